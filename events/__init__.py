@@ -1,0 +1,1 @@
+"""What happened: commands, events, hash-chained entries, and the stores that keep them."""

@@ -1,0 +1,88 @@
+"""One command is one entry: one row, one transaction, one hash."""
+
+from hashlib import sha256
+from typing import NamedTuple
+
+import msgspec
+
+from roundlog.events.commands import Sendable, Start
+from roundlog.events.refusal import Refusal
+from roundlog.events.vocabulary import AnyEvent, Data
+
+FORMAT = 1
+GENESIS = "0" * 64
+
+
+class Entry(Data, frozen=True):
+    """A command, who sent it, and what came of it.
+
+    An entry on the timeline has `onto`, the entry whose state its events fold onto, and `back`, where
+    undo goes from it. They differ only for a ruling. Undo, redo, disputes, cuts and closes have neither.
+    """
+
+    seq: int
+    at: str
+    by: str
+    command: Start | Sendable
+    events: tuple[AnyEvent, ...]
+    nonce: str
+    onto: int | None = None
+    back: int | None = None
+    via: str = ""  # the seat that spoke for `by`
+    id: str = ""
+    request: str = ""  # a digest of what was sent with that id
+
+    @property
+    def sender(self) -> str:
+        """Whose command ids this entry's id must differ from."""
+        return sender_of(self.by, self.via)
+
+
+class Row(NamedTuple):
+    """An entry as stored: the bytes that were hashed, and the hash."""
+
+    seq: int
+    body: bytes
+    hash: str
+
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+def sender_of(by: str, via: str) -> str:
+    return f"{via}\n{by}" if via else by
+
+
+def digest_of(body: bytes) -> str:
+    return sha256(body).hexdigest()
+
+
+def chain_hash(uid: str, seq: int, previous: str, digest: str) -> str:
+    return sha256(f"{uid}:{seq}:{previous}:{digest}".encode()).hexdigest()
+
+
+def seal(entry: Entry, uid: str, previous: str) -> Row:
+    """Encode an entry and link it to the one before."""
+    body = _encode(entry)
+    _decode(body)  # encoding validates nothing, and what is stored must open for ever
+    return Row(entry.seq, body, chain_hash(uid, entry.seq, previous, digest_of(body)))
+
+
+def unseal(row: Row) -> Entry:
+    try:
+        entry = _decode(row.body)
+    except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError) as error:
+        raise damaged(row.seq, "cannot be read") from error
+    if entry.seq != row.seq:
+        raise damaged(row.seq, f"says that it is entry {entry.seq}")
+    return entry
+
+
+def damaged(seq: int, fault: str) -> Refusal:
+    return Refusal(
+        "damaged_log",
+        f"Entry {seq} {fault}.",
+        f"Run `roundlog verify`. `roundlog export` and `roundlog status --at {max(seq - 1, 1)}` still "
+        "reach what is sound.",
+    )

@@ -1,0 +1,21 @@
+"""Every size past which input is refused."""
+
+from roundlog.events.refusal import Refusal
+
+FILE_BYTES = 1_000_000
+REQUEST_BYTES = 1_000_000
+FIGHTERS = 500
+DICE = 1_000
+SIDES = 10_000
+EXPRESSION_LENGTH = 200
+DEPTH = 20
+NAME_LENGTH = 100
+NOTE_LENGTH = 4_000
+LINE_LENGTH = 10_000
+WHOLE = 1_000_000
+AUTO_ROUNDS = 200
+
+
+def over_limit(what: str, limit: int, unit: str = "") -> Refusal:
+    most = f"{limit:,} {unit}".rstrip()
+    return Refusal("over_limit", f"{what} is past the limit of {most}.", f"Keep it within {most}.")

@@ -1,0 +1,26 @@
+"""The one exception that bad input raises, in every layer."""
+
+from typing import Any
+
+
+class Refusal(Exception):
+    """Something was not done, and nothing was written.
+
+    `code` is stable and meant for programs. `message` names the cause and `hint` the way out.
+    """
+
+    def __init__(self, code: str, message: str, hint: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.hint = hint
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Refusal, (self.code, self.message, self.hint)
+
+
+def quoted(text: object) -> str:
+    """Someone's own words, short enough to repeat in a message and safe to encode."""
+    shown = str(text)
+    shown = shown if len(shown) <= 60 else shown[:57] + "..."
+    return '"' + shown.encode(errors="replace").decode() + '"'

@@ -1,0 +1,140 @@
+"""The store contract, with the SQL that every database shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar, NamedTuple
+
+from roundlog.events.entry import GENESIS, Entry, Row
+
+PAGE = 500
+_LAST = 2**62
+
+
+class FightRow(NamedTuple):
+    id: str
+    uid: str
+    campaign: str
+
+
+class Snapshot(NamedTuple):
+    seq: int
+    hash: str
+    body: bytes
+
+
+class Store(ABC):
+    """Append-only storage, safe to share between threads and processes.
+
+    Every method raises `Refusal` when the database fails.
+    """
+
+    # How this database turns the `body` column to and from the exact bytes that were hashed.
+    READ_BODY: ClassVar[str]
+    WRITE_BODY: ClassVar[str]
+
+    @abstractmethod
+    def execute(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        """Run one statement with `?` marks, inside this thread's transaction if it has one."""
+
+    @abstractmethod
+    def writing(self, fight: str | None) -> AbstractContextManager[None]:
+        """One durable transaction under a fight's write lock; with None, under the lock on new fights.
+
+        A nested block is part of the outer transaction.
+        """
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def fights(self, campaign: str | None = None) -> list[FightRow]:
+        """In the order they were added."""
+        if campaign is None:
+            return self._fights("")
+        return self._fights("WHERE campaign = ?", campaign)
+
+    def fight(self, id: str) -> FightRow | None:
+        return next(iter(self._fights("WHERE id = ?", id)), None)
+
+    def fight_with_uid(self, uid: str) -> FightRow | None:
+        return next(iter(self._fights("WHERE uid = ?", uid)), None)
+
+    def latest_fight(self) -> FightRow | None:
+        return next(iter(self._fights("WHERE number = (SELECT max(number) FROM fights)")), None)
+
+    def _fights(self, where: str, *values: str) -> list[FightRow]:
+        found = self.execute(f"SELECT id, uid, campaign FROM fights {where} ORDER BY number", values)
+        return [FightRow(*row) for row in found]
+
+    def add_fight(self, fight: FightRow) -> None:
+        self.execute("INSERT INTO fights (id, uid, campaign) VALUES (?, ?, ?)", fight)
+
+    def append(self, fight: str, row: Row, entry: Entry) -> None:
+        self.execute(
+            "INSERT INTO entries (fight, seq, body, hash, sender, command_id)"
+            f" VALUES (?, ?, {self.WRITE_BODY}, ?, ?, ?)",
+            (fight, *row, entry.sender if entry.id else None, entry.id or None),
+        )
+
+    def last(self, fight: str) -> tuple[int, str]:
+        """The number and hash of the latest entry."""
+        found = self.execute(
+            "SELECT seq, hash FROM entries WHERE fight = ? ORDER BY seq DESC LIMIT 1", (fight,)
+        )
+        return (found[0][0], found[0][1]) if found else (0, GENESIS)
+
+    def rows(self, fight: str, after: int = 0, upto: int | None = None) -> Iterator[Row]:
+        """In order, a page at a time, so that memory stays flat and no reader holds the database."""
+        while True:
+            page = self.execute(
+                f"SELECT seq, {self.READ_BODY}, hash FROM entries"
+                f" WHERE fight = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT {PAGE}",
+                (fight, after, _LAST if upto is None else upto),
+            )
+            yield from map(Row._make, page)
+            if len(page) < PAGE:
+                return
+            after = page[-1][0]
+
+    def sent(self, fight: str, sender: str, command_id: str) -> int | None:
+        """The entry that this sender's command id made."""
+        found = self.execute(
+            "SELECT seq FROM entries WHERE sender = ? AND command_id = ? AND fight = ?",
+            (sender, command_id, fight),
+        )
+        return found[0][0] if found else None
+
+    def started(self, campaign: str, sender: str, command_id: str) -> FightRow | None:
+        """The fight that this sender's command id opened."""
+        opened = "SELECT fight FROM entries WHERE sender = ? AND command_id = ? AND seq = 1"
+        found = self._fights(f"WHERE id IN ({opened}) AND campaign = ?", sender, command_id, campaign)
+        return next(iter(found), None)
+
+    def secret(self, fight: str, commitment: str) -> bytes | None:
+        found = self.execute(
+            "SELECT secret FROM secrets WHERE fight = ? AND commitment = ?", (fight, commitment)
+        )
+        return bytes.fromhex(found[0][0]) if found else None
+
+    def keep_secret(self, fight: str, commitment: str, secret: bytes) -> None:
+        self.execute(
+            "INSERT INTO secrets (fight, commitment, secret) VALUES (?, ?, ?)",
+            (fight, commitment, secret.hex()),
+        )
+
+    def snapshot(self, fight: str, upto: int, version: int) -> Snapshot | None:
+        """The latest snapshot at or before an entry that was taken of the entry now stored there."""
+        found = self.execute(
+            "SELECT s.seq, s.hash, s.body FROM snapshots s"
+            " JOIN entries e ON e.fight = s.fight AND e.seq = s.seq AND e.hash = s.hash"
+            " WHERE s.fight = ? AND s.version = ? AND s.seq <= ? ORDER BY s.seq DESC LIMIT 1",
+            (fight, version, upto),
+        )
+        return Snapshot(*found[0]) if found else None
+
+    def keep_snapshot(self, fight: str, version: int, snapshot: Snapshot) -> None:
+        self.execute(
+            "INSERT INTO snapshots (fight, version, seq, hash, body) VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT (fight, version, seq) DO UPDATE SET hash = excluded.hash, body = excluded.body",
+            (fight, version, *snapshot),
+        )

@@ -1,0 +1,63 @@
+"""The tables of a SQLite log, as sqlite-utils migrations. A released one is never changed."""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = 0x526C6F67  # "Rlog", in the file's header
+
+migrations = Migrations("roundlog")
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    db.table("fights").create(
+        {"number": int, "id": str, "uid": str, "campaign": str},
+        pk="number",
+        not_null=["id", "uid", "campaign"],
+    )
+    db.table("fights").create_index(["id"], unique=True)
+    db.table("fights").create_index(["uid"], unique=True)
+    db.table("fights").create_index(["campaign"])
+    db.table("entries").create(
+        {"fight": str, "seq": int, "body": str, "hash": str, "sender": str, "command_id": str},
+        pk=("fight", "seq"),
+        not_null=["fight", "seq", "body", "hash"],
+    )
+    db.execute(
+        "CREATE INDEX entries_by_command_id ON entries (sender, command_id, fight)"
+        " WHERE command_id IS NOT NULL"
+    )
+    db.table("secrets").create(
+        {"fight": str, "commitment": str, "secret": str}, pk=("fight", "commitment"), not_null=["secret"]
+    )
+    db.table("snapshots").create(
+        {"fight": str, "version": int, "seq": int, "hash": str, "body": bytes},
+        pk=("fight", "version", "seq"),
+    )
+    db.table("seats").create(
+        {"token_hash": str, "campaign": str, "name": str, "role": str, "plays": str, "added": str}
+        | {"revoked": str},
+        pk="token_hash",
+        not_null=["token_hash", "campaign", "name", "role", "plays", "added"],
+    )
+    db.create_view(
+        "events",
+        "SELECT fight, seq, event.key AS position, json_extract(event.value, '$.type') AS type,"
+        " event.value AS data, json_extract(body, '$.at') AS at, json_extract(body, '$.by') AS sender"
+        " FROM entries, json_each(body, '$.events') AS event",
+    )
+    _append_only(db, "fights", "number = NEW.number OR id = NEW.id OR uid = NEW.uid")
+    _append_only(db, "entries", "fight = NEW.fight AND seq = NEW.seq OR rowid = NEW.rowid")
+    _append_only(db, "secrets", "fight = NEW.fight AND commitment = NEW.commitment OR rowid = NEW.rowid")
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute("PRAGMA user_version = 1")
+
+
+def _append_only(db: Database, table: str, same_key: str) -> None:
+    refuse = f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
+    db.execute(f"CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table} {refuse}")
+    db.execute(f"CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table} {refuse}")
+    # INSERT OR REPLACE deletes the old row without firing a delete trigger.
+    db.execute(
+        f"CREATE TRIGGER {table}_no_replace BEFORE INSERT ON {table}"
+        f" WHEN EXISTS (SELECT 1 FROM {table} WHERE {same_key}) {refuse}"
+    )

@@ -1,0 +1,315 @@
+"""What can happen, in any rule system.
+
+Events hold outcomes, so folding them needs no rules and no dice. Tags and defaults are part of the
+log format: a default is left out when stored, so changing one would rewrite history.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from roundlog.events.commands import DiceMode, Value, Word
+
+Phase = Literal["setup", "initiative", "attack", "defend", "damage", "repeat", "ended"]
+Standing = Literal["up", "coma", "stable", "out", "dead", "left"]
+Automatic = Literal["", "only", "standing", "tactic"]
+Source = Literal["engine", "table", "gm"]
+Verdict = Literal["uphold", "reroll", "correct"]
+
+
+class Data(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Anything stored in an entry."""
+
+
+class Event(Data, frozen=True):
+    """Something that happened."""
+
+
+class FightOpened(Event, frozen=True, tag="fight_opened"):
+    title: str
+    campaign: str
+    rules: str
+    version: int
+    dice: DiceMode = "engine"
+    options: dict[str, Any] = {}
+    setup: dict[str, Any] = {}
+    gauges: dict[str, str] = {}  # the facts worth showing, and their labels
+    round_seconds: int | None = None
+
+
+class Origin(Data, frozen=True):
+    """Where a survivor came from."""
+
+    fight: str
+    entry: int
+
+
+class FighterJoined(Event, frozen=True, tag="fighter_joined"):
+    fighter: str
+    name: str
+    side: str
+    hp: int
+    max_hp: int
+    sheet: dict[str, Any]
+    dice: DiceMode = "engine"
+    hidden: bool = False
+    secret: bool = False
+    auto: bool = False
+    status: Standing = "up"
+    facts: dict[str, Any] = {}
+    origin: Origin | None = None
+
+
+class RoundStarted(Event, frozen=True, tag="round_started"):
+    round: int
+
+
+class PhaseEntered(Event, frozen=True, tag="phase_entered"):
+    phase: Phase
+
+
+class OrderSet(Event, frozen=True, tag="order_set"):
+    order: tuple[str, ...]
+
+
+class TurnStarted(Event, frozen=True, tag="turn_started"):
+    fighter: str
+
+
+class Prompted(Event, frozen=True, tag="prompted"):
+    """A decision among `options`, or a roll of real `dice`."""
+
+    prompt: int
+    fighter: str
+    purpose: str
+    action: str  # what it is asked for; see core.carry
+    step: dict[str, Any]  # where the rule system resumes, in its own terms
+    options: tuple[str, ...] = ()
+    dice: tuple[int, ...] = ()
+
+
+class PromptWithdrawn(Event, frozen=True, tag="prompt_withdrawn"):
+    prompt: int
+
+
+class Decided(Event, frozen=True, tag="decided"):
+    fighter: str
+    purpose: str
+    action: str
+    option: str
+    text: str  # what follows the fighter's name: "kicks Thug"
+    values: dict[str, Value] = {}
+    prompt: int = 0
+    automatic: Automatic = ""
+    sealed: bool = False
+    carried: bool = False
+
+
+class Unsealed(Event, frozen=True, tag="unsealed"):
+    decisions: tuple[Decided, ...]
+
+
+class Bonus(Data, frozen=True):
+    """A named modifier in a roll's working. `of` is set when it is from another fighter's sheet."""
+
+    name: str
+    value: int
+    of: str | None = None
+
+
+class Rolled(Event, frozen=True, tag="rolled"):
+    roll: int
+    fighter: str
+    purpose: str
+    action: str
+    notation: str
+    dice: tuple[int, ...]
+    faces: tuple[int, ...]
+    total: int | None  # None only in the view of someone who may not see it
+    source: Source
+    bonuses: tuple[Bonus, ...] = ()
+    draw: int | None = None  # the dice counter at an engine roll's first die
+    prompt: int = 0
+    secret: bool = False
+    carried: bool = False
+    replaces: int | None = None
+
+
+class AttackResolved(Event, frozen=True, tag="attack_resolved"):
+    attacker: str
+    target: str
+    verb: str
+    hit: bool
+    against: str = ""
+    number: int | None = None
+    defended: bool = False
+
+
+class HpChanged(Event, frozen=True, tag="hp_changed"):
+    fighter: str
+    change: int
+    hp: int
+    by: str | None = None
+    working: str = ""
+
+
+class StatusChanged(Event, frozen=True, tag="status_changed"):
+    fighter: str
+    status: Standing
+
+
+class Condition(Data, frozen=True):
+    """It ends as round `until_round` or the next turn of `until_turn` starts, if either is set."""
+
+    name: str
+    until_round: int | None = None
+    until_turn: str | None = None
+
+
+class ConditionAdded(Event, frozen=True, tag="condition_added"):
+    fighter: str
+    condition: Condition
+
+
+class ConditionRemoved(Event, frozen=True, tag="condition_removed"):
+    fighter: str
+    name: str
+
+
+class Modifier(Data, frozen=True):
+    """The GM's change to one roll of a kind, or to all of them `during` a condition."""
+
+    name: str
+    purpose: str
+    plus: int = 0
+    steps: int = 0
+    during: str = ""
+
+
+class ModifiersSet(Event, frozen=True, tag="modifiers_set"):
+    fighter: str
+    modifiers: tuple[Modifier, ...]
+
+
+class FactSet(Event, frozen=True, tag="fact_set"):
+    """A rule system's own memory, of one fighter or of the fight. None forgets it."""
+
+    key: str
+    value: Any
+    fighter: str | None = None
+
+
+class Remarked(Event, frozen=True, tag="remarked"):
+    """The referee's own words. `working` may hold numbers from the sheets of those it is `about`."""
+
+    text: str
+    about: tuple[str, ...] = ()
+    working: str = ""
+
+
+class SheetEdited(Event, frozen=True, tag="sheet_edited"):
+    fighter: str
+    sheet: dict[str, Any]
+    max_hp: int
+
+
+class SideChanged(Event, frozen=True, tag="side_changed"):
+    fighter: str
+    side: str
+
+
+class ControlChanged(Event, frozen=True, tag="control_changed"):
+    fighter: str
+    dice: DiceMode
+    auto: bool
+    always: tuple[str, ...]
+
+
+class Revealed(Event, frozen=True, tag="revealed"):
+    fighter: str
+    secret: bool = False  # whether the sheet's numbers are still kept back
+
+
+class Intervened(Event, frozen=True, tag="intervened"):
+    """The GM's word, first given in `entry`, while `action` waited for `purpose`."""
+
+    command: Word
+    by: str
+    entry: int
+    action: str = ""
+    purpose: str = ""
+    carried: bool = False
+
+
+Input = Decided | Rolled | Intervened
+
+
+class CarryHeld(Event, frozen=True, tag="carry_held"):
+    """The later play that a ruling has yet to carry over."""
+
+    inputs: tuple[Input, ...]
+
+
+class Dropped(Event, frozen=True, tag="dropped"):
+    """Later play that no longer applies after a ruling."""
+
+    inputs: tuple[Input, ...]
+
+
+class FightEnded(Event, frozen=True, tag="fight_ended"):
+    winner: str | None
+
+
+# The rest make up the record, which undo never takes back.
+
+
+class EpochOpened(Event, frozen=True, tag="epoch_opened"):
+    commitment: str
+    algorithm: str
+    seeded: bool = False
+
+
+class DiceCut(Event, frozen=True, tag="dice_cut"):
+    words: str
+
+
+class SecretRevealed(Event, frozen=True, tag="secret_revealed"):
+    commitment: str
+    secret: str
+
+
+class Disputed(Event, frozen=True, tag="disputed"):
+    roll: int
+    fighter: str
+    by: str
+    reason: str
+
+
+class Ruled(Event, frozen=True, tag="ruled"):
+    roll: int
+    fighter: str
+    verdict: Verdict
+    reason: str = ""
+    voided: tuple[int, ...] = ()
+
+
+class Undone(Event, frozen=True, tag="undone"):
+    to: int
+    voided: tuple[int, ...] = ()
+    restored: tuple[int, ...] = ()
+
+
+class Redone(Event, frozen=True, tag="redone"):
+    to: int
+    voided: tuple[int, ...] = ()
+    restored: tuple[int, ...] = ()
+
+
+PlayEvent = (
+    FightOpened | FighterJoined | RoundStarted | PhaseEntered | OrderSet | TurnStarted | Prompted
+    | PromptWithdrawn | Decided | Unsealed | Rolled | AttackResolved | HpChanged | StatusChanged
+    | ConditionAdded | ConditionRemoved | ModifiersSet | FactSet | Remarked | SheetEdited | SideChanged
+    | ControlChanged | Revealed | Intervened | CarryHeld | Dropped | FightEnded
+)  # fmt: skip
+RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | Undone | Redone
+AnyEvent = PlayEvent | RecordEvent
