@@ -1,0 +1,257 @@
+"""The state of play, and the fold that builds it. The fold runs no rules and never refuses."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.events import vocabulary as ev
+from roundlog.events.commands import DiceMode
+
+
+class Combatant(Struct, frozen=True, gc=False):
+    """One fighter. It is replaced, never changed, so that copies of a state can share it."""
+
+    id: str
+    name: str
+    side: str
+    hp: int
+    max_hp: int
+    status: ev.Standing
+    sheet: dict[str, Any]
+    facts: dict[str, Any]
+    dice: DiceMode
+    hidden: bool
+    secret: bool
+    auto: bool
+    origin: ev.Origin | None
+    always: tuple[str, ...] = ()
+    conditions: tuple[ev.Condition, ...] = ()
+    modifiers: tuple[ev.Modifier, ...] = ()
+
+
+class Combat(Struct):
+    """A fight at one point on its timeline. Fold only onto a `copy()` of one that others can see."""
+
+    opened: ev.FightOpened = ev.FightOpened("", "", "", 0)
+    fighters: dict[str, Combatant] = {}
+    round: int = 0
+    phase: ev.Phase = "setup"
+    winner: str | None = None
+    order: tuple[str, ...] = ()  # those who began this round up, and still are
+    to_come: tuple[str, ...] = ()  # those after the present turn in this pass down the order
+    turn: str | None = None
+    turns: dict[str, int] = {}  # how many each fighter has begun this round
+    deed: str = ""  # the option chosen for this turn
+    prompts: dict[int, ev.Prompted] = {}
+    asked: int = 0
+    sealed: tuple[ev.Decided, ...] = ()
+    attacks: dict[str, ev.Rolled] = {}  # each fighter's latest attack roll this round
+    facts: dict[str, Any] = {}
+    carry: tuple[ev.Input, ...] = ()
+
+    def copy(self) -> "Combat":
+        return replace(
+            self,
+            fighters=self.fighters.copy(),
+            turns=self.turns.copy(),
+            prompts=self.prompts.copy(),
+            attacks=self.attacks.copy(),
+            facts=self.facts.copy(),
+        )
+
+
+def fold(combat: Combat, events: Iterable[ev.AnyEvent]) -> Combat:
+    """Apply events in place."""
+    for event in events:
+        EVOLVE[type(event)](combat, event)
+    return combat
+
+
+def _change(combat: Combat, fighter: str, **fields: Any) -> None:
+    combat.fighters[fighter] = replace(combat.fighters[fighter], **fields)
+
+
+def _fight_opened(combat: Combat, event: ev.FightOpened) -> None:
+    combat.opened = event
+
+
+def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:
+    combat.fighters[event.fighter] = Combatant(
+        id=event.fighter,
+        name=event.name,
+        side=event.side,
+        hp=event.hp,
+        max_hp=event.max_hp,
+        status=event.status,
+        sheet=event.sheet,
+        facts=event.facts,
+        dice=event.dice,
+        hidden=event.hidden,
+        secret=event.secret,
+        auto=event.auto,
+        origin=event.origin,
+    )
+
+
+def _round_started(combat: Combat, event: ev.RoundStarted) -> None:
+    combat.round = event.round
+    combat.order = combat.to_come = tuple([f.id for f in combat.fighters.values() if f.status == "up"])
+    combat.turn, combat.deed, combat.turns, combat.attacks = None, "", {}, {}
+
+
+def _phase_entered(combat: Combat, event: ev.PhaseEntered) -> None:
+    combat.phase = event.phase
+
+
+def _order_set(combat: Combat, event: ev.OrderSet) -> None:
+    to_come = set(combat.to_come)
+    combat.order = event.order
+    combat.to_come = tuple([fighter for fighter in event.order if fighter in to_come])
+
+
+def _turn_started(combat: Combat, event: ev.TurnStarted) -> None:
+    fighter = event.fighter
+    this_pass = combat.to_come if fighter in combat.to_come else combat.order
+    if fighter in this_pass:
+        combat.to_come = this_pass[this_pass.index(fighter) + 1 :]
+    combat.turn, combat.deed = fighter, ""
+    combat.turns[fighter] = combat.turns.get(fighter, 0) + 1
+
+
+def _prompted(combat: Combat, event: ev.Prompted) -> None:
+    combat.prompts[event.prompt] = event
+    combat.asked = event.prompt
+
+
+def _prompt_withdrawn(combat: Combat, event: ev.PromptWithdrawn) -> None:
+    del combat.prompts[event.prompt]
+
+
+def _decided(combat: Combat, event: ev.Decided) -> None:
+    if event.prompt:
+        del combat.prompts[event.prompt]
+    if event.sealed:
+        combat.sealed += (event,)
+    elif event.purpose == "turn":
+        combat.deed = event.option
+
+
+def _unsealed(combat: Combat, event: ev.Unsealed) -> None:
+    combat.sealed = ()
+
+
+def _rolled(combat: Combat, event: ev.Rolled) -> None:
+    if event.prompt:
+        del combat.prompts[event.prompt]
+    if event.purpose == "attack":
+        combat.attacks[event.fighter] = event
+
+
+def _hp_changed(combat: Combat, event: ev.HpChanged) -> None:
+    _change(combat, event.fighter, hp=event.hp)
+
+
+def _status_changed(combat: Combat, event: ev.StatusChanged) -> None:
+    _change(combat, event.fighter, status=event.status)
+    if event.status != "up":
+        combat.order = _without(combat.order, event.fighter)
+        combat.to_come = _without(combat.to_come, event.fighter)
+
+
+def _without(order: tuple[str, ...], fighter: str) -> tuple[str, ...]:
+    if fighter not in order:
+        return order
+    place = order.index(fighter)
+    return order[:place] + order[place + 1 :]
+
+
+def _condition_added(combat: Combat, event: ev.ConditionAdded) -> None:
+    others = (c for c in combat.fighters[event.fighter].conditions if c.name != event.condition.name)
+    _change(combat, event.fighter, conditions=(*others, event.condition))
+
+
+def _condition_removed(combat: Combat, event: ev.ConditionRemoved) -> None:
+    fighter = combat.fighters[event.fighter]
+    _change(
+        combat,
+        event.fighter,
+        conditions=tuple(c for c in fighter.conditions if c.name != event.name),
+        modifiers=tuple(m for m in fighter.modifiers if m.during != event.name),
+    )
+
+
+def _modifiers_set(combat: Combat, event: ev.ModifiersSet) -> None:
+    _change(combat, event.fighter, modifiers=event.modifiers)
+
+
+def _fact_set(combat: Combat, event: ev.FactSet) -> None:
+    if event.fighter is None:
+        facts = combat.facts
+    else:
+        fighter = combat.fighters[event.fighter]
+        facts = fighter.facts.copy()
+        combat.fighters[event.fighter] = replace(fighter, facts=facts)
+    if event.value is None:
+        facts.pop(event.key, None)
+    else:
+        facts[event.key] = event.value
+
+
+def _sheet_edited(combat: Combat, event: ev.SheetEdited) -> None:
+    _change(combat, event.fighter, sheet=event.sheet, max_hp=event.max_hp)
+
+
+def _side_changed(combat: Combat, event: ev.SideChanged) -> None:
+    _change(combat, event.fighter, side=event.side)
+
+
+def _control_changed(combat: Combat, event: ev.ControlChanged) -> None:
+    _change(combat, event.fighter, dice=event.dice, auto=event.auto, always=event.always)
+
+
+def _revealed(combat: Combat, event: ev.Revealed) -> None:
+    _change(combat, event.fighter, hidden=False, secret=event.secret)
+
+
+def _carry_held(combat: Combat, event: ev.CarryHeld) -> None:
+    combat.carry = event.inputs
+
+
+def _fight_ended(combat: Combat, event: ev.FightEnded) -> None:
+    combat.winner, combat.turn = event.winner, None
+
+
+def _no_change(combat: Combat, event: ev.AnyEvent) -> None:
+    """For events that are only told, or that belong to the record."""
+
+
+EVOLVE: dict[type, Callable[[Combat, Any], None]] = {
+    ev.FightOpened: _fight_opened,
+    ev.FighterJoined: _fighter_joined,
+    ev.RoundStarted: _round_started,
+    ev.PhaseEntered: _phase_entered,
+    ev.OrderSet: _order_set,
+    ev.TurnStarted: _turn_started,
+    ev.Prompted: _prompted,
+    ev.PromptWithdrawn: _prompt_withdrawn,
+    ev.Decided: _decided,
+    ev.Unsealed: _unsealed,
+    ev.Rolled: _rolled,
+    ev.HpChanged: _hp_changed,
+    ev.StatusChanged: _status_changed,
+    ev.ConditionAdded: _condition_added,
+    ev.ConditionRemoved: _condition_removed,
+    ev.ModifiersSet: _modifiers_set,
+    ev.FactSet: _fact_set,
+    ev.SheetEdited: _sheet_edited,
+    ev.SideChanged: _side_changed,
+    ev.ControlChanged: _control_changed,
+    ev.Revealed: _revealed,
+    ev.CarryHeld: _carry_held,
+    ev.FightEnded: _fight_ended,
+    **dict.fromkeys((ev.AttackResolved, ev.Remarked, ev.Intervened, ev.Dropped), _no_change),
+    **dict.fromkeys((ev.EpochOpened, ev.DiceCut, ev.SecretRevealed, ev.Disputed), _no_change),
+    **dict.fromkeys((ev.Ruled, ev.Undone, ev.Redone), _no_change),
+}

@@ -1,0 +1,234 @@
+"""Events in plain words, with the working shown."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from roundlog.events import commands
+from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combat
+from roundlog.projections.sight import HealthChanged, Seen, Sight
+from roundlog.projections.word_narration import tell_word
+
+Kind = Literal["round", "action", "roll", "hit", "miss", "harm", "remark", "gm", "record", "end"]
+
+STANDINGS: dict[ev.Standing, str] = {
+    "up": "is back up",
+    "coma": "falls into a coma",
+    "stable": "is stable",
+    "out": "is out of the fight",
+    "dead": "is dead",
+    "left": "leaves the fight",
+}
+AUTOMATIC = {"": "", "only": " (no other choice)", "standing": " (standing answer)", "tactic": " (auto)"}
+VERDICTS = {"uphold": "upholds", "reroll": "orders a reroll of", "correct": "corrects"}
+
+
+class Line(Struct, frozen=True):
+    """One line of narration. `roll` is the number of the roll that it shows, if any."""
+
+    kind: Kind
+    text: str
+    roll: int | None = None
+
+
+def narrate(events: Sequence[Seen], sight: Sight, before: Combat, by: str) -> tuple[Line, ...]:
+    """Tell one entry's events, as `sight` let them through. `before` is the state they fold onto."""
+    narrator = _Narrator(sight, before, by)
+    for event in events:
+        if type(event) not in _UNTOLD:
+            narrator.tell(event)
+    return tuple(narrator.lines)
+
+
+def working(roll: ev.Rolled) -> str:
+    """Such as `d20 [15] + 2 karate = 17`."""
+    if not roll.faces:
+        return "unseen" if roll.total is None else str(roll.total)
+    notation = roll.notation[1:] if roll.notation.startswith("1d") else roll.notation
+    text = f"{notation} {list(roll.faces)}"
+    for bonus in roll.bonuses:
+        text += f" {'-' if bonus.value < 0 else '+'} {abs(bonus.value)} {bonus.name}"
+    if roll.bonuses or roll.faces != (roll.total,):
+        text += f" = {roll.total}"
+    return text
+
+
+def roll_list(rolls: Iterable[int]) -> str:
+    numbers = [f"r{roll}" for roll in rolls]
+    return ", ".join(numbers if len(numbers) <= 12 else [*numbers[:10], f"and {len(numbers) - 10} more"])
+
+
+_UNTOLD = frozenset(
+    {ev.PhaseEntered, ev.TurnStarted, ev.Prompted, ev.PromptWithdrawn, ev.FactSet}
+    | {ev.ModifiersSet, ev.SheetEdited, ev.ControlChanged}
+)
+
+
+class _Narrator:
+    def __init__(self, sight: Sight, before: Combat, by: str) -> None:
+        self.sight = sight
+        self.before = before
+        self.by = "The GM" if by == "gm" else by
+        self.lines: list[Line] = []
+        self.attacks: dict[str, ev.Rolled] = {}
+
+    def name(self, fighter: str) -> str:
+        found = self.sight.combat.fighters.get(fighter)
+        return found.name if found else fighter
+
+    def say(self, kind: Kind, text: str, roll: int | None = None) -> None:
+        self.lines.append(Line(kind, text, roll))
+
+    def tell(self, event: Seen) -> None:
+        match event:
+            case ev.Decided():
+                sealed = " (sealed)" if event.sealed else ""
+                self.say("action", f"{self.decision(event)}{AUTOMATIC[event.automatic]}{sealed}")
+            case ev.Rolled():
+                if event.purpose == "attack":
+                    self.attacks[event.fighter] = event
+                self.say("roll", self.roll(event), event.roll)
+            case ev.AttackResolved():
+                self.attack(event)
+            case ev.HpChanged():
+                self.say("harm" if event.change < 0 else "remark", self.hp(event))
+            case ev.RoundStarted():
+                self.say("round", f"Round {event.round}")
+            case ev.OrderSet() if event.order:
+                self.say("remark", f"Order: {', '.join(map(self.name, event.order))}")
+            case ev.Remarked():
+                self.say("remark", event.text + _aside(event.working))
+            case ev.Unsealed():
+                for decision in event.decisions:
+                    self.say("action", f"Declared: {self.decision(decision)}")
+            case ev.FightEnded():
+                outcome = "nobody wins" if event.winner is None else f"victory to {event.winner}"
+                self.say("end", f"The fight is over: {outcome}")
+            case ev.Intervened():
+                self.word(event)
+            case _:
+                self.tell_change(event)
+                self.tell_record(event)
+
+    def tell_change(self, event: Seen) -> None:
+        match event:
+            case ev.FightOpened():
+                self.say("round", f"{event.title} ({event.rules})")
+            case ev.FighterJoined():
+                hp = f"{event.hp}" if event.hp == event.max_hp else f"{event.hp} of {event.max_hp}"
+                origin = event.origin and f", from {event.origin.fight} at entry {event.origin.entry}"
+                unseen = ", hidden" if event.hidden else ""
+                self.say("remark", f"{event.name} joins {event.side} with {hp} HP{origin or ''}{unseen}")
+            case ev.StatusChanged():
+                kind: Kind = "remark" if event.status in ("up", "stable", "left") else "harm"
+                self.say(kind, f"{self.name(event.fighter)} {STANDINGS[event.status]}")
+            case HealthChanged():
+                self.say("harm", f"{self.name(event.fighter)} looks {event.health}")
+            case ev.ConditionAdded():
+                self.say("remark", f"{self.name(event.fighter)} is now {self.condition(event.condition)}")
+            case ev.ConditionRemoved():
+                self.say("remark", f"{self.name(event.fighter)} is no longer {event.name}")
+            case ev.SideChanged():
+                self.say("remark", f"{self.name(event.fighter)} goes over to {event.side}")
+            case ev.Revealed():
+                self.say("remark", f"{self.name(event.fighter)} is in plain sight")
+
+    def tell_record(self, event: Seen) -> None:
+        match event:
+            case ev.Undone() | ev.Redone():
+                verb = "undoes" if isinstance(event, ev.Undone) else "redoes"
+                back = f"; back in play: {roll_list(event.restored)}" if event.restored else ""
+                self.say("record", f"{self.by} {verb} to entry {event.to}{_void(event.voided)}{back}")
+            case ev.Disputed():
+                text = f"{self.by} disputes r{event.roll}, {self.name(event.fighter)}'s roll"
+                self.say("record", text + _because(event.reason))
+            case ev.Ruled():
+                text = f"{self.by} {VERDICTS[event.verdict]} r{event.roll}"
+                self.say("record", text + _because(event.reason) + _void(event.voided))
+            case ev.Dropped():
+                for lost in event.inputs:
+                    self.say("record", f"Dropped: {self.input(lost)}")
+            case ev.CarryHeld() if event.inputs:
+                self.say("record", "Later play is kept, and carries on once this is answered")
+            case ev.EpochOpened():
+                kind = "are seeded, and so predictable" if event.seeded else "are committed to a secret"
+                self.say("record", f"Engine dice {kind} ({event.commitment[:12]})")
+            case ev.DiceCut():
+                self.say("record", f'{self.by} cuts the dice with "{event.words}"')
+            case ev.SecretRevealed():
+                self.say("record", f"{self.by} reveals the dice secret ({event.commitment[:12]})")
+
+    def decision(self, event: ev.Decided) -> str:
+        return f"{self.name(event.fighter)} {event.text}"
+
+    def roll(self, event: ev.Rolled) -> str:
+        text = f"r{event.roll} {self.name(event.fighter)} rolls for {event.purpose}: {working(event)}"
+        return text + _provenance(event)
+
+    def attack(self, event: ev.AttackResolved) -> None:
+        roll = self.attacks.get(event.attacker)
+        if roll is None and (earlier := self.before.attacks.get(event.attacker)):
+            roll = self.sight.roll(earlier)
+        against = " ".join(str(part) for part in (event.against, event.number) if part not in ("", None))
+        shown = [working(roll)] if roll else []
+        shown += [f"against {against}"] if against else []
+        outcome = "a hit" if event.hit else "stopped" if event.defended else "a miss"
+        text = f"{self.name(event.attacker)} {event.verb} {self.name(event.target)}: "
+        text += f"{' '.join(shown)}, {outcome}" if shown else outcome
+        if roll:
+            text = f"r{roll.roll} {text}"
+            if self.lines and self.lines[-1].kind == "roll" and self.lines[-1].roll == roll.roll:
+                self.lines.pop()
+                text += _provenance(roll)
+        self.say("hit" if event.hit else "miss", text, roll.roll if roll else None)
+
+    def hp(self, event: ev.HpChanged) -> str:
+        name, how = self.name(event.fighter), _aside(event.working)
+        if event.change == 0:
+            return f"{name} is unharmed{how}"
+        verb = "gains" if event.change > 0 else "loses"
+        return f"{name} {verb} {abs(event.change)} HP{how}: {event.hp - event.change} → {event.hp}"
+
+    def condition(self, condition: ev.Condition) -> str:
+        if condition.until_turn is not None:
+            return f"{condition.name} until {self.name(condition.until_turn)}'s next turn"
+        if condition.until_round is not None:
+            return f"{condition.name} until round {condition.until_round}"
+        return condition.name
+
+    def word(self, event: ev.Intervened) -> None:
+        kind: Kind = "action" if isinstance(event.command, commands.Always) else "gm"
+        self.say(kind, self.input(event) + _because(event.command.reason))
+
+    def input(self, event: ev.Input) -> str:
+        match event:
+            case ev.Decided():
+                return self.decision(event)
+            case ev.Rolled():
+                return self.roll(event) if event.roll else f"the replacement for r{event.replaces}"
+            case ev.Intervened():
+                return tell_word(event.command, "The GM" if event.by == "gm" else event.by, self.name)
+
+
+def _provenance(roll: ev.Rolled) -> str:
+    marks = {
+        "table dice": roll.source == "table",
+        "set by the GM": roll.source == "gm",
+        f"in place of r{roll.replaces}": roll.replaces is not None,
+        "secret": roll.secret,
+    }
+    return _aside(", ".join(mark for mark, applies in marks.items() if applies))
+
+
+def _aside(text: str) -> str:
+    return f" ({text})" if text else ""
+
+
+def _because(reason: str) -> str:
+    return f': "{reason}"' if reason else ""
+
+
+def _void(rolls: Sequence[int]) -> str:
+    return f"; void: {roll_list(rolls)}" if rolls else ""

@@ -1,0 +1,96 @@
+"""The record: what undo never takes back, folded over every entry in the order written."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
+
+
+class Record(Struct):
+    """Fold only onto a `copy()` of one that others can see."""
+
+    seq: int = 0
+    head: int = 0  # the timeline entry that play stands at
+    redo: tuple[int, ...] = ()  # the heads that undo has left, latest last
+    moved: int = 0  # the latest entry that moved the head by a jump
+    rolls: int = 0
+    draws: int = 0
+    mix: str = ""  # a running hash of every cut
+    epoch: ev.EpochOpened | None = None  # None once its secret is revealed
+    unrevealed: tuple[str, ...] = ()
+    disputes: tuple[ev.Disputed, ...] = ()  # those not ruled on
+    moot: frozenset[int] = frozenset()  # disputed rolls that are void for now
+
+    def copy(self) -> "Record":
+        return replace(self)
+
+    @property
+    def open_disputes(self) -> tuple[ev.Disputed, ...]:
+        return tuple([dispute for dispute in self.disputes if dispute.roll not in self.moot])
+
+    def note(self, entry: Entry) -> "Record":
+        """Apply an entry in place."""
+        self.seq = entry.seq
+        if entry.onto is not None:
+            if entry.onto != self.head:
+                self.moved = entry.seq
+            self.head, self.redo = entry.seq, ()
+        for event in entry.events:
+            if type(event) in _RECORDED:
+                self._note(event)
+        return self
+
+    def _note(self, event: ev.AnyEvent) -> None:
+        match event:
+            case ev.Rolled(carried=False):
+                self.rolls = event.roll
+                if event.draw is not None:
+                    self.draws = event.draw + len(event.dice)
+            case ev.Dropped():
+                self._void(rolls_among(event.inputs))
+            case ev.EpochOpened():
+                self.epoch = event
+                self.unrevealed += (event.commitment,)
+            case ev.DiceCut():
+                self.mix = mixed(self.mix, event.words)
+            case ev.SecretRevealed():
+                self.epoch = None
+                self.unrevealed = tuple(c for c in self.unrevealed if c != event.commitment)
+            case ev.Disputed():
+                self.disputes += (event,)
+            case ev.Ruled():
+                self.disputes = tuple(d for d in self.disputes if d.roll != event.roll)
+                self._void(event.voided)
+            case ev.Undone() | ev.Redone():
+                self.redo = (*self.redo, self.head) if isinstance(event, ev.Undone) else self.redo[:-1]
+                self.head, self.moved = event.to, self.seq
+                self._void(event.voided)
+                self.moot -= set(event.restored)
+
+    def _void(self, rolls: Iterable[int]) -> None:
+        self.moot |= {dispute.roll for dispute in self.disputes}.intersection(rolls)
+
+
+_RECORDED = frozenset(
+    {ev.Rolled, ev.Dropped, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
+    | {ev.Disputed, ev.Ruled, ev.Undone, ev.Redone}
+)
+
+
+def mixed(mix: str, words: str) -> str:
+    """The running hash of cuts, after one more."""
+    return sha256(f"{mix}:{words}".encode()).hexdigest()
+
+
+def rolls_among(events: Iterable[ev.AnyEvent]) -> set[int]:
+    """Roll numbers. A replacement that is yet to be made has none."""
+    return {event.roll for event in events if isinstance(event, ev.Rolled) and event.roll}
+
+
+def prompt_id(record: Record, prompt: int) -> str:
+    """Prompt numbers are unique along one line of play, and every jump to another line changes `moved`."""
+    return f"p{prompt}.{record.moved}" if record.moved else f"p{prompt}"

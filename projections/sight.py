@@ -1,0 +1,197 @@
+"""Who is looking, and what they may see.
+
+Every view is an allow-list: an event is rebuilt from the fields that may be shown, and a kind of event
+that is not named here is not shown at all.
+"""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from roundlog.events import commands
+from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combat
+
+Role = Literal["gm", "player", "spectator"]
+Health = Literal["steady", "wounded", "badly wounded", "down"]
+
+
+class Seat(Struct, frozen=True):
+    """Someone at the table. `plays` holds the ids of a player's own fighters."""
+
+    name: str
+    role: Role = "player"
+    plays: frozenset[str] = frozenset()
+
+
+GM = Seat("gm", "gm")
+
+
+class HealthChanged(ev.Event, frozen=True, tag="health_changed"):
+    """What players see in place of a secret fighter's `hp_changed`. It is never stored."""
+
+    fighter: str
+    health: Health
+
+
+Seen = ev.AnyEvent | HealthChanged
+
+
+def health(hp: int, max_hp: int) -> Health:
+    """Coarse on purpose: a finer band would tell what a blow did, and so what armour stopped."""
+    if hp <= 0:
+        return "down"
+    if 3 * hp > 2 * max_hp:
+        return "steady"
+    return "wounded" if 3 * hp > max_hp else "badly wounded"
+
+
+class Sight:
+    """One seat's knowledge of one state of a fight."""
+
+    def __init__(self, seat: Seat, combat: Combat) -> None:
+        self.seat = seat
+        self.combat = combat
+        self.sees_all = seat.role == "gm"
+
+    def plays(self, fighter: str) -> bool:
+        return self.sees_all or (self.seat.role == "player" and fighter in self.seat.plays)
+
+    def knows(self, fighter: str) -> bool:
+        """Whether this seat knows that the fighter is there."""
+        found = self.combat.fighters.get(fighter)
+        return found is not None and (not found.hidden or self.plays(fighter))
+
+    def reads(self, fighter: str) -> bool:
+        """Whether this seat may see the fighter's numbers."""
+        return self.knows(fighter) and (not self.combat.fighters[fighter].secret or self.plays(fighter))
+
+    def events(self, events: Iterable[ev.AnyEvent]) -> tuple[Seen, ...]:
+        if self.sees_all:
+            return tuple(events)
+        return tuple(seen for event in events if (seen := self._event(event)) is not None)
+
+    def _event(self, event: ev.AnyEvent) -> Seen | None:
+        fighter = getattr(event, "fighter", None)
+        if fighter is not None and not self.knows(fighter):
+            return None
+        match event:
+            case (
+                ev.RoundStarted() | ev.PhaseEntered() | ev.TurnStarted() | ev.StatusChanged()
+                | ev.SideChanged() | ev.Revealed() | ev.FightEnded() | ev.ConditionRemoved()
+                | ev.EpochOpened() | ev.DiceCut() | ev.SecretRevealed() | ev.Undone() | ev.Redone()
+                | ev.Disputed()
+            ):  # fmt: skip
+                return event
+            case ev.FightOpened():
+                return ev.FightOpened(event.title, event.campaign, event.rules, event.version)
+            case ev.FighterJoined() if self.reads(event.fighter):
+                return ev.FighterJoined(event.fighter, event.name, event.side, event.hp, event.max_hp, {})
+            case ev.FighterJoined():
+                return ev.Revealed(event.fighter, secret=True)
+            case ev.OrderSet():
+                return ev.OrderSet(tuple(filter(self.knows, event.order)))
+            case ev.Decided():
+                return self._decision(event, sealed=event.sealed)
+            case ev.Unsealed():
+                known = (d for d in event.decisions if self.knows(d.fighter))
+                return ev.Unsealed(tuple(self._decision(d, sealed=False) for d in known))
+            case ev.Rolled():
+                return self.roll(event)
+            case ev.AttackResolved() if self.knows(event.attacker) and self.knows(event.target):
+                if self.reads(event.target):
+                    return event
+                return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit)
+            case ev.HpChanged():
+                return self._hp(event)
+            case ev.ConditionAdded():
+                return ev.ConditionAdded(event.fighter, self.condition(event.condition))
+            case ev.Remarked() if all(map(self.knows, event.about)):
+                return event if all(map(self.reads, event.about)) else ev.Remarked(event.text, event.about)
+            case ev.Ruled():
+                reason = event.reason if self.reads(event.fighter) else ""
+                return ev.Ruled(event.roll, event.fighter, event.verdict, reason, event.voided)
+            case ev.Intervened() if self._is_public(event.command):
+                return ev.Intervened(event.command, event.by, event.entry, carried=event.carried)
+            case ev.Dropped():
+                dropped = tuple(self._dropped(event.inputs))
+                return ev.Dropped(dropped) if dropped else None
+            case _:
+                return None
+
+    def roll(self, roll: ev.Rolled) -> ev.Rolled:
+        """A roll by a known fighter. An attack's total is always shown, since defenders choose by it."""
+        sheets = [roll.fighter, *(bonus.of for bonus in roll.bonuses if bonus.of)]
+        open_ = self.sees_all or (not roll.secret and all(map(self.reads, sheets)))
+        return ev.Rolled(
+            roll=roll.roll,
+            fighter=roll.fighter,
+            purpose=roll.purpose,
+            action="",
+            notation=roll.notation if open_ else "",
+            dice=roll.dice if open_ else (),
+            faces=roll.faces if open_ else (),
+            total=roll.total if open_ or (roll.purpose == "attack" and not roll.secret) else None,
+            source=roll.source,
+            bonuses=roll.bonuses if open_ else (),
+            secret=roll.secret,
+            carried=roll.carried,
+            replaces=roll.replaces,
+        )
+
+    def condition(self, condition: ev.Condition) -> ev.Condition:
+        if condition.until_turn is None or self.knows(condition.until_turn):
+            return condition
+        return ev.Condition(condition.name)
+
+    def _decision(self, event: ev.Decided, *, sealed: bool) -> ev.Decided:
+        option, text, values = event.option, event.text, event.values
+        if not self.plays(event.fighter):
+            if sealed:
+                option, text, values = "", "declares", {}
+            elif not self.reads(event.fighter) and any(type(value) is int for value in values.values()):
+                text, values = f"chooses {option}", {}
+        return ev.Decided(
+            event.fighter,
+            event.purpose,
+            "",
+            option,
+            text,
+            values,
+            automatic=event.automatic,
+            sealed=event.sealed,
+            carried=event.carried,
+        )
+
+    def _hp(self, event: ev.HpChanged) -> Seen | None:
+        if not self.reads(event.fighter):
+            full = self.combat.fighters[event.fighter].max_hp
+            before, after = health(event.hp - event.change, full), health(event.hp, full)
+            return None if before == after else HealthChanged(event.fighter, after)
+        if event.by is None or self.reads(event.by):
+            return event
+        return ev.HpChanged(event.fighter, event.change, event.hp, event.by if self.knows(event.by) else None)
+
+    def _is_public(self, word: commands.Word) -> bool:
+        match word:
+            case commands.Note():
+                return not word.secret
+            case commands.End():
+                return True
+            case commands.Remove() | commands.Flee() | commands.Stabilise() | commands.Kill():
+                return self.knows(word.fighter)
+            case commands.Heal() | commands.Hurt() | commands.Revive() | commands.Modifier():
+                return self.reads(word.fighter)
+            case commands.Always():
+                return self.plays(word.fighter)
+            case _:
+                return False
+
+    def _dropped(self, inputs: Iterable[ev.Input]) -> Iterable[ev.Input]:
+        for lost in inputs:
+            if isinstance(lost, ev.Rolled) and self.knows(lost.fighter):
+                yield self.roll(lost)
+            elif isinstance(lost, ev.Decided) and self.knows(lost.fighter):
+                # Its words may name someone who, on this line of play, is still hidden.
+                yield ev.Decided(lost.fighter, lost.purpose, "", "", f"answers for {lost.purpose}")

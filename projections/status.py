@@ -1,0 +1,201 @@
+"""The status: a fight at one entry, as one viewer sees it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from roundlog.events import vocabulary as ev
+from roundlog.events.commands import DiceMode
+from roundlog.projections.combat import Combat, Combatant
+from roundlog.projections.record import Record, prompt_id
+from roundlog.projections.sight import Health, Seat, Sight, health
+
+
+class Parameter(Struct, frozen=True, omit_defaults=True):
+    """A value that an option takes, described fully enough to build a form.
+
+    - `fighter`: an id from `Status.lists[among]`, but none of `without`.
+    - `choice`: one of `values`; `default` applies if it is left out.
+    - `number`: a whole number from `min` to `max`.
+    - `text`: any words, up to `max` characters.
+    - `flag`: true or false, and never true while another parameter has a value in `not_with`.
+    """
+
+    name: str
+    kind: Literal["fighter", "choice", "number", "text", "flag"]
+    required: bool
+    among: str | None = None
+    without: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    default: str | None = None
+    min: int | None = None
+    max: int | None = None
+    not_with: dict[str, tuple[str, ...]] = {}
+
+
+class Offer(Struct, frozen=True):
+    """An option at a prompt. In a past status it has its name alone."""
+
+    name: str
+    params: tuple[Parameter, ...] = ()
+
+
+class Prompt(Struct, frozen=True):
+    id: str
+    fighter: str
+    kind: Literal["decision", "roll"]
+    purpose: str
+    options: tuple[Offer, ...]
+    dice: tuple[int, ...]
+
+
+class FighterStatus(Struct, frozen=True):
+    """Of a secret fighter, players see `health` and no numbers."""
+
+    id: str
+    name: str
+    side: str
+    hp: int | None
+    max_hp: int | None
+    health: Health
+    status: ev.Standing
+    conditions: tuple[ev.Condition, ...]
+    modifiers: tuple[ev.Modifier, ...]
+    gauges: dict[str, int]  # what the rule system counts, such as attacks left
+    dice: DiceMode
+    auto: bool
+    always: tuple[str, ...]
+    hidden: bool
+    secret: bool
+
+
+class Status(Struct, frozen=True):
+    fight: str
+    title: str
+    campaign: str
+    rules: str
+    entry: int
+    round: int
+    phase: ev.Phase
+    winner: str | None
+    seconds: int | None  # game time as this round began, where the rules keep it
+    order: tuple[str, ...]
+    turn: str | None
+    fighters: tuple[FighterStatus, ...]
+    prompts: tuple[Prompt, ...]  # those that this viewer may answer
+    waiting: tuple[str, ...]  # everyone the table is waiting for
+    lists: dict[str, tuple[str, ...]]
+    disputes: tuple[ev.Disputed, ...]
+    carrying: bool  # a ruling has later play still to carry over
+    can_undo: bool
+    can_redo: bool
+
+
+Lists = dict[str, tuple[str, ...]]
+# Describes a prompt's options for a viewer, adding the lists of fighters that they name.
+Describe = Callable[[ev.Prompted, Sight, Lists], tuple[Offer, ...]]
+
+
+def names_alone(prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
+    return tuple(map(Offer, prompt.options))
+
+
+class Presenter:
+    """Builds one seat's statuses of a fight, reusing whatever has not changed since the last."""
+
+    def __init__(self, fight: str, seat: Seat, describe: Describe = names_alone) -> None:
+        self._fight = fight
+        self._seat = seat
+        self._describe = describe
+        self._fighters: dict[str, tuple[Combatant, FighterStatus]] = {}
+        self._prompts: dict[int, Prompt] = {}
+        self._lists: Lists = {}
+
+    def forget_prompts(self) -> None:
+        """Call whenever the options at an open prompt may have changed."""
+        self._prompts, self._lists = {}, {}
+
+    def status(self, record: Record, combat: Combat) -> Status:
+        sight, opened = Sight(self._seat, combat), combat.opened
+        fighters, order, turn = list(combat.fighters.values()), combat.order, combat.turn
+        prompts, disputes = list(combat.prompts.values()), record.open_disputes
+        waiting = [prompt.fighter for prompt in prompts]
+        if not sight.sees_all:
+            fighters = [fighter for fighter in fighters if sight.knows(fighter.id)]
+            order, waiting = tuple(filter(sight.knows, order)), list(filter(sight.knows, waiting))
+            turn = turn if turn and sight.knows(turn) else None
+            prompts = [prompt for prompt in prompts if sight.plays(prompt.fighter)]
+            disputes = tuple(dispute for dispute in disputes if sight.knows(dispute.fighter))
+        shown, described = self._fighters.get, self._prompts.get
+        return Status(
+            fight=self._fight,
+            title=opened.title,
+            campaign=opened.campaign,
+            rules=opened.rules,
+            entry=record.seq,
+            round=combat.round,
+            phase=combat.phase,
+            winner=combat.winner,
+            seconds=opened.round_seconds and opened.round_seconds * max(combat.round - 1, 0),
+            order=order,
+            turn=turn,
+            fighters=tuple(
+                [
+                    old[1] if (old := shown(f.id)) and old[0] is f else self._fighter(f, sight)
+                    for f in fighters
+                ]
+            ),
+            prompts=tuple([described(p.prompt) or self._prompt(p, record, sight) for p in prompts]),
+            waiting=tuple(dict.fromkeys(waiting)),
+            lists=self._lists.copy(),
+            disputes=disputes,
+            carrying=bool(combat.carry),
+            can_undo=record.head > 1,
+            can_redo=bool(record.redo),
+        )
+
+    def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> Prompt:
+        self._prompts[prompt.prompt] = shown = Prompt(
+            id=prompt_id(record, prompt.prompt),
+            fighter=prompt.fighter,
+            kind="roll" if prompt.dice else "decision",
+            purpose=prompt.purpose,
+            options=() if prompt.dice else self._describe(prompt, sight, self._lists),
+            dice=prompt.dice,
+        )
+        return shown
+
+    def _fighter(self, fighter: Combatant, sight: Sight) -> FighterStatus:
+        numbers, own = sight.reads(fighter.id), sight.plays(fighter.id)
+        shown = FighterStatus(
+            id=fighter.id,
+            name=fighter.name,
+            side=fighter.side,
+            hp=fighter.hp if numbers else None,
+            max_hp=fighter.max_hp if numbers else None,
+            health=health(fighter.hp, fighter.max_hp),
+            status=fighter.status,
+            conditions=tuple(map(sight.condition, fighter.conditions)),
+            modifiers=fighter.modifiers if numbers else (),
+            gauges=_gauges(fighter.facts, sight.combat.opened.gauges) if numbers else {},
+            dice=fighter.dice,
+            auto=fighter.auto,
+            always=fighter.always if own else (),
+            hidden=fighter.hidden,
+            secret=fighter.secret,
+        )
+        if not fighter.conditions:  # how a condition is shown can depend on who else is known
+            self._fighters[fighter.id] = fighter, shown
+        return shown
+
+
+def _gauges(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, int]:
+    gauges: dict[str, int] = {}
+    for key, label in labels.items():
+        value = facts.get(key)
+        if isinstance(value, dict):
+            gauges |= {f"{name} {label}": count for name, count in value.items()}
+        elif value is not None:
+            gauges[label] = value
+    return gauges
