@@ -1,0 +1,154 @@
+"""What a fighter can choose at a decision, and the values that each option takes."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from roundlog.core.kit.fighter import Fighter
+    from roundlog.core.kit.steps import Next
+
+F = TypeVar("F", bound="Fighter[Any]")
+
+
+class Roster(Generic[F]):
+    """Some fighters, in file order. As an option's parameter, it means any one of them."""
+
+    __slots__ = ("excluded", "key", "members", "required")
+
+    def __init__(
+        self, key: str, members: dict[str, F], excluded: tuple[str, ...] = (), required: bool = True
+    ) -> None:
+        self.key = key
+        self.members = members
+        self.excluded = excluded
+        self.required = required
+
+    def without(self, *fighters: F) -> "Roster[F]":
+        more = [f.id for f in fighters if f.id in self.members and f.id not in self.excluded]
+        return Roster(self.key, self.members, (*self.excluded, *dict.fromkeys(more)), self.required)
+
+    def optional(self) -> "Roster[F]":
+        return Roster(self.key, self.members, self.excluded, required=False)
+
+    def __iter__(self) -> Iterator[F]:
+        if not self.excluded:
+            return iter(self.members.values())
+        return (fighter for id, fighter in self.members.items() if id not in self.excluded)
+
+    def __len__(self) -> int:
+        return len(self.members) - len(self.excluded)
+
+    def __contains__(self, fighter: F) -> bool:
+        return fighter.id in self.members and fighter.id not in self.excluded
+
+
+class OneOf:
+    """One of some words. It is optional if it has a `default`."""
+
+    __slots__ = ("default", "required", "values")
+
+    def __init__(self, values: Iterable[str], *, default: str | None = None, required: bool = True) -> None:
+        self.values = tuple(values)
+        self.default = default
+        self.required = required and default is None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+class Number:
+    """A whole number from `low` to `high`."""
+
+    __slots__ = ("high", "low")
+    required = True
+
+    def __init__(self, low: int, high: int) -> None:
+        self.low = low
+        self.high = high
+
+    def __bool__(self) -> bool:
+        return self.low <= self.high
+
+
+class Text:
+    """Any words."""
+
+    __slots__ = ("required",)
+
+    def __init__(self, *, required: bool = True) -> None:
+        self.required = required
+
+
+class Flag:
+    """A bare word that is given or not. `Flag(foe=[ulf])` is not allowed when `foe` is Ulf."""
+
+    __slots__ = ("not_with",)
+    required = False
+
+    def __init__(self, **not_with: "Iterable[Fighter[Any] | str]") -> None:
+        self.not_with = {
+            name: tuple([value if isinstance(value, str) else value.id for value in values])
+            for name, values in not_with.items()
+        }
+
+
+Param = Roster[Any] | OneOf | Number | Text | Flag
+
+
+class Option:
+    """One thing that a fighter may choose.
+
+    `then` is called with the chosen values by name; optional ones that were not given are left out.
+    `says` follows the fighter's name in the narration, with values in braces: `"kicks {foe}"`.
+    A trailing underscore is dropped from a parameter's name, so `with_` is typed as `with`.
+    An option is not offered while a required parameter has no legal value.
+    """
+
+    __slots__ = ("name", "params", "says", "then")
+
+    def __init__(self, name: str, then: "Callable[..., Next]", says: str = "", /, **params: Param) -> None:
+        self.name = name
+        self.then = then
+        self.says = says
+        self.params = params
+
+
+def offered(options: Iterable[Option]) -> dict[str, Option]:
+    """Those that can be chosen, by name."""
+    choosable = {}
+    for option in options:
+        for param in option.params.values():
+            if param.required and not param:
+                break
+        else:
+            choosable[option.name] = option
+    return choosable
+
+
+class Choice:
+    """A tactic's answer: `Choice("attack", foe=orc)`."""
+
+    __slots__ = ("option", "values")
+
+    def __init__(self, option: str, /, **values: "Fighter[Any] | str | int | bool") -> None:
+        self.option = option
+        self.values = values
+
+    @staticmethod
+    def first(options: Mapping[str, Option]) -> "Choice":
+        """The first option, with the first legal value for whatever it requires."""
+        option = next(iter(options.values()))
+        required = {name: param for name, param in option.params.items() if param.required}
+        return Choice(option.name, **{name: _first_value(param) for name, param in required.items()})
+
+
+def _first_value(param: Param) -> Any:
+    match param:
+        case Roster():
+            return next(iter(param))
+        case OneOf():
+            return param.values[0]
+        case Number():
+            return param.low
+        case _:
+            return "something"

@@ -1,0 +1,98 @@
+"""The steps of a rule system's procedure.
+
+A step is a small frozen struct, so the referee can put it in the log at a prompt and pick it up again
+in another process. Its fields hold what it needs; fighters among them are the ones it involves.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from roundlog.core.kit.options import Option
+from roundlog.events.vocabulary import Bonus, Phase
+
+if TYPE_CHECKING:
+    from roundlog.core.kit.fighter import Fighter
+
+Next: TypeAlias = "Step | Together | Sequence[Step | Together] | None"
+
+
+class Step(Struct, frozen=True, tag=True, tag_field="step", omit_defaults=True):
+    """Something that happens with no question asked. Its class name is stored, so keep it."""
+
+    phase: ClassVar[Phase | None] = None  # where it happens; None stays in the present phase
+
+    def play(self, rules: Any) -> Next:
+        """Do it, and return what follows."""
+        raise NotImplementedError
+
+
+class Question(Step, frozen=True):
+    """A step that waits for one fighter. Its first field must be `fighter`."""
+
+    purpose: ClassVar[str]
+
+    if TYPE_CHECKING:
+
+        @property
+        def fighter(self) -> "Fighter[Any]": ...
+
+    def applies(self) -> bool:
+        """Checked when it is about to be asked, and again after each of the GM's words."""
+        return True
+
+    def otherwise(self) -> Next:
+        """What follows when it does not apply, or has nothing to offer."""
+        return None
+
+
+class Decision(Question, frozen=True):
+    """A choice. With one option and nothing to fill in it is automatic, unless `purpose` is `"turn"`."""
+
+    sealed: ClassVar[bool] = False  # kept from others until everyone asked with it has answered
+
+    def options(self) -> Iterable[Option]:
+        """What may be chosen now, most usual first. It must change nothing."""
+        raise NotImplementedError
+
+
+class Throw:
+    """The dice for a roll, and the named bonuses on it: `Throw("1d20").plus(2, "karate")`."""
+
+    __slots__ = ("bonuses", "notation")
+
+    def __init__(self, notation: str, bonuses: tuple[Bonus, ...] = ()) -> None:
+        self.notation = notation
+        self.bonuses = bonuses
+
+    def plus(self, value: int, name: str, *, of: "Fighter[Any] | None" = None) -> "Throw":
+        """Name `of` when the value is from another fighter's sheet, which may be secret."""
+        if not value:
+            return self
+        return Throw(self.notation, (*self.bonuses, Bonus(name, value, of.id if of else None)))
+
+
+class Result(NamedTuple):
+    total: int  # with every bonus, the GM's included
+    faces: tuple[int, ...]
+    dice: tuple[int, ...]
+
+
+class Roll(Question, frozen=True):
+    """A roll, by the engine or at the table. An attack roll's `purpose` is `"attack"`."""
+
+    stepped: ClassVar[bool] = False  # True if `throw` has already allowed for `fighter.steps()`
+
+    def throw(self) -> Throw:
+        """The dice to roll now. It must change nothing."""
+        raise NotImplementedError
+
+    def rolled(self, result: Result) -> Next:
+        raise NotImplementedError
+
+
+class Together(Struct, frozen=True):
+    """Questions asked at once and answered in any order. What follows waits for them all."""
+
+    questions: Sequence[Question]

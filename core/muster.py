@@ -1,0 +1,198 @@
+"""From a fight file's data to the events that open a fight, and from sheets to fighters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
+
+from roundlog.core import forms
+from roundlog.core.kit import Fields, Rules, between, described
+from roundlog.core.kit.facts import facts_of
+from roundlog.core.names import did_you_mean, keyword, numbered, slug
+from roundlog.events import limits
+from roundlog.events import vocabulary as ev
+from roundlog.events.commands import DiceMode
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.projections.combat import Combatant
+
+AnyRules = type[Rules[Any, Any]]
+
+
+class Header(Fields, frozen=True):
+    """The top-level fields that every fight file may have, beside `options` and `fighters`."""
+
+    rules: Annotated[str, described("The rule system.")]
+    title: Annotated[str | None, described("The fight's name, from which its id is made.")] = None
+    campaign: Annotated[str, described("The group of fights that it belongs to.")] = "main"
+    dice: Annotated[DiceMode, described("Who rolls: the engine, or people at the table.")] = "engine"
+    script: Annotated[str, Meta(max_length=limits.FILE_BYTES), described("Command lines to play.")] = ""
+
+
+class Common(Fields, frozen=True):
+    """The fields that every sheet has, whatever the rule system."""
+
+    name: Annotated[str, described("Unique in the fight.", "Mara")]
+    side: Annotated[str, described("Fighters of other sides are foes.", "crew")]
+    hp: Annotated[int, between(1), described("Hit points when unhurt.", 10)]
+    count: Annotated[int | None, described("How many numbered copies join.")] = None
+    dice: Annotated[DiceMode | None, described("Overrides the fight's own.")] = None
+    hidden: Annotated[bool, described("Unknown to players until it acts or is revealed.")] = False
+    secret: Annotated[bool, described("Players see a health band and no numbers.")] = False
+    auto: Annotated[bool, described("The tactics answer for it.")] = False
+
+    def faults(self) -> Iterable[tuple[str, str]]:
+        if slug(self.name) in ("", "gm"):
+            yield "name", f'{quoted(self.name)} cannot be used. A name needs a letter, and "gm" is reserved.'
+        if not slug(self.side):
+            yield "side", f"{quoted(self.side)} cannot be used. A side needs a letter or a digit."
+        if self.count is not None and self.count < 1:
+            yield "count", f"{self.count} is not allowed. It must be a whole number, 1 or more."
+
+
+class _Tables(Fields, frozen=True):
+    options: Any = None
+    fighters: Any = ()
+
+
+class Muster(NamedTuple):
+    """A checked fight file."""
+
+    opened: ev.FightOpened
+    fighters: tuple[ev.FighterJoined, ...]
+    script: str
+
+
+def rules_named_in(written: Mapping[Any, Any]) -> str:
+    for key, value in written.items():
+        if isinstance(key, str) and keyword(key) == "rules" and isinstance(value, str):
+            return value
+    raise Refusal(
+        "bad_fight_file",
+        "The fight file does not name its rule system.",
+        'Put `rules = "nemisis"`, or another from `roundlog rules`, on its first line.',
+    )
+
+
+def muster(
+    rules: AnyRules,
+    written: Mapping[Any, Any],
+    *,
+    title: str = "",
+    survivors: Sequence[ev.FighterJoined] = (),
+) -> Muster:
+    """Check a fight file's data. `title` stands in if it has none, and `survivors` join first."""
+    faults = forms.Faults()
+    own, rest = forms.partition(dict(written), Header)
+    tables, rest = forms.partition(rest, _Tables)
+    header = forms.read(Header, own, "", faults)
+    setup = _read_beside(rules.setup_type, rest, "", faults, (Header, _Tables))
+    parts = forms.read(_Tables, tables, "", faults) or _Tables()
+    options = forms.read(rules.options_type, parts.options or {}, "options", faults)
+    dice = header.dice if header else "engine"
+    fighters = (*survivors, *recruit(rules, parts.fighters, dice, survivors, faults))
+    if not faults.found and len({fighter.side for fighter in fighters if fighter.status == "up"}) < 2:
+        faults.add("fighters", "a fight needs two sides with someone up. Add a fighter of another `side`.")
+    faults.refuse()
+    assert header is not None and setup is not None and options is not None
+    opened = ev.FightOpened(
+        title=header.title or title or f"A {rules.name} fight",
+        campaign=slug(header.campaign) or "main",
+        rules=rules.name,
+        version=rules.version,
+        dice=dice,
+        options=forms.plain(options),
+        setup=forms.plain(setup),
+        gauges={name: fact.gauge for name, fact in facts_of(rules.fighter_type).items() if fact.gauge},
+        round_seconds=rules.round_seconds,
+    )
+    return Muster(opened, fighters, header.script)
+
+
+def recruit(
+    rules: AnyRules,
+    sheets: object,
+    dice: DiceMode,
+    present: Sequence[ev.FighterJoined | Combatant],
+    faults: forms.Faults,
+    *,
+    renumber: bool = False,
+) -> list[ev.FighterJoined]:
+    """The fighters on some sheets. With `renumber`, one whose name is taken joins as another copy."""
+    if not isinstance(sheets, list | tuple) or not all(isinstance(sheet, dict) for sheet in sheets):
+        faults.add("fighters", "it must be a list of sheets, each under its own [[fighters]].")
+        return []
+    taken = {slug(fighter.name) for fighter in present}
+    sides = {slug(fighter.side): fighter.side for fighter in present}
+    joined: list[ev.FighterJoined] = []
+    for place, written in enumerate(sheets, 1):
+        common, sheet = read_sheet(rules, written, f"fighter {place}", faults)
+        if common is None:
+            continue
+        if len(taken) + (common.count or 1) > limits.FIGHTERS:
+            raise limits.over_limit("The number of fighters", limits.FIGHTERS)
+        for name in _names(common, taken, renumber=renumber):
+            if slug(name) in taken:
+                faults.add(f"{name}, name", "another fighter has it. Rename one, or use `count` for copies.")
+            taken.add(slug(name))
+            joined.append(
+                ev.FighterJoined(
+                    fighter=slug(name),
+                    name=name,
+                    side=sides.setdefault(slug(common.side), common.side),
+                    hp=common.hp,
+                    max_hp=common.hp,
+                    sheet=forms.plain(sheet) if sheet is not None else {},
+                    dice=common.dice or dice,
+                    hidden=common.hidden,
+                    secret=common.secret,
+                    auto=common.auto,
+                )
+            )
+    return joined
+
+
+def read_sheet(
+    rules: AnyRules, written: dict[Any, Any], unnamed: str, faults: forms.Faults
+) -> tuple[Common | None, Fields | None]:
+    keys = {keyword(key): key for key in written if isinstance(key, str)}
+    name = written.get(keys.get("name"))
+    place = quoted(name.strip())[1:-1] if isinstance(name, str) and name.strip() else unnamed
+    if alias := rules.hp_alias and keys.get(rules.hp_alias):
+        if "hp" in keys:
+            faults.add(forms.within(place, rules.hp_alias), "it is another word for hp. Give one of them.")
+        written = {
+            "hp" if key == alias else key: value for key, value in written.items() if key != keys.get("hp")
+        }
+    own, rest = forms.partition(written, Common)
+    common = forms.read(Common, own, place, faults)
+    return common, _read_beside(rules.fighter_type.sheet_type, rest, place, faults, (Common,))
+
+
+def _read_beside(
+    kind: type[Fields],
+    written: dict[Any, Any],
+    place: str,
+    faults: forms.Faults,
+    others: Sequence[type[Fields]],
+) -> Fields | None:
+    """Read a type whose keys share a table with those of others, which a slip may have been meant for."""
+    own, unknown = forms.partition(written, kind)
+    known = [field.encode_name for each in (*others, kind) for field in forms.shape_of(each).fields]
+    for key in unknown:
+        near = did_you_mean(str(key), known) or f"The fields are {', '.join(known)}."
+        faults.add(place, f"{quoted(key)} is not a field. {near}".rstrip())
+    return forms.read(kind, own, place, faults)
+
+
+def _names(common: Common, taken: set[str], *, renumber: bool) -> list[str]:
+    """Numbers go on from the highest in use, so that none is ever reused."""
+    name, count = common.name, common.count or 1
+    if renumber and slug(name) in taken:
+        name = numbered(name)[0]
+    stem = f"{slug(name)}-"
+    used = [int(n) for id in taken if id.startswith(stem) and (n := id[len(stem) :]).isdecimal()]
+    if renumber and slug(name) in taken:
+        used.append(1)
+    if count == 1 and not (used and (renumber or common.count)):
+        return [name]
+    return [f"{name} {max(used, default=0) + n}" for n in range(1, count + 1)]

@@ -1,0 +1,66 @@
+"""Matching names as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+_APOSTROPHES = dict.fromkeys(map(ord, "'‘’ʼ`´′‛"))
+_SPELLINGS = {
+    "armor": "armour",
+    "defense": "defence",
+    "maneuver": "manoeuvre",
+    "manoeuver": "manoeuvre",
+    "manœuvre": "manoeuvre",
+    "stabilize": "stabilise",
+    "traveller": "traveler",
+}
+
+
+@lru_cache(maxsize=4096)
+def slug(name: str) -> str:
+    """A name in lower case with hyphens, whatever its script, Unicode form or style of apostrophe."""
+    folded = unicodedata.normalize("NFKC", name.translate(_APOSTROPHES)).casefold()
+    spaced = "".join(map(_letter_or_space, unicodedata.normalize("NFKC", folded)))
+    return "-".join(spaced.split())
+
+
+def _letter_or_space(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Cf":  # invisible, so it must not tell two names apart
+        return ""
+    return character if category[0] in "LMN" or category == "So" else " "
+
+
+@lru_cache(maxsize=4096)
+def keyword(word: str) -> str:
+    """As `slug`, and the same for British and American spellings."""
+    return "-".join(_SPELLINGS.get(part, part) for part in slug(word).split("-"))
+
+
+def find_keyword(word: str, known: Iterable[str]) -> str | None:
+    wanted = keyword(word)
+    return next((name for name in known if keyword(name) == wanted), None)
+
+
+def listed(words: Iterable[object], last: str = "or", most: int = 12) -> str:
+    """Such as `a, b or c`."""
+    shown = [str(word) for word in words]
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1} more"]
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suggestion with a space after it, or nothing."""
+    from difflib import get_close_matches  # only errors need it
+
+    by_keyword = {keyword(name): name for name in known}
+    close = get_close_matches(keyword(word[:200]), by_keyword, n=1)
+    return f"Did you mean {by_keyword[close[0]]}? " if close else ""
+
+
+def numbered(name: str) -> tuple[str, int | None]:
+    """`Goblin 3` is `("Goblin", 3)`."""
+    copy = re.fullmatch(r"(.+) ([0-9]{1,6})", name, re.DOTALL)
+    return (copy[1], int(copy[2])) if copy else (name, None)

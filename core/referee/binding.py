@@ -1,0 +1,219 @@
+"""Matching what someone typed to fighters, options and their values.
+
+Only fighters whom the sender knows of are matched or named, so an error gives nothing away.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit.options import Param
+from roundlog.core.language import truth, whole
+from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.events import limits
+from roundlog.events.commands import Value
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.projections.sight import Sight
+
+
+def find_fighter(typed: str, sight: Sight, likely: Callable[[str], bool] | None = None) -> str:
+    """By id, by name, or by a prefix that fits only one fighter, or only one of those who are `likely`."""
+    wanted, fighters = slug(typed), sight.combat.fighters
+    if sight.knows(wanted):
+        return wanted
+    known = list(filter(sight.knows, fighters))
+    fitting = [id for id in known if wanted and id.startswith(wanted)]
+    fitting = [id for id in fitting if likely and likely(id)] or fitting
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        names = listed(fighters[id].name for id in fitting)
+        raise Refusal("ambiguous_name", f"{quoted(typed)} could be {names}.", "Give more of the name.")
+    everyone = [fighters[id].name for id in known]
+    hint = f"{did_you_mean(typed, everyone)}The fighters are {listed(everyone, 'and')}."
+    raise Refusal("unknown_fighter", f"Nobody here is called {quoted(typed)}.", hint)
+
+
+def visible(options: Mapping[str, Option], sight: Sight) -> Mapping[str, Option]:
+    """Without those that could only be aimed at someone unknown."""
+    if sight.sees_all:
+        return options
+    return {
+        name: option
+        for name, option in options.items()
+        if all(
+            any(sight.knows(fighter.id) for fighter in param)
+            for param in option.params.values()
+            if isinstance(param, Roster) and param.required
+        )
+    }
+
+
+def find_option(typed: str, options: Mapping[str, Option], who: str) -> Option:
+    name = typed if typed in options else find_keyword(typed, options)
+    if name is None:
+        hint = f"{did_you_mean(typed, options)}{who} can choose {listed(options, most=30)}."
+        raise Refusal("illegal_option", f"{who} cannot {quoted(typed)} now.", hint)
+    return options[name]
+
+
+def bind(option: Option, named: Mapping[str, Value], words: Sequence[str], sight: Sight) -> dict[str, Value]:
+    """An option's values, checked, by the names that are typed. Fighters are given by id."""
+    params = {name.rstrip("_"): param for name, param in option.params.items()}
+    given: dict[str, Value] = {}
+    for key, value in named.items():
+        name = key if key in params else find_keyword(key, params)
+        if name is None or name in given:
+            raise _illegal(f"{option.name} takes no {'second ' if name else ''}{quoted(key)}.", option)
+        given[name] = value
+    if words:
+        _place(list(words), params, given, option, sight)
+    values: dict[str, Value] = {}
+    for name, param in params.items():
+        if name in given:
+            if (value := _checked(name, param, given[name], option, sight)) is not False:
+                values[name] = value
+        elif param.required:
+            raise _illegal(f"{option.name} needs its {name}{_legal(param, sight, ': ')}.", option)
+        elif isinstance(param, OneOf) and param.default is not None:
+            values[name] = param.default
+    for name, param in params.items():
+        if isinstance(param, Flag) and name in values:
+            for other, barred in param.not_with.items():
+                if values.get(other.rstrip("_")) in barred:
+                    raise _illegal(f"{name} is not allowed with that {other.rstrip('_')}.", option)
+    return values
+
+
+def arguments(option: Option, values: Mapping[str, Value]) -> dict[str, Any]:
+    """Bound values as the option's `then` takes them."""
+    taken: dict[str, Any] = {}
+    for name, param in option.params.items():
+        if (value := values.get(name.rstrip("_"))) is not None:
+            taken[name] = param.members[str(value)] if isinstance(param, Roster) else value
+    return taken
+
+
+def wording(option: Option, taken: Mapping[str, Any]) -> str:
+    """A choice as it follows the fighter's name: `attacks Cedric (aggressive, charge)`."""
+    says, shown, extras = option.says or f"chooses {option.name}", {}, []
+    for name, value in taken.items():
+        param = option.params[name]
+        shown[name] = text = value.name if isinstance(param, Roster) else str(value)
+        if f"{{{name}}}" not in says:
+            label = name.rstrip("_")
+            bare = isinstance(param, OneOf) and not name.endswith("_")
+            extras.append(label if isinstance(param, Flag) else text if bare else f"{label}: {text}")
+    return (says.format_map(shown) if shown else says) + (f" ({', '.join(extras)})" if extras else "")
+
+
+def _place(
+    words: list[str], params: Mapping[str, Param], given: dict[str, Value], option: Option, sight: Sight
+) -> None:
+    """Bare words: the required values in order, then flags and optional choices in any order."""
+    needed = [name for name, param in params.items() if param.required and name not in given]
+    while words:
+        flag = _flag_for(words, params, given) if len(words) > len(needed) else None
+        if needed and (flag is None or _leading(words, params[needed[0]], sight)):
+            name = needed.pop(0)
+            param = params[name]
+            last_text = isinstance(param, Text) and not needed
+            count = (
+                len(words) if last_text else _leading(words[: len(words) - len(needed)], param, sight) or 1
+            )
+            given[name] = " ".join(words[:count])
+        elif flag is not None:
+            name, count = flag
+            given[name] = True if isinstance(params[name], Flag) else " ".join(words[:count])
+        else:
+            raise _illegal(f"{quoted(words[0])} does not go with {option.name} here.", option)
+        del words[:count]
+
+
+def _flag_for(
+    words: list[str], params: Mapping[str, Param], given: Mapping[str, Value]
+) -> tuple[str, int] | None:
+    for name, param in params.items():
+        if param.required or name in given:
+            continue
+        if isinstance(param, Flag) and keyword(words[0]) == keyword(name):
+            return name, 1
+        if isinstance(param, OneOf) and (count := _leading(words, param, None)):
+            return name, count
+    return None
+
+
+def _leading(words: Sequence[str], param: Param, sight: Sight | None) -> int:
+    """How many of the first words spell a whole name, so that `Thug 2` needs no quotes."""
+    for count in range(min(len(words), 8), 0, -1):
+        name = " ".join(words[:count])
+        if isinstance(param, Roster) and sight and sight.knows(slug(name)):
+            return count
+        if isinstance(param, OneOf) and find_keyword(name, param.values):
+            return count
+    return 0
+
+
+def _checked(name: str, param: Param, value: Value, option: Option, sight: Sight) -> Value:
+    match param:
+        case Roster() if isinstance(value, str):
+            roster = param
+
+            def is_legal(id: str) -> bool:
+                return id in roster.members and id not in roster.excluded
+
+            id = find_fighter(value, sight, is_legal)
+            if is_legal(id):
+                return id
+            value = sight.combat.fighters[id].name
+        case OneOf() if not isinstance(value, bool):
+            if chosen := value in param.values or find_keyword(str(value), param.values):
+                return value if chosen is True else chosen
+            if len(fitting := _starting(str(value), param.values)) == 1:
+                return fitting[0]
+        case Number():
+            number = whole(value) if isinstance(value, str) else value
+            if type(number) is int and param.low <= number <= param.high:
+                return number
+        case Text() if isinstance(value, str) and value.strip():
+            if len(value) > limits.NOTE_LENGTH:
+                raise limits.over_limit(f"That {name}", limits.NOTE_LENGTH, "characters")
+            return value.strip()
+        case Flag():
+            flag = truth(value) if isinstance(value, str) else value
+            if isinstance(flag, bool):
+                return flag
+    legal = _legal(param, sight, "; it can be ")
+    raise _illegal(f"{quoted(value)} cannot be the {name} for {option.name}{legal}.", option)
+
+
+def _starting(typed: str, values: Iterable[str]) -> list[str]:
+    return [value for value in values if keyword(typed) and keyword(value).startswith(keyword(typed))]
+
+
+def _legal(param: Param, sight: Sight, lead: str) -> str:
+    match param:
+        case Roster():
+            legal = listed(fighter.name for fighter in param if sight.knows(fighter.id))
+        case OneOf():
+            legal = listed(param.values)
+        case Number():
+            legal = f"{param.low} to {param.high}"
+        case Flag():
+            legal = "true or false"
+        case Text():
+            legal = "any words"
+    return lead + legal if legal else ""
+
+
+def _illegal(message: str, option: Option) -> Refusal:
+    parts = [option.name]
+    for name, param in option.params.items():
+        label = name.rstrip("_")
+        if param.required:
+            parts.append(label.upper())
+        elif isinstance(param, OneOf) and label == name:
+            parts.append(f"[{'|'.join(param.values)}]")
+        else:
+            parts.append(f"[{label}]" if isinstance(param, Flag) else f"[{label}=…]")
+    return Refusal("illegal_value", message[0].upper() + message[1:], f"Write `{' '.join(parts)}`.")

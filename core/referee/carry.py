@@ -1,0 +1,124 @@
+"""Carrying later play over a ruling.
+
+Old answers and faces are matched by what they were for, never by position. That is their *action*:
+
+    round:fighter:n:option:others     in that fighter's nth turn of the round, once they chose that option
+    round::0::others                  in that round, before its first turn
+    gm:entry                          called for by the GM's word in that entry
+
+`others` are the ids of whoever else the step involves.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combat
+
+A = TypeVar("A", ev.Decided, ev.Rolled)
+
+
+def action_now(combat: Combat, others: str = "", *, with_deed: bool = True) -> str:
+    turn = combat.turn or ""
+    return f"{combat.round}:{turn}:{combat.turns.get(turn, 0)}:{combat.deed if with_deed else ''}:{others}"
+
+
+def aside(entry: int) -> str:
+    return f"gm:{entry}"
+
+
+def is_aside(action: str) -> bool:
+    return action.startswith("gm:")
+
+
+def inputs_among(events: Iterable[ev.AnyEvent]) -> list[ev.Input]:
+    """What people, tactics and dice put in. The rules work out the rest."""
+    return [
+        event
+        for event in events
+        if isinstance(event, ev.Rolled | ev.Intervened)
+        or (isinstance(event, ev.Decided) and event.automatic != "only")
+    ]
+
+
+class Carry:
+    """The later play that is still to be used, oldest first."""
+
+    def __init__(self, inputs: Iterable[ev.Input]) -> None:
+        self.inputs = list(inputs)
+        self.dropped: list[ev.Input] = []
+
+    def matching(
+        self, kind: type[A], action: str, fighter: str, purpose: str, dice: tuple[int, ...] = ()
+    ) -> A | None:
+        for old in self.inputs:
+            if isinstance(old, kind) and _asked_for(old) == (action, fighter, purpose, dice):
+                return old
+        return None
+
+    def next_for(self, combat: Combat) -> tuple[ev.Prompted | None, ev.Input] | None:
+        """What to play now: an answer to an open prompt, or else the GM's next word if its time has come."""
+        prompts = {(p.action, p.fighter, p.purpose, p.dice): p for p in combat.prompts.values()}
+        for place, old in enumerate(self.inputs):
+            if isinstance(old, ev.Intervened):
+                later = self.inputs[place + 1 :]
+                due = _is_due(old, combat) or any(_asked_for(other) in prompts for other in later)
+                return (None, old) if due else None
+            prompt = prompts.get(_asked_for(old))
+            if prompt is not None and not awaits_faces(old):
+                return prompt, old
+        return None
+
+    def use(self, old: ev.Input) -> None:
+        self.inputs.remove(old)
+
+    def drop(self, old: ev.Input) -> None:
+        self.use(old)
+        self.dropped.append(old)
+
+    def drop_what_has_passed(self, combat: Combat) -> None:
+        kept = list(self._still_wanted(combat))
+        self.dropped += [old for old in self.inputs if not any(old is other for other in kept)]
+        self.inputs = kept
+
+    def _still_wanted(self, combat: Combat) -> Iterator[ev.Input]:
+        open_actions = {prompt.action for prompt in combat.prompts.values()}
+        words = {aside(old.entry) for old in self.inputs if isinstance(old, ev.Intervened)}
+        for old in self.inputs:
+            if isinstance(old, ev.Intervened) or old.action in words or old.action in open_actions:
+                yield old
+            elif not is_aside(old.action) and not _has_passed(old.action, combat):
+                # Only the GM's word could bring a fallen fighter back for a later round.
+                fighter = combat.fighters.get(old.action.split(":")[1] or old.fighter)
+                if words or (fighter is not None and fighter.status == "up"):
+                    yield old
+
+
+def awaits_faces(old: ev.Input) -> bool:
+    """A reroll stands in the carry as a roll with no faces."""
+    return isinstance(old, ev.Rolled) and not old.faces
+
+
+def _asked_for(old: ev.Input) -> tuple[str, str, str, tuple[int, ...]]:
+    if isinstance(old, ev.Intervened):
+        return old.action, "gm", old.purpose, ()
+    return old.action, old.fighter, old.purpose, old.dice if isinstance(old, ev.Rolled) else ()
+
+
+def _is_due(word: ev.Intervened, combat: Combat) -> bool:
+    if not combat.prompts or _has_passed(word.action, combat):
+        return True
+    same_turn = word.action.split(":")[:3] == action_now(combat).split(":")[:3]
+    return same_turn and any(prompt.purpose == word.purpose for prompt in combat.prompts.values())
+
+
+def _has_passed(action: str, combat: Combat) -> bool:
+    round, fighter, nth = action.split(":")[:3]
+    if combat.phase == "ended" or int(round) != combat.round:
+        return combat.phase == "ended" or int(round) < combat.round
+    if not fighter:
+        return combat.turn is not None
+    begun = combat.turns.get(fighter, 0)
+    if begun == int(nth):
+        return combat.turn != fighter
+    return begun > int(nth) or fighter not in combat.order

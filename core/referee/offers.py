@@ -1,0 +1,48 @@
+"""Options described for clients that know no rule system."""
+
+from collections.abc import Mapping
+
+from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit.options import Param
+from roundlog.core.referee.binding import visible
+from roundlog.events import limits
+from roundlog.projections.sight import Sight
+from roundlog.projections.status import Lists, Offer, Parameter
+
+
+def describe(options: Mapping[str, Option], sight: Sight, lists: Lists) -> tuple[Offer, ...]:
+    offers = []
+    for option in visible(options, sight).values():
+        params = [_parameter(name.rstrip("_"), param, sight, lists) for name, param in option.params.items()]
+        offers.append(Offer(option.name, tuple(filter(None, params))))
+    return tuple(offers)
+
+
+def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter | None:
+    """None for an optional one that has no legal value."""
+    match param:
+        case Roster():
+            if param.key not in lists:
+                known = tuple(param.members if sight.sees_all else filter(sight.knows, param.members))
+                if not known:
+                    return None
+                lists[param.key] = known
+            without = tuple(filter(sight.knows, param.excluded))
+            if len(without) == len(lists[param.key]):
+                return None
+            return Parameter(name, "fighter", param.required, among=param.key, without=without)
+        case OneOf():
+            if not param.values:
+                return None
+            return Parameter(name, "choice", param.required, values=param.values, default=param.default)
+        case Number():
+            return Parameter(name, "number", True, min=param.low, max=min(param.high, limits.WHOLE))
+        case Text():
+            return Parameter(name, "text", param.required, max=limits.NOTE_LENGTH)
+        case Flag():
+            fighters = sight.combat.fighters
+            not_with = {
+                other.rstrip("_"): tuple(v for v in barred if v not in fighters or sight.knows(v))
+                for other, barred in param.not_with.items()
+            }
+            return Parameter(name, "flag", False, not_with={k: v for k, v in not_with.items() if v})

@@ -1,0 +1,186 @@
+"""Running a rule system's steps, under the phase machine, until someone must be asked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from roundlog.core import phases
+from roundlog.core.dice import Dice, NoDice
+from roundlog.core.kit import Decision, Fighter, Next, Step, Tactic, Together
+from roundlog.core.kit.rules import end_conditions
+from roundlog.core.kit.steps import Question
+from roundlog.core.referee import carry
+from roundlog.core.referee.questions import FreeRoll, Questions, involved
+from roundlog.core.scene import Scene
+from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combat
+
+AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prompts
+_MOST_STEPS = 100_000  # in one round
+
+
+class Procedure:
+    """The loop of a round: initiative, then turns, until at most one side is up."""
+
+    def __init__(self, scene: Scene, tactic: Tactic | None) -> None:
+        self.scene = scene
+        self.rules = scene.rules
+        self.questions = Questions(scene, tactic or self.rules.tactic)
+        self._agenda: list[Step | Together] = []  # the next step is last
+        kinds: list[type[Step]] = [*self.rules.steps, FreeRoll]
+        self._kinds = {kind.__name__: kind for kind in kinds}
+        self._steps_this_round = 0
+
+    def begin(self, combat: Combat, dice: Dice | None = None, rolls: int = 0) -> None:
+        """Start a command. `rolls` is the highest roll number so far."""
+        self.scene.work_on(combat)
+        self.questions.begin(dice or NoDice(), rolls)
+        self._agenda = list(map(self._typed, combat.facts.get(AGENDA, ())))
+        self._steps_this_round = 0
+
+    def finish(self) -> None:
+        stored = self.scene.stored(self._agenda) if self._agenda else None
+        if stored != self.scene.combat.facts.get(AGENDA):
+            self.scene.emit(ev.FactSet(AGENDA, stored))
+
+    def run(self) -> None:
+        """Play on until a prompt is open or the fight has ended."""
+        combat, agenda = self.scene.combat, self._agenda
+        while not combat.prompts:
+            if combat.sealed:
+                self.questions.unseal()
+            if agenda:
+                self._take(agenda.pop())
+            elif combat.phase == "ended":
+                return
+            else:
+                self._move_on()
+            self._steps_this_round += 1
+            if self._steps_this_round > _MOST_STEPS:
+                raise RuntimeError(f"a round went on for {_MOST_STEPS:,} steps")
+
+    def question_at(self, prompt: ev.Prompted) -> Question:
+        question = self._typed(prompt.step)
+        assert isinstance(question, Question)
+        return question
+
+    def follow(self, following: Next, action: str) -> None:
+        """Queue what follows an answer. What follows the GM's word happens at once, outside the phases."""
+        if not carry.is_aside(action):
+            self._queue(following)
+            return
+        for step in _in_order(following):
+            for each in step.questions if isinstance(step, Together) else (step,):
+                self.follow(self._play(each, action), action)
+
+    def settle(self, upset: Callable[[list[Fighter[Any]]], bool]) -> None:
+        """After the GM's word: cancel the steps that it `upset`, and ask afresh whatever has changed."""
+        scene, decided = self.scene, self.scene.is_decided()
+
+        def stands(step: Step) -> bool:
+            # Once the fight is decided, only the fallen still have anything to settle.
+            lingers = isinstance(step, Question) and not step.fighter.up
+            return not upset(involved(step)) and (lingers or not decided)
+
+        self._agenda[:] = filter(None, (_only(stands, step) for step in self._agenda))
+        for prompt in list(scene.combat.prompts.values()):
+            question, aside = self.question_at(prompt), carry.is_aside(prompt.action)
+            if upset(involved(question)) if aside else not stands(question):
+                scene.emit(ev.PromptWithdrawn(prompt.prompt))
+            elif not self.questions.is_unchanged(prompt, question):
+                scene.emit(ev.PromptWithdrawn(prompt.prompt))
+                self.follow(self.questions.ask(question, prompt.action), prompt.action)
+
+    def end(self, *, by_gm: bool = False) -> None:
+        scene = self.scene
+        for prompt in list(scene.combat.prompts):
+            scene.emit(ev.PromptWithdrawn(prompt))
+        self._agenda.clear()
+        self._enter("repeat")
+        self.rules.end_round()
+        winner = None if by_gm else next(iter(scene.sides_up()), None)
+        self._enter("ended")
+        scene.emit(ev.FightEnded(winner))
+
+    def _move_on(self) -> None:
+        scene, phase = self.scene, self.scene.combat.phase
+        if phase == "setup":
+            self._start_round(self.rules.first_round())
+            return
+        if scene.is_decided():
+            self.end()
+            return
+        if phase != "initiative":
+            self._enter("repeat")
+        turn = self.rules.next_turn()
+        if turn is not None or phase == "initiative":
+            self._enter("attack")
+            self._queue(turn)
+            return
+        self.rules.end_round()
+        if scene.is_decided():
+            self.end()
+        else:
+            self._start_round(scene.combat.round + 1)
+
+    def _start_round(self, round: int) -> None:
+        scene, simultaneous = self.scene, self.rules.simultaneous
+        scene.emit(ev.RoundStarted(round))
+        self._enter("initiative")
+        self._steps_this_round = 0
+
+        def is_over(condition: ev.Condition) -> bool:
+            if condition.until_turn is not None:
+                return simultaneous or condition.until_turn not in scene.combat.order
+            return condition.until_round is not None and condition.until_round <= round
+
+        end_conditions(scene, is_over)
+        self._queue(self.rules.initiative())
+
+    def _take(self, step: Step | Together) -> None:
+        for each in step.questions if isinstance(step, Together) else (step,):
+            if each.phase is not None and each.phase != self.scene.combat.phase:
+                if each.phase not in ("defend", "damage"):
+                    raise ValueError(f"the {each.phase} phase cannot follow {self.scene.combat.phase}")
+                if self.scene.combat.phase == "attack":
+                    self._enter("defend")  # even where nothing is asked there
+                self._enter(each.phase)
+            self._queue(self._play(each, None))
+
+    def _play(self, step: Step, action: str | None) -> Next:
+        if type(step).__name__ not in self._kinds:
+            raise TypeError(f"{type(step).__name__} is not among its `steps`")
+        if not isinstance(step, Question):
+            return step.play(self.rules)
+        if action is None:
+            others = ",".join([fighter.id for fighter in involved(step)[1:]])
+            choosing = isinstance(step, Decision) and step.purpose == "turn"
+            action = carry.action_now(self.scene.combat, others, with_deed=not choosing)
+        return self.questions.ask(step, action)
+
+    def _queue(self, following: Next) -> None:
+        if isinstance(following, Step):
+            self._agenda.append(following)
+        elif following is not None:
+            self._agenda += reversed(_in_order(following))
+
+    def _enter(self, phase: ev.Phase) -> None:
+        if phase != self.scene.combat.phase:
+            self.scene.emit(ev.PhaseEntered(phases.advance(self.scene.combat.phase, phase)))
+
+    def _typed(self, stored: Mapping[str, Any]) -> Any:
+        if "step" not in stored:
+            return Together([self._typed(question) for question in stored["questions"]])
+        return self.scene.typed(stored, self._kinds[stored["step"]])
+
+
+def _in_order(following: Next) -> list[Step | Together]:
+    if following is None:
+        return []
+    return [following] if isinstance(following, Step | Together) else list(following)
+
+
+def _only(stands: Callable[[Step], bool], step: Step | Together) -> Step | Together | None:
+    if isinstance(step, Together):
+        questions: Iterable[Question] = filter(stands, step.questions)
+        return Together(list(questions))
+    return step if stands(step) else None

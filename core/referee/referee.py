@@ -1,0 +1,187 @@
+"""The referee of one fight. It keeps nothing between commands but caches."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from roundlog.core import forms
+from roundlog.core.dice import Dice
+from roundlog.core.kit import Decision, Next, Roll, Tactic
+from roundlog.core.kit.options import offered
+from roundlog.core.muster import AnyRules
+from roundlog.core.names import listed
+from roundlog.core.notation import describe
+from roundlog.core.referee import binding, carry, offers, words
+from roundlog.core.referee.procedure import Procedure
+from roundlog.core.scene import Scene
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
+from roundlog.projections.combat import Combat
+from roundlog.projections.sight import Sight
+from roundlog.projections.status import Lists, Offer
+
+
+class Play(NamedTuple):
+    """What came of a command, and the command with its names resolved."""
+
+    command: cmd.Start | cmd.Sendable
+    events: list[ev.PlayEvent]
+    combat: Combat
+
+
+class Referee:
+    """In each method, `rolls` is the highest roll number so far, and the state passed in is not changed."""
+
+    def __init__(self, rules: AnyRules, opened: ev.FightOpened, tactic: Tactic | None = None) -> None:
+        if opened.version not in (rules.version, *rules.also_plays):
+            raise Refusal(
+                "rules_version",
+                f"This fight is in version {opened.version} of {rules.name}, which version {rules.version} "
+                "cannot go on with.",
+                "It can still be replayed and exported. To play on, install the version that began it.",
+            )
+        self._name = rules.name
+        with self._blaming_the_rules():
+            self._scene = Scene(rules, Combat(opened))
+            self.procedure = Procedure(self._scene, tactic)
+
+    def open(
+        self, opening: Sequence[ev.PlayEvent], dice: Dice, rolls: int = 0, later: Sequence[ev.Input] = ()
+    ) -> Play:
+        """Start from the opening event and those that join the fighters."""
+        scene = self._scene
+        with self._blaming_the_rules():
+            self.procedure.begin(Combat(), dice, rolls)
+            self.procedure.questions.carry = carry.Carry(later)
+            for event in opening:
+                scene.emit(event)
+            faults = forms.Faults()
+            for field, fault in scene.rules.faults():
+                faults.add(field, fault)
+            faults.refuse()
+            for fighter in scene.rules.fighters:
+                scene.rules.joined(fighter)
+            return self._play_on(cmd.Start())
+
+    def answer(
+        self, command: cmd.Answer | cmd.Roll, prompt: ev.Prompted, sight: Sight, dice: Dice, rolls: int
+    ) -> Play:
+        """Answer an open prompt of the state that `sight` is of."""
+        procedure, questions = self.procedure, self.procedure.questions
+        with self._blaming_the_rules():
+            procedure.begin(sight.combat, dice, rolls)
+            question = procedure.question_at(prompt)
+            name = question.fighter.name
+            if isinstance(question, Roll):
+                if not isinstance(command, cmd.Roll):
+                    hint = f"Write `{name}: roll` and the face of each die."
+                    raise Refusal("illegal_option", f"{name} must roll {describe(prompt.dice)} first.", hint)
+                command = cmd.Roll(prompt.fighter, command.faces, command.engine, command.prompt)
+                faces = None if command.engine and not command.faces else command.faces
+                following = questions.answer_roll(question, prompt, faces)
+            else:
+                assert isinstance(question, Decision)
+                options = binding.visible(offered(question.options()), sight)
+                if not isinstance(command, cmd.Answer):
+                    hint = f"{name} can choose {listed(options, most=30)}."
+                    raise Refusal("illegal_option", f"{name} has nothing to roll now.", hint)
+                option = binding.find_option(command.option, options, name)
+                values = binding.bind(option, command.values, command.words, sight)
+                command = cmd.Answer(prompt.fighter, option.name, values, prompt=command.prompt)
+                following = questions.decide(question, option, values, prompt.action, prompt=prompt.prompt)
+            self._follow(following, prompt)
+            return self._play_on(command)
+
+    def speak(self, word: cmd.Word, by: str, entry: int, sight: Sight, dice: Dice, rolls: int) -> Play:
+        """Play the GM's word, which is to be entry number `entry`."""
+        with self._blaming_the_rules():
+            self.procedure.begin(sight.combat, dice, rolls)
+            word = words.resolve(word, sight, self.procedure)
+            words.speak(word, by, entry, self.procedure)
+            return self._play_on(word)
+
+    def carry_over(
+        self, ruling: cmd.Ruling, combat: Combat, later: Sequence[ev.Input], dice: Dice, rolls: int
+    ) -> Play:
+        """Play `later` again from an earlier state."""
+        with self._blaming_the_rules():
+            self.procedure.begin(combat, dice, rolls)
+            self.procedure.questions.carry = carry.Carry(later)
+            return self._play_on(ruling)
+
+    def describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
+        """An open decision's options, with their legal values."""
+        with self._blaming_the_rules():
+            self._scene.look_at(sight.combat)
+            decision = self.procedure.question_at(prompt)
+            assert isinstance(decision, Decision)
+            return offers.describe(offered(decision.options()), sight, lists)
+
+    def suggest(self, prompt: ev.Prompted, combat: Combat) -> cmd.Answer | cmd.Roll:
+        """How the tactics would answer an open prompt."""
+        with self._blaming_the_rules():
+            self.procedure.begin(combat)
+            decision = self.procedure.question_at(prompt)
+            if not isinstance(decision, Decision):
+                return cmd.Roll(prompt.fighter, engine=True)
+            option, values = self.procedure.questions.choose(decision, offered(decision.options()))
+            return cmd.Answer(prompt.fighter, option.name, values)
+
+    def _follow(self, following: Next, prompt: ev.Prompted) -> None:
+        self.procedure.follow(following, prompt.action)
+        if carry.is_aside(prompt.action):  # it may have changed what the others are being asked
+            self.procedure.settle(lambda involved: False)
+
+    def _play_on(self, command: cmd.Start | cmd.Sendable) -> Play:
+        scene, later = self._scene, self.procedure.questions.carry
+        self.procedure.run()
+        while later.inputs and (due := later.next_for(scene.combat)):
+            self._play_again(*due)
+            self.procedure.run()
+        self.procedure.finish()
+        if later.inputs or later.dropped or scene.combat.carry:
+            later.drop_what_has_passed(scene.combat)
+            if later.dropped:
+                scene.emit(ev.Dropped(tuple(later.dropped)))
+            if tuple(later.inputs) != scene.combat.carry:
+                scene.emit(ev.CarryHeld(tuple(later.inputs)))
+        return Play(command, scene.events, scene.combat)
+
+    def _play_again(self, prompt: ev.Prompted | None, old: ev.Input) -> None:
+        questions = self.procedure.questions
+        if isinstance(old, ev.Intervened):
+            questions.carry.use(old)
+            try:
+                words.speak(old.command, old.by, old.entry, self.procedure, carried=True)
+            except Refusal:
+                questions.carry.dropped.append(old)
+            return
+        assert prompt is not None
+        question = self.procedure.question_at(prompt)
+        if isinstance(old, ev.Rolled):
+            assert isinstance(question, Roll)
+            self._follow(questions.carry_roll(question, old, prompt.prompt), prompt)
+            return
+        assert isinstance(question, Decision)
+        options = offered(question.options())
+        if questions.take_if_legal(old, options):
+            option = options[old.option]
+            following = questions.decide(
+                question, option, old.values, old.action, prompt=prompt.prompt, carried=True
+            )
+            self._follow(following, prompt)
+
+    @contextmanager
+    def _blaming_the_rules(self) -> Iterator[None]:
+        """A fault in a rule system stops one command, and nothing else."""
+        try:
+            yield
+        except Refusal:
+            raise
+        except Exception as error:
+            raise Refusal(
+                "broken_rules",
+                f"The rule system {self._name} failed: {type(error).__name__}: {error}",
+                "Nothing was recorded. Tell its author; undo and the GM's word may get you past it.",
+            ) from error

@@ -1,0 +1,1 @@
+"""The built-in rule systems. They use `core.kit` alone, as a plugin would."""

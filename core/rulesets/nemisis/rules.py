@@ -1,0 +1,85 @@
+"""A NEMISIS round."""
+
+from collections.abc import Iterable, Mapping
+
+from roundlog.core.kit import Choice, Decision, Fact, Next, Option, Rules, slug
+from roundlog.core.rulesets.nemisis import tactics
+from roundlog.core.rulesets.nemisis.brawler import Brawler, Hold
+from roundlog.core.rulesets.nemisis.exchange import Attack, Block, Damage, Defend, Dodge, Endure, Escape
+from roundlog.core.rulesets.nemisis.order import SettleOrder, Tiebreak
+from roundlog.core.rulesets.nemisis.sheet import HouseRules, Setup
+from roundlog.core.rulesets.nemisis.turn import Turn
+
+
+class Nemisis(Rules[Brawler, HouseRules]):
+    """NEMISIS: d20 brawls with several attacks a round, blocks, dodges and holds."""
+
+    name = "nemisis"
+    steps = (SettleOrder, Tiebreak, Turn, Attack, Escape, Defend, Block, Dodge, Damage, Endure)
+    setup_type = Setup
+    round_seconds = 10
+    standing = ("block", "dodge", "take", "pass")
+
+    setup: Setup
+    holds: Fact[tuple[Hold, ...]] = Fact(())
+    ambush_order: Fact[tuple[Brawler, ...]] = Fact(())
+
+    @property
+    def is_surprise(self) -> bool:
+        return self.round == 0
+
+    def is_ambusher(self, fighter: Brawler) -> bool:
+        return slug(fighter.side) == slug(self.setup.surprise or "")
+
+    def faults(self) -> Iterable[tuple[str, str]]:
+        if self.setup.surprise is not None and not any(map(self.is_ambusher, self.fighters)):
+            sides = ", ".join(dict.fromkeys(fighter.side for fighter in self.fighters))
+            yield "surprise", f'"{self.setup.surprise}" is not a side. It must be one of {sides}.'
+
+    def joined(self, fighter: Brawler) -> None:
+        full = {weapon.name: weapon.shots for weapon in fighter.sheet.weapons if weapon.shots}
+        fighter.shots = {name: min(fighter.shots.get(name, shots), shots) for name, shots in full.items()}
+
+    def first_round(self) -> int:
+        return 1 if self.setup.surprise is None else 0
+
+    def initiative(self) -> Next:
+        for fighter in self.order:
+            fighter.tiebreaks = ()
+            if fighter.planned:
+                fighter.make_ready(fighter.planned)
+            if self.is_surprise:
+                fighter.attacks = int(self.is_ambusher(fighter))
+            else:
+                fighter.count_attacks()
+            if self.options.dodge_debt == "forgive":
+                fighter.debts = 0
+        return SettleOrder()
+
+    def next_turn(self) -> Next:
+        fighter = self.next_up(lambda fighter: fighter.has_attacks, again=True)
+        if fighter is None:
+            return None
+        fighter.free_dodge = False
+        if not fighter.debts:
+            return Turn(fighter)
+        fighter.debts -= 1
+        fighter.spend(bonus=True)
+        fighter.remark("gives up this attack for dodging")
+        return ()
+
+    def wounded(self, fighter: Brawler, damage: int, by: Brawler | None) -> Next:
+        if fighter.hp > 0:
+            return None
+        fighter.become("coma")
+        return Endure(fighter, min(damage, -fighter.hp)) if fighter.hp < 0 else None
+
+    def disengage(self, fighter: Brawler) -> None:
+        fighter.let_go()
+        if hold := fighter.held:
+            hold.holder.let_go()
+        if not fighter.up:
+            fighter.attacks = fighter.bonus_attacks = 0
+
+    def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
+        return tactics.choose(decision, options)

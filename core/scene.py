@@ -1,0 +1,67 @@
+"""The state that the referee and a rule system work on together during one command."""
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import EVOLVE, Combat
+
+if TYPE_CHECKING:
+    from roundlog.core.kit.fighter import Fighter
+    from roundlog.core.kit.rules import Rules
+
+
+class Scene:
+    """Changes only by `emit`, so that what rules see is always the fold of what was recorded."""
+
+    def __init__(self, rules: "type[Rules[Any, Any]]", combat: Combat) -> None:
+        self.combat = combat
+        self.events: list[ev.PlayEvent] = []
+        self.rosters: dict[str, dict[str, Any]] = {}  # cached until anyone joins, falls or changes sides
+        self._fighters: dict[str, Fighter[Any]] = {}
+        self._decided: bool | None = None
+        self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
+        self.rules = rules(self)
+
+    def look_at(self, combat: Combat) -> None:
+        if combat is not self.combat:
+            self.combat = combat
+            self.muster_changed()
+
+    def work_on(self, combat: Combat) -> None:
+        """Begin a command on a copy of a state."""
+        self.look_at(combat)
+        self.combat, self.events = combat.copy(), []
+
+    def emit(self, event: ev.PlayEvent) -> None:
+        self.events.append(event)
+        EVOLVE[type(event)](self.combat, event)
+
+    def muster_changed(self) -> None:
+        self.rosters, self._decided = {}, None
+
+    def sides_up(self) -> set[str]:
+        return {fighter.side for fighter in self.combat.fighters.values() if fighter.status == "up"}
+
+    def is_decided(self) -> bool:
+        if self._decided is None:
+            self._decided = len(self.sides_up()) < 2
+        return self._decided
+
+    def fighter(self, id: str) -> "Fighter[Any]":
+        try:
+            return self._fighters[id]
+        except KeyError:
+            return self._fighters.setdefault(id, self.rules.fighter_type(self, id))
+
+    def stored(self, value: object) -> Any:
+        """A typed value exactly as it will read back from the log."""
+        return msgspec.json.decode(self._encode(value))
+
+    def typed(self, stored: object, kind: Any) -> Any:
+        return msgspec.convert(stored, kind, dec_hook=lambda _, id: self.fighter(id))
+
+
+def _id_of(fighter: "Fighter[Any]") -> str:
+    return fighter.id
