@@ -1,0 +1,1 @@
+"""Moving through time: seek, snapshots, undo and redo, rulings on rolls, and verification."""

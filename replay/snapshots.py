@@ -1,0 +1,76 @@
+"""Snapshots: a cache of moments. Losing or damaging one changes only speed."""
+
+from typing import NamedTuple, Protocol
+from zlib import crc32
+
+import msgspec
+
+from roundlog.events.entry import GENESIS
+from roundlog.events.stores.contract import Snapshot, Store
+from roundlog.projections.combat import Combat
+from roundlog.projections.record import Record
+
+FOLD_VERSION = 1  # raise it whenever `Combat`, `Record` or their folds change
+EVERY = 32  # entries
+
+
+class Moment(NamedTuple):
+    """A fight just after one entry: its record, the state at its head, and that entry's hash."""
+
+    record: Record
+    combat: Combat
+    hash: str
+
+
+def beginning() -> Moment:
+    return Moment(Record(), Combat(), GENESIS)
+
+
+class Snapshots(Protocol):
+    def nearest(self, seq: int) -> Moment:
+        """A moment at or before an entry, which the caller may change."""
+
+    def offer(self, moment: Moment) -> None:
+        """Keep this moment, if it is worth keeping."""
+
+
+class NoSnapshots:
+    def nearest(self, seq: int) -> Moment:
+        return beginning()
+
+    def offer(self, moment: Moment) -> None:
+        pass
+
+
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(Moment).decode
+
+
+class StoredSnapshots:
+    def __init__(self, store: Store, fight: str) -> None:
+        self._store = store
+        self._fight = fight
+
+    def nearest(self, seq: int) -> Moment:
+        while seq >= EVERY and (snapshot := self._store.snapshot(self._fight, seq, FOLD_VERSION)):
+            if moment := _thaw(snapshot):
+                return moment
+            seq = snapshot.seq - 1
+        return beginning()
+
+    def offer(self, moment: Moment) -> None:
+        if moment.record.seq % EVERY == 0:
+            body = _encode(moment)
+            snapshot = Snapshot(moment.record.seq, moment.hash, crc32(body).to_bytes(4) + body)
+            self._store.keep_snapshot(self._fight, FOLD_VERSION, snapshot)
+
+
+def _thaw(snapshot: Snapshot) -> Moment | None:
+    if not isinstance(snapshot.body, bytes):
+        return None
+    check, body = snapshot.body[:4], snapshot.body[4:]
+    try:
+        moment = _decode(body) if crc32(body).to_bytes(4) == check else None
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+    return moment if moment and (moment.record.seq, moment.hash) == (snapshot.seq, snapshot.hash) else None

@@ -1,0 +1,118 @@
+"""A fight's entries as a tree of play, and the state at any point on it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from roundlog.events.entry import Entry, Row, damaged, unseal
+from roundlog.events.stores.contract import Store
+from roundlog.projections.combat import Combat, fold
+from roundlog.projections.record import rolls_among
+from roundlog.replay.snapshots import EVERY, Moment, Snapshots, StoredSnapshots
+
+
+class Frame(NamedTuple):
+    """One entry, the state that its events fold onto, and the moment after it."""
+
+    row: Row
+    entry: Entry
+    before: Combat
+    after: Moment
+
+
+class Timeline:
+    """Reads one fight. The states that it returns are never changed afterwards."""
+
+    def __init__(self, store: Store, fight: str, snapshots: Snapshots | None = None) -> None:
+        self.store = store
+        self.fight = fight
+        self.snapshots = snapshots or StoredSnapshots(store, fight)
+
+    def entry(self, seq: int) -> Entry:
+        return next(self._entries(seq - 1, seq))[1]
+
+    def at(self, seq: int) -> Moment:
+        """How things stood just after an entry."""
+        record, combat, hash = self.snapshots.nearest(seq)
+        folded = record.head  # the entry whose state `combat` holds
+        for row, entry in self._entries(record.seq, seq):
+            if entry.onto == folded:
+                _fold(combat, entry)
+                folded = entry.seq
+            record.note(entry)
+            hash = row.hash
+        return Moment(record, combat if folded == record.head else self.combat_at(record.head), hash)
+
+    def combat_at(self, head: int) -> Combat:
+        """The state at an entry on the timeline: back along its line to a snapshot, then forward."""
+        known, since = self.snapshots.nearest(head), []
+        line = self.line(head)
+        while head != known.record.head:
+            if head < known.record.head:  # that snapshot is of another branch
+                known = self.snapshots.nearest(head)
+                continue
+            since.append(next(line))
+            head = since[-1].onto or 0
+        for entry in reversed(since):
+            _fold(known.combat, entry)
+        return known.combat
+
+    def line(self, head: int) -> Iterator[Entry]:
+        """The entries whose events add up to the state at `head`, latest first."""
+        window: dict[int, Row] = {}
+        while head:
+            if head not in window:
+                window = {row.seq: row for row in self.store.rows(self.fight, max(head - EVERY, 0), head)}
+            if head not in window:
+                raise damaged(head, "is missing")
+            entry = unseal(window[head])
+            if entry.onto is None or not 0 <= entry.onto < head:
+                raise damaged(head, "is not on the timeline")
+            yield entry
+            head = entry.onto
+
+    def frames(self, after: int = 0, upto: int | None = None) -> Iterator[Frame]:
+        """Every entry in the order written, with the state on either side of it."""
+        moment = self.at(after)
+        for row, entry in self._entries(after, upto):
+            frame = self.advance(moment, row, entry)
+            moment = frame.after
+            yield frame
+
+    def advance(self, moment: Moment, row: Row, entry: Entry) -> Frame:
+        """The frame of the entry that follows a moment."""
+        record, before = moment.record.copy().note(entry), moment.combat
+        if entry.onto is None:
+            after = before if record.head == moment.record.head else self.combat_at(record.head)
+        else:
+            before = before if entry.onto == moment.record.head else self.combat_at(entry.onto)
+            after = _fold(before.copy(), entry)
+        return Frame(row, entry, before, Moment(record, after, row.hash))
+
+    def rolls_apart(self, one: int, other: int) -> tuple[set[int], set[int]]:
+        """The rolls on each of two lines since they parted. One that a ruling carried over is on both."""
+        heads, lines = [one, other], (self.line(one), self.line(other))
+        rolls: tuple[set[int], set[int]] = set(), set()
+        while heads[0] != heads[1]:
+            later = int(heads[1] > heads[0])
+            entry = next(lines[later])
+            rolls[later].update(rolls_among(entry.events))
+            heads[later] = entry.onto or 0
+        return rolls
+
+    def _entries(self, after: int, upto: int | None) -> Iterator[tuple[Row, Entry]]:
+        if after == upto:
+            return
+        for row in self.store.rows(self.fight, after, upto):
+            after += 1
+            if row.seq != after:
+                raise damaged(after, "is missing")
+            yield row, unseal(row)
+        if upto is not None and after < upto:
+            raise damaged(after + 1, "is missing")
+
+
+def _fold(combat: Combat, entry: Entry) -> Combat:
+    try:
+        return fold(combat, entry.events)
+    except KeyError as error:
+        raise damaged(entry.seq, "names a fighter or a prompt that is not there") from error
