@@ -1,0 +1,35 @@
+"""A referee and flight recorder for tabletop RPG combat.
+
+with roundlog.open("campaign.db") as log:
+    fight = log.start("ambush.toml")
+    print(*fight.do("Mara: punch Thug").narration, sep="\\n")
+"""
+
+from roundlog import commands
+from roundlog.events.refusal import Refusal
+from roundlog.fight import Fight
+from roundlog.log import Log, open
+from roundlog.projections.changes import Change
+from roundlog.projections.narration import Line
+from roundlog.projections.sight import Seat
+from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
+from roundlog.results import LogEntry, Outcome, Preview
+
+__all__ = [
+    "Change",
+    "Fight",
+    "FighterStatus",
+    "Line",
+    "Log",
+    "LogEntry",
+    "Offer",
+    "Outcome",
+    "Parameter",
+    "Preview",
+    "Prompt",
+    "Refusal",
+    "Seat",
+    "Status",
+    "commands",
+    "open",
+]

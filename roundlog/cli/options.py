@@ -1,0 +1,17 @@
+"""The options that many verbs share."""
+
+import click
+
+log_option = click.option(
+    "--log",
+    "where",
+    envvar="ROUNDLOG_LOG",
+    default="roundlog.db",
+    show_default=True,
+    show_envvar=True,
+    metavar="PATH_OR_URL",
+    help="The log.",
+)
+fight_option = click.option("--fight", "fight_id", metavar="ID", help="The fight.  [default: the latest]")
+campaign_option = click.option("--campaign", metavar="NAME", help="The campaign.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -1,0 +1,66 @@
+"""Reading fight files as people really save them."""
+
+import codecs
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from roundlog.events import limits
+from roundlog.events.refusal import Refusal, quoted
+
+FightFile = str | os.PathLike[str] | Mapping[str, Any]
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    """The data in a TOML or JSON file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Refusal("no_such_file", f"{path} cannot be read: {cause}.", "Check the path.") from None
+    return parse_table(data, str(path))
+
+
+def parse_table(data: bytes, name: str) -> dict[str, Any]:
+    if len(data) > limits.FILE_BYTES:
+        raise limits.over_limit(name, limits.FILE_BYTES, "bytes")
+    text = _decoded(data, name).replace("\r\n", "\n").replace("\r", "\n")
+    is_json = text.lstrip().startswith("{")
+    try:
+        table: dict[str, Any] = (
+            json.loads(text, object_pairs_hook=_once_each) if is_json else tomllib.loads(text)
+        )
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)[:200]
+        hint = "Mend that line; text goes in straight quotes. `roundlog rules NAME --starter` prints a model."
+        raise Refusal(
+            "bad_fight_file", f"{name} is not {'JSON' if is_json else 'TOML'}: {cause}.", hint
+        ) from None
+    return table
+
+
+def _decoded(data: bytes, name: str) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        return data.decode(encoding)
+    except UnicodeError:
+        hint = "Save it as UTF-8. An older encoding cannot be told from the bytes alone."
+        raise Refusal("bad_fight_file", f"{name} is not UTF-8 or UTF-16 text.", hint) from None
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"{quoted(key)} is given twice")
+        table[key] = value
+    return table

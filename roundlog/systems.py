@@ -1,0 +1,51 @@
+"""Finding rule systems through their entry points."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from roundlog.core.kit import Rules
+from roundlog.core.muster import AnyRules
+from roundlog.core.names import did_you_mean, find_keyword, listed
+from roundlog.events.refusal import Refusal, quoted
+
+GROUP = "roundlog.rules"
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    # The built-in ones come last, so that no plugin can take one of their names.
+    found = sorted(entry_points(group=GROUP), key=lambda point: point.module.startswith("roundlog."))
+    return {point.name: point for point in found}
+
+
+def installed() -> list[str]:
+    """Every rule system's name, whether or not it loads."""
+    return sorted(_entry_points())
+
+
+def load(typed: str) -> AnyRules:
+    name = find_keyword(typed, _entry_points())
+    if name is None:
+        hint = f"{did_you_mean(typed, installed())}Use {listed(installed())}, or install its package."
+        raise Refusal("unknown_rules", f"No rule system called {quoted(typed)} is installed.", hint)
+    try:
+        rules = _entry_points()[name].load()
+        _check(rules, name)
+    except (Exception, SystemExit) as error:
+        raise Refusal(
+            "broken_rules",
+            f"The rule system {name} does not load: {type(error).__name__}: {error}",
+            "Reinstall or remove its package. Its fights can still be replayed.",
+        ) from error
+    sound: AnyRules = rules
+    return sound
+
+
+def _check(rules: object, name: str) -> None:
+    if not (isinstance(rules, type) and issubclass(rules, Rules)):
+        raise TypeError("its entry point is not a subclass of roundlog.kit.Rules")
+    for needed in ("name", "steps", "fighter_type"):
+        if not hasattr(rules, needed):
+            raise TypeError(f"it has no {needed}")
+    if rules.name != name:
+        raise ValueError(f"it calls itself {rules.name}")
