@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 import click
 
 from roundlog import Refusal
-from roundlog.cli.output import plain, print_json
+from roundlog.cli.logs import show_diagnostics
+from roundlog.cli.output import prepare_streams, print_json, say, wants_colour
 
 # Each verb's module is imported only when it is run, so that `status` never pays for the server.
 VERBS = {
@@ -52,6 +53,8 @@ class _Verbs(click.Group):
         return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
+        prepare_streams()
+        ctx.color = wants_colour()
         as_json = "--json" in ctx.args
         try:
             return super().invoke(ctx)
@@ -68,12 +71,21 @@ def _refuse(refusal: Refusal, *, as_json: bool) -> NoReturn:
         print_json({"code": refusal.code, "message": refusal.message, "hint": refusal.hint})
     else:
         for line in refusal.message.split("\n"):
-            click.secho(plain(line), fg="red", err=True)
-        click.echo(f"{plain(refusal.hint)} [{refusal.code}]", err=True)
+            say(line, fg="red", err=True)
+        say(f"{refusal.hint} [{refusal.code}]", err=True)
     sys.exit(2)
 
 
 @click.group(cls=_Verbs, name="roundlog")
 @click.version_option(package_name="roundlog")
-def main() -> None:
+@click.option(
+    "--verbose",
+    is_flag=True,
+    envvar="ROUNDLOG_DEBUG",
+    show_envvar=True,
+    help="Print each command, refusal and store fault on standard error.",
+)
+def main(verbose: bool) -> None:
     """A referee and flight recorder for tabletop RPG combat. Start with `roundlog demo`."""
+    if verbose:
+        show_diagnostics()

@@ -1,12 +1,23 @@
-"""Writing to a terminal, where users' text must stay text."""
+"""Writing to a terminal, where users' text must stay text and columns must line up in any script."""
 
+import codecs
+import io
+import os
 import re
+import shutil
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
 
 import click
 import msgspec
 
 # Control characters, and those that turn the direction of the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SIGNS = {"→": "->", "←": "<-", "…": "...", "·": "-", "—": "-", "–": "-", "−": "-", "×": "x", "±": "+/-"}
+_SIGNS |= {"█": "#", "░": ".", "▶": ">", "─": "-", "‘": "'", "’": "'", "“": '"', "”": '"'}
+_ONE_CELL_EACH = re.compile(f"[ -~{''.join(_SIGNS)}]*")
+_STAND_INS = "roundlog.stand_ins"
 
 
 def plain(text: str) -> str:
@@ -14,6 +25,131 @@ def plain(text: str) -> str:
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def shown(text: str) -> str:
+    """As `plain`, and with stand-ins for what standard output cannot encode, so that it can be measured."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return plain(text).encode(encoding, _STAND_INS).decode(encoding)
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    lost = error.object[error.start : error.end]
+    return "".join(_SIGNS.get(sign) or sign.encode("unicode_escape").decode() for sign in lost), error.end
+
+
+codecs.register_error(_STAND_INS, _stand_in)
+
+
+def prepare_streams() -> None:
+    """No name can then make printing fail, whatever the terminal's encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=_STAND_INS)
+
+
+def wants_colour() -> bool | None:
+    """None leaves it to whether the stream is a terminal."""
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return True if os.environ.get("FORCE_COLOR") else None
+
+
+def columns() -> int:
+    """The room on a line. A pipe's lines are left whole, for grep, unless COLUMNS says otherwise."""
+    if sys.stdout.isatty() or os.environ.get("COLUMNS"):
+        return max(shutil.get_terminal_size().columns, 20)
+    return sys.maxsize
+
+
+def width(text: str) -> int:
+    """How many cells of a terminal some text without styles takes."""
+    if _ONE_CELL_EACH.fullmatch(text):
+        return len(text)
+    import wcwidth  # here, because its tables take longer to load than a status does to print
+
+    return wcwidth.width(text)
+
+
+def pad(text: str, cells: int, *, right: bool = False) -> str:
+    gap = " " * (cells - width(text))
+    return gap + text if right else text + gap
+
+
+def clip(text: str, cells: int) -> str:
+    if width(text) <= cells:
+        return text
+    dots = shown("…")
+    return _leading(text, cells - len(dots)) + dots
+
+
+def _leading(text: str, cells: int) -> str:
+    """As much of the text as fits, and at least a character."""
+    end = 1
+    while end < len(text) and width(text[: end + 1]) <= cells:
+        end += 1
+    return text[:end]
+
+
+def wrap(text: str, cells: int, hang: int = 0) -> list[str]:
+    """Break at spaces where possible. Lines after the first are indented by `hang`."""
+    if width(text) <= cells:
+        return [text]
+    hang, cells = min(hang, cells // 2), max(cells, 8)
+    lines, line = [], ""
+    for word in re.findall(r" *[^ ]+", text):
+        if line and width(line + word) > cells:
+            lines.append(line)
+            line, word = " " * hang, word.lstrip(" ")
+        line += word
+        while width(line) > cells:
+            lines.append(_leading(line, cells))
+            line = " " * hang + line[len(lines[-1]) :]
+    return [*lines, line]
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    """Such as `1 entry` or `2,000 entries`."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def echo(line: str = "", *, err: bool = False) -> None:
+    """Print a line that has been through `shown` already, and may be styled."""
+    click.echo(line, file=sys.stderr if err else sys.stdout)
+
+
+def say(text: str = "", *, indent: int = 0, hang: int = 0, err: bool = False, **style: Any) -> None:
+    """Print any text safely, wrapped to the terminal. `style` is as for `click.style`."""
+    for line in wrap(shown(text), columns() - indent, hang):
+        echo(" " * indent + (click.style(line, **style) if style else line), err=err)
+
+
+def heading(text: str) -> None:
+    say(text, bold=True)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, right: Collection[int] = ()) -> None:
+    """Print any values safely in columns, those numbered in `right` aligned right. None is blank.
+
+    If it is too wide for the terminal, its widest columns are wrapped.
+    """
+    cells = [[shown("" if cell is None else str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    room = columns() - 2 * (len(widths) - 1)
+    while sum(widths) > room and max(widths) > 8:
+        widths[widths.index(max(widths))] -= 1
+    for number, row in enumerate(cells):
+        for line in _table_lines(row, widths, right):
+            echo(line if number else click.style(line, bold=True))
+
+
+def _table_lines(row: Sequence[str], widths: Sequence[int], right: Collection[int]) -> Iterator[str]:
+    wrapped = [wrap(cell, cells) for cell, cells in zip(row, widths, strict=True)]
+    for depth in range(max(map(len, wrapped))):
+        parts = ["".join(lines[depth : depth + 1]) for lines in wrapped]
+        yield "  ".join(pad(part, widths[n], right=n in right) for n, part in enumerate(parts)).rstrip()
+
+
 def print_json(value: object) -> None:
+    """Always UTF-8, and on one line."""
     text = msgspec.json.encode(value).decode()
     click.echo(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
