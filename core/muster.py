@@ -27,6 +27,10 @@ class Header(Fields, frozen=True):
     dice: Annotated[DiceMode, described("Who rolls: the engine, or people at the table.")] = "engine"
     script: Annotated[str, Meta(max_length=limits.FILE_BYTES), described("Command lines to play.")] = ""
 
+    @property
+    def campaign_id(self) -> str:
+        return slug(self.campaign) or "main"
+
 
 class Common(Fields, frozen=True):
     """The fields that every sheet has, whatever the rule system."""
@@ -76,16 +80,21 @@ def rules_named_in(written: Mapping[Any, Any]) -> str:
 def muster(
     rules: AnyRules,
     written: Mapping[Any, Any],
+    faults: forms.Faults | None = None,
     *,
     title: str = "",
     survivors: Sequence[ev.FighterJoined] = (),
+    beside: type[Fields] = Fields,
 ) -> Muster:
-    """Check a fight file's data. `title` stands in if it has none, and `survivors` join first."""
-    faults = forms.Faults()
+    """Check a fight file's data. `title` stands in if it has none, and `survivors` join first.
+
+    The caller has already taken out the fields of `beside`, and found any `faults` in them.
+    """
+    faults = faults or forms.Faults()
     own, rest = forms.partition(dict(written), Header)
     tables, rest = forms.partition(rest, _Tables)
     header = forms.read(Header, own, "", faults)
-    setup = _read_beside(rules.setup_type, rest, "", faults, (Header, _Tables))
+    setup = _read_beside(rules.setup_type, rest, "", faults, (Header, _Tables, beside))
     parts = forms.read(_Tables, tables, "", faults) or _Tables()
     options = forms.read(rules.options_type, parts.options or {}, "options", faults)
     dice = header.dice if header else "engine"
@@ -96,7 +105,7 @@ def muster(
     assert header is not None and setup is not None and options is not None
     opened = ev.FightOpened(
         title=header.title or title or f"A {rules.name} fight",
-        campaign=slug(header.campaign) or "main",
+        campaign=header.campaign_id,
         rules=rules.name,
         version=rules.version,
         dice=dice,

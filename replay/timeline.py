@@ -7,7 +7,7 @@ from roundlog.events.entry import Entry, Row, damaged, unseal
 from roundlog.events.stores.contract import Store
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
-from roundlog.replay.snapshots import EVERY, Moment, Snapshots, StoredSnapshots
+from roundlog.replay.snapshots import EVERY, Moment, Snapshots, StoredSnapshots, beginning
 
 
 class Frame(NamedTuple):
@@ -77,6 +77,16 @@ class Timeline:
             frame = self.advance(moment, row, entry)
             moment = frame.after
             yield frame
+
+    def live_frames(self, upto: int) -> Iterator[Frame]:
+        """Those on the line that play stood on at an entry."""
+        live = {entry.seq for entry in self.line(self.at(upto).record.head)}
+        record, combat, _ = beginning()
+        for row, entry in self._entries(0, upto):
+            record = record.copy().note(entry)
+            if entry.seq in live:
+                before, combat = combat, _fold(combat.copy(), entry)
+                yield Frame(row, entry, before, Moment(record, combat, row.hash))
 
     def advance(self, moment: Moment, row: Row, entry: Entry) -> Frame:
         """The frame of the entry that follows a moment."""

@@ -5,7 +5,7 @@ with roundlog.open("campaign.db") as log:
     print(*fight.do("Mara: punch Thug").narration, sep="\\n")
 """
 
-from roundlog import commands
+from roundlog import commands, events
 from roundlog.events.refusal import Refusal
 from roundlog.fight import Fight
 from roundlog.log import Log, open
@@ -31,5 +31,6 @@ __all__ = [
     "Seat",
     "Status",
     "commands",
+    "events",
     "open",
 ]

@@ -138,11 +138,15 @@ class Fight:
         record, combat, _ = self._scribe.timeline.at(entry)
         return Presenter(self.id, seat_of(viewer)).status(record, combat)
 
-    def entries(self, after: int = 0, *, viewer: Viewer = None) -> Iterator[LogEntry]:
-        """The entries written so far, abandoned branches included, in order and read as they are needed."""
-        last, seat = self._scribe.store.last(self.id)[0], seat_of(viewer)
-        for frame in self._scribe.timeline.frames(min(max(after, 0), last), last):
-            yield entry_for(seat, frame)
+    def entries(self, after: int = 0, *, viewer: Viewer = None, live: bool = False) -> Iterator[LogEntry]:
+        """The entries written so far, in order and read as they are needed.
+
+        With `live`, only those of the live line, whose events add up to the present state.
+        """
+        timeline, seat = self._scribe.timeline, seat_of(viewer)
+        last = timeline.store.last(self.id)[0]
+        frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
+        return (entry_for(seat, frame) for frame in frames if frame.entry.seq > after)
 
     def preview(self, command: Sent, *, by: str | None = None, seat: Seat | None = None) -> Preview:
         """What a command would change. It writes nothing and rolls nothing."""

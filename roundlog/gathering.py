@@ -1,43 +1,135 @@
-"""Gathering what a fight starts from, and the sheets of those who join it."""
+"""Gathering what a fight starts from: its file, party and bestiary files, and survivors."""
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from roundlog import systems
-from roundlog.core.muster import Muster, muster, rules_named_in
-from roundlog.core.names import find_keyword, listed, slug
+from roundlog.core import forms
+from roundlog.core.kit import Fields, described
+from roundlog.core.muster import AnyRules, Header, Muster, muster, rules_named_in
+from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, slug
 from roundlog.events import commands as cmd
+from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.files import FightFile, read_table
+from roundlog.survivors import Survivors, carry_over
+
+Sheet = dict[str, Any]
+FilePath = Annotated[str, Meta(max_length=limits.NOTE_LENGTH)]
+
+
+class Sources(Fields, frozen=True):
+    """The top-level fields that bring in fighters from elsewhere."""
+
+    include: Annotated[tuple[FilePath, ...], described("Party files, all of whose fighters join.")] = ()
+    survivors: Annotated[
+        str | Survivors | None,
+        described("An earlier fight of this campaign, whose winners join as they are."),
+    ] = None
 
 
 def gather(source: FightFile, store: Store | None) -> Muster:
     """Check a fight file. One given as a dict never makes us read a file."""
     if isinstance(source, Mapping):
-        written, title = source, ""
+        written, title, folder = dict(source), "", None
     else:
-        written, title = read_table(Path(source)), Path(source).stem[:100]
-    return muster(systems.load(rules_named_in(written)), written, title=title)
+        written, title, folder = read_table(Path(source)), Path(source).stem[:100], Path(source).parent
+    rules, faults = systems.load(rules_named_in(written)), forms.Faults()
+    own, written = forms.partition(written, Sources)
+    sources = forms.read(Sources, own, "", faults) or Sources()
+    shelf = _Shelf(folder, rules)
+    key = _key(written, "fighters")
+    sheets = written.get(key, [])
+    if isinstance(sheets, list | tuple):
+        party = [sheet for file in sources.include for sheet in shelf.sheets_in(file)]
+        written[key] = [*party, *map(shelf.completed, sheets)]
+    survivors = []
+    if sources.survivors is not None:
+        header = forms.read(Header, forms.partition(written, Header)[0], "", forms.Faults())
+        survivors = carry_over(sources.survivors, header, rules, store) if header else []
+    return muster(rules, written, faults, title=title, survivors=survivors, beside=Sources)
 
 
 def with_sheets(join: cmd.Join, folder: Path) -> cmd.Join:
     """A join that names a file, with that file's sheets in place of its name."""
-    written = read_table(folder / join.file)
-    sheets = written.get(find_keyword("fighters", written) or "")
-    if not isinstance(sheets, list) or not sheets or not all(isinstance(sheet, dict) for sheet in sheets):
-        raise Refusal(
-            "bad_fight_file", f"{join.file} has no fighters.", "Put each under its own [[fighters]]."
-        )
-    chosen = [sheet for sheet in sheets if not join.name or slug(_name_on(sheet)) == slug(join.name)]
-    if not chosen:
-        hint = f"It has {listed(map(_name_on, sheets), 'and')}."
-        raise Refusal("unknown_fighter", f"{join.file} has nobody called {quoted(join.name)}.", hint)
-    return replace(join, file="", name="", fighters=tuple(chosen))
+    shelf = _Shelf(folder, None)
+    sheets = [shelf.sheet_in(join.file, join.name)] if join.name else shelf.sheets_in(join.file)
+    return replace(join, file="", name="", fighters=tuple(sheets))
 
 
-def _name_on(sheet: Mapping[str, Any]) -> str:
-    return str(sheet.get(find_keyword("name", sheet) or "", ""))
+class _Shelf:
+    """The party and bestiary files beside a fight file."""
+
+    def __init__(self, folder: Path | None, rules: AnyRules | None) -> None:
+        self._folder = folder
+        self._rules = rules
+        self._read: dict[str, list[Sheet]] = {}
+        self._taken = 0
+
+    def completed(self, sheet: object) -> object:
+        """A sheet with `from` takes whatever it leaves out from its namesake in that file."""
+        if not isinstance(sheet, dict) or (key := _key(sheet, "from")) not in sheet:
+            return sheet
+        file, _, name = str(sheet[key]).partition("#")
+        model = self.sheet_in(file.strip(), name or _name_on(sheet))
+        own = {field: value for field, value in sheet.items() if field != key}
+        replaced = set(map(self._meaning, own))
+        return {field: value for field, value in model.items() if self._meaning(field) not in replaced} | own
+
+    def sheet_in(self, file: str, name: str) -> Sheet:
+        sheets = self._sheets(file)
+        for sheet in sheets:
+            if slug(_name_on(sheet)) == slug(name):
+                return sheet
+        names = list(map(_name_on, sheets))
+        hint = f"{did_you_mean(name, names)}It has {listed(names, 'and')}."
+        raise Refusal("bad_fight_file", f"{file} has nobody called {quoted(name)}.", hint)
+
+    def sheets_in(self, file: str) -> list[Sheet]:
+        sheets = self._sheets(file)
+        self._taken += len(sheets)
+        if self._taken > limits.FIGHTERS:
+            raise limits.over_limit("The number of fighters", limits.FIGHTERS)
+        return sheets
+
+    def _sheets(self, file: str) -> list[Sheet]:
+        if self._folder is None:
+            hint = "Put the sheets themselves under `fighters`."
+            raise Refusal("bad_fight_file", "A fight that is sent as data cannot name a file.", hint)
+        if file not in self._read:
+            written = read_table(self._folder / file.replace("\\", "/"))
+            self._read[file] = self._checked(file, written)
+        return self._read[file]
+
+    def _checked(self, file: str, written: dict[str, Any]) -> list[Sheet]:
+        sheets = written.get(_key(written, "fighters"))
+        if not (isinstance(sheets, list) and sheets and all(isinstance(sheet, dict) for sheet in sheets)):
+            raise Refusal(
+                "bad_fight_file", f"{file} has no fighters.", "Put each under its own [[fighters]]."
+            )
+        for key, value in written.items():
+            if find_keyword(key, ("fighters", "rules", "title")) is None:
+                hint = "A party or bestiary file holds `fighters`, and may have `rules` and a `title`."
+                raise Refusal("bad_fight_file", f"{file}: {quoted(key)} is not a field.", hint)
+            if keyword(key) == "rules" and self._rules and keyword(str(value)) != keyword(self._rules.name):
+                hint = f"Use sheets written for {self._rules.name}."
+                raise Refusal("bad_fight_file", f"{file} is for the rule system {quoted(value)}.", hint)
+        return sheets
+
+    def _meaning(self, field: object) -> str:
+        word = keyword(str(field))
+        return "hp" if self._rules and word == self._rules.hp_alias else word
+
+
+def _key(table: Mapping[Any, Any], name: str) -> str:
+    """A key as this table spells it."""
+    return find_keyword(name, (key for key in table if isinstance(key, str))) or name
+
+
+def _name_on(sheet: Sheet) -> str:
+    return str(sheet.get(_key(sheet, "name"), ""))

@@ -49,6 +49,10 @@ class Rules(Generic[F, H]):
         self.options: H = scene.typed(scene.combat.opened.options, self.options_type)
         self.setup = scene.typed(scene.combat.opened.setup, self.setup_type)
 
+    @classmethod
+    def plays(cls, version: int) -> bool:
+        return version == cls.version or version in cls.also_plays
+
     # What a rule system must say.
 
     def initiative(self) -> Next:

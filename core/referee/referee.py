@@ -34,7 +34,7 @@ class Referee:
     """In each method, `rolls` is the highest roll number so far, and the state passed in is not changed."""
 
     def __init__(self, rules: AnyRules, opened: ev.FightOpened, tactic: Tactic | None = None) -> None:
-        if opened.version not in (rules.version, *rules.also_plays):
+        if not rules.plays(opened.version):
             raise Refusal(
                 "rules_version",
                 f"This fight is in version {opened.version} of {rules.name}, which version {rules.version} "

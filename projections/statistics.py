@@ -1,0 +1,77 @@
+"""Counting what happened: blows and damage along one line of play, and rolls across them all."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.sight import Seen
+
+
+class Tally(Struct):
+    dealt: int = 0
+    taken: int = 0
+    attacks: int = 0
+    hits: int = 0
+    defences: int = 0
+    stopped: int = 0
+
+
+def tally(tallies: defaultdict[str, Tally], events: Iterable[Seen]) -> None:
+    """Add events to each fighter's tally."""
+    for event in events:
+        if isinstance(event, ev.AttackResolved):
+            tallies[event.attacker].attacks += 1
+            tallies[event.attacker].hits += event.hit
+            tallies[event.target].defences += event.defended
+            tallies[event.target].stopped += event.defended and not event.hit
+        elif isinstance(event, ev.HpChanged) and event.change < 0:
+            tallies[event.fighter].taken -= event.change
+            if event.by is not None:
+                tallies[event.by].dealt -= event.change
+
+
+class BookedRoll(NamedTuple):
+    entry: int
+    round: int
+    roll: ev.Rolled
+    void: bool = True
+    replaced_by: int | None = None
+
+
+class RollBook:
+    """Fold every entry into it, in the order written."""
+
+    def __init__(self) -> None:
+        self._onto: dict[int, int] = {}
+        self._rolls: dict[int, list[BookedRoll]] = {}  # by entry
+
+    def note(self, seq: int, onto: int | None, round: int, events: Iterable[Seen]) -> bool:
+        """Whether the entry held a roll. `round` is that of the state that it folds onto."""
+        if onto is not None:
+            self._onto[seq] = onto
+        for event in events:
+            if isinstance(event, ev.RoundStarted):
+                round = event.round
+            elif isinstance(event, ev.Rolled):
+                self._rolls.setdefault(seq, []).append(BookedRoll(seq, round, event))
+        return seq in self._rolls
+
+    def as_of(self, head: int) -> list[BookedRoll]:
+        """Each roll once, with the entry that first made it, when play stands at `head`."""
+        booked: dict[int, BookedRoll] = {}
+        for each in (each for rolls in self._rolls.values() for each in rolls):
+            booked.setdefault(each.roll.roll, each)
+        replacements = {each.roll.replaces: number for number, each in booked.items()}
+        while head:
+            for live in self._rolls.get(head, ()):
+                number = live.roll.roll
+                booked[number] = live._replace(entry=booked[number].entry, void=False)
+                replacements[live.roll.replaces] = number
+            head = self._onto[head]
+        return [
+            each._replace(replaced_by=replacements.get(number) if each.void else None)
+            for number, each in sorted(booked.items())
+        ]

@@ -1,0 +1,86 @@
+"""Every roll that was ever made, and whether it still stands."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from roundlog.events import vocabulary as ev
+from roundlog.fight import Fight, Viewer, entry_for, seat_of, timeline_of
+from roundlog.projections.record import rolls_among
+from roundlog.projections.statistics import RollBook
+
+
+class RollRecord(Struct, frozen=True):
+    """`entry`, `at` and `by` are of the command that first made it. One that is `void` no longer counts."""
+
+    fight: str
+    entry: int
+    at: str
+    by: str
+    round: int
+    name: str
+    roll: ev.Rolled
+    void: bool
+    replaced_by: int | None
+
+
+def rolls(fight: Fight, viewer: Viewer = None) -> list[RollRecord]:
+    """In order of number. A roll that a ruling carried over is given once, as it now stands."""
+    timeline, seat, book = timeline_of(fight), seat_of(viewer), RollBook()
+    names: dict[str, str] = {}
+    made: dict[int, tuple[str, str]] = {}
+    head, waiting = 0, set[int]()
+    for frame in timeline.frames():
+        entry, combat = entry_for(seat, frame), frame.after.combat
+        if book.note(entry.seq, entry.onto, frame.before.round, entry.events):
+            made[entry.seq] = entry.at, entry.by
+            names |= {
+                e.fighter: combat.fighters[e.fighter].name for e in entry.events if isinstance(e, ev.Rolled)
+            }
+        head, waiting = entry.head, rolls_among(combat.carry)
+    return [
+        RollRecord(
+            fight.id,
+            each.entry,
+            *made[each.entry],
+            each.round,
+            names[each.roll.fighter],
+            each.roll,
+            each.void and each.roll.roll not in waiting,
+            each.replaced_by,
+        )
+        for each in book.as_of(head)
+    ]
+
+
+_COLUMNS = "fight roll entry time sender round fighter purpose dice faces bonus total source void replaced_by"
+
+
+def rolls_csv(fights: Iterable[Fight], viewer: Viewer = None) -> str:
+    """A row for each roll, in which no cell can be taken for a formula or a date."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_COLUMNS.split())
+    for fight in fights:
+        for each in rolls(fight, viewer):
+            roll, bonus = each.roll, sum(bonus.value for bonus in each.roll.bonuses)
+            made = [each.fight, roll.roll, each.entry, each.at, each.by, each.round, each.name, roll.purpose]
+            shown = [roll.notation, str(list(roll.faces)), bonus] if roll.faces else ["", "", ""]
+            standing = [roll.total, roll.source, "yes" if each.void else "no", each.replaced_by]
+            writer.writerow(
+                [_inert(cell) if isinstance(cell, str) else cell for cell in made + shown + standing]
+            )
+    return text.getvalue()
+
+
+def _inert(cell: str) -> str:
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell at one.
+    parts = "".join(c if c.isprintable() else " " for c in cell).split(";")
+    return ";".join(f"'{part}" if _is_formula(part) else part for part in parts)
+
+
+def _is_formula(text: str) -> bool:
+    return unicodedata.normalize("NFKC", text).lstrip(' "').startswith(("=", "+", "-", "@"))
