@@ -34,10 +34,14 @@ class Sheet(Fields, frozen=True, dict=True):
     dexterity: Annotated[Level, described("Half of it adds to a dodge or an escape.", 7)]
     endurance: Annotated[Level, described("Each d20 rolled below 0 HP must not exceed it.", 10)]
     defense: Annotated[Level, described("What an undefended attack must reach.", 10)]
-    fighting: Annotated[dict[str, Level], described("Hand-to-hand skills and their levels.")] = {}
+    fighting: Annotated[
+        dict[str, Level], described("Hand-to-hand skills and their levels.", {"boxing": 1})
+    ] = {}
     martial_arts: Annotated[dict[str, Level], described("Hand-to-hand skills that also allow a chop.")] = {}
-    skills: Annotated[dict[str, Level], described("Weapon skills and their levels.")] = {}
-    weapons: Annotated[tuple[Weapon, ...], described("What the fighter carries.")] = ()
+    skills: Annotated[dict[str, Level], described("Weapon skills and their levels.", {"club": 2})] = {}
+    weapons: Annotated[
+        tuple[Weapon, ...], described("What the fighter carries.", [{"name": "club", "damage": "1d6"}])
+    ] = ()
     ready: Annotated[str | None, described('A weapon\'s name or "hands"; default the first weapon.')] = None
     powers: Annotated[tuple[str, ...], described("Abilities, whose effects the GM applies.")] = ()
 

@@ -1,0 +1,7 @@
+"""The installed rule systems, and what a fight file for each may hold. All of it comes from their types."""
+
+from roundlog.rules.catalogue import Description, Field, System, describe, systems
+from roundlog.rules.schemas import schema
+from roundlog.rules.starters import example, starter
+
+__all__ = ["Description", "Field", "System", "describe", "example", "schema", "starter", "systems"]

@@ -1,0 +1,100 @@
+"""Each rule system, and its fields in plain words."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+from msgspec import inspect as types
+
+from roundlog.core import forms
+from roundlog.core.kit import Roll
+from roundlog.core.muster import AnyRules, Common
+from roundlog.events.refusal import Refusal
+from roundlog.rules.shapes import TOP_LEVEL, default_of, fields_of, note_on, table_within
+from roundlog.systems import installed, load
+
+
+class System(Struct, frozen=True):
+    """An installed rule system. One that does not load has a `fault` and no `version`."""
+
+    name: str
+    summary: str = ""
+    version: int | None = None
+    fault: str | None = None
+
+
+class Field(Struct, frozen=True):
+    """One key in a fight file."""
+
+    name: str
+    description: str
+    allowed: str  # in plain words, such as "a whole number, 1 or more"
+    required: bool
+    default: Any
+    fields: tuple["Field", ...]  # of the table that it holds, alone or in a list
+
+
+class Description(Struct, frozen=True):
+    """Everything that a fight file may hold under one rule system."""
+
+    name: str
+    summary: str
+    version: int
+    sheet: tuple[Field, ...]
+    options: tuple[Field, ...]  # its house rules
+    setup: tuple[Field, ...]  # its own top-level fields
+    common_sheet: tuple[Field, ...]  # those that every rule system has
+    common_setup: tuple[Field, ...]
+    hp_alias: str | None  # its own word for `hp`
+    rolls: tuple[str, ...]  # the kinds of roll in its procedure, which the GM can modify
+    standing: tuple[str, ...]  # the options that `always` takes
+
+
+def systems() -> list[System]:
+    """Every installed rule system by name, the broken ones too."""
+    return [_system(name) for name in installed()]
+
+
+def describe(name: str) -> Description:
+    """A rule system's sheet fields, options and defaults."""
+    rules = load(name)
+    return Description(
+        name=rules.name,
+        summary=summary_of(rules),
+        version=rules.version,
+        sheet=_described(fields_of(rules.fighter_type.sheet_type)),
+        options=_described(fields_of(rules.options_type)),
+        setup=_described(fields_of(rules.setup_type)),
+        common_sheet=_described(fields_of(Common)),
+        common_setup=_described(fields_of(*TOP_LEVEL)),
+        hp_alias=rules.hp_alias or None,
+        rolls=tuple(dict.fromkeys(step.purpose for step in rules.steps if issubclass(step, Roll))),
+        standing=rules.standing,
+    )
+
+
+def summary_of(rules: AnyRules) -> str:
+    """The first paragraph of its docstring, on one line."""
+    return " ".join((rules.__doc__ or "").strip().partition("\n\n")[0].split())
+
+
+def _system(name: str) -> System:
+    try:
+        rules = load(name)
+    except Refusal as refusal:
+        return System(name, fault=refusal.message)
+    return System(name, summary_of(rules), rules.version)
+
+
+def _described(fields: Iterable[types.Field]) -> tuple[Field, ...]:
+    return tuple(
+        Field(
+            name=field.encode_name,
+            description=note_on(field.type, "description") or "",
+            allowed=forms.allowed(field.type),
+            required=field.required,
+            default=default_of(field),
+            fields=_described(table.fields) if (table := table_within(field.type)) else (),
+        )
+        for field in fields
+    )
