@@ -1,3 +1,7 @@
+import os
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -27,3 +31,21 @@ def path(tmp_path):
 def _away_from_real_logs(tmp_path, monkeypatch):
     monkeypatch.delenv("ROUNDLOG_LOG", raising=False)
     monkeypatch.chdir(tmp_path)
+
+
+def _has_postgres():
+    return shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+
+
+# Under CI nothing is left out, so there a missing program fails its tests.
+_NEEDS = {"postgres": ("PostgreSQL", _has_postgres()), "browser": ("Chromium", shutil.which("chromium"))}
+_ABSENT = {mark: name for mark, (name, found) in _NEEDS.items() if not found and not os.environ.get("CI")}
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if not any(map(item.get_closest_marker, _ABSENT))]
+
+
+def pytest_terminal_summary(terminalreporter):
+    for name in _ABSENT.values():
+        terminalreporter.write_line(f"{name} is not installed, so its tests were NOT run.", yellow=True)
