@@ -78,7 +78,7 @@ def allowed(shape: types.Type) -> str:
         case types.BoolType():
             return "true or false"
         case types.LiteralType():
-            return listed(_in_natural_order(shape.values), most=50)
+            return listed(in_natural_order(shape.values), most=50)
         case types.UnionType():
             return "; or ".join(allowed(kind) for kind in shape.types if not isinstance(kind, types.NoneType))
         case types.VarTupleType() | types.ListType():
@@ -91,7 +91,7 @@ def allowed(shape: types.Type) -> str:
             return "text"
 
 
-def _in_natural_order(values: tuple[Any, ...]) -> list[Any]:
+def in_natural_order(values: tuple[Any, ...]) -> list[Any]:
     """So that d4 comes before d10."""
     return sorted(values, key=lambda value: (str(value).rstrip("0123456789"), len(str(value)), str(value)))
 

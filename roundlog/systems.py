@@ -3,7 +3,9 @@
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
-from roundlog.core.kit import Rules
+from roundlog.core.forms import shape_of
+from roundlog.core.kit import Fields, Rules, Step
+from roundlog.core.kit.steps import Question
 from roundlog.core.muster import AnyRules
 from roundlog.core.names import did_you_mean, find_keyword, listed
 from roundlog.events.refusal import Refusal, quoted
@@ -49,3 +51,12 @@ def _check(rules: object, name: str) -> None:
             raise TypeError(f"it has no {needed}")
     if rules.name != name:
         raise ValueError(f"it calls itself {rules.name}")
+    for kind in (rules.fighter_type.sheet_type, rules.options_type, rules.setup_type):
+        if not issubclass(kind, Fields):
+            raise TypeError(f"{kind.__name__} is not a subclass of roundlog.kit.Fields")
+        shape_of(kind)  # fails now, not in mid-fight, if an annotation cannot be resolved
+    for step in rules.steps:
+        if not issubclass(step, Step):
+            raise TypeError(f"{step.__name__} is not a subclass of roundlog.kit.Step")
+        if issubclass(step, Question) and (step.__struct_fields__[:1] != ("fighter",) or not step.purpose):
+            raise TypeError(f"{step.__name__} needs `fighter` as its first field, and a `purpose`")

@@ -31,7 +31,7 @@ class Step(Struct, frozen=True, tag=True, tag_field="step", omit_defaults=True):
 class Question(Step, frozen=True):
     """A step that waits for one fighter. Its first field must be `fighter`."""
 
-    purpose: ClassVar[str]
+    purpose: ClassVar[str] = ""  # what it is for, in a word or two
 
     if TYPE_CHECKING:
 

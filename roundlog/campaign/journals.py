@@ -7,6 +7,7 @@ from itertools import groupby
 from roundlog.campaign.summaries import summary
 from roundlog.events import vocabulary as ev
 from roundlog.fight import Fight, Viewer
+from roundlog.projections.status import FighterStatus
 
 _STORY = ("hit", "miss", "harm", "gm", "end")
 _RULINGS = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone)
@@ -25,10 +26,7 @@ def _chapter(fight: Fight, viewer: Viewer) -> Iterator[str]:
     about, status = summary(fight, viewer), fight.status(viewer=viewer)
     yield f"## {_text(about.title)}"
     yield f"{about.started[:10]}, {_text(about.rules)}: {_text(about.result)}."
-    rows = [
-        f"| {_text(f.name)} | {_text(f.side)} | {f.health if f.hp is None else f'{f.hp} of {f.max_hp}'} | {f.status} |"
-        for f in status.fighters
-    ]
+    rows = map(_row, status.fighters)
     yield "\n".join(["| Fighter | Side | HP | Status |", "| --- | --- | --- | --- |", *rows])
     rounds: dict[str, list[str]] = {}
     heading = ""
@@ -50,6 +48,11 @@ def _chapter(fight: Fight, viewer: Viewer) -> Iterator[str]:
     if rulings:
         yield "### Disputes and rulings"
         yield "\n".join(rulings)
+
+
+def _row(fighter: FighterStatus) -> str:
+    hp = fighter.health if fighter.hp is None else f"{fighter.hp} of {fighter.max_hp}"
+    return f"| {_text(fighter.name)} | {_text(fighter.side)} | {hp} | {fighter.status} |"
 
 
 def _replacements(events: Iterable[object]) -> list[int]:

@@ -59,7 +59,7 @@ class _Dice:
 
 
 def stats(fights: Iterable[Fight], viewer: Viewer = None) -> Stats:
-    """Over the live line of each fight. Fighters with the same name in different fights are counted as one."""
+    """Over the live line of each fight. Namesakes in different fights are counted as one fighter."""
     ids: list[str] = []
     appearances: defaultdict[str, list[FighterStatus]] = defaultdict(list)
     tallies: defaultdict[str, Tally] = defaultdict(Tally)
