@@ -1,0 +1,53 @@
+"""The replay viewer and one fight, in a single file that needs no server."""
+
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from string import Template
+from urllib.parse import quote
+
+import msgspec
+
+from roundlog.fight import Fight, Viewer
+from roundlog.web.assets import STATIC, linked, policy, text_of
+from roundlog.web.reviewing import review
+
+_STYLES = ("base", "fight", "viewer")
+_PAGE = Template("""\
+<!doctype html>
+<html lang="en-GB">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="$policy">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>$title · roundlog</title>
+<link rel="icon" href="data:image/svg+xml,$icon">
+<style>$style</style>
+</head>
+<body>
+<noscript>This replay needs JavaScript. It loads nothing from anywhere.</noscript>
+<script type="application/json" id="review">$review</script>
+<script type="module">$script</script>
+</body>
+</html>
+""")
+
+
+def page(fight: Fight, viewer: Viewer = None) -> str:
+    """The replay viewer as HTML, to be written as UTF-8. It holds only what `viewer` may see."""
+    reviewed = review(fight, viewer)
+    script = linked(STATIC / "viewer" / "alone.js")
+    style = "".join(text_of(f"styles/{name}.css") for name in _STYLES)
+    return _PAGE.substitute(
+        policy=policy(script=_hashed(script), style=_hashed(style), img="data:"),
+        title=escape(reviewed.title),
+        icon=quote(text_of("icon.svg")),
+        style=style,
+        # With no "<" in it, nothing that anyone typed can end the element.
+        review=msgspec.json.encode(reviewed).decode().replace("<", "\\u003c"),
+        script=script,
+    )
+
+
+def _hashed(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

@@ -1,0 +1,107 @@
+// Making elements. A string only ever becomes a text node, so what people typed stays text.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return dress(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** @param {Element} parent @param {...Child} children */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...flat(children));
+}
+
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element @param {Attributes} attributes @param {Child[]} children
+ */
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value == null || value === false) continue;
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value));
+    else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
+  }
+  element.append(...flat(children));
+  return element;
+}
+
+/** @param {Child[]} children @returns {(Node | string)[]} */
+function flat(children) {
+  return children.flatMap((child) => {
+    if (Array.isArray(child)) return flat(child);
+    if (child == null || child === false || child === "") return [];
+    return [typeof child === "number" ? String(child) : child];
+  });
+}
+
+/**
+ * Put children in order while leaving alone those already in place, since moving one loses its focus.
+ * @param {Element} parent @param {Element[]} wanted
+ */
+export function arrange(parent, wanted) {
+  const staying = new Set(wanted);
+  for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of wanted) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/**
+ * Draws a list again and again, building only the items that look different from last time.
+ * @template Look
+ * @param {Element} parent @param {(look: Look) => Element} build
+ * @returns {(looks: Look[]) => void}
+ */
+export function redrawn(parent, build) {
+  /** @type {Map<string, Element>} */
+  let drawn = new Map();
+  return (looks) => {
+    const before = drawn;
+    drawn = new Map();
+    for (const look of looks) {
+      const key = JSON.stringify(look);
+      drawn.set(key, before.get(key) ?? build(look));
+    }
+    arrange(parent, [...drawn.values()]);
+  };
+}
+
+let ids = 0;
+
+/** An id for tying a label to its element. */
+export function freshId() {
+  return `e${++ids}`;
+}
+
+/** Words for a screen reader alone. @param {string} text */
+export function spoken(text) {
+  return h("span", { class: "spoken" }, text);
+}
+
+/** A polite live region. Each message is a new node, so that one does not cut off another. */
+export function announcer() {
+  const element = h("div", { class: "spoken", "aria-live": "polite" });
+  /** @param {string} text */
+  const say = (text) => {
+    element.append(h("p", {}, text));
+    if (element.children.length > 4) element.firstElementChild?.remove();
+  };
+  return { element, say };
+}

@@ -1,0 +1,91 @@
+// A fighter's card: health, place in the order, and whatever they are under.
+
+import { h, spoken } from "./dom.js";
+import { signed } from "./wording.js";
+
+// All that is known of a secret fighter's health is its band, so it is drawn at the band's upper end.
+const BANDS = { steady: 1, wounded: 2 / 3, "badly wounded": 1 / 3, down: 0 };
+const STANDINGS = { up: "", coma: "in a coma", stable: "stable", out: "out", dead: "dead", left: "gone" };
+
+/**
+ * @typedef {object} Card
+ * @property {Fighter} fighter
+ * @property {number} place In this round's order, from 1; or 0.
+ * @property {boolean} acting
+ * @property {boolean} asked
+ * @property {number} change In HP, since the moment before.
+ * @property {boolean} own
+ */
+
+/** The share of full health that a fighter has. @param {Fighter} fighter */
+export function vigour({ hp, max_hp, health }) {
+  return hp === null || max_hp === null ? BANDS[health] : Math.min(1, Math.max(0, hp / max_hp));
+}
+
+/** @param {Scene} scene @param {Scene} [before] @param {string[]} [own] @returns {Card[]} */
+export function cardsOf(scene, before, own = []) {
+  const places = new Map(scene.order.map((id, place) => [id, place + 1]));
+  const was = new Map(before?.fighters.map((fighter) => [fighter.id, fighter.hp]));
+  const waiting = new Set(scene.waiting);
+  return scene.fighters.map((fighter) => ({
+    fighter,
+    place: places.get(fighter.id) ?? 0,
+    acting: scene.turn === fighter.id,
+    asked: waiting.has(fighter.id),
+    change: fighter.hp === null ? 0 : fighter.hp - (was.get(fighter.id) ?? fighter.hp),
+    own: own.includes(fighter.id),
+  }));
+}
+
+/** @param {Card} card @param {import("./sides.js").Sides} sides */
+export function fighterCard({ fighter, place, acting, asked, change, own }, sides) {
+  const { name, side, hp, max_hp, health, status } = fighter;
+  const amount = hp === null ? health : `${hp} of ${max_hp} HP`;
+  const lost = change < 0 && max_hp ? -change / max_hp : 0;
+  const classes = ["fighter", sides.tint(side), acting && "acting", status !== "up" && "fallen"];
+  return h(
+    "li",
+    { class: classes.filter(Boolean).join(" "), "data-fighter": fighter.id },
+    h("span", { class: "place", title: "Place in the order" }, place ? [spoken("Number "), place] : "–"),
+    h(
+      "div",
+      { class: "who" },
+      h("strong", { class: "name" }, name),
+      h("span", { class: "side" }, sides.emblem(side), h("span", {}, side)),
+      own && h("span", { class: "tag" }, "you"),
+      acting && spoken("It is their turn."),
+    ),
+    h(
+      "span",
+      { class: "hp", "aria-hidden": true },
+      change !== 0 && h("span", { class: `change ${change < 0 ? "loss" : "gain"}` }, signed(change)),
+      hp === null ? h("em", {}, health) : [h("b", {}, hp), `/${max_hp}`],
+    ),
+    h("div", {
+      class: `bar${hp === null ? " banded" : ""}`,
+      role: "meter",
+      "aria-label": `${name}'s health`,
+      "aria-valuenow": Math.round(100 * vigour(fighter)),
+      "aria-valuetext": amount,
+      "--full": vigour(fighter),
+      "--lost": lost,
+    }),
+    h("div", { class: "marks" }, asked && h("span", { class: "tag asked" }, "to answer"), marks(fighter)),
+  );
+}
+
+/** @param {Fighter} fighter */
+function marks({ status, conditions, modifiers, gauges, hidden, secret, auto, hp }) {
+  const kept = [hidden && "hidden", secret && hp !== null && "secret", auto && "auto"];
+  return [
+    STANDINGS[status] && h("span", { class: "tag standing" }, STANDINGS[status]),
+    conditions.map(({ name, until_round }) =>
+      h("span", { class: "tag condition" }, name, until_round ? ` until round ${until_round}` : ""),
+    ),
+    modifiers.map(({ name, purpose, plus, steps }) =>
+      h("span", { class: "tag condition", title: name }, plus ? `${signed(plus)} ` : "", steps ? `${signed(steps)} steps ` : "", purpose),
+    ),
+    kept.map((word) => word && h("span", { class: "tag" }, word)),
+    status === "up" && Object.entries(gauges).map(([name, count]) => h("span", { class: "gauge" }, `${name} `, h("b", {}, count))),
+  ];
+}

@@ -1,0 +1,85 @@
+"""A fight as a series of changes, so that its size grows with its length and no faster."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from roundlog import FighterStatus, Line, Seat, Status
+from roundlog.events import vocabulary as ev
+from roundlog.fight import Fight, entry_for, timeline_of
+from roundlog.projections.sight import Seen
+from roundlog.projections.status import Presenter
+
+_SCENE = ("round", "phase", "winner", "seconds", "turn", "order", "waiting")
+_OF_THE_RECORD = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone, ev.Dropped)
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """An entry, and how the status after it differs from the status before."""
+
+    seq: int
+    at: str
+    by: str
+    onto: int | None
+    head: int
+    lines: tuple[Line, ...]
+    events: tuple[Seen, ...]  # only those that dispute, rule on or take back play
+    scene: dict[str, Any] = {}  # the status's fields that have changed
+    struck: dict[str, tuple[str, ...]] = {}  # but of a list that has only got shorter, who has left it
+    fighters: dict[str, dict[str, Any] | None] = {}  # their changed fields; None for one who is gone
+
+
+def steps_of(fight: Fight, seat: Seat, last: int) -> Iterator[Step]:
+    presenter, before = Presenter(fight.id, seat), None
+    for frame in timeline_of(fight).frames(0, last):
+        presenter.forget_prompts()
+        entry, after = entry_for(seat, frame), presenter.status(frame.after.record, frame.after.combat)
+        scene, struck = _scene_changes(before, after)
+        yield Step(
+            seq=entry.seq,
+            at=entry.at,
+            by=entry.by,
+            onto=entry.onto,
+            head=entry.head,
+            lines=entry.lines,
+            events=tuple(event for event in entry.events if isinstance(event, _OF_THE_RECORD)),
+            scene=scene,
+            struck=struck,
+            fighters=_fighter_changes(before.fighters if before else (), after.fighters),
+        )
+        before = after
+
+
+def _scene_changes(before: Status | None, after: Status) -> tuple[dict[str, Any], dict[str, tuple[str, ...]]]:
+    scene, struck = {}, {}
+    for field in _SCENE:
+        was, now = getattr(before, field, ...), getattr(after, field)
+        if was == now:
+            continue
+        if isinstance(was, tuple) and (gone := _struck_from(was, now)):
+            struck[field] = gone
+        else:
+            scene[field] = now
+    return scene, struck
+
+
+def _struck_from(was: tuple[str, ...], now: tuple[str, ...]) -> tuple[str, ...]:
+    """Who has left a list, if that is all that happened to it."""
+    stayed = set(now)
+    if tuple(id for id in was if id in stayed) != now:
+        return ()
+    return tuple(id for id in was if id not in stayed)
+
+
+def _fighter_changes(
+    before: tuple[FighterStatus, ...], after: tuple[FighterStatus, ...]
+) -> dict[str, dict[str, Any] | None]:
+    unmatched = {fighter.id: fighter for fighter in before}
+    changes: dict[str, dict[str, Any] | None] = {}
+    for now in after:
+        was = unmatched.pop(now.id, None)
+        if was is not now and was != now:
+            changes[now.id] = {key: value for key, value in asdict(now).items() if getattr(was, key, ...) != value}
+    return changes | dict.fromkeys(unmatched)
