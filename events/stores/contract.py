@@ -1,11 +1,14 @@
 """The store contract, with the SQL that every database shares."""
 
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, NamedTuple
 
-from roundlog.events.entry import GENESIS, Entry, Row
+from roundlog.events.entry import FORMAT, GENESIS, Entry, Row
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.watchers import Callback, Watchers
 
 PAGE = 500
 _LAST = 2**62
@@ -23,6 +26,18 @@ class Snapshot(NamedTuple):
     body: bytes
 
 
+def log_closed() -> Refusal:
+    return Refusal("log_closed", "This log has been closed.", "Open it again with `roundlog.open`.")
+
+
+def newer_format(place: str, version: int) -> Refusal:
+    return Refusal(
+        "newer_format",
+        f"{place} is in log format {version}, and this roundlog reads up to {FORMAT}.",
+        "Upgrade roundlog. The log was not touched.",
+    )
+
+
 class Store(ABC):
     """Append-only storage, safe to share between threads and processes.
 
@@ -32,6 +47,10 @@ class Store(ABC):
     # How this database turns the `body` column to and from the exact bytes that were hashed.
     READ_BODY: ClassVar[str]
     WRITE_BODY: ClassVar[str]
+
+    def __init__(self) -> None:
+        self.closed = False
+        self._watchers = Watchers(self._look_out)
 
     @abstractmethod
     def execute(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
@@ -45,7 +64,27 @@ class Store(ABC):
         """
 
     @abstractmethod
-    def close(self) -> None: ...
+    def _look_out(self, relieved: threading.Event) -> Generator[str | None, None, None]:
+        """Yield None once no later commit can be missed, and then what `watch` promises."""
+
+    @abstractmethod
+    def _disconnect(self) -> None: ...
+
+    def watch(self, callback: Callback, fight: str | None = None) -> Callable[[], None]:
+        """Wake `callback` after any process commits, until the function returned is called. Neither blocks.
+
+        It is called, on another thread, with the id of a fight that has gained entries (only of `fight`,
+        if one is given), or with None when anything may have changed: as watching begins or resumes, when
+        the seats change, and when the store closes. It is only a wake-up, which may be spurious or stand
+        for many entries. So watch first, then read on from the last entry seen.
+        """
+        return self._watchers.add(callback, fight)
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._watchers.close()
+            self._disconnect()
 
     def fights(self, campaign: str | None = None) -> list[FightRow]:
         """In the order they were added."""

@@ -5,22 +5,26 @@ import secrets
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database
-
 from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.contract import Store
-from roundlog.events.stores.sqlite_schema import APPLICATION_ID, migrations
+from roundlog.events.stores.contract import Store, log_closed, newer_format
+from roundlog.events.stores.sqlite_schema import APPLICATION_ID, migrate
 
 MEMORY = ":memory:"
 BUSY_SECONDS = 15.0
+POLL_SECONDS = 0.05
 CHECKPOINT_EVERY = 256  # commits
+
+_RETRY_SECONDS = 0.002
+_WAL_BYTES_KEPT = 2**24
+_MARKS = "SELECT (SELECT coalesce(max(rowid), 0) FROM entries), (SELECT total FROM seat_changes)"
+_GROWN = "SELECT DISTINCT fight FROM entries NOT INDEXED WHERE rowid > ? AND rowid <= ?"
 
 
 class SqliteStore(Store):
@@ -28,10 +32,16 @@ class SqliteStore(Store):
     WRITE_BODY = "CAST(? AS TEXT)"
 
     def __init__(self, path: str, *, create: bool = True) -> None:
+        super().__init__()
         self.path = path
         self._lock = threading.RLock()
+        self._stand_aside = threading.Condition(self._lock).wait  # lets other threads in meanwhile
+        self._writing = False
+        self._fight: str | None = None  # the one being written
+        self._committed = threading.Event()
         # A random start, so that processes that each write once still take their share of checkpoints.
         self._commits = secrets.randbelow(CHECKPOINT_EVERY)
+        self._in_wal = path == MEMORY
         self._uri = MEMORY if path == MEMORY else _uri_of(path, create=create)
         try:
             self.connection = self._connect()
@@ -44,45 +54,80 @@ class SqliteStore(Store):
             raise
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        deadline = None
         with self._lock:
-            try:
-                return self.connection.execute(sql, values).fetchall()
-            except sqlite3.Error as error:
-                raise self._fault(error) from error
+            while True:
+                try:
+                    if self._writing and not self.connection.in_transaction:
+                        # SQLite rolls back by itself when the disk fills. The rest must not go in alone.
+                        raise sqlite3.OperationalError("an earlier fault undid this write")
+                    return self.connection.execute(sql, values).fetchall()
+                except (sqlite3.Error, UnicodeError) as error:
+                    deadline = deadline or time.monotonic() + BUSY_SECONDS
+                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                        raise self._fault(error) from error
+                # SQLite's own wait would shut out this process's readers, ignore Ctrl-C, and not cover a
+                # change of journal mode.
+                (time.sleep if self._writing else self._stand_aside)(_RETRY_SECONDS)
 
     @contextmanager
     def writing(self, fight: str | None) -> Iterator[None]:
         with self._lock:
-            if self._in_transaction():
+            if self._writing:
                 yield
                 return
-            # A deferred BEGIN would fail at once, not wait, when two writers have both read.
-            self.execute("BEGIN IMMEDIATE")
+            if not self._in_wal:  # a new file, or a backup put back in use
+                self.execute("PRAGMA journal_mode = WAL")
+                self._in_wal = True
             try:
+                # A deferred BEGIN would fail at once, not wait, when two writers have both read.
+                self.execute("BEGIN IMMEDIATE")
+                self._writing, self._fight = True, fight
                 yield
                 self.execute("COMMIT")
             except BaseException:
                 with suppress(sqlite3.Error):
                     self.connection.rollback()
                 raise
+            finally:
+                self._writing, self._fight = False, None
             self._commits += 1
-            if self._commits % CHECKPOINT_EVERY == 0 and self.path != MEMORY:
+            if self._commits >= CHECKPOINT_EVERY and self.path != MEMORY:
                 self._checkpoint()
+        if self._watchers:
+            self._committed.set()
 
-    def close(self) -> None:
+    def _look_out(self, relieved: threading.Event) -> Generator[str | None, None, None]:
+        version, rowid, seats = None, 0, None
+        while not relieved.is_set():
+            self._committed.clear()
+            try:
+                # data_version counts other connections' commits, and total_changes this one's rows.
+                with self._lock:
+                    now = self.execute("PRAGMA data_version"), self.connection.total_changes
+                if now != version:
+                    [(new_rowid, new_seats)] = self.execute(_MARKS)
+                    if new_seats != seats or new_rowid < rowid:
+                        yield None
+                    else:
+                        yield from (fight for (fight,) in self.execute(_GROWN, (rowid, new_rowid)))
+                    version, rowid, seats = now, new_rowid, new_seats
+            except Refusal:
+                yield None  # so that watchers meet the fault themselves
+                version = seats = None
+                relieved.wait(1)
+            self._committed.wait(POLL_SECONDS)
+
+    def _disconnect(self) -> None:
         with self._lock:
             self.connection.close()
 
-    def _in_transaction(self) -> bool:
-        try:
-            return self.connection.in_transaction
-        except sqlite3.Error as error:
-            raise self._fault(error) from error
-
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(
-            self._uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        connection = sqlite3.connect(
+            self._uri, uri=True, timeout=0, isolation_level=None, check_same_thread=False
         )
+        connection.execute("PRAGMA fullfsync = ON")  # macOS does not otherwise reach the disk
+        return connection
 
     def _prepare(self, *, create: bool) -> None:
         version = self._format()
@@ -90,12 +135,12 @@ class SqliteStore(Store):
             raise _no_log(self.path)
         self.execute("PRAGMA synchronous = FULL")
         self.execute("PRAGMA wal_autocheckpoint = 0")
+        self.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES_KEPT}")
         if version < FORMAT:
-            self._enable_wal()
             with self.writing(None):
                 self._format()  # another process may have got here first
                 try:
-                    migrations.apply(Database(self.connection, execute_plugins=False))
+                    migrate(self.connection)
                 except sqlite3.Error as error:
                     raise self._fault(error) from error
 
@@ -108,59 +153,50 @@ class SqliteStore(Store):
         if owner != APPLICATION_ID and (owner or version or tables):
             raise _not_a_log(self.path)
         if version > FORMAT:
-            raise Refusal(
-                "newer_format",
-                f"{self.path} is in log format {version}, and this roundlog reads up to {FORMAT}.",
-                "Upgrade roundlog. The file was not touched.",
-            )
+            raise newer_format(self.path, version)
         return int(version)
-
-    def _enable_wal(self) -> None:
-        """Changing the journal mode ignores the busy timeout, so wait here."""
-        deadline = time.monotonic() + BUSY_SECONDS
-        while True:
-            try:
-                self.execute("PRAGMA journal_mode = WAL")
-                return
-            except Refusal as refusal:
-                if refusal.code != "log_busy" or time.monotonic() > deadline:
-                    raise
-            time.sleep(0.01)
 
     def _checkpoint(self) -> None:
         """Checkpoint while holding the write lock: before SQLite 3.51.3, overlapping the two can corrupt."""
-        # The commit is already durable, and a later checkpoint makes up for one that fails.
-        with suppress(sqlite3.Error), closing(self._connect()) as other:
-            self.connection.execute("BEGIN IMMEDIATE")
+        # The commit is already durable, and the next one tries again if this fails.
+        with suppress(sqlite3.Error):
             try:
-                other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+                self.connection.execute("BEGIN IMMEDIATE")
+                with closing(self._connect()) as other:
+                    other.execute("PRAGMA wal_checkpoint(PASSIVE)")
+                self._commits = 0
             finally:
                 self.connection.rollback()
 
-    def _fault(self, error: sqlite3.Error) -> Refusal:
-        report(logging.ERROR, "store fault", log=self.path, error=str(error))
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_NOTADB:
-                return _not_a_log(self.path)
-            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-                return Refusal(
-                    "log_busy",
-                    f"{self.path} is locked by another program.",
-                    "Close that program or wait, then try again.",
-                )
-            case sqlite3.SQLITE_CORRUPT:
-                return Refusal(
-                    "damaged_log",
-                    f"{self.path} is damaged: {error}.",
-                    "Save what is sound with `roundlog export`, or go back to a backup.",
-                )
-            case _:
-                return Refusal(
-                    "store_fault",
-                    f"{self.path} could not be used: {error}.",
-                    "Check that the log is open, that it and its folder can be written, and that the "
-                    "disk has room.",
-                )
+    def _fault(self, error: Exception) -> Refusal:
+        if self.closed:
+            return log_closed()
+        report(logging.ERROR, "store fault", log=self.path, fight=self._fight, error=str(error))
+        code = _code(error)
+        if code == sqlite3.SQLITE_NOTADB:
+            return _not_a_log(self.path)
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            return Refusal(
+                "log_busy",
+                f"{self.path} is locked by another program.",
+                "Close that program or wait, then try again.",
+            )
+        garbled = isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode")
+        if code == sqlite3.SQLITE_CORRUPT or garbled:
+            return Refusal(
+                "damaged_log",
+                f"{self.path} is damaged: {'some of its text is garbled' if garbled else error}.",
+                "Save what is sound with `roundlog export`, or go back to a backup.",
+            )
+        return Refusal(
+            "store_fault",
+            f"{self.path} could not be used: {error}.",
+            "Check that it and its folder can be written, and that the disk has room.",
+        )
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _uri_of(path: str, *, create: bool) -> str:

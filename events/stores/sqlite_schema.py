@@ -1,14 +1,24 @@
 """The tables of a SQLite log, as sqlite-utils migrations. A released one is never changed."""
 
-from sqlite_utils import Database, Migrations
+import sqlite3
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 APPLICATION_ID = 0x526C6F67  # "Rlog", in the file's header
 
-migrations = Migrations("roundlog")
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring a log up to date, inside the caller's transaction."""
+    from sqlite_utils import Database, Migrations  # here, because most commands open a log that is up to date
+
+    migrations = Migrations("roundlog")
+    migrations()(format_1)
+    migrations.apply(Database(connection, execute_plugins=False))
 
 
-@migrations()
-def format_1(db: Database) -> None:
+def format_1(db: "Database") -> None:
     db.table("fights").create(
         {"number": int, "id": str, "uid": str, "campaign": str},
         pk="number",
@@ -39,6 +49,14 @@ def format_1(db: Database) -> None:
         pk="token_hash",
         not_null=["token_hash", "campaign", "name", "role", "plays", "added"],
     )
+    # One number that tells a watcher whether any seat has changed, however many there are.
+    db.table("seat_changes").create({"total": int}, not_null=["total"])
+    db.execute("INSERT INTO seat_changes VALUES (0)")
+    for change in ("INSERT", "UPDATE", "DELETE"):
+        db.execute(
+            f"CREATE TRIGGER seats_after_{change.lower()} AFTER {change} ON seats"
+            " BEGIN UPDATE seat_changes SET total = total + 1; END"
+        )
     db.create_view(
         "events",
         "SELECT fight, seq, event.key AS position, json_extract(event.value, '$.type') AS type,"
@@ -52,7 +70,7 @@ def format_1(db: Database) -> None:
     db.execute("PRAGMA user_version = 1")
 
 
-def _append_only(db: Database, table: str, same_key: str) -> None:
+def _append_only(db: "Database", table: str, same_key: str) -> None:
     refuse = f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
     db.execute(f"CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table} {refuse}")
     db.execute(f"CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table} {refuse}")
