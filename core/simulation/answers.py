@@ -1,0 +1,106 @@
+"""Legal answers to a decision in any rule system: one at random, or a short list worth comparing."""
+
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from random import Random
+
+from roundlog.core.kit import Choice, Decision, Fighter, Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit.options import Param
+from roundlog.core.referee import binding
+from roundlog.events.commands import Value
+from roundlog.projections.sight import GM, Sight
+
+_ANY_WORDS = "something"
+_FEW_NUMBERS = 5
+
+Values = dict[str, Value]
+
+
+def at_random(options: Mapping[str, Option], chance: Random) -> Choice:
+    """Each option is as likely as any other. So is each value, and an optional one is given half the time."""
+    option = chance.choice(list(options.values()))
+    values: Values = {}
+    for name, param in _params(option).items():
+        if isinstance(param, Number):
+            values[name] = chance.randint(param.low, param.high)
+        elif (param.required or chance.random() < 0.5) and (legal := _legal(param)):
+            values[name] = chance.choice(legal)
+    return Choice(option.name, **_without_barred_flags(option, values))
+
+
+def check_legal(choice: object, decision: Decision, options: Mapping[str, Option]) -> None:
+    if not isinstance(choice, Choice):
+        raise TypeError(f"it gave {choice!r:.60}")
+    fighter = decision.fighter
+    values = {
+        name.rstrip("_"): value.id if isinstance(value, Fighter) else value
+        for name, value in choice.values.items()
+    }
+    option = binding.find_option(choice.option, options, fighter.name)
+    binding.bind(option, values, (), Sight(GM, fighter._scene.combat))
+
+
+def answers_to(
+    options: Mapping[str, Option], usual: tuple[str, Values], most: int
+) -> list[tuple[str, Values]]:
+    """The `usual` answer and every option once; then, up to `most`, each with one value changed."""
+    answers = [usual]
+    variants = [_variants(option, usual[1]) for option in options.values()]
+    for depth, layer in enumerate(zip_longest(*variants)):
+        for name, values in zip(options, layer, strict=True):
+            if depth and len(answers) >= most:
+                return answers
+            if values is not None and (name, values) not in answers:
+                answers.append((name, values))
+    return answers
+
+
+def _variants(option: Option, preferred: Values) -> Iterator[Values]:
+    params = _params(option)
+    plain: Values = {}
+    for name, param in params.items():
+        if param.required:
+            plain[name] = preferred[name] if preferred.get(name) in _legal(param) else _legal(param)[0]
+        elif isinstance(param, OneOf) and param.default is not None:
+            plain[name] = param.default
+    yield plain
+    # The parameters take turns, so that a crowd of foes does not push out the stances.
+    changes = [
+        [{name: value} for value in _legal(param)]
+        for name, param in params.items()
+        if not isinstance(param, Text)
+    ]
+    for layer in zip_longest(*changes):
+        for change in filter(None, layer):
+            yield _without_barred_flags(option, plain | change)
+
+
+def _params(option: Option) -> dict[str, Param]:
+    return {name.rstrip("_"): param for name, param in option.params.items()}
+
+
+def _legal(param: Param) -> list[Value]:
+    """Its values; of a long range of numbers, the ends and the middle."""
+    match param:
+        case Roster():
+            return [fighter.id for fighter in param]
+        case OneOf():
+            return list(param.values)
+        case Number() if param.high - param.low < _FEW_NUMBERS:
+            return list(range(param.low, param.high + 1))
+        case Number():
+            return [param.low, param.high, (param.low + param.high) // 2]
+        case Text():
+            return [_ANY_WORDS]
+        case Flag():
+            return [True]
+
+
+def _without_barred_flags(option: Option, values: Values) -> Values:
+    params = _params(option)
+
+    def is_barred(param: Param) -> bool:
+        bars = param.not_with.items() if isinstance(param, Flag) else ()
+        return any(values.get(other.rstrip("_")) in barred for other, barred in bars)
+
+    return {name: value for name, value in values.items() if not is_barred(params[name])}

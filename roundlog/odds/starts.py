@@ -1,0 +1,96 @@
+"""Where a fight file's simulated fights start: at its opening, or where its script leaves off."""
+
+import copy
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import roundlog
+from roundlog import systems
+from roundlog.core import language
+from roundlog.core.muster import Muster, rules_named_in
+from roundlog.core.names import did_you_mean, find_keyword, keyword, listed
+from roundlog.core.referee import editing
+from roundlog.core.simulation import Midfight, Opening
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.fight import Fight, timeline_of
+from roundlog.files import FightFile, read_table
+from roundlog.gathering import gather
+from roundlog.log import Log, _play_script, store_of
+from roundlog.odds.trial import Start
+from roundlog.scribe import Scribe, Sender
+
+Changes = Mapping[str, object]
+
+
+class Scenario(NamedTuple):
+    """A checked fight file, and the folder in which its script finds other files."""
+
+    muster: Muster
+    folder: Path | None
+
+    @property
+    def is_scripted(self) -> bool:
+        return not all(map(language.is_blank, self.muster.script.split("\n")))
+
+    def open_in(self, log: Log, seed: int) -> Fight:
+        with store_of(log).writing(None):
+            scribe, sender = Scribe(store_of(log), log._add_fight(self.muster)), Sender.of(None, None, None)
+            scribe.open(self.muster.opened, self.muster.fighters, sender, "", seed)
+            _play_script(scribe, self.muster.script, sender, self.folder)
+        return log.fight(scribe.row.id)
+
+    def start(self, seed: int) -> Start:
+        if not self.is_scripted:
+            return Start(Opening(self.muster.opened, self.muster.fighters))
+        with roundlog.open(":memory:") as scratch:
+            fight = self.open_in(scratch, seed)
+            record, combat, _ = timeline_of(fight).at(fight.status().entry)
+        if combat.phase == "ended":
+            hint = "Shorten the script, or leave it out with --no-script."
+            raise Refusal("fight_over", "The script plays the fight to its end.", hint)
+        return Start(Midfight(combat), record)
+
+
+def read(source: FightFile, changes: Changes | None, *, script: bool, log: Log | None) -> Scenario:
+    folder = None if isinstance(source, Mapping) else Path(source).parent
+    muster = gather(_varied(source, changes) if changes else source, store_of(log) if log else None)
+    return Scenario(muster if script else muster._replace(script=""), folder)
+
+
+def _varied(source: FightFile, changes: Changes) -> dict[str, Any]:
+    if isinstance(source, Mapping):
+        written = copy.deepcopy(dict(source))
+    else:
+        written = read_table(Path(source))
+        written.setdefault(find_keyword("title", written) or "title", Path(source).stem[:100])
+    for key, value in changes.items():
+        first, _, rest = key.partition(".")
+        if rest and keyword(first) not in ("options", "fighters"):
+            for sheet in _sheets_of(first, written):
+                editing._put(sheet, _as_written(rest, sheet, written).split("."), editing._inline(value), key)
+        else:
+            editing._put(written, key.split("."), editing._inline(value), key)
+    return written
+
+
+def _sheets_of(who: str, written: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The sheet with this name, or else every sheet of this side."""
+    found = _field(written, "fighters")
+    sheets = [sheet for sheet in found if isinstance(sheet, dict)] if isinstance(found, list | tuple) else []
+    for field in ("name", "side"):
+        if chosen := [sheet for sheet in sheets if keyword(str(_field(sheet, field))) == keyword(who)]:
+            return chosen
+    names = [str(_field(sheet, "name")) for sheet in sheets]
+    hint = f"{did_you_mean(who, [*names, 'options'])}Vary options.NAME, or a field of {listed(names)}."
+    raise Refusal("unknown_fighter", f"The fight file has no sheet or side called {quoted(who)}.", hint)
+
+
+def _as_written(key: str, sheet: Mapping[str, Any], written: Mapping[str, Any]) -> str:
+    """HP has two names in some rule systems, and a sheet may give only one."""
+    names = ("hp", systems.load(rules_named_in(written)).hp_alias)
+    return next((own for own in sheet if keyword(own) in names), key) if keyword(key) in names else key
+
+
+def _field(table: Mapping[str, Any], name: str) -> Any:
+    return table.get(find_keyword(name, table) or name)
