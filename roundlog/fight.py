@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,7 @@ class Fight:
         self._lock = threading.RLock()
         self._presenters: dict[Seat, Presenter] = {}
         self._presented = ""  # the hash of the moment that their prompts are good for
+        self._recent: deque[Frame] = deque(maxlen=4)  # consecutive, so that followers need no refold
 
     def __repr__(self) -> str:
         return f"<Fight {self.id}>"
@@ -182,6 +184,10 @@ class Fight:
         follows = self._presented == before.hash and entry.seq == before.record.seq + 1
         if follows and _QUIET.issuperset(map(type, entry.events)):
             self._presented = frame.row.hash
+        if frame.after is self._scribe.moment:  # not a retry
+            if self._recent and self._recent[-1].entry.seq != entry.seq - 1:
+                self._recent.clear()
+            self._recent.append(frame)
         report(
             logging.INFO, "command", fight=self.id, entry=entry.seq, command=cmd.tag_of(command), by=entry.by
         )
@@ -245,6 +251,20 @@ def entry_for(seat: Seat, frame: Frame) -> LogEntry:
         digest=digest_of(frame.row.body),
         hash=hash,
     )
+
+
+def news_of(
+    fight: Fight, after: int, seats: Iterable[Seat], most: int
+) -> list[tuple[list[LogEntry], Status]]:
+    """For each seat, up to `most` entries after one, and the latest status, all of one moment. Not public."""
+    with fight._lock:
+        moment, recent = fight._scribe.now(), fight._recent
+        if recent and recent[0].entry.seq <= after + 1 and recent[-1].row.hash == moment.hash:
+            frames = [frame for frame in recent if frame.entry.seq > after][:most]
+        else:
+            last = min(moment.record.seq, after + most)
+            frames = list(fight._scribe.timeline.frames(after, last)) if after < last else []
+        return [([entry_for(seat, frame) for frame in frames], fight._status(moment, seat)) for seat in seats]
 
 
 def timeline_of(fight: Fight) -> Timeline:

@@ -82,20 +82,27 @@ class Log:
                 _play_script(scribe, muster.script, sender._replace(id=""), folder)
         return self._fight(scribe)
 
-    def fight(self, id: str | None = None) -> Fight:
-        """A fight by its id, or else the one that was started last."""
+    def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
+        """A fight by its id, or else the one that was started last. With a `campaign`, only one of that."""
+        campaign = campaign and slug(campaign)
         with self._lock:
-            if id is not None and id in self._warm:
+            if id is not None and id in self._warm and campaign in (None, self._warm[id].campaign):
                 self._warm.move_to_end(id)
                 return self._warm[id]
-        row = self._store.latest_fight() if id is None else self._store.fight(slug(id))
-        if row is not None:
+        if id is not None:
+            row = self._store.fight(slug(id))
+        else:
+            row = (
+                self._store.latest_fight() if campaign is None else [None, *self._store.fights(campaign)][-1]
+            )
+        if row is not None and campaign in (None, row.campaign):
             return self._fight(Scribe(self._store, row))
         if id is None:
-            raise Refusal("no_such_fight", "This log has no fights.", "Start one with `roundlog run FILE`.")
-        near = did_you_mean(id, [row.id for row in self._store.fights()])
+            place = "This log" if campaign is None else f"The campaign {quoted(campaign)}"
+            raise Refusal("no_such_fight", f"{place} has no fights.", "Start one with `roundlog run FILE`.")
+        hint = did_you_mean(id, [row.id for row in self._store.fights(campaign)])
         raise Refusal(
-            "no_such_fight", f"There is no fight {quoted(id)}.", f"{near}`roundlog fights` lists them."
+            "no_such_fight", f"There is no fight {quoted(id)}.", f"{hint}`roundlog fights` lists them."
         )
 
     def fights(self, campaign: str | None = None) -> list[Fight]:
