@@ -1,0 +1,35 @@
+"""A Chimera round."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from roundlog.core.kit import Choice, Decision, Fields, Next, OneOf, Option, Rules
+from roundlog.core.rulesets.chimera import tactics
+from roundlog.core.rulesets.chimera.character import Character
+from roundlog.core.rulesets.chimera.levels import AWARDS, HitDice, gain_level
+from roundlog.core.rulesets.chimera.order import Initiative, SettleOrder
+from roundlog.core.rulesets.chimera.turn import Attack, Damage, Turn
+
+
+class Chimera(Rules[Character, Fields]):
+    """Chimera: a d20 against a target number, and damage less resistance."""
+
+    name = "chimera"
+    steps = (SettleOrder, Initiative, Turn, Attack, Damage, HitDice)
+    fallen = "dead"
+    standing = ("pass",)
+
+    def initiative(self) -> Next:
+        for fighter in self.fighters:
+            fighter.rolled_for = None
+        return SettleOrder()
+
+    def next_turn(self) -> Next:
+        fighter = self.next_up()
+        return Turn(fighter) if fighter else None
+
+    def gm_words(self, fighter: Character) -> Iterable[Option]:
+        yield Option("level", partial(gain_level, fighter), award=OneOf(AWARDS))
+
+    def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
+        return tactics.choose(decision)

@@ -1,0 +1,66 @@
+"""A turn: the choice, the combat roll and the damage."""
+
+from collections.abc import Iterator
+
+from roundlog.core.kit import Decision, Next, OneOf, Option, Result, Roll, Throw
+from roundlog.core.rulesets.chimera.character import Character
+from roundlog.core.rulesets.chimera.sheet import Weapon
+
+
+class Turn(Decision, frozen=True):
+    phase = "attack"
+    purpose = "turn"
+
+    fighter: Character
+
+    def options(self) -> Iterator[Option]:
+        me, sheet = self.fighter, self.fighter.sheet
+        weapons = OneOf(sheet.armoury, default=sheet.weapons[0].name)
+        yield Option("attack", self.attack, "attacks {foe} with {with_}", foe=me.foes(), with_=weapons)
+        yield Option("pass", lambda: None, "passes")
+
+    def attack(self, foe: Character, with_: str) -> Next:
+        return Attack(self.fighter, foe, self.fighter.sheet.armoury[with_])
+
+
+class Attack(Roll, frozen=True):
+    """There are no criticals, and the target has no say."""
+
+    phase = "attack"
+    purpose = "attack"
+
+    fighter: Character
+    target: Character
+    weapon: Weapon
+
+    def throw(self) -> Throw:
+        skill = self.fighter.sheet.skill_with(self.weapon)
+        return Throw("1d20").plus(skill.rank, skill.name)
+
+    def rolled(self, result: Result) -> Next:
+        me, weapon = self.fighter, self.weapon
+        number = me.sheet.skill_with(weapon).target_number
+        hit = result.total >= number
+        verb = "shoots at" if weapon.ranged else "strikes at"
+        me.resolve_attack(self.target, verb, hit=hit, against="target number", number=number)
+        return Damage(me, self.target, weapon) if hit else None
+
+
+class Damage(Roll, frozen=True):
+    phase = "damage"
+    purpose = "damage"
+
+    fighter: Character
+    target: Character
+    weapon: Weapon
+
+    def throw(self) -> Throw:
+        throw = Throw(self.weapon.damage)
+        for trait in self.fighter.sheet.traits:
+            throw = throw.plus(trait.damage, trait.name)
+        return throw
+
+    def rolled(self, result: Result) -> Next:
+        resistance = self.target.sheet.resistance
+        working = f"{result.total} against resistance {resistance}" if resistance else ""
+        return self.target.wound(result.total - resistance, by=self.fighter, working=working)
