@@ -1,0 +1,81 @@
+"""`roundlog.Fight`, awaited."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Coroutine
+from functools import wraps
+from itertools import islice
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from roundlog import fight as blocking
+from roundlog.aio.follower import Follower
+from roundlog.events.refusal import Refusal
+from roundlog.fight import Viewer, timeline_of
+from roundlog.following import BATCH
+from roundlog.results import LogEntry
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _awaited(
+    method: Callable[Concatenate[blocking.Fight, P], R],
+) -> Callable[Concatenate["Fight", P], Coroutine[Any, Any, R]]:
+    """The same method with the same signature, run on a worker thread."""
+
+    @wraps(method)
+    async def call(self: "Fight", /, *arguments: P.args, **keywords: P.kwargs) -> R:
+        return await asyncio.to_thread(method, self.blocking, *arguments, **keywords)
+
+    return call
+
+
+class Fight:
+    """Get one from `Log.start` or `Log.fight`, or wrap a `roundlog.Fight`, which is then its `blocking`.
+
+    A command that is cancelled is written whole or not at all. Send it again with its `id` to be sure.
+    """
+
+    def __init__(self, fight: blocking.Fight) -> None:
+        self.blocking = fight
+        self.id, self.uid, self.campaign = fight.id, fight.uid, fight.campaign
+
+    def __repr__(self) -> str:
+        return f"<aio.Fight {self.id}>"
+
+    do = _awaited(blocking.Fight.do)
+    undo = _awaited(blocking.Fight.undo)
+    redo = _awaited(blocking.Fight.redo)
+    suggest = _awaited(blocking.Fight.suggest)
+    play_out = _awaited(blocking.Fight.play_out)
+    status = _awaited(blocking.Fight.status)
+    at = _awaited(blocking.Fight.at)
+    preview = _awaited(blocking.Fight.preview)
+    compare = _awaited(blocking.Fight.compare)
+
+    async def entries(
+        self, after: int = 0, *, viewer: Viewer = None, live: bool = False
+    ) -> AsyncGenerator[LogEntry, None]:
+        """The entries written so far, or with `live` those of the live line, read as they are needed."""
+        entries = await asyncio.to_thread(self.blocking.entries, after, viewer=viewer, live=live)
+        while batch := await asyncio.to_thread(lambda: list(islice(entries, BATCH))):
+            for entry in batch:
+                yield entry
+
+    async def follow(
+        self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
+    ) -> AsyncGenerator[LogEntry, None]:
+        """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
+        now = asyncio.get_running_loop().time
+        try:
+            async with Follower(self.blocking, after, viewer=viewer) as follower:
+                heard = now()
+                while True:
+                    batch = await follower.read(None if timeout is None else heard + timeout - now())
+                    if not batch and not follower.seats_changed:
+                        return
+                    for entry in batch:
+                        yield entry
+                        heard = now()
+        except Refusal:
+            if not timeline_of(self.blocking).store.closed:
+                raise

@@ -1,0 +1,72 @@
+"""Following a fight as it is written, by this process or any other.
+
+A follower holds no queue. When the store wakes it, it reads on from the last entry that it saw, so it can
+neither miss an entry nor repeat one, and a slow one costs nobody anything.
+"""
+
+import threading
+import time
+from collections.abc import Generator
+
+from roundlog.events.entry import damaged, unseal
+from roundlog.events.refusal import Refusal
+from roundlog.replay.clerk import check_entry
+from roundlog.replay.timeline import Frame, Timeline
+
+__all__: list[str] = []  # reached through `Fight.follow` and `roundlog.aio`
+
+BATCH = 100  # entries
+
+
+class Tail:
+    """A place in a fight, with the state there, so that each new entry is folded only once."""
+
+    def __init__(self, timeline: Timeline, after: int) -> None:
+        if after:
+            check_entry(after, timeline.store.last(timeline.fight)[0])
+        self.timeline = timeline
+        self.moment = timeline.at(after)
+
+    def ahead(self) -> list[Frame]:
+        """Up to `BATCH` entries that are already written, without moving past them."""
+        timeline, moment, frames = self.timeline, self.moment, []
+        seen = moment.record.seq
+        for seq, row in enumerate(timeline.store.rows(timeline.fight, seen, seen + BATCH), seen + 1):
+            if row.seq != seq:
+                raise damaged(seq, "is missing")
+            frames.append(timeline.advance(moment, row, unseal(row)))
+            moment = frames[-1].after
+        return frames
+
+    def move_past(self, frames: list[Frame]) -> None:
+        if frames:
+            self.moment = frames[-1].after
+
+    def read(self) -> list[Frame]:
+        frames = self.ahead()
+        self.move_past(frames)
+        return frames
+
+
+def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
+    """Every entry from there on, until the log closes or none has come for `timeout` seconds."""
+    store, woken = tail.timeline.store, threading.Event()
+    stop = store.watch(lambda _: woken.set(), tail.timeline.fight)
+    try:
+        deadline = _deadline(timeout)
+        while True:
+            woken.clear()
+            if frames := tail.read():
+                yield from frames
+                deadline = _deadline(timeout)
+            elif not woken.wait(None if deadline is None else deadline - time.monotonic()):
+                return
+    except Refusal:
+        if not store.closed:
+            raise
+    finally:
+        stop()
+
+
+def _deadline(timeout: float | None) -> float | None:
+    return None if timeout is None else time.monotonic() + min(timeout, threading.TIMEOUT_MAX / 2)
