@@ -1,5 +1,6 @@
 """The `roundlog` command: finds a verb, runs it, and turns a refusal into words and an exit status."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any, NoReturn
@@ -8,38 +9,56 @@ import click
 
 from roundlog import Refusal
 from roundlog.cli.logs import show_diagnostics
-from roundlog.cli.output import prepare_streams, print_json, say, wants_colour
+from roundlog.cli.output import prepare_streams, print_json, print_refusal, wants_colour
+from roundlog.core.names import did_you_mean
+from roundlog.events.refusal import quoted
 
 # Each verb's module is imported only when it is run, so that `status` never pays for the server.
-VERBS = {
-    "demo": "demo",
-    "run": "playing",
-    "play": "play",
-    "do": "playing",
-    "undo": "playing",
-    "redo": "playing",
-    "roll": "rolling",
-    "status": "looking",
-    "log": "looking",
-    "compare": "looking",
-    "replay": "replaying",
-    "fights": "campaign",
-    "stats": "campaign",
-    "journal": "campaign",
-    "verify": "auditing",
-    "audit": "auditing",
-    "checkpoint": "auditing",
-    "export": "moving",
-    "import": "moving",
-    "backup": "moving",
-    "simulate": "analysing",
-    "odds": "analysing",
-    "turning-points": "analysing",
-    "fairness": "analysing",
-    "rules": "rules",
-    "seat": "hosting",
-    "serve": "hosting",
+_SECTIONS = {
+    "Play": {
+        "demo": "demo",
+        "play": "play",
+        "run": "playing",
+        "do": "playing",
+        "undo": "playing",
+        "redo": "playing",
+        "roll": "rolling",
+    },
+    "Look back": {
+        "status": "looking",
+        "log": "looking",
+        "compare": "looking",
+        "replay": "replaying",
+        "fights": "campaign",
+        "stats": "campaign",
+        "journal": "campaign",
+    },
+    "Check and move a log": {
+        "verify": "auditing",
+        "audit": "auditing",
+        "checkpoint": "auditing",
+        "export": "moving",
+        "import": "moving",
+        "backup": "moving",
+    },
+    "Design": {
+        "simulate": "analysing",
+        "odds": "analysing",
+        "turning-points": "analysing",
+        "fairness": "analysing",
+        "rules": "rules",
+    },
+    "Host": {"seat": "hosting", "serve": "hosting"},
 }
+VERBS = {verb: module for section in _SECTIONS.values() for verb, module in section.items()}
+
+# As a shell reports the two signals. Click would give 1, which here means that a check found a fault.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def _verb(name: str) -> click.Command:
+    found = vars(import_module(f"roundlog.cli.{VERBS[name]}")).values()
+    return next(each for each in found if isinstance(each, click.Command) and each.name == name)
 
 
 class _Verbs(click.Group):
@@ -47,10 +66,19 @@ class _Verbs(click.Group):
         return list(VERBS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in VERBS:
+        if cmd_name in VERBS:
+            return _verb(cmd_name)
+        if ctx.resilient_parsing:
             return None
-        found = vars(import_module(f"roundlog.cli.{VERBS[cmd_name]}")).values()
-        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+        ctx.fail(f"There is no verb {quoted(cmd_name)}. {did_you_mean(cmd_name, VERBS)}".rstrip())
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        longest = max(map(len, VERBS))
+        for title, verbs in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(verb.ljust(longest), _verb(verb).get_short_help_str(120)) for verb in verbs]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()
@@ -64,15 +92,18 @@ class _Verbs(click.Group):
             if not as_json:
                 raise
             _refuse(Refusal("bad_usage", error.format_message(), "See --help."), as_json=True)
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail too
+            sys.exit(_PIPE_CLOSED)
 
 
 def _refuse(refusal: Refusal, *, as_json: bool) -> NoReturn:
     if as_json:
         print_json({"code": refusal.code, "message": refusal.message, "hint": refusal.hint})
     else:
-        for line in refusal.message.split("\n"):
-            say(line, fg="red", err=True)
-        say(f"{refusal.hint} [{refusal.code}]", err=True)
+        print_refusal(refusal)
     sys.exit(2)
 
 

@@ -12,6 +12,8 @@ from typing import Any
 import click
 import msgspec
 
+from roundlog import Refusal
+
 # Control characters, and those that turn the direction of the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SIGNS = {"→": "->", "←": "<-", "…": "...", "·": "-", "—": "-", "–": "-", "−": "-", "×": "x", "±": "+/-"}
@@ -107,6 +109,17 @@ def wrap(text: str, cells: int, hang: int = 0) -> list[str]:
     return [*lines, line]
 
 
+def packed(items: Iterable[str], cells: int) -> list[str]:
+    """Items side by side, made safe, on as many lines as keep each of them whole."""
+    lines: list[str] = []
+    for item in map(shown, items):
+        if lines and width(joined := shown(" · ").join([lines[-1], item])) <= cells:
+            lines[-1] = joined
+        else:
+            lines += wrap(item, cells, 2)
+    return lines
+
+
 def count(number: int, one: str, many: str = "") -> str:
     """Such as `1 entry` or `2,000 entries`."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
@@ -153,3 +166,9 @@ def print_json(value: object) -> None:
     """Always UTF-8, and on one line."""
     text = msgspec.json.encode(value).decode()
     click.echo(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
+
+
+def print_refusal(refusal: Refusal) -> None:
+    for line in refusal.message.split("\n"):
+        say(line, hang=2, err=True, fg="red")
+    say(f"{refusal.hint} [{refusal.code}]", err=True)

@@ -1,26 +1,200 @@
 """The verbs that add to a fight."""
 
+import re
+from collections.abc import Sequence
+
 import click
 
 import roundlog
-from roundlog.cli.options import json_option, log_option
-from roundlog.cli.output import plain, print_json
+from roundlog import Fight, Outcome, commands
+from roundlog.cli.asking import in_quotes
+from roundlog.cli.board import print_lines, print_preview, print_status, print_title
+from roundlog.cli.options import fight_option, json_option, log_option
+from roundlog.cli.output import count, echo, print_json, say
+from roundlog.cli.starting import started
+from roundlog.events import limits
+
+seed_option = click.option("--seed", type=int, help="Make the engine's dice repeatable, and so predictable.")
+by_option = click.option("--by", metavar="NAME", help="Who sends it, for the record.  [default: gm]")
+id_option = click.option("--id", metavar="ID", help="Your own id for this request, so that a retry is safe.")
+expect_option = click.option(
+    "--expect", type=int, metavar="ENTRY", help="Refuse it unless this is still the latest entry."
+)
+preview_option = click.option("--preview", is_flag=True, help="Show what would change, and write nothing.")
 
 
 @click.command()
 @click.argument("file")
 @click.option("--auto", is_flag=True, help="Let the tactics finish the fight.")
-@click.option("--seed", type=int, help="Make the engine's dice repeatable, and so predictable.")
+@click.option(
+    "--rounds",
+    type=click.IntRange(1, limits.AUTO_ROUNDS),
+    default=limits.AUTO_ROUNDS,
+    show_default=True,
+    help="Stop --auto after this many rounds.",
+)
+@seed_option
+@by_option
+@id_option
 @log_option
 @json_option
-def run(file: str, auto: bool, seed: int | None, where: str, as_json: bool) -> None:
-    """Open a fight from a file and play its script."""
-    with roundlog.open(where) as log:
-        fight = log.start(file, seed=seed)
-        status = fight.play_out() if auto else fight.status()
+def run(
+    file: str,
+    auto: bool,
+    rounds: int,
+    seed: int | None,
+    by: str | None,
+    id: str | None,
+    where: str,
+    as_json: bool,
+) -> None:
+    """Open a fight from a file and play its script.
+
+    A bad file or script line writes nothing. The log is made if it is not there.
+    """
+    with started(where, lambda log: log.start(file, seed=seed, by=by, id=id)) as (_, fight):
+        status = fight.play_out(rounds) if auto else fight.status()
         if as_json:
             print_json(status)
-            return
-        for entry in fight.entries():
-            for line in entry.lines:
-                click.echo(plain(line.text))
+        else:
+            print_lines(line for entry in fight.entries() for line in entry.lines)
+            echo()
+            print_title(status)
+            print_status(status)
+    if auto and status.prompts:
+        stopped = f"Automatic play stopped at the limit of {count(rounds, 'round')}, with the fight not over."
+        say(f"{stopped} Play on, or end it with `gm: end`.", err=as_json, fg="yellow")
+
+
+# A line may hold a negative number, which is no option.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", metavar="LINE", nargs=-1, required=True)
+@by_option
+@id_option
+@click.option("--prompt", metavar="ID", help="Refuse it unless this prompt is still open.")
+@expect_option
+@preview_option
+@fight_option
+@log_option
+@json_option
+def do(
+    words: tuple[str, ...],
+    by: str | None,
+    id: str | None,
+    prompt: str | None,
+    expect: int | None,
+    preview: bool,
+    fight_id: str | None,
+    where: str,
+    as_json: bool,
+) -> None:
+    """Send one command line, as one argument or several.
+
+    \b
+    roundlog do 'Mara: punch Thug'
+    roundlog do Mara: roll 15
+    roundlog do dispute r4 'the die was cocked' --by Ann
+    roundlog do gm: correct r4 17 --preview
+    """
+    refuse_options_among(words)
+    with roundlog.open(where, create=False) as log:
+        fight, line = log.fight(fight_id), _line_of(words)
+        if preview:
+            _preview(fight, line, by, as_json)
+        else:
+            _report(fight, fight.do(line, id=id, by=by, prompt=prompt, expect=expect), as_json)
+
+
+@click.command()
+@click.option("--to", type=int, metavar="ENTRY", help="Go back to how things stood at this entry.")
+@by_option
+@id_option
+@expect_option
+@preview_option
+@fight_option
+@log_option
+@json_option
+def undo(
+    to: int | None,
+    by: str | None,
+    id: str | None,
+    expect: int | None,
+    preview: bool,
+    fight_id: str | None,
+    where: str,
+    as_json: bool,
+) -> None:
+    """Take back the latest command. Nothing is deleted."""
+    with roundlog.open(where, create=False) as log:
+        fight = log.fight(fight_id)
+        if preview:
+            _preview(fight, commands.Undo(to), by, as_json)
+        else:
+            _report(fight, fight.undo(to, id=id, by=by, expect=expect), as_json)
+
+
+@click.command()
+@by_option
+@id_option
+@expect_option
+@preview_option
+@fight_option
+@log_option
+@json_option
+def redo(
+    by: str | None,
+    id: str | None,
+    expect: int | None,
+    preview: bool,
+    fight_id: str | None,
+    where: str,
+    as_json: bool,
+) -> None:
+    """Take back the latest undo, with the same dice."""
+    with roundlog.open(where, create=False) as log:
+        fight = log.fight(fight_id)
+        if preview:
+            _preview(fight, commands.Redo(), by, as_json)
+        else:
+            _report(fight, fight.redo(id=id, by=by, expect=expect), as_json)
+
+
+def refuse_options_among(words: Sequence[str]) -> None:
+    """Where any word is let through, a mistyped --preview must not end up in the log as part of a note."""
+    context = click.get_current_context()
+    known = [name for param in context.command.params for name in param.opts if name.startswith("--")]
+    for word in words:
+        if mistyped := re.match(r"--[a-z]{2}[\w-]*", word, re.IGNORECASE):
+            raise click.NoSuchOption(mistyped[0], possibilities=known, ctx=context)
+
+
+def _line_of(words: Sequence[str]) -> str:
+    """Several arguments as one line, with the quotes that the shell took off put back."""
+    first, *rest = words
+    return " ".join([first, *map(_requoted, rest)])
+
+
+def _requoted(word: str) -> str:
+    if not re.search(r"[\s#]", word) or re.fullmatch(r'([\w.-]+=)?".*"', word):
+        return word
+    key = re.match(r"[\w.-]+=", word)
+    return key[0] + in_quotes(word[key.end() :]) if key else in_quotes(word)
+
+
+def _preview(fight: Fight, command: str | commands.Command, by: str | None, as_json: bool) -> None:
+    preview = fight.preview(command, by=by)
+    if as_json:
+        print_json(preview)
+        return
+    print_title(preview.status)
+    print_preview(preview, fight.status())
+
+
+def _report(fight: Fight, outcome: Outcome, as_json: bool) -> None:
+    if as_json:
+        print_json(outcome)
+        return
+    print_title(outcome.status)
+    print_lines(next(fight.entries(outcome.status.entry - 1)).lines)
+    echo()
+    print_status(outcome.status)

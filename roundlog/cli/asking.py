@@ -1,0 +1,105 @@
+"""A prompt in words: who is asked, for what, and what to type."""
+
+import re
+from collections.abc import Iterable
+
+from roundlog import Offer, Parameter, Prompt, Status
+from roundlog.cli.output import packed, plain
+from roundlog.cli.wording import names_in
+from roundlog.commands import Answer, Roll
+from roundlog.core import notation
+from roundlog.core.names import listed, slug
+
+
+def question(prompt: Prompt, status: Status) -> str:
+    """Such as `Mara's turn` or `Mara to roll 1d20 for attack`."""
+    name = names_in(status)[prompt.fighter]
+    if prompt.kind == "roll":
+        return f"{name} to roll {notation.describe(prompt.dice)} for {prompt.purpose}"
+    return f"{name}'s turn" if prompt.purpose == "turn" else f"{name} to choose ({prompt.purpose})"
+
+
+def choices(prompt: Prompt, status: Status, cells: int) -> list[str]:
+    """A decision's options, those that take the same values together; and then what each name can be."""
+    legend: dict[str, tuple[str, ...]] = {}
+    grouped: dict[tuple[str, ...], list[str]] = {}
+    for offer in prompt.options:
+        syntax = tuple(_syntax(param, status, legend) for param in offer.params)
+        grouped.setdefault(syntax, []).append(offer.name)
+    forms: list[str] = []
+    for syntax, names in grouped.items():
+        forms += [" ".join(["|".join(names), *syntax])] if syntax else names
+    meanings = [f"{label}: {listed(values)}" for label, values in legend.items()]
+    return packed(forms, cells) + packed(meanings, cells)
+
+
+def legal(param: Parameter, status: Status) -> tuple[str, ...]:
+    """The names that a fighter or a choice can be given."""
+    if param.among is None:
+        return param.values
+    names = names_in(status)
+    return tuple(names[id] for id in status.lists[param.among] if id not in param.without)
+
+
+def example(prompt: Prompt, status: Status) -> str:
+    """A line that would answer it."""
+    name = as_word(names_in(status)[prompt.fighter])
+    if prompt.kind == "roll":
+        return f"{name}: roll {' '.join(['FACE'] * len(prompt.dice)) if len(prompt.dice) < 4 else 'FACE…'}"
+    return f"{name}: {' '.join(_sample(prompt.options[0], status))}"
+
+
+def line_of(answer: Answer | Roll, status: Status) -> str:
+    """An answer to an open prompt, as someone would have typed it."""
+    names = names_in(status)
+    words = [f"{as_word(names[answer.fighter])}:"]
+    if isinstance(answer, Roll):
+        return " ".join([*words, "roll", *(map(str, answer.faces) if answer.faces else ["engine"])])
+    prompt = next(prompt for prompt in status.prompts if prompt.id == answer.prompt)
+    offer = next(offer for offer in prompt.options if offer.name == answer.option)
+    words.append(offer.name)
+    for param in offer.params:
+        if (value := answer.values.get(param.name, param.default)) != param.default:
+            text = names[str(value)] if param.kind == "fighter" else str(value)
+            if param.required:
+                words.append(as_word(text))
+            else:
+                words.append(param.name if param.kind == "flag" else f"{param.name}={in_quotes(text)}")
+    return " ".join(words)
+
+
+def as_word(name: str) -> str:
+    """A name as it goes in a line, where plain words need no quotes."""
+    if plain(name) != name:
+        return slug(name)
+    return name if re.fullmatch(r"[\w'’.-]+( [\w'’.-]+){0,3}", name) else in_quotes(name)
+
+
+def in_quotes(text: str) -> str:
+    """Text as one word of a line."""
+    if re.fullmatch(r"[\w'’./+-]+", text):
+        return text
+    return '"' + re.sub(r'(["“”„«»\\])', r"\\\1", text) + '"'
+
+
+def _syntax(param: Parameter, status: Status, legend: dict[str, tuple[str, ...]]) -> str:
+    if param.kind == "flag":
+        return f"[{param.name}]"
+    values, label = legal(param, status), param.name.upper()
+    if param.kind == "number":
+        form = f"{param.min}–{param.max}"
+    elif param.kind == "text":
+        form = '"…"'
+    elif param.kind == "fighter" and legend.setdefault(label, values) == values:
+        form = label
+    else:
+        form = "|".join([*values[:8], "…"] if len(values) > 9 else values)
+    return form if param.required else f"[{param.name}={form}]"
+
+
+def _sample(offer: Offer, status: Status) -> Iterable[str]:
+    yield offer.name
+    for param in offer.params:
+        if param.required:
+            values = legal(param, status)
+            yield as_word(values[0]) if values else param.name.upper()

@@ -1,0 +1,133 @@
+"""Printing a fight for the plain verbs: its narration, its board and what a command would change."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+import click
+from click.core import ParameterSource
+
+from roundlog import Change, Line, Preview, Status
+from roundlog.cli import asking, wording
+from roundlog.cli.output import clip, columns, echo, heading, pad, say, shown, table, width, wrap
+from roundlog.core.names import listed
+
+_WIDEST_NAME, _WIDEST_SIDE, _LEAST_NOTES = 24, 12, 16
+
+
+def print_lines(lines: Iterable[Line]) -> None:
+    for line in lines:
+        colour, bold = wording.style_of(line)
+        say(line.text, indent=0 if line.kind == "round" else 2, hang=4, fg=colour, bold=bold or None)
+
+
+def print_title(status: Status) -> None:
+    heading(wording.title(status))
+
+
+def print_board(status: Status) -> None:
+    say(wording.moment(status), bold=True)
+    print_fighters(status)
+    print_notices(status)
+
+
+def print_notices(status: Status) -> None:
+    for line in wording.notices(status):
+        colour, bold = wording.style_of(line)
+        say(line.text, hang=2, fg=colour, bold=bold or None)
+
+
+def print_fighters(status: Status) -> None:
+    rows = wording.rows(status)
+    name, side, hp = (
+        max((width(shown(getattr(row, column))) for row in rows), default=0)
+        for column in ("name", "side", "hp")
+    )
+    name, side = min(name, _WIDEST_NAME), min(side, _WIDEST_SIDE)
+    taken = name + side + wording.BAR + hp + 9
+    for row in rows:
+        who = f"{shown(row.mark)} {pad(clip(shown(row.name), name), name)}"
+        parts = [
+            click.style(who, bold=row.asked or None, dim=not row.up or None),
+            pad(clip(shown(row.side), side), side),
+            f"{click.style(shown(row.bar), fg=row.colour)} {pad(row.hp, hp, right=True)}",
+        ]
+        if columns() - taken < _LEAST_NOTES:
+            echo("  ".join(parts))
+            if row.notes:
+                say(row.notes, indent=4)
+            continue
+        first, *rest = wrap(shown(row.notes), columns() - taken)
+        echo("  ".join([*parts, first]).rstrip())
+        for line in rest:
+            echo(" " * taken + line)
+
+
+def print_prompts(status: Status) -> None:
+    for prompt in status.prompts:
+        say(asking.question(prompt, status), hang=2, fg="cyan", bold=True)
+        for line in asking.choices(prompt, status, columns() - 2):
+            echo(f"  {line}")
+    names, asked = wording.names_in(status), {prompt.fighter for prompt in status.prompts}
+    if others := [names[id] for id in status.waiting if id not in asked]:
+        say(f"Waiting for {listed(others, 'and')}.")
+
+
+def print_status(status: Status) -> None:
+    """The board and the prompts, with how to answer."""
+    print_board(status)
+    if status.waiting:
+        echo()
+        print_prompts(status)
+    if status.prompts:
+        suggest("Answer like", typed_as("do", asking.example(status.prompts[0], status)))
+        suggest("or sit down", typed_as("play"))
+
+
+def suggest(lead: str, command: str) -> None:
+    """The command is never wrapped, so that it can be copied."""
+    gap = " " if width(f"{lead}: {command}") <= columns() else "\n  "
+    echo(click.style(f"{shown(lead)}:", dim=True) + gap + shown(command))
+
+
+def typed_as(*words: str) -> str:
+    """A command to type next, for the log and the fight that the present one was given."""
+    context, flags = click.get_current_context(), []
+    for flag, name in (("--log", "where"), ("--fight", "fight_id")):
+        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            value = context.params[name]
+            flags += (
+                [] if flag in words else [flag, "URL" if "://" in value else value]
+            )  # a URL can hold a password
+    return shlex.join(["roundlog", *words, *flags])
+
+
+def print_changes(changes: Sequence[Change], statuses: Iterable[Status], header: tuple[str, str]) -> None:
+    if not changes:
+        say("No difference in HP, statuses, sides, conditions, round, phase or winner.")
+        return
+    names = {id: name for status in statuses for id, name in wording.names_in(status).items()}
+    table(
+        ("", "", *header),
+        [
+            (
+                "The fight" if change.fighter is None else names[change.fighter],
+                "HP" if change.what == "hp" else change.what,
+                *("none" if value is None else value for value in (change.before, change.after)),
+            )
+            for change in changes
+        ],
+    )
+
+
+def print_preview(preview: Preview, now: Status) -> None:
+    heading("Preview: nothing is written, and it stops where a new die is needed.")
+    told = [line for line in preview.narration if line not in preview.dropped]
+    if len(told) > 12:
+        told[6:-5] = [f"… {len(told) - 11} more lines …"]
+    print_lines(Line("remark", text) for text in told)
+    print_lines(Line("record", text) for text in preview.dropped)
+    print_changes(preview.changes, (now, preview.status), ("Now", "Would be"))
+    if preview.voided:
+        say(f"Would be void: {listed((f'r{roll}' for roll in preview.voided), 'and', 30)}", hang=2)
+    if prompts := preview.status.prompts:
+        say(f"Next: {listed((asking.question(each, preview.status) for each in prompts), 'and', 4)}", hang=2)

@@ -1,0 +1,92 @@
+"""The verbs that look at a fight, and change nothing."""
+
+import click
+
+import roundlog
+from roundlog.cli import board
+from roundlog.cli.history import history, print_history
+from roundlog.cli.options import fight_option, json_option, log_option
+from roundlog.cli.output import echo, print_json
+from roundlog.cli.viewers import as_option, seat_for
+
+all_option = click.option(
+    "--all", "everything", is_flag=True, help="Include disputes, undos and abandoned branches."
+)
+
+
+@click.command()
+@click.option("--at", "entry", type=int, metavar="ENTRY", help="Show it as it was at this entry.")
+@as_option
+@fight_option
+@log_option
+@json_option
+def status(entry: int | None, looker: str | None, fight_id: str | None, where: str, as_json: bool) -> None:
+    """Show the fighters, open disputes and who is asked what."""
+    with roundlog.open(where, create=False) as opened:
+        fight = opened.fight(fight_id)
+        seat = seat_for(looker, fight)
+        seen = fight.status(viewer=seat) if entry is None else fight.at(entry, viewer=seat)
+    if as_json:
+        print_json(seen)
+        return
+    board.print_title(seen)
+    if entry is None:
+        board.print_status(seen)
+        return
+    board.print_board(seen)
+    if seen.waiting:
+        echo()
+        board.print_prompts(seen)
+
+
+@click.command()
+@all_option
+@click.option("--last", type=click.IntRange(1), metavar="N", help="Show only the last N entries.")
+@as_option
+@fight_option
+@log_option
+@json_option
+def log(
+    everything: bool, last: int | None, looker: str | None, fight_id: str | None, where: str, as_json: bool
+) -> None:
+    """Tell the fight entry by entry, with every roll's working.
+
+    It shows the live line: the entries that add up to how things stand. With --all, it shows every entry,
+    and marks abandoned branches and void rolls.
+    """
+    with roundlog.open(where, create=False) as opened:
+        fight = opened.fight(fight_id)
+        seat = seat_for(looker, fight)
+        told, now = history(fight, seat, everything=everything, last=last), fight.status(viewer=seat)
+    if as_json:
+        void = [{"roll": roll, "replaced_by": by} for roll, by in told.void.items()]
+        marks = {"abandoned": sorted(told.abandoned), "void": void} if everything else {}
+        print_json({"fight": now.fight, "entries": told.entries, **marks})
+        return
+    board.print_title(now)
+    print_history(told, board.typed_as("log", "--all", *(["--as", looker] if looker else [])))
+    if now.disputes:
+        board.print_notices(now)
+
+
+@click.command()
+@click.argument("entry", metavar="A", type=int)
+@click.argument("other", metavar="B", type=int)
+@as_option
+@fight_option
+@log_option
+@json_option
+def compare(
+    entry: int, other: int, looker: str | None, fight_id: str | None, where: str, as_json: bool
+) -> None:
+    """Show how the fight differs between two entries, on any branch."""
+    with roundlog.open(where, create=False) as opened:
+        fight = opened.fight(fight_id)
+        seat = seat_for(looker, fight)
+        changes = fight.compare(entry, other, viewer=seat)
+        statuses = [fight.at(each, viewer=seat) for each in (entry, other)]
+    if as_json:
+        print_json({"fight": fight.id, "before": entry, "after": other, "changes": changes})
+        return
+    board.print_title(statuses[0])
+    board.print_changes(changes, statuses, (f"Entry {entry}", f"Entry {other}"))

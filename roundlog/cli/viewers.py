@@ -1,0 +1,40 @@
+"""Whose view of a fight to show."""
+
+from collections.abc import Iterable
+
+import click
+
+from roundlog import Fight, FighterStatus, Refusal, Seat
+from roundlog.core.names import did_you_mean, listed, slug
+from roundlog.events.refusal import quoted
+
+PLAYERS = Seat("players", "spectator")
+
+as_option = click.option(
+    "--as",
+    "looker",
+    metavar="FIGHTER|players",
+    help="Show only what that fighter's player, or every player, may see.",
+)
+
+
+def seat_for(looker: str | None, fight: Fight) -> Seat | None:
+    """None is the GM."""
+    if looker is None or slug(looker) == "gm":
+        return None
+    if slug(looker) == "players":
+        return PLAYERS
+    fighters = fight.status().fighters
+    if fighter := named(looker, fighters):
+        return Seat(fighter.id[:100], "player", frozenset({fighter.id}))
+    names = [fighter.name for fighter in fighters]
+    hint = f"{did_you_mean(looker, names)}Give --as {listed(['players', *names])}."
+    raise Refusal("unknown_fighter", f"{quoted(looker)} does not name one fighter.", hint)
+
+
+def named(typed: str, fighters: Iterable[FighterStatus]) -> FighterStatus | None:
+    """The fighter with that name, or the only one whose name starts so."""
+    wanted = slug(typed)
+    fitting = [fighter for fighter in fighters if wanted and fighter.id.startswith(wanted)]
+    fitting = [fighter for fighter in fitting if fighter.id == wanted] or fitting
+    return fitting[0] if len(fitting) == 1 else None
