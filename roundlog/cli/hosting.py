@@ -1,0 +1,196 @@
+"""The verbs that put a campaign on the network."""
+
+import logging
+import signal
+import sys
+from contextlib import suppress
+from shlex import quote
+
+import click
+from msgspec.structs import asdict
+
+import roundlog
+from roundlog import seats
+from roundlog.cli.logs import show_diagnostics
+from roundlog.cli.options import json_option, log_option
+from roundlog.cli.output import echo, heading, plain, print_json, say, table
+from roundlog.projections.sight import Role
+
+FIRST_SEAT = "The GM"
+DEFAULT_PORT = 8000
+
+_campaign_option = click.option(
+    "--campaign", default="main", show_default=True, metavar="NAME", help="The campaign."
+)
+_POSITIVE = click.IntRange(min=1)
+
+
+@click.group()
+def seat() -> None:
+    """Say who may use the server, and as what."""
+
+
+@seat.command("add")
+@click.argument("name")
+@click.option(
+    "--role",
+    type=click.Choice(["gm", "player", "spectator"]),
+    default="player",
+    show_default=True,
+    help="A GM may do anything, a player answers for their own fighters, and a spectator reads.",
+)
+@click.option("--plays", multiple=True, metavar="FIGHTER", help="A fighter of the player's. Repeat for more.")
+@_campaign_option
+@log_option
+@json_option
+def add_seat(name: str, role: Role, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
+    """Add a seat, and print its token this once."""
+    with roundlog.open(where) as log:
+        _hand_over(seats.add(log, name, role, plays=plays, campaign=campaign), as_json=as_json)
+
+
+@seat.command("renew")
+@click.argument("name")
+@_campaign_option
+@log_option
+@json_option
+def renew_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
+    """Give a seat a new token, and end its old one."""
+    with roundlog.open(where, create=False) as log:
+        _hand_over(seats.renew(log, name, campaign), as_json=as_json)
+
+
+@seat.command("list")
+@click.option("--revoked", is_flag=True, help="Show the revoked ones too.")
+@_campaign_option
+@log_option
+@json_option
+def list_seats(revoked: bool, campaign: str, where: str, as_json: bool) -> None:
+    """Show a campaign's seats."""
+    with roundlog.open(where, create=False) as log:
+        bookings = seats.list(log, campaign, revoked=revoked)
+    if as_json:
+        print_json({"seats": bookings})
+    elif bookings:
+        rows = [(b.name, b.role, ", ".join(b.plays), b.added[:10], (b.revoked or "")[:10]) for b in bookings]
+        shown = 5 if revoked else 4
+        table(["Seat", "Role", "Plays", "Added", "Revoked"][:shown], [row[:shown] for row in rows])
+    else:
+        say(f"The campaign {campaign} has no seats. Add one with `roundlog seat add NAME`.")
+
+
+@seat.command("revoke")
+@click.argument("name")
+@_campaign_option
+@log_option
+@json_option
+def revoke_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
+    """End a seat, and its open streams."""
+    with roundlog.open(where, create=False) as log:
+        booking = seats.revoke(log, name, campaign)
+    if as_json:
+        print_json(booking)
+    else:
+        say(f"{booking.name} no longer has a seat in {booking.campaign}.")
+
+
+def _hand_over(issued: seats.Issued, *, as_json: bool) -> None:
+    booking = issued.booking
+    if as_json:
+        print_json(asdict(booking) | {"token": issued.token})
+        return
+    role = {"gm": "a GM", "player": "a player", "spectator": "a spectator"}[booking.role]
+    playing = f", playing {', '.join(booking.plays) or 'nobody'}" if booking.role == "player" else ""
+    say(f"{booking.name} is {role} in {booking.campaign}{playing}. The token is shown only this once:")
+    echo(f"\n  {issued.token}\n")
+    say("Its link is the server's address and then the token, such as:")
+    echo(f"\n  http://127.0.0.1:{DEFAULT_PORT}/#token={issued.token}")
+
+
+@click.command()
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="Where to listen. 0.0.0.0 lets phones in."
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="0 is any free one.",
+)
+@click.option("--public-url", metavar="URL", help="The address for players' links, if it is behind a proxy.")
+@click.option("--max-body", "body_bytes", type=_POSITIVE, metavar="BYTES", help="The largest request.")
+@click.option(
+    "--max-rate", "commands_per_second", type=_POSITIVE, metavar="N", help="A seat's commands a second."
+)
+@click.option("--max-streams", "streams", type=_POSITIVE, metavar="N", help="A seat's open streams.")
+@click.option("--max-reports", "reports", type=_POSITIVE, metavar="N", help="A seat's reports at once.")
+@click.option("--quiet", is_flag=True, help="Log faults only, and not each request.")
+@click.option(
+    "--campaign",
+    default="main",
+    show_default=True,
+    metavar="NAME",
+    help="The campaign that needs a GM's link.",
+)
+@log_option
+@click.option("--json", "as_json", is_flag=True, help="Print the address, and each log line, as JSON.")
+def serve(
+    host: str,
+    port: int,
+    public_url: str | None,
+    quiet: bool,
+    campaign: str,
+    where: str,
+    as_json: bool,
+    **limits: int | None,
+) -> None:
+    """Serve the web table and the HTTP API, for every campaign in the log."""
+    from roundlog.server import Limits, app, application, links, running  # `seat` has no need of these
+
+    most = Limits(**{name: limit for name, limit in limits.items() if limit is not None})
+    public_url = public_url and application.checked_url(public_url)
+    with running.listen(host, port) as listening, roundlog.open(where) as log:
+        url = public_url or links.table_url(host, listening.getsockname()[1])
+        local = links.is_local(url)
+        server = running.Server(app(log, limits=most, public_url=None if local else url))
+        first = _first_seat(log, campaign)
+        link = first and links.join_link(url, first.token)
+        # uvicorn shuts down on either signal and then raises it again. This way the log is closed after both.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            if as_json:
+                print_json({"url": url, "link": link, "token": first and first.token})
+            else:
+                _greet(log, url, link, campaign, local=local)
+            sys.stdout.flush()
+            show_diagnostics(logging.WARNING if quiet else logging.INFO, as_json=as_json)
+            server.run([listening])
+
+
+def _first_seat(log: roundlog.Log, campaign: str) -> seats.Issued | None:
+    """A GM's seat, for a campaign that has none."""
+    if any(booking.role == "gm" for booking in seats.list(log, campaign)):
+        return None
+    try:
+        return seats.add(log, FIRST_SEAT, "gm", campaign=campaign)
+    except roundlog.Refusal as refusal:
+        if refusal.code != "seat_taken":  # by another server, starting at the same moment
+            raise
+        return None
+
+
+def _greet(log: roundlog.Log, url: str, link: str | None, campaign: str, *, local: bool) -> None:
+    heading(f"roundlog is serving at {url}")
+    if link:
+        say("Open the GM's link, and keep it: it is shown only this once.")
+        echo(f"\n  {plain(link)}\n")
+    else:
+        gm = next((b.name for b in seats.list(log, campaign) if b.role == "gm"), FIRST_SEAT)
+        which = "" if campaign == "main" else f" --campaign {quote(campaign)}"
+        say(f"The GM's link still works. For a new one: roundlog seat renew {quote(gm)}{which}")
+    if local:
+        say("Only this machine can reach it. To let phones on your network in, add --host 0.0.0.0.")
+    elif url.startswith("http:"):
+        say("Others on this network can reach it, unencrypted. Beyond one that you trust, use a TLS proxy.")
+    say("Stop it with Ctrl-C.")

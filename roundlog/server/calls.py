@@ -1,0 +1,66 @@
+"""What a route is given: who is asking, and what for."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from starlette.requests import Request
+
+from roundlog import Fight, Log, Refusal
+from roundlog.events.refusal import quoted
+from roundlog.seats import Booking
+from roundlog.server.tracing import NOTES
+
+_LONGEST_ID = 200
+
+
+class Call:
+    """One request from a seat. `key` stands for its token."""
+
+    def __init__(
+        self, log: Log, request: Request, body: bytes, booking: Booking, key: str, public_url: str | None
+    ) -> None:
+        self.log = log
+        self.request = request
+        self.body = body
+        self.booking = booking
+        self.seat = booking.seat
+        self.campaign = booking.campaign
+        self.key = key
+        self._public_url = public_url
+
+    @cached_property
+    def fight(self) -> Fight:
+        """The one that the path names."""
+        fight = self.fight_called(self.request.path_params["id"])
+        self.request.scope[NOTES]["fight"] = fight.id
+        return fight
+
+    def fight_called(self, id: str) -> Fight:
+        """Another campaign's fight is refused in the very words of one that does not exist."""
+        try:
+            return self.log.fight(id[:_LONGEST_ID], campaign=self.campaign)
+        except Refusal as refusal:
+            if refusal.code != "no_such_fight":
+                raise
+        raise Refusal("no_such_fight", f"There is no fight {quoted(id)}.", "GET /v1/fights lists them.")
+
+    @property
+    def table_url(self) -> str:
+        """Where other people reach the web table."""
+        url = self.request.url
+        return self._public_url or f"{url.scheme}://{url.netloc}{self.request.scope.get('root_path', '')}"
+
+
+class Download(NamedTuple):
+    """An answer that is a file. Its pieces are made as they are sent."""
+
+    name: str
+    pieces: Iterator[bytes]
+
+
+class Feed(NamedTuple):
+    """An answer that is a fight's entries from after one, and then each as it comes."""
+
+    call: Call
+    after: int

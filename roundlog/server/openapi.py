@@ -1,0 +1,91 @@
+"""The API in OpenAPI 3.1, made from the routes' own types."""
+
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+
+from roundlog.server import problems
+from roundlog.server.operations import JSON, Operation
+from roundlog.server.switchboard import StreamEntry
+
+Schema = dict[str, Any]
+
+_REF = "#/components/schemas/{name}"
+
+
+def describe(operations: Sequence[Operation]) -> Schema:
+    shapes: list[Any] = [problems.Problem, StreamEntry]
+    for operation in operations:
+        shapes += [shape for choices in operation.takes.values() for shape in choices]
+        shapes += [operation.gives] if operation.media_type == JSON else []
+    schemas, components = msgspec.json.schema_components(shapes, ref_template=_REF)
+    schema_of = dict(zip(shapes, schemas, strict=True)).__getitem__
+    paths: dict[str, Schema] = {}
+    for operation in operations:
+        path = operation.path.replace(":path", "")
+        paths.setdefault(path, {})[operation.method.lower()] = _operation(operation, schema_of)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "roundlog", "version": version("roundlog")},
+        "servers": [{"url": "."}],  # beside this document, wherever the app is mounted
+        "security": [{"seat": []}],
+        "paths": dict(sorted(paths.items())),
+        "components": {
+            "schemas": components,
+            "securitySchemes": {"seat": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _operation(operation: Operation, schema_of: Callable[[Any], Schema]) -> Schema:
+    gives = schema_of(operation.gives) if operation.media_type == JSON else {"type": "string"}
+    refused = {problems.MEDIA_TYPE: {"schema": schema_of(problems.Problem)}}
+    described: Schema = {
+        "operationId": operation.handler.__name__,
+        "description": f"{inspect.getdoc(operation.handler)}{' For a GM.' if operation.who == 'gm' else ''}",
+        "parameters": _parameters(operation),
+        "responses": {
+            str(operation.status): {
+                "description": HTTPStatus(operation.status).phrase,
+                "content": {operation.media_type: {"schema": gives}},
+            },
+            "4XX": {"description": "Refused, with nothing written", "content": refused},
+            "5XX": {"description": "The server or its log failed", "content": refused},
+        },
+    }
+    if operation.who == "anyone":
+        described["security"] = []
+    if operation.takes:
+        content = {
+            media_type: {
+                "schema": {"anyOf": list(map(schema_of, shapes))} if shapes[1:] else schema_of(shapes[0])
+            }
+            for media_type, shapes in operation.takes.items()
+        }
+        described["requestBody"] = {"required": True, "content": content}
+    return described
+
+
+def _parameters(operation: Operation) -> list[Schema]:
+    text = {"type": "string"}
+    query = msgspec.json.schema(operation.query)["$defs"]["Query"]["properties"]
+    return [
+        *(
+            {"name": name, "in": "path", "required": True, "schema": text}
+            for name in re.findall(r"{(\w+)", operation.path)
+        ),
+        # A query has no null: a parameter is simply left out.
+        *(
+            {"name": name, "in": "query", "schema": schema.get("anyOf", [schema])[0]}
+            for name, schema in query.items()
+        ),
+        *(
+            {"name": name, "in": "header", "description": meaning, "schema": text}
+            for name, meaning in operation.headers.items()
+        ),
+    ]

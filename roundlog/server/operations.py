@@ -1,0 +1,69 @@
+"""A route as data, from which both its handling and its description are made."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
+
+import msgspec
+from msgspec import Meta, Struct
+
+from roundlog.events import limits
+from roundlog.server.problems import bad_request
+
+Handler = TypeVar("Handler", bound=Callable[..., object])
+Who = Literal["anyone", "seat", "gm"]
+# A write counts against a seat's commands a second. A report reads whole fights, and must not hold up play.
+Work = Literal["read", "write", "report"]
+
+JSON = "application/json"
+EntryNumber = Annotated[int, Meta(ge=0, le=2**53)]
+Label = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
+
+
+@dataclass
+class Operation:
+    """The handler takes a `Call` (or the log, if anyone may ask), and then the query's parameters."""
+
+    method: str
+    path: str
+    handler: Callable[..., object]
+    who: Who = "seat"
+    work: Work = "read"
+    status: int = 200
+    takes: Mapping[str, Any] = field(default_factory=dict)  # the body's type, by media type
+    media_type: str = JSON
+    headers: Mapping[str, str] = field(default_factory=dict)  # those that it reads, and what they mean
+
+    def __post_init__(self) -> None:
+        hints = get_type_hints(self.handler, include_extras=True)
+        _, *parameters = inspect.signature(self.handler).parameters.values()
+        self.gives: Any = hints["return"]
+        self.query: type[Struct] = msgspec.defstruct(
+            "Query", [(each.name, hints[each.name], each.default) for each in parameters]
+        )
+
+    def arguments(self, query: Mapping[str, str]) -> dict[str, Any]:
+        try:
+            return msgspec.structs.asdict(msgspec.convert(dict(query), self.query, strict=False))
+        except msgspec.ValidationError as error:
+            raise bad_request(error) from None
+
+
+class Operations(list[Operation]):
+    def add(self, method: str, path: str, **details: Any) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            self.append(Operation(method, path, handler, **details))
+            return handler
+
+        return register
+
+
+Shape = TypeVar("Shape")
+
+
+def decoded(body: bytes, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.json.decode(body, type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise bad_request(error) from None

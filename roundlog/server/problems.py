@@ -1,0 +1,76 @@
+"""Refusals as RFC 9457 problem documents."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+
+import msgspec
+from msgspec import Struct
+from starlette.responses import Response
+
+from roundlog import Refusal
+from roundlog.events.diagnostics import report
+
+MEDIA_TYPE = "application/problem+json"
+
+_CODES = {
+    400: "bad_request",
+    401: "bad_token",
+    403: "forbidden",
+    404: "no_such_fight no_such_entry no_such_seat no_such_rules no_such_route",
+    405: "bad_method",
+    409: "stale_prompt stale_entry not_your_turn fight_over id_reused nothing_to_undo nothing_to_redo"
+    " void_roll not_possible seat_taken",
+    413: "too_large",
+    429: "too_fast too_many_streams too_many_reports",
+    500: "server_fault damaged_log broken_rules not_a_log newer_format no_log",
+    503: "log_busy log_closed store_fault commit_unknown",
+}
+_STATUS_OF = {code: status for status, codes in _CODES.items() for code in codes.split()}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
+_CAUSES = {
+    "damaged_log": "The log is damaged.",
+    "broken_rules": "The rule system failed.",
+    "log_busy": "The log is busy.",
+    "log_closed": "The server is stopping.",
+    "commit_unknown": "The log went out of reach while that was being written.",
+    "store_fault": "The log cannot be reached.",
+}
+
+
+class Problem(Struct, frozen=True):
+    """Why a request was refused. `code` is stable; `request` is on the server's log lines too."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    hint: str
+    request: str
+
+
+def problem(refusal: Refusal, request: str, headers: Mapping[str, str] | None = None) -> Response:
+    status, detail, hint = _STATUS_OF.get(refusal.code, 422), refusal.message, refusal.hint
+    if status >= 500:
+        # Its own words may give the log's address, or name a hidden fighter: they are for the host alone.
+        report(logging.ERROR, "fault", code=refusal.code, cause=detail, hint=hint)
+        detail = _CAUSES.get(refusal.code, "The server failed.")
+        hint = "Send it again with the same id." if status == 503 else "Tell the host this request's id."
+    title = HTTPStatus(status).phrase
+    document = Problem("about:blank", title, status, refusal.code, _sound(detail), _sound(hint), request)
+    return Response(
+        msgspec.json.encode(document), status, {**_HEADERS.get(status, {}), **(headers or {})}, MEDIA_TYPE
+    )
+
+
+def bad_request(
+    cause: object, hint: str = "Mend it and send it again. /openapi.json has each shape."
+) -> Refusal:
+    shown = "It is nested too deeply" if isinstance(cause, RecursionError) else str(cause)[:300]
+    return Refusal("bad_request", f"{shown.replace(' - at `$.', ' for `')}.", hint)
+
+
+def _sound(text: str) -> str:
+    """A refusal may repeat half of a surrogate pair, which JSON cannot hold."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,127 @@
+"""Starting, playing and following fights."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from roundlog import Fight, LogEntry, Outcome, Preview, Refusal, Status, campaign, commands
+from roundlog.core.names import keyword
+from roundlog.files import parse_table
+from roundlog.server import streams
+from roundlog.server.calls import Call, Feed
+from roundlog.server.operations import JSON, EntryNumber, Label, Operations
+from roundlog.server.orders import LineOrder, TypedOrder, order_in
+from roundlog.server.problems import bad_request
+
+routes = Operations()
+
+_ORDER = {JSON: (LineOrder, TypedOrder)}
+_FIGHT_FILE = {JSON: (dict[str, Any],), "application/toml": (str,)}
+
+
+class FightPage(Struct, frozen=True):
+    """`unreadable` names those on this page that are too damaged to sum up."""
+
+    fights: tuple[campaign.Summary, ...]
+    unreadable: tuple[str, ...]
+    next: str | None
+
+
+class EntryPage(Struct, frozen=True):
+    entries: tuple[LogEntry, ...]
+    next: int | None
+
+
+@routes.add("POST", "/v1/fights/{id}/commands", work="write", takes=_ORDER)
+def send_command(call: Call) -> Outcome:
+    """Send a command. A retry with the same `id` gives the first outcome again."""
+    fight, (command, how) = call.fight, order_in(call.body)
+    return fight.do(command, id=how.id, by=how.by, prompt=how.prompt, expect=how.expect, seat=call.seat)
+
+
+@routes.add("GET", "/v1/fights")
+def list_fights(
+    call: Call, after: Label | None = None, limit: Annotated[int, Meta(ge=1, le=200)] = 50
+) -> FightPage:
+    """The campaign's fights, newest first."""
+    cursor = after and call.fight_called(after).id
+    fights: list[Fight] = call.log.fights(call.campaign)[::-1]
+    if cursor:
+        fights = fights[[fight.id for fight in fights].index(cursor) + 1 :]
+    summaries, unreadable = [], []
+    for fight in fights[:limit]:
+        try:
+            summaries.append(campaign.summary(fight, call.seat))
+        except Refusal as refusal:
+            if refusal.code != "damaged_log":
+                raise
+            unreadable.append(fight.id)
+    return FightPage(tuple(summaries), tuple(unreadable), fights[limit - 1].id if fights[limit:] else None)
+
+
+@routes.add(
+    "POST",
+    "/v1/fights",
+    who="gm",
+    work="write",
+    status=201,
+    takes=_FIGHT_FILE,
+    headers={"Idempotency-Key": "Sent again with the same key, a file gives the same fight."},
+)
+def start_fight(call: Call, seed: EntryNumber | None = None, by: Label | None = None) -> Status:
+    """Start a fight in the seat's campaign from a fight file, which can name no other file."""
+    written = parse_table(call.body, "The fight file")
+    ours = {key: value for key, value in written.items() if keyword(key) != "campaign"}
+    key = call.request.headers.get("idempotency-key")
+    fight = call.log.start(ours | {"campaign": call.campaign}, seed=seed, id=key, by=by, seat=call.seat)
+    return fight.status(viewer=call.seat)
+
+
+@routes.add("GET", "/v1/fights/{id}")
+def get_status(call: Call, at: EntryNumber | None = None) -> Status:
+    """A fight as it stands, or as it stood at an entry."""
+    return call.fight.status(viewer=call.seat) if at is None else call.fight.at(at, viewer=call.seat)
+
+
+@routes.add("POST", "/v1/fights/{id}/preview", who="gm", work="write", takes=_ORDER)
+def preview_command(call: Call) -> Preview:
+    """What a command would change. Nothing is written or rolled."""
+    fight, (command, how) = call.fight, order_in(call.body)
+    return fight.preview(command, by=how.by, seat=call.seat)
+
+
+@routes.add("GET", "/v1/fights/{id}/suggestion", who="gm")
+def suggest_answer(call: Call, prompt: Label | None = None) -> commands.Answer | commands.Roll:
+    """How the tactics would answer an open prompt, as a command to send."""
+    return call.fight.suggest(prompt)
+
+
+@routes.add("GET", "/v1/fights/{id}/entries")
+def list_entries(
+    call: Call, after: EntryNumber = 0, limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+) -> EntryPage:
+    """A fight's entries in the order written, abandoned branches included."""
+    entries = tuple(islice(call.fight.entries(after, viewer=call.seat), limit + 1))
+    return EntryPage(entries[:limit], after + limit if entries[limit:] else None)
+
+
+@routes.add(
+    "GET",
+    "/v1/fights/{id}/stream",
+    media_type=streams.MEDIA_TYPE,
+    headers={"Last-Event-ID": "The last entry seen. It overrides `after`."},
+)
+def follow_fight(call: Call, after: EntryNumber = 0) -> Feed:
+    """Server-sent events: each has an entry's number as its id, and a `StreamEntry` as its data."""
+    latest = call.fight.status(viewer=call.seat).entry
+    if seen := call.request.headers.get("last-event-id"):
+        try:
+            after = msgspec.convert(seen, EntryNumber, strict=False)
+        except msgspec.ValidationError:
+            raise bad_request("Last-Event-ID is not an entry's number", "Send the last id seen.") from None
+    if after > latest:
+        hint = f"The latest is {latest}. If the log was restored from a backup, read it again from 0."
+        raise Refusal("no_such_entry", f"There is no entry {after}.", hint)
+    return Feed(call, after)
