@@ -1,6 +1,44 @@
 """Reviewing fights with numbers: who would win, what swung it, and whether the dice are fair."""
 
-from roundlog.odds.results import Comparison, Point, Simulation, Swing, TurningPoints
+from roundlog.odds.keeping import keep
+from roundlog.odds.luck import fairness
+from roundlog.odds.outlook import odds
+from roundlog.odds.results import (
+    AnswerOdds,
+    Chance,
+    Comparison,
+    Difference,
+    Fairness,
+    Fate,
+    Luck,
+    Odds,
+    Point,
+    PromptOdds,
+    Simulation,
+    Swing,
+    TurningPoints,
+)
 from roundlog.odds.simulating import compare, simulate
+from roundlog.odds.turning import turning_points
 
-__all__ = ["Comparison", "Point", "Simulation", "Swing", "TurningPoints", "compare", "simulate"]
+__all__ = [
+    "AnswerOdds",
+    "Chance",
+    "Comparison",
+    "Difference",
+    "Fairness",
+    "Fate",
+    "Luck",
+    "Odds",
+    "Point",
+    "PromptOdds",
+    "Simulation",
+    "Swing",
+    "TurningPoints",
+    "compare",
+    "fairness",
+    "keep",
+    "odds",
+    "simulate",
+    "turning_points",
+]

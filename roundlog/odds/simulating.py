@@ -35,7 +35,7 @@ def simulate(
     `workers=None` uses every core. `log` is read only if the file brings survivors from it.
     """
     scenario = starts.read(source, changes, script=script, log=log)
-    trial = _trial([scenario], seed, rounds, tactics)
+    trial = trial_of([scenario], seed, rounds, tactics)
     return summarise(trial, run(trial, fights, workers, progress), 0)
 
 
@@ -63,7 +63,7 @@ def compare(
     first = starts.read(source, changes, script=script, log=log)
     varied = {**(changes or {}), **(vary or {})}
     second = starts.read(source if against is None else against, varied, script=script, log=log)
-    trial = _trial([first, second], seed, rounds, tactics)
+    trial = trial_of([first, second], seed, rounds, tactics)
     tally = run(trial, fights, workers, progress)
     one, other = summarise(trial, tally, 0), summarise(trial, tally, 1)
     unwon = [ending for ending in Unwon if tally.endings[0, ending] or tally.endings[1, ending]]
@@ -71,7 +71,7 @@ def compare(
     return Comparison(one, other, differences, any(each.beyond_noise for each in differences))
 
 
-def _trial(scenarios: list[starts.Scenario], seed: int | None, rounds: int, tactics: Tactics) -> Trial:
+def trial_of(scenarios: list[starts.Scenario], seed: int | None, rounds: int, tactics: Tactics) -> Trial:
     seed = secrets.randbelow(10**9) if seed is None else seed
     begun = tuple(scenario.start(seed) for scenario in scenarios)
     sides = dict.fromkeys(side for start in begun for side in start.sides)
