@@ -164,6 +164,8 @@ def _fill(command: type[cmd.Command], verb: str, words: list[_Word]) -> cmd.Comm
         flag = fields.get(keyword(bare[-1].text))
         if flag is None or not _is_flag(flag):
             break
+        if command is cmd.Note and not bare[0].in_quotes:
+            raise _bad("It is not clear whether `secret` is part of the note.", "Put the note in quotes.")
         values[flag.name] = bool(bare.pop())
     for place, field in enumerate(wanted):
         if bare:
@@ -179,7 +181,7 @@ def _take(field: types.Field, later: list[types.Field], bare: list[_Word]) -> li
     """Remove and return the words that belong to a field. Names and prose need no quotes if it is clear."""
     if field.name in ("fighter", "who"):
         spare = len(bare) - 1 - sum(other.required for other in later)
-        return [_take_name(bare, spare, greedy=all(other.name == "amount" for other in later))]
+        return [_take_name(bare, spare, greedy=all(other.name in ("amount", "mode") for other in later))]
     rest = _is_list(field) or (field.name in _PROSE and not later)
     texts = [bare.pop(0).text for _ in range(len(bare) if rest else 1)]
     if field.name == "fighters":

@@ -38,6 +38,10 @@ class Expression:
     may_divide_by_zero: bool
     _term: _Term
 
+    @property
+    def middle(self) -> float:
+        return (self._term.low + self._term.high) / 2
+
     def total(self, faces: Sequence[int]) -> int:
         try:
             return self._term.value(iter(faces))
@@ -50,6 +54,11 @@ def parse(text: str) -> Expression:
     if len(text) > limits.EXPRESSION_LENGTH:
         raise limits.over_limit("That dice expression", limits.EXPRESSION_LENGTH, "characters")
     return _Parser(text).expression()
+
+
+def average(dice: str) -> float:
+    """Halfway between the least and the most that some dice can come to: exact unless some are dropped."""
+    return parse(dice).middle
 
 
 def check_faces(dice: Sequence[int], faces: Sequence[int]) -> None:

@@ -4,6 +4,7 @@ from roundlog.events.refusal import Refusal
 
 FILE_BYTES = 1_000_000
 REQUEST_BYTES = 1_000_000
+EXPORT_LINE_BYTES = 250_000_000  # a whole battle on automatic is one entry
 FIGHTERS = 500
 DICE = 1_000
 SIDES = 10_000

@@ -1,5 +1,6 @@
 """The status: a fight at one entry, as one viewer sees it."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
@@ -111,10 +112,12 @@ class Presenter:
         self._fighters: dict[str, tuple[Combatant, FighterStatus]] = {}
         self._prompts: dict[int, Prompt] = {}
         self._lists: Lists = {}
+        self._uses: Counter[str] = Counter()  # how often those prompts name each list
 
     def forget_prompts(self) -> None:
         """Call whenever the options at an open prompt may have changed."""
         self._prompts, self._lists = {}, {}
+        self._uses.clear()
 
     def status(self, record: Record, combat: Combat) -> Status:
         sight, opened = Sight(self._seat, combat), combat.opened
@@ -127,6 +130,8 @@ class Presenter:
             turn = turn if turn and sight.knows(turn) else None
             prompts = [prompt for prompt in prompts if sight.plays(prompt.fighter)]
             disputes = tuple(dispute for dispute in disputes if sight.knows(dispute.fighter))
+        for answered in self._prompts.keys() - combat.prompts.keys():
+            self._uses.subtract(_lists_named(self._prompts.pop(answered)))
         shown, described = self._fighters.get, self._prompts.get
         return Status(
             fight=self._fight,
@@ -148,7 +153,7 @@ class Presenter:
             ),
             prompts=tuple([described(p.prompt) or self._prompt(p, record, sight) for p in prompts]),
             waiting=tuple(dict.fromkeys(waiting)),
-            lists=self._lists.copy(),
+            lists={key: ids for key, ids in self._lists.items() if self._uses[key]},
             disputes=disputes,
             carrying=bool(combat.carry),
             can_undo=record.head > 1,
@@ -164,6 +169,7 @@ class Presenter:
             options=() if prompt.dice else self._describe(prompt, sight, self._lists),
             dice=prompt.dice,
         )
+        self._uses.update(_lists_named(shown))
         return shown
 
     def _fighter(self, fighter: Combatant, sight: Sight) -> FighterStatus:
@@ -188,6 +194,10 @@ class Presenter:
         if not fighter.conditions:  # how a condition is shown can depend on who else is known
             self._fighters[fighter.id] = fighter, shown
         return shown
+
+
+def _lists_named(prompt: Prompt) -> list[str]:
+    return [param.among for offer in prompt.options for param in offer.params if param.among]
 
 
 def _gauges(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, int]:

@@ -53,7 +53,7 @@ class StoredSnapshots:
 
     def nearest(self, seq: int) -> Moment:
         while seq >= EVERY and (snapshot := self._store.snapshot(self._fight, seq, FOLD_VERSION)):
-            if moment := _thaw(snapshot):
+            if moment := thaw(snapshot):
                 return moment
             seq = snapshot.seq - 1
         return beginning()
@@ -65,7 +65,7 @@ class StoredSnapshots:
             self._store.keep_snapshot(self._fight, FOLD_VERSION, snapshot)
 
 
-def _thaw(snapshot: Snapshot) -> Moment | None:
+def thaw(snapshot: Snapshot) -> Moment | None:
     if not isinstance(snapshot.body, bytes):
         return None
     check, body = snapshot.body[:4], snapshot.body[4:]

@@ -44,6 +44,8 @@ class Timeline:
 
     def combat_at(self, head: int) -> Combat:
         """The state at an entry on the timeline: back along its line to a snapshot, then forward."""
+        if head < 0:
+            raise damaged(head, "is not on the timeline")
         known, since = self.snapshots.nearest(head), []
         line = self.line(head)
         while head != known.record.head:

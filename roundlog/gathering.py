@@ -1,6 +1,6 @@
 """Gathering what a fight starts from: its file, party and bestiary files, and survivors."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,8 +33,10 @@ class Sources(Fields, frozen=True):
     ] = None
 
 
-def gather(source: FightFile, store: Store | None) -> Muster:
-    """Check a fight file. One given as a dict never makes us read a file."""
+def gather(
+    source: FightFile, store: Store | None, alter: Callable[[dict[str, Any]], dict[str, Any]] | None = None
+) -> Muster:
+    """Check a fight file, after `alter` has seen it with its sheets complete. A dict never names a file."""
     if isinstance(source, Mapping):
         written, title, folder = dict(source), "", None
     else:
@@ -48,6 +50,7 @@ def gather(source: FightFile, store: Store | None) -> Muster:
     if isinstance(sheets, list | tuple):
         party = [sheet for file in sources.include for sheet in shelf.sheets_in(file)]
         written[key] = [*party, *map(shelf.completed, sheets)]
+    written = alter(written) if alter else written
     survivors = []
     if sources.survivors is not None:
         header = forms.read(Header, forms.partition(written, Header)[0], "", forms.Faults())

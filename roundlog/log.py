@@ -19,7 +19,7 @@ from roundlog.fight import Fight, typed_form
 from roundlog.files import FightFile
 from roundlog.gathering import gather
 from roundlog.projections.sight import Seat
-from roundlog.scribe import Scribe, Sender, id_reused, request_digest
+from roundlog.scribe import THE_GM, Scribe, Sender, id_reused, request_digest
 
 _FIGHTS_KEPT_WARM = 1024
 
@@ -67,20 +67,10 @@ class Log:
         """
         if seat is not None and seat.role != "gm":
             raise Refusal("forbidden", "Only the GM can start a fight.", "Ask the GM.")
-        sender, store = Sender.of(seat, by, id), self._store
-        muster = gather(source, store)
-        request = request_digest(muster, None if seed is None else str(seed)) if id else ""
-        with store.writing(None):
-            if id and (row := store.started(muster.opened.campaign, sender.key, id)):
-                scribe = Scribe(store, row)
-                if scribe.timeline.entry(1).request != request:
-                    raise id_reused(id)
-            else:
-                scribe = Scribe(store, self._add_fight(muster))
-                scribe.open(muster.opened, muster.fighters, sender, request, seed)
-                folder = None if isinstance(source, Mapping) else Path(source).parent
-                _play_script(scribe, muster.script, sender._replace(id=""), folder)
-        return self._fight(scribe)
+        folder = None if isinstance(source, Mapping) else Path(source).parent
+        return open_fight(
+            self, gather(source, self._store), Sender.of(seat, by, id), seed=seed, folder=folder
+        )
 
     def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
         """A fight by its id, or else the one that was started last. With a `campaign`, only one of that."""
@@ -125,6 +115,24 @@ class Log:
             if len(self._warm) > _FIGHTS_KEPT_WARM:
                 self._warm.popitem(last=False)
             return fight
+
+
+def open_fight(
+    log: Log, muster: Muster, sender: Sender = THE_GM, *, seed: int | None = None, folder: Path | None = None
+) -> Fight:
+    """Start a checked fight, whose script reads files from `folder`. It is not part of the public surface."""
+    store = log._store
+    request = request_digest(muster, None if seed is None else str(seed)) if sender.id else ""
+    with store.writing(None):
+        if sender.id and (row := store.started(muster.opened.campaign, sender.key, sender.id)):
+            scribe = Scribe(store, row)
+            if scribe.timeline.entry(1).request != request:
+                raise id_reused(sender.id)
+        else:
+            scribe = Scribe(store, log._add_fight(muster))
+            scribe.open(muster.opened, muster.fighters, sender, request, seed)
+            _play_script(scribe, muster.script, sender._replace(id=""), folder)
+    return log._fight(scribe)
 
 
 def _play_script(scribe: Scribe, script: str, sender: Sender, folder: Path | None) -> None:

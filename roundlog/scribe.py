@@ -47,6 +47,9 @@ class Sender(NamedTuple):
         return sender_of(self.by, self.via)
 
 
+THE_GM = Sender(GM, GM.name, "", "")
+
+
 def request_digest(*parts: object) -> str:
     """Tells a retry from another request that reuses its id."""
     return digest_of(msgspec.json.encode(parts, order="deterministic"))[:32]

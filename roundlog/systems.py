@@ -1,5 +1,7 @@
 """Finding rule systems through their entry points."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
@@ -11,6 +13,8 @@ from roundlog.core.names import did_you_mean, find_keyword, listed
 from roundlog.events.refusal import Refusal, quoted
 
 GROUP = "roundlog.rules"
+
+_lent: dict[str, AnyRules] = {}
 
 
 @cache
@@ -25,7 +29,20 @@ def installed() -> list[str]:
     return sorted(_entry_points())
 
 
+@contextmanager
+def lent(rules: AnyRules) -> Iterator[None]:
+    """Have a class stand in for any installed system of its name, so that it can be tested uninstalled."""
+    _check(rules, rules.name)
+    _lent[rules.name] = rules
+    try:
+        yield
+    finally:
+        del _lent[rules.name]
+
+
 def load(typed: str) -> AnyRules:
+    if typed in _lent:
+        return _lent[typed]
     name = find_keyword(typed, _entry_points())
     if name is None:
         hint = f"{did_you_mean(typed, installed())}Use {listed(installed())}, or install its package."

@@ -7,6 +7,7 @@ from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, Roste
 from roundlog.core.kit.rules import Rules, Tactic
 from roundlog.core.kit.steps import Decision, Next, Result, Roll, Step, Throw, Together
 from roundlog.core.names import slug
+from roundlog.core.notation import average
 from roundlog.events.limits import DICE as MOST_DICE
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Text",
     "Throw",
     "Together",
+    "average",
     "between",
     "described",
     "slug",

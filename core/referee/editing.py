@@ -28,11 +28,12 @@ def edit(scene: Scene, fighter: Fighter[Any], values: Mapping[str, Any]) -> None
     rules = type(scene.rules)
     written = copy.deepcopy(scene.combat.fighters[fighter.id].sheet) | {"hp": fighter.max_hp}
     for key, value in values.items():
-        path = ["hp"] if rules.hp_alias and keyword(key) == rules.hp_alias else key.split(".")
-        if keyword(path[0]) != "hp" and forms.partition({path[0]: value}, muster.Common)[0]:
+        key = "hp" if rules.hp_alias and keyword(key) == rules.hp_alias else key
+        field = key.partition(".")[0]
+        if keyword(field) != "hp" and forms.partition({field: value}, muster.Common)[0]:
             hint = "Use `gm: side`, `gm: dice`, `gm: auto`, `gm: reveal` or `gm: copy`. A name is for good."
             raise Refusal("not_possible", f"{quoted(key)} cannot be edited.", hint)
-        _put(written, path, _inline(value), key)
+        put(written, key, value)
     faults = forms.Faults()
     common, sheet = muster.read_sheet(
         rules, written | {"name": fighter.name[:100], "side": "any"}, "", faults
@@ -43,6 +44,11 @@ def edit(scene: Scene, fighter: Fighter[Any], values: Mapping[str, Any]) -> None
     if fighter.hp > common.hp:
         scene.emit(ev.HpChanged(fighter.id, common.hp - fighter.hp, common.hp, working="the new full HP"))
     scene.rules.joined(fighter)
+
+
+def put(table: dict[str, Any], key: str, value: Any) -> None:
+    """Set a field of written data, reaching inside tables and lists by a dotted key."""
+    _put(table, key.split("."), _inline(value), key)
 
 
 def _inline(value: Any) -> Any:

@@ -10,7 +10,7 @@ from roundlog.core.kit import Fighter, Next, Roll
 from roundlog.core.kit.fighter import ANY_ROLL
 from roundlog.core.kit.options import offered
 from roundlog.core.language import GM_VERBS
-from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, numbered, slug
 from roundlog.core.referee import binding, carry, editing
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.referee.questions import FreeRoll
@@ -33,6 +33,11 @@ def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
             return replace(word, who=binding.find_fighter(word.who, sight) if named else side)
         case cmd.Order():
             return replace(word, fighters=tuple(binding.find_fighter(name, sight) for name in word.fighters))
+        case cmd.Revive(hp=None) | cmd.Copy(count=1) if not sight.knows(slug(word.fighter)):
+            name, number = numbered(word.fighter)  # in `revive Mara 4`, the number is no part of the name
+            if number and sight.knows(slug(name)):
+                field = "hp" if isinstance(word, cmd.Revive) else "count"
+                return replace(word, fighter=slug(name), **{field: number})
         case cmd.Special():
             _check_special(word, procedure)
         case cmd.Condition(until=str(until)):
