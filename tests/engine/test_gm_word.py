@@ -1,0 +1,226 @@
+import pytest
+
+from roundlog import Seat
+from roundlog.events import Decided
+
+from support import PLAIN_SHEETS, asked, fight_file, fighter, play, refused, sheet
+
+PISTOL = {"name": "pistol", "damage": "2d6", "ranged": True, "shots": 6}
+
+
+@pytest.fixture
+def fight(log):
+    """The order is Al, Bo, Cy, Di. Al and Cy are one side."""
+    speeds = {"Al": 9, "Bo": 6, "Cy": 3, "Di": 2}
+    sheets = [sheet(name, "red" if name in ("Al", "Cy") else "blue", speed=n) for name, n in speeds.items()]
+    return log.start(fight_file("nemisis", *sheets))
+
+
+def turns(fight, count):
+    taken = []
+    for _ in range(count):
+        [who] = asked(fight)
+        taken.append(who)
+        fight.do(f"{who}: pass")
+    return " ".join(taken)
+
+
+def conditions(fight, id):
+    return [condition.name for condition in fighter(fight, id).conditions]
+
+
+@pytest.mark.parametrize("word", ["remove Al", "copy Di", "flee Cy", "order Di", "edit Al speed=1"])
+def test_the_turn_stays_with_whoever_has_it(fight, word):
+    before = fight.do("Al: pass").status.prompts[0].id
+    fight.do(f"gm: {word}")
+    assert [(p.fighter, p.id) for p in fight.status().prompts] == [("bo", before)]
+    assert fighter(fight, "bo").gauges == {"attacks": 2}
+
+
+def test_a_fallen_fighter_gets_no_turn_and_a_woken_one_acts_from_the_next_round(fight):
+    fight.do("gm: hurt Bo 10")
+    assert turns(fight, 6) == "al cy di al al al"
+    fight.do("gm: heal Bo 50")
+    assert (fighter(fight, "bo").hp, fighter(fight, "bo").status) == (10, "up")
+    assert turns(fight, 6) == "cy di al al al bo"
+
+
+def test_one_who_joins_can_be_attacked_at_once_and_acts_from_the_next_round(fight):
+    fight.do({"type": "join", "fighters": [PLAIN_SHEETS["nemisis"] | sheet("Ed", "BLUE", speed=12)]})
+    assert fighter(fight, "ed").side == "blue"
+    play(fight, "Al: punch Ed; Al: roll 1; Ed: take")
+    assert turns(fight, 7) == "bo cy di al bo al ed"
+
+
+def test_a_fighter_joins_from_a_file_but_never_for_a_seat(fight, tmp_path):
+    fields = "side = 'blue'\nhp = 30\nspeed = 1\ndexterity = 1\nendurance = 1\ndefense = 1"
+    (tmp_path / "zoo.toml").write_text(f"[[fighters]]\nname = 'Troll'\n{fields}")
+    with refused("not_possible", "No sheets"):
+        fight.do("gm: join zoo.toml", seat=Seat("bot", "gm"))
+    with refused("bad_fight_file", "Did you mean Troll?"):
+        fight.do("gm: join zoo.toml Trol")
+    play(fight, "gm: join zoo.toml troll count=2 side=green; gm: join zoo.toml")
+    joined = [(f.name, f.side) for f in fight.status().fighters[4:]]
+    assert joined == [("Troll 1", "green"), ("Troll 2", "green"), ("Troll 3", "blue")]
+
+
+@pytest.mark.parametrize("word", ["remove Bo", "kill Bo", "hurt Bo 10", "side Bo red", "flee Al"])
+def test_an_attack_is_cancelled_when_either_fighter_is_taken_out_of_it(fight, word):
+    play(fight, f"Al: punch Bo; Al: roll 20; gm: {word}")
+    assert fight.status().phase == "attack"
+    assert list(asked(fight)) == ["bo" if word in ("side Bo red", "flee Al") else "cy"]
+    assert fighter(fight, "al").gauges == ({} if word == "flee Al" else {"attacks": 2})
+
+
+def test_a_hold_ends_when_the_holder_leaves(fight):
+    play(fight, "Al: hold Bo; Al: roll 20; Bo: take")
+    assert conditions(fight, "bo") == ["held by Al"] and "escape" in asked(fight)["bo"]
+    fight.do("gm: remove Al")
+    assert conditions(fight, "bo") == [] and "escape" not in asked(fight)["bo"]
+
+
+def test_hurt_calls_for_endurance_while_everyone_else_stays_where_they_were(fight):
+    play(fight, "Al: punch Bo; gm: hurt Di 12")
+    assert asked(fight) == {"al": [20], "di": [20, 20]}
+    play(fight, "Al: roll 15; Di: roll 1 9")
+    assert fighter(fight, "di").status == "dead"
+    assert asked(fight) == {"bo": ["block", "dodge", "take"]}
+
+
+def test_the_fight_ends_only_after_the_last_endurance_roll(fight):
+    play(fight, "gm: remove Bo; gm: hurt Di 11; gm: note still waiting")
+    assert asked(fight) == {"di": [20]}
+    assert fight.do("Di: roll 3").status.winner == "red"
+
+
+def test_stable_is_a_coma_that_new_damage_ends_and_only_revive_raises_the_dead(fight):
+    play(fight, "gm: hurt Bo 10; gm: stabilise Bo")
+    assert fighter(fight, "bo").status == "stable"
+    play(fight, "gm: hurt Bo 1; Bo: roll 1")
+    assert fighter(fight, "bo").status == "coma"
+    fight.do("gm: kill Bo")
+    with refused("not_possible", "gm: revive"):
+        fight.do("gm: heal Bo 5")
+    fight.do("gm: revive Bo 4")
+    assert (fighter(fight, "bo").hp, fighter(fight, "bo").status) == (4, "up")
+
+
+def test_the_gm_ends_a_stalemate_with_no_winner_and_can_still_tend_the_wounded(fight):
+    play(fight, "gm: hurt Al 4; gm: end reason=truce; gm: heal Al 1")
+    status = fight.status()
+    assert (status.phase, status.winner, status.prompts, status.fighters[0].hp) == ("ended", None, (), 7)
+    for line in ("Al: pass", "gm: end", "gm: copy Al"):
+        with refused("fight_over"):
+            fight.do(line)
+
+
+def test_a_condition_until_a_turn_holds_through_others_and_ends_as_that_one_starts(fight):
+    play(fight, "Al: pass; Bo: pass; gm: condition Al dazed until=Bo; Cy: pass; Di: pass")
+    assert (list(asked(fight)), conditions(fight, "al")) == (["al"], ["dazed"])
+    fight.do("Al: pass")
+    assert (list(asked(fight)), conditions(fight, "al")) == (["bo"], [])
+
+
+def test_a_condition_lasts_its_rounds_or_until_cleared(fight):
+    play(fight, "gm: condition Al dazed rounds=2; gm: condition Al prone; gm: condition Al shy until=Di")
+    fight.do("gm: remove Di")
+    turns(fight, 6)
+    assert (fight.status().round, conditions(fight, "al")) == (2, ["dazed", "prone"])
+    turns(fight, 6)
+    assert conditions(fight, "al") == ["prone"]
+    fight.do("gm: clear Al PRONE")
+    assert conditions(fight, "al") == []
+
+
+def test_a_modifier_is_for_the_next_roll_of_its_kind_or_for_as_long_as_its_condition(fight):
+    def swing():
+        return play(fight, "Al: punch Bo; Al: roll 5; Bo: take")[1].partition(": ")[2]
+
+    play(fight, "gm: modifier Al attack +2 name=flank; gm: modifier Al attack -1 during=prone")
+    play(fight, "gm: modifier Al dodge 9; Bo: always pass; Cy: always pass; Di: always pass")
+    assert swing() == "d20 [5] + 2 flank - 1 prone = 6 (table dice)"
+    assert swing() == "d20 [5] - 1 prone = 4 (table dice)"
+    fight.do("gm: clear Al prone")
+    assert swing() == "d20 [5] (table dice)"
+
+
+def test_steps_change_the_die_at_a_prompt_that_is_already_open(log):
+    fight = log.start(fight_file("degrees", sheet("Jaun", "east"), sheet("Bili", "west")))
+    fight.do("gm: modifier Jaun any steps=2")
+    assert asked(fight) == {"jaun": [10], "bili": [6]}
+
+
+def test_a_free_roll_is_asked_beside_the_open_prompt_and_names_itself(fight):
+    play(fight, "Al: punch Bo; gm: roll Al 2d6+1")
+    prompts = [(p.fighter, p.purpose, p.dice) for p in fight.status().prompts]
+    assert prompts == [("al", "attack", (20,)), ("al", "the GM", (6, 6))]
+    assert play(fight, "Al: roll 3 4") == ["r1 Al rolls for the GM: 2d6+1 [3, 4] = 8 (table dice)"]
+    assert asked(fight) == {"al": [20]}
+
+
+def test_a_secret_roll_asks_nobody_and_players_see_no_face(fight):
+    assert "(secret)" in fight.do("gm: roll Al d20 secret").narration[-1]
+    [entry] = fight.entries(1, viewer="Al")
+    assert [line.text for line in entry.lines] == ["r1 Al rolls for the GM: unseen (secret)"]
+
+
+def test_reordering_changes_who_is_still_to_come(fight):
+    play(fight, "Al: pass; gm: order Di Al")
+    assert turns(fight, 4) == "bo di cy al"
+
+
+def test_an_edit_is_checked_like_a_sheet_and_reaches_the_open_prompt(fight):
+    with refused("bad_fight_file", "Did you mean speed?"):
+        fight.do("gm: edit Al sped=3")
+    fight.do({"type": "edit", "fighter": "al", "values": {"weapons": [PISTOL]}})
+    assert "attack" in asked(fight)["al"]
+    fight.do("""gm: edit Al weapons.pistol.shots=2 martial_arts.judo=1 hp=6 powers="['flight']" """)
+    assert {"chop", "power"} <= set(asked(fight)["al"])
+    assert (fighter(fight, "al").hp, fighter(fight, "al").gauges["pistol shots"]) == (6, 2)
+
+
+def test_switching_to_engine_dice_rolls_the_open_prompt(fight):
+    play(fight, "Al: punch Bo; gm: dice red engine")
+    assert list(asked(fight)) == ["bo"]
+
+
+def test_a_side_can_be_handed_to_the_tactics_and_taken_back(fight):
+    play(fight, "gm: dice blue engine; gm: auto blue")
+    made = [event for event in fight.do("Al: pass").events if isinstance(event, Decided)]
+    assert [(event.fighter, event.automatic) for event in made] == [("al", ""), ("bo", "tactic")]
+    play(fight, "undo; gm: manual blue; Al: pass")
+    assert list(asked(fight)) == ["bo"]
+
+
+def test_a_standing_answer_is_given_when_it_is_offered_and_logged_as_automatic(fight):
+    fight.do("Bo: always block", seat=Seat("bob", plays=frozenset({"bo"})))
+    assert play(fight, "Al: punch Bo; Al: roll 9")[-1] == "Bo tries to block (standing answer)"
+    play(fight, "undo; Bo: always ask; Al: roll 9")
+    assert asked(fight) == {"bo": ["block", "dodge", "take"]}
+
+
+def test_automatic_play_stops_at_the_round_limit_and_says_so(log):
+    fight = log.start(fight_file("nemisis", sheet("Al", "red", speed=2), sheet("Bo", "blue", speed=1)))
+    told = play(fight, "Al: always pass; Bo: always pass")
+    assert told[-1] == "Automatic play stops here, after 200 rounds"
+    assert list(asked(fight)) == ["al"]
+
+
+@pytest.mark.parametrize(
+    ("word", "saying"),
+    [
+        ("stabilise Al", "Only a coma"),
+        ("revive Al", "gm: heal"),
+        ("reveal Al", "nothing to reveal"),
+        ("side Al RED", "another side"),
+        ("clear Al prone", "nothing to clear"),
+        ("condition Al x rounds=1 until=Bo", "not both"),
+        ("modifier Al atack 1", "Did you mean attack?"),
+        ("modifier Al attack steps=1", "do not change size"),
+        ("edit Al side=blue", "gm: side"),
+    ],
+)
+def test_a_word_that_makes_no_sense_is_refused(fight, word, saying):
+    with refused("not_possible", saying):
+        fight.do(f"gm: {word}")
+    assert fight.status().entry == 1
