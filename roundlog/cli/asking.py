@@ -19,6 +19,13 @@ def question(prompt: Prompt, status: Status) -> str:
     return f"{name}'s turn" if prompt.purpose == "turn" else f"{name} to choose ({prompt.purpose})"
 
 
+def briefly(prompt: Prompt, like: Prompt, status: Status) -> str:
+    """Only what tells a prompt from another that is open with it."""
+    if (prompt.kind, prompt.purpose) != (like.kind, like.purpose):
+        return question(prompt, status)
+    return f"{names_in(status)[prompt.fighter]} {notation.describe(prompt.dice)}".rstrip()
+
+
 def choices(prompt: Prompt, status: Status, cells: int) -> list[str]:
     """A decision's options, those that take the same values together; and then what each name can be."""
     legend: dict[str, tuple[str, ...]] = {}

@@ -122,8 +122,8 @@ def print_changes(changes: Sequence[Change], statuses: Iterable[Status], header:
 def print_preview(preview: Preview, now: Status) -> None:
     heading("Preview: nothing is written, and it stops where a new die is needed.")
     told = [line for line in preview.narration if line not in preview.dropped]
-    if len(told) > 12:
-        told[6:-5] = [f"… {len(told) - 11} more lines …"]
+    if len(told) > 16:
+        told[10:-5] = [f"… {len(told) - 15} more lines …"]
     print_lines(Line("remark", text) for text in told)
     print_lines(Line("record", text) for text in preview.dropped)
     print_changes(preview.changes, (now, preview.status), ("Now", "Would be"))

@@ -10,8 +10,6 @@ import click
 from roundlog import Refusal
 from roundlog.cli.logs import show_diagnostics
 from roundlog.cli.output import prepare_streams, print_json, print_refusal, wants_colour
-from roundlog.core.names import did_you_mean
-from roundlog.events.refusal import quoted
 
 # Each verb's module is imported only when it is run, so that `status` never pays for the server.
 _SECTIONS = {
@@ -70,7 +68,7 @@ class _Verbs(click.Group):
             return _verb(cmd_name)
         if ctx.resilient_parsing:
             return None
-        ctx.fail(f"There is no verb {quoted(cmd_name)}. {did_you_mean(cmd_name, VERBS)}".rstrip())
+        raise click.NoSuchCommand(cmd_name, possibilities=list(VERBS), ctx=ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         longest = max(map(len, VERBS))

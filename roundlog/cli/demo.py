@@ -1,0 +1,198 @@
+"""The whole product on one bundled fight. Everything that it shows is really done, through the library."""
+
+import tomllib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import click
+
+from roundlog import Fight, Line, Log, Preview, Status, audit, commands, rules
+from roundlog.campaign import rolls
+from roundlog.cli import asking, board
+from roundlog.cli.auditing import print_verification
+from roundlog.cli.options import json_option
+from roundlog.cli.output import columns, echo, print_json, say, shown, table, wrap
+from roundlog.cli.starting import started
+from roundlog.events import limits
+
+_SEEDS = {"nemisis": 1, "stepdice": 1, "degrees": 1, "chimera": 1}  # each gives a short, close fight
+_MOST_LINES_IN_FULL, _MOST_HIGHLIGHTS, _MOST_ROUNDS = 24, 18, 7
+
+
+class _Chapter(NamedTuple):
+    title: str
+    text: str
+
+
+class _Typed(NamedTuple):
+    line: str
+    told: tuple[Line, ...] = ()
+
+
+class _Previewed(NamedTuple):
+    preview: Preview
+    now: Status
+
+
+class _Rounds(NamedTuple):
+    statuses: list[Status]
+
+
+_Beat = _Chapter | _Typed | Line | Status | _Previewed | _Rounds | audit.Verification
+
+
+@click.command()
+@click.argument("name", metavar="[RULES]", default="nemisis")
+@click.option("--seed", type=int, help="Play it with other dice.")
+@click.option(
+    "--log", "where", metavar="PATH_OR_URL", help="Keep the fight in this log.  [default: keep nothing]"
+)
+@json_option
+def demo(name: str, seed: int | None, where: str | None, as_json: bool) -> None:
+    """Watch a fight be refereed, disputed, undone, replayed and verified.
+
+    RULES is nemisis, stepdice, degrees, chimera or any other that is installed.
+    """
+    written = tomllib.loads(rules.example(name))
+    seed = _SEEDS.get(written["rules"], 1) if seed is None else seed
+    with started(where or ":memory:", lambda log: log.start(written, seed=seed)) as (log, fight):
+        for beat in _story(log, fight):
+            if not as_json:
+                _show(beat)
+        assert isinstance(beat, audit.Verification)
+        if as_json:
+            entries = list(fight.entries())
+            print_json(
+                {"fight": fight.id, "status": fight.status(), "entries": entries, "verification": beat}
+            )
+        else:
+            _show_what_next(written["rules"], kept=where is not None)
+    if not beat.ok:
+        raise SystemExit(1)
+
+
+def _story(log: Log, fight: Fight) -> Iterator[_Beat]:
+    yield _Chapter("Referee", "Each line after > is one command, and one entry in the log.")
+    yield from (line for entry in fight.entries() for line in entry.lines if line.kind != "record")
+    yield from _first_blood(fight)
+    yield fight.status()
+
+    if doubted := _doubtful_roll(fight):
+        correction, preview = doubted
+        faces = " ".join(map(str, correction.faces))
+        yield _Chapter(
+            "Dispute", "A player doubts a roll. The GM sees what a ruling would change, and rules."
+        )
+        yield _send(fight, f'dispute r{correction.roll} "that die was cocked"', by="Ann")
+        yield _Typed(f"preview gm: correct r{correction.roll} {faces}")
+        yield _Previewed(preview, fight.status())
+        ruled = _send(fight, f'gm: correct r{correction.roll} {faces} reason="so it was"')
+        yield _Typed(ruled.line, tuple(_ruling(ruled.told, correction.roll)))
+
+    yield _Chapter("Play on", "The tactics finish the fight. Here are the highlights.")
+    before = fight.status().entry
+    if fight.play_out(limits.AUTO_ROUNDS).prompts:
+        fight.do('gm: end reason="a stalemate"')
+    told = [line for entry in fight.entries(before) for line in entry.lines]
+    yield from _shortened([line for line in told if line.kind in ("round", "harm", "end")], _MOST_HIGHLIGHTS)
+
+    yield _Chapter("Undo and redo", "Nothing is deleted, and redo brings back the same dice.")
+    for word in ("undo", "redo"):
+        yield _send(fight, word)
+        yield fight.status()
+
+    yield _Chapter("Replay", "Any moment can be rebuilt from the log. This is everyone's HP as it went.")
+    firsts = {entry.round: entry.seq for entry in reversed(list(fight.entries(live=True)))}
+    stride = len(firsts) // _MOST_ROUNDS + 1
+    moments = [*sorted(firsts.values())[::stride], fight.status().entry]
+    yield _Rounds([fight.at(entry) for entry in moments])
+
+    yield _Chapter("Verify", "The GM reveals the dice secret, and anyone can check the whole fight.")
+    yield _send(fight, "gm: close")
+    yield _Typed("roundlog verify")
+    yield audit.verify(log, fight=fight.id)
+
+
+def _send(fight: Fight, line: str, by: str | None = None) -> _Typed:
+    entry = fight.do(line, by=by).status.entry
+    return _Typed(line, next(fight.entries(entry - 1)).lines)
+
+
+def _first_blood(fight: Fight) -> Iterator[_Typed]:
+    """Play in full until someone has been hurt and play has gone on from there."""
+    lines, hurt = 0, False
+    while (status := fight.status()).prompts and status.round < _MOST_ROUNDS:
+        sent = _send(fight, asking.line_of(fight.suggest(), status))
+        yield sent
+        lines += len(sent.told)
+        if hurt and (lines > _MOST_LINES_IN_FULL or any(line.roll for line in sent.told)):
+            return
+        hurt = hurt or any(line.kind == "harm" for line in sent.told)
+
+
+def _doubtful_roll(fight: Fight) -> tuple[commands.Correct, Preview] | None:
+    """An attack roll if possible, whose correction changes someone's HP and raises no new question."""
+    found = None
+    for record in sorted(rolls(fight), key=lambda each: each.roll.purpose != "attack"):
+        roll = record.roll
+        for faces in ((1,) * len(roll.dice), roll.dice):
+            if faces != roll.faces:
+                correction = commands.Correct(roll.roll, faces)
+                found = correction, fight.preview(correction)
+                if not found[1].status.carrying and any(change.what == "hp" for change in found[1].changes):
+                    return found
+    return found
+
+
+def _ruling(told: tuple[Line, ...], roll: int) -> Iterator[Line]:
+    """The verdict, without the later play, which the preview has just shown."""
+    yield from told[:1]
+    yield Line("remark", f"Play since r{roll} is kept wherever it still applies, with the same dice.")
+
+
+def _shortened(lines: list[Line], most: int) -> list[Line]:
+    if len(lines) <= most + 1:
+        return lines
+    return [*lines[: most // 3], Line("remark", "…"), *lines[most // 3 - most :]]
+
+
+def _show(beat: _Beat) -> None:
+    match beat:
+        case _Chapter(title, text):
+            echo()
+            say(f"── {title} ".ljust(min(columns(), 80) - 1, "─"), bold=True, fg="blue")
+            for line in wrap(shown(text), min(columns(), 80)):
+                echo(line)
+            echo()
+        case _Typed(line, told):
+            say(f"> {line}", hang=4, bold=True)
+            board.print_lines(told)
+        case Line():
+            board.print_lines([beat])
+        case Status():
+            echo()
+            board.print_board(beat)
+        case _Previewed(preview, now):
+            board.print_preview(preview, now)
+        case _Rounds(statuses):
+            _show_rounds(statuses)
+        case audit.Verification():
+            print_verification(beat)
+
+
+def _show_rounds(statuses: list[Status]) -> None:
+    header = ["", *(f"Round {status.round}" for status in statuses[:-1]), "End"]
+    hp = [{fighter.id: fighter.hp for fighter in status.fighters} for status in statuses]
+    rows = [[fighter.name, *(then.get(fighter.id) for then in hp)] for fighter in statuses[-1].fighters]
+    table(header, rows, right=range(1, len(header)))
+
+
+def _show_what_next(name: str, *, kept: bool) -> None:
+    _show(_Chapter("Your turn", "Take this fight as your own, change it, and run it at the table."))
+    echo(shown(f"  roundlog rules {name} --example > fight.toml"))
+    echo("  roundlog play fight.toml")
+    echo()
+    if kept:
+        board.suggest("Step through this one", board.typed_as("replay"))
+    other = next(each for each in _SEEDS if each != name)
+    board.suggest("See another rule system", f"roundlog demo {other}")

@@ -1,0 +1,91 @@
+"""What could come next in a half-typed line."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from roundlog import Offer, Status
+from roundlog.cli.asking import as_word, in_quotes, legal
+from roundlog.cli.interactive.manual import OWN_WORDS
+from roundlog.cli.interactive.shorthand import GM_WORDS, TABLE_WORDS, split_speaker, split_word
+from roundlog.core import language
+from roundlog.core.names import find_keyword, keyword, slug
+
+
+def completions(text: str, status: Status) -> Iterator[tuple[str, int]]:
+    """Each word or name that fits, and how many of the last characters it takes the place of."""
+    text = re.sub(r"^\s*preview\s+", "", text, flags=re.IGNORECASE)
+    speaker, rest = split_speaker(text, status)
+    verb, tail = split_word(rest)
+    decision = next((p for p in status.prompts if p.options and speaker in (None, p.fighter)), None)
+    offers = {offer.name: offer for offer in decision.options} if decision else {}
+    if verb == rest:
+        return _fitting(_first_words(speaker, offers, status, begun=bool(verb)), verb)
+    starting = [name for name in offers if keyword(name).startswith(keyword(verb))]
+    if option := find_keyword(verb, offers):
+        words = _values(offers[option], tail, status)
+    elif keyword(verb) in (*language.GM_VERBS, *TABLE_WORDS):
+        words = _after_word(keyword(verb), tail, status)
+    elif keyword(verb) == "help":
+        words = iter(["gm", *TABLE_WORDS, *language.GM_VERBS])
+    else:
+        words = _values(offers[starting[0]], tail, status) if len(starting) == 1 else iter(())
+    return _fitting(words, tail)
+
+
+def _fitting(words: Iterable[str], typed: str) -> Iterator[tuple[str, int]]:
+    """A name of several words is matched against the last few typed, and the longest match wins."""
+    words = list(dict.fromkeys(words))
+    starts = [0, *(gap.end() for gap in re.finditer(r"\s+", typed))]
+    for start in starts[-5:]:
+        begun = typed[start:]
+        found = [word for word in words if _folded(word).startswith(_folded(begun)) and word != begun]
+        if found:
+            return ((word, len(begun)) for word in found)
+    return iter(())
+
+
+def _folded(text: str) -> str:
+    return slug(text) + ("-" if text[-1:] in (" ", "=") else "")
+
+
+def _first_words(speaker: str | None, offers: Iterable[str], status: Status, *, begun: bool) -> Iterator[str]:
+    if speaker == "gm":
+        yield from language.GM_VERBS
+        return
+    yield from offers
+    if speaker is None and begun:
+        yield from (*TABLE_WORDS, *OWN_WORDS, "gm:", *GM_WORDS)
+        yield from (f"{as_word(f.name)}:" for f in status.fighters if f.id in status.waiting)
+
+
+def _values(offer: Offer, tail: str, status: Status) -> Iterator[str]:
+    done = f"-{slug(tail[: tail.rfind(' ') + 1])}-"
+    for param in offer.params:
+        values = legal(param, status)
+        if param.required and not any(f"-{slug(value)}-" in done for value in values):
+            yield from map(as_word, values)
+            return
+    for param in offer.params:
+        if param.required or f"-{slug(param.name)}-" in done:
+            continue
+        if param.kind in ("flag", "text"):
+            yield param.name if param.kind == "flag" else f"{param.name}="
+        yield from (f"{param.name}={in_quotes(value)}" for value in legal(param, status))
+
+
+def _after_word(word: str, tail: str, status: Status) -> Iterator[str]:
+    usage, done = language.usage(word), slug(tail[: tail.rfind(" ") + 1])
+    said_of = next((f for f in status.fighters if f"{done}-".startswith(f"{f.id}-")), None)
+    sides = [as_word(fighter.side) for fighter in status.fighters]
+    if "ROLL" in usage and not done:
+        yield from (f"r{dispute.roll}" for dispute in status.disputes)
+    elif re.search("FIGHTER|WHO", usage) and (word == "order" or not (said_of or done in map(slug, sides))):
+        yield from (as_word(fighter.name) for fighter in status.fighters)
+        yield from sides if "WHO" in usage else ()
+    elif word == "clear" and said_of:
+        yield from (as_word(condition.name) for condition in said_of.conditions)
+        yield from (modifier.purpose for modifier in said_of.modifiers)
+    else:
+        yield from {"dice": ("engine", "table"), "side": sides}.get(word, ())
+        if tail[-1:].strip():  # offered only once begun, or they would crowd out what must come first
+            yield from re.findall(r"\[([a-z]+=?)…?\]", usage)

@@ -1,0 +1,99 @@
+"""The board as it stays on the screen, drawn by rich to fit the room that there is."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import Console, RenderableType
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from roundlog import Line, Status
+from roundlog.cli import asking, wording
+from roundlog.cli.output import packed, shown, wants_colour
+
+
+def draw(status: Status, width: int, height: int, *, options: bool = True) -> list[str]:
+    """Lines with their styles as escapes. If the fighters do not all fit, those who matter most are kept."""
+    top = _rendered([Rule(_text(wording.moment(status), "bold"), characters=shown("─"), style="dim")], width)
+    bottom = _rendered([*map(styled, wording.notices(status)), *_prompts(status, width, options)], width)
+    room, rows = max(height - len(top) - len(bottom), 3), wording.rows(status)
+    fighters = _rendered([_fighters(rows, wrap=True)], width) if len(rows) <= room else None
+    if fighters is None or len(fighters) > room:
+        fighters = _rendered(_crowded(rows, room), width)
+    return [*top, *fighters, *bottom]
+
+
+def narration(lines: Iterable[Line], width: int, *, dim: bool = False) -> list[str]:
+    return _rendered([_text(line.text, "dim") if dim else styled(line) for line in lines], width)
+
+
+def styled(line: Line) -> Text:
+    colour, bold = wording.style_of(line)
+    return _text(line.text, f"{colour or 'default'}{' bold' if bold else ''}")
+
+
+def _text(text: str, style: str = "") -> Text:
+    """Never a plain string, in which rich would look for markup."""
+    return Text(shown(text), style)
+
+
+def _rendered(parts: Iterable[RenderableType], width: int) -> list[str]:
+    colours = None if wants_colour() is False else "standard"
+    console = Console(width=width, height=25, force_terminal=True, color_system=colours)  # type: ignore[arg-type]
+    with console.capture() as capture:
+        for part in parts:
+            console.print(part)
+    return [line.rstrip() for line in capture.get().splitlines()]
+
+
+def _fighters(rows: Iterable[wording.Row], *, wrap: bool) -> Table:
+    grid = Table.grid(padding=(0, 2, 0, 0), expand=True)
+    grid.add_column(no_wrap=True, max_width=22)
+    grid.add_column(no_wrap=True, max_width=10)
+    grid.add_column(no_wrap=True)
+    grid.add_column(no_wrap=True, justify="right")
+    grid.add_column(no_wrap=not wrap, ratio=1)
+    for row in rows:
+        grid.add_row(
+            _text(f"{row.mark} {row.name}", "bold cyan" if row.asked else ""),
+            _text(row.side),
+            _text(row.bar, row.colour),
+            _text(row.hp),
+            _text(row.notes),
+            style="" if row.up else "dim",
+        )
+    return grid
+
+
+def _crowded(rows: list[wording.Row], room: int) -> Iterator[RenderableType]:
+    if len(rows) <= room:
+        yield _fighters(rows, wrap=False)
+        return
+    turn = next((place for place, row in enumerate(rows) if row.mark.strip()), 0)
+
+    def need(place: int) -> tuple[bool, bool, int]:
+        row = rows[place]
+        return not (row.asked or row.mark.strip()), not row.up, (place - turn) % len(rows)
+
+    kept = sorted(sorted(range(len(rows)), key=need)[: room - 1])
+    yield _fighters([rows[place] for place in kept], wrap=False)
+    yield _text(f"  and {len(rows) - len(kept)} more; `status` shows everyone", "dim")
+
+
+def _prompts(status: Status, width: int, options: bool) -> Iterator[Text]:
+    """The first in full, and the others by name."""
+    if not status.prompts:
+        names = wording.names_in(status)
+        yield from _queue("Waiting for", [names[id] for id in status.waiting], width)
+        return
+    first, *others = status.prompts
+    yield _text(asking.question(first, status), "bold cyan")
+    if options:
+        yield from (Text(f"  {line}") for line in asking.choices(first, status, width - 2))
+    yield from _queue("Then", [asking.briefly(prompt, first, status) for prompt in others], width)
+
+
+def _queue(lead: str, items: list[str], width: int) -> Iterator[Text]:
+    lines = packed([f"{lead} {items[0]}", *items[1:]], width - 4) if items else []
+    yield from (Text(line, "dim") for line in lines[:1])
+    yield from (Text(f"  {line}{shown(' …') if len(lines) > 2 else ''}", "dim") for line in lines[1:2])

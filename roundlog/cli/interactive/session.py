@@ -1,0 +1,96 @@
+"""An evening at the table: each typed line obeyed, and whatever has happened since told."""
+
+from collections import deque
+
+from roundlog import Fight, Refusal, Seat, Status, commands
+from roundlog.cli import board
+from roundlog.cli.history import history, print_history
+from roundlog.cli.interactive.manual import print_help
+from roundlog.cli.interactive.shorthand import expand, split_word
+from roundlog.cli.output import print_refusal
+from roundlog.core import language
+from roundlog.core.names import find_keyword, keyword
+
+_RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 6, 10, 10
+# Their meaning depends on what came just before, so they must follow the entry on the screen.
+_POSITIONAL = (commands.Undo, commands.Redo, commands.Uphold, commands.Reroll, commands.Correct)
+
+
+class Session:
+    """`status` is what the screen shows. Lines are read against it, however the fight has moved on."""
+
+    def __init__(self, fight: Fight, seat: Seat | None, by: str | None) -> None:
+        self._fight = fight
+        self._seat = seat
+        self._by = by
+        self.status: Status = fight.status(viewer=seat)
+        self.over = False
+        self.refused = False
+
+    def recap(self, *, whole: bool) -> None:
+        """Tell the fight so far, or just enough to pick it up by."""
+        after = 0 if whole else self.status.entry - _RECAP_ENTRIES
+        entries = self._fight.entries(after, viewer=self._seat)
+        lines = (line for entry in entries if entry.seq <= self.status.entry for line in entry.lines)
+        if not whole:
+            board.print_title(self.status)
+        board.print_lines(lines if whole else deque(lines, _RECAP_LINES))
+
+    def is_behind(self) -> bool:
+        return self._fight.status(viewer=self._seat).entry != self.status.entry
+
+    def catch_up(self) -> None:
+        """Tell every new entry, whoever wrote it."""
+        now = self._fight.status(viewer=self._seat)
+        for entry in self._fight.entries(self.status.entry, viewer=self._seat):
+            if entry.seq <= now.entry:
+                board.print_lines(entry.lines)
+        self.status = now
+
+    def obey(self, line: str) -> None:
+        try:
+            if not language.is_blank(line):
+                self._obey(line.strip())
+        except Refusal as refusal:
+            self.refused = True
+            print_refusal(refusal)
+
+    def _obey(self, line: str) -> None:
+        verb, rest = split_word(line)
+        offered = [offer.name for prompt in self.status.prompts for offer in prompt.options]
+        match "help" if verb == "?" else None if find_keyword(verb, offered) else verb.lower():
+            case "help":
+                print_help(rest)
+            case "quit" | "exit" | "q" if not rest:
+                self.over = True
+            case "status" if not rest:
+                self.catch_up()
+                board.print_board(self.status)
+            case "log":
+                self._print_log(rest)
+            case "preview":
+                if not rest:
+                    raise Refusal("bad_line", "Preview what?", "Write it like `preview correct r4 17`.")
+                preview = self._fight.preview(self._commands(rest)[0], by=self._by, seat=self._seat)
+                board.print_preview(preview, self.status)
+            case _:
+                for command in self._commands(line):
+                    self._send(command)
+
+    def _commands(self, line: str) -> list[commands.Command]:
+        if keyword(line) == "auto" and self.status.prompts:
+            if self._seat is not None:  # the tactics know what the GM does
+                raise Refusal("forbidden", "Only the GM can ask the tactics.", "Try `auto` and your name.")
+            return [self._fight.suggest(self.status.prompts[0].id)]
+        return expand(line, self.status)
+
+    def _send(self, command: commands.Command) -> None:
+        unasked = isinstance(command, commands.Answer | commands.Roll) and not command.prompt
+        expect = self.status.entry if unasked or isinstance(command, _POSITIONAL) else None
+        self._fight.do(command, by=self._by, expect=expect, seat=self._seat)
+
+    def _print_log(self, typed: str) -> None:
+        last = language.whole(typed) if typed else _LOG_ENTRIES
+        if last is None or last < 1:
+            raise Refusal("bad_line", "`log` takes a number of entries.", "Write it like `log 20`.")
+        print_history(history(self._fight, self._seat, everything=True, last=last), "")
