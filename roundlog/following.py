@@ -42,11 +42,6 @@ class Tail:
         if frames:
             self.moment = frames[-1].after
 
-    def read(self) -> list[Frame]:
-        frames = self.ahead()
-        self.move_past(frames)
-        return frames
-
 
 def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
     """Every entry from there on, until the log closes or none has come for `timeout` seconds."""
@@ -56,7 +51,8 @@ def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
         deadline = _deadline(timeout)
         while True:
             woken.clear()
-            if frames := tail.read():
+            if frames := tail.ahead():
+                tail.move_past(frames)
                 yield from frames
                 deadline = _deadline(timeout)
             elif not woken.wait(None if deadline is None else deadline - time.monotonic()):

@@ -6,8 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, NamedTuple
 
-from roundlog.events.entry import FORMAT, GENESIS, Entry, Row
-from roundlog.events.refusal import Refusal
+from roundlog.events.entry import GENESIS, Entry, Row
 from roundlog.events.stores.watchers import Callback, Watchers
 
 PAGE = 500
@@ -26,18 +25,6 @@ class Snapshot(NamedTuple):
     body: bytes
 
 
-def log_closed() -> Refusal:
-    return Refusal("log_closed", "This log has been closed.", "Open it again with `roundlog.open`.")
-
-
-def newer_format(place: str, version: int) -> Refusal:
-    return Refusal(
-        "newer_format",
-        f"{place} is in log format {version}, and this roundlog reads up to {FORMAT}.",
-        "Upgrade roundlog. The log was not touched.",
-    )
-
-
 class Store(ABC):
     """Append-only storage, safe to share between threads and processes.
 
@@ -47,6 +34,8 @@ class Store(ABC):
     # How this database turns the `body` column to and from the exact bytes that were hashed.
     READ_BODY: ClassVar[str]
     WRITE_BODY: ClassVar[str]
+
+    path: str  # fit to show: a URL has lost its password
 
     def __init__(self) -> None:
         self.closed = False
@@ -79,6 +68,10 @@ class Store(ABC):
         for many entries. So watch first, then read on from the last entry seen.
         """
         return self._watchers.add(callback, fight)
+
+    def damage(self) -> str | None:
+        """What is wrong with the database itself, beneath the entries, if it can tell."""
+        return None
 
     def close(self) -> None:
         if not self.closed:

@@ -13,7 +13,8 @@ from weakref import WeakValueDictionary
 
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.contract import Store, log_closed, newer_format
+from roundlog.events.stores.contract import Store
+from roundlog.events.stores.faults import log_closed, newer_format, no_log
 from roundlog.events.stores.postgres_schema import CHANNEL, MIGRATIONS, RELATIONS
 
 try:
@@ -60,8 +61,7 @@ class PostgresStore(Store):
         except (psycopg.Error, UnicodeError) as error:
             raise self._fault(error) from error
         if version == 0 and not create:
-            hint = "Start a fight with `roundlog run FILE`, or name another log with --log."
-            raise Refusal("no_log", f"There is no log at {self.path}.", hint)
+            raise no_log(self.path)
         self._pool = self._link.pool()
         try:
             if version < FORMAT:

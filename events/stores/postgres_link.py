@@ -11,6 +11,7 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores.faults import damaged_store
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 
@@ -84,8 +85,7 @@ class Link:
                     "log_busy", f"{self.place} is locked by another writer.", "Wait, then try again."
                 )
             case psycopg.errors.DataCorrupted() | psycopg.errors.IndexCorrupted():
-                hint = "Save what is sound with `roundlog export`, or go back to a backup."
-                return Refusal("damaged_log", f"{self.place} is damaged: {cause}.", hint)
+                return damaged_store(self.place, cause)
             case psycopg.OperationalError() if re.search(r'database ".*" does not exist', cause):
                 hint = "Make the database with `createdb`, and roundlog will make its tables."
                 return Refusal("no_log", f"There is no database at {self.place}.", hint)

@@ -13,7 +13,8 @@ from typing import Any
 from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.contract import Store, log_closed, newer_format
+from roundlog.events.stores.contract import Store
+from roundlog.events.stores.faults import damaged_store, log_closed, newer_format, no_log
 from roundlog.events.stores.sqlite_schema import APPLICATION_ID, migrate
 
 MEMORY = ":memory:"
@@ -41,6 +42,7 @@ class SqliteStore(Store):
         self._committed = threading.Event()
         # A random start, so that processes that each write once still take their share of checkpoints.
         self._commits = secrets.randbelow(CHECKPOINT_EVERY)
+        self._wreck: str | None = None  # why the file is open only to save what is sound
         self._in_wal = path == MEMORY
         self._uri = MEMORY if path == MEMORY else _uri_of(path, create=create)
         try:
@@ -76,6 +78,8 @@ class SqliteStore(Store):
             if self._writing:
                 yield
                 return
+            if self._wreck:
+                raise damaged_store(self.path, self._wreck)
             if not self._in_wal:  # a new file, or a backup put back in use
                 self.execute("PRAGMA journal_mode = WAL")
                 self._in_wal = True
@@ -96,6 +100,26 @@ class SqliteStore(Store):
                 self._checkpoint()
         if self._watchers:
             self._committed.set()
+
+    def damage(self) -> str | None:
+        try:
+            [(found,)] = [(self._wreck,)] if self._wreck else self.execute("PRAGMA integrity_check(1)")
+        except Refusal as refusal:
+            if refusal.code != "damaged_log":
+                raise
+            found = "some of its pages cannot be read"
+        return None if found == "ok" else " ".join(found.removeprefix("*** in database main ***").split())
+
+    def copy_to(self, path: str) -> None:
+        """Copy the whole log as of one moment. Copying a live log's file would miss its latest commits."""
+        try:
+            with self._lock, closing(sqlite3.connect(path)) as copy:
+                self.connection.backup(copy)
+        except sqlite3.Error as error:
+            if self.closed or _code(error) == sqlite3.SQLITE_CORRUPT:
+                raise self._fault(error) from error
+            hint = "Check that its folder can be written, and that the disk has room."
+            raise Refusal("store_fault", f"The copy could not be written: {error}.", hint) from error
 
     def _look_out(self, relieved: threading.Event) -> Generator[str | None, None, None]:
         version, rowid, seats = None, 0, None
@@ -130,9 +154,15 @@ class SqliteStore(Store):
         return connection
 
     def _prepare(self, *, create: bool) -> None:
-        version = self._format()
+        try:
+            version = self._format()
+        except Refusal as refusal:
+            if refusal.code != "damaged_log":
+                raise
+            self._salvage()
+            return
         if version == 0 and not create:
-            raise _no_log(self.path)
+            raise no_log(self.path)
         self.execute("PRAGMA synchronous = FULL")
         self.execute("PRAGMA wal_autocheckpoint = 0")
         self.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES_KEPT}")
@@ -143,6 +173,13 @@ class SqliteStore(Store):
                     migrate(self.connection)
                 except sqlite3.Error as error:
                     raise self._fault(error) from error
+
+    def _salvage(self) -> None:
+        """SQLite will read a file that was cut short, but only with its schema checks off."""
+        self.execute("PRAGMA writable_schema = ON")
+        self.execute("PRAGMA query_only = ON")
+        self._wreck = "it is cut short, or its list of tables is garbled"
+        self._format()
 
     def _format(self) -> int:
         """The file's format version: 0 if it is empty. Anything not ours is refused untouched."""
@@ -183,11 +220,9 @@ class SqliteStore(Store):
             )
         garbled = isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode")
         if code == sqlite3.SQLITE_CORRUPT or garbled:
-            return Refusal(
-                "damaged_log",
-                f"{self.path} is damaged: {'some of its text is garbled' if garbled else error}.",
-                "Save what is sound with `roundlog export`, or go back to a backup.",
-            )
+            return damaged_store(self.path, "some of its text is garbled" if garbled else error)
+        if self._wreck:
+            return damaged_store(self.path, self._wreck)
         return Refusal(
             "store_fault",
             f"{self.path} could not be used: {error}.",
@@ -208,16 +243,8 @@ def _uri_of(path: str, *, create: bool) -> str:
     if folder:
         raise _not_a_log(path)
     if not found and not create:
-        raise _no_log(path)
+        raise no_log(path)
     return f"{file.as_uri()}?mode={'rwc' if create else 'rw'}"
-
-
-def _no_log(path: str) -> Refusal:
-    return Refusal(
-        "no_log",
-        f"There is no log at {path}.",
-        "Start a fight with `roundlog run FILE`, or name another log with --log.",
-    )
 
 
 def _not_a_log(path: str) -> Refusal:

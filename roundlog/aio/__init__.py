@@ -7,7 +7,6 @@ async with roundlog.aio.open("campaign.db") as log:
 """
 
 from roundlog.aio.fight import Fight
-from roundlog.aio.follower import Follower as Follower  # for the server's streams; it is not public
 from roundlog.aio.log import Log, open
 
 __all__ = ["Fight", "Log", "open"]

@@ -1,15 +1,14 @@
 """`roundlog.Fight`, awaited."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from functools import wraps
 from itertools import islice
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from roundlog import fight as blocking
 from roundlog.aio.follower import Follower
-from roundlog.events.refusal import Refusal
-from roundlog.fight import Viewer, timeline_of
+from roundlog.fight import Viewer
 from roundlog.following import BATCH
 from roundlog.results import LogEntry
 
@@ -54,28 +53,15 @@ class Fight:
 
     async def entries(
         self, after: int = 0, *, viewer: Viewer = None, live: bool = False
-    ) -> AsyncGenerator[LogEntry, None]:
+    ) -> AsyncIterator[LogEntry]:
         """The entries written so far, or with `live` those of the live line, read as they are needed."""
         entries = await asyncio.to_thread(self.blocking.entries, after, viewer=viewer, live=live)
         while batch := await asyncio.to_thread(lambda: list(islice(entries, BATCH))):
             for entry in batch:
                 yield entry
 
-    async def follow(
+    def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
-    ) -> AsyncGenerator[LogEntry, None]:
+    ) -> AsyncIterator[LogEntry]:
         """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
-        now = asyncio.get_running_loop().time
-        try:
-            async with Follower(self.blocking, after, viewer=viewer) as follower:
-                heard = now()
-                while True:
-                    batch = await follower.read(None if timeout is None else heard + timeout - now())
-                    if not batch and not follower.seats_changed:
-                        return
-                    for entry in batch:
-                        yield entry
-                        heard = now()
-        except Refusal:
-            if not timeline_of(self.blocking).store.closed:
-                raise
+        return Follower(self.blocking, after, viewer, timeout)

@@ -1,9 +1,14 @@
 """Following a fight from an event loop, with no thread held while it is quiet."""
 
 import asyncio
+import weakref
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
+from roundlog.events.refusal import Refusal
 from roundlog.fight import Fight, Viewer, entry_for, seat_of, timeline_of
 from roundlog.following import BATCH, Tail
 from roundlog.replay.timeline import Frame
@@ -11,47 +16,58 @@ from roundlog.results import LogEntry
 
 
 class Follower:
-    """Use it in an `async with`, from one task at a time."""
+    """For one task at a time. Unlike a generator, it can be cancelled while it waits and then go on."""
 
-    def __init__(self, fight: Fight, after: int = 0, *, viewer: Viewer = None) -> None:
-        self.seats_changed = False  # whether they may have, between the last two reads
+    def __init__(self, fight: Fight, after: int, viewer: Viewer, timeout: float | None) -> None:
         self._timeline = timeline_of(fight)
         self._after = after
         self._seat = seat_of(viewer)
+        self._timeout = timeout
+        self._tail: Tail | None = None
+        self._unread: deque[LogEntry] = deque()
         self._woken = asyncio.Event()
-        self._unsure = False
+        self._stop: Callable[[], object] = lambda: None
+        self._over = False
 
-    async def __aenter__(self) -> Self:
-        self._loop = asyncio.get_running_loop()
-        self._tail = await asyncio.to_thread(Tail, self._timeline, self._after)
-        self._stop = self._timeline.store.watch(self._call, self._timeline.fight)
-        self._woken.set()
+    def __aiter__(self) -> Self:
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __anext__(self) -> LogEntry:
+        try:
+            await self._fill()
+        except Refusal:
+            if not self._timeline.store.closed:
+                raise
+        if self._unread:
+            return self._unread.popleft()
+        await self.aclose()
+        raise StopAsyncIteration
+
+    async def aclose(self) -> None:
+        self._over = True
+        self._unread.clear()
         self._stop()
+        self._woken.set()
 
-    async def read(self, timeout: float | None = None) -> list[LogEntry]:
-        """The next entries. None come back after `timeout` seconds, or as soon as the seats may have changed.
-
-        Cancelling it loses nothing: the follower moves on only as it returns.
-        """
-        deadline = None if timeout is None else self._loop.time() + timeout
-        entries: list[LogEntry] = []
-        while await self._wait(deadline):
+    async def _fill(self) -> None:
+        loop = asyncio.get_running_loop()
+        if self._tail is None:
+            self._tail = await asyncio.to_thread(Tail, self._timeline, self._after)
+            stop = self._timeline.store.watch(partial(_wake, loop, self._woken), self._timeline.fight)
+            self._stop = weakref.finalize(self, stop)  # leaving an `async for` does not say so
+            self._woken.set()
+        deadline = None if self._timeout is None else loop.time() + self._timeout
+        while not self._unread and await self._wait(deadline) and not self._over:
             self._woken.clear()
             try:
-                frames, entries = await asyncio.to_thread(self._look)
+                frames, entries = await asyncio.to_thread(self._look, self._tail)
             except BaseException:
-                self._woken.set()
+                self._woken.set()  # the tail has not moved, so the next call reads them again
                 raise
             self._tail.move_past(frames)
+            self._unread.extend(entries)
             if len(frames) == BATCH:
                 self._woken.set()
-            if entries or self._unsure:
-                break
-        self.seats_changed, self._unsure = self._unsure, False
-        return entries
 
     async def _wait(self, deadline: float | None) -> bool:
         with suppress(TimeoutError):
@@ -59,14 +75,11 @@ class Follower:
                 await self._woken.wait()
         return self._woken.is_set()
 
-    def _look(self) -> tuple[list[Frame], list[LogEntry]]:
-        frames = self._tail.ahead()
+    def _look(self, tail: Tail) -> tuple[list[Frame], list[LogEntry]]:
+        frames = tail.ahead()
         return frames, [entry_for(self._seat, frame) for frame in frames]
 
-    def _call(self, fight: str | None) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._wake, fight)
 
-    def _wake(self, fight: str | None) -> None:
-        self._unsure |= fight is None
-        self._woken.set()
+def _wake(loop: asyncio.AbstractEventLoop, woken: asyncio.Event, _: str | None) -> None:
+    with suppress(RuntimeError):  # the loop has closed
+        loop.call_soon_threadsafe(woken.set)
