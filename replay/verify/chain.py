@@ -1,0 +1,95 @@
+"""The hash chain, and reading as much of it as a damaged database still holds."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from roundlog.events.entry import GENESIS, Entry, Row, chain_hash, digest_of, unseal
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.replay.verify.findings import Unsound
+
+_PAGE = 128
+_encode = msgspec.json.Encoder().encode
+
+
+class Stored(NamedTuple):
+    """A row, with the columns that repeat parts of its body."""
+
+    row: Row
+    sender: str | None
+    command_id: str | None
+
+
+class Chain:
+    """One fight's rows, taken one at a time."""
+
+    def __init__(self, uid: str) -> None:
+        self._uid = uid
+        self.length = 0
+        self.hash = GENESIS
+
+    def add(self, row: Row) -> Entry:
+        """The entry in a row, if that row is the next link."""
+        seq = self.length + 1
+        if row.seq != seq:
+            raise Unsound("chain", "is missing or out of place")
+        if not isinstance(row.body, bytes) or row.hash != chain_hash(
+            self._uid, seq, self.hash, digest_of(row.body)
+        ):
+            raise Unsound("chain", "does not match its hash")
+        try:
+            entry = unseal(row)
+        except Refusal as refusal:
+            raise Unsound("chain", "is not a well-formed entry", str(refusal.__cause__ or refusal)) from None
+        if _encode(entry) != row.body:
+            _check_unambiguous(row.body)
+        self.length, self.hash = seq, row.hash
+        return entry
+
+
+def stored_rows(store: Store, fight: str) -> Iterator[Stored]:
+    """Every row filed under a fight, whatever its number, until one cannot be read."""
+    select = f"SELECT seq, {store.READ_BODY}, hash, sender, command_id FROM entries WHERE fight = ?"
+    after: tuple[int, ...] = ()
+    size = _PAGE
+    while True:
+        try:
+            where = "AND seq > ?" if after else ""
+            page = store.execute(f"{select} {where} ORDER BY seq LIMIT {size}", (fight, *after))
+        except Refusal as refusal:
+            if refusal.code != "damaged_log":
+                raise
+            if size == 1:
+                raise Unsound("storage", "cannot be read from the database", refusal.message) from None
+            size = 1  # creep up on the damage, to save all that comes before it
+            continue
+        for seq, body, hash, sender, command_id in page:
+            yield Stored(Row(seq, body, hash), sender, command_id)
+        if len(page) < size:
+            return
+        after = (page[-1][0],)
+
+
+def links(store: Store, fight: FightRow) -> Iterator[tuple[Stored, Entry]]:
+    """A fight's entries for as long as its chain holds."""
+    chain = Chain(fight.uid)
+    for stored in stored_rows(store, fight.id):
+        yield stored, chain.add(stored.row)
+    if not chain.length:
+        raise Unsound("chain", "is missing")
+
+
+def _check_unambiguous(body: bytes) -> None:
+    """Of two keys that are the same, we would read the last and SQLite's `events` view the first."""
+
+    def once_each(pairs: list[tuple[str, Any]]) -> None:
+        if len(dict(pairs)) != len(pairs):
+            raise ValueError("a key is given twice")
+
+    try:
+        json.loads(body.decode(), object_pairs_hook=once_each)
+    except (ValueError, RecursionError) as error:
+        raise Unsound("chain", "is not a well-formed entry", str(error)) from None

@@ -1,0 +1,166 @@
+"""Checking dice: their numbers, their counter, their epochs and, once it is revealed, their secret."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from roundlog.core.dice import ALGORITHM, commitment_to, face
+from roundlog.events import commands as cmd
+from roundlog.events import limits
+from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry, unseal
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import Store
+from roundlog.replay.snapshots import Moment
+from roundlog.replay.timeline import Timeline
+from roundlog.replay.verify.chain import stored_rows
+from roundlog.replay.verify.findings import Doubt, Unchecked, Unsound, counted
+
+_SECRET = re.compile("[0-9a-f]{64}")
+_DOUBTS: dict[Doubt, tuple[str, str]] = {
+    "secret_not_revealed": ("engine roll", "from a secret that is not revealed. `gm: close` reveals it."),
+    "unknown_algorithm": ("engine roll", "by an algorithm that this roundlog does not know."),
+    "seeded_dice": ("engine roll", "from a seed: whoever knew it could foresee them."),
+    "table_dice": ("roll", "typed in from real dice, which only those at the table saw."),
+    "set_by_gm": ("roll", "set by the GM's correction."),
+    "secret_changed": (
+        "secret",
+        "begun before the last was revealed, as after an import. Earlier cuts do not bind a new secret.",
+    ),
+}
+
+
+def revealed_secrets(store: Store, fight: str) -> dict[str, bytes]:
+    """A look ahead, as a secret comes after its dice. Each is filed under its own hash, so none is trusted."""
+    secrets = {}
+    with suppress(Unsound):
+        for row, _, _ in stored_rows(store, fight):
+            if isinstance(row.body, bytes) and (b"secret_revealed" in row.body or b"\\u" in row.body):
+                with suppress(Refusal):
+                    for event in unseal(row).events:
+                        if isinstance(event, ev.SecretRevealed) and (secret := _secret_in(event)):
+                            secrets[commitment_to(secret)] = secret
+    return secrets
+
+
+class DiceCheck:
+    def __init__(self, timeline: Timeline, secrets: dict[str, bytes]) -> None:
+        self._timeline = timeline
+        self._secrets = secrets
+        self._commitments: set[str] = set()
+        self._doubts: Counter[Doubt] = Counter()
+        self.confirmed = 0
+
+    def check(self, moment: Moment, entry: Entry) -> None:
+        """The entry that follows a moment."""
+        record = moment.record
+        epoch, number, counter = self._epoch_for(moment, entry), record.rolls, record.draws
+        carried = []
+        for event in entry.events:
+            if isinstance(event, ev.CarryHeld):
+                carried += [roll for roll in _rolls(event.inputs) if roll.roll]
+            elif isinstance(event, ev.Rolled) and event.carried:
+                carried.append(event)
+            elif isinstance(event, ev.Rolled):
+                number += 1
+                _check_new(event, number, counter)
+                if event.source == "engine":
+                    self._check_drawn(event, epoch, record.mix, counter)
+                    counter += len(event.dice)
+                else:
+                    self._doubts["table_dice" if event.source == "table" else "set_by_gm"] += 1
+        if carried:
+            self._check_carried(carried, moment, entry)
+        if isinstance(entry.command, cmd.Close):
+            _check_revealed(entry, record.unrevealed)
+
+    def unchecked(self) -> Iterator[Unchecked]:
+        for doubt, (thing, words) in _DOUBTS.items():
+            if self._doubts[doubt]:
+                yield Unchecked(doubt, f"{counted(self._doubts[doubt], thing)} {words}")
+
+    def _epoch_for(self, moment: Moment, entry: Entry) -> ev.EpochOpened | None:
+        epoch, events = moment.record.epoch, entry.events
+        needed = isinstance(entry.command, cmd.Start | cmd.Cut)
+        for place, event in enumerate(events):
+            if isinstance(event, ev.EpochOpened):
+                if place or not (needed or any(map(is_drawn, events))):
+                    raise Unsound("dice", "commits to a dice secret where none is called for")
+                if event.commitment in self._commitments:
+                    raise Unsound("dice", "commits to a dice secret that was used before")
+                self._commitments.add(event.commitment)
+                self._doubts["secret_changed"] += epoch is not None
+                epoch = event
+        if needed and epoch is None:
+            raise Unsound("dice", "lacks a commitment to a dice secret")
+        return epoch
+
+    def _check_drawn(self, roll: ev.Rolled, epoch: ev.EpochOpened | None, mix: str, counter: int) -> None:
+        if epoch is None:
+            raise Unsound("dice", f"rolls r{roll.roll} with no secret committed to")
+        self._doubts["seeded_dice"] += epoch.seeded
+        secret = self._secrets.get(epoch.commitment)
+        if epoch.algorithm != ALGORITHM:
+            self._doubts["unknown_algorithm"] += 1
+        elif secret is None:
+            self._doubts["secret_not_revealed"] += 1
+        else:
+            due = [face(secret, mix, counter + n, sides) for n, sides in enumerate(roll.dice)]
+            if due != list(roll.faces):
+                detail = f"It shows {list(roll.faces)}, and the secret gives {due}."
+                raise Unsound("dice", f"has faces for r{roll.roll} that the secret does not give", detail)
+            self.confirmed += 1
+
+    def _check_carried(self, carried: list[ev.Rolled], moment: Moment, entry: Entry) -> None:
+        """Each must be a roll that this entry takes out of play, or one that was waiting, and only once."""
+        originals = set(map(_essence, _rolls(moment.combat.carry)))
+        for earlier in self._timeline.line(moment.record.head):
+            if earlier.seq <= (entry.onto or 0):
+                break
+            originals.update(map(_essence, _rolls(earlier.events)))
+        for roll in carried:
+            if _essence(roll) not in originals:
+                raise Unsound("dice", f"carries over r{roll.roll}, but not as it was rolled")
+            originals.remove(_essence(roll))
+
+
+def is_drawn(event: ev.AnyEvent) -> bool:
+    """Whether it is a roll that the engine made in this very entry."""
+    return isinstance(event, ev.Rolled) and event.source == "engine" and not event.carried
+
+
+def _check_new(roll: ev.Rolled, number: int, counter: int) -> None:
+    if roll.roll != number:
+        raise Unsound("dice", f"has r{roll.roll} where r{number} comes next")
+    if not 0 < len(roll.dice) == len(roll.faces) <= limits.DICE or not all(
+        1 <= shown <= sides <= limits.SIDES for shown, sides in zip(roll.faces, roll.dice, strict=True)
+    ):
+        raise Unsound("dice", f"has faces for r{number} that its dice cannot show")
+    due = counter if roll.source == "engine" else None
+    if roll.draw != due:
+        detail = f"Its `draw` is {roll.draw}, and should be {due}."
+        raise Unsound("dice", f"has r{number} out of step with the dice counter", detail)
+
+
+def _check_revealed(entry: Entry, unrevealed: Iterable[str]) -> None:
+    revealed = [event for event in entry.events if isinstance(event, ev.SecretRevealed)]
+    if not revealed:
+        raise Unsound("dice", "closes the dice but reveals no secret")
+    for event in revealed:
+        secret = _secret_in(event)
+        if secret is None or commitment_to(secret) != event.commitment or event.commitment not in unrevealed:
+            raise Unsound("dice", "reveals a secret that is not the one committed to")
+
+
+def _secret_in(event: ev.SecretRevealed) -> bytes | None:
+    return bytes.fromhex(event.secret) if _SECRET.fullmatch(event.secret) else None
+
+
+def _rolls(events: Iterable[ev.AnyEvent]) -> Iterator[ev.Rolled]:
+    return (event for event in events if isinstance(event, ev.Rolled))
+
+
+def _essence(roll: ev.Rolled) -> tuple[object, ...]:
+    """What a ruling never changes. Bonuses and the total are worked out afresh."""
+    return roll.roll, roll.fighter, roll.purpose, roll.action, roll.dice, roll.faces, roll.source, roll.draw

@@ -1,0 +1,36 @@
+"""Checking a log, accounting for what was taken back, and moving fights between logs.
+
+With neither `fight` nor `campaign`, each function covers the whole log.
+"""
+
+from roundlog.audit.backups import Backup, backup
+from roundlog.audit.checkpoints import Checkpoint, Mark, checkpoint
+from roundlog.audit.exporting import Exported, export, export_to
+from roundlog.audit.importing import Imported, ImportedFight, import_
+from roundlog.audit.reporting import Act, Report, Tally, VoidRoll, report
+from roundlog.audit.verifying import Verification, verify
+from roundlog.replay.verify import Fault, FightCheck, Unchecked
+
+__all__ = [
+    "Act",
+    "Backup",
+    "Checkpoint",
+    "Exported",
+    "Fault",
+    "FightCheck",
+    "Imported",
+    "ImportedFight",
+    "Mark",
+    "Report",
+    "Tally",
+    "Unchecked",
+    "Verification",
+    "VoidRoll",
+    "backup",
+    "checkpoint",
+    "export",
+    "export_to",
+    "import_",
+    "report",
+    "verify",
+]

@@ -1,0 +1,107 @@
+"""A short text for players to keep: the only thing that shows a cut tail or a rewritten history."""
+
+import codecs
+import re
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+
+from roundlog.audit.scope import Scope
+from roundlog.events import limits
+from roundlog.events.entry import FORMAT
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.log import Log, store_of
+from roundlog.replay.verify import Fault
+from roundlog.replay.verify.findings import counted
+
+# Chat wraps lines, and adds fences, quotation marks and invisible characters.
+_NOISE = re.compile(r"[\s`>*\"\u200b-\u200f\u2060\ufeff]+")
+_HEADING = re.compile(r"roundlog checkpoint ([0-9]{1,9}): ([0-9]{1,9}) fights?")
+_MARK = re.compile(r"(?<!\S)([^\s/]+)/([^\s/]+) ([0-9a-f]{32}) ([0-9]{1,15}) ([0-9a-f]{64})(?!\w)")
+
+
+class Mark(Struct, frozen=True):
+    """How long one fight was, and the hash of its last entry."""
+
+    campaign: str
+    fight: str
+    uid: str
+    entries: int
+    hash: str
+
+
+class Checkpoint(Struct, frozen=True):
+    """`text` is what players keep. It gives away nothing hidden."""
+
+    fights: tuple[Mark, ...]
+    text: str
+
+
+def checkpoint(log: Log, *, fight: str | None = None, campaign: str | None = None) -> Checkpoint:
+    """Each fight's length and last hash, as they stand now."""
+    store, scope = store_of(log), Scope.of(fight, campaign)
+    marks = [Mark(row.campaign, row.id, row.uid, *store.last(row.id)) for row in scope.rows(store)]
+    if not marks:
+        raise scope.nothing_there(store)
+    heading = f"roundlog checkpoint {FORMAT}: {len(marks)} fight{'' if len(marks) == 1 else 's'}\n"
+    lines = (f"{m.campaign}/{m.fight} {m.uid} {m.entries} {m.hash}\n" for m in marks)
+    return Checkpoint(tuple(marks), heading + "".join(lines))
+
+
+def marks_in(kept: Checkpoint | str | bytes) -> tuple[Mark, ...]:
+    """Read a checkpoint, or several together, as they come back from a chat or an editor."""
+    if isinstance(kept, Checkpoint):
+        return kept.fights
+    if len(kept) > limits.FILE_BYTES:
+        raise limits.over_limit("The checkpoint", limits.FILE_BYTES, "bytes")
+    if isinstance(kept, bytes):
+        wide = kept.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        kept = kept.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):  # as `checkpoint --json` prints it
+        kept = msgspec.json.decode(kept, type=Checkpoint).text
+    text = _NOISE.sub(" ", kept)
+    headings = [(int(version), int(count)) for version, count in _HEADING.findall(text)]
+    if not headings:
+        raise _bad("That is not a checkpoint: it lacks the line that begins `roundlog checkpoint`.")
+    if any(version > FORMAT for version, _ in headings):
+        raise Refusal("newer_format", "That checkpoint is from a newer roundlog.", "Upgrade roundlog.")
+    marks = tuple(Mark(c, fight, uid, int(n), hash) for c, fight, uid, n, hash in _MARK.findall(text))
+    if len(marks) != (promised := sum(count for _, count in headings)):
+        raise _bad(f"That checkpoint is of {counted(promised, 'fight')}, but {len(marks):,} can be read.")
+    return marks
+
+
+def marks_within(scope: Scope, store: Store, marks: tuple[Mark, ...]) -> list[Mark]:
+    """A fight is known by its uid, since an import may change its id."""
+
+    def id_now(mark: Mark) -> str:
+        return row.id if (row := store.fight_with_uid(mark.uid)) else mark.fight
+
+    within = [
+        mark
+        for mark in marks
+        if scope.campaign in (None, mark.campaign) and (scope.fight is None or scope.fight == id_now(mark))
+    ]
+    if not within:
+        raise _bad("That checkpoint says nothing of the fights to be checked.")
+    return within
+
+
+def fault_against(mark: Mark, store: Store, row: FightRow | None) -> Fault | None:
+    had = counted(mark.entries, "entry", "entries")
+    if row is None:
+        return Fault(mark.fight, None, "checkpoint", f"It had {had} at the checkpoint, and is gone.")
+    marked = next(store.rows(row.id, mark.entries - 1, mark.entries), None)
+    if marked is None:
+        first = min(store.last(row.id)[0] + 1, mark.entries)
+        return Fault(row.id, first, "checkpoint", f"Entry {first} is gone: the checkpoint shows {had}.")
+    if marked.hash != mark.hash:
+        message = f"Entry {mark.entries} is not as at the checkpoint: it, or one before it, was rewritten."
+        return Fault(row.id, mark.entries, "checkpoint", message)
+    return None
+
+
+def _bad(message: str) -> Refusal:
+    return Refusal("bad_checkpoint", message, "Give the whole text that `roundlog checkpoint` printed.")

@@ -1,0 +1,85 @@
+"""Writing fights out as JSON Lines. No secret goes with them but those that an entry reveals."""
+
+import os
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.audit.lines import End, EntryLine, FightLine, Header
+from roundlog.audit.outfile import whole_file
+from roundlog.audit.scope import Scope
+from roundlog.events.entry import FORMAT
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.log import Log, store_of
+from roundlog.replay.verify import Fault, Unsound
+from roundlog.replay.verify.chain import links
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Exported(Struct, frozen=True):
+    """`left_out` names the damage, if any, at which a fight had to stop short."""
+
+    fights: int
+    entries: int
+    left_out: tuple[Fault, ...]
+
+
+def export(log: Log, *, fight: str | None = None, campaign: str | None = None) -> Iterator[bytes]:
+    """The lines of an export, each with its newline. They show all that the GM sees.
+
+    Of a damaged fight it gives the entries before the damage, and the last line says so.
+    """
+    return (_encode(line) + b"\n" for line in _lines_for(log, fight, campaign))
+
+
+def export_to(
+    log: Log,
+    file: str | os.PathLike[str] | BinaryIO,
+    *,
+    fight: str | None = None,
+    campaign: str | None = None,
+    force: bool = False,
+) -> Exported:
+    """Export to a stream, or to a path that gets the whole file or nothing. Only `force` overwrites."""
+    lines = _lines_for(log, fight, campaign)
+    if not isinstance(file, str | os.PathLike):
+        return _write(lines, file)
+    with whole_file(file, store_of(log), force=force) as draft, draft.open("wb") as stream:
+        return _write(lines, stream)
+
+
+def _write(lines: Iterator[Struct], stream: BinaryIO) -> Exported:
+    for line in lines:
+        stream.write(_encode(line) + b"\n")
+    assert isinstance(line, End)
+    return Exported(line.fights, line.entries, line.left_out)
+
+
+def _lines_for(log: Log, fight: str | None, campaign: str | None) -> Iterator[Struct]:
+    """Not a generator, so that a wrong name is refused before any line is asked for."""
+    store, scope = store_of(log), Scope.of(fight, campaign)
+    rows, orphans = scope.rows(store), scope.orphans(store)
+    if not (rows or orphans) and scope != (None, None):
+        raise scope.nothing_there(store)
+    return _lines(store, rows, orphans)
+
+
+def _lines(store: Store, fights: list[FightRow], left_out: list[Fault]) -> Iterator[Struct]:
+    yield Header(FORMAT)
+    begun = entries = 0
+    for fight in fights:
+        seq = 0
+        try:
+            for (row, _, _), _ in links(store, fight):
+                if not seq:
+                    begun += 1
+                    yield FightLine(*fight)
+                seq, entries = row.seq, entries + 1
+                yield EntryLine(fight.id, seq, row.hash, row.body.decode())
+        except Unsound as unsound:
+            left_out.append(unsound.at(fight.id, seq + 1))
+    yield End(begun, entries, tuple(replace(fault, detail="") for fault in left_out))

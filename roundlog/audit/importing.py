@@ -1,0 +1,100 @@
+"""Adding an export's fights to a log, byte for byte: all of them, or nothing."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from itertools import chain, count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, cast
+
+from msgspec import Struct
+
+import roundlog
+from roundlog.audit.copying import copy_entries
+from roundlog.audit.staging import Staged, stage
+from roundlog.events import limits
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.events.stores.sqlite import SqliteStore
+from roundlog.log import Log, store_of
+from roundlog.replay.verify import Fault
+
+Source = str | os.PathLike[str] | Iterable[bytes]
+
+_HEADER_BYTES = 1_000  # so that a file of another kind is refused at once
+
+
+class ImportedFight(Struct, frozen=True):
+    fight: str  # its id in this log
+    exported_as: str  # differs if another fight here had that id
+    entries: int  # in this log, now
+    added: int
+
+
+class Imported(Struct, frozen=True):
+    """`left_out` is the damage that the export itself had to stop at."""
+
+    fights: tuple[ImportedFight, ...]
+    left_out: tuple[Fault, ...]
+
+
+def import_(log: Log | str | os.PathLike[str], source: Source) -> Imported:
+    """Import from a path, a binary stream or lines. A log given by its place is made only if all is sound.
+
+    A fight that is here already gains the entries that it lacks. One that has gone another way is refused.
+    """
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else "The export"
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory(prefix="roundlog-import-"))
+        scratch = stack.enter_context(closing(SqliteStore(str(Path(folder) / "scratch.db"))))
+        staged, left_out = stage(_lines_of(source, name), name, scratch)
+        store = store_of(log if isinstance(log, Log) else stack.enter_context(roundlog.open(log)))
+        wanted = {each.fight.id for each in staged}
+        with store.writing(None):
+            return Imported(tuple([_adopt(each, scratch, store, wanted, name) for each in staged]), left_out)
+
+
+def _adopt(staged: Staged, scratch: Store, store: Store, wanted: set[str], name: str) -> ImportedFight:
+    fight = staged.fight
+    here = store.fight_with_uid(fight.uid) or _add_fight(fight, store, wanted)
+    with store.writing(here.id):
+        had = store.last(here.id)[0]
+        for ours, theirs in zip(store.rows(here.id), scratch.rows(fight.uid), strict=False):
+            if ours != theirs:
+                raise Refusal(
+                    "diverged",
+                    f"{name}, line {staged.line + theirs.seq}: entry {theirs.seq} of {here.id} is not the "
+                    "one that this log has.",
+                    "Nothing was imported. Two copies that were played on apart cannot be joined: import "
+                    "this one into another log with --log.",
+                )
+        added = copy_entries(scratch, fight.uid, store, here.id, after=had)
+    return ImportedFight(here.id, fight.id, had + added, added)
+
+
+def _add_fight(fight: FightRow, store: Store, wanted: set[str]) -> FightRow:
+    """Under its own id if that is free, and else under one that no other fight in the file will want."""
+    others = (id for n in count(2) if (id := f"{fight.id}-{n}") not in wanted)
+    free = next(id for id in chain([fight.id], others) if not (store.fight(id) or store.last(id)[0]))
+    store.add_fight(row := fight._replace(id=free))
+    return row
+
+
+def _lines_of(source: Source, name: str) -> Iterator[bytes]:
+    try:
+        if isinstance(source, str | os.PathLike):
+            with Path(source).expanduser().open("rb") as file:
+                yield from _bounded(file)
+        else:
+            yield from _bounded(cast(IO[bytes], source)) if isinstance(source, io.IOBase) else source
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Refusal("no_such_file", f"{name} cannot be read: {cause}.", "Check the path.") from None
+
+
+def _bounded(file: IO[bytes]) -> Iterator[bytes]:
+    yield file.readline(_HEADER_BYTES)
+    while line := file.readline(limits.EXPORT_LINE_BYTES + 1):
+        yield line

@@ -1,0 +1,87 @@
+"""Writing a file so that it appears whole or not at all, and takes nothing's place unasked."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import Store
+from roundlog.events.stores.sqlite import MEMORY, SqliteStore
+
+_COMPANIONS = ("-wal", "-shm", "-journal")  # SQLite keeps these beside a database
+
+
+@contextmanager
+def whole_file(
+    where: str | os.PathLike[str], source: Store, *, force: bool, private: bool = False
+) -> Iterator[Path]:
+    """Gives an empty draft beside the file, which takes the file's name if the block ends well."""
+    name = os.fspath(where)
+    try:
+        target = Path(name).expanduser().resolve()
+        _check_target(name, target, source, force=force)
+        draft = target.with_name(f".roundlog-{secrets.token_hex(8)}.part")
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise _unwritable(name, error) from None
+    try:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        _publish(name, draft, target, force=force)
+    except OSError as error:
+        raise _unwritable(name, error) from None
+    finally:
+        for suffix in ("", *_COMPANIONS):
+            with suppress(OSError):
+                Path(f"{draft}{suffix}").unlink()
+
+
+def _check_target(name: str, target: Path, source: Store, *, force: bool) -> None:
+    if isinstance(source, SqliteStore) and source.path != MEMORY:
+        log = Path(source.path).expanduser().resolve()
+        own = [Path(f"{log}{suffix}") for suffix in ("", *_COMPANIONS)]
+        if target in own or (
+            target.exists() and any(part.exists() and target.samefile(part) for part in own)
+        ):
+            raise Refusal("bad_target", f"{name} is the log itself.", "Name another file.")
+    if target.exists() and not target.is_file():
+        raise Refusal("bad_target", f"{name} is not an ordinary file.", "Name a file to write.")
+    if target.exists() and not force:
+        raise _exists(name)
+    if any(Path(f"{target}{suffix}").exists() for suffix in _COMPANIONS):
+        # SQLite would play the old database's journal over the new one.
+        message = f"{name} is a database that is open, or was not closed."
+        raise Refusal("bad_target", message, "Close whatever is using it, or name another file.")
+
+
+def _publish(name: str, draft: Path, target: Path, *, force: bool) -> None:
+    if force:
+        draft.replace(target)
+    else:
+        try:
+            target.hardlink_to(draft)  # unlike a rename, this fails if someone got there first
+        except OSError:  # or else the file system has no links
+            if target.exists():
+                raise _exists(name) from None
+            draft.replace(target)
+    with suppress(OSError):  # not every system can flush a folder
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _exists(name: str) -> Refusal:
+    return Refusal("file_exists", f"{name} is there already.", "Name another file, or give --force.")
+
+
+def _unwritable(name: str, error: Exception) -> Refusal:
+    return Refusal(
+        "cannot_write",
+        f"{name} cannot be written: {getattr(error, 'strerror', None) or error}.",
+        "Check that its folder is there and can be written, and that the disk has room.",
+    )

@@ -1,0 +1,163 @@
+"""The audit report: everything that was taken back, ruled on or done by the GM's word."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.fight import Fight, Viewer, seat_of, timeline_of
+from roundlog.projections.narration import narrate, working
+from roundlog.projections.record import rolls_among
+from roundlog.projections.sight import Seat, Seen, Sight
+from roundlog.replay.timeline import Frame
+
+Kind = Literal["undo", "redo", "dispute", "uphold", "reroll", "correct", "intervention", "cut", "close"]
+
+
+class VoidRoll(Struct, frozen=True):
+    """A roll that an act made void. `fighter` is a name, or None if the viewer never saw the roll."""
+
+    roll: int
+    fighter: str | None
+    shown: str  # such as "attack: d20 [7] + 2 karate = 9"
+    replacement: str = ""
+    restored: int | None = None  # the entry that brought it back
+
+
+class Act(Struct, frozen=True):
+    """Who did what, when and why."""
+
+    fight: str
+    entry: int
+    at: str
+    by: str
+    via: str
+    kind: Kind
+    text: str
+    reason: str
+    voided: tuple[VoidRoll, ...] = ()
+
+
+class Tally(Struct, frozen=True):
+    """How many times a roll was made void, and how many of those times it was brought back."""
+
+    name: str | None
+    voided: int
+    restored: int
+
+
+class Report(Struct, frozen=True):
+    acts: tuple[Act, ...]
+    rolls_of: tuple[Tally, ...]  # whose rolls they were, by fighter
+    voided_by: tuple[Tally, ...]  # who made them void, by sender
+
+
+def report(fights: Iterable[Fight], viewer: Viewer = None) -> Report:
+    """Every undo, redo, dispute, ruling, cut, close and GM's word, on abandoned branches too."""
+    acts: list[Act] = []
+    for fight in fights:
+        auditor = _Auditor(fight.id, seat_of(viewer))
+        for frame in timeline_of(fight).frames():
+            auditor.read(frame)
+        acts += auditor.acts()
+    voided = [(act, roll) for act in acts for roll in act.voided]
+    return Report(
+        acts=tuple(acts),
+        rolls_of=_tallies([(roll.fighter, roll) for _, roll in voided]),
+        voided_by=_tallies([(act.by, roll) for act, roll in voided]),
+    )
+
+
+class _Auditor:
+    def __init__(self, fight: str, seat: Seat) -> None:
+        self._fight = fight
+        self._seat = seat
+        self._acts: dict[int, Act] = {}  # this and the next are by entry
+        self._voided: dict[int, dict[int, VoidRoll]] = {}
+        self._seen: dict[int, VoidRoll] = {}  # each roll, as it would be listed
+        self._voided_in: dict[int, int] = {}  # from each roll that is void now to the entry that made it so
+        self._carrying: dict[int, int] = {}  # from each entry that holds later play to the ruling behind it
+
+    def acts(self) -> list[Act]:
+        return [
+            replace(act, voided=tuple(self._voided.get(seq, {}).values())) for seq, act in self._acts.items()
+        ]
+
+    def read(self, frame: Frame) -> None:
+        entry, sight = frame.entry, Sight(self._seat, frame.after.combat)
+        events = sight.events(entry.events)
+        is_ruling = isinstance(entry.command, cmd.Reroll | cmd.Correct)
+        ruling = entry.seq if is_ruling else self._carrying.get(entry.onto or 0, 0)
+        if entry.onto is not None and frame.after.combat.carry:
+            self._carrying[entry.seq] = ruling
+        for event in events:
+            if entry.seq not in self._acts and (deed := _deed(event)):
+                text = narrate([event], sight, frame.before, entry.by)[0].text
+                kind, reason = deed
+                if sight.sees_all and isinstance(entry.command, cmd.Close):
+                    reason = entry.command.reason
+                self._acts[entry.seq] = Act(
+                    self._fight, entry.seq, entry.at, entry.by, entry.via, kind, text, reason
+                )
+            match event:
+                case ev.Rolled():
+                    self._see(event, sight)
+                case ev.Dropped():  # perhaps only now, after a question that the ruling raised
+                    self._void(sorted(rolls_among(event.inputs)), ruling)
+                case ev.Ruled():
+                    self._void(event.voided, entry.seq)
+                case ev.Undone() | ev.Redone():
+                    self._void(event.voided, entry.seq)
+                    for roll in event.restored:
+                        self._amend(roll, restored=entry.seq)
+                        self._voided_in.pop(roll, None)
+
+    def _see(self, roll: ev.Rolled, sight: Sight) -> None:
+        fighter = sight.combat.fighters.get(roll.fighter)
+        name = fighter.name if fighter else roll.fighter
+        self._seen[roll.roll] = VoidRoll(roll.roll, name, f"{roll.purpose}: {working(roll)}")
+        if roll.replaces is not None and not roll.carried:
+            self._amend(roll.replaces, replacement=f"r{roll.roll}: {working(roll)}")
+
+    def _void(self, rolls: Iterable[int], entry: int) -> None:
+        for roll in rolls:
+            if roll not in self._voided_in:
+                self._voided_in[roll] = entry
+                listed = self._seen.get(roll) or VoidRoll(roll, None, "unseen")
+                self._voided.setdefault(entry, {})[roll] = listed
+
+    def _amend(self, roll: int, **fields: object) -> None:
+        if roll in self._voided_in:
+            voided = self._voided[self._voided_in[roll]]
+            voided[roll] = replace(voided[roll], **fields)
+
+
+def _deed(event: Seen) -> tuple[Kind, str] | None:
+    """The kind of act that an event is, and the reason given for it."""
+    match event:
+        case ev.Undone():
+            return "undo", ""
+        case ev.Redone():
+            return "redo", ""
+        case ev.Disputed():
+            return "dispute", event.reason
+        case ev.Ruled():
+            return event.verdict, event.reason
+        case ev.Intervened(carried=False) if not isinstance(event.command, cmd.Always):
+            return "intervention", event.command.reason
+        case ev.DiceCut():
+            return "cut", ""
+        case ev.SecretRevealed():
+            return "close", ""
+        case _:
+            return None
+
+
+def _tallies(rolls: list[tuple[str | None, VoidRoll]]) -> tuple[Tally, ...]:
+    voided = Counter(name for name, _ in rolls)
+    restored = Counter(name for name, roll in rolls if roll.restored)
+    return tuple(Tally(name, count, restored[name]) for name, count in voided.most_common())

@@ -1,0 +1,114 @@
+"""Reading an export into a scratch store, so that all of it is known to be sound before any is used."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from roundlog.audit.lines import End, EntryLine, FightLine, Header, Line
+from roundlog.core.names import slug
+from roundlog.events import limits
+from roundlog.events.entry import FORMAT, Row
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.replay.snapshots import beginning
+from roundlog.replay.timeline import Timeline
+from roundlog.replay.verify import Fault, Unsound
+from roundlog.replay.verify.chain import Chain
+from roundlog.replay.verify.shape import place
+
+_decode = msgspec.json.Decoder(Line).decode
+_UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+
+class Staged(NamedTuple):
+    """A fight as the file names it. The scratch store files it under its uid."""
+
+    fight: FightRow
+    line: int  # entry N is N lines further on
+
+
+def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Staged], tuple[Fault, ...]]:
+    """The file's fights, and what its last line says was left out. The rules are left to `verify`."""
+    reader = _Reader(iter(lines), name)
+    reader.read_header()
+    fights, entries = [], 0
+    with scratch.writing(None):
+        line = reader.read()
+        while isinstance(line, FightLine):
+            fights.append(Staged(FightRow(line.id, line.uid, line.campaign), reader.number))
+            line = _stage_fight(fights[-1].fight, reader, scratch)
+            entries += reader.number - fights[-1].line - 1
+    if not isinstance(line, End):
+        raise reader.bad("this entry belongs to no fight")
+    if (line.fights, line.entries) != (len(fights), entries):
+        raise reader.bad("the file does not hold as many fights and entries as this line says")
+    reader.read_to_end()
+    return fights, line.left_out
+
+
+def _stage_fight(fight: FightRow, reader: "_Reader", scratch: Store) -> Line:
+    """Gives the line that follows the fight's entries."""
+    if (slug(fight.id), slug(fight.campaign)) != (fight.id, fight.campaign):
+        raise reader.bad("that is not a fight's id and campaign")
+    if scratch.fight(fight.uid):
+        raise reader.bad("this fight is in the file twice")
+    scratch.add_fight(fight._replace(id=fight.uid))
+    chain, timeline, moment = Chain(fight.uid), Timeline(scratch, fight.uid), beginning()
+    while isinstance(line := reader.read(), EntryLine):
+        row = Row(line.seq, line.body.encode(), line.hash)
+        try:
+            entry = chain.add(row)
+            moment = place(timeline, moment, row, entry).after
+        except Unsound as unsound:
+            raise reader.bad(f"entry {moment.record.seq + 1} of {fight.id} {unsound.problem}") from None
+        if (line.fight, moment.combat.opened.campaign) != (fight.id, fight.campaign):
+            raise reader.bad(f"this entry is not of {fight.id}, in the campaign {fight.campaign}")
+        scratch.append(fight.uid, row, entry)
+        timeline.snapshots.offer(moment)
+    if not chain.length:
+        raise reader.bad(f"entry 1 of {fight.id} is missing")
+    return line
+
+
+class _Reader:
+    def __init__(self, lines: Iterator[bytes], name: str) -> None:
+        self._lines = lines
+        self._name = name
+        self.number = 0
+
+    def read_header(self) -> None:
+        self.number = 1
+        first = next(self._lines, b"").removeprefix(codecs.BOM_UTF8)
+        try:
+            header = msgspec.json.decode(first, type=Header)
+        except _UNREADABLE:
+            raise self.bad("this is not how a roundlog export begins") from None
+        if header.format > FORMAT:
+            message = f"{self._name} is in format {header.format}, and this roundlog reads up to {FORMAT}."
+            raise Refusal("newer_format", message, "Upgrade roundlog. Nothing was imported.")
+
+    def read(self) -> Line:
+        self.number += 1
+        text = next(self._lines, None)
+        if text is None:
+            raise self.bad("the file is cut short here")
+        if len(text) > limits.EXPORT_LINE_BYTES:
+            raise limits.over_limit(f"{self._name}, line {self.number},", limits.EXPORT_LINE_BYTES, "bytes")
+        try:
+            line: Line = _decode(text)
+        except _UNREADABLE as error:
+            cause = f"it cannot be read ({str(error)[:200]})"
+            raise self.bad(cause if text.endswith(b"\n") else "the file is cut short here") from None
+        return line
+
+    def read_to_end(self) -> None:
+        for text in self._lines:
+            self.number += 1
+            if text.strip():
+                raise self.bad("there is more after the last line")
+
+    def bad(self, problem: str) -> Refusal:
+        hint = "Nothing was imported. Get the file again, as `roundlog export` wrote it."
+        return Refusal("bad_export", f"{self._name}, line {self.number}: {problem}.", hint)

@@ -1,0 +1,191 @@
+"""The verbs that check a log and account for it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import click
+
+import roundlog
+from roundlog import audit
+from roundlog.cli.options import json_option, log_option
+from roundlog.cli.output import count, echo, heading, print_json, say, shown, table
+from roundlog.cli.viewers import as_option, seat_for
+from roundlog.events import limits
+
+_LONG = 2_000  # entries, which take long enough to be worth a progress bar
+_MOST_VOID_ROLLS = 12
+
+only_fight = click.option("--fight", "fight_id", metavar="ID", help="Only this fight.  [default: them all]")
+only_campaign = click.option("--campaign", metavar="NAME", help="Only this campaign.")
+
+
+@click.command()
+@log_option
+@only_fight
+@only_campaign
+@click.option("--checkpoint", "kept", metavar="FILE", help="Check against a checkpoint too; - reads it in.")
+@click.option("--for-players", is_flag=True, help="Leave out details that could give away a secret.")
+@json_option
+def verify(
+    where: str, fight_id: str | None, campaign: str | None, kept: str | None, for_players: bool, as_json: bool
+) -> None:
+    """Check the hash chain, the dice and the rules.
+
+    It names each fight's first bad entry, and says what it could not check. Exit status 1 means a fault.
+    """
+    text = None if kept is None else _read_checkpoint(kept)
+    try:
+        with roundlog.open(where, create=False) as log, _progress_bar() as progress:
+            found = audit.verify(log, fight=fight_id, campaign=campaign, checkpoint=text, progress=progress)
+    except roundlog.Refusal as refusal:
+        if refusal.code != "damaged_log":
+            raise
+        fault = audit.Fault(None, None, "storage", "The database is too damaged to open.", refusal.message)
+        found = audit.Verification(False, (fault,), ())
+    found = found.for_players() if for_players else found
+    if as_json:
+        print_json(found)
+    else:
+        print_verification(found, against_checkpoint=text is not None)
+    if not found.ok:
+        sys.exit(1)
+
+
+@click.command()
+@log_option
+@only_fight
+@only_campaign
+@json_option
+def checkpoint(where: str, fight_id: str | None, campaign: str | None, as_json: bool) -> None:
+    """Print a short text for players to keep.
+
+    With it, `verify --checkpoint FILE` shows if history was later cut short, rewritten or deleted.
+    """
+    with roundlog.open(where, create=False) as log:
+        made = audit.checkpoint(log, fight=fight_id, campaign=campaign)
+    if as_json:
+        print_json(made)
+        return
+    for line in made.text.splitlines():
+        echo(shown(line))
+
+
+@click.command("audit")
+@log_option
+@only_fight
+@only_campaign
+@as_option
+@json_option
+def report(where: str, fight_id: str | None, campaign: str | None, looker: str | None, as_json: bool) -> None:
+    """List every undo, ruling and GM's word: who, when and why."""
+    with roundlog.open(where, create=False) as log:
+        latest = log.fight(fight_id, campaign=campaign)
+        found = audit.report([latest] if fight_id else log.fights(campaign), seat_for(looker, latest))
+    if as_json:
+        print_json(found)
+    else:
+        _print_report(found)
+
+
+def print_verification(found: audit.Verification, *, against_checkpoint: bool = False) -> None:
+    for fight in found.fights:
+        _print_fight(fight, against_checkpoint=against_checkpoint)
+    for fault in found.faults[sum(len(fight.faults) for fight in found.fights) :]:
+        say(f"{fault.fight or 'The log'}: FAULT", bold=True, fg="red")
+        _print_fault(fault)
+    if not found.ok:
+        say(f"Found {count(len(found.faults), 'fault')}.", bold=True, fg="red")
+        return
+    entries = count(sum(fight.entries for fight in found.fights), "entry", "entries")
+    say(f"Found no fault in {count(len(found.fights), 'fight')} of {entries}.", bold=True, fg="green")
+    if not against_checkpoint:
+        say(
+            "A cut tail or a wholly rewritten history shows only with --checkpoint FILE."
+        )
+
+
+def _print_fight(fight: audit.FightCheck, *, against_checkpoint: bool) -> None:
+    if fight.faults:
+        say(f"{fight.fight}: FAULT", bold=True, fg="red")
+        for fault in fight.faults:
+            _print_fault(fault)
+        return
+    heading(f"{fight.fight}: no fault")
+    checked = [f"the hash chain of {count(fight.entries, 'entry', 'entries')}"]
+    checked += [f"{count(fight.rolls, 'engine roll')} against the revealed secret"] if fight.rolls else []
+    checked += ["every event against the rules"] if fight.replayed else []
+    checked += [f"the checkpoint, which reaches entry {fight.vouched}"] if fight.vouched else []
+    say(f"Checked: {'; '.join(checked)}.", indent=2, hang=2)
+    doubts = [doubt.message for doubt in fight.unchecked]
+    doubts += (
+        ["The checkpoint says nothing of this fight."] if against_checkpoint and not fight.vouched else []
+    )
+    for doubt in doubts:
+        say(f"Taken on trust: {doubt}", indent=2, hang=2, fg="yellow")
+
+
+def _print_fault(fault: audit.Fault) -> None:
+    say(fault.message, indent=2, hang=2, fg="red")
+    for line in fault.detail.splitlines():
+        say(line, indent=2, hang=2)
+
+
+def _print_report(found: audit.Report) -> None:
+    if not found.acts:
+        say("Nothing has been undone, disputed or ruled on, and the GM has not stepped in.")
+    fight = None
+    for act in found.acts:
+        if act.fight != fight:
+            heading(fight := act.fight)
+        why = f': "{act.reason}"' if act.reason and act.reason not in act.text else ""
+        via = f" (sent by {act.via})" if act.via else ""
+        when = f"{act.at[:19].replace('T', ' ')} UTC"
+        say(f"{act.entry:>4}  {when}  {act.text}{why}{via}", hang=8)
+        for roll in act.voided[:_MOST_VOID_ROLLS]:
+            became = f" → {roll.replacement}" if roll.replacement else ""
+            back = f" (back in play at entry {roll.restored})" if roll.restored else ""
+            say(f"r{roll.roll} {roll.fighter or 'someone'}, {roll.shown}{became}{back}", indent=8, hang=2)
+        if len(act.voided) > _MOST_VOID_ROLLS:
+            say(f"and {len(act.voided) - _MOST_VOID_ROLLS} more, which --json lists", indent=8)
+    for title, tallies in (("Whose rolls", found.rolls_of), ("Voided by", found.voided_by)):
+        if tallies:
+            say()
+            rows = [[tally.name or "(unseen)", tally.voided, tally.restored] for tally in tallies]
+            table([title, "Voided", "Brought back"], rows, right={1, 2})
+
+
+def _read_checkpoint(file: str) -> bytes:
+    try:
+        with click.open_file(file, "rb") as stream:
+            text: bytes = stream.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise roundlog.Refusal(
+            "no_such_file", f"{file} cannot be read: {cause}.", "Check the path."
+        ) from None
+    return text
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    bar: Any = None
+    with ExitStack() as stack:
+
+        def show(done: int, total: int) -> None:
+            nonlocal bar
+            if total < _LONG:
+                return
+            if bar is None:
+                from rich.console import Console  # here, because a short log is done before they would load
+                from rich.progress import Progress
+
+                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+                bar.add_task("Verifying", total=total)
+            bar.update(bar.task_ids[0], completed=done)
+
+        yield show

@@ -1,0 +1,99 @@
+"""The verbs that move fights out of a log and into one."""
+
+import sys
+from collections.abc import Iterable
+
+import click
+
+import roundlog
+from roundlog import audit
+from roundlog.cli.auditing import only_campaign, only_fight
+from roundlog.cli.options import json_option, log_option
+from roundlog.cli.output import count, print_json, say
+
+force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it is there.")
+
+
+@click.command()
+@click.argument("file")
+@log_option
+@only_fight
+@only_campaign
+@force_option
+@json_option
+def export(
+    file: str, where: str, fight_id: str | None, campaign: str | None, force: bool, as_json: bool
+) -> None:
+    """Write fights to a JSON Lines file, or to standard output with -.
+
+    It shows all that the GM sees, hidden fighters included, but no dice secret that is not yet revealed.
+    Of a damaged log it saves what is sound, and says what it left out.
+    """
+    with roundlog.open(where, create=False) as log:
+        target = sys.stdout.buffer if file == "-" else file
+        done = audit.export_to(log, target, fight=fight_id, campaign=campaign, force=force)
+    if file != "-" and as_json:
+        print_json(done)
+    elif file != "-":
+        say(f"Exported {_size(done)} to {file}.")
+    _warn_of(done.left_out)
+
+
+@click.command("import")
+@click.argument("file")
+@log_option
+@json_option
+def import_(file: str, where: str, as_json: bool) -> None:
+    """Add the fights of an export to a log; - reads standard input.
+
+    A fight that is there already gains only the entries that it lacks. If the file is damaged, or has gone
+    another way, nothing is imported.
+    """
+    done = audit.import_(where, sys.stdin.buffer if file == "-" else file)
+    if as_json:
+        print_json(done)
+        return
+    for each in done.fights:
+        renamed = f" ({each.exported_as} in the file)" if each.fight != each.exported_as else ""
+        added = f"added {count(each.added, 'entry', 'entries')}" if each.added else "nothing new"
+        total = "" if each.added == each.entries else f", and it has {each.entries:,}"
+        say(f"{each.fight}{renamed}: {added}{total}.")
+    say(
+        "The hash chain holds. `roundlog verify` checks the dice and the rules."
+        if done.fights
+        else "No fights."
+    )
+    _warn_of(done.left_out)
+
+
+@click.command()
+@click.argument("file")
+@log_option
+@force_option
+@json_option
+def backup(file: str, where: str, force: bool, as_json: bool) -> None:
+    """Copy the whole log to a SQLite file, even while it is in use.
+
+    The copy holds the dice secrets and the seats, so keep it from the players. It is a log like any other.
+    """
+    if file == "-":
+        raise roundlog.Refusal(
+            "bad_target", "A backup needs a file.", "Name one, or use `roundlog export -`."
+        )
+    with roundlog.open(where, create=False) as log:
+        done = audit.backup(log, file, force=force)
+    if as_json:
+        print_json(done)
+    else:
+        say(f"Backed up {_size(done)} to {file}. It holds the dice secrets, so keep it private.")
+
+
+def _size(done: audit.Exported | audit.Backup) -> str:
+    return f"{count(done.fights, 'fight')} of {count(done.entries, 'entry', 'entries')}"
+
+
+def _warn_of(left_out: Iterable[audit.Fault]) -> None:
+    for fault in left_out:
+        lost = "That entry and all after it were" if fault.entry else "What could not be read was"
+        text = f"{fault.fight or 'The log'}: {fault.message} {lost} left out of the export."
+        say(text, hang=2, err=True, fg="yellow")
