@@ -1,13 +1,15 @@
 """One fight played out by tactics and engine dice, with nothing stored."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.dice import Dice
+from roundlog.core.dice import Dice, face
 from roundlog.core.kit import Tactic
 from roundlog.core.muster import AnyRules
 from roundlog.core.referee import Play, Referee
+from roundlog.core.scene import Scene
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
@@ -57,6 +59,9 @@ class Simulator:
         else:
             self._last_round += max(position.combat.round - 1, 0)
 
+    def turn_dice(self, secret: bytes) -> Dice:
+        return _TurnDice(secret, self._referee.procedure.scene)
+
     def play(self, dice: Dice) -> Played:
         position = self._position
         if isinstance(position, Opening):
@@ -78,6 +83,26 @@ class Simulator:
         questions = self._referee.procedure.questions
         questions.round_limit = self._last_round - combat.round
         return self._referee.answer(answer, prompt, Sight(GM, combat), dice, questions.rolls)
+
+
+class _TurnDice:
+    """Dice drawn afresh for each turn, so that fights from two positions share their luck in later turns.
+
+    Each fight alone is as random as ever, but the difference between the two is far less noisy.
+    """
+
+    def __init__(self, secret: bytes, scene: Scene) -> None:
+        self._secret = secret
+        self._scene = scene
+        self._drawn: dict[str, int] = {}
+
+    def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
+        combat, faces = self._scene.combat, []
+        for sides in dice:
+            key = f"{combat.round}:{combat.turn}:{combat.turns.get(combat.turn or '')}:{sides}"
+            self._drawn[key] = count = self._drawn.get(key, 0) + 1
+            faces.append(face(self._secret, key, count, sides))
+        return tuple(faces), 0
 
 
 def controlled(combat: Combat, **control: Any) -> Combat:

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from roundlog import systems
+from roundlog.core.dice import Dice, seeded_secret
 from roundlog.core.simulation import Position, Simulator
 from roundlog.events import limits
 from roundlog.odds.steps import Steps
-from roundlog.odds.trial import Ending, dice_for, ending_of
+from roundlog.odds.trial import Ending, ending_of, fight_seed
 
 _EVENTS_A_ROLL = 6  # about, in the built-in rule systems
 _SETTING_UP = 10  # the work of starting a fight, in events
@@ -64,7 +65,8 @@ class Gauge:
         return Simulator(systems.load(position.opened.rules), position, limits.AUTO_ROUNDS)
 
     def _fight(self, simulator: Simulator, number: int, most: float) -> tuple[Ending | None, float]:
-        dice = _RationedDice(number, most / self._weight / _EVENTS_A_ROLL)
+        secret = seeded_secret(fight_seed(0, number))
+        dice = _RationedDice(simulator.turn_dice(secret), most / self._weight / _EVENTS_A_ROLL)
         combat, events = simulator.play(dice)
         return None if dice.ran_out else ending_of(combat), (len(events) + _SETTING_UP) * self._weight
 
@@ -72,8 +74,8 @@ class Gauge:
 class _RationedDice:
     """Play stops when they run out, so not even one fight can go far past the allowance."""
 
-    def __init__(self, number: int, rolls: float) -> None:
-        self._dice = dice_for(0, number)
+    def __init__(self, dice: Dice, rolls: float) -> None:
+        self._dice = dice
         self._rolls = rolls
         self.ran_out = False
 

@@ -33,7 +33,7 @@ def keep(
     script: bool = True,
     rounds: int = limits.AUTO_ROUNDS,
 ) -> Fight:
-    """Write fight `number`, counting from 1, of the simulation with these arguments: an entry for each answer."""
+    """Write fight `number` of the simulation with these arguments, with an entry for each answer."""
     check_count("number of the fight", number, MOST_FIGHTS)
     check_count("number of rounds", rounds, MOST_ROUNDS)
     scenario = starts.read(source, changes, script=script, log=log)

@@ -22,7 +22,7 @@ class Die(NamedTuple):
 
 
 def fairness(fights: Fight | Iterable[Fight], viewer: Viewer = None) -> Fairness:
-    """Test every die that was really rolled, void or not, once. A viewer's report has only the faces they saw.
+    """Test each die that was really rolled, void or not. A viewer's report has only the faces they saw.
 
     A fighter's rolls are those of whoever sent most of its answers. If that is the GM, they go under the
     fighter's own name, which numbered copies share.
@@ -121,4 +121,4 @@ def _verdict(flagged: list[Die], tested: int) -> str:
     dice = listed(
         (f"{die.person or 'everyone'}'s {kinds[die.source]} d{die.sides}" for die in flagged), "and"
     )
-    return f"Chance is a poor explanation for {dice}. Fair dice set this off in at most 1 report in {1 / NOISE:.0f}."
+    return f"Suspect {dice}. Fair dice raise such an alarm in at most 1 report in {1 / NOISE:.0f}."

@@ -39,6 +39,9 @@ class Simulation(Struct, frozen=True):
     chances: dict[str, Chance]  # of each side's winning
     draws: Chance
     stalemates: Chance
+    first_wins: dict[str, int]  # the number of the first fight that ended so, for `keep`
+    first_draw: int | None
+    first_stalemate: int | None
     rounds: dict[int, int]  # how many fights ended in each round
     mean_rounds: float | None  # of those that ended
     fighters: tuple[Fate, ...]
@@ -102,7 +105,7 @@ class Point(Struct, frozen=True):
 
 
 class Swing(Struct, frozen=True):
-    """One turn, or one GM's word, that changed a side's chance beyond noise. It leads to the point at `step`."""
+    """One turn, or one GM's word, that raised a side's chance beyond noise, to the point at `step`."""
 
     step: int
     entry: int

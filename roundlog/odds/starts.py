@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,11 +15,10 @@ from roundlog.core.referee import editing
 from roundlog.core.simulation import Midfight, Opening
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.fight import Fight, timeline_of
-from roundlog.files import FightFile, read_table
+from roundlog.files import FightFile
 from roundlog.gathering import gather
-from roundlog.log import Log, _play_script, store_of
+from roundlog.log import Log, open_fight, store_of
 from roundlog.odds.trial import Start
-from roundlog.scribe import Scribe, Sender
 
 Changes = Mapping[str, object]
 
@@ -34,11 +34,7 @@ class Scenario(NamedTuple):
         return not all(map(language.is_blank, self.muster.script.split("\n")))
 
     def open_in(self, log: Log, seed: int) -> Fight:
-        with store_of(log).writing(None):
-            scribe, sender = Scribe(store_of(log), log._add_fight(self.muster)), Sender.of(None, None, None)
-            scribe.open(self.muster.opened, self.muster.fighters, sender, "", seed)
-            _play_script(scribe, self.muster.script, sender, self.folder)
-        return log.fight(scribe.row.id)
+        return open_fight(log, self.muster, seed=seed, folder=self.folder)
 
     def start(self, seed: int) -> Start:
         if not self.is_scripted:
@@ -54,23 +50,19 @@ class Scenario(NamedTuple):
 
 def read(source: FightFile, changes: Changes | None, *, script: bool, log: Log | None) -> Scenario:
     folder = None if isinstance(source, Mapping) else Path(source).parent
-    muster = gather(_varied(source, changes) if changes else source, store_of(log) if log else None)
+    muster = gather(source, store_of(log) if log else None, partial(_varied, changes or {}))
     return Scenario(muster if script else muster._replace(script=""), folder)
 
 
-def _varied(source: FightFile, changes: Changes) -> dict[str, Any]:
-    if isinstance(source, Mapping):
-        written = copy.deepcopy(dict(source))
-    else:
-        written = read_table(Path(source))
-        written.setdefault(find_keyword("title", written) or "title", Path(source).stem[:100])
+def _varied(changes: Changes, written: dict[str, Any]) -> dict[str, Any]:
+    written = copy.deepcopy(written) if changes else written
     for key, value in changes.items():
         first, _, rest = key.partition(".")
         if rest and keyword(first) not in ("options", "fighters"):
             for sheet in _sheets_of(first, written):
-                editing._put(sheet, _as_written(rest, sheet, written).split("."), editing._inline(value), key)
+                editing.put(sheet, _as_written(rest, sheet, written), value)
         else:
-            editing._put(written, key.split("."), editing._inline(value), key)
+            editing.put(written, key, value)
     return written
 
 

@@ -80,7 +80,7 @@ def _imported(name: str) -> Tactic:
 
 
 def _answerable(tactic: OwnTactic, name: str) -> Tactic:
-    """A user's tactic, which takes the blame for its own faults. None leaves a decision to the built-in one."""
+    """A user's tactic, blamed for its own faults. By giving None it defers to the built-in one."""
 
     def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
         try:

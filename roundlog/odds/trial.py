@@ -68,13 +68,15 @@ class Tally:
     endings: Counter[tuple[int, Ending]] = field(default_factory=Counter)
     rounds: Counter[tuple[int, int]] = field(default_factory=Counter)
     fallen: Counter[tuple[int, str, str]] = field(default_factory=Counter)
+    firsts: dict[tuple[int, Ending], int] = field(default_factory=dict)
 
-    def count(self, outcomes: list[Combat]) -> None:
+    def count(self, number: int, outcomes: list[Combat]) -> None:
         """Add one fight from each place."""
         self.fights += 1
         endings = list(map(ending_of, outcomes))
         for place, (combat, ending) in enumerate(zip(outcomes, endings, strict=True)):
             self.endings[place, ending] += 1
+            self.firsts.setdefault((place, ending), number)
             if ending is not Unwon.STALEMATE:
                 self.rounds[place, combat.round] += 1
             for fighter in combat.fighters.values():
@@ -90,6 +92,8 @@ class Tally:
         self.endings.update(other.endings)
         self.rounds.update(other.rounds)
         self.fallen.update(other.fallen)
+        for key, number in other.firsts.items():
+            self.firsts[key] = min(number, self.firsts.get(key, number))
 
     def only_from(self, place: int, other: int, ending: Ending) -> int:
         """How many fights ended this way from one place, and did not from the other on the same dice."""
@@ -116,13 +120,23 @@ class Arena:
         seed = self._trial.seed
         self._coach.begin(fight_seed(seed, number))
         try:
-            return self._simulators[place].play(dice_for(seed, number, self._trial.starts[place].script))
+            return self._simulators[place].play(self._dice(number, place))
         except Refusal as refusal:
             message = f"In simulated fight {number} of seed {seed}: {refusal.message}"
             raise Refusal(refusal.code, message, refusal.hint) from refusal
 
     def outcomes(self, number: int) -> list[Combat]:
         return [self.play(number, place).combat for place in range(len(self._simulators))]
+
+    def _dice(self, number: int, place: int) -> Dice:
+        """A fight file's dice are ones that a log can repeat: by a seed, and after a script by a cut."""
+        seed, (position, script) = self._trial.seed, self._trial.starts[place]
+        secret = seeded_secret(seed if script else fight_seed(seed, number))
+        if script:
+            return SecretDice(lambda: secret, mixed(script.mix, cut_for(number)), script.draws)
+        if isinstance(position, Opening):
+            return SecretDice(lambda: secret, "", 0)
+        return self._simulators[place].turn_dice(secret)
 
 
 def fight_seed(seed: int, number: int) -> int:
@@ -132,15 +146,6 @@ def fight_seed(seed: int, number: int) -> int:
 
 def cut_for(number: int) -> str:
     return f"simulated fight {number}"
-
-
-def dice_for(seed: int, number: int, script: Record | None = None) -> Dice:
-    """Dice that a log can repeat: by the fight's own seed, or after a script by a cut of the script's dice."""
-    if script is None:
-        secret = seeded_secret(fight_seed(seed, number))
-        return SecretDice(lambda: secret, "", 0)
-    secret = seeded_secret(seed)
-    return SecretDice(lambda: secret, mixed(script.mix, cut_for(number)), script.draws)
 
 
 def ending_of(combat: Combat) -> Ending:
@@ -170,6 +175,9 @@ def summarise(trial: Trial, tally: Tally, place: int) -> Simulation:
         chances={side: chance(count, fights) for side, count in wins.items()},
         draws=chance(tally.endings[place, Unwon.DRAW], fights),
         stalemates=chance(tally.endings[place, Unwon.STALEMATE], fights),
+        first_wins={side: tally.firsts[place, side] for side, count in wins.items() if count},
+        first_draw=tally.firsts.get((place, Unwon.DRAW)),
+        first_stalemate=tally.firsts.get((place, Unwon.STALEMATE)),
         rounds=rounds,
         mean_rounds=sum(round * count for round, count in rounds.items()) / ended if ended else None,
         fighters=tuple(fate(id, *who) for id, who in start.cast.items()),

@@ -51,7 +51,7 @@ def turning_points(fight: Fight, viewer: Viewer = None, *, effort: int = 1) -> T
 
 
 def _chart(steps: Steps, gauge: Gauge, effort: int) -> list[int]:
-    """Simulate at evenly spaced steps: over the whole fight, or over as much of its end as can be afforded."""
+    """Simulate at evenly spaced steps: over the whole fight, or as much of its end as can be afforded."""
     work, first, last = _CHART_WORK * effort, 0, len(steps.marks) - 1
     dearest = 2 * work / (_FEWEST_POINTS * _FEWEST_FIGHTS)
     while (cost := gauge.cost(first, dearest)) > dearest and first < last:

@@ -51,7 +51,7 @@ def _parts(trial: Trial, numbers: range, workers: int | None) -> Generator[Tally
 def _played(arena: Arena, numbers: range) -> Iterator[Tally]:
     tally, due = Tally(), time.monotonic() + _REPORT_EVERY
     for number in numbers:
-        tally.count(arena.outcomes(number))
+        tally.count(number, arena.outcomes(number))
         if time.monotonic() >= due or number == numbers[-1]:
             yield tally
             tally, due = Tally(), time.monotonic() + _REPORT_EVERY

@@ -1,0 +1,33 @@
+"""A progress bar, for a terminal alone."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+_PATIENCE = 0.5  # seconds; a shorter job is done before a bar could be read
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    """Gives a function to call with how much is done, and of how much. The bar is gone afterwards."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    bar: Any = None
+    due = time.monotonic() + _PATIENCE
+    with ExitStack() as stack:
+
+        def show(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and time.monotonic() >= due:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                stack.enter_context(bar).add_task(label, total=total)
+            if bar is not None:
+                bar.update(bar.task_ids[0], completed=done)
+
+        yield show
