@@ -4,7 +4,7 @@ from typing import Any
 
 
 class Refusal(Exception):
-    """Something was not done, and nothing was written.
+    """Something was not done, and nothing was written (but for `commit_unknown`, where it may have been).
 
     `code` is stable and meant for programs. `message` names the cause and `hint` the way out.
     """

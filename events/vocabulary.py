@@ -103,6 +103,7 @@ class Decided(Event, frozen=True, tag="decided"):
     automatic: Automatic = ""
     sealed: bool = False
     carried: bool = False
+    names: tuple[str, ...] = ()  # the fighters that a sealed decision names, revealed along with it
 
 
 class Unsealed(Event, frozen=True, tag="unsealed"):

@@ -141,7 +141,7 @@ class Presenter:
             entry=record.seq,
             round=combat.round,
             phase=combat.phase,
-            winner=combat.winner,
+            winner=sight.side(combat.winner),
             seconds=opened.round_seconds and opened.round_seconds * max(combat.round - 1, 0),
             order=order,
             turn=turn,

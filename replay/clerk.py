@@ -147,7 +147,7 @@ class Clerk:
             if entry.back is None:
                 raise Refusal("nothing_to_undo", "There is nothing to undo.", "A fight's opening stays.")
             if not self._sight.sees_all:
-                if entry.by != self._by:
+                if entry.by != self._by or not self._might_have_sent(entry.command):
                     raise Refusal("forbidden", "The latest command is not yours to undo.", _DISPUTE)
                 if any(isinstance(event, _TELLING) for event in entry.events):
                     raise Refusal("forbidden", "That command rolled or revealed something.", _DISPUTE)
@@ -158,6 +158,14 @@ class Clerk:
             hint = "`roundlog log` shows each entry's number."
             raise Refusal("nothing_to_undo", f"Things already stand as they did at entry {command.to}.", hint)
         return self._move(command, ev.Undone, to)
+
+    def _might_have_sent(self, command: cmd.Command) -> bool:
+        """A GM's seat can send anything in a player's name."""
+        match command:
+            case cmd.Answer(fighter=id) | cmd.Always(fighter=id) | cmd.Auto(who=id) | cmd.Manual(who=id):
+                return self._sight.plays(id)
+            case _:
+                return isinstance(command, cmd.Roll)
 
     def _move(self, command: cmd.Undo | cmd.Redo, kind: type[ev.Undone | ev.Redone], to: int) -> Draft:
         after = self._timeline.combat_at(to)

@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from roundlog import following
 from roundlog.core import language
 from roundlog.core.names import slug
 from roundlog.events import commands as cmd
@@ -149,6 +150,13 @@ class Fight:
         last = timeline.store.last(self.id)[0]
         frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
         return (entry_for(seat, frame) for frame in frames if frame.entry.seq > after)
+
+    def follow(
+        self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
+    ) -> Iterator[LogEntry]:
+        """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
+        seat, tail = seat_of(viewer), following.Tail(self._scribe.timeline, after)
+        return (entry_for(seat, frame) for frame in following.follow(tail, timeout))
 
     def preview(self, command: Sent, *, by: str | None = None, seat: Seat | None = None) -> Preview:
         """What a command would change. It writes nothing and rolls nothing."""

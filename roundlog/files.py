@@ -3,8 +3,10 @@
 import codecs
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,9 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 
 FightFile = str | os.PathLike[str] | Mapping[str, Any]
+
+_FENCED = re.compile(r"(\s*```\w* *\n)(.*\n)```\s*", re.DOTALL)
+_STARTER = "`roundlog rules NAME --starter` prints a model."
 
 
 def read_table(path: Path) -> dict[str, Any]:
@@ -29,18 +34,34 @@ def parse_table(data: bytes, name: str) -> dict[str, Any]:
     if len(data) > limits.FILE_BYTES:
         raise limits.over_limit(name, limits.FILE_BYTES, "bytes")
     text = _decoded(data, name).replace("\r\n", "\n").replace("\r", "\n")
+    if fenced := _FENCED.fullmatch(text):  # pasted from a chat; the blank lines keep the line numbers
+        text = "\n" * fenced[1].count("\n") + fenced[2]
+    if not text.strip():
+        raise Refusal("bad_fight_file", f"{name} is empty.", _STARTER)
     is_json = text.lstrip().startswith("{")
     try:
-        table: dict[str, Any] = (
-            json.loads(text, object_pairs_hook=_once_each) if is_json else tomllib.loads(text)
-        )
+        table: dict[str, Any] = _parsed(text, is_json=is_json)
     except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)[:200]
-        hint = "Mend that line; text goes in straight quotes. `roundlog rules NAME --starter` prints a model."
-        raise Refusal(
-            "bad_fight_file", f"{name} is not {'JSON' if is_json else 'TOML'}: {cause}.", hint
-        ) from None
+        message = f"{name} is not {'JSON' if is_json else 'TOML'}: {_cause(error, text)}."
+        raise Refusal("bad_fight_file", message, f"Text goes in straight quotes. {_STARTER}") from None
     return table
+
+
+def _parsed(text: str, *, is_json: bool) -> Any:
+    parse = partial(json.loads, object_pairs_hook=_once_each) if is_json else tomllib.loads
+    try:
+        return parse(text)
+    except ValueError:
+        return parse(text.replace("\xa0", " "))  # web pages and word processors put in no-break spaces
+
+
+def _cause(error: Exception, text: str) -> str:
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    cause = str(error)[:200].encode(errors="replace").decode()
+    place = re.search(r"line (\d+),? column", cause)
+    line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]).strip() if place else ""
+    return f"{cause}, in {quoted(line)}" if line else cause
 
 
 def _decoded(data: bytes, name: str) -> str:

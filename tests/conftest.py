@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 import roundlog
 
+from postgres_server import postgres, postgres_url, where  # noqa: F401
+
 pytest.register_assert_rewrite("support")
 
 settings.register_profile(

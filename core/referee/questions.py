@@ -5,7 +5,7 @@ from typing import Any
 
 from roundlog.core import notation
 from roundlog.core.dice import Dice, NoDice
-from roundlog.core.kit import Choice, Decision, Fighter, Next, Option, Result, Roll, Tactic, Throw
+from roundlog.core.kit import Choice, Decision, Fighter, Next, Option, Result, Roll, Roster, Tactic, Throw
 from roundlog.core.kit.options import offered
 from roundlog.core.kit.steps import Question, Step
 from roundlog.core.referee import binding
@@ -135,7 +135,7 @@ class Questions:
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic = "tactic"
     ) -> tuple[Option, dict[str, Value]]:
         if how == "tactic":
-            choice = self.tactic(decision, options)
+            choice = self._unknowing(self.tactic(decision, options), decision.fighter, options)
         else:
             choice = Choice(self._standing(decision, options) or next(iter(options)))
         try:
@@ -150,6 +150,21 @@ class Questions:
         except Refusal as refusal:
             raise ValueError(f"a tactic gave an illegal answer: {refusal.message}") from None
 
+    def _unknowing(self, choice: Choice, chooser: Fighter[Any], options: Mapping[str, Option]) -> Choice:
+        """Tactics see everything, but must not flush out a hidden fighter for one who cannot."""
+        fighters = self.scene.combat.fighters
+        for name, value in choice.values.items():
+            if isinstance(value, Fighter) and fighters[value.id].hidden and not fighters[chooser.id].hidden:
+                params = options[choice.option].params
+                roster = params[name]
+                assert isinstance(roster, Roster)
+                seen = next((other for other in roster if not fighters[other.id].hidden), None)
+                if seen is None:
+                    return Choice("pass") if "pass" in options else choice
+                required = {key: kept for key, kept in choice.values.items() if params[key].required}
+                return Choice(choice.option, **required | {name: seen})
+        return choice
+
     def decide(
         self,
         decision: Decision,
@@ -162,6 +177,7 @@ class Questions:
         carried: bool = False,
     ) -> Next:
         taken = binding.arguments(option, values)
+        named = [value for value in taken.values() if isinstance(value, Fighter)]
         event = ev.Decided(
             fighter=decision.fighter.id,
             purpose=decision.purpose,
@@ -169,13 +185,14 @@ class Questions:
             option=option.name,
             text=binding.wording(option, taken),
             values=values,
+            names=tuple([fighter.id for fighter in named]) if decision.sealed else (),
             prompt=prompt,
             automatic=automatic,
             sealed=decision.sealed,
             carried=carried,
         )
         if not decision.sealed and option.name != "pass":
-            self._reveal([decision.fighter, *[v for v in taken.values() if isinstance(v, Fighter)]])
+            self._reveal([decision.fighter, *named])
         self.scene.emit(event)
         return option.then(**taken)
 
@@ -183,8 +200,7 @@ class Questions:
         scene, decisions = self.scene, self.scene.combat.sealed
         for decision in decisions:
             if decision.option != "pass":
-                named = [decision.fighter, *map(str, decision.values.values())]
-                self._reveal([scene.fighter(id) for id in named if id in scene.combat.fighters])
+                self._reveal([scene.fighter(id) for id in (decision.fighter, *decision.names)])
         scene.emit(ev.Unsealed(decisions))
 
     def _reveal(self, fighters: list[Fighter[Any]]) -> None:

@@ -60,6 +60,8 @@ def saved(tmp_path, data, name="fight.toml"):
         CLEAN.replace('"Thug"', '"  Thug "').replace("2d6", " 2 D6 ").replace("dodge_debt", '"dodge debt"'),
         CLEAN.replace("hp = 20", 'hp = " 20"').replace("hp = 12", "hp = 12.0").replace("true", '"TRUE"'),
         CLEAN.replace("defense", "defence"),
+        CLEAN.replace(" = ", "\xa0=\xa0"),
+        f"```toml\n{CLEAN}```\n",
         CLEAN.replace("Zoë: attack Thug", "# she fires\n\n  ZOE\u0308:  Attack  “thug”  "),
         json.dumps(tomllib.loads(CLEAN)).encode("utf-16"),
     ],

@@ -224,3 +224,26 @@ def test_a_word_that_makes_no_sense_is_refused(fight, word, saying):
     with refused("not_possible", saying):
         fight.do(f"gm: {word}")
     assert fight.status().entry == 1
+
+
+def test_the_tactics_do_not_flush_out_a_hidden_foe(log):
+    lurker = sheet("Lurker", "blue", 1, speed=1, hidden=True)
+    fight = log.start(fight_file("nemisis", sheet("Al", "red", speed=9), sheet("Bo", "blue"), lurker))
+    assert fight.suggest().values == {"foe": "bo"}
+    fight.do("gm: remove Bo")
+    assert fight.suggest().option == "pass"
+
+
+def test_words_in_a_sealed_declaration_do_not_unmask_a_hidden_namesake(log):
+    foes = sheet("Orc", "b"), sheet("Lurker", "b", hidden=True)
+    fight = log.start(fight_file("stepdice", sheet("Ana", "a"), *foes))
+    play(fight, "Ana: attack Orc manoeuvre=lurker; Orc: pass; Lurker: pass")
+    assert fighter(fight, "lurker").hidden
+    play(fight, "undo; Lurker: attack Ana")
+    assert not fighter(fight, "lurker").hidden
+
+
+def test_a_player_cannot_undo_the_gms_word_that_a_bot_sent_in_their_name(fight):
+    fight.do("gm: hurt Al 3", seat=Seat("bot", "gm"), by="ann")
+    with refused("forbidden"):
+        fight.undo(seat=Seat("ann", plays=frozenset({"al"})))

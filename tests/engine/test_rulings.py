@@ -153,10 +153,8 @@ def test_an_engine_reroll_draws_a_new_die_and_carries_the_rest(log):
     fight.do("gm: reroll r1")
     [again] = [roll for roll in live_rolls(fight) if roll.replaces]
     assert (again.roll, again.draw, again.source) == (drawn + 1, drawn, "engine")
-    assert [(each.roll.roll, each.replaced_by) for each in campaign.rolls(fight) if each.void][0] == (
-        1,
-        again.roll,
-    )
+    first = campaign.rolls(fight)[0]
+    assert (first.void, first.replaced_by) == (True, again.roll)
 
 
 def test_a_preview_shows_what_would_change_and_writes_nothing(fight):
