@@ -1,8 +1,26 @@
 """How a Chimera fighter on automatic decides."""
 
-from roundlog.core.kit import Choice, Decision
+from roundlog.core.kit import Choice, Decision, average
+from roundlog.core.rulesets.chimera.sheet import Sheet, Weapon
+from roundlog.core.rulesets.chimera.turn import Turn
 from roundlog.core.rulesets.targets import weakest_foe
+
+# Dice whose average is all resisted may still roll high, so the better of two such weapons is worth using.
+_GRAZE = 0.1
 
 
 def choose(decision: Decision) -> Choice:
-    return Choice("attack", foe=weakest_foe(decision.fighter))
+    assert isinstance(decision, Turn)
+    sheet, foe = decision.fighter.sheet, weakest_foe(decision.fighter)
+    if len(sheet.weapons) == 1:
+        return Choice("attack", foe=foe)
+    best = max(sheet.weapons, key=lambda weapon: _worth(weapon, sheet, foe.sheet))
+    return Choice("attack", foe=foe, with_=best.name)
+
+
+def _worth(weapon: Weapon, mine: Sheet, theirs: Sheet) -> float:
+    """The faces of a d20 that hit, times roughly what a hit does."""
+    skill = mine.skill_with(weapon)
+    faces = min(21 + skill.rank - skill.target_number, 20)
+    damage = average(weapon.damage) + sum([trait.damage for trait in mine.traits])
+    return faces * max(damage - theirs.resistance, _GRAZE * damage)

@@ -2,30 +2,68 @@
 
 from collections.abc import Mapping
 
-from roundlog.core.kit import Choice, Decision, Option
-from roundlog.core.rulesets.nemisis.exchange import Defend
-from roundlog.core.rulesets.nemisis.turn import Turn
+from roundlog.core.kit import Choice, Decision, Option, average
+from roundlog.core.rulesets.nemisis.brawler import BONUS_LEVELS, Brawler
+from roundlog.core.rulesets.nemisis.exchange import MOST_SKILL, Defend, blocking_skill
+from roundlog.core.rulesets.nemisis.sheet import HANDS, Sheet
+from roundlog.core.rulesets.nemisis.turn import TAKEDOWN, Turn
+from roundlog.core.rulesets.targets import weakest_foe
+
+_UNSKILLED_CHANCE = 0.35  # of landing a blow on an ordinary foe who defends sensibly
 
 
 def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
     if isinstance(decision, Defend):
-        return _defend(decision, options)
+        return Choice(_defence(decision, options))
     assert isinstance(decision, Turn)
     me = decision.fighter
-    foe = min(me.foes(), key=lambda foe: foe.hp)
-    if "attack" in options:
-        return Choice("attack", foe=foe)
-    if "reload" in options and me.ready_skill:
-        return Choice("reload")
-    return Choice("takedown", foe=foe) if "takedown" in options else Choice("pass")
+    sheet, ready = me.sheet, me.ready
+    if sheet.weapons:
+        best = max(sheet.wieldable, key=lambda name: _round_worth(sheet, name))
+        if "plan" in options and best != (me.planned or ready):
+            return Choice("plan", weapon=best)  # it is free, where `ready` costs an attack
+        if "attack" in options and (not me.attacks or _worth(sheet, ready) >= _worth(sheet, HANDS)):
+            return Choice("attack", foe=weakest_foe(me))
+        if "reload" in options and best == ready and not me.shots[ready]:
+            return Choice("reload")
+    return Choice("takedown", foe=weakest_foe(me)) if "takedown" in options else Choice("pass")
 
 
-def _defend(decision: Defend, options: Mapping[str, Option]) -> Choice:
+def _worth(sheet: Sheet, name: str) -> float:
+    """Roughly what one attack does. By hand, nothing beats a takedown."""
+    damage = TAKEDOWN.damage if name == HANDS else sheet.armoury[name].damage
+    return average(damage) * (_UNSKILLED_CHANCE + min(sheet.skill_with[name][1], MOST_SKILL) / 20)
+
+
+def _round_worth(sheet: Sheet, name: str) -> float:
+    """The same for a whole round, allowing for bonus attacks and for the time lost in reloading."""
+    skill, base = sheet.skill_with[name][1], min((sheet.speed + 2) // 3, 4)
+    attacks = base + sum([skill >= level for level in BONUS_LEVELS])
+    shots = None if name == HANDS else sheet.armoury[name].shots
+    firing = shots / (shots + (1 if skill else base)) if shots else 1
+    return _worth(sheet, name) * attacks * firing
+
+
+def _defence(threat: Defend, options: Mapping[str, Option]) -> str:
     """A block is free, but a failed one lets through what would have missed. A dodge costs an attack."""
-    me = decision.fighter
-    if decision.total < me.sheet.defense:
-        return Choice("take")
-    if "block" in options:
-        return Choice("block")
-    even_chance = decision.total <= 11 + me.sheet.dexterity // 2
-    return Choice("dodge" if me.free_dodge or (even_chance and not me.debts) else "take")
+    me, total = threat.fighter, threat.total
+    if total < me.sheet.defense:
+        return "take"
+    free = "block" if "block" in options else "take"
+    blocking = _chance(total, min(blocking_skill(me)[1], MOST_SKILL)) if free == "block" else 0
+    gain = _chance(total, me.sheet.dexterity // 2) - blocking
+    return "dodge" if gain > 0 and _is_worth_dodging(me, threat.blow.damage, gain) else free
+
+
+def _is_worth_dodging(me: Brawler, damage: str, gain: float) -> bool:
+    if me.free_dodge:
+        return True
+    if not damage or me.debts:  # whoever always dodges never strikes
+        return False
+    blow = average(damage)
+    return blow >= me.hp or gain * blow > _worth(me.sheet, me.ready)
+
+
+def _chance(total: int, bonus: int) -> float:
+    """That a d20 and a bonus reach an attack's total."""
+    return min(max(21 + bonus - total, 0), 20) / 20

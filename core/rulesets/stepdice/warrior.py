@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.core.kit import Fact, Fighter
-from roundlog.core.rulesets.stepdice.ladder import NO_DIE, on_ladder
+from roundlog.core.rulesets.stepdice.ladder import D4, NO_DIE, on_ladder
 from roundlog.core.rulesets.stepdice.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -48,6 +48,10 @@ class Warrior(Fighter[Sheet]):
         self.plan = replace(self.plan, foe=None)
         self.may_reroll = self.is_striking = False
 
+    def stepped(self, rung: int, purpose: str, lowest: int = D4) -> int:
+        """The die that the rules give, and then the GM's steps."""
+        return on_ladder(on_ladder(rung, lowest) + self.steps(purpose), lowest)
+
     # Attacking
 
     def combat_die(self, foe: Warrior) -> int:
@@ -76,9 +80,7 @@ class Warrior(Fighter[Sheet]):
     @property
     def weapon_die(self) -> int:
         sheet, weapon = self.sheet, self.sheet.weapon
-        return on_ladder(
-            sheet.wielding(weapon.die) + weapon.two_handed + self.is_charging + self.steps("damage")
-        )
+        return self.stepped(sheet.wielding(weapon.die) + weapon.two_handed + self.is_charging, "damage")
 
     @property
     def second_die(self) -> int:
@@ -87,7 +89,7 @@ class Warrior(Fighter[Sheet]):
         if sheet.second_weapon is None and not (sheet.shield and self.plan.bash):
             return NO_DIE
         die = sheet.second_weapon.die if sheet.second_weapon else "d4"
-        return on_ladder(sheet.wielding(die) + self.steps("damage"))
+        return self.stepped(sheet.wielding(die), "damage")
 
     # Defending
 
@@ -105,5 +107,4 @@ class Warrior(Fighter[Sheet]):
         return self.sheet.shield and not self.plan.bash
 
     def armour_die(self, attacker: Warrior, *, braced: bool) -> int:
-        steps = braced - attacker.sheet.weapon.pierce + self.steps("armour")
-        return on_ladder(self.sheet.armour_die + steps, lowest=NO_DIE)
+        return self.stepped(self.sheet.armour_die + braced - attacker.sheet.weapon.pierce, "armour", NO_DIE)
