@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import inspect as types
 
-from roundlog.core.forms import _in_natural_order as in_natural_order
+from roundlog.core.forms import in_natural_order as in_natural_order
 from roundlog.core.muster import AnyRules, Common
 from roundlog.events import limits
 from roundlog.rules.catalogue import summary_of
@@ -45,11 +45,16 @@ def schema(name: str) -> Schema:
 def _sheet(rules: AnyRules) -> Schema:
     sheet = _table(fields_of(Common, rules.fighter_type.sheet_type))
     sheet["properties"]["count"] |= {"minimum": 1, "maximum": limits.FIGHTERS}
+    sheet["properties"]["from"] = {
+        "description": "A file, or FILE#NAME, with a sheet that gives whatever this one leaves out.",
+        "type": "string",
+    }
+    needed: Schema = {"required": sheet.pop("required")}
     if alias := rules.hp_alias:
         sheet["properties"][alias] = sheet["properties"]["hp"] | {"description": "Another word for hp."}
-        sheet["required"].remove("hp")
-        sheet["oneOf"] = [{"required": ["hp"]}, {"required": [alias]}]
-    return sheet
+        needed["required"].remove("hp")
+        needed["oneOf"] = [{"required": ["hp"]}, {"required": [alias]}]
+    return sheet | {"if": {"required": ["from"]}, "else": needed}
 
 
 def _table(fields: Sequence[types.Field]) -> Schema:

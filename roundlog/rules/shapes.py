@@ -8,9 +8,10 @@ from msgspec import inspect as types
 from roundlog.core.forms import shape_of
 from roundlog.core.kit import Fields
 from roundlog.core.muster import Header
+from roundlog.gathering import Sources
 
 # The types whose fields any fight file may have at its top level.
-TOP_LEVEL: tuple[type[Fields], ...] = (Header,)
+TOP_LEVEL: tuple[type[Fields], ...] = (Header, Sources)
 
 
 def fields_of(*kinds: type[Fields]) -> list[types.Field]:

@@ -80,7 +80,7 @@ def _sample(shape: types.Type, text: str = "something") -> Any:
             lowest = 2 if shape.ge is None else max(shape.ge, 2)
             return lowest if shape.le is None else min(lowest, shape.le)
         case types.LiteralType():
-            return forms._in_natural_order(shape.values)[0]
+            return forms.in_natural_order(shape.values)[0]
         case types.CollectionType():
             return [_sample(shape.item_type, text)] * (shape.min_length or 1)
         case types.DictType():

@@ -1,0 +1,180 @@
+"""The checks catch the slips that authors of rule systems make, and faults in the engine."""
+
+import itertools
+from typing import Annotated
+
+import pytest
+
+import roundlog
+from roundlog import kit, systems
+from roundlog.core.referee import carry
+from roundlog.replay import snapshots
+from roundlog.testing import check_corrections, check_rules
+
+from support import bundled
+
+
+class Sheet(kit.Fields, frozen=True):
+    damage: Annotated[kit.DiceText, kit.described("The dice of a blow.")] = "1d6"
+
+
+class Boxer(kit.Fighter[Sheet]):
+    pass
+
+
+class Turn(kit.Decision, frozen=True):
+    phase, purpose = "attack", "turn"
+    fighter: Boxer
+
+    def options(self):
+        return self.fighter.rules.choices(self.fighter)
+
+
+class Blow(kit.Roll, frozen=True):
+    phase, purpose = "damage", "damage"
+    fighter: Boxer
+    foe: Boxer
+
+    def throw(self):
+        return kit.Throw(self.fighter.sheet.damage).plus(self.fighter.rules.bonus(self.fighter), "rage")
+
+    def rolled(self, result):
+        return self.foe.wound(result.total, by=self.fighter)
+
+
+class Boxing(kit.Rules[Boxer, kit.Fields]):
+    name = "boxing"
+    steps = (Turn, Blow)
+
+    def initiative(self):
+        return None
+
+    def next_turn(self):
+        return Turn(fighter) if (fighter := self.next_up()) else None
+
+    def choices(self, me):
+        yield kit.Option("hit", lambda foe: self.hit(me, foe), foe=me.foes())
+        yield kit.Option("pass", lambda: None)
+
+    def hit(self, me, foe):
+        return Blow(me, foe)
+
+    def bonus(self, me):
+        return 0
+
+
+class KeepsStateOutsideFacts(Boxing):
+    blows = 0
+
+    def hit(self, me, foe):
+        self.blows += 1
+        return Blow(me, foe)
+
+    def bonus(self, me):
+        return self.blows
+
+
+class UsesItsOwnChance(Boxing):
+    luck = itertools.count()
+
+    def bonus(self, me):
+        return next(self.luck) % 3
+
+
+class OffersWhatItCannotDo(Boxing):
+    def choices(self, me):
+        yield from super().choices(me)
+        yield kit.Option("rest", lambda breaths: me.heal(6 // breaths), breaths=kit.Number(0, 3))
+
+
+class ForgetsAStep(Boxing):
+    steps = (Turn,)
+
+
+class GivesTheFallenATurn(Boxing):
+    def next_turn(self):
+        return Turn(self.fighters[0]) if self.next_up() else None
+
+
+class HasAnIllegalTactic(Boxing):
+    def tactic(self, decision, options):
+        return kit.Choice("hit", foe=decision.fighter)
+
+
+class AssumesThatNobodyJoins(Boxing):
+    def end_round(self):
+        _, _, _ = self.fighters
+
+
+RING = {
+    "rules": "boxing",
+    "fighters": [{"name": name, "side": name, "hp": 12} for name in ("Ana", "Bo", "Cy")],
+}
+
+
+def test_a_sound_class_passes_without_being_installed_or_given_a_fight():
+    assert set(check_rules(Boxing, runs=2, moves=10).options) == {"hit", "pass"}
+    assert "boxing" not in systems.installed()
+
+
+@pytest.mark.parametrize(
+    ("broken", "saying"),
+    [
+        (KeepsStateOutsideFacts, "keep state in facts"),
+        (UsesItsOwnChance, "use no chance but rolls"),
+        (OffersWhatItCannotDo, "ZeroDivisionError"),
+        (ForgetsAStep, "Blow is not among its `steps`"),
+        (GivesTheFallenATurn, "only a fighter who is up gets a turn"),
+        (HasAnIllegalTactic, "a tactic gave an illegal answer"),
+        (AssumesThatNobodyJoins, "too many values"),
+    ],
+)
+def test_a_broken_rule_system_is_caught(broken, saying):
+    with pytest.raises(AssertionError, match=saying):
+        check_rules(broken, RING, runs=50, shrink=False)
+
+
+def test_a_fault_comes_with_python_that_shows_it_again():
+    with pytest.raises(AssertionError) as caught:
+        check_rules(ForgetsAStep, RING, moves=2)
+    [note] = [note for note in caught.value.__notes__ if note.startswith("To see it again:")]
+    with systems.lent(ForgetsAStep), pytest.raises(roundlog.Refusal, match="Blow is not among"):
+        exec(note.partition("\n")[2], {"roundlog": roundlog})
+
+
+def test_a_fight_for_another_system_is_not_taken_for_a_pass():
+    with pytest.raises(ValueError, match="one is for chimera"):
+        check_rules(Boxing, bundled("chimera"))
+
+
+def test_a_snapshot_that_loses_something_is_caught(monkeypatch):
+    nearest = snapshots.StoredSnapshots.nearest
+
+    def forgetful(self, seq):
+        moment = nearest(self, seq)
+        moment.combat.attacks, moment.combat.deed = {}, ""
+        return moment
+
+    monkeypatch.setattr(snapshots.StoredSnapshots, "nearest", forgetful)
+    with pytest.raises(AssertionError, match=r"fold|new process"):
+        check_rules(Boxing, RING, shrink=False)
+
+
+def test_a_ruling_that_matches_old_dice_by_position_is_caught(monkeypatch):
+    asked_for = carry._asked_for
+
+    def next_for(self, combat):
+        for old, prompt in itertools.product(self.inputs, combat.prompts.values()):
+            if asked_for(old)[1:] == (prompt.fighter, prompt.purpose, prompt.dice):
+                return prompt, old
+        return None
+
+    monkeypatch.setattr(carry.Carry, "next_for", next_for)
+    with pytest.raises(AssertionError, match=r"a correction gives|a ruling asks again"):
+        check_corrections("chimera")
+
+
+def test_a_ruling_that_throws_later_play_away_is_caught(monkeypatch):
+    monkeypatch.setattr(carry.Carry, "_still_wanted", lambda self, combat: iter(()))
+    with pytest.raises(AssertionError, match=r"a correction gives|a ruling asks again"):
+        check_corrections("chimera")
