@@ -291,7 +291,7 @@ def checked(command: object) -> Sendable:
             raise limits.over_limit("The command", limits.REQUEST_BYTES, "bytes")
         sound: Sendable = _decode(body)
     except (msgspec.MsgspecError, TypeError, ValueError, OverflowError, RecursionError) as error:
-        cause = str(error).encode(errors="replace").decode()[:200].replace(" - at `$.", " for `")
+        cause = str(error)[:200].replace(" - at `$.", " for `")
         code = "over_limit" if "<=" in cause or f">= -{limits.WHOLE}" in cause else "bad_command"
         raise Refusal(code, f"That command cannot be used. {cause}.", "Mend it and send it again.") from None
     return sound

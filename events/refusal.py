@@ -10,6 +10,8 @@ class Refusal(Exception):
     """
 
     def __init__(self, code: str, message: str, hint: str) -> None:
+        # Both may repeat someone's text, and half of a character could not be printed or sent.
+        message, hint = (text.encode(errors="replace").decode() for text in (message, hint))
         super().__init__(message)
         self.code = code
         self.message = message
@@ -20,7 +22,6 @@ class Refusal(Exception):
 
 
 def quoted(text: object) -> str:
-    """Someone's own words, short enough to repeat in a message and safe to encode."""
+    """Someone's own words, short enough to repeat in a message."""
     shown = str(text)
-    shown = shown if len(shown) <= 60 else shown[:57] + "..."
-    return '"' + shown.encode(errors="replace").decode() + '"'
+    return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'

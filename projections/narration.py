@@ -115,7 +115,7 @@ class _Narrator:
     def tell_change(self, event: Seen) -> None:
         match event:
             case ev.FightOpened():
-                self.say("round", f"{event.title} ({event.rules})")
+                self.lines.insert(0, Line("round", f"{event.title} ({event.rules})"))
             case ev.FighterJoined():
                 hp = f"{event.hp}" if event.hp == event.max_hp else f"{event.hp} of {event.max_hp}"
                 origin = event.origin and f", from {event.origin.fight} at entry {event.origin.entry}"
@@ -199,6 +199,8 @@ class _Narrator:
         return condition.name
 
     def word(self, event: ev.Intervened) -> None:
+        if isinstance(event.command, commands.Condition) and not event.command.reason:
+            return  # the condition tells itself
         kind: Kind = "action" if isinstance(event.command, commands.Always) else "gm"
         self.say(kind, self.input(event) + _because(event.command.reason))
 

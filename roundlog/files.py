@@ -58,7 +58,7 @@ def _parsed(text: str, *, is_json: bool) -> Any:
 def _cause(error: Exception, text: str) -> str:
     if isinstance(error, RecursionError):
         return "it is nested too deeply"
-    cause = str(error)[:200].encode(errors="replace").decode()
+    cause = str(error)[:200]
     place = re.search(r"line (\d+),? column", cause)
     line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]).strip() if place else ""
     return f"{cause}, in {quoted(line)}" if line else cause

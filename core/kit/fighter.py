@@ -152,8 +152,8 @@ class Fighter(Generic[S]):
 
     def spend_modifiers(self, purpose: str) -> None:
         """Use up the GM's one-off modifiers of a kind. A roll does this by itself."""
-        if spent := [modifier for modifier in self._modifiers(purpose) if not modifier.during]:
-            held = self._scene.combat.fighters[self.id].modifiers
+        held = self._scene.combat.fighters[self.id].modifiers
+        if held and (spent := [modifier for modifier in self._modifiers(purpose) if not modifier.during]):
             self._scene.emit(ev.ModifiersSet(self.id, tuple(m for m in held if m not in spent)))
 
     def _modifiers(self, purpose: str) -> list[ev.Modifier]:

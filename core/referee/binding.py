@@ -96,6 +96,8 @@ def arguments(option: Option, values: Mapping[str, Value]) -> dict[str, Any]:
 
 def wording(option: Option, taken: Mapping[str, Any]) -> str:
     """A choice as it follows the fighter's name: `attacks Cedric (aggressive, charge)`."""
+    if not taken:
+        return option.says or f"chooses {option.name}"
     says, shown, extras = option.says or f"chooses {option.name}", {}, []
     for name, value in taken.items():
         param = option.params[name]
@@ -158,6 +160,8 @@ def _checked(name: str, param: Param, value: Value, option: Option, sight: Sight
     match param:
         case Roster() if isinstance(value, str):
             roster = param
+            if value in roster.members and value not in roster.excluded and sight.knows(value):
+                return value
 
             def is_legal(id: str) -> bool:
                 return id in roster.members and id not in roster.excluded

@@ -29,6 +29,7 @@ class Procedure:
         kinds: list[type[Step]] = [*self.rules.steps, FreeRoll]
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
+        self.advance = phases.advance  # a simulation, which records nothing, remembers its answers
 
     def begin(self, combat: Combat, dice: Dice | None = None, rolls: int = 0) -> None:
         """Start a command. `rolls` is the highest roll number so far."""
@@ -165,7 +166,7 @@ class Procedure:
 
     def _enter(self, phase: ev.Phase) -> None:
         if phase != self.scene.combat.phase:
-            self.scene.emit(ev.PhaseEntered(phases.advance(self.scene.combat.phase, phase)))
+            self.scene.emit(ev.PhaseEntered(self.advance(self.scene.combat.phase, phase)))
 
     def _typed(self, stored: Mapping[str, Any]) -> Any:
         if "step" not in stored:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import astuple
+
 from roundlog.core import notation
 from roundlog.core.dice import Dice, NoDice
 from roundlog.core.kit import Choice, Decision, Fighter, Next, Option, Result, Roll, Roster, Tactic, Throw
@@ -39,7 +41,7 @@ class FreeRoll(Roll, frozen=True):
 
 def involved(step: Step) -> list[Fighter[Any]]:
     """The fighters among a step's fields. Whoever is asked comes first."""
-    return [value for name in step.__struct_fields__ if isinstance(value := getattr(step, name), Fighter)]
+    return [value for value in astuple(step) if isinstance(value, Fighter)]
 
 
 class Questions:
@@ -96,9 +98,10 @@ class Questions:
         """How a decision is made without asking anyone, if it can be."""
         if len(options) == 1 and decision.purpose != "turn" and not next(iter(options.values())).params:
             return "only"
-        if self._standing(decision, options):
+        fighter = self.scene.combat.fighters[decision.fighter.id]
+        if fighter.always and self._standing(decision, options):
             return "standing"
-        return "tactic" if self.scene.combat.fighters[decision.fighter.id].auto else ""
+        return "tactic" if fighter.auto else ""
 
     def _standing(self, decision: Decision, options: Mapping[str, Option]) -> str | None:
         for name in self.scene.combat.fighters[decision.fighter.id].always:
@@ -135,7 +138,9 @@ class Questions:
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic = "tactic"
     ) -> tuple[Option, dict[str, Value]]:
         if how == "tactic":
-            choice = self._unknowing(self.tactic(decision, options), decision.fighter, options)
+            choice = self.tactic(decision, options)
+            if self.scene.anyone_hidden():
+                choice = self._unknowing(choice, decision.fighter, options)
         else:
             choice = Choice(self._standing(decision, options) or next(iter(options)))
         try:
@@ -191,7 +196,7 @@ class Questions:
             sealed=decision.sealed,
             carried=carried,
         )
-        if not decision.sealed and option.name != "pass":
+        if self.scene.anyone_hidden() and not decision.sealed and option.name != "pass":
             self._reveal([decision.fighter, *named])
         self.scene.emit(event)
         return option.then(**taken)
@@ -264,7 +269,7 @@ class Questions:
         prompt: int,
         old: ev.Rolled | None = None,
     ) -> Next:
-        if old is None and (old := self._old_roll(roll, action, expression.dice)):
+        if old is None and self.carry.inputs and (old := self._old_roll(roll, action, expression.dice)):
             if awaits_faces(old):
                 self.carry.use(old)
             else:
@@ -272,8 +277,10 @@ class Questions:
                 old = None
         carried = old is not None and old.roll > 0
         self.rolls += not carried
-        total = expression.total(faces) + sum([bonus.value for bonus in bonuses])
-        if self.scene.combat.phase != "initiative" and not is_aside(action):
+        total = expression.total(faces)
+        for bonus in bonuses:
+            total += bonus.value
+        if self.scene.anyone_hidden() and self.scene.combat.phase != "initiative" and not is_aside(action):
             self._reveal(involved(roll))
         self.scene.emit(
             ev.Rolled(

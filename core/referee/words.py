@@ -285,7 +285,11 @@ class _Words:
     def special(self, word: cmd.Special) -> Next:
         fighter = self.living(word.fighter)
         option = binding.find_option(word.word, offered(self.rules.gm_words(fighter)), fighter.name)
-        values = binding.bind(option, word.values, word.words, self.procedure.questions.sight)
+        try:
+            values = binding.bind(option, word.values, word.words, self.procedure.questions.sight)
+        except Refusal as refusal:
+            hint = refusal.hint.replace(f"`{option.name}", f"`gm: {option.name} FIGHTER")
+            raise Refusal(refusal.code, refusal.message, hint) from None
         return option.then(**binding.arguments(option, values))
 
     def reorder(self, first: tuple[str, ...]) -> None:

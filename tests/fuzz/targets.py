@@ -1,0 +1,126 @@
+"""The parsers that we wrote, as functions of bytes. Only a refusal may come out of any of them."""
+
+import io
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+import roundlog
+from roundlog import audit
+from roundlog.audit.lines import End, EntryLine, FightLine, Header
+from roundlog.core import language, notation
+from roundlog.events.entry import FORMAT, GENESIS, chain_hash, digest_of
+from roundlog.files import parse_table
+from roundlog.log import store_of
+
+FIGHTS = sorted((Path(roundlog.__file__).parent / "fights").glob("*.toml"))
+
+
+def accepts(attempt):
+    """A refusal that blames the rules is a crash by another name, and every refusal must be printable."""
+    try:
+        attempt()
+    except roundlog.Refusal as refusal:
+        if refusal.code in ("broken_rules", "store_fault"):
+            raise
+        assert refusal.message.encode() and refusal.hint.encode()
+        return False
+    return True
+
+
+def dice(data):
+    def attempt():
+        expression = notation.parse(data.decode(errors="surrogateescape"))
+        assert notation.parse(expression.text).dice == expression.dice
+        assert isinstance(expression.total(expression.dice), int)
+
+    return accepts(attempt)
+
+
+@cache
+def fights():
+    log = roundlog.open(":memory:")
+    started = [log.start(file, seed=1) for file in FIGHTS]
+    for fight in started:
+        fight.play_out(rounds=1)
+    return started
+
+
+def line(data):
+    """The first byte picks a fight. A preview takes the line all the way through the referee."""
+    fight = fights()[sum(data[:1]) % len(FIGHTS)]
+    text = data[1:].decode(errors="surrogateescape")
+    return accepts(lambda: fight.preview(text, seat=roundlog.Seat("gm", "gm")))
+
+
+def fight_file(data):
+    def attempt():
+        written = parse_table(data, "fight")
+        with roundlog.open(":memory:") as log:
+            log.start(written, seed=1).status()
+
+    return accepts(attempt)
+
+
+def chained(bodies):
+    """An export whose hashes are right whatever its entries hold, so that mutations get past the chain."""
+    lines, hash = [Header(FORMAT), FightLine("fight", "0" * 32, "main")], GENESIS
+    for seq, body in enumerate(bodies, 1):
+        hash = chain_hash("0" * 32, seq, hash, digest_of(body.encode()))
+        lines.append(EntryLine("fight", seq, hash, body))
+    return msgspec.json.Encoder().encode_lines([*lines, End(1, len(bodies), ())])
+
+
+def export(data):
+    """An export as it is, or the bodies of one fight's entries."""
+    if data.startswith(b'{"seq"'):
+        data = chained(data.decode(errors="replace").split("\n"))
+
+    def attempt():
+        with roundlog.open(":memory:") as log:
+            audit.import_(log, io.BytesIO(data))
+            for fight in log.fights():
+                list(fight.entries())
+            audit.verify(log)
+
+    return accepts(attempt)
+
+
+def lines():
+    said = ["undo", "undo to 2", 'dispute r1 "why"', 'cut "words"', "gm: correct r1 2", "gm: reroll r2"]
+    words = [
+        "heal {} 3",
+        "hurt {} 30",
+        "copy {} count=2",
+        "side {} other",
+        "roll {} 2d6+1 secret",
+        "order {}",
+    ]
+    words += ["condition {} prone rounds=2", "modifier {} any +2 steps=1 during=x", "level {} hit-dice"]
+    words += ["edit {} hp=3 weapons.1.name=x", """edit {} weapons="[{{name='a'}}]" """, "dice {} table"]
+    for number, fight in enumerate(fights()):
+        status = fight.status()
+        name, foe = status.prompts[0].fighter, status.fighters[-1].name
+        own = [f"{name}: {option.name} {foe}" for option in status.prompts[0].options]
+        every = [*said, *own, *(f"gm: {word.format(name)}" for word in words)]
+        every += [language.usage(verb) for verb in language.GM_VERBS]
+        yield from (bytes([number]) + text.encode() for text in every)
+
+
+def exports():
+    with roundlog.open(":memory:") as log:
+        fight = log.start(FIGHTS[0], seed=1)
+        for text in ("gm: note x", "gm: reroll r1", "undo", "gm: close"):
+            fight.do(text)
+        yield b"".join(audit.export(log))
+        yield b"\n".join(row.body for row in store_of(log).rows(fight.id))
+
+
+# Each target, and what makes the sound inputs that fuzzing starts from.
+TARGETS = {
+    "dice": (dice, lambda: [b"2d6+1", b"(4d6kh3-d%)*2/3", b"-1d8dl1 / (1d2-1)"]),
+    "line": (line, lines),
+    "fight_file": (fight_file, lambda: [file.read_bytes() for file in FIGHTS]),
+    "export": (export, exports),
+}
