@@ -27,6 +27,8 @@ class Seat(Struct, frozen=True):
 
 GM = Seat("gm", "gm")
 
+_BEHIND_THE_SCREEN = "the GM"  # what a secret roll is for: its real purpose would tell what the GM suspects
+
 
 class HealthChanged(ev.Event, frozen=True, tag="health_changed"):
     """What players see in place of a secret fighter's `hp_changed`. It is never stored."""
@@ -67,10 +69,26 @@ class Sight:
         """Whether this seat may see the fighter's numbers."""
         return self.knows(fighter) and (not self.combat.fighters[fighter].secret or self.plays(fighter))
 
+    def side(self, side: str | None) -> str | None:
+        """A side's name, if this seat knows of anyone on it."""
+        if side is None or self.sees_all:
+            return side
+        fighters = self.combat.fighters.values()
+        return side if any(each.side == side and self.knows(each.id) for each in fighters) else None
+
     def events(self, events: Iterable[ev.AnyEvent]) -> tuple[Seen, ...]:
         if self.sees_all:
             return tuple(events)
-        return tuple(seen for event in events if (seen := self._event(event)) is not None)
+        seen: list[Seen | None] = []
+        resolved: set[str] = set()  # those with an attack resolved later in these events
+        for event in reversed(tuple(events)):
+            if type(event) is ev.AttackResolved:
+                resolved.add(event.attacker)
+            if type(event) is ev.Rolled and self.knows(event.fighter):
+                seen.append(self.roll(event, awaits_defence=event.fighter not in resolved))
+            else:
+                seen.append(self._event(event))
+        return tuple([event for event in reversed(seen) if event is not None])
 
     def _event(self, event: ev.AnyEvent) -> Seen | None:
         fighter = getattr(event, "fighter", None)
@@ -79,13 +97,15 @@ class Sight:
         match event:
             case (
                 ev.RoundStarted() | ev.PhaseEntered() | ev.TurnStarted() | ev.StatusChanged()
-                | ev.SideChanged() | ev.Revealed() | ev.FightEnded() | ev.ConditionRemoved()
+                | ev.SideChanged() | ev.Revealed() | ev.ConditionRemoved()
                 | ev.EpochOpened() | ev.DiceCut() | ev.SecretRevealed() | ev.Undone() | ev.Redone()
                 | ev.Disputed()
             ):  # fmt: skip
                 return event
             case ev.FightOpened():
                 return ev.FightOpened(event.title, event.campaign, event.rules, event.version)
+            case ev.FightEnded():
+                return ev.FightEnded(self.side(event.winner))
             case ev.FighterJoined() if self.reads(event.fighter):
                 return ev.FighterJoined(event.fighter, event.name, event.side, event.hp, event.max_hp, {})
             case ev.FighterJoined():
@@ -97,12 +117,8 @@ class Sight:
             case ev.Unsealed():
                 known = (d for d in event.decisions if self.knows(d.fighter))
                 return ev.Unsealed(tuple(self._decision(d, sealed=False) for d in known))
-            case ev.Rolled():
-                return self.roll(event)
             case ev.AttackResolved() if self.knows(event.attacker) and self.knows(event.target):
-                if self.reads(event.target):
-                    return event
-                return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit)
+                return self._attack(event)
             case ev.HpChanged():
                 return self._hp(event)
             case ev.ConditionAdded():
@@ -120,19 +136,20 @@ class Sight:
             case _:
                 return None
 
-    def roll(self, roll: ev.Rolled) -> ev.Rolled:
-        """A roll by a known fighter. An attack's total is always shown, since defenders choose by it."""
+    def roll(self, roll: ev.Rolled, *, awaits_defence: bool = True) -> ev.Rolled:
+        """A roll by a known fighter. An attack that awaits a defence shows its total, to choose by."""
         sheets = [roll.fighter, *(bonus.of for bonus in roll.bonuses if bonus.of)]
         open_ = self.sees_all or (not roll.secret and all(map(self.reads, sheets)))
+        to_beat = awaits_defence and roll.purpose == "attack" and not roll.secret
         return ev.Rolled(
             roll=roll.roll,
             fighter=roll.fighter,
-            purpose=roll.purpose,
+            purpose=roll.purpose if self.sees_all or not roll.secret else _BEHIND_THE_SCREEN,
             action="",
             notation=roll.notation if open_ else "",
             dice=roll.dice if open_ else (),
             faces=roll.faces if open_ else (),
-            total=roll.total if open_ or (roll.purpose == "attack" and not roll.secret) else None,
+            total=roll.total if open_ or to_beat else None,
             source=roll.source,
             bonuses=roll.bonuses if open_ else (),
             secret=roll.secret,
@@ -146,12 +163,11 @@ class Sight:
         return ev.Condition(condition.name)
 
     def _decision(self, event: ev.Decided, *, sealed: bool) -> ev.Decided:
-        option, text, values = event.option, event.text, event.values
-        if not self.plays(event.fighter):
-            if sealed:
-                option, text, values = "", "declares", {}
-            elif not self.reads(event.fighter) and any(type(value) is int for value in values.values()):
-                text, values = f"chooses {option}", {}
+        option, text, values, automatic = event.option, event.text, event.values, event.automatic
+        if sealed and (not self.plays(event.fighter) or self._names_a_stranger(event)):
+            option, text, values, automatic = "", "declares", {}, ""  # a standing answer would be a clue
+        elif not self.reads(event.fighter) and any(type(value) is int for value in values.values()):
+            text, values = f"chooses {option}", {}
         return ev.Decided(
             event.fighter,
             event.purpose,
@@ -159,9 +175,24 @@ class Sight:
             option,
             text,
             values,
-            automatic=event.automatic,
+            automatic=automatic,
             sealed=event.sealed,
             carried=event.carried,
+        )
+
+    def _names_a_stranger(self, event: ev.Decided) -> bool:
+        """The GM or the tactics may declare for a player, against someone who is still hidden."""
+        named = (self.combat.fighters.get(str(value)) for value in event.values.values())
+        # Looking for the name too tells a fighter's id from words that only happen to spell one.
+        return any(each and not self.knows(each.id) and each.name in event.text for each in named)
+
+    def _attack(self, event: ev.AttackResolved) -> ev.AttackResolved:
+        """The number to reach may be from either sheet."""
+        if not self.reads(event.target):
+            return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit)
+        number = event.number if self.reads(event.attacker) else None
+        return ev.AttackResolved(
+            event.attacker, event.target, event.verb, event.hit, event.against, number, event.defended
         )
 
     def _hp(self, event: ev.HpChanged) -> Seen | None:
@@ -191,7 +222,7 @@ class Sight:
     def _dropped(self, inputs: Iterable[ev.Input]) -> Iterable[ev.Input]:
         for lost in inputs:
             if isinstance(lost, ev.Rolled) and self.knows(lost.fighter):
-                yield self.roll(lost)
+                yield self.roll(lost, awaits_defence=False)
             elif isinstance(lost, ev.Decided) and self.knows(lost.fighter):
                 # Its words may name someone who, on this line of play, is still hidden.
                 yield ev.Decided(lost.fighter, lost.purpose, "", "", f"answers for {lost.purpose}")

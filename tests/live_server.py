@@ -50,10 +50,10 @@ class _Host:
 
 
 class LiveServer(_Host, Server):
-    def __init__(self, log, port, closing, around, **options):
-        built = app(log, **options)
-        super().__init__(built)
-        self.config.app = around(built)
+    def __init__(self, log, port, closing, site, **options):
+        super().__init__(app(log, **options))
+        if site:
+            self.config.app, self.config.lifespan = site, "on"
         self.log, self.port, self.url, self._closing = log, port, f"http://127.0.0.1:{port}", closing
 
     def drop_streams(self):
@@ -62,10 +62,10 @@ class LiveServer(_Host, Server):
 
 
 @contextmanager
-def serving(where=":memory:", *, port=0, around=lambda built: built, **options):
-    """A server in a thread. `options` are those of `roundlog.server.app`, and `around` may wrap the app."""
+def serving(where=":memory:", *, port=0, site=None, **options):
+    """A server in a thread. It runs `roundlog.server.app` with these `options`, or else a `site`."""
     with roundlog.open(where) as log, listen("127.0.0.1", port) as listening, ExitStack() as closing:
-        server = LiveServer(log, listening.getsockname()[1], closing, around, **options)
+        server = LiveServer(log, listening.getsockname()[1], closing, site, **options)
         thread = threading.Thread(target=server.run, args=([listening],), daemon=True)
         thread.start()
         eventually(lambda: server.started)
@@ -158,3 +158,13 @@ def following(client, fight, last=None):
     with client.stream("GET", f"/v1/fights/{fight}/stream", headers=headers) as response:
         assert response.status_code == 200, response.read()
         yield Reader(response)
+
+
+def problem(answer, status, code):
+    """Check that an answer is a whole problem document, and give its words."""
+    assert (answer.status_code, answer.json().get("code")) == (status, code), answer.text
+    assert answer.headers["content-type"] == "application/problem+json"
+    document = answer.json()
+    assert document["status"] == status and document["title"] and document["detail"] and document["hint"]
+    assert document["request"] == answer.headers["x-request-id"]
+    return f"{document['detail']} {document['hint']}"

@@ -155,7 +155,7 @@ def serve(
         local = links.is_local(url)
         server = running.Server(app(log, limits=most, public_url=None if local else url))
         first = _first_seat(log, campaign)
-        link = first and links.join_link(url, first.token)
+        link = links.join_link(url, first.token) if first else None
         # uvicorn shuts down on either signal and then raises it again. This way the log is closed after both.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
@@ -188,9 +188,10 @@ def _greet(log: roundlog.Log, url: str, link: str | None, campaign: str, *, loca
     else:
         gm = next((b.name for b in seats.list(log, campaign) if b.role == "gm"), FIRST_SEAT)
         which = "" if campaign == "main" else f" --campaign {quote(campaign)}"
-        say(f"The GM's link still works. For a new one: roundlog seat renew {quote(gm)}{which}")
+        say("The GM's link still works. If it is lost, get a new token with:")
+        echo(f"\n  roundlog seat renew {plain(quote(gm) + which)}\n")
     if local:
-        say("Only this machine can reach it. To let phones on your network in, add --host 0.0.0.0.")
+        say("Only this machine can reach it. To let phones in, add --host 0.0.0.0")
     elif url.startswith("http:"):
         say("Others on this network can reach it, unencrypted. Beyond one that you trust, use a TLS proxy.")
     say("Stop it with Ctrl-C.")

@@ -50,8 +50,12 @@ class Problem(Struct, frozen=True):
     request: str
 
 
+def status_of(code: str) -> int:
+    return _STATUS_OF.get(code, 422)
+
+
 def problem(refusal: Refusal, request: str, headers: Mapping[str, str] | None = None) -> Response:
-    status, detail, hint = _STATUS_OF.get(refusal.code, 422), refusal.message, refusal.hint
+    status, detail, hint = status_of(refusal.code), refusal.message, refusal.hint
     if status >= 500:
         # Its own words may give the log's address, or name a hidden fighter: they are for the host alone.
         report(logging.ERROR, "fault", code=refusal.code, cause=detail, hint=hint)

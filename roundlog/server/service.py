@@ -32,9 +32,11 @@ class Service:
         self._pace = limits.Pace(most.commands_per_second)
         self._reports = limits.Quota(most.reports, limits.too_many_reports)
         self._streams = limits.Quota(most.streams, limits.too_many_streams)
-        self._players = Workers(16, "play")
+        # Apart, so that writers who wait for a lock hold up no reader, and long reports hold up no play.
+        self._readers = Workers(8, "read")
+        self._writers = Workers(8, "write")
         self._reporters = Workers(2, "report")
-        self.switchboard = Switchboard(log, self._players, heartbeat)
+        self.switchboard = Switchboard(log, self._readers, heartbeat)
 
     async def serve(self, operation: Operation, request: Request, send: Send) -> None:
         request.scope[NOTES]["route"] = f"{operation.method} {operation.path}"
@@ -44,14 +46,15 @@ class Service:
 
     async def _respond(self, operation: Operation, request: Request, until_sent: ExitStack) -> ASGIApp:
         if operation.who == "anyone":
-            return self._encoded(operation, await self._players.run(operation.handler, self._log))
+            return self._encoded(operation, await self._readers.run(operation.handler, self._log))
         token = _token_in(request)
         body = await self._body(request) if operation.takes else b""
         if operation.work != "report":
-            return await self._players.run(
+            workers = self._writers if operation.work == "write" else self._readers
+            return await workers.run(
                 lambda: self._answer(operation, self._admit(operation, request, body, token))
             )
-        call = await self._players.run(self._admit, operation, request, body, token)
+        call = await self._readers.run(self._admit, operation, request, body, token)
         until_sent.enter_context(self._reports.hold(call.key))
         return await self._reporters.run(self._answer, operation, call)
 

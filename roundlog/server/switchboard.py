@@ -42,21 +42,15 @@ class Batch(NamedTuple):
 
 def batches(fight: Fight, after: int, views: Sequence[Seat]) -> list[Batch]:
     """The next entries in each view. It reads the log, so it is for a worker."""
-    made = []
-    for entries, status in news_of(fight, after, views, BATCH):
-        events = [
-            b"id: %d\nevent: entry\ndata: %b\n\n"
-            % (
-                entry.seq,
-                _encode(StreamEntry(*astuple(entry), status if entry.seq == status.entry else None)),
-            )
-            for entry in entries
-        ]
-        made.append(Batch(after, after + len(entries), status.entry, b"".join(events)))
-    return made
+    return [
+        Batch(after, after + len(entries), status.entry, b"".join([_event(each, status) for each in entries]))
+        for entries, status in news_of(fight, after, views, BATCH)
+    ]
 
 
-_encode = msgspec.json.Encoder().encode
+def _event(entry: LogEntry, status: Status) -> bytes:
+    fields = (*astuple(entry), status if entry.seq == status.entry else None)
+    return b"id: %d\nevent: entry\ndata: %b\n\n" % (entry.seq, msgspec.json.encode(StreamEntry(*fields)))
 
 
 class Listener:

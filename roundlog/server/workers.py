@@ -16,4 +16,4 @@ class Workers:
 
     async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         context = copy_context()  # it holds the request's id
-        return await asyncio.wrap_future(self._pool.submit(context.run, work, *arguments))
+        return await asyncio.wrap_future(self._pool.submit(lambda: context.run(work, *arguments)))

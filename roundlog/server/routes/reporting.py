@@ -2,13 +2,14 @@
 
 from typing import Literal
 
-from roundlog import Seat, campaign, web
+from roundlog import Seat, audit, campaign, odds, web
 from roundlog.server.calls import Call, Download
 from roundlog.server.operations import Operations
 
 routes = Operations()
 
 _SPECTATOR = Seat("players", "spectator")
+_JSON_LINES = "application/jsonl"
 
 
 @routes.add("GET", "/v1/fights/{id}/stats", work="report")
@@ -28,6 +29,43 @@ def download_replay(call: Call, view: Literal["own", "players"] = "own") -> Down
     """The replay viewer as one file, in this seat's view or in the one that all players share."""
     page = web.page(call.fight, call.seat if view == "own" else _SPECTATOR)
     return Download(f"{call.fight.id}.html", iter([page.encode()]))
+
+
+@routes.add("GET", "/v1/fights/{id}/turning-points", work="report")
+def find_turning_points(call: Call) -> odds.TurningPoints:
+    """Each side's chance over the fight, and what swung it. Players get it once the fight is over."""
+    return odds.turning_points(call.fight, call.seat)
+
+
+@routes.add("GET", "/v1/fights/{id}/verify", work="report")
+def verify_fight(call: Call) -> audit.Verification:
+    """Check the chain, the dice and the rules. Only a GM is told a fault's `detail`."""
+    found = audit.verify(call.log, fight=call.fight.id, campaign=call.campaign)
+    return found if call.seat.role == "gm" else found.for_players()
+
+
+@routes.add("GET", "/v1/fights/{id}/audit", work="report")
+def audit_fight(call: Call) -> audit.Report:
+    """Everything that was taken back, ruled on or done by the GM's word."""
+    return audit.report([call.fight], call.seat)
+
+
+@routes.add("GET", "/v1/fights/{id}/export", who="gm", work="report", media_type=_JSON_LINES)
+def export_fight(call: Call) -> Download:
+    """The fight as a file for `roundlog import`. It shows all that is hidden."""
+    return Download(f"{call.fight.id}.jsonl", audit.export(call.log, fight=call.fight.id))
+
+
+@routes.add("GET", "/v1/campaign/export", who="gm", work="report", media_type=_JSON_LINES)
+def export_campaign(call: Call) -> Download:
+    """All the campaign's fights as a file for `roundlog import`. It shows all that is hidden."""
+    return Download(f"{call.campaign}.jsonl", audit.export(call.log, campaign=call.campaign))
+
+
+@routes.add("GET", "/v1/campaign/checkpoint", work="report")
+def take_checkpoint(call: Call) -> audit.Checkpoint:
+    """Each fight's length and last hash. Keep `text`, for `roundlog verify --checkpoint`."""
+    return audit.checkpoint(call.log, campaign=call.campaign)
 
 
 @routes.add("GET", "/v1/campaign/stats", work="report")

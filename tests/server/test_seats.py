@@ -1,0 +1,125 @@
+"""Seats, in the library, on the command line and over HTTP."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+
+import roundlog
+from roundlog import Seat, seats
+from roundlog.server import app, links
+
+from live_server import problem, serving
+from support import cli, refused
+
+
+def test_a_token_holds_its_seat_until_it_is_revoked(where):
+    with roundlog.open(where) as log:
+        issued = seats.add(log, " Ana  B ", plays=["Thug 2", "Mara", "mara"], campaign="The Heist")
+        assert seats.find(log, issued.token) == issued.booking
+        assert issued.booking.seat == Seat("Ana B", "player", frozenset({"thug-2", "mara"}))
+        assert (seats.list(log), seats.list(log, "the-heist")) == ((), (issued.booking,))
+        renewed = seats.renew(log, "ana b", "the heist")
+        assert seats.find(log, issued.token) is None
+        assert seats.find(log, renewed.token).seat == issued.booking.seat
+        assert seats.revoke(log, "Ana B", "the-heist").revoked
+        assert seats.find(log, renewed.token) is None
+        assert [len(seats.list(log, "the-heist", revoked=flag)) for flag in (False, True)] == [0, 2]
+        with refused("no_such_seat"):
+            seats.revoke(log, "Ana B", "the-heist")
+
+
+def test_a_token_is_in_neither_the_log_nor_a_printed_seat(path):
+    with roundlog.open(path) as log:
+        issued = seats.add(log, "Ana")
+    assert b"Ana" in path.read_bytes()
+    assert issued.token.encode() not in path.read_bytes() and issued.token not in repr(issued)
+
+
+@pytest.mark.parametrize("name", ["Ana", "ANA", "A.n.a", "Ａｎａ", "\u0410n\u0430"])
+def test_no_seat_can_pass_for_another(log, name):
+    seats.add(log, "Ana")
+    with refused("seat_taken", "Ana"):
+        seats.add(log, name, "gm")
+    assert seats.add(log, name, campaign="other").booking.name == name
+
+
+@pytest.mark.parametrize("name", ["gm", "G.M.", "The GM", "auto", "", "!!", "A\x00", "A\u202e", "A\ud800"])
+def test_a_player_cannot_be_named_as_the_gm_the_tactics_or_nobody(log, name):
+    with refused("bad_seat"):
+        seats.add(log, name)
+
+
+def test_a_seat_that_makes_no_sense_is_refused(log):
+    for role, plays in (("king", ()), ("spectator", ["Mara"]), ("player", [""])):
+        with refused("bad_seat"):
+            seats.add(log, "Ana", role, plays=plays)
+    with refused("over_limit", "100"):
+        seats.add(log, "a" * 101)
+    assert seats.add(log, "a" * 100).booking.role == "player"
+    assert seats.add(log, "gm", "gm").booking.role == "gm"
+
+
+def test_of_several_who_race_for_a_name_one_gets_it(where):
+    def sit(_):
+        with roundlog.open(where) as log:
+            try:
+                return seats.add(log, "Ana").booking.name
+            except roundlog.Refusal as refusal:
+                return refusal.code
+
+    with ThreadPoolExecutor(4) as racers:
+        assert sorted(racers.map(sit, range(4))) == ["Ana", *["seat_taken"] * 3]
+
+
+def test_the_seat_verbs():
+    added = cli("seat", "add", "Ana", "--role", "player", "--plays", "Mara", "--plays", "Dex", "--json")
+    assert (added["plays"], added["campaign"]) == (["mara", "dex"], "main")
+    token = re.search(r"/#token=(\S+)", cli("seat", "renew", "ana"))[1]
+    with roundlog.open() as log:
+        assert (seats.find(log, added["token"]), seats.find(log, token).name) == (None, "Ana")
+    assert re.search(r"Ana +player +mara, dex", cli("seat", "list"))
+    assert "Did you mean Ana" in cli("seat", "revoke", "Anna", "--json", exit_code=2)["hint"]
+    assert "no longer" in cli("seat", "revoke", "Ana")
+    assert "no seats" in cli("seat", "list")
+    assert len(cli("seat", "list", "--revoked", "--json")["seats"]) == 2
+
+
+def test_the_gm_hands_out_a_link_and_takes_it_back(table):
+    invitation = table.gm.post("/v1/seats", json={"name": "Cy/Di", "plays": ["Thug"]}).json()
+    assert invitation["link"] == f"{table.server.url}/#token={invitation['token']}"
+    assert invitation["local"] and invitation["qr"].startswith("data:image/svg+xml")
+    cy = table.server.client(invitation["token"])
+    assert cy.get("/v1/me").json() == invitation["seat"] == table.gm.get("/v1/seats").json()["seats"][-1]
+    problem(table.gm.post("/v1/seats", json={"name": "cy di"}), 409, "seat_taken")
+    problem(table.gm.post("/v1/seats", json={"name": "Ed", "campaign": "other"}), 400, "bad_request")
+    renewed = table.server.client(table.gm.post("/v1/seats/Cy%2FDi/renewal").json()["token"])
+    problem(cy.get("/v1/me"), 401, "bad_token")
+    assert renewed.get("/v1/me").json()["plays"] == ["thug"]
+    assert table.gm.delete("/v1/seats/Cy%2FDi").json()["revoked"]
+    problem(renewed.get("/v1/me"), 401, "bad_token")
+    problem(table.gm.delete("/v1/seats/Cy"), 404, "no_such_seat")
+
+
+def test_links_go_to_the_public_address(log):
+    with serving(public_url="https://fights.example/club/") as server:
+        invitation = server.sit("Gil", "gm").post("/v1/seats", json={"name": "Ana"}).json()
+    assert invitation["link"].startswith("https://fights.example/club/#token=") and not invitation["local"]
+    with refused("bad_usage", "https://"):
+        app(log, public_url="fights.example")
+
+
+def test_phones_are_sent_to_the_rooms_network_and_not_to_a_containers(monkeypatch):
+    def adapters(**addresses):
+        found = [SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=ip)]) for n, ip in addresses.items()]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+
+    adapters(
+        lo="127.0.0.1", docker0="172.17.0.1", six=("fe80::1", 0, 2), eth0="169.254.3.3", wlan0="172.20.1.5"
+    )
+    assert links.table_url("0.0.0.0", 8000) == "http://172.20.1.5:8000"
+    assert links.table_url("::1", 8000) == "http://[::1]:8000"
+    adapters(lo="127.0.0.1")
+    assert links.is_local(links.table_url("0.0.0.0", 8000))
