@@ -1,9 +1,18 @@
 """Everything that the replay viewer shows of a fight, as one viewer may see it."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from msgspec import Struct
 
-from roundlog.fight import Fight, Viewer, seat_of
+from roundlog import Log, Refusal, Seat
+from roundlog.audit import Verification, verify
+from roundlog.campaign import Stats, stats
+from roundlog.fight import Fight, Viewer, seat_of, timeline_of
+from roundlog.odds import TurningPoints, turning_points
 from roundlog.web.steps import Step, steps_of
+
+T = TypeVar("T")
 
 
 class Review(Struct, frozen=True):
@@ -15,17 +24,45 @@ class Review(Struct, frozen=True):
     rules: str
     view: str  # the role of whoever it was made for
     steps: tuple[Step, ...]
+    verification: Verification
+    stats: Stats | None
+    odds: TurningPoints | None
 
 
 def review(fight: Fight, viewer: Viewer = None, *, odds: bool = True) -> Review:
-    """What the replay viewer shows. Without `odds`, it leaves out the chances, which take longest."""
+    """What the replay viewer shows. Without `odds`, it leaves out the chances, which take longest.
+
+    A damaged fight is shown as far as it can be read, and one whose rule system is gone has no odds.
+    """
     seat = seat_of(viewer)
-    status = fight.status(viewer=seat)
+    opening = fight.at(1, viewer=seat)
+    found = verify(Log(timeline_of(fight).store), fight=fight.id)
     return Review(
         fight=fight.id,
-        title=status.title,
-        campaign=status.campaign,
-        rules=status.rules,
+        title=opening.title,
+        campaign=opening.campaign,
+        rules=opening.rules,
         view=seat.role,
-        steps=tuple(steps_of(fight, seat, status.entry)),
+        steps=_readable_steps(fight, seat),
+        verification=found if seat.role == "gm" else found.for_players(),
+        stats=_if_possible(lambda: stats([fight], seat)),
+        odds=_if_possible(lambda: turning_points(fight, seat)) if odds else None,
     )
+
+
+def _readable_steps(fight: Fight, seat: Seat) -> tuple[Step, ...]:
+    steps: list[Step] = []
+    try:
+        for step in steps_of(fight, seat):
+            steps.append(step)
+    except Refusal as refusal:
+        if refusal.code != "damaged_log":  # which the verification reports
+            raise
+    return tuple(steps)
+
+
+def _if_possible(work: Callable[[], T]) -> T | None:
+    try:
+        return work()
+    except Refusal:
+        return None

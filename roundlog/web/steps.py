@@ -31,9 +31,9 @@ class Step(Struct, frozen=True, omit_defaults=True):
     fighters: dict[str, dict[str, Any] | None] = {}  # their changed fields; None for one who is gone
 
 
-def steps_of(fight: Fight, seat: Seat, last: int) -> Iterator[Step]:
+def steps_of(fight: Fight, seat: Seat) -> Iterator[Step]:
     presenter, before = Presenter(fight.id, seat), None
-    for frame in timeline_of(fight).frames(0, last):
+    for frame in timeline_of(fight).frames():
         presenter.forget_prompts()
         entry, after = entry_for(seat, frame), presenter.status(frame.after.record, frame.after.combat)
         scene, struck = _scene_changes(before, after)

@@ -8,7 +8,7 @@ export function openDialog(title, ...content) {
   const id = freshId();
   const dialog = h(
     "dialog",
-    { "aria-labelledby": id, onclose: () => dialog.remove() },
+    { "aria-labelledby": id, onclose: () => void dialog.remove() },
     h("h2", { id }, title),
     h("div", { class: "stack" }, content),
     iconButton("cross", "Close", { class: "bare close", onclick: () => dialog.close() }),
@@ -20,7 +20,7 @@ export function openDialog(title, ...content) {
 
 /** A text with a button to copy it. @param {string} name @param {string} text */
 export function copyable(name, text) {
-  const input = h("input", { readonly: true, value: text, "aria-label": name, onfocus: () => input.select() });
+  const input = h("input", { readonly: true, value: text, "aria-label": name, onfocus: () => void input.select() });
   const copy = async () => {
     input.select();
     // A page served over plain HTTP, as on a home network, has no `navigator.clipboard`.

@@ -1,0 +1,87 @@
+// Talking to the server with this seat's token. Addresses are relative, so the app can be mounted anywhere.
+
+import { h } from "./shared/dom.js";
+import { recall, remember } from "./shared/memory.js";
+
+const KEY = `token ${location.pathname}`;
+const RETRIES_MS = [400, 1200, 3000];
+const PATIENCE_MS = 12_000;
+
+// A tab keeps its own seat, so that a GM who tries a player's link in another stays the GM here.
+let token = recall("sessionStorage", KEY) ?? recall("localStorage", KEY);
+remember("sessionStorage", KEY, token);
+
+export class Refusal extends Error {
+  /** @param {string} code @param {string} message @param {string} hint */
+  constructor(code, message, hint) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+export function hasToken() {
+  return token !== null;
+}
+
+/** @param {string | null} next Null gives up the seat. */
+export function useToken(next) {
+  token = next;
+  remember("sessionStorage", KEY, next);
+  remember("localStorage", KEY, next);
+}
+
+/** Not `crypto.randomUUID`, which a page served over plain HTTP does not have. */
+export function newId() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** A successful response, or a `Refusal`. @param {string} path @param {RequestInit} [init] */
+export async function request(path, init = {}) {
+  const headers = { Authorization: `Bearer ${encodeURIComponent(token ?? "")}`, ...init.headers };
+  const response = await fetch(`v1/${path}`, { cache: "no-store", ...init, headers }).catch(lost);
+  if (response.ok) return response;
+  const { code, detail, hint } = await response.json().catch(lost); // a proxy's page, say
+  if (code === "bad_token") dispatchEvent(new Event("unseated"));
+  throw new Refusal(code, detail, hint);
+}
+
+/** @param {string} path @param {RequestInit} [init] @returns {Promise<any>} */
+export async function get(path, init) {
+  return (await request(path, init)).json().catch(lost);
+}
+
+/** @param {string} path @param {object | string | Blob} body A fight file may be TOML. @param {RequestInit} [init] */
+export function post(path, body, init = {}) {
+  const raw = typeof body === "string" || body instanceof Blob;
+  const headers = { "Content-Type": raw ? "application/toml" : "application/json", ...init.headers };
+  return get(path, { ...init, method: "POST", headers, body: raw ? body : JSON.stringify(body) });
+}
+
+/**
+ * Try again while no answer comes. Only for a request with an id, which the server acts on once.
+ * @template T @param {(signal: AbortSignal) => Promise<T>} send
+ */
+export async function persistently(send) {
+  for (const wait of RETRIES_MS) {
+    try {
+      return await send(AbortSignal.timeout(PATIENCE_MS));
+    } catch (error) {
+      if (!(error instanceof Refusal && ["no_answer", "log_busy", "store_fault"].includes(error.code))) throw error;
+      await new Promise((resume) => setTimeout(resume, wait));
+    }
+  }
+  return send(AbortSignal.timeout(PATIENCE_MS));
+}
+
+/** Download something that needs the token. @param {string} path @param {string} name */
+export async function save(path, name) {
+  const href = URL.createObjectURL(await (await request(path)).blob().catch(lost));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @returns {never} */
+function lost() {
+  throw new Refusal("no_answer", "The server is not answering.", "Check the connection, and try again.");
+}

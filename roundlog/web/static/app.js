@@ -1,0 +1,65 @@
+// The served app: takes a seat from the link, and shows whichever page the address names.
+
+import { Refusal, get, hasToken, useToken } from "./api.js";
+import { doorway, notice } from "./lobby/doorway.js";
+import { lobby } from "./lobby/lobby.js";
+import { newFight } from "./lobby/new-fight.js";
+import { table } from "./table/table.js";
+import { replay } from "./viewer/served.js";
+
+/** @type {View | undefined} */
+let current;
+let showing = "";
+let visits = 0;
+
+async function route() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  if (address.has("token")) {
+    useToken(address.get("token"));
+    address.delete("token");
+    history.replaceState(null, "", location.pathname + (address.size ? `#${address}` : ""));
+  } else if (address.has("replay") && address.get("replay") === showing) {
+    return; // another entry of the same replay, which the viewer sees to
+  }
+  const visit = ++visits;
+  document.body.ariaBusy = "true";
+  const view = await pageFor(address).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return notice(error, () => ((showing = ""), route()));
+  });
+  if (visit !== visits) return view.leave?.();
+  show(view);
+  showing = address.get("replay") ?? "";
+}
+
+/** @param {URLSearchParams} address @returns {Promise<View>} */
+async function pageFor(address) {
+  if (!hasToken()) return doorway();
+  /** @type {Seat} */
+  const me = await get("me");
+  const [fight, replayed] = [address.get("fight"), address.get("replay")];
+  if (fight) return table(fight, me);
+  if (replayed) return replay(replayed, me);
+  if (address.has("new")) return newFight(address.get("new") ?? "");
+  return lobby(me, { seatAtOnce: me.role !== "gm" && !address.has("fights") });
+}
+
+/** @param {View} view */
+function show(view) {
+  const first = !current;
+  current?.leave?.();
+  current = view;
+  document.body.ariaBusy = null;
+  document.body.replaceChildren(view.element);
+  scrollTo(0, 0);
+  if (!first) view.element.querySelector("h1")?.focus();
+}
+
+addEventListener("hashchange", route);
+addEventListener("unseated", () => {
+  visits++;
+  showing = "";
+  useToken(null);
+  show(doorway("That link does not work here. Its seat may have been revoked."));
+});
+route();

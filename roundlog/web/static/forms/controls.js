@@ -1,0 +1,40 @@
+// The pieces that forms are made of.
+
+import { freshId, h } from "../shared/dom.js";
+
+/** A form that never leaves the page. @param {Attributes} attributes @param {() => unknown} submit @param {...Child} children */
+export function form(attributes, submit, ...children) {
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h("form", { class: "stack", autocomplete: "off", ...attributes, onsubmit }, children);
+}
+
+/** @param {string} name @param {HTMLElement} control @param {string} [help] */
+export function labelled(name, control, help) {
+  const [id, helpId] = [freshId(), freshId()];
+  control.id = id;
+  if (help) control.setAttribute("aria-describedby", helpId);
+  return h("div", { class: "field" }, h("label", { for: id }, name), control, help && h("small", { id: helpId }, help));
+}
+
+/** A radio button or a checkbox that looks like a button. @param {Attributes} attributes @param {...Child} face */
+export function chip(attributes, ...face) {
+  return h("label", { class: "chip" }, h("input", attributes), h("span", {}, face));
+}
+
+/** @param {string} name @param {...Child} chips */
+export function chipGroup(name, ...chips) {
+  return h("fieldset", { class: "chips" }, h("legend", {}, name), chips);
+}
+
+/** @param {Attributes} attributes @param {[string, string][]} options Each value, and its name. @param {string} [chosen] */
+export function select(attributes, options, chosen) {
+  return h("select", attributes, options.map(([value, name]) => h("option", { value, selected: value === chosen }, name)));
+}
+
+/** @param {string} text */
+export function submitButton(text) {
+  return h("button", { type: "submit", class: "primary" }, text);
+}

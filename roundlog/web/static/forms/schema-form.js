@@ -1,0 +1,163 @@
+// Fields built from a JSON Schema. Whatever is left blank is left out, so that its default applies.
+
+import { h } from "../shared/dom.js";
+import { icon, iconButton } from "../shared/icons.js";
+import { label } from "../shared/wording.js";
+import { labelled, select } from "./controls.js";
+
+/**
+ * @typedef {{element: HTMLElement, read: () => unknown}} Field
+ * @typedef {object} Wishes
+ * @property {boolean} [required]
+ * @property {any} [value] What it starts with.
+ * @property {Record<string, [string, string][]>} [choices] For fields of these names, the values to pick from.
+ * @property {(name: string, schema: Schema) => boolean} [tucked] Which optional fields to fold away.
+ */
+
+/** The fields of an object, side by side. @param {Schema} schema @param {Wishes} [wishes] @returns {Field} */
+export function fieldsOf(schema, { value, choices, tucked } = {}) {
+  const fields = Object.entries(schema.properties ?? {}).map(([name, part]) => {
+    const required = schema.required?.includes(name);
+    const away = !required && tucked?.(name, part);
+    return { name, away, ...field(name, part, { required, value: value?.[name], choices, tucked }) };
+  });
+  const grid = (/** @type {boolean} */ away) =>
+    h("div", { class: "fields" }, fields.filter((each) => Boolean(each.away) === away).map((each) => each.element));
+  const folded = h("details", {}, h("summary", {}, "More"), grid(true));
+  // A browser cannot point at a fault in a field that is folded away.
+  folded.addEventListener("invalid", () => (folded.open = true), true);
+  return {
+    element: h("div", { class: "stack" }, grid(false), fields.some((each) => each.away) && folded),
+    read: () => Object.fromEntries(fields.map(({ name, read }) => [name, read()]).filter(([, read]) => read !== undefined)),
+  };
+}
+
+/** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function field(name, schema, wishes) {
+  if (schema.anyOf) return union(name, schema, wishes);
+  const [type] = [schema.type].flat();
+  if (schema.const !== undefined) return { element: h("span", { hidden: true }), read: () => schema.const };
+  if (type === "array") return list(name, schema, wishes);
+  if (type === "object") return schema.properties ? group(name, schema, wishes) : namedValues(name, schema);
+  if (type === "boolean" && (schema.default === false || wishes.required)) return checkbox(name, schema, wishes);
+  const { element, read } = control(name, schema, wishes);
+  return { element: labelled(label(name), element, schema.description), read };
+}
+
+/** One value, with no label. @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function control(name, schema, { required, value, choices }) {
+  const [type] = [schema.type].flat();
+  const offered = choices && Object.hasOwn(choices, name) ? choices[name] : undefined;
+  const values = offered?.map(([each]) => each) ?? schema.enum ?? (type === "boolean" ? [true, false] : undefined);
+  if (values) {
+    /** @type {[string, string][]} */
+    const options = values.map((each, n) => [`${n}`, offered?.[n][1] ?? (typeof each === "boolean" ? (each ? "yes" : "no") : `${each}`)]);
+    const chosen = values.findIndex((each) => each === (value ?? schema.default));
+    const element = select({ required }, chosen < 0 ? [["", required ? "Choose…" : "–"], ...options] : options, `${chosen}`);
+    return { element, read: () => (element.value ? values[Number(element.value)] : undefined) };
+  }
+  const example = schema.default || schema.examples?.[0];
+  const common = { required, placeholder: typeof example === "object" || !example ? null : `${schema.default ? "" : "e.g. "}${example}` };
+  if (type === "integer") {
+    const element = h("input", { ...common, type: "number", min: schema.minimum, max: schema.maximum, value });
+    return { element, read: () => (element.value ? element.valueAsNumber : undefined) };
+  }
+  const element = h((schema.maxLength ?? 0) > 10_000 ? "textarea" : "input", { ...common, maxlength: schema.maxLength });
+  element.value = value ?? "";
+  return { element, read: () => element.value.trim() || undefined };
+}
+
+/** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function checkbox(name, schema, { value, required }) {
+  const input = h("input", { type: "checkbox", checked: value });
+  const element = labelled(label(name), input, schema.description);
+  element.classList.add("ticked");
+  return { element, read: () => input.checked || (required ? false : undefined) };
+}
+
+/** The server reads text as whichever type fits, so simple alternatives share one box.
+ * @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function union(name, { anyOf = [], ...rest }, wishes) {
+  const kinds = anyOf.filter((kind) => kind.type !== "null");
+  const richest = kinds.length === 1 ? kinds[0] : kinds.find((kind) => kind.type === "object" || kind.type === "array");
+  const words = kinds.flatMap((kind) => kind.enum ?? []);
+  const description = [rest.description, !richest && words.length && `It may be ${words.join(", ")}.`].filter(Boolean).join(" ");
+  return field(name, { ...(richest ?? { type: "string" }), ...rest, description }, wishes);
+}
+
+/** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function group(name, schema, wishes) {
+  if (!wishes.required && schema.required?.length) {
+    const { element, read } = rows(name, schema, 1, [], () => fieldsOf(schema, wishes));
+    return { element, read: () => read()[0] };
+  }
+  const { element, read } = fieldsOf(schema, { ...wishes, tucked: undefined });
+  const box = boxed(name, schema, element);
+  box.hidden = !Object.keys(schema.properties ?? {}).length;
+  return { element: box, read: () => unlessEmpty(/** @type {object} */ (read()), wishes) };
+}
+
+/** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function list(name, schema, wishes) {
+  const item = schema.items ?? {};
+  const { element, read } = rows(name, schema, Infinity, wishes.value ?? (wishes.required ? [undefined] : []), (value) =>
+    item.properties ? fieldsOf(item, { ...wishes, value }) : bare(label(name), control(name, item, { ...wishes, value, required: true })),
+  );
+  return { element, read: () => unlessEmpty(read(), wishes) };
+}
+
+/** A table whose keys are the user's own, such as skills. @param {string} name @param {Schema} schema @returns {Field} */
+function namedValues(name, schema) {
+  const kind = typeof schema.additionalProperties === "object" ? schema.additionalProperties : {};
+  const { element, read } = rows(name, schema, Infinity, [], () =>
+    fieldsOf({ properties: { name: { type: "string" }, value: kind }, required: ["name", "value"] }),
+  );
+  return { element, read: () => unlessEmpty(Object.fromEntries(read().map(({ name, value }) => [name, value])), {}) };
+}
+
+/**
+ * Rows that can be added and removed.
+ * @param {string} name @param {Schema} schema @param {number} most @param {unknown[]} values @param {(value?: unknown) => Field} make
+ */
+function rows(name, schema, most, values, make) {
+  /** @type {Set<Field>} */
+  const present = new Set();
+  const holder = h("div", { class: "rows" });
+
+  /** @param {unknown} [value] */
+  function add(value) {
+    const row = make(value);
+    const onclick = () => {
+      present.delete(row);
+      wrapper.remove();
+      adder.hidden = false;
+      adder.focus();
+    };
+    const wrapper = h("div", { class: "row" }, row.element, iconButton("cross", `Remove from ${label(name)}`, { onclick }));
+    present.add(row);
+    holder.append(wrapper);
+    adder.hidden = present.size >= most;
+    return wrapper;
+  }
+
+  const onclick = () => /** @type {HTMLElement | null} */ (add().querySelector("input, select"))?.focus();
+  const adder = h("button", { type: "button", class: "add", "aria-label": `Add to ${label(name)}`, onclick }, icon("plus"), "Add");
+  for (const value of values) add(value);
+  return { element: boxed(name, schema, holder, adder), read: () => /** @type {any[]} */ ([...present].map((row) => row.read())) };
+}
+
+/** @param {string} name @param {Field} field */
+function bare(name, field) {
+  field.element.ariaLabel = name;
+  return field;
+}
+
+/** @param {string} name @param {Schema} schema @param {...Child} content */
+function boxed(name, { description }, ...content) {
+  return h("fieldset", { class: "group" }, h("legend", {}, label(name), description && h("small", {}, description)), content);
+}
+
+/** @param {object} value @param {Wishes} wishes */
+function unlessEmpty(value, { required }) {
+  return required || Object.keys(value).length ? value : undefined;
+}

@@ -1,0 +1,106 @@
+// A decision as buttons, built from the prompt's description alone.
+
+import { chip, chipGroup, form, labelled, select, submitButton } from "../forms/controls.js";
+import { fill, h } from "../shared/dom.js";
+import { label } from "../shared/wording.js";
+
+const MOST_CHIPS = 12;
+
+/**
+ * @typedef {Record<string, string | number | boolean>} Values
+ * @typedef {{option?: string, values: Values}} Draft What is half chosen. It outlives the form.
+ * @typedef {Parameter & {choices: [string, string][]}} Asked With each legal value and its name.
+ * @typedef {{name: string, params: Asked[]}} Option
+ */
+
+/** The options, with the fighters that they may name spelt out. @param {Prompt} prompt @param {Status} status @returns {Option[]} */
+export function optionsOf(prompt, { lists, fighters }) {
+  const names = new Map(fighters.map(({ id, name }) => [id, name]));
+  /** @param {Parameter} param @returns {[string, string][]} */
+  const choices = ({ among, without, values = [] }) =>
+    among
+      ? lists[among].filter((id) => !without?.includes(id)).map((id) => [id, names.get(id) ?? id])
+      : values.map((value) => [value, label(value)]);
+  return prompt.options.map(({ name, params }) => ({ name, params: params.map((param) => ({ ...param, choices: choices(param) })) }));
+}
+
+/** @param {Option[]} options @param {Draft} draft @param {(option: string, values: Values) => void} send */
+export function decision(options, draft, send) {
+  const details = h("div", { class: "details" });
+  const buttons = options.map((option) => {
+    const onclick = () => {
+      if (!option.params.length) return send(option.name, {});
+      open(draft.option === option.name ? undefined : option);
+      details.scrollIntoView({ block: "nearest" });
+    };
+    return h("button", { type: "button", class: option.params.length > 0 && "opens", onclick }, label(option.name));
+  });
+
+  /** @param {Option} [option] */
+  function open(option) {
+    draft.option = option?.name;
+    options.forEach((each, n) => each.params.length && buttons[n].setAttribute("aria-expanded", String(each === option)));
+    fill(details, option && parameters(option, draft, send));
+  }
+
+  open(options.length === 1 && options[0].params.length ? options[0] : options.find(({ name }) => name === draft.option));
+  return h("div", { class: "stack" }, h("div", { class: "options" }, buttons), details);
+}
+
+/** @param {Option} option @param {Draft} draft @param {(option: string, values: Values) => void} send */
+function parameters({ name, params }, draft, send) {
+  function read() {
+    const data = new FormData(element);
+    /** @type {Values} */
+    const values = {};
+    for (const { name, kind } of params) {
+      const given = data.get(name);
+      if (given) values[name] = kind === "flag" || (kind === "number" ? Number(given) : String(given));
+    }
+    return values;
+  }
+
+  function barFlags() {
+    const data = new FormData(element);
+    for (const { name, not_with } of params.filter((param) => param.kind === "flag")) {
+      const box = /** @type {HTMLInputElement} */ (element.querySelector(`[name="${CSS.escape(name)}"]`));
+      box.disabled = Object.entries(not_with ?? {}).some(([other, barred]) => barred.includes(String(data.get(other))));
+      box.checked &&= !box.disabled;
+    }
+  }
+
+  const oninput = () => {
+    barFlags();
+    draft.values = read();
+  };
+  const flags = params.filter((param) => param.kind === "flag");
+  const element = form(
+    { oninput, "aria-label": label(name) },
+    () => send(name, read()),
+    params.filter((param) => param.kind !== "flag").map((param) => control(param, draft.values[param.name])),
+    flags.length > 0 &&
+      chipGroup("Also", flags.map(({ name }) => chip({ type: "checkbox", name, checked: draft.values[name] === true }, label(name)))),
+    submitButton(`Confirm ${name.replaceAll("_", " ")}`),
+  );
+  barFlags();
+  return element;
+}
+
+/** @param {Asked} param @param {Values[string] | undefined} drafted */
+function control(param, drafted) {
+  const { name, kind, required, min = 0, max = 0 } = param;
+  if (kind === "text") return labelled(label(name), h("input", { name, required, maxlength: max, value: drafted }));
+  if (kind === "number" && max - min >= MOST_CHIPS) {
+    return labelled(`${label(name)}, from ${min} to ${max}`, h("input", { type: "number", name, required, min, max, value: drafted }));
+  }
+  /** @type {[string, string][]} */
+  const choices = kind === "number" ? Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`]) : [...param.choices];
+  if (!required && !param.default) choices.unshift(["", "None"]);
+  const obvious = param.default ?? (choices.length === 1 || !required ? choices[0][0] : undefined);
+  const chosen = choices.some(([value]) => value === `${drafted}`) ? `${drafted}` : obvious;
+  if (choices.length > MOST_CHIPS) {
+    return labelled(label(name), select({ name, required }, chosen === undefined ? [["", "Choose…"], ...choices] : choices, chosen));
+  }
+  const chips = choices.map(([value, text]) => chip({ type: "radio", name, value, required, checked: value === chosen }, text));
+  return chipGroup(label(name), chips);
+}

@@ -1,0 +1,60 @@
+// What a player can arrange outside their turn: standing answers, automatic play, and cutting the dice.
+
+import { get } from "../api.js";
+import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
+import { outlet } from "../forms/outlet.js";
+import { openDialog } from "../shared/dialog.js";
+import { h } from "../shared/dom.js";
+import { label } from "../shared/wording.js";
+
+/** @param {import("./live-fight.js").LiveFight} fight */
+export async function habits(fight) {
+  const { description } = await get(`rules/${encodeURIComponent(fight.status.rules)}`);
+  /** @type {string[]} */
+  const standing = description.standing;
+  const refusals = outlet();
+
+  /** @param {Command} command */
+  const send = (command) =>
+    refusals.attempt(async () => {
+      await fight.send(command);
+      dialog.close();
+    });
+
+  /** @param {Fighter} fighter */
+  function forFighter({ id, name, auto, always }) {
+    const chips = ["", ...standing].map((value) =>
+      chip({ type: "radio", name: "always", value, checked: value === (always[0] ?? "") }, value ? `Always ${label(value).toLowerCase()}` : "Ask me"),
+    );
+    const keep = () => send({ type: "always", fighter: id, options: new FormData(fields).getAll("always").filter(Boolean) });
+    const hand = () => send({ type: auto ? "manual" : "auto", who: id });
+    /** @type {HTMLFormElement} */
+    const fields = form(
+      {},
+      keep,
+      h("h3", {}, name),
+      standing.length > 0 && chipGroup("Standing answer", chips),
+      h(
+        "div",
+        { class: "actions" },
+        h("button", { type: "button", onclick: hand }, auto ? "Take back control" : "Play for me"),
+        standing.length > 0 && h("button", { type: "submit" }, "Keep this answer"),
+      ),
+    );
+    return fields;
+  }
+
+  const words = h("input", { required: true, maxlength: 4000 });
+  const dialog = openDialog(
+    "Your seat",
+    fight.status.fighters.filter(({ id }) => fight.me.plays.includes(id)).map(forFighter),
+    form(
+      {},
+      () => send({ type: "cut", words: words.value }),
+      h("h3", {}, "The dice"),
+      labelled("Any words", words, "They are mixed into every later roll that the engine makes."),
+      submitButton("Cut the dice"),
+    ),
+    refusals.element,
+  );
+}

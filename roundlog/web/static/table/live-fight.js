@@ -1,0 +1,82 @@
+// One fight as this seat knows it, kept up to date; and sending commands to it.
+
+import { newId, persistently, post } from "../api.js";
+import { History } from "../shared/history.js";
+import { follow } from "./stream.js";
+
+// A quick answer puts the next prompt under the finger before a double tap's second half lands.
+const SETTLE_MS = 350;
+
+export class LiveFight {
+  history = new History();
+  /** @type {Set<(news: Entry[]) => void>} Each is called when the status or the story has moved on. */
+  watchers = new Set();
+  #path;
+  #unanswered = { request: "", id: "" };
+  #settling = 0;
+
+  /** @param {Status} status @param {Seat} me */
+  constructor(status, me) {
+    this.status = status;
+    /** @type {Status | undefined} */
+    this.before = undefined;
+    this.me = me;
+    this.#path = `fights/${encodeURIComponent(status.fight)}`;
+  }
+
+  /** @param {(connected: boolean) => void} linked @returns {() => void} Stops it. */
+  follow(linked) {
+    const opening = this.status.entry;
+    return follow(this.#path, {
+      linked,
+      after: () => this.history.last,
+      told: (entries) => {
+        const news = entries.filter(({ status, ...entry }) => this.history.add(entry) && entry.seq > opening);
+        this.#update(entries.findLast((entry) => entry.status)?.status, news);
+      },
+    });
+  }
+
+  /** @param {string} id */
+  nameOf(id) {
+    return this.status.fighters.find((fighter) => fighter.id === id)?.name ?? id;
+  }
+
+  /**
+   * Send a typed command or a line, tied to the prompt that it answers or else to the entry that it follows.
+   * @param {Command | string} command @param {{prompt: string} | {expect: number}} [tie]
+   */
+  async send(command, tie = { expect: this.status.entry }) {
+    const body = { ...bodyOf(command), ...tie };
+    const request = JSON.stringify(body);
+    // Pressing again after no answer came is a retry, and so keeps its id.
+    if (request !== this.#unanswered.request) this.#unanswered = { request, id: newId() };
+    const { id } = this.#unanswered;
+    this.#settle();
+    const outcome = await persistently((signal) => post(`${this.#path}/commands`, { id, ...body }, { signal }));
+    this.#unanswered = { request: "", id: "" };
+    this.#update(outcome.status, []);
+  }
+
+  /** @param {Command | string} command @returns {Promise<Preview>} */
+  preview(command) {
+    return post(`${this.#path}/preview`, bodyOf(command));
+  }
+
+  /** @param {Status | null | undefined} status @param {Entry[]} news */
+  #update(status, news) {
+    if (status && status.entry > this.status.entry) [this.before, this.status] = [this.status, status];
+    for (const watcher of this.watchers) watcher(news);
+  }
+
+  #settle() {
+    document.body.classList.add("settling");
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
+  }
+}
+
+/** @param {Command | string} command */
+function bodyOf(command) {
+  return typeof command === "string" ? { line: command } : { command };
+}

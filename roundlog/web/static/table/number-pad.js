@@ -1,0 +1,70 @@
+// Typing the faces of real dice, without a phone's own keyboard covering the fight.
+
+import { form, submitButton } from "../forms/controls.js";
+import { h } from "../shared/dom.js";
+import { iconButton } from "../shared/icons.js";
+
+/** Such as "2d6 + d20". @param {number[]} dice */
+export function diceNamed(dice) {
+  const count = (/** @type {number} */ sides) => dice.filter((each) => each === sides).length;
+  return [...new Set(dice)].map((sides) => `${count(sides) > 1 ? count(sides) : ""}d${sides}`).join(" + ");
+}
+
+/** A box for each die. @param {number[]} dice @param {Attributes} [attributes] */
+export function faceBoxes(dice, attributes = {}) {
+  const boxes = dice.map((sides, place) => {
+    const name = dice.length > 1 ? `Die ${place + 1}, a d${sides}` : `The d${sides}`;
+    return h("input", { type: "number", required: true, min: 1, max: sides, placeholder: `d${sides}`, "aria-label": name, ...attributes });
+  });
+  return { boxes, element: h("div", { class: "faces" }, boxes), read: () => boxes.map((box) => box.valueAsNumber) };
+}
+
+/** @param {number[]} dice @param {(roll: {faces: number[]} | {engine: true}) => void} send */
+export function numberPad(dice, send) {
+  const { boxes, element, read } = faceBoxes(dice, { inputmode: "none" });
+  let place = 0;
+  let fresh = true; // the next digit starts a face, and does not add to one
+
+  /** @param {number} next */
+  function choose(next) {
+    [place, fresh] = [Math.min(Math.max(next, 0), dice.length - 1), true];
+    boxes.forEach((box, n) => box.classList.toggle("chosen", n === place));
+  }
+
+  /** @param {number} digit */
+  function type(digit) {
+    const longer = 10 * Number(boxes[place].value) + digit;
+    const face = fresh || longer > dice[place] ? digit : longer;
+    if (face < 1 || face > dice[place]) return;
+    boxes[place].value = String(face);
+    fresh = false;
+    if (10 * face > dice[place]) choose(place + 1);
+  }
+
+  function erase() {
+    choose(boxes[place].value ? place : place - 1);
+    boxes[place].value = "";
+  }
+
+  boxes.forEach((box, n) => box.addEventListener("focus", () => choose(n)));
+  choose(0);
+  const largest = Math.max(...dice);
+  const keys = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0].filter((digit) => largest > 9 || (digit && digit <= largest));
+  return form(
+    { class: "stack dice-pad" },
+    () => send({ faces: read() }),
+    h(
+      "div",
+      { class: "readout" },
+      element,
+      dice.length > 1 && largest > 9 && iconButton("on", "Next die", { onclick: () => choose(place + 1) }),
+      iconButton("erase", "Erase", { onclick: erase }),
+    ),
+    h(
+      "div",
+      { class: "digits", role: "group", "aria-label": "Number pad", "--across": keys.length > 6 ? Math.ceil(keys.length / 2) : keys.length },
+      keys.map((digit) => h("button", { type: "button", onclick: () => type(digit) }, digit)),
+    ),
+    h("div", { class: "actions" }, h("button", { type: "button", onclick: () => send({ engine: true }) }, "Roll for me"), submitButton("Send roll")),
+  );
+}

@@ -1,0 +1,62 @@
+// What a command would change, shown before the GM sends it.
+
+import { refusalNote } from "../forms/outlet.js";
+import { Refusal } from "../api.js";
+import { fill, h } from "../shared/dom.js";
+import { capital } from "../shared/wording.js";
+
+/**
+ * Keeps a preview true to a form and to the fight, until the dialog that it is in closes.
+ * @param {import("./live-fight.js").LiveFight} fight
+ * @param {() => Command | null} command Null while the form is unfinished.
+ */
+export function previewer(fight, command) {
+  const element = h("section", { class: "preview", "aria-label": "Preview", "aria-live": "polite" });
+  let asked = "";
+  /** @type {Promise<number>} */
+  let shownAt = Promise.resolve(fight.status.entry);
+
+  function refresh() {
+    const [wanted, entry] = [command(), fight.status.entry];
+    const request = JSON.stringify([wanted, entry]);
+    if (request === asked) return;
+    asked = request;
+    const show = (/** @type {Child} */ content) => {
+      if (request === asked) fill(element, content);
+      return entry;
+    };
+    shownAt = wanted
+      ? fight.preview(wanted).then(described, (error) => (error instanceof Refusal ? refusalNote(error) : Promise.reject(error))).then(show)
+      : Promise.resolve(show(h("p", { class: "quiet" }, "Fill it in to see what would change.")));
+  }
+
+  /** @param {Preview} preview */
+  function described({ changes, voided, dropped, narration, status }) {
+    const name = (/** @type {string} */ id) => status.fighters.find((each) => each.id === id)?.name ?? fight.nameOf(id);
+    const changed = changes.map(({ fighter, what, before, after }) =>
+      h("li", {}, fighter ? `${name(fighter)}, ${what === "hp" ? "HP" : what}` : capital(what), ": ", h("b", {}, `${before ?? "none"} → ${after ?? "none"}`)),
+    );
+    return [
+      h("h3", {}, "What would change"),
+      h(
+        "ul",
+        {},
+        changed.length ? changed : h("li", {}, "Nobody’s health or standing, as far as the next die"),
+        voided.length > 0 && h("li", {}, `Void: ${voided.map((roll) => `r${roll}`).join(", ")}`),
+        dropped.map((line) => h("li", {}, line)),
+      ),
+      h("details", {}, h("summary", {}, "How it would be told"), narration.map((line) => h("p", {}, line))),
+    ];
+  }
+
+  /** @param {HTMLDialogElement} dialog */
+  function watch(dialog) {
+    fight.watchers.add(refresh);
+    dialog.addEventListener("input", refresh);
+    dialog.addEventListener("close", () => fight.watchers.delete(refresh));
+    refresh();
+  }
+
+  /** The entry that the latest preview is of, so that what is sent is what was shown. */
+  return { element, watch, entry: () => shownAt };
+}

@@ -1,0 +1,88 @@
+// Disputing a roll, and ruling on one.
+
+import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
+import { outlet } from "../forms/outlet.js";
+import { openDialog } from "../shared/dialog.js";
+import { h, redrawn } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { told } from "../shared/story.js";
+import { capital, sender } from "../shared/wording.js";
+import { faceBoxes } from "./number-pad.js";
+import { previewer } from "./previews.js";
+
+/** @typedef {import("./live-fight.js").LiveFight} LiveFight */
+
+/** @param {LiveFight} fight @param {number} roll */
+export function dispute(fight, roll) {
+  const [refusals, reason] = [outlet(), h("input", { maxlength: 4000, placeholder: "e.g. the die was cocked" })];
+  const send = async () => {
+    await fight.send({ type: "dispute", roll, reason: reason.value });
+    dialog.close();
+  };
+  const dialog = openDialog(
+    `Dispute r${roll}`,
+    quoted(fight, roll),
+    form(
+      {},
+      () => refusals.attempt(send),
+      labelled("Reason", reason, "Everyone sees it, and it stays on the record. Play goes on until the GM rules."),
+      refusals.element,
+      submitButton("Dispute this roll"),
+    ),
+  );
+}
+
+/** @param {LiveFight} fight @param {number} roll */
+export function rule(fight, roll) {
+  const [refusals, reason] = [outlet(), h("input", { maxlength: 4000 })];
+  const faces = faceBoxes(fight.history.rolls.get(roll)?.dice ?? []);
+  const correction = h("fieldset", { hidden: true, disabled: true }, h("legend", {}, "The faces that it should show"), faces.element);
+  const verdict = () => String(new FormData(fields).get("verdict"));
+  const command = () => ({ type: verdict(), roll, ...(verdict() === "correct" && { faces: faces.read() }) });
+  const preview = previewer(fight, () => (fields.matches(":valid") ? command() : null));
+  const send = async () => {
+    await fight.send({ ...command(), reason: reason.value }, { expect: await preview.entry() });
+    dialog.close();
+  };
+  const verdicts = ["uphold", "reroll", "correct"].map((value, n) => chip({ type: "radio", name: "verdict", value, checked: !n }, capital(value)));
+  /** @type {HTMLFormElement} */
+  const fields = form(
+    { oninput: () => (correction.hidden = correction.disabled = verdict() !== "correct") },
+    () => refusals.attempt(send),
+    chipGroup("Ruling", verdicts),
+    correction,
+    labelled("Reason", reason),
+    preview.element,
+    refusals.element,
+    submitButton("Give the ruling"),
+  );
+  const challenges = fight.status.disputes.filter((each) => each.roll === roll);
+  const dialog = openDialog(`Rule on r${roll}`, quoted(fight, roll), challenges.map((each) => h("p", {}, challenge(each))), fields);
+  preview.watch(dialog);
+}
+
+/** The disputes that wait for a ruling. @param {LiveFight} fight */
+export function openDisputes(fight) {
+  const element = h("ul", { class: "disputes", "aria-label": "Open disputes" });
+  const draw = redrawn(element, (/** @type {Disputed} */ each) =>
+    h(
+      "li",
+      {},
+      icon("flag"),
+      h("p", {}, challenge(each)),
+      fight.me.role === "gm" && h("button", { type: "button", onclick: () => rule(fight, each.roll) }, "Rule"),
+    ),
+  );
+  return { element, show: () => draw(fight.status.disputes) };
+}
+
+/** @param {Disputed} dispute */
+function challenge({ by, roll, reason }) {
+  return [h("b", {}, `${capital(sender(by))} disputes r${roll}`), reason && `: “${reason}”`];
+}
+
+/** The latest telling of a roll. @param {LiveFight} fight @param {number} roll */
+function quoted({ history }, roll) {
+  const line = history.entries.flatMap((entry) => entry.lines).findLast((each) => each.roll === roll);
+  return line && h("blockquote", {}, told(line, []));
+}

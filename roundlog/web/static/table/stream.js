@@ -1,0 +1,70 @@
+// A fight's event stream, which mends itself after a dropped connection or a sleep.
+
+import { Refusal, request } from "../api.js";
+
+const SILENCE_MS = 40_000; // the server says something every 15 seconds
+const LONGEST_WAIT_MS = 5000;
+
+/**
+ * @param {string} path
+ * @param {object} listener
+ * @param {() => number} listener.after The last entry seen.
+ * @param {(entries: (Entry & {status: Status | null})[]) => void} listener.told
+ * @param {(connected: boolean) => void} listener.linked
+ * @returns {() => void} Stops it.
+ */
+export function follow(path, { after, told, linked }) {
+  const listening = new AbortController();
+  let attempt = new AbortController();
+  let [failures, timer] = [0, 0];
+
+  async function connect() {
+    attempt.abort();
+    const own = (attempt = new AbortController());
+    const heard = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => own.abort(), SILENCE_MS);
+    };
+    try {
+      heard();
+      const response = await request(`${path}/stream?after=${after()}`, { signal: own.signal });
+      await read(response, (events) => {
+        heard();
+        failures = 0;
+        linked(true);
+        if (events.length) told(events);
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal || error instanceof TypeError || error instanceof DOMException)) throw error;
+    }
+    if (own !== attempt || listening.signal.aborted) return;
+    linked(false);
+    clearTimeout(timer);
+    timer = setTimeout(connect, Math.min(LONGEST_WAIT_MS, 300 * 2 ** failures++) * (0.5 + Math.random() / 2));
+  }
+
+  // After a sleep the old connection may look open and be dead, so it is never trusted.
+  const wake = () => document.hidden || connect();
+  document.addEventListener("visibilitychange", wake, { signal: listening.signal });
+  addEventListener("online", wake, { signal: listening.signal });
+  addEventListener("offline", () => attempt.abort(), { signal: listening.signal });
+  connect();
+
+  return () => {
+    listening.abort();
+    attempt.abort();
+    clearTimeout(timer);
+  };
+}
+
+/** Hand over the whole events in each piece that arrives, even if there are none.
+ * @param {Response} response @param {(events: any[]) => void} arrived */
+async function read(response, arrived) {
+  const reader = /** @type {ReadableStream<BufferSource>} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  let partial = "";
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const lines = (partial + piece.value).split("\n");
+    partial = lines.pop() ?? "";
+    arrived(lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice("data:".length))));
+  }
+}

@@ -1,0 +1,133 @@
+// The live table: the order, the story so far, and this seat's move.
+
+import { get } from "../api.js";
+import { outlet } from "../forms/outlet.js";
+import { watchLatest } from "../lobby/latest.js";
+import { seats } from "../lobby/seats.js";
+import { openDialog } from "../shared/dialog.js";
+import { announcer, fill, h, redrawn } from "../shared/dom.js";
+import { cardsOf, fighterCard } from "../shared/fighters.js";
+import { icon, iconButton, tool } from "../shared/icons.js";
+import { masthead } from "../shared/masthead.js";
+import { phaseTrack } from "../shared/phases.js";
+import { Sides } from "../shared/sides.js";
+import { Story } from "../shared/story.js";
+import { dock } from "./dock.js";
+import { gmWord } from "./gm-word.js";
+import { habits } from "./habits.js";
+import { LiveFight } from "./live-fight.js";
+import { dispute, openDisputes, rule } from "./rulings.js";
+
+const MOST_LINES_SPOKEN = 20;
+
+/** @param {string} id @param {Seat} me @returns {Promise<View>} */
+export async function table(id, me) {
+  const fight = new LiveFight(await get(`fights/${encodeURIComponent(id)}`), me);
+  const [phases, voice, disputes, order, tools] = [phaseTrack(), announcer(), openDisputes(fight), lineUp(fight), toolbar(fight)];
+  const answers = dock(fight, voice.say);
+  const story = new Story(fight.history, { beside: (roll) => besideRoll(fight, roll) });
+  const link = h("span", { class: "link", role: "status" }, "Connecting");
+  const banner = h("div", { class: "banner", role: "status" });
+  const carrying = h("p", { class: "carrying" }, "A ruling has raised a new question. Later play carries on once it is answered.");
+  const { title, rules } = fight.status;
+  const element = h(
+    "div",
+    { class: "table" },
+    masthead(
+      { title, detail: [link, ` · ${me.role === "gm" ? "GM" : me.name} · ${rules}`], home: "#fights" },
+      tool("chart", "Replay", { href: `#${new URLSearchParams({ replay: id })}` }),
+    ),
+    banner,
+    h(
+      "main",
+      {},
+      phases.element,
+      order.element,
+      h("div", { class: "telling" }, story.element, disputes.element, carrying),
+      answers.element,
+      tools.element,
+    ),
+    voice.element,
+  );
+
+  /** @param {Entry[]} news */
+  function show(news) {
+    const lines = news.flatMap((entry) => entry.lines).slice(-MOST_LINES_SPOKEN);
+    if (lines.length) voice.say(lines.map((line) => line.text).join(". "));
+    phases.show(fight.status);
+    for (const part of [order, disputes, answers, tools]) part.show();
+    carrying.hidden = !fight.status.carrying;
+    story.follow();
+    document.title = `${me.role === "player" && fight.status.prompts.length ? "Your move · " : ""}${title} · roundlog`;
+  }
+
+  fight.watchers.add(show);
+  show([]);
+  const stopStream = fight.follow((connected) => {
+    const state = connected ? "Live" : "Reconnecting";
+    if (link.textContent !== state) link.textContent = link.dataset.state = state;
+  });
+  const stopWatching = watchLatest((latest) => {
+    if (latest.id === id || latest.phase === "ended") return fill(banner);
+    const href = `#${new URLSearchParams({ fight: latest.id })}`;
+    fill(banner, h("a", { href }, `A newer fight is on: ${latest.title}`, icon("on")));
+  });
+  return { element, leave: () => (stopStream(), stopWatching()) };
+}
+
+/** Everyone in this round's order, and then those who are not in it. @param {LiveFight} fight */
+function lineUp(fight) {
+  const sides = new Sides();
+  const element = h("ol", { class: "fighters line-up", "aria-label": "Order", tabindex: 0 });
+  const draw = redrawn(element, (/** @type {import("../shared/fighters.js").Card} */ card) => fighterCard(card, sides));
+  /** @type {string | null} */
+  let turn = null;
+
+  function show() {
+    const { status, before, me } = fight;
+    const last = status.fighters.length + 1;
+    for (const { side } of status.fighters) sides.tint(side);
+    draw(cardsOf(status, before, me.plays).sort((one, other) => (one.place || last) - (other.place || last)));
+    if (turn !== status.turn) element.querySelector(".acting")?.scrollIntoView({ block: "nearest" });
+    turn = status.turn;
+  }
+
+  return { element, show };
+}
+
+/** @param {LiveFight} fight @param {number} roll */
+function besideRoll(fight, roll) {
+  if (fight.me.role === "gm") return iconButton("scales", `Rule on r${roll}`, { onclick: () => rule(fight, roll) });
+  return fight.me.role === "player" && iconButton("flag", `Dispute r${roll}`, { onclick: () => dispute(fight, roll) });
+}
+
+/** @param {LiveFight} fight */
+function toolbar(fight) {
+  const { role } = fight.me;
+  const refusals = outlet();
+  /** @param {import("../shared/icons.js").IconName} name @param {string} text @param {() => Promise<unknown>} work */
+  const button = (name, text, work) => {
+    // Not `disabled`, which would throw a keyboard's focus away after the last undo.
+    const onclick = () => made.ariaDisabled === "true" || refusals.attempt(work);
+    const made = h("button", { type: "button", class: "bare", onclick }, icon(name), text);
+    return made;
+  };
+  const undo = button("undo", "Undo", () => fight.send({ type: "undo" }));
+  const redo = button("redo", "Redo", () => fight.send({ type: "redo" }));
+  const invite = async () => openDialog("Seats", await seats(fight.me, fight.status.fighters));
+  const buttons =
+    role === "gm"
+      ? [undo, redo, button("word", "GM’s word", () => gmWord(fight)), button("people", "Seats", invite)]
+      : [undo, button("die", "Your seat", () => habits(fight))];
+  const element = h("div", { class: "toolbar", hidden: role === "spectator" }, refusals.element, h("div", {}, buttons));
+  let entry = 0;
+
+  function show() {
+    undo.ariaDisabled = String(!fight.status.can_undo);
+    redo.ariaDisabled = String(!fight.status.can_redo);
+    if (entry !== fight.status.entry) refusals.clear();
+    entry = fight.status.entry;
+  }
+
+  return { element, show };
+}

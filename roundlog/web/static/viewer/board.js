@@ -1,0 +1,58 @@
+// The fighters at one moment, side against side, and what has just happened.
+
+import { arrange, fill, h, redrawn } from "../shared/dom.js";
+import { cardsOf, fighterCard } from "../shared/fighters.js";
+import { icon } from "../shared/icons.js";
+import { marksOf, told } from "../shared/story.js";
+import { percent, sender } from "../shared/wording.js";
+
+/** @param {import("../shared/sides.js").Sides} sides */
+export function board(sides) {
+  const element = h("div", { class: "board", role: "region", "aria-label": "Fighters", tabindex: 0 });
+  /** @type {Map<string, ReturnType<typeof column>>} */
+  const columns = new Map();
+
+  /** @param {string} side */
+  function column(side) {
+    const [list, chance] = [h("ul", { class: "fighters" }), h("span", { class: "chance" })];
+    const draw = redrawn(list, (/** @type {import("../shared/fighters.js").Card} */ card) => fighterCard(card, sides));
+    const heading = h("h3", {}, sides.emblem(side), h("span", {}, side), chance);
+    return { element: h("section", {}, heading, list), draw, chance };
+  }
+
+  /** @param {Scene} scene @param {Scene} before @param {Record<string, number>} [chances] */
+  function show(scene, before, chances) {
+    const cards = cardsOf(scene, before);
+    const shown = [...new Set(scene.fighters.map(({ side }) => side))].map((side) => {
+      const own = columns.get(side) ?? column(side);
+      columns.set(side, own);
+      own.draw(cards.filter((card) => card.fighter.side === side));
+      fill(own.chance, chances?.[side] !== undefined && [h("b", {}, percent(chances[side])), " to win"]);
+      return own.element;
+    });
+    arrange(element, shown);
+  }
+
+  return { element, show };
+}
+
+/** @param {import("../shared/history.js").History} history */
+export function caption(history) {
+  const element = h("div", { class: "caption", role: "region", "aria-label": "This entry", tabindex: 0 });
+
+  /** @param {number} seq */
+  function show(seq) {
+    const { lines, by, at } = history.entries[seq - 1];
+    const fate = history.fate(seq);
+    const when = new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+    element.classList.toggle("abandoned", Boolean(fate));
+    fill(
+      element,
+      h("p", { class: "origin" }, fate && h("span", { class: "fate" }, icon("branch"), fate), `Sent by ${sender(by)} · ${when}`),
+      lines.length ? lines.map((line) => told(line, marksOf(line, history))) : h("p", { class: "quiet" }, "Nothing to be seen."),
+    );
+    element.scrollTop = 0;
+  }
+
+  return { element, show };
+}

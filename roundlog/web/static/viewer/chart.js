@@ -1,0 +1,107 @@
+// A line chart from 0 to 100%, with a cursor that can be clicked or dragged along it.
+
+import { fill, h, svg } from "../shared/dom.js";
+
+const LEFT = 38;
+const RIGHT = 12;
+const TOP = 20;
+const BOTTOM = 20;
+
+/**
+ * @typedef {object} Plot Across, everything is measured from 0 to `span`.
+ * @property {number} span
+ * @property {{classes: string, points: ([number, number] | null)[]}[]} series A null breaks the line.
+ * @property {{x: number, round: number}[]} rounds
+ * @property {[number, number][]} shaded
+ * @property {{x: number, sign: string, title: string}[]} pins
+ */
+
+/** @param {string} title @param {string} description @param {(x: number) => void} pick */
+export function chart(title, description, pick) {
+  const canvas = svg("svg", { role: "img", "aria-label": description });
+  const frame = h("div", { class: "plot", onpointerdown: point, onpointermove: point }, canvas);
+  const legend = h("ul", { class: "legend" });
+  const element = h("figure", { class: "chart" }, h("figcaption", {}, h("h2", {}, title), legend), frame);
+  const cursor = svg("line", { class: "cursor", y1: TOP - 4 });
+  /** @type {Plot} */
+  let plot = { span: 1, series: [], rounds: [], shaded: [], pins: [] };
+  let [width, height, at] = [0, 0, 0];
+
+  const across = (/** @type {number} */ x) => round(LEFT + ((width - LEFT - RIGHT) * x) / (plot.span || 1));
+  const up = (/** @type {number} */ share) => round(TOP + (height - TOP - BOTTOM) * (1 - share));
+
+  /** @param {PointerEvent} event */
+  function point(event) {
+    if (event.type === "pointerdown" && event.button === 0) frame.setPointerCapture(event.pointerId);
+    if (!frame.hasPointerCapture(event.pointerId)) return;
+    pick((plot.span * (event.clientX - frame.getBoundingClientRect().left - LEFT)) / (width - LEFT - RIGHT));
+  }
+
+  /** Leave out whatever would be drawn over its neighbour. @template {{x: number}} T @param {T[]} marks @param {number} gap */
+  function spaced(marks, gap) {
+    let free = -Infinity;
+    return marks.filter(({ x }) => across(x) >= free && (free = across(x) + gap));
+  }
+
+  function paint() {
+    if (!width) return;
+    const floor = up(0);
+    fill(
+      canvas,
+      plot.shaded.map(([from, to]) =>
+        svg("rect", { class: "shaded", x: across(from), width: across(to) - across(from), y: TOP, height: floor - TOP }),
+      ),
+      [0, 0.5, 1].map((share) => [
+        svg("line", { class: "grid", x1: LEFT, x2: width - RIGHT, y1: up(share), y2: up(share) }),
+        svg("text", { x: LEFT - 6, y: up(share) + 4, "text-anchor": "end" }, `${100 * share}%`),
+      ]),
+      spaced(plot.rounds, 44).map(({ x, round }) => [
+        svg("line", { class: "grid", x1: across(x), x2: across(x), y1: TOP, y2: floor + 4 }),
+        svg("text", { x: across(x), y: floor + 16, "text-anchor": "middle" }, `R${round}`),
+      ]),
+      plot.series.map(({ classes, points }) => {
+        const moves = points.map((p, n) => (p ? `${points[n - 1] ? "L" : "M"}${across(p[0])} ${up(p[1])}` : ""));
+        return svg("path", { class: `series ${classes}`, d: moves.join("") });
+      }),
+      cursor,
+      spaced(plot.pins, 9).map(({ x, sign, title }) =>
+        svg(
+          "g",
+          { class: "pin", transform: `translate(${across(x)} 9)` },
+          svg("title", {}, title),
+          svg("circle", { r: 8 }),
+          svg("text", { y: 3.5, "text-anchor": "middle" }, sign),
+        ),
+      ),
+    );
+    cursor.setAttribute("y2", String(floor));
+    move(at);
+  }
+
+  /** @param {number} x */
+  function move(x) {
+    at = x;
+    cursor.setAttribute("transform", `translate(${across(x)} 0)`);
+  }
+
+  /** @param {Plot} next @param {{classes: string, name: string}[]} keys */
+  function draw(next, keys) {
+    plot = next;
+    const sample = (/** @type {string} */ classes) =>
+      svg("svg", { viewBox: "0 0 24 6", "aria-hidden": true }, svg("path", { class: `series ${classes}`, d: "M0 3h24" }));
+    fill(legend, keys.map(({ classes, name }) => h("li", {}, sample(classes), h("span", {}, name))));
+    paint();
+  }
+
+  new ResizeObserver(([{ contentRect }]) => {
+    ({ width, height } = contentRect);
+    paint();
+  }).observe(frame);
+
+  return { element, draw, move };
+}
+
+/** @param {number} pixels */
+function round(pixels) {
+  return Math.round(10 * pixels) / 10;
+}

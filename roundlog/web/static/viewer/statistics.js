@@ -1,0 +1,43 @@
+// Each fighter's figures for the whole fight.
+
+import { h } from "../shared/dom.js";
+import { counted } from "../shared/wording.js";
+
+/** @param {FighterStats[]} fighters @param {import("../shared/sides.js").Sides} sides */
+export function statistics(fighters, sides) {
+  const most = Math.max(1, ...fighters.map((each) => each.damage_dealt));
+  const voided = fighters.reduce((sum, each) => sum + each.void_rolls, 0);
+  const who = (/** @type {FighterStats} */ { name, side }) => h("th", { scope: "row" }, sides.emblem(side), " ", name);
+  const blows = fighters.map((each) =>
+    h(
+      "tr",
+      { class: sides.tint(each.side) },
+      who(each),
+      h("td", { class: "gauged", "--full": each.damage_dealt / most }, each.damage_dealt),
+      h("td", {}, each.damage_taken ?? "secret"),
+      h("td", {}, outOf(each.hits, each.attacks)),
+      h("td", {}, outOf(each.stopped, each.defences)),
+    ),
+  );
+  const dice = fighters.flatMap((each) =>
+    each.dice.map(({ sides: size, count, mean }) =>
+      h("tr", {}, who(each), [`d${size}`, count, mean.toFixed(1), ((size + 1) / 2).toFixed(1)].map((cell) => h("td", {}, cell))),
+    ),
+  );
+  return [
+    table("Blows", ["Fighter", "Dealt", "Taken", "Hits", "Stopped"], blows),
+    dice.length > 0 && table("Dice", ["Fighter", "Die", "Rolled", "Mean", "Fair mean"], dice),
+    h("p", { class: "quiet" }, "Only play that stands is counted", voided ? `, which leaves out ${counted(voided, "void roll")}.` : "."),
+  ];
+}
+
+/** @param {number} part @param {number} whole */
+function outOf(part, whole) {
+  return whole ? `${part} of ${whole}` : "–";
+}
+
+/** @param {string} title @param {string[]} columns @param {HTMLElement[]} rows */
+function table(title, columns, rows) {
+  const head = h("thead", {}, h("tr", {}, columns.map((column) => h("th", { scope: "col" }, column))));
+  return h("section", {}, h("h2", {}, title), h("table", { "aria-label": title }, head, h("tbody", {}, rows)));
+}
