@@ -41,10 +41,11 @@ def check_rules(
         series = Series(system, files, Random(seed).getrandbits(64), reach)
 
         @hypothesis.seed(seed)
-        def machine() -> Fights:
-            return Fights(series)
+        class Machine(Fights):
+            def __init__(self) -> None:
+                super().__init__(series)
 
-        run_state_machine_as_test(machine, settings=_settings(runs, moves, shrink=shrink))
+        run_state_machine_as_test(Machine, settings=_settings(runs, moves, shrink=shrink))
     return reach
 
 

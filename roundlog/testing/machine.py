@@ -17,11 +17,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from roundlog.core.muster import AnyRules
 from roundlog.events.refusal import Refusal
+from roundlog.projections.status import Status
 from roundlog.replay.snapshots import EVERY
 from roundlog.testing import answers
 from roundlog.testing.findings import Reach, hold, hold_same, retrace
 from roundlog.testing.meddling import Meddler
-from roundlog.testing.table import Table, play_alone
+from roundlog.testing.table import Table, combat_of, play_alone
 
 NUMBERS = st.integers(0, 999)
 
@@ -87,7 +88,7 @@ class Fights(RuleBasedStateMachine):
                 table.answer(luck)
 
     def say_a_word(self, luck: Random) -> bool:
-        word = Meddler(self.series.rules, self.file, self.table.combat, luck).word()
+        word = Meddler(self.series.rules, self.file, combat_of(self.table.fight), luck).word()
         return not isinstance(self.table.send(word), Refusal)
 
     def give_a_ruling(self, luck: Random) -> bool:
@@ -154,7 +155,7 @@ class Fights(RuleBasedStateMachine):
 
     @move
     def undo_and_redo(self, luck: Random) -> None:
-        table, left = self.table, []
+        table, left = self.table, list[Status]()
         while table.status.can_undo and (not left or luck.random() < 0.6):
             left.append(table.status)
             table.must_accept("undo")

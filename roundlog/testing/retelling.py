@@ -16,12 +16,13 @@ from roundlog.core.muster import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Sent, timeline_of
+from roundlog.fight import Sent
 from roundlog.log import Log
-from roundlog.projections.combat import Combat, fold
+from roundlog.projections.combat import Combat
 from roundlog.testing.answers import answerable, faces_for, legal_answer
 from roundlog.testing.findings import Reach, hold, hold_same, tally
 from roundlog.testing.meddling import Meddler
+from roundlog.testing.table import combat_of
 
 
 class Jotting(NamedTuple):
@@ -38,7 +39,7 @@ class Unclear(Exception):
 class Retelling:
     def __init__(self, log: Log, file: Mapping[str, Any]) -> None:
         self.fight = log.start(with_dice(file, "table"))
-        self.combat = timeline_of(self.fight).at(1).combat.copy()
+        self.combat = combat_of(self.fight)
         self.notebook: list[Jotting] = []
 
     def play(self, old: list[Jotting], new: list[ev.Input]) -> None:
@@ -67,6 +68,7 @@ class Retelling:
 
     def _say(self, said: ev.Input) -> bool:
         prompts = list(self.combat.prompts.values())
+        command: cmd.Command
         if isinstance(said, ev.Intervened):
             question, command, id = self._moment(prompts[-1]), said.command, None
         else:
@@ -79,11 +81,11 @@ class Retelling:
             question, id = self._question(asked[-1]), self.fight.status().prompts[prompts.index(asked[-1])].id
             command = _command_for(said)
         try:
-            outcome = self.fight.do(command, prompt=id)
+            self.fight.do(command, prompt=id)
         except Refusal as refusal:
             hold(refusal.code != "broken_rules", f"the rules never fail: {refusal.message}")
             return False
-        fold(self.combat, outcome.events)
+        self.combat = combat_of(self.fight)
         self.notebook.append(Jotting(question, said))
         return True
 
@@ -150,7 +152,7 @@ class Corrections:
                 continue
             try:
                 self._send(
-                    Meddler(self.rules, self.file, self._combat(), self.luck).word(about_control=False)
+                    Meddler(self.rules, self.file, combat_of(self.fight), self.luck).word(about_control=False)
                 )
             except Refusal as refusal:
                 hold(refusal.code != "broken_rules", f"the rules never fail: {refusal.message}")
@@ -174,11 +176,8 @@ class Corrections:
         retelling = Retelling(self.log, self.file)
         retelling.play(old, self.new)
         promise = "a correction gives what that face would have given from the start"
-        hold_same(_essence(self._combat()), _essence(retelling.combat), promise)
+        hold_same(_essence(combat_of(self.fight)), _essence(retelling.combat), promise)
         return retelling.notebook
-
-    def _combat(self) -> Combat:
-        return timeline_of(self.fight).at(self.fight.status().entry).combat
 
 
 def with_dice(file: Mapping[str, Any], mode: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from roundlog import audit
 from roundlog.core.phases import may_follow
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Sent, timeline_of
+from roundlog.fight import Fight, Sent, timeline_of
 from roundlog.log import store_of
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import Seat
@@ -54,10 +54,6 @@ class Table:
         self.log = roundlog.open(self.path)
         self.fight = self.log.fight()
         hold_same(self.fight.status(), self.status, "a fight is the same after its log is opened again")
-
-    @property
-    def combat(self) -> Combat:
-        return self.fight._scribe.now().combat
 
     # Sending
 
@@ -145,6 +141,11 @@ class Table:
         self.must_accept("gm: close")
         found = audit.verify(self.log)
         hold(found.ok, f"the log verifies: {found.faults}")
+
+
+def combat_of(fight: Fight) -> Combat:
+    """The live state, as the referee holds it."""
+    return fight._scribe.now().combat
 
 
 def play_alone(status: Status) -> Status:

@@ -35,15 +35,16 @@ class Brawler(Fighter[Sheet]):
     debts: Fact[int] = Fact(0, gauge="dodges owed")
     free_dodge: Fact[bool] = Fact(False)
     readied: Fact[str] = Fact("")
+    in_place_of: Fact[str] = Fact("")  # what the sheet had ready then
     planned: Fact[str] = Fact("")
     aimed_for: Fact[tuple[int, ...]] = Fact(())  # the rounds in which the first attack is aimed
+    aimed_with: Fact[str] = Fact("")
     shots: Fact[dict[str, int]] = Fact({}, gauge="shots", lasting=True)
     tiebreaks: Fact[tuple[int, ...]] = Fact(())
 
     @property
     def ready(self) -> str:
-        sheet, readied = self.sheet, self.readied
-        return readied if readied in sheet.wieldable else sheet.first_ready
+        return self.readied or self.sheet.first_ready
 
     @property
     def weapon(self) -> Weapon | None:
@@ -71,6 +72,18 @@ class Brawler(Fighter[Sheet]):
         hold = self.holding
         return hold is not None and hold.pinned and hold.held is foe
 
+    def take_up_sheet(self) -> None:
+        """Load what is new, and forget whatever the GM's edit has taken away or overruled."""
+        sheet = self.sheet
+        full = {weapon.name: weapon.shots for weapon in sheet.weapons if weapon.shots}
+        self.shots = {name: min(self.shots.get(name, shots), shots) for name, shots in full.items()}
+        if self.readied not in sheet.wieldable or self.in_place_of != sheet.first_ready:
+            self.readied = ""
+        if self.planned not in sheet.wieldable:
+            self.planned = ""
+        if self.aimed_with != self.ready:
+            self.aimed_for = ()
+
     def count_attacks(self) -> None:
         self.attacks = min((self.sheet.speed + 2) // 3, 4)
         self.bonus_attacks = sum([self.ready_skill >= level for level in BONUS_LEVELS])
@@ -89,7 +102,7 @@ class Brawler(Fighter[Sheet]):
 
     def make_ready(self, weapon: str) -> None:
         if weapon != self.ready:
-            self.readied, self.aimed_for = weapon, ()
+            self.readied, self.in_place_of, self.aimed_for = weapon, self.sheet.first_ready, ()
         self.planned = ""
 
     def use_aim(self) -> bool:
@@ -102,10 +115,10 @@ class Brawler(Fighter[Sheet]):
         before = self.holding
         hold = Hold(self, foe, before.total if before else total, pinned=before is not None)
         self.let_go()
-        self.rules.holds += (hold,)
+        self.rules.grips = (*self.rules.holds, hold)
         foe.add_condition(hold.condition)
 
     def let_go(self) -> None:
         if hold := self.holding:
-            self.rules.holds = tuple([other for other in self.rules.holds if other is not hold])
+            self.rules.grips = tuple([other for other in self.rules.holds if other is not hold])
             hold.held.remove_condition(hold.condition)

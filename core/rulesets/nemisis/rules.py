@@ -21,8 +21,13 @@ class Nemisis(Rules[Brawler, HouseRules]):
     standing = ("block", "dodge", "take", "pass")
 
     setup: Setup
-    holds: Fact[tuple[Hold, ...]] = Fact(())
+    grips: Fact[tuple[Hold, ...]] = Fact(())
     ambush_order: Fact[tuple[Brawler, ...]] = Fact(())
+
+    @property
+    def holds(self) -> list[Hold]:
+        """The GM breaks a hold by clearing its condition."""
+        return [hold for hold in self.grips if hold.condition in hold.held.conditions]
 
     @property
     def is_surprise(self) -> bool:
@@ -37,8 +42,7 @@ class Nemisis(Rules[Brawler, HouseRules]):
             yield "surprise", f'"{self.setup.surprise}" is not a side. It must be one of {sides}.'
 
     def joined(self, fighter: Brawler) -> None:
-        full = {weapon.name: weapon.shots for weapon in fighter.sheet.weapons if weapon.shots}
-        fighter.shots = {name: min(fighter.shots.get(name, shots), shots) for name, shots in full.items()}
+        fighter.take_up_sheet()
 
     def first_round(self) -> int:
         return 1 if self.setup.surprise is None else 0

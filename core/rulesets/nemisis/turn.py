@@ -6,7 +6,7 @@ from functools import partial
 from roundlog.core.kit import Decision, Next, Number, OneOf, Option, Roster, Text
 from roundlog.core.rulesets.nemisis.brawler import Brawler
 from roundlog.core.rulesets.nemisis.exchange import Attack, Blow, Escape
-from roundlog.core.rulesets.nemisis.sheet import HANDS, Weapon
+from roundlog.core.rulesets.nemisis.sheet import Weapon
 
 FEET_PER_SPEED = 3
 
@@ -103,6 +103,7 @@ class Turn(Decision, frozen=True):
     def aim(self) -> None:
         me, round = self.fighter, self.fighter.rules.round
         me.spend()
+        me.aimed_with = me.ready
         me.aimed_for = (round, round + 1) if round in me.aimed_for else (round + 1,)
 
     def reload(self, weapon: Weapon) -> None:
@@ -129,6 +130,6 @@ class Turn(Decision, frozen=True):
         self.fighter.let_go()
         return self
 
-    def plan(self, weapon: str = HANDS) -> Next:
+    def plan(self, weapon: str) -> Next:
         self.fighter.planned = weapon
         return self
