@@ -1,10 +1,12 @@
 """One fight played out by tactics and engine dice, with nothing stored."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from roundlog.core import phases
 from roundlog.core.dice import Dice, face
 from roundlog.core.kit import Tactic
 from roundlog.core.muster import AnyRules
@@ -14,6 +16,9 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Sight
+
+# The machine is asked once about each change of phase. Asking every time would take a third of the run.
+_remembered_advance = cache(phases.advance)
 
 
 class Opening(NamedTuple):
@@ -51,6 +56,7 @@ class Simulator:
         self, rules: AnyRules, position: Position, rounds: int, tactic: Tactic | None = None
     ) -> None:
         self._referee = Referee(rules, position.opened, tactic)
+        self._referee.procedure.advance = _remembered_advance
         self._position = position
         self._last_round = rounds
         if isinstance(position, Opening):

@@ -20,10 +20,11 @@ class Gauge:
 
     def __init__(self, steps: Steps, crowd: int) -> None:
         self.endings: dict[int, Counter[Ending]] = defaultdict(Counter)
+        self.allowance = 0.0
         self._steps = steps
         self._weight = 1 + crowd / _CROWD
-        self._left = 0.0
         self._positions: dict[int, Position] = {}
+        self._simulators: dict[int, Simulator] = {}
 
     def position(self, step: int) -> Position:
         if step not in self._positions:
@@ -32,9 +33,6 @@ class Gauge:
 
     def share(self, step: int, side: str) -> float:
         return self.endings[step][side] / self.endings[step].total()
-
-    def allow(self, work: float) -> None:
-        self._left = work
 
     def cost(self, step: int, most: float) -> float:
         """The work of one fight from a step, roughly. Past `most`, it is not worth finding out."""
@@ -48,21 +46,25 @@ class Gauge:
 
     def play(self, step: int, numbers: range) -> list[Ending]:
         """How each of these fights ends: all of them, or none if the allowance runs out."""
-        if self._left <= 0:
+        if self.allowance <= 0:
             return []
         simulator, endings = self._simulator(step), []
         for number in numbers:
-            ending, work = self._fight(simulator, number, self._left)
-            self._left -= work
-            if ending is None or self._left <= 0:
+            ending, work = self._fight(simulator, number, self.allowance)
+            self.allowance -= work
+            if ending is None or self.allowance <= 0:
                 return []
             endings.append(ending)
         self.endings[step].update(endings)
         return endings
 
     def _simulator(self, step: int) -> Simulator:
-        position = self.position(step)
-        return Simulator(systems.load(position.opened.rules), position, limits.AUTO_ROUNDS)
+        if step not in self._simulators:
+            position = self.position(step)
+            self._simulators[step] = Simulator(
+                systems.load(position.opened.rules), position, limits.AUTO_ROUNDS
+            )
+        return self._simulators[step]
 
     def _fight(self, simulator: Simulator, number: int, most: float) -> tuple[Ending | None, float]:
         secret = seeded_secret(fight_seed(0, number))

@@ -7,6 +7,7 @@ from statistics import NormalDist
 from roundlog.odds.results import Chance
 
 NOISE = 0.05  # how often chance alone may pass for a finding
+_LEANS = (0.8, 0.95)  # how the pairs that differ might split if there is a gain
 _Z = NormalDist().inv_cdf(1 - NOISE / 2)
 
 
@@ -37,6 +38,13 @@ def sign_test(gained: int, lost: int) -> float:
 def mcnemar(gained: int, lost: int) -> float:
     """The exact two-sided test for paired outcomes."""
     return min(2 * sign_test(max(gained, lost), min(gained, lost)), 1.0)
+
+
+def evidence_of_gain(gained: int, lost: int) -> float:
+    """A likelihood ratio that is safe to watch: with no gain, it ever reaches x at most 1 time in x."""
+    return sum(exp(min(gained * log(2 * lean) + lost * log(2 - 2 * lean), 100)) for lean in _LEANS) / len(
+        _LEANS
+    )
 
 
 def holm(ps: Sequence[float]) -> list[float]:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from roundlog.core.simulation import Midfight
 from roundlog.fight import Fight, Viewer, seat_of, timeline_of
 from roundlog.odds.gauge import Gauge
-from roundlog.odds.inference import NOISE, chance, sign_test
+from roundlog.odds.inference import NOISE, chance, evidence_of_gain
 from roundlog.odds.results import Point, Swing, TurningPoints
 from roundlog.odds.steps import Steps
 from roundlog.odds.trial import check_count
@@ -18,11 +18,13 @@ from roundlog.projections.sight import Seat, Sight
 
 MOST_EFFORT = 1000
 
-_CHART_WORK, _SWING_WORK = 70_000, 60_000
+_CHART_WORK, _SWING_WORK = 70_000, 80_000
 _FEWEST_POINTS, _MOST_POINTS = 5, 40
 _FEWEST_FIGHTS, _MOST_FIGHTS = 20, 400
 _MOST_SWINGS = 5
 _SMALLEST_SWING = 0.05
+_BATCH = 5  # pairs of fights between looks at the evidence
+_HOPELESS = 0.15
 
 _RUNNING = "Chances depend on every sheet, so players see them once the fight is over."
 _TOO_LONG = "The fight is too long to chart from its start at this effort."
@@ -62,7 +64,7 @@ def _chart(steps: Steps, gauge: Gauge, effort: int) -> list[int]:
     count = min(last - first + 1, _MOST_POINTS, int(work / cost / _FEWEST_FIGHTS))
     fights = min(int(work / cost / count), _MOST_FIGHTS * effort)
     grid = [last - round(n * (last - first) / max(count - 1, 1)) for n in range(count)]
-    gauge.allow(2 * work)
+    gauge.allowance = 2 * work
     return sorted(step for step in grid if gauge.play(step, range(fights)))
 
 
@@ -79,17 +81,31 @@ def _suspects(steps: Steps, gauge: Gauge, charted: list[int], sides: Sequence[st
 
 
 def _confirmed(suspects: list[tuple[int, str]], gauge: Gauge, effort: int) -> list[tuple[int, str]]:
-    confirmed, work = [], _SWING_WORK * effort
-    gauge.allow(2 * work)
+    """Each suspect in turn may use half of the work that is left."""
+    confirmed, work = [], float(_SWING_WORK * effort)
     for number, (step, side) in enumerate(suspects, 1):
-        share = work / len(suspects)
-        fights = min(int(share / 2 / gauge.cost(step - 1, share / _FEWEST_FIGHTS)), _MOST_FIGHTS * effort)
-        fresh = range(number * 10**9, number * 10**9 + max(fights, _FEWEST_FIGHTS))
-        before, after = gauge.play(step - 1, fresh), gauge.play(step, fresh)
-        changes = [(now == side) - (was == side) for was, now in zip(before, after, strict=False)]
-        if sign_test(changes.count(1), changes.count(-1)) * len(suspects) <= NOISE:
+        gauge.allowance = work = work / 2
+        fresh = range(number * 10**9, number * 10**9 + _MOST_FIGHTS * effort)
+        if _is_swing(step, side, gauge, fresh, NOISE / len(suspects)):
             confirmed.append((step, side))
+        work += max(gauge.allowance, 0)
     return confirmed
+
+
+def _is_swing(step: int, side: str, gauge: Gauge, numbers: range, risk: float) -> bool:
+    """Play pairs of fights from before and after a step, until it is clear whether it helped the side."""
+    gained = lost = 0
+    for played in range(_BATCH, len(numbers) + 1, _BATCH):
+        batch = numbers[played - _BATCH : played]
+        before, after = gauge.play(step - 1, batch), gauge.play(step, batch)
+        if not (before and after):
+            return False
+        changes = [(now == side) - (was == side) for was, now in zip(before, after, strict=True)]
+        gained, lost = gained + changes.count(1), lost + changes.count(-1)
+        evidence = evidence_of_gain(gained, lost)
+        if evidence < _HOPELESS or (evidence >= 1 / risk and played >= _FEWEST_FIGHTS):
+            return evidence >= 1 / risk
+    return False
 
 
 def _point(step: int, steps: Steps, gauge: Gauge, sides: Sequence[str]) -> Point:

@@ -1,0 +1,237 @@
+"""Odds from a moment of a logged fight, and its turning points."""
+
+import sqlite3
+from contextlib import closing
+
+import msgspec
+import pytest
+
+import roundlog
+from roundlog import Seat
+from roundlog.core.simulation import Simulator
+from roundlog.fight import timeline_of
+from roundlog.odds import odds, turning, turning_points
+from roundlog.odds.inference import evidence_of_gain
+from roundlog.odds.steps import Steps
+
+from support import SYSTEMS, cli, fight_file, play, refused, sheet
+
+
+def duel(rules, hp=4, **top):
+    return fight_file(rules, sheet("Ann", "north", hp), sheet("Bob", "south", hp), **top)
+
+
+def brawl(ann=None, bob=None, *others, **top):
+    """Ann goes first."""
+    ann, bob = sheet("Ann", "north", 1) | (ann or {}), sheet("Bob", "south", 1, speed=2) | (bob or {})
+    return fight_file("nemisis", ann, bob, *others, **top)
+
+
+@pytest.fixture
+def lightly(monkeypatch):
+    """A tenth of the usual work, which is plenty for fights this small."""
+    monkeypatch.setattr(turning, "_CHART_WORK", 8000)
+    monkeypatch.setattr(turning, "_SWING_WORK", 8000)
+
+
+def test_block_dodge_or_take(log):
+    fight = log.start(brawl())
+    play(fight, "Ann: punch Bob; Ann: roll 11")
+    found = odds(fight, fights=80)
+    answers = {answer.text: answer for answer in found.decision.answers}
+    assert set(answers) == {"block", "dodge", "take"}
+    assert (answers["take"].wins.count, answers["take"].falls.count, answers["take"].worse) == (0, 80, True)
+    assert found.decision.answers[0].wins.count > 15
+    assert not found.decision.answers[0].worse
+    assert fight.do(answers["dodge"].command).narration == ("Bob tries to dodge",)
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_every_option_is_tried_once_at_least_and_each_line_is_legal(log, rules):
+    fight = log.start(
+        fight_file(rules, sheet("Ann", "north", 1), sheet("Bob", "south", 1, count=20), dice="engine")
+    )
+    prompt = fight.status().prompts[0]
+    answers = odds(fight, fights=1, rounds=1).decision.answers
+    assert {answer.command.option for answer in answers} == {offer.name for offer in prompt.options}
+    assert len({answer.text for answer in answers}) == len(answers) <= 16
+    for answer in answers:
+        assert fight.preview(f"{prompt.fighter}: {answer.text}").narration
+
+
+def test_odds_write_nothing_and_leave_the_dice_as_they_were(path, log):
+    def dump():
+        with closing(sqlite3.connect(path)) as db:
+            return list(db.iterdump())
+
+    file = duel("degrees", dice="engine")
+    with roundlog.open(path) as on_disk:
+        fight, twin = on_disk.start(file, seed=0), log.start(file, seed=0)
+        before = dump()
+        odds(fight, fights=3)
+        assert dump() == before
+        assert fight.play_out() == twin.play_out()
+
+
+def test_odds_do_not_depend_on_the_fights_secret(log):
+    one, other = (log.start(brawl(dice="engine"), seed=seed) for seed in (0, 1))
+    assert odds(one, fights=20, answers=False).outlook == odds(other, fights=20, answers=False).outlook
+
+
+def test_odds_from_an_earlier_entry_and_from_the_end(log):
+    fight = log.start(brawl())
+    play(fight, "Ann: punch Bob; Ann: roll 20; Bob: take; Ann: roll 1")
+    assert 0 < odds(fight, 1, fights=30, answers=False).outlook.wins["north"] < 30
+    for entry in (4, None):  # with only real dice to be rolled, and with nothing
+        found = odds(fight, entry, fights=30)
+        assert (found.outlook.wins["north"], found.decision) == (30, None)
+    with refused("no_such_entry"):
+        odds(fight, 9)
+    with refused("not_your_turn", "Name Ann"):
+        odds(fight, 1, fighter="Bob")
+
+
+def test_a_standing_answer_stands(log):
+    fight = log.start(brawl(script="Ann: always pass"))
+    assert odds(fight, fights=20, answers=False).outlook.wins == {"north": 0, "south": 20}
+
+
+def test_play_that_a_ruling_has_yet_to_carry_over_counts(log):
+    fight = log.start(brawl({"hp": 50}, {"hp": 9}))
+    play(fight, "Ann: punch Bob; Ann: roll 2; Bob: take; Bob: pass; gm: kill Ann; gm: correct r1 20")
+    assert fight.status().carrying
+    assert odds(fight, fights=10).outlook.wins == {"north": 0, "south": 10}
+
+
+def test_either_of_those_who_declare_together_can_be_asked_about(log):
+    fight = log.start(duel("stepdice"))
+    found = odds(fight, fighter="bob", fights=2).decision
+    assert (found.name, found.prompt) == ("Bob", fight.status().prompts[1].id)
+
+
+# Turning points
+
+UPSET = "Ann: pass; Bob: punch Ann; Bob: roll 20; Ann: take; Bob: roll 1"
+
+
+def test_a_departure_and_the_last_blow_are_the_turning_points(log, lightly):
+    fight = log.start(brawl(None, {"speed": 1}, sheet("Cy", "north", 1, speed=2)))
+    play(fight, "Ann: punch Bob; Ann: roll 2; Bob: take; Cy: act waits; gm: remove Cy")
+    play(fight, "Bob: punch Ann; Bob: roll 20; Ann: take; Bob: roll 1")
+    found = turning_points(fight)
+    first, last, swings = found.points[0], found.points[-1], {swing.entry: swing for swing in found.swings}
+    assert first.chances["north"] > 0.7
+    assert (last.chances, last.margin, last.entry) == ({"north": 0, "south": 1}, 0, 10)
+    assert (swings[10].side, swings[10].after, swings[10].rolls) == ("south", 1, (2, 3))
+    assert swings[10].lines[0].text == "Bob aims a punch at Ann"
+    assert (swings[6].side, swings[6].lines[-1].text) == ("south", "Cy leaves the fight")
+    assert found == turning_points(fight)
+
+
+def test_noise_is_no_swing(log, lightly):
+    fight = log.start(duel("chimera", hp=2))
+    for _ in range(4):  # each round starts as the last did
+        play(fight, "Ann: roll 3; Bob: roll 3; gm: note waiting")
+    found = turning_points(fight)
+    assert len(found.points) > 4
+    assert found.swings == ()
+
+
+def test_evidence_of_a_gain_stays_within_its_stated_risk():
+    undecided, alarms = {(0, 0): 1.0}, 0
+    for _ in range(200):
+        following = {}
+        for (gained, lost), chance in undecided.items():
+            for pairs in ((gained + 1, lost), (gained, lost + 1)):
+                following[pairs] = following.get(pairs, 0) + chance / 2
+        undecided = {pairs: chance for pairs, chance in following.items() if evidence_of_gain(*pairs) < 20}
+        alarms += sum(following.values()) - sum(undecided.values())
+    assert 0.02 < alarms <= 0.05
+
+
+def test_what_was_undone_is_not_charted(log, lightly):
+    fight = log.start(brawl())
+    play(fight, f"gm: kill Bob; undo; {UPSET}")
+    assert {point.entry for point in turning_points(fight).points} == {1, 4, 8}
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_the_turns_inside_one_entry_are_found(log, rules):
+    """A fight on automatic is one entry, and its twin with an entry for each answer has the same turns."""
+
+    def standings(fight):
+        steps = Steps(timeline_of(fight), fight.status().entry)
+        states = [steps.position(step).combat for step in range(1, len(steps.marks))]
+        return [(state.round, [fighter.hp for fighter in state.fighters.values()]) for state in states]
+
+    file = duel(rules, hp=9, dice="engine")
+    by_hand = log.start(file, seed=4)
+    by_hand.play_out()
+    automatic = log.start(file | {"fighters": [each | {"auto": True} for each in file["fighters"]]}, seed=4)
+    assert automatic.status().entry == 1
+    assert standings(automatic) == standings(by_hand)
+    assert len(standings(automatic)) > 3
+
+
+def test_a_corrected_roll_is_charted_as_corrected(log, lightly):
+    fight = log.start(brawl())
+    play(fight, f"{UPSET}; gm: correct r1 19")
+    swing = turning_points(fight).swings[0]
+    assert (swing.entry, swing.rolls) == (7, (3, 2))
+
+
+def test_a_long_fight_takes_bounded_work(log, lightly, monkeypatch):
+    fight = log.start(duel("chimera", hp=900, dice="engine"), seed=1)
+    assert fight.play_out(rounds=1000).entry > 500
+    events, play_one = [], Simulator.play
+
+    def counted(simulator, dice):
+        played = play_one(simulator, dice)
+        events.append(len(played.events))
+        return played
+
+    monkeypatch.setattr(Simulator, "play", counted)
+    found = turning_points(fight)
+    assert sum(events) < 30_000  # twenty fights from its start would be 140,000
+    assert "too long" in found.note
+    assert found.points[-1].entry == fight.status().entry
+
+
+@pytest.mark.parametrize("viewer", ["Ann", Seat("anyone", "spectator")])
+def test_a_running_fight_looks_the_same_to_a_player_whatever_is_hidden(viewer):
+    def seen(bob, *others, script=""):
+        with roundlog.open(":memory:") as log:
+            file = fight_file("stepdice", sheet("Ann", "north"), sheet("Bob", "south", **bob), *others)
+            return turning_points(log.start(file | {"script": script}), viewer)
+
+    plain = seen({})
+    assert (plain.points, plain.sides) == ((), ("north", "south"))
+    assert "once the fight is over" in plain.note
+    assert plain == seen({"secret": True, "hp": 4731})
+    assert plain == seen({}, sheet("Lurker", "shadows", hidden=True))
+    assert plain == seen({}, script="Bob: attack Ann aggressive") == seen({}, script="Bob: pass")
+
+
+def test_once_it_is_over_players_get_the_chart_without_secrets(log, lightly):
+    lurker = sheet("Lurker", "shadows", 1, speed=1, hidden=True)
+    fight = log.start(brawl(None, {"secret": True, "hp": 47}, lurker))
+    play(fight, "gm: remove Lurker; gm: hurt Bob 46; Ann: punch Bob; Ann: roll 20; Bob: take; Ann: roll 1")
+    found = turning_points(fight, "Ann")
+    told = msgspec.json.encode([found.sides, [swing.lines for swing in found.swings]]).decode()
+    assert "Bob looks down" in told
+    assert not any(secret in told for secret in ("urker", "shadows", "47", "46"))
+    assert all(set(point.chances) == {"north", "south"} for point in found.points)
+    fight.undo()
+    assert turning_points(fight, "Ann").points == ()
+
+
+def test_the_verbs(path, lightly):
+    with roundlog.open(path) as log:
+        play(log.start(brawl()), UPSET)
+    assert "Bob's turn" in cli("odds", "--at", 2, "--fights", 2, "--log", path)
+    assert cli("odds", "--fights", 2, "--log", path, "--json")["outlook"]["wins"]["south"] == 2
+    chart = cli("turning-points", "--log", path)
+    assert "1. Round 1, entry 6: south" in chart
+    assert "█" in chart
+    cli("undo", "--log", path)
+    assert cli("turning-points", "--as", "Ann", "--log", path, "--json")["points"] == []
