@@ -31,7 +31,7 @@ def choices(prompt: Prompt, status: Status, cells: int) -> list[str]:
     legend: dict[str, tuple[str, ...]] = {}
     grouped: dict[tuple[str, ...], list[str]] = {}
     for offer in prompt.options:
-        syntax = tuple(_syntax(param, status, legend) for param in offer.params)
+        syntax = tuple(filter(None, (_syntax(param, status, legend) for param in offer.params)))
         grouped.setdefault(syntax, []).append(offer.name)
     forms: list[str] = []
     for syntax, names in grouped.items():
@@ -90,18 +90,20 @@ def in_quotes(text: str) -> str:
 
 
 def _syntax(param: Parameter, status: Status, legend: dict[str, tuple[str, ...]]) -> str:
+    """Nothing, if there is no choice to make."""
+    values, label = legal(param, status), param.name.upper()
     if param.kind == "flag":
         return f"[{param.name}]"
-    values, label = legal(param, status), param.name.upper()
     if param.kind == "number":
-        form = f"{param.min}–{param.max}"
-    elif param.kind == "text":
-        form = '"…"'
-    elif param.kind == "fighter" and legend.setdefault(label, values) == values:
-        form = label
-    else:
-        form = "|".join([*values[:8], "…"] if len(values) > 9 else values)
-    return form if param.required else f"[{param.name}={form}]"
+        return f"{param.min}–{param.max}"
+    if param.kind == "fighter" and param.required and legend.setdefault(label, values) == values:
+        return label
+    if values == (param.default,):
+        return ""
+    form = "|".join([*values[:5], "…"] if len(values) > 6 else values) or '"…"'
+    if param.required:
+        return form
+    return f"[{form}]" if param.kind == "choice" else f"[{param.name}={form}]"
 
 
 def _sample(offer: Offer, status: Status) -> Iterable[str]:

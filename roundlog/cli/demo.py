@@ -15,7 +15,7 @@ from roundlog.cli.output import columns, echo, print_json, say, shown, table, wr
 from roundlog.cli.starting import started
 from roundlog.events import limits
 
-_SEEDS = {"nemisis": 1, "stepdice": 1, "degrees": 1, "chimera": 1}  # each gives a short, close fight
+_SEEDS = {"nemisis": 1, "stepdice": 2, "degrees": 6, "chimera": 6}  # each gives a short fight
 _MOST_LINES_IN_FULL, _MOST_HIGHLIGHTS, _MOST_ROUNDS = 24, 18, 7
 
 
@@ -49,7 +49,7 @@ _Beat = _Chapter | _Typed | Line | Status | _Previewed | _Rounds | audit.Verific
 )
 @json_option
 def demo(name: str, seed: int | None, where: str | None, as_json: bool) -> None:
-    """Watch a fight be refereed, disputed, undone, replayed and verified.
+    """Watch a fight be refereed, disputed, undone and verified.
 
     RULES is nemisis, stepdice, degrees, chimera or any other that is installed.
     """

@@ -79,7 +79,7 @@ def log(
 def compare(
     entry: int, other: int, looker: str | None, fight_id: str | None, where: str, as_json: bool
 ) -> None:
-    """Show how the fight differs between two entries, on any branch."""
+    """Show what differs between two entries, on any branch."""
     with roundlog.open(where, create=False) as opened:
         fight = opened.fight(fight_id)
         seat = seat_for(looker, fight)

@@ -34,10 +34,10 @@ from roundlog.core.language import is_blank
 def play(
     file: str | None, seed: int | None, looker: str | None, by: str | None, fight_id: str | None, where: str
 ) -> None:
-    """Run a fight at the table: a new one from FILE, or the latest from where it stopped.
+    """Run a fight at the table, or pick one up where it stopped.
 
-    Type an option or a die's face to answer the prompt, and `help` for the rest. Every line is saved as it
-    is sent, so Ctrl-C loses nothing. Lines can also come from a pipe.
+    With FILE it starts a new fight. Type an option or a die's face to answer the prompt, and `help` for
+    the rest. Every line is saved as it is sent, so Ctrl-C loses nothing. Lines can also come from a pipe.
     """
     if file and (fight_id or looker):
         raise click.UsageError("FILE starts a new fight, so it does not go with --fight or --as.")

@@ -122,7 +122,7 @@ def _notes(fighter: FighterStatus, names: Mapping[str, str], *, in_play: bool) -
 
 
 def _condition(condition: Condition, names: Mapping[str, str]) -> str:
-    if condition.until_turn in names:
+    if condition.until_turn and condition.until_turn in names:
         return f"{condition.name} until {names[condition.until_turn]}'s turn"
     if condition.until_round is not None:
         return f"{condition.name} until round {condition.until_round}"

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from roundlog import Offer, Status
 from roundlog.cli.asking import as_word, in_quotes, legal
 from roundlog.cli.interactive.manual import OWN_WORDS
-from roundlog.cli.interactive.shorthand import GM_WORDS, TABLE_WORDS, split_speaker, split_word
+from roundlog.cli.interactive.shorthand import GM_WORDS, TABLE_WORDS, offers_like, split_speaker, split_word
 from roundlog.core import language
-from roundlog.core.names import find_keyword, keyword, slug
+from roundlog.core.names import keyword, slug
 
 
 def completions(text: str, status: Status) -> Iterator[tuple[str, int]]:
@@ -17,18 +17,16 @@ def completions(text: str, status: Status) -> Iterator[tuple[str, int]]:
     speaker, rest = split_speaker(text, status)
     verb, tail = split_word(rest)
     decision = next((p for p in status.prompts if p.options and speaker in (None, p.fighter)), None)
-    offers = {offer.name: offer for offer in decision.options} if decision else {}
     if verb == rest:
-        return _fitting(_first_words(speaker, offers, status, begun=bool(verb)), verb)
-    starting = [name for name in offers if keyword(name).startswith(keyword(verb))]
-    if option := find_keyword(verb, offers):
-        words = _values(offers[option], tail, status)
-    elif keyword(verb) in (*language.GM_VERBS, *TABLE_WORDS):
+        options = [offer.name for offer in decision.options] if decision else []
+        return _fitting(_first_words(speaker, options, status, begun=bool(verb)), verb)
+    if keyword(verb) in (*language.GM_VERBS, *TABLE_WORDS):
         words = _after_word(keyword(verb), tail, status)
     elif keyword(verb) == "help":
         words = iter(["gm", *TABLE_WORDS, *language.GM_VERBS])
     else:
-        words = _values(offers[starting[0]], tail, status) if len(starting) == 1 else iter(())
+        offers = offers_like(verb, decision) if decision else []
+        words = _values(offers[0], tail, status) if len(offers) == 1 else iter(())
     return _fitting(words, tail)
 
 
@@ -59,18 +57,24 @@ def _first_words(speaker: str | None, offers: Iterable[str], status: Status, *, 
 
 
 def _values(offer: Offer, tail: str, status: Status) -> Iterator[str]:
-    done = f"-{slug(tail[: tail.rfind(' ') + 1])}-"
+    """What must be given, until it has been; and then what may be."""
+    done = slug(tail[: tail.rfind(" ") + 1])
     for param in offer.params:
         values = legal(param, status)
-        if param.required and not any(f"-{slug(value)}-" in done for value in values):
+        if param.required and (not done or any(slug(value).startswith(f"{done}-") for value in values)):
             yield from map(as_word, values)
             return
     for param in offer.params:
-        if param.required or f"-{slug(param.name)}-" in done:
+        values = legal(param, status)
+        said = (param.name, *values) if param.kind == "choice" else (param.name,)
+        if param.required or any(f"-{slug(word)}-" in f"-{done}-" for word in said):
             continue
-        if param.kind in ("flag", "text"):
+        if param.kind == "choice" and "=" not in tail.rpartition(" ")[2]:
+            yield from map(as_word, values)
+        elif values:
+            yield from (f"{param.name}={in_quotes(value)}" for value in values)
+        else:
             yield param.name if param.kind == "flag" else f"{param.name}="
-        yield from (f"{param.name}={in_quotes(value)}" for value in legal(param, status))
 
 
 def _after_word(word: str, tail: str, status: Status) -> Iterator[str]:

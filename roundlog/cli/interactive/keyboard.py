@@ -6,9 +6,11 @@ from functools import lru_cache
 
 import click
 from prompt_toolkit import PromptSession
+from prompt_toolkit.buffer import CompletionState
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from roundlog import Refusal, Status
@@ -27,12 +29,15 @@ class Keyboard(Completer):
     def __init__(self, session: Session) -> None:
         self._session = session
         self._board = lru_cache(maxsize=1)(self._draw)  # the prompt is asked for again at every key
+        bindings = KeyBindings()
+        bindings.add("tab")(self._complete)
         self._input: PromptSession[str] = PromptSession(
             self._message,
             completer=self,
             complete_style=CompleteStyle.MULTI_COLUMN,
             reserve_space_for_menu=_MENU_LINES,
             erase_when_done=True,
+            key_bindings=bindings,
         )
 
     def play(self) -> None:
@@ -52,6 +57,14 @@ class Keyboard(Completer):
         if document.text or complete_event.completion_requested:
             for word, replaced in completions(document.text_before_cursor, self._session.status):
                 yield Completion(word, -replaced, display=plain(word))
+
+    def _complete(self, event: KeyPressEvent) -> None:
+        """The usual Tab is lost if it arrives together with the letters before it, as on a slow line."""
+        buffer = event.current_buffer
+        if buffer.complete_state is None:
+            found = list(self.get_completions(buffer.document, CompleteEvent(completion_requested=True)))
+            buffer.complete_state = CompletionState(buffer.document, found) if found else None
+        buffer.complete_next()
 
     def _start_watching(self) -> None:
         self._input.app.create_background_task(self._watch())
@@ -90,6 +103,9 @@ def _hint(status: Status) -> str:
     if status.phase == "ended":
         return "undo reopens it · gm: close reveals the dice secret · quit"
     if status.prompts and status.prompts[0].dice:
+        fighter = next(each for each in status.fighters if each.id == status.prompts[0].fighter)
+        if fighter.auto:
+            return f"Type the faces · `dice {fighter.side} engine` lets them roll for themselves"
         several = sum(prompt.kind == "roll" for prompt in status.prompts) > 1
         faces = "the faces, for one or all in a row" if several else "the faces, before any bonus"
         return f"Type {faces} · auto · undo · help · quit"

@@ -18,18 +18,20 @@ _WORDS: dict[str, type[commands.Command]] = {
     **language.GM_VERBS,
 }
 _BASICS = (
-    ("punch Thug 2", "Answer the prompt. `pu t2` will do, and a sole target can go unsaid."),
-    ("15", "Give the faces of real dice; a row of them answers several prompts."),
+    ("punch Thug 2", "Answer. `pu t2` will do, and a sole target can go unsaid."),
+    ("15", "Give real dice's faces. A row of them answers several rolls."),
     ("Dex: dodge", "Answer for someone further down, when several are asked."),
     ("auto", "Let the tactics, or the engine's dice, answer this prompt."),
     ("auto gang", "Hand over a fighter or a side, until `manual gang`."),
-    ("always block", "Stop asking this fighter that question, until `always ask`."),
-    ("undo, redo", "Step back and forward; `undo to 12` goes to an entry."),
-    ("dispute r4 cocked", "Challenge a roll; then `uphold r4`, `reroll r4`, `correct r4 17`."),
-    ("heal Mara 3", "Give the GM's word. `help gm` lists all, `help heal` explains one."),
+    ("dice gang engine", "Let the engine roll for them, until `dice gang table`."),
+    ("always block", "Stop asking this fighter that, until `always ask`."),
+    ("undo, redo", "Step back and forward. `undo to 12` goes to an entry."),
+    ("dispute r4 WHY", "Challenge a roll. Add `by=Ann` to say whose doubt it is."),
+    ("correct r4 17", "Rule on a roll; or `uphold r4`, or `reroll r4`."),
+    ("heal Mara 3", "Give the GM's word: see `help gm`, or `help heal` for one."),
     ("preview LINE", "See what a line would change, and write nothing."),
     ("status, log [N]", "Show everyone, or the last N entries with their numbers."),
-    ("quit", "Leave, as do Ctrl-C and Ctrl-D. Every line is saved as it is sent."),
+    ("quit", "Leave, as does Ctrl-C. Every line is saved as it is sent."),
 )
 
 

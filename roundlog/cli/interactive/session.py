@@ -1,6 +1,8 @@
 """An evening at the table: each typed line obeyed, and whatever has happened since told."""
 
+import re
 from collections import deque
+from collections.abc import Sequence
 
 from roundlog import Fight, Refusal, Seat, Status, commands
 from roundlog.cli import board
@@ -14,6 +16,8 @@ from roundlog.core.names import find_keyword, keyword
 _RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 6, 10, 10
 # Their meaning depends on what came just before, so they must follow the entry on the screen.
 _POSITIONAL = (commands.Undo, commands.Redo, commands.Uphold, commands.Reroll, commands.Correct)
+# The GM has the keyboard, but the record should say whose doubt or words they were.
+_FOR_A_PLAYER = re.compile(r'((?:dispute|cut) .*) by="?([^"]+)"?', re.IGNORECASE)
 
 
 class Session:
@@ -74,20 +78,22 @@ class Session:
                 preview = self._fight.preview(self._commands(rest)[0], by=self._by, seat=self._seat)
                 board.print_preview(preview, self.status)
             case _:
+                spoken_for = _FOR_A_PLAYER.fullmatch(line)
+                line, by = spoken_for.groups() if spoken_for else (line, self._by)
                 for command in self._commands(line):
-                    self._send(command)
+                    self._send(command, by)
 
-    def _commands(self, line: str) -> list[commands.Command]:
+    def _commands(self, line: str) -> Sequence[commands.Command]:
         if keyword(line) == "auto" and self.status.prompts:
             if self._seat is not None:  # the tactics know what the GM does
                 raise Refusal("forbidden", "Only the GM can ask the tactics.", "Try `auto` and your name.")
             return [self._fight.suggest(self.status.prompts[0].id)]
         return expand(line, self.status)
 
-    def _send(self, command: commands.Command) -> None:
+    def _send(self, command: commands.Command, by: str | None) -> None:
         unasked = isinstance(command, commands.Answer | commands.Roll) and not command.prompt
         expect = self.status.entry if unasked or isinstance(command, _POSITIONAL) else None
-        self._fight.do(command, by=self._by, expect=expect, seat=self._seat)
+        self._fight.do(command, by=by, expect=expect, seat=self._seat)
 
     def _print_log(self, typed: str) -> None:
         last = language.whole(typed) if typed else _LOG_ENTRIES

@@ -11,6 +11,7 @@ from roundlog.cli.viewers import named
 from roundlog.commands import Answer, Command, Roll
 from roundlog.core import language, notation
 from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.events import limits
 from roundlog.events.refusal import quoted
 
 TABLE_WORDS = ("undo", "redo", "dispute", "cut")
@@ -21,39 +22,21 @@ _FACES = re.compile(r"\d[\d\s,]*")
 _SPEAKER = re.compile(r'\s*"?([^:："]+)"?\s*[:：]\s*(.*)', re.DOTALL)
 
 
-def expand(line: str, status: Status) -> list[Command]:
+def expand(line: str, status: Status) -> Sequence[Command]:
     """An answer comes back naming the prompt that it answers. Only a row of dice makes several commands."""
+    if len(line) > limits.LINE_LENGTH:
+        raise limits.over_limit("That line", limits.LINE_LENGTH, "characters")
     speaker, rest = split_speaker(line, status)
     verb, tail = split_word(rest)
-    if speaker == "gm":
-        return [language.parse(line)]
-    prompts = [prompt for prompt in status.prompts if speaker in (None, prompt.fighter)]
-    if speaker and not prompts:
-        return [language.parse(f"{speaker}: {'roll ' if _FACES.fullmatch(rest) else ''}{rest}")]
-    rolls = [prompt for prompt in prompts if prompt.kind == "roll"]
-    decision = next((prompt for prompt in prompts if prompt.kind == "decision"), None)
-    if rolls and (_FACES.fullmatch(rest) or (keyword(verb) == "roll" and not _names_someone(tail, status))):
-        return _rolls(rest if _FACES.fullmatch(rest) else tail, rolls)
-    offers = {offer.name: offer for offer in decision.options} if decision else {}
-    option = find_keyword(verb, offers)
-    if speaker is None and (option is None or re.match(r"r\d+\b", tail, re.IGNORECASE)):
-        if whole := _table_or_gm(verb, tail, status):
-            return [language.parse(whole)]
-        if option is None and re.search("[:：]", line) and not _starting(verb, offers):
-            return [language.parse(line)]  # the referee will say what is wrong with the name
-    if decision is None:
-        if speaker:
-            return [language.parse(f"{speaker}: {rest}")]
-        raise _not_understood(verb, status)
-    if len(offers) == 1 and _FACES.fullmatch(rest):
-        option, tail = next(iter(offers)), rest
-    fitting = [option] if option else _starting(verb, offers)
-    if len(fitting) == 1:
-        return [_answer(decision, offers[fitting[0]], tail, status)]
-    if fitting:
-        raise Refusal("illegal_option", f"{quoted(verb)} could be {listed(fitting)}.", "Type more of it.")
+    if speaker == "gm" or (speaker is None and _is_a_word(verb, tail, status)):
+        return [language.parse(_word_in_full(verb, tail, status))]
+    if answers := _answers(rest, [p for p in status.prompts if speaker in (None, p.fighter)], status):
+        return answers
+    # The referee says best what is wrong with a line that names someone.
     if speaker:
-        return [language.parse(f"{speaker}: {rest}")]
+        return [language.parse(f"{speaker}: {'roll ' if _FACES.fullmatch(rest) else ''}{rest}")]
+    if _SPEAKER.fullmatch(line):
+        return [language.parse(line)]
     raise _not_understood(verb, status)
 
 
@@ -82,39 +65,54 @@ def _fighter(typed: str, fighters: Sequence[FighterStatus]) -> FighterStatus | N
     return named(typed, fighters) or (copies[0] if len(copies) == 1 else None)
 
 
-def _starting(typed: str, offers: dict[str, Offer]) -> list[str]:
-    return [name for name in offers if keyword(typed) and keyword(name).startswith(keyword(typed))]
+def _is_a_word(verb: str, tail: str, status: Status) -> bool:
+    """Whether it is the GM's or the table's, and no answer. `reroll` and `roll` can be either."""
+    word, (first, rest) = keyword(verb), split_word(tail)
+    if word == "roll":
+        starts = any(fighter.id.startswith(slug(first)) for fighter in status.fighters)
+        return bool(rest) and not first[0].isdecimal() and (starts or bool(_fighter(first, status.fighters)))
+    offered = find_keyword(verb, (offer.name for prompt in status.prompts for offer in prompt.options))
+    return word in (*GM_WORDS, *TABLE_WORDS) and (not offered or bool(re.fullmatch(r"[rR]\d+", first)))
 
 
-def _table_or_gm(verb: str, tail: str, status: Status) -> str | None:
-    word = keyword(verb)
-    if word == "always" and status.prompts and not any(slug(tail).startswith(f.id) for f in status.fighters):
-        return f"{status.prompts[0].fighter}: always {tail}"
-    if word == "close":
-        hint = "Type `gm: close` to do that, or `quit` to leave."
-        raise Refusal("bad_line", "Closing reveals the dice secret, and cannot be undone.", hint)
-    if word in GM_WORDS or word in TABLE_WORDS or (word == "roll" and _names_someone(tail, status)):
-        return f"gm: {verb} {_spelled_out(word, tail, status)}"
-    return None
+def _word_in_full(verb: str, tail: str, status: Status) -> str:
+    word, (first, rest) = keyword(verb), split_word(tail)
+    of_a_fighter = word in language.GM_VERBS and re.match(r"gm: \w+ (FIGHTER|WHO)", language.usage(word))
+    if of_a_fighter and re.fullmatch(r"\D+\d+", first) and (fighter := _fighter(first, status.fighters)):
+        return f"gm: {verb} {fighter.id} {rest}"
+    if word == "always" and status.prompts:
+        ids = [fighter.id for fighter in status.fighters if fighter.id.startswith(slug(first))]
+        if not (slug(first) in ids or (ids and rest)):  # it names nobody, so it is for whoever is asked
+            return f"{status.prompts[0].fighter}: always {tail}"
+    return f"gm: {verb} {tail}"
 
 
-def _names_someone(tail: str, status: Status) -> bool:
-    """Which tells the GM's `roll Mara 1d6` from an answer."""
-    first, rest = split_word(tail)
-    starts = any(fighter.id.startswith(slug(first)) for fighter in status.fighters)
-    return bool(rest) and not first[0].isdecimal() and (starts or bool(_fighter(first, status.fighters)))
+def _answers(said: str, prompts: list[Prompt], status: Status) -> Sequence[Command]:
+    """Faces go to the first rolls among the prompts, and an option to the first decision."""
+    (verb, tail), numbers = split_word(said), bool(_FACES.fullmatch(said))
+    rolls = [prompt for prompt in prompts if prompt.kind == "roll"]
+    if rolls and (numbers or keyword(verb) == "roll"):
+        return _rolls(said if numbers else tail, rolls, status)
+    decision = next((prompt for prompt in prompts if prompt.kind == "decision"), None)
+    if decision is None:
+        return ()
+    if numbers and len(decision.options) == 1:
+        return [_answer(decision, decision.options[0], said, status)]
+    fitting = offers_like(verb, decision)
+    if len(fitting) > 1:
+        names = listed(offer.name for offer in fitting)
+        raise Refusal("illegal_option", f"{quoted(verb)} could be {names}.", "Type more of it.")
+    return [_answer(decision, offer, tail, status) for offer in fitting]
 
 
-def _spelled_out(word: str, tail: str, status: Status) -> str:
-    """With a leading `g2` as Goblin 2's id, where the word is said of a fighter."""
-    first, rest = split_word(tail)
-    if re.match(rf"gm: {word} (FIGHTER|WHO)", language.usage(word)) and re.fullmatch(r"\D+\d+", first):
-        fighter = _fighter(first, status.fighters)
-        return f"{fighter.id} {rest}" if fighter else tail
-    return tail
+def offers_like(typed: str, prompt: Prompt) -> list[Offer]:
+    """The option of that name, or else all that start so."""
+    wanted = keyword(typed)
+    starting = [offer for offer in prompt.options if wanted and keyword(offer.name).startswith(wanted)]
+    return [offer for offer in starting if keyword(offer.name) == wanted] or starting
 
 
-def _rolls(typed: str, prompts: list[Prompt]) -> list[Command]:
+def _rolls(typed: str, prompts: list[Prompt], status: Status) -> list[Roll]:
     """Faces for the first prompt, or for several in a row if there are exactly enough of them."""
     said = language.parse(f"{prompts[0].fighter}: roll {typed}")
     if not isinstance(said, Roll):
@@ -125,9 +123,17 @@ def _rolls(typed: str, prompts: list[Prompt]) -> list[Command]:
         answers.append(Roll(prompt.fighter, faces, prompt=prompt.id))
         if used == len(said.faces):
             for answer, asked in zip(answers, prompts, strict=False):
-                notation.check_faces(asked.dice, answer.faces)  # so that one slip sends none of them
-            return [*answers]
+                _check(answer, asked, status)
+            return answers
     return [replace(said, prompt=prompts[0].id)]
+
+
+def _check(roll: Roll, prompt: Prompt, status: Status) -> None:
+    """Before any of a row is sent, so that one slip sends none of it."""
+    try:
+        notation.check_faces(prompt.dice, roll.faces)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"{question(prompt, status)}: {refusal.message}", refusal.hint) from None
 
 
 def _answer(prompt: Prompt, offer: Offer, tail: str, status: Status) -> Command:
@@ -161,6 +167,9 @@ def _first_value(
 
 
 def _not_understood(verb: str, status: Status) -> Refusal:
+    if keyword(verb) == "close":
+        hint = "Type `gm: close` to do that, or `quit` to leave."
+        return Refusal("bad_line", "Closing reveals the dice secret, and cannot be undone.", hint)
     if not status.prompts:
         why = "The fight is over" if status.phase == "ended" else "Nothing is asked of you"
         hint = f"{did_you_mean(verb, [*TABLE_WORDS, *GM_WORDS, 'quit'])}`help` lists what can be typed."

@@ -12,7 +12,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from roundlog import Line, LogEntry, Status
 from roundlog.cli import wording
 from roundlog.cli.interactive import screen
-from roundlog.cli.output import packed
+from roundlog.cli.output import packed, shown
 from roundlog.events import RoundStarted, TurnStarted
 
 _KEYS = ("←/→ entry", "t/T turn", "r/R round", "Home/End", "space plays", "q quits")
@@ -27,6 +27,8 @@ class Stepper:
         self._entries = entries
         self._status_at = status_at
         self._place = place
+        # An entry taller than the screen is shown in pages: the lines at which this one and any next start.
+        self._read = self._unread = 0
         self._pace = pace
         self._playing: asyncio.Task[None] | None = None
         self._app: Application[None] = Application(
@@ -62,10 +64,23 @@ class Stepper:
     def _move(self, step: int, until: tuple[type, ...] | None, event: KeyPressEvent) -> None:
         """One entry; or on to the next that holds such an event, or else to the end."""
         self._pause()
+        if step > 0 and until is None:
+            self._forward()
+            return
+        self._read = self._unread = 0
         while 0 <= self._place + step < len(self._entries):
             self._place += step
             if until is None or any(isinstance(each, until) for each in self._entries[self._place].events):
                 break
+
+    def _forward(self) -> bool:
+        if self._unread:
+            self._read, self._unread = self._unread, 0
+        elif self._place + 1 < len(self._entries):
+            self._place, self._read = self._place + 1, 0
+        else:
+            return False
+        return True
 
     def _play_or_pause(self, event: KeyPressEvent) -> None:
         if self._playing and not self._playing.done():
@@ -78,8 +93,7 @@ class Stepper:
             self._playing.cancel()
 
     async def _play(self) -> None:
-        while self._place + 1 < len(self._entries):
-            self._place += 1
+        while self._forward():
             self._app.invalidate()
             await asyncio.sleep(self._pace)
 
@@ -90,12 +104,16 @@ class Stepper:
         title = screen.narration([Line("round", wording.title(status))], width)
         board = screen.draw(status, width, rows // 2, options=False)
         keys = packed([f"{self._place + 1} of {len(self._entries)}", *_KEYS], width)
-        room = max(rows - len(title) - len(board) - len(keys), 0)
-        earlier = [
-            line for each in self._entries[max(self._place - room, 0) : self._place] for line in each.lines
-        ]
-        told = screen.narration(earlier[-room:], width, dim=True) + screen.narration(
-            entry.lines[-room:], width
-        )
-        told = [*[""] * room, *told][len(told) :]
-        return ANSI("\n".join([*title, *told, *board, *keys]))
+        room = max(rows - len(title) - len(board) - len(keys), 2)
+        return ANSI("\n".join([*title, *self._page(width, room), *board, *keys]))
+
+    def _page(self, width: int, room: int) -> list[str]:
+        """The entry's lines, under as much of what led up to them as there is room for."""
+        told = screen.narration(self._entries[self._place].lines, width)[self._read :]
+        if len(told) > room:
+            self._unread = self._read + room - 1
+            return [*told[: room - 1], shown("… → for the rest of this entry")[:width]]
+        self._unread = 0
+        before = self._entries[max(self._place - room, 0) : self._place] if not self._read else ()
+        earlier = [line for entry in before for line in entry.lines][-room:]
+        return [*[""] * room, *screen.narration(earlier, width, dim=True), *told][-room:]
