@@ -55,6 +55,7 @@ class Bot:
         self.gm = Seat(gm, "gm")
         self.encounters = encounters
         self.tables: dict[str, Table] = {}
+        self.started: set[str] = set()
 
     async def hear(self, message: Message) -> list[Post]:
         if not message.text.startswith("!"):
@@ -87,7 +88,8 @@ class Bot:
                 "no_such_encounter", "I have no such encounter.", f"Try {', '.join(self.encounters)}."
             )
         fight = await self.log.start(self.encounters[encounter], id=message.id, seat=self.gm)
-        if message.channel not in self.tables or self.table(message).fight.id != fight.id:
+        if fight.id not in self.started:  # or else this message has come before
+            self.started.add(fight.id)
             self.tables[message.channel] = Table(fight, {self.gm.name: self.gm})
 
     async def seat(self, message: Message, user: str, name: str) -> None:
@@ -96,7 +98,7 @@ class Bot:
         fighters = (await table.fight.status()).fighters
         named = {each.id for each in fighters if name.casefold() in (each.id, each.name.casefold())}
         if not named:
-            raise Refusal("no_such_fighter", "Nobody in this fight has that name.", "See `!status`.")
+            raise Refusal("unknown_fighter", "Nobody in this fight has that name.", "See `!status`.")
         seat = table.seats.get(user, Seat(user))
         table.seats[user] = Seat(user, seat.role, seat.plays | named)
         table.asked.clear()  # so that the newcomer hears what is already open

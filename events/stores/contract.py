@@ -76,8 +76,8 @@ class Store(ABC):
     def close(self) -> None:
         if not self.closed:
             self.closed = True
+            self._disconnect()  # first, or a watcher could wake, read as usual, and sleep for ever
             self._watchers.close()
-            self._disconnect()
 
     def fights(self, campaign: str | None = None) -> list[FightRow]:
         """In the order they were added."""

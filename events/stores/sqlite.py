@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 from roundlog.events.diagnostics import report
@@ -15,6 +14,7 @@ from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.events.stores.faults import damaged_store, log_closed, newer_format, no_log
+from roundlog.events.stores.sqlite_file import archived, code_of, locate, not_a_log, refusal_for
 from roundlog.events.stores.sqlite_schema import APPLICATION_ID, migrate
 
 MEMORY = ":memory:"
@@ -44,7 +44,10 @@ class SqliteStore(Store):
         self._commits = secrets.randbelow(CHECKPOINT_EVERY)
         self._wreck: str | None = None  # why the file is open only to save what is sound
         self._in_wal = path == MEMORY
-        self._uri = MEMORY if path == MEMORY else _uri_of(path, create=create)
+        self._file = None if path == MEMORY else locate(path, create=create)
+        self._archived = self._file and archived(self._file)
+        mode = "ro&immutable=1" if self._archived is not None else "rwc" if create else "rw"
+        self._uri = f"{self._file.as_uri()}?mode={mode}" if self._file else MEMORY
         try:
             self.connection = self._connect()
         except sqlite3.Error as error:
@@ -56,6 +59,9 @@ class SqliteStore(Store):
             raise
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        if self._archived is not None and self._file and archived(self._file) != self._archived:
+            # An archive is read without locks, so its pages may no longer fit together.
+            raise Refusal("log_busy", f"{self.path} was changed while being read.", "Open it again.")
         deadline = None
         with self._lock:
             while True:
@@ -66,7 +72,7 @@ class SqliteStore(Store):
                     return self.connection.execute(sql, values).fetchall()
                 except (sqlite3.Error, UnicodeError) as error:
                     deadline = deadline or time.monotonic() + BUSY_SECONDS
-                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    if code_of(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                         raise self._fault(error) from error
                 # SQLite's own wait would shut out this process's readers, ignore Ctrl-C, and not cover a
                 # change of journal mode.
@@ -116,7 +122,7 @@ class SqliteStore(Store):
             with self._lock, closing(sqlite3.connect(path)) as copy:
                 self.connection.backup(copy)
         except sqlite3.Error as error:
-            if self.closed or _code(error) == sqlite3.SQLITE_CORRUPT:
+            if self.closed or code_of(error) == sqlite3.SQLITE_CORRUPT:
                 raise self._fault(error) from error
             hint = "Check that its folder can be written, and that the disk has room."
             raise Refusal("store_fault", f"The copy could not be written: {error}.", hint) from error
@@ -188,7 +194,7 @@ class SqliteStore(Store):
             " FROM pragma_application_id, pragma_user_version"
         )
         if owner != APPLICATION_ID and (owner or version or tables):
-            raise _not_a_log(self.path)
+            raise not_a_log(self.path)
         if version > FORMAT:
             raise newer_format(self.path, version)
         return int(version)
@@ -208,48 +214,9 @@ class SqliteStore(Store):
     def _fault(self, error: Exception) -> Refusal:
         if self.closed:
             return log_closed()
-        report(logging.ERROR, "store fault", log=self.path, fight=self._fight, error=str(error))
-        code = _code(error)
-        if code == sqlite3.SQLITE_NOTADB:
-            return _not_a_log(self.path)
-        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            return Refusal(
-                "log_busy",
-                f"{self.path} is locked by another program.",
-                "Close that program or wait, then try again.",
-            )
-        garbled = isinstance(error, UnicodeDecodeError) or str(error).startswith("Could not decode")
-        if code == sqlite3.SQLITE_CORRUPT or garbled:
-            return damaged_store(self.path, "some of its text is garbled" if garbled else error)
-        if self._wreck:
-            return damaged_store(self.path, self._wreck)
-        return Refusal(
-            "store_fault",
-            f"{self.path} could not be used: {error}.",
-            "Check that it and its folder can be written, and that the disk has room.",
-        )
-
-
-def _code(error: Exception) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
-
-
-def _uri_of(path: str, *, create: bool) -> str:
-    try:
-        file = Path(path).expanduser().resolve()
-        found, folder = file.exists(), file.is_dir()
-    except (OSError, ValueError, RuntimeError):
-        raise _not_a_log(path) from None
-    if folder:
-        raise _not_a_log(path)
-    if not found and not create:
-        raise no_log(path)
-    return f"{file.as_uri()}?mode={'rwc' if create else 'rw'}"
-
-
-def _not_a_log(path: str) -> Refusal:
-    return Refusal(
-        "not_a_log",
-        f"{path} is not a roundlog log.",
-        "Name another file with --log. This one was not touched.",
-    )
+        refusal = refusal_for(self.path, error)
+        if self._wreck and refusal.code == "store_fault":
+            refusal = damaged_store(self.path, self._wreck)
+        # Not the error's own text, which can quote a garbled row, and so a dice secret.
+        report(logging.ERROR, "store fault", log=self.path, fight=self._fight, error=refusal.message)
+        return refusal

@@ -45,9 +45,9 @@ class Log:
         """Open a fight from a file or a dict, and play its script."""
         return Fight(await asyncio.to_thread(self.blocking.start, source, seed=seed, id=id, by=by, seat=seat))
 
-    async def fight(self, id: str | None = None) -> Fight:
-        """A fight by its id, or else the one that was started last."""
-        return Fight(await asyncio.to_thread(self.blocking.fight, id))
+    async def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
+        """A fight by its id, or else the one that was started last. With a `campaign`, only one of that."""
+        return Fight(await asyncio.to_thread(self.blocking.fight, id, campaign=campaign))
 
     async def fights(self, campaign: str | None = None) -> list[Fight]:
         """Every fight, or those of one campaign, oldest first."""
