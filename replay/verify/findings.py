@@ -1,8 +1,12 @@
 """What verification finds. Only a fault's `detail` may hold a fighter's name or numbers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from msgspec import Struct
+
+from roundlog.events.refusal import Refusal
 
 Check = Literal["storage", "chain", "timeline", "dice", "phases", "rules", "snapshot", "checkpoint"]
 Doubt = Literal[
@@ -51,6 +55,16 @@ class Unsound(Exception):
 
     def at(self, fight: str, entry: int) -> Fault:
         return Fault(fight, entry, self.check, f"Entry {entry} {self.problem}.", self.detail)
+
+
+@contextmanager
+def past_damage() -> Iterator[None]:
+    """Step round damage, but never round a passing fault, which says nothing of the log."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != "damaged_log":
+            raise
 
 
 def counted(number: int, one: str, many: str = "") -> str:

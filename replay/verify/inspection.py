@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from roundlog.events.entry import Entry
-from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.snapshots import EVERY, FOLD_VERSION, Moment, beginning, thaw
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.chain import Stored, links
 from roundlog.replay.verify.dice import DiceCheck, revealed_secrets
-from roundlog.replay.verify.findings import Fault, FightCheck, Unsound
+from roundlog.replay.verify.findings import Fault, FightCheck, Unsound, past_damage
 from roundlog.replay.verify.rules import LoadRules, RulesCheck
 from roundlog.replay.verify.shape import check_phases, place
 
@@ -94,15 +93,13 @@ class _SnapshotCheck:
 
     def _after(self, seq: int) -> int | None:
         sql = "SELECT min(seq) FROM snapshots WHERE fight = ? AND version = ? AND seq > ?"
-        try:
-            following: int | None = self._store.execute(sql, (self._fight, FOLD_VERSION, seq))[0][0]
-        except Refusal:  # what cannot be read misleads nobody
-            return None
+        following: int | None = None
+        with past_damage():  # what cannot be read misleads nobody
+            [(following,)] = self._store.execute(sql, (self._fight, FOLD_VERSION, seq))
         return following
 
     def _stored(self, seq: int) -> Moment | None:
-        try:
+        snapshot = None
+        with past_damage():
             snapshot = self._store.snapshot(self._fight, seq, FOLD_VERSION)
-        except Refusal:
-            return None
         return thaw(snapshot) if snapshot and snapshot.seq == seq else None

@@ -25,6 +25,7 @@ from roundlog.replay.verify.findings import Unchecked, Unsound, counted
 LoadRules = Callable[[str], muster.AnyRules]
 
 _encode = msgspec.json.Encoder(order="deterministic").encode
+_PASSING_FAULTS = ("store_fault", "log_busy", "log_closed", "no_log")
 _SHOWN = 400  # characters of an event, in a fault's detail
 
 
@@ -81,7 +82,7 @@ class RulesCheck:
         except _RulesAbsent:
             return
         except Refusal as refusal:
-            if refusal.code in ("store_fault", "log_busy"):
+            if refusal.code in _PASSING_FAULTS:
                 raise
             raise Unsound("rules", "records something that the rules refuse", refusal.message) from None
         _compare(draft, entry)

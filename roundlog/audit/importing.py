@@ -11,14 +11,15 @@ from typing import IO, cast
 
 from msgspec import Struct
 
-import roundlog
 from roundlog.audit.copying import copy_entries
+from roundlog.audit.outfile import unwritable
 from roundlog.audit.staging import Staged, stage
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.log import Log, store_of
+from roundlog.log import open as open_log
 from roundlog.replay.verify import Fault
 
 Source = str | os.PathLike[str] | Iterable[bytes]
@@ -47,10 +48,13 @@ def import_(log: Log | str | os.PathLike[str], source: Source) -> Imported:
     """
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "The export"
     with ExitStack() as stack:
-        folder = stack.enter_context(TemporaryDirectory(prefix="roundlog-import-"))
+        try:
+            folder = stack.enter_context(TemporaryDirectory(prefix="roundlog-import-"))
+        except OSError as error:
+            raise unwritable("A temporary file", error) from None
         scratch = stack.enter_context(closing(SqliteStore(str(Path(folder) / "scratch.db"))))
         staged, left_out = stage(_lines_of(source, name), name, scratch)
-        store = store_of(log if isinstance(log, Log) else stack.enter_context(roundlog.open(log)))
+        store = store_of(log if isinstance(log, Log) else stack.enter_context(open_log(log)))
         wanted = {each.fight.id for each in staged}
         with store.writing(None):
             return Imported(tuple([_adopt(each, scratch, store, wanted, name) for each in staged]), left_out)

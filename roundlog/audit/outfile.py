@@ -25,14 +25,14 @@ def whole_file(
         draft = target.with_name(f".roundlog-{secrets.token_hex(8)}.part")
         draft.touch(0o600 if private else 0o666, exist_ok=False)
     except (OSError, ValueError, RuntimeError) as error:
-        raise _unwritable(name, error) from None
+        raise unwritable(name, error) from None
     try:
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         _publish(name, draft, target, force=force)
     except OSError as error:
-        raise _unwritable(name, error) from None
+        raise unwritable(name, error) from None
     finally:
         for suffix in ("", *_COMPANIONS):
             with suppress(OSError):
@@ -79,7 +79,7 @@ def _exists(name: str) -> Refusal:
     return Refusal("file_exists", f"{name} is there already.", "Name another file, or give --force.")
 
 
-def _unwritable(name: str, error: Exception) -> Refusal:
+def unwritable(name: str, error: Exception) -> Refusal:
     return Refusal(
         "cannot_write",
         f"{name} cannot be written: {getattr(error, 'strerror', None) or error}.",

@@ -1,6 +1,5 @@
 """Which fights a check or an export covers, those that have lost their row included."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from roundlog.core.names import did_you_mean, slug
@@ -9,6 +8,7 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault
+from roundlog.replay.verify.findings import past_damage
 
 
 class Scope(NamedTuple):
@@ -58,7 +58,7 @@ def unreadable(detail: str) -> Fault:
 
 
 def _campaign_of(store: Store, fight: str) -> str | None:
-    with suppress(Refusal):
+    with past_damage():
         events = Timeline(store, fight).entry(1).events
         return next((event.campaign for event in events if isinstance(event, ev.FightOpened)), None)
     return None

@@ -13,6 +13,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.log import Log, store_of
 from roundlog.replay.verify import Fault, FightCheck, inspect_fight
+from roundlog.replay.verify.findings import past_damage
 
 Progress = Callable[[int, int], None]
 
@@ -91,7 +92,7 @@ class _Meter:
         self._progress = progress
         self._done = self._total = 0
         for row in rows if progress else ():
-            with suppress(Refusal, TypeError):  # damage, which the check itself will name
+            with past_damage(), suppress(TypeError):  # the check itself will name it
                 self._total += store.last(row.id)[0]
 
     def step(self) -> None:

@@ -101,9 +101,7 @@ def print_verification(found: audit.Verification, *, against_checkpoint: bool = 
     entries = count(sum(fight.entries for fight in found.fights), "entry", "entries")
     say(f"Found no fault in {count(len(found.fights), 'fight')} of {entries}.", bold=True, fg="green")
     if not against_checkpoint:
-        say(
-            "A cut tail or a wholly rewritten history shows only with --checkpoint FILE."
-        )
+        say("A cut tail or a wholly rewritten history shows only with --checkpoint FILE.")
 
 
 def _print_fight(fight: audit.FightCheck, *, against_checkpoint: bool) -> None:

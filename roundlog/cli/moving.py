@@ -1,7 +1,10 @@
 """The verbs that move fights out of a log and into one."""
 
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 import click
 
@@ -29,8 +32,7 @@ def export(
     It shows all that the GM sees, hidden fighters included, but no dice secret that is not yet revealed.
     Of a damaged log it saves what is sound, and says what it left out.
     """
-    with roundlog.open(where, create=False) as log:
-        target = sys.stdout.buffer if file == "-" else file
+    with roundlog.open(where, create=False) as log, _output(file) as target:
         done = audit.export_to(log, target, fight=fight_id, campaign=campaign, force=force)
     if file != "-" and as_json:
         print_json(done)
@@ -86,6 +88,22 @@ def backup(file: str, where: str, force: bool, as_json: bool) -> None:
         print_json(done)
     else:
         say(f"Backed up {_size(done)} to {file}. It holds the dice secrets, so keep it private.")
+
+
+@contextmanager
+def _output(file: str) -> Iterator[str | BinaryIO]:
+    if file != "-":
+        yield file
+        return
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail too
+        message = f"The export could not be written: {error.strerror}."
+        raise roundlog.Refusal("cannot_write", message, "Make room, and export it again.") from None
 
 
 def _size(done: audit.Exported | audit.Backup) -> str:

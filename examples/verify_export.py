@@ -1,0 +1,169 @@
+"""Check the hash chain and the dice of a roundlog export, with nothing but Python.
+
+    python verify_export.py campaign.jsonl
+
+It prints each fight's line as a checkpoint would have it, to compare with one that you kept. The exit status
+is 1 if it finds a fault. It does not know the rules: `roundlog verify` checks those. docs/trust.md gives
+the derivations that it follows.
+"""
+
+import hmac
+import json
+import sys
+from hashlib import sha256
+from itertools import count
+
+
+class Fault(Exception):
+    pass
+
+
+def require(holds, problem):
+    if not holds:
+        raise Fault(problem)
+
+
+def hashed(text):
+    return sha256(text.encode()).hexdigest()
+
+
+def die(secret, mix, counter, sides):
+    for attempt in count():
+        digest = hmac.digest(secret, f"{mix}:{counter}:{attempt}".encode(), "sha256")
+        number = int.from_bytes(digest[:8], "big")
+        if number < 2**64 - 2**64 % sides:
+            break
+    return number % sides + 1
+
+
+class Fight:
+    def __init__(self, line):
+        self.id, self.uid, self.campaign = line["id"], line["uid"], line["campaign"]
+        self.length, self.hash = 0, "0" * 64
+        self.epoch, self.mix, self.counter = None, "", 0
+        self.waiting = {}  # from each commitment to its rolls, until its secret is revealed
+        self.used = set()
+        self.rolls = {}
+        self.checked = self.by_hand = self.seeded = 0
+
+    def add(self, line):
+        seq = self.length + 1
+        require((line["fight"], line["seq"]) == (self.id, seq), f"entry {seq} is missing or out of place")
+        link = hashed(f"{self.uid}:{seq}:{self.hash}:{hashed(line['body'])}")
+        require(line["hash"] == link, f"entry {seq} does not match its hash")
+        self.length, self.hash = seq, link
+        entry = json.loads(line["body"])
+        require(entry["seq"] == seq, f"entry {seq} says that it is another")
+        for event in entry["events"]:
+            match event["type"]:
+                case "fight_opened":
+                    require(event["campaign"] == self.campaign, "this fight is of another campaign")
+                case "epoch_opened":
+                    self.commit(event)
+                case "dice_cut":
+                    require(self.epoch, "the dice are cut with no secret committed to")
+                    self.mix = hashed(f"{self.mix}:{event['words']}")
+                case "rolled":
+                    self.roll(event)
+                case "secret_revealed":
+                    self.reveal(event)
+
+    def commit(self, epoch):
+        require(
+            epoch["algorithm"] == "hmac-sha256/1", "these dice are of an algorithm that is not known here"
+        )
+        require(epoch["commitment"] not in self.used, "this dice secret was used before")
+        self.used.add(epoch["commitment"])
+        self.epoch, self.waiting[epoch["commitment"]] = epoch, []
+
+    def roll(self, roll):
+        number, dice, faces = roll["roll"], roll["dice"], roll["faces"]
+        essence = roll["fighter"], dice, faces, roll["source"], roll.get("draw")
+        if roll.get("carried"):
+            require(self.rolls.get(number) == essence, f"r{number} is not carried over as it was rolled")
+            return
+        require(number == len(self.rolls) + 1, f"r{number} is not the next roll")
+        shows = all(1 <= face <= sides <= 10_000 for face, sides in zip(faces, dice, strict=True))
+        require(shows, f"r{number} has a face that its die cannot show")
+        self.rolls[number] = essence
+        if roll["source"] != "engine":
+            self.by_hand += 1
+            return
+        require(self.epoch, f"r{number} is rolled with no secret committed to")
+        require(roll.get("draw") == self.counter, f"r{number} is out of step with the dice counter")
+        self.waiting[self.epoch["commitment"]].append((self.length, self.mix, roll))
+        self.seeded += self.epoch.get("seeded", False)
+        self.counter += len(dice)
+
+    def reveal(self, event):
+        secret = bytes.fromhex(event["secret"])
+        commitment = sha256(secret).hexdigest()
+        promised = commitment == event["commitment"] and commitment in self.waiting
+        require(promised, "this secret is not the one committed to")
+        for seq, mix, roll in self.waiting.pop(commitment):
+            due = [die(secret, mix, roll["draw"] + n, sides) for n, sides in enumerate(roll["dice"])]
+            require(roll["faces"] == due, f"r{roll['roll']}, in entry {seq}, should be {due}")
+            self.checked += 1
+        self.epoch = None
+
+    def __str__(self):
+        sealed = sum(map(len, self.waiting.values()))
+        name = "".join(letter if letter.isprintable() else "?" for letter in f"{self.campaign}/{self.id}")
+        return (
+            f"{name} {self.uid} {self.length} {self.hash}\n"
+            f"  engine rolls: {self.checked} true to their secret, {sealed} with theirs not revealed,"
+            f" {self.seeded} seeded; typed in or set by the GM: {self.by_hand}"
+        )
+
+
+def check(lines):
+    """The fights of an export and what it left out, or a Fault that names the line."""
+    fights, end, number = [], None, 0
+    try:
+        for number, text in enumerate(lines, 1):
+            if end and not text.strip():
+                continue
+            line = json.loads(text)
+            require(not end, "there is more after the last line")
+            if number == 1:
+                require(line == {"type": "roundlog_export", "format": 1}, "this is not an export of format 1")
+            elif line["type"] == "fight":
+                require(bytes.fromhex(line["uid"]).hex() == line["uid"], "that is not a uid")
+                fights.append(Fight(line))
+            elif line["type"] == "entry":
+                fights[-1].add(line)
+            else:
+                held = "end", len(fights), sum(fight.length for fight in fights)
+                require((line["type"], line["fights"], line["entries"]) == held, "something is missing")
+                end = line
+        require(end, "the file is cut short")
+    except Fault as fault:
+        raise Fault(f"line {number}: {fault}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Fault(f"line {number}: it cannot be read") from None
+    return fights, end.get("left_out", [])
+
+
+def main(arguments):
+    if len(arguments) != 1:
+        print(__doc__, file=sys.stderr)
+        return 2
+    try:
+        with open(arguments[0], "rb") as file:  # noqa: PTH123
+            fights, left_out = check(file)
+    except OSError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except Fault as fault:
+        print(f"FAULT at {fault!s:.200}".encode("ascii", "backslashreplace").decode())
+        return 1
+    for fight in fights:
+        print(fight)
+    if left_out:
+        print("The log was damaged, and this export holds only what came before the damage.")
+    print("No fault in the chain or the dice.")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

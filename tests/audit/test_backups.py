@@ -1,0 +1,117 @@
+"""Backups, and the care that both they and exports take of files."""
+
+import os
+import stat
+import threading
+
+import pytest
+from forgery import verified
+
+import roundlog
+from roundlog import audit
+from roundlog.log import store_of
+
+from postgres_server import where  # noqa: F401
+from support import bundled, cli, refused
+
+VERBS = pytest.mark.parametrize("verb", ["export", "backup"])
+
+
+@pytest.fixture
+def played(path):
+    with roundlog.open(path) as log:
+        log.start(bundled("nemisis"), seed=1).play_out(1)
+    return path
+
+
+def test_a_backup_keeps_secrets_and_seats_and_rolls_the_same_dice(where, tmp_path):  # noqa: F811
+    seats = "SELECT token_hash, campaign, name, role FROM seats"
+    with roundlog.open(where) as log:
+        fight = log.start(bundled("nemisis"))
+        cli("seat", "add", "Ana", "--role", "spectator", "--log", where)
+        assert audit.backup(log, tmp_path / "copy.db") == audit.Backup(fights=1, entries=1)
+        assert stat.S_IMODE((tmp_path / "copy.db").stat().st_mode) == 0o600
+        with roundlog.open(tmp_path / "copy.db") as copy:
+            assert store_of(copy).execute(seats) == store_of(log).execute(seats) != []
+            assert copy.fight().play_out() == fight.play_out()
+            copy.fight().do("gm: close")
+            assert audit.verify(copy).fights[0].unchecked == ()
+
+
+def test_a_backup_taken_while_others_write_is_whole(where, tmp_path):  # noqa: F811
+    acknowledged, stop = [], threading.Event()
+
+    def write():
+        with roundlog.open(where) as own:
+            while not stop.is_set() and len(acknowledged) < 500:
+                own.fight().do("gm: roll Mara d20")
+                acknowledged.append(own.fight().do("gm: close").status.entry)
+
+    with roundlog.open(where) as log:
+        acknowledged.append(log.start(bundled("nemisis")).status().entry)
+        (writer := threading.Thread(target=write)).start()
+        try:
+            for _ in range(4):
+                before = acknowledged[-1]
+                assert audit.backup(log, tmp_path / "copy.db", force=True).entries >= before
+                assert verified(tmp_path / "copy.db").ok
+        finally:
+            stop.set()
+            writer.join()
+
+
+@VERBS
+def test_a_file_is_overwritten_only_when_asked(played, tmp_path, verb):
+    (tmp_path / "out").write_text("precious")
+    assert cli(verb, "out", "--log", played, "--json", exit_code=2)["code"] == "file_exists"
+    assert (tmp_path / "out").read_text() == "precious"
+    assert "1 fight of" in cli(verb, "out", "--log", played, "--force")
+    assert (tmp_path / "out").stat().st_size > 1000
+    assert sorted(os.listdir(tmp_path)) == ["campaign.db", "out"]
+
+
+@VERBS
+@pytest.mark.parametrize("name", ["campaign.db", "soft", "hard", "campaign.db-wal", "folder/../campaign.db"])
+def test_the_log_itself_is_never_overwritten(played, tmp_path, verb, name):
+    (tmp_path / "soft").symlink_to(played)
+    (tmp_path / "hard").hardlink_to(played)
+    (tmp_path / "folder").mkdir()
+    before = played.read_bytes()
+    assert "is the log itself" in cli(verb, name, "--log", played, "--force", exit_code=2)
+    assert played.read_bytes() == before
+
+
+@VERBS
+def test_what_is_not_a_free_file_is_left_alone(played, tmp_path, verb):
+    os.mkfifo(tmp_path / "pipe")
+    with roundlog.open(tmp_path / "other.db") as other:
+        other.start(bundled("nemisis"))
+        for name, code in {
+            ".": "bad_target",
+            "pipe": "bad_target",
+            "other.db": "bad_target",
+            "no/out": "cannot_write",
+        }.items():
+            assert cli(verb, name, "--log", played, "--force", "--json", exit_code=2)["code"] == code
+    assert verified(tmp_path / "other.db").ok
+
+
+@VERBS
+def test_a_missing_log_leaves_no_file(tmp_path, verb):
+    assert cli(verb, "out", "--json", exit_code=2)["code"] == "no_log"
+    assert os.listdir(tmp_path) == []
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_file_that_appears_meanwhile_is_not_overwritten(log, tmp_path, monkeypatch, has_links):
+    def no_links(*_):
+        raise PermissionError
+
+    if not has_links:
+        monkeypatch.setattr(os, "link", no_links)
+    audit.export_to(log, tmp_path / "first")
+    monkeypatch.setattr(os, "fsync", lambda _: (tmp_path / "second").write_text("theirs"))
+    with refused("file_exists"):
+        audit.export_to(log, tmp_path / "second")
+    assert (tmp_path / "second").read_text() == "theirs"
+    assert sorted(os.listdir(tmp_path)) == ["first", "second"]
