@@ -20,9 +20,7 @@ _TYPES = {
     "json": "application/json",
 }
 _HEADERS = {
-    "Content-Security-Policy": policy(
-        script="'self'", style="'self'", img="'self' data:", connect="'self'"
-    )
+    "Content-Security-Policy": policy(script="'self'", style="'self'", img="'self' data:", connect="'self'")
     + "; frame-ancestors 'none'",
     "Cache-Control": "no-cache",
     "Referrer-Policy": "no-referrer",

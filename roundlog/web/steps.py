@@ -81,5 +81,7 @@ def _fighter_changes(
     for now in after:
         was = unmatched.pop(now.id, None)
         if was is not now and was != now:
-            changes[now.id] = {key: value for key, value in asdict(now).items() if getattr(was, key, ...) != value}
+            changes[now.id] = {
+                key: value for key, value in asdict(now).items() if getattr(was, key, ...) != value
+            }
     return changes | dict.fromkeys(unmatched)

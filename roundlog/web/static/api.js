@@ -33,7 +33,9 @@ export function useToken(next) {
 
 /** Not `crypto.randomUUID`, which a page served over plain HTTP does not have. */
 export function newId() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
 }
 
 /** A successful response, or a `Refusal`. @param {string} path @param {RequestInit} [init] */
@@ -67,7 +69,8 @@ export async function persistently(send) {
     try {
       return await send(AbortSignal.timeout(PATIENCE_MS));
     } catch (error) {
-      if (!(error instanceof Refusal && ["no_answer", "log_busy", "store_fault"].includes(error.code))) throw error;
+      if (!(error instanceof Refusal && ["no_answer", "log_busy", "store_fault"].includes(error.code)))
+        throw error;
       await new Promise((resume) => setTimeout(resume, wait));
     }
   }

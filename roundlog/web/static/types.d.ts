@@ -124,7 +124,12 @@ interface Step extends Entry {
 
 interface Preview {
   status: Status;
-  changes: { fighter: string | null; what: string; before: string | number | null; after: string | number | null }[];
+  changes: {
+    fighter: string | null;
+    what: string;
+    before: string | number | null;
+    after: string | number | null;
+  }[];
   voided: number[];
   dropped: string[];
   narration: string[];
@@ -146,7 +151,15 @@ interface FighterStats {
 interface TurningPoints {
   sides: string[];
   points: { step: number; entry: number; round: number; chances: Record<string, number>; margin: number }[];
-  swings: { step: number; entry: number; round: number; side: string; before: number; after: number; lines: Line[] }[];
+  swings: {
+    step: number;
+    entry: number;
+    round: number;
+    side: string;
+    before: number;
+    after: number;
+    lines: Line[];
+  }[];
   note: string | null;
 }
 

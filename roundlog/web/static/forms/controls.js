@@ -16,7 +16,13 @@ export function labelled(name, control, help) {
   const [id, helpId] = [freshId(), freshId()];
   control.id = id;
   if (help) control.setAttribute("aria-describedby", helpId);
-  return h("div", { class: "field" }, h("label", { for: id }, name), control, help && h("small", { id: helpId }, help));
+  return h(
+    "div",
+    { class: "field" },
+    h("label", { for: id }, name),
+    control,
+    help && h("small", { id: helpId }, help),
+  );
 }
 
 /** A radio button or a checkbox that looks like a button. @param {Attributes} attributes @param {...Child} face */
@@ -31,7 +37,11 @@ export function chipGroup(name, ...chips) {
 
 /** @param {Attributes} attributes @param {[string, string][]} options Each value, and its name. @param {string} [chosen] */
 export function select(attributes, options, chosen) {
-  return h("select", attributes, options.map(([value, name]) => h("option", { value, selected: value === chosen }, name)));
+  return h(
+    "select",
+    attributes,
+    options.map(([value, name]) => h("option", { value, selected: value === chosen }, name)),
+  );
 }
 
 /** @param {string} text */

@@ -4,6 +4,8 @@ import { Refusal } from "../api.js";
 import { fill, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 
+const READING_MS = 4000;
+
 // The server words these for a terminal.
 const OWN_HINTS = new Map([
   ["stale_prompt", "Someone else got there first. Nothing was rolled or recorded."],
@@ -12,7 +14,7 @@ const OWN_HINTS = new Map([
 
 export function outlet() {
   const element = h("div", { class: "outlet", role: "alert" });
-  let busy = false;
+  let [busy, explainedAt] = [false, 0];
 
   /** Do something, unless the last thing is still under way. @param {() => Promise<unknown>} work */
   async function attempt(work) {
@@ -35,6 +37,7 @@ export function outlet() {
   function explain(error) {
     if (!(error instanceof Refusal)) throw error;
     fill(element, refusalNote(error));
+    explainedAt = performance.now();
     element.scrollIntoView({ block: "nearest" });
   }
 
@@ -42,11 +45,23 @@ export function outlet() {
     fill(element);
   }
 
-  return { element, attempt, explain, clear };
+  /** The fight has moved on. That may be just what a refusal is about, so a new one stays to be read. */
+  function expire() {
+    if (performance.now() - explainedAt > READING_MS) clear();
+  }
+
+  return { element, attempt, clear, expire };
 }
 
 /** @param {Refusal} refusal */
 export function refusalNote({ code, message, hint }) {
-  const advice = (OWN_HINTS.get(code) ?? hint ?? "").split("`").map((part, n) => (n % 2 ? h("code", {}, part) : part));
-  return h("div", { class: "refusal" }, icon("warning"), h("div", {}, h("p", {}, message), h("p", { class: "hint" }, advice)));
+  const advice = (OWN_HINTS.get(code) ?? hint ?? "")
+    .split("`")
+    .map((part, n) => (n % 2 ? h("code", {}, part) : part));
+  return h(
+    "div",
+    { class: "refusal" },
+    icon("warning"),
+    h("div", {}, h("p", {}, message), h("p", { class: "hint" }, advice)),
+  );
 }

@@ -21,14 +21,23 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
     const away = !required && tucked?.(name, part);
     return { name, away, ...field(name, part, { required, value: value?.[name], choices, tucked }) };
   });
+  const isWide = (/** @type {Field} */ { element }) => Number(element.matches(".group"));
+  const inOrder = [...fields].sort((one, other) => isWide(one) - isWide(other));
   const grid = (/** @type {boolean} */ away) =>
-    h("div", { class: "fields" }, fields.filter((each) => Boolean(each.away) === away).map((each) => each.element));
+    h(
+      "div",
+      { class: "fields" },
+      inOrder.filter((each) => Boolean(each.away) === away).map((each) => each.element),
+    );
   const folded = h("details", {}, h("summary", {}, "More"), grid(true));
   // A browser cannot point at a fault in a field that is folded away.
   folded.addEventListener("invalid", () => (folded.open = true), true);
   return {
     element: h("div", { class: "stack" }, grid(false), fields.some((each) => each.away) && folded),
-    read: () => Object.fromEntries(fields.map(({ name, read }) => [name, read()]).filter(([, read]) => read !== undefined)),
+    read: () =>
+      Object.fromEntries(
+        fields.map(({ name, read }) => [name, read()]).filter(([, read]) => read !== undefined),
+      ),
   };
 }
 
@@ -39,7 +48,8 @@ function field(name, schema, wishes) {
   if (schema.const !== undefined) return { element: h("span", { hidden: true }), read: () => schema.const };
   if (type === "array") return list(name, schema, wishes);
   if (type === "object") return schema.properties ? group(name, schema, wishes) : namedValues(name, schema);
-  if (type === "boolean" && (schema.default === false || wishes.required)) return checkbox(name, schema, wishes);
+  if (type === "boolean" && (schema.default === false || wishes.required))
+    return checkbox(name, schema, wishes);
   const { element, read } = control(name, schema, wishes);
   return { element: labelled(label(name), element, schema.description), read };
 }
@@ -48,21 +58,42 @@ function field(name, schema, wishes) {
 function control(name, schema, { required, value, choices }) {
   const [type] = [schema.type].flat();
   const offered = choices && Object.hasOwn(choices, name) ? choices[name] : undefined;
-  const values = offered?.map(([each]) => each) ?? schema.enum ?? (type === "boolean" ? [true, false] : undefined);
+  const values =
+    offered?.map(([each]) => each) ?? schema.enum ?? (type === "boolean" ? [true, false] : undefined);
   if (values) {
     /** @type {[string, string][]} */
-    const options = values.map((each, n) => [`${n}`, offered?.[n][1] ?? (typeof each === "boolean" ? (each ? "yes" : "no") : `${each}`)]);
+    const options = values.map((each, n) => [
+      `${n}`,
+      offered?.[n][1] ?? (typeof each === "boolean" ? (each ? "yes" : "no") : `${each}`),
+    ]);
     const chosen = values.findIndex((each) => each === (value ?? schema.default));
-    const element = select({ required }, chosen < 0 ? [["", required ? "Choose…" : "–"], ...options] : options, `${chosen}`);
+    const element = select(
+      { required },
+      chosen < 0 ? [["", required ? "Choose…" : "–"], ...options] : options,
+      `${chosen}`,
+    );
     return { element, read: () => (element.value ? values[Number(element.value)] : undefined) };
   }
   const example = schema.default || schema.examples?.[0];
-  const common = { required, placeholder: typeof example === "object" || !example ? null : `${schema.default ? "" : "e.g. "}${example}` };
+  const common = {
+    required,
+    placeholder:
+      typeof example === "object" || !example ? null : `${schema.default ? "" : "e.g. "}${example}`,
+  };
   if (type === "integer") {
-    const element = h("input", { ...common, type: "number", min: schema.minimum, max: schema.maximum, value });
+    const element = h("input", {
+      ...common,
+      type: "number",
+      min: schema.minimum,
+      max: schema.maximum,
+      value,
+    });
     return { element, read: () => (element.value ? element.valueAsNumber : undefined) };
   }
-  const element = h((schema.maxLength ?? 0) > 10_000 ? "textarea" : "input", { ...common, maxlength: schema.maxLength });
+  const element = h((schema.maxLength ?? 0) > 10_000 ? "textarea" : "input", {
+    ...common,
+    maxlength: schema.maxLength,
+  });
   element.value = value ?? "";
   return { element, read: () => element.value.trim() || undefined };
 }
@@ -79,9 +110,12 @@ function checkbox(name, schema, { value, required }) {
  * @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
 function union(name, { anyOf = [], ...rest }, wishes) {
   const kinds = anyOf.filter((kind) => kind.type !== "null");
-  const richest = kinds.length === 1 ? kinds[0] : kinds.find((kind) => kind.type === "object" || kind.type === "array");
+  const richest =
+    kinds.length === 1 ? kinds[0] : kinds.find((kind) => kind.type === "object" || kind.type === "array");
   const words = kinds.flatMap((kind) => kind.enum ?? []);
-  const description = [rest.description, !richest && words.length && `It may be ${words.join(", ")}.`].filter(Boolean).join(" ");
+  const description = [rest.description, !richest && words.length && `It may be ${words.join(", ")}.`]
+    .filter(Boolean)
+    .join(" ");
   return field(name, { ...(richest ?? { type: "string" }), ...rest, description }, wishes);
 }
 
@@ -100,8 +134,15 @@ function group(name, schema, wishes) {
 /** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
 function list(name, schema, wishes) {
   const item = schema.items ?? {};
-  const { element, read } = rows(name, schema, Infinity, wishes.value ?? (wishes.required ? [undefined] : []), (value) =>
-    item.properties ? fieldsOf(item, { ...wishes, value }) : bare(label(name), control(name, item, { ...wishes, value, required: true })),
+  const { element, read } = rows(
+    name,
+    schema,
+    Infinity,
+    wishes.value ?? (wishes.required ? [undefined] : []),
+    (value) =>
+      item.properties
+        ? fieldsOf(item, { ...wishes, value })
+        : bare(label(name), control(name, item, { ...wishes, value, required: true })),
   );
   return { element, read: () => unlessEmpty(read(), wishes) };
 }
@@ -112,7 +153,10 @@ function namedValues(name, schema) {
   const { element, read } = rows(name, schema, Infinity, [], () =>
     fieldsOf({ properties: { name: { type: "string" }, value: kind }, required: ["name", "value"] }),
   );
-  return { element, read: () => unlessEmpty(Object.fromEntries(read().map(({ name, value }) => [name, value])), {}) };
+  return {
+    element,
+    read: () => unlessEmpty(Object.fromEntries(read().map(({ name, value }) => [name, value])), {}),
+  };
 }
 
 /**
@@ -133,7 +177,12 @@ function rows(name, schema, most, values, make) {
       adder.hidden = false;
       adder.focus();
     };
-    const wrapper = h("div", { class: "row" }, row.element, iconButton("cross", `Remove from ${label(name)}`, { onclick }));
+    const wrapper = h(
+      "div",
+      { class: "row" },
+      row.element,
+      iconButton("cross", `Remove from ${label(name)}`, { onclick }),
+    );
     present.add(row);
     holder.append(wrapper);
     adder.hidden = present.size >= most;
@@ -141,9 +190,17 @@ function rows(name, schema, most, values, make) {
   }
 
   const onclick = () => /** @type {HTMLElement | null} */ (add().querySelector("input, select"))?.focus();
-  const adder = h("button", { type: "button", class: "add", "aria-label": `Add to ${label(name)}`, onclick }, icon("plus"), "Add");
+  const adder = h(
+    "button",
+    { type: "button", class: "add", "aria-label": `Add to ${label(name)}`, onclick },
+    icon("plus"),
+    "Add",
+  );
   for (const value of values) add(value);
-  return { element: boxed(name, schema, holder, adder), read: () => /** @type {any[]} */ ([...present].map((row) => row.read())) };
+  return {
+    element: boxed(name, schema, holder, adder),
+    read: () => /** @type {any[]} */ ([...present].map((row) => row.read())),
+  };
 }
 
 /** @param {string} name @param {Field} field */
@@ -154,7 +211,12 @@ function bare(name, field) {
 
 /** @param {string} name @param {Schema} schema @param {...Child} content */
 function boxed(name, { description }, ...content) {
-  return h("fieldset", { class: "group" }, h("legend", {}, label(name), description && h("small", {}, description)), content);
+  return h(
+    "fieldset",
+    { class: "group" },
+    h("legend", {}, label(name), description && h("small", {}, description)),
+    content,
+  );
 }
 
 /** @param {object} value @param {Wishes} wishes */

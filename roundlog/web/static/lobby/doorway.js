@@ -16,7 +16,11 @@ export function doorway(why) {
   return alone(
     h("h2", {}, "Take a seat"),
     why && h("p", { role: "alert" }, why),
-    h("p", { class: "quiet" }, "Players: ask your GM for a link or a QR code. GMs: the server printed yours when it first started."),
+    h(
+      "p",
+      { class: "quiet" },
+      "Players: ask your GM for a link or a QR code. GMs: the server printed yours when it first started.",
+    ),
     form({}, enter, labelled("Link or token", input), submitButton("Sit down")),
   );
 }
@@ -25,11 +29,23 @@ export function doorway(why) {
 export function notice(refusal, retry) {
   return alone(
     h("div", { role: "alert" }, refusalNote(refusal)),
-    h("div", { class: "actions" }, h("a", { class: "button", href: "#fights" }, "All fights"), h("button", { type: "button", onclick: retry }, "Try again")),
+    h(
+      "div",
+      { class: "actions" },
+      h("a", { class: "button", href: "#fights" }, "All fights"),
+      h("button", { type: "button", onclick: retry }, "Try again"),
+    ),
   );
 }
 
 /** One card in the middle of the page. @param {...Child} content @returns {View} */
 export function alone(...content) {
-  return { element: h("div", { class: "lobby" }, masthead({ title: "roundlog" }), h("main", { class: "card stack narrow" }, content)) };
+  return {
+    element: h(
+      "div",
+      { class: "lobby" },
+      masthead({ title: "roundlog" }),
+      h("main", { class: "card stack narrow" }, content),
+    ),
+  };
 }

@@ -21,7 +21,12 @@ export async function lobby(me, { seatAtOnce }) {
   if (me.role !== "gm" && (seatAtOnce || !latest)) return waitingRoom(me, latest);
   const fights = latest && card("Fights", fightList(page));
   const forGm = async () => {
-    const present = latest ? await get(`fights/${encodeURIComponent(latest.id)}`).then((status) => status.fighters, () => []) : [];
+    const present = latest
+      ? await get(`fights/${encodeURIComponent(latest.id)}`).then(
+          (status) => status.fighters,
+          () => [],
+        )
+      : [];
     const [start, seating] = await Promise.all([starters(), seats(me, present)]);
     return [h("div", { class: "stack" }, fights, card("Start a fight", start)), card("Seats", seating)];
   };
@@ -37,7 +42,9 @@ export async function lobby(me, { seatAtOnce }) {
 /** @param {Seat} me @param {Listing | undefined} latest @returns {View} */
 function waitingRoom(me, latest) {
   const leave = watchLatest(({ id: fight }) => location.replace(`#${new URLSearchParams({ fight })}`));
-  const words = latest ? "Taking you to the fight…" : "You have your seat. The fight will appear here when the GM starts it.";
+  const words = latest
+    ? "Taking you to the fight…"
+    : "You have your seat. The fight will appear here when the GM starts it.";
   return { ...alone(h("h2", {}, `Welcome, ${me.name}`), h("p", { class: "quiet" }, words)), leave };
 }
 
@@ -77,7 +84,25 @@ function fightRow({ id: fight, title, rules, entry, round, phase, winner }) {
       h("a", { class: "title", href: `#${new URLSearchParams({ fight })}` }, title),
       h("small", {}, `${state} · ${rules} · ${counted(entry, "entry", "entries")}`),
     ),
-    h("a", { class: "button bare", href: `#${new URLSearchParams({ replay: fight })}`, "aria-label": `Replay ${title}` }, icon("chart"), h("span", { class: "roomy" }, "Replay")),
-    !over && h("a", { class: "button primary", href: `#${new URLSearchParams({ fight })}`, "aria-label": `Play ${title}` }, "Play"),
+    h(
+      "a",
+      {
+        class: "button bare",
+        href: `#${new URLSearchParams({ replay: fight })}`,
+        "aria-label": `Replay ${title}`,
+      },
+      icon("chart"),
+      h("span", { class: "roomy" }, "Replay"),
+    ),
+    !over &&
+      h(
+        "a",
+        {
+          class: "button primary",
+          href: `#${new URLSearchParams({ fight })}`,
+          "aria-label": `Play ${title}`,
+        },
+        "Play",
+      ),
   );
 }

@@ -26,14 +26,21 @@ export async function newFight(rules) {
     "div",
     { class: "lobby" },
     masthead({ title: "A new fight", detail: schema.description, home: "#fights" }),
-    h("main", {}, form({ class: "card stack" }, send, fields.element, refusals.element, submitButton("Start the fight"))),
+    h(
+      "main",
+      {},
+      form({ class: "card stack" }, send, fields.element, refusals.element, submitButton("Start the fight")),
+    ),
   );
   return { element };
 }
 
 /** @param {Schema} file @returns {Schema} */
 function fileForm({ properties = {}, ...file }) {
-  return { ...file, properties: { ...without(NOT_ASKED, properties), fighters: sheetsForm(properties.fighters) } };
+  return {
+    ...file,
+    properties: { ...without(NOT_ASKED, properties), fighters: sheetsForm(properties.fighters) },
+  };
 }
 
 /** A list of sheets that name no file, and that give HP under just one of its names. @param {Schema} sheets @returns {Schema} */

@@ -26,19 +26,38 @@ export async function seats(me, fighters) {
     const duty = plays.length ? `Plays ${listed(plays.map(nameOf))}` : ROLES[role];
     const path = `seats/${encodeURIComponent(name)}`;
     const renew = () =>
-      confirmFirst(`Make ${name} a new link?`, "Make a new link", async () => invitation(await post(`${path}/renewal`, {})));
+      confirmFirst(`Make ${name} a new link?`, "Make a new link", async () =>
+        invitation(await post(`${path}/renewal`, {})),
+      );
     const revoke = () =>
-      confirmFirst(`Revoke ${name}’s seat?`, "Revoke the seat", () => get(path, { method: "DELETE" }).then(refresh));
+      confirmFirst(`Revoke ${name}’s seat?`, "Revoke the seat", () =>
+        get(path, { method: "DELETE" }).then(refresh),
+      );
     const buttons = [
-      h("button", { type: "button", class: "bare", "aria-label": `New link for ${name}`, onclick: renew }, "New link"),
-      h("button", { type: "button", class: "bare", "aria-label": `Revoke ${name}’s seat`, onclick: revoke }, "Revoke"),
+      h(
+        "button",
+        { type: "button", class: "bare", "aria-label": `New link for ${name}`, onclick: renew },
+        "New link",
+      ),
+      h(
+        "button",
+        { type: "button", class: "bare", "aria-label": `Revoke ${name}’s seat`, onclick: revoke },
+        "Revoke",
+      ),
     ];
-    return h("li", {}, h("div", {}, h("strong", { class: "title" }, name), h("small", {}, duty)), name === me.name ? h("span", { class: "tag" }, "you") : buttons);
+    return h(
+      "li",
+      {},
+      h("div", {}, h("strong", { class: "title" }, name), h("small", {}, duty)),
+      name === me.name ? h("span", { class: "tag" }, "you") : buttons,
+    );
   }
 
   async function add() {
     const data = new FormData(fields);
-    const typed = String(data.get("others") ?? "").split(",").map((name) => name.trim());
+    const typed = String(data.get("others") ?? "")
+      .split(",")
+      .map((name) => name.trim());
     const plays = [...data.getAll("plays"), ...typed].filter(Boolean);
     const made = await post("seats", { name: data.get("name"), role: data.get("role"), plays });
     fields.reset();
@@ -47,12 +66,18 @@ export async function seats(me, fighters) {
     await refresh();
   }
 
-  const offered = fighters.slice(0, MOST_OFFERED).map(({ id, name }) => chip({ type: "checkbox", name: "plays", value: id }, name));
+  const offered = fighters
+    .slice(0, MOST_OFFERED)
+    .map(({ id, name }) => chip({ type: "checkbox", name: "plays", value: id }, name));
   const playing = h(
     "fieldset",
     { class: "stack" },
     offered.length > 0 && chipGroup("Plays", offered),
-    labelled(offered.length ? "Other fighters" : "Plays", h("input", { name: "others" }), "Fighters’ names, with commas between them."),
+    labelled(
+      offered.length ? "Other fighters" : "Plays",
+      h("input", { name: "others" }),
+      "Fighters’ names, with commas between them.",
+    ),
   );
   /** @type {HTMLFormElement} */
   const fields = form(
@@ -60,7 +85,12 @@ export async function seats(me, fighters) {
     () => refusals.attempt(add),
     h("h3", {}, "Invite someone"),
     labelled("Their name", h("input", { name: "name", required: true, maxlength: 100 })),
-    chipGroup("Role", Object.entries(ROLES).map(([value, text], n) => chip({ type: "radio", name: "role", value, checked: !n }, text))),
+    chipGroup(
+      "Role",
+      Object.entries(ROLES).map(([value, text], n) =>
+        chip({ type: "radio", name: "role", value, checked: !n }, text),
+      ),
+    ),
     playing,
     refusals.element,
     submitButton("Make a link"),
@@ -76,7 +106,14 @@ function invitation({ seat, link, qr, local }) {
     h("img", { class: "qr", src: qr, alt: "The link as a QR code" }),
     copyable("Link", link),
     h("p", { class: "quiet" }, `Whoever has it sits as ${seat.name}. It is shown only this once.`),
-    local && h("p", { class: "carrying" }, "It works on this computer alone. For phones, start the server with ", h("code", {}, "--host 0.0.0.0"), "."),
+    local &&
+      h(
+        "p",
+        { class: "carrying" },
+        "It works on this computer alone. For phones, start the server with ",
+        h("code", {}, "--host 0.0.0.0"),
+        ".",
+      ),
   );
 }
 
@@ -86,6 +123,11 @@ function confirmFirst(question, yes, work) {
   const dialog = openDialog(
     question,
     h("p", {}, "The link that they have stops working at once. What they did stays on the record."),
-    form({}, () => refusals.attempt(() => work().then(() => dialog.close())), refusals.element, submitButton(yes)),
+    form(
+      {},
+      () => refusals.attempt(() => work().then(() => dialog.close())),
+      refusals.element,
+      submitButton(yes),
+    ),
   );
 }

@@ -42,8 +42,24 @@ export async function starters() {
       h(
         "div",
         { class: "actions", hidden: fault !== null },
-        h("button", { type: "button", "aria-label": `Play the ${name} example`, onclick: () => refusals.attempt(() => example(name)) }, "Play the example"),
-        h("a", { class: "button bare", "aria-label": `Build a ${name} fight`, href: `#${new URLSearchParams({ new: name })}` }, "Build one"),
+        h(
+          "button",
+          {
+            type: "button",
+            "aria-label": `Play the ${name} example`,
+            onclick: () => refusals.attempt(() => example(name)),
+          },
+          "Play the example",
+        ),
+        h(
+          "a",
+          {
+            class: "button bare",
+            "aria-label": `Build a ${name} fight`,
+            href: `#${new URLSearchParams({ new: name })}`,
+          },
+          "Build one",
+        ),
       ),
     ),
   );

@@ -20,7 +20,12 @@ export function openDialog(title, ...content) {
 
 /** A text with a button to copy it. @param {string} name @param {string} text */
 export function copyable(name, text) {
-  const input = h("input", { readonly: true, value: text, "aria-label": name, onfocus: () => void input.select() });
+  const input = h("input", {
+    readonly: true,
+    value: text,
+    "aria-label": name,
+    onfocus: () => void input.select(),
+  });
   const copy = async () => {
     input.select();
     // A page served over plain HTTP, as on a home network, has no `navigator.clipboard`.

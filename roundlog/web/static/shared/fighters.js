@@ -83,9 +83,18 @@ function marks({ status, conditions, modifiers, gauges, hidden, secret, auto, hp
       h("span", { class: "tag condition" }, name, until_round ? ` until round ${until_round}` : ""),
     ),
     modifiers.map(({ name, purpose, plus, steps }) =>
-      h("span", { class: "tag condition", title: name }, plus ? `${signed(plus)} ` : "", steps ? `${signed(steps)} steps ` : "", purpose),
+      h(
+        "span",
+        { class: "tag condition", title: name },
+        plus ? `${signed(plus)} ` : "",
+        steps ? `${signed(steps)} steps ` : "",
+        purpose,
+      ),
     ),
     kept.map((word) => word && h("span", { class: "tag" }, word)),
-    status === "up" && Object.entries(gauges).map(([name, count]) => h("span", { class: "gauge" }, `${name} `, h("b", {}, count))),
+    status === "up" &&
+      Object.entries(gauges).map(([name, count]) =>
+        h("span", { class: "gauge" }, `${name} `, h("b", {}, count)),
+      ),
   ];
 }

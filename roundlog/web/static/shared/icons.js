@@ -25,7 +25,8 @@ const PATHS = {
   warning: "M12 4l9 16H3zM12 10v4M12 17v.1",
   plus: "M12 5v14M5 12h14",
   chart: "M4 4v16h16M8 15l4-5 3 3 5-7",
-  people: "M9 11a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7zM2 20c0-8 14-8 14 0M16 4.5a3.5 3.5 0 0 1 0 6M19 15c2 1 3 2.5 3 5",
+  people:
+    "M9 11a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7zM2 20c0-8 14-8 14 0M16 4.5a3.5 3.5 0 0 1 0 6M19 15c2 1 3 2.5 3 5",
   word: "M4 5h16v11H11l-4 4v-4H4z",
   erase: "M9 5h12v14H9l-6-7zM12 9l6 6M18 9l-6 6",
   shade: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 3v18M12 9l5-4M12 14l8-6M12 19l9-7",
@@ -37,12 +38,20 @@ const PATHS = {
 
 /** @param {IconName} name */
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
+  return svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true },
+    svg("path", { d: PATHS[name] }),
+  );
 }
 
 /** @param {IconName} name @param {string} text @param {Attributes} attributes */
 export function iconButton(name, text, attributes) {
-  return h("button", { type: "button", class: "bare", "aria-label": text, title: text, ...attributes }, icon(name));
+  return h(
+    "button",
+    { type: "button", class: "bare", "aria-label": text, title: text, ...attributes },
+    icon(name),
+  );
 }
 
 /**

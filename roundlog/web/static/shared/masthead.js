@@ -22,7 +22,9 @@ function shadeButton() {
   const root = document.documentElement;
   root.dataset.shade ||= recall("localStorage", "shade") ?? "";
   const toggle = () => {
-    const dark = root.dataset.shade ? root.dataset.shade === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const dark = root.dataset.shade
+      ? root.dataset.shade === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     root.dataset.shade = dark ? "light" : "dark";
     remember("localStorage", "shade", root.dataset.shade);
   };

@@ -23,7 +23,11 @@ export class Sides {
   /** @param {string} side */
   emblem(side) {
     const shape = svg("path", { d: SHAPES[this.#place(side)] });
-    return svg("svg", { class: `emblem ${this.tint(side)}`, viewBox: "0 0 12 12", "aria-hidden": true }, shape);
+    return svg(
+      "svg",
+      { class: `emblem ${this.tint(side)}`, viewBox: "0 0 12 12", "aria-hidden": true },
+      shape,
+    );
   }
 
   /** @param {string} side */

@@ -18,7 +18,11 @@ export class Story {
   #history;
   #manner;
   #list = h("ol", { class: "entries" });
-  #earlier = h("button", { type: "button", class: "bare page", onclick: () => this.#turn(-1) }, "Earlier entries");
+  #earlier = h(
+    "button",
+    { type: "button", class: "bare page", onclick: () => this.#turn(-1) },
+    "Earlier entries",
+  );
   #later = h("button", { type: "button", class: "bare page", onclick: () => this.#turn(1) }, "Later entries");
   #draw = redrawn(this.#list, (/** @type {Look} */ look) => this.#entry(look));
   #first = 1;
@@ -119,7 +123,9 @@ export class Story {
         "div",
         { class: "lines" },
         fate && (opens ? h("p", { class: "fate" }, icon("branch"), fate) : spoken(fate)),
-        lines.map((line, place) => told(line, marks[place], line.roll && inPlay(place) ? beside?.(line.roll) : null)),
+        lines.map((line, place) =>
+          told(line, marks[place], line.roll && inPlay(place) ? beside?.(line.roll) : null),
+        ),
       ),
     );
   }

@@ -18,7 +18,8 @@ export function counted(count, one, many = `${one}s`) {
 
 /** @param {string[]} names @param {number} [most] */
 export function listed(names, most = 4) {
-  const shown = names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
+  const shown =
+    names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
 }
 

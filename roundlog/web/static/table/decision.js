@@ -21,7 +21,10 @@ export function optionsOf(prompt, { lists, fighters }) {
     among
       ? lists[among].filter((id) => !without?.includes(id)).map((id) => [id, names.get(id) ?? id])
       : values.map((value) => [value, label(value)]);
-  return prompt.options.map(({ name, params }) => ({ name, params: params.map((param) => ({ ...param, choices: choices(param) })) }));
+  return prompt.options.map(({ name, params }) => ({
+    name,
+    params: params.map((param) => ({ ...param, choices: choices(param) })),
+  }));
 }
 
 /** @param {Option[]} options @param {Draft} draft @param {(option: string, values: Values) => void} send */
@@ -31,19 +34,29 @@ export function decision(options, draft, send) {
     const onclick = () => {
       if (!option.params.length) return send(option.name, {});
       open(draft.option === option.name ? undefined : option);
-      details.scrollIntoView({ block: "nearest" });
+      details.querySelector("fieldset, .field")?.scrollIntoView({ block: "nearest" });
     };
-    return h("button", { type: "button", class: option.params.length > 0 && "opens", onclick }, label(option.name));
+    return h(
+      "button",
+      { type: "button", class: option.params.length > 0 && "opens", onclick },
+      label(option.name),
+    );
   });
 
   /** @param {Option} [option] */
   function open(option) {
     draft.option = option?.name;
-    options.forEach((each, n) => each.params.length && buttons[n].setAttribute("aria-expanded", String(each === option)));
+    options.forEach(
+      (each, n) => each.params.length && buttons[n].setAttribute("aria-expanded", String(each === option)),
+    );
     fill(details, option && parameters(option, draft, send));
   }
 
-  open(options.length === 1 && options[0].params.length ? options[0] : options.find(({ name }) => name === draft.option));
+  open(
+    options.length === 1 && options[0].params.length
+      ? options[0]
+      : options.find(({ name }) => name === draft.option),
+  );
   return h("div", { class: "stack" }, h("div", { class: "options" }, buttons), details);
 }
 
@@ -64,7 +77,9 @@ function parameters({ name, params }, draft, send) {
     const data = new FormData(element);
     for (const { name, not_with } of params.filter((param) => param.kind === "flag")) {
       const box = /** @type {HTMLInputElement} */ (element.querySelector(`[name="${CSS.escape(name)}"]`));
-      box.disabled = Object.entries(not_with ?? {}).some(([other, barred]) => barred.includes(String(data.get(other))));
+      box.disabled = Object.entries(not_with ?? {}).some(([other, barred]) =>
+        barred.includes(String(data.get(other))),
+      );
       box.checked &&= !box.disabled;
     }
   }
@@ -79,7 +94,12 @@ function parameters({ name, params }, draft, send) {
     () => send(name, read()),
     params.filter((param) => param.kind !== "flag").map((param) => control(param, draft.values[param.name])),
     flags.length > 0 &&
-      chipGroup("Also", flags.map(({ name }) => chip({ type: "checkbox", name, checked: draft.values[name] === true }, label(name)))),
+      chipGroup(
+        "Also",
+        flags.map(({ name }) =>
+          chip({ type: "checkbox", name, checked: draft.values[name] === true }, label(name)),
+        ),
+      ),
     submitButton(`Confirm ${name.replaceAll("_", " ")}`),
   );
   barFlags();
@@ -89,18 +109,30 @@ function parameters({ name, params }, draft, send) {
 /** @param {Asked} param @param {Values[string] | undefined} drafted */
 function control(param, drafted) {
   const { name, kind, required, min = 0, max = 0 } = param;
-  if (kind === "text") return labelled(label(name), h("input", { name, required, maxlength: max, value: drafted }));
+  if (kind === "text")
+    return labelled(label(name), h("input", { name, required, maxlength: max, value: drafted }));
   if (kind === "number" && max - min >= MOST_CHIPS) {
-    return labelled(`${label(name)}, from ${min} to ${max}`, h("input", { type: "number", name, required, min, max, value: drafted }));
+    return labelled(
+      `${label(name)}, from ${min} to ${max}`,
+      h("input", { type: "number", name, required, min, max, value: drafted }),
+    );
   }
   /** @type {[string, string][]} */
-  const choices = kind === "number" ? Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`]) : [...param.choices];
+  const choices =
+    kind === "number"
+      ? Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`])
+      : [...param.choices];
   if (!required && !param.default) choices.unshift(["", "None"]);
   const obvious = param.default ?? (choices.length === 1 || !required ? choices[0][0] : undefined);
   const chosen = choices.some(([value]) => value === `${drafted}`) ? `${drafted}` : obvious;
   if (choices.length > MOST_CHIPS) {
-    return labelled(label(name), select({ name, required }, chosen === undefined ? [["", "Choose…"], ...choices] : choices, chosen));
+    return labelled(
+      label(name),
+      select({ name, required }, chosen === undefined ? [["", "Choose…"], ...choices] : choices, chosen),
+    );
   }
-  const chips = choices.map(([value, text]) => chip({ type: "radio", name, value, required, checked: value === chosen }, text));
+  const chips = choices.map(([value, text]) =>
+    chip({ type: "radio", name, value, required, checked: value === chosen }, text),
+  );
   return chipGroup(label(name), chips);
 }

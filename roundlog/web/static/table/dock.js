@@ -27,7 +27,9 @@ export function dock(fight, say) {
     for (const id of drafts.keys()) if (!prompts.some((each) => each.id === id)) drafts.delete(id);
     const prompt = prompts.find(({ id }) => id === chosen) ?? prompts.at(0);
     chosen = prompt?.id ?? "";
-    drawPicker(prompts.length > 1 ? prompts.map(({ id, fighter }) => ({ id, name: fight.nameOf(fighter) })) : []);
+    drawPicker(
+      prompts.length > 1 ? prompts.map(({ id, fighter }) => ({ id, name: fight.nameOf(fighter) })) : [],
+    );
     [...picker.children].forEach((button, n) => (button.ariaPressed = String(prompts[n] === prompt)));
     element.classList.toggle("asking", Boolean(prompt));
 
@@ -37,7 +39,9 @@ export function dock(fight, say) {
     drawn = look;
     const hadFocus = body.contains(document.activeElement);
     const heading = h("h2", { tabindex: -1 }, prompt ? question(prompt) : idleWords(fight));
-    arrange(body, [h("div", { class: "stack" }, heading, prompt ? answerer(prompt) : afterwards(fight.status))]);
+    const top = h("div", { class: "question" }, heading, prompt && delegator(prompt));
+    refusals.expire();
+    arrange(body, [h("div", { class: "stack" }, top, prompt ? answerer(prompt) : afterwards(fight.status))]);
     if (hadFocus) heading.focus({ preventScroll: true });
     else say(heading.textContent ?? "");
     element.scrollTop = 0;
@@ -45,18 +49,33 @@ export function dock(fight, say) {
 
   /** @param {Prompt} prompt */
   function question({ fighter, kind, purpose, dice }) {
-    const asked = kind === "roll" ? `roll ${diceNamed(dice)} for ${purpose}` : purpose.replaceAll("_", " ");
-    return [h("span", {}, fight.nameOf(fighter)), " ", h("small", {}, asked)];
+    const asked =
+      kind === "roll"
+        ? `roll ${diceNamed(dice)} for ${purpose}`
+        : purpose === "turn"
+          ? "what now?"
+          : `${purpose.replaceAll("_", " ")}?`;
+    return [h("span", {}, fight.nameOf(fighter)), ": ", h("small", {}, asked)];
+  }
+
+  /** The tactics know all that the GM does, so they are not offered to players. @param {Prompt} prompt */
+  function delegator({ id, kind }) {
+    if (fight.me.role !== "gm" || kind === "roll") return null;
+    const onclick = () => refusals.attempt(() => fight.sendSuggestion(id));
+    return h("button", { type: "button", class: "bare", onclick }, "Choose for me");
   }
 
   /** @param {Prompt} prompt */
   function answerer(prompt) {
     const { id, fighter } = prompt;
-    const send = (/** @type {Command} */ command) => refusals.attempt(() => fight.send({ ...command, fighter }, { prompt: id }));
+    const send = (/** @type {Command} */ command) =>
+      refusals.attempt(() => fight.send({ ...command, fighter }, { prompt: id }));
     if (prompt.kind === "roll") return numberPad(prompt.dice, (roll) => send({ type: "roll", ...roll }));
     const draft = drafts.get(id) ?? { values: {} };
     drafts.set(id, draft);
-    return decision(optionsOf(prompt, fight.status), draft, (option, values) => send({ type: "answer", option, values }));
+    return decision(optionsOf(prompt, fight.status), draft, (option, values) =>
+      send({ type: "answer", option, values }),
+    );
   }
 
   return { element, show };

@@ -24,9 +24,13 @@ export async function habits(fight) {
   /** @param {Fighter} fighter */
   function forFighter({ id, name, auto, always }) {
     const chips = ["", ...standing].map((value) =>
-      chip({ type: "radio", name: "always", value, checked: value === (always[0] ?? "") }, value ? `Always ${label(value).toLowerCase()}` : "Ask me"),
+      chip(
+        { type: "radio", name: "always", value, checked: value === (always[0] ?? "") },
+        value ? `Always ${label(value).toLowerCase()}` : "Ask me",
+      ),
     );
-    const keep = () => send({ type: "always", fighter: id, options: new FormData(fields).getAll("always").filter(Boolean) });
+    const keep = () =>
+      send({ type: "always", fighter: id, options: new FormData(fields).getAll("always").filter(Boolean) });
     const hand = () => send({ type: auto ? "manual" : "auto", who: id });
     /** @type {HTMLFormElement} */
     const fields = form(

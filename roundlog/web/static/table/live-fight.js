@@ -1,6 +1,6 @@
 // One fight as this seat knows it, kept up to date; and sending commands to it.
 
-import { newId, persistently, post } from "../api.js";
+import { get, newId, persistently, post } from "../api.js";
 import { History } from "../shared/history.js";
 import { follow } from "./stream.js";
 
@@ -53,7 +53,9 @@ export class LiveFight {
     if (request !== this.#unanswered.request) this.#unanswered = { request, id: newId() };
     const { id } = this.#unanswered;
     this.#settle();
-    const outcome = await persistently((signal) => post(`${this.#path}/commands`, { id, ...body }, { signal }));
+    const outcome = await persistently((signal) =>
+      post(`${this.#path}/commands`, { id, ...body }, { signal }),
+    );
     this.#unanswered = { request: "", id: "" };
     this.#update(outcome.status, []);
   }
@@ -61,6 +63,11 @@ export class LiveFight {
   /** @param {Command | string} command @returns {Promise<Preview>} */
   preview(command) {
     return post(`${this.#path}/preview`, bodyOf(command));
+  }
+
+  /** Give the answer that the tactics would. @param {string} prompt */
+  async sendSuggestion(prompt) {
+    await this.send(await get(`${this.#path}/suggestion?${new URLSearchParams({ prompt })}`), { prompt });
   }
 
   /** @param {Status | null | undefined} status @param {Entry[]} news */

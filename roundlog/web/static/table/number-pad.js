@@ -14,9 +14,21 @@ export function diceNamed(dice) {
 export function faceBoxes(dice, attributes = {}) {
   const boxes = dice.map((sides, place) => {
     const name = dice.length > 1 ? `Die ${place + 1}, a d${sides}` : `The d${sides}`;
-    return h("input", { type: "number", required: true, min: 1, max: sides, placeholder: `d${sides}`, "aria-label": name, ...attributes });
+    return h("input", {
+      type: "number",
+      required: true,
+      min: 1,
+      max: sides,
+      placeholder: `d${sides}`,
+      "aria-label": name,
+      ...attributes,
+    });
   });
-  return { boxes, element: h("div", { class: "faces" }, boxes), read: () => boxes.map((box) => box.valueAsNumber) };
+  return {
+    boxes,
+    element: h("div", { class: "faces" }, boxes),
+    read: () => boxes.map((box) => box.valueAsNumber),
+  };
 }
 
 /** @param {number[]} dice @param {(roll: {faces: number[]} | {engine: true}) => void} send */
@@ -62,9 +74,19 @@ export function numberPad(dice, send) {
     ),
     h(
       "div",
-      { class: "digits", role: "group", "aria-label": "Number pad", "--across": keys.length > 6 ? Math.ceil(keys.length / 2) : keys.length },
+      {
+        class: "digits",
+        role: "group",
+        "aria-label": "Number pad",
+        "--across": keys.length > 6 ? Math.ceil(keys.length / 2) : keys.length,
+      },
       keys.map((digit) => h("button", { type: "button", onclick: () => type(digit) }, digit)),
     ),
-    h("div", { class: "actions" }, h("button", { type: "button", onclick: () => send({ engine: true }) }, "Roll for me"), submitButton("Send roll")),
+    h(
+      "div",
+      { class: "actions" },
+      h("button", { type: "button", onclick: () => send({ engine: true }) }, "Roll for me"),
+      submitButton("Send roll"),
+    ),
   );
 }

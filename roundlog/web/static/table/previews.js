@@ -26,15 +26,25 @@ export function previewer(fight, command) {
       return entry;
     };
     shownAt = wanted
-      ? fight.preview(wanted).then(described, (error) => (error instanceof Refusal ? refusalNote(error) : Promise.reject(error))).then(show)
+      ? fight
+          .preview(wanted)
+          .then(described, (error) => (error instanceof Refusal ? refusalNote(error) : Promise.reject(error)))
+          .then(show)
       : Promise.resolve(show(h("p", { class: "quiet" }, "Fill it in to see what would change.")));
   }
 
   /** @param {Preview} preview */
   function described({ changes, voided, dropped, narration, status }) {
-    const name = (/** @type {string} */ id) => status.fighters.find((each) => each.id === id)?.name ?? fight.nameOf(id);
+    const name = (/** @type {string} */ id) =>
+      status.fighters.find((each) => each.id === id)?.name ?? fight.nameOf(id);
     const changed = changes.map(({ fighter, what, before, after }) =>
-      h("li", {}, fighter ? `${name(fighter)}, ${what === "hp" ? "HP" : what}` : capital(what), ": ", h("b", {}, `${before ?? "none"} → ${after ?? "none"}`)),
+      h(
+        "li",
+        {},
+        fighter ? `${name(fighter)}, ${what === "hp" ? "HP" : what}` : capital(what),
+        ": ",
+        h("b", {}, `${before ?? "none"} → ${after ?? "none"}`),
+      ),
     );
     return [
       h("h3", {}, "What would change"),
@@ -45,7 +55,12 @@ export function previewer(fight, command) {
         voided.length > 0 && h("li", {}, `Void: ${voided.map((roll) => `r${roll}`).join(", ")}`),
         dropped.map((line) => h("li", {}, line)),
       ),
-      h("details", {}, h("summary", {}, "How it would be told"), narration.map((line) => h("p", {}, line))),
+      h(
+        "details",
+        {},
+        h("summary", {}, "How it would be told"),
+        narration.map((line) => h("p", {}, line)),
+      ),
     ];
   }
 

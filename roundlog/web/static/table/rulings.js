@@ -14,7 +14,10 @@ import { previewer } from "./previews.js";
 
 /** @param {LiveFight} fight @param {number} roll */
 export function dispute(fight, roll) {
-  const [refusals, reason] = [outlet(), h("input", { maxlength: 4000, placeholder: "e.g. the die was cocked" })];
+  const [refusals, reason] = [
+    outlet(),
+    h("input", { maxlength: 4000, placeholder: "e.g. the die was cocked" }),
+  ];
   const send = async () => {
     await fight.send({ type: "dispute", roll, reason: reason.value });
     dialog.close();
@@ -25,7 +28,11 @@ export function dispute(fight, roll) {
     form(
       {},
       () => refusals.attempt(send),
-      labelled("Reason", reason, "Everyone sees it, and it stays on the record. Play goes on until the GM rules."),
+      labelled(
+        "Reason",
+        reason,
+        "Everyone sees it, and it stays on the record. Play goes on until the GM rules.",
+      ),
       refusals.element,
       submitButton("Dispute this roll"),
     ),
@@ -36,7 +43,12 @@ export function dispute(fight, roll) {
 export function rule(fight, roll) {
   const [refusals, reason] = [outlet(), h("input", { maxlength: 4000 })];
   const faces = faceBoxes(fight.history.rolls.get(roll)?.dice ?? []);
-  const correction = h("fieldset", { hidden: true, disabled: true }, h("legend", {}, "The faces that it should show"), faces.element);
+  const correction = h(
+    "fieldset",
+    { hidden: true, disabled: true },
+    h("legend", {}, "The faces that it should show"),
+    faces.element,
+  );
   const verdict = () => String(new FormData(fields).get("verdict"));
   const command = () => ({ type: verdict(), roll, ...(verdict() === "correct" && { faces: faces.read() }) });
   const preview = previewer(fight, () => (fields.matches(":valid") ? command() : null));
@@ -44,7 +56,9 @@ export function rule(fight, roll) {
     await fight.send({ ...command(), reason: reason.value }, { expect: await preview.entry() });
     dialog.close();
   };
-  const verdicts = ["uphold", "reroll", "correct"].map((value, n) => chip({ type: "radio", name: "verdict", value, checked: !n }, capital(value)));
+  const verdicts = ["uphold", "reroll", "correct"].map((value, n) =>
+    chip({ type: "radio", name: "verdict", value, checked: !n }, capital(value)),
+  );
   /** @type {HTMLFormElement} */
   const fields = form(
     { oninput: () => (correction.hidden = correction.disabled = verdict() !== "correct") },
@@ -57,7 +71,12 @@ export function rule(fight, roll) {
     submitButton("Give the ruling"),
   );
   const challenges = fight.status.disputes.filter((each) => each.roll === roll);
-  const dialog = openDialog(`Rule on r${roll}`, quoted(fight, roll), challenges.map((each) => h("p", {}, challenge(each))), fields);
+  const dialog = openDialog(
+    `Rule on r${roll}`,
+    quoted(fight, roll),
+    challenges.map((each) => h("p", {}, challenge(each))),
+    fields,
+  );
   preview.watch(dialog);
 }
 
@@ -70,7 +89,8 @@ export function openDisputes(fight) {
       {},
       icon("flag"),
       h("p", {}, challenge(each)),
-      fight.me.role === "gm" && h("button", { type: "button", onclick: () => rule(fight, each.roll) }, "Rule"),
+      fight.me.role === "gm" &&
+        h("button", { type: "button", onclick: () => rule(fight, each.roll) }, "Rule"),
     ),
   );
   return { element, show: () => draw(fight.status.disputes) };

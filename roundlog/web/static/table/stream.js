@@ -35,7 +35,8 @@ export function follow(path, { after, told, linked }) {
         if (events.length) told(events);
       });
     } catch (error) {
-      if (!(error instanceof Refusal || error instanceof TypeError || error instanceof DOMException)) throw error;
+      if (!(error instanceof Refusal || error instanceof TypeError || error instanceof DOMException))
+        throw error;
     }
     if (own !== attempt || listening.signal.aborted) return;
     linked(false);
@@ -60,11 +61,15 @@ export function follow(path, { after, told, linked }) {
 /** Hand over the whole events in each piece that arrives, even if there are none.
  * @param {Response} response @param {(events: any[]) => void} arrived */
 async function read(response, arrived) {
-  const reader = /** @type {ReadableStream<BufferSource>} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  const reader = /** @type {ReadableStream<BufferSource>} */ (response.body)
+    .pipeThrough(new TextDecoderStream())
+    .getReader();
   let partial = "";
   for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
     const lines = (partial + piece.value).split("\n");
     partial = lines.pop() ?? "";
-    arrived(lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice("data:".length))));
+    arrived(
+      lines.filter((line) => line.startsWith("data:")).map((line) => JSON.parse(line.slice("data:".length))),
+    );
   }
 }

@@ -23,12 +23,22 @@ const MOST_LINES_SPOKEN = 20;
 /** @param {string} id @param {Seat} me @returns {Promise<View>} */
 export async function table(id, me) {
   const fight = new LiveFight(await get(`fights/${encodeURIComponent(id)}`), me);
-  const [phases, voice, disputes, order, tools] = [phaseTrack(), announcer(), openDisputes(fight), lineUp(fight), toolbar(fight)];
+  const [phases, voice, disputes, order, tools] = [
+    phaseTrack(),
+    announcer(),
+    openDisputes(fight),
+    lineUp(fight),
+    toolbar(fight),
+  ];
   const answers = dock(fight, voice.say);
   const story = new Story(fight.history, { beside: (roll) => besideRoll(fight, roll) });
   const link = h("span", { class: "link", role: "status" }, "Connecting");
   const banner = h("div", { class: "banner", role: "status" });
-  const carrying = h("p", { class: "carrying" }, "A ruling has raised a new question. Later play carries on once it is answered.");
+  const carrying = h(
+    "p",
+    { class: "carrying" },
+    "A ruling has raised a new question. Later play carries on once it is answered.",
+  );
   const { title, rules } = fight.status;
   const element = h(
     "div",
@@ -79,7 +89,9 @@ export async function table(id, me) {
 function lineUp(fight) {
   const sides = new Sides();
   const element = h("ol", { class: "fighters line-up", "aria-label": "Order", tabindex: 0 });
-  const draw = redrawn(element, (/** @type {import("../shared/fighters.js").Card} */ card) => fighterCard(card, sides));
+  const draw = redrawn(element, (/** @type {import("../shared/fighters.js").Card} */ card) =>
+    fighterCard(card, sides),
+  );
   /** @type {string | null} */
   let turn = null;
 
@@ -97,8 +109,12 @@ function lineUp(fight) {
 
 /** @param {LiveFight} fight @param {number} roll */
 function besideRoll(fight, roll) {
-  if (fight.me.role === "gm") return iconButton("scales", `Rule on r${roll}`, { onclick: () => rule(fight, roll) });
-  return fight.me.role === "player" && iconButton("flag", `Dispute r${roll}`, { onclick: () => dispute(fight, roll) });
+  if (fight.me.role === "gm")
+    return iconButton("scales", `Rule on r${roll}`, { onclick: () => rule(fight, roll) });
+  return (
+    fight.me.role === "player" &&
+    iconButton("flag", `Dispute r${roll}`, { onclick: () => dispute(fight, roll) })
+  );
 }
 
 /** @param {LiveFight} fight */
@@ -119,13 +135,18 @@ function toolbar(fight) {
     role === "gm"
       ? [undo, redo, button("word", "GM’s word", () => gmWord(fight)), button("people", "Seats", invite)]
       : [undo, button("die", "Your seat", () => habits(fight))];
-  const element = h("div", { class: "toolbar", hidden: role === "spectator" }, refusals.element, h("div", {}, buttons));
+  const element = h(
+    "div",
+    { class: "toolbar", hidden: role === "spectator" },
+    refusals.element,
+    h("div", {}, buttons),
+  );
   let entry = 0;
 
   function show() {
     undo.ariaDisabled = String(!fight.status.can_undo);
     redo.ariaDisabled = String(!fight.status.can_redo);
-    if (entry !== fight.status.entry) refusals.clear();
+    if (entry !== fight.status.entry) refusals.expire();
     entry = fight.status.entry;
   }
 

@@ -15,19 +15,26 @@ export function board(sides) {
   /** @param {string} side */
   function column(side) {
     const [list, chance] = [h("ul", { class: "fighters" }), h("span", { class: "chance" })];
-    const draw = redrawn(list, (/** @type {import("../shared/fighters.js").Card} */ card) => fighterCard(card, sides));
+    const draw = redrawn(list, (/** @type {import("../shared/fighters.js").Card} */ card) =>
+      fighterCard(card, sides),
+    );
     const heading = h("h3", {}, sides.emblem(side), h("span", {}, side), chance);
     return { element: h("section", {}, heading, list), draw, chance };
   }
 
-  /** @param {Scene} scene @param {Scene} before @param {Record<string, number>} [chances] */
-  function show(scene, before, chances) {
+  /** @param {Scene} scene @param {Scene} before @param {TurningPoints["points"][0]} [estimate] */
+  function show(scene, before, estimate) {
     const cards = cardsOf(scene, before);
     const shown = [...new Set(scene.fighters.map(({ side }) => side))].map((side) => {
       const own = columns.get(side) ?? column(side);
       columns.set(side, own);
       own.draw(cards.filter((card) => card.fighter.side === side));
-      fill(own.chance, chances?.[side] !== undefined && [h("b", {}, percent(chances[side])), " to win"]);
+      const chance = estimate?.chances[side];
+      const about = estimate?.margin ? "≈ " : "";
+      fill(own.chance, typeof chance === "number" && [about, h("b", {}, percent(chance)), " to win"]);
+      own.chance.title = estimate
+        ? `As at entry ${estimate.entry}, to within ${percent(estimate.margin)}`
+        : "";
       return own.element;
     });
     arrange(element, shown);
@@ -48,8 +55,15 @@ export function caption(history) {
     element.classList.toggle("abandoned", Boolean(fate));
     fill(
       element,
-      h("p", { class: "origin" }, fate && h("span", { class: "fate" }, icon("branch"), fate), `Sent by ${sender(by)} · ${when}`),
-      lines.length ? lines.map((line) => told(line, marksOf(line, history))) : h("p", { class: "quiet" }, "Nothing to be seen."),
+      h(
+        "p",
+        { class: "origin" },
+        fate && h("span", { class: "fate" }, icon("branch"), fate),
+        `Sent by ${sender(by)} · ${when}`,
+      ),
+      lines.length
+        ? lines.map((line) => told(line, marksOf(line, history)))
+        : h("p", { class: "quiet" }, "Nothing to be seen."),
     );
     element.scrollTop = 0;
   }

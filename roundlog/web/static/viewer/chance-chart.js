@@ -16,7 +16,11 @@ export function chanceChart({ sides: names, points, swings }, head, sides) {
     head.seek(points.reduce((best, point) => (away(point) < away(best) ? point : best)).entry);
   });
   const keys = names.map((name, n) => ({ name, classes: `${sides.tint(name)} dash-${n % 6}` }));
-  const pins = swings.map(({ step }, n) => ({ x: step - start, sign: `${n + 1}`, title: `Turning point ${n + 1}` }));
+  const pins = swings.map(({ step }, n) => ({
+    x: step - start,
+    sign: `${n + 1}`,
+    title: `Turning point ${n + 1}`,
+  }));
   draw(
     {
       span: points[points.length - 1].step - start,
@@ -24,7 +28,9 @@ export function chanceChart({ sides: names, points, swings }, head, sides) {
         classes,
         points: points.map(({ step, chances }) => [step - start, chances[name] ?? 0]),
       })),
-      rounds: points.filter(({ round }, n) => round !== points[n - 1]?.round).map(({ step, round }) => ({ x: step - start, round })),
+      rounds: points
+        .filter(({ round }, n) => round !== points[n - 1]?.round)
+        .map(({ step, round }) => ({ x: step - start, round })),
       shaded: [],
       pins: pins.sort((one, other) => one.x - other.x),
     },

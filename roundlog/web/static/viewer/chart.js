@@ -6,6 +6,8 @@ const LEFT = 38;
 const RIGHT = 12;
 const TOP = 20;
 const BOTTOM = 20;
+const PIN = 16;
+const LABEL = 34;
 
 /**
  * @typedef {object} Plot Across, everything is measured from 0 to `span`.
@@ -27,8 +29,8 @@ export function chart(title, description, pick) {
   let plot = { span: 1, series: [], rounds: [], shaded: [], pins: [] };
   let [width, height, at] = [0, 0, 0];
 
-  const across = (/** @type {number} */ x) => round(LEFT + ((width - LEFT - RIGHT) * x) / (plot.span || 1));
-  const up = (/** @type {number} */ share) => round(TOP + (height - TOP - BOTTOM) * (1 - share));
+  const across = (/** @type {number} */ x) => tenths(LEFT + ((width - LEFT - RIGHT) * x) / (plot.span || 1));
+  const up = (/** @type {number} */ share) => tenths(TOP + (height - TOP - BOTTOM) * (1 - share));
 
   /** @param {PointerEvent} event */
   function point(event) {
@@ -37,10 +39,21 @@ export function chart(title, description, pick) {
     pick((plot.span * (event.clientX - frame.getBoundingClientRect().left - LEFT)) / (width - LEFT - RIGHT));
   }
 
-  /** Leave out whatever would be drawn over its neighbour. @template {{x: number}} T @param {T[]} marks @param {number} gap */
-  function spaced(marks, gap) {
-    let free = -Infinity;
-    return marks.filter(({ x }) => across(x) >= free && (free = across(x) + gap));
+  /** Those whose labels have room. */
+  function labelledRounds() {
+    let free = 0;
+    return plot.rounds.filter(({ x }) => across(x) >= free && (free = across(x) + LABEL));
+  }
+
+  /** Nudge each pin clear of the last, unless that takes it far from its moment. */
+  function placedPins() {
+    let free = 0;
+    return plot.pins.flatMap((pin) => {
+      const left = Math.max(across(pin.x), free);
+      if (left > across(pin.x) + 2 * PIN) return [];
+      free = left + PIN + 1;
+      return { ...pin, left };
+    });
   }
 
   function paint() {
@@ -49,27 +62,35 @@ export function chart(title, description, pick) {
     fill(
       canvas,
       plot.shaded.map(([from, to]) =>
-        svg("rect", { class: "shaded", x: across(from), width: across(to) - across(from), y: TOP, height: floor - TOP }),
+        svg("rect", {
+          class: "shaded",
+          x: across(from),
+          width: across(to) - across(from),
+          y: TOP,
+          height: floor - TOP,
+        }),
       ),
       [0, 0.5, 1].map((share) => [
         svg("line", { class: "grid", x1: LEFT, x2: width - RIGHT, y1: up(share), y2: up(share) }),
         svg("text", { x: LEFT - 6, y: up(share) + 4, "text-anchor": "end" }, `${100 * share}%`),
       ]),
-      spaced(plot.rounds, 44).map(({ x, round }) => [
+      labelledRounds().map(({ x, round }) => [
         svg("line", { class: "grid", x1: across(x), x2: across(x), y1: TOP, y2: floor + 4 }),
         svg("text", { x: across(x), y: floor + 16, "text-anchor": "middle" }, `R${round}`),
       ]),
       plot.series.map(({ classes, points }) => {
-        const moves = points.map((p, n) => (p ? `${points[n - 1] ? "L" : "M"}${across(p[0])} ${up(p[1])}` : ""));
+        const moves = points.map((p, n) =>
+          p ? `${points[n - 1] ? "L" : "M"}${across(p[0])} ${up(p[1])}` : "",
+        );
         return svg("path", { class: `series ${classes}`, d: moves.join("") });
       }),
       cursor,
-      spaced(plot.pins, 9).map(({ x, sign, title }) =>
+      placedPins().map(({ left, sign, title }) =>
         svg(
           "g",
-          { class: "pin", transform: `translate(${across(x)} 9)` },
+          { class: "pin", transform: `translate(${left} 9)` },
           svg("title", {}, title),
-          svg("circle", { r: 8 }),
+          svg("circle", { r: PIN / 2 }),
           svg("text", { y: 3.5, "text-anchor": "middle" }, sign),
         ),
       ),
@@ -88,8 +109,15 @@ export function chart(title, description, pick) {
   function draw(next, keys) {
     plot = next;
     const sample = (/** @type {string} */ classes) =>
-      svg("svg", { viewBox: "0 0 24 6", "aria-hidden": true }, svg("path", { class: `series ${classes}`, d: "M0 3h24" }));
-    fill(legend, keys.map(({ classes, name }) => h("li", {}, sample(classes), h("span", {}, name))));
+      svg(
+        "svg",
+        { viewBox: "0 0 24 6", "aria-hidden": true },
+        svg("path", { class: `series ${classes}`, d: "M0 3h24" }),
+      );
+    fill(
+      legend,
+      keys.map(({ classes, name }) => h("li", {}, sample(classes), h("span", {}, name))),
+    );
     paint();
   }
 
@@ -102,6 +130,6 @@ export function chart(title, description, pick) {
 }
 
 /** @param {number} pixels */
-function round(pixels) {
+function tenths(pixels) {
   return Math.round(10 * pixels) / 10;
 }

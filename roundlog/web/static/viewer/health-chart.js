@@ -15,7 +15,8 @@ const PINS = new Map([
  * @param {Reel} reel @param {import("./playhead.js").Playhead} head @param {import("../shared/sides.js").Sides} sides
  */
 export function healthChart(reel, head, sides) {
-  const description = "Each fighter's share of full HP over the fight. The board has the numbers at each entry.";
+  const description =
+    "Each fighter's share of full HP over the fight. The board has the numbers at each entry.";
   const { element, draw, move } = chart("Health", description, (x) => head.go(Math.round(x)));
   const lives = [...reel.lives.values()];
   const cast = lives.map((life) => /** @type {Fighter} */ (life[0].fighter));

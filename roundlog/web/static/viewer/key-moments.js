@@ -22,7 +22,12 @@ export function keyMoments(history, odds, seek) {
         "button",
         { type: "button", class: "moment", onclick: () => seek(seq) },
         h("span", { class: "sign" }, sign),
-        h("span", {}, h("strong", {}, title), texts.map((text) => h("span", {}, text))),
+        h(
+          "span",
+          {},
+          h("strong", {}, title),
+          texts.map((text) => h("span", {}, text)),
+        ),
         h("small", {}, `Entry ${seq}`),
       ),
     );
@@ -34,8 +39,17 @@ export function keyMoments(history, odds, seek) {
       list.append(...moments.slice(list.children.length, list.children.length + PAGE).map(item));
       more.hidden = list.children.length === moments.length;
     };
-    const more = h("button", { type: "button", class: "bare page", hidden: moments.length <= PAGE, onclick: extend }, "More");
-    return h("section", {}, h("h2", {}, title), moments.length ? [list, more] : h("p", { class: "quiet" }, none));
+    const more = h(
+      "button",
+      { type: "button", class: "bare page", hidden: moments.length <= PAGE, onclick: extend },
+      "More",
+    );
+    return h(
+      "section",
+      {},
+      h("h2", {}, title),
+      moments.length ? [list, more] : h("p", { class: "quiet" }, none),
+    );
   }
 
   return [

@@ -68,7 +68,9 @@ export class Playhead {
     const tick = (/** @type {number} */ place) => {
       const more = place < this.path.length - 1;
       const lines = this.#reel.history.entries[this.path[place] - 1].lines.length;
-      this.#timer = more ? setTimeout(() => tick(place + 1), (500 + 300 * Math.min(lines, 6)) / this.pace) : undefined;
+      this.#timer = more
+        ? setTimeout(() => tick(place + 1), (500 + 300 * Math.min(lines, 6)) / this.pace)
+        : undefined;
       this.#land(place);
     };
     tick((this.place + 1) % this.path.length);

@@ -5,7 +5,16 @@ import { History } from "../shared/history.js";
 const KEPT_EVERY = 64;
 
 /** @type {Scene} */
-const NOTHING = { round: 0, phase: "setup", winner: null, seconds: null, turn: null, order: [], waiting: [], fighters: [] };
+const NOTHING = {
+  round: 0,
+  phase: "setup",
+  winner: null,
+  seconds: null,
+  turn: null,
+  order: [],
+  waiting: [],
+  fighters: [],
+};
 
 export class Reel {
   history = new History();

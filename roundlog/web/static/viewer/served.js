@@ -15,10 +15,19 @@ export async function replay(fight, me) {
     const { element: refusals, attempt } = outlet();
     /** @param {string} text @param {string} query @param {string} name */
     const offer = (text, query, name) =>
-      h("button", { type: "button", onclick: () => attempt(() => save(`${path}/page${query}`, name)) }, icon("save"), text);
+      h(
+        "button",
+        { type: "button", onclick: () => attempt(() => save(`${path}/page${query}`, name)) },
+        icon("save"),
+        text,
+      );
     openDialog(
       "Save this replay",
-      h("p", {}, "One file that opens in any browser, with no server and no network. It can take a few seconds to make."),
+      h(
+        "p",
+        {},
+        "One file that opens in any browser, with no server and no network. It can take a few seconds to make.",
+      ),
       offer("The players’ view", "?view=players", `${fight}.html`),
       me.role === "gm" && offer("The GM’s view, with every secret", "", `${fight}-gm.html`),
       refusals,
@@ -32,7 +41,9 @@ export async function replay(fight, me) {
       tool("people", "Table", { href: `#${new URLSearchParams({ fight })}` }),
     ],
   });
-  // The odds take a few seconds, and the replay is whole without them if they are refused.
-  get(`${path}/turning-points`).then(shown.addOdds, () => {});
+  // The odds take a few seconds, and the replay is whole without them.
+  const absent = (/** @type {string} */ note) => shown.addOdds({ sides: [], points: [], swings: [], note });
+  absent("Working out the odds…");
+  get(`${path}/turning-points`).then(shown.addOdds, (refusal) => absent(refusal.message));
   return shown;
 }

@@ -7,7 +7,8 @@ import { counted } from "../shared/wording.js";
 export function statistics(fighters, sides) {
   const most = Math.max(1, ...fighters.map((each) => each.damage_dealt));
   const voided = fighters.reduce((sum, each) => sum + each.void_rolls, 0);
-  const who = (/** @type {FighterStats} */ { name, side }) => h("th", { scope: "row" }, sides.emblem(side), " ", name);
+  const who = (/** @type {FighterStats} */ { name, side }) =>
+    h("th", { scope: "row" }, sides.emblem(side), " ", name);
   const blows = fighters.map((each) =>
     h(
       "tr",
@@ -21,13 +22,23 @@ export function statistics(fighters, sides) {
   );
   const dice = fighters.flatMap((each) =>
     each.dice.map(({ sides: size, count, mean }) =>
-      h("tr", {}, who(each), [`d${size}`, count, mean.toFixed(1), ((size + 1) / 2).toFixed(1)].map((cell) => h("td", {}, cell))),
+      h(
+        "tr",
+        {},
+        who(each),
+        [`d${size}`, count, mean.toFixed(1), ((size + 1) / 2).toFixed(1)].map((cell) => h("td", {}, cell)),
+      ),
     ),
   );
   return [
     table("Blows", ["Fighter", "Dealt", "Taken", "Hits", "Stopped"], blows),
     dice.length > 0 && table("Dice", ["Fighter", "Die", "Rolled", "Mean", "Fair mean"], dice),
-    h("p", { class: "quiet" }, "Only play that stands is counted", voided ? `, which leaves out ${counted(voided, "void roll")}.` : "."),
+    h(
+      "p",
+      { class: "quiet" },
+      "Only play that stands is counted",
+      voided ? `, which leaves out ${counted(voided, "void roll")}.` : ".",
+    ),
   ];
 }
 
@@ -38,6 +49,19 @@ function outOf(part, whole) {
 
 /** @param {string} title @param {string[]} columns @param {HTMLElement[]} rows */
 function table(title, columns, rows) {
-  const head = h("thead", {}, h("tr", {}, columns.map((column) => h("th", { scope: "col" }, column))));
-  return h("section", {}, h("h2", {}, title), h("table", { "aria-label": title }, head, h("tbody", {}, rows)));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      columns.map((column) => h("th", { scope: "col" }, column)),
+    ),
+  );
+  return h(
+    "section",
+    {},
+    h("h2", {}, title),
+    h("table", { "aria-label": title }, head, h("tbody", {}, rows)),
+  );
 }

@@ -7,7 +7,11 @@ export function tabs(name, pages, switched) {
   const parts = pages.map(([title, content], place) => {
     const [id, panelId] = [freshId(), freshId()];
     return {
-      tab: h("button", { type: "button", role: "tab", id, "aria-controls": panelId, onclick: () => open(place) }, title),
+      tab: h(
+        "button",
+        { type: "button", role: "tab", id, "aria-controls": panelId, onclick: () => open(place) },
+        title,
+      ),
       panel: h("div", { role: "tabpanel", id: panelId, "aria-labelledby": id }, content),
     };
   });
@@ -38,6 +42,18 @@ export function tabs(name, pages, switched) {
   }
 
   mark(0);
-  const list = h("div", { role: "tablist", "aria-label": name, onkeydown }, parts.map(({ tab }) => tab));
-  return { element: h("div", { class: "tabs" }, list, parts.map(({ panel }) => panel)), open };
+  const list = h(
+    "div",
+    { role: "tablist", "aria-label": name, onkeydown },
+    parts.map(({ tab }) => tab),
+  );
+  return {
+    element: h(
+      "div",
+      { class: "tabs" },
+      list,
+      parts.map(({ panel }) => panel),
+    ),
+    open,
+  };
 }

@@ -45,7 +45,12 @@ export function transport(head, reel) {
       iconButton("farOn", "Next turn", { onclick: () => head.step("turn", 1) }),
       iconButton("last", "Next round", { onclick: () => head.step("round", 1) }),
     ),
-    h("div", { class: "extras" }, pace, iconButton("keys", "Keys", { class: "bare wide-only", onclick: showKeys })),
+    h(
+      "div",
+      { class: "extras" },
+      pace,
+      iconButton("keys", "Keys", { class: "bare wide-only", onclick: showKeys }),
+    ),
   );
 
   function show() {
@@ -63,8 +68,10 @@ export function transport(head, reel) {
 
 /** Act on a key, unless whatever has the focus has its own use for it. @param {Playhead} head @param {KeyboardEvent} event */
 export function press(head, event) {
-  const within = (/** @type {string} */ what) => event.target instanceof Element && event.target.closest(what);
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || within("dialog, select")) return;
+  const within = (/** @type {string} */ what) =>
+    event.target instanceof Element && event.target.closest(what);
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || within("dialog, select"))
+    return;
   if (event.key === " " && within("button, a, summary, [type=checkbox]")) return;
   const stride = event.shiftKey ? "turn" : "entry";
   /** @type {Record<string, (() => void) | undefined>} */
@@ -87,6 +94,13 @@ export function press(head, event) {
 }
 
 function showKeys() {
-  const rows = KEYS.map(([keys, does]) => [h("dt", {}, [keys].flat().map((key) => h("kbd", {}, key))), h("dd", {}, does)]);
+  const rows = KEYS.map(([keys, does]) => [
+    h(
+      "dt",
+      {},
+      [keys].flat().map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, does),
+  ]);
   openDialog("Keys", h("dl", { class: "keys" }, rows));
 }

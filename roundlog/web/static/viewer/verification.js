@@ -27,7 +27,9 @@ export function findings({ faults, fights: [fight] }, seek) {
     fight?.entries && fight.replayed && "The rules, played again, give the same results for them.",
     fight?.rolls && `The revealed secret accounts for ${counted(fight.rolls, "engine roll")}.`,
   ].flatMap((text) => (text ? h("li", { class: "sound" }, icon("tick"), h("p", {}, text)) : []));
-  const trusted = (fight?.unchecked ?? []).map(({ message }) => h("li", {}, icon("more"), h("p", {}, message)));
+  const trusted = (fight?.unchecked ?? []).map(({ message }) =>
+    h("li", {}, icon("more"), h("p", {}, message)),
+  );
   return [
     section("Faults", faulty),
     section("Checked", passed),

@@ -2,7 +2,7 @@
 
 import { copyable, openDialog } from "../shared/dialog.js";
 import { announcer, fill, h } from "../shared/dom.js";
-import { tool } from "../shared/icons.js";
+import { icon, tool } from "../shared/icons.js";
 import { masthead } from "../shared/masthead.js";
 import { phaseTrack } from "../shared/phases.js";
 import { Sides } from "../shared/sides.js";
@@ -40,12 +40,24 @@ export function viewer(review, { home, tools } = {}) {
   const skip = h("input", { type: "checkbox", onchange: () => void head.skip(skip.checked) });
   const charts = h("div", { class: "charts" }, health.element);
   const moments = sheet();
+  const fate = h("p", { class: "fate" });
   const notes = tabs(
     "Notes",
     [
-      ["Story", h("div", { class: "story-tab" }, story.element, history.abandoned.size > 0 && h("label", {}, skip, "Skip abandoned play"))],
+      [
+        "Story",
+        h(
+          "div",
+          { class: "story-tab" },
+          story.element,
+          history.abandoned.size > 0 && h("label", {}, skip, "Skip abandoned play"),
+        ),
+      ],
       ["Key moments", moments],
-      ["Statistics", sheet(review.stats ? statistics(review.stats.fighters, sides) : "This fight cannot all be read.")],
+      [
+        "Statistics",
+        sheet(review.stats ? statistics(review.stats.fighters, sides) : "This fight cannot all be read."),
+      ],
       ["Checks", sheet(findings(review.verification, seek))],
     ],
     () => story.point(head.seq),
@@ -63,9 +75,15 @@ export function viewer(review, { home, tools } = {}) {
     h(
       "main",
       {},
-      h("div", { class: "stage" }, phases.element, fighters.element, words.element, charts),
+      h(
+        "div",
+        { class: "stage" },
+        h("div", { class: "heading" }, phases.element, fate),
+        fighters.element,
+        charts,
+      ),
       controls.element,
-      notes.element,
+      h("div", { class: "notes" }, notes.element, words.element),
     ),
     voice.element,
   );
@@ -75,12 +93,15 @@ export function viewer(review, { home, tools } = {}) {
     const estimate = history.abandoned.has(seq) ? undefined : chances?.latest();
     const scene = reel.at(seq);
     phases.show(scene);
-    fighters.show(scene, reel.at(path[place - 1] ?? 0), estimate?.chances);
+    fill(fate, history.abandoned.has(seq) && [icon("branch"), "Abandoned play"]);
+    fighters.show(scene, reel.at(path[place - 1] ?? 0), estimate);
     words.show(seq);
     story.point(seq);
     for (const part of [health, chances, controls]) part?.show();
     skip.checked = head.skipping;
-    address.keep(seq, () => voice.say(words.element.innerText));
+    address.keep(seq, () =>
+      voice.say([history.fate(seq), ...history.entries[seq - 1].lines.map((line) => line.text)].join(". ")),
+    );
   }
 
   /** @param {TurningPoints | null} odds */

@@ -1,0 +1,67 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from live_server import PATIENCE, serving
+
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+)
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+DESK = {"viewport": {"width": 1280, "height": 800}}
+
+
+# Not for the session: Playwright keeps an event loop running, which would upset other tests' own.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.fail(
+            'These tests need `chromium` on PATH. Install it, or leave them out with -m "not browser".',
+            pytrace=False,
+        )
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
+
+
+@pytest.fixture
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a browser context of its own. A script error or a CSP violation fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        # A refusal or a lost connection is logged by the browser, and is the page's to handle.
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            faults.append(message.text)
+
+    def visit(url, *, phone=False, **options):
+        contexts.append(browser.new_context(**(PHONE if phone else DESK), **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(1000 * PATIENCE)
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.on("console", note)
+        page.goto(url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def sit(server, visit):
+    """Opens a new seat's link: a GM's at a desk, and anyone else's on a phone."""
+
+    def sit(name, role="player", *plays, at=""):
+        return visit(f"{server.url}/#token={server.token(name, role, *plays)}{at}", phone=role != "gm")
+
+    return sit

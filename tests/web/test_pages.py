@@ -1,0 +1,89 @@
+"""The viewer's data, the one-file page and the served files, without a browser."""
+
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+import roundlog
+from roundlog import Seat, web
+from roundlog.web.assets import linked
+
+from support import ROOT, SYSTEMS, bundled, fight_file, play, sheet
+
+PLAYERS = Seat("players", "spectator")
+
+
+@pytest.mark.parametrize("viewer", [None, PLAYERS])
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_the_changes_add_up_to_the_status_at_every_entry(log, rules, viewer):
+    fight = log.start(bundled(rules), seed=1)
+    fight.play_out(1)
+    fight.do({"type": "copy", "fighter": fight.status().fighters[0].id})
+    fight.undo(to=2)
+    fight.play_out(2)
+    scene, fighters = {}, {}
+    for step in web.review(fight, viewer, odds=False).steps:
+        scene |= step.scene
+        scene |= {key: tuple(id for id in scene[key] if id not in gone) for key, gone in step.struck.items()}
+        for id, change in step.fighters.items():
+            fighters[id] = change and fighters.get(id, {}) | change
+        fighters = {id: fields for id, fields in fighters.items() if fields}
+        status = fight.at(step.seq, viewer=viewer)
+        assert scene == {field: getattr(status, field) for field in scene}
+        assert fighters == {each.id: msgspec.structs.asdict(each) for each in status.fighters}
+    assert step.seq == fight.status().entry
+
+
+def test_an_entry_costs_no_more_in_a_long_fight_or_a_crowded_one(log):
+    def bytes_per_entry(crowd, entries):
+        sheets = sheet("Ann", "a", 900, count=crowd), sheet("Bob", "b", 900, count=crowd)
+        fight = log.start(fight_file("stepdice", *sheets))
+        for _ in range(entries):
+            fight.do(fight.suggest())
+        return len(msgspec.json.encode(web.review(fight, odds=False).steps[1:])) / entries
+
+    assert bytes_per_entry(crowd=60, entries=50) < 1.1 * bytes_per_entry(crowd=10, entries=10)
+
+
+def test_the_players_file_holds_no_hidden_name_and_no_secret_number(log):
+    sheets = sheet("Mara", "crew", speed=9), sheet("Ogre", "gang", 473191, secret=True)
+    fight = log.start(fight_file("nemisis", *sheets, sheet("Lurker", "shades", speed=1, hidden=True)))
+    play(fight, 'gm: hurt Ogre 1; gm: note "the vault is trapped" secret; gm: hurt Lurker 2; undo')
+    secrets = ["47319", "lurker", "shades", "the vault"]
+    gms = msgspec.json.encode(web.review(fight, odds=False)).decode().lower()
+    assert [secret for secret in secrets if secret in gms] == secrets
+    for viewer in (PLAYERS, "Mara"):
+        assert [secret for secret in secrets if secret in web.page(fight, viewer).lower()] == []
+
+
+def test_pages_are_served_under_a_strict_policy_and_nothing_else_is(server):
+    client = server.client()
+    policy = client.get("/").headers["Content-Security-Policy"]
+    assert "default-src 'none'; script-src 'self'; style-src 'self'" in policy and "unsafe" not in policy
+    script = client.get("/static/app.js")
+    assert script.headers["Content-Type"].startswith("text/javascript")
+    assert client.get("/static/app.js", headers={"If-None-Match": script.headers["ETag"]}).status_code == 304
+    for name in ("..%2Fserving.py", "%2E%2E/assets.py", "types.d.ts", "%00", ""):
+        assert client.get(f"/static/{name}").status_code == 404
+
+
+@pytest.mark.parametrize("source", ["export default 1;", 'import * as all from "./a.js";', '"</SCRIPT>";'])
+def test_a_module_that_cannot_be_put_inside_a_page_is_not_put_there(tmp_path, source):
+    (tmp_path / "main.js").write_text(source)
+    with pytest.raises(ValueError, match=r"main\.js cannot be put inside a page"):
+        linked(tmp_path / "main.js")
+
+
+def test_writing_a_page_does_not_load_a_server():
+    check = "import sys, roundlog.web; sys.exit('starlette' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_the_manuals_example_writes_the_players_view(path):
+    with roundlog.open(path) as log:
+        log.start(bundled("nemisis"))
+    manual = (ROOT / "docs" / "web.md").read_text(encoding="utf-8")
+    exec(manual.split("```python\n")[1].split("```")[0], {})
+    assert '"view":"spectator"' in (path.parent / "fight.html").read_text(encoding="utf-8")

@@ -1,0 +1,265 @@
+"""The live table, in Chromium, against a real server."""
+
+import os
+import re
+
+import pytest
+from playwright.sync_api import expect
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from live_server import ServerProcess, serving
+from support import ROOT, asked, fight_file, fighter, play, sheet
+
+pytestmark = pytest.mark.browser
+
+HOSTILE = '<img src=x onerror="document.title=1"></script>'
+
+
+def brawl(server, thug="Thug", **fields):
+    """Mara acts first, then Dex, then the thug, each once a round and with real dice."""
+    return server.log.start(
+        fight_file(
+            "nemisis",
+            sheet("Mara", "crew", 20, speed=3),
+            sheet("Dex", "crew", 20, speed=2),
+            sheet(thug, "gang", 6, speed=1, **fields),
+            title="Brawl",
+        )
+    )
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def dock(page):
+    return page.get_by_role("region", name="Your move")
+
+
+def story(page):
+    return page.get_by_role("region", name="Story")
+
+
+def health(page, name):
+    return page.get_by_role("meter", name=f"{name}'s health")
+
+
+def punch(page):
+    button(page, "Punch").click()
+    button(page, "Confirm punch").click()
+
+
+def roll(page, digits):
+    for digit in digits:
+        button(page, digit).click()
+    button(page, "Send roll").click()
+
+
+def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_connection(server, sit):
+    fight = brawl(server)
+    gm, ana, ben = (
+        sit("gm", "gm", at="&fight=brawl"),
+        sit("Ana", "player", "mara"),
+        sit("Ben", "player", "dex"),
+    )
+    expect(dock(ben)).to_have_text("Waiting for Mara")
+    expect(ana).to_have_url(f"{server.url}/#fight=brawl")
+
+    punch(ana)
+    roll(ana, "15")
+    expect(ben.get_by_role("list", name="Phases").locator("[aria-current]")).to_have_text("Defend")
+    button(gm, "Take").click()
+    roll(ana, "3")
+    expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "3 of 6 HP")
+
+    button(ben, "Dispute r1").first.click()
+    ben.get_by_label("Reason").fill("it was cocked")
+    button(ben, "Dispute this roll").click()
+    expect(ana.get_by_role("list", name="Open disputes")).to_have_text("Ben disputes r1: “it was cocked”")
+
+    ben.context.set_offline(True)
+    server.drop_streams()
+    expect(ben.get_by_text("Reconnecting")).to_be_visible()
+
+    button(gm, "Rule").click()
+    gm.get_by_label("Correct").check()
+    gm.get_by_label("The d20").fill("5")
+    expect(gm.get_by_role("region", name="Preview")).to_contain_text("Thug, HP: 3 → 6")
+    assert fighter(fight, "thug").hp == 3
+    button(gm, "Give the ruling").click()
+    expect(health(ana, "Thug")).to_have_attribute("aria-valuetext", "6 of 6 HP")
+    expect(story(ana).locator(".line", has_text="r2 Mara").first).to_contain_text("void")
+    expect(button(ana, "Dispute r2")).to_have_count(0)
+    expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "3 of 6 HP")
+
+    ben.context.set_offline(False)
+    expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "6 of 6 HP")
+    expect(story(ben).locator(".line")).to_have_text(story(ana).locator(".line").all_text_contents())
+    expect(ben.get_by_role("list", name="Open disputes")).to_be_empty()
+
+    play(fight, "gm: hurt Thug 5")
+    punch(ben)
+    roll(ben, "20")
+    button(gm, "Take").click()
+    roll(ben, "1")
+    for page in (gm, ana, ben):
+        expect(page.get_by_text("Victory to crew", exact=True)).to_be_visible()
+    assert [entry.by for entry in fight.entries()][:7] == ["gm", "Ana", "Ana", "gm", "Ana", "Ben", "gm"]
+
+
+def test_a_double_tap_acts_once_and_so_does_a_retry_after_a_lost_answer(server, sit):
+    fight = brawl(server)
+    play(fight, "gm: hurt Mara 1; gm: hurt Mara 2; gm: hurt Mara 4")
+    gm, sent = sit("gm", "gm", at="&fight=brawl"), []
+    button(gm, "Undo").dblclick()
+    expect(health(gm, "Mara")).to_have_attribute("aria-valuetext", "17 of 20 HP")
+
+    def lose_the_first_answer(route):
+        sent.append(route.request.post_data_json)
+        answer = route.fetch()
+        route.abort() if len(sent) == 1 else route.fulfill(response=answer)
+
+    gm.route("**/commands", lose_the_first_answer)
+    with gm.expect_response("**/commands"):
+        button(gm, "Redo").click()
+    assert sent == [{"id": sent[0]["id"], "command": {"type": "redo"}, "expect": 5}] * 2
+    assert (fight.status().entry, fighter(fight, "mara").hp) == (6, 13)
+    expect(gm.locator(".refusal")).to_have_count(0)
+
+
+def test_a_half_made_choice_outlives_others_moves_and_a_refusal_is_shown_beside_its_button(server, sit):
+    fight = brawl(server, count=2)
+    play(fight, "Thug 1: roll 9; Thug 2: roll 3")
+    ana = sit("Ana", "player", "mara")
+    button(ana, "Punch").click()
+    ana.get_by_label("Thug 2", exact=True).check()
+    play(fight, "gm: hurt Dex 3")
+    expect(health(ana, "Dex")).to_have_attribute("aria-valuetext", "17 of 20 HP")
+    expect(ana.get_by_label("Thug 2", exact=True)).to_be_focused()
+    play(fight, "gm: copy thug-1")
+    expect(ana.get_by_label("Thug 3", exact=True)).to_be_attached()
+    expect(ana.get_by_label("Thug 2", exact=True)).to_be_checked()
+
+    button(ana, "Undo").click()
+    expect(ana.locator(".toolbar").get_by_role("alert")).to_contain_text("not yours to undo")
+
+
+def test_the_gm_gives_their_word_by_form_and_a_player_cuts_the_dice(server, sit):
+    fight = brawl(server)
+    gm = sit("gm", "gm", at="&fight=brawl")
+    button(gm, "GM’s word").click()
+    for word in (
+        gm.get_by_label("Word", exact=True).locator("option").evaluate_all("all => all.map(o => o.value)")
+    ):
+        gm.get_by_label("Word", exact=True).select_option(word)
+        assert gm.get_by_role("dialog").locator("input").count() > 0, word
+    gm.get_by_label("Command").fill("gm: heal Nobody 3")
+    button(gm, "Say it").click()
+    expect(gm.get_by_role("dialog").get_by_role("alert")).to_contain_text("Nobody")
+    gm.get_by_label("Word", exact=True).select_option("hurt")
+    gm.get_by_role("combobox", name="Fighter").select_option(label="Dex")
+    gm.get_by_label("Amount").fill("4")
+    expect(gm.get_by_role("region", name="Preview")).to_contain_text("Dex, HP: 20 → 16")
+    button(gm, "Say it").click()
+    expect(health(gm, "Dex")).to_have_attribute("aria-valuetext", "16 of 20 HP")
+
+    ana = sit("Ana", "player", "mara")
+    button(ana, "Your seat").click()
+    ana.get_by_label("Always dodge").check()
+    button(ana, "Keep this answer").click()
+    expect(ana.get_by_role("dialog")).to_have_count(0)
+    button(ana, "Your seat").click()
+    ana.get_by_label("Any words").fill("lucky")
+    button(ana, "Cut the dice").click()
+    expect(story(gm)).to_contain_text('Ana cuts the dice with "lucky"')
+    assert fighter(fight, "mara").always == ("dodge",)
+
+
+def test_the_gm_starts_fights_and_seats_a_player_who_is_later_turned_away(server, sit, visit, tmp_path):
+    gm = sit("gm", "gm")
+    gm.get_by_label("Their name").fill("Ana")
+    gm.get_by_label("Plays").fill("Mara")
+    button(gm, "Make a link").click()
+    link = gm.get_by_role("textbox", name="Link").input_value()
+    expect(gm.get_by_role("img", name="QR code")).not_to_have_js_property("naturalWidth", 0)
+    gm.keyboard.press("Escape")
+
+    (tmp_path / "bad.toml").write_text('rules = "nemesis"')
+    gm.get_by_label("Upload a fight file").set_input_files(tmp_path / "bad.toml")
+    expect(gm.get_by_role("region", name="Start a fight").get_by_role("alert")).to_contain_text("nemisis")
+
+    ana, asked_for = visit("about:blank", phone=True), []
+    ana.on("request", lambda request: asked_for.append(request.url))
+    ana.goto(link)
+    expect(ana.get_by_text("Welcome, Ana")).to_be_visible()
+    button(gm, "Play the nemisis example").click()
+    expect(ana.get_by_role("heading", name="Alley ambush")).to_be_visible()
+    token = link.partition("#token=")[2]
+    assert [url for url in [ana.url, *asked_for] if token in url or not url.startswith(server.url)] == []
+
+    button(gm, "Seats").click()
+    button(gm, "Revoke Ana’s seat").click()
+    button(gm, "Revoke the seat").click()
+    expect(ana.get_by_text("Its seat may have been revoked")).to_be_visible()
+
+
+def test_a_fight_is_built_from_its_rule_systems_schema(server, sit):
+    gm = sit("gm", "gm", at="&new=stepdice")
+    gm.get_by_label("Title").fill("Duel")
+    for place, name in enumerate(["Boris", "Cedric"]):
+        own = gm.get_by_role("group", name="Fighters").locator("> .rows > .row").nth(place)
+        own.get_by_label("Name").first.fill(name)
+        own.get_by_label("HP", exact=True).fill("7")
+        own.get_by_label("Class", exact=True).select_option(label="traveler")
+        own.get_by_role("group", name="Weapon").get_by_label("Name").fill("sword")
+        own.get_by_role("group", name="Weapon").get_by_label("Die").select_option(label="d8")
+    button(gm, "Start the fight").click()
+    expect(health(gm, "Cedric")).to_have_attribute("aria-valuetext", "7 of 7 HP")
+
+    # Both are asked at once, and the GM may answer for either first.
+    gm.get_by_role("group", name="Answer for").get_by_role("button", name="Cedric").click()
+    button(gm, "Attack").click()
+    button(gm, "Confirm attack").click()
+    expect(dock(gm).get_by_role("heading")).to_contain_text("Boris")
+    assert list(asked(server.log.fight("duel"))) == ["boris"]
+
+
+def test_hostile_names_stay_text_and_hidden_ones_stay_hidden(server, sit):
+    fight = brawl(server, thug=HOSTILE, secret=True)
+    fight.do({"type": "note", "text": HOSTILE})
+    fight.do({"type": "copy", "fighter": "dex", "hidden": True})
+    ana = sit(HOSTILE, "player", "mara")
+    button(ana, "Punch").click()
+    expect(dock(ana).get_by_label(HOSTILE)).to_be_checked()
+    expect(story(ana)).to_contain_text(HOSTILE)
+    expect(ana.get_by_role("meter")).to_have_count(3)
+    expect(ana.get_by_role("meter").last).to_have_attribute("aria-valuetext", "steady")
+    assert ana.locator("body img, body script").count() == 0
+    assert ana.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_example_d20_plugin_is_played_by_its_prompts_alone(path, tmp_path, visit, monkeypatch):
+    example, site = ROOT / "examples" / "d20_rules" / "src", tmp_path / "site" / "d20-1.dist-info"
+    site.mkdir(parents=True)
+    (site / "METADATA").write_text("Name: d20-example\nVersion: 1\n")
+    (site / "entry_points.txt").write_text("[roundlog.rules]\nd20 = d20_rules:D20\n")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(example), str(site.parent)]))
+    with ServerProcess(path) as server:
+        gm = visit(f"{server.url}/#token={server.token('Gail', 'gm')}")
+        button(gm, "Play the d20 example").click()
+        button(gm, "Attack").click()
+        dock(gm).get_by_role("radio").first.check()
+        button(gm, "Confirm attack").click()
+        expect(story(gm)).to_contain_text(re.compile(r"d20 \d+.* against "))
+        assert server.log.fight().at(2).rules == "d20"
+
+
+def test_the_table_works_under_a_prefix(visit):
+    with serving(around=lambda app: Starlette(routes=[Mount("/games/log", app)])) as server:
+        brawl(server)
+        ana = visit(f"{server.url}/games/log/#token={server.token('Ana', 'player', 'mara')}")
+        punch(ana)
+        expect(dock(ana)).to_contain_text("roll d20 for attack")
+        expect(story(ana)).to_contain_text("Mara punches Thug")
+        ana.close()
