@@ -164,7 +164,8 @@ class Sight:
 
     def _decision(self, event: ev.Decided, *, sealed: bool) -> ev.Decided:
         option, text, values, automatic = event.option, event.text, event.values, event.automatic
-        if sealed and (not self.plays(event.fighter) or self._names_a_stranger(event)):
+        # The GM may declare for a player, against someone who stays hidden until it is unsealed.
+        if sealed and not (self.plays(event.fighter) and all(map(self.knows, event.names))):
             option, text, values, automatic = "", "declares", {}, ""  # a standing answer would be a clue
         elif not self.reads(event.fighter) and any(type(value) is int for value in values.values()):
             text, values = f"chooses {option}", {}
@@ -179,12 +180,6 @@ class Sight:
             sealed=event.sealed,
             carried=event.carried,
         )
-
-    def _names_a_stranger(self, event: ev.Decided) -> bool:
-        """The GM or the tactics may declare for a player, against someone who is still hidden."""
-        named = (self.combat.fighters.get(str(value)) for value in event.values.values())
-        # Looking for the name too tells a fighter's id from words that only happen to spell one.
-        return any(each and not self.knows(each.id) and each.name in event.text for each in named)
 
     def _attack(self, event: ev.AttackResolved) -> ev.AttackResolved:
         """The number to reach may be from either sheet."""

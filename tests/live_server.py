@@ -52,6 +52,7 @@ class _Host:
 class LiveServer(_Host, Server):
     def __init__(self, log, port, closing, site, **options):
         super().__init__(app(log, **options))
+        self.switchboard = self.config.app.state.switchboard
         if site:
             self.config.app, self.config.lifespan = site, "on"
         self.log, self.port, self.url, self._closing = log, port, f"http://127.0.0.1:{port}", closing

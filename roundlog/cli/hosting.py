@@ -150,6 +150,7 @@ def serve(
 
     most = Limits(**{name: limit for name, limit in limits.items() if limit is not None})
     public_url = public_url and application.checked_url(public_url)
+    running.make_room_for_streams()
     with running.listen(host, port) as listening, roundlog.open(where) as log:
         url = public_url or links.table_url(host, listening.getsockname()[1])
         local = links.is_local(url)

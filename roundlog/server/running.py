@@ -2,6 +2,8 @@
 
 import os
 import socket
+import sys
+from contextlib import suppress
 
 import uvicorn
 from starlette.applications import Starlette
@@ -9,6 +11,7 @@ from starlette.applications import Starlette
 from roundlog import Refusal
 
 _GRACE_SECONDS = 5
+_FILES_WANTED = (65_536, 10_240)  # macOS refuses the first
 
 
 class Server(uvicorn.Server):
@@ -26,10 +29,11 @@ class Server(uvicorn.Server):
                 timeout_graceful_shutdown=_GRACE_SECONDS,
             )
         )
-        self.switchboard = app.state.switchboard
+        self._state = app.state
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.switchboard.close()
+        if switchboard := getattr(self._state, "switchboard", None):
+            switchboard.close()
         await super().shutdown(sockets)
 
 
@@ -53,3 +57,16 @@ def listen(host: str, port: int) -> socket.socket:
             "Choose another with --port or --host, or stop the program that has it.",
         ) from None
     return listening
+
+
+def make_room_for_streams() -> None:
+    """Each holds a socket, and many systems start a process with room for only 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in _FILES_WANTED:
+            with suppress(ValueError, OSError):
+                allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, allowed), hard))
+                return

@@ -42,7 +42,7 @@ def test_each_seat_gets_on_the_stream_what_it_gets_from_the_log(table):
     clients = (table.gm, table.ana, table.bo, table.eve)
     with ExitStack() as closing:
         streams = [closing.enter_context(following(client, table.id, last=1)) for client in clients]
-        for line in ("gm: note hush secret", "Mara: punch Thug"):
+        for line in ('gm: note "hush" secret', "Mara: punch Thug"):
             table.do(table.gm, line)
         for client, stream in zip(clients, streams, strict=True):
             sent = [event.data for event in stream.upto(3)]
