@@ -21,6 +21,7 @@ class Scene:
         self.rosters: dict[str, dict[str, Any]] = {}  # cached until anyone joins, falls or changes sides
         self._fighters: dict[str, Fighter[Any]] = {}
         self._decided: bool | None = None
+        self._hidden: bool | None = None
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
         self.rules = rules(self)
 
@@ -39,7 +40,7 @@ class Scene:
         EVOLVE[type(event)](self.combat, event)
 
     def muster_changed(self) -> None:
-        self.rosters, self._decided = {}, None
+        self.rosters, self._decided, self._hidden = {}, None, None
 
     def sides_up(self) -> set[str]:
         return {fighter.side for fighter in self.combat.fighters.values() if fighter.status == "up"}
@@ -48,6 +49,12 @@ class Scene:
         if self._decided is None:
             self._decided = len(self.sides_up()) < 2
         return self._decided
+
+    def anyone_hidden(self) -> bool:
+        """It may stay true for a while after the last is revealed."""
+        if self._hidden is None:
+            self._hidden = any(fighter.hidden for fighter in self.combat.fighters.values())
+        return self._hidden
 
     def fighter(self, id: str) -> "Fighter[Any]":
         try:

@@ -5,7 +5,7 @@ from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.rules import Rules, Tactic
-from roundlog.core.kit.steps import Decision, Next, Result, Roll, Step, Throw, Together
+from roundlog.core.kit.steps import Decision, Next, Question, Result, Roll, Step, Throw, Together
 from roundlog.core.names import slug
 from roundlog.core.notation import average
 from roundlog.events.limits import DICE as MOST_DICE
@@ -23,6 +23,7 @@ __all__ = [
     "Number",
     "OneOf",
     "Option",
+    "Question",
     "Result",
     "Roll",
     "Roster",

@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from functools import cached_property
+from functools import cache, cached_property
 from types import SimpleNamespace
 from typing import Any, Generic, Protocol, Self, TypeVar, get_args, get_type_hints, overload
 
@@ -33,6 +33,7 @@ class Fact(Generic[T]):
         self.default = default
         self.gauge = gauge
         self.lasting = lasting
+        self.always_stored = bool(gauge and default)  # the fold knows no defaults, and must show it
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._owner = owner
@@ -60,7 +61,7 @@ class Fact(Generic[T]):
         if value == self.__get__(owner):
             return
         stored: Any = None
-        if value != self.default:
+        if value != self.default or self.always_stored:
             stored = value if self._is_plain else owner._scene.stored(value)
             if stored is None:
                 raise TypeError(f"the fact {self.name} can be None only if that is its default")
@@ -78,6 +79,7 @@ class Fact(Generic[T]):
         return self._kind in _PLAIN
 
 
+@cache
 def facts_of(owner: type) -> dict[str, Fact[Any]]:
     members = {name: member for cls in reversed(owner.__mro__) for name, member in vars(cls).items()}
     return {name: member for name, member in members.items() if isinstance(member, Fact)}

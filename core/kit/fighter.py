@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_arg
 
 from msgspec.structs import replace
 
+from roundlog.core.kit.facts import facts_of
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.options import Roster
 from roundlog.core.scene import Scene
@@ -159,3 +160,12 @@ class Fighter(Generic[S]):
     def _modifiers(self, purpose: str) -> list[ev.Modifier]:
         held = self._scene.combat.fighters[self.id].modifiers
         return [modifier for modifier in held if modifier.purpose in (purpose, ANY_ROLL)] if held else []
+
+
+def welcome(fighter: Fighter[Any]) -> None:
+    """Finish a fighter's joining."""
+    scene = fighter._scene
+    for name, fact in facts_of(type(fighter)).items():
+        if fact.always_stored and name not in scene.combat.fighters[fighter.id].facts:
+            scene.emit(ev.FactSet(name, scene.stored(fact.default), fighter.id))
+    scene.rules.joined(fighter)

@@ -76,7 +76,10 @@ class Rules(Generic[F, H]):
         """Called after a round's last turn, and before the fight ends."""
 
     def joined(self, fighter: F) -> None:
-        """Called when a fighter joins, and when the GM has edited their sheet."""
+        """Called when a fighter joins."""
+
+    def edited(self, fighter: F, before: Any) -> None:
+        """Called when the GM has edited a fighter's sheet, with the sheet as it was."""
 
     def wounded(self, fighter: F, damage: int, by: F | None) -> Next:
         """The consequences of damage, which is from the GM if it is `by` nobody."""

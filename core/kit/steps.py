@@ -77,6 +77,7 @@ class Result(NamedTuple):
     total: int  # with every bonus, the GM's included
     faces: tuple[int, ...]
     dice: tuple[int, ...]
+    natural: int  # what the dice came to before any bonus
 
 
 class Roll(Question, frozen=True):

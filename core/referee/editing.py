@@ -40,10 +40,12 @@ def edit(scene: Scene, fighter: Fighter[Any], values: Mapping[str, Any]) -> None
     )
     faults.refuse(_HINT)
     assert common is not None and sheet is not None
+    before = fighter.sheet
     scene.emit(ev.SheetEdited(fighter.id, forms.plain(sheet), common.hp))
     if fighter.hp > common.hp:
         scene.emit(ev.HpChanged(fighter.id, common.hp - fighter.hp, common.hp, working="the new full HP"))
     scene.rules.joined(fighter)
+    scene.rules.edited(fighter, before)
 
 
 def put(table: dict[str, Any], key: str, value: Any) -> None:

@@ -84,12 +84,17 @@ class Procedure:
 
         self._agenda[:] = filter(None, (_only(stands, step) for step in self._agenda))
         for prompt in list(scene.combat.prompts.values()):
-            question, aside = self.question_at(prompt), carry.is_aside(prompt.action)
-            if upset(involved(question)) if aside else not stands(question):
+            question = self.question_at(prompt)
+            if upset(involved(question)) if carry.is_aside(prompt.action) else not stands(question):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
-            elif not self.questions.is_unchanged(prompt, question):
-                scene.emit(ev.PromptWithdrawn(prompt.prompt))
-                self.follow(self.questions.ask(question, prompt.action), prompt.action)
+            else:
+                self.ask_afresh_if_changed(prompt)
+
+    def ask_afresh_if_changed(self, prompt: ev.Prompted) -> None:
+        question = self.question_at(prompt)
+        if not self.questions.is_unchanged(prompt, question):
+            self.scene.emit(ev.PromptWithdrawn(prompt.prompt))
+            self.follow(self.questions.ask(question, prompt.action), prompt.action)
 
     def end(self, *, by_gm: bool = False) -> None:
         scene = self.scene

@@ -55,9 +55,12 @@ class Questions:
         self.dice = dice
         self.rolls = rolls
         self.carry = Carry(self.scene.combat.carry)
-        self.sight = Sight(GM, self.scene.combat)
         self._last_automatic_round = self.scene.combat.round + self.round_limit
         self._said_why = False
+
+    @property
+    def sight(self) -> Sight:
+        return Sight(GM, self.scene.combat)
 
     def ask(self, question: Question, action: str) -> Next:
         if not question.applies():
@@ -220,9 +223,9 @@ class Questions:
     def _ask_roll(self, roll: Roll, action: str) -> Next:
         expression, bonuses = self._throw(roll)
         if not expression.dice:  # such as a fixed amount of damage
-            total = expression.total(()) + sum(bonus.value for bonus in bonuses)
+            natural = expression.total(())
             roll.fighter.spend_modifiers(roll.purpose)
-            return roll.rolled(Result(total, (), ()))
+            return roll.rolled(Result(natural + sum(bonus.value for bonus in bonuses), (), (), natural))
         if self._dice_mode(roll) == "engine":
             old = self._old_roll(roll, action, expression.dice)
             if old is not None and old.faces:
@@ -277,7 +280,7 @@ class Questions:
                 old = None
         carried = old is not None and old.roll > 0
         self.rolls += not carried
-        total = expression.total(faces)
+        total = natural = expression.total(faces)
         for bonus in bonuses:
             total += bonus.value
         if self.scene.anyone_hidden() and self.scene.combat.phase != "initiative" and not is_aside(action):
@@ -302,7 +305,7 @@ class Questions:
             )
         )
         roll.fighter.spend_modifiers(roll.purpose)
-        return roll.rolled(Result(total, faces, expression.dice))
+        return roll.rolled(Result(total, faces, expression.dice, natural))
 
     def _throw(self, roll: Roll) -> tuple[notation.Expression, tuple[ev.Bonus, ...]]:
         """A roll's dice and bonuses, with the GM's modifiers."""

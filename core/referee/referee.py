@@ -7,6 +7,7 @@ from typing import NamedTuple
 from roundlog.core import forms
 from roundlog.core.dice import Dice
 from roundlog.core.kit import Decision, Next, Roll, Tactic
+from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.options import offered
 from roundlog.core.muster import AnyRules
 from roundlog.core.names import listed
@@ -61,7 +62,7 @@ class Referee:
                 faults.add(field, fault)
             faults.refuse()
             for fighter in scene.rules.fighters:
-                scene.rules.joined(fighter)
+                welcome(fighter)
             return self._play_on(cmd.Start())
 
     def answer(
@@ -121,7 +122,7 @@ class Referee:
     def suggest(self, prompt: ev.Prompted, combat: Combat) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt."""
         with self._blaming_the_rules():
-            self.procedure.begin(combat)
+            self._scene.look_at(combat)
             decision = self.procedure.question_at(prompt)
             if not isinstance(decision, Decision):
                 return cmd.Roll(prompt.fighter, engine=True)
@@ -132,6 +133,9 @@ class Referee:
         self.procedure.follow(following, prompt.action)
         if carry.is_aside(prompt.action):  # it may have changed what the others are being asked
             self.procedure.settle(lambda involved: False)
+        elif prompt.dice:  # it may have spent a modifier that another roll of theirs was counting on
+            for other in [p for p in self._scene.combat.prompts.values() if p.fighter == prompt.fighter]:
+                self.procedure.ask_afresh_if_changed(other)
 
     def _play_on(self, command: cmd.Start | cmd.Sendable) -> Play:
         scene, later = self._scene, self.procedure.questions.carry

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core import forms, muster, notation
 from roundlog.core.kit import Fighter, Next, Roll
-from roundlog.core.kit.fighter import ANY_ROLL
+from roundlog.core.kit.fighter import ANY_ROLL, welcome
 from roundlog.core.kit.options import offered
 from roundlog.core.language import GM_VERBS
 from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, numbered, slug
@@ -224,7 +224,7 @@ class _Words:
         for event in joining:
             self.scene.emit(event)
             self.scene.muster_changed()
-            self.rules.joined(self.scene.fighter(event.fighter))
+            welcome(self.scene.fighter(event.fighter))
 
     def condition(self, word: cmd.Condition) -> None:
         fighter = self.fighter(word.fighter)

@@ -247,3 +247,11 @@ def test_a_player_cannot_undo_the_gms_word_that_a_bot_sent_in_their_name(fight):
     fight.do("gm: hurt Al 3", seat=Seat("bot", "gm"), by="ann")
     with refused("forbidden"):
         fight.undo(seat=Seat("ann", plays=frozenset({"al"})))
+
+
+def test_a_one_off_step_spent_on_one_open_roll_leaves_the_other(log):
+    fight = log.start(fight_file("degrees", sheet("Jaun", "east"), sheet("Bili", "west")))
+    play(fight, "gm: modifier Jaun any steps=1; gm: roll Jaun brawn")
+    first = next(p for p in fight.status().prompts if (p.fighter, p.purpose) == ("jaun", "initiative"))
+    prompts = fight.do("Jaun: roll 8", prompt=first.id).status.prompts
+    assert [(p.purpose, p.dice) for p in prompts if p.fighter == "jaun"] == [("brawn", (6,))]
