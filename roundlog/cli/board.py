@@ -12,6 +12,7 @@ from roundlog.cli.output import clip, columns, echo, heading, pad, say, shown, t
 from roundlog.core.names import listed
 
 _WIDEST_NAME, _WIDEST_SIDE, _LEAST_NOTES = 24, 12, 16
+_PROMPTS_IN_FULL = 8
 
 
 def print_lines(lines: Iterable[Line]) -> None:
@@ -63,10 +64,11 @@ def print_fighters(status: Status) -> None:
 
 
 def print_prompts(status: Status) -> None:
-    for prompt in status.prompts:
+    for place, prompt in enumerate(status.prompts):
         say(asking.question(prompt, status), hang=2, fg="cyan", bold=True)
-        for line in asking.choices(prompt, status, columns() - 2):
-            echo(f"  {line}")
+        if place < _PROMPTS_IN_FULL:
+            for line in asking.choices(prompt, status, columns() - 2):
+                echo(f"  {line}")
     names, asked = wording.names_in(status), {prompt.fighter for prompt in status.prompts}
     if others := [names[id] for id in status.waiting if id not in asked]:
         say(f"Waiting for {listed(others, 'and')}.")

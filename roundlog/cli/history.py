@@ -1,11 +1,12 @@
 """A fight's entries in print, with what no longer counts marked."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import click
 
-from roundlog import Fight, Line, LogEntry, Seat
+from roundlog import Fight, Line, LogEntry, Refusal, Seat
 from roundlog.cli.board import suggest
 from roundlog.cli.output import columns, count, echo, say, shown, wrap
 from roundlog.cli.wording import style_of
@@ -48,6 +49,16 @@ def print_history(told: History, whole: str) -> None:
     if told.left_out:
         left_out = count(told.left_out, "entry is", "entries are")
         suggest(f"{left_out} off the live line; to see everything", whole)
+
+
+def print_what_is_sound(fight: Fight, seat: Seat | None) -> None:
+    """The entries of a damaged fight in the order written, as far as the first that cannot be read."""
+    sound = []
+    with suppress(Refusal):
+        for entry in fight.entries(viewer=seat):
+            sound.append(entry)
+    if sound:
+        print_history(History(sound, 0), "")
 
 
 def _mark(line: Line, void: Mapping[int, int | None]) -> str:

@@ -4,7 +4,7 @@ import click
 
 import roundlog
 from roundlog.cli import board
-from roundlog.cli.history import history, print_history
+from roundlog.cli.history import history, print_history, print_what_is_sound
 from roundlog.cli.options import fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json
 from roundlog.cli.viewers import as_option, seat_for
@@ -57,7 +57,12 @@ def log(
     with roundlog.open(where, create=False) as opened:
         fight = opened.fight(fight_id)
         seat = seat_for(looker, fight)
-        told, now = history(fight, seat, everything=everything, last=last), fight.status(viewer=seat)
+        try:
+            told, now = history(fight, seat, everything=everything, last=last), fight.status(viewer=seat)
+        except roundlog.Refusal as refusal:
+            if refusal.code == "damaged_log" and not as_json:
+                print_what_is_sound(fight, seat)
+            raise
     if as_json:
         void = [{"roll": roll, "replaced_by": by} for roll, by in told.void.items()]
         marks = {"abandoned": sorted(told.abandoned), "void": void} if everything else {}

@@ -44,6 +44,9 @@ codecs.register_error(_STAND_INS, _stand_in)
 
 def prepare_streams() -> None:
     """No name can then make printing fail, whatever the terminal's encoding."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO(), encoding="utf-8"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=_STAND_INS)

@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 import click
 
 import roundlog
-from roundlog import Fight, Log, Refusal
+from roundlog import Fight, Log, Refusal, Status
 from roundlog.cli import board
 from roundlog.cli.interactive.session import Session
 from roundlog.cli.options import fight_option, log_option
-from roundlog.cli.output import echo, say, shown
+from roundlog.cli.output import say
 from roundlog.cli.playing import by_option, seed_option
 from roundlog.cli.starting import started
 from roundlog.cli.viewers import seat_for
@@ -41,22 +41,25 @@ def play(
     """
     if file and (fight_id or looker):
         raise click.UsageError("FILE starts a new fight, so it does not go with --fight or --as.")
+    if by and looker:
+        raise click.UsageError("--as says who is sitting down, so it does not go with --by.")
     if seed is not None and not file:
         raise click.UsageError("--seed goes with FILE: a fight that has begun has its dice already.")
     with _seated(file, seed, by, fight_id, where) as fight:
         seat = seat_for(looker, fight)
-        session = Session(fight, seat, by if seat is None else None)
+        session = Session(fight, seat, by)
         session.recap(whole=bool(file))
-        if on_a_terminal := sys.stdin.isatty() and sys.stdout.isatty():
+        accepted = True
+        if sys.stdin.isatty() and sys.stdout.isatty():
             from roundlog.cli.interactive.keyboard import Keyboard  # rich and prompt_toolkit load slowly
 
             Keyboard(session).play()
         else:
-            _play_from_a_pipe(session)
+            accepted = _play_from_a_pipe(session)
     if session.status.phase != "ended":
         sitting = ["--as", looker] if looker else []
         board.suggest("All is saved. To go on", board.typed_as("play", "--fight", fight.id, *sitting))
-    if session.refused and not on_a_terminal:
+    if not accepted:
         sys.exit(2)
 
 
@@ -82,19 +85,23 @@ def _point_to_unfinished(log: Log) -> None:
                 board.suggest("To go back to it", board.typed_as("play", "--fight", earlier.id))
 
 
-def _play_from_a_pipe(session: Session) -> None:
-    board.print_board(session.status)
-    board.print_prompts(session.status)
+def _play_from_a_pipe(session: Session) -> bool:
+    """Whether every line was accepted."""
+    accepted = True
+    _print_table(session.status)
     for line in _piped_lines():
-        echo(click.style(shown(f"> {line[:200]}"), bold=True))
-        before = session.status
-        session.obey(line)
-        session.catch_up()
+        before = session.status.entry
+        accepted &= session.obey(line)
         if session.over:
             break
-        if session.status.entry != before.entry:
-            board.print_board(session.status)
-            board.print_prompts(session.status)
+        if session.status.entry != before:
+            _print_table(session.status)
+    return accepted
+
+
+def _print_table(status: Status) -> None:
+    board.print_board(status)
+    board.print_prompts(status)
 
 
 def _piped_lines() -> Iterator[str]:

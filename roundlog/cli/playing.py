@@ -171,6 +171,8 @@ def refuse_options_among(words: Sequence[str]) -> None:
 def _line_of(words: Sequence[str]) -> str:
     """Several arguments as one line, with the quotes that the shell took off put back."""
     first, *rest = words
+    if first.endswith(":") and len(rest) == 1:  # no command's first word holds a space
+        return f"{first} {rest[0]}"
     return " ".join([first, *map(_requoted, rest)])
 
 

@@ -11,6 +11,7 @@ import pytest
 from support import fighter, play
 
 RIGHT, LEFT, END = "\x1b[C", "\x1b[D", "\x1b[F"
+PASTE, PASTED = "\x1b[200~", "\x1b[201~"
 
 
 class Terminal:
@@ -60,8 +61,7 @@ def test_an_evening_survives_ctrl_c_and_a_dead_laptop(fight):
         assert table.exit_status() == 0
     with terminal("play") as table:
         assert "block · dodge · take" in table.press("", until="Thug 1>")
-        table.press("t\r", until="Mara>")
-        table.press("3\r", until="███████░░░")
+        table.press(f"{PASTE}take\r3{PASTED}\r", until="███████░░░")
         table.child.kill(signal.SIGKILL)
     assert fighter(fight, "thug-1").hp == 7
 

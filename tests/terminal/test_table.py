@@ -168,8 +168,7 @@ def test_a_line_meant_for_the_screen_is_refused_once_someone_else_has_moved(figh
     session = Session(fight, None, None)
     play(fight, "Mara: pass" if line.startswith("Thug") else "Mara: pass; Thug 1: pass; Thug 2: pass")
     entry = fight.status().entry
-    session.obey(line)
-    session.catch_up()
+    assert not session.obey(line)
     printed = capsys.readouterr()
     assert "[stale_" in printed.err
     assert "Mara passes" in printed.out

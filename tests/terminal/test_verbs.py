@@ -1,6 +1,8 @@
 """The plain verbs, as a game master or a script would use them."""
 
 import logging
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,7 @@ import pytest
 import roundlog
 from roundlog.cli.starting import started
 
-from support import SYSTEMS, bundled, cli, fight_file, fighter, play, sheet
+from support import SYSTEMS, bundled, cli, fight_file, play, sheet
 
 A_HIT = "Mara: punch Thug 1; Mara: roll 15; Thug 1: take; Mara: roll 3"
 
@@ -74,6 +76,7 @@ def test_auto_says_when_it_stops_at_the_round_limit(write):
     ("words", "told"),
     [
         (["Mara: punch Thug 1"], "Mara aims a punch at Thug 1"),
+        (["Mara:", "punch Thug 1"], "Mara aims a punch at Thug 1"),
         (["Mara:", "punch", "Thug 1"], "Mara aims a punch at Thug 1"),
         (["gm:", "hurt", "Mara", "3", 'reason=a "big" rock'], 'a "big" rock'),
         (["gm:", "note", "room #4"], "room #4"),
@@ -178,6 +181,16 @@ def test_the_log_shows_the_live_line_or_everything(fight):
     assert marked["void"] == [{"roll": 1, "replaced_by": 3}, {"roll": 2, "replaced_by": None}]
 
 
+def test_a_damaged_log_is_told_as_far_as_it_is_sound(fight):
+    play(fight, A_HIT)
+    with closing(sqlite3.connect("roundlog.db")) as db, db:
+        for (trigger,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
+            db.execute(f"DROP TRIGGER {trigger}")
+        db.execute("DELETE FROM entries WHERE seq = 4")
+    told = cli("log", exit_code=2)
+    assert told.index("d20 [15]") < told.index("[damaged_log]")
+
+
 def test_compare_reaches_an_abandoned_branch(fight):
     play(fight, A_HIT + "; undo to 1")
     assert "Thug 1 HP 7 10" in " ".join(cli("compare", 5, 6).split())
@@ -218,14 +231,15 @@ def test_replay_prints_straight_through_on_a_pipe_at_any_pace(fight, monkeypatch
     assert [step["status"]["fighters"][0]["hp"] for step in steps] == [20, 11, 20]
 
 
-def test_replay_writes_a_page_and_replaces_nothing_unasked(fight):
+def test_replay_writes_a_page_and_replaces_nothing_unasked(write, brawl):
+    cli("run", write(brawl | {"script": "gm: end"}))
     cli("replay", "--html", "fight.html")
     assert "[file_exists]" in cli("replay", "--html", "fight.html", "--as", "players", exit_code=2)
     assert "4731" in Path("fight.html").read_text(encoding="utf-8")
     cli("replay", "--html", "fight.html", "--as", "players", "--force")
     assert "4731" not in Path("fight.html").read_text(encoding="utf-8")
     cli("replay", "--html", "roundlog.db", "--force", exit_code=2)
-    assert fighter(fight, "mara").hp == 20
+    assert cli("status", "--json")["entry"] == 2
 
 
 def test_diagnostics_are_printed_only_when_asked_for(fight, monkeypatch):

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterator
 from functools import lru_cache
 
-import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.buffer import CompletionState
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -19,7 +18,8 @@ from roundlog.cli.interactive import screen
 from roundlog.cli.interactive.completion import completions
 from roundlog.cli.interactive.manual import reminder
 from roundlog.cli.interactive.session import Session
-from roundlog.cli.output import clip, echo, plain, shown
+from roundlog.cli.output import clip, plain, shown
+from roundlog.core.language import is_blank
 
 _LOOK_EVERY = 0.4  # seconds between looks for what others wrote
 _MENU_LINES, _NARRATION_LINES = 4, 5
@@ -44,12 +44,12 @@ class Keyboard(Completer):
         session = self._session
         while not session.over:
             try:
-                line = self._input.prompt(pre_run=self._start_watching)
+                typed = self._input.prompt(pre_run=self._start_watching)
             except (KeyboardInterrupt, EOFError):
                 break
-            if line.strip():
-                echo(click.style(shown(f"> {line}"), bold=True))
-                session.obey(line)
+            for line in typed.splitlines():  # several, if they were pasted
+                if session.over or not (is_blank(line) or session.obey(line)):
+                    break
             session.catch_up()
         board.print_board(session.status)
 

@@ -9,7 +9,7 @@ from roundlog.cli import board
 from roundlog.cli.history import history, print_history
 from roundlog.cli.interactive.manual import print_help
 from roundlog.cli.interactive.shorthand import expand, split_word
-from roundlog.cli.output import print_refusal
+from roundlog.cli.output import print_refusal, say
 from roundlog.core import language
 from roundlog.core.names import find_keyword, keyword
 
@@ -29,7 +29,6 @@ class Session:
         self._by = by
         self.status: Status = fight.status(viewer=seat)
         self.over = False
-        self.refused = False
 
     def recap(self, *, whole: bool) -> None:
         """Tell the fight so far, or just enough to pick it up by."""
@@ -51,13 +50,17 @@ class Session:
                 board.print_lines(entry.lines)
         self.status = now
 
-    def obey(self, line: str) -> None:
+    def obey(self, line: str) -> bool:
+        """Echo a line, do it, and tell what has happened since. False means that it was refused."""
+        say(f"> {line[:200]}", hang=4, bold=True)
         try:
-            if not language.is_blank(line):
-                self._obey(line.strip())
+            self._obey(line.strip())
         except Refusal as refusal:
-            self.refused = True
             print_refusal(refusal)
+            return False
+        finally:
+            self.catch_up()
+        return True
 
     def _obey(self, line: str) -> None:
         verb, rest = split_word(line)
