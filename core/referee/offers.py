@@ -12,9 +12,15 @@ from roundlog.projections.status import Lists, Offer, Parameter
 
 def describe(options: Mapping[str, Option], sight: Sight, lists: Lists) -> tuple[Offer, ...]:
     offers = []
+    described: dict[tuple[str, int], Parameter | None] = {}  # many options share one list of foes
     for option in visible(options, sight).values():
-        params = [_parameter(name.rstrip("_"), param, sight, lists) for name, param in option.params.items()]
-        offers.append(Offer(option.name, tuple(filter(None, params))))
+        params = []
+        for name, param in option.params.items():
+            if (key := (name, id(param))) not in described:
+                described[key] = _parameter(name.rstrip("_"), param, sight, lists)
+            if parameter := described[key]:
+                params.append(parameter)
+        offers.append(Offer(option.name, tuple(params)))
     return tuple(offers)
 
 

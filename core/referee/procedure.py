@@ -6,10 +6,11 @@ from typing import Any
 from roundlog.core import phases
 from roundlog.core.dice import Dice, NoDice
 from roundlog.core.kit import Decision, Fighter, Next, Step, Tactic, Together
+from roundlog.core.kit.options import offered
 from roundlog.core.kit.rules import end_conditions
 from roundlog.core.kit.steps import Question
 from roundlog.core.referee import carry
-from roundlog.core.referee.questions import FreeRoll, Questions, involved
+from roundlog.core.referee.questions import Asked, FreeRoll, Questions, involved
 from roundlog.core.scene import Scene
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
@@ -29,6 +30,7 @@ class Procedure:
         kinds: list[type[Step]] = [*self.rules.steps, FreeRoll]
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
+        self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
         self.advance = phases.advance  # a simulation, which records nothing, remembers its answers
 
     def begin(self, combat: Combat, dice: Dice | None = None, rolls: int = 0) -> None:
@@ -39,6 +41,13 @@ class Procedure:
         self._steps_this_round = 0
 
     def finish(self) -> None:
+        # What was asked after the last change still holds, and working out options is much of a command.
+        fresh = {}
+        for event in reversed(self.scene.events):
+            if type(event) is not ev.Prompted:
+                break
+            fresh[event.prompt] = self.questions.opened[event.prompt]
+        self._last_asked = self.scene.combat, fresh
         stored = self.scene.stored(self._agenda) if self._agenda else None
         if stored != self.scene.combat.facts.get(AGENDA):
             self.scene.emit(ev.FactSet(AGENDA, stored))
@@ -63,6 +72,14 @@ class Procedure:
         question = self._typed(prompt.step)
         assert isinstance(question, Question)
         return question
+
+    def asked_at(self, prompt: ev.Prompted, combat: Combat) -> Asked:
+        self.scene.look_at(combat)
+        state, fresh = self._last_asked
+        if state is combat and prompt.prompt in fresh:
+            return fresh[prompt.prompt]
+        question = self.question_at(prompt)
+        return Asked(question, offered(question.options()) if isinstance(question, Decision) else {})
 
     def follow(self, following: Next, action: str) -> None:
         """Queue what follows an answer. What follows the GM's word happens at once, outside the phases."""

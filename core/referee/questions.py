@@ -1,7 +1,7 @@
 """Asking a decision or a roll: answered on the spot where it can be, and opened as a prompt where not."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
@@ -39,6 +39,13 @@ class FreeRoll(Roll, frozen=True):
         return None
 
 
+class Asked(NamedTuple):
+    """The step behind an open prompt, and its options if it is a decision."""
+
+    question: Question
+    options: Mapping[str, Option]
+
+
 def involved(step: Step) -> list[Fighter[Any]]:
     """The fighters among a step's fields. Whoever is asked comes first."""
     return [value for value in astuple(step) if isinstance(value, Fighter)]
@@ -57,6 +64,7 @@ class Questions:
         self.carry = Carry(self.scene.combat.carry)
         self._last_automatic_round = self.scene.combat.round + self.round_limit
         self._said_why = False
+        self.opened: dict[int, Asked] = {}  # by this command
 
     @property
     def sight(self) -> Sight:
@@ -90,7 +98,7 @@ class Questions:
         if how and how != "only" and self.scene.combat.round > self._last_automatic_round:
             how = self._stop_automatic_play()
         if not how:
-            self._open(decision, action, options=tuple(options))
+            self._open(Asked(decision, options), action)
             return None
         if how != "only" and (old := self._old_decision(decision, options, action)):
             return self.decide(decision, options[old.option], old.values, action, automatic=how, carried=True)
@@ -232,7 +240,7 @@ class Questions:
                 return self.carry_roll(roll, old)
             if drawn := self.dice.draw(expression.dice):
                 return self._record(roll, action, expression, bonuses, drawn[0], "engine", drawn[1], 0)
-        self._open(roll, action, dice=expression.dice)
+        self._open(Asked(roll, {}), action, expression.dice)
         return None
 
     def answer_roll(self, roll: Roll, prompt: ev.Prompted, faces: tuple[int, ...] | None) -> Next:
@@ -324,9 +332,10 @@ class Questions:
             return "engine"  # asking the player to roll would give it away
         return self.scene.combat.fighters[roll.fighter.id].dice
 
-    def _open(
-        self, question: Question, action: str, *, options: tuple[str, ...] = (), dice: tuple[int, ...] = ()
-    ) -> None:
-        scene = self.scene
+    def _open(self, asked: Asked, action: str, dice: tuple[int, ...] = ()) -> None:
+        scene, (question, options) = self.scene, asked
         number, stored = scene.combat.asked + 1, scene.stored(question)
-        scene.emit(ev.Prompted(number, question.fighter.id, question.purpose, action, stored, options, dice))
+        scene.emit(
+            ev.Prompted(number, question.fighter.id, question.purpose, action, stored, tuple(options), dice)
+        )
+        self.opened[number] = asked

@@ -1,14 +1,12 @@
 """The referee of one fight. It keeps nothing between commands but caches."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from roundlog.core import forms
 from roundlog.core.dice import Dice
 from roundlog.core.kit import Decision, Next, Roll, Tactic
 from roundlog.core.kit.fighter import welcome
-from roundlog.core.kit.options import offered
 from roundlog.core.muster import AnyRules
 from roundlog.core.names import listed
 from roundlog.core.notation import describe
@@ -42,8 +40,8 @@ class Referee:
                 "cannot go on with.",
                 "It can still be replayed and exported. To play on, install the version that began it.",
             )
-        self._name = rules.name
-        with self._blaming_the_rules():
+        self._blaming_the_rules = _BlamingTheRules(rules.name)
+        with self._blaming_the_rules:
             self._scene = Scene(rules, Combat(opened))
             self.procedure = Procedure(self._scene, tactic)
 
@@ -52,7 +50,7 @@ class Referee:
     ) -> Play:
         """Start from the opening event and those that join the fighters."""
         scene = self._scene
-        with self._blaming_the_rules():
+        with self._blaming_the_rules:
             self.procedure.begin(Combat(), dice, rolls)
             self.procedure.questions.carry = carry.Carry(later)
             for event in opening:
@@ -70,9 +68,9 @@ class Referee:
     ) -> Play:
         """Answer an open prompt of the state that `sight` is of."""
         procedure, questions = self.procedure, self.procedure.questions
-        with self._blaming_the_rules():
+        with self._blaming_the_rules:
+            question, options = procedure.asked_at(prompt, sight.combat)
             procedure.begin(sight.combat, dice, rolls)
-            question = procedure.question_at(prompt)
             name = question.fighter.name
             if isinstance(question, Roll):
                 if not isinstance(command, cmd.Roll):
@@ -83,7 +81,7 @@ class Referee:
                 following = questions.answer_roll(question, prompt, faces)
             else:
                 assert isinstance(question, Decision)
-                options = binding.visible(offered(question.options()), sight)
+                options = binding.visible(options, sight)
                 if not isinstance(command, cmd.Answer):
                     hint = f"{name} can choose {listed(options, most=30)}."
                     raise Refusal("illegal_option", f"{name} has nothing to roll now.", hint)
@@ -96,7 +94,7 @@ class Referee:
 
     def speak(self, word: cmd.Word, by: str, entry: int, sight: Sight, dice: Dice, rolls: int) -> Play:
         """Play the GM's word, which is to be entry number `entry`."""
-        with self._blaming_the_rules():
+        with self._blaming_the_rules:
             self.procedure.begin(sight.combat, dice, rolls)
             word = words.resolve(word, sight, self.procedure)
             words.speak(word, by, entry, self.procedure)
@@ -106,27 +104,23 @@ class Referee:
         self, ruling: cmd.Ruling, combat: Combat, later: Sequence[ev.Input], dice: Dice, rolls: int
     ) -> Play:
         """Play `later` again from an earlier state."""
-        with self._blaming_the_rules():
+        with self._blaming_the_rules:
             self.procedure.begin(combat, dice, rolls)
             self.procedure.questions.carry = carry.Carry(later)
             return self._play_on(ruling)
 
     def describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         """An open decision's options, with their legal values."""
-        with self._blaming_the_rules():
-            self._scene.look_at(sight.combat)
-            decision = self.procedure.question_at(prompt)
-            assert isinstance(decision, Decision)
-            return offers.describe(offered(decision.options()), sight, lists)
+        with self._blaming_the_rules:
+            return offers.describe(self.procedure.asked_at(prompt, sight.combat).options, sight, lists)
 
     def suggest(self, prompt: ev.Prompted, combat: Combat) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt."""
-        with self._blaming_the_rules():
-            self._scene.look_at(combat)
-            decision = self.procedure.question_at(prompt)
+        with self._blaming_the_rules:
+            decision, options = self.procedure.asked_at(prompt, combat)
             if not isinstance(decision, Decision):
                 return cmd.Roll(prompt.fighter, engine=True)
-            option, values = self.procedure.questions.choose(decision, offered(decision.options()))
+            option, values = self.procedure.questions.choose(decision, options)
             return cmd.Answer(prompt.fighter, option.name, values)
 
     def _follow(self, following: Next, prompt: ev.Prompted) -> None:
@@ -162,13 +156,12 @@ class Referee:
                 questions.carry.dropped.append(old)
             return
         assert prompt is not None
-        question = self.procedure.question_at(prompt)
+        question, options = self.procedure.asked_at(prompt, self._scene.combat)
         if isinstance(old, ev.Rolled):
             assert isinstance(question, Roll)
             self._follow(questions.carry_roll(question, old, prompt.prompt), prompt)
             return
         assert isinstance(question, Decision)
-        options = offered(question.options())
         if questions.take_if_legal(old, options):
             option = options[old.option]
             following = questions.decide(
@@ -176,14 +169,18 @@ class Referee:
             )
             self._follow(following, prompt)
 
-    @contextmanager
-    def _blaming_the_rules(self) -> Iterator[None]:
-        """A fault in a rule system stops one command, and nothing else."""
-        try:
-            yield
-        except Refusal:
-            raise
-        except Exception as error:
+
+class _BlamingTheRules:
+    """A fault in a rule system stops one command, and nothing else."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, Exception) and not isinstance(error, Refusal):
             raise Refusal(
                 "broken_rules",
                 f"The rule system {self._name} failed: {type(error).__name__}: {error}",
