@@ -102,4 +102,6 @@ def _write_page(log: Log, fight: Fight, seat: Seat | None, file: str, *, force: 
     from roundlog.web import page
 
     with whole_file(file, store_of(log), force=force) as draft:
+        if sys.stderr.isatty():
+            say("Working out the page's chart of the odds, which takes a few seconds.", err=True, dim=True)
         draft.write_text(page(fight, seat), encoding="utf-8")

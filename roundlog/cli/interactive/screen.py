@@ -1,6 +1,7 @@
 """The board as it stays on the screen, drawn by rich to fit the room that there is."""
 
 from collections.abc import Iterable, Iterator
+from typing import Literal
 
 from rich.console import Console, RenderableType
 from rich.rule import Rule
@@ -38,12 +39,13 @@ def _text(text: str, style: str = "") -> Text:
 
 
 def _rendered(parts: Iterable[RenderableType], width: int) -> list[str]:
-    colours = None if wants_colour() is False else "standard"
-    console = Console(width=width, height=25, force_terminal=True, color_system=colours)  # type: ignore[arg-type]
+    colours: Literal["standard"] | None = None if wants_colour() is False else "standard"
+    console = Console(width=width, height=25, force_terminal=True, color_system=colours)
     with console.capture() as capture:
         for part in parts:
             console.print(part)
-    return [line.rstrip() for line in capture.get().splitlines()]
+    drawn = capture.get().replace("…", shown("…")[0])  # rich's own, where it has cut something short
+    return [line.rstrip() for line in drawn.splitlines()]
 
 
 def _fighters(rows: Iterable[wording.Row], *, wrap: bool) -> Table:
