@@ -103,11 +103,12 @@ class Sight:
             ):  # fmt: skip
                 return event
             case ev.FightOpened():
-                return ev.FightOpened(event.title, event.campaign, event.rules, event.version)
+                return ev.FightOpened(event.title, event.campaign, event.rules, event.version, event.dice)
             case ev.FightEnded():
                 return ev.FightEnded(self.side(event.winner))
             case ev.FighterJoined() if self.reads(event.fighter):
-                return ev.FighterJoined(event.fighter, event.name, event.side, event.hp, event.max_hp, {})
+                known = event.fighter, event.name, event.side, event.hp, event.max_hp
+                return ev.FighterJoined(*known, sheet={}, dice=event.dice)
             case ev.FighterJoined():
                 return ev.Revealed(event.fighter, secret=True)
             case ev.OrderSet():

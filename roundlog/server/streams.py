@@ -64,7 +64,8 @@ class Stream:
                 batch = await self._switchboard.catch_up(channel, listener, place)
             if batch is not None:
                 place = batch.upto
-                await write(batch.events)
+                if batch.events:
+                    await write(batch.events)
             elif listener.owes_heartbeat:
                 listener.owes_heartbeat = False
                 await write(_HEARTBEAT)

@@ -125,7 +125,12 @@ class Switchboard:
 
     async def catch_up(self, channel: Channel, listener: Listener, after: int) -> Batch:
         """Read the log for one listener alone, who is new or has fallen behind."""
+        known = channel.latest or 0
         [batch] = await self._workers.run(batches, channel.fight, after, [listener.view])
+        if batch.latest < known:
+            raise Refusal(
+                "no_such_entry", "The log has been put back to an earlier state.", "Read it afresh."
+            )
         if not await self._workers.run(seats.still_held, self._log, [listener.key]):
             raise Refusal("bad_token", "That token has been revoked.", "Ask the GM for a new link.")
         if channel.latest is None:
@@ -202,7 +207,9 @@ class Switchboard:
 
     def _deliver(self, errand: _Errand, news: list[Batch], held: set[str]) -> None:
         channel = errand.channel
-        if news and news[0].events:
+        if news and news[0].latest < errand.after:  # restored from a backup: all must start again
+            held = set()
+        elif news and news[0].events:
             channel.recent.append(dict(zip(errand.views, news, strict=True)))
             channel.latest = news[0].upto
             channel.stale |= news[0].upto < news[0].latest

@@ -1,18 +1,21 @@
 """Seats, in the library, on the command line and over HTTP."""
 
 import re
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import ifaddr
 import pytest
+from msgspec.structs import asdict
 
 import roundlog
 from roundlog import Seat, seats
-from roundlog.server import app, links
+from roundlog.cli.hosting import serve
+from roundlog.server import Limits, app, links
 
 from live_server import problem, serving
-from support import cli, refused
+from support import ROOT, cli, refused
 
 
 def test_a_token_holds_its_seat_until_it_is_revoked(where):
@@ -123,3 +126,15 @@ def test_phones_are_sent_to_the_rooms_network_and_not_to_a_containers(monkeypatc
     assert links.table_url("::1", 8000) == "http://[::1]:8000"
     adapters(lo="127.0.0.1")
     assert links.is_local(links.table_url("0.0.0.0", 8000))
+
+
+def test_the_hosting_manuals_examples_run_and_its_limits_are_the_real_ones():
+    manual = (ROOT / "docs" / "hosting.md").read_text()
+    [lines], [program] = (re.findall(rf"```{kind}\n(.*?)```", manual, re.DOTALL) for kind in ("sh", "python"))
+    for line in lines.splitlines():
+        cli(*shlex.split(line)[1:])
+    exec(program, {})
+    assert [seat["name"] for seat in cli("seat", "list", "--json")["seats"]] == ["Dicebot"]
+    rows = re.findall(r"^\| `(--[\w-]+)` \| `(\w+)` \| ([\d,]+) \|", manual, re.MULTILINE)
+    assert {field: int(most.replace(",", "")) for _, field, most in rows} == asdict(Limits())
+    assert {(each.opts[0], each.name) for each in serve.params} >= {row[:2] for row in rows}

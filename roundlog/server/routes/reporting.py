@@ -1,8 +1,9 @@
 """Reports: the answers that read a whole fight, or a whole campaign."""
 
+from functools import lru_cache
 from typing import Literal
 
-from roundlog import Seat, audit, campaign, odds, web
+from roundlog import Fight, Seat, audit, campaign, odds, web
 from roundlog.server.calls import Call, Download
 from roundlog.server.operations import Operations
 
@@ -34,7 +35,14 @@ def download_replay(call: Call, view: Literal["own", "players"] = "own") -> Down
 @routes.add("GET", "/v1/fights/{id}/turning-points", work="report")
 def find_turning_points(call: Call) -> odds.TurningPoints:
     """Each side's chance over the fight, and what swung it. Players get it once the fight is over."""
-    return odds.turning_points(call.fight, call.seat)
+    view = Seat("", call.seat.role, call.seat.plays)
+    return _turning_points(call.fight, view, call.fight.status(viewer=view).entry)
+
+
+@lru_cache(maxsize=32)
+def _turning_points(fight: Fight, view: Seat, entry: int) -> odds.TurningPoints:
+    """They take seconds, and change only with a new entry."""
+    return odds.turning_points(fight, view)
 
 
 @routes.add("GET", "/v1/fights/{id}/verify", work="report")

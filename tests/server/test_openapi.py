@@ -1,0 +1,58 @@
+"""The API's description, checked against the server by schemathesis."""
+
+import pytest
+import schemathesis
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from roundlog.server.routes import OPERATIONS
+
+CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+ENDING = [each for each in OPERATIONS if not each.path.endswith("/stream")]
+SLOW = ("/page", "/turning-points", "/review")  # for a GM, they simulate for seconds
+
+
+@pytest.fixture(scope="module")
+def schema(server):
+    described = server.client().get("/openapi.json").json()
+    return schemathesis.openapi.from_dict(described)
+
+
+def test_the_description_is_sound_openapi(schema):
+    schema.validate()
+    assert len(list(schema.get_all_operations())) == len(OPERATIONS)
+
+
+@pytest.mark.parametrize("operation", ENDING, ids=lambda each: each.handler.__name__)
+def test_each_answer_is_as_described(schema, table, operation):
+    for line in (
+        "Mara: punch Thug",
+        "Mara: roll 15",
+        "dispute r1",
+        "Thug: take",
+        "Mara: roll 3",
+        "gm: reroll r1",
+    ):
+        table.fight.do(line)
+    described = schema[operation.path.replace(":path", "")][operation.method]
+    known = {"id": table.id, "name": "Eve" if "/seats" in operation.path else "nemisis"}
+    client, statuses = table.ana if operation.path.endswith(SLOW) else table.gm, set()
+    headers = {"Authorization": client.headers["authorization"]}
+    sound, unsound = (described.as_strategy(generation_mode=mode) for mode in GenerationMode)
+
+    @settings(max_examples=25 if operation.takes else 4)
+    @given(case=st.one_of(sound, unsound) if operation.takes else sound)
+    def check(case):
+        case.path_parameters = {name: known[name] for name in case.path_parameters or ()}
+        answer = case.call_and_validate(table.server.url, headers=headers, checks=CHECKS)
+        statuses.add(answer.status_code)
+
+    check()
+    assert operation.takes or operation.status in statuses
