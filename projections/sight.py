@@ -222,3 +222,21 @@ class Sight:
             elif isinstance(lost, ev.Decided) and self.knows(lost.fighter):
                 # Its words may name someone who, on this line of play, is still hidden.
                 yield ev.Decided(lost.fighter, lost.purpose, "", "", f"answers for {lost.purpose}")
+
+
+class Onlooker(Sight):
+    """A spectator's sight, which notes where playing a fighter would have made a difference.
+
+    Whatever is built with it is just what a player of none of the `telling` fighters would be shown.
+    """
+
+    def __init__(self, combat: Combat) -> None:
+        super().__init__(Seat("", "spectator"), combat)
+        self.telling: set[str] = set()
+
+    def plays(self, fighter: str) -> bool:
+        self.telling.add(fighter)
+        return False
+
+    def stands_for(self, seat: Seat) -> bool:
+        return seat.role != "gm" and self.telling.isdisjoint(seat.plays)
