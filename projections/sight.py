@@ -107,8 +107,8 @@ class Sight:
             case ev.FightEnded():
                 return ev.FightEnded(self.side(event.winner))
             case ev.FighterJoined() if self.reads(event.fighter):
-                known = event.fighter, event.name, event.side, event.hp, event.max_hp
-                return ev.FighterJoined(*known, sheet={}, dice=event.dice)
+                who = event.fighter, event.name, event.side, event.hp, event.max_hp
+                return ev.FighterJoined(*who, sheet={}, dice=event.dice)
             case ev.FighterJoined():
                 return ev.Revealed(event.fighter, secret=True)
             case ev.OrderSet():

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import Context
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import astuple
@@ -49,7 +49,7 @@ def batches(fight: Fight, after: int, views: Sequence[Seat]) -> list[Batch]:
 
 
 def _event(entry: LogEntry, status: Status) -> bytes:
-    fields = (*astuple(entry), status if entry.seq == status.entry else None)
+    fields: tuple[Any, ...] = (*astuple(entry), status if entry.seq == status.entry else None)
     return b"id: %d\nevent: entry\ndata: %b\n\n" % (entry.seq, msgspec.json.encode(StreamEntry(*fields)))
 
 

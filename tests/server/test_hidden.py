@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from roundlog import Refusal, Seat, commands
 from roundlog.events import EpochOpened
-from roundlog.projections.sight import Sight
+from roundlog.fight import news_of
+from roundlog.projections.sight import GM, Sight
 from roundlog.server.routes import OPERATIONS
 
 from live_server import following
@@ -171,13 +172,22 @@ def test_no_marker_comes_out_when_a_hidden_side_is_all_that_is_left(new_table):
 )
 def test_the_search_finds_a_leak_when_any_guard_is_taken_away(log, monkeypatch, method, careless):
     monkeypatch.setattr(Sight, method, careless)
-    assert any(leaks_in_the_library(log, rules, seed) for rules in SYSTEMS[::-1] for seed in range(10))
+    assert any(leaks_in_the_library(log, rules, seed) for rules in SYSTEMS for seed in range(10))
 
 
 def test_the_search_of_the_routes_finds_what_a_gm_is_shown(new_table):
     table = new_table().start(ambush("nemisis", "table"))
     for route in ("", "/entries", "/stats", "/review?odds=false", "/export"):
         assert leaks([table.gm.get(table.url + route).text])
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_views_that_are_built_together_for_streams_are_each_seats_own(log, rules):
+    seats = [ANA, BO, EVE, Seat("Cy", plays=frozenset({"ogre"})), Seat("Di", plays=frozenset({"zyxxor"})), GM]
+    fight = log.start(ambush(rules, "engine"), seed=1)
+    list(played_at_random(fight, Random(1), 30))
+    together = [entries for entries, _ in news_of(fight, 0, seats, 100)]
+    assert together == [list(fight.entries(viewer=seat)) for seat in seats]
 
 
 def all_seen_by(fight, seat):
@@ -211,6 +221,16 @@ def test_a_blow_looks_the_same_whatever_armour_a_secret_fighter_wears(log, rules
         play(fight, blow if armour != "d12" else blow.replace("roll 3", "roll 5"))
     assert len({fight.status().fighters[0].hp for fight in fights}) == 2
     assert all_seen_by(fights[0], ANA) == all_seen_by(fights[1], ANA)
+
+
+def test_a_secret_attackers_blow_looks_the_same_whatever_its_skill(log):
+    fights = []
+    for skill in ({"strength": "primary", "hand_to_hand": 1}, {"strength": "secondary", "hand_to_hand": 7}):
+        sheets = sheet("Ogre", "gang", secret=True, **skill), sheet("Mara", "crew")
+        fights.append(fight := log.start(fight_file("chimera", *sheets)))
+        play(fight, "Ogre: roll 4; Mara: roll 1; Ogre: attack Mara; Ogre: roll 15; Ogre: roll 3")
+    assert all_seen_by(fights[0], ANA) == all_seen_by(fights[1], ANA)
+    assert "Mara loses 3 HP" in str(all_seen_by(fights[0], ANA))
 
 
 def test_a_sealed_declaration_looks_the_same_whatever_it_is_until_all_have_declared(log):

@@ -57,7 +57,7 @@ def test_a_later_serve_says_how_to_get_a_new_link_and_how_to_let_phones_in():
             said = "".join(takewhile(lambda line: "Ctrl-C" not in line, process.stdout))
         finally:
             process.kill()
-    assert "roundlog seat renew 'Gil the Bold'" in said and "--host 0.0.0.0" in said and "token" not in said
+    assert "roundlog seat renew 'Gil the Bold'" in said and "--host 0.0.0.0" in said and "rl_" not in said
 
 
 def test_a_port_in_use_is_refused_before_anything_is_written(path):

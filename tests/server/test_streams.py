@@ -97,6 +97,18 @@ def test_a_stream_carries_what_another_program_writes_and_ends_when_it_revokes_t
         problem(table.ana.get(f"{table.url}/stream"), 401, "bad_token")
 
 
+def test_a_stream_ends_if_the_log_is_put_back_to_before_what_it_has_sent(new_table):
+    with serving() as server:
+        table = new_table(server).start()
+        notes(table.fight, 2)
+        with following(table.ana, table.id) as stream:
+            stream.upto(3)
+            server.log._store.execute("DROP TRIGGER entries_no_delete")
+            server.log._store.execute("DELETE FROM entries WHERE seq = 3")
+            assert list(stream) == []
+        problem(table.ana.get(f"{table.url}/stream?after=3"), 404, "no_such_entry")
+
+
 def test_many_streams_share_one_reading_of_each_entry(table, monkeypatch):
     with ExitStack() as closing:
         clients = [table.eve, table.sit("Fay", "spectator"), table.ana] * 7
