@@ -81,7 +81,7 @@ class Simulator:
             combat, prompt = _unattended(combat), next(iter(combat.prompts.values()))
             _, more, combat = self._answer(combat, prompt, self._referee.suggest(prompt, combat), dice)
             events += more
-            if prompt.prompt in combat.prompts:  # the dice have run out
+            if prompt.dice and ev.Rolled not in map(type, more):  # the dice have run out
                 break
         return Played(combat, events)
 

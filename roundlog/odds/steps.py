@@ -4,6 +4,7 @@ One entry can hold many steps, and a fight on automatic is a single entry. The l
 inside an entry, so the referee plays that entry's inputs again as far as is needed.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ class Steps:
         assert isinstance(opened, ev.FightOpened)
         self._opening = Opening(opened, tuple(each for each in joined if isinstance(each, ev.FighterJoined)))
         self._referee = Referee(systems.load(opened.rules), opened)
+        self._reached: dict[int, dict[int, Combat]] = defaultdict(dict)  # by entry, then by inputs played
         self.marks = [Mark(0, len(joined) + 1, 0, 0.0), *self._cut()]
 
     def entry(self, step: int) -> int:
@@ -62,7 +64,8 @@ class Steps:
 
     def lines(self, step: int, seat: Seat) -> tuple[Line, ...]:
         """A step's narration, with each entry as that seat saw it."""
-        start, end, lines = self.marks[step - 1], self.marks[step], []
+        start, end = self.marks[step - 1], self.marks[step]
+        lines: list[Line] = []
         for place in range(start.place, end.place + 1):
             entry = self._entries[place]
             first, last = start.events * (place == start.place), end.events if place == end.place else None
@@ -73,11 +76,20 @@ class Steps:
 
     def _part_way(self, entry: Entry, inputs: list[ev.Input]) -> Combat:
         """With nobody on automatic and no dice, play stops where the inputs do."""
+        reached = self._reached[entry.seq]
+        if not reached:
+            reached[0] = self._before(entry)
+        nearest = max(count for count in reached if count <= len(inputs))
+        before = controlled(reached[nearest], auto=False, always=())
+        later = [*(before.carry if nearest else ()), *inputs[nearest:]]
+        reached[len(inputs)] = self._referee.carry_over(cmd.Uphold(0), before, later, NoDice(), 0).combat
+        return reached[len(inputs)]
+
+    def _before(self, entry: Entry) -> Combat:
         if entry.onto:
-            before = controlled(self._timeline.combat_at(entry.onto), auto=False)
-            return self._referee.carry_over(cmd.Uphold(0), before, inputs, NoDice(), 0).combat
+            return self._timeline.combat_at(entry.onto)
         joined = [replace(fighter, auto=False) for fighter in self._opening.fighters]
-        return self._referee.open([self._opening.opened, *joined], NoDice(), 0, inputs).combat
+        return self._referee.open([self._opening.opened, *joined], NoDice()).combat
 
     def _cut(self) -> Iterator[Mark]:
         """A step needs a roll, a choice or a word, and ends where the next turn, round or word begins."""

@@ -197,6 +197,7 @@ def test_the_intervals_and_tests_give_textbook_values():
         ({"tactics": lambda decision, options: None, "workers": 2}, "bad_tactic", "one worker"),
         ({"changes": {"Anne.hp": 3}}, "unknown_fighter", "Did you mean Ann?"),
         ({"changes": {"Ann.armuor": 3}}, "bad_fight_file", "Did you mean armour?"),
+        ({"changes": {"Ann.weapons.axe.damage": "1d6"}}, "not_possible", "weapons.axe"),
         ({"changes": {"options.luck": 3}}, "bad_fight_file", "luck"),
     ],
 )
