@@ -25,7 +25,7 @@ from roundlog.projections.sight import GM, Sight
 from roundlog.replay.clerk import check_entry
 
 _MOST_ANSWERS = 16  # unless there are more options than this
-_EVENTS = 500_000  # the work aimed at when no number of fights is given
+_EVENTS = 250_000  # the work aimed at when no number of fights is given
 _FEWEST_FIGHTS, _MOST_FIGHTS = 100, 2000
 
 
