@@ -1,6 +1,8 @@
 # Each target makes its own .venv, so a fresh machine needs only Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
+# Many tests and benchmarks start a process, which would otherwise compile every module again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint bench soak fuzz
 

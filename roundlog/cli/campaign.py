@@ -8,13 +8,7 @@ import roundlog
 from roundlog import campaign as campaigns
 from roundlog.cli.options import campaign_option, fight_option, json_option, log_option
 from roundlog.cli.output import count, heading, print_json, say, table
-
-players_option = click.option(
-    "--as",
-    "viewer",
-    metavar="FIGHTER|players",
-    help="Only what that fighter's player, or any player, may see.",
-)
+from roundlog.cli.viewers import as_option, seat_for
 
 
 @click.command()
@@ -42,16 +36,17 @@ def fights(where: str, campaign: str | None, as_json: bool) -> None:
 @log_option
 @fight_option
 @campaign_option
-@players_option
+@as_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print every roll as CSV instead.")
 @json_option
 def stats(
-    where: str, fight_id: str | None, campaign: str | None, viewer: str | None, as_csv: bool, as_json: bool
+    where: str, fight_id: str | None, campaign: str | None, looker: str | None, as_csv: bool, as_json: bool
 ) -> None:
     """Damage, hit and defence rates, and dice, for a fight or a campaign."""
     with roundlog.open(where, create=False) as log:
         whole = campaign is not None and fight_id is None
         chosen = _of_campaign(log, campaign or "") if whole else [log.fight(fight_id, campaign=campaign)]
+        viewer = seat_for(looker, chosen[-1])
         if as_csv:
             # Without the mark, spreadsheets on Windows misread names that are not ASCII.
             click.echo(codecs.BOM_UTF8 + campaigns.rolls_csv(chosen, viewer).encode(), nl=False)
@@ -85,10 +80,10 @@ def stats(
 @log_option
 @fight_option
 @campaign_option
-@players_option
+@as_option
 @json_option
 def journal(
-    where: str, fight_id: str | None, campaign: str | None, viewer: str | None, as_json: bool
+    where: str, fight_id: str | None, campaign: str | None, looker: str | None, as_json: bool
 ) -> None:
     """Tell a campaign in Markdown, fight by fight, rulings included.
 
@@ -96,7 +91,7 @@ def journal(
     """
     with roundlog.open(where, create=False) as log:
         fight = log.fight(fight_id, campaign=campaign)
-        text = campaigns.journal([fight] if fight_id else log.fights(fight.campaign), viewer)
+        text = campaigns.journal([fight] if fight_id else log.fights(fight.campaign), seat_for(looker, fight))
     if as_json:
         print_json({"campaign": fight.campaign, "markdown": text})
     else:
