@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
+import roundlog
+from roundlog.server import app
+
 from live_server import ServerProcess, serving
 from support import ROOT, asked, fight_file, fighter, play, sheet
 
@@ -175,6 +178,9 @@ def test_the_gm_gives_their_word_by_form_and_a_player_cuts_the_dice(server, sit)
     expect(story(gm)).to_contain_text('Ana cuts the dice with "lucky"')
     assert fighter(fight, "mara").always == ("dodge",)
 
+    button(gm, "Choose for me").click()
+    expect(dock(ana)).to_contain_text("roll d20 for attack")
+
 
 def test_the_gm_starts_fights_and_seats_a_player_who_is_later_turned_away(server, sit, visit, tmp_path):
     gm = sit("gm", "gm")
@@ -202,6 +208,14 @@ def test_the_gm_starts_fights_and_seats_a_player_who_is_later_turned_away(server
     button(gm, "Revoke Ana’s seat").click()
     button(gm, "Revoke the seat").click()
     expect(ana.get_by_text("Its seat may have been revoked")).to_be_visible()
+
+    # Trying a player's link does not cost the GM their own seat.
+    other_tab = gm.context.new_page()
+    other_tab.goto(f"{server.url}/#token={server.token('Ben', 'player', 'dex')}")
+    expect(button(other_tab, "Your seat")).to_be_visible()
+    new_tab = gm.context.new_page()
+    new_tab.goto(server.url)
+    expect(new_tab.get_by_role("heading", name="Start a fight")).to_be_visible()
 
 
 def test_a_fight_is_built_from_its_rule_systems_schema(server, sit):
@@ -255,8 +269,11 @@ def test_the_example_d20_plugin_is_played_by_its_prompts_alone(path, tmp_path, v
         assert server.log.fight().at(2).rules == "d20"
 
 
-def test_the_table_works_under_a_prefix(visit):
-    with serving(around=lambda app: Starlette(routes=[Mount("/games/log", app)])) as server:
+def test_the_table_works_under_a_prefix(path, visit):
+    with (
+        roundlog.open(path) as log,
+        serving(path, site=Starlette(routes=[Mount("/games/log", app(log))])) as server,
+    ):
         brawl(server)
         ana = visit(f"{server.url}/games/log/#token={server.token('Ana', 'player', 'mara')}")
         punch(ana)

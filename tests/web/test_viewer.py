@@ -90,8 +90,8 @@ def test_the_exported_file_shows_every_moment_offline(log, offline):
     tab(page, "Story").get_by_label("Skip abandoned play").check()
     page.keyboard.press("Home")
     page.keyboard.press("ArrowRight")
-    assert fight.at(1).entry < (second := list(fight.entries(live=True))[1].seq)
-    expect_entry(page, second)
+    page.keyboard.press("ArrowRight")
+    expect_entry(page, 7)  # the ruling, which replaced everything since the roll
     page.get_by_label("Autoplay speed").select_option("16")
     page.get_by_role("button", name="Play", exact=True).click()
     expect_entry(page, last)

@@ -4,11 +4,12 @@ import { h } from "./shared/dom.js";
 import { recall, remember } from "./shared/memory.js";
 
 const KEY = `token ${location.pathname}`;
+const GM_KEY = `gm ${KEY}`;
 const RETRIES_MS = [400, 1200, 3000];
 const PATIENCE_MS = 12_000;
 
-// A tab keeps its own seat, so that a GM who tries a player's link in another stays the GM here.
-let token = recall("sessionStorage", KEY) ?? recall("localStorage", KEY);
+// A tab keeps its own seat, and a new tab prefers a GM's: so a GM can try a player's link and lose nothing.
+let token = recall("sessionStorage", KEY) ?? recall("localStorage", GM_KEY) ?? recall("localStorage", KEY);
 remember("sessionStorage", KEY, token);
 
 export class Refusal extends Error {
@@ -24,11 +25,29 @@ export function hasToken() {
   return token !== null;
 }
 
-/** @param {string | null} next Null gives up the seat. */
+/** @param {string | null} next */
 export function useToken(next) {
   token = next;
   remember("sessionStorage", KEY, next);
-  remember("localStorage", KEY, next);
+}
+
+/** Whose token this is. Once the server has vouched for it, it is kept for later visits. */
+export async function whoAmI() {
+  const asked = token;
+  /** @type {Seat} */
+  const me = await get("me");
+  remember("localStorage", me.role === "gm" ? GM_KEY : KEY, asked);
+  return me;
+}
+
+/** @param {string | null} refused */
+function forget(refused) {
+  for (const key of [KEY, GM_KEY]) {
+    if (recall("localStorage", key) === refused) remember("localStorage", key, null);
+  }
+  if (refused !== token) return; // another link has been opened since
+  useToken(null);
+  dispatchEvent(new Event("unseated"));
 }
 
 /** Not `crypto.randomUUID`, which a page served over plain HTTP does not have. */
@@ -40,11 +59,12 @@ export function newId() {
 
 /** A successful response, or a `Refusal`. @param {string} path @param {RequestInit} [init] */
 export async function request(path, init = {}) {
-  const headers = { Authorization: `Bearer ${encodeURIComponent(token ?? "")}`, ...init.headers };
+  const used = token;
+  const headers = { Authorization: `Bearer ${encodeURIComponent(used ?? "")}`, ...init.headers };
   const response = await fetch(`v1/${path}`, { cache: "no-store", ...init, headers }).catch(lost);
   if (response.ok) return response;
   const { code, detail, hint } = await response.json().catch(lost); // a proxy's page, say
-  if (code === "bad_token") dispatchEvent(new Event("unseated"));
+  if (code === "bad_token") forget(used);
   throw new Refusal(code, detail, hint);
 }
 

@@ -1,6 +1,6 @@
 // The served app: takes a seat from the link, and shows whichever page the address names.
 
-import { Refusal, get, hasToken, useToken } from "./api.js";
+import { Refusal, hasToken, useToken, whoAmI } from "./api.js";
 import { doorway, notice } from "./lobby/doorway.js";
 import { lobby } from "./lobby/lobby.js";
 import { newFight } from "./lobby/new-fight.js";
@@ -9,7 +9,7 @@ import { replay } from "./viewer/served.js";
 
 /** @type {View | undefined} */
 let current;
-let showing = "";
+let showing = ""; // the fight whose replay is on show
 let visits = 0;
 
 async function route() {
@@ -22,6 +22,7 @@ async function route() {
     return; // another entry of the same replay, which the viewer sees to
   }
   const visit = ++visits;
+  showing = "";
   document.body.ariaBusy = "true";
   const view = await pageFor(address).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
@@ -35,8 +36,7 @@ async function route() {
 /** @param {URLSearchParams} address @returns {Promise<View>} */
 async function pageFor(address) {
   if (!hasToken()) return doorway();
-  /** @type {Seat} */
-  const me = await get("me");
+  const me = await whoAmI();
   const [fight, replayed] = [address.get("fight"), address.get("replay")];
   if (fight) return table(fight, me);
   if (replayed) return replay(replayed, me);
@@ -59,7 +59,6 @@ addEventListener("hashchange", route);
 addEventListener("unseated", () => {
   visits++;
   showing = "";
-  useToken(null);
   show(doorway("That link does not work here. Its seat may have been revoked."));
 });
 route();

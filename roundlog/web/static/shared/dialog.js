@@ -11,7 +11,7 @@ export function openDialog(title, ...content) {
     { "aria-labelledby": id, onclose: () => void dialog.remove() },
     h("h2", { id }, title),
     h("div", { class: "stack" }, content),
-    iconButton("cross", "Close", { class: "bare close", onclick: () => dialog.close() }),
+    iconButton("cross", "Close", { class: "bare close", onclick: () => void dialog.close() }),
   );
   document.body.append(dialog);
   dialog.showModal();
