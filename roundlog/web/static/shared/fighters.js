@@ -41,7 +41,7 @@ export function cardsOf(scene, before, own = []) {
 export function fighterCard({ fighter, place, acting, asked, change, own }, sides) {
   const { name, side, hp, max_hp, health, status } = fighter;
   const amount = hp === null ? health : `${hp} of ${max_hp} HP`;
-  const lost = change < 0 && max_hp ? -change / max_hp : 0;
+  const lost = change < 0 && hp !== null ? vigour({ ...fighter, hp: hp - change }) - vigour(fighter) : 0;
   const classes = ["fighter", sides.tint(side), acting && "acting", status !== "up" && "fallen"];
   return h(
     "li",
