@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from roundlog import following
 from roundlog.core import language
 from roundlog.core.names import slug
+from roundlog.entries import entry_for, entry_for_each
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
-from roundlog.events.entry import digest_of
 from roundlog.events.refusal import Refusal
 from roundlog.gathering import with_sheets
 from roundlog.projections.changes import Change, changes
@@ -241,28 +241,8 @@ def typed_form(sent: Sent, prompt: str | None, folder: Path | None) -> cmd.Senda
     return command
 
 
-def entry_for(seat: Seat, frame: Frame) -> LogEntry:
-    entry, (record, combat, hash) = frame.entry, frame.after
-    sight = Sight(seat, combat)
-    events = sight.events(entry.events)
-    return LogEntry(
-        seq=entry.seq,
-        at=entry.at,
-        by=entry.by,
-        via=entry.via,
-        command=entry.command if sight.sees_all else None,
-        events=events,
-        lines=narrate(events, sight, frame.before, entry.by),
-        round=combat.round,
-        onto=entry.onto,
-        head=record.head,
-        digest=digest_of(frame.row.body),
-        hash=hash,
-    )
-
-
 def news_of(
-    fight: Fight, after: int, seats: Iterable[Seat], most: int
+    fight: Fight, after: int, seats: Sequence[Seat], most: int
 ) -> list[tuple[list[LogEntry], Status]]:
     """For each seat, up to `most` entries after one, and the latest status, all of one moment. Not public."""
     with fight._lock:
@@ -272,7 +252,8 @@ def news_of(
         else:
             last = min(moment.record.seq, after + most)
             frames = list(fight._scribe.timeline.frames(after, last)) if after < last else []
-        return [([entry_for(seat, frame) for frame in frames], fight._status(moment, seat)) for seat in seats]
+        views = [entry_for_each(seats, frame) for frame in frames]
+        return [([each[n] for each in views], fight._status(moment, seat)) for n, seat in enumerate(seats)]
 
 
 def timeline_of(fight: Fight) -> Timeline:

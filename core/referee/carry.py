@@ -64,7 +64,7 @@ class Carry:
                 later = self.inputs[place + 1 :]
                 due = _is_due(old, combat) or any(_asked_for(other) in prompts for other in later)
                 return (None, old) if due else None
-            prompt = prompts.get(_asked_for(old))
+            prompt = prompts.pop(_asked_for(old), None)  # a reroll keeps its prompt from any later roll
             if prompt is not None and not awaits_faces(old):
                 return prompt, old
         return None

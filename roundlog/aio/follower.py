@@ -8,8 +8,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Self
 
+from roundlog.entries import entry_for
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Fight, Viewer, entry_for, seat_of, timeline_of
+from roundlog.fight import Fight, Viewer, seat_of, timeline_of
 from roundlog.following import BATCH, Tail
 from roundlog.replay.timeline import Frame
 from roundlog.results import LogEntry

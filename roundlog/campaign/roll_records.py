@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from roundlog.entries import entry_for
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight, Viewer, entry_for, seat_of, timeline_of
+from roundlog.fight import Fight, Viewer, seat_of, timeline_of
 from roundlog.projections.record import rolls_among
 from roundlog.projections.statistics import RollBook
 

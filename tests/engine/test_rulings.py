@@ -181,3 +181,12 @@ def test_a_preview_stops_at_the_first_engine_die(log):
 def test_two_moments_on_different_branches_can_be_compared(fight):
     play(fight, f"{HIT}; gm: correct r4 2")
     assert fight.compare(9, 10) == (Change("orc", "hp", 4, 8),)
+
+
+def test_a_reroll_is_not_answered_by_a_later_roll_of_the_same_kind(fight):
+    play(fight, "Ana: roll 3; Orc: roll 3; Ana: roll 6; Orc: roll 1; gm: reroll r2")
+    assert asked(fight) == {"orc": [6]}
+    assert fight.status().carrying
+    fight.do("Orc: roll 5")
+    assert fight.status().order == ("orc", "ana")
+    assert [roll.roll for roll in live_rolls(fight)] == [1, 5]

@@ -1,0 +1,39 @@
+"""Entries as each seat sees them."""
+
+from collections.abc import Sequence
+
+from roundlog.events.entry import digest_of
+from roundlog.projections.narration import narrate
+from roundlog.projections.sight import Onlooker, Seat, Sight
+from roundlog.replay.timeline import Frame
+from roundlog.results import LogEntry
+
+
+def entry_for(seat: Seat, frame: Frame) -> LogEntry:
+    return _entry_in(Sight(seat, frame.after.combat), frame)
+
+
+def entry_for_each(seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
+    """Most entries look the same to every player, and are then built once."""
+    onlooker = Onlooker(frame.after.combat)
+    shared = _entry_in(onlooker, frame)
+    return [shared if onlooker.stands_for(seat) else entry_for(seat, frame) for seat in seats]
+
+
+def _entry_in(sight: Sight, frame: Frame) -> LogEntry:
+    entry, (record, combat, hash) = frame.entry, frame.after
+    events = sight.events(entry.events)
+    return LogEntry(
+        seq=entry.seq,
+        at=entry.at,
+        by=entry.by,
+        via=entry.via,
+        command=entry.command if sight.sees_all else None,
+        events=events,
+        lines=narrate(events, sight, frame.before, entry.by),
+        round=combat.round,
+        onto=entry.onto,
+        head=record.head,
+        digest=digest_of(frame.row.body),
+        hash=hash,
+    )
