@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from roundlog import FighterStatus, Line, Seat, Status
+from roundlog.entries import entry_for
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight, entry_for, timeline_of
+from roundlog.fight import Fight, timeline_of
 from roundlog.projections.sight import Seen
 from roundlog.projections.status import Presenter
 
