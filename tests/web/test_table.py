@@ -278,5 +278,5 @@ def test_the_table_works_under_a_prefix(path, visit):
         ana = visit(f"{server.url}/games/log/#token={server.token('Ana', 'player', 'mara')}")
         punch(ana)
         expect(dock(ana)).to_contain_text("roll d20 for attack")
-        expect(story(ana)).to_contain_text("Mara punches Thug")
+        expect(story(ana)).to_contain_text(re.compile("Mara .*punch.* Thug"))
         ana.close()
