@@ -22,7 +22,9 @@ _BARE |= {cmd.Modifier: "plus"}
 _PROSE = ("reason", "text", "words", "name", "dice", "side")
 
 _QUOTES = '"“”„«»'
-_PHRASE = rf"[{_QUOTES}]((?:[^{_QUOTES}\\]|\\.)*)[{_QUOTES}]"
+# A matched pair of marks can hold those of another style. Failing that, any mark closes any other.
+_PAIRS = (('"', '"'), ("“", "”"), ("„", "“”"), ("«", "»"), (_QUOTES, _QUOTES))
+_PHRASE = "({})".format("|".join(rf"[{start}](?:[^{end}\\]|\\.)*[{end}]" for start, end in _PAIRS))
 _TOKEN = re.compile(rf"\s*(?:([\w.-]+)\s*=\s*)?(?:{_PHRASE}|([^\s{_QUOTES}]+))", re.DOTALL)
 _SPEAKER = re.compile(rf"\s*(?:{_PHRASE}\s*|([^:：{_QUOTES}]+))[:：]", re.DOTALL)
 _WHOLE = re.compile(r"[-+−]?\d{1,30}")
@@ -86,7 +88,7 @@ def _words(text: str) -> list[_Word]:
         if token is None:
             raise _bad("A quotation mark is not closed.", 'Close it, or write \\" for one inside a phrase.')
         key, phrase, bare = token.groups()
-        if bare and not key and bare.startswith("#"):
+        if bare and not key and re.match(r"#(?!\d)", bare):  # "door #3" is no comment
             break
         words.append(_Word(key, bare if phrase is None else _unescape(phrase), phrase is not None))
         at = token.end()
@@ -94,7 +96,7 @@ def _words(text: str) -> list[_Word]:
 
 
 def _unescape(phrase: str) -> str:
-    return re.sub(rf"\\([{_QUOTES}\\])", r"\1", phrase)
+    return re.sub(rf"\\([{_QUOTES}\\])", r"\1", phrase[1:-1])
 
 
 def _table_command(words: list[_Word], line: str) -> cmd.Command:
@@ -181,7 +183,8 @@ def _take(field: types.Field, later: list[types.Field], bare: list[_Word]) -> li
     """Remove and return the words that belong to a field. Names and prose need no quotes if it is clear."""
     if field.name in ("fighter", "who"):
         spare = len(bare) - 1 - sum(other.required for other in later)
-        return [_take_name(bare, spare, greedy=all(other.name in ("amount", "mode") for other in later))]
+        spare -= any(other.name == "plus" for other in later) and whole(bare[-1].text) is not None
+        return [_take_name(bare, spare, greedy=not any(other.name in _PROSE for other in later))]
     rest = _is_list(field) or (field.name in _PROSE and not later)
     texts = [bare.pop(0).text for _ in range(len(bare) if rest else 1)]
     if field.name == "fighters":

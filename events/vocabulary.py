@@ -82,7 +82,7 @@ class Prompted(Event, frozen=True, tag="prompted"):
     prompt: int
     fighter: str
     purpose: str
-    action: str  # what it is asked for; see core.carry
+    action: str  # what it is asked for; see core.referee.carry
     step: dict[str, Any]  # where the rule system resumes, in its own terms
     options: tuple[str, ...] = ()
     dice: tuple[int, ...] = ()

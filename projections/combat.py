@@ -41,7 +41,7 @@ class Combat(Struct):
     winner: str | None = None
     order: tuple[str, ...] = ()  # those who began this round up, and still are
     to_come: tuple[str, ...] = ()  # those after the present turn in this pass down the order
-    turn: str | None = None
+    turn: str | None = None  # the latest to begin this round
     turns: dict[str, int] = {}  # how many each fighter has begun this round
     deed: str = ""  # the option chosen for this turn
     prompts: dict[int, ev.Prompted] = {}
@@ -220,7 +220,7 @@ def _carry_held(combat: Combat, event: ev.CarryHeld) -> None:
 
 
 def _fight_ended(combat: Combat, event: ev.FightEnded) -> None:
-    combat.winner, combat.turn = event.winner, None
+    combat.winner = event.winner
 
 
 def _no_change(combat: Combat, event: ev.AnyEvent) -> None:

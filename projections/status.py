@@ -121,7 +121,8 @@ class Presenter:
 
     def status(self, record: Record, combat: Combat) -> Status:
         sight, opened = Sight(self._seat, combat), combat.opened
-        fighters, order, turn = list(combat.fighters.values()), combat.order, combat.turn
+        fighters, order = list(combat.fighters.values()), combat.order
+        turn = None if combat.phase == "ended" else combat.turn
         prompts, disputes = list(combat.prompts.values()), record.open_disputes
         waiting = [prompt.fighter for prompt in prompts]
         if not sight.sees_all:

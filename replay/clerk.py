@@ -12,6 +12,7 @@ from roundlog.core.dice import Dice
 from roundlog.core.names import listed
 from roundlog.core.referee import Play, Referee
 from roundlog.core.referee.binding import find_fighter
+from roundlog.core.referee.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
@@ -122,7 +123,7 @@ class Clerk:
     def _prompt_for(self, command: cmd.Answer | cmd.Roll) -> ev.Prompted:
         combat, sight = self._combat, self._sight
         prompts = list(combat.prompts.values())
-        fighter = find_fighter(command.fighter, sight, lambda id: any(p.fighter == id for p in prompts))
+        fighter = find_fighter(command.fighter, sight)
         name, own = combat.fighters[fighter].name, [p for p in reversed(prompts) if p.fighter == fighter]
         if command.prompt:
             own = [p for p in own if prompt_id(self._record, p.prompt) == command.prompt]
@@ -132,7 +133,7 @@ class Clerk:
         if own:  # of two at once, the one that fits, and then the later
             return next((p for p in own if bool(p.dice) == isinstance(command, cmd.Roll)), own[0])
         if combat.phase == "ended":
-            raise Refusal("fight_over", "The fight is over.", "Undo to reopen it, or start another.")
+            raise fight_over()
         asked = dict.fromkeys(combat.fighters[p.fighter].name for p in prompts if sight.knows(p.fighter))
         raise Refusal(
             "not_your_turn",

@@ -2,7 +2,7 @@
 
 import inspect
 import sys
-from functools import cache, cached_property
+from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, Generic, Protocol, Self, TypeVar, get_args, get_type_hints, overload
 
@@ -79,7 +79,6 @@ class Fact(Generic[T]):
         return self._kind in _PLAIN
 
 
-@cache
 def facts_of(owner: type) -> dict[str, Fact[Any]]:
     members = {name: member for cls in reversed(owner.__mro__) for name, member in vars(cls).items()}
     return {name: member for name, member in members.items() if isinstance(member, Fact)}

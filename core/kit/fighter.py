@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_arg
 
 from msgspec.structs import replace
 
-from roundlog.core.kit.facts import facts_of
+from roundlog.core.kit.facts import Fact, facts_of
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.options import Roster
 from roundlog.core.scene import Scene
@@ -22,9 +22,11 @@ class Fighter(Generic[S]):
 
     sheet_type: ClassVar[type[Fields]] = Fields
     rules: Any
+    _facts: ClassVar[dict[str, Fact[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        cls._facts = facts_of(cls)
         for base in vars(cls).get("__orig_bases__", ()):
             cls.sheet_type = next(iter(get_args(base)), cls.sheet_type)
 
@@ -165,7 +167,7 @@ class Fighter(Generic[S]):
 def welcome(fighter: Fighter[Any]) -> None:
     """Finish a fighter's joining."""
     scene = fighter._scene
-    for name, fact in facts_of(type(fighter)).items():
+    for name, fact in fighter._facts.items():
         if fact.always_stored and name not in scene.combat.fighters[fighter.id].facts:
             scene.emit(ev.FactSet(name, scene.stored(fact.default), fighter.id))
     scene.rules.joined(fighter)

@@ -10,12 +10,35 @@ Old answers and faces are matched by what they were for, never by position. That
 """
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 
 A = TypeVar("A", ev.Decided, ev.Rolled)
+
+
+class _Turn(NamedTuple):
+    """When an action was: `fighter` is empty before the round's first turn."""
+
+    round: int
+    fighter: str
+    nth: int
+
+    @classmethod
+    def of(cls, action: str) -> "_Turn":
+        round, fighter, nth = action.split(":")[:3]
+        return cls(int(round), fighter, int(nth))
+
+    def has_passed(self, combat: Combat) -> bool:
+        if combat.phase == "ended" or self.round != combat.round:
+            return combat.phase == "ended" or self.round < combat.round
+        if not self.fighter:
+            return combat.turn is not None
+        begun = combat.turns.get(self.fighter, 0)
+        if begun == self.nth:
+            return combat.turn != self.fighter
+        return begun > self.nth or self.fighter not in combat.order
 
 
 def action_now(combat: Combat, others: str = "", *, with_deed: bool = True) -> str:
@@ -59,15 +82,25 @@ class Carry:
     def next_for(self, combat: Combat) -> tuple[ev.Prompted | None, ev.Input] | None:
         """What to play now: an answer to an open prompt, or else the GM's next word if its time has come."""
         prompts = {(p.action, p.fighter, p.purpose, p.dice): p for p in combat.prompts.values()}
+        rerolling = False
         for place, old in enumerate(self.inputs):
             if isinstance(old, ev.Intervened):
-                later = self.inputs[place + 1 :]
-                due = _is_due(old, combat) or any(_asked_for(other) in prompts for other in later)
-                return (None, old) if due else None
-            prompt = prompts.pop(_asked_for(old), None)  # a reroll keeps its prompt from any later roll
-            if prompt is not None and not awaits_faces(old):
-                return prompt, old
+                overtaken = any(_asked_for(later) in prompts for later in self.inputs[place + 1 :])
+                return (None, old) if not rerolling and (overtaken or _is_due(old, combat)) else None
+            if prompt := prompts.pop(_asked_for(old), None):
+                if not awaits_faces(old):
+                    return prompt, old
+                rerolling = True  # neither a later roll nor a later word may get in ahead of it
         return None
+
+    def word_is_overdue(self, combat: Combat) -> bool:
+        """Whether play has gone past the GM's next word and all before it, with no prompt to stop at."""
+        for old in self.inputs:
+            if not is_aside(old.action) and not _Turn.of(old.action).has_passed(combat):
+                return False
+            if isinstance(old, ev.Intervened):
+                return True
+        return False
 
     def use(self, old: ev.Input) -> None:
         self.inputs.remove(old)
@@ -78,7 +111,8 @@ class Carry:
 
     def drop_what_has_passed(self, combat: Combat) -> None:
         kept = list(self._still_wanted(combat))
-        self.dropped += [old for old in self.inputs if not any(old is other for other in kept)]
+        wanted = set(map(id, kept))
+        self.dropped += [old for old in self.inputs if id(old) not in wanted]
         self.inputs = kept
 
     def _still_wanted(self, combat: Combat) -> Iterator[ev.Input]:
@@ -87,9 +121,9 @@ class Carry:
         for old in self.inputs:
             if isinstance(old, ev.Intervened) or old.action in words or old.action in open_actions:
                 yield old
-            elif not is_aside(old.action) and not _has_passed(old.action, combat):
+            elif not is_aside(old.action) and not (turn := _Turn.of(old.action)).has_passed(combat):
                 # Only the GM's word could bring a fallen fighter back for a later round.
-                fighter = combat.fighters.get(old.action.split(":")[1] or old.fighter)
+                fighter = combat.fighters.get(turn.fighter or old.fighter)
                 if words or (fighter is not None and fighter.status == "up"):
                     yield old
 
@@ -106,19 +140,8 @@ def _asked_for(old: ev.Input) -> tuple[str, str, str, tuple[int, ...]]:
 
 
 def _is_due(word: ev.Intervened, combat: Combat) -> bool:
-    if not combat.prompts or _has_passed(word.action, combat):
+    turn = _Turn.of(word.action)
+    if not combat.prompts or turn.has_passed(combat):
         return True
-    same_turn = word.action.split(":")[:3] == action_now(combat).split(":")[:3]
-    return same_turn and any(prompt.purpose == word.purpose for prompt in combat.prompts.values())
-
-
-def _has_passed(action: str, combat: Combat) -> bool:
-    round, fighter, nth = action.split(":")[:3]
-    if combat.phase == "ended" or int(round) != combat.round:
-        return combat.phase == "ended" or int(round) < combat.round
-    if not fighter:
-        return combat.turn is not None
-    begun = combat.turns.get(fighter, 0)
-    if begun == int(nth):
-        return combat.turn != fighter
-    return begun > int(nth) or fighter not in combat.order
+    same_question = any(prompt.purpose == word.purpose for prompt in combat.prompts.values())
+    return same_question and turn == _Turn.of(action_now(combat))

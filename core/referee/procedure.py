@@ -1,11 +1,12 @@
 """Running a rule system's steps, under the phase machine, until someone must be asked."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from roundlog.core import phases
-from roundlog.core.dice import Dice, NoDice
-from roundlog.core.kit import Decision, Fighter, Next, Step, Tactic, Together
+from roundlog.core.dice import Dice
+from roundlog.core.kit import Decision, Next, Step, Tactic, Together
 from roundlog.core.kit.options import offered
 from roundlog.core.kit.rules import end_conditions
 from roundlog.core.kit.steps import Question
@@ -19,6 +20,10 @@ AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prom
 _MOST_STEPS = 100_000  # in one round
 
 
+class WindUp(Step, frozen=True):
+    """The GM's word has decided the fight. Unless another reverses that, the round goes no further."""
+
+
 class Procedure:
     """The loop of a round: initiative, then turns, until at most one side is up."""
 
@@ -27,16 +32,16 @@ class Procedure:
         self.rules = scene.rules
         self.questions = Questions(scene, tactic or self.rules.tactic)
         self._agenda: list[Step | Together] = []  # the next step is last
-        kinds: list[type[Step]] = [*self.rules.steps, FreeRoll]
+        kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, WindUp]
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
         self.advance = phases.advance  # a simulation, which records nothing, remembers its answers
 
-    def begin(self, combat: Combat, dice: Dice | None = None, rolls: int = 0) -> None:
-        """Start a command. `rolls` is the highest roll number so far."""
+    def begin(self, combat: Combat, dice: Dice, rolls: int, later: Sequence[ev.Input] | None = None) -> None:
+        """Start a command. `rolls` is the highest roll number so far, and `later` what a ruling carries."""
         self.scene.work_on(combat)
-        self.questions.begin(dice or NoDice(), rolls)
+        self.questions.begin(dice, rolls, combat.carry if later is None else later)
         self._agenda = list(map(self._typed, combat.facts.get(AGENDA, ())))
         self._steps_this_round = 0
 
@@ -53,9 +58,9 @@ class Procedure:
             self.scene.emit(ev.FactSet(AGENDA, stored))
 
     def run(self) -> None:
-        """Play on until a prompt is open or the fight has ended."""
-        combat, agenda = self.scene.combat, self._agenda
-        while not combat.prompts:
+        """Play on until a prompt is open, the fight has ended, or a carried word must be spoken."""
+        combat, agenda, later = self.scene.combat, self._agenda, self.questions.carry
+        while not combat.prompts and not (later.inputs and later.word_is_overdue(combat)):
             if combat.sealed:
                 self.questions.unseal()
             if agenda:
@@ -90,22 +95,31 @@ class Procedure:
             for each in step.questions if isinstance(step, Together) else (step,):
                 self.follow(self._play(each, action), action)
 
-    def settle(self, upset: Callable[[list[Fighter[Any]]], bool]) -> None:
-        """After the GM's word: cancel the steps that it `upset`, and ask afresh whatever has changed."""
-        scene, decided = self.scene, self.scene.is_decided()
+    @contextmanager
+    def interrupted(self, turncoat: str | None = None) -> Iterator[None]:
+        """Around the GM's doing: then cancel the steps that it upset, and ask afresh whatever has changed."""
+        scene = self.scene
+        before = scene.combat.fighters.copy()
+        yield
+        fell = {f.id for f in before.values() if _fell(f.status, scene.combat.fighters[f.id].status)}
 
         def stands(step: Step) -> bool:
-            # Once the fight is decided, only the fallen still have anything to settle.
-            lingers = isinstance(step, Question) and not step.fighter.up
-            return not upset(involved(step)) and (lingers or not decided)
+            ids = [fighter.id for fighter in involved(step)]
+            return fell.isdisjoint(ids) and not (turncoat in ids and len(ids) > 1)
 
-        self._agenda[:] = filter(None, (_only(stands, step) for step in self._agenda))
+        self._keep(stands)
+        winding_up, set_aside = scene.is_decided() and scene.combat.phase != "ended", []
         for prompt in list(scene.combat.prompts.values()):
             question = self.question_at(prompt)
-            if upset(involved(question)) if carry.is_aside(prompt.action) else not stands(question):
+            if not stands(question):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
+            elif winding_up and not carry.is_aside(prompt.action) and not _is_for_the_fallen(question):
+                scene.emit(ev.PromptWithdrawn(prompt.prompt))
+                set_aside.append(question)
             else:
                 self.ask_afresh_if_changed(prompt)
+        if winding_up:
+            self._agenda += [Together(set_aside), WindUp()]
 
     def ask_afresh_if_changed(self, prompt: ev.Prompted) -> None:
         question = self.question_at(prompt)
@@ -169,9 +183,16 @@ class Procedure:
                 self._enter(each.phase)
             self._queue(self._play(each, None))
 
+    def _keep(self, stands: Callable[[Step], bool]) -> None:
+        self._agenda[:] = filter(None, (_only(stands, step) for step in self._agenda))
+
     def _play(self, step: Step, action: str | None) -> Next:
         if type(step).__name__ not in self._kinds:
             raise TypeError(f"{type(step).__name__} is not among its `steps`")
+        if isinstance(step, WindUp):
+            if self.scene.is_decided():
+                self._keep(_is_for_the_fallen)
+            return None
         if not isinstance(step, Question):
             return step.play(self.rules)
         if action is None:
@@ -196,6 +217,15 @@ class Procedure:
         return self.scene.typed(stored, self._kinds[stored["step"]])
 
 
+def _fell(was: ev.Standing, now: ev.Standing) -> bool:
+    return was != now and (was == "up" or now in ("dead", "left"))
+
+
+def _is_for_the_fallen(step: Step) -> bool:
+    """Once the fight is decided, only they still have anything to settle."""
+    return isinstance(step, Question) and not step.fighter.up
+
+
 def _in_order(following: Next) -> list[Step | Together]:
     if following is None:
         return []
@@ -204,6 +234,6 @@ def _in_order(following: Next) -> list[Step | Together]:
 
 def _only(stands: Callable[[Step], bool], step: Step | Together) -> Step | Together | None:
     if isinstance(step, Together):
-        questions: Iterable[Question] = filter(stands, step.questions)
-        return Together(list(questions))
+        questions = [question for question in step.questions if stands(question)]
+        return Together(questions) if questions else None
     return step if stands(step) else None

@@ -1,6 +1,6 @@
 """Asking a decision or a roll: answered on the spot where it can be, and opened as a prompt where not."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
@@ -56,12 +56,12 @@ class Questions:
         self.scene = scene
         self.tactic = tactic
         self.round_limit = limits.AUTO_ROUNDS
-        self.begin(NoDice(), 0)
+        self.begin(NoDice(), 0, ())
 
-    def begin(self, dice: Dice, rolls: int) -> None:
+    def begin(self, dice: Dice, rolls: int, later: Sequence[ev.Input]) -> None:
         self.dice = dice
         self.rolls = rolls
-        self.carry = Carry(self.scene.combat.carry)
+        self.carry = Carry(later)
         self._last_automatic_round = self.scene.combat.round + self.round_limit
         self._said_why = False
         self.opened: dict[int, Asked] = {}  # by this command

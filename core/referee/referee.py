@@ -1,6 +1,7 @@
 """The referee of one fight. It keeps nothing between commands but caches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from roundlog.core import forms
@@ -51,8 +52,7 @@ class Referee:
         """Start from the opening event and those that join the fighters."""
         scene = self._scene
         with self._blaming_the_rules:
-            self.procedure.begin(Combat(), dice, rolls)
-            self.procedure.questions.carry = carry.Carry(later)
+            self.procedure.begin(Combat(), dice, rolls, later)
             for event in opening:
                 scene.emit(event)
             faults = forms.Faults()
@@ -78,7 +78,7 @@ class Referee:
                     raise Refusal("illegal_option", f"{name} must roll {describe(prompt.dice)} first.", hint)
                 command = cmd.Roll(prompt.fighter, command.faces, command.engine, command.prompt)
                 faces = None if command.engine and not command.faces else command.faces
-                following = questions.answer_roll(question, prompt, faces)
+                self._follow(prompt, partial(questions.answer_roll, question, prompt, faces))
             else:
                 assert isinstance(question, Decision)
                 options = binding.visible(options, sight)
@@ -88,8 +88,8 @@ class Referee:
                 option = binding.find_option(command.option, options, name)
                 values = binding.bind(option, command.values, command.words, sight)
                 command = cmd.Answer(prompt.fighter, option.name, values, prompt=command.prompt)
-                following = questions.decide(question, option, values, prompt.action, prompt=prompt.prompt)
-            self._follow(following, prompt)
+                decide = partial(questions.decide, question, option, values, prompt.action)
+                self._follow(prompt, partial(decide, prompt=prompt.prompt))
             return self._play_on(command)
 
     def speak(self, word: cmd.Word, by: str, entry: int, sight: Sight, dice: Dice, rolls: int) -> Play:
@@ -105,8 +105,7 @@ class Referee:
     ) -> Play:
         """Play `later` again from an earlier state."""
         with self._blaming_the_rules:
-            self.procedure.begin(combat, dice, rolls)
-            self.procedure.questions.carry = carry.Carry(later)
+            self.procedure.begin(combat, dice, rolls, later)
             return self._play_on(ruling)
 
     def describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
@@ -123,11 +122,13 @@ class Referee:
             option, values = self.procedure.questions.choose(decision, options)
             return cmd.Answer(prompt.fighter, option.name, values)
 
-    def _follow(self, following: Next, prompt: ev.Prompted) -> None:
-        self.procedure.follow(following, prompt.action)
-        if carry.is_aside(prompt.action):  # it may have changed what the others are being asked
-            self.procedure.settle(lambda involved: False)
-        elif prompt.dice:  # it may have spent a modifier that another roll of theirs was counting on
+    def _follow(self, prompt: ev.Prompted, answer: Callable[[], Next]) -> None:
+        if carry.is_aside(prompt.action):
+            with self.procedure.interrupted():
+                self.procedure.follow(answer(), prompt.action)
+            return
+        self.procedure.follow(answer(), prompt.action)
+        if prompt.dice:  # it may have spent a modifier that another roll of theirs was counting on
             for other in [p for p in self._scene.combat.prompts.values() if p.fighter == prompt.fighter]:
                 self.procedure.ask_afresh_if_changed(other)
 
@@ -159,15 +160,12 @@ class Referee:
         question, options = self.procedure.asked_at(prompt, self._scene.combat)
         if isinstance(old, ev.Rolled):
             assert isinstance(question, Roll)
-            self._follow(questions.carry_roll(question, old, prompt.prompt), prompt)
+            self._follow(prompt, partial(questions.carry_roll, question, old, prompt.prompt))
             return
         assert isinstance(question, Decision)
         if questions.take_if_legal(old, options):
-            option = options[old.option]
-            following = questions.decide(
-                question, option, old.values, old.action, prompt=prompt.prompt, carried=True
-            )
-            self._follow(following, prompt)
+            decide = partial(questions.decide, question, options[old.option], old.values, old.action)
+            self._follow(prompt, partial(decide, prompt=prompt.prompt, carried=True))
 
 
 class _BlamingTheRules:

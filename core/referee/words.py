@@ -19,11 +19,14 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.sight import Sight
 
+_NamedThenMore = cmd.Side | cmd.Condition | cmd.Clear | cmd.FreeRoll | cmd.Special
 _STATES = {"coma": "in a coma", "left": "gone from the fight"}
 
 
 def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
     """The same word with every name replaced by an id."""
+    if isinstance(word, _NamedThenMore):
+        word = word if sight.knows(slug(word.fighter)) else _with_whole_name(word, sight)
     match word:
         case cmd.Note() | cmd.End() | cmd.Join():
             return word
@@ -49,27 +52,30 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
     """Play a resolved word, first given in `entry`. A refusal leaves no event behind."""
     scene = procedure.scene
     combat, start = scene.combat, len(scene.events)
-    before = combat.fighters.copy()
     waiting = next(reversed(combat.prompts.values()), None)
     spoken = ev.Intervened(
         word, by, entry, carry.action_now(combat), waiting.purpose if waiting else "", carried
     )
-    following = _Words(procedure).say(word)
-    scene.events.insert(start, spoken)
-    fell = {f.id for f in before.values() if _fell(f.status, combat.fighters[f.id].status)}
-    turned = word.fighter if isinstance(word, cmd.Side) else None
-
-    def upset(involved: list[Fighter[Any]]) -> bool:
-        return any(f.id in fell or (f.id == turned and len(involved) > 1) for f in involved)
-
-    procedure.settle(upset)
-    procedure.follow(following, carry.aside(entry))
+    with procedure.interrupted(turncoat=word.fighter if isinstance(word, cmd.Side) else None):
+        following = _Words(procedure).say(word)
+        scene.events.insert(start, spoken)
     if following is not None:
-        procedure.settle(lambda involved: False)
+        with procedure.interrupted():
+            procedure.follow(following, carry.aside(entry))
 
 
-def _fell(was: ev.Standing, now: ev.Standing) -> bool:
-    return was != now and (was == "up" or now in ("dead", "left"))
+def _with_whole_name(word: _NamedThenMore, sight: Sight) -> _NamedThenMore:
+    """In `condition Big Tom prone`, the parser cannot know where the name ends."""
+    field = "words" if isinstance(word, cmd.Special) else word.__struct_fields__[1]
+    rest = getattr(word, field)
+    words = rest.split(" ") if isinstance(rest, str) else list(rest)
+    for count in range(min(len(words) - isinstance(rest, str), 8), 0, -1):
+        if sight.knows(id := slug(" ".join([word.fighter, *words[:count]]))):
+            changes: dict[str, Any] = {
+                field: " ".join(words[count:]) if isinstance(rest, str) else rest[count:]
+            }
+            return replace(word, fighter=id, **changes)
+    return word
 
 
 def _side(typed: str, sight: Sight) -> str | None:
@@ -84,6 +90,10 @@ def _check_special(word: cmd.Special, procedure: Procedure) -> None:
         verbs = [*GM_VERBS, *own]
         hint = f"{did_you_mean(word.word, verbs)}The GM can say {listed(verbs, most=50)}."
         raise Refusal("bad_line", f"{quoted(word.word)} is not one of the GM's words.", hint)
+
+
+def fight_over() -> Refusal:
+    return Refusal("fight_over", "The fight is over.", "Undo to reopen it, or start another.")
 
 
 def _impossible(message: str, hint: str) -> Refusal:
@@ -108,7 +118,7 @@ class _Words:
             case cmd.Heal():
                 self.heal(self.living(word.fighter), word.amount)
             case cmd.Remove() | cmd.Flee():
-                able = ("up",) if isinstance(word, cmd.Flee) else ("up", "coma", "stable", "out", "dead")
+                able = ("up",) if isinstance(word, cmd.Flee) else ("up", "coma", "stable", "out")
                 self.who_is(word.fighter, able, "Only a fighter who is there, and able, can go.").become(
                     "left"
                 )
@@ -165,7 +175,7 @@ class _Words:
 
     def must_be_running(self) -> None:
         if self.combat.phase == "ended":
-            raise Refusal("fight_over", "The fight is over.", "Undo to reopen it, or start another.")
+            raise fight_over()
 
     def heal(self, fighter: Fighter[Any], amount: int) -> None:
         fighter.heal(amount)

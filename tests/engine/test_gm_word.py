@@ -255,3 +255,31 @@ def test_a_one_off_step_spent_on_one_open_roll_leaves_the_other(log):
     first = next(p for p in fight.status().prompts if (p.fighter, p.purpose) == ("jaun", "initiative"))
     prompts = fight.do("Jaun: roll 8", prompt=first.id).status.prompts
     assert [(p.purpose, p.dice) for p in prompts if p.fighter == "jaun"] == [("brawn", (6,))]
+
+
+def test_an_attack_on_someone_who_dies_of_the_gms_hurt_is_cancelled(fight):
+    play(fight, "gm: hurt Bo 10; Al: punch Bo; gm: hurt Bo 1; Bo: roll 20")
+    assert (fighter(fight, "bo").status, list(asked(fight))) == ("dead", ["cy"])
+
+
+def test_everyone_keeps_their_place_if_a_fight_is_decided_only_for_a_moment(fight):
+    play(fight, "gm: remove Bo; gm: hurt Di 11")
+    assert asked(fight) == {"di": [20]}
+    fight.do("gm: heal Di 5")
+    assert turns(fight, 4) == "al cy al al"
+
+
+def test_a_name_of_two_words_needs_no_quotes_in_any_word(log):
+    fight = log.start(fight_file("chimera", sheet("Big Tom", "a"), sheet("Big Al", "a"), sheet("Orc", "b")))
+    play(fight, "gm: side Big Tom night watch; gm: condition Big Tom knocked down; gm: condition Big Tom shy")
+    play(
+        fight,
+        "gm: clear Big Tom shy; gm: modifier Big Tom attack +2; gm: copy Big Tom 2; gm: level Big Tom other",
+    )
+    tom = fighter(fight, "big-tom")
+    assert (tom.side, conditions(fight, "big-tom"), tom.modifiers[0].plus) == (
+        "night watch",
+        ["knocked down"],
+        2,
+    )
+    assert [f.name for f in fight.status().fighters[3:]] == ["Big Tom 2", "Big Tom 3"]

@@ -20,6 +20,10 @@ from support import asked, fight_file, fighter, play, refused, sheet
         ("Mara: roll engine", cmd.Roll("Mara", engine=True)),
         ("Mara: always block dodge", cmd.Always("Mara", ("block", "dodge"))),
         ("Mara: always ask", cmd.Always("Mara")),
+        ('gm: note "she said “no” twice"', cmd.Note("she said “no” twice")),
+        ('gm: note “he is 6" tall”', cmd.Note('he is 6" tall')),
+        ('gm: note “mixed marks"', cmd.Note("mixed marks")),
+        ("gm: note door #3 opens", cmd.Note("door #3 opens")),
         ("Undo", cmd.Undo()),
         ("undo to 12", cmd.Undo(12)),
         ("gm: undo", cmd.Undo()),
@@ -104,6 +108,7 @@ def test_a_prefix_need_only_tell_the_legal_targets_apart(fight):
     ("line", "code", "saying"),
     [
         ("Gorm: pass", "not_your_turn", "waiting for Zoë O’Neil"),
+        ("Goblin: pass", "ambiguous_name", "Goblin 1, Goblin 2 or Goblin 3"),
         ("Grom: pass", "unknown_fighter", "Did you mean Gorm?"),
         ("Zoë: pnuch Goblin 1", "illegal_option", "Did you mean punch?"),
         ("Zoë: block", "illegal_option", "can choose punch"),

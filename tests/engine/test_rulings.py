@@ -190,3 +190,27 @@ def test_a_reroll_is_not_answered_by_a_later_roll_of_the_same_kind(fight):
     fight.do("Orc: roll 5")
     assert fight.status().order == ("orc", "ana")
     assert [roll.roll for roll in live_rolls(fight)] == [1, 5]
+
+
+@pytest.mark.parametrize(("word", "then"), [("stabilise Thug", "stable"), ("heal Thug 1", "up")])
+def test_a_word_given_after_the_end_waits_for_a_reroll(log, word, then):
+    fight = log.start(fight_file("nemisis", sheet("Mara", "crew", speed=6), sheet("Thug", "gang", 3)))
+    play(fight, f"Mara: punch Thug; Mara: roll 15; Thug: take; Mara: roll 3; gm: {word}; gm: reroll r2")
+    assert fight.do("Mara: roll 3").status.winner == "crew"
+    assert fighter(fight, "thug").status == then
+
+
+def test_a_modifier_given_after_a_roll_does_not_land_on_its_reroll(log):
+    fight = log.start(fight_file("degrees", sheet("A", "a"), sheet("B", "b")))
+    play(fight, "A: roll 5; B: roll 1; A: attack B; B: dodge; A: roll 3; gm: modifier A attack +2; B: roll 4")
+    play(fight, "gm: reroll r3; A: roll 3")
+    assert (fighter(fight, "b").hp, len(fighter(fight, "a").modifiers)) == (10, 1)
+
+
+def test_an_automatic_fighter_does_not_act_ahead_of_a_carried_word(log):
+    orc = sheet("Orc", "orcs", auto=True, dice="engine", hand_to_hand=30)
+    fight = log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Gob", "orcs"), orc))
+    play(fight, "Ana: roll 6; Gob: roll 1; gm: order Ana Orc; Ana: attack Gob; Ana: roll 20")
+    play(fight, "gm: remove Orc; Ana: roll 2; gm: correct r3 1")
+    assert hp(fight) == [10, 10, 10]
+    assert list(asked(fight)) == ["gob"]
