@@ -32,7 +32,7 @@ _DOUBTS: dict[Doubt, tuple[str, str]] = {
 
 
 def revealed_secrets(store: Store, fight: str) -> dict[str, bytes]:
-    """A look ahead, as a secret comes after its dice. Each is filed under its own hash, so none is trusted."""
+    """A look ahead, as a secret comes after its dice. Each is filed by its hash, so none is trusted."""
     secrets = {}
     with suppress(Unsound):
         for row, _, _ in stored_rows(store, fight):

@@ -93,10 +93,10 @@ class _SnapshotCheck:
 
     def _after(self, seq: int) -> int | None:
         sql = "SELECT min(seq) FROM snapshots WHERE fight = ? AND version = ? AND seq > ?"
-        following: int | None = None
+        following = None
         with past_damage():  # what cannot be read misleads nobody
-            [(following,)] = self._store.execute(sql, (self._fight, FOLD_VERSION, seq))
-        return following
+            following = self._store.execute(sql, (self._fight, FOLD_VERSION, seq))[0][0]
+        return following if isinstance(following, int) else None
 
     def _stored(self, seq: int) -> Moment | None:
         snapshot = None

@@ -67,7 +67,7 @@ def test_a_file_is_overwritten_only_when_asked(played, tmp_path, verb):
     assert (tmp_path / "out").read_text() == "precious"
     assert "1 fight of" in cli(verb, "out", "--log", played, "--force")
     assert (tmp_path / "out").stat().st_size > 1000
-    assert sorted(os.listdir(tmp_path)) == ["campaign.db", "out"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["campaign.db", "out"]
 
 
 @VERBS
@@ -99,7 +99,7 @@ def test_what_is_not_a_free_file_is_left_alone(played, tmp_path, verb):
 @VERBS
 def test_a_missing_log_leaves_no_file(tmp_path, verb):
     assert cli(verb, "out", "--json", exit_code=2)["code"] == "no_log"
-    assert os.listdir(tmp_path) == []
+    assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("has_links", [True, False])
@@ -114,4 +114,4 @@ def test_a_file_that_appears_meanwhile_is_not_overwritten(log, tmp_path, monkeyp
     with refused("file_exists"):
         audit.export_to(log, tmp_path / "second")
     assert (tmp_path / "second").read_text() == "theirs"
-    assert sorted(os.listdir(tmp_path)) == ["first", "second"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["first", "second"]

@@ -2,14 +2,13 @@
 
 import random
 import shutil
-from hashlib import sha256
 
 import pytest
 from forgery import brawl, compact, doctoring, find, first_fault, rewriting, verified
 from msgspec.structs import replace
 
 import roundlog
-from roundlog.core.dice import SecretDice
+from roundlog.core.dice import SecretDice, commitment_to
 from roundlog.fight import timeline_of
 
 from support import SYSTEMS, bundled, fight_file, fighter, play, sheet
@@ -37,10 +36,9 @@ def without_rules(entries):
     entries[0]["events"][1]["rules"] = "gone"
 
 
-def sql(path, *statements):
+def sql(path, script):
     with doctoring(path) as db:
-        for statement in statements:
-            db.execute(statement)
+        db.executescript(script)
 
 
 def test_a_changed_byte(honest, path):
@@ -56,39 +54,31 @@ def test_a_changed_byte(honest, path):
         assert first_fault(path) == (seq, "chain")
 
 
-@pytest.mark.parametrize(
-    ("statements", "fault"),
-    [
-        (["UPDATE entries SET hash = upper(hash) WHERE seq = 5"], (5, "chain")),
-        (["DELETE FROM entries WHERE seq = 5"], (5, "chain")),
-        (["DELETE FROM entries WHERE seq = 1"], (1, "chain")),
-        (["DELETE FROM entries"], (1, "chain")),
-        (["UPDATE entries SET seq = -seq WHERE seq IN (5, 6)", "UPDATE entries SET seq = 11 + seq WHERE seq < 0"], (5, "chain")),
-        (
-            [
-                "UPDATE entries SET seq = -seq WHERE seq > 5",
-                "UPDATE entries SET seq = 1 - seq WHERE seq < 0",
-                "INSERT INTO entries (fight, seq, body, hash) SELECT fight, 6, body, hash FROM entries WHERE seq = 5",
-            ],
-            (6, "chain"),
-        ),
-        (["INSERT INTO entries (fight, seq, body, hash) SELECT fight, 0, body, hash FROM entries WHERE seq = 5"], (1, "chain")),
-        (["UPDATE entries SET seq = 'five' WHERE seq = 5"], (5, "chain")),
-        (["UPDATE entries SET hash = CAST(x'ff' AS TEXT) WHERE seq = 5"], (5, "storage")),
-        (["UPDATE fights SET uid = 'another'"], (1, "chain")),
-        (["UPDATE fights SET campaign = 'elsewhere'"], (1, "storage")),
-        (["UPDATE entries SET command_id = NULL WHERE seq = 2"], (2, "storage")),
-        (["UPDATE entries SET sender = 'Ben' WHERE seq = 2"], (2, "storage")),
-        (["UPDATE entries SET sender = 'Ana', command_id = 'next' WHERE seq = 7"], (7, "storage")),
-    ],
-    ids=[
-        "changed hash", "removed", "opening removed", "all removed", "swapped", "inserted", "inserted before the start",
-        "numbered in words", "garbled hash", "another uid", "another campaign", "id lost", "another sender", "id planted",
-    ],
-)  # fmt: skip
-def test_doctored_rows(path, statements, fault):
-    sql(path, *statements)
-    assert first_fault(path) == fault
+TO_ZEROS = commitment_to(bytes(32))
+COPY = "INSERT INTO entries (fight, seq, body, hash) SELECT fight, {}, body, hash FROM entries WHERE seq = 5"
+ASIDE = "UPDATE entries SET seq = -seq WHERE seq {}; UPDATE entries SET seq = {} WHERE seq < 0"
+DOCTORED = {
+    "changed hash": ("UPDATE entries SET hash = upper(hash) WHERE seq = 5", 5, "chain"),
+    "removed": ("DELETE FROM entries WHERE seq = 5", 5, "chain"),
+    "opening removed": ("DELETE FROM entries WHERE seq = 1", 1, "chain"),
+    "all removed": ("DELETE FROM entries", 1, "chain"),
+    "swapped": (ASIDE.format("IN (5, 6)", "11 + seq"), 5, "chain"),
+    "inserted": (f"{ASIDE.format('> 5', '1 - seq')}; {COPY.format(6)}", 6, "chain"),
+    "inserted before the start": (COPY.format(0), 1, "chain"),
+    "numbered in words": ("UPDATE entries SET seq = 'five' WHERE seq = 5", 5, "chain"),
+    "garbled hash": ("UPDATE entries SET hash = CAST(x'ff' AS TEXT) WHERE seq = 5", 5, "storage"),
+    "another uid": ("UPDATE fights SET uid = 'another'", 1, "chain"),
+    "another campaign": ("UPDATE fights SET campaign = 'elsewhere'", 1, "storage"),
+    "id lost": ("UPDATE entries SET command_id = NULL WHERE seq = 2", 2, "storage"),
+    "another sender": ("UPDATE entries SET sender = 'Ben' WHERE seq = 2", 2, "storage"),
+    "id planted": ("UPDATE entries SET sender = 'Ana', command_id = 'next' WHERE seq = 7", 7, "storage"),
+}
+
+
+@pytest.mark.parametrize(("script", "entry", "check"), DOCTORED.values(), ids=DOCTORED)
+def test_doctored_rows(path, script, entry, check):
+    sql(path, script)
+    assert first_fault(path) == (entry, check)
 
 
 @pytest.mark.parametrize("scope", [{}, {"fight": "alley-ambush"}, {"campaign": "main"}])
@@ -140,7 +130,7 @@ def test_a_forged_outcome_with_the_chain_rebuilt(tmp_path, rules):
 @pytest.mark.parametrize(
     ("type", "change", "check"),
     [
-        ("rolled", lambda e: e.update(faces=[f % s + 1 for f, s in zip(e["faces"], e["dice"], strict=True)]), "dice"),
+        ("rolled", lambda e: e.update(faces=[e["faces"][0] % e["dice"][0] + 1, *e["faces"][1:]]), "dice"),
         ("rolled", lambda e: e.update(faces=[0] * len(e["dice"])), "dice"),
         ("rolled", lambda e: e.update(dice=[0] * len(e["dice"])), "dice"),
         ("rolled", lambda e: e.update(draw=e["draw"] + 1), "dice"),
@@ -157,7 +147,7 @@ def test_a_forged_outcome_with_the_chain_rebuilt(tmp_path, rules):
         ("hp_changed", lambda e: e.update(type="miracle"), "chain"),
         ("secret_revealed", lambda e: e.update(secret="00" * 32), "dice"),
         ("secret_revealed", lambda e: e.update(secret="xyz"), "dice"),
-        ("secret_revealed", lambda e: e.update(secret="00" * 32, commitment=sha256(bytes(32)).hexdigest()), "dice"),
+        ("secret_revealed", lambda e: e.update(secret="00" * 32, commitment=TO_ZEROS), "dice"),
         ("ruled", lambda e: e.update(voided=[]), "rules"),
         ("undone", lambda e: e.update(voided=[]), "rules"),
         ("undone", lambda e: e.update(to=3), "rules"),

@@ -1,10 +1,9 @@
 """The store's first operation fails, then its second, and so on, until the work gets through."""
 
-import os
 from itertools import count
 
 import pytest
-from forgery import brawl
+from forgery import brawl, rolls_of
 from mishaps import SOAK, assert_sound, contents, times
 
 import roundlog
@@ -21,8 +20,9 @@ FAULTS = [roundlog.Refusal("store_fault", "The disk failed.", "Try again."), Key
 def despite_each_failure(log, work, unchanged=contents):
     """Give the work's result, having seen each failure before it come out as it is and change nothing."""
     store, before = store_of(log), unchanged(log)
-    execute = store.execute
-    for due in count():
+    execute, due = store.execute, -1
+    while True:
+        due += 1
         for fault in FAULTS if SOAK else [FAULTS[due % 2]]:
             calls = count()
 
@@ -54,7 +54,8 @@ def test_a_fight_played_through_failures_is_the_fight_played_without(where, log,
         while twin.status().entry < 30:  # so that a snapshot falls due
             fight.do("gm: note n"), twin.do("gm: note n")
         who = twin.status().fighters[0].id
-        lines = [None, f"gm: roll {who} d6", None, "gm: reroll r1", "undo", "redo", *[None] * times(1, 8)]
+        lines = [f"gm: roll {who} d6", None, f"gm: reroll r{len(rolls_of(twin)) + 1}", "undo", "redo"]
+        lines += [None] * times(1, 8)
         for number, line in enumerate(lines):
             command = line or (twin.suggest() if twin.status().prompts else "gm: note over")
             outcome = despite_each_failure(shaky, lambda: fight.do(command, id=str(number)))  # noqa: B023
@@ -86,6 +87,6 @@ def test_a_passing_fault_is_never_taken_for_damage(where, tmp_path):  # noqa: F8
             fight.do(line)
         assert despite_each_failure(shaky, lambda: audit.verify(shaky)).ok
         done = despite_each_failure(
-            shaky, lambda: audit.export_to(shaky, out / "x"), lambda _: os.listdir(out)
+            shaky, lambda: audit.export_to(shaky, out / "x"), lambda _: list(out.iterdir())
         )
         assert (done.entries, done.left_out) == (fight.status().entry, ())

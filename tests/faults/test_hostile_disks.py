@@ -46,7 +46,8 @@ def fill_up(fight):
             fight.do([NOTE, "gm: roll Mara d6", "gm: close"][number % 3], id=str(number))
         except roundlog.Refusal as refusal:
             assert refusal.code == "store_fault" and "room" in refusal.hint
-            return list(map(str, range(number))), str(number)
+            break
+    return list(map(str, range(number))), str(number)
 
 
 @pytest.mark.parametrize("seed", range(times(3, 100)))
@@ -97,7 +98,7 @@ def test_a_full_disk_leaves_no_part_of_an_export_a_backup_or_an_import(played, t
         tell(cli("import", "-", "--json", input=b"".join(lines), exit_code=2)["hint"])
 
     assert ["room" in hint for hint in Child(move).finish()] == [True] * 5
-    assert sorted(os.listdir(tmp_path)) == ["campaign.db", "old"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["campaign.db", "old"]
     assert (tmp_path / "old").read_text() == "precious"
 
 
