@@ -23,7 +23,7 @@ def despite_each_failure(log, work, unchanged=contents):
     execute, due = store.execute, -1
     while True:
         due += 1
-        for fault in FAULTS if SOAK else [FAULTS[due % 2]]:
+        for fault in FAULTS if SOAK or due % 3 == 0 else FAULTS[:1]:
             calls = count()
 
             def failing(sql, values=(), due=due, fault=fault, calls=calls):
