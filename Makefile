@@ -22,7 +22,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
 
 soak: .venv/installed-dev
-	ROUNDLOG_SOAK=1 $(BIN)/pytest -q tests/faults
+	ROUNDLOG_SOAK=1 $(BIN)/pytest -q tests/faults tests/audit/test_verify.py
 
 fuzz: .venv/installed-dev
 	$(BIN)/pip install -q -e ".[fuzz]"

@@ -151,9 +151,12 @@ class Referee:
         questions = self.procedure.questions
         if isinstance(old, ev.Intervened):
             questions.carry.use(old)
+            told = len(self._scene.events)
             try:
                 words.speak(old.command, old.by, old.entry, self.procedure, carried=True)
             except Refusal:
+                if len(self._scene.events) != told:  # the word was accepted, and its dice then failed
+                    raise
                 questions.carry.dropped.append(old)
             return
         assert prompt is not None
