@@ -44,7 +44,6 @@ def edit(scene: Scene, fighter: Fighter[Any], values: Mapping[str, Any]) -> None
     scene.emit(ev.SheetEdited(fighter.id, forms.plain(sheet), common.hp))
     if fighter.hp > common.hp:
         scene.emit(ev.HpChanged(fighter.id, common.hp - fighter.hp, common.hp, working="the new full HP"))
-    scene.rules.joined(fighter)
     scene.rules.edited(fighter, before)
 
 

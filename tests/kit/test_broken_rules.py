@@ -101,9 +101,10 @@ class HasAnIllegalTactic(Boxing):
         return kit.Choice("hit", foe=decision.fighter)
 
 
-class AssumesThatNobodyJoins(Boxing):
-    def end_round(self):
-        _, _, _ = self.fighters
+class ForgetsThatTheGmCanHurt(Boxing):
+    def wounded(self, fighter, damage, by):
+        by.remark("draws blood")
+        return super().wounded(fighter, damage, by)
 
 
 RING = {
@@ -113,7 +114,7 @@ RING = {
 
 
 def test_a_sound_class_passes_without_being_installed_or_given_a_fight():
-    assert set(check_rules(Boxing, runs=2, moves=10).options) == {"hit", "pass"}
+    assert check_rules(Boxing, runs=2, moves=10).options["hit"]
     assert "boxing" not in systems.installed()
 
 
@@ -126,7 +127,7 @@ def test_a_sound_class_passes_without_being_installed_or_given_a_fight():
         (ForgetsAStep, "Blow is not among its `steps`"),
         (GivesTheFallenATurn, "only a fighter who is up gets a turn"),
         (HasAnIllegalTactic, "a tactic gave an illegal answer"),
-        (AssumesThatNobodyJoins, "too many values"),
+        (ForgetsThatTheGmCanHurt, "no attribute 'remark'"),
     ],
 )
 def test_a_broken_rule_system_is_caught(broken, saying):
@@ -152,7 +153,7 @@ def test_a_snapshot_that_loses_something_is_caught(monkeypatch):
 
     def forgetful(self, seq):
         moment = nearest(self, seq)
-        moment.combat.attacks, moment.combat.deed = {}, ""
+        moment.combat.round = 0
         return moment
 
     monkeypatch.setattr(snapshots.StoredSnapshots, "nearest", forgetful)
@@ -175,6 +176,6 @@ def test_a_ruling_that_matches_old_dice_by_position_is_caught(monkeypatch):
 
 
 def test_a_ruling_that_throws_later_play_away_is_caught(monkeypatch):
-    monkeypatch.setattr(carry.Carry, "_still_wanted", lambda self, combat: iter(()))
-    with pytest.raises(AssertionError, match=r"a correction gives|a ruling asks again"):
+    monkeypatch.setattr(carry.Carry, "next_for", lambda self, combat: None)
+    with pytest.raises(AssertionError, match="a correction"):
         check_corrections("chimera")

@@ -35,10 +35,8 @@ class Brawler(Fighter[Sheet]):
     debts: Fact[int] = Fact(0, gauge="dodges owed")
     free_dodge: Fact[bool] = Fact(False)
     readied: Fact[str] = Fact("")
-    in_place_of: Fact[str] = Fact("")  # what the sheet had ready then
     planned: Fact[str] = Fact("")
     aimed_for: Fact[tuple[int, ...]] = Fact(())  # the rounds in which the first attack is aimed
-    aimed_with: Fact[str] = Fact("")
     shots: Fact[dict[str, int]] = Fact({}, gauge="shots", lasting=True)
     tiebreaks: Fact[tuple[int, ...]] = Fact(())
 
@@ -72,16 +70,18 @@ class Brawler(Fighter[Sheet]):
         hold = self.holding
         return hold is not None and hold.pinned and hold.held is foe
 
-    def take_up_sheet(self) -> None:
-        """Load what is new, and forget whatever the GM's edit has taken away or overruled."""
-        sheet = self.sheet
-        full = {weapon.name: weapon.shots for weapon in sheet.weapons if weapon.shots}
+    def load_new_weapons(self) -> None:
+        full = {weapon.name: weapon.shots for weapon in self.sheet.weapons if weapon.shots}
         self.shots = {name: min(self.shots.get(name, shots), shots) for name, shots in full.items()}
-        if self.readied not in sheet.wieldable or self.in_place_of != sheet.first_ready:
+
+    def follow_edit(self, before: Sheet) -> None:
+        """Forget whatever the GM's edit has taken away or overruled."""
+        sheet, was_ready = self.sheet, self.readied or before.first_ready
+        if self.readied not in sheet.wieldable or sheet.ready != before.ready:
             self.readied = ""
         if self.planned not in sheet.wieldable:
             self.planned = ""
-        if self.aimed_with != self.ready:
+        if self.ready != was_ready:
             self.aimed_for = ()
 
     def count_attacks(self) -> None:
@@ -102,7 +102,7 @@ class Brawler(Fighter[Sheet]):
 
     def make_ready(self, weapon: str) -> None:
         if weapon != self.ready:
-            self.readied, self.in_place_of, self.aimed_for = weapon, self.sheet.first_ready, ()
+            self.readied, self.aimed_for = weapon, ()
         self.planned = ""
 
     def use_aim(self) -> bool:

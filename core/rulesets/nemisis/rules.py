@@ -7,7 +7,7 @@ from roundlog.core.rulesets.nemisis import tactics
 from roundlog.core.rulesets.nemisis.brawler import Brawler, Hold
 from roundlog.core.rulesets.nemisis.exchange import Attack, Block, Damage, Defend, Dodge, Endure, Escape
 from roundlog.core.rulesets.nemisis.order import SettleOrder, Tiebreak
-from roundlog.core.rulesets.nemisis.sheet import HouseRules, Setup
+from roundlog.core.rulesets.nemisis.sheet import HouseRules, Setup, Sheet
 from roundlog.core.rulesets.nemisis.turn import Turn
 
 
@@ -17,6 +17,7 @@ class Nemisis(Rules[Brawler, HouseRules]):
     name = "nemisis"
     steps = (SettleOrder, Tiebreak, Turn, Attack, Escape, Defend, Block, Dodge, Damage, Endure)
     setup_type = Setup
+    fallen = "coma"
     round_seconds = 10
     standing = ("block", "dodge", "take", "pass")
 
@@ -42,7 +43,11 @@ class Nemisis(Rules[Brawler, HouseRules]):
             yield "surprise", f'"{self.setup.surprise}" is not a side. It must be one of {sides}.'
 
     def joined(self, fighter: Brawler) -> None:
-        fighter.take_up_sheet()
+        fighter.load_new_weapons()
+
+    def edited(self, fighter: Brawler, before: Sheet) -> None:
+        fighter.load_new_weapons()
+        fighter.follow_edit(before)
 
     def first_round(self) -> int:
         return 1 if self.setup.surprise is None else 0

@@ -103,7 +103,6 @@ class Turn(Decision, frozen=True):
     def aim(self) -> None:
         me, round = self.fighter, self.fighter.rules.round
         me.spend()
-        me.aimed_with = me.ready
         me.aimed_for = (round, round + 1) if round in me.aimed_for else (round + 1,)
 
     def reload(self, weapon: Weapon) -> None:

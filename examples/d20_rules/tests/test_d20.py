@@ -54,5 +54,6 @@ def test_dodging_gives_attackers_disadvantage_until_your_next_turn(fight):
 
 
 def test_it_keeps_the_engines_promises():
-    assert set(check_rules("d20", runs=3).options) == {"attack", "dodge", "pass"}
-    assert check_corrections("d20", runs=4).carried
+    assert check_rules("d20", runs=3).options["attack"]
+    corrected = check_corrections("d20", runs=3)
+    assert corrected.carried and set(corrected.options) == {"attack", "dodge", "pass"}

@@ -95,9 +95,8 @@ class Attack(kit.Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         me, armour_class = self.fighter, self.target.sheet.armour_class
-        natural = max(result.faces) if self.edge > 0 else min(result.faces)
-        critical = natural >= me.rules.options.critical_on
-        hit = critical or (natural > 1 and result.total >= armour_class)
+        critical = result.natural >= me.rules.options.critical_on
+        hit = critical or (result.natural > 1 and result.total >= armour_class)
         me.resolve_attack(self.target, "strikes at", hit=hit, against="armour class", number=armour_class)
         if critical:
             me.remark("scores a critical")
