@@ -161,6 +161,8 @@ def _fill(command: type[cmd.Command], verb: str, words: list[_Word]) -> cmd.Comm
         if name is None or _is_list(fields[name]) or name == "values":
             raise _bad(f"{quoted(verb)} takes no {quoted(key)}.", hint)
         values[name] = _convert(fields[name], [text], hint)
+    if command in (cmd.Heal, cmd.Hurt) and "reason" not in values:
+        values["reason"] = _take_reason(bare)
     wanted = [fields[name] for name in _positional(command) if name not in values]
     while len(bare) > max(sum(field.required for field in wanted), 1) and not bare[-1].in_quotes:
         flag = fields.get(keyword(bare[-1].text))
@@ -184,12 +186,23 @@ def _take(field: types.Field, later: list[types.Field], bare: list[_Word]) -> li
     if field.name in ("fighter", "who"):
         spare = len(bare) - 1 - sum(other.required for other in later)
         spare -= any(other.name == "plus" for other in later) and whole(bare[-1].text) is not None
-        return [_take_name(bare, spare, greedy=not any(other.name in _PROSE for other in later))]
+        return [
+            _take_name(
+                bare, spare, greedy=not any(other.name in _PROSE or _is_list(other) for other in later)
+            )
+        ]
     rest = _is_list(field) or (field.name in _PROSE and not later)
     texts = [bare.pop(0).text for _ in range(len(bare) if rest else 1)]
     if field.name == "fighters":
         return _join_numbers([text.strip(",") for text in texts])
     return texts
+
+
+def _take_reason(bare: list[_Word]) -> str:
+    """Whatever follows the amount, as in `hurt Thug 2 falling rock`."""
+    numbers = [place for place, word in enumerate(bare) if place and whole(word.text) is not None]
+    after = numbers[-1] + 1 if numbers else len(bare)
+    return " ".join([bare.pop(after).text for _ in bare[after:]])
 
 
 def _take_name(bare: list[_Word], spare: int, *, greedy: bool) -> str:

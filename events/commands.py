@@ -4,6 +4,7 @@ Tags and defaults are part of the log format. A fighter may be named as loosely 
 the log keeps the id.
 """
 
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -293,6 +294,7 @@ def checked(command: object) -> Sendable:
     except (msgspec.MsgspecError, TypeError, ValueError, OverflowError, RecursionError) as error:
         cause = str(error)[:200].replace(" - at `$.", " for `")
         code = "over_limit" if "<=" in cause or f">= -{limits.WHOLE}" in cause else "bad_command"
+        cause = re.sub(r"Expected `int` >= (\d+) for `(\w+)`", r"Its \2 must be \1 or more", cause)
         raise Refusal(code, f"That command cannot be used. {cause}.", "Mend it and send it again.") from None
     return sound
 

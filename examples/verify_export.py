@@ -1,17 +1,19 @@
 """Check the hash chain and the dice of a roundlog export, with nothing but Python.
 
-    python verify_export.py campaign.jsonl
+    python verify_export.py campaign.jsonl [CHECKPOINT]
 
-It prints each fight's line as a checkpoint would have it, to compare with one that you kept. The exit status
-is 1 if it finds a fault. It does not know the rules: `roundlog verify` checks those. docs/trust.md gives
-the derivations that it follows.
+With a checkpoint that you kept, it also checks that each fight there is still the start of one here. The exit
+status is 1 if it finds a fault. It does not know the rules: `roundlog verify` checks those. docs/trust.md
+gives the derivations that it follows.
 """
 
 import hmac
 import json
+import re
 import sys
 from hashlib import sha256
 from itertools import count
+from pathlib import Path
 
 
 class Fault(Exception):
@@ -40,6 +42,7 @@ class Fight:
     def __init__(self, line):
         self.id, self.uid, self.campaign = line["id"], line["uid"], line["campaign"]
         self.length, self.hash = 0, "0" * 64
+        self.marks = set()  # what a checkpoint could have said of it
         self.epoch, self.mix, self.counter = None, "", 0
         self.waiting = {}  # from each commitment to its rolls, until its secret is revealed
         self.used = set()
@@ -52,6 +55,7 @@ class Fight:
         link = hashed(f"{self.uid}:{seq}:{self.hash}:{hashed(line['body'])}")
         require(line["hash"] == link, f"entry {seq} does not match its hash")
         self.length, self.hash = seq, link
+        self.marks.add((self.uid, str(seq), link))
         entry = json.loads(line["body"])
         require(entry["seq"] == seq, f"entry {seq} says that it is another")
         for event in entry["events"]:
@@ -144,13 +148,23 @@ def check(lines):
     return fights, end.get("left_out", [])
 
 
+def check_against(checkpoint, fights):
+    marks = re.findall(r"([0-9a-f]{32})\s+(\d+)\s+([0-9a-f]{64})", checkpoint)
+    require(marks, "the checkpoint: it names no fight")
+    for mark in marks:
+        found = any(mark in fight.marks for fight in fights)
+        require(found, f"the checkpoint: fight {mark[0]} is gone, cut short or rewritten")
+
+
 def main(arguments):
-    if len(arguments) != 1:
+    if len(arguments) not in (1, 2):
         print(__doc__, file=sys.stderr)
         return 2
     try:
-        with open(arguments[0], "rb") as file:  # noqa: PTH123
+        with Path(arguments[0]).open("rb") as file:
             fights, left_out = check(file)
+        for checkpoint in arguments[1:]:
+            check_against(Path(checkpoint).read_text(encoding="utf-8", errors="replace"), fights)
     except OSError as error:
         print(error, file=sys.stderr)
         return 2

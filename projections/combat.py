@@ -121,7 +121,10 @@ def _turn_started(combat: Combat, event: ev.TurnStarted) -> None:
 
 
 def _prompted(combat: Combat, event: ev.Prompted) -> None:
-    combat.prompts[event.prompt] = event
+    if event.action.startswith("gm:"):  # what the GM has just called for comes first
+        combat.prompts = {event.prompt: event} | combat.prompts
+    else:
+        combat.prompts[event.prompt] = event
     combat.asked = event.prompt
 
 

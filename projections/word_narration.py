@@ -31,7 +31,9 @@ def _deed(word: cmd.Word, name: Callable[[str], str]) -> str:
         case cmd.Modifier():
             return f"gives {name(word.fighter)} {_modifier(word)}"
         case cmd.FreeRoll():
-            return f"calls for a {'secret ' if word.secret else ''}roll from {name(word.fighter)}"
+            return (
+                f"calls for a {'secret ' if word.secret else ''}roll of {word.dice} from {name(word.fighter)}"
+            )
         case cmd.Order():
             return "reorders the round"
         case cmd.Edit():

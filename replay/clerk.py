@@ -124,13 +124,13 @@ class Clerk:
         combat, sight = self._combat, self._sight
         prompts = list(combat.prompts.values())
         fighter = find_fighter(command.fighter, sight)
-        name, own = combat.fighters[fighter].name, [p for p in reversed(prompts) if p.fighter == fighter]
+        name, own = combat.fighters[fighter].name, [p for p in prompts if p.fighter == fighter]
         if command.prompt:
             own = [p for p in own if prompt_id(self._record, p.prompt) == command.prompt]
             if not own:
                 hint = "Look at the status, and answer what is open now."
                 raise Refusal("stale_prompt", f"That prompt for {name} is no longer open.", hint)
-        if own:  # of two at once, the one that fits, and then the later
+        if own:  # of two at once, the one that fits, and then the first
             return next((p for p in own if bool(p.dice) == isinstance(command, cmd.Roll)), own[0])
         if combat.phase == "ended":
             raise fight_over()

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from roundlog import following
 from roundlog.core import language
-from roundlog.core.names import slug
+from roundlog.core.referee.words import fight_over
 from roundlog.entries import entry_for, entry_for_each
 from roundlog.events import commands as cmd
 from roundlog.events import limits
@@ -29,8 +29,8 @@ from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline
 from roundlog.results import LogEntry, Outcome, Preview
 from roundlog.scribe import Scribe, Sender
+from roundlog.viewers import Viewer, seat_of
 
-Viewer = Seat | str | None
 Sent = str | cmd.Command | Mapping[str, Any]
 
 # While others asked together are still to answer, these leave their options as they were.
@@ -121,6 +121,8 @@ class Fight:
             for asked in combat.prompts.values():
                 if prompt in (None, id := prompt_id(record, asked.prompt)):
                     return replace(self._scribe.referee().suggest(asked, combat), prompt=id)
+        if combat.phase == "ended":
+            raise fight_over()
         raise Refusal("stale_prompt", "No such prompt is open.", "Look at the status.")
 
     def play_out(self, rounds: int = limits.AUTO_ROUNDS) -> Status:
@@ -160,7 +162,7 @@ class Fight:
 
     def preview(self, command: Sent, *, by: str | None = None, seat: Seat | None = None) -> Preview:
         """What a command would change. It writes nothing and rolls nothing."""
-        if seat is not None and seat.role != "gm":
+        if seat_of(seat).role != "gm":
             # Trying answers out would show what a sealed or hidden foe is about to do.
             raise Refusal("forbidden", "Only the GM can preview a command.", "Ask the GM.")
         sender, typed = Sender.of(seat, by, None), typed_form(command, None, Path() if seat is None else None)
@@ -217,14 +219,6 @@ class Fight:
             return self._scribe.referee().describe(prompt, sight, lists)
         except Refusal:  # its rule system is gone or broken, which the next command will say
             return names_alone(prompt, sight, lists)
-
-
-def seat_of(viewer: Viewer) -> Seat:
-    if isinstance(viewer, Seat):
-        return viewer
-    if viewer is None or slug(viewer) == "gm":
-        return GM
-    return Seat(viewer, "player", frozenset({slug(viewer)}))
 
 
 def typed_form(sent: Sent, prompt: str | None, folder: Path | None) -> cmd.Sendable:

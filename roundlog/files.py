@@ -26,7 +26,9 @@ def read_table(path: Path) -> dict[str, Any]:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise Refusal("no_such_file", f"{path} cannot be read: {cause}.", "Check the path.") from None
+        raise Refusal(
+            "no_such_file", f"{str(path)[:300]} cannot be read: {cause}.", "Check the path."
+        ) from None
     return parse_table(data, str(path))
 
 

@@ -20,6 +20,7 @@ from roundlog.files import FightFile
 from roundlog.gathering import gather
 from roundlog.projections.sight import Seat
 from roundlog.scribe import THE_GM, Scribe, Sender, id_reused, request_digest
+from roundlog.viewers import seat_of
 
 _FIGHTS_KEPT_WARM = 1024
 
@@ -65,7 +66,7 @@ class Log:
         A `seed` makes the engine's dice repeatable, and marks them as predictable. A repeated `id` gives
         the same fight again.
         """
-        if seat is not None and seat.role != "gm":
+        if seat_of(seat).role != "gm":
             raise Refusal("forbidden", "Only the GM can start a fight.", "Ask the GM.")
         folder = None if isinstance(source, Mapping) else Path(source).parent
         return open_fight(

@@ -21,6 +21,7 @@ from roundlog.replay.clerk import Clerk, Draft
 from roundlog.replay.epochs import DiceBox
 from roundlog.replay.snapshots import Moment, beginning
 from roundlog.replay.timeline import Frame, Timeline
+from roundlog.viewers import seat_of
 
 
 class Sender(NamedTuple):
@@ -33,6 +34,7 @@ class Sender(NamedTuple):
 
     @classmethod
     def of(cls, seat: Seat | None, by: str | None, id: str | None) -> "Sender":
+        seat = None if seat is None else seat_of(seat)
         for what, text in (("sender's name", by), ("command id", id)):
             if text is not None:
                 _check_label(what, text)

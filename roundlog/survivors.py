@@ -64,7 +64,7 @@ def carry_over(
 def _fight_in(store: Store, campaign: str, typed: str) -> str:
     ids = [row.id for row in store.fights(campaign)]
     if slug(typed) not in ids:
-        hint = f"{did_you_mean(typed, ids)}`roundlog fights` lists them."
+        hint = f"{did_you_mean(typed, ids)}It must be in the same log. `roundlog fights` lists them."
         raise Refusal(
             "no_such_fight", f"survivors: the campaign {campaign} has no fight {quoted(typed)}.", hint
         )

@@ -30,8 +30,9 @@ def path(tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def _away_from_real_logs(tmp_path, monkeypatch):
-    monkeypatch.delenv("ROUNDLOG_LOG", raising=False)
+def _away_from_real_logs_and_settings(tmp_path, monkeypatch):
+    for name in ("ROUNDLOG_LOG", "ROUNDLOG_DEBUG", "COLUMNS", "NO_COLOR", "FORCE_COLOR"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
 
 

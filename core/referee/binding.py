@@ -3,7 +3,7 @@
 Only fighters whom the sender knows of are matched or named, so an error gives nothing away.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
@@ -128,7 +128,8 @@ def _place(
             name, count = flag
             given[name] = True if isinstance(params[name], Flag) else " ".join(words[:count])
         else:
-            raise _illegal(f"{quoted(words[0])} does not go with {option.name} here.", option)
+            near = did_you_mean(words[0], _bare_words(params, given))
+            raise _illegal(f"{quoted(words[0])} does not go with {option.name} here. {near}".strip(), option)
         del words[:count]
 
 
@@ -143,6 +144,12 @@ def _flag_for(
         if isinstance(param, OneOf) and (count := _leading(words, param, None)):
             return name, count
     return None
+
+
+def _bare_words(params: Mapping[str, Param], given: Mapping[str, Value]) -> Iterator[str]:
+    for name, param in params.items():
+        if name not in given and isinstance(param, Flag | OneOf):
+            yield from param.values if isinstance(param, OneOf) else [name]
 
 
 def _leading(words: Sequence[str], param: Param, sight: Sight | None) -> int:

@@ -19,7 +19,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.sight import Sight
 
-_NamedThenMore = cmd.Side | cmd.Condition | cmd.Clear | cmd.FreeRoll | cmd.Special
+_NamedThenMore = cmd.Side | cmd.Condition | cmd.Clear | cmd.FreeRoll | cmd.Always | cmd.Special
 _STATES = {"coma": "in a coma", "left": "gone from the fight"}
 
 

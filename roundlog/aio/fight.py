@@ -8,9 +8,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from roundlog import fight as blocking
 from roundlog.aio.follower import Follower
-from roundlog.fight import Viewer
 from roundlog.following import BATCH
 from roundlog.results import LogEntry
+from roundlog.viewers import Viewer
 
 P = ParamSpec("P")
 R = TypeVar("R")

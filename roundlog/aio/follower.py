@@ -10,10 +10,11 @@ from typing import Self
 
 from roundlog.entries import entry_for
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Fight, Viewer, seat_of, timeline_of
+from roundlog.fight import Fight, timeline_of
 from roundlog.following import BATCH, Tail
 from roundlog.replay.timeline import Frame
 from roundlog.results import LogEntry
+from roundlog.viewers import Viewer, seat_of
 
 
 class Follower:

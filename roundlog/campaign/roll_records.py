@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from roundlog.entries import entry_for
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight, Viewer, seat_of, timeline_of
+from roundlog.fight import Fight, timeline_of
 from roundlog.projections.record import rolls_among
 from roundlog.projections.statistics import RollBook
+from roundlog.viewers import Viewer, seat_of
 
 
 class RollRecord(Struct, frozen=True):

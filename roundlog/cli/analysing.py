@@ -25,6 +25,8 @@ def _changes(context: click.Context, option: click.Parameter, given: Sequence[st
         key, sign, value = each.partition("=")
         if not (key.strip() and sign):
             raise click.BadParameter(f"{quoted(each)} is not FIELD=VALUE, such as Cedric.armour=heavy.")
+        if key.strip() in changes:
+            raise click.BadParameter(f"{quoted(key)} is given twice. One run takes one value for each field.")
         changes[key.strip()] = value.strip()
     return changes
 

@@ -141,7 +141,7 @@ def print_fairness(found: Fairness) -> None:
         if lucks:
             echo()
             table(
-                (title, "Die", "Rolls", "Mean", "Expected", "Each face from 1", "Verdict"),
+                (title, "Die", "Rolls", "Mean", "Per face", "Each face from 1", "Verdict"),
                 map(_luck_row, lucks),
                 right={2, 3, 4},
             )
@@ -153,7 +153,7 @@ def _luck_row(luck: Luck) -> tuple[object, ...]:
     faces = None
     if luck.sides <= _MOST_FACES:
         faces = " ".join(str(luck.faces.get(face, 0)) for face in range(1, luck.sides + 1))
-    who, expected = luck.person or "(everyone)", f"{luck.expected:.1f} each"
+    who, expected = luck.person or "(everyone)", f"{luck.expected:.1f} due"
     return who, f"d{luck.sides}", f"{luck.rolls:,}", f"{luck.mean:.1f}", expected, faces, luck.verdict
 
 

@@ -14,6 +14,7 @@ from roundlog import seats
 from roundlog.cli.logs import show_diagnostics
 from roundlog.cli.options import json_option, log_option
 from roundlog.cli.output import echo, heading, plain, print_json, say, table
+from roundlog.core.names import did_you_mean
 from roundlog.projections.sight import Role
 
 FIRST_SEAT = "The GM"
@@ -46,7 +47,9 @@ def seat() -> None:
 def add_seat(name: str, role: Role, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
     """Add a seat, and print its token this once."""
     with roundlog.open(where) as log:
-        _hand_over(seats.add(log, name, role, plays=plays, campaign=campaign), as_json=as_json)
+        issued = seats.add(log, name, role, plays=plays, campaign=campaign)
+        _hand_over(issued, as_json=as_json)
+        _warn_of_strangers(log, issued.booking)
 
 
 @seat.command("renew")
@@ -92,6 +95,14 @@ def revoke_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
         print_json(booking)
     else:
         say(f"{booking.name} no longer has a seat in {booking.campaign}.")
+
+
+def _warn_of_strangers(log: roundlog.Log, booking: seats.Booking) -> None:
+    """A seat can be made before its fighter's first fight, so a slip cannot be refused."""
+    with suppress(roundlog.Refusal):
+        ids = [fighter.id for fighter in log.fight(campaign=booking.campaign).status().fighters]
+        for id in sorted(set(booking.plays) - set(ids)):
+            say(f"The latest fight has nobody called {id}. {did_you_mean(id, ids)}", err=True, fg="yellow")
 
 
 def _hand_over(issued: seats.Issued, *, as_json: bool) -> None:

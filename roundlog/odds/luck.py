@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from roundlog.core.names import listed, numbered
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight, Viewer
+from roundlog.fight import Fight
 from roundlog.odds.inference import NOISE, holm
 from roundlog.odds.results import Fairness, Finding, Luck
 from roundlog.odds.uniformity import Faces, high_or_low, uneven
+from roundlog.viewers import Viewer
 
 _FEWEST_ROLLS = 5
 _NOBODY = ("gm", "auto")  # senders who answer for anyone

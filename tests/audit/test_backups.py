@@ -5,12 +5,12 @@ import stat
 import threading
 
 import pytest
-from forgery import verified
 
 import roundlog
 from roundlog import audit
 from roundlog.log import store_of
 
+from forgery import verified
 from postgres_server import where  # noqa: F401
 from support import bundled, cli, refused
 

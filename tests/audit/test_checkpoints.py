@@ -2,11 +2,11 @@
 
 import msgspec
 import pytest
-from forgery import brawl, doctoring, first_fault, rewriting, verified
 
 import roundlog
 from roundlog import audit
 
+from forgery import brawl, doctoring, first_fault, rewriting, verified
 from support import bundled, cli, fight_file, refused, sheet
 
 

@@ -6,11 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from forgery import brawl, exported, find, play_eventfully, rewriting
 
 import roundlog
 from roundlog import audit
 
+from forgery import brawl, exported, find, play_eventfully, rewriting
 from support import ROOT, SYSTEMS, bundled
 
 SCRIPT = ROOT / "examples" / "verify_export.py"
@@ -95,3 +95,17 @@ def test_it_catches_forged_dice_though_the_chain_is_rebuilt(lines, verdict, path
     assert "left_out" not in json.loads(exported(path)[-1])
     status, said = verdict(exported(path))
     assert status == 1 and says in said
+
+
+def test_it_holds_an_export_to_an_earlier_checkpoint(log, tmp_path):
+    fight = log.start(bundled("nemisis"))
+    audit.export_to(log, tmp_path / "short.jsonl")
+    fight.do("gm: note seen by all")
+    (tmp_path / "kept.txt").write_text(audit.checkpoint(log).text, encoding="utf-8")
+    fight.do("gm: close")
+    audit.export_to(log, tmp_path / "whole.jsonl")
+    verdicts = [
+        subprocess.run([sys.executable, SCRIPT, export, "kept.txt"], capture_output=True, check=False)
+        for export in ("whole.jsonl", "short.jsonl")
+    ]
+    assert [each.returncode for each in verdicts] == [0, 1] and b"cut short" in verdicts[1].stdout

@@ -4,13 +4,13 @@ import random
 import shutil
 
 import pytest
-from forgery import brawl, compact, doctoring, find, first_fault, rewriting, verified
 from msgspec.structs import replace
 
 import roundlog
 from roundlog.core.dice import SecretDice, commitment_to
 from roundlog.fight import timeline_of
 
+from forgery import brawl, compact, doctoring, find, first_fault, rewriting, verified
 from support import SYSTEMS, bundled, fight_file, fighter, play, sheet
 
 

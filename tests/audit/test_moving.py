@@ -6,13 +6,13 @@ import random
 import tracemalloc
 
 import pytest
-from forgery import brawl, compact, doctoring, exported, find, first_fault, play_eventfully, rewriting
 
 import roundlog
 from roundlog import audit
 from roundlog.events import limits
 from roundlog.log import store_of
 
+from forgery import brawl, compact, doctoring, exported, find, first_fault, play_eventfully, rewriting
 from postgres_server import where  # noqa: F401
 from support import SYSTEMS, bundled, cli, fight_file, refused, sheet
 

@@ -1,12 +1,12 @@
 """Who took back what, when and why."""
 
 import pytest
-from forgery import play_eventfully, rolls_of
 
 import roundlog
 from roundlog import audit
 from roundlog.audit import Tally
 
+from forgery import play_eventfully, rolls_of
 from support import SYSTEMS, bundled, cli, fight_file, play, sheet
 
 

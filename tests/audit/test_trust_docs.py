@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import get_args
 
 import msgspec
-from forgery import brawl
 
 import roundlog
 from roundlog import audit
@@ -23,6 +22,7 @@ from roundlog.log import store_of
 from roundlog.projections.record import mixed
 from roundlog.replay.verify.findings import Check, Doubt
 
+from forgery import brawl
 from support import ROOT, bundled, cli
 
 TRUST = (ROOT / "docs" / "trust.md").read_text(encoding="utf-8")

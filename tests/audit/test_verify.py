@@ -6,8 +6,6 @@ import sys
 
 import pexpect
 import pytest
-from forgery import brawl, doctoring, find, play_eventfully, rewriting, verified
-from mishaps import times
 
 import roundlog
 from roundlog import audit, systems
@@ -15,6 +13,8 @@ from roundlog.core.kit import Choice
 from roundlog.files import read_table
 from roundlog.log import store_of
 
+from forgery import brawl, doctoring, find, play_eventfully, rewriting, verified
+from mishaps import times
 from support import SYSTEMS, bundled, cli, fight_file, play, refused, sheet
 
 

@@ -153,7 +153,7 @@ def test_steps_change_the_die_at_a_prompt_that_is_already_open(log):
 def test_a_free_roll_is_asked_beside_the_open_prompt_and_names_itself(fight):
     play(fight, "Al: punch Bo; gm: roll Al 2d6+1")
     prompts = [(p.fighter, p.purpose, p.dice) for p in fight.status().prompts]
-    assert prompts == [("al", "attack", (20,)), ("al", "the GM", (6, 6))]
+    assert prompts == [("al", "the GM", (6, 6)), ("al", "attack", (20,))]
     assert play(fight, "Al: roll 3 4") == ["r1 Al rolls for the GM: 2d6+1 [3, 4] = 8 (table dice)"]
     assert asked(fight) == {"al": [20]}
 

@@ -81,3 +81,9 @@ def test_starting_a_fight_takes_an_id_too(log):
         log.start(DUEL | {"title": "Another"}, id="a")
     assert log.start(DUEL, id="b").id == "a-nemisis-fight-2"
     assert len(log.fights()) == 2
+
+
+def test_a_seat_can_name_its_fighters_as_people_do_but_needs_a_real_role(fight):
+    with refused("bad_seat", "gm, player or spectator"):
+        fight.do("Mara: pass", seat=Seat("ann", "playr"))
+    assert fight.do("Mara: pass", seat=Seat("ann", plays=["MARA"])).status.entry == 2

@@ -1,0 +1,22 @@
+"""Whoever a caller says is looking or speaking, as a seat."""
+
+from typing import get_args
+
+from roundlog.core.names import listed, slug
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.projections.sight import GM, Role, Seat
+
+Viewer = Seat | str | None
+
+_ROLES = get_args(Role)
+
+
+def seat_of(viewer: Viewer) -> Seat:
+    """A name stands for whoever plays that fighter, and nobody for the GM."""
+    if viewer is None:
+        return GM
+    if isinstance(viewer, str):
+        return GM if slug(viewer) == "gm" else Seat(viewer, "player", frozenset({slug(viewer)}))
+    if viewer.role not in _ROLES:
+        raise Refusal("bad_seat", f"{quoted(viewer.role)} is not a role.", f"Use {listed(_ROLES)}.")
+    return Seat(viewer.name, viewer.role, frozenset(map(slug, viewer.plays)))
