@@ -7,13 +7,13 @@ from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
-from forgery import doctoring, exported, verified
-from mishaps import times
 
 import roundlog
 from roundlog import audit
 from roundlog.cli import main
 
+from forgery import doctoring, exported, verified
+from mishaps import times
 from support import bundled, cli
 
 PAGE = 4096

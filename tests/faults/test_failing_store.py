@@ -3,14 +3,14 @@
 from itertools import count
 
 import pytest
-from forgery import brawl, rolls_of
-from mishaps import SOAK, assert_sound, contents, times
 
 import roundlog
 from roundlog import audit
 from roundlog.files import read_table
 from roundlog.log import store_of
 
+from forgery import brawl, rolls_of
+from mishaps import SOAK, assert_sound, contents, times
 from postgres_server import where  # noqa: F401
 from support import SYSTEMS, bundled
 

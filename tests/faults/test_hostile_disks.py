@@ -14,14 +14,14 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from forgery import brawl, exported
-from mishaps import Child, assert_sound, contents, times
 
 import roundlog
 from roundlog import audit
 from roundlog.events.stores import sqlite
 from roundlog.log import store_of
 
+from forgery import brawl, exported
+from mishaps import Child, assert_sound, contents, times
 from support import cli, refused
 
 NOTE = f'gm: note "{"n" * 3000}"'

@@ -7,14 +7,13 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 
-from forgery import brawl, exported, verified
-from mishaps import Child, assert_sound, times
-
 import roundlog
 from roundlog import audit
 from roundlog.events.stores import sqlite
 from roundlog.files import read_table
 
+from forgery import brawl, exported, verified
+from mishaps import Child, assert_sound, times
 from support import SYSTEMS, bundled
 
 KILLS_TO_A_LOG = 5

@@ -3,12 +3,12 @@
 from functools import partial
 
 import pytest
-from forgery import brawl
-from mishaps import assert_sound, times, together
 
 import roundlog
 from roundlog import audit
 
+from forgery import brawl
+from mishaps import assert_sound, times, together
 from postgres_server import where  # noqa: F401
 from support import bundled
 

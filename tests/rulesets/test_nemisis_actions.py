@@ -1,8 +1,8 @@
 """NEMISIS: aiming, ammunition, moving, changing weapons and other actions."""
 
 import pytest
-from brawls import MISS, PISTOL, SWORD, bonus, brawl, left, turn
 
+from brawls import MISS, PISTOL, SWORD, bonus, brawl, left, turn
 from support import asked, fighter, play, refused
 
 ARMED = {"speed": 4, "weapons": [PISTOL | {"shots": 6}, SWORD]}  # two attacks

@@ -1,10 +1,10 @@
 """NEMISIS: attacking, defending, damage, coma and death."""
 
 import pytest
-from brawls import MISS, PISTOL, SWORD, bonus, brawl, events, left, owed, turn
 
 from roundlog.events.vocabulary import Decided
 
+from brawls import MISS, PISTOL, SWORD, bonus, brawl, events, left, owed, turn
 from support import asked, fighter, play, refused, sheet
 
 BOXER = {"fighting": {"boxing": 1}}

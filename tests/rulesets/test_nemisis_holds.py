@@ -1,8 +1,8 @@
 """NEMISIS: holds, pins and escapes."""
 
 import pytest
-from brawls import HOLD, SWORD, bonus, brawl, conditions, left, owed, turn
 
+from brawls import HOLD, SWORD, bonus, brawl, conditions, left, owed, turn
 from support import asked, fighter, play, refused, sheet
 
 WRESTLER = {"fighting": {"wrestling": 1}}

@@ -1,10 +1,10 @@
 """NEMISIS: the sheet, the order, attacks in a round, and surprise."""
 
 import pytest
-from brawls import HOLD, MISS, PISTOL, SWORD, brawl, conditions, events, left, owed, turn
 
 from roundlog.events.vocabulary import PhaseEntered, TurnStarted
 
+from brawls import HOLD, MISS, PISTOL, SWORD, brawl, conditions, events, left, owed, turn
 from support import asked, fighter, play, refused, sheet
 
 FENCER = {"weapons": [SWORD], "skills": {"sword": 3}}
