@@ -87,8 +87,8 @@ def campaign(path: Path, fights: int) -> None:
     with roundlog.open(path) as log:
         store_of(log).execute("PRAGMA synchronous = OFF")  # for setting up only
         for number in range(fights):
-            fight = log.start(endless(SYSTEMS[number % 4]) | {"title": f"Fight {number}"})
-            fight.play_out(rounds=40)
+            fight = log.start(endless(SYSTEMS[number % 4]) | {"title": f"Fight {number}"}, seed=SEED)
+            fight.play_out(rounds=20)
             fight.do("gm: close")
         audit.export_to(log, path.with_suffix(".jsonl"))
 
@@ -117,15 +117,22 @@ def peak_memory(work: Callable[[Path], None], path: Path) -> int:
     return int(subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout)
 
 
+def ten_times(work: Callable[[Path], None], path: Path) -> None:
+    for _ in range(10):
+        work(path)
+
+
 def larger_campaign(folder: Path) -> Iterator[Figure]:
     paths = {"small": folder / "small.db", "large": folder / "large.db"}
     campaign(paths["small"], 8)
     campaign(paths["large"], 80)
     for work in (verify, export, import_):
         name = f"{work.__name__.rstrip('_')} of a campaign 10 times the size"
-        times = race({size: partial(work, path) for size, path in paths.items()}, 5)
+        # Ten small against one large, so that both meet as much of a shared machine's noise.
+        jobs = {"ten small": partial(ten_times, work, paths["small"]), "large": partial(work, paths["large"])}
+        times = race(jobs, 5)
         small, large = (peak_memory(work, path) for path in paths.values())
-        yield Figure(f"{name}: time", times.ratio("large", "small"), at_most=11, detail=times.each())
+        yield Figure(f"{name}: time", 10 * times.ratio("large", "ten small"), at_most=11, detail=times.each())
         yield Figure(f"{name}: memory", large / small, at_most=1.5, detail=f"{small:,} kB, {large:,} kB")
 
 

@@ -6,6 +6,7 @@ import msgspec
 
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import EVOLVE, Combat
+from roundlog.projections.sight import GM, Sight
 
 if TYPE_CHECKING:
     from roundlog.core.kit.fighter import Fighter
@@ -24,6 +25,11 @@ class Scene:
         self._hidden: bool | None = None
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
         self.rules = rules(self)
+
+    @property
+    def sight(self) -> Sight:
+        """The referee sees everything."""
+        return Sight(GM, self.combat)
 
     def look_at(self, combat: Combat) -> None:
         if combat is not self.combat:

@@ -6,12 +6,14 @@ from typing import Any
 
 from roundlog.core import phases
 from roundlog.core.dice import Dice
-from roundlog.core.kit import Decision, Next, Step, Tactic, Together
+from roundlog.core.kit import Decision, Next, Roll, Step, Tactic, Together
 from roundlog.core.kit.options import offered
 from roundlog.core.kit.rules import end_conditions
 from roundlog.core.kit.steps import Question
 from roundlog.core.referee import carry
-from roundlog.core.referee.questions import Asked, FreeRoll, Questions, involved
+from roundlog.core.referee.decisions import Decisions
+from roundlog.core.referee.questions import Asked, Questions, involved
+from roundlog.core.referee.rolls import FreeRoll, Rolls
 from roundlog.core.scene import Scene
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
@@ -30,7 +32,9 @@ class Procedure:
     def __init__(self, scene: Scene, tactic: Tactic | None) -> None:
         self.scene = scene
         self.rules = scene.rules
-        self.questions = Questions(scene, tactic or self.rules.tactic)
+        self.questions = Questions(scene)
+        self.decisions = Decisions(self.questions, tactic or self.rules.tactic)
+        self.rolls = Rolls(self.questions)
         self._agenda: list[Step | Together] = []  # the next step is last
         kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, WindUp]
         self._kinds = {kind.__name__: kind for kind in kinds}
@@ -41,7 +45,9 @@ class Procedure:
     def begin(self, combat: Combat, dice: Dice, rolls: int, later: Sequence[ev.Input] | None = None) -> None:
         """Start a command. `rolls` is the highest roll number so far, and `later` what a ruling carries."""
         self.scene.work_on(combat)
-        self.questions.begin(dice, rolls, combat.carry if later is None else later)
+        self.questions.begin(combat.carry if later is None else later)
+        self.decisions.begin()
+        self.rolls.begin(dice, rolls)
         self._agenda = list(map(self._typed, combat.facts.get(AGENDA, ())))
         self._steps_this_round = 0
 
@@ -62,7 +68,7 @@ class Procedure:
         combat, agenda, later = self.scene.combat, self._agenda, self.questions.carry
         while not combat.prompts and not (later.inputs and later.word_is_overdue(combat)):
             if combat.sealed:
-                self.questions.unseal()
+                self.decisions.unseal()
             if agenda:
                 self._take(agenda.pop())
             elif combat.phase == "ended":
@@ -123,9 +129,9 @@ class Procedure:
 
     def ask_afresh_if_changed(self, prompt: ev.Prompted) -> None:
         question = self.question_at(prompt)
-        if not self.questions.is_unchanged(prompt, question):
+        if not (question.applies() and self._is_unchanged(prompt, question)):
             self.scene.emit(ev.PromptWithdrawn(prompt.prompt))
-            self.follow(self.questions.ask(question, prompt.action), prompt.action)
+            self.follow(self._ask(question, prompt.action), prompt.action)
 
     def end(self, *, by_gm: bool = False) -> None:
         scene = self.scene
@@ -199,7 +205,21 @@ class Procedure:
             others = ",".join([fighter.id for fighter in involved(step)[1:]])
             choosing = isinstance(step, Decision) and step.purpose == "turn"
             action = carry.action_now(self.scene.combat, others, with_deed=not choosing)
-        return self.questions.ask(step, action)
+        return self._ask(step, action)
+
+    def _ask(self, question: Question, action: str) -> Next:
+        if not question.applies():
+            return question.otherwise()
+        if isinstance(question, Roll):
+            return self.rolls.ask(question, action)
+        assert isinstance(question, Decision)
+        return self.decisions.ask(question, action)
+
+    def _is_unchanged(self, prompt: ev.Prompted, question: Question) -> bool:
+        if isinstance(question, Roll):
+            return self.rolls.is_unchanged(prompt, question)
+        assert isinstance(question, Decision)
+        return self.decisions.is_unchanged(prompt, question)
 
     def _queue(self, following: Next) -> None:
         if isinstance(following, Step):

@@ -67,7 +67,7 @@ class Referee:
         self, command: cmd.Answer | cmd.Roll, prompt: ev.Prompted, sight: Sight, dice: Dice, rolls: int
     ) -> Play:
         """Answer an open prompt of the state that `sight` is of."""
-        procedure, questions = self.procedure, self.procedure.questions
+        procedure = self.procedure
         with self._blaming_the_rules:
             question, options = procedure.asked_at(prompt, sight.combat)
             procedure.begin(sight.combat, dice, rolls)
@@ -78,7 +78,7 @@ class Referee:
                     raise Refusal("illegal_option", f"{name} must roll {describe(prompt.dice)} first.", hint)
                 command = cmd.Roll(prompt.fighter, command.faces, command.engine, command.prompt)
                 faces = None if command.engine and not command.faces else command.faces
-                self._follow(prompt, partial(questions.answer_roll, question, prompt, faces))
+                self._follow(prompt, partial(procedure.rolls.answer, question, prompt, faces))
             else:
                 assert isinstance(question, Decision)
                 options = binding.visible(options, sight)
@@ -88,7 +88,7 @@ class Referee:
                 option = binding.find_option(command.option, options, name)
                 values = binding.bind(option, command.values, command.words, sight)
                 command = cmd.Answer(prompt.fighter, option.name, values, prompt=command.prompt)
-                decide = partial(questions.decide, question, option, values, prompt.action)
+                decide = partial(procedure.decisions.decide, question, option, values, prompt.action)
                 self._follow(prompt, partial(decide, prompt=prompt.prompt))
             return self._play_on(command)
 
@@ -119,7 +119,7 @@ class Referee:
             decision, options = self.procedure.asked_at(prompt, combat)
             if not isinstance(decision, Decision):
                 return cmd.Roll(prompt.fighter, engine=True)
-            option, values = self.procedure.questions.choose(decision, options)
+            option, values = self.procedure.decisions.choose(decision, options)
             return cmd.Answer(prompt.fighter, option.name, values)
 
     def _follow(self, prompt: ev.Prompted, answer: Callable[[], Next]) -> None:
@@ -148,26 +148,28 @@ class Referee:
         return Play(command, scene.events, scene.combat)
 
     def _play_again(self, prompt: ev.Prompted | None, old: ev.Input) -> None:
-        questions = self.procedure.questions
+        procedure, later = self.procedure, self.procedure.questions.carry
         if isinstance(old, ev.Intervened):
-            questions.carry.use(old)
+            later.use(old)
             told = len(self._scene.events)
             try:
                 words.speak(old.command, old.by, old.entry, self.procedure, carried=True)
             except Refusal:
                 if len(self._scene.events) != told:  # the word was accepted, and its dice then failed
                     raise
-                questions.carry.dropped.append(old)
+                later.dropped.append(old)
             return
         assert prompt is not None
         question, options = self.procedure.asked_at(prompt, self._scene.combat)
         if isinstance(old, ev.Rolled):
             assert isinstance(question, Roll)
-            self._follow(prompt, partial(questions.carry_roll, question, old, prompt.prompt))
+            self._follow(prompt, partial(procedure.rolls.carry_over, question, prompt, old))
             return
         assert isinstance(question, Decision)
-        if questions.take_if_legal(old, options):
-            decide = partial(questions.decide, question, options[old.option], old.values, old.action)
+        if procedure.decisions.take_if_legal(old, options):
+            decide = partial(
+                procedure.decisions.decide, question, options[old.option], old.values, old.action
+            )
             self._follow(prompt, partial(decide, prompt=prompt.prompt, carried=True))
 
 

@@ -13,7 +13,7 @@ from roundlog.core.language import GM_VERBS
 from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, numbered, slug
 from roundlog.core.referee import binding, carry, editing
 from roundlog.core.referee.procedure import Procedure
-from roundlog.core.referee.questions import FreeRoll
+from roundlog.core.referee.rolls import FreeRoll
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
@@ -200,7 +200,7 @@ class _Words:
 
     def change_side(self, word: cmd.Side) -> None:
         fighter = self.living(word.fighter)
-        side = _side(word.side, self.procedure.questions.sight) or " ".join(word.side.split())
+        side = _side(word.side, self.scene.sight) or " ".join(word.side.split())
         if side == fighter.side or not slug(side):
             raise _impossible(f"{fighter.name} cannot go over to {quoted(side)}.", "Name another side.")
         self.scene.emit(ev.SideChanged(fighter.id, side))
@@ -296,7 +296,7 @@ class _Words:
         fighter = self.living(word.fighter)
         option = binding.find_option(word.word, offered(self.rules.gm_words(fighter)), fighter.name)
         try:
-            values = binding.bind(option, word.values, word.words, self.procedure.questions.sight)
+            values = binding.bind(option, word.values, word.words, self.scene.sight)
         except Refusal as refusal:
             hint = refusal.hint.replace(f"`{option.name}", f"`gm: {option.name} FIGHTER")
             raise Refusal(refusal.code, refusal.message, hint) from None

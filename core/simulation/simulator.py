@@ -71,7 +71,7 @@ class Simulator:
     def play(self, dice: Dice) -> Played:
         position = self._position
         if isinstance(position, Opening):
-            self._referee.procedure.questions.round_limit = self._last_round
+            self._referee.procedure.decisions.round_limit = self._last_round
             _, events, combat = self._referee.open(self._opening, dice)
         elif position.answer:
             _, events, combat = self._answer(_unattended(position.combat), *position.answer, dice)
@@ -86,9 +86,9 @@ class Simulator:
         return Played(combat, events)
 
     def _answer(self, combat: Combat, prompt: ev.Prompted, answer: cmd.Answer | cmd.Roll, dice: Dice) -> Play:
-        questions = self._referee.procedure.questions
-        questions.round_limit = self._last_round - combat.round
-        return self._referee.answer(answer, prompt, Sight(GM, combat), dice, questions.rolls)
+        procedure = self._referee.procedure
+        procedure.decisions.round_limit = self._last_round - combat.round
+        return self._referee.answer(answer, prompt, Sight(GM, combat), dice, procedure.rolls.highest)
 
 
 class _TurnDice:

@@ -1,0 +1,162 @@
+"""Decisions: asked of someone, or made by an only option, a standing answer or the tactics."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from roundlog.core.kit import Choice, Decision, Fighter, Next, Option, Roster, Tactic
+from roundlog.core.kit.options import offered
+from roundlog.core.referee import binding
+from roundlog.core.referee.questions import Asked, Questions
+from roundlog.events import limits
+from roundlog.events import vocabulary as ev
+from roundlog.events.commands import Value
+from roundlog.events.refusal import Refusal
+
+
+class Decisions:
+    def __init__(self, questions: Questions, tactic: Tactic) -> None:
+        self.questions = questions
+        self.scene = questions.scene
+        self.tactic = tactic
+        self.round_limit = limits.AUTO_ROUNDS
+        self.begin()
+
+    def begin(self) -> None:
+        self._last_automatic_round = self.scene.combat.round + self.round_limit
+        self._said_why = False
+
+    def ask(self, decision: Decision, action: str) -> Next:
+        options = offered(decision.options())
+        if not options:
+            return decision.otherwise()
+        how = self._unasked(decision, options)
+        if how and how != "only" and self.scene.combat.round > self._last_automatic_round:
+            how = self._stop_automatic_play()
+        if not how:
+            self.questions.open(Asked(decision, options), action)
+            return None
+        if how != "only" and (old := self._old_decision(decision, options, action)):
+            return self.decide(decision, options[old.option], old.values, action, automatic=how, carried=True)
+        option, values = self.choose(decision, options, how)
+        return self.decide(decision, option, values, action, automatic=how)
+
+    def is_unchanged(self, prompt: ev.Prompted, decision: Decision) -> bool:
+        """Whether asking again would open this same prompt."""
+        options = offered(decision.options())
+        return tuple(options) == prompt.options and not self._unasked(decision, options)
+
+    def _unasked(self, decision: Decision, options: Mapping[str, Option]) -> ev.Automatic:
+        """How a decision is made without asking anyone, if it can be."""
+        if len(options) == 1 and decision.purpose != "turn" and not next(iter(options.values())).params:
+            return "only"
+        fighter = self.scene.combat.fighters[decision.fighter.id]
+        if fighter.always and self._standing(decision, options):
+            return "standing"
+        return "tactic" if fighter.auto else ""
+
+    def _standing(self, decision: Decision, options: Mapping[str, Option]) -> str | None:
+        for name in self.scene.combat.fighters[decision.fighter.id].always:
+            if name in options and not any(param.required for param in options[name].params.values()):
+                return name
+        return None
+
+    def _stop_automatic_play(self) -> ev.Automatic:
+        if not self._said_why:
+            self._said_why = True
+            self.scene.emit(ev.Remarked(f"Automatic play stops here, after {self.round_limit} rounds"))
+        return ""
+
+    def _old_decision(
+        self, decision: Decision, options: Mapping[str, Option], action: str
+    ) -> ev.Decided | None:
+        while self.questions.carry.inputs:
+            old = self.questions.carry.matching(ev.Decided, action, decision.fighter.id, decision.purpose)
+            if old is None or self.take_if_legal(old, options):
+                return old
+        return None
+
+    def take_if_legal(self, old: ev.Decided, options: Mapping[str, Option]) -> bool:
+        """Take an old decision out of the carry: to be used if it is still legal, and dropped if not."""
+        try:
+            binding.bind(
+                binding.find_option(old.option, options, old.fighter), old.values, (), self.scene.sight
+            )
+        except Refusal:
+            self.questions.carry.drop(old)
+            return False
+        self.questions.carry.use(old)
+        return True
+
+    def choose(
+        self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic = "tactic"
+    ) -> tuple[Option, dict[str, Value]]:
+        if how == "tactic":
+            choice = self.tactic(decision, options)
+            if self.scene.anyone_hidden():
+                choice = self._unknowing(choice, decision.fighter, options)
+        else:
+            choice = Choice(self._standing(decision, options) or next(iter(options)))
+        try:
+            option = binding.find_option(choice.option, options, decision.fighter.name)
+            if not option.params and not choice.values:
+                return option, {}
+            values = {
+                name.rstrip("_"): value.id if isinstance(value, Fighter) else value
+                for name, value in choice.values.items()
+            }
+            return option, binding.bind(option, values, (), self.scene.sight)
+        except Refusal as refusal:
+            raise ValueError(f"a tactic gave an illegal answer: {refusal.message}") from None
+
+    def _unknowing(self, choice: Choice, chooser: Fighter[Any], options: Mapping[str, Option]) -> Choice:
+        """Tactics see everything, but must not flush out a hidden fighter for one who cannot."""
+        fighters = self.scene.combat.fighters
+        for name, value in choice.values.items():
+            if isinstance(value, Fighter) and fighters[value.id].hidden and not fighters[chooser.id].hidden:
+                params = options[choice.option].params
+                roster = params[name]
+                assert isinstance(roster, Roster)
+                seen = next((other for other in roster if not fighters[other.id].hidden), None)
+                if seen is None:
+                    return Choice("pass") if "pass" in options else choice
+                required = {key: kept for key, kept in choice.values.items() if params[key].required}
+                return Choice(choice.option, **required | {name: seen})
+        return choice
+
+    def decide(
+        self,
+        decision: Decision,
+        option: Option,
+        values: dict[str, Value],
+        action: str,
+        *,
+        prompt: int = 0,
+        automatic: ev.Automatic = "",
+        carried: bool = False,
+    ) -> Next:
+        taken = binding.arguments(option, values)
+        named = [value for value in taken.values() if isinstance(value, Fighter)]
+        event = ev.Decided(
+            fighter=decision.fighter.id,
+            purpose=decision.purpose,
+            action=action,
+            option=option.name,
+            text=binding.wording(option, taken),
+            values=values,
+            names=tuple([fighter.id for fighter in named]) if decision.sealed else (),
+            prompt=prompt,
+            automatic=automatic,
+            sealed=decision.sealed,
+            carried=carried,
+        )
+        if self.scene.anyone_hidden() and not decision.sealed and option.name != "pass":
+            self.questions.reveal([decision.fighter, *named])
+        self.scene.emit(event)
+        return option.then(**taken)
+
+    def unseal(self) -> None:
+        scene, decisions = self.scene, self.scene.combat.sealed
+        for decision in decisions:
+            if decision.option != "pass":
+                self.questions.reveal([scene.fighter(id) for id in (decision.fighter, *decision.names)])
+        scene.emit(ev.Unsealed(decisions))
