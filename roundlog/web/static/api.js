@@ -1,7 +1,7 @@
 // Talking to the server with this seat's token. Addresses are relative, so the app can be mounted anywhere.
 
-import { h } from "./shared/dom.js";
-import { recall, remember } from "./shared/memory.js";
+import { h } from "./common/dom.js";
+import { recall, remember } from "./common/memory.js";
 
 const KEY = `token ${location.pathname}`;
 const GM_KEY = `gm ${KEY}`;

@@ -1,6 +1,6 @@
 // The pieces that forms are made of.
 
-import { freshId, h } from "../shared/dom.js";
+import { freshId, h } from "../common/dom.js";
 
 /** A form that never leaves the page. @param {Attributes} attributes @param {() => unknown} submit @param {...Child} children */
 export function form(attributes, submit, ...children) {

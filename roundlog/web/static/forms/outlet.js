@@ -1,8 +1,8 @@
 // Where a control's refusals are explained: beside the control.
 
 import { Refusal } from "../api.js";
-import { fill, h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
+import { fill, h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
 
 const READING_MS = 4000;
 

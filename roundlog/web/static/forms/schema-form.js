@@ -1,8 +1,8 @@
 // Fields built from a JSON Schema. Whatever is left blank is left out, so that its default applies.
 
-import { h } from "../shared/dom.js";
-import { icon, iconButton } from "../shared/icons.js";
-import { label } from "../shared/wording.js";
+import { h } from "../common/dom.js";
+import { icon, iconButton } from "../common/icons.js";
+import { label } from "../common/wording.js";
 import { labelled, select } from "./controls.js";
 
 /**

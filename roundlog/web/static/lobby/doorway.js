@@ -2,8 +2,8 @@
 
 import { form, labelled, submitButton } from "../forms/controls.js";
 import { refusalNote } from "../forms/outlet.js";
-import { h } from "../shared/dom.js";
-import { masthead } from "../shared/masthead.js";
+import { h } from "../common/dom.js";
+import { masthead } from "../common/masthead.js";
 
 /** @param {string} [why] @returns {View} */
 export function doorway(why) {

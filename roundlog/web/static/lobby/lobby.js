@@ -2,10 +2,10 @@
 
 import { get } from "../api.js";
 import { outlet } from "../forms/outlet.js";
-import { h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { masthead } from "../shared/masthead.js";
-import { counted } from "../shared/wording.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { masthead } from "../common/masthead.js";
+import { counted } from "../common/wording.js";
 import { alone } from "./doorway.js";
 import { watchLatest } from "./latest.js";
 import { seats } from "./seats.js";

@@ -4,8 +4,8 @@ import { get } from "../api.js";
 import { form, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
-import { h } from "../shared/dom.js";
-import { masthead } from "../shared/masthead.js";
+import { h } from "../common/dom.js";
+import { masthead } from "../common/masthead.js";
 import { start } from "./starting.js";
 
 // The seat decides the campaign, and a browser has no files on the server to name.

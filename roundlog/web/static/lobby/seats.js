@@ -3,9 +3,9 @@
 import { get, post } from "../api.js";
 import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
-import { copyable, openDialog } from "../shared/dialog.js";
-import { fill, h } from "../shared/dom.js";
-import { listed } from "../shared/wording.js";
+import { copyable, openDialog } from "../common/dialog.js";
+import { fill, h } from "../common/dom.js";
+import { listed } from "../common/wording.js";
 
 const ROLES = { player: "Player", spectator: "Spectator", gm: "GM" };
 const MOST_OFFERED = 24;

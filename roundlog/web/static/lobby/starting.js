@@ -2,8 +2,8 @@
 
 import { get, newId, persistently, post } from "../api.js";
 import { outlet } from "../forms/outlet.js";
-import { h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
 
 /** Start a fight and go to its table. @param {object | string | Blob} file @param {Record<string, string>} [headers] */
 export async function start(file, headers = {}) {

@@ -1,8 +1,8 @@
 // A decision as buttons, built from the prompt's description alone.
 
 import { chip, chipGroup, form, labelled, select, submitButton } from "../forms/controls.js";
-import { fill, h } from "../shared/dom.js";
-import { label } from "../shared/wording.js";
+import { fill, h } from "../common/dom.js";
+import { label } from "../common/wording.js";
 
 const MOST_CHIPS = 12;
 

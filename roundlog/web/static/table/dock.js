@@ -1,9 +1,9 @@
 // Where this seat answers: its open prompts, or else whom the table is waiting for.
 
 import { outlet } from "../forms/outlet.js";
-import { arrange, h, redrawn } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { listed } from "../shared/wording.js";
+import { arrange, h, redrawn } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { listed } from "../common/wording.js";
 import { decision, optionsOf } from "./decision.js";
 import { diceNamed, numberPad } from "./number-pad.js";
 

@@ -5,9 +5,9 @@ import { form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
 import { isRare, sheetsForm } from "../lobby/new-fight.js";
-import { openDialog } from "../shared/dialog.js";
-import { fill, h } from "../shared/dom.js";
-import { label } from "../shared/wording.js";
+import { openDialog } from "../common/dialog.js";
+import { fill, h } from "../common/dom.js";
+import { label } from "../common/wording.js";
 import { previewer } from "./previews.js";
 
 const LINE = "line";

@@ -3,9 +3,9 @@
 import { get } from "../api.js";
 import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
-import { openDialog } from "../shared/dialog.js";
-import { h } from "../shared/dom.js";
-import { label } from "../shared/wording.js";
+import { openDialog } from "../common/dialog.js";
+import { h } from "../common/dom.js";
+import { label } from "../common/wording.js";
 
 /** @param {import("./live-fight.js").LiveFight} fight */
 export async function habits(fight) {

@@ -1,7 +1,7 @@
 // One fight as this seat knows it, kept up to date; and sending commands to it.
 
 import { get, newId, persistently, post } from "../api.js";
-import { History } from "../shared/history.js";
+import { History } from "../common/history.js";
 import { follow } from "./stream.js";
 
 // A quick answer puts the next prompt under the finger before a double tap's second half lands.

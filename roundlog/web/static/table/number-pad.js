@@ -1,8 +1,8 @@
 // Typing the faces of real dice, without a phone's own keyboard covering the fight.
 
 import { form, submitButton } from "../forms/controls.js";
-import { h } from "../shared/dom.js";
-import { iconButton } from "../shared/icons.js";
+import { h } from "../common/dom.js";
+import { iconButton } from "../common/icons.js";
 
 /** Such as "2d6 + d20". @param {number[]} dice */
 export function diceNamed(dice) {

@@ -2,8 +2,8 @@
 
 import { refusalNote } from "../forms/outlet.js";
 import { Refusal } from "../api.js";
-import { fill, h } from "../shared/dom.js";
-import { capital } from "../shared/wording.js";
+import { fill, h } from "../common/dom.js";
+import { capital } from "../common/wording.js";
 
 /**
  * Keeps a preview true to a form and to the fight, until the dialog that it is in closes.

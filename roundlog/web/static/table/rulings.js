@@ -2,11 +2,11 @@
 
 import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
-import { openDialog } from "../shared/dialog.js";
-import { h, redrawn } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { told } from "../shared/story.js";
-import { capital, sender } from "../shared/wording.js";
+import { openDialog } from "../common/dialog.js";
+import { h, redrawn } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { told } from "../common/story.js";
+import { capital, sender } from "../common/wording.js";
 import { faceBoxes } from "./number-pad.js";
 import { previewer } from "./previews.js";
 

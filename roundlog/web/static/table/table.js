@@ -4,14 +4,14 @@ import { get } from "../api.js";
 import { outlet } from "../forms/outlet.js";
 import { watchLatest } from "../lobby/latest.js";
 import { seats } from "../lobby/seats.js";
-import { openDialog } from "../shared/dialog.js";
-import { announcer, fill, h, redrawn } from "../shared/dom.js";
-import { cardsOf, fighterCard } from "../shared/fighters.js";
-import { icon, iconButton, tool } from "../shared/icons.js";
-import { masthead } from "../shared/masthead.js";
-import { phaseTrack } from "../shared/phases.js";
-import { Sides } from "../shared/sides.js";
-import { Story } from "../shared/story.js";
+import { openDialog } from "../common/dialog.js";
+import { announcer, fill, h, redrawn } from "../common/dom.js";
+import { cardsOf, fighterCard } from "../common/fighters.js";
+import { icon, iconButton, tool } from "../common/icons.js";
+import { masthead } from "../common/masthead.js";
+import { phaseTrack } from "../common/phases.js";
+import { Sides } from "../common/sides.js";
+import { Story } from "../common/story.js";
 import { dock } from "./dock.js";
 import { gmWord } from "./gm-word.js";
 import { habits } from "./habits.js";
@@ -89,7 +89,7 @@ export async function table(id, me) {
 function lineUp(fight) {
   const sides = new Sides();
   const element = h("ol", { class: "fighters line-up", "aria-label": "Order", tabindex: 0 });
-  const draw = redrawn(element, (/** @type {import("../shared/fighters.js").Card} */ card) =>
+  const draw = redrawn(element, (/** @type {import("../common/fighters.js").Card} */ card) =>
     fighterCard(card, sides),
   );
   /** @type {string | null} */
@@ -121,7 +121,7 @@ function besideRoll(fight, roll) {
 function toolbar(fight) {
   const { role } = fight.me;
   const refusals = outlet();
-  /** @param {import("../shared/icons.js").IconName} name @param {string} text @param {() => Promise<unknown>} work */
+  /** @param {import("../common/icons.js").IconName} name @param {string} text @param {() => Promise<unknown>} work */
   const button = (name, text, work) => {
     // Not `disabled`, which would throw a keyboard's focus away after the last undo.
     const onclick = () => made.ariaDisabled === "true" || refusals.attempt(work);

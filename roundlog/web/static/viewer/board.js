@@ -1,12 +1,12 @@
 // The fighters at one moment, side against side, and what has just happened.
 
-import { arrange, fill, h, redrawn } from "../shared/dom.js";
-import { cardsOf, fighterCard } from "../shared/fighters.js";
-import { icon } from "../shared/icons.js";
-import { marksOf, told } from "../shared/story.js";
-import { percent, sender } from "../shared/wording.js";
+import { arrange, fill, h, redrawn } from "../common/dom.js";
+import { cardsOf, fighterCard } from "../common/fighters.js";
+import { icon } from "../common/icons.js";
+import { marksOf, told } from "../common/story.js";
+import { percent, sender } from "../common/wording.js";
 
-/** @param {import("../shared/sides.js").Sides} sides */
+/** @param {import("../common/sides.js").Sides} sides */
 export function board(sides) {
   const element = h("div", { class: "board", role: "region", "aria-label": "Fighters", tabindex: 0 });
   /** @type {Map<string, ReturnType<typeof column>>} */
@@ -15,7 +15,7 @@ export function board(sides) {
   /** @param {string} side */
   function column(side) {
     const [list, chance] = [h("ul", { class: "fighters" }), h("span", { class: "chance" })];
-    const draw = redrawn(list, (/** @type {import("../shared/fighters.js").Card} */ card) =>
+    const draw = redrawn(list, (/** @type {import("../common/fighters.js").Card} */ card) =>
       fighterCard(card, sides),
     );
     const heading = h("h3", {}, sides.emblem(side), h("span", {}, side), chance);
@@ -43,7 +43,7 @@ export function board(sides) {
   return { element, show };
 }
 
-/** @param {import("../shared/history.js").History} history */
+/** @param {import("../common/history.js").History} history */
 export function caption(history) {
   const element = h("div", { class: "caption", role: "region", "aria-label": "This entry", tabindex: 0 });
 

@@ -1,11 +1,11 @@
 // Each side's chance of winning over the fight, with its turning points.
 
-import { percent } from "../shared/wording.js";
+import { percent } from "../common/wording.js";
 import { chart } from "./chart.js";
 
 /**
  * @param {TurningPoints} odds With at least one point.
- * @param {import("./playhead.js").Playhead} head @param {import("../shared/sides.js").Sides} sides
+ * @param {import("./playhead.js").Playhead} head @param {import("../common/sides.js").Sides} sides
  */
 export function chanceChart({ sides: names, points, swings }, head, sides) {
   const start = points[0].step;

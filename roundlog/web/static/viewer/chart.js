@@ -1,6 +1,6 @@
 // A line chart from 0 to 100%, with a cursor that can be clicked or dragged along it.
 
-import { fill, h, svg } from "../shared/dom.js";
+import { fill, h, svg } from "../common/dom.js";
 
 const LEFT = 38;
 const RIGHT = 12;

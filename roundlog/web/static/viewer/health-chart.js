@@ -1,6 +1,6 @@
 // Everyone's health over the fight, with its disputes, rulings and abandoned play.
 
-import { vigour } from "../shared/fighters.js";
+import { vigour } from "../common/fighters.js";
 import { chart } from "./chart.js";
 
 const DASHES = 6;
@@ -12,7 +12,7 @@ const PINS = new Map([
 
 /**
  * @typedef {import("./reel.js").Reel} Reel
- * @param {Reel} reel @param {import("./playhead.js").Playhead} head @param {import("../shared/sides.js").Sides} sides
+ * @param {Reel} reel @param {import("./playhead.js").Playhead} head @param {import("../common/sides.js").Sides} sides
  */
 export function healthChart(reel, head, sides) {
   const description =

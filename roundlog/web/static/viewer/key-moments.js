@@ -1,13 +1,13 @@
 // The moments worth a second look: turning points, disputes, rulings and abandoned play.
 
-import { h } from "../shared/dom.js";
-import { icon } from "../shared/icons.js";
-import { counted, percent } from "../shared/wording.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { counted, percent } from "../common/wording.js";
 
 const PAGE = 50;
 
 /**
- * @typedef {import("../shared/history.js").History} History
+ * @typedef {import("../common/history.js").History} History
  * @typedef {{seq: number, sign: Child, title: string, texts: string[]}} Moment
  */
 

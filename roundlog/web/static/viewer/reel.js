@@ -1,6 +1,6 @@
 // The fight's state at any entry, put back together from its changes. No rules are run.
 
-import { History } from "../shared/history.js";
+import { History } from "../common/history.js";
 
 const KEPT_EVERY = 64;
 

@@ -1,9 +1,9 @@
 // The replay viewer on a fight from the server.
 
 import { get, save } from "../api.js";
-import { openDialog } from "../shared/dialog.js";
-import { h } from "../shared/dom.js";
-import { icon, tool } from "../shared/icons.js";
+import { openDialog } from "../common/dialog.js";
+import { h } from "../common/dom.js";
+import { icon, tool } from "../common/icons.js";
 import { outlet } from "../forms/outlet.js";
 import { viewer } from "./viewer.js";
 

@@ -1,9 +1,9 @@
 // Each fighter's figures for the whole fight.
 
-import { h } from "../shared/dom.js";
-import { counted } from "../shared/wording.js";
+import { h } from "../common/dom.js";
+import { counted } from "../common/wording.js";
 
-/** @param {FighterStats[]} fighters @param {import("../shared/sides.js").Sides} sides */
+/** @param {FighterStats[]} fighters @param {import("../common/sides.js").Sides} sides */
 export function statistics(fighters, sides) {
   const most = Math.max(1, ...fighters.map((each) => each.damage_dealt));
   const voided = fighters.reduce((sum, each) => sum + each.void_rolls, 0);

@@ -1,6 +1,6 @@
 // Tabs, with the keys that a screen reader's user expects of them.
 
-import { freshId, h } from "../shared/dom.js";
+import { freshId, h } from "../common/dom.js";
 
 /** @param {string} name @param {[string, HTMLElement][]} pages @param {() => void} switched */
 export function tabs(name, pages, switched) {

@@ -1,8 +1,8 @@
 // The scrubber, its buttons, and the keys that do the same.
 
-import { openDialog } from "../shared/dialog.js";
-import { fill, h } from "../shared/dom.js";
-import { icon, iconButton } from "../shared/icons.js";
+import { openDialog } from "../common/dialog.js";
+import { fill, h } from "../common/dom.js";
+import { icon, iconButton } from "../common/icons.js";
 
 /** @typedef {import("./playhead.js").Playhead} Playhead */
 

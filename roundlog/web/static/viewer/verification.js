@@ -1,8 +1,8 @@
 // What `roundlog verify` found. The browser checks nothing itself, and says so.
 
-import { h } from "../shared/dom.js";
-import { icon, tool } from "../shared/icons.js";
-import { counted } from "../shared/wording.js";
+import { h } from "../common/dom.js";
+import { icon, tool } from "../common/icons.js";
+import { counted } from "../common/wording.js";
 
 /** @param {Verification} verification @param {() => void} onclick */
 export function seal({ ok, faults }, onclick) {

@@ -1,12 +1,12 @@
 // The replay viewer: a board, two charts, a scrubber and the notes beside them.
 
-import { copyable, openDialog } from "../shared/dialog.js";
-import { announcer, fill, h } from "../shared/dom.js";
-import { icon, tool } from "../shared/icons.js";
-import { masthead } from "../shared/masthead.js";
-import { phaseTrack } from "../shared/phases.js";
-import { Sides } from "../shared/sides.js";
-import { Story } from "../shared/story.js";
+import { copyable, openDialog } from "../common/dialog.js";
+import { announcer, fill, h } from "../common/dom.js";
+import { icon, tool } from "../common/icons.js";
+import { masthead } from "../common/masthead.js";
+import { phaseTrack } from "../common/phases.js";
+import { Sides } from "../common/sides.js";
+import { Story } from "../common/story.js";
 import { board, caption } from "./board.js";
 import { chanceChart } from "./chance-chart.js";
 import { healthChart } from "./health-chart.js";
