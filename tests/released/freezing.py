@@ -1,0 +1,69 @@
+"""Freeze a log and an export for each rule system: `python tests/released/freezing.py`.
+
+Run it once for each new log format. It never touches a format that is already frozen.
+"""
+
+import json
+import tomllib
+from pathlib import Path
+
+import roundlog
+from roundlog import audit, campaign, rules
+from roundlog.events.entry import FORMAT
+
+HERE = Path(__file__).parent
+
+
+def state_at(fight, entry):
+    status = fight.at(entry)
+    fighters = [
+        [f.id, f.side, f.hp, f.status, f.hidden, [c.name for c in f.conditions]] for f in status.fighters
+    ]
+    prompts = [[p.id, p.fighter, [*p.dice, *(option.name for option in p.options)]] for p in status.prompts]
+    disputes = [dispute.roll for dispute in status.disputes]
+    return [status.round, status.phase, status.winner, list(status.order), fighters, prompts, disputes]
+
+
+def play(fight):
+    def answer(times):
+        for _ in range(times):
+            fight.do(fight.suggest())
+
+    def live_roll(nth):
+        return [each.roll for each in campaign.rolls(fight) if not each.void][nth]
+
+    first, last = (fight.status().fighters[end].id for end in (0, -1))
+    for line in (f"gm: copy {last} hidden", 'cut "a frozen fight"', f"gm: condition {first} winded rounds=2"):
+        fight.do(line)
+    fight.do(f"gm: reveal {fight.status().fighters[-1].id}")
+    answer(18)
+    for line in ("undo", "undo", "redo"):
+        fight.do(line)
+    roll = live_roll(-2)
+    fight.do(f'dispute r{roll.roll} "it was cocked"', by="player")
+    fight.do(roundlog.commands.Correct(roll.roll, roll.dice, reason="so it was"))
+    answer(3)
+    for line in (f"gm: reroll r{live_roll(-1).roll}", "undo", f"gm: uphold r{live_roll(0).roll}"):
+        fight.do(line)
+    for line in (f"gm: dice {first} table", f"gm: roll {first} 2d6", f"{first}: roll 3 4", "gm: close"):
+        fight.do(line)
+    answer(4)
+    fight.do("gm: close")
+
+
+def freeze(folder):
+    folder.mkdir()
+    for name in ("nemisis", "stepdice", "degrees", "chimera"):
+        written = tomllib.loads(rules.example(name))
+        for sheet in written["fighters"]:  # tough enough to be still fighting at the end
+            sheet["hp"] = 40 + sheet.pop("stamina", sheet.get("hp"))
+        with roundlog.open(folder / f"{name}.db") as log:
+            play(fight := log.start(written, seed=1))
+            audit.export_to(log, folder / f"{name}.jsonl")
+            states = [state_at(fight, entry.seq) for entry in fight.entries()]
+        text = "".join(json.dumps(state) + "\n" for state in states)
+        (folder / f"{name}.states.jsonl").write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    freeze(HERE / f"format-{FORMAT}")

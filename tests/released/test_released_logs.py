@@ -1,0 +1,59 @@
+"""Logs that a release wrote. The files are never regenerated: the code must go on reading them."""
+
+import json
+import shutil
+
+import pytest
+
+import roundlog
+from roundlog import audit
+from roundlog.events.entry import FORMAT
+
+from released.freezing import HERE, state_at
+from support import SYSTEMS
+
+FROZEN = [HERE / f"format-{number}" / name for number in range(1, FORMAT + 1) for name in SYSTEMS]
+
+
+@pytest.fixture(params=FROZEN, ids=lambda stem: f"{stem.parent.name}/{stem.name}")
+def frozen(request):
+    return request.param
+
+
+@pytest.fixture(params=["log", "export"])
+def thawed(request, frozen, path):
+    if request.param == "log":
+        shutil.copy(frozen.with_suffix(".db"), path)
+    else:
+        audit.import_(path, frozen.with_suffix(".jsonl"))
+    with roundlog.open(path, create=False) as log:
+        yield log
+
+
+def test_it_replays_to_the_same_states(frozen, thawed):
+    fight, lines = (
+        thawed.fight(),
+        frozen.with_suffix(".states.jsonl").read_text(encoding="utf-8").splitlines(),
+    )
+    assert [state_at(fight, entry.seq) for entry in fight.entries()] == list(map(json.loads, lines))
+
+
+def test_it_verifies_with_its_rules_checked(thawed):
+    verification = audit.verify(thawed)
+    assert verification.ok
+    assert {each.reason for each in verification.fights[0].unchecked} <= {
+        "seeded_dice",
+        "table_dice",
+        "set_by_gm",
+    }
+
+
+def test_it_exports_the_same_entries(frozen, thawed):
+    assert list(audit.export(thawed))[1:] == frozen.with_suffix(".jsonl").read_bytes().splitlines(True)[1:]
+
+
+def test_it_can_be_played_to_the_end(thawed):
+    fight = thawed.fight()
+    assert fight.status().prompts
+    assert fight.play_out().phase == "ended"
+    assert audit.verify(thawed).ok
