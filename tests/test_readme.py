@@ -1,0 +1,40 @@
+import re
+import shlex
+
+import pytest
+
+from support import ROOT, cli
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def test_the_readme_runs_as_written(tmp_path, capsys):
+    printed = {}
+    for line in re.findall(r"^\$ roundlog (.*?) +#", README, re.M):
+        command, _, target = line.partition(" > ")
+        words = shlex.split(command)
+        # A server would run for ever. Its own tests start one.
+        printed[words[0]] = cli(*words, *(["--help"] if words == ["serve"] else []), input="")
+        if target:
+            (tmp_path / target).write_text(printed[words[0]], encoding="utf-8")
+    assert "The fight is over" in printed["run"] and "r2" in printed["do"]
+    assert (tmp_path / "fight.html").exists()
+    exec(re.search(r"```python\n(.*?)```", README, re.S)[1], {})
+    assert capsys.readouterr().out.strip()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], link
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in README] == []
