@@ -12,8 +12,8 @@ _WORDS = ("over the bar", 'a "feint" at {foe}', "Zoë’s trick: #2", "7")
 
 
 def answerable(status: Status) -> list[Prompt]:
-    """Of a fighter's prompts of one kind, a line answers the latest."""
-    return list({(prompt.fighter, prompt.kind): prompt for prompt in status.prompts}.values())
+    """Of a fighter's prompts of one kind, a line answers the first."""
+    return list({(p.fighter, p.kind): p for p in reversed(status.prompts)}.values())[::-1]
 
 
 def legal_answer(prompt: Prompt, lists: Lists, luck: Random, chosen: Counter[str]) -> str:

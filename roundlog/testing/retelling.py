@@ -78,7 +78,7 @@ class Retelling:
             ]
             if not asked:
                 return False
-            question, id = self._question(asked[-1]), self.fight.status().prompts[prompts.index(asked[-1])].id
+            question, id = self._question(asked[0]), self.fight.status().prompts[prompts.index(asked[0])].id
             command = _command_for(said)
         try:
             self.fight.do(command, prompt=id)
