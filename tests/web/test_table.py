@@ -12,7 +12,7 @@ import roundlog
 from roundlog.server import app
 
 from live_server import ServerProcess, serving
-from support import ROOT, asked, fight_file, fighter, play, sheet
+from support import ROOT, asked, bundled, fight_file, fighter, play, sheet
 
 pytestmark = pytest.mark.browser
 
@@ -280,3 +280,19 @@ def test_the_table_works_under_a_prefix(path, visit):
         expect(dock(ana)).to_contain_text("roll d20 for attack")
         expect(story(ana)).to_contain_text(re.compile("Mara .*punch.* Thug"))
         ana.close()
+
+
+def test_the_gm_uploads_a_fight_file_and_brings_someone_in_by_form(server, sit, tmp_path):
+    (tmp_path / "hold.toml").write_text(bundled("degrees").read_text(encoding="utf-8"), encoding="utf-16")
+    gm = sit("gm", "gm")
+    gm.get_by_label("Upload a fight file").set_input_files(tmp_path / "hold.toml")
+    expect(health(gm, "Okoro")).to_have_attribute("aria-valuetext", "24 of 24 HP")
+
+    button(gm, "GM’s word").click()
+    gm.get_by_label("Word", exact=True).select_option("join")
+    form = gm.get_by_role("dialog")
+    form.get_by_label("Name").first.fill("Stowaway")
+    form.get_by_label("Side", exact=True).first.fill("crew")
+    form.get_by_label("HP", exact=True).first.fill("7")
+    button(gm, "Say it").click()
+    expect(health(gm, "Stowaway")).to_have_attribute("aria-valuetext", "7 of 7 HP")
