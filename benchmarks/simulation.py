@@ -1,5 +1,7 @@
 """Simulation beside `d20` merely rolling the same dice, and on two cores beside one."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
 from functools import partial
 from importlib.resources import files
@@ -23,6 +25,7 @@ def figures(folder: Path) -> Iterator[Figure]:
     for rules in SYSTEMS:
         yield against_d20(rules, fights=50)
     yield on_two_cores(fights=3000)
+    yield the_machines_own_gain()
 
 
 def against_d20(rules: str, fights: int) -> Figure:
@@ -47,6 +50,18 @@ def on_two_cores(fights: int) -> Figure:
     times = race({"one": partial(run, workers=1), "two": partial(run, workers=2)}, heats=3, agree=True)
     detail = f"a fight: {times.each(fights)}"
     return Figure("Simulation, speed on two cores", times.ratio("one", "two"), at_least=1.7, detail=detail)
+
+
+def the_machines_own_gain() -> Figure:
+    """Two cores that share a physical one cannot be twice as fast at anything."""
+
+    def spin(processes: int) -> None:
+        loop = f"for n in range({40_000_000 // processes}): str(n)"
+        for each in [subprocess.Popen([sys.executable, "-c", loop]) for _ in range(processes)]:
+            each.wait()
+
+    times = race({"one": partial(spin, 1), "two": partial(spin, 2)}, heats=3)
+    return Figure("A bare loop, speed on two cores", times.ratio("one", "two"))
 
 
 def bundled(rules: str) -> str:
