@@ -26,9 +26,10 @@ def archived(file: Path) -> int | None:
 
     Merely to read it in the usual way, SQLite would need to make files beside it.
     """
-    if os.access(file, os.W_OK) and os.access(file.parent, os.W_OK):
-        return None
     try:
+        # Existence first: a file that someone is just about to create cannot be written either.
+        if not file.exists() or (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
+            return None
         in_use = any(Path(f"{file}-{journal}").exists() for journal in ("wal", "journal"))
         return None if in_use else file.stat().st_mtime_ns
     except OSError:

@@ -1,5 +1,6 @@
 """What is particular to a log in a file."""
 
+import os
 import queue
 import sqlite3
 import threading
@@ -141,3 +142,18 @@ def test_a_log_in_memory_can_be_watched(log):
     assert woken.get(timeout=60) is None
     log.start(bundled("nemisis"))
     assert woken.get(timeout=60) == "alley-ambush"
+
+
+def test_a_log_that_another_process_creates_as_we_look_is_not_taken_for_an_archive(path, monkeypatch):
+    access = os.access
+
+    def and_then_it_appears(*asked):
+        answer = access(*asked)
+        path.touch()
+        return answer
+
+    monkeypatch.setattr(os, "access", and_then_it_appears)
+    with closing(SqliteStore(str(path))) as store:
+        with store.writing(None):
+            store.add_fight(ALLEY)
+        assert store.fights() == [ALLEY]
