@@ -1,6 +1,7 @@
 """What many tests share: fights from a few words, and questions about them."""
 
 import json
+import re
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -47,6 +48,11 @@ def fighter(fight, id):
 def asked(fight):
     """Each open prompt: fighter id to the options' names, or to the dice."""
     return {p.fighter: list(p.dice) or [o.name for o in p.options] for p in fight.status().prompts}
+
+
+def shows(text, number):
+    """As a number of its own, and not by chance inside a hash or a time."""
+    return bool(re.search(rf"(?<![0-9A-Za-z.]){number}(?![0-9A-Za-z])", text))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from roundlog import audit
 from roundlog.audit import Tally
 
 from forgery import play_eventfully, rolls_of
-from support import SYSTEMS, bundled, cli, fight_file, play, sheet
+from support import SYSTEMS, bundled, cli, fight_file, play, sheet, shows
 
 
 def alley(log, *others):
@@ -87,7 +87,7 @@ def test_a_players_report_names_nothing_hidden(path):
     seen = cli("audit", "--log", path, "--as", "Mara", "--json")
     assert [act["kind"] for act in seen["acts"]] == ["undo", "undo", "close"]
     shown = str([act | {"at": "", "text": act["text"].partition("(")[0]} for act in seen["acts"]]).lower()
-    assert not any(word in shown for word in ("lurker", "777", "8642", "4731"))
+    assert "lurker" not in shown and not any(shows(shown, number) for number in (777, 8642, 4731))
     assert seen["rolls_of"] == [{"name": None, "voided": 1, "restored": 0}]
 
 

@@ -10,7 +10,7 @@ import pytest
 import roundlog
 from roundlog.cli.starting import started
 
-from support import SYSTEMS, bundled, cli, fight_file, play, sheet
+from support import SYSTEMS, bundled, cli, fight_file, play, sheet, shows
 
 A_HIT = "Mara: punch Thug 1; Mara: roll 15; Thug 1: take; Mara: roll 3"
 
@@ -157,10 +157,10 @@ def test_a_past_status_offers_nothing_to_type(fight):
 @pytest.mark.parametrize("looker", ["players", "mar"])
 def test_a_players_view_keeps_the_secrets(fight, verb, looker):
     play(fight, "gm: hurt Thug 2 1; gm: copy Thug 1 hidden")
-    assert "4731" in cli(*verb.split())
+    assert shows(cli(*verb.split()), 4731)
     for flags in ((), ("--json",)):
         told = str(cli(*verb.split(), "--as", looker, *flags)).lower()
-        assert "4731" not in told
+        assert not shows(told, 4731)
         assert "thug 3" not in told.replace("-", " ")
 
 
@@ -237,7 +237,7 @@ def test_replay_writes_a_page_and_replaces_nothing_unasked(write, brawl, pages_w
     assert "[file_exists]" in cli("replay", "--html", "fight.html", "--as", "players", exit_code=2)
     assert "4731" in Path("fight.html").read_text(encoding="utf-8")
     cli("replay", "--html", "fight.html", "--as", "players", "--force")
-    assert "4731" not in Path("fight.html").read_text(encoding="utf-8")
+    assert not shows(Path("fight.html").read_text(encoding="utf-8"), 4731)
     cli("replay", "--html", "roundlog.db", "--force", exit_code=2)
     assert cli("status", "--json")["entry"] == 2
 
