@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import roundlog
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 from roundlog.rules import example
 
 SEED = 1

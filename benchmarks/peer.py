@@ -5,6 +5,7 @@ cache on with no copying and no fast-forward. It hashes nothing, and never looks
 """
 
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,17 @@ import msgspec
 from eventsourcing.application import Application
 from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
-from roundlog import systems
-from roundlog.core.dice import SecretDice, seeded_secret
+from roundlog.core.dice.drawing import SecretDice, seeded_secret
 from roundlog.core.referee import Play, Referee
 from roundlog.events.vocabulary import AnyEvent, Rolled
-from roundlog.gathering import gather
+from roundlog.library.results import Outcome
+from roundlog.loading import systems
+from roundlog.loading.fight_files import load_lineup
 from roundlog.projections.combat import EVOLVE, Combat
 from roundlog.projections.narration import narrate
 from roundlog.projections.record import Record
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Presenter
-from roundlog.results import Outcome
 
 from benchmarks.fights import SEED
 
@@ -112,9 +113,9 @@ class PeerTable:
     """A fight played on the peer."""
 
     def __init__(self, peer: Peer, written: dict[str, Any]) -> None:
-        opened, fighters, _ = gather(written, None)
+        opened, fighters, _ = load_lineup(written, None)
         secret = seeded_secret(SEED)
-        self.peer, self.rolls = peer, 0
+        self.peer, self.rolls, self.entries = peer, 0, count(1)
         self.dice = SecretDice(lambda: secret, "", 0)
         self.referee = Referee(systems.load(opened.rules), opened)
         self.presenter = Presenter(ID, GM, self.referee.describe)
@@ -131,9 +132,9 @@ class PeerTable:
     def do(self, command: Any) -> Outcome:
         """With the status and narration that a caller of ours gets."""
         before, (_, events, combat) = self.write(command)
-        self.presenter.forget_prompts()
+        record = Record(stirred=next(self.entries))
         lines = narrate(events, Sight(GM, combat), before, "gm")
-        return Outcome(self.presenter.status(Record(), combat), tuple(events), tuple([n.text for n in lines]))
+        return Outcome(self.presenter.status(record, combat), tuple(events), tuple([n.text for n in lines]))
 
     def save(self, fight: PeerFight, play: Play) -> None:
         self.rolls += sum([type(event) is Rolled for event in play.events])

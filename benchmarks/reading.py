@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 
 import roundlog
-from roundlog.events.entry import GENESIS, chain_hash, digest_of, unseal
-from roundlog.fight import timeline_of
-from roundlog.log import store_of
+from roundlog.events.entry import GENESIS, chain_hash, digest_of, entry_in
+from roundlog.library.fight import timeline_of
+from roundlog.library.log import store_of
 from roundlog.projections.combat import Combat, fold
 from roundlog.replay.snapshots import EVERY, NoSnapshots
 from roundlog.replay.timeline import Timeline
@@ -32,7 +32,7 @@ def rebuild_checking_the_chain(path: Path) -> Combat:
         for row in store_of(log).rows(fight.id):
             hash = chain_hash(fight.uid, row.seq, hash, digest_of(row.body))
             assert hash == row.hash
-            fold(combat, unseal(row).events)
+            fold(combat, entry_in(row).events)
         return combat
 
 
@@ -45,7 +45,7 @@ def copy_to(peer: Peer, timeline: Timeline) -> list[int]:
     """Give the peer the same events, and snapshots at the same points. Returns its version at each entry."""
     fight, versions = PeerFight(), [0]
     for row in timeline.store.rows(timeline.fight):
-        fight.add(unseal(row).events)
+        fight.add(entry_in(row).events)
         versions.append(fight.version)
     peer.save(fight)
     for version in versions[EVERY::EVERY]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import roundlog
 from roundlog import Fight, audit
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from benchmarks.fights import SEED, crowded, endless, played
 from benchmarks.harness import SYSTEMS, Figure, race

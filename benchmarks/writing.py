@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import roundlog
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from benchmarks.fights import SEED, endless, played
 from benchmarks.harness import SYSTEMS, Figure, race

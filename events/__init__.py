@@ -5,6 +5,7 @@ The event classes named here are public. The modules inside are not.
 
 from roundlog.events.vocabulary import (
     AttackResolved,
+    AutoHalted,
     Bonus,
     CarryHeld,
     Condition,
@@ -47,6 +48,7 @@ from roundlog.events.vocabulary import (
 
 __all__ = [
     "AttackResolved",
+    "AutoHalted",
     "Bonus",
     "CarryHeld",
     "Condition",

@@ -34,6 +34,12 @@ class Start(Command, frozen=True, tag="start"):
     """Open a fight. Its fight file is recorded in the entry's events."""
 
 
+class Resume(Command, frozen=True, tag="resume"):
+    """Go on with automatic play that filled an entry. The engine sends this itself."""
+
+    after: Number
+
+
 class Answer(Command, frozen=True, tag="answer"):
     """Choose an option. `values` are by parameter name; `words` are matched to parameters as in a line."""
 
@@ -280,6 +286,7 @@ Word = (
     | Modifier | FreeRoll | Order | Edit | Dice | Auto | Manual | Always | Note | End | Special
 )  # fmt: skip
 Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Ruling | Word
+Stored = Start | Resume | Sendable
 
 _decode = msgspec.json.Decoder(Sendable).decode
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from roundlog.events.commands import Sendable, Start
+from roundlog.events.commands import Stored
 from roundlog.events.refusal import Refusal
 from roundlog.events.vocabulary import AnyEvent, Data
 
@@ -23,7 +23,7 @@ class Entry(Data, frozen=True):
     seq: int
     at: str
     by: str
-    command: Start | Sendable
+    command: Stored
     events: tuple[AnyEvent, ...]
     nonce: str
     onto: int | None = None
@@ -31,6 +31,7 @@ class Entry(Data, frozen=True):
     via: str = ""  # the seat that spoke for `by`
     id: str = ""
     request: str = ""  # a digest of what was sent with that id
+    format: int = 1  # that of the engine which wrote it, whose behaviour `verify` must follow
 
     @property
     def sender(self) -> str:
@@ -62,14 +63,14 @@ def chain_hash(uid: str, seq: int, previous: str, digest: str) -> str:
     return sha256(f"{uid}:{seq}:{previous}:{digest}".encode()).hexdigest()
 
 
-def seal(entry: Entry, uid: str, previous: str) -> Row:
+def row_for(entry: Entry, uid: str, previous: str) -> Row:
     """Encode an entry and link it to the one before."""
     body = _encode(entry)
     _decode(body)  # encoding validates nothing, and what is stored must open for ever
     return Row(entry.seq, body, chain_hash(uid, entry.seq, previous, digest_of(body)))
 
 
-def unseal(row: Row) -> Entry:
+def entry_in(row: Row) -> Entry:
     try:
         entry = _decode(row.body)
     except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError) as error:

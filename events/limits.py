@@ -4,7 +4,7 @@ from roundlog.events.refusal import Refusal
 
 FILE_BYTES = 1_000_000
 REQUEST_BYTES = 1_000_000
-EXPORT_LINE_BYTES = 250_000_000  # a whole battle on automatic is one entry
+EXPORT_LINE_BYTES = 250_000_000  # in format 1, a whole battle on automatic is one entry
 FIGHTERS = 500
 DICE = 1_000
 SIDES = 10_000
@@ -15,6 +15,7 @@ NOTE_LENGTH = 4_000
 LINE_LENGTH = 10_000
 WHOLE = 1_000_000
 AUTO_ROUNDS = 200
+AUTO_EVENTS = 4_000  # in one entry, which makes about 1 MB
 
 
 def over_limit(what: str, limit: int, unit: str = "") -> Refusal:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from roundlog.events.commands import DiceMode, Value, Word
 
 Phase = Literal["setup", "initiative", "attack", "defend", "damage", "repeat", "ended"]
-Standing = Literal["up", "coma", "stable", "out", "dead", "left"]
+CombatantStatus = Literal["up", "coma", "stable", "out", "dead", "left"]
 Automatic = Literal["", "only", "standing", "tactic"]
 Source = Literal["engine", "table", "gm"]
 Verdict = Literal["uphold", "reroll", "correct"]
@@ -55,7 +55,7 @@ class FighterJoined(Event, frozen=True, tag="fighter_joined"):
     hidden: bool = False
     secret: bool = False
     auto: bool = False
-    status: Standing = "up"
+    status: CombatantStatus = "up"
     facts: dict[str, Any] = {}
     origin: Origin | None = None
 
@@ -156,7 +156,7 @@ class HpChanged(Event, frozen=True, tag="hp_changed"):
 
 class StatusChanged(Event, frozen=True, tag="status_changed"):
     fighter: str
-    status: Standing
+    status: CombatantStatus
 
 
 class Condition(Data, frozen=True):
@@ -257,6 +257,13 @@ class Dropped(Event, frozen=True, tag="dropped"):
     inputs: tuple[Input, ...]
 
 
+class AutoHalted(Event, frozen=True, tag="auto_halted"):
+    """Automatic play has passed its `last_round`, or is only `paused` because its entry is full."""
+
+    last_round: int
+    paused: bool = False
+
+
 class FightEnded(Event, frozen=True, tag="fight_ended"):
     winner: str | None
 
@@ -310,7 +317,7 @@ PlayEvent = (
     FightOpened | FighterJoined | RoundStarted | PhaseEntered | OrderSet | TurnStarted | Prompted
     | PromptWithdrawn | Decided | Unsealed | Rolled | AttackResolved | HpChanged | StatusChanged
     | ConditionAdded | ConditionRemoved | ModifiersSet | FactSet | Remarked | SheetEdited | SideChanged
-    | ControlChanged | Revealed | Intervened | CarryHeld | Dropped | FightEnded
+    | ControlChanged | Revealed | Intervened | CarryHeld | Dropped | AutoHalted | FightEnded
 )  # fmt: skip
 RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | Undone | Redone
 AnyEvent = PlayEvent | RecordEvent

@@ -18,7 +18,7 @@ class Combatant(Struct, frozen=True, gc=False):
     side: str
     hp: int
     max_hp: int
-    status: ev.Standing
+    status: ev.CombatantStatus
     sheet: dict[str, Any]
     facts: dict[str, Any]
     dice: DiceMode
@@ -50,6 +50,11 @@ class Combat(Struct):
     attacks: dict[str, ev.Rolled] = {}  # each fighter's latest attack roll this round
     facts: dict[str, Any] = {}
     carry: tuple[ev.Input, ...] = ()
+    halt: ev.AutoHalted | None = None  # until the next decision
+
+    @property
+    def paused(self) -> bool:
+        return self.halt is not None and self.halt.paused
 
     def copy(self) -> "Combat":
         return replace(
@@ -133,6 +138,7 @@ def _prompt_withdrawn(combat: Combat, event: ev.PromptWithdrawn) -> None:
 
 
 def _decided(combat: Combat, event: ev.Decided) -> None:
+    combat.halt = None
     if event.prompt:
         del combat.prompts[event.prompt]
     if event.sealed:
@@ -222,8 +228,12 @@ def _carry_held(combat: Combat, event: ev.CarryHeld) -> None:
     combat.carry = event.inputs
 
 
+def _auto_halted(combat: Combat, event: ev.AutoHalted) -> None:
+    combat.halt = event
+
+
 def _fight_ended(combat: Combat, event: ev.FightEnded) -> None:
-    combat.winner = event.winner
+    combat.winner, combat.halt = event.winner, None
 
 
 def _no_change(combat: Combat, event: ev.AnyEvent) -> None:
@@ -253,6 +263,7 @@ EVOLVE: dict[type, Callable[[Combat, Any], None]] = {
     ev.ControlChanged: _control_changed,
     ev.Revealed: _revealed,
     ev.CarryHeld: _carry_held,
+    ev.AutoHalted: _auto_halted,
     ev.FightEnded: _fight_ended,
     **dict.fromkeys((ev.AttackResolved, ev.Remarked, ev.Intervened, ev.Dropped), _no_change),
     **dict.fromkeys((ev.EpochOpened, ev.DiceCut, ev.SecretRevealed, ev.Disputed), _no_change),

@@ -13,7 +13,7 @@ from roundlog.projections.word_narration import tell_word
 
 Kind = Literal["round", "action", "roll", "hit", "miss", "harm", "remark", "gm", "record", "end"]
 
-STANDINGS: dict[ev.Standing, str] = {
+STATUS_WORDS: dict[ev.CombatantStatus, str] = {
     "up": "is back up",
     "coma": "falls into a coma",
     "stable": "is stable",
@@ -123,7 +123,7 @@ class _Narrator:
                 self.say("remark", f"{event.name} joins {event.side} with {hp} HP{origin or ''}{unseen}")
             case ev.StatusChanged():
                 kind: Kind = "remark" if event.status in ("up", "stable", "left") else "harm"
-                self.say(kind, f"{self.name(event.fighter)} {STANDINGS[event.status]}")
+                self.say(kind, f"{self.name(event.fighter)} {STATUS_WORDS[event.status]}")
             case HealthChanged():
                 self.say("harm", f"{self.name(event.fighter)} looks {event.health}")
             case ev.ConditionAdded():

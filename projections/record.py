@@ -17,6 +17,7 @@ class Record(Struct):
     head: int = 0  # the timeline entry that play stands at
     redo: tuple[int, ...] = ()  # the heads that undo has left, latest last
     moved: int = 0  # the latest entry that moved the head by a jump
+    stirred: int = 0  # the latest entry that may have changed the options at an open prompt
     rolls: int = 0
     draws: int = 0
     mix: str = ""  # a running hash of every cut
@@ -39,6 +40,8 @@ class Record(Struct):
             if entry.onto != self.head:
                 self.moved = entry.seq
             self.head, self.redo = entry.seq, ()
+        if not _QUIET.issuperset(map(type, entry.events)):
+            self.stirred = entry.seq
         for event in entry.events:
             if type(event) in _RECORDED:
                 self._note(event)
@@ -75,6 +78,8 @@ class Record(Struct):
         self.moot |= {dispute.roll for dispute in self.disputes}.intersection(rolls)
 
 
+# While others asked together are still to answer, these leave their options as they were.
+_QUIET = frozenset({ev.Decided, ev.Rolled, ev.FactSet})
 _RECORDED = frozenset(
     {ev.Rolled, ev.Dropped, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
     | {ev.Disputed, ev.Ruled, ev.Undone, ev.Redone}

@@ -60,7 +60,7 @@ class FighterStatus(Struct, frozen=True):
     hp: int | None
     max_hp: int | None
     health: Health
-    status: ev.Standing
+    status: ev.CombatantStatus
     conditions: tuple[ev.Condition, ...]
     modifiers: tuple[ev.Modifier, ...]
     gauges: dict[str, int]  # what the rule system counts, such as attacks left
@@ -113,13 +113,11 @@ class Presenter:
         self._prompts: dict[int, Prompt] = {}
         self._lists: Lists = {}
         self._uses: Counter[str] = Counter()  # how often those prompts name each list
-
-    def forget_prompts(self) -> None:
-        """Call whenever the options at an open prompt may have changed."""
-        self._prompts, self._lists = {}, {}
-        self._uses.clear()
+        self._stirred = 0
 
     def status(self, record: Record, combat: Combat) -> Status:
+        if record.stirred != self._stirred:
+            self._prompts, self._lists, self._uses, self._stirred = {}, {}, Counter(), record.stirred
         sight, opened = Sight(self._seat, combat), combat.opened
         fighters, order = list(combat.fighters.values()), combat.order
         turn = None if combat.phase == "ended" else combat.turn

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
-from roundlog.core.dice import ALGORITHM, SecretDice, commitment_to, seeded_secret
+from roundlog.core.dice.drawing import ALGORITHM, SecretDice, commitment_to, seeded_secret
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal

@@ -10,7 +10,7 @@ from roundlog.events.stores.contract import Snapshot, Store
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import Record
 
-FOLD_VERSION = 1  # raise it whenever `Combat`, `Record` or their folds change
+FOLD_VERSION = 2  # raise it whenever `Combat`, `Record` or their folds change
 EVERY = 32  # entries
 
 
@@ -40,6 +40,25 @@ class NoSnapshots:
 
     def offer(self, moment: Moment) -> None:
         pass
+
+
+class OwnSnapshots:
+    """Moments that one pass over a fight has worked out. They thin out with age, so memory stays flat."""
+
+    def __init__(self) -> None:
+        self._kept: list[Moment] = []
+
+    def nearest(self, seq: int) -> Moment:
+        for record, combat, hash in reversed(self._kept):
+            if record.seq <= seq:
+                return Moment(record.copy(), combat.copy(), hash)
+        return beginning()
+
+    def offer(self, moment: Moment) -> None:
+        now = moment.record.seq
+        if now % EVERY == 0:
+            # The rounder an entry's number is in binary, the longer its moment is kept.
+            self._kept = [m for m in (*self._kept, moment) if now - (n := m.record.seq) < 4 * (n & -n)]
 
 
 _encode = msgspec.msgpack.Encoder().encode

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from roundlog.events.entry import Entry, Row, damaged, unseal
+from roundlog.events.entry import Entry, Row, damaged, entry_in
+from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
@@ -26,6 +27,9 @@ class Timeline:
         self.store = store
         self.fight = fight
         self.snapshots = snapshots or StoredSnapshots(store, fight)
+
+    def read(self, row: Row) -> Entry:
+        return entry_in(row)
 
     def entry(self, seq: int) -> Entry:
         return next(self._entries(seq - 1, seq))[1]
@@ -66,7 +70,7 @@ class Timeline:
                 window = {row.seq: row for row in self.store.rows(self.fight, max(head - EVERY, 0), head)}
             if head not in window:
                 raise damaged(head, "is missing")
-            entry = unseal(window[head])
+            entry = self.read(window[head])
             if entry.onto is None or not 0 <= entry.onto < head:
                 raise damaged(head, "is not on the timeline")
             yield entry
@@ -118,7 +122,7 @@ class Timeline:
             after += 1
             if row.seq != after:
                 raise damaged(after, "is missing")
-            yield row, unseal(row)
+            yield row, self.read(row)
         if upto is not None and after < upto:
             raise damaged(after + 1, "is missing")
 
@@ -128,3 +132,9 @@ def _fold(combat: Combat, entry: Entry) -> Combat:
         return fold(combat, entry.events)
     except KeyError as error:
         raise damaged(entry.seq, "names a fighter or a prompt that is not there") from error
+
+
+def check_entry(seq: int, last: int) -> None:
+    if not 1 <= seq <= last:
+        shown = seq if abs(seq) < 10**20 else "of that number"
+        raise Refusal("no_such_entry", f"There is no entry {shown}.", f"Name an entry from 1 to {last}.")

@@ -7,13 +7,13 @@ with roundlog.open("campaign.db") as log:
 
 from roundlog import commands, events
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Fight
-from roundlog.log import Log, open
+from roundlog.library.fight import Fight
+from roundlog.library.log import Log, open
+from roundlog.library.results import LogEntry, News, Outcome, Preview
 from roundlog.projections.changes import Change
 from roundlog.projections.narration import Line
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
-from roundlog.results import LogEntry, Outcome, Preview
 
 __all__ = [
     "Change",
@@ -22,6 +22,7 @@ __all__ = [
     "Line",
     "Log",
     "LogEntry",
+    "News",
     "Offer",
     "Outcome",
     "Parameter",

@@ -9,8 +9,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from roundlog.events.refusal import Refusal
+from roundlog.library.results import LogEntry, Outcome, Preview
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
-from roundlog.results import LogEntry, Outcome, Preview
 
 __all__ = ["LIMIT", "harmless", "narration", "pieces", "prompts", "refusal", "status"]
 
@@ -31,7 +31,7 @@ _NUMBERED = re.compile(r"^(\d+)\.(?= )")
 _DOT = "\u2024"
 _FULL_WIDTH = 0xFEE0
 _JOINERS = "\u200c\u200d"  # invisible, but emoji and some scripts need them
-_STANDINGS = {"coma": "in a coma", "out": "out of the fight", "left": "gone"}
+_STATUS_WORDS = {"coma": "in a coma", "out": "out of the fight", "left": "gone"}
 
 
 def narration(told: Outcome | Preview | LogEntry | Iterable[LogEntry], *, limit: int = LIMIT) -> list[str]:
@@ -119,7 +119,7 @@ def _table(status: Status) -> Iterator[str]:
 def _fighter(fighter: FighterStatus) -> str:
     notes = [fighter.health if fighter.hp is None else f"{fighter.hp}/{fighter.max_hp} HP"]
     if fighter.status != "up":
-        notes.append(_STANDINGS.get(fighter.status, fighter.status))
+        notes.append(_STATUS_WORDS.get(fighter.status, fighter.status))
     notes += [condition.name for condition in fighter.conditions]
     if fighter.hidden:
         notes.append("hidden")

@@ -14,14 +14,14 @@ from typing import cast, get_args
 import msgspec
 from msgspec import Struct
 
-from roundlog.core.names import did_you_mean, listed, slug
+from roundlog.core.language.names import did_you_mean, listed, slug
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import seats as table
-from roundlog.log import Log, store_of
+from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
 
-__all__ = ["Booking", "Issued", "add", "find", "list", "renew", "revoke"]
+__all__ = ["Booking", "Issued", "Role", "add", "find", "list", "renew", "revoke"]
 
 _GM_NAMES = ("gm", "thegm")  # how the log and the narration name the GM
 _ENGINE_NAME = "auto"  # and the tactics

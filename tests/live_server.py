@@ -52,14 +52,14 @@ class _Host:
 class LiveServer(_Host, Server):
     def __init__(self, log, port, closing, site, **options):
         super().__init__(app(log, **options))
-        self.switchboard = self.config.app.state.switchboard
+        self.broadcaster = self.config.app.state.broadcaster
         if site:
             self.config.app, self.config.lifespan = site, "on"
         self.log, self.port, self.url, self._closing = log, port, f"http://127.0.0.1:{port}", closing
 
     def drop_streams(self):
         """End the open streams, as a lost connection would."""
-        self.servers[0].get_loop().call_soon_threadsafe(self.switchboard.cut_off_all)
+        self.servers[0].get_loop().call_soon_threadsafe(self.broadcaster.cut_off_all)
 
 
 @contextmanager

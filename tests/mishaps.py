@@ -7,7 +7,7 @@ import traceback
 import msgspec
 
 from roundlog import audit
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 SOAK = os.environ.get("ROUNDLOG_SOAK") == "1"
 

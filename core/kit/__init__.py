@@ -1,13 +1,13 @@
 """Everything that a rule system is written with. It is published as `roundlog.kit`."""
 
+from roundlog.core.dice.notation import average
 from roundlog.core.kit.facts import Fact
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.rules import Rules, Tactic
 from roundlog.core.kit.steps import Decision, Next, Question, Result, Roll, Step, Throw, Together
-from roundlog.core.names import slug
-from roundlog.core.notation import average
+from roundlog.core.language.names import slug
 from roundlog.events.limits import DICE as MOST_DICE
 
 __all__ = [

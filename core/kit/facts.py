@@ -6,7 +6,7 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, Generic, Protocol, Self, TypeVar, get_args, get_type_hints, overload
 
-from roundlog.core.scene import Scene
+from roundlog.core.kit.scene import Scene
 from roundlog.events.vocabulary import FactSet
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from roundlog.core.kit.facts import Fact, facts_of
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.options import Roster
-from roundlog.core.scene import Scene
+from roundlog.core.kit.scene import Scene
 from roundlog.events import vocabulary as ev
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Fighter(Generic[S]):
         return self._scene.combat.fighters[self.id].max_hp
 
     @property
-    def status(self) -> ev.Standing:
+    def status(self) -> ev.CombatantStatus:
         return self._scene.combat.fighters[self.id].status
 
     @property
@@ -77,7 +77,7 @@ class Fighter(Generic[S]):
         sheet: S = self._sheet[1]
         return sheet
 
-    def foes(self, *statuses: ev.Standing) -> Roster[Self]:
+    def foes(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
         """Fighters of other sides who are `up`, or who have one of these statuses."""
         return self._roster("foes", statuses or ("up",))
 
@@ -89,7 +89,7 @@ class Fighter(Generic[S]):
         """Just this fighter, as an option's only legal target."""
         return Roster(f"only:{self.id}", {self.id: self})
 
-    def _roster(self, kind: str, statuses: tuple[ev.Standing, ...]) -> Roster[Self]:
+    def _roster(self, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Roster[Self]:
         scene, side = self._scene, self.side
         key = f"{kind}:{'+'.join(statuses)}:{side}"
         members = scene.rosters.get(key)
@@ -126,10 +126,10 @@ class Fighter(Generic[S]):
         gained = min(amount, self.max_hp - self.hp)
         self._scene.emit(ev.HpChanged(self.id, gained, self.hp + gained))
 
-    def become(self, status: ev.Standing) -> None:
+    def become(self, status: ev.CombatantStatus) -> None:
         if status != self.status:
             self._scene.emit(ev.StatusChanged(self.id, status))
-            self._scene.muster_changed()
+            self._scene.lineup_changed()
             if status != "up":
                 self.rules.disengage(self)
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Generic, TypeVar, get_args
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.options import Choice, Option
+from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Decision, Next, Step
-from roundlog.core.scene import Scene
 from roundlog.events import vocabulary as ev
 
 F = TypeVar("F", bound=Fighter[Any])
@@ -26,7 +26,7 @@ class Rules(Generic[F, H]):
     also_plays: ClassVar[tuple[int, ...]] = ()  # earlier versions whose fights it can go on with
     setup_type: ClassVar[type[Fields]] = Fields  # its own top-level fields in a fight file
     hp_alias: ClassVar[str] = ""
-    fallen: ClassVar[ev.Standing] = "out"  # the status at 0 HP
+    fallen: ClassVar[ev.CombatantStatus] = "out"  # the status at 0 HP
     round_seconds: ClassVar[int | None] = None
     simultaneous: ClassVar[bool] = False  # everyone's turn is at the start of the round
     ladder: ClassVar[tuple[int, ...]] = ()  # the dice that the GM can step a roll along

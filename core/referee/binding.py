@@ -8,8 +8,8 @@ from typing import Any
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Param
-from roundlog.core.language import truth, whole
-from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.core.language.lines import truth, whole
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
 from roundlog.events import limits
 from roundlog.events.commands import Value
 from roundlog.events.refusal import Refusal, quoted

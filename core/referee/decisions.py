@@ -1,11 +1,10 @@
 """Decisions: asked of someone, or made by an only option, a standing answer or the tactics."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from roundlog.core.kit import Choice, Decision, Fighter, Next, Option, Roster, Tactic
+from roundlog.core.kit import Choice, Decision, Fighter, Next, Option, Tactic
 from roundlog.core.kit.options import offered
-from roundlog.core.referee import binding
+from roundlog.core.referee import binding, knowledge
 from roundlog.core.referee.questions import Asked, Questions
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
@@ -19,31 +18,50 @@ class Decisions:
         self.scene = questions.scene
         self.tactic = tactic
         self.round_limit = limits.AUTO_ROUNDS
+        self.recorded = True  # a simulation has no entries to fill, and nobody to keep secrets from
         self.begin()
 
     def begin(self) -> None:
         self._last_automatic_round = self.scene.combat.round + self.round_limit
-        self._said_why = False
+        self._halt: ev.AutoHalted | None = None
+
+    def keep_round_limit(self) -> None:
+        """For a command that does not start automatic play afresh."""
+        if halt := self.scene.combat.halt:
+            self._last_automatic_round = halt.last_round
+
+    def finish(self) -> None:
+        scene = self.scene
+        halt = self._halt if scene.combat.prompts else None
+        if scene.combat.paused and halt is None:  # those whom it paused at are no longer automatic
+            halt = ev.AutoHalted(self._last_automatic_round)
+        if halt and halt != scene.combat.halt and scene.format > 1:
+            scene.emit(halt)
 
     def ask(self, decision: Decision, action: str) -> Next:
         options = offered(decision.options())
         if not options:
             return decision.otherwise()
         how = self._unasked(decision, options)
-        if how and how != "only" and self.scene.combat.round > self._last_automatic_round:
-            how = self._stop_automatic_play()
-        if not how:
+        if not how or (how != "only" and self._halts()):
             self.questions.open(Asked(decision, options), action)
             return None
         if how != "only" and (old := self._old_decision(decision, options, action)):
             return self.decide(decision, options[old.option], old.values, action, automatic=how, carried=True)
-        option, values = self.choose(decision, options, how)
+        if self.recorded and self.scene.anyone_secret():
+            with knowledge.as_known_to(decision.fighter.id, self.scene):
+                option, values = self.choose(decision, options, how)
+        else:
+            option, values = self.choose(decision, options, how)
         return self.decide(decision, option, values, action, automatic=how)
 
     def is_unchanged(self, prompt: ev.Prompted, decision: Decision) -> bool:
         """Whether asking again would open this same prompt."""
         options = offered(decision.options())
-        return tuple(options) == prompt.options and not self._unasked(decision, options)
+        if tuple(options) != prompt.options:
+            return False
+        how = self._unasked(decision, options)
+        return not how or (how != "only" and self.scene.format > 1 and self._halts())
 
     def _unasked(self, decision: Decision, options: Mapping[str, Option]) -> ev.Automatic:
         """How a decision is made without asking anyone, if it can be."""
@@ -60,11 +78,19 @@ class Decisions:
                 return name
         return None
 
-    def _stop_automatic_play(self) -> ev.Automatic:
-        if not self._said_why:
-            self._said_why = True
-            self.scene.emit(ev.Remarked(f"Automatic play stops here, after {self.round_limit} rounds"))
-        return ""
+    def _halts(self) -> bool:
+        """Whether automatic play must ask, being past its last round or having filled its entry."""
+        scene, last = self.scene, self._last_automatic_round
+        if scene.combat.round > last:
+            if ev.AutoHalted(last) not in (self._halt, scene.combat.halt):
+                scene.emit(ev.Remarked(f"Automatic play stops here, after {self.round_limit} rounds"))
+            self._halt = ev.AutoHalted(last)
+        elif len(scene.events) > limits.AUTO_EVENTS and self._may_pause():
+            self._halt = ev.AutoHalted(last, paused=True)
+        return self._halt is not None
+
+    def _may_pause(self) -> bool:
+        return self.recorded and self.scene.format > 1 and not self.questions.carry.inputs
 
     def _old_decision(
         self, decision: Decision, options: Mapping[str, Option], action: str
@@ -93,7 +119,7 @@ class Decisions:
         if how == "tactic":
             choice = self.tactic(decision, options)
             if self.scene.anyone_hidden():
-                choice = self._unknowing(choice, decision.fighter, options)
+                choice = knowledge.sparing_the_hidden(choice, decision.fighter.id, options, self.scene)
         else:
             choice = Choice(self._standing(decision, options) or next(iter(options)))
         try:
@@ -107,21 +133,6 @@ class Decisions:
             return option, binding.bind(option, values, (), self.scene.sight)
         except Refusal as refusal:
             raise ValueError(f"a tactic gave an illegal answer: {refusal.message}") from None
-
-    def _unknowing(self, choice: Choice, chooser: Fighter[Any], options: Mapping[str, Option]) -> Choice:
-        """Tactics see everything, but must not flush out a hidden fighter for one who cannot."""
-        fighters = self.scene.combat.fighters
-        for name, value in choice.values.items():
-            if isinstance(value, Fighter) and fighters[value.id].hidden and not fighters[chooser.id].hidden:
-                params = options[choice.option].params
-                roster = params[name]
-                assert isinstance(roster, Roster)
-                seen = next((other for other in roster if not fighters[other.id].hidden), None)
-                if seen is None:
-                    return Choice("pass") if "pass" in options else choice
-                required = {key: kept for key, kept in choice.values.items() if params[key].required}
-                return Choice(choice.option, **required | {name: seen})
-        return choice
 
     def decide(
         self,

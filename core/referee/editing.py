@@ -5,11 +5,11 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from roundlog.core import forms, muster
 from roundlog.core.kit import Fighter
-from roundlog.core.language import whole
-from roundlog.core.names import find_keyword, keyword
-from roundlog.core.scene import Scene
+from roundlog.core.kit.scene import Scene
+from roundlog.core.language.lines import whole
+from roundlog.core.language.names import find_keyword, keyword
+from roundlog.core.sheets import lineup, validation
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 
@@ -30,18 +30,18 @@ def edit(scene: Scene, fighter: Fighter[Any], values: Mapping[str, Any]) -> None
     for key, value in values.items():
         key = "hp" if rules.hp_alias and keyword(key) == rules.hp_alias else key
         field = key.partition(".")[0]
-        if keyword(field) != "hp" and forms.partition({field: value}, muster.Common)[0]:
+        if keyword(field) != "hp" and validation.partition({field: value}, lineup.Common)[0]:
             hint = "Use `gm: side`, `gm: dice`, `gm: auto`, `gm: reveal` or `gm: copy`. A name is for good."
             raise Refusal("not_possible", f"{quoted(key)} cannot be edited.", hint)
         put(written, key, value)
-    faults = forms.Faults()
-    common, sheet = muster.read_sheet(
+    faults = validation.Faults()
+    common, sheet = lineup.read_sheet(
         rules, written | {"name": fighter.name[:100], "side": "any"}, "", faults
     )
     faults.refuse(_HINT)
     assert common is not None and sheet is not None
     before = fighter.sheet
-    scene.emit(ev.SheetEdited(fighter.id, forms.plain(sheet), common.hp))
+    scene.emit(ev.SheetEdited(fighter.id, validation.plain(sheet), common.hp))
     if fighter.hp > common.hp:
         scene.emit(ev.HpChanged(fighter.id, common.hp - fighter.hp, common.hp, working="the new full HP"))
     scene.rules.edited(fighter, before)

@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from roundlog.core import phases
-from roundlog.core.dice import Dice
+from roundlog.core.dice.drawing import Dice
 from roundlog.core.kit import Decision, Next, Roll, Step, Tactic, Together
 from roundlog.core.kit.options import offered
 from roundlog.core.kit.rules import end_conditions
+from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Question
-from roundlog.core.referee import carry
+from roundlog.core.referee import carry, phases
 from roundlog.core.referee.decisions import Decisions
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.core.referee.rolls import FreeRoll, Rolls
-from roundlog.core.scene import Scene
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 
 AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prompts
+_IN_A_TURN = ("attack", "defend", "damage")
 _MOST_STEPS = 100_000  # in one round
 
 
@@ -62,6 +62,7 @@ class Procedure:
         stored = self.scene.stored(self._agenda) if self._agenda else None
         if stored != self.scene.combat.facts.get(AGENDA):
             self.scene.emit(ev.FactSet(AGENDA, stored))
+        self.decisions.finish()
 
     def run(self) -> None:
         """Play on until a prompt is open, the fight has ended, or a carried word must be spoken."""
@@ -78,6 +79,10 @@ class Procedure:
             self._steps_this_round += 1
             if self._steps_this_round > _MOST_STEPS:
                 raise RuntimeError(f"a round went on for {_MOST_STEPS:,} steps")
+
+    def pending(self, combat: Combat) -> list[object]:
+        stored = [*(prompt.step for prompt in combat.prompts.values()), *combat.facts.get(AGENDA, ())]
+        return list(map(self._typed, stored))
 
     def question_at(self, prompt: ev.Prompted) -> Question:
         question = self._typed(prompt.step)
@@ -181,13 +186,28 @@ class Procedure:
 
     def _take(self, step: Step | Together) -> None:
         for each in step.questions if isinstance(step, Together) else (step,):
-            if each.phase is not None and each.phase != self.scene.combat.phase:
-                if each.phase not in ("defend", "damage"):
-                    raise ValueError(f"the {each.phase} phase cannot follow {self.scene.combat.phase}")
-                if self.scene.combat.phase == "attack":
-                    self._enter("defend")  # even where nothing is asked there
-                self._enter(each.phase)
+            if (
+                each.phase is not None
+                and each.phase != self.scene.combat.phase
+                and not self._reach(each.phase)
+            ):
+                return
             self._queue(self._play(each, None))
+
+    def _reach(self, phase: ev.Phase) -> bool:
+        """Enter a step's phase. False if it would begin a further attack in a fight that is decided."""
+        now = self.scene.combat.phase
+        if phase not in _IN_A_TURN or now not in _IN_A_TURN:  # the loop of the round enters the rest
+            raise ValueError(f"the {phase} phase cannot follow {now}")
+        if phase == "attack":
+            if self.scene.is_decided():
+                self._keep(_is_for_the_fallen)
+                return False
+            self._enter("repeat")
+        elif now == "attack":
+            self._enter("defend")  # even where nothing is asked there
+        self._enter(phase)
+        return True
 
     def _keep(self, stands: Callable[[Step], bool]) -> None:
         self._agenda[:] = filter(None, (_only(stands, step) for step in self._agenda))
@@ -237,7 +257,7 @@ class Procedure:
         return self.scene.typed(stored, self._kinds[stored["step"]])
 
 
-def _fell(was: ev.Standing, now: ev.Standing) -> bool:
+def _fell(was: ev.CombatantStatus, now: ev.CombatantStatus) -> bool:
     return was != now and (was == "up" or now in ("dead", "left"))
 
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import astuple
 
 from roundlog.core.kit import Fighter, Option, Question, Step
+from roundlog.core.kit.scene import Scene
 from roundlog.core.referee.carry import Carry
-from roundlog.core.scene import Scene
 from roundlog.events import vocabulary as ev
 
 

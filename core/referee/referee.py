@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from roundlog.core import forms
-from roundlog.core.dice import Dice
+from roundlog.core.dice.drawing import Dice
+from roundlog.core.dice.notation import describe
 from roundlog.core.kit import Decision, Next, Roll, Tactic
 from roundlog.core.kit.fighter import welcome
-from roundlog.core.muster import AnyRules
-from roundlog.core.names import listed
-from roundlog.core.notation import describe
+from roundlog.core.kit.scene import Scene
+from roundlog.core.language.names import listed
 from roundlog.core.referee import binding, carry, offers, words
 from roundlog.core.referee.procedure import Procedure
-from roundlog.core.scene import Scene
+from roundlog.core.sheets import validation
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
@@ -25,7 +25,7 @@ from roundlog.projections.status import Lists, Offer
 class Play(NamedTuple):
     """What came of a command, and the command with its names resolved."""
 
-    command: cmd.Start | cmd.Sendable
+    command: cmd.Stored
     events: list[ev.PlayEvent]
     combat: Combat
 
@@ -46,6 +46,10 @@ class Referee:
             self._scene = Scene(rules, Combat(opened))
             self.procedure = Procedure(self._scene, tactic)
 
+    def follow_format(self, format: int) -> None:
+        """Behave as the engine of that log format did."""
+        self._scene.format = format
+
     def open(
         self, opening: Sequence[ev.PlayEvent], dice: Dice, rolls: int = 0, later: Sequence[ev.Input] = ()
     ) -> Play:
@@ -55,7 +59,7 @@ class Referee:
             self.procedure.begin(Combat(), dice, rolls, later)
             for event in opening:
                 scene.emit(event)
-            faults = forms.Faults()
+            faults = validation.Faults()
             for field, fault in scene.rules.faults():
                 faults.add(field, fault)
             faults.refuse()
@@ -96,9 +100,20 @@ class Referee:
         """Play the GM's word, which is to be entry number `entry`."""
         with self._blaming_the_rules:
             self.procedure.begin(sight.combat, dice, rolls)
+            if not isinstance(word, cmd.Auto | cmd.Always):
+                self.procedure.decisions.keep_round_limit()
             word = words.resolve(word, sight, self.procedure)
             words.speak(word, by, entry, self.procedure)
             return self._play_on(word)
+
+    def resume(self, command: cmd.Resume, combat: Combat, dice: Dice, rolls: int) -> Play:
+        """Go on with automatic play that has paused."""
+        with self._blaming_the_rules:
+            self.procedure.begin(combat, dice, rolls)
+            self.procedure.decisions.keep_round_limit()
+            for prompt in combat.prompts.values():
+                self.procedure.ask_afresh_if_changed(prompt)
+            return self._play_on(command)
 
     def carry_over(
         self, ruling: cmd.Ruling, combat: Combat, later: Sequence[ev.Input], dice: Dice, rolls: int
@@ -107,6 +122,11 @@ class Referee:
         with self._blaming_the_rules:
             self.procedure.begin(combat, dice, rolls, later)
             return self._play_on(ruling)
+
+    def pending(self, combat: Combat) -> list[object]:
+        """The steps that play would go on with from a state, as this engine reads them."""
+        with self._blaming_the_rules:
+            return self.procedure.pending(combat)
 
     def describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         """An open decision's options, with their legal values."""
@@ -132,7 +152,7 @@ class Referee:
             for other in [p for p in self._scene.combat.prompts.values() if p.fighter == prompt.fighter]:
                 self.procedure.ask_afresh_if_changed(other)
 
-    def _play_on(self, command: cmd.Start | cmd.Sendable) -> Play:
+    def _play_on(self, command: cmd.Stored) -> Play:
         scene, later = self._scene, self.procedure.questions.carry
         self.procedure.run()
         while later.inputs and (due := later.next_for(scene.combat)):

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from roundlog.core import notation
-from roundlog.core.dice import Dice, NoDice
+from roundlog.core.dice import notation
+from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.referee.carry import awaits_faces, is_aside
 from roundlog.core.referee.questions import Asked, Questions, involved

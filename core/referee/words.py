@@ -5,15 +5,16 @@ from typing import Any, assert_never
 
 from msgspec.structs import replace
 
-from roundlog.core import forms, muster, notation
+from roundlog.core.dice import notation
 from roundlog.core.kit import Fighter, Next, Roll
 from roundlog.core.kit.fighter import ANY_ROLL, welcome
 from roundlog.core.kit.options import offered
-from roundlog.core.language import GM_VERBS
-from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, numbered, slug
+from roundlog.core.language.lines import GM_VERBS
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, numbered, slug
 from roundlog.core.referee import binding, carry, editing
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.referee.rolls import FreeRoll
+from roundlog.core.sheets import lineup, validation
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
@@ -204,7 +205,7 @@ class _Words:
         if side == fighter.side or not slug(side):
             raise _impossible(f"{fighter.name} cannot go over to {quoted(side)}.", "Name another side.")
         self.scene.emit(ev.SideChanged(fighter.id, side))
-        self.scene.muster_changed()
+        self.scene.lineup_changed()
         self.rules.disengage(fighter)
 
     def join(self, word: cmd.Join | cmd.Copy) -> None:
@@ -226,14 +227,14 @@ class _Words:
         else:
             sheets = [editing.overridden(sheet, side=word.side, count=word.count) for sheet in word.fighters]
         sheets = [editing.overridden(sheet, hidden=word.hidden) for sheet in sheets]
-        faults, present = forms.Faults(), list(self.combat.fighters.values())
-        joining = muster.recruit(
+        faults, present = validation.Faults(), list(self.combat.fighters.values())
+        joining = lineup.recruit(
             type(self.rules), sheets, self.combat.opened.dice, present, faults, renumber=True
         )
         faults.refuse()
         for event in joining:
             self.scene.emit(event)
-            self.scene.muster_changed()
+            self.scene.lineup_changed()
             welcome(self.scene.fighter(event.fighter))
 
     def condition(self, word: cmd.Condition) -> None:

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core import phases
-from roundlog.core.dice import Dice, face
+from roundlog.core.dice.drawing import Dice, face
 from roundlog.core.kit import Tactic
-from roundlog.core.muster import AnyRules
-from roundlog.core.referee import Play, Referee
-from roundlog.core.scene import Scene
+from roundlog.core.kit.scene import Scene
+from roundlog.core.referee import Play, Referee, phases
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
@@ -57,6 +56,7 @@ class Simulator:
     ) -> None:
         self._referee = Referee(rules, position.opened, tactic)
         self._referee.procedure.advance = _remembered_advance
+        self._referee.procedure.decisions.recorded = False
         self._position = position
         self._last_round = rounds
         if isinstance(position, Opening):

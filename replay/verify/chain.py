@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from roundlog.events.entry import GENESIS, Entry, Row, chain_hash, digest_of, unseal
+from roundlog.events.entry import GENESIS, Entry, Row, chain_hash, digest_of, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.verify.findings import Unsound
@@ -41,7 +41,7 @@ class Chain:
         ):
             raise Unsound("chain", "does not match its hash")
         try:
-            entry = unseal(row)
+            entry = entry_in(row)
         except Refusal as refusal:
             raise Unsound("chain", "is not a well-formed entry", str(refusal.__cause__ or refusal)) from None
         if _encode(entry) != row.body:

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from roundlog.core.dice import ALGORITHM, commitment_to, face
+from roundlog.core.dice.drawing import ALGORITHM, commitment_to, face
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
-from roundlog.events.entry import Entry, unseal
+from roundlog.events.entry import Entry, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.replay.snapshots import Moment
@@ -38,7 +38,7 @@ def revealed_secrets(store: Store, fight: str) -> dict[str, bytes]:
         for row, _, _ in stored_rows(store, fight):
             if isinstance(row.body, bytes) and (b"secret_revealed" in row.body or b"\\u" in row.body):
                 with suppress(Refusal):
-                    for event in unseal(row).events:
+                    for event in entry_in(row).events:
                         if isinstance(event, ev.SecretRevealed) and (secret := _secret_in(event)):
                             secrets[commitment_to(secret)] = secret
     return secrets

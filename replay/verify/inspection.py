@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from roundlog.events.entry import Entry
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.replay.snapshots import EVERY, FOLD_VERSION, Moment, beginning, thaw
+from roundlog.replay.snapshots import FOLD_VERSION, Moment, OwnSnapshots, beginning, thaw
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.chain import Stored, links
 from roundlog.replay.verify.dice import DiceCheck, revealed_secrets
@@ -15,7 +15,7 @@ from roundlog.replay.verify.shape import check_phases, place
 
 def inspect_fight(store: Store, fight: FightRow, load: LoadRules, step: Callable[[], None]) -> FightCheck:
     """`load` finds a rule system by its name, and `step` is called after each sound entry."""
-    timeline = Timeline(store, fight.id, _OwnSnapshots())
+    timeline = Timeline(store, fight.id, OwnSnapshots())
     dice = DiceCheck(timeline, revealed_secrets(store, fight.id))
     rules = RulesCheck(timeline, load)
     snapshots = _SnapshotCheck(store, fight.id)
@@ -33,6 +33,11 @@ def inspect_fight(store: Store, fight: FightRow, load: LoadRules, step: Callable
             step()
     except Unsound as unsound:
         faults.append(unsound.at(fight.id, moment.record.seq + 1))
+    else:
+        try:
+            rules.check_resumes(moment)
+        except Unsound as unsound:
+            faults.append(unsound.at(fight.id, moment.record.seq))
     return FightCheck(
         fight=fight.id,
         entries=moment.record.seq,
@@ -48,25 +53,6 @@ def _check_columns(fight: FightRow, stored: Stored, entry: Entry, after: Moment)
         raise Unsound("storage", "is filed under another sender or command id than its own")
     if after.combat.opened.campaign != fight.campaign:
         raise Unsound("storage", "opens a fight of another campaign than the one it is filed under")
-
-
-class _OwnSnapshots:
-    """Moments that this pass has worked out itself. They thin out with age, so memory stays flat."""
-
-    def __init__(self) -> None:
-        self._kept: list[Moment] = []
-
-    def nearest(self, seq: int) -> Moment:
-        for record, combat, hash in reversed(self._kept):
-            if record.seq <= seq:
-                return Moment(record.copy(), combat.copy(), hash)
-        return beginning()
-
-    def offer(self, moment: Moment) -> None:
-        now = moment.record.seq
-        if now % EVERY == 0:
-            # The rounder an entry's number is in binary, the longer its moment is kept.
-            self._kept = [m for m in (*self._kept, moment) if now - (n := m.record.seq) < 4 * (n & -n)]
 
 
 class _SnapshotCheck:

@@ -5,24 +5,27 @@ from itertools import zip_longest
 
 import msgspec
 
-from roundlog.core import forms, muster
 from roundlog.core.kit import Choice, Decision, Option
-from roundlog.core.names import slug
+from roundlog.core.language.names import slug
 from roundlog.core.referee import Referee
+from roundlog.core.sheets import lineup, validation
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
-from roundlog.events.entry import Entry
+from roundlog.events.entry import FORMAT, Entry
 from roundlog.events.refusal import Refusal, quoted
-from roundlog.projections.sight import GM
-from roundlog.replay.clerk import Clerk, Draft
+from roundlog.projections.combat import Combat
+from roundlog.projections.sight import GM, Sight
+from roundlog.replay.deciding import decide
 from roundlog.replay.rulings import opening_of
+from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.dice import is_drawn
 from roundlog.replay.verify.findings import Unchecked, Unsound, counted
+from roundlog.replay.verify.outcomes import ReplayedTimeline, outcomes
 
-LoadRules = Callable[[str], muster.AnyRules]
+LoadRules = Callable[[str], lineup.AnyRules]
 
 _encode = msgspec.json.Encoder(order="deterministic").encode
 _PASSING_FAULTS = ("store_fault", "log_busy", "log_closed", "no_log")
@@ -30,7 +33,7 @@ _SHOWN = 400  # characters of an event, in a fault's detail
 
 
 class _RulesAbsent(Exception):
-    """The clerk has done all that it can without a referee."""
+    """The entry has been checked as far as it can be without a referee."""
 
 
 class _Recording:
@@ -63,6 +66,8 @@ class RulesCheck:
         self._load = load
         self._referee: Referee | None = None
         self._recording = _Recording()
+        self._format = 1
+        self._own, self._own_combat = ReplayedTimeline(timeline), Combat()
         self.unchecked: list[Unchecked] = []
 
     @property
@@ -71,28 +76,60 @@ class RulesCheck:
 
     def check(self, moment: Moment, entry: Entry) -> None:
         """The entry that follows a moment."""
-        self._recording = _Recording(entry.events)
-        clerk = Clerk(self._timeline, moment, self._need_referee, self._recording, GM, entry.by)
-        try:
-            if isinstance(entry.command, cmd.Start):
-                self._open(opening := opening_of(entry))
-                draft = clerk.open(opening)
-            else:
-                draft = clerk.draft(entry.command)
-        except _RulesAbsent:
+        if entry.format != self._format:
+            if not self._format < entry.format <= FORMAT:
+                raise Unsound("timeline", f"claims to be in format {entry.format}")
+            self.check_resumes(moment)  # the later engine played on from what was recorded
+            self._format, self._own = entry.format, ReplayedTimeline(self._timeline)
+        draft = self._draft(moment, entry)
+        if draft is None:
             return
+        recorded = [e for e in entry.events if not isinstance(e, ev.EpochOpened | ev.SecretRevealed)]
+        if _differ(recorded, draft.events):
+            if entry.format == FORMAT:
+                _compare_events(recorded, draft.events)
+            gauges = draft.after.opened.gauges
+            _compare_events(outcomes(recorded, gauges), outcomes(draft.events, gauges))
+            self._own.replayed[entry.seq] = draft.events
+        _compare_command(draft, entry)
+        if self._recording.lacks_dice:
+            raise Unsound("rules", "lacks an engine roll that the rules call for")
+        self._own_combat = draft.after
+
+    def check_resumes(self, moment: Moment) -> None:
+        """Playing on from what is recorded must ask what the replay would ask."""
+        if self._referee and self._own.replayed:
+            try:
+                same = self._referee.pending(moment.combat) == self._referee.pending(self._own_combat)
+            except Refusal:
+                same = False
+            if not same:
+                raise Unsound("rules", "leaves play at a step that the rules do not reach")
+
+    def _draft(self, moment: Moment, entry: Entry) -> Draft | None:
+        self._recording = dice = _Recording(entry.events)
+        timeline, combat = (
+            (self._own, self._own_combat) if self._own.replayed else (self._timeline, moment.combat)
+        )
+        try:
+            command = opening_of(entry) if isinstance(entry.command, cmd.Start) else entry.command
+            if isinstance(command, tuple):
+                self._open(command)
+            if self._referee:
+                self._referee.follow_format(entry.format)
+            rules = self._referee or _RulesAbsent()
+            draft = decide(
+                command, Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules)
+            )
+        except _RulesAbsent:
+            return None
         except Refusal as refusal:
             if refusal.code in _PASSING_FAULTS:
                 raise
             raise Unsound("rules", "records something that the rules refuse", refusal.message) from None
-        _compare(draft, entry)
-        if self._recording.lacks_dice:
-            raise Unsound("rules", "lacks an engine roll that the rules call for")
-
-    def _need_referee(self) -> Referee:
-        if self._referee is None:
-            raise _RulesAbsent
-        return self._referee
+        if self._own.replayed:
+            timeline.snapshots.offer(moment._replace(combat=combat))
+        return draft
 
     def _tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         return self._recording.choose()
@@ -121,30 +158,34 @@ class RulesCheck:
 
 
 def _opening_faults(
-    rules: muster.AnyRules, opened: ev.FightOpened, fighters: Sequence[ev.FighterJoined]
+    rules: lineup.AnyRules, opened: ev.FightOpened, fighters: Sequence[ev.FighterJoined]
 ) -> Iterator[str]:
     if not len({fighter.fighter for fighter in fighters}) == len(fighters) <= limits.FIGHTERS:
         yield f"It has {counted(len(fighters), 'fighter')}: too many, or two with one id."
     if len({fighter.side for fighter in fighters if fighter.status == "up"}) < 2:
         yield "It lacks two sides with someone up."
-    faults = forms.Faults()
-    forms.read(rules.options_type, opened.options, "options", faults)
-    forms.read(rules.setup_type, opened.setup, "", faults)
+    faults = validation.Faults()
+    validation.read(rules.options_type, opened.options, "options", faults)
+    validation.read(rules.setup_type, opened.setup, "", faults)
     for each in fighters:
         common = {"name": each.name[: limits.NAME_LENGTH], "side": each.side, "hp": each.max_hp}
-        muster.read_sheet(rules, each.sheet | common, each.fighter, faults)
+        lineup.read_sheet(rules, each.sheet | common, each.fighter, faults)
         fresh = (each.hp, each.status, each.facts) == (each.max_hp, "up", {})
-        if each.fighter != slug(each.name) or each.hp > each.max_hp or not (fresh or each.origin):
+        # Beyond ASCII, what a name folds to depends on the version of Unicode, so a stored id stands.
+        misnamed = each.name.isascii() and each.fighter != slug(each.name)
+        if misnamed or each.hp > each.max_hp or not (fresh or each.origin):
             yield f"{quoted(each.name)} does not join as their sheet says."
     yield from faults.found
 
 
-def _compare(draft: Draft, entry: Entry) -> None:
-    recorded = [e for e in entry.events if not isinstance(e, ev.EpochOpened | ev.SecretRevealed)]
-    if _encode(recorded) != _encode(draft.events):
-        said, due = next(pair for pair in zip_longest(recorded, draft.events) if _differ(*pair))
-        detail = f"It has {_shown(said)}, where the rules give {_shown(due)}."
-        raise Unsound("rules", "records events that the rules do not give", detail)
+def _compare_events(recorded: Sequence[object], replayed: Sequence[object]) -> None:
+    for said, due in zip_longest(recorded, replayed):
+        if _differ(said, due):
+            detail = f"It has {_shown(said)}, where the rules give {_shown(due)}."
+            raise Unsound("rules", "records events that the rules do not give", detail)
+
+
+def _compare_command(draft: Draft, entry: Entry) -> None:
     if _differ(entry.command, draft.command):
         detail = f"It has {_shown(entry.command)}, which the rules would record as {_shown(draft.command)}."
         raise Unsound("rules", "records its command in a form that the rules do not", detail)

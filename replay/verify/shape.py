@@ -1,6 +1,6 @@
 """What must hold of an entry in any rule system: its place on the timeline, and the order of phases."""
 
-from roundlog.core import phases
+from roundlog.core.referee import phases
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, Row
@@ -56,6 +56,8 @@ def _is_in_place(entry: Entry, head: int) -> bool:
         return onto is None and back is None
     if isinstance(command, cmd.Reroll | cmd.Correct):
         return onto is not None and 0 <= onto <= head and back == head
+    if isinstance(command, cmd.Resume):
+        return onto == head and back is not None and 1 <= back <= head
     return onto == back == head
 
 

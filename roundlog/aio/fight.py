@@ -6,11 +6,11 @@ from functools import wraps
 from itertools import islice
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from roundlog import fight as blocking
 from roundlog.aio.follower import Follower
-from roundlog.following import BATCH
-from roundlog.results import LogEntry
-from roundlog.viewers import Viewer
+from roundlog.library import fight as blocking
+from roundlog.library.following import BATCH
+from roundlog.library.results import LogEntry
+from roundlog.library.viewers import Viewer
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -48,6 +48,7 @@ class Fight:
     play_out = _awaited(blocking.Fight.play_out)
     status = _awaited(blocking.Fight.status)
     at = _awaited(blocking.Fight.at)
+    news = _awaited(blocking.Fight.news)
     preview = _awaited(blocking.Fight.preview)
     compare = _awaited(blocking.Fight.compare)
 

@@ -8,13 +8,13 @@ from contextlib import suppress
 from functools import partial
 from typing import Self
 
-from roundlog.entries import entry_for
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Fight, timeline_of
-from roundlog.following import BATCH, Tail
+from roundlog.library.entries import entry_for
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.following import BATCH, Tail
+from roundlog.library.results import LogEntry
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.replay.timeline import Frame
-from roundlog.results import LogEntry
-from roundlog.viewers import Viewer, seat_of
 
 
 class Follower:

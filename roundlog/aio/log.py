@@ -3,12 +3,12 @@
 import asyncio
 import os
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, Self
 
-from roundlog import log as blocking
 from roundlog.aio.fight import Fight
-from roundlog.files import FightFile
+from roundlog.library import log as blocking
+from roundlog.loading.files import FightFile
 from roundlog.projections.sight import Seat
 
 
@@ -52,6 +52,10 @@ class Log:
     async def fights(self, campaign: str | None = None) -> list[Fight]:
         """Every fight, or those of one campaign, oldest first."""
         return list(map(Fight, await asyncio.to_thread(self.blocking.fights, campaign)))
+
+    def watch(self, callback: Callable[[str | None], object]) -> Callable[[], None]:
+        """As `roundlog.Log.watch`, which never blocks. The callback runs on another thread."""
+        return self.blocking.watch(callback)
 
 
 class Opening:

@@ -10,7 +10,7 @@ from roundlog.audit.outfile import whole_file
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.events.stores.sqlite import SqliteStore
-from roundlog.log import Log, store_of
+from roundlog.library.log import Log, store_of
 
 
 class Backup(Struct, frozen=True):

@@ -12,7 +12,7 @@ from roundlog.events import limits
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.log import Log, store_of
+from roundlog.library.log import Log, store_of
 from roundlog.replay.verify import Fault
 from roundlog.replay.verify.findings import counted
 

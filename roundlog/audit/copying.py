@@ -1,6 +1,6 @@
 """Copying a fight from one store to another, of any kind."""
 
-from roundlog.events.entry import unseal
+from roundlog.events.entry import entry_in
 from roundlog.events.stores.contract import Store
 from roundlog.replay.snapshots import EVERY, FOLD_VERSION
 
@@ -9,7 +9,7 @@ def copy_entries(source: Store, fight: str, target: Store, as_fight: str, *, aft
     """Copy entries with their snapshots, inside the caller's transaction, and say how many."""
     copied = 0
     for row in source.rows(fight, after):
-        target.append(as_fight, row, unseal(row))
+        target.append(as_fight, row, entry_in(row))
         copied += 1
         if row.seq % EVERY == 0 and (snapshot := source.snapshot(fight, row.seq, FOLD_VERSION)):
             target.keep_snapshot(as_fight, FOLD_VERSION, snapshot)

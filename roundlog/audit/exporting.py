@@ -13,7 +13,7 @@ from roundlog.audit.outfile import whole_file
 from roundlog.audit.scope import Scope
 from roundlog.events.entry import FORMAT
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.log import Log, store_of
+from roundlog.library.log import Log, store_of
 from roundlog.replay.verify import Fault, Unsound
 from roundlog.replay.verify.chain import links
 

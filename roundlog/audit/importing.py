@@ -18,8 +18,8 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
-from roundlog.log import Log, store_of
-from roundlog.log import open as open_log
+from roundlog.library.log import Log, store_of
+from roundlog.library.log import open as open_log
 from roundlog.replay.verify import Fault
 
 Source = str | os.PathLike[str] | Iterable[bytes]

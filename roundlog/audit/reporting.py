@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight, timeline_of
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.narration import narrate, working
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seat, Seen, Sight
 from roundlog.replay.timeline import Frame
-from roundlog.viewers import Viewer, seat_of
 
 Kind = Literal["undo", "redo", "dispute", "uphold", "reroll", "correct", "intervention", "cut", "close"]
 

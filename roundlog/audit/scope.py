@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roundlog.core.names import did_you_mean, slug
+from roundlog.core.language.names import did_you_mean, slug
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import FightRow, Store

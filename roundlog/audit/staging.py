@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from roundlog.audit.lines import End, EntryLine, FightLine, Header, Line
-from roundlog.core.names import slug
+from roundlog.core.language.names import slug
 from roundlog.events import limits
 from roundlog.events.entry import FORMAT, Row
 from roundlog.events.refusal import Refusal

@@ -6,12 +6,12 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog import systems
 from roundlog.audit.checkpoints import Checkpoint, Mark, fault_against, marks_in, marks_within
 from roundlog.audit.scope import Scope, unreadable
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.log import Log, store_of
+from roundlog.library.log import Log, store_of
+from roundlog.loading import systems
 from roundlog.replay.verify import Fault, FightCheck, inspect_fight
 from roundlog.replay.verify.findings import past_damage
 

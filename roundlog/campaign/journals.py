@@ -6,9 +6,9 @@ from itertools import groupby
 
 from roundlog.campaign.summaries import summary
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight
+from roundlog.library.fight import Fight
+from roundlog.library.viewers import Viewer
 from roundlog.projections.status import FighterStatus
-from roundlog.viewers import Viewer
 
 _STORY = ("hit", "miss", "harm", "gm", "end")
 _RULINGS = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone)

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from roundlog.entries import entry_for
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight, timeline_of
+from roundlog.library.entries import entry_for
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.record import rolls_among
 from roundlog.projections.statistics import RollBook
-from roundlog.viewers import Viewer, seat_of
 
 
 class RollRecord(Struct, frozen=True):

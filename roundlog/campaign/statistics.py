@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from roundlog.campaign.roll_records import rolls
-from roundlog.fight import Fight
+from roundlog.library.fight import Fight
+from roundlog.library.viewers import Viewer
 from roundlog.projections.statistics import Tally, tally
 from roundlog.projections.status import FighterStatus
-from roundlog.viewers import Viewer
 
 
 class DieStats(Struct, frozen=True):

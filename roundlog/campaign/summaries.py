@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from roundlog.events.vocabulary import Phase
-from roundlog.fight import Fight, timeline_of
-from roundlog.viewers import Viewer
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.viewers import Viewer
 
 
 class Summary(Struct, frozen=True):

@@ -8,6 +8,7 @@ import click
 import msgspec
 
 import roundlog
+from roundlog import limits
 from roundlog import odds as library
 from roundlog.cli import board, figures
 from roundlog.cli.options import campaign_option, fight_option, json_option, log_option
@@ -15,8 +16,7 @@ from roundlog.cli.output import echo, print_json
 from roundlog.cli.progress import progress_bar
 from roundlog.cli.starting import started
 from roundlog.cli.viewers import as_option, seat_for
-from roundlog.events import limits
-from roundlog.events.refusal import quoted
+from roundlog.names import quoted
 
 
 def _changes(context: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:

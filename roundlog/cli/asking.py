@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterable
 
-from roundlog import Offer, Parameter, Prompt, Status
+from roundlog import Offer, Parameter, Prompt, Status, dice
 from roundlog.cli.output import packed, plain
 from roundlog.cli.wording import names_in
 from roundlog.commands import Answer, Roll
-from roundlog.core import notation
-from roundlog.core.names import listed, slug
+from roundlog.names import listed, slug
 
 
 def question(prompt: Prompt, status: Status) -> str:
     """Such as `Mara's turn` or `Mara to roll 1d20 for attack`."""
     name = names_in(status)[prompt.fighter]
     if prompt.kind == "roll":
-        return f"{name} to roll {notation.describe(prompt.dice)} for {prompt.purpose}"
+        return f"{name} to roll {dice.describe(prompt.dice)} for {prompt.purpose}"
     return f"{name}'s turn" if prompt.purpose == "turn" else f"{name} to choose ({prompt.purpose})"
 
 
@@ -23,7 +22,7 @@ def briefly(prompt: Prompt, like: Prompt, status: Status) -> str:
     """Only what tells a prompt from another that is open with it."""
     if (prompt.kind, prompt.purpose) != (like.kind, like.purpose):
         return question(prompt, status)
-    return f"{names_in(status)[prompt.fighter]} {notation.describe(prompt.dice)}".rstrip()
+    return f"{names_in(status)[prompt.fighter]} {dice.describe(prompt.dice)}".rstrip()
 
 
 def choices(prompt: Prompt, status: Status, cells: int) -> list[str]:

@@ -1,20 +1,16 @@
 """The verbs that check a log and account for it."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
 
 import click
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, limits
 from roundlog.cli.options import json_option, log_option
 from roundlog.cli.output import count, echo, heading, print_json, say, shown, table
+from roundlog.cli.progress import progress_bar
 from roundlog.cli.viewers import as_option, seat_for
-from roundlog.events import limits
 
-_LONG = 2_000  # entries, which take long enough to be worth a progress bar
 _MOST_VOID_ROLLS = 12
 
 only_fight = click.option("--fight", "fight_id", metavar="ID", help="Only this fight.  [default: them all]")
@@ -37,7 +33,7 @@ def verify(
     """
     text = None if kept is None else _read_checkpoint(kept)
     try:
-        with roundlog.open(where, create=False) as log, _progress_bar() as progress:
+        with roundlog.open(where, create=False) as log, progress_bar("Verifying", long=2_000) as progress:
             found = audit.verify(log, fight=fight_id, campaign=campaign, checkpoint=text, progress=progress)
     except roundlog.Refusal as refusal:
         if refusal.code != "damaged_log":
@@ -164,26 +160,3 @@ def _read_checkpoint(file: str) -> bytes:
             "no_such_file", f"{file} cannot be read: {cause}.", "Check the path."
         ) from None
     return text
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    bar: Any = None
-    with ExitStack() as stack:
-
-        def show(done: int, total: int) -> None:
-            nonlocal bar
-            if total < _LONG:
-                return
-            if bar is None:
-                from rich.console import Console  # here, because a short log is done before they would load
-                from rich.progress import Progress
-
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-                bar.add_task("Verifying", total=total)
-            bar.update(bar.task_ids[0], completed=done)
-
-        yield show

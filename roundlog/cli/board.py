@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from roundlog import Change, Line, Preview, Status
 from roundlog.cli import asking, wording
 from roundlog.cli.output import clip, columns, echo, heading, pad, say, shown, table, width, wrap
-from roundlog.core.names import listed
+from roundlog.names import listed
 
 _WIDEST_NAME, _WIDEST_SIDE, _LEAST_NOTES = 24, 12, 16
 _PROMPTS_IN_FULL = 8

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import click
 
-from roundlog import Fight, Line, Log, Preview, Status, audit, commands, rules
+from roundlog import Fight, Line, Log, Preview, Status, audit, commands, limits, rules
 from roundlog.campaign import rolls
 from roundlog.cli import asking, board
 from roundlog.cli.auditing import print_verification
 from roundlog.cli.options import json_option
 from roundlog.cli.output import columns, echo, print_json, say, shown, table, wrap
 from roundlog.cli.starting import started
-from roundlog.events import limits
 
 _SEEDS = {"nemisis": 1, "stepdice": 2, "degrees": 6, "chimera": 6}  # each gives a short fight
 _MOST_LINES_IN_FULL, _MOST_HIGHLIGHTS, _MOST_ROUNDS = 24, 18, 7

@@ -14,8 +14,8 @@ from roundlog import seats
 from roundlog.cli.logs import show_diagnostics
 from roundlog.cli.options import json_option, log_option
 from roundlog.cli.output import echo, heading, plain, print_json, say, table
-from roundlog.core.names import did_you_mean
-from roundlog.projections.sight import Role
+from roundlog.names import did_you_mean
+from roundlog.seats import Role
 
 FIRST_SEAT = "The GM"
 DEFAULT_PORT = 8000

@@ -35,9 +35,9 @@ _SECTIONS = {
         "verify": "auditing",
         "audit": "auditing",
         "checkpoint": "auditing",
-        "export": "moving",
-        "import": "moving",
-        "backup": "moving",
+        "export": "exporting",
+        "import": "exporting",
+        "backup": "exporting",
     },
     "Design": {
         "simulate": "analysing",

@@ -16,7 +16,7 @@ from roundlog.cli.output import say
 from roundlog.cli.playing import by_option, seed_option
 from roundlog.cli.starting import started
 from roundlog.cli.viewers import seat_for
-from roundlog.core.language import is_blank
+from roundlog.language import is_blank
 
 
 @click.command()

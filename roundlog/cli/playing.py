@@ -1,18 +1,18 @@
 """The verbs that add to a fight."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import islice
 
 import click
 
 import roundlog
-from roundlog import Fight, Outcome, commands
+from roundlog import Fight, Outcome, commands, limits
 from roundlog.cli.asking import in_quotes
 from roundlog.cli.board import print_lines, print_preview, print_status, print_title
 from roundlog.cli.options import fight_option, json_option, log_option
 from roundlog.cli.output import count, echo, print_json, say
 from roundlog.cli.starting import started
-from roundlog.events import limits
 
 seed_option = click.option("--seed", type=int, help="Make the engine's dice repeatable, and so predictable.")
 by_option = click.option("--by", metavar="NAME", help="Who sends it, for the record.  [default: gm]")
@@ -66,28 +66,45 @@ def run(
         say(f"{stopped} Play on, or end it with `gm: end`.", err=as_json, fg="yellow")
 
 
+def _sending(make: Callable[..., str | commands.Command]) -> Callable[..., None]:
+    """A verb that sends the command made from its own arguments, with the options that such verbs share."""
+
+    @by_option
+    @id_option
+    @expect_option
+    @preview_option
+    @fight_option
+    @log_option
+    @json_option
+    def verb(
+        by: str | None,
+        id: str | None,
+        expect: int | None,
+        preview: bool,
+        fight_id: str | None,
+        where: str,
+        as_json: bool,
+        prompt: str | None = None,
+        **own: object,
+    ) -> None:
+        command = make(**own)
+        with roundlog.open(where, create=False) as log:
+            fight = log.fight(fight_id)
+            if preview:
+                _preview(fight, command, by, as_json)
+            else:
+                _report(fight, fight.do(command, id=id, by=by, prompt=prompt, expect=expect), as_json)
+
+    verb.__name__, verb.__doc__ = make.__name__, make.__doc__
+    return verb
+
+
 # A line may hold a negative number, which is no option.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="LINE", nargs=-1, required=True)
-@by_option
-@id_option
 @click.option("--prompt", metavar="ID", help="Refuse it unless this prompt is still open.")
-@expect_option
-@preview_option
-@fight_option
-@log_option
-@json_option
-def do(
-    words: tuple[str, ...],
-    by: str | None,
-    id: str | None,
-    prompt: str | None,
-    expect: int | None,
-    preview: bool,
-    fight_id: str | None,
-    where: str,
-    as_json: bool,
-) -> None:
+@_sending
+def do(words: tuple[str, ...]) -> str:
     """Send one command line, as one argument or several.
 
     \b
@@ -97,66 +114,22 @@ def do(
     roundlog do gm: correct r4 17 --preview
     """
     refuse_options_among(words)
-    with roundlog.open(where, create=False) as log:
-        fight, line = log.fight(fight_id), _line_of(words)
-        if preview:
-            _preview(fight, line, by, as_json)
-        else:
-            _report(fight, fight.do(line, id=id, by=by, prompt=prompt, expect=expect), as_json)
+    return _line_of(words)
 
 
 @click.command()
 @click.option("--to", type=int, metavar="ENTRY", help="Go back to how things stood at this entry.")
-@by_option
-@id_option
-@expect_option
-@preview_option
-@fight_option
-@log_option
-@json_option
-def undo(
-    to: int | None,
-    by: str | None,
-    id: str | None,
-    expect: int | None,
-    preview: bool,
-    fight_id: str | None,
-    where: str,
-    as_json: bool,
-) -> None:
+@_sending
+def undo(to: int | None) -> commands.Undo:
     """Take back the latest command. Nothing is deleted."""
-    with roundlog.open(where, create=False) as log:
-        fight = log.fight(fight_id)
-        if preview:
-            _preview(fight, commands.Undo(to), by, as_json)
-        else:
-            _report(fight, fight.undo(to, id=id, by=by, expect=expect), as_json)
+    return commands.Undo(to)
 
 
 @click.command()
-@by_option
-@id_option
-@expect_option
-@preview_option
-@fight_option
-@log_option
-@json_option
-def redo(
-    by: str | None,
-    id: str | None,
-    expect: int | None,
-    preview: bool,
-    fight_id: str | None,
-    where: str,
-    as_json: bool,
-) -> None:
+@_sending
+def redo() -> commands.Redo:
     """Take back the latest undo, with the same dice."""
-    with roundlog.open(where, create=False) as log:
-        fight = log.fight(fight_id)
-        if preview:
-            _preview(fight, commands.Redo(), by, as_json)
-        else:
-            _report(fight, fight.redo(id=id, by=by, expect=expect), as_json)
+    return commands.Redo()
 
 
 def refuse_options_among(words: Sequence[str]) -> None:
@@ -197,6 +170,7 @@ def _report(fight: Fight, outcome: Outcome, as_json: bool) -> None:
         print_json(outcome)
         return
     print_title(outcome.status)
-    print_lines(next(fight.entries(outcome.status.entry - 1)).lines)
+    written = outcome.status.entry - outcome.entry + 1
+    print_lines(line for entry in islice(fight.entries(outcome.entry - 1), written) for line in entry.lines)
     echo()
     print_status(outcome.status)

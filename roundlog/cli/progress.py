@@ -10,8 +10,11 @@ _PATIENCE = 0.5  # seconds; a shorter job is done before a bar could be read
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    """Gives a function to call with how much is done, and of how much. The bar is gone afterwards."""
+def progress_bar(label: str, *, long: int | None = None) -> Iterator[Callable[[int, int], None] | None]:
+    """Gives a function to call with how much is done, and of how much. The bar is gone afterwards.
+
+    It appears once the job has taken a while, or at once if the total is `long`.
+    """
     if not sys.stderr.isatty():
         yield None
         return
@@ -21,7 +24,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
 
         def show(done: int, total: int) -> None:
             nonlocal bar
-            if bar is None and time.monotonic() >= due:
+            if bar is None and (time.monotonic() >= due or (long and total >= long)):
                 from rich.console import Console
                 from rich.progress import Progress
 

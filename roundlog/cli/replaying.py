@@ -14,7 +14,7 @@ from roundlog.cli.looking import all_option
 from roundlog.cli.options import fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json, say
 from roundlog.cli.viewers import as_option, seat_for
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 _PACE_OF_THE_SPACE_BAR = 0.8
 

@@ -4,12 +4,11 @@ import secrets
 
 import click
 
-from roundlog import Refusal
+from roundlog import Refusal, dice, language
 from roundlog.cli.options import json_option
 from roundlog.cli.output import print_json, say
 from roundlog.cli.playing import refuse_options_among
-from roundlog.core import language, notation
-from roundlog.events.refusal import quoted
+from roundlog.names import quoted
 
 
 # An expression may start with a minus, which is no option.
@@ -20,12 +19,12 @@ from roundlog.events.refusal import quoted
 def roll(words: tuple[str, ...], typed: str | None, as_json: bool) -> None:
     """Roll dice such as 2d6+1, d% or 4d6kh3. Nothing is logged."""
     refuse_options_among(words)
-    expression = notation.parse(" ".join(words))
+    expression = dice.parse(" ".join(words))
     if typed is None:
         faces = [secrets.randbelow(sides) + 1 for sides in expression.dice]
     else:
         faces = [_face(word) for word in typed.replace(",", " ").split()]
-        notation.check_faces(expression.dice, faces)
+        dice.check_faces(expression.dice, faces)
     total = expression.total(faces)
     if as_json:
         print_json({"expression": expression.text, "dice": expression.dice, "faces": faces, "total": total})

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import click
 
 from roundlog import Fight, FighterStatus, Refusal, Seat
-from roundlog.core.names import did_you_mean, listed, slug
-from roundlog.events.refusal import quoted
+from roundlog.names import did_you_mean, listed, quoted, slug
 
 PLAYERS = Seat("players", "spectator")
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from roundlog import systems
-from roundlog.core.dice import Dice, seeded_secret
+from roundlog.core.dice.drawing import Dice, seeded_secret
 from roundlog.core.simulation import Position, Simulator
 from roundlog.events import limits
+from roundlog.loading import systems
 from roundlog.odds.steps import Steps
 from roundlog.odds.trial import Ending, ending_of, fight_seed
 

@@ -10,9 +10,9 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Fight
-from roundlog.files import FightFile
-from roundlog.log import Log
+from roundlog.library.fight import Fight
+from roundlog.library.log import Log
+from roundlog.loading.files import FightFile
 from roundlog.odds import starts
 from roundlog.odds.simulating import trial_of
 from roundlog.odds.starts import Changes, Scenario
@@ -60,8 +60,8 @@ def _play_again(scenario: Scenario, log: Log, seed: int, number: int, simulated:
         since = fight.status().entry
         _take_over(fight, number)
     else:
-        asked = tuple(replace(fighter, dice="engine", auto=False) for fighter in scenario.muster.fighters)
-        scenario = scenario._replace(muster=scenario.muster._replace(fighters=asked))
+        asked = tuple(replace(fighter, dice="engine", auto=False) for fighter in scenario.lineup.fighters)
+        scenario = scenario._replace(lineup=scenario.lineup._replace(fighters=asked))
         fight, since = scenario.open_in(log, fight_seed(seed, number)), 0
     answers: dict[str, deque[ev.Decided]] = defaultdict(deque)
     for event in simulated:

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from roundlog.core.names import listed, numbered
+from roundlog.core.language.names import listed, numbered
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight
+from roundlog.library.fight import Fight
+from roundlog.library.viewers import Viewer
 from roundlog.odds.inference import NOISE, holm
 from roundlog.odds.results import Fairness, Finding, Luck
 from roundlog.odds.uniformity import Faces, high_or_low, uneven
-from roundlog.viewers import Viewer
 
 _FEWEST_ROLLS = 5
 _NOBODY = ("gm", "auto")  # senders who answer for anyone

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from roundlog import systems
 from roundlog.core.kit import Decision
 from roundlog.core.kit.options import offered
-from roundlog.core.names import listed
+from roundlog.core.language.names import listed
 from roundlog.core.referee import Referee
 from roundlog.core.referee.binding import find_fighter
 from roundlog.core.simulation import Midfight, answers_to
@@ -13,7 +12,8 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Fight, timeline_of
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.loading import systems
 from roundlog.odds.inference import NOISE, sign_test
 from roundlog.odds.results import AnswerOdds, Odds, PromptOdds
 from roundlog.odds.tactics import Tactics, by_side
@@ -22,7 +22,7 @@ from roundlog.odds.workers import Progress, run
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.clerk import check_entry
+from roundlog.replay.timeline import check_entry
 
 _MOST_ANSWERS = 16  # unless there are more options than this
 _EVENTS = 250_000  # the work aimed at when no number of fights is given

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import roundlog
-from roundlog import systems
-from roundlog.core import language
-from roundlog.core.muster import Muster, rules_named_in
-from roundlog.core.names import did_you_mean, find_keyword, keyword, listed
+from roundlog.core.language import lines as language
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.referee import editing
+from roundlog.core.sheets.lineup import Lineup, rules_named_in
 from roundlog.core.simulation import Midfight, Opening
 from roundlog.events.refusal import Refusal, quoted
-from roundlog.fight import Fight, timeline_of
-from roundlog.files import FightFile
-from roundlog.gathering import gather
-from roundlog.log import Log, open_fight, store_of
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.log import Log, open_fight, store_of
+from roundlog.loading import systems
+from roundlog.loading.fight_files import load_lineup
+from roundlog.loading.files import FightFile
 from roundlog.odds.trial import Start
 
 Changes = Mapping[str, object]
@@ -26,19 +26,19 @@ Changes = Mapping[str, object]
 class Scenario(NamedTuple):
     """A checked fight file, and the folder in which its script finds other files."""
 
-    muster: Muster
+    lineup: Lineup
     folder: Path | None
 
     @property
     def is_scripted(self) -> bool:
-        return not all(map(language.is_blank, self.muster.script.split("\n")))
+        return not all(map(language.is_blank, self.lineup.script.split("\n")))
 
     def open_in(self, log: Log, seed: int) -> Fight:
-        return open_fight(log, self.muster, seed=seed, folder=self.folder)
+        return open_fight(log, self.lineup, seed=seed, folder=self.folder)
 
     def start(self, seed: int) -> Start:
         if not self.is_scripted:
-            return Start(Opening(self.muster.opened, self.muster.fighters))
+            return Start(Opening(self.lineup.opened, self.lineup.fighters))
         with roundlog.open(":memory:") as scratch:
             fight = self.open_in(scratch, seed)
             record, combat, _ = timeline_of(fight).at(fight.status().entry)
@@ -50,8 +50,8 @@ class Scenario(NamedTuple):
 
 def read(source: FightFile, changes: Changes | None, *, script: bool, log: Log | None) -> Scenario:
     folder = None if isinstance(source, Mapping) else Path(source).parent
-    muster = gather(source, store_of(log) if log else None, partial(_varied, changes or {}))
-    return Scenario(muster if script else muster._replace(script=""), folder)
+    lineup = load_lineup(source, store_of(log) if log else None, partial(_varied, changes or {}))
+    return Scenario(lineup if script else lineup._replace(script=""), folder)
 
 
 def _varied(changes: Changes, written: dict[str, Any]) -> dict[str, Any]:

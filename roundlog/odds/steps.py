@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog import systems
-from roundlog.core.dice import NoDice
+from roundlog.core.dice.drawing import NoDice
 from roundlog.core.referee import Referee
 from roundlog.core.referee.carry import inputs_among
 from roundlog.core.simulation import Midfight, Opening, Position, controlled
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
+from roundlog.loading import systems
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.narration import Line, narrate
 from roundlog.projections.sight import Seat, Sight

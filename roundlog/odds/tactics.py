@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from random import Random
 
 from roundlog.core.kit import Choice, Decision, Option, Tactic
-from roundlog.core.names import did_you_mean, listed, slug
+from roundlog.core.language.names import did_you_mean, listed, slug
 from roundlog.core.simulation import at_random, check_legal
 from roundlog.events.refusal import Refusal, quoted
 
@@ -31,7 +31,7 @@ def by_side(tactics: Tactics, sides: Collection[str]) -> dict[str, Named]:
     return {side if side == OTHERS else spelt[slug(side)]: tactic for side, tactic in tactics.items()}
 
 
-class Coach:
+class TacticsBySide:
     """A tactic that hands each decision to the tactic of the side that is asked."""
 
     def __init__(self, tactics: Mapping[str, Named]) -> None:

@@ -11,14 +11,14 @@ from enum import Enum
 from hashlib import sha256
 from typing import NamedTuple
 
-from roundlog import systems
-from roundlog.core.dice import Dice, SecretDice, seeded_secret
+from roundlog.core.dice.drawing import Dice, SecretDice, seeded_secret
 from roundlog.core.simulation import Midfight, Opening, Played, Position, Simulator
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
+from roundlog.loading import systems
 from roundlog.odds.inference import chance
 from roundlog.odds.results import Fate, Simulation
-from roundlog.odds.tactics import Coach, Named
+from roundlog.odds.tactics import Named, TacticsBySide
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import Record, mixed
 
@@ -109,8 +109,8 @@ class Arena:
 
     def __init__(self, trial: Trial) -> None:
         self._trial = trial
-        self._coach = Coach(trial.tactics)
-        tactic = self._coach if self._coach.is_needed else None
+        self._tactics = TacticsBySide(trial.tactics)
+        tactic = self._tactics if self._tactics.is_needed else None
         self._simulators = [
             Simulator(systems.load(start.position.opened.rules), start.position, trial.rounds, tactic)
             for start in trial.starts
@@ -118,7 +118,7 @@ class Arena:
 
     def play(self, number: int, place: int = 0) -> Played:
         seed = self._trial.seed
-        self._coach.begin(fight_seed(seed, number))
+        self._tactics.begin(fight_seed(seed, number))
         try:
             return self._simulators[place].play(self._dice(number, place))
         except Refusal as refusal:

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from roundlog.core.simulation import Midfight
-from roundlog.fight import Fight, timeline_of
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.odds.gauge import Gauge
 from roundlog.odds.inference import NOISE, chance, evidence_of_gain
 from roundlog.odds.results import Point, Swing, TurningPoints
 from roundlog.odds.steps import Steps
 from roundlog.odds.trial import check_count
 from roundlog.projections.sight import Seat, Sight
-from roundlog.viewers import Viewer, seat_of
 
 MOST_EFFORT = 1000
 

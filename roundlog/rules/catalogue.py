@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec import inspect as types
 
-from roundlog.core import forms
 from roundlog.core.kit import Roll
-from roundlog.core.muster import AnyRules, Common
+from roundlog.core.sheets import validation
+from roundlog.core.sheets.lineup import AnyRules, Common
 from roundlog.events.refusal import Refusal
+from roundlog.loading.systems import installed, load
 from roundlog.rules.shapes import TOP_LEVEL, default_of, fields_of, note_on, table_within
-from roundlog.systems import installed, load
 
 
 class System(Struct, frozen=True):
@@ -91,7 +91,7 @@ def _described(fields: Iterable[types.Field]) -> tuple[Field, ...]:
         Field(
             name=field.encode_name,
             description=note_on(field.type, "description") or "",
-            allowed=forms.allowed(field.type),
+            allowed=validation.allowed(field.type),
             required=field.required,
             default=default_of(field),
             fields=_described(table.fields) if (table := table_within(field.type)) else (),

@@ -1,6 +1,6 @@
 """A JSON Schema of a whole fight file.
 
-It is not msgspec's own, because a fight file is read by `core.forms`: several types share one table,
+It is not msgspec's own, because a fight file is read by our own code: several types share one table,
 a lone name may stand for a list, and the limits apply everywhere.
 """
 
@@ -9,12 +9,12 @@ from typing import Any
 
 from msgspec import inspect as types
 
-from roundlog.core.forms import in_natural_order as in_natural_order
-from roundlog.core.muster import AnyRules, Common
+from roundlog.core.sheets.lineup import AnyRules, Common
+from roundlog.core.sheets.validation import in_natural_order as in_natural_order
 from roundlog.events import limits
+from roundlog.loading.systems import load
 from roundlog.rules.catalogue import summary_of
 from roundlog.rules.shapes import TOP_LEVEL, choices_in, default_of, fields_of, plain
-from roundlog.systems import load
 
 Schema = dict[str, Any]
 

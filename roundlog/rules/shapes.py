@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
-from roundlog.core.forms import shape_of
 from roundlog.core.kit import Fields
-from roundlog.core.muster import Header
-from roundlog.gathering import Sources
+from roundlog.core.sheets.lineup import Header
+from roundlog.core.sheets.validation import shape_of
+from roundlog.loading.fight_files import Sources
 
 # The types whose fields any fight file may have at its top level.
 TOP_LEVEL: tuple[type[Fields], ...] = (Header, Sources)

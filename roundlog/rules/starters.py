@@ -10,11 +10,11 @@ from typing import Any
 
 from msgspec import inspect as types
 
-from roundlog.core import forms
-from roundlog.core.muster import Common
+from roundlog.core.sheets import validation
+from roundlog.core.sheets.lineup import Common
+from roundlog.loading.systems import load
 from roundlog.rules.catalogue import summary_of
 from roundlog.rules.shapes import TOP_LEVEL, choices_in, default_of, fields_of, note_on, plain, table_within
-from roundlog.systems import load
 
 _WIDTH = 100
 
@@ -80,7 +80,7 @@ def _sample(shape: types.Type, text: str = "something") -> Any:
             lowest = 2 if shape.ge is None else max(shape.ge, 2)
             return lowest if shape.le is None else min(lowest, shape.le)
         case types.LiteralType():
-            return forms.in_natural_order(shape.values)[0]
+            return validation.in_natural_order(shape.values)[0]
         case types.CollectionType():
             return [_sample(shape.item_type, text)] * (shape.min_length or 1)
         case types.DictType():
@@ -104,7 +104,7 @@ def _explained(fields: Iterable[types.Field], given: Mapping[str, Any]) -> Itera
 
 
 def _meaning(field: types.Field) -> str:
-    description, allowed = note_on(field.type, "description") or "", forms.allowed(field.type)
+    description, allowed = note_on(field.type, "description") or "", validation.allowed(field.type)
     return description if allowed in ("text", "true or false") else f"{description} It is {allowed}.".strip()
 
 

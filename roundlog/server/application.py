@@ -10,7 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from roundlog import Log, Refusal, web
-from roundlog.events.refusal import quoted
+from roundlog.names import quoted
 from roundlog.server.limits import Limits
 from roundlog.server.routes import OPERATIONS
 from roundlog.server.service import Endpoint, Service
@@ -36,7 +36,7 @@ def app(
         exception_handlers={HTTPException: _leave_to_tracing},
     )
     built.router.redirect_slashes = False
-    built.state.switchboard = service.switchboard
+    built.state.broadcaster = service.broadcaster
     return built
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from starlette.requests import Request
 
 from roundlog import Fight, Log, Refusal
-from roundlog.events.refusal import quoted
+from roundlog.names import quoted
 from roundlog.seats import Booking
 from roundlog.server.tracing import NOTES
 

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from roundlog import Refusal
-from roundlog.events import limits
+from roundlog import Refusal, limits
 
 
 class Limits(Struct, frozen=True, kw_only=True):

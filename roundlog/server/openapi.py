@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 
 from roundlog.server import problems
+from roundlog.server.broadcasting import StreamEntry
 from roundlog.server.operations import JSON, Operation
-from roundlog.server.switchboard import StreamEntry
 
 Schema = dict[str, Any]
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 import msgspec
 from msgspec import Meta, Struct
 
-from roundlog.events import limits
+from roundlog import limits
 from roundlog.server.problems import bad_request
 
 Handler = TypeVar("Handler", bound=Callable[..., object])

@@ -32,8 +32,8 @@ class Server(uvicorn.Server):
         self._state = app.state
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        if switchboard := getattr(self._state, "switchboard", None):
-            switchboard.close()
+        if broadcaster := getattr(self._state, "broadcaster", None):
+            broadcaster.close()
         await super().shutdown(sockets)
 
 

@@ -12,10 +12,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from roundlog import Log, Refusal, seats
 from roundlog.server import limits
+from roundlog.server.broadcasting import Broadcaster
 from roundlog.server.calls import Call, Download, Feed
 from roundlog.server.operations import Operation
 from roundlog.server.streams import Stream
-from roundlog.server.switchboard import Switchboard
 from roundlog.server.tracing import NOTES
 from roundlog.server.workers import Workers
 
@@ -36,7 +36,7 @@ class Service:
         self._readers = Workers(8, "read")
         self._writers = Workers(8, "write")
         self._reporters = Workers(2, "report")
-        self.switchboard = Switchboard(log, self._readers, heartbeat)
+        self.broadcaster = Broadcaster(log, self._readers, heartbeat)
 
     async def serve(self, operation: Operation, request: Request, send: Send) -> None:
         request.scope[NOTES]["route"] = f"{operation.method} {operation.path}"
@@ -90,7 +90,7 @@ class Service:
     def _encoded(self, operation: Operation, answer: object) -> ASGIApp:
         match answer:
             case Feed():
-                return Stream(answer, self.switchboard, self._streams)
+                return Stream(answer, self.broadcaster, self._streams)
             case Download(name, pieces):
                 saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
                 first = _some(pieces)  # while a refusal can still be the answer

@@ -6,9 +6,9 @@ from contextlib import suppress
 from starlette.types import Receive, Scope, Send
 
 from roundlog import Refusal
+from roundlog.server.broadcasting import Broadcaster, Channel, Listener
 from roundlog.server.calls import Feed
 from roundlog.server.limits import Quota
-from roundlog.server.switchboard import Channel, Listener, Switchboard
 
 MEDIA_TYPE = "text/event-stream"
 
@@ -21,10 +21,10 @@ _FAREWELL_SECONDS = 1.0
 class Stream:
     """The answer to one request for a stream, as an ASGI app."""
 
-    def __init__(self, feed: Feed, switchboard: Switchboard, quota: Quota) -> None:
+    def __init__(self, feed: Feed, broadcaster: Broadcaster, quota: Quota) -> None:
         self._fight, self._key, self._seat = feed.call.fight, feed.call.key, feed.call.seat
         self._after = feed.after
-        self._switchboard = switchboard
+        self._broadcaster = broadcaster
         self._quota = quota
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -38,7 +38,7 @@ class Stream:
 
     async def _stay_open(self, receive: Receive, send: Send) -> None:
         listener = Listener(self._key, self._seat)
-        with self._switchboard.connected(self._fight, listener) as channel:
+        with self._broadcaster.connected(self._fight, listener) as channel:
             endings = (self._pour(channel, listener, send), _hang_up(receive), listener.cut_off.wait())
             tasks = [asyncio.create_task(ending) for ending in endings]
             try:
@@ -61,7 +61,7 @@ class Stream:
         while not listener.cut_off.is_set():
             batch = channel.batch_after(place, listener.view)
             if batch is None and (channel.latest is None or place < channel.latest):
-                batch = await self._switchboard.catch_up(channel, listener, place)
+                batch = await self._broadcaster.catch_up(channel, listener, place)
             if batch is not None:
                 place = batch.upto
                 if batch.events:

@@ -11,15 +11,15 @@ import hypothesis
 from hypothesis.stateful import run_state_machine_as_test
 
 import roundlog
-from roundlog import systems
-from roundlog.core.muster import AnyRules
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events.refusal import Refusal
-from roundlog.files import FightFile
-from roundlog.gathering import gather
+from roundlog.loading import systems
+from roundlog.loading.fight_files import load_lineup
+from roundlog.loading.files import FightFile
 from roundlog.rules import example
+from roundlog.testing.corrections import Corrections
 from roundlog.testing.findings import Reach, retrace
 from roundlog.testing.machine import Fights, Series
-from roundlog.testing.retelling import Corrections
 
 
 def check_rules(
@@ -92,7 +92,7 @@ def _loaded(
 
 def _spelled_out(fight: FightFile) -> dict[str, Any]:
     """A fight file with one sheet for each fighter, and no script."""
-    opened, fighters, *_ = gather(fight, None)
+    opened, fighters, *_ = load_lineup(fight, None)
     sheets = [
         {"name": f.name, "side": f.side, "hp": f.max_hp, **f.sheet}
         | {flag: True for flag in ("hidden", "secret", "auto") if getattr(f, flag)}

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Sent
+from roundlog.library.fight import Sent
 
 _MOST_DIFFERENCES = 6
 

@@ -15,13 +15,13 @@ from typing import Any
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from roundlog.core.muster import AnyRules
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events.refusal import Refusal
 from roundlog.projections.status import Status
 from roundlog.replay.snapshots import EVERY
 from roundlog.testing import answers
 from roundlog.testing.findings import Reach, hold, hold_same, retrace
-from roundlog.testing.meddling import Meddler
+from roundlog.testing.random_words import RandomGm
 from roundlog.testing.table import Table, combat_of, play_alone
 
 NUMBERS = st.integers(0, 999)
@@ -88,7 +88,7 @@ class Fights(RuleBasedStateMachine):
                 table.answer(luck)
 
     def say_a_word(self, luck: Random) -> bool:
-        word = Meddler(self.series.rules, self.file, combat_of(self.table.fight), luck).word()
+        word = RandomGm(self.series.rules, self.file, combat_of(self.table.fight), luck).word()
         return not isinstance(self.table.send(word), Refusal)
 
     def give_a_ruling(self, luck: Random) -> bool:
@@ -136,7 +136,7 @@ class Fights(RuleBasedStateMachine):
             hold(isinstance(self.table.send(line), Refusal), f"{line} is refused")
 
     @move
-    def meddle(self, luck: Random) -> None:
+    def give_the_gms_word(self, luck: Random) -> None:
         for _ in range(luck.randint(1, 4)):
             self.say_a_word(luck)
 

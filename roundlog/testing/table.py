@@ -10,17 +10,17 @@ from msgspec.structs import replace
 
 import roundlog
 from roundlog import audit
-from roundlog.core.phases import may_follow
+from roundlog.core.referee.phases import may_follow
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Fight, Sent, timeline_of
-from roundlog.log import store_of
+from roundlog.library.fight import Fight, Sent, timeline_of
+from roundlog.library.log import store_of
+from roundlog.library.results import Outcome
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import Offer, Status
 from roundlog.replay.snapshots import NoSnapshots
 from roundlog.replay.timeline import Timeline
-from roundlog.results import Outcome
 from roundlog.testing.answers import answerable, legal_answer
 from roundlog.testing.findings import Reach, hold, hold_same, tally
 
@@ -118,7 +118,7 @@ class Table:
     def check_folds(self) -> None:
         entry, id = self.status.entry, self.fight.id
         from_nothing = Timeline(store_of(self.log), id, NoSnapshots()).at(entry)
-        hold_same(self.fight._scribe.now(), from_nothing, "the live state is the fold of the log")
+        hold_same(self.fight._writer.catch_up(), from_nothing, "the live state is the fold of the log")
         hold_same(timeline_of(self.fight).at(entry), from_nothing, "snapshot plus tail is the whole fold")
 
     def check_past(self, entry: int) -> None:
@@ -145,7 +145,7 @@ class Table:
 
 def combat_of(fight: Fight) -> Combat:
     """The live state, as the referee holds it."""
-    return fight._scribe.now().combat
+    return fight._writer.catch_up().combat
 
 
 def play_alone(status: Status) -> Status:

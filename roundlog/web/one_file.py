@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 import msgspec
 
-from roundlog.fight import Fight
-from roundlog.viewers import Viewer
+from roundlog.library.fight import Fight
+from roundlog.library.viewers import Viewer
 from roundlog.web.assets import STATIC, linked, policy, text_of
 from roundlog.web.reviewing import review
 

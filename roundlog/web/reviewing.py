@@ -8,9 +8,9 @@ from msgspec import Struct
 from roundlog import Log, Refusal, Seat
 from roundlog.audit import Verification, verify
 from roundlog.campaign import Stats, stats
-from roundlog.fight import Fight, timeline_of
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.odds import TurningPoints, turning_points
-from roundlog.viewers import Viewer, seat_of
 from roundlog.web.steps import Step, steps_of
 
 T = TypeVar("T")

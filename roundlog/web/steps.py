@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from roundlog import FighterStatus, Line, Seat, Status
-from roundlog.entries import entry_for
 from roundlog.events import vocabulary as ev
-from roundlog.fight import Fight, timeline_of
+from roundlog.library.entries import entry_for
+from roundlog.library.fight import Fight, timeline_of
 from roundlog.projections.sight import Seen
 from roundlog.projections.status import Presenter
 
@@ -35,7 +35,6 @@ class Step(Struct, frozen=True, omit_defaults=True):
 def steps_of(fight: Fight, seat: Seat) -> Iterator[Step]:
     presenter, before = Presenter(fight.id, seat), None
     for frame in timeline_of(fight).frames():
-        presenter.forget_prompts()
         entry, after = entry_for(seat, frame), presenter.status(frame.after.record, frame.after.combat)
         scene, struck = _scene_changes(before, after)
         yield Step(

@@ -8,7 +8,7 @@ import pytest
 
 import roundlog
 from roundlog import audit
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from forgery import verified
 from postgres_server import where  # noqa: F401

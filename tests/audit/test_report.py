@@ -5,6 +5,7 @@ import pytest
 import roundlog
 from roundlog import audit
 from roundlog.audit import Tally
+from roundlog.library.fight import timeline_of
 
 from forgery import play_eventfully, rolls_of
 from support import SYSTEMS, bundled, cli, fight_file, play, sheet, shows
@@ -55,7 +56,7 @@ def test_the_rolls_still_void_are_those_that_are_not_in_play(log, rules):
     for seed in range(4):
         fight = play_eventfully(log.start(bundled(rules), seed=seed), seed, 50)
         found = audit.report([fight])
-        record, combat, _ = roundlog.fight.timeline_of(fight).at(fight.status().entry)
+        record, combat, _ = timeline_of(fight).at(fight.status().entry)
         alive = {getattr(each, "roll", 0) for each in (*rolls_of(fight), *combat.carry)}
         void = [roll.roll for act in found.acts for roll in act.voided if not roll.restored]
         assert sorted(void) == sorted(set(range(1, record.rolls + 1)) - alive)

@@ -13,12 +13,12 @@ import roundlog
 from roundlog import audit
 from roundlog.audit import lines
 from roundlog.audit.checkpoints import marks_in
-from roundlog.core import dice
+from roundlog.core.dice import drawing
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import GENESIS, Entry, chain_hash, digest_of
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 from roundlog.projections.record import mixed
 from roundlog.replay.verify.findings import Check, Doubt
 
@@ -69,13 +69,13 @@ def test_the_hash_vectors():
 
 def test_the_dice_vectors():
     values, rolls = tables(section(TRUST, "The dice"))
-    secret, mixes = dice.seeded_secret(7), ["", mixed("", "salt"), mixed(mixed("", "salt"), "and pepper")]
-    assert [value for _, value in values] == [secret.hex(), dice.commitment_to(secret), *mixes[1:]]
+    secret, mixes = drawing.seeded_secret(7), ["", mixed("", "salt"), mixed(mixed("", "salt"), "and pepper")]
+    assert [value for _, value in values] == [secret.hex(), drawing.commitment_to(secret), *mixes[1:]]
     assert len(rolls) == 6
     for cuts, counter, sides, number, face in rolls:
         mix = mixes[int(cuts)]
         assert hmac.digest(secret, f"{mix}:{counter}:0".encode(), "sha256").hex()[:16] == number
-        assert dice.face(secret, mix, int(counter), int(sides)) == int(face)
+        assert drawing.face(secret, mix, int(counter), int(sides)) == int(face)
 
 
 def test_every_check_and_doubt_is_explained():
@@ -112,7 +112,7 @@ def test_every_table_and_column_is_listed_and_the_query_runs(log):
 
 def test_every_field_of_an_entry_a_command_and_an_event_is_listed():
     assert ", ".join(documented(*tables(section(FORMAT, "An entry")))) == fields(Entry)
-    commands = (cmd.Start, *get_args(cmd.Sendable))
+    commands = get_args(cmd.Stored)
     assert documented(*tables(section(FORMAT, "Commands"))) == {cmd.tag_of(c): fields(c) for c in commands}
     events, parts = tables(section(FORMAT, "Events"))
     assert documented(events) == {cmd.tag_of(event): fields(event) for event in get_args(ev.AnyEvent)}

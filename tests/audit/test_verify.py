@@ -8,10 +8,11 @@ import pexpect
 import pytest
 
 import roundlog
-from roundlog import audit, systems
+from roundlog import audit
 from roundlog.core.kit import Choice
-from roundlog.files import read_table
-from roundlog.log import store_of
+from roundlog.library.log import store_of
+from roundlog.loading import systems
+from roundlog.loading.files import read_table
 
 from forgery import brawl, doctoring, find, play_eventfully, rewriting, verified
 from mishaps import times

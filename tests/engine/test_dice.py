@@ -1,7 +1,7 @@
 from collections import Counter
 
 import roundlog
-from roundlog.core import dice
+from roundlog.core.dice import drawing
 
 from support import asked, bundled, fight_file, play, refused, sheet
 
@@ -58,8 +58,8 @@ def test_closing_reveals_the_secret_and_playing_on_opens_a_new_epoch(log):
     play(fight, "gm: roll Mara d20")
     [revealed] = fight.do("gm: close").events
     secret = bytes.fromhex(revealed.secret)
-    assert dice.commitment_to(secret) == epoch.commitment
-    assert faces(fight) == [(dice.face(secret, "", 0, 20),)]
+    assert drawing.commitment_to(secret) == epoch.commitment
+    assert faces(fight) == [(drawing.face(secret, "", 0, 20),)]
     with refused("not_possible", "closed already"):
         fight.do("gm: close")
     reopened = fight.do("gm: roll Mara d20").events[0]
@@ -84,5 +84,5 @@ def test_a_sheet_can_override_the_fights_dice(log):
 
 def test_a_number_from_the_uneven_top_of_the_range_is_drawn_again():
     sides = 2**63 + 2**62  # with no second draw, the lowest third of the faces would come up half the time
-    thirds = Counter((dice.face(b"secret", "", n, sides) - 1) // 2**62 for n in range(3000))
+    thirds = Counter((drawing.face(b"secret", "", n, sides) - 1) // 2**62 for n in range(3000))
     assert all(900 < count < 1100 for count in thirds.values())

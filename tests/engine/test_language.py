@@ -1,7 +1,7 @@
 import pytest
 
 from roundlog import commands as cmd
-from roundlog.core.language import parse
+from roundlog.core.language.lines import parse
 
 from support import asked, fight_file, fighter, play, refused, sheet
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import roundlog
-from roundlog.core import notation
+from roundlog.core.dice import notation
 
 from support import fight_file, sheet
 

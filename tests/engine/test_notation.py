@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roundlog.core import notation
+from roundlog.core.dice import notation
 
 from support import refused
 

@@ -1,10 +1,11 @@
 import pytest
+from transitions import MachineError
 from transitions.extensions import GraphMachine
 
-from roundlog.core import phases
+from roundlog.core.referee import phases
 from roundlog.events import PhaseEntered
 
-from support import ROOT, fight_file, play, sheet
+from support import ROOT, fight_file, play, refused, sheet
 
 
 def entered(log, lines):
@@ -25,6 +26,13 @@ def entered(log, lines):
 )
 def test_a_round_passes_through_its_phases(log, lines, then):
     assert entered(log, lines) == f"initiative attack {then}"
+
+
+def test_play_is_refused_by_the_machine_itself(log, monkeypatch):
+    monkeypatch.delitem(phases.MACHINE.events["defend"].transitions, "attack")
+    with refused("broken_rules", "the defend phase cannot follow attack") as caught:
+        entered(log, "Mara: punch Thug; Mara: roll 2")
+    assert isinstance(caught.value.__cause__.__cause__, MachineError)
 
 
 @pytest.mark.parametrize("edge", [("attack", "damage"), ("damage", "attack"), ("ended", "initiative")])

@@ -6,8 +6,8 @@ import pytest
 
 import roundlog
 from roundlog import audit
-from roundlog.files import read_table
-from roundlog.log import store_of
+from roundlog.library.log import store_of
+from roundlog.loading.files import read_table
 
 from forgery import brawl, rolls_of
 from mishaps import SOAK, assert_sound, contents, times

@@ -18,7 +18,7 @@ import pytest
 import roundlog
 from roundlog import audit
 from roundlog.events.stores import sqlite
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from forgery import brawl, exported
 from mishaps import Child, assert_sound, contents, times

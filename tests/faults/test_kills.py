@@ -10,7 +10,7 @@ from itertools import count
 import roundlog
 from roundlog import audit
 from roundlog.events.stores import sqlite
-from roundlog.files import read_table
+from roundlog.loading.files import read_table
 
 from forgery import brawl, exported, verified
 from mishaps import Child, assert_sound, times

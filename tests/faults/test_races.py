@@ -70,7 +70,7 @@ def test_of_two_answers_to_one_prompt_only_one_counts(where, attempt):  # noqa: 
                     fight.do(answer, id=f"{name}-{answer.prompt}")
                     tell(f"{name}-{answer.prompt}")
                 except roundlog.Refusal as refusal:
-                    assert refusal.code == "stale_prompt"
+                    assert refusal.code in ("stale_prompt", "fight_over")  # the other may have just ended it
 
     one, other = together(partial(answer, "one"), partial(answer, "other"))
     with roundlog.open(where) as log, roundlog.open(":memory:") as alone:

@@ -9,10 +9,11 @@ import msgspec
 import roundlog
 from roundlog import audit
 from roundlog.audit.lines import End, EntryLine, FightLine, Header
-from roundlog.core import language, notation
+from roundlog.core.dice import notation
+from roundlog.core.language import lines as language
 from roundlog.events.entry import FORMAT, GENESIS, chain_hash, digest_of
-from roundlog.files import parse_table
-from roundlog.log import store_of
+from roundlog.library.log import store_of
+from roundlog.loading.files import parse_table
 
 FIGHTS = sorted((Path(roundlog.__file__).parent / "fights").glob("*.toml"))
 

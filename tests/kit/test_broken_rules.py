@@ -6,8 +6,9 @@ from typing import Annotated
 import pytest
 
 import roundlog
-from roundlog import kit, systems
+from roundlog import kit
 from roundlog.core.referee import carry
+from roundlog.loading import systems
 from roundlog.replay import snapshots
 from roundlog.testing import check_corrections, check_rules
 

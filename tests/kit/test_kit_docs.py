@@ -6,7 +6,8 @@ import tomllib
 
 import pytest
 
-from roundlog import kit, rules, systems, testing
+from roundlog import kit, rules, testing
+from roundlog.loading import systems
 
 from support import ROOT, fighter
 

@@ -13,8 +13,8 @@ import pytest
 import roundlog
 from roundlog import aio
 from roundlog.commands import Note
-from roundlog.following import BATCH
-from roundlog.log import store_of
+from roundlog.library.following import BATCH
+from roundlog.library.log import store_of
 
 from support import bundled, play, refused
 
@@ -135,7 +135,7 @@ async def test_a_command_cancelled_while_it_waits_for_the_lock_counts_once_when_
 async def test_a_log_whose_opening_was_cancelled_is_closed(log, monkeypatch):
     go, closed = threading.Event(), threading.Event()
     store_of(log).watch(lambda _: store_of(log).closed and closed.set())
-    monkeypatch.setattr("roundlog.log.open", lambda *_, **__: go.wait(PATIENCE) and log)
+    monkeypatch.setattr("roundlog.library.log.open", lambda *_, **__: go.wait(PATIENCE) and log)
     opening = asyncio.ensure_future(aio.open())
     await asyncio.sleep(0)
     opening.cancel()

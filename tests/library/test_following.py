@@ -11,8 +11,8 @@ import pytest
 import roundlog
 from roundlog import audit
 from roundlog.commands import Note
-from roundlog.following import BATCH
-from roundlog.log import store_of
+from roundlog.library.following import BATCH
+from roundlog.library.log import store_of
 
 from support import bundled, fight_file, play, refused, sheet
 

@@ -8,7 +8,7 @@ import pytest
 import structlog
 
 import roundlog
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from support import bundled, refused
 
@@ -31,7 +31,7 @@ with roundlog.open(sys.argv[1]) as log:
     fight = log.start(sys.argv[2])
     fight.play_out(1)
     assert "structlog" not in sys.modules
-    for blunder in (fight.do, roundlog.log.store_of(log).execute):
+    for blunder in (fight.do, roundlog.library.log.store_of(log).execute):
         try:
             blunder("nonsense")
         except roundlog.Refusal:

@@ -81,4 +81,4 @@ def test_the_rights_listed_are_enough_to_serve_and_too_few_to_drop_a_trigger(pos
         seats.revoke(log, "Ana")
         assert fight.status().entry == 35
         with refused("store_fault", "must be owner"):
-            roundlog.log.store_of(log).execute("DROP TRIGGER append_only ON entries")
+            roundlog.library.log.store_of(log).execute("DROP TRIGGER append_only ON entries")

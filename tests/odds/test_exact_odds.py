@@ -8,11 +8,11 @@ import icepool
 import pytest
 from icepool import d4, d6, d8, d20
 
-from roundlog import systems
 from roundlog.core.simulation import Opening, Simulator
 from roundlog.events import vocabulary as ev
-from roundlog.gathering import gather
 from roundlog.kit import Choice
+from roundlog.loading import systems
+from roundlog.loading.fight_files import load_lineup
 from roundlog.odds import simulate
 
 from support import fight_file, sheet
@@ -144,7 +144,7 @@ def mean_of(measure, traded, faces=()):
             return Choice("trade", steps=traded)
         return Choice("reroll" if "reroll" in options else "brace")
 
-    opened, fighters, _ = gather(fight_file("stepdice", BORIS, CEDRIC), None)
+    opened, fighters, _ = load_lineup(fight_file("stepdice", BORIS, CEDRIC), None)
     simulator = Simulator(systems.load("stepdice"), Opening(opened, fighters), 1, as_in_the_example)
 
     def mean_after(faces):

@@ -9,7 +9,7 @@ import pytest
 import roundlog
 from roundlog import Seat
 from roundlog.core.simulation import Simulator
-from roundlog.fight import timeline_of
+from roundlog.library.fight import timeline_of
 from roundlog.odds import odds, turning, turning_points
 from roundlog.odds.inference import evidence_of_gain
 from roundlog.odds.steps import Steps

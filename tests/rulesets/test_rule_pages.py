@@ -6,8 +6,8 @@ import tomllib
 import pytest
 from msgspec.structs import fields
 
-from roundlog import systems
 from roundlog.core.rulesets.degrees.weapons import TABLE
+from roundlog.loading import systems
 
 from support import ROOT, play
 

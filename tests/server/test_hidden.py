@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from roundlog import Refusal, Seat, commands
 from roundlog.events import EpochOpened
-from roundlog.fight import news_of
 from roundlog.projections.sight import GM, Sight
 from roundlog.server.routes import OPERATIONS
 
@@ -186,7 +185,7 @@ def test_views_that_are_built_together_for_streams_are_each_seats_own(log, rules
     seats = [ANA, BO, EVE, Seat("Cy", plays=frozenset({"ogre"})), Seat("Di", plays=frozenset({"zyxxor"})), GM]
     fight = log.start(ambush(rules, "engine"), seed=1)
     list(played_at_random(fight, Random(1), 30))
-    together = [entries for entries, _ in news_of(fight, 0, seats, 100)]
+    together = [list(news.entries) for news in fight.news(0, seats)]
     assert together == [list(fight.entries(viewer=seat)) for seat in seats]
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import roundlog
 from roundlog import seats
-from roundlog.server import app, switchboard
+from roundlog.server import app, broadcasting
 
 from live_server import PATIENCE, eventually, following, problem, serving
 from support import bundled
@@ -79,7 +79,7 @@ def test_a_quiet_stream_has_heartbeats_and_leaves_nothing_behind(new_table):
         with following(table.eve, table.id, last=1) as stream:
             assert stream.response.headers["content-type"].startswith("text/event-stream")
             assert [stream.block() for _ in range(4)] == [""] * 4
-        eventually(lambda: not server.switchboard._channels and not server.log._store._watchers)
+        eventually(lambda: not server.broadcaster._channels and not server.log._store._watchers)
 
 
 def test_a_stream_carries_what_another_program_writes_and_ends_when_it_revokes_the_seat(new_table, where):
@@ -115,8 +115,8 @@ def test_many_streams_share_one_reading_of_each_entry(table, monkeypatch):
         streams = [closing.enter_context(following(client, table.id)) for client in clients]
         notes(table.fight, 1)
         assert all(stream.upto(2) for stream in streams)
-        encoded, encode = [], switchboard._event
-        monkeypatch.setattr(switchboard, "_event", lambda *given: encoded.append(1) or encode(*given))
+        encoded, encode = [], broadcasting._event
+        monkeypatch.setattr(broadcasting, "_event", lambda *given: encoded.append(1) or encode(*given))
         notes(table.fight, 1)
         assert all(ids(stream.upto(3)) == [3] for stream in streams)
     assert len(encoded) == 2  # the spectators' view, and Ana's

@@ -17,7 +17,7 @@ from roundlog.commands import Note
 from roundlog.events.stores import postgres as store_module
 from roundlog.events.stores.contract import FightRow
 from roundlog.events.stores.postgres_link import MOST_CONNECTIONS
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from postgres_server import PASSWORD, sql
 from support import bundled, play, refused

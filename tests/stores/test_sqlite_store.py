@@ -13,7 +13,7 @@ import roundlog
 from roundlog.events.stores import sqlite
 from roundlog.events.stores.contract import FightRow
 from roundlog.events.stores.sqlite import SqliteStore
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from support import bundled, refused
 

@@ -14,7 +14,7 @@ import roundlog
 from roundlog.commands import Cut, Note
 from roundlog.events.entry import GENESIS, Entry, Row
 from roundlog.events.stores.contract import PAGE, FightRow, Snapshot
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from support import bundled, refused
 

@@ -9,7 +9,7 @@ import pytest
 
 from roundlog.cli import main
 from roundlog.cli.interactive import screen
-from roundlog.core import language
+from roundlog.core.language import lines as language
 
 from support import ROOT, cli, fight_file, play, sheet
 

@@ -12,7 +12,7 @@ from roundlog.cli.asking import line_of
 from roundlog.cli.interactive.completion import completions
 from roundlog.cli.interactive.session import Session
 from roundlog.cli.interactive.shorthand import expand
-from roundlog.core import language
+from roundlog.core.language import lines as language
 
 from support import SYSTEMS, asked, bundled, cli, fight_file, fighter, play, refused, sheet
 

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from roundlog import Offer, Status
+from roundlog import Offer, Status, language
 from roundlog.cli.asking import as_word, in_quotes, legal
 from roundlog.cli.interactive.manual import OWN_WORDS
 from roundlog.cli.interactive.shorthand import GM_WORDS, TABLE_WORDS, offers_like, split_speaker, split_word
-from roundlog.core import language
-from roundlog.core.names import keyword, slug
+from roundlog.names import keyword, slug
 
 
 def completions(text: str, status: Status) -> Iterator[tuple[str, int]]:

@@ -19,7 +19,7 @@ from roundlog.cli.interactive.completion import completions
 from roundlog.cli.interactive.manual import reminder
 from roundlog.cli.interactive.session import Session
 from roundlog.cli.output import clip, plain, shown
-from roundlog.core.language import is_blank
+from roundlog.language import is_blank
 
 _LOOK_EVERY = 0.4  # seconds between looks for what others wrote
 _MENU_LINES, _NARRATION_LINES = 4, 5

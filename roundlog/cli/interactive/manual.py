@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from roundlog import Refusal, commands
+from roundlog import Refusal, commands, language
 from roundlog.cli.output import say, table
-from roundlog.core import language
-from roundlog.core.names import did_you_mean, keyword
-from roundlog.events.refusal import quoted
+from roundlog.names import did_you_mean, keyword, quoted
 
 OWN_WORDS = ("help", "status", "log", "preview", "auto", "quit")
 

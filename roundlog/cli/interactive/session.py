@@ -4,14 +4,13 @@ import re
 from collections import deque
 from collections.abc import Sequence
 
-from roundlog import Fight, Refusal, Seat, Status, commands
+from roundlog import Fight, Refusal, Seat, Status, commands, language
 from roundlog.cli import board
 from roundlog.cli.history import history, print_history
 from roundlog.cli.interactive.manual import print_help
 from roundlog.cli.interactive.shorthand import expand, split_word
 from roundlog.cli.output import print_refusal, say
-from roundlog.core import language
-from roundlog.core.names import find_keyword, keyword
+from roundlog.names import find_keyword, keyword
 
 _RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 6, 10, 10
 # Their meaning depends on what came just before, so they must follow the entry on the screen.

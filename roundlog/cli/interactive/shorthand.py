@@ -5,14 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from roundlog import FighterStatus, Offer, Parameter, Prompt, Refusal, Status
+from roundlog import FighterStatus, Offer, Parameter, Prompt, Refusal, Status, dice, language, limits
 from roundlog.cli.asking import in_quotes, question
 from roundlog.cli.viewers import named
 from roundlog.commands import Answer, Command, Roll
-from roundlog.core import language, notation
-from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, slug
-from roundlog.events import limits
-from roundlog.events.refusal import quoted
+from roundlog.names import did_you_mean, find_keyword, keyword, listed, quoted, slug
 
 TABLE_WORDS = ("undo", "redo", "dispute", "cut")
 # `roll` answers a prompt, and a `close` that was meant as `quit` could not be taken back.
@@ -131,7 +128,7 @@ def _rolls(typed: str, prompts: list[Prompt], status: Status) -> list[Roll]:
 def _check(roll: Roll, prompt: Prompt, status: Status) -> None:
     """Before any of a row is sent, so that one slip sends none of it."""
     try:
-        notation.check_faces(prompt.dice, roll.faces)
+        dice.check_faces(prompt.dice, roll.faces)
     except Refusal as refusal:
         raise Refusal(refusal.code, f"{question(prompt, status)}: {refusal.message}", refusal.hint) from None
 

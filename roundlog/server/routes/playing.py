@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from roundlog import Fight, LogEntry, Outcome, Preview, Refusal, Status, campaign, commands
-from roundlog.core.names import keyword
-from roundlog.files import parse_table
+from roundlog.loading.files import parse_table
+from roundlog.names import keyword
 from roundlog.server import streams
 from roundlog.server.calls import Call, Feed
 from roundlog.server.operations import JSON, EntryNumber, Label, Operations

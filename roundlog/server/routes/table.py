@@ -4,10 +4,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from roundlog import Refusal, rules, seats
-from roundlog.events import limits
+from roundlog import Refusal, limits, rules, seats
 from roundlog.events.commands import Who
-from roundlog.projections.sight import Role
+from roundlog.seats import Role
 from roundlog.server import links
 from roundlog.server.calls import Call
 from roundlog.server.operations import JSON, Label, Operations, decoded

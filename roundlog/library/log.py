@@ -3,24 +3,26 @@
 import os
 import secrets
 import threading
-from collections import OrderedDict
-from collections.abc import Mapping
+from collections import OrderedDict, deque
+from collections.abc import Callable, Mapping
 from itertools import count
 from pathlib import Path
 from typing import Self
 
-from roundlog.core import language
-from roundlog.core.muster import Muster
-from roundlog.core.names import did_you_mean, slug
+from roundlog.core.language import lines as language
+from roundlog.core.language.names import did_you_mean, slug
+from roundlog.core.sheets.lineup import Lineup
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
-from roundlog.fight import Fight, typed_form
-from roundlog.files import FightFile
-from roundlog.gathering import gather
+from roundlog.library.fight import Fight, typed_form
+from roundlog.library.senders import THE_GM, Sender
+from roundlog.library.viewers import seat_of
+from roundlog.library.writer import Writer
+from roundlog.loading.fight_files import load_lineup
+from roundlog.loading.files import FightFile
 from roundlog.projections.sight import Seat
-from roundlog.scribe import THE_GM, Scribe, Sender, id_reused, request_digest
-from roundlog.viewers import seat_of
+from roundlog.replay.timeline import Frame
 
 _FIGHTS_KEPT_WARM = 1024
 
@@ -70,7 +72,7 @@ class Log:
             raise Refusal("forbidden", "Only the GM can start a fight.", "Ask the GM.")
         folder = None if isinstance(source, Mapping) else Path(source).parent
         return open_fight(
-            self, gather(source, self._store), Sender.of(seat, by, id), seed=seed, folder=folder
+            self, load_lineup(source, self._store), Sender.of(seat, by, id), seed=seed, folder=folder
         )
 
     def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
@@ -87,7 +89,7 @@ class Log:
                 self._store.latest_fight() if campaign is None else [None, *self._store.fights(campaign)][-1]
             )
         if row is not None and campaign in (None, row.campaign):
-            return self._fight(Scribe(self._store, row))
+            return self._fight(Writer(self._store, row))
         if id is None:
             place = "This log" if campaign is None else f"The campaign {quoted(campaign)}"
             raise Refusal("no_such_fight", f"{place} has no fights.", "Start one with `roundlog run FILE`.")
@@ -99,51 +101,63 @@ class Log:
     def fights(self, campaign: str | None = None) -> list[Fight]:
         """Every fight, or those of one campaign, oldest first."""
         rows = self._store.fights(None if campaign is None else slug(campaign))
-        return [Fight(Scribe(self._store, row)) for row in rows]
+        return [Fight(Writer(self._store, row)) for row in rows]
 
-    def _add_fight(self, muster: Muster) -> FightRow:
-        stem = slug(slug(muster.opened.title)[:60]) or "fight"
+    def watch(self, callback: Callable[[str | None], object]) -> Callable[[], None]:
+        """Have `callback` woken after any process writes, until the function returned is called.
+
+        It is called on another thread, with the id of a fight that has grown, or with None if anything may
+        have changed. One call may stand for many entries or none, so read on from the last entry seen.
+        """
+        return self._store.watch(callback)
+
+    def _add_fight(self, lineup: Lineup) -> FightRow:
+        stem = slug(slug(lineup.opened.title)[:60]) or "fight"
         ids = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
         row = FightRow(
-            next(id for id in ids if not self._store.fight(id)), secrets.token_hex(16), muster.opened.campaign
+            next(id for id in ids if not self._store.fight(id)), secrets.token_hex(16), lineup.opened.campaign
         )
         self._store.add_fight(row)
         return row
 
-    def _fight(self, scribe: Scribe) -> Fight:
+    def _fight(self, writer: Writer) -> Fight:
         with self._lock:
-            fight = self._warm.setdefault(scribe.row.id, Fight(scribe))
+            fight = self._warm.setdefault(writer.row.id, Fight(writer))
             if len(self._warm) > _FIGHTS_KEPT_WARM:
                 self._warm.popitem(last=False)
             return fight
 
 
 def open_fight(
-    log: Log, muster: Muster, sender: Sender = THE_GM, *, seed: int | None = None, folder: Path | None = None
+    log: Log, lineup: Lineup, sender: Sender = THE_GM, *, seed: int | None = None, folder: Path | None = None
 ) -> Fight:
     """Start a checked fight, whose script reads files from `folder`. It is not part of the public surface."""
     store = log._store
-    request = request_digest(muster, None if seed is None else str(seed)) if sender.id else ""
+    sender = sender.asking(lineup, None if seed is None else str(seed))
     with store.writing(None):
-        if sender.id and (row := store.started(muster.opened.campaign, sender.key, sender.id)):
-            scribe = Scribe(store, row)
-            if scribe.timeline.entry(1).request != request:
-                raise id_reused(sender.id)
+        if sender.id and (row := store.started(lineup.opened.campaign, sender.key, sender.id)):
+            writer, last = Writer(store, row), None
+            sender.check_retry(writer.timeline.entry(1).request)
         else:
-            scribe = Scribe(store, log._add_fight(muster))
-            scribe.open(muster.opened, muster.fighters, sender, request, seed)
-            _play_script(scribe, muster.script, sender._replace(id=""), folder)
-    return log._fight(scribe)
+            writer = Writer(store, log._add_fight(lineup), lineup.opened)
+            last = writer.write((lineup.opened, *lineup.fighters), sender, seed=seed)
+            sender = sender._replace(id="", request="")
+            last = _play_script(writer, last, lineup.script, sender, folder)
+    if last:
+        deque(writer.play_on(last, sender), maxlen=0)
+    return log._fight(writer)
 
 
-def _play_script(scribe: Scribe, script: str, sender: Sender, folder: Path | None) -> None:
+def _play_script(writer: Writer, last: Frame, script: str, sender: Sender, folder: Path | None) -> Frame:
     for number, line in enumerate(script.split("\n"), 1):
         if not language.is_blank(line):
             try:
-                scribe.write(typed_form(line, None, folder), sender, None)
+                deque(writer.play_on(last, sender), maxlen=0)
+                last = writer.write(typed_form(line, None, folder), sender)
             except Refusal as refusal:
                 message = f"Script line {number}, {quoted(line.strip())}: {refusal.message}"
                 raise Refusal(refusal.code, message, refusal.hint) from None
+    return last
 
 
 def store_of(log: Log) -> Store:

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from roundlog.core.names import listed, slug
+from roundlog.core.language.names import listed, slug
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.sight import GM, Role, Seat
 

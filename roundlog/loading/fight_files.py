@@ -1,4 +1,4 @@
-"""Gathering what a fight starts from: its file, party and bestiary files, and survivors."""
+"""A fight file, completed from the party files, bestiaries and earlier fights that it names."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -7,17 +7,17 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
-from roundlog import systems
-from roundlog.core import forms
 from roundlog.core.kit import Fields, described
-from roundlog.core.muster import AnyRules, Header, Muster, muster, rules_named_in
-from roundlog.core.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.core.sheets import validation
+from roundlog.core.sheets.lineup import AnyRules, Header, Lineup, read_lineup, rules_named_in
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
-from roundlog.files import FightFile, read_table
-from roundlog.survivors import Survivors, carry_over
+from roundlog.loading import systems
+from roundlog.loading.files import FightFile, read_table
+from roundlog.loading.survivors import Survivors, bring_survivors
 
 Sheet = dict[str, Any]
 FilePath = Annotated[str, Meta(max_length=limits.NOTE_LENGTH)]
@@ -33,17 +33,17 @@ class Sources(Fields, frozen=True):
     ] = None
 
 
-def gather(
+def load_lineup(
     source: FightFile, store: Store | None, alter: Callable[[dict[str, Any]], dict[str, Any]] | None = None
-) -> Muster:
+) -> Lineup:
     """Check a fight file, after `alter` has seen it with its sheets complete. A dict never names a file."""
     if isinstance(source, Mapping):
         written, title, folder = dict(source), "", None
     else:
         written, title, folder = read_table(Path(source)), Path(source).stem[:100], Path(source).parent
-    rules, faults = systems.load(rules_named_in(written)), forms.Faults()
-    own, written = forms.partition(written, Sources)
-    sources = forms.read(Sources, own, "", faults) or Sources()
+    rules, faults = systems.load(rules_named_in(written)), validation.Faults()
+    own, written = validation.partition(written, Sources)
+    sources = validation.read(Sources, own, "", faults) or Sources()
     shelf = _Shelf(folder, rules)
     key = _key(written, "fighters")
     sheets = written.get(key, [])
@@ -53,9 +53,9 @@ def gather(
     written = alter(written) if alter else written
     survivors = []
     if sources.survivors is not None:
-        header = forms.read(Header, forms.partition(written, Header)[0], "", forms.Faults())
-        survivors = carry_over(sources.survivors, header, rules, store) if header else []
-    return muster(rules, written, faults, title=title, survivors=survivors, beside=Sources)
+        header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
+        survivors = bring_survivors(sources.survivors, header, rules, store) if header else []
+    return read_lineup(rules, written, faults, title=title, survivors=survivors, beside=Sources)
 
 
 def with_sheets(join: cmd.Join, folder: Path) -> cmd.Join:

@@ -4,16 +4,15 @@ from typing import Annotated
 
 from roundlog.core.kit import Fields, between, described
 from roundlog.core.kit.facts import facts_of
-from roundlog.core.muster import AnyRules, Header
-from roundlog.core.names import did_you_mean, listed, slug
+from roundlog.core.language.names import did_you_mean, listed, slug
 from roundlog.core.referee.binding import find_fighter
+from roundlog.core.sheets.lineup import AnyRules, Header
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.clerk import check_entry
-from roundlog.replay.timeline import Timeline
+from roundlog.replay.timeline import Timeline, check_entry
 
 
 class Survivors(Fields, frozen=True):
@@ -25,7 +24,7 @@ class Survivors(Fields, frozen=True):
     ] = None
 
 
-def carry_over(
+def bring_survivors(
     wanted: str | Survivors, header: Header, rules: AnyRules, store: Store | None
 ) -> list[ev.FighterJoined]:
     wanted = Survivors(wanted) if isinstance(wanted, str) else wanted

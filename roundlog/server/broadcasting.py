@@ -17,8 +17,6 @@ from msgspec.structs import astuple
 
 from roundlog import Fight, Log, LogEntry, Refusal, Seat, Status, seats
 from roundlog.events.diagnostics import report
-from roundlog.fight import news_of
-from roundlog.log import store_of
 from roundlog.server.workers import Workers
 
 BATCH = 100  # entries
@@ -43,8 +41,13 @@ class Batch(NamedTuple):
 def batches(fight: Fight, after: int, views: Sequence[Seat]) -> list[Batch]:
     """The next entries in each view. It reads the log, so it is for a worker."""
     return [
-        Batch(after, after + len(entries), status.entry, b"".join([_event(each, status) for each in entries]))
-        for entries, status in news_of(fight, after, views, BATCH)
+        Batch(
+            after,
+            after + len(news.entries),
+            news.status.entry,
+            b"".join([_event(e, news.status) for e in news.entries]),
+        )
+        for news in fight.news(after, views, most=BATCH)
     ]
 
 
@@ -54,7 +57,7 @@ def _event(entry: LogEntry, status: Status) -> bytes:
 
 
 class Listener:
-    """One stream's line to the switchboard. Seats with the same role and fighters share a `view`."""
+    """One stream's line to the broadcaster. Seats with the same role and fighters share a `view`."""
 
     def __init__(self, key: str, seat: Seat) -> None:
         self.key = key
@@ -91,7 +94,7 @@ class _Errand(NamedTuple):
     keys: set[str]
 
 
-class Switchboard:
+class Broadcaster:
     """It runs only while a stream is open, and belongs to the event loop's thread."""
 
     def __init__(self, log: Log, workers: Workers, heartbeat: float) -> None:
@@ -158,7 +161,7 @@ class Switchboard:
                 with suppress(RuntimeError):  # the loop has just closed
                     loop.call_soon_threadsafe(self._note_write, fight)
 
-        stop = store_of(self._log).watch(written)
+        stop = self._log.watch(written)
         try:
             while True:
                 await asyncio.sleep(self._heartbeat)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, get_args
 
 from msgspec import inspect as types
 
-from roundlog.core.names import find_keyword, keyword
+from roundlog.core.language.names import find_keyword, keyword
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted

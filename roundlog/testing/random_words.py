@@ -6,11 +6,11 @@ from typing import Any
 
 from roundlog.core.kit import Roll
 from roundlog.core.kit.options import offered
-from roundlog.core.muster import AnyRules
+from roundlog.core.kit.scene import Scene
 from roundlog.core.referee import offers
-from roundlog.core.scene import Scene
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
-from roundlog.fight import Sent
+from roundlog.library.fight import Sent
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Lists
@@ -19,7 +19,7 @@ from roundlog.testing.answers import legal_values, spelled, written
 _CROWD = 9  # nobody else joins a fight of this many
 
 
-class Meddler:
+class RandomGm:
     def __init__(self, rules: AnyRules, fight: Mapping[str, Any], combat: Combat, luck: Random) -> None:
         self.scene = Scene(rules, combat)
         self.sheets: list[dict[str, Any]] = fight["fighters"]

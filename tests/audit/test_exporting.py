@@ -10,7 +10,7 @@ import pytest
 import roundlog
 from roundlog import audit
 from roundlog.events import limits
-from roundlog.log import store_of
+from roundlog.library.log import store_of
 
 from forgery import brawl, compact, doctoring, exported, find, first_fault, play_eventfully, rewriting
 from postgres_server import where  # noqa: F401

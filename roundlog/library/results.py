@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from roundlog.events.commands import Sendable, Start
+from roundlog.events.commands import Stored
 from roundlog.projections.changes import Change
 from roundlog.projections.narration import Line
 from roundlog.projections.sight import Seen
@@ -15,6 +15,7 @@ class Outcome(Struct, frozen=True):
     status: Status
     events: tuple[Seen, ...]
     narration: tuple[str, ...]
+    entry: int = 0  # the command's own; long automatic play goes on to `status.entry`
 
 
 class Preview(Struct, frozen=True):
@@ -34,7 +35,7 @@ class LogEntry(Struct, frozen=True):
     at: str
     by: str
     via: str
-    command: Start | Sendable | None  # for the GM alone
+    command: Stored | None  # for the GM alone
     events: tuple[Seen, ...]
     lines: tuple[Line, ...]
     round: int
@@ -42,3 +43,10 @@ class LogEntry(Struct, frozen=True):
     head: int  # the entry that play stood at after it
     digest: str
     hash: str
+
+
+class News(Struct, frozen=True):
+    """What one viewer has yet to be told of a fight, and how it stands now."""
+
+    entries: tuple[LogEntry, ...]
+    status: Status

@@ -5,10 +5,10 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from roundlog.core import forms
 from roundlog.core.kit import Fields, Rules, between, described
 from roundlog.core.kit.facts import facts_of
-from roundlog.core.names import did_you_mean, keyword, numbered, slug
+from roundlog.core.language.names import did_you_mean, keyword, numbered, slug
+from roundlog.core.sheets import validation
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.commands import DiceMode
@@ -58,7 +58,7 @@ class _Tables(Fields, frozen=True):
     fighters: Any = ()
 
 
-class Muster(NamedTuple):
+class Lineup(NamedTuple):
     """A checked fight file."""
 
     opened: ev.FightOpened
@@ -77,26 +77,26 @@ def rules_named_in(written: Mapping[Any, Any]) -> str:
     )
 
 
-def muster(
+def read_lineup(
     rules: AnyRules,
     written: Mapping[Any, Any],
-    faults: forms.Faults | None = None,
+    faults: validation.Faults | None = None,
     *,
     title: str = "",
     survivors: Sequence[ev.FighterJoined] = (),
     beside: type[Fields] = Fields,
-) -> Muster:
+) -> Lineup:
     """Check a fight file's data. `title` stands in if it has none, and `survivors` join first.
 
     The caller has already taken out the fields of `beside`, and found any `faults` in them.
     """
-    faults = faults or forms.Faults()
-    own, rest = forms.partition(dict(written), Header)
-    tables, rest = forms.partition(rest, _Tables)
-    header = forms.read(Header, own, "", faults)
+    faults = faults or validation.Faults()
+    own, rest = validation.partition(dict(written), Header)
+    tables, rest = validation.partition(rest, _Tables)
+    header = validation.read(Header, own, "", faults)
     setup = _read_beside(rules.setup_type, rest, "", faults, (Header, _Tables, beside))
-    parts = forms.read(_Tables, tables, "", faults) or _Tables()
-    options = forms.read(rules.options_type, parts.options or {}, "options", faults)
+    parts = validation.read(_Tables, tables, "", faults) or _Tables()
+    options = validation.read(rules.options_type, parts.options or {}, "options", faults)
     dice = header.dice if header else "engine"
     fighters = (*survivors, *recruit(rules, parts.fighters, dice, survivors, faults))
     if not faults.found and len({fighter.side for fighter in fighters if fighter.status == "up"}) < 2:
@@ -109,12 +109,12 @@ def muster(
         rules=rules.name,
         version=rules.version,
         dice=dice,
-        options=forms.plain(options),
-        setup=forms.plain(setup),
+        options=validation.plain(options),
+        setup=validation.plain(setup),
         gauges={name: fact.gauge for name, fact in facts_of(rules.fighter_type).items() if fact.gauge},
         round_seconds=rules.round_seconds,
     )
-    return Muster(opened, fighters, header.script)
+    return Lineup(opened, fighters, header.script)
 
 
 def recruit(
@@ -122,7 +122,7 @@ def recruit(
     sheets: object,
     dice: DiceMode,
     present: Sequence[ev.FighterJoined | Combatant],
-    faults: forms.Faults,
+    faults: validation.Faults,
     *,
     renumber: bool = False,
 ) -> list[ev.FighterJoined]:
@@ -150,7 +150,7 @@ def recruit(
                     side=sides.setdefault(slug(common.side), common.side),
                     hp=common.hp,
                     max_hp=common.hp,
-                    sheet=forms.plain(sheet) if sheet is not None else {},
+                    sheet=validation.plain(sheet) if sheet is not None else {},
                     dice=common.dice or dice,
                     hidden=common.hidden,
                     secret=common.secret,
@@ -161,19 +161,21 @@ def recruit(
 
 
 def read_sheet(
-    rules: AnyRules, written: dict[Any, Any], unnamed: str, faults: forms.Faults
+    rules: AnyRules, written: dict[Any, Any], unnamed: str, faults: validation.Faults
 ) -> tuple[Common | None, Fields | None]:
     keys = {keyword(key): key for key in written if isinstance(key, str)}
     name = written.get(keys.get("name"))
     place = quoted(name.strip())[1:-1] if isinstance(name, str) and name.strip() else unnamed
     if alias := rules.hp_alias and keys.get(rules.hp_alias):
         if "hp" in keys:
-            faults.add(forms.within(place, rules.hp_alias), "it is another word for hp. Give one of them.")
+            faults.add(
+                validation.within(place, rules.hp_alias), "it is another word for hp. Give one of them."
+            )
         written = {
             "hp" if key == alias else key: value for key, value in written.items() if key != keys.get("hp")
         }
-    own, rest = forms.partition(written, Common)
-    common = forms.read(Common, own, place, faults)
+    own, rest = validation.partition(written, Common)
+    common = validation.read(Common, own, place, faults)
     return common, _read_beside(rules.fighter_type.sheet_type, rest, place, faults, (Common,))
 
 
@@ -181,16 +183,16 @@ def _read_beside(
     kind: type[Fields],
     written: dict[Any, Any],
     place: str,
-    faults: forms.Faults,
+    faults: validation.Faults,
     others: Sequence[type[Fields]],
 ) -> Fields | None:
     """Read a type whose keys share a table with those of others, which a slip may have been meant for."""
-    own, unknown = forms.partition(written, kind)
-    known = [field.encode_name for each in (*others, kind) for field in forms.shape_of(each).fields]
+    own, unknown = validation.partition(written, kind)
+    known = [field.encode_name for each in (*others, kind) for field in validation.shape_of(each).fields]
     for key in unknown:
         near = did_you_mean(str(key), known) or f"The fields are {', '.join(known)}."
         faults.add(place, f"{quoted(key)} is not a field. {near}".rstrip())
-    return forms.read(kind, own, place, faults)
+    return validation.read(kind, own, place, faults)
 
 
 def _names(common: Common, taken: set[str], *, renumber: bool) -> list[str]:

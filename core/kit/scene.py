@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.entry import FORMAT
 from roundlog.projections.combat import EVOLVE, Combat
 from roundlog.projections.sight import GM, Sight
 
@@ -18,11 +19,13 @@ class Scene:
 
     def __init__(self, rules: "type[Rules[Any, Any]]", combat: Combat) -> None:
         self.combat = combat
+        self.format = FORMAT  # an earlier one while its entries are verified: do as its engine did
         self.events: list[ev.PlayEvent] = []
         self.rosters: dict[str, dict[str, Any]] = {}  # cached until anyone joins, falls or changes sides
         self._fighters: dict[str, Fighter[Any]] = {}
         self._decided: bool | None = None
         self._hidden: bool | None = None
+        self._secret: bool | None = None
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
         self.rules = rules(self)
 
@@ -34,7 +37,7 @@ class Scene:
     def look_at(self, combat: Combat) -> None:
         if combat is not self.combat:
             self.combat = combat
-            self.muster_changed()
+            self.lineup_changed()
 
     def work_on(self, combat: Combat) -> None:
         """Begin a command on a copy of a state."""
@@ -45,8 +48,8 @@ class Scene:
         self.events.append(event)
         EVOLVE[type(event)](self.combat, event)
 
-    def muster_changed(self) -> None:
-        self.rosters, self._decided, self._hidden = {}, None, None
+    def lineup_changed(self) -> None:
+        self.rosters, self._decided, self._hidden, self._secret = {}, None, None, None
 
     def sides_up(self) -> set[str]:
         return {fighter.side for fighter in self.combat.fighters.values() if fighter.status == "up"}
@@ -67,6 +70,11 @@ class Scene:
             return self._fighters[id]
         except KeyError:
             return self._fighters.setdefault(id, self.rules.fighter_type(self, id))
+
+    def anyone_secret(self) -> bool:
+        if self._secret is None:
+            self._secret = any(fighter.secret for fighter in self.combat.fighters.values())
+        return self._secret
 
     def stored(self, value: object) -> Any:
         """A typed value exactly as it will read back from the log."""

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect as types
 
-from roundlog.core import notation
+from roundlog.core.dice import notation
 from roundlog.core.kit.fields import Fields
-from roundlog.core.language import truth, whole
-from roundlog.core.names import did_you_mean, find_keyword, keyword, listed
+from roundlog.core.language.lines import truth, whole
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 

@@ -8,10 +8,9 @@ import threading
 import time
 from collections.abc import Generator
 
-from roundlog.events.entry import damaged, unseal
+from roundlog.events.entry import damaged, entry_in
 from roundlog.events.refusal import Refusal
-from roundlog.replay.clerk import check_entry
-from roundlog.replay.timeline import Frame, Timeline
+from roundlog.replay.timeline import Frame, Timeline, check_entry
 
 __all__: list[str] = []  # reached through `Fight.follow` and `roundlog.aio`
 
@@ -34,7 +33,7 @@ class Tail:
         for seq, row in enumerate(timeline.store.rows(timeline.fight, seen, seen + BATCH), seen + 1):
             if row.seq != seq:
                 raise damaged(seq, "is missing")
-            frames.append(timeline.advance(moment, row, unseal(row)))
+            frames.append(timeline.advance(moment, row, entry_in(row)))
             moment = frames[-1].after
         return frames
 

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
-from roundlog.core.forms import shape_of
 from roundlog.core.kit import Fields, Rules, Step
 from roundlog.core.kit.steps import Question
-from roundlog.core.muster import AnyRules
-from roundlog.core.names import did_you_mean, find_keyword, listed
+from roundlog.core.language.names import did_you_mean, find_keyword, listed
+from roundlog.core.sheets.lineup import AnyRules
+from roundlog.core.sheets.validation import shape_of
 from roundlog.events.refusal import Refusal, quoted
 
 GROUP = "roundlog.rules"

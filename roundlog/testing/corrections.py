@@ -12,16 +12,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.muster import AnyRules
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.fight import Sent
-from roundlog.log import Log
+from roundlog.library.fight import Sent
+from roundlog.library.log import Log
 from roundlog.projections.combat import Combat
 from roundlog.testing.answers import answerable, faces_for, legal_answer
 from roundlog.testing.findings import Reach, hold, hold_same, tally
-from roundlog.testing.meddling import Meddler
+from roundlog.testing.random_words import RandomGm
 from roundlog.testing.table import combat_of
 
 
@@ -36,7 +36,7 @@ class Unclear(Exception):
     """The moment of one of the GM's words never came, so "the same later play" has no one meaning."""
 
 
-class Retelling:
+class FreshPlay:
     def __init__(self, log: Log, file: Mapping[str, Any]) -> None:
         self.fight = log.start(with_dice(file, "table"))
         self.combat = combat_of(self.fight)
@@ -100,7 +100,7 @@ class Retelling:
 
 
 class Corrections:
-    """One fight that is played, corrected and played on, and checked against a retelling each time."""
+    """One fight that is played, corrected and played on, and checked against a fresh play each time."""
 
     def __init__(
         self,
@@ -121,8 +121,8 @@ class Corrections:
         luck = self.luck
         self.fight = self.log.start(self.file, seed=self.seed)
         self._note(next(self.fight.entries()).events)
-        self._play(luck.randint(answers // 3, answers), meddling=luck.choice([0, 0.1]))
-        notebook = self._retell([])
+        self._play(luck.randint(answers // 3, answers), gm_chance=luck.choice([0, 0.1]))
+        notebook = self._play_afresh([])
         for _ in range(3):
             rolls = [jotting for jotting in notebook if isinstance(jotting.said, ev.Rolled)]
             if not rolls or self.fight.status().carrying:
@@ -136,23 +136,25 @@ class Corrections:
             notebook[notebook.index(wrong)] = wrong._replace(said=right[0])
             self._play(luck.choice([0, answers // 4, answers]))
             try:
-                notebook = self._retell(notebook)
+                notebook = self._play_afresh(notebook)
             except Unclear:
                 return
 
-    def _play(self, answers: int, meddling: float = 0) -> None:
+    def _play(self, answers: int, gm_chance: float = 0) -> None:
         for _ in range(answers):
             status = self.fight.status()
             if not status.prompts:
                 return
-            if self.luck.random() >= meddling:
+            if self.luck.random() >= gm_chance:
                 self._send(
                     legal_answer(self.luck.choice(answerable(status)), status.lists, self.luck, self.chosen)
                 )
                 continue
             try:
                 self._send(
-                    Meddler(self.rules, self.file, combat_of(self.fight), self.luck).word(about_control=False)
+                    RandomGm(self.rules, self.file, combat_of(self.fight), self.luck).word(
+                        about_control=False
+                    )
                 )
             except Refusal as refusal:
                 hold(refusal.code != "broken_rules", f"the rules never fail: {refusal.message}")
@@ -172,12 +174,12 @@ class Corrections:
                 ):
                     self.new.append(event)
 
-    def _retell(self, old: list[Jotting]) -> list[Jotting]:
-        retelling = Retelling(self.log, self.file)
-        retelling.play(old, self.new)
+    def _play_afresh(self, old: list[Jotting]) -> list[Jotting]:
+        fresh = FreshPlay(self.log, self.file)
+        fresh.play(old, self.new)
         promise = "a correction gives what that face would have given from the start"
-        hold_same(_essence(combat_of(self.fight)), _essence(retelling.combat), promise)
-        return retelling.notebook
+        hold_same(_essence(combat_of(self.fight)), _essence(fresh.combat), promise)
+        return fresh.notebook
 
 
 def with_dice(file: Mapping[str, Any], mode: str) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from roundlog.events.entry import digest_of
+from roundlog.library.results import LogEntry, Outcome
 from roundlog.projections.narration import narrate
-from roundlog.projections.sight import Onlooker, Seat, Sight
+from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
+from roundlog.projections.status import Status
 from roundlog.replay.timeline import Frame
-from roundlog.results import LogEntry
 
 
 def entry_for(seat: Seat, frame: Frame) -> LogEntry:
@@ -18,6 +19,18 @@ def entry_for_each(seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
     onlooker = Onlooker(frame.after.combat)
     shared = _entry_in(onlooker, frame)
     return [shared if onlooker.stands_for(seat) else entry_for(seat, frame) for seat in seats]
+
+
+def outcome_for(seat: Seat, frames: Sequence[Frame], status: Status) -> Outcome:
+    events: list[Seen] = []
+    lines: list[str] = []
+    for _, entry, before, after in frames:
+        sight = Sight(seat, after.combat)
+        events += (seen := sight.events(entry.events))
+        lines += [line.text for line in narrate(seen, sight, before, entry.by)]
+    if frames[-1].entry.seq < status.entry:
+        lines.append(f"Automatic play goes on to entry {status.entry}")
+    return Outcome(status, tuple(events), tuple(lines), frames[0].entry.seq)
 
 
 def _entry_in(sight: Sight, frame: Frame) -> LogEntry:

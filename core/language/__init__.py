@@ -1,0 +1,1 @@
+"""The command language: lines, and names as people type them."""

@@ -1,0 +1,64 @@
+"""Who may send what. The GM may send anything, and a spectator nothing."""
+
+from msgspec.structs import replace
+
+from roundlog.core.referee.binding import find_fighter
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
+from roundlog.events.refusal import Refusal
+from roundlog.projections.sight import Sight
+from roundlog.replay.deciding import Request
+from roundlog.replay.situation import Situation
+
+_TELLING = (ev.Rolled, ev.Unsealed, ev.Revealed)  # once seen, a player cannot take these back
+_DISPUTE = "Challenge a roll with `dispute rN`, or ask the GM to undo."
+
+
+def authorise(command: Request, now: Situation) -> Request:
+    """The command, with a player's fighter given by id so that it can be taken for nobody else."""
+    sight = now.sight
+    if sight.sees_all:
+        return command
+    if sight.seat.role == "spectator":
+        raise Refusal("forbidden", "A spectator only watches.", "Ask the GM for a player's seat.")
+    match command:
+        case cmd.Dispute() | cmd.Cut() | cmd.Resume():
+            return command
+        case cmd.Undo(to=None):
+            latest = now.timeline.entry(now.record.head)
+            if latest.back is not None and (why := bar_to_undoing(latest, sight, now.by)):
+                raise Refusal("forbidden", why, _DISPUTE)
+            return command
+        case cmd.Answer() | cmd.Roll() | cmd.Always():
+            return replace(command, fighter=_own(command.fighter, sight))
+        case cmd.Auto() | cmd.Manual():
+            return replace(command, who=_own(command.who, sight))
+        case _:
+            raise Refusal("forbidden", "Only the GM can do that.", _DISPUTE)
+
+
+def bar_to_undoing(entry: Entry, sight: Sight, by: str) -> str | None:
+    """Why a player may not take an entry back, if they may not."""
+    if entry.by != by or not _might_have_sent(entry.command, sight):
+        return "The latest command is not yours to undo."
+    if any(isinstance(event, _TELLING) for event in entry.events):
+        return "That command rolled or revealed something."
+    return None
+
+
+def _own(name: str, sight: Sight) -> str:
+    fighter = find_fighter(name, sight, sight.plays)
+    if not sight.plays(fighter):
+        whose = sight.combat.fighters[fighter].name
+        raise Refusal("forbidden", f"You do not play {whose}.", "Answer for your own fighters.")
+    return fighter
+
+
+def _might_have_sent(command: cmd.Command, sight: Sight) -> bool:
+    """A GM's seat can send anything in a player's name."""
+    match command:
+        case cmd.Answer(fighter=id) | cmd.Always(fighter=id) | cmd.Auto(who=id) | cmd.Manual(who=id):
+            return sight.plays(id)
+        case _:
+            return isinstance(command, cmd.Roll)

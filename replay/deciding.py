@@ -1,0 +1,72 @@
+"""From a command to the draft of its entry. Live play, previews and verification all come through here."""
+
+from roundlog.core.language.names import listed
+from roundlog.core.referee.binding import find_fighter
+from roundlog.core.referee.words import fight_over
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
+from roundlog.projections.record import prompt_id
+from roundlog.replay import rulings, undo
+from roundlog.replay.situation import Draft, Situation
+
+Opening = tuple[ev.PlayEvent, ...]  # the events that come from a fight file
+Request = Opening | cmd.Resume | cmd.Sendable
+
+
+def decide(command: Request, now: Situation) -> Draft:
+    record, sight, dice = now.record, now.sight, now.dice
+    match command:
+        case cmd.Answer() | cmd.Roll():
+            return now.played(
+                now.referee.answer(command, _prompt_for(command, now), sight, dice, record.rolls)
+            )
+        case tuple():
+            return now.played(now.referee.open(command, dice))._replace(back=None)
+        case cmd.Resume():
+            return _resume(command, now)
+        case cmd.Undo():
+            return undo.undo(command, now)
+        case cmd.Redo():
+            return undo.redo(command, now)
+        case cmd.Dispute():
+            return rulings.dispute(command, now)
+        case cmd.Uphold() | cmd.Reroll() | cmd.Correct():
+            return rulings.rule(command, now)
+        case cmd.Cut():
+            return now.recorded(command, ev.DiceCut(command.words))
+        case cmd.Close():
+            return now.recorded(command)
+        case _:
+            return now.played(now.referee.speak(command, now.by, record.seq + 1, sight, dice, record.rolls))
+
+
+def _resume(command: cmd.Resume, now: Situation) -> Draft:
+    if now.record.head != command.after or not now.combat.paused:
+        raise Refusal("stale_entry", "Play has moved on since it paused.", "Look at the status.")
+    draft = now.played(now.referee.resume(command, now.combat, now.dice, now.record.rolls))
+    return draft._replace(
+        back=now.timeline.entry(command.after).back or command.after
+    )  # one undo for the lot
+
+
+def _prompt_for(command: cmd.Answer | cmd.Roll, now: Situation) -> ev.Prompted:
+    combat, sight = now.combat, now.sight
+    prompts = list(combat.prompts.values())
+    fighter = find_fighter(command.fighter, sight)
+    name, own = combat.fighters[fighter].name, [p for p in prompts if p.fighter == fighter]
+    if command.prompt:
+        own = [p for p in own if prompt_id(now.record, p.prompt) == command.prompt]
+        if not own:
+            hint = "Look at the status, and answer what is open now."
+            raise Refusal("stale_prompt", f"That prompt for {name} is no longer open.", hint)
+    if own:  # of two at once, the one that fits, and then the first
+        return next((p for p in own if bool(p.dice) == isinstance(command, cmd.Roll)), own[0])
+    if combat.phase == "ended":
+        raise fight_over()
+    asked = dict.fromkeys(combat.fighters[p.fighter].name for p in prompts if sight.knows(p.fighter))
+    raise Refusal(
+        "not_your_turn",
+        f"{name} is not being asked: the table is waiting for {listed(asked, 'and') or 'the GM'}.",
+        "Nothing was rolled or recorded. `roundlog status` shows the open prompts.",
+    )

@@ -1,0 +1,38 @@
+"""Undo and redo: entries that move the head along the timeline, and say which rolls that voids."""
+
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
+from roundlog.projections.record import rolls_among
+from roundlog.replay.situation import Draft, Situation
+from roundlog.replay.timeline import check_entry
+
+
+def undo(command: cmd.Undo, now: Situation) -> Draft:
+    if command.to is None:
+        to = now.timeline.entry(now.record.head).back
+        if to is None:
+            raise Refusal("nothing_to_undo", "There is nothing to undo.", "A fight's opening stays.")
+    else:
+        check_entry(command.to, now.record.seq)
+        to = now.timeline.at(command.to).record.head
+        if to == now.record.head:
+            hint = "`roundlog log` shows each entry's number."
+            raise Refusal("nothing_to_undo", f"Things already stand as they did at entry {command.to}.", hint)
+    return _move(command, ev.Undone, to, now)
+
+
+def redo(command: cmd.Redo, now: Situation) -> Draft:
+    if not now.record.redo:
+        hint = "Redo works only until the next command. `undo to N` reaches any entry."
+        raise Refusal("nothing_to_redo", "There is nothing to redo.", hint)
+    return _move(command, ev.Redone, now.record.redo[-1], now)
+
+
+def _move(command: cmd.Undo | cmd.Redo, kind: type[ev.Undone | ev.Redone], to: int, now: Situation) -> Draft:
+    after = now.timeline.combat_at(to)
+    left, reached = now.timeline.rolls_apart(now.record.head, to)
+    left |= rolls_among(now.combat.carry)
+    reached |= rolls_among(after.carry)
+    moved = kind(to, voided=tuple(sorted(left - reached)), restored=tuple(sorted(reached - left)))
+    return Draft(command, [moved], now.combat, after)

@@ -1,0 +1,57 @@
+"""Who sent a command, and how a retry is told from a new request."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from roundlog.events import limits
+from roundlog.events.entry import digest_of, sender_of
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.library.viewers import seat_of
+from roundlog.projections.sight import GM, Seat
+
+
+class Sender(NamedTuple):
+    """Who sent a command, with what authority, and under which command id."""
+
+    seat: Seat
+    by: str
+    via: str = ""
+    id: str = ""
+    request: str = ""  # a digest of what was sent with that id
+
+    @classmethod
+    def of(cls, seat: Seat | None, by: str | None, id: str | None) -> "Sender":
+        seat = None if seat is None else seat_of(seat)
+        for what, text in (("sender's name", by), ("command id", id)):
+            if text is not None:
+                _check_label(what, text)
+        if seat is None or by in (None, seat.name):
+            return cls(seat or GM, by or (seat or GM).name, "", id or "")
+        if seat.role != "gm":
+            raise Refusal("forbidden", "Only a GM's seat can act for someone else.", "Leave out `by`.")
+        return cls(seat, by or "", seat.name, id or "")
+
+    @property
+    def key(self) -> str:
+        return sender_of(self.by, self.via)
+
+    def asking(self, *request: object) -> "Sender":
+        if not self.id:
+            return self
+        return self._replace(request=digest_of(msgspec.json.encode(request, order="deterministic"))[:32])
+
+    def check_retry(self, first_request: str) -> None:
+        if first_request != self.request:
+            message = f"The id {quoted(self.id)} was used for another request."
+            raise Refusal("id_reused", message, "Make a new id for each command.")
+
+
+THE_GM = Sender(GM, GM.name)
+
+
+def _check_label(what: str, text: object) -> None:
+    if isinstance(text, str) and len(text) > limits.NAME_LENGTH:
+        raise limits.over_limit(f"That {what}", limits.NAME_LENGTH, "characters")
+    if not (isinstance(text, str) and text.strip() and text.isprintable()):
+        raise Refusal("bad_command", f"{quoted(text)} cannot be a {what}.", "Use printable text.")

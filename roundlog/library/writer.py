@@ -1,0 +1,140 @@
+"""The one path by which a command reaches the log."""
+
+import logging
+import secrets
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from roundlog.core.dice.drawing import Dice
+from roundlog.core.referee import Referee
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.diagnostics import report
+from roundlog.events.entry import FORMAT, Entry, row_for
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.library.senders import Sender
+from roundlog.loading import systems
+from roundlog.projections.sight import Sight
+from roundlog.replay.authority import authorise
+from roundlog.replay.deciding import Request, decide
+from roundlog.replay.epochs import DiceBox
+from roundlog.replay.situation import Draft, Situation
+from roundlog.replay.snapshots import Moment, beginning
+from roundlog.replay.timeline import Frame, Timeline
+
+_BREATH_SECONDS = 0.01  # longer than a waiting writer sleeps between its tries at the lock
+
+
+class Writer:
+    """Keeps one fight's latest moment and its referee, which only the holder of `lock` may use."""
+
+    def __init__(self, store: Store, row: FightRow, opened: ev.FightOpened | None = None) -> None:
+        """`opened` is given for a fight whose first entry is yet to be written."""
+        self.store = store
+        self.row = row
+        self.timeline = Timeline(store, row.id)
+        self.lock = threading.RLock()
+        self.moment = beginning()
+        self._opened = opened
+        self._referee: Referee | None = None
+        self._recent: deque[Frame] = deque(maxlen=4)  # so that followers need not fold them again
+
+    def write(
+        self, command: Request, sender: Sender, expect: int | None = None, seed: int | None = None
+    ) -> Frame:
+        """The command's entry: a new one, or the first one again if this is a retry."""
+        store, fight = self.store, self.row.id
+        with self.lock:
+            with store.writing(fight):
+                record, _, previous = self.catch_up()
+                if sender.id and (seq := store.sent(fight, sender.key, sender.id)):
+                    first = next(self.timeline.frames(seq - 1, seq))
+                    sender.check_retry(first.entry.request)
+                    return first
+                _check_fresh(expect, record.seq)
+                box = DiceBox(store, fight, record, seed)
+                now = self.situation(sender, box.dice)
+                draft = decide(authorise(command, now), now)
+                entry = entry_of(draft._replace(events=box.around(draft.command, draft.events)), now, sender)
+                row = row_for(entry, self.row.uid, previous)
+                after = Moment(record.copy().note(entry), draft.after, row.hash)
+                store.append(fight, row, entry)
+                self.timeline.snapshots.offer(after)
+            self.moment = after  # only once it is durable
+            self._recent.append(frame := Frame(row, entry, draft.before, after))
+        report(
+            logging.INFO,
+            "command",
+            fight=fight,
+            entry=entry.seq,
+            command=cmd.tag_of(entry.command),
+            by=entry.by,
+        )
+        return frame
+
+    def play_on(self, frame: Frame, sender: Sender) -> Iterator[Frame]:
+        """The further entries of automatic play that paused in this one, until someone else moves it on."""
+        while frame.after.combat.paused and frame.entry.onto is not None:
+            time.sleep(_BREATH_SECONDS)
+            seq = frame.entry.seq
+            # No id that a client sends can hold a newline. With one, a retry finds these entries too.
+            again = sender._replace(id=sender.id and f"{sender.id}\n{seq}")
+            try:
+                yield (frame := self.write(cmd.Resume(seq), again))
+            except Refusal as refusal:
+                if refusal.code != "stale_entry":
+                    raise
+                return
+
+    def catch_up(self) -> Moment:
+        """The latest moment, whoever wrote it."""
+        seq, hash = self.store.last(self.row.id)
+        if hash != self.moment.hash or not (seq or self._opened):
+            self.moment = self.timeline.at(max(seq, 1))
+            self._recent.clear()
+        return self.moment
+
+    def frames(self, after: int, upto: int) -> list[Frame]:
+        recent = [frame for frame in self._recent if after < frame.entry.seq <= upto]
+        return recent if len(recent) >= upto - after else list(self.timeline.frames(after, upto))
+
+    def situation(self, sender: Sender, dice: Dice) -> Situation:
+        record, combat, _ = self.moment
+        try:
+            rules: Referee | Refusal = self.referee()
+        except Refusal as refusal:
+            rules = refusal
+        return Situation(self.timeline, record, Sight(sender.seat, combat), sender.by, dice, rules)
+
+    def referee(self) -> Referee:
+        if self._referee is None:
+            opened = self._opened or self.moment.combat.opened
+            self._referee = Referee(systems.load(opened.rules), opened)
+        return self._referee
+
+
+def entry_of(draft: Draft, now: Situation, sender: Sender) -> Entry:
+    return Entry(
+        seq=now.record.seq + 1,
+        at=datetime.now(UTC).isoformat(timespec="milliseconds"),
+        by=sender.by,
+        command=draft.command,
+        events=tuple(draft.events),
+        nonce=secrets.token_hex(16),
+        onto=draft.onto,
+        back=draft.back,
+        via=sender.via,
+        id=sender.id,
+        request=sender.request,
+        format=FORMAT,
+    )
+
+
+def _check_fresh(expect: int | None, latest: int) -> None:
+    if expect is not None and expect != latest:
+        hint = "Look at what has happened since, and send it again if you still mean it."
+        raise Refusal("stale_entry", f"The fight has moved on: it is at entry {latest}.", hint)

@@ -1,0 +1,6 @@
+"""Matching names and words as roundlog does, and putting them in a message."""
+
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.events.refusal import quoted
+
+__all__ = ["did_you_mean", "find_keyword", "keyword", "listed", "quoted", "slug"]
