@@ -1,36 +1,23 @@
 """Counting what happened: blows and damage along one line of play, and rolls across them all."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
-
-from msgspec import Struct
 
 from roundlog.events import vocabulary as ev
 from roundlog.projections.sight import Seen
 
 
-class Tally(Struct):
-    dealt: int = 0
-    taken: int = 0
-    attacks: int = 0
-    hits: int = 0
-    defences: int = 0
-    stopped: int = 0
-
-
-def tally(tallies: defaultdict[str, Tally], events: Iterable[Seen]) -> None:
-    """Add events to each fighter's tally."""
-    for event in events:
-        if isinstance(event, ev.AttackResolved):
-            tallies[event.attacker].attacks += 1
-            tallies[event.attacker].hits += event.hit
-            tallies[event.target].defences += event.defended
-            tallies[event.target].stopped += event.defended and not event.hit
-        elif isinstance(event, ev.HpChanged) and event.change < 0:
-            tallies[event.fighter].taken -= event.change
-            if event.by is not None:
-                tallies[event.by].dealt -= event.change
+def counted_in(event: Seen) -> Iterator[tuple[str, str, int]]:
+    """What an event adds, and to which figure of which fighter."""
+    if isinstance(event, ev.AttackResolved):
+        yield event.attacker, "attacks", 1
+        yield event.attacker, "hits", event.hit
+        yield event.target, "defences", event.defended
+        yield event.target, "stopped", event.defended and not event.hit
+    elif isinstance(event, ev.HpChanged) and event.change < 0:
+        yield event.fighter, "damage_taken", -event.change
+        if event.by is not None:
+            yield event.by, "damage_dealt", -event.change
 
 
 class BookedRoll(NamedTuple):

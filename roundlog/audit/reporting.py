@@ -14,6 +14,7 @@ from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.narration import narrate, working
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seat, Seen, Sight
+from roundlog.projections.word_narration import tell_word
 from roundlog.replay.timeline import Frame
 
 Kind = Literal["undo", "redo", "dispute", "uphold", "reroll", "correct", "intervention", "cut", "close"]
@@ -55,21 +56,25 @@ class Report(Struct, frozen=True):
     acts: tuple[Act, ...]
     rolls_of: tuple[Tally, ...]  # whose rolls they were, by fighter
     voided_by: tuple[Tally, ...]  # who made them void, by sender
+    unseen: int = 0  # the GM's words and rulings that this viewer could not see
 
 
 def report(fights: Iterable[Fight], viewer: Viewer = None) -> Report:
     """Every undo, redo, dispute, ruling, cut, close and GM's word, on abandoned branches too."""
     acts: list[Act] = []
+    unseen = 0
     for fight in fights:
         auditor = _Auditor(fight.id, seat_of(viewer))
         for frame in timeline_of(fight).frames():
             auditor.read(frame)
         acts += auditor.acts()
+        unseen += auditor.unseen
     voided = [(act, roll) for act in acts for roll in act.voided]
     return Report(
         acts=tuple(acts),
         rolls_of=_tallies([(roll.fighter, roll) for _, roll in voided]),
         voided_by=_tallies([(act.by, roll) for act, roll in voided]),
+        unseen=unseen,
     )
 
 
@@ -82,6 +87,7 @@ class _Auditor:
         self._seen: dict[int, VoidRoll] = {}  # each roll, as it would be listed
         self._voided_in: dict[int, int] = {}  # from each roll that is void now to the entry that made it so
         self._carrying: dict[int, int] = {}  # from each entry that holds later play to the ruling behind it
+        self.unseen = 0
 
     def acts(self) -> list[Act]:
         return [
@@ -97,7 +103,7 @@ class _Auditor:
             self._carrying[entry.seq] = ruling
         for event in events:
             if entry.seq not in self._acts and (deed := _deed(event)):
-                text = narrate([event], sight, frame.before, entry.by)[0].text
+                text = _told(event, sight, frame)
                 kind, reason = deed
                 if sight.sees_all and isinstance(entry.command, cmd.Close):
                     reason = entry.command.reason
@@ -116,6 +122,7 @@ class _Auditor:
                     for roll in event.restored:
                         self._amend(roll, restored=entry.seq)
                         self._voided_in.pop(roll, None)
+        self.unseen += entry.seq not in self._acts and any(map(_deed, entry.events))
 
     def _see(self, roll: ev.Rolled, sight: Sight) -> None:
         fighter = sight.combat.fighters.get(roll.fighter)
@@ -135,6 +142,13 @@ class _Auditor:
         if roll in self._voided_in:
             voided = self._voided[self._voided_in[roll]]
             voided[roll] = replace(voided[roll], **fields)
+
+
+def _told(deed: Seen, sight: Sight, frame: Frame) -> str:
+    if isinstance(deed, ev.Intervened):  # the narration may leave a word's effect to speak for it
+        names = {id: fighter.name for id, fighter in sight.combat.fighters.items()}
+        return tell_word(deed.command, "The GM" if deed.by == "gm" else deed.by, lambda id: names.get(id, id))
+    return narrate([deed], sight, frame.before, frame.entry.by)[0].text
 
 
 def _deed(event: Seen) -> tuple[Kind, str] | None:

@@ -1,15 +1,21 @@
 """Damage, hits, defences and dice for each fighter, over any number of fights."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from statistics import fmean
+from typing import TypeVar
 
 from msgspec import Struct
 
 from roundlog.campaign.roll_records import rolls
+from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight
-from roundlog.library.viewers import Viewer
-from roundlog.projections.statistics import Tally, tally
-from roundlog.projections.status import FighterStatus
+from roundlog.library.viewers import Viewer, seat_of
+from roundlog.projections.sight import GM, Seat
+from roundlog.projections.statistics import counted_in
+
+K = TypeVar("K")
+_DICE = ("dice", "void_dice")
 
 
 class DieStats(Struct, frozen=True):
@@ -22,14 +28,17 @@ class DieStats(Struct, frozen=True):
 
 
 class FighterStats(Struct, frozen=True):
-    """A rate is None until there is something to divide by. `defences` are attacks they tried to stop."""
+    """`defences` are attacks that they tried to stop. A rate is None until it has whole figures to divide.
+
+    In a player's view, the fields named in `partial` count only what that player saw: they are lower bounds.
+    """
 
     id: str
     name: str
     side: str
     fights: int
     damage_dealt: int
-    damage_taken: int | None  # None for a secret fighter, in a player's view
+    damage_taken: int | None  # None where it is partial
     attacks: int
     hits: int
     hit_rate: float | None
@@ -40,6 +49,7 @@ class FighterStats(Struct, frozen=True):
     dice: tuple[DieStats, ...]
     void_rolls: int
     void_dice: tuple[DieStats, ...]
+    partial: tuple[str, ...] = ()
 
 
 class Stats(Struct, frozen=True):
@@ -47,57 +57,107 @@ class Stats(Struct, frozen=True):
     fighters: tuple[FighterStats, ...]
 
 
-class _Dice:
-    def __init__(self) -> None:
-        self.rolls = 0
-        self.faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
+class Totals(Struct):
+    """What one viewer can count of one fighter. Faces are by size of die, then by face."""
 
-    def by_size(self) -> tuple[DieStats, ...]:
-        return tuple(
-            DieStats(sides, faces.total(), sum(faces.elements()) / faces.total(), dict(sorted(faces.items())))
-            for sides, faces in sorted(self.faces.items())
-        )
+    name: str
+    side: str
+    counts: dict[str, int] = {}  # by the names of FighterStats' fields
+    dice: dict[int, dict[int, int]] = {}
+    void_dice: dict[int, dict[int, int]] = {}
+    partial: set[str] = set()
+
+    def add(self, later: "Totals") -> None:
+        self.name, self.side = later.name, later.side
+        self.partial |= later.partial
+        _add_up(self.counts, later.counts)
+        for mine, theirs in ((self.dice, later.dice), (self.void_dice, later.void_dice)):
+            for sides, faces in theirs.items():
+                _add_up(mine.setdefault(sides, {}), faces)
 
 
 def stats(fights: Iterable[Fight], viewer: Viewer = None) -> Stats:
     """Over the live line of each fight. Namesakes in different fights are counted as one fighter."""
     ids: list[str] = []
-    appearances: defaultdict[str, list[FighterStatus]] = defaultdict(list)
-    tallies: defaultdict[str, Tally] = defaultdict(Tally)
-    dice: defaultdict[tuple[str, bool], _Dice] = defaultdict(_Dice)
+    summed: dict[str, Totals] = {}
     for fight in fights:
         ids.append(fight.id)
-        for fighter in fight.status(viewer=viewer).fighters:
-            appearances[fighter.id].append(fighter)
-        for entry in fight.entries(viewer=viewer, live=True):
-            tally(tallies, entry.events)
-        for each in rolls(fight, viewer):
-            own = dice[each.roll.fighter, each.void]
-            own.rolls += 1
+        for id, own in totals(fight, seat_of(viewer)).items():
+            summed.setdefault(id, Totals(own.name, own.side)).add(own)
+    return Stats(tuple(ids), tuple(_figures(id, own) for id, own in summed.items()))
+
+
+def totals(fight: Fight, seat: Seat) -> dict[str, Totals]:
+    seen = _count(fight, seat)
+    if seat.role != "gm":
+        for id, whole in _count(fight, GM).items():
+            if own := seen.get(id):
+                own.partial |= {
+                    name for name, count in whole.counts.items() if own.counts.get(name, 0) != count
+                }
+                own.partial |= {name for name in _DICE if getattr(own, name) != getattr(whole, name)}
+    return seen
+
+
+def _count(fight: Fight, seat: Seat) -> dict[str, Totals]:
+    fighters = fight.status(viewer=seat).fighters
+    found = {each.id: Totals(each.name, each.side, {"fights": 1}) for each in fighters}
+    secret = {each.id for each in fighters if each.hp is None}
+    # Marked whether or not anything is missing, or the mark would tell that a blow got through.
+    for id in secret:
+        found[id].partial |= {"damage_taken", "defences", "stopped", *_DICE}
+    for entry in fight.entries(viewer=seat, live=True):
+        for event in entry.events:
+            for id, name, count in counted_in(event):
+                if id in found:
+                    _add_up(found[id].counts, {name: count})
+            if isinstance(event, ev.AttackResolved) and event.target in secret:
+                found[event.attacker].partial.add("damage_dealt")
+    for each in rolls(fight, seat):
+        if own := found.get(each.roll.fighter):
+            _add_up(own.counts, {"void_rolls" if each.void else "rolls": 1})
             if each.roll.source != "gm":
                 for sides, face in zip(each.roll.dice, each.roll.faces, strict=True):
-                    own.faces[sides][face] += 1
-    fighters = (_of(seen, tallies[id], dice[id, False], dice[id, True]) for id, seen in appearances.items())
-    return Stats(tuple(ids), tuple(fighters))
+                    _add_up((own.void_dice if each.void else own.dice).setdefault(sides, {}), {face: 1})
+    return found
 
 
-def _of(appearances: list[FighterStatus], tally: Tally, live: _Dice, void: _Dice) -> FighterStats:
-    latest = appearances[-1]
+def _add_up(counts: dict[K, int], more: dict[K, int]) -> None:
+    for key, count in more.items():
+        counts[key] = counts.get(key, 0) + count
+
+
+def _figures(id: str, own: Totals) -> FighterStats:
+    counts = Counter(own.counts)
+
+    def rate(part: str, whole: str) -> float | None:
+        return counts[part] / counts[whole] if counts[whole] and not own.partial & {part, whole} else None
+
     return FighterStats(
-        id=latest.id,
-        name=latest.name,
-        side=latest.side,
-        fights=len(appearances),
-        damage_dealt=tally.dealt,
-        damage_taken=None if any(seen.hp is None for seen in appearances) else tally.taken,
-        attacks=tally.attacks,
-        hits=tally.hits,
-        hit_rate=tally.hits / tally.attacks if tally.attacks else None,
-        defences=tally.defences,
-        stopped=tally.stopped,
-        defence_rate=tally.stopped / tally.defences if tally.defences else None,
-        rolls=live.rolls,
-        dice=live.by_size(),
-        void_rolls=void.rolls,
-        void_dice=void.by_size(),
+        id=id,
+        name=own.name,
+        side=own.side,
+        fights=counts["fights"],
+        damage_dealt=counts["damage_dealt"],
+        damage_taken=None if "damage_taken" in own.partial else counts["damage_taken"],
+        attacks=counts["attacks"],
+        hits=counts["hits"],
+        hit_rate=rate("hits", "attacks"),
+        defences=counts["defences"],
+        stopped=counts["stopped"],
+        defence_rate=rate("stopped", "defences"),
+        rolls=counts["rolls"],
+        dice=_by_size(own.dice),
+        void_rolls=counts["void_rolls"],
+        void_dice=_by_size(own.void_dice),
+        partial=tuple(sorted(own.partial)),
+    )
+
+
+def _by_size(dice: dict[int, dict[int, int]]) -> tuple[DieStats, ...]:
+    return tuple(
+        DieStats(
+            sides, sum(faces.values()), fmean(list(faces), list(faces.values())), dict(sorted(faces.items()))
+        )
+        for sides, faces in sorted(dice.items())
     )

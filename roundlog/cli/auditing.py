@@ -127,7 +127,7 @@ def _print_fault(fault: audit.Fault) -> None:
 
 
 def _print_report(found: audit.Report) -> None:
-    if not found.acts:
+    if not (found.acts or found.unseen):
         say("Nothing has been undone, disputed or ruled on, and the GM has not stepped in.")
     fight = None
     for act in found.acts:
@@ -143,6 +143,8 @@ def _print_report(found: audit.Report) -> None:
             say(f"r{roll.roll} {roll.fighter or 'someone'}, {roll.shown}{became}{back}", indent=8, hang=2)
         if len(act.voided) > _MOST_VOID_ROLLS:
             say(f"and {len(act.voided) - _MOST_VOID_ROLLS} more, which --json lists", indent=8)
+    if found.unseen:
+        say(f"The GM stepped in {count(found.unseen, 'time')} out of your sight.")
     for title, tallies in (("Whose rolls", found.rolls_of), ("Voided by", found.voided_by)):
         if tallies:
             say()

@@ -62,10 +62,10 @@ def stats(
             [
                 f.name,
                 f.side,
-                f.damage_dealt,
-                f.damage_taken,
-                _rate(f.hits, f.attacks),
-                _rate(f.stopped, f.defences),
+                f"{f.damage_dealt}{_more(f, 'damage_dealt')}",
+                "withheld" if f.damage_taken is None else f.damage_taken,
+                _rate(f.hits, f.attacks, _more(f, "attacks")),
+                _rate(f.stopped, f.defences, _more(f, "defences")),
             ]
             for f in found.fighters
         ],
@@ -74,6 +74,9 @@ def stats(
     say()
     dice = [[f.name, _dice(f.dice), _dice(f.void_dice)] for f in found.fighters if f.dice or f.void_dice]
     table(["Fighter", "Dice (mean face)", "Void dice"], dice)
+    if any(f.partial for f in found.fighters):
+        say()
+        say("Only what this view may see is counted. A + marks a figure that may be higher.", dim=True)
 
 
 @click.command()
@@ -114,7 +117,13 @@ def _result(summary: campaigns.Summary) -> str:
     return summary.result + (f", {count(summary.disputes, 'dispute')} open" if summary.disputes else "")
 
 
-def _rate(part: int, whole: int) -> str:
+def _more(fighter: campaigns.FighterStats, figure: str) -> str:
+    return "+" if figure in fighter.partial else ""
+
+
+def _rate(part: int, whole: int, more: str) -> str:
+    if more:
+        return f"{part}+ of {whole}+" if whole else "withheld"
     return f"{part} of {whole} ({part / whole:.0%})" if whole else "-"
 
 

@@ -102,3 +102,12 @@ def test_a_clean_fight_says_so(path):
     with roundlog.open(path) as log:
         alley(log)
     assert "Nothing has been undone" in cli("audit", "--log", path)
+
+
+def test_a_player_is_told_each_word_that_they_could_see_and_the_number_of_the_rest(path):
+    with roundlog.open(path) as log:
+        play(alley(log), 'gm: condition Mara prone; gm: heal Mara 1; gm: note "an ambush" secret')
+    assert len(cli("audit", "--log", path, "--json")["acts"]) == 3
+    seen = cli("audit", "--log", path, "--as", "players", "--json")
+    assert len(seen["acts"]) + seen["unseen"] == 3 and seen["unseen"] >= 1
+    assert "out of your sight" in cli("audit", "--log", path, "--as", "players")

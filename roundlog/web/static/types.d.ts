@@ -145,6 +145,7 @@ interface FighterStats {
   defences: number;
   stopped: number;
   void_rolls: number;
+  partial: string[];
   dice: { sides: number; count: number; mean: number }[];
 }
 

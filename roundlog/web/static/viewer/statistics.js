@@ -14,10 +14,10 @@ export function statistics(fighters, sides) {
       "tr",
       { class: sides.tint(each.side) },
       who(each),
-      h("td", { class: "gauged", "--full": each.damage_dealt / most }, each.damage_dealt),
-      h("td", {}, each.damage_taken ?? "secret"),
-      h("td", {}, outOf(each.hits, each.attacks)),
-      h("td", {}, outOf(each.stopped, each.defences)),
+      h("td", { class: "gauged", "--full": each.damage_dealt / most }, figure(each, "damage_dealt")),
+      h("td", {}, each.damage_taken ?? "withheld"),
+      h("td", {}, outOf(each, "hits", "attacks")),
+      h("td", {}, outOf(each, "stopped", "defences")),
     ),
   );
   const dice = fighters.flatMap((each) =>
@@ -38,13 +38,22 @@ export function statistics(fighters, sides) {
       { class: "quiet" },
       "Only play that stands is counted",
       voided ? `, which leaves out ${counted(voided, "void roll")}.` : ".",
+      fighters.some((each) => each.partial.length) && " Secrets are left out, so a figure with a + may be higher.",
     ),
   ];
 }
 
-/** @param {number} part @param {number} whole */
-function outOf(part, whole) {
-  return whole ? `${part} of ${whole}` : "–";
+/** @typedef {"damage_dealt" | "attacks" | "hits" | "defences" | "stopped"} Figure */
+
+/** @param {FighterStats} fighter @param {Figure} name */
+function figure(fighter, name) {
+  return `${fighter[name]}${fighter.partial.includes(name) ? "+" : ""}`;
+}
+
+/** @param {FighterStats} fighter @param {Figure} part @param {Figure} whole */
+function outOf(fighter, part, whole) {
+  if (fighter[whole]) return `${figure(fighter, part)} of ${figure(fighter, whole)}`;
+  return fighter.partial.includes(whole) ? "withheld" : "–";
 }
 
 /** @param {string} title @param {string[]} columns @param {HTMLElement[]} rows */

@@ -1,0 +1,31 @@
+import pytest
+
+import roundlog
+from roundlog import campaign
+
+from support import cli, fight_file, play, sheet
+
+
+def ana_strikes(log, armour):
+    fight = log.start(
+        fight_file("chimera", sheet("Ana", "party"), sheet("Ogre", "foes", 5, secret=True, armour=armour))
+    )
+    play(fight, "Ana: roll 6; Ogre: roll 1; Ana: attack Ogre; Ana: roll 19; Ana: roll 8")
+    return fight
+
+
+@pytest.mark.parametrize("armour", [0, 20])
+def test_damage_to_a_secret_foe_is_a_lower_bound_whether_or_not_any_got_through(log, armour):
+    fight = ana_strikes(log, armour)
+    ana, ogre = campaign.stats([fight], "Ana").fighters
+    assert (ana.damage_dealt, ana.partial, ana.hit_rate) == (0, ("damage_dealt",), 1)
+    assert ogre.damage_taken is None and "dice" in ogre.partial
+    whole = campaign.stats([fight]).fighters[0]
+    assert (whole.damage_dealt, whole.partial) == (max(8 - armour, 0), ())
+
+
+def test_the_terminal_marks_what_is_withheld(path):
+    with roundlog.open(path) as log:
+        ana_strikes(log, 0)
+    said = cli("stats", "--log", path, "--as", "Ana")
+    assert "0+" in said and "withheld" in said and "may be higher" in said
