@@ -5,6 +5,11 @@ with roundlog.open("campaign.db") as log:
     print(*fight.do("Mara: punch Thug").narration, sep="\\n")
 """
 
+from pathlib import Path
+
+if Path(__path__[0], "core").is_file():  # a clone without symbolic links, as on Windows
+    __path__.append(str(Path(__path__[0]).parent))
+
 from roundlog import commands, events
 from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Fight

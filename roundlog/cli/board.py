@@ -1,6 +1,5 @@
 """Printing a fight for the plain verbs: its narration, its board and what a command would change."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 
 import click
@@ -8,7 +7,7 @@ from click.core import ParameterSource
 
 from roundlog import Change, Line, Preview, Status
 from roundlog.cli import asking, wording
-from roundlog.cli.output import clip, columns, echo, heading, pad, say, shown, table, width, wrap
+from roundlog.cli.output import clip, columns, echo, heading, pad, say, shell_line, shown, table, width, wrap
 from roundlog.names import listed
 
 _WIDEST_NAME, _WIDEST_SIDE, _LEAST_NOTES = 24, 12, 16
@@ -100,7 +99,7 @@ def typed_as(*words: str) -> str:
             flags += (
                 [] if flag in words else [flag, "URL" if "://" in value else value]
             )  # a URL can hold a password
-    return shlex.join(["roundlog", *words, *flags])
+    return shell_line(["roundlog", *words, *flags])
 
 
 def print_changes(changes: Sequence[Change], statuses: Iterable[Status], header: tuple[str, str]) -> None:

@@ -60,6 +60,11 @@ def _verb(name: str) -> click.Command:
 
 
 class _Verbs(click.Group):
+    def main(self, *arguments: Any, **keywords: Any) -> Any:
+        # On Windows click would take the `*` of `2d6*2` for a wildcard, and the `$` of a note for a variable.
+        keywords["windows_expand_args"] = False
+        return super().main(*arguments, **keywords)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(VERBS)
 

@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -31,6 +32,15 @@ def shown(text: str) -> str:
     """As `plain`, and with stand-ins for what standard output cannot encode, so that it can be measured."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return plain(text).encode(encoding, _STAND_INS).decode(encoding)
+
+
+def shell_line(words: Sequence[str]) -> str:
+    """A command to type, quoted for this machine's shell. cmd.exe knows no single quotes."""
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return list2cmdline(words)
+    return shlex.join(words)
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

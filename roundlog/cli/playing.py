@@ -108,9 +108,9 @@ def do(words: tuple[str, ...]) -> str:
     """Send one command line, as one argument or several.
 
     \b
-    roundlog do 'Mara: punch Thug'
+    roundlog do "Mara: punch Thug"
     roundlog do Mara: roll 15
-    roundlog do dispute r4 'the die was cocked' --by Ann
+    roundlog do dispute r4 "the die was cocked" --by Ann
     roundlog do gm: correct r4 17 --preview
     """
     refuse_options_among(words)

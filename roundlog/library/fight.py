@@ -15,6 +15,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
 from roundlog.library import following, previews
+from roundlog.library.arguments import checks_arguments
 from roundlog.library.entries import entry_for, entry_for_each, outcome_for
 from roundlog.library.results import LogEntry, News, Outcome, Preview
 from roundlog.library.senders import Sender
@@ -35,6 +36,7 @@ _MOST_PRESENTERS = 32
 _TACTICS = Sender(GM, "auto")
 
 
+@checks_arguments
 class Fight:
     """Get one from `Log.start` or `Log.fight`. It is safe to share between threads.
 

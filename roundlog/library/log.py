@@ -15,6 +15,7 @@ from roundlog.core.sheets.lineup import Lineup
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
+from roundlog.library.arguments import checks_arguments
 from roundlog.library.fight import Fight, typed_form
 from roundlog.library.senders import THE_GM, Sender
 from roundlog.library.viewers import seat_of
@@ -37,6 +38,7 @@ def open(where: str | os.PathLike[str] = "roundlog.db", *, create: bool = True) 
     return Log(SqliteStore(place, create=create))
 
 
+@checks_arguments
 class Log:
     """Get one from `roundlog.open`. It is safe to share between threads."""
 

@@ -4,6 +4,7 @@ from typing import get_args
 
 from roundlog.core.language.names import listed, slug
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.library.arguments import wrong_type
 from roundlog.projections.sight import GM, Role, Seat
 
 Viewer = Seat | str | None
@@ -17,6 +18,8 @@ def seat_of(viewer: Viewer) -> Seat:
         return GM
     if isinstance(viewer, str):
         return GM if slug(viewer) == "gm" else Seat(viewer, "player", frozenset({slug(viewer)}))
+    if not isinstance(viewer, Seat):
+        raise wrong_type("viewer", viewer, (Seat, str, type(None)))
     if viewer.role not in _ROLES:
         raise Refusal("bad_seat", f"{quoted(viewer.role)} is not a role.", f"Use {listed(_ROLES)}.")
     return Seat(viewer.name, viewer.role, frozenset(map(slug, viewer.plays)))
