@@ -4,7 +4,8 @@ Every view is an allow-list: an event is rebuilt from the fields that may be sho
 that is not named here is not shown at all.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Literal
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from msgspec import Struct
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
+from roundlog.projections.secrecy import lineups
 
 Role = Literal["gm", "player", "spectator"]
 Health = Literal["steady", "wounded", "badly wounded", "down"]
@@ -76,19 +78,23 @@ class Sight:
         fighters = self.combat.fighters.values()
         return side if any(each.side == side and self.knows(each.id) for each in fighters) else None
 
-    def events(self, events: Iterable[ev.AnyEvent]) -> tuple[Seen, ...]:
+    def events(self, events: Sequence[ev.AnyEvent], before: Combat) -> tuple[Seen, ...]:
+        """What may be seen of the events that led from `before` to this state."""
+        return tuple([event for event in self.each(events, before) if event is not None])
+
+    def each(self, events: Sequence[ev.AnyEvent], before: Combat) -> list[Seen | None]:
+        """Every event as it could be seen when it happened, or None."""
         if self.sees_all:
-            return tuple(events)
-        seen: list[Seen | None] = []
-        resolved: set[str] = set()  # those with an attack resolved later in these events
-        for event in reversed(tuple(events)):
-            if type(event) is ev.AttackResolved:
-                resolved.add(event.attacker)
-            if type(event) is ev.Rolled and self.knows(event.fighter):
-                seen.append(self.roll(event, awaits_defence=event.fighter not in resolved))
+            return list(events)
+        resolved = {e.attacker: place for place, e in enumerate(events) if type(e) is ev.AttackResolved}
+        then, seen = copy(self), list[Seen | None]()
+        for place, lineup in enumerate(lineups(events, before, self.combat)):
+            then.combat, event = lineup, events[place]
+            if type(event) is ev.Rolled and then.knows(event.fighter):
+                seen.append(then.roll(event, awaits_defence=resolved.get(event.fighter, -1) < place))
             else:
-                seen.append(self._event(event))
-        return tuple([event for event in reversed(seen) if event is not None])
+                seen.append(then._event(event))
+        return seen
 
     def _event(self, event: ev.AnyEvent) -> Seen | None:
         fighter = getattr(event, "fighter", None)

@@ -96,7 +96,7 @@ class _Auditor:
 
     def read(self, frame: Frame) -> None:
         entry, sight = frame.entry, Sight(self._seat, frame.after.combat)
-        events = sight.events(entry.events)
+        events = sight.events(entry.events, frame.before)
         is_ruling = isinstance(entry.command, cmd.Reroll | cmd.Correct)
         ruling = entry.seq if is_ruling else self._carrying.get(entry.onto or 0, 0)
         if entry.onto is not None and frame.after.combat.carry:

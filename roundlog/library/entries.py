@@ -26,7 +26,7 @@ def outcome_for(seat: Seat, frames: Sequence[Frame], status: Status) -> Outcome:
     lines: list[str] = []
     for _, entry, before, after in frames:
         sight = Sight(seat, after.combat)
-        events += (seen := sight.events(entry.events))
+        events += (seen := sight.events(entry.events, before))
         lines += [line.text for line in narrate(seen, sight, before, entry.by)]
     if frames[-1].entry.seq < status.entry:
         lines.append(f"Automatic play goes on to entry {status.entry}")
@@ -35,7 +35,7 @@ def outcome_for(seat: Seat, frames: Sequence[Frame], status: Status) -> Outcome:
 
 def _entry_in(sight: Sight, frame: Frame) -> LogEntry:
     entry, (record, combat, hash) = frame.entry, frame.after
-    events = sight.events(entry.events)
+    events = sight.events(entry.events, frame.before)
     return LogEntry(
         seq=entry.seq,
         at=entry.at,

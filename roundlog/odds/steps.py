@@ -69,9 +69,9 @@ class Steps:
         for place in range(start.place, end.place + 1):
             entry = self._entries[place]
             first, last = start.events * (place == start.place), end.events if place == end.place else None
-            sight = Sight(seat, self._timeline.combat_at(entry.seq))
             before = fold(self._timeline.combat_at(entry.onto or 0), entry.events[:first])
-            lines += narrate(sight.events(entry.events[first:last]), sight, before, entry.by)
+            sight = Sight(seat, fold(before.copy(), entry.events[first:last]))
+            lines += narrate(sight.events(entry.events[first:last], before), sight, before, entry.by)
         return tuple(line for line in lines if line.kind != "record")
 
     def _part_way(self, entry: Entry, inputs: list[ev.Input]) -> Combat:

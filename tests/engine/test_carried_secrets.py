@@ -1,0 +1,28 @@
+"""Play that is told again, or told late, is seen as it was seen at the time."""
+
+import msgspec
+import pytest
+
+from roundlog import Seat
+
+from support import fight_file, play, sheet
+
+ANA = Seat("ana", "player", frozenset({"ana"}))
+PAST = """Ana: roll 5; Orc: roll 2; Ana: attack Orc; Ana: roll 7
+gm: hurt Spy 2 reason="by the duke"; gm: condition Spy cursed; gm: clear Spy cursed"""
+
+
+def told(fight):
+    return msgspec.json.encode(list(fight.entries(viewer=ANA))).decode()
+
+
+@pytest.fixture
+def fight(log):
+    spy = sheet("Spy", "orcs", hidden=True)
+    return log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Orc", "orcs"), spy))
+
+
+def test_a_ruling_does_not_tell_what_befell_a_fighter_who_has_since_been_revealed(fight):
+    play(fight, f'{PAST}; gm: reveal Spy; gm: hurt Spy 1 reason="in the open"; gm: correct r3 6')
+    assert "duke" not in told(fight) and "cursed" not in told(fight)
+    assert "in the open" in repr(list(fight.entries(viewer=ANA))[-1].events)
