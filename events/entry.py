@@ -9,7 +9,7 @@ from roundlog.events.commands import Stored
 from roundlog.events.refusal import Refusal
 from roundlog.events.vocabulary import AnyEvent, Data
 
-FORMAT = 1
+FORMAT = 2
 GENESIS = "0" * 64
 
 

@@ -15,6 +15,8 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+HEADERS = [{"type": "roundlog_export", "format": number} for number in (1, 2)]
+
 
 class Fault(Exception):
     pass
@@ -130,7 +132,7 @@ def check(lines):
             line = json.loads(text)
             require(not end, "there is more after the last line")
             if number == 1:
-                require(line == {"type": "roundlog_export", "format": 1}, "this is not an export of format 1")
+                require(line in HEADERS, "this is not an export of format 1 or 2")
             elif line["type"] == "fight":
                 require(bytes.fromhex(line["uid"]).hex() == line["uid"], "that is not a uid")
                 fights.append(Fight(line))

@@ -39,6 +39,7 @@ class Store(ABC):
 
     def __init__(self) -> None:
         self.closed = False
+        self.format = 0  # as last seen. An earlier one than ours is upgraded along with the first write
         self._watchers = Watchers(self._look_out)
 
     @abstractmethod

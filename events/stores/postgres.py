@@ -57,15 +57,16 @@ class PostgresStore(Store):
         try:
             # A plain connection first: a pool would meet a wrong URL by trying again, not by saying why.
             with self._link.connect() as connection:
-                version = self._format(connection)
+                self.format = self._format(connection)
         except (psycopg.Error, UnicodeError) as error:
             raise self._fault(error) from error
-        if version == 0 and not create:
+        if self.format == 0 and not create:
             raise no_log(self.path)
         self._pool = self._link.pool()
         try:
-            if version < FORMAT:
-                self._migrate()
+            if self.format == 0:
+                with self.writing(None):
+                    pass  # the first write makes the tables
         except BaseException:
             self._pool.close()
             raise
@@ -90,9 +91,15 @@ class PostgresStore(Store):
             yield
             return
         try:
-            begin = f"BEGIN; SELECT pg_advisory_xact_lock({_lock_key(fight)})"
-            with self._turn(fight), self._transaction(begin, fight):
+            # An upgrade takes the lock on new fights first, as an import does, so the two cannot deadlock.
+            behind = self.format < FORMAT
+            locks = (f"SELECT pg_advisory_xact_lock({_lock_key(each)})" for each in [None] * behind + [fight])
+            with self._turn(fight), self._transaction(f"BEGIN; {'; '.join(locks)}", fight) as connection:
+                if behind:  # though another process may have been first
+                    for migration in MIGRATIONS[self._format(connection) :]:
+                        connection.execute(migration.encode())
                 yield
+            self.format = FORMAT
         except psycopg.Error as error:
             raise self._fault(error, fight) from error
 
@@ -172,13 +179,6 @@ class PostgresStore(Store):
 
     def _disconnect(self) -> None:
         self._pool.close()
-
-    def _migrate(self) -> None:
-        with self.writing(None):
-            connection = self._mine.connection
-            assert connection is not None
-            for migration in MIGRATIONS[self._format(connection) :]:  # another process may have been first
-                connection.execute(migration.encode())
 
     def _format(self, connection: Connection) -> int:
         """The format version of the log in the current schema: 0 if there is none yet."""

@@ -1,7 +1,10 @@
 """The tables of a PostgreSQL log. `MIGRATIONS[n]` makes format n + 1. A released one is never changed."""
 
 CHANNEL = "roundlog"
-RELATIONS = frozenset({"roundlog_format", "fights", "entries", "secrets", "snapshots", "seats", "events"})
+RELATIONS = frozenset(
+    {"roundlog_format", "fights", "entries", "secrets", "snapshots", "seats", "events"}
+    | {"campaigns", "campaign_entries", "summaries"}
+)
 
 # `body` is text because jsonb would rewrite the bytes that were hashed. Keys sort by bytes, as in SQLite.
 _FORMAT_1 = r"""
@@ -79,4 +82,31 @@ CREATE TRIGGER wake AFTER INSERT ON entries FOR EACH ROW EXECUTE FUNCTION roundl
 CREATE TRIGGER wake AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON seats EXECUTE FUNCTION roundlog_wake();
 """
 
-MIGRATIONS = (_FORMAT_1,)
+_FORMAT_2 = """
+UPDATE roundlog_format SET version = 2;
+
+CREATE TABLE campaigns (name text COLLATE "C" PRIMARY KEY, uid text COLLATE "C" NOT NULL UNIQUE);
+
+CREATE TABLE campaign_entries (
+    campaign text COLLATE "C",
+    seq bigint,
+    body text NOT NULL,
+    hash text NOT NULL,
+    PRIMARY KEY (campaign, seq)
+);
+
+CREATE TABLE summaries (
+    fight text COLLATE "C",
+    kind text COLLATE "C",
+    hash text,
+    body bytea,
+    PRIMARY KEY (fight, kind)
+);
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON campaigns
+    EXECUTE FUNCTION roundlog_refuse();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON campaign_entries
+    EXECUTE FUNCTION roundlog_refuse();
+"""
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -93,8 +93,11 @@ class SqliteStore(Store):
                 # A deferred BEGIN would fail at once, not wait, when two writers have both read.
                 self.execute("BEGIN IMMEDIATE")
                 self._writing, self._fight = True, fight
+                if self.format < FORMAT:
+                    self._upgrade()
                 yield
                 self.execute("COMMIT")
+                self.format = FORMAT
             except BaseException:
                 with suppress(sqlite3.Error):
                     self.connection.rollback()
@@ -161,31 +164,34 @@ class SqliteStore(Store):
 
     def _prepare(self, *, create: bool) -> None:
         try:
-            version = self._format()
+            self.format = self._format()
         except Refusal as refusal:
             if refusal.code != "damaged_log":
                 raise
             self._salvage()
             return
-        if version == 0 and not create:
+        if self.format == 0 and not create:
             raise no_log(self.path)
         self.execute("PRAGMA synchronous = FULL")
         self.execute("PRAGMA wal_autocheckpoint = 0")
         self.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES_KEPT}")
-        if version < FORMAT:
+        if self.format == 0:
             with self.writing(None):
-                self._format()  # another process may have got here first
-                try:
-                    migrate(self.connection)
-                except sqlite3.Error as error:
-                    raise self._fault(error) from error
+                pass  # the first write makes the tables
+
+    def _upgrade(self) -> None:
+        try:
+            if self._format() < FORMAT:  # another process may have got here first
+                migrate(self.connection)
+        except sqlite3.Error as error:
+            raise self._fault(error) from error
 
     def _salvage(self) -> None:
         """SQLite will read a file that was cut short, but only with its schema checks off."""
         self.execute("PRAGMA writable_schema = ON")
         self.execute("PRAGMA query_only = ON")
         self._wreck = "it is cut short, or its list of tables is garbled"
-        self._format()
+        self.format = self._format()
 
     def _format(self) -> int:
         """The file's format version: 0 if it is empty. Anything not ours is refused untouched."""

@@ -15,6 +15,7 @@ def migrate(connection: sqlite3.Connection) -> None:
 
     migrations = Migrations("roundlog")
     migrations()(format_1)
+    migrations()(format_2)
     migrations.apply(Database(connection, execute_plugins=False))
 
 
@@ -68,6 +69,22 @@ def format_1(db: "Database") -> None:
     _append_only(db, "secrets", "fight = NEW.fight AND commitment = NEW.commitment OR rowid = NEW.rowid")
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute("PRAGMA user_version = 1")
+
+
+def format_2(db: "Database") -> None:
+    db.table("campaigns").create({"name": str, "uid": str}, pk="name", not_null=["name", "uid"])
+    db.table("campaigns").create_index(["uid"], unique=True)
+    db.table("campaign_entries").create(
+        {"campaign": str, "seq": int, "body": str, "hash": str},
+        pk=("campaign", "seq"),
+        not_null=["campaign", "seq", "body", "hash"],
+    )
+    db.table("summaries").create(
+        {"fight": str, "kind": str, "hash": str, "body": bytes}, pk=("fight", "kind")
+    )
+    _append_only(db, "campaigns", "name = NEW.name OR uid = NEW.uid OR rowid = NEW.rowid")
+    _append_only(db, "campaign_entries", "campaign = NEW.campaign AND seq = NEW.seq OR rowid = NEW.rowid")
+    db.execute("PRAGMA user_version = 2")
 
 
 def _append_only(db: "Database", table: str, same_key: str) -> None:

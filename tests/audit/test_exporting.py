@@ -170,7 +170,7 @@ def test_a_file_that_is_missing_endless_or_newer_is_refused(lines, log):
     with refused("bad_export", "line 1"):
         audit.import_(log, "/dev/zero")
     with refused("newer_format"):
-        audit.import_(log, [b'{"type":"roundlog_export","format":2,"more":true}\n', *lines[1:]])
+        audit.import_(log, [b'{"type":"roundlog_export","format":3,"more":true}\n', *lines[1:]])
 
 
 def test_a_forgery_with_a_sound_chain_is_imported_for_verify_to_name(path, tmp_path):
