@@ -35,6 +35,9 @@ class FightOpened(Event, frozen=True, tag="fight_opened"):
     setup: dict[str, Any] = {}
     gauges: dict[str, str] = {}  # the facts worth showing, and their labels
     round_seconds: int | None = None
+    effects: dict[str, Any] = {}  # what conditions of these names do
+    keep_place: tuple[CombatantStatus, ...] = ()  # the fallen who still have turns
+    shared_initiative: bool = False
 
 
 class Origin(Data, frozen=True):
@@ -70,10 +73,43 @@ class PhaseEntered(Event, frozen=True, tag="phase_entered"):
 
 class OrderSet(Event, frozen=True, tag="order_set"):
     order: tuple[str, ...]
+    joining: tuple[str, ...] = ()  # those who are new to this round's order
 
 
 class TurnStarted(Event, frozen=True, tag="turn_started"):
     fighter: str
+    resumed: bool = False  # it had begun already, and was delayed or held
+
+
+class TurnLost(Event, frozen=True, tag="turn_lost"):
+    fighter: str
+    name: str  # of the condition that cost it
+
+
+class TurnDelayed(Event, frozen=True, tag="turn_delayed"):
+    """A turn goes back among those to come: `after` someone, or else in its own place."""
+
+    fighter: str
+    after: str = ""
+
+
+class TurnHeld(Event, frozen=True, tag="turn_held"):
+    """A turn waits for the GM to set it off, until its fighter's next."""
+
+    fighter: str
+    trigger: str
+
+
+class Triggered(Event, frozen=True, tag="triggered"):
+    fighter: str
+
+
+class Remarked(Event, frozen=True, tag="remarked"):
+    """The referee's own words. `working` may hold numbers from the sheets of those it is `about`."""
+
+    text: str
+    about: tuple[str, ...] = ()
+    working: str = ""
 
 
 class Prompted(Event, frozen=True, tag="prompted"):
@@ -86,6 +122,7 @@ class Prompted(Event, frozen=True, tag="prompted"):
     step: dict[str, Any]  # where the rule system resumes, in its own terms
     options: tuple[str, ...] = ()
     dice: tuple[int, ...] = ()
+    context: Remarked | None = None  # such as what a save is against
 
 
 class PromptWithdrawn(Event, frozen=True, tag="prompt_withdrawn"):
@@ -104,6 +141,7 @@ class Decided(Event, frozen=True, tag="decided"):
     sealed: bool = False
     carried: bool = False
     names: tuple[str, ...] = ()  # the fighters that a sealed decision names, revealed along with it
+    interrupts: str = ""  # when sent out of turn: the purpose of the prompt that it cut into
 
 
 class Unsealed(Event, frozen=True, tag="unsealed"):
@@ -147,11 +185,20 @@ class AttackResolved(Event, frozen=True, tag="attack_resolved"):
 
 
 class HpChanged(Event, frozen=True, tag="hp_changed"):
+    """`change` is to HP proper, after temporary HP have `absorbed` what they can."""
+
     fighter: str
     change: int
     hp: int
     by: str | None = None
     working: str = ""
+    kind: str = ""
+    absorbed: int = 0
+
+
+class TempHpSet(Event, frozen=True, tag="temp_hp_set"):
+    fighter: str
+    temp_hp: int
 
 
 class StatusChanged(Event, frozen=True, tag="status_changed"):
@@ -160,16 +207,38 @@ class StatusChanged(Event, frozen=True, tag="status_changed"):
 
 
 class Condition(Data, frozen=True):
-    """It ends as round `until_round` or the next turn of `until_turn` starts, if either is set."""
+    """It ends as round `until_round` or the next turn of `until_turn` starts, or as its `turns` run out.
+
+    It ticks once a round, when its bearer first comes up to act, or when `turns_of` does.
+    """
 
     name: str
     until_round: int | None = None
     until_turn: str | None = None
+    source: str | None = None
+    turns: int | None = None  # those still to begin: at 0 it ends with the present one
+    turns_of: str | None = None
+    hurt: str = ""
+    kind: str = ""
+    heal: str = ""
+    skip: bool = False
+    ticked: int | None = None  # the latest round in which it did
+    data: Any = None  # the rule system's own
+
+    @property
+    def ticks(self) -> bool:
+        return self.turns is not None or bool(self.hurt or self.heal or self.skip)
 
 
 class ConditionAdded(Event, frozen=True, tag="condition_added"):
     fighter: str
     condition: Condition
+
+
+class ConditionTicked(Event, frozen=True, tag="condition_ticked"):
+    fighter: str
+    name: str
+    turns: int | None = None  # those left after this one
 
 
 class ConditionRemoved(Event, frozen=True, tag="condition_removed"):
@@ -178,13 +247,15 @@ class ConditionRemoved(Event, frozen=True, tag="condition_removed"):
 
 
 class Modifier(Data, frozen=True):
-    """The GM's change to one roll of a kind, or to all of them `during` a condition."""
+    """A change to one roll of a kind, or to all of them `during` a condition."""
 
     name: str
     purpose: str
     plus: int = 0
     steps: int = 0
     during: str = ""
+    dice: str = ""  # with their sign, as in "-1d4"
+    tag: str = ""  # one that the rule system defines, such as "advantage"
 
 
 class ModifiersSet(Event, frozen=True, tag="modifiers_set"):
@@ -198,14 +269,6 @@ class FactSet(Event, frozen=True, tag="fact_set"):
     key: str
     value: Any
     fighter: str | None = None
-
-
-class Remarked(Event, frozen=True, tag="remarked"):
-    """The referee's own words. `working` may hold numbers from the sheets of those it is `about`."""
-
-    text: str
-    about: tuple[str, ...] = ()
-    working: str = ""
 
 
 class SheetEdited(Event, frozen=True, tag="sheet_edited"):
@@ -318,6 +381,7 @@ PlayEvent = (
     | PromptWithdrawn | Decided | Unsealed | Rolled | AttackResolved | HpChanged | StatusChanged
     | ConditionAdded | ConditionRemoved | ModifiersSet | FactSet | Remarked | SheetEdited | SideChanged
     | ControlChanged | Revealed | Intervened | CarryHeld | Dropped | AutoHalted | FightEnded
+    | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked
 )  # fmt: skip
 RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | Undone | Redone
 AnyEvent = PlayEvent | RecordEvent

@@ -29,6 +29,8 @@ class Combatant(Struct, frozen=True, gc=False):
     always: tuple[str, ...] = ()
     conditions: tuple[ev.Condition, ...] = ()
     modifiers: tuple[ev.Modifier, ...] = ()
+    temp_hp: int = 0
+    trigger: str = ""  # what their held turn is waiting for
 
 
 class Combat(Struct):
@@ -39,7 +41,7 @@ class Combat(Struct):
     round: int = 0
     phase: ev.Phase = "setup"
     winner: str | None = None
-    order: tuple[str, ...] = ()  # those who began this round up, and still are
+    order: tuple[str, ...] = ()  # those who began this round with a place in it, and still have one
     to_come: tuple[str, ...] = ()  # those after the present turn in this pass down the order
     turn: str | None = None  # the latest to begin this round
     turns: dict[str, int] = {}  # how many each fighter has begun this round
@@ -51,6 +53,8 @@ class Combat(Struct):
     facts: dict[str, Any] = {}
     carry: tuple[ev.Input, ...] = ()
     halt: ev.AutoHalted | None = None  # until the next decision
+    resuming: tuple[str, ...] = ()  # those to come whose turn has already begun
+    has_effects: bool = False  # a condition that ticks has been put on someone
 
     @property
     def paused(self) -> bool:
@@ -102,7 +106,9 @@ def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:
 
 def _round_started(combat: Combat, event: ev.RoundStarted) -> None:
     combat.round = event.round
-    combat.order = combat.to_come = tuple([f.id for f in combat.fighters.values() if f.status == "up"])
+    placed = ("up", *combat.opened.keep_place)
+    combat.order = combat.to_come = tuple([f.id for f in combat.fighters.values() if f.status in placed])
+    combat.resuming = ()
     combat.turn, combat.deed, combat.turns, combat.attacks = None, "", {}, {}
 
 
@@ -112,6 +118,9 @@ def _phase_entered(combat: Combat, event: ev.PhaseEntered) -> None:
 
 def _order_set(combat: Combat, event: ev.OrderSet) -> None:
     to_come = set(combat.to_come)
+    if event.joining:  # they act this round unless their place has gone by
+        had_a_go = [n for n, id in enumerate(event.order) if id in combat.order and id not in to_come]
+        to_come.update(id for id in event.order[max(had_a_go, default=-1) + 1 :] if id in event.joining)
     combat.order = event.order
     combat.to_come = tuple([fighter for fighter in event.order if fighter in to_come])
 
@@ -123,6 +132,32 @@ def _turn_started(combat: Combat, event: ev.TurnStarted) -> None:
         combat.to_come = this_pass[this_pass.index(fighter) + 1 :]
     combat.turn, combat.deed = fighter, ""
     combat.turns[fighter] = combat.turns.get(fighter, 0) + 1
+    if event.resumed:
+        combat.resuming = _without(combat.resuming, fighter)
+    if combat.fighters[fighter].trigger:
+        _change(combat, fighter, trigger="")
+
+
+def _turn_delayed(combat: Combat, event: ev.TurnDelayed) -> None:
+    fighter, after = event.fighter, event.after
+    if after:
+        combat.order = _put_after(_without(combat.order, fighter), fighter, after)
+    combat.to_come = _put_after(combat.to_come, fighter, after)
+    combat.resuming += (fighter,)
+
+
+def _put_after(order: tuple[str, ...], fighter: str, after: str) -> tuple[str, ...]:
+    place = order.index(after) + 1 if after in order else 0
+    return (*order[:place], fighter, *order[place:])
+
+
+def _turn_held(combat: Combat, event: ev.TurnHeld) -> None:
+    _change(combat, event.fighter, trigger=event.trigger)
+
+
+def _triggered(combat: Combat, event: ev.Triggered) -> None:
+    _change(combat, event.fighter, trigger="")
+    _turn_delayed(combat, ev.TurnDelayed(event.fighter))
 
 
 def _prompted(combat: Combat, event: ev.Prompted) -> None:
@@ -160,11 +195,19 @@ def _rolled(combat: Combat, event: ev.Rolled) -> None:
 
 def _hp_changed(combat: Combat, event: ev.HpChanged) -> None:
     _change(combat, event.fighter, hp=event.hp)
+    if event.absorbed:
+        _change(combat, event.fighter, temp_hp=combat.fighters[event.fighter].temp_hp - event.absorbed)
+
+
+def _temp_hp_set(combat: Combat, event: ev.TempHpSet) -> None:
+    _change(combat, event.fighter, temp_hp=event.temp_hp)
 
 
 def _status_changed(combat: Combat, event: ev.StatusChanged) -> None:
     _change(combat, event.fighter, status=event.status)
-    if event.status != "up":
+    if event.status != "up" and combat.fighters[event.fighter].trigger:
+        _change(combat, event.fighter, trigger="")
+    if event.status != "up" and event.status not in combat.opened.keep_place:
         combat.order = _without(combat.order, event.fighter)
         combat.to_come = _without(combat.to_come, event.fighter)
 
@@ -173,12 +216,21 @@ def _without(order: tuple[str, ...], fighter: str) -> tuple[str, ...]:
     if fighter not in order:
         return order
     place = order.index(fighter)
-    return order[:place] + order[place + 1 :]
+    return order[:place] + _without(order[place + 1 :], fighter)  # a held turn can be a second place
 
 
 def _condition_added(combat: Combat, event: ev.ConditionAdded) -> None:
     others = (c for c in combat.fighters[event.fighter].conditions if c.name != event.condition.name)
     _change(combat, event.fighter, conditions=(*others, event.condition))
+    combat.has_effects |= event.condition.ticks
+
+
+def _condition_ticked(combat: Combat, event: ev.ConditionTicked) -> None:
+    conditions = [
+        replace(c, turns=event.turns, ticked=combat.round) if c.name == event.name else c
+        for c in combat.fighters[event.fighter].conditions
+    ]
+    _change(combat, event.fighter, conditions=tuple(conditions))
 
 
 def _condition_removed(combat: Combat, event: ev.ConditionRemoved) -> None:
@@ -247,6 +299,12 @@ EVOLVE: dict[type, Callable[[Combat, Any], None]] = {
     ev.PhaseEntered: _phase_entered,
     ev.OrderSet: _order_set,
     ev.TurnStarted: _turn_started,
+    ev.TurnLost: _no_change,
+    ev.TurnDelayed: _turn_delayed,
+    ev.TurnHeld: _turn_held,
+    ev.Triggered: _triggered,
+    ev.TempHpSet: _temp_hp_set,
+    ev.ConditionTicked: _condition_ticked,
     ev.Prompted: _prompted,
     ev.PromptWithdrawn: _prompt_withdrawn,
     ev.Decided: _decided,

@@ -1,28 +1,46 @@
 """Everything that a rule system is written with. It is published as `roundlog.kit`."""
 
 from roundlog.core.dice.notation import average
+from roundlog.core.kit.effects import Condition, Effect
 from roundlog.core.kit.facts import Fact
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
+from roundlog.core.kit.health import HpChange
 from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.rules import Rules, Tactic
-from roundlog.core.kit.steps import Decision, Next, Question, Result, Roll, Step, Throw, Together
+from roundlog.core.kit.steps import (
+    Context,
+    Decision,
+    Next,
+    OutOfTurn,
+    Question,
+    Result,
+    Roll,
+    Step,
+    Throw,
+    Together,
+)
 from roundlog.core.language.names import slug
 from roundlog.events.limits import DICE as MOST_DICE
 
 __all__ = [
     "MOST_DICE",
     "Choice",
+    "Condition",
+    "Context",
     "Decision",
     "DiceText",
+    "Effect",
     "Fact",
     "Fields",
     "Fighter",
     "Flag",
+    "HpChange",
     "Next",
     "Number",
     "OneOf",
     "Option",
+    "OutOfTurn",
     "Question",
     "Result",
     "Roll",

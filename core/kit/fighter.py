@@ -4,17 +4,22 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_arg
 
 from msgspec.structs import replace
 
+from roundlog.core.kit.effects import ANY_ROLL as ANY_ROLL
+from roundlog.core.kit.effects import DEFENCE, Condition, Effect, read_change, roll_purposes
 from roundlog.core.kit.facts import Fact, facts_of
 from roundlog.core.kit.fields import Fields
+from roundlog.core.kit.health import HpChange
 from roundlog.core.kit.options import Roster
 from roundlog.core.kit.scene import Scene
+from roundlog.core.language.names import find_keyword
 from roundlog.events import vocabulary as ev
 
 if TYPE_CHECKING:
     from roundlog.core.kit.steps import Next
 
 S = TypeVar("S", bound=Fields)
-ANY_ROLL = "any"
+_UNNAMED = "GM"  # modifiers that nobody named add up
+_PLAIN = Effect()
 
 
 class Fighter(Generic[S]):
@@ -58,6 +63,10 @@ class Fighter(Generic[S]):
         return self._scene.combat.fighters[self.id].max_hp
 
     @property
+    def temp_hp(self) -> int:
+        return self._scene.combat.fighters[self.id].temp_hp
+
+    @property
     def status(self) -> ev.CombatantStatus:
         return self._scene.combat.fighters[self.id].status
 
@@ -68,6 +77,15 @@ class Fighter(Generic[S]):
     @property
     def conditions(self) -> list[str]:
         return [condition.name for condition in self._scene.combat.fighters[self.id].conditions]
+
+    def condition(self, name: str) -> Condition[Self] | None:
+        held = self._scene.combat.fighters[self.id].conditions
+        return next((Condition(self, each) for each in held if each.name == name), None)
+
+    @property
+    def original(self) -> Self:
+        """The first of this fighter's numbered copies who is up, which may be themself."""
+        return self._scene.original_of(self.id)  # type: ignore[return-value]  # a fight has one type of fighter
 
     @property
     def sheet(self) -> S:
@@ -81,23 +99,31 @@ class Fighter(Generic[S]):
         """Fighters of other sides who are `up`, or who have one of these statuses."""
         return self._roster("foes", statuses or ("up",))
 
-    def allies(self) -> Roster[Self]:
-        """The others of this side who are `up`."""
-        return self._roster("side", ("up",)).without(self)
+    def allies(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
+        """The others of this side who are `up`, or who have one of these statuses."""
+        return self._roster("side", statuses or ("up",)).without(self)
+
+    def anyone(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
+        """Everyone, this fighter too, who is neither dead nor gone; or who has one of these statuses."""
+        return self._roster("all", statuses or ("up", "coma", "stable", "out"))
+
+    def the_fallen(self) -> Roster[Self]:
+        """Those of any side who are down, and neither dead nor gone."""
+        return self.anyone("coma", "stable", "out")
 
     def alone(self) -> Roster[Self]:
         """Just this fighter, as an option's only legal target."""
         return Roster(f"only:{self.id}", {self.id: self})
 
     def _roster(self, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Roster[Self]:
-        scene, side = self._scene, self.side
+        scene, side = self._scene, "" if kind == "all" else self.side
         key = f"{kind}:{'+'.join(statuses)}:{side}"
         members = scene.rosters.get(key)
         if members is None:
             members = scene.rosters[key] = {
                 other.id: scene.fighter(other.id)
                 for other in scene.combat.fighters.values()
-                if other.status in statuses and (other.side == side) == (kind == "side")
+                if other.status in statuses and (kind == "all" or (other.side == side) == (kind == "side"))
             }
         return Roster(key, members)
 
@@ -114,17 +140,27 @@ class Fighter(Generic[S]):
         """Record how an attack came out. `defended` means that the target tried to stop it."""
         self._scene.emit(ev.AttackResolved(self.id, target.id, verb, hit, against, number, defended))
 
-    def wound(self, damage: int, *, by: "Fighter[Any] | None" = None, working: str = "") -> "Next":
+    def wound(
+        self,
+        damage: int,
+        *,
+        by: "Fighter[Any] | None" = None,
+        working: str = "",
+        kind: str = "",
+        tags: tuple[str, ...] = (),
+    ) -> "Next":
         """Take damage, never below zero. Return the result from your step: it is what must follow."""
-        damage = max(damage, 0)
-        self._scene.emit(ev.HpChanged(self.id, -damage, self.hp - damage, by.id if by else None, working))
-        following: Next = self.rules.wounded(self, damage, by) if damage else None
+        following: Next = self.rules.change_hp(self, HpChange(max(damage, 0), False, by, kind, working, tags))
         return following
 
-    def heal(self, amount: int) -> None:
-        """Gain HP, up to full."""
-        gained = min(amount, self.max_hp - self.hp)
-        self._scene.emit(ev.HpChanged(self.id, gained, self.hp + gained))
+    def heal(self, amount: int, *, by: "Fighter[Any] | None" = None, working: str = "") -> "Next":
+        """Gain HP, up to full. Return the result from your step."""
+        following: Next = self.rules.change_hp(self, HpChange(amount, True, by, working=working))
+        return following
+
+    def give_temp_hp(self, amount: int) -> None:
+        """Gain temporary HP, which all damage takes first. The larger amount stands."""
+        self._scene.emit(ev.TempHpSet(self.id, max(amount, self._scene.combat.fighters[self.id].temp_hp)))
 
     def become(self, status: ev.CombatantStatus) -> None:
         if status != self.status:
@@ -133,12 +169,76 @@ class Fighter(Generic[S]):
             if status != "up":
                 self.rules.disengage(self)
 
-    def add_condition(self, name: str) -> None:
-        self._scene.emit(ev.ConditionAdded(self.id, ev.Condition(name)))
+    def add_condition(
+        self,
+        name: str,
+        *,
+        source: "Fighter[Any] | None" = None,
+        rounds: int | None = None,
+        until: "Fighter[Any] | None" = None,
+        turns: int | None = None,
+        turns_of: "Fighter[Any] | None" = None,
+        hurt: int | str = 0,
+        kind: str = "",
+        heal: int | str = 0,
+        skip: bool | None = None,
+        data: object = None,
+    ) -> None:
+        """Put on a condition, or renew it. What is not given comes from the `Effect` of that name, if any.
+
+        It lasts for `rounds`, or `until` someone's turn starts, or through `turns`: this fighter's own,
+        or the `turns_of` another.
+        """
+        scene = self._scene
+        if self.rules.is_immune(self, name):
+            self.remark(f"is immune to being {name}")
+            return
+        defined = find_keyword(name, scene.effects) if scene.effects else None
+        effect = scene.effects[defined] if defined else _PLAIN
+        old = next((c for c in scene.combat.fighters[self.id].conditions if c.name == name), None)
+        condition = ev.Condition(
+            name,
+            until_round=rounds and scene.combat.round + rounds,
+            until_turn=until.id if until else None,
+            source=source.id if source else None,
+            turns=turns or (None if rounds or until else effect.turns),
+            turns_of=turns_of.id if turns_of and turns_of is not self else None,
+            hurt=str(hurt or effect.hurt or ""),
+            kind=kind or effect.kind,
+            heal=str(heal or effect.heal or ""),
+            skip=effect.skip if skip is None else skip,
+            ticked=old.ticked if old else None,  # renewing it does not make it tick twice in a round
+            data=None if data is None else scene.stored(data),
+        )
+        scene.emit(ev.ConditionAdded(self.id, condition))
+        for written, how in effect.changes.items():
+            purpose = find_keyword(written, roll_purposes(self.rules, self)) or written
+            self.add_modifier(name, purpose, during=name, **read_change(how, self.rules.modifier_tags))
+        self.rules.condition_added(Condition(self, condition))
 
     def remove_condition(self, name: str) -> None:
-        if name in self.conditions:
+        if condition := Fighter.condition(self, name):
             self._scene.emit(ev.ConditionRemoved(self.id, name))
+            self.rules.condition_ended(condition)
+
+    def add_modifier(
+        self,
+        name: str,
+        purpose: str,
+        *,
+        plus: int = 0,
+        dice: str = "",
+        steps: int = 0,
+        tag: str = "",
+        during: str = "",
+    ) -> None:
+        """Change the next roll of a kind, or all of them `during` a condition. The same name renews."""
+        held = self._scene.combat.fighters[self.id].modifiers
+        if name != _UNNAMED and self._scene.format > 1:
+            held = tuple([m for m in held if (m.name.casefold(), m.purpose) != (name.casefold(), purpose)])
+        signed = dice if dice[:1] in "+-" else f"+{dice}"
+        added = ev.Modifier(name, purpose, plus, steps, during, signed, tag)
+        self._scene.emit(ev.ModifiersSet(self.id, (*held, added)))
 
     def edit_sheet(self, *, max_hp: int | None = None, **fields: object) -> None:
         sheet = self._scene.stored(replace(self.sheet, **fields))
@@ -153,6 +253,10 @@ class Fighter(Generic[S]):
         """How far the GM has moved this fighter's next roll of a kind along the ladder."""
         return sum([modifier.steps for modifier in self._modifiers(purpose)])
 
+    def tags(self, purpose: str) -> set[str]:
+        """Which of `Rules.modifier_tags` are on this fighter's next roll of a kind, or their `"defence"`."""
+        return {modifier.tag for modifier in self._modifiers(purpose) if modifier.tag}
+
     def spend_modifiers(self, purpose: str) -> None:
         """Use up the GM's one-off modifiers of a kind. A roll does this by itself."""
         held = self._scene.combat.fighters[self.id].modifiers
@@ -161,13 +265,16 @@ class Fighter(Generic[S]):
 
     def _modifiers(self, purpose: str) -> list[ev.Modifier]:
         held = self._scene.combat.fighters[self.id].modifiers
-        return [modifier for modifier in held if modifier.purpose in (purpose, ANY_ROLL)] if held else []
+        if not held:
+            return []
+        kinds = (DEFENCE,) if purpose == DEFENCE and not self._scene.rolls_defence else (purpose, ANY_ROLL)
+        return [modifier for modifier in held if modifier.purpose in kinds]
 
 
-def welcome(fighter: Fighter[Any]) -> None:
-    """Finish a fighter's joining."""
+def welcome(fighter: Fighter[Any]) -> "Next":
+    """Finish a fighter's joining, and return what must follow it."""
     scene = fighter._scene
     for name, fact in fighter._facts.items():
         if fact.always_stored and name not in scene.combat.fighters[fighter.id].facts:
             scene.emit(ev.FactSet(name, scene.stored(fact.default), fighter.id))
-    scene.rules.joined(fighter)
+    return scene.rules.joined(fighter)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any, ClassVar, Generic, TypeVar, get_args
 
+from roundlog.core.kit.effects import Condition, Effect
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.fighter import Fighter
+from roundlog.core.kit.health import HpChange
 from roundlog.core.kit.options import Choice, Option
 from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Decision, Next, Step
@@ -31,6 +33,12 @@ class Rules(Generic[F, H]):
     simultaneous: ClassVar[bool] = False  # everyone's turn is at the start of the round
     ladder: ClassVar[tuple[int, ...]] = ()  # the dice that the GM can step a roll along
     standing: ClassVar[tuple[str, ...]] = ()  # the options that a fighter may always give
+    keep_place: ClassVar[tuple[ev.CombatantStatus, ...]] = ()  # the fallen who still have turns
+    lowest_hp: ClassVar[int | None] = None
+    damage_kinds: ClassVar[tuple[str, ...]] = ()
+    modifier_tags: ClassVar[tuple[str, ...]] = ()  # modifiers of its own, which it reads with `Fighter.tags`
+    known_effects: ClassVar[Mapping[str, Effect]] = {}  # a fight file's of the same name win
+    shared_initiative: ClassVar[bool] = False  # the default for that house rule
 
     fighter_type: ClassVar[type[Fighter[Any]]]
     options_type: ClassVar[type[Fields]]
@@ -75,14 +83,50 @@ class Rules(Generic[F, H]):
     def end_round(self) -> None:
         """Called after a round's last turn, and before the fight ends."""
 
-    def joined(self, fighter: F) -> None:
-        """Called when a fighter joins."""
+    def turn_started(self, fighter: F) -> Next:
+        """What comes before a turn's first step, even if the turn is lost. A delayed turn starts once."""
+        return None
+
+    def turn_ended(self, fighter: F) -> Next:
+        """What comes after a turn's last step, unless the fight is decided."""
+        return None
+
+    def out_of_turn(self, fighter: F) -> Iterable[Option]:
+        """What a fighter who is up may send unasked, in anyone's turn. It must change nothing."""
+        return ()
+
+    def joined(self, fighter: F) -> Next:
+        """Called when a fighter joins. What it returns is played for a latecomer only."""
+        return None
+
+    def is_immune(self, fighter: F, condition: str) -> bool:
+        return False
+
+    def condition_added(self, condition: Condition[F]) -> None:
+        """Called when one is put on or renewed, by anyone."""
+
+    def condition_ended(self, condition: Condition[F]) -> None:
+        """Called when one has run out or been removed."""
+
+    def change_hp(self, fighter: F, change: HpChange) -> Next:
+        """All damage and healing pass through here, the GM's too. Override it to alter or follow them."""
+        scene, by = self._scene, change.by.id if change.by else None
+        now = scene.combat.fighters[fighter.id]
+        if change.healing:
+            gained = min(change.amount, now.max_hp - now.hp)
+            scene.emit(ev.HpChanged(now.id, gained, now.hp + gained, by, change.working))
+            return None
+        absorbed = min(now.temp_hp, change.amount)
+        damage = change.amount - absorbed
+        lost = damage if self.lowest_hp is None else min(damage, max(now.hp - self.lowest_hp, 0))
+        scene.emit(ev.HpChanged(now.id, -lost, now.hp - lost, by, change.working, change.kind, absorbed))
+        return self.wounded(fighter, damage, change.by) if damage else None
 
     def edited(self, fighter: F, before: Any) -> None:
         """Called when the GM has edited a fighter's sheet, with the sheet as it was."""
 
     def wounded(self, fighter: F, damage: int, by: F | None) -> Next:
-        """The consequences of damage, which is from the GM if it is `by` nobody."""
+        """The consequences of damage that got past temporary HP. It is the GM's if it is `by` nobody."""
         if fighter.hp <= 0:
             fighter.become(self.fallen)
         return None
@@ -118,24 +162,46 @@ class Rules(Generic[F, H]):
         """Those who began this round up and still are: in file order until `set_order`."""
         return self._fighters(self._scene.combat.order)
 
+    @property
+    def whose_turn(self) -> F | None:
+        turn = self._scene.combat.turn
+        return self._fighters([turn])[0] if turn else None
+
     def set_order(self, fighters: Iterable[F]) -> None:
-        self._scene.emit(ev.OrderSet(tuple([fighter.id for fighter in fighters])))
+        """A latecomer who is put in it acts this round, unless their place has gone by."""
+        scene, order = self._scene, tuple([fighter.id for fighter in fighters])
+        joining = set(order).difference(scene.combat.order) if scene.format > 1 else None
+        scene.emit(ev.OrderSet(order, tuple(sorted(joining or ()))))
 
     def next_up(self, able: Callable[[F], object] | None = None, *, again: bool = False) -> F | None:
         """Start the turn of the next in the order who is `able`. With `again`, go round until none is."""
-        combat = self._scene.combat
+        scene, combat = self._scene, self._scene.combat
+        if combat.has_effects and (last := combat.turn) and not self.simultaneous:
+            goes_on = last in combat.order and (able is None or able(self._fighters([last])[0]))
+            if not (last in combat.resuming or combat.fighters[last].trigger or (again and goes_on)):
+                end_spent_conditions(scene, last)
         for id in chain(combat.to_come, combat.order if again else ()):
-            fighter: Any = self._scene.fighter(id)
-            if able is None or able(fighter):
+            fighter: Any = scene.fighter(id)
+            if (able is None or able(fighter)) and not (id in combat.turns and self._sits_out(id)):
                 self._start_turn(id)
                 next_fighter: F = fighter
                 return next_fighter
         return None
 
+    def _sits_out(self, id: str) -> bool:
+        """Whether someone who has had a go this round has held or lost the rest."""
+        combat = self._scene.combat
+        if id in combat.resuming:
+            return False
+        fighter = combat.fighters[id]
+        return bool(fighter.trigger) or (combat.has_effects and any(c.skip for c in fighter.conditions))
+
     def _start_turn(self, id: str) -> None:
         scene = self._scene
-        scene.emit(ev.TurnStarted(id))
-        if not self.simultaneous:
+        resumed = id in scene.combat.resuming
+        scene.turn_begun = ev.TurnStarted(id, resumed)
+        scene.emit(scene.turn_begun)
+        if not (self.simultaneous or resumed):
             end_conditions(scene, lambda condition: condition.until_turn == id)
 
     def _fighters(self, ids: Iterable[str]) -> list[Any]:
@@ -145,4 +211,12 @@ class Rules(Generic[F, H]):
 def end_conditions(scene: Scene, is_over: Callable[[ev.Condition], bool]) -> None:
     for fighter in [fighter for fighter in scene.combat.fighters.values() if fighter.conditions]:
         for condition in filter(is_over, fighter.conditions):
-            scene.emit(ev.ConditionRemoved(fighter.id, condition.name))
+            scene.fighter(fighter.id).remove_condition(condition.name)
+
+
+def end_spent_conditions(scene: Scene, clock: str | None = None) -> None:
+    """End those whose last turn is over: all of them, or those that count one fighter's turns."""
+    for fighter in [fighter for fighter in scene.combat.fighters.values() if fighter.conditions]:
+        for condition in fighter.conditions:
+            if condition.turns == 0 and clock in (None, condition.turns_of or fighter.id):
+                scene.fighter(fighter.id).remove_condition(condition.name)

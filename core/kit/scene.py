@@ -1,9 +1,13 @@
 """The state that the referee and a rule system work on together during one command."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from roundlog.core.kit.effects import DEFENCE, Effect
+from roundlog.core.kit.steps import Roll
+from roundlog.core.language.names import numbered
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import FORMAT
 from roundlog.projections.combat import EVOLVE, Combat
@@ -21,11 +25,13 @@ class Scene:
         self.combat = combat
         self.format = FORMAT  # an earlier one while its entries are verified: do as its engine did
         self.events: list[ev.PlayEvent] = []
+        self.turn_begun: ev.TurnStarted | None = None  # for the referee, which takes it up
         self.rosters: dict[str, dict[str, Any]] = {}  # cached until anyone joins, falls or changes sides
         self._fighters: dict[str, Fighter[Any]] = {}
         self._decided: bool | None = None
         self._hidden: bool | None = None
         self._secret: bool | None = None
+        self._originals: dict[str, str] = {}
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
         self.rules = rules(self)
 
@@ -50,6 +56,27 @@ class Scene:
 
     def lineup_changed(self) -> None:
         self.rosters, self._decided, self._hidden, self._secret = {}, None, None, None
+        self._originals = {}
+
+    @cached_property
+    def effects(self) -> dict[str, Effect]:
+        """The fight's own definitions, and then the rule system's."""
+        own = msgspec.convert(self.combat.opened.effects, dict[str, Effect])
+        return own | {name: effect for name, effect in self.rules.known_effects.items() if name not in own}
+
+    @cached_property
+    def rolls_defence(self) -> bool:
+        """Whether the rule system has a roll of that name, which then takes such modifiers itself."""
+        return any(issubclass(step, Roll) and step.purpose == DEFENCE for step in self.rules.steps)
+
+    def original_of(self, id: str) -> "Fighter[Any]":
+        if not self._originals:
+            firsts: dict[tuple[str, str, bool, bytes], str] = {}
+            for each in self.combat.fighters.values():
+                if each.status == "up":  # a hidden copy rolls apart, or its roll would be a player's clue
+                    kin = numbered(each.name)[0], each.side, each.hidden, self._encode(each.sheet)
+                    self._originals[each.id] = firsts.setdefault(kin, each.id)
+        return self.fighter(self._originals.get(id, id))
 
     def sides_up(self) -> set[str]:
         return {fighter.side for fighter in self.combat.fighters.values() if fighter.status == "up"}

@@ -46,6 +46,17 @@ class Question(Step, frozen=True):
         """What follows when it does not apply, or has nothing to offer."""
         return None
 
+    def context(self) -> "Context | None":
+        """What whoever is asked should know. It must change nothing."""
+        return None
+
+
+class Context(NamedTuple):
+    """`Context("against the drake's breath", "DC 13")`. Numbers from a sheet belong in `working`."""
+
+    text: str
+    working: str = ""
+
 
 class Decision(Question, frozen=True):
     """A choice. With one option and nothing to fill in it is automatic, unless `purpose` is `"turn"`."""
@@ -55,6 +66,18 @@ class Decision(Question, frozen=True):
     def options(self) -> Iterable[Option]:
         """What may be chosen now, most usual first. It must change nothing."""
         raise NotImplementedError
+
+
+class OutOfTurn(Decision, frozen=True):
+    """What the tactics are given after each turn, for a fighter who has `Rules.out_of_turn` options."""
+
+    purpose = "out of turn"
+
+    fighter: Any  # of the rule system's own type
+
+    def options(self) -> Iterable[Option]:
+        options: Iterable[Option] = self.fighter.rules.out_of_turn(self.fighter)
+        return options
 
 
 class Throw:
@@ -84,6 +107,7 @@ class Roll(Question, frozen=True):
     """A roll, by the engine or at the table. An attack roll's `purpose` is `"attack"`."""
 
     stepped: ClassVar[bool] = False  # True if `throw` has already allowed for `fighter.steps()`
+    _plain: ClassVar[bool] = False  # the engine's roll of an amount, which takes no modifiers
 
     def throw(self) -> Throw:
         """The dice to roll now. It must change nothing."""
