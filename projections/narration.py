@@ -8,6 +8,7 @@ from msgspec import Struct
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
+from roundlog.projections.effect_narration import tell_effect, terms
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 from roundlog.projections.word_narration import tell_word
 
@@ -108,6 +109,8 @@ class _Narrator:
                 self.say("end", f"The fight is over: {outcome}")
             case ev.Intervened():
                 self.word(event)
+            case _ if told := tell_effect(event, self.name):
+                self.say("remark", told)
             case _:
                 self.tell_change(event)
                 self.tell_record(event)
@@ -127,7 +130,7 @@ class _Narrator:
             case HealthChanged():
                 self.say("harm", f"{self.name(event.fighter)} looks {event.health}")
             case ev.ConditionAdded():
-                self.say("remark", f"{self.name(event.fighter)} is now {self.condition(event.condition)}")
+                self.say("remark", f"{self.name(event.fighter)} is now {terms(event.condition, self.name)}")
             case ev.ConditionRemoved():
                 self.say("remark", f"{self.name(event.fighter)} is no longer {event.name}")
             case ev.SideChanged():
@@ -186,17 +189,12 @@ class _Narrator:
 
     def hp(self, event: ev.HpChanged) -> str:
         name, how = self.name(event.fighter), _aside(event.working)
+        how = f" to {event.kind}{how}" if event.kind and (event.change or event.absorbed) else how
+        temporary = f"{event.absorbed} temporary HP" if event.absorbed else ""
         if event.change == 0:
-            return f"{name} is unharmed{how}"
-        verb = "gains" if event.change > 0 else "loses"
+            return f"{name} loses {temporary}{how}" if temporary else f"{name} is unharmed{how}"
+        verb = "gains" if event.change > 0 else f"loses {temporary} and" if temporary else "loses"
         return f"{name} {verb} {abs(event.change)} HP{how}: {event.hp - event.change} → {event.hp}"
-
-    def condition(self, condition: ev.Condition) -> str:
-        if condition.until_turn is not None:
-            return f"{condition.name} until {self.name(condition.until_turn)}'s next turn"
-        if condition.until_round is not None:
-            return f"{condition.name} until round {condition.until_round}"
-        return condition.name
 
     def word(self, event: ev.Intervened) -> None:
         if isinstance(event.command, commands.Condition) and not event.command.reason:

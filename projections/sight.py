@@ -105,7 +105,7 @@ class Sight:
                 ev.RoundStarted() | ev.PhaseEntered() | ev.TurnStarted() | ev.StatusChanged()
                 | ev.SideChanged() | ev.Revealed() | ev.ConditionRemoved()
                 | ev.EpochOpened() | ev.DiceCut() | ev.SecretRevealed() | ev.Undone() | ev.Redone()
-                | ev.Disputed()
+                | ev.Disputed() | ev.TurnLost() | ev.TurnHeld() | ev.Triggered() | ev.ConditionTicked()
             ):  # fmt: skip
                 return event
             case ev.FightOpened():
@@ -129,7 +129,11 @@ class Sight:
             case ev.HpChanged():
                 return self._hp(event)
             case ev.ConditionAdded():
-                return ev.ConditionAdded(event.fighter, self.condition(event.condition))
+                return ev.ConditionAdded(event.fighter, self.condition(event.condition, event.fighter))
+            case ev.TempHpSet() if self.reads(event.fighter):
+                return event
+            case ev.TurnDelayed():
+                return event if self.knows(event.after) else ev.TurnDelayed(event.fighter)
             case ev.Remarked() if all(map(self.knows, event.about)):
                 return event if all(map(self.reads, event.about)) else ev.Remarked(event.text, event.about)
             case ev.Ruled():
@@ -164,10 +168,32 @@ class Sight:
             replaces=roll.replaces,
         )
 
-    def condition(self, condition: ev.Condition) -> ev.Condition:
-        if condition.until_turn is None or self.knows(condition.until_turn):
+    def condition(self, condition: ev.Condition, bearer: str = "") -> ev.Condition:
+        """What it does to HP may be from its source's sheet, and would tell how its bearer's stand."""
+        if self.sees_all:
             return condition
-        return ev.Condition(condition.name)
+        source, clock = condition.source, condition.until_turn or condition.turns_of
+        timed = clock is None or self.knows(clock)
+        numbers = self.reads(bearer) and (source is None or self.reads(source))
+        return ev.Condition(
+            condition.name,
+            until_round=condition.until_round,
+            until_turn=condition.until_turn if timed else None,
+            source=source if source and self.knows(source) else None,
+            turns=condition.turns if timed else None,
+            turns_of=condition.turns_of if timed else None,
+            hurt=condition.hurt if numbers else "",
+            kind=condition.kind if numbers else "",
+            heal=condition.heal if numbers else "",
+            skip=condition.skip,
+        )
+
+    def context(self, context: ev.Remarked | None) -> str:
+        """What a prompt is about, as far as this seat may know."""
+        if context is None or not all(map(self.knows, context.about)):
+            return ""
+        shows_working = context.working and all(map(self.reads, context.about))
+        return f"{context.text} ({context.working})" if shows_working else context.text
 
     def _decision(self, event: ev.Decided, *, sealed: bool) -> ev.Decided:
         option, text, values, automatic = event.option, event.text, event.values, event.automatic
@@ -186,6 +212,7 @@ class Sight:
             automatic=automatic,
             sealed=event.sealed,
             carried=event.carried,
+            interrupts=event.interrupts and "turn",  # what was being asked may be another's secret
         )
 
     def _attack(self, event: ev.AttackResolved) -> ev.AttackResolved:
@@ -204,7 +231,8 @@ class Sight:
             return None if before == after else HealthChanged(event.fighter, after)
         if event.by is None or self.reads(event.by):
             return event
-        return ev.HpChanged(event.fighter, event.change, event.hp, event.by if self.knows(event.by) else None)
+        by = event.by if self.knows(event.by) else None
+        return ev.HpChanged(event.fighter, event.change, event.hp, by, "", event.kind, event.absorbed)
 
     def _is_public(self, word: commands.Word) -> bool:
         match word:
