@@ -89,8 +89,9 @@ class Status(Struct, frozen=True):
     lists: dict[str, tuple[str, ...]]
     disputes: tuple[ev.Disputed, ...]
     carrying: bool  # a ruling has later play still to carry over
-    can_undo: bool
+    can_undo: bool  # whether this viewer's undo would work
     can_redo: bool
+    sealed: tuple[str, ...] = ()  # those whose sealed choice this viewer may still `retract`
 
 
 Lists = dict[str, tuple[str, ...]]
@@ -115,7 +116,8 @@ class Presenter:
         self._uses: Counter[str] = Counter()  # how often those prompts name each list
         self._stirred = 0
 
-    def status(self, record: Record, combat: Combat) -> Status:
+    def status(self, record: Record, combat: Combat, *, may_undo: bool = False) -> Status:
+        """`may_undo` is for a player, whose right to undo hangs on who sent the latest entry."""
         if record.stirred != self._stirred:
             self._prompts, self._lists, self._uses, self._stirred = {}, {}, Counter(), record.stirred
         sight, opened = Sight(self._seat, combat), combat.opened
@@ -155,8 +157,9 @@ class Presenter:
             lists={key: ids for key, ids in self._lists.items() if self._uses[key]},
             disputes=disputes,
             carrying=bool(combat.carry),
-            can_undo=record.head > 1,
-            can_redo=bool(record.redo),
+            can_undo=record.head > 1 and (sight.sees_all or may_undo),
+            can_redo=bool(record.redo) and sight.sees_all,
+            sealed=tuple([d.fighter for d in combat.sealed if d.prompt and sight.plays(d.fighter)]),
         )
 
     def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> Prompt:

@@ -7,7 +7,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
 from roundlog.projections.record import prompt_id
-from roundlog.replay import rulings, undo
+from roundlog.replay import retracting, rulings, undo
 from roundlog.replay.situation import Draft, Situation
 
 Opening = tuple[ev.PlayEvent, ...]  # the events that come from a fight file
@@ -17,6 +17,8 @@ Request = Opening | cmd.Resume | cmd.Sendable
 def decide(command: Request, now: Situation) -> Draft:
     record, sight, dice = now.record, now.sight, now.dice
     match command:
+        case cmd.Answer() if fighter := _retracting(command, now):
+            return retracting.retract(fighter, now)
         case cmd.Answer() | cmd.Roll():
             return now.played(
                 now.referee.answer(command, _prompt_for(command, now), sight, dice, record.rolls)
@@ -48,6 +50,14 @@ def _resume(command: cmd.Resume, now: Situation) -> Draft:
     return draft._replace(
         back=now.timeline.entry(command.after).back or command.after
     )  # one undo for the lot
+
+
+def _retracting(command: cmd.Answer, now: Situation) -> str | None:
+    """Who takes back a sealed choice. At an open prompt, the word is the rule system's."""
+    if command.option.casefold() != retracting.RETRACT:
+        return None
+    fighter = find_fighter(command.fighter, now.sight)
+    return None if any(prompt.fighter == fighter for prompt in now.combat.prompts.values()) else fighter
 
 
 def _prompt_for(command: cmd.Answer | cmd.Roll, now: Situation) -> ev.Prompted:

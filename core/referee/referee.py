@@ -116,7 +116,7 @@ class Referee:
             return self._play_on(command)
 
     def carry_over(
-        self, ruling: cmd.Ruling, combat: Combat, later: Sequence[ev.Input], dice: Dice, rolls: int
+        self, ruling: cmd.Stored, combat: Combat, later: Sequence[ev.Input], dice: Dice, rolls: int
     ) -> Play:
         """Play `later` again from an earlier state."""
         with self._blaming_the_rules:

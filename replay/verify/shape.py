@@ -5,6 +5,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, Row
 from roundlog.events.refusal import Refusal
+from roundlog.replay.retracting import RETRACT
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline
 from roundlog.replay.verify.findings import Unsound
@@ -54,7 +55,8 @@ def _is_in_place(entry: Entry, head: int) -> bool:
         return isinstance(command, cmd.Start) and (entry.seq, onto, back) == (1, 0, None)
     if isinstance(command, _OFF_THE_TIMELINE):
         return onto is None and back is None
-    if isinstance(command, cmd.Reroll | cmd.Correct):
+    retracts = isinstance(command, cmd.Answer) and command.option == RETRACT
+    if retracts or isinstance(command, cmd.Reroll | cmd.Correct):
         return onto is not None and 0 <= onto <= head and back == head
     if isinstance(command, cmd.Resume):
         return onto == head and back is not None and 1 <= back <= head

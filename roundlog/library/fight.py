@@ -26,6 +26,7 @@ from roundlog.projections.changes import Change, changes
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Sight
 from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone
+from roundlog.replay.authority import bar_to_undoing
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline, check_entry
 
@@ -179,7 +180,12 @@ class Fight:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
             self._presenters[seat] = Presenter(self.id, seat, self._describe)
-        return self._presenters[seat].status(moment.record, moment.combat)
+        record, combat, _ = moment
+        may_undo = seat.role == "player" and bool(seat.plays)
+        if may_undo:
+            latest = self._writer.timeline.entry(record.head)
+            may_undo = not bar_to_undoing(latest, Sight(seat, combat), seat.name)
+        return self._presenters[seat].status(record, combat, may_undo=may_undo)
 
     def _describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         try:

@@ -57,11 +57,11 @@ def _event(entry: LogEntry, status: Status) -> bytes:
 
 
 class Listener:
-    """One stream's line to the broadcaster. Seats with the same role and fighters share a `view`."""
+    """One stream's line to the broadcaster. GMs share a `view`, as do those who play nobody."""
 
     def __init__(self, key: str, seat: Seat) -> None:
         self.key = key
-        self.view = Seat("", seat.role, seat.plays)
+        self.view = seat if seat.plays else Seat("", seat.role)  # a player may undo only what they sent
         self.stirred = asyncio.Event()
         self.cut_off = asyncio.Event()
         self.owes_heartbeat = False

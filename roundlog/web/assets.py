@@ -1,13 +1,13 @@
-"""The static files, and joining them up for a page that may load nothing."""
+"""The static files, and handing them to a page that may load nothing."""
 
+import posixpath
 import re
+from base64 import b64encode
 from pathlib import Path
 
 STATIC = Path(__file__).parent.resolve() / "static"
 
-_IMPORT = re.compile(r'^import (\{[\w\s,]*\}) from "([\w./-]+)";$', re.MULTILINE)
-_EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
-_UNLINKED = re.compile(r"^(?:import|export)\b.*|</script|<!--", re.MULTILINE | re.IGNORECASE)
+_RELATIVE = re.compile(r'(?<=from ")\.[\w./-]+(?=";)')
 
 
 def policy(**sources: str) -> str:
@@ -21,25 +21,17 @@ def text_of(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
 
 
-def linked(main: Path) -> str:
-    """A module and all that it imports as one script, each in a scope of its own.
+def import_map(main: str) -> dict[str, str]:
+    """A module and all that it imports as `data:` addresses, by name, for the browser to link."""
+    modules: dict[str, str] = {}
 
-    Our modules keep to `import { a, b } from "…";` and `export function|class|const`, with no cycles.
-    """
-    scopes: list[str] = []
-    names: dict[Path, str] = {}
+    def add(name: str) -> str:
+        if name not in modules:
+            modules[name], folder = "", posixpath.dirname(name)
+            # Nothing can be relative to a `data:` address.
+            source = _RELATIVE.sub(lambda path: add(posixpath.normpath(f"{folder}/{path[0]}")), text_of(name))
+            modules[name] = f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
+        return name
 
-    def link(path: Path) -> str:
-        if path not in names:
-            source = path.read_text(encoding="utf-8")
-            source = _IMPORT.sub(lambda m: f"const {m[1]} = {link((path.parent / m[2]).resolve())};", source)
-            exports = ", ".join(name for _, name in _EXPORT.findall(source))
-            source = _EXPORT.sub(r"\1", source)
-            if left := _UNLINKED.search(source):
-                raise ValueError(f"{path.name} cannot be put inside a page, because of: {left[0]}")
-            names[path] = f"module{len(names)}"
-            scopes.append(f"const {names[path]} = (() => {{\n{source}\nreturn {{ {exports} }};\n}})();\n")
-        return names[path]
-
-    link(main)
-    return "".join(scopes)
+    add(main)
+    return modules

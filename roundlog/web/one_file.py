@@ -10,9 +10,10 @@ import msgspec
 
 from roundlog.library.fight import Fight
 from roundlog.library.viewers import Viewer
-from roundlog.web.assets import STATIC, linked, policy, text_of
+from roundlog.web.assets import import_map, policy, text_of
 from roundlog.web.reviewing import review
 
+_MAIN = "viewer/alone.js"
 _STYLES = ("base", "fight", "viewer")
 _PAGE = Template("""\
 <!doctype html>
@@ -28,6 +29,7 @@ _PAGE = Template("""\
 <body>
 <noscript>This replay needs JavaScript. It loads nothing from anywhere.</noscript>
 <script type="application/json" id="review">$review</script>
+<script type="importmap">$modules</script>
 <script type="module">$script</script>
 </body>
 </html>
@@ -37,15 +39,18 @@ _PAGE = Template("""\
 def page(fight: Fight, viewer: Viewer = None) -> str:
     """The replay viewer as HTML, to be written as UTF-8. It holds only what `viewer` may see."""
     reviewed = review(fight, viewer)
-    script = linked(STATIC / "viewer" / "alone.js")
+    modules, script = msgspec.json.encode({"imports": import_map(_MAIN)}).decode(), f'import "{_MAIN}";'
     style = "".join(text_of(f"styles/{name}.css") for name in _STYLES)
     return _PAGE.substitute(
-        policy=policy(script=_hashed(script), style=_hashed(style), img="data:"),
+        policy=policy(
+            script=f"{_hashed(modules)} {_hashed(script)} data:", style=_hashed(style), img="data:"
+        ),
         title=escape(reviewed.title),
         icon=quote(text_of("icon.svg")),
         style=style,
         # With no "<" in it, nothing that anyone typed can end the element.
         review=msgspec.json.encode(reviewed).decode().replace("<", "\\u003c"),
+        modules=modules,
         script=script,
     )
 

@@ -38,7 +38,7 @@ async def _serve(request: Request) -> Response:
         raise HTTPException(404)
     body, tag = _files()[name]
     headers = _HEADERS | {"ETag": tag}
-    if request.headers.get("If-None-Match") == tag:
+    if tag in request.headers.get("If-None-Match", ""):  # it may be in a list, or weakened by a proxy
         return Response(status_code=304, headers=headers)
     return Response(body, headers=headers, media_type=_TYPES[name.rpartition(".")[2]])
 

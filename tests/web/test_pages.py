@@ -8,7 +8,6 @@ import pytest
 
 import roundlog
 from roundlog import Seat, web
-from roundlog.web.assets import linked
 
 from support import ROOT, SYSTEMS, bundled, fight_file, play, sheet
 
@@ -64,16 +63,10 @@ def test_pages_are_served_under_a_strict_policy_and_nothing_else_is(server):
     assert "default-src 'none'; script-src 'self'; style-src 'self'" in policy and "unsafe" not in policy
     script = client.get("/static/app.js")
     assert script.headers["Content-Type"].startswith("text/javascript")
-    assert client.get("/static/app.js", headers={"If-None-Match": script.headers["ETag"]}).status_code == 304
+    for held in (tag := script.headers["ETag"], f'"other", W/{tag}'):
+        assert client.get("/static/app.js", headers={"If-None-Match": held}).status_code == 304
     for name in ("..%2Fserving.py", "%2E%2E/assets.py", "types.d.ts", "%00", ""):
         assert client.get(f"/static/{name}").status_code == 404
-
-
-@pytest.mark.parametrize("source", ["export default 1;", 'import * as all from "./a.js";', '"</SCRIPT>";'])
-def test_a_module_that_cannot_be_put_inside_a_page_is_not_put_there(tmp_path, source):
-    (tmp_path / "main.js").write_text(source)
-    with pytest.raises(ValueError, match=r"main\.js cannot be put inside a page"):
-        linked(tmp_path / "main.js")
 
 
 def test_writing_a_page_does_not_load_a_server():

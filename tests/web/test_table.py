@@ -11,7 +11,7 @@ from starlette.routing import Mount
 import roundlog
 from roundlog.server import app
 
-from live_server import ServerProcess, serving
+from live_server import ServerProcess, eventually, serving
 from support import ROOT, asked, bundled, fight_file, fighter, play, sheet
 
 pytestmark = pytest.mark.browser
@@ -131,21 +131,74 @@ def test_a_double_tap_acts_once_and_so_does_a_retry_after_a_lost_answer(server, 
     expect(gm.locator(".refusal")).to_have_count(0)
 
 
-def test_a_half_made_choice_outlives_others_moves_and_a_refusal_is_shown_beside_its_button(server, sit):
-    fight = brawl(server, count=2)
-    play(fight, "Thug 1: roll 9; Thug 2: roll 3")
-    ana = sit("Ana", "player", "mara")
-    button(ana, "Punch").click()
-    ana.get_by_label("Thug 2", exact=True).check()
-    play(fight, "gm: hurt Dex 3")
-    expect(health(ana, "Dex")).to_have_attribute("aria-valuetext", "17 of 20 HP")
-    expect(ana.get_by_label("Thug 2", exact=True)).to_be_focused()
-    play(fight, "gm: copy thug-1")
-    expect(ana.get_by_label("Thug 3", exact=True)).to_be_attached()
-    expect(ana.get_by_label("Thug 2", exact=True)).to_be_checked()
+def test_a_declaration_outlives_others_moves_and_can_be_changed_until_it_is_shown(server, sit):
+    long = "Skeleton warrior of the drowned king"
+    sheets = sheet(long, "dead", 9, count=2), sheet("Mara", "crew", 20), sheet("Dex", "crew", 20)
+    fight = server.log.start(fight_file("stepdice", *sheets[::-1], title="Crypt"))
+    ben = roundlog.seats.add(server.log, "Ben", plays=["dex"]).booking.seat
+    ana, gm = sit("Ana", "player", "mara"), sit("Gail", "gm", at="&fight=crypt")
+    picker = gm.get_by_role("group", name="Answer for").get_by_role("button")
+    expect(picker).to_have_text([f"{long} 1", f"{long} 2", "DexBen", "MaraAna"])
+    ana.set_viewport_size({"width": 320, "height": 640})
+    (card := ana.locator(".fighter").last).scroll_into_view_if_needed()
+    expect(card.locator(".name").get_by_text("2")).to_be_in_viewport(ratio=0.9)
 
-    button(ana, "Undo").click()
-    expect(ana.locator(".toolbar").get_by_role("alert")).to_contain_text("not yours to undo")
+    fight.do("Dex: pass", seat=ben)
+    button(ana, "Attack").click()
+    (foe := dock(ana).get_by_label(f"{long} 2", exact=True)).check()
+    fight.undo(seat=ben)
+    fight.do({"type": "hurt", "fighter": f"{long} 2", "amount": 3})
+    expect(foe).to_have_accessible_description("6/9")
+    expect(foe).to_be_focused()
+    expect(button(ana, "Undo")).to_be_disabled()
+    button(ana, "Confirm attack").click()
+    expect(button(ana, "Undo")).to_be_enabled()
+
+    fight.do("Dex: pass", seat=ben)
+    button(ana, "Change Mara’s choice").click()
+    expect(foe).to_be_checked()
+    assert fight.status().sealed == ("dex",)
+
+
+def test_real_dice_go_in_as_typed_and_a_phone_is_told_of_its_turn_even_with_its_tab_hidden(server, sit):
+    fight = brawl(server)
+    play(fight, "; ".join(f"gm: note {n}" for n in range(30)))
+    ana = sit("Ana", "player", "mara")
+    ana.clock.install()
+    ana.evaluate("() => { navigator.vibrate = () => (window.buzzed = true); }")
+    punch(ana)
+    expect(ana.get_by_label("The d20")).to_be_focused()
+    roll(ana, "22")
+    expect(dock(ana)).to_contain_text("A d20 has no 22; give the face, before bonuses")
+    button(ana, "Erase").click()
+    roll(ana, "2")
+    expect(dock(ana)).to_have_text("Waiting for Thug")
+    assert [
+        event.faces for entry in fight.entries(31) for event in entry.events if hasattr(event, "faces")
+    ] == [(2,)]
+
+    story(ana).evaluate("box => new Promise(done => { box.onscroll = done; box.scrollTop = 0; })")
+    play(fight, "Thug: take; Dex: pass")
+    expect(button(ana, "More has happened ↓")).to_be_visible()
+    set_hidden(ana, True)
+    eventually(lambda: not server.broadcaster._channels)
+    ana.evaluate("window.buzzed = false")
+    play(fight, "Thug: punch Mara; Thug: roll 19")
+    ana.clock.run_for(5000)
+    expect(ana).to_have_title(re.compile("^Your move"))
+    assert ana.evaluate("window.buzzed")
+    set_hidden(ana, False)
+    expect(story(ana).get_by_text(re.compile("Thug .*punch")).last).to_be_in_viewport()
+
+
+def set_hidden(page, hidden):
+    page.evaluate(
+        """value => {
+            Object.defineProperty(document, "hidden", {value, configurable: true});
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
 
 
 def test_the_gm_gives_their_word_by_form_and_a_player_cuts_the_dice(server, sit):

@@ -104,7 +104,7 @@ def test_hostile_names_stay_text_in_the_file_and_a_link_opens_its_moment(log, of
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
     expect(page.get_by_role("region", name="This entry")).to_contain_text(HOSTILE)
     expect(page.locator(".name")).to_have_text([HOSTILE, "__proto__"])
-    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 3)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert page.title() == f"{HOSTILE} · roundlog"
 

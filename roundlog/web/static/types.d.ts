@@ -47,6 +47,7 @@ interface Status extends Scene {
   carrying: boolean;
   can_undo: boolean;
   can_redo: boolean;
+  sealed: string[];
 }
 
 interface Prompt {

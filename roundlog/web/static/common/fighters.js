@@ -22,6 +22,17 @@ export function vigour({ hp, max_hp, health }) {
   return hp === null || max_hp === null ? BANDS[health] : Math.min(1, Math.max(0, hp / max_hp));
 }
 
+/** @param {Pick<Fighter, "hp" | "max_hp" | "health">} fighter */
+export function healthOf({ hp, max_hp, health }) {
+  return hp === null ? health : `${hp}/${max_hp}`;
+}
+
+/** A name that may be cut short, but never at the cost of a copy's number. @param {string} name */
+export function nameTag(name) {
+  const [, stem, number] = /^(.*?)( \d+)?$/s.exec(name) ?? [];
+  return h("strong", { class: "name", title: name }, h("span", {}, stem), number && h("span", {}, number));
+}
+
 /** @param {Scene} scene @param {Scene} [before] @param {string[]} [own] @returns {Card[]} */
 export function cardsOf(scene, before, own = []) {
   const places = new Map(scene.order.map((id, place) => [id, place + 1]));
@@ -50,7 +61,7 @@ export function fighterCard({ fighter, place, acting, asked, change, own }, side
     h(
       "div",
       { class: "who" },
-      h("strong", { class: "name" }, name),
+      nameTag(name),
       h("span", { class: "side" }, sides.emblem(side), h("span", {}, side)),
       own && h("span", { class: "tag" }, "you"),
       acting && spoken("It is their turn."),

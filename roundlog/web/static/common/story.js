@@ -45,6 +45,15 @@ export class Story {
     if (this.#atEnd) this.element.scrollTop = this.element.scrollHeight;
   }
 
+  get atEnd() {
+    return this.#atEnd;
+  }
+
+  toEnd() {
+    this.#atEnd = true;
+    this.follow();
+  }
+
   /** Mark an entry as the present one, and bring it into view. @param {number} seq */
   point(seq) {
     if (seq < this.#first || seq > this.#drawnTo) {

@@ -1,5 +1,6 @@
 // The pieces that forms are made of.
 
+import { advice } from "../common/advice.js";
 import { freshId, h } from "../common/dom.js";
 
 /** A form that never leaves the page. @param {Attributes} attributes @param {() => unknown} submit @param {...Child} children */
@@ -21,7 +22,7 @@ export function labelled(name, control, help) {
     { class: "field" },
     h("label", { for: id }, name),
     control,
-    help && h("small", { id: helpId }, help),
+    help && h("small", { id: helpId }, advice(help)),
   );
 }
 

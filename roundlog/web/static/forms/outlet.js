@@ -1,18 +1,22 @@
 // Where a control's refusals are explained: beside the control.
 
 import { Refusal } from "../api.js";
+import { advice, cause } from "../common/advice.js";
 import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 
 const READING_MS = 4000;
 
-// The server words these for a terminal.
+// What there is to do about these at a page.
 const OWN_HINTS = new Map([
   ["stale_prompt", "Someone else got there first. Nothing was rolled or recorded."],
-  ["not_your_turn", "Nothing was rolled or recorded."],
+  ["bad_request", "Check what is filled in, and try again."],
+  ["no_such_fight", "Choose one from the list of fights."],
+  ["seat_taken", "Choose another name, or give that seat a new link."],
 ]);
 
-export function outlet() {
+/** @param {() => boolean} [typed] Whether the control is for typing a command line. */
+export function outlet(typed = () => false) {
   const element = h("div", { class: "outlet", role: "alert" });
   let [busy, explainedAt] = [false, 0];
 
@@ -36,7 +40,7 @@ export function outlet() {
   /** @param {unknown} error */
   function explain(error) {
     if (!(error instanceof Refusal)) throw error;
-    fill(element, refusalNote(error));
+    fill(element, refusalNote(error, typed()));
     explainedAt = performance.now();
     element.scrollIntoView({ block: "nearest" });
   }
@@ -53,15 +57,18 @@ export function outlet() {
   return { element, attempt, clear, expire };
 }
 
-/** @param {Refusal} refusal */
-export function refusalNote({ code, message, hint }) {
-  const advice = (OWN_HINTS.get(code) ?? hint ?? "")
-    .split("`")
-    .map((part, n) => (n % 2 ? h("code", {}, part) : part));
+/** Take down every note that the server is not answering, now that it is. */
+export function reconnected() {
+  for (const note of document.querySelectorAll('.outlet > [data-code="no_answer"]')) note.remove();
+}
+
+/** @param {Refusal} refusal @param {boolean} [typed] */
+export function refusalNote({ code, message, hint }, typed = false) {
+  const wayOut = OWN_HINTS.get(code) ?? advice(hint ?? "", { typed });
   return h(
     "div",
-    { class: "refusal" },
+    { class: "refusal", "data-code": code },
     icon("warning"),
-    h("div", {}, h("p", {}, message), h("p", { class: "hint" }, advice)),
+    h("div", {}, h("p", {}, cause(message)), h("p", { class: "hint" }, wayOut)),
   );
 }

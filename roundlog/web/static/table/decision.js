@@ -1,7 +1,8 @@
 // A decision as buttons, built from the prompt's description alone.
 
 import { chip, chipGroup, form, labelled, select, submitButton } from "../forms/controls.js";
-import { fill, h } from "../common/dom.js";
+import { fill, freshId, h } from "../common/dom.js";
+import { healthOf } from "../common/fighters.js";
 import { label } from "../common/wording.js";
 
 const MOST_CHIPS = 12;
@@ -25,6 +26,16 @@ export function optionsOf(prompt, { lists, fighters }) {
     name,
     params: params.map((param) => ({ ...param, choices: choices(param) })),
   }));
+}
+
+/** Write each fighter's health on their buttons, in place, so that a form keeps its focus. @param {Element} within @param {Fighter[]} fighters */
+export function showHealth(within, fighters) {
+  const byId = new Map(fighters.map((fighter) => [fighter.id, fighter]));
+  for (const place of within.querySelectorAll("[data-health], [data-fighters] option")) {
+    const fighter = byId.get(place.getAttribute("data-health") ?? place.getAttribute("value") ?? "");
+    if (fighter)
+      place.textContent = `${place.matches("option") ? `${fighter.name}, ` : ""}${healthOf(fighter)}`;
+  }
 }
 
 /** @param {Option[]} options @param {Draft} draft @param {(option: string, values: Values) => void} send */
@@ -128,11 +139,17 @@ function control(param, drafted) {
   if (choices.length > MOST_CHIPS) {
     return labelled(
       label(name),
-      select({ name, required }, chosen === undefined ? [["", "Choose…"], ...choices] : choices, chosen),
+      select(
+        { name, required, "data-fighters": kind === "fighter" },
+        chosen === undefined ? [["", "Choose…"], ...choices] : choices,
+        chosen,
+      ),
     );
   }
-  const chips = choices.map(([value, text]) =>
-    chip({ type: "radio", name, value, required, checked: value === chosen }, text),
-  );
+  const chips = choices.map(([value, text]) => {
+    const health = kind === "fighter" && value && h("small", { id: freshId(), "data-health": value });
+    const named = health && { "aria-label": text, "aria-describedby": health.id };
+    return chip({ type: "radio", name, value, required, checked: value === chosen, ...named }, text, health);
+  });
   return chipGroup(label(name), chips);
 }

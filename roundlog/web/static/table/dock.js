@@ -4,8 +4,10 @@ import { outlet } from "../forms/outlet.js";
 import { arrange, h, redrawn } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { listed } from "../common/wording.js";
-import { decision, optionsOf } from "./decision.js";
+import { decision, optionsOf, showHealth } from "./decision.js";
 import { diceNamed, numberPad } from "./number-pad.js";
+
+const MOST_CHANGEABLE = 12;
 
 /** @typedef {import("./decision.js").Draft} Draft */
 
@@ -13,37 +15,75 @@ import { diceNamed, numberPad } from "./number-pad.js";
 export function dock(fight, say) {
   const refusals = outlet();
   const [picker, body] = [h("div", { class: "picker", role: "group", "aria-label": "Answer for" }), h("div")];
-  const element = h("section", { class: "dock", "aria-label": "Your move" }, picker, body, refusals.element);
-  /** @type {Map<string, Draft>} By prompt. */
-  const drafts = new Map();
-  let [chosen, drawn] = ["", ""];
-
-  const drawPicker = redrawn(picker, (/** @type {{id: string, name: string}} */ { id, name }) =>
-    h("button", { type: "button", onclick: () => ((chosen = id), show()) }, name),
+  const sealed = h("div", { class: "picker", role: "group", "aria-label": "Sealed choices" });
+  const element = h(
+    "section",
+    { class: "dock", "aria-label": "Your move" },
+    picker,
+    body,
+    sealed,
+    refusals.element,
   );
+  /** @type {Map<string, Draft>} This round's, by topic. */
+  const drafts = new Map();
+  let [chosen, drawn, promptId, round] = ["", "", "", 0];
+
+  const drawPicker = redrawn(picker, (/** @type {{topic: string, fighter: string, seat?: string}} */ look) =>
+    h(
+      "button",
+      { type: "button", onclick: () => ((chosen = look.topic), show()) },
+      fight.nameOf(look.fighter),
+      look.seat && h("span", { class: "tag" }, look.seat),
+    ),
+  );
+  const drawSealed = redrawn(sealed, (/** @type {string} */ fighter) => {
+    const retract = () => fight.send({ type: "answer", fighter, option: "retract" }, {});
+    const onclick = () => refusals.attempt(retract);
+    return h(
+      "button",
+      { type: "button", class: "bare", onclick },
+      icon("undo"),
+      `Change ${fight.nameOf(fighter)}’s choice`,
+    );
+  });
 
   function show() {
-    const { prompts } = fight.status;
-    for (const id of drafts.keys()) if (!prompts.some((each) => each.id === id)) drafts.delete(id);
-    const prompt = prompts.find(({ id }) => id === chosen) ?? prompts.at(0);
-    chosen = prompt?.id ?? "";
-    drawPicker(
-      prompts.length > 1 ? prompts.map(({ id, fighter }) => ({ id, name: fight.nameOf(fighter) })) : [],
-    );
+    const { status } = fight;
+    if (status.round > round) drafts.clear();
+    round = status.round;
+    const isOwn = (/** @type {string} */ fighter) => !fight.seatOf(fighter);
+    const prompts = status.prompts.toSorted((a, b) => Number(isOwn(b.fighter)) - Number(isOwn(a.fighter)));
+    const prompt = prompts.find((each) => topicOf(each) === chosen) ?? prompts.at(0);
+    [chosen, promptId] = prompt ? [topicOf(prompt), prompt.id] : ["", ""];
+    const looks = prompts.map((each) => ({
+      topic: topicOf(each),
+      fighter: each.fighter,
+      seat: fight.seatOf(each.fighter),
+    }));
+    drawPicker(prompts.length > 1 ? looks : []);
     [...picker.children].forEach((button, n) => (button.ariaPressed = String(prompts[n] === prompt)));
+    drawSealed(status.sealed.filter(isOwn).slice(-MOST_CHANGEABLE));
     element.classList.toggle("asking", Boolean(prompt));
 
-    // While a prompt stays the same, so does its form, with its focus and whatever is half typed.
-    const look = JSON.stringify(prompt ? [prompt.id, optionsOf(prompt, fight.status)] : idleWords(fight));
-    if (look === drawn) return;
-    drawn = look;
-    const hadFocus = body.contains(document.activeElement);
+    // While a question stays the same, so does its form, with its focus and whatever is half typed.
     const heading = h("h2", { tabindex: -1 }, prompt ? question(prompt) : idleWords(fight));
+    const look = JSON.stringify([heading.textContent, prompt && [chosen, optionsOf(prompt, status)]]);
+    if (look !== drawn) draw(heading, prompt);
+    drawn = look;
+    showHealth(body, status.fighters);
+  }
+
+  /** @param {HTMLElement} heading @param {Prompt} [prompt] */
+  function draw(heading, prompt) {
+    const hadFocus = body.contains(document.activeElement);
     const top = h("div", { class: "question" }, heading, prompt && delegator(prompt));
     refusals.expire();
     arrange(body, [h("div", { class: "stack" }, top, prompt ? answerer(prompt) : afterwards(fight.status))]);
-    if (hadFocus) heading.focus({ preventScroll: true });
-    else say(heading.textContent ?? "");
+    /** @type {HTMLElement | null} */
+    const die = body.querySelector(".faces input");
+    if (hadFocus || (die && document.activeElement === document.body))
+      (die ?? heading).focus({ preventScroll: true });
+    if (die || !hadFocus) say(heading.textContent ?? "");
     element.scrollTop = 0;
   }
 
@@ -55,30 +95,47 @@ export function dock(fight, say) {
         : purpose === "turn"
           ? "what now?"
           : `${purpose.replaceAll("_", " ")}?`;
-    return [h("span", {}, fight.nameOf(fighter)), ": ", h("small", {}, asked)];
+    const seat = fight.seatOf(fighter);
+    return [
+      h("span", {}, fight.nameOf(fighter)),
+      ": ",
+      h("small", {}, asked),
+      seat && [" ", h("span", { class: "tag" }, `${seat} is being asked`)],
+    ];
   }
 
   /** The tactics know all that the GM does, so they are not offered to players. @param {Prompt} prompt */
-  function delegator({ id, kind }) {
+  function delegator({ kind }) {
     if (fight.me.role !== "gm" || kind === "roll") return null;
-    const onclick = () => refusals.attempt(() => fight.sendSuggestion(id));
+    const onclick = () => refusals.attempt(() => fight.sendSuggestion(promptId));
     return h("button", { type: "button", class: "bare", onclick }, "Choose for me");
   }
 
   /** @param {Prompt} prompt */
   function answerer(prompt) {
-    const { id, fighter } = prompt;
+    const [{ fighter }, topic] = [prompt, topicOf(prompt)];
     const send = (/** @type {Command} */ command) =>
-      refusals.attempt(() => fight.send({ ...command, fighter }, { prompt: id }));
+      refusals.attempt(async () => {
+        await fight.send({ ...command, fighter }, { prompt: promptId });
+        if (!fight.status.sealed.includes(fighter)) drafts.delete(topic);
+        if (chosen !== topic) return;
+        drawn = ""; // the same question again, such as a second attack
+        show();
+      });
     if (prompt.kind === "roll") return numberPad(prompt.dice, (roll) => send({ type: "roll", ...roll }));
-    const draft = drafts.get(id) ?? { values: {} };
-    drafts.set(id, draft);
+    const draft = drafts.get(topic) ?? { values: {} };
+    drafts.set(topic, draft);
     return decision(optionsOf(prompt, fight.status), draft, (option, values) =>
       send({ type: "answer", option, values }),
     );
   }
 
   return { element, show };
+}
+
+/** What a prompt is about. Its id changes whenever anyone undoes anything, and this does not. @param {Prompt} prompt */
+function topicOf({ fighter, purpose, dice }) {
+  return `${fighter} ${purpose} ${dice}`;
 }
 
 /** @param {import("./live-fight.js").LiveFight} fight */

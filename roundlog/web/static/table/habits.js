@@ -6,6 +6,7 @@ import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { label } from "../common/wording.js";
+import { setChime, wantsChime } from "./nudge.js";
 
 /** @param {import("./live-fight.js").LiveFight} fight */
 export async function habits(fight) {
@@ -52,6 +53,13 @@ export async function habits(fight) {
   const dialog = openDialog(
     "Your seat",
     fight.status.fighters.filter(({ id }) => fight.me.plays.includes(id)).map(forFighter),
+    chipGroup(
+      "When it is your move",
+      chip(
+        { type: "checkbox", checked: wantsChime(), onchange: (event) => setChime(event.target.checked) },
+        "Chime",
+      ),
+    ),
     form(
       {},
       () => send({ type: "cut", words: words.value }),

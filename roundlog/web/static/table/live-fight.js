@@ -1,6 +1,6 @@
 // One fight as this seat knows it, kept up to date; and sending commands to it.
 
-import { get, newId, persistently, post } from "../api.js";
+import { Refusal, get, newId, persistently, post } from "../api.js";
 import { History } from "../common/history.js";
 import { follow } from "./stream.js";
 
@@ -11,6 +11,8 @@ export class LiveFight {
   history = new History();
   /** @type {Set<(news: Entry[]) => void>} Each is called when the status or the story has moved on. */
   watchers = new Set();
+  /** @type {Seat[]} For a GM, everyone's seats. */
+  seats = [];
   #path;
   #unanswered = { request: "", id: "" };
   #settling = 0;
@@ -29,6 +31,11 @@ export class LiveFight {
     const opening = this.status.entry;
     return follow(this.#path, {
       linked,
+      glance: () =>
+        get(this.#path).then(
+          (status) => this.#update(status, []),
+          (error) => error instanceof Refusal || Promise.reject(error),
+        ),
       after: () => this.history.last,
       told: (entries) => {
         const news = entries.filter(({ status, ...entry }) => this.history.add(entry) && entry.seq > opening);
@@ -42,9 +49,20 @@ export class LiveFight {
     return this.status.fighters.find((fighter) => fighter.id === id)?.name ?? id;
   }
 
+  /** The name of the player who plays a fighter, if this is the GM. @param {string} id */
+  seatOf(id) {
+    return this.seats.find(({ plays }) => plays.includes(id))?.name;
+  }
+
+  async readSeats() {
+    if (this.me.role !== "gm") return;
+    this.seats = (await get("seats")).seats;
+    this.#update(null, []);
+  }
+
   /**
    * Send a typed command or a line, tied to the prompt that it answers or else to the entry that it follows.
-   * @param {Command | string} command @param {{prompt: string} | {expect: number}} [tie]
+   * @param {Command | string} command @param {{prompt?: string, expect?: number}} [tie]
    */
   async send(command, tie = { expect: this.status.entry }) {
     const body = { ...bodyOf(command), ...tie };

@@ -24,16 +24,31 @@ export function faceBoxes(dice, attributes = {}) {
       ...attributes,
     });
   });
+  const misread = h("p", { class: "misread", role: "alert" });
+
+  function check() {
+    const faults = boxes.map((box, place) => {
+      if (dice[place] === 10 && box.value === "0") box.value = "10"; // as the die has it printed
+      const { rangeOverflow, rangeUnderflow } = box.validity;
+      const fault = `A d${dice[place]} has no ${box.value}; give the face, before bonuses.`;
+      box.setCustomValidity(rangeOverflow || rangeUnderflow ? fault : "");
+      return rangeOverflow || rangeUnderflow ? fault : "";
+    });
+    misread.textContent = faults.find(Boolean) ?? "";
+  }
+
   return {
     boxes,
-    element: h("div", { class: "faces" }, boxes),
+    check,
+    misread,
+    element: h("div", { class: "faces", oninput: check }, boxes),
     read: () => boxes.map((box) => box.valueAsNumber),
   };
 }
 
 /** @param {number[]} dice @param {(roll: {faces: number[]} | {engine: true}) => void} send */
 export function numberPad(dice, send) {
-  const { boxes, element, read } = faceBoxes(dice, { inputmode: "none" });
+  const { boxes, element, read, check, misread } = faceBoxes(dice, { inputmode: "none" });
   let place = 0;
   let fresh = true; // the next digit starts a face, and does not add to one
 
@@ -45,17 +60,19 @@ export function numberPad(dice, send) {
 
   /** @param {number} digit */
   function type(digit) {
-    const longer = 10 * Number(boxes[place].value) + digit;
-    const face = fresh || longer > dice[place] ? digit : longer;
-    if (face < 1 || face > dice[place]) return;
-    boxes[place].value = String(face);
+    const box = boxes[place];
+    box.value = `${fresh ? "" : box.value}${digit}`;
     fresh = false;
-    if (10 * face > dice[place]) choose(place + 1);
+    check();
+    // On the last die a further digit adds to the number, so that one too many is seen and refused.
+    if (box.validity.valid && 10 * box.valueAsNumber > dice[place] && place + 1 < dice.length)
+      choose(place + 1);
   }
 
   function erase() {
     choose(boxes[place].value ? place : place - 1);
     boxes[place].value = "";
+    check();
   }
 
   boxes.forEach((box, n) => box.addEventListener("focus", () => choose(n)));
@@ -72,6 +89,7 @@ export function numberPad(dice, send) {
       dice.length > 1 && largest > 9 && iconButton("on", "Next die", { onclick: () => choose(place + 1) }),
       iconButton("erase", "Erase", { onclick: erase }),
     ),
+    misread,
     h(
       "div",
       {

@@ -3,6 +3,7 @@
 import { Refusal, request } from "../api.js";
 
 const SILENCE_MS = 40_000; // the server says something every 15 seconds
+const GLANCE_MS = 5000;
 const LONGEST_WAIT_MS = 5000;
 
 /**
@@ -11,9 +12,10 @@ const LONGEST_WAIT_MS = 5000;
  * @param {() => number} listener.after The last entry seen.
  * @param {(entries: (Entry & {status: Status | null})[]) => void} listener.told
  * @param {(connected: boolean) => void} listener.linked
+ * @param {() => void} listener.glance Called now and then while the tab is hidden, and so has no stream.
  * @returns {() => void} Stops it.
  */
-export function follow(path, { after, told, linked }) {
+export function follow(path, { after, told, linked, glance }) {
   const listening = new AbortController();
   let attempt = new AbortController();
   let [failures, timer] = [0, 0];
@@ -21,6 +23,9 @@ export function follow(path, { after, told, linked }) {
   async function connect() {
     attempt.abort();
     const own = (attempt = new AbortController());
+    clearTimeout(timer);
+    // A browser has six connections to a server for all its tabs, and a stream would hold one for good.
+    if (document.hidden) return void (timer = setTimeout(() => (glance(), connect()), GLANCE_MS));
     const heard = () => {
       clearTimeout(timer);
       timer = setTimeout(() => own.abort(), SILENCE_MS);
@@ -45,9 +50,8 @@ export function follow(path, { after, told, linked }) {
   }
 
   // After a sleep the old connection may look open and be dead, so it is never trusted.
-  const wake = () => document.hidden || connect();
-  document.addEventListener("visibilitychange", wake, { signal: listening.signal });
-  addEventListener("online", wake, { signal: listening.signal });
+  document.addEventListener("visibilitychange", connect, { signal: listening.signal });
+  addEventListener("online", connect, { signal: listening.signal });
   addEventListener("offline", () => attempt.abort(), { signal: listening.signal });
   connect();
 

@@ -1,7 +1,7 @@
 // The live table: the order, the story so far, and this seat's move.
 
 import { get } from "../api.js";
-import { outlet } from "../forms/outlet.js";
+import { outlet, reconnected } from "../forms/outlet.js";
 import { watchLatest } from "../lobby/latest.js";
 import { seats } from "../lobby/seats.js";
 import { openDialog } from "../common/dialog.js";
@@ -16,6 +16,7 @@ import { dock } from "./dock.js";
 import { gmWord } from "./gm-word.js";
 import { habits } from "./habits.js";
 import { LiveFight } from "./live-fight.js";
+import { nudger } from "./nudge.js";
 import { dispute, openDisputes, rule } from "./rulings.js";
 
 const MOST_LINES_SPOKEN = 20;
@@ -23,6 +24,7 @@ const MOST_LINES_SPOKEN = 20;
 /** @param {string} id @param {Seat} me @returns {Promise<View>} */
 export async function table(id, me) {
   const fight = new LiveFight(await get(`fights/${encodeURIComponent(id)}`), me);
+  await fight.readSeats();
   const [phases, voice, disputes, order, tools] = [
     phaseTrack(),
     announcer(),
@@ -32,6 +34,12 @@ export async function table(id, me) {
   ];
   const answers = dock(fight, voice.say);
   const story = new Story(fight.history, { beside: (roll) => besideRoll(fight, roll) });
+  const unread = h(
+    "button",
+    { type: "button", class: "primary news", hidden: true, onclick: () => story.toEnd() },
+    "More has happened ↓",
+  );
+  story.element.addEventListener("scroll", () => (unread.hidden ||= story.atEnd));
   const link = h("span", { class: "link", role: "status" }, "Connecting");
   const banner = h("div", { class: "banner", role: "status" });
   const carrying = h(
@@ -53,12 +61,15 @@ export async function table(id, me) {
       {},
       phases.element,
       order.element,
-      h("div", { class: "telling" }, story.element, disputes.element, carrying),
+      h("div", { class: "telling" }, story.element, unread, disputes.element, carrying),
       answers.element,
       tools.element,
     ),
     voice.element,
   );
+
+  const nudge = nudger(element, answers.element);
+  let wasAsked = true;
 
   /** @param {Entry[]} news */
   function show(news) {
@@ -68,6 +79,13 @@ export async function table(id, me) {
     for (const part of [order, disputes, answers, tools]) part.show();
     carrying.hidden = !fight.status.carrying;
     story.follow();
+    const asked = fight.status.prompts.some(({ fighter }) => !fight.seatOf(fighter));
+    if (asked && !wasAsked) {
+      story.toEnd(); // to the blow that is to be answered
+      if (me.role === "player") nudge();
+    }
+    wasAsked = asked;
+    unread.hidden = story.atEnd || (unread.hidden && !lines.length);
     document.title = `${me.role === "player" && fight.status.prompts.length ? "Your move · " : ""}${title} · roundlog`;
   }
 
@@ -75,6 +93,7 @@ export async function table(id, me) {
   show([]);
   const stopStream = fight.follow((connected) => {
     const state = connected ? "Live" : "Reconnecting";
+    if (connected) reconnected();
     if (link.textContent !== state) link.textContent = link.dataset.state = state;
   });
   const stopWatching = watchLatest((latest) => {
@@ -130,7 +149,10 @@ function toolbar(fight) {
   };
   const undo = button("undo", "Undo", () => fight.send({ type: "undo" }));
   const redo = button("redo", "Redo", () => fight.send({ type: "redo" }));
-  const invite = async () => openDialog("Seats", await seats(fight.me, fight.status.fighters));
+  const invite = async () => {
+    const dialog = openDialog("Seats", await seats(fight.me, fight.status.fighters));
+    dialog.addEventListener("close", () => refusals.attempt(() => fight.readSeats()));
+  };
   const buttons =
     role === "gm"
       ? [undo, redo, button("word", "GM’s word", () => gmWord(fight)), button("people", "Seats", invite)]

@@ -1,0 +1,31 @@
+"""Taking back a sealed choice before it is shown, while keeping all that others have done since."""
+
+from roundlog.core.referee.carry import inputs_among
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
+from roundlog.replay.rulings import opening_of
+from roundlog.replay.situation import Draft, Situation
+
+RETRACT = "retract"
+
+
+def retract(fighter: str, now: Situation) -> Draft:
+    """Play again from the entry that holds the choice, without it, so that the fighter is asked afresh."""
+    choice = next((each for each in now.combat.sealed if each.fighter == fighter and each.prompt), None)
+    if choice is None:
+        message = f"{now.combat.fighters[fighter].name} has made no choice that is still sealed."
+        raise Refusal("not_possible", message, "Once a choice is shown, only the GM can undo it.")
+    later: list[ev.Input] = list(now.combat.carry)
+    for entry in now.timeline.line(now.record.head):
+        later[:0] = inputs_among(entry.events)
+        if choice in later:
+            break
+    later.remove(choice)
+    command, onto = cmd.Answer(fighter, RETRACT), entry.onto or 0
+    before = now.timeline.combat_at(onto)
+    if onto:
+        play = now.referee.carry_over(command, before, later, now.dice, now.record.rolls)
+    else:
+        play = now.referee.open(opening_of(entry), now.dice, now.record.rolls, later)
+    return Draft(command, play.events, before, play.combat, onto=onto, back=now.record.head)
