@@ -15,6 +15,7 @@ NOTE_LENGTH = 4_000
 LINE_LENGTH = 10_000
 WHOLE = 1_000_000
 AUTO_ROUNDS = 200
+RULING_EVENTS = 16_000  # how far back one reaches, since its entry holds them all again
 AUTO_EVENTS = 4_000  # in one entry, which makes about 1 MB
 
 

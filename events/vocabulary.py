@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from roundlog.events.commands import DiceMode, Value, Word
+from roundlog.events.commands import DiceMode, Ruling, Value, Word
 
 Phase = Literal["setup", "initiative", "attack", "defend", "damage", "repeat", "ended"]
 CombatantStatus = Literal["up", "coma", "stable", "out", "dead", "left"]
 Automatic = Literal["", "only", "standing", "tactic"]
 Source = Literal["engine", "table", "gm"]
-Verdict = Literal["uphold", "reroll", "correct"]
+Verdict = Literal["uphold", "reroll", "correct", "bonus", "amend", "insert", "erase"]
 
 
 class Data(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -129,6 +129,14 @@ class PromptWithdrawn(Event, frozen=True, tag="prompt_withdrawn"):
     prompt: int
 
 
+class FirstPlayed(Data, frozen=True):
+    """Where carried play comes from, and who in it was hidden or had a secret sheet at the time."""
+
+    entry: int
+    hidden: tuple[str, ...] = ()
+    secret: tuple[str, ...] = ()
+
+
 class Decided(Event, frozen=True, tag="decided"):
     fighter: str
     purpose: str
@@ -142,6 +150,7 @@ class Decided(Event, frozen=True, tag="decided"):
     carried: bool = False
     names: tuple[str, ...] = ()  # the fighters that a sealed decision names, revealed along with it
     interrupts: str = ""  # when sent out of turn: the purpose of the prompt that it cut into
+    first: FirstPlayed | None = None
 
 
 class Unsealed(Event, frozen=True, tag="unsealed"):
@@ -154,6 +163,18 @@ class Bonus(Data, frozen=True):
     name: str
     value: int
     of: str | None = None
+
+
+class Modifier(Data, frozen=True):
+    """A change to one roll of a kind, or to all of them `during` a condition."""
+
+    name: str
+    purpose: str
+    plus: int = 0
+    steps: int = 0
+    during: str = ""
+    dice: str = ""  # with their sign, as in "-1d4"
+    tag: str = ""  # one that the rule system defines, such as "advantage"
 
 
 class Rolled(Event, frozen=True, tag="rolled"):
@@ -172,6 +193,9 @@ class Rolled(Event, frozen=True, tag="rolled"):
     secret: bool = False
     carried: bool = False
     replaces: int | None = None
+    first: FirstPlayed | None = None
+    granted: tuple[Modifier, ...] = ()  # by a ruling, to this roll alone
+    kept: tuple[int, ...] = ()  # the places of the faces that stand from the roll that it replaces
 
 
 class AttackResolved(Event, frozen=True, tag="attack_resolved"):
@@ -246,18 +270,6 @@ class ConditionRemoved(Event, frozen=True, tag="condition_removed"):
     name: str
 
 
-class Modifier(Data, frozen=True):
-    """A change to one roll of a kind, or to all of them `during` a condition."""
-
-    name: str
-    purpose: str
-    plus: int = 0
-    steps: int = 0
-    during: str = ""
-    dice: str = ""  # with their sign, as in "-1d4"
-    tag: str = ""  # one that the rule system defines, such as "advantage"
-
-
 class ModifiersSet(Event, frozen=True, tag="modifiers_set"):
     fighter: str
     modifiers: tuple[Modifier, ...]
@@ -303,6 +315,7 @@ class Intervened(Event, frozen=True, tag="intervened"):
     action: str = ""
     purpose: str = ""
     carried: bool = False
+    first: FirstPlayed | None = None
 
 
 Input = Decided | Rolled | Intervened
@@ -354,26 +367,36 @@ class Disputed(Event, frozen=True, tag="disputed"):
     fighter: str
     by: str
     reason: str
+    wants: Ruling | None = None
 
 
 class Ruled(Event, frozen=True, tag="ruled"):
+    """A ruling on a `roll` or an `entry`. One on the GM's word has no `fighter`."""
+
     roll: int
     fighter: str
     verdict: Verdict
     reason: str = ""
     voided: tuple[int, ...] = ()
+    entry: int = 0
+    was: Input | None = None
+    now: Input | None = None  # None if it was erased, or waits for real dice
 
 
 class Undone(Event, frozen=True, tag="undone"):
     to: int
     voided: tuple[int, ...] = ()
     restored: tuple[int, ...] = ()
+    lifted: tuple[int, ...] = ()  # the entries of rulings on disputes that no longer stand
+    reinstated: tuple[int, ...] = ()
 
 
 class Redone(Event, frozen=True, tag="redone"):
     to: int
     voided: tuple[int, ...] = ()
     restored: tuple[int, ...] = ()
+    lifted: tuple[int, ...] = ()  # the entries of rulings on disputes that no longer stand
+    reinstated: tuple[int, ...] = ()
 
 
 PlayEvent = (

@@ -46,6 +46,8 @@ class Combat(Struct):
     turn: str | None = None  # the latest to begin this round
     turns: dict[str, int] = {}  # how many each fighter has begun this round
     deed: str = ""  # the option chosen for this turn
+    deeds: int = 0  # how many have been chosen for it
+    aimed: tuple[str, ...] = ()  # whom each attack roll for the latest was at
     prompts: dict[int, ev.Prompted] = {}
     asked: int = 0
     sealed: tuple[ev.Decided, ...] = ()
@@ -108,7 +110,7 @@ def _round_started(combat: Combat, event: ev.RoundStarted) -> None:
     combat.round = event.round
     placed = ("up", *combat.opened.keep_place)
     combat.order = combat.to_come = tuple([f.id for f in combat.fighters.values() if f.status in placed])
-    combat.resuming = ()
+    combat.resuming, combat.deeds, combat.aimed = (), 0, ()
     combat.turn, combat.deed, combat.turns, combat.attacks = None, "", {}, {}
 
 
@@ -130,7 +132,7 @@ def _turn_started(combat: Combat, event: ev.TurnStarted) -> None:
     this_pass = combat.to_come if fighter in combat.to_come else combat.order
     if fighter in this_pass:
         combat.to_come = this_pass[this_pass.index(fighter) + 1 :]
-    combat.turn, combat.deed = fighter, ""
+    combat.turn, combat.deed, combat.deeds, combat.aimed = fighter, "", 0, ()
     combat.turns[fighter] = combat.turns.get(fighter, 0) + 1
     if event.resumed:
         combat.resuming = _without(combat.resuming, fighter)
@@ -180,6 +182,8 @@ def _decided(combat: Combat, event: ev.Decided) -> None:
         combat.sealed += (event,)
     elif event.purpose == "turn":
         combat.deed = event.option
+        if event.fighter == combat.turn:
+            combat.deeds, combat.aimed = combat.deeds + 1, ()
 
 
 def _unsealed(combat: Combat, event: ev.Unsealed) -> None:
@@ -191,6 +195,8 @@ def _rolled(combat: Combat, event: ev.Rolled) -> None:
         del combat.prompts[event.prompt]
     if event.purpose == "attack":
         combat.attacks[event.fighter] = event
+        if event.fighter == combat.turn and not event.action.startswith("gm:"):
+            combat.aimed += (event.action.rpartition(":")[2],)
 
 
 def _hp_changed(combat: Combat, event: ev.HpChanged) -> None:

@@ -10,6 +10,13 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 
 
+class Challenge(Struct, frozen=True):
+    """A dispute, and the entries that have ruled on it."""
+
+    dispute: ev.Disputed
+    rulings: frozenset[int] = frozenset()
+
+
 class Record(Struct):
     """Fold only onto a `copy()` of one that others can see."""
 
@@ -23,7 +30,8 @@ class Record(Struct):
     mix: str = ""  # a running hash of every cut
     epoch: ev.EpochOpened | None = None  # None once its secret is revealed
     unrevealed: tuple[str, ...] = ()
-    disputes: tuple[ev.Disputed, ...] = ()  # those not ruled on
+    challenges: tuple[Challenge, ...] = ()
+    lifted: frozenset[int] = frozenset()  # those of their rulings that are undone for now
     moot: frozenset[int] = frozenset()  # disputed rolls that are void for now
 
     def copy(self) -> "Record":
@@ -31,7 +39,8 @@ class Record(Struct):
 
     @property
     def open_disputes(self) -> tuple[ev.Disputed, ...]:
-        return tuple([dispute for dispute in self.disputes if dispute.roll not in self.moot])
+        unsettled = [each.dispute for each in self.challenges if each.rulings <= self.lifted]
+        return tuple([dispute for dispute in unsettled if dispute.roll not in self.moot])
 
     def note(self, entry: Entry) -> "Record":
         """Apply an entry in place."""
@@ -52,7 +61,7 @@ class Record(Struct):
             case ev.Rolled(carried=False):
                 self.rolls = event.roll
                 if event.draw is not None:
-                    self.draws = event.draw + len(event.dice)
+                    self.draws = event.draw + len(event.dice) - len(event.kept)
             case ev.Dropped():
                 self._void(rolls_among(event.inputs))
             case ev.EpochOpened():
@@ -64,18 +73,25 @@ class Record(Struct):
                 self.epoch = None
                 self.unrevealed = tuple(c for c in self.unrevealed if c != event.commitment)
             case ev.Disputed():
-                self.disputes += (event,)
+                others = [
+                    c for c in self.challenges if (c.dispute.roll, c.dispute.by) != (event.roll, event.by)
+                ]
+                self.challenges = (*others, Challenge(event))
             case ev.Ruled():
-                self.disputes = tuple(d for d in self.disputes if d.roll != event.roll)
+                self.challenges = tuple(
+                    replace(c, rulings=c.rulings | {self.seq}) if c.dispute.roll == event.roll else c
+                    for c in self.challenges
+                )
                 self._void(event.voided)
             case ev.Undone() | ev.Redone():
                 self.redo = (*self.redo, self.head) if isinstance(event, ev.Undone) else self.redo[:-1]
                 self.head, self.moved = event.to, self.seq
                 self._void(event.voided)
                 self.moot -= set(event.restored)
+                self.lifted = self.lifted.union(event.lifted).difference(event.reinstated)
 
     def _void(self, rolls: Iterable[int]) -> None:
-        self.moot |= {dispute.roll for dispute in self.disputes}.intersection(rolls)
+        self.moot |= {each.dispute.roll for each in self.challenges}.intersection(rolls)
 
 
 # While others asked together are still to answer, these leave their options as they were.
@@ -94,6 +110,11 @@ def mixed(mix: str, words: str) -> str:
 def rolls_among(events: Iterable[ev.AnyEvent]) -> set[int]:
     """Roll numbers. A replacement that is yet to be made has none."""
     return {event.roll for event in events if isinstance(event, ev.Rolled) and event.roll}
+
+
+def drawn(values: tuple[int, ...], roll: ev.Rolled) -> tuple[int, ...]:
+    """Of a roll's dice or faces, those thrown for it, and not kept from the roll that it replaces."""
+    return tuple([value for place, value in enumerate(values) if place not in roll.kept])
 
 
 def prompt_id(record: Record, prompt: int) -> str:

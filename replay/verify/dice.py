@@ -12,6 +12,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
+from roundlog.projections.record import drawn
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.chain import stored_rows
@@ -59,15 +60,19 @@ class DiceCheck:
         carried = []
         for event in entry.events:
             if isinstance(event, ev.CarryHeld):
-                carried += [roll for roll in _rolls(event.inputs) if roll.roll]
+                carried += [roll for roll in _rolls(event.inputs) if roll.roll or roll.kept]
             elif isinstance(event, ev.Rolled) and event.carried:
                 carried.append(event)
             elif isinstance(event, ev.Rolled):
                 number += 1
                 _check_new(event, number, counter)
-                if event.source == "engine":
+                if event.kept:
+                    carried.append(event)
+                if is_drawn(event):
                     self._check_drawn(event, epoch, record.mix, counter)
-                    counter += len(event.dice)
+                    counter += len(event.dice) - len(event.kept)
+                elif len(event.kept) == len(event.dice):
+                    continue
                 else:
                     self._doubts["table_dice" if event.source == "table" else "set_by_gm"] += 1
         if carried:
@@ -106,28 +111,34 @@ class DiceCheck:
         elif secret is None:
             self._doubts["secret_not_revealed"] += 1
         else:
-            due = [face(secret, mix, counter + n, sides) for n, sides in enumerate(roll.dice)]
-            if due != list(roll.faces):
+            due = [face(secret, mix, counter + n, sides) for n, sides in enumerate(drawn(roll.dice, roll))]
+            if due != list(drawn(roll.faces, roll)):
                 detail = f"It shows {list(roll.faces)}, and the secret gives {due}."
                 raise Unsound("dice", f"has faces for r{roll.roll} that the secret does not give", detail)
             self.confirmed += 1
 
     def _check_carried(self, carried: list[ev.Rolled], moment: Moment, entry: Entry) -> None:
         """Each must be a roll that this entry takes out of play, or one that was waiting, and only once."""
-        originals = set(map(_essence, _rolls(moment.combat.carry)))
+        originals = list(_rolls(moment.combat.carry))
         for earlier in self._timeline.line(moment.record.head):
             if earlier.seq <= (entry.onto or 0):
                 break
-            originals.update(map(_essence, _rolls(earlier.events)))
+            originals += _rolls(earlier.events)
+        # One that waits for the dice of its bonus is known by the number of the roll that it will replace.
+        by_number = {roll.roll or roll.replaces: roll for roll in originals}
         for roll in carried:
-            if _essence(roll) not in originals:
-                raise Unsound("dice", f"carries over r{roll.roll}, but not as it was rolled")
-            originals.remove(_essence(roll))
+            whole = bool(roll.roll) and not (roll.kept and not roll.carried)
+            number = roll.roll if whole else roll.replaces
+            original = by_number.pop(number, None)
+            if original is None or not (_is_same(roll, original) if whole else _keeps(roll, original)):
+                raise Unsound("dice", f"carries over r{number}, but not as it was rolled")
 
 
 def is_drawn(event: ev.AnyEvent) -> bool:
     """Whether it is a roll that the engine made in this very entry."""
-    return isinstance(event, ev.Rolled) and event.source == "engine" and not event.carried
+    if not isinstance(event, ev.Rolled) or event.carried:
+        return False
+    return event.source == "engine" and len(event.kept) < len(event.dice)
 
 
 def _check_new(roll: ev.Rolled, number: int, counter: int) -> None:
@@ -137,7 +148,7 @@ def _check_new(roll: ev.Rolled, number: int, counter: int) -> None:
         1 <= shown <= sides <= limits.SIDES for shown, sides in zip(roll.faces, roll.dice, strict=True)
     ):
         raise Unsound("dice", f"has faces for r{number} that its dice cannot show")
-    due = counter if roll.source == "engine" else None
+    due = counter if is_drawn(roll) else None
     if roll.draw != due:
         detail = f"Its `draw` is {roll.draw}, and should be {due}."
         raise Unsound("dice", f"has r{number} out of step with the dice counter", detail)
@@ -161,6 +172,25 @@ def _rolls(events: Iterable[ev.AnyEvent]) -> Iterator[ev.Rolled]:
     return (event for event in events if isinstance(event, ev.Rolled))
 
 
-def _essence(roll: ev.Rolled) -> tuple[object, ...]:
-    """What a ruling never changes. Bonuses and the total are worked out afresh."""
-    return roll.roll, roll.fighter, roll.purpose, roll.action, roll.dice, roll.faces, roll.source, roll.draw
+def _is_same(roll: ev.Rolled, original: ev.Rolled) -> bool:
+    """In what a ruling never changes. Bonuses and the total are worked out afresh."""
+    essences = [(r.dice, r.faces, r.source, r.draw, r.kept, _occasion(r)) for r in (roll, original)]
+    return essences[0] == essences[1]
+
+
+def _keeps(roll: ev.Rolled, original: ev.Rolled) -> bool:
+    """Whether each face that it says it kept is one of the original's."""
+    thrown = list(zip(roll.dice, roll.faces, strict=False))
+    if len(set(roll.kept)) != len(roll.kept) or not all(0 <= place < len(thrown) for place in roll.kept):
+        return False
+    kept = Counter(thrown[place] for place in roll.kept)
+    fell = Counter(zip(original.dice, original.faces, strict=False))
+    return kept <= fell and _occasion(roll) == _occasion(original)
+
+
+def _occasion(roll: ev.Rolled) -> tuple[object, ...]:
+    """An amendment may give a roll another option and target, or the GM's word another fighter."""
+    when = roll.action.split(":")
+    if when[0] == "gm":
+        return roll.purpose, when[:2]
+    return roll.purpose, roll.fighter, when[:2], "".join(when[2:3]).partition(".")[0]

@@ -15,6 +15,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import FORMAT, Entry
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.combat import Combat
+from roundlog.projections.record import drawn
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.deciding import decide
 from roundlog.replay.rulings import opening_of
@@ -48,10 +49,10 @@ class _Recording:
 
     def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int] | None:
         roll = next(self._rolls, None)
-        if roll is None or roll.dice != tuple(dice):
+        if roll is None or drawn(roll.dice, roll) != tuple(dice):
             self.lacks_dice = True
             return None
-        return roll.faces, roll.draw or 0
+        return drawn(roll.faces, roll), roll.draw or 0
 
     def choose(self) -> Choice:
         decided = next(self._choices, None)
@@ -118,9 +119,8 @@ class RulesCheck:
             if self._referee:
                 self._referee.follow_format(entry.format)
             rules = self._referee or _RulesAbsent()
-            draft = decide(
-                command, Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules)
-            )
+            now = Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules, entry.format)
+            draft = decide(command, now)
         except _RulesAbsent:
             return None
         except Refusal as refusal:

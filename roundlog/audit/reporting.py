@@ -17,7 +17,7 @@ from roundlog.projections.sight import Seat, Seen, Sight
 from roundlog.projections.word_narration import tell_word
 from roundlog.replay.timeline import Frame
 
-Kind = Literal["undo", "redo", "dispute", "uphold", "reroll", "correct", "intervention", "cut", "close"]
+Kind = Literal["undo", "redo", "dispute", ev.Verdict, "intervention", "cut", "close"]
 
 
 class VoidRoll(Struct, frozen=True):
@@ -97,7 +97,7 @@ class _Auditor:
     def read(self, frame: Frame) -> None:
         entry, sight = frame.entry, Sight(self._seat, frame.after.combat)
         events = sight.events(entry.events, frame.before)
-        is_ruling = isinstance(entry.command, cmd.Reroll | cmd.Correct)
+        is_ruling = isinstance(entry.command, cmd.Ruling) and not isinstance(entry.command, cmd.Uphold)
         ruling = entry.seq if is_ruling else self._carrying.get(entry.onto or 0, 0)
         if entry.onto is not None and frame.after.combat.carry:
             self._carrying[entry.seq] = ruling
