@@ -1,4 +1,4 @@
-"""Events in plain words, with the working shown."""
+"""Events one by one in plain words: the working behind a blow's line."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal
@@ -27,11 +27,15 @@ VERDICTS = {"uphold": "upholds", "reroll": "orders a reroll of", "correct": "cor
 
 
 class Line(Struct, frozen=True):
-    """One line of narration. `roll` is the number of the roll that it shows, if any."""
+    """One line of narration.
+
+    `roll` is the first roll that it shows, and `blow` the id of the blow that it tells.
+    """
 
     kind: Kind
     text: str
     roll: int | None = None
+    blow: str | None = None
 
 
 def narrate(events: Sequence[Seen], sight: Sight, before: Combat, by: str) -> tuple[Line, ...]:
@@ -56,6 +60,14 @@ def working(roll: ev.Rolled) -> str:
     return text
 
 
+def sender(by: str) -> str:
+    return "The GM" if by == "gm" else by
+
+
+def round_name(round: int) -> str:
+    return f"Round {round}" if round else "Surprise round"
+
+
 def roll_list(rolls: Iterable[int]) -> str:
     numbers = [f"r{roll}" for roll in rolls]
     return ", ".join(numbers if len(numbers) <= 12 else [*numbers[:10], f"and {len(numbers) - 10} more"])
@@ -71,7 +83,7 @@ class _Narrator:
     def __init__(self, sight: Sight, before: Combat, by: str) -> None:
         self.sight = sight
         self.before = before
-        self.by = "The GM" if by == "gm" else by
+        self.by = sender(by)
         self.lines: list[Line] = []
         self.attacks: dict[str, ev.Rolled] = {}
 
@@ -96,7 +108,7 @@ class _Narrator:
             case ev.HpChanged():
                 self.say("harm" if event.change < 0 else "remark", self.hp(event))
             case ev.RoundStarted():
-                self.say("round", f"Round {event.round}")
+                self.say("round", round_name(event.round))
             case ev.OrderSet() if event.order:
                 self.say("remark", f"Order: {', '.join(map(self.name, event.order))}")
             case ev.Remarked():
@@ -209,7 +221,7 @@ class _Narrator:
             case ev.Rolled():
                 return self.roll(event) if event.roll else f"the replacement for r{event.replaces}"
             case ev.Intervened():
-                return tell_word(event.command, "The GM" if event.by == "gm" else event.by, self.name)
+                return tell_word(event.command, sender(event.by), self.name)
 
 
 def _provenance(roll: ev.Rolled) -> str:

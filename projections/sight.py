@@ -272,5 +272,11 @@ class Onlooker(Sight):
         self.telling.add(fighter)
         return False
 
+    def at(self, combat: Combat) -> "Onlooker":
+        """The same onlooker, before another state."""
+        other = copy(self)
+        other.combat = combat
+        return other
+
     def stands_for(self, seat: Seat) -> bool:
         return seat.role != "gm" and self.telling.isdisjoint(seat.plays)

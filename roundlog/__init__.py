@@ -15,12 +15,15 @@ from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log, open
 from roundlog.library.results import LogEntry, News, Outcome, Preview
+from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change
 from roundlog.projections.narration import Line
+from roundlog.projections.recap import Recap
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
 
 __all__ = [
+    "Blow",
     "Change",
     "Fight",
     "FighterStatus",
@@ -33,6 +36,7 @@ __all__ = [
     "Parameter",
     "Preview",
     "Prompt",
+    "Recap",
     "Refusal",
     "Seat",
     "Status",

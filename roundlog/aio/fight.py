@@ -1,7 +1,7 @@
 """`roundlog.Fight`, awaited."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from functools import wraps
 from itertools import islice
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -11,6 +11,8 @@ from roundlog.library import fight as blocking
 from roundlog.library.following import BATCH
 from roundlog.library.results import LogEntry
 from roundlog.library.viewers import Viewer
+from roundlog.projections.blows import Blow
+from roundlog.projections.status import Status
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -26,6 +28,13 @@ def _awaited(
         return await asyncio.to_thread(method, self.blocking, *arguments, **keywords)
 
     return call
+
+
+async def _batched(start: Callable[[], Iterator[R]]) -> AsyncIterator[R]:
+    items = await asyncio.to_thread(start)
+    while batch := await asyncio.to_thread(lambda: list(islice(items, BATCH))):
+        for item in batch:
+            yield item
 
 
 class Fight:
@@ -51,15 +60,22 @@ class Fight:
     news = _awaited(blocking.Fight.news)
     preview = _awaited(blocking.Fight.preview)
     compare = _awaited(blocking.Fight.compare)
+    recap = _awaited(blocking.Fight.recap)
 
     async def entries(
         self, after: int = 0, *, viewer: Viewer = None, live: bool = False
     ) -> AsyncIterator[LogEntry]:
         """The entries written so far, or with `live` those of the live line, read as they are needed."""
-        entries = await asyncio.to_thread(self.blocking.entries, after, viewer=viewer, live=live)
-        while batch := await asyncio.to_thread(lambda: list(islice(entries, BATCH))):
-            for entry in batch:
-                yield entry
+        async for entry in _batched(lambda: self.blocking.entries(after, viewer=viewer, live=live)):
+            yield entry
+
+    def blows(self, *, viewer: Viewer = None) -> AsyncIterator[Blow]:
+        """The blows now in play, in the order that they were settled, and read as they are needed."""
+        return _batched(lambda: self.blocking.blows(viewer=viewer))
+
+    def replay(self, *, viewer: Viewer = None) -> AsyncIterator[tuple[Blow, Status]]:
+        """Each of `blows`, with the board just after it."""
+        return _batched(lambda: self.blocking.replay(viewer=viewer))
 
     def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from roundlog.events import vocabulary as ev
-from roundlog.library.entries import entry_for
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.record import rolls_among
+from roundlog.projections.sight import Sight
 from roundlog.projections.statistics import RollBook
 
 
@@ -36,13 +36,12 @@ def rolls(fight: Fight, viewer: Viewer = None) -> list[RollRecord]:
     made: dict[int, tuple[str, str]] = {}
     head, waiting = 0, set[int]()
     for frame in timeline.frames():
-        entry, combat = entry_for(seat, frame), frame.after.combat
-        if book.note(entry.seq, entry.onto, frame.before.round, entry.events):
+        entry, combat = frame.entry, frame.after.combat
+        events = Sight(seat, combat).events(entry.events, frame.before)
+        if book.note(entry.seq, entry.onto, frame.before.round, events):
             made[entry.seq] = entry.at, entry.by
-            names |= {
-                e.fighter: combat.fighters[e.fighter].name for e in entry.events if isinstance(e, ev.Rolled)
-            }
-        head, waiting = entry.head, rolls_among(combat.carry)
+            names |= {e.fighter: combat.fighters[e.fighter].name for e in events if isinstance(e, ev.Rolled)}
+        head, waiting = frame.after.record.head, rolls_among(combat.carry)
     return [
         RollRecord(
             fight.id,

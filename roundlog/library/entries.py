@@ -1,49 +1,111 @@
-"""Entries as each seat sees them."""
+"""Entries and blows as each seat sees them."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from roundlog.events.entry import digest_of
+from roundlog.events.entry import Entry, digest_of
 from roundlog.library.results import LogEntry, Outcome
-from roundlog.projections.narration import narrate
+from roundlog.projections.blows import Blow, Witness
+from roundlog.projections.combat import Combat, fold
+from roundlog.projections.grouping import UNTOLD, Group, Played
+from roundlog.projections.narration import Line
 from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
-from roundlog.projections.status import Status
-from roundlog.replay.timeline import Frame
+from roundlog.projections.status import Presenter, Status
+from roundlog.replay.stories import Stories, played_in
+from roundlog.replay.telling import Telling, Told
+from roundlog.replay.timeline import Frame, Timeline
 
 
-def entry_for(seat: Seat, frame: Frame) -> LogEntry:
-    return _entry_in(Sight(seat, frame.after.combat), frame)
+class Teller:
+    """Tells one fight. It is safe to share between threads."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._stories = Stories(timeline)
+
+    def entry(self, seat: Seat, frame: Frame) -> LogEntry:
+        return _entry(frame, self._telling(frame).to(_witness(seat)), for_gm=seat.role == "gm")
+
+    def entry_for_each(self, seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
+        """Most entries look the same to every player, and are then built once."""
+        telling, onlooker = self._telling(frame), Onlooker(frame.after.combat)
+        shared = _entry(frame, telling.to(Witness(onlooker.at)), for_gm=False)
+        return [
+            shared
+            if onlooker.stands_for(seat)
+            else _entry(frame, telling.to(_witness(seat)), for_gm=seat.role == "gm")
+            for seat in seats
+        ]
+
+    def outcome(self, seat: Seat, frames: Sequence[Frame], status: Status) -> Outcome:
+        events: list[Seen] = []
+        lines: list[Line] = []
+        blows: dict[str, Blow] = {}
+        gone: list[str] = []
+        for frame in frames:
+            told = self._telling(frame).to(_witness(seat))
+            again = {line.blow for line in told.lines} - {None}
+            lines = [line for line in lines if line.blow not in again] + list(told.lines)
+            events += told.events
+            gone += told.gone
+            for blow in told.blows:
+                blows.pop(blow.id, None)
+                blows[blow.id] = blow
+        narration = [line.text for line in lines]
+        if frames[-1].entry.seq < status.entry:
+            narration.append(f"Automatic play goes on to entry {status.entry}")
+        first = frames[0].entry.seq
+        return Outcome(status, tuple(events), tuple(narration), first, tuple(blows.values()), tuple(gone))
+
+    def unwritten(self, seat: Seat, entry: Entry, before: Combat, after: Combat) -> Told:
+        """How an entry would be told if it came next."""
+        return Telling(self._stories, Played(entry, before, after), written=False).to(_witness(seat))
+
+    def blows(self, seat: Seat, upto: int) -> Iterator[Blow]:
+        for _, groups in self._stories.whole(upto):
+            yield from _witness(seat).blows(groups)
+
+    def replay(self, presenter: Presenter, seat: Seat, upto: int) -> Iterator[tuple[Blow, Status]]:
+        """The log keeps no state from inside an entry, so events are folded as far as each blow's last."""
+        frames, combat, folded = deque[Frame](), Combat(), 0
+        for further, groups in self._stories.whole(upto):
+            frames += further
+            witness = _witness(seat)
+            for group in sorted(groups, key=lambda group: group.position):
+                if (blow := witness.blow(group)) is None:
+                    continue
+                while frames[0].entry.seq < group.position[0]:
+                    combat, folded = frames.popleft().after.combat.copy(), 0
+                end = max(_end_of(group), folded)
+                combat, folded = fold(combat, frames[0].entry.events[folded:end]), end
+                yield blow, presenter.status(frames[0].after.record, combat)
+
+    def _telling(self, frame: Frame) -> Telling:
+        return Telling(self._stories, played_in(frame))
 
 
-def entry_for_each(seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
-    """Most entries look the same to every player, and are then built once."""
-    onlooker = Onlooker(frame.after.combat)
-    shared = _entry_in(onlooker, frame)
-    return [shared if onlooker.stands_for(seat) else entry_for(seat, frame) for seat in seats]
+def _witness(seat: Seat) -> Witness:
+    return Witness(partial(Sight, seat))
 
 
-def outcome_for(seat: Seat, frames: Sequence[Frame], status: Status) -> Outcome:
-    events: list[Seen] = []
-    lines: list[str] = []
-    for _, entry, before, after in frames:
-        sight = Sight(seat, after.combat)
-        events += (seen := sight.events(entry.events, before))
-        lines += [line.text for line in narrate(seen, sight, before, entry.by)]
-    if frames[-1].entry.seq < status.entry:
-        lines.append(f"Automatic play goes on to entry {status.entry}")
-    return Outcome(status, tuple(events), tuple(lines), frames[0].entry.seq)
+def _end_of(group: Group) -> int:
+    """Just past its last event, and any changes that follow it untold."""
+    events, end = group.parts[-1].played.entry.events, group.position[1] + 1
+    while end < len(events) and type(events[end]) in UNTOLD:
+        end += 1
+    return end
 
 
-def _entry_in(sight: Sight, frame: Frame) -> LogEntry:
+def _entry(frame: Frame, told: Told, *, for_gm: bool) -> LogEntry:
     entry, (record, combat, hash) = frame.entry, frame.after
-    events = sight.events(entry.events, frame.before)
     return LogEntry(
         seq=entry.seq,
         at=entry.at,
         by=entry.by,
         via=entry.via,
-        command=entry.command if sight.sees_all else None,
-        events=events,
-        lines=narrate(events, sight, frame.before, entry.by),
+        command=entry.command if for_gm else None,
+        events=told.events,
+        lines=told.lines,
         round=combat.round,
         onto=entry.onto,
         head=record.head,

@@ -16,13 +16,15 @@ from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
 from roundlog.library import following, previews
 from roundlog.library.arguments import checks_arguments
-from roundlog.library.entries import entry_for, entry_for_each, outcome_for
+from roundlog.library.entries import Teller
 from roundlog.library.results import LogEntry, News, Outcome, Preview
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
 from roundlog.loading.fight_files import with_sheets
+from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change, changes
+from roundlog.projections.recap import Recap, recap
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Sight
 from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone
@@ -47,6 +49,7 @@ class Fight:
     def __init__(self, writer: Writer) -> None:
         self.id, self.uid, self.campaign = writer.row
         self._writer = writer
+        self._teller = Teller(writer.timeline)
         self._presenters: dict[Seat, Presenter] = {}
 
     def __repr__(self) -> str:
@@ -80,7 +83,7 @@ class Fight:
             raise
         with writer.lock:
             status = self._status(last.after, sender.seat)
-        return outcome_for(sender.seat, frames, status)
+        return self._teller.outcome(sender.seat, frames, status)
 
     def undo(
         self,
@@ -142,14 +145,28 @@ class Fight:
         timeline, seat = self._writer.timeline, seat_of(viewer)
         last = timeline.store.last(self.id)[0]
         frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
-        return (entry_for(seat, frame) for frame in frames if frame.entry.seq > after)
+        return (self._teller.entry(seat, frame) for frame in frames if frame.entry.seq > after)
+
+    def blows(self, *, viewer: Viewer = None) -> Iterator[Blow]:
+        """The blows now in play, in the order that they were settled, and read as they are needed."""
+        return self._teller.blows(seat_of(viewer), self._writer.store.last(self.id)[0])
+
+    def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
+        """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
+        seat = seat_of(viewer)
+        return self._teller.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
+
+    def recap(self, *, viewer: Viewer = None) -> Recap:
+        """The fight in a few lines, which fit one chat message."""
+        status = self.at(self._writer.store.last(self.id)[0], viewer=viewer)
+        return recap(self._teller.blows(seat_of(viewer), status.entry), status)
 
     def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
     ) -> Iterator[LogEntry]:
         """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
         seat, tail = seat_of(viewer), following.Tail(self._writer.timeline, after)
-        return (entry_for(seat, frame) for frame in following.follow(tail, timeout))
+        return (self._teller.entry(seat, frame) for frame in following.follow(tail, timeout))
 
     def news(self, after: int, viewers: Sequence[Viewer], *, most: int = 100) -> list[News]:
         """For each viewer, the entries that follow one and the latest status, all read once."""
@@ -157,7 +174,7 @@ class Fight:
         with self._writer.lock:
             moment = self._writer.catch_up()
             frames = self._writer.frames(after, min(moment.record.seq, after + most))
-            views = [entry_for_each(seats, frame) for frame in frames]
+            views = [self._teller.entry_for_each(seats, frame) for frame in frames]
             return [
                 News(tuple(each[n] for each in views), self._status(moment, seat))
                 for n, seat in enumerate(seats)
@@ -206,6 +223,11 @@ def typed_form(sent: Sent, prompt: str | None, folder: Path | None) -> cmd.Senda
     if isinstance(command, cmd.Join) and command.file and folder is not None:
         command = cmd.checked(with_sheets(command, folder))
     return command
+
+
+def teller_of(fight: Fight) -> Teller:
+    """For the library's own modules. It is not part of the public surface."""
+    return fight._teller
 
 
 def timeline_of(fight: Fight) -> Timeline:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from roundlog.events.commands import Stored
+from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change
 from roundlog.projections.narration import Line
 from roundlog.projections.sight import Seen
@@ -16,6 +17,8 @@ class Outcome(Struct, frozen=True):
     events: tuple[Seen, ...]
     narration: tuple[str, ...]
     entry: int = 0  # the command's own; long automatic play goes on to `status.entry`
+    blows: tuple[Blow, ...] = ()  # as in `LogEntry`
+    gone: tuple[str, ...] = ()
 
 
 class Preview(Struct, frozen=True):

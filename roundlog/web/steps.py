@@ -8,8 +8,7 @@ from msgspec.structs import asdict
 
 from roundlog import FighterStatus, Line, Seat, Status
 from roundlog.events import vocabulary as ev
-from roundlog.library.entries import entry_for
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight, teller_of, timeline_of
 from roundlog.projections.sight import Seen
 from roundlog.projections.status import Presenter
 
@@ -35,7 +34,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
 def steps_of(fight: Fight, seat: Seat) -> Iterator[Step]:
     presenter, before = Presenter(fight.id, seat), None
     for frame in timeline_of(fight).frames():
-        entry, after = entry_for(seat, frame), presenter.status(frame.after.record, frame.after.combat)
+        entry = teller_of(fight).entry(seat, frame)
+        after = presenter.status(frame.after.record, frame.after.combat)
         scene, struck = _scene_changes(before, after)
         yield Step(
             seq=entry.seq,

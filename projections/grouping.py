@@ -1,0 +1,236 @@
+"""Which blow each event belongs to. It is the same for every viewer, and knows no rule system.
+
+A blow begins with a choice, a round or the GM's word, and ends when play next reaches the `repeat` phase.
+None outlasts its round, so a round's entries are all that it takes to go on from any of them.
+"""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
+from roundlog.projections.combat import EVOLVE, Combat, Combatant
+
+Sort = Literal["start", "round", "action", "effect", "word", "end"]
+
+# They change the board, or what is asked, with nothing to tell.
+UNTOLD = frozenset({ev.FactSet, ev.ModifiersSet, ev.SheetEdited, ev.ControlChanged, ev.PromptWithdrawn})
+_OF_NO_BLOW = (ev.Prompted, ev.CarryHeld, ev.Dropped, ev.AutoHalted)
+_ON_THE_BOARD = (ev.FighterJoined, ev.StatusChanged, ev.SideChanged, ev.ConditionAdded, ev.ConditionRemoved)
+
+
+class Played(Struct, frozen=True, eq=False):
+    """An entry, the state that it folds onto, and the state after it."""
+
+    entry: Entry
+    before: Combat
+    after: Combat
+
+
+class Part(NamedTuple):
+    """One event of a blow. If it changes a fighter's standing, it has them as they `were` and `are`."""
+
+    played: Played
+    place: int
+    were: Combatant | None = None
+    are: Combatant | None = None
+
+    @property
+    def event(self) -> ev.AnyEvent:
+        return self.played.entry.events[self.place]
+
+
+class Group(Struct, frozen=True):
+    """The events of one blow."""
+
+    id: str
+    sort: Sort
+    round: int
+    actor: str | None
+    parts: tuple[Part, ...] = ()
+    done: bool = False
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """Blows are told in the order that they were settled, so that HP run on from one to the next."""
+        return self.parts[-1].played.entry.seq, self.parts[-1].place
+
+    @property
+    def is_resolved(self) -> bool:
+        return any(type(part.event) is ev.AttackResolved for part in self.parts)
+
+
+class Grouping(Struct):
+    """A round's blows as of one entry. It is never changed: `after` gives the next."""
+
+    round: int = 0
+    phase: ev.Phase = "setup"
+    groups: dict[str, Group] = {}
+    counts: dict[str, int] = {}
+    current: str | None = None  # the blow that is being played out
+    declared: dict[str, str] = {}  # each fighter's blow that was chosen under seal and is not yet settled
+    changed: dict[str, Group] = {}  # by the latest entry, in any round
+    _latest: str | None = None  # the blow that the last choice or roll was for, which its outcome joins
+    _unmasked: tuple[Part, ...] = ()  # fighters who are revealed by the choice or roll that comes next
+
+    def after(self, played: Played) -> "Grouping":
+        now = replace(self, groups=self.groups.copy(), counts=self.counts.copy(), changed={})
+        now.declared, now._latest = self.declared.copy(), None
+        board = Combat(fighters=played.before.fighters.copy())
+        for place, event in enumerate(played.entry.events):
+            if isinstance(event, _ON_THE_BOARD):
+                were = board.fighters.get(event.fighter)
+                EVOLVE[type(event)](board, event)
+                now._take(event, Part(played, place, were, board.fighters[event.fighter]))
+            elif type(event) not in UNTOLD and not isinstance(event, (*_OF_NO_BLOW, ev.RecordEvent)):
+                now._take(event, Part(played, place))
+        now._settle(played.after)
+        return now
+
+    def _take(self, event: ev.AnyEvent, part: Part) -> None:
+        match event:
+            case ev.PhaseEntered():
+                if event.phase == "repeat" or self.phase == "initiative":
+                    self._close(self.current)
+                self.phase, self._latest = event.phase, None
+            case ev.TurnStarted():
+                self._close(self.current)
+                self.current, self._latest = self.declared.get(event.fighter), None
+            case ev.FightOpened():
+                self.current = self._add(self._begin("start", "start"), part)
+            case ev.RoundStarted():
+                self._close_all()
+                self.round, self.groups, self.counts = event.round, {}, {}
+                self.current = self._add(self._begin(str(event.round), "round"), part)
+            case ev.FightEnded():
+                self._close_all()
+                self._close(self._add(self._begin("end", "end"), part))
+            case ev.Intervened():
+                self._add(self._word(event.entry), part)
+            case ev.Unsealed():
+                self._unseal(event, part)
+            case ev.Decided() | ev.Rolled():
+                self._add(self._asked_for(event), part)
+            case ev.AttackResolved():
+                id = self._add(self._attack(event.attacker), part)
+                if id != self.current and not event.hit:
+                    self._close(id)
+                    self._latest = id
+            case ev.Revealed() if not self._is(self._latest, "word"):
+                self._unmasked += (part,)
+            case _:
+                self._add(self._outcome(event), part)
+
+    def _unseal(self, event: ev.Unsealed, part: Part) -> None:
+        for decision in event.decisions:
+            if id := self.declared.get(decision.fighter):
+                self._add(id, part)
+                if decision.option == "pass":
+                    self._close(id)
+        self._latest = None
+
+    def _asked_for(self, event: ev.Decided | ev.Rolled) -> str:
+        fighter, chosen = event.fighter, isinstance(event, ev.Decided)
+        if event.action.startswith("gm:"):
+            return self._word(event.action.split(":")[1])
+        if isinstance(event, ev.Decided) and event.sealed and not self._is(self.current, "action"):
+            if fighter not in self.declared:
+                self.declared[fighter] = self._numbered("action", fighter)
+            return self.declared[fighter]
+        if self._is(self.current, "round"):
+            return self.current or ""
+        if chosen and event.purpose == "turn":
+            return self._open("action", fighter)
+        if not chosen and event.purpose == "attack":
+            return self._attack(fighter, afresh=True)
+        if self._is(self.current, "action"):
+            return self.current or ""
+        others = event.action.rpartition(":")[2].split(",")
+        if declared := self.declared.get(fighter if event.purpose != "defence" else others[0]):
+            return declared
+        return self._open("action", fighter) if chosen else self._effect(fighter)
+
+    def _attack(self, attacker: str, *, afresh: bool = False) -> str:
+        """The blow that an attack is part of. A further attack roll begins another."""
+        for id in (self.current, self.declared.get(attacker)):
+            group = self.groups.get(id or "")
+            theirs = group and group.sort == "action" and group.actor == attacker
+            if group and theirs and not (afresh and group.is_resolved):
+                return group.id
+        return self._open("action", attacker)
+
+    def _outcome(self, event: ev.AnyEvent) -> str:
+        id = self._latest or self.current
+        about = event.about[:1] if isinstance(event, ev.Remarked) else ()
+        fighter: str | None = getattr(event, "fighter", None) or next(iter(about), None)
+        if id and not self._is(id, "effect"):
+            return id
+        return self.declared.get(getattr(event, "by", None) or "") or self._effect(fighter)
+
+    def _effect(self, fighter: str | None) -> str:
+        """Something that befalls a fighter with no choice behind it, such as poison or a death save."""
+        group = self.groups.get(self.current or "")
+        if group and group.sort == "effect" and group.actor == fighter:
+            return group.id
+        return self._open("effect", fighter)
+
+    def _word(self, entry: int | str) -> str:
+        id = f"e{entry}"
+        return id if id in self.groups else self._begin(id, "word")
+
+    def _open(self, sort: Sort, actor: str | None) -> str:
+        self._close(self.current)
+        self.current = self._numbered(sort, actor)
+        return self.current
+
+    def _numbered(self, sort: Sort, actor: str | None) -> str:
+        stem = f"{self.round}.{actor or ''}.{'e' if sort == 'effect' else ''}"
+        self.counts[stem] = self.counts.get(stem, 0) + 1
+        return self._begin(f"{stem}{self.counts[stem]}", sort, actor)
+
+    def _begin(self, id: str, sort: Sort, actor: str | None = None) -> str:
+        self.groups[id] = Group(id, sort, self.round, actor)
+        return id
+
+    def _add(self, id: str, part: Part) -> str:
+        group = self.groups[id]
+        self._keep(replace(group, parts=(*group.parts, *self._unmasked, part)))
+        self._latest, self._unmasked = id, ()
+        return id
+
+    def _close(self, id: str | None) -> None:
+        if id is None:
+            return
+        group = self.groups[id]
+        self._keep(replace(group, done=True))
+        if self.declared.get(group.actor or "") == id:
+            del self.declared[group.actor or ""]
+        if id == self.current:
+            self.current = None
+
+    def _close_all(self) -> None:
+        for group in list(self.groups.values()):
+            if not group.done:
+                self._close(group.id)
+
+    def _settle(self, combat: Combat) -> None:
+        """At the end of an entry, a blow is done unless an open prompt may add to it."""
+        actions = {prompt.action.split(":")[1] for prompt in combat.prompts.values() if _is_aside(prompt)}
+        for group in list(self.changed.values()):
+            if group.sort == "word" and group.id in self.groups:
+                self._keep(replace(group, done=group.id[1:] not in actions))
+        asked = [prompt for prompt in combat.prompts.values() if not _is_aside(prompt)]
+        if asked and all(prompt.purpose == "turn" for prompt in asked) and self.phase != "initiative":
+            self._close(self.current)
+
+    def _keep(self, group: Group) -> None:
+        self.groups[group.id] = self.changed[group.id] = group
+
+    def _is(self, id: str | None, sort: Sort) -> bool:
+        return id is not None and self.groups[id].sort == sort
+
+
+def _is_aside(prompt: ev.Prompted) -> bool:
+    return prompt.action.startswith("gm:")

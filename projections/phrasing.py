@@ -1,0 +1,201 @@
+"""A blow in one line that can be read aloud.
+
+Attacks and wounds are worded here. Any other event is a clause in the words that `narration` has for it.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.grouping import Part
+from roundlog.projections.narration import Kind, narrate, round_name
+from roundlog.projections.sight import HealthChanged, Seen, Sight
+
+_MOST_NAMES = 12  # in one list
+
+
+class Shown(NamedTuple):
+    """One event of a blow, as far as the viewer saw it."""
+
+    event: Seen
+    sight: Sight
+    part: Part
+
+    def name(self, fighter: str) -> str:
+        found = self.sight.combat.fighters.get(fighter)
+        return found.name if found else fighter
+
+    def told(self) -> list[str]:
+        played = self.part.played
+        return [line.text for line in narrate([self.event], self.sight, played.before, played.entry.by)]
+
+
+def listed(names: Sequence[str], last: str = " and ", most: int = _MOST_NAMES) -> str:
+    if len(names) > most:
+        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
+    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def opening(shown: Sequence[Shown]) -> str:
+    """Such as `Alley ambush: Mara and Dex (crew) against Thug (gang)`."""
+    title, sides = "", dict[str, list[str]]()
+    for event, _, part in shown:
+        if isinstance(event, ev.FightOpened):
+            title = event.title
+        elif part.are and not part.were:
+            hidden = " (hidden)" if isinstance(event, ev.FighterJoined) and event.hidden else ""
+            sides.setdefault(part.are.side, []).append(part.are.name + hidden)
+    lineup = " against ".join(f"{listed(names, most=6)} ({side})" for side, names in sides.items())
+    return f"{title}: {lineup}" if lineup else title
+
+
+def initiative(round: int, shown: Sequence[Shown]) -> str:
+    """Such as `Round 2: Mara (17), Thug (9)`."""
+    totals: dict[str, list[str]] = {}
+    order: Iterable[str] = totals
+    rest = []
+    for each in shown:
+        match event := each.event:
+            case ev.Rolled(purpose="initiative"):
+                totals.setdefault(event.fighter, []).extend([] if event.total is None else [str(event.total)])
+            case ev.OrderSet():
+                order = event.order
+            case _ if not isinstance(event, ev.RoundStarted):
+                rest.append(each)
+    names = [shown[0].name(id) + _aside(" then ".join(totals.get(id, ()))) for id in order]
+    heading = round_name(round) + (f": {listed(names, ', ')}" if names else "")
+    return ". ".join(filter(None, [heading, sentence(rest)]))
+
+
+def sentence(shown: Sequence[Shown]) -> str:
+    """Such as `Thug hits Dex (18 against 10) for 4: 16 → 12`."""
+    return _Sentence(shown).text()
+
+
+def kind_of(events: Sequence[Seen]) -> Kind:
+    attacks = [event.hit for event in events if isinstance(event, ev.AttackResolved)]
+    if attacks:
+        return "hit" if any(attacks) else "miss"
+    if any(map(_is_harm, events)):
+        return "harm"
+    return "action" if any(isinstance(event, ev.Decided) for event in events) else "remark"
+
+
+def _is_harm(event: Seen) -> bool:
+    if isinstance(event, ev.StatusChanged):
+        return event.status in ("coma", "out", "dead")
+    return isinstance(event, ev.HpChanged) and event.change < 0
+
+
+class _Clause(NamedTuple):
+    subject: str  # the name that it starts with, if it is a fighter's
+    text: str
+
+
+class _Sentence:
+    def __init__(self, shown: Sequence[Shown]) -> None:
+        self.shown = shown
+        self.clauses: list[_Clause] = []
+        # What led up to an attack's result or a wound is working, and the result says enough of it.
+        places = {type(each.event): place for place, each in enumerate(shown)}
+        self.resolved = places.get(ev.AttackResolved, -1)
+        self.wounded = max((place for place, each in enumerate(shown) if _changes_hp(each.event)), default=-1)
+        self.attack: ev.Rolled | None = None
+        self.saves: dict[str, str] = {}
+        self.wounds: dict[str, tuple[int, _Clause, int | None]] = {}  # its place, its start, HP before
+
+    def text(self) -> str:
+        for place, each in enumerate(self.shown):
+            self.tell(place, each)
+        runs: list[list[str]] = []
+        for place, (subject, text) in enumerate(self.clauses):
+            if subject and place and subject == self.clauses[place - 1].subject:
+                runs[-1].append(text.removeprefix(f"{subject} "))
+            else:
+                runs.append([text])
+        return "; ".join(listed(run, ", and " if ":" in run[0] else " and ", len(run)) for run in runs)
+
+    def say(self, subject: str, text: str) -> None:
+        self.clauses.append(_Clause(subject if text.startswith(f"{subject} ") else "", text))
+
+    def tell(self, place: int, each: Shown) -> None:
+        match event := each.event:
+            case ev.Decided():
+                self.decision(place, event, each.name(event.fighter))
+            case ev.Rolled():
+                self.roll(place, event, each)
+            case ev.AttackResolved():
+                self.result(event, each)
+            case ev.HpChanged():
+                self.wound(event, each)
+            case ev.Remarked():
+                self.say(each.name(event.about[0]) if event.about else "", event.text)
+            case _:
+                fighter = getattr(event, "fighter", None)
+                for text in each.told():
+                    self.say(each.name(fighter) if fighter else "", text)
+
+    def decision(self, place: int, event: ev.Decided, name: str) -> None:
+        first = not any(isinstance(each.event, ev.Decided) for each in self.shown[:place])
+        passed = place < self.resolved or (not first and place < self.wounded)
+        if not passed and (first or event.automatic != "only"):
+            self.say(name, f"{name} {event.text}")
+
+    def roll(self, place: int, event: ev.Rolled, each: Shown) -> None:
+        name = each.name(event.fighter)
+        if event.purpose == "attack":
+            self.attack = event
+        if place < self.resolved or (place < self.wounded and self.is_for_the_wound(event)):
+            return
+        later = (other.event for other in self.shown[place + 1 : self.wounded + 1])
+        if event.total is None:
+            if place == len(self.shown) - 1 or event.secret:
+                self.say(name, f"{name} rolls for {event.purpose}")
+        elif any(isinstance(other, ev.HpChanged) and other.fighter == event.fighter for other in later):
+            self.saves[event.fighter] = f" ({event.purpose} {event.total})"
+        elif event.purpose == "attack" and self.clauses and self.clauses[-1].subject == name:
+            self.say(name, f"{name} rolls {event.total}")
+        else:
+            self.say(name, f"{name} rolls {event.total} for {event.purpose}{' in secret' * event.secret}")
+
+    def is_for_the_wound(self, roll: ev.Rolled) -> bool:
+        return self.resolved >= 0 or any(word in roll.purpose for word in ("damage", "heal"))
+
+    def result(self, event: ev.AttackResolved, each: Shown) -> None:
+        attacker, total = each.name(event.attacker), self.attack.total if self.attack else None
+        verb = "misses" if not event.hit else "hits" if event.verb.endswith(" at") else event.verb
+        defence = event.against if event.defended else ""
+        against = " ".join(str(part) for part in (defence, event.number) if part not in ("", None))
+        numbers = " ".join(
+            filter(None, ["" if total is None else str(total), against and f"against {against}"])
+        )
+        self.say(attacker, f"{attacker} {verb} {each.name(event.target)}{_aside(numbers)}")
+        if event.hit:
+            self.wounds[event.target] = len(self.clauses) - 1, self.clauses[-1], None
+
+    def wound(self, event: ev.HpChanged, each: Shown) -> None:
+        name, was = each.name(event.fighter), event.hp - event.change
+        amount, hp = abs(event.change), f"{was} → {event.hp}"
+        if event.absorbed:
+            self.say(name, each.told()[0])
+        elif event.change <= 0 and event.fighter in self.wounds:  # a hit's damage, which may come in parts
+            place, (subject, start), first = self.wounds[event.fighter]
+            was = was if first is None else first
+            self.wounds[event.fighter] = place, _Clause(subject, start), was
+            harm = f" for {was - event.hp}: {was} → {event.hp}" if was != event.hp else " but does no harm"
+            self.clauses[place] = _Clause(subject, start + harm)
+        elif self.clauses and self.clauses[-1].text.endswith(f" {name} for {amount}"):
+            self.clauses[-1] = _Clause("", f"{self.clauses[-1].text}: {hp}")
+        else:
+            who = name + self.saves.pop(event.fighter, "")
+            why = _aside(event.working) if event.by is None else ""
+            verb = "gains" if event.change > 0 else "loses"
+            self.say(name, f"{who} {verb} {amount} HP{why}: {hp}" if amount else f"{who} is unharmed")
+
+
+def _changes_hp(event: Seen) -> bool:
+    return isinstance(event, ev.HpChanged | HealthChanged)
+
+
+def _aside(text: str) -> str:
+    return f" ({text})" if text else ""

@@ -1,0 +1,103 @@
+"""A whole fight, told in one chat message."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import Struct
+
+from roundlog.projections.blows import Blow
+from roundlog.projections.narration import Kind, Line, round_name
+from roundlog.projections.phrasing import listed
+from roundlog.projections.status import FighterStatus, Status
+
+_MOMENTS, _DEEDS = 4, 4
+# In UTF-16 code units, as chat counts them. With every line at its longest, a recap is under 2,000.
+_LONGEST_BLOW, _LONGEST_LIST = 150, 240
+_FALLEN = {"coma": "in a coma", "stable": "stable", "out": "out", "dead": "dead"}
+_DEED_OPTIONS = ("act", "surrender")
+
+
+class Recap(Struct, frozen=True):
+    """Who fought, what mattered, who fell and how it ended. A line that tells a blow has its id."""
+
+    fight: str
+    lines: tuple[Line, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+
+def recap(blows: Iterable[Blow], status: Status) -> Recap:
+    """The blows and the status are in one viewer's sight."""
+    fighters = {fighter.id: fighter for fighter in status.fighters}
+    opening, deeds, moments = status.title, list[tuple[int, Blow]](), list[tuple[int, Blow]]()
+    for place, blow in enumerate(blows):
+        if blow.id == "start":
+            opening = blow.text
+        elif _is_a_deed(blow):
+            deeds.append((place, blow))
+        elif _weight(blow, fighters):
+            moments.append((place, blow))
+            moments.sort(key=lambda each: (_weight(each[1], fighters), each[0]), reverse=True)
+            del moments[_MOMENTS:]
+    told = [_dated(blow) for _, blow in sorted([*moments, *deeds[:_DEEDS]], key=lambda each: each[0])]
+    if more := len(deeds[_DEEDS:]):
+        told.append(Line("remark", f"The log has {more} more such deed{'s' * (more > 1)}."))
+    return Recap(status.fight, (_line("round", opening), *told, *_aftermath(status)))
+
+
+def _is_a_deed(blow: Blow) -> bool:
+    """Something done that no wound shows: an act, an arrival, a flight or a change of side."""
+    return blow.option in _DEED_OPTIONS or any(
+        change.what == "side"
+        or (change.what == "status" and (change.before is None or change.after not in ("up", *_FALLEN)))
+        for change in blow.changes
+    )
+
+
+def _weight(blow: Blow, fighters: Mapping[str, FighterStatus]) -> float:
+    """Roughly how many fighters' worth of HP and standing changed hands."""
+    weight = 0.0
+    for change in blow.changes:
+        full = fighter.max_hp if (fighter := fighters.get(change.fighter or "")) else None
+        if change.what == "hp" and full and isinstance(change.before, int) and isinstance(change.after, int):
+            weight += min(abs(change.after - change.before) / full, 1)
+            weight += change.after <= 0 < change.before  # under some rules the fall itself comes later
+        elif change.what == "health":
+            weight += 1.3 if change.after == "down" else 0.3
+        elif change.what == "status" and blow.kind != "harm":
+            weight += 0.5
+    return weight
+
+
+def _dated(blow: Blow) -> Line:
+    text = _clipped(f"{round_name(blow.round)}: {blow.text}", _LONGEST_BLOW)
+    return Line(blow.kind if blow.kind != "round" else "harm", text, blow=blow.id)
+
+
+def _aftermath(status: Status) -> Iterator[Line]:
+    if fallen := [f"{f.name} ({_FALLEN[f.status]})" for f in status.fighters if f.status in _FALLEN]:
+        yield _line("harm", f"Fallen: {listed(fallen, most=8)}.")
+    round, rounds = status.round, f"{status.round} round{'s' * (status.round > 1)}"
+    if status.phase != "ended":
+        result = f"The fight goes on, in {f'round {round}' if round else 'the surprise round'}."
+    else:
+        winner = f"Victory to {status.winner}" if status.winner else "Nobody wins"
+        result = f"{winner}, after {rounds if round else 'the surprise round'}."
+    standing = [_standing(fighter) for fighter in status.fighters if fighter.status == "up"]
+    yield _line("end", f"{result} Standing: {listed(standing, most=6)}." if standing else result)
+
+
+def _standing(fighter: FighterStatus) -> str:
+    return f"{fighter.name} ({fighter.health if fighter.hp is None else f'{fighter.hp}/{fighter.max_hp}'})"
+
+
+def _line(kind: Kind, text: str) -> Line:
+    return Line(kind, _clipped(text, _LONGEST_LIST))
+
+
+def _clipped(text: str, most: int) -> str:
+    units = " ".join(text.split()).encode("utf-16-le")
+    if len(units) <= 2 * most:
+        return units.decode("utf-16-le")
+    return units[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"

@@ -1,0 +1,124 @@
+"""What an undo took back, and what a ruling changed, in terms of blows."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.blows import Blow, roll_numbers
+from roundlog.projections.combat import Combat
+from roundlog.projections.narration import Line
+from roundlog.projections.phrasing import listed
+from roundlog.projections.sight import Sight, health
+
+_MOST_TITLES = 3
+_MOST_FIGHTERS = 6
+_RUNNING_HP = re.compile(r": -?\d+ → -?\d+")
+_RESULTS = {"hit": "a hit", "miss": "a miss"}
+
+
+def moved(
+    event: ev.Undone | ev.Redone, by: str, left: Mapping[str, Blow], reached: Mapping[str, Blow]
+) -> Line:
+    """Such as `Gil undoes Mara's kick at Thug; void: r3`. `left` and `reached` are the two lines of play."""
+    lost, regained = _more_of(left, reached), _more_of(reached, left)
+    if isinstance(event, ev.Redone) and regained:
+        text = f"{by} redoes {regained}"
+    elif isinstance(event, ev.Undone) and lost:
+        text = f"{by} undoes {lost}"
+        returned = [blow.title for id, blow in reached.items() if id not in left]
+        text += f", and brings back {listed(returned, most=_MOST_TITLES)}" if returned else ""
+    elif regained:
+        text = f"{by} brings back {regained}"
+    else:
+        text = f"{by} {'undoes' if isinstance(event, ev.Undone) else 'redoes'} to entry {event.to}"
+    notes = [("void", event.voided), ("back in play", event.restored)]
+    return Line(
+        "record", text + "".join(f"; {what}: {roll_numbers(rolls)}" for what, rolls in notes if rolls)
+    )
+
+
+def _more_of(one: Mapping[str, Blow], other: Mapping[str, Blow]) -> str:
+    """What one line of play has that the other lacks, starting with what someone did."""
+    more = [blow for id, blow in one.items() if id not in other or _has_more(blow, other[id])]
+    deeds = [blow for blow in more if blow.kind not in ("round", "end")] or more
+    titles = [_step_of(blow, other.get(blow.id)) for blow in deeds]
+    if len(titles) > _MOST_TITLES:
+        return f"{titles[0]} and the {len(titles) - 1} blows since"
+    return listed(titles)
+
+
+def _has_more(blow: Blow, other: Blow) -> bool:
+    return blow.working != other.working[: len(blow.working)]
+
+
+def _step_of(blow: Blow, other: Blow | None) -> str:
+    """A blow, or only its latest part if the other line of play has the rest."""
+    if other is None or blow.entries[: len(other.entries)] != other.entries:
+        return blow.title
+    fresh = [roll for roll in blow.rolls if roll not in other.rolls]
+    return f"{'a roll' if len(fresh) == 1 else 'the rolls' if fresh else 'an answer'} in {blow.title}"
+
+
+def differs(old: Blow | None, new: Blow) -> bool:
+    """The same blow at other running HP has not come out differently."""
+    return old is None or (_RUNNING_HP.sub("", old.text), old.rolls) != (
+        _RUNNING_HP.sub("", new.text),
+        new.rolls,
+    )
+
+
+def ruled(said: Line, reason: str, effects: Sequence[str], voided: Sequence[int]) -> Line:
+    """Such as `The GM corrects r3: 7 → 17, a miss becomes a hit; Thug 12 → 10`."""
+    text = said.text + (f": {'; '.join(effects)}" if effects else "")
+    text += f' ("{reason}")' if reason else ""
+    return replace(said, text=text + (f"; void: {roll_numbers(voided)}" if voided else ""))
+
+
+def turned(
+    rolls: tuple[ev.Rolled | None, ev.Rolled | None], old: Mapping[str, Blow], new: Sequence[Blow]
+) -> str:
+    """How the first blow that a ruling touched has changed."""
+    was, now = rolls
+    words = []
+    if was and now and was.faces and now.faces and was.faces != now.faces and was.dice == now.dice:
+        words.append(" → ".join(" ".join(map(str, roll.faces)) for roll in (was, now)))
+    elif was and now and None not in (was.total, now.total):
+        words.append(f"{was.total} → {now.total}")
+    first = next((blow for blow in new if differs(old.get(blow.id), blow)), None)
+    if first and (former := old.get(first.id)) and {former.kind, first.kind} == _RESULTS.keys():
+        words.append(f"{_RESULTS[former.kind]} becomes {_RESULTS[first.kind]}")
+    return ", ".join(words)
+
+
+def standings(was: Sight, now: Sight) -> list[str]:
+    """Each fighter who stands otherwise after a ruling than before it."""
+    found = list(_standings(was, now))
+    more = len(found) - _MOST_FIGHTERS
+    return found if more <= 1 else [*found[:_MOST_FIGHTERS], f"{more} more fighters differ"]
+
+
+def _standings(was: Sight, now: Sight) -> Iterator[str]:
+    for id, fighter in now.combat.fighters.items():
+        if not (was.knows(id) and now.knows(id)):
+            continue
+        numbers = was.reads(id) and now.reads(id)
+        (hp, status), (new_hp, new_status) = (_standing(each.combat, id, numbers) for each in (was, now))
+        words = [f"{hp} → {new_hp}"] * (hp != new_hp) + [f"({status} → {new_status})"] * (
+            status != new_status
+        )
+        if words:
+            yield " ".join([fighter.name, *words])
+
+
+def _standing(combat: Combat, id: str, numbers: bool) -> tuple[int | str, str]:
+    fighter = combat.fighters[id]
+    return fighter.hp if numbers else health(fighter.hp, fighter.max_hp), fighter.status
+
+
+def fallen_away(blows: Sequence[Blow]) -> list[Line]:
+    deeds = [blow for blow in blows if blow.kind != "round"]
+    if len(deeds) > _MOST_FIGHTERS:
+        return [Line("record", f"Dropped: {deeds[0].title} and {len(deeds) - 1} later blows")]
+    return [Line("record", f"Dropped: {blow.title}") for blow in deeds]
