@@ -1,6 +1,6 @@
 """What a fighter can choose at a decision, and the values that each option takes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
@@ -27,8 +27,16 @@ class Roster(Generic[F]):
         more = [f.id for f in fighters if f.id in self.members and f.id not in self.excluded]
         return Roster(self.key, self.members, (*self.excluded, *dict.fromkeys(more)), self.required)
 
+    def where(self, test: Callable[[F], object]) -> "Roster[F]":
+        """Those who pass a test. Players see who is offered, so it must not turn on a secret sheet."""
+        return self.without(*[fighter for fighter in self if not test(fighter)])
+
     def optional(self) -> "Roster[F]":
         return Roster(self.key, self.members, self.excluded, required=False)
+
+    def several(self, most: int | None = None, *, required: bool = True) -> "Several[F]":
+        """As a parameter: one or more of them. The option is given a tuple."""
+        return Several(self, most, required)
 
     def __iter__(self) -> Iterator[F]:
         if not self.excluded:
@@ -40,6 +48,16 @@ class Roster(Generic[F]):
 
     def __contains__(self, fighter: F) -> bool:
         return fighter.id in self.members and fighter.id not in self.excluded
+
+
+class Several(Roster[F]):
+    """See `Roster.several`."""
+
+    __slots__ = ("most",)
+
+    def __init__(self, roster: Roster[F], most: int | None, required: bool) -> None:
+        super().__init__(roster.key, roster.members, roster.excluded, required)
+        self.most = most
 
 
 class OneOf:
@@ -113,6 +131,24 @@ class Option:
         self.params = params
 
 
+class Move(Option):
+    """One that the engine adds to any system's turn, for people. The tactics are not offered it."""
+
+    __slots__ = ()
+
+
+def without_moves(options: Mapping[str, Option]) -> Mapping[str, Option]:
+    if not isinstance([*options.values()][-1], Move):  # they come last
+        return options
+    return {name: option for name, option in options.items() if not isinstance(option, Move)}
+
+
+def fighters_among(values: Iterable[Any]) -> list[Any]:
+    """Of an option's values."""
+    each = [one for value in values for one in (value if isinstance(value, tuple | list) else (value,))]
+    return [one for one in each if not isinstance(one, str | int)]
+
+
 def offered(options: Iterable[Option]) -> dict[str, Option]:
     """Those that can be chosen, by name."""
     choosable = {}
@@ -130,9 +166,15 @@ class Choice:
 
     __slots__ = ("option", "values")
 
-    def __init__(self, option: str, /, **values: "Fighter[Any] | str | int | bool") -> None:
+    def __init__(
+        self, option: str, /, **values: "Fighter[Any] | Sequence[Fighter[Any]] | str | int | bool"
+    ) -> None:
         self.option = option
         self.values = values
+
+    def as_sent(self) -> dict[str, Any]:
+        """Its values as a command would hold them."""
+        return {name.rstrip("_"): _as_sent(value) for name, value in self.values.items()}
 
     @staticmethod
     def first(options: Mapping[str, Option]) -> "Choice":
@@ -142,8 +184,14 @@ class Choice:
         return Choice(option.name, **{name: _first_value(param) for name, param in required.items()})
 
 
+def _as_sent(value: Any) -> Any:
+    return tuple(map(_as_sent, value)) if isinstance(value, tuple | list) else getattr(value, "id", value)
+
+
 def _first_value(param: Param) -> Any:
     match param:
+        case Several():
+            return (next(iter(param)),)
         case Roster():
             return next(iter(param))
         case OneOf():

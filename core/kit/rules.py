@@ -33,6 +33,7 @@ class Rules(Generic[F, H]):
     simultaneous: ClassVar[bool] = False  # everyone's turn is at the start of the round
     ladder: ClassVar[tuple[int, ...]] = ()  # the dice that the GM can step a roll along
     standing: ClassVar[tuple[str, ...]] = ()  # the options that a fighter may always give
+    common_moves: ClassVar[tuple[str, ...]] = ("act", "delay", "wait")  # which the engine adds to a turn
     keep_place: ClassVar[tuple[ev.CombatantStatus, ...]] = ()  # the fallen who still have turns
     lowest_hp: ClassVar[int | None] = None
     damage_kinds: ClassVar[tuple[str, ...]] = ()
@@ -94,6 +95,10 @@ class Rules(Generic[F, H]):
     def out_of_turn(self, fighter: F) -> Iterable[Option]:
         """What a fighter who is up may send unasked, in anyone's turn. It must change nothing."""
         return ()
+
+    def settle_the_fallen(self) -> Next:
+        """Called when at most one side is up, until it returns None: such as the last death saves."""
+        return None
 
     def joined(self, fighter: F) -> Next:
         """Called when a fighter joins. What it returns is played for a latecomer only."""
@@ -163,6 +168,11 @@ class Rules(Generic[F, H]):
         return self._fighters(self._scene.combat.order)
 
     @property
+    def copies_share_initiative(self) -> bool:
+        """If so, initiative rolls asked for `Together` are made once for each `Fighter.original`."""
+        return self._scene.combat.opened.shared_initiative
+
+    @property
     def whose_turn(self) -> F | None:
         turn = self._scene.combat.turn
         return self._fighters([turn])[0] if turn else None
@@ -194,7 +204,9 @@ class Rules(Generic[F, H]):
         if id in combat.resuming:
             return False
         fighter = combat.fighters[id]
-        return bool(fighter.trigger) or (combat.has_effects and any(c.skip for c in fighter.conditions))
+        if fighter.trigger or not combat.has_effects:
+            return bool(fighter.trigger)
+        return any(c.skip and (c.ticked == combat.round or c.turns_of) for c in fighter.conditions)
 
     def _start_turn(self, id: str) -> None:
         scene = self._scene

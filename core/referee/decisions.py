@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 
-from roundlog.core.kit import Choice, Decision, Fighter, Next, Option, Tactic
-from roundlog.core.kit.options import offered
+from roundlog.core.kit import Choice, Decision, Next, Option, Tactic
+from roundlog.core.kit.options import Move, fighters_among, offered, without_moves
 from roundlog.core.referee import binding, knowledge
 from roundlog.core.referee.questions import Asked, Questions
+from roundlog.core.referee.turns import Turns
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.commands import Value
 from roundlog.events.refusal import Refusal
 
+_DECLINE = Option("pass", lambda: None)
+
 
 class Decisions:
-    def __init__(self, questions: Questions, tactic: Tactic) -> None:
+    def __init__(self, questions: Questions, turns: Turns, tactic: Tactic) -> None:
+        self.turns = turns
         self.questions = questions
         self.scene = questions.scene
         self.tactic = tactic
@@ -39,28 +43,47 @@ class Decisions:
             scene.emit(halt)
 
     def ask(self, decision: Decision, action: str) -> Next:
-        options = offered(decision.options())
+        own = list(decision.options())
+        options = offered(own)
         if not options:
             return decision.otherwise()
         how = self._unasked(decision, options)
         if not how or (how != "only" and self._halts()):
-            self.questions.open(Asked(decision, options), action)
+            self.questions.open(Asked(decision, self.turns.with_moves(decision, own)), action)
             return None
-        if how != "only" and (old := self._old_decision(decision, options, action)):
-            return self.decide(decision, options[old.option], old.values, action, automatic=how, carried=True)
+        if how != "only" and self.questions.carry.inputs:
+            every = self.turns.with_moves(decision, own)
+            if old := self._old_decision(decision, every, action):
+                return self.decide(
+                    decision, every[old.option], old.values, action, automatic=how, carried=True
+                )
+        option, values = self._choose_fairly(decision, options, how)
+        return self.decide(decision, option, values, action, automatic=how)
+
+    def offer(self, decision: Decision, options: dict[str, Option], action: str) -> Next:
+        """Let the tactics act out of turn. None if they pass, which is not recorded."""
+        if old := self._old_decision(decision, options, action):
+            option, values = options[old.option], old.values
+        else:
+            option, values = self._choose_fairly(decision, {"pass": _DECLINE} | options, "tactic")
+        if option is _DECLINE:
+            return None
+        return self.decide(decision, option, values, action, automatic="tactic", carried=bool(old)) or ()
+
+    def _choose_fairly(
+        self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic
+    ) -> tuple[Option, dict[str, Value]]:
         if self.recorded and self.scene.anyone_secret():
             with knowledge.as_known_to(decision.fighter.id, self.scene):
-                option, values = self.choose(decision, options, how)
-        else:
-            option, values = self.choose(decision, options, how)
-        return self.decide(decision, option, values, action, automatic=how)
+                return self.choose(decision, options, how)
+        return self.choose(decision, options, how)
 
     def is_unchanged(self, prompt: ev.Prompted, decision: Decision) -> bool:
         """Whether asking again would open this same prompt."""
-        options = offered(decision.options())
-        if tuple(options) != prompt.options:
+        own = list(decision.options())
+        if tuple(self.turns.with_moves(decision, own)) != prompt.options:
             return False
-        how = self._unasked(decision, options)
+        how = self._unasked(decision, offered(own))
         return not how or (how != "only" and self.scene.format > 1 and self._halts())
 
     def _unasked(self, decision: Decision, options: Mapping[str, Option]) -> ev.Automatic:
@@ -117,6 +140,7 @@ class Decisions:
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic = "tactic"
     ) -> tuple[Option, dict[str, Value]]:
         if how == "tactic":
+            options = without_moves(options)
             choice = self.tactic(decision, options)
             if self.scene.anyone_hidden():
                 choice = knowledge.sparing_the_hidden(choice, decision.fighter.id, options, self.scene)
@@ -126,11 +150,7 @@ class Decisions:
             option = binding.find_option(choice.option, options, decision.fighter.name)
             if not option.params and not choice.values:
                 return option, {}
-            values = {
-                name.rstrip("_"): value.id if isinstance(value, Fighter) else value
-                for name, value in choice.values.items()
-            }
-            return option, binding.bind(option, values, (), self.scene.sight)
+            return option, binding.bind(option, choice.as_sent(), (), self.scene.sight)
         except Refusal as refusal:
             raise ValueError(f"a tactic gave an illegal answer: {refusal.message}") from None
 
@@ -144,9 +164,10 @@ class Decisions:
         prompt: int = 0,
         automatic: ev.Automatic = "",
         carried: bool = False,
+        interrupts: str = "",
     ) -> Next:
         taken = binding.arguments(option, values)
-        named = [value for value in taken.values() if isinstance(value, Fighter)]
+        named = fighters_among(taken.values())
         event = ev.Decided(
             fighter=decision.fighter.id,
             purpose=decision.purpose,
@@ -159,11 +180,16 @@ class Decisions:
             automatic=automatic,
             sealed=decision.sealed,
             carried=carried,
+            interrupts=interrupts,
         )
-        if self.scene.anyone_hidden() and not decision.sealed and option.name != "pass":
+        if self.scene.anyone_hidden() and not decision.sealed and not self._gives_nobody_away(event, option):
             self.questions.reveal([decision.fighter, *named])
         self.scene.emit(event)
         return option.then(**taken)
+
+    def _gives_nobody_away(self, event: ev.Decided, option: Option) -> bool:
+        lying_in_wait = isinstance(option, Move) and option.name != "act"
+        return option.name == "pass" or (lying_in_wait and self.scene.combat.fighters[event.fighter].hidden)
 
     def unseal(self) -> None:
         scene, decisions = self.scene, self.scene.combat.sealed

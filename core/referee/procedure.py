@@ -1,19 +1,22 @@
 """Running a rule system's steps, under the phase machine, until someone must be asked."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from roundlog.core.dice.drawing import Dice
 from roundlog.core.kit import Decision, Next, Roll, Step, Tactic, Together
-from roundlog.core.kit.options import offered
-from roundlog.core.kit.rules import end_conditions
+from roundlog.core.kit.rules import end_conditions, end_spent_conditions
 from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Question
-from roundlog.core.referee import carry, phases
+from roundlog.core.referee import carry, initiative, phases
+from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
 from roundlog.core.referee.decisions import Decisions
 from roundlog.core.referee.questions import Asked, Questions, involved
+from roundlog.core.referee.reactions import BackToPrompt, FreshAttack, OfferOutOfTurn, Reactions
 from roundlog.core.referee.rolls import FreeRoll, Rolls
+from roundlog.core.referee.ticks import EffectAmount, EffectsTick, costing_the_turn
+from roundlog.core.referee.turns import RoundAfterEffects, TurnClose, TurnGate, Turns
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 
@@ -26,6 +29,13 @@ class WindUp(Step, frozen=True):
     """The GM's word has decided the fight. Unless another reverses that, the round goes no further."""
 
 
+_OWN_STEPS: tuple[type[Step], ...] = (
+    *(WindUp, TurnGate, TurnClose, RoundAfterEffects, EffectsTick, EffectAmount),
+    *(FreshAttack, BackToPrompt, OfferOutOfTurn, initiative.SharedInitiative),
+)
+_OF_THE_AGENDA = frozenset({WindUp, TurnGate, TurnClose, BackToPrompt, OfferOutOfTurn})
+
+
 class Procedure:
     """The loop of a round: initiative, then turns, until at most one side is up."""
 
@@ -33,10 +43,12 @@ class Procedure:
         self.scene = scene
         self.rules = scene.rules
         self.questions = Questions(scene)
-        self.decisions = Decisions(self.questions, tactic or self.rules.tactic)
+        self.agenda = Agenda()
+        self.turns = Turns(scene, self.agenda)
+        self.reactions = Reactions(self)
+        self.decisions = Decisions(self.questions, self.turns, tactic or self.rules.tactic)
         self.rolls = Rolls(self.questions)
-        self._agenda: list[Step | Together] = []  # the next step is last
-        kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, WindUp]
+        kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, *_OWN_STEPS]
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
@@ -48,7 +60,7 @@ class Procedure:
         self.questions.begin(combat.carry if later is None else later)
         self.decisions.begin()
         self.rolls.begin(dice, rolls)
-        self._agenda = list(map(self._typed, combat.facts.get(AGENDA, ())))
+        self.agenda[:] = map(self._typed, combat.facts.get(AGENDA, ()))
         self._steps_this_round = 0
 
     def finish(self) -> None:
@@ -59,14 +71,14 @@ class Procedure:
                 break
             fresh[event.prompt] = self.questions.opened[event.prompt]
         self._last_asked = self.scene.combat, fresh
-        stored = self.scene.stored(self._agenda) if self._agenda else None
+        stored = self.scene.stored(list(self.agenda)) if self.agenda else None
         if stored != self.scene.combat.facts.get(AGENDA):
             self.scene.emit(ev.FactSet(AGENDA, stored))
         self.decisions.finish()
 
     def run(self) -> None:
         """Play on until a prompt is open, the fight has ended, or a carried word must be spoken."""
-        combat, agenda, later = self.scene.combat, self._agenda, self.questions.carry
+        combat, agenda, later = self.scene.combat, self.agenda, self.questions.carry
         while not combat.prompts and not (later.inputs and later.word_is_overdue(combat)):
             if combat.sealed:
                 self.decisions.unseal()
@@ -95,14 +107,16 @@ class Procedure:
         if state is combat and prompt.prompt in fresh:
             return fresh[prompt.prompt]
         question = self.question_at(prompt)
-        return Asked(question, offered(question.options()) if isinstance(question, Decision) else {})
+        if not isinstance(question, Decision):
+            return Asked(question, {})
+        return Asked(question, self.turns.with_moves(question, list(question.options())))
 
     def follow(self, following: Next, action: str) -> None:
         """Queue what follows an answer. What follows the GM's word happens at once, outside the phases."""
         if not carry.is_aside(action):
-            self._queue(following)
+            self.agenda.queue(following)
             return
-        for step in _in_order(following):
+        for step in in_order(following):
             for each in step.questions if isinstance(step, Together) else (step,):
                 self.follow(self._play(each, action), action)
 
@@ -118,19 +132,19 @@ class Procedure:
             ids = [fighter.id for fighter in involved(step)]
             return fell.isdisjoint(ids) and not (turncoat in ids and len(ids) > 1)
 
-        self._keep(stands)
+        self.agenda.keep(stands)
         winding_up, set_aside = scene.is_decided() and scene.combat.phase != "ended", []
         for prompt in list(scene.combat.prompts.values()):
             question = self.question_at(prompt)
             if not stands(question):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
-            elif winding_up and not carry.is_aside(prompt.action) and not _is_for_the_fallen(question):
+            elif winding_up and not carry.is_aside(prompt.action) and not is_for_the_fallen(question):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
                 set_aside.append(question)
             else:
                 self.ask_afresh_if_changed(prompt)
         if winding_up:
-            self._agenda += [Together(set_aside), WindUp()]
+            self.agenda += [Together(set_aside), WindUp()]
 
     def ask_afresh_if_changed(self, prompt: ev.Prompted) -> None:
         question = self.question_at(prompt)
@@ -142,7 +156,7 @@ class Procedure:
         scene = self.scene
         for prompt in list(scene.combat.prompts):
             scene.emit(ev.PromptWithdrawn(prompt))
-        self._agenda.clear()
+        self.agenda.clear()
         self._enter("repeat")
         self.rules.end_round()
         winner = None if by_gm else next(iter(scene.sides_up()), None)
@@ -155,20 +169,29 @@ class Procedure:
             self._start_round(self.rules.first_round())
             return
         if scene.is_decided():
-            self.end()
+            self._settle()
             return
         if phase != "initiative":
             self._enter("repeat")
-        turn = self.rules.next_turn()
+        turn = self.turns.next()
         if turn is not None or phase == "initiative":
             self._enter("attack")
-            self._queue(turn)
+            self.agenda.queue(turn)
             return
+        if scene.combat.has_effects:
+            end_spent_conditions(scene)
         self.rules.end_round()
         if scene.is_decided():
-            self.end()
+            self._settle()
         else:
             self._start_round(scene.combat.round + 1)
+
+    def _settle(self) -> None:
+        unsettled = self.rules.settle_the_fallen()
+        if unsettled is None:
+            self.end()
+        else:
+            self.agenda.queue(unsettled)
 
     def _start_round(self, round: int) -> None:
         scene, simultaneous = self.scene, self.rules.simultaneous
@@ -179,29 +202,33 @@ class Procedure:
         def is_over(condition: ev.Condition) -> bool:
             if condition.until_turn is not None:
                 return simultaneous or condition.until_turn not in scene.combat.order
+            if condition.turns_of is not None and condition.turns_of not in scene.combat.order:
+                return True
             return condition.until_round is not None and condition.until_round <= round
 
         end_conditions(scene, is_over)
-        self._queue(self.rules.initiative())
+        self.agenda.queue(self.turns.first_steps())
 
     def _take(self, step: Step | Together) -> None:
+        if isinstance(step, Together) and self.scene.combat.opened.shared_initiative:
+            step = Together(initiative.shared(step.questions))
         for each in step.questions if isinstance(step, Together) else (step,):
             if (
                 each.phase is not None
                 and each.phase != self.scene.combat.phase
-                and not self._reach(each.phase)
+                and not self.reach(each.phase)
             ):
                 return
-            self._queue(self._play(each, None))
+            self.agenda.queue(self._play(each, None))
 
-    def _reach(self, phase: ev.Phase) -> bool:
+    def reach(self, phase: ev.Phase) -> bool:
         """Enter a step's phase. False if it would begin a further attack in a fight that is decided."""
         now = self.scene.combat.phase
         if phase not in _IN_A_TURN or now not in _IN_A_TURN:  # the loop of the round enters the rest
             raise ValueError(f"the {phase} phase cannot follow {now}")
         if phase == "attack":
             if self.scene.is_decided():
-                self._keep(_is_for_the_fallen)
+                self.agenda.keep(is_for_the_fallen)
                 return False
             self._enter("repeat")
         elif now == "attack":
@@ -209,16 +236,11 @@ class Procedure:
         self._enter(phase)
         return True
 
-    def _keep(self, stands: Callable[[Step], bool]) -> None:
-        self._agenda[:] = filter(None, (_only(stands, step) for step in self._agenda))
-
     def _play(self, step: Step, action: str | None) -> Next:
         if type(step).__name__ not in self._kinds:
             raise TypeError(f"{type(step).__name__} is not among its `steps`")
-        if isinstance(step, WindUp):
-            if self.scene.is_decided():
-                self._keep(_is_for_the_fallen)
-            return None
+        if type(step) in _OF_THE_AGENDA:
+            return self._steer(step)
         if not isinstance(step, Question):
             return step.play(self.rules)
         if action is None:
@@ -227,25 +249,45 @@ class Procedure:
             action = carry.action_now(self.scene.combat, others, with_deed=not choosing)
         return self._ask(step, action)
 
+    def _steer(self, step: Step) -> Next:
+        """Play one of the engine's own steps, which decide what becomes of those behind them."""
+        scene = self.scene
+        match step:
+            case TurnGate():
+                self.turns.pass_gate(step)
+            case BackToPrompt():
+                self.reactions.go_back(step)
+            case _ if scene.is_decided():
+                self.agenda.keep(is_for_the_fallen)
+            case TurnClose():
+                ending = in_order(self.rules.turn_ended(scene.fighter(step.id)))
+                return [*ending, OfferOutOfTurn()] if self.reactions.exist else ending
+            case OfferOutOfTurn():
+                return self.reactions.offer_to_tactics(step)
+        return None
+
+    def _may_be_lost(self, question: Question) -> bool:
+        return self.scene.combat.has_effects and question.purpose == "turn" and isinstance(question, Decision)
+
     def _ask(self, question: Question, action: str) -> Next:
         if not question.applies():
             return question.otherwise()
+        if self._may_be_lost(question) and self.turns.is_lost(question.fighter.id):
+            return None
         if isinstance(question, Roll):
             return self.rolls.ask(question, action)
         assert isinstance(question, Decision)
         return self.decisions.ask(question, action)
 
     def _is_unchanged(self, prompt: ev.Prompted, question: Question) -> bool:
+        if self._may_be_lost(question) and costing_the_turn(self.scene, prompt.fighter):
+            return False
+        if prompt.context != self.questions.context(question):
+            return False
         if isinstance(question, Roll):
             return self.rolls.is_unchanged(prompt, question)
         assert isinstance(question, Decision)
         return self.decisions.is_unchanged(prompt, question)
-
-    def _queue(self, following: Next) -> None:
-        if isinstance(following, Step):
-            self._agenda.append(following)
-        elif following is not None:
-            self._agenda += reversed(_in_order(following))
 
     def _enter(self, phase: ev.Phase) -> None:
         if phase != self.scene.combat.phase:
@@ -259,21 +301,3 @@ class Procedure:
 
 def _fell(was: ev.CombatantStatus, now: ev.CombatantStatus) -> bool:
     return was != now and (was == "up" or now in ("dead", "left"))
-
-
-def _is_for_the_fallen(step: Step) -> bool:
-    """Once the fight is decided, only they still have anything to settle."""
-    return isinstance(step, Question) and not step.fighter.up
-
-
-def _in_order(following: Next) -> list[Step | Together]:
-    if following is None:
-        return []
-    return [following] if isinstance(following, Step | Together) else list(following)
-
-
-def _only(stands: Callable[[Step], bool], step: Step | Together) -> Step | Together | None:
-    if isinstance(step, Together):
-        questions = [question for question in step.questions if stands(question)]
-        return Together(questions) if questions else None
-    return step if stands(step) else None

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
-from roundlog.core.kit import Fighter, Option, Question, Step
+from roundlog.core.kit import Context, Fighter, Option, Question, Step
 from roundlog.core.kit.scene import Scene
 from roundlog.core.referee.carry import Carry
 from roundlog.events import vocabulary as ev
@@ -37,10 +37,16 @@ class Questions:
     def open(self, asked: Asked, action: str, dice: tuple[int, ...] = ()) -> None:
         scene, (question, options) = self.scene, asked
         number, stored = scene.combat.asked + 1, scene.stored(question)
-        scene.emit(
-            ev.Prompted(number, question.fighter.id, question.purpose, action, stored, tuple(options), dice)
-        )
+        asking = number, question.fighter.id, question.purpose, action, stored
+        scene.emit(ev.Prompted(*asking, tuple(options), dice, self.context(question)))
         self.opened[number] = asked
+
+    def context(self, question: Question) -> ev.Remarked | None:
+        describe = type(question).context  # a step written before there was one may have a field of this name
+        context = describe(question) if callable(describe) else None
+        if not isinstance(context, Context):
+            return None
+        return ev.Remarked(context.text, tuple([each.id for each in involved(question)]), context.working)
 
     def reveal(self, fighters: list[Fighter[Any]]) -> None:
         """Acting, or being acted on, gives a hidden fighter away."""

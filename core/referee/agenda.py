@@ -1,0 +1,40 @@
+"""The steps that wait behind the open prompts."""
+
+from collections.abc import Callable
+
+from roundlog.core.kit import Next, Question, Step, Together
+
+
+class Agenda(list[Step | Together]):
+    """The next step is last."""
+
+    def queue(self, following: Next) -> None:
+        """Put steps ahead of all that are waiting."""
+        if isinstance(following, Step):
+            self.append(following)
+        elif following is not None:
+            self.extend(reversed(in_order(following)))
+
+    def keep(self, stands: Callable[[Step], bool]) -> None:
+        self[:] = filter(None, [_only(stands, step) for step in self])
+
+    def steps(self) -> list[Step]:
+        return [each for step in self for each in (step.questions if isinstance(step, Together) else (step,))]
+
+
+def in_order(following: Next) -> list[Step | Together]:
+    if following is None:
+        return []
+    return [following] if isinstance(following, Step | Together) else list(following)
+
+
+def is_for_the_fallen(step: Step) -> bool:
+    """Once the fight is decided, only they still have anything to settle."""
+    return isinstance(step, Question) and not step.fighter.up
+
+
+def _only(stands: Callable[[Step], bool], step: Step | Together) -> Step | Together | None:
+    if isinstance(step, Together):
+        questions = [question for question in step.questions if stands(question)]
+        return Together(questions) if questions else None
+    return step if stands(step) else None
