@@ -12,11 +12,14 @@ from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.record import Record, prompt_id
 from roundlog.projections.sight import Health, Seat, Sight, health
 
+OUT_OF_TURN = "out-of-turn"  # the id of every prompt in `Status.out_of_turn`
+
 
 class Parameter(Struct, frozen=True, omit_defaults=True):
     """A value that an option takes, described fully enough to build a form.
 
     - `fighter`: an id from `Status.lists[among]`, but none of `without`.
+    - `fighters`: a list of one or more such ids, and at most `max` if that is set.
     - `choice`: one of `values`; `default` applies if it is left out.
     - `number`: a whole number from `min` to `max`.
     - `text`: any words, up to `max` characters.
@@ -24,7 +27,7 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
     """
 
     name: str
-    kind: Literal["fighter", "choice", "number", "text", "flag"]
+    kind: Literal["fighter", "choice", "number", "text", "flag", "fighters"]
     required: bool
     among: str | None = None
     without: tuple[str, ...] = ()
@@ -49,6 +52,7 @@ class Prompt(Struct, frozen=True):
     purpose: str
     options: tuple[Offer, ...]
     dice: tuple[int, ...]
+    context: str = ""  # such as what a save is against
 
 
 class FighterStatus(Struct, frozen=True):
@@ -69,6 +73,8 @@ class FighterStatus(Struct, frozen=True):
     always: tuple[str, ...]
     hidden: bool
     secret: bool
+    temp_hp: int | None = 0
+    trigger: str = ""  # what their held turn is waiting for
 
 
 class Status(Struct, frozen=True):
@@ -92,11 +98,14 @@ class Status(Struct, frozen=True):
     can_undo: bool  # whether this viewer's undo would work
     can_redo: bool
     sealed: tuple[str, ...] = ()  # those whose sealed choice this viewer may still `retract`
+    out_of_turn: tuple[Prompt, ...] = ()  # what this viewer may send unasked. A past status has none
 
 
 Lists = dict[str, tuple[str, ...]]
 # Describes a prompt's options for a viewer, adding the lists of fighters that they name.
 Describe = Callable[[ev.Prompted, Sight, Lists], tuple[Offer, ...]]
+# Describes what each of a viewer's fighters may send out of turn, in the same way.
+DescribeUnasked = Callable[[Sight, Lists], Mapping[str, tuple[Offer, ...]]]
 
 
 def names_alone(prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
@@ -106,7 +115,10 @@ def names_alone(prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer,
 class Presenter:
     """Builds one seat's statuses of a fight, reusing whatever has not changed since the last."""
 
-    def __init__(self, fight: str, seat: Seat, describe: Describe = names_alone) -> None:
+    def __init__(
+        self, fight: str, seat: Seat, describe: Describe = names_alone, unasked: DescribeUnasked | None = None
+    ) -> None:
+        self._unasked = unasked
         self._fight = fight
         self._seat = seat
         self._describe = describe
@@ -133,6 +145,8 @@ class Presenter:
             disputes = tuple(dispute for dispute in disputes if sight.knows(dispute.fighter))
         for answered in self._prompts.keys() - combat.prompts.keys():
             self._uses.subtract(_lists_named(self._prompts.pop(answered)))
+        more_lists: Lists = {}
+        unasked = self._unasked(sight, more_lists) if self._unasked else {}
         shown, described = self._fighters.get, self._prompts.get
         return Status(
             fight=self._fight,
@@ -154,12 +168,18 @@ class Presenter:
             ),
             prompts=tuple([described(p.prompt) or self._prompt(p, record, sight) for p in prompts]),
             waiting=tuple(dict.fromkeys(waiting)),
-            lists={key: ids for key, ids in self._lists.items() if self._uses[key]},
+            lists={key: ids for key, ids in self._lists.items() if self._uses[key]} | more_lists,
             disputes=disputes,
             carrying=bool(combat.carry),
             can_undo=record.head > 1 and (sight.sees_all or may_undo),
             can_redo=bool(record.redo) and sight.sees_all,
             sealed=tuple([d.fighter for d in combat.sealed if d.prompt and sight.plays(d.fighter)]),
+            out_of_turn=tuple(
+                [
+                    Prompt(OUT_OF_TURN, id, "decision", "out of turn", offers, ())
+                    for id, offers in unasked.items()
+                ]
+            ),
         )
 
     def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> Prompt:
@@ -170,6 +190,7 @@ class Presenter:
             purpose=prompt.purpose,
             options=() if prompt.dice else self._describe(prompt, sight, self._lists),
             dice=prompt.dice,
+            context=sight.context(prompt.context),
         )
         self._uses.update(_lists_named(shown))
         return shown
@@ -184,7 +205,7 @@ class Presenter:
             max_hp=fighter.max_hp if numbers else None,
             health=health(fighter.hp, fighter.max_hp),
             status=fighter.status,
-            conditions=tuple(map(sight.condition, fighter.conditions)),
+            conditions=tuple([sight.condition(each, fighter.id) for each in fighter.conditions]),
             modifiers=fighter.modifiers if numbers else (),
             gauges=_gauges(fighter.facts, sight.combat.opened.gauges) if numbers else {},
             dice=fighter.dice,
@@ -192,6 +213,8 @@ class Presenter:
             always=fighter.always if own else (),
             hidden=fighter.hidden,
             secret=fighter.secret,
+            temp_hp=fighter.temp_hp if numbers else None,
+            trigger=fighter.trigger,
         )
         if not fighter.conditions:  # how a condition is shown can depend on who else is known
             self._fighters[fighter.id] = fighter, shown

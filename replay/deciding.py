@@ -1,12 +1,14 @@
 """From a command to the draft of its entry. Live play, previews and verification all come through here."""
 
-from roundlog.core.language.names import listed
+from roundlog.core.language.names import find_keyword, listed
+from roundlog.core.referee import Play
 from roundlog.core.referee.binding import find_fighter
 from roundlog.core.referee.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
 from roundlog.projections.record import prompt_id
+from roundlog.projections.status import OUT_OF_TURN
 from roundlog.replay import retracting, rulings, undo
 from roundlog.replay.situation import Draft, Situation
 
@@ -19,6 +21,8 @@ def decide(command: Request, now: Situation) -> Draft:
     match command:
         case cmd.Answer() if fighter := _retracting(command, now):
             return retracting.retract(fighter, now)
+        case cmd.Answer() if play := _out_of_turn(command, now):
+            return now.played(play)
         case cmd.Answer() | cmd.Roll():
             return now.played(
                 now.referee.answer(command, _prompt_for(command, now), sight, dice, record.rolls)
@@ -58,6 +62,17 @@ def _retracting(command: cmd.Answer, now: Situation) -> str | None:
         return None
     fighter = find_fighter(command.fighter, now.sight)
     return None if any(prompt.fighter == fighter for prompt in now.combat.prompts.values()) else fighter
+
+
+def _out_of_turn(command: cmd.Answer, now: Situation) -> Play | None:
+    """An option at a fighter's own prompt comes before one of the same name out of turn."""
+    if not now.referee.procedure.reactions.exist or command.prompt not in ("", OUT_OF_TURN):
+        return None
+    fighter = find_fighter(command.fighter, now.sight)
+    asked = [name for p in now.combat.prompts.values() if p.fighter == fighter for name in p.options]
+    if not command.prompt and find_keyword(command.option, asked):
+        return None
+    return now.referee.cut_in(fighter, command, now.sight, now.dice, now.record.rolls)
 
 
 def _prompt_for(command: cmd.Answer | cmd.Roll, now: Situation) -> ev.Prompted:

@@ -87,7 +87,11 @@ class Carry:
             if isinstance(old, ev.Intervened):
                 overtaken = any(_asked_for(later) in prompts for later in self.inputs[place + 1 :])
                 return (None, old) if not rerolling and (overtaken or _is_due(old, combat)) else None
-            if prompt := prompts.pop(_asked_for(old), None):
+            if isinstance(old, ev.Decided) and old.interrupts:
+                cut = (p for p in prompts.values() if (p.action, p.purpose) == (old.action, old.interrupts))
+                if not rerolling and (prompt := next(cut, None)):
+                    return prompt, old
+            elif prompt := prompts.pop(_asked_for(old), None):
                 if not awaits_faces(old):
                     return prompt, old
                 rerolling = True  # neither a later roll nor a later word may get in ahead of it

@@ -38,7 +38,13 @@ def _guessed(other: Combatant, me: Combatant) -> Combatant:
 def sparing_the_hidden(choice: Choice, chooser: str, options: Mapping[str, Option], scene: Scene) -> Choice:
     """A choice that would flush out a hidden fighter is turned on someone in plain sight."""
     fighters = scene.combat.fighters
-    for name, value in choice.values.items():
+    for name, given in choice.values.items():
+        value = given
+        if isinstance(value, tuple | list) and not fighters[chooser].hidden:
+            if in_sight := [each for each in value if not fighters[each.id].hidden]:
+                choice = Choice(choice.option, **choice.values | {name: in_sight})
+                continue
+            value = next(iter(value), "")
         if isinstance(value, Fighter) and fighters[value.id].hidden and not fighters[chooser].hidden:
             params = options[choice.option].params
             roster = params[name]

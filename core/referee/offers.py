@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
-from roundlog.core.kit.options import Param
+from roundlog.core.kit.options import Param, Several
 from roundlog.core.referee.binding import visible
 from roundlog.events import limits
 from roundlog.projections.sight import Sight
@@ -36,6 +36,8 @@ def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter
             without = tuple(filter(sight.knows, param.excluded))
             if len(without) == len(lists[param.key]):
                 return None
+            if isinstance(param, Several):
+                return Parameter(name, "fighters", param.required, param.key, without, max=param.most)
             return Parameter(name, "fighter", param.required, among=param.key, without=without)
         case OneOf():
             if not param.values:

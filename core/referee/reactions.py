@@ -52,7 +52,9 @@ class Reactions:
         combat = self.scene.combat
         if not (self.exist and combat.prompts and combat.phase in ("attack", "defend", "damage")):
             return False
-        return not combat.sealed and not any(carry.is_aside(p.action) for p in combat.prompts.values())
+        return not combat.sealed and all(
+            p.purpose and not carry.is_aside(p.action) for p in combat.prompts.values()
+        )
 
     def options(self, id: str) -> dict[str, Option]:
         scene = self.scene
@@ -70,7 +72,7 @@ class Reactions:
             scene.emit(ev.PromptWithdrawn(prompt.prompt))
         decision, first = OutOfTurn(scene.fighter(id)), prompts[0]
         following = procedure.decisions.decide(
-            decision, option, values, first.action, carried=carried, interrupts=first.purpose or "a question"
+            decision, option, values, first.action, carried=carried, interrupts=first.purpose
         )
         agenda.queue(_afresh(following))
 

@@ -9,7 +9,7 @@ from roundlog.core.dice.notation import describe
 from roundlog.core.kit import Decision, Next, Roll, Tactic
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
-from roundlog.core.language.names import listed
+from roundlog.core.language.names import find_keyword, listed
 from roundlog.core.referee import binding, carry, offers, words
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.sheets import validation
@@ -96,6 +96,19 @@ class Referee:
                 self._follow(prompt, partial(decide, prompt=prompt.prompt))
             return self._play_on(command)
 
+    def cut_in(self, fighter: str, command: cmd.Answer, sight: Sight, dice: Dice, rolls: int) -> Play | None:
+        """Play an action out of turn. None if it is not one that this fighter is offered."""
+        reactions = self.procedure.reactions
+        with self._blaming_the_rules:
+            self._scene.look_at(sight.combat)
+            options = binding.visible(reactions.options(fighter), sight) if reactions.may_cut_in() else {}
+            if (name := find_keyword(command.option, options)) is None:
+                return None
+            values = binding.bind(options[name], command.values, command.words, sight)
+            self.procedure.begin(sight.combat, dice, rolls)
+            reactions.cut_in(fighter, options[name], values)
+            return self._play_on(cmd.Answer(fighter, name, values))
+
     def speak(self, word: cmd.Word, by: str, entry: int, sight: Sight, dice: Dice, rolls: int) -> Play:
         """Play the GM's word, which is to be entry number `entry`."""
         with self._blaming_the_rules:
@@ -132,6 +145,18 @@ class Referee:
         """An open decision's options, with their legal values."""
         with self._blaming_the_rules:
             return offers.describe(self.procedure.asked_at(prompt, sight.combat).options, sight, lists)
+
+    def describe_out_of_turn(self, sight: Sight, lists: Lists) -> dict[str, tuple[Offer, ...]]:
+        """What each of a viewer's fighters could send now, unasked."""
+        reactions = self.procedure.reactions
+        if not reactions.exist:
+            return {}
+        with self._blaming_the_rules:
+            self._scene.look_at(sight.combat)
+            theirs = filter(sight.plays, sight.combat.fighters if reactions.may_cut_in() else ())
+            return {
+                id: found for id in theirs if (found := offers.describe(reactions.options(id), sight, lists))
+            }
 
     def suggest(self, prompt: ev.Prompted, combat: Combat) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt."""
@@ -180,6 +205,13 @@ class Referee:
                 later.dropped.append(old)
             return
         assert prompt is not None
+        if isinstance(old, ev.Decided) and old.interrupts:
+            reactions = procedure.reactions
+            is_here = old.fighter in self._scene.combat.fighters
+            unasked = reactions.options(old.fighter) if is_here and reactions.may_cut_in() else {}
+            if procedure.decisions.take_if_legal(old, unasked):
+                reactions.cut_in(old.fighter, unasked[old.option], old.values, carried=True)
+            return
         question, options = self.procedure.asked_at(prompt, self._scene.combat)
         if isinstance(old, ev.Rolled):
             assert isinstance(question, Roll)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from roundlog.core.dice import notation
 from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
+from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.referee.carry import awaits_faces, is_aside
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import vocabulary as ev
@@ -37,6 +38,8 @@ class _Call(NamedTuple):
     bonuses: tuple[ev.Bonus, ...]
     action: str
     prompt: int
+    extra: notation.Expression | None = None  # the modifiers' dice, which end the expression
+    own: int = 0  # how many dice come before those
 
 
 class Rolls:
@@ -98,7 +101,8 @@ class Rolls:
         scene, roll, result = self.scene, call.roll, _result(call, faces)
         kept_number = old.roll if old else 0  # a replacement has none yet
         self.highest += not kept_number
-        if scene.anyone_hidden() and scene.combat.phase != "initiative" and not is_aside(call.action):
+        is_a_deed = scene.combat.phase != "initiative" and not roll._plain
+        if is_a_deed and scene.anyone_hidden() and not is_aside(call.action):
             self.questions.reveal(involved(roll))
         scene.emit(
             ev.Rolled(
@@ -107,7 +111,7 @@ class Rolls:
                 purpose=roll.purpose,
                 action=call.action,
                 notation=call.expression.text,
-                dice=result.dice,
+                dice=call.expression.dice,
                 faces=faces,
                 total=result.total,
                 source=source,
@@ -122,7 +126,10 @@ class Rolls:
         return self._conclude(roll, result)
 
     def _conclude(self, roll: Roll, result: Result) -> Next:
-        roll.fighter.spend_modifiers(roll.purpose)
+        if not roll._plain:
+            roll.fighter.spend_modifiers(roll.purpose)
+            if target := self._target(roll):
+                target.spend_modifiers(DEFENCE)
         return roll.rolled(result)
 
     def _old(self, call: _Call) -> ev.Rolled | None:
@@ -134,11 +141,31 @@ class Rolls:
     def _call(self, roll: Roll, action: str, prompt: int = 0) -> _Call:
         throw = roll.throw()
         expression, bonuses = notation.parse(throw.notation), throw.bonuses
-        if modifiers := roll.fighter._modifiers(roll.purpose):
+        more = ""
+        if not roll._plain and (modifiers := roll.fighter._modifiers(roll.purpose)):
+            more = "".join([_term(each.dice) for each in modifiers])
             bonuses += tuple(ev.Bonus(each.name, each.plus) for each in modifiers if each.plus)
             if not roll.stepped and (steps := roll.fighter.steps(roll.purpose)):
                 expression = notation.stepped(expression, steps, self.scene.rules.ladder)
-        return _Call(roll, expression, bonuses, action, prompt)
+        # Only the rule system knows the number to reach, so raising it is done by lowering the attack.
+        if (target := self._target(roll)) and (guards := target._modifiers(DEFENCE)):
+            bonuses += tuple(ev.Bonus(each.name, -each.plus, target.id) for each in guards if each.plus)
+            more += "".join([_term(each.dice, negated=True) for each in guards])
+        if not more:
+            return _Call(roll, expression, bonuses, action, prompt)
+        whole, extra = notation.parse(expression.text + more), notation.parse(f"0{more}")
+        return _Call(roll, whole, bonuses, action, prompt, extra, len(expression.dice))
+
+    def _target(self, roll: Roll) -> Fighter[Any] | None:
+        """Of an attack, if there are modifiers on them: the second fighter among its fields."""
+        if roll.purpose != "attack" or len(fighters := involved(roll)) < 2:
+            return None
+        target = fighters[1]
+        return (
+            target
+            if self.scene.combat.fighters[target.id].modifiers and not self.scene.rolls_defence
+            else None
+        )
 
     def _is_the_engines(self, roll: Roll) -> bool:
         if isinstance(roll, FreeRoll) and roll.secret:
@@ -150,4 +177,18 @@ def _result(call: _Call, faces: tuple[int, ...]) -> Result:
     total = natural = call.expression.total(faces)
     for bonus in call.bonuses:
         total += bonus.value
-    return Result(total, faces, call.expression.dice, natural)
+    dice = call.expression.dice
+    if call.extra is None:
+        return Result(total, faces, dice, natural)
+    # Rules turn on their own dice, as with a natural 20, so they are not shown a modifier's.
+    start, end = call.own, call.own + len(call.extra.dice)
+    natural -= call.extra.total(faces[start:end])
+    return Result(total, faces[:start] + faces[end:], dice[:start] + dice[end:], natural)
+
+
+def _term(dice: str, *, negated: bool = False) -> str:
+    """A modifier's signed dice, ready to go on the end of an expression."""
+    if not dice:
+        return ""
+    sign, rest = "-" if (dice[0] == "-") != negated else "+", dice[1:]
+    return sign + (rest if rest.isalnum() else f"({rest})")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from random import Random
 
-from roundlog.core.kit import Choice, Decision, Fighter, Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Param
 from roundlog.core.referee import binding
 from roundlog.events.commands import Value
@@ -32,12 +32,8 @@ def check_legal(choice: object, decision: Decision, options: Mapping[str, Option
     if not isinstance(choice, Choice):
         raise TypeError(f"it gave {choice!r:.60}")
     fighter = decision.fighter
-    values = {
-        name.rstrip("_"): value.id if isinstance(value, Fighter) else value
-        for name, value in choice.values.items()
-    }
     option = binding.find_option(choice.option, options, fighter.name)
-    binding.bind(option, values, (), Sight(GM, fighter._scene.combat))
+    binding.bind(option, choice.as_sent(), (), Sight(GM, fighter._scene.combat))
 
 
 def answers_to(

@@ -18,7 +18,9 @@ class SettleOrder(Step, frozen=True):
         # The ambushers keep their order for round 1, ahead of everyone else.
         ahead = [f for f in rules.ambush_order if f in fighters] if rules.round == 1 else []
         ranks = {f: (f.sheet.speed + f.ready_skill, *f.tiebreaks) for f in fighters if f not in ahead}
-        sharing = Counter(ranks.values())
+        as_one = rules.copies_share_initiative  # such copies have no tie to roll off among themselves
+        rivals = {(f.original, rank) for f, rank in ranks.items()} if as_one else ranks.items()
+        sharing = Counter([rank for _, rank in rivals])
         if tied := [fighter for fighter, rank in ranks.items() if sharing[rank] > 1]:
             return Together([Tiebreak(fighter) for fighter in tied]), self
         order = [*ahead, *sorted(ranks, key=ranks.__getitem__, reverse=True)]

@@ -20,6 +20,7 @@ class Nemisis(Rules[Brawler, HouseRules]):
     fallen = "coma"
     round_seconds = 10
     standing = ("block", "dodge", "take", "pass")
+    common_moves = ("delay", "wait")  # it has its own `act`, which a bonus attack cannot pay for
 
     setup: Setup
     grips: Fact[tuple[Hold, ...]] = Fact(())
