@@ -13,6 +13,7 @@ from roundlog.core.referee.ticks import EffectsTick, costing_the_turn, tick
 from roundlog.events import vocabulary as ev
 
 _WORDS = Text()
+_SAYS = {"act": "spends the turn", "delay": "puts off the turn", "wait": "holds the turn"}
 
 
 class TurnGate(Step, frozen=True):
@@ -110,16 +111,19 @@ class Turns:
     def _moves(self, me: Fighter[Any], options: dict[str, Option]) -> Iterator[Move]:
         combat, passing = self.scene.combat, options.get("pass")
         spend = passing.then if passing and not passing.params else lambda: None
-        yield Move("act", lambda text: spend(), "acts: {text}", text=_WORDS)
+        yield Move("act", lambda text: spend(), _SAYS["act"] + ": {text}", text=_WORDS)
         if self.rules.simultaneous or combat.turn != me.id or combat.deed:
             return
         later = {id: self.scene.fighter(id) for id in combat.to_come if id != me.id}
         # Waiting for a hidden fighter, or being able to, would tell that one is there.
         if seen := next((id for id in later if not combat.fighters[id].hidden), None):
             yield Move(
-                "delay", partial(self._delay, me, seen), "delays", after=Roster("to come", later).optional()
+                "delay",
+                partial(self._delay, me, seen),
+                _SAYS["delay"],
+                after=Roster("to come", later).optional(),
             )
-        yield Move("wait", partial(self._hold, me), "holds the turn: {trigger}", trigger=_WORDS)
+        yield Move("wait", partial(self._hold, me), _SAYS["wait"] + ": {trigger}", trigger=_WORDS)
 
     def _delay(self, me: Fighter[Any], next_id: str, after: Fighter[Any] | None = None) -> None:
         self._put_off(ev.TurnDelayed(me.id, after.id if after else next_id))
@@ -145,6 +149,11 @@ class Turns:
         if self.rules.simultaneous or combat.deed:
             return None
         return next((prompt for prompt in self._turn_prompts() if prompt.fighter == combat.turn), None)
+
+
+def is_common_move(decided: ev.Decided) -> bool:
+    """As against a system's own option of the same name."""
+    return decided.option in _SAYS and decided.text.startswith(_SAYS[decided.option])
 
 
 def overrides(rules: Rules[Any, Any], hook: str) -> bool:

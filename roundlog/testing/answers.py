@@ -16,6 +16,12 @@ def answerable(status: Status) -> list[Prompt]:
     return list({(p.fighter, p.kind): p for p in reversed(status.prompts)}.values())[::-1]
 
 
+def unasked(status: Status) -> list[Prompt]:
+    """The offers out of turn that a line reaches: an option at a fighter's own prompt comes first."""
+    asked = {(prompt.fighter, offer.name) for prompt in status.prompts for offer in prompt.options}
+    return [p for p in status.out_of_turn if all((p.fighter, offer.name) not in asked for offer in p.options)]
+
+
 def legal_answer(prompt: Prompt, lists: Lists, luck: Random, chosen: Counter[str]) -> str:
     """Options that have seldom been `chosen` are favoured, so that rare ones get their chance."""
     if prompt.kind == "roll":
@@ -56,8 +62,9 @@ def written(value: Value) -> str:
 def illegal_answers(status: Status, luck: Random) -> Iterator[str]:
     """Lines that the status rules out."""
     yield from ("gm: heal nobody-at-all 1", "gm: correct r999999 1", f"undo to {status.entry + 1}")
-    yield from (f"{fighter.id}: pass" for fighter in status.fighters if fighter.id not in status.waiting)
-    for prompt in answerable(status):
+    may_act = {*status.waiting, *(prompt.fighter for prompt in status.out_of_turn)}
+    yield from (f"{fighter.id}: pass" for fighter in status.fighters if fighter.id not in may_act)
+    for prompt in [*answerable(status), *unasked(status)]:
         yield f"{prompt.fighter}: no-such-option"
         if prompt.kind == "roll":
             yield f"{prompt.fighter}: roll {' '.join(str(sides + 1) for sides in prompt.dice)}"
@@ -75,6 +82,9 @@ def _legal_value(param: Parameter, lists: Lists, luck: Random) -> Value:
     match param.kind:
         case "fighter":
             return luck.choice(_fighters_for(param, lists))
+        case "fighters":
+            legal = _fighters_for(param, lists)
+            return ",".join(luck.sample(legal, luck.randint(1, min(len(legal), param.max or 3))))
         case "choice":
             return luck.choice(param.values)
         case "number":
@@ -87,8 +97,10 @@ def _legal_value(param: Parameter, lists: Lists, luck: Random) -> Value:
 
 def _illegal_values(param: Parameter, status: Status) -> Iterator[Mapping[str, Value]]:
     match param.kind:
-        case "fighter":
+        case "fighter" | "fighters":
             legal = _fighters_for(param, status.lists)
+            if param.max and len(legal) > param.max:
+                yield {param.name: ",".join(legal)}
             yield from ({param.name: fighter.id} for fighter in status.fighters if fighter.id not in legal)
         case "choice":
             yield {param.name: "no-such-value"}

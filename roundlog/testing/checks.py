@@ -98,7 +98,10 @@ def _spelled_out(fight: FightFile) -> dict[str, Any]:
         | {flag: True for flag in ("hidden", "secret", "auto") if getattr(f, flag)}
         for f in fighters
     ]
-    top: Mapping[str, Any] = {"rules": opened.rules, "options": opened.options, **opened.setup}
+    options = opened.options | ({"shared_initiative": True} if opened.shared_initiative else {})
+    top: Mapping[str, Any] = {"rules": opened.rules, "options": options, **opened.setup}
+    if opened.effects:
+        top = {**top, "effects": opened.effects}
     return {**top, "fighters": sheets}
 
 

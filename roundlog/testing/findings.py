@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from roundlog.core.referee.turns import is_common_move
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Sent
@@ -25,6 +26,7 @@ class Reach(Struct):
     carried: int = 0  # answers and rolls that rulings carried over
     dropped: int = 0  # and those that they dropped
     longest: int = 0  # the most entries in one fight
+    moves: Counter[str] = field(default_factory=Counter)  # those that the engine adds, such as `delay`
 
 
 def tally(reach: Reach, entry: int, events: Iterable[object]) -> None:
@@ -34,7 +36,7 @@ def tally(reach: Reach, entry: int, events: Iterable[object]) -> None:
             case ev.Decided(carried=True) | ev.Rolled(carried=True):
                 reach.carried += 1
             case ev.Decided():
-                reach.options[event.option] += 1
+                (reach.moves if is_common_move(event) else reach.options)[event.option] += 1
             case ev.Rolled():
                 reach.rolls[event.purpose] += 1
             case ev.Intervened(command=word):

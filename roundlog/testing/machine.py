@@ -117,7 +117,7 @@ class Fights(RuleBasedStateMachine):
     @move
     def try_every_option(self, luck: Random) -> None:
         table = self.table
-        for prompt in answers.answerable(table.status):
+        for prompt in [*answers.answerable(table.status), *answers.unasked(table.status)]:
             for offer in prompt.options:
                 line = answers.answer_with(
                     prompt, offer, answers.legal_values(offer, table.status.lists, luck)

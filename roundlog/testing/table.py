@@ -21,7 +21,7 @@ from roundlog.projections.sight import Seat
 from roundlog.projections.status import Offer, Status
 from roundlog.replay.snapshots import NoSnapshots
 from roundlog.replay.timeline import Timeline
-from roundlog.testing.answers import answerable, legal_answer
+from roundlog.testing.answers import answerable, legal_answer, unasked
 from roundlog.testing.findings import Reach, hold, hold_same, tally
 
 _FAULTS = ("broken_rules", "damaged_log", "store_fault")  # no command, however wrong, may bring these
@@ -88,6 +88,9 @@ class Table:
     def answer(self, luck: Random) -> None:
         """Answer one prompt: as the GM, as its player from their own view, or as the tactics would."""
         prompt, way = luck.choice(answerable(self.status)), luck.random()
+        if way > 0.85 and (offers := unasked(self.status)):
+            self.must_accept(legal_answer(luck.choice(offers), self.status.lists, luck, self.chosen))
+            return
         if way < 0.2:
             self.must_accept(replace(self.fight.suggest(prompt.id), prompt=""))
             return
@@ -124,7 +127,7 @@ class Table:
     def check_past(self, entry: int) -> None:
         then = self.shown[entry]
         prompts = tuple(replace(p, options=tuple(Offer(o.name) for o in p.options)) for p in then.prompts)
-        names_alone = replace(then, prompts=prompts, lists={})
+        names_alone = replace(then, prompts=prompts, lists={}, out_of_turn=())
         hold_same(self.fight.at(entry), names_alone, f"at({entry}) is what was shown then")
 
     def check_whole_log(self) -> None:

@@ -89,7 +89,14 @@ def test_it_cannot_be_played_on_once_it_is_uninstalled(unfinished):
     with roundlog.open(unfinished) as log:
         fight = log.fight()
         [prompt] = fight.status().prompts
-        assert [option.name for option in prompt.options] == ["attack", "dodge", "pass"]
+        assert [option.name for option in prompt.options] == [
+            "attack",
+            "dodge",
+            "pass",
+            "act",
+            "delay",
+            "wait",
+        ]
         with refused("unknown_rules", "install its package"):
             fight.do(f"{prompt.fighter}: pass")
 
