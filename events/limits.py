@@ -3,6 +3,8 @@
 from roundlog.events.refusal import Refusal
 
 FILE_BYTES = 1_000_000
+UNPACKED_BYTES = 20_000_000  # of a workbook, which is a zip file
+CELLS = 200_000
 REQUEST_BYTES = 1_000_000
 EXPORT_LINE_BYTES = 250_000_000  # in format 1, a whole battle on automatic is one entry
 FIGHTERS = 500

@@ -124,14 +124,15 @@ class Fight:
 
 def check(lines):
     """The fights of an export and what it left out, or a Fault that names the line."""
-    fights, end, number = [], None, 0
+    fights, header, end, number = [], None, None, 0
     try:
-        for number, text in enumerate(lines, 1):
-            if end and not text.strip():
+        for number, text in enumerate(lines, 1):  # noqa: B007  # a fault names it
+            if not text.strip():
                 continue
             line = json.loads(text)
             require(not end, "there is more after the last line")
-            if number == 1:
+            if not header:
+                header = line
                 require(line in HEADERS, "this is not an export of format 1 or 2")
             elif line["type"] == "fight":
                 require(bytes.fromhex(line["uid"]).hex() == line["uid"], "that is not a uid")

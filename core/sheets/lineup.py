@@ -7,8 +7,10 @@ from msgspec import Meta
 
 from roundlog.core.kit import Fields, Rules, between, described
 from roundlog.core.kit.facts import facts_of
-from roundlog.core.language.names import did_you_mean, keyword, numbered, slug
+from roundlog.core.language.names import keyword, numbered, slug
 from roundlog.core.sheets import validation
+from roundlog.core.sheets.faults import Place
+from roundlog.core.sheets.shapes import shape_of
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.commands import DiceMode
@@ -94,7 +96,7 @@ def read_lineup(
     own, rest = validation.partition(dict(written), Header)
     tables, rest = validation.partition(rest, _Tables)
     header = validation.read(Header, own, "", faults)
-    setup = _read_beside(rules.setup_type, rest, "", faults, (Header, _Tables, beside))
+    setup = _read_beside(rules.setup_type, rest, Place(), faults, (Header, _Tables, beside))
     parts = validation.read(_Tables, tables, "", faults) or _Tables()
     options = validation.read(rules.options_type, parts.options or {}, "options", faults)
     dice = header.dice if header else "engine"
@@ -133,15 +135,17 @@ def recruit(
     taken = {slug(fighter.name) for fighter in present}
     sides = {slug(fighter.side): fighter.side for fighter in present}
     joined: list[ev.FighterJoined] = []
-    for place, written in enumerate(sheets, 1):
-        common, sheet = read_sheet(rules, written, f"fighter {place}", faults)
+    for index, written in enumerate(sheets):
+        path = ("fighters", index)
+        common, sheet = read_sheet(rules, written, Place(f"fighter {index + 1}", path), faults)
         if common is None:
             continue
         if len(taken) + (common.count or 1) > limits.FIGHTERS:
             raise limits.over_limit("The number of fighters", limits.FIGHTERS)
         for name in _names(common, taken, renumber=renumber):
             if slug(name) in taken:
-                faults.add(f"{name}, name", "another fighter has it. Rename one, or use `count` for copies.")
+                fault = "another fighter has it. Rename one, or use `count` for copies."
+                faults.add(Place(name, path).field("name"), fault)
             taken.add(slug(name))
             joined.append(
                 ev.FighterJoined(
@@ -161,16 +165,16 @@ def recruit(
 
 
 def read_sheet(
-    rules: AnyRules, written: dict[Any, Any], unnamed: str, faults: validation.Faults
+    rules: AnyRules, written: dict[Any, Any], unnamed: Place | str, faults: validation.Faults
 ) -> tuple[Common | None, Fields | None]:
     keys = {keyword(key): key for key in written if isinstance(key, str)}
     name = written.get(keys.get("name"))
-    place = quoted(name.strip())[1:-1] if isinstance(name, str) and name.strip() else unnamed
+    place = Place.of(unnamed)
+    if isinstance(name, str) and name.strip():
+        place = place._replace(words=quoted(name.strip())[1:-1])
     if alias := rules.hp_alias and keys.get(rules.hp_alias):
         if "hp" in keys:
-            faults.add(
-                validation.within(place, rules.hp_alias), "it is another word for hp. Give one of them."
-            )
+            faults.add(place.field(rules.hp_alias), "it is another word for hp. Give one of them.")
         written = {
             "hp" if key == alias else key: value for key, value in written.items() if key != keys.get("hp")
         }
@@ -182,16 +186,14 @@ def read_sheet(
 def _read_beside(
     kind: type[Fields],
     written: dict[Any, Any],
-    place: str,
+    place: Place,
     faults: validation.Faults,
     others: Sequence[type[Fields]],
 ) -> Fields | None:
     """Read a type whose keys share a table with those of others, which a slip may have been meant for."""
     own, unknown = validation.partition(written, kind)
-    known = [field.encode_name for each in (*others, kind) for field in validation.shape_of(each).fields]
     for key in unknown:
-        near = did_you_mean(str(key), known) or f"The fields are {', '.join(known)}."
-        faults.add(place, f"{quoted(key)} is not a field. {near}".rstrip())
+        faults.add(place, shape_of(*others, kind).unknown(key), key)
     return validation.read(kind, own, place, faults)
 
 

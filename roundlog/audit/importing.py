@@ -69,7 +69,7 @@ def _adopt(staged: Staged, scratch: Store, store: Store, wanted: set[str], name:
             if ours != theirs:
                 raise Refusal(
                     "diverged",
-                    f"{name}, line {staged.line + theirs.seq}: entry {theirs.seq} of {here.id} is not the "
+                    f"{name}, line {staged.lines[theirs.seq]}: entry {theirs.seq} of {here.id} is not the "
                     "one that this log has.",
                     "Nothing was imported. Two copies that were played on apart cannot be joined: import "
                     "this one into another log with --log.",
@@ -99,6 +99,8 @@ def _lines_of(source: Source, name: str) -> Iterator[bytes]:
 
 
 def _bounded(file: IO[bytes]) -> Iterator[bytes]:
-    yield file.readline(_HEADER_BYTES)
+    while (line := file.readline(_HEADER_BYTES)).isspace():
+        yield line
+    yield line
     while line := file.readline(limits.EXPORT_LINE_BYTES + 1):
         yield line

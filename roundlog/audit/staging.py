@@ -26,7 +26,7 @@ class Staged(NamedTuple):
     """A fight as the file names it. The scratch store files it under its uid."""
 
     fight: FightRow
-    line: int  # entry N is N lines further on
+    lines: list[int]  # the number of its own line, then of each entry's
 
 
 def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Staged], tuple[Fault, ...]]:
@@ -37,9 +37,9 @@ def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Stage
     with scratch.writing(None):
         line = reader.read()
         while isinstance(line, FightLine):
-            fights.append(Staged(FightRow(line.id, line.uid, line.campaign), reader.number))
-            line = _stage_fight(fights[-1].fight, reader, scratch)
-            entries += reader.number - fights[-1].line - 1
+            fights.append(Staged(FightRow(line.id, line.uid, line.campaign), [reader.number]))
+            line = _stage_fight(fights[-1], reader, scratch)
+            entries += len(fights[-1].lines) - 1
     if not isinstance(line, End):
         raise reader.bad("this entry belongs to no fight")
     if (line.fights, line.entries) != (len(fights), entries):
@@ -48,8 +48,9 @@ def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Stage
     return fights, line.left_out
 
 
-def _stage_fight(fight: FightRow, reader: "_Reader", scratch: Store) -> Line:
+def _stage_fight(staged: Staged, reader: "_Reader", scratch: Store) -> Line:
     """Gives the line that follows the fight's entries."""
+    fight = staged.fight
     if (slug(fight.id), slug(fight.campaign)) != (fight.id, fight.campaign):
         raise reader.bad("that is not a fight's id and campaign")
     if scratch.fight(fight.uid):
@@ -57,6 +58,7 @@ def _stage_fight(fight: FightRow, reader: "_Reader", scratch: Store) -> Line:
     scratch.add_fight(fight._replace(id=fight.uid))
     chain, timeline, moment = Chain(fight.uid), Timeline(scratch, fight.uid), beginning()
     while isinstance(line := reader.read(), EntryLine):
+        staged.lines.append(reader.number)
         row = Row(line.seq, line.body.encode(), line.hash)
         try:
             entry = chain.add(row)
@@ -79,8 +81,7 @@ class _Reader:
         self.number = 0
 
     def read_header(self) -> None:
-        self.number = 1
-        first = next(self._lines, b"").removeprefix(codecs.BOM_UTF8)
+        first = self._next() or b""
         try:
             header = msgspec.json.decode(first, type=Header)
         except _UNREADABLE:
@@ -90,8 +91,7 @@ class _Reader:
             raise Refusal("newer_format", message, "Upgrade roundlog. Nothing was imported.")
 
     def read(self) -> Line:
-        self.number += 1
-        text = next(self._lines, None)
+        text = self._next()
         if text is None:
             raise self.bad("the file is cut short here")
         if len(text) > limits.EXPORT_LINE_BYTES:
@@ -104,10 +104,17 @@ class _Reader:
         return line
 
     def read_to_end(self) -> None:
-        for text in self._lines:
+        if self._next() is not None:
+            raise self.bad("there is more after the last line")
+
+    def _next(self) -> bytes | None:
+        """The next line that is not blank."""
+        for line in self._lines:
             self.number += 1
-            if text.strip():
-                raise self.bad("there is more after the last line")
+            if (text := line.removeprefix(codecs.BOM_UTF8)).strip():
+                return text
+        self.number += 1
+        return None
 
     def bad(self, problem: str) -> Refusal:
         hint = "Nothing was imported. Get the file again, as `roundlog export` wrote it."

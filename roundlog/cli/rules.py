@@ -15,23 +15,26 @@ from roundlog.cli.output import heading, print_json, say, table
 @click.option("--starter", is_flag=True, help="Print a commented fight file to begin from.")
 @click.option("--schema", is_flag=True, help="Print a JSON Schema of a fight file, for editors.")
 @click.option("--example", is_flag=True, help="Print the bundled fight.")
+@click.option("--table", "as_table", is_flag=True, help="Print a party or bestiary to fill in, as CSV.")
 @json_option
-def rules(name: str | None, starter: bool, schema: bool, example: bool, as_json: bool) -> None:
+def rules(
+    name: str | None, starter: bool, schema: bool, example: bool, as_table: bool, as_json: bool
+) -> None:
     """List the rule systems, or one system's sheet fields, options and defaults."""
-    if starter + schema + example > 1:
-        raise click.UsageError("Give only one of --starter, --schema and --example.")
+    if starter + schema + example + as_table > 1:
+        raise click.UsageError("Give only one of --starter, --schema, --example and --table.")
     if name is None:
-        if starter or schema or example:
+        if starter or schema or example or as_table:
             raise click.UsageError("Name a rule system too. `roundlog rules` lists them.")
         (print_json if as_json else _list)(library.systems())
     elif schema:
         click.echo(json.dumps(library.schema(name), indent=2))
-    elif starter or example:
-        text = (library.starter if starter else library.example)(name)
+    elif starter or example or as_table:
+        text = (library.starter if starter else library.example if example else library.starter_table)(name)
         if as_json:
-            print_json({"toml": text})
-        else:
-            click.echo(text.encode(), nl=False)  # a fight file is UTF-8 whatever the terminal is
+            print_json({"csv" if as_table else "toml": text})
+        else:  # a file is UTF-8 whatever the terminal is, and Excel knows that only by its mark
+            click.echo(text.encode("utf-8-sig" if as_table else "utf-8"), nl=False)
     else:
         (print_json if as_json else _describe)(library.describe(name))
 
@@ -56,7 +59,7 @@ def _describe(system: library.Description) -> None:
         say(f"Rolls that `gm: modifier` can change: {', '.join(system.rolls)}.")
     if system.standing:
         say(f"Options that `always` takes: {', '.join(system.standing)}.")
-    say(f"`roundlog rules {system.name} --starter` prints a fight file to begin from.")
+    say(f"`roundlog rules {system.name} --starter` prints a fight file, and --table a spreadsheet.")
 
 
 def _section(place: str, fields: tuple[library.Field, ...]) -> None:

@@ -15,8 +15,10 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
+from roundlog.importers import documents
+from roundlog.importers.reading import imported_from
 from roundlog.loading import systems
-from roundlog.loading.files import FightFile, read_table
+from roundlog.loading.files import FightFile, parse_document, read_bytes, read_table
 from roundlog.loading.survivors import Survivors, bring_survivors
 
 Sheet = dict[str, Any]
@@ -31,6 +33,10 @@ class Sources(Fields, frozen=True):
         str | Survivors | None,
         described("An earlier fight of this campaign, whose winners join as they are."),
     ] = None
+
+
+# The types whose fields any fight file may have at its top level.
+TOP_LEVEL: tuple[type[Fields], ...] = (Header, Sources)
 
 
 def load_lineup(
@@ -58,9 +64,9 @@ def load_lineup(
     return read_lineup(rules, written, faults, title=title, survivors=survivors, beside=Sources)
 
 
-def with_sheets(join: cmd.Join, folder: Path) -> cmd.Join:
+def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules | None = None) -> cmd.Join:
     """A join that names a file, with that file's sheets in place of its name."""
-    shelf = _Shelf(folder, None)
+    shelf = _Shelf(folder, rules)
     sheets = [shelf.sheet_in(join.file, join.name)] if join.name else shelf.sheets_in(join.file)
     return replace(join, file="", name="", fighters=tuple(sheets))
 
@@ -105,24 +111,13 @@ class _Shelf:
             hint = "Put the sheets themselves under `fighters`."
             raise Refusal("bad_fight_file", "A fight that is sent as data cannot name a file.", hint)
         if file not in self._read:
-            written = read_table(self._folder / file.replace("\\", "/"))
-            self._read[file] = self._checked(file, written)
+            data = read_bytes(self._folder / file.replace("\\", "/"))
+            if self._rules is None:
+                imported = documents.sheets_in(parse_document(data, file), file, "")
+            else:
+                imported = imported_from(data, file, self._rules)
+            self._read[file] = [each.sheet for each in imported]
         return self._read[file]
-
-    def _checked(self, file: str, written: dict[str, Any]) -> list[Sheet]:
-        sheets = written.get(_key(written, "fighters"))
-        if not (isinstance(sheets, list) and sheets and all(isinstance(sheet, dict) for sheet in sheets)):
-            raise Refusal(
-                "bad_fight_file", f"{file} has no fighters.", "Put each under its own [[fighters]]."
-            )
-        for key, value in written.items():
-            if find_keyword(key, ("fighters", "rules", "title")) is None:
-                hint = "A party or bestiary file holds `fighters`, and may have `rules` and a `title`."
-                raise Refusal("bad_fight_file", f"{file}: {quoted(key)} is not a field.", hint)
-            if keyword(key) == "rules" and self._rules and keyword(str(value)) != keyword(self._rules.name):
-                hint = f"Use sheets written for {self._rules.name}."
-                raise Refusal("bad_fight_file", f"{file} is for the rule system {quoted(value)}.", hint)
-        return sheets
 
     def _meaning(self, field: object) -> str:
         word = keyword(str(field))

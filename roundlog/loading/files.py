@@ -1,6 +1,5 @@
 """Reading fight files as people really save them."""
 
-import codecs
 import json
 import os
 import re
@@ -10,43 +9,78 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from roundlog.core.sheets.nesting import check_nesting
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 
 FightFile = str | os.PathLike[str] | Mapping[str, Any]
 
+ZIP = b"PK\x03\x04"
 _FENCED = re.compile(r"(\s*```\w* *\n)(.*\n)```\s*", re.DOTALL)
+# A TOML file may begin with a bracket too, but a key follows it.
+_JSON = re.compile(r"\s*+(?://.*+\s*+|/\*(?s:.*?)\*/\s*+)*+(?:\{|\[\s*+[{\]/])")
 _STARTER = "`roundlog rules NAME --starter` prints a model."
 
 
-def read_table(path: Path) -> dict[str, Any]:
-    """The data in a TOML or JSON file."""
+def read_bytes(path: Path) -> bytes:
+    """A file that someone has named, or enough of it to tell that it is past the limit."""
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            return file.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise Refusal(
             "no_such_file", f"{str(path)[:300]} cannot be read: {cause}.", "Check the path."
         ) from None
-    return parse_table(data, str(path))
 
 
-def parse_table(data: bytes, name: str) -> dict[str, Any]:
-    if len(data) > limits.FILE_BYTES:
-        raise limits.over_limit(name, limits.FILE_BYTES, "bytes")
-    text = _decoded(data, name).replace("\r\n", "\n").replace("\r", "\n")
+def read_table(path: Path) -> dict[str, Any]:
+    """The data in a fight file."""
+    return parse_table(read_bytes(path), str(path))
+
+
+def parse_table(data: bytes, name: str = "The fight file") -> dict[str, Any]:
+    """The data in the bytes of a fight file, which is TOML or JSON."""
+    written = None if is_spreadsheet(data, name) else parse_document(data, name)
+    if not isinstance(written, dict):
+        hint = f"A party or a bestiary joins through a fight file's `include` or `from`. {_STARTER}"
+        raise Refusal(
+            "bad_fight_file", f"{name} is a list of sheets or a spreadsheet, not a fight file.", hint
+        )
+    return written
+
+
+def is_spreadsheet(data: bytes, name: str) -> bool:
+    return data.startswith(ZIP) or name.lower().endswith((".csv", ".tsv"))
+
+
+def parse_document(data: bytes, name: str) -> dict[str, Any] | list[Any]:
+    text = text_in(data, name).replace("\r\n", "\n").replace("\r", "\n")
     if fenced := _FENCED.fullmatch(text):  # pasted from a chat; the blank lines keep the line numbers
         text = "\n" * fenced[1].count("\n") + fenced[2]
     if not text.strip():
         raise Refusal("bad_fight_file", f"{name} is empty.", _STARTER)
-    is_json = text.lstrip().startswith("{")
+    check_nesting(text, name)
+    is_json = bool(_JSON.match(text))
     try:
-        table: dict[str, Any] = _parsed(text, is_json=is_json)
-    except (ValueError, RecursionError) as error:
-        message = f"{name} is not {'JSON' if is_json else 'TOML'}: {_cause(error, text)}."
-        raise Refusal("bad_fight_file", message, f"Text goes in straight quotes. {_STARTER}") from None
-    return table
+        document: dict[str, Any] | list[Any] = _parsed(text, is_json=is_json)
+    except ValueError as error:
+        raise _malformed(f"{name} is not {'JSON' if is_json else 'TOML'}", error, text) from None
+    return document
+
+
+def text_in(data: bytes, name: str) -> str:
+    check_size(data, name)
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        hint = "Save it as UTF-8. An older encoding cannot be told from the bytes alone."
+        raise Refusal("bad_fight_file", f"{name} is not UTF-8 or UTF-16 text.", hint) from None
+
+
+def check_size(data: bytes, name: str) -> None:
+    if len(data) > limits.FILE_BYTES:
+        raise limits.over_limit(name, limits.FILE_BYTES, "bytes")
 
 
 def _parsed(text: str, *, is_json: bool) -> Any:
@@ -57,27 +91,18 @@ def _parsed(text: str, *, is_json: bool) -> Any:
         return parse(text.replace("\xa0", " "))  # web pages and word processors put in no-break spaces
 
 
-def _cause(error: Exception, text: str) -> str:
-    if isinstance(error, RecursionError):
-        return "it is nested too deeply"
-    cause = str(error)[:200]
-    place = re.search(r"line (\d+),? column", cause)
-    line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]).strip() if place else ""
-    return f"{cause}, in {quoted(line)}" if line else cause
-
-
-def _decoded(data: bytes, name: str) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
-    try:
-        return data.decode(encoding)
-    except UnicodeError:
-        hint = "Save it as UTF-8. An older encoding cannot be told from the bytes alone."
-        raise Refusal("bad_fight_file", f"{name} is not UTF-8 or UTF-16 text.", hint) from None
+def _malformed(what: str, error: ValueError, text: str) -> Refusal:
+    cause, hint = str(error)[:200], f"Text goes in straight quotes. {_STARTER}"
+    if place := re.search(r"line (\d+),? column (\d+)", cause):
+        line = "".join(text.split("\n")[int(place[1]) - 1 :][:1])
+        if line[int(place[2]) - 1 :].startswith(("//", "/*")):
+            cause, hint = (
+                f"line {place[1]} has a comment",
+                "Take it out. JSON has none, and TOML's begin with #.",
+            )
+        if line.strip():
+            cause += f", in {quoted(line.strip())}"
+    return Refusal("bad_fight_file", f"{what}: {cause}.", hint)
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from roundlog.core.kit import Fields, Rules, Step
 from roundlog.core.kit.steps import Question
 from roundlog.core.language.names import did_you_mean, find_keyword, listed
 from roundlog.core.sheets.lineup import AnyRules
-from roundlog.core.sheets.validation import shape_of
+from roundlog.core.sheets.shapes import shape_of
 from roundlog.events.refusal import Refusal, quoted
 
 GROUP = "roundlog.rules"

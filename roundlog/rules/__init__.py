@@ -2,6 +2,16 @@
 
 from roundlog.rules.catalogue import Description, Field, System, describe, systems
 from roundlog.rules.schemas import schema
-from roundlog.rules.starters import example, starter
+from roundlog.rules.starters import example, starter, starter_table
 
-__all__ = ["Description", "Field", "System", "describe", "example", "schema", "starter", "systems"]
+__all__ = [
+    "Description",
+    "Field",
+    "System",
+    "describe",
+    "example",
+    "schema",
+    "starter",
+    "starter_table",
+    "systems",
+]

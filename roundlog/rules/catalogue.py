@@ -1,17 +1,15 @@
 """Each rule system, and its fields in plain words."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
-from msgspec import inspect as types
 
 from roundlog.core.kit import Roll
-from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules, Common
+from roundlog.core.sheets.shapes import Table, shape_of
 from roundlog.events.refusal import Refusal
+from roundlog.loading.fight_files import TOP_LEVEL
 from roundlog.loading.systems import installed, load
-from roundlog.rules.shapes import TOP_LEVEL, default_of, fields_of, note_on, table_within
 
 
 class System(Struct, frozen=True):
@@ -62,11 +60,11 @@ def describe(name: str) -> Description:
         name=rules.name,
         summary=summary_of(rules),
         version=rules.version,
-        sheet=_described(fields_of(rules.fighter_type.sheet_type)),
-        options=_described(fields_of(rules.options_type)),
-        setup=_described(fields_of(rules.setup_type)),
-        common_sheet=_described(fields_of(Common)),
-        common_setup=_described(fields_of(*TOP_LEVEL)),
+        sheet=_described(shape_of(rules.fighter_type.sheet_type)),
+        options=_described(shape_of(rules.options_type)),
+        setup=_described(shape_of(rules.setup_type)),
+        common_sheet=_described(shape_of(Common)),
+        common_setup=_described(shape_of(*TOP_LEVEL)),
         hp_alias=rules.hp_alias or None,
         rolls=tuple(dict.fromkeys(step.purpose for step in rules.steps if issubclass(step, Roll))),
         standing=rules.standing,
@@ -86,15 +84,15 @@ def _system(name: str) -> System:
     return System(name, summary_of(rules), rules.version)
 
 
-def _described(fields: Iterable[types.Field]) -> tuple[Field, ...]:
+def _described(table: Table) -> tuple[Field, ...]:
     return tuple(
         Field(
-            name=field.encode_name,
-            description=note_on(field.type, "description") or "",
-            allowed=validation.allowed(field.type),
-            required=field.required,
-            default=default_of(field),
-            fields=_described(table.fields) if (table := table_within(field.type)) else (),
+            name,
+            shape.description,
+            shape.allowed,
+            required,
+            default,
+            _described(shape.table) if shape.table else (),
         )
-        for field in fields
+        for name, (_, shape, required, default) in table.fields.items()
     )

@@ -35,6 +35,10 @@ def lines():
         return list(audit.export(log))
 
 
+def test_blank_lines_are_skipped(verdict, lines):
+    assert verdict([b" \n" + line for line in lines]) == verdict(lines)
+
+
 def test_it_agrees_with_roundlog_and_needs_only_the_standard_library(log, tmp_path):
     for seed, rules in enumerate(SYSTEMS):
         fight = play_eventfully(log.start(bundled(rules), seed=seed), seed, 25)

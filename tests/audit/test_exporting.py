@@ -36,6 +36,11 @@ def added(done):
     return [(fight.fight, fight.added) for fight in done.fights]
 
 
+def test_blank_lines_are_skipped(log, lines):
+    audit.import_(log, io.BytesIO(b"\n" + b" \t\r\n".join(lines) + b"  "))
+    assert list(audit.export(log)) == lines
+
+
 def test_a_campaign_moves_byte_for_byte_and_plays_on(log, where):  # noqa: F811
     for seed, rules in enumerate(SYSTEMS):
         play_eventfully(log.start(bundled(rules), seed=seed), seed, 50)

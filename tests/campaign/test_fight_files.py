@@ -151,3 +151,46 @@ def test_the_opening_pins_a_sheet_that_can_be_used_again_as_it_is(log, rules):
     sheets = [event.sheet | sheet(event.name, event.side, event.hp) for event in joined]
     again = told(log, {"rules": rules, "fighters": sheets})[0]
     assert [event.sheet for event in again if hasattr(event, "sheet")] == [event.sheet for event in joined]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a" + ".a" * 20_000 + " = 1", "[a" + '."b"' * 20 + "]", "a = " + "[" * 21 + "]" * 21, '{"a":' * 100_000],
+    ids=lambda _: "",
+)
+def test_deep_nesting_is_refused_before_it_is_parsed(log, tmp_path, text):
+    with refused("over_limit", "20 levels"):
+        log.start(saved(tmp_path, text))
+
+
+def test_dots_and_brackets_in_text_and_comments_are_not_nesting(log, tmp_path):
+    noise = "[.{" * 30
+    text = f"# {noise}\n" + CLEAN.replace("Duel", f"Duel{noise}").replace("Zoë: roll 12", f"# it's {noise}")
+    assert log.start(saved(tmp_path, text)).status().title == f"Duel{noise}"
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        ('// ours\n{"rules": "degrees"}', "not JSON: line 1 has a comment"),
+        ('{\n"rules": "degrees" /* ours */}', "not JSON: line 2 has a comment"),
+        ('// ours\nrules = "degrees"', "not TOML: line 1 has a comment"),
+    ],
+)
+def test_a_comment_from_another_language_is_named_as_the_cause(log, tmp_path, text, saying):
+    with refused("bad_fight_file", saying):
+        log.start(saved(tmp_path, text))
+
+
+def test_a_refusal_tells_a_program_which_field_each_fault_is_at(log):
+    text = CLEAN.replace("speed = 6", "sped = 6").replace("2d6", "2x6").replace("forgive", "forgiv")
+    with refused("bad_fight_file") as caught:
+        log.start(tomllib.loads(text.replace('"Thug"', '"Zoë"')))
+    assert [fault.path for fault in caught.value.faults] == [
+        ("options", "dodge_debt"),
+        ("fighters", 0, "sped"),
+        ("fighters", 0, "weapons", 0, "damage"),
+        ("fighters", 0, "speed"),
+        ("fighters", 1, "name"),
+    ]
+    assert caught.value.faults[-1].message.startswith("another fighter has it.")

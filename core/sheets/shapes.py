@@ -1,0 +1,380 @@
+"""The one description of what a field may hold, made from its type.
+
+Each kind of value says itself in words, as JSON Schema and as a sample, and reads itself as people write it.
+"""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import inspect as types
+
+from roundlog.core.dice import notation
+from roundlog.core.kit.fields import Fields
+from roundlog.core.language.lines import truth, whole
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
+from roundlog.core.sheets.faults import MOST_FAULTS, Faults, Place
+from roundlog.events import limits
+from roundlog.events.refusal import Refusal, quoted
+
+Schema = dict[str, Any]
+
+
+class _Wrong(Exception):
+    """A value is not of the shape tried."""
+
+
+class Shape:
+    allowed = "text"  # in plain words
+    notes: Schema = {}  # its type's description and examples
+    words: tuple[Any, ...] = ()  # the fixed values that it takes
+    table: "Table | None" = None  # the one that it holds, alone or in a list
+
+    @property
+    def description(self) -> str:
+        return self.notes.get("description") or ""
+
+    def read(self, written: object, place: Place, faults: Faults) -> Any:
+        """The typed value, or None with its faults added. Case, spaces, quotes and spelling are forgiven."""
+        try:
+            return self._value(written, place, faults)
+        except _Wrong:
+            near = did_you_mean(written, map(str, self.words)) if isinstance(written, str) else ""
+            faults.add(place, f"{_shown(written)} is not allowed. {near}It must be {self.allowed}.")
+        except Refusal as refusal:
+            if len(faults.found) > MOST_FAULTS:
+                raise
+            faults.add(place, f"{refusal.message} {refusal.hint}")
+        return None
+
+    def schema(self) -> Schema:
+        return self._schema() | self.notes
+
+    def sample(self, text: str = "something") -> Any:
+        return self.notes["examples"][0] if self.notes.get("examples") else self._sample(text)
+
+    def _value(self, written: object, place: Place, faults: Faults) -> Any:
+        raise _Wrong
+
+    def _schema(self) -> Schema:
+        return {}
+
+    def _sample(self, text: str) -> Any:
+        return text
+
+
+class Anything(Shape):
+    def _value(self, written: object, place: Place, faults: Faults) -> object:
+        return written
+
+
+class Truth(Shape):
+    allowed = "true or false"
+
+    def _value(self, written: object, place: Place, faults: Faults) -> bool:
+        if isinstance(value := truth(written) if isinstance(written, str) else written, bool):
+            return value
+        raise _Wrong
+
+    def _schema(self) -> Schema:
+        return {"type": "boolean"}
+
+    def _sample(self, text: str) -> bool:
+        return True
+
+
+class Whole(Shape):
+    def __init__(self, low: int | None, high: int | None) -> None:
+        self.low, self.high = -limits.WHOLE if low is None else low, limits.WHOLE if high is None else high
+        bounds = "" if low is None else f", {low} or more" if high is None else f" from {low} to {high:,}"
+        self.allowed = f"a whole number{bounds}"
+
+    def _value(self, written: object, place: Place, faults: Faults) -> int:
+        if self.low <= (number := _number(written)) <= self.high:
+            return number
+        raise _Wrong
+
+    def _schema(self) -> Schema:
+        return {"type": "integer", "minimum": self.low, "maximum": self.high}
+
+    def _sample(self, text: str) -> int:
+        return min(max(self.low, 2), self.high)
+
+
+class Text(Shape):
+    """A name, on one line and never empty, unless it has a length of its own."""
+
+    def __init__(self, longest: int | None) -> None:
+        self.is_name, self.longest = longest is None, longest or limits.NAME_LENGTH
+
+    def _value(self, written: object, place: Place, faults: Faults) -> str:
+        text = " ".join(_text(written).split()) if self.is_name else _text(written)
+        if len(text) > self.longest:
+            raise limits.over_limit("That text", self.longest, "characters")
+        if text != text.encode(errors="replace").decode():
+            raise Refusal("bad_fight_file", f"{quoted(text)} holds half of a character.", "Type it again.")
+        if self.is_name and not text:
+            raise Refusal("bad_fight_file", "It is empty.", "Fill it in, or leave it out if it is optional.")
+        return text
+
+    def _schema(self) -> Schema:
+        return {"type": "string", **({"minLength": 1} if self.is_name else {}), "maxLength": self.longest}
+
+
+class Dice(Shape):
+    allowed = "dice, such as 2d6+1"
+
+    def _value(self, written: object, place: Place, faults: Faults) -> str:
+        expression = notation.parse(_text(written).strip())
+        if expression.may_divide_by_zero:
+            raise Refusal("bad_dice", f"{quoted(written)} could divide by zero.", "Change the divisor.")
+        return expression.text
+
+    def _schema(self) -> Schema:
+        return {"type": ["string", "integer"], "maxLength": limits.EXPRESSION_LENGTH}
+
+
+class Choice(Shape):
+    def __init__(self, values: Iterable[Any]) -> None:
+        # So that d4 comes before d10.
+        self.words = tuple(sorted(values, key=lambda v: (str(v).rstrip("0123456789"), len(str(v)), str(v))))
+        self.allowed = listed(self.words, most=50)
+
+    def _value(self, written: object, place: Place, faults: Faults) -> Any:
+        if isinstance(written, str) or (type(written) is int and abs(written) <= limits.WHOLE):
+            word = keyword(str(written))
+            word = word[1:] if word.startswith("1d") else word
+            for value in self.words:
+                if keyword(str(value)) == word:
+                    return value
+        raise _Wrong
+
+    def _schema(self) -> Schema:
+        return {"enum": list(self.words)}
+
+    def _sample(self, text: str) -> Any:
+        return self.words[0]
+
+
+class Either(Shape):
+    """None is not among its choices: in a file, a field is simply left out."""
+
+    def __init__(self, kinds: tuple[types.Type, ...]) -> None:
+        self.choices = [_described(kind) for kind in kinds if not isinstance(kind, types.NoneType)]
+        self.optional = len(self.choices) < len(kinds)
+        self.allowed = "; or ".join(choice.allowed for choice in self.choices)
+        self.words = tuple(word for choice in self.choices for word in choice.words)
+        self.table = next((choice.table for choice in self.choices if choice.table), None)
+
+    def _value(self, written: object, place: Place, faults: Faults) -> Any:
+        if written is None and self.optional:
+            return None
+        # A lone value is taken as a list of one only when nothing else fits.
+        for choice in sorted(self.choices, key=lambda choice: isinstance(choice, Several)):
+            try:
+                return choice._value(written, place, faults)
+            except _Wrong:
+                continue
+        raise _Wrong
+
+    def _schema(self) -> Schema:
+        schemas = [choice.schema() for choice in self.choices]
+        if self.words and self.table:  # so that a form can offer both ways
+            titles = {Choice: {"title": "From the list"}, Table: {"title": "Your own"}}
+            schemas = [titles.get(type(choice), {}) | choice.schema() for choice in self.choices]
+        return schemas[0] if len(schemas) == 1 else {"anyOf": schemas}
+
+    def _sample(self, text: str) -> Any:
+        return self.choices[0].sample(text)
+
+
+class Several(Shape):
+    def __init__(self, kind: types.CollectionType) -> None:
+        self.item, self.fewest = _described(kind.item_type), kind.min_length or 0
+        self.allowed, self.table = f"a list, each {self.item.allowed}", self.item.table
+        self._made = list if isinstance(kind, types.ListType) else tuple
+
+    def _value(self, written: object, place: Place, faults: Faults) -> Any:
+        if written is None:
+            raise _Wrong
+        items = written if isinstance(written, list | tuple) else [written]
+        if len(items) < self.fewest:
+            faults.add(place, f"it needs at least {self.fewest}.")
+        return self._made(self.item.read(item, place.item(n), faults) for n, item in enumerate(items))
+
+    def _schema(self) -> Schema:
+        items = self.item.schema()
+        kind = ["array", "string"] if items.get("type") == "string" else "array"
+        return {"type": kind, "items": items, "minItems": self.fewest}
+
+    def _sample(self, text: str) -> list[Any]:
+        return [self.item.sample(text)] * (self.fewest or 1)
+
+
+class ByName(Shape):
+    """A table whose keys are the writer's own, such as skills."""
+
+    def __init__(self, kind: types.DictType) -> None:
+        self.key, self.item = _described(kind.key_type), _described(kind.value_type)
+        self.allowed = f"a table of names, each with {self.item.allowed}"
+
+    def _value(self, written: object, place: Place, faults: Faults) -> dict[Any, Any]:
+        if not isinstance(written, dict):
+            raise _Wrong
+        table, seen = {}, set()
+        for key, value in written.items():
+            if (name := self.key.read(key, place, faults)) is None:
+                continue
+            if keyword(str(name)) in seen:
+                faults.add(place, f"{quoted(name)} is given twice.", key)
+            seen.add(keyword(str(name)))
+            table[name] = self.item.read(value, place.field(str(name)), faults)
+        return table
+
+    def _schema(self) -> Schema:
+        return {"type": "object", "additionalProperties": self.item.schema()}
+
+    def _sample(self, text: str) -> dict[Any, Any]:
+        return {self.key.sample(text): self.item.sample(text)}
+
+
+class Field(NamedTuple):
+    attribute: str
+    shape: Shape
+    required: bool
+    default: Any  # as plain data; None if there is none
+
+
+class Table(Shape):
+    """The fields of one type, or of several that share a table in the file. Only the former can be read."""
+
+    def __init__(self, *kinds: types.StructType) -> None:
+        self._kinds, self.table = kinds, self
+        names = [field.encode_name for kind in kinds for field in kind.fields]
+        self.allowed = f"a table of {listed(names, 'and', 50)}"
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        """By their names in a file. Worked out late, since a type may hold itself."""
+        return {
+            field.encode_name: Field(field.name, _described(field.type), field.required, _default(field))
+            for kind in self._kinds
+            for field in kind.fields
+        }
+
+    def unknown(self, key: object) -> str:
+        """What to say of a key that is none of its fields."""
+        near = did_you_mean(key, self.fields) if isinstance(key, str) else ""
+        known = f"The fields are {listed(self.fields, 'and', 50)}." if self.fields else "There are none."
+        return f"{_shown(key)} is not a field. {near or known}".rstrip()
+
+    def _value(self, written: object, place: Place, faults: Faults) -> Any:
+        if not isinstance(written, dict):
+            raise _Wrong
+        before, values = len(faults.found), {}
+        for key, value in written.items():
+            name = find_keyword(key, self.fields) if isinstance(key, str) else None
+            if name is None:
+                faults.add(place, self.unknown(key), key)
+            elif (field := self.fields[name]).attribute in values:
+                faults.add(place.field(name), "it is given twice.")
+            elif value is not None or field.required:
+                values[field.attribute] = field.shape.read(value, place.field(name), faults)
+        for name, field in self.fields.items():
+            if field.required and field.attribute not in values:
+                faults.add(place.field(name), f"it is missing. It must be {field.shape.allowed}.")
+        if len(faults.found) > before:
+            return None
+        struct = self._kinds[0].cls(**values)
+        for name, fault in struct.faults() if isinstance(struct, Fields) else ():
+            faults.add(place.field(name), fault)
+        return struct
+
+    def _schema(self) -> Schema:
+        return {
+            "type": "object",
+            "properties": {
+                name: field.shape.schema() | ({} if field.default is None else {"default": field.default})
+                for name, field in self.fields.items()
+            },
+            "required": [name for name, field in self.fields.items() if field.required],
+            "additionalProperties": False,
+        }
+
+    def _sample(self, text: str) -> dict[str, Any]:
+        """The fields that are required, and those that were given an example. All dice inherit 1d6."""
+        return {
+            name: shape.sample()
+            for name, (_, shape, required, _) in self.fields.items()
+            if required or shape.notes.get("examples", ["1d6"])[0] != "1d6"
+        }
+
+
+@cache
+def shape_of(*kinds: type[Fields]) -> Table:
+    return Table(*(kind for kind in types.multi_type_info(kinds) if isinstance(kind, types.StructType)))
+
+
+def plain(value: object) -> Any:
+    """A typed value as it will read back from the log, with every default spelled out."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def _described(kind: types.Type) -> Shape:
+    match kind:
+        case types.Metadata():
+            shape = Dice() if (kind.extra or {}).get("dice") else _described(kind.type)
+            shape.notes = plain(kind.extra_json_schema or {})
+            return shape
+        case types.AnyType():
+            return Anything()
+        case types.BoolType():
+            return Truth()
+        case types.IntType():
+            return Whole(kind.ge, kind.le)
+        case types.StrType():
+            return Text(kind.max_length)
+        case types.LiteralType():
+            return Choice(kind.values)
+        case types.UnionType():
+            return Either(kind.types)
+        case types.VarTupleType() | types.ListType():
+            return Several(kind)
+        case types.DictType():
+            return ByName(kind)
+        case types.StructType():
+            return Table(kind)
+    return Shape()
+
+
+def _default(field: types.Field) -> Any:
+    default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+    return None if default is msgspec.NODEFAULT else plain(default)
+
+
+def _shown(written: object) -> str:
+    if isinstance(written, dict | list | tuple):
+        return "a table" if isinstance(written, dict) else "a list"
+    return "that number" if isinstance(written, int) and abs(written) > 10**30 else quoted(written)
+
+
+def _number(written: object) -> int:
+    if isinstance(written, str):
+        number, _, decimals = written.strip().replace(",", ".").partition(".")
+        written = whole(number) if decimals in ("", "0", "00") else None  # 1.000 may be a thousand
+    if isinstance(written, float) and written.is_integer():
+        written = int(written)
+    if not isinstance(written, int) or isinstance(written, bool):
+        raise _Wrong
+    if abs(written) > limits.WHOLE:
+        raise limits.over_limit("That number", limits.WHOLE, "either side of zero")
+    return written
+
+
+def _text(written: object) -> str:
+    if isinstance(written, str):
+        return written
+    if isinstance(written, int):
+        return str(_number(written))
+    raise _Wrong

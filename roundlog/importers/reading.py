@@ -1,0 +1,55 @@
+"""Finding the importer for a file."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from roundlog.core.sheets.faults import Faults
+from roundlog.core.sheets.lineup import AnyRules, read_sheet
+from roundlog.importers import delimited, documents, workbooks
+from roundlog.importers.uploads import Imported, Upload
+from roundlog.loading import files, systems
+
+# Tried in order. Each gives None for a file that is not of its format, and `documents` takes what is left.
+_IMPORTERS: tuple[Callable[[Upload], list[Imported] | None], ...] = (workbooks.read, delimited.read)
+SUFFIXES = (".toml", ".json", ".csv", ".tsv", ".xlsx", ".ods")
+
+
+def read_sheets(source: str | os.PathLike[str] | bytes, name: str = "", *, rules: str) -> list[Imported]:
+    """The sheets in a party or bestiary file, given by its path, or by its bytes and its name.
+
+    A field that is wrong refuses the whole file. One that is missing is only a warning, since whatever
+    brings the creature into a fight may give it.
+    """
+    system = systems.load(rules)
+    if isinstance(source, bytes):
+        data, name = source, name or "The file"
+    else:
+        data, name = files.read_bytes(Path(source)), name or str(source)
+    faults = Faults()
+    checked = [_checked(each, name, system, faults) for each in imported_from(data, name, system)]
+    faults.refuse()
+    return checked
+
+
+def imported_from(data: bytes, name: str, rules: AnyRules) -> list[Imported]:
+    """For a fight, which checks the sheets that it takes once they are complete."""
+    files.check_size(data, name)
+    upload = Upload(data, name, rules)
+    for read in _IMPORTERS:
+        if (imported := read(upload)) is not None:
+            return imported
+    return documents.read(upload)
+
+
+def _checked(imported: Imported, name: str, rules: AnyRules, faults: Faults) -> Imported:
+    own, lacks = Faults(), []
+    read_sheet(rules, imported.sheet, "", own)
+    for words, fault in zip(own.found, own.by_field, strict=True):
+        if not fault.message.startswith("it is missing") or len(fault.path) > 1 or fault.path == ("name",):
+            faults.add("", f"{name}, {imported.place}: {words}")
+        elif fault.path != ("side",):
+            lacks.append(f"{fault.path[0]}: {fault.message}")
+    return replace(imported, warnings=(*imported.warnings, *lacks))
