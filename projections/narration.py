@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
@@ -22,7 +23,7 @@ STATUS_WORDS: dict[ev.CombatantStatus, str] = {
     "dead": "is dead",
     "left": "leaves the fight",
 }
-AUTOMATIC = {"": "", "only": " (no other choice)", "standing": " (standing answer)", "tactic": " (auto)"}
+AUTOMATIC = {"": "", "standing": " (standing answer)", "tactic": " (auto)"}
 VERDICTS = {"uphold": "upholds", "reroll": "orders a reroll of", "correct": "corrects"}
 
 
@@ -45,6 +46,21 @@ def narrate(events: Sequence[Seen], sight: Sight, before: Combat, by: str) -> tu
         if type(event) not in _UNTOLD:
             narrator.tell(event)
     return tuple(narrator.lines)
+
+
+def condensed(lines: Iterable[Line]) -> list[Line]:
+    """The lines of several entries, with each blow told once, at its fullest.
+
+    What an undo or a ruling has come between is told on both sides of it.
+    """
+    told: dict[object, Line] = {}
+    stretch = 0
+    for place, line in enumerate(lines):
+        stretch += line.kind == "record"
+        key = (stretch, line.blow) if line.blow else place
+        earlier = told.pop(key, None)
+        told[key] = replace(line, kind="round") if earlier and earlier.kind == "round" else line
+    return list(told.values())
 
 
 def working(roll: ev.Rolled) -> str:
@@ -96,6 +112,8 @@ class _Narrator:
 
     def tell(self, event: Seen) -> None:
         match event:
+            case ev.Decided(automatic="only"):
+                pass  # it was no choice
             case ev.Decided():
                 sealed = " (sealed)" if event.sealed else ""
                 self.say("action", f"{self.decision(event)}{AUTOMATIC[event.automatic]}{sealed}")
@@ -187,17 +205,18 @@ class _Narrator:
         if roll is None and (earlier := self.before.attacks.get(event.attacker)):
             roll = self.sight.roll(earlier)
         against = " ".join(str(part) for part in (event.against, event.number) if part not in ("", None))
-        shown = [working(roll)] if roll else []
+        last = self.lines[-1] if self.lines else None
+        just_told = roll and last and (last.kind, last.roll) == ("roll", roll.roll)
+        shown = [working(roll)] if roll and just_told else []
+        shown += [str(roll.total)] if roll and not just_told and roll.total is not None else []
         shown += [f"against {against}"] if against else []
         outcome = "a hit" if event.hit else "stopped" if event.defended else "a miss"
         text = f"{self.name(event.attacker)} {event.verb} {self.name(event.target)}: "
         text += f"{' '.join(shown)}, {outcome}" if shown else outcome
-        if roll:
-            text = f"r{roll.roll} {text}"
-            if self.lines and self.lines[-1].kind == "roll" and self.lines[-1].roll == roll.roll:
-                self.lines.pop()
-                text += _provenance(roll)
-        self.say("hit" if event.hit else "miss", text, roll.roll if roll else None)
+        if roll and just_told:  # one line for the roll and its result
+            self.lines.pop()
+            text = f"r{roll.roll} {text}{_provenance(roll)}"
+        self.say("hit" if event.hit else "miss", text, roll.roll if roll and just_told else None)
 
     def hp(self, event: ev.HpChanged) -> str:
         name, how = self.name(event.fighter), _aside(event.working)

@@ -17,7 +17,7 @@ from roundlog.library.log import Log, open
 from roundlog.library.results import LogEntry, News, Outcome, Preview
 from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change
-from roundlog.projections.narration import Line
+from roundlog.projections.narration import Line, condensed
 from roundlog.projections.recap import Recap
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
@@ -41,6 +41,7 @@ __all__ = [
     "Seat",
     "Status",
     "commands",
+    "condensed",
     "events",
     "open",
 ]

@@ -8,11 +8,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from roundlog.core.language.names import JOINERS
 from roundlog.events.refusal import Refusal
 from roundlog.library.results import LogEntry, Outcome, Preview
+from roundlog.projections.narration import condensed, round_name
+from roundlog.projections.recap import Recap
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
 
-__all__ = ["LIMIT", "harmless", "narration", "pieces", "prompts", "refusal", "status"]
+__all__ = ["LIMIT", "harmless", "narration", "pieces", "prompts", "recap", "refusal", "status"]
 
 LIMIT = 2_000  # UTF-16 code units, which are never fewer than characters
 
@@ -30,7 +33,6 @@ _ACTIVE = re.compile(
 _NUMBERED = re.compile(r"^(\d+)\.(?= )")
 _DOT = "\u2024"
 _FULL_WIDTH = 0xFEE0
-_JOINERS = "\u200c\u200d"  # invisible, but emoji and some scripts need them
 _STATUS_WORDS = {"coma": "in a coma", "out": "out of the fight", "left": "gone"}
 
 
@@ -39,7 +41,13 @@ def narration(told: Outcome | Preview | LogEntry | Iterable[LogEntry], *, limit:
     if isinstance(told, Outcome | Preview):
         return pieces(told.narration, limit=limit)
     entries = [told] if isinstance(told, LogEntry) else told
-    return pieces((line.text for entry in entries for line in entry.lines), limit=limit)
+    lines = (line for entry in entries for line in entry.lines)
+    return pieces((line.text for line in condensed(lines)), limit=limit)
+
+
+def recap(recap: Recap, *, limit: int = LIMIT) -> list[str]:
+    """A whole fight. It is one message, unless `limit` is lowered."""
+    return pieces((line.text for line in recap.lines), limit=limit)
 
 
 def status(status: Status, *, limit: int = LIMIT) -> list[str]:
@@ -86,7 +94,7 @@ def _look_alike(found: re.Match[str]) -> str:
 def _one_line(text: str) -> str:
     """So that a note cannot forge a line of narration, or reverse the text after it."""
     if not text.isprintable():
-        text = "".join(c for c in text if c.isspace() or c in _JOINERS or _is_visible(c))
+        text = "".join(c for c in text if c.isspace() or c in JOINERS or _is_visible(c))
     return " ".join(text.split())
 
 
@@ -108,7 +116,7 @@ def _broken(line: str, limit: int) -> Iterator[str]:
 
 
 def _table(status: Status) -> Iterator[str]:
-    yield f"{status.title}: round {status.round}, entry {status.entry}"
+    yield f"{status.title}: {round_name(status.round).lower()}, entry {status.entry}"
     for side in dict.fromkeys(fighter.side for fighter in status.fighters):
         yield f"Side {side}:"
         yield from (_fighter(fighter) for fighter in status.fighters if fighter.side == side)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+JOINERS = "\u200c\u200d"  # invisible, but emoji and some scripts need them
 _APOSTROPHES = dict.fromkeys(map(ord, "'‘’ʼ`´′‛"))
 _SPELLINGS = {
     "armor": "armour",
@@ -15,6 +16,11 @@ _SPELLINGS = {
     "stabilize": "stabilise",
     "traveller": "traveler",
 }
+
+
+def printable(text: str) -> str:
+    """With a space for each character that could break a line or reverse what follows it."""
+    return "".join(each if each.isprintable() or each in JOINERS else " " for each in text)
 
 
 @lru_cache(maxsize=4096)

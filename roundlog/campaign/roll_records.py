@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from roundlog.core.language.names import JOINERS, printable
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
@@ -79,9 +80,9 @@ def rolls_csv(fights: Iterable[Fight], viewer: Viewer = None) -> str:
 
 def _inert(cell: str) -> str:
     # Where the list separator is a semicolon, a spreadsheet starts a new cell at one.
-    parts = "".join(c if c.isprintable() else " " for c in cell).split(";")
+    parts = printable(cell).split(";")
     return ";".join(f"'{part}" if _is_formula(part) else part for part in parts)
 
 
 def _is_formula(text: str) -> bool:
-    return unicodedata.normalize("NFKC", text).lstrip(' "').startswith(("=", "+", "-", "@"))
+    return unicodedata.normalize("NFKC", text).lstrip(f' "{JOINERS}').startswith(("=", "+", "-", "@"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import click
 from click.core import ParameterSource
 
-from roundlog import Change, Line, Preview, Status
+from roundlog import Change, Line, LogEntry, Preview, Status, condensed
 from roundlog.cli import asking, wording
 from roundlog.cli.output import clip, columns, echo, heading, pad, say, shell_line, shown, table, width, wrap
 from roundlog.names import listed
@@ -14,10 +14,28 @@ _WIDEST_NAME, _WIDEST_SIDE, _LEAST_NOTES = 24, 12, 16
 _PROMPTS_IN_FULL = 8
 
 
+def print_entries(entries: Iterable[LogEntry]) -> None:
+    print_lines(condensed(line for entry in entries for line in entry.lines))
+
+
 def print_lines(lines: Iterable[Line]) -> None:
     for line in lines:
-        colour, bold = wording.style_of(line)
-        say(line.text, indent=0 if line.kind == "round" else 2, hang=4, fg=colour, bold=bold or None)
+        indent = 0 if line.kind == "round" else 2
+        for part in painted(line, columns() - indent):
+            echo(" " * indent + part)
+
+
+def painted(line: Line, cells: int, *, dim: bool = False) -> list[str]:
+    """A line wrapped and coloured. The roll numbers that end it stay together, and out of the way."""
+    colour, bold = (None, False) if dim else wording.style_of(line)
+    words, numbers = (shown(part) for part in wording.spoken_and_numbers(line))
+    parts = wrap(words, cells, 4)
+    rows = [click.style(part, fg=colour, bold=bold or None, dim=dim or None) for part in parts]
+    if numbers and width(f"{parts[-1]} {numbers}") <= cells:
+        rows[-1] += f" {click.style(numbers, dim=True)}"
+    elif numbers:
+        rows += [f"    {click.style(part, dim=True)}" for part in wrap(numbers, cells - 4)]
+    return rows
 
 
 def print_title(status: Status) -> None:

@@ -15,7 +15,7 @@ from roundlog.cli.output import columns, echo, print_json, say, shown, table, wr
 from roundlog.cli.starting import started
 
 _SEEDS = {"nemisis": 1, "stepdice": 2, "degrees": 6, "chimera": 6}  # each gives a short fight
-_MOST_LINES_IN_FULL, _MOST_HIGHLIGHTS, _MOST_ROUNDS = 24, 18, 7
+_MOST_LINES_IN_FULL, _MOST_ROUNDS = 12, 7
 
 
 class _Chapter(NamedTuple):
@@ -85,15 +85,12 @@ def _story(log: Log, fight: Fight) -> Iterator[_Beat]:
         yield _send(fight, f'dispute r{correction.roll} "that die was cocked"', by="Ann")
         yield _Typed(f"preview gm: correct r{correction.roll} {faces}")
         yield _Previewed(preview, fight.status())
-        ruled = _send(fight, f'gm: correct r{correction.roll} {faces} reason="so it was"')
-        yield _Typed(ruled.line, tuple(_ruling(ruled.told, correction.roll)))
+        yield _send(fight, f'gm: correct r{correction.roll} {faces} reason="so it was"')
 
-    yield _Chapter("Play on", "The tactics finish the fight. Here are the highlights.")
-    before = fight.status().entry
+    yield _Chapter("Play on", "The tactics finish the fight. This is its recap.")
     if fight.play_out(limits.AUTO_ROUNDS).prompts:
         fight.do('gm: end reason="a stalemate"')
-    told = [line for entry in fight.entries(before) for line in entry.lines]
-    yield from _shortened([line for line in told if line.kind in ("round", "harm", "end")], _MOST_HIGHLIGHTS)
+    yield from fight.recap().lines
 
     yield _Chapter("Undo and redo", "Nothing is deleted, and redo brings back the same dice.")
     for word in ("undo", "redo"):
@@ -126,7 +123,7 @@ def _first_blood(fight: Fight) -> Iterator[_Typed]:
         lines += len(sent.told)
         if hurt and (lines > _MOST_LINES_IN_FULL or any(line.roll for line in sent.told)):
             return
-        hurt = hurt or any(line.kind == "harm" for line in sent.told)
+        hurt = hurt or any(line.kind == "hit" for line in sent.told)
 
 
 def _doubtful_roll(fight: Fight) -> tuple[commands.Correct, Preview] | None:
@@ -141,18 +138,6 @@ def _doubtful_roll(fight: Fight) -> tuple[commands.Correct, Preview] | None:
                 if not found[1].status.carrying and any(change.what == "hp" for change in found[1].changes):
                     return found
     return found
-
-
-def _ruling(told: tuple[Line, ...], roll: int) -> Iterator[Line]:
-    """The verdict, without the later play, which the preview has just shown."""
-    yield from told[:1]
-    yield Line("remark", f"Play since r{roll} is kept wherever it still applies, with the same dice.")
-
-
-def _shortened(lines: list[Line], most: int) -> list[Line]:
-    if len(lines) <= most + 1:
-        return lines
-    return [*lines[: most // 3], Line("remark", "…"), *lines[most // 3 - most :]]
 
 
 def _show(beat: _Beat) -> None:

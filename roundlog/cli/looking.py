@@ -49,10 +49,10 @@ def status(entry: int | None, looker: str | None, fight_id: str | None, where: s
 def log(
     everything: bool, last: int | None, looker: str | None, fight_id: str | None, where: str, as_json: bool
 ) -> None:
-    """Tell the fight entry by entry, with every roll's working.
+    """Tell the fight as it stands, a line for each blow.
 
-    It shows the live line: the entries that add up to how things stand. With --all, it shows every entry,
-    and marks abandoned branches and void rolls.
+    A blow's entry is on its left, and its rolls are on its right. With --all, it goes entry by entry, and
+    marks abandoned branches and void rolls.
     """
     with roundlog.open(where, create=False) as opened:
         fight = opened.fight(fight_id)
@@ -72,6 +72,25 @@ def log(
     print_history(told, board.typed_as("log", "--all", *(["--as", looker] if looker else [])))
     if now.disputes:
         board.print_notices(now)
+
+
+@click.command()
+@as_option
+@fight_option
+@log_option
+@json_option
+def recap(looker: str | None, fight_id: str | None, where: str, as_json: bool) -> None:
+    """Tell a fight in one chat message.
+
+    It is the GM's view, secrets included, unless --as names another.
+    """
+    with roundlog.open(where, create=False) as opened:
+        fight = opened.fight(fight_id)
+        told = fight.recap(viewer=seat_for(looker, fight))
+    if as_json:
+        print_json(told)
+    else:
+        board.print_lines(told.lines)
 
 
 @click.command()

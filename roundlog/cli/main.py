@@ -25,6 +25,7 @@ _SECTIONS = {
     "Look back": {
         "status": "looking",
         "log": "looking",
+        "recap": "looking",
         "compare": "looking",
         "replay": "replaying",
         "fights": "campaign",

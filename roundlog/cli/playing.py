@@ -9,7 +9,7 @@ import click
 import roundlog
 from roundlog import Fight, Outcome, commands, limits
 from roundlog.cli.asking import in_quotes
-from roundlog.cli.board import print_lines, print_preview, print_status, print_title
+from roundlog.cli.board import print_entries, print_preview, print_status, print_title
 from roundlog.cli.options import fight_option, json_option, log_option
 from roundlog.cli.output import count, echo, print_json, say
 from roundlog.cli.starting import started
@@ -57,7 +57,7 @@ def run(
         if as_json:
             print_json(status)
         else:
-            print_lines(line for entry in fight.entries() for line in entry.lines)
+            print_entries(fight.entries())
             echo()
             print_title(status)
             print_status(status)
@@ -171,6 +171,6 @@ def _report(fight: Fight, outcome: Outcome, as_json: bool) -> None:
         return
     print_title(outcome.status)
     written = outcome.status.entry - outcome.entry + 1
-    print_lines(line for entry in islice(fight.entries(outcome.entry - 1), written) for line in entry.lines)
+    print_entries(islice(fight.entries(outcome.entry - 1), written))
     echo()
     print_status(outcome.status)

@@ -3,17 +3,19 @@
 import math
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 import click
 
 import roundlog
-from roundlog import Fight, Log, LogEntry, Seat
+from roundlog import Fight, Log, Seat
 from roundlog.cli import board
 from roundlog.cli.looking import all_option
 from roundlog.cli.options import fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json, say
 from roundlog.cli.viewers import as_option, seat_for
+from roundlog.cli.wording import Step
 from roundlog.library.log import store_of
 
 _PACE_OF_THE_SPACE_BAR = 0.8
@@ -24,7 +26,7 @@ _PACE_OF_THE_SPACE_BAR = 0.8
     "--pace",
     type=click.FloatRange(0, 60),
     metavar="SECONDS",
-    help="Play straight through, with this long for each entry.",
+    help="Play straight through, with this long for each blow.",
 )
 @click.option("--from", "first", type=int, metavar="ENTRY", help="Start at this entry.")
 @all_option
@@ -47,7 +49,7 @@ def replay(
 ) -> None:
     """Watch a fight again, or write it as a web page.
 
-    On a terminal, step back and forth by entry, turn and round. On a pipe, or with --pace, it plays
+    On a terminal, step back and forth by blow, turn and round. On a pipe, or with --pace, it plays
     straight through.
     """
     if pace is not None and math.isnan(pace):
@@ -62,38 +64,47 @@ def replay(
             else:
                 say(f"Wrote {fight.id} to {html}, as {looker or 'the GM'} may see it.")
             return
-        entries = list(fight.entries(viewer=seat, live=not everything))
-        start = 0 if first is None else _place_of(fight.at(first).entry, entries)
+        if first is not None:
+            fight.at(first)  # refuses an entry that is not there
         if as_json:
-            steps = [
-                {"lines": each.lines, "status": fight.at(each.seq, viewer=seat)} for each in entries[start:]
-            ]
-            print_json({"fight": fight.id, "steps": steps})
-        elif pace is None and sys.stdin.isatty() and sys.stdout.isatty():
-            from roundlog.cli.interactive.stepper import Stepper  # rich and prompt_toolkit load slowly
+            entries = list(fight.entries(viewer=seat, live=not everything))
+            start = _place_of(first, [entry.seq for entry in entries])
+            told = [{"lines": e.lines, "status": fight.at(e.seq, viewer=seat)} for e in entries[start:]]
+            print_json({"fight": fight.id, "steps": told})
+            return
+        steps = list(_every_entry(fight, seat) if everything else _every_blow(fight, seat))
+        start = _place_of(first, [step.status.entry for step in steps])
+    if pace is None and sys.stdin.isatty() and sys.stdout.isatty():
+        from roundlog.cli.interactive.stepper import Stepper  # rich and prompt_toolkit load slowly
 
-            Stepper(entries, lambda seq: fight.at(seq, viewer=seat), start, _PACE_OF_THE_SPACE_BAR).run()
-        else:
-            _play_through(fight, seat, entries[start:], pace or 0)
+        Stepper(steps, "entry" if everything else "blow", start, _PACE_OF_THE_SPACE_BAR).run()
+    else:
+        _play_through(steps[start:], pace or 0)
 
 
-def _place_of(seq: int, entries: Sequence[LogEntry]) -> int:
+def _every_blow(fight: Fight, seat: Seat | None) -> Iterator[Step]:
+    return (Step([blow.line], status) for blow, status in fight.replay(viewer=seat))
+
+
+def _every_entry(fight: Fight, seat: Seat | None) -> Iterator[Step]:
+    return (Step(entry.lines, fight.at(entry.seq, viewer=seat)) for entry in fight.entries(viewer=seat))
+
+
+def _place_of(first: int | None, entries: Sequence[int]) -> int:
     """The first at or after an entry, which may itself be off the live line."""
-    return next((place for place, entry in enumerate(entries) if entry.seq >= seq), len(entries) - 1)
+    return next((place for place, seq in enumerate(entries) if seq >= (first or 0)), len(entries) - 1)
 
 
-def _play_through(fight: Fight, seat: Seat | None, entries: Sequence[LogEntry], pace: float) -> None:
-    """The board is shown whenever a new round has begun, and at the end."""
-    board.print_title(fight.at(entries[0].seq, viewer=seat))
-    shown_round = None
-    for entry in entries:
-        board.print_lines(entry.lines)
-        if entry.round != shown_round or entry is entries[-1]:
-            shown_round = entry.round
+def _play_through(steps: Sequence[Step], pace: float) -> None:
+    """The board is shown before each new round, and at the end."""
+    board.print_title(steps[0].status)
+    for (lines, status), following in zip_longest(steps, steps[1:]):
+        board.print_lines(lines)
+        if following is None or (status.phase != "setup" and following.status.round != status.round):
             echo()
-            board.print_board(fight.at(entry.seq, viewer=seat))
+            board.print_board(status)
             echo()
-        if entry is not entries[-1]:
+        if following is not None:
             time.sleep(pace)
 
 

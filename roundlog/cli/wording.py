@@ -1,6 +1,6 @@
 """A status in words. The plain verbs and the interactive table lay the same words out differently."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from roundlog import FighterStatus, Line, Status
@@ -34,9 +34,24 @@ class Row(NamedTuple):
     up: bool
 
 
+class Step(NamedTuple):
+    """One stop in a replay: what is told there, and the board after it."""
+
+    lines: Sequence[Line]
+    status: Status
+
+
 def style_of(line: Line) -> tuple[str | None, bool]:
     """Its colour, and whether it is bold."""
     return _STYLES.get(line.kind, (None, False))
+
+
+def spoken_and_numbers(line: Line) -> tuple[str, str]:
+    """What is read aloud of a blow's line, and the numbers of its rolls."""
+    if line.blow is None or line.roll is None:
+        return line.text, ""
+    words, bracket, numbers = line.text.rpartition(" [r")
+    return words, bracket.lstrip() + numbers
 
 
 def names_in(status: Status) -> dict[str, str]:
@@ -49,7 +64,7 @@ def title(status: Status) -> str:
 
 def moment(status: Status) -> str:
     """Such as `Round 3 · 0:20 · defend phase · entry 17`."""
-    parts = [f"Round {status.round}"]
+    parts = [f"Round {status.round}" if status.round else "Surprise round"]
     if status.seconds is not None:
         parts.append("{}:{:02}".format(*divmod(status.seconds, 60)))
     parts.append("over" if status.phase == "ended" else f"{status.phase} phase")
