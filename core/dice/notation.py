@@ -3,15 +3,20 @@
 import operator
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
+from roundlog.core.dice import wording
+from roundlog.core.dice.pools import EXPLODE, RULE, Pool, Thrown, Wanted
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 
-_HINT = "Write dice such as 2d6+1, d%, 4d6kh3 or (1d8+2)*2."
-_TOKEN = re.compile(r"([0-9]*)d([0-9]+|%)(?:(kh|kl|dh|dl)([0-9]+))?|([0-9]+)|([-+*/()])")
+_HINT = "Write dice such as 2d6+1, d%, 4d6kh3, 1d6!, 2d6ro<3, d20 adv or (1d8+2)*2."
+_TOKEN = re.compile(r"([0-9]*)d([0-9]+|%)|([0-9]+)")
+_AS_PRINTED = {(10, 0): 10, (100, 0): 100}
 _SIGNS = str.maketrans("−–×÷", "--*/")
 _OPERATORS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -24,11 +29,22 @@ _LARGEST = 10**12  # leaves room to add up totals and still be exact in JavaScri
 
 @dataclass(frozen=True, slots=True)
 class _Term:
-    """Part of an expression: how to work it out from the faces in order, and the range of its value."""
+    """Part of an expression: how to work it out from the faces, and the range of its value."""
 
-    value: Callable[[Iterator[int]], int]
+    value: Callable[[Thrown], int]
     low: int
     high: int
+    # What it depends on: no dice, their sum give or take a number, their sum in some other way, or each face.
+    needs: Literal["nothing", "sum", "scaled sum", "faces"]
+
+
+class Reading(NamedTuple):
+    """What some faces come to."""
+
+    total: int  # 0 while more dice are wanted
+    dice: tuple[int, ...]  # the sides of the die that each face is on
+    dropped: tuple[int, ...] = ()  # the places of the faces that do not count
+    wanted: tuple[int, ...] = ()  # the dice that an explosion or a reroll calls for next
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +53,51 @@ class Expression:
     dice: tuple[int, ...]  # the sides of each die, in the order written
     may_divide_by_zero: bool
     _term: _Term
+    label: str = ""
 
     @property
     def middle(self) -> float:
-        return (self._term.low + self._term.high) / 2
+        term = parse(EXPLODE.sub("", self.text))._term if EXPLODE.search(self.text) else self._term
+        return (term.low + term.high) / 2
 
     def total(self, faces: Sequence[int]) -> int:
+        reading = self.read(faces)
+        if reading.wanted:
+            message = f"With those faces, {self.text} calls for {describe(reading.wanted)} more."
+            raise Refusal("impossible_face", message, "Give the further faces too, after the others.")
+        return reading.total
+
+    def read(self, faces: Sequence[int]) -> Reading:
+        """The faces are one for each of `dice`, and then any that were called for, in turn."""
+        thrown = Thrown(self.dice, faces)
         try:
-            return self._term.value(iter(faces))
+            total = self._term.value(thrown)
+        except Wanted as wanted:
+            return Reading(0, thrown.dice, (), wanted.dice)
         except ZeroDivisionError:
             raise Refusal("bad_dice", f"{self.text} divides by zero.", "Change the divisor.") from None
+        return Reading(total, thrown.dice, tuple(sorted(thrown.dropped)))
+
+    def checked(self, faces: Sequence[int]) -> tuple[int, ...]:
+        """Faces as typed from real dice, on which a 0 is a d10's 10. They may still call for more."""
+        shown = as_shown(self.dice, faces[: len(self.dice)])
+        while len(shown) < len(faces) and (wanted := self.read(shown).wanted):
+            further = faces[len(shown) : len(shown) + len(wanted)]
+            shown += as_shown(wanted[: len(further)], further)
+        if len(shown) < len(faces):
+            check_faces(self.read(shown).dice, faces)  # there are too many
+        return shown
+
+    def total_of_sum(self, summed: int) -> int:
+        """What it comes to when only the sum of its dice is known."""
+        if self._term.needs == "faces":
+            raise Refusal(
+                "impossible_face", f"{self.text} turns on more than a sum.", "Give each die's face."
+            )
+        if not len(self.dice) <= summed <= sum(self.dice):
+            message = f"{describe(self.dice)} cannot add up to {summed}."
+            raise Refusal("impossible_face", message, "Give the sum of the dice alone, before any bonus.")
+        return self.total([summed, *[0] * (len(self.dice) - 1)])
 
 
 @lru_cache(maxsize=2048)
@@ -56,8 +107,21 @@ def parse(text: str) -> Expression:
     return _Parser(text).expression()
 
 
+def parse_labelled(text: str) -> Expression:
+    """As `parse`, where words after the dice are their label: `1d20+4 perception`."""
+    try:
+        return parse(text)
+    except Refusal:
+        for gap in reversed(list(re.finditer(r"\s+", text[: limits.EXPRESSION_LENGTH]))):
+            label = text[gap.end() :].strip()
+            if len(label) > 1 and wording.may_be_a_label(label):
+                with suppress(Refusal):
+                    return replace(parse(text[: gap.start()]), label=label)
+        raise
+
+
 def average(dice: str) -> float:
-    """Halfway between the least and the most that some dice can come to: exact unless some are dropped."""
+    """Halfway between the least and the most that some dice can come to: exact for plain dice."""
     return parse(dice).middle
 
 
@@ -69,6 +133,14 @@ def check_faces(dice: Sequence[int], faces: Sequence[int]) -> None:
     for sides, face in zip(dice, faces, strict=True):
         if not 1 <= face <= sides:
             raise Refusal("impossible_face", f"A d{sides} has no {face}.", hint)
+
+
+def as_shown(dice: Sequence[int], faces: Sequence[int]) -> tuple[int, ...]:
+    """A checked face for each die. A d10 has 0 printed for its 10, and percentile dice 00 for 100."""
+    if len(faces) == len(dice):
+        faces = [_AS_PRINTED.get(die, die[1]) for die in zip(dice, faces, strict=True)]
+    check_faces(dice, faces)
+    return tuple(faces)
 
 
 def describe(dice: Sequence[int]) -> str:
@@ -101,10 +173,13 @@ def stepped(expression: Expression, steps: int, ladder: Sequence[int]) -> Expres
 class _Parser:
     def __init__(self, written: str) -> None:
         self.written = written
-        plain = unicodedata.normalize("NFKC", written).translate(_SIGNS).lower()
+        plain, self.label = wording.without_labels(unicodedata.normalize("NFKC", written))
+        plain = wording.without_advantage(wording.without_averages(plain.translate(_SIGNS).lower(), average))
         if re.search(r"[0-9]\s+[0-9]", plain):
             raise self.fault("has two numbers with no sign between them")
         self.text = "".join(plain.split())
+        if len(self.text) > limits.EXPRESSION_LENGTH:
+            raise limits.over_limit("That dice expression", limits.EXPRESSION_LENGTH, "characters")
         self.at = 0
         self.dice: list[int] = []
         self.may_divide_by_zero = False
@@ -113,7 +188,7 @@ class _Parser:
         term = self.sum(0)
         if self.at < len(self.text):
             raise self.unexpected()
-        return Expression(self.text, tuple(self.dice), self.may_divide_by_zero, term)
+        return Expression(self.text, tuple(self.dice), self.may_divide_by_zero, term, self.label)
 
     def sum(self, depth: int) -> _Term:
         term = self.product(depth)
@@ -138,37 +213,36 @@ class _Parser:
                 raise self.unexpected()
             return term
         token = _TOKEN.match(self.text, self.at)
-        if token is None or token[6]:
+        if token is None:
             raise self.unexpected()
         self.at = token.end()
-        if not token[5]:
-            return self.pool(
-                int(token[1] or 1), 100 if token[2] == "%" else int(token[2]), token[3], token[4]
-            )
-        if int(token[5]) > limits.WHOLE:
+        if not token[3]:
+            return self.pool(int(token[1] or 1), 100 if token[2] == "%" else int(token[2]))
+        if int(token[3]) > limits.WHOLE:
             raise limits.over_limit("A number in that dice expression", limits.WHOLE)
-        return _constant(int(token[5]))
+        return _constant(int(token[3]))
 
-    def pool(self, count: int, sides: int, rule: str | None, how_many: str | None) -> _Term:
+    def pool(self, count: int, sides: int) -> _Term:
         if len(self.dice) + count > limits.DICE:
             raise limits.over_limit("That roll", limits.DICE, "dice")
         if sides > limits.SIDES:
             raise limits.over_limit("That die", limits.SIDES, "sides")
         if sides < 1:
             raise self.fault(f"has a die with no sides; a die has 1 to {limits.SIDES:,}")
+        pool = Pool(len(self.dice), count, sides)
         self.dice += [sides] * count
-        if rule is None or how_many is None:
-            if count == 1:
-                return _Term(next, 1, sides)
-            return _Term(lambda faces: sum([next(faces) for _ in range(count)]), count, count * sides)
-        named = min(int(how_many), count)
-        kept = named if rule[0] == "k" else count - named
-        highest = rule in ("kh", "dl")
-
-        def keep(faces: Iterator[int]) -> int:
-            return sum(sorted([next(faces) for _ in range(count)], reverse=highest)[:kept])
-
-        return _Term(keep, kept, kept * sides)
+        while rule := RULE.match(self.text, self.at):
+            if rule["bound"] and not 1 <= int(rule[6]) <= sides:
+                raise self.fault(f"has {rule[0]}, and a d{sides} has no {rule[6]}")
+            pool.add(rule)
+            self.at = rule.end()
+            if self.text.startswith("!!", rule.start()):
+                raise self.fault("has !!; one ! explodes, and gives the same total")
+        if pool.never_ends:
+            raise self.fault("would be thrown again for ever")
+        if re.match(r"r[0-9<>=]", self.text[self.at :]):
+            raise self.fault("does not say how often to reroll: ro is once, and rr as often as it takes")
+        return _Term(pool.value, *pool.bounds, "faces" if pool.rules else "sum")
 
     def combine(self, left: _Term, sign: str, right: _Term) -> _Term:
         apply, ends = _OPERATORS[sign], [right.low, right.high]
@@ -177,7 +251,14 @@ class _Parser:
         extremes = [apply(a, b) for a in (left.low, left.high) for b in ends]
         if max(map(abs, extremes)) > _LARGEST:
             raise limits.over_limit("What that dice expression could come to", _LARGEST)
-        return _Term(lambda faces: apply(left.value(faces), right.value(faces)), min(extremes), max(extremes))
+        needs = max(left.needs, right.needs, key=("nothing", "sum", "scaled sum", "faces").index)
+        if "nothing" not in (left.needs, right.needs) and (sign, needs) != ("+", "sum"):
+            needs = "faces"
+        elif needs == "sum" and sign != "+" and (sign, right.needs) != ("-", "nothing"):
+            needs = "scaled sum"
+        return _Term(
+            lambda thrown: apply(left.value(thrown), right.value(thrown)), min(extremes), max(extremes), needs
+        )
 
     def take(self, signs: str) -> str:
         sign = self.text[self.at : self.at + 1]
@@ -195,4 +276,4 @@ class _Parser:
 
 
 def _constant(number: int) -> _Term:
-    return _Term(lambda faces: number, number, number)
+    return _Term(lambda thrown: number, number, number, "nothing")

@@ -126,7 +126,7 @@ class Dice(Shape):
     allowed = "dice, such as 2d6+1"
 
     def _value(self, written: object, place: Place, faults: Faults) -> str:
-        expression = notation.parse(_text(written).strip())
+        expression = notation.parse_labelled(_text(written).strip())
         if expression.may_divide_by_zero:
             raise Refusal("bad_dice", f"{quoted(written)} could divide by zero.", "Change the divisor.")
         return expression.text

@@ -99,8 +99,8 @@ def _lines_of(source: Source, name: str) -> Iterator[bytes]:
 
 
 def _bounded(file: IO[bytes]) -> Iterator[bytes]:
-    while (line := file.readline(_HEADER_BYTES)).isspace():
+    longest = _HEADER_BYTES
+    while line := file.readline(longest):
         yield line
-    yield line
-    while line := file.readline(limits.EXPORT_LINE_BYTES + 1):
-        yield line
+        if line.strip():
+            longest = limits.EXPORT_LINE_BYTES + 1

@@ -14,22 +14,32 @@ from roundlog.names import quoted
 # An expression may start with a minus, which is no option.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="EXPR", nargs=-1, required=True)
-@click.option("--faces", "typed", metavar="4,2,2", help="Add up real dice: a face for each, in order.")
+@click.option(
+    "--faces",
+    "typed",
+    metavar="4,2,2",
+    help="Add up real dice: a face for each, then any that they call for.",
+)
 @json_option
 def roll(words: tuple[str, ...], typed: str | None, as_json: bool) -> None:
-    """Roll dice such as 2d6+1, d% or 4d6kh3. Nothing is logged."""
+    """Roll dice such as 2d6+1, 4d6kh3, 1d6! or d20 adv. Nothing is logged."""
     refuse_options_among(words)
-    expression = dice.parse(" ".join(words))
+    expression = dice.parse_labelled(" ".join(words))
     if typed is None:
-        faces = [secrets.randbelow(sides) + 1 for sides in expression.dice]
+        faces, wanted = [], expression.dice
+        while wanted:
+            faces += [secrets.randbelow(sides) + 1 for sides in wanted]
+            wanted = expression.read(faces).wanted
     else:
-        faces = [_face(word) for word in typed.replace(",", " ").split()]
-        dice.check_faces(expression.dice, faces)
-    total = expression.total(faces)
+        faces = list(expression.checked([_face(word) for word in typed.replace(",", " ").split()]))
+    total, reading = expression.total(faces), expression.read(faces)
     if as_json:
-        print_json({"expression": expression.text, "dice": expression.dice, "faces": faces, "total": total})
+        rolled = {"dice": reading.dice, "faces": faces, "total": total, "dropped": reading.dropped}
+        print_json({"expression": expression.text, **rolled, "label": expression.label})
     else:
-        say(f"{expression.text} {faces} = {total}" if faces else f"{expression.text} = {total}", hang=2)
+        shown = dice.shown_faces(faces, reading.dropped) if faces else ""
+        parts = expression.text, shown, f"= {total}", expression.label, dice.caution(expression.text)
+        say(" ".join(filter(None, parts)), hang=2)
 
 
 def _face(word: str) -> int:

@@ -55,9 +55,7 @@ def is_spreadsheet(data: bytes, name: str) -> bool:
 
 
 def parse_document(data: bytes, name: str) -> dict[str, Any] | list[Any]:
-    text = text_in(data, name).replace("\r\n", "\n").replace("\r", "\n")
-    if fenced := _FENCED.fullmatch(text):  # pasted from a chat; the blank lines keep the line numbers
-        text = "\n" * fenced[1].count("\n") + fenced[2]
+    text = text_in(data, name)
     if not text.strip():
         raise Refusal("bad_fight_file", f"{name} is empty.", _STARTER)
     check_nesting(text, name)
@@ -72,10 +70,13 @@ def parse_document(data: bytes, name: str) -> dict[str, Any] | list[Any]:
 def text_in(data: bytes, name: str) -> str:
     check_size(data, name)
     try:
-        return data.decode(json.detect_encoding(data))
+        text = data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeError:
         hint = "Save it as UTF-8. An older encoding cannot be told from the bytes alone."
         raise Refusal("bad_fight_file", f"{name} is not UTF-8 or UTF-16 text.", hint) from None
+    if fenced := _FENCED.fullmatch(text):  # pasted from a chat; the blank lines keep the line numbers
+        return "\n" * fenced[1].count("\n") + fenced[2]
+    return text
 
 
 def check_size(data: bytes, name: str) -> None:

@@ -1,13 +1,15 @@
 """The parsers that we wrote, as functions of bytes. Only a refusal may come out of any of them."""
 
 import io
+import zipfile
 from functools import cache
 from pathlib import Path
 
 import msgspec
+import openpyxl
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, importers, rules
 from roundlog.audit.lines import End, EntryLine, FightLine, Header
 from roundlog.core.dice import notation
 from roundlog.core.language import lines as language
@@ -16,6 +18,7 @@ from roundlog.library.log import store_of
 from roundlog.loading.files import parse_table
 
 FIGHTS = sorted((Path(roundlog.__file__).parent / "fights").glob("*.toml"))
+TAB = "xl/worksheets/sheet1.xml"
 
 
 def accepts(attempt):
@@ -32,9 +35,17 @@ def accepts(attempt):
 
 def dice(data):
     def attempt():
-        expression = notation.parse(data.decode(errors="surrogateescape"))
+        expression = notation.parse_labelled(data.decode(errors="surrogateescape"))
         assert notation.parse(expression.text).dice == expression.dice
-        assert isinstance(expression.total(expression.dice), int)
+        for face in (max, min):
+            faces = [face(1, sides) for sides in expression.dice]
+            while wanted := expression.read(faces).wanted:
+                faces += [face(1, sides) if len(faces) < 20 else len(faces) % sides + 1 for sides in wanted]
+                if len(faces) > 40:
+                    return
+            assert (
+                expression._term.low <= expression.total(expression.checked(faces)) <= expression._term.high
+            )
 
     return accepts(attempt)
 
@@ -62,6 +73,41 @@ def fight_file(data):
             log.start(written, seed=1).status()
 
     return accepts(attempt)
+
+
+def sheets(data):
+    """The first byte picks a rule system. Whatever is read can be written as a table."""
+    system = FIGHTS[sum(data[:1]) % len(FIGHTS)].stem
+
+    def attempt():
+        read = importers.read_sheets(data[1:], rules=system)
+        importers.write_table([each.sheet for each in read], rules=system)
+
+    return accepts(attempt)
+
+
+def tables():
+    for number, file in enumerate(FIGHTS):
+        written = importers.write_table(parse_table(file.read_bytes())["fighters"], rules=file.stem)
+        yield from (bytes([number]) + text.encode() for text in (written, rules.starter_table(file.stem)))
+
+
+@cache
+def workbook_parts():
+    book = openpyxl.Workbook()
+    for row in (["name", "hp", "weapon", "damage"], ["Ana", 5, "axe", "1d8"]):
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    with zipfile.ZipFile(saved) as packed:
+        return {name: packed.read(name) for name in packed.namelist() if "theme" not in name}
+
+
+def workbook(data):
+    """The XML of a tab, so that mutations get past the zip file's checksums."""
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as packed:
+        for name, part in (workbook_parts() | {TAB: data}).items():
+            packed.writestr(name, part)
+    return sheets(b"\0" + saved.getvalue())
 
 
 def chained(bodies):
@@ -118,10 +164,13 @@ def exports():
         yield b"\n".join(row.body for row in store_of(log).rows(fight.id))
 
 
+TYPED = [b"3d6!>4ro<2mi2k2", b"d20+5 adv [to hit]", b"12 (2d6 + 5) fire"]
 # Each target, and what makes the sound inputs that fuzzing starts from.
 TARGETS = {
-    "dice": (dice, lambda: [b"2d6+1", b"(4d6kh3-d%)*2/3", b"-1d8dl1 / (1d2-1)"]),
+    "dice": (dice, lambda: [b"2d6+1", b"(4d6kh3-d%)*2/3", b"-1d8dl1 / (1d2-1)", *TYPED]),
     "line": (line, lines),
     "fight_file": (fight_file, lambda: [file.read_bytes() for file in FIGHTS]),
+    "sheets": (sheets, tables),
+    "workbook": (workbook, lambda: [workbook_parts()[TAB]]),
     "export": (export, exports),
 }

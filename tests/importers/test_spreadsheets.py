@@ -76,6 +76,7 @@ def read(data, name="party.csv", system="chimera"):
         ("party.tsv", lambda rows: delimited(rows, "\t")),
         ("party.txt", lambda rows: delimited(rows, "\t", "utf-16")),
         ("party.xlsx", lambda rows: xlsx([["Notes"]], rows)),
+        ("pasted.csv", lambda rows: b"```csv\n" + delimited(rows) + b"```"),
         ("party.ods", ods),
         ("", xlsx),
         ("party.json", lambda rows: json.dumps(SHEETS).encode()),
