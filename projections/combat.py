@@ -46,6 +46,7 @@ class Combat(Struct):
     turn: str | None = None  # the latest to begin this round
     turns: dict[str, int] = {}  # how many each fighter has begun this round
     deed: str = ""  # the option chosen for this turn
+    chosen: ev.Decided | None = None  # the latest deed, in this turn or cutting into it
     deeds: int = 0  # how many have been chosen for it
     aimed: tuple[str, ...] = ()  # whom each attack roll for the latest was at
     prompts: dict[int, ev.Prompted] = {}
@@ -110,7 +111,7 @@ def _round_started(combat: Combat, event: ev.RoundStarted) -> None:
     combat.round = event.round
     placed = ("up", *combat.opened.keep_place)
     combat.order = combat.to_come = tuple([f.id for f in combat.fighters.values() if f.status in placed])
-    combat.resuming, combat.deeds, combat.aimed = (), 0, ()
+    combat.resuming, combat.deeds, combat.aimed, combat.chosen = (), 0, (), None
     combat.turn, combat.deed, combat.turns, combat.attacks = None, "", {}, {}
 
 
@@ -133,6 +134,7 @@ def _turn_started(combat: Combat, event: ev.TurnStarted) -> None:
     if fighter in this_pass:
         combat.to_come = this_pass[this_pass.index(fighter) + 1 :]
     combat.turn, combat.deed, combat.deeds, combat.aimed = fighter, "", 0, ()
+    combat.chosen = None
     combat.turns[fighter] = combat.turns.get(fighter, 0) + 1
     if event.resumed:
         combat.resuming = _without(combat.resuming, fighter)
@@ -178,6 +180,8 @@ def _decided(combat: Combat, event: ev.Decided) -> None:
     combat.halt = None
     if event.prompt:
         del combat.prompts[event.prompt]
+    if (event.purpose == "turn" or event.interrupts) and not event.sealed:
+        combat.chosen = ev.Decided(event.fighter, event.purpose, "", event.option, event.text, event.values)
     if event.sealed:
         combat.sealed += (event,)
     elif event.purpose == "turn":

@@ -19,11 +19,21 @@ _RESULTS = {"hit": "a hit", "miss": "a miss"}
 
 
 def moved(
-    event: ev.Undone | ev.Redone, by: str, left: Mapping[str, Blow], reached: Mapping[str, Blow]
+    event: ev.Undone | ev.Redone,
+    by: str,
+    left: Mapping[str, Blow],
+    reached: Mapping[str, Blow],
+    ruling: ev.Ruled | None,
 ) -> Line:
-    """Such as `Gil undoes Mara's kick at Thug; void: r3`. `left` and `reached` are the two lines of play."""
+    """Such as `Gil undoes Mara's kick at Thug; void: r3`.
+
+    `left` and `reached` are the two lines of play, and `ruling` is given if it alone lies between them.
+    """
     lost, regained = _more_of(left, reached), _more_of(reached, left)
-    if isinstance(event, ev.Redone) and regained:
+    if ruling:
+        about = f"ruling on r{ruling.roll}" if ruling.roll else "amendment"
+        text = f"{by} {'undoes' if isinstance(event, ev.Undone) else 'redoes'} the {about}"
+    elif isinstance(event, ev.Redone) and regained:
         text = f"{by} redoes {regained}"
     elif isinstance(event, ev.Undone) and lost:
         text = f"{by} undoes {lost}"

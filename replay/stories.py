@@ -80,6 +80,13 @@ class Stories:
             return entry
         return next(filter(rewrites, self.timeline.line(entry.onto or 0)), None)
 
+    def ruling_between(self, one: int, other: int) -> Played | None:
+        """The ruling that is the only step from one of two heads to the other, if that is so."""
+        entry = self.timeline.entry(max(one, other))
+        if entry.back != min(one, other) or not any(type(event) is ev.Ruled for event in entry.events):
+            return None
+        return next(self._played([entry]))
+
     def replaced_by(self, ruling: Entry) -> Groups:
         """The blows that a ruling set out to play again, with those that an earlier one still held."""
         head = ruling.back or 0

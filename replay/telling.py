@@ -34,6 +34,7 @@ class Telling:
         self._old: Groups = {}  # as they stood on the line that play has left
         self._lost: list[Group] = []  # those of them that will not be played again
         self._left: Combat | None = None  # the state that a ruling has left
+        self._crossed: Played | None = None  # the ruling that an undo or a redo steps over
         entry, timeline = played.entry, stories.timeline
         if entry.onto is not None:
             self._new = stories.after(played, written=written).changed
@@ -46,7 +47,9 @@ class Telling:
                 self._lost = [old for id, old in self._old.items() if id not in again and self._drops(old)]
         for event in entry.events:
             if isinstance(event, ev.Undone | ev.Redone):
-                self._old, self._new = stories.apart(timeline.at(entry.seq - 1).record.head, event.to)
+                head = timeline.at(entry.seq - 1).record.head
+                self._old, self._new = stories.apart(head, event.to)
+                self._crossed = stories.ruling_between(head, event.to)
 
     def to(self, witness: Witness) -> Told:
         played = self._played
@@ -78,7 +81,9 @@ class Telling:
         sight, by = witness.seen(played)[0], played.entry.by
         for event in sorted(filter(_is_of_the_record, events), key=lambda each: type(each) is not ev.Ruled):
             if isinstance(event, ev.Undone | ev.Redone):
-                yield revisions.moved(event, sender(by), old, _by_id(new))
+                crossed = witness.seen(self._crossed)[1] if self._crossed else ()
+                ruling = next((each for each in crossed if isinstance(each, ev.Ruled)), None)
+                yield revisions.moved(event, sender(by), old, _by_id(new), ruling)
             elif isinstance(event, ev.Ruled) and self._left:
                 said = narrate([replace(event, reason="", voided=())], sight, played.before, by)[0]
                 effects = [revisions.turned(self._ruled_on(witness, event.roll), old, new)]

@@ -1,0 +1,113 @@
+"""A prompt in words, as the GM would put it to whoever is asked."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.phrasing import listed
+from roundlog.projections.sight import Sight
+
+_WITH_IT = ("take", "keep")  # options that need an object to be read aloud
+_MOST_OPTIONS = 6
+
+
+class Throwing(NamedTuple):
+    """How the roll that is asked for will be read."""
+
+    notation: str = ""
+    bonuses: tuple[ev.Bonus, ...] = ()
+
+
+class Range(NamedTuple):
+    """The one number that a decision's only option takes."""
+
+    name: str
+    least: int
+    most: int
+
+
+def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: Range | None) -> str:
+    """Such as `Thug aims a kick at you: 15. Block, dodge or take it?`"""
+    if prompt.purpose == "turn":
+        asked = "what do you do?"
+    elif number:
+        asked = f"{options[0]} how many {number.name}, from {number.least} to {number.most}?"
+    elif options:
+        words = [f"{option} it" if option in _WITH_IT else option for option in options]
+        asked = f"{listed(words, ' or ', _MOST_OPTIONS)}?"
+    else:
+        asked = f"{prompt.purpose}?"
+    return _sentences(_threat(prompt, sight), sight.context(prompt.context), asked)
+
+
+def roll(prompt: ev.Prompted, sight: Sight, throwing: Throwing) -> str:
+    """Such as `Roll 1d20 for attack on Dex (+2 karate is added).`"""
+    threat, dice = _threat(prompt, sight), _dice(prompt.dice)
+    towards = {"attack": "on", "damage": "to"}.get(prompt.purpose)
+    other = _other(prompt, sight)
+    whom = f" {towards} {sight.combat.fighters[other].name}" if other and towards and not threat else ""
+    asked = " ".join(filter(None, [f"roll {dice} for {prompt.purpose}{whom}", sight.context(prompt.context)]))
+    return _sentences(threat, asked + _afterwards(throwing, dice, sight))
+
+
+def _sentences(*parts: str) -> str:
+    ended = (part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+    return " ".join(part[0].upper() + part[1:] for part in ended)
+
+
+def _other(prompt: ev.Prompted, sight: Sight) -> str | None:
+    """The first of those whom the question involves, besides whoever is asked."""
+    other = prompt.action.rpartition(":")[2].partition(",")[0]
+    return other if not prompt.action.startswith("gm:") and sight.knows(other) else None
+
+
+def _threat(prompt: ev.Prompted, sight: Sight) -> str:
+    """What someone else is doing, if that is what the prompt answers."""
+    combat, other = sight.combat, _other(prompt, sight)
+    chosen = combat.chosen
+    if other is None or other == prompt.fighter or other != (chosen.fighter if chosen else combat.turn):
+        return ""
+    seen = sight.each([chosen], combat)[0] if chosen else None
+    if isinstance(seen, ev.Decided):
+        name = re.escape(combat.fighters[prompt.fighter].name)
+        doing = re.sub(rf"(?<!\w){name}('s)?(?!\w| \d)", lambda found: "your" if found[1] else "you", seen.text)
+    else:
+        doing = "attacks you" if prompt.action.count(",") == 0 else "attacks"
+    total = _to_beat(prompt, other, sight)
+    return f"{combat.fighters[other].name} {doing}{'' if total is None else f': {total}'}"
+
+
+def _to_beat(prompt: ev.Prompted, attacker: str, sight: Sight) -> int | None:
+    attack = sight.combat.attacks.get(attacker)
+    if attack is None or _deed(attack.action) not in (_deed(prompt.action), ("", "0")):
+        return None  # under some rules, the defence is chosen first
+    defending = prompt.purpose == "defence" or (bool(prompt.dice) and sight.combat.phase == "defend")
+    return sight.roll(attack, awaits_defence=defending).total
+
+
+def _deed(action: str) -> tuple[str, str]:
+    """Whose turn an action is in, and which of their turns and deeds. See `core.referee.actions`."""
+    fighter, counts = action.split(":")[1:3]
+    return fighter, ".".join(counts.split(".")[:2]) if fighter else "0"
+
+
+def _dice(dice: Sequence[int]) -> str:
+    return " + ".join(f"{len(list(run))}d{sides}" for sides, run in groupby(dice))
+
+
+def _afterwards(throwing: Throwing, dice: str, sight: Sight) -> str:
+    """What is done to the faces, which are all that the table gives."""
+    notation, plain = (text.replace(" ", "") for text in (throwing.notation, dice))
+    notation = f"1{notation}" if notation.startswith("d") else notation
+    rest = notation.removeprefix(plain)
+    added = [rest] if re.fullmatch(r"[+-]\d+", rest) else []
+    notes = [f"it is read as {throwing.notation}"] if rest and not added else []
+    seen = [bonus for bonus in throwing.bonuses if bonus.of is None or sight.reads(bonus.of)]
+    added += [f"{bonus.value:+} {bonus.name}" for bonus in seen]
+    if len(seen) < len(throwing.bonuses):
+        added.append("something unseen")
+    if added:
+        notes.append(f"{listed(added)} {'is' if len(added) == 1 else 'are'} added")
+    return f" ({'; '.join(notes)})" if notes else ""
