@@ -71,6 +71,7 @@ class Grouping(Struct):
     counts: dict[str, int] = {}
     current: str | None = None  # the blow that is being played out
     declared: dict[str, str] = {}  # each fighter's blow that was chosen under seal and is not yet settled
+    paused: tuple[tuple[ev.Decided, str], ...] = ()  # each blow that waits, with what cut into it
     changed: dict[str, Group] = {}  # by the latest entry, in any round
     _latest: str | None = None  # the blow that the last choice or roll was for, which its outcome joins
     _unmasked: tuple[Part, ...] = ()  # fighters who are revealed by the choice or roll that comes next
@@ -96,6 +97,7 @@ class Grouping(Struct):
                     self._close(self.current)
                 self.phase, self._latest = event.phase, None
             case ev.TurnStarted():
+                self._drop_paused()
                 self._close(self.current)
                 self.current, self._latest = self.declared.get(event.fighter), None
             case ev.FightOpened():
@@ -135,6 +137,13 @@ class Grouping(Struct):
         fighter, chosen = event.fighter, isinstance(event, ev.Decided)
         if event.action.startswith("gm:"):
             return self._word(event.action.split(":")[1])
+        if isinstance(event, ev.Decided) and (event.interrupts or event.purpose == "out of turn"):
+            if self._is(self.current, "action") and event.interrupts not in ("", "turn"):
+                self.paused, self.current = (*self.paused, (event, self.current or "")), None
+            return self._open("action", fighter)
+        if self.paused and _takes_up(event, self.paused[-1][0]):
+            self._close(self.current)
+            self.current, self.paused = self.paused[-1][1], self.paused[:-1]
         if isinstance(event, ev.Decided) and event.sealed and not self._is(self.current, "action"):
             if fighter not in self.declared:
                 self.declared[fighter] = self._numbered("action", fighter)
@@ -142,13 +151,13 @@ class Grouping(Struct):
         if self._is(self.current, "round"):
             return self.current or ""
         if chosen and event.purpose == "turn":
+            self._drop_paused()
             return self._open("action", fighter)
         if not chosen and event.purpose == "attack":
             return self._attack(fighter, afresh=True)
         if self._is(self.current, "action"):
             return self.current or ""
-        others = event.action.rpartition(":")[2].split(",")
-        if declared := self.declared.get(fighter if event.purpose != "defence" else others[0]):
+        if declared := self.declared.get(fighter if event.purpose != "defence" else _others(event)[0]):
             return declared
         return self._open("action", fighter) if chosen else self._effect(fighter)
 
@@ -210,7 +219,14 @@ class Grouping(Struct):
         if id == self.current:
             self.current = None
 
+    def _drop_paused(self) -> None:
+        """What cut into them has put an end to them."""
+        for _, id in self.paused:
+            self._close(id)
+        self.paused = ()
+
     def _close_all(self) -> None:
+        self.paused = ()
         for group in list(self.groups.values()):
             if not group.done:
                 self._close(group.id)
@@ -224,12 +240,28 @@ class Grouping(Struct):
         asked = [prompt for prompt in combat.prompts.values() if not _is_aside(prompt)]
         if asked and all(prompt.purpose == "turn" for prompt in asked) and self.phase != "initiative":
             self._close(self.current)
+            self._drop_paused()
+        elif self.paused and any(_takes_up(prompt, self.paused[-1][0]) for prompt in asked):
+            self._close(self.current)
 
     def _keep(self, group: Group) -> None:
         self.groups[group.id] = self.changed[group.id] = group
 
     def _is(self, id: str | None, sort: Sort) -> bool:
         return id is not None and self.groups[id].sort == sort
+
+
+def _others(event: ev.Decided | ev.Rolled | ev.Prompted) -> list[str]:
+    return event.action.rpartition(":")[2].split(",")
+
+
+def _takes_up(event: ev.Decided | ev.Rolled | ev.Prompted, interruption: ev.Decided) -> bool:
+    """Whether it asks or answers the question that an action out of turn cut into."""
+    of_its_own = event.fighter == interruption.fighter and event.purpose in ("attack", "damage")
+    return (event.purpose, _others(event)) == (
+        interruption.interrupts,
+        _others(interruption),
+    ) and not of_its_own
 
 
 def _is_aside(prompt: ev.Prompted) -> bool:

@@ -101,6 +101,7 @@ class _Sentence:
         self.resolved = places.get(ev.AttackResolved, -1)
         self.wounded = max((place for place, each in enumerate(shown) if _changes_hp(each.event)), default=-1)
         self.attack: ev.Rolled | None = None
+        self.attacker: str | None = None
         self.saves: dict[str, str] = {}
         self.wounds: dict[str, tuple[int, _Clause, int | None]] = {}  # its place, its start, HP before
 
@@ -171,6 +172,7 @@ class _Sentence:
         )
         self.say(attacker, f"{attacker} {verb} {each.name(event.target)}{_aside(numbers)}")
         if event.hit:
+            self.attacker = event.attacker
             self.wounds[event.target] = len(self.clauses) - 1, self.clauses[-1], None
 
     def wound(self, event: ev.HpChanged, each: Shown) -> None:
@@ -178,7 +180,9 @@ class _Sentence:
         amount, hp = abs(event.change), f"{was} → {event.hp}"
         if event.absorbed:
             self.say(name, each.told()[0])
-        elif event.change <= 0 and event.fighter in self.wounds:  # a hit's damage, which may come in parts
+        elif (
+            event.change <= 0 and event.fighter in self.wounds and event.by in (self.attacker, None)
+        ):  # a hit's damage, which may come in parts
             place, (subject, start), first = self.wounds[event.fighter]
             was = was if first is None else first
             self.wounds[event.fighter] = place, _Clause(subject, start), was

@@ -72,7 +72,9 @@ def _threat(prompt: ev.Prompted, sight: Sight) -> str:
     seen = sight.each([chosen], combat)[0] if chosen else None
     if isinstance(seen, ev.Decided):
         name = re.escape(combat.fighters[prompt.fighter].name)
-        doing = re.sub(rf"(?<!\w){name}('s)?(?!\w| \d)", lambda found: "your" if found[1] else "you", seen.text)
+        doing = re.sub(
+            rf"(?<!\w){name}('s)?(?!\w| \d)", lambda found: "your" if found[1] else "you", seen.text
+        )
     else:
         doing = "attacks you" if prompt.action.count(",") == 0 else "attacks"
     total = _to_beat(prompt, other, sight)
