@@ -71,6 +71,18 @@ class Sight:
         """Whether this seat may see the fighter's numbers."""
         return self.knows(fighter) and (not self.combat.fighters[fighter].secret or self.plays(fighter))
 
+    def among(self, group: Iterable[str], access: str) -> tuple[str, ...]:
+        """Those that this seat `knows`, `reads` or `plays`. Of a side, that is all whom it knows there."""
+        fighters, has = self.combat.fighters, getattr(self, access)
+
+        def shown(name: str) -> bool:
+            if name in fighters:
+                return bool(has(name))
+            known = [f.id for f in fighters.values() if f.side == name and self.knows(f.id)]
+            return bool(known) and all(map(has, known))
+
+        return tuple(filter(shown, group))
+
     def side(self, side: str | None) -> str | None:
         """A side's name, if this seat knows of anyone on it."""
         if side is None or self.sees_all:
@@ -139,8 +151,8 @@ class Sight:
             case ev.Ruled():
                 reason = event.reason if self.reads(event.fighter) else ""
                 return ev.Ruled(event.roll, event.fighter, event.verdict, reason, event.voided)
-            case ev.Intervened() if self._is_public(event.command):
-                return ev.Intervened(event.command, event.by, event.entry, carried=event.carried)
+            case ev.Intervened() if word := self._word(event.command):
+                return ev.Intervened(word, event.by, event.entry, carried=event.carried)
             case ev.Dropped():
                 dropped = tuple(self._dropped(event.inputs))
                 return ev.Dropped(dropped) if dropped else None
@@ -234,20 +246,8 @@ class Sight:
         by = event.by if self.knows(event.by) else None
         return ev.HpChanged(event.fighter, event.change, event.hp, by, "", event.kind, event.absorbed)
 
-    def _is_public(self, word: commands.Word) -> bool:
-        match word:
-            case commands.Note():
-                return not word.secret
-            case commands.End():
-                return True
-            case commands.Remove() | commands.Flee() | commands.Stabilise() | commands.Kill():
-                return self.knows(word.fighter)
-            case commands.Heal() | commands.Hurt() | commands.Revive() | commands.Modifier():
-                return self.reads(word.fighter)
-            case commands.Always():
-                return self.plays(word.fighter)
-            case _:
-                return False
+    def _word(self, word: commands.Word) -> commands.Word | None:
+        return word._seen(self)
 
     def _dropped(self, inputs: Iterable[ev.Input]) -> Iterable[ev.Input]:
         for lost in inputs:

@@ -25,15 +25,15 @@ def authorise(command: Request, now: Situation) -> Request:
     match command:
         case cmd.Dispute() | cmd.Cut() | cmd.Resume():
             return command
-        case cmd.Undo(to=None):
+        case cmd.Undo(to=None, round=None):
             latest = now.timeline.entry(now.record.head)
             if latest.back is not None and (why := bar_to_undoing(latest, sight, now.by)):
                 raise Refusal("forbidden", why, _DISPUTE)
             return command
-        case cmd.Answer() | cmd.Roll() | cmd.Always():
+        case cmd.Answer() | cmd.Roll():
             return replace(command, fighter=_own(command.fighter, sight))
-        case cmd.Auto() | cmd.Manual():
-            return replace(command, who=_own(command.who, sight))
+        case cmd.Always() | cmd.Auto() | cmd.Manual():
+            return command._naming(tuple(_own(name, sight) for name in command._named()))
         case _:
             raise Refusal("forbidden", "Only the GM can do that.", _DISPUTE)
 
@@ -58,7 +58,9 @@ def _own(name: str, sight: Sight) -> str:
 def _might_have_sent(command: cmd.Command, sight: Sight) -> bool:
     """A GM's seat can send anything in a player's name."""
     match command:
-        case cmd.Answer(fighter=id) | cmd.Always(fighter=id) | cmd.Auto(who=id) | cmd.Manual(who=id):
-            return sight.plays(id)
+        case cmd.Answer():
+            return sight.plays(command.fighter)
+        case cmd.Always() | cmd.Auto() | cmd.Manual():
+            return all(map(sight.plays, command._named()))
         case _:
             return isinstance(command, cmd.Roll)

@@ -3,7 +3,7 @@
 from roundlog.core.language.names import find_keyword, listed
 from roundlog.core.referee import Play
 from roundlog.core.referee.binding import find_fighter
-from roundlog.core.referee.words import fight_over
+from roundlog.core.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal

@@ -9,16 +9,19 @@ from roundlog.replay.timeline import check_entry
 
 
 def undo(command: cmd.Undo, now: Situation) -> Draft:
-    if command.to is None:
+    if command.to is not None and command.round is not None:
+        raise Refusal("bad_command", "An undo cannot go to both an entry and a round.", "Give one of them.")
+    entry = command.to if command.round is None else _start_of(command.round, now)
+    if entry is None:
         to = now.timeline.entry(now.record.head).back
         if to is None:
             raise Refusal("nothing_to_undo", "There is nothing to undo.", "A fight's opening stays.")
     else:
-        check_entry(command.to, now.record.seq)
-        to = now.timeline.at(command.to).record.head
+        check_entry(entry, now.record.seq)
+        to = now.timeline.at(entry).record.head
         if to == now.record.head:
             hint = "`roundlog log` shows each entry's number."
-            raise Refusal("nothing_to_undo", f"Things already stand as they did at entry {command.to}.", hint)
+            raise Refusal("nothing_to_undo", f"Things already stand as they did at entry {entry}.", hint)
     return _move(command, ev.Undone, to, now)
 
 
@@ -27,6 +30,15 @@ def redo(command: cmd.Redo, now: Situation) -> Draft:
         hint = "Redo works only until the next command. `undo to N` reaches any entry."
         raise Refusal("nothing_to_redo", "There is nothing to redo.", hint)
     return _move(command, ev.Redone, now.record.redo[-1], now)
+
+
+def _start_of(round: int, now: Situation) -> int:
+    """The entry in which a round began, on the line in play."""
+    for entry in now.timeline.line(now.record.head) if round <= now.combat.round else ():
+        if ev.RoundStarted(round) in entry.events:
+            return entry.seq
+    hint = f"This is round {now.combat.round}."
+    raise Refusal("no_such_entry", f"There is no round {round} to go back to.", hint)
 
 
 def _move(command: cmd.Undo | cmd.Redo, kind: type[ev.Undone | ev.Redone], to: int, now: Situation) -> Draft:

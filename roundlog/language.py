@@ -1,5 +1,13 @@
-"""Command lines: reading one without a fight, and saying how each is written."""
+"""Command lines: reading one without a fight, and describing each word for help, completion and forms."""
 
-from roundlog.core.language.lines import GM_VERBS, is_blank, parse, usage, whole
+from roundlog.core.language import lines
+from roundlog.core.language.grammar import GM_VERBS, Field, Word, usage, words
+from roundlog.core.language.lines import is_blank, whole
+from roundlog.events.commands import Sendable
 
-__all__ = ["GM_VERBS", "is_blank", "parse", "usage", "whole"]
+__all__ = ["GM_VERBS", "Field", "Word", "is_blank", "parse", "usage", "whole", "words"]
+
+
+def parse(line: str) -> Sendable:
+    """A line's typed form, guessing where a name ends by its capitals. `Fight.parse` need not guess."""
+    return lines.parse(line)

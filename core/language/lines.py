@@ -1,290 +1,111 @@
-"""Command lines, parsed into their typed form. Names stay as typed: parsing needs no fight."""
+"""Command lines, parsed into their typed form. Names stay as typed."""
 
 import re
-from typing import Any, NamedTuple, get_args
+from collections.abc import Callable
 
-from msgspec import inspect as types
-
+from roundlog.core.language import grammar, naming, reading
+from roundlog.core.language.cast import Cast
+from roundlog.core.language.grammar import GM_VERBS, TABLE_VERBS, usage
 from roundlog.core.language.names import find_keyword, keyword
+from roundlog.core.language.tokens import (
+    PHRASE,
+    QUOTES,
+    Token,
+    bad_line,
+    split,
+    tokens_of,
+    unescape,
+    with_commas_apart,
+)  # fmt: skip
+from roundlog.core.language.tokens import truth as truth
+from roundlog.core.language.tokens import whole as whole
 from roundlog.events import commands as cmd
 from roundlog.events import limits
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import quoted
 
-_TABLE_VERBS = {cmd.tag_of(verb): verb for verb in (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Cut)}
-GM_VERBS: dict[str, type[cmd.Command]] = {
-    "roll" if verb is cmd.FreeRoll else cmd.tag_of(verb): verb
-    for verb in (*get_args(cmd.Ruling), cmd.Close, *get_args(cmd.Word))
-    if verb is not cmd.Special
-}
-# Optional fields that may also be given as a bare word, after the required ones.
-_BARE = {cmd.Undo: "to", cmd.Dispute: "reason", cmd.Always: "options", cmd.Revive: "hp", cmd.Copy: "count"}
-_BARE |= {cmd.Modifier: "plus"}
-_PROSE = ("reason", "text", "words", "name", "dice", "side")
-
-_QUOTES = '"“”„«»'
-# A matched pair of marks can hold those of another style. Failing that, any mark closes any other.
-_PAIRS = (('"', '"'), ("“", "”"), ("„", "“”"), ("«", "»"), (_QUOTES, _QUOTES))
-_PHRASE = "({})".format("|".join(rf"[{start}](?:[^{end}\\]|\\.)*[{end}]" for start, end in _PAIRS))
-_TOKEN = re.compile(rf"\s*(?:([\w.-]+)\s*=\s*)?(?:{_PHRASE}|([^\s{_QUOTES}]+))", re.DOTALL)
-_SPEAKER = re.compile(rf"\s*(?:{_PHRASE}\s*|([^:：{_QUOTES}]+))[:：]", re.DOTALL)
-_WHOLE = re.compile(r"[-+−]?\d{1,30}")
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
-
-
-class _Word(NamedTuple):
-    key: str | None
-    text: str
-    in_quotes: bool
+_SPEAKER = re.compile(rf"\s*(?:{PHRASE}\s*|([^:：{QUOTES}]+))[:：]", re.DOTALL)
 
 
 def is_blank(line: str) -> bool:
     return line.strip()[:1] in ("", "#")
 
 
-def parse(line: str) -> cmd.Sendable:
+def parse(line: str, cast: Callable[[], Cast] = Cast) -> cmd.Sendable:
+    """The `cast` says where a name ends. With nobody in it, that goes by capitals and numbers."""
     if len(line) > limits.LINE_LENGTH:
         raise limits.over_limit("That line", limits.LINE_LENGTH, "characters")
     line = line.lstrip("\ufeff")
     speaker = _SPEAKER.match(line)
     if speaker is None or re.match(r"\s*dispute\s+r?\d+\b|\s*cut\s[^:]*$", line, re.IGNORECASE):
-        return cmd.checked(_table_command(_words(line), line))
-    name = _unescape(speaker[1]) if speaker[1] is not None else speaker[2].strip()
-    words = _words(line[speaker.end() :])
-    if not words or words[0].key or not name:
-        raise _bad(f"{quoted(line.strip())} does not say who does what.")
-    verb, rest = words[0].text, words[1:]
-    return cmd.checked(_gm_command(verb, rest) if keyword(name) == "gm" else _answer(name, verb, rest))
+        return cmd.checked(_table_command(tokens_of(line), line, cast))
+    name = unescape(speaker[1]) if speaker[1] is not None else speaker[2].strip()
+    tokens = tokens_of(line[speaker.end() :])
+    if not tokens or tokens[0].key or not name:
+        raise bad_line(f"{quoted(line.strip())} does not say who does what.")
+    verb, rest = tokens[0].text, tokens[1:]
+    return cmd.checked(gm_command(verb, rest, cast()) if keyword(name) == "gm" else answer(name, verb, rest))
 
 
-def whole(text: str) -> int | None:
-    text = text.strip()
-    return int(text.replace("−", "-")) if _WHOLE.fullmatch(text) else None
-
-
-def truth(text: str) -> bool | None:
-    return _TRUTH.get(text.strip().lower())
-
-
-def usage(verb: str) -> str:
-    """How a table or GM command is written, such as `gm: heal FIGHTER AMOUNT [reason=…]`."""
-    command = _TABLE_VERBS.get(verb) or GM_VERBS[verb]
-    fields = _fields(command)
-    parts = [verb if verb in _TABLE_VERBS else f"gm: {verb}"]
-    for name, field in fields.items():
-        if name == "values":
-            parts.append("FIELD=VALUE…")
-        elif name in _positional(command):
-            shown = ("to ENTRY" if name == "to" else name.upper()) + ("…" if _is_list(field) else "")
-            parts.append(shown if field.required or name == "file" else f"[{shown}]")
-        elif not _is_list(field):
-            parts.append(f"[{name}]" if _is_flag(field) else f"[{name}=…]")
-    return " ".join(parts)
-
-
-def _words(text: str) -> list[_Word]:
-    words, at, text = [], 0, text.rstrip()
-    while at < len(text):
-        token = _TOKEN.match(text, at)
-        if token is None:
-            raise _bad("A quotation mark is not closed.", 'Close it, or write \\" for one inside a phrase.')
-        key, phrase, bare = token.groups()
-        if bare and not key and re.match(r"#(?!\d)", bare):  # "door #3" is no comment
-            break
-        words.append(_Word(key, bare if phrase is None else _unescape(phrase), phrase is not None))
-        at = token.end()
-    return words
-
-
-def _unescape(phrase: str) -> str:
-    return re.sub(rf"\\([{_QUOTES}\\])", r"\1", phrase[1:-1])
-
-
-def _table_command(words: list[_Word], line: str) -> cmd.Command:
-    if not words:
-        raise _bad("The line is empty.")
-    verb = keyword(words[0].text)
-    if verb in GM_VERBS and verb != "roll":
-        raise _bad(f"{quoted(words[0].text)} is the GM's word.", f"Write `{usage(verb)}`.")
-    if verb not in _TABLE_VERBS:
-        raise _bad(f"{quoted(line.strip())} does not say who is speaking.")
-    rest = words[1:]
-    if verb == "undo" and len(rest) > 1 and keyword(rest[0].text) == "to":
-        rest = rest[1:]
-    return _fill(_TABLE_VERBS[verb], verb, rest)
-
-
-def _gm_command(verb: str, words: list[_Word]) -> cmd.Command:
+def gm_command(verb: str, tokens: list[Token], cast: Cast) -> cmd.Command:
     known = keyword(verb)
-    if command := GM_VERBS.get(known) or _TABLE_VERBS.get(known):
-        if known in _TABLE_VERBS:
-            return _table_command([_Word(None, verb, False), *words], verb)
-        return _fill(command, known, words)
-    bare, values = _split(words)
-    fighter = _take_name(bare, spare=len(bare) - 1, greedy=False) if bare else "?"
-    reason = values.pop("reason", "")
-    return cmd.Special(verb, fighter, dict(values), tuple(word.text for word in bare), reason=reason)
+    if known in TABLE_VERBS:
+        return _table_command([Token(None, verb), *tokens], verb, lambda: cast)
+    if known not in GM_VERBS or (known not in grammar.RESERVED and find_keyword(known, cast.own_words())):
+        return _own_word(verb, tokens, cast)
+    word = _filled(known, tokens, cast)
+    said_bare = not find_keyword("reason", split(tokens)[1])
+    if isinstance(word, cmd.Heal) and said_bare and re.fullmatch(r"temp(orary)?(-hp)?", keyword(word.reason)):
+        return cmd.Temp(word.fighter, word.amount, word.from_)
+    return word
 
 
-def _answer(fighter: str, option: str, words: list[_Word]) -> cmd.Command:
-    bare, values = _split(words)
-    said = tuple(word.text for word in bare)
+def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:
+    bare, values = split(tokens)
+    said = tuple(token.text for token in bare)
     match keyword(option):
         case "roll" if not values and [keyword(word) for word in said] == ["engine"]:
             return cmd.Roll(fighter, engine=True)
         case "roll" if not values:
-            return cmd.Roll(fighter, _faces(said, f"Write `{fighter}: roll` and each die's face."))
+            hint = f"Write `{fighter}: roll` and each die's face."
+            return cmd.Roll(fighter, reading.faces(" ".join(said), hint))
         case "always" if not values:
             return cmd.Always(fighter, () if [keyword(word) for word in said] == ["ask"] else said)
         case _:
             return cmd.Answer(fighter, option, dict(values), said)
 
 
-def _split(words: list[_Word]) -> tuple[list[_Word], dict[str, str]]:
-    values: dict[str, str] = {}
-    for word in words:
-        if word.key is not None:
-            if find_keyword(word.key, values):
-                raise _bad(f"{quoted(word.key)} is given twice.", "Give it once.")
-            values[word.key] = word.text
-    return [word for word in words if word.key is None], values
+def _table_command(tokens: list[Token], line: str, cast: Callable[[], Cast]) -> cmd.Command:
+    if not tokens:
+        raise bad_line("The line is empty.")
+    verb, rest = keyword(tokens[0].text), tokens[1:]
+    if verb in GM_VERBS and verb != "roll":
+        raise bad_line(f"{quoted(tokens[0].text)} is the GM's word.", f"Write `{usage(verb)}`.")
+    if verb not in TABLE_VERBS:
+        raise bad_line(f"{quoted(line.strip())} does not say who is speaking.")
+    if verb == "undo" and len(rest) > 1 and keyword(rest[0].text) == "to":
+        rest = rest[1:]
+    if verb == "undo" and len(rest) > 1 and keyword(rest[0].text) == "round":
+        rest = [rest[1]._replace(key="round"), *rest[2:]]
+    return _filled(verb, rest, Cast())
 
 
-def _fill(command: type[cmd.Command], verb: str, words: list[_Word]) -> cmd.Command:
-    """Match words to a command's fields: `key=value` and flags by name, and the rest in order."""
-    fields, hint = _fields(command), f"Write `{usage(verb)}`."
-    bare, named = _split(words)
-    values: dict[str, Any] = {}
-    if command is cmd.Edit:
-        values["values"] = {key: named.pop(key) for key in list(named) if keyword(key) != "reason"}
-    for key, text in named.items():
-        name = find_keyword(key, fields)
-        if name is None or _is_list(fields[name]) or name == "values":
-            raise _bad(f"{quoted(verb)} takes no {quoted(key)}.", hint)
-        values[name] = _convert(fields[name], [text], hint)
-    if command in (cmd.Heal, cmd.Hurt) and "reason" not in values:
-        values["reason"] = _take_reason(bare)
-    wanted = [fields[name] for name in _positional(command) if name not in values]
-    while len(bare) > max(sum(field.required for field in wanted), 1) and not bare[-1].in_quotes:
-        flag = fields.get(keyword(bare[-1].text))
-        if flag is None or not _is_flag(flag):
-            break
-        if command is cmd.Note and not bare[0].in_quotes:
-            raise _bad("It is not clear whether `secret` is part of the note.", "Put the note in quotes.")
-        values[flag.name] = bool(bare.pop())
-    for place, field in enumerate(wanted):
-        if bare:
-            values[field.name] = _convert(field, _take(field, wanted[place + 1 :], bare), hint)
-        elif field.required:
-            raise _bad(f"{quoted(verb)} needs its {field.name}.", hint)
-    if bare:
-        raise _bad(f"{quoted(bare[0].text)} is one word too many.", hint)
-    return command(**values)
+def _filled(verb: str, tokens: list[Token], cast: Cast) -> cmd.Command:
+    values = reading.fill(grammar.word(verb), tokens, cast)
+    command = TABLE_VERBS.get(verb) or GM_VERBS[verb]
+    return command(**{"from_" if key == "from" else key: value for key, value in values.items()})
 
 
-def _take(field: types.Field, later: list[types.Field], bare: list[_Word]) -> list[str]:
-    """Remove and return the words that belong to a field. Names and prose need no quotes if it is clear."""
-    if field.name in ("fighter", "who"):
-        spare = len(bare) - 1 - sum(other.required for other in later)
-        spare -= any(other.name == "plus" for other in later) and whole(bare[-1].text) is not None
-        return [
-            _take_name(
-                bare, spare, greedy=not any(other.name in _PROSE or _is_list(other) for other in later)
-            )
-        ]
-    rest = _is_list(field) or (field.name in _PROSE and not later)
-    texts = [bare.pop(0).text for _ in range(len(bare) if rest else 1)]
-    if field.name == "fighters":
-        return _join_numbers([text.strip(",") for text in texts])
-    return texts
-
-
-def _take_reason(bare: list[_Word]) -> str:
-    """Whatever follows the amount, as in `hurt Thug 2 falling rock`."""
-    numbers = [place for place, word in enumerate(bare) if place and whole(word.text) is not None]
-    after = numbers[-1] + 1 if numbers else len(bare)
-    return " ".join([bare.pop(after).text for _ in bare[after:]])
-
-
-def _take_name(bare: list[_Word], spare: int, *, greedy: bool) -> str:
-    """A number after a name is part of it (`Goblin 2`), if the other fields can do without."""
-    name = [bare.pop(0)]
-    while spare > 0 and not name[0].in_quotes and not bare[0].in_quotes:
-        if not greedy and (len(name) > 1 or not bare[0].text.isdecimal()):
-            break
-        name.append(bare.pop(0))
-        spare -= 1
-    return " ".join(word.text for word in name)
-
-
-def _join_numbers(texts: list[str]) -> list[str]:
-    names: list[str] = []
-    for text in filter(None, texts):
-        if names and text.isdecimal():
-            names[-1] += f" {text}"
-        else:
-            names.append(text)
-    return names
-
-
-def _convert(field: types.Field, texts: list[str], hint: str) -> object:
-    text, kind = " ".join(texts), _kind(field)
-    if field.name == "faces":
-        return _faces(texts, hint)
-    if isinstance(kind, types.VarTupleType):
-        return tuple(texts)
-    if isinstance(kind, types.LiteralType):
-        return keyword(text)
-    if not isinstance(kind, types.IntType | types.BoolType):
-        return text
-    value = truth(text) if _is_flag(field) else whole(text.lstrip("rR") if field.name == "roll" else text)
-    if value is None:
-        expected = "true or false" if _is_flag(field) else "a whole number"
-        raise _bad(
-            f"{quoted(text)} is not {'a roll, such as r4' if field.name == 'roll' else expected}.", hint
-        )
-    return value
-
-
-def _faces(texts: list[str] | tuple[str, ...], hint: str) -> tuple[int, ...]:
-    faces = []
-    for text in " ".join(texts).replace(",", " ").split():
-        if (face := whole(text)) is None:
-            raise Refusal("impossible_face", f"{quoted(text)} is not a die's face.", hint)
-        faces.append(face)
-    return tuple(faces)
-
-
-_FIELDS: dict[type[cmd.Command], dict[str, types.Field]] = {}
-
-
-def _fields(command: type[cmd.Command]) -> dict[str, types.Field]:
-    if command not in _FIELDS:
-        described = types.type_info(command)
-        assert isinstance(described, types.StructType)
-        _FIELDS[command] = {field.name: field for field in described.fields}
-    return _FIELDS[command]
-
-
-def _positional(command: type[cmd.Command]) -> list[str]:
-    if command is cmd.Join:
-        return ["file", "name"]
-    fields = _fields(command).values()
-    return [f.name for f in fields if (f.required and f.name != "values") or f.name == _BARE.get(command)]
-
-
-def _kind(field: types.Field) -> types.Type:
-    return field.type.types[0] if isinstance(field.type, types.UnionType) else field.type
-
-
-def _is_list(field: types.Field) -> bool:
-    return isinstance(field.type, types.VarTupleType)
-
-
-def _is_flag(field: types.Field) -> bool:
-    return isinstance(field.type, types.BoolType)
-
-
-def _bad(
-    message: str, hint: str = "Write it like `Mara: punch Thug`, `gm: heal Mara 3` or `undo`."
-) -> Refusal:
-    return Refusal("bad_line", message, hint)
+def _own_word(verb: str, tokens: list[Token], cast: Cast) -> cmd.Special:
+    """Only its fighters are read here. The rest is matched to its parameters as an answer's words are."""
+    bare, values = split(tokens)
+    reason = values.pop(find_keyword("reason", values) or "", "")
+    if not bare:
+        if cast.ids and not find_keyword(verb, cast.own_words()):
+            raise grammar.no_such_word(verb, cast.own_words())
+        raise bad_line(f"{quoted(verb)} needs its fighter.", f"Write `gm: {verb} FIGHTERS`.")
+    names, rest = next(naming.readings(with_commas_apart(bare), cast, spaces=False))
+    words: list[str] = []
+    for token in rest:
+        words += [token.text if token.spaced or not words else words.pop() + token.text]
+    fighters = names[0] if len(names) == 1 else tuple(names)
+    return cmd.Special(verb, fighters, dict(values), tuple(words), reason=reason)

@@ -3,35 +3,18 @@
 Only fighters whom the sender knows of are matched or named, so an error gives nothing away.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Param
-from roundlog.core.language.lines import truth, whole
+from roundlog.core.language.cast import find_fighter as find_fighter
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.core.language.tokens import truth, whole
 from roundlog.events import limits
 from roundlog.events.commands import Value
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.sight import Sight
-
-
-def find_fighter(typed: str, sight: Sight, likely: Callable[[str], bool] | None = None) -> str:
-    """By id, by name, or by a prefix that fits only one fighter, or only one of those who are `likely`."""
-    wanted, fighters = slug(typed), sight.combat.fighters
-    if sight.knows(wanted):
-        return wanted
-    known = list(filter(sight.knows, fighters))
-    fitting = [id for id in known if wanted and id.startswith(wanted)]
-    fitting = [id for id in fitting if likely and likely(id)] or fitting
-    if len(fitting) == 1:
-        return fitting[0]
-    if fitting:
-        names = listed(fighters[id].name for id in fitting)
-        raise Refusal("ambiguous_name", f"{quoted(typed)} could be {names}.", "Give more of the name.")
-    everyone = [fighters[id].name for id in known]
-    hint = f"{did_you_mean(typed, everyone)}The fighters are {listed(everyone, 'and')}."
-    raise Refusal("unknown_fighter", f"Nobody here is called {quoted(typed)}.", hint)
 
 
 def visible(options: Mapping[str, Option], sight: Sight) -> Mapping[str, Option]:

@@ -11,6 +11,7 @@ from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Question
 from roundlog.core.referee import carry, initiative, phases
 from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
+from roundlog.core.referee.dealing import DealtRoll
 from roundlog.core.referee.decisions import Decisions
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.core.referee.reactions import BackToPrompt, FreshAttack, OfferOutOfTurn, Reactions
@@ -48,7 +49,7 @@ class Procedure:
         self.reactions = Reactions(self)
         self.decisions = Decisions(self.questions, self.turns, tactic or self.rules.tactic)
         self.rolls = Rolls(self.questions)
-        kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, *_OWN_STEPS]
+        kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, DealtRoll, *_OWN_STEPS]
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
@@ -121,7 +122,7 @@ class Procedure:
                 self.follow(self._play(each, action), action)
 
     @contextmanager
-    def interrupted(self, turncoat: str | None = None) -> Iterator[None]:
+    def interrupted(self, turncoats: Sequence[str] = ()) -> Iterator[None]:
         """Around the GM's doing: then cancel the steps that it upset, and ask afresh whatever has changed."""
         scene = self.scene
         before = scene.combat.fighters.copy()
@@ -130,7 +131,7 @@ class Procedure:
 
         def stands(step: Step) -> bool:
             ids = [fighter.id for fighter in involved(step)]
-            return fell.isdisjoint(ids) and not (turncoat in ids and len(ids) > 1)
+            return fell.isdisjoint(ids) and not (len(ids) > 1 and any(id in turncoats for id in ids))
 
         self.agenda.keep(stands)
         winding_up, set_aside = scene.is_decided() and scene.combat.phase != "ended", []

@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from roundlog.core import words
 from roundlog.core.dice.drawing import Dice
 from roundlog.core.dice.notation import describe
 from roundlog.core.kit import Decision, Next, Roll, Tactic
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
+from roundlog.core.language.grammar import Word
 from roundlog.core.language.names import find_keyword, listed
-from roundlog.core.referee import binding, carry, offers, words
+from roundlog.core.referee import binding, carry, offers
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules
@@ -157,6 +159,17 @@ class Referee:
             return {
                 id: found for id in theirs if (found := offers.describe(reactions.options(id), sight, lists))
             }
+
+    def describe_words(self, sight: Sight) -> tuple[Word, ...]:
+        with self._blaming_the_rules:
+            self._scene.look_at(sight.combat)
+            return words.describe(sight, self.procedure)
+
+    def own_words(self, combat: Combat) -> list[str]:
+        """The GM's words that the rule system adds."""
+        with self._blaming_the_rules:
+            self._scene.look_at(combat)
+            return words.own_words(self.procedure)
 
     def suggest(self, prompt: ev.Prompted, combat: Combat) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt."""

@@ -53,6 +53,8 @@ class Fight:
     do = _awaited(blocking.Fight.do)
     undo = _awaited(blocking.Fight.undo)
     redo = _awaited(blocking.Fight.redo)
+    parse = _awaited(blocking.Fight.parse)
+    words = _awaited(blocking.Fight.words)
     suggest = _awaited(blocking.Fight.suggest)
     play_out = _awaited(blocking.Fight.play_out)
     status = _awaited(blocking.Fight.status)

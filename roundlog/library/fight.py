@@ -1,27 +1,28 @@
 """One fight in a log: play it, look at any moment of it, and take things back."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
-from roundlog.core.language import lines as language
-from roundlog.core.referee.words import fight_over
+from roundlog.core.language.grammar import Word
+from roundlog.core.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
-from roundlog.library import following, previews
+from roundlog.library import following, previews, reading
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.entries import Teller
+from roundlog.library.reading import Sent as Sent
+from roundlog.library.reading import typed_form as typed_form
 from roundlog.library.results import LogEntry, News, Outcome, Preview
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
-from roundlog.loading.fight_files import with_sheets
 from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change, changes
 from roundlog.projections.recap import Recap, recap
@@ -31,8 +32,6 @@ from roundlog.projections.status import Lists, Offer, Presenter, Status, names_a
 from roundlog.replay.authority import bar_to_undoing
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline, check_entry
-
-Sent = str | cmd.Command | Mapping[str, Any]
 
 _MOST_ENTRIES_TOLD = 16  # of automatic play, in one outcome
 _MOST_PRESENTERS = 32
@@ -73,8 +72,10 @@ class Fight:
         """
         writer = self._writer
         try:
-            typed = typed_form(command, prompt, Path() if seat is None else None)
-            sender = Sender.of(seat, by, id).asking(typed, expect)
+            typed = self._typed(command, prompt, seat)
+            sender = Sender.of(seat, by, id).asking(
+                reading.as_requested(command, typed) if id else typed, expect
+            )
             frames = [last := writer.write(typed, sender, expect)]
             for last in writer.play_on(frames[0], sender):
                 frames += [last][: _MOST_ENTRIES_TOLD - len(frames)]
@@ -107,6 +108,17 @@ class Fight:
     ) -> Outcome:
         """Take back the latest undo, bringing back the same dice."""
         return self.do(cmd.Redo(), id=id, by=by, expect=expect, seat=seat)
+
+    def parse(self, line: str, *, seat: Seat | None = None) -> cmd.Sendable:
+        """A line's typed form, as `do` would read it now."""
+        return reading.parse(line, self._writer, seat_of(seat))
+
+    def words(self, *, viewer: Viewer = None) -> tuple[Word, ...]:
+        """Every word that can be said in this fight, described for help, completion and forms."""
+        with self._writer.lock:
+            return self._writer.referee().describe_words(
+                Sight(seat_of(viewer), self._writer.catch_up().combat)
+            )
 
     def suggest(self, prompt: str | None = None) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt, by default the first. They know what the GM does."""
@@ -185,12 +197,15 @@ class Fight:
         if seat_of(seat).role != "gm":
             # Trying answers out would show what a sealed or hidden foe is about to do.
             raise Refusal("forbidden", "Only the GM can preview a command.", "Ask the GM.")
-        typed = typed_form(command, None, Path() if seat is None else None)
+        typed = self._typed(command, None, seat)
         return previews.preview(self._writer, typed, Sender.of(seat, by, None))
 
     def compare(self, entry: int, other: int, *, viewer: Viewer = None) -> tuple[Change, ...]:
         """How the fight at one entry differs from the fight at another, on any branch."""
         return changes(self.at(entry, viewer=viewer), self.at(other, viewer=viewer))
+
+    def _typed(self, sent: Sent, prompt: str | None, seat: Seat | None) -> cmd.Sendable:
+        return typed_form(sent, prompt, Path() if seat is None else None, partial(self.parse, seat=seat))
 
     def _status(self, moment: Moment, seat: Seat) -> Status:
         if seat not in self._presenters:
@@ -209,20 +224,6 @@ class Fight:
             return self._writer.referee().describe(prompt, sight, lists)
         except Refusal:  # its rule system is gone or broken, which the next command will say
             return names_alone(prompt, sight, lists)
-
-
-def typed_form(sent: Sent, prompt: str | None, folder: Path | None) -> cmd.Sendable:
-    """A checked command. A file that it names is read from `folder`, if there is one."""
-    command = language.parse(sent) if isinstance(sent, str) else cmd.checked(sent)
-    if prompt is not None:
-        if not isinstance(command, cmd.Answer | cmd.Roll):
-            raise Refusal(
-                "bad_command", "Only an answer or a roll can name a prompt.", "Use `expect` instead."
-            )
-        command = cmd.checked(replace(command, prompt=prompt))
-    if isinstance(command, cmd.Join) and command.file and folder is not None:
-        command = cmd.checked(with_sheets(command, folder))
-    return command
 
 
 def teller_of(fight: Fight) -> Teller:

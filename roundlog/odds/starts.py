@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import roundlog
 from roundlog.core.language import lines as language
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
-from roundlog.core.referee import editing
 from roundlog.core.sheets.lineup import Lineup, rules_named_in
 from roundlog.core.simulation import Midfight, Opening
+from roundlog.core.words import editing
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.log import Log, open_fight, store_of

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any
 
-from roundlog.core.kit import Roll
+from roundlog.core.kit.effects import roll_purposes
 from roundlog.core.kit.options import offered
 from roundlog.core.kit.scene import Scene
 from roundlog.core.referee import offers
@@ -38,23 +38,39 @@ class RandomGm:
         involved = [fighter for fighter in self.everyone if fighter.id in named]
         return self.luck.choice(involved if involved and self.luck.random() < 0.6 else self.everyone)
 
+    def group(self, who: Combatant) -> str:
+        """Usually just them."""
+        two = f"{who.id}, {self.luck.choice(self.everyone).id}"
+        return self.luck.choice([who.id] * 4 + [two, written(who.side)])
+
     def harm(self, who: Combatant) -> Sent:
-        amounts = (1, max(who.hp, 1), max(who.hp, 0) + 2)
-        words = [f"hurt {who.id} {amount}" for amount in amounts]
-        return "gm: " + self.luck.choice([*words, f"remove {who.id}", f"flee {who.id}", f"kill {who.id}"])
+        luck, whom = self.luck, self.group(who)
+        amounts = (1, max(who.hp, 1), max(who.hp, 0) + 2, f"2d6 from={luck.choice(self.everyone).id}")
+        going = [f"{luck.choice(['remove', 'flee', 'surrender'])} {who.id}"] * 2
+        return "gm: " + luck.choice(
+            [*(f"hurt {whom} {amount}" for amount in amounts), *going, f"kill {who.id}"]
+        )
 
     def mercy(self, who: Combatant) -> Sent:
         who = self.luck.choice([fighter for fighter in self.everyone if fighter.status != "up"] or [who])
-        words = [f"heal {who.id} {self.luck.randint(1, 30)}", f"revive {who.id} hp=5"]
+        amount = self.luck.choice([self.luck.randint(1, 30), "2d4"])
+        words = [
+            f"heal {self.group(who)} {amount}",
+            f"revive {who.id} hp={amount}",
+            f"temp {who.id} {amount}",
+        ]
         return "gm: " + self.luck.choice(words + [f"stabilise {who.id}"] * 2 * (who.status == "coma"))
 
     def circumstance(self, who: Combatant) -> Sent:
-        luck, rules = self.luck, self.scene.rules
-        purposes = [step.purpose for step in rules.steps if issubclass(step, Roll)]
-        change = luck.choice(["plus=3", "plus=-9", *(["steps=1", "steps=-2"] if rules.ladder else [])])
-        modifier = f"modifier {who.id} {written(luck.choice([*purposes, 'any']))} {change}"
+        luck, rules, whom = self.luck, self.scene.rules, self.group(who)
+        purpose = luck.choice(roll_purposes(rules, self.scene.fighter(who.id)))
+        steps = ["steps=1", "steps=-2"] if rules.ladder else []
+        change = luck.choice(["plus=3", "plus=-9", "+1d4", *rules.modifier_tags, *steps])
+        modifier = f"modifier {whom} {written(purpose)} {change}"
         lasting = luck.choice(["", "rounds=1", f"until={luck.choice(self.everyone).id}"])
-        words = [modifier, f"{modifier} during=dazed", f"condition {who.id} dazed {lasting}"]
+        ticking = f"turns={luck.randint(1, 2)} {luck.choice(['hurt=2', 'hurt=1d4', 'heal=1d4', 'skip'])}"
+        words = [modifier, f"{modifier} during=dazed", f"condition {whom} dazed {lasting}"]
+        words.append(f"condition {whom} hexed {ticking}")
         cleared = [
             f"clear {fighter.id} {written(name)}"
             for fighter in self.everyone
@@ -66,7 +82,7 @@ class RandomGm:
         side = self.luck.choice(
             [fighter.side for fighter in self.everyone if fighter.side != who.side] + ["mob"]
         )
-        words: list[Sent] = [f"gm: side {who.id} {written(side)}", f"gm: order {who.id}", "gm: end"]
+        words: list[Sent] = [f"gm: side {who.id} {written(side)}", f"gm: order {self.group(who)}", "gm: end"]
         if len(self.everyone) < _CROWD:
             words += [f"gm: copy {who.id} hidden", cmd.Join(fighters=(self.luck.choice(self.sheets),))]
         return self.luck.choice(words)

@@ -61,7 +61,7 @@ def test_a_line_has_a_typed_form(line, command):
         ("", "bad_line", "empty"),
         ("punch Thug", "bad_line", "who is speaking"),
         ("Mara:", "bad_line", "who does what"),
-        ("heal Mara 3", "bad_line", "gm: heal FIGHTER AMOUNT"),
+        ("heal Mara 3", "bad_line", "gm: heal FIGHTERS AMOUNT"),
         ('Mara: act "unfinished', "bad_line", "not closed"),
         ("Mara: punch foe=a FOE=b", "bad_line", "twice"),
         ("Mara: roll three", "impossible_face", "three"),

@@ -166,7 +166,7 @@ def test_no_marker_comes_out_when_a_hidden_side_is_all_that_is_left(new_table):
         ("condition", lambda sight, condition: condition),
         ("_attack", lambda sight, event: event),
         ("_hp", lambda sight, event: event),
-        ("_is_public", lambda sight, word: True),
+        ("_word", lambda sight, word: word),
     ],
 )
 def test_the_search_finds_a_leak_when_any_guard_is_taken_away(log, monkeypatch, method, careless):

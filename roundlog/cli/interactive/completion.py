@@ -9,20 +9,26 @@ from roundlog.cli.interactive.manual import OWN_WORDS
 from roundlog.cli.interactive.shorthand import GM_WORDS, TABLE_WORDS, offers_like, split_speaker, split_word
 from roundlog.names import keyword, slug
 
+_COMMON = language.words()
 
-def completions(text: str, status: Status) -> Iterator[tuple[str, int]]:
+
+def completions(
+    text: str, status: Status, known: Iterable[language.Word] = _COMMON
+) -> Iterator[tuple[str, int]]:
     """Each word or name that fits, and how many of the last characters it takes the place of."""
     text = re.sub(r"^\s*preview\s+", "", text, flags=re.IGNORECASE)
     speaker, rest = split_speaker(text, status)
     verb, tail = split_word(rest)
+    described = {keyword(word.verb): word for word in known}
     decision = next((p for p in status.prompts if p.options and speaker in (None, p.fighter)), None)
     if verb == rest:
         options = [offer.name for offer in decision.options] if decision else []
+        options = [word.verb for word in described.values()] if speaker == "gm" else options
         return _fitting(_first_words(speaker, options, status, begun=bool(verb)), verb)
-    if keyword(verb) in (*language.GM_VERBS, *TABLE_WORDS):
-        words = _after_word(keyword(verb), tail, status)
+    if keyword(verb) in described:
+        words = _after_word(described[keyword(verb)], tail, status)
     elif keyword(verb) == "help":
-        words = iter(["gm", *TABLE_WORDS, *language.GM_VERBS])
+        words = iter(["gm", *described])
     else:
         offers = offers_like(verb, decision) if decision else []
         words = _values(offers[0], tail, status) if len(offers) == 1 else iter(())
@@ -46,9 +52,6 @@ def _folded(text: str) -> str:
 
 
 def _first_words(speaker: str | None, offers: Iterable[str], status: Status, *, begun: bool) -> Iterator[str]:
-    if speaker == "gm":
-        yield from language.GM_VERBS
-        return
     yield from offers
     if speaker is None and begun:
         yield from (*TABLE_WORDS, *OWN_WORDS, "gm:", *GM_WORDS)
@@ -76,19 +79,21 @@ def _values(offer: Offer, tail: str, status: Status) -> Iterator[str]:
             yield param.name if param.kind == "flag" else f"{param.name}="
 
 
-def _after_word(word: str, tail: str, status: Status) -> Iterator[str]:
-    usage, done = language.usage(word), slug(tail[: tail.rfind(" ") + 1])
-    said_of = next((f for f in status.fighters if f"{done}-".startswith(f"{f.id}-")), None)
+def _after_word(word: language.Word, tail: str, status: Status) -> Iterator[str]:
+    done = slug(tail[: tail.rfind(" ") + 1].rpartition(",")[2])
     sides = [as_word(fighter.side) for fighter in status.fighters]
-    if "ROLL" in usage and not done:
-        yield from (f"r{dispute.roll}" for dispute in status.disputes)
-    elif re.search("FIGHTER|WHO", usage) and (word == "order" or not (said_of or done in map(slug, sides))):
-        yield from (as_word(fighter.name) for fighter in status.fighters)
-        yield from sides if "WHO" in usage else ()
-    elif word == "clear" and said_of:
-        yield from (as_word(condition.name) for condition in said_of.conditions)
-        yield from (modifier.purpose for modifier in said_of.modifiers)
-    else:
-        yield from {"dice": ("engine", "table"), "side": sides}.get(word, ())
-        if tail[-1:].strip():  # offered only once begun, or they would crowd out what must come first
-            yield from re.findall(r"\[([a-z]+=?)…?\]", usage)
+    said_of = next((f for f in status.fighters if f"{done}-".startswith(f"{f.id}-")), None)
+    named = said_of or any(f"{done}-".startswith(f"{slug(side)}-") for side in sides)
+    for field in word.fields:
+        if field.kind == "fighters" and (word.verb == "order" or not named):
+            yield from (*(as_word(fighter.name) for fighter in status.fighters), *sides)
+            return
+        if field.kind == "roll" and not done:
+            yield from (f"r{dispute.roll}" for dispute in status.disputes)
+        elif field.kind == "effect" and said_of:
+            yield from (as_word(condition.name) for condition in said_of.conditions)
+            yield from (modifier.purpose for modifier in said_of.modifiers)
+        elif field.in_order:
+            yield from sides if field.kind == "side" else map(as_word, field.values)
+        elif tail[-1:].strip() and field.kind != "sheets":  # unasked, they would crowd out what comes first
+            yield field.name if field.kind == "flag" else f"{field.name}="

@@ -55,7 +55,8 @@ class Keyboard(Completer):
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         if document.text or complete_event.completion_requested:
-            for word, replaced in completions(document.text_before_cursor, self._session.status):
+            text, session = document.text_before_cursor, self._session
+            for word, replaced in completions(text, session.status, session.words):
                 yield Completion(word, -replaced, display=plain(word))
 
     def _complete(self, event: KeyPressEvent) -> None:

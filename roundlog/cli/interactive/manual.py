@@ -2,19 +2,13 @@
 
 from collections.abc import Iterable
 
-from roundlog import Refusal, commands, language
+from roundlog import Refusal, language
 from roundlog.cli.output import say, table
 from roundlog.names import did_you_mean, keyword, quoted
 
 OWN_WORDS = ("help", "status", "log", "preview", "auto", "quit")
 
-_WORDS: dict[str, type[commands.Command]] = {
-    "undo": commands.Undo,
-    "redo": commands.Redo,
-    "dispute": commands.Dispute,
-    "cut": commands.Cut,
-    **language.GM_VERBS,
-}
+_WORDS = {word.verb: word for word in language.words()}
 _BASICS = (
     ("punch Thug 2", "Answer. `pu t2` will do, and a sole target can go unsaid."),
     ("15", "Give real dice's faces. A row of them answers several rolls."),
@@ -23,7 +17,7 @@ _BASICS = (
     ("auto gang", "Hand over a fighter or a side, until `manual gang`."),
     ("dice gang engine", "Let the engine roll for them, until `dice gang table`."),
     ("always block", "Stop asking this fighter that, until `always ask`."),
-    ("undo, redo", "Step back and forward. `undo to 12` goes to an entry."),
+    ("undo, redo", "Step back and forward; or `undo to 12`, `undo to round 2`."),
     ("dispute r4 WHY", "Challenge a roll. Add `by=Ann` to say whose doubt it is."),
     ("correct r4 17", "Rule on a roll; or `uphold r4`, or `reroll r4`."),
     ("heal Mara 3", "Give the GM's word: see `help gm`, or `help heal` for one."),
@@ -33,22 +27,18 @@ _BASICS = (
 )
 
 
-def print_help(topic: str) -> None:
-    word = keyword(topic).removeprefix("gm-")
-    if not word or word in set(OWN_WORDS) - {"auto"}:
+def print_help(topic: str, known: Iterable[language.Word]) -> None:
+    verb, words = keyword(topic).removeprefix("gm-"), {keyword(word.verb): word for word in known}
+    if not verb or verb in set(OWN_WORDS) - {"auto"}:
         table(("Type", "To"), _BASICS)
-    elif word == "gm":
-        _print_words(language.GM_VERBS)
-    elif word in _WORDS:
-        say(language.usage(word), hang=4, bold=True)
-        say(meaning(word), indent=2)
+    elif verb == "gm":
+        _print_words(word for word in words.values() if word.usage.startswith("gm:"))
+    elif verb in words:
+        say(words[verb].usage, hang=4, bold=True)
+        say(words[verb].meaning, indent=2)
     else:
-        hint = f"{did_you_mean(topic, _WORDS)}`help gm` lists the GM's words; the rule system's options are "
+        hint = f"{did_you_mean(topic, words)}`help gm` lists the GM's words; the rule system's options are "
         raise Refusal("bad_line", f"There is no help on {quoted(topic)}.", hint + "in `roundlog rules`.")
-
-
-def meaning(word: str) -> str:
-    return (_WORDS[word].__doc__ or "").split(". Programs")[0].removesuffix(".") + "."
 
 
 def reminder(line: str) -> str | None:
@@ -58,7 +48,8 @@ def reminder(line: str) -> str | None:
     return language.usage(word) if word in _WORDS and (word != "roll" or "gm" in words) else None
 
 
-def _print_words(words: Iterable[str]) -> None:
-    usages = {word: language.usage(word).removeprefix("gm: ").replace(" [reason=…]", "") for word in words}
-    table(("Word", "Does"), [(usage, meaning(word)) for word, usage in usages.items()])
-    say('Each takes reason="…". Only `gm: close` and a rule system\'s own words need the `gm:`.')
+def _print_words(words: Iterable[language.Word]) -> None:
+    rows = [(word.usage.removeprefix("gm: ").replace(" [reason=…]", ""), word.meaning) for word in words]
+    table(("Word", "Does"), rows)
+    say("FIGHTERS is a name, several with commas, a side, or copies as `Goblin 1-3`.")
+    say("Words left over are the reason. Only `gm: close` and a rule system's own words need the `gm:`.")

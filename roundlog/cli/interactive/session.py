@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Sequence
+from functools import cached_property, partial
 
 from roundlog import Fight, Refusal, Seat, Status, commands, language
 from roundlog.cli import board
@@ -28,6 +29,13 @@ class Session:
         self._by = by
         self.status: Status = fight.status(viewer=seat)
         self.over = False
+
+    @cached_property
+    def words(self) -> tuple[language.Word, ...]:
+        try:
+            return self._fight.words(viewer=self._seat)
+        except Refusal:  # its rule system is gone, which the next command will say
+            return language.words()
 
     def recap(self, *, whole: bool) -> None:
         """Tell the fight so far, or just enough to pick it up by."""
@@ -66,7 +74,7 @@ class Session:
         offered = [offer.name for prompt in self.status.prompts for offer in prompt.options]
         match "help" if verb == "?" else None if find_keyword(verb, offered) else verb.lower():
             case "help":
-                print_help(rest)
+                print_help(rest, self.words)
             case "quit" | "exit" | "q" if not rest:
                 self.over = True
             case "status" if not rest:
@@ -90,7 +98,7 @@ class Session:
             if self._seat is not None:  # the tactics know what the GM does
                 raise Refusal("forbidden", "Only the GM can ask the tactics.", "Try `auto` and your name.")
             return [self._fight.suggest(self.status.prompts[0].id)]
-        return expand(line, self.status)
+        return expand(line, self.status, partial(self._fight.parse, seat=self._seat))
 
     def _send(self, command: commands.Command, by: str | None) -> None:
         unasked = isinstance(command, commands.Answer | commands.Roll) and not command.prompt

@@ -1,7 +1,7 @@
 """From what a hurried game master types to whole commands, by what is on the screen."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -19,14 +19,14 @@ _FACES = re.compile(r"\d[\d\s,]*")
 _SPEAKER = re.compile(r'\s*"?([^:："]+)"?\s*[:：]\s*(.*)', re.DOTALL)
 
 
-def expand(line: str, status: Status) -> Sequence[Command]:
+def expand(line: str, status: Status, parse: Callable[[str], Command] = language.parse) -> Sequence[Command]:
     """An answer comes back naming the prompt that it answers. Only a row of dice makes several commands."""
     if len(line) > limits.LINE_LENGTH:
         raise limits.over_limit("That line", limits.LINE_LENGTH, "characters")
     speaker, rest = split_speaker(line, status)
     verb, tail = split_word(rest)
     if speaker == "gm" or (speaker is None and _is_a_word(verb, tail, status)):
-        return [language.parse(_word_in_full(verb, tail, status))]
+        return [parse(_word_in_full(verb, tail, status))]
     if answers := _answers(rest, [p for p in status.prompts if speaker in (None, p.fighter)], status):
         return answers
     # The referee says best what is wrong with a line that names someone.
@@ -74,12 +74,11 @@ def _is_a_word(verb: str, tail: str, status: Status) -> bool:
 
 def _word_in_full(verb: str, tail: str, status: Status) -> str:
     word, (first, rest) = keyword(verb), split_word(tail)
-    of_a_fighter = word in language.GM_VERBS and re.match(r"gm: \w+ (FIGHTER|WHO)", language.usage(word))
-    if of_a_fighter and re.fullmatch(r"\D+\d+", first) and (fighter := _fighter(first, status.fighters)):
-        return f"gm: {verb} {fighter.id} {rest}"
     if word == "always" and status.prompts:
         ids = [fighter.id for fighter in status.fighters if fighter.id.startswith(slug(first))]
-        if not (slug(first) in ids or (ids and rest)):  # it names nobody, so it is for whoever is asked
+        sides = [slug(fighter.side) for fighter in status.fighters]
+        if not (slug(first) in ids + sides or (rest and (ids or re.search(r"\d", first)))):
+            # It names nobody, so it is for whoever is asked.
             return f"{status.prompts[0].fighter}: always {tail}"
     return f"gm: {verb} {tail}"
 

@@ -1,0 +1,88 @@
+"""Finding where the names in a line end. They need no quotes, so the fight's own names decide."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import takewhile
+
+from roundlog.core.language.cast import Cast, continued
+from roundlog.core.language.names import keyword, slug
+from roundlog.core.language.tokens import Token, text_of
+
+_MOST_WORDS = 8  # in the name of someone who is not there
+
+
+def readings(tokens: list[Token], cast: Cast, *, spaces: bool) -> Iterator[tuple[list[str], list[Token]]]:
+    """Each way to read a list of names from the first words, likeliest first, and the words left over.
+
+    Commas or `and` go between the names. With `spaces`, nothing need.
+    """
+    names: list[str] = []
+    while True:
+        before = names[-1] if names else ""
+        lengths = _lengths(tokens, cast, before)
+        for length in lengths:
+            name = continued(text_of(tokens[:length]), before)
+            if (rest := _next_name(tokens[length:], cast, name, spaces)) is not None:
+                names.append(name)
+                tokens = rest
+                break
+        else:
+            for length in lengths:
+                yield [*names, continued(text_of(tokens[:length]), before)], tokens[length:]
+            return
+        if not tokens:
+            yield names, []
+            return
+
+
+def goes_on(name: str, rest: list[Token], cast: Cast) -> bool:
+    """Whether the next word may be more of the name, cut short or mistyped."""
+    if not rest or rest[0].in_quotes:
+        return False
+    start, word = f"{slug(name)}-", slug(rest[0].text)
+    later = {id.removeprefix(start).split("-")[0] for id in cast.ids if id.startswith(start)}
+    begun = (len(word) > 2 or len(rest) == 1) and any(each.startswith(word) for each in later)
+    return bool(word) and (begun or bool(get_close_matches(word[:100], later, 1, 0.65)))
+
+
+def starts_with_a_fighter(tokens: list[Token], cast: Cast) -> bool:
+    bare = list(takewhile(lambda token: not token.in_quotes, tokens[: cast.longest]))
+    return any(cast.sight.knows(slug(text_of(bare[:count]))) for count in range(1, len(bare) + 1))
+
+
+def _next_name(rest: list[Token], cast: Cast, before: str, spaces: bool) -> list[Token] | None:
+    """The words from the next name on, if the list goes on."""
+    gap = list(takewhile(lambda token: not token.in_quotes and token.text.lower() in (",", "and", "&"), rest))
+    rest = rest[len(gap) :]
+    if gap and gap[0].text == ",":
+        return rest
+    if rest and (gap or spaces):
+        first = continued(rest[0].text, before)
+        if cast.is_whole(first) or cast.fitting(first) or (spaces and not cast.ids):
+            return rest
+    return None
+
+
+def _lengths(tokens: list[Token], cast: Cast, before: str) -> list[int]:
+    """How many words the first name may take: as a whole name, as the start of one, or else by its look."""
+    if tokens[0].in_quotes:
+        return [1]
+    bare = list(takewhile(lambda token: not token.in_quotes, tokens[: max(cast.longest, _MOST_WORDS)]))
+    phrases = {
+        count: continued(text_of(bare[:count]), before)
+        for count in range(min(len(bare), cast.longest), 0, -1)
+        if count == 1 or (keyword(bare[count - 1].text) and bare[count - 1].text[0] not in "+-−")
+    }
+    whole = [count for count, phrase in phrases.items() if cast.is_whole(phrase)]
+    plain = len(list(takewhile(lambda token: token.text != ",", bare))) or 1
+    begun = [n for n, phrase in phrases.items() if n <= plain and n not in whole and cast.fitting(phrase)]
+    if whole:
+        return [*whole, *(count for count in begun if count > whole[0])]
+    if begun:  # `Goblin 7` is to blame, where there are only three
+        count = begun[0]
+        copies = len(cast.fitting(phrases[count])) > 1 and count < plain and bare[count].text.isdecimal()
+        return [count + 1] * copies + begun
+    count = 1 + len(list(takewhile(lambda token: token.text[0].isupper(), bare[1:plain])))
+    count += count < plain and bool(re.fullmatch(r"\d+(-\d+)?", bare[count].text))
+    return [*range(count, 0, -1), *range(count + 1, plain + 1)]

@@ -1,0 +1,254 @@
+"""Filling a word's fields from a line: names, amounts and reasons are read the same way for every word."""
+
+import re
+from difflib import get_close_matches
+from itertools import takewhile
+from typing import Any
+
+from roundlog.core.dice import notation
+from roundlog.core.language import naming
+from roundlog.core.language.cast import Cast
+from roundlog.core.language.grammar import Field, Word
+from roundlog.core.language.names import find_keyword, keyword, slug
+from roundlog.core.language.tokens import Token, bad_line, split, text_of, truth, whole, with_commas_apart
+from roundlog.events.refusal import Refusal, quoted
+
+_DICE = re.compile(r"[-+−(]*\d*d[\d%]", re.IGNORECASE)
+_SIGNS = tuple("+-−–*/×÷")
+_NUMBERS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_DURATION = re.compile(
+    rf"(?:for )?(\d+|{'|'.join(_NUMBERS)}) (round|turn|second|minute|hour)s?\b", re.IGNORECASE
+)
+_ONE_WORD = ("number", "roll", "entry", "choice", "purpose", "file", "fighter")
+
+
+def fill(word: Word, tokens: list[Token], cast: Cast) -> dict[str, Any]:
+    """`key=value` and flags go by name and the rest in order. What is left over is the reason."""
+    reader = _Reader(word, cast)
+    bare, named = split(tokens)
+    given = reader.by_name(named)
+    wanted = [field for field in word.fields if field.in_order and field.name not in given]
+    while len(bare) > max(sum(field.required for field in wanted), 1) and (flag := reader.flag(bare[-1])):
+        if word.verb == "note" and not bare[0].in_quotes:
+            raise bad_line("It is not clear whether `secret` is part of the note.", "Put the note in quotes.")
+        given[flag] = bool(bare.pop())
+    if not (bare and wanted and wanted[0].kind == "fighters"):
+        return reader.in_order(wanted, bare, given)
+    group, failures = wanted.pop(0), []
+    for names, rest in naming.readings(with_commas_apart(bare), cast, spaces=word.verb == "order"):
+        try:
+            reader.check_names_end(names[-1], rest, wanted)
+            value = tuple(names) if len(names) > 1 or word.verb == "order" else names[0]
+            return reader.in_order(wanted, rest, given | {group.name: value})
+        except Refusal as refusal:
+            failures.append(refusal)
+    raise failures[0]
+
+
+def faces(text: str, hint: str) -> tuple[int, ...]:
+    numbers = []
+    for each in text.replace(",", " ").split():
+        if (face := whole(each)) is None:
+            raise Refusal("impossible_face", f"{quoted(each)} is not a die's face.", hint)
+        numbers.append(face)
+    return tuple(numbers)
+
+
+class _Reader:
+    def __init__(self, word: Word, cast: Cast) -> None:
+        self.word = word
+        self.cast = cast
+        self.fields = {field.name: field for field in word.fields}
+        self.hint = f"Write `{word.usage}`."
+
+    def by_name(self, named: dict[str, str]) -> dict[str, Any]:
+        given: dict[str, Any] = {}
+        if "values" in self.fields:
+            given["values"] = {key: named.pop(key) for key in list(named) if keyword(key) != "reason"}
+        for key, text in named.items():
+            name = find_keyword(key, self.fields)
+            if name is None or key[-1] in "+-" or self.fields[name].kind in ("words", "faces", "sheets"):
+                raise bad_line(f"{quoted(self.word.verb)} takes no {quoted(key)}.", self.hint)
+            given[name] = self.value(self.fields[name], text)
+        return given
+
+    def flag(self, token: Token) -> str | None:
+        field = None if token.in_quotes else self.fields.get(keyword(token.text))
+        return field.name if field and field.kind == "flag" else None
+
+    def check_names_end(self, last: str, rest: list[Token], wanted: list[Field]) -> None:
+        """What is still a name must not be taken for a condition or a reason."""
+        needed = [field.kind for field in wanted if field.required]
+        spare = needed in ([], ["condition"], ["amount"]) and len(rest) > len(needed)
+        if spare and naming.starts_with_a_fighter(rest, self.cast):
+            hint = "Put a comma between names, or quotes around words that are no name."
+            raise bad_line(f"It is not clear whether {quoted(rest[0].text)} is one of those meant.", hint)
+        unsure = rest and not _is_numeric(rest[0].text) and not (needed and self.cast.is_whole(last))
+        if unsure and not self.flag(rest[0]) and naming.goes_on(last, rest, self.cast):
+            self.cast.fighter(f"{last} {rest[0].text}")
+            raise bad_line(f"It is not clear where the name {quoted(last)} ends.", "Put it in quotes.")
+        if self.word.verb == "order" and rest and _is_near(rest[0].text, self.cast.ids):
+            self.cast.fighter(rest[0].text)
+
+    def in_order(self, wanted: list[Field], rest: list[Token], given: dict[str, Any]) -> dict[str, Any]:
+        given = dict(given)
+        for field in wanted:
+            while field.name == "label" and rest and (flag := self.flag(rest[0])):
+                given[flag], rest = True, rest[1:]
+            if count := self.extent(field, rest, given) if rest else 0:
+                taken, rest = rest[:count], rest[count:]
+                if field.kind == "words":
+                    given[field.name] = tuple(token.text for token in taken if token.text != ",")
+                else:
+                    given[field.name] = self.value(field, text_of(taken))
+            elif field.required:
+                raise bad_line(f"{quoted(self.word.verb)} needs its {field.name}.", self.hint)
+        if "rounds" in self.fields:
+            rest = self.duration(rest, given)
+        while rest and (flag := self.flag(rest[0])):
+            given[flag], rest = True, rest[1:]
+        if rest := _after_commas(rest):
+            given["reason"] = self.reason(rest, given)
+        return given
+
+    def extent(self, field: Field, rest: list[Token], given: dict[str, Any]) -> int:
+        """How many words belong to a field. One that is optional takes none that cannot be its own."""
+        first = rest[0]
+        if field.kind in ("amount", "number") and not field.required and not _is_numeric(first.text):
+            return 0
+        if field.kind == "change" and not _is_numeric(first.text):
+            return "steps" not in given  # a word such as `advantage`
+        if field.kind in _ONE_WORD or (
+            first.in_quotes and field.kind != "words" and self.has_a_reason(field)
+        ):
+            return 1
+        if field.kind in ("amount", "change"):
+            return _dice_extent(rest)
+        if field.kind == "dice" and _is_numeric(first.text):
+            average = whole(first.text) is not None and text_of(rest[1:2]).startswith("(")  # 7 (2d6)
+            return average + _dice_extent(rest[average:])
+        if field.kind == "faces":
+            return len(list(takewhile(lambda token: re.fullmatch(r"[-+−\d,]+", token.text), rest))) or 1
+        if field.kind == "side":
+            for count in range(min(len(rest), self.cast.longest), 0, -1):
+                if slug(text_of(rest[:count])) in self.cast.sides:
+                    return count
+        if not self.has_a_reason(field):
+            return len(rest)
+        ends = (at for at in range(1, len(rest)) if self.starts_a_clause(rest[at:], field))
+        return next(ends, len(rest))
+
+    def has_a_reason(self, field: Field) -> bool:
+        """Whether a reason can follow this field. None follows a note, whose words are all its own."""
+        return self.word.topic != "The table" and field.name != "text"
+
+    def starts_a_clause(self, rest: list[Token], field: Field) -> bool:
+        if field.kind != "words" and rest[0].in_quotes:
+            return True
+        if field.name == "label" and self.flag(rest[0]):
+            return True
+        if "rounds" in self.fields and (_DURATION.match(text_of(rest[:3])) or self.until(rest)):
+            return True
+        return keyword(rest[0].text) == "because" and not rest[0].in_quotes
+
+    def duration(self, rest: list[Token], given: dict[str, Any]) -> list[Token]:
+        """Take `for 2 rounds` or `until Ana's turn` for the field that it means."""
+        if (said := _DURATION.match(text_of(rest[:3]))) and not rest[0].in_quotes:
+            name, number = f"{said[2].lower()}s", said[1].lower()
+            if name not in self.fields or name in given:
+                raise bad_line(f"A condition cannot last {quoted(said[0])} here.", self.hint)
+            given[name] = whole(number) if number.isdecimal() else _NUMBERS.index(number) or 1
+            return rest[len(said[0].split()) :]
+        if "until" not in given and (until := self.until(rest)):
+            given["until"], rest = until
+        return rest
+
+    def until(self, rest: list[Token]) -> tuple[str, list[Token]] | None:
+        if not rest or rest[0].in_quotes or keyword(rest[0].text) != "until":
+            return None
+        for end in range(min(len(rest), self.cast.longest + 3), 1, -1):
+            name = re.sub(r"['’]s( next)? turn$", "", text_of(rest[1:end]))
+            if self.cast.sight.knows(slug(name)):
+                return name, rest[end:]
+        return None
+
+    def reason(self, rest: list[Token], given: dict[str, Any]) -> str:
+        """Words left over, unless they look like a value that has missed its place."""
+        first, text = rest[0], text_of(rest)
+        if "reason" in given or "reason" not in self.fields or self.word.topic == "The table":
+            raise bad_line(f"{quoted(first.text)} is one word too many.", self.hint)
+        if first.in_quotes or keyword(first.text) == "because":
+            return text
+        hint = f'{self.hint} If it is the reason, write reason="…".'
+        if whole(first.text) is not None or _DICE.match(first.text):
+            raise bad_line(f"{quoted(first.text)} is one number too many.", hint)
+        if _DURATION.match(text) or (self.word.verb == "end" and keyword(text) in ("turn", "round")):
+            raise bad_line(f"{quoted(text)} does not go with {self.word.verb}.", hint)
+        unsaid = [f.name for f in self.word.fields if f.name not in (*given, "from") and not f.in_order]
+        if _is_near(first.text, unsaid) or any(map(self.flag, rest)):
+            raise bad_line(f"It is not clear what {quoted(text)} means here.", hint)
+        return text
+
+    def value(self, field: Field, text: str) -> object:
+        value: object = text
+        match field.kind:
+            case "faces":
+                if text.lstrip()[:1] in ("+", "-", "−"):
+                    hint = f"Give the face that the die showed, or add to the roll: `gm: bonus ROLL {text}`."
+                    raise bad_line(f"{quoted(text)} is a bonus, and no die's face.", hint)
+                return faces(text, self.hint)
+            case "choice":
+                return keyword(text)
+            case "fighters" if self.word.verb == "order":
+                return (text,)
+            case "change":
+                return text if (number := whole(text)) is None else number
+            case "amount":
+                value, expected = _amount(text), "a whole number or dice"
+            case "number" | "entry":
+                value, expected = whole(text), "a whole number"
+            case "roll":
+                value, expected = whole(text.lstrip("rR")), "a roll, such as r4"
+            case "flag":
+                value, expected = truth(text), "true or false"
+        if value is None:
+            raise bad_line(f"{quoted(text)} is not {expected}.", self.hint)
+        return value
+
+
+def _is_numeric(text: str) -> bool:
+    return bool(re.match(r"[-+−(]*\d", text) or _DICE.match(text))
+
+
+def _amount(text: str) -> int | str | None:
+    if (number := whole(text)) is not None or not _is_numeric(text):
+        return number
+    if re.search("[dD]", text):
+        notation.parse(text)
+        return text
+    return notation.parse(text).total(()) if re.fullmatch(r"[\d\W]+", text) else None
+
+
+def _dice_extent(rest: list[Token]) -> int:
+    """Dice can have spaces in them: around a sign, inside brackets, and before `adv` or a `[label]`."""
+    count = 1
+    while count < min(len(rest), 50) and not rest[count].in_quotes:
+        said, following = text_of(rest[:count]), rest[count].text
+        unfinished = said.endswith(_SIGNS) or len(re.findall(r"[(\[]", said)) > len(
+            re.findall(r"[)\]]", said)
+        )
+        term = text_of(rest[count : count + 2]).lstrip("".join(_SIGNS) + " ")
+        added = following.startswith(_SIGNS) and _is_numeric(term)
+        marked = _DICE.search(said) and (following[0] == "[" or following.lower() in ("adv", "dis"))
+        if not (unfinished or added or marked):
+            break
+        count += 1
+    return count
+
+
+def _after_commas(tokens: list[Token]) -> list[Token]:
+    return tokens[len(list(takewhile(lambda token: token.text == ",", tokens))) :]
+
+
+def _is_near(text: str, words: list[str]) -> bool:
+    return bool(get_close_matches(keyword(text[:100]), words, 1, 0.75))

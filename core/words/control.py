@@ -1,0 +1,47 @@
+"""Who answers and who rolls."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from roundlog.core.kit import Fighter
+from roundlog.core.language.names import find_keyword, listed
+from roundlog.core.words.speaking import Gm, each, is_reason, reading
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal, quoted
+
+
+@each(cmd.Dice)
+def switch_dice(word: cmd.Dice, fighter: Fighter[Any], gm: Gm) -> None:
+    _change(fighter, gm, dice=word.mode)
+
+
+@each(cmd.Auto)
+@each(cmd.Manual)
+def hand_over(word: cmd.Word, fighter: Fighter[Any], gm: Gm) -> None:
+    _change(fighter, gm, auto=isinstance(word, cmd.Auto))
+
+
+@reading(cmd.Always)
+def _with_its_reason(word: cmd.Always, gm: Gm) -> cmd.Always:
+    standing = gm.rules.standing
+    count = next((n for n, typed in enumerate(word.options) if not find_keyword(typed, standing)), 0)
+    if count and not word.reason and is_reason(rest := word.options[count:], standing) and len(rest) > 1:
+        return replace(word, options=word.options[:count], reason=" ".join(rest))
+    return word
+
+
+@each(cmd.Always)
+def always(word: cmd.Always, fighter: Fighter[Any], gm: Gm) -> None:
+    options = [find_keyword(typed, gm.rules.standing) for typed in word.options]
+    if None in options:
+        wrong = quoted(word.options[options.index(None)])
+        hint = f"A standing answer can be {listed([*gm.rules.standing, 'ask'])}."
+        raise Refusal("illegal_option", f"{wrong} cannot be a standing answer.", hint)
+    _change(fighter, gm, always=tuple(options))
+
+
+def _change(fighter: Fighter[Any], gm: Gm, **changes: Any) -> None:
+    now = gm.combat.fighters[fighter.id]
+    gm.scene.emit(replace(ev.ControlChanged(now.id, now.dice, now.auto, now.always), **changes))

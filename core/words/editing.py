@@ -1,0 +1,136 @@
+"""Changing a sheet during a fight, under the same checks as a fight file."""
+
+import copy
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+from roundlog.core.kit import Fighter
+from roundlog.core.language.names import find_keyword, keyword, listed
+from roundlog.core.language.tokens import whole
+from roundlog.core.sheets import lineup, validation
+from roundlog.core.words.speaking import Gm, each, impossible
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal, quoted
+
+_HINT = "Write FIELD=VALUE, such as `speed=7`, `weapon.die=d8` or `weapons+=axe weapons.axe.damage=1d8`."
+
+
+def overridden(sheet: Mapping[str, Any], **fields: object) -> dict[str, Any]:
+    """A written sheet with those of these fields that are set, however it spells their keys."""
+    given = {name: value for name, value in fields.items() if value}
+    return {key: value for key, value in sheet.items() if keyword(key) not in given} | given
+
+
+@each(cmd.Edit)
+def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
+    if not word.values:
+        raise impossible("That edit changes nothing.", _HINT)
+    scene, alias = gm.scene, gm.rules.hp_alias
+    written = copy.deepcopy(gm.combat.fighters[fighter.id].sheet) | {"hp": fighter.max_hp}
+    for key, value in word.values.items():
+        key, sign = (key[:-1], key[-1]) if key.endswith(("+", "-")) and scene.format > 1 else (key, "")
+        key = "hp" if alias and keyword(key) == alias else key
+        field = key.partition(".")[0]
+        if keyword(field) != "hp" and validation.partition({field: value}, lineup.Common)[0]:
+            hint = "Use `gm: side`, `gm: dice`, `gm: auto`, `gm: reveal` or `gm: copy`. A name is for good."
+            raise impossible(f"{quoted(key)} cannot be edited.", hint)
+        if not sign and scene.format > 1 and _is_a_change(value, key, written, fighter):
+            sign = "+"
+        put(written, key, _changed(_get(written, key), sign, value, key) if sign else value)
+    common, sheet = _read(written, fighter, faults := validation.Faults())
+    faults.refuse(_HINT)
+    before = fighter.sheet
+    scene.emit(ev.SheetEdited(fighter.id, validation.plain(sheet), common.hp))
+    if fighter.hp > common.hp:
+        scene.emit(ev.HpChanged(fighter.id, common.hp - fighter.hp, common.hp, working="the new full HP"))
+    scene.rules.edited(fighter, before)
+
+
+def _read(written: dict[str, Any], fighter: Fighter[Any], faults: validation.Faults) -> tuple[Any, Any]:
+    named = written | {"name": fighter.name[:100], "side": "any"}
+    return lineup.read_sheet(type(fighter.rules), named, "", faults)
+
+
+def _is_a_change(value: Any, key: str, written: dict[str, Any], fighter: Fighter[Any]) -> bool:
+    """On a field that cannot be negative, a sign can only mean a change."""
+    if not (isinstance(value, str) and value[:1] in ("+", "-", "−") and whole(value) is not None):
+        return False
+    if type(_get(written, key)) not in (int, type(None)):
+        return False
+    put(tried := copy.deepcopy(written), key, -1)
+    _read(tried, fighter, faults := validation.Faults())
+    return bool(faults.found)
+
+
+def _changed(now: Any, sign: str, value: Any, key: str) -> Any:
+    """A number with another added or taken away, or a list with an item."""
+    if isinstance(now, list):
+        item = _inline(value)
+        if sign == "+":
+            return [*now, item]
+        if (place := _place_in(now, str(item))) is None:
+            hint = f"It has {listed(map(_name_of, now), 'and') or 'nothing'}."
+            raise impossible(f"There is no {quoted(item)} in {quoted(key)}.", hint)
+        return now[:place] + now[place + 1 :]
+    if type(now) not in (int, type(None)) or (number := whole(str(value))) is None:
+        raise impossible(f"{quoted(value)} cannot be added to {quoted(key)}, or taken from it.", _HINT)
+    return (now or 0) + (number if sign == "+" else -number)
+
+
+def _get(inside: Any, key: str) -> Any:
+    for part in key.split("."):
+        place = _place_in(inside, part)
+        inside = None if place is None else inside[place]
+    return inside
+
+
+def _place_in(inside: Any, part: str) -> Any:
+    """A table's key, or the place in a list of the item with that name or number."""
+    if not isinstance(inside, list):
+        return find_keyword(part, inside) if isinstance(inside, dict) else None
+    names, number = [keyword(_name_of(item)) for item in inside], whole(part)
+    if keyword(part) in names:
+        return names.index(keyword(part))
+    return number - 1 if number is not None and 1 <= number <= len(inside) else None
+
+
+def _name_of(item: Any) -> str:
+    return str(item.get("name") if isinstance(item, dict) else item)
+
+
+def put(table: dict[str, Any], key: str, value: Any) -> None:
+    """Set a field of written data, reaching inside tables and lists by a dotted key."""
+    _put(table, key.split("."), _inline(value), key)
+
+
+def _inline(value: Any) -> Any:
+    """In a line, a list or a table is written as TOML inside the quotes, and `none` clears a field."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip()[:1] not in ("[", "{"):
+        return None if keyword(value) == "none" else value
+    try:
+        return tomllib.loads(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        hint = """Write it as in a fight file, with single quotes inside: `powers="['flight']"`."""
+        raise Refusal("bad_line", f"{quoted(value)} is not a list or a table.", hint) from None
+
+
+def _put(inside: Any, path: list[str], value: Any, key: str) -> None:
+    place = _place_in(inside, path[0])
+    if isinstance(inside, dict):
+        place = place or path[0]
+        if len(path) > 1 and inside.get(place) is None:
+            inside[place] = {}
+    elif place is not None and len(path) > 1 and isinstance(inside[place], str):
+        inside[place] = {"name": inside[place]}  # just added by its name
+    if place is None or len(path) > 8:
+        raise Refusal("not_possible", f"The sheet has no {quoted(key)}.", _HINT)
+    if len(path) > 1:
+        _put(inside[place], path[1:], value, key)
+    elif value is None and place in range(len(inside)):
+        del inside[place]
+    else:
+        inside[place] = value

@@ -1,0 +1,151 @@
+"""Circumstances: conditions, modifiers, rolls that the GM calls for, and a rule system's own words."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from roundlog.core.kit import Fighter, Next, OneOf
+from roundlog.core.kit.effects import DEFENCE, read_change, roll_purposes
+from roundlog.core.kit.options import offered
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
+from roundlog.core.referee import binding
+from roundlog.core.referee.rolls import FreeRoll
+from roundlog.core.words.speaking import (
+    LIVING,
+    Gm,
+    each,
+    impossible,
+    is_reason,
+    leading,
+    once,
+    reading,
+    rollable,
+)  # fmt: skip
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal, quoted
+
+
+@each(cmd.Condition)
+def condition(word: cmd.Condition, fighter: Fighter[Any], gm: Gm) -> Next:
+    if len(given := [f"`{key}`" for key in ("rounds", "until", "turns") if getattr(word, key)]) > 1:
+        raise impossible("A condition cannot have two durations.", f"Give {listed(given[:2])}, not both.")
+    hurt, heal = (rollable(n) if isinstance(n, str) else n or 0 for n in (word.hurt, word.heal))
+    fighter.add_condition(
+        find_keyword(word.name, [*fighter.conditions, *gm.scene.effects]) or word.name,
+        source=gm.fighter(word.from_) if word.from_ else None,
+        rounds=word.rounds,
+        until=gm.fighter(word.until) if word.until else None,
+        turns=word.turns,
+        hurt=hurt,
+        heal=heal,
+        skip=word.skip,
+    )
+    return gm.procedure.turns.catch_up(fighter)
+
+
+@each(cmd.Modifier)
+def modifier(word: cmd.Modifier, fighter: Fighter[Any], gm: Gm) -> None:
+    rules, purposes = gm.rules, roll_purposes(gm.rules, fighter)
+    purpose = find_keyword(word.purpose, purposes)
+    if purpose is None:
+        hint = f"{did_you_mean(word.purpose, purposes)}The kinds are {listed(purposes, 'and', 30)}."
+        raise impossible(f"There is no {quoted(word.purpose)} roll in {rules.name}.", hint)
+    if word.steps and not (rules.ladder and (purpose != DEFENCE or gm.scene.rolls_defence)):
+        raise impossible(f"Dice do not change size in {rules.name}.", "Give a plus or a minus.")
+    if not (word.plus or word.steps):
+        raise impossible("That modifier changes nothing.", "Give it a number, such as +2, or steps=1.")
+    change = (
+        read_change(word.plus, rules.modifier_tags) if isinstance(word.plus, str) else {"plus": word.plus}
+    )
+    during = word.during and (find_keyword(word.during, fighter.conditions) or word.during)
+    if during and during not in fighter.conditions:
+        fighter.add_condition(during)
+    if not during or during in fighter.conditions:  # they may be immune to it
+        fighter.add_modifier(
+            word.name or during or "GM", purpose, during=during, **change | {"steps": word.steps}
+        )
+
+
+@reading(cmd.Clear)
+def _clear_with_its_reason(word: cmd.Clear, gm: Gm) -> cmd.Clear:
+    name, rest = leading(word.name, [name for fighter in gm.fighters for name in _clearable(fighter, gm)])
+    return replace(word, name=name, reason=rest) if rest and not word.reason else word
+
+
+@each(cmd.Clear)
+def clear(word: cmd.Clear, fighter: Fighter[Any], gm: Gm) -> None:
+    held = gm.combat.fighters[fighter.id].modifiers
+    kept = tuple(m for m in held if keyword(word.name) not in (keyword(m.name), keyword(m.purpose)))
+    if name := find_keyword(word.name, fighter.conditions):
+        fighter.remove_condition(name)
+    elif kept != held:
+        gm.scene.emit(ev.ModifiersSet(fighter.id, kept))
+    else:
+        names = listed(dict.fromkeys(_clearable(fighter, gm)))
+        hint = f"You can clear {names}." if names else "There is nothing to clear."
+        raise impossible(f"{fighter.name} has no condition or modifier {quoted(word.name)}.", hint)
+
+
+def _clearable(fighter: Fighter[Any], gm: Gm) -> list[str]:
+    held = gm.combat.fighters[fighter.id].modifiers
+    return [*fighter.conditions, *(name for modifier in held for name in (modifier.purpose, modifier.name))]
+
+
+@reading(cmd.FreeRoll)
+def _roll_with_its_reason(word: cmd.FreeRoll, gm: Gm) -> cmd.FreeRoll:
+    name, rest = leading(word.dice, [name for each in gm.fighters for name in gm.rules.named_rolls(each)])
+    return replace(word, dice=name, reason=rest) if is_reason([rest], ()) and not word.reason else word
+
+
+@each(cmd.FreeRoll)
+def free_roll(word: cmd.FreeRoll, fighter: Fighter[Any], gm: Gm) -> Next:
+    named = gm.rules.named_rolls(fighter)
+    if name := find_keyword(word.dice, named):
+        return FreeRoll(fighter, named[name], name, word.secret)
+    try:
+        dice = rollable(word.dice)
+    except Refusal as refusal:
+        also = f" Or name a roll: {listed(named)}." if named else ""
+        raise Refusal(refusal.code, refusal.message, refusal.hint + also) from None
+    # Under the name of one of the rules' own rolls, it would be counted and shown as one.
+    taken = find_keyword(word.label, roll_purposes(gm.rules, fighter))
+    return FreeRoll(fighter, dice, f"the GM ({taken})" if taken else word.label or "the GM", word.secret)
+
+
+@once(cmd.Note)
+def note(word: cmd.Note, gm: Gm) -> None:
+    """Being on the record is all that it does."""
+
+
+@reading(cmd.Special)
+def _own_with_its_reason(word: cmd.Special, gm: Gm) -> cmd.Special:
+    """Whatever follows the most words that it can take."""
+    options = (
+        o
+        for f in gm.fighters
+        for o in gm.procedure.turns.gm_words(f)
+        if keyword(o.name) == keyword(word.word)
+    )
+    if word.reason or (option := next(options, None)) is None:
+        return word
+    known = [v for key, p in option.params.items() for v in (p.values if isinstance(p, OneOf) else [key])]
+    for count in range(min(len(word.words), 20), -1, -1):
+        said, rest = word.words[:count], word.words[count:]
+        try:
+            binding.bind(option, word.values, said, gm.scene.sight)
+        except Refusal:
+            continue
+        return replace(word, words=said, reason=" ".join(rest)) if is_reason(rest, known) else word
+    return word
+
+
+@each(cmd.Special, LIVING)
+def special(word: cmd.Special, fighter: Fighter[Any], gm: Gm) -> Next:
+    option = binding.find_option(word.word, offered(gm.procedure.turns.gm_words(fighter)), fighter.name)
+    try:
+        values = binding.bind(option, word.values, word.words, gm.scene.sight)
+    except Refusal as refusal:
+        hint = refusal.hint.replace(f"`{option.name}", f"`gm: {option.name} FIGHTERS")
+        raise Refusal(refusal.code, refusal.message, hint) from None
+    return option.then(**binding.arguments(option, values))

@@ -1,0 +1,98 @@
+"""Coming and going, and the order."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from roundlog.core.kit import Fighter, Next
+from roundlog.core.kit.fighter import welcome
+from roundlog.core.language.cast import Cast
+from roundlog.core.language.names import slug
+from roundlog.core.referee.dealing import in_turn
+from roundlog.core.sheets import lineup, validation
+from roundlog.core.words.editing import overridden
+from roundlog.core.words.speaking import LIVING, Gm, Who, each, impossible, once
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import quoted
+
+_ABLE = Who(("up",), "Only a fighter who is there, and able, can go.")
+
+
+@each(cmd.Remove, _ABLE._replace(statuses=LIVING.statuses))
+@each(cmd.Flee, _ABLE)
+@each(cmd.Surrender, Who(("up",), "Only a fighter who is up can surrender."))
+def leave(word: cmd.Word, fighter: Fighter[Any], gm: Gm) -> None:
+    fighter.become("left")
+
+
+@each(cmd.Reveal)
+def reveal(word: cmd.Reveal, fighter: Fighter[Any], gm: Gm) -> None:
+    now = gm.combat.fighters[fighter.id]
+    if not (now.hidden or now.secret):
+        raise impossible(f"Nothing about {now.name} is kept from the players.", "There is nothing to reveal.")
+    gm.scene.emit(ev.Revealed(now.id, secret=now.hidden and now.secret))
+
+
+@each(cmd.Side, LIVING)
+def change_side(word: cmd.Side, fighter: Fighter[Any], gm: Gm) -> None:
+    side = Cast(gm.scene.sight).sides.get(slug(word.side)) or " ".join(word.side.split())
+    if side == fighter.side or not slug(side):
+        raise impossible(f"{fighter.name} cannot go over to {quoted(side)}.", "Name another side.")
+    gm.scene.emit(ev.SideChanged(fighter.id, side))
+    gm.scene.lineup_changed()
+    gm.rules.disengage(fighter)
+
+
+@once(cmd.Join)
+def join(word: cmd.Join, gm: Gm) -> Next:
+    gm.must_be_running()
+    if word.file or not word.fighters:
+        raise impossible("No sheets came with that.", "Send the new fighters' sheets, or use `gm: copy`.")
+    sheets = [overridden(sheet, side=word.side, count=word.count) for sheet in word.fighters]
+    return _bring_in(sheets, gm, hidden=word.hidden)
+
+
+@once(cmd.Copy)
+def copy(word: cmd.Copy, gm: Gm) -> Next:
+    gm.must_be_running()
+    sheets = []
+    for model in (gm.combat.fighters[fighter.id] for fighter in gm.fighters):
+        kept = {key: getattr(model, key) for key in ("name", "side", "dice", "secret", "auto", "hidden")}
+        sheets.append(model.sheet | kept | {"hp": model.max_hp, "count": word.count})
+    return _bring_in(sheets, gm, hidden=word.hidden)
+
+
+def _bring_in(sheets: Sequence[Mapping[str, Any]], gm: Gm, *, hidden: bool) -> Next:
+    faults, present = validation.Faults(), list(gm.combat.fighters.values())
+    written = [overridden(sheet, hidden=hidden) for sheet in sheets]
+    joining = lineup.recruit(type(gm.rules), written, gm.combat.opened.dice, present, faults, renumber=True)
+    faults.refuse()
+    following = []
+    for event in joining:
+        gm.scene.emit(event)
+        gm.scene.lineup_changed()
+        following.append(welcome(gm.scene.fighter(event.fighter)))
+    return in_turn(following)
+
+
+@once(cmd.Order)
+def reorder(word: cmd.Order, gm: Gm) -> None:
+    gm.must_be_running()
+    if gm.combat.phase == "initiative":
+        raise impossible("This round's order is not settled yet.", "Answer the open prompts first.")
+
+    def placed(fighter: Fighter[Any]) -> str:
+        if fighter.id not in gm.combat.order:
+            hint = "Name only those who are in the order."
+            raise impossible(f"{fighter.name} has no place in this round.", hint)
+        return fighter.id
+
+    first = gm.for_each([fighter.id for fighter in gm.fighters], placed)
+    gm.procedure.turns.put_back()
+    gm.scene.emit(ev.OrderSet(tuple(dict.fromkeys([*first, *gm.combat.order]))))
+
+
+@once(cmd.End)
+def end(word: cmd.End, gm: Gm) -> None:
+    gm.must_be_running()
+    gm.procedure.end(by_gm=True)

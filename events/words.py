@@ -1,0 +1,356 @@
+"""The GM's words: how each is written, told and shown to players. What each does is in `core/words`.
+
+A word's line, usage, completion and form follow from its fields, and its help is its docstring.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Protocol, Self
+
+from msgspec import Meta, field
+from msgspec.structs import asdict, replace
+
+from roundlog.events import limits
+from roundlog.events.fields import (
+    Amount,
+    AmountOrDice,
+    DiceMode,
+    Group,
+    Label,
+    Name,
+    Prose,
+    Reasoned,
+    Several,
+    Value,
+    Who,
+    Whole,
+    read_as,
+)  # fmt: skip
+
+HEALTH, EFFECTS, PRESENCE, CONTROL, OTHER = "Health", "Effects", "Who is fighting", "Who answers", "More"
+
+
+class Viewer(Protocol):
+    def reads(self, fighter: str, /) -> bool: ...
+    def knows(self, fighter: str, /) -> bool: ...
+    def among(self, names: Iterable[str], access: str, /) -> tuple[str, ...]: ...
+
+
+class Names(NamedTuple):
+    whom: str  # a word's fighters, as they are told
+    one: bool  # surely one fighter, and no side
+    of: Callable[[str], str]
+
+
+class Spoken(Reasoned, frozen=True):
+    """Its members start with an underscore to stay out of the public surface."""
+
+    _topic: ClassVar[str]
+    _told: ClassVar[str]  # after "The GM", with `{whom}` and its own fields in braces
+    _shown: ClassVar[Literal["knows", "reads", "plays"]] = "knows"  # to a player who does this of a fighter
+    _in_order: ClassVar[tuple[str, ...]] = ()  # optional fields that a line can give without their names
+    _group: ClassVar[str] = ""  # the field that names its fighters
+
+    def _named(self) -> tuple[str, ...]:
+        names = getattr(self, self._group, ())
+        return (names,) if isinstance(names, str) else tuple(names)
+
+    def _naming(self, names: tuple[str, ...]) -> Self:
+        return replace(self, **{self._group: names[0] if len(names) == 1 else names})
+
+    def _tell(self, names: Names) -> str:
+        return self._told.format(whom=names.whom, **asdict(self))
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        """As much of it as a player may know."""
+        if not self._group:
+            return self
+        names = viewer.among(self._named(), self._shown)
+        return self._naming(names) if names else None
+
+
+class OfFighters(Spoken, frozen=True):
+    _group = "fighter"
+    fighter: Group
+
+
+class OfControl(Spoken, frozen=True):
+    _topic, _group = CONTROL, "who"
+    who: Group
+
+
+class Dealt(OfFighters, frozen=True):
+    """Dice are rolled once for all: by `from`, who gets the credit, or else by the first named."""
+
+    _topic, _shown = HEALTH, "reads"
+    amount: AmountOrDice
+    from_: Who | None = field(default=None, name="from")
+
+    def _tell(self, names: Names) -> str:
+        return Spoken._tell(self, names) + (f", from {names.of(self.from_)}" if self.from_ else "")
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        return None if self.from_ and not viewer.reads(self.from_) else Spoken._seen(self, viewer)
+
+
+class Hurt(Dealt, frozen=True, tag="hurt"):
+    """Deal damage that ignores armour."""
+
+    _told = "hurts {whom} for {amount}"
+    kind: Label = ""  # of damage
+
+    def _tell(self, names: Names) -> str:
+        amount = f"{self.amount} {self.kind}".strip()
+        return Dealt._tell(replace(self, amount=amount), names)
+
+
+class Heal(Dealt, frozen=True, tag="heal"):
+    """Give back HP, up to full."""
+
+    _told = "heals {whom} for {amount}"
+
+
+class Temp(Dealt, frozen=True, tag="temp"):
+    """Give temporary HP, which all damage takes first. The larger amount stands."""
+
+    _told = "gives {whom} {amount} temporary HP"
+
+
+class Stabilise(OfFighters, frozen=True, tag="stabilise"):
+    """Put a fighter in a coma out of danger."""
+
+    _topic, _told = HEALTH, "stabilises {whom}"
+
+
+class Revive(OfFighters, frozen=True, tag="revive"):
+    """Bring back a fighter who is down, dead or gone."""
+
+    _topic, _told, _shown, _in_order = HEALTH, "revives {whom}", "reads", ("hp",)
+    hp: AmountOrDice | None = None
+
+
+class Kill(OfFighters, frozen=True, tag="kill"):
+    """Rule a death."""
+
+    _topic = HEALTH
+
+    def _tell(self, names: Names) -> str:
+        return f"rules that {names.whom} dies" if names.one else f"rules the death of {names.whom}"
+
+
+class Condition(OfFighters, frozen=True, tag="condition"):
+    """Put on a condition, for a time or until cleared. It can hurt, heal or cost turns."""
+
+    _topic, _told = EFFECTS, "puts a condition on {whom}"
+    name: Annotated[Name, read_as("condition")]
+    rounds: Amount | None = None
+    until: Who | None = None
+    turns: Amount | None = None
+    hurt: AmountOrDice | None = None
+    heal: AmountOrDice | None = None
+    skip: bool | None = None
+    from_: Who | None = field(default=None, name="from")
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        return Spoken._seen(type(self)(self.fighter, self.name, reason=self.reason), viewer)
+
+
+class Modifier(OfFighters, frozen=True, tag="modifier"):
+    """Change a fighter's next roll of a kind, or all of them `during` a condition."""
+
+    _topic, _shown, _in_order = EFFECTS, "reads", ("plus",)
+    purpose: Annotated[Name, read_as("purpose")]
+    plus: Annotated[Whole | Label, read_as("change")] = (
+        0  # or dice, or one of the rules' own such as advantage
+    )
+    steps: Whole = 0
+    during: Label = ""
+    name: Label = ""
+
+    def _tell(self, names: Names) -> str:
+        parts = [self.plus if isinstance(self.plus, str) else f"{self.plus:+}"] if self.plus else []
+        parts += [f"{self.steps:+} step{'' if abs(self.steps) == 1 else 's'}"] if self.steps else []
+        which = "" if self.purpose == "any" else f"{self.purpose} "
+        rolls = f"every {which}roll while {self.during}" if self.during else f"the next {which}roll"
+        return f"gives {names.whom} {' and '.join(parts)} on {rolls}"
+
+
+class Clear(OfFighters, frozen=True, tag="clear"):
+    """End a condition or a modifier."""
+
+    _topic, _told, _shown = EFFECTS, "clears {name} from {whom}", "reads"
+    name: Annotated[Prose, read_as("effect")]
+
+
+class FreeRoll(OfFighters, frozen=True, tag="free_roll"):
+    """Call for a roll outside the procedure: any dice, or one that the rule system names."""
+
+    _topic, _shown, _in_order = EFFECTS, "reads", ("label",)
+    dice: Annotated[str, Meta(min_length=1, max_length=limits.EXPRESSION_LENGTH), read_as("dice")]
+    secret: bool = False
+    label: Label = ""
+
+    def _tell(self, names: Names) -> str:
+        told = f"calls for a {'secret ' if self.secret else ''}roll of {self.dice} from {names.whom}"
+        if self.dice.lower().startswith(("+d20", "+1d20", "-d20", "-1d20")):  # one bot's way to write these
+            told += " (that is one die; for advantage write `d20 adv`, or `d20 dis`)"
+        return told
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        return None if self.secret else Spoken._seen(self, viewer)
+
+
+class Edit(OfFighters, frozen=True, tag="edit"):
+    """Change fields of a sheet. A dotted key reaches inside one, `+=` and `-=` add and take away."""
+
+    _topic, _shown = EFFECTS, "plays"
+    values: dict[Prose, Any]
+
+    def _tell(self, names: Names) -> str:
+        changes = (
+            f"{key[:-1]} {key[-1]}= {value}" if key.endswith(("+", "-")) else f"{key} = {value}"
+            for key, value in self.values.items()
+        )
+        return f"edits {names.whom}'s sheet ({', '.join(changes)})"
+
+
+class Join(Spoken, frozen=True, tag="join"):
+    """Bring in the fighters of a file, or one of them by name. Programs give `fighters` instead."""
+
+    _topic, _told, _in_order = PRESENCE, "brings in reinforcements", ("file", "name")
+    file: Annotated[Prose, read_as("file")] = ""
+    name: Label = ""
+    count: Amount | None = None
+    side: Annotated[Label, read_as("side")] = ""
+    hidden: bool = False
+    fighters: Annotated[tuple[dict[str, Any], ...], read_as("sheets")] = ()
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        keys = (key.lower() for sheet in self.fighters for key, value in sheet.items() if value)
+        may_hide = self.hidden or any("hidden" in key or key == "from" for key in keys)
+        return None if may_hide else type(self)(reason=self.reason)
+
+
+class Copy(OfFighters, frozen=True, tag="copy"):
+    """Bring in fresh copies of a fighter."""
+
+    _topic, _told, _in_order = PRESENCE, "brings in reinforcements", ("count",)
+    count: Amount = 1
+    hidden: bool = False
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        return None if self.hidden else Spoken._seen(self, viewer)
+
+
+class Reveal(OfFighters, frozen=True, tag="reveal"):
+    """Show a hidden fighter to the players; said of one they can see, show a secret sheet's numbers."""
+
+    _topic, _told = PRESENCE, "reveals {whom}"
+
+
+class Side(OfFighters, frozen=True, tag="side"):
+    """Move a fighter to another side."""
+
+    _topic, _told = PRESENCE, "changes {whom}'s side"
+    side: Annotated[Name, read_as("side")]
+
+
+class Order(Spoken, frozen=True, tag="order"):
+    """Put these fighters first in this round's order."""
+
+    _topic, _told, _group = PRESENCE, "reorders the round", "fighters"
+    fighters: Several
+
+    def _naming(self, names: tuple[str, ...]) -> Self:
+        return replace(self, fighters=names)
+
+
+class Flee(OfFighters, frozen=True, tag="flee"):
+    """Have a fighter run from the fight."""
+
+    _topic, _told = PRESENCE, "has {whom} flee"
+
+
+class Surrender(OfFighters, frozen=True, tag="surrender"):
+    """Have a fighter give up, and so leave the fight."""
+
+    _topic, _told = PRESENCE, "has {whom} surrender"
+
+
+class Remove(OfFighters, frozen=True, tag="remove"):
+    """Take a fighter out of the fight."""
+
+    _topic, _told = PRESENCE, "removes {whom}"
+
+
+class Auto(OfControl, frozen=True, tag="auto"):
+    """Hand a fighter or a side to the tactics."""
+
+    _told = "hands {whom} to the tactics"
+
+
+class Manual(OfControl, frozen=True, tag="manual"):
+    """Take a fighter or a side back from the tactics."""
+
+    _told = "takes {whom} back from the tactics"
+
+
+class Always(OfFighters, frozen=True, tag="always"):
+    """Give standing answers, in order of preference. With none, be asked again."""
+
+    _topic, _shown, _in_order = CONTROL, "plays", ("options",)
+    options: Annotated[tuple[Name, ...], Meta(max_length=limits.DEPTH)] = ()
+
+    def _tell(self, names: Names) -> str:
+        if self.options:
+            return f"says that {names.whom} will always {', or else '.join(self.options)}"
+        return f"says that {names.whom} {'is to' if names.one else 'will'} be asked each time"
+
+
+class Dice(OfControl, frozen=True, tag="dice"):
+    """Switch a fighter or a side between engine and table dice."""
+
+    _told = "switches {whom} to {mode} dice"
+    mode: DiceMode
+
+
+class Note(Spoken, frozen=True, tag="note"):
+    """Put words on the record."""
+
+    _topic = OTHER
+    text: Annotated[str, Meta(min_length=1, max_length=limits.NOTE_LENGTH)]
+    secret: bool = False
+
+    def _tell(self, names: Names) -> str:
+        return f"notes{' in secret' if self.secret else ''}: {self.text}"
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        return None if self.secret else self
+
+
+class End(Spoken, frozen=True, tag="end"):
+    """End the fight with no winner."""
+
+    _topic, _told = OTHER, "ends the fight"
+
+
+class Special(Spoken, frozen=True, tag="special"):
+    """A GM's word that belongs to one rule system, such as gaining a level."""
+
+    _topic, _shown, _group = "These rules", "reads", "fighter"
+    word: Name
+    fighter: Group
+    values: dict[Name, Value] = {}
+    words: tuple[Prose, ...] = ()
+
+    def _tell(self, names: Names) -> str:
+        return f"rules: {' '.join([self.word, names.whom, *self.words, *map(str, self.values.values())])}"
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        return Spoken._seen(replace(self, values={}, words=()), viewer)  # they may name anyone
+
+
+Word = (
+    Hurt | Heal | Temp | Stabilise | Revive | Kill | Condition | Modifier | Clear | FreeRoll | Edit
+    | Join | Copy | Reveal | Side | Order | Flee | Surrender | Remove
+    | Auto | Manual | Always | Dice | Note | End | Special
+)  # fmt: skip

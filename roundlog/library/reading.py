@@ -1,0 +1,55 @@
+"""From what was sent, a line or otherwise, to a checked command."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from roundlog.core.language import lines
+from roundlog.core.language.cast import Cast
+from roundlog.events import commands as cmd
+from roundlog.events.refusal import Refusal
+from roundlog.library.writer import Writer
+from roundlog.loading.fight_files import with_sheets
+from roundlog.projections.sight import Seat, Sight
+
+Sent = str | cmd.Command | Mapping[str, Any]
+
+
+def typed_form(
+    sent: Sent, prompt: str | None, folder: Path | None, read: Callable[[str], cmd.Sendable] = lines.parse
+) -> cmd.Sendable:
+    """A checked command. A file that it names is read from `folder`, if there is one."""
+    command = read(sent) if isinstance(sent, str) else cmd.checked(sent)
+    if prompt is not None:
+        if not isinstance(command, cmd.Answer | cmd.Roll):
+            raise Refusal(
+                "bad_command", "Only an answer or a roll can name a prompt.", "Use `expect` instead."
+            )
+        command = cmd.checked(replace(command, prompt=prompt))
+    if isinstance(command, cmd.Join) and command.file and folder is not None:
+        command = cmd.checked(with_sheets(command, folder))
+    return command
+
+
+def parse(line: str, writer: Writer, seat: Seat) -> cmd.Sendable:
+    """With the names that this seat knows, which only the GM's words need."""
+    with writer.lock:
+        return lines.parse(line, partial(_cast, writer, seat))
+
+
+def as_requested(sent: Sent, typed: cmd.Sendable) -> object:
+    """What a retry must match. Its line may read differently once the first try has changed who is there."""
+    if not isinstance(sent, str) or not isinstance(typed, cmd.Spoken) or isinstance(typed, cmd.Join):
+        return typed
+    with suppress(Refusal):
+        return lines.parse(sent)
+    return sent
+
+
+def _cast(writer: Writer, seat: Seat) -> Cast:
+    combat = writer.catch_up().combat
+    return Cast(Sight(seat, combat), lambda: writer.referee().own_words(combat) if seat.role == "gm" else ())

@@ -1,0 +1,245 @@
+"""Names, lists, amounts and reasons are read one way, and a line never silently means something else."""
+
+from typing import get_args
+
+import pytest
+
+import roundlog
+from roundlog import Seat, audit, commands, language
+from roundlog.core.words.speaking import DEEDS
+from roundlog.events import HpChanged, Intervened, Rolled, SheetEdited
+from roundlog.events import commands as cmd
+
+from support import asked, fight_file, fighter, play, refused, sheet
+
+GOBLINS = ("goblin-1", "goblin-2", "goblin-3")
+
+
+@pytest.fixture
+def fight(log):
+    """Ana is asked first."""
+    crew = sheet("Ana", "crew", speed=9), sheet("Cy", "crew", speed=2), sheet("Sister Ivy", "crew", speed=1)
+    foes = sheet("Goblin", "horde", count=3, speed=5, dice="engine"), sheet("Orc", "horde", speed=4)
+    return log.start(fight_file("nemisis", *crew, *foes, sheet("Orc Boss", "horde", speed=3)), seed=1)
+
+
+def hp(fight, *ids):
+    return [fighter(fight, id).hp for id in ids]
+
+
+def stored(fight, line):
+    return next(event.command for event in fight.do(line).events if isinstance(event, Intervened))
+
+
+@pytest.mark.parametrize("word", get_args(cmd.Word))
+def test_no_word_lacks_a_part(word):
+    assert word in DEEDS
+    assert getattr(commands, word.__name__) is word
+    assert word._topic and word.__doc__
+    assert hasattr(word, "_told") or "_tell" in vars(word)
+    assert word is cmd.Special or cmd.tag_of(word) in {each.type for each in language.words()}
+
+
+def test_every_word_that_is_defined_can_be_sent():
+    defined = {kind for kind in vars(cmd).values() if isinstance(kind, type) and issubclass(kind, cmd.Spoken)}
+    assert {kind for kind in defined if kind.__struct_config__.tag} == set(get_args(cmd.Word))
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("hurt Ana,Cy 2", cmd.Hurt(("ana", "cy"), 2)),
+        ("hurt Ana and Sister Ivy 2 fell 10 feet", cmd.Hurt(("ana", "sister-ivy"), 2, reason="fell 10 feet")),
+        ('hurt "Sister Ivy", cy, and an 2', cmd.Hurt(("sister-ivy", "cy", "ana"), 2)),
+        ("hurt Goblin 1-3 2", cmd.Hurt(GOBLINS, 2)),
+        ("hurt g1-3 2", cmd.Hurt(GOBLINS, 2)),
+        ("hurt Goblin 1, 3 2 fire, and lots", cmd.Hurt(("goblin-1", "goblin-3"), 2, reason="fire, and lots")),
+        ("hurt HORDE, Ana 1+1", cmd.Hurt(("horde", "ana"), 2)),
+        ("hurt Ana 1d4 poison", cmd.Hurt("ana", "1d4", reason="poison")),
+        ("hurt Ana 2d6 + 1 - it burns from=Orc", cmd.Hurt("ana", "2d6 + 1", "orc", reason="- it burns")),
+        ("hurt Ana 5 from the fall", cmd.Hurt("ana", 5, reason="from the fall")),
+        ("hurt Orc Bo 5", cmd.Hurt("orc-boss", 5)),
+        ("heal Ana 7 temp", cmd.Temp("ana", 7)),
+        ("heal Ana 7 reason=temp", cmd.Heal("ana", 7, reason="temp")),
+        ("remove Goblin 1 ran off", cmd.Remove("goblin-1", reason="ran off")),
+        ("remove Goblin 1 to 3", cmd.Remove(GOBLINS)),
+        ("remove Orc a coward", cmd.Remove("orc", reason="a coward")),
+        ("kill Orc Bos", cmd.Kill("orc-boss")),
+        ("condition Goblin 1, Cy prone", cmd.Condition(("goblin-1", "cy"), "prone")),
+        ("condition Cy slowed for 2 rounds", cmd.Condition("cy", "slowed", 2)),
+        ("condition Cy held fast for a turn webs", cmd.Condition("cy", "held fast", turns=1, reason="webs")),
+        ("condition Cy shy until Ana's next turn", cmd.Condition("cy", "shy", until="ana")),
+        ("condition Cy asleep until dawn", cmd.Condition("cy", "asleep until dawn")),
+        ("condition Cy prone because of ice", cmd.Condition("cy", "prone", reason="because of ice")),
+        ("modifier Ana attack +1d4", cmd.Modifier("ana", "attack", "+1d4")),
+        ("modifier Sister Ivy attack -2 smoke", cmd.Modifier("sister-ivy", "attack", -2, reason="smoke")),
+        ("side Orc crew bribed", cmd.Side("orc", "crew", reason="bribed")),
+        ("side Orc night watch", cmd.Side("orc", "night watch")),
+        ("order Sister Ivy", cmd.Order(("sister-ivy",))),
+        ("order g3, g1", cmd.Order(("goblin-3", "goblin-1"))),
+        (
+            "order Sister Ivy Orc Boss Cy surprise",
+            cmd.Order(("sister-ivy", "orc-boss", "cy"), reason="surprise"),
+        ),
+        ("copy Orc 2 hidden below stairs", cmd.Copy("orc", 2, hidden=True, reason="below stairs")),
+        ("roll Ana 1D20+4 perception", cmd.FreeRoll("ana", "1D20+4", label="perception")),
+        ("roll crew d20 secret keen eyes", cmd.FreeRoll("crew", "d20", secret=True, label="keen eyes")),
+        ("always Ana, Cy block too slow", cmd.Always(("ana", "cy"), ("block",), reason="too slow")),
+        ("dice Goblin 1-2 table", cmd.Dice(GOBLINS[:2], "table")),
+        ("edit Ana speed=3 a sprain", cmd.Edit("ana", {"speed": "3"}, reason="a sprain")),
+        ("end a truce", cmd.End(reason="a truce")),
+    ],
+)
+def test_a_line_is_read_by_who_is_there(fight, line, command):
+    assert stored(fight, f"gm: {line}") == command
+
+
+@pytest.mark.parametrize(
+    ("line", "saying"),
+    [
+        ("hurt Gobiln 5", 'called "Gobiln"'),
+        ("hurt Ana, Cyy 5", 'called "Cyy"'),
+        ("hurt Goblin 7 3", 'called "Goblin 7"'),
+        ("hurt Goblin 1-4 3", 'called "Goblin 4"'),
+        ("hurt Goblin 1-9999 3", "limit of 500"),
+        ("hurt Ana Cy 5", "comma between names"),
+        ("hurt Ana lots", '"lots" is not a whole number or dice'),
+        ("hurt Ana 5 10", '"10" is one number too many'),
+        ("hurt Ana 1d0", "1d0"),
+        ("hurt Ana 2 for 3 rounds", "does not go with hurt"),
+        ("hurt Ana 2 from=Zed", 'called "Zed"'),
+        ("remove Gobiln ran off", 'called "Gobiln"'),
+        ("remove Goblin ran off", "could be Goblin 1, Goblin 2 or Goblin 3"),
+        ("remove Ana Cy", "comma between names"),
+        ("kill Orc Bsos", 'called "Orc Bsos"'),
+        ("kill Sister Ivey", 'called "Sister Ivey"'),
+        ("copy Orc hiden", '"hiden"'),
+        ("condition Ana Cy prone", "comma between names"),
+        ("condition Cy slowed for 1 minute", 'cannot last "for 1 minute"'),
+        ("modifier Ana attack +2 during bless", '"during bless"'),
+        ("modifier Ana attack lots", '"lots" cannot change a roll'),
+        ("order Ana Orcc", 'called "Orcc"'),
+        ("always Ana block dodg", '"dodg" cannot be'),
+        ("correct r3 +2", "gm: bonus"),
+        ("end turn", "does not go with end"),
+        ("haeal", "Did you mean heal?"),
+        ("undo twice", '"twice" is not a whole number'),
+        ("undo to round 7", "no round 7"),
+        ("edit Ana weapons-=axe", 'no "axe"'),
+    ],
+)
+def test_a_slip_is_refused_at_the_word_that_is_wrong(fight, line, saying):
+    with pytest.raises(roundlog.Refusal) as caught:
+        fight.do(f"gm: {line}")
+    assert saying in f"{caught.value.message} {caught.value.hint}"
+    assert fight.status().entry == 1
+
+
+def test_a_side_or_a_range_passes_over_those_whom_the_word_does_not_fit(fight):
+    play(fight, "gm: kill g2; gm: hurt Goblin 1-3 1; gm: hurt horde 2")
+    assert hp(fight, *GOBLINS, "orc") == [7, 10, 7, 8]
+    with refused("not_possible", "Goblin 2 is dead"):
+        fight.do("gm: hurt g1, g2 1")
+    play(fight, "gm: condition Orc prone; gm: clear horde prone got up")
+    assert fighter(fight, "orc").conditions == ()
+    with refused("not_possible", "Only a coma"):
+        fight.do("gm: stabilise crew")
+
+
+def test_dice_are_one_numbered_roll_for_all_that_takes_no_modifier_and_can_be_corrected(log, fight):
+    play(fight, "gm: modifier Ana any +5; gm: hurt Orc, Cy 2d6 from=Ana")
+    assert [p.dice for p in fight.status().prompts if p.kind == "roll"] == [(6, 6)]
+    events = fight.do("Ana: roll 2 3").events
+    [roll] = [event for event in events if isinstance(event, Rolled)]
+    assert [(e.fighter, e.change, e.by) for e in events if isinstance(e, HpChanged)] == [
+        ("orc", -5, "ana"),
+        ("cy", -5, "ana"),
+    ]
+    fight.do(f"gm: correct r{roll.roll} 1 1 misread")
+    assert hp(fight, "orc", "cy") == [8, 8] and fighter(fight, "ana").modifiers
+    assert audit.verify(log).ok
+
+
+def test_one_who_dies_while_the_dice_are_in_the_air_does_not_spare_the_rest(fight):
+    play(fight, "gm: hurt Cy, Orc, Ana 1d4 from=Sister; gm: kill Orc; Sister: roll 3")
+    assert hp(fight, "cy", "orc", "ana") == [7, 10, 7]
+
+
+def test_healing_reviving_and_temporary_hp_take_dice_too(fight):
+    play(fight, "gm: hurt Cy 10; gm: heal Cy 2d4; Cy: roll 1 2; gm: kill Orc; gm: revive Orc d6; Orc: roll 4")
+    play(fight, "gm: temp crew 1d4+1; Ana: roll 2")
+    assert [(f.hp, f.temp_hp, f.status) for f in (fighter(fight, "cy"), fighter(fight, "orc"))] == [
+        (3, 3, "up"),
+        (4, 0, "up"),
+    ]
+
+
+def test_a_group_is_one_entry_and_a_surrender_is_told_as_one(fight):
+    outcome = fight.do("gm: surrender horde")
+    assert (outcome.status.entry, outcome.status.winner) == (2, "crew")
+    assert "surrender" in outcome.narration[0]
+    assert {f.status for f in fight.undo().status.fighters} == {"up"}
+
+
+def test_a_retry_is_known_though_the_first_try_changed_what_its_line_means(fight):
+    assert fight.do("gm: copy Orc 2", id="once").entry == fight.do("gm: copy Orc 2", id="once").entry == 2
+
+
+def test_players_are_told_of_a_group_only_those_whom_they_may_know(log):
+    foes = sheet("Orc", "b"), sheet("Lurker", "b", hidden=True), sheet("Boss", "c", secret=True)
+    fight = log.start(fight_file("chimera", sheet("Ana", "a"), *foes))
+    play(fight, "gm: hurt Orc, Lurker, Boss 2; gm: hurt b 1; gm: hurt c 1; gm: hurt Ana 1 from=Lurker")
+    play(
+        fight,
+        "gm: condition Ana shy until=Lurker; gm: copy Orc hidden; gm: edit Orc hp=20; gm: level Orc other",
+    )
+    seen = [
+        e.command for entry in fight.entries(1, viewer="Ana") for e in entry.events if type(e) is Intervened
+    ]
+    assert seen == [
+        cmd.Hurt("orc", 2),
+        cmd.Hurt("b", 1),
+        cmd.Condition("ana", "shy"),
+        cmd.Special("level", "orc"),
+    ]
+
+
+def test_a_player_speaks_for_a_group_only_if_all_are_theirs(fight):
+    seat = Seat("ann", plays=frozenset({"ana", "cy"}))
+    fight.do("gm: always Ana, Cy block", seat=seat)
+    assert fighter(fight, "cy").always == ("block",)
+    for line in ("gm: auto Ana, Orc", "undo to round 1"):
+        with refused("forbidden"):
+            fight.do(line, seat=seat)
+
+
+def test_undo_goes_to_the_start_of_a_round_and_takes_a_reason(log):
+    fight = log.start(fight_file("nemisis", sheet("Al", "a", speed=2), sheet("Bo", "b", speed=1)))
+    while fight.status().round < 3:
+        fight.do(f"{next(iter(asked(fight)))}: pass")
+    status = fight.do('undo to round 2 reason="wrong foe"').status
+    assert (status.round, status.waiting) == (2, ("al",))
+    assert list(fight.entries())[-1].command == cmd.Undo(round=2, reason="wrong foe")
+    assert fight.undo().status.round == 1
+
+
+def test_a_sign_changes_a_field_that_cannot_be_negative_and_a_weapon_comes_and_goes(fight):
+    play(fight, "gm: edit Ana hp=+5; gm: edit Ana hp=-2; gm: edit Ana hp+=1")
+    assert fighter(fight, "ana").max_hp == 14
+    play(
+        fight,
+        "gm: edit Ana weapons+=axe weapons.axe.damage=1d8; gm: edit Ana weapons+=bat weapons.bat.damage=d4",
+    )
+    [edited] = [event for event in fight.do("gm: edit Ana weapons-=axe").events if type(event) is SheetEdited]
+    assert [(weapon["name"], weapon["damage"]) for weapon in edited.sheet["weapons"]] == [("bat", "d4")]
+
+
+def test_a_rule_systems_own_word_takes_groups_and_reasons_and_is_described(log):
+    fight = log.start(fight_file("chimera", sheet("Big Tom", "a"), sheet("Al", "a"), sheet("Orc", "b")))
+    assert stored(fight, "gm: level Big Tom, Al other won the duel") == cmd.Special(
+        "level", ("big-tom", "al"), words=("other",), reason="won the duel"
+    )
+    words = {word.verb: word for word in fight.words()}
+    assert words["level"].usage == "gm: level FIGHTERS AWARD [reason=…]"
+    assert words["level"].fields[1].values == ("hit-dice", "other")
+    assert "attack" in words["modifier"].fields[1].values
