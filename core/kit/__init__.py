@@ -20,6 +20,7 @@ from roundlog.core.kit.steps import (
     Throw,
     Together,
 )
+from roundlog.core.kit.targets import pick_foe
 from roundlog.core.language.names import slug
 from roundlog.events.limits import DICE as MOST_DICE
 
@@ -54,5 +55,6 @@ __all__ = [
     "average",
     "between",
     "described",
+    "pick_foe",
     "slug",
 ]

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from random import Random
 
 from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, Roster, Text
-from roundlog.core.kit.options import Param
+from roundlog.core.kit.options import Param, Several
 from roundlog.core.referee import binding
 from roundlog.events.commands import Value
 from roundlog.projections.sight import GM, Sight
@@ -23,6 +23,9 @@ def at_random(options: Mapping[str, Option], chance: Random) -> Choice:
     for name, param in _params(option).items():
         if isinstance(param, Number):
             values[name] = chance.randint(param.low, param.high)
+        elif isinstance(param, Several) and (param.required or chance.random() < 0.5) and param:
+            count = chance.randint(1, min(len(param), param.most or len(param)))
+            values[name] = ",".join(chance.sample([fighter.id for fighter in param], count))
         elif (param.required or chance.random() < 0.5) and (legal := _legal(param)):
             values[name] = chance.choice(legal)
     return Choice(option.name, **_without_barred_flags(option, values))

@@ -1,9 +1,8 @@
 """How a Chimera fighter on automatic decides."""
 
-from roundlog.core.kit import Choice, Decision, average
+from roundlog.core.kit import Choice, Decision, average, pick_foe
 from roundlog.core.rulesets.chimera.sheet import Sheet, Weapon
 from roundlog.core.rulesets.chimera.turn import Turn
-from roundlog.core.rulesets.targets import weakest_foe
 
 # Dice whose average is all resisted may still roll high, so the better of two such weapons is worth using.
 _GRAZE = 0.1
@@ -11,7 +10,7 @@ _GRAZE = 0.1
 
 def choose(decision: Decision) -> Choice:
     assert isinstance(decision, Turn)
-    sheet, foe = decision.fighter.sheet, weakest_foe(decision.fighter)
+    sheet, foe = decision.fighter.sheet, pick_foe(decision.fighter)
     if len(sheet.weapons) == 1:
         return Choice("attack", foe=foe)
     best = max(sheet.weapons, key=lambda weapon: _worth(weapon, sheet, foe.sheet))

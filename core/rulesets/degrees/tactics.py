@@ -2,11 +2,10 @@
 
 from functools import lru_cache
 
-from roundlog.core.kit import Choice, Decision
+from roundlog.core.kit import Choice, Decision, pick_foe
 from roundlog.core.rulesets.degrees.sheet import Sheet
 from roundlog.core.rulesets.degrees.turn import BASE, Defend, Turn
 from roundlog.core.rulesets.degrees.weapons import Weapon
-from roundlog.core.rulesets.targets import weakest_foe
 
 
 def choose(decision: Decision) -> Choice:
@@ -14,7 +13,7 @@ def choose(decision: Decision) -> Choice:
         losses = _losses(decision.weapon, decision.attacker.sheet, decision.fighter.sheet)
         return Choice(min(losses, key=losses.__getitem__))
     assert isinstance(decision, Turn)
-    sheet, foe = decision.fighter.sheet, weakest_foe(decision.fighter)
+    sheet, foe = decision.fighter.sheet, pick_foe(decision.fighter)
     if len(sheet.armoury) == 1:
         return Choice("attack", foe=foe)
     best = max(sheet.armoury.values(), key=lambda weapon: min(_losses(weapon, sheet, foe.sheet).values()))

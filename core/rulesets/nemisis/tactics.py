@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from roundlog.core.kit import Choice, Decision, Option, average
+from roundlog.core.kit import Choice, Decision, Option, average, pick_foe
 from roundlog.core.rulesets.nemisis.brawler import BONUS_LEVELS, Brawler
 from roundlog.core.rulesets.nemisis.exchange import MOST_SKILL, Defend, blocking_skill
 from roundlog.core.rulesets.nemisis.sheet import HANDS, Sheet
 from roundlog.core.rulesets.nemisis.turn import TAKEDOWN, Turn
-from roundlog.core.rulesets.targets import weakest_foe
 
 _UNSKILLED_CHANCE = 0.35  # of landing a blow on an ordinary foe who defends sensibly
 
@@ -23,10 +22,10 @@ def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
         if "plan" in options and best != (me.planned or ready):
             return Choice("plan", weapon=best)  # it is free, where `ready` costs an attack
         if "attack" in options and (not me.attacks or _worth(sheet, ready) >= _worth(sheet, HANDS)):
-            return Choice("attack", foe=weakest_foe(me))
+            return Choice("attack", foe=pick_foe(me))
         if "reload" in options and best == ready and not me.shots[ready]:
             return Choice("reload")
-    return Choice("takedown", foe=weakest_foe(me)) if "takedown" in options else Choice("pass")
+    return Choice("takedown", foe=pick_foe(me)) if "takedown" in options else Choice("pass")
 
 
 def _worth(sheet: Sheet, name: str) -> float:

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from roundlog.core.kit import Choice, Decision, Option
+from roundlog.core.kit import Choice, Decision, Option, pick_foe
 from roundlog.core.rulesets.stepdice.blocks import DODGE_SIDES, Dexterity, Manoeuvre
 from roundlog.core.rulesets.stepdice.combat_rolls import Reroll
 from roundlog.core.rulesets.stepdice.damage import OfferSecondWeapon, Trade
 from roundlog.core.rulesets.stepdice.declarations import Declare
 from roundlog.core.rulesets.stepdice.ladder import D4, RUNGS, sides
 from roundlog.core.rulesets.stepdice.warrior import Warrior
-from roundlog.core.rulesets.targets import weakest_foe
 
 _FALLING = 5  # what going out is reckoned to cost, in Stamina, beyond the Stamina itself
 
@@ -38,7 +37,7 @@ def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
 
 def _declare(me: Warrior) -> Choice:
     """A step up is worth most to a small die, and a defensive block to a large one."""
-    foe = weakest_foe(me)
+    foe = pick_foe(me)
     stance = "aggressive" if me.combat_die(foe) < RUNGS["d8"] else "defensive"
     if me.sheet.weapon.two_handed and foe is not me.last_foe:
         return Choice("attack", foe=foe, stance=stance, charge=True)

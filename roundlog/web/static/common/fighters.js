@@ -85,20 +85,30 @@ export function fighterCard({ fighter, place, acting, asked, change, own }, side
   );
 }
 
+/** A condition, with what is left of it. @param {Fighter["conditions"][number]} condition */
+function terms({ name, until_round, turns, hurt, heal, skip }) {
+  const left = turns === 0 ? "last turn" : turns && `${turns} ${turns === 1 ? "turn" : "turns"} left`;
+  const does = [left, hurt && `hurts ${hurt}`, heal && `heals ${heal}`, skip && "loses turns"];
+  const lasting = until_round ? ` until round ${until_round}` : "";
+  return name + lasting + (does.some(Boolean) ? ` (${does.filter(Boolean).join(", ")})` : "");
+}
+
 /** @param {Fighter} fighter */
-function marks({ status, conditions, modifiers, gauges, hidden, secret, auto, hp }) {
+function marks({ status, conditions, modifiers, gauges, hidden, secret, auto, hp, temp_hp, trigger }) {
   const kept = [hidden && "hidden", secret && hp !== null && "secret", auto && "auto"];
   return [
     STANDINGS[status] && h("span", { class: "tag standing" }, STANDINGS[status]),
-    conditions.map(({ name, until_round }) =>
-      h("span", { class: "tag condition" }, name, until_round ? ` until round ${until_round}` : ""),
-    ),
-    modifiers.map(({ name, purpose, plus, steps }) =>
+    temp_hp ? h("span", { class: "tag temp" }, `+${temp_hp} temp HP`) : null,
+    trigger && h("span", { class: "tag" }, `waits: ${trigger}`),
+    conditions.map((condition) => h("span", { class: "tag condition" }, terms(condition))),
+    modifiers.map(({ name, purpose, plus, steps, dice, tag }) =>
       h(
         "span",
         { class: "tag condition", title: name },
         plus ? `${signed(plus)} ` : "",
         steps ? `${signed(steps)} steps ` : "",
+        dice && `${dice} `,
+        tag && `${tag} on `,
         purpose,
       ),
     ),

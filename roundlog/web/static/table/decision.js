@@ -8,7 +8,7 @@ import { label } from "../common/wording.js";
 const MOST_CHIPS = 12;
 
 /**
- * @typedef {Record<string, string | number | boolean>} Values
+ * @typedef {Record<string, string | number | boolean | string[]>} Values
  * @typedef {{option?: string, values: Values}} Draft What is half chosen. It outlives the form.
  * @typedef {Parameter & {choices: [string, string][]}} Asked With each legal value and its name.
  * @typedef {{name: string, params: Asked[]}} Option
@@ -79,7 +79,8 @@ function parameters({ name, params }, draft, send) {
     const values = {};
     for (const { name, kind } of params) {
       const given = data.get(name);
-      if (given) values[name] = kind === "flag" || (kind === "number" ? Number(given) : String(given));
+      if (given && kind === "fighters") values[name] = data.getAll(name).map(String);
+      else if (given) values[name] = kind === "flag" || (kind === "number" ? Number(given) : String(given));
     }
     return values;
   }
@@ -117,9 +118,21 @@ function parameters({ name, params }, draft, send) {
   return element;
 }
 
-/** @param {Asked} param @param {Values[string] | undefined} drafted */
+/** @param {Asked} param @param {string[]} drafted */
+function several({ name, choices, max }, drafted) {
+  const chips = choices.map(([value, text]) => {
+    const health = h("small", { id: freshId(), "data-health": value });
+    const named = { "aria-label": text, "aria-describedby": health.id };
+    return chip({ type: "checkbox", name, value, checked: drafted.includes(value), ...named }, text, health);
+  });
+  return chipGroup(max ? `${label(name)}, up to ${max}` : label(name), chips);
+}
+
+/** @param {Asked} param @param {Values[string] | undefined} drafted @returns {HTMLElement} */
 function control(param, drafted) {
   const { name, kind, required, min = 0, max = 0 } = param;
+  if (kind === "fighters") return several(param, Array.isArray(drafted) ? drafted : []);
+  if (Array.isArray(drafted)) return control(param, undefined);
   if (kind === "text")
     return labelled(label(name), h("input", { name, required, maxlength: max, value: drafted }));
   if (kind === "number" && max - min >= MOST_CHIPS) {

@@ -1,0 +1,39 @@
+"""Whom the tactics strike at."""
+
+from itertools import islice
+from typing import Any, TypeVar
+from zlib import crc32
+
+from roundlog.core.kit.fighter import Fighter
+
+F = TypeVar("F", bound=Fighter[Any])
+_NEARBY = 4
+
+
+def pick_foe(fighter: F) -> F:
+    """Whom a sensible fighter would go for, with no map.
+
+    The sides line up in file order and share each other out, so blows are spread. A fighter takes the
+    weakest of their own share, unless the next foe along is weaker still and nearly done for.
+    """
+    scene, foes = fighter._scene, fighter.foes()
+    if scene.format == 1:
+        beyond = len(foes) - _NEARBY
+        first = crc32(fighter.id.encode()) % (beyond + 1) if beyond > 0 else 0
+        return min(islice(foes, first, first + _NEARBY), key=_hp)
+    theirs, ours = list(foes.members.values()), list(fighter.allies().members)
+    if len(theirs) == 1:
+        return theirs[0]
+    if scene.anyone_hidden():  # making room for a hidden fighter would tell that one is there
+        everyone = scene.combat.fighters
+        theirs = [foe for foe in theirs if not everyone[foe.id].hidden] or theirs
+        ours = [id for id in ours if id == fighter.id or not everyone[id].hidden]
+    place = ours.index(fighter.id)
+    first = place * len(theirs) // len(ours)
+    end = max((place + 1) * len(theirs) // len(ours), first + 1)
+    own, beside = min(theirs[first : min(end, first + _NEARBY)], key=_hp), theirs[end % len(theirs)]
+    return beside if 3 * beside.hp <= beside.max_hp and beside.hp < own.hp else own
+
+
+def _hp(fighter: Fighter[Any]) -> int:
+    return fighter.hp
