@@ -6,6 +6,7 @@ import { icon } from "../common/icons.js";
 import { listed } from "../common/wording.js";
 import { decision, optionsOf, showHealth } from "./decision.js";
 import { diceNamed, numberPad } from "./number-pad.js";
+import { outOfTurn } from "./out-of-turn.js";
 
 const MOST_CHANGEABLE = 12;
 
@@ -16,12 +17,14 @@ export function dock(fight, say) {
   const refusals = outlet();
   const [picker, body] = [h("div", { class: "picker", role: "group", "aria-label": "Answer for" }), h("div")];
   const sealed = h("div", { class: "picker", role: "group", "aria-label": "Sealed choices" });
+  const unasked = outOfTurn(fight, refusals);
   const element = h(
     "section",
     { class: "dock", "aria-label": "Your move" },
     picker,
     body,
     sealed,
+    unasked.element,
     refusals.element,
   );
   /** @type {Map<string, Draft>} This round's, by topic. */
@@ -63,6 +66,7 @@ export function dock(fight, say) {
     drawPicker(prompts.length > 1 ? looks : []);
     [...picker.children].forEach((button, n) => (button.ariaPressed = String(prompts[n] === prompt)));
     drawSealed(status.sealed.filter(isOwn).slice(-MOST_CHANGEABLE));
+    unasked.show();
     element.classList.toggle("asking", Boolean(prompt));
 
     // While a question stays the same, so does its form, with its focus and whatever is half typed.
