@@ -43,6 +43,7 @@ class Offer(Struct, frozen=True):
 
     name: str
     params: tuple[Parameter, ...] = ()
+    common: bool = False  # a move that the engine adds to any system's turn, such as `delay`
 
 
 class Prompt(Struct, frozen=True):

@@ -128,7 +128,11 @@ def _fighter(fighter: FighterStatus) -> str:
     notes = [fighter.health if fighter.hp is None else f"{fighter.hp}/{fighter.max_hp} HP"]
     if fighter.status != "up":
         notes.append(_STATUS_WORDS.get(fighter.status, fighter.status))
-    notes += [condition.name for condition in fighter.conditions]
+    if fighter.temp_hp:
+        notes.append(f"+{fighter.temp_hp} temp HP")
+    if fighter.trigger:
+        notes.append(f"waits: {fighter.trigger}")
+    notes += [each.name + (f" ({each.turns} to go)" if each.turns else "") for each in fighter.conditions]
     if fighter.hidden:
         notes.append("hidden")
     if fighter.status == "up":
@@ -149,15 +153,18 @@ def _asking(status: Status) -> Iterator[str]:
 
 def _questions(status: Status) -> Iterator[str]:
     names = _names(status)
-    return (_question(names[prompt.fighter], prompt) for prompt in status.prompts)
+    yield from (_question(names[prompt.fighter], prompt) for prompt in status.prompts)
+    for prompt in status.out_of_turn:
+        yield f"{names[prompt.fighter]} may, out of turn: {', '.join(map(_offer, prompt.options))}"
 
 
 def _question(name: str, prompt: Prompt) -> str:
+    purpose = ", ".join(filter(None, [prompt.purpose, prompt.context]))
     if prompt.kind == "decision":
-        return f"{name} to choose ({prompt.purpose}): {', '.join(map(_offer, prompt.options))}"
+        return f"{name} to choose ({purpose}): {', '.join(map(_offer, prompt.options))}"
     dice = " + ".join(f"{prompt.dice.count(sides)}d{sides}" for sides in dict.fromkeys(prompt.dice))
     faces = "FACE" if len(prompt.dice) == 1 else "FACES"
-    return f"{name} to roll {dice} ({prompt.purpose}): roll {faces}"
+    return f"{name} to roll {dice} ({purpose}): roll {faces}"
 
 
 def _offer(offer: Offer) -> str:
@@ -169,6 +176,7 @@ def _parameter(parameter: Parameter) -> str:
         shown = "/".join(parameter.values)
     else:
         shown = parameter.name if parameter.kind == "flag" else parameter.name.upper()
+        shown += "…" if parameter.kind == "fighters" else ""
     return shown if parameter.required else f"[{shown}]"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
-from roundlog.core.kit.options import Param, Several
+from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.referee.binding import visible
 from roundlog.events import limits
 from roundlog.projections.sight import Sight
@@ -20,7 +20,7 @@ def describe(options: Mapping[str, Option], sight: Sight, lists: Lists) -> tuple
                 described[key] = _parameter(name.rstrip("_"), param, sight, lists)
             if parameter := described[key]:
                 params.append(parameter)
-        offers.append(Offer(option.name, tuple(params)))
+        offers.append(Offer(option.name, tuple(params), isinstance(option, Move)))
     return tuple(offers)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from roundlog.core.kit import Fields, Rules, between, described
+from roundlog.core.kit import Effect, Fields, Rules, between, described
 from roundlog.core.kit.facts import facts_of
 from roundlog.core.language.names import keyword, numbered, slug
 from roundlog.core.sheets import validation
@@ -32,6 +32,15 @@ class Header(Fields, frozen=True):
     @property
     def campaign_id(self) -> str:
         return slug(self.campaign) or "main"
+
+
+class TableRules(Fields, frozen=True):
+    """Top-level fields for any rule system. One of its own by the same name wins."""
+
+    shared_initiative: Annotated[
+        bool | None, described("A house rule: numbered copies share one initiative roll.")
+    ] = None
+    effects: Annotated[dict[str, Effect], described("What conditions of these names do.")] = {}
 
 
 class Common(Fields, frozen=True):
@@ -96,7 +105,11 @@ def read_lineup(
     own, rest = validation.partition(dict(written), Header)
     tables, rest = validation.partition(rest, _Tables)
     header = validation.read(Header, own, "", faults)
-    setup = _read_beside(rules.setup_type, rest, Place(), faults, (Header, _Tables, beside))
+    systems, rest = validation.partition(rest, rules.setup_type)
+    anyones, unknown = validation.partition(rest, TableRules)
+    table = validation.read(TableRules, anyones, "", faults) or TableRules()
+    others = Header, TableRules, _Tables, beside
+    setup = _read_beside(rules.setup_type, systems | unknown, Place(), faults, others)
     parts = validation.read(_Tables, tables, "", faults) or _Tables()
     options = validation.read(rules.options_type, parts.options or {}, "options", faults)
     dice = header.dice if header else "engine"
@@ -115,6 +128,11 @@ def read_lineup(
         setup=validation.plain(setup),
         gauges={name: fact.gauge for name, fact in facts_of(rules.fighter_type).items() if fact.gauge},
         round_seconds=rules.round_seconds,
+        effects=validation.plain(table)["effects"],
+        keep_place=rules.keep_place,
+        shared_initiative=rules.shared_initiative
+        if table.shared_initiative is None
+        else table.shared_initiative,
     )
     return Lineup(opened, fighters, header.script)
 

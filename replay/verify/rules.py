@@ -167,6 +167,9 @@ def _opening_faults(
     faults = validation.Faults()
     validation.read(rules.options_type, opened.options, "options", faults)
     validation.read(rules.setup_type, opened.setup, "", faults)
+    validation.read(lineup.TableRules, {"effects": opened.effects}, "", faults)
+    if opened.keep_place not in ((), rules.keep_place):
+        yield f"It gives turns to fallen fighters who have none in {rules.name}."
     for each in fighters:
         common = {"name": each.name[: limits.NAME_LENGTH], "side": each.side, "hp": each.max_hp}
         lineup.read_sheet(rules, each.sheet | common, each.fighter, faults)

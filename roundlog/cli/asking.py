@@ -12,10 +12,21 @@ from roundlog.names import listed, slug
 
 def question(prompt: Prompt, status: Status) -> str:
     """Such as `Mara's turn` or `Mara to roll 1d20 for attack`."""
-    name = names_in(status)[prompt.fighter]
+    name, context = names_in(status)[prompt.fighter], prompt.context and f", {prompt.context}"
     if prompt.kind == "roll":
-        return f"{name} to roll {dice.describe(prompt.dice)} for {prompt.purpose}"
-    return f"{name}'s turn" if prompt.purpose == "turn" else f"{name} to choose ({prompt.purpose})"
+        return f"{name} to roll {dice.describe(prompt.dice)} for {prompt.purpose}{context}"
+    return (
+        f"{name}'s turn" if prompt.purpose == "turn" else f"{name} to choose ({prompt.purpose})"
+    ) + context
+
+
+def out_of_turn(status: Status) -> list[str]:
+    """Each option that can be sent unasked, and by whom."""
+    names, who = names_in(status), dict[str, list[str]]()
+    for prompt in status.out_of_turn:
+        for offer in prompt.options:
+            who.setdefault(offer.name, []).append(names[prompt.fighter])
+    return [f"{option} ({listed(fighters, most=3)})" for option, fighters in who.items()]
 
 
 def briefly(prompt: Prompt, like: Prompt, status: Status) -> str:
@@ -66,7 +77,8 @@ def line_of(answer: Answer | Roll, status: Status) -> str:
     words.append(offer.name)
     for param in offer.params:
         if (value := answer.values.get(param.name, param.default)) != param.default:
-            text = names[str(value)] if param.kind == "fighter" else str(value)
+            ids = value if isinstance(value, tuple) else (value,)
+            text = ", ".join(names[str(id)] for id in ids) if param.among else str(value)
             if param.required:
                 words.append(as_word(text))
             else:
@@ -95,8 +107,10 @@ def _syntax(param: Parameter, status: Status, legend: dict[str, tuple[str, ...]]
         return f"[{param.name}]"
     if param.kind == "number":
         return f"{param.min}–{param.max}"
-    if param.kind == "fighter" and param.required and legend.setdefault(label, values) == values:
-        return label
+    if param.among and param.required and legend.setdefault(label, values) == values:
+        return f"{label}, …" if param.kind == "fighters" else label
+    if param.among and not param.required and len(values) > 2:
+        return f"[{param.name}=FIGHTER{'S' if param.kind == 'fighters' else ''}]"
     if values == (param.default,):
         return ""
     form = "|".join([*values[:5], "…"] if len(values) > 6 else values) or '"…"'

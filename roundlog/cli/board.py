@@ -89,6 +89,8 @@ def print_prompts(status: Status) -> None:
     names, asked = wording.names_in(status), {prompt.fighter for prompt in status.prompts}
     if others := [names[id] for id in status.waiting if id not in asked]:
         say(f"Waiting for {listed(others, 'and')}.")
+    if unasked := asking.out_of_turn(status):
+        say(f"Out of turn: {', '.join(unasked)}", hang=2, dim=True)
 
 
 def print_status(status: Status) -> None:

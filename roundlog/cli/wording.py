@@ -122,6 +122,10 @@ def _notes(fighter: FighterStatus, names: Mapping[str, str], *, in_play: bool) -
         yield fighter.status
     elif fighter.hp is None:
         yield fighter.health
+    if fighter.temp_hp:
+        yield f"+{fighter.temp_hp} temp HP"
+    if fighter.trigger:
+        yield f"waits: {fighter.trigger}"
     yield from (_condition(condition, names) for condition in fighter.conditions)
     if fighter.status == "up" and in_play:
         yield from (f"{label} {number}" for label, number in fighter.gauges.items())
@@ -138,15 +142,28 @@ def _notes(fighter: FighterStatus, names: Mapping[str, str], *, in_play: bool) -
 
 def _condition(condition: Condition, names: Mapping[str, str]) -> str:
     if condition.until_turn and condition.until_turn in names:
-        return f"{condition.name} until {names[condition.until_turn]}'s turn"
+        return f"{condition.name} until {names[condition.until_turn]}'s turn{_left(condition)}"
     if condition.until_round is not None:
-        return f"{condition.name} until round {condition.until_round}"
-    return condition.name
+        return f"{condition.name} until round {condition.until_round}{_left(condition)}"
+    return condition.name + _left(condition)
+
+
+def _left(condition: Condition) -> str:
+    parts = {
+        "last turn": condition.turns == 0,
+        f"{count(condition.turns or 0, 'turn')} left": condition.turns,
+        f"hurts {condition.hurt}": condition.hurt,
+        f"heals {condition.heal}": condition.heal,
+        "loses turns": condition.skip,
+    }
+    told = ", ".join(text for text, applies in parts.items() if applies)
+    return told and f" ({told})"
 
 
 def _modifier(modifier: Modifier) -> str:
     parts = [f"{modifier.plus:+}"] if modifier.plus else []
     if modifier.steps:
         parts.append(("+" if modifier.steps > 0 else "-") + count(abs(modifier.steps), "step"))
+    parts += filter(None, [modifier.dice, modifier.tag])
     kind = "roll" if modifier.purpose == "any" else modifier.purpose
     return f"{' '.join(parts)} {'every' if modifier.during else 'next'} {kind}"

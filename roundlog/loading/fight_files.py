@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from roundlog.core.kit import Fields, described
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
 from roundlog.core.sheets import validation
-from roundlog.core.sheets.lineup import AnyRules, Header, Lineup, read_lineup, rules_named_in
+from roundlog.core.sheets.lineup import AnyRules, Header, Lineup, TableRules, read_lineup, rules_named_in
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
@@ -36,7 +36,7 @@ class Sources(Fields, frozen=True):
 
 
 # The types whose fields any fight file may have at its top level.
-TOP_LEVEL: tuple[type[Fields], ...] = (Header, Sources)
+TOP_LEVEL: tuple[type[Fields], ...] = (Header, TableRules, Sources)
 
 
 def load_lineup(

@@ -98,10 +98,8 @@ def _spelled_out(fight: FightFile) -> dict[str, Any]:
         | {flag: True for flag in ("hidden", "secret", "auto") if getattr(f, flag)}
         for f in fighters
     ]
-    options = opened.options | ({"shared_initiative": True} if opened.shared_initiative else {})
-    top: Mapping[str, Any] = {"rules": opened.rules, "options": options, **opened.setup}
-    if opened.effects:
-        top = {**top, "effects": opened.effects}
+    anyones = {"shared_initiative": opened.shared_initiative, "effects": opened.effects}
+    top: Mapping[str, Any] = {"rules": opened.rules, "options": opened.options, **anyones, **opened.setup}
     return {**top, "fighters": sheets}
 
 

@@ -93,6 +93,7 @@ def _prompts(status: Status, width: int, options: bool) -> Iterator[Text]:
     if options:
         yield from (Text(f"  {line}") for line in asking.choices(first, status, width - 2))
     yield from _queue("Then", [asking.briefly(prompt, first, status) for prompt in others], width)
+    yield from _queue("Out of turn:", asking.out_of_turn(status), width)
 
 
 def _queue(lead: str, items: list[str], width: int) -> Iterator[Text]:
