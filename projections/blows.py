@@ -141,14 +141,17 @@ def _title(
 
 def _targets(shown: Sequence[Shown], actor: str | None) -> tuple[str, ...]:
     struck = [each.event.target for each in shown if isinstance(each.event, ev.AttackResolved)]
-    named: list[str] = []
-    for event, sight, _ in shown:
-        if isinstance(event, ev.Decided) and event.fighter == actor and not named:
-            named = [
-                value for value in event.values.values() if isinstance(value, str) and sight.knows(value)
-            ][:1]
+    choices = (each for each in shown if isinstance(each.event, ev.Decided) and each.event.fighter == actor)
+    named = next(filter(None, map(_named_in, choices)), [])
     touched = [change.fighter for change in _changes(shown) if change.fighter and change.fighter != actor]
     return tuple(dict.fromkeys([*(struck or named), *touched]))
+
+
+def _named_in(choice: Shown) -> list[str]:
+    """The first of its values that is a fighter, or several."""
+    assert isinstance(choice.event, ev.Decided)
+    values = (str(value).split(",") for value in choice.event.values.values())
+    return next((ids for ids in values if all(map(choice.sight.knows, ids))), [])
 
 
 def _working(shown: Sequence[Shown]) -> Iterator[Line]:

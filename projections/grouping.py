@@ -53,9 +53,10 @@ class Group(Struct, frozen=True):
     done: bool = False
 
     @property
-    def position(self) -> tuple[int, int]:
+    def position(self) -> tuple[int, ...]:
         """Blows are told in the order that they were settled, so that HP run on from one to the next."""
-        return self.parts[-1].played.entry.seq, self.parts[-1].place
+        first, last = self.parts[0], self.parts[-1]
+        return last.played.entry.seq, last.place, first.played.entry.seq, first.place
 
     @property
     def is_resolved(self) -> bool:
@@ -93,7 +94,7 @@ class Grouping(Struct):
     def _take(self, event: ev.AnyEvent, part: Part) -> None:
         match event:
             case ev.PhaseEntered():
-                if event.phase == "repeat" or self.phase == "initiative":
+                if (event.phase == "repeat" and not self._has_just_cut_in()) or self.phase == "initiative":
                     self._close(self.current)
                 self.phase, self._latest = event.phase, None
             case ev.TurnStarted():
@@ -137,7 +138,7 @@ class Grouping(Struct):
         fighter, chosen = event.fighter, isinstance(event, ev.Decided)
         if event.action.startswith("gm:"):
             return self._word(event.action.split(":")[1])
-        if isinstance(event, ev.Decided) and (event.interrupts or event.purpose == "out of turn"):
+        if isinstance(event, ev.Decided) and _is_out_of_turn(event):
             if self._is(self.current, "action") and event.interrupts not in ("", "turn"):
                 self.paused, self.current = (*self.paused, (event, self.current or "")), None
             return self._open("action", fighter)
@@ -219,6 +220,10 @@ class Grouping(Struct):
         if id == self.current:
             self.current = None
 
+    def _has_just_cut_in(self) -> bool:
+        """An action out of turn goes round by `repeat` before its first roll."""
+        return self.current is not None and _is_out_of_turn(self.groups[self.current].parts[-1].event)
+
     def _drop_paused(self) -> None:
         """What cut into them has put an end to them."""
         for _, id in self.paused:
@@ -249,6 +254,10 @@ class Grouping(Struct):
 
     def _is(self, id: str | None, sort: Sort) -> bool:
         return id is not None and self.groups[id].sort == sort
+
+
+def _is_out_of_turn(event: ev.AnyEvent) -> bool:
+    return isinstance(event, ev.Decided) and bool(event.interrupts or event.purpose == "out of turn")
 
 
 def _others(event: ev.Decided | ev.Rolled | ev.Prompted) -> list[str]:

@@ -3,15 +3,22 @@
 Attacks and wounds are worded here. Any other event is a clause in the words that `narration` has for it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.grouping import Part
 from roundlog.projections.narration import Kind, narrate, round_name
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 
 _MOST_NAMES = 12  # in one list
+_MOST_CLAUSES = 10  # the working has the rest
+
+# The GM's word and what it does are often the same thing twice, so only one of the two is told.
+_TOLD_BY_THEIR_OUTCOME = (cmd.Condition, cmd.Side, cmd.Join, cmd.Copy, cmd.Order, cmd.Reveal, cmd.FreeRoll)
+_SAY_THE_STATUS = (cmd.Kill, cmd.Revive, cmd.Stabilise, cmd.Flee, cmd.Surrender, cmd.Remove)
 
 
 class Shown(NamedTuple):
@@ -92,6 +99,29 @@ class _Clause(NamedTuple):
     text: str
 
 
+def _runs(clauses: Sequence[_Clause]) -> Iterator[_Clause]:
+    """One fighter's clauses in a row, as one: `Dex falls into a coma and clings to life`."""
+    for subject, run in groupby(clauses, lambda clause: clause.subject):
+        if not subject:
+            yield from run
+            continue
+        deeds = [clause.text.removeprefix(f"{subject} ") for clause in run]
+        joint = ", and " if ":" in "".join(deeds[:-1]) else " and "
+        yield _Clause(subject, f"{subject} {listed(deeds, joint, len(deeds))}")
+
+
+def _shared(clauses: Sequence[_Clause]) -> list[str]:
+    """What is so of several fighters in a row, as one: `Ana and Tam are now prone`."""
+    texts = []
+    for state, run in groupby(clauses, lambda clause: clause.text.removeprefix(f"{clause.subject} ")):
+        alike = list(run)
+        if len(alike) > 1 and state.startswith("is ") and " and " not in state:
+            texts.append(f"{listed([clause.subject for clause in alike])} are{state.removeprefix('is')}")
+        else:
+            texts += [clause.text for clause in alike]
+    return texts
+
+
 class _Sentence:
     def __init__(self, shown: Sequence[Shown]) -> None:
         self.shown = shown
@@ -100,21 +130,23 @@ class _Sentence:
         places = {type(each.event): place for place, each in enumerate(shown)}
         self.resolved = places.get(ev.AttackResolved, -1)
         self.wounded = max((place for place, each in enumerate(shown) if _changes_hp(each.event)), default=-1)
+        self.causes = {each.event.working for each in shown if isinstance(each.event, ev.HpChanged)}
+        self.word = next(
+            (each.event.command for each in shown if isinstance(each.event, ev.Intervened)), None
+        )
         self.attack: ev.Rolled | None = None
         self.attacker: str | None = None
+        self.reason = ""
         self.saves: dict[str, str] = {}
         self.wounds: dict[str, tuple[int, _Clause, int | None]] = {}  # its place, its start, HP before
 
     def text(self) -> str:
         for place, each in enumerate(self.shown):
             self.tell(place, each)
-        runs: list[list[str]] = []
-        for place, (subject, text) in enumerate(self.clauses):
-            if subject and place and subject == self.clauses[place - 1].subject:
-                runs[-1].append(text.removeprefix(f"{subject} "))
-            else:
-                runs.append([text])
-        return "; ".join(listed(run, ", and " if ":" in run[0] else " and ", len(run)) for run in runs)
+        runs = _shared(list(_runs(self.clauses)))
+        if len(runs) > _MOST_CLAUSES + 1:
+            runs[_MOST_CLAUSES:] = [f"and {len(runs) - _MOST_CLAUSES} more"]
+        return "; ".join(runs) + self.reason
 
     def say(self, subject: str, text: str) -> None:
         self.clauses.append(_Clause(subject if text.startswith(f"{subject} ") else "", text))
@@ -129,6 +161,16 @@ class _Sentence:
                 self.result(event, each)
             case ev.HpChanged():
                 self.wound(event, each)
+            case ev.ConditionTicked() if event.name in self.causes:
+                pass
+            case ev.Intervened() if isinstance(event.command, _TOLD_BY_THEIR_OUTCOME) and len(self.shown) > 1:
+                self.reason = _aside(f'"{event.command.reason}"' if event.command.reason else "")
+            case ev.StatusChanged() if isinstance(self.word, _SAY_THE_STATUS):
+                pass
+            case ev.ConditionRemoved() if isinstance(self.word, cmd.Clear):
+                pass
+            case ev.TempHpSet() if self.clauses and f" {event.temp_hp} temporary" in self.clauses[0].text:
+                pass
             case ev.Remarked():
                 self.say(each.name(event.about[0]) if event.about else "", event.text)
             case _:
@@ -160,7 +202,10 @@ class _Sentence:
             self.say(name, f"{name} rolls {event.total} for {event.purpose}{' in secret' * event.secret}")
 
     def is_for_the_wound(self, roll: ev.Rolled) -> bool:
-        return self.resolved >= 0 or any(word in roll.purpose for word in ("damage", "heal"))
+        named = roll.purpose in self.causes or any(
+            word in roll.purpose for word in ("damage", "heal", "harm")
+        )
+        return named or self.resolved >= 0
 
     def result(self, event: ev.AttackResolved, each: Shown) -> None:
         attacker, total = each.name(event.attacker), self.attack.total if self.attack else None
@@ -192,9 +237,10 @@ class _Sentence:
             self.clauses[-1] = _Clause("", f"{self.clauses[-1].text}: {hp}")
         else:
             who = name + self.saves.pop(event.fighter, "")
-            why = _aside(event.working) if event.by is None else ""
+            why = _aside(event.working) if self.resolved < 0 else ""
+            same = f"stays at {was} HP" if isinstance(self.word, cmd.Heal) else "is unharmed"
             verb = "gains" if event.change > 0 else "loses"
-            self.say(name, f"{who} {verb} {amount} HP{why}: {hp}" if amount else f"{who} is unharmed")
+            self.say(name, f"{who} {verb} {amount} HP{why}: {hp}" if amount else f"{who} {same}")
 
 
 def _changes_hp(event: Seen) -> bool:
