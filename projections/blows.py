@@ -97,7 +97,7 @@ class Witness:
             targets=targets,
             option=choice.option if choice else "",
             text=text,
-            title=_title(group, shown[-1].name, actor, choice, targets) or f"“{text}”",
+            title=_title(group, shown[-1].name, actor, choice, targets) or f"“{phrasing.without_hp(text)}”",
             working=tuple(_working(shown)),
             rolls=rolls,
             changes=_changes(shown),

@@ -3,6 +3,7 @@
 Attacks and wounds are worded here. Any other event is a clause in the words that `narration` has for it.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -41,6 +42,11 @@ def listed(names: Sequence[str], last: str = " and ", most: int = _MOST_NAMES) -
     if len(names) > most:
         return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
     return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def without_hp(text: str) -> str:
+    """A blow's line, less the HP that it happened to start and end at."""
+    return re.sub(r": -?\d+ → -?\d+", "", text)
 
 
 def opening(shown: Sequence[Shown]) -> str:
@@ -190,16 +196,19 @@ class _Sentence:
             self.attack = event
         if place < self.resolved or (place < self.wounded and self.is_for_the_wound(event)):
             return
+        if event.secret or isinstance(self.word, cmd.FreeRoll):  # the dice are all that there is to it
+            self.say(name, each.told()[0].removeprefix(f"r{event.roll} "))
+            return
         later = (other.event for other in self.shown[place + 1 : self.wounded + 1])
         if event.total is None:
-            if place == len(self.shown) - 1 or event.secret:
+            if place == len(self.shown) - 1:
                 self.say(name, f"{name} rolls for {event.purpose}")
         elif any(isinstance(other, ev.HpChanged) and other.fighter == event.fighter for other in later):
             self.saves[event.fighter] = f" ({event.purpose} {event.total})"
         elif event.purpose == "attack" and self.clauses and self.clauses[-1].subject == name:
             self.say(name, f"{name} rolls {event.total}")
         else:
-            self.say(name, f"{name} rolls {event.total} for {event.purpose}{' in secret' * event.secret}")
+            self.say(name, f"{name} rolls {event.total} for {event.purpose}")
 
     def is_for_the_wound(self, roll: ev.Rolled) -> bool:
         named = roll.purpose in self.causes or any(

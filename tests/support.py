@@ -41,6 +41,12 @@ def play(fight, lines):
     return [told for line in lines for told in fight.do(line).narration]
 
 
+def worked(fight, lines):
+    """Send lines, and give the working of the last blow that they changed."""
+    *_, blow = (blow for line in lines.split(";") for blow in fight.do(line).blows)
+    return [line.text for line in blow.working]
+
+
 def fighter(fight, id):
     return next(each for each in fight.status().fighters if each.id == id)
 

@@ -175,14 +175,24 @@ def test_the_journal_tells_each_fight_as_it_stands_with_its_rulings(alley, ruled
         "### Disputes and rulings",
     ]
     assert "crew won in round 1" in text and "| Dex | crew | 0 of 10 | coma |" in text
-    assert "Orc loses 2 HP" in text and "Orc loses 6 HP" not in text
-    assert 'disputes r4, Ana\'s roll: "it was a 2"' in text and 'corrects r4: "agreed"' in text
+    assert "for 2: 10 → 8" in text and "for 6: 10 → 4" not in text
+    assert text.index("- Victory to crew") < text.index("| Fighter |")
+    assert (
+        'disputes r4, Ana\'s roll: "it was a 2"' in text
+        and 'corrects r4: 6 → 2; Orc 4 → 8 ("agreed")' in text
+    )
 
 
 def test_names_stay_text_in_the_journal(log):
     name = "<b>x</b> | [a](http://b) *c* \x1b"
     fight = log.start(fight_file("degrees", sheet(name, "a"), sheet("B", "b")))
     assert r"| \<b\>x\</b\> \| [a\](http\://b) \*c\* | a |" in campaign.journal([fight])
+
+
+@pytest.mark.parametrize("name", ["علی\u200cرضا", "Mara 🧙\u200d♀️"])
+def test_joiners_in_names_are_kept_in_the_journal_and_the_csv(log, name):
+    fight = log.start(fight_file("degrees", sheet(name, "a"), sheet("B", "b"), dice="engine"))
+    assert name in campaign.journal([fight]) and name in campaign.rolls_csv([fight])
 
 
 def test_the_verbs_list_count_and_tell_a_campaign(path, tmp_path):

@@ -3,7 +3,7 @@ import pytest
 from roundlog import Seat
 from roundlog.events import Decided
 
-from support import PLAIN_SHEETS, asked, fight_file, fighter, play, refused, sheet
+from support import PLAIN_SHEETS, asked, fight_file, fighter, play, refused, sheet, worked
 
 PISTOL = {"name": "pistol", "damage": "2d6", "ranged": True, "shots": 6}
 
@@ -134,7 +134,9 @@ def test_a_condition_lasts_its_rounds_or_until_cleared(fight):
 
 def test_a_modifier_is_for_the_next_roll_of_its_kind_or_for_as_long_as_its_condition(fight):
     def swing():
-        return play(fight, "Al: punch Bo; Al: roll 5; Bo: take")[1].partition(": ")[2]
+        working = worked(fight, "Al: punch Bo; Al: roll 5")[1].partition(": ")[2]
+        play(fight, "Bo: take")
+        return working
 
     play(fight, "gm: modifier Al attack +2 name=flank; gm: modifier Al attack -1 during=prone")
     play(fight, "gm: modifier Al dodge 9; Bo: always pass; Cy: always pass; Di: always pass")
@@ -154,14 +156,14 @@ def test_a_free_roll_is_asked_beside_the_open_prompt_and_names_itself(fight):
     play(fight, "Al: punch Bo; gm: roll Al 2d6+1")
     prompts = [(p.fighter, p.purpose, p.dice) for p in fight.status().prompts]
     assert prompts == [("al", "the GM", (6, 6)), ("al", "attack", (20,))]
-    assert play(fight, "Al: roll 3 4") == ["r1 Al rolls for the GM: 2d6+1 [3, 4] = 8 (table dice)"]
+    assert play(fight, "Al: roll 3 4") == ["Al rolls for the GM: 2d6+1 [3, 4] = 8 (table dice) [r1]"]
     assert asked(fight) == {"al": [20]}
 
 
 def test_a_secret_roll_asks_nobody_and_players_see_no_face(fight):
     assert "(secret)" in fight.do("gm: roll Al d20 secret").narration[-1]
     [entry] = fight.entries(1, viewer="Al")
-    assert [line.text for line in entry.lines] == ["r1 Al rolls for the GM: unseen (secret)"]
+    assert [line.text for line in entry.lines] == ["Al rolls for the GM: unseen (secret) [r1]"]
 
 
 def test_reordering_changes_who_is_still_to_come(fight):
@@ -194,7 +196,7 @@ def test_a_side_can_be_handed_to_the_tactics_and_taken_back(fight):
 
 def test_a_standing_answer_is_given_when_it_is_offered_and_logged_as_automatic(fight):
     fight.do("Bo: always block", seat=Seat("bob", plays=frozenset({"bo"})))
-    assert play(fight, "Al: punch Bo; Al: roll 9")[-1] == "Bo tries to block (standing answer)"
+    assert worked(fight, "Al: punch Bo; Al: roll 9")[-1] == "Bo tries to block (standing answer)"
     play(fight, "undo; Bo: always ask; Al: roll 9")
     assert asked(fight) == {"bo": ["block", "dodge", "take"]}
 

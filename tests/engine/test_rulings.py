@@ -53,8 +53,10 @@ def test_carried_rolls_keep_their_numbers_and_a_replacement_names_the_old(fight)
 def test_what_no_longer_applies_is_dropped_and_listed(fight):
     play(fight, HIT)
     told = fight.do("gm: correct r3 2 reason=misread").narration
-    assert told[0] == 'The GM corrects r3: "misread"; void: r3, r4'
-    assert told[-1] == "Dropped: r4 Ana rolls for damage: d8 [6] (table dice)"
+    assert told == (
+        'The GM corrects r3: 15 → 2, a hit becomes a miss; Orc 4 → 10 ("misread"); void: r3 r4',
+        "Ana misses Orc (4 against 12) [r5]",
+    )
 
 
 @pytest.mark.parametrize("ruling", ["gm: uphold", "gm: reroll", "dispute"])
@@ -105,7 +107,7 @@ def test_the_gms_later_word_is_played_again_at_its_own_point(fight):
 def test_a_word_that_is_no_longer_possible_is_dropped(fight):
     play(fight, f"{OPENING}; gm: hurt Orc 3; Ana: roll 15; Ana: roll 1; gm: heal Orc 1; gm: note later")
     told = fight.do("gm: correct r4 8").narration
-    assert "Dropped: The GM heals Orc for 1" in told
+    assert "Dropped: “The GM heals Orc for 1”" in told
     assert "The GM notes: later" in told
 
 

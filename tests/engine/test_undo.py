@@ -11,7 +11,7 @@ from roundlog.core.rulesets.nemisis import Nemisis, exchange
 from roundlog.events.vocabulary import AnyEvent
 from roundlog.projections.combat import EVOLVE
 
-from support import asked, fight_file, fighter, play, refused, sheet
+from support import asked, fight_file, fighter, play, refused, sheet, worked
 
 PISTOL = {"name": "pistol", "damage": "2d6", "ranged": True, "shots": 2}
 DUEL = fight_file("nemisis", sheet("Mara", "crew", 20, speed=6, weapons=[PISTOL]), sheet("Thug", "gang", 12))
@@ -35,7 +35,7 @@ def test_undoing_a_shot_brings_back_the_aim_the_bullet_and_the_attack(fight):
     assert fighter(fight, "mara").gauges == {"attacks": 1, "pistol shots": 1}
     fight.undo()
     assert fighter(fight, "mara").gauges == before == {"attacks": 2, "pistol shots": 2}
-    assert "+ 3 aim = 11" in play(fight, "Mara: attack Thug; Mara: roll 8")[-1]
+    assert "+ 3 aim = 11" in worked(fight, "Mara: attack Thug; Mara: roll 8")[-1]
 
 
 def test_undo_and_redo_are_entries_and_change_no_earlier_row(path):
@@ -60,8 +60,8 @@ def test_undo_to_reaches_any_entry_and_one_redo_takes_it_back(fight):
 
 def test_undo_names_the_rolls_that_it_voids_and_redo_those_it_restores(fight):
     play(fight, "Mara: punch Thug; Mara: roll 15")
-    assert fight.undo().narration == ("The GM undoes to entry 2; void: r1",)
-    assert fight.redo().narration == ("The GM redoes to entry 3; back in play: r1",)
+    assert fight.undo().narration == ("The GM undoes a roll in Mara's punch at Thug; void: r1",)
+    assert fight.redo().narration == ("The GM redoes a roll in Mara's punch at Thug; back in play: r1",)
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def test_its_fight_still_replays_once_it_is_uninstalled(played):
     assert "d20" not in [system.name for system in rules.systems()]
     assert cli("status", "--log", path, "--json") == status
     with roundlog.open(path) as log:
-        told = [line.text for entry in log.fight().entries() for line in entry.lines]
+        told = [line.text for blow in log.fight().blows() for line in blow.working]
         assert any("against armour class" in line for line in told)
         assert [f.hp for f in log.fight().at(1).fighters] == [20, 11, 11]
         found = audit.verify(log)

@@ -59,7 +59,9 @@ def test_the_status_of_a_60_fighter_battle_comes_in_harmless_pieces_that_fit(log
     names = [f"{MISCHIEF[n % len(MISCHIEF)]} {'🐉' * 20} no{n}x" for n in range(60)]
     sheets = [sheet(name, ("@here", "**them**")[n % 2]) for n, name in enumerate(names)]
     fight = log.start(fight_file("chimera", *sheets, title="@everyone"))
-    for pieces in (chat.status(fight.status()), chat.narration(fight.entries())):
+    assert not LIVE.search("\n".join(chat.narration(fight.entries()) + chat.recap(fight.recap())))
+    working = (line.text for blow in fight.blows() for line in blow.working)
+    for pieces in (chat.status(fight.status()), chat.pieces(working)):
         assert len(pieces) > 1
         assert all(0 < units(piece) <= 2000 and not LIVE.search(piece) for piece in pieces)
         assert all(name in unicodedata.normalize("NFKC", "\n".join(pieces)) for name in names)

@@ -43,7 +43,9 @@ def test_block_dodge_or_take(log):
     assert (answers["take"].wins.count, answers["take"].falls.count, answers["take"].worse) == (0, 80, True)
     assert found.decision.answers[0].wins.count > 15
     assert not found.decision.answers[0].worse
-    assert fight.do(answers["dodge"].command).narration == ("Bob tries to dodge",)
+    assert fight.do(answers["dodge"].command).narration == (
+        "Ann aims a punch at Bob and rolls 11; Bob tries to dodge [r1]",
+    )
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
