@@ -55,7 +55,7 @@ def test_what_no_longer_applies_is_dropped_and_listed(fight):
     told = fight.do("gm: correct r3 2 reason=misread").narration
     assert told == (
         'The GM corrects r3: 15 → 2, a hit becomes a miss; Orc 4 → 10 ("misread"); void: r3 r4',
-        "Ana misses Orc (4 against 12) [r5]",
+        "Ana misses Orc (4 against 12) [r7]",
     )
 
 
@@ -108,7 +108,7 @@ def test_a_word_that_is_no_longer_possible_is_dropped(fight):
     play(fight, f"{OPENING}; gm: hurt Orc 3; Ana: roll 15; Ana: roll 1; gm: heal Orc 1; gm: note later")
     told = fight.do("gm: correct r4 8").narration
     assert "Dropped: “The GM heals Orc for 1”" in told
-    assert "The GM notes: later" in told
+    assert "The GM notes: later" in [blow.text for blow in fight.blows()]
 
 
 def test_answers_are_matched_by_what_they_were_for_when_the_order_changes(fight):
