@@ -9,6 +9,7 @@ from roundlog.audit.exporting import Exported, export, export_to
 from roundlog.audit.importing import Imported, ImportedFight, import_
 from roundlog.audit.reporting import Act, Report, Tally, VoidRoll, report
 from roundlog.audit.verifying import Verification, verify
+from roundlog.audit.witnessing import close, draws
 from roundlog.replay.verify import Fault, FightCheck, Unchecked
 
 __all__ = [
@@ -28,6 +29,8 @@ __all__ = [
     "VoidRoll",
     "backup",
     "checkpoint",
+    "close",
+    "draws",
     "export",
     "export_to",
     "import_",

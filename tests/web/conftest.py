@@ -6,6 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from live_server import PATIENCE, serving
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# A name that is not this machine's makes a page no secure context, as it is on a phone.
+LAN = ["--no-proxy-server", "--host-resolver-rules=MAP table.test 127.0.0.1"]
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 DESK = {"viewport": {"width": 1280, "height": 800}}
 
@@ -21,7 +23,7 @@ def browser():
         )
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + LAN)
 
 
 @pytest.fixture

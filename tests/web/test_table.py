@@ -108,7 +108,8 @@ def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_con
     roll(ben, "1")
     for page in (gm, ana, ben):
         expect(page.get_by_text("Victory to crew", exact=True)).to_be_visible()
-    assert [entry.by for entry in fight.entries()][:7] == ["gm", "Ana", "Ana", "gm", "Ana", "Ben", "gm"]
+    senders = [entry.by for entry in fight.entries() if type(entry.command).__name__ != "Cut"]
+    assert senders[:7] == ["gm", "Ana", "Ana", "gm", "Ana", "Ben", "gm"]
 
 
 def test_a_double_tap_acts_once_and_so_does_a_retry_after_a_lost_answer(server, sit):
@@ -201,7 +202,7 @@ def set_hidden(page, hidden):
     )
 
 
-def test_the_gm_gives_their_word_by_form_and_a_player_cuts_the_dice(server, sit):
+def test_the_gm_gives_their_word_by_form_and_a_player_a_standing_answer(server, sit):
     fight = brawl(server)
     gm = sit("gm", "gm", at="&fight=brawl")
     button(gm, "GM’s word").click()
@@ -225,10 +226,6 @@ def test_the_gm_gives_their_word_by_form_and_a_player_cuts_the_dice(server, sit)
     ana.get_by_label("Always dodge").check()
     button(ana, "Keep this answer").click()
     expect(ana.get_by_role("dialog")).to_have_count(0)
-    button(ana, "Your seat").click()
-    ana.get_by_label("Any words").fill("lucky")
-    button(ana, "Cut the dice").click()
-    expect(story(gm)).to_contain_text('Ana cuts the dice with "lucky"')
     assert fighter(fight, "mara").always == ("dodge",)
 
     button(gm, "Choose for me").click()

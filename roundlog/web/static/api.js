@@ -13,11 +13,12 @@ let token = recall("sessionStorage", KEY) ?? recall("localStorage", GM_KEY) ?? r
 remember("sessionStorage", KEY, token);
 
 export class Refusal extends Error {
-  /** @param {string} code @param {string} message @param {string} hint */
-  constructor(code, message, hint) {
+  /** @param {string} code @param {string} message @param {string} hint @param {Fault[]} [faults] */
+  constructor(code, message, hint, faults = []) {
     super(message);
     this.code = code;
     this.hint = hint;
+    this.faults = faults;
   }
 }
 
@@ -29,6 +30,12 @@ export function hasToken() {
 export function useToken(next) {
   token = next;
   remember("sessionStorage", KEY, next);
+}
+
+/** The GM's token, if this browser has one and this tab has taken another seat. */
+export function gmToken() {
+  const kept = recall("localStorage", GM_KEY);
+  return kept === token ? null : kept;
 }
 
 /** Whose token this is. Once the server has vouched for it, it is kept for later visits. */
@@ -63,9 +70,9 @@ export async function request(path, init = {}) {
   const headers = { Authorization: `Bearer ${encodeURIComponent(used ?? "")}`, ...init.headers };
   const response = await fetch(`v1/${path}`, { cache: "no-store", ...init, headers }).catch(lost);
   if (response.ok) return response;
-  const { code, detail, hint } = await response.json().catch(lost); // a proxy's page, say
+  const { code, detail, hint, faults } = await response.json().catch(lost); // a proxy's page, say
   if (code === "bad_token") forget(used);
-  throw new Refusal(code, detail, hint);
+  throw new Refusal(code, detail, hint, faults);
 }
 
 /** @param {string} path @param {RequestInit} [init] @returns {Promise<any>} */
@@ -77,7 +84,7 @@ export async function get(path, init) {
 export function post(path, body, init = {}) {
   const raw = typeof body === "string" || body instanceof Blob;
   const headers = { "Content-Type": raw ? "application/toml" : "application/json", ...init.headers };
-  return get(path, { ...init, method: "POST", headers, body: raw ? body : JSON.stringify(body) });
+  return get(path, { method: "POST", ...init, headers, body: raw ? body : JSON.stringify(body) });
 }
 
 /**
@@ -97,9 +104,30 @@ export async function persistently(send) {
   return send(AbortSignal.timeout(PATIENCE_MS));
 }
 
+/** @type {Map<string, string>} The ids of requests that have had no answer. */
+const unanswered = new Map();
+
+/**
+ * A request that is acted on once, even if it is made again after its answer was lost.
+ * @param {string} path @param {object | string | File} body @param {{id?: string, type?: string}} [how]
+ */
+export async function postOnce(path, body, { id, type } = {}) {
+  const asked = JSON.stringify([path, body instanceof File ? [body.name, body.lastModified] : body]);
+  unanswered.set(asked, id ?? unanswered.get(asked) ?? newId());
+  const headers = { "Idempotency-Key": `${unanswered.get(asked)}`, ...(type && { "Content-Type": type }) };
+  const answer = await persistently((signal) => post(path, body, { signal, headers }));
+  unanswered.delete(asked);
+  return answer;
+}
+
 /** Download something that needs the token. @param {string} path @param {string} name */
 export async function save(path, name) {
-  const href = URL.createObjectURL(await (await request(path)).blob().catch(lost));
+  download(await (await request(path)).blob().catch(lost), name);
+}
+
+/** @param {Blob} content @param {string} name */
+export function download(content, name) {
+  const href = URL.createObjectURL(content);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

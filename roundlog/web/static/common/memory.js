@@ -20,3 +20,13 @@ export function remember(shelf, key, value) {
     // It lasts only as long as the page, then.
   }
 }
+
+/** @param {string} key @returns {any} Null if nothing is kept. */
+export function recallData(key) {
+  return JSON.parse(recall("localStorage", key) ?? "null");
+}
+
+/** @param {string} key @param {object | null} data */
+export function rememberData(key, data) {
+  remember("localStorage", key, data && JSON.stringify(data));
+}

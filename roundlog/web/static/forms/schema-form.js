@@ -1,9 +1,13 @@
 // Fields built from a JSON Schema. Whatever is left blank is left out, so that its default applies.
 
+import { advice } from "../common/advice.js";
 import { h } from "../common/dom.js";
 import { icon, iconButton } from "../common/icons.js";
 import { label } from "../common/wording.js";
 import { labelled, select } from "./controls.js";
+
+export const ROW = "#"; // the key of each item in a list
+const OWN = "One of your own…";
 
 /**
  * @typedef {{element: HTMLElement, read: () => unknown}} Field
@@ -19,7 +23,9 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
   const fields = Object.entries(schema.properties ?? {}).map(([name, part]) => {
     const required = schema.required?.includes(name);
     const away = !required && tucked?.(name, part);
-    return { name, away, ...field(name, part, { required, value: value?.[name], choices, tucked }) };
+    const made = field(name, part, { required, value: value?.[name], choices, tucked });
+    made.element.dataset.key = name;
+    return { name, away, ...made };
   });
   const isWide = (/** @type {Field} */ { element }) => Number(element.matches(".group"));
   const inOrder = [...fields].sort((one, other) => isWide(one) - isWide(other));
@@ -29,7 +35,10 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
       { class: "fields" },
       inOrder.filter((each) => Boolean(each.away) === away).map((each) => each.element),
     );
-  const folded = h("details", {}, h("summary", {}, "More"), grid(true));
+  const filledIn = fields.some(
+    ({ name, away }) => away && ![undefined, schema.properties?.[name].default].includes(value?.[name]),
+  );
+  const folded = h("details", { open: filledIn }, h("summary", {}, "More"), grid(true));
   // A browser cannot point at a fault in a field that is folded away.
   folded.addEventListener("invalid", () => (folded.open = true), true);
   return {
@@ -47,7 +56,8 @@ function field(name, schema, wishes) {
   const [type] = [schema.type].flat();
   if (schema.const !== undefined) return { element: h("span", { hidden: true }), read: () => schema.const };
   if (type === "array") return list(name, schema, wishes);
-  if (type === "object") return schema.properties ? group(name, schema, wishes) : namedValues(name, schema);
+  if (type === "object")
+    return schema.properties ? group(name, schema, wishes) : namedValues(name, schema, wishes);
   if (type === "boolean" && (schema.default === false || wishes.required))
     return checkbox(name, schema, wishes);
   const { element, read } = control(name, schema, wishes);
@@ -110,6 +120,8 @@ function checkbox(name, schema, { value, required }) {
  * @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
 function union(name, { anyOf = [], ...rest }, wishes) {
   const kinds = anyOf.filter((kind) => kind.type !== "null");
+  const [listed, own] = [kinds.find((kind) => kind.enum), kinds.find((kind) => kind.properties)];
+  if (listed && own) return listedOrOwn(name, { ...listed, ...rest }, own, wishes);
   const richest =
     kinds.length === 1 ? kinds[0] : kinds.find((kind) => kind.type === "object" || kind.type === "array");
   const words = kinds.flatMap((kind) => kind.enum ?? []);
@@ -119,10 +131,30 @@ function union(name, { anyOf = [], ...rest }, wishes) {
   return field(name, { ...(richest ?? { type: "string" }), ...rest, description }, wishes);
 }
 
+/** One from a list, or the fields of one of your own. @param {string} name @param {Schema} listed @param {Schema} own @param {Wishes} wishes @returns {Field} */
+function listedOrOwn(name, listed, own, { value, ...wishes }) {
+  const isOwn = typeof value === "object";
+  const choice = field(
+    name,
+    { ...listed, enum: [...(listed.enum ?? []), OWN] },
+    { ...wishes, value: isOwn ? OWN : value },
+  );
+  const fields = fieldsOf(own, { ...wishes, tucked: undefined, value: isOwn ? value : undefined });
+  const holder = h("fieldset", {}, fields.element);
+  const fit = () => (holder.hidden = holder.disabled = choice.read() !== OWN);
+  choice.element.addEventListener("input", fit);
+  fit();
+  return {
+    element: h("div", { class: "stack" }, choice.element, holder),
+    read: () => (holder.hidden ? choice : fields).read(),
+  };
+}
+
 /** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
 function group(name, schema, wishes) {
   if (!wishes.required && schema.required?.length) {
-    const { element, read } = rows(name, schema, 1, [], () => fieldsOf(schema, wishes));
+    const given = wishes.value ? [wishes.value] : [];
+    const { element, read } = rows(name, schema, 1, given, (value) => fieldsOf(schema, { ...wishes, value }));
     return { element, read: () => read()[0] };
   }
   const { element, read } = fieldsOf(schema, { ...wishes, tucked: undefined });
@@ -142,20 +174,43 @@ function list(name, schema, wishes) {
     (value) =>
       item.properties
         ? fieldsOf(item, { ...wishes, value })
-        : bare(label(name), control(name, item, { ...wishes, value, required: true })),
+        : item.anyOf
+          ? union(name.replace(/s$/, ""), item, { ...wishes, value, required: true })
+          : bare(label(name), control(name, item, { ...wishes, value, required: true })),
   );
   return { element, read: () => unlessEmpty(read(), wishes) };
 }
 
-/** A table whose keys are the user's own, such as skills. @param {string} name @param {Schema} schema @returns {Field} */
-function namedValues(name, schema) {
+/** A table whose keys are the user's own, such as skills. @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function namedValues(name, schema, { value: table = {} }) {
   const kind = typeof schema.additionalProperties === "object" ? schema.additionalProperties : {};
-  const { element, read } = rows(name, schema, Infinity, [], () =>
-    fieldsOf({ properties: { name: { type: "string" }, value: kind }, required: ["name", "value"] }),
+  const given = Object.entries(table).map(([name, value]) => ({ name, value }));
+  const { element, read } = rows(name, schema, Infinity, given, (value) =>
+    fieldsOf(
+      { properties: { name: { type: "string" }, value: kind }, required: ["name", "value"] },
+      { value },
+    ),
   );
+  element.addEventListener("input", () => {
+    const met = new Set();
+    for (const box of element.querySelectorAll(
+      ":scope > .rows > .row > * > .fields > [data-key=name] > input",
+    )) {
+      const input = /** @type {HTMLInputElement} */ (box);
+      const key = input.value.trim().toLowerCase();
+      input.setCustomValidity(
+        key && met.has(key) ? `“${input.value}” is there already. Keep one of them.` : "",
+      );
+      met.add(key);
+    }
+  });
   return {
     element,
-    read: () => unlessEmpty(Object.fromEntries(read().map(({ name, value }) => [name, value])), {}),
+    read: () =>
+      unlessEmpty(
+        Object.fromEntries(read().flatMap(({ name, value }) => (name ? [[name, value ?? null]] : []))),
+        {},
+      ),
   };
 }
 
@@ -164,28 +219,44 @@ function namedValues(name, schema) {
  * @param {string} name @param {Schema} schema @param {number} most @param {unknown[]} values @param {(value?: unknown) => Field} make
  */
 function rows(name, schema, most, values, make) {
-  /** @type {Set<Field>} */
-  const present = new Set();
+  /** @type {WeakMap<Element, Field>} */
+  const fields = new WeakMap();
   const holder = h("div", { class: "rows" });
+  const present = () => [...holder.children].flatMap((child) => fields.get(child) ?? []);
+
+  /** @param {Element} old @param {Element} next @param {HTMLElement | null} focus */
+  function swap(old, next, focus) {
+    old.replaceWith(next);
+    adder.hidden = present().length >= most;
+    focus?.focus();
+    holder.dispatchEvent(new Event("input", { bubbles: true }));
+  }
 
   /** @param {unknown} [value] */
   function add(value) {
     const row = make(value);
     const onclick = () => {
-      present.delete(row);
-      wrapper.remove();
-      adder.hidden = false;
-      adder.focus();
+      const { name: called = "one" } = Object(row.read());
+      const putBack = () => swap(back, wrapper, wrapper.querySelector("input, select"));
+      /** @type {HTMLElement} */
+      const back = h(
+        "button",
+        { type: "button", class: "bare add", onclick: putBack },
+        icon("undo"),
+        `Put ${called} back`,
+      );
+      swap(wrapper, back, back);
     };
     const wrapper = h(
       "div",
-      { class: "row" },
+      { class: "row", "data-key": most > 1 && ROW },
       row.element,
       iconButton("cross", `Remove from ${label(name)}`, { onclick }),
     );
-    present.add(row);
+    fields.set(wrapper, row);
     holder.append(wrapper);
-    adder.hidden = present.size >= most;
+    adder.hidden = present().length >= most;
+    if (most === 1) holder.replaceChildren(wrapper); // there is no room to put another back
     return wrapper;
   }
 
@@ -199,7 +270,7 @@ function rows(name, schema, most, values, make) {
   for (const value of values) add(value);
   return {
     element: boxed(name, schema, holder, adder),
-    read: () => /** @type {any[]} */ ([...present].map((row) => row.read())),
+    read: () => /** @type {any[]} */ (present().map((row) => row.read())),
   };
 }
 
@@ -214,7 +285,7 @@ function boxed(name, { description }, ...content) {
   return h(
     "fieldset",
     { class: "group" },
-    h("legend", {}, label(name), description && h("small", {}, description)),
+    h("legend", {}, label(name), description && h("small", {}, advice(description))),
     content,
   );
 }

@@ -1,11 +1,12 @@
-// What a player can arrange outside their turn: standing answers, automatic play, and cutting the dice.
+// What a player can arrange outside their turn: standing answers, automatic play, and the chime.
 
 import { get } from "../api.js";
-import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
+import { chip, chipGroup, form } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { label } from "../common/wording.js";
+import { openVerdict } from "../witness/verdict.js";
 import { setChime, wantsChime } from "./nudge.js";
 
 /** @param {import("./live-fight.js").LiveFight} fight */
@@ -49,7 +50,7 @@ export async function habits(fight) {
     return fields;
   }
 
-  const words = h("input", { required: true, maxlength: 4000 });
+  const { witness } = fight;
   const dialog = openDialog(
     "Your seat",
     fight.status.fighters.filter(({ id }) => fight.me.plays.includes(id)).map(forFighter),
@@ -60,13 +61,13 @@ export async function habits(fight) {
         "Chime",
       ),
     ),
-    form(
-      {},
-      () => send({ type: "cut", words: words.value }),
-      h("h3", {}, "The dice"),
-      labelled("Any words", words, "They are mixed into every later roll that the engine makes."),
-      submitButton("Cut the dice"),
+    h("h3", {}, "The dice"),
+    h(
+      "p",
+      { class: "quiet" },
+      "This page cuts the engine’s dice for you, and checks them at the end of the night.",
     ),
+    h("button", { type: "button", onclick: () => witness && openVerdict(witness) }, "What it has witnessed"),
     refusals.element,
   );
 }

@@ -2,6 +2,7 @@
 
 import { Refusal, get, newId, persistently, post } from "../api.js";
 import { History } from "../common/history.js";
+import { Witness } from "../witness/witness.js";
 import { follow } from "./stream.js";
 
 // A quick answer puts the next prompt under the finger before a double tap's second half lands.
@@ -23,14 +24,19 @@ export class LiveFight {
     /** @type {Status | undefined} */
     this.before = undefined;
     this.me = me;
+    this.witness = me.role === "gm" ? undefined : new Witness(me);
     this.#path = `fights/${encodeURIComponent(status.fight)}`;
   }
 
   /** @param {(connected: boolean) => void} linked @returns {() => void} Stops it. */
   follow(linked) {
     const opening = this.status.entry;
+    this.witness?.review();
     return follow(this.#path, {
-      linked,
+      linked: (connected) => {
+        linked(connected);
+        if (!connected) this.witness?.review(); // the server may no longer have the entry to go on from
+      },
       glance: () =>
         get(this.#path).then(
           (status) => this.#update(status, []),
@@ -40,6 +46,7 @@ export class LiveFight {
       told: (entries) => {
         const news = entries.filter(({ status, ...entry }) => this.history.add(entry) && entry.seq > opening);
         this.#update(entries.findLast((entry) => entry.status)?.status, news);
+        this.witness?.hear(this.status, entries);
       },
     });
   }

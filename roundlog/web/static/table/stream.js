@@ -10,7 +10,7 @@ const LONGEST_WAIT_MS = 5000;
  * @param {string} path
  * @param {object} listener
  * @param {() => number} listener.after The last entry seen.
- * @param {(entries: (Entry & {status: Status | null})[]) => void} listener.told
+ * @param {(entries: (Linked & {status: Status | null})[]) => void} listener.told
  * @param {(connected: boolean) => void} listener.linked
  * @param {() => void} listener.glance Called now and then while the tab is hidden, and so has no stream.
  * @returns {() => void} Stops it.

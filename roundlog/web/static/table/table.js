@@ -12,6 +12,7 @@ import { masthead } from "../common/masthead.js";
 import { phaseTrack } from "../common/phases.js";
 import { Sides } from "../common/sides.js";
 import { Story } from "../common/story.js";
+import { endTheNight, verdictStrip } from "../witness/verdict.js";
 import { dock } from "./dock.js";
 import { gmWord } from "./gm-word.js";
 import { habits } from "./habits.js";
@@ -53,9 +54,11 @@ export async function table(id, me) {
     { class: "table" },
     masthead(
       { title, detail: [link, ` · ${me.role === "gm" ? "GM" : me.name} · ${rules}`], home: "#fights" },
+      me.role === "gm" && tool("moon", "End the night", { onclick: endTheNight }),
       tool("chart", "Replay", { href: `#${new URLSearchParams({ replay: id })}` }),
     ),
     banner,
+    fight.witness && verdictStrip(fight.witness, id),
     h(
       "main",
       {},

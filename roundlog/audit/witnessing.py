@@ -1,0 +1,42 @@
+"""Letting players check the dice from their own view of a fight, with no export."""
+
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
+from roundlog.library.fight import Fight
+from roundlog.library.log import Log
+from roundlog.library.viewers import Viewer
+from roundlog.projections.sight import Seat
+
+
+def close(log: Log, campaign: str = "main", *, seat: Seat | None = None) -> tuple[str, ...]:
+    """Reveal every dice secret that a campaign still keeps. Gives the ids of the fights that had one."""
+    closed = []
+    for fight in log.fights(campaign):
+        try:
+            fight.do(cmd.Close(), seat=seat)
+        except Refusal as refusal:
+            if refusal.code != "not_possible":
+                raise
+        else:
+            closed.append(fight.id)
+    return tuple(closed)
+
+
+def draws(fight: Fight, viewer: Viewer = None) -> dict[int, int]:
+    """The dice counter at each roll whose faces a viewer saw, by its number, once its secret is revealed.
+
+    Until then players are not told it, since its jumps give away how many dice a hidden roll had.
+    """
+    revealed: dict[int, int] = {}
+    waiting: dict[int, int] = {}
+    for whole, seen in zip(fight.entries(), fight.entries(viewer=viewer), strict=False):
+        shown = {event.roll for event in seen.events if isinstance(event, ev.Rolled) and event.faces}
+        for event in whole.events:
+            match event:
+                case ev.Rolled(carried=False, draw=int(draw)) if event.roll in shown:
+                    waiting[event.roll] = draw
+                case ev.SecretRevealed():
+                    revealed |= waiting
+                    waiting.clear()
+    return revealed

@@ -1,0 +1,33 @@
+"""What a player's page needs to check the dice for itself."""
+
+from msgspec import Struct
+
+from roundlog import audit
+from roundlog.server.calls import Call
+from roundlog.server.operations import Operations
+
+routes = Operations()
+
+
+class Closed(Struct, frozen=True):
+    """The fights that had a secret to reveal."""
+
+    fights: tuple[str, ...]
+
+
+class Draws(Struct, frozen=True):
+    """The dice counter at each roll's first die, by the roll's number."""
+
+    draws: dict[int, int]
+
+
+@routes.add("POST", "/v1/campaign/close", who="gm", work="write")
+def close_campaign(call: Call) -> Closed:
+    """Reveal every dice secret that the campaign still keeps."""
+    return Closed(audit.close(call.log, call.campaign, seat=call.seat))
+
+
+@routes.add("GET", "/v1/fights/{id}/draws", work="report")
+def list_draws(call: Call) -> Draws:
+    """Where this seat's visible rolls lie among the dice, for those whose secret is revealed."""
+    return Draws(audit.draws(call.fight, call.seat))
