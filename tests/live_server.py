@@ -134,7 +134,11 @@ class Reader:
             self.heartbeats += 1
             return ""
         fields = dict(line.split(": ", 1) for line in block.split("\n"))
-        return Event(int(fields["id"]), json.loads(fields["data"]))
+        self.last_id = fields["id"]
+        if "data" not in fields:
+            return ""
+        data = json.loads(fields["data"])
+        return Event(fields["id"] if "fight" in data else int(fields["id"]), data)
 
     def __iter__(self):
         heard = time.monotonic()
@@ -155,8 +159,10 @@ class Reader:
 
 @contextmanager
 def following(client, fight, last=None):
+    """A fight's stream, or with None the campaign's."""
     headers = {} if last is None else {"Last-Event-ID": str(last)}
-    with client.stream("GET", f"/v1/fights/{fight}/stream", headers=headers) as response:
+    url = f"/v1/fights/{fight}/stream" if fight else "/v1/campaign/stream"
+    with client.stream("GET", url, headers=headers) as response:
         assert response.status_code == 200, response.read()
         yield Reader(response)
 

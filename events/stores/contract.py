@@ -10,6 +10,7 @@ from roundlog.events.entry import GENESIS, Entry, Row
 from roundlog.events.stores.watchers import Callback, Watchers
 
 PAGE = 500
+_LARGE_BYTES = 32_000
 _LAST = 2**62
 
 
@@ -116,15 +117,28 @@ class Store(ABC):
         )
         return (found[0][0], found[0][1]) if found else (0, GENESIS)
 
+    def lengths(self, campaign: str) -> dict[str, int]:
+        latest = "SELECT coalesce(max(seq), 0) FROM entries WHERE fight = fights.id"
+        found = self.execute(
+            f"SELECT id, ({latest}) FROM fights WHERE campaign = ? ORDER BY number", (campaign,)
+        )
+        return dict(found)
+
     def rows(self, fight: str, after: int = 0, upto: int | None = None) -> Iterator[Row]:
-        """In order, a page at a time, so that memory stays flat and no reader holds the database."""
+        """In order, a page at a time, so that memory stays flat and no reader holds the database.
+
+        A large body is left out of its page, and read when its turn comes.
+        """
+        small = f"CASE WHEN length({self.READ_BODY}) < {_LARGE_BYTES} THEN {self.READ_BODY} END"
+        large = f"SELECT {self.READ_BODY} FROM entries WHERE fight = ? AND seq = ?"
         while True:
             page = self.execute(
-                f"SELECT seq, {self.READ_BODY}, hash FROM entries"
+                f"SELECT seq, {small}, hash FROM entries"
                 f" WHERE fight = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT {PAGE}",
                 (fight, after, _LAST if upto is None else upto),
             )
-            yield from map(Row._make, page)
+            for seq, body, hash in page:
+                yield Row(seq, self.execute(large, (fight, seq))[0][0] if body is None else body, hash)
             if len(page) < PAGE:
                 return
             after = page[-1][0]

@@ -53,6 +53,10 @@ class Log:
         """Every fight, or those of one campaign, oldest first."""
         return list(map(Fight, await asyncio.to_thread(self.blocking.fights, campaign)))
 
+    async def lengths(self, campaign: str = "main") -> dict[str, int]:
+        """The latest entry of each of a campaign's fights, oldest fight first."""
+        return await asyncio.to_thread(self.blocking.lengths, campaign)
+
     def watch(self, callback: Callable[[str | None], object]) -> Callable[[], None]:
         """As `roundlog.Log.watch`, which never blocks. The callback runs on another thread."""
         return self.blocking.watch(callback)

@@ -3,6 +3,7 @@
 import logging
 import signal
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from shlex import quote
 
@@ -129,13 +130,28 @@ def _hand_over(issued: seats.Issued, *, as_json: bool) -> None:
     show_default=True,
     help="0 is any free one.",
 )
+@click.option("--address", metavar="IP", help="Which of this machine's addresses or adapters goes in links.")
 @click.option("--public-url", metavar="URL", help="The address for players' links, if it is behind a proxy.")
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="URL",
+    help="Let pages from there call the API. Repeat for more.",
+)
 @click.option("--max-body", "body_bytes", type=_POSITIVE, metavar="BYTES", help="The largest request.")
 @click.option(
     "--max-rate", "commands_per_second", type=_POSITIVE, metavar="N", help="A seat's commands a second."
 )
 @click.option("--max-streams", "streams", type=_POSITIVE, metavar="N", help="A seat's open streams.")
 @click.option("--max-reports", "reports", type=_POSITIVE, metavar="N", help="A seat's reports at once.")
+@click.option(
+    "--max-tokenless",
+    "tokenless_per_second",
+    type=_POSITIVE,
+    metavar="N",
+    help="An address's requests a second with no valid token.",
+)
 @click.option("--quiet", is_flag=True, help="Log faults only, and not each request.")
 @click.option(
     "--campaign",
@@ -149,7 +165,9 @@ def _hand_over(issued: seats.Issued, *, as_json: bool) -> None:
 def serve(
     host: str,
     port: int,
+    address: str | None,
     public_url: str | None,
+    origins: tuple[str, ...],
     quiet: bool,
     campaign: str,
     where: str,
@@ -161,20 +179,27 @@ def serve(
 
     most = Limits(**{name: limit for name, limit in limits.items() if limit is not None})
     public_url = public_url and application.checked_url(public_url)
+    origins = tuple(map(application.checked_origin, origins))
+    if address and public_url:
+        raise click.UsageError("Give --address or --public-url, since each says what goes in links.")
+    chosen, *others = links.choices(host, address)
     running.make_room_for_streams()
     with running.listen(host, port) as listening, roundlog.open(where) as log:
-        url = public_url or links.table_url(host, listening.getsockname()[1])
+        url = public_url or links.table_url(chosen.ip, listening.getsockname()[1])
         local = links.is_local(url)
-        server = running.Server(app(log, limits=most, public_url=None if local else url))
+        server = running.Server(
+            app(log, limits=most, public_url=None if local else url, allow_origins=origins)
+        )
         first = _first_seat(log, campaign)
         link = links.join_link(url, first.token) if first else None
         # uvicorn shuts down on either signal and then raises it again. This way the log is closed after both.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             if as_json:
-                print_json({"url": url, "link": link, "token": first and first.token})
+                addresses = [each._asdict() for each in (chosen, *others)]
+                print_json({"url": url, "link": link, "token": first and first.token, "addresses": addresses})
             else:
-                _greet(log, url, link, campaign, local=local)
+                _greet(log, url, link, campaign, [] if public_url else others, local=local)
             sys.stdout.flush()
             show_diagnostics(logging.WARNING if quiet else logging.INFO, as_json=as_json)
             server.run([listening])
@@ -192,7 +217,15 @@ def _first_seat(log: roundlog.Log, campaign: str) -> seats.Issued | None:
         return None
 
 
-def _greet(log: roundlog.Log, url: str, link: str | None, campaign: str, *, local: bool) -> None:
+def _greet(
+    log: roundlog.Log,
+    url: str,
+    link: str | None,
+    campaign: str,
+    others: Sequence[tuple[str, str]],
+    *,
+    local: bool,
+) -> None:
     heading(f"roundlog is serving at {url}")
     if link:
         say("Open the GM's link, and keep it: it is shown only this once.")
@@ -206,4 +239,8 @@ def _greet(log: roundlog.Log, url: str, link: str | None, campaign: str, *, loca
         say("Only this machine can reach it. To let phones in, add --host 0.0.0.0")
     elif url.startswith("http:"):
         say("Others on this network can reach it, unencrypted. Beyond one that you trust, use a TLS proxy.")
+    if others:
+        say("If phones cannot reach it, start it again with another of this machine's addresses:")
+        for ip, adapter in others:
+            echo(f"  --address {ip:15}  {plain(adapter)}")
     say("Stop it with Ctrl-C.")

@@ -3,6 +3,9 @@
 import logging
 import sys
 
+# What the server and the bot run on. Left alone, their warnings would be bare text among the records.
+_BENEATH = ("asyncio", "discord", "psycopg", "uvicorn")
+
 
 def show_diagnostics(level: int = logging.INFO, *, as_json: bool = False) -> None:
     """Print the library's structured records, one a line. Calling it again replaces the last call."""
@@ -26,6 +29,7 @@ def show_diagnostics(level: int = logging.INFO, *, as_json: bool = False) -> Non
             ]
         )
     )
-    logger = logging.getLogger("roundlog")
-    logger.handlers = [*(other for other in logger.handlers if other.name != __name__), handler]
-    logger.setLevel(level)
+    for name, least in {"roundlog": level, **dict.fromkeys(_BENEATH, max(level, logging.WARNING))}.items():
+        logger = logging.getLogger(name)
+        logger.handlers = [*(other for other in logger.handlers if other.name != __name__), handler]
+        logger.setLevel(least)

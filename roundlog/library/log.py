@@ -105,6 +105,10 @@ class Log:
         rows = self._store.fights(None if campaign is None else slug(campaign))
         return [Fight(Writer(self._store, row)) for row in rows]
 
+    def lengths(self, campaign: str = "main") -> dict[str, int]:
+        """The latest entry of each of a campaign's fights, oldest fight first. It reads none of them."""
+        return self._store.lengths(slug(campaign))
+
     def watch(self, callback: Callable[[str | None], object]) -> Callable[[], None]:
         """Have `callback` woken after any process writes, until the function returned is called.
 

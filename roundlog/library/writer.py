@@ -26,6 +26,7 @@ from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment, beginning
 from roundlog.replay.timeline import Frame, Timeline
 
+_BATCH_BYTES = 500_000
 _BREATH_SECONDS = 0.01  # longer than a waiting writer sleeps between its tries at the lock
 
 
@@ -99,8 +100,14 @@ class Writer:
         return self.moment
 
     def frames(self, after: int, upto: int) -> list[Frame]:
+        """Some entries, or as many of them as come to half a megabyte."""
         recent = [frame for frame in self._recent if after < frame.entry.seq <= upto]
-        return recent if len(recent) >= upto - after else list(self.timeline.frames(after, upto))
+        frames, size = [], 0
+        for frame in recent if len(recent) >= upto - after else self.timeline.frames(after, upto):
+            frames.append(frame)
+            if (size := size + len(frame.row.body)) > _BATCH_BYTES:
+                break
+        return frames
 
     def situation(self, sender: Sender, dice: Dice) -> Situation:
         record, combat, _ = self.moment

@@ -9,25 +9,38 @@ from starlette.requests import Request
 from roundlog import Fight, Log, Refusal
 from roundlog.names import quoted
 from roundlog.seats import Booking
+from roundlog.server.reports import Reports
 from roundlog.server.tracing import NOTES
 
 _LONGEST_ID = 200
 
 
-class Call:
+class Visit:
+    """One request, from anyone."""
+
+    def __init__(self, log: Log, reports: Reports, request: Request, public_url: str | None) -> None:
+        self.log = log
+        self.reports = reports
+        self.request = request
+        self.public_url = public_url
+
+    @property
+    def table_url(self) -> str:
+        """Where other people reach the web table."""
+        url = self.request.url
+        return self.public_url or f"{url.scheme}://{url.netloc}{self.request.scope.get('root_path', '')}"
+
+
+class Call(Visit):
     """One request from a seat. `key` stands for its token."""
 
-    def __init__(
-        self, log: Log, request: Request, body: bytes, booking: Booking, key: str, public_url: str | None
-    ) -> None:
-        self.log = log
-        self.request = request
+    def __init__(self, visit: Visit, body: bytes, booking: Booking, key: str) -> None:
+        super().__init__(visit.log, visit.reports, visit.request, visit.public_url)
         self.body = body
         self.booking = booking
         self.seat = booking.seat
         self.campaign = booking.campaign
         self.key = key
-        self._public_url = public_url
 
     @cached_property
     def fight(self) -> Fight:
@@ -45,22 +58,9 @@ class Call:
                 raise
         raise Refusal("no_such_fight", f"There is no fight {quoted(id)}.", "GET /v1/fights lists them.")
 
-    @property
-    def table_url(self) -> str:
-        """Where other people reach the web table."""
-        url = self.request.url
-        return self._public_url or f"{url.scheme}://{url.netloc}{self.request.scope.get('root_path', '')}"
-
 
 class Download(NamedTuple):
     """An answer that is a file. Its pieces are made as they are sent."""
 
     name: str
     pieces: Iterator[bytes]
-
-
-class Feed(NamedTuple):
-    """An answer that is a fight's entries from after one, and then each as it comes."""
-
-    call: Call
-    after: int

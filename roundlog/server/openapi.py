@@ -10,21 +10,22 @@ from typing import Any
 import msgspec
 
 from roundlog.server import problems
-from roundlog.server.broadcasting import StreamEntry
+from roundlog.server.batches import CampaignEntry, StreamEntry
 from roundlog.server.operations import JSON, Operation
+from roundlog.server.orders import FlatOrder
+from roundlog.server.schemas import Schema, schemas_of
 
-Schema = dict[str, Any]
-
-_REF = "#/components/schemas/{name}"
+_FILE = {"type": "string", "format": "binary"}
 
 
 def describe(operations: Sequence[Operation]) -> Schema:
-    shapes: list[Any] = [problems.Problem, StreamEntry]
+    shapes: list[Any] = [problems.Problem, StreamEntry, CampaignEntry]
     for operation in operations:
         shapes += [shape for choices in operation.takes.values() for shape in choices]
         shapes += [operation.gives] if operation.media_type == JSON else []
-    schemas, components = msgspec.json.schema_components(shapes, ref_template=_REF)
-    schema_of = dict(zip(shapes, schemas, strict=True)).__getitem__
+    schemas, components = schemas_of(shapes)
+    components[FlatOrder.__name__]["additionalProperties"] = True
+    schema_of = (dict(zip(shapes, schemas, strict=True)) | {bytes: _FILE}).__getitem__
     paths: dict[str, Schema] = {}
     for operation in operations:
         path = operation.path.replace(":path", "")
@@ -32,7 +33,6 @@ def describe(operations: Sequence[Operation]) -> Schema:
     return {
         "openapi": "3.1.0",
         "info": {"title": "roundlog", "version": version("roundlog")},
-        "servers": [{"url": "."}],  # beside this document, wherever the app is mounted
         "security": [{"seat": []}],
         "paths": dict(sorted(paths.items())),
         "components": {

@@ -17,13 +17,17 @@ Who = Literal["anyone", "seat", "gm"]
 Work = Literal["read", "write", "report"]
 
 JSON = "application/json"
+FILE = "application/octet-stream"
 EntryNumber = Annotated[int, Meta(ge=0, le=2**53)]
 Label = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
 
 
 @dataclass
 class Operation:
-    """The handler takes a `Call` (or the log, if anyone may ask), and then the query's parameters."""
+    """The handler takes a `Call` (or a `Visit`, if anyone may ask), and then the query's parameters.
+
+    It runs in a worker's thread, but for an `async` report, which hands its own work to `call.reports`.
+    """
 
     method: str
     path: str

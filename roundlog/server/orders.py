@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from roundlog.events.commands import Sendable
+from roundlog.commands import Sendable
 from roundlog.server.operations import EntryNumber, Label, decoded
 from roundlog.server.problems import bad_request
 
@@ -26,9 +26,15 @@ class LineOrder(Envelope, frozen=True):
 
 
 class TypedOrder(Envelope, frozen=True):
-    """A typed command. Its fields may instead be given flat, beside `id`."""
+    """A typed command."""
 
     command: Sendable
+
+
+class FlatOrder(Envelope, frozen=True, forbid_unknown_fields=False):
+    """A typed command with its fields given flat, beside `id`."""
+
+    type: str
 
 
 class Order(NamedTuple):

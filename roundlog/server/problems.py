@@ -9,7 +9,7 @@ from msgspec import Struct
 from starlette.responses import Response
 
 from roundlog import Refusal
-from roundlog.events.diagnostics import report
+from roundlog.diagnostics import report
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -38,7 +38,14 @@ _CAUSES = {
 }
 
 
-class Problem(Struct, frozen=True):
+class FileFault(Struct, frozen=True):
+    """`path` leads to a field of a fight file, by keys and by indexes from 0."""
+
+    path: tuple[str | int, ...]
+    message: str
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
     """Why a request was refused. `code` is stable; `request` is on the server's log lines too."""
 
     type: str
@@ -48,6 +55,7 @@ class Problem(Struct, frozen=True):
     detail: str
     hint: str
     request: str
+    faults: tuple[FileFault, ...] = ()
 
 
 def status_of(code: str) -> int:
@@ -62,7 +70,10 @@ def problem(refusal: Refusal, request: str, headers: Mapping[str, str] | None = 
         detail = _CAUSES.get(refusal.code, "The server failed.")
         hint = "Send it again with the same id." if status == 503 else "Tell the host this request's id."
     title = HTTPStatus(status).phrase
-    document = Problem("about:blank", title, status, refusal.code, _sound(detail), _sound(hint), request)
+    faults = tuple(FileFault(each.path, each.message) for each in refusal.faults) if status < 500 else ()
+    document = Problem(
+        "about:blank", title, status, refusal.code, _sound(detail), _sound(hint), request, faults
+    )
     return Response(
         msgspec.json.encode(document), status, {**_HEADERS.get(status, {}), **(headers or {})}, MEDIA_TYPE
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import ExitStack
+from inspect import iscoroutinefunction
 from itertools import islice
 from urllib.parse import quote
 
@@ -13,9 +14,10 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from roundlog import Log, Refusal, seats
 from roundlog.server import limits
 from roundlog.server.broadcasting import Broadcaster
-from roundlog.server.calls import Call, Download, Feed
+from roundlog.server.calls import Call, Download, Visit
 from roundlog.server.operations import Operation
-from roundlog.server.streams import Stream
+from roundlog.server.reports import Reports
+from roundlog.server.streams import Feed, Stream
 from roundlog.server.tracing import NOTES
 from roundlog.server.workers import Workers
 
@@ -30,12 +32,13 @@ class Service:
         self._public_url = public_url
         self._body_bytes = most.body_bytes
         self._pace = limits.Pace(most.commands_per_second)
-        self._reports = limits.Quota(most.reports, limits.too_many_reports)
+        self._tokenless = limits.Pace(most.tokenless_per_second, limits.too_many_tokenless, in_hand=10)
+        self._in_the_making = limits.Quota(most.reports, limits.too_many_reports)
         self._streams = limits.Quota(most.streams, limits.too_many_streams)
         # Apart, so that writers who wait for a lock hold up no reader, and long reports hold up no play.
         self._readers = Workers(8, "read")
         self._writers = Workers(8, "write")
-        self._reporters = Workers(2, "report")
+        self._reports = Reports()
         self.broadcaster = Broadcaster(log, self._readers, heartbeat)
 
     async def serve(self, operation: Operation, request: Request, send: Send) -> None:
@@ -45,18 +48,26 @@ class Service:
             await answer(request.scope, request.receive, send)
 
     async def _respond(self, operation: Operation, request: Request, until_sent: ExitStack) -> ASGIApp:
+        visit, token = Visit(self._log, self._reports, request, self._public_url), _token_in(request)
         if operation.who == "anyone":
-            return self._encoded(operation, await self._readers.run(operation.handler, self._log))
-        token = _token_in(request)
+            return await self._readers.run(self._answer_anyone, operation, visit, token)
+        if not token:
+            hint = "Send `Authorization: Bearer TOKEN`. `roundlog seat add` makes a token."
+            self._count_tokenless(request)
+            raise Refusal("bad_token", "This route needs a seat's token.", hint)
         body = await self._body(request) if operation.takes else b""
         if operation.work != "report":
             workers = self._writers if operation.work == "write" else self._readers
             return await workers.run(
-                lambda: self._answer(operation, self._admit(operation, request, body, token))
+                lambda: self._answer(operation, self._admit(operation, visit, body, token))
             )
-        call = await self._readers.run(self._admit, operation, request, body, token)
-        until_sent.enter_context(self._reports.hold(call.key))
-        return await self._reporters.run(self._answer, operation, call)
+        call = await self._readers.run(self._admit, operation, visit, body, token)
+        until_sent.enter_context(self._in_the_making.hold(call.key))
+        if not iscoroutinefunction(operation.handler):
+            return await self._reports.read(call.campaign, lambda: self._answer(operation, call))
+        await self._readers.run(lambda: "id" in request.path_params and call.fight)  # found off the loop
+        answer = await operation.handler(call, **operation.arguments(request.query_params))
+        return await self._reports.read(call.campaign, lambda: self._encoded(operation, answer, call))
 
     async def _body(self, request: Request) -> bytes:
         declared = request.headers.get("content-length", "")
@@ -69,32 +80,42 @@ class Service:
                 raise limits.too_large(self._body_bytes)
         return bytes(body)
 
-    def _admit(self, operation: Operation, request: Request, body: bytes, token: str) -> Call:
+    def _count_tokenless(self, request: Request) -> None:
+        """A valid token is never held to this, since a whole table may share one address."""
+        self._tokenless.spend(request.client.host if request.client else "")
+
+    def _admit(self, operation: Operation, visit: Visit, body: bytes, token: str) -> Call:
         booking = seats.find(self._log, token)
         if booking is None:
+            self._count_tokenless(visit.request)
             raise Refusal("bad_token", "That token is unknown or revoked.", "Ask the GM for a new link.")
-        request.scope[NOTES].update(campaign=booking.campaign, seat=booking.name)
-        call = Call(self._log, request, body, booking, seats.key_of(token), self._public_url)
+        visit.request.scope[NOTES].update(campaign=booking.campaign, seat=booking.name)
+        call = Call(visit, body, booking, seats.key_of(token))
         if operation.who == "gm" and booking.role != "gm":
             raise Refusal("forbidden", "Only a GM's seat can do that.", "Ask the GM.")
         if operation.work == "write":
             self._pace.spend(call.key)
         return call
 
+    def _answer_anyone(self, operation: Operation, visit: Visit, token: str) -> ASGIApp:
+        if not (token and seats.find(self._log, token)):
+            self._count_tokenless(visit.request)
+        return Response(msgspec.json.encode(operation.handler(visit)), media_type=operation.media_type)
+
     def _answer(self, operation: Operation, call: Call) -> ASGIApp:
         query = call.request.query_params if call.request.scope["query_string"] else None
-        return self._encoded(
-            operation, operation.handler(call, **operation.arguments(query) if query else {})
-        )
+        answer = operation.handler(call, **operation.arguments(query) if query else {})
+        return self._encoded(operation, answer, call)
 
-    def _encoded(self, operation: Operation, answer: object) -> ASGIApp:
+    def _encoded(self, operation: Operation, answer: object, call: Call) -> ASGIApp:
         match answer:
             case Feed():
                 return Stream(answer, self.broadcaster, self._streams)
             case Download(name, pieces):
                 saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
                 first = _some(pieces)  # while a refusal can still be the answer
-                return StreamingResponse(self._rest(first, pieces), 200, saved_as, operation.media_type)
+                rest = self._rest(first, pieces, call.campaign)
+                return StreamingResponse(rest, 200, saved_as, operation.media_type)
             case str():
                 return Response(answer, operation.status, media_type=operation.media_type)
             case _:
@@ -102,10 +123,10 @@ class Service:
                     msgspec.json.encode(answer), operation.status, media_type=operation.media_type
                 )
 
-    async def _rest(self, some: bytes, pieces: Iterator[bytes]) -> AsyncIterator[bytes]:
+    async def _rest(self, some: bytes, pieces: Iterator[bytes], campaign: str) -> AsyncIterator[bytes]:
         while some:
             yield some
-            some = await self._reporters.run(_some, pieces)
+            some = await self._reports.read(campaign, lambda: _some(pieces))
 
 
 class Endpoint:
@@ -122,10 +143,7 @@ class Endpoint:
 
 def _token_in(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer" or not token.strip():
-        hint = "Send `Authorization: Bearer TOKEN`. `roundlog seat add` makes a token."
-        raise Refusal("bad_token", "This route needs a seat's token.", hint)
-    return token.strip()
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _some(pieces: Iterator[bytes]) -> bytes:

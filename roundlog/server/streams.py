@@ -2,12 +2,14 @@
 
 import asyncio
 from contextlib import suppress
+from typing import NamedTuple
 
 from starlette.types import Receive, Scope, Send
 
 from roundlog import Refusal
+from roundlog.server.batches import Places, Start, Topic, behind, event_id
 from roundlog.server.broadcasting import Broadcaster, Channel, Listener
-from roundlog.server.calls import Feed
+from roundlog.server.calls import Call
 from roundlog.server.limits import Quota
 
 MEDIA_TYPE = "text/event-stream"
@@ -18,17 +20,25 @@ _HEARTBEAT = b": heartbeat\n\n"
 _FAREWELL_SECONDS = 1.0
 
 
+class Feed(NamedTuple):
+    """An answer that is a topic's entries from `after` some places, and then each as it comes."""
+
+    call: Call
+    topic: Topic
+    after: Places
+    lengths: Places
+
+
 class Stream:
     """The answer to one request for a stream, as an ASGI app."""
 
     def __init__(self, feed: Feed, broadcaster: Broadcaster, quota: Quota) -> None:
-        self._fight, self._key, self._seat = feed.call.fight, feed.call.key, feed.call.seat
-        self._after = feed.after
+        self._feed = feed
         self._broadcaster = broadcaster
         self._quota = quota
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._quota.hold(self._key):
+        with self._quota.hold(self._feed.call.key):
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
             if scope["method"] != "HEAD":
                 await self._stay_open(receive, send)
@@ -37,8 +47,8 @@ class Stream:
                 await send({"type": "http.response.body", "body": b""})
 
     async def _stay_open(self, receive: Receive, send: Send) -> None:
-        listener = Listener(self._key, self._seat)
-        with self._broadcaster.connected(self._fight, listener) as channel:
+        listener = Listener(self._feed.call.key, self._feed.call.seat)
+        with self._broadcaster.connected(self._feed.topic, self._feed.lengths, listener) as channel:
             endings = (self._pour(channel, listener, send), _hang_up(receive), listener.cut_off.wait())
             tasks = [asyncio.create_task(ending) for ending in endings]
             try:
@@ -56,22 +66,30 @@ class Stream:
         async def write(events: bytes) -> None:
             await send({"type": "http.response.body", "body": events, "more_body": True})
 
-        await write(_HEARTBEAT)
-        place = self._after
+        places = dict(self._feed.after)
+        # An id with no event, so that a client that leaves before the first one can still resume.
+        await write(_HEARTBEAT if channel.topic.fight else b"id: %b\n\n" % event_id(places))
         while not listener.cut_off.is_set():
-            batch = channel.batch_after(place, listener.view)
-            if batch is None and (channel.latest is None or place < channel.latest):
-                batch = await self._broadcaster.catch_up(channel, listener, place)
-            if batch is not None:
-                place = batch.upto
-                if batch.events:
-                    await write(batch.events)
+            if fights := behind(places, latest := channel.latest):
+                places = dict.fromkeys(latest, 0) | places
+                for fight in fights:
+                    while places[fight] < latest[fight]:
+                        await write(await self._next_events(channel, listener, places, fight))
             elif listener.owes_heartbeat:
                 listener.owes_heartbeat = False
                 await write(_HEARTBEAT)
             else:
                 listener.stirred.clear()
                 await listener.stirred.wait()
+
+    async def _next_events(self, channel: Channel, listener: Listener, places: Places, fight: str) -> bytes:
+        """It moves `places` past them."""
+        start, events = Start(fight, places[fight], listener.view), []
+        batch = channel.batch_at(start) or await self._broadcaster.catch_up(channel, listener, start)
+        for event in batch.events:
+            places[fight] += 1
+            events += [b"id: %b\n" % event_id(places), event]
+        return b"".join(events)
 
 
 async def _hang_up(receive: Receive) -> None:

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from structlog.contextvars import bind_contextvars, reset_contextvars
 
 from roundlog import Refusal
-from roundlog.events.diagnostics import report
+from roundlog.diagnostics import report
 from roundlog.server.problems import problem
 
 NOTES = "roundlog.notes"  # in the scope: what a request's log line is to say

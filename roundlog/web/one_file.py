@@ -10,6 +10,7 @@ import msgspec
 
 from roundlog.library.fight import Fight
 from roundlog.library.viewers import Viewer
+from roundlog.odds import TurningPoints
 from roundlog.web.assets import import_map, policy, text_of
 from roundlog.web.reviewing import review
 
@@ -36,9 +37,9 @@ _PAGE = Template("""\
 """)
 
 
-def page(fight: Fight, viewer: Viewer = None) -> str:
+def page(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = True) -> str:
     """The replay viewer as HTML, to be written as UTF-8. It holds only what `viewer` may see."""
-    reviewed = review(fight, viewer)
+    reviewed = review(fight, viewer, odds=odds)
     modules, script = msgspec.json.encode({"imports": import_map(_MAIN)}).decode(), f'import "{_MAIN}";'
     style = "".join(text_of(f"styles/{name}.css") for name in _STYLES)
     return _PAGE.substitute(

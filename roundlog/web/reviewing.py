@@ -30,9 +30,10 @@ class Review(Struct, frozen=True):
     odds: TurningPoints | None
 
 
-def review(fight: Fight, viewer: Viewer = None, *, odds: bool = True) -> Review:
+def review(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = True) -> Review:
     """What the replay viewer shows. Without `odds`, it leaves out the chances, which take longest.
 
+    Chances that are already worked out can be given as `odds`.
     A damaged fight is shown as far as it can be read, and one whose rule system is gone has no odds.
     """
     seat = seat_of(viewer)
@@ -47,7 +48,7 @@ def review(fight: Fight, viewer: Viewer = None, *, odds: bool = True) -> Review:
         steps=_readable_steps(fight, seat),
         verification=found if seat.role == "gm" else found.for_players(),
         stats=_if_possible(lambda: stats([fight], seat)),
-        odds=_if_possible(lambda: turning_points(fight, seat)) if odds else None,
+        odds=_if_possible(lambda: turning_points(fight, seat)) if odds is True else odds or None,
     )
 
 

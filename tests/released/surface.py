@@ -23,6 +23,7 @@ MODULES = [
     "campaign",
     "chat",
     "commands",
+    "diagnostics",
     "dice",
     "events",
     "kit",

@@ -1,6 +1,7 @@
 """Nothing that is hidden reaches a player or a spectator, by any door."""
 
 import re
+from itertools import islice
 from random import Random
 
 import msgspec
@@ -110,6 +111,8 @@ def through_every_door(table, client, chance, but=()):
         yield re.sub(r"(?s)<style>.*?</style>|<script type=.module.>.*?</script>", "", reply.text)
     with following(client, table.id) as stream:
         yield str(stream.upto(last))
+    with following(client, None) as stream:
+        yield str(list(islice(stream, last)))
     for line in chance.sample(PROBES, 4):
         yield from (
             client.post(f"{table.url}/{to}", json={"line": line}).text for to in ("commands", "preview")

@@ -1,5 +1,10 @@
 """The API's description, checked against the server by schemathesis."""
 
+import json
+import re
+
+import jsonschema_rs
+import msgspec
 import pytest
 import schemathesis
 from hypothesis import given, settings
@@ -13,6 +18,9 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from roundlog.server.routes import OPERATIONS
+from roundlog.server.schemas import schemas_of
+
+from support import ROOT
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 ENDING = [each for each in OPERATIONS if not each.path.endswith("/stream")]
@@ -28,6 +36,25 @@ def schema(server):
 def test_the_description_is_sound_openapi(schema):
     schema.validate()
     assert len(list(schema.get_all_operations())) == len(OPERATIONS)
+
+
+def test_namesakes_get_names_of_their_own():
+    places = ("a.words", "b.words", "a.things")
+    namesakes = [msgspec.defstruct("Bonus", [], module=module) for module in places]
+    refs, named = schemas_of([*namesakes, msgspec.defstruct("ThingsBonus", [])])
+    titles = [named[ref["$ref"].rpartition("/")[2]]["title"] for ref in refs]
+    assert titles == ["AWordsBonus", "BWordsBonus", "AThingsBonus", "ThingsBonus"]
+
+
+def test_the_manuals_commands_fit_the_description(server):
+    described = server.client().get("/openapi.json").json()
+    assert described["servers"] == [{"url": server.url}]
+    body = described["paths"]["/v1/fights/{id}/commands"]["post"]["requestBody"]["content"][
+        "application/json"
+    ]
+    validator = jsonschema_rs.validator_for(body["schema"] | {"components": described["components"]})
+    examples = re.findall(r'^{"id".*', (ROOT / "docs" / "http.md").read_text(), re.MULTILINE)
+    assert [validator.is_valid(json.loads(each)) for each in (*examples, '{"id": "a1"}')] == [1, 1, 1, 0]
 
 
 @pytest.mark.parametrize("operation", ENDING, ids=lambda each: each.handler.__name__)

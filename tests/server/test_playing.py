@@ -199,3 +199,9 @@ def test_reports_tell_of_the_fight(table):
     assert [act["kind"] for act in table.eve.get(f"{table.url}/audit").json()["acts"]] == ["undo", "redo"]
     assert len(table.eve.get(f"{table.url}/review?odds=false").json()["steps"]) == 7
     assert "once the fight is over" in table.eve.get(f"{table.url}/turning-points").json()["note"]
+
+
+def test_a_bad_fight_files_faults_come_field_by_field(new_table):
+    file = fight_file("nemisis", sheet("Mara", "crew", hp="lots"), sheet("Thug", "gang"))
+    [fault] = new_table().gm.post("/v1/fights", json=file).json()["faults"]
+    assert fault["path"] == ["fighters", 0, "hp"] and "lots" in fault["message"]

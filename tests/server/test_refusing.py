@@ -6,6 +6,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import count
 
 import pytest
 
@@ -140,6 +141,24 @@ def test_one_seats_limits_do_not_hold_up_another(new_table, monkeypatch):
             assert table.bo.get(f"{table.url}/audit").status_code == 200
             table.do(table.bo, 'cut "y"')
             may_finish.set()
+
+
+def test_requests_with_no_valid_token_are_counted_by_address_and_hold_up_no_seat(new_table):
+    with serving(limits=Limits(tokenless_per_second=1)) as server:
+        table, nobody, guesser = new_table(server), server.client(), server.client("rl_wrong")
+        for client, url in (nobody, "/v1/me"), (guesser, "/v1/me"), (nobody, "/openapi.json"):
+            answer = eventually(lambda: (a := client.get(url)).status_code == 429 and a)  # noqa: B023
+            assert "no valid token" in problem(answer, 429, "too_fast")
+        assert [table.ana.get(url).status_code for url in ("/v1/me", "/healthz")] == [200, 200]
+        problem(nobody.get("/v1/me", headers={"X-Forwarded-For": "192.0.2.7"}), 401, "bad_token")
+
+
+def test_addresses_that_have_gone_quiet_are_forgotten():
+    clock = count()
+    pace = Pace(5, clock=lambda: next(clock))
+    for address in range(100):
+        pace.spend(str(address))
+    assert len(pace._paid_until) == 1
 
 
 def test_a_limit_below_one_is_refused():

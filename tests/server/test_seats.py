@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -11,8 +12,9 @@ from msgspec.structs import asdict
 
 import roundlog
 from roundlog import Seat, seats
+from roundlog.cli import hosting
 from roundlog.cli.hosting import serve
-from roundlog.server import Limits, app, links
+from roundlog.server import Limits, app, links, running
 
 from live_server import problem, serving
 from support import ROOT, cli, refused
@@ -126,6 +128,27 @@ def test_phones_are_sent_to_the_rooms_network_and_not_to_a_containers(monkeypatc
     assert links.table_url("::1", 8000) == "http://[::1]:8000"
     adapters(lo="127.0.0.1")
     assert links.is_local(links.table_url("0.0.0.0", 8000))
+
+
+@pytest.mark.parametrize(
+    "virtual",
+    ["VirtualBox Host-Only Ethernet Adapter", "Hyper-V Virtual Ethernet Adapter", "bridge100", "en7"],
+)
+def test_the_gm_sees_every_address_and_can_choose_one(monkeypatch, virtual):
+    named = {virtual: "192.168.56.1", "Wi-Fi": "10.0.0.7"}
+    found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in named.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+    monkeypatch.setattr(running, "listen", lambda _, port, listen=running.listen: listen("127.0.0.1", port))
+    monkeypatch.setattr(running.Server, "run", lambda *_: None)
+    monkeypatch.setattr(hosting, "show_diagnostics", lambda *_, **__: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    everywhere = "serve", "--host", "0.0.0.0", "--port", "0"
+    said = cli(*everywhere)
+    assert "serving at http://10.0.0.7:" in said and re.search(f"--address 192.168.56.1 +{virtual}", said)
+    for chosen in ("192.168.56.1", virtual.lower()):
+        assert cli(*everywhere, "--address", chosen, "--json")["url"].startswith("http://192.168.56.1:")
+    assert "10.0.0.7 (Wi-Fi)" in cli(*everywhere, "--address", "10.0.0.8", "--json", exit_code=2)["hint"]
+    assert "--host 0.0.0.0" in cli("serve", "--address", "10.0.0.7", "--json", exit_code=2)["hint"]
 
 
 def test_the_hosting_manuals_examples_run_and_its_limits_are_the_real_ones():

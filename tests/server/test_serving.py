@@ -3,9 +3,11 @@
 import json
 import runpy
 import signal
+import socket
 import subprocess
 import sys
 from itertools import takewhile
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -13,7 +15,7 @@ import roundlog
 from roundlog import seats
 from roundlog.server.running import listen
 
-from live_server import PATIENCE, ServerProcess, following, problem, serving
+from live_server import PATIENCE, ServerProcess, eventually, following, problem, serving
 from support import ROOT, bundled, cli
 
 
@@ -47,6 +49,15 @@ def test_an_evening_from_the_first_link_to_a_clean_stop_with_a_stream_open(path,
     assert (command["event"], command["entry"]) == ("command", 3)
     assert (request["seat"], request["fight"], request["status"]) == ("The GM", "alley-ambush", 200)
     assert [file.name for file in path.parent.glob("campaign.db*")] == ["campaign.db"]
+
+
+def test_uvicorns_own_warnings_are_json_too(path):
+    with ServerProcess(path, "--quiet") as server:
+        with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as not_http:
+            not_http.sendall(b"hello\r\n\r\n")
+            not_http.recv(1000)
+        line = json.loads(eventually(server.logged))
+    assert (line["level"], line["event"]) == ("warning", "Invalid HTTP request received.")
 
 
 def test_a_later_serve_says_how_to_get_a_new_link_and_how_to_let_phones_in():

@@ -9,10 +9,11 @@ import pytest
 
 import roundlog
 from roundlog import seats
-from roundlog.server import app, broadcasting
+from roundlog.server import app
+from roundlog.server.batches import Topic
 
 from live_server import PATIENCE, eventually, following, problem, serving
-from support import bundled
+from support import bundled, fight_file, sheet
 
 
 def notes(fight, how_many, text="x"):
@@ -115,8 +116,8 @@ def test_many_streams_share_one_reading_of_each_entry(table, monkeypatch):
         streams = [closing.enter_context(following(client, table.id)) for client in clients]
         notes(table.fight, 1)
         assert all(stream.upto(2) for stream in streams)
-        encoded, encode = [], broadcasting._event
-        monkeypatch.setattr(broadcasting, "_event", lambda *given: encoded.append(1) or encode(*given))
+        encoded, encode = [], Topic._event
+        monkeypatch.setattr(Topic, "_event", lambda *given: encoded.append(1) or encode(*given))
         notes(table.fight, 1)
         assert all(ids(stream.upto(3)) == [3] for stream in streams)
     assert len(encoded) == 2  # the spectators' view, and Ana's
@@ -167,3 +168,14 @@ def test_a_reader_that_stops_holds_up_nobody_and_costs_no_memory(log, ending):
             await asyncio.wait_for(slow.request, PATIENCE)
 
     asyncio.run(evening())
+
+
+def test_large_entries_are_read_and_sent_a_few_at_a_time(table):
+    crowd = [sheet(f"{side} {n}", side, hp=1000, auto=True) for side in "ab" for n in range(20)]
+    table.start(fight_file("chimera", *crowd) | {"dice": "engine"})
+    sizes = [len(row.body) for row in table.log._store.rows(table.id)]
+    assert sum(sizes[:3]) > 1_000_000
+    [news] = table.fight.news(0, [None])
+    assert len(news.entries) == 2 and news.status.entry == len(sizes)
+    with following(table.eve, table.id) as stream:
+        assert ids(stream.upto(3)) == [1, 2, 3]

@@ -1,16 +1,17 @@
-"""Every route. A handler runs in a worker's thread, and its docstring describes it in the API."""
+"""Every route. A handler's docstring describes it in the API."""
 
 from functools import cache
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from roundlog import Log, seats
+from roundlog import seats
 from roundlog.server import openapi
+from roundlog.server.calls import Visit
 from roundlog.server.operations import Operations
-from roundlog.server.routes import playing, reporting, table
+from roundlog.server.routes import following, playing, reporting, table
 
-OPERATIONS = Operations([*playing.routes, *reporting.routes, *table.routes])
+OPERATIONS = Operations([*playing.routes, *following.routes, *reporting.routes, *table.routes])
 
 
 class Health(Struct, frozen=True):
@@ -18,16 +19,16 @@ class Health(Struct, frozen=True):
 
 
 @OPERATIONS.add("GET", "/healthz", who="anyone")
-def health(log: Log) -> Health:
+def health(visit: Visit) -> Health:
     """Whether the server is up and its log answers."""
-    seats.find(log, "")
+    seats.find(visit.log, "")
     return Health("ok")
 
 
 @OPERATIONS.add("GET", "/openapi.json", who="anyone")
-def description(log: Log) -> dict[str, Any]:
+def description(visit: Visit) -> dict[str, Any]:
     """This description."""
-    return _description()
+    return _description() | {"servers": [{"url": visit.table_url}]}
 
 
 @cache

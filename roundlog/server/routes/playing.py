@@ -1,24 +1,22 @@
 """Starting, playing and following fights."""
 
-from itertools import islice
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from roundlog import Fight, LogEntry, Outcome, Preview, Refusal, Status, campaign, commands
-from roundlog.loading.files import parse_table
+from roundlog.importers import read_fight
 from roundlog.names import keyword
-from roundlog.server import streams
-from roundlog.server.calls import Call, Feed
-from roundlog.server.operations import JSON, EntryNumber, Label, Operations
-from roundlog.server.orders import LineOrder, TypedOrder, order_in
-from roundlog.server.problems import bad_request
+from roundlog.server.calls import Call
+from roundlog.server.operations import FILE, JSON, EntryNumber, Label, Operations
+from roundlog.server.orders import FlatOrder, LineOrder, TypedOrder, order_in
 
 routes = Operations()
 
-_ORDER = {JSON: (LineOrder, TypedOrder)}
-_FIGHT_FILE = {JSON: (dict[str, Any],), "application/toml": (str,)}
+_ORDER = {JSON: (LineOrder, TypedOrder, FlatOrder)}
+_FIGHT_FILE = {JSON: (dict[str, Any],), "application/toml": (str,), FILE: (bytes,)}
+_PAGE_BYTES = 4_000_000
 
 
 class FightPage(Struct, frozen=True):
@@ -72,7 +70,7 @@ def list_fights(
 )
 def start_fight(call: Call, seed: EntryNumber | None = None, by: Label | None = None) -> Status:
     """Start a fight in the seat's campaign from a fight file, which can name no other file."""
-    written = parse_table(call.body, "The fight file")
+    written = read_fight(call.body)
     ours = {key: value for key, value in written.items() if keyword(key) != "campaign"}
     key = call.request.headers.get("idempotency-key")
     fight = call.log.start(ours | {"campaign": call.campaign}, seed=seed, id=key, by=by, seat=call.seat)
@@ -103,25 +101,11 @@ def list_entries(
     call: Call, after: EntryNumber = 0, limit: Annotated[int, Meta(ge=1, le=1000)] = 200
 ) -> EntryPage:
     """A fight's entries in the order written, abandoned branches included."""
-    entries = tuple(islice(call.fight.entries(after, viewer=call.seat), limit + 1))
-    return EntryPage(entries[:limit], after + limit if entries[limit:] else None)
-
-
-@routes.add(
-    "GET",
-    "/v1/fights/{id}/stream",
-    media_type=streams.MEDIA_TYPE,
-    headers={"Last-Event-ID": "The last entry seen. It overrides `after`."},
-)
-def follow_fight(call: Call, after: EntryNumber = 0) -> Feed:
-    """Server-sent events: each has an entry's number as its id, and a `StreamEntry` as its data."""
-    latest = call.fight.status(viewer=call.seat).entry
-    if seen := call.request.headers.get("last-event-id"):
-        try:
-            after = msgspec.convert(seen, EntryNumber, strict=False)
-        except msgspec.ValidationError:
-            raise bad_request("Last-Event-ID is not an entry's number", "Send the last id seen.") from None
-    if after > latest:
-        hint = f"The latest is {latest}. If the log was restored from a backup, read it again from 0."
-        raise Refusal("no_such_entry", f"There is no entry {after}.", hint)
-    return Feed(call, after)
+    entries: list[LogEntry] = []
+    size = 0
+    for entry in call.fight.entries(after, viewer=call.seat):
+        if len(entries) == limit or size > _PAGE_BYTES:
+            return EntryPage(tuple(entries), entries[-1].seq)
+        entries.append(entry)
+        size += len(msgspec.json.encode(entry))
+    return EntryPage(tuple(entries), None)

@@ -1,9 +1,8 @@
 """Reports: the answers that read a whole fight, or a whole campaign."""
 
-from functools import lru_cache
 from typing import Literal
 
-from roundlog import Fight, Seat, audit, campaign, odds, web
+from roundlog import Refusal, Seat, audit, campaign, odds, web
 from roundlog.server.calls import Call, Download
 from roundlog.server.operations import Operations
 
@@ -20,29 +19,33 @@ def get_fight_stats(call: Call) -> campaign.Stats:
 
 
 @routes.add("GET", "/v1/fights/{id}/review", work="report")
-def review_fight(call: Call, odds: bool = True) -> web.Review:
+async def review_fight(call: Call, odds: bool = True) -> web.Review:
     """The replay viewer's data, whose fields change with that viewer. It is quicker without `odds`."""
-    return web.review(call.fight, call.seat, odds=odds)
+    found = odds and await _odds_if_any(call, call.seat)
+    return await call.reports.read(call.campaign, lambda: web.review(call.fight, call.seat, odds=found))
 
 
 @routes.add("GET", "/v1/fights/{id}/page", work="report", media_type="text/html")
-def download_replay(call: Call, view: Literal["own", "players"] = "own") -> Download:
+async def download_replay(call: Call, view: Literal["own", "players"] = "own") -> Download:
     """The replay viewer as one file, in this seat's view or in the one that all players share."""
-    page = web.page(call.fight, call.seat if view == "own" else _SPECTATOR)
-    return Download(f"{call.fight.id}.html", iter([page.encode()]))
+    seat = call.seat if view == "own" else _SPECTATOR
+    found = await _odds_if_any(call, seat)
+    page = await call.reports.read(call.campaign, lambda: web.page(call.fight, seat, odds=found).encode())
+    return Download(f"{call.fight.id}.html", iter([page]))
 
 
 @routes.add("GET", "/v1/fights/{id}/turning-points", work="report")
-def find_turning_points(call: Call) -> odds.TurningPoints:
+async def find_turning_points(call: Call) -> odds.TurningPoints:
     """Each side's chance over the fight, and what swung it. Players get it once the fight is over."""
-    view = Seat("", call.seat.role, call.seat.plays)
-    return _turning_points(call.fight, view, call.fight.status(viewer=view).entry)
+    return await call.reports.odds(call.fight, call.seat)
 
 
-@lru_cache(maxsize=32)
-def _turning_points(fight: Fight, view: Seat, entry: int) -> odds.TurningPoints:
-    """They take seconds, and change only with a new entry."""
-    return odds.turning_points(fight, view)
+async def _odds_if_any(call: Call, seat: Seat) -> odds.TurningPoints | Literal[False]:
+    """Only these are kept: the rest of a review holds a verification, which must be of the log as it is."""
+    try:
+        return await call.reports.odds(call.fight, seat)
+    except Refusal:
+        return False
 
 
 @routes.add("GET", "/v1/fights/{id}/verify", work="report")

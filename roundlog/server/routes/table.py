@@ -5,13 +5,15 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from roundlog import Refusal, limits, rules, seats
-from roundlog.events.commands import Who
-from roundlog.seats import Role
+from roundlog.rules import System
+from roundlog.seats import Booking, Role
 from roundlog.server import links
 from roundlog.server.calls import Call
 from roundlog.server.operations import JSON, Label, Operations, decoded
 
 routes = Operations()
+
+FighterName = Annotated[str, Meta(min_length=1, max_length=20 * limits.NAME_LENGTH)]
 
 
 class NewSeat(Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,13 +21,13 @@ class NewSeat(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: Label
     role: Role = "player"
-    plays: Annotated[tuple[Who, ...], Meta(max_length=limits.FIGHTERS)] = ()
+    plays: Annotated[tuple[FighterName, ...], Meta(max_length=limits.FIGHTERS)] = ()
 
 
 class Invitation(Struct, frozen=True):
     """`qr` is `link` as a `data:` image. If it is `local`, it works on the server's machine alone."""
 
-    seat: seats.Booking
+    seat: Booking
     token: str
     link: str
     qr: str
@@ -33,11 +35,11 @@ class Invitation(Struct, frozen=True):
 
 
 class SeatList(Struct, frozen=True):
-    seats: tuple[seats.Booking, ...]
+    seats: tuple[Booking, ...]
 
 
 class RulesList(Struct, frozen=True):
-    rules: list[rules.System]
+    rules: list[System]
 
 
 class Rulebook(Struct, frozen=True):
@@ -50,7 +52,7 @@ class Rulebook(Struct, frozen=True):
 
 
 @routes.add("GET", "/v1/me")
-def get_own_seat(call: Call) -> seats.Booking:
+def get_own_seat(call: Call) -> Booking:
     """The seat that this token holds."""
     return call.booking
 
@@ -75,7 +77,7 @@ def renew_seat(call: Call) -> Invitation:
 
 
 @routes.add("DELETE", "/v1/seats/{name:path}", who="gm", work="write")
-def revoke_seat(call: Call) -> seats.Booking:
+def revoke_seat(call: Call) -> Booking:
     """Revoke a seat, and end its open streams."""
     return seats.revoke(call.log, call.request.path_params["name"], call.campaign)
 

@@ -1,0 +1,41 @@
+"""Odds are worked out once, and hold up no other report."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from roundlog import odds
+
+from live_server import PATIENCE, eventually, serving
+
+
+def test_reviews_share_one_working_of_the_odds_and_hold_up_nothing_else(new_table, monkeypatch):
+    worked, may_finish, real = [], threading.Event(), odds.turning_points
+
+    def slow(fight, view):
+        worked.append(fight.id)
+        assert fight.campaign != busy.campaign or may_finish.wait(PATIENCE)
+        return real(fight, "Mara")  # which is at once, for a player in mid-fight
+
+    monkeypatch.setattr(odds, "turning_points", slow)
+    with serving() as server, ThreadPoolExecutor(5) as room:
+        busy, other = new_table(server), new_table(server).start()
+        first, second = busy.start().url, busy.start().url
+        urls = [f"{first}/review", f"{first}/page", f"{first}/turning-points", f"{second}/review"]
+        waiting = [room.submit(busy.gm.get, url) for url in urls]
+        eventually(lambda: worked)
+        for table, report in (
+            (busy, "stats"),
+            (busy, "review?odds=false"),
+            (other, "stats"),
+            (other, "review"),
+        ):
+            assert table.gm.get(f"{table.url}/{report}").status_code == 200
+        assert not any(each.done() for each in waiting)
+        may_finish.set()
+        assert [each.result().status_code for each in waiting] == [200] * 4
+        assert busy.gm.get(f"{second}/review").json()["odds"]["fight"] == busy.id
+        assert len(worked) == 3
+        busy.ana.get(f"{second}/review")
+        busy.fight.do("gm: hurt Thug 1")
+        busy.gm.get(f"{second}/review")
+        assert len(worked) == 5
