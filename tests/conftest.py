@@ -41,7 +41,13 @@ def _has_postgres():
 
 
 # Under CI nothing is left out, so there a missing program fails its tests.
-_NEEDS = {"postgres": ("PostgreSQL", _has_postgres()), "browser": ("Chromium", shutil.which("chromium"))}
+_NEEDS = {
+    "postgres": ("PostgreSQL", _has_postgres()),
+    "browser": ("Chromium", shutil.which("chromium")),
+    "nginx": ("nginx", shutil.which("nginx")),
+    "npm": ("npm", shutil.which("npx")),
+    "generator": ("openapi-python-client", shutil.which("openapi-python-client")),
+}
 _ABSENT = {mark: name for mark, (name, found) in _NEEDS.items() if not found and not os.environ.get("CI")}
 
 

@@ -22,6 +22,10 @@ def schemas_of(shapes: Sequence[Any]) -> tuple[Sequence[Schema], dict[str, Schem
             schema["$ref"] = _renamed(schema["$ref"], names)
         if mapping := schema.get("discriminator", {}).get("mapping"):
             mapping.update({tag: _renamed(ref, names) for tag, ref in mapping.items()})
+        match schema:
+            case {"enum": [str(tag)]}:  # so that it is plain text to a client, and not a class of one value
+                del schema["enum"]
+                schema.update(type="string", const=tag)
         if schema.get("type") == "object" and "properties" not in schema:
             schema.setdefault("additionalProperties", True)  # or else TypeScript allows none
     named = {names[key]: schema | {"title": names[key]} for key, schema in components.items()}
