@@ -190,10 +190,7 @@ class FreeRoll(OfFighters, frozen=True, tag="free_roll"):
     label: Label = ""
 
     def _tell(self, names: Names) -> str:
-        told = f"calls for a {'secret ' if self.secret else ''}roll of {self.dice} from {names.whom}"
-        if self.dice.lower().startswith(("+d20", "+1d20", "-d20", "-1d20")):  # one bot's way to write these
-            told += " (that is one die; for advantage write `d20 adv`, or `d20 dis`)"
-        return told
+        return f"calls for a {'secret ' if self.secret else ''}roll of {self.dice} from {names.whom}"
 
     def _seen(self, viewer: Viewer) -> Self | None:
         return None if self.secret else Spoken._seen(self, viewer)

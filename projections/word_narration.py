@@ -10,7 +10,7 @@ _MOST_NAMED = 8
 
 def tell_word(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:
     """`name` gives a fighter's name for their id, and leaves a side's as it is."""
-    named = word._named()
+    named = list(dict.fromkeys(word._named()))
     names = list(map(name, named))
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]

@@ -73,13 +73,13 @@ class Cast:
         raise Refusal("unknown_fighter", f"Nobody here is called {quoted(typed)}.", hint)
 
     def group(self, names: Iterable[str], likely: Callable[[str], bool] | None = None) -> tuple[str, ...]:
-        """Ids and sides' names, each once. Of a range, only those who are `likely`, if any is."""
+        """Ids and sides' names. Of a range, only those who are `likely`, if any is."""
         found: list[str] = []
         for name in names:
             parts = [name] if self.sight.knows(slug(name)) or slug(name) in self.sides else name.split(",")
             for part in [part.strip() for part in parts if part.strip()] or [name]:
                 found += self._one_of_a_group(continued(part, self._name(found)), likely)
-        return tuple(dict.fromkeys(found))
+        return tuple(found)
 
     def members(self, group: Iterable[str]) -> list[str]:
         """The ids of a group, with each side's fighters in place of its name."""

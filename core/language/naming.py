@@ -42,8 +42,9 @@ def goes_on(name: str, rest: list[Token], cast: Cast) -> bool:
         return False
     start, word = f"{slug(name)}-", slug(rest[0].text)
     later = {id.removeprefix(start).split("-")[0] for id in cast.ids if id.startswith(start)}
-    begun = (len(word) > 2 or len(rest) == 1) and any(each.startswith(word) for each in later)
-    return bool(word) and (begun or bool(get_close_matches(word[:100], later, 1, 0.65)))
+    if not word or (len(word) < 3 and len(rest) > 1):  # such as the `a` of `a coward`
+        return False
+    return any(each.startswith(word) for each in later) or bool(get_close_matches(word[:100], later, 1, 0.65))
 
 
 def starts_with_a_fighter(tokens: list[Token], cast: Cast) -> bool:

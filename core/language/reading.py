@@ -1,6 +1,7 @@
 """Filling a word's fields from a line: names, amounts and reasons are read the same way for every word."""
 
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any
@@ -9,7 +10,7 @@ from roundlog.core.dice import notation
 from roundlog.core.language import naming
 from roundlog.core.language.cast import Cast
 from roundlog.core.language.grammar import Field, Word
-from roundlog.core.language.names import find_keyword, keyword, slug
+from roundlog.core.language.names import find_keyword, keyword, listed, slug
 from roundlog.core.language.tokens import Token, bad_line, split, text_of, truth, whole, with_commas_apart
 from roundlog.events.refusal import Refusal, quoted
 
@@ -19,6 +20,8 @@ _NUMBERS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight",
 _DURATION = re.compile(
     rf"(?:for )?(\d+|{'|'.join(_NUMBERS)}) (round|turn|second|minute|hour)s?\b", re.IGNORECASE
 )
+_MOST_DICE_WORDS = 40
+_PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
 _ONE_WORD = ("number", "roll", "entry", "choice", "purpose", "file", "fighter")
 
 
@@ -97,6 +100,8 @@ class _Reader:
                 given[flag], rest = True, rest[1:]
             if count := self.extent(field, rest, given) if rest else 0:
                 taken, rest = rest[:count], rest[count:]
+                if field.name == "label" and not taken[0].in_quotes and taken[0].text[0] in "+*/×0123456789":
+                    notation.parse(f"{given['dice']} {text_of(taken)}")  # it is more dice, mistyped
                 if field.kind == "words":
                     given[field.name] = tuple(token.text for token in taken if token.text != ",")
                 else:
@@ -122,11 +127,11 @@ class _Reader:
             first.in_quotes and field.kind != "words" and self.has_a_reason(field)
         ):
             return 1
-        if field.kind in ("amount", "change"):
+        if field.kind in ("amount", "change") and whole(first.text) is not None:
+            is_a_sum = text_of(rest[1:2]).startswith(_SIGNS)  # but in `5 (2d6)`, the dice are rolled already
+            return _dice_extent(rest) if is_a_sum else 1
+        if field.kind in ("amount", "change") or (field.kind == "dice" and _is_numeric(first.text)):
             return _dice_extent(rest)
-        if field.kind == "dice" and _is_numeric(first.text):
-            average = whole(first.text) is not None and text_of(rest[1:2]).startswith("(")  # 7 (2d6)
-            return average + _dice_extent(rest[average:])
         if field.kind == "faces":
             return len(list(takewhile(lambda token: re.fullmatch(r"[-+−\d,]+", token.text), rest))) or 1
         if field.kind == "side":
@@ -180,11 +185,17 @@ class _Reader:
         if first.in_quotes or keyword(first.text) == "because":
             return text
         hint = f'{self.hint} If it is the reason, write reason="…".'
-        if whole(first.text) is not None or _DICE.match(first.text):
+        if whole(first.text) is not None or (_DICE.match(first.text) and first.text[0] != "("):
             raise bad_line(f"{quoted(first.text)} is one number too many.", hint)
-        if _DURATION.match(text) or (self.word.verb == "end" and keyword(text) in ("turn", "round")):
+        if (
+            first.text[0] in "+*/×"
+            or _DURATION.match(text)
+            or (self.word.verb == "end" and keyword(text) in ("turn", "round"))
+        ):
             raise bad_line(f"{quoted(text)} does not go with {self.word.verb}.", hint)
-        unsaid = [f.name for f in self.word.fields if f.name not in (*given, "from") and not f.in_order]
+        unsaid = [
+            f.name for f in self.word.fields if f.name not in (*given, *_PLAIN_WORDS) and not f.in_order
+        ]
         if _is_near(first.text, unsaid) or any(map(self.flag, rest)):
             raise bad_line(f"It is not clear what {quoted(text)} means here.", hint)
         return text
@@ -198,7 +209,7 @@ class _Reader:
                     raise bad_line(f"{quoted(text)} is a bonus, and no die's face.", hint)
                 return faces(text, self.hint)
             case "choice":
-                return keyword(text)
+                value, expected = find_keyword(text, field.values), listed(field.values)
             case "fighters" if self.word.verb == "order":
                 return (text,)
             case "change":
@@ -230,20 +241,13 @@ def _amount(text: str) -> int | str | None:
 
 
 def _dice_extent(rest: list[Token]) -> int:
-    """Dice can have spaces in them: around a sign, inside brackets, and before `adv` or a `[label]`."""
-    count = 1
-    while count < min(len(rest), 50) and not rest[count].in_quotes:
-        said, following = text_of(rest[:count]), rest[count].text
-        unfinished = said.endswith(_SIGNS) or len(re.findall(r"[(\[]", said)) > len(
-            re.findall(r"[)\]]", said)
-        )
-        term = text_of(rest[count : count + 2]).lstrip("".join(_SIGNS) + " ")
-        added = following.startswith(_SIGNS) and _is_numeric(term)
-        marked = _DICE.search(said) and (following[0] == "[" or following.lower() in ("adv", "dis"))
-        if not (unfinished or added or marked):
-            break
-        count += 1
-    return count
+    """The most words that are dice notation, which can have spaces in it."""
+    bare = list(takewhile(lambda token: not token.in_quotes, rest[:_MOST_DICE_WORDS]))
+    for count in range(len(bare), 1, -1):
+        with suppress(Refusal):
+            notation.parse(text_of(bare[:count]))
+            return count
+    return 1
 
 
 def _after_commas(tokens: list[Token]) -> list[Token]:

@@ -1,5 +1,6 @@
 """Circumstances: conditions, modifiers, rolls that the GM calls for, and a rule system's own words."""
 
+import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -108,6 +109,9 @@ def free_roll(word: cmd.FreeRoll, fighter: Fighter[Any], gm: Gm) -> Next:
     except Refusal as refusal:
         also = f" Or name a roll: {listed(named)}." if named else ""
         raise Refusal(refusal.code, refusal.message, refusal.hint + also) from None
+    if re.match(r"[-+]1?d20", word.dice.lower()) and gm.scene.format > 1 and not word.secret:
+        # That is how one bot writes advantage.
+        fighter.remark("has one die; for advantage write `d20 adv`, or `d20 dis`")
     # Under the name of one of the rules' own rolls, it would be counted and shown as one.
     taken = find_keyword(word.label, roll_purposes(gm.rules, fighter))
     return FreeRoll(fighter, dice, f"the GM ({taken})" if taken else word.label or "the GM", word.secret)

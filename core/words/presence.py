@@ -88,7 +88,8 @@ def reorder(word: cmd.Order, gm: Gm) -> None:
         return fighter.id
 
     first = gm.for_each([fighter.id for fighter in gm.fighters], placed)
-    gm.procedure.turns.put_back()
+    if first[0] != gm.combat.turn:
+        gm.procedure.turns.put_back()
     gm.scene.emit(ev.OrderSet(tuple(dict.fromkeys([*first, *gm.combat.order]))))
 
 

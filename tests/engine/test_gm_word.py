@@ -29,7 +29,7 @@ def conditions(fight, id):
     return [condition.name for condition in fighter(fight, id).conditions]
 
 
-@pytest.mark.parametrize("word", ["remove Al", "copy Di", "flee Cy", "order Di", "edit Al speed=1"])
+@pytest.mark.parametrize("word", ["remove Al", "copy Di", "flee Cy", "order Bo, Di", "edit Al speed=1"])
 def test_the_turn_stays_with_whoever_has_it(fight, word):
     before = fight.do("Al: pass").status.prompts[0].id
     fight.do(f"gm: {word}")
@@ -166,9 +166,11 @@ def test_a_secret_roll_asks_nobody_and_players_see_no_face(fight):
     assert [line.text for line in entry.lines] == ["Al rolls for the GM: unseen (secret) [r1]"]
 
 
-def test_reordering_changes_who_is_still_to_come(fight):
+def test_reordering_takes_a_turn_that_has_not_begun_and_leaves_one_that_has(fight):
     play(fight, "Al: pass; gm: order Di Al")
-    assert turns(fight, 4) == "bo di cy al"
+    assert turns(fight, 4) == "di bo cy al"
+    play(fight, "undo to 2; Bo: punch Al; gm: order Di Al; Bo: roll 1; Al: take")
+    assert turns(fight, 3) == "di cy al"
 
 
 def test_an_edit_is_checked_like_a_sheet_and_reaches_the_open_prompt(fight):

@@ -5,7 +5,8 @@ from typing import get_args
 import pytest
 
 import roundlog
-from roundlog import Seat, audit, commands, language
+from roundlog import Seat, audit, commands, kit, language
+from roundlog.core.rulesets.chimera.rules import Chimera
 from roundlog.core.words.speaking import DEEDS
 from roundlog.events import HpChanged, Intervened, Rolled, SheetEdited
 from roundlog.events import commands as cmd
@@ -57,6 +58,11 @@ def test_every_word_that_is_defined_can_be_sent():
         ("hurt HORDE, Ana 1+1", cmd.Hurt(("horde", "ana"), 2)),
         ("hurt Ana 1d4 poison", cmd.Hurt("ana", "1d4", reason="poison")),
         ("hurt Ana 2d6 + 1 - it burns from=Orc", cmd.Hurt("ana", "2d6 + 1", "orc", reason="- it burns")),
+        ("hurt Ana 5 (2d6)", cmd.Hurt("ana", 5, reason="(2d6)")),
+        ("hurt Ana 3 kind of fell", cmd.Hurt("ana", 3, reason="kind of fell")),
+        ("roll Ana 12 (2d6 + 5)", cmd.FreeRoll("ana", "12 (2d6 + 5)")),
+        ("roll Ana d20 adv stealth", cmd.FreeRoll("ana", "d20 adv", label="stealth")),
+        ("roll Ana 4d6 kh3", cmd.FreeRoll("ana", "4d6 kh3")),
         ("hurt Ana 5 from the fall", cmd.Hurt("ana", 5, reason="from the fall")),
         ("hurt Orc Bo 5", cmd.Hurt("orc-boss", 5)),
         ("heal Ana 7 temp", cmd.Temp("ana", 7)),
@@ -105,6 +111,9 @@ def test_a_line_is_read_by_who_is_there(fight, line, command):
         ("hurt Ana Cy 5", "comma between names"),
         ("hurt Ana lots", '"lots" is not a whole number or dice'),
         ("hurt Ana 5 10", '"10" is one number too many'),
+        ("hurt Ana 2d6 + x", '"+ x" does not go with hurt'),
+        ("roll Ana 2d6 + x", "2d6 + x"),
+        ("dice Ana tabel", '"tabel" is not engine or table'),
         ("hurt Ana 1d0", "1d0"),
         ("hurt Ana 2 for 3 rounds", "does not go with hurt"),
         ("hurt Ana 2 from=Zed", 'called "Zed"'),
@@ -243,3 +252,24 @@ def test_a_rule_systems_own_word_takes_groups_and_reasons_and_is_described(log):
     assert words["level"].usage == "gm: level FIGHTERS AWARD [reason=…]"
     assert words["level"].fields[1].values == ("hit-dice", "other")
     assert "attack" in words["modifier"].fields[1].values
+
+
+def test_a_rule_systems_word_wins_over_a_newer_common_one_and_takes_values_in_order(log, monkeypatch):
+    def gm_words(rules, me):
+        yield kit.Option("temp", lambda degrees: me.remark(f"is at {degrees}"), degrees=kit.Number(0, 50))
+
+    monkeypatch.setattr(Chimera, "gm_words", gm_words)
+    fight = log.start(fight_file("chimera", sheet("Wiz", "a"), sheet("Orc", "b")))
+    assert stored(fight, "gm: temp Wiz 5") == cmd.Special("temp", "wiz", words=("5",))
+    assert [word.type for word in fight.words() if word.verb == "temp"] == ["special"]
+
+
+def test_a_plus_before_a_d20_is_told_as_one_die(fight):
+    assert "one die; for advantage write `d20 adv`" in fight.do("gm: roll g1 +d20+5").narration[0]
+
+
+def test_the_gm_sets_off_a_held_turn(fight):
+    fight.do('Ana: wait "the door opens"')
+    assert "ana" not in asked(fight) and "trigger" in [word.verb for word in fight.words()]
+    fight.do("gm: trigger Ana it opens")
+    assert "punch" in asked(fight)["ana"]
