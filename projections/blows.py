@@ -12,7 +12,7 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.grouping import Group, Played
 from roundlog.projections.narration import Kind, Line, narrate
 from roundlog.projections.phrasing import Shown
-from roundlog.projections.sight import HealthChanged, Seen, Sight, health
+from roundlog.projections.sight import GM, HealthChanged, Seen, Sight, health
 
 
 class Blow(Struct, frozen=True):
@@ -79,7 +79,8 @@ class Witness:
 
     def blow(self, group: Group) -> Blow | None:
         """None if the viewer saw nothing of it."""
-        shown = self.shown(group)
+        whole = self.shown(group)
+        shown = list(map(_left_sealed, whole))
         if not (text := shown and _text(group, shown)):
             return None
         events = [each.event for each in shown]
@@ -98,7 +99,7 @@ class Witness:
             option=choice.option if choice else "",
             text=text,
             title=_title(group, shown[-1].name, actor, choice, targets) or f"“{phrasing.without_hp(text)}”",
-            working=tuple(_working(shown)),
+            working=tuple(_working(whole)),
             rolls=rolls,
             changes=_changes(shown),
             entries=tuple(dict.fromkeys(entry.seq for entry in entries)),
@@ -109,6 +110,16 @@ class Witness:
 
 
 _KINDS: dict[str, Kind] = {"start": "round", "round": "round", "word": "gm", "end": "end"}
+
+
+def _left_sealed(shown: Shown) -> Shown:
+    """A GM who plays the foes should not read a sealed choice by accident, so it is in the working alone."""
+    event, sight, part = shown
+    if not (sight.sees_all and isinstance(event, ev.Decided) and event.sealed and event is part.event):
+        return shown
+    if part.played.entry.by == GM.name and event.prompt and not event.carried:
+        return shown
+    return shown._replace(event=ev.Decided(event.fighter, event.purpose, "", "", "declares", sealed=True))
 
 
 def _text(group: Group, shown: Sequence[Shown]) -> str:

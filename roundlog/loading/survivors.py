@@ -67,6 +67,12 @@ def _fight_in(store: Store, campaign: str, typed: str) -> str:
         raise Refusal(
             "no_such_fight", f"survivors: the campaign {campaign} has no fight {quoted(typed)}.", hint
         )
+    if typed not in ids:  # a title, which later fights may have too
+        alike = [id for id in ids if id.startswith(slug(typed))]
+        namesakes = [id for id in alike if slug(Timeline(store, id).at(1).combat.opened.title) == slug(typed)]
+        if len(namesakes) > 1:
+            hint = f"Name one by its id, oldest first: {listed(namesakes)}."
+            raise _refusal(f"{len(namesakes)} fights are called {quoted(typed)}.", hint)
     return slug(typed)
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from roundlog import campaign
+from roundlog import Refusal, campaign
 from roundlog.events import FighterJoined, Origin
 
 from support import PLAIN_SHEETS, asked, cli, fight_file, fighter, play, refused, sheet
@@ -209,4 +209,16 @@ def test_the_verbs_list_count_and_tell_a_campaign(path, tmp_path):
     assert cli("journal", *spring).count("\n## ") == 2
     assert (
         cli("fights", "--log", path, "--campaign", "winter", "--json", exit_code=2)["code"] == "no_such_fight"
+    )
+
+
+def test_survivors_of_a_title_that_two_fights_share_must_be_named_by_id(log):
+    for wound in (1, 5):
+        first = log.start(fight_file("nemisis", sheet("Ann", "a", 9), sheet("Bob", "b"), title="The Pit"))
+        play(first, f"gm: hurt Ann {wound}; gm: kill Bob")
+    with pytest.raises(Refusal, match='2 fights are called "The Pit"') as ambiguous:
+        log.start(fight_file("nemisis", sheet("Cy", "b"), survivors="The Pit"))
+    assert "the-pit or the-pit-2" in ambiguous.value.hint
+    assert (
+        log.start(fight_file("nemisis", sheet("Cy", "b"), survivors="the-pit")).status().fighters[0].hp == 8
     )

@@ -146,7 +146,8 @@ function topicOf({ fighter, purpose, dice }) {
 function idleWords(fight) {
   const { phase, waiting } = fight.status;
   if (phase === "ended") return "The fight is over";
-  return `Waiting for ${listed(waiting.map((id) => fight.nameOf(id))) || "the GM"}`;
+  const names = waiting.map((id) => fight.nameOf(id));
+  return `Waiting for ${listed(names, names.join().length > 40 ? 2 : 4) || "the GM"}`;
 }
 
 /** @param {Status} status */

@@ -74,6 +74,7 @@ function findings({ faults, tally: { checked, uncut, unseen, typed }, waiting, s
     rolls(waiting.length, "To be checked when the GM ends the night"),
     rolls(unseen, "Not checked, being behind the GM’s screen"),
     rolls(typed, "Not checked, being real dice or set by the GM"),
+    !(checked + waiting.length + unseen + typed) && h("small", {}, "No dice have been rolled."),
     seeded && h("small", {}, "These dice were seeded, so they could be foreseen."),
   ];
 }

@@ -5,6 +5,8 @@ import { recallData, rememberData } from "../common/memory.js";
 import { check, isDue, note, unrolled } from "./dice.js";
 import { sha256, toHex } from "./sha256.js";
 
+const CUT_DIGITS = 12; // too many to guess, and few enough to sit in the story
+
 /** @typedef {{fight: string, uid: string, entries: number, hash: string, title?: string}} Mark */
 
 export class Witness {
@@ -146,7 +148,7 @@ export class Witness {
   /** @param {Mark} mark @param {import("./dice.js").Dice} dice */
   async #cut(mark, dice) {
     if (!dice.commitment || dice.cut) return;
-    const words = (dice.words ||= newId());
+    const words = (dice.words ||= newId().slice(0, CUT_DIGITS));
     rememberData(`dice ${mark.uid}`, dice);
     await post(`${pathOf(mark)}/commands`, { id: words, command: { type: "cut", words } });
   }
