@@ -35,6 +35,8 @@ from roundlog.events.commands import (
     Side,
     Special,
     Stabilise,
+    Surrender,
+    Temp,
     Undo,
     Uphold,
 )
@@ -74,6 +76,8 @@ __all__ = [
     "Side",
     "Special",
     "Stabilise",
+    "Surrender",
+    "Temp",
     "Undo",
     "Uphold",
 ]

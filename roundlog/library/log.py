@@ -5,6 +5,7 @@ import secrets
 import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Self
@@ -16,7 +17,8 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.library.arguments import checks_arguments
-from roundlog.library.fight import Fight, typed_form
+from roundlog.library.fight import Fight
+from roundlog.library.reading import parse, typed_form
 from roundlog.library.senders import THE_GM, Sender
 from roundlog.library.viewers import seat_of
 from roundlog.library.writer import Writer
@@ -159,7 +161,8 @@ def _play_script(writer: Writer, last: Frame, script: str, sender: Sender, folde
         if not language.is_blank(line):
             try:
                 deque(writer.play_on(last, sender), maxlen=0)
-                last = writer.write(typed_form(line, None, folder), sender)
+                read = partial(parse, writer=writer, seat=sender.seat)
+                last = writer.write(typed_form(line, None, folder, read), sender)
             except Refusal as refusal:
                 message = f"Script line {number}, {quoted(line.strip())}: {refusal.message}"
                 raise Refusal(refusal.code, message, refusal.hint) from None

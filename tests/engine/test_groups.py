@@ -273,3 +273,9 @@ def test_the_gm_sets_off_a_held_turn(fight):
     assert "ana" not in asked(fight) and "trigger" in [word.verb for word in fight.words()]
     fight.do("gm: trigger Ana it opens")
     assert "punch" in asked(fight)["ana"]
+
+
+def test_a_scripts_lines_are_read_by_who_is_there_too(log):
+    sheets = sheet("old tom", "a"), sheet("Orc", "b")
+    fight = log.start(fight_file("chimera", *sheets, script="gm: copy Orc 2\ngm: condition old tom shy"))
+    assert len(fight.status().fighters) == 4 and fighter(fight, "old-tom").conditions[0].name == "shy"
