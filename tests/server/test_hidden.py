@@ -179,7 +179,7 @@ def test_the_search_finds_a_leak_when_any_guard_is_taken_away(log, monkeypatch, 
 
 def test_the_search_of_the_routes_finds_what_a_gm_is_shown(new_table):
     table = new_table().start(ambush("nemisis", "table"))
-    for route in ("", "/entries", "/stats", "/review?odds=false", "/export"):
+    for route in ("", "/entries", "/blows", "/recap", "/stats", "/review?odds=false", "/export"):
         assert leaks([table.gm.get(table.url + route).text])
 
 
@@ -232,7 +232,7 @@ def test_a_secret_attackers_blow_looks_the_same_whatever_its_skill(log):
         fights.append(fight := log.start(fight_file("chimera", *sheets)))
         play(fight, "Ogre: roll 4; Mara: roll 1; Ogre: attack Mara; Ogre: roll 15; Ogre: roll 3")
     assert all_seen_by(fights[0], ANA) == all_seen_by(fights[1], ANA)
-    assert "Mara loses 3 HP" in str(all_seen_by(fights[0], ANA))
+    assert "Ogre hits Mara for 3: " in str(all_seen_by(fights[0], ANA))
 
 
 def test_a_sealed_declaration_looks_the_same_whatever_it_is_until_all_have_declared(log):

@@ -9,9 +9,11 @@ from roundlog import seats
 from roundlog.server import openapi
 from roundlog.server.calls import Visit
 from roundlog.server.operations import Operations
-from roundlog.server.routes import following, playing, reporting, table
+from roundlog.server.routes import following, playing, reporting, table, telling
 
-OPERATIONS = Operations([*playing.routes, *following.routes, *reporting.routes, *table.routes])
+OPERATIONS = Operations(
+    [*playing.routes, *following.routes, *telling.routes, *reporting.routes, *table.routes]
+)
 
 
 class Health(Struct, frozen=True):

@@ -1,0 +1,36 @@
+"""A fight as people tell it: blow by blow, or in a few lines."""
+
+from itertools import islice
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from roundlog import Blow, Recap, Refusal
+from roundlog.server.calls import Call
+from roundlog.server.operations import Operations
+
+routes = Operations()
+
+
+class BlowPage(Struct, frozen=True):
+    """`next` is the `after` for the following page, if there is one."""
+
+    blows: tuple[Blow, ...]
+    next: str | None
+
+
+@routes.add("GET", "/v1/fights/{id}/blows", work="report")
+def list_blows(call: Call, after: str = "", limit: Annotated[int, Meta(ge=1, le=1000)] = 200) -> BlowPage:
+    """The blows now in play, in the order that they were settled."""
+    blows = call.fight.blows(viewer=call.seat)
+    if after and not any(blow.id == after for blow in blows):
+        hint = "An undo or a ruling may have taken it away. Ask again from the start."
+        raise Refusal("stale_entry", "No such blow is in play.", hint)
+    page = tuple(islice(blows, limit))
+    return BlowPage(page, page[-1].id if next(blows, None) else None)
+
+
+@routes.add("GET", "/v1/fights/{id}/recap", work="report")
+def recap_fight(call: Call) -> Recap:
+    """Who fought, what mattered, who fell and how it ended, in lines that fit one chat message."""
+    return call.fight.recap(viewer=call.seat)
