@@ -25,7 +25,7 @@ RollNumber = Annotated[Number, read_as("roll")]
 Faces = Annotated[tuple[Whole, ...], Meta(max_length=limits.DICE), read_as("faces")]
 Notation = Annotated[str, Meta(pattern="[dD]", max_length=limits.EXPRESSION_LENGTH)]
 AmountOrDice = Annotated[Amount | Notation, read_as("amount")]
-Value = Prose | Whole | bool
+Value = Prose | Whole | bool | Several
 DiceMode = Literal["engine", "table"]
 
 

@@ -196,12 +196,20 @@ class Fighter(Generic[S]):
         defined = find_keyword(name, scene.effects) if scene.effects else None
         effect = scene.effects[defined] if defined else _PLAIN
         old = next((c for c in scene.combat.fighters[self.id].conditions if c.name == name), None)
+        turns = turns or (None if rounds or until else effect.turns)
+        if (
+            turns
+            and old
+            and old.ticked == scene.combat.round
+            and scene.is_about_to_act((turns_of or self).id)
+        ):
+            turns -= 1  # the turn that it has just ticked for is the first of the new ones
         condition = ev.Condition(
             name,
             until_round=rounds and scene.combat.round + rounds,
             until_turn=until.id if until else None,
             source=source.id if source else None,
-            turns=turns or (None if rounds or until else effect.turns),
+            turns=turns,
             turns_of=turns_of.id if turns_of and turns_of is not self else None,
             hurt=str(hurt or effect.hurt or ""),
             kind=kind or effect.kind,

@@ -166,9 +166,7 @@ class Choice:
 
     __slots__ = ("option", "values")
 
-    def __init__(
-        self, option: str, /, **values: "Fighter[Any] | Sequence[Fighter[Any]] | str | int | bool"
-    ) -> None:
+    def __init__(self, option: str, /, **values: "Fighter[Any] | Sequence[Fighter[Any] | str] | int") -> None:
         self.option = option
         self.values = values
 

@@ -86,6 +86,13 @@ class Scene:
             self._decided = len(self.sides_up()) < 2
         return self._decided
 
+    def is_about_to_act(self, id: str) -> bool:
+        """Whether a fighter is being asked for a turn in which they have done nothing yet."""
+        combat = self.combat
+        return not combat.deed and any(
+            p.fighter == id and p.purpose == "turn" for p in combat.prompts.values()
+        )
+
     def anyone_hidden(self) -> bool:
         """It may stay true for a while after the last is revealed."""
         if self._hidden is None:

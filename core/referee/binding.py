@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
-from roundlog.core.kit.options import Param
+from roundlog.core.kit.options import Param, Several
+from roundlog.core.language.cast import Cast
 from roundlog.core.language.cast import find_fighter as find_fighter
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
 from roundlog.core.language.tokens import truth, whole
@@ -73,7 +74,12 @@ def arguments(option: Option, values: Mapping[str, Value]) -> dict[str, Any]:
     taken: dict[str, Any] = {}
     for name, param in option.params.items():
         if (value := values.get(name.rstrip("_"))) is not None:
-            taken[name] = param.members[str(value)] if isinstance(param, Roster) else value
+            if not isinstance(param, Roster):
+                taken[name] = value
+            elif isinstance(value, tuple):
+                taken[name] = tuple([param.members[id] for id in value])
+            else:
+                taken[name] = param.members[str(value)]
     return taken
 
 
@@ -84,7 +90,10 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
     says, shown, extras = option.says or f"chooses {option.name}", {}, []
     for name, value in taken.items():
         param = option.params[name]
-        shown[name] = text = value.name if isinstance(param, Roster) else str(value)
+        if isinstance(param, Several):
+            shown[name] = text = ", ".join([fighter.name for fighter in value])
+        else:
+            shown[name] = text = value.name if isinstance(param, Roster) else str(value)
         if f"{{{name}}}" not in says:
             label = name.rstrip("_")
             bare = isinstance(param, OneOf) and not name.endswith("_")
@@ -95,17 +104,25 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
 def _place(
     words: list[str], params: Mapping[str, Param], given: dict[str, Value], option: Option, sight: Sight
 ) -> None:
-    """Bare words: the required values in order, then flags and optional choices in any order."""
+    """Bare words: the required values in order, then flags and optional choices in any order.
+
+    Optional fighters can be bare too, where the option takes no others.
+    """
+    rosters = [name for name, param in params.items() if isinstance(param, Roster)]
     needed = [name for name, param in params.items() if param.required and name not in given]
     while words:
         flag = _flag_for(words, params, given) if len(words) > len(needed) else None
+        if not needed and flag is None and len(rosters) == 1 and rosters[0] not in given:
+            needed = rosters[:]
         if needed and (flag is None or _leading(words, params[needed[0]], sight)):
             name = needed.pop(0)
             param = params[name]
             last_text = isinstance(param, Text) and not needed
-            count = (
-                len(words) if last_text else _leading(words[: len(words) - len(needed)], param, sight) or 1
-            )
+            own = words[: len(words) - len(needed)]
+            if isinstance(param, Several):
+                count = _until_a_flag(own, params, given)
+            else:
+                count = len(words) if last_text else _leading(own, param, sight) or 1
             given[name] = " ".join(words[:count])
         elif flag is not None:
             name, count = flag
@@ -114,6 +131,14 @@ def _place(
             near = did_you_mean(words[0], _bare_words(params, given))
             raise _illegal(f"{quoted(words[0])} does not go with {option.name} here. {near}".strip(), option)
         del words[:count]
+
+
+def _until_a_flag(words: list[str], params: Mapping[str, Param], given: Mapping[str, Value]) -> int:
+    """How many words a list of names takes. After a comma there is always another name."""
+    ends = (
+        n for n in range(1, len(words)) if words[n - 1][-1:] != "," and _flag_for(words[n:], params, given)
+    )
+    return next(ends, max(len(words), 1))
 
 
 def _flag_for(
@@ -148,6 +173,8 @@ def _leading(words: Sequence[str], param: Param, sight: Sight | None) -> int:
 
 def _checked(name: str, param: Param, value: Value, option: Option, sight: Sight) -> Value:
     match param:
+        case Several() if isinstance(value, str | tuple) and value:
+            return _several(name, param, (value,) if isinstance(value, str) else value, option, sight)
         case Roster() if isinstance(value, str):
             roster = param
             if value in roster.members and value not in roster.excluded and sight.knows(value):
@@ -160,7 +187,7 @@ def _checked(name: str, param: Param, value: Value, option: Option, sight: Sight
             if is_legal(id):
                 return id
             value = sight.combat.fighters[id].name
-        case OneOf() if not isinstance(value, bool):
+        case OneOf() if not isinstance(value, bool | tuple):
             if chosen := value in param.values or find_keyword(str(value), param.values):
                 return value if chosen is True else chosen
             if len(fitting := _starting(str(value), param.values)) == 1:
@@ -179,6 +206,24 @@ def _checked(name: str, param: Param, value: Value, option: Option, sight: Sight
                 return flag
     legal = _legal(param, sight, "; it can be ")
     raise _illegal(f"{quoted(value)} cannot be the {name} for {option.name}{legal}.", option)
+
+
+def _several(name: str, param: Several[Any], typed: Sequence[str], option: Option, sight: Sight) -> Value:
+    """Of a side or a range, those who can be named. Anyone named outright must be one of them."""
+
+    def is_legal(id: str) -> bool:
+        return id in param.members and id not in param.excluded
+
+    cast, ids = Cast(sight), dict[str, None]()
+    for each in typed if all(map(sight.knows, typed)) else cast.group(typed, is_legal):
+        if not (legal := list(filter(is_legal, cast.members([each])))):
+            wrong = sight.combat.fighters[each].name if each in sight.combat.fighters else each
+            could = _legal(param, sight, "; they can be ")
+            raise _illegal(f"{quoted(wrong)} cannot be among the {name} for {option.name}{could}.", option)
+        ids |= dict.fromkeys(legal)
+    if param.most is not None and len(ids) > param.most:
+        raise _illegal(f"{option.name} takes at most {param.most} {name}, and that is {len(ids)}.", option)
+    return tuple(ids)
 
 
 def _starting(typed: str, values: Iterable[str]) -> list[str]:
@@ -205,7 +250,7 @@ def _illegal(message: str, option: Option) -> Refusal:
     for name, param in option.params.items():
         label = name.rstrip("_")
         if param.required:
-            parts.append(label.upper())
+            parts.append(label.upper() + (", …" if isinstance(param, Several) else ""))
         elif isinstance(param, OneOf) and label == name:
             parts.append(f"[{'|'.join(param.values)}]")
         else:

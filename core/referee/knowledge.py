@@ -41,7 +41,7 @@ def sparing_the_hidden(choice: Choice, chooser: str, options: Mapping[str, Optio
     for name, given in choice.values.items():
         value = given
         if isinstance(value, tuple | list) and not fighters[chooser].hidden:
-            if in_sight := [each for each in value if not fighters[each.id].hidden]:
+            if in_sight := [f for f in value if isinstance(f, str) or not fighters[f.id].hidden]:
                 choice = Choice(choice.option, **choice.values | {name: in_sight})
                 continue
             value = next(iter(value), "")

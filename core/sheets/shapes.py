@@ -279,6 +279,8 @@ class Table(Shape):
                 faults.add(place, self.unknown(key), key)
             elif (field := self.fields[name]).attribute in values:
                 faults.add(place.field(name), "it is given twice.")
+            elif value == field.default == "":  # a stored sheet spells out every default, and is read again
+                values[field.attribute] = value
             elif value is not None or field.required:
                 values[field.attribute] = field.shape.read(value, place.field(name), faults)
         for name, field in self.fields.items():

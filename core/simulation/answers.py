@@ -25,7 +25,7 @@ def at_random(options: Mapping[str, Option], chance: Random) -> Choice:
             values[name] = chance.randint(param.low, param.high)
         elif isinstance(param, Several) and (param.required or chance.random() < 0.5) and param:
             count = chance.randint(1, min(len(param), param.most or len(param)))
-            values[name] = ",".join(chance.sample([fighter.id for fighter in param], count))
+            values[name] = tuple(chance.sample([fighter.id for fighter in param], count))
         elif (param.required or chance.random() < 0.5) and (legal := _legal(param)):
             values[name] = chance.choice(legal)
     return Choice(option.name, **_without_barred_flags(option, values))
@@ -81,6 +81,8 @@ def _params(option: Option) -> dict[str, Param]:
 def _legal(param: Param) -> list[Value]:
     """Its values; of a long range of numbers, the ends and the middle."""
     match param:
+        case Several():
+            return [(fighter.id,) for fighter in param]
         case Roster():
             return [fighter.id for fighter in param]
         case OneOf():

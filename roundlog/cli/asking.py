@@ -42,6 +42,8 @@ def choices(prompt: Prompt, status: Status, cells: int) -> list[str]:
     grouped: dict[tuple[str, ...], list[str]] = {}
     for offer in prompt.options:
         syntax = tuple(filter(None, (_syntax(param, status, legend) for param in offer.params)))
+        if offer.common and any(param.among for param in offer.params):  # on every turn, so it is kept short
+            syntax = ("[FIGHTER]",)
         grouped.setdefault(syntax, []).append(offer.name)
     forms: list[str] = []
     for syntax, names in grouped.items():

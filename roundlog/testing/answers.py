@@ -26,7 +26,8 @@ def legal_answer(prompt: Prompt, lists: Lists, luck: Random, chosen: Counter[str
     """Options that have seldom been `chosen` are favoured, so that rare ones get their chance."""
     if prompt.kind == "roll":
         return f"{prompt.fighter}: roll {'engine' if luck.random() < 0.1 else faces_for(prompt.dice, luck)}"
-    [offer] = luck.choices(prompt.options, [1 / (1 + chosen[offer.name]) ** 2 for offer in prompt.options])
+    counts = [chosen[offer.name] * (5 if offer.common else 1) for offer in prompt.options]
+    [offer] = luck.choices(prompt.options, [1 / (1 + count) ** 2 for count in counts])
     chosen[offer.name] += 1
     return answer_with(prompt, offer, legal_values(offer, lists, luck))
 

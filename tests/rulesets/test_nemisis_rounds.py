@@ -108,13 +108,15 @@ def test_whatever_may_use_a_bonus_attack_uses_one_first(log, mara, lines, remain
 def test_a_weapons_bonus_attack_buys_only_an_attack_with_it(log):
     fight = brawl(log, FENCER)
     play(fight, "Mara: move 5; Thug: pass")
-    assert asked(fight) == {"mara": ["attack", "pass", "plan"]}
+    assert asked(fight) == {"mara": ["attack", "pass", "plan", "delay", "wait"]}
 
 
 def test_a_bonus_attack_for_hands_buys_a_manoeuvre_or_an_escape(log):
     fight = brawl(log, {"fighting": {"boxing": 3}})
     play(fight, "Mara: move 5; Thug: hold Mara; Thug: roll 15; Mara: take")
-    assert asked(fight) == {"mara": ["punch", "kick", "twist", "takedown", "hold", "escape", "pass"]}
+    assert asked(fight) == {
+        "mara": ["punch", "kick", "twist", "takedown", "hold", "escape", "pass", "delay", "wait"]
+    }
     play(fight, "Mara: escape")
     assert left(fight, "mara") == (0, 0)
 
@@ -161,7 +163,7 @@ def test_surprise_must_name_a_side(log):
 def test_an_ambusher_gets_one_attack_manoeuvre_or_pass_in_round_0(log):
     fight = brawl(log, FENCER | {"speed": 10, "powers": ["flight"]}, surprise="crew")
     assert turn(fight) == (0, "mara")
-    assert asked(fight) == {"mara": ["attack", "punch", "kick", "twist", "takedown", "hold", "pass"]}
+    assert asked(fight) == {"mara": ["attack", "punch", "kick", "twist", "takedown", "hold", "pass", "wait"]}
     play(fight, "Mara: pass")
     assert (turn(fight), left(fight, "mara")) == ((1, "mara"), (4, 1))
 

@@ -17,7 +17,7 @@ BOTH_ATTACK = "Ada: attack Ulf; Ulf: attack Ada"
 
 def test_declarations_come_in_any_order_and_are_sealed_until_the_last(melee):
     fight, ada = melee(), Seat("Ann", "player", frozenset({"ada"}))
-    assert asked(fight) == {"ada": ["attack", "pass"], "ulf": ["attack", "pass"]}
+    assert asked(fight) == {"ada": ["attack", "pass", "act"], "ulf": ["attack", "pass", "act"]}
     play(fight, "Ulf: attack Ada defensive")
     assert "defensive" not in repr(list(fight.entries(viewer=ada)))
     play(fight, "Ada: pass")

@@ -102,10 +102,11 @@ def _answers(said: str, prompts: list[Prompt], status: Status) -> Sequence[Comma
 
 
 def offers_like(typed: str, prompt: Prompt) -> list[Offer]:
-    """The option of that name, or else all that start so."""
+    """The option of that name, or else all that start so: the system's own, before common moves."""
     wanted = keyword(typed)
     starting = [offer for offer in prompt.options if wanted and keyword(offer.name).startswith(wanted)]
-    return [offer for offer in starting if keyword(offer.name) == wanted] or starting
+    exact = [offer for offer in starting if keyword(offer.name) == wanted]
+    return exact or [offer for offer in starting if not offer.common] or starting
 
 
 def _rolls(typed: str, prompts: list[Prompt], status: Status) -> list[Roll]:

@@ -15,8 +15,18 @@ interface Fighter {
   max_hp: number | null;
   health: "steady" | "wounded" | "badly wounded" | "down";
   status: "up" | "coma" | "stable" | "out" | "dead" | "left";
-  conditions: { name: string; until_round?: number; until_turn?: string }[];
-  modifiers: { name: string; purpose: string; plus?: number; steps?: number }[];
+  temp_hp: number | null;
+  trigger: string;
+  conditions: {
+    name: string;
+    until_round?: number;
+    until_turn?: string;
+    turns?: number;
+    hurt?: string;
+    heal?: string;
+    skip?: boolean;
+  }[];
+  modifiers: { name: string; purpose: string; plus?: number; steps?: number; dice?: string; tag?: string }[];
   gauges: Record<string, number>;
   auto: boolean;
   always: string[];
@@ -42,6 +52,7 @@ interface Status extends Scene {
   rules: string;
   entry: number;
   prompts: Prompt[];
+  out_of_turn: Prompt[];
   lists: Record<string, string[]>;
   disputes: Disputed[];
   carrying: boolean;
@@ -55,6 +66,7 @@ interface Prompt {
   fighter: string;
   kind: "decision" | "roll";
   purpose: string;
+  context: string;
   options: Offer[];
   dice: number[];
 }
@@ -66,7 +78,7 @@ interface Offer {
 
 interface Parameter {
   name: string;
-  kind: "fighter" | "choice" | "number" | "text" | "flag";
+  kind: "fighter" | "fighters" | "choice" | "number" | "text" | "flag";
   required: boolean;
   among?: string;
   without?: string[];

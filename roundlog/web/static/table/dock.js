@@ -92,7 +92,7 @@ export function dock(fight, say) {
   }
 
   /** @param {Prompt} prompt */
-  function question({ fighter, kind, purpose, dice }) {
+  function question({ fighter, kind, purpose, dice, context }) {
     const asked =
       kind === "roll"
         ? `roll ${diceNamed(dice)} for ${purpose}`
@@ -103,7 +103,7 @@ export function dock(fight, say) {
     return [
       h("span", {}, fight.nameOf(fighter)),
       ": ",
-      h("small", {}, asked),
+      h("small", {}, asked, context && ` ${context}`),
       seat && [" ", h("span", { class: "tag" }, `${seat} is being asked`)],
     ];
   }
