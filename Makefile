@@ -4,7 +4,10 @@ BIN := .venv/bin
 # Many tests and benchmarks start a process, which would otherwise compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench soak fuzz
+.PHONY: table demo test lint bench soak fuzz
+
+table: .venv/installed
+	@$(BIN)/roundlog serve --open --quiet --host 0.0.0.0
 
 demo: .venv/installed
 	@$(BIN)/roundlog demo

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from shlex import quote
+from threading import Thread
 
 import click
 from msgspec.structs import asdict
@@ -152,6 +153,7 @@ def _hand_over(issued: seats.Issued, *, as_json: bool) -> None:
     metavar="N",
     help="An address's requests a second with no valid token.",
 )
+@click.option("--open", "opens", is_flag=True, help="Open the campaign's page in a browser.")
 @click.option("--quiet", is_flag=True, help="Log faults only, and not each request.")
 @click.option(
     "--campaign",
@@ -168,6 +170,7 @@ def serve(
     address: str | None,
     public_url: str | None,
     origins: tuple[str, ...],
+    opens: bool,
     quiet: bool,
     campaign: str,
     where: str,
@@ -201,8 +204,18 @@ def serve(
             else:
                 _greet(log, url, link, campaign, [] if public_url else others, local=local)
             sys.stdout.flush()
+            if opens:
+                # A browser keeps a seat for each address, and this one stays the same from night to night.
+                here = links.table_url("127.0.0.1", listening.getsockname()[1]) if host == "0.0.0.0" else url
+                _open_in_browser(links.join_link(here, first.token) if first else here)
             show_diagnostics(logging.WARNING if quiet else logging.INFO, as_json=as_json)
             server.run([listening])
+
+
+def _open_in_browser(url: str) -> None:
+    import webbrowser
+
+    Thread(target=webbrowser.open, args=[url], daemon=True).start()  # it may wait for the browser to close
 
 
 def _first_seat(log: roundlog.Log, campaign: str) -> seats.Issued | None:

@@ -60,6 +60,15 @@ def test_uvicorns_own_warnings_are_json_too(path):
     assert (line["level"], line["event"]) == ("warning", "Invalid HTTP request received.")
 
 
+def test_serve_opens_the_gms_link_in_a_browser(path, tmp_path, monkeypatch):
+    (browser := tmp_path / "browser").write_text('#!/bin/sh\necho "$1" > opening; mv opening opened')
+    browser.chmod(0o755)
+    monkeypatch.setenv("BROWSER", str(browser))
+    with ServerProcess(path, "--open") as server:
+        eventually((tmp_path / "opened").exists)
+    assert (tmp_path / "opened").read_text().strip() == server.greeting["link"]
+
+
 def test_a_later_serve_says_how_to_get_a_new_link_and_how_to_let_phones_in():
     cli("seat", "add", "Gil the Bold", "--role", "gm")
     command = [sys.executable, "-m", "roundlog", "serve", "--port", "0"]

@@ -9,10 +9,17 @@ from roundlog import seats
 from roundlog.server import openapi
 from roundlog.server.calls import Visit
 from roundlog.server.operations import Operations
-from roundlog.server.routes import following, playing, reporting, table, telling
+from roundlog.server.routes import following, playing, reporting, table, telling, witnessing
 
 OPERATIONS = Operations(
-    [*playing.routes, *following.routes, *telling.routes, *reporting.routes, *table.routes]
+    [
+        *playing.routes,
+        *following.routes,
+        *telling.routes,
+        *reporting.routes,
+        *table.routes,
+        *witnessing.routes,
+    ]
 )
 
 

@@ -1,5 +1,6 @@
 """Starting, playing and following fights."""
 
+from pathlib import PurePath
 from typing import Annotated, Any
 
 import msgspec
@@ -68,10 +69,14 @@ def list_fights(
     takes=_FIGHT_FILE,
     headers={"Idempotency-Key": "Sent again with the same key, a file gives the same fight."},
 )
-def start_fight(call: Call, seed: EntryNumber | None = None, by: Label | None = None) -> Status:
-    """Start a fight in the seat's campaign from a fight file, which can name no other file."""
-    written = read_fight(call.body)
+def start_fight(
+    call: Call, seed: EntryNumber | None = None, by: Label | None = None, name: Label | None = None
+) -> Status:
+    """Start a fight from a file, which can name no other. Its `name` gives it a title if it has none."""
+    written = read_fight(call.body, name or "The fight file")
     ours = {key: value for key, value in written.items() if keyword(key) != "campaign"}
+    if name and "title" not in map(keyword, ours):
+        ours["title"] = PurePath(name).stem
     key = call.request.headers.get("idempotency-key")
     fight = call.log.start(ours | {"campaign": call.campaign}, seed=seed, id=key, by=by, seat=call.seat)
     return fight.status(viewer=call.seat)
