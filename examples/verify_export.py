@@ -167,7 +167,8 @@ def main(arguments):
         with Path(arguments[0]).open("rb") as file:
             fights, left_out = check(file)
         for checkpoint in arguments[1:]:
-            check_against(Path(checkpoint).read_text(encoding="utf-8", errors="replace"), fights)
+            kept = Path(checkpoint).read_bytes()  # PowerShell saves UTF-16
+            check_against(kept.decode(json.detect_encoding(kept), errors="replace"), fights)
     except OSError as error:
         print(error, file=sys.stderr)
         return 2

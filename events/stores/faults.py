@@ -28,5 +28,5 @@ def damaged_store(place: str, cause: object) -> Refusal:
     return Refusal(
         "damaged_log",
         f"{place} is damaged: {cause}.",
-        "Save what is sound with `roundlog export`, or go back to a backup.",
+        "Save what is sound with `roundlog export`, or go back to a backup with `roundlog restore`.",
     )

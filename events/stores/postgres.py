@@ -34,6 +34,11 @@ PATIENCE_SECONDS = 15.0  # for a lock, or for the server to come back
 
 _GLANCE_SECONDS = 0.1
 _RETRY_SECONDS = 0.5
+# PostgreSQL passes over such a schema in silence, so its log would seem not to be there.
+_SHUT_OUT = (
+    "SELECT nspname FROM pg_namespace WHERE NOT has_schema_privilege(oid, 'USAGE')"
+    """ AND nspname = trim(BOTH ' "' FROM split_part(current_setting('search_path'), ',', 1))"""
+)
 
 
 class _Transaction(threading.local):
@@ -95,9 +100,8 @@ class PostgresStore(Store):
             behind = self.format < FORMAT
             locks = (f"SELECT pg_advisory_xact_lock({_lock_key(each)})" for each in [None] * behind + [fight])
             with self._turn(fight), self._transaction(f"BEGIN; {'; '.join(locks)}", fight) as connection:
-                if behind:  # though another process may have been first
-                    for migration in MIGRATIONS[self._format(connection) :]:
-                        connection.execute(migration.encode())
+                if behind:
+                    self._upgrade(connection)
                 yield
             self.format = FORMAT
         except psycopg.Error as error:
@@ -180,6 +184,21 @@ class PostgresStore(Store):
     def _disconnect(self) -> None:
         self._pool.close()
 
+    def stored_format(self) -> int:
+        return int(self.execute("SELECT max(version) FROM roundlog_format")[0][0])
+
+    def _upgrade(self, connection: Connection) -> None:
+        version = self._format(connection)  # another process may have been first
+        try:
+            for migration in MIGRATIONS[version:]:
+                connection.execute(migration.encode())
+        except psycopg.errors.InsufficientPrivilege:
+            if not version:
+                raise
+            message = f"{self.path} is in log format {version}, and this role may not upgrade it."
+            hint = 'Write to it once as the role that made it, as with `roundlog do "gm: note upgraded"`.'
+            raise Refusal("store_fault", message, hint) from None
+
     def _format(self, connection: Connection) -> int:
         """The format version of the log in the current schema: 0 if there is none yet."""
         in_schema = (
@@ -192,6 +211,11 @@ class PostgresStore(Store):
             if version > FORMAT:
                 raise newer_format(self.path, version)
             return int(version)
+        for (schema,) in _run(connection, _SHUT_OUT, ()):
+            hint = f"Its owner must `GRANT USAGE ON SCHEMA {schema}` to this role."
+            raise Refusal(
+                "store_fault", f"This role may not look in the schema {schema} of {self.path}.", hint
+            )
         if found:
             raise Refusal(
                 "not_a_log",

@@ -107,6 +107,20 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON campaigns
     EXECUTE FUNCTION roundlog_refuse();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON campaign_entries
     EXECUTE FUNCTION roundlog_refuse();
+CREATE TRIGGER wake AFTER INSERT ON campaign_entries EXECUTE FUNCTION roundlog_wake();
+
+-- Whoever could read or write fights' entries can do the same with the new tables.
+DO $$
+DECLARE given record;
+BEGIN
+    FOR given IN
+        SELECT grantee::regrole AS role, privilege_type AS what FROM pg_class, aclexplode(relacl)
+        WHERE pg_class.oid = 'entries'::regclass AND grantee <> 0 AND privilege_type IN ('SELECT', 'INSERT')
+    LOOP
+        EXECUTE format('GRANT %s ON campaigns, campaign_entries, summaries TO %s', given.what, given.role);
+        IF given.what = 'INSERT' THEN EXECUTE format('GRANT UPDATE ON summaries TO %s', given.role); END IF;
+    END LOOP;
+END $$;
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

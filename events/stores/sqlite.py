@@ -5,17 +5,22 @@ import secrets
 import sqlite3
 import threading
 import time
+import weakref
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores.companions import Custody, clear_stale
 from roundlog.events.stores.contract import Store
 from roundlog.events.stores.faults import damaged_store, log_closed, newer_format, no_log
 from roundlog.events.stores.sqlite_file import archived, code_of, locate, not_a_log, refusal_for
 from roundlog.events.stores.sqlite_schema import APPLICATION_ID, migrate
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 MEMORY = ":memory:"
 BUSY_SECONDS = 15.0
@@ -49,13 +54,18 @@ class SqliteStore(Store):
         mode = "ro&immutable=1" if self._archived is not None else "rwc" if create else "rw"
         self._uri = f"{self._file.as_uri()}?mode={mode}" if self._file else MEMORY
         try:
+            if self._file:
+                clear_stale(self._file)
             self.connection = self._connect()
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             raise self._fault(error) from error
+        self._custody = self._file and Custody(self._file, writable=self._archived is None)
+        if self._custody:
+            weakref.finalize(self, self._custody.release)
         try:
             self._prepare(create=create)
         except BaseException:
-            self.connection.close()
+            self._disconnect()
             raise
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
@@ -119,6 +129,20 @@ class SqliteStore(Store):
             found = "some of its pages cannot be read"
         return None if found == "ok" else " ".join(found.removeprefix("*** in database main ***").split())
 
+    @contextmanager
+    def database(self) -> Iterator["Database"]:
+        """The log through sqlite-utils, for work off the hot path: importing it outlasts most commands."""
+        from sqlite_utils import Database
+
+        try:
+            with self._lock:
+                yield Database(self.connection, recursive_triggers=False, execute_plugins=False)
+        except sqlite3.Error as error:
+            raise self._fault(error) from error
+
+    def stored_format(self) -> int:
+        return self._format()
+
     def copy_to(self, path: str) -> None:
         """Copy the whole log as of one moment. Copying a live log's file would miss its latest commits."""
         try:
@@ -152,6 +176,9 @@ class SqliteStore(Store):
             self._committed.wait(POLL_SECONDS)
 
     def _disconnect(self) -> None:
+        if self._custody:
+            self._custody.release()
+            self._custody.wait()  # so that ours is the last connection, which clears the companions away
         with self._lock:
             self.connection.close()
 
@@ -180,11 +207,9 @@ class SqliteStore(Store):
                 pass  # the first write makes the tables
 
     def _upgrade(self) -> None:
-        try:
-            if self._format() < FORMAT:  # another process may have got here first
-                migrate(self.connection)
-        except sqlite3.Error as error:
-            raise self._fault(error) from error
+        if self._format() < FORMAT:  # another process may have got here first
+            with self.database() as db:
+                migrate(db)
 
     def _salvage(self) -> None:
         """SQLite will read a file that was cut short, but only with its schema checks off."""

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from roundlog.events.refusal import Refusal
@@ -16,6 +17,9 @@ def locate(path: str, *, create: bool) -> Path:
         raise not_a_log(path) from None
     if folder:
         raise not_a_log(path)
+    if file.drive.startswith("\\\\"):  # Windows gives a mapped drive's network path too
+        hint = "Keep the log on a local disk, and put backups on the network."
+        raise Refusal("store_fault", f"{path} is on a network share, where a log cannot be locked.", hint)
     if not found and not create:
         raise no_log(path)
     return file
@@ -34,6 +38,18 @@ def archived(file: Path) -> int | None:
         return None if in_use else file.stat().st_mtime_ns
     except OSError:
         return None
+
+
+def alone_with(file: Path, path: str) -> None:
+    """Refuse a database that another program has open. One that cannot be read at all is nobody's."""
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=rw", uri=True, timeout=0)) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            connection.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        if code_of(error) == sqlite3.SQLITE_BUSY:
+            hint = "Stop `roundlog serve` or `roundlog play`, then try again. Nothing was changed."
+            raise Refusal("log_busy", f"{path} is open in another program.", hint) from None
 
 
 def code_of(error: Exception) -> int:

@@ -1,6 +1,5 @@
 """The tables of a SQLite log, as sqlite-utils migrations. A released one is never changed."""
 
-import sqlite3
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,14 +8,14 @@ if TYPE_CHECKING:
 APPLICATION_ID = 0x526C6F67  # "Rlog", in the file's header
 
 
-def migrate(connection: sqlite3.Connection) -> None:
+def migrate(db: "Database") -> None:
     """Bring a log up to date, inside the caller's transaction."""
-    from sqlite_utils import Database, Migrations  # here, because most commands open a log that is up to date
+    from sqlite_utils import Migrations  # here, because most commands open a log that is up to date
 
     migrations = Migrations("roundlog")
     migrations()(format_1)
     migrations()(format_2)
-    migrations.apply(Database(connection, execute_plugins=False))
+    migrations.apply(db)
 
 
 def format_1(db: "Database") -> None:
@@ -84,6 +83,10 @@ def format_2(db: "Database") -> None:
     )
     _append_only(db, "campaigns", "name = NEW.name OR uid = NEW.uid OR rowid = NEW.rowid")
     _append_only(db, "campaign_entries", "campaign = NEW.campaign AND seq = NEW.seq OR rowid = NEW.rowid")
+    db.execute(
+        "CREATE TRIGGER campaign_entries_wake AFTER INSERT ON campaign_entries"
+        " BEGIN UPDATE seat_changes SET total = total + 1; END"
+    )
     db.execute("PRAGMA user_version = 2")
 
 

@@ -3,7 +3,7 @@
 With neither `fight` nor `campaign`, each function covers the whole log.
 """
 
-from roundlog.audit.backups import Backup, backup
+from roundlog.audit.backups import Backup, Restored, backup, restore
 from roundlog.audit.checkpoints import Checkpoint, Mark, checkpoint
 from roundlog.audit.exporting import Exported, export, export_to
 from roundlog.audit.importing import Imported, ImportedFight, import_
@@ -23,6 +23,7 @@ __all__ = [
     "ImportedFight",
     "Mark",
     "Report",
+    "Restored",
     "Tally",
     "Unchecked",
     "Verification",
@@ -35,5 +36,6 @@ __all__ = [
     "export_to",
     "import_",
     "report",
+    "restore",
     "verify",
 ]

@@ -1,7 +1,8 @@
-"""Copying a fight from one store to another, of any kind."""
+"""Copying a fight, or a whole log, from one store to another, of any kind."""
 
 from roundlog.events.entry import entry_in
 from roundlog.events.stores.contract import Store
+from roundlog.events.stores.seats import SeatRow
 from roundlog.replay.snapshots import EVERY, FOLD_VERSION
 
 
@@ -14,3 +15,15 @@ def copy_entries(source: Store, fight: str, target: Store, as_fight: str, *, aft
         if row.seq % EVERY == 0 and (snapshot := source.snapshot(fight, row.seq, FOLD_VERSION)):
             target.keep_snapshot(as_fight, FOLD_VERSION, snapshot)
     return copied
+
+
+def copy_log(source: Store, target: Store) -> None:
+    """Secrets come after entries, so that an entry written meanwhile never lacks its secret."""
+    with target.writing(None):
+        for fight in source.fights():
+            target.add_fight(fight)
+            copy_entries(source, fight.id, target, fight.id)
+        for table, columns in (("secrets", ("fight", "commitment", "secret")), ("seats", SeatRow._fields)):
+            names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+            for row in source.execute(f"SELECT {names} FROM {table}"):
+                target.execute(f"INSERT INTO {table} ({names}) VALUES ({marks})", row)

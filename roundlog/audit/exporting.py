@@ -48,7 +48,7 @@ def export_to(
     lines = _lines_for(log, fight, campaign)
     if not isinstance(file, str | os.PathLike):
         return _write(lines, file)
-    with whole_file(file, store_of(log), force=force) as draft, draft.open("wb") as stream:
+    with whole_file(file, force=force) as draft, draft.open("wb") as stream:
         return _write(lines, stream)
 
 

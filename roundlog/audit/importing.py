@@ -16,6 +16,7 @@ from roundlog.audit.outfile import unwritable
 from roundlog.audit.staging import Staged, stage
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores.companions import refuse_log
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.library.log import Log, store_of
@@ -89,6 +90,7 @@ def _add_fight(fight: FightRow, store: Store, wanted: set[str]) -> FightRow:
 def _lines_of(source: Source, name: str) -> Iterator[bytes]:
     try:
         if isinstance(source, str | os.PathLike):
+            refuse_log(source)
             with Path(source).expanduser().open("rb") as file:
                 yield from _bounded(file)
         else:

@@ -7,21 +7,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.contract import Store
-from roundlog.events.stores.sqlite import MEMORY, SqliteStore
-
-_COMPANIONS = ("-wal", "-shm", "-journal")  # SQLite keeps these beside a database
+from roundlog.events.stores.companions import companions, refuse_log
 
 
 @contextmanager
-def whole_file(
-    where: str | os.PathLike[str], source: Store, *, force: bool, private: bool = False
-) -> Iterator[Path]:
+def whole_file(where: str | os.PathLike[str], *, force: bool, private: bool = False) -> Iterator[Path]:
     """Gives an empty draft beside the file, which takes the file's name if the block ends well."""
     name = os.fspath(where)
     try:
         target = Path(name).expanduser().resolve()
-        _check_target(name, target, source, force=force)
+        _check_target(name, target, force=force)
         draft = target.with_name(f".roundlog-{secrets.token_hex(8)}.part")
         draft.touch(0o600 if private else 0o666, exist_ok=False)
     except (OSError, ValueError, RuntimeError) as error:
@@ -34,24 +29,18 @@ def whole_file(
     except OSError as error:
         raise unwritable(name, error) from None
     finally:
-        for suffix in ("", *_COMPANIONS):
+        for part in (draft, *companions(draft)):
             with suppress(OSError):
-                Path(f"{draft}{suffix}").unlink()
+                part.unlink()
 
 
-def _check_target(name: str, target: Path, source: Store, *, force: bool) -> None:
-    if isinstance(source, SqliteStore) and source.path != MEMORY:
-        log = Path(source.path).expanduser().resolve()
-        own = [Path(f"{log}{suffix}") for suffix in ("", *_COMPANIONS)]
-        if target in own or (
-            target.exists() and any(part.exists() and target.samefile(part) for part in own)
-        ):
-            raise Refusal("bad_target", f"{name} is the log itself.", "Name another file.")
+def _check_target(name: str, target: Path, *, force: bool) -> None:
+    refuse_log(name)
     if target.exists() and not target.is_file():
         raise Refusal("bad_target", f"{name} is not an ordinary file.", "Name a file to write.")
     if target.exists() and not force:
         raise _exists(name)
-    if any(Path(f"{target}{suffix}").exists() for suffix in _COMPANIONS):
+    if any(map(Path.exists, companions(target))):
         # SQLite would play the old database's journal over the new one.
         message = f"{name} is a database that is open, or was not closed."
         raise Refusal("bad_target", message, "Close whatever is using it, or name another file.")

@@ -76,7 +76,7 @@ def import_(file: str, where: str, as_json: bool) -> None:
 def backup(file: str, where: str, force: bool, as_json: bool) -> None:
     """Copy the whole log to a SQLite file, even while it is in use.
 
-    The copy holds the dice secrets and the seats, so keep it from the players. It is a log like any other.
+    The copy holds the dice secrets and the seats, so keep it from the players. `restore` puts it back.
     """
     if file == "-":
         raise roundlog.Refusal(
@@ -88,6 +88,26 @@ def backup(file: str, where: str, force: bool, as_json: bool) -> None:
         print_json(done)
     else:
         say(f"Backed up {_size(done)} to {file}. It holds the dice secrets, so keep it private.")
+
+
+@click.command()
+@click.argument("file")
+@log_option
+@json_option
+def restore(file: str, where: str, as_json: bool) -> None:
+    """Put a backup in the log's place.
+
+    Nothing may have the log open. It is kept beside the new one, under another name. A PostgreSQL log must
+    be empty.
+    """
+    done = audit.restore(where, file)
+    if as_json:
+        print_json(done)
+        return
+    say(f"Restored {_size(done)} from {file}.")
+    if done.replaced:
+        say(f"The log that was there is now {done.replaced}.")
+    say("A fight that went on after the backup would roll the same dice again: say `gm: close` in it first.")
 
 
 @contextmanager
@@ -106,7 +126,7 @@ def _output(file: str) -> Iterator[str | BinaryIO]:
         raise roundlog.Refusal("cannot_write", message, "Make room, and export it again.") from None
 
 
-def _size(done: audit.Exported | audit.Backup) -> str:
+def _size(done: audit.Exported | audit.Backup | audit.Restored) -> str:
     return f"{count(done.fights, 'fight')} of {count(done.entries, 'entry', 'entries')}"
 
 

@@ -1,7 +1,9 @@
 """The `roundlog` command: finds a verb, runs it, and turns a refusal into words and an exit status."""
 
 import os
+import signal
 import sys
+import threading
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -39,6 +41,7 @@ _SECTIONS = {
         "export": "exporting",
         "import": "exporting",
         "backup": "exporting",
+        "restore": "exporting",
     },
     "Design": {
         "simulate": "analysing",
@@ -51,8 +54,8 @@ _SECTIONS = {
 }
 VERBS = {verb: module for section in _SECTIONS.values() for verb, module in section.items()}
 
-# As a shell reports the two signals. Click would give 1, which here means that a check found a fault.
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+# As a shell reports these signals. Click would give 1, which here means that a check found a fault.
+_HUNG_UP, _INTERRUPTED, _PIPE_CLOSED = 129, 130, 141
 
 
 def _verb(name: str) -> click.Command:
@@ -86,6 +89,7 @@ class _Verbs(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()
+        _close_on_hangup(ctx)
         ctx.color = wants_colour()
         as_json = "--json" in ctx.args
         try:
@@ -101,6 +105,22 @@ class _Verbs(click.Group):
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail too
             sys.exit(_PIPE_CLOSED)
+
+
+def _close_on_hangup(ctx: click.Context) -> None:
+    """A closed terminal would otherwise kill us with the log open. Under `nohup` it stays ignored."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        return
+
+    def hang_up(*_: object) -> None:
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the shell sends a second
+        if not callable(signal.getsignal(signal.SIGTERM)):
+            sys.exit(_HUNG_UP)
+        signal.raise_signal(signal.SIGTERM)  # a server has its own way to stop
+
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, hang_up)
+        ctx.call_on_close(lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
 
 
 def _refuse(refusal: Refusal, *, as_json: bool) -> NoReturn:

@@ -9,14 +9,13 @@ from itertools import zip_longest
 import click
 
 import roundlog
-from roundlog import Fight, Log, Seat
+from roundlog import Fight, Seat
 from roundlog.cli import board
 from roundlog.cli.looking import all_option
 from roundlog.cli.options import fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json, say
 from roundlog.cli.viewers import as_option, seat_for
 from roundlog.cli.wording import Step
-from roundlog.library.log import store_of
 
 _PACE_OF_THE_SPACE_BAR = 0.8
 
@@ -58,7 +57,7 @@ def replay(
         fight = log.fight(fight_id)
         seat = seat_for(looker, fight)
         if html is not None:
-            _write_page(log, fight, seat, html, force=force)
+            _write_page(fight, seat, html, force=force)
             if as_json:
                 print_json({"fight": fight.id, "file": html})
             else:
@@ -108,11 +107,11 @@ def _play_through(steps: Sequence[Step], pace: float) -> None:
             time.sleep(pace)
 
 
-def _write_page(log: Log, fight: Fight, seat: Seat | None, file: str, *, force: bool) -> None:
+def _write_page(fight: Fight, seat: Seat | None, file: str, *, force: bool) -> None:
     from roundlog.audit.outfile import whole_file  # here, because only --html needs these
     from roundlog.web import page
 
-    with whole_file(file, store_of(log), force=force) as draft:
+    with whole_file(file, force=force) as draft:
         if sys.stderr.isatty():
             say("Working out the page's chart of the odds, which takes a few seconds.", err=True, dim=True)
         draft.write_text(page(fight, seat), encoding="utf-8")

@@ -12,6 +12,7 @@ from typing import Any
 from roundlog.core.sheets.nesting import check_nesting
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores.companions import refuse_log
 
 FightFile = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -24,6 +25,7 @@ _STARTER = "`roundlog rules NAME --starter` prints a model."
 
 def read_bytes(path: Path) -> bytes:
     """A file that someone has named, or enough of it to tell that it is past the limit."""
+    refuse_log(path)
     try:
         with path.open("rb") as file:
             return file.read(limits.FILE_BYTES + 1)

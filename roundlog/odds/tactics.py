@@ -9,6 +9,7 @@ from roundlog.core.kit import Choice, Decision, Option, Tactic
 from roundlog.core.language.names import did_you_mean, listed, slug
 from roundlog.core.simulation import at_random, check_legal
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores.companions import refuse_log
 
 OwnTactic = Callable[[Decision, Mapping[str, Option]], Choice | None]
 Named = OwnTactic | str
@@ -67,6 +68,7 @@ def _imported(name: str) -> Tactic:
     place, _, function = name.rpartition(":")
     if not place or not function:
         raise Refusal("bad_tactic", f"{quoted(name)} does not name a tactic.", _FORMS)
+    refuse_log(place)
     try:
         found: Tactic | None = (
             runpy.run_path(place).get(function) if place.endswith(".py") else resolve_name(name)
