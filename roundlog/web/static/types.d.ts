@@ -102,6 +102,9 @@ interface Rolled {
   purpose: string;
   dice: number[];
   faces: number[];
+  source: "engine" | "table" | "gm";
+  carried?: boolean;
+  kept?: number[];
 }
 
 interface Disputed {
@@ -117,6 +120,9 @@ type Happening =
   | Disputed
   | { type: "ruled"; roll: number; verdict: Verdict; voided?: number[] }
   | { type: "undone" | "redone"; to: number; voided?: number[]; restored?: number[] }
+  | { type: "epoch_opened"; commitment: string; algorithm: string; seeded?: boolean }
+  | { type: "dice_cut"; words: string }
+  | { type: "secret_revealed"; commitment: string; secret: string }
   | { type: "dropped"; inputs: Happening[] };
 
 interface Entry {
@@ -127,6 +133,18 @@ interface Entry {
   head: number;
   lines: Line[];
   events: Happening[];
+}
+
+/** An entry as the server sends it, with its link in the hash chain. */
+interface Linked extends Entry {
+  digest: string;
+  hash: string;
+}
+
+/** What is wrong with one field of a file. */
+interface Fault {
+  path: (string | number)[];
+  message: string;
 }
 
 interface Step extends Entry {
