@@ -62,14 +62,6 @@ class Redo(Command, frozen=True, tag="redo"):
     reason: Prose = ""
 
 
-class Dispute(Command, frozen=True, tag="dispute"):
-    """Challenge a roll."""
-
-    _in_order = ("reason",)
-    roll: RollNumber
-    reason: Prose = ""
-
-
 class Cut(Command, frozen=True, tag="cut"):
     """Mix your own words into all later engine dice."""
 
@@ -101,8 +93,74 @@ class Correct(Reasoned, frozen=True, tag="correct"):
     faces: Faces
 
 
-Ruling = Uphold | Reroll | Correct
-Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Ruling | Word
+class Bonus(Reasoned, frozen=True, tag="bonus"):
+    """Add a forgotten number or dice to a roll, keeping its faces and later play."""
+
+    roll: RollNumber
+    plus: Annotated[Whole | Notation, read_as("text")]
+    name: Label = ""
+
+
+def roll_or_entry(where: int | str) -> tuple[int | None, int]:
+    """The roll that `r5` names, or else None and an entry's number."""
+    text = str(where).lower()
+    return (int(text[1:]), 0) if text.startswith("r") else (None, int(text))
+
+
+class _Placed(Reasoned, frozen=True):
+    where: Annotated[Number | Annotated[str, Meta(pattern=r"^[rR]?[0-9]{1,15}$")], read_as("text")]
+
+    @property
+    def roll(self) -> int:
+        return roll_or_entry(self.where)[0] or 0
+
+    @property
+    def entry(self) -> int:
+        return roll_or_entry(self.where)[1]
+
+
+class Amend(_Placed, frozen=True, tag="amend"):
+    """Change what was chosen for a roll's action, or in an entry, keeping its dice and later play.
+
+    Programs give an answer or a word, typed or as the rest of its line.
+    """
+
+    instead: Annotated[Answer | Word | Prose, read_as("text")]
+
+
+class Insert(_Placed, frozen=True, tag="insert"):
+    """Give the GM's word just before a roll's action, or before an entry, keeping later play."""
+
+    word: Annotated[Word | Prose, read_as("text")]
+
+
+class Erase(Reasoned, frozen=True, tag="erase"):
+    """Take out the GM's word in an entry, keeping later play."""
+
+    entry: Number
+
+
+Wish = Reroll | Correct | Bonus | Amend | Insert
+
+
+class Dispute(Command, frozen=True, tag="dispute"):
+    """Challenge a roll, and perhaps ask for a ruling, as in wants="bonus +2"."""
+
+    _in_order = ("reason",)
+    roll: RollNumber
+    reason: Prose = ""
+    wants: Annotated[Wish | None, read_as("text")] = None
+
+
+class Accept(Reasoned, frozen=True, tag="accept"):
+    """Make the ruling that a dispute asks for."""
+
+    roll: RollNumber
+    sender: Label = ""
+
+
+Ruling = Uphold | Wish | Erase
+Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Ruling | Accept | Word
 Stored = Start | Resume | Sendable
 
 _decode = msgspec.json.Decoder(Sendable).decode

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from roundlog.events.commands import DiceMode, Ruling, Value, Word
+from roundlog.events.commands import DiceMode, Value, Wish, Word
 
 Phase = Literal["setup", "initiative", "attack", "defend", "damage", "repeat", "ended"]
 CombatantStatus = Literal["up", "coma", "stable", "out", "dead", "left"]
@@ -367,7 +367,7 @@ class Disputed(Event, frozen=True, tag="disputed"):
     fighter: str
     by: str
     reason: str
-    wants: Ruling | None = None
+    wants: Wish | None = None
 
 
 class Ruled(Event, frozen=True, tag="ruled"):

@@ -10,6 +10,7 @@ from roundlog.events import commands
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.effect_narration import tell_effect, terms
+from roundlog.projections.ruling_narration import tell_ruling, tell_wish
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 from roundlog.projections.word_narration import tell_word
 
@@ -24,7 +25,6 @@ STATUS_WORDS: dict[ev.CombatantStatus, str] = {
     "left": "leaves the fight",
 }
 AUTOMATIC = {"": "", "standing": " (standing answer)", "tactic": " (auto)"}
-VERDICTS = {"uphold": "upholds", "reroll": "orders a reroll of", "correct": "corrects"}
 
 
 class Line(Struct, frozen=True):
@@ -176,9 +176,10 @@ class _Narrator:
                 self.say("record", f"{self.by} {verb} to entry {event.to}{_void(event.voided)}{back}")
             case ev.Disputed():
                 text = f"{self.by} disputes r{event.roll}, {self.name(event.fighter)}'s roll"
+                text += f", and asks for {tell_wish(event.wants, self.name)}" if event.wants else ""
                 self.say("record", text + _because(event.reason))
             case ev.Ruled():
-                text = f"{self.by} {VERDICTS[event.verdict]} r{event.roll}"
+                text = tell_ruling(event, self.by, self.name)
                 self.say("record", text + _because(event.reason) + _void(event.voided))
             case ev.Dropped():
                 for lost in event.inputs:

@@ -94,7 +94,7 @@ def turned(
     words = []
     if was and now and was.faces and now.faces and was.faces != now.faces and was.dice == now.dice:
         words.append(" → ".join(" ".join(map(str, roll.faces)) for roll in (was, now)))
-    elif was and now and None not in (was.total, now.total):
+    elif was and now and None not in (was.total, now.total) and was.total != now.total:
         words.append(f"{was.total} → {now.total}")
     first = next((blow for blow in new if differs(old.get(blow.id), blow)), None)
     if first and (former := old.get(first.id)) and {former.kind, first.kind} == _RESULTS.keys():

@@ -13,7 +13,7 @@ from msgspec import Struct
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
-from roundlog.projections.secrecy import lineups
+from roundlog.projections.secrecy import as_first_played, lineups
 
 Role = Literal["gm", "player", "spectator"]
 Health = Literal["steady", "wounded", "badly wounded", "down"]
@@ -109,6 +109,8 @@ class Sight:
         return seen
 
     def _event(self, event: ev.AnyEvent) -> Seen | None:
+        if isinstance(event, ev.Ruled):
+            return self._ruling(event)
         fighter = getattr(event, "fighter", None)
         if fighter is not None and not self.knows(fighter):
             return None
@@ -117,7 +119,7 @@ class Sight:
                 ev.RoundStarted() | ev.PhaseEntered() | ev.TurnStarted() | ev.StatusChanged()
                 | ev.SideChanged() | ev.Revealed() | ev.ConditionRemoved()
                 | ev.EpochOpened() | ev.DiceCut() | ev.SecretRevealed() | ev.Undone() | ev.Redone()
-                | ev.Disputed() | ev.TurnLost() | ev.TurnHeld() | ev.Triggered() | ev.ConditionTicked()
+                | ev.TurnLost() | ev.TurnHeld() | ev.Triggered() | ev.ConditionTicked()
             ):  # fmt: skip
                 return event
             case ev.FightOpened():
@@ -148,9 +150,8 @@ class Sight:
                 return event if self.knows(event.after) else ev.TurnDelayed(event.fighter)
             case ev.Remarked() if all(map(self.knows, event.about)):
                 return event if all(map(self.reads, event.about)) else ev.Remarked(event.text, event.about)
-            case ev.Ruled():
-                reason = event.reason if self.reads(event.fighter) else ""
-                return ev.Ruled(event.roll, event.fighter, event.verdict, reason, event.voided)
+            case ev.Disputed():
+                return self.dispute(event)
             case ev.Intervened() if word := self._word(event.command):
                 return ev.Intervened(word, event.by, event.entry, carried=event.carried)
             case ev.Dropped():
@@ -178,6 +179,8 @@ class Sight:
             secret=roll.secret,
             carried=roll.carried,
             replaces=roll.replaces,
+            granted=roll.granted if open_ else (),
+            kept=roll.kept if open_ else (),
         )
 
     def condition(self, condition: ev.Condition, bearer: str = "") -> ev.Condition:
@@ -206,6 +209,43 @@ class Sight:
             return ""
         shows_working = context.working and all(map(self.reads, context.about))
         return f"{context.text} ({context.working})" if shows_working else context.text
+
+    def dispute(self, dispute: ev.Disputed) -> ev.Disputed:
+        """What it asks for is between its sender and the GM, since it may name a sealed choice."""
+        return (
+            dispute
+            if self.sees_all
+            else ev.Disputed(dispute.roll, dispute.fighter, dispute.by, dispute.reason)
+        )
+
+    def _ruling(self, ruled: ev.Ruled) -> ev.Ruled | None:
+        """It is shown to those who saw what it changes, and its reason to those who saw all of that."""
+        original = ruled.was or ruled.now
+        then = self._at_the_time_of(original) if original else self
+        was, now = (each and then._input(each) for each in (ruled.was, ruled.now))
+        if not ((was if ruled.was else now) if original else self.knows(ruled.fighter)):
+            return None
+        whole = not ruled.fighter or then.reads(ruled.fighter)
+        for stored, seen in ((ruled.was, was), (ruled.now, now)):
+            if isinstance(stored, ev.Intervened):
+                whole &= isinstance(seen, ev.Intervened) and seen.command == stored.command
+            elif isinstance(stored, ev.Decided):
+                whole &= isinstance(seen, ev.Decided) and seen.text == stored.text
+            elif stored:
+                whole &= not stored.secret
+        reason = ruled.reason if whole else ""
+        return ev.Ruled(ruled.roll, ruled.fighter, ruled.verdict, reason, ruled.voided, ruled.entry, was, now)
+
+    def _at_the_time_of(self, played: ev.Input) -> "Sight":
+        then = copy(self)
+        then.combat = as_first_played(played, self.combat)
+        return then
+
+    def _input(self, played: ev.Input) -> ev.Input | None:
+        if isinstance(played, ev.Rolled):
+            return self.roll(played, awaits_defence=False) if self.knows(played.fighter) else None
+        seen = self._event(played)
+        return seen if isinstance(seen, ev.Input) else None
 
     def _decision(self, event: ev.Decided, *, sealed: bool) -> ev.Decided:
         option, text, values, automatic = event.option, event.text, event.values, event.automatic
@@ -251,9 +291,10 @@ class Sight:
 
     def _dropped(self, inputs: Iterable[ev.Input]) -> Iterable[ev.Input]:
         for lost in inputs:
-            if isinstance(lost, ev.Rolled) and self.knows(lost.fighter):
-                yield self.roll(lost, awaits_defence=False)
-            elif isinstance(lost, ev.Decided) and self.knows(lost.fighter):
+            then = self._at_the_time_of(lost)
+            if isinstance(lost, ev.Rolled) and then.knows(lost.fighter):
+                yield then.roll(lost, awaits_defence=False)
+            elif isinstance(lost, ev.Decided) and then.knows(lost.fighter):
                 # Its words may name someone who, on this line of play, is still hidden.
                 yield ev.Decided(lost.fighter, lost.purpose, "", "", f"answers for {lost.purpose}")
 

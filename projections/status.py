@@ -143,7 +143,7 @@ class Presenter:
             order, waiting = tuple(filter(sight.knows, order)), list(filter(sight.knows, waiting))
             turn = turn if turn and sight.knows(turn) else None
             prompts = [prompt for prompt in prompts if sight.plays(prompt.fighter)]
-            disputes = tuple(dispute for dispute in disputes if sight.knows(dispute.fighter))
+            disputes = tuple(sight.dispute(each) for each in disputes if sight.knows(each.fighter))
         for answered in self._prompts.keys() - combat.prompts.keys():
             self._uses.subtract(_lists_named(self._prompts.pop(answered)))
         more_lists: Lists = {}

@@ -9,7 +9,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
 from roundlog.projections.record import prompt_id
 from roundlog.projections.status import OUT_OF_TURN
-from roundlog.replay import retracting, rulings, undo
+from roundlog.replay import disputes, retracting, rulings, undo
 from roundlog.replay.situation import Draft, Situation
 
 Opening = tuple[ev.PlayEvent, ...]  # the events that come from a fight file
@@ -36,8 +36,18 @@ def decide(command: Request, now: Situation) -> Draft:
         case cmd.Redo():
             return undo.redo(command, now)
         case cmd.Dispute():
-            return rulings.dispute(command, now)
-        case cmd.Uphold() | cmd.Reroll() | cmd.Correct():
+            return disputes.dispute(command, now)
+        case cmd.Accept():
+            return disputes.accept(command, now)
+        case (
+            cmd.Uphold()
+            | cmd.Reroll()
+            | cmd.Correct()
+            | cmd.Bonus()
+            | cmd.Amend()
+            | cmd.Insert()
+            | cmd.Erase()
+        ):
             return rulings.rule(command, now)
         case cmd.Cut():
             return now.recorded(command, ev.DiceCut(command.words))

@@ -1,9 +1,8 @@
 """Taking back a sealed choice before it is shown, while keeping all that others have done since."""
 
-from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
-from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
+from roundlog.replay.past import Past
 from roundlog.replay.rulings import opening_of
 from roundlog.replay.situation import Draft, Situation
 
@@ -16,14 +15,10 @@ def retract(fighter: str, now: Situation) -> Draft:
     if choice is None:
         message = f"{now.combat.fighters[fighter].name} has made no choice that is still sealed."
         raise Refusal("not_possible", message, "Once a choice is shown, only the GM can undo it.")
-    later: list[ev.Input] = list(now.combat.carry)
-    for entry in now.timeline.line(now.record.head):
-        later[:0] = inputs_among(entry.events)
-        if choice in later:
-            break
-    later.remove(choice)
+    past = Past(now, within_reach=False)
+    since = past.since(past.of(choice))
+    entry, before, later = since.entry, since.before, since.putting()
     command, onto = cmd.Answer(fighter, RETRACT), entry.onto or 0
-    before = now.timeline.combat_at(onto)
     if onto:
         play = now.referee.carry_over(command, before, later, now.dice, now.record.rolls)
     else:

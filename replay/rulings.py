@@ -1,74 +1,220 @@
-"""Disputes and rulings: finding a roll on the live line, changing it, and playing the rest again."""
+"""Rulings. Each replaces, inserts or removes one input of the past, and plays the rest again."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.dice.notation import check_faces
-from roundlog.core.referee.carry import inputs_among
+from roundlog.core.dice import notation
+from roundlog.core.language import lines
+from roundlog.core.language.cast import Cast, find_fighter
+from roundlog.core.referee import Play
+from roundlog.core.referee.actions import Action, action_now, aside, is_aside, loosened
+from roundlog.core.referee.carry import Amendment, inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.record import rolls_among
+from roundlog.projections.secrecy import first_played
+from roundlog.projections.sight import GM, Sight
+from roundlog.replay.past import Past, Since
 from roundlog.replay.situation import Draft, Situation
 
-
-class Found(NamedTuple):
-    roll: ev.Rolled
-    since: list[Entry]  # from the entry that holds it to the head
+_A_BONUS = "Give it a number, such as +2, or dice, such as +1d4."
 
 
-def dispute(command: cmd.Dispute, now: Situation) -> Draft:
-    roll = _find_roll(command.roll, now).roll
-    return now.recorded(command, ev.Disputed(roll.roll, roll.fighter, now.by, command.reason))
+class _Edit(NamedTuple):
+    """The past as it should have been."""
+
+    ruling: cmd.Ruling  # with its names resolved
+    verdict: ev.Verdict
+    was: ev.Input | None
+    now: ev.Input | None
+    later: list[ev.Input]
+    answer: cmd.Answer | None = None
 
 
 def rule(ruling: cmd.Ruling, now: Situation) -> Draft:
-    """Go back to before the roll's entry, change the roll, and play everything since again."""
-    (roll, since), head = _find_roll(ruling.roll, now), now.record.head
-    if isinstance(ruling, cmd.Uphold):
-        upheld = ev.Ruled(roll.roll, roll.fighter, "uphold", ruling.reason)
-        return Draft(ruling, [upheld], now.combat, now.combat, onto=head, back=head)
-    faces: tuple[int, ...] = ()
-    if isinstance(ruling, cmd.Correct):
-        check_faces(roll.dice, faces := ruling.faces)
-    stand_in = replace(roll, roll=0, faces=faces, source="gm", draw=None, replaces=roll.roll)
-    played = [*inputs_among(event for entry in since for event in entry.events), *now.combat.carry]
-    later = [stand_in if old is roll else old for old in played]
-    onto = since[0].onto or 0
-    before = now.timeline.combat_at(onto)
-    if onto:
-        play = now.referee.carry_over(ruling, before, later, now.dice, now.record.rolls)
-    else:
-        play = now.referee.open(opening_of(since[0]), now.dice, now.record.rolls, later)
-    voided = rolls_among(played) - rolls_among([*play.events, *play.combat.carry])
-    verdict: ev.Verdict = "reroll" if isinstance(ruling, cmd.Reroll) else "correct"
-    ruled = ev.Ruled(roll.roll, roll.fighter, verdict, ruling.reason, tuple(sorted(voided)))
-    return Draft(ruling, [ruled, *play.events], before, play.combat, onto=onto, back=head)
-
-
-def _find_roll(number: int, now: Situation) -> Found:
-    since, sight = [], now.sight
-    if 1 <= number <= now.record.rolls:
-        for entry in now.timeline.line(now.record.head):
-            since.append(entry)
-            for event in entry.events:
-                if isinstance(event, ev.Rolled) and event.roll == number and sight.knows(event.fighter):
-                    return Found(event, since[::-1])
-    if not (sight.sees_all and 1 <= number <= now.record.rolls):
-        # To a player, a hidden roll and a void one must look alike.
-        hint = "`roundlog log` shows each roll's number."
-        raise Refusal("no_such_roll", f"There is no roll r{number} in play.", hint)
-    if number in rolls_among(now.combat.carry):
-        hint = "Answer the open prompt, and rule on it once it is back in play."
-        raise Refusal("void_roll", f"r{number} is waiting to be carried over an earlier ruling.", hint)
-    hint = "Bring it back with redo or undo, or rule on the roll that took its place."
-    raise Refusal("void_roll", f"r{number} is void: it was undone, replaced or dropped.", hint)
+    past = Past(now, within_reach=now.format > 1 and not isinstance(ruling, cmd.Uphold))
+    match ruling:
+        case cmd.Uphold():
+            roll, head = past.roll(ruling.roll)[1], now.record.head
+            upheld = ev.Ruled(roll.roll, roll.fighter, "uphold", ruling.reason)
+            return Draft(ruling, [upheld], now.combat, now.combat, onto=head, back=head)
+        case cmd.Reroll() | cmd.Correct() | cmd.Bonus():
+            since = past.since(past.roll(ruling.roll)[0])
+            return _play_again(since, _other_roll(ruling, since), now)
+        case cmd.Insert():
+            place = past.where(ruling.where)
+            if ruling.roll and isinstance(place.event, ev.Rolled):
+                place = past.action(place, place.event)[0]
+            since = past.since(place)
+            return _play_again(since, _inserted(ruling, since, now), now)
+        case cmd.Erase():
+            since = past.since(past.entry(ruling.entry))
+            return _play_again(since, _erased(ruling, since), now)
+        case cmd.Amend():
+            return _amend(ruling, past, now)
 
 
 def opening_of(entry: Entry) -> tuple[ev.PlayEvent, ...]:
     """The events that came from the fight file, in an entry that folds onto nothing."""
     before_play = takewhile(lambda event: not isinstance(event, ev.RoundStarted), entry.events)
     return tuple(event for event in before_play if isinstance(event, ev.FightOpened | ev.FighterJoined))
+
+
+def _play_again(since: Since, edit: _Edit, now: Situation) -> Draft:
+    onto, rolls, later = since.entry.onto or 0, now.record.rolls, edit.later
+    amendment = Amendment(edit.now, edit.answer) if isinstance(edit.now, ev.Decided | ev.Intervened) else None
+    if onto:
+        play = now.referee.carry_over(edit.ruling, since.before, later, now.dice, rolls, amendment)
+    else:
+        play = now.referee.open(opening_of(since.entry), now.dice, rolls, later, amendment)
+    ruling, played = edit.ruling, _as_played(edit, play)
+    if isinstance(ruling, cmd.Amend) and isinstance(played, ev.Decided):
+        ruling = replace(ruling, instead=cmd.Answer(played.fighter, played.option, played.values))
+    voided = rolls_among(since.inputs) - rolls_among([*play.events, *play.combat.carry])
+    ruled = ev.Ruled(
+        roll=getattr(ruling, "roll", 0),
+        fighter=getattr(edit.was, "fighter", ""),
+        verdict=edit.verdict,
+        reason=ruling.reason,
+        voided=tuple(sorted(voided)),
+        entry=getattr(ruling, "entry", 0),
+    )
+    if now.format > 1:
+        ruled = replace(ruled, was=edit.was, now=played)
+    return Draft(ruling, [ruled, *play.events], since.before, play.combat, onto=onto, back=now.record.head)
+
+
+def _as_played(edit: _Edit, play: Play) -> ev.Input | None:
+    """What took the old input's place. A roll that waits for real dice has not, yet."""
+    wanted, inputs = edit.now, inputs_among(play.events)
+    if isinstance(wanted, ev.Rolled):
+        rolls = (each for each in inputs if isinstance(each, ev.Rolled))
+        return next(
+            (r for r in rolls if (r.roll == wanted.roll if wanted.roll else _replaces(r, wanted))), None
+        )
+    if not isinstance(wanted, ev.Decided):
+        return wanted
+    for each in inputs:
+        if isinstance(each, ev.Decided) and each.first is wanted.first:
+            return each
+    raise _impossible("The rules no longer ask for that choice.", "Go back to it with undo.")
+
+
+def _replaces(roll: ev.Rolled, stand_in: ev.Rolled) -> bool:
+    return not roll.carried and roll.replaces == stand_in.replaces
+
+
+def _other_roll(ruling: cmd.Reroll | cmd.Correct | cmd.Bonus, since: Since) -> _Edit:
+    was = since.wrong
+    assert isinstance(was, ev.Rolled)
+    roll = replace(was, roll=0, faces=(), kept=(), source="gm", draw=None, replaces=was.roll)
+    if isinstance(ruling, cmd.Reroll):
+        return _Edit(ruling, "reroll", was, roll, since.putting(roll))
+    if isinstance(ruling, cmd.Correct):
+        notation.check_faces(was.dice, ruling.faces)
+        roll = replace(roll, faces=ruling.faces)
+        return _Edit(ruling, "correct", was, roll, since.putting(roll))
+    bonus = ev.Modifier(ruling.name or "GM", was.purpose)
+    if isinstance(ruling.plus, str):
+        signed, dice = _bonus_dice(ruling.plus)
+        bonus, ruling = replace(bonus, dice=signed), replace(ruling, plus=signed)
+        roll = replace(roll, dice=was.dice + dice, faces=was.faces, kept=tuple(range(len(was.dice))))
+    elif ruling.plus:
+        bonus, roll = replace(bonus, plus=ruling.plus), was
+    else:
+        raise _impossible("That bonus changes nothing.", _A_BONUS)
+    roll = replace(roll, granted=(*was.granted, bonus))
+    return _Edit(ruling, "bonus", was, roll, since.putting(roll))
+
+
+def _bonus_dice(typed: str) -> tuple[str, tuple[int, ...]]:
+    sign, expression = "-" if typed.startswith("-") else "+", notation.parse(typed.lstrip("+-"))
+    if expression.may_divide_by_zero or not expression.dice:
+        raise Refusal("bad_dice", f"{quoted(typed)} cannot be added to a roll.", _A_BONUS)
+    return sign + expression.text, expression.dice
+
+
+def _word(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cmd.Word:
+    cast = Cast(Sight(GM, since.then), partial(now.referee.own_words, since.then))
+    word = lines.parse(f"gm: {said}", lambda: cast) if isinstance(said, str) else said
+    if not isinstance(word, cmd.Word):
+        raise _impossible("Only the GM's word, such as `hurt` or `condition`, can go there.", "Give one.")
+    return now.referee.resolve(word, since.then)
+
+
+def _inserted(ruling: cmd.Insert, since: Since, now: Situation) -> _Edit:
+    seq, word = now.record.seq + 1, _word(ruling.word, since, now)
+    given = ev.Intervened(word, now.by, seq, action_now(since.then), since.wrong.purpose, carried=True)
+    given = replace(given, first=first_played(given, seq, since.then))
+    return _Edit(replace(ruling, word=word), "insert", None, given, since.putting(given, since.wrong))
+
+
+def _erased(ruling: cmd.Erase, since: Since) -> _Edit:
+    if not isinstance(since.wrong, ev.Intervened):
+        hint = "Change a choice with `gm: amend`, and a roll with `gm: correct`."
+        raise _impossible(f"Entry {ruling.entry} is not the GM's word, so it cannot be erased.", hint)
+    return _Edit(ruling, "erase", since.wrong, None, since.putting())
+
+
+def _amend(ruling: cmd.Amend, past: Past, now: Situation) -> Draft:
+    """Of the choices behind a roll, such as a blow and its defence, it is the one that offered the option."""
+    refusals = []
+    for choice in past.choices(past.where(ruling.where)):
+        since = past.since(choice)
+        try:
+            return _play_again(since, _other_choice(ruling, since, now), now)
+        except Refusal as refusal:
+            if refusal.code != "illegal_option":
+                raise
+            refusals.append(refusal)
+    if refusals:
+        raise refusals[0]
+    raise _impossible("Nobody chose anything for that roll.", "Change its faces with `gm: correct`.")
+
+
+def _other_choice(ruling: cmd.Amend, since: Since, now: Situation) -> _Edit:
+    was, instead = since.wrong, ruling.instead
+    if isinstance(was, ev.Intervened):
+        word = replace(was, command=_word(instead, since, now), by=now.by, carried=True)
+        later = list(_with_its_dice_freed(since, word))
+        return _Edit(replace(ruling, instead=word.command), "amend", was, word, later)
+    assert isinstance(was, ev.Decided)
+    answer = lines.parse(f'"{was.fighter}": {instead}') if isinstance(instead, str) else instead
+    whose = f"That was {since.then.fighters[was.fighter].name}'s choice."
+    if not isinstance(answer, cmd.Answer):
+        raise _impossible(whose, "Give another option. A roll takes `gm: correct`, and a word `gm: insert`.")
+    if answer.fighter != was.fighter and find_fighter(answer.fighter, Sight(GM, since.then)) != was.fighter:
+        raise Refusal("illegal_option", whose, "An amendment is what the same fighter chose instead.")
+    choice = replace(was)
+    return _Edit(ruling, "amend", was, choice, list(_with_its_dice_freed(since, choice)), answer)
+
+
+def _with_its_dice_freed(since: Since, instead: ev.Decided | ev.Intervened) -> Iterator[ev.Input]:
+    """What followed from the old choice serves the new one, wherever that asks for the same."""
+    yield from (*since.inputs[: since.at], instead)
+    for old in since.inputs[since.at + 1 :]:
+        followed = not isinstance(old, ev.Intervened) and _followed_from(instead, old)
+        yield replace(old, action=loosened(old.action)) if followed else old
+
+
+def _followed_from(choice: ev.Decided | ev.Intervened, old: ev.Decided | ev.Rolled) -> bool:
+    if isinstance(choice, ev.Intervened):
+        return old.action == aside(choice.entry)
+    if is_aside(choice.action) or is_aside(old.action) or old.purpose == "turn":
+        return False
+    chosen, asked = Action.of(choice.action), Action.of(old.action)
+    if not chosen.turn.fighter:  # declared for the whole round
+        return asked.turn.round == chosen.turn.round and choice.fighter in (asked.turn.fighter, old.fighter)
+    if None in (chosen.deed, asked.deed):
+        return asked.turn == chosen.turn
+    return asked.turn == chosen.turn and asked.deed == (chosen.deed or 0) + (choice.purpose == "turn")
+
+
+def _impossible(message: str, hint: str) -> Refusal:
+    return Refusal("not_possible", message, hint)

@@ -69,6 +69,10 @@ class Telling:
         ]
         return Told(events, tuple(lines), tuple(new), gone if self._left else ())
 
+    def lost(self, witness: Witness) -> list[Blow]:
+        """The blows that a ruling gives up on here."""
+        return [blow for blow in witness.blows(self._lost) if blow.kind not in ("round", "end")]
+
     def _line(self, blow: Blow) -> Line:
         """A round is a heading only where it begins."""
         goes_on = blow.kind == "round" and blow.entries[0] != self._played.entry.seq

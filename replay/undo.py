@@ -46,5 +46,16 @@ def _move(command: cmd.Undo | cmd.Redo, kind: type[ev.Undone | ev.Redone], to: i
     left, reached = now.timeline.rolls_apart(now.record.head, to)
     left |= rolls_among(now.combat.carry)
     reached |= rolls_among(after.carry)
-    moved = kind(to, voided=tuple(sorted(left - reached)), restored=tuple(sorted(reached - left)))
+    moved = kind(to, tuple(sorted(left - reached)), tuple(sorted(reached - left)), *_rulings_apart(to, now))
     return Draft(command, [moved], now.combat, after)
+
+
+def _rulings_apart(to: int, now: Situation) -> list[tuple[int, ...]]:
+    """The rulings on disputes that stand only where play is, and those that stand only where it goes."""
+    rulings = {entry for challenge in now.record.challenges for entry in challenge.rulings}
+    heads, found = [now.record.head, to], (list[int](), list[int]())
+    while rulings and now.format > 1 and heads[0] != heads[1]:
+        later = int(heads[1] > heads[0])
+        found[later].extend(rulings & {heads[later]})
+        heads[later] = now.timeline.entry(heads[later]).back or 0
+    return [tuple(sorted(each)) for each in found]

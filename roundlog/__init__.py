@@ -14,7 +14,7 @@ from roundlog import commands, events
 from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log, open
-from roundlog.library.results import LogEntry, News, Outcome, Preview
+from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview, Range
 from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change
 from roundlog.projections.narration import Line, condensed
@@ -34,8 +34,10 @@ __all__ = [
     "Offer",
     "Outcome",
     "Parameter",
+    "PastChoice",
     "Preview",
     "Prompt",
+    "Range",
     "Recap",
     "Refusal",
     "Seat",

@@ -1,9 +1,12 @@
 """The typed form of every command line."""
 
 from roundlog.events.commands import (
+    Accept,
     Always,
+    Amend,
     Answer,
     Auto,
+    Bonus,
     Clear,
     Close,
     Command,
@@ -15,10 +18,12 @@ from roundlog.events.commands import (
     Dispute,
     Edit,
     End,
+    Erase,
     Flee,
     FreeRoll,
     Heal,
     Hurt,
+    Insert,
     Join,
     Kill,
     Manual,
@@ -42,9 +47,12 @@ from roundlog.events.commands import (
 )
 
 __all__ = [
+    "Accept",
     "Always",
+    "Amend",
     "Answer",
     "Auto",
+    "Bonus",
     "Clear",
     "Close",
     "Command",
@@ -56,10 +64,12 @@ __all__ = [
     "Dispute",
     "Edit",
     "End",
+    "Erase",
     "Flee",
     "FreeRoll",
     "Heal",
     "Hurt",
+    "Insert",
     "Join",
     "Kill",
     "Manual",

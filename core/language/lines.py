@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable
+from typing import get_args
 
-from roundlog.core.language import grammar, naming, reading
+from msgspec.structs import replace
+
+from roundlog.core.language import amendments, grammar, naming, reading
 from roundlog.core.language.cast import Cast
 from roundlog.core.language.grammar import GM_VERBS, TABLE_VERBS, usage
 from roundlog.core.language.names import find_keyword, keyword
@@ -52,6 +55,12 @@ def gm_command(verb: str, tokens: list[Token], cast: Cast) -> cmd.Command:
         return _table_command([Token(None, verb), *tokens], verb, lambda: cast)
     if known not in GM_VERBS or (known not in grammar.RESERVED and find_keyword(known, cast.own_words())):
         return _own_word(verb, tokens, cast)
+    if known in ("amend", "insert"):
+        return amendments.amendment(known, tokens)
+    if known == "bonus":
+        return amendments.bonus(tokens)
+    if known == "correct":
+        amendments.check_no_sign(tokens)
     word = _filled(known, tokens, cast)
     said_bare = not find_keyword("reason", split(tokens)[1])
     if isinstance(word, cmd.Heal) and said_bare and re.fullmatch(r"temp(orary)?(-hp)?", keyword(word.reason)):
@@ -86,7 +95,23 @@ def _table_command(tokens: list[Token], line: str, cast: Callable[[], Cast]) -> 
         rest = rest[1:]
     if verb == "undo" and len(rest) > 1 and keyword(rest[0].text) == "round":
         rest = [rest[1]._replace(key="round"), *rest[2:]]
-    return _filled(verb, rest, Cast())
+    command = _filled(verb, rest, Cast())
+    if isinstance(command, cmd.Dispute) and isinstance(command.wants, str):
+        return replace(command, wants=_wish(command.wants, command.roll))
+    return command
+
+
+def _wish(text: str, roll: int) -> cmd.Wish:
+    """A ruling's line, which need not name the roll again."""
+    verb, *rest = tokens_of(re.sub(r"^\s*gm\s*:", "", text, flags=re.IGNORECASE)) or [Token(None, "")]
+    if not (rest and re.fullmatch(r"[rR]\d+", rest[0].text)):
+        rest.insert(0, Token(None, f"r{roll}"))
+    if GM_VERBS.get(keyword(verb.text)) not in get_args(cmd.Wish):
+        hint = "A dispute can ask for reroll, correct, bonus, amend or insert."
+        raise bad_line(f"{quoted(text)} is not a ruling.", hint)
+    wish = gm_command(verb.text, rest, Cast())
+    assert isinstance(wish, cmd.Wish)
+    return wish
 
 
 def _filled(verb: str, tokens: list[Token], cast: Cast) -> cmd.Command:

@@ -1,57 +1,21 @@
-"""Carrying later play over a ruling.
-
-Old answers and faces are matched by what they were for, never by position. That is their *action*:
-
-    round:fighter:n:option:others     in that fighter's nth turn of the round, once they chose that option
-    round::0::others                  in that round, before its first turn
-    gm:entry                          called for by the GM's word in that entry
-
-`others` are the ids of whoever else the step involves.
-"""
+"""Carrying later play over a ruling: which old answer, faces or word comes next."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
+from roundlog.core.referee.actions import Action, Turn, aside, fits, is_aside, is_loose_aside
+from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 
 A = TypeVar("A", ev.Decided, ev.Rolled)
 
 
-class _Turn(NamedTuple):
-    """When an action was: `fighter` is empty before the round's first turn."""
+class Amendment(NamedTuple):
+    """The one input that is new. If it cannot be played it is refused, where later play would be dropped."""
 
-    round: int
-    fighter: str
-    nth: int
-
-    @classmethod
-    def of(cls, action: str) -> "_Turn":
-        round, fighter, nth = action.split(":")[:3]
-        return cls(int(round), fighter, int(nth))
-
-    def has_passed(self, combat: Combat) -> bool:
-        if combat.phase == "ended" or self.round != combat.round:
-            return combat.phase == "ended" or self.round < combat.round
-        if not self.fighter:
-            return combat.turn is not None
-        begun = combat.turns.get(self.fighter, 0)
-        if begun == self.nth:
-            return combat.turn != self.fighter
-        return begun > self.nth or self.fighter not in combat.order
-
-
-def action_now(combat: Combat, others: str = "", *, with_deed: bool = True) -> str:
-    turn = combat.turn or ""
-    return f"{combat.round}:{turn}:{combat.turns.get(turn, 0)}:{combat.deed if with_deed else ''}:{others}"
-
-
-def aside(entry: int) -> str:
-    return f"gm:{entry}"
-
-
-def is_aside(action: str) -> bool:
-    return action.startswith("gm:")
+    input: ev.Input
+    answer: cmd.Answer | None = None  # for a decision: as typed, since only the decision can make sense of it
 
 
 def inputs_among(events: Iterable[ev.AnyEvent]) -> list[ev.Input]:
@@ -67,47 +31,60 @@ def inputs_among(events: Iterable[ev.AnyEvent]) -> list[ev.Input]:
 class Carry:
     """The later play that is still to be used, oldest first."""
 
-    def __init__(self, inputs: Iterable[ev.Input]) -> None:
+    def __init__(self, inputs: Iterable[ev.Input], amendment: Amendment | None = None) -> None:
         self.inputs = list(inputs)
         self.dropped: list[ev.Input] = []
+        self.amendment = amendment
 
-    def matching(
-        self, kind: type[A], action: str, fighter: str, purpose: str, dice: tuple[int, ...] = ()
-    ) -> A | None:
+    def matching(self, kind: type[A], action: str, fighter: str, purpose: str) -> Iterator[A]:
         for old in self.inputs:
-            if isinstance(old, kind) and _asked_for(old) == (action, fighter, purpose, dice):
-                return old
-        return None
+            if old.purpose == purpose and isinstance(old, kind) and _was_for(old, action, fighter):
+                yield old
+
+    def is_behind_a_word(self, old: ev.Input) -> bool:
+        """Then even what is automatic must be asked for, so that the word has a prompt to be given at."""
+        return next(each for each in self.inputs if each is old or isinstance(each, ev.Intervened)) is not old
 
     def next_for(self, combat: Combat) -> tuple[ev.Prompted | None, ev.Input] | None:
         """What to play now: an answer to an open prompt, or else the GM's next word if its time has come."""
-        prompts = {(p.action, p.fighter, p.purpose, p.dice): p for p in combat.prompts.values()}
+        prompts: dict[str, list[ev.Prompted]] = {}
+        for each in reversed(combat.prompts.values()):
+            prompts.setdefault(each.fighter, []).append(each)
         rerolling = False
         for place, old in enumerate(self.inputs):
             if isinstance(old, ev.Intervened):
-                overtaken = any(_asked_for(later) in prompts for later in self.inputs[place + 1 :])
-                return (None, old) if not rerolling and (overtaken or _is_due(old, combat)) else None
-            if isinstance(old, ev.Decided) and old.interrupts:
-                cut = (p for p in prompts.values() if (p.action, p.purpose) == (old.action, old.interrupts))
-                if not rerolling and (prompt := next(cut, None)):
-                    return prompt, old
-            elif prompt := prompts.pop(_asked_for(old), None):
+                if rerolling:
+                    return None
+                later = self.inputs[place + 1 :]
+                due = _is_due(old, combat) or any(_answered_by(each, prompts) for each in later)
+                return (None, old) if due else None
+            if prompt := _answered_by(old, prompts):
+                if rerolling and isinstance(old, ev.Decided) and old.interrupts:
+                    return None
                 if not awaits_faces(old):
                     return prompt, old
+                prompts[prompt.fighter].remove(prompt)
                 rerolling = True  # neither a later roll nor a later word may get in ahead of it
         return None
 
     def word_is_overdue(self, combat: Combat) -> bool:
         """Whether play has gone past the GM's next word and all before it, with no prompt to stop at."""
         for old in self.inputs:
-            if not is_aside(old.action) and not _Turn.of(old.action).has_passed(combat):
+            if not is_aside(old.action) and not Action.of(old.action).turn.has_passed(combat):
                 return False
             if isinstance(old, ev.Intervened):
                 return True
         return False
 
+    def is_amendment(self, old: ev.Input) -> bool:
+        return self.amendment is not None and old is self.amendment.input
+
+    def answer_for(self, old: ev.Decided) -> cmd.Answer:
+        amended = self.amendment.answer if self.amendment and self.is_amendment(old) else None
+        return amended or cmd.Answer(old.fighter, old.option, old.values)
+
     def use(self, old: ev.Input) -> None:
-        self.inputs.remove(old)
+        del self.inputs[next(place for place, each in enumerate(self.inputs) if each is old)]
 
     def drop(self, old: ev.Input) -> None:
         self.use(old)
@@ -122,30 +99,50 @@ class Carry:
     def _still_wanted(self, combat: Combat) -> Iterator[ev.Input]:
         open_actions = {prompt.action for prompt in combat.prompts.values()}
         words = {aside(old.entry) for old in self.inputs if isinstance(old, ev.Intervened)}
+        asides = words | set(filter(is_aside, open_actions))
         for old in self.inputs:
-            if isinstance(old, ev.Intervened) or old.action in words or old.action in open_actions:
+            if isinstance(old, ev.Intervened) or old.action in open_actions:
                 yield old
-            elif not is_aside(old.action) and not (turn := _Turn.of(old.action)).has_passed(combat):
+            elif is_aside(old.action):
+                if any(fits(old.action, action) for action in asides):
+                    yield old
+            elif not (action := Action.of(old.action)).has_passed(combat):
                 # Only the GM's word could bring a fallen fighter back for a later round.
-                fighter = combat.fighters.get(turn.fighter or old.fighter)
+                fighter = combat.fighters.get(action.turn.fighter or old.fighter)
                 if words or (fighter is not None and fighter.status == "up"):
                     yield old
 
 
 def awaits_faces(old: ev.Input) -> bool:
-    """A reroll stands in the carry as a roll with no faces."""
-    return isinstance(old, ev.Rolled) and not old.faces
+    """A reroll stands in the carry as a roll with no faces, and one with bonus dice lacks theirs."""
+    return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice)
 
 
-def _asked_for(old: ev.Input) -> tuple[str, str, str, tuple[int, ...]]:
+def _was_for(old: ev.Decided | ev.Rolled, action: str, fighter: str) -> bool:
+    return (old.fighter == fighter or is_loose_aside(old.action)) and fits(old.action, action)
+
+
+def _answered_by(old: ev.Input, prompts: dict[str, list[ev.Prompted]]) -> ev.Prompted | None:
     if isinstance(old, ev.Intervened):
-        return old.action, "gm", old.purpose, ()
-    return old.action, old.fighter, old.purpose, old.dice if isinstance(old, ev.Rolled) else ()
+        return None
+    if isinstance(old, ev.Decided) and old.interrupts:
+        cut = (p for own in prompts.values() for p in own if p.purpose == old.interrupts)
+        return next((prompt for prompt in cut if fits(old.action, prompt.action)), None)
+    dice = () if isinstance(old, ev.Decided) else old.dice[len(old.faces) * awaits_faces(old) :]
+    for fighter in prompts if is_loose_aside(old.action) else (old.fighter,):
+        for prompt in prompts.get(fighter, ()):
+            if (prompt.purpose, prompt.dice) == (old.purpose, dice) and fits(old.action, prompt.action):
+                return prompt
+    return None
 
 
 def _is_due(word: ev.Intervened, combat: Combat) -> bool:
-    turn = _Turn.of(word.action)
-    if not combat.prompts or turn.has_passed(combat):
+    given = Action.of(word.action)
+    if not combat.prompts or given.has_passed(combat):
         return True
-    same_question = any(prompt.purpose == word.purpose for prompt in combat.prompts.values())
-    return same_question and turn == _Turn.of(action_now(combat))
+    if given.turn != Turn.now(combat) or all(p.purpose != word.purpose for p in combat.prompts.values()):
+        return False
+    if given.deed is None:
+        return True
+    # Whether an earlier attack was rolled at all may have changed, so a choice goes by its deed alone.
+    return given.deed == combat.deeds and (word.purpose == "turn" or given.attacks <= len(combat.aimed))

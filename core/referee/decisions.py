@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import Choice, Decision, Next, Option, Tactic
 from roundlog.core.kit.options import Move, fighters_among, offered, without_moves
 from roundlog.core.referee import binding, knowledge
@@ -34,6 +36,10 @@ class Decisions:
         if halt := self.scene.combat.halt:
             self._last_automatic_round = halt.last_round
 
+    def ask_everyone(self) -> None:
+        """For this command, nothing is left to the tactics or to a standing answer."""
+        self._last_automatic_round = -1
+
     def finish(self) -> None:
         scene = self.scene
         halt = self._halt if scene.combat.prompts else None
@@ -48,15 +54,13 @@ class Decisions:
         if not options:
             return decision.otherwise()
         how = self._unasked(decision, options)
-        if not how or (how != "only" and self._halts()):
+        if not how or (how != "only" and (self._halts() or self._waits_for_a_word(decision, action))):
             self.questions.open(Asked(decision, self.turns.with_moves(decision, own)), action)
             return None
         if how != "only" and self.questions.carry.inputs:
             every = self.turns.with_moves(decision, own)
             if old := self._old_decision(decision, every, action):
-                return self.decide(
-                    decision, every[old.option], old.values, action, automatic=how, carried=True
-                )
+                return self.decide(decision, every[old.option], old.values, action, automatic=how, old=old)
         option, values = self._choose_fairly(decision, options, how)
         return self.decide(decision, option, values, action, automatic=how)
 
@@ -68,7 +72,7 @@ class Decisions:
             option, values = self._choose_fairly(decision, {"pass": _DECLINE} | options, "tactic")
         if option is _DECLINE:
             return None
-        return self.decide(decision, option, values, action, automatic="tactic", carried=bool(old)) or ()
+        return self.decide(decision, option, values, action, automatic="tactic", old=old) or ()
 
     def _choose_fairly(
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic
@@ -113,28 +117,44 @@ class Decisions:
         return self._halt is not None
 
     def _may_pause(self) -> bool:
-        return self.recorded and self.scene.format > 1 and not self.questions.carry.inputs
+        """Not while later play is being carried over, unless that has run on for longer than it can."""
+        scene, carrying = self.scene, bool(self.questions.carry.inputs)
+        return (
+            self.recorded and scene.format > 1 and (not carrying or len(scene.events) > limits.RULING_EVENTS)
+        )
+
+    def _waits_for_a_word(self, decision: Decision, action: str) -> bool:
+        old = self._oldest(decision, action)
+        return old is not None and self.questions.waits_for_a_word(old)
+
+    def _oldest(self, decision: Decision, action: str) -> ev.Decided | None:
+        carry = self.questions.carry
+        if not carry.inputs:
+            return None
+        return next(carry.matching(ev.Decided, action, decision.fighter.id, decision.purpose), None)
 
     def _old_decision(
         self, decision: Decision, options: Mapping[str, Option], action: str
     ) -> ev.Decided | None:
-        while self.questions.carry.inputs:
-            old = self.questions.carry.matching(ev.Decided, action, decision.fighter.id, decision.purpose)
-            if old is None or self.take_if_legal(old, options):
-                return old
+        while old := self._oldest(decision, action):
+            if legal := self.take_if_legal(old, options):
+                return legal
         return None
 
-    def take_if_legal(self, old: ev.Decided, options: Mapping[str, Option]) -> bool:
+    def take_if_legal(self, old: ev.Decided, options: Mapping[str, Option]) -> ev.Decided | None:
         """Take an old decision out of the carry: to be used if it is still legal, and dropped if not."""
+        carry, fighter = self.questions.carry, self.scene.combat.fighters.get(old.fighter)
+        answer, is_amended = carry.answer_for(old), carry.is_amendment(old)
         try:
-            binding.bind(
-                binding.find_option(old.option, options, old.fighter), old.values, (), self.scene.sight
-            )
+            option = binding.find_option(answer.option, options, fighter.name if fighter else old.fighter)
+            values = binding.bind(option, answer.values, answer.words, self.scene.sight)
         except Refusal:
-            self.questions.carry.drop(old)
-            return False
-        self.questions.carry.use(old)
-        return True
+            if is_amended:
+                raise
+            carry.drop(old)
+            return None
+        carry.use(old)
+        return replace(old, option=option.name, values=values) if is_amended else old
 
     def choose(
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic = "tactic"
@@ -163,7 +183,7 @@ class Decisions:
         *,
         prompt: int = 0,
         automatic: ev.Automatic = "",
-        carried: bool = False,
+        old: ev.Decided | None = None,
         interrupts: str = "",
     ) -> Next:
         taken = binding.arguments(option, values)
@@ -179,7 +199,8 @@ class Decisions:
             prompt=prompt,
             automatic=automatic,
             sealed=decision.sealed,
-            carried=carried,
+            carried=old is not None,
+            first=old.first if old else None,
             interrupts=interrupts,
         )
         if self.scene.anyone_hidden() and not decision.sealed and not self._gives_nobody_away(event, option):

@@ -9,8 +9,10 @@ from roundlog.core.kit import Decision, Next, Roll, Step, Tactic, Together
 from roundlog.core.kit.rules import end_conditions, end_spent_conditions
 from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Question
-from roundlog.core.referee import carry, initiative, phases
+from roundlog.core.referee import initiative, phases
+from roundlog.core.referee.actions import action_now, is_aside
 from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
+from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.dealing import DealtRoll
 from roundlog.core.referee.decisions import Decisions
 from roundlog.core.referee.questions import Asked, Questions, involved
@@ -55,10 +57,17 @@ class Procedure:
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
         self.advance = phases.advance  # a simulation, which records nothing, remembers its answers
 
-    def begin(self, combat: Combat, dice: Dice, rolls: int, later: Sequence[ev.Input] | None = None) -> None:
+    def begin(
+        self,
+        combat: Combat,
+        dice: Dice,
+        rolls: int,
+        later: Sequence[ev.Input] | None = None,
+        amendment: Amendment | None = None,
+    ) -> None:
         """Start a command. `rolls` is the highest roll number so far, and `later` what a ruling carries."""
         self.scene.work_on(combat)
-        self.questions.begin(combat.carry if later is None else later)
+        self.questions.begin(combat.carry if later is None else later, amendment)
         self.decisions.begin()
         self.rolls.begin(dice, rolls)
         self.agenda[:] = map(self._typed, combat.facts.get(AGENDA, ()))
@@ -114,7 +123,7 @@ class Procedure:
 
     def follow(self, following: Next, action: str) -> None:
         """Queue what follows an answer. What follows the GM's word happens at once, outside the phases."""
-        if not carry.is_aside(action):
+        if not is_aside(action):
             self.agenda.queue(following)
             return
         for step in in_order(following):
@@ -139,7 +148,7 @@ class Procedure:
             question = self.question_at(prompt)
             if not stands(question):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
-            elif winding_up and not carry.is_aside(prompt.action) and not is_for_the_fallen(question):
+            elif winding_up and not is_aside(prompt.action) and not is_for_the_fallen(question):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
                 set_aside.append(question)
             else:
@@ -245,9 +254,9 @@ class Procedure:
         if not isinstance(step, Question):
             return step.play(self.rules)
         if action is None:
-            others = ",".join([fighter.id for fighter in involved(step)[1:]])
+            scene, ids = self.scene, [fighter.id for fighter in involved(step)]
             choosing = isinstance(step, Decision) and step.purpose == "turn"
-            action = carry.action_now(self.scene.combat, others, with_deed=not choosing)
+            action = action_now(scene.combat, ids, choosing=choosing, format=scene.format)
         return self._ask(step, action)
 
     def _steer(self, step: Step) -> Next:

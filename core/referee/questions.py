@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from roundlog.core.kit import Context, Fighter, Option, Question, Step
 from roundlog.core.kit.scene import Scene
-from roundlog.core.referee.carry import Carry
+from roundlog.core.referee.carry import Amendment, Carry
 from roundlog.events import vocabulary as ev
 
 
@@ -30,8 +30,8 @@ class Questions:
         self.scene = scene
         self.begin(())
 
-    def begin(self, later: Iterable[ev.Input]) -> None:
-        self.carry = Carry(later)
+    def begin(self, later: Iterable[ev.Input], amendment: Amendment | None = None) -> None:
+        self.carry = Carry(later, amendment)
         self.opened: dict[int, Asked] = {}
 
     def open(self, asked: Asked, action: str, dice: tuple[int, ...] = ()) -> None:
@@ -47,6 +47,9 @@ class Questions:
         if not isinstance(context, Context):
             return None
         return ev.Remarked(context.text, tuple([each.id for each in involved(question)]), context.working)
+
+    def waits_for_a_word(self, old: ev.Input) -> bool:
+        return self.scene.format > 1 and self.carry.is_behind_a_word(old)
 
     def reveal(self, fighters: list[Fighter[Any]]) -> None:
         """Acting, or being acted on, gives a hidden fighter away."""

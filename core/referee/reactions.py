@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from roundlog.core.kit import Next, Option, OutOfTurn, Step, Together
 from roundlog.core.kit.options import offered
-from roundlog.core.referee import carry
+from roundlog.core.referee.actions import action_now, is_aside
 from roundlog.core.referee.agenda import in_order, is_for_the_fallen
 from roundlog.core.referee.questions import involved
 from roundlog.core.referee.ticks import costing_the_turn
@@ -53,7 +53,7 @@ class Reactions:
         if not (self.exist and combat.prompts and combat.phase in ("attack", "defend", "damage")):
             return False
         return not combat.sealed and all(
-            p.purpose and not carry.is_aside(p.action) for p in combat.prompts.values()
+            p.purpose and not is_aside(p.action) for p in combat.prompts.values()
         )
 
     def options(self, id: str) -> dict[str, Option]:
@@ -62,7 +62,9 @@ class Reactions:
             return {}
         return offered(scene.rules.out_of_turn(scene.fighter(id)))
 
-    def cut_in(self, id: str, option: Option, values: dict[str, Value], *, carried: bool = False) -> None:
+    def cut_in(
+        self, id: str, option: Option, values: dict[str, Value], old: ev.Decided | None = None
+    ) -> None:
         procedure, scene, agenda = self._procedure, self.scene, self._procedure.agenda
         prompts = list(scene.combat.prompts.values())
         agenda.queue(Together([procedure.question_at(prompt) for prompt in prompts]))
@@ -72,7 +74,7 @@ class Reactions:
             scene.emit(ev.PromptWithdrawn(prompt.prompt))
         decision, first = OutOfTurn(scene.fighter(id)), prompts[0]
         following = procedure.decisions.decide(
-            decision, option, values, first.action, carried=carried, interrupts=first.purpose
+            decision, option, values, first.action, old=old, interrupts=first.purpose
         )
         agenda.queue(_afresh(following))
 
@@ -90,7 +92,7 @@ class Reactions:
 
     def offer_to_tactics(self, offer: OfferOutOfTurn) -> Next:
         combat, decisions = self.scene.combat, self._procedure.decisions
-        action = carry.action_now(combat, with_deed=False)
+        action = action_now(combat, choosing=True)
         for place, fighter in enumerate(list(combat.fighters.values())[offer.place :], offer.place + 1):
             if fighter.auto and fighter.id != combat.turn and (options := self.options(fighter.id)):
                 following = decisions.offer(OutOfTurn(self.scene.fighter(fighter.id)), options, action)

@@ -4,15 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from roundlog.core import words
-from roundlog.core.dice.drawing import Dice
+from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.dice.notation import describe
 from roundlog.core.kit import Decision, Next, Roll, Tactic
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.grammar import Word
 from roundlog.core.language.names import find_keyword, listed
-from roundlog.core.referee import binding, carry, offers
+from roundlog.core.referee import binding, offers
+from roundlog.core.referee.actions import is_aside
+from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules
@@ -53,20 +57,17 @@ class Referee:
         self._scene.format = format
 
     def open(
-        self, opening: Sequence[ev.PlayEvent], dice: Dice, rolls: int = 0, later: Sequence[ev.Input] = ()
+        self,
+        opening: Sequence[ev.PlayEvent],
+        dice: Dice,
+        rolls: int = 0,
+        later: Sequence[ev.Input] = (),
+        amendment: Amendment | None = None,
     ) -> Play:
         """Start from the opening event and those that join the fighters."""
-        scene = self._scene
         with self._blaming_the_rules:
-            self.procedure.begin(Combat(), dice, rolls, later)
-            for event in opening:
-                scene.emit(event)
-            faults = validation.Faults()
-            for field, fault in scene.rules.faults():
-                faults.add(field, fault)
-            faults.refuse()
-            for fighter in scene.rules.fighters:
-                welcome(fighter)
+            self.procedure.begin(Combat(), dice, rolls, later, amendment)
+            self._line_up(opening)
             return self._play_on(cmd.Start())
 
     def answer(
@@ -131,12 +132,36 @@ class Referee:
             return self._play_on(command)
 
     def carry_over(
-        self, ruling: cmd.Stored, combat: Combat, later: Sequence[ev.Input], dice: Dice, rolls: int
+        self,
+        ruling: cmd.Stored,
+        combat: Combat,
+        later: Sequence[ev.Input],
+        dice: Dice,
+        rolls: int,
+        amendment: Amendment | None = None,
     ) -> Play:
         """Play `later` again from an earlier state."""
         with self._blaming_the_rules:
-            self.procedure.begin(combat, dice, rolls, later)
+            self.procedure.begin(combat, dice, rolls, later, amendment)
+            if isinstance(ruling, cmd.Bonus):  # its dice are all that is left to ask for
+                for prompt in combat.prompts.values():
+                    self.procedure.ask_afresh_if_changed(prompt)
             return self._play_on(ruling)
+
+    def resolve(self, word: cmd.Word, combat: Combat) -> cmd.Word:
+        """The GM's word with its names as the log keeps them, were it given in that state."""
+        with self._blaming_the_rules:
+            self._scene.look_at(combat)
+            return words.resolve(word, self._scene.sight, self.procedure)
+
+    def rehearse(self, opening: Sequence[ev.PlayEvent], combat: Combat, inputs: Sequence[ev.Input]) -> Combat:
+        """The state once these have been played again, with nothing rolled or chosen beyond them."""
+        with self._blaming_the_rules:
+            self.procedure.begin(combat, NoDice(), 0, inputs)
+            self.procedure.decisions.ask_everyone()
+            if opening:
+                self._line_up(opening)
+            return self._play_on(cmd.Start()).combat
 
     def pending(self, combat: Combat) -> list[object]:
         """The steps that play would go on with from a state, as this engine reads them."""
@@ -180,8 +205,19 @@ class Referee:
             option, values = self.procedure.decisions.choose(decision, options)
             return cmd.Answer(prompt.fighter, option.name, values)
 
+    def _line_up(self, opening: Sequence[ev.PlayEvent]) -> None:
+        scene = self._scene
+        for event in opening:
+            scene.emit(event)
+        faults = validation.Faults()
+        for field, fault in scene.rules.faults():
+            faults.add(field, fault)
+        faults.refuse()
+        for fighter in scene.rules.fighters:
+            welcome(fighter)
+
     def _follow(self, prompt: ev.Prompted, answer: Callable[[], Next]) -> None:
-        if carry.is_aside(prompt.action):
+        if is_aside(prompt.action):
             with self.procedure.interrupted():
                 self.procedure.follow(answer(), prompt.action)
             return
@@ -209,21 +245,24 @@ class Referee:
         procedure, later = self.procedure, self.procedure.questions.carry
         if isinstance(old, ev.Intervened):
             later.use(old)
-            told = len(self._scene.events)
+            events = self._scene.events
+            told, is_new = len(events), later.is_amendment(old)
             try:
-                words.speak(old.command, old.by, old.entry, self.procedure, carried=True)
+                words.speak(old.command, old.by, old.entry, procedure, carried=not is_new)
             except Refusal:
-                if len(self._scene.events) != told:  # the word was accepted, and its dice then failed
+                if is_new or len(events) != told:  # or the word was accepted, and its dice then failed
                     raise
                 later.dropped.append(old)
+            else:
+                events[told] = replace(events[told], carried=True, first=old.first)
             return
         assert prompt is not None
         if isinstance(old, ev.Decided) and old.interrupts:
             reactions = procedure.reactions
             is_here = old.fighter in self._scene.combat.fighters
             unasked = reactions.options(old.fighter) if is_here and reactions.may_cut_in() else {}
-            if procedure.decisions.take_if_legal(old, unasked):
-                reactions.cut_in(old.fighter, unasked[old.option], old.values, carried=True)
+            if legal := procedure.decisions.take_if_legal(old, unasked):
+                reactions.cut_in(old.fighter, unasked[legal.option], legal.values, legal)
             return
         question, options = self.procedure.asked_at(prompt, self._scene.combat)
         if isinstance(old, ev.Rolled):
@@ -231,11 +270,9 @@ class Referee:
             self._follow(prompt, partial(procedure.rolls.carry_over, question, prompt, old))
             return
         assert isinstance(question, Decision)
-        if procedure.decisions.take_if_legal(old, options):
-            decide = partial(
-                procedure.decisions.decide, question, options[old.option], old.values, old.action
-            )
-            self._follow(prompt, partial(decide, prompt=prompt.prompt, carried=True))
+        if legal := procedure.decisions.take_if_legal(old, options):
+            decide = partial(procedure.decisions.decide, question, options[legal.option], legal.values)
+            self._follow(prompt, partial(decide, prompt.action, prompt=prompt.prompt, old=legal))
 
 
 class _BlamingTheRules:

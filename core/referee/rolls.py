@@ -2,11 +2,14 @@
 
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from roundlog.core.dice import notation
 from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
-from roundlog.core.referee.carry import awaits_faces, is_aside
+from roundlog.core.referee.actions import is_aside
+from roundlog.core.referee.carry import awaits_faces
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import vocabulary as ev
 
@@ -40,6 +43,29 @@ class _Call(NamedTuple):
     prompt: int
     extra: notation.Expression | None = None  # the modifiers' dice, which end the expression
     own: int = 0  # how many dice come before those
+    old: ev.Rolled | None = None  # what a ruling carries for it, which may have been with other dice
+
+    @property
+    def same(self) -> ev.Rolled | None:
+        return self.old if self.old and self.old.dice == self.expression.dice else None
+
+    @property
+    def shown(self) -> tuple[int, ...]:
+        """The faces that stand while the dice of a ruling's bonus are rolled."""
+        return self.same.faces if self.same and awaits_faces(self.same) else ()
+
+    @property
+    def asked(self) -> tuple[int, ...]:
+        return self.expression.dice[len(self.shown) :]
+
+
+class _Fall(NamedTuple):
+    """How the dice fell, and on whose word."""
+
+    faces: tuple[int, ...]
+    source: ev.Source
+    draw: int | None = None
+    kept: tuple[int, ...] = ()
 
 
 class Rolls:
@@ -54,51 +80,71 @@ class Rolls:
 
     def ask(self, roll: Roll, action: str) -> Next:
         call = self._call(roll, action)
-        dice = call.expression.dice
-        if not dice:  # such as a fixed amount of damage
+        if not call.expression.dice:  # such as a fixed amount of damage
             return self._conclude(roll, _result(call, ()))
         if self._is_the_engines(roll):
-            if (old := self._old(call)) and old.faces:
-                return self._carried(call, old)
-            if drawn := self.dice.draw(dice):
-                return self._fresh(call, *drawn)
-        self.questions.open(Asked(roll, {}), action, dice)
+            if (old := call.same) and not awaits_faces(old):
+                if not self.questions.waits_for_a_word(old):
+                    return self._carried(call, old)
+            elif fall := self._draw(call):
+                return self._fresh(call, fall)
+        self.questions.open(Asked(roll, {}), action, call.asked)
         return None
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""
-        return not self._is_the_engines(roll) and self._call(roll, "").expression.dice == prompt.dice
+        return not self._is_the_engines(roll) and self._call(roll, prompt.action).asked == prompt.dice
 
     def answer(self, roll: Roll, prompt: ev.Prompted, faces: tuple[int, ...] | None) -> Next:
         """With faces from the table, or with None for the engine's."""
         call = self._call(roll, prompt.action, prompt.prompt)
         if faces is None:
-            drawn = self.dice.draw(call.expression.dice)
-            return self._fresh(call, *drawn) if drawn else None
-        notation.check_faces(call.expression.dice, faces)
-        return self._fresh(call, faces, None)
+            fall = self._draw(call)
+            return self._fresh(call, fall) if fall else None
+        notation.check_faces(call.asked, faces)
+        return self._fresh(call, _Fall(call.shown + faces, "table", kept=tuple(range(len(call.shown)))))
 
     def carry_over(self, roll: Roll, prompt: ev.Prompted, old: ev.Rolled) -> Next:
-        return self._carried(self._call(roll, prompt.action, prompt.prompt), old)
+        return self._carried(self._thrown(roll, prompt.action, prompt.prompt, old), old)
+
+    def _draw(self, call: _Call) -> _Fall | None:
+        """Where a ruling has changed a roll's dice, no new die is drawn for which an old one will do."""
+        dice, old = call.expression.dice, call.old
+        if old is None or (call.same and not call.shown):
+            drawn = self.dice.draw(dice)
+            return _Fall(drawn[0], "engine", drawn[1]) if drawn else None
+        spare, kept = list(zip(old.dice, old.faces, strict=False)), dict[int, int]()
+        for place, sides in enumerate(dice):
+            if fitting := next((each for each in spare if each[0] == sides), None):
+                spare.remove(fitting)
+                kept[place] = fitting[1]
+        if len(kept) == len(dice):
+            return _Fall(tuple(kept.values()), old.source, kept=tuple(kept))
+        if (
+            drawn := self.dice.draw([sides for place, sides in enumerate(dice) if place not in kept])
+        ) is None:
+            return None
+        faces = list(drawn[0])
+        for place, face in kept.items():
+            faces.insert(place, face)
+        return _Fall(tuple(faces), "engine", drawn[1], tuple(kept))
 
     def _carried(self, call: _Call, old: ev.Rolled) -> Next:
         self.questions.carry.use(old)
-        return self._record(call, old.faces, old.source, old.draw, old)
+        return self._record(call, _Fall(old.faces, old.source, old.draw, old.kept), old)
 
-    def _fresh(self, call: _Call, faces: tuple[int, ...], draw: int | None) -> Next:
+    def _fresh(self, call: _Call, fall: _Fall) -> Next:
         """New faces. They are a reroll's if one was waiting, and otherwise oust any old ones."""
-        old = self._old(call)
+        old = call.old if fall.kept else call.same
         if old and awaits_faces(old):
             self.questions.carry.use(old)
         elif old:
             self.questions.carry.drop(old)
-            old = None
-        return self._record(call, faces, "table" if draw is None else "engine", draw, old)
+            old = replace(old, roll=0, replaces=old.roll) if fall.kept else None
+        return self._record(call, fall, old)
 
-    def _record(
-        self, call: _Call, faces: tuple[int, ...], source: ev.Source, draw: int | None, old: ev.Rolled | None
-    ) -> Next:
-        scene, roll, result = self.scene, call.roll, _result(call, faces)
+    def _record(self, call: _Call, fall: _Fall, old: ev.Rolled | None) -> Next:
+        scene, roll, result = self.scene, call.roll, _result(call, fall.faces)
         kept_number = old.roll if old else 0  # a replacement has none yet
         self.highest += not kept_number
         is_a_deed = scene.combat.phase != "initiative" and not roll._plain
@@ -112,15 +158,18 @@ class Rolls:
                 action=call.action,
                 notation=call.expression.text,
                 dice=call.expression.dice,
-                faces=faces,
+                faces=fall.faces,
                 total=result.total,
-                source=source,
+                source=fall.source,
                 bonuses=call.bonuses,
-                draw=draw,
+                draw=fall.draw,
                 prompt=call.prompt,
                 secret=isinstance(roll, FreeRoll) and roll.secret,
                 carried=bool(kept_number),
                 replaces=old.replaces if old else None,
+                first=old.first if old else None,
+                granted=call.old.granted if call.old else (),
+                kept=fall.kept,
             )
         )
         return self._conclude(roll, result)
@@ -132,13 +181,17 @@ class Rolls:
                 target.spend_modifiers(DEFENCE)
         return roll.rolled(result)
 
-    def _old(self, call: _Call) -> ev.Rolled | None:
-        carry, roll = self.questions.carry, call.roll
-        if not carry.inputs:
-            return None
-        return carry.matching(ev.Rolled, call.action, roll.fighter.id, roll.purpose, call.expression.dice)
-
     def _call(self, roll: Roll, action: str, prompt: int = 0) -> _Call:
+        carry, others = self.questions.carry, []
+        for old in carry.matching(ev.Rolled, action, roll.fighter.id, roll.purpose) if carry.inputs else ():
+            if (call := self._thrown(roll, action, prompt, old)).same:
+                return call
+            others.append(call)
+        if len(others) == 1 and self.scene.format > 1:
+            return others[0]
+        return self._thrown(roll, action, prompt, None)
+
+    def _thrown(self, roll: Roll, action: str, prompt: int, old: ev.Rolled | None) -> _Call:
         throw = roll.throw()
         expression, bonuses = notation.parse(throw.notation), throw.bonuses
         more = ""
@@ -151,10 +204,13 @@ class Rolls:
         if (target := self._target(roll)) and (guards := target._modifiers(DEFENCE)):
             bonuses += tuple(ev.Bonus(each.name, -each.plus, target.id) for each in guards if each.plus)
             more += "".join([_term(each.dice, negated=True) for each in guards])
+        if old and old.granted:
+            bonuses += tuple(ev.Bonus(each.name, each.plus) for each in old.granted if each.plus)
+            more += "".join([_term(each.dice) for each in old.granted])
         if not more:
-            return _Call(roll, expression, bonuses, action, prompt)
+            return _Call(roll, expression, bonuses, action, prompt, old=old)
         whole, extra = notation.parse(expression.text + more), notation.parse(f"0{more}")
-        return _Call(roll, whole, bonuses, action, prompt, extra, len(expression.dice))
+        return _Call(roll, whole, bonuses, action, prompt, extra, len(expression.dice), old)
 
     def _target(self, roll: Roll) -> Fighter[Any] | None:
         """Of an attack, if there are modifiers on them: the second fighter among its fields."""

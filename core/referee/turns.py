@@ -7,8 +7,8 @@ from typing import Any
 from roundlog.core.kit import Decision, Fighter, Next, Option, Roster, Rules, Step, Text
 from roundlog.core.kit.options import Move, offered
 from roundlog.core.kit.scene import Scene
+from roundlog.core.referee.actions import is_aside
 from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
-from roundlog.core.referee.carry import is_aside
 from roundlog.core.referee.ticks import EffectsTick, costing_the_turn, tick
 from roundlog.events import vocabulary as ev
 

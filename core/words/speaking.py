@@ -11,7 +11,7 @@ from roundlog.core.kit import Fighter, Next
 from roundlog.core.language import grammar
 from roundlog.core.language.cast import Cast
 from roundlog.core.language.names import find_keyword, keyword
-from roundlog.core.referee import carry
+from roundlog.core.referee.actions import action_now, aside
 from roundlog.core.referee.dealing import in_turn
 from roundlog.core.referee.procedure import Procedure
 from roundlog.events import commands as cmd
@@ -129,7 +129,7 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
     combat, start = scene.combat, len(scene.events)
     waiting = next(reversed(combat.prompts.values()), None)
     spoken = ev.Intervened(
-        word, by, entry, carry.action_now(combat), waiting.purpose if waiting else "", carried
+        word, by, entry, action_now(combat, format=scene.format), waiting.purpose if waiting else "", carried
     )
     ids = Cast(scene.sight).members(word._named()) or word._named()
     gm.insisted = set() if carried else set(word._named())
@@ -140,7 +140,7 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
         scene.events.insert(start, spoken)
     if following:
         with procedure.interrupted():
-            procedure.follow(following, carry.aside(entry))
+            procedure.follow(following, aside(entry))
 
 
 def own_words(procedure: Procedure) -> list[str]:

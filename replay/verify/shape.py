@@ -1,5 +1,7 @@
 """What must hold of an entry in any rule system: its place on the timeline, and the order of phases."""
 
+from typing import get_args
+
 from roundlog.core.referee import phases
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -11,14 +13,15 @@ from roundlog.replay.timeline import Frame, Timeline
 from roundlog.replay.verify.findings import Unsound
 
 _OFF_THE_TIMELINE = (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Cut, cmd.Close)
+_REWRITING = tuple(kind for kind in get_args(cmd.Ruling) if kind is not cmd.Uphold)
 _RECORDED_BY: dict[type, tuple[type, ...]] = {
     ev.Undone: (cmd.Undo,),
     ev.Redone: (cmd.Redo,),
     ev.Disputed: (cmd.Dispute,),
     ev.DiceCut: (cmd.Cut,),
     ev.SecretRevealed: (cmd.Close,),
-    ev.Ruled: (cmd.Uphold, cmd.Reroll, cmd.Correct),
-    ev.FightOpened: (cmd.Start, cmd.Reroll, cmd.Correct),
+    ev.Ruled: get_args(cmd.Ruling),
+    ev.FightOpened: (cmd.Start, *_REWRITING),
 }
 
 
@@ -56,7 +59,7 @@ def _is_in_place(entry: Entry, head: int) -> bool:
     if isinstance(command, _OFF_THE_TIMELINE):
         return onto is None and back is None
     retracts = isinstance(command, cmd.Answer) and command.option == RETRACT
-    if retracts or isinstance(command, cmd.Reroll | cmd.Correct):
+    if retracts or isinstance(command, _REWRITING):
         return onto is not None and 0 <= onto <= head and back == head
     if isinstance(command, cmd.Resume):
         return onto == head and back is not None and 1 <= back <= head

@@ -60,6 +60,7 @@ class Fight:
     status = _awaited(blocking.Fight.status)
     at = _awaited(blocking.Fight.at)
     news = _awaited(blocking.Fight.news)
+    choices = _awaited(blocking.Fight.choices)
     preview = _awaited(blocking.Fight.preview)
     compare = _awaited(blocking.Fight.compare)
     recap = _awaited(blocking.Fight.recap)

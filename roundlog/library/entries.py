@@ -10,7 +10,7 @@ from roundlog.projections.blows import Blow, Witness
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.grouping import UNTOLD, Group, Played
 from roundlog.projections.narration import Line
-from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
+from roundlog.projections.sight import GM, Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Presenter, Status
 from roundlog.replay.stories import Stories, played_in
 from roundlog.replay.telling import Telling, Told
@@ -60,6 +60,11 @@ class Teller:
     def unwritten(self, seat: Seat, entry: Entry, before: Combat, after: Combat) -> Told:
         """How an entry would be told if it came next."""
         return Telling(self._stories, Played(entry, before, after), written=False).to(_witness(seat))
+
+    def lost(self, entry: Entry, before: Combat, after: Combat) -> tuple[str, ...]:
+        """The titles of the blows that would fall away if an entry came next."""
+        telling = Telling(self._stories, Played(entry, before, after), written=False)
+        return tuple([blow.title for blow in telling.lost(_witness(GM))])
 
     def blows(self, seat: Seat, upto: int) -> Iterator[Blow]:
         for _, groups in self._stories.whole(upto):

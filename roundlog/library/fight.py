@@ -14,12 +14,12 @@ from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
-from roundlog.library import following, previews, reading
+from roundlog.library import choices, following, previews, reading
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.entries import Teller
 from roundlog.library.reading import Sent as Sent
 from roundlog.library.reading import typed_form as typed_form
-from roundlog.library.results import LogEntry, News, Outcome, Preview
+from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
@@ -198,7 +198,11 @@ class Fight:
             # Trying answers out would show what a sealed or hidden foe is about to do.
             raise Refusal("forbidden", "Only the GM can preview a command.", "Ask the GM.")
         typed = self._typed(command, None, seat)
-        return previews.preview(self._writer, typed, Sender.of(seat, by, None))
+        return previews.preview(self._writer, self._teller, typed, Sender.of(seat, by, None))
+
+    def choices(self, where: int | str, *, viewer: Viewer = None) -> tuple[PastChoice, ...]:
+        """The viewer's own choices behind a roll, such as `r5`, or in an entry, for `amend` to change."""
+        return choices.behind(self._writer, where, seat_of(viewer), self._describe)
 
     def compare(self, entry: int, other: int, *, viewer: Viewer = None) -> tuple[Change, ...]:
         """How the fight at one entry differs from the fight at another, on any branch."""

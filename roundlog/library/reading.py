@@ -30,9 +30,18 @@ def typed_form(
                 "bad_command", "Only an answer or a roll can name a prompt.", "Use `expect` instead."
             )
         command = cmd.checked(replace(command, prompt=prompt))
-    if isinstance(command, cmd.Join) and command.file and folder is not None:
-        command = cmd.checked(with_sheets(command, folder))
-    return command
+    if folder is None:
+        return command
+    if isinstance(command, cmd.Insert):
+        return replace(command, word=_with_its_file(command.word, folder))
+    if isinstance(command, cmd.Amend):
+        return replace(command, instead=_with_its_file(command.instead, folder))
+    return _with_its_file(command, folder) if isinstance(command, cmd.Join) else command
+
+
+def _with_its_file(said: object, folder: Path) -> Any:
+    word = lines.parse(f"gm: {said}") if isinstance(said, str) and said.lower().startswith("join ") else said
+    return cmd.checked(with_sheets(word, folder)) if isinstance(word, cmd.Join) and word.file else said
 
 
 def parse(line: str, writer: Writer, seat: Seat) -> cmd.Sendable:

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from roundlog.events.commands import Stored
+from roundlog.events.commands import Answer, Stored
 from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change
 from roundlog.projections.narration import Line
 from roundlog.projections.sight import Seen
-from roundlog.projections.status import Status
+from roundlog.projections.status import Lists, Prompt, Status
 
 
 class Outcome(Struct, frozen=True):
@@ -21,14 +21,37 @@ class Outcome(Struct, frozen=True):
     gone: tuple[str, ...] = ()
 
 
+class Range(Struct, frozen=True):
+    """A `Change` that hangs on a new die or answer. `after` has each value that was found, in order."""
+
+    fighter: str | None
+    what: str
+    before: int | str | None
+    after: tuple[int | str | None, ...]
+
+
 class Preview(Struct, frozen=True):
-    """What a command would do, as far as the first die that it would need."""
+    """What a command would do. `status` and `narration` go as far as the first die that it would need.
+
+    For a ruling the rest is of how things will stand once later play is back. What is sure is in `changes`,
+    `voided` and `dropped`; what is not is in `ranges`, and in words in `unsettled`.
+    """
 
     status: Status
     changes: tuple[Change, ...]
     voided: tuple[int, ...]  # the rolls that it would make void
     dropped: tuple[str, ...]  # the later play that would no longer apply
     narration: tuple[str, ...]
+    ranges: tuple[Range, ...] = ()
+    unsettled: tuple[str, ...] = ()
+
+
+class PastChoice(Struct, frozen=True):
+    """A choice that can be amended: what was chosen, and all that could have been."""
+
+    chosen: Answer
+    prompt: Prompt
+    lists: Lists
 
 
 class LogEntry(Struct, frozen=True):

@@ -1,17 +1,15 @@
-"""Correcting a roll must give what playing with that face from the start would have given.
-
-The second fight here is the judge. It is played forwards only, with table dice, and never sees a
-ruling. It knows a question by where it is in the fight, as a person with a notebook would, and shares
-no code with the referee's carrying over.
-"""
+"""Every kind of ruling must give what playing that way from the start would have given."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
+from roundlog.core.kit import Roll
+from roundlog.core.language.lines import parse
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -21,86 +19,15 @@ from roundlog.library.log import Log
 from roundlog.projections.combat import Combat
 from roundlog.testing.answers import answerable, faces_for, legal_answer
 from roundlog.testing.findings import Reach, hold, hold_same, tally
+from roundlog.testing.fresh_play import FreshPlay, Jotting, Unclear, with_dice
 from roundlog.testing.random_words import RandomGm
 from roundlog.testing.table import combat_of
 
-
-class Jotting(NamedTuple):
-    """Something that was said or rolled, and the question that the table was at."""
-
-    question: tuple[object, ...]
-    said: ev.Input
-
-
-class Unclear(Exception):
-    """The moment of one of the GM's words never came, so "the same later play" has no one meaning."""
-
-
-class FreshPlay:
-    def __init__(self, log: Log, file: Mapping[str, Any]) -> None:
-        self.fight = log.start(with_dice(file, "table"))
-        self.combat = combat_of(self.fight)
-        self.notebook: list[Jotting] = []
-
-    def play(self, old: list[Jotting], new: list[ev.Input]) -> None:
-        """Answer from the `old` notebook where it has the question, and otherwise with what is `new`."""
-        while True:
-            if jotting := self._first_to_apply(old):
-                old.remove(jotting)
-                self._say(jotting.said)  # an answer that is no longer legal is simply refused
-            elif new and self._say(new[0]):
-                del new[0]
-            else:
-                break
-        if any(isinstance(jotting.said, ev.Intervened) for jotting in old):
-            raise Unclear
-        hold(not new, f"a ruling asks again only what is new, but it took {new[:1]}")
-
-    def _first_to_apply(self, old: list[Jotting]) -> Jotting | None:
-        prompts = self.combat.prompts.values()
-        asked = {self._question(prompt) for prompt in prompts} | {self._moment(prompt) for prompt in prompts}
-        for place, jotting in enumerate(old):
-            if jotting.question in asked:
-                if any(isinstance(earlier.said, ev.Intervened) for earlier in old[:place]):
-                    raise Unclear
-                return jotting
-        return None
-
-    def _say(self, said: ev.Input) -> bool:
-        prompts = list(self.combat.prompts.values())
-        command: cmd.Command
-        if isinstance(said, ev.Intervened):
-            question, command, id = self._moment(prompts[-1]), said.command, None
-        else:
-            dice = said.dice if isinstance(said, ev.Rolled) else ()
-            asked = [
-                p for p in prompts if (p.fighter, p.purpose, p.dice) == (said.fighter, said.purpose, dice)
-            ]
-            if not asked:
-                return False
-            question, id = self._question(asked[0]), self.fight.status().prompts[prompts.index(asked[0])].id
-            command = _command_for(said)
-        try:
-            self.fight.do(command, prompt=id)
-        except Refusal as refusal:
-            hold(refusal.code != "broken_rules", f"the rules never fail: {refusal.message}")
-            return False
-        self.combat = combat_of(self.fight)
-        self.notebook.append(Jotting(question, said))
-        return True
-
-    def _moment(self, prompt: ev.Prompted) -> tuple[object, ...]:
-        combat = self.combat
-        return combat.round, combat.turn, combat.turns.get(combat.turn or ""), prompt.purpose
-
-    def _question(self, prompt: ev.Prompted) -> tuple[object, ...]:
-        fighters = [v for v in prompt.step.values() if isinstance(v, str) and v in self.combat.fighters]
-        deed = "" if prompt.purpose == "turn" else self.combat.deed
-        return *self._moment(prompt), deed, prompt.dice, *fighters
+_RULINGS = 4  # in one fight, each on what the others left
 
 
 class Corrections:
-    """One fight that is played, corrected and played on, and checked against a fresh play each time."""
+    """One fight that is played, put right and played on, and checked against a fresh play each time."""
 
     def __init__(
         self,
@@ -115,86 +42,148 @@ class Corrections:
         self.file, self.seed = with_dice(file, luck.choice(["table", "engine"])), luck.randrange(1000)
         self.sent: list[Sent] = []
         self.new: list[ev.Input] = []
+        self.notebook: list[Jotting] = []
         self.chosen = chosen
 
     def check(self, answers: int) -> None:
         luck = self.luck
         self.fight = self.log.start(self.file, seed=self.seed)
-        self._note(next(self.fight.entries()).events)
+        self._note(next(self.fight.entries()).events, 1)
         self._play(luck.randint(answers // 3, answers), gm_chance=luck.choice([0, 0.1]))
-        notebook = self._play_afresh([])
-        for _ in range(3):
-            rolls = [jotting for jotting in notebook if isinstance(jotting.said, ev.Rolled)]
-            if not rolls or self.fight.status().carrying:
+        self._play_afresh()
+        for _ in range(_RULINGS):
+            if not self.notebook or self.fight.status().carrying:
                 return
-            wrong = luck.choice(rolls)
-            assert isinstance(wrong.said, ev.Rolled)
-            self._send(f"gm: correct r{wrong.said.roll} {faces_for(wrong.said.dice, luck)}")
-            right = [said for said in self.new if isinstance(said, ev.Rolled) and said.replaces]
-            hold(right, "a correction records the roll that takes the old one's place")
-            self.new.remove(right[0])
-            notebook[notebook.index(wrong)] = wrong._replace(said=right[0])
+            self._put_right(luck.randrange(len(self.notebook)))
             self._play(luck.choice([0, answers // 4, answers]))
             try:
-                notebook = self._play_afresh(notebook)
+                self._play_afresh()
             except Unclear:
                 return
+
+    def _put_right(self, place: int) -> None:
+        """Rule on one jotting, and change the notebook to match."""
+        luck, wrong = self.luck, self.notebook[place]
+        said, entry = wrong.said, wrong.said.first.entry if wrong.said.first else 0
+        if isinstance(said, ev.Rolled):
+            self._change_the_roll(place, said)
+        elif luck.random() < 0.3:
+            if now := self._try(cmd.Insert(entry, self._word(wrong.combat))):
+                self.notebook.insert(place, wrong._replace(said=now))
+        elif isinstance(said, ev.Decided):
+            asked = wrong.status.prompts
+            prompt = next(
+                p for p in asked if (p.fighter, p.purpose) == (said.fighter, said.purpose) and p.options
+            )
+            answer = legal_answer(prompt, wrong.status.lists, luck, self.chosen).partition(": ")[2]
+            self._amended(place, self._rule(f"gm: amend {entry} {answer}"))
+        elif luck.random() < 0.5:
+            self._rule(f"gm: erase {entry}")
+            del self.notebook[place : place + 1 + len(self._called_for(place))]
+        else:
+            self._amended(place, self._try(cmd.Amend(entry, self._word(wrong.combat))))
+
+    def _change_the_roll(self, place: int, roll: ev.Rolled) -> None:
+        luck, wrong = self.luck, self.notebook[place]
+        purposes = {step.purpose for step in self.rules.steps if issubclass(step, Roll) and not step._plain}
+        sides = {fighter.side for fighter in wrong.combat.fighters.values() if fighter.status == "up"}
+        if roll.purpose in purposes and len(sides) > 1 and luck.random() < 0.5:  # the judge needs a modifier
+            now = self._rule(f"gm: bonus r{roll.roll} {luck.choice(['+9', '-9', '+2', '+1d4', '-1d6'])}")
+            while now is None:  # it waits for real dice
+                [prompt] = [p for p in self.fight.status().prompts if p.fighter == roll.fighter][:1]
+                self._send(f"{roll.fighter}: roll {faces_for(prompt.dice, luck)}")
+                now = next((e for e in self.new if isinstance(e, ev.Rolled) and e.replaces), None)
+        else:
+            now = self._rule(f"gm: correct r{roll.roll} {faces_for(roll.dice, luck)}")
+        hold(now, "a correction records the roll that takes the old one's place")
+        assert isinstance(now, ev.Rolled)
+        self.new = [said for said in self.new if not (isinstance(said, ev.Rolled) and said.roll == now.roll)]
+        self.notebook[place] = wrong._replace(said=now)
+
+    def _amended(self, place: int, now: ev.Input | None) -> None:
+        if now is None:
+            return
+        wrong = self.notebook[place]
+        for later in self._called_for(place) if isinstance(now, ev.Intervened) else self._following(place):
+            self.notebook[later] = self.notebook[later]._replace(loose=True)
+        self.notebook[place] = wrong._replace(said=now)
+
+    def _called_for(self, place: int) -> list[int]:
+        def is_for_the_word(later: int) -> bool:
+            said = self.notebook[later].said
+            return not isinstance(said, ev.Intervened) and said.action.startswith("gm:")
+
+        return list(takewhile(is_for_the_word, range(place + 1, len(self.notebook))))
+
+    def _following(self, place: int) -> Iterable[int]:
+        """What was asked for the same deed, or for the same round if it was declared ahead."""
+        choice = self.notebook[place].question
+        for later, (asked, *_) in enumerate(self.notebook[place + 1 :], place + 1):
+            if choice.turn[1] is None:
+                same = asked.turn[0] == choice.turn[0] and choice.fighters[0] in (
+                    asked.turn[1],
+                    asked.fighters[0],
+                )
+            else:
+                same = (asked.turn, asked.deed) == (choice.turn, choice.deed + (choice.purpose == "turn"))
+            if same and asked.purpose != "turn" and not (asked.for_the_gm or choice.for_the_gm):
+                yield later
+
+    def _word(self, combat: Combat) -> cmd.Word:
+        word = RandomGm(self.rules, self.file, combat, self.luck).word(about_control=False)
+        typed = parse(word) if isinstance(word, str) else cmd.checked(word)
+        assert isinstance(typed, cmd.Word)
+        return typed
 
     def _play(self, answers: int, gm_chance: float = 0) -> None:
         for _ in range(answers):
             status = self.fight.status()
             if not status.prompts:
                 return
-            if self.luck.random() >= gm_chance:
-                self._send(
-                    legal_answer(self.luck.choice(answerable(status)), status.lists, self.luck, self.chosen)
-                )
-                continue
-            try:
-                self._send(
+            if self.luck.random() < gm_chance:
+                self._try(
                     RandomGm(self.rules, self.file, combat_of(self.fight), self.luck).word(
                         about_control=False
                     )
                 )
-            except Refusal as refusal:
-                hold(refusal.code != "broken_rules", f"the rules never fail: {refusal.message}")
-                self.sent.pop()
+            else:
+                self._send(
+                    legal_answer(self.luck.choice(answerable(status)), status.lists, self.luck, self.chosen)
+                )
 
-    def _send(self, command: Sent) -> None:
+    def _try(self, command: Sent) -> ev.Input | None:
+        try:
+            return self._rule(command)
+        except Refusal as refusal:
+            hold(refusal.code != "broken_rules", f"the rules never fail: {refusal.message}")
+            self.sent.pop()
+            return None
+
+    def _rule(self, command: Sent) -> ev.Input | None:
+        """What took the old input's place."""
+        return next((event.now for event in self._send(command) if isinstance(event, ev.Ruled)), None)
+
+    def _send(self, command: Sent) -> Iterable[object]:
         self.sent.append(command)
         outcome = self.fight.do(command)
         tally(self.reach, outcome.status.entry, outcome.events)
-        self._note(outcome.events)
+        self._note(outcome.events, outcome.entry)
+        return outcome.events
 
-    def _note(self, events: Iterable[object]) -> None:
+    def _note(self, events: Iterable[object], entry: int) -> None:
         for event in events:
             match event:
                 case ev.Rolled(secret=False) | ev.Decided(automatic="") | ev.Intervened() if (
                     not event.carried
                 ):
-                    self.new.append(event)
+                    self.new.append(replace(event, first=ev.FirstPlayed(entry)))
 
-    def _play_afresh(self, old: list[Jotting]) -> list[Jotting]:
+    def _play_afresh(self) -> None:
         fresh = FreshPlay(self.log, self.file)
-        fresh.play(old, self.new)
-        promise = "a correction gives what that face would have given from the start"
+        fresh.play(self.notebook, self.new)
+        promise = "a ruling gives what playing that way from the start would have given"
         hold_same(_essence(combat_of(self.fight)), _essence(fresh.combat), promise)
-        return fresh.notebook
-
-
-def with_dice(file: Mapping[str, Any], mode: str) -> dict[str, Any]:
-    """And with nobody on automatic: tactics would think again where a ruling keeps their answers."""
-    sheets = [
-        {key: value for key, value in sheet.items() if key not in ("dice", "auto")}
-        for sheet in file["fighters"]
-    ]
-    return {**file, "dice": mode, "fighters": sheets}
-
-
-def _command_for(said: ev.Decided | ev.Rolled) -> cmd.Command:
-    if isinstance(said, ev.Rolled):
-        return cmd.Roll(said.fighter, said.faces)
-    return cmd.Answer(said.fighter, said.option, said.values)
+        self.notebook = fresh.notebook
 
 
 def _essence(combat: Combat) -> dict[str, object]:

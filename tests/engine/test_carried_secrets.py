@@ -26,3 +26,19 @@ def test_a_ruling_does_not_tell_what_befell_a_fighter_who_has_since_been_reveale
     play(fight, f'{PAST}; gm: reveal Spy; gm: hurt Spy 1 reason="in the open"; gm: correct r3 6')
     assert "duke" not in told(fight) and "cursed" not in told(fight)
     assert "in the open" in repr(list(fight.entries(viewer=ANA))[-1].events)
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "gm: insert r3 reveal Spy",
+        'gm: amend 6 hurt Spy 3 reason="by the duke"',
+        'gm: erase 6 reason="not the duke"',
+        'gm: insert 6 condition Spy cursed reason="by the duke"',
+    ],
+)
+def test_an_amendment_is_kept_from_those_who_could_not_see_the_original(fight, ruling):
+    play(fight, f"{PAST}; gm: reveal Spy; {ruling}")
+    assert "duke" not in told(fight)
+    assert "cursed" not in repr([entry.lines for entry in fight.entries(viewer=ANA)])
+    assert "duke" in repr(list(fight.entries())[-1].events)

@@ -29,7 +29,7 @@ def test_a_dispute_shows_until_the_gm_rules_and_neither_moves_play_nor_clears_re
     assert [(d.roll, d.by, d.reason) for d in status.disputes] == [(3, "bob", "cocked")]
     assert fight.redo().status.disputes == status.disputes
     assert fight.do("gm: uphold r3").status.disputes == ()
-    assert fight.undo().status.disputes == ()
+    assert fight.undo().status.disputes == status.disputes
     assert hp(fight) == [7, 4]
 
 

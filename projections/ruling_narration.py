@@ -1,0 +1,54 @@
+"""Rulings in plain words, and what a dispute asks for."""
+
+from collections.abc import Callable
+
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.projections.word_narration import tell_word
+
+_VERBS = {"uphold": "upholds", "reroll": "orders a reroll of", "correct": "corrects", "erase": "erases"}
+
+
+def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
+    """A viewer may be shown what was, and not what took its place."""
+    was, now = ruled.was, ruled.now
+    where = f"r{ruled.roll}" if ruled.roll else f"entry {ruled.entry}"
+    if ruled.verdict == "bonus":
+        if not (isinstance(now, ev.Rolled) and now.granted):
+            return f"{by} adds a bonus to {where}"
+        bonus = now.granted[-1]
+        named = "" if bonus.name == "GM" else f" ({bonus.name})"
+        return f"{by} adds {bonus.dice or format(bonus.plus, '+')}{named} to {where}"
+    if ruled.verdict == "insert" and isinstance(now, ev.Intervened):
+        return tell_word(now.command, f"{by} goes back to before {where} and", name)
+    text = f"{by} {_VERBS.get(ruled.verdict, 'amends')} {where}"
+    if isinstance(now, ev.Decided):
+        text += f", so that {name(now.fighter)} {now.text}"
+    elif isinstance(now, ev.Intervened):
+        text = tell_word(now.command, f"{text}, and instead", name)
+    if isinstance(was, ev.Decided):
+        return f"{text} (was: {was.text})"
+    return f"{text} ({tell_word(was.command, 'was:', name)})" if isinstance(was, ev.Intervened) else text
+
+
+def tell_wish(wants: cmd.Wish, name: Callable[[str], str]) -> str:
+    """What follows "asks for"."""
+    match wants:
+        case cmd.Reroll():
+            return "a reroll"
+        case cmd.Correct():
+            return f"it to show {' '.join(map(str, wants.faces))}"
+        case cmd.Bonus():
+            plus = wants.plus if isinstance(wants.plus, str) else f"{wants.plus:+}"
+            return f"{plus} ({wants.name})" if wants.name else plus
+        case cmd.Amend():
+            return f'"{_said(wants.instead, name)}" instead'
+        case cmd.Insert():
+            return f'"{_said(wants.word, name)}" before it'
+
+
+def _said(said: cmd.Answer | cmd.Word | str, name: Callable[[str], str]) -> str:
+    if isinstance(said, cmd.Answer):
+        values = [key if value is True else name(str(value)) for key, value in said.values.items()]
+        return " ".join([said.option, *said.words, *values])
+    return said if isinstance(said, str) else tell_word(said, "the GM", name)

@@ -1,0 +1,207 @@
+"""Finding a roll, an action or a word on the live line, and gathering the play since."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from roundlog.core.referee.actions import Action, action_now, is_aside
+from roundlog.core.referee.carry import inputs_among
+from roundlog.events import commands as cmd
+from roundlog.events import limits
+from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
+from roundlog.events.refusal import Refusal
+from roundlog.projections.combat import Combat, fold
+from roundlog.projections.record import rolls_among
+from roundlog.projections.secrecy import first_played, lineups
+from roundlog.replay.situation import Situation
+from roundlog.replay.timeline import check_entry
+
+
+class Place(NamedTuple):
+    """Where an event is stored."""
+
+    entry: Entry
+    at: int
+
+    @property
+    def event(self) -> ev.AnyEvent:
+        return self.entry.events[self.at]
+
+
+class Since(NamedTuple):
+    """The play from one entry to the head, ready to be played again."""
+
+    entry: Entry
+    before: Combat  # the state that the entry folds onto
+    inputs: list[ev.Input]
+    at: int  # among them, the one that is ruled on
+    then: Combat  # the state just before that one
+
+    def putting(self, *inputs: ev.Input) -> list[ev.Input]:
+        """With these in place of the wrong one."""
+        return [*self.inputs[: self.at], *inputs, *self.inputs[self.at + 1 :]]
+
+    @property
+    def wrong(self) -> ev.Input:
+        return self.inputs[self.at]
+
+
+class Past:
+    """The live line, read backwards only as far as is needed."""
+
+    def __init__(self, now: Situation, *, within_reach: bool) -> None:
+        self._now = now
+        self._line = now.timeline.line(now.record.head)
+        self._entries: list[Entry] = []  # the latest first
+        self._events = 0
+        self._within_reach = within_reach
+
+    def roll(self, number: int) -> tuple[Place, ev.Rolled]:
+        now, sight = self._now, self._now.sight
+        made = 1 <= number <= now.record.rolls
+        for place in self._backwards() if made else ():
+            if isinstance(roll := place.event, ev.Rolled) and roll.roll == number:
+                if sight.knows(roll.fighter):
+                    return place, roll
+                break
+        if not (sight.sees_all and made):
+            # To a player, a hidden roll and a void one must look alike.
+            hint = "`roundlog log` shows each roll's number."
+            raise Refusal("no_such_roll", f"There is no roll r{number} in play.", hint)
+        if number in rolls_among(now.combat.carry):
+            hint = "Answer the open prompt, and rule on it once it is back in play."
+            raise Refusal("void_roll", f"r{number} is waiting to be carried over an earlier ruling.", hint)
+        hint = "Bring it back with redo or undo, or rule on the roll that took its place."
+        raise Refusal("void_roll", f"r{number} is void: it was undone, replaced or dropped.", hint)
+
+    def entry(self, seq: int) -> Place:
+        """What was sent in an entry, wherever rulings have carried it since."""
+        check_entry(seq, self._now.record.seq)
+        found = None
+        for place in self._backwards(downto=seq):
+            event = place.event
+            if isinstance(event, ev.Intervened) and event.entry == seq:
+                return place
+            if isinstance(event, ev.Decided | ev.Rolled) and inputs_among([event]):
+                first = event.first.entry if event.first else 0 if event.carried else place.entry.seq
+                found = place if first == seq else found
+        if found:
+            return found
+        if any(old.first and old.first.entry == seq for old in self._now.combat.carry):
+            hint = "Answer the open prompt, and amend it once it is back in play."
+            raise Refusal("not_possible", f"Entry {seq} is waiting to be carried over a ruling.", hint)
+        hint = "Name a roll, or the entry of a choice or of the GM's word. Undo takes back a ruling."
+        raise Refusal("not_possible", f"Entry {seq} holds no choice, roll or word that is in play.", hint)
+
+    def of(self, event: ev.AnyEvent) -> Place:
+        return next(place for place in self._backwards() if place.event == event)
+
+    def where(self, where: int | str) -> Place:
+        """A roll, such as `r5`, or an entry's number."""
+        roll, entry = cmd.roll_or_entry(where)
+        return self.entry(entry) if roll is None else self.roll(roll)[0]
+
+    def choices(self, place: Place) -> list[Place]:
+        """Those behind a roll, such as a blow and its defence. Anything else is itself the choice."""
+        return self.action(place, place.event)[1] if isinstance(place.event, ev.Rolled) else [place]
+
+    def action(self, place: Place, roll: ev.Rolled) -> tuple[Place, list[Place]]:
+        """Where a roll's action begins, and the choices made for it, the one that began it first."""
+        if is_aside(roll.action):
+            word = self.entry(int(roll.action.split(":")[1]))
+            return word, [word]
+        turn, start, chosen, declared = Action.of(roll.action).turn, place, list[Place](), list[Place]()
+        for earlier in self._backwards(before=place):
+            event = earlier.event
+            if isinstance(event, ev.RoundStarted):
+                break
+            if not isinstance(event, ev.Decided | ev.Rolled) or is_aside(event.action):
+                continue
+            in_the_turn = bool(turn.fighter) and Action.of(event.action).turn == turn
+            if not inputs_among([event]):
+                continue
+            start = earlier if in_the_turn else start
+            if isinstance(event, ev.Decided) and in_the_turn:
+                chosen.insert(0, earlier)
+                if event.purpose == "turn":
+                    break
+            elif isinstance(event, ev.Decided) and _is_declared_by(event, turn.fighter, roll.fighter):
+                declared.insert(0 if event.fighter == turn.fighter else len(declared), earlier)
+        return start, declared + chosen + list(self._chosen_after(place, Action.of(roll.action)))
+
+    def _chosen_after(self, place: Place, action: Action) -> Iterator[Place]:
+        """Such as the defence against an attack that has been rolled."""
+        for entry in reversed(self._entries) if action.turn.fighter else ():
+            if entry.seq < place.entry.seq:
+                continue
+            for at in range(place.at + 1 if entry is place.entry else 0, len(entry.events)):
+                event = entry.events[at]
+                if isinstance(event, ev.TurnStarted | ev.RoundStarted):
+                    return
+                if isinstance(event, ev.Decided) and inputs_among([event]) and not is_aside(event.action):
+                    if event.purpose == "turn":
+                        return
+                    yield Place(entry, at)
+
+    def since(self, place: Place) -> Since:
+        entries = [entry for entry in reversed(self._entries) if entry.seq >= place.entry.seq]
+        combat = before = self._now.timeline.combat_at(place.entry.onto or 0)
+        inputs: list[ev.Input] = []
+        for entry in entries:
+            after = fold(combat.copy(), entry.events)
+            inputs += _inputs_of(entry, combat, after) if self._now.format > 1 else inputs_among(entry.events)
+            combat = after
+        earlier = place.entry.events[: place.at]
+        then = fold(before.copy(), earlier)
+        return Since(place.entry, before, [*inputs, *combat.carry], len(inputs_among(earlier)), then)
+
+    def _backwards(self, *, before: Place | None = None, downto: int = 0) -> Iterator[Place]:
+        for entry in self._read():
+            if entry.seq < downto:
+                return
+            if before is None or entry.seq <= before.entry.seq:
+                end = before.at if before and entry is before.entry else len(entry.events)
+                yield from (Place(entry, at) for at in reversed(range(end)))
+
+    def _read(self) -> Iterator[Entry]:
+        yield from self._entries.copy()
+        for entry in self._line:
+            self._events += len(entry.events)
+            if self._within_reach and self._events > limits.RULING_EVENTS:
+                raise Refusal(
+                    "over_limit",
+                    f"A ruling reaches back {limits.RULING_EVENTS:,} events, and that is not among them.",
+                    "Put its effects right with the GM's word, or go back there with undo.",
+                )
+            self._entries.append(entry)
+            yield entry
+
+
+def _is_declared_by(choice: ev.Decided, *fighters: str) -> bool:
+    return choice.fighter in fighters and not Action.of(choice.action).turn.fighter
+
+
+def _inputs_of(entry: Entry, before: Combat, after: Combat) -> Iterator[ev.Input]:
+    """Each notes where it was first played, and what was kept from the players then."""
+    events = _in_present_terms(entry.events, before) if entry.format == 1 else entry.events
+    for event, lineup in zip(events, lineups(events, before, after), strict=True):
+        if isinstance(event, ev.Input) and inputs_among([event]):
+            yield event if event.first else replace(event, first=first_played(event, entry.seq, lineup))
+
+
+def _in_present_terms(events: Sequence[ev.AnyEvent], before: Combat) -> list[ev.AnyEvent]:
+    """The actions of format 1 do not tell the attacks of one turn apart."""
+    combat, present = before.copy(), list[ev.AnyEvent]()
+    for event in events:
+        if isinstance(event, ev.Decided | ev.Rolled) and not is_aside(event.action):
+            was = Action.of(event.action)
+            involved = [event.fighter, *filter(None, was.others.split(","))]
+            action = action_now(combat, involved, choosing=event.purpose == "turn")
+            # Questions that were asked together are answered in any order, so their place cannot be told.
+            if len(combat.prompts) <= 1 and Action.of(action)[:3] == was[:3]:
+                event = replace(event, action=action)
+        present.append(event)
+        fold(combat, [event])
+    return present
