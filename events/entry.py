@@ -1,5 +1,6 @@
 """One command is one entry: one row, one transaction, one hash."""
 
+import re
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from roundlog.events.vocabulary import AnyEvent, Data
 
 FORMAT = 2
 GENESIS = "0" * 64
+
+# Beyond ASCII, anything but what no version of Unicode lets into an id: controls, spaces and format marks.
+_ID_PART = r"(?:[a-z0-9]|[^\x00-\xa0\xad\s\u200b-\u200f\u202a-\u202e\u2060-\u206f\ud800-\udfff\ufeff])+"
 
 
 class Entry(Data, frozen=True):
@@ -49,6 +53,11 @@ class Row(NamedTuple):
 
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Entry).decode
+
+
+def could_be_id(text: str) -> bool:
+    """Whether some version of Python could have made this id from a name."""
+    return re.fullmatch(f"{_ID_PART}(?:-{_ID_PART})*", text) is not None
 
 
 def sender_of(by: str, via: str) -> str:

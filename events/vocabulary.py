@@ -41,10 +41,15 @@ class FightOpened(Event, frozen=True, tag="fight_opened"):
 
 
 class Origin(Data, frozen=True):
-    """Where a survivor came from."""
+    """Where a survivor came from, or with no `fight`, the entry of the campaign's that sent a `character`.
+
+    `uid` is that fight's, or the campaign's. A character at entry 0 is only a copy, as in a simulation.
+    """
 
     fight: str
     entry: int
+    uid: str = ""
+    character: str = ""
 
 
 class FighterJoined(Event, frozen=True, tag="fighter_joined"):
@@ -61,6 +66,8 @@ class FighterJoined(Event, frozen=True, tag="fighter_joined"):
     status: CombatantStatus = "up"
     facts: dict[str, Any] = {}
     origin: Origin | None = None
+    conditions: tuple["Condition", ...] = ()
+    modifiers: tuple["Modifier", ...] = ()
 
 
 class RoundStarted(Event, frozen=True, tag="round_started"):

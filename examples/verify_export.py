@@ -1,8 +1,8 @@
-"""Check the hash chain and the dice of a roundlog export, with nothing but Python.
+"""Check the hash chains, the dice and the party's HP in a roundlog export, with nothing but Python.
 
     python verify_export.py campaign.jsonl [CHECKPOINT]
 
-With a checkpoint that you kept, it also checks that each fight there is still the start of one here. The exit
+With a checkpoint that you kept, it also checks that each chain there is still the start of one here. The exit
 status is 1 if it finds a fault. It does not know the rules: `roundlog verify` checks those. docs/trust.md
 gives the derivations that it follows.
 """
@@ -40,11 +40,35 @@ def die(secret, mix, counter, sides):
     return number % sides + 1
 
 
-class Fight:
-    def __init__(self, line):
-        self.id, self.uid, self.campaign = line["id"], line["uid"], line["campaign"]
+class Chain:
+    def __init__(self, id, uid, campaign):
+        require(bytes.fromhex(uid).hex() == uid, "that is not a uid")
+        self.id, self.uid, self.campaign = id, uid, campaign
         self.length, self.hash = 0, "0" * 64
         self.marks = set()  # what a checkpoint could have said of it
+
+    def link(self, line, id):
+        """The entry in a line, if that line is the next link."""
+        seq = self.length + 1
+        require((id, line["seq"]) == (self.id, seq), f"entry {seq} is missing or out of place")
+        link = hashed(f"{self.uid}:{seq}:{self.hash}:{hashed(line['body'])}")
+        require(line["hash"] == link, f"entry {seq} does not match its hash")
+        self.length, self.hash = seq, link
+        self.marks.add((self.uid, str(seq), link))
+        entry = json.loads(line["body"])
+        require(entry["seq"] == seq, f"entry {seq} says that it is another")
+        return entry
+
+    def mark(self, name):
+        name = "".join(letter if letter.isprintable() else "?" for letter in f"{self.campaign}/{name}")
+        return f"{name} {self.uid} {self.length} {self.hash}"
+
+
+class Fight(Chain):
+    def __init__(self, line):
+        super().__init__(line["id"], line["uid"], line["campaign"])
+        self.hp = {0: {}}  # everyone's HP after each entry
+        self.sent = {}  # from each character to their campaign's uid and entry
         self.epoch, self.mix, self.counter = None, "", 0
         self.waiting = {}  # from each commitment to its rolls, until its secret is revealed
         self.used = set()
@@ -52,16 +76,17 @@ class Fight:
         self.checked = self.by_hand = self.seeded = 0
 
     def add(self, line):
-        seq = self.length + 1
-        require((line["fight"], line["seq"]) == (self.id, seq), f"entry {seq} is missing or out of place")
-        link = hashed(f"{self.uid}:{seq}:{self.hash}:{hashed(line['body'])}")
-        require(line["hash"] == link, f"entry {seq} does not match its hash")
-        self.length, self.hash = seq, link
-        self.marks.add((self.uid, str(seq), link))
-        entry = json.loads(line["body"])
-        require(entry["seq"] == seq, f"entry {seq} says that it is another")
+        entry = self.link(line, line["fight"])
+        hp = self.hp[self.length] = dict(self.hp[entry.get("onto", self.length - 1)])
         for event in entry["events"]:
             match event["type"]:
+                case "fighter_joined" | "hp_changed":
+                    hp[event["fighter"]] = event["hp"]
+                    if (origin := event.get("origin", {})).get("character"):
+                        self.sent[event["fighter"]] = origin.get("uid"), origin["entry"]
+                case "undone" | "redone":
+                    hp.clear()
+                    hp.update(self.hp[event["to"]])
                 case "fight_opened":
                     require(event["campaign"] == self.campaign, "this fight is of another campaign")
                 case "epoch_opened":
@@ -114,17 +139,53 @@ class Fight:
 
     def __str__(self):
         sealed = sum(map(len, self.waiting.values()))
-        name = "".join(letter if letter.isprintable() else "?" for letter in f"{self.campaign}/{self.id}")
         return (
-            f"{name} {self.uid} {self.length} {self.hash}\n"
+            f"{self.mark(self.id)}\n"
             f"  engine rolls: {self.checked} true to their secret, {sealed} with theirs not revealed,"
             f" {self.seeded} seeded; typed in or set by the GM: {self.by_hand}"
         )
 
 
+class Campaign(Chain):
+    """Follows each character's HP from fight to fight. What a rest gives back is for the rules to say."""
+
+    def __init__(self, line, fights):
+        super().__init__(line["name"], line["uid"], line["name"])
+        self.fights = {fight.uid: fight for fight in fights}
+        self.hp, self.before = {}, {}
+
+    def add(self, line):
+        entry = self.link(line, line["campaign"])
+        self.before[self.length] = dict(self.hp)
+        for event in entry["events"]:
+            match event["type"]:
+                case "enrolled" | "returned":
+                    id, state, place = event["character"], event["state"], event.get("place")
+                    due = self.fights[place["fight"]].hp[place["entry"]][id] if place else state["max_hp"]
+                    require(state["hp"] == due, f"{id} has HP that nothing explains")
+                    self.hp[id] = due
+                case "set_out":
+                    fight = self.fights[event["fight"]]
+                    for id in event["characters"]:
+                        came = fight.sent.pop(id, None) == (self.uid, self.length)
+                        require(
+                            came and fight.hp[1][id] == self.hp[id],
+                            f"{id} enters with HP that nothing explains",
+                        )
+                case "tended":
+                    self.hp |= {id: state["hp"] for id, state in event["states"].items()}
+                case "settled" if "state" in event:
+                    self.hp[event["character"]] = event["state"]["hp"]
+                case "taken_back":
+                    self.hp = dict(self.before[event["entry"]])
+
+    def __str__(self):
+        return self.mark("(campaign)")
+
+
 def check(lines):
-    """The fights of an export and what it left out, or a Fault that names the line."""
-    fights, header, end, number = [], None, None, 0
+    """The fights and campaigns of an export and what it left out, or a Fault that names the line."""
+    fights, campaigns, header, end, number = [], [], None, None, 0
     try:
         for number, text in enumerate(lines, 1):  # noqa: B007  # a fault names it
             if not text.strip():
@@ -135,11 +196,16 @@ def check(lines):
                 header = line
                 require(line in HEADERS, "this is not an export of format 1 or 2")
             elif line["type"] == "fight":
-                require(bytes.fromhex(line["uid"]).hex() == line["uid"], "that is not a uid")
                 fights.append(Fight(line))
             elif line["type"] == "entry":
                 fights[-1].add(line)
+            elif line["type"] == "campaign":
+                campaigns.append(Campaign(line, fights))
+            elif line["type"] == "campaign_entry":
+                campaigns[-1].add(line)
             else:
+                between = sum(campaign.length for campaign in campaigns)
+                require(line.get("campaign_entries", 0) == between, "something is missing")
                 held = "end", len(fights), sum(fight.length for fight in fights)
                 require((line["type"], line["fights"], line["entries"]) == held, "something is missing")
                 end = line
@@ -148,7 +214,7 @@ def check(lines):
         raise Fault(f"line {number}: {fault}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Fault(f"line {number}: it cannot be read") from None
-    return fights, end.get("left_out", [])
+    return fights + campaigns, end.get("left_out", [])
 
 
 def check_against(checkpoint, fights):

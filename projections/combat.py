@@ -104,6 +104,8 @@ def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:
         secret=event.secret,
         auto=event.auto,
         origin=event.origin,
+        conditions=event.conditions,
+        modifiers=event.modifiers,
     )
 
 

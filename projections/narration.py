@@ -151,7 +151,8 @@ class _Narrator:
                 self.lines.insert(0, Line("round", f"{event.title} ({event.rules})"))
             case ev.FighterJoined():
                 hp = f"{event.hp}" if event.hp == event.max_hp else f"{event.hp} of {event.max_hp}"
-                origin = event.origin and f", from {event.origin.fight} at entry {event.origin.entry}"
+                came = event.origin
+                origin = came and (f", from {came.fight} at entry {came.entry}" if came.fight else "")
                 unseen = ", hidden" if event.hidden else ""
                 self.say("remark", f"{event.name} joins {event.side} with {hp} HP{origin or ''}{unseen}")
             case ev.StatusChanged():

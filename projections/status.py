@@ -208,7 +208,7 @@ class Presenter:
             status=fighter.status,
             conditions=tuple([sight.condition(each, fighter.id) for each in fighter.conditions]),
             modifiers=fighter.modifiers if numbers else (),
-            gauges=_gauges(fighter.facts, sight.combat.opened.gauges) if numbers else {},
+            gauges=gauges_of(fighter.facts, sight.combat.opened.gauges) if numbers else {},
             dice=fighter.dice,
             auto=fighter.auto,
             always=fighter.always if own else (),
@@ -226,7 +226,7 @@ def _lists_named(prompt: Prompt) -> list[str]:
     return [param.among for offer in prompt.options for param in offer.params if param.among]
 
 
-def _gauges(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, int]:
+def gauges_of(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, int]:
     gauges: dict[str, int] = {}
     for key, label in labels.items():
         value = facts.get(key)

@@ -7,6 +7,7 @@ fight.do("Mara: punch Thug", seat=booking.seat)
 
 import secrets
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import cast, get_args
@@ -20,8 +21,9 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import seats as table
 from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
+from roundlog.replay.campaign.ledger import ledger_of
 
-__all__ = ["Booking", "Issued", "Role", "add", "find", "list", "renew", "revoke"]
+__all__ = ["Booking", "Issued", "Role", "add", "edit", "find", "list", "renew", "revoke", "strangers"]
 
 _GM_NAMES = ("gm", "thegm")  # how the log and the narration name the GM
 _ENGINE_NAME = "auto"  # and the tactics
@@ -59,8 +61,8 @@ def add(
     log: Log, name: str, role: Role = "player", *, plays: Iterable[str] = (), campaign: str = "main"
 ) -> Issued:
     """Add a seat. Its name goes on all that it sends, so no other in the campaign may have one like it."""
-    name, fighters = _checked_name(name, role), _checked_fighters(plays, role)
-    store, campaign = store_of(log), _campaign_id(campaign)
+    store, campaign = store_of(log), _campaign_id(log, campaign)
+    name, fighters = _checked_name(name, role), _checked_fighters(log, campaign, plays, role)
     with store.writing(None):
         for other in list(log, campaign):
             if _outline(other.name) == _outline(name):
@@ -78,23 +80,41 @@ def add(
 
 def list(log: Log, campaign: str = "main", *, revoked: bool = False) -> tuple[Booking, ...]:
     """A campaign's seats, oldest first. With `revoked`, those that have been revoked too."""
-    rows = table.in_campaign(store_of(log), _campaign_id(campaign))
+    rows = table.in_campaign(store_of(log), _campaign_id(log, campaign))
     return tuple(_booking(row) for row in rows if revoked or row.revoked is None)
 
 
 def revoke(log: Log, name: str, campaign: str = "main") -> Booking:
     """End a seat. Its token stops working on every server at once, and its name is free again."""
-    store, campaign = store_of(log), _campaign_id(campaign)
-    wanted = slug(name[: 20 * limits.NAME_LENGTH])
+    store = store_of(log)
     with store.writing(None):
-        held = {slug(row.name): row for row in table.in_campaign(store, campaign) if row.revoked is None}
-        if wanted not in held:
-            near = did_you_mean(name, [row.name for row in held.values()])
-            message = f"The campaign {campaign} has no seat called {quoted(name)}."
-            raise Refusal("no_such_seat", message, f"{near}`roundlog seat list` shows its seats.")
-        row, now = held[wanted], _now()
+        row, now = _called(log, name, campaign), _now()
         table.revoke(store, row.token_hash, now)
     return _booking(row._replace(revoked=now))
+
+
+def edit(log: Log, name: str, campaign: str = "main", *, plays: Iterable[str]) -> Booking:
+    """Change whom a player's seat plays. Its token goes on working."""
+    store = store_of(log)
+    with store.writing(None):
+        row = _called(log, name, campaign)
+        played = msgspec.json.encode(
+            _checked_fighters(log, row.campaign, plays, cast(Role, row.role))
+        ).decode()
+        table.recast(store, row.token_hash, played)
+    return _booking(row._replace(plays=played))
+
+
+def strangers(log: Log, booking: Booking) -> tuple[str, ...]:
+    """Warnings for the GM. A seat can be made before its fighter is, so a slip cannot be refused."""
+    if booking.role == "player" and not booking.plays:
+        return (f"{booking.name} plays nobody, and so can only watch.",)
+    known = _known_fighters(log, booking.campaign)
+    return tuple(
+        f"Nobody in the party or the latest fight is {id}. {did_you_mean(id, known.values())}".strip()
+        for id in booking.plays
+        if known and id not in known
+    )
 
 
 def renew(log: Log, name: str, campaign: str = "main") -> Issued:
@@ -110,14 +130,40 @@ def find(log: Log, token: str) -> Booking | None:
     return _booking(row) if row else None
 
 
-def key_of(token: str) -> str:
-    """What is kept of a token. It is 192 random bits, so a quick hash is as safe as a slow one."""
-    return sha256(token.encode(errors="replace")).hexdigest()
+def key_of(token: str, booking: Booking | None = None) -> str:
+    """What is kept of a token. It is 192 random bits, so a quick hash is as safe as a slow one.
+
+    With its `booking`, it is a key that is no longer `still_held` once the seat has been edited.
+    """
+    key = sha256(token.encode(errors="replace")).hexdigest()
+    return f"{key} {msgspec.json.encode(booking.plays).decode()}" if booking else key
 
 
 def still_held(log: Log, keys: Collection[str]) -> set[str]:
     """Those of some tokens' keys whose seats have not been revoked."""
-    return table.still_held(store_of(log), keys)
+    plays = table.still_held(store_of(log), {key.partition(" ")[0] for key in keys})
+    return {*plays, *(f"{key} {played}" for key, played in plays.items())}.intersection(keys)
+
+
+def _called(log: Log, name: str, campaign: str) -> table.SeatRow:
+    campaign, wanted = _campaign_id(log, campaign), slug(name[: 20 * limits.NAME_LENGTH])
+    held = [row for row in table.in_campaign(store_of(log), campaign) if row.revoked is None]
+    for row in sorted(held, key=lambda row: row.name != name):
+        if slug(row.name) == wanted:
+            return row
+    near = did_you_mean(name, [row.name for row in held])
+    message = f"The campaign {campaign} has no seat called {quoted(name)}."
+    raise Refusal("no_such_seat", message, f"{near}`roundlog seat list` shows its seats.")
+
+
+def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
+    """Names by id: the party's, then those of the latest fight."""
+    known: dict[str, str] = {}
+    with suppress(Refusal):
+        known = {id: each.name for id, each in ledger_of(store_of(log), campaign).held.members.items()}
+        for fighter in log.fight(campaign=campaign).status().fighters:
+            known.setdefault(fighter.id, fighter.name)
+    return known
 
 
 def _booking(row: table.SeatRow) -> Booking:
@@ -148,7 +194,7 @@ def _checked_name(name: str, role: Role) -> str:
     return name
 
 
-def _checked_fighters(plays: Iterable[str], role: Role) -> tuple[str, ...]:
+def _checked_fighters(log: Log, campaign: str, plays: Iterable[str], role: Role) -> tuple[str, ...]:
     names = (plays,) if isinstance(plays, str) else tuple(plays)
     if names and role != "player":
         raise Refusal("bad_seat", "Only a player's seat has fighters of its own.", "Leave out `plays`.")
@@ -157,10 +203,13 @@ def _checked_fighters(plays: Iterable[str], role: Role) -> tuple[str, ...]:
     for name in names:
         if len(name) > 20 * limits.NAME_LENGTH or not slug(name):
             raise Refusal("bad_seat", f"{quoted(name)} cannot be a fighter.", "Give a fighter's name or id.")
-    return tuple(dict.fromkeys(map(slug, names)))
+    known = _known_fighters(log, campaign) if names else {}
+    by_name = {slug(name): id for id, name in reversed(known.items())}
+    ids = (name if name in known else by_name.get(slug(name), slug(name)) for name in names)
+    return tuple(dict.fromkeys(ids))
 
 
-def _campaign_id(campaign: str) -> str:
+def _campaign_id(log: Log, campaign: str) -> str:
     if len(campaign) > limits.NAME_LENGTH:
         raise limits.over_limit("That campaign's name", limits.NAME_LENGTH, "characters")
-    return slug(campaign) or "main"
+    return store_of(log).campaign_called(campaign, slug(campaign)) or "main"

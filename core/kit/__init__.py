@@ -22,6 +22,7 @@ from roundlog.core.kit.steps import (
 )
 from roundlog.core.kit.targets import pick_foe
 from roundlog.core.language.names import slug
+from roundlog.events.campaign import Rest
 from roundlog.events.limits import DICE as MOST_DICE
 
 __all__ = [
@@ -43,6 +44,7 @@ __all__ = [
     "Option",
     "OutOfTurn",
     "Question",
+    "Rest",
     "Result",
     "Roll",
     "Roster",

@@ -12,6 +12,8 @@ from roundlog.core.kit.options import Choice, Option
 from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Decision, Next, Step
 from roundlog.events import vocabulary as ev
+from roundlog.events.campaign import Rest
+from roundlog.events.refusal import Refusal
 
 F = TypeVar("F", bound=Fighter[Any])
 H = TypeVar("H", bound=Fields)
@@ -35,6 +37,7 @@ class Rules(Generic[F, H]):
     standing: ClassVar[tuple[str, ...]] = ()  # the options that a fighter may always give
     common_moves: ClassVar[tuple[str, ...]] = ("act", "delay", "wait")  # which the engine adds to a turn
     keep_place: ClassVar[tuple[ev.CombatantStatus, ...]] = ()  # the fallen who still have turns
+    fleeting: ClassVar[tuple[str, ...]] = ("prone",)  # conditions that never outlast a fight
     lowest_hp: ClassVar[int | None] = None
     damage_kinds: ClassVar[tuple[str, ...]] = ()
     modifier_tags: ClassVar[tuple[str, ...]] = ()  # modifiers of its own, which it reads with `Fighter.tags`
@@ -138,6 +141,14 @@ class Rules(Generic[F, H]):
 
     def disengage(self, fighter: F) -> None:
         """End whatever ties a fighter to others: they have fallen, left or changed sides."""
+
+    def rest(self, fighter: F, rest: Rest) -> Next:
+        """What a rest between fights restores to a living character. It may roll dice, but ask nothing."""
+        if rest.dice or not rest.long:
+            raise Refusal("not_possible", f"{self.name} has only full rests.", "Rest in full, or heal them.")
+        following = fighter.heal(fighter.max_hp - fighter.hp)
+        fighter.become("up")
+        return following
 
     def named_rolls(self, fighter: F) -> Mapping[str, str]:
         """The rolls that the GM can call for by name, and their dice."""

@@ -29,6 +29,16 @@ class Cast:
         return list(filter(self.sight.knows, self.sight.combat.fighters))
 
     @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Ids by how they may be typed. An id stands, though a character is renamed or Unicode grows."""
+        fighters = self.sight.combat.fighters
+        return {slug(fighters[id].name): id for id in self.ids} | {id: id for id in self.ids}
+
+    def exactly(self, typed: str) -> str | None:
+        """The fighter whose whole id or name this is."""
+        return next(filter(self.sight.knows, (typed, slug(typed))), None) or self.spellings.get(slug(typed))
+
+    @cached_property
     def sides(self) -> dict[str, str]:
         fighters = self.sight.combat.fighters
         return {slug(fighters[id].side): fighters[id].side for id in self.ids}
@@ -36,15 +46,15 @@ class Cast:
     @cached_property
     def longest(self) -> int:
         """The most words that naming someone can take, with room for a range or a comma."""
-        return 3 + max((name.count("-") for name in (*self.ids, *self.sides)), default=0)
+        return 3 + max((name.count("-") for name in (*self.spellings, *self.sides)), default=0)
 
     def fitting(self, typed: str) -> list[str]:
         """The fighter of that name, or else all whose names start so. `g2` will do for Goblin 2."""
-        wanted = typed if self.sight.knows(typed) else slug(typed)
-        if self.sight.knows(wanted):
-            return [wanted]
+        if found := self.exactly(typed):
+            return [found]
+        wanted = slug(typed)
         start = f"{wanted}-" if wanted[-1:].isdecimal() else wanted  # Goblin 1 is not short for Goblin 12
-        starting = [id for id in self.ids if wanted and id.startswith(start)]
+        starting = [*{id: None for each, id in self.spellings.items() if wanted and each.startswith(start)}]
         if starting or not (copy := _COPY.fullmatch(wanted)):
             return starting
         stem = copy[1].rstrip("-")
@@ -54,7 +64,7 @@ class Cast:
 
     def is_whole(self, typed: str) -> bool:
         """Whether it is all of a fighter's or a side's name, or a range of copies."""
-        if self.sight.knows(slug(typed)) or slug(typed) in self.sides:
+        if self.exactly(typed) or slug(typed) in self.sides:
             return True
         copies = _RANGE.fullmatch(typed)
         return bool(copies and self.fitting(f"{copies[1]} {copies[2]}"))
@@ -76,7 +86,7 @@ class Cast:
         """Ids and sides' names. Of a range, only those who are `likely`, if any is."""
         found: list[str] = []
         for name in names:
-            parts = [name] if self.sight.knows(slug(name)) or slug(name) in self.sides else name.split(",")
+            parts = [name] if self.exactly(name) or slug(name) in self.sides else name.split(",")
             for part in [part.strip() for part in parts if part.strip()] or [name]:
                 found += self._one_of_a_group(continued(part, self._name(found)), likely)
         return tuple(found)
@@ -91,7 +101,7 @@ class Cast:
         return list(dict.fromkeys(id for ids in each for id in ids))
 
     def _one_of_a_group(self, typed: str, likely: Callable[[str], bool] | None) -> list[str]:
-        if not (self.sight.knows(typed) or self.sight.knows(slug(typed))):
+        if not self.exactly(typed):
             if side := self.sides.get(slug(typed)):
                 return [side]
             if copies := _RANGE.fullmatch(typed):

@@ -41,7 +41,7 @@ def goes_on(name: str, rest: list[Token], cast: Cast) -> bool:
     if not rest or rest[0].in_quotes:
         return False
     start, word = f"{slug(name)}-", slug(rest[0].text)
-    later = {id.removeprefix(start).split("-")[0] for id in cast.ids if id.startswith(start)}
+    later = {id.removeprefix(start).split("-")[0] for id in cast.spellings if id.startswith(start)}
     if not word or (len(word) < 3 and len(rest) > 1):  # such as the `a` of `a coward`
         return False
     return any(each.startswith(word) for each in later) or bool(get_close_matches(word[:100], later, 1, 0.65))
@@ -49,7 +49,7 @@ def goes_on(name: str, rest: list[Token], cast: Cast) -> bool:
 
 def starts_with_a_fighter(tokens: list[Token], cast: Cast) -> bool:
     bare = list(takewhile(lambda token: not token.in_quotes, tokens[: cast.longest]))
-    return any(cast.sight.knows(slug(text_of(bare[:count]))) for count in range(1, len(bare) + 1))
+    return any(cast.exactly(text_of(bare[:count])) for count in range(1, len(bare) + 1))
 
 
 def _next_name(rest: list[Token], cast: Cast, before: str, spaces: bool) -> list[Token] | None:

@@ -10,7 +10,7 @@ from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Param, Several
 from roundlog.core.language.cast import Cast
 from roundlog.core.language.cast import find_fighter as find_fighter
-from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.language.tokens import truth, whole
 from roundlog.events import limits
 from roundlog.events.commands import Value
@@ -164,7 +164,7 @@ def _leading(words: Sequence[str], param: Param, sight: Sight | None) -> int:
     """How many of the first words spell a whole name, so that `Thug 2` needs no quotes."""
     for count in range(min(len(words), 8), 0, -1):
         name = " ".join(words[:count])
-        if isinstance(param, Roster) and sight and sight.knows(slug(name)):
+        if isinstance(param, Roster) and sight and Cast(sight).exactly(name):
             return count
         if isinstance(param, OneOf) and find_keyword(name, param.values):
             return count

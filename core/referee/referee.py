@@ -22,6 +22,7 @@ from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import Sight
@@ -121,6 +122,14 @@ class Referee:
             word = words.resolve(word, sight, self.procedure)
             words.speak(word, by, entry, self.procedure)
             return self._play_on(word)
+
+    def rest(self, rest: Rest, combat: Combat, dice: Dice) -> tuple[list[ev.PlayEvent], Combat]:
+        """Rest everyone, in a fight that is over."""
+        with self._blaming_the_rules:
+            self.procedure.begin(combat, dice, 0)
+            for fighter in self._scene.rules.fighters:
+                self.procedure.follow(self._scene.rules.rest(fighter, rest), "gm:1")
+            return self._scene.events, self._scene.combat
 
     def resume(self, command: cmd.Resume, combat: Combat, dice: Dice, rolls: int) -> Play:
         """Go on with automatic play that has paused."""

@@ -150,7 +150,10 @@ def recruit(
     if not isinstance(sheets, list | tuple) or not all(isinstance(sheet, dict) for sheet in sheets):
         faults.add("fighters", "it must be a list of sheets, each under its own [[fighters]].")
         return []
-    taken = {slug(fighter.name) for fighter in present}
+    # By id, which is not derived again: a character keeps theirs through a change of name.
+    taken = {fighter.id if isinstance(fighter, Combatant) else fighter.fighter for fighter in present}
+    room = limits.FIGHTERS - len(taken)
+    taken |= {slug(fighter.name) for fighter in present}
     sides = {slug(fighter.side): fighter.side for fighter in present}
     joined: list[ev.FighterJoined] = []
     for index, written in enumerate(sheets):
@@ -158,7 +161,7 @@ def recruit(
         common, sheet = read_sheet(rules, written, Place(f"fighter {index + 1}", path), faults)
         if common is None:
             continue
-        if len(taken) + (common.count or 1) > limits.FIGHTERS:
+        if len(joined) + (common.count or 1) > room:
             raise limits.over_limit("The number of fighters", limits.FIGHTERS)
         for name in _names(common, taken, renumber=renumber):
             if slug(name) in taken:

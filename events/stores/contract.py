@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, ClassVar, NamedTuple
 
-from roundlog.events.entry import GENESIS, Entry, Row
+from roundlog.events.entry import GENESIS, Entry, Row, could_be_id
 from roundlog.events.stores.watchers import Callback, Watchers
 
 PAGE = 500
@@ -61,13 +61,20 @@ class Store(ABC):
     @abstractmethod
     def _disconnect(self) -> None: ...
 
+    @abstractmethod
+    def stored_format(self) -> int: ...
+
+    def holds(self, format: int) -> bool:
+        """Whether the tables of a format are there. Another process may have upgraded the log."""
+        return self.format >= format or self.stored_format() >= format
+
     def watch(self, callback: Callback, fight: str | None = None) -> Callable[[], None]:
         """Wake `callback` after any process commits, until the function returned is called. Neither blocks.
 
         It is called, on another thread, with the id of a fight that has gained entries (only of `fight`,
         if one is given), or with None when anything may have changed: as watching begins or resumes, when
-        the seats change, and when the store closes. It is only a wake-up, which may be spurious or stand
-        for many entries. So watch first, then read on from the last entry seen.
+        the seats or a campaign's own chain change, and when the store closes. It is only a wake-up, which
+        may be spurious or stand for many entries. So watch first, then read on from the last entry seen.
         """
         return self._watchers.add(callback, fight)
 
@@ -89,6 +96,18 @@ class Store(ABC):
 
     def fight(self, id: str) -> FightRow | None:
         return next(iter(self._fights("WHERE id = ?", id)), None)
+
+    def campaign_called(self, typed: str, derived: str) -> str:
+        """A stored id stands as it is, since what a name folds to depends on the version of Unicode."""
+        if typed == derived or not could_be_id(typed):
+            return derived
+        tables = [("fights", "campaign"), ("seats", "campaign"), *[("campaigns", "name")] * self.holds(2)]
+        stored = any(self.execute(f"SELECT 1 FROM {t} WHERE {c} = ? LIMIT 1", (typed,)) for t, c in tables)
+        return typed if stored else derived
+
+    def fight_called(self, typed: str, derived: str) -> FightRow | None:
+        """As for `campaign_called`."""
+        return (typed != derived and could_be_id(typed) and self.fight(typed)) or self.fight(derived)
 
     def fight_with_uid(self, uid: str) -> FightRow | None:
         return next(iter(self._fights("WHERE uid = ?", uid)), None)
@@ -125,21 +144,37 @@ class Store(ABC):
         return dict(found)
 
     def rows(self, fight: str, after: int = 0, upto: int | None = None) -> Iterator[Row]:
-        """In order, a page at a time, so that memory stays flat and no reader holds the database.
+        return map(Row._make, self.paged("entries", "fight", fight, after, _LAST if upto is None else upto))
 
-        A large body is left out of its page, and read when its turn comes.
+    def paged(
+        self,
+        table: str,
+        key: str,
+        chain: str,
+        after: int | None,
+        upto: int | None,
+        *more: str,
+        size: int = 0,
+    ) -> Iterator[tuple[Any, ...]]:
+        """Each row of one chain in order: its number, body, hash and `more` columns.
+
+        They are read a page at a time, so that no reader holds the database. A large body is left out of
+        its page and read when its turn comes, so that memory stays flat.
         """
+        size = size or PAGE
         small = f"CASE WHEN length({self.READ_BODY}) < {_LARGE_BYTES} THEN {self.READ_BODY} END"
-        large = f"SELECT {self.READ_BODY} FROM entries WHERE fight = ? AND seq = ?"
+        select = f"SELECT {', '.join(['seq', small, 'hash', *more])} FROM {table} WHERE {key} = ?"
+        large = f"SELECT {self.READ_BODY} FROM {table} WHERE {key} = ? AND seq = ?"
         while True:
-            page = self.execute(
-                f"SELECT seq, {small}, hash FROM entries"
-                f" WHERE fight = ? AND seq > ? AND seq <= ? ORDER BY seq LIMIT {PAGE}",
-                (fight, after, _LAST if upto is None else upto),
-            )
-            for seq, body, hash in page:
-                yield Row(seq, self.execute(large, (fight, seq))[0][0] if body is None else body, hash)
-            if len(page) < PAGE:
+            bounds = {sign: seq for sign, seq in ((">", after), ("<=", upto)) if seq is not None}
+            within = "".join(f" AND seq {sign} ?" for sign in bounds)
+            page = self.execute(f"{select}{within} ORDER BY seq LIMIT {size}", (chain, *bounds.values()))
+            for row in page:
+                if row[1] is None:
+                    found = self.execute(large, (chain, row[0]))
+                    row = (row[0], found[0][0] if found else None, *row[2:])
+                yield row
+            if len(page) < size:
                 return
             after = page[-1][0]
 

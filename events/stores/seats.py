@@ -27,6 +27,10 @@ def revoke(store: Store, token_hash: str, when: str) -> None:
     store.execute("UPDATE seats SET revoked = ? WHERE token_hash = ?", (when, token_hash))
 
 
+def recast(store: Store, token_hash: str, plays: str) -> None:
+    store.execute("UPDATE seats SET plays = ? WHERE token_hash = ?", (plays, token_hash))
+
+
 def in_campaign(store: Store, campaign: str) -> list[SeatRow]:
     """Oldest first, the revoked ones too."""
     found = store.execute(
@@ -42,11 +46,12 @@ def held_with(store: Store, token_hash: str) -> SeatRow | None:
     return SeatRow._make(found[0]) if found else None
 
 
-def still_held(store: Store, token_hashes: Collection[str]) -> set[str]:
-    wanted, held = list(token_hashes), set[str]()
+def still_held(store: Store, token_hashes: Collection[str]) -> dict[str, str]:
+    """Those that are, each with whom it plays."""
+    wanted, held = list(token_hashes), dict[str, str]()
     for start in range(0, len(wanted), PAGE):
         page = wanted[start : start + PAGE]
         marks = ", ".join("?" * len(page))
-        sql = f"SELECT token_hash FROM seats WHERE revoked IS NULL AND token_hash IN ({marks})"
-        held.update(token_hash for (token_hash,) in store.execute(sql, page))
+        sql = f"SELECT token_hash, plays FROM seats WHERE revoked IS NULL AND token_hash IN ({marks})"
+        held.update(store.execute(sql, page))
     return held

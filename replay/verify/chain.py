@@ -34,43 +34,39 @@ class Chain:
     def add(self, row: Row) -> Entry:
         """The entry in a row, if that row is the next link."""
         seq = self.length + 1
-        if row.seq != seq:
-            raise Unsound("chain", "is missing or out of place")
-        if not isinstance(row.body, bytes) or row.hash != chain_hash(
-            self._uid, seq, self.hash, digest_of(row.body)
-        ):
-            raise Unsound("chain", "does not match its hash")
+        check_link(row, self._uid, seq, self.hash)
         try:
             entry = entry_in(row)
         except Refusal as refusal:
             raise Unsound("chain", "is not a well-formed entry", str(refusal.__cause__ or refusal)) from None
         if _encode(entry) != row.body:
-            _check_unambiguous(row.body)
+            check_unambiguous(row.body)
         self.length, self.hash = seq, row.hash
         return entry
 
 
 def stored_rows(store: Store, fight: str) -> Iterator[Stored]:
     """Every row filed under a fight, whatever its number, until one cannot be read."""
-    select = f"SELECT seq, {store.READ_BODY}, hash, sender, command_id FROM entries WHERE fight = ?"
-    after: tuple[int, ...] = ()
-    size = _PAGE
+    after, size = None, _PAGE
     while True:
         try:
-            where = "AND seq > ?" if after else ""
-            page = store.execute(f"{select} {where} ORDER BY seq LIMIT {size}", (fight, *after))
+            for row in store.paged("entries", "fight", fight, after, None, "sender", "command_id", size=size):
+                yield Stored(Row(*row[:3]), *row[3:])
+                after = row[0]
+            return
         except Refusal as refusal:
             if refusal.code != "damaged_log":
                 raise
             if size == 1:
                 raise Unsound("storage", "cannot be read from the database", refusal.message) from None
             size = 1  # creep up on the damage, to save all that comes before it
-            continue
-        for seq, body, hash, sender, command_id in page:
-            yield Stored(Row(seq, body, hash), sender, command_id)
-        if len(page) < size:
-            return
-        after = (page[-1][0],)
+
+
+def check_link(row: Row, uid: str, seq: int, previous: str) -> None:
+    if row.seq != seq:
+        raise Unsound("chain", "is missing or out of place")
+    if not isinstance(row.body, bytes) or row.hash != chain_hash(uid, seq, previous, digest_of(row.body)):
+        raise Unsound("chain", "does not match its hash")
 
 
 def links(store: Store, fight: FightRow) -> Iterator[tuple[Stored, Entry]]:
@@ -82,7 +78,7 @@ def links(store: Store, fight: FightRow) -> Iterator[tuple[Stored, Entry]]:
         raise Unsound("chain", "is missing")
 
 
-def _check_unambiguous(body: bytes) -> None:
+def check_unambiguous(body: bytes) -> None:
     """Of two keys that are the same, we would read the last and SQLite's `events` view the first."""
 
     def once_each(pairs: list[tuple[str, Any]]) -> None:

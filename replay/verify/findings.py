@@ -8,21 +8,25 @@ from msgspec import Struct
 
 from roundlog.events.refusal import Refusal
 
-Check = Literal["storage", "chain", "timeline", "dice", "phases", "rules", "snapshot", "checkpoint"]
+Check = Literal["storage", "chain", "timeline", "dice", "phases", "rules", "snapshot", "checkpoint", "roster"]
 Doubt = Literal[
     "secret_not_revealed", "table_dice", "set_by_gm", "seeded_dice", "unknown_algorithm", "secret_changed",
-    "rules_absent", "survivors",
+    "rules_absent", "survivors", "between_fights",
 ]  # fmt: skip
 
 
 class Fault(Struct, frozen=True):
-    """Something that is wrong: with an entry, a whole fight, or (with neither named) the database."""
+    """Something that is wrong: with an entry, a whole fight, or (with neither named) the database.
+
+    With a `campaign`, it is in that campaign's own chain.
+    """
 
     fight: str | None
     entry: int | None
     check: Check
     message: str
     detail: str = ""  # for the GM alone
+    campaign: str | None = None
 
 
 class Unchecked(Struct, frozen=True):
@@ -44,6 +48,16 @@ class FightCheck(Struct, frozen=True):
     vouched: int = 0  # the entries that a checkpoint confirms
 
 
+class CampaignCheck(Struct, frozen=True):
+    """How far a campaign's own chain was found sound."""
+
+    campaign: str
+    entries: int
+    faults: tuple[Fault, ...]
+    unchecked: tuple[Unchecked, ...]
+    vouched: int = 0
+
+
 class Unsound(Exception):
     """The entry in hand fails a check. `problem` follows the words "Entry N"."""
 
@@ -55,6 +69,10 @@ class Unsound(Exception):
 
     def at(self, fight: str, entry: int) -> Fault:
         return Fault(fight, entry, self.check, f"Entry {entry} {self.problem}.", self.detail)
+
+    def in_campaign(self, campaign: str, entry: int) -> Fault:
+        message = f"Entry {entry} of the campaign {campaign} {self.problem}."
+        return Fault(None, entry, self.check, message, self.detail, campaign)
 
 
 @contextmanager

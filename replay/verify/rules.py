@@ -138,9 +138,6 @@ class RulesCheck:
         fighters = [event for event in opening if isinstance(event, ev.FighterJoined)]
         if len(opening) != len(fighters) + 1 or not isinstance(opened := opening[0], ev.FightOpened):
             raise Unsound("timeline", "does not open one fight")
-        if any(fighter.origin for fighter in fighters):
-            words = "The HP and state that survivors brought from an earlier fight."
-            self.unchecked.append(Unchecked("survivors", words))
         try:
             rules = self._load(opened.rules)
         except Refusal:
@@ -173,9 +170,11 @@ def _opening_faults(
     for each in fighters:
         common = {"name": each.name[: limits.NAME_LENGTH], "side": each.side, "hp": each.max_hp}
         lineup.read_sheet(rules, each.sheet | common, each.fighter, faults)
-        fresh = (each.hp, each.status, each.facts) == (each.max_hp, "up", {})
+        fresh = (each.hp, each.status) == (each.max_hp, "up") and not (
+            each.facts or each.conditions or each.modifiers
+        )
         # Beyond ASCII, what a name folds to depends on the version of Unicode, so a stored id stands.
-        misnamed = each.name.isascii() and each.fighter != slug(each.name)
+        misnamed = not each.origin and each.name.isascii() and each.fighter != slug(each.name)
         if misnamed or each.hp > each.max_hp or not (fresh or each.origin):
             yield f"{quoted(each.name)} does not join as their sheet says."
     yield from faults.found

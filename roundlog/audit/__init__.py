@@ -10,11 +10,12 @@ from roundlog.audit.importing import Imported, ImportedFight, import_
 from roundlog.audit.reporting import Act, Report, Tally, VoidRoll, report
 from roundlog.audit.verifying import Verification, verify
 from roundlog.audit.witnessing import close, draws
-from roundlog.replay.verify import Fault, FightCheck, Unchecked
+from roundlog.replay.verify import CampaignCheck, Fault, FightCheck, Unchecked
 
 __all__ = [
     "Act",
     "Backup",
+    "CampaignCheck",
     "Checkpoint",
     "Exported",
     "Fault",

@@ -1,6 +1,8 @@
 """Copying a fight, or a whole log, from one store to another, of any kind."""
 
+from roundlog.audit.scope import Scope
 from roundlog.events.entry import entry_in
+from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import Store
 from roundlog.events.stores.seats import SeatRow
 from roundlog.replay.snapshots import EVERY, FOLD_VERSION
@@ -17,10 +19,23 @@ def copy_entries(source: Store, fight: str, target: Store, as_fight: str, *, aft
     return copied
 
 
+def copy_chain(source: Store, target: Store, campaign: str, after: int = 0, upto: int | None = None) -> int:
+    """Copy a campaign's own entries, inside the caller's transaction, and say how many."""
+    copied = 0
+    for row in campaigns.rows(source, campaign, after, upto):
+        campaigns.append(target, campaign, row)
+        copied += 1
+    return copied
+
+
 def copy_log(source: Store, target: Store) -> None:
     """Secrets come after entries, so that an entry written meanwhile never lacks its secret."""
     with target.writing(None):
-        for fight in source.fights():
+        fights, chains = Scope(None, None).chains(source)
+        for campaign, length in chains.items():
+            campaigns.add(target, campaign)
+            copy_chain(source, target, campaign.name, upto=length)
+        for fight in fights:
             target.add_fight(fight)
             copy_entries(source, fight.id, target, fight.id)
         for table, columns in (("secrets", ("fight", "commitment", "secret")), ("seats", SeatRow._fields)):

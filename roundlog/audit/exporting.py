@@ -8,13 +8,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog.audit.lines import End, EntryLine, FightLine, Header
+from roundlog.audit.lines import CampaignEntryLine, CampaignLine, End, EntryLine, FightLine, Header
 from roundlog.audit.outfile import whole_file
 from roundlog.audit.scope import Scope
 from roundlog.events.entry import FORMAT
+from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.log import Log, store_of
 from roundlog.replay.verify import Fault, Unsound
+from roundlog.replay.verify.campaign import campaign_links
 from roundlog.replay.verify.chain import links
 
 _encode = msgspec.json.Encoder().encode
@@ -26,6 +28,7 @@ class Exported(Struct, frozen=True):
     fights: int
     entries: int
     left_out: tuple[Fault, ...]
+    campaign_entries: int = 0
 
 
 def export(log: Log, *, fight: str | None = None, campaign: str | None = None) -> Iterator[bytes]:
@@ -56,19 +59,21 @@ def _write(lines: Iterator[Struct], stream: BinaryIO) -> Exported:
     for line in lines:
         stream.write(_encode(line) + b"\n")
     assert isinstance(line, End)
-    return Exported(line.fights, line.entries, line.left_out)
+    return Exported(line.fights, line.entries, line.left_out, line.campaign_entries)
 
 
 def _lines_for(log: Log, fight: str | None, campaign: str | None) -> Iterator[Struct]:
     """Not a generator, so that a wrong name is refused before any line is asked for."""
-    store, scope = store_of(log), Scope.of(fight, campaign)
-    rows, orphans = scope.rows(store), scope.orphans(store)
-    if not (rows or orphans) and scope != (None, None):
+    store, scope = store_of(log), Scope.of(store_of(log), fight, campaign)
+    (rows, chains), orphans = scope.chains(store), scope.orphans(store)
+    if not (rows or chains or orphans) and scope != (None, None):
         raise scope.nothing_there(store)
-    return _lines(store, rows, orphans)
+    return _lines(store, rows, chains, orphans)
 
 
-def _lines(store: Store, fights: list[FightRow], left_out: list[Fault]) -> Iterator[Struct]:
+def _lines(
+    store: Store, fights: list[FightRow], chains: dict[CampaignRow, int], left_out: list[Fault]
+) -> Iterator[Struct]:
     yield Header(FORMAT)
     begun = entries = 0
     for fight in fights:
@@ -82,4 +87,15 @@ def _lines(store: Store, fights: list[FightRow], left_out: list[Fault]) -> Itera
                 yield EntryLine(fight.id, seq, row.hash, row.body.decode())
         except Unsound as unsound:
             left_out.append(unsound.at(fight.id, seq + 1))
-    yield End(begun, entries, tuple(replace(fault, detail="") for fault in left_out))
+    between = 0
+    for campaign, length in chains.items():
+        seq = 0
+        try:
+            for row, _, _ in campaign_links(store, campaign, length):
+                if not seq:
+                    yield CampaignLine(*campaign)
+                seq, between = row.seq, between + 1
+                yield CampaignEntryLine(campaign.name, seq, row.hash, row.body.decode())
+        except Unsound as unsound:
+            left_out.append(unsound.in_campaign(campaign.name, seq + 1))
+    yield End(begun, entries, tuple(replace(fault, detail="") for fault in left_out), between)

@@ -11,11 +11,12 @@ from typing import IO, cast
 
 from msgspec import Struct
 
-from roundlog.audit.copying import copy_entries
+from roundlog.audit.copying import copy_chain, copy_entries
 from roundlog.audit.outfile import unwritable
 from roundlog.audit.staging import Staged, stage
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores import campaigns
 from roundlog.events.stores.companions import refuse_log
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
@@ -40,6 +41,7 @@ class Imported(Struct, frozen=True):
 
     fights: tuple[ImportedFight, ...]
     left_out: tuple[Fault, ...]
+    campaign_entries: int = 0  # that were added to campaigns' own chains
 
 
 def import_(log: Log | str | os.PathLike[str], source: Source) -> Imported:
@@ -58,7 +60,22 @@ def import_(log: Log | str | os.PathLike[str], source: Source) -> Imported:
         store = store_of(log if isinstance(log, Log) else stack.enter_context(open_log(log)))
         wanted = {each.fight.id for each in staged}
         with store.writing(None):
-            return Imported(tuple([_adopt(each, scratch, store, wanted, name) for each in staged]), left_out)
+            fights = tuple([_adopt(each, scratch, store, wanted, name) for each in staged])
+            between = sum(_adopt_campaign(each, scratch, store, name) for each in campaigns.rows_of(scratch))
+        return Imported(fights, left_out, between)
+
+
+def _adopt_campaign(campaign: campaigns.CampaignRow, scratch: Store, store: Store, name: str) -> int:
+    here = [row for row in campaigns.rows_of(store) if row.name == campaign.name or row.uid == campaign.uid]
+    had = campaigns.last(store, campaign.name)[0]
+    shared = min(had, campaigns.last(scratch, campaign.name)[0])
+    hashes = {campaigns.hash_at(each, campaign.name, shared) for each in (store, scratch)}
+    if here not in ([], [campaign]) or len(hashes) > 1:
+        message = f"{name} has another history of the campaign {campaign.name} than this log has."
+        raise Refusal("diverged", message, "Nothing was imported. Import it into another log with --log.")
+    if not here:
+        campaigns.add(store, campaign)
+    return copy_chain(scratch, store, campaign.name, after=had)
 
 
 def _adopt(staged: Staged, scratch: Store, store: Store, wanted: set[str], name: str) -> ImportedFight:

@@ -1,4 +1,4 @@
-"""The lines of an export: a header, each fight followed by its entries, and an end."""
+"""The lines of an export: a header, each fight and then each campaign followed by its entries, and an end."""
 
 from typing import Annotated
 
@@ -31,12 +31,25 @@ class EntryLine(_Line, frozen=True, tag="entry", forbid_unknown_fields=True):
     body: str
 
 
+class CampaignLine(_Line, frozen=True, tag="campaign", forbid_unknown_fields=True):
+    name: Who
+    uid: Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+
+
+class CampaignEntryLine(_Line, frozen=True, tag="campaign_entry", forbid_unknown_fields=True):
+    campaign: str
+    seq: int
+    hash: str
+    body: str
+
+
 class End(_Line, frozen=True, tag="end", forbid_unknown_fields=True):
     """Without it, a file that was cut short between two lines would look whole."""
 
     fights: int
     entries: int
     left_out: tuple[Fault, ...] = ()
+    campaign_entries: int = 0
 
 
-Line = FightLine | EntryLine | End
+Line = FightLine | EntryLine | CampaignLine | CampaignEntryLine | End

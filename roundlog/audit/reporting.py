@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from roundlog import campaign
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, timeline_of
@@ -57,10 +58,14 @@ class Report(Struct, frozen=True):
     rolls_of: tuple[Tally, ...]  # whose rolls they were, by fighter
     voided_by: tuple[Tally, ...]  # who made them void, by sender
     unseen: int = 0  # the GM's words and rulings that this viewer could not see
+    between_fights: tuple[campaign.Act, ...] = ()
 
 
-def report(fights: Iterable[Fight], viewer: Viewer = None) -> Report:
-    """Every undo, redo, dispute, ruling, cut, close and GM's word, on abandoned branches too."""
+def report(fights: Iterable[Fight], viewer: Viewer = None, *, between: Iterable[campaign.Act] = ()) -> Report:
+    """Every undo, redo, dispute, ruling, cut, close and GM's word, on abandoned branches too.
+
+    `between` is from `campaign.acts`, for the same viewer.
+    """
     acts: list[Act] = []
     unseen = 0
     for fight in fights:
@@ -72,6 +77,7 @@ def report(fights: Iterable[Fight], viewer: Viewer = None) -> Report:
     voided = [(act, roll) for act in acts for roll in act.voided]
     return Report(
         acts=tuple(acts),
+        between_fights=tuple(between),
         rolls_of=_tallies([(roll.fighter, roll) for _, roll in voided]),
         voided_by=_tallies([(act.by, roll) for act, roll in voided]),
         unseen=unseen,

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from roundlog.core.language.names import did_you_mean, slug
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores import campaigns
+from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault
@@ -18,8 +20,23 @@ class Scope(NamedTuple):
     campaign: str | None
 
     @classmethod
-    def of(cls, fight: str | None, campaign: str | None) -> "Scope":
-        return cls(fight and slug(fight), campaign and slug(campaign))
+    def of(cls, store: Store, fight: str | None, campaign: str | None) -> "Scope":
+        row = fight and fight != slug(fight) and store.fight_called(fight, slug(fight))
+        return cls(
+            row.id if row else fight and slug(fight),
+            campaign and store.campaign_called(campaign, slug(campaign)),
+        )
+
+    def chains(self, store: Store) -> tuple[list[FightRow], dict[CampaignRow, int]]:
+        """The fights, and the length of each campaign's own chain, as of one moment: they name each other."""
+        while True:
+            lengths, fights = self._lengths(store), self.rows(store)
+            if lengths == self._lengths(store):
+                return fights, lengths
+
+    def _lengths(self, store: Store) -> dict[CampaignRow, int]:
+        rows = campaigns.rows_of(store, self.campaign) if self.fight is None else []
+        return {row: campaigns.last(store, row.name)[0] for row in rows}
 
     def rows(self, store: Store) -> list[FightRow]:
         if self.fight is None:
@@ -33,6 +50,7 @@ class Scope(NamedTuple):
         filed = f"SELECT DISTINCT fight FROM entries {which}"
         try:
             found = store.execute(f"{filed} EXCEPT SELECT id FROM fights", values)
+            nameless = campaigns.orphans(store) if self.fight is None else []
         except Refusal as refusal:
             if refusal.code != "damaged_log":
                 raise
@@ -41,6 +59,12 @@ class Scope(NamedTuple):
             Fault(id, None, "storage", "Its entries are there, but its row in the `fights` table is gone.")
             for id in sorted(str(id) for (id,) in found)
             if self.campaign is None or self.campaign == _campaign_of(store, id)
+        ] + [
+            Fault(
+                None, None, "storage", f"The campaign {name} has lost its row in `campaigns`.", campaign=name
+            )
+            for name in nameless
+            if self.campaign in (None, name)
         ]
 
     def nothing_there(self, store: Store) -> Refusal:

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 import msgspec
 
-from roundlog.audit.lines import End, EntryLine, FightLine, Header, Line
-from roundlog.core.language.names import slug
+from roundlog.audit.lines import CampaignEntryLine, CampaignLine, End, EntryLine, FightLine, Header, Line
 from roundlog.events import limits
-from roundlog.events.entry import FORMAT, Row
+from roundlog.events.entry import FORMAT, Row, could_be_id
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
+from roundlog.projections.holdings import Ledger
 from roundlog.replay.snapshots import beginning
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault, Unsound
+from roundlog.replay.verify.campaign import linked
 from roundlog.replay.verify.chain import Chain
 from roundlog.replay.verify.shape import place
 
@@ -40,9 +42,12 @@ def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Stage
             fights.append(Staged(FightRow(line.id, line.uid, line.campaign), [reader.number]))
             line = _stage_fight(fights[-1], reader, scratch)
             entries += len(fights[-1].lines) - 1
+        while isinstance(line, CampaignLine):
+            line = _stage_campaign(campaigns.CampaignRow(line.name, line.uid), reader, scratch)
+    between = sum(campaigns.last(scratch, row.name)[0] for row in campaigns.rows_of(scratch))
     if not isinstance(line, End):
         raise reader.bad("this entry belongs to no fight")
-    if (line.fights, line.entries) != (len(fights), entries):
+    if (line.fights, line.entries, line.campaign_entries) != (len(fights), entries, between):
         raise reader.bad("the file does not hold as many fights and entries as this line says")
     reader.read_to_end()
     return fights, line.left_out
@@ -51,7 +56,7 @@ def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Stage
 def _stage_fight(staged: Staged, reader: "_Reader", scratch: Store) -> Line:
     """Gives the line that follows the fight's entries."""
     fight = staged.fight
-    if (slug(fight.id), slug(fight.campaign)) != (fight.id, fight.campaign):
+    if not (could_be_id(fight.id) and could_be_id(fight.campaign)):
         raise reader.bad("that is not a fight's id and campaign")
     if scratch.fight(fight.uid):
         raise reader.bad("this fight is in the file twice")
@@ -71,6 +76,27 @@ def _stage_fight(staged: Staged, reader: "_Reader", scratch: Store) -> Line:
         timeline.snapshots.offer(moment)
     if not chain.length:
         raise reader.bad(f"entry 1 of {fight.id} is missing")
+    return line
+
+
+def _stage_campaign(campaign: campaigns.CampaignRow, reader: "_Reader", scratch: Store) -> Line:
+    if not could_be_id(campaign.name):
+        raise reader.bad("that is not a campaign's name")
+    if any(row.name == campaign.name or row.uid == campaign.uid for row in campaigns.rows_of(scratch)):
+        raise reader.bad("this campaign is in the file twice")
+    campaigns.add(scratch, campaign)
+    ledger = Ledger(*campaign)
+    while isinstance(line := reader.read(), CampaignEntryLine) and line.campaign == campaign.name:
+        row = Row(line.seq, line.body.encode(), line.hash)
+        try:
+            _, ledger = linked(ledger, row)
+        except Unsound as unsound:
+            raise reader.bad(
+                f"entry {ledger.seq + 1} of the campaign {campaign.name} {unsound.problem}"
+            ) from None
+        campaigns.append(scratch, campaign.name, row)
+    if not ledger.seq:
+        raise reader.bad(f"entry 1 of the campaign {campaign.name} is missing")
     return line
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,28 +10,34 @@ from msgspec.structs import replace
 from roundlog.audit.checkpoints import Checkpoint, Mark, fault_against, marks_in, marks_within
 from roundlog.audit.scope import Scope, unreadable
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores import campaigns
+from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.log import Log, store_of
 from roundlog.loading import systems
-from roundlog.replay.verify import Fault, FightCheck, inspect_fight
+from roundlog.replay.verify import CampaignCheck, Fault, FightCheck, inspect_fight
+from roundlog.replay.verify.campaign import RosterCheck, newcomers
 from roundlog.replay.verify.findings import past_damage
 
 Progress = Callable[[int, int], None]
+Check = TypeVar("Check", FightCheck, CampaignCheck)
 
 _STRIDE = 256  # entries between reports of progress
 
 
 class Verification(Struct, frozen=True):
-    """`faults` holds every fight's own, then those of fights that are gone and of the database."""
+    """`faults` holds every fight's own, each campaign's, then those of what is gone and of the database."""
 
     ok: bool
     faults: tuple[Fault, ...]
     fights: tuple[FightCheck, ...]
+    campaigns: tuple[CampaignCheck, ...] = ()
 
     def for_players(self) -> "Verification":
         """The same findings, without the details that could name a hidden fighter or a secret number."""
         fights = tuple(replace(fight, faults=_bare(fight.faults)) for fight in self.fights)
-        return Verification(self.ok, _bare(self.faults), fights)
+        chains = tuple(replace(campaign, faults=_bare(campaign.faults)) for campaign in self.campaigns)
+        return Verification(self.ok, _bare(self.faults), fights, chains)
 
 
 def verify(
@@ -45,19 +52,26 @@ def verify(
 
     `checkpoint` is one that was kept, or its text. `progress` is told the entries done and their total.
     """
-    store, scope = store_of(log), Scope.of(fight, campaign)
+    store, scope = store_of(log), Scope.of(store_of(log), fight, campaign)
     kept = None if checkpoint is None else marks_in(checkpoint)
     checks: list[FightCheck] = []
+    chains: list[CampaignCheck] = []
     others: list[Fault] = []
     try:
-        rows = scope.rows(store)
+        rows, lengths = scope.chains(store)
         others += scope.orphans(store)
         marks: dict[str, list[Mark]] = {}
         for mark in [] if kept is None else marks_within(scope, store, kept):
             marks.setdefault(mark.uid, []).append(mark)
+        rosters = RosterCheck(store, systems.load)
+        for chain, length in (lengths if scope.fight is None else _leading_to(store, rows)).items():
+            chains.append(_against(marks.pop(chain.uid, []), rosters.inspect(chain, length), store, chain))
         meter = _Meter(store, rows, progress)
         for row in rows:
             check = inspect_fight(store, row, systems.load, meter.step)
+            if check.entries:
+                wrong, doubts = rosters.arrivals(row)
+                check = replace(check, faults=(*wrong, *check.faults), unchecked=(*check.unchecked, *doubts))
             checks.append(_against(marks.pop(row.uid, []), check, store, row))
         meter.finish()
         others += filter(None, (fault_against(gone[-1], store, None) for gone in marks.values()))
@@ -66,15 +80,35 @@ def verify(
             raise
         others.append(unreadable(refusal.message))
     # Only for a whole log, as it reads the whole file.
-    if scope == (None, None) and all(fault.fight for fault in others) and (damage := store.damage()):
+    if (
+        scope == (None, None)
+        and all(fault.fight or fault.campaign for fault in others)
+        and (damage := store.damage())
+    ):
         others.append(unreadable(damage))
-    if not (checks or others) and scope != (None, None):
+    if not (checks or chains or others) and scope != (None, None):
         raise scope.nothing_there(store)
-    faults = (*(fault for check in checks for fault in check.faults), *others)
-    return Verification(not faults, faults, tuple(checks))
+    faults = (
+        *(fault for check in checks for fault in check.faults),
+        *(f for c in chains for f in c.faults),
+        *others,
+    )
+    return Verification(not faults, faults, tuple(checks), tuple(chains))
 
 
-def _against(marks: list[Mark], check: FightCheck, store: Store, row: FightRow) -> FightCheck:
+def _leading_to(store: Store, rows: list[FightRow]) -> dict[CampaignRow, int]:
+    """For a fight checked alone, its campaign's chain as far as the entry that sent the party into it."""
+    origins = [each.origin for row in rows for each in newcomers(store, row) if each.origin]
+    return {
+        chain: origin.entry
+        for row in rows
+        for chain in campaigns.rows_of(store, row.campaign)
+        for origin in origins
+        if origin.uid == chain.uid and origin.entry > 0
+    }
+
+
+def _against(marks: list[Mark], check: Check, store: Store, row: FightRow | CampaignRow) -> Check:
     for mark in sorted(marks, key=lambda mark: mark.entries):
         if fault := fault_against(mark, store, row):
             return replace(check, faults=(*check.faults, fault))

@@ -1,19 +1,36 @@
-"""Looking back over fights: summaries, statistics, a journal and every roll.
+"""A campaign: its party, bestiary and plans, and summaries, statistics and a journal of its fights.
 
 Each is built from what its `viewer` may see, and from nothing else.
 """
 
+from roundlog.campaign.acts import Act, acts
+from roundlog.campaign.amendments import Difference
+from roundlog.campaign.bestiary import Bestiary
+from roundlog.campaign.histories import History, Outing, Wound
 from roundlog.campaign.journals import journal
+from roundlog.campaign.party import Character, Party
+from roundlog.campaign.plans import Plan, Plans
 from roundlog.campaign.roll_records import RollRecord, rolls, rolls_csv
 from roundlog.campaign.statistics import DieStats, FighterStats, Stats, stats
 from roundlog.campaign.summaries import Summary, summary
 
 __all__ = [
+    "Act",
+    "Bestiary",
+    "Character",
     "DieStats",
+    "Difference",
     "FighterStats",
+    "History",
+    "Outing",
+    "Party",
+    "Plan",
+    "Plans",
     "RollRecord",
     "Stats",
     "Summary",
+    "Wound",
+    "acts",
     "journal",
     "rolls",
     "rolls_csv",

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from roundlog.campaign.summaries import summary
+from roundlog.campaign import cache
+from roundlog.campaign.summaries import label_of, summary
 from roundlog.core.language.names import printable
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight
-from roundlog.library.viewers import Viewer
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.narration import round_name
 from roundlog.projections.status import FighterStatus
 
@@ -17,16 +18,19 @@ _RULINGS = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone)
 
 def journal(fights: Iterable[Fight], viewer: Viewer = None) -> str:
     """Each fight's recap, then its blows round by round as they now stand, and its disputes and rulings."""
-    blocks = []
-    for campaign, its_fights in groupby(fights, lambda fight: fight.campaign):
+    fights, blocks = list(fights), []
+    chapters = cache.each_of(fights, seat_of(viewer), "chapter", list[str], lambda f: [*_chapter(f, viewer)])
+    for campaign, its_own in groupby(zip(fights, chapters, strict=True), lambda each: each[0].campaign):
         blocks.append(f"# Campaign: {_text(campaign)}")
-        blocks += [block for fight in its_fights for block in _chapter(fight, viewer)]
+        for fight, (heading, *rest) in its_own:
+            renamed = label_of(fight).title  # which adds no entry to the fight
+            blocks += [f"## {_text(renamed)}" if renamed else heading, *rest]
     return "\n\n".join(blocks) + "\n"
 
 
 def _chapter(fight: Fight, viewer: Viewer) -> Iterator[str]:
     about, status = summary(fight, viewer), fight.status(viewer=viewer)
-    yield f"## {_text(about.title)}"
+    yield f"## {_text(status.title)}"
     yield f"{about.started[:10]}, {_text(about.rules)}: {_text(about.result)}."
     yield _items(line.text for line in fight.recap(viewer=viewer).lines)
     rows = map(_row, status.fighters)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from roundlog.campaign import cache
 from roundlog.campaign.roll_records import rolls
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight
@@ -78,11 +79,11 @@ class Totals(Struct):
 
 def stats(fights: Iterable[Fight], viewer: Viewer = None) -> Stats:
     """Over the live line of each fight. Namesakes in different fights are counted as one fighter."""
-    ids: list[str] = []
+    fights, seat = list(fights), seat_of(viewer)
+    ids = [fight.id for fight in fights]
     summed: dict[str, Totals] = {}
-    for fight in fights:
-        ids.append(fight.id)
-        for id, own in totals(fight, seat_of(viewer)).items():
+    for each in cache.each_of(fights, seat, "totals", dict[str, Totals], lambda fight: totals(fight, seat)):
+        for id, own in each.items():
             summed.setdefault(id, Totals(own.name, own.side)).add(own)
     return Stats(tuple(ids), tuple(_figures(id, own) for id, own in summed.items()))
 

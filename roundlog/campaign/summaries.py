@@ -2,12 +2,17 @@
 
 from msgspec import Struct
 
+from roundlog.events.campaign import Labelled
 from roundlog.events.vocabulary import Phase
 from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import Viewer
+from roundlog.library.viewers import Viewer, seat_of
+from roundlog.replay.campaign.ledger import ledger_of
+from roundlog.replay.verify.findings import past_damage
 
 
 class Summary(Struct, frozen=True):
+    """`started` and `latest` are its first and last entries' times. It is `yours` if you play in it."""
+
     id: str
     title: str
     campaign: str
@@ -19,6 +24,9 @@ class Summary(Struct, frozen=True):
     winner: str | None
     fighters: int
     disputes: int
+    latest: str = ""
+    put_away: bool = False
+    yours: bool = False
 
     @property
     def result(self) -> str:
@@ -30,9 +38,10 @@ class Summary(Struct, frozen=True):
 def summary(fight: Fight, viewer: Viewer = None) -> Summary:
     timeline = timeline_of(fight)
     status = fight.at(max(timeline.store.last(fight.id)[0], 1), viewer=viewer)
+    label = label_of(fight)
     return Summary(
         id=fight.id,
-        title=status.title,
+        title=label.title or status.title,
         campaign=status.campaign,
         rules=status.rules,
         started=timeline.entry(1).at,
@@ -42,4 +51,15 @@ def summary(fight: Fight, viewer: Viewer = None) -> Summary:
         winner=status.winner,
         fighters=len(status.fighters),
         disputes=len(status.disputes),
+        latest=timeline.entry(status.entry).at,
+        put_away=label.put_away,
+        yours=not seat_of(viewer).plays.isdisjoint(fighter.id for fighter in status.fighters),
     )
+
+
+def label_of(fight: Fight) -> Labelled:
+    """Damage to the campaign's chain must not hide its fights."""
+    with past_damage():
+        labels = ledger_of(timeline_of(fight).store, fight.campaign).held.labels
+        return labels.get(fight.uid, Labelled(fight.uid))
+    return Labelled(fight.uid)

@@ -1,13 +1,16 @@
 """The verbs that check a log and account for it."""
 
 import sys
+from itertools import groupby
 
 import click
 
 import roundlog
 from roundlog import audit, limits
+from roundlog import campaign as campaigns
 from roundlog.cli.options import json_option, log_option
 from roundlog.cli.output import count, echo, heading, print_json, say, shown, table
+from roundlog.cli.party import print_acts, seat_in_party
 from roundlog.cli.progress import progress_bar
 from roundlog.cli.viewers import as_option, seat_for
 
@@ -77,8 +80,12 @@ def checkpoint(where: str, fight_id: str | None, campaign: str | None, as_json: 
 def report(where: str, fight_id: str | None, campaign: str | None, looker: str | None, as_json: bool) -> None:
     """List every undo, ruling and GM's word: who, when and why."""
     with roundlog.open(where, create=False) as log:
-        latest = log.fight(fight_id, campaign=campaign)
-        found = audit.report([latest] if fight_id else log.fights(campaign), seat_for(looker, latest))
+        fights = [log.fight(fight_id, campaign=campaign)] if fight_id else log.fights(campaign)
+        if fights or not campaigns.acts(log, campaign):
+            seat = seat_for(looker, log.fight(fight_id, campaign=campaign))
+        else:
+            seat = seat_in_party(looker, log, campaign or "main")
+        found = audit.report(fights, seat, between=() if fight_id else campaigns.acts(log, campaign, seat))
     if as_json:
         print_json(found)
     else:
@@ -88,7 +95,10 @@ def report(where: str, fight_id: str | None, campaign: str | None, looker: str |
 def print_verification(found: audit.Verification, *, against_checkpoint: bool = False) -> None:
     for fight in found.fights:
         _print_fight(fight, against_checkpoint=against_checkpoint)
-    for fault in found.faults[sum(len(fight.faults) for fight in found.fights) :]:
+    for chain in found.campaigns:
+        _print_campaign(chain)
+    named = sum(len(fight.faults) for fight in found.fights) + sum(len(c.faults) for c in found.campaigns)
+    for fault in found.faults[named:]:
         say(f"{fault.fight or 'The log'}: FAULT", bold=True, fg="red")
         _print_fault(fault)
     if not found.ok:
@@ -120,6 +130,20 @@ def _print_fight(fight: audit.FightCheck, *, against_checkpoint: bool) -> None:
         say(f"Taken on trust: {doubt}", indent=2, hang=2, fg="yellow")
 
 
+def _print_campaign(chain: audit.CampaignCheck) -> None:
+    if chain.faults:
+        say(f"The campaign {chain.campaign}: FAULT", bold=True, fg="red")
+        for fault in chain.faults:
+            _print_fault(fault)
+        return
+    heading(f"The campaign {chain.campaign}: no fault")
+    checked = [f"the hash chain of {count(chain.entries, 'entry', 'entries')}", "each character's state"]
+    checked += [f"the checkpoint, which reaches entry {chain.vouched}"] if chain.vouched else []
+    say(f"Checked: {'; '.join(checked)}.", indent=2, hang=2)
+    for doubt in chain.unchecked:
+        say(f"Taken on trust: {doubt.message}", indent=2, hang=2, fg="yellow")
+
+
 def _print_fault(fault: audit.Fault) -> None:
     say(fault.message, indent=2, hang=2, fg="red")
     for line in fault.detail.splitlines():
@@ -127,7 +151,7 @@ def _print_fault(fault: audit.Fault) -> None:
 
 
 def _print_report(found: audit.Report) -> None:
-    if not (found.acts or found.unseen):
+    if not (found.acts or found.unseen or found.between_fights):
         say("Nothing has been undone, disputed or ruled on, and the GM has not stepped in.")
     fight = None
     for act in found.acts:
@@ -145,6 +169,9 @@ def _print_report(found: audit.Report) -> None:
             say(f"and {len(act.voided) - _MOST_VOID_ROLLS} more, which --json lists", indent=8)
     if found.unseen:
         say(f"The GM stepped in {count(found.unseen, 'time')} out of your sight.")
+    for name, acts in groupby(found.between_fights, lambda act: act.campaign):
+        heading(f"Between the fights of {name}")
+        print_acts(tuple(acts))
     for title, tallies in (("Whose rolls", found.rolls_of), ("Voided by", found.voided_by)):
         if tallies:
             say()

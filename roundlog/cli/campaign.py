@@ -14,12 +14,14 @@ from roundlog.cli.viewers import as_option, seat_for
 @click.command()
 @log_option
 @campaign_option
+@click.option("--all", "put_away", is_flag=True, help="Show those that are put away too.")
 @json_option
-def fights(where: str, campaign: str | None, as_json: bool) -> None:
+def fights(where: str, campaign: str | None, put_away: bool, as_json: bool) -> None:
     """List the fights in a log, or in one campaign."""
     with roundlog.open(where, create=False) as log:
         found = log.fights() if campaign is None else _of_campaign(log, campaign)
         summaries = [_summary(fight) for fight in found]
+    summaries = [s for s in summaries if put_away or not (isinstance(s, campaigns.Summary) and s.put_away)]
     if as_json:
         print_json(summaries)
         return

@@ -37,7 +37,8 @@ def export(
     if file != "-" and as_json:
         print_json(done)
     elif file != "-":
-        say(f"Exported {_size(done)} to {file}.")
+        between = f", and {done.campaign_entries:,} from between fights," if done.campaign_entries else ""
+        say(f"Exported {_size(done)}{between} to {file}.")
     _warn_of(done.left_out)
 
 
@@ -60,6 +61,8 @@ def import_(file: str, where: str, as_json: bool) -> None:
         added = f"added {count(each.added, 'entry', 'entries')}" if each.added else "nothing new"
         total = "" if each.added == each.entries else f", and it has {each.entries:,}"
         say(f"{each.fight}{renamed}: {added}{total}.")
+    if done.campaign_entries:
+        say(f"Added {count(done.campaign_entries, 'entry', 'entries')} from between fights.")
     say(
         "The hash chain holds. `roundlog verify` checks the dice and the rules."
         if done.fights

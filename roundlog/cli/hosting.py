@@ -14,17 +14,13 @@ from msgspec.structs import asdict
 import roundlog
 from roundlog import seats
 from roundlog.cli.logs import show_diagnostics
-from roundlog.cli.options import json_option, log_option
+from roundlog.cli.options import json_option, log_option, one_campaign_option
 from roundlog.cli.output import echo, heading, plain, print_json, say, table
-from roundlog.names import did_you_mean
 from roundlog.seats import Role
 
 FIRST_SEAT = "The GM"
 DEFAULT_PORT = 8000
 
-_campaign_option = click.option(
-    "--campaign", default="main", show_default=True, metavar="NAME", help="The campaign."
-)
 _POSITIVE = click.IntRange(min=1)
 
 
@@ -43,7 +39,7 @@ def seat() -> None:
     help="A GM may do anything, a player answers for their own fighters, and a spectator reads.",
 )
 @click.option("--plays", multiple=True, metavar="FIGHTER", help="A fighter of the player's. Repeat for more.")
-@_campaign_option
+@one_campaign_option
 @log_option
 @json_option
 def add_seat(name: str, role: Role, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
@@ -54,9 +50,26 @@ def add_seat(name: str, role: Role, plays: tuple[str, ...], campaign: str, where
         _warn_of_strangers(log, issued.booking)
 
 
+@seat.command("edit")
+@click.argument("name")
+@click.option("--plays", multiple=True, required=True, metavar="FIGHTER", help="Repeat for more.")
+@one_campaign_option
+@log_option
+@json_option
+def edit_seat(name: str, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
+    """Change whom a seat plays. Its link goes on working."""
+    with roundlog.open(where, create=False) as log:
+        booking = seats.edit(log, name, campaign, plays=plays)
+        if as_json:
+            print_json(booking)
+        else:
+            say(f"{booking.name} now plays {', '.join(booking.plays)}.")
+        _warn_of_strangers(log, booking)
+
+
 @seat.command("renew")
 @click.argument("name")
-@_campaign_option
+@one_campaign_option
 @log_option
 @json_option
 def renew_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
@@ -67,7 +80,7 @@ def renew_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
 
 @seat.command("list")
 @click.option("--revoked", is_flag=True, help="Show the revoked ones too.")
-@_campaign_option
+@one_campaign_option
 @log_option
 @json_option
 def list_seats(revoked: bool, campaign: str, where: str, as_json: bool) -> None:
@@ -86,7 +99,7 @@ def list_seats(revoked: bool, campaign: str, where: str, as_json: bool) -> None:
 
 @seat.command("revoke")
 @click.argument("name")
-@_campaign_option
+@one_campaign_option
 @log_option
 @json_option
 def revoke_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
@@ -100,11 +113,8 @@ def revoke_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
 
 
 def _warn_of_strangers(log: roundlog.Log, booking: seats.Booking) -> None:
-    """A seat can be made before its fighter's first fight, so a slip cannot be refused."""
-    with suppress(roundlog.Refusal):
-        ids = [fighter.id for fighter in log.fight(campaign=booking.campaign).status().fighters]
-        for id in sorted(set(booking.plays) - set(ids)):
-            say(f"The latest fight has nobody called {id}. {did_you_mean(id, ids)}", err=True, fg="yellow")
+    for warning in seats.strangers(log, booking):
+        say(warning, err=True, fg="yellow")
 
 
 def _hand_over(issued: seats.Issued, *, as_json: bool) -> None:

@@ -24,6 +24,7 @@ _SECTIONS = {
         "redo": "playing",
         "roll": "rolling",
     },
+    "Keep a campaign": {"party": "party", "bestiary": "preparing", "plan": "preparing"},
     "Look back": {
         "status": "looking",
         "log": "looking",

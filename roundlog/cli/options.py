@@ -14,4 +14,7 @@ log_option = click.option(
 )
 fight_option = click.option("--fight", "fight_id", metavar="ID", help="The fight.  [default: the latest]")
 campaign_option = click.option("--campaign", metavar="NAME", help="The campaign.")
+one_campaign_option = click.option(
+    "--campaign", default="main", show_default=True, metavar="NAME", help="The campaign."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

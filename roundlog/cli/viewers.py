@@ -34,6 +34,7 @@ def seat_for(looker: str | None, fight: Fight) -> Seat | None:
 def named(typed: str, fighters: Iterable[FighterStatus]) -> FighterStatus | None:
     """The fighter with that name, or the only one whose name starts so."""
     wanted = slug(typed)
-    fitting = [fighter for fighter in fighters if wanted and fighter.id.startswith(wanted)]
-    fitting = [fighter for fighter in fitting if fighter.id == wanted] or fitting
+    spelt = [(each, (each.id, slug(each.name))) for each in fighters]
+    fitting = [each for each, ways in spelt if typed == each.id or wanted in ways]
+    fitting = fitting or [each for each, ways in spelt if wanted and any(w.startswith(wanted) for w in ways)]
     return fitting[0] if len(fitting) == 1 else None

@@ -19,6 +19,7 @@ from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.fight import Fight
 from roundlog.library.reading import parse, typed_form
+from roundlog.library.roster import set_out
 from roundlog.library.senders import THE_GM, Sender
 from roundlog.library.viewers import seat_of
 from roundlog.library.writer import Writer
@@ -75,19 +76,18 @@ class Log:
         if seat_of(seat).role != "gm":
             raise Refusal("forbidden", "Only the GM can start a fight.", "Ask the GM.")
         folder = None if isinstance(source, Mapping) else Path(source).parent
-        return open_fight(
-            self, load_lineup(source, self._store), Sender.of(seat, by, id), seed=seed, folder=folder
-        )
+        lineup, sender = load_lineup(source, self._store), Sender.of(seat, by, id)
+        return open_fight(self, lineup, sender, seed=seed, folder=folder, for_real=True)
 
     def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
         """A fight by its id, or else the one that was started last. With a `campaign`, only one of that."""
-        campaign = campaign and slug(campaign)
+        campaign = campaign and self._campaign(campaign)
         with self._lock:
             if id is not None and id in self._warm and campaign in (None, self._warm[id].campaign):
                 self._warm.move_to_end(id)
                 return self._warm[id]
         if id is not None:
-            row = self._store.fight(slug(id))
+            row = self._store.fight_called(id, slug(id))
         else:
             row = (
                 self._store.latest_fight() if campaign is None else [None, *self._store.fights(campaign)][-1]
@@ -104,12 +104,12 @@ class Log:
 
     def fights(self, campaign: str | None = None) -> list[Fight]:
         """Every fight, or those of one campaign, oldest first."""
-        rows = self._store.fights(None if campaign is None else slug(campaign))
+        rows = self._store.fights(None if campaign is None else self._campaign(campaign))
         return [Fight(Writer(self._store, row)) for row in rows]
 
     def lengths(self, campaign: str = "main") -> dict[str, int]:
         """The latest entry of each of a campaign's fights, oldest fight first. It reads none of them."""
-        return self._store.lengths(slug(campaign))
+        return self._store.lengths(self._campaign(campaign))
 
     def watch(self, callback: Callable[[str | None], object]) -> Callable[[], None]:
         """Have `callback` woken after any process writes, until the function returned is called.
@@ -118,6 +118,9 @@ class Log:
         have changed. One call may stand for many entries or none, so read on from the last entry seen.
         """
         return self._store.watch(callback)
+
+    def _campaign(self, typed: str) -> str:
+        return self._store.campaign_called(typed, slug(typed))
 
     def _add_fight(self, lineup: Lineup) -> FightRow:
         stem = slug(slug(lineup.opened.title)[:60]) or "fight"
@@ -137,18 +140,30 @@ class Log:
 
 
 def open_fight(
-    log: Log, lineup: Lineup, sender: Sender = THE_GM, *, seed: int | None = None, folder: Path | None = None
+    log: Log,
+    lineup: Lineup,
+    sender: Sender = THE_GM,
+    *,
+    seed: int | None = None,
+    folder: Path | None = None,
+    for_real: bool = False,
 ) -> Fight:
-    """Start a checked fight, whose script reads files from `folder`. It is not part of the public surface."""
+    """Start a checked fight, whose script reads files from `folder`. It is not part of the public surface.
+
+    Only in one that is `for_real` do the campaign's characters take back what happens.
+    """
     store = log._store
-    sender = sender.asking(lineup, None if seed is None else str(seed))
+    # A retry finds the party changed by the first try, so only who they are counts.
+    asked = [each.fighter if each.origin and each.origin.character else each for each in lineup.fighters]
+    sender = sender.asking((lineup.opened, asked, lineup.script), None if seed is None else str(seed))
     with store.writing(None):
         if sender.id and (row := store.started(lineup.opened.campaign, sender.key, sender.id)):
             writer, last = Writer(store, row), None
             sender.check_retry(writer.timeline.entry(1).request)
         else:
             writer = Writer(store, log._add_fight(lineup), lineup.opened)
-            last = writer.write((lineup.opened, *lineup.fighters), sender, seed=seed)
+            fighters = set_out(store, writer.row, lineup.fighters, sender) if for_real else lineup.fighters
+            last = writer.write((lineup.opened, *fighters), sender, seed=seed)
             sender = sender._replace(id="", request="")
             last = _play_script(writer, last, lineup.script, sender, folder)
     if last:

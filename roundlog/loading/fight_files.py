@@ -1,5 +1,6 @@
 """A fight file, completed from the party files, bestiaries and earlier fights that it names."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,10 +16,12 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
+from roundlog.events.vocabulary import FighterJoined
 from roundlog.importers import documents
-from roundlog.importers.reading import imported_from
+from roundlog.importers.reading import SUFFIXES, imported_from
 from roundlog.loading import systems
 from roundlog.loading.files import FightFile, parse_document, read_bytes, read_table
+from roundlog.loading.party import Roster
 from roundlog.loading.survivors import Survivors, bring_survivors
 
 Sheet = dict[str, Any]
@@ -33,6 +36,10 @@ class Sources(Fields, frozen=True):
         str | Survivors | None,
         described("An earlier fight of this campaign, whose winners join as they are."),
     ] = None
+    party: Annotated[
+        bool | tuple[str, ...],
+        described("The campaign's characters, or those named, who join as they now stand."),
+    ] = False
 
 
 # The types whose fields any fight file may have at its top level.
@@ -43,25 +50,72 @@ def load_lineup(
     source: FightFile, store: Store | None, alter: Callable[[dict[str, Any]], dict[str, Any]] | None = None
 ) -> Lineup:
     """Check a fight file, after `alter` has seen it with its sheets complete. A dict never names a file."""
-    if isinstance(source, Mapping):
-        written, title, folder = dict(source), "", None
-    else:
-        written, title, folder = read_table(Path(source)), Path(source).stem[:100], Path(source).parent
+    written, title, folder = _read(source)
     rules, faults = systems.load(rules_named_in(written)), validation.Faults()
+    header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
+    roster = None
+    if store and header:
+        roster = Roster(store, store.campaign_called(header.campaign, header.campaign_id))
+    sources, written = _filled_in(written, _Shelf(folder, rules, roster), rules, faults)
+    written = alter(written) if alter else written
+    header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
+    veterans = _veterans(sources, header, rules, roster) if header else []
+    lineup = read_lineup(rules, written, faults, title=title, survivors=veterans, beside=Sources)
+    if roster is None:
+        return lineup
+    own = lineup.opened.effects
+    effects = {name: does for name, does in roster.held.effects.items() if not find_keyword(name, own)} | own
+    return lineup._replace(opened=replace(lineup.opened, campaign=roster.ledger.name, effects=effects))
+
+
+def completed(source: FightFile) -> dict[str, Any]:
+    """A fight file's data with the files that it names read in. It still names the party and the bestiary."""
+    written, title, folder = _read(source)
+    if folder is None:
+        return written
+    rules, faults = systems.load(rules_named_in(written)), validation.Faults()
+    _, filled = _filled_in(written, _Shelf(folder, rules, None, later=True), rules, faults)
+    faults.refuse()
+    kept = {key: value for key, value in written.items() if keyword(key) != "include"}
+    return {_key(written, "title"): title} | kept | filled
+
+
+def _read(source: FightFile) -> tuple[dict[str, Any], str, Path | None]:
+    if isinstance(source, Mapping):
+        return dict(source), "", None
+    return read_table(Path(source)), Path(source).stem[:100], Path(source).parent
+
+
+def _filled_in(
+    written: dict[str, Any], shelf: "_Shelf", rules: AnyRules, faults: validation.Faults
+) -> tuple[Sources, dict[str, Any]]:
     own, written = validation.partition(written, Sources)
+    if (key := _key(own, "party")) in validation.partition(own, rules.setup_type)[0]:
+        written[key] = own.pop(key)  # the rule system's own field of that name wins
     sources = validation.read(Sources, own, "", faults) or Sources()
-    shelf = _Shelf(folder, rules)
     key = _key(written, "fighters")
     sheets = written.get(key, [])
     if isinstance(sheets, list | tuple):
         party = [sheet for file in sources.include for sheet in shelf.sheets_in(file)]
         written[key] = [*party, *map(shelf.completed, sheets)]
-    written = alter(written) if alter else written
-    survivors = []
+    return sources, written
+
+
+def _veterans(
+    sources: Sources, header: Header, rules: AnyRules, roster: Roster | None
+) -> list[FighterJoined]:
+    """Those who join as they stand: the party, then any other survivors."""
+    joined = []
+    if sources.party:
+        if roster is None:
+            raise Refusal("no_log", "party: there is no log to find it in.", "Name its log with --log.")
+        joined = roster.party(sources.party, header, rules)
     if sources.survivors is not None:
-        header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
-        survivors = bring_survivors(sources.survivors, header, rules, store) if header else []
-    return read_lineup(rules, written, faults, title=title, survivors=survivors, beside=Sources)
+        taken = {each.fighter for each in joined}
+        survivors = bring_survivors(sources.survivors, header, rules, roster.store if roster else None)
+        joined += [each for each in survivors if each.fighter not in taken]
+    sides: dict[str, str] = {}
+    return [replace(each, side=sides.setdefault(slug(each.side), each.side)) for each in joined]
 
 
 def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules | None = None) -> cmd.Join:
@@ -72,20 +126,31 @@ def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules | None = None) -> 
 
 
 class _Shelf:
-    """The party and bestiary files beside a fight file."""
+    """The party and bestiary files beside a fight file, and the campaign's own bestiary."""
 
-    def __init__(self, folder: Path | None, rules: AnyRules | None) -> None:
+    def __init__(
+        self,
+        folder: Path | None,
+        rules: AnyRules | None,
+        roster: Roster | None = None,
+        *,
+        later: bool = False,
+    ) -> None:
+        self._roster = roster
+        self._later = later  # leave the campaign's creatures to be looked up when the fight starts
         self._folder = folder
         self._rules = rules
         self._read: dict[str, list[Sheet]] = {}
         self._taken = 0
 
     def completed(self, sheet: object) -> object:
-        """A sheet with `from` takes whatever it leaves out from its namesake in that file."""
+        """A sheet with `from` takes what it leaves out from that creature, or its namesake in that file."""
         if not isinstance(sheet, dict) or (key := _key(sheet, "from")) not in sheet:
             return sheet
         file, _, name = str(sheet[key]).partition("#")
-        model = self.sheet_in(file.strip(), name or _name_on(sheet))
+        if self._later and not self._is_file(file.strip()):
+            return sheet
+        model = self._creature(str(sheet[key])) or self.sheet_in(file.strip(), name or _name_on(sheet))
         own = {field: value for field, value in sheet.items() if field != key}
         replaced = set(map(self._meaning, own))
         return {field: value for field, value in model.items() if self._meaning(field) not in replaced} | own
@@ -105,6 +170,18 @@ class _Shelf:
         if self._taken > limits.FIGHTERS:
             raise limits.over_limit("The number of fighters", limits.FIGHTERS)
         return sheets
+
+    def _is_file(self, file: str) -> bool:
+        return self._folder is not None and os.path.isfile(self._folder / file.replace("\\", "/"))  # noqa: PTH113
+
+    def _creature(self, name: str) -> Sheet | None:
+        file = name.partition("#")[0].strip()
+        if self._rules is None or self._is_file(file) or Path(file).suffix.lower() in SUFFIXES or "#" in name:
+            return None
+        if self._roster is None:
+            message = f"There is no file {quoted(name)}, and no log whose bestiary could have it."
+            raise Refusal("no_such_file", message, "Check the path, or name the log with --log.")
+        return self._roster.creature(name, self._rules)
 
     def _sheets(self, file: str) -> list[Sheet]:
         if self._folder is None:

@@ -2,16 +2,20 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import Fields, between, described
-from roundlog.core.kit.facts import facts_of
 from roundlog.core.language.names import did_you_mean, listed, slug
 from roundlog.core.referee.binding import find_fighter
 from roundlog.core.sheets.lineup import AnyRules, Header
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
-from roundlog.events.stores.contract import Store
+from roundlog.events.stores.contract import FightRow, Store
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.sight import GM, Sight
+from roundlog.replay.campaign.aftermath import Aftermath, arriving
+from roundlog.replay.campaign.downtime import joining
+from roundlog.replay.campaign.ledger import ledger_of
 from roundlog.replay.timeline import Timeline, check_entry
 
 
@@ -31,52 +35,53 @@ def bring_survivors(
     if store is None:
         hint = "Name the log that holds it with --log."
         raise Refusal("no_such_fight", f"survivors: there is no log to find {quoted(wanted.fight)} in.", hint)
-    fight = _fight_in(store, header.campaign_id, wanted.fight)
-    last = store.last(fight)[0]
+    row = _fight_in(store, store.campaign_called(header.campaign, header.campaign_id), wanted.fight)
+    fight, last = row.id, store.last(row.id)[0]
     entry = wanted.entry or last
     check_entry(entry, last)
-    combat = Timeline(store, fight).at(entry).combat
+    after = Aftermath(store, row, entry)
+    combat = after.combat
     if combat.opened.rules != rules.name or not rules.plays(combat.opened.version):
         played = f"version {combat.opened.version} of {combat.opened.rules}"
         raise _refusal(f"{fight} was played in {played}.", "Write their sheets afresh for these rules.")
-    lasting = {name for name, fact in facts_of(rules.fighter_type).items() if fact.lasting}
-    return [
-        ev.FighterJoined(
-            fighter=fighter.id,
-            name=fighter.name,
-            side=fighter.side,
-            hp=fighter.hp,
-            max_hp=fighter.max_hp,
-            sheet=fighter.sheet,
+    # A character who has not moved on since is still the roster's, and takes back what happens next.
+    members = ledger_of(store, row.campaign).held.members if entry == last else {}
+
+    def survivor(fighter: Combatant) -> ev.FighterJoined:
+        member, state = members.get(fighter.id), after.state_of(fighter.id, rules)
+        if member and member.fight == row.uid and not member.retired:
+            return joining(replace(member, state=state), header.dice)
+        joined = ev.FighterJoined(
+            *(fighter.id, fighter.name, fighter.side, fighter.hp, fighter.max_hp, fighter.sheet),
             dice=header.dice if fighter.dice == combat.opened.dice else fighter.dice,
             hidden=fighter.hidden,
             secret=fighter.secret,
             auto=fighter.auto,
-            status=fighter.status if fighter.status != "left" else "up" if fighter.hp > 0 else rules.fallen,
-            facts={key: value for key, value in fighter.facts.items() if key in lasting},
-            origin=ev.Origin(fight, entry),
+            origin=ev.Origin(fight, entry, row.uid),
         )
-        for fighter in _chosen(wanted, combat, fight)
-    ]
+        return arriving(joined, replace(state, conditions=(), modifiers=()))
+
+    return list(map(survivor, chosen(wanted, combat, fight)))
 
 
-def _fight_in(store: Store, campaign: str, typed: str) -> str:
-    ids = [row.id for row in store.fights(campaign)]
-    if slug(typed) not in ids:
-        hint = f"{did_you_mean(typed, ids)}It must be in the same log. `roundlog fights` lists them."
+def _fight_in(store: Store, campaign: str, typed: str) -> FightRow:
+    row = store.fight_called(typed, slug(typed))
+    if row is None or row.campaign != campaign:
+        near = did_you_mean(typed, [each.id for each in store.fights(campaign)])
+        hint = f"{near}It must be in the same log. `roundlog fights` lists them."
         raise Refusal(
             "no_such_fight", f"survivors: the campaign {campaign} has no fight {quoted(typed)}.", hint
         )
-    if typed not in ids:  # a title, which later fights may have too
-        alike = [id for id in ids if id.startswith(slug(typed))]
+    if typed != row.id:  # a title, which later fights may have too
+        alike = [each.id for each in store.fights(campaign) if each.id.startswith(row.id)]
         namesakes = [id for id in alike if slug(Timeline(store, id).at(1).combat.opened.title) == slug(typed)]
         if len(namesakes) > 1:
             hint = f"Name one by its id, oldest first: {listed(namesakes)}."
             raise _refusal(f"{len(namesakes)} fights are called {quoted(typed)}.", hint)
-    return slug(typed)
+    return row
 
 
-def _chosen(wanted: Survivors, combat: Combat, fight: str) -> list[Combatant]:
+def chosen(wanted: Survivors, combat: Combat, fight: str) -> list[Combatant]:
     everyone = combat.fighters.values()
     if wanted.names:
         ids = {find_fighter(name, Sight(GM, combat)) for name in wanted.names}
@@ -87,10 +92,10 @@ def _chosen(wanted: Survivors, combat: Combat, fight: str) -> list[Combatant]:
     hint = f'Write `survivors = {{ fight = "{fight}", side = "…" }}` with {sides}.'
     if side is None:
         raise _refusal(f"{fight} has no winner.", hint)
-    chosen = [f for f in everyone if slug(f.side) == slug(side) and f.status not in ("dead", "left")]
-    if not chosen:
+    left = [f for f in everyone if slug(f.side) == slug(side) and f.status not in ("dead", "left")]
+    if not left:
         raise _refusal(f"nobody of {quoted(side)} is left in {fight}.", hint)
-    return chosen
+    return left
 
 
 def _refusal(message: str, hint: str) -> Refusal:

@@ -18,7 +18,7 @@ from roundlog.odds.results import (
     Swing,
     TurningPoints,
 )
-from roundlog.odds.simulating import compare, simulate
+from roundlog.odds.simulating import chance, compare, simulate
 from roundlog.odds.turning import turning_points
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "Simulation",
     "Swing",
     "TurningPoints",
+    "chance",
     "compare",
     "fairness",
     "keep",

@@ -32,11 +32,17 @@ def simulate(
 
     `tactics` is one for everyone or a dict by side: `"built-in"`, `"random"`, `"module:function"`,
     `"file.py:function"` or a function. `changes` are made to the file first, as `{"Cedric.armour": "heavy"}`.
-    `workers=None` uses every core. `log` is read only if the file brings survivors from it.
+    `workers=None` uses every core. `log` is only read, for survivors, the party and the bestiary.
     """
     scenario = starts.read(source, changes, script=script, log=log)
     trial = trial_of([scenario], seed, rounds, tactics)
     return summarise(trial, run(trial, fights, workers, progress), 0)
+
+
+def chance(source: FightFile, fights: int = 200, *, log: Log | None = None, seconds: float = 2) -> Simulation:
+    """A quick `simulate` of a proposed fight from its opening, with fewer fights if time runs out."""
+    trial = trial_of([starts.read(source, None, script=False, log=log)], 0, limits.AUTO_ROUNDS, None)
+    return summarise(trial, run(trial, fights, 1, None, seconds), 0)
 
 
 def compare(

@@ -1,5 +1,6 @@
 """Sharing a trial's fights among processes."""
 
+import math
 import multiprocessing
 import os
 import pickle
@@ -22,8 +23,14 @@ _REPORT_EVERY = 0.2  # seconds
 _WORTH_SHARING = 2.0  # seconds of work left; for less, starting the workers would cost more than it saves
 
 
-def run(trial: Trial, fights: int, workers: int | None, progress: Progress | None) -> Tally:
-    """Play fights 1 to `fights`. With no number of `workers`, use every core if the job is long enough."""
+def run(
+    trial: Trial, fights: int, workers: int | None, progress: Progress | None, seconds: float = math.inf
+) -> Tally:
+    """Play fights 1 to `fights`. With no number of `workers`, use every core if the job is long enough.
+
+    After so many `seconds`, it stops at those that it has played.
+    """
+    deadline = time.monotonic() + seconds
     check_count("number of fights", fights, MOST_FIGHTS)
     check_count("number of rounds", trial.rounds, MOST_ROUNDS)
     if workers is not None:
@@ -34,6 +41,8 @@ def run(trial: Trial, fights: int, workers: int | None, progress: Progress | Non
             total.add(part)
             if progress:
                 progress(total.fights, fights)
+            if time.monotonic() > deadline:
+                break
     return total
 
 

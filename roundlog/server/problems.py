@@ -17,10 +17,11 @@ _CODES = {
     400: "bad_request",
     401: "bad_token",
     403: "forbidden",
-    404: "no_such_fight no_such_entry no_such_seat no_such_rules no_such_route",
+    404: "no_such_fight no_such_entry no_such_seat no_such_rules no_such_route no_such_character"
+    " no_such_plan",
     405: "bad_method",
     409: "stale_prompt stale_entry not_your_turn fight_over id_reused nothing_to_undo nothing_to_redo"
-    " void_roll not_possible seat_taken",
+    " void_roll not_possible seat_taken name_taken character_busy",
     413: "too_large",
     429: "too_fast too_many_streams too_many_reports",
     500: "server_fault damaged_log broken_rules not_a_log newer_format no_log",

@@ -14,8 +14,8 @@ from roundlog import audit
 from roundlog.audit import lines
 from roundlog.audit.checkpoints import marks_in
 from roundlog.core.dice import drawing
+from roundlog.events import campaign, limits
 from roundlog.events import commands as cmd
-from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import GENESIS, Entry, chain_hash, digest_of
 from roundlog.library.log import store_of
@@ -120,6 +120,11 @@ def test_every_field_of_an_entry_a_command_and_an_event_is_listed():
     assert set(documented(parts).values()) == {fields(kind) for kind in kinds if kind is not ev.Event}
 
 
+def test_every_field_of_a_campaigns_events_is_listed():
+    events = documented(*tables(section(FORMAT, "A campaign's chain")))
+    assert events == {cmd.tag_of(event): fields(event) for event in get_args(campaign.CampaignEvent)}
+
+
 def test_the_export_and_checkpoint_formats():
     text, kinds = section(FORMAT, "Exports"), (lines.Header, *get_args(lines.Line))
     assert documented(*tables(text)) == {cmd.tag_of(kind): fields(kind) for kind in kinds}
@@ -127,5 +132,5 @@ def test_the_export_and_checkpoint_formats():
     [mark] = marks_in(shown := block(section(FORMAT, "Checkpoints"), "text"))
     with roundlog.open(":memory:") as log:
         log.start(bundled("nemisis"))
-        [real], made = msgspec.structs.astuple(audit.checkpoint(log))
+        [real], made, _ = msgspec.structs.astuple(audit.checkpoint(log))
     assert made.replace(f"{real.uid} 1 {real.hash}", f"{mark.uid} 14 {mark.hash}") == shown

@@ -80,7 +80,7 @@ def test_survivors_keep_their_wounds_and_ammunition_and_say_where_they_came_from
     ]
     assert fighter(fight, "mara").gauges == {"attacks": 3, "pistol shots": 5}
     origins = [event.origin for event in next(fight.entries()).events if isinstance(event, FighterJoined)]
-    assert origins == [Origin("alley", 9), Origin("alley", 9), None]
+    assert origins == [*[Origin("alley", 9, log.fight("alley").uid)] * 2, None]
 
 
 def test_survivors_can_be_named_and_taken_from_an_earlier_entry(log, alley):

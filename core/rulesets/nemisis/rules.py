@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from roundlog.core.kit import Choice, Decision, Fact, Next, Option, Rules, slug
+from roundlog.core.kit import Choice, Decision, Fact, Next, Option, Rest, Rules, slug
 from roundlog.core.rulesets.nemisis import tactics
 from roundlog.core.rulesets.nemisis.brawler import Brawler, Hold
 from roundlog.core.rulesets.nemisis.exchange import Attack, Block, Damage, Defend, Dodge, Endure, Escape
@@ -49,6 +49,11 @@ class Nemisis(Rules[Brawler, HouseRules]):
     def edited(self, fighter: Brawler, before: Sheet) -> None:
         fighter.load_new_weapons()
         fighter.follow_edit(before)
+
+    def rest(self, fighter: Brawler, rest: Rest) -> Next:
+        fighter.shots = {}
+        fighter.load_new_weapons()
+        return super().rest(fighter, rest)
 
     def first_round(self) -> int:
         return 1 if self.setup.surprise is None else 0

@@ -9,7 +9,7 @@ from roundlog import seats
 from roundlog.server import openapi
 from roundlog.server.calls import Visit
 from roundlog.server.operations import Operations
-from roundlog.server.routes import following, playing, reporting, table, telling, witnessing
+from roundlog.server.routes import campaigning, following, playing, reporting, table, telling, witnessing
 
 OPERATIONS = Operations(
     [
@@ -18,6 +18,7 @@ OPERATIONS = Operations(
         *telling.routes,
         *reporting.routes,
         *table.routes,
+        *campaigning.routes,
         *witnessing.routes,
     ]
 )

@@ -42,13 +42,19 @@ def send_command(call: Call) -> Outcome:
 
 @routes.add("GET", "/v1/fights")
 def list_fights(
-    call: Call, after: Label | None = None, limit: Annotated[int, Meta(ge=1, le=200)] = 50
+    call: Call,
+    after: Label | None = None,
+    limit: Annotated[int, Meta(ge=1, le=200)] = 50,
+    put_away: bool = False,
 ) -> FightPage:
-    """The campaign's fights, newest first."""
+    """The campaign's fights, newest first. With `put_away`, those too."""
     cursor = after and call.fight_called(after).id
     fights: list[Fight] = call.log.fights(call.campaign)[::-1]
     if cursor:
         fights = fights[[fight.id for fight in fights].index(cursor) + 1 :]
+    if not put_away:
+        gone = campaign.Plans(call.log, call.campaign, seat=call.seat).put_away()
+        fights = [fight for fight in fights if fight.uid not in gone]
     summaries, unreadable = [], []
     for fight in fights[:limit]:
         try:

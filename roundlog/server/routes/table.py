@@ -32,6 +32,16 @@ class Invitation(Struct, frozen=True):
     link: str
     qr: str
     local: bool
+    warnings: tuple[str, ...] = ()
+
+
+class SeatEdit(Struct, frozen=True, forbid_unknown_fields=True):
+    plays: Annotated[tuple[Label, ...], Meta(max_length=limits.FIGHTERS)]
+
+
+class EditedSeat(Struct, frozen=True):
+    seat: Booking
+    warnings: tuple[str, ...]
 
 
 class SeatList(Struct, frozen=True):
@@ -76,6 +86,14 @@ def renew_seat(call: Call) -> Invitation:
     return _invite(call, seats.renew(call.log, call.request.path_params["name"], call.campaign))
 
 
+@routes.add("PATCH", "/v1/seats/{name:path}", who="gm", work="write", takes={JSON: (SeatEdit,)})
+def edit_seat(call: Call) -> EditedSeat:
+    """Change whom a seat plays. Its token goes on working, and its open streams end, to be opened afresh."""
+    plays = decoded(call.body, SeatEdit).plays
+    booking = seats.edit(call.log, call.request.path_params["name"], call.campaign, plays=plays)
+    return EditedSeat(booking, seats.strangers(call.log, booking))
+
+
 @routes.add("DELETE", "/v1/seats/{name:path}", who="gm", work="write")
 def revoke_seat(call: Call) -> Booking:
     """Revoke a seat, and end its open streams."""
@@ -103,4 +121,11 @@ def get_rules(call: Call) -> Rulebook:
 def _invite(call: Call, issued: seats.Issued) -> Invitation:
     link = links.join_link(call.table_url, issued.token)
     image = links.qr_code(link).svg_data_uri(scale=6, light="white")
-    return Invitation(issued.booking, issued.token, link, image, links.is_local(link))
+    return Invitation(
+        issued.booking,
+        issued.token,
+        link,
+        image,
+        links.is_local(link),
+        seats.strangers(call.log, issued.booking),
+    )

@@ -1,0 +1,154 @@
+"""A campaign's own entries in words, as one seat may hear them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+
+from roundlog.events import campaign as ev
+from roundlog.events import commands as cmd
+from roundlog.projections.holdings import Holdings, Member
+from roundlog.projections.sight import Seat, health
+
+_MOST_NAMED = 8
+_LONGEST_VALUE = 60
+
+
+def plays(seat: Seat, member: Member) -> bool:
+    return seat.role == "gm" or (seat.role == "player" and member.id in seat.plays)
+
+
+def knows(seat: Seat, member: Member) -> bool:
+    return plays(seat, member) or not member.enrolled.hidden
+
+
+def reads(seat: Seat, member: Member) -> bool:
+    return plays(seat, member) or not (member.enrolled.hidden or member.enrolled.secret)
+
+
+def tell(
+    entry: ev.CampaignEntry, held: Holdings, seat: Seat, fight_id: Callable[[str], str], only: str = ""
+) -> list[str]:
+    """`held` is from before the entry. With `only`, just what it did to that character."""
+    lines: list[str] = []
+    for event in entry.events:
+        after = held.after(event, entry)
+        for id in concerned(event):
+            if only in ("", id) and knows(seat, after.members[id]):
+                lines.append(_of_character(event, held.members.get(id), after.members[id], seat, fight_id))
+        if not only:
+            lines += _of_campaign(event, held, seat, fight_id)
+        held = after
+    return lines
+
+
+def concerned(event: ev.CampaignEvent) -> Iterable[str]:
+    match event:
+        case ev.SetOut():
+            return event.characters
+        case ev.Tended():
+            return event.states
+        case ev.Enrolled() | ev.Returned() | ev.Settled() | ev.Renamed() | ev.Retired():
+            return (event.character,)
+    return ()
+
+
+def differences(was: ev.State, now: ev.State, *, numbers: bool = True, sheet: bool = True) -> list[str]:
+    """Each way in which two states differ, in a few words."""
+    pairs: list[tuple[str, object, object]] = [("", was.status, now.status)]
+    if numbers:
+        pairs[:0] = [("HP ", was.hp, now.hp), ("full HP ", was.max_hp, now.max_hp)]
+    else:
+        pairs[:0] = [("", health(was.hp, was.max_hp), health(now.hp, now.max_hp))]
+    told = [f"{label}{old} → {new}" for label, old, new in pairs if old != new]
+    had, has = ([condition.name for condition in state.conditions] for state in (was, now))
+    told += [f"now {name}" for name in has if name not in had]
+    told += [f"no longer {name}" for name in had if name not in has]
+    if sheet:
+        told += [*_fields(was.sheet, now.sheet), *_fields(was.facts, now.facts)]
+    elif was.sheet != now.sheet:
+        told.append("a changed sheet")
+    return told
+
+
+def _of_character(
+    event: ev.CampaignEvent, was: Member | None, now: Member, seat: Seat, fight_id: Callable[[str], str]
+) -> str:
+    name, state, numbers = now.name, now.state, reads(seat, now)
+    hp = f"{state.hp} of {state.max_hp} HP" if numbers else health(state.hp, state.max_hp)
+    standing = hp if state.status == "up" else f"{hp}, {state.status}"
+    changes = differences(was.state, state, numbers=numbers, sheet=plays(seat, now)) if was else []
+    changed = ", ".join(changes) or "no change"
+    match event:
+        case ev.Enrolled(place=place):
+            return f"{name} joins the party{f' from {fight_id(place.fight)}' if place else ''} ({standing})"
+        case ev.SetOut():
+            return f"{name} goes into {fight_id(event.fight)} ({standing})"
+        case ev.Returned():
+            # A fight can keep back numbers that the roster does not.
+            shown = f" ({standing})" if plays(seat, now) else ""
+            return f"{name} comes back from {fight_id(event.place.fight)}{shown}"
+        case ev.Tended(rest=rest, word=word):
+            dice = [f"{r.notation} {list(r.faces)}" for r in event.rolls if r.fighter == now.id and numbers]
+            rolled = f" (rolled {', '.join(dice)})" if dice else ""
+            if rest:
+                return f"{name} has a {'full' if rest.long else 'short'} rest: {changed}{rolled}"
+            assert word is not None
+            verb = word.word if isinstance(word, cmd.Special) else cmd.tag_of(word)
+            reason = getattr(word, "reason", "") if numbers and len(event.states) == 1 else ""
+            return f"{name}, by the GM's {verb}: {changed}{rolled}" + (f' ("{reason}")' if reason else "")
+        case ev.Settled(state=None):
+            return f"{name} stays as they are, though {fight_id(event.place.fight)} was amended"
+        case ev.Settled():
+            return f"{name} takes on what was amended in {fight_id(event.place.fight)}: {changed}"
+        case ev.Renamed():
+            return f"{was.name if was else now.id} is now called {name}"
+    return f"{name} {'retires' if now.retired else 'comes out of retirement'}"
+
+
+def _of_campaign(
+    event: ev.CampaignEvent, held: Holdings, seat: Seat, fight_id: Callable[[str], str]
+) -> Iterator[str]:
+    match event:
+        case ev.Labelled():
+            was = held.labels.get(event.fight, ev.Labelled(event.fight))
+            if event.title != was.title:
+                yield f'{fight_id(event.fight)} is now called "{event.title}"'
+            if event.put_away != was.put_away:
+                yield f"{fight_id(event.fight)} is {'put away' if event.put_away else 'brought back'}"
+        case _ if seat.role != "gm":
+            pass
+        case ev.CreaturesKept():
+            old = held.creatures.get(event.rules, {})
+            names = {id: str((sheet or old.get(id, {})).get("name")) for id, sheet in event.sheets.items()}
+            yield from _kept("The bestiary", event.sheets, old, names)
+        case ev.EffectsDefined():
+            yield from _kept("The list of effects", event.effects, held.effects, {})
+        case ev.Planned(fight=""):
+            yield f"The fight {event.plan} is {'dropped' if event.file is None else 'kept for later'}"
+        case ev.Planned():
+            yield f"The prepared fight {event.plan} begins as {fight_id(event.fight)}"
+
+
+def _kept(
+    what: str, changes: Mapping[str, object], old: Mapping[str, object], names: Mapping[str, str]
+) -> Iterator[str]:
+    by_verb: dict[str, list[str]] = {}
+    for id, new in changes.items():
+        verb = "loses" if new is None else "replaces" if id in old else "gains"
+        by_verb.setdefault(verb, []).append(names.get(id, id))
+    for verb, named in by_verb.items():
+        more = f" and {len(named) - _MOST_NAMED:,} more" if named[_MOST_NAMED:] else ""
+        yield f"{what} {verb} {', '.join(named[:_MOST_NAMED])}{more}"
+
+
+def _fields(was: Mapping[str, Any], now: Mapping[str, Any], within: str = "") -> Iterator[str]:
+    for key in {**was, **now}:
+        old, new = was.get(key), now.get(key)
+        if isinstance(old or {}, dict) and isinstance(new or {}, dict) and (old or new):
+            yield from _fields(old or {}, new or {}, f"{within}{key}.")
+        elif old != new:
+            shown = [v if isinstance(v, str) else msgspec.json.encode(v).decode() for v in (old, new)]
+            brief = max(map(len, shown)) <= _LONGEST_VALUE
+            shown = ["none" if value == "null" else value for value in shown]
+            yield f"{within}{key} {' → '.join(shown) if brief else 'changed'}"

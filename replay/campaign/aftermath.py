@@ -1,0 +1,136 @@
+"""What a fight leaves of a character, and what an amendment to an old one would change."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from roundlog.core.kit.facts import facts_of
+from roundlog.core.language.names import keyword
+from roundlog.core.sheets.lineup import AnyRules
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.campaign import Place, State
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.projections.holdings import Stay
+from roundlog.replay.snapshots import Snapshots
+from roundlog.replay.timeline import Timeline
+
+Item = TypeVar("Item")
+
+
+class Aftermath:
+    """A fight at one entry, by default its latest."""
+
+    def __init__(
+        self, store: Store, row: FightRow, entry: int = 0, snapshots: Snapshots | None = None
+    ) -> None:
+        self.row = row
+        self._timeline = Timeline(store, row.id, snapshots)
+        self._record, self.combat, hash = self._timeline.at(entry or max(store.last(row.id)[0], 1))
+        self.place = Place(row.uid, self._record.seq, hash)
+
+    @classmethod
+    def of(cls, store: Store, uid: str) -> "Aftermath":
+        if row := store.fight_with_uid(uid):
+            return cls(store, row)
+        raise Refusal("damaged_log", "A fight that the roster names is gone.", "Run `roundlog verify`.")
+
+    @property
+    def ended(self) -> bool:
+        return self.combat.phase == "ended"
+
+    def state_of(self, id: str, rules: AnyRules | None) -> State:
+        """Without the rules there is no telling which facts last, so all are given."""
+        fighter = self.combat.fighters[id]
+        facts, status = fighter.facts, fighter.status
+        if rules:
+            lasting = {name for name, fact in facts_of(rules.fighter_type).items() if fact.lasting}
+            facts = {name: value for name, value in facts.items() if name in lasting}
+        if status == "left":
+            status = "up" if fighter.hp > 0 else rules.fallen if rules else "out"
+        conditions = tuple(
+            replace(condition, source=None, turns_of=None, ticked=None, data=None)
+            for condition in fighter.conditions
+            if (condition.until_round, condition.until_turn, condition.turns) == (None, None, None)
+            and not (rules and keyword(condition.name) in rules.fleeting)
+            and self._lasts.get((id, condition.name))
+        )
+        names = {condition.name for condition in conditions}
+        modifiers = tuple(modifier for modifier in fighter.modifiers if modifier.during in names)
+        return State(fighter.hp, fighter.max_hp, fighter.sheet, status, facts, conditions, modifiers)
+
+    @cached_property
+    def _lasts(self) -> dict[tuple[str, str], bool]:
+        """The GM's conditions do. Those that come of play, such as a hold, belong to the fight."""
+        lasts: dict[tuple[str, str], bool] = {}
+        for entry in self._timeline.line(self._record.head):
+            lasts = dict(_conditions_given(entry.events)) | lasts
+        return lasts
+
+
+def _conditions_given(events: tuple[ev.AnyEvent, ...]) -> Iterator[tuple[tuple[str, str], bool]]:
+    named = None
+    for event in events:
+        match event:
+            case ev.FighterJoined():
+                yield from (((event.fighter, condition.name), True) for condition in event.conditions)
+            case ev.Intervened(command=word):
+                named = keyword(word.name) if isinstance(word, cmd.Condition) else None
+            case ev.Decided():
+                named = None
+            case ev.ConditionAdded(condition=condition):
+                yield (event.fighter, condition.name), keyword(condition.name) == named
+
+
+def arriving(fighter: ev.FighterJoined, state: State) -> ev.FighterJoined:
+    return replace(fighter, **{field: getattr(state, field) for field in State.__struct_fields__})
+
+
+def amended(now: State, stay: Stay, left: State, fallen: ev.CombatantStatus) -> State:
+    """`now`, had that stay ended in `left`. A full rest since has already made up for HP and supplies."""
+    was = stay.left
+    max_hp = max(now.max_hp + left.max_hp - was.max_hp, 1)
+    hp = min(now.hp + (max_hp - now.max_hp if stay.rested else left.hp - was.hp), max_hp)
+    if left.status == "dead" != was.status or (
+        was.status != left.status and now.status == was.status != "up"
+    ):
+        hp, status = min(left.hp, max_hp), left.status
+    elif now.status == "dead" or (hp > 0) == (now.hp > 0):
+        status = now.status
+    else:
+        status = "up" if hp > 0 else fallen if left.status == "up" else left.status
+    return State(
+        hp=max(hp, min(now.hp, left.hp, 0)),
+        max_hp=max_hp,
+        sheet=_carried(now.sheet, was.sheet, left.sheet, counts=False),
+        status=status,
+        facts=now.facts if stay.rested else _carried(now.facts, was.facts, left.facts, counts=True),
+        conditions=_swapped(now.conditions, was.conditions, left.conditions),
+        modifiers=_swapped(now.modifiers, was.modifiers, left.modifiers),
+    )
+
+
+def _carried(now: Mapping[str, Any], was: Mapping[str, Any], left: Mapping[str, Any], *, counts: bool) -> Any:
+    """With `counts`, a number moves by as much as it was amended, such as one more shot spent."""
+    result = dict(now)
+    for key in {**was, **left}:
+        values = present, old, new = now.get(key), was.get(key), left.get(key)
+        if old == new:
+            continue
+        if all(isinstance(value, dict) for value in values):
+            result[key] = _carried(now[key], was[key], left[key], counts=counts)
+        elif counts and present != old and all(type(value) is int for value in values):
+            result[key] = min(max(now[key] + left[key] - was[key], 0), max(now[key], was[key], left[key]))
+        elif key in left:
+            result[key] = new
+        else:
+            result.pop(key, None)
+    return result
+
+
+def _swapped(now: tuple[Item, ...], was: tuple[Item, ...], left: tuple[Item, ...]) -> tuple[Item, ...]:
+    kept = [item for item in now if item in left or item not in was]
+    return (*kept, *(item for item in left if item not in was and item not in kept))

@@ -1,0 +1,215 @@
+"""A campaign's own chain, and whether it explains every character who enters a fight."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
+
+from roundlog.core.sheets.lineup import AnyRules
+from roundlog.events import campaign as ev
+from roundlog.events.entry import FORMAT, Row
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores import campaigns
+from roundlog.events.stores.campaigns import CampaignRow
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.events.vocabulary import FighterJoined
+from roundlog.projections.campaign_narration import differences
+from roundlog.projections.holdings import Holdings, Ledger
+from roundlog.replay.campaign import downtime
+from roundlog.replay.campaign.aftermath import Aftermath, amended
+from roundlog.replay.snapshots import OwnSnapshots
+from roundlog.replay.timeline import Timeline
+from roundlog.replay.verify.chain import check_link, check_unambiguous
+from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound, counted, past_damage
+from roundlog.replay.verify.rules import LoadRules
+
+
+def linked(ledger: Ledger, row: Row) -> tuple[ev.CampaignEntry, Ledger]:
+    """The entry in a row and the campaign after it, if that row is the next link."""
+    check_link(row, ledger.uid, ledger.seq + 1, ledger.hash)
+    try:
+        entry = ev.decode(row.body)
+    except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError) as error:
+        raise Unsound("chain", "is not a well-formed entry", str(error)) from None
+    if ev.encode(entry) != row.body:
+        check_unambiguous(row.body)
+    if entry.seq != row.seq or not 2 <= entry.format <= FORMAT:
+        raise Unsound("chain", "is not a well-formed entry")
+    try:
+        return entry, ledger.after(entry, row.hash)
+    except LookupError:
+        raise Unsound("roster", "names a character, or an entry to undo, that is not there") from None
+
+
+def campaign_links(
+    store: Store, campaign: CampaignRow, upto: int | None = None
+) -> Iterator[tuple[Row, ev.CampaignEntry, Ledger]]:
+    """Its entries for as long as the chain holds, each with the campaign before it."""
+    ledger = Ledger(*campaign)
+    try:
+        for row in campaigns.rows(store, campaign.name, 0, upto):
+            entry, after = linked(ledger, row)
+            yield row, entry, ledger
+            ledger = after
+    except Refusal as refusal:
+        if refusal.code != "damaged_log":
+            raise
+        raise Unsound("storage", "cannot be read from the database", refusal.message) from None
+    if not ledger.seq:
+        raise Unsound("chain", "is missing")
+
+
+class RosterCheck:
+    """`inspect` each campaign that has a chain, then ask about the `arrivals` in each fight."""
+
+    def __init__(self, store: Store, load: LoadRules) -> None:
+        self._store = store
+        self._load = load
+        self._sound: dict[str, bool] = {}  # by campaign's uid
+        self._sent: dict[str, dict[str, tuple[int, ev.State]]] = {}  # by fight's uid, then by character
+        self._absent: set[str] = set()
+        self._latest: Aftermath | None = None
+
+    def inspect(self, campaign: CampaignRow, upto: int) -> CampaignCheck:
+        seq, rolls, faults = 0, 0, []
+        self._absent.clear()
+        try:
+            for _, entry, before in campaign_links(self._store, campaign, upto):
+                held = before.held
+                for event in entry.events:
+                    self._check(event, held, entry)
+                    held = held.after(event, entry)
+                    rolls += len(event.rolls) if isinstance(event, ev.Tended) else 0
+                seq = entry.seq
+        except Unsound as unsound:
+            faults.append(unsound.in_campaign(campaign.name, seq + 1))
+        self._sound[campaign.uid] = not faults
+        doubts = [
+            Unchecked("rules_absent", f"What {name} gives back after a fight or a rest.")
+            for name in self._absent
+        ]
+        if rolls:
+            doubts.append(Unchecked("between_fights", f"{counted(rolls, 'roll')} made between fights."))
+        return CampaignCheck(campaign.name, seq, tuple(faults), tuple(doubts))
+
+    def arrivals(self, fight: FightRow) -> tuple[list[Fault], list[Unchecked]]:
+        """Of those who do not join a fight unhurt from a sheet."""
+        fighters = newcomers(self._store, fight)
+        due, wrong, trusted = dict(self._sent.get(fight.uid, {})), [], False
+        for each in fighters:
+            assert each.origin is not None
+            state = ev.State(*(getattr(each, field) for field in ev.State.__struct_fields__))
+            if each.fighter in due:
+                entry, sent = due.pop(each.fighter)
+                problems = _unlike(sent, state) + ["another origin"] * (each.origin.entry != entry)
+            elif each.origin.character and self._sound.get(each.origin.uid):
+                problems = ["no entry sends them"]
+            elif not each.origin.character and (source := self._store.fight_with_uid(each.origin.uid)):
+                problems = self._unlike_in(ev.Place(source.uid, each.origin.entry, ""), each.fighter, state)
+            else:
+                problems, trusted = [], True
+            wrong += [f"{each.name}: {', '.join(problems)}."] if problems else []
+        wrong += [f"{id} was sent from the roster, and does not come from there." for id in due]
+        unsound = Unsound("roster", "brings in a fighter in a state that nothing explains", "\n".join(wrong))
+        doubt = Unchecked(
+            "survivors", "The HP and state that fighters brought from an earlier fight or a roster."
+        )
+        return [unsound.at(fight.id, 1)] * bool(wrong), [doubt] * trusted
+
+    def _check(self, event: ev.CampaignEvent, held: Holdings, entry: ev.CampaignEntry) -> None:
+        match event:
+            case ev.Enrolled(state=state) if event.character not in held.members:
+                fresh = ev.State(state.max_hp, state.max_hp, state.sheet)
+                place = event.place
+                _require_alike(
+                    self._unlike_in(place, event.character, state) if place else _unlike(fresh, state)
+                )
+            case ev.SetOut() if not any(held.members[id].fight for id in event.characters):
+                if self._store.fight_with_uid(event.fight) is None:
+                    raise Unsound("roster", "sends characters into a fight that is gone")
+                self._sent[event.fight] = {id: (entry.seq, held.members[id].state) for id in event.characters}
+            case ev.Returned() if held.members[event.character].fight == event.place.fight:
+                _require_alike(self._unlike_in(event.place, event.character, event.state))
+            case ev.Tended() if not any(held.members[id].fight for id in event.states):
+                self._check_tended(event, held)
+            case ev.Settled() if not (event.state and held.members[event.character].fight):
+                self._check_settled(event, held)
+            case ev.TakenBack() if len(entry.events) > 1:
+                raise Unsound("roster", "does more than undo")
+            case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.Tended() | ev.Settled():
+                raise Unsound("roster", "has a character in two places at once")
+
+    def _check_tended(self, event: ev.Tended, held: Holdings) -> None:
+        touched, deed = [held.members[id] for id in event.states], event.rest or event.word
+        if not touched or deed is None:
+            raise Unsound("roster", "changes characters for no reason")
+        if rules := self._rules(touched[0].enrolled.rules, touched[0].enrolled.version):
+            camp = downtime.camp(rules, touched if event.rest else held.party, held.effects)
+            try:
+                due = downtime.tend(rules, camp, deed, [f for roll in event.rolls for f in roll.faces]).states
+            except Refusal as refusal:
+                raise Unsound("rules", "records something that the rules refuse", refusal.message) from None
+            for member in touched:
+                _require_alike(_unlike(due.get(member.id, member.state), event.states[member.id]))
+
+    def _check_settled(self, event: ev.Settled, held: Holdings) -> None:
+        member = held.members[event.character]
+        stay = next((stay for stay in member.stays if stay.place.fight == event.place.fight), None)
+        if stay is None:
+            raise Unsound("roster", "settles a fight that the character has not come back from")
+        _require_alike(self._unlike_in(event.place, member.id, event.left))
+        if event.state and (rules := self._rules(member.enrolled.rules, member.enrolled.version)):
+            _require_alike(_unlike(amended(member.state, stay, event.left, rules.fallen), event.state))
+
+    def _unlike_in(self, place: ev.Place, id: str, state: ev.State) -> list[str]:
+        after = self._aftermath(place)
+        if after is None or place.hash not in ("", after.place.hash) or id not in after.combat.fighters:
+            return ["the entry that it rests on is gone or rewritten"]
+        rules = self._rules(after.combat.opened.rules, after.combat.opened.version)
+        due = after.state_of(id, rules)
+        if not place.hash:  # a survivor, who leaves conditions behind
+            due = replace(due, conditions=(), modifiers=())
+        if rules is None:
+            status = state.status if after.combat.fighters[id].status == "left" else due.status
+            facts = {name: due.facts.get(name) for name in state.facts}
+            due = replace(
+                due, status=status, facts=facts, conditions=state.conditions, modifiers=state.modifiers
+            )
+        return _unlike(due, state)
+
+    def _aftermath(self, place: ev.Place) -> Aftermath | None:
+        """Worked out afresh, since a stored snapshot is no evidence. A party comes back from one together."""
+        if not self._latest or replace(self._latest.place, hash=place.hash) != place:
+            self._latest = None
+            if (row := self._store.fight_with_uid(place.fight)) and place.entry > 0:
+                with past_damage():
+                    self._latest = Aftermath(self._store, row, place.entry, OwnSnapshots())
+        return self._latest
+
+    def _rules(self, name: str, version: int) -> AnyRules | None:
+        with suppress(Refusal):
+            if (rules := self._load(name)).version == version:
+                return rules
+        self._absent.add(f"version {version} of {name}")
+        return None
+
+
+def newcomers(store: Store, fight: FightRow) -> list[FighterJoined]:
+    """Those who bring a state with them."""
+    with past_damage():
+        return [
+            e for e in Timeline(store, fight.id).entry(1).events if isinstance(e, FighterJoined) and e.origin
+        ]
+    return []
+
+
+def _unlike(due: ev.State, said: ev.State) -> list[str]:
+    return [] if due == said else differences(due, said) or ["other conditions or modifiers"]
+
+
+def _require_alike(problems: list[str]) -> None:
+    if problems:
+        raise Unsound(
+            "roster", "leaves a character in a state that nothing explains", f"{', '.join(problems)}."
+        )

@@ -1,0 +1,65 @@
+"""What a finished fight adds up to, kept so that a campaign's reports need not read it again.
+
+It is only a cache, keyed by the fight's latest hash: losing or damaging it changes nothing but speed.
+"""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TypeVar
+from zlib import crc32
+
+import msgspec
+
+from roundlog.events.entry import FORMAT, digest_of
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores.contract import Store
+from roundlog.library.fight import Fight, timeline_of
+from roundlog.projections.sight import Seat
+from roundlog.replay.snapshots import FOLD_VERSION
+
+T = TypeVar("T")
+
+VERSION = 1  # raise it whenever what a report makes of a fight changes
+_READ = (
+    "SELECT body FROM summaries WHERE fight = ? AND kind = ?"
+    " AND hash = (SELECT hash FROM entries WHERE fight = ? ORDER BY seq DESC LIMIT 1)"
+)
+_KEEP = (
+    "INSERT INTO summaries (fight, kind, hash, body) VALUES (?, ?, ?, ?)"
+    " ON CONFLICT (fight, kind) DO UPDATE SET hash = excluded.hash, body = excluded.body"
+)
+
+
+def each_of(
+    fights: Iterable[Fight], seat: Seat, report: str, shape: type[T], work: Callable[[Fight], T]
+) -> list[T]:
+    """`work` for each fight, or its result from last time."""
+    fights = list(fights)
+    view = digest_of(msgspec.json.encode([seat.name, seat.role, sorted(seat.plays)]))[:16]
+    kind, results = f"{report} {VERSION}.{FOLD_VERSION} {view}", []
+    fresh: dict[Store, list[tuple[str, str, str, bytes]]] = {}
+    for fight in fights:
+        timeline = timeline_of(fight)
+        store = timeline.store
+        usable = len(fights) > 1 and store.format == FORMAT  # a report must not upgrade a log
+        result = _read(store, fight.id, kind, shape) if usable else None
+        if result is None:
+            last = store.last(fight.id)
+            result = work(fight)
+            if usable and timeline.at(last[0]).combat.phase == "ended" and store.last(fight.id) == last:
+                body = msgspec.msgpack.encode(result)
+                fresh.setdefault(store, []).append((fight.id, kind, last[1], crc32(body).to_bytes(4) + body))
+        results.append(result)
+    for store, rows in fresh.items():
+        with suppress(Refusal), store.writing(None):  # it may be read-only
+            for row in rows:
+                store.execute(_KEEP, row)
+    return results
+
+
+def _read(store: Store, fight: str, kind: str, shape: type[T]) -> T | None:
+    with suppress(Refusal, msgspec.DecodeError, UnicodeError):
+        for (body,) in store.execute(_READ, (fight, kind, fight)):
+            if isinstance(body, bytes) and crc32(body[4:]).to_bytes(4) == body[:4]:
+                return msgspec.msgpack.decode(body[4:], type=shape)
+    return None

@@ -1,0 +1,114 @@
+"""One character's story so far."""
+
+from collections import Counter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.campaign import cache
+from roundlog.campaign.acts import Act, acts_in
+from roundlog.campaign.statistics import FighterStats, stats
+from roundlog.campaign.summaries import summary
+from roundlog.events import vocabulary as ev
+from roundlog.library.fight import Fight
+from roundlog.library.log import Log, store_of
+from roundlog.projections.holdings import Member
+from roundlog.projections.sight import Seat
+from roundlog.replay.campaign.ledger import ledger_of
+
+_BEST = 3
+
+
+class Wound(Struct, frozen=True):
+    """One loss of HP. `other` is whoever dealt it, or took it; None if nobody did whom the viewer knows."""
+
+    fight: str
+    round: int
+    damage: int
+    other: str | None
+
+
+class Outing(Struct, frozen=True):
+    """One fight, and how it left them. `falls` counts the times that they went down."""
+
+    fight: str
+    title: str
+    started: str
+    result: str
+    hp: int | None
+    max_hp: int | None
+    status: ev.CombatantStatus
+    falls: int
+    blows: tuple[Wound, ...]  # the worst few that they dealt
+    wounds: tuple[Wound, ...]  # and that they took
+
+
+class History(Struct, frozen=True):
+    """Only what the viewer may see is counted. `luck` is their mean face, from 0 for all ones to 1."""
+
+    id: str
+    name: str
+    fights: tuple[Outing, ...]
+    best_blows: tuple[Wound, ...]
+    worst_wounds: tuple[Wound, ...]
+    luck: float | None
+    totals: FighterStats | None
+    acts: tuple[Act, ...]
+
+
+def history(log: Log, campaign: str, member: Member, seat: Seat) -> History:
+    store = store_of(log)
+    uids = {member.fight, *(stay.place.fight for stay in member.stays)}
+    fights = [fight for fight in log.fights(campaign) if fight.uid in uids]
+    labels = ledger_of(store, campaign).held.labels
+    everyones = cache.each_of(fights, seat, "outings", dict[str, Outing], lambda fight: _outings(fight, seat))
+    outings = [
+        replace(own, title=labels[fight.uid].title or own.title) if fight.uid in labels else own
+        for fight, each in zip(fights, everyones, strict=True)
+        if (own := each.get(member.id))
+    ]
+    totals = next((each for each in stats(fights, seat).fighters if each.id == member.id), None)
+    dice = [size for size in totals.dice if size.sides > 1] if totals else []
+    rolled = sum(size.count for size in dice)
+    return History(
+        id=member.id,
+        name=member.name,
+        fights=tuple(outings),
+        best_blows=_worst([blow for outing in outings for blow in outing.blows]),
+        worst_wounds=_worst([wound for outing in outings for wound in outing.wounds]),
+        luck=sum(d.count * (d.mean - 1) / (d.sides - 1) for d in dice) / rolled if rolled else None,
+        totals=totals,
+        acts=tuple(act for act in acts_in(store, campaign, seat, member.id) if act.lines),
+    )
+
+
+def _outings(fight: Fight, seat: Seat) -> dict[str, Outing]:
+    about, fighters = summary(fight, seat), {each.id: each for each in fight.status(viewer=seat).fighters}
+    blows: dict[str, list[Wound]] = {id: [] for id in fighters}
+    wounds: dict[str, list[Wound]] = {id: [] for id in fighters}
+    round, falls, down = 0, Counter[str](), set[str]()
+    for event in (event for entry in fight.entries(viewer=seat, live=True) for event in entry.events):
+        match event:
+            case ev.RoundStarted():
+                round = event.round
+            case ev.HpChanged() if event.change < 0 and event.fighter in fighters:
+                by = fighters.get(event.by or "")
+                wounds[event.fighter].append(Wound(fight.id, round, -event.change, by.name if by else None))
+                if by:
+                    blows[by.id].append(Wound(fight.id, round, -event.change, fighters[event.fighter].name))
+            case ev.StatusChanged(status="up" | "left"):
+                down.discard(event.fighter)
+            case ev.StatusChanged() if event.fighter not in down:
+                down.add(event.fighter)
+                falls[event.fighter] += 1
+    return {
+        id: Outing(
+            *(fight.id, about.title, about.started, about.result, each.hp, each.max_hp, each.status),
+            *(falls[id], _worst(blows[id]), _worst(wounds[id])),
+        )
+        for id, each in fighters.items()
+    }
+
+
+def _worst(wounds: list[Wound]) -> tuple[Wound, ...]:
+    return tuple(sorted(wounds, key=lambda wound: -wound.damage)[:_BEST])

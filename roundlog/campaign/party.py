@@ -1,0 +1,343 @@
+"""A campaign's characters: who they are, how they stand, and what the GM does to them between fights."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog import importers
+from roundlog.campaign import amendments, histories, sheets
+from roundlog.campaign.acts import Act, Keeper
+from roundlog.core.kit.facts import facts_of
+from roundlog.core.language import lines as language
+from roundlog.core.language.cast import Cast
+from roundlog.core.language.names import listed, slug
+from roundlog.core.referee import Referee
+from roundlog.core.sheets import validation
+from roundlog.core.sheets.lineup import AnyRules, Common
+from roundlog.events import campaign as ev
+from roundlog.events import commands as cmd
+from roundlog.events import limits
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.vocabulary import CombatantStatus
+from roundlog.loading import systems
+from roundlog.loading.party import Roster, rules_of
+from roundlog.loading.survivors import Survivors, chosen
+from roundlog.projections.campaign_narration import knows, plays, reads
+from roundlog.projections.combat import Combat
+from roundlog.projections.holdings import Holdings, Member
+from roundlog.projections.sight import GM, Health, Sight, health
+from roundlog.projections.status import gauges_of
+from roundlog.replay.campaign import downtime
+from roundlog.replay.campaign.ledger import ADD_SOME, find_member
+
+Events = list[ev.CampaignEvent]
+
+
+class Character(Struct, frozen=True):
+    """`fight` is their latest, in which they are `busy` until it ends.
+
+    `sheet` is as a fight file would have it, for the GM and whoever plays them. Of a secret character,
+    others see `health` and no numbers.
+    """
+
+    id: str
+    name: str
+    side: str
+    rules: str
+    hp: int | None
+    max_hp: int | None
+    health: Health
+    status: CombatantStatus
+    conditions: tuple[str, ...]
+    gauges: dict[str, int]
+    sheet: dict[str, Any] | None
+    fight: str | None
+    busy: bool
+    retired: bool
+
+
+class Party(Keeper):
+    """A campaign's roster, which is for one rule system. A character keeps their id for good."""
+
+    def characters(self, *, retired: bool = False) -> list[Character]:
+        """As they now stand, in the order that they joined. With `retired`, those too."""
+        roster = self._roster()
+        members = roster.held.members.values() if retired else roster.held.party
+        return [self._shown(roster, roster.now(member)) for member in members if knows(self._seat, member)]
+
+    def character(self, name: str) -> Character:
+        """One of them, by id, by name or by the start of it."""
+        roster = self._roster()
+        return self._shown(roster, roster.now(self._find(roster, name)))
+
+    def history(self, name: str) -> histories.History:
+        """One character's fights, wounds, best blows and luck, and what befell them in between."""
+        return histories.history(self._log, self.campaign, self._find(self._roster(), name), self._seat)
+
+    def table(self) -> str:
+        """The sheets that this seat may see, as CSV that `add` reads. `hp` is full HP, as on any sheet."""
+        everyone = self.characters()
+        if not everyone:
+            raise Refusal("no_such_character", f"The campaign {self.campaign} has no party.", ADD_SOME)
+        return importers.write_table([each.sheet for each in everyone if each.sheet], rules=everyone[0].rules)
+
+    def differences(self) -> list[amendments.Difference]:
+        """Where a fight has been amended since a character moved on from it."""
+        self._gm_only()
+        return [difference for difference, _ in amendments.found_in(self._roster())]
+
+    def add(self, source: sheets.Source, *, rules: str, name: str = "", id: str | None = None) -> Act:
+        """Enrol everyone in a file, in an upload called `name`, or on some sheets."""
+        self._gm_only()
+        system = systems.load(rules)
+        side = next((member.enrolled.side for member in self._roster().held.party), downtime.SIDE)
+        checked, warnings = sheets.read(source, name, system, side)
+        if sum(common.count or 1 for common, _ in checked) > limits.FIGHTERS:
+            raise limits.over_limit("The number of characters", limits.FIGHTERS)
+        new = [
+            ev.Enrolled(
+                *(slug(called), called, common.side, system.name, system.version),
+                *(
+                    ev.State(common.hp, common.hp, sheet),
+                    common.dice,
+                    common.hidden,
+                    common.secret,
+                    common.auto,
+                ),
+            )
+            for common, sheet in checked
+            for called in _names(common)
+        ]
+        return replace(self._write(lambda roster: _enrol(roster.held, new), id, new), warnings=warnings)
+
+    def adopt(
+        self, fight: str, names: Iterable[str] = (), *, side: str | None = None, id: str | None = None
+    ) -> Act:
+        """Enrol fighters as one of the campaign's fights left them: by name, by side, or else its winners."""
+        self._gm_only()
+        source, names = self._log.fight(fight, campaign=self.campaign), _each(names)
+
+        def decide(roster: Roster) -> Events:
+            after = roster.fight(source.uid)
+            opened = after.combat.opened
+            system = systems.load(opened.rules)
+            if not (names or side or after.combat.winner):
+                raise Refusal("not_possible", f"{source.id} has no winner.", "Name a side, or the fighters.")
+            new = [
+                ev.Enrolled(
+                    *(
+                        each.id,
+                        each.name,
+                        each.side,
+                        opened.rules,
+                        opened.version,
+                        after.state_of(each.id, system),
+                    ),
+                    dice=None if each.dice == opened.dice else each.dice,
+                    hidden=each.hidden,
+                    secret=each.secret,
+                    place=after.place,
+                )
+                for each in chosen(Survivors(source.id, side, names), after.combat, source.id)
+            ]
+            return _enrol(roster.held, new)
+
+        return self._write(decide, id, "adopt", source.uid, names, side)
+
+    def rest(
+        self,
+        names: Iterable[str] = (),
+        *,
+        short: bool = False,
+        dice: int = 0,
+        faces: Sequence[int] | None = None,
+        id: str | None = None,
+    ) -> Act:
+        """Rest these characters, or all the living. The rule system says what that restores.
+
+        `dice` is how many each may spend on it, such as hit dice. `faces` are real dice, in order.
+        """
+        if not 0 <= dice <= limits.DICE:
+            raise Refusal("bad_command", f"{dice} dice cannot be spent.", f"Give 0 to {limits.DICE:,}.")
+        rest, names = ev.Rest(not short, dice), _each(names)
+
+        def decide(roster: Roster) -> Events:
+            members = roster.named(names) if names else roster.living()
+            if gone := [each.name for each in members if each.retired or each.state.status == "dead"]:
+                message = f"The dead and the retired do not rest: {listed(gone, 'and')}."
+                raise Refusal("not_possible", message, "Bring them back first.")
+            returns, rules = roster.returns(member.id for member in members), self._rules(members)
+            return [
+                *returns,
+                downtime.tend(rules, downtime.camp(rules, members, roster.held.effects), rest, faces),
+            ]
+
+        return self._write(decide, id, rest, names, faces)
+
+    def do(
+        self,
+        word: str | cmd.Word | Mapping[str, Any],
+        *,
+        faces: Sequence[int] | None = None,
+        id: str | None = None,
+    ) -> Act:
+        """Give a GM's word as in a fight, such as `heal Ana 5`, `edit Ana speed=7` or a system's `level`.
+
+        `party` names everyone. `faces` are real dice, in order.
+        """
+
+        def decide(roster: Roster) -> Events:
+            members = list(map(roster.now, roster.held.party))
+            rules = self._rules(members)
+            camp = downtime.camp(rules, members, roster.held.effects)
+            tended = downtime.tend(rules, camp, _word(word, rules, camp), faces)
+            if not tended.states:
+                raise Refusal(
+                    "not_possible", "That changes nothing.", "`roundlog party list` shows the party."
+                )
+            return [*roster.returns(tended.states), tended]
+
+        return self._write(decide, id, word, faces)
+
+    def rename(self, name: str, to: str, *, id: str | None = None) -> Act:
+        """Their id stays, and with it their history and whoever plays them."""
+        faults = validation.Faults()
+        common = validation.read(Common, {"name": to, "side": "any", "hp": 1}, "", faults)
+        faults.refuse("Choose another name.")
+        assert common is not None
+
+        def decide(roster: Roster) -> Events:
+            member = find_member(roster.held, name)
+            _check_free(common.name, [each for each in roster.held.members.values() if each is not member])
+            return [ev.Renamed(member.id, common.name)]
+
+        return self._write(decide, id, "rename", name, to)
+
+    def retire(self, names: Iterable[str], *, retired: bool = True, id: str | None = None) -> Act:
+        """Keep characters out of fights and rests, or with `retired=False` bring them back."""
+        names = _each(names)
+
+        def decide(roster: Roster) -> Events:
+            members = [member for member in roster.named(names) if member.retired != retired]
+            if not members:
+                raise Refusal("not_possible", "That changes nothing.", "Name someone on the roster.")
+            _check_rules(roster.held, [member.enrolled for member in members])
+            return [*roster.returns(m.id for m in members), *(ev.Retired(m.id, retired) for m in members)]
+
+        return self._write(decide, id, "retire", names, retired)
+
+    def recall(self, names: Iterable[str] = (), *, id: str | None = None) -> Act:
+        """Free these characters, or all, from a fight that is not over. They return as they stand there."""
+        names = _each(names)
+
+        def decide(roster: Roster) -> Events:
+            busy = list(filter(roster.is_busy, roster.named(names) if names else roster.held.party))
+            if not busy:
+                raise Refusal(
+                    "not_possible", "None of them is in an unfinished fight.", "They are free to go."
+                )
+            return [*roster.returns((member.id for member in busy), unfinished=True)]
+
+        return self._write(decide, id, "recall", names)
+
+    def settle(
+        self, names: Iterable[str] = (), *, apply: bool, fight: str | None = None, id: str | None = None
+    ) -> Act:
+        """Apply the `differences` of these characters, or of all, or let them be. `fight` narrows it."""
+        self._gm_only()
+        names, uid = _each(names), fight and self._log.fight(fight, campaign=self.campaign).uid
+        return self._write(
+            lambda roster: amendments.settle(roster, names, uid, apply=apply), id, "settle", names, apply, uid
+        )
+
+    def _find(self, roster: Roster, name: str) -> Member:
+        known = {id: member for id, member in roster.held.members.items() if knows(self._seat, member)}
+        return find_member(Holdings(known), name)
+
+    def _rules(self, members: Sequence[Member]) -> AnyRules:
+        if not members:
+            raise Refusal("no_such_character", f"The campaign {self.campaign} has no living party.", ADD_SOME)
+        return systems.load(members[0].enrolled.rules)
+
+    def _shown(self, roster: Roster, member: Member) -> Character:
+        who, state, own = member.enrolled, member.state, plays(self._seat, member)
+        latest = member.fight or (member.stays[-1].place.fight if member.stays else "")
+        row, rules = roster.store.fight_with_uid(latest), rules_of(member)
+        numbers = reads(self._seat, member)
+        if member.fight and not own:
+            sight = Sight(self._seat, roster.fight(member.fight).combat)
+            numbers = numbers and sight.reads(member.id)
+            state = state if sight.knows(member.id) else roster.held.members[member.id].state
+        labels = (
+            {name: f.gauge for name, f in facts_of(rules.fighter_type).items() if f.gauge} if rules else {}
+        )
+        common = Common(member.name, who.side, state.max_hp, None, who.dice, who.hidden, who.secret, who.auto)
+        return Character(
+            id=member.id,
+            name=member.name,
+            side=who.side,
+            rules=who.rules,
+            hp=state.hp if numbers else None,
+            max_hp=state.max_hp if numbers else None,
+            health=health(state.hp, state.max_hp),
+            status=state.status,
+            conditions=tuple(condition.name for condition in state.conditions),
+            gauges=gauges_of(state.facts, labels) if numbers else {},
+            sheet=sheets.written(common, state.sheet) if own else None,
+            fight=row.id if row else None,
+            busy=roster.is_busy(member),
+            retired=member.retired,
+        )
+
+
+def _each(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def _names(common: Common) -> Iterator[str]:
+    count = common.count or 1
+    return (f"{common.name} {n}" if count > 1 else common.name for n in range(1, count + 1))
+
+
+def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Combat) -> cmd.Word:
+    if isinstance(word, str):
+        cast = Cast(Sight(GM, camp), lambda: Referee(rules, camp.opened).own_words(camp))
+        command = language.parse(
+            word if slug(word.partition(":")[0]) == "gm" else f"gm: {word}", lambda: cast
+        )
+    else:
+        command = cmd.checked(word)
+    if isinstance(command, cmd.Word) and (
+        isinstance(command, cmd.Special) or cmd.tag_of(command) in downtime.WORDS
+    ):
+        return command
+    hint = f"Use {listed([*downtime.WORDS, 'a word of the rule system'])}."
+    raise Refusal("not_possible", f"{quoted(cmd.tag_of(command))} has no meaning between fights.", hint)
+
+
+def _enrol(held: Holdings, new: Sequence[ev.Enrolled]) -> Events:
+    _check_rules(held, new)
+    members = list(held.members.values())
+    if len(held.party) + len(new) > limits.FIGHTERS:
+        raise limits.over_limit("The number of characters", limits.FIGHTERS)
+    for each in new:
+        _check_free(each.name, members, each.character)
+        members.append(Member(each, each.name, each.state))
+    return list(new)
+
+
+def _check_rules(held: Holdings, new: Sequence[ev.Enrolled]) -> None:
+    played = dict.fromkeys(each.rules for each in (*(member.enrolled for member in held.party), *new))
+    if len(played) > 1:
+        hint = "Use another campaign, or retire the party first."
+        raise Refusal("not_possible", f"A party cannot play both {listed(played, 'and')}.", hint)
+
+
+def _check_free(name: str, others: Iterable[Member], id: str = "") -> None:
+    for other in others:
+        if {slug(name), id} & {other.id, slug(other.name)}:
+            now = f", who is now called {other.name}" if slug(other.name) != slug(name) else ""
+            hint = "Choose another name. `roundlog party edit` changes a character's sheet."
+            raise Refusal("name_taken", f"The roster already has {quoted(name)}{now}.", hint)

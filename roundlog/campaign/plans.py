@@ -1,0 +1,115 @@
+"""A campaign's fights before and after they are played: prepared, renamed and put away."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from roundlog.campaign.acts import Act, Keeper
+from roundlog.core.language.names import did_you_mean, keyword, slug
+from roundlog.events import campaign as ev
+from roundlog.events import limits
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.library.fight import Fight
+from roundlog.loading.fight_files import completed, load_lineup
+from roundlog.loading.files import FightFile
+from roundlog.loading.party import Roster
+from roundlog.projections import holdings
+from roundlog.replay.verify.findings import past_damage
+
+
+class Plan(Struct, frozen=True):
+    """A fight file kept for later. Its party and creatures are as they will stand when it starts."""
+
+    id: str
+    saved: str
+    file: dict[str, Any]
+
+
+class Plans(Keeper):
+    """Only the GM sees what is prepared."""
+
+    def prepared(self) -> list[Plan]:
+        """Those not yet started, oldest first."""
+        self._gm_only()
+        plans = self._roster().held.plans
+        return [Plan(id, plan.at, copy.deepcopy(plan.file)) for id, plan in plans.items() if not plan.fight]
+
+    def put_away(self) -> set[str]:
+        """The uids of the fights that have been put away, which any seat may ask for."""
+        with past_damage():
+            return {uid for uid, label in self._roster().held.labels.items() if label.put_away}
+        return set()
+
+    def in_campaign(self, file: Mapping[str, Any]) -> dict[str, Any]:
+        """A fight file's data, moved to this campaign."""
+        return {key: value for key, value in file.items() if keyword(key) != "campaign"} | {
+            "campaign": self.campaign
+        }
+
+    def keep(self, name: str, file: FightFile, *, id: str | None = None) -> Act:
+        """Check a fight file and keep it, in place of any plan of that name."""
+        self._gm_only()
+        plan = slug(_label(name))
+        written = self.in_campaign(completed(file))
+        load_lineup(written, self._store)
+        planned = ev.Planned(plan, msgspec.json.decode(msgspec.json.encode(written)))
+        return self._write(lambda _: [planned], id, planned)
+
+    def drop(self, name: str, *, id: str | None = None) -> Act:
+        return self._write(lambda roster: [ev.Planned(_find(roster, name)[0], None)], id, "drop", name)
+
+    def start(self, name: str, *, seed: int | None = None) -> Fight:
+        """Start a prepared fight. Asked again, it gives the same fight."""
+        self._gm_only()
+        id, plan = _find(self._roster(), name)
+        if row := self._store.fight_with_uid(plan.fight):
+            return self._log.fight(row.id)
+        key = f"plan {plan.entry}"
+        fight = self._log.start(plan.file, seed=seed, id=key, by=self._by, seat=self._sender_seat)
+        self._write(lambda _: [ev.Planned(id, plan.file, fight.uid)], key, fight.uid)
+        return fight
+
+    def label(
+        self, fight: str, *, title: str | None = None, put_away: bool | None = None, id: str | None = None
+    ) -> Act:
+        """Rename a fight, or put it away or bring it back. Its id and its entries stay as they are.
+
+        Characters who are still in a fight that is put away come back as they stand there.
+        """
+        self._gm_only()
+        uid, title = (
+            self._log.fight(fight, campaign=self.campaign).uid,
+            title if title is None else _label(title),
+        )
+
+        def decide(roster: Roster) -> list[ev.CampaignEvent]:
+            was = roster.held.labels.get(uid, ev.Labelled(uid))
+            label = ev.Labelled(uid, title or was.title, was.put_away if put_away is None else put_away)
+            if label == was:
+                raise Refusal("not_possible", "That changes nothing.", "Give a new title, or put it away.")
+            busy = [m.id for m in roster.held.party if put_away and m.fight == uid and roster.is_busy(m)]
+            return [*roster.returns(busy, unfinished=True), label]
+
+        return self._write(decide, id, "label", uid, title, put_away)
+
+
+def _find(roster: Roster, name: str) -> tuple[str, holdings.Plan]:
+    plans = roster.held.plans
+    for id in (name, slug(name)):
+        if id in plans:
+            return id, plans[id]
+    hint = f"{did_you_mean(name, plans)}`roundlog plan list` shows them."
+    raise Refusal("no_such_plan", f"No fight called {quoted(name)} is prepared.", hint)
+
+
+def _label(text: str) -> str:
+    if len(text) > limits.NAME_LENGTH:
+        raise limits.over_limit("That name", limits.NAME_LENGTH, "characters")
+    if not slug(text) or text != text.encode(errors="replace").decode():
+        raise Refusal(
+            "bad_command", f"{quoted(text)} cannot name a fight.", "Use text with a letter or a digit."
+        )
+    return " ".join(text.split())

@@ -1,0 +1,47 @@
+"""Checked sheets, from whatever a caller has."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from roundlog import importers
+from roundlog.core.language.names import keyword, slug
+from roundlog.core.sheets import lineup, validation
+
+Source = str | os.PathLike[str] | bytes | Iterable[Mapping[str, Any]]
+
+
+class Checked(NamedTuple):
+    common: lineup.Common
+    sheet: dict[str, Any]  # the rule system's own fields
+
+
+def read(
+    source: Source, name: str, rules: lineup.AnyRules, side: str
+) -> tuple[list[Checked], tuple[str, ...]]:
+    """All of them, and the reader's warnings. `side` is for those that name none."""
+    if isinstance(source, str | os.PathLike | bytes):
+        found = importers.read_sheets(source, name, rules=rules.name)
+    else:
+        found = [importers.Imported(dict(sheet), f"fighter {n}", ()) for n, sheet in enumerate(source, 1)]
+    faults, checked, taken = validation.Faults(), [], set()
+    for each in found:
+        sided = any(keyword(str(key)) == "side" for key in each.sheet)
+        common, sheet = lineup.read_sheet(
+            rules, each.sheet | ({} if sided else {"side": side}), each.place, faults
+        )
+        if common is not None and sheet is not None:
+            if slug(common.name) in taken:
+                faults.add(each.place, f"{common.name} is there twice. Rename one.")
+            taken.add(slug(common.name))
+            checked.append(Checked(common, validation.plain(sheet)))
+    if not found:
+        faults.add("fighters", "there are none.")
+    faults.refuse()
+    return checked, tuple(warning for each in found for warning in each.warnings)
+
+
+def written(common: lineup.Common, sheet: Mapping[str, Any]) -> dict[str, Any]:
+    """As a fight file would have it."""
+    given = {key: value for key, value in validation.plain(common).items() if value}
+    return given | {key: value for key, value in sheet.items() if value is not None}

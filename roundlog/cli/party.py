@@ -1,0 +1,284 @@
+"""The verbs that keep a campaign's roster."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import click
+
+import roundlog
+from roundlog import campaign as campaigns
+from roundlog.cli.options import json_option, log_option, one_campaign_option
+from roundlog.cli.output import heading, print_json, say, table
+from roundlog.cli.viewers import as_option
+
+K = TypeVar("K", campaigns.Party, campaigns.Bestiary, campaigns.Plans)
+Verb = Callable[..., None]
+
+_WORDS = {
+    "heal": "Heal a character, as in `heal Ana 5` or `heal party 1d8`.",
+    "hurt": "Wound a character, as in `hurt Ana 3`.",
+    "revive": "Bring back a character who is down or dead.",
+    "edit": "Change a sheet, as in `edit Ana speed=7`.",
+    "level": "Give a level, where the rule system has a word for it. Elsewhere, use `edit`.",
+    "condition": "Give a condition that goes with a character into their fights.",
+    "clear": "End a condition.",
+}
+
+names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
+rules_option = click.option("--rules", required=True, metavar="NAME", help="The rule system.")
+
+
+def shared(verb: Verb) -> Verb:
+    return one_campaign_option(log_option(json_option(verb)))
+
+
+def _faces(_: click.Context, __: click.Parameter, text: str | None) -> list[int] | None:
+    return None if text is None else [click.INT(face) for face in text.replace(",", " ").split()]
+
+
+faces_option = click.option("--faces", callback=_faces, metavar="4,2", help="Real dice, in order.")
+
+
+@contextmanager
+def opened(kind: type[K], where: str, campaign: str, *, create: bool = False) -> Iterator[K]:
+    with roundlog.open(where, create=create) as log:
+        yield kind(log, campaign)
+
+
+def print_act(act: campaigns.Act, *, as_json: bool) -> None:
+    if as_json:
+        print_json(act)
+        return
+    for line in act.lines:
+        say(f"{line}.", hang=2)
+    for warning in act.warnings:
+        say(warning, hang=2, err=True, fg="yellow")
+
+
+@click.group()
+def party() -> None:
+    """Keep a campaign's characters from fight to fight."""
+
+
+@party.command("add")
+@click.argument("file")
+@rules_option
+@shared
+def add(file: str, rules: str, campaign: str, where: str, as_json: bool) -> None:
+    """Put the sheets of a file or a spreadsheet on the roster."""
+    with opened(campaigns.Party, where, campaign, create=True) as roster:
+        print_act(roster.add(file, rules=rules), as_json=as_json)
+
+
+@party.command("adopt")
+@click.argument("fight")
+@names_argument
+@click.option("--side", metavar="SIDE", help="Whose fighters.  [default: the winners']")
+@shared
+def adopt(
+    fight: str, names: tuple[str, ...], side: str | None, campaign: str, where: str, as_json: bool
+) -> None:
+    """Put fighters on the roster as one of the campaign's fights left them."""
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.adopt(fight, names, side=side), as_json=as_json)
+
+
+@party.command("list")
+@click.option("--retired", is_flag=True, help="Show the retired too.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print their sheets as a table that `add` reads.")
+@as_option
+@shared
+def list_(retired: bool, as_csv: bool, looker: str | None, campaign: str, where: str, as_json: bool) -> None:
+    """Show the party as it stands."""
+    with roundlog.open(where, create=False) as log:
+        seat = seat_in_party(looker, log, campaign)
+        roster = campaigns.Party(log, campaign, seat=seat)
+        if as_csv:
+            click.echo(codecs.BOM_UTF8 + roster.table().encode(), nl=False)
+            return
+        characters, differences = roster.characters(retired=retired), [] if seat else roster.differences()
+    if as_json:
+        print_json({"characters": characters, "differences": differences})
+        return
+    if not characters:
+        say(f"The campaign {campaign} has no party. Add one with `roundlog party add FILE --rules NAME`.")
+        return
+    table(["Character", "HP", "Status", "Carries", "Latest fight"], list(map(_row, characters)))
+    for each in differences:
+        then, now = ", ".join(each.then), ", ".join(each.now) or "no change"
+        say(
+            f"{each.fight} now leaves {each.name} otherwise: {then}. If applied: {now}.",
+            hang=2,
+            fg="yellow",
+        )
+    if differences:
+        say("Settle it with `roundlog party settle --apply` or `--ignore`.")
+
+
+@party.command("history")
+@click.argument("name")
+@as_option
+@shared
+def history(name: str, looker: str | None, campaign: str, where: str, as_json: bool) -> None:
+    """Tell a character's fights, wounds, best blows and luck."""
+    with roundlog.open(where, create=False) as log:
+        found = campaigns.Party(log, campaign, seat=seat_in_party(looker, log, campaign)).history(name)
+    if as_json:
+        print_json(found)
+        return
+    heading(found.name)
+    rows = [
+        [o.started[:10], o.title, o.result, _hp(o.hp, o.max_hp, "-"), o.status, o.falls] for o in found.fights
+    ]
+    if rows:
+        table(["Began", "Fight", "Result", "Left with", "Status", "Falls"], rows, right={5})
+    for title, joiner, wounds in (
+        ("Best blows", "to", found.best_blows),
+        ("Worst wounds", "from", found.worst_wounds),
+    ):
+        told = [
+            f"{w.damage}{f' {joiner} {w.other}' if w.other else ''} ({w.fight}, round {w.round})"
+            for w in wounds
+        ]
+        say(f"{title}: {'; '.join(told) or 'none yet'}.", hang=2)
+    if found.luck is not None:
+        say(
+            f"Luck: their dice have averaged {found.luck:.0%} of the way from lowest to highest. Fair is 50%."
+        )
+    say()
+    print_acts(found.acts)
+
+
+@party.command("rest")
+@names_argument
+@click.option("--short", is_flag=True, help="A short rest, in a rule system that has them.")
+@click.option(
+    "--dice", type=click.IntRange(min=0), default=0, help="How many dice, such as hit dice, each may spend."
+)
+@faces_option
+@shared
+def rest(
+    names: tuple[str, ...],
+    short: bool,
+    dice: int,
+    faces: list[int] | None,
+    campaign: str,
+    where: str,
+    as_json: bool,
+) -> None:
+    """Give these characters, or all the living, a full rest."""
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.rest(names, short=short, dice=dice, faces=faces), as_json=as_json)
+
+
+def _word_verb(name: str, help: str) -> None:
+    @party.command(name, help=help, context_settings={"ignore_unknown_options": True})
+    @click.argument("words", nargs=-1, required=True)
+    @faces_option
+    @shared
+    def verb(
+        words: tuple[str, ...], faces: list[int] | None, campaign: str, where: str, as_json: bool
+    ) -> None:
+        line = " ".join(words) if name == "do" else " ".join([name, *map(_requoted, words)])
+        with opened(campaigns.Party, where, campaign) as roster:
+            print_act(roster.do(line, faces=faces), as_json=as_json)
+
+
+for _name, _help in (
+    *_WORDS.items(),
+    ("do", "Give any of the GM's words that has a meaning between fights."),
+):
+    _word_verb(_name, _help)
+
+
+@party.command("rename")
+@click.argument("name")
+@click.argument("to")
+@shared
+def rename(name: str, to: str, campaign: str, where: str, as_json: bool) -> None:
+    """Rename a character, who keeps their id, history and player."""
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.rename(name, to), as_json=as_json)
+
+
+@party.command("retire")
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@click.option("--back", is_flag=True, help="Bring them out of retirement.")
+@shared
+def retire(names: tuple[str, ...], back: bool, campaign: str, where: str, as_json: bool) -> None:
+    """Keep characters out of fights and rests."""
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.retire(names, retired=not back), as_json=as_json)
+
+
+@party.command("recall")
+@names_argument
+@shared
+def recall(names: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
+    """Free characters from an unfinished fight, as they stand there."""
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.recall(names), as_json=as_json)
+
+
+@party.command("settle")
+@names_argument
+@click.option("--apply/--ignore", default=None, help="Whether the amendment reaches them.")
+@click.option("--fight", metavar="ID", help="Only that fight's.")
+@shared
+def settle(
+    names: tuple[str, ...], apply: bool | None, fight: str | None, campaign: str, where: str, as_json: bool
+) -> None:
+    """Apply or ignore what an amended fight would change. `list` shows it."""
+    if apply is None:
+        raise click.UsageError("Give --apply or --ignore.")
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.settle(names, apply=apply, fight=fight), as_json=as_json)
+
+
+@party.command("undo")
+@shared
+def undo(campaign: str, where: str, as_json: bool) -> None:
+    """Take back the latest change to the campaign's party, bestiary or plans."""
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.undo(), as_json=as_json)
+
+
+def print_acts(acts: tuple[campaigns.Act, ...]) -> None:
+    for act in acts:
+        who = f"{act.entry:>4}  {act.at[:19].replace('T', ' ')} UTC  {act.by}"
+        told = "; ".join(act.lines) or "something out of your sight"
+        say(f"{who}: {told}{' (undone)' if act.undone else ''}", hang=8)
+
+
+def seat_in_party(looker: str | None, log: roundlog.Log, campaign: str) -> roundlog.Seat | None:
+    if looker is None or looker.casefold() == "gm":
+        return None
+    if looker.casefold() == "players":
+        return roundlog.Seat("players", "spectator")
+    return roundlog.Seat(looker, "player", frozenset({campaigns.Party(log, campaign).character(looker).id}))
+
+
+def _requoted(word: str) -> str:
+    """The shell has taken the quotes off a value with spaces in it."""
+    key, equals, value = word.partition("=")
+    if not equals or value.isalnum() or value.startswith('"'):
+        return word
+    return '{}="{}"'.format(key, value.replace("\\", "\\\\").replace('"', '\\"'))
+
+
+def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:
+    return otherwise if hp is None else f"{hp}/{max_hp}"
+
+
+def _row(each: campaigns.Character) -> list[str]:
+    carries = [*each.conditions, *(f"{count} {label}" for label, count in each.gauges.items())]
+    fight = f"{each.fight} (not over)" if each.busy else each.fight or ""
+    return [
+        each.name,
+        _hp(each.hp, each.max_hp, each.health),
+        "retired" if each.retired else each.status,
+        ", ".join(carries),
+        fight,
+    ]

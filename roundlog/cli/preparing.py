@@ -1,0 +1,157 @@
+"""The verbs that prepare a campaign's fights, and tidy them away."""
+
+import codecs
+
+import click
+
+import roundlog
+from roundlog import Refusal, importers
+from roundlog.campaign import Bestiary, Plans
+from roundlog.cli.options import json_option, log_option
+from roundlog.cli.output import print_json, say, table
+from roundlog.cli.party import opened, print_act, rules_option, shared
+from roundlog.names import listed
+
+_only_rules = click.option("--rules", metavar="NAME", help="Only those of this rule system.")
+
+
+@click.group()
+def bestiary() -> None:
+    """Keep creatures and effects for a campaign's fights."""
+
+
+@bestiary.command("add")
+@click.argument("file")
+@rules_option
+@shared
+def add(file: str, rules: str, campaign: str, where: str, as_json: bool) -> None:
+    """Keep the creatures of a file or a spreadsheet. Each replaces its namesake."""
+    with opened(Bestiary, where, campaign, create=True) as kept:
+        print_act(kept.add(file, rules=rules), as_json=as_json)
+
+
+@bestiary.command("list")
+@click.argument("search", nargs=-1)
+@_only_rules
+@click.option("--csv", "as_csv", is_flag=True, help="Print their sheets as a table that `add` reads.")
+@shared
+def list_(
+    search: tuple[str, ...], rules: str | None, as_csv: bool, campaign: str, where: str, as_json: bool
+) -> None:
+    """Show the creatures, or those whose names have these words."""
+    with opened(Bestiary, where, campaign) as kept:
+        found = {
+            each: kept.creatures(" ".join(search), rules=each)
+            for each in ([rules] if rules else kept.systems())
+        }
+    if as_csv and len(found) != 1:
+        raise Refusal(
+            "bad_usage", "A table is for one rule system.", f"Give --rules {listed(found) or 'NAME'}."
+        )
+    if as_csv:
+        [(system, sheets)] = found.items()
+        click.echo(codecs.BOM_UTF8 + importers.write_table(sheets, rules=system).encode(), nl=False)
+    elif as_json:
+        print_json({"creatures": [sheet for sheets in found.values() for sheet in sheets]})
+    elif rows := [
+        [s["name"], s["hp"], s["side"], system] for system, sheets in found.items() for s in sheets
+    ]:
+        table(["Creature", "HP", "Side", "Rules"], rows, right={1})
+    else:
+        say("No creature was found. Add some with `roundlog bestiary add FILE --rules NAME`.")
+
+
+@bestiary.command("remove")
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@_only_rules
+@shared
+def remove(names: tuple[str, ...], rules: str | None, campaign: str, where: str, as_json: bool) -> None:
+    """Drop creatures. Fights that they are in keep them."""
+    with opened(Bestiary, where, campaign) as kept:
+        print_act(kept.remove(names, rules=rules), as_json=as_json)
+
+
+@bestiary.command("effects")
+@click.argument("file", required=False)
+@click.option("--drop", multiple=True, metavar="NAME", help="Drop an effect. Repeat for more.")
+@shared
+def effects(file: str | None, drop: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
+    """Show the campaign's effects, or define those under a file's [effects.NAME]."""
+    with opened(Bestiary, where, campaign, create=bool(file)) as kept:
+        if file and drop:
+            raise click.UsageError("Give a FILE or --drop, not both.")
+        if file or drop:
+            print_act(kept.define(file or dict.fromkeys(drop)), as_json=as_json)
+            return
+        found = kept.effects()
+    if as_json:
+        print_json({"effects": found})
+    elif found:
+        rows = [[name, ", ".join(f"{k} = {v}" for k, v in does.items() if v)] for name, does in found.items()]
+        table(["Effect", "Does"], rows)
+    else:
+        say(f"The campaign {campaign} defines no effects.")
+
+
+@click.group()
+def plan() -> None:
+    """Keep a fight for later, rename one, or put one away."""
+
+
+@plan.command("keep")
+@click.argument("name")
+@click.argument("file")
+@shared
+def keep(name: str, file: str, campaign: str, where: str, as_json: bool) -> None:
+    """Check a fight file, and keep it under a name."""
+    with opened(Plans, where, campaign, create=True) as plans:
+        print_act(plans.keep(name, file), as_json=as_json)
+
+
+@plan.command("list")
+@shared
+def list_plans(campaign: str, where: str, as_json: bool) -> None:
+    """Show the fights that are prepared."""
+    with opened(Plans, where, campaign) as plans:
+        found = plans.prepared()
+    if as_json:
+        print_json({"plans": found})
+    elif found:
+        table(["Plan", "Title", "Saved"], [[p.id, p.file.get("title", ""), p.saved[:10]] for p in found])
+    else:
+        say("No fight is prepared. Keep one with `roundlog plan keep NAME FILE`.")
+
+
+@plan.command("start")
+@click.argument("name")
+@shared
+def start(name: str, campaign: str, where: str, as_json: bool) -> None:
+    """Start a prepared fight, with the party as it now stands."""
+    with opened(Plans, where, campaign) as plans:
+        status = plans.start(name).status()
+    if as_json:
+        print_json(status)
+    else:
+        say(f"It has begun as {status.fight}. Go on with `roundlog play --fight {status.fight}`.")
+
+
+@plan.command("drop")
+@click.argument("name")
+@shared
+def drop_plan(name: str, campaign: str, where: str, as_json: bool) -> None:
+    """Drop a prepared fight."""
+    with opened(Plans, where, campaign) as plans:
+        print_act(plans.drop(name), as_json=as_json)
+
+
+@plan.command("label")
+@click.argument("fight")
+@click.option("--title", metavar="TEXT", help="Its new title.")
+@click.option("--put-away/--bring-back", default=None, help="Whether lists of fights leave it out.")
+@log_option
+@json_option
+def label(fight: str, title: str | None, put_away: bool | None, where: str, as_json: bool) -> None:
+    """Rename a fight that has begun, or put it away. No entry is deleted."""
+    with roundlog.open(where, create=False) as log:
+        act = Plans(log, log.fight(fight).campaign).label(fight, title=title, put_away=put_away)
+    print_act(act, as_json=as_json)

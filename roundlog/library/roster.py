@@ -1,0 +1,74 @@
+"""The one path by which anything reaches a campaign's own chain, and taking characters into a fight."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from roundlog.events import campaign as ev
+from roundlog.events.entry import FORMAT
+from roundlog.events.stores import campaigns
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.events.vocabulary import FighterJoined, Origin
+from roundlog.library.senders import Sender
+from roundlog.loading.party import Roster
+from roundlog.projections.holdings import Ledger
+from roundlog.replay.campaign.aftermath import arriving
+from roundlog.replay.campaign.ledger import beginning, steps
+
+Decide = Callable[[Roster], Sequence[ev.CampaignEvent]]
+
+
+def write(store: Store, campaign: str, sender: Sender, decide: Decide) -> tuple[Ledger, ev.CampaignEntry]:
+    """The entry, and the campaign before it. A retry gives the first entry again."""
+    with store.writing(None):
+        roster = Roster(store, campaign)
+        ledger = roster.ledger
+        for who, id, seq in ledger.sent:
+            if (who, id) == (sender.key, sender.id):
+                ledger, first = next(
+                    s[:2] for s in steps(store, beginning(store, campaign), seq) if s[1].seq == seq
+                )
+                sender.check_retry(first.request)
+                return ledger, first
+        entry = ev.CampaignEntry(
+            seq=ledger.seq + 1,
+            at=datetime.now(UTC).isoformat(timespec="milliseconds"),
+            by=sender.by,
+            format=FORMAT,
+            events=tuple(decide(roster)),
+            nonce=secrets.token_hex(16),
+            via=sender.via,
+            id=sender.id,
+            request=sender.request,
+        )
+        if not ledger.uid:
+            ledger = replace(ledger, uid=secrets.token_hex(16))
+            campaigns.add(store, campaigns.CampaignRow(campaign, ledger.uid))
+        campaigns.append(store, campaign, ev.row_for(entry, ledger.uid, ledger.hash))
+    return ledger, entry
+
+
+def set_out(
+    store: Store, fight: FightRow, fighters: Sequence[FighterJoined], sender: Sender
+) -> tuple[FighterJoined, ...]:
+    """Record that the characters among these have gone into a new fight, and give them as they now stand."""
+    ids = tuple(each.fighter for each in fighters if each.origin and each.origin.character)
+    if not ids:
+        return tuple(fighters)
+    ledger, entry = write(
+        store,
+        fight.campaign,
+        sender._replace(id="", request=""),
+        lambda roster: [*roster.returns(ids), ev.SetOut(fight.uid, ids)],
+    )
+    members = ledger.after(entry, "").held.members
+    return tuple(
+        arriving(
+            replace(each, origin=Origin("", entry.seq, ledger.uid, each.fighter)), members[each.fighter].state
+        )
+        if each.fighter in ids
+        else each
+        for each in fighters
+    )

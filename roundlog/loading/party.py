@@ -1,0 +1,108 @@
+"""A campaign's characters as they now stand, and its creatures, for a fight to start from."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from roundlog.core.language.names import did_you_mean, listed, slug
+from roundlog.core.sheets.lineup import AnyRules, Header
+from roundlog.events import campaign as ev
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores.contract import Store
+from roundlog.events.vocabulary import FighterJoined
+from roundlog.loading import systems
+from roundlog.projections.holdings import Member
+from roundlog.replay.campaign.aftermath import Aftermath
+from roundlog.replay.campaign.downtime import joining
+from roundlog.replay.campaign.ledger import ADD_SOME, find_member, ledger_of
+
+
+class Roster:
+    """One look at a campaign. Whoever has not been needed since their last fight is read from that fight.
+
+    So an undo or a ruling there reaches them by itself, until they move on.
+    """
+
+    def __init__(self, store: Store, campaign: str) -> None:
+        self.store = store
+        self.ledger = ledger_of(store, campaign)
+        self.held = self.ledger.held
+        self._fights: dict[str, Aftermath] = {}
+
+    def fight(self, uid: str) -> Aftermath:
+        if uid not in self._fights:
+            self._fights[uid] = Aftermath.of(self.store, uid)
+        return self._fights[uid]
+
+    def now(self, member: Member) -> Member:
+        if not member.fight:
+            return member
+        return replace(member, state=self.fight(member.fight).state_of(member.id, rules_of(member)))
+
+    def named(self, names: Iterable[str]) -> list[Member]:
+        found = (find_member(self.held, name) for name in ([names] if isinstance(names, str) else names))
+        return list({member.id: self.now(member) for member in found}.values())
+
+    def living(self) -> list[Member]:
+        return [member for member in map(self.now, self.held.party) if member.state.status != "dead"]
+
+    def is_busy(self, member: Member) -> bool:
+        return bool(member.fight) and not self.fight(member.fight).ended
+
+    def returns(self, ids: Iterable[str], *, unfinished: bool = False) -> list[ev.Returned]:
+        """The events that bring these characters back from their fights, which must be over."""
+        out = [member for id in ids if (member := self.held.members[id]).fight]
+        if (busy := list(filter(self.is_busy, out))) and not unfinished:
+            names = [member.name for member in busy if member.fight == busy[0].fight]
+            raise Refusal(
+                "character_busy",
+                f"{listed(names, 'and')} {'are' if names[1:] else 'is'} still in "
+                f"{self.fight(busy[0].fight).row.id}, which is not over.",
+                "Finish that fight, or recall them from it as they stand. `roundlog party recall` does that.",
+            )
+        for member in out:
+            systems.load(member.enrolled.rules)  # only they can say what lasts
+        return [ev.Returned(each.id, self.fight(each.fight).place, self.now(each).state) for each in out]
+
+    def party(self, wanted: bool | Sequence[str], header: Header, rules: AnyRules) -> list[FighterJoined]:
+        """Those that a fight file's `party` names."""
+        members = self.living() if wanted is True else self.named(wanted or ())
+        if wanted is True and not members:
+            hint = "Revive someone, or add characters." if self.held.party else ADD_SOME
+            raise _refusal(f"the campaign {self.ledger.name} has nobody to send.", hint)
+        for member in members:
+            who = member.enrolled
+            if member.retired or member.state.status == "dead":
+                gone = "has retired" if member.retired else "is dead"
+                raise _refusal(f"{member.name} {gone}.", "Leave them out, or bring them back first.")
+            if who.rules != rules.name or not rules.plays(who.version):
+                message = f"{member.name}'s sheet is for version {who.version} of {who.rules}."
+                raise _refusal(message, "Use those rules, or another campaign.")
+        return [joining(member, header.dice) for member in members]
+
+    def creature(self, name: str, rules: AnyRules) -> dict[str, Any]:
+        kept = self.held.creatures.get(rules.name, {})
+        return kept[creature_id(kept, name, f"The bestiary of {self.ledger.name}, for {rules.name},")]
+
+
+def creature_id(kept: dict[str, dict[str, Any]], name: str, where: str) -> str:
+    wanted = slug(name)
+    for id, sheet in kept.items():
+        if id == name or wanted in (id, slug(sheet["name"])):
+            return id
+    near = did_you_mean(name, [sheet["name"] for sheet in kept.values()])
+    hint = f"{near}`roundlog bestiary list` shows what it has, and `roundlog bestiary add` adds to it."
+    raise Refusal("no_such_creature", f"{where} has no {quoted(name)}.", hint)
+
+
+def rules_of(member: Member) -> AnyRules | None:
+    """A roster can be read without its rule system."""
+    with suppress(Refusal):
+        return systems.load(member.enrolled.rules)
+    return None
+
+
+def _refusal(message: str, hint: str) -> Refusal:
+    return Refusal("bad_fight_file", f"party: {message}", hint)

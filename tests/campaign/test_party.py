@@ -1,0 +1,315 @@
+"""Characters who last from fight to fight."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from parties import GOBLIN, HEROES, PISTOL, enrolled, fought, hp, next_fight
+
+import roundlog
+from roundlog import Seat, audit, campaign, odds, seats
+from roundlog.campaign import Bestiary, Party, Plans
+from roundlog.library.log import store_of
+
+from released.freezing import HERE
+from support import PLAIN_SHEETS, cli, fighter, play, refused
+
+
+@pytest.fixture
+def party(log):
+    yield enrolled(log)
+    assert audit.verify(log).faults == ()
+
+
+def test_whoever_missed_a_night_comes_back_as_they_were(where):
+    with roundlog.open(where) as log, roundlog.open(where) as elsewhere:
+        party = enrolled(log)
+        fought(log, "hurt Ana 3", "hurt Sister 2", "edit Ana speed=9")
+        fought(elsewhere, "hurt Sister 4", party=["Sister Ivy"])
+        assert hp(party) == {"ana": 7, "sister-ivy": 6}
+        assert party.character("Ana").sheet["speed"] == 9
+        third = log.start(next_fight())
+        assert [(each.id, each.hp) for each in third.status().fighters] == [*hp(party).items(), ("goblin", 4)]
+        found = audit.verify(elsewhere)
+        assert found.ok and not any(fight.unchecked for fight in found.fights)
+
+
+def test_ammunition_lasts_until_a_full_rest(log):
+    party = enrolled(log, [HEROES[0] | {"weapons": [PISTOL], "ready": "pistol"}])
+    fight = log.start(next_fight())
+    play(fight, "Ana: attack Goblin; Ana: roll 1; gm: kill Goblin")
+    assert party.character("Ana").gauges == {"pistol shots": 5}
+    assert fighter(fought(log), "ana").gauges["pistol shots"] == 5
+    assert party.rest().lines[-1] == "Ana has a full rest: shots.pistol 5 → 6"
+    assert audit.verify(log).ok
+
+
+def test_only_the_gms_conditions_with_no_end_last(log, party):
+    fought(log, "condition Ana cursed", "modifier Ana attack -2 during=cursed", "condition Ana prone",
+           "condition Ana dazed turns=5")  # fmt: skip
+    for _ in range(2):
+        ana = fighter(fought(log), "ana")
+        assert [c.name for c in ana.conditions] == ["cursed"] and [m.plus for m in ana.modifiers] == [-2]
+    party.do("clear Ana cursed")
+    assert not fighter(fought(log), "ana").modifiers
+
+
+def test_rests_and_words_between_fights_can_be_undone(log, party):
+    fought(log, "hurt Ana 6", "kill Sister")
+    assert party.do("heal Ana 1d4", faces=[2]).lines[-1].startswith("Ana, by the GM's heal: HP 4 → 6")
+    party.rest()
+    assert [(each.hp, each.status) for each in party.characters()] == [(10, "up"), (12, "dead")]
+    assert party.undo().lines == ("Undone: Ana has a full rest: HP 6 → 10",)
+    party.undo()
+    assert hp(party)["ana"] == 4
+    with refused("nothing_to_undo"):
+        party.undo()
+    assert [act.undone for act in campaign.acts(log)][-4:] == [True, True, False, False]
+
+
+def test_a_rule_systems_own_word_gives_a_level(log):
+    party = Party(log)
+    party.add([PLAIN_SHEETS["chimera"] | {"name": "Cy", "hp": 6}], rules="chimera")
+    party.do("level Cy award=hit-dice", faces=[3])
+    assert (party.character("Cy").max_hp, party.character("Cy").sheet["level"]) == (9, 2)
+    [chain] = audit.verify(log).campaigns
+    assert not chain.faults and [doubt.reason for doubt in chain.unchecked] == ["between_fights"]
+
+
+@pytest.mark.parametrize(
+    ("code", "attempt"),
+    [
+        ("name_taken", lambda party: party.add([GOBLIN, HEROES[0]], rules="nemisis")),
+        ("bad_fight_file", lambda party: party.add([GOBLIN, {"name": "Bo"}], rules="nemisis")),
+        ("not_possible", lambda party: party.add([{"name": "Bo", "hp": 3}], rules="degrees")),
+        ("no_such_character", lambda party: party.rest(["Ana", "Anna"])),
+        ("not_possible", lambda party: party.rest(short=True)),
+        ("not_possible", lambda party: party.do("flee Ana")),
+        ("not_possible", lambda party: party.do("condition Ana slow rounds=2")),
+        ("bad_faces", lambda party: party.do("hurt Ana 1d4", faces=[5])),
+        ("bad_faces", lambda party: party.do("hurt Ana 1", faces=[1])),
+        ("name_taken", lambda party: party.rename("Ana", "sister ivy")),
+    ],
+)
+def test_a_slip_writes_nothing(log, party, code, attempt):
+    with refused(code):
+        attempt(party)
+    assert len(campaign.acts(log)) == 2
+
+
+def test_nobody_is_in_two_unfinished_fights_unawares(log, party):
+    first = log.start(next_fight(["Ana"], title="First"))
+    first.do("gm: hurt Ana 2")
+    for attempt in (lambda: log.start(next_fight()), party.rest, lambda: party.do("heal Ana 1")):
+        with refused("character_busy", "Ana is still in first"):
+            attempt()
+    assert len(log.fights()) == 1 and party.character("Ana").busy
+    party.recall()
+    assert fighter(log.start(next_fight()), "ana").hp == 8
+
+
+def test_of_two_starts_at_once_one_gets_the_party(where):
+    def start(_):
+        with roundlog.open(where) as log:
+            try:
+                return log.start(next_fight()).id
+            except roundlog.Refusal as refusal:
+                return refusal.code
+
+    with roundlog.open(where) as log:
+        enrolled(log)
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(start, range(2))) == ["a-nemisis-fight", "character_busy"]
+
+
+def test_a_retry_is_done_once(log, party):
+    fight = log.start(next_fight(), id="start")
+    play(fight, "gm: hurt Ana 5; gm: kill Goblin")
+    assert log.start(next_fight(), id="start") is fight
+    assert party.do("heal Ana 1", id="heal") == party.do("heal Ana 1", id="heal")
+    assert hp(party)["ana"] == 6
+    with refused("id_reused"):
+        party.do("heal Ana 2", id="heal")
+
+
+def test_a_renamed_character_keeps_their_id_player_and_history(log, party):
+    fought(log, "hurt Goblin 3 from=Ana")
+    party.rename("Ana", "Zora the Bold")
+    seat = seats.add(log, "Pat", plays=["Zora the Bold"]).booking
+    assert seat.plays == ("ana",) and not seats.strangers(log, seat)
+    fight = log.start(next_fight())
+    fight.do("gm: hurt Zora the Bold 4 from=Goblin")
+    fight.do("Zora the Bold: pass", seat=seat.seat)
+    history = party.history("Zora")
+    assert len(history.fights) == history.totals.fights == 2
+    assert [(w.damage, w.other) for w in history.best_blows + history.worst_wounds] == [
+        (3, "Goblin"),
+        (4, "Goblin"),
+    ]
+
+
+def test_an_amendment_reaches_whoever_has_not_moved_on_and_is_offered_for_the_rest(log, party):
+    old = fought(log, "hurt Ana 3", title="Old")
+    fought(log, "hurt Ana 2", party=["Ana"])
+    play(old, "gm: hurt Ana 1; gm: hurt Sister 5; gm: close")
+    assert hp(party) == {"ana": 5, "sister-ivy": 7}
+    assert party.differences() == [campaign.Difference("ana", "Ana", "old", ("HP 7 → 6",), ("HP 5 → 4",))]
+    party.settle(apply=False)
+    assert hp(party)["ana"] == 5 and not party.differences()
+    party.undo()
+    party.settle(apply=True)
+    assert hp(party)["ana"] == 4 and not party.differences()
+    party.rest()
+    play(old, "gm: hurt Ana 1")
+    assert party.differences()[0].now == ()
+    play(old, "gm: kill Ana")
+    party.settle(apply=True)
+    assert party.character("Ana").status == "dead"
+
+
+def test_the_dead_and_the_retired_stay_at_home(log, party):
+    party.retire("Sister")
+    assert [each.id for each in fought(log).status().fighters] == ["ana", "goblin"]
+    party.do("kill Ana")
+    for wanted in (True, ["Ana"], ["Sister Ivy"]):
+        with refused("bad_fight_file", "party:"):
+            log.start(next_fight(wanted))
+
+
+def test_survivors_who_are_characters_stay_on_the_roster(log, party):
+    first = fought(log, "hurt Ana 3")
+    fought(log, "hurt Ana 1", party=False, survivors=first.id)
+    assert hp(party)["ana"] == 6
+
+
+def test_a_simulation_takes_the_party_as_it_stands_and_leaves_it_so(log, party):
+    fought(log, "hurt Ana 9")
+    chance = odds.chance(next_fight(), 20, log=log)
+    assert chance.fights == 20 and [fate.id for fate in chance.fighters] == ["ana", "sister-ivy", "goblin"]
+    assert hp(party)["ana"] == 1 and len(campaign.acts(log)) == 3
+
+
+def test_players_see_no_hidden_character_secret_number_or_bestiary(log):
+    party = enrolled(
+        log,
+        [
+            *HEROES,
+            GOBLIN | {"name": "Spy", "hidden": True},
+            GOBLIN | {"name": "Ox", "hp": 777, "secret": True},
+        ],
+    )
+    party.do("hurt Ox, Spy 1")
+    party.do("edit Sister speed=888")
+    Plans(log).keep("ambush", next_fight())
+    seat = Seat("Pat", plays=frozenset({"ana"}))
+    theirs = Party(log, seat=seat)
+    seen = repr([theirs.characters(), theirs.table(), theirs.history("Ox"), campaign.acts(log, viewer=seat)])
+    assert "Ox" in seen and not any(
+        word in seen for word in ("Spy", "=777", " 777", "888 ", "=888", "Goblin", "ambush")
+    )
+    with refused("no_such_character") as caught:
+        theirs.history("Spi")
+    assert "Spy" not in caught.value.hint
+    for attempt in (
+        theirs.rest,
+        theirs.undo,
+        Bestiary(log, seat=seat).creatures,
+        Plans(log, seat=seat).prepared,
+    ):
+        with refused("forbidden"):
+            attempt()
+
+
+def test_a_released_campaign_starts_a_roster_from_a_fight(path):
+    with roundlog.open(shutil.copy(HERE / "format-1" / "nemisis.db", path)) as log:
+        fight = log.fight()
+        party, first = Party(log, fight.campaign), fight.status().fighters[0]
+        assert party.characters() == [] and store_of(log).format == 1
+        party.adopt(fight.id, [first.name])
+        assert hp(party) == {first.id: first.hp} and audit.verify(log).ok
+
+
+def test_the_bestiary_is_searched_and_a_file_of_the_same_name_wins(log, party, tmp_path):
+    bestiary = Bestiary(log)
+    bestiary.add([GOBLIN | {"name": name} for name in ("Hobgoblin", "Goblin Boss", "Imp")], rules="nemisis")
+    assert [sheet["name"] for sheet in bestiary.creatures("gob")] == ["Goblin", "Goblin Boss", "Hobgoblin"]
+    with refused("no_such_creature", "Did you mean Imp"):
+        log.start(next_fight(fighters=[{"from": "Impp"}]))
+    (tmp_path / "Imp").write_text(json.dumps([GOBLIN | {"name": "Imp", "hp": 99, "side": "foes"}]))
+    (tmp_path / "f.toml").write_text(
+        'rules="nemisis"\nparty=true\nfighters=[{from="Imp", name="Imp"}, {from="goblin", count=2, hp=2}]'
+    )
+    fighters = log.start(tmp_path / "f.toml").status().fighters[2:]
+    assert [(each.name, each.hp) for each in fighters] == [("Imp", 99), ("Goblin 1", 2), ("Goblin 2", 2)]
+
+
+def test_a_fight_knows_the_campaigns_effects_unless_it_has_its_own(log, party):
+    Bestiary(log).define({"burning": {"hurt": 2, "turns": 3}, "stunned": {"skip": True}})
+    fight = log.start(next_fight(effects={"Burning": {"turns": 9}}))
+    play(fight, "gm: condition Goblin burning; gm: condition Goblin stunned")
+    assert [(c.turns, c.hurt, c.skip) for c in fighter(fight, "goblin").conditions] == [
+        (9, "", False),
+        (None, "", True),
+    ]
+
+
+def test_a_fight_is_prepared_started_once_renamed_and_put_away(log, party):
+    plans = Plans(log)
+    plans.keep("Night raid", next_fight(title="Raid"))
+    party.do("hurt Ana 2")
+    fight = plans.start("night-raid")
+    assert plans.start("Night raid") is fight and plans.prepared() == [] and fighter(fight, "ana").hp == 8
+    plans.label("raid", title="The rout", put_away=True)
+    summary = campaign.summary(fight, "Ana")
+    assert (summary.title, summary.put_away, summary.yours, summary.entry) == ("The rout", True, True, 1)
+    assert "## The rout" in campaign.journal([fight]) and not party.character("Ana").busy
+
+
+def test_reports_keep_what_finished_fights_add_up_to(where, monkeypatch):
+    def reports(viewer=None):
+        return campaign.stats(log.fights(), viewer), campaign.journal(log.fights(), viewer)
+
+    with roundlog.open(where) as log:
+        enrolled(log, [HEROES[0], HEROES[1] | {"secret": True}])
+        old, _ = fought(log, "hurt Sister 3"), fought(log)
+        first, players = reports(), reports("Ana")
+        with monkeypatch.context() as patched:
+            patched.delattr(roundlog.Fight, "entries")
+            assert (reports(), reports("Ana")) == (first, players) and first != players
+        store_of(log).execute("UPDATE summaries SET body = ?", (b"garbled",))
+        assert reports() == first
+        old.do("gm: hurt Ana 1")
+        assert reports()[0].fighters[0].damage_taken == 1
+
+
+def test_an_evening_at_the_terminal(tmp_path):
+    header = "name;hp;speed;dexterity;endurance;defense\n"
+    (tmp_path / "party.csv").write_text(f"{header}Ana;10;6;5;8;11\nSister Ivy;12;5;5;8;11\n")
+    (tmp_path / "foes.csv").write_text(f"{header}Goblin;4;3;5;8;11\n")
+    (tmp_path / "raid.toml").write_text(
+        'rules="nemisis"\ndice="table"\nparty=true\n[[fighters]]\nfrom="Goblin"'
+    )
+    cli("party", "add", "party.csv", "--rules", "nemisis")
+    cli("bestiary", "add", "foes.csv", "--rules", "nemisis")
+    assert "Ana joins the party" in cli("audit")
+    assert [sheet["hp"] for sheet in cli("bestiary", "list", "--json")["creatures"]] == [4]
+    assert cli("simulate", "raid.toml", "--fights", "5", "--json")["fights"] == 5
+    cli("plan", "keep", "tonight", "raid.toml")
+    cli("plan", "start", "tonight")
+    cli("do", "gm: hurt Sister 4")
+    assert "raid (not over)" in cli("party", "list")
+    cli("do", "gm: kill Goblin")
+    assert 'HP 8 → 9 ("a hot meal")' in cli("party", "heal", "Sister Ivy", "1", "reason=a hot meal")
+    cli("party", "edit", "Ana", "hp=+5")
+    cli("party", "rest", "Ana")
+    listed = cli("party", "list", "--json")["characters"]
+    assert [(each["hp"], each["max_hp"]) for each in listed] == [(15, 15), (9, 12)]
+    assert "Worst wounds: 4 (raid, round 1)" in cli("party", "history", "Sister")
+    assert "The campaign main: no fault" in cli("verify")
+    (tmp_path / "out.csv").write_text(cli("party", "list", "--csv"))
+    cli("party", "add", "out.csv", "--rules", "nemisis", "--campaign", "again")
+    again = cli("party", "list", "--campaign", "again", "--json")["characters"]
+    assert [each["sheet"] for each in again] == [each["sheet"] for each in listed]
+    cli("plan", "label", "raid", "--put-away")
+    assert cli("fights", "--json") == [] and len(cli("fights", "--all", "--json")) == 1
