@@ -136,6 +136,27 @@ def larger_campaign(folder: Path) -> Iterator[Figure]:
         yield Figure(f"{name}: memory", large / small, at_most=1.5, detail=f"{small:,} kB, {large:,} kB")
 
 
+def battle(path: Path) -> None:
+    written = crowded("nemisis", 500)
+    written["fighters"] = [sheet | {"hp": 1000, "auto": True} for sheet in written["fighters"]]
+    with roundlog.open(path) as log:
+        log.start(written, seed=SEED)
+
+
+def long_automatic_play(folder: Path) -> Iterator[Figure]:
+    """Each peak is against the 300 MB that it must stay under."""
+    path = folder / "battle.db"
+    for work in (battle, export, import_):
+        if work is import_:
+            path.with_suffix(".out").rename(path.with_suffix(".jsonl"))
+        peak = peak_memory(work, path)
+        with roundlog.open(path) as log:
+            [(entries, largest)] = store_of(log).execute("SELECT count(*), max(length(body)) FROM entries")
+        detail = f"{peak:,} kB; {entries:,} entries, the largest {largest:,} bytes"
+        name = f"500 automatic fighters of 1,000 HP, {work.__name__.rstrip('_')}: memory"
+        yield Figure(name, peak / 300_000, at_most=1, detail=detail)
+
+
 def figures(folder: Path) -> Iterator[Figure]:
-    for scale in (longer_log, larger_fight, larger_campaign):
+    for scale in (longer_log, larger_fight, larger_campaign, long_automatic_play):
         yield from scale(folder)

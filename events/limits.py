@@ -18,7 +18,7 @@ LINE_LENGTH = 10_000
 WHOLE = 1_000_000
 AUTO_ROUNDS = 200
 RULING_EVENTS = 16_000  # how far back one reaches, since its entry holds them all again
-AUTO_EVENTS = 4_000  # in one entry, which makes about 1 MB
+AUTO_DECISIONS = 500  # in one entry of about 1 MB. It is part of the format, since `verify` replays by it
 
 
 def over_limit(what: str, limit: int, unit: str = "") -> Refusal:

@@ -29,6 +29,7 @@ class Decisions:
 
     def begin(self) -> None:
         self._last_automatic_round = self.scene.combat.round + self.round_limit
+        self._made = 0
         self._halt: ev.AutoHalted | None = None
 
     def keep_round_limit(self) -> None:
@@ -77,6 +78,7 @@ class Decisions:
     def _choose_fairly(
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic
     ) -> tuple[Option, dict[str, Value]]:
+        self._made += 1
         if self.recorded and self.scene.anyone_secret():
             with knowledge.as_known_to(decision.fighter.id, self.scene):
                 return self.choose(decision, options, how)
@@ -112,7 +114,7 @@ class Decisions:
             if ev.AutoHalted(last) not in (self._halt, scene.combat.halt):
                 scene.emit(ev.Remarked(f"Automatic play stops here, after {self.round_limit} rounds"))
             self._halt = ev.AutoHalted(last)
-        elif len(scene.events) > limits.AUTO_EVENTS and self._may_pause():
+        elif self._made >= limits.AUTO_DECISIONS and self._may_pause():
             self._halt = ev.AutoHalted(last, paused=True)
         return self._halt is not None
 
