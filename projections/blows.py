@@ -168,7 +168,8 @@ def _named_in(choice: Shown) -> list[str]:
 def _working(shown: Sequence[Shown]) -> Iterator[Line]:
     for played, its in groupby(shown, lambda each: each.part.played):
         events, sights, _ = zip(*its, strict=True)
-        yield from narrate(events, sights[0], played.before, played.entry.by)
+        lines = narrate(events, sights[0], played.before, played.entry.by)
+        yield from (line for line in lines if line.kind != "round")  # the blow's own line is the heading
 
 
 def _where(group: Group, shown: Sequence[Shown], rolls: Sequence[int]) -> str | None:

@@ -1,15 +1,21 @@
-"""A fight's entries in print, with what no longer counts marked."""
+"""A fight in print: blow by blow as it stands, or entry by entry with what no longer counts marked."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import click
+from msgspec.structs import replace
 
-from roundlog import Fight, Line, LogEntry, Refusal, Seat
-from roundlog.cli.board import suggest
-from roundlog.cli.output import columns, count, echo, say, shown, wrap
-from roundlog.cli.wording import style_of
+from roundlog import Blow, Fight, Line, LogEntry, Refusal, Seat
+from roundlog.cli.board import painted, suggest
+from roundlog.cli.output import columns, count, echo, say
+
+
+class _Row(NamedTuple):
+    entry: int
+    line: Line
+    working: Sequence[Line] = ()
 
 
 class History(NamedTuple):
@@ -17,6 +23,7 @@ class History(NamedTuple):
     left_out: int  # entries that are not on the live line
     abandoned: Collection[int] = ()
     void: Mapping[int, int | None] = {}  # each void roll, and any that replaced it
+    everything: bool = False
 
 
 def history(fight: Fight, seat: Seat | None, *, everything: bool, last: int | None = None) -> History:
@@ -29,26 +36,53 @@ def history(fight: Fight, seat: Seat | None, *, everything: bool, last: int | No
     entries, on_the_line = list(fight.entries(viewer=seat))[tail], {entry.seq for entry in live}
     abandoned = {entry.seq for entry in entries if entry.onto is not None} - on_the_line
     void = {each.roll.roll: each.replaced_by for each in rolls(fight, seat) if each.void}
-    return History(entries, 0, abandoned, void)
+    return History(entries, 0, abandoned, void, everything=True)
 
 
-def print_history(told: History, whole: str) -> None:
+def print_history(told: History, whole: str, *, full: bool = False) -> None:
     """`whole` is the command that would show what is left out."""
     digits = len(str(told.entries[-1].seq))
-    for entry in told.entries:
-        abandoned = entry.seq in told.abandoned
-        margin = f"{entry.seq:>{digits}} {'x' if abandoned else ' '} "
-        for line in entry.lines:
-            colour, bold = (None, False) if abandoned else style_of(line)
-            for part in wrap(shown(line.text + _mark(line, told.void)), columns() - digits - 3, 4):
-                styled = click.style(part, fg=colour, bold=bold or None, dim=abandoned or None)
-                echo(click.style(margin, dim=True) + styled)
-                margin = f"{'':>{digits}} {'x' if abandoned else ' '} "
+    for seq, line, working in _entry_by_entry(told) if told.everything else _blow_by_blow(told):
+        abandoned = seq in told.abandoned
+        number, mark = str(seq), "x " if abandoned else "" if line.kind == "round" else "  "
+        lines = [(0, line), *((4, each) for each in working if full and each.text != line.text)]
+        for indent, each in lines:
+            for part in painted(each, columns() - digits - 1 - len(mark) - indent, dim=abandoned or bool(indent)):
+                echo(click.style(f"{number:>{digits}} {mark}", dim=True) + " " * indent + part)
+                number = ""
     if told.abandoned:
         say("x marks an abandoned branch: undone, or played again by a ruling.", dim=True)
     if told.left_out:
         left_out = count(told.left_out, "entry is", "entries are")
         suggest(f"{left_out} off the live line; to see everything", whole)
+
+
+def _blow_by_blow(told: History) -> list[_Row]:
+    """Each blow is numbered by its last entry, and follows any ruling that played it again."""
+    rows: dict[object, _Row] = {}
+    for entry in told.entries:
+        notes = [line for line in entry.lines if line.blow is None]
+        rows |= {(entry.seq, line): _Row(entry.seq, line) for line in notes}
+        for blow in entry.blows:
+            rows.pop(blow.id, None)
+            rows[blow.id] = _Row(_number_of(blow), blow.line, blow.working)
+    return list(rows.values())
+
+
+def _number_of(blow: Blow) -> int:
+    """The GM's word keeps the number that `amend` and `erase` know it by."""
+    return int(blow.where) if blow.kind == "gm" and blow.where else blow.entries[-1]
+
+
+def _entry_by_entry(told: History) -> Iterator[_Row]:
+    for entry in told.entries:
+        blows = {blow.id: blow for blow in entry.blows}
+        for line in entry.lines:
+            if blow := blows.get(line.blow or ""):
+                working = [_marked(each, [each.roll or 0], told.void) for each in blow.working]
+                yield _Row(entry.seq, _marked(line, blow.rolls, told.void), working)
+            else:
+                yield _Row(entry.seq, line)
 
 
 def print_what_is_sound(fight: Fight, seat: Seat | None) -> None:
@@ -58,10 +92,12 @@ def print_what_is_sound(fight: Fight, seat: Seat | None) -> None:
         for entry in fight.entries(viewer=seat):
             sound.append(entry)
     if sound:
-        print_history(History(sound, 0), "")
+        print_history(History(sound, 0, everything=True), "")
 
 
-def _mark(line: Line, void: Mapping[int, int | None]) -> str:
-    if line.roll is None or line.roll not in void:
-        return ""
-    return f" [void: replaced by r{void[line.roll]}]" if void[line.roll] else " [void]"
+def _marked(line: Line, rolls: Sequence[int], void: Mapping[int, int | None]) -> Line:
+    if not (lost := [roll for roll in rolls if roll in void]):
+        return line
+    which = "" if len(lost) == len(rolls) else "".join(f"r{roll} " for roll in lost)
+    replacements = " ".join(f"r{void[roll]}" for roll in lost if void[roll])
+    return replace(line, text=f"{line.text} ({which}void{replacements and f': replaced by {replacements}'})")

@@ -40,6 +40,7 @@ def status(entry: int | None, looker: str | None, fight_id: str | None, where: s
 
 
 @click.command()
+@click.option("--full", is_flag=True, help="Give every choice, and every roll's working.")
 @all_option
 @click.option("--last", type=click.IntRange(1), metavar="N", help="Show only the last N entries.")
 @as_option
@@ -47,7 +48,7 @@ def status(entry: int | None, looker: str | None, fight_id: str | None, where: s
 @log_option
 @json_option
 def log(
-    everything: bool, last: int | None, looker: str | None, fight_id: str | None, where: str, as_json: bool
+    full: bool, everything: bool, last: int | None, looker: str | None, fight_id: str | None, where: str, as_json: bool
 ) -> None:
     """Tell the fight as it stands, a line for each blow.
 
@@ -69,7 +70,7 @@ def log(
         print_json({"fight": now.fight, "entries": told.entries, **marks})
         return
     board.print_title(now)
-    print_history(told, board.typed_as("log", "--all", *(["--as", looker] if looker else [])))
+    print_history(told, board.typed_as("log", "--all", *(["--as", looker] if looker else [])), full=full)
     if now.disputes:
         board.print_notices(now)
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from roundlog import FighterStatus, Line, Seat, Status
+from roundlog import Blow, FighterStatus, Line, Seat, Status
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, teller_of, timeline_of
 from roundlog.projections.sight import Seen
@@ -25,6 +25,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     onto: int | None
     head: int
     lines: tuple[Line, ...]
+    blows: tuple[Blow, ...]
+    gone: tuple[str, ...]
     events: tuple[Seen, ...]  # only those that dispute, rule on or take back play
     scene: dict[str, Any] = {}  # the status's fields that have changed
     struck: dict[str, tuple[str, ...]] = {}  # but of a list that has only got shorter, who has left it
@@ -44,6 +46,8 @@ def steps_of(fight: Fight, seat: Seat) -> Iterator[Step]:
             onto=entry.onto,
             head=entry.head,
             lines=entry.lines,
+            blows=entry.blows,
+            gone=entry.gone,
             events=tuple(event for event in entry.events if isinstance(event, _OF_THE_RECORD)),
             scene=scene,
             struck=struck,

@@ -76,7 +76,9 @@ def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_con
     roll(ana, "3")
     expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "3 of 6 HP")
 
-    button(ben, "Dispute r1").first.click()
+    story(ben).get_by_text("Mara punches Thug (15 against 11) for 3: 6 → 3").click()
+    expect(story(ben)).to_contain_text("r2 Mara rolls for damage")
+    button(ben, "Dispute r1").click()
     ben.get_by_label("Reason").fill("it was cocked")
     button(ben, "Dispute this roll").click()
     expect(ana.get_by_role("list", name="Open disputes")).to_have_text("Ben disputes r1: “it was cocked”")
@@ -92,13 +94,14 @@ def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_con
     assert fighter(fight, "thug").hp == 3
     button(gm, "Give the ruling").click()
     expect(health(ana, "Thug")).to_have_attribute("aria-valuetext", "6 of 6 HP")
-    expect(story(ana).locator(".line", has_text="r2 Mara").first).to_contain_text("void")
+    story(ana).locator(".abandoned").get_by_text("Mara punches Thug").click()
+    expect(story(ana).locator(".line", has_text="r2 Mara")).to_contain_text("void")
     expect(button(ana, "Dispute r2")).to_have_count(0)
     expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "3 of 6 HP")
 
     ben.context.set_offline(False)
     expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "6 of 6 HP")
-    expect(story(ben).locator(".line")).to_have_text(story(ana).locator(".line").all_text_contents())
+    expect(story(ben).locator("summary")).to_have_text(story(ana).locator("summary").all_text_contents())
     expect(ben.get_by_role("list", name="Open disputes")).to_be_empty()
 
     play(fight, "gm: hurt Thug 5")
@@ -315,7 +318,7 @@ def test_the_example_d20_plugin_is_played_by_its_prompts_alone(path, tmp_path, v
         button(gm, "Attack").click()
         dock(gm).get_by_role("radio").first.check()
         button(gm, "Confirm attack").click()
-        expect(story(gm)).to_contain_text(re.compile(r"d20 \d+.* against "))
+        expect(story(gm)).to_contain_text(re.compile(r"\(\d+ against "))
         assert server.log.fight().at(2).rules == "d20"
 
 

@@ -119,7 +119,7 @@ def test_a_fight_of_5000_entries_keeps_the_page_small(log, offline):
     page.keyboard.press("End")
     expect(page.locator(".entry[aria-current]")).to_contain_text("2 → 1")
     expect(page.locator(".entry[aria-current]")).to_be_in_viewport()
-    page.get_by_role("button", name="Earlier entries").click()
+    page.get_by_role("button", name="Earlier blows").click()
     expect(page.get_by_role("button", name="Go to entry 4900")).to_be_attached()
     assert page.locator("*").count() < 2000
 

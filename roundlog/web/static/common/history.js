@@ -1,4 +1,12 @@
-// What became of each entry and each roll: in play or abandoned, void or disputed.
+// What became of each entry, blow and roll: in play or abandoned, void or disputed.
+
+/**
+ * @typedef {object} Passage A blow, or a line of the record such as an undo.
+ * @property {number} seq The entry that last told it.
+ * @property {Line} line
+ * @property {Blow} [blow]
+ * @property {number} [leftAt] The entry that took it out of play.
+ */
 
 export class History {
   /** @type {Entry[]} In the order written, so that entry N is at N − 1. */
@@ -14,6 +22,11 @@ export class History {
   /** @type {Map<number, number>} Each abandoned entry, and the entry that left it behind. */
   abandoned = new Map();
 
+  /** @type {Map<string, Passage>} In the order of telling. A blow in play is under its id. */
+  passages = new Map();
+  /** @type {Map<string, string[]>} For each blow, the keys of its tellings that hold void rolls. */
+  #former = new Map();
+
   get last() {
     return this.entries.length;
   }
@@ -25,7 +38,46 @@ export class History {
     this.entries.push(entry);
     this.#move(left, entry.head, entry.seq);
     for (const event of entry.events) this.#note(event, entry.seq);
+    this.#tell(entry);
     return true;
+  }
+
+  /** The latest telling of a roll, with its working. @param {number} roll */
+  workingOf(roll) {
+    const blow = [...this.passages.values()].findLast((each) => each.blow?.rolls.includes(roll))?.blow;
+    return blow?.working.find((line) => line.roll === roll);
+  }
+
+  /** @param {Entry} entry */
+  #tell({ seq, lines, blows, gone }) {
+    const notes = lines.filter((line) => !line.blow);
+    const first = lines.findIndex((line) => line.blow);
+    const opening = notes.splice(0, first < 0 ? notes.length : first);
+    const note = (/** @type {Line} */ line) => this.passages.set(`${seq}/${lines.indexOf(line)}`, { seq, line });
+    for (const id of gone) this.#retire(id, [], seq);
+    for (const blow of blows) this.#retire(blow.id, blow.rolls, seq);
+    opening.forEach(note);
+    for (const blow of blows) {
+      const line = { kind: blow.kind, text: blow.text, roll: null, blow: blow.id };
+      this.passages.set(blow.id, { seq: blow.entries.at(-1) ?? seq, line, blow });
+    }
+    notes.forEach(note);
+  }
+
+  /**
+   * Make way for a blow that now has these rolls. An earlier telling stays on show only for its void ones.
+   * @param {string} id @param {number[]} rolls @param {number} seq
+   */
+  #retire(id, rolls, seq) {
+    const lost = (/** @type {string} */ key) => this.passages.get(key)?.blow?.rolls.some((n) => !rolls.includes(n));
+    const kept = (this.#former.get(id) ?? []).filter((key) => lost(key) || !this.passages.delete(key));
+    const passage = this.passages.get(id);
+    if (passage && lost(id)) {
+      kept.push(`${id}/${seq}`);
+      this.passages.set(`${id}/${seq}`, { ...passage, leftAt: seq });
+    }
+    this.passages.delete(id);
+    this.#former.set(id, kept);
   }
 
   /** The verdict on a roll. Undo takes back an upholding, though the story still tells of it. @param {number} roll */
@@ -38,7 +90,11 @@ export class History {
 
   /** Why an entry is no longer in play, or "" if it is. @param {number} seq */
   fate(seq) {
-    const by = this.abandoned.get(seq);
+    return this.fateFrom(this.abandoned.get(seq));
+  }
+
+  /** @param {number | undefined} by The entry that left something behind, if any has. */
+  fateFrom(by) {
     if (by === undefined) return "";
     const ruled = this.entries[by - 1].events.some((event) => event.type === "ruled");
     return `${ruled ? "Replaced by the ruling" : "Taken back"} at entry ${by}`;

@@ -1,17 +1,21 @@
-// The narration. Only a window of it is in the page, so a fight of any length stays quick.
+// The fight blow by blow, each with its working a tap away. Only a window of it is in the page, so a fight
+// of any length stays quick.
 
 import { fill, h, redrawn, spoken } from "./dom.js";
 import { icon } from "./icons.js";
 
 const WINDOW = 120;
+const MOST_NUMBERS = 4;
 const VERDICTS = { uphold: "upheld", reroll: "rerolled", correct: "corrected" };
 
 /**
  * @typedef {import("./history.js").History} History
- * @typedef {{seq: number, fate: string, opens: boolean, marks: string[][]}} Look
+ * @typedef {import("./history.js").Passage} Passage
+ * @typedef {{key: string, seq: number, text: string, fate: string, opens: boolean, marks: string[][]}} Look
  * @typedef {object} Manner
- * @property {(seq: number) => void} [seek] Makes each entry a way to go to it.
+ * @property {(seq: number) => void} [seek] Makes each blow a way to go to its entry.
  * @property {(roll: number) => Child} [beside] What can be done about a roll that is in play.
+ * @property {(blow: Blow) => Child} [under] What can be done about a whole blow that is in play.
  */
 
 export class Story {
@@ -21,12 +25,13 @@ export class Story {
   #earlier = h(
     "button",
     { type: "button", class: "bare page", onclick: () => this.#turn(-1) },
-    "Earlier entries",
+    "Earlier blows",
   );
-  #later = h("button", { type: "button", class: "bare page", onclick: () => this.#turn(1) }, "Later entries");
+  #later = h("button", { type: "button", class: "bare page", onclick: () => this.#turn(1) }, "Later blows");
   #draw = redrawn(this.#list, (/** @type {Look} */ look) => this.#entry(look));
-  #first = 1;
-  #drawnTo = 0;
+  /** @type {Set<string>} Those whose working is on show. */
+  #unfolded = new Set();
+  #first = 0;
   #atEnd = true;
   element = h("div", { class: "story", role: "region", "aria-label": "Story", tabindex: 0 });
 
@@ -40,7 +45,7 @@ export class Story {
 
   /** Show what is new, and scroll to it unless the reader has gone back to something. */
   follow() {
-    if (this.#atEnd) this.#first = Math.max(1, this.#history.last - WINDOW + 1);
+    if (this.#atEnd) this.#first = Math.max(0, this.#history.passages.size - WINDOW);
     this.#redraw();
     if (this.#atEnd) this.element.scrollTop = this.element.scrollHeight;
   }
@@ -54,15 +59,17 @@ export class Story {
     this.follow();
   }
 
-  /** Mark an entry as the present one, and bring it into view. @param {number} seq */
+  /** Mark the last thing that an entry told as the present one, and bring it into view. @param {number} seq */
   point(seq) {
-    if (seq < this.#first || seq > this.#drawnTo) {
-      this.#first = Math.max(1, seq - WINDOW / 2);
-      this.#redraw();
+    const passages = [...this.#history.passages.values()];
+    const place = passages.findLastIndex((each) => each.seq === seq || each.blow?.entries.includes(seq));
+    if (place >= 0 && (place < this.#first || place >= this.#first + WINDOW)) {
+      this.#first = Math.max(0, place - WINDOW / 2);
     }
+    this.#redraw();
     this.#list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const item = this.#item(seq);
-    if (!item) return;
+    const item = this.#list.children[place - this.#first];
+    if (!(item instanceof HTMLElement)) return;
     item.setAttribute("aria-current", "step");
     // Not `scrollIntoView`, which would drag the whole page along on a phone.
     const { scrollTop, clientHeight } = this.element;
@@ -84,47 +91,43 @@ export class Story {
     }).observe(box);
   }
 
-  /** @param {number} seq @returns {HTMLElement | null} */
-  #item(seq) {
-    return this.#list.querySelector(`[data-seq="${seq}"]`);
-  }
-
   /** @param {1 | -1} way */
   #turn(way) {
     const edge = way < 0 ? this.#list.firstElementChild : this.#list.lastElementChild;
     const top = edge?.getBoundingClientRect().top ?? 0;
     this.#atEnd = false;
-    this.#first = Math.max(1, this.#first + (way * WINDOW) / 2);
+    this.#first = Math.max(0, this.#first + (way * WINDOW) / 2);
     this.#redraw();
     if (edge?.isConnected) this.element.scrollTop += edge.getBoundingClientRect().top - top;
   }
 
   #redraw() {
     const history = this.#history;
-    const shown = history.entries.slice(this.#first - 1, this.#first - 1 + WINDOW);
-    const told = shown.filter((entry) => entry.lines.length);
-    this.#drawnTo = this.#first - 1 + shown.length;
-    this.#earlier.hidden = this.#first === 1;
-    this.#later.hidden = this.#drawnTo >= history.last;
+    const shown = [...history.passages].slice(this.#first, this.#first + WINDOW);
+    this.#earlier.hidden = this.#first === 0;
+    this.#later.hidden = this.#first + shown.length >= history.passages.size;
     this.#draw(
-      told.map(({ seq, lines }, place) => ({
+      shown.map(([key, { seq, line, blow, leftAt }], place) => ({
+        key,
         seq,
-        fate: history.fate(seq),
-        opens: history.fate(seq) !== history.fate(told[place - 1]?.seq ?? 0),
-        marks: lines.map((line) => marksOf(line, history)),
+        text: line.text,
+        fate: history.fateFrom(leftAt),
+        opens: leftAt !== shown[place - 1]?.[1].leftAt,
+        marks: (blow?.working ?? []).map((each) => marksOf(each, history)),
       })),
     );
   }
 
   /** @param {Look} look */
-  #entry({ seq, fate, opens, marks }) {
-    const { seek, beside } = this.#manner;
-    const { lines, by, at } = this.#history.entries[seq - 1];
+  #entry(look) {
+    const { key, seq, fate, opens } = look;
+    const { seek } = this.#manner;
+    const { line, blow } = /** @type {Passage} */ (this.#history.passages.get(key));
+    const { by, at } = this.#history.entries[seq - 1];
     const title = `Entry ${seq}, sent by ${by} at ${new Date(at).toLocaleTimeString()}`;
-    const inPlay = (/** @type {number} */ place) => !fate && !marks[place].includes("void");
     return h(
       "li",
-      { class: `entry${fate ? " abandoned" : ""}`, "data-seq": seq, onclick: seek && (() => seek(seq)) },
+      { class: `entry${fate ? " abandoned" : ""}`, "data-blow": blow?.id, onclick: seek && (() => seek(seq)) },
       seek
         ? h("button", { type: "button", class: "seq", title, "aria-label": `Go to entry ${seq}` }, seq)
         : h("span", { class: "seq", title }, spoken("Entry "), seq),
@@ -132,12 +135,61 @@ export class Story {
         "div",
         { class: "lines" },
         fate && (opens ? h("p", { class: "fate" }, icon("branch"), fate) : spoken(fate)),
-        lines.map((line, place) =>
-          told(line, marks[place], line.roll && inPlay(place) ? beside?.(line.roll) : null),
-        ),
+        blow ? this.#blow(blow, look) : told(line, []),
       ),
     );
   }
+
+  /** Its one line, which unfolds into the working. @param {Blow} blow @param {Look} look */
+  #blow(blow, { key, fate, marks }) {
+    const { beside, under } = this.#manner;
+    const working = h("div", { class: "working" });
+    const inPlay = (/** @type {number} */ place) => !fate && !marks[place].includes("void");
+    const firstOf = (/** @type {Line} */ { roll }) => blow.working.findIndex((each) => each.roll === roll);
+    const unfold = () =>
+      fill(
+        working,
+        blow.working.map((line, place) =>
+          line.roll && firstOf(line) === place
+            ? told(line, marks[place], inPlay(place) ? beside?.(line.roll) : null)
+            : told(line, []),
+        ),
+        !fate && under?.(blow),
+      );
+    const summary = h(
+      "summary",
+      { class: `line ${blow.kind}${fate ? " voided" : ""}` },
+      h("p", {}, h("span", { class: "words" }, blow.text), rollNumbers(blow.rolls), tags([...new Set(marks.flat())])),
+    );
+    const details = h("details", { open: this.#unfolded.has(key) }, summary, working);
+    summary.addEventListener("click", () => {
+      if (details.open) return void this.#unfolded.delete(key);
+      this.#unfolded.add(key);
+      unfold();
+    });
+    details.addEventListener("toggle", () => details.open && this.#reveal(details));
+    if (details.open) unfold();
+    return details;
+  }
+
+  /** Scroll just far enough to show the end of something that has grown. @param {Element} element */
+  #reveal(element) {
+    if (!element.contains(document.activeElement)) return;
+    const [inner, box] = [element.getBoundingClientRect(), this.element.getBoundingClientRect()];
+    this.element.scrollTop += Math.max(0, Math.min(inner.bottom - box.bottom, inner.top - box.top));
+  }
+}
+
+/** @param {number[]} rolls */
+function rollNumbers(rolls) {
+  const numbers = rolls.map((roll) => `r${roll}`);
+  const text = numbers.length > MOST_NUMBERS ? `${numbers[0]} … ${numbers.at(-1)}` : numbers.join(" ");
+  return text && [" ", h("span", { class: "roll-number" }, text)];
+}
+
+/** @param {string[]} marks */
+function tags(marks) {
+  return marks.map((mark) => [" ", h("span", { class: `tag ${mark}` }, mark)]);
 }
 
 /** @param {Line} line @param {History} history */
@@ -157,7 +209,7 @@ export function told(line, marks, beside) {
       "p",
       {},
       h("span", { class: "words" }, line.roll ? withDice(line.text) : line.text),
-      marks.map((mark) => [" ", h("span", { class: `tag ${mark}` }, mark)]),
+      tags(marks),
     ),
     beside,
   );
