@@ -76,7 +76,9 @@ def _threat(prompt: ev.Prompted, sight: Sight) -> str:
             rf"(?<!\w){name}('s)?(?!\w| \d)", lambda found: "your" if found[1] else "you", seen.text
         )
     else:
-        doing = "attacks you" if prompt.action.count(",") == 0 else "attacks"
+        target = prompt.action.rpartition(":")[2].partition(",")[2]  # such as the ally who is being shielded
+        is_another = target != prompt.fighter and sight.knows(target)
+        doing = f"attacks {combat.fighters[target].name if is_another else 'you'}"
     total = _to_beat(prompt, other, sight)
     return f"{combat.fighters[other].name} {doing}{'' if total is None else f': {total}'}"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from roundlog.core.kit import Decision, Next, Option, Result, Roll, Step, Throw
+from roundlog.core.kit import Context, Decision, Next, Option, Result, Roll, Step, Throw
 from roundlog.core.rulesets.stepdice.damage import Trade
 from roundlog.core.rulesets.stepdice.warrior import TO_HIT, Warrior
 
@@ -130,6 +130,9 @@ class Manoeuvre(Decision, frozen=True):
     fighter: Warrior
     attacker: Warrior
     braced: bool = False
+
+    def context(self) -> Context:
+        return Context(f'It lands. You suffer either "{self.attacker.plan.manoeuvre}" or the weapon')
 
     def options(self) -> Iterator[Option]:
         yield Option("accept", self.accept, "accepts the manoeuvre")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from roundlog.core.kit import Decision, Next, Option, Result, Roll, Step, Throw, Together
+from roundlog.core.kit import Context, Decision, Next, Option, Result, Roll, Step, Throw, Together
 from roundlog.core.rulesets.stepdice.ladder import die
 from roundlog.core.rulesets.stepdice.warrior import TO_HIT, Warrior
 
@@ -69,6 +69,9 @@ class Reroll(Decision, frozen=True):
 
     fighter: Warrior
     foe: Warrior
+
+    def context(self) -> Context:
+        return Context("A two-handed weapon may attack again", f"you have {self.fighter.combat_roll}")
 
     def options(self) -> Iterator[Option]:
         yield Option("reroll", lambda: CombatRoll(self.fighter, self.foe, again=True), "rolls again")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roundlog.core.kit import Decision, Next, Number, Option, Result, Roll, Throw
+from roundlog.core.kit import Context, Decision, Next, Number, Option, Result, Roll, Throw
 from roundlog.core.rulesets.stepdice.ladder import D4, NO_DIE, die
 from roundlog.core.rulesets.stepdice.warrior import Warrior
 
@@ -22,6 +22,9 @@ class Trade(Decision, frozen=True):
 
     def applies(self) -> bool:
         return self.fighter.rules.options.armour_mode == "roll" and self.most > 0
+
+    def context(self) -> Context:
+        return Context("It lands. Each step shrinks both their weapon die and your armour die")
 
     def options(self) -> Iterator[Option]:
         yield Option("trade", self.trade, "trades both dice down by {steps}", steps=Number(0, self.most))
@@ -106,6 +109,9 @@ class OfferSecondWeapon(Decision, frozen=True):
 
     def applies(self) -> bool:
         return self.fighter.second_die > NO_DIE
+
+    def context(self) -> Context:
+        return Context("Your other hand may roll the damage instead", f"you have {self.kept.blow}")
 
     def options(self) -> Iterator[Option]:
         yield Option("keep", self.otherwise, "keeps the roll")
