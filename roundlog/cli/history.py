@@ -47,7 +47,9 @@ def print_history(told: History, whole: str, *, full: bool = False) -> None:
         number, mark = str(seq), "x " if abandoned else "" if line.kind == "round" else "  "
         lines = [(0, line), *((4, each) for each in working if full and each.text != line.text)]
         for indent, each in lines:
-            for part in painted(each, columns() - digits - 1 - len(mark) - indent, dim=abandoned or bool(indent)):
+            for part in painted(
+                each, columns() - digits - 1 - len(mark) - indent, dim=abandoned or bool(indent)
+            ):
                 echo(click.style(f"{number:>{digits}} {mark}", dim=True) + " " * indent + part)
                 number = ""
     if told.abandoned:

@@ -48,7 +48,13 @@ def status(entry: int | None, looker: str | None, fight_id: str | None, where: s
 @log_option
 @json_option
 def log(
-    full: bool, everything: bool, last: int | None, looker: str | None, fight_id: str | None, where: str, as_json: bool
+    full: bool,
+    everything: bool,
+    last: int | None,
+    looker: str | None,
+    fight_id: str | None,
+    where: str,
+    as_json: bool,
 ) -> None:
     """Tell the fight as it stands, a line for each blow.
 

@@ -116,4 +116,6 @@ def _entry(frame: Frame, told: Told, *, for_gm: bool) -> LogEntry:
         head=record.head,
         digest=digest_of(frame.row.body),
         hash=hash,
+        blows=told.blows,
+        gone=told.gone,
     )

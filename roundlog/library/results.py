@@ -69,6 +69,8 @@ class LogEntry(Struct, frozen=True):
     head: int  # the entry that play stood at after it
     digest: str
     hash: str
+    blows: tuple[Blow, ...] = ()  # those that it began or changed, each replacing any earlier one of its id
+    gone: tuple[str, ...] = ()  # the ids of those that it took out of play
 
 
 class News(Struct, frozen=True):
