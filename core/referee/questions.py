@@ -44,7 +44,7 @@ class Questions:
     def context(self, question: Question) -> ev.Remarked | None:
         describe = type(question).context  # a step written before there was one may have a field of this name
         context = describe(question) if callable(describe) else None
-        if not isinstance(context, Context):
+        if not isinstance(context, Context) or self.scene.format == 1:
             return None
         return ev.Remarked(context.text, tuple([each.id for each in involved(question)]), context.working)
 

@@ -79,18 +79,18 @@ def test_the_table_follows_others_but_never_under_a_half_typed_line(fight):
     assert fight.status().entry == 5
 
 
-def test_replay_steps_by_entry_turn_and_round(fight):
+def test_replay_steps_by_blow_turn_and_round(fight):
     play(fight, "Mara: punch Thug 1; Mara: roll 15; Thug 1: take; Mara: roll 3; Thug 1: pass; Thug 2: pass")
     play(fight, "Mara: pass; Mara: pass")
     fight.do(f'gm: note "{"on and " * 300}finis"')
     with terminal("replay") as viewer:
-        viewer.press("", until="1 of 10")
-        viewer.press(RIGHT, until="2 of 10")
-        assert " 7/10" in viewer.press("t", until="5 of 10")
-        assert "10/10" in viewer.press(LEFT, until="4 of 10")
-        assert "Round 2 ·" in viewer.press("r", until="8 of 10")
-        viewer.press("R", until="1 of 10")
-        assert "finis" not in viewer.press(END, until="10 of 10")
+        viewer.press("", until="1 of 9")
+        assert "10/10" in viewer.press(RIGHT, until="2 of 9")
+        assert " 7/10" in viewer.press("t", until="3 of 9")
+        assert "10/10" in viewer.press(LEFT, until="2 of 9")
+        assert "Round 2 ·" in viewer.press("r", until="7 of 9")
+        viewer.press("R", until="2 of 9")
+        assert "finis" not in viewer.press(END, until="9 of 9")
         viewer.press(" ", until="finis")
         viewer.child.send("q")
         assert viewer.exit_status() == 0

@@ -38,15 +38,15 @@ def offered(fight, text):
         (["pass", "punch"], "Thug 1 aims a punch at Mara"),
         (["move 3"], "Mara moves 3 ft"),
         (["act shouts: run!"], "Mara acts: shouts: run!"),
-        (["k 1", "15"], "d20 [15]"),
-        (["k 1", "roll 15"], "d20 [15]"),
-        (["k 1", "Mara: 15"], "d20 [15]"),
-        (["k 1", "roll engine"], "Mara rolls for attack"),
+        (["k 1", "15"], "rolls 15"),
+        (["k 1", "roll 15"], "rolls 15"),
+        (["k 1", "Mara: 15"], "rolls 15"),
+        (["k 1", "roll engine"], "kick at Thug 1 and rolls "),
         (["k 1", "15", "always block"], "Thug 1 tries to block"),
         (["k 1", "roll Mara 2d6 secret"], "(secret)"),
         (["always Thug 2 dodge"], "Thug 2 will always dodge"),
-        (["hurt t1 3"], "Thug 1 loses 3 HP"),
-        (["gm: hurt t1 3"], "Thug 1 loses 3 HP"),
+        (["hurt t1 3"], "hurts Thug 1 for 3: 10 → 7"),
+        (["gm: hurt t1 3"], "hurts Thug 1 for 3: 10 → 7"),
         (["note Mara says: no"], "notes: Mara says: no"),
     ],
 )
@@ -85,7 +85,7 @@ def test_a_row_of_faces_answers_several_rolls_or_none(log):
     with refused("impossible_face"):
         typed(fight, "1 2 3 4")
     assert fight.status().entry == 1
-    assert "Order: Bo, Cy, Ana" in typed(fight, "Bo: 6", "1, 2")
+    assert "Round 1: Bo (6), Cy (2), Ana (1)" in typed(fight, "Bo: 6", "1, 2")
 
 
 def test_reroll_is_an_answer_or_a_ruling_by_what_follows(log):
@@ -95,7 +95,7 @@ def test_reroll_is_an_answer_or_a_ruling_by_what_follows(log):
     typed(fight, "pass", "1")
     assert asked(fight) == {"ana": ["reroll", "keep"]}
     assert "orders a reroll of r1" in typed(fight, "reroll r1")
-    assert "Ana rolls again" in typed(fight, "1", "reroll")
+    assert "rolls again" in typed(fight, "1", "reroll")
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
@@ -179,7 +179,7 @@ def test_an_evening_through_a_pipe(write, brawl):
     lines = "\ufeff# Friday\r\nk t1\r\n15\r\n\r\ntake\n4\n"
     lines += "dispute r2 too high by=Ben\npreview correct r2 1\nlog 2\n"
     told = cli("play", write(brawl), input=lines + "quit\nkill Mara\n")
-    assert "Thug 1 loses 4 HP" in told
+    assert "for 4: 10 → 6" in told
     assert 'Open dispute: r2 (Mara), by Ben: "too high"' in told
     assert "Thug 1 HP 6 9" in " ".join(told.split())
     assert "roundlog play --fight brawl" in told

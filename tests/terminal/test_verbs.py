@@ -171,14 +171,26 @@ def test_a_view_of_nobody_is_refused(fight):
 def test_the_log_shows_the_live_line_or_everything(fight):
     play(fight, A_HIT + "; dispute r1; gm: correct r1 2")
     live, everything = cli("log"), cli("log", "--all")
-    assert "[15]" not in live
+    assert "(15 against" not in live and "Mara misses Thug 1 (2 against 11) [r3]" in live
+    assert "r3 Mara rolls for attack: d20 [2] (set by the GM, in place of r1)" in cli("log", "--full")
     assert "4 entries are off the live line" in live
-    assert "3 x r1 Mara rolls for attack: d20 [15] (table dice) [void: replaced by r3]" in everything
-    assert "5 x r2 Mara rolls for damage: d4 [3] (table dice) [void]" in everything
+    assert "3 x Mara aims a punch at Thug 1 and rolls 15 [r1] (void: replaced by r3)" in everything
+    assert "5 x Mara punches Thug 1 (15 against 11) for 3: 10 → 7" in everything
     assert [entry["seq"] for entry in cli("log", "--json")["entries"]] == [1, 2, 7]
     marked = cli("log", "--all", "--last", 4, "--json")
     assert marked["abandoned"] == [4, 5]
     assert marked["void"] == [{"roll": 1, "replaced_by": 3}, {"roll": 2, "replaced_by": None}]
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_a_whole_fights_log_has_at_most_two_lines_for_each_attack(rules):
+    cli("run", bundled(rules), "--auto", "--seed", 1)
+    events = [event for entry in cli("log", "--json")["entries"] for event in entry["events"]]
+    attacks = sum(event["type"] == "attack_resolved" for event in events)
+    lines = cli("log", env={"COLUMNS": "80"}).splitlines()
+    assert attacks <= len(lines) <= 2 * attacks
+    assert "Round 0" not in "".join(lines)
+    assert cli("recap").splitlines()[0].startswith(cli("status", "--json")["title"])
 
 
 def test_a_damaged_log_is_told_as_far_as_it_is_sound(fight):
@@ -188,7 +200,7 @@ def test_a_damaged_log_is_told_as_far_as_it_is_sound(fight):
             db.execute(f"DROP TRIGGER {trigger}")
         db.execute("DELETE FROM entries WHERE seq = 4")
     told = cli("log", exit_code=2)
-    assert told.index("d20 [15]") < told.index("[damaged_log]")
+    assert told.index("rolls 15") < told.index("[damaged_log]")
 
 
 def test_compare_reaches_an_abandoned_branch(fight):
@@ -224,9 +236,9 @@ def test_replay_prints_straight_through_on_a_pipe_at_any_pace(fight, monkeypatch
     pauses = []
     monkeypatch.setattr("time.sleep", pauses.append)
     told = cli("replay", "--pace", 1.5)
-    assert pauses == [1.5] * 4
-    assert told.index("10/10") < told.index("loses 3 HP") < told.index("7/10")
-    assert "loses 9" not in told
+    assert pauses == [1.5] * 2
+    assert told.index("Round 1") < told.index("for 3: 10 → 7") < told.index("7/10")
+    assert "for 9" not in told
     steps = cli("replay", "--all", "--from", 5, "--json")["steps"]
     assert [step["status"]["fighters"][0]["hp"] for step in steps] == [20, 11, 20]
 
@@ -256,7 +268,7 @@ def test_diagnostics_are_printed_only_when_asked_for(fight, monkeypatch):
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_the_demo_shows_everything_briefly_and_leaves_nothing(rules):
     told = cli("demo", rules, env={"COLUMNS": "80", "ROUNDLOG_LOG": "mine.db"})
-    shown = ["Ann disputes", "Would be void", "The GM corrects", "victory to", "> undo", "> redo", "Replay"]
+    shown = ["Ann disputes", "Would be void", "The GM corrects", "Victory to", "> undo", "> redo", "Replay"]
     shown += ["> gm: close", "Found no fault", "roundlog play"]
     at = 0
     for part in shown:

@@ -1,11 +1,10 @@
 """An evening at the table: each typed line obeyed, and whatever has happened since told."""
 
 import re
-from collections import deque
 from collections.abc import Sequence
 from functools import cached_property, partial
 
-from roundlog import Fight, Refusal, Seat, Status, commands, language
+from roundlog import Fight, Refusal, Seat, Status, commands, condensed, language
 from roundlog.cli import board
 from roundlog.cli.history import history, print_history
 from roundlog.cli.interactive.manual import print_help
@@ -13,7 +12,7 @@ from roundlog.cli.interactive.shorthand import expand, split_word
 from roundlog.cli.output import print_refusal, say
 from roundlog.names import find_keyword, keyword
 
-_RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 6, 10, 10
+_RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 30, 10, 10
 # Their meaning depends on what came just before, so they must follow the entry on the screen.
 _POSITIONAL = (commands.Undo, commands.Redo, commands.Uphold, commands.Reroll, commands.Correct)
 # The GM has the keyboard, but the record should say whose doubt or words they were.
@@ -44,7 +43,7 @@ class Session:
         lines = (line for entry in entries if entry.seq <= self.status.entry for line in entry.lines)
         if not whole:
             board.print_title(self.status)
-        board.print_lines(lines if whole else deque(lines, _RECAP_LINES))
+        board.print_lines(condensed(lines)[0 if whole else -_RECAP_LINES :])
 
     def is_behind(self) -> bool:
         return self._fight.status(viewer=self._seat).entry != self.status.entry
@@ -52,9 +51,8 @@ class Session:
     def catch_up(self) -> None:
         """Tell every new entry, whoever wrote it."""
         now = self._fight.status(viewer=self._seat)
-        for entry in self._fight.entries(self.status.entry, viewer=self._seat):
-            if entry.seq <= now.entry:
-                board.print_lines(entry.lines)
+        entries = self._fight.entries(self.status.entry, viewer=self._seat)
+        board.print_entries(entry for entry in entries if entry.seq <= now.entry)
         self.status = now
 
     def obey(self, line: str) -> bool:

@@ -69,6 +69,7 @@ interface Prompt {
   context: string;
   options: Offer[];
   dice: number[];
+  question: string;
 }
 
 interface Offer {
@@ -93,6 +94,25 @@ interface Line {
   kind: string;
   text: string;
   roll: number | null;
+  blow: string | null;
+}
+
+interface Blow {
+  id: string;
+  kind: string;
+  round: number;
+  actor: string | null;
+  targets: string[];
+  option: string;
+  text: string;
+  title: string;
+  working: Line[];
+  rolls: number[];
+  changes: Preview["changes"];
+  entries: number[];
+  done: boolean;
+  where: string | null;
+  before: number | null;
 }
 
 interface Rolled {
@@ -132,6 +152,8 @@ interface Entry {
   onto: number | null;
   head: number;
   lines: Line[];
+  blows: Blow[];
+  gone: string[];
   events: Happening[];
 }
 
