@@ -1,0 +1,183 @@
+"""Effects, temporary HP, and turns that move: the same in every rule system."""
+
+from collections import Counter
+
+import pytest
+
+from roundlog import Seat, audit, events
+
+from support import SYSTEMS, asked, fight_file, fighter, play, refused, sheet
+
+ANA = Seat("ana", "player", frozenset({"ana"}))
+NEW_ROUND = "Ana: roll 5; Orc: roll 2"
+
+
+@pytest.fixture
+def start(log):
+    """Chimera, in the order Ana, Orc, Imp."""
+
+    def started(imp=None, **top):
+        sheets = sheet("Ana", "party"), sheet("Orc", "orcs"), sheet("Imp", "orcs") | (imp or {})
+        fight = log.start(fight_file("chimera", *sheets, **top))
+        play(fight, NEW_ROUND)
+        return fight
+
+    yield started
+    assert audit.verify(log).faults == ()
+
+
+@pytest.fixture
+def brawl(log):
+    """NEMISIS, where Mara has three attacks and then the thug has two."""
+    return log.start(fight_file("nemisis", sheet("Mara", "crew", speed=9), sheet("Thug", "gang", speed=6)))
+
+
+def pass_through(fight, round):
+    """Who was asked for a turn in each round, with everyone passing."""
+    turns = []
+    while (status := fight.status()).round <= round:
+        prompt = status.prompts[0]
+        turns += [] if prompt.dice else [(status.round, prompt.fighter)]
+        fight.do(f"{prompt.fighter}: {'roll engine' if prompt.dice else 'pass'}")
+    return turns
+
+
+def duel(log, rules, **top):
+    return log.start(fight_file(rules, sheet("Ana", "party"), sheet("Orc", "orcs"), dice="engine", **top), seed=1)
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_an_effect_ticks_for_its_turns_and_ends(log, rules):
+    fight = duel(log, rules, effects={"poisoned": {"turns": 2, "hurt": 2}})
+    play(fight, "gm: condition Ana poisoned; gm: condition Ana Poisoned; gm: temp Ana 1")
+    pass_through(fight, 3)
+    ana = fighter(fight, "ana")
+    assert (ana.hp + ana.temp_hp, ana.conditions) == (7, ())
+    assert audit.verify(log).faults == ()
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_a_stun_costs_one_turn_even_if_it_is_being_asked_for(log, rules):
+    fight = duel(log, rules)
+    fight.do("gm: condition Ana stunned turns=1 skip=true")
+    assert [round for round, id in pass_through(fight, 2) if id == "ana"] == [2]
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_a_turn_can_be_spent_on_anything(log, rules):
+    fight = duel(log, rules)
+    first = fight.status().prompts[0].fighter
+    fight.do(f'{first}: act "bars the door"')
+    assert first not in asked(fight)
+
+
+def test_with_several_goes_an_effect_ticks_at_the_first_and_ends_with_the_last(brawl):
+    play(brawl, "gm: condition Thug burning turns=1 hurt=1d4; Mara: pass; Thug: roll 3; Thug: pass; Mara: pass")
+    assert [each.turns for each in fighter(brawl, "thug").conditions] == [0]
+    brawl.do("Thug: pass")
+    assert (fighter(brawl, "thug").hp, fighter(brawl, "thug").conditions, brawl.status().round) == (7, (), 1)
+
+
+def test_a_stun_in_mid_round_costs_the_rest_of_that_round_only(brawl):
+    play(brawl, "Mara: pass; Thug: pass; gm: condition Thug stunned turns=1 skip=true")
+    assert Counter(pass_through(brawl, 2)) == {(1, "mara"): 2, (2, "mara"): 3, (2, "thug"): 2}
+
+
+def test_whoever_falls_to_a_tick_gets_no_turn_and_the_roll_can_be_corrected(start):
+    fight = start()
+    play(fight, "gm: hurt Orc 7; gm: modifier Orc any +5; gm: condition Orc burning hurt=1d4; Ana: pass")
+    fight.do("Orc: roll 3")
+    assert (fighter(fight, "orc").status, list(asked(fight))) == ("dead", ["imp"])
+    fight.do("gm: correct r3 2")
+    assert (fighter(fight, "orc").hp, list(asked(fight))) == (1, ["orc"])
+
+
+def test_an_effect_changes_rolls_and_the_number_to_reach(start):
+    fight = start(effects={"blessed": {"turns": 1, "rolls": {"attack": "+1d4"}}, "covered": {"defence": 3}})
+    play(fight, "gm: condition Ana blessed; gm: condition Ana blessed; gm: condition Orc covered; Ana: attack Orc")
+    assert asked(fight) == {"ana": [20, 4]}
+    fight.do("Ana: roll 10 2")  # with 2 for skill, against 12
+    assert (list(asked(fight)), fighter(fight, "ana").modifiers) == (["orc"], ())
+    fight.do("gm: correct r3 10 3")
+    assert asked(fight) == {"ana": [8]}
+
+
+@pytest.mark.parametrize(
+    ("effect", "saying"),
+    [
+        ({"rolls": {"atack": 2}}, 'no "atack" roll'),
+        ({"rolls": {"attack": "lots"}}, "cannot change a roll"),
+        ({"rolls": {"attack": "+1 step"}}, "changes size"),
+        ({"hurt": "-2"}, "a number or dice"),
+        ({"turn": 2}, "turns"),
+    ],
+)
+def test_a_faulty_effect_is_named(log, effect, saying):
+    with refused("bad_fight_file", saying):
+        duel(log, "chimera", effects={"odd": effect})
+
+
+def test_players_see_no_numbers_of_a_secret_fighters_effects(start):
+    fight = start(imp={"secret": True})
+    play(fight, "gm: temp Imp 7; gm: condition Imp mending heal=4 turns=3")
+    imp = fight.status(viewer=ANA).fighters[2]
+    assert (imp.temp_hp, imp.conditions) == (None, (events.Condition("mending", turns=3),))
+
+
+@pytest.mark.parametrize(("line", "order"), [("delay", "orc ana imp"), ("delay Imp", "orc imp ana")])
+def test_a_delay_is_for_this_round_only(start, line, order):
+    fight = start()
+    fight.do(f"Ana: {line}")
+    assert fight.status().order == tuple(order.split())
+    play(fight, ";".join([*(f"{id}: pass" for id in order.split()), NEW_ROUND]))
+    assert fight.status().order == ("ana", "orc", "imp")
+
+
+def test_a_delay_spends_no_attack(brawl):
+    brawl.do("Mara: delay")
+    assert [id for _, id in pass_through(brawl, 1)] == ["thug", "mara", "thug", "mara", "mara"]
+
+
+def test_being_able_to_delay_does_not_give_a_hidden_fighter_away(start):
+    fight = start(imp={"hidden": True})
+    fight.do("Ana: pass")
+    assert "delay" not in asked(fight)["orc"]
+
+
+@pytest.mark.parametrize(("before", "order"), [("", "ana orc imp"), ("Orc: attack Ana", "ana imp")])
+def test_the_gm_sets_off_a_held_turn(start, before, order):
+    fight = start()
+    play(fight, f'Ana: wait "the door opens"; {before}')
+    assert fighter(fight, "ana").trigger == "the door opens"
+    play(fight, f"gm: trigger Ana; {before and 'Orc: roll 1'}")
+    assert [id for _, id in pass_through(fight, 1)] == order.split()
+
+
+def test_a_held_turn_lasts_into_the_next_round_until_its_fighters_own(start):
+    fight = start()
+    play(fight, 'Ana: pass; Orc: wait "she moves"; Imp: wait "she falls"')
+    play(fight, f"{NEW_ROUND}; gm: trigger Orc")
+    assert [id for _, id in pass_through(fight, 2)] == ["orc", "ana", "orc", "imp"]
+    assert fighter(fight, "imp").trigger == ""
+
+
+@pytest.mark.parametrize("rules", ["degrees", "nemisis"])
+def test_copies_can_share_one_initiative_roll(log, rules):
+    sheets = sheet("Ana", "party"), sheet("Goblin", "orcs", count=3)
+    fight = log.start(fight_file(rules, *sheets, shared_initiative=True))
+    assert list(asked(fight)) == ["ana", "goblin-1"]
+    play(fight, "Ana: roll 2; Goblin 1: roll 4")
+    assert fight.status().order == ("goblin-1", "goblin-2", "goblin-3", "ana")
+
+
+@pytest.mark.parametrize("rules", SYSTEMS)
+def test_the_tactics_share_out_their_foes(log, rules):
+    party = sheet("Ana", "party", 300), sheet("Bo", "party", 300), sheet("Healer", "party", 200)
+    goblins = sheet("Goblin", "orcs", count=6, auto=True)
+    fight = log.start(fight_file(rules, *party, goblins, dice="engine"), seed=1)
+    while (status := fight.status()).round == 1:
+        prompt = status.prompts[0]
+        fight.do(f"{prompt.fighter}: {'pass' if prompt.purpose == 'turn' else 'take'}")
+    decided = [e for entry in fight.entries() for e in entry.events if isinstance(e, events.Decided)]
+    foes = {e.fighter: e.values["foe"] for e in decided if "foe" in e.values}
+    assert Counter(foes.values()) == {"ana": 2, "bo": 2, "healer": 2}
