@@ -6,7 +6,9 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta
 
 from roundlog.core.kit import Effect, Fields, Rules, between, described
+from roundlog.core.kit.effects import faults_in
 from roundlog.core.kit.facts import facts_of
+from roundlog.core.kit.scene import Scene
 from roundlog.core.language.names import keyword, numbered, slug
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.faults import Place
@@ -15,7 +17,7 @@ from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.commands import DiceMode
 from roundlog.events.refusal import Refusal, quoted
-from roundlog.projections.combat import Combatant
+from roundlog.projections.combat import Combat, Combatant, fold
 
 AnyRules = type[Rules[Any, Any]]
 
@@ -134,6 +136,12 @@ def read_lineup(
         if table.shared_initiative is None
         else table.shared_initiative,
     )
+    if table.effects:  # the rolls that they can change depend on who is fighting
+        in_play = Scene(rules, fold(Combat(), (opened, *fighters))).rules
+        for name, effect in table.effects.items():
+            for fault in faults_in(effect, in_play):
+                faults.add(Place().field("effects").field(name), fault)
+        faults.refuse()
     return Lineup(opened, fighters, header.script)
 
 
