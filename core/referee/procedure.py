@@ -24,6 +24,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 
 AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prompts
+ASIDES = "@asides"  # and the one that holds those waiting behind what the GM has called for
 _IN_A_TURN = ("attack", "defend", "damage")
 _MOST_STEPS = 100_000  # in one round
 
@@ -126,9 +127,19 @@ class Procedure:
         if not is_aside(action):
             self.agenda.queue(following)
             return
-        for step in in_order(following):
-            for each in step.questions if isinstance(step, Together) else (step,):
-                self.follow(self._play(each, action), action)
+        scene, steps = self.scene, in_order(following)
+        steps += map(self._typed, scene.combat.facts.get(ASIDES, {}).get(action, ()))
+        # Questions are asked side by side, but a plain step may need their answers.
+        while steps and (isinstance(steps[0], Question | Together) or not self._must_wait(action)):
+            step = steps.pop(0)
+            steps[:0] = step.questions if isinstance(step, Together) else in_order(self._play(step, action))
+        before = scene.combat.facts.get(ASIDES, {})
+        waiting = {key: rest for key, rest in (before | {action: scene.stored(steps)}).items() if rest}
+        if waiting != before:
+            scene.emit(ev.FactSet(ASIDES, waiting or None))
+
+    def _must_wait(self, action: str) -> bool:
+        return self.scene.format > 1 and any(p.action == action for p in self.scene.combat.prompts.values())
 
     @contextmanager
     def interrupted(self, turncoats: Sequence[str] = ()) -> Iterator[None]:
@@ -155,6 +166,10 @@ class Procedure:
                 self.ask_afresh_if_changed(prompt)
         if winding_up:
             self.agenda += [Together(set_aside), WindUp()]
+        for action in scene.combat.facts.get(ASIDES, ()):
+            if not self._must_wait(action):  # its questions have been withdrawn
+                with self.interrupted():
+                    self.follow(None, action)
 
     def ask_afresh_if_changed(self, prompt: ev.Prompted) -> None:
         question = self.question_at(prompt)

@@ -215,7 +215,7 @@ class Fight:
         if seat not in self._presenters:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
-            self._presenters[seat] = Presenter(self.id, seat, self._describe)
+            self._presenters[seat] = Presenter(self.id, seat, self._describe, self._out_of_turn)
         record, combat, _ = moment
         may_undo = seat.role == "player" and bool(seat.plays)
         if may_undo:
@@ -228,6 +228,12 @@ class Fight:
             return self._writer.referee().describe(prompt, sight, lists)
         except Refusal:  # its rule system is gone or broken, which the next command will say
             return names_alone(prompt, sight, lists)
+
+    def _out_of_turn(self, sight: Sight, lists: Lists) -> dict[str, tuple[Offer, ...]]:
+        try:
+            return self._writer.referee().describe_out_of_turn(sight, lists) if sight.combat.prompts else {}
+        except Refusal:
+            return {}
 
 
 def teller_of(fight: Fight) -> Teller:
