@@ -17,7 +17,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Sent
 from roundlog.library.log import Log
 from roundlog.projections.combat import Combat
-from roundlog.testing.answers import answerable, faces_for, legal_answer
+from roundlog.testing.answers import answerable, faces_for, legal_answer, unasked
 from roundlog.testing.findings import Reach, hold, hold_same, tally
 from roundlog.testing.fresh_play import FreshPlay, Jotting, Unclear, with_dice
 from roundlog.testing.random_words import RandomGm
@@ -72,6 +72,8 @@ class Corrections:
                 self.notebook.insert(place, wrong._replace(said=now))
         elif isinstance(said, ev.Decided):
             asked = wrong.status.prompts
+            if said.interrupts:  # the notebook cannot tell which later rolls were for an action out of turn
+                return
             prompt = next(
                 p for p in asked if (p.fighter, p.purpose) == (said.fighter, said.purpose) and p.options
             )
@@ -147,9 +149,9 @@ class Corrections:
                     )
                 )
             else:
-                self._send(
-                    legal_answer(self.luck.choice(answerable(status)), status.lists, self.luck, self.chosen)
-                )
+                cuts_in = status.out_of_turn and self.luck.random() < 0.15
+                prompts = (cuts_in and unasked(status)) or answerable(status)
+                self._send(legal_answer(self.luck.choice(prompts), status.lists, self.luck, self.chosen))
 
     def _try(self, command: Sent) -> ev.Input | None:
         try:

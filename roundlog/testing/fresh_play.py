@@ -14,7 +14,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Sent
 from roundlog.library.log import Log
 from roundlog.projections.combat import Combat
-from roundlog.projections.status import Status
+from roundlog.projections.status import OUT_OF_TURN, Status
 from roundlog.testing.answers import written
 from roundlog.testing.findings import hold
 from roundlog.testing.table import combat_of
@@ -94,6 +94,8 @@ class FreshPlay:
         prompts = list(self.combat.prompts.values())
         if isinstance(said, ev.Intervened):
             return prompts[-1] if prompts else None
+        if isinstance(said, ev.Decided) and said.interrupts:
+            return prompts[0] if prompts else None
         dice = said.dice if isinstance(said, ev.Rolled) else ()
         own = (p for p in prompts if (p.fighter, p.purpose) == (said.fighter, said.purpose))
         return next((p for p in own if p.dice == dice[: len(p.dice)] and bool(p.dice) == bool(dice)), None)
@@ -105,7 +107,8 @@ class FreshPlay:
         if isinstance(said, ev.Intervened):
             command, id = said.command, None
         elif isinstance(said, ev.Decided):
-            command = cmd.Answer(prompt.fighter, said.option, said.values)
+            command = cmd.Answer(said.fighter, said.option, said.values)
+            id = OUT_OF_TURN if said.interrupts else id
         else:
             command = cmd.Roll(prompt.fighter, said.faces)
             for number, bonus in enumerate(said.granted):  # as it would have been given in time
