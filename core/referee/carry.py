@@ -107,9 +107,9 @@ class Carry:
                 if any(fits(old.action, action) for action in asides):
                     yield old
             elif not (action := Action.of(old.action)).has_passed(combat):
-                # Only the GM's word could bring a fallen fighter back for a later round.
+                # Only the GM's word could bring back, for a later round, someone who has lost their place.
                 fighter = combat.fighters.get(action.turn.fighter or old.fighter)
-                if words or (fighter is not None and fighter.status == "up"):
+                if words or (fighter is not None and fighter.status in ("up", *combat.opened.keep_place)):
                     yield old
 
 
