@@ -43,7 +43,9 @@ def pass_through(fight, round):
 
 
 def duel(log, rules, **top):
-    return log.start(fight_file(rules, sheet("Ana", "party"), sheet("Orc", "orcs"), dice="engine", **top), seed=1)
+    return log.start(
+        fight_file(rules, sheet("Ana", "party"), sheet("Orc", "orcs"), dice="engine", **top), seed=1
+    )
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
@@ -72,7 +74,9 @@ def test_a_turn_can_be_spent_on_anything(log, rules):
 
 
 def test_with_several_goes_an_effect_ticks_at_the_first_and_ends_with_the_last(brawl):
-    play(brawl, "gm: condition Thug burning turns=1 hurt=1d4; Mara: pass; Thug: roll 3; Thug: pass; Mara: pass")
+    play(
+        brawl, "gm: condition Thug burning turns=1 hurt=1d4; Mara: pass; Thug: roll 3; Thug: pass; Mara: pass"
+    )
     assert [each.turns for each in fighter(brawl, "thug").conditions] == [0]
     brawl.do("Thug: pass")
     assert (fighter(brawl, "thug").hp, fighter(brawl, "thug").conditions, brawl.status().round) == (7, (), 1)
@@ -94,7 +98,10 @@ def test_whoever_falls_to_a_tick_gets_no_turn_and_the_roll_can_be_corrected(star
 
 def test_an_effect_changes_rolls_and_the_number_to_reach(start):
     fight = start(effects={"blessed": {"turns": 1, "rolls": {"attack": "+1d4"}}, "covered": {"defence": 3}})
-    play(fight, "gm: condition Ana blessed; gm: condition Ana blessed; gm: condition Orc covered; Ana: attack Orc")
+    play(
+        fight,
+        "gm: condition Ana blessed; gm: condition Ana blessed; gm: condition Orc covered; Ana: attack Orc",
+    )
     assert asked(fight) == {"ana": [20, 4]}
     fight.do("Ana: roll 10 2")  # with 2 for skill, against 12
     assert (list(asked(fight)), fighter(fight, "ana").modifiers) == (["orc"], ())

@@ -172,7 +172,10 @@ def test_a_delayed_turn_starts_and_ends_once_and_a_lost_one_does_both(start):
 def test_an_action_out_of_turn_holds_up_nobody_and_the_prompt_comes_back(start):
     fight = start()
     status = fight.status()
-    assert (status.waiting, [offer.fighter for offer in status.out_of_turn]) == (("ana",), ["orc", "bo", "imp"])
+    assert (status.waiting, [offer.fighter for offer in status.out_of_turn]) == (
+        ("ana",),
+        ["orc", "bo", "imp"],
+    )
     assert fight.status(viewer=ANA).out_of_turn == ()
     play(fight, "Ana: attack Orc; Ana: roll 15; Orc: react Ana; Orc: roll 15; Orc: roll 2")
     assert (hp(fight)[0], asked(fight), fight.status().phase) == (8, {"ana": [6]}, "damage")
@@ -198,7 +201,9 @@ def test_someone_felled_out_of_turn_does_not_go_on(start):
 
 def test_an_action_out_of_turn_is_carried_over_a_ruling(start):
     fight = start()
-    play(fight, "Ana: attack Orc; Ana: roll 15; Ana: roll 2; Bo: react Orc; Bo: roll 15; Bo: roll 4; Orc: pass")
+    play(
+        fight, "Ana: attack Orc; Ana: roll 15; Ana: roll 2; Bo: react Orc; Bo: roll 15; Bo: roll 4; Orc: pass"
+    )
     fight.do("gm: correct r6 5")
     assert (hp(fight)[1], list(asked(fight))) == (1, ["bo"])
     fight.do("gm: correct r7 2")
