@@ -171,7 +171,7 @@ def test_a_dispute_asks_for_a_ruling_and_opens_again_when_that_is_undone(fight):
     assert fight.redo().status.disputes == ()
     assert [(act.kind, act.text) for act in audit.report([fight]).acts if act.reason][1:] == [
         ("dispute", 'ana disputes r3, Ana\'s roll, and asks for "attack Imp" instead: "I meant the imp"'),
-        ("amend", 'The GM amends r3, so that Ana attacks Imp (was: attacks Orc): "I meant the imp"'),
+        ("amend", 'The GM amends r3, so that Ana attacks Imp with sword (was: attacks Orc with sword): "I meant the imp"'),
     ]
 
 
