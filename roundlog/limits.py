@@ -8,6 +8,7 @@ from roundlog.events.limits import (
     NAME_LENGTH,
     NOTE_LENGTH,
     REQUEST_BYTES,
+    RULING_EVENTS,
     over_limit,
 )
 
@@ -19,5 +20,6 @@ __all__ = [
     "NAME_LENGTH",
     "NOTE_LENGTH",
     "REQUEST_BYTES",
+    "RULING_EVENTS",
     "over_limit",
 ]

@@ -97,6 +97,8 @@ def notices(status: Status) -> Iterator[Line]:
         why = f': "{dispute.reason}"' if dispute.reason else ""
         whose = f" ({names[dispute.fighter]})" if dispute.fighter in names else ""
         yield Line("gm", f"Open dispute: r{dispute.roll}{whose}, by {dispute.by}{why}")
+        if dispute.wants:
+            yield Line("remark", f"It asks for a ruling: see it with preview gm: accept r{dispute.roll}")
     if status.disputes:
         roll = f"r{status.disputes[0].roll}"
         yield Line("remark", f"Rule with gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…")

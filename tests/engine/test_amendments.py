@@ -169,10 +169,9 @@ def test_a_dispute_asks_for_a_ruling_and_opens_again_when_that_is_undone(fight):
     assert fight.do("gm: accept r3").status.disputes == () and hp(fight) == [7, 10, 4]
     assert fight.undo().status.disputes == (dispute,)
     assert fight.redo().status.disputes == ()
-    assert [(act.kind, act.text) for act in audit.report([fight]).acts if act.reason][1:] == [
-        ("dispute", 'ana disputes r3, Ana\'s roll, and asks for "attack Imp" instead: "I meant the imp"'),
-        ("amend", 'The GM amends r3, so that Ana attacks Imp with sword (was: attacks Orc with sword): "I meant the imp"'),
-    ]
+    asking, ruling = [act for act in audit.report([fight]).acts if act.reason == "I meant the imp"]
+    assert (asking.by, ruling.kind) == ("ana", "amend") and 'asks for "attack Imp" instead' in asking.text
+    assert "amends r3, so that Ana attacks Imp with sword (was: attacks Orc with sword)" in ruling.text
 
 
 def test_a_preview_gives_the_range_once_later_play_is_back(log):

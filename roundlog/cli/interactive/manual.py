@@ -20,6 +20,8 @@ _BASICS = (
     ("undo, redo", "Step back and forward; or `undo to 12`, `undo to round 2`."),
     ("dispute r4 WHY", "Challenge a roll. Add `by=Ann` to say whose doubt it is."),
     ("correct r4 17", "Rule on a roll; or `uphold r4`, or `reroll r4`."),
+    ("bonus last +2", "Or `amend last kick Thug`, `insert last hurt Thug 2`, `erase last`."),
+    ("correct Mara 17", "In a ruling, `last` is the last blow, and a name is that fighter's last."),
     ("heal Mara 3", "Give the GM's word: see `help gm`, or `help heal` for one."),
     ("preview LINE", "See what a line would change, and write nothing."),
     ("status, log [N]", "Show everyone, or the last N entries with their numbers."),

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from roundlog import Fight, Refusal, Seat, Status, commands, condensed, language
 from roundlog.cli import board
 from roundlog.cli.history import history, print_history
+from roundlog.cli.interactive.blows import with_numbers
 from roundlog.cli.interactive.manual import print_help
 from roundlog.cli.interactive.shorthand import expand, split_word
 from roundlog.cli.output import print_refusal, say
@@ -14,7 +15,18 @@ from roundlog.names import find_keyword, keyword
 
 _RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 30, 10, 10
 # Their meaning depends on what came just before, so they must follow the entry on the screen.
-_POSITIONAL = (commands.Undo, commands.Redo, commands.Uphold, commands.Reroll, commands.Correct)
+_POSITIONAL = (
+    commands.Undo,
+    commands.Redo,
+    commands.Uphold,
+    commands.Reroll,
+    commands.Correct,
+    commands.Bonus,
+    commands.Amend,
+    commands.Insert,
+    commands.Erase,
+    commands.Accept,
+)
 # The GM has the keyboard, but the record should say whose doubt or words they were.
 _FOR_A_PLAYER = re.compile(r'((?:dispute|cut) .*) by="?([^"]+)"?', re.IGNORECASE)
 
@@ -96,6 +108,7 @@ class Session:
             if self._seat is not None:  # the tactics know what the GM does
                 raise Refusal("forbidden", "Only the GM can ask the tactics.", "Try `auto` and your name.")
             return [self._fight.suggest(self.status.prompts[0].id)]
+        line = with_numbers(line, self.status, partial(self._fight.blows, viewer=self._seat))
         return expand(line, self.status, partial(self._fight.parse, seat=self._seat))
 
     def _send(self, command: commands.Command, by: str | None) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from roundlog import Blow, Recap, Refusal
+from roundlog import Blow, PastChoice, Recap, Refusal
 from roundlog.server.calls import Call
 from roundlog.server.operations import Operations
 
@@ -17,6 +17,10 @@ class BlowPage(Struct, frozen=True):
 
     blows: tuple[Blow, ...]
     next: str | None
+
+
+class PastChoices(Struct, frozen=True):
+    choices: tuple[PastChoice, ...]
 
 
 @routes.add("GET", "/v1/fights/{id}/blows", work="report")
@@ -34,3 +38,9 @@ def list_blows(call: Call, after: str = "", limit: Annotated[int, Meta(ge=1, le=
 def recap_fight(call: Call) -> Recap:
     """Who fought, what mattered, who fell and how it ended, in lines that fit one chat message."""
     return call.fight.recap(viewer=call.seat)
+
+
+@routes.add("GET", "/v1/fights/{id}/choices", work="write")
+def list_choices(call: Call, where: Annotated[str, Meta(pattern="^r?[0-9]{1,15}$")] = "1") -> PastChoices:
+    """This seat's choices behind a roll, such as `r5`, or in an entry, and what else they could have been."""
+    return PastChoices(call.fight.choices(where, viewer=call.seat))

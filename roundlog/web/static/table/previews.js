@@ -5,6 +5,8 @@ import { Refusal } from "../api.js";
 import { fill, h } from "../common/dom.js";
 import { capital } from "../common/wording.js";
 
+const MOST_DROPPED = 6;
+
 /**
  * Keeps a preview true to a form and to the fight, until the dialog that it is in closes.
  * @param {import("./live-fight.js").LiveFight} fight
@@ -34,7 +36,7 @@ export function previewer(fight, command) {
   }
 
   /** @param {Preview} preview */
-  function described({ changes, voided, dropped, narration, status }) {
+  function described({ changes, voided, dropped, narration, status, unsettled }) {
     const name = (/** @type {string} */ id) =>
       status.fighters.find((each) => each.id === id)?.name ?? fight.nameOf(id);
     const changed = changes.map(({ fighter, what, before, after }) =>
@@ -48,13 +50,23 @@ export function previewer(fight, command) {
     );
     return [
       h("h3", {}, "What would change"),
+      h("p", {}, narration[0]),
       h(
         "ul",
         {},
-        changed.length ? changed : h("li", {}, "Nobody’s health or standing, as far as the next die"),
+        changed.length || unsettled.length > 1 ? changed : h("li", {}, "Nobody’s health or standing"),
         voided.length > 0 && h("li", {}, `Void: ${voided.map((roll) => `r${roll}`).join(", ")}`),
-        dropped.map((line) => h("li", {}, line)),
+        dropped.slice(0, MOST_DROPPED).map((line) => h("li", {}, line)),
+        dropped.length > MOST_DROPPED && h("li", {}, `And ${dropped.length - MOST_DROPPED} more are dropped`),
       ),
+      unsettled.length > 0 && [
+        h("h3", {}, unsettled[0]),
+        h(
+          "ul",
+          {},
+          unsettled.slice(1).map((line) => h("li", {}, line)),
+        ),
+      ],
       h(
         "details",
         {},

@@ -1,0 +1,60 @@
+"""Naming a blow in a ruling without looking up its number: `last`, or the name of whoever struck it."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from roundlog import Blow, Refusal, Status
+from roundlog.cli.viewers import named
+from roundlog.names import find_keyword, slug
+
+_RULING = re.compile(
+    r"(\s*(?:gm\s*:\s*)?)(dispute|uphold|reroll|correct|bonus|amend|insert|erase|accept)\s+(?![rR]?\d+\b)(.+)",
+    re.IGNORECASE | re.DOTALL,
+)
+_LAST = re.compile(r"last\b\s*", re.IGNORECASE)
+
+
+def with_numbers(line: str, status: Status, blows: Callable[[], Iterable[Blow]]) -> str:
+    """`bonus Mara +2` becomes `bonus r5 +2`. That is the blow's first roll, unless `damage` follows."""
+    ruling = _RULING.fullmatch(line)
+    offered = (offer.name for prompt in status.prompts for offer in prompt.options)
+    if not ruling or (not ruling[1].strip() and find_keyword(ruling[2], offered)):
+        return line
+    verb = ruling[2].lower()
+    if (found := _whose(ruling[3], status, verb)) is None:
+        return line
+    actor, rest = found
+    wants_a_word, wants_a_roll = verb == "erase", verb not in ("amend", "insert", "erase")
+    fitting = [
+        blow
+        for blow in blows()
+        if blow.where and blow.kind not in ("round", "end") and (blow.kind == "gm") == wants_a_word
+        if (blow.rolls or not wants_a_roll) and actor in (None, blow.actor)
+    ]
+    if not fitting:
+        raise Refusal(
+            "no_such_roll", "There is no such blow to rule on yet.", "`log` shows each one's numbers."
+        )
+    blow = fitting[-1]
+    where = blow.id.removeprefix("e") if wants_a_word else f"r{blow.rolls[0]}" if wants_a_roll else blow.where
+    if wants_a_roll and (damage := re.match(r"damage\b\s*", rest, re.IGNORECASE)):
+        rolls = [each.roll for each in blow.working if each.roll and "rolls for damage" in each.text]
+        if not rolls:
+            raise Refusal("no_such_roll", f"No damage was rolled for {blow.title}.", "Leave out `damage`.")
+        where, rest = f"r{rolls[-1]}", rest[damage.end() :]
+    return f"{ruling[1]}{verb} {where} {rest}"
+
+
+def _whose(text: str, status: Status, verb: str) -> tuple[str | None, str] | None:
+    """The actor's id, or None for anyone's, and the rest of the line."""
+    if last := _LAST.match(text):
+        return None, text[last.end() :]
+    text = re.sub(r"^([^\"]*?)['’]s last\b", r"\1", text, flags=re.IGNORECASE)
+    words, ids = text.split(" "), {fighter.id for fighter in status.fighters}
+    needs_more = verb in ("correct", "bonus", "amend", "insert")
+    for count in range(min(len(words) - needs_more, 8), 0, -1):
+        name = " ".join(words[:count])
+        fighter = named(name, status.fighters) if count == 1 or slug(name) in ids else None
+        if fighter:
+            return fighter.id, " ".join(words[count:])
+    return None

@@ -1,0 +1,37 @@
+"""In `play`, a ruling can name the last blow, or a fighter's."""
+
+import pytest
+
+from roundlog.cli.interactive.blows import with_numbers
+
+from support import fight_file, play, refused, sheet
+
+
+@pytest.fixture
+def fight(log):
+    fight = log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Orc 2", "orcs")))
+    play(fight, "Ana: roll 5; Orc 2: roll 2; Ana: attack Orc; Ana: roll 15; Ana: roll 6; gm: heal Ana 1")
+    play(fight, "Orc 2: attack Ana; Orc 2: roll 3")
+    return fight
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("bonus last +2", "bonus r5 +2"),
+        ("gm: correct Ana 17", "gm: correct r3 17"),
+        ("correct Ana's last damage 2", "correct r4 2"),
+        ("correct Orc 2 17", "correct r5 17"),
+        ("amend an pass", "amend r3 pass"),
+        ("erase last", "erase 7"),
+        ("dispute last the last one was cocked", "dispute r5 the last one was cocked"),
+        ("correct r3 1", "correct r3 1"),
+    ],
+)
+def test_a_blow_is_named_without_its_number(fight, typed, meant):
+    assert with_numbers(typed, fight.status(), fight.blows).strip() == meant
+
+
+def test_a_miss_has_no_damage_to_rule_on(fight):
+    with refused("no_such_roll", "No damage"):
+        with_numbers("reroll last damage", fight.status(), fight.blows)
