@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.commands import DiceMode
+from roundlog.projections import questions
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.record import Record, prompt_id
 from roundlog.projections.sight import Health, Seat, Sight, health
@@ -54,6 +55,7 @@ class Prompt(Struct, frozen=True):
     options: tuple[Offer, ...]
     dice: tuple[int, ...]
     context: str = ""  # such as what a save is against
+    question: str = ""  # all of it in words, put to the fighter
 
 
 class FighterStatus(Struct, frozen=True):
@@ -109,6 +111,10 @@ Describe = Callable[[ev.Prompted, Sight, Lists], tuple[Offer, ...]]
 DescribeUnasked = Callable[[Sight, Lists], Mapping[str, tuple[Offer, ...]]]
 
 
+# Says how the roll at an open prompt will be read.
+Reckon = Callable[[ev.Prompted, Combat], questions.Throwing]
+
+
 def names_alone(prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
     return tuple(map(Offer, prompt.options))
 
@@ -117,9 +123,15 @@ class Presenter:
     """Builds one seat's statuses of a fight, reusing whatever has not changed since the last."""
 
     def __init__(
-        self, fight: str, seat: Seat, describe: Describe = names_alone, unasked: DescribeUnasked | None = None
+        self,
+        fight: str,
+        seat: Seat,
+        describe: Describe = names_alone,
+        unasked: DescribeUnasked | None = None,
+        reckon: Reckon | None = None,
     ) -> None:
         self._unasked = unasked
+        self._reckon = reckon
         self._fight = fight
         self._seat = seat
         self._describe = describe
@@ -184,14 +196,21 @@ class Presenter:
         )
 
     def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> Prompt:
+        options = () if prompt.dice else self._describe(prompt, sight, self._lists)
+        if prompt.dice:
+            throwing = self._reckon(prompt, sight.combat) if self._reckon else questions.Throwing()
+            question = questions.roll(prompt, sight, throwing)
+        else:
+            question = questions.decision(prompt, sight, [each.name for each in options], _range(options))
         self._prompts[prompt.prompt] = shown = Prompt(
             id=prompt_id(record, prompt.prompt),
             fighter=prompt.fighter,
             kind="roll" if prompt.dice else "decision",
             purpose=prompt.purpose,
-            options=() if prompt.dice else self._describe(prompt, sight, self._lists),
+            options=options,
             dice=prompt.dice,
             context=sight.context(prompt.context),
+            question=question,
         )
         self._uses.update(_lists_named(shown))
         return shown
@@ -220,6 +239,13 @@ class Presenter:
         if not fighter.conditions:  # how a condition is shown can depend on who else is known
             self._fighters[fighter.id] = fighter, shown
         return shown
+
+
+def _range(options: tuple[Offer, ...]) -> questions.Range | None:
+    match options:
+        case [Offer(params=[Parameter(name, "number", min=int(least), max=int(most))])]:
+            return questions.Range(name, least, most)
+    return None
 
 
 def _lists_named(prompt: Prompt) -> list[str]:

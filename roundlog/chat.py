@@ -159,12 +159,15 @@ def _questions(status: Status) -> Iterator[str]:
 
 
 def _question(name: str, prompt: Prompt) -> str:
-    purpose = ", ".join(filter(None, [prompt.purpose, prompt.context]))
-    if prompt.kind == "decision":
-        return f"{name} to choose ({purpose}): {', '.join(map(_offer, prompt.options))}"
-    dice = " + ".join(f"{prompt.dice.count(sides)}d{sides}" for sides in dict.fromkeys(prompt.dice))
-    faces = "FACE" if len(prompt.dice) == 1 else "FACES"
-    return f"{name} to roll {dice} ({purpose}): roll {faces}"
+    if prompt.kind == "roll":
+        return f"{name}: {prompt.question} Answer: roll {'FACE' if len(prompt.dice) == 1 else 'FACES'}"
+    if (
+        prompt.purpose != "turn"
+        and not any(offer.params for offer in prompt.options)
+        and len(prompt.options) < 7
+    ):
+        return f"{name}: {prompt.question}"
+    return f"{name}: {prompt.question} Answer: {', '.join(map(_offer, prompt.options))}"
 
 
 def _offer(offer: Offer) -> str:

@@ -25,6 +25,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
+from roundlog.projections.questions import Throwing
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import Lists, Offer
 
@@ -181,6 +182,13 @@ class Referee:
         """An open decision's options, with their legal values."""
         with self._blaming_the_rules:
             return offers.describe(self.procedure.asked_at(prompt, sight.combat).options, sight, lists)
+
+    def throwing(self, prompt: ev.Prompted, combat: Combat) -> Throwing:
+        """How an open roll will be read, with the modifiers as they now stand."""
+        with self._blaming_the_rules:
+            roll = self.procedure.asked_at(prompt, combat).question
+            assert isinstance(roll, Roll)
+            return self.procedure.rolls.throwing(roll, prompt.action)
 
     def describe_out_of_turn(self, sight: Sight, lists: Lists) -> dict[str, tuple[Offer, ...]]:
         """What each of a viewer's fighters could send now, unasked."""

@@ -12,6 +12,7 @@ from roundlog.core.referee.actions import is_aside
 from roundlog.core.referee.carry import awaits_faces
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import vocabulary as ev
+from roundlog.projections.questions import Throwing
 
 
 class FreeRoll(Roll, frozen=True):
@@ -90,6 +91,10 @@ class Rolls:
                 return self._fresh(call, fall)
         self.questions.open(Asked(roll, {}), action, call.asked)
         return None
+
+    def throwing(self, roll: Roll, action: str) -> Throwing:
+        call = self._thrown(roll, action, 0, None)
+        return Throwing(call.expression.text, call.bonuses)
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""

@@ -11,13 +11,11 @@ from roundlog.names import listed, slug
 
 
 def question(prompt: Prompt, status: Status) -> str:
-    """Such as `Mara's turn` or `Mara to roll 1d20 for attack`."""
-    name, context = names_in(status)[prompt.fighter], prompt.context and f", {prompt.context}"
-    if prompt.kind == "roll":
-        return f"{name} to roll {dice.describe(prompt.dice)} for {prompt.purpose}{context}"
-    return (
-        f"{name}'s turn" if prompt.purpose == "turn" else f"{name} to choose ({prompt.purpose})"
-    ) + context
+    """Such as `Mara's turn` or `Mara: Roll 1d20 for attack on Dex.`"""
+    name = names_in(status)[prompt.fighter]
+    if prompt.kind == "decision" and prompt.purpose == "turn":
+        return f"{name}'s turn" + (prompt.context and f", {prompt.context}")
+    return f"{name}: {prompt.question}"
 
 
 def out_of_turn(status: Status) -> list[str]:

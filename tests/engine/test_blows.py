@@ -58,6 +58,31 @@ def test_a_blow_that_spans_entries_is_one_line(alley):
     assert [line.roll for line in kick.working if line.roll] == [3, 4, 5]
 
 
+def test_a_prompt_says_what_it_answers_and_what_is_added(alley):
+    def question(lines):
+        play(alley, lines)
+        return alley.status().prompts[0].question
+
+    assert question("Mara: kick Thug 1") == "Roll 1d20 for attack on Thug 1."
+    assert question("gm: modifier Mara attack +2 name=flank") == (
+        "Roll 1d20 for attack on Thug 1 (+2 flank is added)."
+    )
+    assert question("Mara: roll 13") == "Mara aims a kick at you: 15. Block, dodge or take it?"
+    assert question("Thug 1: dodge") == (
+        "Mara aims a kick at you: 15. Roll 1d20 for dodge (+2 Dexterity is added)."
+    )
+
+
+def test_a_prompt_keeps_a_secret_foes_numbers_back(log):
+    ogre = sheet("Ogre", "b", speed=6, secret=True, martial_arts={"judo": 3})
+    fight = log.start(fight_file("nemisis", sheet("Al", "a"), ogre))
+    play(fight, "Ogre: hold Al; Ogre: roll 15; Al: take; Al: escape")
+    assert "-3 for the holder's judo" in fight.status().prompts[0].question
+    assert fight.status(viewer="Al").prompts[0].question == (
+        "Roll 1d20 for escape (+2 Dexterity and something unseen are added)."
+    )
+
+
 def test_the_gms_word_in_the_middle_of_a_blow_is_told_first_so_that_hp_run_on(alley):
     play(alley, "Mara: kick Thug 1; Mara: roll 15; Thug 1: take; gm: hurt Thug 1 2; Mara: roll 3")
     assert texts(alley)[2:] == [
@@ -275,7 +300,7 @@ def test_an_area_is_one_blow_with_each_targets_save(lair):
     *_, breath = lair.blows()
     assert breath.targets == ("ana", "bo")
     assert breath.text == (
-        "Drake breathes fire on Ana and Bo; Ana (save 14) loses 3 HP: 10 → 7; Bo (save 3) loses 6 HP: 10 → 4"
+        "Drake breathes fire on Ana, Bo; Ana (save 14) loses 3 HP: 10 → 7; Bo (save 3) loses 6 HP: 10 → 4"
     )
 
 

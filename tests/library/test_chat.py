@@ -88,7 +88,7 @@ def test_a_players_status_has_bands_for_secret_foes_and_only_their_own_prompts(l
         "Side gang:",
         "• Ogre: wounded",
         "Waiting for Ogre.",
-        "Mara to roll 1d20 (initiative): roll FACE",
+        "Mara: Roll 1d20 for initiative. Answer: roll FACE",
     ]
     fight.do("gm: end")
     assert chat.status(fight.status())[0].endswith("The fight is over.")

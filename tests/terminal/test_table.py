@@ -80,7 +80,7 @@ def test_a_wrong_name_is_not_taken_for_the_only_target(fight):
 
 def test_a_row_of_faces_answers_several_rolls_or_none(log):
     fight = log.start(fight_file("degrees", sheet("Ana", "a"), sheet("Bo", "b"), sheet("Cy", "b")))
-    with refused("impossible_face", "Cy to roll 1d6"):
+    with refused("impossible_face", "Cy: Roll 1d6"):
         typed(fight, "1 2 7")
     with refused("impossible_face"):
         typed(fight, "1 2 3 4")

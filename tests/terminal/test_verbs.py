@@ -23,7 +23,7 @@ def test_run_tells_the_fight_and_what_to_type_next(write, brawl):
     told = cli("run", write(brawl | {"script": "Mara: punch Thug 1"}), "--log", "my game.db")
     assert "Mara aims a punch at Thug 1" in told
     assert "fight brawl" in told
-    assert "Mara to roll 1d20 for attack" in told
+    assert "Mara: Roll 1d20 for attack on Thug 1." in told
     assert "roundlog do 'Mara: roll FACE' --log 'my game.db'" in told
     assert files_here() == ["fight.json", "my game.db"]
 
@@ -142,13 +142,13 @@ def test_the_example_answer_is_accepted(rules):
 
 def test_two_open_rolls_each_name_the_fighter_purpose_and_dice(write):
     told = cli("run", write(fight_file("degrees", sheet("Ana", "a", awareness="d8"), sheet("Bo", "b"))))
-    assert "Ana to roll 1d8 for initiative\nBo to roll 1d6 for initiative\n" in told
+    assert "Ana: Roll 1d8 for initiative.\nBo: Roll 1d6 for initiative.\n" in told
 
 
 def test_a_past_status_offers_nothing_to_type(fight):
     play(fight, A_HIT)
     told = cli("status", "--at", 2)
-    assert "Mara to roll 1d20" in told
+    assert "Mara: Roll 1d20" in told
     assert "roundlog do" not in told
     assert "[no_such_entry]" in cli("status", "--at", 9, exit_code=2)
 

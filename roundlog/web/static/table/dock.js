@@ -5,7 +5,7 @@ import { arrange, h, redrawn } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { listed } from "../common/wording.js";
 import { decision, optionsOf, showHealth } from "./decision.js";
-import { diceNamed, numberPad } from "./number-pad.js";
+import { numberPad } from "./number-pad.js";
 import { outOfTurn } from "./out-of-turn.js";
 
 const MOST_CHANGEABLE = 12;
@@ -92,18 +92,12 @@ export function dock(fight, say) {
   }
 
   /** @param {Prompt} prompt */
-  function question({ fighter, kind, purpose, dice, context }) {
-    const asked =
-      kind === "roll"
-        ? `roll ${diceNamed(dice)} for ${purpose}`
-        : purpose === "turn"
-          ? "what now?"
-          : `${purpose.replaceAll("_", " ")}?`;
+  function question({ fighter, question: asked }) {
     const seat = fight.seatOf(fighter);
     return [
       h("span", {}, fight.nameOf(fighter)),
       ": ",
-      h("small", {}, asked, context && ` ${context}`),
+      h("small", {}, asked),
       seat && [" ", h("span", { class: "tag" }, `${seat} is being asked`)],
     ];
   }
