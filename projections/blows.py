@@ -178,8 +178,10 @@ def _where(group: Group, shown: Sequence[Shown], rolls: Sequence[int]) -> str | 
     if rolls:
         return f"r{rolls[0]}"
     played, event = group.parts[0].played, group.parts[0].event
-    if not isinstance(event, ev.Decided) or event.automatic or event.carried:
+    if not isinstance(event, ev.Decided) or event.automatic:
         return None
+    if event.carried:  # format 1 does not say where it was first made
+        return str(event.first.entry) if event.first and shown[0].sight.sees_all else None
     return str(played.entry.seq) if played is shown[0].part.played or event.sealed else None
 
 

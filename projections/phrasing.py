@@ -169,7 +169,7 @@ class _Sentence:
                 self.wound(event, each)
             case ev.ConditionTicked() if event.name in self.causes:
                 pass
-            case ev.Intervened() if isinstance(event.command, _TOLD_BY_THEIR_OUTCOME) and len(self.shown) > 1:
+            case ev.Intervened() if isinstance(event.command, _TOLD_BY_THEIR_OUTCOME) and self.has_outcome():
                 self.reason = _aside(f'"{event.command.reason}"' if event.command.reason else "")
             case ev.StatusChanged() if isinstance(self.word, _SAY_THE_STATUS):
                 pass
@@ -178,11 +178,16 @@ class _Sentence:
             case ev.TempHpSet() if self.clauses and f" {event.temp_hp} temporary" in self.clauses[0].text:
                 pass
             case ev.Remarked():
-                self.say(each.name(event.about[0]) if event.about else "", event.text)
+                self.say(
+                    each.name(event.about[0]) if event.about and ";" not in event.text else "", event.text
+                )
             case _:
                 fighter = getattr(event, "fighter", None)
                 for text in each.told():
                     self.say(each.name(fighter) if fighter else "", text)
+
+    def has_outcome(self) -> bool:
+        return any(not isinstance(each.event, ev.Intervened | ev.Remarked) for each in self.shown)
 
     def decision(self, place: int, event: ev.Decided, name: str) -> None:
         first = not any(isinstance(each.event, ev.Decided) for each in self.shown[:place])
