@@ -29,6 +29,10 @@ from roundlog.events.fields import (
 HEALTH, EFFECTS, PRESENCE, CONTROL, OTHER = "Health", "Effects", "Who is fighting", "Who answers", "More"
 
 
+def _help(text: str) -> Meta:
+    return Meta(description=text)
+
+
 class Viewer(Protocol):
     def reads(self, fighter: str, /) -> bool: ...
     def knows(self, fighter: str, /) -> bool: ...
@@ -83,7 +87,7 @@ class Dealt(OfFighters, frozen=True):
 
     _topic, _shown = HEALTH, "reads"
     amount: AmountOrDice
-    from_: Who | None = field(default=None, name="from")
+    from_: Annotated[Who | None, _help("Who rolls, and gets the credit.")] = field(default=None, name="from")
 
     def _tell(self, names: Names) -> str:
         return Spoken._tell(self, names) + (f", from {names.of(self.from_)}" if self.from_ else "")
@@ -96,7 +100,7 @@ class Hurt(Dealt, frozen=True, tag="hurt"):
     """Deal damage that ignores armour."""
 
     _told = "hurts {whom} for {amount}"
-    kind: Label = ""  # of damage
+    kind: Annotated[Label, _help("Of damage, such as fire.")] = ""
 
     def _tell(self, names: Names) -> str:
         amount = f"{self.amount} {self.kind}".strip()
@@ -143,12 +147,12 @@ class Condition(OfFighters, frozen=True, tag="condition"):
     _topic, _told = EFFECTS, "puts a condition on {whom}"
     name: Annotated[Name, read_as("condition")]
     rounds: Amount | None = None
-    until: Who | None = None
-    turns: Amount | None = None
-    hurt: AmountOrDice | None = None
-    heal: AmountOrDice | None = None
-    skip: bool | None = None
-    from_: Who | None = field(default=None, name="from")
+    until: Annotated[Who | None, _help("Their next turn starts.")] = None
+    turns: Annotated[Amount | None, _help("Its bearer's own.")] = None
+    hurt: Annotated[AmountOrDice | None, _help("Each round.")] = None
+    heal: Annotated[AmountOrDice | None, _help("Each round.")] = None
+    skip: Annotated[bool | None, _help("They lose their turns.")] = None
+    from_: Annotated[Who | None, _help("Who put it on.")] = field(default=None, name="from")
 
     def _seen(self, viewer: Viewer) -> Self | None:
         return Spoken._seen(type(self)(self.fighter, self.name, reason=self.reason), viewer)
@@ -162,8 +166,8 @@ class Modifier(OfFighters, frozen=True, tag="modifier"):
     plus: Annotated[Whole | Label, read_as("change")] = (
         0  # or dice, or one of the rules' own such as advantage
     )
-    steps: Whole = 0
-    during: Label = ""
+    steps: Annotated[Whole, _help("Die sizes up or down.")] = 0
+    during: Annotated[Label, _help("A condition for it to last with.")] = ""
     name: Label = ""
 
     def _tell(self, names: Names) -> str:

@@ -47,6 +47,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     required: bool = False
     in_order: bool = False  # a line can give it without its name
     values: tuple[str, ...] = ()  # those of a `choice`; for any other kind, some that are known
+    help: str = ""
 
 
 class Word(Struct, frozen=True):
@@ -112,8 +113,14 @@ def _described(command: type[cmd.Command]) -> tuple[types.Field, ...]:
 
 
 def _field(field: types.Field, in_order: tuple[str, ...]) -> Field:
-    type = field.type.types[0] if isinstance(field.type, types.UnionType) else field.type
-    kind = (type.extra or {}).get("kind") if isinstance(type, types.Metadata) else None
+    type, kind, help = field.type, "", ""
+    while isinstance(type, types.Metadata | types.UnionType):
+        if isinstance(type, types.Metadata):
+            kind = kind or (type.extra or {}).get("kind", "")
+            help = help or (type.extra_json_schema or {}).get("description", "")
+        type = type.type if isinstance(type, types.Metadata) else type.types[0]
     values = tuple(map(str, type.values)) if isinstance(type, types.LiteralType) else ()
     kind = kind or _PLAIN_KINDS.get(type.__class__, "text")
-    return Field(field.encode_name, kind, field.required, field.required or field.name in in_order, values)
+    return Field(
+        field.encode_name, kind, field.required, field.required or field.name in in_order, values, help
+    )

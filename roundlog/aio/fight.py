@@ -55,6 +55,7 @@ class Fight:
     redo = _awaited(blocking.Fight.redo)
     parse = _awaited(blocking.Fight.parse)
     words = _awaited(blocking.Fight.words)
+    sheets = _awaited(blocking.Fight.sheets)
     suggest = _awaited(blocking.Fight.suggest)
     play_out = _awaited(blocking.Fight.play_out)
     status = _awaited(blocking.Fight.status)

@@ -27,6 +27,7 @@ _SECTIONS = {
     "Keep a campaign": {"party": "party", "bestiary": "preparing", "plan": "preparing"},
     "Look back": {
         "status": "looking",
+        "sheet": "sheets",
         "log": "looking",
         "recap": "looking",
         "compare": "looking",

@@ -4,10 +4,12 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
 from roundlog.core.language.grammar import Word
+from roundlog.core.sheets.showing import sheets_of
 from roundlog.core.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import limits
@@ -119,6 +121,11 @@ class Fight:
             return self._writer.referee().describe_words(
                 Sight(seat_of(viewer), self._writer.catch_up().combat)
             )
+
+    def sheets(self, fighters: str | None = None, *, viewer: Viewer = None) -> dict[str, dict[str, Any]]:
+        """Sheets as they now stand, by id: of a name, a list or a side, or else all that the viewer plays."""
+        with self._writer.lock:
+            return sheets_of(fighters, Sight(seat_of(viewer), self._writer.catch_up().combat))
 
     def suggest(self, prompt: str | None = None) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt, by default the first. They know what the GM does."""

@@ -9,7 +9,6 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from roundlog.web.assets import STATIC, policy
-from roundlog.web.words import words_schema
 
 # Not from `mimetypes`: some systems call JavaScript plain text, which a browser will not run as a module.
 _TYPES = {
@@ -17,7 +16,6 @@ _TYPES = {
     "css": "text/css",
     "js": "text/javascript",
     "svg": "image/svg+xml",
-    "json": "application/json",
 }
 _HEADERS = {
     "Content-Security-Policy": policy(script="'self'", style="'self'", img="'self' data:", connect="'self'")
@@ -48,5 +46,4 @@ def _files() -> dict[str, tuple[bytes, str]]:
     """Each file's bytes and ETag. A request only ever picks from these, so it cannot name a path."""
     paths = (path for path in STATIC.rglob("*") if path.suffix[1:] in _TYPES)
     bodies = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
-    bodies["words.json"] = words_schema()
     return {name: (body, f'"{sha256(body).hexdigest()[:20]}"') for name, body in bodies.items()}

@@ -279,3 +279,16 @@ def test_a_scripts_lines_are_read_by_who_is_there_too(log):
     sheets = sheet("old tom", "a"), sheet("Orc", "b")
     fight = log.start(fight_file("chimera", *sheets, script="gm: copy Orc 2\ngm: condition old tom shy"))
     assert len(fight.status().fighters) == 4 and fighter(fight, "old-tom").conditions[0].name == "shy"
+
+
+def test_a_sheet_is_for_the_gm_and_its_own_player(log):
+    foes = sheet("Orc", "b"), sheet("Lurker", "b", hidden=True)
+    fight = log.start(fight_file("chimera", sheet("Ana", "a"), *foes))
+    fight.do("gm: edit Ana hp=12")
+    assert list(fight.sheets("b")) == ["orc", "lurker"]
+    [own] = fight.sheets(viewer="Ana").values()
+    assert (own["hp"], own["weapons"][0]["damage"]) == (12, "1d8")
+    assert log.start({"rules": "chimera", "fighters": [own, own | {"name": "Twin", "side": "b"}]})
+    for name, code in (("Orc", "forbidden"), ("b", "forbidden"), ("Lurker", "unknown_fighter")):
+        with refused(code):
+            fight.sheets(name, viewer="Ana")

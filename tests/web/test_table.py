@@ -218,7 +218,7 @@ def test_the_gm_gives_their_word_by_form_and_a_player_a_standing_answer(server, 
     button(gm, "Say it").click()
     expect(gm.get_by_role("dialog").get_by_role("alert")).to_contain_text("Nobody")
     gm.get_by_label("Word", exact=True).select_option("hurt")
-    gm.get_by_role("combobox", name="Fighter").select_option(label="Dex")
+    gm.get_by_role("checkbox", name="Dex").check()
     gm.get_by_label("Amount").fill("4")
     expect(gm.get_by_role("region", name="Preview")).to_contain_text("Dex, HP: 20 → 16")
     button(gm, "Say it").click()

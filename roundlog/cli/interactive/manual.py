@@ -6,7 +6,7 @@ from roundlog import Refusal, language
 from roundlog.cli.output import say, table
 from roundlog.names import did_you_mean, keyword, quoted
 
-OWN_WORDS = ("help", "status", "log", "preview", "auto", "quit")
+OWN_WORDS = ("help", "status", "sheet", "log", "preview", "auto", "quit")
 
 _WORDS = {word.verb: word for word in language.words()}
 _BASICS = (
@@ -25,6 +25,7 @@ _BASICS = (
     ("heal Mara 3", "Give the GM's word: see `help gm`, or `help heal` for one."),
     ("preview LINE", "See what a line would change, and write nothing."),
     ("status, log [N]", "Show everyone, or the last N entries with their numbers."),
+    ("sheet [NAME]", "Show a sheet. `edit Mara weapons+=axe` and `-=` change one."),
     ("quit", "Leave, as does Ctrl-C. Every line is saved as it is sent."),
 )
 

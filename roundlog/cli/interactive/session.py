@@ -11,6 +11,7 @@ from roundlog.cli.interactive.blows import with_numbers
 from roundlog.cli.interactive.manual import print_help
 from roundlog.cli.interactive.shorthand import expand, split_word
 from roundlog.cli.output import print_refusal, say
+from roundlog.cli.sheets import print_sheets
 from roundlog.names import find_keyword, keyword
 
 _RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 30, 10, 10
@@ -90,6 +91,9 @@ class Session:
             case "status" if not rest:
                 self.catch_up()
                 board.print_board(self.status)
+            case "sheet":
+                asked = self.status.prompts[0].fighter if self.status.prompts else None
+                print_sheets(self._fight.sheets(rest or asked, viewer=self._seat))
             case "log":
                 self._print_log(rest)
             case "preview":

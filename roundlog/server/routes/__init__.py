@@ -9,13 +9,23 @@ from roundlog import seats
 from roundlog.server import openapi
 from roundlog.server.calls import Visit
 from roundlog.server.operations import Operations
-from roundlog.server.routes import campaigning, following, playing, reporting, table, telling, witnessing
+from roundlog.server.routes import (
+    campaigning,
+    describing,
+    following,
+    playing,
+    reporting,
+    table,
+    telling,
+    witnessing,
+)
 
 OPERATIONS = Operations(
     [
         *playing.routes,
         *following.routes,
         *telling.routes,
+        *describing.routes,
         *reporting.routes,
         *table.routes,
         *campaigning.routes,

@@ -1,74 +1,51 @@
-// The GM's word, as a form for each command that the server describes.
+// The GM's word, as a form for each one that the server describes.
 
-import { Refusal, get } from "../api.js";
+import { get } from "../api.js";
 import { form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
-import { fieldsOf } from "../forms/schema-form.js";
-import { isRare, sheetsForm } from "../lobby/new-fight.js";
 import { openDialog } from "../common/dialog.js";
+import { advice } from "../common/advice.js";
 import { fill, h } from "../common/dom.js";
 import { label } from "../common/wording.js";
 import { previewer } from "./previews.js";
+import { wordFields } from "./word-fields.js";
 
 const LINE = "line";
-/** A word that is not named here goes under "More". */
-const HEADINGS = {
-  Health: ["hurt", "heal", "stabilise", "revive", "kill"],
-  Effects: ["condition", "modifier", "clear", "free_roll", "edit"],
-  "Who is fighting": ["join", "copy", "reveal", "side", "order", "flee", "remove"],
-  "Who answers": ["auto", "manual", "always", "dice"],
-};
+const ELSEWHERE = ["Rulings", "The table"]; // their forms open from the roll or the blow that they are about
 
-/** @param {import("./live-fight.js").LiveFight} fight */
-export async function gmWord(fight) {
-  const [words, { schema: file }] = await Promise.all([
-    allWords(),
+/**
+ * @param {import("./live-fight.js").LiveFight} fight
+ * @param {{verb?: string, fighters?: Iterable<string>}} [start] The word to open at, and whom it is said of.
+ * @returns {Promise<HTMLDialogElement>} Its `returnValue` is "said" once the word has been.
+ */
+export async function gmWord(fight, { verb = "hurt", fighters = [] } = {}) {
+  /** @type {[{words: import("./word-fields.js").Word[]}, {schema?: Schema}]} */
+  const [{ words }, { schema: file }] = await Promise.all([
+    get(`fights/${encodeURIComponent(fight.status.fight)}/words`),
     get(`rules/${encodeURIComponent(fight.status.rules)}`).catch(() => ({})),
   ]);
-  const [refusals, holder] = [outlet(), h("div", { class: "stack" })];
+  const [refusals, holder, chosen] = [outlet(), h("div", { class: "stack" }), new Set(fighters)];
   /** @type {() => Command | string} */
   let read;
-  const typed = () => {
+  const preview = previewer(fight, () => {
     const command = read();
     return typeof command !== "string" && fields.matches(":valid") ? command : null;
-  };
-  const preview = previewer(fight, typed);
+  });
 
   function choose() {
-    const type = picker.value;
+    const word = words.find((each) => each.verb === picker.value);
+    const parts = word ? wordFields(word, { fight, chosen, file }) : anyLine();
     refusals.clear();
-    preview.element.hidden = type === LINE;
-    if (type === LINE) {
-      const line = h("input", {
-        required: true,
-        placeholder: "gm: close",
-        autocapitalize: "none",
-        spellcheck: "false",
-      });
-      read = () => line.value;
-      return fill(
-        holder,
-        labelled(
-          "Command",
-          line,
-          "Anything that the terminal takes, such as undo to 12 or a rule system’s own word.",
-        ),
-      );
-    }
-    const schema = formOf(type, words[type], file);
-    const parts = fieldsOf(schema, {
-      choices: choicesIn(fight.status, type),
-      tucked: type === "join" ? isRare : undefined,
-    });
-    read = () => ({ .../** @type {object} */ (parts.read()), type });
-    fill(holder, h("p", { class: "quiet" }, schema.description?.replaceAll("`", "")), parts.element);
+    preview.element.hidden = !word;
+    read = parts.read;
+    fill(holder, word && h("p", { class: "quiet" }, advice(word.meaning)), parts.element);
   }
 
   const send = async () => {
     await fight.send(read());
-    dialog.close();
+    dialog.close("said");
   };
-  const picker = wordPicker(Object.keys(words), choose);
+  const picker = wordPicker(words, verb, choose);
   /** @type {HTMLFormElement} */
   const fields = form(
     {},
@@ -82,52 +59,27 @@ export async function gmWord(fight) {
   choose();
   const dialog = openDialog("The GM’s word", fields);
   preview.watch(dialog);
+  if (chosen.size) /** @type {HTMLElement | null} */ (holder.querySelector(".field :required"))?.focus();
+  return dialog;
 }
 
-/** @returns {Promise<Record<string, Schema>>} */
-async function allWords() {
-  const response = await fetch("static/words.json").catch(() => null);
-  if (!response?.ok)
-    throw new Refusal("no_answer", "The server is not answering.", "Check the connection, and try again.");
-  return response.json();
+function anyLine() {
+  const line = h("input", { required: true, autocapitalize: "none", spellcheck: "false" });
+  const help = "Anything that the terminal takes, such as undo to round 2.";
+  return { element: labelled("Command", line, help), read: () => line.value };
 }
 
-/** @param {string[]} types @param {() => void} oninput */
-function wordPicker(types, oninput) {
-  const placed = Object.values(HEADINGS).flat();
-  const groups = Object.entries({
-    ...HEADINGS,
-    More: [...types.filter((type) => !placed.includes(type)), LINE],
-  });
-  const option = (/** @type {string} */ value) =>
-    h("option", { value }, value === LINE ? "Type a command…" : label(value));
+/** @param {import("./word-fields.js").Word[]} words @param {string} first @param {() => void} oninput */
+function wordPicker(words, first, oninput) {
+  const topics = new Set(words.map(({ topic }) => topic).filter((topic) => !ELSEWHERE.includes(topic)));
+  const options = (/** @type {string} */ topic) =>
+    words
+      .filter((word) => word.topic === topic)
+      .map(({ verb }) => h("option", { value: verb, selected: verb === first }, label(verb)));
   return h(
     "select",
     { oninput },
-    groups.map(([heading, own]) => h("optgroup", { label: heading }, own.map(option))),
+    [...topics].map((topic) => h("optgroup", { label: topic }, options(topic))),
+    h("option", { value: LINE }, "Type a command…"),
   );
-}
-
-/** A browser has no file on the server to name, so those who join are given as sheets.
- * @param {string} type @param {Schema} word @param {Schema | undefined} file @returns {Schema} */
-function formOf(type, word, file) {
-  const { type: _, ...properties } = word.properties ?? {};
-  if (type !== "join") return { ...word, properties };
-  const fighters = sheetsForm(file?.properties?.fighters ?? properties.fighters);
-  return {
-    description: "Bring in more fighters.",
-    properties: { fighters, reason: properties.reason },
-    required: ["fighters"],
-  };
-}
-
-/** @param {Status} status @param {string} type @returns {Record<string, [string, string][]>} */
-function choicesIn({ fighters }, type) {
-  /** @type {[string, string][]} */
-  const people = fighters.map(({ id, name }) => [id, name]);
-  /** @type {[string, string][]} */
-  const sides = [...new Set(fighters.map(({ side }) => side))].map((side) => [side, `All of ${side}`]);
-  return type === "join"
-    ? {}
-    : { fighter: people, fighters: people, until: people, who: [...people, ...sides] };
 }

@@ -1,0 +1,62 @@
+"""Showing fighters' sheets."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+import roundlog
+from roundlog.cli.options import fight_option, json_option, log_option
+from roundlog.cli.output import heading, print_json, say
+from roundlog.cli.viewers import as_option, seat_for
+
+
+@click.command()
+@click.argument("fighters", nargs=-1)
+@as_option
+@fight_option
+@log_option
+@json_option
+def sheet(
+    fighters: tuple[str, ...], looker: str | None, fight_id: str | None, where: str, as_json: bool
+) -> None:
+    """Show sheets as they now stand: everyone's, or those of a name, a list or a side."""
+    with roundlog.open(where, create=False) as opened:
+        fight = opened.fight(fight_id)
+        sheets = fight.sheets(" ".join(fighters) or None, viewer=seat_for(looker, fight))
+    if as_json:
+        print_json({"sheets": sheets})
+    else:
+        print_sheets(sheets)
+
+
+def print_sheets(sheets: Mapping[str, Mapping[str, Any]]) -> None:
+    """Under the names that `gm: edit` takes. Blank fields are left out."""
+    for each in sheets.values():
+        heading(f"{each['name']} ({each['side']})")
+        fields = {key: value for key, value in each.items() if key not in ("name", "side")}
+        nested: dict[str, Any] = {
+            key: value for key, value in fields.items() if value and isinstance(value, dict | list)
+        }
+        say(_told({key: value for key, value in fields.items() if key not in nested}), indent=2, hang=2)
+        for key, value in nested.items():
+            tables = isinstance(value, list) and isinstance(value[0], dict)
+            for item in value if tables else [value]:
+                name = f".{item['name']}" if tables and "name" in item else ""
+                rest = {k: v for k, v in item.items() if k != "name"} if name else item
+                say(f"{key}{name}: {_told(rest)}", indent=2, hang=2)
+    if not sheets:
+        say("There is no sheet for this seat to see.")
+
+
+def _told(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_inner, value))
+    if not isinstance(value, dict):
+        return str(value)
+    filled = ((key, each) for key, each in value.items() if each or type(each) is int)
+    return ", ".join(key if each is True else f"{key} {_inner(each)}" for key, each in filled)
+
+
+def _inner(value: Any) -> str:
+    return f"({_told(value)})" if isinstance(value, dict | list) else str(value)

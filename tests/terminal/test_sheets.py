@@ -1,0 +1,12 @@
+import roundlog
+
+from support import cli, fight_file, sheet
+
+
+def test_a_sheet_is_shown_as_edit_names_its_fields(path):
+    with roundlog.open(path) as log:
+        log.start(fight_file("chimera", sheet("Big Tom", "a"), sheet("Orc", "b")))
+    lines = "edit Big Tom weapons+=axe weapons.axe.damage=1d6\nsheet big\n"
+    assert "weapons.axe: damage 1d6" in cli("play", "--log", path, input=lines)
+    assert "weapons.sword: damage 1d8" in cli("sheet", "Big", "Tom", "--log", path)
+    assert list(cli("sheet", "--as", "Orc", "--json", "--log", path)["sheets"]) == ["orc"]
