@@ -39,12 +39,13 @@ class Answer(Command, frozen=True, tag="answer"):
 
 
 class Roll(Command, frozen=True, tag="roll"):
-    """Give the faces of real dice, or let the engine roll this once."""
+    """Give the faces of real dice or their sum, or let the engine roll this once."""
 
     fighter: Who
     faces: Faces = ()
     engine: bool = False
     prompt: Label = ""
+    total: Number | None = None  # the sum of the dice before any bonus, in place of their faces
 
 
 class Undo(Command, frozen=True, tag="undo"):

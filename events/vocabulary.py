@@ -119,6 +119,14 @@ class Remarked(Event, frozen=True, tag="remarked"):
     working: str = ""
 
 
+class Begun(Struct, frozen=True, forbid_unknown_fields=True):
+    """A roll of real dice that has called for more of them, as an explosion does."""
+
+    dice: tuple[int, ...]  # those that were first asked for
+    faces: tuple[int, ...]  # all that were typed so far
+    replaces: int | None = None  # the roll whose place it will take
+
+
 class Prompted(Event, frozen=True, tag="prompted"):
     """A decision among `options`, or a roll of real `dice`."""
 
@@ -130,6 +138,7 @@ class Prompted(Event, frozen=True, tag="prompted"):
     options: tuple[str, ...] = ()
     dice: tuple[int, ...] = ()
     context: Remarked | None = None  # such as what a save is against
+    begun: Begun | None = None
 
 
 class PromptWithdrawn(Event, frozen=True, tag="prompt_withdrawn"):
@@ -203,6 +212,10 @@ class Rolled(Event, frozen=True, tag="rolled"):
     first: FirstPlayed | None = None
     granted: tuple[Modifier, ...] = ()  # by a ruling, to this roll alone
     kept: tuple[int, ...] = ()  # the places of the faces that stand from the roll that it replaces
+    typed: tuple[int, ...] = ()  # those of `kept` that are instead real dice, whose roll the engine finished
+    further: tuple[int, ...] = ()  # the places of the dice that an explosion or a reroll called for
+    dropped: tuple[int, ...] = ()  # the places of the faces that do not count
+    summed: int | None = None  # real dice that were given by their sum, and so have no faces
 
 
 class AttackResolved(Event, frozen=True, tag="attack_resolved"):

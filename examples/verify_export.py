@@ -11,6 +11,7 @@ import hmac
 import json
 import re
 import sys
+from collections import Counter
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -109,22 +110,31 @@ class Fight(Chain):
 
     def roll(self, roll):
         number, dice, faces = roll["roll"], roll["dice"], roll["faces"]
-        essence = roll["fighter"], dice, faces, roll["source"], roll.get("draw")
+        essence = dice, faces, roll.get("summed"), roll["source"], roll.get("draw")
         if roll.get("carried"):
             require(self.rolls.get(number) == essence, f"r{number} is not carried over as it was rolled")
             return
         require(number == len(self.rolls) + 1, f"r{number} is not the next roll")
-        shows = all(1 <= face <= sides <= 10_000 for face, sides in zip(faces, dice, strict=True))
+        summed = "summed" in roll and roll["source"] == "table"
+        thrown = [] if summed else list(zip(dice, faces, strict=True))
+        shows = all(1 <= face <= sides <= 10_000 for sides, face in thrown)
         require(shows, f"r{number} has a face that its die cannot show")
         self.rolls[number] = essence
-        if roll["source"] != "engine":
-            self.by_hand += 1
+        # Some faces may stand from the roll that it replaces, or be real dice that the engine went on from.
+        kept, typed = roll.get("kept", []), roll.get("typed", [])
+        if standing := Counter(thrown[place] for place in kept if place not in typed):
+            fell = Counter(zip(*self.rolls[roll["replaces"]][:2], strict=False))
+            require(standing <= fell, f"r{number} keeps a face that was never rolled")
+        drawn = [die for place, die in enumerate(thrown) if place not in kept]
+        self.by_hand += roll["source"] != "engine" or bool(typed)
+        if roll["source"] != "engine" or not drawn:
             return
+        roll = roll | {"dice": [sides for sides, _ in drawn], "faces": [face for _, face in drawn]}
         require(self.epoch, f"r{number} is rolled with no secret committed to")
         require(roll.get("draw") == self.counter, f"r{number} is out of step with the dice counter")
         self.waiting[self.epoch["commitment"]].append((self.length, self.mix, roll))
         self.seeded += self.epoch.get("seeded", False)
-        self.counter += len(dice)
+        self.counter += len(drawn)
 
     def reveal(self, event):
         secret = bytes.fromhex(event["secret"])

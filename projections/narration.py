@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
+from roundlog.projections import rolls
 from roundlog.projections.combat import Combat
 from roundlog.projections.effect_narration import tell_effect, terms
 from roundlog.projections.ruling_narration import tell_ruling, tell_wish
@@ -65,10 +66,10 @@ def condensed(lines: Iterable[Line]) -> list[Line]:
 
 def working(roll: ev.Rolled) -> str:
     """Such as `d20 [15] + 2 karate = 17`."""
-    if not roll.faces:
+    if not (faces := rolls.shown(roll)):
         return "unseen" if roll.total is None else str(roll.total)
     notation = roll.notation[1:] if roll.notation.startswith("1d") else roll.notation
-    text = f"{notation} {list(roll.faces)}"
+    text = f"{notation} {faces}"
     for bonus in roll.bonuses:
         text += f" {'-' if bonus.value < 0 else '+'} {abs(bonus.value)} {bonus.name}"
     if roll.bonuses or roll.faces != (roll.total,):

@@ -18,6 +18,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.record import rolls_among
+from roundlog.projections.rolls import as_written
 from roundlog.projections.secrecy import first_played
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.past import Past, Since
@@ -113,18 +114,24 @@ def _replaces(roll: ev.Rolled, stand_in: ev.Rolled) -> bool:
 def _other_roll(ruling: cmd.Reroll | cmd.Correct | cmd.Bonus, since: Since) -> _Edit:
     was = since.wrong
     assert isinstance(was, ev.Rolled)
-    roll = replace(was, roll=0, faces=(), kept=(), source="gm", draw=None, replaces=was.roll)
+    roll = replace(was, roll=0, faces=(), source="gm", draw=None, replaces=was.roll, summed=None)
+    roll = replace(roll, dice=as_written(was.dice, was), kept=(), typed=(), further=(), dropped=())
     if isinstance(ruling, cmd.Reroll):
         return _Edit(ruling, "reroll", was, roll, since.putting(roll))
     if isinstance(ruling, cmd.Correct):
-        notation.check_faces(was.dice, ruling.faces)
-        roll = replace(roll, faces=ruling.faces)
+        expression = notation.parse(was.notation)
+        expression.total(faces := expression.checked(ruling.faces))  # refused if they call for more
+        thrown = expression.read(faces).dice
+        roll = replace(roll, dice=thrown, faces=faces, further=tuple(range(len(roll.dice), len(thrown))))
         return _Edit(ruling, "correct", was, roll, since.putting(roll))
     bonus = ev.Modifier(ruling.name or "GM", was.purpose)
     if isinstance(ruling.plus, str):
+        if was.summed is not None:
+            raise _impossible(f"r{was.roll} was given by its sum.", "Roll the bonus, and add it as a number.")
         signed, dice = _bonus_dice(ruling.plus)
         bonus, ruling = replace(bonus, dice=signed), replace(ruling, plus=signed)
         roll = replace(roll, dice=was.dice + dice, faces=was.faces, kept=tuple(range(len(was.dice))))
+        roll = replace(roll, further=was.further)
     elif ruling.plus:
         bonus, roll = replace(bonus, plus=ruling.plus), was
     else:

@@ -54,6 +54,11 @@ class Expression:
     may_divide_by_zero: bool
     _term: _Term
     label: str = ""
+    may_want_more: bool = False  # whether it explodes or rerolls
+
+    @property
+    def takes_a_sum(self) -> bool:
+        return self._term.needs != "faces"
 
     @property
     def middle(self) -> float:
@@ -90,7 +95,7 @@ class Expression:
 
     def total_of_sum(self, summed: int) -> int:
         """What it comes to when only the sum of its dice is known."""
-        if self._term.needs == "faces":
+        if not self.takes_a_sum:
             raise Refusal(
                 "impossible_face", f"{self.text} turns on more than a sum.", "Give each die's face."
             )
@@ -182,13 +187,15 @@ class _Parser:
             raise limits.over_limit("That dice expression", limits.EXPRESSION_LENGTH, "characters")
         self.at = 0
         self.dice: list[int] = []
-        self.may_divide_by_zero = False
+        self.may_divide_by_zero = self.may_want_more = False
 
     def expression(self) -> Expression:
         term = self.sum(0)
         if self.at < len(self.text):
             raise self.unexpected()
-        return Expression(self.text, tuple(self.dice), self.may_divide_by_zero, term, self.label)
+        return Expression(
+            self.text, tuple(self.dice), self.may_divide_by_zero, term, self.label, self.may_want_more
+        )
 
     def sum(self, depth: int) -> _Term:
         term = self.product(depth)
@@ -235,6 +242,7 @@ class _Parser:
             if rule["bound"] and not 1 <= int(rule[6]) <= sides:
                 raise self.fault(f"has {rule[0]}, and a d{sides} has no {rule[6]}")
             pool.add(rule)
+            self.may_want_more |= not (rule["keep"] or rule["bound"])
             self.at = rule.end()
             if self.text.startswith("!!", rule.start()):
                 raise self.fault("has !!; one ! explodes, and gives the same total")

@@ -77,6 +77,12 @@ def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:
         case "roll" if not values:
             hint = f"Write `{fighter}: roll` and each die's face."
             return cmd.Roll(fighter, reading.faces(" ".join(said), hint))
+        case "roll" if [keyword(key) for key in dict(values)] == ["total"]:
+            hint = f"Write `{fighter}: roll total=28`, with the sum of the dice before any bonus."
+            summed = reading.faces("".join(dict(values).values()), hint)
+            if said or len(values) > 1 or len(summed) != 1:
+                raise bad_line("A total is one number, with no faces beside it.", hint)
+            return cmd.Roll(fighter, total=summed[0])
         case "always" if not values:
             return cmd.Always(fighter, () if [keyword(word) for word in said] == ["ask"] else said)
         case _:

@@ -7,6 +7,7 @@ from roundlog.core.referee.actions import Action, Turn, aside, fits, is_aside, i
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
+from roundlog.projections.rolls import as_written
 
 A = TypeVar("A", ev.Decided, ev.Rolled)
 
@@ -118,6 +119,10 @@ def awaits_faces(old: ev.Input) -> bool:
     return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice)
 
 
+def _asked_for(old: ev.Rolled) -> tuple[int, ...]:
+    return old.dice[len(old.faces) :] if awaits_faces(old) else as_written(old.dice, old)
+
+
 def _was_for(old: ev.Decided | ev.Rolled, action: str, fighter: str) -> bool:
     return (old.fighter == fighter or is_loose_aside(old.action)) and fits(old.action, action)
 
@@ -128,10 +133,11 @@ def _answered_by(old: ev.Input, prompts: dict[str, list[ev.Prompted]]) -> ev.Pro
     if isinstance(old, ev.Decided) and old.interrupts:
         cut = (p for own in prompts.values() for p in own if p.purpose == old.interrupts)
         return next((prompt for prompt in cut if fits(old.action, prompt.action)), None)
-    dice = () if isinstance(old, ev.Decided) else old.dice[len(old.faces) * awaits_faces(old) :]
+    dice = () if isinstance(old, ev.Decided) else _asked_for(old)
     for fighter in prompts if is_loose_aside(old.action) else (old.fighter,):
         for prompt in prompts.get(fighter, ()):
-            if (prompt.purpose, prompt.dice) == (old.purpose, dice) and fits(old.action, prompt.action):
+            asked = prompt.begun.dice if prompt.begun else prompt.dice
+            if (prompt.purpose, asked) == (old.purpose, dice) and fits(old.action, prompt.action):
                 return prompt
     return None
 

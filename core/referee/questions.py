@@ -34,11 +34,13 @@ class Questions:
         self.carry = Carry(later, amendment)
         self.opened: dict[int, Asked] = {}
 
-    def open(self, asked: Asked, action: str, dice: tuple[int, ...] = ()) -> None:
+    def open(
+        self, asked: Asked, action: str, dice: tuple[int, ...] = (), begun: ev.Begun | None = None
+    ) -> None:
         scene, (question, options) = self.scene, asked
         number, stored = scene.combat.asked + 1, scene.stored(question)
         asking = number, question.fighter.id, question.purpose, action, stored
-        scene.emit(ev.Prompted(*asking, tuple(options), dice, self.context(question)))
+        scene.emit(ev.Prompted(*asking, tuple(options), dice, self.context(question), begun))
         self.opened[number] = asked
 
     def context(self, question: Question) -> ev.Remarked | None:

@@ -85,9 +85,10 @@ class Referee:
                 if not isinstance(command, cmd.Roll):
                     hint = f"Write `{name}: roll` and the face of each die."
                     raise Refusal("illegal_option", f"{name} must roll {describe(prompt.dice)} first.", hint)
-                command = cmd.Roll(prompt.fighter, command.faces, command.engine, command.prompt)
-                faces = None if command.engine and not command.faces else command.faces
-                self._follow(prompt, partial(procedure.rolls.answer, question, prompt, faces))
+                command = cmd.Roll(
+                    prompt.fighter, command.faces, command.engine, command.prompt, command.total
+                )
+                self._follow(prompt, partial(procedure.rolls.answer, question, prompt, command))
             else:
                 assert isinstance(question, Decision)
                 options = binding.visible(options, sight)
@@ -153,8 +154,10 @@ class Referee:
         """Play `later` again from an earlier state."""
         with self._blaming_the_rules:
             self.procedure.begin(combat, dice, rolls, later, amendment)
-            if isinstance(ruling, cmd.Bonus):  # its dice are all that is left to ask for
-                for prompt in combat.prompts.values():
+            for prompt in combat.prompts.values():
+                # It may ask for only some of a roll's dice, or be about to: a bonus's, or an explosion's.
+                waiting = prompt.dice and self._scene.format > 1 and combat.carry
+                if isinstance(ruling, cmd.Bonus) or prompt.begun or waiting:
                     self.procedure.ask_afresh_if_changed(prompt)
             return self._play_on(ruling)
 

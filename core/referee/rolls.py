@@ -10,9 +10,13 @@ from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.referee.actions import is_aside
 from roundlog.core.referee.carry import awaits_faces
+from roundlog.core.referee.falls import Fall, fall, fits
 from roundlog.core.referee.questions import Asked, Questions, involved
+from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
 from roundlog.projections.questions import Throwing
+from roundlog.projections.rolls import as_written
 
 
 class FreeRoll(Roll, frozen=True):
@@ -42,31 +46,33 @@ class _Call(NamedTuple):
     bonuses: tuple[ev.Bonus, ...]
     action: str
     prompt: int
-    extra: notation.Expression | None = None  # the modifiers' dice, which end the expression
-    own: int = 0  # how many dice come before those
+    own: notation.Expression | None = None  # the part before the modifiers' dice, if there are any
     old: ev.Rolled | None = None  # what a ruling carries for it, which may have been with other dice
 
     @property
     def same(self) -> ev.Rolled | None:
-        return self.old if self.old and self.old.dice == self.expression.dice else None
+        old = self.old
+        if old is None or as_written(old.dice, old) != self.expression.dice:
+            return None
+        if old.summed is not None and self.own:
+            return None  # the rules could not tell their own dice from a modifier's
+        return old if awaits_faces(old) or fits(old, self.expression) else None
 
     @property
     def shown(self) -> tuple[int, ...]:
         """The faces that stand while the dice of a ruling's bonus are rolled."""
-        return self.same.faces if self.same and awaits_faces(self.same) else ()
+        return as_written(old.faces, old) if (old := self.same) and awaits_faces(old) else ()
 
     @property
     def asked(self) -> tuple[int, ...]:
         return self.expression.dice[len(self.shown) :]
 
+    @property
+    def replaces(self) -> int | None:
+        return old.replaces if (old := self.same) and awaits_faces(old) else None
 
-class _Fall(NamedTuple):
-    """How the dice fell, and on whose word."""
-
-    faces: tuple[int, ...]
-    source: ev.Source
-    draw: int | None = None
-    kept: tuple[int, ...] = ()
+    def typed_in(self, faces: tuple[int, ...], dice: Dice) -> Fall:
+        return fall(self.expression, self.old if self.shown else None, faces, dice)
 
 
 class Rolls:
@@ -82,13 +88,13 @@ class Rolls:
     def ask(self, roll: Roll, action: str) -> Next:
         call = self._call(roll, action)
         if not call.expression.dice:  # such as a fixed amount of damage
-            return self._conclude(roll, _result(call, ()))
+            return self._conclude(roll, _result(call, Fall((), "table"))[0])
         if self._is_the_engines(roll):
             if (old := call.same) and not awaits_faces(old):
                 if not self.questions.waits_for_a_word(old):
                     return self._carried(call, old)
-            elif fall := self._draw(call):
-                return self._fresh(call, fall)
+            elif not (fell := fall(call.expression, call.old, (), self.dice)).wanted:
+                return self._fresh(call, fell)
         self.questions.open(Asked(roll, {}), action, call.asked)
         return None
 
@@ -98,58 +104,77 @@ class Rolls:
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""
-        return not self._is_the_engines(roll) and self._call(roll, prompt.action).asked == prompt.dice
+        call, begun = self._call(roll, prompt.action), prompt.begun
+        if self._is_the_engines(roll) or call.asked != (begun.dice if begun else prompt.dice):
+            return False
+        if begun is None:
+            return True
+        try:
+            return (
+                call.replaces == begun.replaces and call.typed_in(begun.faces, NoDice()).wanted == prompt.dice
+            )
+        except Refusal:  # its notation has changed, and no longer takes those faces
+            return False
 
-    def answer(self, roll: Roll, prompt: ev.Prompted, faces: tuple[int, ...] | None) -> Next:
-        """With faces from the table, or with None for the engine's."""
-        call = self._call(roll, prompt.action, prompt.prompt)
-        if faces is None:
-            fall = self._draw(call)
-            return self._fresh(call, fall) if fall else None
-        notation.check_faces(call.asked, faces)
-        return self._fresh(call, _Fall(call.shown + faces, "table", kept=tuple(range(len(call.shown)))))
+    def answer(self, roll: Roll, prompt: ev.Prompted, given: cmd.Roll) -> Next:
+        """With faces or a sum from the table, or with the engine's. Faces may call for more of them."""
+        call, so_far = (
+            self._call(roll, prompt.action, prompt.prompt),
+            prompt.begun.faces if prompt.begun else (),
+        )
+        if given.total is not None:
+            if given.faces or given.engine:
+                raise Refusal("bad_command", "A total stands in place of faces.", "Give only one of them.")
+            if len(prompt.dice) > 1:
+                if so_far or call.shown or call.own:
+                    raise Refusal(
+                        "impossible_face", "That roll turns on more than a sum.", "Give each die's face."
+                    )
+                return self._fresh(call, Fall((), "table", summed=given.total))
+        faces = given.faces if given.total is None else (given.total,)
+        if given.engine and not faces:
+            fell = (
+                call.typed_in(so_far, self.dice) if so_far else fall(call.expression, call.old, (), self.dice)
+            )
+            return None if fell.wanted else self._fresh(call, fell)
+        if len(faces) < (1 if so_far else len(prompt.dice)):
+            notation.check_faces(prompt.dice, faces)
+        if not so_far:
+            faces = notation.as_shown(prompt.dice, faces[: len(prompt.dice)]) + faces[len(prompt.dice) :]
+        if not (fell := call.typed_in(so_far + faces, NoDice())).wanted:
+            return self._fresh(call, fell)
+        self.scene.emit(ev.PromptWithdrawn(prompt.prompt))
+        begun = ev.Begun(call.asked, so_far + faces, call.replaces)
+        self.questions.open(Asked(roll, {}), prompt.action, fell.wanted, begun)
+        return None
 
     def carry_over(self, roll: Roll, prompt: ev.Prompted, old: ev.Rolled) -> Next:
-        return self._carried(self._thrown(roll, prompt.action, prompt.prompt, old), old)
-
-    def _draw(self, call: _Call) -> _Fall | None:
-        """Where a ruling has changed a roll's dice, no new die is drawn for which an old one will do."""
-        dice, old = call.expression.dice, call.old
-        if old is None or (call.same and not call.shown):
-            drawn = self.dice.draw(dice)
-            return _Fall(drawn[0], "engine", drawn[1]) if drawn else None
-        spare, kept = list(zip(old.dice, old.faces, strict=False)), dict[int, int]()
-        for place, sides in enumerate(dice):
-            if fitting := next((each for each in spare if each[0] == sides), None):
-                spare.remove(fitting)
-                kept[place] = fitting[1]
-        if len(kept) == len(dice):
-            return _Fall(tuple(kept.values()), old.source, kept=tuple(kept))
-        if (
-            drawn := self.dice.draw([sides for place, sides in enumerate(dice) if place not in kept])
-        ) is None:
-            return None
-        faces = list(drawn[0])
-        for place, face in kept.items():
-            faces.insert(place, face)
-        return _Fall(tuple(faces), "engine", drawn[1], tuple(kept))
+        call = self._thrown(roll, prompt.action, prompt.prompt, old)
+        if call.same:
+            return self._carried(call, old)
+        # The same dice are read another way now: they explode, or no longer do.
+        if not (fell := fall(call.expression, old, (), NoDice())).wanted:
+            return self._fresh(call, fell)
+        self.questions.carry.drop(old)
+        return None
 
     def _carried(self, call: _Call, old: ev.Rolled) -> Next:
         self.questions.carry.use(old)
-        return self._record(call, _Fall(old.faces, old.source, old.draw, old.kept), old)
+        return self._record(call, Fall.of(old), old)
 
-    def _fresh(self, call: _Call, fall: _Fall) -> Next:
+    def _fresh(self, call: _Call, fell: Fall) -> Next:
         """New faces. They are a reroll's if one was waiting, and otherwise oust any old ones."""
-        old = call.old if fall.kept else call.same
+        keeps = len(fell.kept) > len(fell.typed)
+        old = call.old if keeps else call.same
         if old and awaits_faces(old):
             self.questions.carry.use(old)
         elif old:
             self.questions.carry.drop(old)
-            old = replace(old, roll=0, replaces=old.roll) if fall.kept else None
-        return self._record(call, fall, old)
+            old = replace(old, roll=0, replaces=old.roll) if keeps else None
+        return self._record(call, fell, old)
 
-    def _record(self, call: _Call, fall: _Fall, old: ev.Rolled | None) -> Next:
-        scene, roll, result = self.scene, call.roll, _result(call, fall.faces)
+    def _record(self, call: _Call, fell: Fall, old: ev.Rolled | None) -> Next:
+        scene, roll, (result, reading) = self.scene, call.roll, _result(call, fell)
         kept_number = old.roll if old else 0  # a replacement has none yet
         self.highest += not kept_number
         is_a_deed = scene.combat.phase != "initiative" and not roll._plain
@@ -162,19 +187,23 @@ class Rolls:
                 purpose=roll.purpose,
                 action=call.action,
                 notation=call.expression.text,
-                dice=call.expression.dice,
-                faces=fall.faces,
+                dice=reading.dice,
+                faces=fell.faces,
                 total=result.total,
-                source=fall.source,
+                source=fell.source,
                 bonuses=call.bonuses,
-                draw=fall.draw,
+                draw=fell.draw,
                 prompt=call.prompt,
                 secret=isinstance(roll, FreeRoll) and roll.secret,
                 carried=bool(kept_number),
                 replaces=old.replaces if old else None,
                 first=old.first if old else None,
                 granted=call.old.granted if call.old else (),
-                kept=fall.kept,
+                kept=fell.kept,
+                typed=fell.typed,
+                further=tuple(range(len(call.expression.dice), len(reading.dice))),
+                dropped=reading.dropped if scene.format > 1 else (),
+                summed=fell.summed,
             )
         )
         return self._conclude(roll, result)
@@ -214,8 +243,7 @@ class Rolls:
             more += "".join([_term(each.dice) for each in old.granted])
         if not more:
             return _Call(roll, expression, bonuses, action, prompt, old=old)
-        whole, extra = notation.parse(expression.text + more), notation.parse(f"0{more}")
-        return _Call(roll, whole, bonuses, action, prompt, extra, len(expression.dice), old)
+        return _Call(roll, notation.parse(expression.text + more), bonuses, action, prompt, expression, old)
 
     def _target(self, roll: Roll) -> Fighter[Any] | None:
         """Of an attack, if there are modifiers on them: the second fighter among its fields."""
@@ -234,17 +262,18 @@ class Rolls:
         return self.scene.combat.fighters[roll.fighter.id].dice == "engine"
 
 
-def _result(call: _Call, faces: tuple[int, ...]) -> Result:
-    total = natural = call.expression.total(faces)
+def _result(call: _Call, fell: Fall) -> tuple[Result, notation.Reading]:
+    expression, faces = call.expression, fell.faces
+    if fell.summed is None:
+        own = reading = expression.read(faces)
+    else:
+        own = reading = notation.Reading(expression.total_of_sum(fell.summed), expression.dice)
+    if call.own:  # rules turn on their own dice, as with a natural 20, so they are not shown a modifier's
+        own = call.own.read(faces := faces[: len(call.own.dice)] + faces[len(expression.dice) :])
+    total = reading.total
     for bonus in call.bonuses:
         total += bonus.value
-    dice = call.expression.dice
-    if call.extra is None:
-        return Result(total, faces, dice, natural)
-    # Rules turn on their own dice, as with a natural 20, so they are not shown a modifier's.
-    start, end = call.own, call.own + len(call.extra.dice)
-    natural -= call.extra.total(faces[start:end])
-    return Result(total, faces[:start] + faces[end:], dice[:start] + dice[end:], natural)
+    return Result(total, faces[: len(own.dice)], own.dice, own.total), reading
 
 
 def _term(dice: str, *, negated: bool = False) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from roundlog.core.dice import notation
 from roundlog.core.kit import Fighter, Next, OneOf
 from roundlog.core.kit.effects import DEFENCE, read_change, roll_purposes
 from roundlog.core.kit.options import offered
@@ -23,6 +24,7 @@ from roundlog.core.words.speaking import (
     rollable,
 )  # fmt: skip
 from roundlog.events import commands as cmd
+from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 
@@ -113,8 +115,9 @@ def free_roll(word: cmd.FreeRoll, fighter: Fighter[Any], gm: Gm) -> Next:
         # That is how one bot writes advantage.
         fighter.remark("has one die; for advantage write `d20 adv`, or `d20 dis`")
     # Under the name of one of the rules' own rolls, it would be counted and shown as one.
-    taken = find_keyword(word.label, roll_purposes(gm.rules, fighter))
-    return FreeRoll(fighter, dice, f"the GM ({taken})" if taken else word.label or "the GM", word.secret)
+    label = word.label or notation.parse(word.dice).label[: limits.NAME_LENGTH]
+    taken = find_keyword(label, roll_purposes(gm.rules, fighter))
+    return FreeRoll(fighter, dice, f"the GM ({taken})" if taken else label or "the GM", word.secret)
 
 
 @once(cmd.Note)

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from roundlog.core.dice.drawing import ALGORITHM, commitment_to, face
 from roundlog.events import commands as cmd
 from roundlog.events import limits
@@ -60,14 +62,15 @@ class DiceCheck:
         carried = []
         for event in entry.events:
             if isinstance(event, ev.CarryHeld):
-                carried += [roll for roll in _rolls(event.inputs) if roll.roll or roll.kept]
+                carried += [replace(r, carried=True) for r in _rolls(event.inputs) if r.roll or r.kept]
             elif isinstance(event, ev.Rolled) and event.carried:
                 carried.append(event)
             elif isinstance(event, ev.Rolled):
                 number += 1
                 _check_new(event, number, counter)
-                if event.kept:
+                if len(event.kept) > len(event.typed):
                     carried.append(event)
+                self._doubts["table_dice"] += bool(event.typed)
                 if is_drawn(event):
                     self._check_drawn(event, epoch, record.mix, counter)
                     counter += len(event.dice) - len(event.kept)
@@ -144,14 +147,23 @@ def is_drawn(event: ev.AnyEvent) -> bool:
 def _check_new(roll: ev.Rolled, number: int, counter: int) -> None:
     if roll.roll != number:
         raise Unsound("dice", f"has r{roll.roll} where r{number} comes next")
-    if not 0 < len(roll.dice) == len(roll.faces) <= limits.DICE or not all(
-        1 <= shown <= sides <= limits.SIDES for shown, sides in zip(roll.faces, roll.dice, strict=True)
-    ):
+    if not _could_show(roll):
         raise Unsound("dice", f"has faces for r{number} that its dice cannot show")
     due = counter if is_drawn(roll) else None
     if roll.draw != due:
         detail = f"Its `draw` is {roll.draw}, and should be {due}."
         raise Unsound("dice", f"has r{number} out of step with the dice counter", detail)
+
+
+def _could_show(roll: ev.Rolled) -> bool:
+    if not 0 < len(roll.dice) <= limits.DICE or not set(roll.typed) <= set(roll.kept):
+        return False
+    if roll.summed is not None:
+        by_hand = roll.source == "table" and not (roll.faces or roll.kept)
+        return by_hand and len(roll.dice) <= roll.summed <= sum(roll.dice)
+    return len(roll.dice) == len(roll.faces) and all(
+        1 <= shown <= sides <= limits.SIDES for shown, sides in zip(roll.faces, roll.dice, strict=True)
+    )
 
 
 def _check_revealed(entry: Entry, unrevealed: Iterable[str]) -> None:
@@ -174,7 +186,7 @@ def _rolls(events: Iterable[ev.AnyEvent]) -> Iterator[ev.Rolled]:
 
 def _is_same(roll: ev.Rolled, original: ev.Rolled) -> bool:
     """In what a ruling never changes. Bonuses and the total are worked out afresh."""
-    essences = [(r.dice, r.faces, r.source, r.draw, r.kept, _occasion(r)) for r in (roll, original)]
+    essences = [(r.dice, r.faces, r.summed, r.source, r.draw, r.kept, _occasion(r)) for r in (roll, original)]
     return essences[0] == essences[1]
 
 
@@ -183,7 +195,7 @@ def _keeps(roll: ev.Rolled, original: ev.Rolled) -> bool:
     thrown = list(zip(roll.dice, roll.faces, strict=False))
     if len(set(roll.kept)) != len(roll.kept) or not all(0 <= place < len(thrown) for place in roll.kept):
         return False
-    kept = Counter(thrown[place] for place in roll.kept)
+    kept = Counter(thrown[place] for place in roll.kept if place not in roll.typed)
     fell = Counter(zip(original.dice, original.faces, strict=False))
     return kept <= fell and _occasion(roll) == _occasion(original)
 

@@ -46,13 +46,18 @@ class _Recording:
             e for e in events if isinstance(e, ev.Decided) and e.automatic == "tactic" and not e.carried
         )
         self.lacks_dice = False
+        self._left: list[tuple[int, int]] = []  # of the last roll, the dice that its first ones called for
+        self._draw = 0
 
     def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int] | None:
-        roll = next(self._rolls, None)
-        if roll is None or drawn(roll.dice, roll) != tuple(dice):
+        if not self._left and (roll := next(self._rolls, None)):
+            self._left = list(zip(drawn(roll.dice, roll), drawn(roll.faces, roll), strict=False))
+            self._draw = roll.draw or 0
+        taken, self._left = self._left[: len(dice)], self._left[len(dice) :]
+        if [sides for sides, _ in taken] != list(dice):
             self.lacks_dice = True
             return None
-        return drawn(roll.faces, roll), roll.draw or 0
+        return tuple([face for _, face in taken]), self._draw
 
     def choose(self) -> Choice:
         decided = next(self._choices, None)

@@ -12,6 +12,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.record import rolls_among
+from roundlog.projections.rolls import shown as faces_of
 from roundlog.projections.sight import Sight
 from roundlog.projections.statistics import RollBook
 
@@ -70,7 +71,7 @@ def rolls_csv(fights: Iterable[Fight], viewer: Viewer = None) -> str:
         for each in rolls(fight, viewer):
             roll, bonus = each.roll, sum(bonus.value for bonus in each.roll.bonuses)
             made = [each.fight, roll.roll, each.entry, each.at, each.by, each.round, each.name, roll.purpose]
-            shown = [roll.notation, str(list(roll.faces)), bonus] if roll.faces else ["", "", ""]
+            shown = [roll.notation, faces, bonus] if (faces := faces_of(roll)) else ["", "", ""]
             standing = [roll.total, roll.source, "yes" if each.void else "no", each.replaced_by]
             writer.writerow(
                 [_inert(cell) if isinstance(cell, str) else cell for cell in made + shown + standing]

@@ -1,5 +1,6 @@
 """Dice alone."""
 
+import re
 import secrets
 
 import click
@@ -38,8 +39,10 @@ def roll(words: tuple[str, ...], typed: str | None, as_json: bool) -> None:
         print_json({"expression": expression.text, **rolled, "label": expression.label})
     else:
         shown = dice.shown_faces(faces, reading.dropped) if faces else ""
-        parts = expression.text, shown, f"= {total}", expression.label, dice.caution(expression.text)
+        parts = expression.text, shown, f"= {total}", expression.label
         say(" ".join(filter(None, parts)), hang=2)
+        if re.match(r"[-+]1?d20", expression.text):  # that is how one bot writes advantage
+            say("That was one die. For advantage write `d20 adv`, or `d20 dis`.")
 
 
 def _face(word: str) -> int:

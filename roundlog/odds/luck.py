@@ -11,6 +11,7 @@ from roundlog.library.viewers import Viewer
 from roundlog.odds.inference import NOISE, holm
 from roundlog.odds.results import Fairness, Finding, Luck
 from roundlog.odds.uniformity import Faces, high_or_low, uneven
+from roundlog.projections.record import drawn
 
 _FEWEST_ROLLS = 5
 _NOBODY = ("gm", "auto")  # senders who answer for anyone
@@ -71,7 +72,8 @@ def _rolled_in(fight: Fight, viewer: Viewer) -> Iterator[tuple[Die, Counter[int]
                 senders[event.fighter][sender or ""] += 1
             elif isinstance(event, ev.Rolled) and not event.carried and event.source != "gm":
                 typist = sender if event.source == "table" else None
-                for sides, face in zip(event.dice, event.faces, strict=True):
+                # Faces that were kept were counted before, and a sum has none.
+                for sides, face in zip(drawn(event.dice, event), drawn(event.faces, event), strict=False):
                     rolled[event.source, event.fighter, typist, sides][face] += 1
     for (source, fighter, typist, sides), faces in rolled.items():
         player = max(senders[fighter], key=senders[fighter].__getitem__, default="")

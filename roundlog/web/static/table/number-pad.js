@@ -46,15 +46,39 @@ export function faceBoxes(dice, attributes = {}) {
   };
 }
 
-/** @param {number[]} dice @param {(roll: {faces: number[]} | {engine: true}) => void} send */
-export function numberPad(dice, send) {
-  const { boxes, element, read, check, misread } = faceBoxes(dice, { inputmode: "none" });
+/** The faces that a past roll should show: a box for each die, and one for any that they call for.
+ * @param {Rolled | undefined} roll */
+export function correctionBoxes(roll) {
+  const faces = faceBoxes(roll?.dice.filter((_, place) => !roll.further?.includes(place)) ?? []);
+  const further = h("input", { pattern: "[0-9 ,]*", placeholder: "Further dice", "aria-label": "Further dice" });
+  if (/!|e[\d<>=]|r[or]/.test(roll?.notation ?? "")) faces.element.append(further);
+  return { ...faces, read: () => [...faces.read(), ...(further.value.match(/\d+/g) ?? []).map(Number)] };
+}
+
+/** One box, for what a handful of dice come to. @param {number[]} dice */
+function sumBox(dice) {
+  const [min, max] = [dice.length, dice.reduce((sum, sides) => sum + sides)];
+  const name = `The sum of ${diceNamed(dice)}`;
+  const box = h("input", { type: "number", required: true, inputmode: "none", min, max, "aria-label": name });
+  const misread = h("p", { class: "misread", role: "alert" });
+  const check = () => {
+    misread.textContent = box.validity.rangeOverflow ? `${name} is ${max} at most, before bonuses.` : "";
+  };
+  const element = h("div", { class: "faces", oninput: check }, box);
+  return { boxes: [box], check, misread, element, read: () => [box.valueAsNumber] };
+}
+
+/** @param {number[]} dice @param {(roll: {faces: number[]} | {total: number} | {engine: true}) => void} send
+ * @param {boolean} [summed] whether it asks for their sum, and not for each face
+ * @returns {HTMLFormElement} */
+export function numberPad(dice, send, summed = false) {
+  const { boxes, element, read, check, misread } = summed ? sumBox(dice) : faceBoxes(dice, { inputmode: "none" });
   let place = 0;
   let fresh = true; // the next digit starts a face, and does not add to one
 
   /** @param {number} next */
   function choose(next) {
-    [place, fresh] = [Math.min(Math.max(next, 0), dice.length - 1), true];
+    [place, fresh] = [Math.min(Math.max(next, 0), boxes.length - 1), true];
     boxes.forEach((box, n) => box.classList.toggle("chosen", n === place));
   }
 
@@ -65,7 +89,7 @@ export function numberPad(dice, send) {
     fresh = false;
     check();
     // On the last die a further digit adds to the number, so that one too many is seen and refused.
-    if (box.validity.valid && 10 * box.valueAsNumber > dice[place] && place + 1 < dice.length)
+    if (box.validity.valid && 10 * box.valueAsNumber > dice[place] && place + 1 < boxes.length)
       choose(place + 1);
   }
 
@@ -77,16 +101,21 @@ export function numberPad(dice, send) {
 
   boxes.forEach((box, n) => box.addEventListener("focus", () => choose(n)));
   choose(0);
-  const largest = Math.max(...dice);
+  const largest = summed ? Infinity : Math.max(...dice);
   const keys = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0].filter((digit) => largest > 9 || (digit && digit <= largest));
-  return form(
+  const otherWay = () => {
+    const other = numberPad(dice, send, !summed);
+    pad.replaceWith(other);
+    other.querySelector("input")?.focus();
+  };
+  const pad = form(
     { class: "stack dice-pad" },
-    () => send({ faces: read() }),
+    () => send(summed ? { total: read()[0] } : { faces: read() }),
     h(
       "div",
       { class: "readout" },
       element,
-      dice.length > 1 && largest > 9 && iconButton("on", "Next die", { onclick: () => choose(place + 1) }),
+      boxes.length > 1 && largest > 9 && iconButton("on", "Next die", { onclick: () => choose(place + 1) }),
       iconButton("erase", "Erase", { onclick: erase }),
     ),
     misread,
@@ -104,7 +133,9 @@ export function numberPad(dice, send) {
       "div",
       { class: "actions" },
       h("button", { type: "button", onclick: () => send({ engine: true }) }, "Roll for me"),
+      dice.length > 2 && h("button", { type: "button", onclick: otherWay }, summed ? "Each die" : "Just the sum"),
       submitButton("Send roll"),
     ),
   );
+  return pad;
 }

@@ -7,7 +7,7 @@ import { h, redrawn } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { told } from "../common/story.js";
 import { capital, sender } from "../common/wording.js";
-import { faceBoxes } from "./number-pad.js";
+import { correctionBoxes } from "./number-pad.js";
 import { previewer } from "./previews.js";
 
 /** @typedef {import("./live-fight.js").LiveFight} LiveFight */
@@ -42,7 +42,7 @@ export function dispute(fight, roll) {
 /** @param {LiveFight} fight @param {number} roll */
 export function rule(fight, roll) {
   const [refusals, reason] = [outlet(), h("input", { maxlength: 4000 })];
-  const faces = faceBoxes(fight.history.rolls.get(roll)?.dice ?? []);
+  const faces = correctionBoxes(fight.history.rolls.get(roll));
   const correction = h(
     "fieldset",
     { hidden: true, disabled: true },
