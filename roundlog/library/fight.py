@@ -27,6 +27,8 @@ from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
 from roundlog.projections.blows import Blow
 from roundlog.projections.changes import Change, changes
+from roundlog.projections.combat import Combat
+from roundlog.projections.questions import Throwing
 from roundlog.projections.recap import Recap, recap
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Sight
@@ -222,13 +224,21 @@ class Fight:
         if seat not in self._presenters:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
-            self._presenters[seat] = Presenter(self.id, seat, self._describe, self._out_of_turn)
+            self._presenters[seat] = Presenter(
+                self.id, seat, self._describe, self._out_of_turn, reckon=self._reckon
+            )
         record, combat, _ = moment
         may_undo = seat.role == "player" and bool(seat.plays)
         if may_undo:
             latest = self._writer.timeline.entry(record.head)
             may_undo = not bar_to_undoing(latest, Sight(seat, combat), seat.name)
         return self._presenters[seat].status(record, combat, may_undo=may_undo)
+
+    def _reckon(self, prompt: ev.Prompted, combat: Combat) -> Throwing:
+        try:
+            return self._writer.referee().throwing(prompt, combat)
+        except Refusal:  # as for `_describe`
+            return Throwing()
 
     def _describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         try:
