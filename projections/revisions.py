@@ -24,6 +24,7 @@ def moved(
     left: Mapping[str, Blow],
     reached: Mapping[str, Blow],
     ruling: ev.Ruled | None,
+    reason: str,
 ) -> Line:
     """Such as `Gil undoes Mara's kick at Thug; void: r3`.
 
@@ -43,6 +44,7 @@ def moved(
         text = f"{by} brings back {regained}"
     else:
         text = f"{by} {'undoes' if isinstance(event, ev.Undone) else 'redoes'} to entry {event.to}"
+    text += f': "{reason}"' if reason else ""
     notes = [("void", event.voided), ("back in play", event.restored)]
     return Line(
         "record", text + "".join(f"; {what}: {roll_numbers(rolls)}" for what, rolls in notes if rolls)

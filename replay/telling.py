@@ -87,7 +87,9 @@ class Telling:
             if isinstance(event, ev.Undone | ev.Redone):
                 crossed = witness.seen(self._crossed)[1] if self._crossed else ()
                 ruling = next((each for each in crossed if isinstance(each, ev.Ruled)), None)
-                yield revisions.moved(event, sender(by), old, _by_id(new), ruling)
+                # It could be about anyone, so it is for the GM alone.
+                reason = getattr(played.entry.command, "reason", "") if sight.sees_all else ""
+                yield revisions.moved(event, sender(by), old, _by_id(new), ruling, reason)
             elif isinstance(event, ev.Ruled) and self._left:
                 said = narrate([replace(event, reason="", voided=())], sight, played.before, by)[0]
                 effects = [revisions.turned(self._ruled_on(witness, event.roll), old, new)]

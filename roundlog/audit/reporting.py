@@ -111,7 +111,7 @@ class _Auditor:
             if entry.seq not in self._acts and (deed := _deed(event)):
                 text = _told(event, sight, frame)
                 kind, reason = deed
-                if sight.sees_all and isinstance(entry.command, cmd.Close):
+                if sight.sees_all and isinstance(entry.command, cmd.Close | cmd.Undo | cmd.Redo):
                     reason = entry.command.reason
                 self._acts[entry.seq] = Act(
                     self._fight, entry.seq, entry.at, entry.by, entry.via, kind, text, reason

@@ -1,8 +1,10 @@
 """Names, lists, amounts and reasons are read one way, and a line never silently means something else."""
 
+from random import Random
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 import roundlog
 from roundlog import Seat, audit, commands, kit, language
@@ -10,6 +12,8 @@ from roundlog.core.rulesets.chimera.rules import Chimera
 from roundlog.core.words.speaking import DEEDS
 from roundlog.events import HpChanged, Intervened, Rolled, SheetEdited
 from roundlog.events import commands as cmd
+from roundlog.library.fight import timeline_of
+from roundlog.testing.random_words import RandomGm
 
 from support import asked, fight_file, fighter, play, refused, sheet
 
@@ -39,6 +43,19 @@ def test_no_word_lacks_a_part(word):
     assert word._topic and word.__doc__
     assert hasattr(word, "_told") or "_tell" in vars(word)
     assert word is cmd.Special or cmd.tag_of(word) in {each.type for each in language.words()}
+
+
+def test_the_random_gm_who_tests_rule_systems_says_every_word(log):
+    file = fight_file("chimera", sheet("Ana", "a"), sheet("Bo", "a"), sheet("Orc", "b"))
+    fight = log.start(file)
+    fight.do("gm: condition Ana shy")
+    combat = timeline_of(fight).at(2).combat
+    combat.fighters["bo"] = replace(combat.fighters["bo"], status="coma")
+    gm = RandomGm(Chimera, file, combat, Random(1))
+    said = [gm.word() for _ in range(1000)]
+    assert {type(fight.parse(each) if isinstance(each, str) else each) for each in said} == set(
+        get_args(cmd.Word)
+    )
 
 
 def test_every_word_that_is_defined_can_be_sent():
@@ -228,7 +245,8 @@ def test_undo_goes_to_the_start_of_a_round_and_takes_a_reason(log):
         fight.do(f"{next(iter(asked(fight)))}: pass")
     status = fight.do('undo to round 2 reason="wrong foe"').status
     assert (status.round, status.waiting) == (2, ("al",))
-    assert list(fight.entries())[-1].command == cmd.Undo(round=2, reason="wrong foe")
+    told = [list(fight.entries(viewer=viewer))[-1].lines[0].text for viewer in (None, "Al")]
+    assert ["wrong foe" in text for text in told] == [True, False]
     assert fight.undo().status.round == 1
 
 
