@@ -21,16 +21,17 @@ def pick_foe(fighter: F) -> F:
         beyond = len(foes) - _NEARBY
         first = crc32(fighter.id.encode()) % (beyond + 1) if beyond > 0 else 0
         return min(islice(foes, first, first + _NEARBY), key=_hp)
-    theirs, ours = list(foes.members.values()), list(fighter.allies().members)
+    theirs = list(foes.members.values())
     if len(theirs) == 1:
         return theirs[0]
+    ours = list(fighter._roster("side", ("up",)).members)
     if scene.anyone_hidden():  # making room for a hidden fighter would tell that one is there
         everyone = scene.combat.fighters
         theirs = [foe for foe in theirs if not everyone[foe.id].hidden] or theirs
         ours = [id for id in ours if id == fighter.id or not everyone[id].hidden]
-    place = ours.index(fighter.id)
-    first = place * len(theirs) // len(ours)
-    end = max((place + 1) * len(theirs) // len(ours), first + 1)
+    place = ours.index(fighter.id) if fighter.up else 0
+    first = place * len(theirs) // (len(ours) or 1)
+    end = max((place + 1) * len(theirs) // (len(ours) or 1), first + 1)
     own, beside = min(theirs[first : min(end, first + _NEARBY)], key=_hp), theirs[end % len(theirs)]
     return beside if 3 * beside.hp <= beside.max_hp and beside.hp < own.hp else own
 
