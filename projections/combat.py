@@ -58,6 +58,7 @@ class Combat(Struct):
     halt: ev.AutoHalted | None = None  # until the next decision
     resuming: tuple[str, ...] = ()  # those to come whose turn has already begun
     has_effects: bool = False  # a condition that ticks has been put on someone
+    has_guards: bool = False  # so has a modifier to their defence
 
     @property
     def paused(self) -> bool:
@@ -257,6 +258,7 @@ def _condition_removed(combat: Combat, event: ev.ConditionRemoved) -> None:
 
 def _modifiers_set(combat: Combat, event: ev.ModifiersSet) -> None:
     _change(combat, event.fighter, modifiers=event.modifiers)
+    combat.has_guards |= any(each.purpose == "defence" for each in event.modifiers)
 
 
 def _fact_set(combat: Combat, event: ev.FactSet) -> None:

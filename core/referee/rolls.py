@@ -246,15 +246,10 @@ class Rolls:
         return _Call(roll, notation.parse(expression.text + more), bonuses, action, prompt, expression, old)
 
     def _target(self, roll: Roll) -> Fighter[Any] | None:
-        """Of an attack, if there are modifiers on them: the second fighter among its fields."""
-        if roll.purpose != "attack" or len(fighters := involved(roll)) < 2:
+        """Of an attack, where a defence may count against it: the second fighter among its fields."""
+        if not self.scene.combat.has_guards or roll.purpose != "attack" or self.scene.rolls_defence:
             return None
-        target = fighters[1]
-        return (
-            target
-            if self.scene.combat.fighters[target.id].modifiers and not self.scene.rolls_defence
-            else None
-        )
+        return next(iter(involved(roll)[1:]), None)
 
     def _is_the_engines(self, roll: Roll) -> bool:
         if isinstance(roll, FreeRoll) and roll.secret:
