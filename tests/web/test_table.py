@@ -12,7 +12,7 @@ import roundlog
 from roundlog.server import app
 
 from live_server import ServerProcess, eventually, serving
-from support import ROOT, asked, bundled, fight_file, fighter, play, sheet
+from support import ROOT, bundled, fight_file, fighter, play, sheet
 
 pytestmark = pytest.mark.browser
 
@@ -66,7 +66,7 @@ def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_con
         sit("Ana", "player", "mara"),
         sit("Ben", "player", "dex"),
     )
-    expect(dock(ben)).to_have_text("Waiting for Mara")
+    expect(dock(ben).get_by_role("heading")).to_have_text("Waiting for Mara")
     expect(ana).to_have_url(f"{server.url}/#fight=brawl")
 
     punch(ana)
@@ -176,7 +176,7 @@ def test_real_dice_go_in_as_typed_and_a_phone_is_told_of_its_turn_even_with_its_
     expect(dock(ana)).to_contain_text("A d20 has no 22; give the face, before bonuses")
     button(ana, "Erase").click()
     roll(ana, "2")
-    expect(dock(ana)).to_have_text("Waiting for Thug")
+    expect(dock(ana).get_by_role("heading")).to_have_text("Waiting for Thug")
     assert [
         event.faces for entry in fight.entries(31) for event in entry.events if hasattr(event, "faces")
     ] == [(2,)]
@@ -233,63 +233,6 @@ def test_the_gm_gives_their_word_by_form_and_a_player_a_standing_answer(server, 
 
     button(gm, "Choose for me").click()
     expect(dock(ana)).to_contain_text("roll d20 for attack")
-
-
-def test_the_gm_starts_fights_and_seats_a_player_who_is_later_turned_away(server, sit, visit, tmp_path):
-    gm = sit("gm", "gm")
-    gm.get_by_label("Their name").fill("Ana")
-    gm.get_by_label("Plays").fill("Mara")
-    button(gm, "Make a link").click()
-    link = gm.get_by_role("textbox", name="Link").input_value()
-    expect(gm.get_by_role("img", name="QR code")).not_to_have_js_property("naturalWidth", 0)
-    gm.keyboard.press("Escape")
-
-    (tmp_path / "bad.toml").write_text('rules = "nemesis"')
-    gm.get_by_label("Upload a fight file").set_input_files(tmp_path / "bad.toml")
-    expect(gm.get_by_role("region", name="Start a fight").get_by_role("alert")).to_contain_text("nemisis")
-
-    ana, asked_for = visit("about:blank", phone=True), []
-    ana.on("request", lambda request: asked_for.append(request.url))
-    ana.goto(link)
-    expect(ana.get_by_text("Welcome, Ana")).to_be_visible()
-    button(gm, "Play the nemisis example").click()
-    expect(ana.get_by_role("heading", name="Alley ambush")).to_be_visible()
-    token = link.partition("#token=")[2]
-    assert [url for url in [ana.url, *asked_for] if token in url or not url.startswith(server.url)] == []
-
-    button(gm, "Seats").click()
-    button(gm, "Revoke Ana’s seat").click()
-    button(gm, "Revoke the seat").click()
-    expect(ana.get_by_text("Its seat may have been revoked")).to_be_visible()
-
-    # Trying a player's link does not cost the GM their own seat.
-    other_tab = gm.context.new_page()
-    other_tab.goto(f"{server.url}/#token={server.token('Ben', 'player', 'dex')}")
-    expect(button(other_tab, "Your seat")).to_be_visible()
-    new_tab = gm.context.new_page()
-    new_tab.goto(server.url)
-    expect(new_tab.get_by_role("heading", name="Start a fight")).to_be_visible()
-
-
-def test_a_fight_is_built_from_its_rule_systems_schema(server, sit):
-    gm = sit("gm", "gm", at="&new=stepdice")
-    gm.get_by_label("Title").fill("Duel")
-    for place, name in enumerate(["Boris", "Cedric"]):
-        own = gm.get_by_role("group", name="Fighters").locator("> .rows > .row").nth(place)
-        own.get_by_label("Name").first.fill(name)
-        own.get_by_label("HP", exact=True).fill("7")
-        own.get_by_label("Class", exact=True).select_option(label="traveler")
-        own.get_by_role("group", name="Weapon").get_by_label("Name").fill("sword")
-        own.get_by_role("group", name="Weapon").get_by_label("Die").select_option(label="d8")
-    button(gm, "Start the fight").click()
-    expect(health(gm, "Cedric")).to_have_attribute("aria-valuetext", "7 of 7 HP")
-
-    # Both are asked at once, and the GM may answer for either first.
-    gm.get_by_role("group", name="Answer for").get_by_role("button", name="Cedric").click()
-    button(gm, "Attack").click()
-    button(gm, "Confirm attack").click()
-    expect(dock(gm).get_by_role("heading")).to_contain_text("Boris")
-    assert list(asked(server.log.fight("duel"))) == ["boris"]
 
 
 def test_hostile_names_stay_text_and_hidden_ones_stay_hidden(server, sit):

@@ -109,13 +109,13 @@ const unanswered = new Map();
 
 /**
  * A request that is acted on once, even if it is made again after its answer was lost.
- * @param {string} path @param {object | string | File} body @param {{id?: string, type?: string}} [how]
+ * @param {string} path @param {object | string | File} body @param {{id?: string, type?: string, method?: string}} [how]
  */
-export async function postOnce(path, body, { id, type } = {}) {
+export async function postOnce(path, body, { id, type, method = "POST" } = {}) {
   const asked = JSON.stringify([path, body instanceof File ? [body.name, body.lastModified] : body]);
   unanswered.set(asked, id ?? unanswered.get(asked) ?? newId());
   const headers = { "Idempotency-Key": `${unanswered.get(asked)}`, ...(type && { "Content-Type": type }) };
-  const answer = await persistently((signal) => post(path, body, { signal, headers }));
+  const answer = await persistently((signal) => post(path, body, { method, signal, headers }));
   unanswered.delete(asked);
   return answer;
 }

@@ -1,8 +1,9 @@
 // The served app: takes a seat from the link, and shows whichever page the address names.
 
-import { Refusal, hasToken, useToken, whoAmI } from "./api.js";
+import { Refusal, gmToken, hasToken, useToken, whoAmI } from "./api.js";
+import { h } from "./common/dom.js";
 import { doorway, notice } from "./lobby/doorway.js";
-import { lobby } from "./lobby/lobby.js";
+import { lobby, waitingRoom } from "./lobby/lobby.js";
 import { newFight } from "./lobby/new-fight.js";
 import { table } from "./table/table.js";
 import { replay } from "./viewer/served.js";
@@ -40,8 +41,8 @@ async function pageFor(address) {
   const [fight, replayed] = [address.get("fight"), address.get("replay")];
   if (fight) return table(fight, me);
   if (replayed) return replay(replayed, me);
-  if (address.has("new")) return newFight(address.get("new") ?? "");
-  return lobby(me, { seatAtOnce: me.role !== "gm" && !address.has("fights") });
+  if (address.has("new")) return newFight(me, address.get("new") ?? "", address.get("plan"));
+  return me.role === "gm" || address.has("fights") ? lobby(me) : waitingRoom(me);
 }
 
 /** @param {View} view */
@@ -50,9 +51,18 @@ function show(view) {
   current?.leave?.();
   current = view;
   document.body.ariaBusy = null;
-  document.body.replaceChildren(view.element);
+  document.body.replaceChildren(view.element, ...wayBack());
   scrollTo(0, 0);
   if (!first) view.element.querySelector("h1")?.focus();
+}
+
+/** For a GM who has opened someone else's link. */
+function wayBack() {
+  const token = gmToken();
+  const onclick = () => location.replace(`#${new URLSearchParams({ token: `${token}`, fights: "" })}`);
+  return token
+    ? [h("button", { type: "button", class: "primary way-back", onclick }, "Back to the GM’s seat")]
+    : [];
 }
 
 addEventListener("hashchange", route);

@@ -12,6 +12,7 @@ const OWN_HINTS = new Map([
   ["stale_prompt", "Someone else got there first. Nothing was rolled or recorded."],
   ["bad_request", "Check what is filled in, and try again."],
   ["no_such_fight", "Choose one from the list of fights."],
+  ["no_such_creature", "Take it off this fight, or add it to the bestiary."],
   ["seat_taken", "Choose another name, or give that seat a new link."],
 ]);
 
@@ -54,7 +55,7 @@ export function outlet(typed = () => false) {
     if (performance.now() - explainedAt > READING_MS) clear();
   }
 
-  return { element, attempt, clear, expire };
+  return { element, attempt, explain, clear, expire };
 }
 
 /** Take down every note that the server is not answering, now that it is. */

@@ -16,10 +16,13 @@ export function doorway(why) {
   return alone(
     h("h2", {}, "Take a seat"),
     why && h("p", { role: "alert" }, why),
+    h("p", {}, "Players: ask your GM for a link or a QR code."),
     h(
       "p",
       { class: "quiet" },
-      "Players: ask your GM for a link or a QR code. GMs: the server printed yours when it first started.",
+      "GMs: the server showed your link when it first started. To add this browser, open Seats in one that you ",
+      "have used before, and invite yourself as a GM. If there is none, the server says how to get a new link ",
+      "each time that it starts.",
     ),
     form({}, enter, labelled("Link or token", input), submitButton("Sit down")),
   );

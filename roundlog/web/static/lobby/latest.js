@@ -1,19 +1,27 @@
-// Noticing that the campaign has a new fight.
+// Noticing that the campaign has a new fight for this seat.
 
 import { Refusal, get } from "../api.js";
 
 const EVERY_MS = 4000;
+const [AT_FIRST, THEREAFTER] = [30, 3]; // how many fights to look through
 
-/** Calls back with the newest fight, whenever that is another one. @param {(latest: Listing) => void} found @returns {() => void} Stops it. */
-export function watchLatest(found) {
-  let [known, stopped, timer] = ["", false, 0];
+/**
+ * Calls back with the newest fight that a seat is in, one that is still on if it can, whenever that changes.
+ * @param {Seat} me @param {(fight: Listing) => void} found @returns {() => void} Stops it.
+ */
+export function watchOwnFight(me, found) {
+  let [known, limit, stopped, timer] = ["", AT_FIRST, false, 0];
 
   async function look() {
     try {
-      const [latest] = document.hidden ? [] : (await get("fights?limit=1")).fights;
-      if (latest && latest.id !== known && !stopped) {
-        known = latest.id;
-        found(latest);
+      /** @type {{fights: Listing[]}} */
+      const { fights } = document.hidden ? { fights: [] } : await get(`fights?limit=${limit}`);
+      if (fights.length) limit = THEREAFTER;
+      const own = fights.filter(({ yours }) => yours || !me.plays.length);
+      const fight = own.find(({ phase }) => phase !== "ended") ?? own.at(0);
+      if (fight && fight.id !== known && !stopped) {
+        known = fight.id;
+        found(fight);
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -1,108 +1,85 @@
-// The campaign: its fights and, for the GM, a way to start one and to seat the players.
+// The campaign's home: its party and its fights and, for the GM, the next fight, the bestiary and the seats.
 
 import { get } from "../api.js";
-import { outlet } from "../forms/outlet.js";
 import { h } from "../common/dom.js";
-import { icon } from "../common/icons.js";
+import { icon, tool } from "../common/icons.js";
 import { masthead } from "../common/masthead.js";
-import { counted } from "../common/wording.js";
+import { capital } from "../common/wording.js";
+import { endTheNight, openVerdict, verdictStrip } from "../witness/verdict.js";
+import { Witness } from "../witness/witness.js";
+import { bestiary } from "./bestiary.js";
 import { alone } from "./doorway.js";
-import { watchLatest } from "./latest.js";
+import { fightList, prepared } from "./fights.js";
+import { watchOwnFight } from "./latest.js";
+import { party } from "./party.js";
+import { card, hrefOf } from "./parts.js";
 import { seats } from "./seats.js";
 import { starters } from "./starting.js";
 
-/** @typedef {{fights: Listing[], next: string | null}} Page */
-
-/** @param {Seat} me @param {{seatAtOnce: boolean}} wishes @returns {Promise<View>} */
-export async function lobby(me, { seatAtOnce }) {
-  /** @type {Page} */
+/** @param {Seat} me @returns {Promise<View>} */
+export async function lobby(me) {
+  /** @type {import("./fights.js").Page} */
   const page = await get("fights");
-  const [latest] = page.fights;
-  if (me.role !== "gm" && (seatAtOnce || !latest)) return waitingRoom(me, latest);
-  const fights = latest && card("Fights", fightList(page));
-  const forGm = async () => {
-    const present = latest
-      ? await get(`fights/${encodeURIComponent(latest.id)}`).then(
-          (status) => status.fighters,
-          () => [],
-        )
-      : [];
-    const [start, seating] = await Promise.all([starters(), seats(me, present)]);
-    return [h("div", { class: "stack" }, fights, card("Start a fight", start)), card("Seats", seating)];
-  };
-  const element = h(
-    "div",
-    { class: "lobby" },
-    masthead({ title: "roundlog", detail: `Campaign ${me.campaign} · ${me.role === "gm" ? "GM" : me.name}` }),
-    me.role === "gm" ? h("main", { class: "columns" }, await forGm()) : h("main", {}, fights),
+  const heroes = await party(
+    me,
+    page.fights.find(({ winner }) => winner !== null),
   );
-  return { element };
-}
-
-/** @param {Seat} me @param {Listing | undefined} latest @returns {View} */
-function waitingRoom(me, latest) {
-  const leave = watchLatest(({ id: fight }) => location.replace(`#${new URLSearchParams({ fight })}`));
-  const words = latest
-    ? "Taking you to the fight…"
-    : "You have your seat. The fight will appear here when the GM starts it.";
-  return { ...alone(h("h2", {}, `Welcome, ${me.name}`), h("p", { class: "quiet" }, words)), leave };
-}
-
-/** @param {string} title @param {Child} content */
-function card(title, content) {
-  return h("section", { class: "card stack", "aria-label": title }, h("h2", {}, title), content);
-}
-
-/** @param {Page} first */
-function fightList(first) {
-  const [list, refusals] = [h("ul", { class: "listing" }), outlet()];
-  let { next } = first;
-  const older = h("button", { type: "button", onclick: () => refusals.attempt(more) }, "Older fights");
-  const more = async () => add(await get(`fights?after=${encodeURIComponent(next ?? "")}`));
-
-  /** @param {Page} page */
-  function add(page) {
-    list.append(...page.fights.map(fightRow));
-    next = page.next;
-    older.hidden = !next;
-  }
-
-  add(first);
-  return [list, older, refusals.element];
-}
-
-/** @param {Listing} listing */
-function fightRow({ id: fight, title, rules, entry, round, phase, winner }) {
-  const over = phase === "ended";
-  const state = over ? (winner === null ? "Nobody won" : `Victory to ${winner}`) : `In round ${round}`;
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      {},
-      h("a", { class: "title", href: `#${new URLSearchParams({ fight })}` }, title),
-      h("small", {}, `${state} · ${rules} · ${counted(entry, "entry", "entries")}`),
-    ),
-    h(
-      "a",
-      {
-        class: "button bare",
-        href: `#${new URLSearchParams({ replay: fight })}`,
-        "aria-label": `Replay ${title}`,
-      },
-      icon("chart"),
-      h("span", { class: "roomy" }, "Replay"),
-    ),
-    !over &&
-      h(
-        "a",
-        {
-          class: "button primary",
-          href: `#${new URLSearchParams({ fight })}`,
-          "aria-label": `Play ${title}`,
-        },
-        "Play",
+  const title = me.campaign === "main" ? "Your campaign" : capital(me.campaign.replaceAll("-", " "));
+  const fights = fightList(me, page, heroes.refresh);
+  if (me.role !== "gm") {
+    const witness = new Witness(me);
+    const strip = verdictStrip(witness);
+    witness.review();
+    const top = masthead(
+      { title, detail: me.name },
+      tool("tick", "Witnessed", { onclick: () => openVerdict(witness) }),
+    );
+    return {
+      element: h(
+        "div",
+        { class: "lobby" },
+        top,
+        strip,
+        h("main", { class: "columns" }, fights, heroes.element),
       ),
+    };
+  }
+  const usualRules = () => heroes.rules() ?? page.fights.at(0)?.rules;
+  const [start, plans, seating] = await Promise.all([starters(), prepared(), seats(me)]);
+  const next = h("a", { class: "button primary" }, icon("plus"), "Next fight");
+  const otherWays = h(
+    "details",
+    { open: !page.fights.length },
+    h("summary", {}, "From an example, a file or other rules"),
+    start,
   );
+  const offerNext = () => {
+    next.hidden = !usualRules();
+    next.href = hrefOf({ new: usualRules() ?? "" });
+  };
+  heroes.watchers.add(offerNext).add(seating.refresh);
+  offerNext();
+  const columns = [
+    [card("Start a fight", next, plans, otherWays), heroes.element, fights],
+    [bestiary(usualRules), card("Seats", null, seating.element)],
+  ];
+  const top = masthead({ title, detail: "GM" }, tool("moon", "End the night", { onclick: endTheNight }));
+  const main = h(
+    "main",
+    { class: "columns" },
+    columns.map((cards) => h("div", { class: "stack" }, cards)),
+  );
+  return { element: h("div", { class: "lobby" }, top, main) };
+}
+
+/** Where a player's link leads, until there is a fight that they are in. @param {Seat} me @returns {View} */
+export function waitingRoom(me) {
+  const words = h(
+    "p",
+    { class: "quiet" },
+    "You have your seat. Your fight will appear here when the GM starts it.",
+  );
+  const leave = watchOwnFight(me, ({ id: fight }) => location.replace(hrefOf({ fight })));
+  const home = h("a", { class: "button", href: "#fights" }, "Look at the campaign");
+  return { ...alone(h("h2", {}, `Welcome, ${me.name}`), words, home), leave };
 }

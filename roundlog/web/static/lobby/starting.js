@@ -1,15 +1,16 @@
 // Starting a fight from a bundled example or from a file.
 
-import { get, newId, persistently, post } from "../api.js";
+import { get, postOnce } from "../api.js";
 import { outlet } from "../forms/outlet.js";
+import { cause } from "../common/advice.js";
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { goTo } from "./parts.js";
 
-/** Start a fight and go to its table. @param {object | string | Blob} file @param {Record<string, string>} [headers] */
-export async function start(file, headers = {}) {
-  const once = { ...headers, "Idempotency-Key": newId() };
-  const { fight } = await persistently((signal) => post("fights", file, { signal, headers: once }));
-  location.hash = `${new URLSearchParams({ fight })}`;
+/** @param {string | File} file */
+async function start(file) {
+  const named = file instanceof File ? `?${new URLSearchParams({ name: file.name })}` : "";
+  goTo({ fight: (await postOnce(`fights${named}`, file)).fight });
 }
 
 export async function starters() {
@@ -26,10 +27,8 @@ export async function starters() {
   function upload() {
     const [file] = chooser.files ?? [];
     if (!file) return;
-    /** @type {Record<string, string>} */
-    const headers = /\.json$/i.test(file.name) ? { "Content-Type": "application/json" } : {};
     // Emptied, so that choosing the same file again once it is mended counts as a change.
-    refusals.attempt(() => start(file, headers).finally(() => (chooser.value = "")));
+    refusals.attempt(() => start(file).finally(() => (chooser.value = "")));
   }
 
   const chooser = h("input", { type: "file", class: "spoken", accept: ".toml,.json", onchange: upload });
@@ -38,7 +37,7 @@ export async function starters() {
       "li",
       { class: "system" },
       h("h3", {}, name),
-      h("p", { class: "quiet" }, fault ?? summary),
+      h("p", { class: "quiet" }, cause(fault ?? summary)),
       h(
         "div",
         { class: "actions", hidden: fault !== null },

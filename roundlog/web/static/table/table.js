@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { outlet, reconnected } from "../forms/outlet.js";
-import { watchLatest } from "../lobby/latest.js";
+import { watchOwnFight } from "../lobby/latest.js";
 import { seats } from "../lobby/seats.js";
 import { openDialog } from "../common/dialog.js";
 import { announcer, fill, h, redrawn } from "../common/dom.js";
@@ -99,10 +99,10 @@ export async function table(id, me) {
     if (connected) reconnected();
     if (link.textContent !== state) link.textContent = link.dataset.state = state;
   });
-  const stopWatching = watchLatest((latest) => {
+  const stopWatching = watchOwnFight(me, (latest) => {
     if (latest.id === id || latest.phase === "ended") return fill(banner);
     const href = `#${new URLSearchParams({ fight: latest.id })}`;
-    fill(banner, h("a", { href }, `A newer fight is on: ${latest.title}`, icon("on")));
+    fill(banner, h("a", { href }, `Another fight is on: ${latest.title}`, icon("on")));
   });
   return { element, leave: () => (stopStream(), stopWatching()) };
 }
@@ -153,7 +153,7 @@ function toolbar(fight) {
   const undo = button("undo", "Undo", () => fight.send({ type: "undo" }));
   const redo = button("redo", "Redo", () => fight.send({ type: "redo" }));
   const invite = async () => {
-    const dialog = openDialog("Seats", await seats(fight.me, fight.status.fighters));
+    const dialog = openDialog("Seats", (await seats(fight.me, fight.status.fighters)).element);
     dialog.addEventListener("close", () => refusals.attempt(() => fight.readSeats()));
   };
   const buttons =

@@ -2,9 +2,11 @@
 
 import { Refusal, get, newId, post } from "../api.js";
 import { recallData, rememberData } from "../common/memory.js";
+import { counted } from "../common/wording.js";
 import { check, isDue, note, unrolled } from "./dice.js";
 import { sha256, toHex } from "./sha256.js";
 
+const MARKS_KEPT = 20;
 const CUT_DIGITS = 12; // too many to guess, and few enough to sit in the story
 
 /** @typedef {{fight: string, uid: string, entries: number, hash: string, title?: string}} Mark */
@@ -14,7 +16,7 @@ export class Witness {
   watchers = new Set();
   #me;
   #key;
-  /** @type {{marks: Record<string, Mark>, alarm: string}} Marks are by uid. */
+  /** @type {{marks: Record<string, Mark>, between: Mark[], alarm: string}} Fights by uid, and the campaign's own chain. */
   #seen;
   /** @type {Map<string, import("./dice.js").Dice>} By uid, for the fights that were watched here. */
   #dice = new Map();
@@ -26,7 +28,7 @@ export class Witness {
   constructor(me) {
     this.#me = me;
     this.#key = `witness ${location.pathname} ${me.campaign}`;
-    this.#seen = recallData(this.#key) ?? { marks: {}, alarm: "" };
+    this.#seen = recallData(this.#key) ?? { marks: {}, between: [], alarm: "" };
     for (const uid in this.#seen.marks) {
       const dice = recallData(`dice ${uid}`);
       if (dice) this.#dice.set(uid, dice);
@@ -45,9 +47,14 @@ export class Witness {
 
   /** As the command line writes one. */
   get checkpoint() {
-    const marks = Object.values(this.#seen.marks);
-    const lines = marks.map((m) => `${this.#me.campaign}/${m.fight} ${m.uid} ${m.entries} ${m.hash}\n`);
-    return `roundlog checkpoint 1: ${marks.length} fight${marks.length === 1 ? "" : "s"}\n${lines.join("")}`;
+    const [marks, { between }] = [Object.values(this.#seen.marks), this.#seen];
+    const counts = [
+      counted(marks.length, "fight"),
+      ...(between.length ? [counted(between.length, "campaign")] : []),
+    ];
+    const line = (/** @type {Mark} */ { fight, uid, entries, hash }) =>
+      `${this.#me.campaign}/${fight || "(campaign)"} ${uid} ${entries} ${hash}\n`;
+    return `roundlog checkpoint 1: ${counts.map((count) => count.replace(",", "")).join(", ")}\n${[...marks, ...between].map(line).join("")}`;
   }
 
   /** Hear the entries that the table is showing, and cut its dice once they are all in. @param {Status} status @param {Linked[]} entries */
@@ -95,8 +102,8 @@ export class Witness {
   }
 
   async #review() {
-    /** @type {{fights: Mark[]}} */
-    const { fights } = await get("campaign/checkpoint").catch((error) =>
+    /** @type {{fights: Mark[], campaigns?: Mark[]}} */
+    const { fights, campaigns: [own] = [] } = await get("campaign/checkpoint").catch((error) =>
       error.code === "no_such_fight" ? { fights: [] } : Promise.reject(error),
     );
     const shown = new Map(fights.map((mark) => [mark.uid, mark]));
@@ -111,6 +118,17 @@ export class Witness {
       if (mark.fight !== this.#table?.id) await this.#catchUp(mark, now.entries);
     }
     for (const mark of fights) this.#seen.marks[mark.uid] ??= mark;
+    this.#reviewBetweenFights(own);
+  }
+
+  /** A page is not sent this chain's links, so it keeps several marks for `verify` to judge. @param {Mark} [now] */
+  #reviewBetweenFights(now) {
+    const { between } = this.#seen;
+    const last = between.at(-1);
+    if (last?.hash === now?.hash) return;
+    if (now && (!last || (now.uid === last.uid && now.entries > last.entries)))
+      this.#seen.between = [...between, now].slice(-MARKS_KEPT);
+    else this.#seen.alarm = "What was done to the party between fights has been cut short or rewritten.";
   }
 
   /** @param {Mark} mark @param {number} last */

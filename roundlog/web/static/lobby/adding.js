@@ -1,0 +1,101 @@
+// Adding to the party or the bestiary: from a file, from pasted text, or by filling in a sheet.
+
+import { Refusal, get, postOnce } from "../api.js";
+import { chip, chipGroup, form, labelled, select, submitButton } from "../forms/controls.js";
+import { isSound, placeFaults } from "../forms/faults.js";
+import { outlet } from "../forms/outlet.js";
+import { fieldsOf } from "../forms/schema-form.js";
+import { cause } from "../common/advice.js";
+import { openDialog } from "../common/dialog.js";
+import { fill, h } from "../common/dom.js";
+import { isRare, sheetsForm } from "./new-fight.js";
+
+const WAYS = { file: "Upload", text: "Paste", sheet: "Fill in" };
+const SUFFIXES = ".csv,.tsv,.xlsx,.ods,.toml,.json,.txt,.md";
+
+/** @param {"party" | "bestiary"} where @param {string | undefined} usual The likeliest rules. @param {() => unknown} added */
+export async function addSheets(where, usual, added) {
+  /** @type {{rules: {name: string, fault: string | null}[]}} */
+  const { rules } = await get("rules");
+  const names = rules
+    .filter(({ fault }) => !fault)
+    .map(({ name }) => /** @type {[string, string]} */ ([name, name]));
+  const system = select(
+    { required: true, oninput: () => way === "sheet" && show(way) },
+    usual ? names : [["", "Choose…"], ...names],
+    usual,
+  );
+  const [holder, refusals] = [h("div"), outlet()];
+  const file = h("input", { type: "file", required: true, accept: SUFFIXES });
+  const text = h("textarea", { required: true, rows: 9, spellcheck: "false" });
+  let way = "file";
+  /** @type {() => unknown} */
+  let readSheets = () => ({});
+
+  /** @param {string} chosen */
+  async function show(chosen) {
+    way = chosen;
+    if (way === "file")
+      return fill(
+        holder,
+        labelled("File", file, "A spreadsheet with a row for each, or sheets in TOML or JSON."),
+      );
+    if (way === "text")
+      return fill(
+        holder,
+        labelled("Text", text, "Rows copied from a spreadsheet with their headers, or a stat block."),
+      );
+    if (!system.value) return fill(holder);
+    const { schema } = await get(`rules/${encodeURIComponent(system.value)}`);
+    const fighters = sheetsForm(schema.properties.fighters);
+    for (const field of ["side", "count"]) delete fighters.items?.properties?.[field];
+    const made = fieldsOf({ properties: { fighters } }, { value: { fighters: [{}] }, tucked: isRare });
+    readSheets = made.read;
+    fill(holder, made.element);
+  }
+
+  async function send() {
+    const upload = way === "file" ? file.files?.[0] : undefined;
+    const path = `${where}?${new URLSearchParams({ rules: system.value, ...(upload && { name: upload.name }) })}`;
+    try {
+      /** @type {Act} */
+      const { warnings } = await (way === "sheet"
+        ? postOnce(path, Object(readSheets()))
+        : postOnce(path, upload ?? text.value, { type: "application/octet-stream" }));
+      await added();
+      if (!warnings.length) return dialog.close();
+      fill(
+        fields,
+        h("p", {}, "They are added, but look at these:"),
+        warnings.map((each) => h("p", { class: "carrying" }, cause(each))),
+      );
+    } catch (error) {
+      const atFields = way === "sheet" && error instanceof Refusal && error.faults.length;
+      if (!atFields || placeFaults(fields, error.faults).length) throw error;
+    }
+  }
+
+  const ways = Object.entries(WAYS).map(([value, words]) =>
+    chip(
+      {
+        type: "radio",
+        name: "way",
+        checked: value === way,
+        oninput: () => refusals.attempt(() => show(value)),
+      },
+      words,
+    ),
+  );
+  /** @type {HTMLFormElement} */
+  const fields = form(
+    { novalidate: true },
+    () => isSound(fields) && refusals.attempt(send),
+    labelled("Rules", system),
+    chipGroup("How", ways),
+    holder,
+    refusals.element,
+    submitButton(`Add to the ${where}`),
+  );
+  show(way);
+  const dialog = openDialog(where === "party" ? "Add characters" : "Add creatures", fields);
+}
