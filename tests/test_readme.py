@@ -24,6 +24,13 @@ def test_the_readme_runs_as_written(tmp_path, capsys):
     assert capsys.readouterr().out.strip()
 
 
+def test_the_opening_example_is_what_happens(tmp_path):
+    (tmp_path / "fight.toml").write_text(cli("rules", "nemisis", "--starter"), encoding="utf-8")
+    cli("run", "fight.toml", "--auto", "--seed", 1)
+    line, told = re.search(r"```text\n> (.*)\n(.*)\n", README).groups()
+    assert cli("do", line, "--json") and told in " ".join(cli("log", "--all").split())
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)

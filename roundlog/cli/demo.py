@@ -2,11 +2,13 @@
 
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 import click
 
-from roundlog import Fight, Line, Log, Preview, Status, audit, commands, limits, rules
+from roundlog import Fight, Line, Log, Preview, Refusal, Status, audit, commands, limits, rules
 from roundlog.campaign import rolls
 from roundlog.cli import asking, board
 from roundlog.cli.auditing import print_verification
@@ -48,7 +50,7 @@ _Beat = _Chapter | _Typed | Line | Status | _Previewed | _Rounds | audit.Verific
 )
 @json_option
 def demo(name: str, seed: int | None, where: str | None, as_json: bool) -> None:
-    """Watch a fight be refereed, disputed, undone and verified.
+    """Watch a fight be refereed, put right, undone and verified.
 
     RULES is nemisis, stepdice, degrees, chimera or any other that is installed.
     """
@@ -76,16 +78,19 @@ def _story(log: Log, fight: Fight) -> Iterator[_Beat]:
     yield from _first_blood(fight)
     yield fight.status()
 
-    if doubted := _doubtful_roll(fight):
-        correction, preview = doubted
-        faces = " ".join(map(str, correction.faces))
-        yield _Chapter(
-            "Dispute", "A player doubts a roll. The GM sees what a ruling would change, and rules."
-        )
-        yield _send(fight, f'dispute r{correction.roll} "that die was cocked"', by="Ann")
-        yield _Typed(f"preview gm: correct r{correction.roll} {faces}")
-        yield _Previewed(preview, fight.status())
-        yield _send(fight, f'gm: correct r{correction.roll} {faces} reason="so it was"')
+    if slip := _other_target(fight):
+        yield _Chapter("Put it right", '"I meant the other one." The dice, and all play since, are kept.')
+        yield _send(fight, slip)
+        while (status := fight.status()).carrying:
+            yield _send(fight, asking.line_of(fight.suggest(), status))
+
+    if correction := _doubtful_roll(fight):
+        roll, faces = f"r{correction.roll}", " ".join(map(str, correction.faces))
+        yield _Chapter("Dispute", "A player asks for a ruling. The GM sees what it would change, and agrees.")
+        yield _send(fight, f'dispute {roll} "I misread it" wants="correct {faces}"', by="Ann")
+        yield _Typed(f"preview gm: accept {roll}")
+        yield _Previewed(fight.preview(f"gm: accept {roll}"), fight.status())
+        yield _send(fight, f"gm: accept {roll}")
 
     yield _Chapter("Play on", "The tactics finish the fight. This is its recap.")
     if fight.play_out(limits.AUTO_ROUNDS).prompts:
@@ -126,16 +131,36 @@ def _first_blood(fight: Fight) -> Iterator[_Typed]:
         hurt = hurt or any(line.kind == "hit" for line in sent.told)
 
 
-def _doubtful_roll(fight: Fight) -> tuple[commands.Correct, Preview] | None:
+def _other_target(fight: Fight) -> str | None:
+    """The amendment that turns a hit on one fighter into an attack on an ally of theirs."""
+    fighters = {fighter.id: fighter for fighter in fight.status().fighters}
+    for blow in (each for each in fight.blows() if each.kind == "hit" and each.where and each.targets):
+        struck = fighters[blow.targets[0]]
+        allies = [f for f in fighters.values() if f.side == struck.side and f is not struck]
+        for choice, ally in product(fight.choices(blow.where or "")[:1], allies):
+            values = {key: ally.id if was == struck.id else was for key, was in choice.chosen.values.items()}
+            line = " ".join(
+                [f"gm: amend {blow.where} {choice.chosen.option}", *map(_spelled, values.items())]
+            )
+            with suppress(Refusal):
+                fight.preview(line)
+                return line
+    return None
+
+
+def _spelled(value: tuple[str, object]) -> str:
+    return f"{value[0]}={asking.in_quotes(str(value[1]))}"
+
+
+def _doubtful_roll(fight: Fight) -> commands.Correct | None:
     """An attack roll if possible, whose correction changes someone's HP and raises no new question."""
-    found = None
-    for record in sorted(rolls(fight), key=lambda each: each.roll.purpose != "attack"):
-        roll = record.roll
+    found, in_play = None, [record.roll for record in rolls(fight) if not record.void]
+    for roll in sorted(in_play, key=lambda each: each.purpose != "attack"):
         for faces in ((1,) * len(roll.dice), roll.dice):
-            if faces != roll.faces:
-                correction = commands.Correct(roll.roll, faces)
-                found = correction, fight.preview(correction)
-                if not found[1].status.carrying and any(change.what == "hp" for change in found[1].changes):
+            with suppress(Refusal):  # such as a die that would explode, or a roll that waits to be carried
+                preview = fight.preview(correction := commands.Correct(roll.roll, faces))
+                found = correction
+                if not preview.unsettled and any(change.what == "hp" for change in preview.changes):
                     return found
     return found
 

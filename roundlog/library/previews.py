@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import astuple
 
@@ -25,6 +25,7 @@ from roundlog.replay.foresight import Ending, Foresight, foresee, raised
 from roundlog.replay.situation import Draft
 
 _MOST_LINES = 12
+_STATUS_WORDS: dict[Any, str] = {**dict[Any, str](STATUS_WORDS), "up": "stays up", None: "never joins"}
 
 
 class _Result(NamedTuple):
@@ -126,7 +127,7 @@ def _unsettled(
 def _happenings(result: _Result, names: dict[str, str]) -> Iterator[str]:
     for fighter, what, _, after in map(astuple, result.changes):
         if fighter and what == "status":
-            yield f"{names[fighter]} {STATUS_WORDS[after] if after else 'never joins'}"
+            yield f"{names[fighter]} {_STATUS_WORDS[after]}"
         elif fighter and what != "hp":
             yield f"{names[fighter]} has {after or 'none'} for {what}"
         elif what == "winner":

@@ -71,4 +71,5 @@ def test_every_word_is_in_the_reference_with_an_example_that_works(log, word):
     play(
         fight, "Thug 1: roll 4; Thug 2: roll 11; gm: hurt Dex 10; gm: condition Mara dazed; Mara: pass; undo"
     )
-    assert fight.do(example).status.entry == 8
+    fight.do('dispute r2 wants="bonus +1"')
+    assert fight.do(example).status.entry == 9
