@@ -49,6 +49,11 @@ def roll(prompt: ev.Prompted, sight: Sight, throwing: Throwing) -> str:
     other = _other(prompt, sight)
     whom = f" {towards} {sight.combat.fighters[other].name}" if other and towards and not threat else ""
     asked = " ".join(filter(None, [f"roll {dice} for {prompt.purpose}{whom}", sight.context(prompt.context)]))
+    if prompt.begun:
+        so_far = f"you have thrown {listed(list(map(str, prompt.begun.faces)))} so far"
+        return _sentences(
+            so_far if sight.reads(prompt.fighter) else "", asked.replace(dice, f"{dice} more", 1)
+        )
     return _sentences(threat, asked + _afterwards(throwing, dice, sight))
 
 

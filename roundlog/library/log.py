@@ -177,7 +177,7 @@ def _play_script(writer: Writer, last: Frame, script: str, sender: Sender, folde
             try:
                 deque(writer.play_on(last, sender), maxlen=0)
                 read = partial(parse, writer=writer, seat=sender.seat)
-                last = writer.write(typed_form(line, None, folder, read), sender)
+                last = writer.write(typed_form(line, None, folder, writer, read), sender)
             except Refusal as refusal:
                 message = f"Script line {number}, {quoted(line.strip())}: {refusal.message}"
                 raise Refusal(refusal.code, message, refusal.hint) from None

@@ -13,6 +13,7 @@ from roundlog.core.language.cast import Cast
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
 from roundlog.library.writer import Writer
+from roundlog.loading import systems
 from roundlog.loading.fight_files import with_sheets
 from roundlog.projections.sight import Seat, Sight
 
@@ -20,7 +21,7 @@ Sent = str | cmd.Command | Mapping[str, Any]
 
 
 def typed_form(
-    sent: Sent, prompt: str | None, folder: Path | None, read: Callable[[str], cmd.Sendable] = lines.parse
+    sent: Sent, prompt: str | None, folder: Path | None, writer: Writer, read: Callable[[str], cmd.Sendable]
 ) -> cmd.Sendable:
     """A checked command. A file that it names is read from `folder`, if there is one."""
     command = read(sent) if isinstance(sent, str) else cmd.checked(sent)
@@ -33,15 +34,19 @@ def typed_form(
     if folder is None:
         return command
     if isinstance(command, cmd.Insert):
-        return replace(command, word=_with_its_file(command.word, folder))
+        return replace(command, word=_with_its_file(command.word, folder, writer))
     if isinstance(command, cmd.Amend):
-        return replace(command, instead=_with_its_file(command.instead, folder))
-    return _with_its_file(command, folder) if isinstance(command, cmd.Join) else command
+        return replace(command, instead=_with_its_file(command.instead, folder, writer))
+    return _with_its_file(command, folder, writer) if isinstance(command, cmd.Join) else command
 
 
-def _with_its_file(said: object, folder: Path) -> Any:
+def _with_its_file(said: object, folder: Path, writer: Writer) -> Any:
     word = lines.parse(f"gm: {said}") if isinstance(said, str) and said.lower().startswith("join ") else said
-    return cmd.checked(with_sheets(word, folder)) if isinstance(word, cmd.Join) and word.file else said
+    if not (isinstance(word, cmd.Join) and word.file):
+        return said
+    with writer.lock:
+        rules = systems.load(writer.catch_up().combat.opened.rules)
+    return cmd.checked(with_sheets(word, folder, rules))
 
 
 def parse(line: str, writer: Writer, seat: Seat) -> cmd.Sendable:

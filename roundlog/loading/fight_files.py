@@ -17,10 +17,9 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
-from roundlog.importers import documents
 from roundlog.importers.reading import SUFFIXES, imported_from
 from roundlog.loading import systems
-from roundlog.loading.files import FightFile, parse_document, read_bytes, read_table
+from roundlog.loading.files import FightFile, read_bytes, read_table
 from roundlog.loading.party import Roster
 from roundlog.loading.survivors import Survivors, bring_survivors
 
@@ -118,7 +117,7 @@ def _veterans(
     return [replace(each, side=sides.setdefault(slug(each.side), each.side)) for each in joined]
 
 
-def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules | None = None) -> cmd.Join:
+def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules) -> cmd.Join:
     """A join that names a file, with that file's sheets in place of its name."""
     shelf = _Shelf(folder, rules)
     sheets = [shelf.sheet_in(join.file, join.name)] if join.name else shelf.sheets_in(join.file)
@@ -131,7 +130,7 @@ class _Shelf:
     def __init__(
         self,
         folder: Path | None,
-        rules: AnyRules | None,
+        rules: AnyRules,
         roster: Roster | None = None,
         *,
         later: bool = False,
@@ -176,7 +175,7 @@ class _Shelf:
 
     def _creature(self, name: str) -> Sheet | None:
         file = name.partition("#")[0].strip()
-        if self._rules is None or self._is_file(file) or Path(file).suffix.lower() in SUFFIXES or "#" in name:
+        if self._is_file(file) or Path(file).suffix.lower() in SUFFIXES or "#" in name:
             return None
         if self._roster is None:
             message = f"There is no file {quoted(name)}, and no log whose bestiary could have it."
@@ -189,16 +188,12 @@ class _Shelf:
             raise Refusal("bad_fight_file", "A fight that is sent as data cannot name a file.", hint)
         if file not in self._read:
             data = read_bytes(self._folder / file.replace("\\", "/"))
-            if self._rules is None:
-                imported = documents.sheets_in(parse_document(data, file), file, "")
-            else:
-                imported = imported_from(data, file, self._rules)
-            self._read[file] = [each.sheet for each in imported]
+            self._read[file] = [each.sheet for each in imported_from(data, file, self._rules)]
         return self._read[file]
 
     def _meaning(self, field: object) -> str:
         word = keyword(str(field))
-        return "hp" if self._rules and word == self._rules.hp_alias else word
+        return "hp" if word == self._rules.hp_alias else word
 
 
 def _key(table: Mapping[Any, Any], name: str) -> str:

@@ -59,7 +59,10 @@ def test_an_explosion_asks_for_the_next_dice(log, lines):
 def test_half_a_roll_can_be_undone_interrupted_and_not_overfilled(log):
     fight = duel(log, "2d6!")
     play(fight, "Ana: roll 6 1", "gm: heal Ana 1")
-    assert asked(fight) == (6,)
+    assert (
+        fight.status().prompts[0].question
+        == "You have thrown 6 and 1 so far. Roll 1d6 more for damage to Orc."
+    )
     for faces in ("7", "2 2", ""):
         with refused("impossible_face"):
             fight.do(f"Ana: roll {faces}")

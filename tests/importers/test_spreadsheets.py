@@ -197,10 +197,12 @@ def test_a_spreadsheet_is_taken_wherever_a_party_or_bestiary_is(log, tmp_path, m
         '[[fighters]]\nfrom = "foes.csv#Orc"\nname = "Snag"'
     )
     fight = log.start("f.toml")
+    fight.do("gm: join foes.csv Orc")
     fight.do("gm: join more.json")
     assert {each.name: each.hp for each in fight.status().fighters} == {
         "Zoë": 12,
         "Snag": 7,
+        "Orc": 7,
         "Imp": 7,
     }
     with refused("bad_fight_file", "`include`"):

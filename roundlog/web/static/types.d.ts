@@ -120,8 +120,10 @@ interface Rolled {
   roll: number;
   fighter: string;
   purpose: string;
+  notation: string;
   dice: number[];
   faces: number[];
+  further?: number[];
   source: "engine" | "table" | "gm";
   carried?: boolean;
   kept?: number[];
