@@ -52,7 +52,7 @@ _SECTIONS = {
         "fairness": "analysing",
         "rules": "rules",
     },
-    "Host": {"seat": "hosting", "serve": "hosting"},
+    "Host": {"seat": "hosting", "serve": "hosting", "discord": "bot"},
 }
 VERBS = {verb: module for section in _SECTIONS.values() for verb, module in section.items()}
 

@@ -1,0 +1,145 @@
+"""The connection to Discord."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+import aiohttp
+import discord
+from discord import app_commands
+
+from roundlog import Refusal, aio, chat
+from roundlog.bot import slash
+from roundlog.bot.memory import Campaign
+from roundlog.bot.tables import Table
+from roundlog.bot.visits import Interaction, Visit, reply
+from roundlog.diagnostics import report
+
+_NEEDS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+)
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class Bot(discord.Client):
+    """It reads no messages and needs no privileged intent. Its memory goes in `folder`."""
+
+    def __init__(self, log: aio.Log, folder: Path) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no use for a voice
+        super().__init__(
+            intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
+        )
+        self.log = log
+        self.tables: dict[int, Table] = {}  # by channel
+        self.replaying = asyncio.Semaphore(2)  # a replay takes seconds, and must leave threads for play
+        self._folder = folder
+        self._campaigns = {
+            int(file.stem): Campaign(folder, int(file.stem)) for file in folder.glob("[0-9]*.json")
+        }
+        self._refreshing: set[asyncio.Task[None]] = set()
+        self._stop_watching: Callable[[], None] = lambda: None
+        self.tree = app_commands.CommandTree(
+            self, allowed_contexts=app_commands.AppCommandContext(guild=True)
+        )
+        self.tree.error(_explain)
+        for command in slash.COMMANDS:
+            self.tree.add_command(command)
+
+    def campaign(self, server: int) -> Campaign:
+        if server not in self._campaigns:
+            self._campaigns[server] = Campaign(self._folder, server)
+        return self._campaigns[server]
+
+    def lay_table(self, campaign: Campaign, channel: int, fight: aio.Fight) -> Table:
+        assert self.user
+        self.tables[channel] = Table(fight, self.get_partial_messageable(channel), campaign, self.user.id)
+        return self.tables[channel]
+
+    async def setup_hook(self) -> None:
+        for campaign in self._campaigns.values():
+            for channel, posted in campaign.tables.items():
+                try:
+                    self.lay_table(
+                        campaign, channel, await self.log.fight(posted.fight, campaign=campaign.name)
+                    )
+                except Refusal as refusal:  # the other tables can still play
+                    report(logging.WARNING, "table lost", channel=channel, cause=refusal.message)
+        await self.tree.sync()
+        # The log calls back at once, and then whenever the terminal, a web table or this bot writes to it.
+        loop = asyncio.get_running_loop()
+        self._stop_watching = self.log.watch(lambda fight: loop.call_soon_threadsafe(self._on_write, fight))
+
+    async def on_ready(self) -> None:
+        invitation = discord.utils.oauth_url(self.application_id or 0, permissions=_NEEDS)
+        report(logging.INFO, "ready", servers=len(self.guilds), invitation=invitation)
+
+    async def let_go(self) -> None:
+        """Stop following the log, and finish what is being posted."""
+        self._stop_watching()
+        await asyncio.gather(*self._refreshing, return_exceptions=True)
+
+    async def close(self) -> None:
+        await self.let_go()
+        await super().close()
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in _CONTROLS:
+            try:
+                await Visit(interaction).press()
+            except Exception as error:
+                await _explain(interaction, error)
+
+    def _on_write(self, fight: str | None) -> None:
+        for table in self.tables.values():
+            if fight in (None, table.fight.id):
+                self._refreshing.add(task := asyncio.create_task(_refresh(table)))
+                task.add_done_callback(self._refreshing.discard)
+
+
+async def run(where: str, folder: Path, token: str) -> None:
+    """Until it is cancelled. No refusal repeats what Discord said, which could hold the token."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(
+            "no_such_file", f"{folder} cannot be made: {error.strerror}.", "Give --memory."
+        ) from None
+    async with aio.open(where) as log, Bot(log, folder) as bot:
+        try:
+            await bot.start(token)
+        except discord.LoginFailure:
+            hint = "Reset it on the Bot page of the developer portal, and set DISCORD_TOKEN again."
+            raise Refusal("bad_token", "Discord refused the token.", hint) from None
+        except (aiohttp.ClientError, discord.HTTPException) as error:
+            message = f"Discord cannot be reached ({type(error).__name__})."
+            raise Refusal("not_possible", message, "Check the network, and try again.") from None
+
+
+async def _refresh(table: Table) -> None:
+    try:
+        await table.refresh()
+    except (discord.HTTPException, OSError, Refusal) as error:  # the next refresh makes it up
+        report(logging.WARNING, "cannot post", fight=table.fight.id, cause=str(error))
+
+
+async def _explain(interaction: Interaction, error: Exception) -> None:
+    """In private, since a GM's refusal may name a hidden fighter."""
+    match cause := getattr(error, "original", error):
+        case Refusal():
+            messages = chat.refusal(cause)
+        case discord.Forbidden():
+            messages = [
+                "I cannot post here. I need to view it, send messages, embed links and read its history."
+            ]
+        case _:
+            report(logging.ERROR, "crash", exc_info=cause)
+            messages = [
+                "Something went wrong, which the host's log explains. /status shows how things stand."
+            ]
+    await reply(interaction, messages)

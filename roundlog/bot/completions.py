@@ -1,0 +1,97 @@
+"""What Discord offers as someone types. Each is from the typist's own view, so none names a secret."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from discord.app_commands import Choice
+
+from roundlog import Blow, Refusal
+from roundlog.bot.panels import CHOICES
+from roundlog.bot.visits import HURRY, Interaction, Visit
+from roundlog.rules import systems
+
+_RECENT = 60  # entries
+
+Offers = dict[str, str]  # each value, and what to call it
+Completion = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
+
+
+def completion(offer: Callable[[Visit, str], Awaitable[Offers]]) -> Completion:
+    async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        try:
+            async with asyncio.timeout(HURRY):
+                offers = await offer(Visit(interaction), typed)
+        except (Refusal, TimeoutError):
+            return []
+        words = typed.casefold().split()
+        fitting = [value for value, name in offers.items() if all(word in name.casefold() for word in words)]
+        return [Choice(name=offers[each][:100], value=each) for each in fitting if len(each) <= 100][:CHOICES]
+
+    return complete
+
+
+def _next_in_list(typed: str, names: list[str]) -> Offers:
+    """Keeps the names before the last comma, and any count after it."""
+    kept = re.sub(r"^((?:.*,)? *(?:\d+ ?x? )?).*", r"\1", typed)
+    return {kept + name: kept + name for name in names}
+
+
+@completion
+async def rules(visit: Visit, typed: str) -> Offers:
+    return {each.name: each.name for each in await asyncio.to_thread(systems)}
+
+
+@completion
+async def party(visit: Visit, typed: str) -> Offers:
+    characters = await asyncio.to_thread(visit.party.characters)
+    return {"all": "all"} | _next_in_list(typed, [each.name for each in characters])
+
+
+@completion
+async def foes(visit: Visit, typed: str) -> Offers:
+    creatures = await asyncio.to_thread(visit.bestiary.creatures)
+    return _next_in_list(typed, [each["name"] for each in creatures])
+
+
+@completion
+async def fighters(visit: Visit, typed: str) -> Offers:
+    return _next_in_list(typed, list((await visit.fighters()).values()))
+
+
+@completion
+async def line(visit: Visit, typed: str) -> Offers:
+    """How a line may begin, and after that a fighter's name."""
+    status = await visit.status()
+    names = {fighter.id: fighter.name for fighter in status.fighters}
+    prompts = (*status.prompts, *status.out_of_turn)
+    starts = [f"{names[prompt.fighter]}: {offer.name}" for prompt in prompts for offer in prompt.options]
+    starts += [f"{names[prompt.fighter]}: roll" for prompt in prompts if prompt.dice]
+    if visit.seat.role == "gm":
+        starts += [f"gm: {word.verb}" for word in await visit.table.fight.words()]
+    begun = [start for start in starts if typed.casefold().startswith(f"{start} ".casefold())]
+    return {
+        each: each for each in (*starts, *(f"{start} {name}" for start in begun for name in names.values()))
+    }
+
+
+@completion
+async def roll(visit: Visit, typed: str) -> Offers:
+    lines = [line for blow in await _blows(visit) for line in reversed(blow.working) if line.roll]
+    return {f"r{line.roll}": f"r{line.roll}: {line.text}" for line in lines}
+
+
+@completion
+async def blow(visit: Visit, typed: str) -> Offers:
+    return {each.where: f"{each.where}: {each.text}" for each in await _blows(visit) if each.where}
+
+
+async def _blows(visit: Visit) -> list[Blow]:
+    """The latest first. It runs at each keystroke, so it reads only the end of a long fight."""
+    after, blows = max((await visit.status()).entry - _RECENT, 0), dict[str, Blow]()
+    [news] = await visit.table.fight.news(after, [visit.seat], most=_RECENT)
+    for entry in news.entries:
+        blows = {id: each for id, each in blows.items() if id not in entry.gone}
+        blows |= {each.id: each for each in entry.blows}
+    return list(reversed(blows.values()))

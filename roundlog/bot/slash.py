@@ -1,0 +1,235 @@
+"""The slash commands. Each docstring is the help that Discord shows."""
+
+import asyncio
+import io
+import re
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+
+import discord
+from discord import app_commands
+
+from roundlog import Refusal, Seat, chat, importers, limits, web
+from roundlog.bot import completions
+from roundlog.bot.memory import Posted
+from roundlog.bot.tables import CHANNEL
+from roundlog.bot.visits import Interaction, Visit, name_of, reply
+from roundlog.names import did_you_mean, keyword, quoted, slug
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+COMMANDS: list[app_commands.Command[Any, ..., Any]] = []
+
+
+def command(handler: Handler) -> Handler:
+    COMMANDS.append(app_commands.command()(handler))
+    return handler
+
+
+@command
+@app_commands.autocomplete(rules=completions.rules, party=completions.party, foes=completions.foes)
+async def start(
+    interaction: Interaction,
+    file: discord.Attachment | None = None,
+    rules: str = "",
+    party: str = "",
+    foes: str = "",
+    dice: Literal["engine", "table"] | None = None,
+) -> None:
+    """Start a fight in this channel, from a file or from the roster and the bestiary.
+
+    :param file: A fight file, in TOML or JSON
+    :param rules: The rule system, if it is not the file's or the party's
+    :param party: Characters from the roster, with commas, or all
+    :param foes: From the bestiary, such as 3 Goblin, Ogre
+    :param dice: The engine rolls them, or real dice at the table
+    """
+    visit = await Visit.begin(interaction)
+    visit.require_gm()
+    bot, campaign, channel = visit.bot, visit.campaign, interaction.channel_id or 0
+    written = await asyncio.to_thread(importers.read_fight, await _bytes_of(file)) if file else {}
+    if not (file or rules):
+        rules = next((each.rules for each in await asyncio.to_thread(visit.party.characters)), "")
+    given: dict[str, Any] = {"campaign": campaign.name, "rules": rules, "dice": dice}
+    given |= {"party": party.strip().lower() == "all" or _listed(party)}
+    fight_file = {keyword(key): value for key, value in written.items()} | {
+        k: v for k, v in given.items() if v
+    }
+    if isinstance(sheets := fight_file.setdefault("fighters", []), list):
+        sheets += map(_from_the_bestiary, _listed(foes))
+    async with campaign.starting:
+        if channel in bot.tables and (await visit.status()).phase != "ended":
+            raise Refusal("not_possible", "A fight is going on in this channel.", "End it with /do gm: end")
+        fight = await bot.log.start(fight_file, id=str(interaction.id), seat=visit.seat)
+        campaign.tables[channel] = Posted(fight.id, gm=interaction.user.id, last=interaction.id)
+        campaign.save()
+        table = bot.lay_table(campaign, channel, fight)
+    await visit.show(await visit.status(), told=["It has begun. Give each player their fighters with /seat."])
+    await table.refresh()
+
+
+@command
+@app_commands.autocomplete(rules=completions.rules)
+async def add(
+    interaction: Interaction, to: Literal["party", "bestiary"], file: discord.Attachment, rules: str
+) -> None:
+    """Keep a file's sheets for this server's fights.
+
+    :param to: Where they go
+    :param file: A spreadsheet, TOML or JSON
+    :param rules: Their rule system
+    """
+    visit = await Visit.begin(interaction)
+    visit.require_gm()
+    keeper, data = visit.party if to == "party" else visit.bestiary, await _bytes_of(file)
+    act = await asyncio.to_thread(keeper.add, data, rules=rules, name=file.filename, id=str(interaction.id))
+    await reply(interaction, chat.pieces([*act.lines, *act.warnings]))
+
+
+@command
+@app_commands.autocomplete(fighters=completions.fighters)
+async def seat(
+    interaction: Interaction,
+    member: discord.Member,
+    fighters: str = "",
+    role: Literal["player", "gm", "spectator"] = "player",
+) -> None:
+    """Give someone their fighters, in every channel of this server.
+
+    :param member: Who is to sit
+    :param fighters: All that they play, with commas
+    :param role: A GM sees every secret, and may do anything
+    """
+    visit = await Visit.begin(interaction)
+    if not visit.manages:
+        visit.require_gm()
+    if bool(_listed(fighters)) != (role == "player"):
+        raise Refusal(
+            "bad_seat", "A player needs fighters, and nobody else has any.", "Give one or the other."
+        )
+    known = await visit.fighters()
+    ids = {slug(name): id for id, name in known.items()} | {id: id for id in known}
+    for name in _listed(fighters):
+        if slug(name) not in ids:
+            hint = (
+                f"{did_you_mean(name, known.values())}Choose from the roster, or from this channel's fight."
+            )
+            raise Refusal("unknown_fighter", f"Nobody here is called {quoted(name)}.", hint)
+    plays = frozenset(ids[slug(name)] for name in _listed(fighters))
+    visit.campaign.seats[member.id] = Seat(name_of(member), role, plays)
+    visit.campaign.save()
+    seated = f"plays {', '.join(sorted(known[id] for id in plays))}" if plays else f"is a {role}"
+    await reply(interaction, chat.pieces([f"{member.display_name} {seated}."]))
+    for channel in visit.campaign.tables.keys() & visit.bot.tables.keys():
+        await visit.bot.tables[channel].refresh()
+
+
+@command
+async def turn(interaction: Interaction) -> None:
+    """Show what you are asked, and what you may do out of turn."""
+    visit = await Visit.begin(interaction)
+    await visit.show(await visit.status())
+
+
+@command
+async def status(interaction: Interaction) -> None:
+    """Show the fight to you alone, with all that you may know."""
+    visit = await Visit.begin(interaction)
+    await reply(interaction, chat.status(await visit.status()))
+
+
+@command
+@app_commands.autocomplete(line=completions.line)
+async def do(interaction: Interaction, line: str) -> None:
+    """Send any command. Only you see what you typed.
+
+    :param line: Such as Mara: punch Thug, or gm: hurt Thug 2d6
+    """
+    await (await Visit.begin(interaction)).do(line)
+
+
+@command
+@app_commands.autocomplete(roll=completions.roll)
+async def dispute(interaction: Interaction, roll: str, reason: str = "") -> None:
+    """Challenge a roll. Play goes on until the GM rules.
+
+    :param roll: Its number, such as r5
+    :param reason: What is wrong with it
+    """
+    await (await Visit.begin(interaction)).do(f"dispute {roll}", reason=reason)
+
+
+@command
+@app_commands.autocomplete(roll=completions.roll)
+async def rule(
+    interaction: Interaction,
+    roll: str,
+    verdict: Literal["uphold", "accept", "reroll", "correct", "bonus"],
+    value: str = "",
+    reason: str = "",
+) -> None:
+    """Rule on a roll, and keep the play since.
+
+    :param roll: Its number, such as r5
+    :param verdict: What becomes of it
+    :param value: The right faces, or a bonus such as +2
+    :param reason: For the record
+    """
+    await (await Visit.begin(interaction)).do(f"gm: {verdict} {roll} {value}", reason=reason)
+
+
+@command
+@app_commands.autocomplete(where=completions.blow)
+async def amend(interaction: Interaction, where: str, instead: str, reason: str = "") -> None:
+    """Change a past action, and keep the play since.
+
+    :param where: One of its rolls, or its entry
+    :param instead: What was meant, such as attack Imp
+    :param reason: For the record
+    """
+    await (await Visit.begin(interaction)).do(f"gm: amend {where} {instead}", reason=reason)
+
+
+@command
+async def undo(interaction: Interaction) -> None:
+    """Take back the latest command. /do redo brings it back."""
+    await (await Visit.begin(interaction)).do("undo")
+
+
+@command
+async def recap(interaction: Interaction) -> None:
+    """Tell the channel this fight in one message."""
+    visit = await Visit.begin(interaction, private=False)
+    await reply(interaction, chat.recap(await visit.table.fight.recap(viewer=CHANNEL)), private=False)
+
+
+@command
+async def replay(interaction: Interaction, private: bool = False) -> None:
+    """Post the fight's replay, as a file for any browser.
+
+    :param private: For you alone, with all that you may know
+    """
+    visit = await Visit.begin(interaction, private=private)
+    fight, viewer = visit.table.fight, visit.seat if private else CHANNEL
+    async with visit.bot.replaying:
+        page = (await asyncio.to_thread(web.page, fight.blocking, viewer)).encode()
+    if len(page) > interaction.filesize_limit:
+        raise Refusal("too_large", "The replay is too large for Discord.", "The host has `roundlog replay`.")
+    await interaction.followup.send(
+        file=discord.File(io.BytesIO(page), f"{fight.id}.html"), ephemeral=private
+    )
+
+
+async def _bytes_of(file: discord.Attachment) -> bytes:
+    if file.size > limits.FILE_BYTES:
+        raise limits.over_limit("That file", limits.FILE_BYTES, "bytes")
+    return await file.read()
+
+
+def _from_the_bestiary(foe: str) -> dict[str, Any]:
+    counted = re.fullmatch(r"(\d{1,4}) ?x? (.+)", foe)
+    return {"from": counted[2], "count": int(counted[1])} if counted else {"from": foe}
+
+
+def _listed(names: str) -> list[str]:
+    return [name.strip() for name in names.split(",") if name.strip()]
