@@ -220,6 +220,9 @@ def check(lines):
                 require((line["type"], line["fights"], line["entries"]) == held, "something is missing")
                 end = line
         require(end, "the file is cut short")
+        here = {campaign.uid for campaign in campaigns}
+        unsent = [id for fight in fights for id, (uid, _) in fight.sent.items() if uid in here]
+        require(not unsent or end.get("left_out"), f"no entry sends {unsent} into their fight")
     except Fault as fault:
         raise Fault(f"line {number}: {fault}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -24,6 +24,7 @@ class Scene:
     def __init__(self, rules: "type[Rules[Any, Any]]", combat: Combat) -> None:
         self.combat = combat
         self.format = FORMAT  # an earlier one while its entries are verified: do as its engine did
+        self.stored_ids: dict[str, str] = {}  # by name, for newcomers in the entry being verified
         self.events: list[ev.PlayEvent] = []
         self.turn_begun: ev.TurnStarted | None = None  # for the referee, which takes it up
         self.rosters: dict[str, dict[str, Any]] = {}  # cached until anyone joins, falls or changes sides

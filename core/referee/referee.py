@@ -54,9 +54,13 @@ class Referee:
             self._scene = Scene(rules, Combat(opened))
             self.procedure = Procedure(self._scene, tactic)
 
-    def follow_format(self, format: int) -> None:
-        """Behave as the engine of that log format did."""
+    def follow_format(self, format: int, recorded: Sequence[ev.AnyEvent] = ()) -> None:
+        """Behave as the engine of that log format did, when it wrote these events."""
         self._scene.format = format
+        # Beyond ASCII, what a name folds to depends on the version of Unicode, so a stored id stands.
+        self._scene.stored_ids = {
+            e.name: e.fighter for e in recorded if type(e) is ev.FighterJoined and not e.name.isascii()
+        }
 
     def open(
         self,

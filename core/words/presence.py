@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.language.cast import Cast
@@ -69,6 +71,8 @@ def _bring_in(sheets: Sequence[Mapping[str, Any]], gm: Gm, *, hidden: bool) -> N
     faults.refuse()
     following = []
     for event in joining:
+        if (id := gm.scene.stored_ids.get(event.name)) and id not in gm.combat.fighters:
+            event = replace(event, fighter=id)
         gm.scene.emit(event)
         gm.scene.lineup_changed()
         following.append(welcome(gm.scene.fighter(event.fighter)))

@@ -18,6 +18,7 @@ _WAIT_SECONDS = 0.25
 _ROLLBACK_HEADER = b"\x01\x01"  # bytes 18 and 19 of a database that has no write-ahead log
 
 _open: dict["Custody", Path] = {}
+_opening = threading.Lock()
 
 
 def companions(file: Path) -> list[Path]:
@@ -44,7 +45,7 @@ def set_aside(parts: list[Path], file: Path, why: str) -> Path:
     return aside
 
 
-def clear_stale(file: Path) -> None:
+def _clear_stale(file: Path) -> None:
     """Set aside the companions of a database that has been deleted, or had a backup copied over it.
 
     SQLite would play them over whatever has that name now. They may be all that is left of an evening.
@@ -59,7 +60,9 @@ class Custody:
     """Held for as long as a log is open. Whenever it goes idle, the main file is made whole by itself."""
 
     def __init__(self, file: Path, *, writable: bool) -> None:
-        self._file = _open[self] = file
+        with _opening:  # no other thread may open the log while its header is being read
+            _clear_stale(file)
+            self._file = _open[self] = file
         self._released = threading.Event()
         self._keeper = threading.Thread(target=self._keep_whole, name="roundlog-idle", daemon=True)
         if writable:
@@ -69,9 +72,16 @@ class Custody:
         self._released.set()
         _open.pop(self, None)
 
-    def wait(self) -> None:
+    @contextmanager
+    def ending(self) -> Iterator[None]:
+        """Around closing the log, whose connection must be our last if it is to clear the companions away."""
+        self._released.set()
         if self._keeper.is_alive():
             self._keeper.join()
+        try:
+            yield
+        finally:
+            self.release()
 
     def _keep_whole(self) -> None:
         """It goes by the file, so that it serves for the commits of other processes too."""
@@ -103,7 +113,8 @@ def _are_stale(file: Path) -> bool:
     if not file.exists():
         return True
     with suppress(OSError):
-        if wal.stat().st_size and not _is_in_use(file):
+        written = wal.stat()
+        if written.st_size and written.st_mtime_ns <= file.stat().st_ctime_ns and not _is_in_use(file):
             with file.open("rb") as stream:
                 return stream.read(20)[18:] == _ROLLBACK_HEADER
     return False

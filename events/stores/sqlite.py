@@ -7,13 +7,13 @@ import threading
 import time
 import weakref
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.companions import Custody, clear_stale
+from roundlog.events.stores.companions import Custody
 from roundlog.events.stores.contract import Store
 from roundlog.events.stores.faults import damaged_store, log_closed, newer_format, no_log
 from roundlog.events.stores.sqlite_file import archived, code_of, locate, not_a_log, refusal_for
@@ -54,14 +54,12 @@ class SqliteStore(Store):
         mode = "ro&immutable=1" if self._archived is not None else "rwc" if create else "rw"
         self._uri = f"{self._file.as_uri()}?mode={mode}" if self._file else MEMORY
         try:
-            if self._file:
-                clear_stale(self._file)
+            self._custody = Custody(self._file, writable=self._archived is None) if self._file else None
+            if self._custody:
+                weakref.finalize(self, self._custody.release)
             self.connection = self._connect()
         except (sqlite3.Error, OSError) as error:
             raise self._fault(error) from error
-        self._custody = self._file and Custody(self._file, writable=self._archived is None)
-        if self._custody:
-            weakref.finalize(self, self._custody.release)
         try:
             self._prepare(create=create)
         except BaseException:
@@ -176,10 +174,7 @@ class SqliteStore(Store):
             self._committed.wait(POLL_SECONDS)
 
     def _disconnect(self) -> None:
-        if self._custody:
-            self._custody.release()
-            self._custody.wait()  # so that ours is the last connection, which clears the companions away
-        with self._lock:
+        with self._custody.ending() if self._custody else nullcontext(), self._lock:
             self.connection.close()
 
     def _connect(self) -> sqlite3.Connection:

@@ -89,4 +89,4 @@ class _Dice:
 
 
 def _bad_faces(message: str) -> Refusal:
-    return Refusal("bad_faces", message, "Give one face for each die, or none for the engine to roll.")
+    return Refusal("impossible_face", message, "Give one face for each die, or none for the engine to roll.")

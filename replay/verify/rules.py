@@ -122,7 +122,7 @@ class RulesCheck:
             if isinstance(command, tuple):
                 self._open(command)
             if self._referee:
-                self._referee.follow_format(entry.format)
+                self._referee.follow_format(entry.format, entry.events)
             rules = self._referee or _RulesAbsent()
             now = Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules, entry.format)
             draft = decide(command, now)

@@ -88,6 +88,12 @@ class Party(Keeper):
         self._gm_only()
         return [difference for difference, _ in amendments.found_in(self._roster())]
 
+    def moved_on(self, fight: str) -> list[str]:
+        """Who has come back from a fight, so that its changes reach them only by `settle`."""
+        self._gm_only()
+        uid = self._log.fight(fight, campaign=self.campaign).uid
+        return [m.name for m in self._roster().held.party if any(stay.place.fight == uid for stay in m.stays)]
+
     def add(self, source: sheets.Source, *, rules: str, name: str = "", id: str | None = None) -> Act:
         """Enrol everyone in a file, in an upload called `name`, or on some sheets."""
         self._gm_only()

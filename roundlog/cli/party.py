@@ -11,7 +11,9 @@ import roundlog
 from roundlog import campaign as campaigns
 from roundlog.cli.options import json_option, log_option, one_campaign_option
 from roundlog.cli.output import heading, print_json, say, table
+from roundlog.cli.playing import line_of, refuse_options_among
 from roundlog.cli.viewers import as_option
+from roundlog.names import listed
 
 K = TypeVar("K", campaigns.Party, campaigns.Bestiary, campaigns.Plans)
 Verb = Callable[..., None]
@@ -106,6 +108,20 @@ def list_(retired: bool, as_csv: bool, looker: str | None, campaign: str, where:
         say(f"The campaign {campaign} has no party. Add one with `roundlog party add FILE --rules NAME`.")
         return
     table(["Character", "HP", "Status", "Carries", "Latest fight"], list(map(_row, characters)))
+    _print_differences(differences)
+
+
+def warn_of_moving_on(log: roundlog.Log, status: roundlog.Status) -> None:
+    """After a change to a fight that characters may have left behind."""
+    roster = campaigns.Party(log, status.campaign)
+    if names := roster.moved_on(status.fight):
+        if status.phase != "ended":
+            have = f"{listed(names, 'and')} {'have' if names[1:] else 'has'}"
+            say(f"{have} moved on from this fight, and will not take back what happens here.", fg="yellow")
+        _print_differences([each for each in roster.differences() if each.fight == status.fight])
+
+
+def _print_differences(differences: list[campaigns.Difference]) -> None:
     for each in differences:
         then, now = ", ".join(each.then), ", ".join(each.now) or "no change"
         say(
@@ -181,7 +197,8 @@ def _word_verb(name: str, help: str) -> None:
     def verb(
         words: tuple[str, ...], faces: list[int] | None, campaign: str, where: str, as_json: bool
     ) -> None:
-        line = " ".join(words) if name == "do" else " ".join([name, *map(_requoted, words)])
+        refuse_options_among(words)
+        line = line_of(words if name == "do" else (name, *words))
         with opened(campaigns.Party, where, campaign) as roster:
             print_act(roster.do(line, faces=faces), as_json=as_json)
 
@@ -258,14 +275,6 @@ def seat_in_party(looker: str | None, log: roundlog.Log, campaign: str) -> round
     if looker.casefold() == "players":
         return roundlog.Seat("players", "spectator")
     return roundlog.Seat(looker, "player", frozenset({campaigns.Party(log, campaign).character(looker).id}))
-
-
-def _requoted(word: str) -> str:
-    """The shell has taken the quotes off a value with spaces in it."""
-    key, equals, value = word.partition("=")
-    if not equals or value.isalnum() or value.startswith('"'):
-        return word
-    return '{}="{}"'.format(key, value.replace("\\", "\\\\").replace('"', '\\"'))
 
 
 def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:

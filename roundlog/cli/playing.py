@@ -93,7 +93,12 @@ def _sending(make: Callable[..., str | commands.Command]) -> Callable[..., None]
             if preview:
                 _preview(fight, command, by, as_json)
             else:
-                _report(fight, fight.do(command, id=id, by=by, prompt=prompt, expect=expect), as_json)
+                outcome = fight.do(command, id=id, by=by, prompt=prompt, expect=expect)
+                _report(fight, outcome, as_json)
+                if not as_json and (outcome.gone or outcome.status.phase == "ended"):
+                    from roundlog.cli.party import warn_of_moving_on  # here, as most commands never need it
+
+                    warn_of_moving_on(log, outcome.status)
 
     verb.__name__, verb.__doc__ = make.__name__, make.__doc__
     return verb
@@ -114,7 +119,7 @@ def do(words: tuple[str, ...]) -> str:
     roundlog do gm: correct r4 17 --preview
     """
     refuse_options_among(words)
-    return _line_of(words)
+    return line_of(words)
 
 
 @click.command()
@@ -141,7 +146,7 @@ def refuse_options_among(words: Sequence[str]) -> None:
             raise click.NoSuchOption(mistyped[0], possibilities=known, ctx=context)
 
 
-def _line_of(words: Sequence[str]) -> str:
+def line_of(words: Sequence[str]) -> str:
     """Several arguments as one line, with the quotes that the shell took off put back."""
     first, *rest = words
     if first.endswith(":") and len(rest) == 1:  # no command's first word holds a space

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import ExitStack
 from inspect import iscoroutinefunction
-from itertools import islice
 from urllib.parse import quote
 
 import msgspec
@@ -21,7 +20,7 @@ from roundlog.server.streams import Feed, Stream
 from roundlog.server.tracing import NOTES
 from roundlog.server.workers import Workers
 
-_PIECES_A_HOP = 200
+_BYTES_A_HOP = 250_000
 
 
 class Service:
@@ -147,4 +146,9 @@ def _token_in(request: Request) -> str:
 
 
 def _some(pieces: Iterator[bytes]) -> bytes:
-    return b"".join(islice(pieces, _PIECES_A_HOP))
+    some = bytearray()
+    for piece in pieces:
+        some += piece
+        if len(some) >= _BYTES_A_HOP:
+            break
+    return bytes(some)

@@ -103,7 +103,9 @@ def test_ids_made_under_another_version_of_unicode_stand(log, path):
     later = "\U0001faff"
     log.start({"rules": "degrees", "dice": "table", "title": "Zed", "campaign": "Zed",
                "fighters": [{"name": n, "side": n, "hp": 5} for n in ("Zed", "Imp")]})  # fmt: skip
-    lines = rewritten(list(audit.export(log)), "zed", 1, '"Zed"', f'"Zed {later}"')
+    log.fight().do({"type": "join", "fighters": [{"name": f"Owl {later}", "side": "Imp", "hp": 1}]})
+    lines = rewritten(list(audit.export(log)), "zed", 2, '"owl"', f'"owl-{later}"')
+    lines = rewritten(lines, "zed", 1, '"Zed"', f'"Zed {later}"')
     lines = rewritten(lines, "zed", 1, '"zed"', f'"zed-{later}"')
     audit.import_(path, [line.replace(b'": "zed"', f'": "zed-{later}"'.encode()) for line in lines])
     with roundlog.open(path) as other:

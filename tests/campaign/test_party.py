@@ -1,6 +1,7 @@
 """Characters who last from fight to fight."""
 
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,7 +14,7 @@ from roundlog.campaign import Bestiary, Party, Plans
 from roundlog.library.log import store_of
 
 from released.freezing import HERE
-from support import PLAIN_SHEETS, cli, fighter, play, refused
+from support import PLAIN_SHEETS, ROOT, cli, fighter, play, refused
 
 
 @pytest.fixture
@@ -87,8 +88,8 @@ def test_a_rule_systems_own_word_gives_a_level(log):
         ("not_possible", lambda party: party.rest(short=True)),
         ("not_possible", lambda party: party.do("flee Ana")),
         ("not_possible", lambda party: party.do("condition Ana slow rounds=2")),
-        ("bad_faces", lambda party: party.do("hurt Ana 1d4", faces=[5])),
-        ("bad_faces", lambda party: party.do("hurt Ana 1", faces=[1])),
+        ("impossible_face", lambda party: party.do("hurt Ana 1d4", faces=[5])),
+        ("impossible_face", lambda party: party.do("hurt Ana 1", faces=[1])),
         ("name_taken", lambda party: party.rename("Ana", "sister ivy")),
     ],
 )
@@ -313,3 +314,22 @@ def test_an_evening_at_the_terminal(tmp_path):
     assert [each["sheet"] for each in again] == [each["sheet"] for each in listed]
     cli("plan", "label", "raid", "--put-away")
     assert cli("fights", "--json") == [] and len(cli("fights", "--all", "--json")) == 1
+
+
+def test_the_campaigns_page_runs_as_written(tmp_path):
+    pages = [
+        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("fight-files.md", "campaigns.md")
+    ]
+    for name, text in re.findall(r"```\w+ file=(\S+)\n(.*?)```", "".join(pages), re.DOTALL):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    *_, listed, verified = (cli(*line.split()) for line in re.findall(r"\$ roundlog (.*)", pages[1]))
+    assert re.search(r"Ana .* raid", listed) and "The campaign main: no fault" in verified
+
+
+def test_the_terminal_says_when_an_old_fight_no_longer_reaches_someone(path):
+    with roundlog.open(path) as log:
+        party = enrolled(log)
+        fought(log)
+        party.do("hurt Ana 1")
+    assert "otherwise: HP 10 → 8. If applied: HP 9 → 7" in cli("do", "gm: hurt Ana 2", "--log", path)
+    assert "Ana has moved on" in cli("undo", "--to", 1, "--log", path)

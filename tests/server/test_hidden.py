@@ -10,6 +10,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from roundlog import Refusal, Seat, commands
+from roundlog.campaign import Party
 from roundlog.events import EpochOpened
 from roundlog.projections.sight import GM, Sight
 from roundlog.server.routes import OPERATIONS
@@ -103,7 +104,14 @@ def played_at_random(fight, chance, moves):
 def through_every_door(table, client, chance, but=()):
     """The routes come from the API itself, so that a new one is searched as soon as it is added."""
     last = table.fight.status().entry
-    urls = [each.path.replace("{id}", table.id) for each in OPERATIONS if each.method == "GET"]
+    if not (party := Party(table.log, table.campaign)).characters():
+        rules = table.fight.status().rules
+        party.add(ambush(rules, "table")["fighters"], rules=rules)
+        party.do('hurt Ogre, Zyxxor 1 reason="plugh"')
+    paths = [
+        each.path.replace("{name}/history", "ogre/history") for each in OPERATIONS if each.method == "GET"
+    ]
+    urls = [path.replace("{id}", table.id) for path in paths]
     urls = [url for url in urls if url[:4] == "/v1/" and not url.endswith(("/stream", "{name}", *but))]
     for url in (*urls, *(f"{table.url}?at={chance.randint(1, last)}" for _ in range(3))):
         reply = client.get(url)

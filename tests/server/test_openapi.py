@@ -9,6 +9,7 @@ import pytest
 import schemathesis
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from parties import enrolled, next_fight
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
@@ -17,6 +18,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from roundlog.campaign import Plans
 from roundlog.server.routes import OPERATIONS
 from roundlog.server.schemas import schemas_of
 
@@ -69,7 +71,13 @@ def test_each_answer_is_as_described(schema, table, operation):
     ):
         table.fight.do(line)
     described = schema[operation.path.replace(":path", "")][operation.method]
-    known = {"id": table.id, "name": "Eve" if "/seats" in operation.path else "nemisis"}
+    enrolled(table.log, campaign=table.campaign)
+    Plans(table.log, table.campaign).keep("raid", next_fight())
+    names = {"seats": "Eve", "party": "Ana", "bestiary": "Goblin", "plans": "raid"}
+    known = {
+        "id": table.id,
+        "name": next((names[p] for p in operation.path.split("/") if p in names), "nemisis"),
+    }
     client, statuses = table.ana if operation.path.endswith(SLOW) else table.gm, set()
     headers = {"Authorization": client.headers["authorization"]}
     sound, unsound = (described.as_strategy(generation_mode=mode) for mode in GenerationMode)
@@ -78,6 +86,8 @@ def test_each_answer_is_as_described(schema, table, operation):
     @given(case=st.one_of(sound, unsound) if operation.takes else sound)
     def check(case):
         case.path_parameters = {name: known[name] for name in case.path_parameters or ()}
+        if operation.method == "DELETE" and not statuses:  # once, as plainly as can be
+            case.query, case.headers = {}, {}
         answer = case.call_and_validate(table.server.url, headers=headers, checks=CHECKS)
         statuses.add(answer.status_code)
 

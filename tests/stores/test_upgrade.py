@@ -5,9 +5,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from parties import enrolled
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, seats
 from roundlog.events.stores import sqlite
 from roundlog.library.log import store_of
 
@@ -73,3 +74,24 @@ def test_an_engine_of_format_1_calls_the_result_newer_and_not_damaged(path, monk
     monkeypatch.setattr(sqlite, "FORMAT", 1)
     with refused("newer_format", "format 2"):
         roundlog.open(path)
+
+
+@pytest.mark.postgres
+def test_a_role_with_few_rights_is_told_what_it_lacks_and_keeps_them_through_an_upgrade(postgres_url):
+    import psycopg
+
+    from roundlog.events.stores.postgres_schema import MIGRATIONS
+
+    owner = f"{postgres_url}?options=-csearch_path%3Dcombat"
+    server = f"{owner}%20-crole%3Dfew_rights"
+    with psycopg.connect(owner, autocommit=True) as db:
+        db.execute(f"CREATE SCHEMA combat; CREATE ROLE few_rights; {MIGRATIONS[0]}")
+        db.execute("GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA combat TO few_rights")
+        with refused("store_fault", "GRANT USAGE ON SCHEMA combat"):
+            roundlog.open(server, create=False)
+        db.execute("GRANT USAGE ON SCHEMA combat TO few_rights")
+    with roundlog.open(server) as log, roundlog.open(owner) as own:
+        with refused("store_fault", "may not upgrade"):
+            enrolled(log)
+        seats.add(own, "Ana")
+        assert len(enrolled(log).characters()) == 2
