@@ -135,8 +135,9 @@ def test_sealed_choices_are_blows_that_others_see_only_once_they_are_shown(log):
 
 
 def test_what_was_hidden_at_the_time_stays_out_of_the_blows(log):
-    fight = log.start(fight_file("degrees", sheet("Al", "a"), sheet("Spy", "b", hidden=True), dice="engine"))
-    play(fight, 'gm: hurt Spy 2 reason="by the duke"; gm: reveal Spy; gm: reroll r1')
+    fight = log.start(fight_file("degrees", sheet("Al", "a"), sheet("Spy", "b", hidden=True)))
+    play(fight, "Al: roll 6; Spy: roll 1")
+    play(fight, 'gm: hurt Spy 2 reason="by the duke"; gm: reveal Spy; gm: correct r1 5')
     assert "duke" in repr(list(fight.blows()))
     assert "duke" not in repr([*fight.blows(viewer="Al"), *fight.entries(viewer="Al")])
 
