@@ -232,7 +232,7 @@ def test_the_gm_gives_their_word_by_form_and_a_player_a_standing_answer(server, 
     assert fighter(fight, "mara").always == ("dodge",)
 
     button(gm, "Choose for me").click()
-    expect(dock(ana)).to_contain_text("roll d20 for attack")
+    expect(dock(ana)).to_contain_text("Roll 1d20 for attack")
 
 
 def test_hostile_names_stay_text_and_hidden_ones_stay_hidden(server, sit):
@@ -273,7 +273,7 @@ def test_the_table_works_under_a_prefix(path, visit):
         brawl(server)
         ana = visit(f"{server.url}/games/log/#token={server.token('Ana', 'player', 'mara')}")
         punch(ana)
-        expect(dock(ana)).to_contain_text("roll d20 for attack")
+        expect(dock(ana)).to_contain_text("Roll 1d20 for attack")
         expect(story(ana)).to_contain_text(re.compile("Mara .*punch.* Thug"))
         ana.close()
 
