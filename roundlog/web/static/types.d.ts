@@ -4,7 +4,7 @@ type Child = Node | string | number | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>;
 
 type Role = "gm" | "player" | "spectator";
-type Verdict = "uphold" | "reroll" | "correct";
+type Verdict = "uphold" | "reroll" | "correct" | "bonus" | "amend" | "insert" | "erase";
 type Command = { type: string; [field: string]: unknown };
 
 interface Fighter {
@@ -135,13 +135,14 @@ interface Disputed {
   fighter: string;
   by: string;
   reason: string;
+  wants?: Command;
 }
 
 type Happening =
   | Rolled
   | Disputed
   | { type: "ruled"; roll: number; verdict: Verdict; voided?: number[] }
-  | { type: "undone" | "redone"; to: number; voided?: number[]; restored?: number[] }
+  | { type: "undone" | "redone"; to: number; voided?: number[]; restored?: number[]; lifted?: number[]; reinstated?: number[] }
   | { type: "epoch_opened"; commitment: string; algorithm: string; seeded?: boolean }
   | { type: "dice_cut"; words: string }
   | { type: "secret_revealed"; commitment: string; secret: string }
@@ -187,6 +188,7 @@ interface Preview {
   }[];
   voided: number[];
   dropped: string[];
+  unsettled: string[];
   narration: string[];
 }
 

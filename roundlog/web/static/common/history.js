@@ -17,6 +17,8 @@ export class History {
   disputes = new Map();
   /** @type {Map<number, {verdict: Verdict, seq: number}>} The latest ruling on each roll, and its entry. */
   #rulings = new Map();
+  /** @type {Map<number, Disputed | undefined>} The dispute that each ruling's entry closed. */
+  #settled = new Map();
   /** @type {Map<number, Rolled>} */
   rolls = new Map();
   /** @type {Map<number, number>} Each abandoned entry, and the entry that left it behind. */
@@ -53,7 +55,8 @@ export class History {
     const notes = lines.filter((line) => !line.blow);
     const first = lines.findIndex((line) => line.blow);
     const opening = notes.splice(0, first < 0 ? notes.length : first);
-    const note = (/** @type {Line} */ line) => this.passages.set(`${seq}/${lines.indexOf(line)}`, { seq, line });
+    const note = (/** @type {Line} */ line) =>
+      this.passages.set(`${seq}/${lines.indexOf(line)}`, { seq, line });
     for (const id of gone) this.#retire(id, [], seq);
     for (const blow of blows) this.#retire(blow.id, blow.rolls, seq);
     opening.forEach(note);
@@ -69,7 +72,8 @@ export class History {
    * @param {string} id @param {number[]} rolls @param {number} seq
    */
   #retire(id, rolls, seq) {
-    const lost = (/** @type {string} */ key) => this.passages.get(key)?.blow?.rolls.some((n) => !rolls.includes(n));
+    const lost = (/** @type {string} */ key) =>
+      this.passages.get(key)?.blow?.rolls.some((n) => !rolls.includes(n));
     const kept = (this.#former.get(id) ?? []).filter((key) => lost(key) || !this.passages.delete(key));
     const passage = this.passages.get(id);
     if (passage && lost(id)) {
@@ -84,7 +88,9 @@ export class History {
   verdict(roll) {
     const ruling = this.#rulings.get(roll);
     if (!ruling) return undefined;
-    const stands = ruling.verdict === "uphold" ? !this.abandoned.has(ruling.seq) : this.voided.has(roll);
+    const stands = ["reroll", "correct"].includes(ruling.verdict)
+      ? this.voided.has(roll)
+      : !this.abandoned.has(ruling.seq);
     return stands ? ruling.verdict : undefined;
   }
 
@@ -123,6 +129,7 @@ export class History {
         this.disputes.set(event.roll, event);
         break;
       case "ruled":
+        this.#settled.set(seq, this.disputes.get(event.roll));
         this.disputes.delete(event.roll);
         this.#rulings.set(event.roll, { verdict: event.verdict, seq });
         for (const roll of event.voided ?? []) this.voided.add(roll);
@@ -132,6 +139,11 @@ export class History {
         break;
       case "undone":
       case "redone":
+        for (const ruling of event.reinstated ?? [])
+          this.disputes.delete(this.#settled.get(ruling)?.roll ?? 0);
+        for (const dispute of (event.lifted ?? []).map((ruling) => this.#settled.get(ruling))) {
+          if (dispute) this.disputes.set(dispute.roll, dispute);
+        }
         for (const roll of event.voided ?? []) this.voided.add(roll);
         for (const roll of event.restored ?? []) this.voided.delete(roll);
     }

@@ -6,7 +6,15 @@ import { icon } from "./icons.js";
 
 const WINDOW = 120;
 const MOST_NUMBERS = 4;
-const VERDICTS = { uphold: "upheld", reroll: "rerolled", correct: "corrected" };
+const VERDICTS = {
+  uphold: "upheld",
+  reroll: "rerolled",
+  correct: "corrected",
+  bonus: "amended",
+  amend: "amended",
+  insert: "amended",
+  erase: "amended",
+};
 
 /**
  * @typedef {import("./history.js").History} History
@@ -127,7 +135,11 @@ export class Story {
     const title = `Entry ${seq}, sent by ${by} at ${new Date(at).toLocaleTimeString()}`;
     return h(
       "li",
-      { class: `entry${fate ? " abandoned" : ""}`, "data-blow": blow?.id, onclick: seek && (() => seek(seq)) },
+      {
+        class: `entry${fate ? " abandoned" : ""}`,
+        "data-blow": blow?.id,
+        onclick: seek && (() => seek(seq)),
+      },
       seek
         ? h("button", { type: "button", class: "seq", title, "aria-label": `Go to entry ${seq}` }, seq)
         : h("span", { class: "seq", title }, spoken("Entry "), seq),
@@ -159,7 +171,13 @@ export class Story {
     const summary = h(
       "summary",
       { class: `line ${blow.kind}${fate ? " voided" : ""}` },
-      h("p", {}, h("span", { class: "words" }, blow.text), rollNumbers(blow.rolls), tags([...new Set(marks.flat())])),
+      h(
+        "p",
+        {},
+        h("span", { class: "words" }, blow.text),
+        rollNumbers(blow.rolls),
+        tags([...new Set(marks.flat())]),
+      ),
     );
     const details = h("details", { open: this.#unfolded.has(key) }, summary, working);
     summary.addEventListener("click", () => {
@@ -205,12 +223,7 @@ export function told(line, marks, beside) {
   return h(
     "div",
     { class: `line ${line.kind}${marks.includes("void") ? " voided" : ""}` },
-    h(
-      "p",
-      {},
-      h("span", { class: "words" }, line.roll ? withDice(line.text) : line.text),
-      tags(marks),
-    ),
+    h("p", {}, h("span", { class: "words" }, line.roll ? withDice(line.text) : line.text), tags(marks)),
     beside,
   );
 }

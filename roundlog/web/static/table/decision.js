@@ -72,7 +72,7 @@ export function decision(options, draft, send) {
 }
 
 /** @param {Option} option @param {Draft} draft @param {(option: string, values: Values) => void} send */
-function parameters({ name, params }, draft, send) {
+export function parameters({ name, params }, draft, send) {
   function read() {
     const data = new FormData(element);
     /** @type {Values} */

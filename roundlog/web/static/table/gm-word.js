@@ -15,10 +15,11 @@ const ELSEWHERE = ["Rulings", "The table"]; // their forms open from the roll or
 
 /**
  * @param {import("./live-fight.js").LiveFight} fight
- * @param {{verb?: string, fighters?: Iterable<string>}} [start] The word to open at, and whom it is said of.
+ * @param {{verb?: string, fighters?: Iterable<string>, title?: string, as?: (word: Command | string) => Command}} [start]
+ * The word to open at, and whom it is said of. `as` puts it inside an amendment.
  * @returns {Promise<HTMLDialogElement>} Its `returnValue` is "said" once the word has been.
  */
-export async function gmWord(fight, { verb = "hurt", fighters = [] } = {}) {
+export async function gmWord(fight, { verb = "hurt", fighters = [], title = "The GM’s word", as } = {}) {
   /** @type {[{words: import("./word-fields.js").Word[]}, {schema?: Schema}]} */
   const [{ words }, { schema: file }] = await Promise.all([
     get(`fights/${encodeURIComponent(fight.status.fight)}/words`),
@@ -37,7 +38,7 @@ export async function gmWord(fight, { verb = "hurt", fighters = [] } = {}) {
     const parts = word ? wordFields(word, { fight, chosen, file }) : anyLine();
     refusals.clear();
     preview.element.hidden = !word;
-    read = parts.read;
+    read = () => (as ? as(parts.read()) : parts.read());
     fill(holder, word && h("p", { class: "quiet" }, advice(word.meaning)), parts.element);
   }
 
@@ -57,7 +58,7 @@ export async function gmWord(fight, { verb = "hurt", fighters = [] } = {}) {
     submitButton("Say it"),
   );
   choose();
-  const dialog = openDialog("The GM’s word", fields);
+  const dialog = openDialog(title, fields);
   preview.watch(dialog);
   if (chosen.size) /** @type {HTMLElement | null} */ (holder.querySelector(".field :required"))?.focus();
   return dialog;

@@ -50,13 +50,20 @@ export function rule(fight, roll) {
     faces.element,
   );
   const verdict = () => String(new FormData(fields).get("verdict"));
-  const command = () => ({ type: verdict(), roll, ...(verdict() === "correct" && { faces: faces.read() }) });
+  const challenges = fight.status.disputes.filter((each) => each.roll === roll);
+  const asking = challenges.find((each) => each.wants);
+  const command = () => ({
+    type: verdict(),
+    roll,
+    ...(verdict() === "correct" && { faces: faces.read() }),
+    ...(verdict() === "accept" && { sender: asking?.by }),
+  });
   const preview = previewer(fight, () => (fields.matches(":valid") ? command() : null));
   const send = async () => {
     await fight.send({ ...command(), reason: reason.value }, { expect: await preview.entry() });
     dialog.close();
   };
-  const verdicts = ["uphold", "reroll", "correct"].map((value, n) =>
+  const verdicts = [...(asking ? ["accept"] : []), "uphold", "reroll", "correct"].map((value, n) =>
     chip({ type: "radio", name: "verdict", value, checked: !n }, capital(value)),
   );
   /** @type {HTMLFormElement} */
@@ -70,11 +77,10 @@ export function rule(fight, roll) {
     refusals.element,
     submitButton("Give the ruling"),
   );
-  const challenges = fight.status.disputes.filter((each) => each.roll === roll);
   const dialog = openDialog(
     `Rule on r${roll}`,
     quoted(fight, roll),
-    challenges.map((each) => h("p", {}, challenge(each))),
+    challenges.map((each) => h("p", {}, challenge(fight, each))),
     fields,
   );
   preview.watch(dialog);
@@ -83,21 +89,38 @@ export function rule(fight, roll) {
 /** The disputes that wait for a ruling. @param {LiveFight} fight */
 export function openDisputes(fight) {
   const element = h("ul", { class: "disputes", "aria-label": "Open disputes" });
-  const draw = redrawn(element, (/** @type {Disputed} */ each) =>
+  const refusals = outlet();
+  /** @param {string} text @param {Command} command */
+  const answer = (text, command) =>
+    h("button", { type: "button", onclick: () => refusals.attempt(() => fight.send(command)) }, text);
+  const draw = redrawn(element, (/** @type {Disputed & {told: Child}} */ each) =>
     h(
       "li",
       {},
       icon("flag"),
-      h("p", {}, challenge(each)),
+      h("p", {}, each.told),
       fight.me.role === "gm" &&
-        h("button", { type: "button", onclick: () => rule(fight, each.roll) }, "Rule"),
+        h(
+          "div",
+          {},
+          each.wants && answer("Accept", { type: "accept", roll: each.roll, sender: each.by }),
+          each.wants && answer("Refuse", { type: "uphold", roll: each.roll }),
+          h("button", { type: "button", onclick: () => rule(fight, each.roll) }, "Rule"),
+        ),
     ),
   );
-  return { element, show: () => draw(fight.status.disputes) };
+  // The status can come before the entry that tells what is asked for.
+  const withItsLine = (/** @type {Disputed} */ each) => ({ ...each, told: challenge(fight, each) });
+  const show = () => (refusals.expire(), draw(fight.status.disputes.map(withItsLine)));
+  return { element: h("div", { class: "disputing" }, element, refusals.element), show };
 }
 
-/** @param {Disputed} dispute */
-function challenge({ by, roll, reason }) {
+/** Only the GM is shown what a dispute asks for. @param {LiveFight} fight @param {Disputed} dispute */
+function challenge({ history }, { by, roll, reason, wants }) {
+  const asked = (/** @type {Happening} */ event) =>
+    event.type === "disputed" && event.roll === roll && event.by === by;
+  const line = wants && history.entries.findLast((entry) => entry.events.some(asked))?.lines[0];
+  if (line) return line.text;
   return [h("b", {}, `${capital(sender(by))} disputes r${roll}`), reason && `: “${reason}”`];
 }
 

@@ -13,6 +13,7 @@ import { phaseTrack } from "../common/phases.js";
 import { Sides } from "../common/sides.js";
 import { Story } from "../common/story.js";
 import { endTheNight, verdictStrip } from "../witness/verdict.js";
+import { remedies } from "./amendments.js";
 import { dock } from "./dock.js";
 import { gmWord } from "./gm-word.js";
 import { habits } from "./habits.js";
@@ -34,7 +35,10 @@ export async function table(id, me) {
     toolbar(fight),
   ];
   const answers = dock(fight, voice.say);
-  const story = new Story(fight.history, { beside: (roll) => besideRoll(fight, roll) });
+  const story = new Story(fight.history, {
+    beside: (roll) => besideRoll(fight, roll),
+    under: (blow) => remedies(fight, blow),
+  });
   const unread = h(
     "button",
     { type: "button", class: "primary news", hidden: true, onclick: () => story.toEnd() },

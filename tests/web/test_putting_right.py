@@ -1,0 +1,82 @@
+"""Putting a blow right from the page, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from live_server import eventually
+from support import fight_file, play, sheet
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def fight(server):
+    sheets = sheet("Ana", "party"), sheet("Orc", "orcs", 6), sheet("Imp", "orcs")
+    fight = server.log.start(fight_file("chimera", *sheets, title="Slip"))
+    play(
+        fight,
+        "Ana: roll 5; Orc: roll 2; Ana: attack Orc; Ana: roll 15; Ana: roll 2; Orc: attack Ana; Orc: roll 8",
+    )
+    return fight
+
+
+def hp(fight):
+    return [each.hp for each in fight.status().fighters]
+
+
+def tap(page, text):
+    page.get_by_role("button", name=text, exact=True).click()
+
+
+def put_right(page, blow, what):
+    told = page.locator(f'[data-blow="{blow}"]:not(.abandoned)')
+    if not told.locator("details[open]").count():
+        told.locator("summary").click()
+    told.get_by_role("button", name=what).click()
+    return page.get_by_role("dialog")
+
+
+def test_the_gm_puts_blows_right_having_seen_what_would_change(fight, sit):
+    gm = sit("gm", "gm", at="&fight=slip")
+    preview = gm.get_by_role("region", name="Preview")
+
+    put_right(gm, "1.ana.1", "The target or action").get_by_label("Imp").check()
+    expect(preview).to_contain_text("Imp, HP: 10 → 8")
+    tap(gm, "Confirm")
+    eventually(lambda: hp(fight) == [10, 6, 8])
+
+    put_right(gm, "1.orc.1", "A bonus").get_by_label("Add").fill("+5")
+    expect(preview).to_contain_text("Ana: 10 → 2 to 9")
+    tap(gm, "Close")
+
+    put_right(gm, "1.ana.1", "The die").get_by_label("The d20").fill("1")
+    expect(preview).to_contain_text("Imp, HP: 8 → 10")
+    tap(gm, "Close")
+
+    dialog = put_right(gm, "1.ana.1", "Something before it")
+    dialog.get_by_label("Orc", exact=True).check()
+    dialog.get_by_label("Amount").fill("9")
+    expect(preview).to_contain_text("Orc, status: up → dead")
+    tap(gm, "Say it")
+    eventually(lambda: hp(fight) == [10, -3, 8])
+
+    put_right(gm, "e10", "Erase it")
+    tap(gm, "Confirm")
+    eventually(lambda: hp(fight) == [10, 6, 8])
+
+    put_right(gm, "1", "Go back to here")
+    expect(preview).to_contain_text("Imp, HP: 8 → 10")
+    tap(gm, "Confirm")
+    eventually(lambda: hp(fight) == [10, 6, 10])
+
+
+def test_a_player_asks_and_the_gm_accepts_with_one_tap(fight, sit):
+    gm, ana = sit("gm", "gm", at="&fight=slip"), sit("Ana", "player", "ana")
+    put_right(ana, "1.ana.1", "The target or action").get_by_label("Imp").check()
+    tap(ana, "Ask the GM")
+    disputes = gm.get_by_role("list", name="Open disputes")
+    expect(disputes).to_contain_text('asks for "attack Imp sword" instead')
+    tap(gm, "Accept")
+    eventually(lambda: hp(fight) == [10, 6, 8])
+    fight.undo()
+    expect(disputes).to_contain_text("Ana disputes r3")
