@@ -121,6 +121,38 @@ def test_a_fight_built_by_hand_outlives_every_slip(server, sit):
     assert weapons == [{"name": "maul", "multiplier": 9, "ranged": False}]
 
 
+def test_survivors_are_chosen_among_namesakes_and_a_fault_deep_in_a_sheet_is_shown_there(server, sit):
+    for wound in (1, 5):
+        pit = server.log.start(fight_file("nemisis", sheet("Ann", "a", 9), sheet("Bob", "b"), title="Pit"))
+        play(pit, f"gm: hurt Ann {wound}; gm: kill Bob")
+    gm = sit("Gail", "gm", at="&new=nemisis")
+    gm.get_by_text("More", exact=True).first.click()
+    button(gm, "Add to Survivors").click()
+    gm.get_by_label("Fight", exact=True).select_option(index=1)  # the newest
+    button(gm, "Remove from Fighters").first.click()
+    foe = gm.get_by_role("group", name="Fighters")
+    for field in ("Name", "HP", "Speed", "Dexterity", "Endurance", "Defense"):
+        foe.get_by_label(field, exact=True).fill("7")
+    button(foe, "Add to Weapons").click()
+    foe.get_by_label("Name").last.fill("gun")
+    (damage := foe.get_by_label("Damage", exact=True)).fill("2x6")
+    button(gm, "Start the fight").click()
+    expect(damage).to_be_focused()
+    damage.fill("2d6")
+
+    foe.get_by_text("More", exact=True).last.click()
+    skills = foe.get_by_role("group", name=re.compile("^Skills"))
+    for name in ("stealth", "Stealth"):
+        button(skills, "Add to Skills").click()
+        skills.get_by_label("Name").last.fill(name)
+        skills.get_by_label("Value").last.fill("3")
+    button(gm, "Start the fight").click()
+    expect(skills).to_contain_text("“Stealth” is there already")
+    button(skills, "Remove from Skills").last.click()
+    button(gm, "Start the fight").click()
+    expect(health(gm, "Ann")).to_have_attribute("aria-valuetext", "4 of 9 HP")
+
+
 def test_a_misspelt_seat_is_mended_and_its_link_opens_the_players_own_fight(server, sit, visit):
     pair = sheet("Mara", "crew", 20), sheet("Thug", "gang")
     alley = server.log.start(fight_file("nemisis", *pair, title="Alley"))

@@ -10,10 +10,11 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from roundlog import Seat, audit
+from roundlog.campaign import Party
 from roundlog.core.dice import drawing
 
 from live_server import eventually, serving
-from support import fight_file, play, sheet
+from support import PLAIN_SHEETS, fight_file, play, sheet
 
 pytestmark = pytest.mark.browser
 
@@ -33,12 +34,17 @@ def cuts(fight):
     return [entry.by for entry in fight.entries() if type(entry.command).__name__ == "Cut"]
 
 
+def rolls(fight):
+    return [event.roll for entry in fight.entries() for event in entry.events if hasattr(event, "faces")]
+
+
 def start(server):
     return server.log.start(fight_file("nemisis", *SHEETS, title="Cave", dice="engine"))
 
 
 def test_a_phone_joins_by_qr_code_cuts_the_dice_and_checks_them_when_the_night_ends(server, visit):
-    fight = start(server)
+    fight, party = start(server), Party(server.log)
+    party.add([sheet("Cy", "crew") | PLAIN_SHEETS["nemisis"]], rules="nemisis")
     gm = visit(f"{on_the_lan(server)}/#token={server.token('Gail', 'gm')}&fight=cave")
     button(gm, "Seats").click()
     gm.get_by_label("Their name").fill("Ana")
@@ -57,6 +63,8 @@ def test_a_phone_joins_by_qr_code_cuts_the_dice_and_checks_them_when_the_night_e
 
     eventually(lambda: cuts(fight))
     play(fight, f"{ROLLS}; gm: roll Mara d20; gm: reroll r1")
+    play(fight, f"gm: bonus r{max(rolls(fight))} +2d4")
+    party.rename("Cy", "Cyrus")
     assert audit.draws(fight, "Mara") == {}
     button(gm, "End the night").click()
     button(gm, "Reveal the dice").click()
@@ -68,6 +76,7 @@ def test_a_phone_joins_by_qr_code_cuts_the_dice_and_checks_them_when_the_night_e
         button(ana, "Save my checkpoint").click()
     kept = saving.value.path().read_text()
     assert audit.verify(server.log, checkpoint=kept).ok and f" {fight.status().entry} " in kept
+    assert kept.count("main/(campaign)") == 2
 
     play(fight, "gm: roll Mara d6")  # with a new secret
     eventually(lambda: cuts(fight) == ["Ana", "Ana"])

@@ -48,7 +48,10 @@ export async function newFight(me, rules, plan) {
       value: draft.file,
       tucked: isRare,
       choices: {
-        fight: earlier.map((each) => [each.id, `${each.title}, ${dated(each.started)}: ${resultOf(each)}`]),
+        fight: earlier.map((each) => [
+          each.id,
+          `${each.title}, ${dated(each.started)}: ${resultOf(each)} (${each.id})`,
+        ]),
       },
     },
   );

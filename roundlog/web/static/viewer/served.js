@@ -1,5 +1,6 @@
 // The replay viewer on a fight from the server.
 
+import { cause } from "../common/advice.js";
 import { get, save } from "../api.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
@@ -44,6 +45,6 @@ export async function replay(fight, me) {
   // The odds take a few seconds, and the replay is whole without them.
   const absent = (/** @type {string} */ note) => shown.addOdds({ sides: [], points: [], swings: [], note });
   absent("Working out the odds…");
-  get(`${path}/turning-points`).then(shown.addOdds, (refusal) => absent(refusal.message));
+  get(`${path}/turning-points`).then(shown.addOdds, (refusal) => absent(cause(refusal.message)));
   return shown;
 }

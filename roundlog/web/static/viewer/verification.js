@@ -1,5 +1,6 @@
 // What `roundlog verify` found. The browser checks nothing itself, and says so.
 
+import { cause } from "../common/advice.js";
 import { h } from "../common/dom.js";
 import { icon, tool } from "../common/icons.js";
 import { counted } from "../common/wording.js";
@@ -18,7 +19,7 @@ export function findings({ faults, fights: [fight] }, seek) {
       "li",
       { class: "faulty" },
       icon("warning"),
-      h("p", {}, h("b", {}, message), " ", detail),
+      h("p", {}, h("b", {}, cause(message)), " ", cause(detail)),
       entry && h("button", { type: "button", onclick: () => seek(entry) }, "Show"),
     ),
   );
@@ -28,7 +29,7 @@ export function findings({ faults, fights: [fight] }, seek) {
     fight?.rolls && `The revealed secret accounts for ${counted(fight.rolls, "engine roll")}.`,
   ].flatMap((text) => (text ? h("li", { class: "sound" }, icon("tick"), h("p", {}, text)) : []));
   const trusted = (fight?.unchecked ?? []).map(({ message }) =>
-    h("li", {}, icon("more"), h("p", {}, message)),
+    h("li", {}, icon("more"), h("p", {}, cause(message))),
   );
   return [
     section("Faults", faulty),
