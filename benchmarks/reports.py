@@ -11,7 +11,7 @@ from roundlog.library.log import store_of
 
 from benchmarks.harness import Figure, race
 
-FIGHTS, HEATS = 200, 3
+FIGHTS, HEATS = 100, 3
 
 
 def report(path: Path, make: Callable[[list[roundlog.Fight]], object], *, afresh: bool) -> object:
