@@ -44,9 +44,22 @@ faces_option = click.option("--faces", callback=_faces, metavar="4,2", help="Rea
 
 
 @contextmanager
-def opened(kind: type[K], where: str, campaign: str, *, create: bool = False) -> Iterator[K]:
-    with roundlog.open(where, create=create) as log:
+def opened(kind: type[K], where: str, campaign: str) -> Iterator[K]:
+    with roundlog.open(where, create=False) as log:
         yield kind(log, campaign)
+
+
+def begun(kind: type[K], where: str, campaign: str, change: Callable[[K], campaigns.Act]) -> campaigns.Act:
+    """Make a change that may be a log's first. That is rehearsed, so a refusal leaves no empty log."""
+    try:
+        roundlog.open(where, create=False).close()
+    except roundlog.Refusal as refusal:
+        if refusal.code != "no_log":
+            raise
+        with roundlog.open(":memory:") as scratch:
+            change(kind(scratch, campaign))
+    with roundlog.open(where) as log:
+        return change(kind(log, campaign))
 
 
 def print_act(act: campaigns.Act, *, as_json: bool) -> None:
@@ -70,8 +83,8 @@ def party() -> None:
 @shared
 def add(file: str, rules: str, campaign: str, where: str, as_json: bool) -> None:
     """Put the sheets of a file or a spreadsheet on the roster."""
-    with opened(campaigns.Party, where, campaign, create=True) as roster:
-        print_act(roster.add(file, rules=rules), as_json=as_json)
+    act = begun(campaigns.Party, where, campaign, lambda roster: roster.add(file, rules=rules))
+    print_act(act, as_json=as_json)
 
 
 @party.command("adopt")

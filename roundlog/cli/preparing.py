@@ -9,7 +9,7 @@ from roundlog import Refusal, importers
 from roundlog.campaign import Bestiary, Plans
 from roundlog.cli.options import json_option, log_option
 from roundlog.cli.output import print_json, say, table
-from roundlog.cli.party import opened, print_act, rules_option, shared
+from roundlog.cli.party import begun, opened, print_act, rules_option, shared
 from roundlog.names import listed
 
 _only_rules = click.option("--rules", metavar="NAME", help="Only those of this rule system.")
@@ -26,8 +26,7 @@ def bestiary() -> None:
 @shared
 def add(file: str, rules: str, campaign: str, where: str, as_json: bool) -> None:
     """Keep the creatures of a file or a spreadsheet. Each replaces its namesake."""
-    with opened(Bestiary, where, campaign, create=True) as kept:
-        print_act(kept.add(file, rules=rules), as_json=as_json)
+    print_act(begun(Bestiary, where, campaign, lambda kept: kept.add(file, rules=rules)), as_json=as_json)
 
 
 @bestiary.command("list")
@@ -77,12 +76,12 @@ def remove(names: tuple[str, ...], rules: str | None, campaign: str, where: str,
 @shared
 def effects(file: str | None, drop: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
     """Show the campaign's effects, or define those under a file's [effects.NAME]."""
-    with opened(Bestiary, where, campaign, create=bool(file)) as kept:
-        if file and drop:
-            raise click.UsageError("Give a FILE or --drop, not both.")
-        if file or drop:
-            print_act(kept.define(file or dict.fromkeys(drop)), as_json=as_json)
-            return
+    if file and drop:
+        raise click.UsageError("Give a FILE or --drop, not both.")
+    if changes := file or dict.fromkeys(drop):
+        print_act(begun(Bestiary, where, campaign, lambda kept: kept.define(changes)), as_json=as_json)
+        return
+    with opened(Bestiary, where, campaign) as kept:
         found = kept.effects()
     if as_json:
         print_json({"effects": found})
@@ -104,8 +103,7 @@ def plan() -> None:
 @shared
 def keep(name: str, file: str, campaign: str, where: str, as_json: bool) -> None:
     """Check a fight file, and keep it under a name."""
-    with opened(Plans, where, campaign, create=True) as plans:
-        print_act(plans.keep(name, file), as_json=as_json)
+    print_act(begun(Plans, where, campaign, lambda plans: plans.keep(name, file)), as_json=as_json)
 
 
 @plan.command("list")

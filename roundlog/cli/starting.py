@@ -23,11 +23,12 @@ def _start_aside(where: str, start: Callable[[Log], Fight]) -> str | None:
 
     A rehearsal would not do, since a script can depend on the dice. Nor would deleting the log after a
     refusal, since another process may have opened it by then. None means that the log is to be opened
-    as usual: it is there already, or opening it will say what is wrong with the path.
+    as usual: it is there already, a deleted one's companions must be set aside, or opening it will say
+    what is wrong with the path.
     """
     try:
         path = Path(where).expanduser().resolve()
-        if path.exists():
+        if any(Path(f"{path}{part}").exists() for part in ("", "-wal", "-shm", "-journal")):
             return None
         aside = tempfile.TemporaryDirectory(prefix=".roundlog-", dir=path.parent)
     except (OSError, ValueError, RuntimeError):

@@ -218,9 +218,8 @@ class Fight:
         return changes(self.at(entry, viewer=viewer), self.at(other, viewer=viewer))
 
     def _typed(self, sent: Sent, prompt: str | None, seat: Seat | None) -> cmd.Sendable:
-        return typed_form(
-            sent, prompt, Path() if seat is None else None, self._writer, partial(self.parse, seat=seat)
-        )
+        folder, read = Path() if seat is None else None, partial(self.parse, seat=seat)
+        return typed_form(sent, prompt, folder, self._writer, read, by_gm=seat_of(seat).role == "gm")
 
     def _status(self, moment: Moment, seat: Seat) -> Status:
         if seat not in self._presenters:

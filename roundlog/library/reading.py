@@ -14,16 +14,26 @@ from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
 from roundlog.library.writer import Writer
 from roundlog.loading import systems
-from roundlog.loading.fight_files import with_sheets
+from roundlog.loading.fight_files import from_the_bestiary, with_sheets
+from roundlog.loading.party import Roster
 from roundlog.projections.sight import Seat, Sight
 
 Sent = str | cmd.Command | Mapping[str, Any]
 
 
 def typed_form(
-    sent: Sent, prompt: str | None, folder: Path | None, writer: Writer, read: Callable[[str], cmd.Sendable]
+    sent: Sent,
+    prompt: str | None,
+    folder: Path | None,
+    writer: Writer,
+    read: Callable[[str], cmd.Sendable],
+    *,
+    by_gm: bool = True,
 ) -> cmd.Sendable:
-    """A checked command. A file that it names is read from `folder`, if there is one."""
+    """A checked command. A file that it names is read from `folder`, if there is one.
+
+    Only the GM can name a creature of the bestiary, or learn from a refusal what it holds.
+    """
     command = read(sent) if isinstance(sent, str) else cmd.checked(sent)
     if prompt is not None:
         if not isinstance(command, cmd.Answer | cmd.Roll):
@@ -31,7 +41,7 @@ def typed_form(
                 "bad_command", "Only an answer or a roll can name a prompt.", "Use `expect` instead."
             )
         command = cmd.checked(replace(command, prompt=prompt))
-    if folder is None:
+    if not by_gm:
         return command
     if isinstance(command, cmd.Insert):
         return replace(command, word=_with_its_file(command.word, folder, writer))
@@ -40,13 +50,15 @@ def typed_form(
     return _with_its_file(command, folder, writer) if isinstance(command, cmd.Join) else command
 
 
-def _with_its_file(said: object, folder: Path, writer: Writer) -> Any:
+def _with_its_file(said: object, folder: Path | None, writer: Writer) -> Any:
     word = lines.parse(f"gm: {said}") if isinstance(said, str) and said.lower().startswith("join ") else said
     if not (isinstance(word, cmd.Join) and word.file):
         return said
     with writer.lock:
         rules = systems.load(writer.catch_up().combat.opened.rules)
-    return cmd.checked(with_sheets(word, folder, rules))
+    if creature := from_the_bestiary(word, folder, rules, Roster(writer.store, writer.row.campaign)):
+        return cmd.checked(creature)
+    return said if folder is None else cmd.checked(with_sheets(word, folder, rules))
 
 
 def parse(line: str, writer: Writer, seat: Seat) -> cmd.Sendable:

@@ -124,6 +124,22 @@ def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules) -> cmd.Join:
     return replace(join, file="", name="", fighters=tuple(sheets))
 
 
+def from_the_bestiary(
+    join: cmd.Join, folder: Path | None, rules: AnyRules, roster: Roster
+) -> cmd.Join | None:
+    """A join that names one of the campaign's creatures where there is no such file, with its sheet."""
+    name = f"{join.file} {join.name}".strip()
+    if not roster.held.creatures or _names_a_file(join.file, folder):
+        return None
+    return replace(join, file="", name="", fighters=(roster.creature(name, rules),))
+
+
+def _names_a_file(name: str, folder: Path | None) -> bool:
+    if "#" in name or Path(name).suffix.lower() in SUFFIXES:
+        return True
+    return folder is not None and os.path.isfile(folder / name.replace("\\", "/"))  # noqa: PTH113
+
+
 class _Shelf:
     """The party and bestiary files beside a fight file, and the campaign's own bestiary."""
 
@@ -147,7 +163,7 @@ class _Shelf:
         if not isinstance(sheet, dict) or (key := _key(sheet, "from")) not in sheet:
             return sheet
         file, _, name = str(sheet[key]).partition("#")
-        if self._later and not self._is_file(file.strip()):
+        if self._later and not _names_a_file(str(sheet[key]).strip(), self._folder):
             return sheet
         model = self._creature(str(sheet[key])) or self.sheet_in(file.strip(), name or _name_on(sheet))
         own = {field: value for field, value in sheet.items() if field != key}
@@ -170,12 +186,8 @@ class _Shelf:
             raise limits.over_limit("The number of fighters", limits.FIGHTERS)
         return sheets
 
-    def _is_file(self, file: str) -> bool:
-        return self._folder is not None and os.path.isfile(self._folder / file.replace("\\", "/"))  # noqa: PTH113
-
     def _creature(self, name: str) -> Sheet | None:
-        file = name.partition("#")[0].strip()
-        if self._is_file(file) or Path(file).suffix.lower() in SUFFIXES or "#" in name:
+        if self._rules is None or _names_a_file(name.strip(), self._folder):
             return None
         if self._roster is None:
             message = f"There is no file {quoted(name)}, and no log whose bestiary could have it."

@@ -245,6 +245,16 @@ def test_the_bestiary_is_searched_and_a_file_of_the_same_name_wins(log, party, t
     assert [(each.name, each.hp) for each in fighters] == [("Imp", 99), ("Goblin 1", 2), ("Goblin 2", 2)]
 
 
+def test_only_the_gm_brings_a_creature_into_a_fight(log, party):
+    Bestiary(log).add([GOBLIN | {"name": "Cave Troll"}], rules="nemisis")
+    fight = log.start(next_fight())
+    fight.do("gm: join Cave Troll count=2", seat=Seat("Gil", "gm"))
+    fight.do("gm: join goblin")
+    assert [each.name for each in fight.status().fighters[3:]] == ["Cave Troll 1", "Cave Troll 2", "Goblin 2"]
+    with refused("forbidden"):
+        fight.do("gm: join Cave Trol", seat=Seat("Pat"))
+
+
 def test_a_fight_knows_the_campaigns_effects_unless_it_has_its_own(log, party):
     Bestiary(log).define({"burning": {"hurt": 2, "turns": 3}, "stunned": {"skip": True}})
     fight = log.start(next_fight(effects={"Burning": {"turns": 9}}))
@@ -291,6 +301,8 @@ def test_an_evening_at_the_terminal(tmp_path):
     (tmp_path / "raid.toml").write_text(
         'rules="nemisis"\ndice="table"\nparty=true\n[[fighters]]\nfrom="Goblin"'
     )
+    cli("party", "add", "party.csv", "--rules", "degrees", exit_code=2)
+    assert not (tmp_path / "roundlog.db").exists()
     cli("party", "add", "party.csv", "--rules", "nemisis")
     cli("bestiary", "add", "foes.csv", "--rules", "nemisis")
     assert "Ana joins the party" in cli("audit")

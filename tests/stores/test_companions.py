@@ -43,11 +43,15 @@ def saved(path, tmp_path):
     return tmp_path / "saved.db"
 
 
-def test_a_new_log_never_takes_up_a_deleted_ones_companions(path, saved):
+@pytest.mark.parametrize("at_the_terminal", [False, True])
+def test_a_new_log_never_takes_up_a_deleted_ones_companions(path, saved, at_the_terminal):
     crashed(path)
     path.unlink()
-    with roundlog.open(path) as log:
-        log.start(bundled("degrees"))
+    if at_the_terminal:
+        cli("run", bundled("degrees"), "--log", path)
+    else:
+        with roundlog.open(path) as log:
+            log.start(bundled("degrees"))
     assert list(entries(path)) == ["degrees"]
     assert list(path.parent.glob(f"{path.name}.stale-*-wal"))
 
