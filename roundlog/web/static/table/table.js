@@ -20,6 +20,7 @@ import { habits } from "./habits.js";
 import { LiveFight } from "./live-fight.js";
 import { nudger } from "./nudge.js";
 import { dispute, openDisputes, rule } from "./rulings.js";
+import { selection } from "./selection.js";
 
 const MOST_LINES_SPOKEN = 20;
 
@@ -27,12 +28,13 @@ const MOST_LINES_SPOKEN = 20;
 export async function table(id, me) {
   const fight = new LiveFight(await get(`fights/${encodeURIComponent(id)}`), me);
   await fight.readSeats();
+  const selected = selection(fight);
   const [phases, voice, disputes, order, tools] = [
     phaseTrack(),
     announcer(),
     openDisputes(fight),
-    lineUp(fight),
-    toolbar(fight),
+    lineUp(fight, selected.tappable),
+    toolbar(fight, selected.element),
   ];
   const answers = dock(fight, voice.say);
   const story = new Story(fight.history, {
@@ -83,7 +85,7 @@ export async function table(id, me) {
     const lines = news.flatMap((entry) => entry.lines).slice(-MOST_LINES_SPOKEN);
     if (lines.length) voice.say(lines.map((line) => line.text).join(". "));
     phases.show(fight.status);
-    for (const part of [order, disputes, answers, tools]) part.show();
+    for (const part of [order, selected, disputes, answers, tools]) part.show();
     carrying.hidden = !fight.status.carrying;
     story.follow();
     const asked = fight.status.prompts.some(({ fighter }) => !fight.seatOf(fighter));
@@ -111,12 +113,13 @@ export async function table(id, me) {
   return { element, leave: () => (stopStream(), stopWatching()) };
 }
 
-/** Everyone in this round's order, and then those who are not in it. @param {LiveFight} fight */
-function lineUp(fight) {
+/** Everyone in this round's order, and then those who are not in it.
+ * @param {LiveFight} fight @param {(card: HTMLElement, fighter: Fighter) => HTMLElement} tappable */
+function lineUp(fight, tappable) {
   const sides = new Sides();
   const element = h("ol", { class: "fighters line-up", "aria-label": "Order", tabindex: 0 });
   const draw = redrawn(element, (/** @type {import("../common/fighters.js").Card} */ card) =>
-    fighterCard(card, sides),
+    tappable(fighterCard(card, sides), card.fighter),
   );
   /** @type {string | null} */
   let turn = null;
@@ -143,8 +146,8 @@ function besideRoll(fight, roll) {
   );
 }
 
-/** @param {LiveFight} fight */
-function toolbar(fight) {
+/** @param {LiveFight} fight @param {HTMLElement} above */
+function toolbar(fight, above) {
   const { role } = fight.me;
   const refusals = outlet();
   /** @param {import("../common/icons.js").IconName} name @param {string} text @param {() => Promise<unknown>} work */
@@ -167,6 +170,7 @@ function toolbar(fight) {
   const element = h(
     "div",
     { class: "toolbar", hidden: role === "spectator" },
+    above,
     refusals.element,
     h("div", {}, buttons),
   );
