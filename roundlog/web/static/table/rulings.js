@@ -126,6 +126,6 @@ function challenge({ history }, { by, roll, reason, wants }) {
 
 /** The latest telling of a roll. @param {LiveFight} fight @param {number} roll */
 function quoted({ history }, roll) {
-  const line = history.entries.flatMap((entry) => entry.lines).findLast((each) => each.roll === roll);
+  const line = history.workingOf(roll);
   return line && h("blockquote", {}, told(line, []));
 }
