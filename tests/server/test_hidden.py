@@ -174,7 +174,7 @@ def test_no_marker_comes_out_when_a_hidden_side_is_all_that_is_left(new_table):
         ("knows", lambda sight, fighter: fighter in sight.combat.fighters),
         ("reads", lambda sight, fighter: sight.knows(fighter)),
         ("roll", lambda sight, roll, **_: roll),
-        ("condition", lambda sight, condition: condition),
+        ("condition", lambda sight, condition, bearer="": condition),
         ("_attack", lambda sight, event: event),
         ("_hp", lambda sight, event: event),
         ("_word", lambda sight, word: word),
