@@ -74,7 +74,7 @@ class Fight:
         `expect` the entry that this is to follow. `by` names the sender. With a `seat`, the command has
         only that seat's authority, the outcome is in its view, and no file is read.
         """
-        writer = self._writer
+        writer, frames = self._writer, []
         try:
             typed = self._typed(command, prompt, seat)
             sender = Sender.of(seat, by, id).asking(
@@ -83,12 +83,16 @@ class Fight:
             frames = [last := writer.write(typed, sender, expect)]
             for last in writer.play_on(frames[0], sender):
                 frames += [last][: _MOST_ENTRIES_TOLD - len(frames)]
+            with writer.lock:
+                status = self._status(last.after, sender.seat)
+            return self._teller.outcome(sender.seat, frames, status)
         except Refusal as refusal:
             report(logging.INFO, "refused", fight=self.id, entry=writer.moment.record.seq, code=refusal.code)
+            if frames and refusal.code in ("store_fault", "log_busy"):  # which would say that it was not
+                message = f"That was written as entry {frames[0].entry.seq}, but then: {refusal.message}"
+                hint = "Send it again with the same id for its outcome. If it had none, look at the log."
+                raise Refusal("commit_unknown", message, hint) from refusal
             raise
-        with writer.lock:
-            status = self._status(last.after, sender.seat)
-        return self._teller.outcome(sender.seat, frames, status)
 
     def undo(
         self,

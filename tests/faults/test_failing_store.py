@@ -36,6 +36,11 @@ def despite_each_failure(log, work, unchanged=contents):
                 result = work()
             except (roundlog.Refusal, KeyboardInterrupt) as raised:
                 assert "The disk failed" in str(raised) or raised is fault
+                if getattr(raised, "code", "") == "commit_unknown":  # only the telling failed, and it says so
+                    written = unchanged(log)
+                    result = work()
+                    assert before != written == unchanged(log)
+                    return result
             else:
                 assert next(calls) <= due, f"the failure of operation {due} was swallowed"
                 assert due > 1
