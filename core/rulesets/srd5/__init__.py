@@ -1,0 +1,1 @@
+"""Fifth edition: combat as in the System Reference Document 5.1."""

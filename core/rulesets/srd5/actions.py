@@ -1,0 +1,115 @@
+"""An action: one shape for a weapon, a breath, a class feature and a spell."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from roundlog.core.kit import Fields, between, described
+from roundlog.core.rulesets.srd5.damage import KINDS, parts_of
+
+Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+Cost = Literal["action", "bonus", "reaction", "legendary", "free", "hit"]
+Positive = Annotated[int, between(1, 100)]
+
+NONMAGICAL = "nonmagical "
+DEFENCES = (*KINDS, *[NONMAGICAL + kind for kind in KINDS])
+
+
+class Action(Fields, frozen=True, omit_defaults=True):
+    name: Annotated[str, described("What it is called.", "longsword")]
+    text: Annotated[str, described("Its wording, or the part of it that is left to the GM.")] = ""
+
+    cost: Annotated[Cost, described("What it takes. One that costs `hit` adds its damage to a hit.")] = (
+        "action"
+    )
+    points: Annotated[Positive, described("How many legendary actions it takes.")] = 1
+    does: Annotated[str, described("The name of another action, which this one makes at its own cost.")] = ""
+    uses: Annotated[Positive | None, described("How often it can be used.")] = None
+    per: Annotated[Literal["turn", "short", "long"], described("The turn or rest that restores them.")] = (
+        "long"
+    )
+    recharge: Annotated[
+        Annotated[int, between(2, 6)] | None, described("The least on a d6 that brings it back.")
+    ] = None
+
+    targets: Annotated[Annotated[int, between(0, 100)], described("The most targets; 0 is oneself.")] = 1
+    area: Annotated[bool, described("It takes any number of targets.")] = False
+    to_hit: Annotated[int | Literal["spell"] | None, described("The attack's bonus.", 5)] = None
+    ranged: Annotated[bool, described("It is made from beyond 5 feet.")] = False
+    magical: Annotated[bool, described("It counts as magical, as every spell does.")] = False
+    rays: Annotated[Positive, described("Rays or darts, shared out among the targets.")] = 1
+    damage: Annotated[str, described('As in "1d8+3 slashing plus 1d6 fire".', "1d8+3 slashing")] = ""
+    heal: Annotated[str, described("The HP that it restores: a number or dice.")] = ""
+    temp_hp: Annotated[str, described("The temporary HP that it gives: a number or dice.")] = ""
+
+    save: Annotated[Ability | None, described("The saving throw, which follows any hit.")] = None
+    dc: Annotated[Positive | None, described("What the save must reach. A spell's is `spell_dc`.")] = None
+    save_damage: Annotated[str, described("Damage from failing the save that follows a hit.")] = ""
+    half: Annotated[bool, described("A successful save takes half the damage, and not none.")] = False
+
+    condition: Annotated[
+        str | tuple[str, ...], described("What it leaves on a target who is hit, and fails any save.")
+    ] = ()
+    rounds: Annotated[
+        Annotated[int, between(1)] | None, described("It lasts through this many of the target's turns.")
+    ] = None
+    until: Annotated[
+        Literal["start", "end"] | None, described("It lasts until this point of the user's next turn.")
+    ] = None
+    repeat: Annotated[bool, described("The target saves again at the end of each of its turns.")] = False
+    once: Annotated[bool, described("It ends with the first attack or save that it changes.")] = False
+    rolls: Annotated[
+        dict[Literal["attack", "save", "damage", "defence"], int | str],
+        described('What it changes meanwhile, as in attack = "+1d4" or defence = 2.'),
+    ] = {}
+    resist: Annotated[tuple[str, ...], described("The kinds of damage that it resists meanwhile.")] = ()
+    mark: Annotated[str, described("Damage added meanwhile to the user's hits on the target.")] = ""
+    ends: Annotated[tuple[str, ...], described("The conditions that it ends.")] = ()
+    extra_action: Annotated[bool, described("It gives another action this turn.")] = False
+
+    level: Annotated[
+        Annotated[int, between(0, 9)] | None, described("It is a spell of this level; 0 is a cantrip.")
+    ] = None
+    concentration: Annotated[bool, described("Its condition lasts only while the user concentrates.")] = False
+    add_bonus: Annotated[bool, described("`spell_bonus` is added to its damage or healing.")] = False
+    upcast: Annotated[
+        str, described('What each higher slot or cantrip tier adds: dice, "ray" or "target".')
+    ] = ""
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        named = (self.condition,) if isinstance(self.condition, str) else self.condition
+        lingers = self.rolls or self.resist or self.mark
+        return tuple([name.lower() for name in named if name]) or ((self.name.lower(),) if lingers else ())
+
+    @property
+    def is_attack(self) -> bool:
+        return self.to_hit is not None
+
+    def faults(self) -> Iterable[tuple[str, str]]:
+        for field in ("damage", "save_damage", "mark"):
+            if (written := getattr(self, field)) and not parts_of(written):
+                kinds = ", ".join(KINDS)
+                yield field, f'write it as "1d8+3 slashing plus 1d6 fire". The kinds are {kinds}.'
+        for field in ("heal", "temp_hp", "upcast"):
+            written = getattr(self, field)
+            is_dice = [part.kind for part in parts_of(written)] == [""]
+            if written and not is_dice and not (field == "upcast" and written in ("ray", "target")):
+                yield field, 'it must be a number or dice, such as "1d8+3".'
+        if self.save and self.dc is None and self.level is None:
+            yield "dc", "it is missing. A save needs a number to reach."
+        for field in ("dc", "save_damage", "half", "repeat"):
+            if getattr(self, field) and not self.save:
+                yield "save", f"it is missing, and `{field}` needs it. Name an ability, such as dex."
+        if self.cost == "hit" and not self.damage:
+            yield "damage", "it is missing. An action that costs `hit` adds its damage to one."
+        yield from unknown_among("resist", self.resist, DEFENCES)
+
+
+def unknown_among(field: str, names: Iterable[str], known: tuple[str, ...]) -> Iterable[tuple[str, str]]:
+    for name in names:
+        if name not in known:
+            plain = ", ".join(each for each in known if not each.startswith(NONMAGICAL))
+            yield (
+                field,
+                f'"{name}" is not allowed. It must be one of {plain}; or as in "nonmagical slashing".',
+            )

@@ -1,0 +1,54 @@
+"""Damage as a stat block writes it: `1d8+3 slashing plus 1d6 fire`."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from roundlog.core.kit import MOST_DICE
+
+KINDS = (
+    "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic",
+    "piercing", "poison", "psychic", "radiant", "slashing", "thunder",
+)  # fmt: skip
+
+_TERM = r"(?:\d{0,3}d[1-9]\d{0,2}|\d{1,4})"
+_PART = re.compile(rf"({_TERM}(?: ?[+-] ?{_TERM}){{0,9}})(?: ({'|'.join(KINDS)}))?(?: damage)?")
+_DICE = re.compile(r"(\d*)d(\d+)")
+_MOST_DICE = MOST_DICE // 2  # a critical hit doubles them
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """One roll of damage."""
+
+    dice: str
+    kind: str = ""
+
+    def doubled(self) -> "Part":
+        """Twice the dice, and the same bonus."""
+        return Part(_DICE.sub(lambda dice: f"{2 * int(dice[1] or 1)}d{dice[2]}", self.dice), self.kind)
+
+    def plus(self, more: str, times: int = 1) -> "Part":
+        """`8d6` plus `1d6` twice is `10d6`."""
+        if not (more and times > 0):
+            return self
+        own, added = _DICE.match(self.dice), _DICE.fullmatch(more)
+        if own and added and own[2] == added[2]:
+            count = min(int(own[1] or 1) + int(added[1] or 1) * times, _MOST_DICE)
+            return Part(f"{count}d{own[2]}{self.dice[own.end() :]}", self.kind)
+        return Part((self.dice + f"+{more}" * times).replace("+-", "-"), self.kind)
+
+
+@lru_cache(maxsize=1024)
+def parts_of(damage: str) -> tuple[Part, ...]:
+    """Nothing, if any of it cannot be read."""
+    parts = []
+    for written in " ".join(damage.lower().split()).split(" plus "):
+        part = _PART.fullmatch(written)
+        if not part:
+            return ()
+        counts = [int(count or 1) for count, _ in _DICE.findall(part[1])]
+        if 0 in counts or sum(counts) > _MOST_DICE:
+            return ()
+        parts.append(Part(part[1].replace(" ", ""), part[2] or ""))
+    return tuple(parts)
