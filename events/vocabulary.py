@@ -400,7 +400,7 @@ class Ruled(Event, frozen=True, tag="ruled"):
     voided: tuple[int, ...] = ()
     entry: int = 0
     was: Input | None = None
-    now: Input | None = None  # None if it was erased, or waits for real dice
+    now: Input | None = None  # None if it was erased
 
 
 class Undone(Event, frozen=True, tag="undone"):

@@ -92,13 +92,12 @@ def _play_again(since: Since, edit: _Edit, now: Situation) -> Draft:
 
 
 def _as_played(edit: _Edit, play: Play) -> ev.Input | None:
-    """What took the old input's place. A roll that waits for real dice has not, yet."""
+    """What took the old input's place. A roll that still waits for real dice has no number."""
     wanted, inputs = edit.now, inputs_among(play.events)
     if isinstance(wanted, ev.Rolled):
         rolls = (each for each in inputs if isinstance(each, ev.Rolled))
-        return next(
-            (r for r in rolls if (r.roll == wanted.roll if wanted.roll else _replaces(r, wanted))), None
-        )
+        made = (r for r in rolls if (r.roll == wanted.roll if wanted.roll else _replaces(r, wanted)))
+        return next(made, replace(wanted, total=None))
     if not isinstance(wanted, ev.Decided):
         return wanted
     for each in inputs:

@@ -161,8 +161,7 @@ class Referee:
             for prompt in combat.prompts.values():
                 # It may ask for only some of a roll's dice, or be about to: a bonus's, or an explosion's.
                 waiting = prompt.dice and self._scene.format > 1 and combat.carry
-                if isinstance(ruling, cmd.Bonus) or prompt.begun or waiting:
-                    self.procedure.ask_afresh_if_changed(prompt)
+                self._ask_for_the_right_dice()
             return self._play_on(ruling)
 
     def resolve(self, word: cmd.Word, combat: Combat) -> cmd.Word:
@@ -176,6 +175,7 @@ class Referee:
         with self._blaming_the_rules:
             self.procedure.begin(combat, NoDice(), 0, inputs)
             self.procedure.decisions.ask_everyone()
+            self._ask_for_the_right_dice()
             if opening:
                 self._line_up(opening)
             return self._play_on(cmd.Start()).combat
@@ -239,6 +239,12 @@ class Referee:
         faults.refuse()
         for fighter in scene.rules.fighters:
             welcome(fighter)
+
+    def _ask_for_the_right_dice(self) -> None:
+        """A ruling's bonus changes which dice an open prompt still needs."""
+        for prompt in list(self._scene.combat.prompts.values()):
+            if prompt.dice and self._scene.format > 1 and prompt.prompt in self._scene.combat.prompts:
+                self.procedure.ask_afresh_if_changed(prompt)
 
     def _follow(self, prompt: ev.Prompted, answer: Callable[[], Next]) -> None:
         if is_aside(prompt.action):

@@ -91,13 +91,16 @@ class Corrections:
         sides = {fighter.side for fighter in wrong.combat.fighters.values() if fighter.status == "up"}
         if roll.purpose in purposes and len(sides) > 1 and luck.random() < 0.5:  # the judge needs a modifier
             now = self._rule(f"gm: bonus r{roll.roll} {luck.choice(['+9', '-9', '+2', '+1d4', '-1d6'])}")
-            while now is None:  # it waits for real dice
+            while not (isinstance(now, ev.Rolled) and now.roll):  # it waits for real dice
                 [prompt] = [p for p in self.fight.status().prompts if p.fighter == roll.fighter][:1]
                 self._send(f"{roll.fighter}: roll {faces_for(prompt.dice, luck)}")
                 now = next((e for e in self.new if isinstance(e, ev.Rolled) and e.replaces), None)
         else:
             now = self._rule(f"gm: correct r{roll.roll} {faces_for(roll.dice, luck)}")
-        hold(now, "a correction records the roll that takes the old one's place")
+        hold(
+            isinstance(now, ev.Rolled) and now.roll,
+            "a correction records the roll that takes the old one's place",
+        )
         assert isinstance(now, ev.Rolled)
         self.new = [said for said in self.new if not (isinstance(said, ev.Rolled) and said.roll == now.roll)]
         self.notebook[place] = wrong._replace(said=now)

@@ -42,11 +42,13 @@ def test_a_bonus_keeps_the_roll_and_outlasts_later_rulings(fight):
 
 
 def test_a_bonus_of_real_dice_asks_for_those_alone(fight):
-    play(fight, f"{MISS}; gm: bonus r3 +1d4")
+    assert "The GM adds +1d4 to r3" in "\n".join(play(fight, f"{MISS}; gm: bonus r3 +1d4"))
     assert asked(fight) == {"ana": [4]}
     play(fight, "Ana: roll 3; Ana: roll 4")
     assert [(r.faces, r.kept) for r in rolls(fight) if r.replaces == 3] == [((8, 3), (0,))]
     assert hp(fight) == [7, 6, 10]
+    play(fight, "gm: correct r7 8 1")
+    assert hp(fight) == [7, 10, 10] and not fight.status().carrying
 
 
 def test_engine_dice_stand_when_a_ruling_adds_or_takes_away_others(log):
