@@ -158,10 +158,7 @@ class Referee:
         """Play `later` again from an earlier state."""
         with self._blaming_the_rules:
             self.procedure.begin(combat, dice, rolls, later, amendment)
-            for prompt in combat.prompts.values():
-                # It may ask for only some of a roll's dice, or be about to: a bonus's, or an explosion's.
-                waiting = prompt.dice and self._scene.format > 1 and combat.carry
-                self._ask_for_the_right_dice()
+            self._ask_for_the_right_dice()
             return self._play_on(ruling)
 
     def resolve(self, word: cmd.Word, combat: Combat) -> cmd.Word:
@@ -241,7 +238,7 @@ class Referee:
             welcome(fighter)
 
     def _ask_for_the_right_dice(self) -> None:
-        """A ruling's bonus changes which dice an open prompt still needs."""
+        """An open prompt may ask for only some of a roll's dice, or be about to: a bonus's or an explosion's."""
         for prompt in list(self._scene.combat.prompts.values()):
             if prompt.dice and self._scene.format > 1 and prompt.prompt in self._scene.combat.prompts:
                 self.procedure.ask_afresh_if_changed(prompt)

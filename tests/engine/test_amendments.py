@@ -47,7 +47,7 @@ def test_a_bonus_of_real_dice_asks_for_those_alone(fight):
     play(fight, "Ana: roll 3; Ana: roll 4")
     assert [(r.faces, r.kept) for r in rolls(fight) if r.replaces == 3] == [((8, 3), (0,))]
     assert hp(fight) == [7, 6, 10]
-    play(fight, "gm: correct r7 8 1")
+    play(fight, "gm: correct r6 8 1")
     assert hp(fight) == [7, 10, 10] and not fight.status().carrying
 
 
