@@ -238,7 +238,7 @@ class Referee:
             welcome(fighter)
 
     def _ask_for_the_right_dice(self) -> None:
-        """An open prompt may ask for only some of a roll's dice, or be about to: a bonus's or an explosion's."""
+        """A prompt may ask for only a bonus's or an explosion's dice, or be about to."""
         for prompt in list(self._scene.combat.prompts.values()):
             if prompt.dice and self._scene.format > 1 and prompt.prompt in self._scene.combat.prompts:
                 self.procedure.ask_afresh_if_changed(prompt)
