@@ -21,7 +21,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     commands_per_second: int = 500  # and twice as many in a burst
     streams: int = 200
     reports: int = 8
-    tokenless_per_second: int = 30  # and ten times as many in a burst
+    tokenless_per_second: int = 50  # and ten times as many in a burst
 
     def __post_init__(self) -> None:
         for name in self.__struct_fields__:

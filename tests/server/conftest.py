@@ -4,6 +4,7 @@ from itertools import count
 import pytest
 
 from roundlog import seats
+from roundlog.server import Limits
 
 from live_server import client_for, serving
 from support import fight_file, sheet
@@ -44,7 +45,9 @@ class Table:
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("server") / "campaigns.db") as running:
+    with serving(
+        tmp_path_factory.mktemp("server") / "campaigns.db", limits=Limits(tokenless_per_second=1000)
+    ) as running:
         yield running
 
 
