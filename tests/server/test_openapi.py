@@ -88,6 +88,8 @@ def test_each_answer_is_as_described(schema, table, operation):
         case.path_parameters = {name: known[name] for name in case.path_parameters or ()}
         if operation.method == "DELETE" and not statuses:  # once, as plainly as can be
             case.query, case.headers = {}, {}
+        if operation.path.endswith("/choices") and not statuses:
+            case.query = {"where": "2"}
         answer = case.call_and_validate(table.server.url, headers=headers, checks=CHECKS)
         statuses.add(answer.status_code)
 

@@ -149,16 +149,21 @@ def test_a_reader_that_stops_holds_up_nobody_and_costs_no_memory(log, ending):
 
     async def evening():
         slow, quick = (Phone(served, fight.id, seats.add(log, name).token) for name in ("Slow", "Quick"))
-        await slow.reaches(1)
+
+        async def held_after(entries, *readers):
+            for entry in entries:
+                notes(fight, 1, "x" * 4000)
+                for reader in readers:
+                    await reader.reaches(entry)
+            return tracemalloc.get_traced_memory()[0]
+
+        tracemalloc.start()
+        start = await held_after(range(2, 22), slow, quick)
+        reading = await held_after(range(22, 72), slow, quick)  # the fight itself keeps the round in play
         slow.awake.clear()
-        for entry in range(2, 122):
-            if entry == 22:
-                tracemalloc.start()
-            notes(fight, 1, "x" * 4000)
-            await quick.reaches(entry)
-        grown, _ = tracemalloc.get_traced_memory()
+        stalled = await held_after(range(72, 122), quick)
         tracemalloc.stop()
-        assert grown < 250_000  # of the 800,000 bytes and more that it has missed
+        assert (stalled - reading) - (reading - start) < 150_000  # of the million bytes that it has missed
         if ending == "wakes":
             slow.awake.set()
             await slow.reaches(121)
