@@ -59,10 +59,10 @@ def panel(fight: aio.Fight, status: Status, prompt: Prompt | None = None) -> tup
     ]
     if others:
         items.append(ui.Select(custom_id="prompts", placeholder="Something else…", options=others[:CHOICES]))
-    question = (
-        chat.prompts(replace(status, prompts=(prompt,), out_of_turn=()), limit=900)[0] if prompt else ""
-    )
-    return question or ("You may act out of turn." if others else ""), _view(items)
+    if prompt is None:
+        return "You may act out of turn." if others else "", _view(items)
+    question = f"{names[prompt.fighter]}: {prompt.question or prompt.purpose}"
+    return chat.pieces([question], limit=900)[0], _view(items)
 
 
 def _options(control: Control, prompt: Prompt) -> Iterable[ui.Item[ui.View]]:

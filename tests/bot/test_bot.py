@@ -8,8 +8,8 @@ import discord
 import pytest
 import skirmish
 
-from roundlog import Seat, audit, chat, kit
-from roundlog.bot import Bot
+from roundlog import Seat, aio, audit, chat, kit
+from roundlog.bot import Bot, visits
 from roundlog.cli import bot as verb
 from roundlog.loading import systems
 
@@ -98,6 +98,21 @@ async def test_an_interaction_that_is_delivered_twice_acts_once(room):
     await room.slash(room.gil, "do", line="gm: hurt Thug 1")
     again = room.fight.do("gm: hurt Thug 1", id=str((await heard).id), seat=Seat("@gil", "gm"))
     assert again.entry == room.fight.status().entry == 2
+
+
+async def test_a_busy_log_is_no_reason_to_miss_discords_deadline(room, monkeypatch):
+    await room.start(alley(), ana="Mara")
+    panel, status, acknowledged = await room.panel(room.ana), aio.Fight.status, []
+
+    async def slow(fight, **viewer):
+        acknowledged.append(room.env.http_requests[-1].path.endswith("/callback"))
+        await asyncio.sleep(0.05)
+        return await status(fight, **viewer)
+
+    monkeypatch.setattr(aio.Fight, "status", slow)
+    assert "Mara: " in said(await room.slash(room.ana, "turn")) and acknowledged == [True]
+    monkeypatch.setattr(visits, "HURRY", 0.001)  # a form cannot be deferred
+    assert "busy" in said(await room.ana.click(panel, label="punch"))
 
 
 async def test_a_crash_between_posting_and_noting_it_posts_nothing_twice(room):
