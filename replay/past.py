@@ -1,11 +1,11 @@
 """Finding a roll, an action or a word on the live line, and gathering the play since."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.referee.actions import Action, action_now, is_aside
+from roundlog.core.referee.actions import Action, Turn, action_now, is_aside
 from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import limits
@@ -155,7 +155,10 @@ class Past:
             combat = after
         earlier = place.entry.events[: place.at]
         then = fold(before.copy(), earlier)
-        return Since(place.entry, before, [*inputs, *combat.carry], len(inputs_among(earlier)), then)
+        inputs, at = [*inputs, *combat.carry], len(inputs_among(earlier))
+        if self._now.format > 1:
+            inputs[at + 1 : at + 1] = _spare_dice(entries, inputs[at], inputs)
+        return Since(place.entry, before, inputs, at, then)
 
     def _backwards(self, *, before: Place | None = None, downto: int = 0) -> Iterator[Place]:
         for entry in self._read():
@@ -177,6 +180,38 @@ class Past:
                 )
             self._entries.append(entry)
             yield entry
+
+
+def _spare_dice(
+    entries: Sequence[Entry], wrong: ev.Input, in_play: Sequence[ev.Input]
+) -> Iterator[ev.Rolled]:
+    """The engine's dice that a ruling dropped from the same turn, so that ruling twice wins no new ones.
+
+    Each stays void, and stands ready to give its faces to a roll that replaces it.
+    """
+    if is_aside(wrong.action):
+        return
+
+    def need(roll: ev.Rolled) -> object:
+        asked = Action.of(roll.action)
+        return roll.fighter, roll.purpose, roll.dice, asked.turn, asked.deed, asked.attacks
+
+    turn = Action.of(wrong.action).turn
+    drops = (event for entry in entries for event in entry.events if isinstance(event, ev.Dropped))
+    lost = list(_rolls_in(turn, (each for drop in drops for each in drop.inputs)))
+    met = {need(roll) for roll in _rolls_in(turn, in_play)} if lost else set()
+    replaced = {each.replaces for each in in_play if isinstance(each, ev.Rolled)}
+    for roll in lost:
+        number = roll.roll or roll.replaces
+        if roll.source == "engine" and need(roll) not in met and number not in replaced:
+            met.add(need(roll))
+            everything = tuple(range(len(roll.dice)))
+            yield replace(roll, roll=0, draw=None, replaces=number, kept=everything, typed=())
+
+
+def _rolls_in(turn: Turn, inputs: Iterable[ev.Input]) -> Iterator[ev.Rolled]:
+    rolls = (each for each in inputs if isinstance(each, ev.Rolled) and not is_aside(each.action))
+    return (roll for roll in rolls if Action.of(roll.action).turn == turn)
 
 
 def _is_declared_by(choice: ev.Decided, *fighters: str) -> bool:

@@ -170,7 +170,7 @@ class Rolls:
             self.questions.carry.use(old)
         elif old:
             self.questions.carry.drop(old)
-            old = replace(old, roll=0, replaces=old.roll) if keeps else None
+            old = replace(old, roll=0, replaces=old.roll or old.replaces) if keeps else None
         return self._record(call, fell, old)
 
     def _record(self, call: _Call, fell: Fall, old: ev.Rolled | None) -> Next:

@@ -63,6 +63,8 @@ class DiceCheck:
         for event in entry.events:
             if isinstance(event, ev.CarryHeld):
                 carried += [replace(r, carried=True) for r in _rolls(event.inputs) if r.roll or r.kept]
+            elif isinstance(event, ev.Dropped):
+                carried += [roll for roll in _rolls(event.inputs) if not roll.roll and roll.kept]
             elif isinstance(event, ev.Rolled) and event.carried:
                 carried.append(event)
             elif isinstance(event, ev.Rolled):
@@ -122,17 +124,19 @@ class DiceCheck:
 
     def _check_carried(self, carried: list[ev.Rolled], moment: Moment, entry: Entry) -> None:
         """Each must be a roll that this entry takes out of play, or one that was waiting, and only once."""
-        originals = list(_rolls(moment.combat.carry))
+        originals, dropped = list(_rolls(moment.combat.carry)), list[ev.Rolled]()
         for earlier in self._timeline.line(moment.record.head):
             if earlier.seq <= (entry.onto or 0):
                 break
             originals += _rolls(earlier.events)
+            dropped += (r for e in earlier.events if isinstance(e, ev.Dropped) for r in _rolls(e.inputs))
         # One that waits for the dice of its bonus is known by the number of the roll that it will replace.
         by_number = {roll.roll or roll.replaces: roll for roll in originals}
+        spare = {roll.roll or roll.replaces: roll for roll in dropped}  # void, but their faces may stand
         for roll in carried:
             whole = bool(roll.roll) and not (roll.kept and not roll.carried)
             number = roll.roll if whole else roll.replaces
-            original = by_number.pop(number, None)
+            original = by_number.pop(number, None) if whole else by_number.get(number) or spare.get(number)
             if original is None or not (_is_same(roll, original) if whole else _keeps(roll, original)):
                 raise Unsound("dice", f"carries over r{number}, but not as it was rolled")
 

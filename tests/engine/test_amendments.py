@@ -65,6 +65,18 @@ def test_engine_dice_stand_when_a_ruling_adds_or_takes_away_others(log):
     assert audit.verify(log).faults == ()
 
 
+def test_amending_away_and_back_wins_no_new_dice(log):
+    fight = log.start(trio(dice="engine"), seed=3)
+    while not (attacks := [roll for roll in rolls(fight) if roll.purpose == "attack"]):
+        entry = fight.do(fight.suggest()).entry
+    [blow] = [each for each in fight.blows() if attacks[0].roll in each.rolls]
+    faces, before = [roll.faces for roll in rolls(fight)], hp(fight)
+    told = play(fight, f"gm: amend {entry} pass; gm: amend {entry} pass")
+    told += play(fight, f"gm: amend {entry} attack {blow.targets[0]}; gm: close")
+    assert ([roll.faces for roll in rolls(fight)], hp(fight)) == (faces, before)
+    assert "r0" not in " ".join(told) and audit.verify(log).faults == ()
+
+
 def test_an_entry_keeps_its_number_however_often_it_is_amended(fight):
     play(fight, f"{HIT}; gm: hurt Orc 1; gm: amend 4 attack Imp; gm: amend 11 hurt Imp 2")
     assert hp(fight) == [7, 10, 2]
