@@ -5,6 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from live_server import PATIENCE, serving
 
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first is much the lightest
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # A name that is not this machine's makes a page no secure context, as it is on a phone.
 LAN = ["--no-proxy-server", "--host-resolver-rules=MAP table.test 127.0.0.1"]
@@ -15,7 +16,7 @@ DESK = {"viewport": {"width": 1280, "height": 800}}
 # Not for the session: Playwright keeps an event loop running, which would upset other tests' own.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if chromium is None:
         pytest.fail(
             'These tests need `chromium` on PATH. Install it, or leave them out with -m "not browser".',

@@ -86,6 +86,8 @@ def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_con
     ben.context.set_offline(True)
     server.drop_streams()
     expect(ben.get_by_text("Reconnecting")).to_be_visible()
+    button(ben, "Your seat").click()
+    expect(ben.get_by_text("not answering")).to_be_visible()
 
     button(gm, "Rule").click()
     gm.get_by_label("Correct").check()
@@ -100,6 +102,7 @@ def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_con
     expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "3 of 6 HP")
 
     ben.context.set_offline(False)
+    expect(ben.get_by_text("not answering")).to_have_count(0)
     expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "6 of 6 HP")
     expect(story(ben).locator("summary")).to_have_text(story(ana).locator("summary").all_text_contents())
     expect(ben.get_by_role("list", name="Open disputes")).to_be_empty()

@@ -25,7 +25,11 @@ export async function gmWord(fight, { verb = "hurt", fighters = [], title = "The
     get(`fights/${encodeURIComponent(fight.status.fight)}/words`),
     get(`rules/${encodeURIComponent(fight.status.rules)}`).catch(() => ({})),
   ]);
-  const [refusals, holder, chosen] = [outlet(), h("div", { class: "stack" }), new Set(fighters)];
+  const [refusals, holder, chosen] = [
+    outlet(() => picker.value === LINE),
+    h("div", { class: "stack" }),
+    new Set(fighters),
+  ];
   /** @type {() => Command | string} */
   let read;
   const preview = previewer(fight, () => {
@@ -66,7 +70,7 @@ export async function gmWord(fight, { verb = "hurt", fighters = [], title = "The
 
 function anyLine() {
   const line = h("input", { required: true, autocapitalize: "none", spellcheck: "false" });
-  const help = "Anything that the terminal takes, such as undo to round 2.";
+  const help = "Any command, such as: undo to round 2";
   return { element: labelled("Command", line, help), read: () => line.value };
 }
 

@@ -27,7 +27,8 @@ export function verdictStrip(witness, fight) {
     if (alarm) draw([{ text: `This is not the history that you saw. ${alarm}`, good: false }]);
     else if (fights.some((each) => each.dice.faults.length))
       draw([{ text: "Your dice do not check out", good: false }]);
-    else draw(dice?.tally.checked && !dice.commitment ? [{ text: "Your dice check out", good: true }] : []);
+    else
+      draw(dice?.tally.checked && !dice.waiting.length ? [{ text: "Your dice check out", good: true }] : []);
   });
   return element;
 }
