@@ -63,7 +63,6 @@ export function fighterCard({ fighter, place, acting, asked, change, own }, side
       { class: "who" },
       nameTag(name),
       h("span", { class: "side" }, sides.emblem(side), h("span", {}, side)),
-      own && h("span", { class: "tag" }, "you"),
       acting && spoken("It is their turn."),
     ),
     h(
@@ -81,7 +80,13 @@ export function fighterCard({ fighter, place, acting, asked, change, own }, side
       "--full": vigour(fighter),
       "--lost": lost,
     }),
-    h("div", { class: "marks" }, asked && h("span", { class: "tag asked" }, "to answer"), marks(fighter)),
+    h(
+      "div",
+      { class: "marks" },
+      own && h("span", { class: "tag" }, "you"),
+      asked && h("span", { class: "tag asked" }, "to answer"),
+      marks(fighter),
+    ),
   );
 }
 

@@ -27,7 +27,7 @@ export async function party(me, won) {
   async function change(command) {
     /** @type {Act} */
     const { lines, warnings } = await postOnce("party/changes", command);
-    told.textContent = [...lines, ...warnings.map(cause)].join(". ");
+    told.textContent = [...lines, ...warnings.map(cause)].join("; ");
     await refresh();
   }
 
@@ -39,6 +39,7 @@ export async function party(me, won) {
       get("party?retired=true"),
       isGm ? get("party/differences") : { differences: [] },
     ]);
+    told.classList.toggle("spoken", told.textContent === can_undo); // the undo button says as much
     active = characters.filter(({ retired }) => !retired);
     const retired = characters.filter(({ retired }) => retired);
     const download = () => refusals.attempt(() => save("party.csv", "party.csv"));
