@@ -8,7 +8,17 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("writing", "reading", "rulings", "reports", "scaling", "startup", "simulation", "http_load")
+NAMES = (
+    "writing",
+    "reading",
+    "rulings",
+    "reports",
+    "scaling",
+    "startup",
+    "simulation",
+    "chances",
+    "http_load",
+)
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. They are {', '.join(NAMES)}.")

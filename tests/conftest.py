@@ -36,6 +36,12 @@ def _away_from_real_logs_and_settings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def _with_few_playouts(monkeypatch):
+    """A chart of the chances takes seconds. A test that needs a sharp one asks for its `fights`."""
+    monkeypatch.setattr("roundlog.odds.turning.FIGHTS", 20)
+
+
 def _has_postgres():
     return shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
 

@@ -7,6 +7,7 @@ from roundlog.audit.backups import Backup, Restored, backup, restore
 from roundlog.audit.checkpoints import Checkpoint, Mark, checkpoint
 from roundlog.audit.exporting import Exported, export, export_to
 from roundlog.audit.importing import Imported, ImportedFight, import_
+from roundlog.audit.outfile import whole_file
 from roundlog.audit.reporting import Act, Report, Tally, VoidRoll, report
 from roundlog.audit.verifying import Verification, verify
 from roundlog.audit.witnessing import close, draws
@@ -39,4 +40,5 @@ __all__ = [
     "report",
     "restore",
     "verify",
+    "whole_file",
 ]

@@ -169,15 +169,22 @@ def odds(
     metavar="N",
     help="Work N times as long, to find smaller swings.",
 )
+@click.option(
+    "--fights",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Take as long as simulating N fights.  [default: 2000]",
+)
+@workers_option
 @as_option
 @fight_option
 @log_option
 @json_option
-def turning_points(effort: int, looker: str | None, fight_id: str | None, where: str, as_json: bool) -> None:
-    """Chart each side's chance, and find the turns that swung it."""
+def turning_points(looker: str | None, fight_id: str | None, where: str, as_json: bool, **how: Any) -> None:
+    """Chart each side's chance, and find the blows that swung it."""
     with roundlog.open(where, create=False) as log:
         fight = log.fight(fight_id)
-        found = library.turning_points(fight, seat_for(looker, fight), effort=effort)
+        found = library.turning_points(fight, seat_for(looker, fight), **how)
     if as_json:
         print_json(found)
     else:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from math import ceil
 
+from msgspec.structs import replace
+
 from roundlog.cli import board
 from roundlog.cli.output import columns, count, echo, heading, say, table
 from roundlog.odds import Chance, Comparison, Fairness, Luck, Odds, Point, Simulation, TurningPoints
@@ -129,10 +131,12 @@ def print_turning_points(found: TurningPoints) -> None:
         echo()
         change = f"{swing.side} {swing.before:.0%} → {swing.after:.0%}"
         heading(f"{number}. Round {swing.round}, entry {swing.entry}: {change}")
-        board.print_lines(line for line in swing.lines if line.kind != "round")
+        board.print_lines(
+            replace(line, kind="roll") if line.kind == "round" else line for line in swing.lines
+        )
     if not found.swings:
         echo()
-        say("No one turn swung the fight by more than noise.")
+        say("No blow or stretch swung the fight by more than noise.")
 
 
 def print_fairness(found: Fairness) -> None:

@@ -201,7 +201,7 @@ def serve(
         url = public_url or links.table_url(chosen.ip, listening.getsockname()[1])
         local = links.is_local(url)
         server = running.Server(
-            app(log, limits=most, public_url=None if local else url, allow_origins=origins)
+            app(log, limits=most, public_url=None if local else url, allow_origins=origins, workers=None)
         )
         first = _first_seat(log, campaign)
         link = links.join_link(url, first.token) if first else None

@@ -9,7 +9,7 @@ from itertools import zip_longest
 import click
 
 import roundlog
-from roundlog import Fight, Seat
+from roundlog import Fight, Refusal, Seat
 from roundlog.cli import board
 from roundlog.cli.looking import all_option
 from roundlog.cli.options import fight_option, json_option, log_option
@@ -56,15 +56,15 @@ def replay(
     with roundlog.open(where, create=False) as log:
         fight = log.fight(fight_id)
         seat = seat_for(looker, fight)
+        if first is not None:
+            fight.at(first)  # refuses an entry that is not there
         if html is not None:
-            _write_page(fight, seat, html, force=force)
+            _write_page(fight, seat, html, first or 1, force=force)
             if as_json:
                 print_json({"fight": fight.id, "file": html})
             else:
                 say(f"Wrote {fight.id} to {html}, as {looker or 'the GM'} may see it.")
             return
-        if first is not None:
-            fight.at(first)  # refuses an entry that is not there
         if as_json:
             entries = list(fight.entries(viewer=seat, live=not everything))
             start = _place_of(first, [entry.seq for entry in entries])
@@ -107,11 +107,14 @@ def _play_through(steps: Sequence[Step], pace: float) -> None:
             time.sleep(pace)
 
 
-def _write_page(fight: Fight, seat: Seat | None, file: str, *, force: bool) -> None:
-    from roundlog.audit.outfile import whole_file  # here, because only --html needs these
-    from roundlog.web import page
+def _write_page(fight: Fight, seat: Seat | None, file: str, entry: int, *, force: bool) -> None:
+    from roundlog import audit, odds, web  # here, because only --html needs these
 
-    with whole_file(file, force=force) as draft:
+    with audit.whole_file(file, force=force) as draft:
         if sys.stderr.isatty():
             say("Working out the page's chart of the odds, which takes a few seconds.", err=True, dim=True)
-        draft.write_text(page(fight, seat), encoding="utf-8")
+        try:
+            chances = odds.turning_points(fight, seat, workers=None)
+        except Refusal:  # a damaged fight, or one whose rule system is gone, can still be watched
+            chances = None
+        draft.write_text(web.page(fight, seat, odds=chances or False, entry=entry), encoding="utf-8")

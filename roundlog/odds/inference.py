@@ -7,14 +7,13 @@ from statistics import NormalDist
 from roundlog.odds.results import Chance
 
 NOISE = 0.05  # how often chance alone may pass for a finding
-_LEANS = (0.8, 0.95)  # how the pairs that differ might split if there is a gain
-_Z = NormalDist().inv_cdf(1 - NOISE / 2)
+Z = NormalDist().inv_cdf(1 - NOISE / 2)
 
 
 def chance(count: int, total: int) -> Chance:
     """With Wilson's interval, which stays honest near 0 and 1."""
-    middle = (count + _Z**2 / 2) / (total + _Z**2)
-    margin = _Z * sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
+    middle = (count + Z**2 / 2) / (total + Z**2)
+    margin = Z * sqrt(count * (total - count) / total + Z**2 / 4) / (total + Z**2)
     return Chance(
         count, count / total, middle - margin if count else 0.0, middle + margin if count < total else 1.0
     )
@@ -24,7 +23,7 @@ def paired_interval(gained: int, lost: int, pairs: int) -> tuple[float, float]:
     """For a difference between two chances on the same dice, by Agresti and Min's adjustment."""
     total = pairs + 2
     middle = (gained - lost) / total
-    margin = _Z * sqrt(gained + lost + 1 - (gained - lost) ** 2 / total) / total
+    margin = Z * sqrt(gained + lost + 1 - (gained - lost) ** 2 / total) / total
     return max(middle - margin, -1.0), min(middle + margin, 1.0)
 
 
@@ -38,13 +37,6 @@ def sign_test(gained: int, lost: int) -> float:
 def mcnemar(gained: int, lost: int) -> float:
     """The exact two-sided test for paired outcomes."""
     return min(2 * sign_test(max(gained, lost), min(gained, lost)), 1.0)
-
-
-def evidence_of_gain(gained: int, lost: int) -> float:
-    """A likelihood ratio that is safe to watch: with no gain, it ever reaches x at most 1 time in x."""
-    return sum(exp(min(gained * log(2 * lean) + lost * log(2 - 2 * lean), 100)) for lean in _LEANS) / len(
-        _LEANS
-    )
 
 
 def holm(ps: Sequence[float]) -> list[float]:

@@ -95,17 +95,18 @@ class Odds(Struct, frozen=True):
 
 
 class Point(Struct, frozen=True):
-    """Each side's chance after `step` turns, in or at the end of `entry`. Several may share an entry."""
+    """Each side's chance just after a blow, whose place in `Fight.blows` is `step`, counting from 0."""
 
     step: int
     entry: int
     round: int
     chances: dict[str, float]
     margin: float  # the widest of their intervals, each way; 0 once the fight has ended
+    blow: str = ""  # its id
 
 
 class Swing(Struct, frozen=True):
-    """One turn, or one GM's word, that raised a side's chance beyond noise, to the point at `step`."""
+    """A blow, or a stretch of them, that raised a side's chance beyond noise, to the point at `step`."""
 
     step: int
     entry: int
@@ -114,7 +115,8 @@ class Swing(Struct, frozen=True):
     before: float
     after: float
     rolls: tuple[int, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[Line, ...]  # one for each blow
+    blow: str = ""  # the id of the last
 
 
 class TurningPoints(Struct, frozen=True):
@@ -125,6 +127,7 @@ class TurningPoints(Struct, frozen=True):
     points: tuple[Point, ...]
     swings: tuple[Swing, ...]
     note: str = ""
+    settled: bool = True  # False while it is being sharpened, when it has no swings yet
 
 
 Finding = Literal["too few", "fair", "high", "low", "uneven"]

@@ -1,128 +1,213 @@
-"""Each side's chance over the course of a fight, and the steps that swung it most.
+"""Each side's chance at every blow of a fight, and the blows or stretches that swung it most.
 
-Work is counted in simulated events, so that it is bounded and yet the same on every machine. Steps are
+Work is counted in simulated rolls, so that it is bounded and yet the same on every machine. Swings are
 picked on one set of dice and then tested on another, so that picking the largest does not pick out noise.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import combinations, pairwise, takewhile
+from math import sqrt
+from statistics import fmean
 
-from roundlog.core.simulation import Midfight
+from msgspec.structs import replace
+
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.odds.gauge import Gauge
-from roundlog.odds.inference import NOISE, chance, evidence_of_gain
+from roundlog.odds.course import Course
+from roundlog.odds.inference import NOISE, Z, holm, sign_test
+from roundlog.odds.playouts import Link, Pairs, Playouts
 from roundlog.odds.results import Point, Swing, TurningPoints
-from roundlog.odds.steps import Steps
+from roundlog.odds.smoothing import Measured, smoothed
 from roundlog.odds.trial import check_count
-from roundlog.projections.sight import Seat, Sight
+from roundlog.odds.workers import MOST_WORKERS, shared_out
+from roundlog.projections.combat import Combat
+from roundlog.projections.sight import Sight
 
 MOST_EFFORT = 1000
+FIGHTS = 2000  # it takes as long as this many simulated fights, unless told otherwise
 
-_CHART_WORK, _SWING_WORK = 70_000, 80_000
-_FEWEST_POINTS, _MOST_POINTS = 5, 40
-_FEWEST_FIGHTS, _MOST_FIGHTS = 20, 400
-_MOST_SWINGS = 5
-_SMALLEST_SWING = 0.05
-_BATCH = 5  # pairs of fights between looks at the evidence
-_HOPELESS = 0.15
+_MOST_FIGHTS = 1_000_000
+_CHARTING, _TESTING = 0.68, 0.17  # shares of that time; the rest is left for reading the log and measuring
+_LONGEST_FIGHT = 150  # in rolls; a longer one gets no more time than this
+_RATION = 2  # the rolls that one playout may take, for each fight's worth of time
+_CROWD = 100  # with this many fighters, a roll takes about twice the work
+_FEWEST_PAIRS, _MOST_LINKS = 8, 200
+_MOST_SWINGS, _SMALLEST_SWING, _GREAT_BLOW = 5, 0.1, 0.2
+_SHARPENS_EVERY = 0.25  # seconds
 
 _RUNNING = "Chances depend on every sheet, so players see them once the fight is over."
-_TOO_LONG = "The fight is too long to chart from its start at this effort."
+_COARSE = "The fight is long, so the chances are worked out at {} of its {:,} blows."
+_JUDGED = "A playout that ran very long was given to the side with most HP left."
 
 
-def turning_points(fight: Fight, viewer: Viewer = None, *, effort: int = 1) -> TurningPoints:
-    """The chances along the live line if the tactics took over. It takes a few seconds for each `effort`."""
+def turning_points(
+    fight: Fight,
+    viewer: Viewer = None,
+    *,
+    effort: int = 1,
+    fights: int | None = None,
+    workers: int | None = 1,
+    progress: Callable[[TurningPoints], object] | None = None,
+) -> TurningPoints:
+    """The chances after each blow in play, if the tactics took over.
+
+    It takes about as long as simulating `effort` times `fights` fights. `progress` is given the chart as it
+    sharpens. The result is the same on any number of `workers`, where None is every core.
+    """
+    fights = FIGHTS if fights is None else fights
     check_count("effort", effort, MOST_EFFORT)
+    check_count("number of fights", fights, _MOST_FIGHTS)
+    check_count("number of workers", 1 if workers is None else workers, MOST_WORKERS)
     timeline, seat = timeline_of(fight), seat_of(viewer)
-    record, combat, _ = timeline.at(timeline.store.last(fight.id)[0])
+    last = timeline.store.last(fight.id)[0]
+    combat = timeline.at(last).combat
     sight = Sight(seat, combat)
     sides = tuple(dict.fromkeys(each.side for each in combat.fighters.values() if sight.knows(each.id)))
     if not sight.sees_all and combat.phase != "ended":
         # Even when nothing is hidden: or the chart's absence would itself give a hidden fighter away.
         return TurningPoints(fight.id, sides, (), (), _RUNNING)
-    steps = Steps(timeline, record.head)
-    gauge = Gauge(steps, crowd=len(combat.fighters))
-    charted = _chart(steps, gauge, effort)
-    swung = _confirmed(_suspects(steps, gauge, charted, sides), gauge, effort)
-    shown = sorted({*charted, *(each for step, _ in swung for each in (step - 1, step))})
-    points = {step: _point(step, steps, gauge, sides) for step in shown}
-    swings = filter(None, (_swing(points[step - 1], points[step], side, steps, seat) for step, side in swung))
-    largest_first = sorted(swings, key=lambda swing: swing.before - swing.after)
-    note = "" if 0 in points else _TOO_LONG
-    return TurningPoints(fight.id, sides, tuple(points.values()), tuple(largest_first), note)
+    chart, due = _Chart(fight.id, Course(timeline, last, seat), combat, sides, effort * fights), 0.0
+    with closing(chart.sharpen(workers)) as sharpening:
+        for _ in sharpening:
+            if progress and time.monotonic() >= due:
+                progress(chart.so_far())
+                due = time.monotonic() + _SHARPENS_EVERY
+    found = chart.so_far()
+    return replace(found, swings=chart.swings(found.points, workers), settled=True)
 
 
-def _chart(steps: Steps, gauge: Gauge, effort: int) -> list[int]:
-    """Simulate at evenly spaced steps: over the whole fight, or as much of its end as can be afforded."""
-    work, first, last = _CHART_WORK * effort, 0, len(steps.marks) - 1
-    dearest = 2 * work / (_FEWEST_POINTS * _FEWEST_FIGHTS)
-    while (cost := gauge.cost(first, dearest)) > dearest and first < last:
-        first += (3 * (last - first) + 3) // 4
-    cost = (cost + gauge.cost(last, dearest)) / 2
-    if cost > dearest:
-        return []
-    count = min(last - first + 1, _MOST_POINTS, int(work / cost / _FEWEST_FIGHTS))
-    fights = min(int(work / cost / count), _MOST_FIGHTS * effort)
-    grid = [last - round(n * (last - first) / max(count - 1, 1)) for n in range(count)]
-    gauge.allowance = 2 * work
-    return sorted(step for step in grid if gauge.play(step, range(fights)))
+class _Chart:
+    """The blows that are charted, and the pairs of playouts that link each to the next."""
+
+    def __init__(self, fight: str, course: Course, end: Combat, sides: tuple[str, ...], fights: int) -> None:
+        self._fight, self._course, self._sides, self._end = fight, course, sides, end
+        self._crowding = 1 + len(end.fighters) / _CROWD
+        self._ration = int((_LONGEST_FIGHT + _RATION * fights) / self._crowding)
+        self._places = [place for place in range(len(course.blows)) if not course.repeats(place)]
+        whole, self._cost = self._costs()
+        self._work = fights * min(whole, _LONGEST_FIGHT / self._crowding)
+        pairs = int(_CHARTING * self._work / (2 * self._cost))
+        fewest = min(_FEWEST_PAIRS, 1 + fights // 250)
+        self._grid = _spread(self._places, 1 + min(max(pairs // fewest, 2), _MOST_LINKS))
+        self._links: list[Link] = list(pairwise(self._grid)) or [(0, 0)]
+        self._planned = max(pairs // len(self._links), fewest)
+        self._pairs, self._judged = [Pairs() for _ in self._links], False
+
+    def sharpen(self, workers: int | None) -> Generator[None, None, None]:
+        return self._play(self._links, 1, self._planned, workers, self._pairs)
+
+    def so_far(self) -> TurningPoints:
+        notes = [
+            len(self._grid) < len(self._places) and _COARSE.format(len(self._grid), len(self._course.blows)),
+            self._judged and _JUDGED,
+        ]
+        note = " ".join(each for each in notes if each)
+        return TurningPoints(self._fight, self._sides, tuple(self._points()), (), note, settled=False)
+
+    def swings(self, points: Sequence[Point], workers: int | None) -> tuple[Swing, ...]:
+        """Those of the likeliest few that fresh dice bear out."""
+        suspects = _suspects([point for point in points if point.step in self._grid], self._sides)
+        if not suspects:
+            return ()
+        links = [(before.step, after.step) for before, after, _ in suspects]
+        count = max(int(_TESTING * self._work / (2 * self._cost * len(links))), 1)
+        fresh = [Pairs() for _ in links]
+        for _ in self._play(links, 2, count, workers, fresh):
+            pass
+        tests = [_measured(pairs, side) for pairs, (*_, side) in zip(fresh, suspects, strict=True)]
+        risks = holm([sign_test(each.gained, each.lost) for each in tests])
+        swings = [self._swing(*each) for each, risk in zip(suspects, risks, strict=True) if risk <= NOISE]
+        return tuple(sorted(swings, key=lambda swing: swing.before - swing.after))
+
+    def _costs(self) -> tuple[float, float]:
+        """The work of a whole fight, and of the average playout."""
+        playouts = self._playouts(places := _spread(self._places, 7))
+        costs = [
+            fmean(
+                each.work for each in playouts.play(place, range(2 * place, 2 * place + (2 if place else 8)))
+            )
+            for place in places
+        ]
+        return max(costs[0], fmean(costs)), fmean(costs)
+
+    def _playouts(self, places: Iterable[int]) -> Playouts:
+        positions = {place: self._course.position(place) for place in sorted(set(places))}
+        return Playouts(positions, self._end.round, self._ration)
+
+    def _play(
+        self, links: Sequence[Link], batch: int, count: int, workers: int | None, totals: list[Pairs]
+    ) -> Generator[None, None, None]:
+        job = partial(self._playouts(place for link in links for place in link).paired, links, batch)
+        with closing(shared_out(job, range(count), workers)) as parts:
+            for part in parts:
+                self._judged |= part.judged
+                for total, pairs in zip(totals, part.pairs, strict=True):
+                    total.update(pairs)
+                yield
+
+    def _points(self) -> Iterator[Point]:
+        blows, is_over = self._course.blows, self._end.phase == "ended"
+        # A blow that changes nobody moves the chances less.
+        weights = [
+            sum(4 if blow.changes else 1 for blow in blows[a + 1 : b + 1]) or 1 for a, b in self._links
+        ]
+        shares = [weight / sum(weights) for weight in weights]
+        curves = {
+            side: smoothed(list(map(_measured, self._pairs, [side] * len(shares), shares)), is_over=is_over)
+            for side in self._sides
+        }
+        for n, place in enumerate(self._grid):
+            total = max(sum(curve[n].chance for curve in curves.values()), 1)
+            chances = {side: round(curve[n].chance / total, 3) for side, curve in curves.items()}
+            margin = round(min(Z * max((curve[n].error for curve in curves.values()), default=0), 1), 3)
+            for step in self._standing(place):
+                yield Point(
+                    step, self._course.entry(step), blows[step].round, chances, margin, blows[step].id
+                )
+
+    def _standing(self, place: int) -> list[int]:
+        """The blows for which a place's chances stand."""
+        return [place, *takewhile(self._course.repeats, range(place + 1, len(self._course.blows)))]
+
+    def _swing(self, before: Point, after: Point, side: str) -> Swing:
+        """It runs on through blows that followed of themselves, to the last that changed anyone."""
+        first, every = next(place for place in self._places if place > before.step), self._course.blows
+        last = max(
+            place for place in self._standing(after.step) if place == after.step or every[place].changes
+        )
+        blows = every[first : last + 1]
+        rolls = tuple([roll for blow in blows for roll in blow.rolls])
+        was, now, lines = before.chances[side], after.chances[side], tuple([blow.line for blow in blows])
+        return Swing(last, after.entry, every[last].round, side, was, now, rolls, lines, every[last].id)
 
 
-def _suspects(steps: Steps, gauge: Gauge, charted: list[int], sides: Sequence[str]) -> list[tuple[int, str]]:
-    """Steps that may have been swings, likeliest first, each with the side that seems to have gained."""
-    suspects = []
-    for before, after in pairwise(charted):
-        gains = {side: gauge.share(after, side) - gauge.share(before, side) for side in sides}
-        if gains and gains[side := max(gains, key=gains.__getitem__)] >= _SMALLEST_SWING:
-            step = max(range(after, before, -1), key=lambda step: steps.marks[step].harm)
-            # A step in which nobody was hurt is more often noise.
-            suspects.append((gains[side] * (1 if steps.marks[step].harm else 0.5), step, side))
-    return [(step, side) for _, step, side in sorted(suspects, reverse=True)[:_MOST_SWINGS]]
+def _spread(places: Sequence[int], most: int) -> list[int]:
+    """Evenly, from the first to the last."""
+    return sorted({places[round(n * (len(places) - 1) / (most - 1))] for n in range(most)})
 
 
-def _confirmed(suspects: list[tuple[int, str]], gauge: Gauge, effort: int) -> list[tuple[int, str]]:
-    """Each suspect in turn may use half of the work that is left."""
-    confirmed, work = [], float(_SWING_WORK * effort)
-    for number, (step, side) in enumerate(suspects, 1):
-        gauge.allowance = work = work / 2
-        fresh = range(number * 10**9, number * 10**9 + _MOST_FIGHTS * effort)
-        if _is_swing(step, side, gauge, fresh, NOISE / len(suspects)):
-            confirmed.append((step, side))
-        work += max(gauge.allowance, 0)
-    return confirmed
+def _measured(pairs: Pairs, side: str, weight: float = 0) -> Measured:
+    won = Counter[tuple[bool, bool]]()
+    for (before, after), count in pairs.items():
+        won[before == side, after == side] += count
+    return Measured(pairs.total(), won[True, True], won[True, False], won[False, True], weight)
 
 
-def _is_swing(step: int, side: str, gauge: Gauge, numbers: range, risk: float) -> bool:
-    """Play pairs of fights from before and after a step, until it is clear whether it helped the side."""
-    gained = lost = 0
-    for played in range(_BATCH, len(numbers) + 1, _BATCH):
-        batch = numbers[played - _BATCH : played]
-        before, after = gauge.play(step - 1, batch), gauge.play(step, batch)
-        if not (before and after):
-            return False
-        changes = [(now == side) - (was == side) for was, now in zip(before, after, strict=True)]
-        gained, lost = gained + changes.count(1), lost + changes.count(-1)
-        evidence = evidence_of_gain(gained, lost)
-        if evidence < _HOPELESS or (evidence >= 1 / risk and played >= _FEWEST_FIGHTS):
-            return evidence >= 1 / risk
-    return False
-
-
-def _point(step: int, steps: Steps, gauge: Gauge, sides: Sequence[str]) -> Point:
-    endings, position = gauge.endings[step], gauge.position(step)
-    chances = {side: chance(endings[side], endings.total()) for side in sides}
-    margins = [max(each.high - each.share, each.share - each.low) for each in chances.values()]
-    is_over = isinstance(position, Midfight) and position.combat.phase == "ended"
-    shares = {side: each.share for side, each in chances.items()}
-    return Point(
-        step, steps.entry(step), steps.marks[step].round, shares, 0 if is_over else max(margins, default=0)
-    )
-
-
-def _swing(before: Point, after: Point, side: str, steps: Steps, seat: Seat) -> Swing | None:
-    was, now, lines = before.chances[side], after.chances[side], steps.lines(after.step, seat)
-    if now - was < _SMALLEST_SWING or not lines:
-        return None
-    rolls = tuple(dict.fromkeys(line.roll for line in lines if line.roll))
-    return Swing(after.step, after.entry, after.round, side, was, now, rolls, lines)
+def _suspects(points: Sequence[Point], sides: Sequence[str]) -> list[tuple[Point, Point, str]]:
+    """Great blows, then the steepest gains between them. Drift adds up, so a stretch must gain more."""
+    gains = []
+    for (start, before), (end, after) in combinations(enumerate(points), 2):
+        for side in sides:
+            gain = after.chances[side] - before.chances[side]
+            if gain >= _SMALLEST_SWING * min(sqrt(end - start), 2.5):
+                is_great = end - start == 1 and gain >= _GREAT_BLOW
+                gains.append((is_great + gain / sqrt(end - start), start, end, side))
+    chosen: list[tuple[int, int, str]] = []
+    for _, start, end, side in sorted(gains, reverse=True):
+        if len(chosen) < _MOST_SWINGS and all(end <= since or start >= until for since, until, _ in chosen):
+            chosen.append((start, end, side))
+    return [(points[start], points[end], side) for start, end, side in chosen]

@@ -1,4 +1,4 @@
-"""Sharing a trial's fights among processes."""
+"""Sharing simulated fights among processes."""
 
 import math
 import multiprocessing
@@ -8,10 +8,11 @@ import signal
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import cast
+from typing import Protocol, TypeVar, cast
 
 from roundlog.events.refusal import Refusal
 from roundlog.odds.trial import MOST_FIGHTS, MOST_ROUNDS, Arena, Tally, Trial, check_count
@@ -21,6 +22,15 @@ Progress = Callable[[int, int], object]  # is told the fights played so far, and
 MOST_WORKERS = 256
 _REPORT_EVERY = 0.2  # seconds
 _WORTH_SHARING = 2.0  # seconds of work left; for less, starting the workers would cost more than it saves
+
+
+class Part(Protocol):
+    @property
+    def fights(self) -> int: ...
+
+
+P = TypeVar("P", bound=Part)
+Job = Callable[[range], Iterator[P]]  # plays the fights of these numbers in order, reporting now and then
 
 
 def run(
@@ -35,8 +45,9 @@ def run(
     check_count("number of rounds", trial.rounds, MOST_ROUNDS)
     if workers is not None:
         check_count("number of workers", workers, MOST_WORKERS)
+    Arena(trial)  # so a bad tactic is refused before any worker starts
     total = Tally()
-    with closing(_parts(trial, range(1, fights + 1), workers)) as parts:
+    with closing(shared_out(partial(_played, trial), range(1, fights + 1), workers)) as parts:
         for part in parts:
             total.add(part)
             if progress:
@@ -46,19 +57,25 @@ def run(
     return total
 
 
-def _parts(trial: Trial, numbers: range, workers: int | None) -> Generator[Tally, None, None]:
-    arena = Arena(trial)  # so a bad tactic is refused before any worker starts
+def shared_out(job: Job[P], numbers: range, workers: int | None) -> Generator[P, None, None]:
+    """With no number of `workers` it begins here, to see whether the rest is worth every core."""
     if workers is None:
-        first = next(_played(arena, numbers))
-        yield first
-        numbers = numbers[first.fights :]
-        workers = _cores() if len(numbers) / first.fights * _REPORT_EVERY > _WORTH_SHARING else 1
+        began, played = time.monotonic(), 0
+        for part in job(numbers):
+            yield part
+            played += part.fights
+            if (spent := time.monotonic() - began) >= _REPORT_EVERY:
+                break
+        else:
+            return
+        numbers = numbers[played:]
+        workers = _cores() if len(numbers) / played * spent > _WORTH_SHARING else 1
     workers = min(workers, len(numbers))
-    yield from _shared(trial, numbers, workers) if workers > 1 else _played(arena, numbers)
+    yield from _shared(job, numbers, workers) if workers > 1 else job(numbers)
 
 
-def _played(arena: Arena, numbers: range) -> Iterator[Tally]:
-    tally, due = Tally(), time.monotonic() + _REPORT_EVERY
+def _played(trial: Trial, numbers: range) -> Iterator[Tally]:
+    arena, tally, due = Arena(trial), Tally(), time.monotonic() + _REPORT_EVERY
     for number in numbers:
         tally.count(number, arena.outcomes(number))
         if time.monotonic() >= due or number == numbers[-1]:
@@ -66,9 +83,9 @@ def _played(arena: Arena, numbers: range) -> Iterator[Tally]:
             tally, due = Tally(), time.monotonic() + _REPORT_EVERY
 
 
-def _shared(trial: Trial, numbers: range, workers: int) -> Iterator[Tally]:
+def _shared(job: Job[P], numbers: range, workers: int) -> Iterator[P]:
     """Plain processes, since a pool can neither be stopped mid-fight nor outlive the loss of a worker."""
-    context, packed = multiprocessing.get_context("spawn"), _packed(trial)  # forking is unsafe beside threads
+    context, packed = multiprocessing.get_context("spawn"), _packed(job)  # forking is unsafe beside threads
     processes: list[BaseProcess] = []
     owed: dict[Connection, int] = {}
     try:
@@ -82,9 +99,9 @@ def _shared(trial: Trial, numbers: range, workers: int) -> Iterator[Tally]:
                 owed[ours] = len(share)
         while waiting := [pipe for pipe, count in owed.items() if count]:
             for pipe in cast(list[Connection], wait(waiting)):
-                tally = _received(pipe)
-                owed[pipe] -= tally.fights
-                yield tally
+                part = cast(P, _received(pipe))
+                owed[pipe] -= part.fights
+                yield part
     finally:
         for each in processes:
             each.kill()
@@ -97,15 +114,15 @@ def _work(packed: bytes, numbers: range, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     with suppress(BrokenPipeError):  # the parent has gone
         try:
-            for tally in _played(Arena(pickle.loads(packed)), numbers):
-                pipe.send(tally)
+            for part in pickle.loads(packed)(numbers):
+                pipe.send(part)
         except Refusal as refusal:
             pipe.send(refusal)
 
 
-def _received(pipe: Connection) -> Tally:
+def _received(pipe: Connection) -> Part:
     try:
-        sent: Tally | Refusal = pipe.recv()
+        sent: Part | Refusal = pipe.recv()
     except (EOFError, OSError):
         hint = 'Try one worker. A program that uses more must start under `if __name__ == "__main__":`.'
         raise Refusal("worker_lost", "A worker stopped before its fights were played.", hint) from None
@@ -114,9 +131,9 @@ def _received(pipe: Connection) -> Tally:
     return sent
 
 
-def _packed(trial: Trial) -> bytes:
+def _packed(job: Job[P]) -> bytes:
     try:
-        return pickle.dumps(trial)
+        return pickle.dumps(job)
     except (pickle.PicklingError, AttributeError, TypeError):
         hint = "Define it at the top level of a module, or use one worker."
         raise Refusal("bad_tactic", "That tactic cannot be sent to other processes.", hint) from None

@@ -28,14 +28,16 @@ def app(
     public_url: str | None = None,
     heartbeat: float = 15.0,
     allow_origins: Iterable[str] = (),
+    workers: int | None = 1,
 ) -> Starlette:
     """An ASGI app for every campaign in an open log, which it leaves for its caller to close.
 
     `public_url` is where players reach it, for join links; by default, wherever the GM did. `heartbeat` is
-    how many seconds a stream may stay silent. Pages from `allow_origins` may call the API. It needs no
-    lifespan events, so it can be mounted.
+    how many seconds a stream may stay silent. Pages from `allow_origins` may call the API. A fight's
+    chances are worked out by so many `workers`, as in `roundlog.odds`. It needs no lifespan events, so it
+    can be mounted.
     """
-    service = Service(log, limits or Limits(), public_url and checked_url(public_url), heartbeat)
+    service = Service(log, limits or Limits(), public_url and checked_url(public_url), heartbeat, workers)
     endpoints = {
         path: Endpoint(service, [each for each in OPERATIONS if each.path == path])
         for path in dict.fromkeys(operation.path for operation in OPERATIONS)

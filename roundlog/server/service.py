@@ -26,7 +26,9 @@ _BYTES_A_HOP = 250_000
 class Service:
     """What one app's requests share."""
 
-    def __init__(self, log: Log, most: limits.Limits, public_url: str | None, heartbeat: float) -> None:
+    def __init__(
+        self, log: Log, most: limits.Limits, public_url: str | None, heartbeat: float, workers: int | None
+    ) -> None:
         self._log = log
         self._public_url = public_url
         self._body_bytes = most.body_bytes
@@ -37,7 +39,7 @@ class Service:
         # Apart, so that writers who wait for a lock hold up no reader, and long reports hold up no play.
         self._readers = Workers(8, "read")
         self._writers = Workers(8, "write")
-        self._reports = Reports()
+        self._reports = Reports(workers)
         self.broadcaster = Broadcaster(log, self._readers, heartbeat)
 
     async def serve(self, operation: Operation, request: Request, send: Send) -> None:

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from roundlog.reviews import Review, review
 from roundlog.web.one_file import page
-from roundlog.web.reviewing import Review, review
 
 if TYPE_CHECKING:
     from starlette.routing import BaseRoute

@@ -8,11 +8,10 @@ from urllib.parse import quote
 
 import msgspec
 
-from roundlog.library.fight import Fight
-from roundlog.library.viewers import Viewer
+from roundlog import Fight, Seat
 from roundlog.odds import TurningPoints
+from roundlog.reviews import review
 from roundlog.web.assets import import_map, policy, text_of
-from roundlog.web.reviewing import review
 
 _MAIN = "viewer/alone.js"
 _STYLES = ("base", "fight", "viewer")
@@ -29,7 +28,7 @@ _PAGE = Template("""\
 </head>
 <body>
 <noscript>This replay needs JavaScript. It loads nothing from anywhere.</noscript>
-<script type="application/json" id="review">$review</script>
+<script type="application/json" id="review" data-entry="$entry">$review</script>
 <script type="importmap">$modules</script>
 <script type="module">$script</script>
 </body>
@@ -37,8 +36,14 @@ _PAGE = Template("""\
 """)
 
 
-def page(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = True) -> str:
-    """The replay viewer as HTML, to be written as UTF-8. It holds only what `viewer` may see."""
+def page(
+    fight: Fight, viewer: Seat | str | None = None, *, odds: bool | TurningPoints = True, entry: int = 1
+) -> str:
+    """The replay viewer as HTML, to be written as UTF-8. It holds only what `viewer` may see.
+
+    It opens at `entry`, unless its address names another moment.
+    """
+    fight.at(entry)  # refuses one that is not there
     reviewed = review(fight, viewer, odds=odds)
     modules, script = msgspec.json.encode({"imports": import_map(_MAIN)}).decode(), f'import "{_MAIN}";'
     style = "".join(text_of(f"styles/{name}.css") for name in _STYLES)
@@ -51,6 +56,7 @@ def page(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = Tr
         style=style,
         # With no "<" in it, nothing that anyone typed can end the element.
         review=msgspec.json.encode(reviewed).decode().replace("<", "\\u003c"),
+        entry=entry,
         modules=modules,
         script=script,
     )

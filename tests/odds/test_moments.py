@@ -1,18 +1,22 @@
 """Odds from a moment of a logged fight, and its turning points."""
 
 import sqlite3
+from collections import Counter
 from contextlib import closing
+from itertools import accumulate, pairwise
+from random import Random
+from statistics import fmean
 
 import msgspec
 import pytest
 
 import roundlog
 from roundlog import Seat
-from roundlog.core.simulation import Simulator
 from roundlog.library.fight import timeline_of
-from roundlog.odds import odds, turning, turning_points
-from roundlog.odds.inference import evidence_of_gain
-from roundlog.odds.steps import Steps
+from roundlog.odds import odds, playouts, turning, turning_points
+from roundlog.odds.course import Course
+from roundlog.odds.smoothing import Measured, smoothed
+from roundlog.projections.sight import GM
 
 from support import SYSTEMS, cli, fight_file, play, refused, sheet
 
@@ -25,13 +29,6 @@ def brawl(ann=None, bob=None, *others, **top):
     """Ann goes first."""
     ann, bob = sheet("Ann", "north", 1) | (ann or {}), sheet("Bob", "south", 1, speed=2) | (bob or {})
     return fight_file("nemisis", ann, bob, *others, **top)
-
-
-@pytest.fixture
-def lightly(monkeypatch):
-    """A tenth of the usual work, which is plenty for fights this small."""
-    monkeypatch.setattr(turning, "_CHART_WORK", 8000)
-    monkeypatch.setattr(turning, "_SWING_WORK", 8000)
 
 
 def test_block_dodge_or_take(log):
@@ -116,55 +113,85 @@ def test_either_of_those_who_declare_together_can_be_asked_about(log):
 UPSET = "Ann: pass; Bob: punch Ann; Bob: roll 20; Ann: take; Bob: roll 1"
 
 
-def test_a_departure_and_the_last_blow_are_the_turning_points(log, lightly):
+def test_a_departure_and_the_last_blow_are_the_turning_points(log):
     fight = log.start(brawl(None, {"speed": 1}, sheet("Cy", "north", 1, speed=2)))
     play(fight, "Ann: punch Bob; Ann: roll 2; Bob: take; Cy: act waits; gm: remove Cy")
     play(fight, "Bob: punch Ann; Bob: roll 20; Ann: take; Bob: roll 1")
-    found = turning_points(fight)
-    first, last, swings = found.points[0], found.points[-1], {swing.entry: swing for swing in found.swings}
+    found, blows = turning_points(fight, fights=500), list(fight.blows())
+    first, last, swings = found.points[0], found.points[-1], {swing.blow: swing for swing in found.swings}
+    assert [(point.step, point.blow) for point in found.points] == list(enumerate(each.id for each in blows))
     assert first.chances["north"] > 0.7
     assert (last.chances, last.margin, last.entry) == ({"north": 0, "south": 1}, 0, 10)
-    assert (swings[10].side, swings[10].after, swings[10].rolls) == ("south", 1, (2, 3))
-    assert swings[10].lines[0].text == "Bob aims a punch at Ann"
-    assert (swings[6].side, swings[6].lines[-1].text) == ("south", "Cy leaves the fight")
-    assert found == turning_points(fight)
+    fell = swings["1.bob.1"]
+    assert (fell.side, fell.after, fell.rolls, fell.lines) == ("south", 1, (2, 3), (blows[fell.step].line,))
+    assert swings["e6"].side == "south"
+    assert "Cy leaves the fight" in swings["e6"].lines[-1].text
 
 
-def test_noise_is_no_swing(log, lightly):
+def test_the_chart_sharpens_and_ends_the_same_on_any_number_of_workers(log, monkeypatch):
+    fight, told = log.start(brawl()), []
+    play(fight, UPSET)
+    monkeypatch.setattr(turning, "_SHARPENS_EVERY", 0)
+    found = turning_points(fight, fights=100, progress=told.append)
+    assert told[0].points[0].margin > 2 * told[-1].points[0].margin
+    assert (told[-1].points, told[-1].settled, found.settled) == (found.points, False, True)
+    assert found == turning_points(fight, fights=100, workers=2)
+
+
+def test_noise_is_no_swing(log):
     fight = log.start(duel("chimera", hp=2))
     for _ in range(4):  # each round starts as the last did
         play(fight, "Ann: roll 3; Bob: roll 3; gm: note waiting")
-    found = turning_points(fight)
+    found = turning_points(fight, fights=150)
     assert len(found.points) > 4
     assert found.swings == ()
 
 
-def test_evidence_of_a_gain_stays_within_its_stated_risk():
-    undecided, alarms = {(0, 0): 1.0}, 0
-    for _ in range(200):
-        following = {}
-        for (gained, lost), chance in undecided.items():
-            for pairs in ((gained + 1, lost), (gained, lost + 1)):
-                following[pairs] = following.get(pairs, 0) + chance / 2
-        undecided = {pairs: chance for pairs, chance in following.items() if evidence_of_gain(*pairs) < 20}
-        alarms += sum(following.values()) - sum(undecided.values())
-    assert 0.02 < alarms <= 0.05
+def test_a_slow_slide_is_told_as_a_stretch(log):
+    fight = log.start(duel("nemisis", hp=12))
+    play(fight, "gm: hurt Bob 1;" * 11 + "gm: note done")
+    swing = turning_points(fight, fights=400).swings[0]
+    assert swing.side == "north"
+    assert len(swing.lines) > 1
 
 
-def test_what_was_undone_is_not_charted(log, lightly):
+def test_neighbours_sharpen_a_chance_and_its_error_is_honest():
+    """On chances that are known: a walk with small moves, measured by pairs that often share their luck."""
+    luck, smooth, alone, within = Random(1), [], [], []
+    for _ in range(20):
+        truth = list(accumulate((luck.gauss(0, 0.04) for _ in range(20)), initial=0.5))
+        truth, links = [min(max(each, 0.05), 0.95) for each in truth], []
+        for was, now in pairwise(truth):
+            dice = [(die := luck.random(), luck.choice([die, luck.random()])) for _ in range(30)]
+            won = Counter((one < was, other < now) for one, other in dice)
+            links.append(Measured(30, won[True, True], won[True, False], won[False, True], 1 / 20))
+        for n, (chance, error) in enumerate(smoothed(links, is_over=False)[1:-1], 1):
+            own = (links[n - 1].both + links[n - 1].gained + links[n].both + links[n].lost) / 60
+            smooth.append(abs(chance - truth[n]))
+            alone.append(abs(own - truth[n]))
+            within.append(smooth[-1] <= 1.96 * error)
+    assert fmean(smooth) < 0.9 * fmean(alone)
+    assert fmean(within) > 0.93
+
+
+def test_what_was_undone_is_not_charted(log):
     fight = log.start(brawl())
     play(fight, f"gm: kill Bob; undo; {UPSET}")
     assert {point.entry for point in turning_points(fight).points} == {1, 4, 8}
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
-def test_the_turns_inside_one_entry_are_found(log, rules):
-    """A fight on automatic is one entry, and its twin with an entry for each answer has the same turns."""
+def test_the_blows_inside_one_entry_are_found(log, rules):
+    """A fight on automatic is one entry, and its twin with an entry for each answer has the same blows."""
 
     def standings(fight):
-        steps = Steps(timeline_of(fight), fight.status().entry)
-        states = [steps.position(step).combat for step in range(1, len(steps.marks))]
-        return [(state.round, [fighter.hp for fighter in state.fighters.values()]) for state in states]
+        course = Course(timeline_of(fight), fight.status().entry, GM)
+        states = [course.position(place) for place in range(len(course.blows))]
+        return [
+            (state.combat.round, [fighter.hp for fighter in state.combat.fighters.values()])
+            for state, blow in zip(states, course.blows, strict=True)
+            if blow.kind != "round"
+        ]
 
     file = duel(rules, hp=9, dice="engine")
     by_hand = log.start(file, seed=4)
@@ -175,28 +202,24 @@ def test_the_turns_inside_one_entry_are_found(log, rules):
     assert len(standings(automatic)) > 3
 
 
-def test_a_corrected_roll_is_charted_as_corrected(log, lightly):
+def test_a_corrected_roll_is_charted_as_corrected(log):
     fight = log.start(brawl())
     play(fight, f"{UPSET}; gm: correct r1 19")
-    swing = turning_points(fight).swings[0]
-    assert (swing.entry, swing.rolls) == (7, (3, 2))
+    swing = turning_points(fight, fights=300).swings[0]
+    assert (swing.blow, swing.entry, swing.rolls) == ("1.bob.1", 7, (3, 2))
 
 
-def test_a_long_fight_takes_bounded_work(log, lightly, monkeypatch):
+def test_a_long_fight_gets_a_coarser_chart_in_bounded_work(log, monkeypatch):
     fight = log.start(duel("chimera", hp=900, dice="engine"), seed=1)
     assert fight.play_out(rounds=1000).entry > 500
-    events, play_one = [], Simulator.play
-
-    def counted(simulator, dice):
-        played = play_one(simulator, dice)
-        events.append(len(played.events))
-        return played
-
-    monkeypatch.setattr(Simulator, "play", counted)
-    found = turning_points(fight)
-    assert sum(events) < 30_000  # twenty fights from its start would be 140,000
-    assert "too long" in found.note
-    assert found.points[-1].entry == fight.status().entry
+    rolls, draw = [], playouts._RationedDice.draw
+    monkeypatch.setattr(playouts._RationedDice, "draw", lambda *given: rolls.append(1) or draw(*given))
+    found = turning_points(fight, fights=20)
+    assert len(rolls) < 8000  # twenty fights from its start would be 20,000
+    assert "The fight is long" in found.note
+    assert "most HP left" in found.note
+    assert (found.points[0].blow, found.points[-1].blow) == ("start", "end")
+    assert len(found.points) > 4
 
 
 @pytest.mark.parametrize("viewer", ["Ann", Seat("anyone", "spectator")])
@@ -214,11 +237,11 @@ def test_a_running_fight_looks_the_same_to_a_player_whatever_is_hidden(viewer):
     assert plain == seen({}, script="Bob: attack Ann aggressive") == seen({}, script="Bob: pass")
 
 
-def test_once_it_is_over_players_get_the_chart_without_secrets(log, lightly):
+def test_once_it_is_over_players_get_the_chart_without_secrets(log):
     lurker = sheet("Lurker", "shadows", 1, speed=1, hidden=True)
     fight = log.start(brawl(None, {"secret": True, "hp": 47}, lurker))
     play(fight, "gm: remove Lurker; gm: hurt Bob 46; Ann: punch Bob; Ann: roll 20; Bob: take; Ann: roll 1")
-    found = turning_points(fight, "Ann")
+    found = turning_points(fight, "Ann", fights=200)
     told = msgspec.json.encode([found.sides, [swing.lines for swing in found.swings]]).decode()
     assert "Bob looks down" in told
     assert not any(secret in told for secret in ("urker", "shadows", "47", "46"))
@@ -227,12 +250,12 @@ def test_once_it_is_over_players_get_the_chart_without_secrets(log, lightly):
     assert turning_points(fight, "Ann").points == ()
 
 
-def test_the_verbs(path, lightly):
+def test_the_verbs(path):
     with roundlog.open(path) as log:
         play(log.start(brawl()), UPSET)
     assert "Bob's turn" in cli("odds", "--at", 2, "--fights", 2, "--log", path)
     assert cli("odds", "--fights", 2, "--log", path, "--json")["outlook"]["wins"]["south"] == 2
-    chart = cli("turning-points", "--log", path)
+    chart = cli("turning-points", "--fights", 300, "--log", path)
     assert "1. Round 1, entry 6: south" in chart
     assert "█" in chart
     cli("undo", "--log", path)

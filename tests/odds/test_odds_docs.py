@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from roundlog.odds import turning
-
 from support import ROOT, cli
 
 PAGE = (ROOT / "docs" / "odds.md").read_text(encoding="utf-8")
@@ -24,9 +22,7 @@ def commands(fights):
     return [shlex.split(line.replace("--fights 2000", f"--fights {fights}")) for line in lines]
 
 
-def test_the_odds_page_runs_as_written(monkeypatch):
-    monkeypatch.setattr(turning, "_CHART_WORK", 10_000)
-    monkeypatch.setattr(turning, "_SWING_WORK", 1000)
+def test_the_odds_page_runs_as_written():
     printed = "".join(cli(*command) for command in commands(4))
     for promised in ("Fight 3 is in the log", "Beyond noise", "Cedric's turn", "Chance that", "Engine dice"):
         assert promised in printed

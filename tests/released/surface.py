@@ -31,6 +31,7 @@ MODULES = [
     "limits",
     "names",
     "odds",
+    "reviews",
     "rules",
     "seats",
     "server",

@@ -1,6 +1,7 @@
 """Odds are worked out once, and hold up no other report."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from roundlog import odds
@@ -11,7 +12,7 @@ from live_server import PATIENCE, eventually, serving
 def test_reviews_share_one_working_of_the_odds_and_hold_up_nothing_else(new_table, monkeypatch):
     worked, may_finish, real = [], threading.Event(), odds.turning_points
 
-    def slow(fight, view):
+    def slow(fight, view, **how):
         worked.append(fight.id)
         assert fight.campaign != busy.campaign or may_finish.wait(PATIENCE)
         return real(fight, "Mara")  # which is at once, for a player in mid-fight
@@ -39,3 +40,26 @@ def test_reviews_share_one_working_of_the_odds_and_hold_up_nothing_else(new_tabl
         busy.fight.do("gm: hurt Thug 1")
         busy.gm.get(f"{second}/review")
         assert len(worked) == 5
+
+
+def test_odds_come_as_they_sharpen_and_are_given_up_when_nobody_asks(new_table, monkeypatch):
+    given_up = threading.Event()
+
+    def endless(fight, view, workers, progress):
+        try:
+            for _ in range(100 * int(PATIENCE)):
+                progress(odds.TurningPoints(fight.id, ("crew",), (), (), settled=False))
+                time.sleep(0.01)
+        except Exception:
+            given_up.set()
+            raise
+
+    monkeypatch.setattr("roundlog.server.reports._PATIENCE", 0.2)
+    with serving() as server:
+        table = new_table(server).start()
+        with monkeypatch.context() as patch:
+            patch.setattr(odds, "turning_points", endless)
+            found = table.gm.get(f"{table.url}/turning-points?wait=false").json()
+            assert (found["sides"], found["settled"]) == (["crew"], False)
+            assert given_up.wait(PATIENCE)
+        assert table.gm.get(f"{table.url}/turning-points").json()["settled"]

@@ -44,9 +44,3 @@ def fight(brawl):
     """The brawl, begun in the log that the verbs use by default."""
     with roundlog.open("roundlog.db") as log:
         yield log.start(brawl)
-
-
-@pytest.fixture
-def pages_without_odds(monkeypatch):
-    """A page's chart takes seconds to work out, and has tests of its own."""
-    monkeypatch.setattr("roundlog.web.reviewing.turning_points", lambda fight, viewer: None)

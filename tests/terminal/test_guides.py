@@ -27,7 +27,7 @@ def verbs_of(group, lead=()):
         )
 
 
-def test_the_guide_plays_as_written(pages_without_odds):
+def test_the_guide_plays_as_written():
     [(name, text)] = re.findall(r"```toml file=(\S+)\n(.*?)```", GUIDE, re.DOTALL)
     Path(name).write_text(text, encoding="utf-8")
     sessions = "".join(re.findall(r"```console\n(.*?)```", GUIDE, re.DOTALL)).split("$ roundlog ")[1:]

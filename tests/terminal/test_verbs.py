@@ -243,7 +243,7 @@ def test_replay_prints_straight_through_on_a_pipe_at_any_pace(fight, monkeypatch
     assert [step["status"]["fighters"][0]["hp"] for step in steps] == [20, 11, 20]
 
 
-def test_replay_writes_a_page_and_replaces_nothing_unasked(write, brawl, pages_without_odds):
+def test_replay_writes_a_page_and_replaces_nothing_unasked(write, brawl):
     cli("run", write(brawl | {"script": "gm: end"}))
     cli("replay", "--html", "fight.html")
     assert "[file_exists]" in cli("replay", "--html", "fight.html", "--as", "players", exit_code=2)

@@ -35,9 +35,12 @@ async def download_replay(call: Call, view: Literal["own", "players"] = "own") -
 
 
 @routes.add("GET", "/v1/fights/{id}/turning-points", work="report")
-async def find_turning_points(call: Call) -> odds.TurningPoints:
-    """Each side's chance over the fight, and what swung it. Players get it once the fight is over."""
-    return await call.reports.odds(call.fight, call.seat)
+async def find_turning_points(call: Call, wait: bool = True) -> odds.TurningPoints:
+    """Each side's chance at each blow, and what swung it. Players get it once the fight is over.
+
+    Without `wait`, they come as they stand after half a second: ask again until they are `settled`.
+    """
+    return await call.reports.odds(call.fight, call.seat, None if wait else 0.5)
 
 
 async def _odds_if_any(call: Call, seat: Seat) -> odds.TurningPoints | Literal[False]:

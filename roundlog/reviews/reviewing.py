@@ -1,17 +1,17 @@
 """Everything that the replay viewer shows of a fight, as one viewer may see it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from msgspec import Struct
 
-from roundlog import Log, Refusal, Seat
+from roundlog import Log, Refusal
 from roundlog.audit import Verification, verify
 from roundlog.campaign import Stats, stats
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.odds import TurningPoints, turning_points
-from roundlog.web.steps import Step, steps_of
+from roundlog.reviews.boards import AfterBlow, AfterEntry, after_each_blow, after_each_entry
 
 T = TypeVar("T")
 
@@ -24,10 +24,11 @@ class Review(Struct, frozen=True):
     campaign: str
     rules: str
     view: str  # the role of whoever it was made for
-    steps: tuple[Step, ...]
+    steps: tuple[AfterEntry, ...]  # every entry, in play or not, under the name that it was released with
     verification: Verification
     stats: Stats | None
     odds: TurningPoints | None
+    blows: tuple[AfterBlow, ...] = ()  # those in play
 
 
 def review(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = True) -> Review:
@@ -39,28 +40,30 @@ def review(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = 
     seat = seat_of(viewer)
     opening = fight.at(1, viewer=seat)
     found = verify(Log(timeline_of(fight).store), fight=fight.id)
+    entries = _as_far_as_it_reads(after_each_entry(fight, seat))
     return Review(
         fight=fight.id,
         title=opening.title,
         campaign=opening.campaign,
         rules=opening.rules,
         view=seat.role,
-        steps=_readable_steps(fight, seat),
+        steps=entries,
         verification=found if seat.role == "gm" else found.for_players(),
         stats=_if_possible(lambda: stats([fight], seat)),
         odds=_if_possible(lambda: turning_points(fight, seat)) if odds is True else odds or None,
+        blows=_as_far_as_it_reads(after_each_blow(fight, seat, len(entries))),
     )
 
 
-def _readable_steps(fight: Fight, seat: Seat) -> tuple[Step, ...]:
-    steps: list[Step] = []
+def _as_far_as_it_reads(items: Iterator[T]) -> tuple[T, ...]:
+    read: list[T] = []
     try:
-        for step in steps_of(fight, seat):
-            steps.append(step)
+        for item in items:
+            read.append(item)
     except Refusal as refusal:
         if refusal.code != "damaged_log":  # which the verification reports
             raise
-    return tuple(steps)
+    return tuple(read)
 
 
 def _if_possible(work: Callable[[], T]) -> T | None:

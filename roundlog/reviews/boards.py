@@ -1,4 +1,4 @@
-"""A fight as a series of changes, so that its size grows with its length and no faster."""
+"""The board after each blow and each entry, as changes, so that a review grows no faster than its fight."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,9 +16,19 @@ _SCENE = ("round", "phase", "winner", "seconds", "turn", "order", "waiting")
 _OF_THE_RECORD = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone, ev.Dropped)
 
 
-class Step(Struct, frozen=True, omit_defaults=True):
-    """An entry, and how the status after it differs from the status before."""
+class Board(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """How a status differs from the one before it."""
 
+    scene: dict[str, Any] = {}  # the status's fields that have changed
+    struck: dict[str, tuple[str, ...]] = {}  # but of a list that has only got shorter, who has left it
+    fighters: dict[str, dict[str, Any] | None] = {}  # their changed fields; None for one who is gone
+
+
+class AfterBlow(Board, frozen=True):
+    blow: str  # its id; an entry has the blow itself
+
+
+class AfterEntry(Board, frozen=True):
     seq: int
     at: str
     by: str
@@ -28,18 +38,21 @@ class Step(Struct, frozen=True, omit_defaults=True):
     blows: tuple[Blow, ...]
     gone: tuple[str, ...]
     events: tuple[Seen, ...]  # only those that dispute, rule on or take back play
-    scene: dict[str, Any] = {}  # the status's fields that have changed
-    struck: dict[str, tuple[str, ...]] = {}  # but of a list that has only got shorter, who has left it
-    fighters: dict[str, dict[str, Any] | None] = {}  # their changed fields; None for one who is gone
 
 
-def steps_of(fight: Fight, seat: Seat) -> Iterator[Step]:
+def after_each_blow(fight: Fight, seat: Seat, upto: int) -> Iterator[AfterBlow]:
+    before = None
+    for blow, after in teller_of(fight).replay(Presenter(fight.id, seat), seat, upto):
+        yield AfterBlow(blow.id, **_changes(before, after))
+        before = after
+
+
+def after_each_entry(fight: Fight, seat: Seat) -> Iterator[AfterEntry]:
     presenter, before = Presenter(fight.id, seat), None
     for frame in timeline_of(fight).frames():
         entry = teller_of(fight).entry(seat, frame)
         after = presenter.status(frame.after.record, frame.after.combat)
-        scene, struck = _scene_changes(before, after)
-        yield Step(
+        yield AfterEntry(
             seq=entry.seq,
             at=entry.at,
             by=entry.by,
@@ -49,11 +62,15 @@ def steps_of(fight: Fight, seat: Seat) -> Iterator[Step]:
             blows=entry.blows,
             gone=entry.gone,
             events=tuple(event for event in entry.events if isinstance(event, _OF_THE_RECORD)),
-            scene=scene,
-            struck=struck,
-            fighters=_fighter_changes(before.fighters if before else (), after.fighters),
+            **_changes(before, after),
         )
         before = after
+
+
+def _changes(before: Status | None, after: Status) -> dict[str, Any]:
+    scene, struck = _scene_changes(before, after)
+    fighters = _fighter_changes(before.fighters if before else (), after.fighters)
+    return {"scene": scene, "struck": struck, "fighters": fighters}
 
 
 def _scene_changes(before: Status | None, after: Status) -> tuple[dict[str, Any], dict[str, tuple[str, ...]]]:

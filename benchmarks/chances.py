@@ -1,0 +1,54 @@
+"""The chart of the chances: how far it is from many playouts of a blow, and how long it takes."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+
+import roundlog
+from roundlog.events import limits
+from roundlog.library.fight import timeline_of
+from roundlog.odds import keep, simulate, turning_points
+from roundlog.odds.course import Course
+from roundlog.odds.playouts import Playouts
+from roundlog.odds.turning import FIGHTS
+from roundlog.projections.sight import GM
+
+from benchmarks.harness import SYSTEMS, Figure
+from benchmarks.simulation import SEED, bundled
+
+PLAYOUTS = 2000
+
+
+def figures(folder: Path) -> Iterator[Figure]:
+    for rules in SYSTEMS:
+        yield from charted(rules, checked=8)
+
+
+def charted(rules: str, checked: int) -> Iterator[Figure]:
+    """The truth costs as much as the chart for every two blows, so it is found for an even sample of them."""
+    with roundlog.open(":memory:") as log:
+        fight = keep(bundled(rules), 1, log, seed=SEED, script=False)
+        began = time.process_time()
+        found = turning_points(fight)
+        charting = time.process_time() - began
+        simulate(bundled(rules), FIGHTS, seed=SEED, script=False)
+        simulating = time.process_time() - began - charting
+        course = Course(timeline_of(fight), fight.status().entry, GM)
+        unsure = [point for point in found.points if point.margin]
+        points = [unsure[(2 * n + 1) * len(unsure) // (2 * checked)] for n in range(checked)]
+        positions = {point.step: course.position(point.step) for point in points}
+    playouts, errors, within = Playouts(positions, limits.AUTO_ROUNDS, ration=10**6), [], 0
+    for point in points:
+        seeds = range(PLAYOUTS * point.step, PLAYOUTS * (point.step + 1))
+        endings = [each.ending for each in playouts.play(point.step, seeds)]
+        misses = [abs(endings.count(side) / PLAYOUTS - chance) for side, chance in point.chances.items()]
+        errors.append(100 * fmean(misses))
+        within += max(misses) <= point.margin
+    detail = (
+        f"{len(found.points)} of {len(course.blows)} blows charted; of {checked} checked,"
+        f" {within} were within their margin, and the worst was out by {max(errors):.1f}"
+    )
+    yield Figure(f"Chances, mean error in points: {rules}", fmean(errors), at_most=4, detail=detail)
+    work = f"Chances, CPU time against {FIGHTS:,} fights: {rules}"
+    yield Figure(work, charting / simulating, at_most=1, detail=f"{charting:.1f} s")
