@@ -50,6 +50,7 @@ def _has_postgres():
 _NEEDS = {
     "postgres": ("PostgreSQL", _has_postgres()),
     "browser": ("Chromium", shutil.which("chromium")),
+    "firefox": ("Firefox", shutil.which("firefox-esr") or shutil.which("firefox")),
     "nginx": ("nginx", shutil.which("nginx")),
     "npm": ("npm", shutil.which("npx")),
     "generator": ("openapi-python-client", shutil.which("openapi-python-client")),

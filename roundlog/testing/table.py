@@ -125,10 +125,8 @@ class Table:
         hold_same(timeline_of(self.fight).at(entry), from_nothing, "snapshot plus tail is the whole fold")
 
     def check_past(self, entry: int) -> None:
-        then = self.shown[entry]
-        prompts = tuple(replace(p, options=tuple(Offer(o.name) for o in p.options)) for p in then.prompts)
-        names_alone = replace(then, prompts=prompts, lists={}, out_of_turn=())
-        hold_same(self.fight.at(entry), names_alone, f"at({entry}) is what was shown then")
+        then, past = map(_without_the_rules, (self.shown[entry], self.fight.at(entry)))
+        hold_same(past, then, f"at({entry}) is what was shown then")
 
     def check_whole_log(self) -> None:
         for entry in list(self.shown)[::-5]:
@@ -155,3 +153,12 @@ def play_alone(status: Status) -> Status:
     """A status without what undo and redo do not take back."""
     prompts = tuple(replace(prompt, id="") for prompt in status.prompts)
     return replace(status, entry=0, prompts=prompts, disputes=(), can_redo=False)
+
+
+def _without_the_rules(status: Status) -> Status:
+    """As a past status has it: no legal values for the options, and no word of what a roll will add."""
+    prompts = [
+        replace(p, options=tuple(Offer(o.name) for o in p.options), question="" if p.dice else p.question)
+        for p in status.prompts
+    ]
+    return replace(status, prompts=tuple(prompts), lists={}, out_of_turn=())

@@ -14,7 +14,7 @@ from roundlog import audit, web
 from live_server import PATIENCE, eventually
 from support import fight_file, sheet
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.firefox]
 
 # It looks up no name, and so reaches nothing but the test's own server.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "fission.autostart": False}
@@ -54,7 +54,7 @@ class Firefox:
 @pytest.fixture
 def firefox(tmp_path):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
-    assert program, 'This test needs Firefox on PATH. Install it, or leave it out with -m "not browser".'
+    assert program, "This test needs Firefox on PATH. Install it."
     (profile := tmp_path / "profile").mkdir()
     lines = [f'user_pref("{name}", {json.dumps(value)});' for name, value in PREFERENCES.items()]
     (profile / "user.js").write_text("\n".join(lines))

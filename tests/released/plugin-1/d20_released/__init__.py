@@ -1,0 +1,146 @@
+"""A plain d20 game: initiative, armour class, criticals and advantage."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated
+
+from roundlog import kit
+from roundlog.kit import DiceText, Fact, Flag, Next, OneOf, Option, Result, Throw, between, described
+
+
+class Weapon(kit.Fields, frozen=True):
+    name: Annotated[str, described("What it is called.", "sword")]
+    damage: Annotated[DiceText, described("Its damage dice, which a critical rolls twice.")]
+    to_hit: Annotated[int, described("Added to the attack roll.", 4)] = 0
+    bonus: Annotated[int, described("Added to the damage, once.")] = 0
+
+
+class Sheet(kit.Fields, frozen=True):
+    armour_class: Annotated[int, between(1, 30), described("What an attack must reach.", 13)]
+    weapons: Annotated[tuple[Weapon, ...], described("One or more; the first is the default.")]
+    initiative: Annotated[int, described("Added to the initiative roll.")] = 0
+
+    def faults(self) -> Iterable[tuple[str, str]]:
+        names = {kit.slug(weapon.name) for weapon in self.weapons}
+        if not names or len(names) < len(self.weapons):
+            yield "weapons", "it needs one or more, each with a name of its own."
+
+
+class HouseRules(kit.Fields, frozen=True):
+    critical_on: Annotated[int, between(2, 20), described("The lowest face that is a critical.")] = 20
+
+
+class Hero(kit.Fighter[Sheet]):
+    initiative: Fact[int | None] = Fact(None, gauge="initiative")
+    dodging: Fact[bool] = Fact(False)
+
+
+class Initiative(kit.Roll, frozen=True):
+    purpose = "initiative"
+
+    fighter: Hero
+
+    def throw(self) -> Throw:
+        return Throw("1d20").plus(self.fighter.sheet.initiative, "initiative")
+
+    def rolled(self, result: Result) -> None:
+        self.fighter.initiative = result.total
+
+
+class LineUp(kit.Step, frozen=True):
+    def play(self, rules: "D20") -> None:
+        # Sorting is stable, so ties stay in file order.
+        rules.set_order(sorted(rules.order, key=lambda hero: hero.initiative or 0, reverse=True))
+
+
+class Turn(kit.Decision, frozen=True):
+    phase = "attack"
+    purpose = "turn"
+
+    fighter: Hero
+
+    def options(self) -> Iterator[Option]:
+        names = [weapon.name for weapon in self.fighter.sheet.weapons]
+        yield Option(
+            "attack",
+            self.attack,
+            "attacks {foe} with {with_}",
+            foe=self.fighter.foes(),
+            with_=OneOf(names, default=names[0]),
+            advantage=Flag(),
+            disadvantage=Flag(),
+        )
+        yield Option("dodge", self.dodge, "dodges")
+        yield Option("pass", lambda: None, "passes")
+
+    def attack(self, foe: Hero, with_: str, advantage: bool = False, disadvantage: bool = False) -> Next:
+        weapon = next(weapon for weapon in self.fighter.sheet.weapons if weapon.name == with_)
+        return Attack(self.fighter, foe, weapon, edge=advantage - (disadvantage or foe.dodging))
+
+    def dodge(self) -> None:
+        self.fighter.dodging = True
+
+
+class Attack(kit.Roll, frozen=True):
+    phase = "attack"
+    purpose = "attack"
+
+    fighter: Hero
+    target: Hero
+    weapon: Weapon
+    edge: int  # 1 with advantage, -1 with disadvantage
+
+    def throw(self) -> Throw:
+        dice = {1: "2d20kh1", 0: "1d20", -1: "2d20kl1"}[self.edge]
+        return Throw(dice).plus(self.weapon.to_hit, self.weapon.name)
+
+    def rolled(self, result: Result) -> Next:
+        me, armour_class = self.fighter, self.target.sheet.armour_class
+        critical = result.natural >= me.rules.options.critical_on
+        hit = critical or (result.natural > 1 and result.total >= armour_class)
+        me.resolve_attack(self.target, "strikes at", hit=hit, against="armour class", number=armour_class)
+        if critical:
+            me.remark("scores a critical")
+        return Damage(me, self.target, self.weapon, critical) if hit else None
+
+
+class Damage(kit.Roll, frozen=True):
+    phase = "damage"
+    purpose = "damage"
+
+    fighter: Hero
+    target: Hero
+    weapon: Weapon
+    critical: bool
+
+    def throw(self) -> Throw:
+        dice = self.weapon.damage
+        return Throw(f"{dice}+{dice}" if self.critical else dice).plus(self.weapon.bonus, self.weapon.name)
+
+    def rolled(self, result: Result) -> Next:
+        return self.target.wound(result.total, by=self.fighter)
+
+
+class D20(kit.Rules[Hero, HouseRules]):
+    """A plain d20 game: initiative, armour class, criticals and advantage."""
+
+    name = "d20"
+    steps = (Initiative, LineUp, Turn, Attack, Damage)
+    round_seconds = 6
+    standing = ("dodge", "pass")
+
+    def initiative(self) -> Next:
+        """It is rolled once, so after round 1 only newcomers are asked."""
+        return kit.Together([Initiative(hero) for hero in self.order if hero.initiative is None]), LineUp()
+
+    def next_turn(self) -> Next:
+        hero = self.next_up()
+        if hero is None:
+            return None
+        hero.dodging = False
+        return Turn(hero)
+
+    def disengage(self, fighter: Hero) -> None:
+        fighter.dodging = False
+
+    def tactic(self, decision: kit.Decision, options: Mapping[str, Option]) -> kit.Choice:
+        return kit.Choice("attack", foe=min(decision.fighter.foes(), key=lambda foe: foe.hp))
