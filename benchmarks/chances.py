@@ -14,8 +14,8 @@ from roundlog.odds.playouts import Playouts
 from roundlog.odds.turning import FIGHTS
 from roundlog.projections.sight import GM
 
-from benchmarks.harness import SYSTEMS, Figure
-from benchmarks.simulation import SEED, bundled
+from benchmarks.fights import SEED, SYSTEMS, bundled
+from benchmarks.harness import Figure
 
 PLAYOUTS = 2000
 

@@ -3,11 +3,12 @@
 import gc
 import random
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import NamedTuple
-
-SYSTEMS = ("nemisis", "stepdice", "degrees", "chimera")
 
 
 class Figure(NamedTuple):
@@ -53,3 +54,12 @@ def race(jobs: Mapping[str, Callable[[], object]], heats: int, *, agree: bool = 
         if agree and any(result != results[0] for result in results):
             raise AssertionError(f"{', '.join(jobs)} do not agree")
     return times
+
+
+def peak_memory(work: Callable[[Path], None], path: Path) -> int:
+    """Of a whole process that does only that, in kB."""
+    program = (
+        f"from {work.__module__} import Path, {work.__name__} as work; work(Path({str(path)!r}));"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    return int(subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout)

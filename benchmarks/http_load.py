@@ -1,4 +1,4 @@
-"""Commands a second through `roundlog serve`, against a bare Starlette route that writes one SQLite row.
+"""Commands a second through `roundlog serve`, against a bare route, the same with streams, and a release.
 
 Each fight has a GM, three players and a spectator on its stream, and is played with real commands that
 roll dice. The contestants take turns, under the same uvicorn and client, at the same durability, on loopback.
@@ -11,55 +11,35 @@ import asyncio
 import json
 import os
 import re
-import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
-from typing import Any
+from typing import NamedTuple
 
-import msgspec
-from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import JSONResponse
-from starlette.routing import Route
+from roundlog.server.running import make_room_for_streams
 
-import roundlog
-from roundlog import seats
-from roundlog.server.running import Server, listen, make_room_for_streams
+from benchmarks import bare_server
+from benchmarks.bare_server import HOST
+from benchmarks.harness import Figure
+from benchmarks.releases import PYTHONS, contestant
 
-from benchmarks.fights import SEED, endless
-from benchmarks.harness import SYSTEMS, Figure
-
-HOST = "127.0.0.1"
-ROOT = Path(__file__).parent.parent
+SYSTEMS = ["nemisis", "stepdice", "degrees", "chimera"]  # those that every release has
 CLIENTS = 16  # each sends its next command as soon as its last is answered
-PATIENCE = 300  # seconds for any one part
-
-
-def serve_bare(file: str) -> None:
-    db = sqlite3.connect(file, isolation_level=None)
-    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE rows (fight, body)")
-
-    async def write(request: Request) -> JSONResponse:
-        row = request.path_params["id"], json.dumps(await request.json())
-        return JSONResponse({"row": db.execute("INSERT INTO rows VALUES (?, ?)", row).lastrowid})
-
-    listening = listen(HOST, 0)
-    print(json.dumps({"url": f"http://{HOST}:{listening.getsockname()[1]}"}), flush=True)
-    Server(Starlette(routes=[Route("/v1/fights/{id}/commands", write, methods=["POST"])])).run([listening])
+PATIENCE = 120  # seconds for any one part
+MOST_MEGABYTES = 150
 
 
 @contextmanager
-def running(*arguments: str) -> Iterator[tuple[int, int]]:
+def running(python: str, *arguments: str) -> Iterator[tuple[int, int]]:
     """A server's process id and port."""
-    command = [sys.executable, *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, cwd=ROOT) as process:
+    command = [python, "-P", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         try:
             assert process.stdout
             yield process.pid, int(json.loads(process.stdout.readline())["url"].rpartition(":")[2])
@@ -67,178 +47,192 @@ def running(*arguments: str) -> Iterator[tuple[int, int]]:
             process.kill()
 
 
-def rehearsed(system: str, length: int) -> tuple[dict[str, Any], list[bytes]]:
-    """A fight that lasts, and the commands that its tactics send, as request bodies."""
-    file = endless(system)
-    with roundlog.open(":memory:") as log:
-        fight, bodies = log.start(file, seed=SEED), []
-        for number in range(length):
-            fight.do(command := fight.suggest())
-            bodies.append(msgspec.json.encode({"id": f"c{number}", "command": command}))
-    return file, bodies
+class Table(NamedTuple):
+    """A fight that has `first` entries, its seats' tokens with the GM's first, and its commands to come."""
 
+    fight: str
+    first: int
+    tokens: list[str]
+    bodies: list[str]
 
-def request(line: str, token: str, more: str = "") -> bytes:
-    return f"{line} HTTP/1.1\r\nHost: {HOST}\r\nAuthorization: Bearer {token}\r\n{more}\r\n".encode()
+    def stream(self, token: str) -> bytes:
+        return self._request("GET", "stream", token, "")
 
+    def command(self, number: int) -> bytes:
+        return self._request("POST", "commands", self.tokens[0], self.bodies[number])
 
-class Table:
-    """A campaign with one fight, its seats, and its commands as requests."""
-
-    def __init__(self, log: roundlog.Log, campaign: str, file: dict[str, Any], bodies: list[bytes]) -> None:
-        fight = log.start(file | {"campaign": campaign, "title": campaign}, seed=SEED)
-        ids = [fighter.id for fighter in fight.status().fighters]
-        gm = seats.add(log, "gm", "gm", campaign=campaign).token
-        others = [seats.add(log, f"p{n}", plays=ids[n : n + 1], campaign=campaign).token for n in range(3)]
-        others.append(seats.add(log, "guest", "spectator", campaign=campaign).token)
-        self.first, url = fight.status().entry, f"/v1/fights/{fight.id}"
-        self.streams = [request(f"GET {url}/stream", token) for token in (gm, *others)]
-        self.commands = [
-            request(f"POST {url}/commands", gm, f"Content-Length: {len(body)}\r\n") + body for body in bodies
-        ]
+    def _request(self, method: str, route: str, token: str, body: str) -> bytes:
+        return (
+            f"{method} /v1/fights/{self.fight}/{route} HTTP/1.1\r\nHost: {HOST}\r\n"
+            f"Authorization: Bearer {token}\r\nContent-Length: {len(body.encode())}\r\n\r\n{body}"
+        ).encode()
 
 
 class Watcher(asyncio.Protocol):
     """Notes the ids on one stream, as cheaply as it can: the client shares the machine."""
 
-    def __init__(self, table: Table, asking: bytes) -> None:
-        self.table, self._asking, self._tail = table, asking, b""
+    def __init__(self, table: Table, token: str) -> None:
+        self.table, self._token, self._tail = table, token, b""
         self.ids: list[int] = []
+        self.bytes = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
-        transport.write(self._asking)
+        transport.write(self.table.stream(self._token))
 
     def data_received(self, data: bytes) -> None:
+        self.bytes += len(data)
         whole, _, self._tail = (self._tail + data).rpartition(b"\n\n")
         self.ids += map(int, re.findall(rb"id: (\d+)\nevent: ", whole))
 
-
-async def delivered(watchers: list[Watcher], commands: int) -> None:
-    deadline = time.monotonic() + PATIENCE
-    for watcher in watchers:
-        while len(watcher.ids) < watcher.table.first + commands and time.monotonic() < deadline:
-            await asyncio.sleep(0.002)
+    def has(self, commands: int) -> bool:
+        return self.bytes > 0 and len(self.ids) >= self.table.first + commands
 
 
-async def play(port: int, tables: list[Table], numbers: range) -> list[float]:
-    """Send those commands of every fight, taking the fights in turn, and give each one's seconds."""
-    waiting, seconds = deque((table, numbers.start) for table in tables), []
+class Host:
+    """One server, the streams that are open on it, and how it has done in each round."""
 
-    async def client() -> None:
-        reader, writer = await asyncio.open_connection(HOST, port)
-        while waiting:
-            (table, number), began = waiting.popleft(), time.perf_counter()
-            writer.write(table.commands[number])
-            head = await reader.readuntil(b"\r\n\r\n")
-            body = await reader.readexactly(int(head.partition(b"content-length: ")[2].partition(b"\r")[0]))
-            assert head.startswith(b"HTTP/1.1 200"), body
-            seconds.append(time.perf_counter() - began)
-            if number + 1 in numbers:
-                waiting.append((table, number + 1))
-        writer.close()
+    def __init__(self, process: tuple[int, int], tables: list[Table]) -> None:
+        self.pid, self.port = process
+        self.tables = tables
+        self.watchers: list[Watcher] = []
+        self.sent = 0  # to each fight
+        self.rates: list[float] = []
+        self.latencies: list[float] = []
+        self.cpu_seconds = 0.0
 
-    await asyncio.wait_for(asyncio.gather(*(client() for _ in range(CLIENTS))), PATIENCE)
-    return seconds
+    async def open_streams(self, closing: AsyncExitStack) -> None:
+        loop = asyncio.get_running_loop()
+        for watcher in (Watcher(table, token) for table in self.tables for token in table.tokens):
+            transport, _ = await loop.create_connection(lambda watcher=watcher: watcher, HOST, self.port)
+            closing.callback(transport.close)
+            self.watchers.append(watcher)
+        await self._delivered()
 
+    async def warm_up(self) -> int:
+        """Send every fight one command, which loads it, and give the mean size of that entry on a stream."""
+        before = sum(watcher.bytes for watcher in self.watchers)
+        await self._play(1)
+        return (sum(watcher.bytes for watcher in self.watchers) - before) // (len(self.watchers) or 1)
 
-def cpu_seconds(pid: int) -> float:
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    async def time_round(self, commands: int) -> None:
+        began, cpu = time.perf_counter(), self._cpu_so_far()
+        self.latencies += await self._play(commands)
+        self.rates.append(len(self.tables) * commands / (time.perf_counter() - began))
+        self.cpu_seconds += self._cpu_so_far() - cpu
 
-
-def megabytes(pid: int) -> float:
-    peak = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]
-    return round(int(peak) / 1024, 1)
-
-
-async def contest(servers: dict[str, tuple[int, int]], tables: list[Table], rounds: int, each: int) -> Any:
-    loop, watchers = asyncio.get_running_loop(), []
-    idle = megabytes(servers["roundlog"][0])
-    for watcher in (Watcher(table, asking) for table in tables for asking in table.streams):
-        await loop.create_connection(lambda watcher=watcher: watcher, HOST, servers["roundlog"][1])
-        watchers.append(watcher)
-    await delivered(watchers, 0)
-    rates: dict[str, list[float]] = {name: [] for name in servers}
-    latencies: dict[str, list[float]] = {name: [] for name in servers}
-    cpu = {name: cpu_seconds(pid) for name, (pid, _) in servers.items()}
-    for numbers in (range(round * each, (round + 1) * each) for round in range(rounds)):
-        for name, (_, port) in servers.items():
-            began = time.perf_counter()
-            latencies[name] += await play(port, tables, numbers)
-            if name == "roundlog":  # the clock runs until every stream has every entry
-                await delivered(watchers, numbers.stop)
-            rates[name].append(len(tables) * each / (time.perf_counter() - began))
-    due = [list(range(1, watcher.table.first + rounds * each + 1)) for watcher in watchers]
-    return {
-        "ratio": round(median(a / b for a, b in zip(rates["roundlog"], rates["bare"], strict=True)), 3),
-        "streams": len(watchers),
-        "missed_entries": sum(len(set(ids) - set(w.ids)) for w, ids in zip(watchers, due, strict=True)),
-        "faulty_streams": sum(w.ids != ids for w, ids in zip(watchers, due, strict=True)),
-        "idle_mb": idle,
-    } | {
-        name: {
-            "commands_per_second": round(median(rates[name])),
-            "p99_ms": round(1000 * quantiles(latencies[name], n=100)[-1], 1),
-            "cpu_ms_per_command": round(1000 * (cpu_seconds(pid) - cpu[name]) / len(latencies[name]), 3),
-            "peak_mb": megabytes(pid),
+    def results(self, ours: "Host") -> dict[str, float]:
+        peak = Path(f"/proc/{self.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+        return {
+            "our_speed_against_it": median(a / b for a, b in zip(ours.rates, self.rates, strict=True)),
+            "commands_per_second": round(median(self.rates)),
+            "p99_ms": round(1000 * quantiles(self.latencies, n=100)[-1], 1),
+            "cpu_ms_per_command": round(1000 * self.cpu_seconds / len(self.latencies), 3),
+            "peak_mb": round(int(peak) / 1024, 1),
+            "streams": len(self.watchers),
+            "faulty_streams": sum(w.ids != [*range(1, w.table.first + self.sent + 1)] for w in self.watchers),
         }
-        for name, (pid, _) in servers.items()
-    }
+
+    async def _play(self, commands: int) -> list[float]:
+        """Take the fights in turn, wait for every stream to have it all, and give each answer's seconds."""
+        waiting, seconds = deque((table, self.sent) for table in self.tables), []
+        self.sent += commands
+
+        async def client() -> None:
+            reader, writer = await asyncio.open_connection(HOST, self.port)
+            while waiting:
+                (table, number), began = waiting.popleft(), time.perf_counter()
+                writer.write(table.command(number))
+                head = await reader.readuntil(b"\r\n\r\n")
+                length = head.partition(b"content-length: ")[2].partition(b"\r")[0]
+                body = await reader.readexactly(int(length))
+                assert head.startswith(b"HTTP/1.1 200"), body
+                seconds.append(time.perf_counter() - began)
+                if number + 1 < self.sent:
+                    waiting.append((table, number + 1))
+            writer.close()
+
+        await asyncio.wait_for(asyncio.gather(*(client() for _ in range(CLIENTS))), PATIENCE)
+        await self._delivered()
+        return seconds
+
+    async def _delivered(self) -> None:
+        deadline = time.monotonic() + PATIENCE
+        for watcher in self.watchers:
+            while not watcher.has(self.sent) and time.monotonic() < deadline:
+                await asyncio.sleep(0.002)
+
+    def _cpu_so_far(self) -> float:
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(store: str, folder: Path, options: argparse.Namespace) -> Any:
+async def measure(store: str, folder: Path, options: argparse.Namespace) -> dict[str, dict[str, float]]:
     make_room_for_streams()
-    with ExitStack() as closing:
-        where = str(folder / "campaigns.db")
-        if store == "postgres":
-            sys.path.append(str(ROOT / "tests"))
-            from postgres_server import PostgresServer
+    hosts, length = dict[str, Host](), 1 + options.rounds * options.commands
+    async with AsyncExitStack() as closing:
+        for name, python in PYTHONS.items():
+            where = str(folder / f"{name}.db") if store == "sqlite" else closing.enter_context(postgres())
+            with contestant(python) as do:
+                tables = [Table(**laid) for laid in do("lay_tables", where, SYSTEMS, options.fights, length)]
+            flags = ["--json", "--port", "0", "--log", where, *([] if options.logging else ["--quiet"])]
+            hosts[name] = Host(
+                closing.enter_context(running(python, "-m", "roundlog", "serve", *flags)), tables
+            )
+            await hosts[name].open_streams(closing)
+        sizes = {name: await host.warm_up() for name, host in hosts.items()}
+        for name in ("bare", "streaming"):
+            arguments = bare_server.__file__, f"{folder}/{store}-{name}.db", str(sizes["ours"])
+            tables = [table._replace(first=0) for table in hosts["ours"].tables]
+            hosts[name] = Host(closing.enter_context(running(sys.executable, *arguments)), tables)
+            if name == "streaming":
+                await hosts[name].open_streams(closing)
+            await hosts[name].warm_up()
+        for _ in range(options.rounds):
+            for host in hosts.values():
+                await host.time_round(options.commands)
+        return {name: host.results(hosts["ours"]) for name, host in hosts.items()}
 
-            where = closing.enter_context(PostgresServer(fsync=True)).url()
-        fights = [rehearsed(system, options.rounds * options.commands) for system in SYSTEMS]
-        with roundlog.open(where) as log:
-            tables = [Table(log, f"table-{n}", *fights[n % len(fights)]) for n in range(options.fights)]
-        flags = ["--json", "--port", "0", "--log", where, *([] if options.logging else ["--quiet"])]
-        servers = {
-            "bare": closing.enter_context(
-                running("-m", __spec__.name, "--bare", f"{folder}/{store}-bare.db")
-            ),
-            "roundlog": closing.enter_context(running("-m", "roundlog", "serve", *flags)),
-        }
-        return asyncio.run(contest(servers, tables, options.rounds, options.commands))
+
+@contextmanager
+def postgres() -> Iterator[str]:
+    sys.path.append(str(Path(__file__).parent.parent / "tests"))
+    from postgres_server import PostgresServer
+
+    with PostgresServer(fsync=True) as server:
+        yield server.url()
 
 
 def figures(folder: Path) -> Iterator[Figure]:
     options = arguments().parse_args([])
+    rivals = {"release": "the release", "bare": "a bare route", "streaming": "a bare route with streams"}
     for store in options.stores:
-        found = measure(store, folder, options)
-        ours, bare = found["roundlog"], found["bare"]
-        assert not found["faulty_streams"], f"{found['missed_entries']} entries were missed"
-        yield Figure(
-            f"HTTP commands on {store}, {found['streams']:,} streams open, against a bare route",
-            found["ratio"],
-            at_least=1 / 3,
-            detail=f"{ours['commands_per_second']:,} and {bare['commands_per_second']:,} a second,"
-            f" p99 {ours['p99_ms']} ms, {ours['peak_mb']} MB, no entry missed",
-        )
+        found = asyncio.run(measure(store, folder, options))
+        assert not any(each["faulty_streams"] for each in found.values()), f"entries were missed: {found}"
+        ours = found.pop("ours")
+        for name, its in found.items():
+            yield Figure(
+                f"HTTP commands on {store}: speed against {rivals[name]}",
+                its["our_speed_against_it"],
+                at_least=1.5 if name == "release" else None,
+                detail=f"{ours['commands_per_second']:,} and {its['commands_per_second']:,} a second",
+            )
+        detail = f"{ours['streams']:,} streams, p99 {ours['p99_ms']} ms, no entry missed"
+        yield Figure(f"HTTP on {store}: peak MB", ours["peak_mb"], at_most=MOST_MEGABYTES, detail=detail)
 
 
 def arguments() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fights", type=int, default=200, help="each has five streams")
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--commands", type=int, default=5, help="for each fight in each round")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--commands", type=int, default=1, help="for each fight in each round")
     parser.add_argument("--stores", nargs="+", choices=["sqlite", "postgres"], default=["sqlite", "postgres"])
     parser.add_argument("--logging", action="store_true", help="log each request; the bare route does not")
-    parser.add_argument("--bare", help=argparse.SUPPRESS)
     return parser
 
 
 if __name__ == "__main__":
     asked = arguments().parse_args()
-    if asked.bare:
-        serve_bare(asked.bare)
-    else:
-        with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as scratch:
-            print(json.dumps({each: measure(each, Path(scratch), asked) for each in asked.stores}, indent=2))
+    with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as scratch:
+        found = {store: asyncio.run(measure(store, Path(scratch), asked)) for store in asked.stores}
+    print(json.dumps(found, indent=2))

@@ -1,11 +1,10 @@
-"""The peer: `eventsourcing` on SQLite at its best, hosting our referee, dice and fold.
+"""The peer: `eventsourcing` on SQLite at its best, hosting our referee, dice, fold and telling.
 
 It has a msgspec mapper writing MessagePack, a plain aggregate in place of its own base class, and its
 cache on with no copying and no fast-forward. It hashes nothing, and never looks for other writers.
 """
 
 from collections.abc import Iterable
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +14,19 @@ from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
 from roundlog.core.dice.drawing import SecretDice, seeded_secret
 from roundlog.core.referee import Play, Referee
-from roundlog.events.vocabulary import AnyEvent, Rolled
+from roundlog.events.entry import FORMAT, Entry, Row
+from roundlog.events.stores.sqlite import MEMORY, SqliteStore
+from roundlog.events.vocabulary import AnyEvent
+from roundlog.library.entries import Teller
 from roundlog.library.results import Outcome
 from roundlog.loading import systems
 from roundlog.loading.fight_files import load_lineup
 from roundlog.projections.combat import EVOLVE, Combat
-from roundlog.projections.narration import narrate
 from roundlog.projections.record import Record
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Presenter
+from roundlog.replay.snapshots import Moment
+from roundlog.replay.timeline import Frame, Timeline
 
 from benchmarks.fights import SEED
 
@@ -110,34 +113,30 @@ class Peer(Application):
 
 
 class PeerTable:
-    """A fight played on the peer."""
+    """A fight played on the peer, with the status, narration and blows that a caller of ours gets."""
 
     def __init__(self, peer: Peer, written: dict[str, Any]) -> None:
         opened, fighters, _ = load_lineup(written, None)
         secret = seeded_secret(SEED)
-        self.peer, self.rolls, self.entries = peer, 0, count(1)
+        self.peer, self.record = peer, Record()
         self.dice = SecretDice(lambda: secret, "", 0)
-        self.referee = Referee(systems.load(opened.rules), opened)
-        self.presenter = Presenter(ID, GM, self.referee.describe)
-        self.save(PeerFight(), self.referee.open([opened, *fighters], self.dice))
-
-    def write(self, command: Any) -> tuple[Combat, Play]:
-        fight = self.peer.repository.get(ID, projector_func=project)
-        before = fight.combat
-        prompt = next(prompt for prompt in before.prompts.values() if prompt.fighter == command.fighter)
-        play = self.referee.answer(command, prompt, Sight(GM, before), self.dice, self.rolls)
-        self.save(fight, play)
-        return before, play
+        self.referee = referee = Referee(systems.load(opened.rules), opened)
+        self.presenter = Presenter(ID, GM, referee.describe, referee.describe_out_of_turn, referee.throwing)
+        self.teller = Teller(Timeline(SqliteStore(MEMORY), ID))  # it follows play, so it never reads this
+        self.save(PeerFight(), referee.open([opened, *fighters], self.dice))
 
     def do(self, command: Any) -> Outcome:
-        """With the status and narration that a caller of ours gets."""
-        before, (_, events, combat) = self.write(command)
-        record = Record(stirred=next(self.entries))
-        lines = narrate(events, Sight(GM, combat), before, "gm")
-        return Outcome(self.presenter.status(record, combat), tuple(events), tuple([n.text for n in lines]))
+        fight = self.peer.repository.get(ID, projector_func=project)
+        prompt = next(prompt for prompt in fight.combat.prompts.values() if prompt.fighter == command.fighter)
+        sight = Sight(GM, fight.combat)
+        return self.save(fight, self.referee.answer(command, prompt, sight, self.dice, self.record.rolls))
 
-    def save(self, fight: PeerFight, play: Play) -> None:
-        self.rolls += sum([type(event) is Rolled for event in play.events])
-        fight.combat = play.combat
+    def save(self, fight: PeerFight, play: Play) -> Outcome:
+        before, fight.combat = fight.combat, play.combat
         fight.add(play.events)
         self.peer.save(fight)
+        head = self.record.head
+        entry = Entry(head + 1, "", GM.name, play.command, tuple(play.events), "", head, head, format=FORMAT)
+        after = Moment(self.record.note(entry), play.combat, "")
+        frame = Frame(Row(entry.seq, b"", ""), entry, before, after)
+        return self.teller.outcome(GM, [frame], self.presenter.status(self.record, play.combat))

@@ -13,11 +13,12 @@ from roundlog.projections.combat import Combat, fold
 from roundlog.replay.snapshots import EVERY, NoSnapshots
 from roundlog.replay.timeline import Timeline
 
-from benchmarks.fights import played
-from benchmarks.harness import SYSTEMS, Figure, race
+from benchmarks.fights import SYSTEMS
+from benchmarks.harness import Figure, race
+from benchmarks.logs import played
 from benchmarks.peer import ID, Peer, PeerFight, project
 
-EVENTS, SEEKS, HEATS = 100_000, 200, 7
+EVENTS, SEEKS, HEATS = 100_000, 200, 3
 
 
 def rebuild(path: Path) -> Combat:
@@ -63,7 +64,7 @@ def of_system(rules: str, ours: Path, theirs: Path) -> Iterator[Figure]:
             "ours": lambda: [timeline.at(entry).combat for entry in targets],
             "peer": lambda: [peer.combat_at(versions[entry]) for entry in targets],
         }
-        seeks = race(seeking, HEATS, agree=True)
+        seeks = race(seeking, 3 * HEATS, agree=True)
     rebuilding = {
         "ours": lambda: rebuild(ours),
         "checked": lambda: rebuild_checking_the_chain(ours),
@@ -71,9 +72,9 @@ def of_system(rules: str, ours: Path, theirs: Path) -> Iterator[Figure]:
     }
     times = race(rebuilding, HEATS, agree=True)
     against = f"{rules}: speed against the peer"
-    yield Figure(f"Cold rebuild, {against}", times.ratio("peer", "ours"), at_least=2.5, detail=times.each())
+    yield Figure(f"Cold rebuild, {against}", times.ratio("peer", "ours"), at_least=3, detail=times.each())
     yield Figure(f"Checked rebuild, {against}", times.ratio("peer", "checked"), at_least=2)
-    yield Figure(f"Seek, {against}", seeks.ratio("peer", "ours"), at_least=2.5, detail=seeks.each(SEEKS))
+    yield Figure(f"Seek, {against}", seeks.ratio("peer", "ours"), at_least=3, detail=seeks.each(SEEKS))
 
 
 def figures(folder: Path) -> Iterator[Figure]:

@@ -11,7 +11,7 @@ from roundlog.library.log import store_of
 
 from benchmarks.harness import Figure, race
 
-FIGHTS, HEATS = 100, 3
+FIGHTS, HEATS = 100, 1
 
 
 def report(path: Path, make: Callable[[list[roundlog.Fight]], object], *, afresh: bool) -> object:
@@ -28,8 +28,8 @@ def figures(folder: Path) -> Iterator[Figure]:
         for seed in range(FIGHTS):
             log.start(file | {"script": ""}, seed=seed).play_out()
     for make in (campaign.stats, campaign.journal):
-        report(path, make, afresh=True)
         jobs = {run: partial(report, path, make, afresh=run == "first") for run in ("first", "second")}
+        jobs["first"]()
         times = race(jobs, HEATS, agree=True)
         work = f"{make.__name__} over {FIGHTS} fights, second run against first"
         yield Figure(work, times.ratio("second", "first"), at_most=0.1, detail=times.each())

@@ -10,10 +10,11 @@ import roundlog
 from roundlog.events import Rolled
 from roundlog.library.log import store_of
 
-from benchmarks.fights import SEED, endless, played
-from benchmarks.harness import SYSTEMS, Figure, race
+from benchmarks.fights import SEED, SYSTEMS, endless
+from benchmarks.harness import Figure, race
+from benchmarks.logs import played
 
-COMMANDS, HEATS = 100, 7
+COMMANDS, HEATS = 100, 3
 
 
 def send(fight: roundlog.Fight, commands: Iterator[roundlog.commands.Command], most: int) -> None:

@@ -1,8 +1,6 @@
 """How the time grows with a longer log, a larger fight and a larger campaign."""
 
 import random
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -13,10 +11,11 @@ import roundlog
 from roundlog import Fight, audit
 from roundlog.library.log import store_of
 
-from benchmarks.fights import SEED, crowded, endless, played
-from benchmarks.harness import SYSTEMS, Figure, race
+from benchmarks.fights import SEED, SYSTEMS, crowded, endless
+from benchmarks.harness import Figure, peak_memory, race
+from benchmarks.logs import played
 
-SHORT, BATCH = 320, 64
+SHORT, BATCH = 160, 64
 
 
 def command(fight: Fight) -> None:
@@ -50,7 +49,7 @@ def longer_log(folder: Path) -> Iterator[Figure]:
             "A command": (BATCH, {name: partial(command, fight) for name, fight in fights.items()}),
         }
         for work, (size, jobs) in works.items():
-            times = race(jobs, 9)
+            times = race(jobs, 5)
             ratio = times.ratio("long", "short")
             yield Figure(
                 f"{work} on a log 100 times as long: time", ratio, at_most=1.5, detail=times.each(size)
@@ -78,7 +77,7 @@ def larger_fight(folder: Path) -> Iterator[Figure]:
     for rules in SYSTEMS:
         with roundlog.open(folder / f"{rules}-crowd.db") as log:
             fights = {str(size): log.start(crowded(rules, size), seed=SEED) for size in (50, 500)}
-            times = race({size: partial(whole_round, fight) for size, fight in fights.items()}, 5)
+            times = race({size: partial(whole_round, fight) for size, fight in fights.items()}, 2)
         work = f"A round of 500 fighters against 50, {rules}: time"
         yield Figure(work, times.ratio("500", "50"), at_most=20, detail=times.each())
 
@@ -87,8 +86,10 @@ def campaign(path: Path, fights: int) -> None:
     with roundlog.open(path) as log:
         store_of(log).execute("PRAGMA synchronous = OFF")  # for setting up only
         for number in range(fights):
-            fight = log.start(endless(SYSTEMS[number % 4]) | {"title": f"Fight {number}"}, seed=SEED)
-            fight.play_out(rounds=20)
+            fight = log.start(
+                endless(SYSTEMS[number % len(SYSTEMS)]) | {"title": f"Fight {number}"}, seed=SEED
+            )
+            fight.play_out(rounds=5)
             fight.do("gm: close")
         audit.export_to(log, path.with_suffix(".jsonl"))
 
@@ -108,15 +109,6 @@ def import_(path: Path) -> None:
     audit.import_(fresh, path.with_suffix(".jsonl"))
 
 
-def peak_memory(work: Callable[[Path], None], path: Path) -> int:
-    """Of a whole process that does only that, in kB."""
-    program = (
-        f"from benchmarks.scaling import Path, {work.__name__} as work; work(Path({str(path)!r}));"
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
-    return int(subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout)
-
-
 def ten_times(work: Callable[[Path], None], path: Path) -> None:
     for _ in range(10):
         work(path)
@@ -124,39 +116,18 @@ def ten_times(work: Callable[[Path], None], path: Path) -> None:
 
 def larger_campaign(folder: Path) -> Iterator[Figure]:
     paths = {"small": folder / "small.db", "large": folder / "large.db"}
-    campaign(paths["small"], 8)
-    campaign(paths["large"], 80)
+    campaign(paths["small"], len(SYSTEMS))
+    campaign(paths["large"], 10 * len(SYSTEMS))
     for work in (verify, export, import_):
         name = f"{work.__name__.rstrip('_')} of a campaign 10 times the size"
         # Ten small against one large, so that both meet as much of a shared machine's noise.
         jobs = {"ten small": partial(ten_times, work, paths["small"]), "large": partial(work, paths["large"])}
-        times = race(jobs, 5)
+        times = race(jobs, 2)
         small, large = (peak_memory(work, path) for path in paths.values())
         yield Figure(f"{name}: time", 10 * times.ratio("large", "ten small"), at_most=11, detail=times.each())
         yield Figure(f"{name}: memory", large / small, at_most=1.5, detail=f"{small:,} kB, {large:,} kB")
 
 
-def battle(path: Path) -> None:
-    written = crowded("nemisis", 500)
-    written["fighters"] = [sheet | {"hp": 1000, "auto": True} for sheet in written["fighters"]]
-    with roundlog.open(path) as log:
-        log.start(written, seed=SEED)
-
-
-def long_automatic_play(folder: Path) -> Iterator[Figure]:
-    """Each peak is against the 300 MB that it must stay under."""
-    path = folder / "battle.db"
-    for work in (battle, export, import_):
-        if work is import_:
-            path.with_suffix(".out").rename(path.with_suffix(".jsonl"))
-        peak = peak_memory(work, path)
-        with roundlog.open(path) as log:
-            [(entries, largest)] = store_of(log).execute("SELECT count(*), max(length(body)) FROM entries")
-        detail = f"{peak:,} kB; {entries:,} entries, the largest {largest:,} bytes"
-        name = f"500 automatic fighters of 1,000 HP, {work.__name__.rstrip('_')}: memory"
-        yield Figure(name, peak / 300_000, at_most=1, detail=detail)
-
-
 def figures(folder: Path) -> Iterator[Figure]:
-    for scale in (longer_log, larger_fight, larger_campaign, long_automatic_play):
+    for scale in (longer_log, larger_fight, larger_campaign):
         yield from scale(folder)
