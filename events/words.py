@@ -215,7 +215,7 @@ class Edit(OfFighters, frozen=True, tag="edit"):
 
 
 class Join(Spoken, frozen=True, tag="join"):
-    """Bring in the fighters of a file, or one of them by name. Programs give `fighters` instead."""
+    """Bring in a character, a creature, or fighters from a file. Programs give `fighters` instead."""
 
     _topic, _told, _in_order = PRESENCE, "brings in reinforcements", ("file", "name")
     file: Annotated[Prose, read_as("file")] = ""
@@ -224,9 +224,13 @@ class Join(Spoken, frozen=True, tag="join"):
     side: Annotated[Label, read_as("side")] = ""
     hidden: bool = False
     fighters: Annotated[tuple[dict[str, Any], ...], read_as("sheets")] = ()
+    # Filled in from the roster, each as the event by which they join. Whatever is sent here is replaced.
+    characters: Annotated[tuple[dict[str, Any], ...], read_as("unasked")] = ()
 
     def _seen(self, viewer: Viewer) -> Self | None:
-        keys = (key.lower() for sheet in self.fighters for key, value in sheet.items() if value)
+        keys = (
+            key.lower() for sheet in self.fighters + self.characters for key, value in sheet.items() if value
+        )
         may_hide = self.hidden or any("hidden" in key or key == "from" for key in keys)
         return None if may_hide else type(self)(reason=self.reason)
 

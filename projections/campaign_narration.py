@@ -31,9 +31,13 @@ def tell(
 ) -> list[str]:
     """`held` is from before the entry. With `only`, just what it did to that character."""
     lines: list[str] = []
+    # A return is recorded only when a character is next needed, and then what needed them is the news.
+    needed = {id for event in entry.events if not isinstance(event, ev.Returned) for id in concerned(event)}
     for event in entry.events:
         after = held.after(event, entry)
         for id in concerned(event):
+            if isinstance(event, ev.Returned) and id in needed:
+                continue
             if only in ("", id) and knows(seat, after.members[id]):
                 lines.append(_of_character(event, held.members.get(id), after.members[id], seat, fight_id))
         if not only:

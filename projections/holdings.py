@@ -16,10 +16,14 @@ _RETRIES_KNOWN = 256
 
 
 class Stay(Struct, frozen=True):
-    """How a fight left a character, when last looked at, and whether they have had a full rest since."""
+    """How a fight left a character, when last looked at, and whether they have had a full rest since.
+
+    `took` is how they set out for it, unless they were enrolled from it.
+    """
 
     place: ev.Place
     left: ev.State
+    took: ev.State | None = None
     rested: bool = False
 
 
@@ -65,9 +69,14 @@ class Holdings(Struct, frozen=True):
                 new = Member(event, event.name, event.state, stays=stays)
                 return replace(self, members=self.members | {new.id: new})
             case ev.SetOut():
-                return self._change({id: {"fight": event.fight} for id in event.characters})
+                # Someone whose joining was undone can join again, and has one stay for each fight.
+                others = {
+                    id: tuple([stay for stay in self.members[id].stays if stay.place.fight != event.fight])
+                    for id in event.characters
+                }
+                return self._change({id: {"fight": event.fight, "stays": others[id]} for id in others})
             case ev.Returned(character=id):
-                stays = (*self.members[id].stays, Stay(event.place, event.state))
+                stays = (*self.members[id].stays, Stay(event.place, event.state, self.members[id].state))
                 return self._change({id: {"state": event.state, "fight": "", "stays": stays}})
             case ev.Tended():
                 tended: dict[str, dict[str, object]] = {id: {"state": s} for id, s in event.states.items()}
@@ -78,7 +87,7 @@ class Holdings(Struct, frozen=True):
             case ev.Settled(character=id, place=place):
                 member = self.members[id]
                 stays = tuple(
-                    Stay(place, event.left, stay.rested) if stay.place.fight == place.fight else stay
+                    replace(stay, place=place, left=event.left) if stay.place.fight == place.fight else stay
                     for stay in member.stays
                 )
                 return self._change({id: {"stays": stays, "state": event.state or member.state}})

@@ -27,13 +27,13 @@ class Recap(Struct, frozen=True):
         return "\n".join(line.text for line in self.lines)
 
 
-def recap(blows: Iterable[Blow], status: Status) -> Recap:
-    """The blows and the status are in one viewer's sight."""
+def recap(blows: Iterable[Blow], status: Status, first_title: str) -> Recap:
+    """The blows and the status are in one viewer's sight. The first blow has the title that it began with."""
     fighters = {fighter.id: fighter for fighter in status.fighters}
     opening, deeds, moments = status.title, list[tuple[int, Blow]](), list[tuple[int, Blow]]()
     for place, blow in enumerate(blows):
         if blow.id == "start":
-            opening = blow.text
+            opening = status.title + blow.text.removeprefix(first_title)
         elif _is_a_deed(blow):
             deeds.append((place, blow))
         elif _weight(blow, fighters):

@@ -75,7 +75,7 @@ def usage(verb: str) -> str:
 def word(verb: str) -> Word:
     command = TABLE_VERBS.get(verb) or GM_VERBS[verb]
     fields = [_field(field, getattr(command, "_in_order", ())) for field in _described(command)]
-    fields.sort(key=lambda field: not field.in_order)
+    fields = sorted((each for each in fields if each.kind != "unasked"), key=lambda each: not each.in_order)
     topic = "The table" if verb in TABLE_VERBS else getattr(command, "_topic", "Rulings")
     meaning = " ".join(cleandoc(command.__doc__ or "").split()).partition(" Programs ")[0]
     lead = verb if verb in TABLE_VERBS else f"gm: {verb}"

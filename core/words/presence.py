@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from roundlog.core.kit import Fighter, Next
@@ -14,6 +15,7 @@ from roundlog.core.sheets import lineup, validation
 from roundlog.core.words.editing import overridden
 from roundlog.core.words.speaking import LIVING, Gm, Who, each, impossible, once
 from roundlog.events import commands as cmd
+from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import quoted
 
@@ -48,6 +50,8 @@ def change_side(word: cmd.Side, fighter: Fighter[Any], gm: Gm) -> None:
 @once(cmd.Join)
 def join(word: cmd.Join, gm: Gm) -> Next:
     gm.must_be_running()
+    if word.characters:
+        return _welcome([_character(each, word.side, gm) for each in word.characters], gm)
     if word.file or not word.fighters:
         raise impossible("No sheets came with that.", "Send the new fighters' sheets, or use `gm: copy`.")
     sheets = [overridden(sheet, side=word.side, count=word.count) for sheet in word.fighters]
@@ -69,10 +73,29 @@ def _bring_in(sheets: Sequence[Mapping[str, Any]], gm: Gm, *, hidden: bool) -> N
     written = [overridden(sheet, hidden=hidden) for sheet in sheets]
     joining = lineup.recruit(type(gm.rules), written, gm.combat.opened.dice, present, faults, renumber=True)
     faults.refuse()
+    for n, event in enumerate(joining):
+        if (id := gm.scene.stored_ids.get(event.name)) and id not in gm.combat.fighters:
+            joining[n] = replace(event, fighter=id)
+    return _welcome(joining, gm)
+
+
+def _character(written: dict[str, Any], side: str, gm: Gm) -> ev.FighterJoined:
+    try:
+        event = msgspec.convert(written, ev.FighterJoined)
+    except msgspec.ValidationError:
+        raise impossible("That is not one of the roster's characters.", "Name one.") from None
+    for other in gm.combat.fighters.values():
+        if other.id == event.fighter or slug(other.name) == slug(event.name):
+            raise impossible(f"{other.name} is in this fight already.", "`gm: revive` brings back the gone.")
+    if len(gm.combat.fighters) >= limits.FIGHTERS:
+        raise limits.over_limit("The number of fighters", limits.FIGHTERS)
+    side = " ".join(side.split()) if slug(side) else event.side
+    return replace(event, side=Cast(gm.scene.sight).sides.get(slug(side), side))
+
+
+def _welcome(joining: Sequence[ev.FighterJoined], gm: Gm) -> Next:
     following = []
     for event in joining:
-        if (id := gm.scene.stored_ids.get(event.name)) and id not in gm.combat.fighters:
-            event = replace(event, fighter=id)
         gm.scene.emit(event)
         gm.scene.lineup_changed()
         following.append(welcome(gm.scene.fighter(event.fighter)))

@@ -42,6 +42,16 @@ class Aftermath:
     def ended(self) -> bool:
         return self.combat.phase == "ended"
 
+    def has_character(self, id: str) -> bool:
+        """An undo or a ruling can take back the joining of one who came in mid-fight."""
+        fighter = self.combat.fighters.get(id)
+        return bool(fighter and fighter.origin and fighter.origin.character)
+
+    def leaves(self, id: str, rules: AnyRules | None, took: State | None) -> State | None:
+        """Whoever is no longer in the fight is as they set out, if they did."""
+        there = self.has_character(id) if took else id in self.combat.fighters
+        return self.state_of(id, rules) if there else took
+
     def state_of(self, id: str, rules: AnyRules | None) -> State:
         """Without the rules there is no telling which facts last, so all are given."""
         fighter = self.combat.fighters[id]

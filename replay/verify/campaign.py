@@ -1,5 +1,6 @@
 """A campaign's own chain, and whether it explains every character who enters a fight."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -19,8 +20,7 @@ from roundlog.projections.holdings import Holdings, Ledger
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath, amended
 from roundlog.replay.snapshots import OwnSnapshots
-from roundlog.replay.timeline import Timeline
-from roundlog.replay.verify.chain import check_link, check_unambiguous
+from roundlog.replay.verify.chain import check_link, check_unambiguous, links
 from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound, counted, past_damage
 from roundlog.replay.verify.rules import LoadRules
 
@@ -67,7 +67,9 @@ class RosterCheck:
         self._store = store
         self._load = load
         self._sound: dict[str, bool] = {}  # by campaign's uid
-        self._sent: dict[str, dict[str, tuple[int, ev.State]]] = {}  # by fight's uid, then by character
+        self._sent: dict[
+            str, dict[tuple[str, int], ev.State]
+        ] = {}  # by fight's uid, then character and entry
         self._absent: set[str] = set()
         self._latest: Aftermath | None = None
 
@@ -95,27 +97,32 @@ class RosterCheck:
 
     def arrivals(self, fight: FightRow) -> tuple[list[Fault], list[Unchecked]]:
         """Of those who do not join a fight unhurt from a sheet."""
-        fighters = newcomers(self._store, fight)
-        due, wrong, trusted = dict(self._sent.get(fight.uid, {})), [], False
-        for each in fighters:
+        sent, trusted = self._sent.get(fight.uid, {}), False
+        due, wrong = dict(sent), defaultdict[int, list[str]](list)
+        for seq, each in newcomers(self._store, fight):
             assert each.origin is not None
             state = ev.State(*(getattr(each, field) for field in ev.State.__struct_fields__))
-            if each.fighter in due:
-                entry, sent = due.pop(each.fighter)
-                problems = _unlike(sent, state) + ["another origin"] * (each.origin.entry != entry)
+            if (sending := (each.fighter, each.origin.entry)) in sent:
+                problems = _unlike(sent[sending], state)
+                due.pop(sending, None)
             elif each.origin.character and self._sound.get(each.origin.uid):
                 problems = ["no entry sends them"]
             elif not each.origin.character and (source := self._store.fight_with_uid(each.origin.uid)):
                 problems = self._unlike_in(ev.Place(source.uid, each.origin.entry, ""), each.fighter, state)
             else:
                 problems, trusted = [], True
-            wrong += [f"{each.name}: {', '.join(problems)}."] if problems else []
-        wrong += [f"{id} was sent from the roster, and does not come from there." for id in due]
-        unsound = Unsound("roster", "brings in a fighter in a state that nothing explains", "\n".join(wrong))
+            if problems:
+                wrong[seq].append(f"{each.name}: {', '.join(problems)}.")
+        for id, _ in due:
+            wrong[1].append(f"{id} was sent from the roster, and does not come from there.")
+        problem = "brings in a fighter in a state that nothing explains"
+        faults = [
+            Unsound("roster", problem, "\n".join(wrong[seq])).at(fight.id, seq) for seq in sorted(wrong)
+        ]
         doubt = Unchecked(
             "survivors", "The HP and state that fighters brought from an earlier fight or a roster."
         )
-        return [unsound.at(fight.id, 1)] * bool(wrong), [doubt] * trusted
+        return faults[:1], [doubt] * trusted
 
     def _check(self, event: ev.CampaignEvent, held: Holdings, entry: ev.CampaignEntry) -> None:
         match event:
@@ -128,9 +135,11 @@ class RosterCheck:
             case ev.SetOut() if not any(held.members[id].fight for id in event.characters):
                 if self._store.fight_with_uid(event.fight) is None:
                     raise Unsound("roster", "sends characters into a fight that is gone")
-                self._sent[event.fight] = {id: (entry.seq, held.members[id].state) for id in event.characters}
+                sent = self._sent.setdefault(event.fight, {})
+                sent |= {(id, entry.seq): held.members[id].state for id in event.characters}
             case ev.Returned() if held.members[event.character].fight == event.place.fight:
-                _require_alike(self._unlike_in(event.place, event.character, event.state))
+                took = held.members[event.character].state
+                _require_alike(self._unlike_in(event.place, event.character, event.state, took))
             case ev.Tended() if not any(held.members[id].fight for id in event.states):
                 self._check_tended(event, held)
             case ev.Settled() if not (event.state and held.members[event.character].fight):
@@ -158,14 +167,22 @@ class RosterCheck:
         stay = next((stay for stay in member.stays if stay.place.fight == event.place.fight), None)
         if stay is None:
             raise Unsound("roster", "settles a fight that the character has not come back from")
-        _require_alike(self._unlike_in(event.place, member.id, event.left))
+        _require_alike(self._unlike_in(event.place, member.id, event.left, stay.took))
         if event.state and (rules := self._rules(member.enrolled.rules, member.enrolled.version)):
             _require_alike(_unlike(amended(member.state, stay, event.left, rules.fallen), event.state))
 
-    def _unlike_in(self, place: ev.Place, id: str, state: ev.State) -> list[str]:
+    def _unlike_in(
+        self, place: ev.Place, id: str, state: ev.State, took: ev.State | None = None
+    ) -> list[str]:
         after = self._aftermath(place)
-        if after is None or place.hash not in ("", after.place.hash) or id not in after.combat.fighters:
+        if (
+            after is None
+            or place.hash not in ("", after.place.hash)
+            or not (took or id in after.combat.fighters)
+        ):
             return ["the entry that it rests on is gone or rewritten"]
+        if took and not after.has_character(id):
+            return _unlike(took, state)
         rules = self._rules(after.combat.opened.rules, after.combat.opened.version)
         due = after.state_of(id, rules)
         if not place.hash:  # a survivor, who leaves conditions behind
@@ -195,13 +212,11 @@ class RosterCheck:
         return None
 
 
-def newcomers(store: Store, fight: FightRow) -> list[FighterJoined]:
-    """Those who bring a state with them."""
-    with past_damage():
-        return [
-            e for e in Timeline(store, fight.id).entry(1).events if isinstance(e, FighterJoined) and e.origin
-        ]
-    return []
+def newcomers(store: Store, fight: FightRow) -> Iterator[tuple[int, FighterJoined]]:
+    """Those who bring a state with them, each with their entry, as far as the chain holds."""
+    with past_damage(), suppress(Unsound):
+        for _, entry in links(store, fight):
+            yield from ((entry.seq, e) for e in entry.events if isinstance(e, FighterJoined) and e.origin)
 
 
 def _unlike(due: ev.State, said: ev.State) -> list[str]:

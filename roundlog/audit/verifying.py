@@ -97,8 +97,8 @@ def verify(
 
 
 def _leading_to(store: Store, rows: list[FightRow]) -> dict[CampaignRow, int]:
-    """For a fight checked alone, its campaign's chain as far as the entry that sent the party into it."""
-    origins = [each.origin for row in rows for each in newcomers(store, row) if each.origin]
+    """For a fight checked alone, its campaign's chain as far as the last entry that sent anyone into it."""
+    origins = [each.origin for row in rows for _, each in newcomers(store, row) if each.origin]
     return {
         chain: origin.entry
         for row in rows

@@ -36,7 +36,8 @@ def found_in(roster: Roster) -> Iterator[tuple[Difference, ev.Settled]]:
             if lengths[uid] <= stay.place.entry:
                 continue
             after = roster.fight(uid)
-            if then := differences(stay.left, left := after.state_of(member.id, rules)):
+            left = after.leaves(member.id, rules, stay.took) or stay.left
+            if then := differences(stay.left, left):
                 was, state = state, amended(state, stay, left, rules.fallen)
                 told = Difference(
                     member.id, member.name, after.row.id, tuple(then), tuple(differences(was, state))

@@ -12,8 +12,9 @@ import msgspec
 
 from roundlog.events.entry import FORMAT, digest_of
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.contract import Store
+from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.roster import label_of
 from roundlog.projections.sight import Seat
 from roundlog.replay.snapshots import FOLD_VERSION
 
@@ -35,13 +36,15 @@ def each_of(
 ) -> list[T]:
     """`work` for each fight, or its result from last time."""
     fights = list(fights)
-    view = digest_of(msgspec.json.encode([seat.name, seat.role, sorted(seat.plays)]))[:16]
-    kind, results = f"{report} {VERSION}.{FOLD_VERSION} {view}", []
+    results = []
     fresh: dict[Store, list[tuple[str, str, str, bytes]]] = {}
     for fight in fights:
         timeline = timeline_of(fight)
         store = timeline.store
         usable = len(fights) > 1 and store.format == FORMAT  # a report must not upgrade a log
+        title = label_of(store, FightRow(fight.id, fight.uid, fight.campaign)).title  # which is in no hash
+        view = digest_of(msgspec.json.encode([seat.name, seat.role, sorted(seat.plays), title]))[:16]
+        kind = f"{report} {VERSION}.{FOLD_VERSION} {view}"
         result = _read(store, fight.id, kind, shape) if usable else None
         if result is None:
             last = store.last(fight.id)

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from roundlog.campaign import cache
 from roundlog.campaign.acts import Act, acts_in
@@ -14,7 +13,6 @@ from roundlog.library.fight import Fight
 from roundlog.library.log import Log, store_of
 from roundlog.projections.holdings import Member
 from roundlog.projections.sight import Seat
-from roundlog.replay.campaign.ledger import ledger_of
 
 _BEST = 3
 
@@ -60,13 +58,8 @@ def history(log: Log, campaign: str, member: Member, seat: Seat) -> History:
     store = store_of(log)
     uids = {member.fight, *(stay.place.fight for stay in member.stays)}
     fights = [fight for fight in log.fights(campaign) if fight.uid in uids]
-    labels = ledger_of(store, campaign).held.labels
     everyones = cache.each_of(fights, seat, "outings", dict[str, Outing], lambda fight: _outings(fight, seat))
-    outings = [
-        replace(own, title=labels[fight.uid].title or own.title) if fight.uid in labels else own
-        for fight, each in zip(fights, everyones, strict=True)
-        if (own := each.get(member.id))
-    ]
+    outings = [each[member.id] for each in everyones if member.id in each]
     totals = next((each for each in stats(fights, seat).fighters if each.id == member.id), None)
     dice = [size for size in totals.dice if size.sides > 1] if totals else []
     rolled = sum(size.count for size in dice)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from roundlog.campaign import cache
-from roundlog.campaign.summaries import label_of, summary
+from roundlog.campaign.summaries import summary
 from roundlog.core.language.names import printable
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight
@@ -22,9 +22,7 @@ def journal(fights: Iterable[Fight], viewer: Viewer = None) -> str:
     chapters = cache.each_of(fights, seat_of(viewer), "chapter", list[str], lambda f: [*_chapter(f, viewer)])
     for campaign, its_own in groupby(zip(fights, chapters, strict=True), lambda each: each[0].campaign):
         blocks.append(f"# Campaign: {_text(campaign)}")
-        for fight, (heading, *rest) in its_own:
-            renamed = label_of(fight).title  # which adds no entry to the fight
-            blocks += [f"## {_text(renamed)}" if renamed else heading, *rest]
+        blocks += [block for _, chapter in its_own for block in chapter]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -272,7 +272,7 @@ class Party(Keeper):
         latest = member.fight or (member.stays[-1].place.fight if member.stays else "")
         row, rules = roster.store.fight_with_uid(latest), rules_of(member)
         numbers = reads(self._seat, member)
-        if member.fight and not own:
+        if roster.is_out(member) and not own:
             sight = Sight(self._seat, roster.fight(member.fight).combat)
             numbers = numbers and sight.reads(member.id)
             state = state if sight.knows(member.id) else roster.held.members[member.id].state
@@ -342,6 +342,8 @@ def _check_rules(held: Holdings, new: Sequence[ev.Enrolled]) -> None:
 
 
 def _check_free(name: str, others: Iterable[Member], id: str = "") -> None:
+    if slug(name) == downtime.SIDE:
+        raise Refusal("name_taken", f"{quoted(name)} names the whole party.", "Choose another name.")
     for other in others:
         if {slug(name), id} & {other.id, slug(other.name)}:
             now = f", who is now called {other.name}" if slug(other.name) != slug(name) else ""

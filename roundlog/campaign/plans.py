@@ -54,6 +54,8 @@ class Plans(Keeper):
         self._gm_only()
         plan = slug(_label(name))
         written = self.in_campaign(completed(file))
+        if "title" not in map(keyword, written):
+            written["title"] = _label(name)
         load_lineup(written, self._store)
         planned = ev.Planned(plan, msgspec.json.decode(msgspec.json.encode(written)))
         return self._write(lambda _: [planned], id, planned)

@@ -2,12 +2,11 @@
 
 from msgspec import Struct
 
-from roundlog.events.campaign import Labelled
+from roundlog.events.stores.contract import FightRow
 from roundlog.events.vocabulary import Phase
 from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.roster import label_of
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.replay.campaign.ledger import ledger_of
-from roundlog.replay.verify.findings import past_damage
 
 
 class Summary(Struct, frozen=True):
@@ -38,10 +37,10 @@ class Summary(Struct, frozen=True):
 def summary(fight: Fight, viewer: Viewer = None) -> Summary:
     timeline = timeline_of(fight)
     status = fight.at(max(timeline.store.last(fight.id)[0], 1), viewer=viewer)
-    label = label_of(fight)
+    label = label_of(timeline.store, FightRow(fight.id, fight.uid, fight.campaign))
     return Summary(
         id=fight.id,
-        title=label.title or status.title,
+        title=status.title,
         campaign=status.campaign,
         rules=status.rules,
         started=timeline.entry(1).at,
@@ -55,11 +54,3 @@ def summary(fight: Fight, viewer: Viewer = None) -> Summary:
         put_away=label.put_away,
         yours=not seat_of(viewer).plays.isdisjoint(fighter.id for fighter in status.fighters),
     )
-
-
-def label_of(fight: Fight) -> Labelled:
-    """Damage to the campaign's chain must not hide its fights."""
-    with past_damage():
-        labels = ledger_of(timeline_of(fight).store, fight.campaign).held.labels
-        return labels.get(fight.uid, Labelled(fight.uid))
-    return Labelled(fight.uid)

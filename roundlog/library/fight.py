@@ -22,6 +22,7 @@ from roundlog.library.entries import Teller
 from roundlog.library.reading import Sent as Sent
 from roundlog.library.reading import typed_form as typed_form
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
+from roundlog.library.roster import label_of
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
@@ -160,7 +161,7 @@ class Fight:
         """The status as it was at an entry, with the options' names but not their parameters."""
         check_entry(entry, self._writer.store.last(self.id)[0])
         record, combat, _ = self._writer.timeline.at(entry)
-        return Presenter(self.id, seat_of(viewer)).status(record, combat)
+        return self._titled(Presenter(self.id, seat_of(viewer)).status(record, combat))
 
     def entries(self, after: int = 0, *, viewer: Viewer = None, live: bool = False) -> Iterator[LogEntry]:
         """The entries written so far, in order and read as they are needed.
@@ -179,12 +180,14 @@ class Fight:
     def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
         """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
         seat = seat_of(viewer)
-        return self._teller.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
+        boards = self._teller.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
+        return ((blow, self._titled(status)) for blow, status in boards)
 
     def recap(self, *, viewer: Viewer = None) -> Recap:
         """The fight in a few lines, which fit one chat message."""
         status = self.at(self._writer.store.last(self.id)[0], viewer=viewer)
-        return recap(self._teller.blows(seat_of(viewer), status.entry), status)
+        first_title = self._writer.timeline.at(1).combat.opened.title
+        return recap(self._teller.blows(seat_of(viewer), status.entry), status, first_title)
 
     def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
@@ -237,7 +240,12 @@ class Fight:
         if may_undo:
             latest = self._writer.timeline.entry(record.head)
             may_undo = not bar_to_undoing(latest, Sight(seat, combat), seat.name)
-        return self._presenters[seat].status(record, combat, may_undo=may_undo)
+        return self._titled(self._presenters[seat].status(record, combat, may_undo=may_undo))
+
+    def _titled(self, status: Status) -> Status:
+        """A new title is on the campaign's chain, and adds no entry to the fight."""
+        title = label_of(self._writer.store, self._writer.row).title
+        return replace(status, title=title) if title else status
 
     def _reckon(self, prompt: ev.Prompted, combat: Combat) -> Throwing:
         try:

@@ -14,7 +14,7 @@ from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
 from roundlog.library.writer import Writer
 from roundlog.loading import systems
-from roundlog.loading.fight_files import from_the_bestiary, with_sheets
+from roundlog.loading.fight_files import from_the_bestiary, from_the_roster, with_sheets
 from roundlog.loading.party import Roster
 from roundlog.projections.sight import Seat, Sight
 
@@ -44,20 +44,32 @@ def typed_form(
     if not by_gm:
         return command
     if isinstance(command, cmd.Insert):
-        return replace(command, word=_with_its_file(command.word, folder, writer))
+        return replace(command, word=_in_the_past(command.word, folder, writer))
     if isinstance(command, cmd.Amend):
-        return replace(command, instead=_with_its_file(command.instead, folder, writer))
+        return replace(command, instead=_in_the_past(command.instead, folder, writer))
     return _with_its_file(command, folder, writer) if isinstance(command, cmd.Join) else command
+
+
+def _in_the_past(said: object, folder: Path | None, writer: Writer) -> Any:
+    word = _with_its_file(said, folder, writer)
+    if isinstance(word, cmd.Join) and word.characters:
+        raise Refusal(
+            "not_possible", "A character cannot join in the past.", "Bring them in with `gm: join`."
+        )
+    return word
 
 
 def _with_its_file(said: object, folder: Path | None, writer: Writer) -> Any:
     word = lines.parse(f"gm: {said}") if isinstance(said, str) and said.lower().startswith("join ") else said
-    if not (isinstance(word, cmd.Join) and word.file):
+    if not (isinstance(word, cmd.Join) and (word.file or word.characters)):
         return said
     with writer.lock:
-        rules = systems.load(writer.catch_up().combat.opened.rules)
-    if creature := from_the_bestiary(word, folder, rules, Roster(writer.store, writer.row.campaign)):
-        return cmd.checked(creature)
+        opened = writer.catch_up().combat.opened
+    rules, roster = systems.load(opened.rules), Roster(writer.store, writer.row.campaign)
+    if kept := from_the_roster(word, folder, opened, roster) or from_the_bestiary(
+        word, folder, rules, roster
+    ):
+        return cmd.checked(kept)
     return said if folder is None else cmd.checked(with_sheets(word, folder, rules))
 
 
@@ -69,6 +81,8 @@ def parse(line: str, writer: Writer, seat: Seat) -> cmd.Sendable:
 
 def as_requested(sent: Sent, typed: cmd.Sendable) -> object:
     """What a retry must match. Its line may read differently once the first try has changed who is there."""
+    if isinstance(typed, cmd.Join) and typed.characters:
+        return replace(typed, characters=tuple({"fighter": each["fighter"]} for each in typed.characters))
     if not isinstance(sent, str) or not isinstance(typed, cmd.Spoken) or isinstance(typed, cmd.Join):
         return typed
     with suppress(Refusal):

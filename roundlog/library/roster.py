@@ -4,18 +4,21 @@ import secrets
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
+import msgspec
 from msgspec.structs import replace
 
 from roundlog.events import campaign as ev
+from roundlog.events.commands import Join
 from roundlog.events.entry import FORMAT
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined, Origin
 from roundlog.library.senders import Sender
-from roundlog.loading.party import Roster
+from roundlog.loading.party import Roster, as_written
 from roundlog.projections.holdings import Ledger
 from roundlog.replay.campaign.aftermath import arriving
-from roundlog.replay.campaign.ledger import beginning, steps
+from roundlog.replay.campaign.ledger import beginning, ledger_of, steps
+from roundlog.replay.verify.findings import past_damage
 
 Decide = Callable[[Roster], Sequence[ev.CampaignEvent]]
 
@@ -50,10 +53,27 @@ def write(store: Store, campaign: str, sender: Sender, decide: Decide) -> tuple[
     return ledger, entry
 
 
+def label_of(store: Store, fight: FightRow) -> ev.Labelled:
+    """Damage to the campaign's chain must not hide its fights."""
+    with past_damage():
+        return ledger_of(store, fight.campaign).held.labels.get(fight.uid) or ev.Labelled(fight.uid)
+    return ev.Labelled(fight.uid)
+
+
+def sent_in(store: Store, fight: FightRow, join: Join, sender: Sender) -> Join:
+    """`set_out`, for those who join in mid-fight."""
+    fighters, roster = msgspec.convert(join.characters, list[FighterJoined]), Roster(store, fight.campaign)
+    if any(
+        each.fight == fight.uid and roster.is_out(each) for each in roster.named(f.fighter for f in fighters)
+    ):
+        return join  # for the referee to refuse
+    return replace(join, characters=tuple(map(as_written, set_out(store, fight, fighters, sender))))
+
+
 def set_out(
     store: Store, fight: FightRow, fighters: Sequence[FighterJoined], sender: Sender
 ) -> tuple[FighterJoined, ...]:
-    """Record that the characters among these have gone into a new fight, and give them as they now stand."""
+    """Record that the characters among these have gone into a fight, and give them as they now stand."""
     ids = tuple(each.fighter for each in fighters if each.origin and each.origin.character)
     if not ids:
         return tuple(fighters)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import nullcontext
 from datetime import UTC, datetime
 
 from roundlog.core.dice.drawing import Dice
@@ -16,6 +17,7 @@ from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT, Entry, row_for
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
+from roundlog.library.roster import sent_in
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
 from roundlog.projections.sight import Sight
@@ -49,14 +51,17 @@ class Writer:
     ) -> Frame:
         """The command's entry: a new one, or the first one again if this is a retry."""
         store, fight = self.store, self.row.id
+        from_roster = command if isinstance(command, cmd.Join) and command.characters else None
         with self.lock:
-            with store.writing(fight):
+            with store.writing(None) if from_roster else nullcontext(), store.writing(fight):
                 record, _, previous = self.catch_up()
                 if sender.id and (seq := store.sent(fight, sender.key, sender.id)):
                     first = next(self.timeline.frames(seq - 1, seq))
                     sender.check_retry(first.entry.request)
                     return first
                 _check_fresh(expect, record.seq)
+                if from_roster:
+                    command = sent_in(store, self.row, from_roster, sender)
                 box = DiceBox(store, fight, record, seed)
                 now = self.situation(sender, box.dice)
                 draft = decide(authorise(command, now), now)

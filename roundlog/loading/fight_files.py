@@ -16,11 +16,11 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
-from roundlog.events.vocabulary import FighterJoined
+from roundlog.events.vocabulary import FighterJoined, FightOpened
 from roundlog.importers.reading import SUFFIXES, imported_from
 from roundlog.loading import systems
 from roundlog.loading.files import FightFile, read_bytes, read_table
-from roundlog.loading.party import Roster
+from roundlog.loading.party import Roster, as_written
 from roundlog.loading.survivors import Survivors, bring_survivors
 
 Sheet = dict[str, Any]
@@ -108,7 +108,7 @@ def _veterans(
     if sources.party:
         if roster is None:
             raise Refusal("no_log", "party: there is no log to find it in.", "Name its log with --log.")
-        joined = roster.party(sources.party, header, rules)
+        joined = roster.party(sources.party, header.dice, rules)
     if sources.survivors is not None:
         taken = {each.fighter for each in joined}
         survivors = bring_survivors(sources.survivors, header, rules, roster.store if roster else None)
@@ -122,6 +122,23 @@ def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules) -> cmd.Join:
     shelf = _Shelf(folder, rules)
     sheets = [shelf.sheet_in(join.file, join.name)] if join.name else shelf.sheets_in(join.file)
     return replace(join, file="", name="", fighters=tuple(sheets))
+
+
+def from_the_roster(
+    join: cmd.Join, folder: Path | None, opened: FightOpened, roster: Roster
+) -> cmd.Join | None:
+    """A join that names one of the campaign's characters where there is no such file, as they now stand."""
+    wanted = slug(f"{join.file} {join.name}")
+    ids = [each.id for each in roster.held.members.values() if wanted in (each.id, slug(each.name))]
+    if join.characters:
+        ids = [str(each.get("fighter")) for each in join.characters]
+    elif not ids or _names_a_file(join.file, folder):
+        return None
+    if join.count or join.hidden or join.fighters:
+        message = "A character joins alone, and as the roster has them."
+        raise Refusal("not_possible", message, "Give only their name, and a side if they need another.")
+    characters = roster.party(ids, opened.dice, systems.load(opened.rules))
+    return replace(join, file="", name="", characters=tuple(map(as_written, characters)))
 
 
 def from_the_bestiary(

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from roundlog.core.language.names import did_you_mean, listed, slug
-from roundlog.core.sheets.lineup import AnyRules, Header
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
+from roundlog.events.commands import DiceMode
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
@@ -37,7 +39,7 @@ class Roster:
         return self._fights[uid]
 
     def now(self, member: Member) -> Member:
-        if not member.fight:
+        if not self.is_out(member):
             return member
         return replace(member, state=self.fight(member.fight).state_of(member.id, rules_of(member)))
 
@@ -48,8 +50,11 @@ class Roster:
     def living(self) -> list[Member]:
         return [member for member in map(self.now, self.held.party) if member.state.status != "dead"]
 
+    def is_out(self, member: Member) -> bool:
+        return bool(member.fight) and self.fight(member.fight).has_character(member.id)
+
     def is_busy(self, member: Member) -> bool:
-        return bool(member.fight) and not self.fight(member.fight).ended
+        return self.is_out(member) and not self.fight(member.fight).ended
 
     def returns(self, ids: Iterable[str], *, unfinished: bool = False) -> list[ev.Returned]:
         """The events that bring these characters back from their fights, which must be over."""
@@ -66,7 +71,7 @@ class Roster:
             systems.load(member.enrolled.rules)  # only they can say what lasts
         return [ev.Returned(each.id, self.fight(each.fight).place, self.now(each).state) for each in out]
 
-    def party(self, wanted: bool | Sequence[str], header: Header, rules: AnyRules) -> list[FighterJoined]:
+    def party(self, wanted: bool | Sequence[str], dice: DiceMode, rules: AnyRules) -> list[FighterJoined]:
         """Those that a fight file's `party` names."""
         members = self.living() if wanted is True else self.named(wanted or ())
         if wanted is True and not members:
@@ -80,11 +85,16 @@ class Roster:
             if who.rules != rules.name or not rules.plays(who.version):
                 message = f"{member.name}'s sheet is for version {who.version} of {who.rules}."
                 raise _refusal(message, "Use those rules, or another campaign.")
-        return [joining(member, header.dice) for member in members]
+        return [joining(member, dice) for member in members]
 
     def creature(self, name: str, rules: AnyRules) -> dict[str, Any]:
         kept = self.held.creatures.get(rules.name, {})
         return kept[creature_id(kept, name, f"The bestiary of {self.ledger.name}, for {rules.name},")]
+
+
+def as_written(character: FighterJoined) -> dict[str, Any]:
+    """For `Join.characters`, just as the log will give it back."""
+    return msgspec.json.decode(msgspec.json.encode(character), type=dict[str, Any])
 
 
 def creature_id(kept: dict[str, dict[str, Any]], name: str, where: str) -> str:

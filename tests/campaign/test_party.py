@@ -6,6 +6,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 from parties import GOBLIN, HEROES, PISTOL, enrolled, fought, hp, next_fight
 
 import roundlog
@@ -34,6 +35,97 @@ def test_whoever_missed_a_night_comes_back_as_they_were(where):
         assert [(each.id, each.hp) for each in third.status().fighters] == [*hp(party).items(), ("goblin", 4)]
         found = audit.verify(elsewhere)
         assert found.ok and not any(fight.unchecked for fight in found.fights)
+
+
+def test_a_character_joins_in_mid_fight_as_they_stand_and_takes_back_what_happens(where):
+    with roundlog.open(where) as log:
+        party = enrolled(log)
+        fought(log, "hurt Sister 2", "condition Sister cursed")
+        fight = log.start(next_fight(["Ana"]))
+        first = fight.do("gm: join sister ivy", id="late")
+        ivy = fighter(fight, "sister-ivy")
+        assert (ivy.hp, ivy.side, [each.name for each in ivy.conditions]) == (10, "party", ["cursed"])
+        fight.do("gm: hurt Sister 3")
+        assert fight.do("gm: join sister ivy", id="late").entry == first.entry
+        with refused("character_busy"):
+            party.rest("Sister")
+        play(fight, "gm: undo_me")
+        assert hp(party)["sister-ivy"] == 7
+        fought(log)
+        for found in audit.verify(log), audit.verify(log, fight=fight.id):
+            assert found.ok and "survivors" not in [u.reason for f in found.fights for u in f.unchecked]
+
+
+def test_a_joining_can_be_undone_before_or_after_they_move_on(log, party):
+    fight = log.start(next_fight(["Ana"]))
+    play(fight, "gm: join Sister Ivy; gm: hurt Sister 3")
+    fight.undo(to=1)
+    [_, ivy] = Party(log, seat=Seat("Pat", "player", frozenset({"ana"}))).characters()
+    assert (ivy.hp, ivy.busy) == (12, False)
+    party.do("hurt Sister 1")
+    play(fight, "gm: join Sister Ivy; gm: hurt Sister 4; gm: kill Goblin")
+    party.do("heal Sister 2")
+    assert hp(party)["sister-ivy"] == 9 and party.differences() == []
+    fight.undo(to=1)
+    assert [each.then for each in party.differences()] == [("HP 7 → 11",)]
+    party.settle(apply=True)
+    assert hp(party)["sister-ivy"] == 12
+
+
+def test_a_fighter_adopted_from_a_joining_that_is_then_undone_stays_as_they_are(log, party):
+    fight = log.start(next_fight())
+    fight.do({"type": "join", "fighters": [GOBLIN | {"name": "Snag", "side": "party"}]})
+    party.adopt(fight.id, ["Snag"])
+    fight.undo()
+    assert party.differences() == [] and hp(party)["snag"] == 4
+
+
+def test_a_joining_that_is_refused_leaves_both_chains_as_they_were(log, party):
+    fight = log.start(next_fight(["Ana"]))
+    before = audit.checkpoint(log).text
+    for line in "join Ana", "join Sister Ivy count=2", "join Sister Ivy hidden", "insert 1 join Sister Ivy":
+        with refused("not_possible"):
+            fight.do(f"gm: {line}")
+    with refused("forbidden"):
+        fight.do("gm: join Sister Ivy", seat=Seat("Pat", "player", frozenset({"sister-ivy"})))
+    fight.preview("gm: join Sister Ivy")
+    assert audit.checkpoint(log).text == before
+    log.start(next_fight(["Sister"]))
+    with refused("character_busy"):
+        fight.do("gm: join Sister Ivy")
+
+
+def test_a_joining_takes_its_state_from_the_roster_or_is_a_fault(log, monkeypatch):
+    enrolled(log).do("hurt Sister 5")
+    fight = log.start(next_fight(["Ana"]))
+    fight.do({"type": "join", "characters": [{"fighter": "sister-ivy", "hp": 12}]})
+    assert fighter(fight, "sister-ivy").hp == 7 and audit.verify(log).ok
+    fight.undo()
+    monkeypatch.setattr("roundlog.library.roster.arriving", lambda fighter, _: replace(fighter, hp=12))
+    fight.do("gm: join Sister Ivy")
+    [fault] = audit.verify(log).faults
+    assert (fault.check, fault.entry, fault.detail) == ("roster", 4, "Sister Ivy: HP 7 → 12.")
+
+
+def test_a_fight_is_called_after_its_plan_and_then_by_its_new_name_everywhere(log, party):
+    plans = Plans(log)
+    plans.keep("The Ford", next_fight())
+    fight = plans.start("the-ford")
+    assert (fight.id, fight.do("gm: kill Goblin").status.title) == ("the-ford", "The Ford")
+    fought(log)
+    assert "The Ford" in campaign.journal(log.fights()) and party.history("Ana").fights[0].title == "The Ford"
+    plans.label(fight.id, title="Ambush")
+    statuses = [fight.status(), fight.at(1), next(fight.replay())[1], party.history("Ana").fights[0]]
+    assert {each.title for each in statuses} == {"Ambush"} and fight.recap().text.startswith("Ambush: Ana")
+    assert "The Ford" not in campaign.journal(log.fights())
+
+
+def test_an_act_tells_what_was_done_and_not_who_came_back_for_it(log, party):
+    fought(log, "hurt Ana 6")
+    party.rest("Ana")
+    assert party.undo().lines == ("Undone: Ana has a full rest: HP 4 → 10",)
+    with refused("name_taken"):
+        party.rename("Ana", "Party")
 
 
 def test_ammunition_lasts_until_a_full_rest(log):
