@@ -49,7 +49,7 @@ def test_a_character_joins_in_mid_fight_as_they_stand_and_takes_back_what_happen
         assert fight.do("gm: join sister ivy", id="late").entry == first.entry
         with refused("character_busy"):
             party.rest("Sister")
-        play(fight, "gm: undo_me")
+        play(fight, "gm: insert 2 hurt Ana 1; gm: kill Goblin")
         assert hp(party)["sister-ivy"] == 7
         fought(log)
         for found in audit.verify(log), audit.verify(log, fight=fight.id):
