@@ -12,6 +12,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.grouping import Part
 from roundlog.projections.narration import Kind, narrate, round_name
+from roundlog.projections.ranges import with_ranges
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 
 _MOST_NAMES = 12  # in one list
@@ -58,7 +59,9 @@ def opening(shown: Sequence[Shown]) -> str:
         elif part.are and not part.were:
             hidden = " (hidden)" if isinstance(event, ev.FighterJoined) and event.hidden else ""
             sides.setdefault(part.are.side, []).append(part.are.name + hidden)
-    lineup = " against ".join(f"{listed(names, most=6)} ({side})" for side, names in sides.items())
+    lineup = " against ".join(
+        f"{listed(with_ranges(names), most=6)} ({side})" for side, names in sides.items()
+    )
     return f"{title}: {lineup}" if lineup else title
 
 
@@ -76,7 +79,9 @@ def initiative(round: int, shown: Sequence[Shown]) -> str:
             case _ if not isinstance(event, ev.RoundStarted):
                 rest.append(each)
     names = [shown[0].name(id) + _aside(" then ".join(totals.get(id, ()))) for id in order]
-    heading = round_name(round) + (f": {listed(names, ', ')}" if names else "")
+    heading = round_name(round) + (f": {listed(with_ranges(names), ', ')}" if names else "")
+    if names and order is totals:  # some have yet to roll, so this is no order
+        heading += " so far"
     return ". ".join(filter(None, [heading, sentence(rest)]))
 
 
@@ -121,8 +126,11 @@ def _shared(clauses: Sequence[_Clause]) -> list[str]:
     texts = []
     for state, run in groupby(clauses, lambda clause: clause.text.removeprefix(f"{clause.subject} ")):
         alike = list(run)
+        whom = listed(with_ranges(clause.subject for clause in alike))
         if len(alike) > 1 and state.startswith("is ") and " and " not in state:
-            texts.append(f"{listed([clause.subject for clause in alike])} are{state.removeprefix('is')}")
+            texts.append(f"{whom} are{state.removeprefix('is')}")
+        elif len(alike) > 2 and all(clause.subject for clause in alike):
+            texts.append(f"{'each' if texts else 'Each'} of {whom} {state}")
         else:
             texts += [clause.text for clause in alike]
     return texts
@@ -203,6 +211,8 @@ class _Sentence:
             return
         if event.secret or isinstance(self.word, cmd.FreeRoll):  # the dice are all that there is to it
             self.say(name, each.told()[0].removeprefix(f"r{event.roll} "))
+            return
+        if event.purpose == "temporary HP" and any(type(it.event) is ev.TempHpSet for it in self.shown):
             return
         later = (other.event for other in self.shown[place + 1 : self.wounded + 1])
         if event.total is None:

@@ -18,6 +18,7 @@ class Throwing(NamedTuple):
 
     notation: str = ""
     bonuses: tuple[ev.Bonus, ...] = ()
+    standing: tuple[int, ...] = ()  # faces that fell before a ruling added these dice
 
 
 class Range(NamedTuple):
@@ -113,6 +114,9 @@ def _afterwards(throwing: Throwing, dice: str, sight: Sight) -> str:
     rest = notation.removeprefix(plain)
     added = [rest] if re.fullmatch(r"[+-]\d+", rest) else []
     notes = [f"it is read as {throwing.notation}"] if rest and not added else []
+    if throwing.standing:
+        added, faces = [], listed(list(map(str, throwing.standing)))
+        notes = [f"it is read as {throwing.notation}, with the {faces} that fell"]
     seen = [bonus for bonus in throwing.bonuses if bonus.of is None or sight.reads(bonus.of)]
     added += [f"{bonus.value:+} {bonus.name}" for bonus in seen]
     if len(seen) < len(throwing.bonuses):

@@ -2,5 +2,6 @@
 
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
 from roundlog.events.refusal import quoted
+from roundlog.projections.ranges import with_ranges
 
-__all__ = ["did_you_mean", "find_keyword", "keyword", "listed", "quoted", "slug"]
+__all__ = ["did_you_mean", "find_keyword", "keyword", "listed", "quoted", "slug", "with_ranges"]

@@ -18,7 +18,8 @@ _DICE = re.compile(r"[-+−(]*\d*d[\d%]", re.IGNORECASE)
 _SIGNS = tuple("+-−–*/×÷")
 _NUMBERS = ("a", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _DURATION = re.compile(
-    rf"(?:for )?(\d+|{'|'.join(_NUMBERS)}) (round|turn|second|minute|hour)s?\b", re.IGNORECASE
+    rf"(?!a \w+ \w)(?:for )?(\d+|{'|'.join(_NUMBERS)}) (round|turn|second|minute|hour)s?\b",
+    re.IGNORECASE,  # `a second blow` is no duration
 )
 _MOST_DICE_WORDS = 40
 _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
@@ -37,14 +38,22 @@ def fill(word: Word, tokens: list[Token], cast: Cast) -> dict[str, Any]:
         given[flag] = bool(bare.pop())
     if not (bare and wanted and wanted[0].kind == "fighters"):
         return reader.in_order(wanted, bare, given)
-    group, failures = wanted.pop(0), []
+    group, failures, with_a_reason = wanted.pop(0), [], None
     for names, rest in naming.readings(with_commas_apart(bare), cast, spaces=word.verb == "order"):
         try:
             reader.check_names_end(names[-1], rest, wanted)
             value = tuple(names) if len(names) > 1 or word.verb == "order" else names[0]
-            return reader.in_order(wanted, rest, given | {group.name: value})
+            values = reader.in_order(wanted, rest, given | {group.name: value})
         except Refusal as refusal:
             failures.append(refusal)
+            continue
+        # With an Orc and an Orc Boss, `copy orc b 2` is two bosses, and "b 2" is no reason.
+        if values.get("reason") != given.get("reason"):
+            with_a_reason = with_a_reason or (values, len(rest))
+        elif not with_a_reason or (len(rest) < with_a_reason[1] and cast.fitting(names[-1])):
+            return values
+    if with_a_reason:
+        return with_a_reason[0]
     raise failures[0]
 
 
@@ -100,9 +109,10 @@ class _Reader:
                 given[flag], rest = True, rest[1:]
             if count := self.extent(field, rest, given) if rest else 0:
                 taken, rest = rest[:count], rest[count:]
-                if field.name == "label" and not taken[0].in_quotes and taken[0].text[0] in "+*/×0123456789":
-                    notation.parse(f"{given['dice']} {text_of(taken)}")  # it is more dice, mistyped
-                if field.kind == "words":
+                if field.name == "label" and _is_more_dice(taken[0]):
+                    given["dice"] += f" {text_of(taken)}"
+                    notation.parse(given["dice"])
+                elif field.kind == "words":
                     given[field.name] = tuple(token.text for token in taken if token.text != ",")
                 else:
                     given[field.name] = self.value(field, text_of(taken))
@@ -148,9 +158,7 @@ class _Reader:
         return self.word.topic != "The table" and field.name != "text"
 
     def starts_a_clause(self, rest: list[Token], field: Field) -> bool:
-        if field.kind != "words" and rest[0].in_quotes:
-            return True
-        if field.name == "label" and self.flag(rest[0]):
+        if field.name == "label" and (rest[0].in_quotes or self.flag(rest[0])):
             return True
         if "rounds" in self.fields and (_DURATION.match(text_of(rest[:3])) or self.until(rest)):
             return True
@@ -229,6 +237,11 @@ class _Reader:
 
 def _is_numeric(text: str) -> bool:
     return bool(re.match(r"[-+−(]*\d", text) or _DICE.match(text))
+
+
+def _is_more_dice(token: Token) -> bool:
+    """Where a label could start."""
+    return bool(re.match(r"[-+*/×] ?\d" if token.in_quotes else r"[+*/×0-9]", token.text))
 
 
 def _amount(text: str) -> int | str | None:

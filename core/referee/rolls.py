@@ -9,7 +9,7 @@ from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.referee.actions import is_aside
-from roundlog.core.referee.carry import awaits_faces
+from roundlog.core.referee.carry import Carry, awaits_faces
 from roundlog.core.referee.falls import Fall, fall, fits
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import commands as cmd
@@ -99,8 +99,8 @@ class Rolls:
         return None
 
     def throwing(self, roll: Roll, action: str) -> Throwing:
-        call = self._thrown(roll, action, 0, None)
-        return Throwing(call.expression.text, call.bonuses)
+        call = self._call(roll, action, carry=Carry(self.scene.combat.carry))
+        return Throwing(call.expression.text, call.bonuses, call.shown)
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""
@@ -137,6 +137,9 @@ class Rolls:
                 call.typed_in(so_far, self.dice) if so_far else fall(call.expression, call.old, (), self.dice)
             )
             return None if fell.wanted else self._fresh(call, fell)
+        if len(faces) == 1 < len(prompt.dice) and not (so_far or call.shown or call.own):
+            hint = f"Give each die's face, or their sum before any bonus as `roll total={faces[0]}`."
+            raise Refusal("impossible_face", f"That roll takes {len(prompt.dice)} faces, not 1.", hint)
         if len(faces) < (1 if so_far else len(prompt.dice)):
             notation.check_faces(prompt.dice, faces)
         if not so_far:
@@ -215,8 +218,8 @@ class Rolls:
                 target.spend_modifiers(DEFENCE)
         return roll.rolled(result)
 
-    def _call(self, roll: Roll, action: str, prompt: int = 0) -> _Call:
-        carry, others = self.questions.carry, []
+    def _call(self, roll: Roll, action: str, prompt: int = 0, carry: Carry | None = None) -> _Call:
+        carry, others = carry or self.questions.carry, []
         for old in carry.matching(ev.Rolled, action, roll.fighter.id, roll.purpose) if carry.inputs else ():
             if (call := self._thrown(roll, action, prompt, old)).same:
                 return call

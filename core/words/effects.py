@@ -29,6 +29,16 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 
 
+@reading(cmd.Condition)
+def _no_denial(word: cmd.Condition, gm: Gm) -> cmd.Condition:
+    """`not prone`, said of someone prone, is meant to end it."""
+    denied = re.sub(r"^(not|no longer) ", "", word.name, flags=re.IGNORECASE)
+    for fighter in gm.fighters if denied != word.name else ():
+        if name := find_keyword(denied, fighter.conditions):
+            raise impossible(f"{fighter.name} is {name}.", f"End that with `gm: clear {fighter.id} {name}`.")
+    return word
+
+
 @each(cmd.Condition)
 def condition(word: cmd.Condition, fighter: Fighter[Any], gm: Gm) -> Next:
     if len(given := [f"`{key}`" for key in ("rounds", "until", "turns") if getattr(word, key)]) > 1:

@@ -10,7 +10,7 @@ from roundlog.core.dice import notation
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.language import grammar
 from roundlog.core.language.cast import Cast
-from roundlog.core.language.names import find_keyword, keyword
+from roundlog.core.language.names import find_keyword, keyword, numbered
 from roundlog.core.referee.actions import action_now, aside
 from roundlog.core.referee.dealing import in_turn
 from roundlog.core.referee.procedure import Procedure
@@ -21,6 +21,14 @@ from roundlog.projections.sight import Sight
 
 W = TypeVar("W", bound=cmd.Word)
 _STATES = {"coma": "in a coma", "left": "gone from the fight"}
+_AFTER_THE_NAME = {
+    cmd.Side: "side",
+    cmd.Condition: "name",
+    cmd.Clear: "name",
+    cmd.FreeRoll: "dice",
+    cmd.Always: "options",
+    cmd.Special: "words",
+}
 
 
 class Who(NamedTuple):
@@ -114,6 +122,7 @@ def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
     if isinstance(word, cmd.Special):
         _check_own(word.word, procedure)
     if word._group:
+        word = _with_whole_name(word, cast)
         word = word._naming(cast.group(word._named(), lambda id: fighters[id].status in who.statuses))
         gm.fighters = list(map(gm.fighter, cast.members(word._named())))
     for name in grammar.fighter_fields(type(word)):
@@ -121,6 +130,28 @@ def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
             word = replace(word, **{name: cast.fighter(typed)})
     read = _READINGS.get(type(word)) if procedure.scene.format > 1 else None
     return read(word, gm) if read else word
+
+
+def _with_whole_name(word: cmd.Word, cast: Cast) -> cmd.Word:
+    """A program may cut a line in the wrong place: `Revive("Mara 4")`, `Condition("Big", "Tom prone")`."""
+    typed = getattr(word, "fighter", None)
+    if not isinstance(typed, str) or cast.exactly(typed):
+        return word
+    name, number = numbered(typed)
+    match word:
+        case cmd.Revive(hp=None) if number and cast.exactly(name):
+            return replace(word, fighter=name, hp=number)
+        case cmd.Copy(count=1) if number and cast.exactly(name):
+            return replace(word, fighter=name, count=number)
+    if field := _AFTER_THE_NAME.get(type(word)):
+        rest = getattr(word, field)
+        is_text = isinstance(rest, str)
+        words = rest.split(" ") if is_text else rest
+        for count in range(min(len(words) - is_text, cast.longest), 0, -1):
+            if id := cast.exactly(" ".join([typed, *words[:count]])):
+                changes: dict[str, Any] = {field: " ".join(words[count:]) if is_text else rest[count:]}
+                return replace(word, fighter=id, **changes)
+    return word
 
 
 def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried: bool = False) -> None:

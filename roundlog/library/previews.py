@@ -128,6 +128,8 @@ def _happenings(result: _Result, names: dict[str, str]) -> Iterator[str]:
     for fighter, what, _, after in map(astuple, result.changes):
         if fighter and what == "status":
             yield f"{names[fighter]} {_STATUS_WORDS[after]}"
+        elif fighter and what == "conditions":
+            yield f"{names[fighter]} is {after}" if after else f"{names[fighter]} has no condition"
         elif fighter and what != "hp":
             yield f"{names[fighter]} has {after or 'none'} for {what}"
         elif what == "winner":

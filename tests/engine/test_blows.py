@@ -316,3 +316,28 @@ def test_an_action_out_of_turn_leaves_the_blow_that_it_cut_into_whole(lair):
 def test_an_effect_that_ticks_is_a_blow_of_its_own(lair):
     play(lair, "gm: condition Ana poisoned hurt=1d4 turns=2; Drake: claw Bo; Drake: roll 1; Drake: roll 1")
     assert play(lair, "Ana: roll 3") == ["Ana loses 3 HP (poisoned): 10 → 7 [r3]"]
+
+
+def test_a_prompt_counts_what_a_ruling_granted(alley):
+    play(alley, "Mara: punch Thug 1; Mara: roll 7; gm: bonus r3 +2 name=bless; gm: reroll r3")
+    assert alley.status().prompts[0].question == "Roll 1d20 for attack on Thug 1 (+2 bless is added)."
+    play(alley, "Mara: roll 9; gm: bonus r4 +1d4")
+    assert alley.status().prompts[0].question == (
+        "Roll 1d4 for attack on Thug 1 (it is read as 1d20+1d4, with the 9 that fell; +2 bless is added)."
+    )
+
+
+def test_what_befalls_a_crowd_alike_is_told_once(log):
+    goblins = sheet("Goblin", "mob", count=5, speed=1)
+    fight = log.start(fight_file("nemisis", sheet("Mara", "crew", speed=6), goblins))
+    fight.do("Goblin 2: roll 4")
+    assert texts(fight)[0].endswith("Mara (crew) against Goblin 1–5 (mob)")
+    assert texts(fight)[1] == "Round 1: Goblin 2 (4) so far"
+    play(
+        fight, "gm: hurt Goblin 2-5 2d6 from=Mara; Mara: roll 1 2; gm: temp Goblin 1-3 1d4; Goblin 1: roll 2"
+    )
+    assert texts(fight)[-2:] == [
+        "The GM hurts Goblin 2–5 for 2d6, from Mara; each of Goblin 2–5 loses 3 HP: 10 → 7",
+        "The GM gives Goblin 1, Goblin 2 and Goblin 3 1d4 temporary HP; "
+        "each of Goblin 1, Goblin 2 and Goblin 3 has 2 temporary HP",
+    ]

@@ -111,6 +111,15 @@ def test_every_word_that_is_defined_can_be_sent():
         ("dice Goblin 1-2 table", cmd.Dice(GOBLINS[:2], "table")),
         ("edit Ana speed=3 a sprain", cmd.Edit("ana", {"speed": "3"}, reason="a sprain")),
         ("end a truce", cmd.End(reason="a truce")),
+        ("modifier orc b attack plus=2", cmd.Modifier("orc-boss", "attack", 2)),
+        ("copy orc b 2", cmd.Copy("orc-boss", 2)),
+        ('condition Ana very "tired"', cmd.Condition("ana", "very tired")),
+        ('side Orc blue "team"', cmd.Side("orc", "blue team")),
+        ("condition Ana owed a second chance", cmd.Condition("ana", "owed a second chance")),
+        ("hurt Ana 3 a second blow", cmd.Hurt("ana", 3, reason="a second blow")),
+        ("roll Ana 1 d 6", cmd.FreeRoll("ana", "1 d 6")),
+        ("roll Goblin 1 d 6", cmd.FreeRoll("goblin-1", "d 6")),
+        ('roll Ana 1d6 "+ 2"', cmd.FreeRoll("ana", "1d6 + 2")),
     ],
 )
 def test_a_line_is_read_by_who_is_there(fight, line, command):
@@ -310,3 +319,29 @@ def test_a_sheet_is_for_the_gm_and_its_own_player(log):
     for name, code in (("Orc", "forbidden"), ("b", "forbidden"), ("Lurker", "unknown_fighter")):
         with refused(code):
             fight.sheets(name, viewer="Ana")
+
+
+@pytest.mark.parametrize(
+    ("sent", "meant"),
+    [
+        (cmd.Revive("Cy 4"), cmd.Revive("cy", 4)),
+        (cmd.Copy("Orc Boss 2"), cmd.Copy("orc-boss", 2)),
+        (cmd.Copy("Goblin 2"), cmd.Copy("goblin-2")),
+        (cmd.Condition("Sister", "Ivy prone"), cmd.Condition("sister-ivy", "prone")),
+        (cmd.Condition("Goblin", "2 knocked down"), cmd.Condition("goblin-2", "knocked down")),
+        (cmd.Condition("Orc", "boss shy"), cmd.Condition("orc", "boss shy")),
+        (cmd.Side("Sister", "Ivy horde"), cmd.Side("sister-ivy", "horde")),
+        (cmd.FreeRoll("Goblin", "3 1d6"), cmd.FreeRoll("goblin-3", "1d6")),
+        (cmd.Always("Sister", ("Ivy", "block")), cmd.Always("sister-ivy", ("block",))),
+    ],
+)
+def test_a_typed_word_that_was_cut_in_the_wrong_place_is_cut_again(fight, sent, meant):
+    fight.do("gm: kill Cy")
+    assert stored(fight, sent) == meant
+
+
+def test_denying_a_condition_points_to_clear(fight):
+    fight.do("gm: condition Cy prone")
+    with refused("not_possible", "gm: clear cy prone"):
+        fight.do("gm: condition Cy no longer prone")
+    assert stored(fight, "gm: condition Cy not amused") == cmd.Condition("cy", "not amused")

@@ -1,0 +1,22 @@
+"""Naming a crowd of copies as the GM would type them."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+_LEAST_RANGE = 4  # fewer copies than this are named one by one
+
+
+def with_ranges(names: Iterable[str]) -> list[str]:
+    """Numbered copies in a row become one name, such as `Goblin 3–6`."""
+
+    def run_of(placed: tuple[int, str]) -> tuple[str, int]:
+        place, name = placed
+        copy = re.fullmatch(r"(.+) ([1-9][0-9]{0,5})", name)
+        return (copy[1], int(copy[2]) - place) if copy else ("", place)
+
+    told = []
+    for _, placed in groupby(enumerate(names), run_of):
+        run = [name for _, name in placed]
+        told += run if len(run) < _LEAST_RANGE else [f"{run[0]}–{run[-1].rpartition(' ')[2]}"]
+    return told
