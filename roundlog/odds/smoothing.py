@@ -23,12 +23,13 @@ class Measured(NamedTuple):
 
     @property
     def change(self) -> float:
-        return (self.gained - self.lost) / self.pairs
+        """Drawn a little towards none, so that a few pairs which agree do not pass for certainty."""
+        return (self.gained - self.lost) / (self.pairs + 2)
 
     @property
     def scatter(self) -> float:
         """The variance of one pair's difference."""
-        return (self.gained + self.lost + 0.5) / (self.pairs + 0.5) - self.change**2
+        return (self.gained + self.lost + 0.5) / (self.pairs + 2) - self.change**2
 
 
 class Estimate(NamedTuple):
@@ -59,7 +60,7 @@ def _fitted(links: Sequence[Measured], variances: Sequence[float]) -> list[Estim
         trust = link.pairs / (1 - alike**2)
         shared = -trust * alike / sqrt(one * other)
         # The squares of a martingale's moves add up to its variance. One that is plainly large is let be.
-        plain = max(link.change**2 - link.scatter / link.pairs, 0)
+        plain = max(link.change**2 - 2 * link.scatter / link.pairs, 0)
         stiffness = 1 / (2 * max(one, other) * link.weight + plain)
         diagonal[n] += trust / one + stiffness
         diagonal[n + 1] += trust / other + stiffness

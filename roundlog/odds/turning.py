@@ -9,8 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import combinations, pairwise, takewhile
-from math import sqrt
+from itertools import pairwise, takewhile
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -22,6 +21,7 @@ from roundlog.odds.inference import NOISE, Z, holm, sign_test
 from roundlog.odds.playouts import Link, Pairs, Playouts
 from roundlog.odds.results import Point, Swing, TurningPoints
 from roundlog.odds.smoothing import Measured, smoothed
+from roundlog.odds.suspects import apart, suspects_among
 from roundlog.odds.trial import check_count
 from roundlog.odds.workers import MOST_WORKERS, shared_out
 from roundlog.projections.combat import Combat
@@ -31,12 +31,11 @@ MOST_EFFORT = 1000
 FIGHTS = 2000  # it takes as long as this many simulated fights, unless told otherwise
 
 _MOST_FIGHTS = 1_000_000
-_CHARTING, _TESTING = 0.68, 0.17  # shares of that time; the rest is left for reading the log and measuring
+_CHARTING, _TESTING = 0.62, 0.17  # shares of that time; the rest is left for reading the log and measuring
 _LONGEST_FIGHT = 150  # in rolls; a longer one gets no more time than this
 _RATION = 2  # the rolls that one playout may take, for each fight's worth of time
 _CROWD = 100  # with this many fighters, a roll takes about twice the work
-_FEWEST_PAIRS, _MOST_LINKS = 8, 200
-_MOST_SWINGS, _SMALLEST_SWING, _GREAT_BLOW = 5, 0.1, 0.2
+_FEWEST_PAIRS, _FEWEST_TO_TEST, _MOST_LINKS = 8, 30, 200
 _SHARPENS_EVERY = 0.25  # seconds
 
 _RUNNING = "Chances depend on every sheet, so players see them once the fight is over."
@@ -88,7 +87,7 @@ class _Chart:
         self._crowding = 1 + len(end.fighters) / _CROWD
         self._ration = int((_LONGEST_FIGHT + _RATION * fights) / self._crowding)
         self._places = [place for place in range(len(course.blows)) if not course.repeats(place)]
-        whole, self._cost = self._costs()
+        whole, self._cost = self._costs(min(1 + fights // 400, 6))
         self._work = fights * min(whole, _LONGEST_FIGHT / self._crowding)
         pairs = int(_CHARTING * self._work / (2 * self._cost))
         fewest = min(_FEWEST_PAIRS, 1 + fights // 250)
@@ -110,28 +109,27 @@ class _Chart:
 
     def swings(self, points: Sequence[Point], workers: int | None) -> tuple[Swing, ...]:
         """Those of the likeliest few that fresh dice bear out."""
-        suspects = _suspects([point for point in points if point.step in self._grid], self._sides)
+        charted = [point for point in points if point.step in self._grid]
+        affordable = int(_TESTING * self._work / (2 * self._cost))
+        suspects = suspects_among(charted, self._sides, most=max(affordable // _FEWEST_TO_TEST, 1))
         if not suspects:
             return ()
         links = [(before.step, after.step) for before, after, _ in suspects]
-        count = max(int(_TESTING * self._work / (2 * self._cost * len(links))), 1)
+        count = max(affordable // len(links), 1)
         fresh = [Pairs() for _ in links]
         for _ in self._play(links, 2, count, workers, fresh):
             pass
         tests = [_measured(pairs, side) for pairs, (*_, side) in zip(fresh, suspects, strict=True)]
         risks = holm([sign_test(each.gained, each.lost) for each in tests])
-        swings = [self._swing(*each) for each, risk in zip(suspects, risks, strict=True) if risk <= NOISE]
+        borne_out = [each for each, risk in zip(suspects, risks, strict=True) if risk <= NOISE]
+        swings = [self._swing(*each) for each in apart(borne_out)]
         return tuple(sorted(swings, key=lambda swing: swing.before - swing.after))
 
-    def _costs(self) -> tuple[float, float]:
+    def _costs(self, count: int) -> tuple[float, float]:
         """The work of a whole fight, and of the average playout."""
         playouts = self._playouts(places := _spread(self._places, 7))
-        costs = [
-            fmean(
-                each.work for each in playouts.play(place, range(2 * place, 2 * place + (2 if place else 8)))
-            )
-            for place in places
-        ]
+        seeds = {place: range(count * place, count * (place + 1)) for place in places} | {0: range(6 * count)}
+        costs = [fmean(each.work for each in playouts.play(place, seeds[place])) for place in places]
         return max(costs[0], fmean(costs)), fmean(costs)
 
     def _playouts(self, places: Iterable[int]) -> Playouts:
@@ -195,19 +193,3 @@ def _measured(pairs: Pairs, side: str, weight: float = 0) -> Measured:
     for (before, after), count in pairs.items():
         won[before == side, after == side] += count
     return Measured(pairs.total(), won[True, True], won[True, False], won[False, True], weight)
-
-
-def _suspects(points: Sequence[Point], sides: Sequence[str]) -> list[tuple[Point, Point, str]]:
-    """Great blows, then the steepest gains between them. Drift adds up, so a stretch must gain more."""
-    gains = []
-    for (start, before), (end, after) in combinations(enumerate(points), 2):
-        for side in sides:
-            gain = after.chances[side] - before.chances[side]
-            if gain >= _SMALLEST_SWING * min(sqrt(end - start), 2.5):
-                is_great = end - start == 1 and gain >= _GREAT_BLOW
-                gains.append((is_great + gain / sqrt(end - start), start, end, side))
-    chosen: list[tuple[int, int, str]] = []
-    for _, start, end, side in sorted(gains, reverse=True):
-        if len(chosen) < _MOST_SWINGS and all(end <= since or start >= until for since, until, _ in chosen):
-            chosen.append((start, end, side))
-    return [(points[start], points[end], side) for start, end, side in chosen]

@@ -117,7 +117,7 @@ def test_a_departure_and_the_last_blow_are_the_turning_points(log):
     fight = log.start(brawl(None, {"speed": 1}, sheet("Cy", "north", 1, speed=2)))
     play(fight, "Ann: punch Bob; Ann: roll 2; Bob: take; Cy: act waits; gm: remove Cy")
     play(fight, "Bob: punch Ann; Bob: roll 20; Ann: take; Bob: roll 1")
-    found, blows = turning_points(fight, fights=500), list(fight.blows())
+    found, blows = turning_points(fight, fights=800), list(fight.blows())
     first, last, swings = found.points[0], found.points[-1], {swing.blow: swing for swing in found.swings}
     assert [(point.step, point.blow) for point in found.points] == list(enumerate(each.id for each in blows))
     assert first.chances["north"] > 0.7
@@ -125,7 +125,7 @@ def test_a_departure_and_the_last_blow_are_the_turning_points(log):
     fell = swings["1.bob.1"]
     assert (fell.side, fell.after, fell.rolls, fell.lines) == ("south", 1, (2, 3), (blows[fell.step].line,))
     assert swings["e6"].side == "south"
-    assert "Cy leaves the fight" in swings["e6"].lines[-1].text
+    assert [line.text for line in swings["e6"].lines] == ["The GM removes Cy"]
 
 
 def test_the_chart_sharpens_and_ends_the_same_on_any_number_of_workers(log, monkeypatch):
@@ -241,7 +241,7 @@ def test_once_it_is_over_players_get_the_chart_without_secrets(log):
     lurker = sheet("Lurker", "shadows", 1, speed=1, hidden=True)
     fight = log.start(brawl(None, {"secret": True, "hp": 47}, lurker))
     play(fight, "gm: remove Lurker; gm: hurt Bob 46; Ann: punch Bob; Ann: roll 20; Bob: take; Ann: roll 1")
-    found = turning_points(fight, "Ann", fights=200)
+    found = turning_points(fight, "Ann", fights=600)
     told = msgspec.json.encode([found.sides, [swing.lines for swing in found.swings]]).decode()
     assert "Bob looks down" in told
     assert not any(secret in told for secret in ("urker", "shadows", "47", "46"))
