@@ -16,23 +16,29 @@ PLAYERS = Seat("players", "spectator")
 
 @pytest.mark.parametrize("viewer", [None, PLAYERS])
 @pytest.mark.parametrize("rules", SYSTEMS)
-def test_the_changes_add_up_to_the_status_at_every_entry(log, rules, viewer):
+def test_the_changes_add_up_to_the_status_at_every_blow_and_entry(log, rules, viewer):
     fight = log.start(bundled(rules), seed=1)
     fight.play_out(1)
     fight.do({"type": "copy", "fighter": fight.status().fighters[0].id})
     fight.undo(to=2)
     fight.play_out(2)
+    review = web.review(fight, viewer, odds=False)
+    blows, statuses = zip(*fight.replay(viewer=viewer), strict=True)
+    assert [each.blow for each in review.blows] == [blow.id for blow in blows]
+    assert_add_up(review.blows, statuses)
+    assert_add_up(review.steps, [fight.at(seq + 1, viewer=viewer) for seq in range(fight.status().entry)])
+
+
+def assert_add_up(boards, statuses):
     scene, fighters = {}, {}
-    for step in web.review(fight, viewer, odds=False).steps:
-        scene |= step.scene
-        scene |= {key: tuple(id for id in scene[key] if id not in gone) for key, gone in step.struck.items()}
-        for id, change in step.fighters.items():
+    for board, status in zip(boards, statuses, strict=True):
+        scene |= board.scene
+        scene |= {key: tuple(id for id in scene[key] if id not in gone) for key, gone in board.struck.items()}
+        for id, change in board.fighters.items():
             fighters[id] = change and fighters.get(id, {}) | change
         fighters = {id: fields for id, fields in fighters.items() if fields}
-        status = fight.at(step.seq, viewer=viewer)
         assert scene == {field: getattr(status, field) for field in scene}
         assert fighters == {each.id: msgspec.structs.asdict(each) for each in status.fighters}
-    assert step.seq == fight.status().entry
 
 
 def test_an_entry_costs_no_more_in_a_long_fight_or_a_crowded_one(log):

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import roundlog
-from roundlog import web
+from roundlog import odds, web
 
-from support import fight_file, play, sheet
+from support import cli, fight_file, play, sheet
 
 pytestmark = pytest.mark.browser
 
@@ -40,8 +40,12 @@ def offline(visit, tmp_path):
     return offline
 
 
-def expect_entry(page, seq):
-    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile(f"Entry {seq},"))
+def expect_blow(page, number):
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile(f"Blow {number},"))
+
+
+def spotlight(page):
+    return page.get_by_role("region", name="This blow")
 
 
 def healths(page):
@@ -53,48 +57,101 @@ def tab(page, name):
     return page.get_by_role("tabpanel", name=name)
 
 
-def test_the_exported_file_shows_every_moment_offline(log, offline):
+def test_the_exported_file_shows_every_blow_offline(log, offline):
     fight = duel(log)
-    page, last = offline(web.page(fight)), fight.status().entry
-    for seq in range(1, last + 1):
-        expect_entry(page, seq)
-        assert healths(page) == [f"{each.hp} of {each.max_hp} HP" for each in fight.at(seq).fighters]
+    page, last = offline(web.page(fight, odds=odds.turning_points(fight, fights=600))), fight.status().entry
+    for number, (blow, status) in enumerate(fight.replay(), 1):
+        expect_blow(page, number)
+        expect(spotlight(page)).to_contain_text(blow.text)
+        assert healths(page) == [f"{each.hp} of {each.max_hp} HP" for each in status.fighters]
+        cursors = page.locator(".cursor").evaluate_all(
+            "all => all.map(each => each.getAttribute('transform'))"
+        )
+        assert cursors[0] == cursors[1]
+        assert ("±" in page.locator(".chance").first.inner_text()) == (number < 6)
         page.keyboard.press("ArrowRight")
     expect(page.get_by_text("Victory to crew", exact=True)).to_be_visible()
     expect(page.locator(".chance")).to_have_text(["100% to win", "0% to win"])
 
-    for key, seq in [
-        ("Home", 1),
-        ("Shift+ArrowRight", 5),
-        ("PageDown", 13),
-        ("ArrowLeft", 12),
-        ("End", last),
-    ]:
+    for key, number in [("Home", 1), ("PageDown", 2), ("PageDown", 5), ("ArrowLeft", 4), ("End", 7)]:
         page.keyboard.press(key)
-        expect_entry(page, seq)
+        expect_blow(page, number)
     plot = page.locator(".plot").first
     plot.click(position={"x": 38 + (plot.bounding_box()["width"] - 50) / 2, "y": 50})
-    expect_entry(page, 9)
-    expect(page).to_have_url(re.compile("#entry=9$"))
+    expect_blow(page, 4)
+    expect(page).to_have_url(re.compile("#blow=1.thug.1$"))
 
     moments = tab(page, "Key moments")
-    moments.get_by_role("button", name="Ruling on r1").click()
-    expect_entry(page, 7)
-    moments.get_by_role("button", name="Taken back at entry 9").click()
-    expect(page.get_by_role("region", name="This entry")).to_contain_text("Taken back at entry 9")
-    assert healths(page)[0] == "3 of 12 HP"
+    moments.get_by_role("button", name="→ 100%").click()
+    expect_blow(page, 6)
+    ruling = moments.get_by_role("button", name="The GM corrects r1: 15 → 5")
+    expect(ruling).to_contain_text(re.compile("Before: Mara punches Thug.*After: Mara misses Thug"))
+    moments.get_by_role("button", name=re.compile("The GM undoes.*Mara 3 → 12")).click()
+    expect(spotlight(page)).to_contain_text("The GM undoes")
+    expect(page.locator(".gain")).to_have_count(0)
+    expect(page).to_have_url(re.compile("#entry=9$"))
+    tab(page, "Story").get_by_role("button", name="Go to entry 5").click()
+    expect(spotlight(page)).to_contain_text("Replaced by the ruling at entry 7")
+    assert healths(page)[1] == "1 of 4 HP"
     blows = tab(page, "Statistics").get_by_role("table", name="Blows")
     expect(blows.get_by_role("row", name="Mara").get_by_role("cell")).to_have_text(["4", "2", "1 of 2", "–"])
     expect(tab(page, "Checks")).to_contain_text(f"The hashes of {last} entries form an unbroken chain")
 
-    tab(page, "Story").get_by_label("Skip abandoned play").check()
-    page.keyboard.press("Home")
+
+def test_keys_step_and_play_after_a_click_but_not_after_tabbing_to_a_control(log, offline):
+    page = offline(web.page(duel(log), odds=False))
+    checks = tab(page, "Checks")
     page.keyboard.press("ArrowRight")
+    expect_blow(page, 2)
+    expect(checks).to_be_visible()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Shift+Tab")
     page.keyboard.press("ArrowRight")
-    expect_entry(page, 7)  # the ruling, which replaced everything since the roll
-    page.get_by_label("Autoplay speed").select_option("16")
-    page.get_by_role("button", name="Play", exact=True).click()
-    expect_entry(page, last)
+    expect(page.get_by_role("tabpanel", name="Story")).to_be_visible()
+    expect_blow(page, 2)
+    page.get_by_role("button", name="Go to blow 3").click()
+    speed = page.get_by_label("Autoplay speed")
+    speed.focus()
+    speed.select_option("16")
+    page.keyboard.press("ArrowLeft")
+    expect_blow(page, 2)
+    expect(speed).to_have_value("16")
+    page.keyboard.press("Space")
+    expect_blow(page, 7)
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_ten_against_ten_on_automatic_steps_by_blow_with_both_in_view(log, offline, phone):
+    crowd = {"hp": 3, "count": 10, "auto": True}
+    sheets = sheet("Skeleton warrior of the deep crypt", "undead", **crowd), sheet("Guard", "watch", **crowd)
+    fight = log.start(fight_file("nemisis", *sheets, dice="engine"), seed=1)
+    number, blow = next((n, each) for n, each in enumerate(fight.blows(), 1) if each.kind == "hit")
+    page = offline(web.page(fight, odds=False), f"#blow={blow.id}", phone=phone)
+    expect_blow(page, number)
+    expect(spotlight(page).locator(".name")).to_have_count(2)
+    expect(spotlight(page)).to_be_in_viewport(ratio=1)
+    expect(page.locator(f'[data-fighter="{blow.targets[0]}"] .loss')).to_be_in_viewport()
+    for card in page.locator(".fighter").all():
+        expect(card.locator(".name > span").last).to_be_in_viewport(ratio=1)
+    expect(page.locator(".plot .series")).to_have_count(2)
+    page.locator(".fighter").first.click()
+    expect(page.locator(".plot .series")).to_have_count(3)
+    tab(page, "Story").get_by_role("button", name=f"Go to blow {number + 1}", exact=True).click()
+    expect(spotlight(page)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_file_opens_where_it_was_told_to_and_says_that_its_links_are_local(path, visit, tmp_path):
+    with roundlog.open(path) as log:
+        duel(log)
+    cli("replay", "--html", "fight.html", "--from", 15, "--log", path)
+    page = visit((tmp_path / "fight.html").as_uri())
+    expect(spotlight(page)).to_contain_text("Mara punches Thug (19")
+    page.get_by_role("button", name="Link to this moment").click()
+    expect(page.get_by_role("dialog")).to_contain_text("the link is local")
+    expect(page.get_by_role("textbox", name="End of the address")).to_have_value("#blow=2.mara.1")
+    page.keyboard.press("Escape")
+    page.goto((tmp_path / "fight.html").as_uri() + "#blow=e8")
+    expect(page.get_by_role("dialog")).to_contain_text("That blow is not in this replay")
 
 
 def test_hostile_names_stay_text_in_the_file_and_a_link_opens_its_moment(log, offline):
@@ -102,7 +159,7 @@ def test_hostile_names_stay_text_in_the_file_and_a_link_opens_its_moment(log, of
     fight.do({"type": "note", "text": HOSTILE + "\u2028$review"})
     page = offline(web.page(fight, roundlog.Seat("players", "spectator")), "#entry=2", phone=True)
     expect(page.get_by_role("heading", level=1)).to_have_text(HOSTILE)
-    expect(page.get_by_role("region", name="This entry")).to_contain_text(HOSTILE)
+    expect(spotlight(page)).to_contain_text(HOSTILE)
     expect(page.locator(".name")).to_have_text([HOSTILE, "__proto__"])
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 3)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
@@ -114,13 +171,13 @@ def test_a_fight_of_5000_entries_keeps_the_page_small(log, offline):
     for _ in range(4999):
         fight.do(roundlog.commands.Hurt("mara", 1))
     page = offline(web.page(fight, "Mara"), "#entry=2500")
-    expect_entry(page, 2500)
+    expect_blow(page, 2501)
     assert healths(page)[0] == "2501 of 5000 HP"
     page.keyboard.press("End")
     expect(page.locator(".entry[aria-current]")).to_contain_text("2 → 1")
     expect(page.locator(".entry[aria-current]")).to_be_in_viewport()
     page.get_by_role("button", name="Earlier blows").click()
-    expect(page.get_by_role("button", name="Go to entry 4900")).to_be_attached()
+    expect(page.get_by_role("button", name="Go to blow 4900")).to_be_attached()
     assert page.locator("*").count() < 2000
 
 
@@ -135,7 +192,7 @@ def test_a_damaged_fight_is_shown_as_far_as_it_reads_with_its_fault(path, offlin
         page = offline(web.page(log.fight()))
     page.get_by_role("button", name="1 fault found").click()
     expect(page.get_by_role("tabpanel", name="Checks")).to_contain_text("Entry 4")
-    expect(page.get_by_text("Entry 1 of 3")).to_be_visible()
+    expect(page.get_by_text("Blow 1 of 3")).to_be_visible()
 
 
 def test_a_player_reviews_a_served_fight_and_saves_it(server, sit):
@@ -145,13 +202,33 @@ def test_a_player_reviews_a_served_fight_and_saves_it(server, sit):
     expect(ana.get_by_role("heading", name="Chance of winning")).to_be_visible()
     ana.get_by_role("button", name="Next round").click()
     ana.get_by_role("button", name="Link to this moment").click()
-    expect(ana.get_by_role("textbox", name="Link")).to_have_value(f"{server.url}/#replay=duel&entry=13")
+    expect(ana.get_by_role("textbox", name="Link")).to_have_value(f"{server.url}/#replay=duel&blow=1")
     ana.keyboard.press("Escape")
     ana.goto(f"{server.url}/#replay=duel&entry=4")
-    expect_entry(ana, 4)
+    expect(spotlight(ana)).to_contain_text("Mara punches Thug (15")
 
     ana.get_by_role("button", name="Save").click()
     expect(ana.get_by_role("button", name="GM’s view")).to_have_count(0)
     with ana.expect_download() as saved:
         ana.get_by_role("button", name="The players’ view").click()
     assert '"view":"spectator"' in saved.value.path().read_text(encoding="utf-8")
+
+
+def test_a_served_fight_is_followed_as_it_is_played_and_its_odds_keep_up(server, sit):
+    fight = server.log.start(
+        fight_file("nemisis", sheet("Mara", "crew", speed=2), sheet("Thug", "gang", speed=1))
+    )
+    gil = sit("Gil", "gm", at=f"&replay={fight.id}")
+    expect_blow(gil, 2)
+    play(fight, "Mara: punch Thug; Mara: roll 15; Thug: take; Mara: roll 3")
+    expect(spotlight(gil)).to_contain_text("Mara punches Thug (15 against 11) for 3")
+    expect(gil.locator(".chance").first).to_contain_text("±")
+    gil.keyboard.press("ArrowLeft")
+    play(fight, "gm: hurt Mara 1; gm: hurt Mara 2")
+    expect(gil.get_by_text("Blow 2 of 5")).to_be_visible()
+    gil.get_by_role("button", name="Go live").click()
+    expect_blow(gil, 5)
+    fight.undo()
+    expect(gil.get_by_text("Blow 4 of 4")).to_be_visible()
+    play(fight, "gm: kill Thug")
+    expect(gil.locator(".chance")).to_have_text(["100% to win", "0% to win"])

@@ -172,7 +172,8 @@ interface Fault {
   message: string;
 }
 
-interface Step extends Entry {
+/** How a board differs from the one before it. */
+interface BoardChange {
   scene?: Partial<Scene>;
   struck?: { order?: string[]; waiting?: string[] };
   fighters?: Record<string, Partial<Fighter> | null>;
@@ -206,19 +207,27 @@ interface FighterStats {
   dice: { sides: number; count: number; mean: number }[];
 }
 
+interface Point {
+  step: number;
+  blow: string;
+  entry: number;
+  chances: Record<string, number>;
+  margin: number;
+}
+
 interface TurningPoints {
   sides: string[];
-  points: { step: number; entry: number; round: number; chances: Record<string, number>; margin: number }[];
+  points: Point[];
   swings: {
     step: number;
-    entry: number;
-    round: number;
+    blow: string;
     side: string;
     before: number;
     after: number;
     lines: Line[];
   }[];
-  note: string | null;
+  note: string;
+  settled: boolean;
 }
 
 interface Review {
@@ -227,7 +236,8 @@ interface Review {
   campaign: string;
   rules: string;
   view: Role;
-  steps: Step[];
+  steps: (Entry & BoardChange)[];
+  blows: ({ blow: string } & BoardChange)[];
   stats: { fighters: FighterStats[] } | null;
   verification: Verification;
   odds: TurningPoints | null;

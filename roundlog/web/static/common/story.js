@@ -19,9 +19,10 @@ const VERDICTS = {
 /**
  * @typedef {import("./history.js").History} History
  * @typedef {import("./history.js").Passage} Passage
- * @typedef {{key: string, seq: number, text: string, fate: string, opens: boolean, marks: string[][]}} Look
+ * @typedef {{key: string, seq: number, number?: number, text: string, fate: string, opens: boolean, marks: string[][]}} Look
  * @typedef {object} Manner
- * @property {(seq: number) => void} [seek] Makes each blow a way to go to its entry.
+ * @property {(key: string) => void} [seek] Makes each passage a way to go to it.
+ * @property {(key: string) => number} [numberOf] A blow's number in play, or 0, to show in place of its entry.
  * @property {(roll: number) => Child} [beside] What can be done about a roll that is in play.
  * @property {(blow: Blow) => Child} [under] What can be done about a whole blow that is in play.
  */
@@ -67,10 +68,9 @@ export class Story {
     this.follow();
   }
 
-  /** Mark the last thing that an entry told as the present one, and bring it into view. @param {number} seq */
-  point(seq) {
-    const passages = [...this.#history.passages.values()];
-    const place = passages.findLastIndex((each) => each.seq === seq || each.blow?.entries.includes(seq));
+  /** Mark a passage as the present one, and bring it into view. @param {string} key */
+  point(key) {
+    const place = [...this.#history.passages.keys()].indexOf(key);
     if (place >= 0 && (place < this.#first || place >= this.#first + WINDOW)) {
       this.#first = Math.max(0, place - WINDOW / 2);
     }
@@ -118,6 +118,7 @@ export class Story {
       shown.map(([key, { seq, line, blow, leftAt }], place) => ({
         key,
         seq,
+        number: this.#manner.numberOf?.(key),
         text: line.text,
         fate: history.fateFrom(leftAt),
         opens: leftAt !== shown[place - 1]?.[1].leftAt,
@@ -128,20 +129,21 @@ export class Story {
 
   /** @param {Look} look */
   #entry(look) {
-    const { key, seq, fate, opens } = look;
+    const { key, seq, number, fate, opens } = look;
     const { seek } = this.#manner;
     const { line, blow } = /** @type {Passage} */ (this.#history.passages.get(key));
     const { by, at } = this.#history.entries[seq - 1];
     const title = `Entry ${seq}, sent by ${by} at ${new Date(at).toLocaleTimeString()}`;
+    const name = number ? `blow ${number}` : `entry ${seq}`;
     return h(
       "li",
       {
         class: `entry${fate ? " abandoned" : ""}`,
         "data-blow": blow?.id,
-        onclick: seek && (() => seek(seq)),
+        onclick: seek && (() => seek(key)),
       },
       seek
-        ? h("button", { type: "button", class: "seq", title, "aria-label": `Go to entry ${seq}` }, seq)
+        ? h("button", { type: "button", class: "seq", title, "aria-label": `Go to ${name}` }, number || "·")
         : h("span", { class: "seq", title }, spoken("Entry "), seq),
       h(
         "div",

@@ -2,4 +2,5 @@
 
 import { viewer } from "./viewer.js";
 
-document.body.append(viewer(JSON.parse(document.getElementById("review")?.textContent ?? "")).element);
+const { textContent, dataset } = /** @type {HTMLElement} */ (document.getElementById("review"));
+document.body.append(viewer(JSON.parse(textContent ?? ""), { entry: Number(dataset.entry) }).element);

@@ -1,14 +1,30 @@
-// The fighters at one moment, side against side, and what has just happened.
+// The fighters at one moment, side against side.
 
 import { arrange, fill, h, redrawn } from "../common/dom.js";
 import { cardsOf, fighterCard } from "../common/fighters.js";
-import { icon } from "../common/icons.js";
-import { marksOf, told } from "../common/story.js";
-import { percent, sender } from "../common/wording.js";
+import { percent } from "../common/wording.js";
+import { marginOf } from "./chance-chart.js";
 
-/** @param {import("../common/sides.js").Sides} sides */
-export function board(sides) {
-  const element = h("div", { class: "board", role: "region", "aria-label": "Fighters", tabindex: 0 });
+const CROWD = 4; // with more on a side, their cards are compact
+
+/**
+ * @param {import("../common/sides.js").Sides} sides
+ * @param {(id: string | undefined) => void} pointed Is told whose card is under the pointer, or was tapped.
+ */
+export function board(sides, pointed) {
+  const point = (/** @type {PointerEvent} */ { target }) =>
+    pointed(
+      /** @type {Element} */ (target).closest("[data-fighter]")?.getAttribute("data-fighter") ?? undefined,
+    );
+  const element = h("div", {
+    class: "board",
+    role: "region",
+    "aria-label": "Fighters",
+    tabindex: 0,
+    onpointerover: point,
+    onpointerleave: (/** @type {PointerEvent} */ event) =>
+      event.pointerType === "mouse" && pointed(undefined),
+  });
   /** @type {Map<string, ReturnType<typeof column>>} */
   const columns = new Map();
 
@@ -22,50 +38,40 @@ export function board(sides) {
     return { element: h("section", {}, heading, list), draw, chance };
   }
 
-  /** @param {Scene} scene @param {Scene} before @param {TurningPoints["points"][0]} [estimate] */
-  function show(scene, before, estimate) {
-    const cards = cardsOf(scene, before);
+  /** @param {{cast: string[], scene: Scene, before?: Scene}} moment @param {Point} [estimate] */
+  function show({ cast, scene, before }, estimate) {
+    const cards = cardsOf(scene, before).map((card) => ({ ...card, acting: card.fighter.id === cast[0] }));
     const shown = [...new Set(scene.fighters.map(({ side }) => side))].map((side) => {
       const own = columns.get(side) ?? column(side);
       columns.set(side, own);
       own.draw(cards.filter((card) => card.fighter.side === side));
       const chance = estimate?.chances[side];
-      const about = estimate?.margin ? "≈ " : "";
-      fill(own.chance, typeof chance === "number" && [about, h("b", {}, percent(chance)), " to win"]);
-      own.chance.title = estimate
-        ? `As at entry ${estimate.entry}, to within ${percent(estimate.margin)}`
-        : "";
+      const margin = estimate?.margin ? ` ${marginOf(estimate)}` : "";
+      fill(
+        own.chance,
+        typeof chance === "number" && [
+          h("b", {}, percent(chance)),
+          margin,
+          h("span", { class: "roomy" }, " to win"),
+        ],
+      );
       return own.element;
     });
     arrange(element, shown);
+    const isCrowded = shown.some((each) => each.querySelectorAll(".fighter").length > CROWD);
+    element.classList.toggle("compact", isCrowded);
+    for (const card of element.querySelectorAll(".fighter")) {
+      card.classList.toggle("involved", cast.includes(card.getAttribute("data-fighter") ?? ""));
+    }
+    reveal([...element.querySelectorAll(".involved")].at(-1));
   }
 
-  return { element, show };
-}
-
-/** @param {import("../common/history.js").History} history */
-export function caption(history) {
-  const element = h("div", { class: "caption", role: "region", "aria-label": "This entry", tabindex: 0 });
-
-  /** @param {number} seq */
-  function show(seq) {
-    const { lines, by, at } = history.entries[seq - 1];
-    const fate = history.fate(seq);
-    const when = new Date(at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
-    element.classList.toggle("abandoned", Boolean(fate));
-    fill(
-      element,
-      h(
-        "p",
-        { class: "origin" },
-        fate && h("span", { class: "fate" }, icon("branch"), fate),
-        `Sent by ${sender(by)} · ${when}`,
-      ),
-      lines.length
-        ? lines.map((line) => told(line, marksOf(line, history)))
-        : h("p", { class: "quiet" }, "Nothing to be seen."),
-    );
-    element.scrollTop = 0;
+  /** Not `scrollIntoView`, which would drag the whole page along on a phone. @param {Element} [card] */
+  function reveal(card) {
+    const [inner, box] = [card?.getBoundingClientRect(), element.getBoundingClientRect()];
+    if (inner && (inner.top < box.top || inner.bottom > box.bottom)) {
+      element.scrollTop += inner.top - box.top - (box.height - inner.height) / 2;
+    }
   }
 
   return { element, show };

@@ -1,44 +1,77 @@
-// Each side's chance of winning over the fight, with its turning points.
+// Each side's chance of winning at each blow, how sure that is, and the turning points.
 
-import { percent } from "../common/wording.js";
 import { chart } from "./chart.js";
 
 /**
- * @param {TurningPoints} odds With at least one point.
+ * @param {import("./reel.js").Reel} reel
  * @param {import("./playhead.js").Playhead} head @param {import("../common/sides.js").Sides} sides
  */
-export function chanceChart({ sides: names, points, swings }, head, sides) {
-  const start = points[0].step;
-  const margin = percent(Math.max(...points.map((point) => point.margin)));
-  const description = `Each side's chance of winning, to within ${margin}. Key moments lists the turning points.`;
-  const { element, draw, move } = chart("Chance of winning", description, (x) => {
-    const away = (/** @type {{step: number}} */ point) => Math.abs(point.step - start - x);
-    head.seek(points.reduce((best, point) => (away(point) < away(best) ? point : best)).entry);
-  });
-  const keys = names.map((name, n) => ({ name, classes: `${sides.tint(name)} dash-${n % 6}` }));
-  const pins = swings.map(({ step }, n) => ({
-    x: step - start,
-    sign: `${n + 1}`,
-    title: `Turning point ${n + 1}`,
-  }));
-  draw(
-    {
-      span: points[points.length - 1].step - start,
-      series: keys.map(({ name, classes }) => ({
-        classes,
-        points: points.map(({ step, chances }) => [step - start, chances[name] ?? 0]),
-      })),
-      rounds: points
-        .filter(({ round }, n) => round !== points[n - 1]?.round)
-        .map(({ step, round }) => ({ x: step - start, round })),
-      shaded: [],
-      pins: pins.sort((one, other) => one.x - other.x),
-    },
-    keys,
-  );
+export function chanceChart(reel, head, sides) {
+  const description =
+    "Each side's chance of winning. The board has the numbers, and Key moments the turning points.";
+  const { element, draw, move } = chart("Chance of winning", description, reel, head);
+  /** @type {Map<number, Point>} By place. */
+  let known = new Map();
 
-  /** The latest estimate at the playhead. */
-  const latest = () => points.findLast((point) => point.entry <= head.seq);
+  /** @param {TurningPoints} odds */
+  function redraw({ sides: names, points, swings, note, settled }) {
+    // When a live fight moves on its odds are worked out afresh, and until then the sharper old ones stand.
+    const earlier = settled ? [] : [...known.values()];
+    known = new Map();
+    for (const point of [...points, ...earlier].filter(stillStands)) {
+      if (point.margin < (known.get(point.step)?.margin ?? Infinity)) known.set(point.step, point);
+    }
+    const shown = [...known.values()].sort((one, other) => one.step - other.step);
+    const unsure = shown.filter(({ margin }) => margin);
+    const margin = unsure.reduce((sum, point) => sum + point.margin, 0) / unsure.length;
+    const sureness = unsure.length ? `Bands: the doubt, about ${marginOf({ margin })}` : "";
+    element.ariaBusy = String(!settled);
+    draw({
+      series: [...new Set([...names, ...shown.flatMap(({ chances }) => Object.keys(chances))])].map(
+        (name, n) => ({
+          name,
+          classes: `${sides.tint(name)} dash-${n % 6}`,
+          points: shown.map(({ step, chances }) => [step, chances[name] ?? 0]),
+          margins: shown.map((point) => point.margin),
+        }),
+      ),
+      shaded: swings.map(({ step, lines }) => [step - lines.length, step]),
+      pins: swings.map(({ step }, n) => ({ x: step, sign: `${n + 1}`, title: `Turning point ${n + 1}` })),
+      remark: settled ? sureness || note : sureness ? `${sureness}. Sharpening…` : "Working out the odds…",
+    });
+  }
 
-  return { element, latest, show: () => move((latest()?.step ?? start) - start) };
+  /** A ruling keeps a blow's id, but plays it again in a later entry. @param {Point} point */
+  function stillStands({ step, blow, entry }) {
+    return reel.blows[step]?.id === blow && reel.blows[step].entries.every((seq) => seq <= entry);
+  }
+
+  /** A long fight has chances at only some blows, so those between get the line from one to the next.
+   * @param {number} place @returns {Point | undefined} */
+  function at(place) {
+    if (known.has(place)) return known.get(place);
+    const points = [...known.values()].sort((one, other) => one.step - other.step);
+    const [before, after] = [
+      points.findLast(({ step }) => step < place),
+      points.find(({ step }) => step > place),
+    ];
+    if (!before || !after) return undefined;
+    const along = (place - before.step) / (after.step - before.step);
+    const sides = Object.entries(before.chances).map(([side, was]) => ({
+      side,
+      was,
+      gain: after.chances[side] - was,
+    }));
+    const chances = Object.fromEntries(sides.map(({ side, was, gain }) => [side, was + along * gain]));
+    const margin =
+      Math.max(before.margin, after.margin) + Math.max(...sides.map(({ gain }) => Math.abs(gain))) / 2;
+    return { ...before, chances, margin };
+  }
+
+  return { element, redraw, move, at };
+}
+
+/** In points. @param {{margin: number}} point */
+export function marginOf({ margin }) {
+  return `±${Math.min(Math.ceil(100 * margin), 100)}`;
 }

@@ -1,4 +1,4 @@
-// A line chart from 0 to 100%, with a cursor that can be clicked or dragged along it.
+// A line chart from 0 to 100% over the blows in play, with a cursor that can be clicked or dragged along it.
 
 import { fill, h, svg } from "../common/dom.js";
 
@@ -10,49 +10,75 @@ const PIN = 16;
 const LABEL = 34;
 
 /**
- * @typedef {object} Plot Across, everything is measured from 0 to `span`.
- * @property {number} span
- * @property {{classes: string, points: ([number, number] | null)[]}[]} series A null breaks the line.
- * @property {{x: number, round: number}[]} rounds
+ * @typedef {object} Series
+ * @property {string} [name] For the legend.
+ * @property {string} classes
+ * @property {([number, number] | null)[]} points A null breaks the line.
+ * @property {number[]} [margins] How far each point may be out, which is drawn as a band.
+ *
+ * @typedef {object} Plot Across, everything is a blow's place.
+ * @property {Series[]} series
  * @property {[number, number][]} shaded
  * @property {{x: number, sign: string, title: string}[]} pins
+ * @property {Child} remark
  */
 
-/** @param {string} title @param {string} description @param {(x: number) => void} pick */
-export function chart(title, description, pick) {
+/**
+ * @param {string} title @param {string} description
+ * @param {import("./reel.js").Reel} reel @param {import("./playhead.js").Playhead} head
+ */
+export function chart(title, description, reel, head) {
   const canvas = svg("svg", { role: "img", "aria-label": description });
   const frame = h("div", { class: "plot", onpointerdown: point, onpointermove: point }, canvas);
-  const legend = h("ul", { class: "legend" });
-  const element = h("figure", { class: "chart" }, h("figcaption", {}, h("h2", {}, title), legend), frame);
+  const [legend, remark] = [h("ul", { class: "legend" }), h("small")];
+  const caption = h("figcaption", {}, h("h2", {}, title), remark, legend);
+  const element = h("figure", { class: "chart" }, caption, frame);
   const cursor = svg("line", { class: "cursor", y1: TOP - 4 });
   /** @type {Plot} */
-  let plot = { span: 1, series: [], rounds: [], shaded: [], pins: [] };
+  let plot = { series: [], shaded: [], pins: [], remark: "" };
   let [width, height, at] = [0, 0, 0];
 
-  const across = (/** @type {number} */ x) => tenths(LEFT + ((width - LEFT - RIGHT) * x) / (plot.span || 1));
+  const across = (/** @type {number} */ x) => tenths(LEFT + ((width - LEFT - RIGHT) * x) / (reel.last || 1));
   const up = (/** @type {number} */ share) => tenths(TOP + (height - TOP - BOTTOM) * (1 - share));
 
   /** @param {PointerEvent} event */
   function point(event) {
     if (event.type === "pointerdown" && event.button === 0) frame.setPointerCapture(event.pointerId);
     if (!frame.hasPointerCapture(event.pointerId)) return;
-    pick((plot.span * (event.clientX - frame.getBoundingClientRect().left - LEFT)) / (width - LEFT - RIGHT));
+    const along = (event.clientX - frame.getBoundingClientRect().left - LEFT) / (width - LEFT - RIGHT);
+    head.go(Math.round(reel.last * along));
   }
 
   /** Those whose labels have room. */
   function labelledRounds() {
     let free = 0;
-    return plot.rounds.filter(({ x }) => across(x) >= free && (free = across(x) + LABEL));
+    const starts = reel.blows.flatMap(({ id, round }, x) => (id === `${round}` ? { x, round } : []));
+    return starts.filter(({ x }) => across(x) >= free && (free = across(x) + LABEL));
   }
 
   /** Nudge each pin clear of the last, unless that takes it far from its moment. */
   function placedPins() {
     let free = 0;
-    return plot.pins.flatMap((pin) => {
-      const left = Math.max(across(pin.x), free);
-      if (left > across(pin.x) + 2 * PIN) return [];
-      free = left + PIN + 1;
-      return { ...pin, left };
+    return [...plot.pins]
+      .sort((one, other) => one.x - other.x)
+      .flatMap((pin) => {
+        const left = Math.max(across(pin.x), free);
+        if (left > across(pin.x) + 2 * PIN) return [];
+        free = left + PIN + 1;
+        return { ...pin, left };
+      });
+  }
+
+  /** @param {Series} series */
+  function band({ classes, points, margins }) {
+    if (!margins) return null;
+    const edge = (/** @type {number} */ way) =>
+      points.flatMap((p, n) =>
+        p ? `${across(p[0])},${up(Math.min(Math.max(p[1] + way * margins[n], 0), 1))}` : [],
+      );
+    return svg("polygon", {
+      class: `band ${classes}`,
+      points: [...edge(1), ...edge(-1).reverse()].join(" "),
     });
   }
 
@@ -76,8 +102,13 @@ export function chart(title, description, pick) {
       ]),
       labelledRounds().map(({ x, round }) => [
         svg("line", { class: "grid", x1: across(x), x2: across(x), y1: TOP, y2: floor + 4 }),
-        svg("text", { x: across(x), y: floor + 16, "text-anchor": "middle" }, `R${round}`),
+        svg(
+          "text",
+          { x: across(x), y: floor + 16, "text-anchor": "middle" },
+          round ? `R${round}` : "Surprise",
+        ),
       ]),
+      plot.series.map(band),
       plot.series.map(({ classes, points }) => {
         const moves = points.map((p, n) =>
           p ? `${points[n - 1] ? "L" : "M"}${across(p[0])} ${up(p[1])}` : "",
@@ -105,9 +136,10 @@ export function chart(title, description, pick) {
     cursor.setAttribute("transform", `translate(${across(x)} 0)`);
   }
 
-  /** @param {Plot} next @param {{classes: string, name: string}[]} keys */
-  function draw(next, keys) {
+  /** @param {Plot} next */
+  function draw(next) {
     plot = next;
+    fill(remark, plot.remark);
     const sample = (/** @type {string} */ classes) =>
       svg(
         "svg",
@@ -116,7 +148,7 @@ export function chart(title, description, pick) {
       );
     fill(
       legend,
-      keys.map(({ classes, name }) => h("li", {}, sample(classes), h("span", {}, name))),
+      plot.series.map(({ classes, name }) => name && h("li", {}, sample(classes), h("span", {}, name))),
     );
     paint();
   }

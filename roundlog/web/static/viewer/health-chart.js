@@ -1,83 +1,55 @@
-// Everyone's health over the fight, with its disputes, rulings and abandoned play.
+// Each side's health over the fight, with its disputes and rulings, and any one fighter's on request.
 
-import { vigour } from "../common/fighters.js";
+import { nameTag } from "../common/fighters.js";
 import { chart } from "./chart.js";
 
-const DASHES = 6;
-const MOST_NAMED = 10;
 const PINS = new Map([
   ["disputed", { sign: "?", title: "A dispute" }],
   ["ruled", { sign: "§", title: "A ruling" }],
 ]);
 
 /**
- * @typedef {import("./reel.js").Reel} Reel
- * @param {Reel} reel @param {import("./playhead.js").Playhead} head @param {import("../common/sides.js").Sides} sides
+ * @param {import("./reel.js").Reel} reel @param {import("../common/history.js").History} history
+ * @param {import("./playhead.js").Playhead} head @param {import("../common/sides.js").Sides} sides
  */
-export function healthChart(reel, head, sides) {
-  const description =
-    "Each fighter's share of full HP over the fight. The board has the numbers at each entry.";
-  const { element, draw, move } = chart("Health", description, (x) => head.go(Math.round(x)));
-  const lives = [...reel.lives.values()];
-  const cast = lives.map((life) => /** @type {Fighter} */ (life[0].fighter));
-  const named = cast.length <= MOST_NAMED;
-  const sideNames = [...new Set(cast.map(({ side }) => side))];
-  const keys = named
-    ? cast.map(({ name, side }, n) => ({ name, classes: `${sides.tint(side)} dash-${n % DASHES}` }))
-    : sideNames.map((name, n) => ({ name, classes: `${sides.tint(name)} dash-${n % DASHES}` }));
-  /** @type {number[] | undefined} */
-  let drawn;
+export function healthChart(reel, history, head, sides) {
+  const description = "Each side's share of full HP over the fight. The board has the numbers at each blow.";
+  const { element, draw, move } = chart("Health", description, reel, head);
 
-  function show() {
-    if (drawn !== head.path) {
-      const path = (drawn = head.path);
-      const series = lives.map((life, n) => ({
-        classes: named ? keys[n].classes : `${keys[sideNames.indexOf(cast[n].side)].classes} thin`,
-        points: trace(life, path),
-      }));
-      draw({ span: path.length - 1, series, ...landmarks(reel, path) }, keys);
+  /** @param {Fighter} [fighter] */
+  function redraw(fighter) {
+    /** @type {import("./chart.js").Series[]} */
+    const series = [...reel.health].map(([name, shares], n) => ({
+      name,
+      classes: `${sides.tint(name)} dash-${n % 6}${fighter ? " thin" : ""}`,
+      points: trace(shares),
+    }));
+    if (fighter) {
+      const classes = `${sides.tint(fighter.side)} pointed`;
+      series.push({ classes, points: trace(reel.healthOf(fighter.id)) });
     }
-    move(head.place);
+    const pins = history.entries.flatMap(({ seq, events, blows }) => {
+      const pin = events.map(({ type }) => PINS.get(type)).find(Boolean);
+      if (!pin || history.abandoned.has(seq)) return [];
+      const roll = events.find((event) => "roll" in event)?.roll ?? 0;
+      const place = reel.blows.findIndex(({ rolls }) => rolls.includes(roll));
+      return { ...pin, x: place < 0 ? (reel.places.get(blows[0]?.id) ?? reel.placeFrom(seq)) : place };
+    });
+    draw({
+      series,
+      pins,
+      shaded: [],
+      remark: fighter ? [nameTag(fighter.name), ", in bold"] : "Point at a fighter for their line",
+    });
   }
 
-  return { element, show };
+  return { element, redraw, move };
 }
 
-/** Level until each blow, and then a slope over the one entry that dealt it.
- * @param {{seq: number, fighter: Fighter | null}[]} life @param {number[]} path */
-function trace(life, path) {
-  /** @type {([number, number] | null)[]} */
-  const points = [];
-  /** @type {number | null} */
-  let level = null;
-  let next = 0;
-  path.forEach((seq, x) => {
-    let now = level;
-    for (; life[next]?.seq <= seq; next++) {
-      const { fighter } = life[next];
-      now = fighter && vigour(fighter);
-    }
-    if (now === level && x < path.length - 1) return;
-    if (level !== null) points.push([x - 1, level]);
-    points.push(now === null ? null : [x, now]);
-    level = now;
+/** Only where the line bends. @param {(number | null)[]} shares @returns {([number, number] | null)[]} */
+function trace(shares) {
+  return shares.flatMap((share, x) => {
+    if (share === shares[x - 1] && share === shares[x + 1]) return [];
+    return [share === null ? null : /** @type {[number, number]} */ ([x, share])];
   });
-  return points;
-}
-
-/** @param {Reel} reel @param {number[]} path */
-function landmarks({ history, rounds }, path) {
-  /** @type {Pick<import("./chart.js").Plot, "rounds" | "shaded" | "pins">} */
-  const found = { rounds: [], shaded: [], pins: [] };
-  path.forEach((seq, x) => {
-    if (rounds[seq] > (found.rounds.at(-1)?.round ?? -1)) found.rounds.push({ x, round: rounds[seq] });
-    const stretch = found.shaded.at(-1);
-    if (history.abandoned.has(seq)) {
-      if (stretch?.[1] === x - 1) stretch[1] = x;
-      else found.shaded.push([Math.max(x - 1, 0), x]);
-    }
-    const pin = history.entries[seq - 1].events.map(({ type }) => PINS.get(type)).find(Boolean);
-    if (pin) found.pins.push({ x, sign: pin.sign, title: `${pin.title}, at entry ${seq}` });
-  });
-  return found;
 }

@@ -1,99 +1,134 @@
-// The moments worth a second look: turning points, disputes, rulings and abandoned play.
+// The moments worth a second look: turning points, disputes, rulings and what was taken back.
 
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { counted, percent } from "../common/wording.js";
+import { counted, listed, percent } from "../common/wording.js";
 
 const PAGE = 50;
+const MOST_TOLD = 4;
 
 /**
  * @typedef {import("../common/history.js").History} History
- * @typedef {{seq: number, sign: Child, title: string, texts: string[]}} Moment
+ * @typedef {import("./reel.js").Reel} Reel
+ * @typedef {{key: string, sign: Child, title: string, where: string, texts: string[]}} Moment
+ * @typedef {(key: string) => void} Seek Goes to a passage of the story.
  */
 
-/** @param {History} history @param {TurningPoints | null} odds @param {(seq: number) => void} seek */
-export function keyMoments(history, odds, seek) {
+/** @param {TurningPoints} odds @param {Reel} reel @param {Seek} seek */
+export function turningPoints({ swings, points, note, settled }, reel, seek) {
+  const moments = swings.map(({ step, blow, side, before, after, lines }, n) => {
+    const blows = reel.blows.slice(step + 1 - lines.length, step + 1);
+    const telling = blows.length > MOST_TOLD ? blows.filter(({ changes }) => changes.length) : blows;
+    return {
+      key: blow,
+      sign: n + 1,
+      title: `${side}: ${percent(before)} → ${percent(after)}`,
+      where: lines.length > 1 ? `Blows ${step + 2 - lines.length}–${step + 1}` : `Blow ${step + 1}`,
+      texts: few((telling.length ? telling : blows).map(({ text }) => text)),
+    };
+  });
+  const none = points.length ? "No blow or stretch moved the odds by more than the doubt in them." : "";
+  return section("Turning points", moments, settled ? none : "Working out the odds…", seek, note);
+}
+
+/** @param {History} history @param {Reel} reel @param {Seek} seek */
+export function secondThoughts(history, reel, seek) {
+  const moments = (/** @type {string[]} */ ...types) =>
+    history.entries.flatMap((entry) => {
+      const event = entry.events.find(({ type }) => types.includes(type));
+      return event && entry.lines.length ? momentOf(entry, event, history, reel) : [];
+    });
+  return [
+    section(
+      "Disputes and rulings",
+      moments("disputed", "ruled"),
+      "Nobody disputed a roll, and none was ruled on.",
+      seek,
+    ),
+    section("Taken back", moments("undone", "redone"), "Nothing was taken back.", seek),
+  ];
+}
+
+/** Its own line says who and why. @param {Entry} entry @param {Happening} event @param {History} history @param {Reel} reel */
+function momentOf({ seq, lines, blows, gone }, event, history, reel) {
+  const first = Math.max(
+    0,
+    lines.findIndex((line) => !line.blow),
+  );
+  const title = lines[first].text.replace(/; void: [r\d –]+$/, ""); // the lines below say it better
+  const moment = { key: `${seq}/${first}`, title, where: `Entry ${seq}` };
+  if (event.type === "disputed") {
+    const isOpen = history.disputes.get(event.roll) === event && !history.voided.has(event.roll);
+    return { ...moment, sign: icon("flag"), texts: isOpen ? ["Still open"] : [] };
+  }
+  const was = (/** @type {string} */ id) => toldBefore(seq, id, history);
+  const changed = blows.filter(({ id, text }) => was(id) !== text);
+  const texts = few(
+    [
+      ...changed.flatMap(({ id, text }) => [was(id) && `Before: ${was(id)}`, `After: ${text}`]),
+      ...gone.map((id) => was(id) && `Gone: ${was(id)}`),
+    ].filter(Boolean),
+  );
+  if (event.type === "ruled")
+    return { ...moment, sign: icon("scales"), texts: [...texts, history.fate(seq)] };
+  const hp = hpChanges(reel.afterEntry(seq - 1), reel.afterEntry(seq));
+  return { ...moment, sign: icon(event.type === "undone" ? "undo" : "redo"), texts: [...texts, hp] };
+}
+
+/** A blow's line as it stood before an entry, or "" if it was not in play. @param {number} seq @param {string} id @param {History} history */
+function toldBefore(seq, id, { entries }) {
+  for (let place = seq - 2; place >= 0 && !entries[place].gone.includes(id); place--) {
+    const blow = entries[place].blows.find((each) => each.id === id);
+    if (blow) return blow.text;
+  }
+  return "";
+}
+
+/** @param {Scene} before @param {Scene} after */
+function hpChanges(before, after) {
+  const were = new Map(before.fighters.map(({ id, hp, health }) => [id, hp ?? health]));
+  const changes = after.fighters.flatMap(({ id, name, hp, health }) =>
+    were.has(id) && were.get(id) !== (hp ?? health) ? `${name} ${were.get(id)} → ${hp ?? health}` : [],
+  );
+  return changes.length ? `This puts HP back: ${listed(changes)}` : "";
+}
+
+/** @param {string[]} texts */
+function few(texts) {
+  if (texts.length <= MOST_TOLD + 1) return texts;
+  return [...texts.slice(0, MOST_TOLD), `and ${counted(texts.length - MOST_TOLD, "line")} more`];
+}
+
+/** @param {string} title @param {Moment[]} moments @param {string} none @param {Seek} seek @param {string} [note] */
+function section(title, moments, none, seek, note) {
   /** @param {Moment} moment */
-  const item = ({ seq, sign, title, texts }) =>
+  const item = ({ key, sign, title, where, texts }) =>
     h(
       "li",
       {},
       h(
         "button",
-        { type: "button", class: "moment", onclick: () => seek(seq) },
+        { type: "button", class: "moment", onclick: () => seek(key) },
         h("span", { class: "sign" }, sign),
         h(
           "span",
           {},
           h("strong", {}, title),
-          texts.map((text) => h("span", {}, text)),
+          texts.map((text) => text && h("span", {}, text)),
         ),
-        h("small", {}, `Entry ${seq}`),
+        h("small", {}, where),
       ),
     );
-
-  /** @param {string} title @param {Moment[]} moments @param {string} none */
-  function section(title, moments, none) {
-    const list = h("ul", {}, moments.slice(0, PAGE).map(item));
-    const extend = () => {
-      list.append(...moments.slice(list.children.length, list.children.length + PAGE).map(item));
-      more.hidden = list.children.length === moments.length;
-    };
-    const more = h(
-      "button",
-      { type: "button", class: "bare page", hidden: moments.length <= PAGE, onclick: extend },
-      "More",
-    );
-    return h(
-      "section",
-      {},
-      h("h2", {}, title),
-      moments.length ? [list, more] : h("p", { class: "quiet" }, none),
-    );
-  }
-
-  return [
-    odds && section("Turning points", swings(odds), odds.note || "Nothing moved the odds much."),
-    odds?.swings.length && odds.note ? h("p", { class: "quiet" }, odds.note) : null,
-    section("Disputes and rulings", arguments_(history), "Nobody disputed a roll, and none was ruled on."),
-    section("Abandoned play", branches(history), "Nothing was taken back."),
-  ];
-}
-
-/** @param {TurningPoints} odds @returns {Moment[]} */
-function swings(odds) {
-  return odds.swings.map(({ entry, side, before, after, lines }, place) => ({
-    seq: entry,
-    sign: place + 1,
-    title: `${side}: ${percent(before)} → ${percent(after)}`,
-    texts: lines.slice(0, 4).map((line) => line.text),
-  }));
-}
-
-/** @param {History} history @returns {Moment[]} */
-function arguments_({ entries, disputes, voided }) {
-  return entries.flatMap(({ seq, events, lines }) => {
-    const event = events.find((each) => each.type === "disputed" || each.type === "ruled");
-    if (!event) return [];
-    const open = disputes.get(event.roll) === event && !voided.has(event.roll);
-    const texts = lines.filter((line) => line.kind === "record").map((line) => line.text);
-    return event.type === "ruled"
-      ? { seq, texts, sign: icon("scales"), title: `Ruling on r${event.roll}` }
-      : { seq, texts, sign: icon("flag"), title: `Dispute of r${event.roll}${open ? ", still open" : ""}` };
-  });
-}
-
-/** @param {History} history @returns {Moment[]} */
-function branches(history) {
-  /** @type {Map<number, number[]>} By the entry that left them behind. */
-  const left = new Map();
-  for (const [seq, by] of [...history.abandoned].sort(([one], [other]) => one - other)) {
-    if (!left.get(by)?.push(seq)) left.set(by, [seq]);
-  }
-  return [...left.values()].map(([seq, ...rest]) => ({
-    seq,
-    sign: icon("branch"),
-    title: counted(1 + rest.length, "entry", "entries"),
-    texts: [history.fate(seq), ...history.entries[seq - 1].lines.slice(0, 1).map((line) => line.text)],
-  }));
+  const list = h("ul", {}, moments.slice(0, PAGE).map(item));
+  const extend = () => {
+    list.append(...moments.slice(list.children.length, list.children.length + PAGE).map(item));
+    more.hidden = list.children.length === moments.length;
+  };
+  const more = h(
+    "button",
+    { type: "button", class: "bare page", hidden: moments.length <= PAGE, onclick: extend },
+    "More",
+  );
+  const remarks = [!moments.length && none, note].map((text) => text && h("p", { class: "quiet" }, text));
+  return h("section", {}, h("h2", {}, title), list, more, remarks);
 }

@@ -1,11 +1,12 @@
 // Where the viewer stands in the fight, and the ways of moving it.
 
-/** @typedef {"entry" | "turn" | "round"} Stride */
+/** @typedef {"blow" | "turn" | "round"} Stride */
 
 export class Playhead {
-  /** @type {number[]} The entries on the way, in order. */
-  path;
+  /** Among the blows in play. */
   place = 0;
+  /** @type {string | undefined} The story's passage on show, if it is none of them: an undo, say, or what was undone. */
+  aside;
   pace = 1;
   #reel;
   #moved;
@@ -16,64 +17,43 @@ export class Playhead {
   constructor(reel, moved) {
     this.#reel = reel;
     this.#moved = moved;
-    this.path = reel.path(false);
-  }
-
-  get seq() {
-    return this.path[this.place];
   }
 
   get playing() {
     return this.#timer !== undefined;
   }
 
-  get skipping() {
-    return this.path.length < this.#reel.last;
-  }
-
-  /** Leave abandoned play and the record's own entries off the path, or put them back. @param {boolean} on */
-  skip(on) {
-    const seq = this.seq;
-    this.path = this.#reel.path(on);
-    this.go(this.placeOf(seq));
-  }
-
-  /** The place of an entry, or of the first on the path after it. @param {number} seq */
-  placeOf(seq) {
-    const place = this.path.findIndex((each) => each >= seq);
-    return place < 0 ? this.path.length - 1 : place;
-  }
-
-  /** @param {number} place */
-  go(place) {
+  /** @param {number} place @param {string} [aside] */
+  go(place, aside) {
     this.pause();
-    this.#land(place);
+    this.land(place, aside);
   }
 
-  /** Go to an entry, even one that is being skipped. @param {number} seq */
-  seek(seq) {
-    if (!this.path.includes(seq) && this.skipping) this.path = this.#reel.path(false);
-    this.go(this.placeOf(seq));
+  /** Move without pausing. @param {number} place @param {string} [aside] */
+  land(place, aside) {
+    this.place = Math.min(Math.max(place, 0), this.#reel.last);
+    this.aside = aside;
+    this.#moved();
   }
 
   /** @param {Stride} stride @param {1 | -1} way */
   step(stride, way) {
     let place = this.place + way;
-    while (place > 0 && place < this.path.length - 1 && !this.#begins(stride, place)) place += way;
+    while (place > 0 && place < this.#reel.last && !this.#begins(stride, place)) place += way;
     this.go(place);
   }
 
   toggle() {
     if (this.playing) return this.go(this.place);
     const tick = (/** @type {number} */ place) => {
-      const more = place < this.path.length - 1;
-      const lines = this.#reel.history.entries[this.path[place] - 1].lines.length;
-      this.#timer = more
-        ? setTimeout(() => tick(place + 1), (500 + 300 * Math.min(lines, 6)) / this.pace)
-        : undefined;
-      this.#land(place);
+      this.#timer = undefined;
+      if (place < this.#reel.last) {
+        const reading = 500 + 15 * Math.min(this.#reel.blows[place].text.length, 120);
+        this.#timer = setTimeout(() => tick(this.place + 1), reading / this.pace);
+      }
+      this.land(place);
     };
-    tick((this.place + 1) % this.path.length);
+    tick((this.place + 1) % this.#reel.blows.length);
   }
 
   pause() {
@@ -83,14 +63,8 @@ export class Playhead {
 
   /** @param {Stride} stride @param {number} place */
   #begins(stride, place) {
-    const { rounds, turns } = this.#reel;
-    if (stride === "round") return rounds[this.path[place]] !== rounds[this.path[place - 1]];
-    return stride === "entry" || turns.has(this.path[place]);
-  }
-
-  /** @param {number} place */
-  #land(place) {
-    this.place = Math.min(Math.max(place, 0), this.path.length - 1);
-    this.#moved();
+    const { blows, turns } = this.#reel;
+    if (stride === "round") return blows[place].round !== blows[place - 1].round;
+    return stride === "blow" || turns.has(place);
   }
 }

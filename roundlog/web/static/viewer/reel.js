@@ -1,6 +1,6 @@
-// The fight's state at any entry, put back together from its changes. No rules are run.
+// The board after any blow or entry, put back together from its changes. No rules are run.
 
-import { History } from "../common/history.js";
+import { vigour } from "../common/fighters.js";
 
 const KEPT_EVERY = 64;
 
@@ -16,59 +16,106 @@ const NOTHING = {
   fighters: [],
 };
 
+/** The blows in play, each known by its place among them. */
 export class Reel {
-  history = new History();
-  /** @type {number[]} By entry. */
-  rounds = [0];
-  /** @type {Set<number>} The entries at which another turn has begun. */
+  /** @type {Blow[]} */
+  blows = [];
+  /** @type {Map<string, number>} By a blow's id. */
+  places = new Map();
+  /** @type {Set<number>} Where another turn has begun. */
   turns = new Set();
-  /** @type {Map<string, {seq: number, fighter: Fighter | null}[]>} Each change to each fighter's health or presence. */
-  lives = new Map();
-  #steps;
-  #kept = [NOTHING];
+  /** @type {Map<string, (number | null)[]>} Each side's mean share of full health, by place. */
+  health = new Map();
+  #history;
+  #afterBlows = new Boards([]);
+  #afterEntries = new Boards([]);
 
-  /** @param {Step[]} steps */
-  constructor(steps) {
-    this.#steps = steps;
-    let scene = NOTHING;
-    for (const step of steps) {
-      const before = scene;
-      scene = advance(scene, step);
-      this.history.add(step);
-      this.rounds.push(scene.round);
-      if (scene.turn !== before.turn || scene.round !== before.round) this.turns.add(step.seq);
-      if (step.seq % KEPT_EVERY === 0) this.#kept.push(scene);
-      this.#noteLives(step, scene);
+  /** @param {import("../common/history.js").History} history */
+  constructor(history) {
+    this.#history = history;
+  }
+
+  /** Take the fight as it now stands. @param {Review} review */
+  load({ steps: entries, blows }) {
+    for (const entry of entries) this.#history.add(entry);
+    this.blows = blows.map(({ blow }) => /** @type {Blow} */ (this.#history.passages.get(blow)?.blow));
+    this.places = new Map(blows.map(({ blow }, place) => [blow, place]));
+    [this.#afterBlows, this.#afterEntries] = [new Boards(blows), new Boards(entries)];
+    [this.turns, this.health] = [new Set(), new Map()];
+    let [place, before] = [0, NOTHING];
+    for (const scene of this.#afterBlows) {
+      if (scene.turn !== before.turn || scene.round !== before.round) this.turns.add(place);
+      for (const [side, fighters] of bySide(scene.fighters)) {
+        const shares = this.health.get(side) ?? Array(blows.length).fill(null);
+        shares[place] = fighters.reduce((sum, fighter) => sum + vigour(fighter), 0) / fighters.length;
+        this.health.set(side, shares);
+      }
+      [place, before] = [place + 1, scene];
     }
   }
 
   get last() {
-    return this.#steps.length;
+    return this.blows.length - 1;
+  }
+
+  /** @param {number} place */
+  after(place) {
+    return this.#afterBlows.after(place + 1);
   }
 
   /** @param {number} seq */
-  at(seq) {
-    const kept = Math.floor(seq / KEPT_EVERY);
-    return this.#steps.slice(kept * KEPT_EVERY, seq).reduce(advance, this.#kept[kept]);
+  afterEntry(seq) {
+    return this.#afterEntries.after(seq);
   }
 
-  /** The entries to step through. @param {boolean} inPlayOnly */
-  path(inPlayOnly) {
-    const inPlay = (/** @type {Step} */ step) => step.onto !== null && !this.history.abandoned.has(step.seq);
-    return this.#steps.filter((step) => !inPlayOnly || inPlay(step)).map((step) => step.seq);
+  /** The first blow that was settled in an entry or after it. @param {number} seq */
+  placeFrom(seq) {
+    const place = this.blows.findIndex(({ entries }) => entries[entries.length - 1] >= seq);
+    return place < 0 ? this.last : place;
   }
 
-  /** @param {Step} step @param {Scene} scene */
-  #noteLives({ seq, fighters = {} }, scene) {
-    for (const [id, change] of Object.entries(fighters)) {
-      if (change && !("hp" in change || "max_hp" in change || "health" in change)) continue;
-      if (!this.lives.has(id)) this.lives.set(id, []);
-      this.lives.get(id)?.push({ seq, fighter: scene.fighters.find((fighter) => fighter.id === id) ?? null });
-    }
+  /** One fighter's share of full health, by place. @param {string} id */
+  healthOf(id) {
+    return Array.from(this.#afterBlows, ({ fighters }) => {
+      const fighter = fighters.find((each) => each.id === id);
+      return fighter ? vigour(fighter) : null;
+    });
   }
 }
 
-/** @param {Scene} before @param {Step} step @returns {Scene} */
+class Boards {
+  #changes;
+  #kept = [NOTHING];
+
+  /** @param {BoardChange[]} changes */
+  constructor(changes) {
+    this.#changes = changes;
+    let count = 0;
+    for (const scene of this) if (++count % KEPT_EVERY === 0) this.#kept.push(scene);
+  }
+
+  *[Symbol.iterator]() {
+    let scene = NOTHING;
+    for (const change of this.#changes) yield (scene = advance(scene, change));
+  }
+
+  /** @param {number} count */
+  after(count) {
+    const kept = Math.floor(count / KEPT_EVERY);
+    return this.#changes.slice(kept * KEPT_EVERY, count).reduce(advance, this.#kept[kept]);
+  }
+}
+
+/** @param {Fighter[]} fighters */
+function bySide(fighters) {
+  /** @type {Map<string, Fighter[]>} */
+  const sides = new Map();
+  for (const fighter of fighters)
+    if (!sides.get(fighter.side)?.push(fighter)) sides.set(fighter.side, [fighter]);
+  return sides;
+}
+
+/** @param {Scene} before @param {BoardChange} change @returns {Scene} */
 function advance(before, { scene: changed, struck, fighters }) {
   const scene = { ...before, ...changed };
   for (const list of /** @type {const} */ (["order", "waiting"])) {

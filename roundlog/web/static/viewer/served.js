@@ -1,12 +1,16 @@
-// The replay viewer on a fight from the server.
+// The replay viewer on a fight from the server, which it follows as it is played.
 
 import { cause } from "../common/advice.js";
-import { get, save } from "../api.js";
+import { Refusal, get, save } from "../api.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { icon, tool } from "../common/icons.js";
 import { outlet } from "../forms/outlet.js";
+import { follow } from "../table/stream.js";
 import { viewer } from "./viewer.js";
+
+const RETRY_MS = 3000;
+const PASSING = ["no_answer", "log_busy", "store_fault", "too_many_reports"];
 
 /** @param {string} fight @param {Seat} me @returns {Promise<View>} */
 export async function replay(fight, me) {
@@ -35,16 +39,48 @@ export async function replay(fight, me) {
     );
   }
 
-  const shown = viewer(await get(`${path}/review?odds=false`), {
+  const reviewed = () => get(`${path}/review?odds=false`);
+  /** @type {Review} */
+  let review = await reviewed();
+  const shown = viewer(review, {
     home: "#fights",
     tools: [
       tool("save", "Save", { onclick: offerFiles }),
       tool("people", "Table", { href: `#${new URLSearchParams({ fight })}` }),
     ],
   });
-  // The odds take a few seconds, and the replay is whole without them.
-  const absent = (/** @type {string} */ note) => shown.addOdds({ sides: [], points: [], swings: [], note });
-  absent("Working out the odds…");
-  get(`${path}/turning-points`).then(shown.addOdds, (refusal) => absent(cause(refusal.message)));
-  return shown;
+  let [heard, hasOdds, isBusy, hasLeft] = [review.steps.length, false, false, false];
+
+  /** One request at a time: the fight if it has moved on, and otherwise its odds until they settle. */
+  async function catchUp() {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      for (let read = review.steps.length; !hasLeft && (read < heard || !hasOdds);) {
+        if (read < heard) {
+          [read, hasOdds] = [heard, false];
+          shown.update((review = await reviewed()));
+        } else {
+          const odds = await get(`${path}/turning-points?wait=false`);
+          if (read === heard && !hasLeft) shown.showOdds(odds);
+          hasOdds = odds.settled;
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      shown.showOdds({ sides: [], points: [], swings: [], note: cause(error.message), settled: true });
+      if (PASSING.includes(error.code)) setTimeout(catchUp, RETRY_MS);
+    } finally {
+      isBusy = false;
+    }
+  }
+
+  const stop = follow(path, {
+    after: () => heard,
+    told: (entries) => ((heard = Math.max(heard, ...entries.map(({ seq }) => seq))), void catchUp()),
+    linked: () => {},
+    glance: () => {},
+  });
+  catchUp();
+  return { element: shown.element, leave: () => ((hasLeft = true), stop(), shown.leave()) };
 }

@@ -7,7 +7,7 @@ import { icon, iconButton } from "../common/icons.js";
 /** @typedef {import("./playhead.js").Playhead} Playhead */
 
 const KEYS = [
-  [["←", "→"], "One entry back or on"],
+  [["←", "→"], "One blow back or on"],
   [["Shift ←", "Shift →"], "One turn"],
   [["Page Up", "Page Down"], "One round; so do [ and ]"],
   [["Home", "End"], "The start or the end"],
@@ -39,9 +39,9 @@ export function transport(head, reel) {
       { class: "strides" },
       iconButton("first", "Previous round", { onclick: () => head.step("round", -1) }),
       iconButton("farBack", "Previous turn", { onclick: () => head.step("turn", -1) }),
-      iconButton("back", "Previous entry", { onclick: () => head.step("entry", -1) }),
+      iconButton("back", "Previous blow", { onclick: () => head.step("blow", -1) }),
       play,
-      iconButton("on", "Next entry", { onclick: () => head.step("entry", 1) }),
+      iconButton("on", "Next blow", { onclick: () => head.step("blow", 1) }),
       iconButton("farOn", "Next turn", { onclick: () => head.step("turn", 1) }),
       iconButton("last", "Next round", { onclick: () => head.step("round", 1) }),
     ),
@@ -54,10 +54,13 @@ export function transport(head, reel) {
   );
 
   function show() {
-    scrubber.max = String(head.path.length - 1);
+    scrubber.max = String(reel.last);
     scrubber.value = String(head.place);
-    scrubber.setAttribute("aria-valuetext", `Entry ${head.seq}, round ${reel.rounds[head.seq]}`);
-    fill(where, "Entry ", h("b", {}, head.seq), ` of ${reel.last}`);
+    scrubber.setAttribute("aria-valuetext", `Blow ${head.place + 1}, round ${reel.blows[head.place].round}`);
+    fill(
+      where,
+      head.aside ? "Aside from play" : ["Blow ", h("b", {}, head.place + 1), ` of ${reel.blows.length}`],
+    );
     const name = head.playing ? "Pause" : "Play";
     if (play.ariaLabel !== name) fill(play, icon(head.playing ? "pause" : "play"));
     play.ariaLabel = play.title = name;
@@ -66,14 +69,34 @@ export function transport(head, reel) {
   return { element, show };
 }
 
-/** Act on a key, unless whatever has the focus has its own use for it. @param {Playhead} head @param {KeyboardEvent} event */
-export function press(head, event) {
-  const within = (/** @type {string} */ what) =>
-    event.target instanceof Element && event.target.closest(what);
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || within("dialog, select"))
-    return;
-  if (event.key === " " && within("button, a, summary, [type=checkbox]")) return;
-  const stride = event.shiftKey ? "turn" : "entry";
+/**
+ * A control keeps its own keys only for someone who came to it by the keyboard, and not after a click.
+ * @param {Playhead} head @param {AbortSignal} signal
+ */
+export function takeKeys(head, signal) {
+  let byKeyboard = false;
+  addEventListener("pointerdown", () => (byKeyboard = false), { signal, capture: true });
+  addEventListener(
+    "keydown",
+    (event) => {
+      byKeyboard ||= event.key === "Tab";
+      const within = (/** @type {string} */ what) =>
+        event.target instanceof Element && event.target.closest(what);
+      const keepers = event.key === " " ? "button, a, summary, select" : "[role=tab], select";
+      if (event.ctrlKey || event.metaKey || event.altKey || within("dialog")) return;
+      if (!(byKeyboard && within(keepers))) press(head, event);
+    },
+    { signal, capture: true },
+  );
+  // Firefox presses a button when the space bar comes up, whatever became of its going down.
+  const spare = (/** @type {KeyboardEvent} */ event) =>
+    event.key === " " && !byKeyboard && !document.querySelector("dialog") && event.preventDefault();
+  addEventListener("keyup", spare, { signal });
+}
+
+/** @param {Playhead} head @param {KeyboardEvent} event */
+function press(head, event) {
+  const stride = event.shiftKey ? "turn" : "blow";
   /** @type {Record<string, (() => void) | undefined>} */
   const actions = {
     ArrowLeft: () => head.step(stride, -1),
@@ -90,6 +113,7 @@ export function press(head, event) {
   const action = actions[event.key];
   if (!action) return;
   event.preventDefault();
+  event.stopPropagation();
   action();
 }
 
