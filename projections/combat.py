@@ -207,9 +207,8 @@ def _rolled(combat: Combat, event: ev.Rolled) -> None:
 
 
 def _hp_changed(combat: Combat, event: ev.HpChanged) -> None:
-    _change(combat, event.fighter, hp=event.hp)
-    if event.absorbed:
-        _change(combat, event.fighter, temp_hp=combat.fighters[event.fighter].temp_hp - event.absorbed)
+    fighter = combat.fighters[event.fighter]
+    combat.fighters[event.fighter] = replace(fighter, hp=event.hp, temp_hp=fighter.temp_hp - event.absorbed)
 
 
 def _temp_hp_set(combat: Combat, event: ev.TempHpSet) -> None:

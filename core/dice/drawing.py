@@ -3,7 +3,6 @@
 import hmac
 from collections.abc import Callable, Sequence
 from hashlib import sha256
-from itertools import count
 from typing import Protocol
 
 ALGORITHM = "hmac-sha256/1"
@@ -31,21 +30,33 @@ class SecretDice:
         self._secret = secret
         self._mix = mix
         self._counter = counter
+        self._keyed: hmac.HMAC | None = None
 
     def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
-        secret, first = self._secret(), self._counter
-        self._counter += len(dice)
-        return tuple([face(secret, self._mix, first + n, sides) for n, sides in enumerate(dice)]), first
+        self._keyed, first, faces = self._keyed or keyed(self._secret()), self._counter, []
+        for sides in dice:
+            faces.append(keyed_face(self._keyed, self._mix, self._counter, sides))
+            self._counter += 1
+        return tuple(faces), first
 
 
 def face(secret: bytes, mix: str, counter: int, sides: int) -> int:
+    return keyed_face(keyed(secret), mix, counter, sides)
+
+
+def keyed(secret: bytes) -> hmac.HMAC:
+    """Taking in the secret is half the work of a die, so it is done once for many."""
+    return hmac.new(secret, digestmod="sha256")
+
+
+def keyed_face(key: hmac.HMAC, mix: str, counter: int, sides: int, attempt: int = 0) -> int:
     """One die. A number from the uneven top of the range is drawn again, so no face is favoured."""
-    fair = _SPAN - _SPAN % sides
-    for attempt in count():
-        number = int.from_bytes(hmac.digest(secret, f"{mix}:{counter}:{attempt}".encode(), "sha256")[:8])
-        if number < fair:
-            break
-    return number % sides + 1
+    mac = key.copy()
+    mac.update(f"{mix}:{counter}:{attempt}".encode())
+    number = int.from_bytes(mac.digest()[:8])
+    if number < _SPAN - _SPAN % sides:
+        return number % sides + 1
+    return keyed_face(key, mix, counter, sides, attempt + 1)
 
 
 def commitment_to(secret: bytes) -> str:

@@ -55,6 +55,7 @@ class Expression:
     _term: _Term
     label: str = ""
     may_want_more: bool = False  # whether it explodes or rerolls
+    _added: int | None = None  # to the sum of its dice, if that is all there is to it
 
     @property
     def takes_a_sum(self) -> bool:
@@ -66,6 +67,8 @@ class Expression:
         return (term.low + term.high) / 2
 
     def total(self, faces: Sequence[int]) -> int:
+        if self._added is not None and len(faces) == len(self.dice):
+            return sum(faces) + self._added
         reading = self.read(faces)
         if reading.wanted:
             message = f"With those faces, {self.text} calls for {describe(reading.wanted)} more."
@@ -74,6 +77,8 @@ class Expression:
 
     def read(self, faces: Sequence[int]) -> Reading:
         """The faces are one for each of `dice`, and then any that were called for, in turn."""
+        if self._added is not None:
+            return Reading(sum(faces[: len(self.dice)]) + self._added, self.dice)
         thrown = Thrown(self.dice, faces)
         try:
             total = self._term.value(thrown)
@@ -125,6 +130,7 @@ def parse_labelled(text: str) -> Expression:
         raise
 
 
+@lru_cache(maxsize=2048)
 def average(dice: str) -> float:
     """Halfway between the least and the most that some dice can come to: exact for plain dice."""
     return parse(dice).middle
@@ -193,8 +199,9 @@ class _Parser:
         term = self.sum(0)
         if self.at < len(self.text):
             raise self.unexpected()
+        added = term.low - len(self.dice) if term.needs == "sum" and "/" not in self.text else None
         return Expression(
-            self.text, tuple(self.dice), self.may_divide_by_zero, term, self.label, self.may_want_more
+            self.text, tuple(self.dice), self.may_divide_by_zero, term, self.label, self.may_want_more, added
         )
 
     def sum(self, depth: int) -> _Term:

@@ -101,7 +101,7 @@ class Fighter(Generic[S]):
 
     def allies(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
         """The others of this side who are `up`, or who have one of these statuses."""
-        return self._roster("side", statuses or ("up",)).without(self)
+        return self._roster("allies", statuses or ("up",))
 
     def anyone(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
         """Everyone, this fighter too, who is neither dead nor gone; or who has one of these statuses."""
@@ -116,16 +116,11 @@ class Fighter(Generic[S]):
         return Roster(f"only:{self.id}", {self.id: self})
 
     def _roster(self, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Roster[Self]:
-        scene, side = self._scene, "" if kind == "all" else self.side
-        key = f"{kind}:{'+'.join(statuses)}:{side}"
-        members = scene.rosters.get(key)
-        if members is None:
-            members = scene.rosters[key] = {
-                other.id: scene.fighter(other.id)
-                for other in scene.combat.fighters.values()
-                if other.status in statuses and (kind == "all" or (other.side == side) == (kind == "side"))
-            }
-        return Roster(key, members)
+        rosters, mine = self._scene.rosters, (self.id, kind, statuses)
+        if mine not in rosters:
+            shared = self._scene.roster(self.side, "side" if kind == "allies" else kind, statuses)
+            rosters[mine] = shared.without(self) if kind == "allies" else shared
+        return rosters[mine]
 
     def resolve_attack(
         self,
@@ -259,7 +254,8 @@ class Fighter(Generic[S]):
 
     def steps(self, purpose: str) -> int:
         """How far the GM has moved this fighter's next roll of a kind along the ladder."""
-        return sum([modifier.steps for modifier in self._modifiers(purpose)])
+        modifiers = self._modifiers(purpose)
+        return sum([modifier.steps for modifier in modifiers]) if modifiers else 0
 
     def tags(self, purpose: str) -> set[str]:
         """Which of `Rules.modifier_tags` are on this fighter's next roll of a kind, or their `"defence"`."""

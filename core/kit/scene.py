@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from roundlog.core.kit.effects import DEFENCE, Effect
+from roundlog.core.kit.options import Roster
 from roundlog.core.kit.steps import Roll
 from roundlog.core.language.names import numbered
 from roundlog.events import vocabulary as ev
@@ -27,7 +28,9 @@ class Scene:
         self.stored_ids: dict[str, str] = {}  # by name, for newcomers in the entry being verified
         self.events: list[ev.PlayEvent] = []
         self.turn_begun: ev.TurnStarted | None = None  # for the referee, which takes it up
-        self.rosters: dict[str, dict[str, Any]] = {}  # cached until anyone joins, falls or changes sides
+        # These are kept until anyone joins, falls or changes sides.
+        self.rosters: dict[object, Roster[Any]] = {}
+        self.facing: dict[str, tuple[list[Any], Any]] = {}  # for `pick_foe`
         self._fighters: dict[str, Fighter[Any]] = {}
         self._decided: bool | None = None
         self._hidden: bool | None = None
@@ -57,7 +60,7 @@ class Scene:
 
     def lineup_changed(self) -> None:
         self.rosters, self._decided, self._hidden, self._secret = {}, None, None, None
-        self._originals = {}
+        self._originals, self.facing = {}, {}
 
     @cached_property
     def effects(self) -> dict[str, Effect]:
@@ -78,6 +81,18 @@ class Scene:
                     kin = numbered(each.name)[0], each.side, each.hidden, self._encode(each.sheet)
                     self._originals[each.id] = firsts.setdefault(kin, each.id)
         return self.fighter(self._originals.get(id, id))
+
+    def roster(self, side: str, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Roster[Any]:
+        """Those with one of some statuses: of a `side`, among its `foes`, or `all` of them."""
+        key = f"{kind}:{'+'.join(statuses)}:{'' if kind == 'all' else side}"
+        if key not in self.rosters:
+            members = {
+                other.id: self.fighter(other.id)
+                for other in self.combat.fighters.values()
+                if other.status in statuses and (kind == "all" or (other.side == side) == (kind == "side"))
+            }
+            self.rosters[key] = Roster(key, members)
+        return self.rosters[key]
 
     def sides_up(self) -> set[str]:
         return {fighter.side for fighter in self.combat.fighters.values() if fighter.status == "up"}

@@ -16,15 +16,25 @@ def pick_foe(fighter: F) -> F:
     The sides line up in file order and share each other out, so blows are spread. A fighter takes the
     weakest of their own share, unless the next foe along is weaker still and nearly done for.
     """
-    scene, foes = fighter._scene, fighter.foes()
+    scene = fighter._scene
     if scene.format == 1:
-        beyond = len(foes) - _NEARBY
+        beyond = len(foes := fighter.foes()) - _NEARBY
         first = crc32(fighter.id.encode()) % (beyond + 1) if beyond > 0 else 0
         return min(islice(foes, first, first + _NEARBY), key=_hp)
-    theirs = list(foes.members.values())
+    if fighter.id not in scene.facing or scene.anyone_hidden():
+        scene.facing[fighter.id] = _facing(fighter)
+    share, beside = scene.facing[fighter.id]
+    own: F = share[0] if len(share) == 1 else min(share, key=_hp)
+    next_along = scene.combat.fighters[beside.id]
+    return beside if 3 * next_along.hp <= next_along.max_hp and next_along.hp < own.hp else own
+
+
+def _facing(fighter: F) -> tuple[list[F], F]:
+    """The nearest of a fighter's share of the foes, and the next foe along."""
+    scene, theirs = fighter._scene, list(fighter.foes().members.values())
     if len(theirs) == 1:
-        return theirs[0]
-    ours = list(fighter._roster("side", ("up",)).members)
+        return theirs, theirs[0]
+    ours = list(scene.roster(fighter.side, "side", ("up",)).members)
     if scene.anyone_hidden():  # making room for a hidden fighter would tell that one is there
         everyone = scene.combat.fighters
         theirs = [foe for foe in theirs if not everyone[foe.id].hidden] or theirs
@@ -32,8 +42,7 @@ def pick_foe(fighter: F) -> F:
     place = ours.index(fighter.id) if fighter.up else 0
     first = place * len(theirs) // (len(ours) or 1)
     end = max((place + 1) * len(theirs) // (len(ours) or 1), first + 1)
-    own, beside = min(theirs[first : min(end, first + _NEARBY)], key=_hp), theirs[end % len(theirs)]
-    return beside if 3 * beside.hp <= beside.max_hp and beside.hp < own.hp else own
+    return theirs[first : min(end, first + _NEARBY)], theirs[end % len(theirs)]
 
 
 def _hp(fighter: Fighter[Any]) -> int:

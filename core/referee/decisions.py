@@ -28,24 +28,24 @@ class Decisions:
         self.begin()
 
     def begin(self) -> None:
-        self._last_automatic_round = self.scene.combat.round + self.round_limit
+        self.last_round = self.scene.combat.round + self.round_limit  # of automatic play
         self._made = 0
         self._halt: ev.AutoHalted | None = None
 
     def keep_round_limit(self) -> None:
         """For a command that does not start automatic play afresh."""
         if halt := self.scene.combat.halt:
-            self._last_automatic_round = halt.last_round
+            self.last_round = halt.last_round
 
     def ask_everyone(self) -> None:
         """For this command, nothing is left to the tactics or to a standing answer."""
-        self._last_automatic_round = -1
+        self.last_round = -1
 
     def finish(self) -> None:
         scene = self.scene
         halt = self._halt if scene.combat.prompts else None
         if scene.combat.paused and halt is None:  # those whom it paused at are no longer automatic
-            halt = ev.AutoHalted(self._last_automatic_round)
+            halt = ev.AutoHalted(self.last_round)
         if halt and halt != scene.combat.halt and scene.format > 1:
             scene.emit(halt)
 
@@ -92,9 +92,12 @@ class Decisions:
         how = self._unasked(decision, offered(own))
         return not how or (how != "only" and self.scene.format > 1 and self._halts())
 
+    def is_no_choice(self, decision: Decision, options: Mapping[str, Option]) -> bool:
+        return len(options) == 1 and decision.purpose != "turn" and not next(iter(options.values())).params
+
     def _unasked(self, decision: Decision, options: Mapping[str, Option]) -> ev.Automatic:
         """How a decision is made without asking anyone, if it can be."""
-        if len(options) == 1 and decision.purpose != "turn" and not next(iter(options.values())).params:
+        if self.is_no_choice(decision, options):
             return "only"
         fighter = self.scene.combat.fighters[decision.fighter.id]
         if fighter.always and self._standing(decision, options):
@@ -109,7 +112,7 @@ class Decisions:
 
     def _halts(self) -> bool:
         """Whether automatic play must ask, being past its last round or having filled its entry."""
-        scene, last = self.scene, self._last_automatic_round
+        scene, last = self.scene, self.last_round
         if scene.combat.round > last:
             if ev.AutoHalted(last) not in (self._halt, scene.combat.halt):
                 scene.emit(ev.Remarked(f"Automatic play stops here, after {self.round_limit} rounds"))
@@ -168,6 +171,11 @@ class Decisions:
                 choice = knowledge.sparing_the_hidden(choice, decision.fighter.id, options, self.scene)
         else:
             choice = Choice(self._standing(decision, options) or next(iter(options)))
+        return self.checked(choice, decision, options)
+
+    def checked(
+        self, choice: Choice, decision: Decision, options: Mapping[str, Option]
+    ) -> tuple[Option, dict[str, Value]]:
         try:
             option = binding.find_option(choice.option, options, decision.fighter.name)
             if not option.params and not choice.values:

@@ -26,6 +26,9 @@ class Fall(NamedTuple):
 
 def fall(expression: notation.Expression, old: ev.Rolled | None, typed: Sequence[int], dice: Dice) -> Fall:
     """Each face is a spare one of `old`, or else the next that was typed, or else the engine's."""
+    if old is None and not typed and expression.dice and not expression.may_want_more:  # as most rolls are
+        drawn = dice.draw(expression.dice)
+        return Fall(drawn[0], "engine", drawn[1]) if drawn else Fall((), "table", wanted=expression.dice)
     faces: list[int] = []
     kept: list[int] = []
     by_hand: list[int] = []

@@ -56,7 +56,6 @@ class Procedure:
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
-        self.advance = phases.advance  # a simulation, which records nothing, remembers its answers
 
     def begin(
         self,
@@ -235,16 +234,17 @@ class Procedure:
         self.agenda.queue(self.turns.first_steps())
 
     def _take(self, step: Step | Together) -> None:
-        if isinstance(step, Together) and self.scene.combat.opened.shared_initiative:
-            step = Together(initiative.shared(step.questions))
-        for each in step.questions if isinstance(step, Together) else (step,):
-            if (
-                each.phase is not None
-                and each.phase != self.scene.combat.phase
-                and not self.reach(each.phase)
-            ):
+        combat = self.scene.combat
+        if isinstance(step, Together):
+            sharing = combat.opened.shared_initiative
+            steps: Sequence[Step] = initiative.shared(step.questions) if sharing else step.questions
+        else:
+            steps = (step,)
+        for each in steps:
+            if (phase := each.phase) is not None and phase != combat.phase and not self.reach(phase):
                 return
-            self.agenda.queue(self._play(each, None))
+            if (following := self._play(each, None)) is not None:
+                self.agenda.queue(following)
 
     def reach(self, phase: ev.Phase) -> bool:
         """Enter a step's phase. False if it would begin a further attack in a fight that is decided."""
@@ -316,7 +316,7 @@ class Procedure:
 
     def _enter(self, phase: ev.Phase) -> None:
         if phase != self.scene.combat.phase:
-            self.scene.emit(ev.PhaseEntered(self.advance(self.scene.combat.phase, phase)))
+            self.scene.emit(ev.PhaseEntered(phases.advance(self.scene.combat.phase, phase)))
 
     def _typed(self, stored: Mapping[str, Any]) -> Any:
         if "step" not in stored:

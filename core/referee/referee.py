@@ -41,6 +41,8 @@ class Play(NamedTuple):
 class Referee:
     """In each method, `rolls` is the highest roll number so far, and the state passed in is not changed."""
 
+    procedure_type = Procedure
+
     def __init__(self, rules: AnyRules, opened: ev.FightOpened, tactic: Tactic | None = None) -> None:
         if not rules.plays(opened.version):
             raise Refusal(
@@ -52,7 +54,7 @@ class Referee:
         self._blaming_the_rules = _BlamingTheRules(rules.name)
         with self._blaming_the_rules:
             self._scene = Scene(rules, Combat(opened))
-            self.procedure = Procedure(self._scene, tactic)
+            self.procedure = self.procedure_type(self._scene, tactic)
 
     def follow_format(self, format: int, recorded: Sequence[ev.AnyEvent] = ()) -> None:
         """Behave as the engine of that log format did, when it wrote these events."""

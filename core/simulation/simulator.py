@@ -1,23 +1,19 @@
 """One fight played out by tactics and engine dice, with nothing stored."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.dice.drawing import Dice, face
+from roundlog.core.dice.drawing import Dice, keyed, keyed_face
 from roundlog.core.kit import Tactic
-from roundlog.core.kit.scene import Scene
-from roundlog.core.referee import Play, Referee, phases
+from roundlog.core.referee import Play, Referee
 from roundlog.core.sheets.lineup import AnyRules
+from roundlog.core.simulation.unrecorded import UnrecordedReferee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Sight
-
-# The machine is asked once about each change of phase. Asking every time would take a third of the run.
-_remembered_advance = cache(phases.advance)
 
 
 class Opening(NamedTuple):
@@ -54,9 +50,9 @@ class Simulator:
     def __init__(
         self, rules: AnyRules, position: Position, rounds: int, tactic: Tactic | None = None
     ) -> None:
-        self._referee = Referee(rules, position.opened, tactic)
-        self._referee.procedure.advance = _remembered_advance
-        self._referee.procedure.decisions.recorded = False
+        self._recording = Referee(rules, position.opened, tactic)
+        self._unrecorded = UnrecordedReferee(rules, position.opened, tactic)
+        self._playing = self._recording
         self._position = position
         self._last_round = rounds
         if isinstance(position, Opening):
@@ -66,29 +62,41 @@ class Simulator:
             self._last_round += max(position.combat.round - 1, 0)
 
     def turn_dice(self, secret: bytes) -> Dice:
-        return _TurnDice(secret, self._referee.procedure.scene)
+        return _TurnDice(secret, lambda: self._playing.procedure.scene.combat)
 
     def play(self, dice: Dice) -> Played:
-        position = self._position
+        """A fight with all its events."""
+        return self._play(self._recording, dice)
+
+    def outcome(self, dice: Dice) -> Combat:
+        """How `play` would leave the round, the winner and each fighter but for their facts, only sooner."""
+        if isinstance(self._position, Midfight) and self._position.combat.carry:
+            return self.play(dice).combat  # old answers are matched by what is recorded
+        self._unrecorded.forget()
+        return self._play(self._unrecorded, dice).combat
+
+    def _play(self, referee: Referee, dice: Dice) -> Played:
+        position, self._playing = self._position, referee
+        referee.procedure.decisions.recorded = False
         if isinstance(position, Opening):
-            self._referee.procedure.decisions.round_limit = self._last_round
-            _, events, combat = self._referee.open(self._opening, dice)
+            referee.procedure.decisions.round_limit = self._last_round
+            _, events, combat = referee.open(self._opening, dice)
         elif position.answer:
             _, events, combat = self._answer(_unattended(position.combat), *position.answer, dice)
         else:
             events, combat = [], position.combat
         while combat.prompts and combat.round <= self._last_round:
             combat, prompt = _unattended(combat), next(iter(combat.prompts.values()))
-            _, more, combat = self._answer(combat, prompt, self._referee.suggest(prompt, combat), dice)
+            _, more, combat = self._answer(combat, prompt, referee.suggest(prompt, combat), dice)
             events += more
             if prompt.dice and ev.Rolled not in map(type, more):  # the dice have run out
                 break
         return Played(combat, events)
 
     def _answer(self, combat: Combat, prompt: ev.Prompted, answer: cmd.Answer | cmd.Roll, dice: Dice) -> Play:
-        procedure = self._referee.procedure
+        procedure = self._playing.procedure
         procedure.decisions.round_limit = self._last_round - combat.round
-        return self._referee.answer(answer, prompt, Sight(GM, combat), dice, procedure.rolls.highest)
+        return self._playing.answer(answer, prompt, Sight(GM, combat), dice, procedure.rolls.highest)
 
 
 class _TurnDice:
@@ -97,17 +105,17 @@ class _TurnDice:
     Each fight alone is as random as ever, but the difference between the two is far less noisy.
     """
 
-    def __init__(self, secret: bytes, scene: Scene) -> None:
-        self._secret = secret
-        self._scene = scene
+    def __init__(self, secret: bytes, now: Callable[[], Combat]) -> None:
+        self._key = keyed(secret)
+        self._now = now
         self._drawn: dict[str, int] = {}
 
     def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
-        combat, faces = self._scene.combat, []
+        combat, faces = self._now(), []
         for sides in dice:
             key = f"{combat.round}:{combat.turn}:{combat.turns.get(combat.turn or '')}:{sides}"
             self._drawn[key] = count = self._drawn.get(key, 0) + 1
-            faces.append(face(self._secret, key, count, sides))
+            faces.append(keyed_face(self._key, key, count, sides))
         return tuple(faces), 0
 
 

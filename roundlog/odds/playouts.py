@@ -61,7 +61,7 @@ class Playouts:
 
     def _play(self, simulator: Simulator, seed: int) -> Playout:
         dice = _RationedDice(simulator.turn_dice(seeded_secret(seed)), self._ration)
-        combat = simulator.play(dice).combat
+        combat = simulator.outcome(dice)
         judged = dice.rolls > self._ration
         return Playout(_ahead(combat) if judged else ending_of(combat), dice.rolls + _SETTING_UP, judged)
 

@@ -5,11 +5,11 @@ shared out, and the same number from two positions makes a pair that can be comp
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from roundlog.core.dice.drawing import Dice, SecretDice, seeded_secret
 from roundlog.core.simulation import Midfight, Opening, Played, Position, Simulator
@@ -21,6 +21,8 @@ from roundlog.odds.results import Fate, Simulation
 from roundlog.odds.tactics import Named, TacticsBySide
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import Record, mixed
+
+T = TypeVar("T")
 
 MOST_FIGHTS = 100_000_000
 MOST_ROUNDS = 10_000
@@ -117,16 +119,19 @@ class Arena:
         ]
 
     def play(self, number: int, place: int = 0) -> Played:
+        return self._fight(Simulator.play, number, place)
+
+    def outcomes(self, number: int) -> list[Combat]:
+        return [self._fight(Simulator.outcome, number, place) for place in range(len(self._simulators))]
+
+    def _fight(self, play: Callable[[Simulator, Dice], T], number: int, place: int) -> T:
         seed = self._trial.seed
         self._tactics.begin(fight_seed(seed, number))
         try:
-            return self._simulators[place].play(self._dice(number, place))
+            return play(self._simulators[place], self._dice(number, place))
         except Refusal as refusal:
             message = f"In simulated fight {number} of seed {seed}: {refusal.message}"
             raise Refusal(refusal.code, message, refusal.hint) from refusal
-
-    def outcomes(self, number: int) -> list[Combat]:
-        return [self.play(number, place).combat for place in range(len(self._simulators))]
 
     def _dice(self, number: int, place: int) -> Dice:
         """A fight file's dice are ones that a log can repeat: by a seed, and after a script by a cut."""

@@ -107,7 +107,7 @@ def test_a_page_tells_of_loaded_dice_and_of_a_history_that_is_not_the_one_it_saw
         eventually(lambda: cuts(fight))
         audit.backup(server.log, backup)
         with monkeypatch.context() as loaded:
-            loaded.setattr(drawing, "face", lambda *_: 1)
+            loaded.setattr(drawing, "keyed_face", lambda *_: 1)
             play(fight, "gm: roll Mara 9d100")
         audit.close(server.log)
         button(ana, "Your dice do not check out").click()

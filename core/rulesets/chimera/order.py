@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from roundlog.core.kit import Next, Result, Roll, Step, Throw, Together
@@ -23,8 +22,8 @@ class SettleOrder(Step, frozen=True):
             if (rolls := fighter.rolled_for) and rolls.side in ranks:
                 ranks[rolls.side] = max(ranks[rolls.side], rolls.totals)
         # A side must roll while another side's rolls begin with all of its own.
-        sharing = Counter([rank[:length] for rank in ranks.values() for length in range(len(rank) + 1)])
-        if tied := [side for side, rank in ranks.items() if sharing[rank] > 1]:
+        beginnings = [rank[:length] for rank in ranks.values() for length in range(len(rank) + 1)]
+        if tied := [side for side, rank in ranks.items() if beginnings.count(rank) > 1]:
             return Together([Initiative(leaders[side], SideRolls(side, ranks[side])) for side in tied]), self
         rules.set_order(sorted(order, key=lambda fighter: ranks[fighter.side], reverse=True))
         return None

@@ -66,6 +66,12 @@ class Sheet(Fields, frozen=True, dict=True):
         return self.armour + sum(trait.resistance for trait in self.traits)
 
     def skill_with(self, weapon: Weapon) -> Skill:
-        if weapon.ranged:
-            return Skill("Shoot", self.shoot, self.dexterity)
+        return self._shooting if weapon.ranged else self._fighting
+
+    @cached_property
+    def _shooting(self) -> Skill:
+        return Skill("Shoot", self.shoot, self.dexterity)
+
+    @cached_property
+    def _fighting(self) -> Skill:
         return Skill("Hand-to-hand", self.hand_to_hand, self.strength)

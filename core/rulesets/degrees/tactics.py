@@ -10,26 +10,27 @@ from roundlog.core.rulesets.degrees.weapons import Weapon
 
 def choose(decision: Decision) -> Choice:
     if isinstance(decision, Defend):
-        losses = _losses(decision.weapon, decision.attacker.sheet, decision.fighter.sheet)
-        return Choice(min(losses, key=losses.__getitem__))
+        return Choice(_best_defence(decision.weapon, decision.attacker.sheet, decision.fighter.sheet)[0])
     assert isinstance(decision, Turn)
     sheet, foe = decision.fighter.sheet, pick_foe(decision.fighter)
     if len(sheet.armoury) == 1:
         return Choice("attack", foe=foe)
-    best = max(sheet.armoury.values(), key=lambda weapon: min(_losses(weapon, sheet, foe.sheet).values()))
+    best = max(sheet.armoury.values(), key=lambda weapon: _best_defence(weapon, sheet, foe.sheet)[1])
     return Choice("attack", foe=foe, with_=best.name)
 
 
-def _losses(weapon: Weapon, attacker: Sheet, target: Sheet) -> dict[str, float]:
-    """What each of the target's defences would cost on average."""
-    attack = attacker.attack_die(weapon)
-    defences = {"take": "", "dodge": target.coordination, "armour": target.armour}
-    return {
-        name: _mean_loss(attack, weapon.multiplier, die) for name, die in defences.items() if die != "none"
-    }
+def _best_defence(weapon: Weapon, attacker: Sheet, target: Sheet) -> tuple[str, float]:
+    """The target's cheapest defence, and what it costs on average."""
+    return _cheapest(attacker.attack_die(weapon), weapon.multiplier, target.coordination, target.armour)
 
 
 @lru_cache(maxsize=1024)
+def _cheapest(attack: str, multiplier: int, dodge: str, armour: str) -> tuple[str, float]:
+    defences = {"take": "", "dodge": dodge, "armour": armour}
+    losses = [(name, _mean_loss(attack, multiplier, die)) for name, die in defences.items() if die != "none"]
+    return min(losses, key=lambda loss: loss[1])
+
+
 def _mean_loss(attack: str, multiplier: int, defence: str) -> float:
     margins = [
         roll - number for roll in _faces(attack) for number in (_faces(defence) if defence else [BASE])

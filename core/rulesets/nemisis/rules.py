@@ -29,7 +29,8 @@ class Nemisis(Rules[Brawler, HouseRules]):
     @property
     def holds(self) -> list[Hold]:
         """The GM breaks a hold by clearing its condition."""
-        return [hold for hold in self.grips if hold.condition in hold.held.conditions]
+        grips = self.grips
+        return [hold for hold in grips if hold.condition in hold.held.conditions] if grips else []
 
     @property
     def is_surprise(self) -> bool:

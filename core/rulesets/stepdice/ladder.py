@@ -6,7 +6,7 @@ RUNGS = {f"d{sides}": rung for rung, sides in enumerate(LADDER, D4)}
 
 
 def on_ladder(rung: int, lowest: int = D4) -> int:
-    return min(max(rung, lowest), D12)
+    return lowest if rung < lowest else D12 if rung > D12 else rung
 
 
 def sides(rung: int) -> int:

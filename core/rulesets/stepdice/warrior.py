@@ -50,7 +50,8 @@ class Warrior(Fighter[Sheet]):
 
     def stepped(self, rung: int, purpose: str, lowest: int = D4) -> int:
         """The die that the rules give, and then the GM's steps."""
-        return on_ladder(on_ladder(rung, lowest) + self.steps(purpose), lowest)
+        rung, steps = on_ladder(rung, lowest), self.steps(purpose)
+        return on_ladder(rung + steps, lowest) if steps else rung
 
     # Attacking
 
