@@ -7,7 +7,7 @@ from roundlog import Offer, Parameter, Prompt, Status, dice
 from roundlog.cli.output import packed, plain
 from roundlog.cli.wording import names_in
 from roundlog.commands import Answer, Roll
-from roundlog.names import listed, slug
+from roundlog.names import listed, slug, with_ranges
 
 
 def question(prompt: Prompt, status: Status) -> str:
@@ -46,7 +46,7 @@ def choices(prompt: Prompt, status: Status, cells: int) -> list[str]:
     forms: list[str] = []
     for syntax, names in grouped.items():
         forms += [" ".join(["|".join(names), *syntax])] if syntax else names
-    meanings = [f"{label}: {listed(values)}" for label, values in legend.items()]
+    meanings = [f"{label}: {listed(with_ranges(values))}" for label, values in legend.items()]
     return packed(forms, cells) + packed(meanings, cells)
 
 

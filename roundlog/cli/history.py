@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 import click
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from roundlog import Blow, Fight, Line, LogEntry, Refusal, Seat
 from roundlog.cli.board import painted, suggest
 from roundlog.cli.output import columns, count, echo, say
+from roundlog.events import CarryHeld
 
 
 class _Row(NamedTuple):
@@ -39,10 +41,11 @@ def history(fight: Fight, seat: Seat | None, *, everything: bool, last: int | No
     return History(entries, 0, abandoned, void, everything=True)
 
 
-def print_history(told: History, whole: str, *, full: bool = False) -> None:
-    """`whole` is the command that would show what is left out."""
+def print_history(told: History, whole: str, *, full: bool = False, rows: int | None = None) -> None:
+    """`whole` is the command that would show what is left out. `rows` keeps only the last few."""
     digits = len(str(told.entries[-1].seq))
-    for seq, line, working in _entry_by_entry(told) if told.everything else _blow_by_blow(told):
+    every_row = list(_entry_by_entry(told)) if told.everything else _blow_by_blow(told)
+    for seq, line, working in every_row[-rows if rows else None :]:
         abandoned = seq in told.abandoned
         number, mark = str(seq), "x " if abandoned else "" if line.kind == "round" else "  "
         lines = [(0, line), *((4, each) for each in working if full and each.text != line.text)]
@@ -64,10 +67,15 @@ def _blow_by_blow(told: History) -> list[_Row]:
     rows: dict[object, _Row] = {}
     for entry in told.entries:
         notes = [line for line in entry.lines if line.blow is None]
-        rows |= {(entry.seq, line): _Row(entry.seq, line) for line in notes}
+        if any(isinstance(event, CarryHeld) and event.inputs for event in entry.events):
+            notes.pop()  # that later play is waiting, which the board says for as long as it is so
+        leading = list(takewhile(lambda line: line.blow is None, entry.lines))
+        rows |= {(entry.seq, line): _Row(entry.seq, line) for line in notes if line in leading}
         for blow in entry.blows:
-            rows.pop(blow.id, None)
+            if entry.seq in blow.entries:
+                rows.pop(blow.id, None)
             rows[blow.id] = _Row(_number_of(blow), blow.line, blow.working)
+        rows |= {(entry.seq, line): _Row(entry.seq, line) for line in notes}
     return list(rows.values())
 
 

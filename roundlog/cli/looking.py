@@ -77,7 +77,7 @@ def log(
         return
     board.print_title(now)
     print_history(told, board.typed_as("log", "--all", *(["--as", looker] if looker else [])), full=full)
-    if now.disputes:
+    if now.disputes or now.carrying:
         board.print_notices(now)
 
 

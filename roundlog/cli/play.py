@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import click
 
@@ -45,9 +46,9 @@ def play(
         raise click.UsageError("--as says who is sitting down, so it does not go with --by.")
     if seed is not None and not file:
         raise click.UsageError("--seed goes with FILE: a fight that has begun has its dice already.")
-    with _seated(file, seed, by, fight_id, where) as fight:
+    with _seated(file, seed, by, fight_id, where) as (log, fight):
         seat = seat_for(looker, fight)
-        session = Session(fight, seat, by)
+        session = Session(fight, seat, by, None if seat else partial(_warn_of_moving_on, log))
         session.recap(whole=bool(file))
         accepted = True
         if sys.stdin.isatty() and sys.stdout.isatty():
@@ -66,14 +67,20 @@ def play(
 @contextmanager
 def _seated(
     file: str | None, seed: int | None, by: str | None, fight_id: str | None, where: str
-) -> Iterator[Fight]:
+) -> Iterator[tuple[Log, Fight]]:
     if file is None:
         with roundlog.open(where, create=False) as log:
-            yield log.fight(fight_id)
+            yield log, log.fight(fight_id)
         return
     with started(where, lambda log: log.start(file, seed=seed, by=by)) as (log, fight):
         _point_to_unfinished(log)
-        yield fight
+        yield log, fight
+
+
+def _warn_of_moving_on(log: Log, status: Status) -> None:
+    from roundlog.cli.party import warn_of_moving_on  # here, as most evenings never need it
+
+    warn_of_moving_on(log, status)
 
 
 def _point_to_unfinished(log: Log) -> None:

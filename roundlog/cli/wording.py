@@ -101,7 +101,8 @@ def notices(status: Status) -> Iterator[Line]:
             yield Line("remark", f"It asks for a ruling: see it with preview gm: accept r{dispute.roll}")
     if status.disputes:
         roll = f"r{status.disputes[0].roll}"
-        yield Line("remark", f"Rule with gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…")
+        ways = f"gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…"
+        yield Line("remark", f"It waits for {ways}")
     if status.carrying:
         yield Line("record", "A ruling has later play to carry over once this is answered.")
     if status.phase == "ended":

@@ -8,7 +8,9 @@ import pexpect
 import pyte
 import pytest
 
-from support import fighter, play
+import roundlog
+
+from support import fight_file, fighter, play, sheet
 
 RIGHT, LEFT, END = "\x1b[C", "\x1b[D", "\x1b[F"
 PASTE, PASTED = "\x1b[200~", "\x1b[201~"
@@ -77,6 +79,21 @@ def test_the_table_follows_others_but_never_under_a_half_typed_line(fight):
         table.press("\r", until="[stale_prompt]")
         assert "Mara moves 3 ft" in table.press("", until="entry 5")
     assert fight.status().entry == 5
+
+
+def test_twelve_fighters_and_the_last_few_blows_fit():
+    heroes = [sheet(name, "crew", speed=9 - place) for place, name in enumerate(("Ana", "Bo", "Cy", "Dex"))]
+    mob = sheet("Skeleton warrior", "mob", count=8, speed=1, dice="engine")
+    with roundlog.open("roundlog.db") as log:
+        log.start(fight_file("nemisis", *heroes, mob, script="gm: always mob take"))
+    with terminal("play") as table:
+        table.press("", until="Ana>")
+        table.press("k s1 14 1\r", until="Bo>")
+        table.press("k s2 14 2\r", until="Cy>")
+        seen = table.press("k s3 14 3\r", until="Dex>")
+    assert all(f"{name} kicks Skeleton warrior" in seen for name in ("Ana", "Bo", "Cy"))
+    assert all(f"Skeleton … {number} " in seen for number in range(1, 9))
+    assert seen.count("/10") == 12
 
 
 def test_replay_steps_by_blow_turn_and_round(fight):

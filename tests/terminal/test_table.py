@@ -33,6 +33,7 @@ def offered(fight, text):
     [
         (["punch Thug 2"], "Mara aims a punch at Thug 2"),
         (["PU t2"], "Mara aims a punch at Thug 2"),
+        (["p Thug 1"], "Mara aims a punch at Thug 1"),
         (["k 1"], "Mara aims a kick at Thug 1"),
         (["mara: k t1"], "Mara aims a kick at Thug 1"),
         (["pass", "punch"], "Thug 1 aims a punch at Mara"),
@@ -57,7 +58,7 @@ def test_short_forms(fight, lines, told):
 @pytest.mark.parametrize(
     ("line", "code", "saying"),
     [
-        ("p Thug 1", "illegal_option", "could be punch or pass"),
+        ("p", "illegal_option", "could be punch or pass"),
         ("punhc Thug 1", "illegal_option", "Did you mean punch?"),
         ("15", "illegal_option", "Mara's turn"),
         ("punch", "illegal_value", "Thug 1 or Thug 2"),

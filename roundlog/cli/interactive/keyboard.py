@@ -22,7 +22,7 @@ from roundlog.cli.output import clip, plain, shown
 from roundlog.language import is_blank
 
 _LOOK_EVERY = 0.4  # seconds between looks for what others wrote
-_MENU_LINES, _NARRATION_LINES = 4, 5
+_MENU_LINES, _NARRATION_LINES = 3, 5
 
 
 class Keyboard(Completer):

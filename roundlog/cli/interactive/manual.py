@@ -12,6 +12,7 @@ _WORDS = {word.verb: word for word in language.words()}
 _BASICS = (
     ("punch Thug 2", "Answer. `pu t2` will do, and a sole target can go unsaid."),
     ("15", "Give real dice's faces. A row of them answers several rolls."),
+    ("a t2 14 6", "Attack, with the faces for the attack and its damage."),
     ("Dex: dodge", "Answer for someone further down, when several are asked."),
     ("auto", "Let the tactics, or the engine's dice, answer this prompt."),
     ("auto gang", "Hand over a fighter or a side, until `manual gang`."),
@@ -20,11 +21,11 @@ _BASICS = (
     ("undo, redo", "Step back and forward; or `undo to 12`, `undo to round 2`."),
     ("dispute r4 WHY", "Challenge a roll. Add `by=Ann` to say whose doubt it is."),
     ("correct r4 17", "Rule on a roll; or `uphold r4`, or `reroll r4`."),
-    ("bonus last +2", "Or `amend last kick Thug`, `insert last hurt Thug 2`, `erase last`."),
-    ("correct Mara 17", "In a ruling, `last` is the last blow, and a name is that fighter's last."),
+    ("bonus last +2", "Or `amend last kick t2`, `insert last WORD`, `erase last`."),
+    ("correct Mara 17", "A name is that fighter's last blow, and `last` anyone's."),
     ("heal Mara 3", "Give the GM's word: see `help gm`, or `help heal` for one."),
     ("preview LINE", "See what a line would change, and write nothing."),
-    ("status, log [N]", "Show everyone, or the last N entries with their numbers."),
+    ("status, log [N]", "Show everyone, or the last N blows. `log all` has undos."),
     ("sheet [NAME]", "Show a sheet. `edit Mara weapons+=axe` and `-=` change one."),
     ("quit", "Leave, as does Ctrl-C. Every line is saved as it is sent."),
 )

@@ -1,5 +1,6 @@
 """The board as it stays on the screen, drawn by rich to fit the room that there is."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -12,15 +13,21 @@ from roundlog import Line, Status
 from roundlog.cli import asking, wording
 from roundlog.cli.output import packed, shown, wants_colour
 
+_LEAST_COLUMN, _SHORT_NAME = 36, 12  # cells
+_USUAL_PROMPT = 4  # lines
+
 
 def draw(status: Status, width: int, height: int, *, options: bool = True) -> list[str]:
     """Lines with their styles as escapes. If the fighters do not all fit, those who matter most are kept."""
     top = _rendered([Rule(_text(wording.moment(status), "bold"), characters=shown("─"), style="dim")], width)
     bottom = _rendered([*map(styled, wording.notices(status)), *_prompts(status, width, options)], width)
     room, rows = max(height - len(top) - len(bottom), 3), wording.rows(status)
+    if options and len(rows) <= room and width >= 2 * _LEAST_COLUMN:
+        # A short prompt must not rearrange the board in the middle of a blow.
+        room = max(min(room, height - len(top) - _USUAL_PROMPT), 3)
     fighters = _rendered([_fighters(rows, wrap=True)], width) if len(rows) <= room else None
     if fighters is None or len(fighters) > room:
-        fighters = _rendered(_crowded(rows, room), width)
+        fighters = _rendered(_crowded(rows, room, width), width)
     return [*top, *fighters, *bottom]
 
 
@@ -67,9 +74,39 @@ def _fighters(rows: Iterable[wording.Row], *, wrap: bool) -> Table:
     return grid
 
 
-def _crowded(rows: list[wording.Row], room: int) -> Iterator[RenderableType]:
+def _side_by_side(rows: list[wording.Row], across: int) -> Table:
+    """In columns that read downwards, with half a bar and no side."""
+    grid, down = Table.grid(padding=(0, 1, 0, 0), expand=True), -(-len(rows) // across)
+    for _ in range(across):
+        grid.add_column(no_wrap=True)
+        grid.add_column(no_wrap=True)
+        grid.add_column(no_wrap=True, justify="right")
+        grid.add_column(no_wrap=True, ratio=1)
+    for line in range(down):
+        grid.add_row(*(cell for row in rows[line::down] for cell in _in_brief(row)))
+    return grid
+
+
+def _in_brief(row: wording.Row) -> list[Text]:
+    name, dim = row.name, "" if row.up else " dim"
+    if len(name) > _SHORT_NAME:  # a copy's number always shows
+        number = "".join(re.findall(r" \d+$", name))
+        name = f"{name[: _SHORT_NAME - len(number) - 1]}…{number}"
+    return [
+        _text(f"{row.mark} {name}", "bold cyan" if row.asked else dim),
+        _text(row.bar[::2], row.colour + dim),
+        _text(row.hp, dim),
+        _text(row.notes, dim),
+    ]
+
+
+def _crowded(rows: list[wording.Row], room: int, width: int) -> Iterator[RenderableType]:
     if len(rows) <= room:
         yield _fighters(rows, wrap=False)
+        return
+    across = max(min(width // _LEAST_COLUMN, -(-len(rows) // room)), 1)
+    if len(rows) <= room * across:
+        yield _side_by_side(rows, across)
         return
     turn = next((place for place, row in enumerate(rows) if row.mark.strip()), 0)
 
@@ -77,8 +114,9 @@ def _crowded(rows: list[wording.Row], room: int) -> Iterator[RenderableType]:
         row = rows[place]
         return not (row.asked or row.mark.strip()), not row.up, (place - turn) % len(rows)
 
-    kept = sorted(sorted(range(len(rows)), key=need)[: room - 1])
-    yield _fighters([rows[place] for place in kept], wrap=False)
+    kept = sorted(sorted(range(len(rows)), key=need)[: (room - 1) * across])
+    chosen = [rows[place] for place in kept]
+    yield _side_by_side(chosen, across) if across > 1 else _fighters(chosen, wrap=False)
     yield _text(f"  and {len(rows) - len(kept)} more; `status` shows everyone", "dim")
 
 

@@ -1,20 +1,21 @@
 """An evening at the table: each typed line obeyed, and whatever has happened since told."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
-from roundlog import Fight, Refusal, Seat, Status, commands, condensed, language
+from roundlog import Fight, LogEntry, Outcome, Refusal, Seat, Status, commands, condensed, language
 from roundlog.cli import board
 from roundlog.cli.history import history, print_history
+from roundlog.cli.interactive.ahead import Ahead
 from roundlog.cli.interactive.blows import with_numbers
 from roundlog.cli.interactive.manual import print_help
-from roundlog.cli.interactive.shorthand import expand, split_word
+from roundlog.cli.interactive.shorthand import expand, split_faces, split_word
 from roundlog.cli.output import print_refusal, say
 from roundlog.cli.sheets import print_sheets
 from roundlog.names import find_keyword, keyword
 
-_RECAP_ENTRIES, _RECAP_LINES, _LOG_ENTRIES = 30, 10, 10
+_RECAP_ENTRIES, _RECAP_LINES, _LOG_ROWS = 30, 10, 8
 # Their meaning depends on what came just before, so they must follow the entry on the screen.
 _POSITIONAL = (
     commands.Undo,
@@ -29,23 +30,32 @@ _POSITIONAL = (
     commands.Accept,
 )
 # The GM has the keyboard, but the record should say whose doubt or words they were.
-_FOR_A_PLAYER = re.compile(r'((?:dispute|cut) .*) by="?([^"]+)"?', re.IGNORECASE)
+_FOR_A_PLAYER = re.compile(
+    r'((?:dispute|cut) (?:[^"]|"[^"]*")*?) by=(?:"([^"]+)"|([^"=]+?))((?: \w+=.*)?)', re.IGNORECASE
+)
 
 
 class Session:
     """`status` is what the screen shows. Lines are read against it, however the fight has moved on."""
 
-    def __init__(self, fight: Fight, seat: Seat | None, by: str | None) -> None:
+    def __init__(
+        self, fight: Fight, seat: Seat | None, by: str | None, warn: Callable[[Status], None] | None = None
+    ) -> None:
+        """`warn` follows a line that may change what the fight has left its characters with."""
         self._fight = fight
+        self._warn = warn
+        self._ahead = Ahead()
+        self._reaches_back = False
         self._seat = seat
         self._by = by
         self.status: Status = fight.status(viewer=seat)
         self.over = False
+        self._words_at = lru_cache(maxsize=1)(lambda entry: fight.words(viewer=seat))
 
-    @cached_property
+    @property
     def words(self) -> tuple[language.Word, ...]:
         try:
-            return self._fight.words(viewer=self._seat)
+            return self._words_at(self.status.entry)
         except Refusal:  # its rule system is gone, which the next command will say
             return language.words()
 
@@ -61,12 +71,32 @@ class Session:
     def is_behind(self) -> bool:
         return self._fight.status(viewer=self._seat).entry != self.status.entry
 
-    def catch_up(self) -> None:
-        """Tell every new entry, whoever wrote it."""
+    def catch_up(self) -> bool:
+        """Send any faces typed ahead, and tell every new entry. False means that one was refused."""
+        entries, refusals = self._new_entries(), []
+        while roll := self._ahead.next_roll(self.status):
+            try:
+                self._send(roll, self._by)
+            except Refusal as refusal:
+                refusals.append(refusal)
+                self._ahead.drop(roll.fighter)
+            entries += self._new_entries()
+        board.print_entries(entries)
+        for each in refusals:
+            print_refusal(each)
+        for text in self._ahead.news(self.status):
+            say(text, indent=2, dim=True)
+        if self._reaches_back and self._warn:
+            self._warn(self.status)
+        self._reaches_back = False
+        return not refusals
+
+    def _new_entries(self) -> list[LogEntry]:
         now = self._fight.status(viewer=self._seat)
-        entries = self._fight.entries(self.status.entry, viewer=self._seat)
-        board.print_entries(entry for entry in entries if entry.seq <= now.entry)
-        self.status = now
+        written = self._fight.entries(self.status.entry, viewer=self._seat)
+        entries, self.status = [entry for entry in written if entry.seq <= now.entry], now
+        self._ahead.follow(entries)
+        return entries
 
     def obey(self, line: str) -> bool:
         """Echo a line, do it, and tell what has happened since. False means that it was refused."""
@@ -75,10 +105,9 @@ class Session:
             self._obey(line.strip())
         except Refusal as refusal:
             print_refusal(refusal)
-            return False
-        finally:
             self.catch_up()
-        return True
+            return False
+        return self.catch_up()
 
     def _obey(self, line: str) -> None:
         verb, rest = split_word(line)
@@ -102,10 +131,18 @@ class Session:
                 preview = self._fight.preview(self._commands(rest)[0], by=self._by, seat=self._seat)
                 board.print_preview(preview, self.status)
             case _:
-                spoken_for = _FOR_A_PLAYER.fullmatch(line)
-                line, by = spoken_for.groups() if spoken_for else (line, self._by)
-                for command in self._commands(line):
-                    self._send(command, by)
+                self._play(line)
+
+    def _play(self, line: str) -> None:
+        by = self._by
+        if whose := _FOR_A_PLAYER.fullmatch(line):
+            line, by = whose[1] + whose[4], whose[2] or whose[3]
+        line, faces = split_faces(line, self.status)
+        for command in self._commands(line):
+            outcome = self._send(command, by)
+            if faces and isinstance(command, commands.Answer):
+                asked = next(prompt for prompt in self.status.prompts if prompt.id == command.prompt)
+                self._ahead.keep(faces, command, asked, outcome)
 
     def _commands(self, line: str) -> Sequence[commands.Command]:
         if keyword(line) == "auto" and self.status.prompts:
@@ -115,13 +152,18 @@ class Session:
         line = with_numbers(line, self.status, partial(self._fight.blows, viewer=self._seat))
         return expand(line, self.status, partial(self._fight.parse, seat=self._seat))
 
-    def _send(self, command: commands.Command, by: str | None) -> None:
+    def _send(self, command: commands.Command, by: str | None) -> Outcome:
         unasked = isinstance(command, commands.Answer | commands.Roll) and not command.prompt
         expect = self.status.entry if unasked or isinstance(command, _POSITIONAL) else None
-        self._fight.do(command, by=by, expect=expect, seat=self._seat)
+        outcome = self._fight.do(command, by=by, expect=expect, seat=self._seat)
+        self._reaches_back |= bool(outcome.gone) or outcome.status.phase == "ended"
+        return outcome
 
     def _print_log(self, typed: str) -> None:
-        last = language.whole(typed) if typed else _LOG_ENTRIES
+        everything = keyword(split_word(typed)[0]) == "all"
+        typed = split_word(typed)[1] if everything else typed
+        last = language.whole(typed) if typed else _LOG_ROWS
         if last is None or last < 1:
-            raise Refusal("bad_line", "`log` takes a number of entries.", "Write it like `log 20`.")
-        print_history(history(self._fight, self._seat, everything=True, last=last), "")
+            raise Refusal("bad_line", "`log` takes a number of blows.", "Write `log 20`, or `log all 20`.")
+        told = history(self._fight, self._seat, everything=everything, last=last if everything else None)
+        print_history(told._replace(left_out=0), "", rows=None if everything else last)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -13,9 +14,10 @@ from roundlog.names import did_you_mean, find_keyword, keyword, listed, quoted, 
 
 TABLE_WORDS = ("undo", "redo", "dispute", "cut")
 # `roll` answers a prompt, and a `close` that was meant as `quit` could not be taken back.
-GM_WORDS = tuple(word for word in language.GM_VERBS if word not in ("roll", "close"))
+GM_WORDS = (*(word for word in language.GM_VERBS if word not in ("roll", "close")), "trigger")
 
 _FACES = re.compile(r"\d[\d\s,]*")
+_COPY = re.compile(r"(.+)-([0-9]+)")
 _SPEAKER = re.compile(r'\s*"?([^:："]+)"?\s*[:：]\s*(.*)', re.DOTALL)
 
 
@@ -35,6 +37,50 @@ def expand(line: str, status: Status, parse: Callable[[str], Command] = language
     if _SPEAKER.fullmatch(line):
         return [language.parse(line)]
     raise _not_understood(verb, status)
+
+
+def split_faces(line: str, status: Status) -> tuple[str, tuple[int, ...]]:
+    """`attack Goblin 2 14 6` is a choice, and then the faces of the dice that go with it."""
+    speaker, said = split_speaker(line[: limits.LINE_LENGTH], status)
+    verb, tail = split_word(said)
+    decision = next((p for p in status.prompts if p.options and speaker in (None, p.fighter)), None)
+    if decision is None or len(line) > limits.LINE_LENGTH or _is_a_word(verb, tail, status):
+        return line, ()
+    offers = _offers_for(verb, tail, decision, status)
+    if len(offers) != 1 or any(_takes_numbers(param) for param in offers[0].params):
+        return line, ()
+    words = tail.split()
+    count = len(list(takewhile(lambda word: re.fullmatch("[0-9]{1,4}", word), reversed(words))))
+    if count and _ends_a_value(words[: len(words) - count + 1], offers[0], status):
+        count -= 1
+    if not count:
+        return line, ()
+    fighter = next(each for each in status.fighters if each.id == decision.fighter)
+    if fighter.dice == "engine":
+        hint = f"Leave out the faces, or first type `dice {fighter.id} table`."
+        raise Refusal("illegal_value", f"The engine rolls for {fighter.name}.", hint)
+    return line.rsplit(maxsplit=count)[0], tuple(map(int, words[-count:]))
+
+
+def _takes_numbers(param: Parameter) -> bool:
+    return param.kind == "number" or (param.kind == "text" and param.required)
+
+
+def _ends_a_value(words: list[str], offer: Offer, status: Status) -> bool:
+    """Whether the last word, a number, is part of a name. That of a copy who has fallen is no face either."""
+    *before, number = words
+    stem = slug(before[-1].rpartition("=")[2]) if before and not before[-1].endswith(",") else ""
+    values = (slug(value) for param in offer.params for value in param.values)
+    if any(value == number or f"-{value}".endswith(f"-{stem}-{number}") for value in values):
+        return True
+    legal = {id for param in offer.params for id in status.lists.get(param.among or "", ())}
+    sides = {fighter.side for fighter in status.fighters if fighter.id in legal}
+    copies = [numbered for f in status.fighters if f.side in sides and (numbered := _COPY.fullmatch(f.id))]
+    if not stem:
+        return any(copy[2] == number for copy in copies)
+    return any(f"-{stem}" in f"-{copy[1]}" for copy in copies) and (
+        stem not in legal or any(copy[2] == number for copy in copies)
+    )
 
 
 def split_word(text: str) -> tuple[str, str]:
@@ -94,7 +140,7 @@ def _answers(said: str, prompts: list[Prompt], status: Status) -> Sequence[Comma
         return ()
     if numbers and len(decision.options) == 1:
         return [_answer(decision, decision.options[0], said, status)]
-    fitting = offers_like(verb, decision)
+    fitting = _offers_for(verb, tail, decision, status)
     if len(fitting) > 1:
         names = listed(offer.name for offer in fitting)
         raise Refusal("illegal_option", f"{quoted(verb)} could be {names}.", "Type more of it.")
@@ -107,6 +153,15 @@ def offers_like(typed: str, prompt: Prompt) -> list[Offer]:
     starting = [offer for offer in prompt.options if wanted and keyword(offer.name).startswith(wanted)]
     exact = [offer for offer in starting if keyword(offer.name) == wanted]
     return exact or [offer for offer in starting if not offer.common] or starting
+
+
+def _offers_for(verb: str, tail: str, prompt: Prompt, status: Status) -> list[Offer]:
+    """Where a fighter or a number comes next, `a` is `attack`, and neither `aim` nor `act`."""
+    fitting, first = offers_like(verb, prompt), split_word(tail)[0]
+    named = first and (first.isdecimal() or _fighter(first, status.fighters))
+    if not (named or any(slug(first) == each.id.partition("-")[0] for each in status.fighters)):
+        return fitting
+    return [offer for offer in fitting if any(param.among for param in offer.params)] or fitting
 
 
 def _rolls(typed: str, prompts: list[Prompt], status: Status) -> list[Roll]:
@@ -128,9 +183,9 @@ def _rolls(typed: str, prompts: list[Prompt], status: Status) -> list[Roll]:
 def _check(roll: Roll, prompt: Prompt, status: Status) -> None:
     """Before any of a row is sent, so that one slip sends none of it."""
     try:
-        dice.check_faces(prompt.dice, roll.faces)
+        dice.as_shown(prompt.dice, roll.faces)
     except Refusal as refusal:
-        raise Refusal(refusal.code, f"{question(prompt, status)}: {refusal.message}", refusal.hint) from None
+        raise Refusal(refusal.code, f"{_asked(prompt, status)}: {refusal.message}", refusal.hint) from None
 
 
 def _answer(prompt: Prompt, offer: Offer, tail: str, status: Status) -> Command:
@@ -175,4 +230,8 @@ def _not_understood(verb: str, status: Status) -> Refusal:
     options = [offer.name for offer in prompt.options]
     way = f"Choose {listed(options, most=30)}" if options else "Type each die's face, or `roll engine`"
     hint = f"{did_you_mean(verb, [*options, *TABLE_WORDS, *GM_WORDS])}{way}; or type `help`."
-    return Refusal("illegal_option", f"{question(prompt, status)}: {quoted(verb)} is no answer.", hint)
+    return Refusal("illegal_option", f"{_asked(prompt, status)}: {quoted(verb)} is no answer.", hint)
+
+
+def _asked(prompt: Prompt, status: Status) -> str:
+    return question(prompt, status).rstrip(".?")
