@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -74,8 +75,7 @@ class Witness:
         return shown
 
     def blows(self, groups: Iterable[Group]) -> list[Blow]:
-        in_order = sorted(groups, key=lambda group: group.position)
-        return [blow for group in in_order if (blow := self.blow(group))]
+        return list(filter(None, map(self.blow, sorted(groups, key=attrgetter("position")))))
 
     def blow(self, group: Group) -> Blow | None:
         """None if the viewer saw nothing of it."""
@@ -86,7 +86,8 @@ class Witness:
         events = [each.event for each in shown]
         known = group.actor is None or any(each.sight.knows(group.actor) for each in shown)
         actor = group.actor if known else None
-        targets = _targets(shown, actor) if group.sort in ("action", "word") else ()
+        changes = _changes(shown)
+        targets = _targets(shown, actor, changes) if group.sort in ("action", "word") else ()
         rolls = tuple([event.roll for event in events if isinstance(event, ev.Rolled)])
         choice = next((e for e in events if isinstance(e, ev.Decided) and e.fighter == actor), None)
         entries = [part.played.entry for part in group.parts if self.seen(part.played)[1][part.place]]
@@ -101,7 +102,7 @@ class Witness:
             title=_title(group, shown[-1].name, actor, choice, targets) or f"“{phrasing.without_hp(text)}”",
             working=tuple(_working(whole)),
             rolls=rolls,
-            changes=_changes(shown),
+            changes=changes,
             entries=tuple(dict.fromkeys(entry.seq for entry in entries)),
             done=group.done,
             where=_where(group, shown, rolls),
@@ -150,11 +151,11 @@ def _title(
     return f"{name(actor)}'s {deed} {towards} {phrasing.listed(list(map(name, targets)), most=3)}"
 
 
-def _targets(shown: Sequence[Shown], actor: str | None) -> tuple[str, ...]:
+def _targets(shown: Sequence[Shown], actor: str | None, changes: Iterable[Change]) -> tuple[str, ...]:
     struck = [each.event.target for each in shown if isinstance(each.event, ev.AttackResolved)]
     choices = (each for each in shown if isinstance(each.event, ev.Decided) and each.event.fighter == actor)
     named = next(filter(None, map(_named_in, choices)), [])
-    touched = [change.fighter for change in _changes(shown) if change.fighter and change.fighter != actor]
+    touched = [change.fighter for change in changes if change.fighter and change.fighter != actor]
     return tuple(dict.fromkeys([*(struck or named), *touched]))
 
 

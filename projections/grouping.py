@@ -4,7 +4,7 @@ A blow begins with a choice, a round or the GM's word, and ends when play next r
 None outlasts its round, so a round's entries are all that it takes to go on from any of them.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ Sort = Literal["start", "round", "action", "effect", "word", "end"]
 
 # They change the board, or what is asked, with nothing to tell.
 UNTOLD = frozenset({ev.FactSet, ev.ModifiersSet, ev.SheetEdited, ev.ControlChanged, ev.PromptWithdrawn})
-_OF_NO_BLOW = (ev.Prompted, ev.CarryHeld, ev.Dropped, ev.AutoHalted)
+_OF_NO_BLOW = UNTOLD | {ev.Prompted, ev.CarryHeld, ev.Dropped, ev.AutoHalted, *get_args(ev.RecordEvent)}
 _ON_THE_BOARD = (ev.FighterJoined, ev.StatusChanged, ev.SideChanged, ev.ConditionAdded, ev.ConditionRemoved)
 
 
@@ -82,11 +82,13 @@ class Grouping(Struct):
         now.declared, now._latest = self.declared.copy(), None
         board = Combat(fighters=played.before.fighters.copy())
         for place, event in enumerate(played.entry.events):
+            if type(event) in _OF_NO_BLOW:
+                continue
             if isinstance(event, _ON_THE_BOARD):
                 were = board.fighters.get(event.fighter)
                 EVOLVE[type(event)](board, event)
                 now._take(event, Part(played, place, were, board.fighters[event.fighter]))
-            elif type(event) not in UNTOLD and not isinstance(event, (*_OF_NO_BLOW, ev.RecordEvent)):
+            else:
                 now._take(event, Part(played, place))
         now._settle(played.after)
         return now

@@ -126,7 +126,7 @@ def _shared(clauses: Sequence[_Clause]) -> list[str]:
     texts = []
     for state, run in groupby(clauses, lambda clause: clause.text.removeprefix(f"{clause.subject} ")):
         alike = list(run)
-        whom = listed(with_ranges(clause.subject for clause in alike))
+        whom = listed(with_ranges(clause.subject for clause in alike)) if len(alike) > 1 else ""
         if len(alike) > 1 and state.startswith("is ") and " and " not in state:
             texts.append(f"{whom} are{state.removeprefix('is')}")
         elif len(alike) > 2 and all(clause.subject for clause in alike):
@@ -157,6 +157,8 @@ class _Sentence:
     def text(self) -> str:
         for place, each in enumerate(self.shown):
             self.tell(place, each)
+        if len(self.clauses) == 1:
+            return self.clauses[0].text + self.reason
         runs = _shared(list(_runs(self.clauses)))
         if len(runs) > _MOST_CLAUSES + 1:
             runs[_MOST_CLAUSES:] = [f"and {len(runs) - _MOST_CLAUSES} more"]

@@ -5,7 +5,6 @@ that is not named here is not shown at all.
 """
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 from typing import Literal
 
 from msgspec import Struct
@@ -30,6 +29,13 @@ class Seat(Struct, frozen=True):
 GM = Seat("gm", "gm")
 
 _BEHIND_THE_SCREEN = "the GM"  # what a secret roll is for: its real purpose would tell what the GM suspects
+
+_OPEN_TO_ALL = frozenset(
+    {ev.RoundStarted, ev.PhaseEntered, ev.TurnStarted, ev.StatusChanged, ev.SideChanged}
+    | {ev.Revealed, ev.ConditionRemoved, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
+    | {ev.Undone, ev.Redone, ev.TurnLost, ev.TurnHeld, ev.Triggered, ev.ConditionTicked}
+)
+_BOOKKEEPING = frozenset({ev.FactSet, ev.Prompted})  # the commonest of those that nobody but the GM sees
 
 
 class HealthChanged(ev.Event, frozen=True, tag="health_changed"):
@@ -58,6 +64,10 @@ class Sight:
         self.seat = seat
         self.combat = combat
         self.sees_all = seat.role == "gm"
+
+    def at(self, combat: Combat) -> "Sight":
+        """The same seat, before another state."""
+        return Sight(self.seat, combat)
 
     def plays(self, fighter: str) -> bool:
         return self.sees_all or (self.seat.role == "player" and fighter in self.seat.plays)
@@ -99,7 +109,7 @@ class Sight:
         if self.sees_all:
             return list(events)
         resolved = {e.attacker: place for place, e in enumerate(events) if type(e) is ev.AttackResolved}
-        then, seen = copy(self), list[Seen | None]()
+        then, seen = self.at(self.combat), list[Seen | None]()
         for place, lineup in enumerate(lineups(events, before, self.combat)):
             then.combat, event = lineup, events[place]
             if type(event) is ev.Rolled and then.knows(event.fighter):
@@ -109,19 +119,16 @@ class Sight:
         return seen
 
     def _event(self, event: ev.AnyEvent) -> Seen | None:
+        if type(event) in _BOOKKEEPING:
+            return None
         if isinstance(event, ev.Ruled):
             return self._ruling(event)
         fighter = getattr(event, "fighter", None)
         if fighter is not None and not self.knows(fighter):
             return None
+        if type(event) in _OPEN_TO_ALL:
+            return event
         match event:
-            case (
-                ev.RoundStarted() | ev.PhaseEntered() | ev.TurnStarted() | ev.StatusChanged()
-                | ev.SideChanged() | ev.Revealed() | ev.ConditionRemoved()
-                | ev.EpochOpened() | ev.DiceCut() | ev.SecretRevealed() | ev.Undone() | ev.Redone()
-                | ev.TurnLost() | ev.TurnHeld() | ev.Triggered() | ev.ConditionTicked()
-            ):  # fmt: skip
-                return event
             case ev.FightOpened():
                 return ev.FightOpened(event.title, event.campaign, event.rules, event.version, event.dice)
             case ev.FightEnded():
@@ -240,9 +247,7 @@ class Sight:
         return ev.Ruled(ruled.roll, ruled.fighter, ruled.verdict, reason, ruled.voided, ruled.entry, was, now)
 
     def _at_the_time_of(self, played: ev.Input) -> "Sight":
-        then = copy(self)
-        then.combat = as_first_played(played, self.combat)
-        return then
+        return self.at(as_first_played(played, self.combat))
 
     def _input(self, played: ev.Input) -> ev.Input | None:
         if isinstance(played, ev.Rolled):
@@ -318,8 +323,8 @@ class Onlooker(Sight):
 
     def at(self, combat: Combat) -> "Onlooker":
         """The same onlooker, before another state."""
-        other = copy(self)
-        other.combat = combat
+        other = Onlooker(combat)
+        other.telling = self.telling
         return other
 
     def stands_for(self, seat: Seat) -> bool:

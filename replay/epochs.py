@@ -14,7 +14,11 @@ from roundlog.projections.record import Record
 class DiceBox:
     """Use it inside the command's transaction, so that a new secret is kept only if the entry is."""
 
-    def __init__(self, store: Store, fight: str, record: Record, seed: int | None = None) -> None:
+    def __init__(
+        self, store: Store, fight: str, record: Record, read: dict[str, bytes], seed: int | None = None
+    ) -> None:
+        """`read` has the secrets that earlier commands found in the store, by commitment."""
+        self._read = read
         self._store = store
         self._fight = fight
         self._record = record
@@ -32,7 +36,11 @@ class DiceBox:
     def _current_secret(self) -> bytes:
         epoch = self._record.epoch
         if self._secret is None and epoch is not None and epoch.algorithm == ALGORITHM:
-            self._secret = self._store.secret(self._fight, epoch.commitment)
+            self._secret = self._read.get(epoch.commitment) or self._store.secret(
+                self._fight, epoch.commitment
+            )
+            if self._secret:
+                self._read[epoch.commitment] = self._secret
         if self._secret is None:  # at the start, after a close, or after an import
             self._secret = secrets.token_bytes(32) if self._seed is None else seeded_secret(self._seed)
             commitment = commitment_to(self._secret)

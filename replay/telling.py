@@ -1,7 +1,7 @@
 """What there is to tell of one entry: the blows that it began, changed or took away."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -14,6 +14,8 @@ from roundlog.projections.narration import Line, narrate, sender
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seen
 from roundlog.replay.stories import Groups, Stories, rewrites
+
+_OF_THE_RECORD = frozenset({*get_args(ev.RecordEvent), ev.CarryHeld})
 
 
 class Told(NamedTuple):
@@ -83,7 +85,8 @@ class Telling:
     ) -> Iterator[Line]:
         played = self._played
         sight, by = witness.seen(played)[0], played.entry.by
-        for event in sorted(filter(_is_of_the_record, events), key=lambda each: type(each) is not ev.Ruled):
+        of_the_record = [event for event in events if type(event) in _OF_THE_RECORD]
+        for event in sorted(of_the_record, key=lambda each: type(each) is not ev.Ruled):
             if isinstance(event, ev.Undone | ev.Redone):
                 crossed = witness.seen(self._crossed)[1] if self._crossed else ()
                 ruling = next((each for each in crossed if isinstance(each, ev.Ruled)), None)
@@ -118,10 +121,6 @@ class Telling:
             return not rolls.isdisjoint(rolls_among(combat.carry)) if rolls else bool(combat.carry)
 
         return (self._left is not None or holds(self._played.before)) and not holds(self._played.after)
-
-
-def _is_of_the_record(event: Seen) -> bool:
-    return isinstance(event, ev.RecordEvent | ev.CarryHeld)
 
 
 def _by_id(blows: Iterable[Blow]) -> dict[str, Blow]:

@@ -22,6 +22,9 @@ class Teller:
 
     def __init__(self, timeline: Timeline) -> None:
         self._stories = Stories(timeline)
+        self._latest: tuple[Frame, Seat, Told] | None = (
+            None  # a sender's outcome, which their stream wants next
+        )
 
     def entry(self, seat: Seat, frame: Frame) -> LogEntry:
         return _entry(frame, self._telling(frame).to(_witness(seat)), for_gm=seat.role == "gm")
@@ -33,7 +36,9 @@ class Teller:
         return [
             shared
             if onlooker.stands_for(seat)
-            else _entry(frame, telling.to(_witness(seat)), for_gm=seat.role == "gm")
+            else _entry(
+                frame, self._told_already(seat, frame) or telling.to(_witness(seat)), for_gm=seat.role == "gm"
+            )
             for seat in seats
         ]
 
@@ -44,6 +49,7 @@ class Teller:
         gone: list[str] = []
         for frame in frames:
             told = self._telling(frame).to(_witness(seat))
+            self._latest = frame, seat, told
             again = {line.blow for line in told.lines} - {None}
             lines = [line for line in lines if line.blow not in again] + list(told.lines)
             events += told.events
@@ -84,6 +90,13 @@ class Teller:
                 end = max(_end_of(group), folded)
                 combat, folded = fold(combat, frames[0].entry.events[folded:end]), end
                 yield blow, presenter.status(frames[0].after.record, combat)
+
+    def _told_already(self, seat: Seat, frame: Frame) -> Told | None:
+        if latest := self._latest:
+            its_frame, sender, told = latest
+            if its_frame is frame and (sender.role, sender.plays) == (seat.role, seat.plays):
+                return told
+        return None
 
     def _telling(self, frame: Frame) -> Telling:
         return Telling(self._stories, played_in(frame))

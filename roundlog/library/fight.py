@@ -40,6 +40,7 @@ from roundlog.replay.timeline import Timeline, check_entry
 
 _MOST_ENTRIES_TOLD = 16  # of automatic play, in one outcome
 _MOST_PRESENTERS = 32
+_HERE = Path()
 _TACTICS = Sender(GM, "auto")
 
 
@@ -81,11 +82,12 @@ class Fight:
             sender = Sender.of(seat, by, id).asking(
                 reading.as_requested(command, typed) if id else typed, expect
             )
+            title = self._title()  # now, so that telling an ordinary command needs nothing more of the store
             frames = [last := writer.write(typed, sender, expect)]
             for last in writer.play_on(frames[0], sender):
                 frames += [last][: _MOST_ENTRIES_TOLD - len(frames)]
             with writer.lock:
-                status = self._status(last.after, sender.seat)
+                status = self._status(last.after, sender.seat, title)
             return self._teller.outcome(sender.seat, frames, status)
         except Refusal as refusal:
             report(logging.INFO, "refused", fight=self.id, entry=writer.moment.record.seq, code=refusal.code)
@@ -155,13 +157,13 @@ class Fight:
 
     def status(self, *, viewer: Viewer = None) -> Status:
         with self._writer.lock:
-            return self._status(self._writer.catch_up(), seat_of(viewer))
+            return self._status(self._writer.catch_up(), seat_of(viewer), self._title())
 
     def at(self, entry: int, *, viewer: Viewer = None) -> Status:
         """The status as it was at an entry, with the options' names but not their parameters."""
         check_entry(entry, self._writer.store.last(self.id)[0])
         record, combat, _ = self._writer.timeline.at(entry)
-        return self._titled(Presenter(self.id, seat_of(viewer)).status(record, combat))
+        return _titled(Presenter(self.id, seat_of(viewer)).status(record, combat), self._title())
 
     def entries(self, after: int = 0, *, viewer: Viewer = None, live: bool = False) -> Iterator[LogEntry]:
         """The entries written so far, in order and read as they are needed.
@@ -181,7 +183,8 @@ class Fight:
         """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
         seat = seat_of(viewer)
         boards = self._teller.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
-        return ((blow, self._titled(status)) for blow, status in boards)
+        title = self._title()
+        return ((blow, _titled(status, title)) for blow, status in boards)
 
     def recap(self, *, viewer: Viewer = None) -> Recap:
         """The fight in a few lines, which fit one chat message."""
@@ -200,11 +203,11 @@ class Fight:
         """For each viewer, the entries that follow one and the latest status, all read once."""
         seats = list(map(seat_of, viewers))
         with self._writer.lock:
-            moment = self._writer.catch_up()
+            moment, title = self._writer.catch_up(), self._title()
             frames = self._writer.frames(after, min(moment.record.seq, after + most))
             views = [self._teller.entry_for_each(seats, frame) for frame in frames]
             return [
-                News(tuple(each[n] for each in views), self._status(moment, seat))
+                News(tuple(each[n] for each in views), self._status(moment, seat, title))
                 for n, seat in enumerate(seats)
             ]
 
@@ -225,10 +228,11 @@ class Fight:
         return changes(self.at(entry, viewer=viewer), self.at(other, viewer=viewer))
 
     def _typed(self, sent: Sent, prompt: str | None, seat: Seat | None) -> cmd.Sendable:
-        folder, read = Path() if seat is None else None, partial(self.parse, seat=seat)
+        folder, read = _HERE if seat is None else None, partial(self.parse, seat=seat)
         return typed_form(sent, prompt, folder, self._writer, read, by_gm=seat_of(seat).role == "gm")
 
-    def _status(self, moment: Moment, seat: Seat) -> Status:
+    def _status(self, moment: Moment, seat: Seat, title: str) -> Status:
+        seat = GM if seat.role == "gm" else seat  # all GMs see the same
         if seat not in self._presenters:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
@@ -238,14 +242,13 @@ class Fight:
         record, combat, _ = moment
         may_undo = seat.role == "player" and bool(seat.plays)
         if may_undo:
-            latest = self._writer.timeline.entry(record.head)
+            latest = self._writer.entry(record.head)
             may_undo = not bar_to_undoing(latest, Sight(seat, combat), seat.name)
-        return self._titled(self._presenters[seat].status(record, combat, may_undo=may_undo))
+        return _titled(self._presenters[seat].status(record, combat, may_undo=may_undo), title)
 
-    def _titled(self, status: Status) -> Status:
+    def _title(self) -> str:
         """A new title is on the campaign's chain, and adds no entry to the fight."""
-        title = label_of(self._writer.store, self._writer.row).title
-        return replace(status, title=title) if title else status
+        return label_of(self._writer.store, self._writer.row).title
 
     def _reckon(self, prompt: ev.Prompted, combat: Combat) -> Throwing:
         try:
@@ -264,6 +267,10 @@ class Fight:
             return self._writer.referee().describe_out_of_turn(sight, lists) if sight.combat.prompts else {}
         except Refusal:
             return {}
+
+
+def _titled(status: Status, title: str) -> Status:
+    return replace(status, title=title) if title else status
 
 
 def teller_of(fight: Fight) -> Teller:

@@ -44,6 +44,7 @@ class Writer:
         self.moment = beginning()
         self._opened = opened
         self._referee: Referee | None = None
+        self._secrets: dict[str, bytes] = {}
         self._recent: deque[Frame] = deque(maxlen=4)  # so that followers need not fold them again
 
     def write(
@@ -62,7 +63,7 @@ class Writer:
                 _check_fresh(expect, record.seq)
                 if from_roster:
                     command = sent_in(store, self.row, from_roster, sender)
-                box = DiceBox(store, fight, record, seed)
+                box = DiceBox(store, fight, record, self._secrets, seed)
                 now = self.situation(sender, box.dice)
                 draft = decide(authorise(command, now), now)
                 entry = entry_of(draft._replace(events=box.around(draft.command, draft.events)), now, sender)
@@ -102,7 +103,14 @@ class Writer:
         if hash != self.moment.hash or not (seq or self._opened):
             self.moment = self.timeline.at(max(seq, 1))
             self._recent.clear()
+            self._secrets.clear()  # the log may be another, such as a backup
         return self.moment
+
+    def entry(self, seq: int) -> Entry:
+        for frame in self._recent:
+            if frame.entry.seq == seq:
+                return frame.entry
+        return self.timeline.entry(seq)
 
     def frames(self, after: int, upto: int) -> list[Frame]:
         """Some entries, or as many of them as come to half a megabyte."""
