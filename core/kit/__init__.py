@@ -1,7 +1,7 @@
 """Everything that a rule system is written with. It is published as `roundlog.kit`."""
 
 from roundlog.core.dice.notation import average
-from roundlog.core.kit.effects import Condition, Effect
+from roundlog.core.kit.effects import Condition, Effect, read_change
 from roundlog.core.kit.facts import Fact
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
@@ -58,5 +58,6 @@ __all__ = [
     "between",
     "described",
     "pick_foe",
+    "read_change",
     "slug",
 ]

@@ -61,11 +61,14 @@ class Several(Roster[F]):
 
 
 class OneOf:
-    """One of some words. It is optional if it has a `default`."""
+    """One of some words. A `default` makes it optional, and then it is typed by name unless `bare`."""
 
-    __slots__ = ("default", "required", "values")
+    __slots__ = ("bare", "default", "required", "values")
 
-    def __init__(self, values: Iterable[str], *, default: str | None = None, required: bool = True) -> None:
+    def __init__(
+        self, values: Iterable[str], *, default: str | None = None, required: bool = True, bare: bool = True
+    ) -> None:
+        self.bare = bare
         self.values = tuple(values)
         self.default = default
         self.required = required and default is None
@@ -89,12 +92,16 @@ class Number:
 
 
 class Text:
-    """Any words."""
+    """Any words; or only those that it `accepts`, such as its `example`."""
 
-    __slots__ = ("required",)
+    __slots__ = ("accepts", "example", "required")
 
-    def __init__(self, *, required: bool = True) -> None:
+    def __init__(
+        self, *, required: bool = True, accepts: Callable[[str], object] = bool, example: str = ""
+    ) -> None:
         self.required = required
+        self.accepts = accepts
+        self.example = example
 
 
 class Flag:
@@ -119,6 +126,7 @@ class Option:
     `then` is called with the chosen values by name; optional ones that were not given are left out.
     `says` follows the fighter's name in the narration, with values in braces: `"kicks {foe}"`.
     A trailing underscore is dropped from a parameter's name, so `with_` is typed as `with`.
+    A name can be several words, as in `cast fireball`, so that each of a family takes its own values.
     An option is not offered while a required parameter has no legal value.
     """
 
@@ -196,5 +204,7 @@ def _first_value(param: Param) -> Any:
             return param.values[0]
         case Number():
             return param.low
+        case Text() if param.example:
+            return param.example
         case _:
             return "something"

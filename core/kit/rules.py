@@ -35,6 +35,7 @@ class Rules(Generic[F, H]):
     simultaneous: ClassVar[bool] = False  # everyone's turn is at the start of the round
     ladder: ClassVar[tuple[int, ...]] = ()  # the dice that the GM can step a roll along
     standing: ClassVar[tuple[str, ...]] = ()  # the options that a fighter may always give
+    passing: ClassVar[tuple[str, ...]] = ("pass",)  # the options that do nothing, and so reveal nobody
     common_moves: ClassVar[tuple[str, ...]] = ("act", "delay", "wait")  # which the engine adds to a turn
     keep_place: ClassVar[tuple[ev.CombatantStatus, ...]] = ()  # the fallen who still have turns
     fleeting: ClassVar[tuple[str, ...]] = ("prone",)  # conditions that never outlast a fight
@@ -98,6 +99,10 @@ class Rules(Generic[F, H]):
     def out_of_turn(self, fighter: F) -> Iterable[Option]:
         """What a fighter who is up may send unasked, in anyone's turn. It must change nothing."""
         return ()
+
+    def may_cut_in(self, fighter: F) -> bool:
+        """Whether the tactics are offered a fighter's `out_of_turn` options after every turn."""
+        return True
 
     def settle_the_fallen(self) -> Next:
         """Called when at most one side is up, until it returns None: such as the last death saves."""

@@ -13,6 +13,7 @@ _SPELLINGS = {
     "maneuver": "manoeuvre",
     "manoeuver": "manoeuvre",
     "manœuvre": "manoeuvre",
+    "paralyzed": "paralysed",
     "stabilize": "stabilise",
     "traveller": "traveler",
 }

@@ -3,8 +3,10 @@
 Only fighters whom the sender knows of are matched or named, so an error gives nothing away.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from msgspec.structs import replace
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Param, Several
@@ -13,7 +15,7 @@ from roundlog.core.language.cast import find_fighter as find_fighter
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.language.tokens import truth, whole
 from roundlog.events import limits
-from roundlog.events.commands import Value
+from roundlog.events.commands import Answer, Value
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.sight import Sight
 
@@ -31,6 +33,18 @@ def visible(options: Mapping[str, Option], sight: Sight) -> Mapping[str, Option]
             if isinstance(param, Roster) and param.required
         )
     }
+
+
+def spelt_out(answer: Answer, names: Collection[str]) -> Answer:
+    """With its first words moved into an option's name of several, as in `cast hold person Orc`."""
+    if not answer.words or answer.option in names:
+        return answer
+    for count in range(min(len(answer.words), 8), -1, -1):
+        if name := find_keyword(" ".join([answer.option, *answer.words[:count]]), names):
+            return replace(answer, option=name, words=answer.words[count:])
+    if any(keyword(name).startswith(f"{keyword(answer.option)}-") for name in names):
+        return replace(answer, option=f"{answer.option} {answer.words[0]}")  # for the refusal to quote
+    return answer
 
 
 def find_option(typed: str, options: Mapping[str, Option], who: str) -> Option:
@@ -149,7 +163,7 @@ def _flag_for(
             continue
         if isinstance(param, Flag) and keyword(words[0]) == keyword(name):
             return name, 1
-        if isinstance(param, OneOf) and (count := _leading(words, param, None)):
+        if isinstance(param, OneOf) and param.bare and (count := _leading(words, param, None)):
             return name, count
     return None
 
@@ -199,7 +213,8 @@ def _checked(name: str, param: Param, value: Value, option: Option, sight: Sight
         case Text() if isinstance(value, str) and value.strip():
             if len(value) > limits.NOTE_LENGTH:
                 raise limits.over_limit(f"That {name}", limits.NOTE_LENGTH, "characters")
-            return value.strip()
+            if param.accepts(value):
+                return value.strip()
         case Flag():
             flag = truth(value) if isinstance(value, str) else value
             if isinstance(flag, bool):
@@ -241,7 +256,7 @@ def _legal(param: Param, sight: Sight, lead: str) -> str:
         case Flag():
             legal = "true or false"
         case Text():
-            legal = "any words"
+            legal = f'written like "{param.example}"' if param.example else "any words"
     return lead + legal if legal else ""
 
 
@@ -251,7 +266,7 @@ def _illegal(message: str, option: Option) -> Refusal:
         label = name.rstrip("_")
         if param.required:
             parts.append(label.upper() + (", …" if isinstance(param, Several) else ""))
-        elif isinstance(param, OneOf) and label == name:
+        elif isinstance(param, OneOf) and param.bare and label == name:
             parts.append(f"[{'|'.join(param.values)}]")
         else:
             parts.append(f"[{label}]" if isinstance(param, Flag) else f"[{label}=…]")

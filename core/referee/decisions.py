@@ -149,7 +149,7 @@ class Decisions:
     def take_if_legal(self, old: ev.Decided, options: Mapping[str, Option]) -> ev.Decided | None:
         """Take an old decision out of the carry: to be used if it is still legal, and dropped if not."""
         carry, fighter = self.questions.carry, self.scene.combat.fighters.get(old.fighter)
-        answer, is_amended = carry.answer_for(old), carry.is_amendment(old)
+        answer, is_amended = binding.spelt_out(carry.answer_for(old), options), carry.is_amendment(old)
         try:
             option = binding.find_option(answer.option, options, fighter.name if fighter else old.fighter)
             values = binding.bind(option, answer.values, answer.words, self.scene.sight)
@@ -220,7 +220,8 @@ class Decisions:
 
     def _gives_nobody_away(self, event: ev.Decided, option: Option) -> bool:
         lying_in_wait = isinstance(option, Move) and option.name != "act"
-        return option.name == "pass" or (lying_in_wait and self.scene.combat.fighters[event.fighter].hidden)
+        is_hidden = self.scene.combat.fighters[event.fighter].hidden
+        return option.name in self.scene.rules.passing or (lying_in_wait and is_hidden)
 
     def unseal(self) -> None:
         scene, decisions = self.scene, self.scene.combat.sealed

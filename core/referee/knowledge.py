@@ -51,7 +51,7 @@ def sparing_the_hidden(choice: Choice, chooser: str, options: Mapping[str, Optio
             assert isinstance(roster, Roster)
             seen = next((other for other in roster if not fighters[other.id].hidden), None)
             if seen is None:
-                return Choice("pass") if "pass" in options else choice
+                return next((Choice(idle) for idle in scene.rules.passing if idle in options), choice)
             required = {key: kept for key, kept in choice.values.items() if params[key].required}
             return Choice(choice.option, **required | {name: seen})
     return choice

@@ -46,7 +46,8 @@ def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter
         case Number():
             return Parameter(name, "number", True, min=param.low, max=min(param.high, limits.WHOLE))
         case Text():
-            return Parameter(name, "text", param.required, max=limits.NOTE_LENGTH)
+            examples = (param.example,) if param.example else ()
+            return Parameter(name, "text", param.required, values=examples, max=limits.NOTE_LENGTH)
         case Flag():
             fighters = sight.combat.fighters
             not_with = {

@@ -94,8 +94,11 @@ class Reactions:
         combat, decisions = self.scene.combat, self._procedure.decisions
         action = action_now(combat, choosing=True)
         for place, fighter in enumerate(list(combat.fighters.values())[offer.place :], offer.place + 1):
-            if fighter.auto and fighter.id != combat.turn and (options := self.options(fighter.id)):
-                following = decisions.offer(OutOfTurn(self.scene.fighter(fighter.id)), options, action)
+            if not fighter.auto or fighter.id == combat.turn:
+                continue
+            chooser = self.scene.fighter(fighter.id)
+            if self.scene.rules.may_cut_in(chooser) and (options := self.options(fighter.id)):
+                following = decisions.offer(OutOfTurn(chooser), options, action)
                 if following is not None:
                     return *_afresh(following), OfferOutOfTurn(place)
         return None

@@ -101,6 +101,7 @@ class Referee:
                 if not isinstance(command, cmd.Answer):
                     hint = f"{name} can choose {listed(options, most=30)}."
                     raise Refusal("illegal_option", f"{name} has nothing to roll now.", hint)
+                command = binding.spelt_out(command, options)
                 option = binding.find_option(command.option, options, name)
                 values = binding.bind(option, command.values, command.words, sight)
                 command = cmd.Answer(prompt.fighter, option.name, values, prompt=command.prompt)
@@ -114,6 +115,7 @@ class Referee:
         with self._blaming_the_rules:
             self._scene.look_at(sight.combat)
             options = binding.visible(reactions.options(fighter), sight) if reactions.may_cut_in() else {}
+            command = binding.spelt_out(command, options)
             if (name := find_keyword(command.option, options)) is None:
                 return None
             values = binding.bind(options[name], command.values, command.words, sight)

@@ -91,7 +91,7 @@ def _legal_value(param: Parameter, lists: Lists, luck: Random) -> Value:
         case "number":
             return _between(param.min or 0, param.max or 0, luck)
         case "text":
-            return luck.choice(_WORDS)
+            return luck.choice(param.values or _WORDS)
         case "flag":
             return True
 

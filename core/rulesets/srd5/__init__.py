@@ -1,1 +1,5 @@
 """Fifth edition: combat as in the System Reference Document 5.1."""
+
+from roundlog.core.rulesets.srd5.rules import Srd5
+
+__all__ = ["Srd5"]

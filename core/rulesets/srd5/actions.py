@@ -1,5 +1,6 @@
 """An action: one shape for a weapon, a breath, a class feature and a spell."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -10,8 +11,13 @@ Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "free", "hit"]
 Positive = Annotated[int, between(1, 100)]
 
+ABILITIES: dict[Ability, str] = {
+    "str": "Strength", "dex": "Dexterity", "con": "Constitution",
+    "int": "Intelligence", "wis": "Wisdom", "cha": "Charisma",
+}  # fmt: skip
 NONMAGICAL = "nonmagical "
 DEFENCES = (*KINDS, *[NONMAGICAL + kind for kind in KINDS])
+_CHANGE = re.compile(r"[+-]?(\d{1,3}|[1-9]?d[1-9]\d?)|(dis)?advantage")
 
 
 class Action(Fields, frozen=True, omit_defaults=True):
@@ -56,6 +62,7 @@ class Action(Fields, frozen=True, omit_defaults=True):
         Literal["start", "end"] | None, described("It lasts until this point of the user's next turn.")
     ] = None
     repeat: Annotated[bool, described("The target saves again at the end of each of its turns.")] = False
+    escape: Annotated[Positive | None, described("The DC to break its grapple; `dc` by default.")] = None
     once: Annotated[bool, described("It ends with the first attack or save that it changes.")] = False
     rolls: Annotated[
         dict[Literal["attack", "save", "damage", "defence"], int | str],
@@ -85,6 +92,24 @@ class Action(Fields, frozen=True, omit_defaults=True):
     def is_attack(self) -> bool:
         return self.to_hit is not None
 
+    @property
+    def is_weapon(self) -> bool:
+        """Whether it is one of the attacks that an Attack action is made of."""
+        return self.to_hit is not None and self.level is None and self.cost == "action"
+
+    @property
+    def is_limited(self) -> bool:
+        return bool(self.uses or self.recharge)
+
+    @property
+    def is_harmful(self) -> bool:
+        return bool(self.is_attack or self.damage or self.save or self.mark)
+
+    @property
+    def is_played(self) -> bool:
+        """Whether it does more to its target than its `text` says."""
+        return bool(self.is_harmful or self.heal or self.temp_hp or self.conditions or self.ends)
+
     def faults(self) -> Iterable[tuple[str, str]]:
         for field in ("damage", "save_damage", "mark"):
             if (written := getattr(self, field)) and not parts_of(written):
@@ -100,8 +125,16 @@ class Action(Fields, frozen=True, omit_defaults=True):
         for field in ("dc", "save_damage", "half", "repeat"):
             if getattr(self, field) and not self.save:
                 yield "save", f"it is missing, and `{field}` needs it. Name an ability, such as dex."
-        if self.cost == "hit" and not self.damage:
-            yield "damage", "it is missing. An action that costs `hit` adds its damage to one."
+        if self.cost == "hit" and not (self.damage or self.conditions):
+            yield "damage", "it is missing. An action that costs `hit` adds damage or a condition to one."
+        if self.rounds and self.until:
+            yield "until", "there is `rounds` too. Keep one of them."
+        for how in self.rolls.values():
+            if not _CHANGE.fullmatch(str(how)):
+                yield (
+                    "rolls",
+                    f'"{how}" cannot change a roll. Write 2, "-1d4", "advantage" or "disadvantage".',
+                )
         yield from unknown_among("resist", self.resist, DEFENCES)
 
 

@@ -28,6 +28,15 @@ class Part(Struct, frozen=True, omit_defaults=True):
         """Twice the dice, and the same bonus."""
         return Part(_DICE.sub(lambda dice: f"{2 * int(dice[1] or 1)}d{dice[2]}", self.dice), self.kind)
 
+    def times(self, count: int) -> "Part":
+        """`1d4+1` three times is `3d4+3`."""
+        terms = re.sub(
+            r"(\d*)(d\d+)|\d+",
+            lambda t: f"{count * int(t[1] or 1)}{t[2]}" if t[2] else str(count * int(t[0])),
+            self.dice,
+        )
+        return Part(terms, self.kind)
+
     def plus(self, more: str, times: int = 1) -> "Part":
         """`8d6` plus `1d6` twice is `10d6`."""
         if not (more and times > 0):

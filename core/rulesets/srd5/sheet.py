@@ -17,8 +17,14 @@ CONDITIONS = (
     "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious",
 )  # fmt: skip
 
+HIT_DICE, LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE = "hit dice", "legendary actions", "legendary resistances"
+
 Count = Annotated[int, between(0, 100)]
 _HIT_DICE = re.compile(r"([1-9]\d?)d([1-9]\d?)")
+
+
+def slots_of(level: int) -> str:
+    return f"level {level} slots"
 
 
 class Trait(Fields, frozen=True, omit_defaults=True):
@@ -42,6 +48,7 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
     vulnerable: Annotated[tuple[str, ...], described("Kinds of damage that are doubled.")] = ()
     immune: Annotated[tuple[str, ...], described("Kinds of damage, and conditions.")] = ()
     attacks: Annotated[int, between(1, 20), described("The attacks in one Attack action.")] = 1
+    critical: Annotated[int, between(2, 20), described("The least face that makes a hit critical.")] = 20
     multiattack: Annotated[tuple[str, ...], described("The actions that make up one, by name.")] = ()
     actions: Annotated[
         tuple[Action, ...],
@@ -115,6 +122,29 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
         return frozenset([slug(trait.name) for trait in self.traits])
 
     @cached_property
+    def routine(self) -> tuple[str, ...]:
+        """What one Attack action is made of, where "" is any attack."""
+        return tuple(map(slug, self.multiattack)) or ("",) * self.attacks
+
+    @cached_property
+    def at_will(self) -> frozenset[str]:
+        return frozenset([slug(name) for name, uses in self.innate.items() if not uses])
+
+    @cached_property
+    def additions(self) -> list[Action]:
+        """What can be added to a hit."""
+        return [action for action in self.actions if action.cost == "hit"]
+
+    @cached_property
+    def supplies(self) -> dict[str, int]:
+        """How many it has, when fresh, of everything that runs out."""
+        full = {slots_of(level): count for level, count in enumerate(self.slots, 1)}
+        full |= {each.name: each.uses or 1 for each in self.repertoire.values() if each.is_limited}
+        full |= {LEGENDARY_ACTIONS: self.legendary, LEGENDARY_RESISTANCE: self.legendary_resistance}
+        full[HIT_DICE] = self.hit_die_pool[0] if self.hero else 0
+        return {supply: count for supply, count in full.items() if count}
+
+    @cached_property
     def repertoire(self) -> dict[str, Action]:
         """Every action and spell, by the slug of its name."""
         own = {slug(action.name): action for action in self.actions}
@@ -127,6 +157,12 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
         for name, uses in self.innate.items():
             own[slug(name)] = replace(own[slug(name)], uses=uses or None)
         return own
+
+
+class HouseRules(Fields, frozen=True):
+    area_targets: Annotated[
+        int, between(1, 100), described("How many foes the tactics catch in an area.")
+    ] = 3
 
 
 class Setup(Fields, frozen=True):
