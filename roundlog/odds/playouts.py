@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from random import Random
 from typing import NamedTuple
 
 from roundlog.core.dice.drawing import Dice, seeded_secret
@@ -20,7 +22,7 @@ _SETTING_UP = 2  # the work of starting a playout, in rolls
 class Playout(NamedTuple):
     ending: Ending
     work: int  # in rolls
-    judged: bool  # it was cut short, and given to the side with most HP
+    judged: bool  # it was cut short, and its winner drawn by the HP left
 
 
 class Paired(NamedTuple):
@@ -28,7 +30,7 @@ class Paired(NamedTuple):
 
     fights: int
     pairs: list[Pairs]
-    judged: bool
+    judged: list[int]  # the place that each judged playout began from
 
 
 class Playouts:
@@ -53,7 +55,8 @@ class Playouts:
                 for (before, after), seed in zip(links, seeds, strict=True)
             ]
             pairs = [Pairs([(before.ending, after.ending)]) for before, after in played]
-            yield Paired(1, pairs, any(each.judged for pair in played for each in pair))
+            ends = zip(chain(*links), chain(*played), strict=True)
+            yield Paired(1, pairs, [place for place, each in ends if each.judged])
 
     def _simulator(self, place: int) -> Simulator:
         position = self.positions[place]
@@ -63,15 +66,17 @@ class Playouts:
         dice = _RationedDice(simulator.turn_dice(seeded_secret(seed)), self._ration)
         combat = simulator.outcome(dice)
         judged = dice.rolls > self._ration
-        return Playout(_ahead(combat) if judged else ending_of(combat), dice.rolls + _SETTING_UP, judged)
+        ending = _drawn(combat, seed) if judged else ending_of(combat)
+        return Playout(ending, dice.rolls + _SETTING_UP, judged)
 
 
-def _ahead(combat: Combat) -> Ending:
+def _drawn(combat: Combat, seed: int) -> Ending:
+    """By Lanchester's law, a side's strength is the square of its size."""
     hp = Counter[str]()
     for fighter in combat.fighters.values():
         if fighter.status == "up":
-            hp[fighter.side] += fighter.hp
-    return max(hp, key=hp.__getitem__) if hp else ending_of(combat)
+            hp[fighter.side] += max(fighter.hp, 1)
+    return Random(seed).choices(list(hp), [left**2 for left in hp.values()])[0] if hp else ending_of(combat)
 
 
 class _RationedDice:

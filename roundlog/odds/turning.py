@@ -40,7 +40,7 @@ _SHARPENS_EVERY = 0.25  # seconds
 
 _RUNNING = "Chances depend on every sheet, so players see them once the fight is over."
 _COARSE = "The fight is long, so the chances are worked out at {} of its {:,} blows."
-_JUDGED = "A playout that ran very long was given to the side with most HP left."
+_JUDGED = "Playouts that ran very long were decided by the HP left, which widens the margins."
 
 
 def turning_points(
@@ -94,10 +94,13 @@ class _Chart:
         self._grid = _spread(self._places, 1 + min(max(pairs // fewest, 2), _MOST_LINKS))
         self._links: list[Link] = list(pairwise(self._grid)) or [(0, 0)]
         self._planned = max(pairs // len(self._links), fewest)
-        self._pairs, self._judged = [Pairs() for _ in self._links], False
+        self._pairs, self._judged = [Pairs() for _ in self._links], Counter[int]()
 
     def sharpen(self, workers: int | None) -> Generator[None, None, None]:
-        return self._play(self._links, 1, self._planned, workers, self._pairs)
+        with closing(self._play(self._links, 1, self._planned, workers, self._pairs)) as parts:
+            for judged in parts:
+                self._judged.update(judged)
+                yield
 
     def so_far(self) -> TurningPoints:
         notes = [
@@ -138,14 +141,14 @@ class _Chart:
 
     def _play(
         self, links: Sequence[Link], batch: int, count: int, workers: int | None, totals: list[Pairs]
-    ) -> Generator[None, None, None]:
+    ) -> Generator[list[int], None, None]:
+        """Add to the `totals`, and tell which playouts were judged."""
         job = partial(self._playouts(place for link in links for place in link).paired, links, batch)
         with closing(shared_out(job, range(count), workers)) as parts:
             for part in parts:
-                self._judged |= part.judged
                 for total, pairs in zip(totals, part.pairs, strict=True):
                     total.update(pairs)
-                yield
+                yield part.judged
 
     def _points(self) -> Iterator[Point]:
         blows, is_over = self._course.blows, self._end.phase == "ended"
@@ -161,7 +164,9 @@ class _Chart:
         for n, place in enumerate(self._grid):
             total = max(sum(curve[n].chance for curve in curves.values()), 1)
             chances = {side: round(curve[n].chance / total, 3) for side, curve in curves.items()}
-            margin = round(min(Z * max((curve[n].error for curve in curves.values()), default=0), 1), 3)
+            played = sum(pairs.total() for pairs in self._pairs[max(n - 1, 0) : n + 1])
+            error = max((curve[n].error for curve in curves.values()), default=0)
+            margin = round(min(Z * error + self._judged[place] / played / 2, 1), 3)
             for step in self._standing(place):
                 yield Point(
                     step, self._course.entry(step), blows[step].round, chances, margin, blows[step].id

@@ -217,7 +217,8 @@ def test_a_long_fight_gets_a_coarser_chart_in_bounded_work(log, monkeypatch):
     found = turning_points(fight, fights=20)
     assert len(rolls) < 8000  # twenty fights from its start would be 20,000
     assert "The fight is long" in found.note
-    assert "most HP left" in found.note
+    assert "decided by the HP left" in found.note
+    assert found.points[0].margin > 0.5
     assert (found.points[0].blow, found.points[-1].blow) == ("start", "end")
     assert len(found.points) > 4
 
