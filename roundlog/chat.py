@@ -38,7 +38,9 @@ _STATUS_WORDS = {"coma": "in a coma", "out": "out of the fight", "left": "gone"}
 
 def narration(told: Outcome | Preview | LogEntry | Iterable[LogEntry], *, limit: int = LIMIT) -> list[str]:
     """What happened. It is in the view that `told` was made for, so a GM's outcome holds secrets."""
-    if isinstance(told, Outcome | Preview):
+    if isinstance(told, Preview):
+        return pieces([*told.narration, *told.unsettled], limit=limit)
+    if isinstance(told, Outcome):
         return pieces(told.narration, limit=limit)
     entries = [told] if isinstance(told, LogEntry) else told
     lines = (line for entry in entries for line in entry.lines)

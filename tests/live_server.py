@@ -138,7 +138,7 @@ class Reader:
         if "data" not in fields:
             return ""
         data = json.loads(fields["data"])
-        return Event(fields["id"] if "fight" in data else int(fields["id"]), data)
+        return Event(fields["id"] if "." in fields["id"] else int(fields["id"]), data)
 
     def __iter__(self):
         heard = time.monotonic()

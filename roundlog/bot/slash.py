@@ -140,12 +140,13 @@ async def status(interaction: Interaction) -> None:
 
 @command
 @app_commands.autocomplete(line=completions.line)
-async def do(interaction: Interaction, line: str) -> None:
+async def do(interaction: Interaction, line: str, preview: bool = False) -> None:
     """Send any command. Only you see what you typed.
 
     :param line: Such as Mara: punch Thug, or gm: hurt Thug 2d6
+    :param preview: Only show what it would change
     """
-    await (await Visit.begin(interaction)).do(line)
+    await (await Visit.begin(interaction)).do(line, preview=preview)
 
 
 @command
@@ -167,6 +168,7 @@ async def rule(
     verdict: Literal["uphold", "accept", "reroll", "correct", "bonus"],
     value: str = "",
     reason: str = "",
+    preview: bool = False,
 ) -> None:
     """Rule on a roll, and keep the play since.
 
@@ -174,20 +176,24 @@ async def rule(
     :param verdict: What becomes of it
     :param value: The right faces, or a bonus such as +2
     :param reason: For the record
+    :param preview: Only show what it would change
     """
-    await (await Visit.begin(interaction)).do(f"gm: {verdict} {roll} {value}", reason=reason)
+    await (await Visit.begin(interaction)).do(f"gm: {verdict} {roll} {value}", reason=reason, preview=preview)
 
 
 @command
 @app_commands.autocomplete(where=completions.blow)
-async def amend(interaction: Interaction, where: str, instead: str, reason: str = "") -> None:
+async def amend(
+    interaction: Interaction, where: str, instead: str, reason: str = "", preview: bool = False
+) -> None:
     """Change a past action, and keep the play since.
 
     :param where: One of its rolls, or its entry
     :param instead: What was meant, such as attack Imp
     :param reason: For the record
+    :param preview: Only show what it would change
     """
-    await (await Visit.begin(interaction)).do(f"gm: amend {where} {instead}", reason=reason)
+    await (await Visit.begin(interaction)).do(f"gm: amend {where} {instead}", reason=reason, preview=preview)
 
 
 @command

@@ -59,11 +59,17 @@ class Visit:
             known |= {each.id: each.name for each in (await self.status()).fighters}
         return known
 
-    async def do(self, command: str | commands.Sendable, *, reason: str = "", **checks: Any) -> None:
+    async def do(
+        self, command: str | commands.Sendable, *, reason: str = "", preview: bool = False, **checks: Any
+    ) -> None:
         """The seat decides what they may send and see. With its id, an interaction sent twice acts once."""
         fight = self.table.fight
         if reason and isinstance(command, str):  # as a field, so that no quote in it can change the line
             command = replace(await fight.parse(command, seat=self.seat), reason=reason)
+        if preview:
+            told = chat.narration(await fight.preview(command, seat=self.seat), limit=1_900) or [""]
+            await reply(self.interaction, [f"Preview: nothing is written or rolled.\n{told[0]}", *told[1:]])
+            return
         outcome = await fight.do(command, id=str(self.interaction.id), seat=self.seat, **checks)
         await self.show(outcome.status, told=chat.narration(outcome, limit=1_000)[-1:] or ["Done."])
         await self.table.refresh()

@@ -3,7 +3,7 @@
 Each is built from what its `viewer` may see, and from nothing else.
 """
 
-from roundlog.campaign.acts import Act, acts
+from roundlog.campaign.acts import Act, acts, count_acts
 from roundlog.campaign.amendments import Difference
 from roundlog.campaign.bestiary import Bestiary
 from roundlog.campaign.histories import History, Outing, Wound
@@ -31,6 +31,7 @@ __all__ = [
     "Summary",
     "Wound",
     "acts",
+    "count_acts",
     "journal",
     "rolls",
     "rolls_csv",

@@ -92,6 +92,11 @@ def acts(log: Log, campaign: str | None = "main", viewer: Viewer = None) -> list
     return [act for row in rows for act in acts_in(store, row.name, seat_of(viewer))]
 
 
+def count_acts(log: Log, campaign: str = "main") -> int:
+    """How many `acts` a campaign has. It reads none of them."""
+    return campaigns.last(store_of(log), campaign_id(store_of(log), campaign))[0]
+
+
 def acts_in(store: Store, campaign: str, seat: Seat, only: str = "") -> list[Act]:
     told: dict[int, Act] = {}
     for before, entry, _ in _steps(store, campaign):

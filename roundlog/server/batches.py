@@ -8,11 +8,14 @@ import msgspec
 from msgspec.structs import asdict
 
 from roundlog import Fight, Log, LogEntry, News, Seat, Status
+from roundlog.campaign import acts, count_acts
 
 _ENTRIES = 100  # in a batch, which `Fight.news` also keeps to half a megabyte, or one large entry
 _FIGHTS_AT_ONCE = 4
 
-Places = dict[str, int]  # an entry's number for each fight, oldest fight first
+_ACTS = ""  # stands among the fights' ids for the campaign's own chain
+
+Places = dict[str, int]  # an entry's number for the acts and then for each fight, oldest fight first
 
 
 class StreamEntry(LogEntry, frozen=True, kw_only=True):
@@ -43,7 +46,7 @@ class Batch(NamedTuple):
 
 
 class Topic(NamedTuple):
-    """What a stream follows: one fight, or else every fight of a campaign."""
+    """What a stream follows: one fight, or else a campaign's acts and all its fights."""
 
     log: Log
     campaign: str
@@ -54,10 +57,15 @@ class Topic(NamedTuple):
         return self.campaign, self.fight.id if self.fight else None
 
     def lengths(self) -> Places:
-        return {self.fight.id: self.fight.status().entry} if self.fight else self.log.lengths(self.campaign)
+        if self.fight:
+            return {self.fight.id: self.fight.status().entry}
+        fights = self.log.lengths(self.campaign)  # first, so that no fight comes before the act that began it
+        return {_ACTS: count_acts(self.log, self.campaign)} | fights
 
     def read(self, id: str, after: int, views: Sequence[Seat]) -> dict[Start, Batch]:
         """A fight's next entries, read once and told in each view."""
+        if id == _ACTS:
+            return {Start(id, after, view): self._acts(after, view) for view in views}
         told = (self.fight or self.log.fight(id)).news(after, views, most=_ENTRIES)
         return {Start(id, after, view): self._batch(news) for view, news in zip(views, told, strict=True)}
 
@@ -70,6 +78,11 @@ class Topic(NamedTuple):
         for id in islice(behind(places, lengths), _FIGHTS_AT_ONCE):
             batches |= self.read(id, places.get(id, 0), views)
         return batches, lengths
+
+    def _acts(self, after: int, view: Seat) -> Batch:
+        told = acts(self.log, self.campaign, view)
+        events = [b"event: act\ndata: %b\n\n" % msgspec.json.encode(act) for act in told[after:][:_ENTRIES]]
+        return Batch(events, len(told))
 
     def _batch(self, news: News) -> Batch:
         return Batch([self._event(entry, news.status) for entry in news.entries], news.status.entry)
@@ -86,5 +99,5 @@ def behind(places: Mapping[str, int], others: Mapping[str, int]) -> list[str]:
 
 
 def event_id(places: Places) -> bytes:
-    """Fights have no common order, so a campaign's id is the place in each, such as `40.12.3`."""
-    return b".".join([b"%d" % entry for entry in places.values()]) or b"0"
+    """Fights have no common order, so a campaign's id is the place in its acts and in each: `5.40.12`."""
+    return b".".join([b"%d" % entry for entry in places.values()])

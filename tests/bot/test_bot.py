@@ -195,6 +195,16 @@ async def test_dispute_rule_amend_and_undo(room):
     await room.slash(room.ana, "dispute", roll="r1", reason='it said "20"')
     assert 'disputes r1: it said "20"' in room.board()
     assert "Only the GM" in said(await room.slash(room.ana, "rule", roll="r1", verdict="reroll"))
+    before = room.fight.status(), room.story()
+    for who, name, options, told in (
+        (room.gil, "rule", {"roll": "r1", "verdict": "correct", "value": "15"}, "→ 15"),
+        (room.gil, "amend", {"where": "r1", "instead": "punch Imp"}, "Imp"),
+        (room.gil, "do", {"line": "gm: hurt Imp 2"}, "hurts Imp for 2"),
+        (room.ana, "do", {"line": "undo"}, "Only the GM"),
+    ):
+        shown = await room.slash(who, name, preview=True, **options)
+        assert shown.ephemeral and told in said(shown)
+    assert (room.fight.status(), room.story()) == before
     await room.slash(room.gil, "rule", roll="r1", verdict="correct", value="15", reason="misread")
     assert "misread" in " ".join(room.story()) and room.fight.status().waiting == ("thug",)
     [where] = await room.offered(room.gil, "amend", "where", "Mara punch")

@@ -73,7 +73,7 @@ def test_moving_a_campaign_and_querying_it(postgres_url, path, monkeypatch):
 @pytest.mark.postgres
 def test_the_rights_listed_are_enough_to_serve_and_too_few_to_drop_a_trigger(postgres_url):
     roundlog.open(postgres_url).close()
-    sql(postgres_url, "CREATE ROLE table_server;" + blocks(POSTGRES, "sql")[1])
+    sql(postgres_url, "CREATE ROLE table_server; CREATE SCHEMA combat;" + blocks(POSTGRES, "sql")[1])
     with roundlog.open(f"{postgres_url}?options=-crole%3Dtable_server") as log:
         fight = log.start(bundled("nemisis"))
         play(fight, "gm: note again;" * 32 + "undo; gm: close")

@@ -32,7 +32,7 @@ def follow_fight(call: Call, after: EntryNumber = 0) -> Feed:
 
 @routes.add("GET", "/v1/campaign/stream", media_type=MEDIA_TYPE, headers=_RESUMING)
 def follow_campaign(call: Call, after: Place = "0") -> Feed:
-    """Server-sent events from all its fights, each a `CampaignEntry`. `after=now` leaves out the past."""
+    """Server-sent events: each a fight's `CampaignEntry` or an `Act`. `after=now` leaves out the past."""
     topic = Topic(call.log, call.campaign)
     lengths, after = topic.lengths(), _last_seen(call, Place) or after
     if after == "now":
