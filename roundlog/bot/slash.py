@@ -47,6 +47,9 @@ async def start(
     visit = await Visit.begin(interaction)
     visit.require_gm()
     bot, campaign, channel = visit.bot, visit.campaign, interaction.channel_id or 0
+    if not (file or (_listed(party) and _listed(foes))):
+        hint = "Attach a fight file, or give both party and foes. /add keeps sheets for those."
+        raise Refusal("bad_fight_file", "A fight needs two sides.", hint)
     written = await asyncio.to_thread(importers.read_fight, await _bytes_of(file)) if file else {}
     if not (file or rules):
         rules = next((each.rules for each in await asyncio.to_thread(visit.party.characters)), "")
@@ -84,6 +87,21 @@ async def add(
     keeper, data = visit.party if to == "party" else visit.bestiary, await _bytes_of(file)
     act = await asyncio.to_thread(keeper.add, data, rules=rules, name=file.filename, id=str(interaction.id))
     await reply(interaction, chat.pieces([*act.lines, *act.warnings]))
+
+
+@command
+@app_commands.autocomplete(party=completions.party)
+async def rest(interaction: Interaction, party: str = "all", short: bool = False, dice: int = 0) -> None:
+    """Rest the party between fights.
+
+    :param party: Characters from the roster, with commas, or all
+    :param short: A short rest, where the rules have one
+    :param dice: How many hit dice each may spend
+    """
+    visit = await Visit.begin(interaction)
+    names = [] if party.strip().lower() == "all" else _listed(party)
+    act = await asyncio.to_thread(visit.party.rest, names, short=short, dice=dice, id=str(interaction.id))
+    await reply(interaction, chat.pieces(act.lines))
 
 
 @command

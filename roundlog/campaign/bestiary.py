@@ -14,11 +14,13 @@ from roundlog.core.language.names import did_you_mean, find_keyword, slug
 from roundlog.core.sheets import lineup, validation
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.files import read_table
 from roundlog.loading.party import Roster, creature_id
 
 
+@checks_arguments
 class Bestiary(Keeper):
     """A campaign's creatures and effects, which only the GM sees."""
 

@@ -21,6 +21,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.vocabulary import CombatantStatus
+from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.party import Roster, rules_of
 from roundlog.loading.survivors import Survivors, chosen
@@ -58,6 +59,7 @@ class Character(Struct, frozen=True):
     retired: bool
 
 
+@checks_arguments
 class Party(Keeper):
     """A campaign's roster, which is for one rule system. A character keeps their id for good."""
 

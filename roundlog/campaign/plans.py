@@ -12,6 +12,7 @@ from roundlog.core.language.names import did_you_mean, keyword, slug
 from roundlog.events import campaign as ev
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.library.arguments import checks_arguments
 from roundlog.library.fight import Fight
 from roundlog.loading.fight_files import completed, load_lineup
 from roundlog.loading.files import FightFile
@@ -28,6 +29,7 @@ class Plan(Struct, frozen=True):
     file: dict[str, Any]
 
 
+@checks_arguments
 class Plans(Keeper):
     """Only the GM sees what is prepared."""
 

@@ -9,6 +9,7 @@ from roundlog import campaign as campaigns
 from roundlog.cli.options import campaign_option, fight_option, json_option, log_option
 from roundlog.cli.output import count, heading, print_json, say, table
 from roundlog.cli.viewers import as_option, seat_for
+from roundlog.names import slug
 
 
 @click.command()
@@ -26,12 +27,19 @@ def fights(where: str, campaign: str | None, put_away: bool, as_json: bool) -> N
         print_json(summaries)
         return
     rows = [
-        [s.id, s.campaign, s.rules, s.started[:10], s.entry, _result(s)]
+        [s.id, s.campaign, s.rules, s.started[:10], s.entry, _result(s), _new_title(s)]
         if isinstance(s, campaigns.Summary)
-        else [s["id"], s["campaign"], "", "", "", s["fault"]]
+        else [s["id"], s["campaign"], "", "", "", s["fault"], ""]
         for s in summaries
     ]
-    table(["Fight", "Campaign", "Rules", "Began", "Entries", "Result"], rows, right={4})
+    headers = ["Fight", "Campaign", "Rules", "Began", "Entries", "Result"]
+    headers += ["Title"] if any(row[-1] for row in rows) else []
+    table(headers, [row[: len(headers)] for row in rows], right={4})
+
+
+def _new_title(summary: campaigns.Summary) -> str:
+    """Only one that its id does not already tell."""
+    return "" if summary.id.startswith(slug(slug(summary.title)[:60])) else summary.title
 
 
 @click.command()

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from roundlog.core.language import lines
 from roundlog.core.language.cast import Cast
+from roundlog.core.language.names import did_you_mean
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
 from roundlog.library.writer import Writer
@@ -66,11 +67,17 @@ def _with_its_file(said: object, folder: Path | None, writer: Writer) -> Any:
     with writer.lock:
         opened = writer.catch_up().combat.opened
     rules, roster = systems.load(opened.rules), Roster(writer.store, writer.row.campaign)
-    if kept := from_the_roster(word, folder, opened, roster) or from_the_bestiary(
-        word, folder, rules, roster
-    ):
-        return cmd.checked(kept)
-    return said if folder is None else cmd.checked(with_sheets(word, folder, rules))
+    if character := from_the_roster(word, folder, opened, roster):
+        return cmd.checked(character)
+    try:
+        if creature := from_the_bestiary(word, folder, rules, roster):
+            return cmd.checked(creature)
+        return said if folder is None else cmd.checked(with_sheets(word, folder, rules))
+    except Refusal as refusal:
+        near = did_you_mean(f"{word.file} {word.name}".strip(), [each.name for each in roster.held.party])
+        if near and refusal.code in ("no_such_creature", "no_such_file"):
+            raise Refusal(refusal.code, refusal.message, near + refusal.hint) from None
+        raise
 
 
 def parse(line: str, writer: Writer, seat: Seat) -> cmd.Sendable:

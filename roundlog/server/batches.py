@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from roundlog import Fight, Log, LogEntry, News, Seat, Status
-from roundlog.campaign import acts, count_acts
+from roundlog import campaign as campaigns
 
 _ENTRIES = 100  # in a batch, which `Fight.news` also keeps to half a megabyte, or one large entry
 _FIGHTS_AT_ONCE = 4
@@ -60,7 +60,7 @@ class Topic(NamedTuple):
         if self.fight:
             return {self.fight.id: self.fight.status().entry}
         fights = self.log.lengths(self.campaign)  # first, so that no fight comes before the act that began it
-        return {_ACTS: count_acts(self.log, self.campaign)} | fights
+        return {_ACTS: campaigns.count_acts(self.log, self.campaign)} | fights
 
     def read(self, id: str, after: int, views: Sequence[Seat]) -> dict[Start, Batch]:
         """A fight's next entries, read once and told in each view."""
@@ -80,7 +80,7 @@ class Topic(NamedTuple):
         return batches, lengths
 
     def _acts(self, after: int, view: Seat) -> Batch:
-        told = acts(self.log, self.campaign, view)
+        told = campaigns.acts(self.log, self.campaign, view)
         events = [b"event: act\ndata: %b\n\n" % msgspec.json.encode(act) for act in told[after:][:_ENTRIES]]
         return Batch(events, len(told))
 

@@ -234,6 +234,11 @@ async def test_a_fight_from_the_roster_and_the_bestiary(room):
         await room.slash(room.gil, "do", line=line)
     await room.slash(room.gil, "start", party="Mara", foes="Ogre")
     assert [(each.name, each.hp) for each in room.fight.status().fighters] == [("Mara", 7), ("Ogre", 30)]
+    assert "still in" in said(await room.slash(room.gil, "rest"))
+    await room.slash(room.gil, "do", line="gm: end")
+    assert "Only the GM" in said(await room.slash(room.ana, "rest"))
+    assert said(await room.slash(room.gil, "rest", party="Mara")) == "Mara has a full rest: HP 7 → 12"
+    assert "both party and foes" in said(await room.slash(room.gil, "start", foes="Ogre"))
 
 
 async def test_sixty_fighters_with_long_names_stay_within_discords_limits(room):

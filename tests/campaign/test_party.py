@@ -88,6 +88,8 @@ def test_a_joining_that_is_refused_leaves_both_chains_as_they_were(log, party):
             fight.do(f"gm: {line}")
     with refused("forbidden"):
         fight.do("gm: join Sister Ivy", seat=Seat("Pat", "player", frozenset({"sister-ivy"})))
+    with refused("no_such_creature", "Did you mean Sister Ivy?"):
+        fight.do("gm: join Sister Ivvy")
     fight.preview("gm: join Sister Ivy")
     assert audit.checkpoint(log).text == before
     log.start(next_fight(["Sister"]))
@@ -126,6 +128,17 @@ def test_an_act_tells_what_was_done_and_not_who_came_back_for_it(log, party):
     assert party.undo().lines == ("Undone: Ana has a full rest: HP 4 → 10",)
     with refused("name_taken"):
         party.rename("Ana", "Party")
+    with refused("bad_usage", "`to` must be str"):
+        party.rename("Ana", 5)
+
+
+def test_the_list_of_fights_shows_a_new_title():
+    with roundlog.open("roundlog.db") as log:
+        enrolled(log)
+        fight = fought(log, title="The ford")
+        assert "Title" not in cli("fights")
+        Plans(log).label(fight.id, title="Ambush")
+    assert cli("fights").splitlines()[1].endswith("Ambush")
 
 
 def test_ammunition_lasts_until_a_full_rest(log):
