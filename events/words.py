@@ -144,7 +144,7 @@ class Kill(OfFighters, frozen=True, tag="kill"):
 class Condition(OfFighters, frozen=True, tag="condition"):
     """Put on a condition, for a time or until cleared. It can hurt, heal or cost turns."""
 
-    _topic, _told = EFFECTS, "puts a condition on {whom}"
+    _topic, _told = EFFECTS, "marks {whom} as {name}"
     name: Annotated[Name, read_as("condition")]
     rounds: Amount | None = None
     until: Annotated[Who | None, _help("Their next turn starts.")] = None

@@ -19,6 +19,7 @@ class Throwing(NamedTuple):
     notation: str = ""
     bonuses: tuple[ev.Bonus, ...] = ()
     standing: tuple[int, ...] = ()  # faces that fell before a ruling added these dice
+    earlier: tuple[int, ...] = ()  # what fell before a ruling changed the dice, for the table to give again
 
 
 class Range(NamedTuple):
@@ -123,4 +124,6 @@ def _afterwards(throwing: Throwing, dice: str, sight: Sight) -> str:
         added.append("something unseen")
     if added:
         notes.append(f"{listed(added)} {'is' if len(added) == 1 else 'are'} added")
+    if throwing.earlier:
+        notes.append(f"before the ruling it fell {listed(list(map(str, throwing.earlier)))}")
     return f" ({'; '.join(notes)})" if notes else ""

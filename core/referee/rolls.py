@@ -100,7 +100,9 @@ class Rolls:
 
     def throwing(self, roll: Roll, action: str) -> Throwing:
         call = self._call(roll, action, carry=Carry(self.scene.combat.carry))
-        return Throwing(call.expression.text, call.bonuses, call.shown)
+        old = None if call.same else call.old
+        earlier = old.faces if old and set(old.dice) & set(call.asked) else ()
+        return Throwing(call.expression.text, call.bonuses, call.shown, earlier)
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""

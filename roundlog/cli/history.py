@@ -63,15 +63,17 @@ def print_history(told: History, whole: str, *, full: bool = False, rows: int | 
 
 
 def _blow_by_blow(told: History) -> list[_Row]:
-    """Each blow is numbered by its last entry, and follows any ruling that played it again."""
+    """Each blow is numbered by its last entry, and follows any ruling that changed it."""
     rows: dict[object, _Row] = {}
     for entry in told.entries:
         notes = [line for line in entry.lines if line.blow is None]
         if any(isinstance(event, CarryHeld) and event.inputs for event in entry.events):
             notes.pop()  # that later play is waiting, which the board says for as long as it is so
         leading = list(takewhile(lambda line: line.blow is None, entry.lines))
-        rows |= {(entry.seq, line): _Row(entry.seq, line) for line in notes if line in leading}
+        changed = {line.blow for line in entry.lines} & {blow.id for blow in entry.blows}
         for blow in entry.blows:
+            if blow.id in changed or not changed:
+                rows |= {(entry.seq, line): _Row(entry.seq, line) for line in notes if line in leading}
             if entry.seq in blow.entries:
                 rows.pop(blow.id, None)
             rows[blow.id] = _Row(_number_of(blow), blow.line, blow.working)

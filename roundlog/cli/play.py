@@ -57,7 +57,9 @@ def play(
             Keyboard(session).play()
         else:
             accepted = _play_from_a_pipe(session)
-    if session.status.phase != "ended":
+    if where == ":memory:":
+        say("Nothing is kept, as the log was in memory.", dim=True)
+    elif session.status.phase != "ended":
         sitting = ["--as", looker] if looker else []
         board.suggest("All is saved. To go on", board.typed_as("play", "--fight", fight.id, *sitting))
     if not accepted:

@@ -341,3 +341,8 @@ def test_what_befalls_a_crowd_alike_is_told_once(log):
         "The GM gives Goblin 1, Goblin 2 and Goblin 3 1d4 temporary HP; "
         "each of Goblin 1, Goblin 2 and Goblin 3 has 2 temporary HP",
     ]
+
+
+def test_a_prompt_recalls_the_real_die_whose_roll_a_ruling_has_changed(alley):
+    play(alley, "Mara: punch Thug 1; Mara: roll 7; gm: insert r3 modifier Mara attack +1d4")
+    assert alley.status().prompts[0].question.endswith("before the ruling it fell 7).")

@@ -58,7 +58,7 @@ def test_the_damage_waits_for_the_defence(raid, table):
     assert "Ana hits Goblin 2 (14 against block 3) for 6: 30 → 24" in told
 
 
-@pytest.mark.parametrize("between", [["block 20", "pass", "pass", "pass"], ["undo", "undo"]])
+@pytest.mark.parametrize("between", [["block 20", "pass", "pass", "pass"], ["undo"]])
 def test_a_kept_face_never_reaches_another_blow(raid, table, between):
     assert "Not used: Ana's 6" in table(raid, "a g2 14 6", *between, "a g1 15", "take")
     assert (raid.status().prompts[0].purpose, fighter(raid, "goblin-1").hp) == ("damage", 30)
@@ -125,3 +125,20 @@ def test_the_table_warns_when_a_hero_has_moved_on(write):
         party.do("hurt Ana 1")
     assert "otherwise: HP 10 → 8" in cli("play", input="hurt Ana 2\n")
     assert "Ana has moved on" in cli("play", input="undo to 1\n")
+
+
+def test_one_undo_takes_back_a_choice_with_its_faces(raid, table):
+    assert "undoes Ana's attack on Goblin 2" in table(raid, "always mob take", "a g2 14 6", "undo")
+    assert "attack" in asked(raid)["ana"]
+    table(raid, "redo", "pass", "undo")
+    assert (raid.status().turn, fighter(raid, "goblin-2").hp) == ("goblin-1", 24)
+
+
+def test_a_ruling_stands_by_the_blow_that_it_changed(raid, table):
+    table(raid, "always mob take", "a g2 14 6", "punch 3", "take", "insert last condition Ana shy")
+    told = table(raid, "log")
+    assert told.index("Ana hits") < told.index("marks Ana as shy") < told.index("Goblin 1 misses")
+
+
+def test_a_log_in_memory_is_not_said_to_be_saved(write, brawl):
+    assert "Nothing is kept" in cli("play", write(brawl), "--log", ":memory:", input="")

@@ -46,6 +46,7 @@ class Session:
         self._warn = warn
         self._ahead = Ahead()
         self._reaches_back = False
+        self._whole_line = range(0)  # the entries of a choice that was typed with its faces
         self._seat = seat
         self._by = by
         self.status: Status = fight.status(viewer=seat)
@@ -76,7 +77,9 @@ class Session:
         entries, refusals = self._new_entries(), []
         while roll := self._ahead.next_roll(self.status):
             try:
-                self._send(roll, self._by)
+                outcome = self._send(roll, self._by)
+                if outcome.entry == self._whole_line.stop:
+                    self._whole_line = range(self._whole_line.start, outcome.status.entry + 1)
             except Refusal as refusal:
                 refusals.append(refusal)
                 self._ahead.drop(roll.fighter)
@@ -137,12 +140,16 @@ class Session:
         by = self._by
         if whose := _FOR_A_PLAYER.fullmatch(line):
             line, by = whose[1] + whose[4], whose[2] or whose[3]
+        if keyword(line) == "undo" and self._seat is None and self.status.entry in self._whole_line[1:]:
+            first = next(iter(self._fight.entries(self._whole_line.start - 1)))
+            line = f"undo to {first.onto}"
         line, faces = split_faces(line, self.status)
         for command in self._commands(line):
             outcome = self._send(command, by)
             if faces and isinstance(command, commands.Answer):
                 asked = next(prompt for prompt in self.status.prompts if prompt.id == command.prompt)
                 self._ahead.keep(faces, command, asked, outcome)
+                self._whole_line = range(outcome.entry, outcome.status.entry + 1)
 
     def _commands(self, line: str) -> Sequence[commands.Command]:
         if keyword(line) == "auto" and self.status.prompts:
