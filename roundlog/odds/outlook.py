@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from roundlog.core.kit import Decision
-from roundlog.core.kit.options import offered
 from roundlog.core.language.names import listed
 from roundlog.core.referee import Referee
 from roundlog.core.referee.binding import find_fighter
@@ -81,9 +80,9 @@ def _decision_of(fighter: str | None, combat: Combat) -> ev.Prompted | None:
 def _answers(prompt: ev.Prompted, combat: Combat) -> list[cmd.Answer]:
     referee = Referee(systems.load(combat.opened.rules), combat.opened)
     usual = referee.suggest(prompt, combat)
-    decision = referee.procedure.question_at(prompt)
+    decision, options = referee.procedure.asked_at(prompt, combat)
     assert isinstance(usual, cmd.Answer) and isinstance(decision, Decision)
-    found = answers_to(offered(decision.options()), (usual.option, usual.values), _MOST_ANSWERS)
+    found = answers_to(options, (usual.option, usual.values), _MOST_ANSWERS)
     return [cmd.Answer(prompt.fighter, option, values) for option, values in found]
 
 
