@@ -6,9 +6,11 @@ from msgspec import Struct
 
 from roundlog.projections.status import FighterStatus, Status
 
+TEMP_HP = "temporary HP"
+
 
 class Change(Struct, frozen=True):
-    """`what` is a fighter's hp, status, side or conditions, or the fight's round, phase or winner."""
+    """`what` is a fighter's hp, temporary HP, status, side or conditions; or round, phase or winner."""
 
     fighter: str | None
     what: str
@@ -30,5 +32,6 @@ def _of_fighter(id: str, was: FighterStatus | None, now: FighterStatus | None) -
     yield Change(id, "status", was.status if was else None, now.status if now else None)
     if was and now:
         yield Change(id, "hp", was.hp, now.hp)
+        yield Change(id, TEMP_HP, was.temp_hp, now.temp_hp)
         yield Change(id, "side", was.side, now.side)
         yield Change(id, "conditions", *(", ".join(c.name for c in f.conditions) or None for f in (was, now)))

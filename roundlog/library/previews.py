@@ -9,13 +9,14 @@ from msgspec.structs import astuple
 from roundlog.core.dice.drawing import NoDice
 from roundlog.core.dice.notation import describe
 from roundlog.core.language.names import listed
+from roundlog.core.referee.actions import is_aside
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.library.entries import Teller
 from roundlog.library.results import Preview, Range
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
-from roundlog.projections.changes import Change, changes
+from roundlog.projections.changes import TEMP_HP, Change, changes
 from roundlog.projections.narration import STATUS_WORDS, narrate
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
@@ -43,7 +44,9 @@ def preview(writer: Writer, teller: Teller, command: cmd.Sendable, sender: Sende
         record, combat, _ = writer.catch_up()
         now = writer.situation(sender, NoDice())
         draft = decide(command, now)
-        question = raised(draft.after, combat) if _reopens_the_past(draft) else None
+        question = raised(draft.after, combat)
+        if question and not (_reopens_the_past(draft) or is_aside(question.action)):
+            question = None  # ordinary play goes on from there, and that is not this command's doing
         foreseen = foresee(command, now) if question else Foresight([Ending(draft, None)], True)
     presenter = Presenter(writer.row.id, GM)
     was, lost = presenter.status(record, combat), dict[tuple[str, ...], tuple[str, ...]]()
@@ -109,6 +112,10 @@ def _unsettled(
         f"{names[each.fighter]}: {each.before} → {each.after[0]} to {each.after[-1]}"
         for each in ranges
         if each.fighter and each.what == "hp"
+    ] + [
+        f"{names[each.fighter]}: {each.before} → {each.after[0]} to {each.after[-1]} temporary HP"
+        for each in ranges
+        if each.fighter and each.what == TEMP_HP
     ]
     happenings = [set(_happenings(result, names)) for result in results]
     cases: dict[str, list[str]] = {}
@@ -130,7 +137,7 @@ def _happenings(result: _Result, names: dict[str, str]) -> Iterator[str]:
             yield f"{names[fighter]} {_STATUS_WORDS[after]}"
         elif fighter and what == "conditions":
             yield f"{names[fighter]} is {after}" if after else f"{names[fighter]} has no condition"
-        elif fighter and what != "hp":
+        elif fighter and what not in ("hp", TEMP_HP):
             yield f"{names[fighter]} has {after or 'none'} for {what}"
         elif what == "winner":
             yield f"victory goes to {after}" if after else "the fight is not won"

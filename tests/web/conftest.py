@@ -11,6 +11,12 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 LAN = ["--no-proxy-server", "--host-resolver-rules=MAP table.test 127.0.0.1"]
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 DESK = {"viewport": {"width": 1280, "height": 800}}
+# The table ignores taps for a moment after each command, which only a test of double taps need wait out.
+HASTE = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(".settling .table button { pointer-events: auto !important }");
+    document.adoptedStyleSheets = [sheet];
+}"""
 
 
 # Not for the session: Playwright keeps an event loop running, which would upset other tests' own.
@@ -46,6 +52,7 @@ def visit(browser):
     def visit(url, *, phone=False, **options):
         contexts.append(browser.new_context(**(PHONE if phone else DESK), **options))
         page = contexts[-1].new_page()
+        page.add_init_script(HASTE)
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on("console", note)

@@ -27,3 +27,13 @@ def test_the_pad_takes_a_sum_and_asks_for_an_explosion(server, sit):
     press(ana, "Just the sum", "2", "8", "Send roll")
     expect(ana.get_by_label("The sum of 8d6")).to_have_count(0)
     assert [each.hp for each in fight.status().fighters] == [50, 50 - 8 - 28]
+
+    gm = sit("gm", "gm", at=f"&fight={fight.id}")
+    gm.locator('[data-blow="1.ana.1"] summary').click()
+    press(gm, "Rule on r4")
+    gm.get_by_label("Correct").check()
+    gm.get_by_label("The d6").fill("6")
+    preview = gm.get_by_role("region", name="Preview")
+    expect(preview).to_contain_text("calls for 1d6 more")
+    gm.get_by_label("Further dice").fill("6, 1")
+    expect(preview).to_contain_text("Orc, HP: 14 → 9")

@@ -24,12 +24,19 @@ def hp(fight):
     return [each.hp for each in fight.status().fighters]
 
 
+def stands(page, fight, expected):
+    """The working is folded away once the page has been told of its own ruling."""
+    expect(page.locator(".story details[open]")).to_have_count(0)
+    assert hp(fight) == expected
+
+
 def tap(page, text):
     page.get_by_role("button", name=text, exact=True).click()
 
 
 def put_right(page, blow, what):
     told = page.locator(f'[data-blow="{blow}"]:not(.abandoned)')
+    expect(page.get_by_role("dialog")).to_have_count(0)
     if not told.locator("details[open]").count():
         told.locator("summary").click()
     told.get_by_role("button", name=what).click()
@@ -40,10 +47,12 @@ def test_the_gm_puts_blows_right_having_seen_what_would_change(fight, sit):
     gm = sit("gm", "gm", at="&fight=slip")
     preview = gm.get_by_role("region", name="Preview")
 
-    put_right(gm, "1.ana.1", "The target or action").get_by_label("Imp").check()
+    dialog = put_right(gm, "1.ana.1", "The target or action")
+    expect(dialog.get_by_role("button", name="Confirm")).to_be_disabled()
+    dialog.get_by_label("Imp").check()
     expect(preview).to_contain_text("Imp, HP: 10 → 8")
     tap(gm, "Confirm")
-    eventually(lambda: hp(fight) == [10, 6, 8])
+    stands(gm, fight, [10, 6, 8])
 
     put_right(gm, "1.orc.1", "A bonus").get_by_label("Add").fill("+5")
     expect(preview).to_contain_text("Ana: 10 → 2 to 9")
@@ -54,15 +63,16 @@ def test_the_gm_puts_blows_right_having_seen_what_would_change(fight, sit):
     tap(gm, "Close")
 
     dialog = put_right(gm, "1.ana.1", "Something before it")
+    dialog.get_by_label("Word", exact=True).select_option("hurt")
     dialog.get_by_label("Orc", exact=True).check()
     dialog.get_by_label("Amount").fill("9")
     expect(preview).to_contain_text("Orc, status: up → dead")
     tap(gm, "Say it")
-    eventually(lambda: hp(fight) == [10, -3, 8])
+    stands(gm, fight, [10, -3, 8])
 
     put_right(gm, "e10", "Erase it")
     tap(gm, "Confirm")
-    eventually(lambda: hp(fight) == [10, 6, 8])
+    stands(gm, fight, [10, 6, 8])
 
     put_right(gm, "1", "Go back to here")
     expect(preview).to_contain_text("Imp, HP: 8 → 10")
@@ -80,3 +90,12 @@ def test_a_player_asks_and_the_gm_accepts_with_one_tap(fight, sit):
     eventually(lambda: hp(fight) == [10, 6, 8])
     fight.undo()
     expect(disputes).to_contain_text("Ana disputes r3")
+
+    dialog = put_right(ana, "1.ana.1", "Something before it")
+    dialog.get_by_label("Orc", exact=True).check()
+    dialog.get_by_label("Name").fill("prone")
+    dialog.get_by_label("Rounds").fill("2")
+    tap(ana, "Ask the GM")
+    expect(disputes).to_contain_text("on Orc: prone, rounds 2")
+    tap(gm, "Accept")
+    expect(ana.locator('[data-fighter="orc"]')).to_contain_text("prone")

@@ -122,6 +122,7 @@ def test_a_double_tap_acts_once_and_so_does_a_retry_after_a_lost_answer(server, 
     fight = brawl(server)
     play(fight, "gm: hurt Mara 1; gm: hurt Mara 2; gm: hurt Mara 4")
     gm, sent = sit("gm", "gm", at="&fight=brawl"), []
+    gm.evaluate("document.adoptedStyleSheets = []")  # no haste
     button(gm, "Undo").dblclick()
     expect(health(gm, "Mara")).to_have_attribute("aria-valuetext", "17 of 20 HP")
 
@@ -153,6 +154,7 @@ def test_a_declaration_outlives_others_moves_and_can_be_changed_until_it_is_show
     fight.do("Dex: pass", seat=ben)
     button(ana, "Attack").click()
     (foe := dock(ana).get_by_label(f"{long} 2", exact=True)).check()
+    expect(foe).to_have_accessible_description("9/9")
     fight.undo(seat=ben)
     fight.do({"type": "hurt", "fighter": f"{long} 2", "amount": 3})
     expect(foe).to_have_accessible_description("6/9")
@@ -212,11 +214,14 @@ def test_the_gm_gives_their_word_by_form_and_a_player_a_standing_answer(server, 
     fight = brawl(server)
     gm = sit("gm", "gm", at="&fight=brawl")
     button(gm, "GM’s word").click()
-    for word in (
-        gm.get_by_label("Word", exact=True).locator("option").evaluate_all("all => all.map(o => o.value)")
-    ):
-        gm.get_by_label("Word", exact=True).select_option(word)
-        assert gm.get_by_role("dialog").locator("input").count() > 0, word
+    without_a_form = gm.get_by_label("Word", exact=True).evaluate(
+        """picker => [...picker.options].map(option => option.value).filter(word => {
+            picker.value = word;
+            picker.dispatchEvent(new Event("input"));
+            return !picker.form.querySelector("input");
+        })"""
+    )
+    assert without_a_form == []
     gm.get_by_label("Command").fill("gm: heal Nobody 3")
     button(gm, "Say it").click()
     expect(gm.get_by_role("dialog").get_by_role("alert")).to_contain_text("Nobody")

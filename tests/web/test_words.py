@@ -35,10 +35,22 @@ def test_selected_cards_are_hurt_in_one_entry_by_one_roll(fight, sit):
     press(gm, "Hurt")
     expect(gm.get_by_label("Amount")).to_be_focused()
     gm.keyboard.type("1d4+1")
+    expect(gm.get_by_role("region", name="Preview")).to_contain_text("Orc 3: 10 → 5 to 8")
+    expect(gm.get_by_role("button", name="Say it")).to_be_in_viewport(ratio=1)
     say_it(gm)
     one, two, three = (fighter(fight, f"orc-{n}").hp for n in (1, 2, 3))
     assert (fight.status().entry, two, three) == (2, 10, one) and 5 <= one <= 8
     expect(gm.get_by_role("group", name="Selected fighters")).to_be_hidden()
+
+
+def test_a_crowd_fits_a_laptop_and_a_held_turn_is_set_off_with_one_tap(server, sit):
+    sheets = sheet("Mara", "crew", speed=9), sheet("Thug", "gang", count=19, speed=1, dice="engine")
+    fight = server.log.start(fight_file("nemisis", *sheets, title="Mob"), seed=1)
+    fight.do('Mara: wait "the door opens"')
+    gm = sit("gm", "gm", at="&fight=mob")
+    expect(gm.locator(".fighter").nth(19)).to_be_in_viewport(ratio=1)
+    press(gm, "Trigger Mara: the door opens")
+    expect(gm.get_by_role("heading", name="Mara: What do you do?")).to_be_visible()
 
 
 def test_every_word_has_a_form_and_a_rule_systems_own_and_close_work(fight, sit):

@@ -68,6 +68,12 @@ export class Story {
     this.follow();
   }
 
+  /** Put all working away. */
+  fold() {
+    this.#unfolded.clear();
+    for (const details of this.#list.querySelectorAll("details")) details.open = false;
+  }
+
   /** Mark a passage as the present one, and bring it into view. @param {string} key */
   point(key) {
     const place = [...this.#history.passages.keys()].indexOf(key);

@@ -45,6 +45,11 @@ export function select(attributes, options, chosen) {
   );
 }
 
+/** The end of a form in a dialog, which stays in view while the rest scrolls. @param {...Child} children */
+export function foot(...children) {
+  return h("div", { class: "stack foot" }, children);
+}
+
 /** @param {string} text */
 export function submitButton(text) {
   return h("button", { type: "submit", class: "primary" }, text);

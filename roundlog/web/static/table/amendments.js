@@ -1,7 +1,7 @@
 // Putting a blow right: the GM rules on it, and a player asks the GM to.
 
 import { get } from "../api.js";
-import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
+import { chip, chipGroup, foot, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
@@ -27,8 +27,6 @@ export function remedies(fight, blow) {
   const involved = [blow.actor, ...blow.targets].filter((id) => id !== null);
   const hasChoice =
     !isWord && blow.option && (isGm ? where : rolls.length && involved.some((id) => plays.includes(id)));
-  /** @param {string} title @param {(word: Command | string) => Command} as */
-  const word = (title, as) => gmWord(fight, { title, as });
   /** @type {[unknown, string, () => unknown][]} */
   const offers = [
     [rolls.some((roll) => roll.faces?.length), "The die", () => otherDie(fight, blow, rolls)],
@@ -37,18 +35,14 @@ export function remedies(fight, blow) {
     [
       isGm && isWord,
       "Another word",
-      () => word("Say this instead", (instead) => ({ type: "amend", where, instead })),
+      () => gmWord(fight, { title: "Say this instead", as: (instead) => ({ type: "amend", where, instead }) }),
     ],
     [
       isGm && isWord,
       "Erase it",
       () => confirm(fight, "Erase this word", blow, { type: "erase", entry: Number(where) }),
     ],
-    [
-      isGm && where,
-      "Something before it",
-      () => word(`Before ${blow.title}`, (word) => ({ type: "insert", where, word })),
-    ],
+    [isGm ? where : rolls.length, "Something before it", () => forgottenWord(fight, blow, where)],
     [isGm, "Go back to here", () => goBack(fight, blow)],
   ];
   const buttons = offers
@@ -109,6 +103,17 @@ function bonus(fight, blow, rolls) {
   plus.focus();
 }
 
+/** @param {LiveFight} fight @param {Blow} blow @param {string | null} where */
+function forgottenWord(fight, blow, where) {
+  const [roll] = blow.rolls;
+  /** @param {Command | string} word @returns {Command} */
+  const as = (word) =>
+    fight.me.role === "gm"
+      ? { type: "insert", where, word }
+      : { type: "dispute", roll, wants: { type: "insert", where: `r${roll}`, word } };
+  return gmWord(fight, { verb: "condition", title: `Before ${blow.title}`, as });
+}
+
 /** @param {LiveFight} fight @param {Blow} blow */
 async function otherChoice(fight, blow) {
   const where = blow.rolls.length ? `r${blow.rolls[0]}` : String(blow.where);
@@ -120,7 +125,9 @@ async function otherChoice(fight, blow) {
   const holder = h("div");
   /** @type {() => Command} */
   let command;
-  const ending = closing(fight, () => (holder.querySelector("form:valid") ? command() : null));
+  let asPlayed = "";
+  const isNews = () => JSON.stringify(command()) !== asPlayed;
+  const ending = closing(fight, () => (holder.querySelector("form:valid") && isNews() ? command() : null));
 
   /** @param {PastChoice} choice @param {import("./decision.js").Option} option */
   function open({ chosen }, option) {
@@ -140,7 +147,10 @@ async function otherChoice(fight, blow) {
     const options = optionsOf(choice.prompt, { ...fight.status, lists: choice.lists });
     const chips = options.map((option) => {
       const checked = !place && option.name === choice.chosen.option;
-      if (checked) open(choice, option);
+      if (checked) {
+        open(choice, option);
+        asPlayed = JSON.stringify(command());
+      }
       return chip(
         { type: "radio", name: "instead", checked, oninput: () => open(choice, option) },
         label(option.name),
@@ -149,12 +159,18 @@ async function otherChoice(fight, blow) {
     return chipGroup(`${fight.nameOf(choice.chosen.fighter)}’s ${choice.prompt.purpose}`, chips);
   });
   const dialog = openDialog(title, h("blockquote", {}, blow.text), groups, holder);
+  ending.submit.disabled = Boolean(asPlayed);
+  dialog.addEventListener("input", () => (ending.submit.disabled = holder.hasChildNodes() && !isNews()));
   ending.watch(dialog);
 }
 
 /** @param {LiveFight} fight @param {Blow} blow */
 function goBack(fight, blow) {
   const to = blow.entries.at(-1) ?? 1;
+  if (blow.before && to === fight.history.entries.at(-1)?.head) {
+    const note = h("p", { class: "quiet" }, "Nothing has been sent since, so play goes back to before this.");
+    return confirm(fight, "Go back to here", blow, { type: "undo", to: blow.before }, note);
+  }
   const shared = fight.history.entries[to - 1].blows.slice(0, -1).some(({ id }) => id === blow.id);
   const note = shared && `Play goes back to the end of entry ${to}, which holds what followed this too.`;
   confirm(fight, "Go back to here", blow, { type: "undo", to }, note && h("p", { class: "quiet" }, note));
@@ -179,7 +195,7 @@ function ask(fight, title, blow, command, ...content) {
 function closing(fight, command) {
   const [refusals, reason] = [outlet(), h("input", { maxlength: 4000 })];
   const preview = fight.me.role === "gm" ? previewer(fight, command) : null;
-  const elements = [preview?.element ?? "", labelled("Reason", reason), refusals.element];
+  const submit = submitButton(preview ? "Confirm" : "Ask the GM");
 
   /** @param {HTMLDialogElement} dialog @param {Command} wanted */
   const send = (dialog, wanted) =>
@@ -190,7 +206,8 @@ function closing(fight, command) {
       dialog.close();
     });
   return {
-    elements: [...elements, submitButton(preview ? "Confirm" : "Ask the GM")],
+    elements: [labelled("Reason", reason), foot(preview?.element, refusals.element, submit)],
+    submit,
     send,
     watch: (/** @type {HTMLDialogElement} */ dialog) => preview?.watch(dialog),
   };

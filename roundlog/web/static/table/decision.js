@@ -38,8 +38,9 @@ export function showHealth(within, fighters) {
   }
 }
 
-/** @param {Option[]} options @param {Draft} draft @param {(option: string, values: Values) => void} send */
-export function decision(options, draft, send) {
+/** @param {Option[]} options @param {Draft} draft @param {(option: string, values: Values) => void} send
+ * @param {{status: Status}} fight */
+export function decision(options, draft, send, fight) {
   const details = h("div", { class: "details" });
   const buttons = options.map((option) => {
     const onclick = () => {
@@ -61,14 +62,12 @@ export function decision(options, draft, send) {
       (each, n) => each.params.length && buttons[n].setAttribute("aria-expanded", String(each === option)),
     );
     fill(details, option && parameters(option, draft, send));
+    showHealth(details, fight.status.fighters);
   }
 
-  open(
-    options.length === 1 && options[0].params.length
-      ? options[0]
-      : options.find(({ name }) => name === draft.option),
-  );
-  return h("div", { class: "stack" }, h("div", { class: "options" }, buttons), details);
+  const isOnlyDetails = options.length === 1 && options[0].params.length > 0;
+  open(isOnlyDetails ? options[0] : options.find(({ name }) => name === draft.option));
+  return h("div", { class: "stack" }, !isOnlyDetails && h("div", { class: "options" }, buttons), details);
 }
 
 /** @param {Option} option @param {Draft} draft @param {(option: string, values: Values) => void} send */
@@ -146,7 +145,7 @@ function control(param, drafted) {
     kind === "number"
       ? Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`])
       : [...param.choices];
-  if (!required && !param.default) choices.unshift(["", "None"]);
+  if (!required && !param.default) choices.unshift(["", name === "after" ? "Whoever is next" : "None"]);
   const obvious = param.default ?? (choices.length === 1 || !required ? choices[0][0] : undefined);
   const chosen = choices.some(([value]) => value === `${drafted}`) ? `${drafted}` : obvious;
   if (choices.length > MOST_CHIPS) {

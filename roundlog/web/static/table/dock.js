@@ -17,6 +17,7 @@ export function dock(fight, say) {
   const refusals = outlet();
   const [picker, body] = [h("div", { class: "picker", role: "group", "aria-label": "Answer for" }), h("div")];
   const sealed = h("div", { class: "picker", role: "group", "aria-label": "Sealed choices" });
+  const held = h("div", { class: "picker", role: "group", "aria-label": "Held turns" });
   const unasked = outOfTurn(fight, refusals);
   const element = h(
     "section",
@@ -24,6 +25,7 @@ export function dock(fight, say) {
     picker,
     body,
     sealed,
+    held,
     unasked.element,
     refusals.element,
   );
@@ -50,6 +52,12 @@ export function dock(fight, say) {
     );
   });
 
+  const drawHeld = redrawn(held, (/** @type {{id: string, name: string, trigger: string}} */ holder) => {
+    const trigger = () => fight.send({ type: "special", word: "trigger", fighter: holder.id });
+    const onclick = () => refusals.attempt(trigger);
+    return h("button", { type: "button", onclick }, `Trigger ${holder.name}: ${holder.trigger}`);
+  });
+
   function show() {
     const { status } = fight;
     if (status.round > round) drafts.clear();
@@ -66,6 +74,8 @@ export function dock(fight, say) {
     drawPicker(prompts.length > 1 ? looks : []);
     [...picker.children].forEach((button, n) => (button.ariaPressed = String(prompts[n] === prompt)));
     drawSealed(status.sealed.filter(isOwn).slice(-MOST_CHANGEABLE));
+    const holders = fight.me.role === "gm" && prompt ? status.fighters.filter((each) => each.trigger) : [];
+    drawHeld(holders.map(({ id, name, trigger }) => ({ id, name, trigger })));
     unasked.show();
     element.classList.toggle("asking", Boolean(prompt));
 
@@ -123,9 +133,9 @@ export function dock(fight, say) {
     if (prompt.kind === "roll") return numberPad(prompt.dice, (roll) => send({ type: "roll", ...roll }));
     const draft = drafts.get(topic) ?? { values: {} };
     drafts.set(topic, draft);
-    return decision(optionsOf(prompt, fight.status), draft, (option, values) =>
-      send({ type: "answer", option, values }),
-    );
+    const answer = (/** @type {string} */ option, /** @type {object} */ values) =>
+      send({ type: "answer", option, values });
+    return decision(optionsOf(prompt, fight.status), draft, answer, fight);
   }
 
   return { element, show };

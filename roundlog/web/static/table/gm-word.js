@@ -1,7 +1,7 @@
 // The GM's word, as a form for each one that the server describes.
 
 import { get } from "../api.js";
-import { form, labelled, submitButton } from "../forms/controls.js";
+import { foot, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { advice } from "../common/advice.js";
@@ -12,19 +12,22 @@ import { wordFields } from "./word-fields.js";
 
 const LINE = "line";
 const ELSEWHERE = ["Rulings", "The table"]; // their forms open from the roll or the blow that they are about
+const ASKED_FOR = ["condition", "modifier", "clear", "hurt", "heal", "temp"]; // by a player, as forgotten
 
 /**
  * @param {import("./live-fight.js").LiveFight} fight
  * @param {{verb?: string, fighters?: Iterable<string>, title?: string, as?: (word: Command | string) => Command}} [start]
- * The word to open at, and whom it is said of. `as` puts it inside an amendment.
+ * The word to open at, and whom it is said of. `as` puts it inside an amendment, or a player's request for one.
  * @returns {Promise<HTMLDialogElement>} Its `returnValue` is "said" once the word has been.
  */
 export async function gmWord(fight, { verb = "hurt", fighters = [], title = "The GM’s word", as } = {}) {
   /** @type {[{words: import("./word-fields.js").Word[]}, {schema?: Schema}]} */
-  const [{ words }, { schema: file }] = await Promise.all([
+  const [{ words: all }, { schema: file }] = await Promise.all([
     get(`fights/${encodeURIComponent(fight.status.fight)}/words`),
     get(`rules/${encodeURIComponent(fight.status.rules)}`).catch(() => ({})),
   ]);
+  const isGm = fight.me.role === "gm";
+  const words = all.filter(({ verb }) => (isGm ? !as || verb !== "close" : ASKED_FOR.includes(verb)));
   const [refusals, holder, chosen] = [
     outlet(() => picker.value === LINE),
     h("div", { class: "stack" }),
@@ -34,36 +37,36 @@ export async function gmWord(fight, { verb = "hurt", fighters = [], title = "The
   let read;
   const preview = previewer(fight, () => {
     const command = read();
-    return typeof command !== "string" && fields.matches(":valid") ? command : null;
+    if (typeof command === "string" || !fields.matches(":valid")) return null;
+    return command.type === "edit" && !Object.keys(command.values ?? {}).length ? null : command;
   });
 
   function choose() {
     const word = words.find((each) => each.verb === picker.value);
     const parts = word ? wordFields(word, { fight, chosen, file }) : anyLine();
     refusals.clear();
-    preview.element.hidden = !word;
+    preview.element.hidden = !word || !isGm;
     read = () => (as ? as(parts.read()) : parts.read());
     fill(holder, word && h("p", { class: "quiet" }, advice(word.meaning)), parts.element);
   }
 
   const send = async () => {
-    await fight.send(read());
+    await fight.send(read(), isGm ? undefined : {});
     dialog.close("said");
   };
   const picker = wordPicker(words, verb, choose);
+  if (isGm) picker.append(h("option", { value: LINE }, "Type a command…"));
   /** @type {HTMLFormElement} */
   const fields = form(
     {},
     () => refusals.attempt(send),
     labelled("Word", picker),
     holder,
-    preview.element,
-    refusals.element,
-    submitButton("Say it"),
+    foot(preview.element, refusals.element, submitButton(isGm ? "Say it" : "Ask the GM")),
   );
   choose();
   const dialog = openDialog(title, fields);
-  preview.watch(dialog);
+  if (isGm) preview.watch(dialog);
   if (chosen.size) /** @type {HTMLElement | null} */ (holder.querySelector(".field :required"))?.focus();
   return dialog;
 }
@@ -85,6 +88,5 @@ function wordPicker(words, first, oninput) {
     "select",
     { oninput },
     [...topics].map((topic) => h("optgroup", { label: topic }, options(topic))),
-    h("option", { value: LINE }, "Type a command…"),
   );
 }

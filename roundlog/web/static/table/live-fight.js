@@ -44,7 +44,9 @@ export class LiveFight {
         ),
       after: () => this.history.last,
       told: (entries) => {
-        const news = entries.filter(({ status, ...entry }) => this.history.add(entry) && entry.seq > opening);
+        const news = entries
+          .map(({ status, ...entry }) => (isRoutineCut(entry) ? { ...entry, lines: [] } : entry))
+          .filter((entry) => this.history.add(entry) && entry.seq > opening);
         this.#update(entries.findLast((entry) => entry.status)?.status, news);
         this.witness?.hear(this.status, entries);
       },
@@ -106,6 +108,11 @@ export class LiveFight {
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
   }
+}
+
+/** Every player's page cuts the dice unasked, and telling each would crowd out the fight. @param {Entry} entry */
+function isRoutineCut({ events }) {
+  return events.length === 1 && events[0].type === "dice_cut" && /^[\da-f]{12}$/.test(events[0].words);
 }
 
 /** @param {Command | string} command */

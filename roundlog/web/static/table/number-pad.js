@@ -50,9 +50,12 @@ export function faceBoxes(dice, attributes = {}) {
  * @param {Rolled | undefined} roll */
 export function correctionBoxes(roll) {
   const faces = faceBoxes(roll?.dice.filter((_, place) => !roll.further?.includes(place)) ?? []);
-  const further = h("input", { pattern: "[0-9 ,]*", placeholder: "Further dice", "aria-label": "Further dice" });
+  const name = "Further dice";
+  const further = h("input", { class: "further", pattern: "[0-9 ,]*", placeholder: name, "aria-label": name });
   if (/!|e[\d<>=]|r[or]/.test(roll?.notation ?? "")) faces.element.append(further);
-  return { ...faces, read: () => [...faces.read(), ...(further.value.match(/\d+/g) ?? []).map(Number)] };
+  const now = roll?.faces?.length ? h("p", { class: "quiet" }, `It shows ${roll.faces.join(", ")} now.`) : null;
+  const element = h("div", { class: "correction" }, faces.element, faces.misread, now);
+  return { element, read: () => [...faces.read(), ...(further.value.match(/\d+/g) ?? []).map(Number)] };
 }
 
 /** One box, for what a handful of dice come to. @param {number[]} dice */

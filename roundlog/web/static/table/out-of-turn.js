@@ -21,7 +21,7 @@ export function outOfTurn(fight, refusals) {
         picker,
         offers.length > 1 && offers.map((each) => button(each.fighter, each === offer)),
       );
-      fill(body, offer && options && decision(options, { values: {} }, sender(offer)));
+      fill(body, offer && options && decision(options, { values: {} }, sender(offer), fight));
     }
     drawn = look;
     showHealth(body, status.fighters);

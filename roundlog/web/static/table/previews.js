@@ -24,19 +24,31 @@ export function previewer(fight, command) {
     if (request === asked) return;
     asked = request;
     const show = (/** @type {Child} */ content) => {
-      if (request === asked) fill(element, content);
+      if (request !== asked) return entry;
+      fill(element, content);
+      keepFocusInView();
       return entry;
     };
     shownAt = wanted
       ? fight
           .preview(wanted)
-          .then(described, (error) => (error instanceof Refusal ? refusalNote(error) : Promise.reject(error)))
+          .then(
+            (preview) => described(preview, "roll" in wanted || "where" in wanted),
+            (error) => (error instanceof Refusal ? refusalNote(error) : Promise.reject(error)),
+          )
           .then(show)
       : Promise.resolve(show(h("p", { class: "quiet" }, "Fill it in to see what would change.")));
   }
 
-  /** @param {Preview} preview */
-  function described({ changes, voided, dropped, narration, status, unsettled }) {
+  /** A preview that grows would cover the field that is being typed in. */
+  function keepFocusInView() {
+    const [field, dialog] = [document.activeElement?.closest(".field, .faces"), element.closest("dialog")];
+    if (!field || !dialog || element.hidden) return;
+    dialog.scrollTop += Math.max(0, field.getBoundingClientRect().bottom + 12 - element.getBoundingClientRect().top);
+  }
+
+  /** @param {Preview} preview @param {boolean} isRuling Of these it is news that they change nothing. */
+  function described({ changes, voided, dropped, narration, status, unsettled }, isRuling) {
     const name = (/** @type {string} */ id) =>
       status.fighters.find((each) => each.id === id)?.name ?? fight.nameOf(id);
     const changed = changes.map(({ fighter, what, before, after }) =>
@@ -48,14 +60,18 @@ export function previewer(fight, command) {
         h("b", {}, `${before ?? "none"} → ${after ?? "none"}`),
       ),
     );
+    const isVoidTold = narration[0]?.includes("void: r");
     return [
       h("h3", {}, "What would change"),
       h("p", {}, narration[0]),
       h(
         "ul",
         {},
-        changed.length || unsettled.length > 1 ? changed : h("li", {}, "Nobody’s health or standing"),
-        voided.length > 0 && h("li", {}, `Void: ${voided.map((roll) => `r${roll}`).join(", ")}`),
+        changed,
+        isRuling && !changed.length && !unsettled.length && h("li", {}, "Nobody’s health or standing"),
+        voided.length > 0 &&
+          !isVoidTold &&
+          h("li", {}, `Void: ${voided.map((roll) => `r${roll}`).join(", ")}`),
         dropped.slice(0, MOST_DROPPED).map((line) => h("li", {}, line)),
         dropped.length > MOST_DROPPED && h("li", {}, `And ${dropped.length - MOST_DROPPED} more are dropped`),
       ),
@@ -67,12 +83,13 @@ export function previewer(fight, command) {
           unsettled.slice(1).map((line) => h("li", {}, line)),
         ),
       ],
-      h(
-        "details",
-        {},
-        h("summary", {}, "How it would be told"),
-        narration.map((line) => h("p", {}, line)),
-      ),
+      narration.length > 1 &&
+        h(
+          "details",
+          {},
+          h("summary", {}, "How it would be told"),
+          narration.map((line) => h("p", {}, line)),
+        ),
     ];
   }
 

@@ -1,6 +1,6 @@
 // Disputing a roll, and ruling on one.
 
-import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
+import { chip, chipGroup, foot, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { h, redrawn } from "../common/dom.js";
@@ -73,9 +73,7 @@ export function rule(fight, roll) {
     chipGroup("Ruling", verdicts),
     correction,
     labelled("Reason", reason),
-    preview.element,
-    refusals.element,
-    submitButton("Give the ruling"),
+    foot(preview.element, refusals.element, submitButton("Give the ruling")),
   );
   const dialog = openDialog(
     `Rule on r${roll}`,

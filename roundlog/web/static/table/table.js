@@ -23,6 +23,8 @@ import { dispute, openDisputes, rule } from "./rulings.js";
 import { selection } from "./selection.js";
 
 const MOST_LINES_SPOKEN = 20;
+const MOST_ROOMY_CARDS = 8;
+const NARROW = matchMedia("(max-width: 899px)");
 
 /** @param {string} id @param {Seat} me @returns {Promise<View>} */
 export async function table(id, me) {
@@ -70,7 +72,7 @@ export async function table(id, me) {
       {},
       phases.element,
       order.element,
-      h("div", { class: "telling" }, story.element, unread, disputes.element, carrying),
+      h("div", { class: "telling" }, h("div", { class: "told" }, story.element, unread), disputes.element, carrying),
       answers.element,
       tools.element,
     ),
@@ -88,6 +90,11 @@ export async function table(id, me) {
     for (const part of [order, selected, disputes, answers, tools]) part.show();
     carrying.hidden = !fight.status.carrying;
     story.follow();
+    // Whoever has just acted wants to see what came of it.
+    if (news.some(({ by, lines }) => by === me.name && lines.length)) {
+      story.fold();
+      story.toEnd();
+    }
     const asked = fight.status.prompts.some(({ fighter }) => !fight.seatOf(fighter));
     if (asked && !wasAsked) {
       story.toEnd(); // to the blow that is to be answered
@@ -122,16 +129,26 @@ function lineUp(fight, tappable) {
     tappable(fighterCard(card, sides), card.fighter),
   );
   /** @type {string | null} */
-  let turn = null;
+  let followed = null;
 
   function show() {
     const { status, before, me } = fight;
     const last = status.fighters.length + 1;
     for (const { side } of status.fighters) sides.tint(side);
     draw(cardsOf(status, before, me.plays).sort((one, other) => (one.place || last) - (other.place || last)));
-    if (turn !== status.turn) element.querySelector(".acting")?.scrollIntoView({ block: "nearest" });
-    turn = status.turn;
+    element.classList.toggle("tight", NARROW.matches || status.fighters.length > MOST_ROOMY_CARDS);
+    const asked = me.role === "player" ? status.prompts.at(0)?.fighter : null;
+    const wasFollowed = followed;
+    followed = asked ?? status.turn;
+    if (followed !== wasFollowed) bringIntoView();
   }
+
+  function bringIntoView() {
+    element.querySelector(`[data-fighter="${CSS.escape(followed ?? "")}"]`)?.scrollIntoView({ block: "nearest" });
+  }
+
+  NARROW.onchange = show;
+  new ResizeObserver(bringIntoView).observe(element); // a prompt squeezes it
 
   return { element, show };
 }

@@ -150,8 +150,10 @@ function group({ fight, chosen }) {
   const { element, read } = ticked(
     "Fighters",
     [
-      ...fighters.map(({ id, name }) => /** @type {[string, string]} */ ([id, name])),
       ...sides.map((side) => /** @type {[string, string]} */ ([side, `All of ${side}`])),
+      ...fighters
+        .toSorted((a, b) => Number(chosen.has(b.id)) - Number(chosen.has(a.id))) // in view, even in a crowd
+        .map(({ id, name }) => /** @type {[string, string]} */ ([id, name])),
     ],
     chosen,
   );
