@@ -3,9 +3,9 @@
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight
+from roundlog.library.fight import Fight, events_seen
 from roundlog.library.log import Log
-from roundlog.library.viewers import Viewer
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.sight import Seat
 
 
@@ -30,9 +30,9 @@ def draws(fight: Fight, viewer: Viewer = None) -> dict[int, int]:
     """
     revealed: dict[int, int] = {}
     waiting: dict[int, int] = {}
-    for whole, seen in zip(fight.entries(), fight.entries(viewer=viewer), strict=False):
-        shown = {event.roll for event in seen.events if isinstance(event, ev.Rolled) and event.faces}
-        for event in whole.events:
+    for frame, seen in events_seen(fight, seat_of(viewer)):
+        shown = {event.roll for event in seen if isinstance(event, ev.Rolled) and event.faces}
+        for event in frame.entry.events:
             match event:
                 case ev.Rolled(carried=False, draw=int(draw)) if event.roll in shown:
                     waiting[event.roll] = draw

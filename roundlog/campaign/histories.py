@@ -9,7 +9,7 @@ from roundlog.campaign.acts import Act, acts_in
 from roundlog.campaign.statistics import FighterStats, stats
 from roundlog.campaign.summaries import summary
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight
+from roundlog.library.fight import Fight, events_seen
 from roundlog.library.log import Log, store_of
 from roundlog.projections.holdings import Member
 from roundlog.projections.sight import Seat
@@ -80,7 +80,7 @@ def _outings(fight: Fight, seat: Seat) -> dict[str, Outing]:
     blows: dict[str, list[Wound]] = {id: [] for id in fighters}
     wounds: dict[str, list[Wound]] = {id: [] for id in fighters}
     round, falls, down = 0, Counter[str](), set[str]()
-    for event in (event for entry in fight.entries(viewer=seat, live=True) for event in entry.events):
+    for event in (event for _, events in events_seen(fight, seat, live=True) for event in events):
         match event:
             case ev.RoundStarted():
                 round = event.round

@@ -9,11 +9,10 @@ from msgspec import Struct
 
 from roundlog.core.language.names import JOINERS, printable
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight, events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.record import rolls_among
 from roundlog.projections.rolls import shown as faces_of
-from roundlog.projections.sight import Sight
 from roundlog.projections.statistics import RollBook
 
 
@@ -33,13 +32,12 @@ class RollRecord(Struct, frozen=True):
 
 def rolls(fight: Fight, viewer: Viewer = None) -> list[RollRecord]:
     """In order of number. A roll that a ruling carried over is given once, as it now stands."""
-    timeline, seat, book = timeline_of(fight), seat_of(viewer), RollBook()
+    book = RollBook()
     names: dict[str, str] = {}
     made: dict[int, tuple[str, str]] = {}
     head, waiting = 0, set[int]()
-    for frame in timeline.frames():
+    for frame, events in events_seen(fight, seat_of(viewer)):
         entry, combat = frame.entry, frame.after.combat
-        events = Sight(seat, combat).events(entry.events, frame.before)
         if book.note(entry.seq, entry.onto, frame.before.round, events):
             made[entry.seq] = entry.at, entry.by
             names |= {e.fighter: combat.fighters[e.fighter].name for e in events if isinstance(e, ev.Rolled)}

@@ -10,7 +10,7 @@ from msgspec import Struct
 from roundlog.campaign import cache
 from roundlog.campaign.roll_records import rolls
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight
+from roundlog.library.fight import Fight, events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.sight import GM, Seat
 from roundlog.projections.statistics import counted_in
@@ -107,8 +107,8 @@ def _count(fight: Fight, seat: Seat) -> dict[str, Totals]:
     # Marked whether or not anything is missing, or the mark would tell that a blow got through.
     for id in secret:
         found[id].partial |= {"damage_taken", "defences", "stopped", *_DICE}
-    for entry in fight.entries(viewer=seat, live=True):
-        for event in entry.events:
+    for _, events in events_seen(fight, seat, live=True):
+        for event in events:
             for id, name, count in counted_in(event):
                 if id in found:
                     _add_up(found[id].counts, {name: count})

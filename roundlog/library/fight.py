@@ -32,11 +32,11 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.questions import Throwing
 from roundlog.projections.recap import Recap, recap
 from roundlog.projections.record import prompt_id
-from roundlog.projections.sight import GM, Seat, Sight
+from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone
 from roundlog.replay.authority import bar_to_undoing
 from roundlog.replay.snapshots import Moment
-from roundlog.replay.timeline import Timeline, check_entry
+from roundlog.replay.timeline import Frame, Timeline, check_entry
 
 _MOST_ENTRIES_TOLD = 16  # of automatic play, in one outcome
 _MOST_PRESENTERS = 32
@@ -281,3 +281,11 @@ def teller_of(fight: Fight) -> Teller:
 def timeline_of(fight: Fight) -> Timeline:
     """For the library's own modules. It is not part of the public surface."""
     return fight._writer.timeline
+
+
+def events_seen(fight: Fight, seat: Seat, *, live: bool = False) -> Iterator[tuple[Frame, tuple[Seen, ...]]]:
+    """For reports that count events, and would not read the telling that `Fight.entries` makes."""
+    timeline = timeline_of(fight)
+    last = timeline.store.last(fight.id)[0]
+    for frame in timeline.live_frames(last) if live else timeline.frames(0, last):
+        yield frame, Sight(seat, frame.after.combat).events(frame.entry.events, frame.before)

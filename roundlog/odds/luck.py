@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from roundlog.core.language.names import listed, numbered
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight
-from roundlog.library.viewers import Viewer
+from roundlog.library.fight import Fight, events_seen
+from roundlog.library.viewers import Viewer, seat_of
 from roundlog.odds.inference import NOISE, holm
 from roundlog.odds.results import Fairness, Finding, Luck
 from roundlog.odds.uniformity import Faces, high_or_low, uneven
@@ -63,9 +63,9 @@ def _rolled_in(fight: Fight, viewer: Viewer) -> Iterator[tuple[Die, Counter[int]
     names = {fighter.id: fighter.name for fighter in fight.status(viewer=viewer).fighters}
     senders: dict[str, Counter[str]] = defaultdict(Counter)
     rolled: dict[tuple[str, str, str | None, int], Counter[int]] = defaultdict(Counter)
-    for entry in fight.entries(viewer=viewer):
-        sender = None if entry.by in _NOBODY else entry.by
-        for event in entry.events:
+    for frame, events in events_seen(fight, seat_of(viewer)):
+        sender = None if frame.entry.by in _NOBODY else frame.entry.by
+        for event in events:
             if isinstance(event, ev.FighterJoined):
                 names.setdefault(event.fighter, event.name)
             elif isinstance(event, ev.Decided) and not (event.automatic or event.carried):
