@@ -11,7 +11,7 @@ if Path(__path__[0], "core").is_file():  # a clone without symbolic links, as on
     __path__.append(str(Path(__path__[0]).parent))
 
 from roundlog import commands, events
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import FieldFault, Refusal
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log, open
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview, Range
@@ -25,6 +25,7 @@ from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt,
 __all__ = [
     "Blow",
     "Change",
+    "FieldFault",
     "Fight",
     "FighterStatus",
     "Line",

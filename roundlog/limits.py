@@ -9,6 +9,7 @@ from roundlog.events.limits import (
     NOTE_LENGTH,
     REQUEST_BYTES,
     RULING_EVENTS,
+    SHEETS_BYTES,
     over_limit,
 )
 
@@ -21,5 +22,6 @@ __all__ = [
     "NOTE_LENGTH",
     "REQUEST_BYTES",
     "RULING_EVENTS",
+    "SHEETS_BYTES",
     "over_limit",
 ]

@@ -46,7 +46,7 @@ class Bestiary(Keeper):
         """Keep those in a file, in an upload called `name`, or on some sheets. Namesakes are replaced."""
         self._gm_only()
         system = systems.load(rules)
-        checked, warnings = sheets.read(source, name, system, "foes")
+        checked, warnings = sheets.read(source, name, system, "foes", "creature")
         kept = ev.CreaturesKept(system.name, {slug(c.name): sheets.written(c, sheet) for c, sheet in checked})
         return replace(self._write(lambda _: [kept], id, kept), warnings=warnings)
 

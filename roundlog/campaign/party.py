@@ -101,7 +101,7 @@ class Party(Keeper):
         self._gm_only()
         system = systems.load(rules)
         side = next((member.enrolled.side for member in self._roster().held.party), downtime.SIDE)
-        checked, warnings = sheets.read(source, name, system, side)
+        checked, warnings = sheets.read(source, name, system, side, "character")
         if sum(common.count or 1 for common, _ in checked) > limits.FIGHTERS:
             raise limits.over_limit("The number of characters", limits.FIGHTERS)
         new = [

@@ -17,13 +17,22 @@ class Checked(NamedTuple):
 
 
 def read(
-    source: Source, name: str, rules: lineup.AnyRules, side: str
+    source: Source, name: str, rules: lineup.AnyRules, side: str, kind: str
 ) -> tuple[list[Checked], tuple[str, ...]]:
-    """All of them, and the reader's warnings. `side` is for those that name none."""
+    """All of them, and the reader's warnings. `side` is for those that name none.
+
+    Of a file with both characters and creatures, only those of this `kind` are taken.
+    """
     if isinstance(source, str | os.PathLike | bytes):
         found = importers.read_sheets(source, name, rules=rules.name)
     else:
         found = [importers.Imported(dict(sheet), f"fighter {n}", ()) for n, sheet in enumerate(source, 1)]
+    warnings = []
+    if (wanted := [each for each in found if each.kind == kind]) and len(wanted) < len(found):
+        warnings.append(
+            f"Only its {kind}s are taken, which leaves out {len(found) - len(wanted)} of {len(found)}."
+        )
+        found = wanted
     faults, checked, taken = validation.Faults(), [], set()
     for each in found:
         sided = any(keyword(str(key)) == "side" for key in each.sheet)
@@ -38,7 +47,7 @@ def read(
     if not found:
         faults.add("fighters", "there are none.")
     faults.refuse()
-    return checked, tuple(warning for each in found for warning in each.warnings)
+    return checked, (*warnings, *[warning for each in found for warning in each.warnings])
 
 
 def written(common: lineup.Common, sheet: Mapping[str, Any]) -> dict[str, Any]:

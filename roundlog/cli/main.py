@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -11,7 +12,7 @@ import click
 
 from roundlog import Refusal
 from roundlog.cli.logs import show_diagnostics
-from roundlog.cli.output import prepare_streams, print_json, print_refusal, wants_colour
+from roundlog.cli.output import prepare_streams, print_json, print_refusal, say, wants_colour
 
 # Each verb's module is imported only when it is run, so that `status` never pays for the server.
 _SECTIONS = {
@@ -146,3 +147,10 @@ def main(verbose: bool) -> None:
     """A referee and flight recorder for tabletop RPG combat. Start with `roundlog demo`."""
     if verbose:
         show_diagnostics()
+    click.get_current_context().with_resource(warnings.catch_warnings())
+    warnings.showwarning = _show_warning
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    """Such as what a stat block could not bring into a fight, without the line of code that said so."""
+    say(str(message), hang=2, err=True, fg="yellow")

@@ -25,32 +25,36 @@ class Unknown(Exception):
 
 
 class Columns:
+    """One rule system's: from headers and cells to a sheet (`path`, `read`, `nested`), and back."""
+
     def __init__(self, rules: AnyRules) -> None:
         self._sheet = shape_of(Common, rules.fighter_type.sheet_type)
         self._aliases: dict[str, Path] = {keyword(word): ("hp",) for word in ("hit points", rules.hp_alias)}
-        arms = find_keyword("weapons", self._sheet.fields) or find_keyword("weapon", self._sheet.fields)
-        if arms and (weapon := self._sheet.fields[arms].shape.table):
-            self._aliases["weapon"] = (arms,)
-            # Its `damage`, or whatever else it must have, such as a die.
-            needed = [name for name, field in weapon.fields.items() if field.required and name != "name"]
-            if damage := "damage" if "damage" in weapon.fields else next(iter(needed), None):
-                self._aliases["damage"] = (arms, damage)
+        self._aliases |= _weapon_aliases(self._sheet)
 
     def path(self, header: str) -> Path:
         """Such as `weapons.2.damage`, or for short `damage 2`. With no number, it is a list's first."""
         first, *rest = header.split(".")
-        word, number = _NUMBERED.fullmatch(first[:200].strip()).groups()  # type: ignore[union-attr]  # all text does
-        if not find_keyword(first, self._sheet.fields):
-            field, *inner = map(str, self._aliases.get(keyword(word) or "?", (word,)))
-            if not (known_as := find_keyword(field, self._sheet.fields)):
-                known = [*self._sheet.fields, *filter(None, self._aliases)]
-                raise Unknown(
-                    did_you_mean(first, known).strip() or f"The columns are {listed(known, 'and', 50)}."
-                )
-            is_list = isinstance(self._shape_at((known_as,)), Several)
-            numbers = [number] if number else ["1"] if is_list and not (rest and rest[0].isdecimal()) else []
-            first, rest = field, [*numbers, *inner, *rest]
-        return _within(self._sheet, [first, *rest])
+        if find_keyword(first, self._sheet.fields):
+            return _within(self._sheet, [first, *rest])
+        return _within(self._sheet, self._spelled_out(first, rest))
+
+    def _spelled_out(self, short: str, rest: list[str]) -> list[str]:
+        """`damage 2` is `weapons.2.damage`."""
+        numbered = _NUMBERED.fullmatch(short[:200].strip())
+        word, number = numbered.groups() if numbered else (short, None)
+        name, *inner = map(str, self._aliases.get(keyword(word) or "?", (word,)))
+        field = find_keyword(name, self._sheet.fields)
+        if field is None:
+            known = [*self._sheet.fields, *filter(None, self._aliases)]
+            raise Unknown(
+                did_you_mean(short, known).strip() or f"The columns are {listed(known, 'and', 50)}."
+            )
+        if number:
+            return [field, number, *inner, *rest]
+        is_list = isinstance(self._shape_at((field,)), Several)
+        is_numbered = bool(rest) and rest[0].isdecimal()
+        return [field, "1", *inner, *rest] if is_list and not is_numbered else [field, *inner, *rest]
 
     def read(self, path: Path, cell: Any, place: Place, faults: Faults) -> dict[Path, Any]:
         """The values in a cell. It may hold a whole list, or names with their numbers, between commas."""
@@ -126,6 +130,16 @@ def _inert(value: Any) -> Any:
 
 def _needs_guard(text: str) -> bool:
     return unicodedata.normalize("NFKC", text).lstrip(" \t\r\n\"'").startswith(("=", "+", "-", "@"))
+
+
+def _weapon_aliases(sheet: Table) -> dict[str, Path]:
+    """`weapon` for its name, and `damage` for its damage or whatever else it must have, such as a die."""
+    arms = find_keyword("weapons", sheet.fields) or find_keyword("weapon", sheet.fields)
+    if not (arms and (weapon := sheet.fields[arms].shape.table)):
+        return {}
+    needed = [name for name, field in weapon.fields.items() if field.required and name != "name"]
+    damage = "damage" if "damage" in weapon.fields else next(iter(needed), None)
+    return {"weapon": (arms,), "damage": (arms, damage)} if damage else {"weapon": (arms,)}
 
 
 def _opened(shape: Shape) -> Shape:

@@ -8,26 +8,19 @@ from contextlib import suppress
 from roundlog.events.refusal import Refusal
 from roundlog.importers.rows import is_header, sheets_in
 from roundlog.importers.uploads import Imported, Upload
-from roundlog.loading.files import text_in
 
 
 def read(upload: Upload) -> list[Imported] | None:
     named = upload.name.lower().endswith((".csv", ".tsv"))
-    if not named and _is_a_document(upload):
+    if not named and upload.is_a_document:
         return None
-    text = text_in(upload.data, upload.name)
+    text = upload.text
     # A title, or a list in a cell, would mislead a sniffer. The separator is whichever gives a header.
     for separator in ",;\t|":
         with suppress(csv.Error):
             if any(map(is_header, _reader(text, separator))):
                 return sheets_in(_rows(text, separator, upload.name), upload)
     return sheets_in([], upload) if named else None
-
-
-def _is_a_document(upload: Upload) -> bool:
-    with suppress(Refusal):
-        return upload.document is not None
-    return upload.name.lower().endswith((".toml", ".json"))
 
 
 def _reader(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:

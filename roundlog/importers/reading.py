@@ -1,20 +1,18 @@
 """Finding the importer for a file."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from roundlog.core.sheets.faults import Faults
 from roundlog.core.sheets.lineup import AnyRules, read_sheet
+from roundlog.events import limits
 from roundlog.importers import delimited, documents, workbooks
 from roundlog.importers.uploads import Imported, Upload
 from roundlog.loading import files, systems
 
-# Tried in order. Each gives None for a file that is not of its format, and `documents` takes what is left.
-_IMPORTERS: tuple[Callable[[Upload], list[Imported] | None], ...] = (workbooks.read, delimited.read)
-SUFFIXES = (".toml", ".json", ".csv", ".tsv", ".xlsx", ".ods")
+SUFFIXES = (".toml", ".json", ".csv", ".tsv", ".xlsx", ".ods", ".txt", ".md")
 
 
 def read_sheets(source: str | os.PathLike[str] | bytes, name: str = "", *, rules: str) -> list[Imported]:
@@ -27,7 +25,7 @@ def read_sheets(source: str | os.PathLike[str] | bytes, name: str = "", *, rules
     if isinstance(source, bytes):
         data, name = source, name or "The file"
     else:
-        data, name = files.read_bytes(Path(source)), name or str(source)
+        data, name = files.read_bytes(Path(source), limits.SHEETS_BYTES), name or str(source)
     faults = Faults()
     checked = [_checked(each, name, system, faults) for each in imported_from(data, name, system)]
     faults.refuse()
@@ -36,9 +34,12 @@ def read_sheets(source: str | os.PathLike[str] | bytes, name: str = "", *, rules
 
 def imported_from(data: bytes, name: str, rules: AnyRules) -> list[Imported]:
     """For a fight, which checks the sheets that it takes once they are complete."""
-    files.check_size(data, name)
+    from roundlog.importers.fifth import sources as stat_blocks  # its patterns are slow to compile
+
+    files.check_size(data, name, limits.SHEETS_BYTES)
     upload = Upload(data, name, rules)
-    for read in _IMPORTERS:
+    # Each gives None for a file that is not of its format, and `documents` takes what is left.
+    for read in (workbooks.read, delimited.read, stat_blocks.read):
         if (imported := read(upload)) is not None:
             return imported
     return documents.read(upload)

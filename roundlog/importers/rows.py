@@ -1,9 +1,10 @@
 """A spreadsheet's rows as sheets, whatever its format."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from roundlog.core.language.names import keyword
+from roundlog.core.language.names import keyword, listed
 from roundlog.core.sheets.faults import Faults, Place
 from roundlog.core.sheets.lineup import read_sheet
 from roundlog.events import limits
@@ -29,7 +30,7 @@ def sheets_in(rows: Sequence[Row], upload: Upload) -> list[Imported]:
         message = f'{upload.name} has no header: a row with "name" and the other fields.'
         raise Refusal("bad_fight_file", message, hint)
     faults, header = Faults(), [str(_cleaned(cell)) for cell in rows[top]]
-    table = _Table(header, upload, Place(f"{upload.name}, row {top + 1}"), faults)
+    table = _table(header, upload, Place(f"{upload.name}, row {top + 1}"), faults)
     faults.refuse(f"Mend that, or begin a header with # to have its column passed over. {hint}")
     imported = []
     for number, row in enumerate(rows[top + 1 :], top + 2):
@@ -37,8 +38,8 @@ def sheets_in(rows: Sequence[Row], upload: Upload) -> list[Imported]:
         is_comment = len(cells) == 1 and str(*cells.values()).startswith("#")
         if is_comment or cells == {index: text for index, text in enumerate(header) if text}:
             continue
-        if sheet := table.sheet(cells, Place(f"{upload.name}, row {number}"), faults):
-            imported.append(Imported(sheet, f"row {number}"))
+        if creature := table.creature(cells, f"row {number}", faults):
+            imported.append(creature)
     faults.refuse(f"Mend that and try again. {hint}")
     if not imported:
         raise Refusal(
@@ -47,9 +48,17 @@ def sheets_in(rows: Sequence[Row], upload: Upload) -> list[Imported]:
     return imported
 
 
+def _table(header: list[str], upload: Upload, place: Place, faults: Faults) -> "_Table":
+    from roundlog.importers.fifth import blocks, table  # their patterns are slow to compile
+
+    is_of_stat_blocks = upload.rules.name == blocks.RULES and table.is_of_stat_blocks(header)
+    return (_StatBlocks if is_of_stat_blocks else _Table)(header, upload, place, faults)
+
+
 class _Table:
     def __init__(self, header: list[str], upload: Upload, place: Place, faults: Faults) -> None:
         self._header, self._rules, self._columns = header, upload.rules, Columns(upload.rules)
+        self._file = upload.name
         self._paths: dict[int, Path] = {}
         taken: dict[Path, str] = {}
         for index, text in enumerate(header):
@@ -65,7 +74,11 @@ class _Table:
             taken[path] = text
         self._fields = {path[0] for path in taken} - {"side"}  # a bestiary's creatures get theirs later
 
-    def sheet(self, cells: dict[int, Any], row: Place, faults: Faults) -> dict[str, Any]:
+    def creature(self, cells: dict[int, Any], place: str, faults: Faults) -> Imported | None:
+        sheet = self._sheet(cells, Place(f"{self._file}, {place}"), faults)
+        return Imported(sheet, place) if sheet else None
+
+    def _sheet(self, cells: dict[int, Any], row: Place, faults: Faults) -> dict[str, Any]:
         before = len(faults.found)
         values: dict[Path, Any] = {}
         for index, cell in cells.items():
@@ -81,6 +94,47 @@ class _Table:
             if self._fields.intersection(fault.path[:1]):  # a field with no column may come from elsewhere
                 faults.add(row, words)
         return sheet
+
+
+class _StatBlocks(_Table):
+    """A fifth-edition GM's own table. Columns that no stat block has, such as `side`, are read as ever."""
+
+    def __init__(self, header: list[str], upload: Upload, place: Place, faults: Faults) -> None:
+        from roundlog.importers.fifth.table import meaning
+
+        self._meanings = {index: key for index, text in enumerate(header) if (key := meaning(text))}
+        for key, count in Counter(self._meanings.values()).items():
+            if count > 1:
+                faults.add(place, f"there are {count} columns for {quoted(key)}.")
+        # Such a table has columns for the GM alone, such as a page number, so these are only a warning.
+        unknown = Faults()
+        others = ["#" if index in self._meanings else text for index, text in enumerate(header)]
+        super().__init__(others, upload, place, unknown)
+        self._fields = set()  # the sheet is checked once it is whole
+        self._passed_over = [
+            quoted(text)
+            for index, text in enumerate(others)
+            if text[:1] not in "#" and index not in self._paths
+        ]
+
+    def creature(self, cells: dict[int, Any], place: str, faults: Faults) -> Imported | None:
+        from roundlog.importers.fifth import conversion, table
+
+        own = self._sheet(cells, Place(f"{self._file}, {place}"), faults)
+        written = {key: cells[index] for index, key in self._meanings.items() if index in cells}
+        if not (written or own):
+            return None
+        made = conversion.converted(table.block_of(written, place))
+        sheet, warnings = made.sheet | own, made.warnings
+        if own.get("hero") and "secret" not in own:
+            sheet.pop("secret", None)
+        if self._passed_over:
+            warnings = (
+                f"{self._file}: these columns are not read: {listed(self._passed_over, 'and')}.",
+                *warnings,
+            )
+            self._passed_over = []
+        return Imported(sheet, place, warnings)
 
 
 def _cleaned(cell: Any) -> Any:

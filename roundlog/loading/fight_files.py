@@ -1,6 +1,7 @@
 """A fight file, completed from the party files, bestiaries and earlier fights that it names."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,6 +19,7 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined, FightOpened
 from roundlog.importers.reading import SUFFIXES, imported_from
+from roundlog.importers.uploads import Imported, SheetWarning
 from roundlog.loading import systems
 from roundlog.loading.files import FightFile, read_bytes, read_table
 from roundlog.loading.party import Roster, as_written
@@ -172,7 +174,7 @@ class _Shelf:
         self._later = later  # leave the campaign's creatures to be looked up when the fight starts
         self._folder = folder
         self._rules = rules
-        self._read: dict[str, list[Sheet]] = {}
+        self._read: dict[str, list[Imported]] = {}
         self._taken = 0
 
     def completed(self, sheet: object) -> object:
@@ -189,10 +191,10 @@ class _Shelf:
 
     def sheet_in(self, file: str, name: str) -> Sheet:
         sheets = self._sheets(file)
-        for sheet in sheets:
-            if slug(_name_on(sheet)) == slug(name):
-                return sheet
-        names = list(map(_name_on, sheets))
+        for each in sheets:
+            if slug(_name_on(each.sheet)) == slug(name):
+                return _taken(each)
+        names = [_name_on(each.sheet) for each in sheets]
         hint = f"{did_you_mean(name, names)}It has {listed(names, 'and')}."
         raise Refusal("bad_fight_file", f"{file} has nobody called {quoted(name)}.", hint)
 
@@ -201,7 +203,7 @@ class _Shelf:
         self._taken += len(sheets)
         if self._taken > limits.FIGHTERS:
             raise limits.over_limit("The number of fighters", limits.FIGHTERS)
-        return sheets
+        return list(map(_taken, sheets))
 
     def _creature(self, name: str) -> Sheet | None:
         if self._rules is None or _names_a_file(name.strip(), self._folder):
@@ -211,18 +213,24 @@ class _Shelf:
             raise Refusal("no_such_file", message, "Check the path, or name the log with --log.")
         return self._roster.creature(name, self._rules)
 
-    def _sheets(self, file: str) -> list[Sheet]:
+    def _sheets(self, file: str) -> list[Imported]:
         if self._folder is None:
             hint = "Put the sheets themselves under `fighters`."
             raise Refusal("bad_fight_file", "A fight that is sent as data cannot name a file.", hint)
         if file not in self._read:
-            data = read_bytes(self._folder / file.replace("\\", "/"))
-            self._read[file] = [each.sheet for each in imported_from(data, file, self._rules)]
+            data = read_bytes(self._folder / file.replace("\\", "/"), limits.SHEETS_BYTES)
+            self._read[file] = imported_from(data, file, self._rules)
         return self._read[file]
 
     def _meaning(self, field: object) -> str:
         word = keyword(str(field))
         return "hp" if word == self._rules.hp_alias else word
+
+
+def _taken(imported: Imported) -> Sheet:
+    for warning in imported.warnings:
+        warnings.warn(warning, SheetWarning, stacklevel=1)
+    return imported.sheet
 
 
 def _key(table: Mapping[Any, Any], name: str) -> str:

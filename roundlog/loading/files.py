@@ -23,12 +23,12 @@ _JSON = re.compile(r"\s*+(?://.*+\s*+|/\*(?s:.*?)\*/\s*+)*+(?:\{|\[\s*+[{\]/])")
 _STARTER = "`roundlog rules NAME --starter` prints a model."
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     """A file that someone has named, or enough of it to tell that it is past the limit."""
     refuse_log(path)
     try:
         with path.open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
+            return file.read(most + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise Refusal(
@@ -43,6 +43,7 @@ def read_table(path: Path) -> dict[str, Any]:
 
 def parse_table(data: bytes, name: str = "The fight file") -> dict[str, Any]:
     """The data in the bytes of a fight file, which is TOML or JSON."""
+    check_size(data, name, limits.FILE_BYTES)
     written = None if is_spreadsheet(data, name) else parse_document(data, name)
     if not isinstance(written, dict):
         hint = f"A party or a bestiary joins through a fight file's `include` or `from`. {_STARTER}"
@@ -70,7 +71,6 @@ def parse_document(data: bytes, name: str) -> dict[str, Any] | list[Any]:
 
 
 def text_in(data: bytes, name: str) -> str:
-    check_size(data, name)
     try:
         text = data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeError:
@@ -81,9 +81,9 @@ def text_in(data: bytes, name: str) -> str:
     return text
 
 
-def check_size(data: bytes, name: str) -> None:
-    if len(data) > limits.FILE_BYTES:
-        raise limits.over_limit(name, limits.FILE_BYTES, "bytes")
+def check_size(data: bytes, name: str, most: int) -> None:
+    if len(data) > most:
+        raise limits.over_limit(name, most, "bytes")
 
 
 def _parsed(text: str, *, is_json: bool) -> Any:

@@ -17,7 +17,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     Requests with no valid token have no seat, and are counted by the address that they come from.
     """
 
-    body_bytes: int = limits.REQUEST_BYTES
+    body_bytes: int = limits.REQUEST_BYTES  # and five times as many in a party or bestiary file
     commands_per_second: int = 500  # and twice as many in a burst
     streams: int = 200
     reports: int = 8
@@ -27,6 +27,9 @@ class Limits(Struct, frozen=True, kw_only=True):
         for name in self.__struct_fields__:
             if getattr(self, name) < 1:
                 raise Refusal("bad_usage", f"The limit on {name} is less than 1.", "Give 1 or more.")
+
+
+FILE_ALLOWANCE = limits.SHEETS_BYTES // limits.REQUEST_BYTES
 
 
 def too_large(most: int) -> Refusal:

@@ -38,6 +38,7 @@ class Operation:
     takes: Mapping[str, Any] = field(default_factory=dict)  # the body's type, by media type
     media_type: str = JSON
     headers: Mapping[str, str] = field(default_factory=dict)  # those that it reads, and what they mean
+    takes_sheets: bool = False  # a party or bestiary file, which may be larger than other bodies
 
     def __post_init__(self) -> None:
         hints = get_type_hints(self.handler, include_extras=True)

@@ -56,7 +56,7 @@ class Service:
             hint = "Send `Authorization: Bearer TOKEN`. `roundlog seat add` makes a token."
             self._count_tokenless(request)
             raise Refusal("bad_token", "This route needs a seat's token.", hint)
-        body = await self._body(request) if operation.takes else b""
+        body = await self._body(request, operation) if operation.takes else b""
         if operation.work != "report":
             workers = self._writers if operation.work == "write" else self._readers
             return await workers.run(
@@ -70,15 +70,16 @@ class Service:
         answer = await operation.handler(call, **operation.arguments(request.query_params))
         return await self._reports.read(call.campaign, lambda: self._encoded(operation, answer, call))
 
-    async def _body(self, request: Request) -> bytes:
+    async def _body(self, request: Request, operation: Operation) -> bytes:
+        most = self._body_bytes * (limits.FILE_ALLOWANCE if operation.takes_sheets else 1)
         declared = request.headers.get("content-length", "")
-        if declared.isdecimal() and (len(declared) > 18 or int(declared) > self._body_bytes):
-            raise limits.too_large(self._body_bytes)
+        if declared.isdecimal() and (len(declared) > 18 or int(declared) > most):
+            raise limits.too_large(most)
         body = bytearray()
         async for piece in request.stream():
             body += piece
-            if len(body) > self._body_bytes:
-                raise limits.too_large(self._body_bytes)
+            if len(body) > most:
+                raise limits.too_large(most)
         return bytes(body)
 
     def _count_tokenless(self, request: Request) -> None:

@@ -17,6 +17,7 @@ from roundlog.events.entry import FORMAT, GENESIS, chain_hash, digest_of
 from roundlog.library.log import store_of
 from roundlog.loading.files import parse_table
 
+STAT_BLOCKS = Path(__file__).parents[1] / "importers" / "stat_blocks"
 FIGHTS = sorted((Path(roundlog.__file__).parent / "fights").glob("*.toml"))
 TAB = "xl/worksheets/sheet1.xml"
 
@@ -84,6 +85,10 @@ def sheets(data):
         importers.write_table([each.sheet for each in read], rules=system)
 
     return accepts(attempt)
+
+
+def stat_blocks(data):
+    return accepts(lambda: importers.read_sheets(data, rules="srd5"))
 
 
 def tables():
@@ -171,6 +176,7 @@ TARGETS = {
     "line": (line, lines),
     "fight_file": (fight_file, lambda: [file.read_bytes() for file in FIGHTS]),
     "sheets": (sheets, tables),
+    "stat_blocks": (stat_blocks, lambda: [file.read_bytes() for file in sorted(STAT_BLOCKS.iterdir())]),
     "workbook": (workbook, lambda: [workbook_parts()[TAB]]),
     "export": (export, exports),
 }

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from roundlog.core.kit import Fields, between, described
 from roundlog.core.rulesets.srd5.damage import KINDS, parts_of
 
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "free", "hit"]
+Wording = Annotated[str, Meta(max_length=4_000)]
 Positive = Annotated[int, between(1, 100)]
 
 ABILITIES: dict[Ability, str] = {
@@ -22,7 +25,7 @@ _CHANGE = re.compile(r"[+-]?(\d{1,3}|[1-9]?d[1-9]\d?)|(dis)?advantage")
 
 class Action(Fields, frozen=True, omit_defaults=True):
     name: Annotated[str, described("What it is called.", "longsword")]
-    text: Annotated[str, described("Its wording, or the part of it that is left to the GM.")] = ""
+    text: Annotated[Wording, described("Its wording, or the part of it that is left to the GM.")] = ""
 
     cost: Annotated[Cost, described("What it takes. One that costs `hit` adds its damage to a hit.")] = (
         "action"

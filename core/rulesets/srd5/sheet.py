@@ -9,7 +9,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from roundlog.core.kit import Fields, between, described, slug
-from roundlog.core.rulesets.srd5.actions import DEFENCES, Ability, Action, unknown_among
+from roundlog.core.rulesets.srd5.actions import DEFENCES, Ability, Action, Wording, unknown_among
 from roundlog.core.rulesets.srd5.spells import SPELLS
 
 CONDITIONS = (
@@ -29,7 +29,7 @@ def slots_of(level: int) -> str:
 
 class Trait(Fields, frozen=True, omit_defaults=True):
     name: Annotated[str, described("Evasion, Magic Resistance and Pack Tactics are played.", "Keen Smell")]
-    text: Annotated[str, described("Its wording, for the GM.")] = ""
+    text: Annotated[Wording, described("Its wording, for the GM.")] = ""
 
 
 class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
@@ -37,7 +37,7 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
     hero: Annotated[bool, described("Makes death saves. Anyone else dies at 0 HP.")] = False
     level: Annotated[int, between(1, 30), described("For cantrips and hit dice.")] = 1
     hit_dice: Annotated[str, described('As in "5d10". The default is a d8 for each level.')] = ""
-    about: Annotated[str, described("Size, type, speed, senses and the like, for the GM.")] = ""
+    about: Annotated[Wording, described("Size, type, speed, senses and the like, for the GM.")] = ""
     cr: Annotated[str, described('Its challenge rating, as in "1/4".')] = ""
     abilities: Annotated[
         dict[Ability, Annotated[int, between(1, 30)]], described("Scores, each 10 by default.")

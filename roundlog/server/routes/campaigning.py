@@ -134,7 +134,7 @@ def get_party(call: Call, retired: bool = False) -> Roster:
     return Roster(party.characters(retired=retired), "; ".join(latest.lines) if latest else None)
 
 
-@routes.add("POST", "/v1/party", status=201, takes=_SHEETS, **_CHANGE)
+@routes.add("POST", "/v1/party", status=201, takes=_SHEETS, takes_sheets=True, **_CHANGE)
 def add_characters(call: Call, rules: Label | None = None, name: Label = "The file") -> Act:
     """Enrol the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required."""
     return _party(call).add(call.body, rules=_given(rules), name=name, id=_key(call))
@@ -204,7 +204,7 @@ def search_bestiary(
     return Creatures(found[:limit], len(found), bestiary.systems())
 
 
-@routes.add("POST", "/v1/bestiary", status=201, takes=_SHEETS, **_CHANGE)
+@routes.add("POST", "/v1/bestiary", status=201, takes=_SHEETS, takes_sheets=True, **_CHANGE)
 def add_creatures(call: Call, rules: Label | None = None, name: Label = "The file") -> Act:
     """Keep the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required."""
     return _bestiary(call).add(call.body, rules=_given(rules), name=name, id=_key(call))

@@ -1,0 +1,34 @@
+"""A stat block as it is printed, whatever it came from."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+RULES = "srd5"
+ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+
+Section = Literal["trait", "action", "bonus", "reaction", "legendary"]
+
+
+class Feature(Struct, frozen=True):
+    """A trait or an action: one paragraph under a bold name."""
+
+    section: Section
+    title: str  # with any brackets, as in "Fire Breath (Recharge 5-6)"
+    text: str
+
+
+class StatBlock(Struct, kw_only=True):
+    name: str
+    place: str
+    # The lines above the traits, by the keys of `labels.LABELS`, as in {"hp": "7 (2d6)"}.
+    lines: dict[str, str] = {}
+    features: list[Feature] = []
+    abilities: dict[str, int] = {}  # by their first three letters
+    legendary: int | None = None
+    hero: bool = False
+    doubts: list[str] = []  # what its reader had to assume
+
+
+def modifier(score: int) -> int:
+    return score // 2 - 5

@@ -1,0 +1,97 @@
+"""A GM's own spreadsheet of creatures: a column for each line of a stat block, and prose for the actions."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from roundlog.importers.fifth.blocks import ABILITIES, Feature, StatBlock
+from roundlog.importers.fifth.database import rating
+from roundlog.importers.fifth.labels import label_of, section_of
+from roundlog.importers.fifth.pasted import add_section
+from roundlog.importers.fifth.prose import DICE
+from roundlog.importers.fifth.typography import lines_in, plain
+
+_SCORES = {word: name[:3] for name in ABILITIES for word in (name, name[:3])}
+_OTHERS = (
+    "name",
+    "size",
+    "type",
+    "alignment",
+    "hit dice",
+    "level",
+    "class",
+    "player",
+    "notes",
+    "multiattack",
+)
+_ATTACK_PARTS = {"weapon": "attack", "attack name": "attack", "attack bonus": "to hit", "hit": "to hit"}
+_ATTACK = re.compile(r"(attack|weapon|attack name|to hit|hit|attack bonus|damage|damage type)(?: ?(\d))?")
+_ALSO_OURS = ("name", "hp", "ac", "initiative", "level", "saves", "hit dice", "multiattack")
+_BARE_DAMAGE = re.compile(
+    rf"(?i)({DICE}|\d{{1,4}})\b(?! ?[(+-])(?: (?!damage|plus)([a-z]{{1,12}}))?(?: damage)?"
+)
+
+
+def meaning(header: str) -> str | None:
+    """What a column holds, if a stat block has it."""
+    words = " ".join(header[:60].lower().replace("_", " ").split())
+    if part := _ATTACK.fullmatch(words):
+        return f"{_ATTACK_PARTS.get(part[1], part[1])} {part[2] or 1}"
+    return _SCORES.get(words) or label_of(words) or (words if words in _OTHERS or section_of(words) else None)
+
+
+def is_of_stat_blocks(header: list[str]) -> bool:
+    """Rather than of our own sheets, whose columns are fields or paths to them."""
+    meanings = {meaning(text) for text in header if text.lower() not in ("resist", "immune", "vulnerable")}
+    return bool(meanings - {None, *_ALSO_OURS}) and not any(re.search(r"\w\.\w", text) for text in header)
+
+
+def block_of(cells: Mapping[str, Any], place: str) -> StatBlock:
+    """From a row's cells, by the meanings of their columns."""
+    texts = {key: plain(str(cell)) for key, cell in cells.items()}
+    block = StatBlock(name=texts.get("name", ""), place=place, lines=dict(texts))
+    block.hero = not {"class", "player", "level"}.isdisjoint(cells) and "cr" not in cells
+    kind = " ".join(texts[key] for key in ("size", "type", "class") if key in texts)
+    block.lines["type"] = ", ".join(filter(None, [kind, texts.get("alignment")]))
+    if "hit dice" in texts and "hp" in texts:
+        block.lines["hp"] += f" ({texts['hit dice'].strip('()')})"
+    if written := texts.get("cr"):
+        if re.fullmatch(r"0?[.,]\d{1,3}", written):
+            block.lines["cr"] = rating(float(written.replace(",", ".")))
+        elif not re.match(r"\d{1,2}(?:/[248])?(?: |$)", written):  # a spreadsheet takes 1/4 for a date
+            block.doubts.append(f'"{block.lines.pop("cr")[:40]}" is no challenge rating. Write 1/4 as 0.25.')
+    for key in filter(texts.__contains__, dict.fromkeys(_SCORES.values())):
+        if score := re.fullmatch(r"(\d{1,3})(?:[.,]0+)?(?: ?\([+-]?\d{1,2}\))?", texts[key]):
+            block.abilities[key] = int(score[1])
+        else:
+            block.doubts.append(f'{key}: "{texts[key][:40]}" is no score, so it is 10.')
+    for key, cell in cells.items():
+        if section := section_of(key):
+            add_section(block, section, key.title(), [line for _, line in lines_in(str(cell))])
+    if written := texts.get("multiattack"):
+        text = f"It makes {written} attacks." if written.isdecimal() else written
+        block.features.append(Feature("action", "Multiattack", text))
+    if "notes" in texts:
+        block.features.append(Feature("trait", "Notes", texts["notes"]))
+    block.features += filter(None, (_attack(texts, number) for number in range(10)))
+    return block
+
+
+def _attack(texts: Mapping[str, str], number: int) -> Feature | None:
+    """One that is spread over columns, put into a stat block's words."""
+    name, bonus, damage, kind = (
+        texts.get(f"{part} {number}", "") for part in ("attack", "to hit", "damage", "damage type")
+    )
+    if not bonus and re.fullmatch(r"[+-]?\d{1,2}", name):
+        name, bonus = "", name
+    if not (name or bonus or damage):
+        return None
+    if not bonus:
+        return Feature("action", name or "Attack", f"{damage} {kind}".strip())
+    if "(" in damage:  # as a stat block prints it
+        damage = f"{damage.removesuffix(' damage')} {kind} damage"
+    else:
+        damage = _BARE_DAMAGE.sub(lambda part: f"{part[1]} {part[2] or kind[:20]} damage", damage)
+    reach = "Ranged" if re.search(r"(?i)bow\b|sling|dart|ranged", name) else "Melee"
+    sign = "" if bonus[0] in "+-" else "+"
+    return Feature("action", name or "Attack", plain(f"{reach} Attack: {sign}{bonus} to hit. Hit: {damage}."))

@@ -1,0 +1,180 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import roundlog
+from roundlog import Refusal, campaign, importers, limits
+
+SAMPLES = Path(__file__).parent / "stat_blocks"
+PDF = (SAMPLES / "pdf.txt").read_text(encoding="utf-8")
+TOP = "Imp\nTiny fiend\nArmor Class 12\nHit Points 7 (2d6)\nSTR 8 DEX 14 CON 10 INT 10 WIS 10 CHA 16\n"
+HIT = "Jab. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 4 (1d4 + 2) piercing damage"
+JAB = {"name": "Jab", "to_hit": 4, "damage": "1d4+2 piercing"}
+DRAKE = {
+    "name": "Mire Drake",
+    "hp": 60,
+    "ac": 15,
+    "secret": True,
+    "hit_dice": "8d10",
+    "cr": "4",
+    "abilities": {"str": 18, "dex": 12, "con": 15, "int": 6, "wis": 10, "cha": 8},
+    "saves": {"con": 4},
+    "resist": ["fire", "nonmagical bludgeoning", "nonmagical slashing"],
+    "immune": ["acid", "poisoned"],
+    "traits": [{"name": "Reed Cloak", "text": "The drake is hard to spot in a marsh."}],
+    "multiattack": ["Bite", "Claw", "Claw"],
+    "actions": [
+        {"name": "Bite", "to_hit": 6, "damage": "2d6+4 piercing plus 1d6 fire"}
+        | {"save": "str", "dc": 14, "condition": "prone"},
+        {"name": "Claw", "to_hit": 6, "damage": "1d4+4 slashing"},
+        {"name": "Bog Breath", "recharge": 5, "area": True}
+        | {"save": "dex", "dc": 12, "damage": "4d6 acid", "half": True},
+        {"name": "Rake", "cost": "legendary", "points": 2, "does": "Claw"},
+    ],
+}
+
+
+def read(text, name=""):
+    return importers.read_sheets(text.encode(), name, rules="srd5")
+
+
+def without(fields, *keys):
+    return {key: value for key, value in fields.items() if key not in keys}
+
+
+def actions(imported):
+    return [without(action, "text") for action in imported.sheet["actions"]]
+
+
+@pytest.mark.parametrize("file", sorted(SAMPLES.iterdir()), ids=lambda file: file.name)
+def test_every_source_gives_the_same_sheet(file):
+    [drake] = importers.read_sheets(file, rules="srd5")
+    assert without(drake.sheet, "about", "legendary") | {"actions": actions(drake)} == DRAKE
+    *assumed, account = drake.warnings
+    assert account == "Mire Drake: kept as text: Reed Cloak."
+    assert (drake.sheet["legendary"], len(assumed)) == ((3, 1) if file.suffix == ".json" else (2, 0))
+
+
+def test_several_blocks_with_a_web_pages_line_for_each_label_and_value():
+    page = "Huge Toad\nHuge beast\nArmor Class\n11\nHit Points\n13 (2d12)\n"
+    page += "".join(f"{name}\n12\n(+1)\n" for name in ("STR", "DEX", "CON", "INT", "WIS", "CHA"))
+    found = [each.sheet for each in read(PDF + page + TOP + TOP)]
+    assert [(each["name"], each["ac"], each["abilities"]["cha"]) for each in found] == [
+        ("Mire Drake", 15, 8),
+        ("Huge Toad", 11, 12),
+        ("Imp", 12, 16),
+        ("Imp (2)", 12, 16),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rider", "fields", "is_whole"),
+    [
+        (".", {}, True),
+        (", or 5 (1d6 + 2) piercing damage if used with two hands.", {}, False),
+        (" plus 2 (1d4) fire damage if the attack roll had Advantage.", {}, False),
+        (". If the imp dived 20 feet, the target has the Prone condition.", {}, False),
+        (", and the target is grappled (escape DC 12).", {"condition": "grappled"}, False),
+        (
+            ", and the target has the Blinded condition until the start of the imp's next turn.",
+            {"condition": "blinded", "until": "start"},
+            True,
+        ),
+        (
+            ". The target must succeed on a DC 9 Wisdom saving throw or be stunned for 1 minute.",
+            {"save": "wis", "dc": 9, "condition": "stunned", "rounds": 10},
+            True,
+        ),
+        (
+            ", and the target must succeed on a DC 9 Constitution saving throw or take 7 (2d6) cold damage.",
+            {"save": "con", "dc": 9, "save_damage": "2d6 cold"},
+            True,
+        ),
+    ],
+)
+def test_what_follows_a_hit_is_played_or_owned_up_to(rider, fields, is_whole):
+    [imp] = read(f"{TOP}Actions\n{HIT}{rider}")
+    assert actions(imp) == [JAB | fields]
+    assert imp.warnings == (() if is_whole else ("Imp: played in part: Jab.",))
+
+
+def test_a_multiattack_with_no_fixed_count_is_kept_as_text():
+    [imp] = read(f"{TOP}Actions\nMultiattack. The imp makes 1d4 Jab attacks.\n{HIT}.")
+    assert imp.sheet["traits"] == [{"name": "Multiattack", "text": "The imp makes 1d4 Jab attacks."}]
+    assert imp.warnings == ("Imp: kept as text: Multiattack.",)
+
+
+def test_an_average_that_its_dice_do_not_give_is_a_warning():
+    [imp] = read(f"{TOP}Actions\n{HIT}.".replace("7 (", "9 (").replace("4 (1d4", "6 (1d4"))
+    assert (imp.sheet["hp"], actions(imp)) == (9, [JAB])
+    assert imp.warnings == (
+        "Imp: hit points: 9 is printed for 2d6, whose average is 7. The printed number is used.",
+        "Imp: Jab: 6 is printed for 1d4 + 2, whose average is 4. The dice are used.",
+    )
+
+
+def test_spells_that_are_not_built_in_are_named():
+    [imp] = read(
+        f"{TOP}Spellcasting. It is a 3rd-level spellcaster, using Charisma (spell save DC 13).\n"
+        "Cantrips (at will): fire bolt, soot\n1st level (4 slots): magic\nmissile\nEvasion. It is nimble."
+    )
+    figures = [imp.sheet[field] for field in ("spells", "slots", "level", "spell_attack", "spell_bonus")]
+    assert figures == [["fire bolt", "magic missile"], [4], 3, 5, 3]
+    assert imp.warnings == ("Imp: kept as text: Spellcasting (soot).",)
+
+
+def test_a_table_may_spread_an_attack_over_columns():
+    [imp] = read(
+        "Name,AC,HP,DEX,CR,Attack,To hit,Damage,Side,Page\nImp,12,7,14,0.25,Jab,4,1d4+2 piercing,pit,9"
+    )
+    assert (actions(imp), imp.sheet["cr"], imp.sheet["side"]) == ([JAB], "1/4", "pit")
+    assert imp.warnings == ('The file: these columns are not read: "Page".',)
+
+
+def test_an_exports_characters_go_to_the_party_and_its_creatures_to_the_bestiary():
+    [drake] = json.loads((SAMPLES / "tracker.json").read_bytes())
+    ana = drake | {"Name": "Ana", "Player": "player", "InitiativeModifier": 5}
+    export = {
+        "ImprovedInitiative.Creatures": '["a"]',
+        "ImprovedInitiative.Creatures.a": json.dumps(drake),
+        "PersistentCharacters.b": {"Name": "Ana", "StatBlock": ana},
+    }
+    hero = read(json.dumps(export))[1].sheet
+    assert (hero["hero"], hero["level"], hero["initiative"], "secret" in hero) == (True, 4, 6, False)
+    with roundlog.open(":memory:") as log:
+        party, bestiary = campaign.Party(log, "spring"), campaign.Bestiary(log, "spring")
+        for keeper in (party, bestiary):
+            assert "leaves out 1 of 2" in keeper.add(json.dumps(export).encode(), rules="srd5").warnings[0]
+        assert [each.name for each in party.characters()] == ["Ana"]
+        assert [each["name"] for each in bestiary.creatures()] == ["Mire Drake"]
+
+
+def test_a_fight_warns_of_those_that_it_takes_from_a_file(tmp_path):
+    (tmp_path / "book.txt").write_text(f"{PDF}{TOP}Sly. It lies.", encoding="utf-8")
+    fighters = [{"name": "Ana", "side": "party", "hp": 9, "ac": 9}]
+    fighters.append({"name": "Mire Drake", "side": "foes", "from": "book.txt"})
+    (file := tmp_path / "fight.json").write_text(json.dumps({"rules": "srd5", "fighters": fighters}))
+    with roundlog.open(":memory:") as log, pytest.warns(importers.SheetWarning) as caught:
+        log.start(file, seed=1).do("gm: join book.txt Imp side=foes")
+    assert [str(each.message) for each in caught] == [
+        "Mire Drake: kept as text: Reed Cloak.",
+        "Imp: kept as text: Sly.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "rules", "cause"),
+    [
+        ("An imp, small and cross.", "srd5", "has no stat block"),
+        (TOP, "chimera", "fifth-edition stat blocks"),
+        (TOP.removeprefix("Imp\n"), "srd5", "name: it is missing"),
+        ('{"name": "Imp", "hit_points": "few", "armor_class": 9}', "srd5", "creature 1.*hit_points"),
+        (TOP * (2_000 + 1), "srd5", "2,000 creatures"),
+        (" " * (limits.SHEETS_BYTES + 1), "srd5", "5,000,000 bytes"),
+    ],
+    ids=range(6),
+)
+def test_a_refusal_names_its_cause(text, rules, cause):
+    with pytest.raises(Refusal, match=cause):
+        importers.read_sheets(text.encode(), rules=rules)
