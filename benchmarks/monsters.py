@@ -87,7 +87,7 @@ def _is_one_of_its_routines(action: Data, sheet: Data) -> bool:
 def fights_to_an_end(sheet: Data) -> bool:
     with roundlog.open(":memory:") as log:
         fight = log.start({"rules": "srd5", "fighters": [_DUELLIST, sheet | {"side": "foes"}]}, seed=1)
-        return fight.do("gm: auto").status.phase == "ended"
+        return fight.do("gm: auto all").status.phase == "ended"
 
 
 def main(path: Path) -> None:

@@ -50,7 +50,7 @@ def _starts(lines: list[str]) -> Iterator[tuple[int, int]]:
         if min(found) >= 0 or (sizes and sizes[-1] == top - 1 and not lines[top - 1].endswith(".")):
             # "Giant Rat" is a name, but so is "Huge Spider", so the size is the last line that could be one.
             name = (sizes[-1] if sizes and sizes[-1] > free else top) - 1
-            is_missing = name < free or (sizes == [name] and "," in lines[name])
+            is_missing = name < free or (sizes == [name] and re.search(r",| [a-z]", lines[name]))
             yield top if is_missing else name, top
             free = top + max(found) + 1
 
@@ -107,8 +107,11 @@ def _read_features(block: StatBlock, lines: list[str]) -> None:
 
 def add_section(block: StatBlock, section: Section, heading: str, lines: list[str]) -> None:
     for feature in paragraphs(lines, section, heading):
-        if section == "legendary" and feature.title == heading:
-            if uses := _LEGENDARY_USES.search(feature.text):
-                block.legendary = int(uses[1])
-                continue
-        block.features.append(feature)
+        if (
+            section == "legendary"
+            and feature.title == heading
+            and (uses := _LEGENDARY_USES.search(feature.text))
+        ):
+            block.legendary = int(uses[1])
+        else:
+            block.features.append(feature)

@@ -43,7 +43,8 @@ _FAILURE = _phrase(r"on a fail(?:ure|ed save),|(?<!or )(?:first )?failure:")
 _AT_ONCE = _phrase(r"[^.]{0,60}?(?: or |,? taking )| (?:is|takes) ")
 _HALF = _phrase(r"half as much(?: damage)?|half (?:the )?(?:\w{1,12} )?damage")
 _LEFT_WITH = _phrase(
-    rf"\b(?:be|becomes?|is|falls?|knocked|and|has the)(?: also| magically)? (?P<condition>{_CONDITION})\b(?! or )"
+    rf"\b(?:be|becomes?|is|falls?|knocked|and|has the)(?: also| magically)? "
+    rf"(?P<condition>{_CONDITION})\b(?! or )"
 )
 _MEANWHILE = _phrase(
     rf"until (?:this|the) (?:grapple|poison) ends, (?:the \w{{1,10}}|it) is (?P<condition>{_CONDITION})"

@@ -28,10 +28,9 @@ _DECORATION = re.compile(r"(?:[>#•: ]|-(?!\d)|\{\{[\w,]*+|\}\}|\\(?:page|colum
 _BROKEN_WORD = re.compile(r"(?<![\w-])[A-Za-z]{2,30}+-$")
 
 _WORD = r"[^\W\d_a-z][\w'/-]{0,30}+"
+_SMALL_WORD = r"(?:of|the|and|or|an?|in|to|from|with|on|by|for)\b"
 _BRACKETS = r"(?: \([^()]{1,80}+\)){0,2}+"
-_TITLE = re.compile(
-    rf"({_WORD}(?:,? (?:{_WORD}|(?:of|the|and|or|an?|in|to|from|with|on|by|for)\b)){{0,6}}+{_BRACKETS})[.!](?: |$)"
-)
+_TITLE = re.compile(rf"({_WORD}(?:,? (?:{_WORD}|{_SMALL_WORD})){{0,6}}+{_BRACKETS})[.!](?: |$)")
 # What follows marks these as titles, however they are capitalised or punctuated.
 _SURE_TITLE = re.compile(
     r"([^\W\d_][\w' -]{0,40}?(?: \([^()]{1,80}+\))?)[.:] (?=(?:Melee|Ranged) [\w ]{0,25}Attack)"
