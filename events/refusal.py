@@ -1,6 +1,7 @@
 """The one exception that bad input raises, in every layer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec import Struct
@@ -47,3 +48,13 @@ def quoted(text: object) -> str:
     """Someone's own words, short enough to repeat in a message."""
     shown = str(text)
     return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'
+
+
+@contextmanager
+def past_damage() -> Iterator[None]:
+    """Step round damage, but never round a passing fault, which says nothing of the log."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code != "damaged_log":
+            raise

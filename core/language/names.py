@@ -60,11 +60,16 @@ def listed(words: Iterable[object], last: str = "or", most: int = 12) -> str:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suggestion with a space after it, or nothing."""
-    from difflib import get_close_matches  # only errors need it
-
     by_keyword = {keyword(name): name for name in known}
-    close = get_close_matches(keyword(word[:200]), by_keyword, n=1)
-    return f"Did you mean {by_keyword[close[0]]}? " if close else ""
+    close = closest(keyword(word[:200]), by_keyword)
+    return f"Did you mean {by_keyword[close]}? " if close else ""
+
+
+def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """What a word may be a slip for."""
+    from difflib import get_close_matches  # here, because few commands need it
+
+    return next(iter(get_close_matches(word, known, 1, likeness)), None)
 
 
 def numbered(name: str) -> tuple[str, int | None]:

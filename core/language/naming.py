@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from itertools import takewhile
 
 from roundlog.core.language.cast import Cast, continued
-from roundlog.core.language.names import keyword, slug
+from roundlog.core.language.names import closest, keyword, slug
 from roundlog.core.language.tokens import Token, text_of
 
 _MOST_WORDS = 8  # in the name of someone who is not there
@@ -44,7 +43,7 @@ def goes_on(name: str, rest: list[Token], cast: Cast) -> bool:
     later = {id.removeprefix(start).split("-")[0] for id in cast.spellings if id.startswith(start)}
     if not word or (len(word) < 3 and len(rest) > 1):  # such as the `a` of `a coward`
         return False
-    return any(each.startswith(word) for each in later) or bool(get_close_matches(word[:100], later, 1, 0.65))
+    return any(each.startswith(word) for each in later) or bool(closest(word[:100], later, 0.65))
 
 
 def starts_with_a_fighter(tokens: list[Token], cast: Cast) -> bool:

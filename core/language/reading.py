@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any
 
@@ -10,7 +9,7 @@ from roundlog.core.dice import notation
 from roundlog.core.language import naming
 from roundlog.core.language.cast import Cast
 from roundlog.core.language.grammar import Field, Word
-from roundlog.core.language.names import find_keyword, keyword, listed, slug
+from roundlog.core.language.names import closest, find_keyword, keyword, listed, slug
 from roundlog.core.language.tokens import Token, bad_line, split, text_of, truth, whole, with_commas_apart
 from roundlog.events.refusal import Refusal, quoted
 
@@ -268,4 +267,4 @@ def _after_commas(tokens: list[Token]) -> list[Token]:
 
 
 def _is_near(text: str, words: list[str]) -> bool:
-    return bool(get_close_matches(keyword(text[:100]), words, 1, 0.75))
+    return bool(closest(keyword(text[:100]), words, 0.75))

@@ -1,7 +1,6 @@
 """Changing a sheet during a fight, under the same checks as a fight file."""
 
 import copy
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 
@@ -111,6 +110,8 @@ def _inline(value: Any) -> Any:
         return value
     if value.lstrip()[:1] not in ("[", "{"):
         return None if keyword(value) == "none" else value
+    import tomllib  # here, because few commands need it
+
     try:
         return tomllib.loads(f"value = {value}")["value"]
     except (ValueError, RecursionError):

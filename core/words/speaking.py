@@ -1,7 +1,6 @@
 """From a word to its deed: finding who is meant, and playing it in the middle of whatever is going on."""
 
 from collections.abc import Callable, Iterable
-from difflib import get_close_matches
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from roundlog.core.dice import notation
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.language import grammar
 from roundlog.core.language.cast import Cast
-from roundlog.core.language.names import find_keyword, keyword, numbered
+from roundlog.core.language.names import closest, find_keyword, keyword, numbered
 from roundlog.core.referee.actions import action_now, aside
 from roundlog.core.referee.dealing import in_turn
 from roundlog.core.referee.procedure import Procedure
@@ -198,7 +197,7 @@ def leading(text: str, known: Iterable[str]) -> tuple[str, str]:
 def is_reason(words: Iterable[str], known: Iterable[str]) -> bool:
     """Whether words left over are prose, and neither a number nor a slip for something known."""
     first = keyword(next(iter(words), "")[:100])
-    return first[:1].isalpha() and not get_close_matches(first, list(map(keyword, known)), 1, 0.75)
+    return first[:1].isalpha() and not closest(first, list(map(keyword, known)), 0.75)
 
 
 def fight_over() -> Refusal:

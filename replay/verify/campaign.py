@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
 from roundlog.events.entry import FORMAT, Row
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, past_damage
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
@@ -21,7 +21,7 @@ from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath, amended
 from roundlog.replay.snapshots import OwnSnapshots
 from roundlog.replay.verify.chain import check_link, check_unambiguous, links
-from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound, counted, past_damage
+from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound, counted
 from roundlog.replay.verify.rules import LoadRules
 
 

@@ -1,12 +1,8 @@
 """What verification finds. Only a fault's `detail` may hold a fighter's name or numbers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Literal
 
 from msgspec import Struct
-
-from roundlog.events.refusal import Refusal
 
 Check = Literal["storage", "chain", "timeline", "dice", "phases", "rules", "snapshot", "checkpoint", "roster"]
 Doubt = Literal[
@@ -73,16 +69,6 @@ class Unsound(Exception):
     def in_campaign(self, campaign: str, entry: int) -> Fault:
         message = f"Entry {entry} of the campaign {campaign} {self.problem}."
         return Fault(None, entry, self.check, message, self.detail, campaign)
-
-
-@contextmanager
-def past_damage() -> Iterator[None]:
-    """Step round damage, but never round a passing fault, which says nothing of the log."""
-    try:
-        yield
-    except Refusal as refusal:
-        if refusal.code != "damaged_log":
-            raise
 
 
 def counted(number: int, one: str, many: str = "") -> str:

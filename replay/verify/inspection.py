@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from roundlog.events.entry import Entry
+from roundlog.events.refusal import past_damage
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.snapshots import FOLD_VERSION, Moment, OwnSnapshots, beginning, thaw
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.chain import Stored, links
 from roundlog.replay.verify.dice import DiceCheck, revealed_secrets
-from roundlog.replay.verify.findings import Fault, FightCheck, Unsound, past_damage
+from roundlog.replay.verify.findings import Fault, FightCheck, Unsound
 from roundlog.replay.verify.rules import LoadRules, RulesCheck
 from roundlog.replay.verify.shape import check_phases, place
 

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from roundlog.core.language.names import did_you_mean, slug
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, past_damage, quoted
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault
-from roundlog.replay.verify.findings import past_damage
 
 
 class Scope(NamedTuple):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from roundlog.audit.checkpoints import Checkpoint, Mark, fault_against, marks_in, marks_within
 from roundlog.audit.scope import Scope, unreadable
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, past_damage
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
@@ -17,7 +17,6 @@ from roundlog.library.log import Log, store_of
 from roundlog.loading import systems
 from roundlog.replay.verify import CampaignCheck, Fault, FightCheck, inspect_fight
 from roundlog.replay.verify.campaign import RosterCheck, newcomers
-from roundlog.replay.verify.findings import past_damage
 
 Progress = Callable[[int, int], None]
 Check = TypeVar("Check", FightCheck, CampaignCheck)

@@ -11,14 +11,13 @@ from roundlog.campaign.acts import Act, Keeper
 from roundlog.core.language.names import did_you_mean, keyword, slug
 from roundlog.events import campaign as ev
 from roundlog.events import limits
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, past_damage, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.fight import Fight
 from roundlog.loading.fight_files import completed, load_lineup
 from roundlog.loading.files import FightFile
 from roundlog.loading.party import Roster
 from roundlog.projections import holdings
-from roundlog.replay.verify.findings import past_damage
 
 
 class Plan(Struct, frozen=True):

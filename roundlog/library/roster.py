@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from roundlog.events import campaign as ev
 from roundlog.events.commands import Join
 from roundlog.events.entry import FORMAT
+from roundlog.events.refusal import past_damage
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined, Origin
@@ -18,7 +19,6 @@ from roundlog.loading.party import Roster, as_written
 from roundlog.projections.holdings import Ledger
 from roundlog.replay.campaign.aftermath import arriving
 from roundlog.replay.campaign.ledger import beginning, ledger_of, steps
-from roundlog.replay.verify.findings import past_damage
 
 Decide = Callable[[Roster], Sequence[ev.CampaignEvent]]
 

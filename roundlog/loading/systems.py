@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 from roundlog.core.kit import Fields, Rules, Step
 from roundlog.core.kit.steps import Question
@@ -12,13 +14,18 @@ from roundlog.core.sheets.lineup import AnyRules
 from roundlog.core.sheets.shapes import shape_of
 from roundlog.events.refusal import Refusal, quoted
 
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
 GROUP = "roundlog.rules"
 
 _lent: dict[str, AnyRules] = {}
 
 
 @cache
-def _entry_points() -> dict[str, EntryPoint]:
+def _entry_points() -> dict[str, "EntryPoint"]:
+    from importlib.metadata import entry_points  # here, because it takes longer than most commands do
+
     # The built-in ones come last, so that no plugin can take one of their names.
     found = sorted(entry_points(group=GROUP), key=lambda point: point.module.startswith("roundlog."))
     return {point.name: point for point in found}
@@ -43,12 +50,12 @@ def lent(rules: AnyRules) -> Iterator[None]:
 def load(typed: str) -> AnyRules:
     if typed in _lent:
         return _lent[typed]
-    name = find_keyword(typed, _entry_points())
+    name = typed if _is_built_in(typed) else find_keyword(typed, _entry_points())
     if name is None:
         hint = f"{did_you_mean(typed, installed())}Use {listed(installed())}, or install its package."
         raise Refusal("unknown_rules", f"No rule system called {quoted(typed)} is installed.", hint)
     try:
-        rules = _entry_points()[name].load()
+        rules = _built_in(name) if _is_built_in(name) else _entry_points()[name].load()
         _check(rules, name)
     except (Exception, SystemExit) as error:
         raise Refusal(
@@ -58,6 +65,16 @@ def load(typed: str) -> AnyRules:
         ) from error
     sound: AnyRules = rules
     return sound
+
+
+def _is_built_in(name: str) -> bool:
+    """These have entry points too, but can be loaded without reading any."""
+    return name.isalnum() and name.isascii() and find_spec(f"roundlog.core.rulesets.{name}") is not None
+
+
+def _built_in(name: str) -> Any:
+    package = import_module(f"roundlog.core.rulesets.{name}")
+    return getattr(package, package.__all__[0])
 
 
 def _check(rules: object, name: str) -> None:

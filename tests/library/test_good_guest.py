@@ -20,7 +20,7 @@ def settings():
 
 before = settings()
 import roundlog
-assert "asyncio" not in sys.modules
+assert not {"asyncio", "importlib.metadata", "difflib", "roundlog.replay.verify"} & set(sys.modules)
 import roundlog.aio, roundlog.chat
 heavy = {"click", "rich", "prompt_toolkit", "starlette", "uvicorn", "structlog", "psycopg", "hypothesis"}
 heavy |= {"roundlog.cli", "roundlog.server", "roundlog.web"}
