@@ -22,7 +22,9 @@ def test_the_example_ends_as_printed(log, name):
     written, printed = re.findall(r"```\w+\n(.*?)```", PAGES[name], re.DOTALL)
     file, ending = tomllib.loads(written), printed.splitlines()
     script = file.pop("script")
-    assert play(log.start(file), script)[-len(ending) :] == ending
+    play(fight := log.start(file), script)
+    *_, blow = (blow for blow in fight.blows() if blow.kind == "hit")
+    assert [line.text for line in blow.working][-len(ending) :] == ending
 
 
 @pytest.mark.parametrize("name", PAGES)
