@@ -86,8 +86,9 @@ def _is_one_of_its_routines(action: Data, sheet: Data) -> bool:
 
 def fights_to_an_end(sheet: Data) -> bool:
     with roundlog.open(":memory:") as log:
-        fight = log.start({"rules": "srd5", "fighters": [_DUELLIST, sheet | {"side": "foes"}]}, seed=1)
-        return fight.do("gm: auto all").status.phase == "ended"
+        fighters = [each | {"auto": True} for each in (_DUELLIST, sheet | {"side": "foes"})]
+        fight = log.start({"rules": "srd5", "fighters": fighters}, seed=1)
+        return fight.status().phase == "ended"
 
 
 def main(path: Path) -> None:

@@ -122,7 +122,7 @@ class _StatBlocks(_Table):
 
         own = self._sheet(cells, Place(f"{self._file}, {place}"), faults)
         written = {key: cells[index] for index, key in self._meanings.items() if index in cells}
-        if not (written or own):
+        if not (written or own) or keyword(str(written.get("name"))) in ("total", "totals"):
             return None
         made = conversion.converted(table.block_of(written, place))
         sheet, warnings = made.sheet | own, made.warnings

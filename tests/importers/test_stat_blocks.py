@@ -56,6 +56,10 @@ def test_every_source_gives_the_same_sheet(file):
     assert (drake.sheet["legendary"], len(assumed)) == ((3, 1) if file.suffix == ".json" else (2, 0))
 
 
+def test_a_terminals_colours_are_not_read():
+    assert read(PDF.replace("Reed Cloak.", "\x1b[1mReed Cloak.\x1b[0m")) == read(PDF)
+
+
 def test_several_blocks_with_a_web_pages_line_for_each_label_and_value():
     page = "Huge Toad\nHuge beast\nArmor Class\n11\nHit Points\n13 (2d12)\n"
     page += "".join(f"{name}\n12\n(+1)\n" for name in ("STR", "DEX", "CON", "INT", "WIS", "CHA"))
@@ -105,6 +109,16 @@ def test_a_multiattack_with_no_fixed_count_is_kept_as_text():
     assert imp.warnings == ("Imp: kept as text: Multiattack.",)
 
 
+@pytest.mark.parametrize("dash", ["—", "--"])
+def test_of_two_multiattacks_the_first_is_played(dash):
+    ways = f"The imp makes either two melee attacks{dash}two with its jab{dash}or three with its jab."
+    [imp] = read(f"{TOP}Actions\nMultiattack. {ways}\n{HIT}.")
+    assert (imp.sheet["multiattack"], imp.warnings) == (
+        ["Jab", "Jab"],
+        ("Imp: played in part: Multiattack.",),
+    )
+
+
 def test_an_average_that_its_dice_do_not_give_is_a_warning():
     [imp] = read(f"{TOP}Actions\n{HIT}.".replace("7 (", "9 (").replace("4 (1d4", "6 (1d4"))
     assert (imp.sheet["hp"], actions(imp)) == (9, [JAB])
@@ -130,6 +144,11 @@ def test_a_table_may_spread_an_attack_over_columns():
     )
     assert (actions(imp), imp.sheet["cr"], imp.sheet["side"]) == ([JAB], "1/4", "pit")
     assert imp.warnings == ('The file: these columns are not read: "Page".',)
+
+
+def test_a_tables_formatted_numbers_are_whole_and_its_total_is_no_creature():
+    [imp] = read("Name,AC,HP,DEX\nImp,1.2E+01,7.0,14.00\nTotal,12,7,14")
+    assert (imp.sheet["ac"], imp.sheet["hp"], imp.sheet["abilities"]) == (12, 7, {"dex": 14})
 
 
 def test_an_exports_characters_go_to_the_party_and_its_creatures_to_the_bestiary():

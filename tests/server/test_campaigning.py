@@ -41,6 +41,13 @@ def test_a_night_from_the_lobby(home):
     assert "Sister Ivy" in gm.get("/v1/party.csv").text
 
 
+def test_a_bestiary_may_be_larger_than_any_other_body(home):
+    block, url = b"Imp\nAC 12\nHP 7\n", "/v1/bestiary?rules=srd5&name=imp.txt"
+    added = ok(home.gm.post(url, content=block.ljust(1_500_000)))
+    assert added["warnings"] == ["Imp: no ability scores could be read, so each is 10."]
+    assert home.gm.post(url, content=block.ljust(5_000_001)).status_code == 413
+
+
 def test_players_read_only_the_party_and_only_their_own_campaigns(home, new_table):
     assert [each["sheet"] for each in ok(home.ana.get("/v1/party"))["characters"]] == [None, None]
     for path in ("/v1/bestiary", "/v1/plans", "/v1/effects", "/v1/party/differences"):

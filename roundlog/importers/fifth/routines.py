@@ -14,7 +14,7 @@ _COUNTS = {word: count for count, name in enumerate(_WORDS, 1) for word in (name
     "an": 1,
 }
 _VERB = re.compile(r"\b(?:makes?|uses?|attacks)\b")
-_ANOTHER_WAY = re.compile(r" or |,? (?:only one|each of which|each one|using)\b")
+_ANOTHER_WAY = re.compile(r"[ —]or |,? (?:only one|each of which|each one|using)\b")
 _LIST = re.compile(r"[:—]")
 _UNCOUNTED = re.compile(r"\dd\d|as many|number of")
 _SENTENCE = re.compile(r"\. (?!(?:It|He|She|They) then )")
@@ -37,7 +37,7 @@ def multiattack(text: str, actions: Actions) -> Routine:
     made, total = _named(lead, actions)
     if listed:
         each, unknown = _named(listed[0], actions)
-        if unknown or len(each) < total:
+        if unknown or (total and len(each) != total):
             return Routine({})
         made, total = made + each, 0
     weapons = [action["name"] for action in actions if "to_hit" in action and not action.get("ranged")]

@@ -48,7 +48,7 @@ def is_of_stat_blocks(header: list[str]) -> bool:
 
 def block_of(cells: Mapping[str, Any], place: str) -> StatBlock:
     """From a row's cells, by the meanings of their columns."""
-    texts = {key: plain(str(cell)) for key, cell in cells.items()}
+    texts = {key: _text_of(cell) for key, cell in cells.items()}
     block = StatBlock(name=texts.get("name", ""), place=place, lines=dict(texts))
     block.hero = not {"class", "player", "level"}.isdisjoint(cells) and "cr" not in cells
     kind = " ".join(texts[key] for key in ("size", "type", "class") if key in texts)
@@ -61,7 +61,7 @@ def block_of(cells: Mapping[str, Any], place: str) -> StatBlock:
         elif not re.match(r"\d{1,2}(?:/[248])?(?: |$)", written):  # a spreadsheet takes 1/4 for a date
             block.doubts.append(f'"{block.lines.pop("cr")[:40]}" is no challenge rating. Write 1/4 as 0.25.')
     for key in filter(texts.__contains__, dict.fromkeys(_SCORES.values())):
-        if score := re.fullmatch(r"(\d{1,3})(?:[.,]0+)?(?: ?\([+-]?\d{1,2}\))?", texts[key]):
+        if score := re.fullmatch(r"(\d{1,3})(?: ?\([+-]?\d{1,2}\))?", texts[key]):
             block.abilities[key] = int(score[1])
         else:
             block.doubts.append(f'{key}: "{texts[key][:40]}" is no score, so it is 10.')
@@ -75,6 +75,12 @@ def block_of(cells: Mapping[str, Any], place: str) -> StatBlock:
         block.features.append(Feature("trait", "Notes", texts["notes"]))
     block.features += filter(None, (_attack(texts, number) for number in range(10)))
     return block
+
+
+def _text_of(cell: object) -> str:
+    """A spreadsheet may write 15 as 15.0 or 1.5E+01."""
+    text = plain(str(cell))
+    return f"{float(text):g}" if re.fullmatch(r"\d{1,6}\.\d{1,15}(?:[eE]\+?\d{1,2})?", text) else text
 
 
 def _attack(texts: Mapping[str, str], number: int) -> Feature | None:
