@@ -5,6 +5,7 @@ from roundlog.events.refusal import Refusal
 FILE_BYTES = 1_000_000
 SHEETS_BYTES = 5_000_000  # a party or bestiary file, which may be a whole book of monsters
 CREATURES = 2_000  # stat blocks in one
+PASTED_LINES = 200_000  # of stat blocks as text
 UNPACKED_BYTES = 20_000_000  # of a workbook, which is a zip file
 CELLS = 200_000
 REQUEST_BYTES = 1_000_000

@@ -190,9 +190,10 @@ def test_a_fight_warns_of_those_that_it_takes_from_a_file(tmp_path):
         (TOP.removeprefix("Imp\n"), "srd5", "name: it is missing"),
         ('{"name": "Imp", "hit_points": "few", "armor_class": 9}', "srd5", "creature 1.*hit_points"),
         (TOP * (2_000 + 1), "srd5", "2,000 creatures"),
+        ("a\n" * 200_001, "srd5", "200,000 lines"),
         (" " * (limits.SHEETS_BYTES + 1), "srd5", "5,000,000 bytes"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_refusal_names_its_cause(text, rules, cause):
     with pytest.raises(Refusal, match=cause):

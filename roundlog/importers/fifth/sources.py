@@ -17,6 +17,8 @@ from roundlog.importers.uploads import Imported, Upload
 
 
 def read(upload: Upload) -> list[Imported] | None:
+    if not upload.is_a_document and upload.text.count("\n") > limits.PASTED_LINES:
+        raise limits.over_limit(upload.name, limits.PASTED_LINES, "lines")
     blocks = _from_json(upload) if upload.is_a_document else pasted.blocks_in(upload.text)
     found = list(islice(blocks, limits.CREATURES + 1))
     if not found:
