@@ -52,16 +52,18 @@ class Record(Struct):
         if not _QUIET.issuperset(map(type, entry.events)):
             self.stirred = entry.seq
         for event in entry.events:
-            if type(event) in _RECORDED:
+            if type(event) not in _RECORDED:
+                continue
+            if type(event) is not ev.Rolled:
                 self._note(event)
+            elif not event.carried:
+                self.rolls = event.roll
+                if event.draw is not None:
+                    self.draws = event.draw + len(event.dice) - len(event.kept)
         return self
 
     def _note(self, event: ev.AnyEvent) -> None:
         match event:
-            case ev.Rolled(carried=False):
-                self.rolls = event.roll
-                if event.draw is not None:
-                    self.draws = event.draw + len(event.dice) - len(event.kept)
             case ev.Dropped():
                 self._void(rolls_among(event.inputs))
             case ev.EpochOpened():

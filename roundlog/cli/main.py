@@ -1,5 +1,7 @@
 """The `roundlog` command: finds a verb, runs it, and turns a refusal into words and an exit status."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -70,6 +72,7 @@ class _Verbs(click.Group):
     def main(self, *arguments: Any, **keywords: Any) -> Any:
         # On Windows click would take the `*` of `2d6*2` for a wildcard, and the `$` of a note for a variable.
         keywords["windows_expand_args"] = False
+        atexit.register(gc.freeze)  # collecting garbage on the way out would be a fifth of a short command
         return super().main(*arguments, **keywords)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
