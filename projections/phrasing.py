@@ -151,6 +151,7 @@ class _Sentence:
         self.attack: ev.Rolled | None = None
         self.attacker: str | None = None
         self.reason = ""
+        self.folded = -1  # the place of a remark that was told with its roll
         self.saves: dict[str, str] = {}
         self.wounds: dict[str, tuple[int, _Clause, int | None]] = {}  # its place, its start, HP before
 
@@ -187,6 +188,8 @@ class _Sentence:
                 pass
             case ev.TempHpSet() if self.clauses and f" {event.temp_hp} temporary" in self.clauses[0].text:
                 pass
+            case ev.Remarked() if place == self.folded:
+                pass
             case ev.Remarked():
                 self.say(
                     each.name(event.about[0]) if event.about and ";" not in event.text else "", event.text
@@ -201,7 +204,10 @@ class _Sentence:
 
     def decision(self, place: int, event: ev.Decided, name: str) -> None:
         first = not any(isinstance(each.event, ev.Decided) for each in self.shown[:place])
-        passed = place < self.resolved or (not first and place < self.wounded)
+        named = first and " " in event.option  # such as a spell, which an attack's result would not tell
+        passed = (place < self.resolved and not named) or (not first and place < self.wounded)
+        if event.option == "end" and event.automatic:  # the next line shows that the turn is over
+            return
         if not passed and (first or event.automatic != "only"):
             self.say(name, f"{name} {event.text}")
 
@@ -221,11 +227,23 @@ class _Sentence:
             if place == len(self.shown) - 1:
                 self.say(name, f"{name} rolls for {event.purpose}")
         elif any(isinstance(other, ev.HpChanged) and other.fighter == event.fighter for other in later):
-            self.saves[event.fighter] = f" ({event.purpose} {event.total})"
+            verdict = self.verdict(place, name)
+            self.saves[event.fighter] = f" ({f'{verdict} with' if verdict else event.purpose} {event.total})"
+        elif verdict := self.verdict(place, name):
+            self.say(name, f"{name} {verdict} with {event.total}")
         elif event.purpose == "attack" and self.clauses and self.clauses[-1].subject == name:
             self.say(name, f"{name} rolls {event.total}")
         else:
             self.say(name, f"{name} rolls {event.total} for {event.purpose}")
+
+    def verdict(self, place: int, name: str) -> str:
+        """The rules' one word on a roll, such as `saves`, which is then told with it."""
+        after = self.shown[place + 1].event if place + 1 < len(self.shown) else None
+        word = after.text.removeprefix(f"{name} ") if isinstance(after, ev.Remarked) else ""
+        if not word.isalpha():
+            return ""
+        self.folded = place + 1
+        return word
 
     def is_for_the_wound(self, roll: ev.Rolled) -> bool:
         named = roll.purpose in self.causes or any(
@@ -241,7 +259,9 @@ class _Sentence:
         numbers = " ".join(
             filter(None, ["" if total is None else str(total), against and f"against {against}"])
         )
-        self.say(attacker, f"{attacker} {verb} {each.name(event.target)}{_aside(numbers)}")
+        target = f" {each.name(event.target)}"
+        just_named = any(c.subject == attacker and c.text.endswith(f" at{target}") for c in self.clauses[-1:])
+        self.say(attacker, f"{attacker} {verb}{'' if just_named else target}{_aside(numbers)}")
         if event.hit:
             self.attacker = event.attacker
             self.wounds[event.target] = len(self.clauses) - 1, self.clauses[-1], None

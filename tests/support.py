@@ -12,13 +12,14 @@ import roundlog
 from roundlog.cli import main
 
 ROOT = Path(__file__).parent.parent
-SYSTEMS = ("nemisis", "stepdice", "degrees", "chimera")
+SYSTEMS = ("nemisis", "stepdice", "degrees", "chimera", "srd5")
 SWORD = {"name": "sword", "damage": "1d8"}
 PLAIN_SHEETS = {
     "nemisis": {"speed": 3, "dexterity": 5, "endurance": 8, "defense": 11},
     "stepdice": {"class": "fighting-man", "weapon": {"name": "sword", "die": "d8"}},
     "degrees": {},
     "chimera": {"strength": "primary", "hand_to_hand": 2, "weapons": [SWORD]},
+    "srd5": {"ac": 14, "actions": [SWORD | {"to_hit": 2, "damage": "1d4"}]},
 }
 
 

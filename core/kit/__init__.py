@@ -6,7 +6,7 @@ from roundlog.core.kit.facts import Fact
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.health import HpChange
-from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, Roster, TableFlag, Text
 from roundlog.core.kit.rules import Rules, Tactic
 from roundlog.core.kit.steps import (
     Context,
@@ -50,6 +50,7 @@ __all__ = [
     "Roster",
     "Rules",
     "Step",
+    "TableFlag",
     "Tactic",
     "Text",
     "Throw",

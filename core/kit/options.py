@@ -117,6 +117,12 @@ class Flag:
         }
 
 
+class TableFlag(Flag):
+    """One that the table grants, such as advantage. A simulation never helps itself to it."""
+
+    __slots__ = ()
+
+
 Param = Roster[Any] | OneOf | Number | Text | Flag
 
 

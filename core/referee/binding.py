@@ -35,8 +35,13 @@ def visible(options: Mapping[str, Option], sight: Sight) -> Mapping[str, Option]
     }
 
 
-def spelt_out(answer: Answer, names: Collection[str]) -> Answer:
-    """With its first words moved into an option's name of several, as in `cast hold person Orc`."""
+def spelt_out(answer: Answer, names: Collection[str], passing: Sequence[str] = ()) -> Answer:
+    """With its first words moved into an option's name of several, as in `cast hold person Orc`.
+
+    Any of a system's words for `passing` stands for the one that is offered.
+    """
+    if answer.option in passing and answer.option not in names:
+        return replace(answer, option=next((name for name in passing if name in names), answer.option))
     if not answer.words or answer.option in names:
         return answer
     for count in range(min(len(answer.words), 8), -1, -1):

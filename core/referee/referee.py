@@ -101,7 +101,7 @@ class Referee:
                 if not isinstance(command, cmd.Answer):
                     hint = f"{name} can choose {listed(options, most=30)}."
                     raise Refusal("illegal_option", f"{name} has nothing to roll now.", hint)
-                command = binding.spelt_out(command, options)
+                command = binding.spelt_out(command, options, self._scene.rules.passing)
                 option = binding.find_option(command.option, options, name)
                 values = binding.bind(option, command.values, command.words, sight)
                 command = cmd.Answer(prompt.fighter, option.name, values, prompt=command.prompt)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 from random import Random
 
-from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, Roster, TableFlag, Text
 from roundlog.core.kit.options import Param, Several
 from roundlog.core.referee import binding
 from roundlog.events.commands import Value
@@ -75,7 +75,14 @@ def _variants(option: Option, preferred: Values) -> Iterator[Values]:
 
 
 def _params(option: Option) -> dict[str, Param]:
-    return {name.rstrip("_"): param for name, param in option.params.items()}
+    """Those that are the fighter's own to choose."""
+    return {name.rstrip("_"): param for name, param in option.params.items() if not _is_granted(param)}
+
+
+def _is_granted(param: Param) -> bool:
+    return isinstance(param, TableFlag) or (
+        isinstance(param, Text) and bool(param.example) and not param.required
+    )
 
 
 def _legal(param: Param) -> list[Value]:
@@ -92,7 +99,7 @@ def _legal(param: Param) -> list[Value]:
         case Number():
             return [param.low, param.high, (param.low + param.high) // 2]
         case Text():
-            return [_ANY_WORDS]
+            return [param.example or _ANY_WORDS]
         case Flag():
             return [True]
 

@@ -1,13 +1,15 @@
 """The verbs that keep a campaign's roster."""
 
 import codecs
+import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 import roundlog
+import roundlog.rules
 from roundlog import campaign as campaigns
 from roundlog.cli.options import json_option, log_option, one_campaign_option
 from roundlog.cli.output import heading, print_json, say, table
@@ -72,18 +74,33 @@ def print_act(act: campaigns.Act, *, as_json: bool) -> None:
         say(warning, hang=2, err=True, fg="yellow")
 
 
+def file_or_example(
+    file: str | None, example: bool, rules: str, *, heroes: bool
+) -> str | list[dict[str, Any]]:
+    """The example's heroes are its first side, and its monsters one each of the rest."""
+    if example == (file is not None):
+        raise click.UsageError("Give either a FILE or --example.")
+    if file is not None:
+        return file
+    sheets = tomllib.loads(roundlog.rules.example(rules))["fighters"]
+    theirs = [sheet for sheet in sheets if (sheet["side"] == sheets[0]["side"]) == heroes]
+    return theirs if heroes else [{key: sheet[key] for key in sheet if key != "count"} for sheet in theirs]
+
+
 @click.group()
 def party() -> None:
     """Keep a campaign's characters from fight to fight."""
 
 
 @party.command("add")
-@click.argument("file")
+@click.argument("file", required=False)
+@click.option("--example", is_flag=True, help="Add the heroes of the rule system's example fight.")
 @rules_option
 @shared
-def add(file: str, rules: str, campaign: str, where: str, as_json: bool) -> None:
+def add(file: str | None, example: bool, rules: str, campaign: str, where: str, as_json: bool) -> None:
     """Put the sheets of a file or a spreadsheet on the roster."""
-    act = begun(campaigns.Party, where, campaign, lambda roster: roster.add(file, rules=rules))
+    source = file_or_example(file, example, rules, heroes=True)
+    act = begun(campaigns.Party, where, campaign, lambda roster: roster.add(source, rules=rules))
     print_act(act, as_json=as_json)
 
 

@@ -9,7 +9,7 @@ from roundlog import Refusal, importers
 from roundlog.campaign import Bestiary, Plans
 from roundlog.cli.options import json_option, log_option
 from roundlog.cli.output import print_json, say, table
-from roundlog.cli.party import begun, opened, print_act, rules_option, shared
+from roundlog.cli.party import begun, file_or_example, opened, print_act, rules_option, shared
 from roundlog.names import listed
 
 _only_rules = click.option("--rules", metavar="NAME", help="Only those of this rule system.")
@@ -21,12 +21,14 @@ def bestiary() -> None:
 
 
 @bestiary.command("add")
-@click.argument("file")
+@click.argument("file", required=False)
+@click.option("--example", is_flag=True, help="Add the monsters of the rule system's example fight.")
 @rules_option
 @shared
-def add(file: str, rules: str, campaign: str, where: str, as_json: bool) -> None:
+def add(file: str | None, example: bool, rules: str, campaign: str, where: str, as_json: bool) -> None:
     """Keep the creatures of a file or a spreadsheet. Each replaces its namesake."""
-    print_act(begun(Bestiary, where, campaign, lambda kept: kept.add(file, rules=rules)), as_json=as_json)
+    source = file_or_example(file, example, rules, heroes=False)
+    print_act(begun(Bestiary, where, campaign, lambda kept: kept.add(source, rules=rules)), as_json=as_json)
 
 
 @bestiary.command("list")

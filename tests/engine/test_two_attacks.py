@@ -88,7 +88,7 @@ def test_the_law_holds_with_two_attacks_a_turn():
     assert {"correct", "bonus", "amend"} <= reach.words.keys()
 
 
-@pytest.mark.parametrize("rules", SYSTEMS)
+@pytest.mark.parametrize("rules", [name for name in SYSTEMS if name != "srd5"])  # it came with the second
 def test_a_log_of_the_first_format_can_be_amended(path, rules):
     shutil.copy(HERE / "format-1" / f"{rules}.db", path)
     with roundlog.open(path, create=False) as log:

@@ -20,6 +20,7 @@ OPTIONS = {
     "stepdice": "attack pass reroll keep dodge brace accept refuse trade",
     "degrees": "attack pass take dodge armour",
     "chimera": "attack pass",
+    "srd5": "attack use cast add react stand escape dodge help ready act end pass shield resist take",
 }
 HOUSE_RULES = {
     "nemisis": {"dodge_debt": "forgive", "endurance_bonus": 2},
@@ -31,6 +32,7 @@ HOUSE_RULES = {
     },
     "degrees": {"minimum": "added"},
     "chimera": {},
+    "srd5": {"area_targets": 1},
 }
 
 
@@ -50,5 +52,5 @@ def test_a_table_can_do_anything_to_a_fight_and_correct_any_roll(name):
     corrected = check_corrections(name, *fights(name), runs=2 * RUNS, seed=SEED)
     assert corrected.carried > 100 and corrected.words["correct"] > RUNS
 
-    assert set(corrected.options) == set(OPTIONS[name].split())
+    assert {option.split()[0] for option in corrected.options} == set(OPTIONS[name].split())
     assert set(corrected.rolls) >= set(rules.describe(name).rolls) - {"hit dice"}

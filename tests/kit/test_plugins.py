@@ -140,7 +140,7 @@ def test_broken_plugins_are_reported_by_name_and_stop_nothing_else(tmp_path):
         (tmp_path / f"game_{name}.py").write_text(source)
 
     faults = {system["name"]: system["fault"] for system in verb(tmp_path, "rules")}
-    assert [faults[name] for name in SYSTEMS] == [None] * 4
+    assert [faults[name] for name in SYSTEMS] == [None] * len(SYSTEMS)
     for name, (_, cause) in BROKEN.items():
         assert cause is None or (name in faults[name] and cause in faults[name])
     assert verb(tmp_path, "rules", "crashes", exit_code=2)["code"] == "broken_rules"

@@ -53,7 +53,7 @@ def play(fight):
 
 def freeze(folder):
     folder.mkdir()
-    for name in ("nemisis", "stepdice", "degrees", "chimera"):
+    for name in ("nemisis", "stepdice", "degrees", "chimera", "srd5"):
         written = tomllib.loads(rules.example(name))
         for sheet in written["fighters"]:  # tough enough to be still fighting at the end
             sheet["hp"] = 40 + sheet.pop("stamina", sheet.get("hp"))

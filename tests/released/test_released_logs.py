@@ -12,7 +12,12 @@ from roundlog.events.entry import FORMAT
 from released.freezing import HERE, state_at
 from support import SYSTEMS
 
-FROZEN = [HERE / f"format-{number}" / name for number in range(1, FORMAT + 1) for name in SYSTEMS]
+FIRST_FORMAT = {"srd5": 2}  # of the systems that the first release did not have
+FROZEN = [
+    HERE / f"format-{number}" / name
+    for name in SYSTEMS
+    for number in range(FIRST_FORMAT.get(name, 1), FORMAT + 1)
+]
 
 
 @pytest.fixture(params=FROZEN, ids=lambda stem: f"{stem.parent.name}/{stem.name}")

@@ -28,6 +28,7 @@ SECRET_NUMBERS = {
     "stepdice": {"level": 444_000, "armour": "heavy", "quick": True},
     "degrees": {"armour": "d12"},
     "chimera": {"armour": 445_000, "hand_to_hand": 446_000, "level": 447_000},
+    "srd5": {"initiative": 448_000, "saves": {"con": 449_000}, "traits": [{"name": "Plugh"}]},
 }
 GM_WORDS = [
     'hurt Ogre 3 reason="plugh"', "hurt Ogre 100000", "heal Ogre 455000", "edit Ogre hp=488000",
@@ -64,8 +65,11 @@ def answer(status, prompt, chance):
         if each.kind == "fighter":
             seen = [id for id in status.lists[each.among] if id not in hidden]
             values[each.name] = chance.choice(seen or ["nobody"])
+        elif each.kind == "fighters":
+            values[each.name] = tuple([id for id in status.lists[each.among] if id not in hidden][:1])
         else:
-            legal = {"choice": each.values, "number": [each.min, each.max], "text": ["trip"], "flag": [True]}
+            texts = each.values or ["trip"]
+            legal = {"choice": each.values, "number": [each.min, each.max], "text": texts, "flag": [True]}
             values[each.name] = chance.choice(legal[each.kind])
     return commands.Answer(prompt.fighter, option.name, values)
 

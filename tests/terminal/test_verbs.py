@@ -187,6 +187,7 @@ def test_a_whole_fights_log_has_at_most_two_lines_for_each_attack(rules):
     cli("run", bundled(rules), "--auto", "--seed", 1)
     events = [event for entry in cli("log", "--json")["entries"] for event in entry["events"]]
     attacks = sum(event["type"] == "attack_resolved" for event in events)
+    attacks += sum(event["type"] == "rolled" and event["purpose"] == "save" for event in events)
     lines = cli("log", env={"COLUMNS": "80"}).splitlines()
     assert attacks <= len(lines) <= 2 * attacks
     assert "Round 0" not in "".join(lines)

@@ -43,7 +43,9 @@ def level_for(user: Creature, action: Action, asked: int = 0, targets: int = 0) 
     if not user.needs_slot(action):
         return action.level or 0
     slots = [level for level in user.slots_for(action) if level >= asked]
-    return next((n for n in slots if action.area or most_targets(user, action, n) >= targets), slots[-1])
+    if action.area or targets <= 1:
+        return slots[0]
+    return next((level for level in slots if most_targets(user, action, level) >= targets), slots[-1])
 
 
 def pay(user: Creature, action: Action, asked: int = 0, targets: int = 0) -> int:
@@ -56,7 +58,7 @@ def pay(user: Creature, action: Action, asked: int = 0, targets: int = 0) -> int
     elif user.needs_slot(action):
         user.spend(slots_of(level))
         if level != (asked or action.level):
-            user.remark(f"needs a level {level} slot for it")
+            user.remark(f"spends a level {level} slot")
     return level
 
 

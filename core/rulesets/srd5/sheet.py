@@ -36,9 +36,9 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
     ac: Annotated[int, between(0, 100), described("Armour Class.", 14)]
     hero: Annotated[bool, described("Makes death saves. Anyone else dies at 0 HP.")] = False
     level: Annotated[int, between(1, 30), described("For cantrips and hit dice.")] = 1
-    hit_dice: Annotated[str, described('As in "5d10". The default is a d8 for each level.')] = ""
+    hit_dice: Annotated[str | None, described('As in "5d10". The default is a d8 for each level.')] = None
     about: Annotated[Wording, described("Size, type, speed, senses and the like, for the GM.")] = ""
-    cr: Annotated[str, described('Its challenge rating, as in "1/4".')] = ""
+    cr: Annotated[str | None, described('Its challenge rating, as in "1/4".')] = None
     abilities: Annotated[
         dict[Ability, Annotated[int, between(1, 30)]], described("Scores, each 10 by default.")
     ] = {}
@@ -114,7 +114,7 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
     @property
     def hit_die_pool(self) -> tuple[int, int]:
         """How many hit dice, and their sides."""
-        written = _HIT_DICE.fullmatch(self.hit_dice)
+        written = _HIT_DICE.fullmatch(self.hit_dice or "")
         return (int(written[1]), int(written[2])) if written else (self.level, 8)
 
     @cached_property

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from roundlog.core.kit import Context, Decision, Flag, Next, OneOf, Option, Roster, Step, Text, Together
+from roundlog.core.kit import Context, Decision, Next, OneOf, Option, Roster, Step, TableFlag, Text, Together
 from roundlog.core.rulesets.srd5 import casting, conditions
 from roundlog.core.rulesets.srd5.actions import Action
 from roundlog.core.rulesets.srd5.attacks import Attack, Darts
@@ -17,7 +17,7 @@ from roundlog.core.rulesets.srd5.sheet import LEGENDARY_ACTIONS
 
 Steps = list[Step | Together]
 
-FLAG, WORDS = Flag(), Text()
+FLAG, WORDS = TableFlag(), Text()
 DAMAGE = Text(required=False, accepts=parts_of, example="2d6 piercing")
 _ON_AN_ATTACK: dict[str, Any] = {"adv": FLAG, "dis": FLAG, "extra": DAMAGE}
 

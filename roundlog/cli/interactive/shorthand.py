@@ -140,11 +140,22 @@ def _answers(said: str, prompts: list[Prompt], status: Status) -> Sequence[Comma
         return ()
     if numbers and len(decision.options) == 1:
         return [_answer(decision, decision.options[0], said, status)]
+    verb, tail = _longest_name(verb, tail, decision)
     fitting = _offers_for(verb, tail, decision, status)
     if len(fitting) > 1:
         names = listed(offer.name for offer in fitting)
         raise Refusal("illegal_option", f"{quoted(verb)} could be {names}.", "Type more of it.")
     return [_answer(decision, offer, tail, status) for offer in fitting]
+
+
+def _longest_name(verb: str, tail: str, prompt: Prompt) -> tuple[str, str]:
+    """Take in the words that go on with an option's name, as in `cast hold person Orc` or `cast fireb g2`."""
+    while tail and not find_keyword(verb, (o.name for o in prompt.options if " " not in o.name)):
+        word, rest = split_word(tail)
+        if not (keyword(word) and offers_like(f"{verb} {word}", prompt)):
+            break
+        verb, tail = f"{verb} {word}", rest
+    return verb, tail
 
 
 def offers_like(typed: str, prompt: Prompt) -> list[Offer]:

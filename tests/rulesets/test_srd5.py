@@ -1,0 +1,213 @@
+"""Fifth edition, beyond its cases. Ana acts first, and then the orc."""
+
+import re
+import tomllib
+from math import sqrt
+
+import icepool
+import pytest
+from icepool import d6, d8, d20
+
+import roundlog
+from roundlog.campaign import Bestiary, Party
+from roundlog.core.rulesets.srd5.spells import SPELLS
+from roundlog.odds import simulate
+
+from support import ROOT, asked, cli, fight_file, fighter, play, refused, sheet
+
+PAGE = (ROOT / "docs" / "rules" / "srd5.md").read_text(encoding="utf-8")
+SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8 slashing"}
+FEATURES = {
+    each["name"]: each for each in tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.S)[1])["actions"]
+}
+CASTER = {"slots": [2, 1, 1, 1], "spells": list(SPELLS), "spell_dc": 13, "spell_bonus": 3, "level": 5}
+
+
+@pytest.fixture
+def start(log):
+    def start(ana=(), orc=(), *features, **top):
+        actions = [SWORD, *[FEATURES[name] for name in features]]
+        sheets = [
+            sheet("Ana", "party", 30, hero=True, actions=actions) | dict(ana),
+            sheet("Orc", "foes", 50, actions=[SWORD]) | dict(orc),
+            sheet("Bo", "party", 30, hero=True),
+            sheet("Imp", "foes", 50),
+        ]
+        fight = log.start(fight_file("srd5", *sheets, **top))
+        play(fight, "Ana: roll 20; Orc: roll 15; Bo: roll 10; Imp: roll 5")
+        return fight
+
+    return start
+
+
+def hp(fight, id):
+    return fighter(fight, id).hp
+
+
+def conditions(fight, id):
+    return [condition.name for condition in fighter(fight, id).conditions]
+
+
+def test_the_page_lists_every_spell():
+    listed = [name for row in re.findall(r"^\| \d \| (.*) \|$", PAGE, re.M) for name in row.split(", ")]
+    assert listed == [spell.name for spell in SPELLS.values()]
+
+
+@pytest.mark.parametrize(
+    "spell", [spell for spell in SPELLS.values() if spell.cost != "reaction"], ids=lambda s: s.name
+)
+def test_every_spell_can_be_cast(log, spell):
+    sheets = sheet("Ana", "party", initiative=99, **CASTER | {"slots": [1] * 5}), sheet("Orc", "foes", 99)
+    fight = log.start(fight_file("srd5", *sheets, dice="engine"), seed=1)
+    fight.do(f"Ana: cast {spell.name} {'Orc' if spell.targets else ''}")
+    slots = [fighter(fight, "ana").gauges[f"level {n} slots left"] for n in range(1, 6)]
+    assert slots == [int(n != spell.level) for n in range(1, 6)]
+
+
+def test_a_fireball_on_a_side_from_a_higher_slot(start):
+    fight = start(CASTER, {"traits": [{"name": "Evasion"}]})
+    play(fight, "Ana: cast fireball foes level=4; Imp: roll 1; Orc: roll 1")
+    assert asked(fight) == {"ana": [6] * 9}
+    play(fight, "Ana: roll 2 2 2 2 2 2 2 2 3")
+    assert (hp(fight, "orc"), hp(fight, "imp")) == (41, 31)
+    assert asked(fight).keys() == {"orc"}  # a spell of an action leaves none for a bonus action
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "saying"),
+    [
+        ("cast firebal Orc", "illegal_option", "Did you mean cast fireball?"),
+        ("cast fireball Orc level=2", "illegal_value", "3 or 4"),
+        ("cast fire bolt Orc, Imp", "illegal_value", '"Imp" does not go with cast fire bolt'),
+        ('attack Orc extra="lots"', "illegal_value", "2d6 piercing"),
+    ],
+)
+def test_a_slip_is_refused(start, line, code, saying):
+    with refused(code, saying):
+        start(CASTER).do(f"Ana: {line}")
+
+
+def test_bless_takes_the_slot_that_its_targets_need_and_ends_with_concentration(start):
+    fight = start(CASTER)
+    play(fight, "Ana: cast bless Ana, Bo, Orc, Imp")
+    assert fighter(fight, "ana").gauges["level 2 slots left"] == 0
+    play(fight, "Orc: attack Ana")
+    assert asked(fight) == {"orc": [20, 4]}
+    play(fight, "Orc: roll 19 1; Orc: roll 1; Ana: roll 5 4")
+    assert conditions(fight, "bo") == conditions(fight, "ana") == []
+
+
+def test_the_held_take_criticals_and_save_again(start):
+    fight = start(CASTER)
+    play(fight, "Ana: cast hold person Orc; Orc: roll 1; Orc: roll 1; Bo: attack Orc; Bo: roll 1 15")
+    assert asked(fight) == {"bo": [4, 4]}
+    play(fight, "Bo: roll 1 1; Imp: end; Ana: end; Orc: roll 13")
+    assert conditions(fight, "orc") == conditions(fight, "ana") == []
+
+
+def test_darts_are_shared_out_and_a_shield_stops_them(start):
+    fight = start(CASTER, CASTER)
+    play(fight, "Ana: cast magic missile Imp, Orc; Ana: roll 1 2; Orc: shield")
+    assert (hp(fight, "orc"), hp(fight, "imp")) == (50, 45)
+
+
+def test_a_critical_doubles_a_mark_a_sneak_attack_and_a_smite(start):
+    fight = start(CASTER, (), "sneak attack", "divine smite")
+    play(fight, "Ana: cast hunter's mark Orc; Ana: attack Orc; Ana: roll 20")
+    play(fight, "Ana: add sneak attack; Ana: add divine smite level=2")
+    play(fight, "Ana: roll 1 1; Ana: roll 1 1; Ana: roll 1 1 1 1 1 1; Ana: roll 1 1 1 1 1 1")
+    assert hp(fight, "orc") == 34
+    assert fighter(fight, "ana").gauges["sneak attack left"] == 1  # it is the orc's turn
+
+
+def test_rage_and_action_surge(start):
+    fight = start((), (), "rage", "action surge")
+    play(fight, "Ana: use rage; Ana: attack Orc; Ana: roll 15; Ana: roll 1; Ana: use action surge")
+    play(fight, "Ana: attack Orc; Ana: roll 1; Orc: attack Ana; Orc: roll 15; Orc: roll 7")
+    assert (hp(fight, "orc"), hp(fight, "ana")) == (47, 27)
+
+
+def test_inspiration_is_good_for_one_roll(start):
+    fight = start((), (), "bardic inspiration")
+    play(fight, "Ana: use bardic inspiration Bo; Ana: end; Orc: end; Bo: attack Orc")
+    assert asked(fight) == {"bo": [20, 8]}
+    play(fight, "Bo: roll 1 1")
+    assert conditions(fight, "bo") == []
+
+
+def test_legendary_actions_and_resistance(start):
+    swipe = {"name": "swipe", "cost": "legendary", "does": "sword", "points": 2}
+    fight = start(CASTER, {"legendary": 3, "legendary_resistance": 1, "actions": [SWORD, swipe]})
+    play(fight, "Orc: use swipe Ana; Orc: roll 19; Orc: roll 4; Ana: cast hold person Orc; Orc: roll 1")
+    assert fighter(fight, "orc").gauges["legendary actions left"] == 1
+    play(fight, "Orc: resist")
+    assert (hp(fight, "ana"), conditions(fight, "orc")) == (26, [])
+    assert fighter(fight, "orc").gauges == {"legendary actions left": 3, "legendary resistances left": 0}
+
+
+@pytest.mark.parametrize(("harm", "left"), [("10 fire", 40), ("10 cold", 43), ("10 slashing", 48)])
+def test_regeneration_and_resistance_to_the_gms_damage(start, harm, left):
+    troll = {"regeneration": 3, "regeneration_stopped_by": ["fire"], "resist": ["nonmagical slashing"]}
+    fight = start((), troll)
+    play(fight, f"gm: hurt Orc {harm}; Ana: end")
+    assert hp(fight, "orc") == left
+
+
+def test_a_twenty_on_a_death_save_gives_the_turn_back(start):
+    fight = start()
+    play(fight, "gm: hurt Bo 30; gm: hurt Bo 1; Ana: end; Orc: end")
+    assert fighter(fight, "bo").gauges["death saves failed"] == 1
+    play(fight, "Bo: roll 20; Bo: stand")
+    assert hp(fight, "bo") == 1 and "attack" in asked(fight)["bo"]
+
+
+def test_the_surprised_lose_a_turn_and_an_order_lasts(start):
+    fight = start(surprised=["Orc"])
+    play(fight, "Ana: end; Bo: end; Imp: end; gm: order Imp, Bo, Orc, Ana")
+    play(fight, "Imp: end; Bo: end; Orc: end; Ana: end")
+    assert asked(fight).keys() == {"imp"}
+
+
+def test_the_gm_calls_for_a_save(start):
+    fight = start()
+    play(fight, 'gm: save Bo dex 13 damage="2d6 fire" half; Bo: roll 13; Bo: roll 4 5')
+    assert hp(fight, "bo") == 26
+
+
+def test_the_ready_heroes_fight_and_rest(tmp_path):
+    where = tmp_path / "campaign.db"
+    cli("party", "add", "--rules", "srd5", "--example", "--log", where)
+    cli("bestiary", "add", "--rules", "srd5", "--example", "--log", where)
+    with roundlog.open(where) as log:
+        assert len(Bestiary(log).creatures(rules="srd5")) == 3
+        fight = log.start({"rules": "srd5", "party": True, "fighters": [{"from": "Goblin"}]}, seed=1)
+        play(fight, 'gm: spend Yara "level 3 slots"; gm: hurt Yara 20; gm: kill Goblin')
+
+        def yara():
+            return Party(log).character("Yara")
+
+        Party(log).rest(short=True, dice=2)
+        assert 18 <= yara().hp <= 28
+        assert (yara().gauges["hit dice left"], yara().gauges["level 3 slots left"]) == (3, 1)
+        Party(log).rest()
+        assert (yara().hp, yara().gauges["hit dice left"], yara().gauges["level 3 slots left"]) == (32, 5, 2)
+
+
+def test_a_duel_has_its_exact_odds():
+    def falls_by_round(hp, needs, die, bonus, attacks):
+        blow = d20.map(lambda face: 2 @ die + bonus if face == 20 else die + bonus if face >= needs else 0)
+        dealt, chances = icepool.Die([0]), [0.0]
+        for _ in range(40):
+            dealt = (dealt + attacks @ blow).clip(None, hp)
+            chances.append(float(dealt.probability(hp)))
+        return chances
+
+    orc, ana = falls_by_round(30, 8, d8, 3, 1), falls_by_round(26, 12, d6, 2, 2)
+    first = float((d20 + 2 >= d20).probability(True))
+    exact = sum((orc[n] - orc[n - 1]) * (1 - first * ana[n - 1] - (1 - first) * ana[n]) for n in range(1, 41))
+    sheets = (
+        sheet("Ana", "party", 26, ac=16, initiative=2, actions=[SWORD | {"damage": "1d8+3"}]),
+        sheet("Orc", "foes", 30, ac=13, attacks=2, actions=[SWORD | {"to_hit": 4, "damage": "1d6+2"}]),
+    )
+    simulated = simulate(fight_file("srd5", *sheets), 2000, seed=1)
+    assert simulated.wins["party"] == pytest.approx(2000 * exact, abs=3 * sqrt(2000 * exact * (1 - exact)))
