@@ -73,7 +73,8 @@ class FreshPlay:
             if found := self._first_to_apply(old):
                 self._say(old.pop(found[0]).said, found[1])  # one that is no longer legal is simply refused
             elif new and (prompt := self._prompt_for(new[0])) and self._say(new[0], prompt):
-                del new[0]
+                if isinstance(new.pop(0), ev.Rolled):
+                    _oust(old, self.notebook[-1].question)
             else:
                 break
         if any(isinstance(jotting.said, ev.Intervened) for jotting in old):
@@ -145,6 +146,13 @@ class FreshPlay:
         at_them = sum(bool(not targets or not them or targets & them) for targets in attacks)
         about = combat.deed, prompt.dice, fighters, prompt.action.startswith("gm:")
         return Question(turn, deed, prompt.purpose, len(attacks), at_them, *about)
+
+
+def _oust(old: list[Jotting], asked: Question) -> None:
+    """A roll made with other dice is the same roll, so its old faces do not wait for a later one like it."""
+    same = [n for n, each in enumerate(old) if each.answers(asked._replace(dice=each.question.dice))]
+    if len(same) == 1 and isinstance(old[same[0]].said, ev.Rolled):
+        del old[same[0]]
 
 
 def with_dice(file: Mapping[str, Any], mode: str) -> dict[str, Any]:

@@ -30,7 +30,7 @@ class Recharge(Roll, frozen=True):
 class HitDie(Roll, frozen=True):
     """One at a time, so that none is wasted."""
 
-    purpose = "hit die"
+    purpose = "hit dice"
 
     fighter: Creature
     most: int
