@@ -53,6 +53,7 @@ def test_the_gm_puts_blows_right_having_seen_what_would_change(fight, sit):
     expect(preview).to_contain_text("Imp, HP: 10 → 8")
     tap(gm, "Confirm")
     stands(gm, fight, [10, 6, 8])
+    expect(gm.locator(".story .entry").last).to_contain_text("The GM amends")
 
     put_right(gm, "1.orc.1", "A bonus").get_by_label("Add").fill("+5")
     expect(preview).to_contain_text("Ana: 10 → 2 to 9")

@@ -29,6 +29,13 @@ export class History {
   /** @type {Map<string, string[]>} For each blow, the keys of its tellings that hold void rolls. */
   #former = new Map();
 
+  #rulingsLast;
+
+  /** @param {{rulingsLast?: boolean}} [manner] Whether a ruling is told after the play that it carries over. */
+  constructor({ rulingsLast = false } = {}) {
+    this.#rulingsLast = rulingsLast;
+  }
+
   get last() {
     return this.entries.length;
   }
@@ -51,10 +58,11 @@ export class History {
   }
 
   /** @param {Entry} entry */
-  #tell({ seq, lines, blows, gone }) {
+  #tell({ seq, lines, blows, gone, events }) {
     const notes = lines.filter((line) => !line.blow);
     const first = lines.findIndex((line) => line.blow);
-    const opening = notes.splice(0, first < 0 ? notes.length : first);
+    const isPutLast = this.#rulingsLast && events.some(({ type }) => type === "ruled");
+    const opening = isPutLast ? [] : notes.splice(0, first < 0 ? notes.length : first);
     const note = (/** @type {Line} */ line) =>
       this.passages.set(`${seq}/${lines.indexOf(line)}`, { seq, line });
     for (const id of gone) this.#retire(id, [], seq);

@@ -168,8 +168,9 @@ async function otherChoice(fight, blow) {
 function goBack(fight, blow) {
   const to = blow.entries.at(-1) ?? 1;
   if (blow.before && to === fight.history.entries.at(-1)?.head) {
-    const note = h("p", { class: "quiet" }, "Nothing has been sent since, so play goes back to before this.");
-    return confirm(fight, "Go back to here", blow, { type: "undo", to: blow.before }, note);
+    const note = `This is part of the latest entry, ${to}, so play goes back to before all that it holds.`;
+    const command = { type: "undo", to: blow.before };
+    return confirm(fight, "Go back to here", blow, command, h("p", { class: "quiet" }, note));
   }
   const shared = fight.history.entries[to - 1].blows.slice(0, -1).some(({ id }) => id === blow.id);
   const note = shared && `Play goes back to the end of entry ${to}, which holds what followed this too.`;

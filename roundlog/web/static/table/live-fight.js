@@ -9,7 +9,7 @@ import { follow } from "./stream.js";
 const SETTLE_MS = 350;
 
 export class LiveFight {
-  history = new History();
+  history = new History({ rulingsLast: true }); // where everyone is looking
   /** @type {Set<(news: Entry[]) => void>} Each is called when the status or the story has moved on. */
   watchers = new Set();
   /** @type {Seat[]} For a GM, everyone's seats. */

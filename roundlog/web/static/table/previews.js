@@ -23,8 +23,10 @@ export function previewer(fight, command) {
     const request = JSON.stringify([wanted, entry]);
     if (request === asked) return;
     asked = request;
+    element.ariaBusy = "true"; // what it shows is of the form as it was
     const show = (/** @type {Child} */ content) => {
       if (request !== asked) return entry;
+      element.ariaBusy = null;
       fill(element, content);
       keepFocusInView();
       return entry;
