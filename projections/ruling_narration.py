@@ -53,8 +53,8 @@ def _said(said: cmd.Answer | cmd.Word | str, name: Callable[[str], str]) -> str:
         return " ".join([said.option, *said.words, *values])
     if isinstance(said, cmd.Condition):  # no event tells its terms until the GM has agreed to them
         terms = {key: getattr(said, key) for key in ("rounds", "turns", "hurt", "heal")}
-        words = [said.name, *(f"{key} {value}" for key, value in terms.items() if value)]
+        words = [f"{key} {value}" for key, value in terms.items() if value]
         words += [f"until {name(said.until)}'s turn"] if said.until else []
         words += ["loses turns"] if said.skip else []
-        return f"{tell_word(said, 'the GM', name)}: {', '.join(words)}"
+        return ", ".join([tell_word(said, "the GM", name), *words])
     return said if isinstance(said, str) else tell_word(said, "the GM", name)

@@ -97,6 +97,6 @@ def test_a_player_asks_and_the_gm_accepts_with_one_tap(fight, sit):
     dialog.get_by_label("Name").fill("prone")
     dialog.get_by_label("Rounds").fill("2")
     tap(ana, "Ask the GM")
-    expect(disputes).to_contain_text("on Orc: prone, rounds 2")
+    expect(disputes).to_contain_text("marks Orc as prone, rounds 2")
     tap(gm, "Accept")
     expect(ana.locator('[data-fighter="orc"]')).to_contain_text("prone")
