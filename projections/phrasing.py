@@ -178,7 +178,7 @@ class _Sentence:
                 self.result(event, each)
             case ev.HpChanged():
                 self.wound(event, each)
-            case ev.ConditionTicked() if event.name in self.causes:
+            case ev.ConditionTicked() if event.name in self.causes or isinstance(self.word, cmd.Condition):
                 pass
             case ev.Intervened() if isinstance(event.command, _TOLD_BY_THEIR_OUTCOME) and self.has_outcome():
                 self.reason = _aside(f'"{event.command.reason}"' if event.command.reason else "")
