@@ -17,7 +17,7 @@ from roundlog.core.referee import Play, Referee
 from roundlog.events.entry import FORMAT, Entry, Row
 from roundlog.events.stores.sqlite import MEMORY, SqliteStore
 from roundlog.events.vocabulary import AnyEvent
-from roundlog.library.entries import Teller
+from roundlog.library.entries import Narrator
 from roundlog.library.results import Outcome
 from roundlog.loading import systems
 from roundlog.loading.fight_files import load_lineup
@@ -122,7 +122,7 @@ class PeerTable:
         self.dice = SecretDice(lambda: secret, "", 0)
         self.referee = referee = Referee(systems.load(opened.rules), opened)
         self.presenter = Presenter(ID, GM, referee.describe, referee.describe_out_of_turn, referee.throwing)
-        self.teller = Teller(Timeline(SqliteStore(MEMORY), ID))  # it follows play, so it never reads this
+        self.narrator = Narrator(Timeline(SqliteStore(MEMORY), ID))  # it follows play, so it never reads this
         self.save(PeerFight(), referee.open([opened, *fighters], self.dice))
 
     def do(self, command: Any) -> Outcome:
@@ -139,4 +139,4 @@ class PeerTable:
         entry = Entry(head + 1, "", GM.name, play.command, tuple(play.events), "", head, head, format=FORMAT)
         after = Moment(self.record.note(entry), play.combat, "")
         frame = Frame(Row(entry.seq, b"", ""), entry, before, after)
-        return self.teller.outcome(GM, [frame], self.presenter.status(self.record, play.combat))
+        return self.narrator.outcome(GM, [frame], self.presenter.status(self.record, play.combat))

@@ -49,7 +49,7 @@ def roll_numbers(rolls: Iterable[int]) -> str:
     return " ".join(" ".join(run) if len(run) < 4 else f"{run[0]}–{run[-1]}" for run in numbers)
 
 
-class Witness:
+class BlowView:
     """Tells blows with each entry in one viewer's sight of that entry, so nothing else can get into them."""
 
     def __init__(self, sight_of: Callable[[Combat], Sight]) -> None:

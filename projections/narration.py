@@ -42,11 +42,11 @@ class Line(Struct, frozen=True):
 
 def narrate(events: Sequence[Seen], sight: Sight, before: Combat, by: str) -> tuple[Line, ...]:
     """Tell one entry's events, as `sight` let them through. `before` is the state they fold onto."""
-    narrator = _Narrator(sight, before, by)
+    writer = _LineWriter(sight, before, by)
     for event in events:
         if type(event) not in _UNTOLD:
-            narrator.tell(event)
-    return tuple(narrator.lines)
+            writer.tell(event)
+    return tuple(writer.lines)
 
 
 def condensed(lines: Iterable[Line]) -> list[Line]:
@@ -96,7 +96,7 @@ _UNTOLD = frozenset(
 )
 
 
-class _Narrator:
+class _LineWriter:
     def __init__(self, sight: Sight, before: Combat, by: str) -> None:
         self.sight = sight
         self.before = before

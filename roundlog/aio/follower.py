@@ -9,7 +9,7 @@ from functools import partial
 from typing import Self
 
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, teller_of, timeline_of
+from roundlog.library.fight import Fight, narrator_of, timeline_of
 from roundlog.library.following import BATCH, Tail
 from roundlog.library.results import LogEntry
 from roundlog.library.viewers import Viewer, seat_of
@@ -21,7 +21,7 @@ class Follower:
 
     def __init__(self, fight: Fight, after: int, viewer: Viewer, timeout: float | None) -> None:
         self._timeline = timeline_of(fight)
-        self._teller = teller_of(fight)
+        self._narrator = narrator_of(fight)
         self._after = after
         self._seat = seat_of(viewer)
         self._timeout = timeout
@@ -79,7 +79,7 @@ class Follower:
 
     def _look(self, tail: Tail) -> tuple[list[Frame], list[LogEntry]]:
         frames = tail.ahead()
-        return frames, [self._teller.entry(self._seat, frame) for frame in frames]
+        return frames, [self._narrator.entry(self._seat, frame) for frame in frames]
 
 
 def _wake(loop: asyncio.AbstractEventLoop, woken: asyncio.Event, _: str | None) -> None:

@@ -12,8 +12,8 @@ from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer
 from roundlog.projections.sight import Seat, Sight
 from roundlog.projections.status import Lists, Offer, Presenter
-from roundlog.replay.past import Past
-from roundlog.replay.rulings import opening_of
+from roundlog.replay.deciding.past import Past
+from roundlog.replay.deciding.rulings import opening_of
 
 Describe = Callable[[ev.Prompted, Sight, Lists], tuple[Offer, ...]]
 

@@ -6,38 +6,40 @@ from functools import partial
 
 from roundlog.events.entry import Entry, digest_of
 from roundlog.library.results import LogEntry, Outcome
-from roundlog.projections.blows import Blow, Witness
+from roundlog.projections.blows import Blow, BlowView
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.grouping import UNTOLD, Group, Played
 from roundlog.projections.narration import Line
 from roundlog.projections.sight import GM, Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Presenter, Status
-from roundlog.replay.stories import Stories, played_in
-from roundlog.replay.telling import Telling, Told
+from roundlog.replay.blows.entries import EntryBlows, EntryView
+from roundlog.replay.blows.history import BlowHistory, played_in
 from roundlog.replay.timeline import Frame, Timeline
 
 
-class Teller:
+class Narrator:
     """Tells one fight. It is safe to share between threads."""
 
     def __init__(self, timeline: Timeline) -> None:
-        self._stories = Stories(timeline)
-        self._latest: tuple[Frame, Seat, Told] | None = (
+        self._history = BlowHistory(timeline)
+        self._latest: tuple[Frame, Seat, EntryView] | None = (
             None  # a sender's outcome, which their stream wants next
         )
 
     def entry(self, seat: Seat, frame: Frame) -> LogEntry:
-        return _entry(frame, self._telling(frame).to(_witness(seat)), for_gm=seat.role == "gm")
+        return _entry(frame, self._blows_in(frame).to(_view_of(seat)), for_gm=seat.role == "gm")
 
     def entry_for_each(self, seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
         """Most entries look the same to every player, and are then built once."""
-        telling, onlooker = self._telling(frame), Onlooker(frame.after.combat)
-        shared = _entry(frame, telling.to(Witness(onlooker.at)), for_gm=False)
+        its_blows, onlooker = self._blows_in(frame), Onlooker(frame.after.combat)
+        shared = _entry(frame, its_blows.to(BlowView(onlooker.at)), for_gm=False)
         return [
             shared
             if onlooker.stands_for(seat)
             else _entry(
-                frame, self._told_already(seat, frame) or telling.to(_witness(seat)), for_gm=seat.role == "gm"
+                frame,
+                self._told_already(seat, frame) or its_blows.to(_view_of(seat)),
+                for_gm=seat.role == "gm",
             )
             for seat in seats
         ]
@@ -48,7 +50,7 @@ class Teller:
         blows: dict[str, Blow] = {}
         gone: list[str] = []
         for frame in frames:
-            told = self._telling(frame).to(_witness(seat))
+            told = self._blows_in(frame).to(_view_of(seat))
             self._latest = frame, seat, told
             again = {line.blow for line in told.lines} - {None}
             lines = [line for line in lines if line.blow not in again] + list(told.lines)
@@ -63,27 +65,27 @@ class Teller:
         first = frames[0].entry.seq
         return Outcome(status, tuple(events), tuple(narration), first, tuple(blows.values()), tuple(gone))
 
-    def unwritten(self, seat: Seat, entry: Entry, before: Combat, after: Combat) -> Told:
+    def unwritten(self, seat: Seat, entry: Entry, before: Combat, after: Combat) -> EntryView:
         """How an entry would be told if it came next."""
-        return Telling(self._stories, Played(entry, before, after), written=False).to(_witness(seat))
+        return EntryBlows(self._history, Played(entry, before, after), written=False).to(_view_of(seat))
 
     def lost(self, entry: Entry, before: Combat, after: Combat) -> tuple[str, ...]:
         """The titles of the blows that would fall away if an entry came next."""
-        telling = Telling(self._stories, Played(entry, before, after), written=False)
-        return tuple([blow.title for blow in telling.lost(_witness(GM))])
+        its_blows = EntryBlows(self._history, Played(entry, before, after), written=False)
+        return tuple([blow.title for blow in its_blows.lost(_view_of(GM))])
 
     def blows(self, seat: Seat, upto: int) -> Iterator[Blow]:
-        for _, groups in self._stories.whole(upto):
-            yield from _witness(seat).blows(groups)
+        for _, groups in self._history.whole(upto):
+            yield from _view_of(seat).blows(groups)
 
     def replay(self, presenter: Presenter, seat: Seat, upto: int) -> Iterator[tuple[Blow, Status]]:
         """The log keeps no state from inside an entry, so events are folded as far as each blow's last."""
         frames, combat, folded = deque[Frame](), Combat(), 0
-        for further, groups in self._stories.whole(upto):
+        for further, groups in self._history.whole(upto):
             frames += further
-            witness = _witness(seat)
+            view = _view_of(seat)
             for group in sorted(groups, key=lambda group: group.position):
-                if (blow := witness.blow(group)) is None:
+                if (blow := view.blow(group)) is None:
                     continue
                 while frames[0].entry.seq < group.position[0]:
                     combat, folded = frames.popleft().after.combat.copy(), 0
@@ -91,19 +93,19 @@ class Teller:
                 combat, folded = fold(combat, frames[0].entry.events[folded:end]), end
                 yield blow, presenter.status(frames[0].after.record, combat)
 
-    def _told_already(self, seat: Seat, frame: Frame) -> Told | None:
+    def _told_already(self, seat: Seat, frame: Frame) -> EntryView | None:
         if latest := self._latest:
             its_frame, sender, told = latest
             if its_frame is frame and (sender.role, sender.plays) == (seat.role, seat.plays):
                 return told
         return None
 
-    def _telling(self, frame: Frame) -> Telling:
-        return Telling(self._stories, played_in(frame))
+    def _blows_in(self, frame: Frame) -> EntryBlows:
+        return EntryBlows(self._history, played_in(frame))
 
 
-def _witness(seat: Seat) -> Witness:
-    return Witness(partial(Sight, seat))
+def _view_of(seat: Seat) -> BlowView:
+    return BlowView(partial(Sight, seat))
 
 
 def _end_of(group: Group) -> int:
@@ -114,7 +116,7 @@ def _end_of(group: Group) -> int:
     return end
 
 
-def _entry(frame: Frame, told: Told, *, for_gm: bool) -> LogEntry:
+def _entry(frame: Frame, told: EntryView, *, for_gm: bool) -> LogEntry:
     entry, (record, combat, hash) = frame.entry, frame.after
     return LogEntry(
         seq=entry.seq,

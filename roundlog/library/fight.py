@@ -18,7 +18,7 @@ from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
 from roundlog.library import choices, following, previews, reading
 from roundlog.library.arguments import checks_arguments
-from roundlog.library.entries import Teller
+from roundlog.library.entries import Narrator
 from roundlog.library.reading import Sent as Sent
 from roundlog.library.reading import typed_form as typed_form
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
@@ -34,7 +34,7 @@ from roundlog.projections.recap import Recap, recap
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone
-from roundlog.replay.authority import bar_to_undoing
+from roundlog.replay.deciding.authority import bar_to_undoing
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline, check_entry
 
@@ -54,7 +54,7 @@ class Fight:
     def __init__(self, writer: Writer) -> None:
         self.id, self.uid, self.campaign = writer.row
         self._writer = writer
-        self._teller = Teller(writer.timeline)
+        self._narrator = Narrator(writer.timeline)
         self._presenters: dict[Seat, Presenter] = {}
 
     def __repr__(self) -> str:
@@ -88,7 +88,7 @@ class Fight:
                 frames += [last][: _MOST_ENTRIES_TOLD - len(frames)]
             with writer.lock:
                 status = self._status(last.after, sender.seat, title)
-            return self._teller.outcome(sender.seat, frames, status)
+            return self._narrator.outcome(sender.seat, frames, status)
         except Refusal as refusal:
             report(logging.INFO, "refused", fight=self.id, entry=writer.moment.record.seq, code=refusal.code)
             if frames and refusal.code in ("store_fault", "log_busy"):  # which would say that it was not
@@ -173,16 +173,16 @@ class Fight:
         timeline, seat = self._writer.timeline, seat_of(viewer)
         last = timeline.store.last(self.id)[0]
         frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
-        return (self._teller.entry(seat, frame) for frame in frames if frame.entry.seq > after)
+        return (self._narrator.entry(seat, frame) for frame in frames if frame.entry.seq > after)
 
     def blows(self, *, viewer: Viewer = None) -> Iterator[Blow]:
         """The blows now in play, in the order that they were settled, and read as they are needed."""
-        return self._teller.blows(seat_of(viewer), self._writer.store.last(self.id)[0])
+        return self._narrator.blows(seat_of(viewer), self._writer.store.last(self.id)[0])
 
     def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
         """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
         seat = seat_of(viewer)
-        boards = self._teller.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
+        boards = self._narrator.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
         title = self._title()
         return ((blow, _titled(status, title)) for blow, status in boards)
 
@@ -190,14 +190,14 @@ class Fight:
         """The fight in a few lines, which fit one chat message."""
         status = self.at(self._writer.store.last(self.id)[0], viewer=viewer)
         first_title = self._writer.timeline.at(1).combat.opened.title
-        return recap(self._teller.blows(seat_of(viewer), status.entry), status, first_title)
+        return recap(self._narrator.blows(seat_of(viewer), status.entry), status, first_title)
 
     def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
     ) -> Iterator[LogEntry]:
         """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
         seat, tail = seat_of(viewer), following.Tail(self._writer.timeline, after)
-        return (self._teller.entry(seat, frame) for frame in following.follow(tail, timeout))
+        return (self._narrator.entry(seat, frame) for frame in following.follow(tail, timeout))
 
     def news(self, after: int, viewers: Sequence[Viewer], *, most: int = 100) -> list[News]:
         """For each viewer, the entries that follow one and the latest status, all read once."""
@@ -205,7 +205,7 @@ class Fight:
         with self._writer.lock:
             moment, title = self._writer.catch_up(), self._title()
             frames = self._writer.frames(after, min(moment.record.seq, after + most))
-            views = [self._teller.entry_for_each(seats, frame) for frame in frames]
+            views = [self._narrator.entry_for_each(seats, frame) for frame in frames]
             return [
                 News(tuple(each[n] for each in views), self._status(moment, seat, title))
                 for n, seat in enumerate(seats)
@@ -217,7 +217,7 @@ class Fight:
             # Trying answers out would show what a sealed or hidden foe is about to do.
             raise Refusal("forbidden", "Only the GM can preview a command.", "Ask the GM.")
         typed = self._typed(command, None, seat)
-        return previews.preview(self._writer, self._teller, typed, Sender.of(seat, by, None))
+        return previews.preview(self._writer, self._narrator, typed, Sender.of(seat, by, None))
 
     def choices(self, where: int | str, *, viewer: Viewer = None) -> tuple[PastChoice, ...]:
         """The viewer's own choices behind a roll, such as `r5`, or in an entry, for `amend` to change."""
@@ -273,9 +273,9 @@ def _titled(status: Status, title: str) -> Status:
     return replace(status, title=title) if title else status
 
 
-def teller_of(fight: Fight) -> Teller:
+def narrator_of(fight: Fight) -> Narrator:
     """For the library's own modules. It is not part of the public surface."""
-    return fight._teller
+    return fight._narrator
 
 
 def timeline_of(fight: Fight) -> Timeline:

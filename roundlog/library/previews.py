@@ -12,7 +12,7 @@ from roundlog.core.language.names import listed
 from roundlog.core.referee.actions import is_aside
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.library.entries import Teller
+from roundlog.library.entries import Narrator
 from roundlog.library.results import Preview, Range
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
@@ -21,9 +21,9 @@ from roundlog.projections.narration import STATUS_WORDS, narrate
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Presenter
-from roundlog.replay.deciding import decide
-from roundlog.replay.foresight import Ending, Foresight, foresee, raised
-from roundlog.replay.situation import Draft
+from roundlog.replay.deciding.decider import decide
+from roundlog.replay.deciding.forecasts import Ending, Forecast, forecast, raised
+from roundlog.replay.deciding.situation import Draft
 
 _MOST_LINES = 12
 _STATUS_WORDS: dict[Any, str] = {**dict[Any, str](STATUS_WORDS), "up": "stays up", None: "never joins"}
@@ -39,7 +39,7 @@ class _Result(NamedTuple):
     lost: tuple[str, ...]  # the titles of whole blows
 
 
-def preview(writer: Writer, teller: Teller, command: cmd.Sendable, sender: Sender) -> Preview:
+def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: Sender) -> Preview:
     with writer.lock:
         record, combat, _ = writer.catch_up()
         now = writer.situation(sender, NoDice())
@@ -47,7 +47,7 @@ def preview(writer: Writer, teller: Teller, command: cmd.Sendable, sender: Sende
         question = raised(draft.after, combat)
         if question and not (_reopens_the_past(draft) or is_aside(question.action)):
             question = None  # ordinary play goes on from there, and that is not this command's doing
-        foreseen = foresee(command, now) if question else Foresight([Ending(draft, None)], True)
+        ahead = forecast(command, now) if question else Forecast([Ending(draft, None)], True)
     presenter = Presenter(writer.row.id, GM)
     was, lost = presenter.status(record, combat), dict[tuple[str, ...], tuple[str, ...]]()
 
@@ -57,28 +57,30 @@ def preview(writer: Writer, teller: Teller, command: cmd.Sendable, sender: Sende
         dropped = tuple([line.text for line in narrate(drops, Sight(GM, after), before, sender.by)])
         if dropped not in lost:
             lost[dropped] = (
-                teller.lost(entry_of(ending.draft, now, sender), before, after) if question else ()
+                narrator.lost(entry_of(ending.draft, now, sender), before, after) if question else ()
             )
         voided = rolls_among(each for event in drops for each in event.inputs)
         voided.update(roll for event in events for roll in getattr(event, "voided", ()))
         changed = changes(was, presenter.status(record, after))
         return _Result(ending.first, changed, frozenset(voided), dropped, lost[dropped])
 
-    results, entry = list(map(result, foreseen.endings)), entry_of(draft, now, sender)
+    results, entry = list(map(result, ahead.endings)), entry_of(draft, now, sender)
     would, ranges = (
         Presenter(writer.row.id, GM).status(record.copy().note(entry), draft.after),
         _ranges(results),
     )
-    names = {id: each.name for end in foreseen.endings for id, each in end.draft.after.fighters.items()}
+    names = {id: each.name for end in ahead.endings for id, each in end.draft.after.fighters.items()}
     names |= {fighter.id: fighter.name for fighter in was.fighters}
     return Preview(
         status=would,
         changes=tuple([each for each in results[0].changes if all(each in r.changes for r in results)]),
         voided=tuple(sorted(frozenset.intersection(*(each.voided for each in results)))),
         dropped=tuple([each for each in results[0].dropped if all(each in r.dropped for r in results)]),
-        narration=tuple([line.text for line in teller.unwritten(GM, entry, draft.before, draft.after).lines]),
+        narration=tuple(
+            [line.text for line in narrator.unwritten(GM, entry, draft.before, draft.after).lines]
+        ),
         ranges=ranges,
-        unsettled=_unsettled(question, results, ranges, names, foreseen.is_whole) if question else (),
+        unsettled=_unsettled(question, results, ranges, names, ahead.is_whole) if question else (),
     )
 
 

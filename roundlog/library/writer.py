@@ -21,10 +21,10 @@ from roundlog.library.roster import sent_in
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
 from roundlog.projections.sight import Sight
-from roundlog.replay.authority import authorise
-from roundlog.replay.deciding import Request, decide
-from roundlog.replay.epochs import DiceBox
-from roundlog.replay.situation import Draft, Situation
+from roundlog.replay.deciding.authority import authorise
+from roundlog.replay.deciding.decider import Request, decide
+from roundlog.replay.deciding.epochs import DiceBox
+from roundlog.replay.deciding.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment, beginning
 from roundlog.replay.timeline import Frame, Timeline
 

@@ -20,11 +20,11 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.loading import systems
-from roundlog.projections.blows import Blow, Witness
+from roundlog.projections.blows import Blow, BlowView
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import Seat, Sight
-from roundlog.replay.rulings import opening_of
-from roundlog.replay.stories import Stories
+from roundlog.replay.blows.history import BlowHistory
+from roundlog.replay.deciding.rulings import opening_of
 from roundlog.replay.timeline import Timeline
 
 
@@ -93,10 +93,10 @@ class Course:
 
 def _marked(timeline: Timeline, upto: int, seat: Seat) -> Iterator[tuple[Blow, _Mark]]:
     inputs: dict[int, list[int]] = {}  # by entry, how many there have been as of each event
-    for _, groups in Stories(timeline).whole(upto):
-        witness = Witness(partial(Sight, seat))
+    for _, groups in BlowHistory(timeline).whole(upto):
+        view = BlowView(partial(Sight, seat))
         for group in sorted(groups, key=lambda group: group.position):
-            if blow := witness.blow(group):
+            if blow := view.blow(group):
                 last = group.parts[-1]
                 entry = last.played.entry
                 if entry.seq not in inputs:

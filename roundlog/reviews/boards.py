@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from roundlog import Blow, FighterStatus, Line, Seat, Status
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight, teller_of, timeline_of
+from roundlog.library.fight import Fight, narrator_of, timeline_of
 from roundlog.projections.sight import Seen
 from roundlog.projections.status import Presenter
 
@@ -42,7 +42,7 @@ class AfterEntry(Board, frozen=True):
 
 def after_each_blow(fight: Fight, seat: Seat, upto: int) -> Iterator[AfterBlow]:
     before = None
-    for blow, after in teller_of(fight).replay(Presenter(fight.id, seat), seat, upto):
+    for blow, after in narrator_of(fight).replay(Presenter(fight.id, seat), seat, upto):
         yield AfterBlow(blow.id, **_changes(before, after))
         before = after
 
@@ -50,7 +50,7 @@ def after_each_blow(fight: Fight, seat: Seat, upto: int) -> Iterator[AfterBlow]:
 def after_each_entry(fight: Fight, seat: Seat) -> Iterator[AfterEntry]:
     presenter, before = Presenter(fight.id, seat), None
     for frame in timeline_of(fight).frames():
-        entry = teller_of(fight).entry(seat, frame)
+        entry = narrator_of(fight).entry(seat, frame)
         after = presenter.status(frame.after.record, frame.after.combat)
         yield AfterEntry(
             seq=entry.seq,

@@ -21,8 +21,8 @@ from roundlog.projections.record import rolls_among
 from roundlog.projections.rolls import as_written
 from roundlog.projections.secrecy import first_played
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.past import Past, Since
-from roundlog.replay.situation import Draft, Situation
+from roundlog.replay.deciding.past import Past, Since
+from roundlog.replay.deciding.situation import Draft, Situation
 
 _A_BONUS = "Give it a number, such as +2, or dice, such as +1d4."
 

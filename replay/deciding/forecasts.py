@@ -11,8 +11,8 @@ from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.deciding import decide
-from roundlog.replay.situation import Draft, Situation
+from roundlog.replay.deciding.decider import decide
+from roundlog.replay.deciding.situation import Draft, Situation
 
 T = TypeVar("T")
 
@@ -29,12 +29,12 @@ class Ending(NamedTuple):
     first: int | str | None
 
 
-class Foresight(NamedTuple):
+class Forecast(NamedTuple):
     endings: list[Ending]
     is_whole: bool  # False if there were too many ways to try them all
 
 
-def foresee(command: cmd.Sendable, now: Situation) -> Foresight:
+def forecast(command: cmd.Sendable, now: Situation) -> Forecast:
     endings, paths, budget, is_whole = [], deque[tuple[int, ...]]([()]), _MOST_EVENTS, True
     while paths and budget > 0:
         way = _Way(path := paths.popleft())
@@ -45,7 +45,7 @@ def foresee(command: cmd.Sendable, now: Situation) -> Foresight:
         for fork in range(len(path), len(way.widths)):
             so_far = (*path, *[0] * (fork - len(path)))
             paths += [(*so_far, other) for other in reversed(range(1, way.widths[fork]))]
-    return Foresight(endings, is_whole and not paths)
+    return Forecast(endings, is_whole and not paths)
 
 
 class _Way:

@@ -9,8 +9,8 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
 from roundlog.projections.record import prompt_id
 from roundlog.projections.status import OUT_OF_TURN
-from roundlog.replay import disputes, retracting, rulings, undo
-from roundlog.replay.situation import Draft, Situation
+from roundlog.replay.deciding import disputes, retracting, rulings, undo
+from roundlog.replay.deciding.situation import Draft, Situation
 
 Opening = tuple[ev.PlayEvent, ...]  # the events that come from a fight file
 Request = Opening | cmd.Resume | cmd.Sendable

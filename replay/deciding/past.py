@@ -15,7 +15,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
-from roundlog.replay.situation import Situation
+from roundlog.replay.deciding.situation import Situation
 from roundlog.replay.timeline import check_entry
 
 

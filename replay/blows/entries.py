@@ -7,18 +7,18 @@ from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
 from roundlog.projections import revisions
-from roundlog.projections.blows import Blow, Witness
+from roundlog.projections.blows import Blow, BlowView
 from roundlog.projections.combat import Combat
 from roundlog.projections.grouping import Group, Played
 from roundlog.projections.narration import Line, narrate, sender
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seen
-from roundlog.replay.stories import Groups, Stories, rewrites
+from roundlog.replay.blows.history import BlowHistory, Groups, rewrites
 
 _OF_THE_RECORD = frozenset({*get_args(ev.RecordEvent), ev.CarryHeld})
 
 
-class Told(NamedTuple):
+class EntryView(NamedTuple):
     """An entry in one viewer's sight."""
 
     events: tuple[Seen, ...]
@@ -27,53 +27,53 @@ class Told(NamedTuple):
     gone: tuple[str, ...]
 
 
-class Telling:
+class EntryBlows:
     """Worked out once for an entry, and then told to any number of viewers."""
 
-    def __init__(self, stories: Stories, played: Played, *, written: bool = True) -> None:
+    def __init__(self, history: BlowHistory, played: Played, *, written: bool = True) -> None:
         self._played = played
         self._new: Groups = {}
         self._old: Groups = {}  # as they stood on the line that play has left
         self._lost: list[Group] = []  # those of them that will not be played again
         self._left: Combat | None = None  # the state that a ruling has left
         self._crossed: Played | None = None  # the ruling that an undo or a redo steps over
-        entry, timeline = played.entry, stories.timeline
+        entry, timeline = played.entry, history.timeline
         if entry.onto is not None:
-            self._new = stories.after(played, written=written).changed
-            if (rewrites(entry) or played.before.carry) and (ruling := stories.ruling_behind(entry)):
-                self._old = stories.replaced_by(ruling)
+            self._new = history.after(played, written=written).changed
+            if (rewrites(entry) or played.before.carry) and (ruling := history.ruling_behind(entry)):
+                self._old = history.replaced_by(ruling)
                 if ruling is entry:
                     self._left = timeline.combat_at(entry.back or 0)
-                    self._new = stories.begun_by(entry.onto, self._old) | self._new
-                again = stories.between(ruling.onto or 0, entry.onto) | self._new
+                    self._new = history.begun_by(entry.onto, self._old) | self._new
+                again = history.between(ruling.onto or 0, entry.onto) | self._new
                 self._lost = [old for id, old in self._old.items() if id not in again and self._drops(old)]
         for event in entry.events:
             if isinstance(event, ev.Undone | ev.Redone):
                 head = timeline.at(entry.seq - 1).record.head
-                self._old, self._new = stories.apart(head, event.to)
-                self._crossed = stories.ruling_between(head, event.to)
+                self._old, self._new = history.apart(head, event.to)
+                self._crossed = history.ruling_between(head, event.to)
 
-    def to(self, witness: Witness) -> Told:
+    def to(self, view: BlowView) -> EntryView:
         played = self._played
-        events = tuple(filter(None, witness.seen(played)[1]))
-        new, old = witness.blows(self._new.values()), _by_id(witness.blows(self._old.values()))
-        record, stays = list(self._of_the_record(witness, events, old, new)), _by_id(new)
+        events = tuple(filter(None, view.seen(played)[1]))
+        new, old = view.blows(self._new.values()), _by_id(view.blows(self._old.values()))
+        record, stays = list(self._of_the_record(view, events, old, new)), _by_id(new)
         gone = tuple([id for id in old if id not in stays])
         if played.entry.onto is None:
-            return Told(events, tuple(record), tuple([b for b in new if b != old.get(b.id)]), gone)
+            return EntryView(events, tuple(record), tuple([b for b in new if b != old.get(b.id)]), gone)
         news = [blow for blow in new if played.entry.seq in blow.entries]
         opens = int(any(isinstance(event, ev.Ruled) for event in events))
         lines = [
             *record[:opens],
             *(self._line(blow) for blow in news if revisions.differs(old.get(blow.id), blow)),
-            *revisions.fallen_away(witness.blows(self._lost)),
+            *revisions.fallen_away(view.blows(self._lost)),
             *record[opens:],
         ]
-        return Told(events, tuple(lines), tuple(new), gone if self._left else ())
+        return EntryView(events, tuple(lines), tuple(new), gone if self._left else ())
 
-    def lost(self, witness: Witness) -> list[Blow]:
+    def lost(self, view: BlowView) -> list[Blow]:
         """The blows that a ruling gives up on here."""
-        return [blow for blow in witness.blows(self._lost) if blow.kind not in ("round", "end")]
+        return [blow for blow in view.blows(self._lost) if blow.kind not in ("round", "end")]
 
     def _line(self, blow: Blow) -> Line:
         """A round is a heading only where it begins."""
@@ -81,31 +81,31 @@ class Telling:
         return replace(blow.line, kind="roll") if goes_on else blow.line
 
     def _of_the_record(
-        self, witness: Witness, events: Iterable[Seen], old: dict[str, Blow], new: list[Blow]
+        self, view: BlowView, events: Iterable[Seen], old: dict[str, Blow], new: list[Blow]
     ) -> Iterator[Line]:
         played = self._played
-        sight, by = witness.seen(played)[0], played.entry.by
+        sight, by = view.seen(played)[0], played.entry.by
         of_the_record = [event for event in events if type(event) in _OF_THE_RECORD]
         for event in sorted(of_the_record, key=lambda each: type(each) is not ev.Ruled):
             if isinstance(event, ev.Undone | ev.Redone):
-                crossed = witness.seen(self._crossed)[1] if self._crossed else ()
+                crossed = view.seen(self._crossed)[1] if self._crossed else ()
                 ruling = next((each for each in crossed if isinstance(each, ev.Ruled)), None)
                 # It could be about anyone, so it is for the GM alone.
                 reason = getattr(played.entry.command, "reason", "") if sight.sees_all else ""
                 yield revisions.moved(event, sender(by), old, _by_id(new), ruling, reason)
             elif isinstance(event, ev.Ruled) and self._left:
                 said = narrate([replace(event, reason="", voided=())], sight, played.before, by)[0]
-                effects = [revisions.turned(self._ruled_on(witness, event.roll), old, new)]
+                effects = [revisions.turned(self._ruled_on(view, event.roll), old, new)]
                 if not played.after.carry:
-                    effects += revisions.standings(witness.sight_of(self._left), sight)
+                    effects += revisions.standings(view.sight_of(self._left), sight)
                 yield revisions.ruled(said, event.reason, list(filter(None, effects)), event.voided)
             else:
                 yield from narrate([event], sight, played.before, by)
 
-    def _ruled_on(self, witness: Witness, roll: int) -> tuple[ev.Rolled | None, ev.Rolled | None]:
+    def _ruled_on(self, view: BlowView, roll: int) -> tuple[ev.Rolled | None, ev.Rolled | None]:
         """The roll as it was, and as it is or what has replaced it."""
         was, now = (
-            [each.event for group in groups.values() for each in witness.shown(group)]
+            [each.event for group in groups.values() for each in view.shown(group)]
             for groups in (self._old, self._new)
         )
         return (

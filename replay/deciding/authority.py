@@ -8,10 +8,10 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal
 from roundlog.projections.sight import Sight
-from roundlog.replay.deciding import Request
-from roundlog.replay.situation import Situation
+from roundlog.replay.deciding.decider import Request
+from roundlog.replay.deciding.situation import Situation
 
-_TELLING = (ev.Rolled, ev.Unsealed, ev.Revealed)  # once seen, a player cannot take these back
+_REVEALING = (ev.Rolled, ev.Unsealed, ev.Revealed)  # once seen, a player cannot take these back
 _DISPUTE = "Challenge a roll with `dispute rN`, or ask the GM to undo."
 
 
@@ -42,7 +42,7 @@ def bar_to_undoing(entry: Entry, sight: Sight, by: str) -> str | None:
     """Why a player may not take an entry back, if they may not."""
     if entry.by != by or not _might_have_sent(entry.command, sight):
         return "The latest command is not yours to undo."
-    if any(isinstance(event, _TELLING) for event in entry.events):
+    if any(isinstance(event, _REVEALING) for event in entry.events):
         return "That command rolled or revealed something."
     return None
 

@@ -15,7 +15,7 @@ Groups = dict[str, Group]
 _KEPT = 8  # groupings, each of which holds on to a round's entries
 
 
-class Stories:
+class BlowHistory:
     """It remembers the latest few entries, so that following a fight costs one step for each."""
 
     def __init__(self, timeline: Timeline) -> None:
