@@ -76,11 +76,12 @@ class Fighter(Generic[S]):
 
     @property
     def conditions(self) -> list[str]:
-        return [condition.name for condition in self._scene.combat.fighters[self.id].conditions]
+        held = self._scene.combat.fighters[self.id].conditions
+        return [condition.name for condition in held] if held else []
 
     def condition(self, name: str) -> Condition[Self] | None:
         held = self._scene.combat.fighters[self.id].conditions
-        return next((Condition(self, each) for each in held if each.name == name), None)
+        return next((Condition(self, each) for each in held if each.name == name), None) if held else None
 
     @property
     def original(self) -> Self:

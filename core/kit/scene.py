@@ -1,6 +1,7 @@
 """The state that the referee and a rule system work on together during one command."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -31,7 +32,7 @@ class Scene:
         # These are kept until anyone joins, falls or changes sides.
         self.rosters: dict[object, Roster[Any]] = {}
         self.facing: dict[str, tuple[list[Any], Any]] = {}  # for `pick_foe`
-        self._fighters: dict[str, Fighter[Any]] = {}
+        self.fighter: Callable[[str], Fighter[Any]] = cache(lambda id: self.rules.fighter_type(self, id))
         self._decided: bool | None = None
         self._hidden: bool | None = None
         self._secret: bool | None = None
@@ -114,12 +115,6 @@ class Scene:
         if self._hidden is None:
             self._hidden = any(fighter.hidden for fighter in self.combat.fighters.values())
         return self._hidden
-
-    def fighter(self, id: str) -> "Fighter[Any]":
-        try:
-            return self._fighters[id]
-        except KeyError:
-            return self._fighters.setdefault(id, self.rules.fighter_type(self, id))
 
     def anyone_secret(self) -> bool:
         if self._secret is None:

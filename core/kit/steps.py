@@ -62,6 +62,7 @@ class Decision(Question, frozen=True):
     """A choice. With one option and nothing to fill in it is automatic, unless `purpose` is `"turn"`."""
 
     sealed: ClassVar[bool] = False  # kept from others until everyone asked with it has answered
+    _many: ClassVar[bool] = False  # its options are many and no two share a name, so not all need be built
 
     def options(self) -> Iterable[Option]:
         """What may be chosen now, most usual first. It must change nothing."""

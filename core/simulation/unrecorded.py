@@ -5,8 +5,9 @@ rolls, choices and phases, the keys that a ruling matches them by, and the store
 unusual, such as a modifier, a hidden fighter or an answer that needs reading, goes the recorded way.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 from roundlog.core.dice import notation
@@ -52,6 +53,15 @@ class _Procedure(Procedure):
             for kind in self.rules.steps
         }
 
+    def _take(self, step: Any) -> None:
+        briefly = self._briefly.get(type(step))
+        if briefly is None or self.scene.anyone_hidden():
+            super()._take(step)
+            return
+        is_in_phase = step.phase is None or step.phase == self.scene.combat.phase or self.reach(step.phase)
+        if is_in_phase and (following := briefly(step)) is not None:
+            self.agenda.queue(following)
+
     def _play(self, step: Step, action: str | None) -> Next:
         briefly = self._briefly.get(type(step))
         if briefly is None or action is not None or self.scene.anyone_hidden():
@@ -86,9 +96,12 @@ class _Procedure(Procedure):
         may_lose_the_turn = combat.has_effects and chooser.conditions
         if chooser.always or not chooser.auto or may_lose_the_turn or combat.round > decisions.last_round:
             return self._ask(decision, _NO_ACTION)
-        if not (decision.applies() and (options := offered(decision.options()))):
+        if not decision.applies():
             return decision.otherwise()
-        if len(options) == 1 and decisions.is_no_choice(decision, options):
+        options = _AsNeeded(decision.options()) if decision._many else offered(decision.options())
+        if not options:
+            return decision.otherwise()
+        if decision.purpose != "turn" and len(options) == 1 and decisions.is_no_choice(decision, options):
             return next(iter(options.values())).then()
         choice = decisions.tactic(decision, options)
         if (option := options.get(choice.option)) is None or (taken := _as_given(choice, option)) is None:
@@ -100,6 +113,42 @@ class _Procedure(Procedure):
         combat = self.scene.combat
         if phase != combat.phase:
             combat.phase = _advance(combat.phase, phase)
+
+
+class _AsNeeded(Mapping[str, Option]):
+    """The options that are `offered`, built only as far as the last one that is looked for."""
+
+    def __init__(self, options: Iterable[Option]) -> None:
+        self._built: dict[str, Option] = {}
+        self._rest = iter(options)
+
+    def __contains__(self, name: object) -> bool:
+        if name not in self._built:
+            self._built |= offered(self._as_far_as(name))
+        return name in self._built
+
+    def __getitem__(self, name: str) -> Option:
+        if name not in self:
+            raise KeyError(name)
+        return self._built[name]
+
+    def __bool__(self) -> bool:
+        self._built |= offered(islice(self._rest, 1))
+        return bool(self._built or len(self))
+
+    def __len__(self) -> int:
+        self._built |= offered(self._rest)
+        return len(self._built)
+
+    def __iter__(self) -> Iterator[str]:
+        self._built |= offered(self._rest)
+        return iter(self._built)
+
+    def _as_far_as(self, name: object) -> Iterator[Option]:
+        for option in self._rest:
+            yield option
+            if option.name == name:
+                return
 
 
 def _as_given(choice: Choice, option: Option) -> Mapping[str, Any] | None:

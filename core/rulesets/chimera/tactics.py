@@ -13,13 +13,14 @@ def choose(decision: Decision) -> Choice:
     sheet, foe = decision.fighter.sheet, pick_foe(decision.fighter)
     if len(sheet.weapons) == 1:
         return Choice("attack", foe=foe)
-    best = max(sheet.weapons, key=lambda weapon: _worth(weapon, sheet, foe.sheet))
+    extra, resistance = sum([trait.damage for trait in sheet.traits]), foe.sheet.resistance
+    best = max(sheet.weapons, key=lambda weapon: _worth(weapon, sheet, extra, resistance))
     return Choice("attack", foe=foe, with_=best.name)
 
 
-def _worth(weapon: Weapon, mine: Sheet, theirs: Sheet) -> float:
+def _worth(weapon: Weapon, mine: Sheet, extra: int, resistance: int) -> float:
     """The faces of a d20 that hit, times roughly what a hit does."""
     skill = mine.skill_with(weapon)
     faces = min(21 + skill.rank - skill.target_number, 20)
-    damage = average(weapon.damage) + sum([trait.damage for trait in mine.traits])
-    return faces * max(damage - theirs.resistance, _GRAZE * damage)
+    damage = average(weapon.damage) + extra
+    return faces * max(damage - resistance, _GRAZE * damage)

@@ -19,11 +19,11 @@ def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
     sheet, ready = me.sheet, me.ready
     if sheet.weapons:
         best = max(sheet.wieldable, key=lambda name: _round_worth(sheet, name))
-        if "plan" in options and best != (me.planned or ready):
+        if best != (me.planned or ready) and "plan" in options:
             return Choice("plan", weapon=best)  # it is free, where `ready` costs an attack
         if "attack" in options and (not me.attacks or _worth(sheet, ready) >= _worth(sheet, HANDS)):
             return Choice("attack", foe=pick_foe(me))
-        if "reload" in options and best == ready and not me.shots[ready]:
+        if best == ready and not me.shots.get(ready, 1) and "reload" in options:
             return Choice("reload")
     return Choice("takedown", foe=pick_foe(me)) if "takedown" in options else Choice("pass")
 

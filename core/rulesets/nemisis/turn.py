@@ -22,6 +22,7 @@ HOLD = Blow("grabs", "")
 class Turn(Decision, frozen=True):
     phase = "attack"
     purpose = "turn"
+    _many = True
 
     fighter: Brawler
 

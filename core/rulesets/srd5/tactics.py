@@ -1,7 +1,6 @@
 """How a creature on automatic fights: it saves the dying, and otherwise deals the most damage it can."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, average, pick_foe, slug
 from roundlog.core.rulesets.srd5 import casting
@@ -12,7 +11,6 @@ from roundlog.core.rulesets.srd5.turn import Turn, foes_of, legendary_actions
 
 # The share of its damage that an action is expected to deal.
 _HITS, _FAILED_SAVES, _HALVED = 0.65, 0.5, 0.75
-_average = lru_cache(maxsize=1024)(average)
 
 
 def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
@@ -22,7 +20,7 @@ def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
         return _strike(me, legendary_actions(me), options) or Choice("pass")
     if not isinstance(decision, Turn):
         return Choice.first(options)  # a shield, a legendary resistance, or more damage on a hit
-    if "stand" in options:
+    if "prone" in me.conditions and "stand" in options:
         return Choice("stand")
     usable = me.usable()
     return (
@@ -93,7 +91,7 @@ def _worth(me: Creature, action: Action, foe: Creature) -> float:
         return 0
     used = casting.as_used(me, action, casting.level_for(me, action))
     parts = parts_of(used.damage) + parts_of(used.save_damage)
-    damage = sum([foe.weigh(int(4 * _average(p.dice)), p.kind, magical=used.magical)[0] for p in parts]) / 4
+    damage = sum([foe.weigh(int(4 * average(p.dice)), p.kind, magical=used.magical)[0] for p in parts]) / 4
     share = _HITS if used.is_attack else _HALVED if used.half else _FAILED_SAVES if used.save else 1
     return damage * share * (used.rays if used.rays > 1 else _caught(me, action))
 
