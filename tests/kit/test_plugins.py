@@ -64,7 +64,7 @@ def test_an_installed_plugin_plays_its_own_example_to_the_end(played):
 
 def test_its_own_tests_pass_and_so_do_the_engines_properties(site):
     tests = site.parent / "source" / "tests"
-    assert "9 passed" in python("-m", "pytest", "-q", "-p", "no:cacheprovider", tests, site=site)
+    assert "5 passed" in python("-m", "pytest", "-q", "-p", "no:cacheprovider", tests, site=site)
 
 
 def test_it_imports_nothing_of_ours_but_the_kit():
@@ -91,7 +91,6 @@ def test_it_cannot_be_played_on_once_it_is_uninstalled(unfinished):
         [prompt] = fight.status().prompts
         assert [option.name for option in prompt.options] == [
             "attack",
-            "dodge",
             "pass",
             "act",
             "delay",

@@ -1,10 +1,10 @@
-"""A plain d20 game: initiative, armour class, criticals and advantage."""
+"""A plain d20 game: initiative, armour class and criticals."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
 from roundlog import kit
-from roundlog.kit import DiceText, Fact, Flag, Next, OneOf, Option, Result, Throw, between, described
+from roundlog.kit import DiceText, Fact, Next, OneOf, Option, Result, Throw, between, described
 
 
 class Weapon(kit.Fields, frozen=True):
@@ -31,7 +31,6 @@ class HouseRules(kit.Fields, frozen=True):
 
 class Hero(kit.Fighter[Sheet]):
     initiative: Fact[int | None] = Fact(None, gauge="initiative")
-    dodging: Fact[bool] = Fact(False)
 
 
 class Initiative(kit.Roll, frozen=True):
@@ -59,25 +58,15 @@ class Turn(kit.Decision, frozen=True):
     fighter: Hero
 
     def options(self) -> Iterator[Option]:
+        foes = self.fighter.foes()
         names = [weapon.name for weapon in self.fighter.sheet.weapons]
-        yield Option(
-            "attack",
-            self.attack,
-            "attacks {foe} with {with_}",
-            foe=self.fighter.foes(),
-            with_=OneOf(names, default=names[0]),
-            advantage=Flag(),
-            disadvantage=Flag(),
-        )
-        yield Option("dodge", self.dodge, "dodges")
+        weapon = OneOf(names, default=names[0])
+        yield Option("attack", self.attack, "attacks {foe} with {with_}", foe=foes, with_=weapon)
         yield Option("pass", lambda: None, "passes")
 
-    def attack(self, foe: Hero, with_: str, advantage: bool = False, disadvantage: bool = False) -> Next:
+    def attack(self, foe: Hero, with_: str) -> Next:
         weapon = next(weapon for weapon in self.fighter.sheet.weapons if weapon.name == with_)
-        return Attack(self.fighter, foe, weapon, edge=advantage - (disadvantage or foe.dodging))
-
-    def dodge(self) -> None:
-        self.fighter.dodging = True
+        return Attack(self.fighter, foe, weapon)
 
 
 class Attack(kit.Roll, frozen=True):
@@ -87,11 +76,9 @@ class Attack(kit.Roll, frozen=True):
     fighter: Hero
     target: Hero
     weapon: Weapon
-    edge: int  # 1 with advantage, -1 with disadvantage
 
     def throw(self) -> Throw:
-        dice = {1: "2d20kh1", 0: "1d20", -1: "2d20kl1"}[self.edge]
-        return Throw(dice).plus(self.weapon.to_hit, self.weapon.name)
+        return Throw("1d20").plus(self.weapon.to_hit, self.weapon.name)
 
     def rolled(self, result: Result) -> Next:
         me, armour_class = self.fighter, self.target.sheet.armour_class
@@ -121,12 +108,12 @@ class Damage(kit.Roll, frozen=True):
 
 
 class D20(kit.Rules[Hero, HouseRules]):
-    """A plain d20 game: initiative, armour class, criticals and advantage."""
+    """A plain d20 game: initiative, armour class and criticals."""
 
     name = "d20"
     steps = (Initiative, LineUp, Turn, Attack, Damage)
     round_seconds = 6
-    standing = ("dodge", "pass")
+    standing = ("pass",)
 
     def initiative(self) -> Next:
         """It is rolled once, so after round 1 only newcomers are asked."""
@@ -134,13 +121,7 @@ class D20(kit.Rules[Hero, HouseRules]):
 
     def next_turn(self) -> Next:
         hero = self.next_up()
-        if hero is None:
-            return None
-        hero.dodging = False
-        return Turn(hero)
-
-    def disengage(self, fighter: Hero) -> None:
-        fighter.dodging = False
+        return Turn(hero) if hero else None
 
     def tactic(self, decision: kit.Decision, options: Mapping[str, Option]) -> kit.Choice:
         return kit.Choice("attack", foe=min(decision.fighter.foes(), key=lambda foe: foe.hp))
