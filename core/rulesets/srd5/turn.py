@@ -40,7 +40,10 @@ class Turn(Decision, frozen=True):
         me = self.fighter
         if me.routine:
             return Context("with more of the attack to come", ", ".join(filter(None, me.routine)))
-        return None if me.actions else Context("with the action spent")
+        if not me.actions:
+            return Context("with the action spent")
+        traits = ", ".join([trait.name for trait in me.sheet.traits])
+        return Context("minding its traits", traits) if traits else None
 
     def options(self) -> Iterator[Option]:
         me = self.fighter

@@ -28,6 +28,9 @@ export function optionsOf(prompt, { lists, fighters }) {
   }));
 }
 
+/** Whether some come from the fighter's sheet, as `cast fireball` does. @param {{name: string}[]} options */
+export const hasNamedDeeds = (options) => options.some(({ name }) => name.includes(" "));
+
 /** Write each fighter's health on their buttons, in place, so that a form keeps its focus. @param {Element} within @param {Fighter[]} fighters */
 export function showHealth(within, fighters) {
   const byId = new Map(fighters.map((fighter) => [fighter.id, fighter]));
@@ -66,7 +69,9 @@ export function decision(options, draft, send, fight) {
   }
 
   const isOnlyDetails = options.length === 1 && options[0].params.length > 0;
-  open(isOnlyDetails ? options[0] : options.find(({ name }) => name === draft.option));
+  // Among named deeds and spells, the plain attack starts open, so it takes a target and a confirmation.
+  const usual = hasNamedDeeds(options) ? "attack" : undefined;
+  open(isOnlyDetails ? options[0] : options.find(({ name }) => name === (draft.option ?? usual)));
   return h("div", { class: "stack" }, !isOnlyDetails && h("div", { class: "options" }, buttons), details);
 }
 

@@ -4,8 +4,9 @@ import { outlet } from "../forms/outlet.js";
 import { arrange, h, redrawn } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { listed } from "../common/wording.js";
-import { decision, optionsOf, showHealth } from "./decision.js";
+import { decision, hasNamedDeeds, optionsOf, showHealth } from "./decision.js";
 import { numberPad } from "./number-pad.js";
+import { statBlock } from "./selection.js";
 import { outOfTurn } from "./out-of-turn.js";
 
 const MOST_CHANGEABLE = 12;
@@ -135,7 +136,10 @@ export function dock(fight, say) {
     drafts.set(topic, draft);
     const answer = (/** @type {string} */ option, /** @type {object} */ values) =>
       send({ type: "answer", option, values });
-    return decision(optionsOf(prompt, fight.status), draft, answer, fight);
+    const choices = decision(optionsOf(prompt, fight.status), draft, answer, fight);
+    if (fight.me.role === "gm" && prompt.purpose === "turn" && hasNamedDeeds(prompt.options))
+      choices.append(statBlock(fight, fighter));
+    return choices;
   }
 
   return { element, show };

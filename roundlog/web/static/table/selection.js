@@ -71,6 +71,19 @@ export function selection(fight) {
   return { element: h("div", {}, refusals.element, bar), show, tappable };
 }
 
+let isUnfolded = true;
+
+/** The sheet of whoever is acting, traits first. @param {import("./live-fight.js").LiveFight} fight @param {string} id */
+export function statBlock(fight, id) {
+  const ontoggle = () => void (isUnfolded = element.hasAttribute("open"));
+  const element = h("details", { open: isUnfolded, ontoggle }, h("summary", {}, "Stat block"));
+  sheetOf(fight, id).then(
+    ({ name, side, traits, ...fields }) => element.append(h("div", {}, described({ traits, ...fields }))),
+    () => element.remove(), // the turn can be taken without it
+  );
+  return element;
+}
+
 /** A sheet's fields, without those that are blank. @param {unknown} value @returns {Child} */
 function described(value) {
   if (Array.isArray(value))
