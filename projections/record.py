@@ -24,7 +24,7 @@ class Record(Struct):
     head: int = 0  # the timeline entry that play stands at
     redo: tuple[int, ...] = ()  # the heads that undo has left, latest last
     moved: int = 0  # the latest entry that moved the head by a jump
-    stirred: int = 0  # the latest entry that may have changed the options at an open prompt
+    options_changed: int = 0  # the latest entry that may have changed the options at an open prompt
     rolls: int = 0
     draws: int = 0
     mix: str = ""  # a running hash of every cut
@@ -50,7 +50,7 @@ class Record(Struct):
                 self.moved = entry.seq
             self.head, self.redo = entry.seq, ()
         if not _QUIET.issuperset(map(type, entry.events)):
-            self.stirred = entry.seq
+            self.options_changed = entry.seq
         for event in entry.events:
             if type(event) not in _RECORDED:
                 continue

@@ -9,7 +9,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from roundlog.events import commands
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.secrecy import as_first_played, lineups
@@ -159,7 +158,7 @@ class Sight:
                 return event if all(map(self.reads, event.about)) else ev.Remarked(event.text, event.about)
             case ev.Disputed():
                 return self.dispute(event)
-            case ev.Intervened() if word := self._word(event.command):
+            case ev.Intervened() if word := event.command._seen(self):
                 return ev.Intervened(word, event.by, event.entry, carried=event.carried)
             case ev.Dropped():
                 dropped = tuple(self._dropped(event.inputs))
@@ -294,9 +293,6 @@ class Sight:
         by = event.by if self.knows(event.by) else None
         return ev.HpChanged(event.fighter, event.change, event.hp, by, "", event.kind, event.absorbed)
 
-    def _word(self, word: commands.Word) -> commands.Word | None:
-        return word._seen(self)
-
     def _dropped(self, inputs: Iterable[ev.Input]) -> Iterable[ev.Input]:
         for lost in inputs:
             then = self._at_the_time_of(lost)
@@ -310,22 +306,22 @@ class Sight:
 class Onlooker(Sight):
     """A spectator's sight, which notes where playing a fighter would have made a difference.
 
-    Whatever is built with it is just what a player of none of the `telling` fighters would be shown.
+    Whatever is built with it is just what a player of none of the `asked_about` fighters would be shown.
     """
 
     def __init__(self, combat: Combat) -> None:
         super().__init__(Seat("", "spectator"), combat)
-        self.telling: set[str] = set()
+        self.asked_about: set[str] = set()
 
     def plays(self, fighter: str) -> bool:
-        self.telling.add(fighter)
+        self.asked_about.add(fighter)
         return False
 
     def at(self, combat: Combat) -> "Onlooker":
         """The same onlooker, before another state."""
         other = Onlooker(combat)
-        other.telling = self.telling
+        other.asked_about = self.asked_about
         return other
 
     def stands_for(self, seat: Seat) -> bool:
-        return seat.role != "gm" and self.telling.isdisjoint(seat.plays)
+        return seat.role != "gm" and self.asked_about.isdisjoint(seat.plays)

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.commands import DiceMode
-from roundlog.projections import questions
 from roundlog.projections.combat import Combat, Combatant
+from roundlog.projections.narration import questions
 from roundlog.projections.record import Record, prompt_id
 from roundlog.projections.sight import Health, Seat, Sight, health
 
@@ -139,12 +139,17 @@ class Presenter:
         self._prompts: dict[int, Prompt] = {}
         self._lists: Lists = {}
         self._uses: Counter[str] = Counter()  # how often those prompts name each list
-        self._stirred = 0
+        self._options_changed = 0
 
     def status(self, record: Record, combat: Combat, *, may_undo: bool = False) -> Status:
         """`may_undo` is for a player, whose right to undo hangs on who sent the latest entry."""
-        if record.stirred != self._stirred:
-            self._prompts, self._lists, self._uses, self._stirred = {}, {}, Counter(), record.stirred
+        if record.options_changed != self._options_changed:
+            self._prompts, self._lists, self._uses, self._options_changed = (
+                {},
+                {},
+                Counter(),
+                record.options_changed,
+            )
         sight, opened = Sight(self._seat, combat), combat.opened
         fighters, order = list(combat.fighters.values()), combat.order
         turn = None if combat.phase == "ended" else combat.turn
@@ -201,7 +206,7 @@ class Presenter:
             throwing = self._reckon(prompt, sight.combat) if self._reckon else questions.Throwing()
             question = questions.roll(prompt, sight, throwing)
         else:
-            question = questions.decision(prompt, sight, [each.name for each in options], _range(options))
+            question = questions.decision(prompt, sight, [each.name for each in options], _bounds(options))
         self._prompts[prompt.prompt] = shown = Prompt(
             id=prompt_id(record, prompt.prompt),
             fighter=prompt.fighter,
@@ -241,10 +246,10 @@ class Presenter:
         return shown
 
 
-def _range(options: tuple[Offer, ...]) -> questions.Range | None:
+def _bounds(options: tuple[Offer, ...]) -> questions.Bounds | None:
     match options:
         case [Offer(params=[Parameter(name, "number", min=int(least), max=int(most))])]:
-            return questions.Range(name, least, most)
+            return questions.Bounds(name, least, most)
     return None
 
 

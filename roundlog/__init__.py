@@ -15,10 +15,10 @@ from roundlog.events.refusal import FieldFault, Refusal
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log, open
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview, Range
-from roundlog.projections.blows import Blow
+from roundlog.projections.blows.recap import Recap
+from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change
-from roundlog.projections.narration import Line, condensed
-from roundlog.projections.recap import Recap
+from roundlog.projections.narration.lines import Line, condensed
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
 

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from roundlog.core.language.names import JOINERS
 from roundlog.events.refusal import Refusal
 from roundlog.library.results import LogEntry, Outcome, Preview
-from roundlog.projections.narration import condensed, round_name
-from roundlog.projections.recap import Recap
+from roundlog.projections.blows.recap import Recap
+from roundlog.projections.narration.lines import condensed, round_name
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
 
 __all__ = ["LIMIT", "harmless", "narration", "pieces", "prompts", "recap", "refusal", "status"]

@@ -2,6 +2,6 @@
 
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
 from roundlog.events.refusal import quoted
-from roundlog.projections.ranges import with_ranges
+from roundlog.projections.narration.lists import with_ranges
 
 __all__ = ["did_you_mean", "find_keyword", "keyword", "listed", "quoted", "slug", "with_ranges"]

@@ -7,7 +7,7 @@ from roundlog.core.referee.actions import Action, Turn, aside, fits, is_aside, i
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
-from roundlog.projections.rolls import as_written
+from roundlog.projections.narration.rolls import as_written
 
 A = TypeVar("A", ev.Decided, ev.Rolled)
 

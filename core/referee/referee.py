@@ -25,7 +25,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
-from roundlog.projections.questions import Throwing
+from roundlog.projections.narration.questions import Throwing
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import Lists, Offer
 

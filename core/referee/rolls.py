@@ -15,8 +15,8 @@ from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.projections.questions import Throwing
-from roundlog.projections.rolls import as_written
+from roundlog.projections.narration.questions import Throwing
+from roundlog.projections.narration.rolls import as_written
 
 
 class FreeRoll(Roll, frozen=True):

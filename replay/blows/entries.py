@@ -6,11 +6,11 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections import revisions
-from roundlog.projections.blows import Blow, BlowView
+from roundlog.projections.blows import revisions
+from roundlog.projections.blows.grouping import Group, Played
+from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat
-from roundlog.projections.grouping import Group, Played
-from roundlog.projections.narration import Line, narrate, sender
+from roundlog.projections.narration.lines import Line, narrate, sender
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seen
 from roundlog.replay.blows.history import BlowHistory, Groups, rewrites

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
+from roundlog.projections.blows.grouping import Group, Grouping, Played
 from roundlog.projections.combat import Combat, fold
-from roundlog.projections.grouping import Group, Grouping, Played
 from roundlog.replay.timeline import Frame, Timeline
 
 Groups = dict[str, Group]

@@ -17,8 +17,8 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.record import rolls_among
-from roundlog.projections.rolls import as_written
 from roundlog.projections.secrecy import first_played
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.deciding.past import Past, Since

@@ -15,8 +15,8 @@ from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined
-from roundlog.projections.campaign_narration import differences
 from roundlog.projections.holdings import Holdings, Ledger
+from roundlog.projections.narration.campaign import differences
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath, amended
 from roundlog.replay.snapshots import OwnSnapshots

@@ -11,7 +11,7 @@ from roundlog.library import fight as blocking
 from roundlog.library.following import BATCH
 from roundlog.library.results import LogEntry
 from roundlog.library.viewers import Viewer
-from roundlog.projections.blows import Blow
+from roundlog.projections.blows.views import Blow
 from roundlog.projections.status import Status
 
 P = ParamSpec("P")

@@ -12,10 +12,10 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.projections.narration import narrate, working
+from roundlog.projections.narration.lines import narrate, working
+from roundlog.projections.narration.words import tell_word
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seat, Seen, Sight
-from roundlog.projections.word_narration import tell_word
 from roundlog.replay.timeline import Frame
 
 Kind = Literal["undo", "redo", "dispute", ev.Verdict, "intervention", "cut", "close"]

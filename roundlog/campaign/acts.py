@@ -16,8 +16,8 @@ from roundlog.library.roster import Decide, write
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.loading.party import Roster
-from roundlog.projections.campaign_narration import tell
 from roundlog.projections.holdings import Ledger
+from roundlog.projections.narration.campaign import tell
 from roundlog.projections.sight import Seat
 from roundlog.replay.campaign.ledger import beginning, ledger_of, steps
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal
 from roundlog.loading.party import Roster, rules_of
-from roundlog.projections.campaign_narration import differences
+from roundlog.projections.narration.campaign import differences
 from roundlog.replay.campaign.aftermath import amended
 
 

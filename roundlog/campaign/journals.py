@@ -10,7 +10,7 @@ from roundlog.core.language.names import printable
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.projections.narration import round_name
+from roundlog.projections.narration.lines import round_name
 from roundlog.projections.status import FighterStatus
 
 _RULINGS = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone)

@@ -25,9 +25,9 @@ from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.party import Roster, rules_of
 from roundlog.loading.survivors import Survivors, chosen
-from roundlog.projections.campaign_narration import knows, plays, reads
 from roundlog.projections.combat import Combat
 from roundlog.projections.holdings import Holdings, Member
+from roundlog.projections.narration.campaign import knows, plays, reads
 from roundlog.projections.sight import GM, Health, Sight, health
 from roundlog.projections.status import gauges_of
 from roundlog.replay.campaign import downtime

@@ -11,8 +11,8 @@ from roundlog.core.language.names import JOINERS, printable
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, events_seen
 from roundlog.library.viewers import Viewer, seat_of
+from roundlog.projections.narration.rolls import shown as faces_of
 from roundlog.projections.record import rolls_among
-from roundlog.projections.rolls import shown as faces_of
 from roundlog.projections.statistics import RollBook
 
 

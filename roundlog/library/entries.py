@@ -6,10 +6,10 @@ from functools import partial
 
 from roundlog.events.entry import Entry, digest_of
 from roundlog.library.results import LogEntry, Outcome
-from roundlog.projections.blows import Blow, BlowView
+from roundlog.projections.blows.grouping import UNTOLD, Group, Played
+from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat, fold
-from roundlog.projections.grouping import UNTOLD, Group, Played
-from roundlog.projections.narration import Line
+from roundlog.projections.narration.lines import Line
 from roundlog.projections.sight import GM, Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Presenter, Status
 from roundlog.replay.blows.entries import EntryBlows, EntryView

@@ -26,11 +26,11 @@ from roundlog.library.roster import label_of
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
-from roundlog.projections.blows import Blow
+from roundlog.projections.blows.recap import Recap, recap
+from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change, changes
 from roundlog.projections.combat import Combat
-from roundlog.projections.questions import Throwing
-from roundlog.projections.recap import Recap, recap
+from roundlog.projections.narration.questions import Throwing
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone

@@ -17,7 +17,7 @@ from roundlog.library.results import Preview, Range
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
 from roundlog.projections.changes import TEMP_HP, Change, changes
-from roundlog.projections.narration import STATUS_WORDS, narrate
+from roundlog.projections.narration.lines import STATUS_WORDS, narrate
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Presenter

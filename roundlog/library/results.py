@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from roundlog.events.commands import Answer, Stored
-from roundlog.projections.blows import Blow
+from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change
-from roundlog.projections.narration import Line
+from roundlog.projections.narration.lines import Line
 from roundlog.projections.sight import Seen
 from roundlog.projections.status import Lists, Prompt, Status
 

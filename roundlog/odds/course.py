@@ -20,7 +20,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.loading import systems
-from roundlog.projections.blows import Blow, BlowView
+from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import Seat, Sight
 from roundlog.replay.blows.history import BlowHistory

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from roundlog.events.commands import Answer
-from roundlog.projections.narration import Line
+from roundlog.projections.narration.lines import Line
 
 
 class Chance(Struct, frozen=True):

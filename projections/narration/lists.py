@@ -1,10 +1,16 @@
-"""Naming a crowd of copies as the GM would type them."""
+"""Several names in a row, with a crowd of copies as the GM would type them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 _LEAST_RANGE = 4  # fewer copies than this are named one by one
+
+
+def listed(names: Sequence[str], last: str = " and ", most: int = 12) -> str:
+    if len(names) > most:
+        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
+    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def with_ranges(names: Iterable[str]) -> list[str]:

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
-from roundlog.projections import rolls
 from roundlog.projections.combat import Combat
-from roundlog.projections.effect_narration import tell_effect, terms
-from roundlog.projections.ruling_narration import tell_ruling, tell_wish
+from roundlog.projections.narration import rolls
+from roundlog.projections.narration.effects import tell_effect, terms
+from roundlog.projections.narration.rulings import tell_ruling, tell_wish
+from roundlog.projections.narration.words import tell_word
 from roundlog.projections.sight import HealthChanged, Seen, Sight
-from roundlog.projections.word_narration import tell_word
 
 Kind = Literal["round", "action", "roll", "hit", "miss", "harm", "remark", "gm", "record", "end"]
 
@@ -131,7 +131,7 @@ class _LineWriter:
             case ev.OrderSet() if event.order:
                 self.say("remark", f"Order: {', '.join(map(self.name, event.order))}")
             case ev.Remarked():
-                self.say("remark", event.text + _aside(event.working))
+                self.say("remark", event.text + bracketed(event.working))
             case ev.Unsealed():
                 for decision in event.decisions:
                     self.say("action", f"Declared: {self.decision(decision)}")
@@ -222,7 +222,7 @@ class _LineWriter:
         self.say("hit" if event.hit else "miss", text, roll.roll if roll and just_told else None)
 
     def hp(self, event: ev.HpChanged) -> str:
-        name, how = self.name(event.fighter), _aside(event.working)
+        name, how = self.name(event.fighter), bracketed(event.working)
         how = f" to {event.kind}{how}" if event.kind and (event.change or event.absorbed) else how
         temporary = f"{event.absorbed} temporary HP" if event.absorbed else ""
         if event.change == 0:
@@ -253,10 +253,10 @@ def _provenance(roll: ev.Rolled) -> str:
         f"in place of r{roll.replaces}": roll.replaces is not None,
         "secret": roll.secret,
     }
-    return _aside(", ".join(mark for mark, applies in marks.items() if applies))
+    return bracketed(", ".join(mark for mark, applies in marks.items() if applies))
 
 
-def _aside(text: str) -> str:
+def bracketed(text: str) -> str:
     return f" ({text})" if text else ""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from roundlog.events import commands as cmd
 from roundlog.events.words import Names
-from roundlog.projections.ranges import with_ranges
+from roundlog.projections.narration.lists import listed, with_ranges
 
 _MOST_NAMED = 8
 
@@ -12,9 +12,6 @@ _MOST_NAMED = 8
 def tell_word(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:
     """`name` gives a fighter's name for their id, and leaves a side's as it is."""
     named = list(dict.fromkeys(word._named()))
-    names = with_ranges(map(name, named))
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
-    whom = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    whom = listed(with_ranges(map(name, named)), most=_MOST_NAMED)
     one = len(named) == 1 and whom != named[0]
     return f"{by} {word._tell(Names(whom, one, name))}"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.projections.word_narration import tell_word
+from roundlog.projections.narration.words import tell_word
 
 _VERBS = {"uphold": "upholds", "reroll": "orders a reroll of", "correct": "corrects", "erase": "erases"}
 

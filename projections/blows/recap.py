@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
-from roundlog.projections.blows import Blow
-from roundlog.projections.narration import Kind, Line, round_name
-from roundlog.projections.phrasing import listed
+from roundlog.projections.blows.views import Blow
+from roundlog.projections.narration.lines import Kind, Line, round_name
+from roundlog.projections.narration.lists import listed
 from roundlog.projections.status import FighterStatus, Status
 
 _MOMENTS, _DEEDS = 4, 4

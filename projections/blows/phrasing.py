@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.projections.grouping import Part
-from roundlog.projections.narration import Kind, narrate, round_name
-from roundlog.projections.ranges import with_ranges
+from roundlog.projections.blows.grouping import Part
+from roundlog.projections.narration.lines import Kind, bracketed, narrate, round_name
+from roundlog.projections.narration.lists import listed, with_ranges
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 
-_MOST_NAMES = 12  # in one list
 _MOST_CLAUSES = 10  # the working has the rest
 
 # The GM's word and what it does are often the same thing twice, so only one of the two is told.
@@ -37,12 +36,6 @@ class Shown(NamedTuple):
     def told(self) -> list[str]:
         played = self.part.played
         return [line.text for line in narrate([self.event], self.sight, played.before, played.entry.by)]
-
-
-def listed(names: Sequence[str], last: str = " and ", most: int = _MOST_NAMES) -> str:
-    if len(names) > most:
-        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
-    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def without_hp(text: str) -> str:
@@ -78,7 +71,7 @@ def initiative(round: int, shown: Sequence[Shown]) -> str:
                 order = event.order
             case _ if not isinstance(event, ev.RoundStarted):
                 rest.append(each)
-    names = [shown[0].name(id) + _aside(" then ".join(totals.get(id, ()))) for id in order]
+    names = [shown[0].name(id) + bracketed(" then ".join(totals.get(id, ()))) for id in order]
     heading = round_name(round) + (f": {listed(with_ranges(names), ', ')}" if names else "")
     if names and order is totals:  # some have yet to roll, so this is no order
         heading += " so far"
@@ -181,7 +174,7 @@ class _Sentence:
             case ev.ConditionTicked() if event.name in self.causes or isinstance(self.word, cmd.Condition):
                 pass
             case ev.Intervened() if isinstance(event.command, _TOLD_BY_THEIR_OUTCOME) and self.has_outcome():
-                self.reason = _aside(f'"{event.command.reason}"' if event.command.reason else "")
+                self.reason = bracketed(f'"{event.command.reason}"' if event.command.reason else "")
             case ev.StatusChanged() if isinstance(self.word, _SAY_THE_STATUS):
                 pass
             case ev.ConditionRemoved() if isinstance(self.word, cmd.Clear):
@@ -261,7 +254,7 @@ class _Sentence:
         )
         target = f" {each.name(event.target)}"
         just_named = any(c.subject == attacker and c.text.endswith(f" at{target}") for c in self.clauses[-1:])
-        self.say(attacker, f"{attacker} {verb}{'' if just_named else target}{_aside(numbers)}")
+        self.say(attacker, f"{attacker} {verb}{'' if just_named else target}{bracketed(numbers)}")
         if event.hit:
             self.attacker = event.attacker
             self.wounds[event.target] = len(self.clauses) - 1, self.clauses[-1], None
@@ -283,7 +276,7 @@ class _Sentence:
             self.clauses[-1] = _Clause("", f"{self.clauses[-1].text}: {hp}")
         else:
             who = name + self.saves.pop(event.fighter, "")
-            why = _aside(event.working) if self.resolved < 0 else ""
+            why = bracketed(event.working) if self.resolved < 0 else ""
             same = f"stays at {was} HP" if isinstance(self.word, cmd.Heal) else "is unharmed"
             verb = "gains" if event.change > 0 else "loses"
             self.say(name, f"{who} {verb} {amount} HP{why}: {hp}" if amount else f"{who} {same}")
@@ -291,7 +284,3 @@ class _Sentence:
 
 def _changes_hp(event: Seen) -> bool:
     return isinstance(event, ev.HpChanged | HealthChanged)
-
-
-def _aside(text: str) -> str:
-    return f" ({text})" if text else ""

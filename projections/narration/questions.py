@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections.phrasing import listed
+from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight
 
 _WITH_IT = ("take", "keep")  # options that need an object to be read aloud
@@ -22,7 +22,7 @@ class Throwing(NamedTuple):
     earlier: tuple[int, ...] = ()  # what fell before a ruling changed the dice, for the table to give again
 
 
-class Range(NamedTuple):
+class Bounds(NamedTuple):
     """The one number that a decision's only option takes."""
 
     name: str
@@ -30,7 +30,7 @@ class Range(NamedTuple):
     most: int
 
 
-def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: Range | None) -> str:
+def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: Bounds | None) -> str:
     """Such as `Thug aims a kick at you: 15. Block, dodge or take it?`"""
     if prompt.purpose == "turn":
         asked = "what do you do?"

@@ -1,20 +1,19 @@
 """What an undo took back, and what a ruling changed, in terms of blows."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections.blows import Blow, roll_numbers
+from roundlog.projections.blows.phrasing import without_hp
+from roundlog.projections.blows.views import Blow, roll_numbers
 from roundlog.projections.combat import Combat
-from roundlog.projections.narration import Line
-from roundlog.projections.phrasing import listed
+from roundlog.projections.narration.lines import Line
+from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight, health
 
 _MOST_TITLES = 3
 _MOST_FIGHTERS = 6
-_RUNNING_HP = re.compile(r": -?\d+ → -?\d+")
 _RESULTS = {"hit": "a hit", "miss": "a miss"}
 
 
@@ -75,10 +74,7 @@ def _step_of(blow: Blow, other: Blow | None) -> str:
 
 def differs(old: Blow | None, new: Blow) -> bool:
     """The same blow at other running HP has not come out differently."""
-    return old is None or (_RUNNING_HP.sub("", old.text), old.rolls) != (
-        _RUNNING_HP.sub("", new.text),
-        new.rolls,
-    )
+    return old is None or (without_hp(old.text), old.rolls) != (without_hp(new.text), new.rolls)
 
 
 def ruled(said: Line, reason: str, effects: Sequence[str], voided: Sequence[int]) -> Line:

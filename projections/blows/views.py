@@ -1,4 +1,4 @@
-"""Blows: one action with all that came of it, as a viewer saw it at the time."""
+"""A blow as one viewer saw it at the time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -7,12 +7,13 @@ from operator import attrgetter
 from msgspec import Struct
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections import phrasing
+from roundlog.projections.blows import phrasing
+from roundlog.projections.blows.grouping import Group, Played
+from roundlog.projections.blows.phrasing import Shown
 from roundlog.projections.changes import Change
 from roundlog.projections.combat import Combat
-from roundlog.projections.grouping import Group, Played
-from roundlog.projections.narration import Kind, Line, narrate
-from roundlog.projections.phrasing import Shown
+from roundlog.projections.narration.lines import Kind, Line, narrate
+from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import GM, HealthChanged, Seen, Sight, health
 
 
@@ -148,7 +149,7 @@ def _title(
     if not targets:
         return f"{name(actor)}'s {deed}"
     towards = "at" if f" at {name(targets[0])}" in words else "on"
-    return f"{name(actor)}'s {deed} {towards} {phrasing.listed(list(map(name, targets)), most=3)}"
+    return f"{name(actor)}'s {deed} {towards} {listed(list(map(name, targets)), most=3)}"
 
 
 def _targets(shown: Sequence[Shown], actor: str | None, changes: Iterable[Change]) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Events, prompts and rolls in plain words, one at a time."""
