@@ -24,6 +24,10 @@ def state_at(fight, entry):
     return [status.round, status.phase, status.winner, list(status.order), fighters, prompts, disputes]
 
 
+def party_in(log):
+    return [[each.id, each.name, each.hp, each.status] for each in campaign.Party(log).characters()]
+
+
 def play(fight):
     def answer(times):
         for _ in range(times):
@@ -51,6 +55,41 @@ def play(fight):
     fight.do("gm: close")
 
 
+def play_the_moves(fight):
+    """What format 2 added."""
+    first, second, *_, last = (each.id for each in fight.status().fighters)
+    fight.do(f"gm: dice {first} engine")
+    wound = fight.do(f"gm: hurt {first}, {second} 1d4! from={last}").entry
+    note = fight.do("gm: note it rains").entry
+    for line in (f"gm: temp {first} 3", f"gm: condition {last} burning hurt=1d4 turns=2"):
+        fight.do(line)
+    fight.do(f"gm: modifier {second} any +1d4 during=blessed")
+    for _ in range(8):
+        fight.do(fight.suggest())
+    roll = [each.roll.roll for each in campaign.rolls(fight) if not each.void][-1]
+    fight.do(f'dispute r{roll} wants="bonus +1"', by="player")
+    for line in (f"gm: accept r{roll}", f"gm: insert {note} heal {first} 1", f"gm: erase {note}"):
+        fight.do(line)
+    for line in (f"gm: amend {wound} hurt {second} 2", "gm: close"):
+        fight.do(line)
+
+
+def keep_a_campaign(log):
+    written = tomllib.loads(rules.example("srd5"))
+    heroes = [sheet for sheet in written["fighters"] if sheet["side"] == "party"]
+    party = campaign.Party(log)
+    party.add(heroes, rules="srd5")
+    campaign.Bestiary(log).add(
+        [{"name": "Rat", "hp": 30, "ac": 8, "actions": heroes[0]["actions"][:1]}], rules="srd5"
+    )
+    rats = {"rules": "srd5", "party": True, "fighters": [{"from": "Rat", "side": "vermin", "count": 2}]}
+    log.start(rats, seed=1).play_out()
+    party.rest()
+    party.rename(heroes[0]["name"], "Captain")
+    log.start(rats, seed=2).play_out(rounds=1)
+    audit.close(log)
+
+
 def freeze(folder):
     folder.mkdir()
     for name in ("nemisis", "stepdice", "degrees", "chimera", "srd5"):
@@ -59,10 +98,15 @@ def freeze(folder):
             sheet["hp"] = 40 + sheet.pop("stamina", sheet.get("hp"))
         with roundlog.open(folder / f"{name}.db") as log:
             play(fight := log.start(written, seed=1))
+            play_the_moves(fight)
             audit.export_to(log, folder / f"{name}.jsonl")
             states = [state_at(fight, entry.seq) for entry in fight.entries()]
         text = "".join(json.dumps(state) + "\n" for state in states)
         (folder / f"{name}.states.jsonl").write_text(text, encoding="utf-8")
+    with roundlog.open(folder / "campaign.db") as log:
+        keep_a_campaign(log)
+        audit.export_to(log, folder / "campaign.jsonl")
+        (folder / "campaign.party.json").write_text(json.dumps(party_in(log)) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

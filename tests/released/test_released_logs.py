@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, campaign
 from roundlog.events.entry import FORMAT
 
-from released.freezing import HERE, state_at
+from released.freezing import HERE, party_in, state_at
 from support import SYSTEMS
 
 FIRST_FORMAT = {"srd5": 2}  # of the systems that the first release did not have
@@ -62,3 +62,15 @@ def test_it_can_be_played_to_the_end(thawed):
     assert fight.status().prompts
     assert fight.play_out().phase == "ended"
     assert audit.verify(thawed).ok
+
+
+@pytest.mark.parametrize("kept_as", ["db", "jsonl"])
+@pytest.mark.parametrize("folder", [f"format-{number}" for number in range(2, FORMAT + 1)])
+def test_a_campaign_keeps_its_party_and_plays_on(folder, kept_as, path):
+    frozen = HERE / folder / f"campaign.{kept_as}"
+    shutil.copy(frozen, path) if kept_as == "db" else audit.import_(path, frozen)
+    with roundlog.open(path, create=False) as log:
+        assert party_in(log) == json.loads(frozen.with_suffix(".party.json").read_text(encoding="utf-8"))
+        assert log.fight().play_out().phase == "ended"
+        campaign.Party(log).rest()
+        assert audit.verify(log).ok
