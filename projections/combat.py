@@ -108,6 +108,9 @@ def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:
         conditions=event.conditions,
         modifiers=event.modifiers,
     )
+    if event.conditions:  # brought from the campaign, with the modifiers that last with them
+        combat.has_effects |= any(each.ticks for each in event.conditions)
+        combat.has_guards |= _guards(event.modifiers)
 
 
 def _round_started(combat: Combat, event: ev.RoundStarted) -> None:
@@ -257,7 +260,11 @@ def _condition_removed(combat: Combat, event: ev.ConditionRemoved) -> None:
 
 def _modifiers_set(combat: Combat, event: ev.ModifiersSet) -> None:
     _change(combat, event.fighter, modifiers=event.modifiers)
-    combat.has_guards |= any(each.purpose == "defence" for each in event.modifiers)
+    combat.has_guards |= _guards(event.modifiers)
+
+
+def _guards(modifiers: Iterable[ev.Modifier]) -> bool:
+    return any(each.purpose == "defence" for each in modifiers)
 
 
 def _fact_set(combat: Combat, event: ev.FactSet) -> None:

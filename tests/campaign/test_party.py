@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from parties import GOBLIN, HEROES, PISTOL, enrolled, fought, hp, next_fight
 
 import roundlog
-from roundlog import Seat, audit, campaign, odds, seats
+from roundlog import Seat, audit, campaign, events, odds, seats
 from roundlog.campaign import Bestiary, Party, Plans
 from roundlog.library.log import store_of
 
@@ -149,6 +149,28 @@ def test_ammunition_lasts_until_a_full_rest(log):
     assert fighter(fought(log), "ana").gauges["pistol shots"] == 5
     assert party.rest().lines[-1] == "Ana has a full rest: shots.pistol 5 → 6"
     assert audit.verify(log).ok
+
+
+def test_an_effect_brought_into_a_fight_does_its_work_there(log, party):
+    party.do("condition Ana poisoned hurt=2 turns=3")
+    fight = log.start(next_fight(["Ana"], dice="engine"), seed=1)
+    fight.play_out(rounds=1)
+    changes = (e for entry in fight.entries() for e in entry.events if isinstance(e, events.HpChanged))
+    assert [(each.fighter, each.change) for each in changes if each.working == "poisoned"][:1] == [
+        ("ana", -2)
+    ]
+
+
+def test_a_guard_brought_into_a_fight_counts_against_attacks(log):
+    sheet = PLAIN_SHEETS["chimera"] | {"hp": 50}
+    Party(log).add([sheet | {"name": "Ana"}], rules="chimera")
+    file = {"rules": "chimera", "party": True, "fighters": [sheet | {"name": "Goblin", "side": "foes"}]}
+    play(log.start(file), "gm: condition Ana warded; gm: modifier Ana defence +3 during=warded; gm: end")
+    fight = log.start(file, seed=1)
+    fight.play_out(rounds=1)
+    rolls = (e for entry in fight.entries() for e in entry.events if isinstance(e, events.Rolled))
+    attack = next(each for each in rolls if (each.fighter, each.purpose) == ("goblin", "attack"))
+    assert -3 in [bonus.value for bonus in attack.bonuses]
 
 
 def test_only_the_gms_conditions_with_no_end_last(log, party):
