@@ -9,8 +9,8 @@ import roundlog
 from roundlog.events import limits
 from roundlog.library.fight import timeline_of
 from roundlog.odds import keep, simulate, turning_points
-from roundlog.odds.course import Course
 from roundlog.odds.playouts import Playouts
+from roundlog.odds.positions import Positions
 from roundlog.odds.turning import FIGHTS
 from roundlog.projections.sight import GM
 
@@ -34,11 +34,11 @@ def charted(rules: str, checked: int) -> Iterator[Figure]:
         charting = time.process_time() - began
         simulate(bundled(rules), FIGHTS, seed=SEED, script=False)
         simulating = time.process_time() - began - charting
-        course = Course(timeline_of(fight), fight.status().entry, GM)
+        positions = Positions(timeline_of(fight), fight.status().entry, GM)
         unsure = [point for point in found.points if point.margin]
         points = [unsure[(2 * n + 1) * len(unsure) // (2 * checked)] for n in range(checked)]
-        positions = {point.step: course.position(point.step) for point in points}
-    playouts, errors, within = Playouts(positions, limits.AUTO_ROUNDS, ration=10**6), [], 0
+        starts = {point.step: positions.position(point.step) for point in points}
+    playouts, errors, within = Playouts(starts, limits.AUTO_ROUNDS, ration=10**6), [], 0
     for point in points:
         seeds = range(PLAYOUTS * point.step, PLAYOUTS * (point.step + 1))
         endings = [each.ending for each in playouts.play(point.step, seeds)]
@@ -46,7 +46,7 @@ def charted(rules: str, checked: int) -> Iterator[Figure]:
         errors.append(100 * fmean(misses))
         within += max(misses) <= point.margin
     detail = (
-        f"{len(found.points)} of {len(course.blows)} blows charted; of {checked} checked,"
+        f"{len(found.points)} of {len(positions.blows)} blows charted; of {checked} checked,"
         f" {within} were within their margin, and the worst was out by {max(errors):.1f}"
     )
     yield Figure(f"Chances, mean error in points: {rules}", fmean(errors), at_most=4, detail=detail)

@@ -21,7 +21,7 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import seats as table
 from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
-from roundlog.replay.campaign.ledger import ledger_of
+from roundlog.replay.campaign.chain import latest_moment
 
 __all__ = ["Booking", "Issued", "Role", "add", "edit", "find", "list", "renew", "revoke", "strangers"]
 
@@ -160,7 +160,7 @@ def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
     """Names by id: the party's, then those of the latest fight."""
     known: dict[str, str] = {}
     with suppress(Refusal):
-        known = {id: each.name for id, each in ledger_of(store_of(log), campaign).held.members.items()}
+        known = {id: each.name for id, each in latest_moment(store_of(log), campaign).held.members.items()}
         for fighter in log.fight(campaign=campaign).status().fighters:
             known.setdefault(fighter.id, fighter.name)
     return known

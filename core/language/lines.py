@@ -6,9 +6,9 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from roundlog.core.language import amendments, grammar, naming, reading
-from roundlog.core.language.cast import Cast
+from roundlog.core.language import amendments, filling, grammar, naming
 from roundlog.core.language.grammar import GM_VERBS, TABLE_VERBS, usage
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import find_keyword, keyword
 from roundlog.core.language.tokens import (
     PHRASE,
@@ -33,35 +33,37 @@ def is_blank(line: str) -> bool:
     return line.strip()[:1] in ("", "#")
 
 
-def parse(line: str, cast: Callable[[], Cast] = Cast) -> cmd.Sendable:
-    """The `cast` says where a name ends. With nobody in it, that goes by capitals and numbers."""
+def parse(line: str, lexicon: Callable[[], Lexicon] = Lexicon) -> cmd.Sendable:
+    """The `lexicon` says where a name ends. With nobody in it, that goes by capitals and numbers."""
     if len(line) > limits.LINE_LENGTH:
         raise limits.over_limit("That line", limits.LINE_LENGTH, "characters")
     line = line.lstrip("\ufeff")
     speaker = _SPEAKER.match(line)
     if speaker is None or re.match(r"\s*dispute\s+r?\d+\b|\s*cut\s[^:]*$", line, re.IGNORECASE):
-        return cmd.checked(_table_command(tokens_of(line), line, cast))
+        return cmd.checked(_table_command(tokens_of(line), line, lexicon))
     name = unescape(speaker[1]) if speaker[1] is not None else speaker[2].strip()
     tokens = tokens_of(line[speaker.end() :])
     if not tokens or tokens[0].key or not name:
         raise bad_line(f"{quoted(line.strip())} does not say who does what.")
     verb, rest = tokens[0].text, tokens[1:]
-    return cmd.checked(gm_command(verb, rest, cast()) if keyword(name) == "gm" else answer(name, verb, rest))
+    return cmd.checked(
+        gm_command(verb, rest, lexicon()) if keyword(name) == "gm" else answer(name, verb, rest)
+    )
 
 
-def gm_command(verb: str, tokens: list[Token], cast: Cast) -> cmd.Command:
+def gm_command(verb: str, tokens: list[Token], lexicon: Lexicon) -> cmd.Command:
     known = keyword(verb)
     if known in TABLE_VERBS:
-        return _table_command([Token(None, verb), *tokens], verb, lambda: cast)
-    if known not in GM_VERBS or (known not in grammar.RESERVED and find_keyword(known, cast.own_words())):
-        return _own_word(verb, tokens, cast)
+        return _table_command([Token(None, verb), *tokens], verb, lambda: lexicon)
+    if known not in GM_VERBS or (known not in grammar.RESERVED and find_keyword(known, lexicon.own_words())):
+        return _own_word(verb, tokens, lexicon)
     if known in ("amend", "insert"):
         return amendments.amendment(known, tokens)
     if known == "bonus":
         return amendments.bonus(tokens)
     if known == "correct":
         amendments.check_no_sign(tokens)
-    word = _filled(known, tokens, cast)
+    word = _filled(known, tokens, lexicon)
     said_bare = not find_keyword("reason", split(tokens)[1])
     if isinstance(word, cmd.Heal) and said_bare and re.fullmatch(r"temp(orary)?(-hp)?", keyword(word.reason)):
         return cmd.Temp(word.fighter, word.amount, word.from_)
@@ -76,10 +78,10 @@ def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:
             return cmd.Roll(fighter, engine=True)
         case "roll" if not values:
             hint = f"Write `{fighter}: roll` and each die's face."
-            return cmd.Roll(fighter, reading.faces(" ".join(said), hint))
+            return cmd.Roll(fighter, filling.faces(" ".join(said), hint))
         case "roll" if [keyword(key) for key in dict(values)] == ["total"]:
             hint = f"Write `{fighter}: roll total=28`, with the sum of the dice before any bonus."
-            summed = reading.faces("".join(dict(values).values()), hint)
+            summed = filling.faces("".join(dict(values).values()), hint)
             if said or len(values) > 1 or len(summed) != 1:
                 raise bad_line("A total is one number, with no faces beside it.", hint)
             return cmd.Roll(fighter, total=summed[0])
@@ -89,7 +91,7 @@ def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:
             return cmd.Answer(fighter, option, dict(values), said)
 
 
-def _table_command(tokens: list[Token], line: str, cast: Callable[[], Cast]) -> cmd.Command:
+def _table_command(tokens: list[Token], line: str, lexicon: Callable[[], Lexicon]) -> cmd.Command:
     if not tokens:
         raise bad_line("The line is empty.")
     verb, rest = keyword(tokens[0].text), tokens[1:]
@@ -101,7 +103,7 @@ def _table_command(tokens: list[Token], line: str, cast: Callable[[], Cast]) -> 
         rest = rest[1:]
     if verb == "undo" and len(rest) > 1 and keyword(rest[0].text) == "round":
         rest = [rest[1]._replace(key="round"), *rest[2:]]
-    command = _filled(verb, rest, Cast())
+    command = _filled(verb, rest, Lexicon())
     if isinstance(command, cmd.Dispute) and isinstance(command.wants, str):
         return replace(command, wants=_wish(command.wants, command.roll))
     return command
@@ -115,26 +117,26 @@ def _wish(text: str, roll: int) -> cmd.Wish:
     if GM_VERBS.get(keyword(verb.text)) not in get_args(cmd.Wish):
         hint = "A dispute can ask for reroll, correct, bonus, amend or insert."
         raise bad_line(f"{quoted(text)} is not a ruling.", hint)
-    wish = gm_command(verb.text, rest, Cast())
+    wish = gm_command(verb.text, rest, Lexicon())
     assert isinstance(wish, cmd.Wish)
     return wish
 
 
-def _filled(verb: str, tokens: list[Token], cast: Cast) -> cmd.Command:
-    values = reading.fill(grammar.word(verb), tokens, cast)
+def _filled(verb: str, tokens: list[Token], lexicon: Lexicon) -> cmd.Command:
+    values = filling.fill(grammar.word(verb), tokens, lexicon)
     command = TABLE_VERBS.get(verb) or GM_VERBS[verb]
     return command(**{"from_" if key == "from" else key: value for key, value in values.items()})
 
 
-def _own_word(verb: str, tokens: list[Token], cast: Cast) -> cmd.Special:
+def _own_word(verb: str, tokens: list[Token], lexicon: Lexicon) -> cmd.Special:
     """Only its fighters are read here. The rest is matched to its parameters as an answer's words are."""
     bare, values = split(tokens)
     reason = values.pop(find_keyword("reason", values) or "", "")
     if not bare:
-        if cast.ids and not find_keyword(verb, cast.own_words()):
-            raise grammar.no_such_word(verb, cast.own_words())
+        if lexicon.ids and not find_keyword(verb, lexicon.own_words()):
+            raise grammar.no_such_word(verb, lexicon.own_words())
         raise bad_line(f"{quoted(verb)} needs its fighter.", f"Write `gm: {verb} FIGHTERS`.")
-    names, rest = next(naming.readings(with_commas_apart(bare), cast, spaces=False))
+    names, rest = next(naming.readings(with_commas_apart(bare), lexicon, spaces=False))
     words: list[str] = []
     for token in rest:
         words += [token.text if token.spaced or not words else words.pop() + token.text]

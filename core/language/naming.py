@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from roundlog.core.language.cast import Cast, continued
+from roundlog.core.language.lexicon import Lexicon, continued
 from roundlog.core.language.names import closest, keyword, slug
 from roundlog.core.language.tokens import Token, text_of
 
 _MOST_WORDS = 8  # in the name of someone who is not there
 
 
-def readings(tokens: list[Token], cast: Cast, *, spaces: bool) -> Iterator[tuple[list[str], list[Token]]]:
+def readings(
+    tokens: list[Token], lexicon: Lexicon, *, spaces: bool
+) -> Iterator[tuple[list[str], list[Token]]]:
     """Each way to read a list of names from the first words, likeliest first, and the words left over.
 
     Commas or `and` go between the names. With `spaces`, nothing need.
@@ -19,10 +21,10 @@ def readings(tokens: list[Token], cast: Cast, *, spaces: bool) -> Iterator[tuple
     names: list[str] = []
     while True:
         before = names[-1] if names else ""
-        lengths = _lengths(tokens, cast, before)
+        lengths = _lengths(tokens, lexicon, before)
         for length in lengths:
             name = continued(text_of(tokens[:length]), before)
-            if (rest := _next_name(tokens[length:], cast, name, spaces)) is not None:
+            if (rest := _next_name(tokens[length:], lexicon, name, spaces)) is not None:
                 names.append(name)
                 tokens = rest
                 break
@@ -35,23 +37,23 @@ def readings(tokens: list[Token], cast: Cast, *, spaces: bool) -> Iterator[tuple
             return
 
 
-def goes_on(name: str, rest: list[Token], cast: Cast) -> bool:
+def goes_on(name: str, rest: list[Token], lexicon: Lexicon) -> bool:
     """Whether the next word may be more of the name, cut short or mistyped."""
     if not rest or rest[0].in_quotes:
         return False
     start, word = f"{slug(name)}-", slug(rest[0].text)
-    later = {id.removeprefix(start).split("-")[0] for id in cast.spellings if id.startswith(start)}
+    later = {id.removeprefix(start).split("-")[0] for id in lexicon.spellings if id.startswith(start)}
     if not word or (len(word) < 3 and len(rest) > 1):  # such as the `a` of `a coward`
         return False
     return any(each.startswith(word) for each in later) or bool(closest(word[:100], later, 0.65))
 
 
-def starts_with_a_fighter(tokens: list[Token], cast: Cast) -> bool:
-    bare = list(takewhile(lambda token: not token.in_quotes, tokens[: cast.longest]))
-    return any(cast.exactly(text_of(bare[:count])) for count in range(1, len(bare) + 1))
+def starts_with_a_fighter(tokens: list[Token], lexicon: Lexicon) -> bool:
+    bare = list(takewhile(lambda token: not token.in_quotes, tokens[: lexicon.longest]))
+    return any(lexicon.exactly(text_of(bare[:count])) for count in range(1, len(bare) + 1))
 
 
-def _next_name(rest: list[Token], cast: Cast, before: str, spaces: bool) -> list[Token] | None:
+def _next_name(rest: list[Token], lexicon: Lexicon, before: str, spaces: bool) -> list[Token] | None:
     """The words from the next name on, if the list goes on."""
     gap = list(takewhile(lambda token: not token.in_quotes and token.text.lower() in (",", "and", "&"), rest))
     rest = rest[len(gap) :]
@@ -59,29 +61,29 @@ def _next_name(rest: list[Token], cast: Cast, before: str, spaces: bool) -> list
         return rest
     if rest and (gap or spaces):
         first = continued(rest[0].text, before)
-        if cast.is_whole(first) or cast.fitting(first) or (spaces and not cast.ids):
+        if lexicon.is_whole(first) or lexicon.fitting(first) or (spaces and not lexicon.ids):
             return rest
     return None
 
 
-def _lengths(tokens: list[Token], cast: Cast, before: str) -> list[int]:
+def _lengths(tokens: list[Token], lexicon: Lexicon, before: str) -> list[int]:
     """How many words the first name may take: as a whole name, as the start of one, or else by its look."""
     if tokens[0].in_quotes:
         return [1]
-    bare = list(takewhile(lambda token: not token.in_quotes, tokens[: max(cast.longest, _MOST_WORDS)]))
+    bare = list(takewhile(lambda token: not token.in_quotes, tokens[: max(lexicon.longest, _MOST_WORDS)]))
     phrases = {
         count: continued(text_of(bare[:count]), before)
-        for count in range(min(len(bare), cast.longest), 0, -1)
+        for count in range(min(len(bare), lexicon.longest), 0, -1)
         if count == 1 or (keyword(bare[count - 1].text) and bare[count - 1].text[0] not in "+-−")
     }
-    whole = [count for count, phrase in phrases.items() if cast.is_whole(phrase)]
+    whole = [count for count, phrase in phrases.items() if lexicon.is_whole(phrase)]
     plain = len(list(takewhile(lambda token: token.text != ",", bare))) or 1
-    begun = [n for n, phrase in phrases.items() if n <= plain and n not in whole and cast.fitting(phrase)]
+    begun = [n for n, phrase in phrases.items() if n <= plain and n not in whole and lexicon.fitting(phrase)]
     if whole:
         return [*whole, *(count for count in begun if count > whole[0])]
     if begun:  # `Goblin 7` is to blame, where there are only three
         count = begun[0]
-        copies = len(cast.fitting(phrases[count])) > 1 and count < plain and bare[count].text.isdecimal()
+        copies = len(lexicon.fitting(phrases[count])) > 1 and count < plain and bare[count].text.isdecimal()
         return [count + 1] * copies + begun
     count = 1 + len(list(takewhile(lambda token: token.text[0].isupper(), bare[1:plain])))
     count += count < plain and bool(re.fullmatch(r"\d+(-\d+)?", bare[count].text))

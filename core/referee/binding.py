@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Param, Several
-from roundlog.core.language.cast import Cast
-from roundlog.core.language.cast import find_fighter as find_fighter
+from roundlog.core.language.lexicon import Lexicon
+from roundlog.core.language.lexicon import find_fighter as find_fighter
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.language.tokens import truth, whole
 from roundlog.events import limits
@@ -183,7 +183,7 @@ def _leading(words: Sequence[str], param: Param, sight: Sight | None) -> int:
     """How many of the first words spell a whole name, so that `Thug 2` needs no quotes."""
     for count in range(min(len(words), 8), 0, -1):
         name = " ".join(words[:count])
-        if isinstance(param, Roster) and sight and Cast(sight).exactly(name):
+        if isinstance(param, Roster) and sight and Lexicon(sight).exactly(name):
             return count
         if isinstance(param, OneOf) and find_keyword(name, param.values):
             return count
@@ -234,9 +234,9 @@ def _several(name: str, param: Several[Any], typed: Sequence[str], option: Optio
     def is_legal(id: str) -> bool:
         return id in param.members and id not in param.excluded
 
-    cast, ids = Cast(sight), dict[str, None]()
-    for each in typed if all(map(sight.knows, typed)) else cast.group(typed, is_legal):
-        if not (legal := list(filter(is_legal, cast.members([each])))):
+    lexicon, ids = Lexicon(sight), dict[str, None]()
+    for each in typed if all(map(sight.knows, typed)) else lexicon.group(typed, is_legal):
+        if not (legal := list(filter(is_legal, lexicon.members([each])))):
             wrong = sight.combat.fighters[each].name if each in sight.combat.fighters else each
             could = _legal(param, sight, "; they can be ")
             raise _illegal(f"{quoted(wrong)} cannot be among the {name} for {option.name}{could}.", option)

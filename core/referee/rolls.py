@@ -10,7 +10,7 @@ from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.referee.actions import is_aside
 from roundlog.core.referee.carry import Carry, awaits_faces
-from roundlog.core.referee.falls import Fall, fall, fits
+from roundlog.core.referee.faces import Thrown, fits, get_faces
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -71,8 +71,8 @@ class _Call(NamedTuple):
     def replaces(self) -> int | None:
         return old.replaces if (old := self.same) and awaits_faces(old) else None
 
-    def typed_in(self, faces: tuple[int, ...], dice: Dice) -> Fall:
-        return fall(self.expression, self.old if self.shown else None, faces, dice)
+    def typed_in(self, faces: tuple[int, ...], dice: Dice) -> Thrown:
+        return get_faces(self.expression, self.old if self.shown else None, faces, dice)
 
 
 class Rolls:
@@ -88,12 +88,12 @@ class Rolls:
     def ask(self, roll: Roll, action: str) -> Next:
         call = self._call(roll, action)
         if not call.expression.dice:  # such as a fixed amount of damage
-            return self._conclude(roll, _result(call, Fall((), "table"))[0])
+            return self._conclude(roll, _result(call, Thrown((), "table"))[0])
         if self._is_the_engines(roll):
             if (old := call.same) and not awaits_faces(old):
                 if not self.questions.waits_for_a_word(old):
                     return self._carried(call, old)
-            elif not (fell := fall(call.expression, call.old, (), self.dice)).wanted:
+            elif not (fell := get_faces(call.expression, call.old, (), self.dice)).wanted:
                 return self._fresh(call, fell)
         self.questions.open(Asked(roll, {}), action, call.asked)
         return None
@@ -132,11 +132,13 @@ class Rolls:
                     raise Refusal(
                         "impossible_face", "That roll turns on more than a sum.", "Give each die's face."
                     )
-                return self._fresh(call, Fall((), "table", summed=given.total))
+                return self._fresh(call, Thrown((), "table", summed=given.total))
         faces = given.faces if given.total is None else (given.total,)
         if given.engine and not faces:
             fell = (
-                call.typed_in(so_far, self.dice) if so_far else fall(call.expression, call.old, (), self.dice)
+                call.typed_in(so_far, self.dice)
+                if so_far
+                else get_faces(call.expression, call.old, (), self.dice)
             )
             return None if fell.wanted else self._fresh(call, fell)
         if len(faces) == 1 < len(prompt.dice) and not (so_far or call.shown or call.own):
@@ -158,16 +160,16 @@ class Rolls:
         if call.same:
             return self._carried(call, old)
         # The same dice are read another way now: they explode, or no longer do.
-        if not (fell := fall(call.expression, old, (), NoDice())).wanted:
+        if not (fell := get_faces(call.expression, old, (), NoDice())).wanted:
             return self._fresh(call, fell)
         self.questions.carry.drop(old)
         return None
 
     def _carried(self, call: _Call, old: ev.Rolled) -> Next:
         self.questions.carry.use(old)
-        return self._record(call, Fall.of(old), old)
+        return self._record(call, Thrown.of(old), old)
 
-    def _fresh(self, call: _Call, fell: Fall) -> Next:
+    def _fresh(self, call: _Call, fell: Thrown) -> Next:
         """New faces. They are a reroll's if one was waiting, and otherwise oust any old ones."""
         keeps = len(fell.kept) > len(fell.typed)
         old = call.old if keeps else call.same
@@ -178,7 +180,7 @@ class Rolls:
             old = replace(old, roll=0, replaces=old.roll or old.replaces) if keeps else None
         return self._record(call, fell, old)
 
-    def _record(self, call: _Call, fell: Fall, old: ev.Rolled | None) -> Next:
+    def _record(self, call: _Call, fell: Thrown, old: ev.Rolled | None) -> Next:
         scene, roll, (result, reading) = self.scene, call.roll, _result(call, fell)
         kept_number = old.roll if old else 0  # a replacement has none yet
         self.highest += not kept_number
@@ -262,7 +264,7 @@ class Rolls:
         return self.scene.combat.fighters[roll.fighter.id].dice == "engine"
 
 
-def _result(call: _Call, fell: Fall) -> tuple[Result, notation.Reading]:
+def _result(call: _Call, fell: Thrown) -> tuple[Result, notation.Reading]:
     expression, faces = call.expression, fell.faces
     if fell.summed is None:
         own = reading = expression.read(faces)

@@ -3,15 +3,15 @@
 import copy
 from typing import Any
 
-from roundlog.core.language.cast import Cast
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.events.refusal import Refusal
 from roundlog.projections.sight import Sight
 
 
 def sheets_of(group: str | None, sight: Sight) -> dict[str, dict[str, Any]]:
     """By id, as a fight file would have them. With no `group`, all that this seat plays."""
-    cast, fighters = Cast(sight), sight.combat.fighters
-    named = cast.ids if group is None else cast.members(cast.group([group]))
+    lexicon, fighters = Lexicon(sight), sight.combat.fighters
+    named = lexicon.ids if group is None else lexicon.members(lexicon.group([group]))
     own = [fighters[id] for id in named if sight.plays(id)]
     if group is not None and not own:
         raise Refusal("forbidden", "Only the GM and its own player can see a sheet.", "Ask the GM.")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Fighter
 from roundlog.core.language.names import find_keyword, listed
-from roundlog.core.words.speaking import Gm, each, is_reason, reading
+from roundlog.core.words.speaking import Gm, each, is_reason, refines
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
@@ -23,7 +23,7 @@ def hand_over(word: cmd.Word, fighter: Fighter[Any], gm: Gm) -> None:
     _change(fighter, gm, auto=isinstance(word, cmd.Auto))
 
 
-@reading(cmd.Always)
+@refines(cmd.Always)
 def _with_its_reason(word: cmd.Always, gm: Gm) -> cmd.Always:
     standing = gm.rules.standing
     count = next((n for n, typed in enumerate(word.options) if not find_keyword(typed, standing)), 0)

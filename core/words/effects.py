@@ -20,7 +20,7 @@ from roundlog.core.words.speaking import (
     is_reason,
     leading,
     once,
-    reading,
+    refines,
     rollable,
 )  # fmt: skip
 from roundlog.events import commands as cmd
@@ -29,7 +29,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 
 
-@reading(cmd.Condition)
+@refines(cmd.Condition)
 def _no_denial(word: cmd.Condition, gm: Gm) -> cmd.Condition:
     """`not prone`, said of someone prone, is meant to end it."""
     denied = re.sub(r"^(not|no longer) ", "", word.name, flags=re.IGNORECASE)
@@ -80,7 +80,7 @@ def modifier(word: cmd.Modifier, fighter: Fighter[Any], gm: Gm) -> None:
         )
 
 
-@reading(cmd.Clear)
+@refines(cmd.Clear)
 def _clear_with_its_reason(word: cmd.Clear, gm: Gm) -> cmd.Clear:
     name, rest = leading(word.name, [name for fighter in gm.fighters for name in _clearable(fighter, gm)])
     return replace(word, name=name, reason=rest) if rest and not word.reason else word
@@ -105,7 +105,7 @@ def _clearable(fighter: Fighter[Any], gm: Gm) -> list[str]:
     return [*fighter.conditions, *(name for modifier in held for name in (modifier.purpose, modifier.name))]
 
 
-@reading(cmd.FreeRoll)
+@refines(cmd.FreeRoll)
 def _roll_with_its_reason(word: cmd.FreeRoll, gm: Gm) -> cmd.FreeRoll:
     name, rest = leading(word.dice, [name for each in gm.fighters for name in gm.rules.named_rolls(each)])
     return replace(word, dice=name, reason=rest) if is_reason([rest], ()) and not word.reason else word
@@ -135,7 +135,7 @@ def note(word: cmd.Note, gm: Gm) -> None:
     """Being on the record is all that it does."""
 
 
-@reading(cmd.Special)
+@refines(cmd.Special)
 def _own_with_its_reason(word: cmd.Special, gm: Gm) -> cmd.Special:
     """Whatever follows the most words that it can take."""
     options = (

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.language.names import did_you_mean, find_keyword, listed
 from roundlog.core.referee import dealing
-from roundlog.core.words.speaking import LIVING, Gm, Who, each, impossible, leading, once, reading, rollable
+from roundlog.core.words.speaking import LIVING, Gm, Who, each, impossible, leading, once, refines, rollable
 from roundlog.events import commands as cmd
 
 _DOWN = Who(("coma", "stable", "out", "dead", "left"), "Use `gm: heal` for a fighter who is up.")
 
 
-@reading(cmd.Hurt)
+@refines(cmd.Hurt)
 def _with_its_kind(word: cmd.Hurt, gm: Gm) -> cmd.Hurt:
     """In `hurt Ana 7 fire`, the reason is a kind of damage if the rules have such a kind."""
     kinds = gm.rules.damage_kinds

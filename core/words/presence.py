@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.kit.fighter import welcome
-from roundlog.core.language.cast import Cast
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import slug
 from roundlog.core.referee.dealing import in_turn
 from roundlog.core.sheets import lineup, validation
@@ -39,7 +39,7 @@ def reveal(word: cmd.Reveal, fighter: Fighter[Any], gm: Gm) -> None:
 
 @each(cmd.Side, LIVING)
 def change_side(word: cmd.Side, fighter: Fighter[Any], gm: Gm) -> None:
-    side = Cast(gm.scene.sight).sides.get(slug(word.side)) or " ".join(word.side.split())
+    side = Lexicon(gm.scene.sight).sides.get(slug(word.side)) or " ".join(word.side.split())
     if side == fighter.side or not slug(side):
         raise impossible(f"{fighter.name} cannot go over to {quoted(side)}.", "Name another side.")
     gm.scene.emit(ev.SideChanged(fighter.id, side))
@@ -90,7 +90,7 @@ def _character(written: dict[str, Any], side: str, gm: Gm) -> ev.FighterJoined:
     if len(gm.combat.fighters) >= limits.FIGHTERS:
         raise limits.over_limit("The number of fighters", limits.FIGHTERS)
     side = " ".join(side.split()) if slug(side) else event.side
-    return replace(event, side=Cast(gm.scene.sight).sides.get(slug(side), side))
+    return replace(event, side=Lexicon(gm.scene.sight).sides.get(slug(side), side))
 
 
 def _welcome(joining: Sequence[ev.FighterJoined], gm: Gm) -> Next:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from roundlog.core.dice import notation
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.language import grammar
-from roundlog.core.language.cast import Cast
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import closest, find_keyword, keyword, numbered
 from roundlog.core.referee.actions import action_now, aside
 from roundlog.core.referee.dealing import in_turn
@@ -83,7 +83,7 @@ class Deed(NamedTuple):
 
 
 DEEDS: dict[type, Deed] = {}
-_READINGS: dict[type, Callable[[Any, Gm], Any]] = {}
+_REFINERS: dict[type, Callable[[Any, Gm], Any]] = {}
 
 
 def once(word: type[W], who: Who = ANYONE) -> Callable[[Callable[[W, Gm], Next]], Callable[[W, Gm], Next]]:
@@ -109,45 +109,45 @@ def each(word: type[W], who: Who = ANYONE) -> Callable[[Callable[[W, Fighter[Any
     return register
 
 
-def reading(word: type[W]) -> Callable[[Callable[[W, Gm], W]], None]:
+def refines(word: type[W]) -> Callable[[Callable[[W, Gm], W]], None]:
     """For a word that only the rules can finish reading. What this gives is what the log keeps."""
-    return lambda read: _READINGS.update({word: read})
+    return lambda read: _REFINERS.update({word: read})
 
 
 def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
     """The same word with every fighter given by id, and every side by its name."""
-    cast, fighters, who = Cast(sight), sight.combat.fighters, DEEDS[type(word)].who
+    lexicon, fighters, who = Lexicon(sight), sight.combat.fighters, DEEDS[type(word)].who
     gm = Gm(procedure)
     if isinstance(word, cmd.Special):
         _check_own(word.word, procedure)
     if word._group:
-        word = _with_whole_name(word, cast)
-        word = word._naming(cast.group(word._named(), lambda id: fighters[id].status in who.statuses))
-        gm.fighters = list(map(gm.fighter, cast.members(word._named())))
+        word = _with_whole_name(word, lexicon)
+        word = word._naming(lexicon.group(word._named(), lambda id: fighters[id].status in who.statuses))
+        gm.fighters = list(map(gm.fighter, lexicon.members(word._named())))
     for name in grammar.fighter_fields(type(word)):
         if typed := getattr(word, name):
-            word = replace(word, **{name: cast.fighter(typed)})
-    read = _READINGS.get(type(word)) if procedure.scene.format > 1 else None
+            word = replace(word, **{name: lexicon.fighter(typed)})
+    read = _REFINERS.get(type(word)) if procedure.scene.format > 1 else None
     return read(word, gm) if read else word
 
 
-def _with_whole_name(word: cmd.Word, cast: Cast) -> cmd.Word:
+def _with_whole_name(word: cmd.Word, lexicon: Lexicon) -> cmd.Word:
     """A program may cut a line in the wrong place: `Revive("Mara 4")`, `Condition("Big", "Tom prone")`."""
     typed = getattr(word, "fighter", None)
-    if not isinstance(typed, str) or cast.exactly(typed):
+    if not isinstance(typed, str) or lexicon.exactly(typed):
         return word
     name, number = numbered(typed)
     match word:
-        case cmd.Revive(hp=None) if number and cast.exactly(name):
+        case cmd.Revive(hp=None) if number and lexicon.exactly(name):
             return replace(word, fighter=name, hp=number)
-        case cmd.Copy(count=1) if number and cast.exactly(name):
+        case cmd.Copy(count=1) if number and lexicon.exactly(name):
             return replace(word, fighter=name, count=number)
     if field := _AFTER_THE_NAME.get(type(word)):
         rest = getattr(word, field)
         is_text = isinstance(rest, str)
         words = rest.split(" ") if is_text else rest
-        for count in range(min(len(words) - is_text, cast.longest), 0, -1):
-            if id := cast.exactly(" ".join([typed, *words[:count]])):
+        for count in range(min(len(words) - is_text, lexicon.longest), 0, -1):
+            if id := lexicon.exactly(" ".join([typed, *words[:count]])):
                 changes: dict[str, Any] = {field: " ".join(words[count:]) if is_text else rest[count:]}
                 return replace(word, fighter=id, **changes)
     return word
@@ -161,7 +161,7 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
     spoken = ev.Intervened(
         word, by, entry, action_now(combat, format=scene.format), waiting.purpose if waiting else "", carried
     )
-    ids = Cast(scene.sight).members(word._named()) or word._named()
+    ids = Lexicon(scene.sight).members(word._named()) or word._named()
     gm.insisted = set() if carried else set(word._named())
     gm.fighters = gm.for_each(ids, lambda fighter: _must_be(fighter, deed.who))
     turncoats = [f.id for f in gm.fighters] if isinstance(word, cmd.Side) else []

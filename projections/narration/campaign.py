@@ -7,7 +7,7 @@ import msgspec
 
 from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
-from roundlog.projections.holdings import Holdings, Member
+from roundlog.projections.campaign import CampaignState, Member
 from roundlog.projections.sight import Seat, health
 
 _MOST_NAMED = 8
@@ -27,7 +27,7 @@ def reads(seat: Seat, member: Member) -> bool:
 
 
 def tell(
-    entry: ev.CampaignEntry, held: Holdings, seat: Seat, fight_id: Callable[[str], str], only: str = ""
+    entry: ev.CampaignEntry, held: CampaignState, seat: Seat, fight_id: Callable[[str], str], only: str = ""
 ) -> list[str]:
     """`held` is from before the entry. With `only`, just what it did to that character."""
     lines: list[str] = []
@@ -111,7 +111,7 @@ def _of_character(
 
 
 def _of_campaign(
-    event: ev.CampaignEvent, held: Holdings, seat: Seat, fight_id: Callable[[str], str]
+    event: ev.CampaignEvent, held: CampaignState, seat: Seat, fight_id: Callable[[str], str]
 ) -> Iterator[str]:
     match event:
         case ev.Labelled():

@@ -14,7 +14,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Place, State
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.projections.holdings import Stay
+from roundlog.projections.campaign import Stay
 from roundlog.replay.snapshots import Snapshots
 from roundlog.replay.timeline import Timeline
 

@@ -12,8 +12,8 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Rest, State, Tended
 from roundlog.events.refusal import Refusal
+from roundlog.projections.campaign import Member
 from roundlog.projections.combat import Combat, fold
-from roundlog.projections.holdings import Member
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign.aftermath import arriving
 

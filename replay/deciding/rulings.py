@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from roundlog.core.dice import notation
 from roundlog.core.language import lines
-from roundlog.core.language.cast import Cast, find_fighter
+from roundlog.core.language.lexicon import Lexicon, find_fighter
 from roundlog.core.referee import Play
 from roundlog.core.referee.actions import Action, action_now, aside, is_aside, loosened
 from roundlog.core.referee.carry import Amendment, inputs_among
@@ -147,8 +147,8 @@ def _bonus_dice(typed: str) -> tuple[str, tuple[int, ...]]:
 
 
 def _word(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cmd.Word:
-    cast = Cast(Sight(GM, since.then), partial(now.referee.own_words, since.then))
-    word = lines.parse(f"gm: {said}", lambda: cast) if isinstance(said, str) else said
+    lexicon = Lexicon(Sight(GM, since.then), partial(now.referee.own_words, since.then))
+    word = lines.parse(f"gm: {said}", lambda: lexicon) if isinstance(said, str) else said
     if not isinstance(word, cmd.Word):
         raise _impossible("Only the GM's word, such as `hurt` or `condition`, can go there.", "Give one.")
     return now.referee.resolve(word, since.then)

@@ -15,7 +15,7 @@ from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined
-from roundlog.projections.holdings import Holdings, Ledger
+from roundlog.projections.campaign import CampaignMoment, CampaignState
 from roundlog.projections.narration.campaign import differences
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath, amended
@@ -25,9 +25,9 @@ from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Uns
 from roundlog.replay.verify.rules import LoadRules
 
 
-def linked(ledger: Ledger, row: Row) -> tuple[ev.CampaignEntry, Ledger]:
+def linked(moment: CampaignMoment, row: Row) -> tuple[ev.CampaignEntry, CampaignMoment]:
     """The entry in a row and the campaign after it, if that row is the next link."""
-    check_link(row, ledger.uid, ledger.seq + 1, ledger.hash)
+    check_link(row, moment.uid, moment.seq + 1, moment.hash)
     try:
         entry = ev.decode(row.body)
     except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError) as error:
@@ -37,26 +37,26 @@ def linked(ledger: Ledger, row: Row) -> tuple[ev.CampaignEntry, Ledger]:
     if entry.seq != row.seq or not 2 <= entry.format <= FORMAT:
         raise Unsound("chain", "is not a well-formed entry")
     try:
-        return entry, ledger.after(entry, row.hash)
+        return entry, moment.after(entry, row.hash)
     except LookupError:
         raise Unsound("roster", "names a character, or an entry to undo, that is not there") from None
 
 
 def campaign_links(
     store: Store, campaign: CampaignRow, upto: int | None = None
-) -> Iterator[tuple[Row, ev.CampaignEntry, Ledger]]:
+) -> Iterator[tuple[Row, ev.CampaignEntry, CampaignMoment]]:
     """Its entries for as long as the chain holds, each with the campaign before it."""
-    ledger = Ledger(*campaign)
+    moment = CampaignMoment(*campaign)
     try:
         for row in campaigns.rows(store, campaign.name, 0, upto):
-            entry, after = linked(ledger, row)
-            yield row, entry, ledger
-            ledger = after
+            entry, after = linked(moment, row)
+            yield row, entry, moment
+            moment = after
     except Refusal as refusal:
         if refusal.code != "damaged_log":
             raise
         raise Unsound("storage", "cannot be read from the database", refusal.message) from None
-    if not ledger.seq:
+    if not moment.seq:
         raise Unsound("chain", "is missing")
 
 
@@ -124,7 +124,7 @@ class RosterCheck:
         )
         return faults[:1], [doubt] * trusted
 
-    def _check(self, event: ev.CampaignEvent, held: Holdings, entry: ev.CampaignEntry) -> None:
+    def _check(self, event: ev.CampaignEvent, held: CampaignState, entry: ev.CampaignEntry) -> None:
         match event:
             case ev.Enrolled(state=state) if event.character not in held.members:
                 fresh = ev.State(state.max_hp, state.max_hp, state.sheet)
@@ -149,7 +149,7 @@ class RosterCheck:
             case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.Tended() | ev.Settled():
                 raise Unsound("roster", "has a character in two places at once")
 
-    def _check_tended(self, event: ev.Tended, held: Holdings) -> None:
+    def _check_tended(self, event: ev.Tended, held: CampaignState) -> None:
         touched, deed = [held.members[id] for id in event.states], event.rest or event.word
         if not touched or deed is None:
             raise Unsound("roster", "changes characters for no reason")
@@ -162,7 +162,7 @@ class RosterCheck:
             for member in touched:
                 _require_alike(_unlike(due.get(member.id, member.state), event.states[member.id]))
 
-    def _check_settled(self, event: ev.Settled, held: Holdings) -> None:
+    def _check_settled(self, event: ev.Settled, held: CampaignState) -> None:
         member = held.members[event.character]
         stay = next((stay for stay in member.stays if stay.place.fight == event.place.fight), None)
         if stay is None:

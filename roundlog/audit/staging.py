@@ -12,7 +12,7 @@ from roundlog.events.entry import FORMAT, Row, could_be_id
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.projections.holdings import Ledger
+from roundlog.projections.campaign import CampaignMoment
 from roundlog.replay.snapshots import beginning
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault, Unsound
@@ -85,17 +85,17 @@ def _stage_campaign(campaign: campaigns.CampaignRow, reader: "_Reader", scratch:
     if any(row.name == campaign.name or row.uid == campaign.uid for row in campaigns.rows_of(scratch)):
         raise reader.bad("this campaign is in the file twice")
     campaigns.add(scratch, campaign)
-    ledger = Ledger(*campaign)
+    moment = CampaignMoment(*campaign)
     while isinstance(line := reader.read(), CampaignEntryLine) and line.campaign == campaign.name:
         row = Row(line.seq, line.body.encode(), line.hash)
         try:
-            _, ledger = linked(ledger, row)
+            _, moment = linked(moment, row)
         except Unsound as unsound:
             raise reader.bad(
-                f"entry {ledger.seq + 1} of the campaign {campaign.name} {unsound.problem}"
+                f"entry {moment.seq + 1} of the campaign {campaign.name} {unsound.problem}"
             ) from None
         campaigns.append(scratch, campaign.name, row)
-    if not ledger.seq:
+    if not moment.seq:
         raise reader.bad(f"entry 1 of the campaign {campaign.name} is missing")
     return line
 

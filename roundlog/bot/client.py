@@ -11,9 +11,9 @@ from discord import app_commands
 
 from roundlog import Refusal, aio, chat
 from roundlog.bot import slash
+from roundlog.bot.calls import Call, Interaction, reply
 from roundlog.bot.memory import Campaign
 from roundlog.bot.tables import Table
-from roundlog.bot.visits import Interaction, Visit, reply
 from roundlog.diagnostics import report
 
 _NEEDS = discord.Permissions(
@@ -91,7 +91,7 @@ class Bot(discord.Client):
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type in _CONTROLS:
             try:
-                await Visit(interaction).press()
+                await Call(interaction).press()
             except Exception as error:
                 await _explain(interaction, error)
 

@@ -8,8 +8,8 @@ from typing import Any
 from discord.app_commands import Choice
 
 from roundlog import Blow, Refusal
+from roundlog.bot.calls import HURRY, Call, Interaction
 from roundlog.bot.panels import CHOICES
-from roundlog.bot.visits import HURRY, Interaction, Visit
 from roundlog.rules import systems
 
 _RECENT = 60  # entries
@@ -18,11 +18,11 @@ Offers = dict[str, str]  # each value, and what to call it
 Completion = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 
 
-def completion(offer: Callable[[Visit, str], Awaitable[Offers]]) -> Completion:
+def completion(offer: Callable[[Call, str], Awaitable[Offers]]) -> Completion:
     async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
         try:
             async with asyncio.timeout(HURRY):
-                offers = await offer(Visit(interaction), typed)
+                offers = await offer(Call(interaction), typed)
         except (Refusal, TimeoutError):
             return []
         words = typed.casefold().split()
@@ -39,37 +39,37 @@ def _next_in_list(typed: str, names: list[str]) -> Offers:
 
 
 @completion
-async def rules(visit: Visit, typed: str) -> Offers:
+async def rules(call: Call, typed: str) -> Offers:
     return {each.name: each.name for each in await asyncio.to_thread(systems)}
 
 
 @completion
-async def party(visit: Visit, typed: str) -> Offers:
-    characters = await asyncio.to_thread(visit.party.characters)
+async def party(call: Call, typed: str) -> Offers:
+    characters = await asyncio.to_thread(call.party.characters)
     return {"all": "all"} | _next_in_list(typed, [each.name for each in characters])
 
 
 @completion
-async def foes(visit: Visit, typed: str) -> Offers:
-    creatures = await asyncio.to_thread(visit.bestiary.creatures)
+async def foes(call: Call, typed: str) -> Offers:
+    creatures = await asyncio.to_thread(call.bestiary.creatures)
     return _next_in_list(typed, [each["name"] for each in creatures])
 
 
 @completion
-async def fighters(visit: Visit, typed: str) -> Offers:
-    return _next_in_list(typed, list((await visit.fighters()).values()))
+async def fighters(call: Call, typed: str) -> Offers:
+    return _next_in_list(typed, list((await call.fighters()).values()))
 
 
 @completion
-async def line(visit: Visit, typed: str) -> Offers:
+async def line(call: Call, typed: str) -> Offers:
     """How a line may begin, and after that a fighter's name."""
-    status = await visit.status()
+    status = await call.status()
     names = {fighter.id: fighter.name for fighter in status.fighters}
     prompts = (*status.prompts, *status.out_of_turn)
     starts = [f"{names[prompt.fighter]}: {offer.name}" for prompt in prompts for offer in prompt.options]
     starts += [f"{names[prompt.fighter]}: roll" for prompt in prompts if prompt.dice]
-    if visit.seat.role == "gm":
-        starts += [f"gm: {word.verb}" for word in await visit.table.fight.words()]
+    if call.seat.role == "gm":
+        starts += [f"gm: {word.verb}" for word in await call.table.fight.words()]
     begun = [start for start in starts if typed.casefold().startswith(f"{start} ".casefold())]
     return {
         each: each for each in (*starts, *(f"{start} {name}" for start in begun for name in names.values()))
@@ -77,20 +77,20 @@ async def line(visit: Visit, typed: str) -> Offers:
 
 
 @completion
-async def roll(visit: Visit, typed: str) -> Offers:
-    lines = [line for blow in await _blows(visit) for line in reversed(blow.working) if line.roll]
+async def roll(call: Call, typed: str) -> Offers:
+    lines = [line for blow in await _blows(call) for line in reversed(blow.working) if line.roll]
     return {f"r{line.roll}": f"r{line.roll}: {line.text}" for line in lines}
 
 
 @completion
-async def blow(visit: Visit, typed: str) -> Offers:
-    return {each.where: f"{each.where}: {each.text}" for each in await _blows(visit) if each.where}
+async def blow(call: Call, typed: str) -> Offers:
+    return {each.where: f"{each.where}: {each.text}" for each in await _blows(call) if each.where}
 
 
-async def _blows(visit: Visit) -> list[Blow]:
+async def _blows(call: Call) -> list[Blow]:
     """The latest first. It runs at each keystroke, so it reads only the end of a long fight."""
-    after, blows = max((await visit.status()).entry - _RECENT, 0), dict[str, Blow]()
-    [news] = await visit.table.fight.news(after, [visit.seat], most=_RECENT)
+    after, blows = max((await call.status()).entry - _RECENT, 0), dict[str, Blow]()
+    [news] = await call.table.fight.news(after, [call.seat], most=_RECENT)
     for entry in news.entries:
         blows = {id: each for id, each in blows.items() if id not in entry.gone}
         blows |= {each.id: each for each in entry.blows}

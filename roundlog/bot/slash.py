@@ -11,9 +11,9 @@ from discord import app_commands
 
 from roundlog import Refusal, Seat, chat, importers, limits, web
 from roundlog.bot import completions
+from roundlog.bot.calls import Call, Interaction, name_of, reply
 from roundlog.bot.memory import Posted
 from roundlog.bot.tables import CHANNEL
-from roundlog.bot.visits import Interaction, Visit, name_of, reply
 from roundlog.names import did_you_mean, keyword, quoted, slug
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -44,15 +44,15 @@ async def start(
     :param foes: From the bestiary, such as 3 Goblin, Ogre
     :param dice: The engine rolls them, or real dice at the table
     """
-    visit = await Visit.begin(interaction)
-    visit.require_gm()
-    bot, campaign, channel = visit.bot, visit.campaign, interaction.channel_id or 0
+    call = await Call.begin(interaction)
+    call.require_gm()
+    bot, campaign, channel = call.bot, call.campaign, interaction.channel_id or 0
     if not (file or (_listed(party) and _listed(foes))):
         hint = "Attach a fight file, or give both party and foes. /add keeps sheets for those."
         raise Refusal("bad_fight_file", "A fight needs two sides.", hint)
     written = await asyncio.to_thread(importers.read_fight, await _bytes_of(file)) if file else {}
     if not (file or rules):
-        rules = next((each.rules for each in await asyncio.to_thread(visit.party.characters)), "")
+        rules = next((each.rules for each in await asyncio.to_thread(call.party.characters)), "")
     given: dict[str, Any] = {"campaign": campaign.name, "rules": rules, "dice": dice}
     given |= {"party": party.strip().lower() == "all" or _listed(party)}
     fight_file = {keyword(key): value for key, value in written.items()} | {
@@ -61,13 +61,13 @@ async def start(
     if isinstance(sheets := fight_file.setdefault("fighters", []), list):
         sheets += map(_from_the_bestiary, _listed(foes))
     async with campaign.starting:
-        if channel in bot.tables and (await visit.status()).phase != "ended":
+        if channel in bot.tables and (await call.status()).phase != "ended":
             raise Refusal("not_possible", "A fight is going on in this channel.", "End it with /do gm: end")
-        fight = await bot.log.start(fight_file, id=str(interaction.id), seat=visit.seat)
+        fight = await bot.log.start(fight_file, id=str(interaction.id), seat=call.seat)
         campaign.tables[channel] = Posted(fight.id, gm=interaction.user.id, last=interaction.id)
         campaign.save()
         table = bot.lay_table(campaign, channel, fight)
-    await visit.show(await visit.status(), told=["It has begun. Give each player their fighters with /seat."])
+    await call.show(await call.status(), told=["It has begun. Give each player their fighters with /seat."])
     await table.refresh()
 
 
@@ -82,9 +82,9 @@ async def add(
     :param file: A spreadsheet, TOML or JSON
     :param rules: Their rule system
     """
-    visit = await Visit.begin(interaction)
-    visit.require_gm()
-    keeper, data = visit.party if to == "party" else visit.bestiary, await _bytes_of(file)
+    call = await Call.begin(interaction)
+    call.require_gm()
+    keeper, data = call.party if to == "party" else call.bestiary, await _bytes_of(file)
     act = await asyncio.to_thread(keeper.add, data, rules=rules, name=file.filename, id=str(interaction.id))
     await reply(interaction, chat.pieces([*act.lines, *act.warnings]))
 
@@ -98,9 +98,9 @@ async def rest(interaction: Interaction, party: str = "all", short: bool = False
     :param short: A short rest, where the rules have one
     :param dice: How many hit dice each may spend
     """
-    visit = await Visit.begin(interaction)
+    call = await Call.begin(interaction)
     names = [] if party.strip().lower() == "all" else _listed(party)
-    act = await asyncio.to_thread(visit.party.rest, names, short=short, dice=dice, id=str(interaction.id))
+    act = await asyncio.to_thread(call.party.rest, names, short=short, dice=dice, id=str(interaction.id))
     await reply(interaction, chat.pieces(act.lines))
 
 
@@ -118,14 +118,14 @@ async def seat(
     :param fighters: All that they play, with commas
     :param role: A GM sees every secret, and may do anything
     """
-    visit = await Visit.begin(interaction)
-    if not visit.manages:
-        visit.require_gm()
+    call = await Call.begin(interaction)
+    if not call.manages:
+        call.require_gm()
     if bool(_listed(fighters)) != (role == "player"):
         raise Refusal(
             "bad_seat", "A player needs fighters, and nobody else has any.", "Give one or the other."
         )
-    known = await visit.fighters()
+    known = await call.fighters()
     ids = {slug(name): id for id, name in known.items()} | {id: id for id in known}
     for name in _listed(fighters):
         if slug(name) not in ids:
@@ -134,26 +134,26 @@ async def seat(
             )
             raise Refusal("unknown_fighter", f"Nobody here is called {quoted(name)}.", hint)
     plays = frozenset(ids[slug(name)] for name in _listed(fighters))
-    visit.campaign.seats[member.id] = Seat(name_of(member), role, plays)
-    visit.campaign.save()
+    call.campaign.seats[member.id] = Seat(name_of(member), role, plays)
+    call.campaign.save()
     seated = f"plays {', '.join(sorted(known[id] for id in plays))}" if plays else f"is a {role}"
     await reply(interaction, chat.pieces([f"{member.display_name} {seated}."]))
-    for channel in visit.campaign.tables.keys() & visit.bot.tables.keys():
-        await visit.bot.tables[channel].refresh()
+    for channel in call.campaign.tables.keys() & call.bot.tables.keys():
+        await call.bot.tables[channel].refresh()
 
 
 @command
 async def turn(interaction: Interaction) -> None:
     """Show what you are asked, and what you may do out of turn."""
-    visit = await Visit.begin(interaction)
-    await visit.show(await visit.status())
+    call = await Call.begin(interaction)
+    await call.show(await call.status())
 
 
 @command
 async def status(interaction: Interaction) -> None:
     """Show the fight to you alone, with all that you may know."""
-    visit = await Visit.begin(interaction)
-    await reply(interaction, chat.status(await visit.status()))
+    call = await Call.begin(interaction)
+    await reply(interaction, chat.status(await call.status()))
 
 
 @command
@@ -164,7 +164,7 @@ async def do(interaction: Interaction, line: str, preview: bool = False) -> None
     :param line: Such as Mara: punch Thug, or gm: hurt Thug 2d6
     :param preview: Only show what it would change
     """
-    await (await Visit.begin(interaction)).do(line, preview=preview)
+    await (await Call.begin(interaction)).do(line, preview=preview)
 
 
 @command
@@ -175,7 +175,7 @@ async def dispute(interaction: Interaction, roll: str, reason: str = "") -> None
     :param roll: Its number, such as r5
     :param reason: What is wrong with it
     """
-    await (await Visit.begin(interaction)).do(f"dispute {roll}", reason=reason)
+    await (await Call.begin(interaction)).do(f"dispute {roll}", reason=reason)
 
 
 @command
@@ -196,7 +196,7 @@ async def rule(
     :param reason: For the record
     :param preview: Only show what it would change
     """
-    await (await Visit.begin(interaction)).do(f"gm: {verdict} {roll} {value}", reason=reason, preview=preview)
+    await (await Call.begin(interaction)).do(f"gm: {verdict} {roll} {value}", reason=reason, preview=preview)
 
 
 @command
@@ -211,20 +211,20 @@ async def amend(
     :param reason: For the record
     :param preview: Only show what it would change
     """
-    await (await Visit.begin(interaction)).do(f"gm: amend {where} {instead}", reason=reason, preview=preview)
+    await (await Call.begin(interaction)).do(f"gm: amend {where} {instead}", reason=reason, preview=preview)
 
 
 @command
 async def undo(interaction: Interaction) -> None:
     """Take back the latest command. /do redo brings it back."""
-    await (await Visit.begin(interaction)).do("undo")
+    await (await Call.begin(interaction)).do("undo")
 
 
 @command
 async def recap(interaction: Interaction) -> None:
     """Tell the channel this fight in one message."""
-    visit = await Visit.begin(interaction, private=False)
-    await reply(interaction, chat.recap(await visit.table.fight.recap(viewer=CHANNEL)), private=False)
+    call = await Call.begin(interaction, private=False)
+    await reply(interaction, chat.recap(await call.table.fight.recap(viewer=CHANNEL)), private=False)
 
 
 @command
@@ -233,9 +233,9 @@ async def replay(interaction: Interaction, private: bool = False) -> None:
 
     :param private: For you alone, with all that you may know
     """
-    visit = await Visit.begin(interaction, private=private)
-    fight, viewer = visit.table.fight, visit.seat if private else CHANNEL
-    async with visit.bot.replaying:
+    call = await Call.begin(interaction, private=private)
+    fight, viewer = call.table.fight, call.seat if private else CHANNEL
+    async with call.bot.replaying:
         page = (await asyncio.to_thread(web.page, fight.blocking, viewer)).encode()
     if len(page) > interaction.filesize_limit:
         raise Refusal("too_large", "The replay is too large for Discord.", "The host has `roundlog replay`.")

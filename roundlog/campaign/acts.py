@@ -16,10 +16,10 @@ from roundlog.library.roster import Decide, write
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.loading.party import Roster
-from roundlog.projections.holdings import Ledger
+from roundlog.projections.campaign import CampaignMoment
 from roundlog.projections.narration.campaign import tell
 from roundlog.projections.sight import Seat
-from roundlog.replay.campaign.ledger import beginning, ledger_of, steps
+from roundlog.replay.campaign.chain import beginning, frames, latest_moment
 
 
 class Act(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Act(Struct, frozen=True):
     warnings: tuple[str, ...] = ()  # about a file that it read; they are not stored
 
 
-class Keeper:
+class CampaignAccess:
     """Reads a campaign as a seat sees it, by default the GM's. Only a GM's seat can change it.
 
     Each change is one entry, made whole or not at all. Sent again with the same `id`, it is made once.
@@ -52,21 +52,21 @@ class Keeper:
         """Take back the campaign's latest change, as far back as the party's last setting out."""
 
         def decide(roster: Roster) -> list[ev.CampaignEvent]:
-            if not roster.ledger.undoable:
+            if not roster.moment.undoable:
                 hint = "What a fight has begun from stands. Make the opposite change instead."
                 raise Refusal("nothing_to_undo", "There is no change to the campaign to undo.", hint)
-            return [ev.TakenBack(roster.ledger.undoable[-1][0])]
+            return [ev.TakenBack(roster.moment.undoable[-1][0])]
 
         act = self._write(decide, id, "undo")
         return acts_in(self._store, self.campaign, self._seat)[act.entry - 1]
 
     def undoable(self) -> Act | None:
         """What `undo` would take back, if this seat may."""
-        ledger = ledger_of(self._store, self.campaign)
-        if self._seat.role != "gm" or not ledger.undoable:
+        moment = latest_moment(self._store, self.campaign)
+        if self._seat.role != "gm" or not moment.undoable:
             return None
-        seq, held = ledger.undoable[-1]
-        [(before, entry, _)] = steps(self._store, replace(ledger, seq=seq - 1, held=held), seq)
+        seq, held = moment.undoable[-1]
+        [(before, entry, _)] = frames(self._store, replace(moment, seq=seq - 1, held=held), seq)
         return _act(self._store, before, entry, self._seat)
 
     def _roster(self) -> Roster:
@@ -99,7 +99,7 @@ def count_acts(log: Log, campaign: str = "main") -> int:
 
 def acts_in(store: Store, campaign: str, seat: Seat, only: str = "") -> list[Act]:
     told: dict[int, Act] = {}
-    for before, entry, _ in _steps(store, campaign):
+    for before, entry, _ in _frames(store, campaign):
         told[entry.seq] = act = _act(store, before, entry, seat, only)
         for event in entry.events:
             if isinstance(event, ev.TakenBack):
@@ -114,11 +114,11 @@ def campaign_id(store: Store, typed: str) -> str:
     return store.campaign_called(typed, slug(typed)) or "main"
 
 
-def _steps(store: Store, campaign: str) -> Iterator[tuple[Ledger, ev.CampaignEntry, Ledger]]:
-    return steps(store, beginning(store, campaign), ledger_of(store, campaign).seq)
+def _frames(store: Store, campaign: str) -> Iterator[tuple[CampaignMoment, ev.CampaignEntry, CampaignMoment]]:
+    return frames(store, beginning(store, campaign), latest_moment(store, campaign).seq)
 
 
-def _act(store: Store, before: Ledger, entry: ev.CampaignEntry, seat: Seat, only: str = "") -> Act:
+def _act(store: Store, before: CampaignMoment, entry: ev.CampaignEntry, seat: Seat, only: str = "") -> Act:
     def fight_id(uid: str) -> str:
         return row.id if (row := store.fight_with_uid(uid)) else "a fight that is gone"
 

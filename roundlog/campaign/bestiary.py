@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.campaign import sheets
-from roundlog.campaign.acts import Act, Keeper
+from roundlog.campaign.acts import Act, CampaignAccess
 from roundlog.core.language.names import did_you_mean, find_keyword, slug
 from roundlog.core.sheets import lineup, validation
 from roundlog.events import campaign as ev
@@ -21,7 +21,7 @@ from roundlog.loading.party import Roster, creature_id
 
 
 @checks_arguments
-class Bestiary(Keeper):
+class Bestiary(CampaignAccess):
     """A campaign's creatures and effects, which only the GM sees."""
 
     def systems(self) -> list[str]:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from roundlog import importers
 from roundlog.campaign import amendments, histories, sheets
-from roundlog.campaign.acts import Act, Keeper
+from roundlog.campaign.acts import Act, CampaignAccess
 from roundlog.core.kit.facts import facts_of
 from roundlog.core.language import lines as language
-from roundlog.core.language.cast import Cast
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import listed, slug
 from roundlog.core.referee import Referee
 from roundlog.core.sheets import validation
@@ -25,13 +25,13 @@ from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.party import Roster, rules_of
 from roundlog.loading.survivors import Survivors, chosen
+from roundlog.projections.campaign import CampaignState, Member
 from roundlog.projections.combat import Combat
-from roundlog.projections.holdings import Holdings, Member
 from roundlog.projections.narration.campaign import knows, plays, reads
 from roundlog.projections.sight import GM, Health, Sight, health
 from roundlog.projections.status import gauges_of
 from roundlog.replay.campaign import downtime
-from roundlog.replay.campaign.ledger import ADD_SOME, find_member
+from roundlog.replay.campaign.chain import ADD_SOME, find_member
 
 Events = list[ev.CampaignEvent]
 
@@ -60,7 +60,7 @@ class Character(Struct, frozen=True):
 
 
 @checks_arguments
-class Party(Keeper):
+class Party(CampaignAccess):
     """A campaign's roster, which is for one rule system. A character keeps their id for good."""
 
     def characters(self, *, retired: bool = False) -> list[Character]:
@@ -262,7 +262,7 @@ class Party(Keeper):
 
     def _find(self, roster: Roster, name: str) -> Member:
         known = {id: member for id, member in roster.held.members.items() if knows(self._seat, member)}
-        return find_member(Holdings(known), name)
+        return find_member(CampaignState(known), name)
 
     def _rules(self, members: Sequence[Member]) -> AnyRules:
         if not members:
@@ -311,9 +311,9 @@ def _names(common: Common) -> Iterator[str]:
 
 def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Combat) -> cmd.Word:
     if isinstance(word, str):
-        cast = Cast(Sight(GM, camp), lambda: Referee(rules, camp.opened).own_words(camp))
+        lexicon = Lexicon(Sight(GM, camp), lambda: Referee(rules, camp.opened).own_words(camp))
         command = language.parse(
-            word if slug(word.partition(":")[0]) == "gm" else f"gm: {word}", lambda: cast
+            word if slug(word.partition(":")[0]) == "gm" else f"gm: {word}", lambda: lexicon
         )
     else:
         command = cmd.checked(word)
@@ -325,7 +325,7 @@ def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Comba
     raise Refusal("not_possible", f"{quoted(cmd.tag_of(command))} has no meaning between fights.", hint)
 
 
-def _enrol(held: Holdings, new: Sequence[ev.Enrolled]) -> Events:
+def _enrol(held: CampaignState, new: Sequence[ev.Enrolled]) -> Events:
     _check_rules(held, new)
     members = list(held.members.values())
     if len(held.party) + len(new) > limits.FIGHTERS:
@@ -336,7 +336,7 @@ def _enrol(held: Holdings, new: Sequence[ev.Enrolled]) -> Events:
     return list(new)
 
 
-def _check_rules(held: Holdings, new: Sequence[ev.Enrolled]) -> None:
+def _check_rules(held: CampaignState, new: Sequence[ev.Enrolled]) -> None:
     played = dict.fromkeys(each.rules for each in (*(member.enrolled for member in held.party), *new))
     if len(played) > 1:
         hint = "Use another campaign, or retire the party first."

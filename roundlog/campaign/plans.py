@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from roundlog.campaign.acts import Act, Keeper
+from roundlog.campaign.acts import Act, CampaignAccess
 from roundlog.core.language.names import did_you_mean, keyword, slug
 from roundlog.events import campaign as ev
 from roundlog.events import limits
@@ -17,7 +17,7 @@ from roundlog.library.fight import Fight
 from roundlog.loading.fight_files import completed, load_lineup
 from roundlog.loading.files import FightFile
 from roundlog.loading.party import Roster
-from roundlog.projections import holdings
+from roundlog.projections import campaign
 
 
 class Plan(Struct, frozen=True):
@@ -29,7 +29,7 @@ class Plan(Struct, frozen=True):
 
 
 @checks_arguments
-class Plans(Keeper):
+class Plans(CampaignAccess):
     """Only the GM sees what is prepared."""
 
     def prepared(self) -> list[Plan]:
@@ -99,7 +99,7 @@ class Plans(Keeper):
         return self._write(decide, id, "label", uid, title, put_away)
 
 
-def _find(roster: Roster, name: str) -> tuple[str, holdings.Plan]:
+def _find(roster: Roster, name: str) -> tuple[str, campaign.Plan]:
     plans = roster.held.plans
     for id in (name, slug(name)):
         if id in plans:

@@ -16,14 +16,14 @@ from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
-from roundlog.library import choices, following, previews, reading
+from roundlog.library import choices, following, previews, typed_forms
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.entries import Narrator
-from roundlog.library.reading import Sent as Sent
-from roundlog.library.reading import typed_form as typed_form
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
 from roundlog.library.roster import label_of
 from roundlog.library.senders import Sender
+from roundlog.library.typed_forms import Sent as Sent
+from roundlog.library.typed_forms import typed_form as typed_form
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
 from roundlog.projections.blows.recap import Recap, recap
@@ -80,7 +80,7 @@ class Fight:
         try:
             typed = self._typed(command, prompt, seat)
             sender = Sender.of(seat, by, id).asking(
-                reading.as_requested(command, typed) if id else typed, expect
+                typed_forms.as_requested(command, typed) if id else typed, expect
             )
             title = self._title()  # now, so that telling an ordinary command needs nothing more of the store
             frames = [last := writer.write(typed, sender, expect)]
@@ -122,7 +122,7 @@ class Fight:
 
     def parse(self, line: str, *, seat: Seat | None = None) -> cmd.Sendable:
         """A line's typed form, as `do` would read it now."""
-        return reading.parse(line, self._writer, seat_of(seat))
+        return typed_forms.parse(line, self._writer, seat_of(seat))
 
     def words(self, *, viewer: Viewer = None) -> tuple[Word, ...]:
         """Every word that can be said in this fight, described for help, completion and forms."""

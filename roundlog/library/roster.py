@@ -16,27 +16,29 @@ from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined, Origin
 from roundlog.library.senders import Sender
 from roundlog.loading.party import Roster, as_written
-from roundlog.projections.holdings import Ledger
+from roundlog.projections.campaign import CampaignMoment
 from roundlog.replay.campaign.aftermath import arriving
-from roundlog.replay.campaign.ledger import beginning, ledger_of, steps
+from roundlog.replay.campaign.chain import beginning, frames, latest_moment
 
 Decide = Callable[[Roster], Sequence[ev.CampaignEvent]]
 
 
-def write(store: Store, campaign: str, sender: Sender, decide: Decide) -> tuple[Ledger, ev.CampaignEntry]:
+def write(
+    store: Store, campaign: str, sender: Sender, decide: Decide
+) -> tuple[CampaignMoment, ev.CampaignEntry]:
     """The entry, and the campaign before it. A retry gives the first entry again."""
     with store.writing(None):
         roster = Roster(store, campaign)
-        ledger = roster.ledger
-        for who, id, seq in ledger.sent:
+        moment = roster.moment
+        for who, id, seq in moment.sent:
             if (who, id) == (sender.key, sender.id):
-                ledger, first = next(
-                    s[:2] for s in steps(store, beginning(store, campaign), seq) if s[1].seq == seq
+                moment, first = next(
+                    s[:2] for s in frames(store, beginning(store, campaign), seq) if s[1].seq == seq
                 )
                 sender.check_retry(first.request)
-                return ledger, first
+                return moment, first
         entry = ev.CampaignEntry(
-            seq=ledger.seq + 1,
+            seq=moment.seq + 1,
             at=datetime.now(UTC).isoformat(timespec="milliseconds"),
             by=sender.by,
             format=FORMAT,
@@ -46,17 +48,17 @@ def write(store: Store, campaign: str, sender: Sender, decide: Decide) -> tuple[
             id=sender.id,
             request=sender.request,
         )
-        if not ledger.uid:
-            ledger = replace(ledger, uid=secrets.token_hex(16))
-            campaigns.add(store, campaigns.CampaignRow(campaign, ledger.uid))
-        campaigns.append(store, campaign, ev.row_for(entry, ledger.uid, ledger.hash))
-    return ledger, entry
+        if not moment.uid:
+            moment = replace(moment, uid=secrets.token_hex(16))
+            campaigns.add(store, campaigns.CampaignRow(campaign, moment.uid))
+        campaigns.append(store, campaign, ev.row_for(entry, moment.uid, moment.hash))
+    return moment, entry
 
 
 def label_of(store: Store, fight: FightRow) -> ev.Labelled:
     """Damage to the campaign's chain must not hide its fights."""
     with past_damage():
-        return ledger_of(store, fight.campaign).held.labels.get(fight.uid) or ev.Labelled(fight.uid)
+        return latest_moment(store, fight.campaign).held.labels.get(fight.uid) or ev.Labelled(fight.uid)
     return ev.Labelled(fight.uid)
 
 
@@ -77,16 +79,16 @@ def set_out(
     ids = tuple(each.fighter for each in fighters if each.origin and each.origin.character)
     if not ids:
         return tuple(fighters)
-    ledger, entry = write(
+    moment, entry = write(
         store,
         fight.campaign,
         sender._replace(id="", request=""),
         lambda roster: [*roster.returns(ids), ev.SetOut(fight.uid, ids)],
     )
-    members = ledger.after(entry, "").held.members
+    members = moment.after(entry, "").held.members
     return tuple(
         arriving(
-            replace(each, origin=Origin("", entry.seq, ledger.uid, each.fighter)), members[each.fighter].state
+            replace(each, origin=Origin("", entry.seq, moment.uid, each.fighter)), members[each.fighter].state
         )
         if each.fighter in ids
         else each

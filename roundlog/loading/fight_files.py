@@ -18,7 +18,7 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined, FightOpened
-from roundlog.importers.reading import SUFFIXES, imported_from
+from roundlog.importers.formats import SUFFIXES, imported_from
 from roundlog.importers.uploads import Imported, SheetWarning
 from roundlog.loading import systems
 from roundlog.loading.files import FightFile, read_bytes, read_table
@@ -66,7 +66,7 @@ def load_lineup(
         return lineup
     own = lineup.opened.effects
     effects = {name: does for name, does in roster.held.effects.items() if not find_keyword(name, own)} | own
-    return lineup._replace(opened=replace(lineup.opened, campaign=roster.ledger.name, effects=effects))
+    return lineup._replace(opened=replace(lineup.opened, campaign=roster.moment.name, effects=effects))
 
 
 def completed(source: FightFile) -> dict[str, Any]:

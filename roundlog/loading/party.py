@@ -15,10 +15,10 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
 from roundlog.loading import systems
-from roundlog.projections.holdings import Member
+from roundlog.projections.campaign import Member
 from roundlog.replay.campaign.aftermath import Aftermath
+from roundlog.replay.campaign.chain import ADD_SOME, find_member, latest_moment
 from roundlog.replay.campaign.downtime import joining
-from roundlog.replay.campaign.ledger import ADD_SOME, find_member, ledger_of
 
 
 class Roster:
@@ -29,8 +29,8 @@ class Roster:
 
     def __init__(self, store: Store, campaign: str) -> None:
         self.store = store
-        self.ledger = ledger_of(store, campaign)
-        self.held = self.ledger.held
+        self.moment = latest_moment(store, campaign)
+        self.held = self.moment.held
         self._fights: dict[str, Aftermath] = {}
 
     def fight(self, uid: str) -> Aftermath:
@@ -76,7 +76,7 @@ class Roster:
         members = self.living() if wanted is True else self.named(wanted or ())
         if wanted is True and not members:
             hint = "Revive someone, or add characters." if self.held.party else ADD_SOME
-            raise _refusal(f"the campaign {self.ledger.name} has nobody to send.", hint)
+            raise _refusal(f"the campaign {self.moment.name} has nobody to send.", hint)
         for member in members:
             who = member.enrolled
             if member.retired or member.state.status == "dead":
@@ -89,7 +89,7 @@ class Roster:
 
     def creature(self, name: str, rules: AnyRules) -> dict[str, Any]:
         kept = self.held.creatures.get(rules.name, {})
-        return kept[creature_id(kept, name, f"The bestiary of {self.ledger.name}, for {rules.name},")]
+        return kept[creature_id(kept, name, f"The bestiary of {self.moment.name}, for {rules.name},")]
 
 
 def as_written(character: FighterJoined) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from roundlog.events.stores.contract import FightRow, Store
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign.aftermath import Aftermath, arriving
+from roundlog.replay.campaign.chain import latest_moment
 from roundlog.replay.campaign.downtime import joining
-from roundlog.replay.campaign.ledger import ledger_of
 from roundlog.replay.timeline import Timeline, check_entry
 
 
@@ -45,7 +45,7 @@ def bring_survivors(
         played = f"version {combat.opened.version} of {combat.opened.rules}"
         raise _refusal(f"{fight} was played in {played}.", "Write their sheets afresh for these rules.")
     # A character who has not moved on since is still the roster's, and takes back what happens next.
-    members = ledger_of(store, row.campaign).held.members if entry == last else {}
+    members = latest_moment(store, row.campaign).held.members if entry == last else {}
 
     def survivor(fighter: Combatant) -> ev.FighterJoined:
         member, state = members.get(fighter.id), after.state_of(fighter.id, rules)

@@ -16,12 +16,12 @@ from msgspec.structs import replace
 
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.odds.course import Course
 from roundlog.odds.inference import NOISE, Z, holm, sign_test
 from roundlog.odds.playouts import Link, Pairs, Playouts
+from roundlog.odds.positions import Positions
 from roundlog.odds.results import Point, Swing, TurningPoints
 from roundlog.odds.smoothing import Measured, smoothed
-from roundlog.odds.suspects import apart, suspects_among
+from roundlog.odds.swings import apart, candidates_among
 from roundlog.odds.trial import check_count
 from roundlog.odds.workers import MOST_WORKERS, shared_out
 from roundlog.projections.combat import Combat
@@ -69,7 +69,7 @@ def turning_points(
     if not sight.sees_all and combat.phase != "ended":
         # Even when nothing is hidden: or the chart's absence would itself give a hidden fighter away.
         return TurningPoints(fight.id, sides, (), (), _RUNNING)
-    chart, due = _Chart(fight.id, Course(timeline, last, seat), combat, sides, effort * fights), 0.0
+    chart, due = _Chart(fight.id, Positions(timeline, last, seat), combat, sides, effort * fights), 0.0
     with closing(chart.sharpen(workers)) as sharpening:
         for _ in sharpening:
             if progress and time.monotonic() >= due:
@@ -82,11 +82,13 @@ def turning_points(
 class _Chart:
     """The blows that are charted, and the pairs of playouts that link each to the next."""
 
-    def __init__(self, fight: str, course: Course, end: Combat, sides: tuple[str, ...], fights: int) -> None:
-        self._fight, self._course, self._sides, self._end = fight, course, sides, end
+    def __init__(
+        self, fight: str, positions: Positions, end: Combat, sides: tuple[str, ...], fights: int
+    ) -> None:
+        self._fight, self._positions, self._sides, self._end = fight, positions, sides, end
         self._crowding = 1 + len(end.fighters) / _CROWD
         self._ration = int((_LONGEST_FIGHT + _RATION * fights) / self._crowding)
-        self._places = [place for place in range(len(course.blows)) if not course.repeats(place)]
+        self._places = [place for place in range(len(positions.blows)) if not positions.repeats(place)]
         whole, self._cost = self._costs(min(1 + fights // 400, 6))
         self._work = fights * min(whole, _LONGEST_FIGHT / self._crowding)
         pairs = int(_CHARTING * self._work / (2 * self._cost))
@@ -104,7 +106,8 @@ class _Chart:
 
     def so_far(self) -> TurningPoints:
         notes = [
-            len(self._grid) < len(self._places) and _COARSE.format(len(self._grid), len(self._course.blows)),
+            len(self._grid) < len(self._places)
+            and _COARSE.format(len(self._grid), len(self._positions.blows)),
             self._judged and _JUDGED,
         ]
         note = " ".join(each for each in notes if each)
@@ -114,17 +117,17 @@ class _Chart:
         """Those of the likeliest few that fresh dice bear out."""
         charted = [point for point in points if point.step in self._grid]
         affordable = int(_TESTING * self._work / (2 * self._cost))
-        suspects = suspects_among(charted, self._sides, most=max(affordable // _FEWEST_TO_TEST, 1))
-        if not suspects:
+        candidates = candidates_among(charted, self._sides, most=max(affordable // _FEWEST_TO_TEST, 1))
+        if not candidates:
             return ()
-        links = [(before.step, after.step) for before, after, _ in suspects]
+        links = [(before.step, after.step) for before, after, _ in candidates]
         count = max(affordable // len(links), 1)
         fresh = [Pairs() for _ in links]
         for _ in self._play(links, 2, count, workers, fresh):
             pass
-        tests = [_measured(pairs, side) for pairs, (*_, side) in zip(fresh, suspects, strict=True)]
+        tests = [_measured(pairs, side) for pairs, (*_, side) in zip(fresh, candidates, strict=True)]
         risks = holm([sign_test(each.gained, each.lost) for each in tests])
-        borne_out = [each for each, risk in zip(suspects, risks, strict=True) if risk <= NOISE]
+        borne_out = [each for each, risk in zip(candidates, risks, strict=True) if risk <= NOISE]
         swings = [self._swing(*each) for each in apart(borne_out)]
         return tuple(sorted(swings, key=lambda swing: swing.before - swing.after))
 
@@ -136,7 +139,7 @@ class _Chart:
         return max(costs[0], fmean(costs)), fmean(costs)
 
     def _playouts(self, places: Iterable[int]) -> Playouts:
-        positions = {place: self._course.position(place) for place in sorted(set(places))}
+        positions = {place: self._positions.position(place) for place in sorted(set(places))}
         return Playouts(positions, self._end.round, self._ration)
 
     def _play(
@@ -151,7 +154,7 @@ class _Chart:
                 yield part.judged
 
     def _points(self) -> Iterator[Point]:
-        blows, is_over = self._course.blows, self._end.phase == "ended"
+        blows, is_over = self._positions.blows, self._end.phase == "ended"
         # A blow that changes nobody moves the chances less.
         weights = [
             sum(4 if blow.changes else 1 for blow in blows[a + 1 : b + 1]) or 1 for a, b in self._links
@@ -169,16 +172,16 @@ class _Chart:
             margin = round(min(Z * error + self._judged[place] / played / 2, 1), 3)
             for step in self._standing(place):
                 yield Point(
-                    step, self._course.entry(step), blows[step].round, chances, margin, blows[step].id
+                    step, self._positions.entry(step), blows[step].round, chances, margin, blows[step].id
                 )
 
     def _standing(self, place: int) -> list[int]:
         """The blows for which a place's chances stand."""
-        return [place, *takewhile(self._course.repeats, range(place + 1, len(self._course.blows)))]
+        return [place, *takewhile(self._positions.repeats, range(place + 1, len(self._positions.blows)))]
 
     def _swing(self, before: Point, after: Point, side: str) -> Swing:
         """It runs on through blows that followed of themselves, to the last that changed anyone."""
-        first, every = next(place for place in self._places if place > before.step), self._course.blows
+        first, every = next(place for place in self._places if place > before.step), self._positions.blows
         last = max(
             place for place in self._standing(after.step) if place == after.step or every[place].changes
         )

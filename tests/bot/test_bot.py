@@ -9,7 +9,7 @@ import pytest
 import skirmish
 
 from roundlog import Seat, aio, audit, chat, kit
-from roundlog.bot import Bot, visits
+from roundlog.bot import Bot, calls
 from roundlog.cli import bot as verb
 from roundlog.loading import systems
 
@@ -111,7 +111,7 @@ async def test_a_busy_log_is_no_reason_to_miss_discords_deadline(room, monkeypat
 
     monkeypatch.setattr(aio.Fight, "status", slow)
     assert "Mara: " in said(await room.slash(room.ana, "turn")) and acknowledged == [True]
-    monkeypatch.setattr(visits, "HURRY", 0.001)  # a form cannot be deferred
+    monkeypatch.setattr(calls, "HURRY", 0.001)  # a form cannot be deferred
     assert "busy" in said(await room.ana.click(panel, label="punch"))
 
 

@@ -14,7 +14,7 @@ import roundlog
 from roundlog import Seat
 from roundlog.library.fight import timeline_of
 from roundlog.odds import odds, playouts, turning, turning_points
-from roundlog.odds.course import Course
+from roundlog.odds.positions import Positions
 from roundlog.odds.smoothing import Measured, smoothed
 from roundlog.projections.sight import GM
 
@@ -185,11 +185,11 @@ def test_the_blows_inside_one_entry_are_found(log, rules):
     """A fight on automatic is one entry, and its twin with an entry for each answer has the same blows."""
 
     def standings(fight):
-        course = Course(timeline_of(fight), fight.status().entry, GM)
-        states = [course.position(place) for place in range(len(course.blows))]
+        positions = Positions(timeline_of(fight), fight.status().entry, GM)
+        states = [positions.position(place) for place in range(len(positions.blows))]
         return [
             (state.combat.round, [fighter.hp for fighter in state.combat.fighters.values()])
-            for state, blow in zip(states, course.blows, strict=True)
+            for state, blow in zip(states, positions.blows, strict=True)
             if blow.kind != "round"
         ]
 

@@ -22,7 +22,7 @@ HURRY = 2.0  # seconds, of Discord's three
 _MOST_REPLIES = 5  # Discord may allow an interaction no more
 
 
-class Visit:
+class Call:
     def __init__(self, interaction: Interaction) -> None:
         self.interaction, self.bot = interaction, interaction.client
         self.campaign = self.bot.campaign(interaction.guild_id or 0)
@@ -33,7 +33,7 @@ class Visit:
         self.bestiary = Bestiary(self.bot.log.blocking, self.campaign.name, seat=self.seat)
 
     @classmethod
-    async def begin(cls, interaction: Interaction, *, private: bool = True) -> "Visit":
+    async def begin(cls, interaction: Interaction, *, private: bool = True) -> "Call":
         """Acknowledge a slash command first, since a busy log could take longer than Discord waits."""
         await interaction.response.defer(ephemeral=private)
         return cls(interaction)

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.core.language import lines
-from roundlog.core.language.cast import Cast
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import did_you_mean
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
@@ -83,7 +83,7 @@ def _with_its_file(said: object, folder: Path | None, writer: Writer) -> Any:
 def parse(line: str, writer: Writer, seat: Seat) -> cmd.Sendable:
     """With the names that this seat knows, which only the GM's words need."""
     with writer.lock:
-        return lines.parse(line, partial(_cast, writer, seat))
+        return lines.parse(line, partial(_lexicon, writer, seat))
 
 
 def as_requested(sent: Sent, typed: cmd.Sendable) -> object:
@@ -97,6 +97,8 @@ def as_requested(sent: Sent, typed: cmd.Sendable) -> object:
     return sent
 
 
-def _cast(writer: Writer, seat: Seat) -> Cast:
+def _lexicon(writer: Writer, seat: Seat) -> Lexicon:
     combat = writer.catch_up().combat
-    return Cast(Sight(seat, combat), lambda: writer.referee().own_words(combat) if seat.role == "gm" else ())
+    return Lexicon(
+        Sight(seat, combat), lambda: writer.referee().own_words(combat) if seat.role == "gm" else ()
+    )

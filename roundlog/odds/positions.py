@@ -36,7 +36,7 @@ class _Mark(NamedTuple):
     is_last: bool  # the entry has no more
 
 
-class Course:
+class Positions:
     """`blows` are those of `Fight.blows`, and each is known here by its place among them."""
 
     def __init__(self, timeline: Timeline, upto: int, seat: Seat) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 from roundlog.core.dice import notation
 from roundlog.core.language import naming
-from roundlog.core.language.cast import Cast
 from roundlog.core.language.grammar import Field, Word
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import closest, find_keyword, keyword, listed, slug
 from roundlog.core.language.tokens import Token, bad_line, split, text_of, truth, whole, with_commas_apart
 from roundlog.events.refusal import Refusal, quoted
@@ -25,9 +25,9 @@ _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a
 _ONE_WORD = ("number", "roll", "entry", "choice", "purpose", "file", "fighter")
 
 
-def fill(word: Word, tokens: list[Token], cast: Cast) -> dict[str, Any]:
+def fill(word: Word, tokens: list[Token], lexicon: Lexicon) -> dict[str, Any]:
     """`key=value` and flags go by name and the rest in order. What is left over is the reason."""
-    reader = _Reader(word, cast)
+    reader = _Reader(word, lexicon)
     bare, named = split(tokens)
     given = reader.by_name(named)
     wanted = [field for field in word.fields if field.in_order and field.name not in given]
@@ -38,7 +38,7 @@ def fill(word: Word, tokens: list[Token], cast: Cast) -> dict[str, Any]:
     if not (bare and wanted and wanted[0].kind == "fighters"):
         return reader.in_order(wanted, bare, given)
     group, failures, with_a_reason = wanted.pop(0), [], None
-    for names, rest in naming.readings(with_commas_apart(bare), cast, spaces=word.verb == "order"):
+    for names, rest in naming.readings(with_commas_apart(bare), lexicon, spaces=word.verb == "order"):
         try:
             reader.check_names_end(names[-1], rest, wanted)
             value = tuple(names) if len(names) > 1 or word.verb == "order" else names[0]
@@ -49,7 +49,7 @@ def fill(word: Word, tokens: list[Token], cast: Cast) -> dict[str, Any]:
         # With an Orc and an Orc Boss, `copy orc b 2` is two bosses, and "b 2" is no reason.
         if values.get("reason") != given.get("reason"):
             with_a_reason = with_a_reason or (values, len(rest))
-        elif not with_a_reason or (len(rest) < with_a_reason[1] and cast.fitting(names[-1])):
+        elif not with_a_reason or (len(rest) < with_a_reason[1] and lexicon.fitting(names[-1])):
             return values
     if with_a_reason:
         return with_a_reason[0]
@@ -66,9 +66,9 @@ def faces(text: str, hint: str) -> tuple[int, ...]:
 
 
 class _Reader:
-    def __init__(self, word: Word, cast: Cast) -> None:
+    def __init__(self, word: Word, lexicon: Lexicon) -> None:
         self.word = word
-        self.cast = cast
+        self.lexicon = lexicon
         self.fields = {field.name: field for field in word.fields}
         self.hint = f"Write `{word.usage}`."
 
@@ -91,15 +91,15 @@ class _Reader:
         """What is still a name must not be taken for a condition or a reason."""
         needed = [field.kind for field in wanted if field.required]
         spare = needed in ([], ["condition"], ["amount"]) and len(rest) > len(needed)
-        if spare and naming.starts_with_a_fighter(rest, self.cast):
+        if spare and naming.starts_with_a_fighter(rest, self.lexicon):
             hint = "Put a comma between names, or quotes around words that are no name."
             raise bad_line(f"It is not clear whether {quoted(rest[0].text)} is one of those meant.", hint)
-        unsure = rest and not _is_numeric(rest[0].text) and not (needed and self.cast.is_whole(last))
-        if unsure and not self.flag(rest[0]) and naming.goes_on(last, rest, self.cast):
-            self.cast.fighter(f"{last} {rest[0].text}")
+        unsure = rest and not _is_numeric(rest[0].text) and not (needed and self.lexicon.is_whole(last))
+        if unsure and not self.flag(rest[0]) and naming.goes_on(last, rest, self.lexicon):
+            self.lexicon.fighter(f"{last} {rest[0].text}")
             raise bad_line(f"It is not clear where the name {quoted(last)} ends.", "Put it in quotes.")
-        if self.word.verb == "order" and rest and _is_near(rest[0].text, self.cast.ids):
-            self.cast.fighter(rest[0].text)
+        if self.word.verb == "order" and rest and _is_near(rest[0].text, self.lexicon.ids):
+            self.lexicon.fighter(rest[0].text)
 
     def in_order(self, wanted: list[Field], rest: list[Token], given: dict[str, Any]) -> dict[str, Any]:
         given = dict(given)
@@ -144,8 +144,8 @@ class _Reader:
         if field.kind == "faces":
             return len(list(takewhile(lambda token: re.fullmatch(r"[-+−\d,]+", token.text), rest))) or 1
         if field.kind == "side":
-            for count in range(min(len(rest), self.cast.longest), 0, -1):
-                if slug(text_of(rest[:count])) in self.cast.sides:
+            for count in range(min(len(rest), self.lexicon.longest), 0, -1):
+                if slug(text_of(rest[:count])) in self.lexicon.sides:
                     return count
         if not self.has_a_reason(field):
             return len(rest)
@@ -178,9 +178,9 @@ class _Reader:
     def until(self, rest: list[Token]) -> tuple[str, list[Token]] | None:
         if not rest or rest[0].in_quotes or keyword(rest[0].text) != "until":
             return None
-        for end in range(min(len(rest), self.cast.longest + 3), 1, -1):
+        for end in range(min(len(rest), self.lexicon.longest + 3), 1, -1):
             name = re.sub(r"['’]s( next)? turn$", "", text_of(rest[1:end]))
-            if self.cast.sight.knows(slug(name)):
+            if self.lexicon.sight.knows(slug(name)):
                 return name, rest[end:]
         return None
 

@@ -10,48 +10,50 @@ from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import Store
-from roundlog.projections.holdings import Holdings, Ledger, Member
+from roundlog.projections.campaign import CampaignMoment, CampaignState, Member
 
-_latest: WeakKeyDictionary[Store, dict[str, Ledger]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[Store, dict[str, CampaignMoment]] = WeakKeyDictionary()
 
 
-def ledger_of(store: Store, campaign: str) -> Ledger:
+def latest_moment(store: Store, campaign: str) -> CampaignMoment:
     """The campaign as it now stands, whoever wrote last. Only new entries are read."""
     seq, hash = campaigns.last(store, campaign)
     if not seq:
-        return Ledger(campaign)
+        return CampaignMoment(campaign)
     known = _latest.setdefault(store, {})
-    ledger = known.get(campaign)
-    if ledger is None or ledger.hash != hash:
-        if ledger is None or campaigns.hash_at(store, campaign, ledger.seq) != ledger.hash:
-            ledger = beginning(store, campaign)  # what was known may have been rolled back
-        for _, _, later in steps(store, ledger, seq):
-            ledger = later
-        known[campaign] = ledger
-    return ledger
+    moment = known.get(campaign)
+    if moment is None or moment.hash != hash:
+        if moment is None or campaigns.hash_at(store, campaign, moment.seq) != moment.hash:
+            moment = beginning(store, campaign)  # what was known may have been rolled back
+        for _, _, later in frames(store, moment, seq):
+            moment = later
+        known[campaign] = moment
+    return moment
 
 
-def beginning(store: Store, campaign: str) -> Ledger:
-    return Ledger(campaign, "".join(row.uid for row in campaigns.rows_of(store, campaign)))
+def beginning(store: Store, campaign: str) -> CampaignMoment:
+    return CampaignMoment(campaign, "".join(row.uid for row in campaigns.rows_of(store, campaign)))
 
 
-def steps(store: Store, ledger: Ledger, upto: int) -> Iterator[tuple[Ledger, ev.CampaignEntry, Ledger]]:
+def frames(
+    store: Store, moment: CampaignMoment, upto: int
+) -> Iterator[tuple[CampaignMoment, ev.CampaignEntry, CampaignMoment]]:
     """Each later entry, with the campaign before it and after it."""
-    if upto <= ledger.seq:
+    if upto <= moment.seq:
         return
-    for row in campaigns.rows(store, ledger.name, ledger.seq, upto):
+    for row in campaigns.rows(store, moment.name, moment.seq, upto):
         try:
             entry = ev.decode(row.body)
-            after = ledger.after(entry, row.hash)
+            after = moment.after(entry, row.hash)
         except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError, LookupError) as error:
-            raise _damaged(ledger, "cannot be read") from error
-        if not row.seq == entry.seq == ledger.seq + 1:
-            raise _damaged(ledger, "is missing")
-        yield ledger, entry, after
-        ledger = after
+            raise _damaged(moment, "cannot be read") from error
+        if not row.seq == entry.seq == moment.seq + 1:
+            raise _damaged(moment, "is missing")
+        yield moment, entry, after
+        moment = after
 
 
-def find_member(held: Holdings, typed: str) -> Member:
+def find_member(held: CampaignState, typed: str) -> Member:
     """By id, by name, or by the start of just one name."""
     members, wanted = held.members.values(), slug(typed)
     fitting = (
@@ -72,6 +74,6 @@ def find_member(held: Holdings, typed: str) -> Member:
 ADD_SOME = "The roster is empty. Fill it with `roundlog party add FILE --rules NAME`."
 
 
-def _damaged(ledger: Ledger, fault: str) -> Refusal:
-    message = f"Entry {ledger.seq + 1} of the campaign {ledger.name} {fault}."
+def _damaged(moment: CampaignMoment, fault: str) -> Refusal:
+    message = f"Entry {moment.seq + 1} of the campaign {moment.name} {fault}."
     return Refusal("damaged_log", message, "Run `roundlog verify`. `roundlog export` saves what is sound.")

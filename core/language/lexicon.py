@@ -17,7 +17,7 @@ _RANGE = re.compile(r"(.*\D)(\d{1,6})\s*(?:[-–—]|\sto\s)\s*(\d{1,6})", re.DO
 _COPY = re.compile(r"(.*?\D)-?(\d+)")
 
 
-class Cast:
+class Lexicon:
     """Who is in a fight, as one seat knows them, and the words that its rule system adds."""
 
     def __init__(self, sight: Sight | None = None, own_words: Callable[[], Collection[str]] = tuple) -> None:
@@ -125,4 +125,4 @@ def continued(name: str, before: str) -> str:
 
 
 def find_fighter(typed: str, sight: Sight, likely: Callable[[str], bool] | None = None) -> str:
-    return typed if sight.knows(typed) else Cast(sight).fighter(typed, likely)
+    return typed if sight.knows(typed) else Lexicon(sight).fighter(typed, likely)

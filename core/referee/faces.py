@@ -8,7 +8,7 @@ from roundlog.core.dice.drawing import Dice
 from roundlog.events import vocabulary as ev
 
 
-class Fall(NamedTuple):
+class Thrown(NamedTuple):
     """How the dice fell, and on whose word. The fields are those of `ev.Rolled`."""
 
     faces: tuple[int, ...]
@@ -20,15 +20,17 @@ class Fall(NamedTuple):
     wanted: tuple[int, ...] = ()  # the dice that nobody has thrown yet
 
     @classmethod
-    def of(cls, old: ev.Rolled) -> "Fall":
+    def of(cls, old: ev.Rolled) -> "Thrown":
         return cls(old.faces, old.source, old.draw, old.kept, old.typed, old.summed)
 
 
-def fall(expression: notation.Expression, old: ev.Rolled | None, typed: Sequence[int], dice: Dice) -> Fall:
+def get_faces(
+    expression: notation.Expression, old: ev.Rolled | None, typed: Sequence[int], dice: Dice
+) -> Thrown:
     """Each face is a spare one of `old`, or else the next that was typed, or else the engine's."""
     if old is None and not typed and expression.dice and not expression.may_want_more:  # as most rolls are
         drawn = dice.draw(expression.dice)
-        return Fall(drawn[0], "engine", drawn[1]) if drawn else Fall((), "table", wanted=expression.dice)
+        return Thrown(drawn[0], "engine", drawn[1]) if drawn else Thrown((), "table", wanted=expression.dice)
     faces: list[int] = []
     kept: list[int] = []
     by_hand: list[int] = []
@@ -49,7 +51,7 @@ def fall(expression: notation.Expression, old: ev.Rolled | None, typed: Sequence
                 faces.append(0)
         if empty:
             if (drawn := dice.draw(rest := tuple([sides for _, sides in empty]))) is None:
-                return Fall((), "table", wanted=rest)
+                return Thrown((), "table", wanted=rest)
             draw = drawn[1] if draw is None else draw
             for (place, _), face in zip(empty, drawn[0], strict=True):
                 faces[place] = face
@@ -58,8 +60,8 @@ def fall(expression: notation.Expression, old: ev.Rolled | None, typed: Sequence
         thrown = expression.read(faces).dice
         notation.check_faces([thrown[place] for place in by_hand], typed)
     if draw is not None:
-        return Fall(tuple(faces), "engine", draw, tuple(sorted(kept + by_hand)), tuple(by_hand))
-    return Fall(tuple(faces), old.source if old and not by_hand else "table", kept=tuple(kept))
+        return Thrown(tuple(faces), "engine", draw, tuple(sorted(kept + by_hand)), tuple(by_hand))
+    return Thrown(tuple(faces), old.source if old and not by_hand else "table", kept=tuple(kept))
 
 
 def fits(old: ev.Rolled, expression: notation.Expression) -> bool:

@@ -49,7 +49,7 @@ class Plan(Struct, frozen=True):
     at: str
 
 
-class Holdings(Struct, frozen=True):
+class CampaignState(Struct, frozen=True):
     """It is replaced, never changed, so undo only has to keep the old one."""
 
     members: dict[str, Member] = {}
@@ -62,7 +62,7 @@ class Holdings(Struct, frozen=True):
     def party(self) -> list[Member]:
         return [member for member in self.members.values() if not member.retired]
 
-    def after(self, event: ev.CampaignEvent, entry: ev.CampaignEntry) -> "Holdings":
+    def after(self, event: ev.CampaignEvent, entry: ev.CampaignEntry) -> "CampaignState":
         match event:
             case ev.Enrolled():
                 stays: tuple[Stay, ...] = (Stay(event.place, event.state),) if event.place else ()
@@ -110,23 +110,23 @@ class Holdings(Struct, frozen=True):
             case _:
                 assert_never(event)
 
-    def _change(self, fields: Mapping[str, Mapping[str, object]]) -> "Holdings":
+    def _change(self, fields: Mapping[str, Mapping[str, object]]) -> "CampaignState":
         changed = {id: replace(self.members[id], **own) for id, own in fields.items()}
         return replace(self, members=self.members | changed)
 
 
-class Ledger(Struct, frozen=True):
+class CampaignMoment(Struct, frozen=True):
     """A campaign just after one of its entries."""
 
     name: str
     uid: str = ""
     seq: int = 0
     hash: str = GENESIS
-    held: Holdings = Holdings()
-    undoable: tuple[tuple[int, Holdings], ...] = ()  # entries, each with what was held before it
+    held: CampaignState = CampaignState()
+    undoable: tuple[tuple[int, CampaignState], ...] = ()  # entries, each with what was held before it
     sent: tuple[tuple[str, str, int], ...] = ()  # the latest senders' command ids, and their entries
 
-    def after(self, entry: ev.CampaignEntry, hash: str) -> "Ledger":
+    def after(self, entry: ev.CampaignEntry, hash: str) -> "CampaignMoment":
         """Raises `LookupError` if it names a character, or an entry to undo, that is not there."""
         held, undoable = self.held, (*self.undoable, (entry.seq, self.held))[-UNDO_DEPTH:]
         for event in entry.events:
@@ -137,7 +137,7 @@ class Ledger(Struct, frozen=True):
                 case ev.SetOut() | ev.Planned() if event.fight:  # a fight has been built on what was held
                     undoable = ()
         sent = (*self.sent, (sender_of(entry.by, entry.via), entry.id, entry.seq)) if entry.id else self.sent
-        return Ledger(self.name, self.uid, entry.seq, hash, held, undoable, sent[-_RETRIES_KNOWN:])
+        return CampaignMoment(self.name, self.uid, entry.seq, hash, held, undoable, sent[-_RETRIES_KNOWN:])
 
 
 def _merged(old: Mapping[str, V], changes: Mapping[str, V | None]) -> dict[str, V]:
