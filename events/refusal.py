@@ -40,6 +40,10 @@ class Refusal(Exception):
         return Refusal, (self.code, self.message, self.hint, self.faults)
 
 
+def impossible(message: str, hint: str) -> Refusal:
+    return Refusal("not_possible", message, hint)
+
+
 def _printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.events.commands import DiceMode
 
 
@@ -171,7 +172,7 @@ def _triggered(combat: Combat, event: ev.Triggered) -> None:
 
 
 def _prompted(combat: Combat, event: ev.Prompted) -> None:
-    if event.action.startswith("gm:"):  # what the GM has just called for comes first
+    if is_aside(event.action):  # what the GM has just called for comes first
         combat.prompts = {event.prompt: event} | combat.prompts
     else:
         combat.prompts[event.prompt] = event
@@ -205,7 +206,7 @@ def _rolled(combat: Combat, event: ev.Rolled) -> None:
         del combat.prompts[event.prompt]
     if event.purpose == "attack":
         combat.attacks[event.fighter] = event
-        if event.fighter == combat.turn and not event.action.startswith("gm:"):
+        if event.fighter == combat.turn and not is_aside(event.action):
             combat.aimed += (event.action.rpartition(":")[2],)
 
 

@@ -79,17 +79,22 @@ class StoredSnapshots:
 
     def offer(self, moment: Moment) -> None:
         if moment.record.seq % EVERY == 0:
-            body = _encode(moment)
-            snapshot = Snapshot(moment.record.seq, moment.hash, crc32(body).to_bytes(4) + body)
+            snapshot = Snapshot(moment.record.seq, moment.hash, checksummed(_encode(moment)))
             self._store.keep_snapshot(self._fight, FOLD_VERSION, snapshot)
 
 
 def thaw(snapshot: Snapshot) -> Moment | None:
-    if not isinstance(snapshot.body, bytes):
-        return None
-    check, body = snapshot.body[:4], snapshot.body[4:]
     try:
-        moment = _decode(body) if crc32(body).to_bytes(4) == check else None
+        moment = _decode(body) if (body := intact(snapshot.body)) else None
     except (msgspec.DecodeError, UnicodeError):
         return None
     return moment if moment and (moment.record.seq, moment.hash) == (snapshot.seq, snapshot.hash) else None
+
+
+def checksummed(body: bytes) -> bytes:
+    return crc32(body).to_bytes(4) + body
+
+
+def intact(stored: object) -> bytes | None:
+    """What was `checksummed`, unless the cache has been damaged."""
+    return stored[4:] if isinstance(stored, bytes) and stored[:4] == crc32(stored[4:]).to_bytes(4) else None

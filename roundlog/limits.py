@@ -6,9 +6,7 @@ from roundlog.events.limits import (
     FILE_BYTES,
     LINE_LENGTH,
     NAME_LENGTH,
-    NOTE_LENGTH,
     REQUEST_BYTES,
-    RULING_EVENTS,
     SHEETS_BYTES,
     over_limit,
 )
@@ -19,9 +17,7 @@ __all__ = [
     "FILE_BYTES",
     "LINE_LENGTH",
     "NAME_LENGTH",
-    "NOTE_LENGTH",
     "REQUEST_BYTES",
-    "RULING_EVENTS",
     "SHEETS_BYTES",
     "over_limit",
 ]

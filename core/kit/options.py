@@ -184,7 +184,7 @@ class Choice:
         self.option = option
         self.values = values
 
-    def as_sent(self) -> dict[str, Any]:
+    def _as_sent(self) -> dict[str, Any]:
         """Its values as a command would hold them."""
         return {name.rstrip("_"): _as_sent(value) for name, value in self.values.items()}
 

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from roundlog.events.actions import is_aside
 from roundlog.projections.combat import Combat
 
 _ANY = "*"
@@ -79,14 +80,6 @@ def action_now(
         at_them = sum(not targets or not them.isdisjoint(targets.split(",")) for targets in aimed)
     within = f".{combat.deeds}.{len(aimed)}.{at_them}" if format > 1 else ""
     return f"{combat.round}:{turn}:{combat.turns.get(turn, 0)}{within}:{deed}:{','.join(involved[1:])}"
-
-
-def aside(entry: int) -> str:
-    return f"gm:{entry}"
-
-
-def is_aside(action: str) -> bool:
-    return action.startswith("gm:")
 
 
 def loosened(action: str) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from roundlog.core.referee.actions import Action, Turn, aside, fits, is_aside, is_loose_aside
+from roundlog.core.referee.actions import Action, Turn, fits, is_loose_aside
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import aside, is_aside
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.rolls import as_written
 

@@ -180,7 +180,7 @@ class Decisions:
             option = binding.find_option(choice.option, options, decision.fighter.name)
             if not option.params and not choice.values:
                 return option, {}
-            return option, binding.bind(option, choice.as_sent(), (), self.scene.sight)
+            return option, binding.bind(option, choice._as_sent(), (), self.scene.sight)
         except Refusal as refusal:
             raise ValueError(f"a tactic gave an illegal answer: {refusal.message}") from None
 

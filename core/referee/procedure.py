@@ -10,7 +10,7 @@ from roundlog.core.kit.rules import end_conditions, end_spent_conditions
 from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Question
 from roundlog.core.referee import initiative, phases
-from roundlog.core.referee.actions import action_now, is_aside
+from roundlog.core.referee.actions import action_now
 from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
 from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.dealing import DealtRoll
@@ -21,6 +21,7 @@ from roundlog.core.referee.rolls import FreeRoll, Rolls
 from roundlog.core.referee.ticks import EffectAmount, EffectsTick, costing_the_turn
 from roundlog.core.referee.turns import RoundAfterEffects, TurnClose, TurnGate, Turns
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.projections.combat import Combat
 
 AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prompts

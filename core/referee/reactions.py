@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from roundlog.core.kit import Next, Option, OutOfTurn, Step, Together
 from roundlog.core.kit.options import offered
-from roundlog.core.referee.actions import action_now, is_aside
+from roundlog.core.referee.actions import action_now
 from roundlog.core.referee.agenda import in_order, is_for_the_fallen
 from roundlog.core.referee.questions import involved
 from roundlog.core.referee.ticks import costing_the_turn
 from roundlog.core.referee.turns import overrides
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.events.commands import Value
 
 if TYPE_CHECKING:

@@ -15,13 +15,13 @@ from roundlog.core.kit.scene import Scene
 from roundlog.core.language.grammar import Word
 from roundlog.core.language.names import find_keyword, listed
 from roundlog.core.referee import binding, offers
-from roundlog.core.referee.actions import is_aside
 from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat

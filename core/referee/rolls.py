@@ -8,12 +8,12 @@ from roundlog.core.dice import notation
 from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
-from roundlog.core.referee.actions import is_aside
 from roundlog.core.referee.carry import Carry, awaits_faces
 from roundlog.core.referee.faces import Thrown, fits, get_faces
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
 from roundlog.projections.narration.questions import Throwing
 from roundlog.projections.narration.rolls import as_written

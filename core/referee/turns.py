@@ -7,10 +7,10 @@ from typing import Any
 from roundlog.core.kit import Decision, Fighter, Next, Option, Roster, Rules, Step, Text
 from roundlog.core.kit.options import Move, offered
 from roundlog.core.kit.scene import Scene
-from roundlog.core.referee.actions import is_aside
 from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
 from roundlog.core.referee.ticks import EffectsTick, costing_the_turn, tick
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 
 _WORDS = Text()
 _SAYS = {"act": "spends the turn", "delay": "puts off the turn", "wait": "holds the turn"}

@@ -36,7 +36,7 @@ def check_legal(choice: object, decision: Decision, options: Mapping[str, Option
         raise TypeError(f"it gave {choice!r:.60}")
     fighter = decision.fighter
     option = binding.find_option(choice.option, options, fighter.name)
-    binding.bind(option, choice.as_sent(), (), Sight(GM, fighter._scene.combat))
+    binding.bind(option, choice._as_sent(), (), Sight(GM, fighter._scene.combat))
 
 
 def answers_to(

@@ -8,10 +8,10 @@ from roundlog.core.kit import Fighter
 from roundlog.core.language.names import find_keyword, keyword, listed
 from roundlog.core.language.tokens import whole
 from roundlog.core.sheets import lineup, validation
-from roundlog.core.words.speaking import Gm, each, impossible
+from roundlog.core.words.speaking import Gm, each
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, impossible, quoted
 
 _HINT = "Write FIELD=VALUE, such as `speed=7`, `weapon.die=d8` or `weapons+=axe weapons.axe.damage=1d8`."
 

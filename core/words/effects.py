@@ -12,21 +12,11 @@ from roundlog.core.kit.options import offered
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.referee import binding
 from roundlog.core.referee.rolls import FreeRoll
-from roundlog.core.words.speaking import (
-    LIVING,
-    Gm,
-    each,
-    impossible,
-    is_reason,
-    leading,
-    once,
-    refines,
-    rollable,
-)  # fmt: skip
+from roundlog.core.words.speaking import LIVING, Gm, each, is_reason, leading, once, refines, rollable
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, impossible, quoted
 
 
 @refines(cmd.Condition)

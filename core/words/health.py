@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.language.names import did_you_mean, find_keyword, listed
 from roundlog.core.referee import dealing
-from roundlog.core.words.speaking import LIVING, Gm, Who, each, impossible, leading, once, refines, rollable
+from roundlog.core.words.speaking import LIVING, Gm, Who, each, leading, once, refines, rollable
 from roundlog.events import commands as cmd
+from roundlog.events.refusal import impossible
 
 _DOWN = Who(("coma", "stable", "out", "dead", "left"), "Use `gm: heal` for a fighter who is up.")
 

@@ -13,11 +13,11 @@ from roundlog.core.language.names import slug
 from roundlog.core.referee.dealing import in_turn
 from roundlog.core.sheets import lineup, validation
 from roundlog.core.words.editing import overridden
-from roundlog.core.words.speaking import LIVING, Gm, Who, each, impossible, once
+from roundlog.core.words.speaking import LIVING, Gm, Who, each, once
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import quoted
+from roundlog.events.refusal import impossible, quoted
 
 _ABLE = Who(("up",), "Only a fighter who is there, and able, can go.")
 

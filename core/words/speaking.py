@@ -10,12 +10,13 @@ from roundlog.core.kit import Fighter, Next
 from roundlog.core.language import grammar
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import closest, find_keyword, keyword, numbered
-from roundlog.core.referee.actions import action_now, aside
+from roundlog.core.referee.actions import action_now
 from roundlog.core.referee.dealing import in_turn
 from roundlog.core.referee.procedure import Procedure
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.actions import aside
+from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.projections.sight import Sight
 
 W = TypeVar("W", bound=cmd.Word)
@@ -202,10 +203,6 @@ def is_reason(words: Iterable[str], known: Iterable[str]) -> bool:
 
 def fight_over() -> Refusal:
     return Refusal("fight_over", "The fight is over.", "Undo to reopen it, or start another.")
-
-
-def impossible(message: str, hint: str) -> Refusal:
-    return Refusal("not_possible", message, hint)
 
 
 def _must_be(fighter: Fighter[Any], who: Who) -> Fighter[Any]:

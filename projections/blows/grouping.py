@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside, others_in
 from roundlog.events.entry import Entry
 from roundlog.projections.combat import EVOLVE, Combat, Combatant
 
@@ -138,7 +139,7 @@ class Grouping(Struct):
 
     def _asked_for(self, event: ev.Decided | ev.Rolled) -> str:
         fighter, chosen = event.fighter, isinstance(event, ev.Decided)
-        if event.action.startswith("gm:"):
+        if is_aside(event.action):
             return self._word(event.action.split(":")[1])
         if isinstance(event, ev.Decided) and _is_out_of_turn(event):
             if self._is(self.current, "action") and event.interrupts not in ("", "turn"):
@@ -160,7 +161,9 @@ class Grouping(Struct):
             return self._attack(fighter, afresh=True)
         if self._is(self.current, "action"):
             return self.current or ""
-        if declared := self.declared.get(fighter if event.purpose != "defence" else _others(event)[0]):
+        if declared := self.declared.get(
+            fighter if event.purpose != "defence" else others_in(event.action)[0]
+        ):
             return declared
         return self._open("action", fighter) if chosen else self._effect(fighter)
 
@@ -240,11 +243,13 @@ class Grouping(Struct):
 
     def _settle(self, combat: Combat) -> None:
         """At the end of an entry, a blow is done unless an open prompt may add to it."""
-        actions = {prompt.action.split(":")[1] for prompt in combat.prompts.values() if _is_aside(prompt)}
+        actions = {
+            prompt.action.split(":")[1] for prompt in combat.prompts.values() if is_aside(prompt.action)
+        }
         for group in list(self.changed.values()):
             if group.sort == "word" and group.id in self.groups:
                 self._keep(replace(group, done=group.id[1:] not in actions))
-        asked = [prompt for prompt in combat.prompts.values() if not _is_aside(prompt)]
+        asked = [prompt for prompt in combat.prompts.values() if not is_aside(prompt.action)]
         if asked and all(prompt.purpose == "turn" for prompt in asked) and self.phase != "initiative":
             self._close(self.current)
             self._drop_paused()
@@ -262,18 +267,8 @@ def _is_out_of_turn(event: ev.AnyEvent) -> bool:
     return isinstance(event, ev.Decided) and bool(event.interrupts or event.purpose == "out of turn")
 
 
-def _others(event: ev.Decided | ev.Rolled | ev.Prompted) -> list[str]:
-    return event.action.rpartition(":")[2].split(",")
-
-
 def _takes_up(event: ev.Decided | ev.Rolled | ev.Prompted, interruption: ev.Decided) -> bool:
     """Whether it asks or answers the question that an action out of turn cut into."""
     of_its_own = event.fighter == interruption.fighter and event.purpose in ("attack", "damage")
-    return (event.purpose, _others(event)) == (
-        interruption.interrupts,
-        _others(interruption),
-    ) and not of_its_own
-
-
-def _is_aside(prompt: ev.Prompted) -> bool:
-    return prompt.action.startswith("gm:")
+    same_fighters = others_in(event.action) == others_in(interruption.action)
+    return event.purpose == interruption.interrupts and same_fighters and not of_its_own

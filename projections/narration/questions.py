@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside, others_in
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight
 
@@ -66,8 +67,8 @@ def _sentences(*parts: str) -> str:
 
 def _other(prompt: ev.Prompted, sight: Sight) -> str | None:
     """The first of those whom the question involves, besides whoever is asked."""
-    other = prompt.action.rpartition(":")[2].partition(",")[0]
-    return other if not prompt.action.startswith("gm:") and sight.knows(other) else None
+    other = others_in(prompt.action)[0]
+    return other if not is_aside(prompt.action) and sight.knows(other) else None
 
 
 def _threat(prompt: ev.Prompted, sight: Sight) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from roundlog.core.referee.actions import is_aside
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight

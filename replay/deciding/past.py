@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.referee.actions import Action, Turn, action_now, is_aside
+from roundlog.core.referee.actions import Action, Turn, action_now
 from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat, fold

@@ -11,12 +11,13 @@ from roundlog.core.dice import notation
 from roundlog.core.language import lines
 from roundlog.core.language.lexicon import Lexicon, find_fighter
 from roundlog.core.referee import Play
-from roundlog.core.referee.actions import Action, action_now, aside, is_aside, loosened
+from roundlog.core.referee.actions import Action, action_now, loosened
 from roundlog.core.referee.carry import Amendment, inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import aside, is_aside
 from roundlog.events.entry import Entry
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played
@@ -103,7 +104,7 @@ def _as_played(edit: _Edit, play: Play) -> ev.Input | None:
     for each in inputs:
         if isinstance(each, ev.Decided) and each.first is wanted.first:
             return each
-    raise _impossible("The rules no longer ask for that choice.", "Go back to it with undo.")
+    raise impossible("The rules no longer ask for that choice.", "Go back to it with undo.")
 
 
 def _replaces(roll: ev.Rolled, stand_in: ev.Rolled) -> bool:
@@ -126,7 +127,7 @@ def _other_roll(ruling: cmd.Reroll | cmd.Correct | cmd.Bonus, since: Since) -> _
     bonus = ev.Modifier(ruling.name or "GM", was.purpose)
     if isinstance(ruling.plus, str):
         if was.summed is not None:
-            raise _impossible(f"r{was.roll} was given by its sum.", "Roll the bonus, and add it as a number.")
+            raise impossible(f"r{was.roll} was given by its sum.", "Roll the bonus, and add it as a number.")
         signed, dice = _bonus_dice(ruling.plus)
         bonus, ruling = replace(bonus, dice=signed), replace(ruling, plus=signed)
         roll = replace(roll, dice=was.dice + dice, faces=was.faces, kept=tuple(range(len(was.dice))))
@@ -134,7 +135,7 @@ def _other_roll(ruling: cmd.Reroll | cmd.Correct | cmd.Bonus, since: Since) -> _
     elif ruling.plus:
         bonus, roll = replace(bonus, plus=ruling.plus), was
     else:
-        raise _impossible("That bonus changes nothing.", _A_BONUS)
+        raise impossible("That bonus changes nothing.", _A_BONUS)
     roll = replace(roll, granted=(*was.granted, bonus))
     return _Edit(ruling, "bonus", was, roll, since.putting(roll))
 
@@ -150,7 +151,7 @@ def _word(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cm
     lexicon = Lexicon(Sight(GM, since.then), partial(now.referee.own_words, since.then))
     word = lines.parse(f"gm: {said}", lambda: lexicon) if isinstance(said, str) else said
     if not isinstance(word, cmd.Word):
-        raise _impossible("Only the GM's word, such as `hurt` or `condition`, can go there.", "Give one.")
+        raise impossible("Only the GM's word, such as `hurt` or `condition`, can go there.", "Give one.")
     return now.referee.resolve(word, since.then)
 
 
@@ -164,7 +165,7 @@ def _inserted(ruling: cmd.Insert, since: Since, now: Situation) -> _Edit:
 def _erased(ruling: cmd.Erase, since: Since) -> _Edit:
     if not isinstance(since.wrong, ev.Intervened):
         hint = "Change a choice with `gm: amend`, and a roll with `gm: correct`."
-        raise _impossible(f"Entry {ruling.entry} is not the GM's word, so it cannot be erased.", hint)
+        raise impossible(f"Entry {ruling.entry} is not the GM's word, so it cannot be erased.", hint)
     return _Edit(ruling, "erase", since.wrong, None, since.putting())
 
 
@@ -181,7 +182,7 @@ def _amend(ruling: cmd.Amend, past: Past, now: Situation) -> Draft:
             refusals.append(refusal)
     if refusals:
         raise refusals[0]
-    raise _impossible("Nobody chose anything for that roll.", "Change its faces with `gm: correct`.")
+    raise impossible("Nobody chose anything for that roll.", "Change its faces with `gm: correct`.")
 
 
 def _other_choice(ruling: cmd.Amend, since: Since, now: Situation) -> _Edit:
@@ -194,7 +195,7 @@ def _other_choice(ruling: cmd.Amend, since: Since, now: Situation) -> _Edit:
     answer = lines.parse(f'"{was.fighter}": {instead}') if isinstance(instead, str) else instead
     whose = f"That was {since.then.fighters[was.fighter].name}'s choice."
     if not isinstance(answer, cmd.Answer):
-        raise _impossible(whose, "Give another option. A roll takes `gm: correct`, and a word `gm: insert`.")
+        raise impossible(whose, "Give another option. A roll takes `gm: correct`, and a word `gm: insert`.")
     if answer.fighter != was.fighter and find_fighter(answer.fighter, Sight(GM, since.then)) != was.fighter:
         raise Refusal("illegal_option", whose, "An amendment is what the same fighter chose instead.")
     choice = replace(was)
@@ -220,7 +221,3 @@ def _followed_from(choice: ev.Decided | ev.Intervened, old: ev.Decided | ev.Roll
     if None in (chosen.deed, asked.deed):
         return asked.turn == chosen.turn
     return asked.turn == chosen.turn and asked.deed == (chosen.deed or 0) + (choice.purpose == "turn")
-
-
-def _impossible(message: str, hint: str) -> Refusal:
-    return Refusal("not_possible", message, hint)

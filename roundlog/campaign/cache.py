@@ -6,7 +6,6 @@ It is only a cache, keyed by the fight's latest hash: losing or damaging it chan
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TypeVar
-from zlib import crc32
 
 import msgspec
 
@@ -16,7 +15,7 @@ from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.roster import label_of
 from roundlog.projections.sight import Seat
-from roundlog.replay.snapshots import FOLD_VERSION
+from roundlog.replay.snapshots import FOLD_VERSION, checksummed, intact
 
 T = TypeVar("T")
 
@@ -51,7 +50,7 @@ def each_of(
             result = work(fight)
             if usable and timeline.at(last[0]).combat.phase == "ended" and store.last(fight.id) == last:
                 body = msgspec.msgpack.encode(result)
-                fresh.setdefault(store, []).append((fight.id, kind, last[1], crc32(body).to_bytes(4) + body))
+                fresh.setdefault(store, []).append((fight.id, kind, last[1], checksummed(body)))
         results.append(result)
     for store, rows in fresh.items():
         with suppress(Refusal), store.writing(None):  # it may be read-only
@@ -62,7 +61,7 @@ def each_of(
 
 def _read(store: Store, fight: str, kind: str, shape: type[T]) -> T | None:
     with suppress(Refusal, msgspec.DecodeError, UnicodeError):
-        for (body,) in store.execute(_READ, (fight, kind, fight)):
-            if isinstance(body, bytes) and crc32(body[4:]).to_bytes(4) == body[:4]:
-                return msgspec.msgpack.decode(body[4:], type=shape)
+        for (stored,) in store.execute(_READ, (fight, kind, fight)):
+            if body := intact(stored):
+                return msgspec.msgpack.decode(body, type=shape)
     return None

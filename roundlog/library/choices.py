@@ -1,7 +1,5 @@
 """What could have been chosen in the past. The log keeps only the options' names, so the rules are asked."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import NoDice
@@ -10,12 +8,10 @@ from roundlog.events import vocabulary as ev
 from roundlog.library.results import PastChoice
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer
-from roundlog.projections.sight import Seat, Sight
-from roundlog.projections.status import Lists, Offer, Presenter
+from roundlog.projections.sight import Seat
+from roundlog.projections.status import Describe, Presenter
 from roundlog.replay.deciding.past import Past
 from roundlog.replay.deciding.rulings import opening_of
-
-Describe = Callable[[ev.Prompted, Sight, Lists], tuple[Offer, ...]]
 
 
 def behind(writer: Writer, where: int | str, seat: Seat, describe: Describe) -> tuple[PastChoice, ...]:

@@ -22,8 +22,7 @@ from roundlog.library.entries import Narrator
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
 from roundlog.library.roster import label_of
 from roundlog.library.senders import Sender
-from roundlog.library.typed_forms import Sent as Sent
-from roundlog.library.typed_forms import typed_form as typed_form
+from roundlog.library.typed_forms import Sent, typed_form
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.library.writer import Writer
 from roundlog.projections.blows.recap import Recap, recap

@@ -9,9 +9,9 @@ from msgspec.structs import astuple
 from roundlog.core.dice.drawing import NoDice
 from roundlog.core.dice.notation import describe
 from roundlog.core.language.names import listed
-from roundlog.core.referee.actions import is_aside
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.library.entries import Narrator
 from roundlog.library.results import Preview, Range
 from roundlog.library.senders import Sender

@@ -206,7 +206,7 @@ class _Shelf:
         return list(map(_taken, sheets))
 
     def _creature(self, name: str) -> Sheet | None:
-        if self._rules is None or _names_a_file(name.strip(), self._folder):
+        if _names_a_file(name.strip(), self._folder):
             return None
         if self._roster is None:
             message = f"There is no file {quoted(name)}, and no log whose bestiary could have it."

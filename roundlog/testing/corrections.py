@@ -13,9 +13,10 @@ from roundlog.core.language.lines import parse
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Sent
 from roundlog.library.log import Log
+from roundlog.library.typed_forms import Sent
 from roundlog.projections.combat import Combat
 from roundlog.testing.answers import answerable, faces_for, legal_answer, unasked
 from roundlog.testing.findings import Reach, hold, hold_same, tally
@@ -116,7 +117,7 @@ class Corrections:
     def _called_for(self, place: int) -> list[int]:
         def is_for_the_word(later: int) -> bool:
             said = self.notebook[later].said
-            return not isinstance(said, ev.Intervened) and said.action.startswith("gm:")
+            return not isinstance(said, ev.Intervened) and is_aside(said.action)
 
         return list(takewhile(is_for_the_word, range(place + 1, len(self.notebook))))
 

@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from roundlog.core.referee.turns import is_common_move
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Sent
+from roundlog.library.typed_forms import Sent
 
 _MOST_DIFFERENCES = 6
 

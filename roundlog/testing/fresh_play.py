@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Sent
 from roundlog.library.log import Log
+from roundlog.library.typed_forms import Sent
 from roundlog.projections.combat import Combat
 from roundlog.projections.status import OUT_OF_TURN, Status
 from roundlog.testing.answers import written
@@ -144,7 +145,7 @@ class FreshPlay:
         ]
         them = set(fighters) - {actor}
         at_them = sum(bool(not targets or not them or targets & them) for targets in attacks)
-        about = combat.deed, prompt.dice, fighters, prompt.action.startswith("gm:")
+        about = combat.deed, prompt.dice, fighters, is_aside(prompt.action)
         return Question(turn, deed, prompt.purpose, len(attacks), at_them, *about)
 
 

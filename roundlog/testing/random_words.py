@@ -10,7 +10,7 @@ from roundlog.core.kit.scene import Scene
 from roundlog.core.referee import offers
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
-from roundlog.library.fight import Sent
+from roundlog.library.typed_forms import Sent
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Lists

@@ -13,9 +13,10 @@ from roundlog import audit
 from roundlog.core.referee.phases import may_follow
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, Sent, timeline_of
+from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.log import store_of
 from roundlog.library.results import Outcome
+from roundlog.library.typed_forms import Sent
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import Offer, Status
