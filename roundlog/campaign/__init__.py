@@ -6,9 +6,10 @@ Each is built from what its `viewer` may see, and from nothing else.
 from roundlog.campaign.acts import Act, acts, count_acts
 from roundlog.campaign.amendments import Difference
 from roundlog.campaign.bestiary import Bestiary
+from roundlog.campaign.characters import Character
 from roundlog.campaign.histories import History, Outing, Wound
 from roundlog.campaign.journals import journal
-from roundlog.campaign.party import Character, Party
+from roundlog.campaign.party import Party
 from roundlog.campaign.plans import Plan, Plans
 from roundlog.campaign.roll_records import RollRecord, rolls, rolls_csv
 from roundlog.campaign.statistics import DieStats, FighterStats, Stats, stats

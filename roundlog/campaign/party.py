@@ -1,15 +1,14 @@
 """A campaign's characters: who they are, how they stand, and what the GM does to them between fights."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog import importers
-from roundlog.campaign import amendments, histories, sheets
+from roundlog.campaign import amendments, enrolment, histories, sheets
 from roundlog.campaign.acts import Act, CampaignAccess
-from roundlog.core.kit.facts import facts_of
+from roundlog.campaign.characters import Character, as_seen
 from roundlog.core.language import lines as language
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import listed, slug
@@ -20,43 +19,17 @@ from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
-from roundlog.events.vocabulary import CombatantStatus
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
-from roundlog.loading.party import Roster, rules_of
-from roundlog.loading.survivors import Survivors, chosen
+from roundlog.loading.party import Roster
 from roundlog.projections.campaign import CampaignState, Member
 from roundlog.projections.combat import Combat
-from roundlog.projections.narration.campaign import knows, plays, reads
-from roundlog.projections.sight import GM, Health, Sight, health
-from roundlog.projections.status import gauges_of
+from roundlog.projections.narration.campaign import knows
+from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.chain import ADD_SOME, find_member
 
 Events = list[ev.CampaignEvent]
-
-
-class Character(Struct, frozen=True):
-    """`fight` is their latest, in which they are `busy` until it ends.
-
-    `sheet` is as a fight file would have it, for the GM and whoever plays them. Of a secret character,
-    others see `health` and no numbers.
-    """
-
-    id: str
-    name: str
-    side: str
-    rules: str
-    hp: int | None
-    max_hp: int | None
-    health: Health
-    status: CombatantStatus
-    conditions: tuple[str, ...]
-    gauges: dict[str, int]
-    sheet: dict[str, Any] | None
-    fight: str | None
-    busy: bool
-    retired: bool
 
 
 @checks_arguments
@@ -67,12 +40,14 @@ class Party(CampaignAccess):
         """As they now stand, in the order that they joined. With `retired`, those too."""
         roster = self._roster()
         members = roster.held.members.values() if retired else roster.held.party
-        return [self._shown(roster, roster.now(member)) for member in members if knows(self._seat, member)]
+        return [
+            as_seen(roster, roster.now(member), self._seat) for member in members if knows(self._seat, member)
+        ]
 
     def character(self, name: str) -> Character:
         """One of them, by id, by name or by the start of it."""
         roster = self._roster()
-        return self._shown(roster, roster.now(self._find(roster, name)))
+        return as_seen(roster, roster.now(self._find(roster, name)), self._seat)
 
     def history(self, name: str) -> histories.History:
         """One character's fights, wounds, best blows and luck, and what befell them in between."""
@@ -102,23 +77,10 @@ class Party(CampaignAccess):
         system = systems.load(rules)
         side = next((member.enrolled.side for member in self._roster().held.party), downtime.SIDE)
         checked, warnings = sheets.read(source, name, system, side, "character")
-        if sum(common.count or 1 for common, _ in checked) > limits.FIGHTERS:
-            raise limits.over_limit("The number of characters", limits.FIGHTERS)
-        new = [
-            ev.Enrolled(
-                *(slug(called), called, common.side, system.name, system.version),
-                *(
-                    ev.State(common.hp, common.hp, sheet),
-                    common.dice,
-                    common.hidden,
-                    common.secret,
-                    common.auto,
-                ),
-            )
-            for common, sheet in checked
-            for called in _names(common)
-        ]
-        return replace(self._write(lambda roster: _enrol(roster.held, new), id, new), warnings=warnings)
+        new = enrolment.from_sheets(checked, system)
+        return replace(
+            self._write(lambda roster: enrolment.enrol(roster.held, new), id, new), warnings=warnings
+        )
 
     def adopt(
         self, fight: str, names: Iterable[str] = (), *, side: str | None = None, id: str | None = None
@@ -129,28 +91,7 @@ class Party(CampaignAccess):
 
         def decide(roster: Roster) -> Events:
             after = roster.fight(source.uid)
-            opened = after.combat.opened
-            system = systems.load(opened.rules)
-            if not (names or side or after.combat.winner):
-                raise Refusal("not_possible", f"{source.id} has no winner.", "Name a side, or the fighters.")
-            new = [
-                ev.Enrolled(
-                    *(
-                        each.id,
-                        each.name,
-                        each.side,
-                        opened.rules,
-                        opened.version,
-                        after.state_of(each.id, system),
-                    ),
-                    dice=None if each.dice == opened.dice else each.dice,
-                    hidden=each.hidden,
-                    secret=each.secret,
-                    place=after.place,
-                )
-                for each in chosen(Survivors(source.id, side, names), after.combat, source.id)
-            ]
-            return _enrol(roster.held, new)
+            return enrolment.enrol(roster.held, enrolment.from_fight(after, names, side))
 
         return self._write(decide, id, "adopt", source.uid, names, side)
 
@@ -218,7 +159,9 @@ class Party(CampaignAccess):
 
         def decide(roster: Roster) -> Events:
             member = find_member(roster.held, name)
-            _check_free(common.name, [each for each in roster.held.members.values() if each is not member])
+            enrolment.check_free(
+                common.name, [each for each in roster.held.members.values() if each is not member]
+            )
             return [ev.Renamed(member.id, common.name)]
 
         return self._write(decide, id, "rename", name, to)
@@ -231,7 +174,7 @@ class Party(CampaignAccess):
             members = [member for member in roster.named(names) if member.retired != retired]
             if not members:
                 raise Refusal("not_possible", "That changes nothing.", "Name someone on the roster.")
-            _check_rules(roster.held, [member.enrolled for member in members])
+            enrolment.check_rules(roster.held, [member.enrolled for member in members])
             return [*roster.returns(m.id for m in members), *(ev.Retired(m.id, retired) for m in members)]
 
         return self._write(decide, id, "retire", names, retired)
@@ -269,44 +212,9 @@ class Party(CampaignAccess):
             raise Refusal("no_such_character", f"The campaign {self.campaign} has no living party.", ADD_SOME)
         return systems.load(members[0].enrolled.rules)
 
-    def _shown(self, roster: Roster, member: Member) -> Character:
-        who, state, own = member.enrolled, member.state, plays(self._seat, member)
-        latest = member.fight or (member.stays[-1].place.fight if member.stays else "")
-        row, rules = roster.store.fight_with_uid(latest), rules_of(member)
-        numbers = reads(self._seat, member)
-        if roster.is_out(member) and not own:
-            sight = Sight(self._seat, roster.fight(member.fight).combat)
-            numbers = numbers and sight.reads(member.id)
-            state = state if sight.knows(member.id) else roster.held.members[member.id].state
-        labels = (
-            {name: f.gauge for name, f in facts_of(rules.fighter_type).items() if f.gauge} if rules else {}
-        )
-        common = Common(member.name, who.side, state.max_hp, None, who.dice, who.hidden, who.secret, who.auto)
-        return Character(
-            id=member.id,
-            name=member.name,
-            side=who.side,
-            rules=who.rules,
-            hp=state.hp if numbers else None,
-            max_hp=state.max_hp if numbers else None,
-            health=health(state.hp, state.max_hp),
-            status=state.status,
-            conditions=tuple(condition.name for condition in state.conditions),
-            gauges=gauges_of(state.facts, labels) if numbers else {},
-            sheet=sheets.written(common, state.sheet) if own else None,
-            fight=row.id if row else None,
-            busy=roster.is_busy(member),
-            retired=member.retired,
-        )
-
 
 def _each(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
-
-
-def _names(common: Common) -> Iterator[str]:
-    count = common.count or 1
-    return (f"{common.name} {n}" if count > 1 else common.name for n in range(1, count + 1))
 
 
 def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Combat) -> cmd.Word:
@@ -323,31 +231,3 @@ def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Comba
         return command
     hint = f"Use {listed([*downtime.WORDS, 'a word of the rule system'])}."
     raise Refusal("not_possible", f"{quoted(cmd.tag_of(command))} has no meaning between fights.", hint)
-
-
-def _enrol(held: CampaignState, new: Sequence[ev.Enrolled]) -> Events:
-    _check_rules(held, new)
-    members = list(held.members.values())
-    if len(held.party) + len(new) > limits.FIGHTERS:
-        raise limits.over_limit("The number of characters", limits.FIGHTERS)
-    for each in new:
-        _check_free(each.name, members, each.character)
-        members.append(Member(each, each.name, each.state))
-    return list(new)
-
-
-def _check_rules(held: CampaignState, new: Sequence[ev.Enrolled]) -> None:
-    played = dict.fromkeys(each.rules for each in (*(member.enrolled for member in held.party), *new))
-    if len(played) > 1:
-        hint = "Use another campaign, or retire the party first."
-        raise Refusal("not_possible", f"A party cannot play both {listed(played, 'and')}.", hint)
-
-
-def _check_free(name: str, others: Iterable[Member], id: str = "") -> None:
-    if slug(name) == downtime.SIDE:
-        raise Refusal("name_taken", f"{quoted(name)} names the whole party.", "Choose another name.")
-    for other in others:
-        if {slug(name), id} & {other.id, slug(other.name)}:
-            now = f", who is now called {other.name}" if slug(other.name) != slug(name) else ""
-            hint = "Choose another name. `roundlog party edit` changes a character's sheet."
-            raise Refusal("name_taken", f"The roster already has {quoted(name)}{now}.", hint)

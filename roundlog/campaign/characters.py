@@ -1,0 +1,67 @@
+"""A character as one seat sees them."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from roundlog.campaign import sheets
+from roundlog.core.kit.facts import facts_of
+from roundlog.core.sheets.lineup import Common
+from roundlog.events.vocabulary import CombatantStatus
+from roundlog.loading.party import Roster, rules_of
+from roundlog.projections.campaign import Member
+from roundlog.projections.narration.campaign import plays, reads
+from roundlog.projections.sight import Health, Seat, Sight, health
+from roundlog.projections.status import gauges_of
+
+
+class Character(Struct, frozen=True):
+    """`fight` is their latest, in which they are `busy` until it ends.
+
+    `sheet` is as a fight file would have it, for the GM and whoever plays them. Of a secret character,
+    others see `health` and no numbers.
+    """
+
+    id: str
+    name: str
+    side: str
+    rules: str
+    hp: int | None
+    max_hp: int | None
+    health: Health
+    status: CombatantStatus
+    conditions: tuple[str, ...]
+    gauges: dict[str, int]
+    sheet: dict[str, Any] | None
+    fight: str | None
+    busy: bool
+    retired: bool
+
+
+def as_seen(roster: Roster, member: Member, seat: Seat) -> Character:
+    who, state, own = member.enrolled, member.state, plays(seat, member)
+    latest = member.fight or (member.stays[-1].place.fight if member.stays else "")
+    row, rules = roster.store.fight_with_uid(latest), rules_of(member)
+    numbers = reads(seat, member)
+    if roster.is_out(member) and not own:
+        sight = Sight(seat, roster.fight(member.fight).combat)
+        numbers = numbers and sight.reads(member.id)
+        state = state if sight.knows(member.id) else roster.held.members[member.id].state
+    labels = {name: f.gauge for name, f in facts_of(rules.fighter_type).items() if f.gauge} if rules else {}
+    common = Common(member.name, who.side, state.max_hp, None, who.dice, who.hidden, who.secret, who.auto)
+    return Character(
+        id=member.id,
+        name=member.name,
+        side=who.side,
+        rules=who.rules,
+        hp=state.hp if numbers else None,
+        max_hp=state.max_hp if numbers else None,
+        health=health(state.hp, state.max_hp),
+        status=state.status,
+        conditions=tuple(condition.name for condition in state.conditions),
+        gauges=gauges_of(state.facts, labels) if numbers else {},
+        sheet=sheets.written(common, state.sheet) if own else None,
+        fight=row.id if row else None,
+        busy=roster.is_busy(member),
+        retired=member.retired,
+    )

@@ -1,0 +1,92 @@
+"""Who may join a campaign's roster, from sheets or from a fight, and under what name."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from roundlog.campaign import sheets
+from roundlog.core.language.names import listed, slug
+from roundlog.core.sheets.lineup import AnyRules, Common
+from roundlog.events import campaign as ev
+from roundlog.events import limits
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.loading import systems
+from roundlog.loading.survivors import Survivors, chosen
+from roundlog.projections.campaign import CampaignState, Member
+from roundlog.replay.campaign import downtime
+from roundlog.replay.campaign.aftermath import Aftermath
+
+
+def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules) -> list[ev.Enrolled]:
+    if sum(common.count or 1 for common, _ in checked) > limits.FIGHTERS:
+        raise limits.over_limit("The number of characters", limits.FIGHTERS)
+    return [
+        ev.Enrolled(
+            character=slug(name),
+            name=name,
+            side=common.side,
+            rules=rules.name,
+            version=rules.version,
+            state=ev.State(common.hp, common.hp, sheet),
+            dice=common.dice,
+            hidden=common.hidden,
+            secret=common.secret,
+            auto=common.auto,
+        )
+        for common, sheet in checked
+        for name in _names(common)
+    ]
+
+
+def from_fight(after: Aftermath, names: tuple[str, ...], side: str | None) -> list[ev.Enrolled]:
+    """Those named, or a side, or else its winners."""
+    fight, opened = after.row.id, after.combat.opened
+    rules = systems.load(opened.rules)
+    if not (names or side or after.combat.winner):
+        raise Refusal("not_possible", f"{fight} has no winner.", "Name a side, or the fighters.")
+    return [
+        ev.Enrolled(
+            character=each.id,
+            name=each.name,
+            side=each.side,
+            rules=opened.rules,
+            version=opened.version,
+            state=after.state_of(each.id, rules),
+            dice=None if each.dice == opened.dice else each.dice,
+            hidden=each.hidden,
+            secret=each.secret,
+            place=after.place,
+        )
+        for each in chosen(Survivors(fight, side, names), after.combat, fight)
+    ]
+
+
+def enrol(held: CampaignState, new: Sequence[ev.Enrolled]) -> list[ev.CampaignEvent]:
+    check_rules(held, new)
+    members = list(held.members.values())
+    if len(held.party) + len(new) > limits.FIGHTERS:
+        raise limits.over_limit("The number of characters", limits.FIGHTERS)
+    for each in new:
+        check_free(each.name, members, each.character)
+        members.append(Member(each, each.name, each.state))
+    return list(new)
+
+
+def check_rules(held: CampaignState, new: Sequence[ev.Enrolled]) -> None:
+    played = dict.fromkeys(each.rules for each in (*(member.enrolled for member in held.party), *new))
+    if len(played) > 1:
+        hint = "Use another campaign, or retire the party first."
+        raise Refusal("not_possible", f"A party cannot play both {listed(played, 'and')}.", hint)
+
+
+def check_free(name: str, others: Iterable[Member], id: str = "") -> None:
+    if slug(name) == downtime.SIDE:
+        raise Refusal("name_taken", f"{quoted(name)} names the whole party.", "Choose another name.")
+    for other in others:
+        if {slug(name), id} & {other.id, slug(other.name)}:
+            now = f", who is now called {other.name}" if slug(other.name) != slug(name) else ""
+            hint = "Choose another name. `roundlog party edit` changes a character's sheet."
+            raise Refusal("name_taken", f"The roster already has {quoted(name)}{now}.", hint)
+
+
+def _names(common: Common) -> Iterator[str]:
+    count = common.count or 1
+    return (f"{common.name} {n}" if count > 1 else common.name for n in range(1, count + 1))
