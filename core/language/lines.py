@@ -40,7 +40,7 @@ def parse(line: str, lexicon: Callable[[], Lexicon] = Lexicon) -> cmd.Sendable:
     line = line.lstrip("\ufeff")
     speaker = _SPEAKER.match(line)
     if speaker is None or re.match(r"\s*dispute\s+r?\d+\b|\s*cut\s[^:]*$", line, re.IGNORECASE):
-        return cmd.checked(_table_command(tokens_of(line), line, lexicon))
+        return cmd.checked(_table_command(tokens_of(line), line))
     name = unescape(speaker[1]) if speaker[1] is not None else speaker[2].strip()
     tokens = tokens_of(line[speaker.end() :])
     if not tokens or tokens[0].key or not name:
@@ -54,7 +54,7 @@ def parse(line: str, lexicon: Callable[[], Lexicon] = Lexicon) -> cmd.Sendable:
 def gm_command(verb: str, tokens: list[Token], lexicon: Lexicon) -> cmd.Command:
     known = keyword(verb)
     if known in TABLE_VERBS:
-        return _table_command([Token(None, verb), *tokens], verb, lambda: lexicon)
+        return _table_command([Token(None, verb), *tokens], verb)
     if known not in GM_VERBS or (known not in grammar.RESERVED and find_keyword(known, lexicon.own_words())):
         return _own_word(verb, tokens, lexicon)
     if known in ("amend", "insert"):
@@ -91,7 +91,7 @@ def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:
             return cmd.Answer(fighter, option, dict(values), said)
 
 
-def _table_command(tokens: list[Token], line: str, lexicon: Callable[[], Lexicon]) -> cmd.Command:
+def _table_command(tokens: list[Token], line: str) -> cmd.Command:
     if not tokens:
         raise bad_line("The line is empty.")
     verb, rest = keyword(tokens[0].text), tokens[1:]

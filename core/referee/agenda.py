@@ -1,6 +1,6 @@
 """The steps that wait behind the open prompts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from roundlog.core.kit import Next, Question, Step, Together
 
@@ -26,6 +26,11 @@ def in_order(following: Next) -> list[Step | Together]:
     if following is None:
         return []
     return [following] if isinstance(following, Step | Together) else list(following)
+
+
+def in_turn(followings: Iterable[Next]) -> list[Step | Together]:
+    """What follows several things, as one list."""
+    return [step for following in followings for step in in_order(following)]
 
 
 def is_for_the_fallen(step: Step) -> bool:

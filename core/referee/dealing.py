@@ -1,11 +1,11 @@
 """An amount that the GM deals to some fighters, at once or when its dice are rolled."""
 
-from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from roundlog.core.kit import Fighter, Next, Result, Roll, Step, Throw, Together
+from roundlog.core.referee.agenda import in_turn
 from roundlog.events import vocabulary as ev
 
 Gift = Literal["harm", "healing", "temporary HP", "revival"]
@@ -64,11 +64,3 @@ def revive(fighter: Fighter[Any], hp: int) -> Next:
         fighter._scene.emit(ev.HpChanged(fighter.id, hp - fighter.hp, hp))
     fighter.become("up")
     return None
-
-
-def in_turn(followings: Iterable[Next]) -> list[Step | Together]:
-    """What follows several things, as one list."""
-    steps: list[Step | Together] = []
-    for following in followings:
-        steps += [following] if isinstance(following, Step | Together) else following or ()
-    return steps

@@ -21,7 +21,7 @@ from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import is_aside
+from roundlog.events.actions import aside, is_aside
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
@@ -138,7 +138,7 @@ class Referee:
         with self._blaming_the_rules:
             self.procedure.begin(combat, dice, 0)
             for fighter in self._scene.rules.fighters:
-                self.procedure.follow(self._scene.rules.rest(fighter, rest), "gm:1")
+                self.procedure.follow(self._scene.rules.rest(fighter, rest), aside(1))
             return self._scene.events, self._scene.combat
 
     def resume(self, command: cmd.Resume, combat: Combat, dice: Dice, rolls: int) -> Play:

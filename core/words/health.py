@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.language.names import did_you_mean, find_keyword, listed
 from roundlog.core.referee import dealing
+from roundlog.core.referee.agenda import in_turn
 from roundlog.core.words.speaking import LIVING, Gm, Who, each, leading, once, refines, rollable
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import impossible
@@ -46,7 +47,7 @@ def temp(word: cmd.Temp, gm: Gm) -> Next:
 def revive(word: cmd.Revive, gm: Gm) -> Next:
     if word.hp:
         return _deal("revival", word.hp, None, gm)
-    return dealing.in_turn([dealing.revive(fighter, fighter.hp) for fighter in gm.fighters])
+    return in_turn([dealing.revive(fighter, fighter.hp) for fighter in gm.fighters])
 
 
 @each(cmd.Stabilise, Who(("coma",), "Only a coma can be stabilised."))

@@ -10,7 +10,7 @@ from roundlog.core.kit import Fighter, Next
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import slug
-from roundlog.core.referee.dealing import in_turn
+from roundlog.core.referee.agenda import in_turn
 from roundlog.core.sheets import lineup, validation
 from roundlog.core.words.editing import overridden
 from roundlog.core.words.speaking import LIVING, Gm, Who, each, once

@@ -11,7 +11,7 @@ from roundlog.core.language import grammar
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import closest, find_keyword, keyword, numbered
 from roundlog.core.referee.actions import action_now
-from roundlog.core.referee.dealing import in_turn
+from roundlog.core.referee.agenda import in_turn
 from roundlog.core.referee.procedure import Procedure
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
