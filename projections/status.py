@@ -139,17 +139,14 @@ class Presenter:
         self._prompts: dict[int, Prompt] = {}
         self._lists: Lists = {}
         self._uses: Counter[str] = Counter()  # how often those prompts name each list
-        self._options_changed = 0
+        self._basis = 0, 0  # what those prompts were worded from
 
     def status(self, record: Record, combat: Combat, *, may_undo: bool = False) -> Status:
         """`may_undo` is for a player, whose right to undo hangs on who sent the latest entry."""
-        if record.options_changed != self._options_changed:
-            self._prompts, self._lists, self._uses, self._options_changed = (
-                {},
-                {},
-                Counter(),
-                record.options_changed,
-            )
+        # A question may quote the attack that it answers, which can be rolled while its prompt is open.
+        attack = combat.attacks.get(combat.chosen.fighter if combat.chosen else combat.turn or "")
+        if (basis := (record.options_changed, attack.roll if attack else 0)) != self._basis:
+            self._prompts, self._lists, self._uses, self._basis = {}, {}, Counter(), basis
         sight, opened = Sight(self._seat, combat), combat.opened
         fighters, order = list(combat.fighters.values()), combat.order
         turn = None if combat.phase == "ended" else combat.turn

@@ -157,9 +157,8 @@ def play_alone(status: Status) -> Status:
 
 
 def _without_the_rules(status: Status) -> Status:
-    """As a past status has it: no legal values for the options, and no word of what a roll will add."""
+    """As a past status has it: no legal values for the options, which its questions are worded from."""
     prompts = [
-        replace(p, options=tuple(Offer(o.name) for o in p.options), question="" if p.dice else p.question)
-        for p in status.prompts
+        replace(p, options=tuple(Offer(o.name) for o in p.options), question="") for p in status.prompts
     ]
     return replace(status, prompts=tuple(prompts), lists={}, out_of_turn=())

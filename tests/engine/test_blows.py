@@ -350,3 +350,9 @@ def test_a_prompt_recalls_the_real_die_whose_roll_a_ruling_has_changed(alley):
 
 def test_a_condition_put_on_in_its_bearers_turn_is_told_once(alley):
     assert alley.do("gm: condition Mara shy turns=2").narration == ("Mara is now shy for 2 turns",)
+
+
+def test_an_open_prompt_quotes_an_attack_that_is_rolled_beside_it(log):
+    fight = log.start(fight_file("degrees", sheet("Wolf", "pack"), sheet("Ana", "party")))
+    play(fight, "Wolf: roll 6; Ana: roll 1; Wolf: attack Ana; Ana: dodge; Wolf: roll 2")
+    assert fight.status().prompts[0].question.startswith("Wolf attacks you with hands: 2.")
