@@ -172,6 +172,12 @@ async def measure(store: str, folder: Path, options: argparse.Namespace) -> dict
     hosts, length = dict[str, Host](), 1 + options.rounds * options.commands
     async with AsyncExitStack() as closing:
         for name, python in PYTHONS.items():
+            if (
+                store == "postgres"
+                and subprocess.run([python, "-c", "import psycopg"], capture_output=True).returncode
+            ):
+                print(f"{python} has no psycopg, so it sits out PostgreSQL.", file=sys.stderr)
+                continue
             where = str(folder / f"{name}.db") if store == "sqlite" else closing.enter_context(postgres())
             with contestant(python) as do:
                 tables = [Table(**laid) for laid in do("lay_tables", where, SYSTEMS, options.fights, length)]

@@ -14,7 +14,7 @@ from benchmarks.fights import SEED, SYSTEMS, endless
 from benchmarks.harness import Figure, race
 from benchmarks.logs import played
 
-COMMANDS, HEATS = 100, 3
+COMMANDS = 100
 
 
 def send(fight: roundlog.Fight, commands: Iterator[roundlog.commands.Command], most: int) -> None:
@@ -25,7 +25,7 @@ def send(fight: roundlog.Fight, commands: Iterator[roundlog.commands.Command], m
 def figures(folder: Path) -> Iterator[Figure]:
     for rules in SYSTEMS:
         commands = played(":memory:", rules, commands=1_500)
-        for back, target in ((200, 1), (1_500, None)):
+        for back, target, heats in ((200, 1, 5), (1_500, None, 1)):
             with ExitStack() as stack:
                 logs = [
                     stack.enter_context(roundlog.open(folder / f"{rules}-{back}-{n}.db")) for n in range(2)
@@ -44,7 +44,7 @@ def figures(folder: Path) -> Iterator[Figure]:
                     assert not fight.do(roundlog.commands.Correct(next(rolls), faces)).status.carrying
 
                 times = race(
-                    {"ruling": rule, "commands": partial(send, ordinary, iter(commands), COMMANDS)}, HEATS
+                    {"ruling": rule, "commands": partial(send, ordinary, iter(commands), COMMANDS)}, heats
                 )
                 size = len(next(iter(store_of(logs[0]).rows(ruled.id, after=back + 1))).body)
             work = f"A ruling {back:,} commands back, {rules}: time against {COMMANDS} commands"

@@ -17,7 +17,7 @@ from benchmarks.fights import SEED, SYSTEMS, bundled
 from benchmarks.harness import Figure, race
 from benchmarks.releases import PYTHONS, contestant
 
-FIGHTS, HEATS = 40, 7
+FIGHTS, HEATS = 100, 5
 
 
 def figures(folder: Path) -> Iterator[Figure]:

@@ -27,6 +27,7 @@ class Turn(Decision, frozen=True):
 
     phase = "attack"
     purpose = "turn"
+    _many = True
 
     fighter: Creature
 
