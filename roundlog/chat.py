@@ -121,12 +121,12 @@ def _table(status: Status) -> Iterator[str]:
     yield f"{status.title}: {round_name(status.round).lower()}, entry {status.entry}"
     for side in dict.fromkeys(fighter.side for fighter in status.fighters):
         yield f"Side {side}:"
-        yield from (_fighter(fighter) for fighter in status.fighters if fighter.side == side)
+        yield from (_fighter(fighter, status) for fighter in status.fighters if fighter.side == side)
     for dispute in status.disputes:
         yield f"{dispute.by} disputes r{dispute.roll}" + (f": {dispute.reason}" if dispute.reason else "")
 
 
-def _fighter(fighter: FighterStatus) -> str:
+def _fighter(fighter: FighterStatus, status: Status) -> str:
     notes = [fighter.health if fighter.hp is None else f"{fighter.hp}/{fighter.max_hp} HP"]
     if fighter.status != "up":
         notes.append(_STATUS_WORDS.get(fighter.status, fighter.status))
@@ -137,7 +137,7 @@ def _fighter(fighter: FighterStatus) -> str:
     notes += [each.name + (f" ({each.turns} to go)" if each.turns else "") for each in fighter.conditions]
     if fighter.hidden:
         notes.append("hidden")
-    if fighter.status == "up":
+    if fighter.status == "up" or (fighter.status == "coma" and fighter.id in status.order):
         notes += [f"{label} {count}" for label, count in fighter.gauges.items()]
     return f"• {fighter.name}: {', '.join(notes)}"
 

@@ -44,6 +44,8 @@ class Rules(Generic[F, H]):
     modifier_tags: ClassVar[tuple[str, ...]] = ()  # modifiers of its own, which it reads with `Fighter.tags`
     known_effects: ClassVar[Mapping[str, Effect]] = {}  # a fight file's of the same name win
     shared_initiative: ClassVar[bool] = False  # the default for that house rule
+    short_rests: ClassVar[bool] = False  # whether `rest` takes one, so that a page offers it
+    party_defaults: ClassVar[Mapping[str, object]] = {}  # for a sheet that joins a campaign's party
 
     fighter_type: ClassVar[type[Fighter[Any]]]
     options_type: ClassVar[type[Fields]]

@@ -159,7 +159,7 @@ class Grouping(Struct):
             return self._open("action", fighter)
         if not chosen and event.purpose == "attack":
             return self._attack(fighter, afresh=True)
-        if self._is(self.current, "action"):
+        if self._is(self.current, "action") and event.purpose != "death save":
             return self.current or ""
         if declared := self.declared.get(
             fighter if event.purpose != "defence" else others_in(event.action)[0]

@@ -6,7 +6,7 @@ Attacks and wounds are worded here. Any other event is a clause in the words tha
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -181,6 +181,8 @@ class _Sentence:
                 pass
             case ev.TempHpSet() if self.clauses and f" {event.temp_hp} temporary" in self.clauses[0].text:
                 pass
+            case HealthChanged(health="down") if self.falls(event.fighter):
+                pass
             case ev.Remarked() if place == self.folded:
                 pass
             case ev.Remarked():
@@ -195,6 +197,12 @@ class _Sentence:
     def has_outcome(self) -> bool:
         return any(not isinstance(each.event, ev.Intervened | ev.Remarked) for each in self.shown)
 
+    def falls(self, fighter: str) -> bool:
+        events = (each.event for each in self.shown)
+        return not isinstance(self.word, _SAY_THE_STATUS) and any(
+            isinstance(event, ev.StatusChanged) and event.fighter == fighter for event in events
+        )
+
     def decision(self, place: int, event: ev.Decided, name: str) -> None:
         first = not any(isinstance(each.event, ev.Decided) for each in self.shown[:place])
         named = first and " " in event.option  # such as a spell, which an attack's result would not tell
@@ -208,6 +216,9 @@ class _Sentence:
         name = each.name(event.fighter)
         if event.purpose == "attack":
             self.attack = event
+        if self.is_for_an_area(event):
+            self.say(name, f"{name} rolls {event.total} damage")
+            return
         if place < self.resolved or (place < self.wounded and self.is_for_the_wound(event)):
             return
         if event.secret or isinstance(self.word, cmd.FreeRoll):  # the dice are all that there is to it
@@ -238,6 +249,14 @@ class _Sentence:
         self.folded = place + 1
         return word
 
+    def is_for_an_area(self, roll: ev.Rolled) -> bool:
+        """One roll for several wounds, none of which shows what it came to."""
+        if roll.purpose != "damage" or roll.total is None or roll.secret or self.word or self.resolved >= 0:
+            return False
+        wounds = [each.event for each in self.shown if _changes_hp(each.event)]
+        is_plain = any(isinstance(wound, ev.HpChanged) and wound.change == -roll.total for wound in wounds)
+        return len({wound.fighter for wound in wounds}) > 1 and not is_plain
+
     def is_for_the_wound(self, roll: ev.Rolled) -> bool:
         named = roll.purpose in self.causes or any(
             word in roll.purpose for word in ("damage", "heal", "harm")
@@ -253,7 +272,10 @@ class _Sentence:
             filter(None, ["" if total is None else str(total), against and f"against {against}"])
         )
         target = f" {each.name(event.target)}"
-        just_named = any(c.subject == attacker and c.text.endswith(f" at{target}") for c in self.clauses[-1:])
+        just_named = any(
+            c.subject == attacker and (c.text.endswith(f" at{target}") or f" attacks{target} with " in c.text)
+            for c in self.clauses[-1:]
+        )
         self.say(attacker, f"{attacker} {verb}{'' if just_named else target}{bracketed(numbers)}")
         if event.hit:
             self.attacker = event.attacker
@@ -282,5 +304,5 @@ class _Sentence:
             self.say(name, f"{who} {verb} {amount} HP{why}: {hp}" if amount else f"{who} {same}")
 
 
-def _changes_hp(event: Seen) -> bool:
+def _changes_hp(event: Seen) -> TypeGuard[ev.HpChanged | HealthChanged]:
     return isinstance(event, ev.HpChanged | HealthChanged)

@@ -69,7 +69,7 @@ def differences(was: ev.State, now: ev.State, *, numbers: bool = True, sheet: bo
     told += [f"now {name}" for name in has if name not in had]
     told += [f"no longer {name}" for name in had if name not in has]
     if sheet:
-        told += [*_fields(was.sheet, now.sheet), *_fields(was.facts, now.facts)]
+        told += [*_fields(was.sheet, now.sheet), *_fields(_tallies(was.facts), _tallies(now.facts))]
     elif was.sheet != now.sheet:
         told.append("a changed sheet")
     return told
@@ -144,6 +144,12 @@ def _kept(
     for verb, named in by_verb.items():
         more = f" and {len(named) - _MOST_NAMED:,} more" if named[_MOST_NAMED:] else ""
         yield f"{what} {verb} {', '.join(named[:_MOST_NAMED])}{more}"
+
+
+def _tallies(facts: Mapping[str, Any]) -> dict[str, Any]:
+    """Named as on a card, such as `hit dice left`."""
+    flat = {name: value for name, value in facts.items() if not isinstance(value, dict)}
+    return flat | {f"{key} {name}": n for name in facts if name not in flat for key, n in facts[name].items()}
 
 
 def _fields(was: Mapping[str, Any], now: Mapping[str, Any], within: str = "") -> Iterator[str]:

@@ -11,6 +11,7 @@ from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight
 
 _WITH_IT = ("take", "keep")  # options that need an object to be read aloud
+_NAMED_BY_A_WEAPON = ("attack", "damage", "recharge")  # rolls whose context is a name, and not a phrase
 _MOST_OPTIONS = 6
 
 
@@ -51,7 +52,10 @@ def roll(prompt: ev.Prompted, sight: Sight, throwing: Throwing) -> str:
     towards = {"attack": "on", "damage": "to"}.get(prompt.purpose)
     other = _other(prompt, sight)
     whom = f" {towards} {sight.combat.fighters[other].name}" if other and towards and not threat else ""
-    asked = " ".join(filter(None, [f"roll {dice} for {prompt.purpose}{whom}", sight.context(prompt.context)]))
+    joint = ": " if prompt.purpose.endswith(_NAMED_BY_A_WEAPON) else " "
+    asked = joint.join(
+        filter(None, [f"roll {dice} for {prompt.purpose}{whom}", sight.context(prompt.context)])
+    )
     if prompt.begun:
         so_far = f"you have thrown {listed(list(map(str, prompt.begun.faces)))} so far"
         return _sentences(

@@ -10,6 +10,7 @@ from roundlog.campaign import amendments, enrolment, histories, sheets
 from roundlog.campaign.acts import Act, CampaignAccess
 from roundlog.campaign.characters import Character, as_seen
 from roundlog.core.language import lines as language
+from roundlog.core.language.grammar import Word
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import listed, slug
 from roundlog.core.referee import Referee
@@ -21,7 +22,7 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
-from roundlog.loading.party import Roster
+from roundlog.loading.party import Roster, rules_of
 from roundlog.projections.campaign import CampaignState, Member
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.campaign import knows
@@ -59,6 +60,17 @@ class Party(CampaignAccess):
         if not everyone:
             raise Refusal("no_such_character", f"The campaign {self.campaign} has no party.", ADD_SOME)
         return importers.write_table([each.sheet for each in everyone if each.sheet], rules=everyone[0].rules)
+
+    def words(self) -> list[Word]:
+        """The GM's words that the party's rule system adds, such as `level`, described for a form."""
+        self._gm_only()
+        roster = self._roster()
+        members = list(map(roster.now, roster.held.party))
+        if not (rules := members and rules_of(members[0])):
+            return []
+        camp = downtime.camp(rules, members, roster.held.effects)
+        described = Referee(rules, camp.opened).describe_words(Sight(GM, camp))
+        return [word for word in described if word.type == "special"]
 
     def differences(self) -> list[amendments.Difference]:
         """Where a fight has been amended since a character moved on from it."""

@@ -33,12 +33,12 @@ def read(
             f"Only its {kind}s are taken, which leaves out {len(found) - len(wanted)} of {len(found)}."
         )
         found = wanted
+    defaults = {"side": side, **(rules.party_defaults if kind == "character" else {})}
     faults, checked, taken = validation.Faults(), [], set()
     for each in found:
-        sided = any(keyword(str(key)) == "side" for key in each.sheet)
-        common, sheet = lineup.read_sheet(
-            rules, each.sheet | ({} if sided else {"side": side}), each.place, faults
-        )
+        given = {keyword(str(key)) for key in each.sheet}
+        unsaid = {key: value for key, value in defaults.items() if keyword(key) not in given}
+        common, sheet = lineup.read_sheet(rules, each.sheet | unsaid, each.place, faults)
         if common is not None and sheet is not None:
             if slug(common.name) in taken:
                 faults.add(each.place, f"{common.name} is there twice. Rename one.")

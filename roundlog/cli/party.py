@@ -1,7 +1,6 @@
 """The verbs that keep a campaign's roster."""
 
 import codecs
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -77,14 +76,9 @@ def print_act(act: campaigns.Act, *, as_json: bool) -> None:
 def file_or_example(
     file: str | None, example: bool, rules: str, *, heroes: bool
 ) -> str | list[dict[str, Any]]:
-    """The example's heroes are its first side, and its monsters one each of the rest."""
     if example == (file is not None):
         raise click.UsageError("Give either a FILE or --example.")
-    if file is not None:
-        return file
-    sheets = tomllib.loads(roundlog.rules.example(rules))["fighters"]
-    theirs = [sheet for sheet in sheets if (sheet["side"] == sheets[0]["side"]) == heroes]
-    return theirs if heroes else [{key: sheet[key] for key in sheet if key != "count"} for sheet in theirs]
+    return roundlog.rules.example_sheets(rules, heroes=heroes) if file is None else file
 
 
 @click.group()

@@ -81,7 +81,7 @@ def rows(status: Status) -> list[Row]:
             side=fighter.side,
             bar=_bar(fighter),
             hp="?" if fighter.hp is None else f"{fighter.hp}/{fighter.max_hp}",
-            notes=", ".join(_notes(fighter, names, in_play=status.phase != "ended")),
+            notes=", ".join(_notes(fighter, names, status)),
             colour=_COLOURS[fighter.health],
             asked=fighter.id in status.waiting,
             up=fighter.status == "up",
@@ -120,7 +120,7 @@ def _bar(fighter: FighterStatus) -> str:
     return "█" * full + "░" * (BAR - full)
 
 
-def _notes(fighter: FighterStatus, names: Mapping[str, str], *, in_play: bool) -> Iterator[str]:
+def _notes(fighter: FighterStatus, names: Mapping[str, str], status: Status) -> Iterator[str]:
     if fighter.status != "up":
         yield fighter.status
     elif fighter.hp is None:
@@ -130,7 +130,8 @@ def _notes(fighter: FighterStatus, names: Mapping[str, str], *, in_play: bool) -
     if fighter.trigger:
         yield f"waits: {fighter.trigger}"
     yield from (_condition(condition, names) for condition in fighter.conditions)
-    if fighter.status == "up" and in_play:
+    is_dying = fighter.status == "coma" and fighter.id in status.order  # with death saves to count
+    if (fighter.status == "up" or is_dying) and status.phase != "ended":
         yield from (f"{label} {number}" for label, number in fighter.gauges.items())
         yield from map(_modifier, fighter.modifiers)
         if fighter.always:

@@ -2,7 +2,7 @@
 
 from roundlog.rules.catalogue import Description, Field, System, describe, systems
 from roundlog.rules.schemas import schema
-from roundlog.rules.starters import example, starter, starter_table
+from roundlog.rules.starters import example, example_sheets, starter, starter_table
 
 __all__ = [
     "Description",
@@ -10,6 +10,7 @@ __all__ = [
     "System",
     "describe",
     "example",
+    "example_sheets",
     "schema",
     "starter",
     "starter_table",

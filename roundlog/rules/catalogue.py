@@ -46,6 +46,8 @@ class Description(Struct, frozen=True):
     hp_alias: str | None  # its own word for `hp`
     rolls: tuple[str, ...]  # the kinds of roll in its procedure, which the GM can modify
     standing: tuple[str, ...]  # the options that `always` takes
+    short_rests: bool = False
+    party_defaults: dict[str, Any] = {}  # for a sheet that joins a campaign's party
 
 
 def systems() -> list[System]:
@@ -68,6 +70,8 @@ def describe(name: str) -> Description:
         hp_alias=rules.hp_alias or None,
         rolls=tuple(dict.fromkeys(step.purpose for step in rules.steps if issubclass(step, Roll))),
         standing=rules.standing,
+        short_rests=rules.short_rests,
+        party_defaults=dict(rules.party_defaults),
     )
 
 

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import textwrap
+import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
 from typing import Any
@@ -35,6 +36,13 @@ def starter(name: str) -> str:
         ["[[fighters]]", *(_line(key, value) for key, value in second.items())],
     ]
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
+
+
+def example_sheets(name: str, *, heroes: bool) -> list[dict[str, Any]]:
+    """The example's first side, or else one of each creature that it faces."""
+    sheets = tomllib.loads(example(name))["fighters"]
+    theirs = [sheet for sheet in sheets if (sheet["side"] == sheets[0]["side"]) == heroes]
+    return theirs if heroes else [{key: sheet[key] for key in sheet if key != "count"} for sheet in theirs]
 
 
 def starter_table(name: str) -> str:

@@ -147,7 +147,7 @@ def test_ammunition_lasts_until_a_full_rest(log):
     play(fight, "Ana: attack Goblin; Ana: roll 1; gm: kill Goblin")
     assert party.character("Ana").gauges == {"pistol shots": 5}
     assert fighter(fought(log), "ana").gauges["pistol shots"] == 5
-    assert party.rest().lines[-1] == "Ana has a full rest: shots.pistol 5 → 6"
+    assert party.rest().lines[-1] == "Ana has a full rest: pistol shots 5 → 6"
     assert audit.verify(log).ok
 
 

@@ -9,6 +9,7 @@ import pytest
 from icepool import d6, d8, d20
 
 import roundlog
+from roundlog import Seat
 from roundlog.campaign import Bestiary, Party
 from roundlog.core.rulesets.srd5.spells import SPELLS
 from roundlog.odds import simulate
@@ -159,6 +160,29 @@ def test_a_twenty_on_a_death_save_gives_the_turn_back(start):
     assert fighter(fight, "bo").gauges["death saves failed"] == 1
     play(fight, "Bo: roll 20; Bo: stand")
     assert hp(fight, "bo") == 1 and "attack" in asked(fight)["bo"]
+
+
+def test_the_last_death_saves_are_blows_of_their_own(start):
+    fight = start({"hp": 1})
+    play(fight, "gm: kill Bo; Ana: end; Orc: attack Ana; Orc: roll 19; Orc: roll 1; Ana: roll 12")
+    *_, fall, save = [blow.text for blow in fight.blows()]
+    assert "death save" not in fall and save == "Ana rolls 12 for death save and holds on"
+
+
+def test_a_player_is_told_what_their_fireball_came_to(start):
+    fight = start(CASTER, {"secret": True, "hp": 5})
+    play(fight, "gm: hurt Imp 40")
+    play(fight, "Ana: cast fireball foes; Imp: roll 1; Orc: roll 1; Ana: roll 2 2 2 2 2 2 2 3")
+    pat = Seat("Pat", "player", ("ana",))
+    text = next(each.text for each in fight.blows(viewer=pat) if "fireball" in each.text)
+    assert "Ana rolls 17 damage" in text and text.count("Orc is dead") == 1 and "looks down" not in text
+
+
+def test_whoever_joins_the_party_makes_death_saves_unless_their_sheet_says_not(log):
+    ana = {"name": "Ana", "hp": 9, "ac": 10}
+    Party(log).add([ana, ana | {"name": "Mule", "hero": False}], rules="srd5")
+    Party(log).do("hurt party 9")
+    assert [each.status == "dead" for each in Party(log).characters()] == [False, True]
 
 
 def test_the_surprised_lose_a_turn_and_an_order_lasts(start):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from roundlog.campaign import Party
+from roundlog.rules import example_sheets
 
 from support import fight_file, fighter, play, sheet
 
@@ -207,3 +208,15 @@ def test_advice_for_a_terminal_is_left_out_and_peoples_own_words_are_not(sit):
     }
     script = "async all => all.map((await import('./static/common/advice.js')).advice)"
     assert sit("Sam", "spectator").evaluate(script, list(worded)) == list(worded.values())
+
+
+def test_a_character_is_offered_their_own_rules_words_and_rests(server, sit):
+    Party(server.log).add(example_sheets("chimera", heroes=True)[:1], rules="chimera")
+    gm = sit("Gail", "gm")
+    gm.get_by_role("button", name="About").click()
+    expect(button(gm, "Level…")).to_have_count(1)
+    expect(button(gm, "Short rest…")).to_have_count(0)
+    button(gm, "Level…").click()
+    gm.get_by_label("Award").select_option("hit-dice")
+    button(gm, "Say it").click()
+    expect(gm.get_by_role("button", name="Undo:")).to_contain_text("by the GM's level")

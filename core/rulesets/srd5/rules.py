@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 
 from msgspec.structs import replace
 
@@ -74,6 +75,8 @@ class Srd5(Rules[Creature, HouseRules]):
     keep_place = ("coma", "stable")
     lowest_hp = 0
     shared_initiative = True
+    short_rests = True
+    party_defaults = MappingProxyType({"hero": True})
     damage_kinds = KINDS
     modifier_tags = TAGS
     known_effects = conditions.EFFECTS

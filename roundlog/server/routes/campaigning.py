@@ -5,8 +5,9 @@ from typing import Annotated, Any, assert_never
 
 from msgspec import Meta, Struct
 
-from roundlog import Status, campaign, importers, limits, odds
+from roundlog import Refusal, Status, campaign, importers, language, limits, odds
 from roundlog.campaign import Act, Bestiary, Party, Plans
+from roundlog.rules import describe
 from roundlog.server.calls import Call, Download
 from roundlog.server.operations import FILE, JSON, EntryNumber, Label, Operations, decoded
 from roundlog.server.problems import bad_request
@@ -89,10 +90,12 @@ Change = (
 
 
 class Roster(Struct, frozen=True):
-    """`can_undo` tells a GM what undo would take back."""
+    """`can_undo` tells a GM what undo would take back, and `words` which ones the rule system adds."""
 
     characters: list[campaign.Character]
     can_undo: str | None
+    short_rests: bool
+    words: list[language.Word]
 
 
 class Differences(Struct, frozen=True):
@@ -131,7 +134,21 @@ def get_party(call: Call, retired: bool = False) -> Roster:
     """The campaign's characters as they now stand."""
     party = _party(call)
     latest = party.undoable()
-    return Roster(party.characters(retired=retired), "; ".join(latest.lines) if latest else None)
+    characters = party.characters(retired=retired)
+    played = {each.rules for each in characters if not each.retired}
+    return Roster(
+        characters,
+        can_undo="; ".join(latest.lines) if latest else None,
+        short_rests=any(map(_has_short_rests, played)),
+        words=party.words() if call.seat.role == "gm" else [],
+    )
+
+
+def _has_short_rests(name: str) -> bool:
+    try:
+        return describe(name).short_rests
+    except Refusal:  # the party can be looked at without its rule system
+        return False
 
 
 @routes.add("POST", "/v1/party", status=201, takes=_SHEETS, takes_sheets=True, **_CHANGE)

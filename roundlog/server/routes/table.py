@@ -59,6 +59,8 @@ class Rulebook(Struct, frozen=True):
     schema: dict[str, Any]
     starter: str
     example: str
+    heroes: list[dict[str, Any]]  # the example's sheets, for a party
+    creatures: list[dict[str, Any]]  # and for a bestiary
 
 
 @routes.add("GET", "/v1/me")
@@ -111,7 +113,14 @@ def get_rules(call: Call) -> Rulebook:
     """What a rule system's fight files may hold."""
     name = call.request.path_params["name"][: limits.NAME_LENGTH]
     try:
-        return Rulebook(rules.describe(name), rules.schema(name), rules.starter(name), rules.example(name))
+        return Rulebook(
+            description=rules.describe(name),
+            schema=rules.schema(name),
+            starter=rules.starter(name),
+            example=rules.example(name),
+            heroes=rules.example_sheets(name, heroes=True),
+            creatures=rules.example_sheets(name, heroes=False),
+        )
     except Refusal as refusal:
         if refusal.code != "unknown_rules":
             raise

@@ -86,6 +86,8 @@ export function fighterCard({ fighter, place, acting, asked, change, own }, side
       own && h("span", { class: "tag" }, "you"),
       asked && h("span", { class: "tag asked" }, "to answer"),
       marks(fighter),
+      // The fallen who keep their place have death saves to count.
+      (status === "up" || (status === "coma" && place > 0)) && gaugesOf(fighter),
     ),
   );
 }
@@ -99,7 +101,7 @@ function terms({ name, until_round, turns, hurt, heal, skip }) {
 }
 
 /** @param {Fighter} fighter */
-function marks({ status, conditions, modifiers, gauges, hidden, secret, auto, hp, temp_hp, trigger }) {
+function marks({ status, conditions, modifiers, hidden, secret, auto, hp, temp_hp, trigger }) {
   const kept = [hidden && "hidden", secret && hp !== null && "secret", auto && "auto"];
   return [
     STANDINGS[status] && h("span", { class: "tag standing" }, STANDINGS[status]),
@@ -118,9 +120,18 @@ function marks({ status, conditions, modifiers, gauges, hidden, secret, auto, hp
       ),
     ),
     kept.map((word) => word && h("span", { class: "tag" }, word)),
-    status === "up" &&
-      Object.entries(gauges).map(([name, count]) =>
-        h("span", { class: "gauge" }, `${name} `, h("b", {}, count)),
-      ),
   ];
+}
+
+/** Those that differ only by level share a line, as in "slots left 4/3/2". @param {Fighter} fighter */
+function gaugesOf({ gauges }) {
+  /** @type {Map<string, number[]>} */
+  const lines = new Map();
+  for (const [gauge, count] of Object.entries(gauges)) {
+    const [, level = "1", name] = /^(?:level ([1-9]) )?(.*)$/s.exec(gauge) ?? [];
+    lines.set(name, Object.assign(lines.get(name) ?? [], { [Number(level) - 1]: count }));
+  }
+  return [...lines].map(([name, counts]) =>
+    h("span", { class: "gauge" }, `${name} `, h("b", {}, Array.from(counts, (count) => count ?? "–").join("/"))),
+  );
 }

@@ -11,12 +11,13 @@ export function phaseTrack() {
   /** @param {Scene} scene */
   function show({ round, phase, winner, seconds }) {
     const reached = PHASES.indexOf(phase);
+    const heading = round ? `Round ${round}` : phase === "setup" ? "Line-up" : "Surprise round";
     const steps = PHASES.map((name, place) =>
       h("li", { class: place < reached && "past", "aria-current": name === phase && "step" }, capital(name)),
     );
     fill(
       element,
-      h("h2", {}, `Round ${round}`, seconds ? h("small", { class: "roomy" }, ` ${clock(seconds)} in`) : null),
+      h("h2", {}, heading, seconds ? h("small", { class: "roomy" }, ` ${clock(seconds)} in`) : null),
       phase === "ended"
         ? h("p", { class: "outcome" }, winner === null ? "Nobody wins" : `Victory to ${winner}`)
         : h("ol", { "aria-label": "Phases" }, steps),

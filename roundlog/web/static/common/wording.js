@@ -8,7 +8,7 @@ export function capital(text) {
 /** A field's or an option's name as a label. @param {string} name */
 export function label(name) {
   if (/^d\d+$/.test(name)) return name;
-  return capital(name.replaceAll("_", " ")).replace(/\bhp\b/i, "HP");
+  return capital(name.replaceAll("_", " ")).replace(/\b(hp|ac|cr|dc)\b/gi, (short) => short.toUpperCase());
 }
 
 /** @param {number} count @param {string} one @param {string} [many] */

@@ -8,9 +8,11 @@ import { fieldsOf } from "../forms/schema-form.js";
 import { cause } from "../common/advice.js";
 import { openDialog } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
+import { counted } from "../common/wording.js";
 import { isRare, sheetsForm } from "./new-fight.js";
 
-const WAYS = { file: "Upload", text: "Paste", sheet: "Fill in" };
+const WAYS = { file: "Upload", text: "Paste", sheet: "Fill in", ready: "Ready-made" };
+const MOST_WARNINGS = 8;
 const SUFFIXES = ".csv,.tsv,.xlsx,.ods,.toml,.json,.txt,.md";
 
 /** @param {"party" | "bestiary"} where @param {string | undefined} usual The likeliest rules. @param {() => unknown} added */
@@ -21,7 +23,7 @@ export async function addSheets(where, usual, added) {
     .filter(({ fault }) => !fault)
     .map(({ name }) => /** @type {[string, string]} */ ([name, name]));
   const system = select(
-    { required: true, oninput: () => way === "sheet" && show(way) },
+    { required: true, oninput: () => ["sheet", "ready"].includes(way) && show(way) },
     usual ? names : [["", "Choose…"], ...names],
     usual,
   );
@@ -38,7 +40,7 @@ export async function addSheets(where, usual, added) {
     if (way === "file")
       return fill(
         holder,
-        labelled("File", file, "A spreadsheet with a row for each, or sheets in TOML or JSON."),
+        labelled("File", file, "A spreadsheet with a row for each, stat blocks as text, or TOML or JSON."),
       );
     if (way === "text")
       return fill(
@@ -46,9 +48,17 @@ export async function addSheets(where, usual, added) {
         labelled("Text", text, "Rows copied from a spreadsheet with their headers, or a stat block."),
       );
     if (!system.value) return fill(holder);
-    const { schema } = await get(`rules/${encodeURIComponent(system.value)}`);
+    const { schema, description, heroes, creatures } = await get(`rules/${encodeURIComponent(system.value)}`);
+    if (way === "ready") {
+      /** @type {Sheet[]} */
+      const ready = where === "party" ? heroes : creatures;
+      const boxes = ready.map(({ name }) => chip({ type: "checkbox", checked: true }, `${name}`));
+      readSheets = () => ({ fighters: ready.filter((_, n) => boxes[n].querySelector(":checked")) });
+      return fill(holder, chipGroup("From the example fight", boxes));
+    }
     const fighters = sheetsForm(schema.properties.fighters);
-    for (const field of ["side", "count"]) delete fighters.items?.properties?.[field];
+    const given = where === "party" ? Object.keys(description.party_defaults) : [];
+    for (const field of ["side", "count", ...given]) delete fighters.items?.properties?.[field];
     const made = fieldsOf({ properties: { fighters } }, { value: { fighters: [{}] }, tucked: isRare });
     readSheets = made.read;
     fill(holder, made.element);
@@ -59,15 +69,22 @@ export async function addSheets(where, usual, added) {
     const path = `${where}?${new URLSearchParams({ rules: system.value, ...(upload && { name: upload.name }) })}`;
     try {
       /** @type {Act} */
-      const { warnings } = await (way === "sheet"
+      const { lines, warnings } = await (way === "sheet" || way === "ready"
         ? postOnce(path, Object(readSheets()))
         : postOnce(path, upload ?? text.value, { type: "application/octet-stream" }));
       await added();
       if (!warnings.length) return dialog.close();
+      const notes = warnings.map((each) => h("p", { class: "carrying" }, cause(each)));
       fill(
         fields,
-        h("p", {}, "They are added, but look at these:"),
-        warnings.map((each) => h("p", { class: "carrying" }, cause(each))),
+        h("p", { role: "status" }, `${lines.join(". ")}.`),
+        h(
+          "details",
+          { open: notes.length <= MOST_WARNINGS },
+          h("summary", {}, `${counted(notes.length, "note")} on what was read`),
+          h("div", { class: "stack" }, notes),
+        ),
+        h("button", { type: "button", class: "primary", onclick: () => dialog.close() }, "Done"),
       );
     } catch (error) {
       const atFields = way === "sheet" && error instanceof Refusal && error.faults.length;

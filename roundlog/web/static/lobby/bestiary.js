@@ -5,25 +5,27 @@ import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
 import { iconButton } from "../common/icons.js";
-import { counted, label } from "../common/wording.js";
+import { sheetTable } from "../common/sheet.js";
+import { counted } from "../common/wording.js";
 import { addSheets } from "./adding.js";
 import { action, ask, card, row } from "./parts.js";
 
 const SHOWN = 6;
 
-/** @param {() => string | undefined} usualRules */
-export function bestiary(usualRules) {
+/** @param {() => string | undefined} usualRules @param {() => Promise<unknown>} changed */
+export function bestiary(usualRules, changed) {
+  const refresh = () => Promise.all([search.refresh(), changed()]);
   const search = creatureSearch({}, ({ name }, rules) => {
     const strike = () =>
       get(`bestiary/${encodeURIComponent(`${name}`)}?${new URLSearchParams({ rules })}`, {
         method: "DELETE",
-      }).then(search.refresh);
+      }).then(refresh);
     const onclick = () =>
       ask(`Remove ${name}?`, "Remove it", strike, h("p", {}, "Fights that it was in stay as they are."));
     return iconButton("cross", `Remove ${name}`, { onclick });
   });
-  const add = () => addSheets("bestiary", usualRules(), search.refresh);
-  return card("Bestiary", action("Add creatures", add), search.element);
+  const add = () => addSheets("bestiary", usualRules(), refresh);
+  return { element: card("Bestiary", action("Add creatures", add), search.element), refresh: search.refresh };
 }
 
 /** @param {{rules?: string}} among @param {(creature: Sheet, rules: string) => HTMLElement} tool Enter presses the first one found. */
@@ -67,7 +69,7 @@ export function creatureSearch(among, tool) {
     const line = (/** @type {Sheet} */ each) =>
       row(
         action(`${each.name}`, () => openSheet(each), { class: "title" }),
-        `${each.hp} HP`,
+        `${each.hp} HP${each.cr ? ` · CR ${each.cr}` : ""}`,
         tool(each, rules),
       );
     fill(list, creatures.map(line));
@@ -89,27 +91,4 @@ export function creatureSearch(among, tool) {
 /** @param {Sheet} sheet */
 function openSheet({ name, ...sheet }) {
   openDialog(`${name}`, sheetTable(sheet));
-}
-
-/** @param {Record<string, unknown>} sheet */
-export function sheetTable(sheet) {
-  const lines = Object.entries(sheet).map(([field, value]) => [label(field), inWords(value)]);
-  return h(
-    "dl",
-    { class: "particulars" },
-    lines.map(([term, words]) => words && [h("dt", {}, term), h("dd", {}, words)]),
-  );
-}
-
-/** @param {unknown} value @returns {string} */
-function inWords(value) {
-  if (Array.isArray(value)) return value.map(inWords).join("; ");
-  if (!value || typeof value !== "object")
-    return value === true ? "yes" : value === false ? "" : `${value ?? ""}`;
-  const parts = Object.entries(value)
-    .map(([field, part]) => [field, inWords(part)])
-    .filter(([, words]) => words);
-  return parts
-    .map(([field, words]) => (field === "name" ? words : `${field.replaceAll("_", " ")} ${words}`))
-    .join(", ");
 }

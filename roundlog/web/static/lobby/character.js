@@ -7,17 +7,20 @@ import { fieldsOf } from "../forms/schema-form.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { healthOf } from "../common/fighters.js";
-import { capital, counted, percent } from "../common/wording.js";
-import { sheetTable } from "./bestiary.js";
+import { sheetTable } from "../common/sheet.js";
+import { capital, counted, label, percent } from "../common/wording.js";
 import { isRare, sheetsForm } from "./new-fight.js";
 import { action, ask, dated, hrefOf, row } from "./parts.js";
 
 const NOT_EDITED = ["name", "side", "count", "dice", "hidden", "secret", "auto"];
 
-/** @typedef {import("./party.js").Change} Change */
+/**
+ * @typedef {import("./party.js").Change} Change
+ * @typedef {import("../table/word-fields.js").Word} Word
+ */
 
-/** @param {Character} character @param {Change | null} change Null for a seat that may change nothing. */
-export async function openCharacter(character, change) {
+/** @param {Character} character @param {Roster} roster @param {Change | null} change Null for a seat that may change nothing. */
+export async function openCharacter(character, roster, change) {
   const { id, name, sheet, conditions, status } = character;
   /** @type {CharacterHistory} */
   const history = await get(`party/${encodeURIComponent(id)}/history`);
@@ -30,15 +33,26 @@ export async function openCharacter(character, change) {
   const dialog = openDialog(
     name,
     h("p", { class: "quiet" }, state.filter(Boolean).join(" · ")),
-    change && care(character, (command) => change(command).then(() => dialog.close())),
+    change && care(character, roster, (command) => change(command).then(() => dialog.close())),
     story(history),
     sheet && h("details", {}, h("summary", {}, "Sheet"), sheetTable(sheet)),
   );
 }
 
-/** @param {Character} character @param {Change} change */
-function care(character, change) {
-  const { id, name, conditions, status, busy, retired, fight } = character;
+/** @param {Roster} roster */
+export const restName = ({ short_rests }) => (short_rests ? "Long rest" : "Rest");
+
+/** @param {string} who @param {string[]} names None is all the living. @param {Change} change */
+export function shortRest(who, names, change) {
+  const box = h("input", { type: "number", min: 0, value: 0, required: true });
+  const rest = () => change({ type: "rest", names, short: true, dice: box.valueAsNumber });
+  const help = "The most for each. They stop at full HP.";
+  ask(`${who}: short rest`, "Rest", rest, labelled("Hit dice to spend", box, help));
+}
+
+/** @param {Character} character @param {Roster} roster @param {Change} change */
+function care(character, roster, change) {
+  const { id, name, sheet, conditions, status, busy, retired, fight } = character;
   const refusals = outlet();
   /** @param {string} text @param {() => Promise<unknown>} work */
   const button = (text, work) => action(text, () => refusals.attempt(work), { class: "" });
@@ -52,26 +66,33 @@ function care(character, change) {
   const amount = (/** @type {string} */ type) => (/** @type {string} */ given) =>
     word({ type, amount: /^\d+$/.test(given) ? Number(given) : given });
 
+  const edit = (/** @type {Sheet} */ proposed) =>
+    editSheet(character, proposed, (values) => word({ type: "edit", values }));
+  const ownWord = (/** @type {Word} */ { verb, fields }) =>
+    button(`${label(verb)}…`, async () => {
+      const made = fieldsOf(schemaOf(fields.filter(({ name }) => !["fighter", "reason"].includes(name))));
+      const say = () => word({ type: "special", word: verb, values: Object(made.read()) });
+      ask(`${name}: ${verb}`, "Say it", say, made.element);
+    });
+
   const free = () => [
     ["out", "dead"].includes(status) && button("Revive", () => word({ type: "revive" })),
-    status !== "dead" && button("Rest", () => change({ type: "rest", names: [id] })),
-    asking(
-      "Short rest",
-      "Dice to spend",
-      (dice) => change({ type: "rest", names: [id], short: true, dice: Number(dice) }),
-      "Such as hit dice, or 0.",
-    ),
+    status !== "dead" && button(restName(roster), () => change({ type: "rest", names: [id] })),
+    status !== "dead" && roster.short_rests && button("Short rest…", async () => shortRest(name, [id], change)),
     asking("Heal", "Amount", amount("heal"), "A number, or dice."),
     asking("Hurt", "Amount", amount("hurt"), "A number, or dice."),
     asking("Add a condition", "Condition", (name) => word({ type: "condition", name })),
     conditions.map((name) => button(`Clear ${name}`, () => word({ type: "clear", name }))),
-    button("Edit the sheet…", () => editSheet(character, (values) => word({ type: "edit", values }))),
+    button("Edit the sheet…", () => edit({})),
+    typeof sheet?.level === "number" &&
+      !roster.words.some(({ verb }) => verb === "level") &&
+      button("Level…", () => edit({ level: Number(sheet.level) + 1 })),
     asking("Rename", "New name", (to) => change({ type: "rename", name: id, to })),
     asking(
       "Give a word",
       "Word",
       (line) => change({ type: "word", line }),
-      `Any that these rules have, such as: level ${name}`,
+      `Any other, such as: stabilise ${name}`,
     ),
     button("Retire", () => change({ type: "retire", names: [id] })),
   ];
@@ -80,16 +101,34 @@ function care(character, change) {
     button("Recall them as they stand", () => change({ type: "recall", names: [id] })),
   ];
   const back = () => button("Bring back", () => change({ type: "retire", names: [id], retired: false }));
-  return [h("div", { class: "actions" }, retired ? back() : busy ? away() : free()), refusals.element];
+  const own = retired || busy ? [] : roster.words.map(ownWord);
+  return [
+    h("div", { class: "actions" }, retired ? back() : busy ? away() : free()),
+    own.length > 0 && [h("small", {}, "Under these rules"), h("div", { class: "actions" }, own)],
+    refusals.element,
+  ];
 }
 
-/** @param {Character} character @param {(values: object) => Promise<unknown>} edit Is given the fields that differ. */
-async function editSheet({ name, rules, sheet }, edit) {
+/** @param {Word["fields"]} fields @returns {Schema} */
+function schemaOf(fields) {
+  /** @type {Record<string, Schema>} */
+  const kinds = { number: { type: "integer" }, flag: { type: "boolean", default: false } };
+  const each = fields.map(({ name, kind, values }) => [
+    name,
+    kind === "choice" ? { enum: values } : (kinds[kind] ?? { type: "string" }),
+  ]);
+  const required = fields.filter((field) => field.required).map(({ name }) => name);
+  return { properties: Object.fromEntries(each), required };
+}
+
+/** @param {Character} character @param {Sheet} proposed Changes to start from.
+ * @param {(values: object) => Promise<unknown>} edit Is given the fields that differ. */
+async function editSheet({ name, rules, sheet }, proposed, edit) {
   const { schema } = await get(`rules/${encodeURIComponent(rules)}`);
   const { items = {} } = sheetsForm(schema.properties.fighters);
   for (const field of NOT_EDITED) delete items.properties?.[field];
-  const fields = fieldsOf(items, { value: sheet, tucked: isRare });
-  const before = Object(fields.read());
+  const before = Object(fieldsOf(items, { value: sheet }).read());
+  const fields = fieldsOf(items, { value: { ...sheet, ...proposed }, tucked: isRare });
   function save() {
     const after = Object(fields.read());
     const differs = (/** @type {string} */ key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
@@ -109,7 +148,7 @@ function story({ fights, best_blows, worst_wounds, luck, totals, acts }) {
     wounds.map(
       ({ damage, other, fight }) =>
         `${damage}${other ? ` ${word} ${other}` : ""} in ${titles.get(fight) ?? fight}`,
-    );
+    ).join("; ");
   const figures = {
     attacks: totals?.attacks
       ? `${totals.hits} of ${totals.attacks} hit, for ${totals.damage_dealt} in all`

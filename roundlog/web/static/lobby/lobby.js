@@ -49,7 +49,7 @@ export async function lobby(me) {
   const next = h("a", { class: "button primary" }, icon("plus"), "Next fight");
   const otherWays = h(
     "details",
-    { open: !page.fights.length },
+    { open: !usualRules() },
     h("summary", {}, "From an example, a file or other rules"),
     start,
   );
@@ -57,11 +57,13 @@ export async function lobby(me) {
     next.hidden = !usualRules();
     next.href = hrefOf({ new: usualRules() ?? "" });
   };
-  heroes.watchers.add(offerNext).add(seating.refresh);
+  // The party's Undo takes back changes to the bestiary too, so each follows the other.
+  const creatures = bestiary(usualRules, heroes.refresh);
+  heroes.watchers.add(offerNext).add(seating.refresh).add(creatures.refresh);
   offerNext();
   const columns = [
     [card("Start a fight", next, plans, otherWays), heroes.element, fights],
-    [bestiary(usualRules), card("Seats", null, seating.element)],
+    [creatures.element, card("Seats", null, seating.element)],
   ];
   const top = masthead({ title, detail: "GM" }, tool("moon", "End the night", { onclick: endTheNight }));
   const main = h(

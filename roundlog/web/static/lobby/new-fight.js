@@ -8,6 +8,7 @@ import { fieldsOf } from "../forms/schema-form.js";
 import { fill, h } from "../common/dom.js";
 import { masthead } from "../common/masthead.js";
 import { recallData, rememberData } from "../common/memory.js";
+import { listed } from "../common/wording.js";
 import { forecast } from "./forecast.js";
 import { ask, card, dated, goTo, resultOf } from "./parts.js";
 import { foePicker, heroPicker } from "./pickers.js";
@@ -15,6 +16,7 @@ import { foePicker, heroPicker } from "./pickers.js";
 // The seat decides the campaign, and a browser has no files on the server to name.
 const NOT_ASKED = ["campaign", "include", "from", "party"];
 const ALWAYS_SHOWN = ["title", "dice", "fighters", "count", "weapon", "weapons"];
+const LONGEST_TITLE = 60;
 const SIDES = ["heroes", "foes"];
 
 /** @typedef {{title?: string, party?: string[] | true, fighters?: Sheet[], [field: string]: unknown}} FightFile */
@@ -73,6 +75,13 @@ export async function newFight(me, rules, plan) {
     return { ...Object(general.read()), ...(party.length && { party: chosen }), fighters: all };
   }
 
+  /** With no title it is called after its foes, unless players are not to know of them. */
+  function titled() {
+    const seen = foes.read().flatMap(({ from, hidden }) => (hidden ? [] : `${from}`));
+    const title = seen.length ? listed(seen, 3) : undefined;
+    return { ...(title && title.length <= LONGEST_TITLE && { title }), ...read() };
+  }
+
   function changed() {
     rememberData(key, Object.assign(draft, { file: read() }));
     chance.show(fields.querySelector(":invalid") ? null : draft.file);
@@ -113,10 +122,10 @@ export async function newFight(me, rules, plan) {
   }
 
   const planPath = `plans/${encodeURIComponent(plan ?? draft.id)}`;
-  const keep = () => post(planPath, read(), { method: "PUT" }).then(() => ({ fights: "" }));
+  const keep = () => post(planPath, titled(), { method: "PUT" }).then(() => ({ fights: "" }));
   async function start() {
-    if (!plan) return { fight: (await postOnce("fights", read(), draft)).fight };
-    await postOnce(planPath, read(), { ...draft, method: "PUT" });
+    if (!plan) return { fight: (await postOnce("fights", titled(), draft)).fight };
+    await postOnce(planPath, titled(), { ...draft, method: "PUT" });
     return { fight: (await post(`${planPath}/start`, {})).fight };
   }
   const startAfresh = () =>

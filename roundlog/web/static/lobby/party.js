@@ -8,7 +8,7 @@ import { fighterCard } from "../common/fighters.js";
 import { icon, iconButton } from "../common/icons.js";
 import { Sides } from "../common/sides.js";
 import { addSheets } from "./adding.js";
-import { openCharacter } from "./character.js";
+import { openCharacter, restName, shortRest } from "./character.js";
 import { action, card } from "./parts.js";
 
 /** @typedef {(change: Command) => Promise<void>} Change */
@@ -22,6 +22,8 @@ export async function party(me, won) {
   const watchers = new Set();
   /** @type {Character[]} */
   let active = [];
+  /** @type {Roster} */
+  let known;
 
   /** @type {Change} */
   async function change(command) {
@@ -34,11 +36,12 @@ export async function party(me, won) {
   const press = (/** @type {Command} */ command) => () => refusals.attempt(() => change(command));
 
   async function refresh() {
-    /** @type {[{characters: Character[], can_undo: string | null}, {differences: Difference[]}]} */
-    const [{ characters, can_undo }, { differences }] = await Promise.all([
+    /** @type {[Roster, {differences: Difference[]}]} */
+    const [roster, { differences }] = await Promise.all([
       get("party?retired=true"),
       isGm ? get("party/differences") : { differences: [] },
     ]);
+    const { characters, can_undo, short_rests } = (known = roster);
     told.classList.toggle("spoken", told.textContent === can_undo); // the undo button says as much
     active = characters.filter(({ retired }) => !retired);
     const retired = characters.filter(({ retired }) => retired);
@@ -47,7 +50,8 @@ export async function party(me, won) {
     fill(
       tools,
       isGm && [
-        active.length > 0 && action("Rest", press({ type: "rest" })),
+        short_rests && action("Short rest…", () => shortRest("The party", [], change)),
+        active.length > 0 && action(restName(roster), press({ type: "rest" })),
         action("Add characters", () => addSheets("party", active.at(0)?.rules, refresh)),
         active.length > 0 && iconButton("save", "Save as a spreadsheet", { onclick: download }),
       ],
@@ -100,7 +104,7 @@ export async function party(me, won) {
     const element = fighterCard({ fighter, place: 0, acting: false, asked: false, change: 0, own }, sides);
     if (character.busy)
       element.querySelector(".marks")?.prepend(h("span", { class: "tag asked" }, "in a fight"));
-    const onclick = () => refusals.attempt(() => openCharacter(character, isGm ? change : null));
+    const onclick = () => refusals.attempt(() => openCharacter(character, known, isGm ? change : null));
     element.append(
       h("button", { type: "button", class: "opener", "aria-label": `About ${character.name}`, onclick }),
     );

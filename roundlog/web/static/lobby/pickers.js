@@ -57,8 +57,8 @@ export function foePicker(rules, chosen) {
     list.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
-  const search = creatureSearch({ rules }, ({ name }) => {
-    const onclick = () => add({ from: name, side: "foes" });
+  const search = creatureSearch({ rules }, ({ name, hidden, secret, auto }) => {
+    const onclick = () => add({ from: name, side: "foes", hidden, secret, auto });
     return h("button", { type: "button", "aria-label": `Add ${name}`, onclick }, icon("plus"), "Add");
   });
   chosen.forEach(add);
@@ -91,10 +91,12 @@ function foeRow(sheet, remove) {
     h("fieldset", { class: "chips", "aria-label": name }, chips),
   );
   const read = () => {
+    /** @type {Sheet} */
     const made = { ...sheet, count: count.valueAsNumber > 1 ? count.valueAsNumber : undefined };
     for (const box of element.querySelectorAll("input[name]")) {
       const { name, checked } = /** @type {HTMLInputElement} */ (box);
-      Object.assign(made, { [name]: checked || undefined });
+      // Unticking must overrule the bestiary, and leaving it out would not.
+      Object.assign(made, { [name]: checked || (sheet[name] === undefined ? undefined : false) });
     }
     return made;
   };

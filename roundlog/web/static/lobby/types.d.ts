@@ -20,6 +20,13 @@ interface Character extends Pick<
   fight: string | null;
 }
 
+interface Roster {
+  characters: Character[];
+  can_undo: string | null;
+  short_rests: boolean;
+  words: import("../table/word-fields.js").Word[];
+}
+
 /** A change to the campaign. */
 interface Act {
   at: string;

@@ -6,6 +6,7 @@ import { healthOf } from "../common/fighters.js";
 import { label } from "../common/wording.js";
 
 const MOST_CHIPS = 12;
+const UNSAID = new Map(Object.entries({ after: "Whoever is next", level: "Lowest" }));
 
 /**
  * @typedef {Record<string, string | number | boolean | string[]>} Values
@@ -150,7 +151,7 @@ function control(param, drafted) {
     kind === "number"
       ? Array.from({ length: max - min + 1 }, (_, n) => [`${min + n}`, `${min + n}`])
       : [...param.choices];
-  if (!required && !param.default) choices.unshift(["", name === "after" ? "Whoever is next" : "None"]);
+  if (!required && !param.default) choices.unshift(["", UNSAID.get(name) ?? "None"]);
   const obvious = param.default ?? (choices.length === 1 || !required ? choices[0][0] : undefined);
   const chosen = choices.some(([value]) => value === `${drafted}`) ? `${drafted}` : obvious;
   if (choices.length > MOST_CHIPS) {

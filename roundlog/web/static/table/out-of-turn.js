@@ -19,7 +19,7 @@ export function outOfTurn(fight, refusals) {
     if (look !== drawn) {
       fill(
         picker,
-        offers.length > 1 && offers.map((each) => button(each.fighter, each === offer)),
+        offers.map((each) => button(each.fighter, each === offer)),
       );
       fill(body, offer && options && decision(options, { values: {} }, sender(offer), fight));
     }

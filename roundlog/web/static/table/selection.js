@@ -4,6 +4,7 @@ import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
 import { iconButton } from "../common/icons.js";
+import { sheetTable } from "../common/sheet.js";
 import { label } from "../common/wording.js";
 import { gmWord } from "./gm-word.js";
 import { sheetOf } from "./word-fields.js";
@@ -43,7 +44,7 @@ export function selection(fight) {
   async function showSheet(id) {
     const { name, ...fields } = await sheetOf(fight, id);
     const edit = fight.me.role === "gm" && button("Edit", async () => (dialog.close(), say("edit")));
-    const dialog = openDialog(String(name), described(fields), edit);
+    const dialog = openDialog(String(name), sheetTable(fields), edit);
   }
 
   /** Lay a button over a card, if tapping it does anything. @param {HTMLElement} card @param {Fighter} fighter */
@@ -78,23 +79,8 @@ export function statBlock(fight, id) {
   const ontoggle = () => void (isUnfolded = element.hasAttribute("open"));
   const element = h("details", { open: isUnfolded, ontoggle }, h("summary", {}, "Stat block"));
   sheetOf(fight, id).then(
-    ({ name, side, traits, ...fields }) => element.append(h("div", {}, described({ traits, ...fields }))),
+    ({ name, side, traits, ...fields }) => element.append(sheetTable({ traits, ...fields })),
     () => element.remove(), // the turn can be taken without it
   );
   return element;
-}
-
-/** A sheet's fields, without those that are blank. @param {unknown} value @returns {Child} */
-function described(value) {
-  if (Array.isArray(value))
-    return value.some((each) => typeof each === "object") ? value.map(described) : value.join(", ");
-  if (typeof value !== "object" || !value) return value === true ? "yes" : String(value);
-  const filled = Object.entries(value).filter(
-    ([, each]) => each === 0 || (each && (typeof each !== "object" || Object.keys(each).length)),
-  );
-  return h(
-    "dl",
-    { class: "sheet-fields" },
-    filled.map(([name, each]) => [h("dt", {}, label(name)), h("dd", {}, described(each))]),
-  );
 }

@@ -61,12 +61,18 @@ function momentOf({ seq, lines, blows, gone }, event, history, reel) {
     const isOpen = history.disputes.get(event.roll) === event && !history.voided.has(event.roll);
     return { ...moment, sign: icon("flag"), texts: isOpen ? ["Still open"] : [] };
   }
-  const was = (/** @type {string} */ id) => toldBefore(seq, id, history);
+  const was = (/** @type {string} */ id) => toldBefore(seq, id, history)?.text ?? "";
   const changed = blows.filter(({ id, text }) => was(id) !== text);
+  /** When a ruling raises a question, later play only waits for the answer. @param {string} id */
+  function isKept(id) {
+    const [then, now] = [toldBefore(seq, id, history), history.passages.get(id)?.blow];
+    const isSame = now?.text === then?.text || now?.rolls.some((roll) => then?.rolls.includes(roll));
+    return event.type === "ruled" && isSame;
+  }
   const texts = few(
     [
       ...changed.flatMap(({ id, text }) => [was(id) && `Before: ${was(id)}`, `After: ${text}`]),
-      ...gone.map((id) => was(id) && `Gone: ${was(id)}`),
+      ...gone.filter((id) => !isKept(id)).map((id) => was(id) && `Gone: ${was(id)}`),
     ].filter(Boolean),
   );
   if (event.type === "ruled")
@@ -75,13 +81,13 @@ function momentOf({ seq, lines, blows, gone }, event, history, reel) {
   return { ...moment, sign: icon(event.type === "undone" ? "undo" : "redo"), texts: [...texts, hp] };
 }
 
-/** A blow's line as it stood before an entry, or "" if it was not in play. @param {number} seq @param {string} id @param {History} history */
+/** A blow as it stood before an entry, if it was in play. @param {number} seq @param {string} id @param {History} history */
 function toldBefore(seq, id, { entries }) {
   for (let place = seq - 2; place >= 0 && !entries[place].gone.includes(id); place--) {
     const blow = entries[place].blows.find((each) => each.id === id);
-    if (blow) return blow.text;
+    if (blow) return blow;
   }
-  return "";
+  return undefined;
 }
 
 /** @param {Scene} before @param {Scene} after */
