@@ -121,7 +121,9 @@ class PeerTable:
         self.peer, self.record = peer, Record()
         self.dice = SecretDice(lambda: secret, "", 0)
         self.referee = referee = Referee(systems.load(opened.rules), opened)
-        self.presenter = Presenter(ID, GM, referee.describe, referee.describe_out_of_turn, referee.throwing)
+        self.presenter = Presenter(
+            ID, GM, referee.describe, referee.describe_out_of_turn, referee.describe_roll
+        )
         self.narrator = Narrator(Timeline(SqliteStore(MEMORY), ID))  # it follows play, so it never reads this
         self.save(PeerFight(), referee.open([opened, *fighters], self.dice))
 

@@ -112,7 +112,7 @@ DescribeUnasked = Callable[[Sight, Lists], Mapping[str, tuple[Offer, ...]]]
 
 
 # Says how the roll at an open prompt will be read.
-Reckon = Callable[[ev.Prompted, Combat], questions.Throwing]
+DescribeRoll = Callable[[ev.Prompted, Combat], questions.RollTerms]
 
 
 def names_alone(prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
@@ -128,10 +128,10 @@ class Presenter:
         seat: Seat,
         describe: Describe = names_alone,
         unasked: DescribeUnasked | None = None,
-        reckon: Reckon | None = None,
+        describe_roll: DescribeRoll | None = None,
     ) -> None:
         self._unasked = unasked
-        self._reckon = reckon
+        self._describe_roll = describe_roll
         self._fight = fight
         self._seat = seat
         self._describe = describe
@@ -200,8 +200,10 @@ class Presenter:
     def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> Prompt:
         options = () if prompt.dice else self._describe(prompt, sight, self._lists)
         if prompt.dice:
-            throwing = self._reckon(prompt, sight.combat) if self._reckon else questions.Throwing()
-            question = questions.roll(prompt, sight, throwing)
+            terms = (
+                self._describe_roll(prompt, sight.combat) if self._describe_roll else questions.RollTerms()
+            )
+            question = questions.roll(prompt, sight, terms)
         else:
             question = questions.decision(prompt, sight, [each.name for each in options], _bounds(options))
         self._prompts[prompt.prompt] = shown = Prompt(

@@ -25,7 +25,7 @@ from roundlog.events.actions import aside, is_aside
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
-from roundlog.projections.narration.questions import Throwing
+from roundlog.projections.narration.questions import RollTerms
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import Lists, Offer
 
@@ -191,12 +191,12 @@ class Referee:
         with self._blaming_the_rules:
             return offers.describe(self.procedure.asked_at(prompt, sight.combat).options, sight, lists)
 
-    def throwing(self, prompt: ev.Prompted, combat: Combat) -> Throwing:
+    def describe_roll(self, prompt: ev.Prompted, combat: Combat) -> RollTerms:
         """How an open roll will be read, with the modifiers as they now stand."""
         with self._blaming_the_rules:
             roll = self.procedure.asked_at(prompt, combat).question
             assert isinstance(roll, Roll)
-            return self.procedure.rolls.throwing(roll, prompt.action)
+            return self.procedure.rolls.terms(roll, prompt.action)
 
     def describe_out_of_turn(self, sight: Sight, lists: Lists) -> dict[str, tuple[Offer, ...]]:
         """What each of a viewer's fighters could send now, unasked."""

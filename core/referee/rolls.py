@@ -15,7 +15,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
-from roundlog.projections.narration.questions import Throwing
+from roundlog.projections.narration.questions import RollTerms
 from roundlog.projections.narration.rolls import as_written
 
 
@@ -98,11 +98,11 @@ class Rolls:
         self.questions.open(Asked(roll, {}), action, call.asked)
         return None
 
-    def throwing(self, roll: Roll, action: str) -> Throwing:
+    def terms(self, roll: Roll, action: str) -> RollTerms:
         call = self._call(roll, action, carry=Carry(self.scene.combat.carry))
         old = None if call.same else call.old
         earlier = old.faces if old and set(old.dice) & set(call.asked) else ()
-        return Throwing(call.expression.text, call.bonuses, call.shown, earlier)
+        return RollTerms(call.expression.text, call.bonuses, call.shown, earlier)
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""

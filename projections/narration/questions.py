@@ -15,7 +15,7 @@ _NAMED_BY_A_WEAPON = ("attack", "damage", "recharge")  # rolls whose context is 
 _MOST_OPTIONS = 6
 
 
-class Throwing(NamedTuple):
+class RollTerms(NamedTuple):
     """How the roll that is asked for will be read."""
 
     notation: str = ""
@@ -46,7 +46,7 @@ def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: 
     return _sentences(_threat(prompt, sight), sight.context(prompt.context), asked)
 
 
-def roll(prompt: ev.Prompted, sight: Sight, throwing: Throwing) -> str:
+def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
     """Such as `Roll 1d20 for attack on Dex (+2 karate is added).`"""
     threat, dice = _threat(prompt, sight), _dice(prompt.dice)
     towards = {"attack": "on", "damage": "to"}.get(prompt.purpose)
@@ -61,7 +61,7 @@ def roll(prompt: ev.Prompted, sight: Sight, throwing: Throwing) -> str:
         return _sentences(
             so_far if sight.reads(prompt.fighter) else "", asked.replace(dice, f"{dice} more", 1)
         )
-    return _sentences(threat, asked + _afterwards(throwing, dice, sight))
+    return _sentences(threat, asked + _afterwards(terms, dice, sight))
 
 
 def _sentences(*parts: str) -> str:
@@ -113,22 +113,22 @@ def _dice(dice: Sequence[int]) -> str:
     return " + ".join(f"{len(list(run))}d{sides}" for sides, run in groupby(dice))
 
 
-def _afterwards(throwing: Throwing, dice: str, sight: Sight) -> str:
+def _afterwards(terms: RollTerms, dice: str, sight: Sight) -> str:
     """What is done to the faces, which are all that the table gives."""
-    notation, plain = (text.replace(" ", "") for text in (throwing.notation, dice))
+    notation, plain = (text.replace(" ", "") for text in (terms.notation, dice))
     notation = f"1{notation}" if notation.startswith("d") else notation
     rest = notation.removeprefix(plain)
     added = [rest] if re.fullmatch(r"[+-]\d+", rest) else []
-    notes = [f"it is read as {throwing.notation}"] if rest and not added else []
-    if throwing.standing:
-        added, faces = [], listed(list(map(str, throwing.standing)))
-        notes = [f"it is read as {throwing.notation}, with the {faces} that fell"]
-    seen = [bonus for bonus in throwing.bonuses if bonus.of is None or sight.reads(bonus.of)]
+    notes = [f"it is read as {terms.notation}"] if rest and not added else []
+    if terms.standing:
+        added, faces = [], listed(list(map(str, terms.standing)))
+        notes = [f"it is read as {terms.notation}, with the {faces} that fell"]
+    seen = [bonus for bonus in terms.bonuses if bonus.of is None or sight.reads(bonus.of)]
     added += [f"{bonus.value:+} {bonus.name}" for bonus in seen]
-    if len(seen) < len(throwing.bonuses):
+    if len(seen) < len(terms.bonuses):
         added.append("something unseen")
     if added:
         notes.append(f"{listed(added)} {'is' if len(added) == 1 else 'are'} added")
-    if throwing.earlier:
-        notes.append(f"before the ruling it fell {listed(list(map(str, throwing.earlier)))}")
+    if terms.earlier:
+        notes.append(f"before the ruling it fell {listed(list(map(str, terms.earlier)))}")
     return f" ({'; '.join(notes)})" if notes else ""

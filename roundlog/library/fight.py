@@ -29,7 +29,7 @@ from roundlog.projections.blows.recap import Recap, recap
 from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change, changes
 from roundlog.projections.combat import Combat
-from roundlog.projections.narration.questions import Throwing
+from roundlog.projections.narration.questions import RollTerms
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone
@@ -236,7 +236,7 @@ class Fight:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
             self._presenters[seat] = Presenter(
-                self.id, seat, self._describe, self._out_of_turn, reckon=self._reckon
+                self.id, seat, self._describe, self._out_of_turn, describe_roll=self._describe_roll
             )
         record, combat, _ = moment
         may_undo = seat.role == "player" and bool(seat.plays)
@@ -249,11 +249,11 @@ class Fight:
         """A new title is on the campaign's chain, and adds no entry to the fight."""
         return label_of(self._writer.store, self._writer.row).title
 
-    def _reckon(self, prompt: ev.Prompted, combat: Combat) -> Throwing:
+    def _describe_roll(self, prompt: ev.Prompted, combat: Combat) -> RollTerms:
         try:
-            return self._writer.referee().throwing(prompt, combat)
+            return self._writer.referee().describe_roll(prompt, combat)
         except Refusal:  # as for `_describe`
-            return Throwing()
+            return RollTerms()
 
     def _describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         try:
