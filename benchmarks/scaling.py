@@ -29,7 +29,7 @@ def undo(fight: Fight) -> None:
 
 
 def seek(fight: Fight, entries: int) -> None:
-    for entry in random.Random(1).sample(range(1, entries), BATCH * 4):
+    for entry in random.Random(1).choices(range(1, entries), k=BATCH * 4):
         fight.at(entry)
 
 

@@ -25,7 +25,7 @@ def figures(folder: Path) -> Iterator[Figure]:
         engines = {name: stack.enter_context(contestant(python)) for name, python in PYTHONS.items()}
         for rules in SYSTEMS:
             yield from of_system(rules, {name: do for name, do in engines.items() if rules in do("systems")})
-    yield on_two_cores(fights=2000)
+    yield on_two_cores(fights=5000)
     yield the_machines_own_gain()
 
 

@@ -44,14 +44,12 @@ _advance = cache(phases.advance)  # the machine is asked once about each change 
 class _Procedure(Procedure):
     def __init__(self, scene: Scene, tactic: Tactic | None) -> None:
         super().__init__(scene, tactic)
-        self._briefly: dict[type[Step], Callable[[Any], Next]] = {
-            kind: self._roll
-            if issubclass(kind, Roll)
-            else self._decide
-            if issubclass(kind, Decision)
-            else self._do
-            for kind in self.rules.steps
-        }
+        self._briefly = {kind: self._way_to_play(kind) for kind in self.rules.steps}
+
+    def _way_to_play(self, kind: type[Step]) -> Callable[[Any], Next]:
+        if issubclass(kind, Roll):
+            return self._roll
+        return self._decide if issubclass(kind, Decision) else self._do
 
     def _take(self, step: Any) -> None:
         briefly = self._briefly.get(type(step))

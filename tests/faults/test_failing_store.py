@@ -95,3 +95,13 @@ def test_a_passing_fault_is_never_taken_for_damage(where, tmp_path):  # noqa: F8
             shaky, lambda: audit.export_to(shaky, out / "x"), lambda _: list(out.iterdir())
         )
         assert (done.entries, done.left_out) == (fight.status().entry, ())
+
+
+def test_telling_an_ordinary_command_asks_nothing_of_the_store_after_its_commit(log):
+    fight, store, statements = log.start(bundled("nemisis"), seed=1), store_of(log), []
+    fight.do(fight.suggest())
+    store.connection.set_trace_callback(statements.append)
+    for _ in range(5):
+        answer = fight.suggest()
+        fight.do(answer, seat=roundlog.Seat("Ann", plays=frozenset([answer.fighter])))
+        assert [each for each in statements if "SELECT" in each or each == "COMMIT"][-1] == "COMMIT"
