@@ -163,11 +163,10 @@ def test_a_snapshot_that_loses_something_is_caught(monkeypatch):
 
 
 def test_a_ruling_that_matches_old_dice_by_position_is_caught(monkeypatch):
-    asked_for = carry._asked_for
-
     def next_for(self, combat):
         for old, prompt in itertools.product(self.inputs, combat.prompts.values()):
-            if asked_for(old)[1:] == (prompt.fighter, prompt.purpose, prompt.dice):
+            was_for = getattr(old, "fighter", "gm"), old.purpose, getattr(old, "dice", ())
+            if was_for == (prompt.fighter, prompt.purpose, prompt.dice):
                 return prompt, old
         return None
 

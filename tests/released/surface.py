@@ -26,6 +26,7 @@ MODULES = [
     "diagnostics",
     "dice",
     "events",
+    "importers",
     "kit",
     "language",
     "limits",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import SWORD, asked, fight_file, fighter, play, refused, sheet
+from support import SWORD, asked, fight_file, fighter, play, refused, sheet, worked
 
 BOW = {"name": "bow", "damage": "1d6", "ranged": True}
 
@@ -114,7 +114,7 @@ def test_traits_add_to_damage_and_with_armour_make_up_resistance(duel):
         traits=[{"name": "brutal", "damage": 3}, {"name": "lame", "damage": -1, "resistance": 5}],
         orc={"armour": 2, "traits": [{"name": "tough", "resistance": 1, "damage": 5}]},
     )
-    told = play(fight, "Ana: attack Orc; Ana: roll 10; Ana: roll 6")
+    told = worked(fight, "Ana: attack Orc; Ana: roll 10; Ana: roll 6")
     assert "Orc loses 5 HP (8 against resistance 3): 10 → 5" in told
 
 
@@ -136,7 +136,7 @@ def test_a_fighter_dies_at_zero(duel, damage, status):
 
 def test_the_hit_dice_award_adds_a_roll_of_the_hit_die_to_hp_and_to_full_hp(duel):
     fight = duel(hit_die="d8", level=2)
-    assert "(level 3)" in play(fight, "gm: hurt Ana 3; gm: level Ana hit-dice")[-1]
+    assert "(level 3)" in worked(fight, "gm: hurt Ana 3; gm: level Ana hit-dice")[-1]
     play(fight, "Ana: roll 7")
     assert (fighter(fight, "ana").hp, fighter(fight, "ana").max_hp) == (14, 17)
     assert asked(fight) == {"ana": ["attack", "pass"]}
@@ -144,7 +144,7 @@ def test_the_hit_dice_award_adds_a_roll_of_the_hit_die_to_hp_and_to_full_hp(duel
 
 def test_any_other_award_adds_a_level_and_no_hp(duel):
     fight = duel()
-    assert "(level 3)" in play(fight, "gm: level Ana other; gm: level Ana other")[-1]
+    assert "(level 3)" in worked(fight, "gm: level Ana other; gm: level Ana other")[-1]
     assert (fighter(fight, "ana").max_hp, asked(fight)) == (10, {"ana": ["attack", "pass"]})
 
 

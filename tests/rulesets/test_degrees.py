@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import asked, fight_file, fighter, play, refused, sheet
+from support import asked, fight_file, fighter, play, refused, sheet, worked
 
 WEAPON_TABLE = {
     1: ["claws", "foil", "hands", "short bow"],
@@ -115,7 +115,7 @@ def test_a_weapon_of_your_own_gives_its_multiplier(duel):
     fight = duel(coordination="d20", weapons=["foil", {"name": "harpoon", "multiplier": 6, "ranged": True}])
     play(fight, "Jaun: attack Bili with=harpoon; Bili: take")
     assert asked(fight) == {"jaun": [20]}
-    assert "Bili loses 12 HP (2 degrees × 6): 20 → 8" in play(fight, "Jaun: roll 6")
+    assert "Bili loses 12 HP (2 degrees × 6): 20 → 8" in worked(fight, "Jaun: roll 6")
 
 
 def test_a_fighter_with_no_weapons_has_hands(duel):

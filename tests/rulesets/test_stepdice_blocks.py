@@ -33,7 +33,7 @@ def test_a_defensive_fighter_blocks_one_attack_a_round_and_needs_no_shield_for_i
     for _ in range(2):
         play(fight, "Ada: attack Ulf defensive; Ulf: attack Ada; Wat: attack Ada")
         told = play(fight, "Ada: roll 6; Ulf: roll 4; Wat: roll 4; Ada: roll 1")
-        assert "against defensive block 6, stopped" in told[-1]
+        assert "Ulf misses Ada (4 against defensive block 6)" in told[-1]
         assert asked(fight) == {"ada": [6]}
         play(fight, "Ada: roll 4")
 
@@ -74,7 +74,7 @@ def test_a_shield_used_to_bash_blocks_nothing(melee):
 def test_an_assisting_fighters_block_guards_the_ally(melee):
     fight = melee(pip={})
     play(fight, "Ada: pass; Ulf: attack Ada; Pip: attack Ulf defensive assist=Ada")
-    assert "Pip steps in to guard Ada" in play(fight, "Ulf: roll 4; Pip: roll 5")
+    assert play(fight, "Ulf: roll 4; Pip: roll 5")[1].startswith("Pip steps in to guard Ada;")
     assert asked(fight) == {"pip": [8]}
 
 
