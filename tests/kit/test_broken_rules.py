@@ -171,7 +171,7 @@ def test_a_ruling_that_matches_old_dice_by_position_is_caught(monkeypatch):
         return None
 
     monkeypatch.setattr(carry.Carry, "next_for", next_for)
-    with pytest.raises(AssertionError, match=r"a correction gives|a ruling asks again"):
+    with pytest.raises(AssertionError, match=r"a ruling gives|a ruling asks again"):
         check_corrections("chimera")
 
 

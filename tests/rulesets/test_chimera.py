@@ -139,13 +139,16 @@ def test_the_hit_dice_award_adds_a_roll_of_the_hit_die_to_hp_and_to_full_hp(duel
     assert "(level 3)" in worked(fight, "gm: hurt Ana 3; gm: level Ana hit-dice")[-1]
     play(fight, "Ana: roll 7")
     assert (fighter(fight, "ana").hp, fighter(fight, "ana").max_hp) == (14, 17)
-    assert asked(fight) == {"ana": ["attack", "pass"]}
+    assert asked(fight) == {"ana": ["attack", "pass", "act", "delay", "wait"]}
 
 
 def test_any_other_award_adds_a_level_and_no_hp(duel):
     fight = duel()
     assert "(level 3)" in worked(fight, "gm: level Ana other; gm: level Ana other")[-1]
-    assert (fighter(fight, "ana").max_hp, asked(fight)) == (10, {"ana": ["attack", "pass"]})
+    assert (fighter(fight, "ana").max_hp, asked(fight)) == (
+        10,
+        {"ana": ["attack", "pass", "act", "delay", "wait"]},
+    )
 
 
 def test_a_level_can_be_gained_once_the_fight_is_won(duel):
