@@ -84,7 +84,12 @@ export async function newFight(me, rules, plan) {
 
   function changed() {
     rememberData(key, Object.assign(draft, { file: read() }));
-    chance.show(fields.querySelector(":invalid") ? null : draft.file);
+    foresee();
+  }
+
+  function foresee() {
+    const file = read();
+    chance.show(fields.querySelector(":invalid") || !file.fighters.length ? null : file);
   }
 
   /** @param {() => Promise<Record<string, string>>} work Gives the address to go on to. */
@@ -156,7 +161,7 @@ export async function newFight(me, rules, plan) {
       h("button", { type: "button", class: "primary", onclick: finish(start) }, "Start the fight"),
     ),
   );
-  chance.show(fields.querySelector(":invalid") ? null : read());
+  foresee();
   const title = plan ? "A prepared fight" : "Next fight";
   const top = masthead({ title, detail: schema.description, home: "#fights" });
   return {

@@ -71,7 +71,9 @@ export function decision(options, draft, send, fight) {
 
   const isOnlyDetails = options.length === 1 && options[0].params.length > 0;
   // Among named deeds and spells, the plain attack starts open, so it takes a target and a confirmation.
-  const usual = hasNamedDeeds(options) ? "attack" : undefined;
+  // Not for a caster, whose spells it would hide on a phone.
+  const isCaster = options.some(({ name }) => name.startsWith("cast "));
+  const usual = hasNamedDeeds(options) && !isCaster ? "attack" : undefined;
   open(isOnlyDetails ? options[0] : options.find(({ name }) => name === (draft.option ?? usual)));
   return h("div", { class: "stack" }, !isOnlyDetails && h("div", { class: "options" }, buttons), details);
 }
@@ -106,10 +108,12 @@ export function parameters({ name, params }, draft, send) {
     draft.values = read();
   };
   const flags = params.filter((param) => param.kind === "flag");
+  const isAfterthought = (/** @type {Asked} */ { kind, required }) => kind === "text" && !required;
+  const drafted = (/** @type {Asked} */ param) => control(param, draft.values[param.name]);
   const element = form(
     { oninput, "aria-label": label(name) },
     () => send(name, read()),
-    params.filter((param) => param.kind !== "flag").map((param) => control(param, draft.values[param.name])),
+    params.filter((param) => param.kind !== "flag" && !isAfterthought(param)).map(drafted),
     flags.length > 0 &&
       chipGroup(
         "Also",
@@ -117,6 +121,7 @@ export function parameters({ name, params }, draft, send) {
           chip({ type: "checkbox", name, checked: draft.values[name] === true }, label(name)),
         ),
       ),
+    params.filter(isAfterthought).map(drafted),
     submitButton(`Confirm ${name.replaceAll("_", " ")}`),
   );
   barFlags();

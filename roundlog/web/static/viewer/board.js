@@ -5,7 +5,7 @@ import { cardsOf, fighterCard } from "../common/fighters.js";
 import { percent } from "../common/wording.js";
 import { marginOf } from "./chance-chart.js";
 
-const CROWD = 4; // with more on a side, their cards are compact
+const CROWD = 2; // with more on a side, their cards are compact, so that those in a blow fit in view
 
 /**
  * @param {import("../common/sides.js").Sides} sides
