@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from roundlog import Refusal, Seat, commands
 from roundlog.campaign import Party
 from roundlog.events import EpochOpened
+from roundlog.events.words import Spoken
 from roundlog.projections.sight import GM, Sight
 from roundlog.server.routes import OPERATIONS
 
@@ -173,19 +174,19 @@ def test_no_marker_comes_out_when_a_hidden_side_is_all_that_is_left(new_table):
 
 
 @pytest.mark.parametrize(
-    ("method", "careless"),
+    ("guard", "careless"),
     [
-        ("knows", lambda sight, fighter: fighter in sight.combat.fighters),
-        ("reads", lambda sight, fighter: sight.knows(fighter)),
-        ("roll", lambda sight, roll, **_: roll),
-        ("condition", lambda sight, condition, bearer="": condition),
-        ("_attack", lambda sight, event: event),
-        ("_hp", lambda sight, event: event),
-        ("_word", lambda sight, word: word),
+        ((Sight, "knows"), lambda sight, fighter: fighter in sight.combat.fighters),
+        ((Sight, "reads"), lambda sight, fighter: sight.knows(fighter)),
+        ((Sight, "roll"), lambda sight, roll, **_: roll),
+        ((Sight, "condition"), lambda sight, condition, bearer="": condition),
+        ((Sight, "_attack"), lambda sight, event: event),
+        ((Sight, "_hp"), lambda sight, event: event),
+        ((Spoken, "_seen"), lambda word, sight: word),
     ],
 )
-def test_the_search_finds_a_leak_when_any_guard_is_taken_away(log, monkeypatch, method, careless):
-    monkeypatch.setattr(Sight, method, careless)
+def test_the_search_finds_a_leak_when_any_guard_is_taken_away(log, monkeypatch, guard, careless):
+    monkeypatch.setattr(*guard, careless)
     assert any(leaks_in_the_library(log, rules, seed) for rules in SYSTEMS for seed in range(10))
 
 
