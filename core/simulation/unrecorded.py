@@ -199,7 +199,7 @@ def _keeping_facts(rules: AnyRules) -> AnyRules:
         fighter.edit_sheet(self, **fields)
         vars(self).pop("sheet", None)
 
-    sheet = cached_property(fighter.sheet.__get__)
+    sheet = cached_property(lambda self: fighter.sheet.__get__(self))
     return _subclass(rules, fighter_type=_subclass(fighter, sheet=sheet, edit_sheet=edit_sheet))
 
 

@@ -244,7 +244,7 @@ def test_once_it_is_over_players_get_the_chart_without_secrets(log):
     play(fight, "gm: remove Lurker; gm: hurt Bob 46; Ann: punch Bob; Ann: roll 20; Bob: take; Ann: roll 1")
     found = turning_points(fight, "Ann", fights=600)
     told = msgspec.json.encode([found.sides, [swing.lines for swing in found.swings]]).decode()
-    assert "Bob looks down" in told
+    assert "Bob looks badly wounded" in told and "Bob falls into a coma" in told
     assert not any(secret in told for secret in ("urker", "shadows", "47", "46"))
     assert all(set(point.chances) == {"north", "south"} for point in found.points)
     fight.undo()
