@@ -135,10 +135,11 @@ class Rolls:
                 return self._fresh(call, Thrown((), "table", summed=given.total))
         faces = given.faces if given.total is None else (given.total,)
         if given.engine and not faces:
+            old = (
+                call.old if self.scene.format > 1 else None
+            )  # format 1 drew afresh over faces that were held
             fell = (
-                call.typed_in(so_far, self.dice)
-                if so_far
-                else get_faces(call.expression, call.old, (), self.dice)
+                call.typed_in(so_far, self.dice) if so_far else get_faces(call.expression, old, (), self.dice)
             )
             return None if fell.wanted else self._fresh(call, fell)
         if len(faces) == 1 < len(prompt.dice) and not (so_far or call.shown or call.own):

@@ -74,3 +74,10 @@ def test_a_campaign_keeps_its_party_and_plays_on(folder, kept_as, path):
         assert log.fight().play_out().phase == "ended"
         campaign.Party(log).rest()
         assert audit.verify(log).ok
+
+
+def test_an_engine_roll_over_faces_that_a_ruling_held_still_verifies(path):
+    audit.import_(path, HERE / "format-1-more" / "eventful.jsonl")
+    with roundlog.open(path) as log:
+        [fight] = audit.verify(log).fights
+    assert (fight.faults, fight.replayed) == ((), True)
