@@ -2,13 +2,13 @@
 
 import csv
 import io
-import unicodedata
 from collections.abc import Iterable
 
 from msgspec import Struct
 
-from roundlog.core.language.names import JOINERS, printable
+from roundlog.core.language.names import printable
 from roundlog.events import vocabulary as ev
+from roundlog.importers.formulas import guarded
 from roundlog.library.fight import Fight, events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.narration.rolls import shown as faces_of
@@ -72,16 +72,9 @@ def rolls_csv(fights: Iterable[Fight], viewer: Viewer = None) -> str:
             shown = [roll.notation, faces, bonus] if (faces := faces_of(roll)) else ["", "", ""]
             standing = [roll.total, roll.source, "yes" if each.void else "no", each.replaced_by]
             writer.writerow(
-                [_inert(cell) if isinstance(cell, str) else cell for cell in made + shown + standing]
+                [
+                    guarded(printable(cell)) if isinstance(cell, str) else cell
+                    for cell in made + shown + standing
+                ]
             )
     return text.getvalue()
-
-
-def _inert(cell: str) -> str:
-    # Where the list separator is a semicolon, a spreadsheet starts a new cell at one.
-    parts = printable(cell).split(";")
-    return ";".join(f"'{part}" if _is_formula(part) else part for part in parts)
-
-
-def _is_formula(text: str) -> bool:
-    return unicodedata.normalize("NFKC", text).lstrip(f' "{JOINERS}').startswith(("=", "+", "-", "@"))

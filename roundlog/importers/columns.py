@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -12,6 +11,7 @@ from roundlog.core.sheets.faults import Faults, Place
 from roundlog.core.sheets.lineup import AnyRules, Common
 from roundlog.core.sheets.shapes import ByName, Either, Several, Shape, Table, Truth, plain, shape_of
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.importers.formulas import guarded
 from roundlog.loading import systems
 
 Path = tuple[str | int, ...]  # fields, the writer's own names, and numbers in lists from 1
@@ -109,27 +109,13 @@ def write_table(sheets: Iterable[Mapping[str, Any]], *, rules: str) -> str:
     rows = [columns.flat(sheet) for sheet in sheets]
     headers = columns.headers(path for row in rows for path in row)
     writer = csv.writer(text)
-    writer.writerow(map(_inert, headers.values()))
-    writer.writerows([_inert(row.get(path, "")) for path in headers] for row in rows)
+    writer.writerow(map(_cell, headers.values()))
+    writer.writerows([_cell(row.get(path, "")) for path in headers] for row in rows)
     return text.getvalue()
 
 
-def as_typed(cell: str) -> str:
-    """Without the apostrophes that kept it from being a formula."""
-    return ";".join(
-        part[1:] if part[:1] == "'" and _needs_guard(part[1:]) else part for part in cell.split(";")
-    )
-
-
-def _inert(value: Any) -> Any:
-    if not isinstance(value, str):
-        return str(value).lower()
-    # Where the list separator is a semicolon, a spreadsheet starts a new cell at one.
-    return ";".join(f"'{part}" if _needs_guard(part) else part for part in value.split(";"))
-
-
-def _needs_guard(text: str) -> bool:
-    return unicodedata.normalize("NFKC", text).lstrip(" \t\r\n\"'").startswith(("=", "+", "-", "@"))
+def _cell(value: Any) -> str:
+    return guarded(value) if isinstance(value, str) else str(value).lower()
 
 
 def _weapon_aliases(sheet: Table) -> dict[str, Path]:

@@ -1,15 +1,15 @@
 """A spreadsheet's rows as sheets, whatever its format."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from roundlog.core.language.names import keyword, listed
+from roundlog.core.language.names import keyword
 from roundlog.core.sheets.faults import Faults, Place
-from roundlog.core.sheets.lineup import read_sheet
 from roundlog.events import limits
-from roundlog.events.refusal import Refusal, quoted
-from roundlog.importers.columns import Columns, Path, Unknown, as_typed
+from roundlog.events.refusal import Refusal
+from roundlog.importers.fifth.blocks import RULES
+from roundlog.importers.formulas import unguarded
+from roundlog.importers.tables import SheetTable
 from roundlog.importers.uploads import Imported, Upload
 
 Row = Sequence[Any]
@@ -48,96 +48,16 @@ def sheets_in(rows: Sequence[Row], upload: Upload) -> list[Imported]:
     return imported
 
 
-def _table(header: list[str], upload: Upload, place: Place, faults: Faults) -> "_Table":
-    from roundlog.importers.fifth import blocks, table  # their patterns are slow to compile
+def _table(header: list[str], upload: Upload, place: Place, faults: Faults) -> SheetTable:
+    if upload.rules.name == RULES:
+        from roundlog.importers.fifth import table  # its patterns are slow to compile
 
-    is_of_stat_blocks = upload.rules.name == blocks.RULES and table.is_of_stat_blocks(header)
-    return (_StatBlocks if is_of_stat_blocks else _Table)(header, upload, place, faults)
-
-
-class _Table:
-    def __init__(self, header: list[str], upload: Upload, place: Place, faults: Faults) -> None:
-        self._header, self._rules, self._columns = header, upload.rules, Columns(upload.rules)
-        self._file = upload.name
-        self._paths: dict[int, Path] = {}
-        taken: dict[Path, str] = {}
-        for index, text in enumerate(header):
-            if not text or text.startswith("#"):
-                continue
-            try:
-                path = self._paths[index] = self._columns.path(text)
-            except Unknown as unknown:
-                faults.add(place, f"the column {quoted(text)} is unknown. {unknown}")
-                continue
-            if path in taken:
-                faults.add(place, f"the columns {quoted(taken[path])} and {quoted(text)} are the same field.")
-            taken[path] = text
-        self._fields = {path[0] for path in taken} - {"side"}  # a bestiary's creatures get theirs later
-
-    def creature(self, cells: dict[int, Any], place: str, faults: Faults) -> Imported | None:
-        sheet = self._sheet(cells, Place(f"{self._file}, {place}"), faults)
-        return Imported(sheet, place) if sheet else None
-
-    def _sheet(self, cells: dict[int, Any], row: Place, faults: Faults) -> dict[str, Any]:
-        before = len(faults.found)
-        values: dict[Path, Any] = {}
-        for index, cell in cells.items():
-            if index in self._paths:
-                values |= self._columns.read(self._paths[index], cell, row.field(self._header[index]), faults)
-            elif index >= len(self._header) or not self._header[index]:
-                faults.add(row, f"{quoted(cell)} is in column {index + 1}, which has no header.")
-        if not values or len(faults.found) > before:
-            return {}
-        sheet, whole = self._columns.nested(values), Faults()
-        read_sheet(self._rules, sheet, "", whole)
-        for words, fault in zip(whole.found, whole.by_field, strict=True):
-            if self._fields.intersection(fault.path[:1]):  # a field with no column may come from elsewhere
-                faults.add(row, words)
-        return sheet
-
-
-class _StatBlocks(_Table):
-    """A fifth-edition GM's own table. Columns that no stat block has, such as `side`, are read as ever."""
-
-    def __init__(self, header: list[str], upload: Upload, place: Place, faults: Faults) -> None:
-        from roundlog.importers.fifth.table import meaning
-
-        self._meanings = {index: key for index, text in enumerate(header) if (key := meaning(text))}
-        for key, count in Counter(self._meanings.values()).items():
-            if count > 1:
-                faults.add(place, f"there are {count} columns for {quoted(key)}.")
-        # Such a table has columns for the GM alone, such as a page number, so these are only a warning.
-        unknown = Faults()
-        others = ["#" if index in self._meanings else text for index, text in enumerate(header)]
-        super().__init__(others, upload, place, unknown)
-        self._fields = set()  # the sheet is checked once it is whole
-        self._passed_over = [
-            quoted(text)
-            for index, text in enumerate(others)
-            if text[:1] not in "#" and index not in self._paths
-        ]
-
-    def creature(self, cells: dict[int, Any], place: str, faults: Faults) -> Imported | None:
-        from roundlog.importers.fifth import conversion, table
-
-        own = self._sheet(cells, Place(f"{self._file}, {place}"), faults)
-        written = {key: cells[index] for index, key in self._meanings.items() if index in cells}
-        if not (written or own) or keyword(str(written.get("name"))) in ("total", "totals"):
-            return None
-        made = conversion.converted(table.block_of(written, place))
-        sheet, warnings = made.sheet | own, made.warnings
-        if own.get("hero") and "secret" not in own:
-            sheet.pop("secret", None)
-        if self._passed_over:
-            warnings = (
-                f"{self._file}: these columns are not read: {listed(self._passed_over, 'and')}.",
-                *warnings,
-            )
-            self._passed_over = []
-        return Imported(sheet, place, warnings)
+        if table.is_of_stat_blocks(header):
+            return table.StatBlockTable(header, upload, place, faults)
+    return SheetTable(header, upload, place, faults)
 
 
 def _cleaned(cell: Any) -> Any:
     if isinstance(cell, float) and cell.is_integer():  # a workbook's numbers all are floats
         return int(cell)
-    return as_typed(cell.strip()) if isinstance(cell, str) else cell
+    return unguarded(cell.strip()) if isinstance(cell, str) else cell

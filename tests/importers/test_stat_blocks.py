@@ -151,6 +151,15 @@ def test_a_tables_formatted_numbers_are_whole_and_its_total_is_no_creature():
     assert (imp.sheet["ac"], imp.sheet["hp"], imp.sheet["abilities"]) == (12, 7, {"dex": 14})
 
 
+def test_a_tables_heroes_go_to_the_party_and_its_creatures_to_the_bestiary(log):
+    table = b"Name,AC,HP,Class,CR\nAna,15,20,Fighter,\nNewt,11,4,,1/8\n"
+    party, bestiary = campaign.Party(log), campaign.Bestiary(log)
+    party.add(table, rules="srd5")
+    bestiary.add(table, rules="srd5")
+    assert [each.name for each in party.characters()] == ["Ana"]
+    assert [each["name"] for each in bestiary.creatures()] == ["Newt"]
+
+
 def test_an_exports_characters_go_to_the_party_and_its_creatures_to_the_bestiary():
     [drake] = json.loads((SAMPLES / "tracker.json").read_bytes())
     ana = drake | {"Name": "Ana", "Player": "player", "InitiativeModifier": 5}

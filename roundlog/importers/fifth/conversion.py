@@ -71,7 +71,7 @@ class _Conversion:
         if len(account) > 1:
             account = [f"{account[0]} {account[1][0].upper()}{account[1][1:]}"]
         warnings = [f"{block.name or block.place}: {each}" for each in [*self._doubts, *account]]
-        return Imported(self._sheet, block.place, tuple(warnings))
+        return Imported(self._sheet, block.place, tuple(warnings), "character" if block.hero else "creature")
 
     def _figures(self) -> None:
         block, sheet, lines = self._block, self._sheet, self._block.lines

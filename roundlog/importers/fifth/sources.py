@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from msgspec import MsgspecError
-from msgspec.structs import replace
 
 from roundlog.core.language.names import slug
 from roundlog.events import limits
@@ -31,10 +30,7 @@ def read(upload: Upload) -> list[Imported] | None:
         raise Refusal("bad_fight_file", message, f"Use the rule system {RULES}.")
     if len(found) > limits.CREATURES:
         raise limits.over_limit(upload.name, limits.CREATURES, "creatures")
-    return [
-        replace(converted(block), kind="character" if block.hero else "creature")
-        for block in _told_apart(found)
-    ]
+    return list(map(converted, _told_apart(found)))
 
 
 def _may_be_ours(text: str) -> bool:

@@ -1,15 +1,22 @@
 """A GM's own spreadsheet of creatures: a column for each line of a stat block, and prose for the actions."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from roundlog.core.language.names import keyword, listed
+from roundlog.core.sheets.faults import Faults, Place
+from roundlog.events.refusal import quoted
 from roundlog.importers.fifth.blocks import ABILITIES, Feature, StatBlock
+from roundlog.importers.fifth.conversion import converted
 from roundlog.importers.fifth.database import rating
 from roundlog.importers.fifth.labels import label_of, section_of
 from roundlog.importers.fifth.pasted import add_section
 from roundlog.importers.fifth.prose import DICE
 from roundlog.importers.fifth.typography import lines_in, plain
+from roundlog.importers.tables import SheetTable
+from roundlog.importers.uploads import Imported, Upload
 
 _SCORES = {word: name[:3] for name in ABILITIES for word in (name, name[:3])}
 _OTHERS = (
@@ -32,7 +39,44 @@ _BARE_DAMAGE = re.compile(
 )
 
 
-def meaning(header: str) -> str | None:
+class StatBlockTable(SheetTable):
+    """Columns that no stat block has, such as `side`, are read as in our own table."""
+
+    def __init__(self, header: list[str], upload: Upload, place: Place, faults: Faults) -> None:
+        self._meanings = {index: key for index, text in enumerate(header) if (key := _meaning(text))}
+        for key, count in Counter(self._meanings.values()).items():
+            if count > 1:
+                faults.add(place, f"there are {count} columns for {quoted(key)}.")
+        # Such a table has columns for the GM alone, such as a page number, so these are only a warning.
+        unknown = Faults()
+        others = ["#" if index in self._meanings else text for index, text in enumerate(header)]
+        super().__init__(others, upload, place, unknown)
+        self._fields = set()  # the sheet is checked once it is whole
+        self._passed_over = [
+            quoted(text)
+            for index, text in enumerate(others)
+            if text[:1] not in "#" and index not in self._paths
+        ]
+
+    def creature(self, cells: dict[int, Any], place: str, faults: Faults) -> Imported | None:
+        own = self._sheet(cells, Place(f"{self._file}, {place}"), faults)
+        written = {key: cells[index] for index, key in self._meanings.items() if index in cells}
+        if not (written or own) or keyword(str(written.get("name"))) in ("total", "totals"):
+            return None
+        made = converted(_block_of(written, place))
+        sheet, warnings = made.sheet | own, made.warnings
+        if own.get("hero") and "secret" not in own:
+            sheet.pop("secret", None)
+        if self._passed_over:
+            warnings = (
+                f"{self._file}: these columns are not read: {listed(self._passed_over, 'and')}.",
+                *warnings,
+            )
+            self._passed_over = []
+        return Imported(sheet, place, warnings, "character" if sheet.get("hero") else "creature")
+
+
+def _meaning(header: str) -> str | None:
     """What a column holds, if a stat block has it."""
     words = " ".join(header[:60].lower().replace("_", " ").split())
     if part := _ATTACK.fullmatch(words):
@@ -42,11 +86,11 @@ def meaning(header: str) -> str | None:
 
 def is_of_stat_blocks(header: list[str]) -> bool:
     """Rather than of our own sheets, whose columns are fields or paths to them."""
-    meanings = {meaning(text) for text in header if text.lower() not in ("resist", "immune", "vulnerable")}
+    meanings = {_meaning(text) for text in header if text.lower() not in ("resist", "immune", "vulnerable")}
     return bool(meanings - {None, *_ALSO_OURS}) and not any(re.search(r"\w\.\w", text) for text in header)
 
 
-def block_of(cells: Mapping[str, Any], place: str) -> StatBlock:
+def _block_of(cells: Mapping[str, Any], place: str) -> StatBlock:
     """From a row's cells, by the meanings of their columns."""
     texts = {key: _text_of(cell) for key, cell in cells.items()}
     block = StatBlock(name=texts.get("name", ""), place=place, lines=dict(texts))
