@@ -15,13 +15,13 @@ from typing import cast, get_args
 import msgspec
 from msgspec import Struct
 
-from roundlog.core.language.names import did_you_mean, listed, slug
+from roundlog.core.language.names import did_you_mean, listed, one_or_more, slug
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import seats as table
 from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
-from roundlog.replay.campaign.chain import latest_moment
+from roundlog.replay.campaign.chain import campaign_id, latest_moment
 
 __all__ = ["Booking", "Issued", "Role", "add", "edit", "find", "list", "renew", "revoke", "strangers"]
 
@@ -61,7 +61,7 @@ def add(
     log: Log, name: str, role: Role = "player", *, plays: Iterable[str] = (), campaign: str = "main"
 ) -> Issued:
     """Add a seat. Its name goes on all that it sends, so no other in the campaign may have one like it."""
-    store, campaign = store_of(log), _campaign_id(log, campaign)
+    store, campaign = store_of(log), campaign_id(store_of(log), campaign)
     name, fighters = _checked_name(name, role), _checked_fighters(log, campaign, plays, role)
     with store.writing(None):
         for other in list(log, campaign):
@@ -72,15 +72,14 @@ def add(
                     "Choose another name, or revoke that seat. `roundlog seat renew` gives it a new link.",
                 )
         token = f"rl_{secrets.token_urlsafe(24)}"
-        played = msgspec.json.encode(fighters).decode()
-        row = table.SeatRow(key_of(token), campaign, name, role, played, _now(), None)
+        row = table.SeatRow(key_of(token), campaign, name, role, _as_json(fighters), _now(), None)
         table.add(store, row)
     return Issued(_booking(row), token)
 
 
 def list(log: Log, campaign: str = "main", *, revoked: bool = False) -> tuple[Booking, ...]:
     """A campaign's seats, oldest first. With `revoked`, those that have been revoked too."""
-    rows = table.in_campaign(store_of(log), _campaign_id(log, campaign))
+    rows = table.in_campaign(store_of(log), campaign_id(store_of(log), campaign))
     return tuple(_booking(row) for row in rows if revoked or row.revoked is None)
 
 
@@ -98,9 +97,7 @@ def edit(log: Log, name: str, campaign: str = "main", *, plays: Iterable[str]) -
     store = store_of(log)
     with store.writing(None):
         row = _called(log, name, campaign)
-        played = msgspec.json.encode(
-            _checked_fighters(log, row.campaign, plays, cast(Role, row.role))
-        ).decode()
+        played = _as_json(_checked_fighters(log, row.campaign, plays, cast(Role, row.role)))
         table.recast(store, row.token_hash, played)
     return _booking(row._replace(plays=played))
 
@@ -136,7 +133,7 @@ def key_of(token: str, booking: Booking | None = None) -> str:
     With its `booking`, it is a key that is no longer `still_held` once the seat has been edited.
     """
     key = sha256(token.encode(errors="replace")).hexdigest()
-    return f"{key} {msgspec.json.encode(booking.plays).decode()}" if booking else key
+    return f"{key} {_as_json(booking.plays)}" if booking else key
 
 
 def still_held(log: Log, keys: Collection[str]) -> set[str]:
@@ -146,7 +143,7 @@ def still_held(log: Log, keys: Collection[str]) -> set[str]:
 
 
 def _called(log: Log, name: str, campaign: str) -> table.SeatRow:
-    campaign, wanted = _campaign_id(log, campaign), slug(name[: 20 * limits.NAME_LENGTH])
+    campaign, wanted = campaign_id(store_of(log), campaign), slug(name[: 20 * limits.NAME_LENGTH])
     held = [row for row in table.in_campaign(store_of(log), campaign) if row.revoked is None]
     for row in sorted(held, key=lambda row: row.name != name):
         if slug(row.name) == wanted:
@@ -169,6 +166,10 @@ def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
 def _booking(row: table.SeatRow) -> Booking:
     plays = tuple(msgspec.json.decode(row.plays))
     return Booking(row.name, cast(Role, row.role), plays, row.campaign, row.added, row.revoked)
+
+
+def _as_json(plays: tuple[str, ...]) -> str:
+    return msgspec.json.encode(plays).decode()
 
 
 def _now() -> str:
@@ -195,7 +196,7 @@ def _checked_name(name: str, role: Role) -> str:
 
 
 def _checked_fighters(log: Log, campaign: str, plays: Iterable[str], role: Role) -> tuple[str, ...]:
-    names = (plays,) if isinstance(plays, str) else tuple(plays)
+    names = one_or_more(plays)
     if names and role != "player":
         raise Refusal("bad_seat", "Only a player's seat has fighters of its own.", "Leave out `plays`.")
     if len(names) > limits.FIGHTERS:
@@ -207,9 +208,3 @@ def _checked_fighters(log: Log, campaign: str, plays: Iterable[str], role: Role)
     by_name = {slug(name): id for id, name in reversed(known.items())}
     ids = (name if name in known else by_name.get(slug(name), slug(name)) for name in names)
     return tuple(dict.fromkeys(ids))
-
-
-def _campaign_id(log: Log, campaign: str) -> str:
-    if len(campaign) > limits.NAME_LENGTH:
-        raise limits.over_limit("That campaign's name", limits.NAME_LENGTH, "characters")
-    return store_of(log).campaign_called(campaign, slug(campaign)) or "main"

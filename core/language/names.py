@@ -76,3 +76,8 @@ def numbered(name: str) -> tuple[str, int | None]:
     """`Goblin 3` is `("Goblin", 3)`."""
     copy = re.fullmatch(r"(.+) ([0-9]{1,6})", name, re.DOTALL)
     return (copy[1], int(copy[2])) if copy else (name, None)
+
+
+def one_or_more(names: Iterable[str]) -> tuple[str, ...]:
+    """A lone name is not a list of its letters."""
+    return (names,) if isinstance(names, str) else tuple(names)

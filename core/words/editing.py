@@ -128,7 +128,7 @@ def _put(inside: Any, path: list[str], value: Any, key: str) -> None:
     elif place is not None and len(path) > 1 and isinstance(inside[place], str):
         inside[place] = {"name": inside[place]}  # just added by its name
     if place is None or len(path) > 8:
-        raise Refusal("not_possible", f"The sheet has no {quoted(key)}.", _HINT)
+        raise impossible(f"The sheet has no {quoted(key)}.", _HINT)
     if len(path) > 1:
         _put(inside[place], path[1:], value, key)
     elif value is None and place in range(len(inside)):

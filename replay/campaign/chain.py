@@ -7,12 +7,21 @@ import msgspec
 
 from roundlog.core.language.names import did_you_mean, listed, slug
 from roundlog.events import campaign as ev
+from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import Store
 from roundlog.projections.campaign import CampaignMoment, CampaignState, Member
 
+ADD_SOME = "The roster is empty. Fill it with `roundlog party add FILE --rules NAME`."
+
 _latest: WeakKeyDictionary[Store, dict[str, CampaignMoment]] = WeakKeyDictionary()
+
+
+def campaign_id(store: Store, typed: str) -> str:
+    if len(typed) > limits.NAME_LENGTH:
+        raise limits.over_limit("That campaign's name", limits.NAME_LENGTH, "characters")
+    return store.campaign_called(typed, slug(typed)) or "main"
 
 
 def latest_moment(store: Store, campaign: str) -> CampaignMoment:
@@ -69,9 +78,6 @@ def find_member(held: CampaignState, typed: str) -> Member:
     names = [member.name for member in held.party]
     hint = f"{did_you_mean(typed, names)}The party is {listed(names, 'and')}." if names else ADD_SOME
     raise Refusal("no_such_character", f"Nobody on the roster is called {quoted(typed)}.", hint)
-
-
-ADD_SOME = "The roster is empty. Fill it with `roundlog party add FILE --rules NAME`."
 
 
 def _damaged(moment: CampaignMoment, fault: str) -> Refusal:

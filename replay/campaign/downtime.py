@@ -11,7 +11,7 @@ from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Rest, State, Tended
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, impossible
 from roundlog.projections.campaign import Member
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.sight import GM, Sight
@@ -48,7 +48,7 @@ def tend(rules: AnyRules, before: Combat, deed: Rest | cmd.Word, faces: Sequence
         rest, word = None, command
     dice.check_all_used()
     if after.prompts:
-        raise Refusal("not_possible", "That needs a choice that only a fight can ask.", "Do it in a fight.")
+        raise impossible("That needs a choice that only a fight can ask.", "Do it in a fight.")
     states = {id: _state(rules, after, id) for id in before.fighters}
     rolls = [event for event in events if isinstance(event, ev.Rolled)]
     return Tended(
@@ -65,7 +65,7 @@ def _state(rules: AnyRules, combat: Combat, id: str) -> State:
     conditions = tuple(replace(condition, source=None, ticked=None) for condition in one.conditions)
     if any((each.until_round, each.until_turn) != (None, None) for each in conditions):
         hint = "Give it `turns=`, which count from the next fight, or no end."
-        raise Refusal("not_possible", "There are no rounds between fights.", hint)
+        raise impossible("There are no rounds between fights.", hint)
     return State(one.hp, one.max_hp, one.sheet, one.status, facts, conditions, one.modifiers)
 
 

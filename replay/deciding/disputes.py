@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from roundlog.core.language.names import listed, slug
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, impossible
 from roundlog.replay.deciding.past import Past
 from roundlog.replay.deciding.rulings import rule
 from roundlog.replay.deciding.situation import Draft, Situation
@@ -30,5 +30,5 @@ def accept(command: cmd.Accept, now: Situation) -> Draft:
     if not chosen or not (wants := chosen[0].wants):
         whose = f" by {command.sender}" if command.sender else ""
         message = f"No open dispute of r{command.roll}{whose} asks for a ruling."
-        raise Refusal("not_possible", message, "Make the ruling yourself, or uphold the roll.")
+        raise impossible(message, "Make the ruling yourself, or uphold the roll.")
     return rule(replace(wants, reason=command.reason or wants.reason or chosen[0].reason), now)

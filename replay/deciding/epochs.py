@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from roundlog.core.dice.drawing import ALGORITHM, SecretDice, commitment_to, seeded_secret
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import impossible
 from roundlog.events.stores.contract import Store
 from roundlog.projections.record import Record
 
@@ -52,8 +52,7 @@ class DiceBox:
         held = {each: self._store.secret(self._fight, each) for each in self._record.unrevealed}
         revealed = [ev.SecretRevealed(each, secret.hex()) for each, secret in held.items() if secret]
         if not revealed:
-            raise Refusal(
-                "not_possible",
+            raise impossible(
                 "This log holds no secret of this fight that is still to be revealed.",
                 "It is closed already. An imported fight is closed where it was played.",
             )

@@ -12,7 +12,7 @@ from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.entry import Entry
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, impossible
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
@@ -92,9 +92,9 @@ class Past:
             return found
         if any(old.first and old.first.entry == seq for old in self._now.combat.carry):
             hint = "Answer the open prompt, and amend it once it is back in play."
-            raise Refusal("not_possible", f"Entry {seq} is waiting to be carried over a ruling.", hint)
+            raise impossible(f"Entry {seq} is waiting to be carried over a ruling.", hint)
         hint = "Name a roll, or the entry of a choice or of the GM's word. Undo takes back a ruling."
-        raise Refusal("not_possible", f"Entry {seq} holds no choice, roll or word that is in play.", hint)
+        raise impossible(f"Entry {seq} holds no choice, roll or word that is in play.", hint)
 
     def of(self, event: ev.AnyEvent) -> Place:
         return next(place for place in self._backwards() if place.event == event)

@@ -1,7 +1,7 @@
 """Taking back a sealed choice before it is shown, while keeping all that others have done since."""
 
 from roundlog.events import commands as cmd
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import impossible
 from roundlog.replay.deciding.past import Past
 from roundlog.replay.deciding.rulings import opening_of
 from roundlog.replay.deciding.situation import Draft, Situation
@@ -14,7 +14,7 @@ def retract(fighter: str, now: Situation) -> Draft:
     choice = next((each for each in now.combat.sealed if each.fighter == fighter and each.prompt), None)
     if choice is None:
         message = f"{now.combat.fighters[fighter].name} has made no choice that is still sealed."
-        raise Refusal("not_possible", message, "Once a choice is shown, only the GM can undo it.")
+        raise impossible(message, "Once a choice is shown, only the GM can undo it.")
     past = Past(now, within_reach=False)
     since = past.since(past.of(choice))
     entry, before, later = since.entry, since.before, since.putting()

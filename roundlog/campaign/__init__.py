@@ -1,6 +1,6 @@
 """A campaign: its party, bestiary and plans, and summaries, statistics and a journal of its fights.
 
-Each is built from what its `viewer` may see, and from nothing else.
+Each is built from what its `viewer` or `seat` may see, and from nothing else.
 """
 
 from roundlog.campaign.acts import Act, acts, count_acts

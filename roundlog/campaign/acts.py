@@ -1,13 +1,9 @@
 """A campaign's own entries: writing one for a seat, and telling them."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog.core.language.names import slug
 from roundlog.events import campaign as ev
-from roundlog.events import limits
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import Store
@@ -19,7 +15,7 @@ from roundlog.loading.party import Roster
 from roundlog.projections.campaign import CampaignMoment
 from roundlog.projections.narration.campaign import tell
 from roundlog.projections.sight import Seat
-from roundlog.replay.campaign.chain import beginning, frames, latest_moment
+from roundlog.replay.campaign.chain import beginning, campaign_id, frames, latest_moment
 
 
 class Act(Struct, frozen=True):
@@ -99,23 +95,13 @@ def count_acts(log: Log, campaign: str = "main") -> int:
 
 def acts_in(store: Store, campaign: str, seat: Seat, only: str = "") -> list[Act]:
     told: dict[int, Act] = {}
-    for before, entry, _ in _frames(store, campaign):
+    for before, entry, _ in frames(store, beginning(store, campaign), latest_moment(store, campaign).seq):
         told[entry.seq] = act = _act(store, before, entry, seat, only)
         for event in entry.events:
             if isinstance(event, ev.TakenBack):
                 told[event.entry] = old = replace(told[event.entry], undone=True)
                 told[entry.seq] = replace(act, lines=tuple(f"Undone: {line}" for line in old.lines))
     return list(told.values())
-
-
-def campaign_id(store: Store, typed: str) -> str:
-    if len(typed) > limits.NAME_LENGTH:
-        raise limits.over_limit("That campaign's name", limits.NAME_LENGTH, "characters")
-    return store.campaign_called(typed, slug(typed)) or "main"
-
-
-def _frames(store: Store, campaign: str) -> Iterator[tuple[CampaignMoment, ev.CampaignEntry, CampaignMoment]]:
-    return frames(store, beginning(store, campaign), latest_moment(store, campaign).seq)
 
 
 def _act(store: Store, before: CampaignMoment, entry: ev.CampaignEntry, seat: Seat, only: str = "") -> Act:

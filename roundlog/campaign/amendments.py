@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from roundlog.events import campaign as ev
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import impossible
 from roundlog.loading.party import Roster, rules_of
 from roundlog.projections.narration.campaign import differences
 from roundlog.replay.campaign.aftermath import amended
@@ -49,9 +49,7 @@ def settle(roster: Roster, names: Sequence[str], fight: str | None, *, apply: bo
     members = {member.id: member for member in roster.named(names or [m.id for m in roster.held.party])}
     due = [e for _, e in found_in(roster) if e.character in members and fight in (None, e.place.fight)]
     if not due:
-        raise Refusal(
-            "not_possible", "No amended fight leaves them otherwise.", "There is nothing to settle."
-        )
+        raise impossible("No amended fight leaves them otherwise.", "There is nothing to settle.")
     if not apply:
         return [ev.Settled(each.character, each.place, each.left) for each in due]
     events: list[ev.CampaignEvent] = [*roster.returns(dict.fromkeys(each.character for each in due))]

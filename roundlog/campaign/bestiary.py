@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from roundlog.campaign import sheets
 from roundlog.campaign.acts import Act, CampaignAccess
-from roundlog.core.language.names import did_you_mean, find_keyword, slug
+from roundlog.core.language.names import did_you_mean, find_keyword, one_or_more, slug
 from roundlog.core.sheets import lineup, validation
 from roundlog.events import campaign as ev
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.files import read_table
@@ -52,7 +52,7 @@ class Bestiary(CampaignAccess):
 
     def remove(self, names: Iterable[str], *, rules: str | None = None, id: str | None = None) -> Act:
         """Fights that a creature is already in keep it."""
-        names = (names,) if isinstance(names, str) else tuple(names)
+        names = one_or_more(names)
 
         def decide(roster: Roster) -> list[ev.CampaignEvent]:
             shelves = _shelves(roster, rules)
@@ -94,7 +94,7 @@ class Bestiary(CampaignAccess):
             for name in [name for name in written if name not in given]:
                 if (found := find_keyword(name, known)) is None:
                     hint = f"{did_you_mean(name, known)}`roundlog bestiary effects` lists them."
-                    raise Refusal("not_possible", f"The campaign has no effect {quoted(name)}.", hint)
+                    raise impossible(f"The campaign has no effect {quoted(name)}.", hint)
                 changes[found] = None
             changes |= {find_keyword(name, known) or name: effect for name, effect in checked.items()}
             return [ev.EffectsDefined(changes)]

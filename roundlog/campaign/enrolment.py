@@ -7,7 +7,7 @@ from roundlog.core.language.names import listed, slug
 from roundlog.core.sheets.lineup import AnyRules, Common
 from roundlog.events import campaign as ev
 from roundlog.events import limits
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.loading import systems
 from roundlog.loading.survivors import Survivors, chosen
 from roundlog.projections.campaign import CampaignState, Member
@@ -41,7 +41,7 @@ def from_fight(after: Aftermath, names: tuple[str, ...], side: str | None) -> li
     fight, opened = after.row.id, after.combat.opened
     rules = systems.load(opened.rules)
     if not (names or side or after.combat.winner):
-        raise Refusal("not_possible", f"{fight} has no winner.", "Name a side, or the fighters.")
+        raise impossible(f"{fight} has no winner.", "Name a side, or the fighters.")
     return [
         ev.Enrolled(
             character=each.id,
@@ -74,7 +74,7 @@ def check_rules(held: CampaignState, new: Sequence[ev.Enrolled]) -> None:
     played = dict.fromkeys(each.rules for each in (*(member.enrolled for member in held.party), *new))
     if len(played) > 1:
         hint = "Use another campaign, or retire the party first."
-        raise Refusal("not_possible", f"A party cannot play both {listed(played, 'and')}.", hint)
+        raise impossible(f"A party cannot play both {listed(played, 'and')}.", hint)
 
 
 def check_free(name: str, others: Iterable[Member], id: str = "") -> None:

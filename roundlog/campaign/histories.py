@@ -96,8 +96,16 @@ def _outings(fight: Fight, seat: Seat) -> dict[str, Outing]:
                 falls[event.fighter] += 1
     return {
         id: Outing(
-            *(fight.id, about.title, about.started, about.result, each.hp, each.max_hp, each.status),
-            *(falls[id], _worst(blows[id]), _worst(wounds[id])),
+            fight=fight.id,
+            title=about.title,
+            started=about.started,
+            result=about.result,
+            hp=each.hp,
+            max_hp=each.max_hp,
+            status=each.status,
+            falls=falls[id],
+            blows=_worst(blows[id]),
+            wounds=_worst(wounds[id]),
         )
         for id, each in fighters.items()
     }

@@ -12,14 +12,14 @@ from roundlog.campaign.characters import Character, as_seen
 from roundlog.core.language import lines as language
 from roundlog.core.language.grammar import Word
 from roundlog.core.language.lexicon import Lexicon
-from roundlog.core.language.names import listed, slug
+from roundlog.core.language.names import listed, one_or_more, slug
 from roundlog.core.referee import Referee
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules, Common
 from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
 from roundlog.events import limits
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.party import Roster, rules_of
@@ -99,7 +99,7 @@ class Party(CampaignAccess):
     ) -> Act:
         """Enrol fighters as one of the campaign's fights left them: by name, by side, or else its winners."""
         self._gm_only()
-        source, names = self._log.fight(fight, campaign=self.campaign), _each(names)
+        source, names = self._log.fight(fight, campaign=self.campaign), one_or_more(names)
 
         def decide(roster: Roster) -> Events:
             after = roster.fight(source.uid)
@@ -122,13 +122,13 @@ class Party(CampaignAccess):
         """
         if not 0 <= dice <= limits.DICE:
             raise Refusal("bad_command", f"{dice} dice cannot be spent.", f"Give 0 to {limits.DICE:,}.")
-        rest, names = ev.Rest(not short, dice), _each(names)
+        rest, names = ev.Rest(not short, dice), one_or_more(names)
 
         def decide(roster: Roster) -> Events:
             members = roster.named(names) if names else roster.living()
             if gone := [each.name for each in members if each.retired or each.state.status == "dead"]:
                 message = f"The dead and the retired do not rest: {listed(gone, 'and')}."
-                raise Refusal("not_possible", message, "Bring them back first.")
+                raise impossible(message, "Bring them back first.")
             returns, rules = roster.returns(member.id for member in members), self._rules(members)
             return [
                 *returns,
@@ -155,9 +155,7 @@ class Party(CampaignAccess):
             camp = downtime.camp(rules, members, roster.held.effects)
             tended = downtime.tend(rules, camp, _word(word, rules, camp), faces)
             if not tended.states:
-                raise Refusal(
-                    "not_possible", "That changes nothing.", "`roundlog party list` shows the party."
-                )
+                raise impossible("That changes nothing.", "`roundlog party list` shows the party.")
             return [*roster.returns(tended.states), tended]
 
         return self._write(decide, id, word, faces)
@@ -180,12 +178,12 @@ class Party(CampaignAccess):
 
     def retire(self, names: Iterable[str], *, retired: bool = True, id: str | None = None) -> Act:
         """Keep characters out of fights and rests, or with `retired=False` bring them back."""
-        names = _each(names)
+        names = one_or_more(names)
 
         def decide(roster: Roster) -> Events:
             members = [member for member in roster.named(names) if member.retired != retired]
             if not members:
-                raise Refusal("not_possible", "That changes nothing.", "Name someone on the roster.")
+                raise impossible("That changes nothing.", "Name someone on the roster.")
             enrolment.check_rules(roster.held, [member.enrolled for member in members])
             return [*roster.returns(m.id for m in members), *(ev.Retired(m.id, retired) for m in members)]
 
@@ -193,14 +191,12 @@ class Party(CampaignAccess):
 
     def recall(self, names: Iterable[str] = (), *, id: str | None = None) -> Act:
         """Free these characters, or all, from a fight that is not over. They return as they stand there."""
-        names = _each(names)
+        names = one_or_more(names)
 
         def decide(roster: Roster) -> Events:
             busy = list(filter(roster.is_busy, roster.named(names) if names else roster.held.party))
             if not busy:
-                raise Refusal(
-                    "not_possible", "None of them is in an unfinished fight.", "They are free to go."
-                )
+                raise impossible("None of them is in an unfinished fight.", "They are free to go.")
             return [*roster.returns((member.id for member in busy), unfinished=True)]
 
         return self._write(decide, id, "recall", names)
@@ -210,7 +206,7 @@ class Party(CampaignAccess):
     ) -> Act:
         """Apply the `differences` of these characters, or of all, or let them be. `fight` narrows it."""
         self._gm_only()
-        names, uid = _each(names), fight and self._log.fight(fight, campaign=self.campaign).uid
+        names, uid = one_or_more(names), fight and self._log.fight(fight, campaign=self.campaign).uid
         return self._write(
             lambda roster: amendments.settle(roster, names, uid, apply=apply), id, "settle", names, apply, uid
         )
@@ -223,10 +219,6 @@ class Party(CampaignAccess):
         if not members:
             raise Refusal("no_such_character", f"The campaign {self.campaign} has no living party.", ADD_SOME)
         return systems.load(members[0].enrolled.rules)
-
-
-def _each(names: Iterable[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Combat) -> cmd.Word:
@@ -242,4 +234,4 @@ def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Comba
     ):
         return command
     hint = f"Use {listed([*downtime.WORDS, 'a word of the rule system'])}."
-    raise Refusal("not_possible", f"{quoted(cmd.tag_of(command))} has no meaning between fights.", hint)
+    raise impossible(f"{quoted(cmd.tag_of(command))} has no meaning between fights.", hint)

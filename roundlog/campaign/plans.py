@@ -4,14 +4,14 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from roundlog.campaign.acts import Act, CampaignAccess
 from roundlog.core.language.names import did_you_mean, keyword, slug
+from roundlog.core.sheets.shapes import plain
 from roundlog.events import campaign as ev
 from roundlog.events import limits
-from roundlog.events.refusal import Refusal, past_damage, quoted
+from roundlog.events.refusal import Refusal, impossible, past_damage, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.fight import Fight
 from roundlog.loading.fight_files import completed, load_lineup
@@ -46,19 +46,18 @@ class Plans(CampaignAccess):
 
     def in_campaign(self, file: Mapping[str, Any]) -> dict[str, Any]:
         """A fight file's data, moved to this campaign."""
-        return {key: value for key, value in file.items() if keyword(key) != "campaign"} | {
-            "campaign": self.campaign
-        }
+        rest = {key: value for key, value in file.items() if keyword(key) != "campaign"}
+        return rest | {"campaign": self.campaign}
 
     def keep(self, name: str, file: FightFile, *, id: str | None = None) -> Act:
         """Check a fight file and keep it, in place of any plan of that name."""
         self._gm_only()
-        plan = slug(_label(name))
+        plan = slug(_checked_name(name))
         written = self.in_campaign(completed(file))
         if "title" not in map(keyword, written):
-            written["title"] = _label(name)
+            written["title"] = _checked_name(name)
         load_lineup(written, self._store)
-        planned = ev.Planned(plan, msgspec.json.decode(msgspec.json.encode(written)))
+        planned = ev.Planned(plan, plain(written))
         return self._write(lambda _: [planned], id, planned)
 
     def drop(self, name: str, *, id: str | None = None) -> Act:
@@ -83,16 +82,14 @@ class Plans(CampaignAccess):
         Characters who are still in a fight that is put away come back as they stand there.
         """
         self._gm_only()
-        uid, title = (
-            self._log.fight(fight, campaign=self.campaign).uid,
-            title if title is None else _label(title),
-        )
+        uid = self._log.fight(fight, campaign=self.campaign).uid
+        title = None if title is None else _checked_name(title)
 
         def decide(roster: Roster) -> list[ev.CampaignEvent]:
             was = roster.held.labels.get(uid, ev.Labelled(uid))
             label = ev.Labelled(uid, title or was.title, was.put_away if put_away is None else put_away)
             if label == was:
-                raise Refusal("not_possible", "That changes nothing.", "Give a new title, or put it away.")
+                raise impossible("That changes nothing.", "Give a new title, or put it away.")
             busy = [m.id for m in roster.held.party if put_away and m.fight == uid and roster.is_busy(m)]
             return [*roster.returns(busy, unfinished=True), label]
 
@@ -108,7 +105,7 @@ def _find(roster: Roster, name: str) -> tuple[str, campaign.Plan]:
     raise Refusal("no_such_plan", f"No fight called {quoted(name)} is prepared.", hint)
 
 
-def _label(text: str) -> str:
+def _checked_name(text: str) -> str:
     if len(text) > limits.NAME_LENGTH:
         raise limits.over_limit("That name", limits.NAME_LENGTH, "characters")
     if not slug(text) or text != text.encode(errors="replace").decode():

@@ -71,10 +71,6 @@ def rolls_csv(fights: Iterable[Fight], viewer: Viewer = None) -> str:
             made = [each.fight, roll.roll, each.entry, each.at, each.by, each.round, each.name, roll.purpose]
             shown = [roll.notation, faces, bonus] if (faces := faces_of(roll)) else ["", "", ""]
             standing = [roll.total, roll.source, "yes" if each.void else "no", each.replaced_by]
-            writer.writerow(
-                [
-                    guarded(printable(cell)) if isinstance(cell, str) else cell
-                    for cell in made + shown + standing
-                ]
-            )
+            cells = made + shown + standing
+            writer.writerow(guarded(printable(cell)) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()

@@ -82,13 +82,13 @@ def stats(fights: Iterable[Fight], viewer: Viewer = None) -> Stats:
     fights, seat = list(fights), seat_of(viewer)
     ids = [fight.id for fight in fights]
     summed: dict[str, Totals] = {}
-    for each in cache.each_of(fights, seat, "totals", dict[str, Totals], lambda fight: totals(fight, seat)):
+    for each in cache.each_of(fights, seat, "totals", dict[str, Totals], lambda fight: _totals(fight, seat)):
         for id, own in each.items():
             summed.setdefault(id, Totals(own.name, own.side)).add(own)
     return Stats(tuple(ids), tuple(_figures(id, own) for id, own in summed.items()))
 
 
-def totals(fight: Fight, seat: Seat) -> dict[str, Totals]:
+def _totals(fight: Fight, seat: Seat) -> dict[str, Totals]:
     seen = _count(fight, seat)
     if seat.role != "gm":
         for id, whole in _count(fight, GM).items():

@@ -44,7 +44,7 @@ class Roster:
         return replace(member, state=self.fight(member.fight).state_of(member.id, rules_of(member)))
 
     def named(self, names: Iterable[str]) -> list[Member]:
-        found = (find_member(self.held, name) for name in ([names] if isinstance(names, str) else names))
+        found = (find_member(self.held, name) for name in names)
         return list({member.id: self.now(member) for member in found}.values())
 
     def living(self) -> list[Member]:
