@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from roundlog.core.dice.notation import as_shown
 from roundlog.core.kit.facts import facts_of
 from roundlog.core.referee import Referee
 from roundlog.core.sheets.lineup import AnyRules
@@ -79,9 +80,9 @@ class _Dice:
     def _face(self, sides: int) -> int:
         if self._faces is None:
             return secrets.randbelow(sides) + 1
-        if not self._faces or not 1 <= self._faces[0] <= sides:
-            raise _bad_faces(f"That needs {'a possible' if self._faces else 'another'} face of a d{sides}.")
-        return self._faces.pop(0)
+        if not self._faces:
+            raise _bad_faces(f"That needs another face of a d{sides}.")
+        return as_shown([sides], [self._faces.pop(0)])[0]
 
     def check_all_used(self) -> None:
         if self._faces:

@@ -196,6 +196,11 @@ def test_rests_and_words_between_fights_can_be_undone(log, party):
     assert [act.undone for act in campaign.acts(log)][-4:] == [True, True, False, False]
 
 
+def test_a_d10s_zero_is_its_ten_between_fights_too(party):
+    party.do("hurt Sister 1d10", faces=[0])
+    assert hp(party)["sister-ivy"] == 2
+
+
 def test_a_rule_systems_own_word_gives_a_level(log):
     party = Party(log)
     party.add([PLAIN_SHEETS["chimera"] | {"name": "Cy", "hp": 6}], rules="chimera")
