@@ -39,9 +39,8 @@ class Bot(discord.Client):
         self.tables: dict[int, Table] = {}  # by channel
         self.replaying = asyncio.Semaphore(2)  # a replay takes seconds, and must leave threads for play
         self._folder = folder
-        self._campaigns = {
-            int(file.stem): Campaign(folder, int(file.stem)) for file in folder.glob("[0-9]*.json")
-        }
+        servers = (int(file.stem) for file in folder.glob("*.json") if file.stem.isdecimal())
+        self._campaigns = {server: Campaign(folder, server) for server in servers}
         self._refreshing: set[asyncio.Task[None]] = set()
         self._stop_watching: Callable[[], None] = lambda: None
         self.tree = app_commands.CommandTree(

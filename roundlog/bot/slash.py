@@ -50,14 +50,14 @@ async def start(
     if not (file or (_listed(party) and _listed(foes))):
         hint = "Attach a fight file, or give both party and foes. /add keeps sheets for those."
         raise Refusal("bad_fight_file", "A fight needs two sides.", hint)
-    written = await asyncio.to_thread(importers.read_fight, await _bytes_of(file)) if file else {}
+    data = await _bytes_of(file, limits.FILE_BYTES) if file else b""
+    written = await asyncio.to_thread(importers.read_fight, data) if file else {}
     if not (file or rules):
         rules = next((each.rules for each in await asyncio.to_thread(call.party.characters)), "")
     given: dict[str, Any] = {"campaign": campaign.name, "rules": rules, "dice": dice}
     given |= {"party": party.strip().lower() == "all" or _listed(party)}
-    fight_file = {keyword(key): value for key, value in written.items()} | {
-        k: v for k, v in given.items() if v
-    }
+    fight_file = {keyword(key): value for key, value in written.items()}
+    fight_file |= {key: value for key, value in given.items() if value}
     if isinstance(sheets := fight_file.setdefault("fighters", []), list):
         sheets += map(_from_the_bestiary, _listed(foes))
     async with campaign.starting:
@@ -84,7 +84,8 @@ async def add(
     """
     call = await Call.begin(interaction)
     call.require_gm()
-    keeper, data = call.party if to == "party" else call.bestiary, await _bytes_of(file)
+    keeper = call.party if to == "party" else call.bestiary
+    data = await _bytes_of(file, limits.SHEETS_BYTES)
     act = await asyncio.to_thread(keeper.add, data, rules=rules, name=file.filename, id=str(interaction.id))
     await reply(interaction, chat.pieces([*act.lines, *act.warnings]))
 
@@ -244,9 +245,9 @@ async def replay(interaction: Interaction, private: bool = False) -> None:
     )
 
 
-async def _bytes_of(file: discord.Attachment) -> bytes:
-    if file.size > limits.FILE_BYTES:
-        raise limits.over_limit("That file", limits.FILE_BYTES, "bytes")
+async def _bytes_of(file: discord.Attachment, most: int) -> bytes:
+    if file.size > most:
+        raise limits.over_limit("That file", most, "bytes")
     return await file.read()
 
 

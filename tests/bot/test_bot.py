@@ -241,6 +241,20 @@ async def test_a_fight_from_the_roster_and_the_bestiary(room):
     assert "both party and foes" in said(await room.slash(room.gil, "start", foes="Ogre"))
 
 
+async def test_a_bestiary_may_be_larger_than_a_fight_file(room):
+    rows = "name,hp,#notes\n" + "".join(f"Imp {n},4,{'x' * 100_000}\n" for n in range(11))
+    added = await room.slash(room.gil, "add", to="bestiary", file=("b.csv", rows.encode()), rules="degrees")
+    assert "gains Imp 0" in said(added)
+
+
+async def test_a_copy_of_its_memory_beside_the_original_is_passed_over(room):
+    await room.start(alley())
+    [kept] = room.folder.glob("*.json")
+    kept.with_stem(f"{kept.stem} copy").write_bytes(kept.read_bytes())
+    await room.restart()
+    assert "Alley" in said(await room.slash(room.gil, "status"))
+
+
 async def test_sixty_fighters_with_long_names_stay_within_discords_limits(room):
     foes = [sheet(f"{'Very ' * 16}big goblin {n}", "gang", hp=40) for n in range(59)]
     await room.start(
