@@ -1,6 +1,7 @@
 """The verbs that check a log and account for it."""
 
 import sys
+from collections.abc import Iterable
 from itertools import groupby
 
 import click
@@ -8,22 +9,19 @@ import click
 import roundlog
 from roundlog import audit, limits
 from roundlog import campaign as campaigns
-from roundlog.cli.options import json_option, log_option
-from roundlog.cli.output import count, echo, heading, print_json, say, shown, table
-from roundlog.cli.party import print_acts, seat_in_party
+from roundlog.cli.keeping import print_acts, seat_in_party
+from roundlog.cli.options import json_option, log_option, only_campaign_option, only_fight_option
+from roundlog.cli.output import count, echo, heading, print_json, say, shown, table, utc
 from roundlog.cli.progress import progress_bar
 from roundlog.cli.viewers import as_option, seat_for
 
 _MOST_VOID_ROLLS = 12
 
-only_fight = click.option("--fight", "fight_id", metavar="ID", help="Only this fight.  [default: them all]")
-only_campaign = click.option("--campaign", metavar="NAME", help="Only this campaign.")
-
 
 @click.command()
 @log_option
-@only_fight
-@only_campaign
+@only_fight_option
+@only_campaign_option
 @click.option("--checkpoint", "kept", metavar="FILE", help="Check against a checkpoint too; - reads it in.")
 @click.option("--for-players", is_flag=True, help="Leave out details that could give away a secret.")
 @json_option
@@ -54,8 +52,8 @@ def verify(
 
 @click.command()
 @log_option
-@only_fight
-@only_campaign
+@only_fight_option
+@only_campaign_option
 @json_option
 def checkpoint(where: str, fight_id: str | None, campaign: str | None, as_json: bool) -> None:
     """Print a short text for players to keep.
@@ -73,8 +71,8 @@ def checkpoint(where: str, fight_id: str | None, campaign: str | None, as_json: 
 
 @click.command("audit")
 @log_option
-@only_fight
-@only_campaign
+@only_fight_option
+@only_campaign_option
 @as_option
 @json_option
 def report(where: str, fight_id: str | None, campaign: str | None, looker: str | None, as_json: bool) -> None:
@@ -96,11 +94,10 @@ def print_verification(found: audit.Verification, *, against_checkpoint: bool = 
     for fight in found.fights:
         _print_fight(fight, against_checkpoint=against_checkpoint)
     for chain in found.campaigns:
-        _print_campaign(chain)
+        _print_check(f"The campaign {chain.campaign}", chain, ["each character's state"])
     named = sum(len(fight.faults) for fight in found.fights) + sum(len(c.faults) for c in found.campaigns)
     for fault in found.faults[named:]:
-        say(f"{fault.fight or 'The log'}: FAULT", bold=True, fg="red")
-        _print_fault(fault)
+        _print_faults(fault.fight or "The log", [fault])
     if not found.ok:
         say(f"Found {count(len(found.faults), 'fault')}.", bold=True, fg="red")
         return
@@ -111,43 +108,35 @@ def print_verification(found: audit.Verification, *, against_checkpoint: bool = 
 
 
 def _print_fight(fight: audit.FightCheck, *, against_checkpoint: bool) -> None:
-    if fight.faults:
-        say(f"{fight.fight}: FAULT", bold=True, fg="red")
-        for fault in fight.faults:
-            _print_fault(fault)
-        return
-    heading(f"{fight.fight}: no fault")
-    checked = [f"the hash chain of {count(fight.entries, 'entry', 'entries')}"]
-    checked += [f"{count(fight.rolls, 'engine roll')} against the revealed secret"] if fight.rolls else []
+    checked = [f"{count(fight.rolls, 'engine roll')} against the revealed secret"] if fight.rolls else []
     checked += ["every event against the rules"] if fight.replayed else []
-    checked += [f"the checkpoint, which reaches entry {fight.vouched}"] if fight.vouched else []
-    say(f"Checked: {'; '.join(checked)}.", indent=2, hang=2)
-    doubts = [doubt.message for doubt in fight.unchecked]
-    doubts += (
-        ["The checkpoint says nothing of this fight."] if against_checkpoint and not fight.vouched else []
-    )
-    for doubt in doubts:
-        say(f"Taken on trust: {doubt}", indent=2, hang=2, fg="yellow")
+    _print_check(fight.fight, fight, checked)
+    if against_checkpoint and not (fight.vouched or fight.faults):
+        _print_doubt("The checkpoint says nothing of this fight.")
 
 
-def _print_campaign(chain: audit.CampaignCheck) -> None:
-    if chain.faults:
-        say(f"The campaign {chain.campaign}: FAULT", bold=True, fg="red")
-        for fault in chain.faults:
-            _print_fault(fault)
+def _print_check(title: str, check: audit.FightCheck | audit.CampaignCheck, checked: list[str]) -> None:
+    if check.faults:
+        _print_faults(title, check.faults)
         return
-    heading(f"The campaign {chain.campaign}: no fault")
-    checked = [f"the hash chain of {count(chain.entries, 'entry', 'entries')}", "each character's state"]
-    checked += [f"the checkpoint, which reaches entry {chain.vouched}"] if chain.vouched else []
+    heading(f"{title}: no fault")
+    checked = [f"the hash chain of {count(check.entries, 'entry', 'entries')}", *checked]
+    checked += [f"the checkpoint, which reaches entry {check.vouched}"] if check.vouched else []
     say(f"Checked: {'; '.join(checked)}.", indent=2, hang=2)
-    for doubt in chain.unchecked:
-        say(f"Taken on trust: {doubt.message}", indent=2, hang=2, fg="yellow")
+    for doubt in check.unchecked:
+        _print_doubt(doubt.message)
 
 
-def _print_fault(fault: audit.Fault) -> None:
-    say(fault.message, indent=2, hang=2, fg="red")
-    for line in fault.detail.splitlines():
-        say(line, indent=2, hang=2)
+def _print_doubt(message: str) -> None:
+    say(f"Taken on trust: {message}", indent=2, hang=2, fg="yellow")
+
+
+def _print_faults(title: str, faults: Iterable[audit.Fault]) -> None:
+    say(f"{title}: FAULT", bold=True, fg="red")
+    for fault in faults:
+        say(fault.message, indent=2, hang=2, fg="red")
+        for line in fault.detail.splitlines():
+            say(line, indent=2, hang=2)
 
 
 def _print_report(found: audit.Report) -> None:
@@ -159,8 +148,7 @@ def _print_report(found: audit.Report) -> None:
             heading(fight := act.fight)
         why = f': "{act.reason}"' if act.reason and act.reason not in act.text else ""
         via = f" (sent by {act.via})" if act.via else ""
-        when = f"{act.at[:19].replace('T', ' ')} UTC"
-        say(f"{act.entry:>4}  {when}  {act.text}{why}{via}", hang=8)
+        say(f"{act.entry:>4}  {utc(act.at)}  {act.text}{why}{via}", hang=8)
         for roll in act.voided[:_MOST_VOID_ROLLS]:
             became = f" → {roll.replacement}" if roll.replacement else ""
             back = f" (back in play at entry {roll.restored})" if roll.restored else ""

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from roundlog import Refusal
-from roundlog.cli.logs import show_diagnostics
+from roundlog.cli.diagnostics import show_diagnostics
 from roundlog.cli.options import log_option
 
 

@@ -1,13 +1,11 @@
 """The verbs that look back over a campaign."""
 
-import codecs
-
 import click
 
 import roundlog
 from roundlog import campaign as campaigns
 from roundlog.cli.options import campaign_option, fight_option, json_option, log_option
-from roundlog.cli.output import count, heading, print_json, say, table
+from roundlog.cli.output import count, heading, print_csv, print_json, say, table
 from roundlog.cli.viewers import as_option, seat_for
 from roundlog.names import slug
 
@@ -58,8 +56,7 @@ def stats(
         chosen = _of_campaign(log, campaign or "") if whole else [log.fight(fight_id, campaign=campaign)]
         viewer = seat_for(looker, chosen[-1])
         if as_csv:
-            # Without the mark, spreadsheets on Windows misread names that are not ASCII.
-            click.echo(codecs.BOM_UTF8 + campaigns.rolls_csv(chosen, viewer).encode(), nl=False)
+            print_csv(campaigns.rolls_csv(chosen, viewer))
             return
         found = campaigns.stats(chosen, viewer)
     if as_json:

@@ -52,7 +52,7 @@ _Beat = _Chapter | _Typed | Line | Status | _Previewed | _Rounds | audit.Verific
 def demo(name: str, seed: int | None, where: str | None, as_json: bool) -> None:
     """Watch a fight be refereed, put right, undone and verified.
 
-    RULES is nemisis, stepdice, degrees, chimera or any other that is installed.
+    RULES is srd5, nemisis, stepdice, degrees, chimera or any other that is installed.
     """
     written = tomllib.loads(rules.example(name))
     seed = _SEEDS.get(written["rules"], 1) if seed is None else seed

@@ -1,6 +1,5 @@
 """The verbs that move fights out of a log and into one."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,9 +9,8 @@ import click
 
 import roundlog
 from roundlog import audit
-from roundlog.cli.auditing import only_campaign, only_fight
-from roundlog.cli.options import json_option, log_option
-from roundlog.cli.output import count, print_json, say
+from roundlog.cli.options import json_option, log_option, only_campaign_option, only_fight_option
+from roundlog.cli.output import count, give_up_on_stdout, print_json, say
 
 force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it is there.")
 
@@ -20,8 +18,8 @@ force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it 
 @click.command()
 @click.argument("file")
 @log_option
-@only_fight
-@only_campaign
+@only_fight_option
+@only_campaign_option
 @force_option
 @json_option
 def export(
@@ -124,7 +122,7 @@ def _output(file: str) -> Iterator[str | BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail too
+        give_up_on_stdout()
         message = f"The export could not be written: {error.strerror}."
         raise roundlog.Refusal("cannot_write", message, "Make room, and export it again.") from None
 

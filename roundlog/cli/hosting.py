@@ -13,7 +13,7 @@ from msgspec.structs import asdict
 
 import roundlog
 from roundlog import seats
-from roundlog.cli.logs import show_diagnostics
+from roundlog.cli.diagnostics import show_diagnostics
 from roundlog.cli.options import json_option, log_option, one_campaign_option
 from roundlog.cli.output import echo, heading, plain, print_json, say, table
 from roundlog.seats import Role

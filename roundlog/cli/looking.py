@@ -5,13 +5,9 @@ import click
 import roundlog
 from roundlog.cli import board
 from roundlog.cli.history import history, print_history, print_what_is_sound
-from roundlog.cli.options import fight_option, json_option, log_option
+from roundlog.cli.options import all_option, fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json
 from roundlog.cli.viewers import as_option, seat_for
-
-all_option = click.option(
-    "--all", "everything", is_flag=True, help="Include disputes, undos and abandoned branches."
-)
 
 
 @click.command()

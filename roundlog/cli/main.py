@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import signal
 import sys
 import threading
@@ -13,8 +12,15 @@ from typing import Any, NoReturn
 import click
 
 from roundlog import Refusal
-from roundlog.cli.logs import show_diagnostics
-from roundlog.cli.output import prepare_streams, print_json, print_refusal, say, wants_colour
+from roundlog.cli.diagnostics import show_diagnostics
+from roundlog.cli.output import (
+    give_up_on_stdout,
+    prepare_streams,
+    print_json,
+    print_refusal,
+    say,
+    wants_colour,
+)
 
 # Each verb's module is imported only when it is run, so that `status` never pays for the server.
 _SECTIONS = {
@@ -109,7 +115,7 @@ class _Verbs(click.Group):
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail too
+            give_up_on_stdout()
             sys.exit(_PIPE_CLOSED)
 
 

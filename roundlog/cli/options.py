@@ -18,3 +18,12 @@ one_campaign_option = click.option(
     "--campaign", default="main", show_default=True, metavar="NAME", help="The campaign."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+only_fight_option = click.option(
+    "--fight", "fight_id", metavar="ID", help="Only this fight.  [default: them all]"
+)
+only_campaign_option = click.option("--campaign", metavar="NAME", help="Only this campaign.")
+seed_option = click.option("--seed", type=int, help="Make the engine's dice repeatable, and so predictable.")
+by_option = click.option("--by", metavar="NAME", help="Who sends it, for the record.  [default: gm]")
+all_option = click.option(
+    "--all", "everything", is_flag=True, help="Include disputes, undos and abandoned branches."
+)

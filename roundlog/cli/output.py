@@ -138,6 +138,11 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
+def utc(at: str) -> str:
+    """An entry's time, to the second."""
+    return f"{at[:19].replace('T', ' ')} UTC"
+
+
 def echo(line: str = "", *, err: bool = False) -> None:
     """Print a line that has been through `shown` already, and may be styled."""
     click.echo(line, file=sys.stderr if err else sys.stdout)
@@ -179,6 +184,16 @@ def print_json(value: object) -> None:
     """Always UTF-8, and on one line."""
     text = msgspec.json.encode(value).decode()
     click.echo(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
+
+
+def print_csv(text: str) -> None:
+    """UTF-8 whatever the terminal is. Spreadsheets on Windows know that only by its mark."""
+    click.echo(text.encode("utf-8-sig"), nl=False)
+
+
+def give_up_on_stdout() -> None:
+    """Once writing to it has failed, or the last flush would fail too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_refusal(refusal: Refusal) -> None:

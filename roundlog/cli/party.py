@@ -1,23 +1,23 @@
 """The verbs that keep a campaign's roster."""
 
-import codecs
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
-
 import click
 
 import roundlog
-import roundlog.rules
 from roundlog import campaign as campaigns
-from roundlog.cli.options import json_option, log_option, one_campaign_option
-from roundlog.cli.output import heading, print_json, say, table
-from roundlog.cli.playing import line_of, refuse_options_among
+from roundlog.cli.arguments import as_line, faces_in
+from roundlog.cli.keeping import (
+    begun,
+    campaign_options,
+    file_or_example,
+    opened,
+    print_act,
+    print_acts,
+    rules_option,
+    seat_in_party,
+)
+from roundlog.cli.output import heading, print_csv, print_json, say, table
 from roundlog.cli.viewers import as_option
 from roundlog.names import listed
-
-K = TypeVar("K", campaigns.Party, campaigns.Bestiary, campaigns.Plans)
-Verb = Callable[..., None]
 
 _WORDS = {
     "heal": "Heal a character, as in `heal Ana 5` or `heal party 1d8`.",
@@ -30,55 +30,13 @@ _WORDS = {
 }
 
 names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
-rules_option = click.option("--rules", required=True, metavar="NAME", help="The rule system.")
-
-
-def shared(verb: Verb) -> Verb:
-    return one_campaign_option(log_option(json_option(verb)))
 
 
 def _faces(_: click.Context, __: click.Parameter, text: str | None) -> list[int] | None:
-    return None if text is None else [click.INT(face) for face in text.replace(",", " ").split()]
+    return None if text is None else faces_in(text)
 
 
 faces_option = click.option("--faces", callback=_faces, metavar="4,2", help="Real dice, in order.")
-
-
-@contextmanager
-def opened(kind: type[K], where: str, campaign: str) -> Iterator[K]:
-    with roundlog.open(where, create=False) as log:
-        yield kind(log, campaign)
-
-
-def begun(kind: type[K], where: str, campaign: str, change: Callable[[K], campaigns.Act]) -> campaigns.Act:
-    """Make a change that may be a log's first. That is rehearsed, so a refusal leaves no empty log."""
-    try:
-        roundlog.open(where, create=False).close()
-    except roundlog.Refusal as refusal:
-        if refusal.code != "no_log":
-            raise
-        with roundlog.open(":memory:") as scratch:
-            change(kind(scratch, campaign))
-    with roundlog.open(where) as log:
-        return change(kind(log, campaign))
-
-
-def print_act(act: campaigns.Act, *, as_json: bool) -> None:
-    if as_json:
-        print_json(act)
-        return
-    for line in act.lines:
-        say(f"{line}.", hang=2)
-    for warning in act.warnings:
-        say(warning, hang=2, err=True, fg="yellow")
-
-
-def file_or_example(
-    file: str | None, example: bool, rules: str, *, heroes: bool
-) -> str | list[dict[str, Any]]:
-    if example == (file is not None):
-        raise click.UsageError("Give either a FILE or --example.")
-    return roundlog.rules.example_sheets(rules, heroes=heroes) if file is None else file
 
 
 @click.group()
@@ -90,7 +48,7 @@ def party() -> None:
 @click.argument("file", required=False)
 @click.option("--example", is_flag=True, help="Add the heroes of the rule system's example fight.")
 @rules_option
-@shared
+@campaign_options
 def add(file: str | None, example: bool, rules: str, campaign: str, where: str, as_json: bool) -> None:
     """Put the sheets of a file or a spreadsheet on the roster."""
     source = file_or_example(file, example, rules, heroes=True)
@@ -102,7 +60,7 @@ def add(file: str | None, example: bool, rules: str, campaign: str, where: str, 
 @click.argument("fight")
 @names_argument
 @click.option("--side", metavar="SIDE", help="Whose fighters.  [default: the winners']")
-@shared
+@campaign_options
 def adopt(
     fight: str, names: tuple[str, ...], side: str | None, campaign: str, where: str, as_json: bool
 ) -> None:
@@ -115,14 +73,14 @@ def adopt(
 @click.option("--retired", is_flag=True, help="Show the retired too.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print their sheets as a table that `add` reads.")
 @as_option
-@shared
+@campaign_options
 def list_(retired: bool, as_csv: bool, looker: str | None, campaign: str, where: str, as_json: bool) -> None:
     """Show the party as it stands."""
     with roundlog.open(where, create=False) as log:
         seat = seat_in_party(looker, log, campaign)
         roster = campaigns.Party(log, campaign, seat=seat)
         if as_csv:
-            click.echo(codecs.BOM_UTF8 + roster.table().encode(), nl=False)
+            print_csv(roster.table())
             return
         characters, differences = roster.characters(retired=retired), [] if seat else roster.differences()
     if as_json:
@@ -160,7 +118,7 @@ def _print_differences(differences: list[campaigns.Difference]) -> None:
 @party.command("history")
 @click.argument("name")
 @as_option
-@shared
+@campaign_options
 def history(name: str, looker: str | None, campaign: str, where: str, as_json: bool) -> None:
     """Tell a character's fights, wounds, best blows and luck."""
     with roundlog.open(where, create=False) as log:
@@ -198,7 +156,7 @@ def history(name: str, looker: str | None, campaign: str, where: str, as_json: b
     "--dice", type=click.IntRange(min=0), default=0, help="How many dice, such as hit dice, each may spend."
 )
 @faces_option
-@shared
+@campaign_options
 def rest(
     names: tuple[str, ...],
     short: bool,
@@ -217,12 +175,11 @@ def _word_verb(name: str, help: str) -> None:
     @party.command(name, help=help, context_settings={"ignore_unknown_options": True})
     @click.argument("words", nargs=-1, required=True)
     @faces_option
-    @shared
+    @campaign_options
     def verb(
         words: tuple[str, ...], faces: list[int] | None, campaign: str, where: str, as_json: bool
     ) -> None:
-        refuse_options_among(words)
-        line = line_of(words if name == "do" else (name, *words))
+        line = as_line(words if name == "do" else (name, *words))
         with opened(campaigns.Party, where, campaign) as roster:
             print_act(roster.do(line, faces=faces), as_json=as_json)
 
@@ -237,7 +194,7 @@ for _name, _help in (
 @party.command("rename")
 @click.argument("name")
 @click.argument("to")
-@shared
+@campaign_options
 def rename(name: str, to: str, campaign: str, where: str, as_json: bool) -> None:
     """Rename a character, who keeps their id, history and player."""
     with opened(campaigns.Party, where, campaign) as roster:
@@ -247,7 +204,7 @@ def rename(name: str, to: str, campaign: str, where: str, as_json: bool) -> None
 @party.command("retire")
 @click.argument("names", nargs=-1, required=True, metavar="NAME...")
 @click.option("--back", is_flag=True, help="Bring them out of retirement.")
-@shared
+@campaign_options
 def retire(names: tuple[str, ...], back: bool, campaign: str, where: str, as_json: bool) -> None:
     """Keep characters out of fights and rests."""
     with opened(campaigns.Party, where, campaign) as roster:
@@ -256,7 +213,7 @@ def retire(names: tuple[str, ...], back: bool, campaign: str, where: str, as_jso
 
 @party.command("recall")
 @names_argument
-@shared
+@campaign_options
 def recall(names: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
     """Free characters from an unfinished fight, as they stand there."""
     with opened(campaigns.Party, where, campaign) as roster:
@@ -267,7 +224,7 @@ def recall(names: tuple[str, ...], campaign: str, where: str, as_json: bool) -> 
 @names_argument
 @click.option("--apply/--ignore", default=None, help="Whether the amendment reaches them.")
 @click.option("--fight", metavar="ID", help="Only that fight's.")
-@shared
+@campaign_options
 def settle(
     names: tuple[str, ...], apply: bool | None, fight: str | None, campaign: str, where: str, as_json: bool
 ) -> None:
@@ -279,26 +236,11 @@ def settle(
 
 
 @party.command("undo")
-@shared
+@campaign_options
 def undo(campaign: str, where: str, as_json: bool) -> None:
     """Take back the latest change to the campaign's party, bestiary or plans."""
     with opened(campaigns.Party, where, campaign) as roster:
         print_act(roster.undo(), as_json=as_json)
-
-
-def print_acts(acts: tuple[campaigns.Act, ...]) -> None:
-    for act in acts:
-        who = f"{act.entry:>4}  {act.at[:19].replace('T', ' ')} UTC  {act.by}"
-        told = "; ".join(act.lines) or "something out of your sight"
-        say(f"{who}: {told}{' (undone)' if act.undone else ''}", hang=8)
-
-
-def seat_in_party(looker: str | None, log: roundlog.Log, campaign: str) -> roundlog.Seat | None:
-    if looker is None or looker.casefold() == "gm":
-        return None
-    if looker.casefold() == "players":
-        return roundlog.Seat("players", "spectator")
-    return roundlog.Seat(looker, "player", frozenset({campaigns.Party(log, campaign).character(looker).id}))
 
 
 def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:

@@ -12,9 +12,8 @@ import roundlog
 from roundlog import Fight, Log, Refusal, Status
 from roundlog.cli import board
 from roundlog.cli.interactive.session import Session
-from roundlog.cli.options import fight_option, log_option
+from roundlog.cli.options import by_option, fight_option, log_option, seed_option
 from roundlog.cli.output import say
-from roundlog.cli.playing import by_option, seed_option
 from roundlog.cli.starting import started
 from roundlog.cli.viewers import seat_for
 from roundlog.language import is_blank

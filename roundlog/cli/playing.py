@@ -1,21 +1,18 @@
 """The verbs that add to a fight."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import islice
 
 import click
 
 import roundlog
 from roundlog import Fight, Outcome, commands, limits
-from roundlog.cli.asking import in_quotes
+from roundlog.cli.arguments import as_line
 from roundlog.cli.board import print_entries, print_preview, print_status, print_title
-from roundlog.cli.options import fight_option, json_option, log_option
+from roundlog.cli.options import by_option, fight_option, json_option, log_option, seed_option
 from roundlog.cli.output import count, echo, print_json, say
 from roundlog.cli.starting import started
 
-seed_option = click.option("--seed", type=int, help="Make the engine's dice repeatable, and so predictable.")
-by_option = click.option("--by", metavar="NAME", help="Who sends it, for the record.  [default: gm]")
 id_option = click.option("--id", metavar="ID", help="Your own id for this request, so that a retry is safe.")
 expect_option = click.option(
     "--expect", type=int, metavar="ENTRY", help="Refuse it unless this is still the latest entry."
@@ -118,8 +115,7 @@ def do(words: tuple[str, ...]) -> str:
     roundlog do dispute r4 "the die was cocked" --by Ann
     roundlog do gm: correct r4 17 --preview
     """
-    refuse_options_among(words)
-    return line_of(words)
+    return as_line(words)
 
 
 @click.command()
@@ -135,30 +131,6 @@ def undo(to: int | None) -> commands.Undo:
 def redo() -> commands.Redo:
     """Take back the latest undo, with the same dice."""
     return commands.Redo()
-
-
-def refuse_options_among(words: Sequence[str]) -> None:
-    """Where any word is let through, a mistyped --preview must not end up in the log as part of a note."""
-    context = click.get_current_context()
-    known = [name for param in context.command.params for name in param.opts if name.startswith("--")]
-    for word in words:
-        if mistyped := re.match(r"--[a-z]{2}[\w-]*", word, re.IGNORECASE):
-            raise click.NoSuchOption(mistyped[0], possibilities=known, ctx=context)
-
-
-def line_of(words: Sequence[str]) -> str:
-    """Several arguments as one line, with the quotes that the shell took off put back."""
-    first, *rest = words
-    if first.endswith(":") and len(rest) == 1:  # no command's first word holds a space
-        return f"{first} {rest[0]}"
-    return " ".join([first, *map(_requoted, rest)])
-
-
-def _requoted(word: str) -> str:
-    if not re.search(r"[\s#]", word) or re.fullmatch(r'([\w.-]+=)?".*"', word):
-        return word
-    key = re.match(r"[\w.-]+=", word)
-    return key[0] + in_quotes(word[key.end() :]) if key else in_quotes(word)
 
 
 def _preview(fight: Fight, command: str | commands.Command, by: str | None, as_json: bool) -> None:

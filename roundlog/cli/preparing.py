@@ -1,15 +1,13 @@
 """The verbs that prepare a campaign's fights, and tidy them away."""
 
-import codecs
-
 import click
 
 import roundlog
 from roundlog import Refusal, importers
 from roundlog.campaign import Bestiary, Plans
+from roundlog.cli.keeping import begun, campaign_options, file_or_example, opened, print_act, rules_option
 from roundlog.cli.options import json_option, log_option
-from roundlog.cli.output import print_json, say, table
-from roundlog.cli.party import begun, file_or_example, opened, print_act, rules_option, shared
+from roundlog.cli.output import print_csv, print_json, say, table
 from roundlog.names import listed
 
 _only_rules = click.option("--rules", metavar="NAME", help="Only those of this rule system.")
@@ -24,7 +22,7 @@ def bestiary() -> None:
 @click.argument("file", required=False)
 @click.option("--example", is_flag=True, help="Add the monsters of the rule system's example fight.")
 @rules_option
-@shared
+@campaign_options
 def add(file: str | None, example: bool, rules: str, campaign: str, where: str, as_json: bool) -> None:
     """Keep the creatures of a file or a spreadsheet. Each replaces its namesake."""
     source = file_or_example(file, example, rules, heroes=False)
@@ -35,7 +33,7 @@ def add(file: str | None, example: bool, rules: str, campaign: str, where: str, 
 @click.argument("search", nargs=-1)
 @_only_rules
 @click.option("--csv", "as_csv", is_flag=True, help="Print their sheets as a table that `add` reads.")
-@shared
+@campaign_options
 def list_(
     search: tuple[str, ...], rules: str | None, as_csv: bool, campaign: str, where: str, as_json: bool
 ) -> None:
@@ -51,7 +49,7 @@ def list_(
         )
     if as_csv:
         [(system, sheets)] = found.items()
-        click.echo(codecs.BOM_UTF8 + importers.write_table(sheets, rules=system).encode(), nl=False)
+        print_csv(importers.write_table(sheets, rules=system))
     elif as_json:
         print_json({"creatures": [sheet for sheets in found.values() for sheet in sheets]})
     elif rows := [
@@ -65,7 +63,7 @@ def list_(
 @bestiary.command("remove")
 @click.argument("names", nargs=-1, required=True, metavar="NAME...")
 @_only_rules
-@shared
+@campaign_options
 def remove(names: tuple[str, ...], rules: str | None, campaign: str, where: str, as_json: bool) -> None:
     """Drop creatures. Fights that they are in keep them."""
     with opened(Bestiary, where, campaign) as kept:
@@ -75,7 +73,7 @@ def remove(names: tuple[str, ...], rules: str | None, campaign: str, where: str,
 @bestiary.command("effects")
 @click.argument("file", required=False)
 @click.option("--drop", multiple=True, metavar="NAME", help="Drop an effect. Repeat for more.")
-@shared
+@campaign_options
 def effects(file: str | None, drop: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
     """Show the campaign's effects, or define those under a file's [effects.NAME]."""
     if file and drop:
@@ -102,14 +100,14 @@ def plan() -> None:
 @plan.command("keep")
 @click.argument("name")
 @click.argument("file")
-@shared
+@campaign_options
 def keep(name: str, file: str, campaign: str, where: str, as_json: bool) -> None:
     """Check a fight file, and keep it under a name."""
     print_act(begun(Plans, where, campaign, lambda plans: plans.keep(name, file)), as_json=as_json)
 
 
 @plan.command("list")
-@shared
+@campaign_options
 def list_plans(campaign: str, where: str, as_json: bool) -> None:
     """Show the fights that are prepared."""
     with opened(Plans, where, campaign) as plans:
@@ -124,7 +122,7 @@ def list_plans(campaign: str, where: str, as_json: bool) -> None:
 
 @plan.command("start")
 @click.argument("name")
-@shared
+@campaign_options
 def start(name: str, campaign: str, where: str, as_json: bool) -> None:
     """Start a prepared fight, with the party as it now stands."""
     with opened(Plans, where, campaign) as plans:
@@ -137,7 +135,7 @@ def start(name: str, campaign: str, where: str, as_json: bool) -> None:
 
 @plan.command("drop")
 @click.argument("name")
-@shared
+@campaign_options
 def drop_plan(name: str, campaign: str, where: str, as_json: bool) -> None:
     """Drop a prepared fight."""
     with opened(Plans, where, campaign) as plans:

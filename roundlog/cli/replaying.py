@@ -11,8 +11,7 @@ import click
 import roundlog
 from roundlog import Fight, Refusal, Seat
 from roundlog.cli import board
-from roundlog.cli.looking import all_option
-from roundlog.cli.options import fight_option, json_option, log_option
+from roundlog.cli.options import all_option, fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json, say
 from roundlog.cli.viewers import as_option, seat_for
 from roundlog.cli.wording import Step

@@ -5,11 +5,10 @@ import secrets
 
 import click
 
-from roundlog import Refusal, dice, language
+from roundlog import dice
+from roundlog.cli.arguments import faces_in, refuse_options_among
 from roundlog.cli.options import json_option
 from roundlog.cli.output import print_json, say
-from roundlog.cli.playing import refuse_options_among
-from roundlog.names import quoted
 
 
 # An expression may start with a minus, which is no option.
@@ -32,7 +31,7 @@ def roll(words: tuple[str, ...], typed: str | None, as_json: bool) -> None:
             faces += [secrets.randbelow(sides) + 1 for sides in wanted]
             wanted = expression.read(faces).wanted
     else:
-        faces = list(expression.checked([_face(word) for word in typed.replace(",", " ").split()]))
+        faces = list(expression.checked(faces_in(typed)))
     total, reading = expression.total(faces), expression.read(faces)
     if as_json:
         rolled = {"dice": reading.dice, "faces": faces, "total": total, "dropped": reading.dropped}
@@ -43,12 +42,3 @@ def roll(words: tuple[str, ...], typed: str | None, as_json: bool) -> None:
         say(" ".join(filter(None, parts)), hang=2)
         if re.match(r"[-+]1?d20", expression.text):  # that is how one bot writes advantage
             say("That was one die. For advantage write `d20 adv`, or `d20 dis`.")
-
-
-def _face(word: str) -> int:
-    face = language.whole(word)
-    if face is None:
-        raise Refusal(
-            "impossible_face", f"{quoted(word)} is not a die's face.", "Write them like --faces 4,2,2."
-        )
-    return face

@@ -7,7 +7,7 @@ import click
 
 from roundlog import rules as library
 from roundlog.cli.options import json_option
-from roundlog.cli.output import heading, print_json, say, table
+from roundlog.cli.output import heading, print_csv, print_json, say, table
 
 
 @click.command()
@@ -33,8 +33,10 @@ def rules(
         text = (library.starter if starter else library.example if example else library.starter_table)(name)
         if as_json:
             print_json({"csv" if as_table else "toml": text})
-        else:  # a file is UTF-8 whatever the terminal is, and Excel knows that only by its mark
-            click.echo(text.encode("utf-8-sig" if as_table else "utf-8"), nl=False)
+        elif as_table:
+            print_csv(text)
+        else:  # a file is UTF-8 whatever the terminal is
+            click.echo(text.encode(), nl=False)
     else:
         (print_json if as_json else _describe)(library.describe(name))
 

@@ -1,13 +1,11 @@
 """Starting a fight, so that a refusal leaves not even an empty log behind."""
 
-import os
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import roundlog
-from roundlog import Fight, Log
+from roundlog import Fight, Log, Refusal
 
 
 @contextmanager
@@ -26,31 +24,17 @@ def _start_aside(where: str, start: Callable[[Log], Fight]) -> str | None:
     as usual: it is there already, a deleted one's companions must be set aside, or opening it will say
     what is wrong with the path.
     """
-    try:
-        path = Path(where).expanduser().resolve()
-        if any(Path(f"{path}{part}").exists() for part in ("", "-wal", "-shm", "-journal")):
+    with suppress(OSError, RuntimeError):
+        if Path(where).expanduser().exists():
             return None
-        aside = tempfile.TemporaryDirectory(prefix=".roundlog-", dir=path.parent)
-    except (OSError, ValueError, RuntimeError):
-        return None
-    with aside as folder:
-        draft = Path(folder) / "new.db"
-        with roundlog.open(draft) as log:
-            fight = start(log).id
-        return fight if _put_in_place(draft, path) else None
+    from roundlog.audit import whole_file  # here, as only a log's first fight needs it
 
-
-def _put_in_place(draft: Path, path: Path) -> bool:
     try:
-        path.hardlink_to(draft)  # unlike a rename, it never replaces a log that has just appeared
-    except OSError:
-        if path.exists():
-            return False
-        draft.rename(path)  # a file system without links
-    with suppress(OSError):  # not every system can sync a folder
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-    return True
+        with whole_file(where, force=False) as draft:
+            draft.unlink()  # for SQLite to make, with the permissions that it gives any log
+            with roundlog.open(draft) as log:
+                return start(log).id
+    except Refusal as refusal:
+        if refusal.code not in ("file_exists", "bad_target", "cannot_write"):
+            raise
+        return None

@@ -9,10 +9,9 @@ import msgspec
 import openpyxl
 
 import roundlog
-from roundlog import audit, importers, rules
+from roundlog import audit, importers, language, rules
 from roundlog.audit.lines import End, EntryLine, FightLine, Header
 from roundlog.core.dice import notation
-from roundlog.core.language import lines as language
 from roundlog.events.entry import FORMAT, GENESIS, chain_hash, digest_of
 from roundlog.library.log import store_of
 from roundlog.loading.files import parse_table
@@ -156,7 +155,7 @@ def lines():
         name, foe = status.prompts[0].fighter, status.fighters[-1].name
         own = [f"{name}: {option.name} {foe}" for option in status.prompts[0].options]
         every = [*said, *own, *(f"gm: {word.format(name)}" for word in words)]
-        every += [language.usage(verb) for verb in language.GM_VERBS]
+        every += [word.usage for word in language.words()]
         yield from (bytes([number]) + text.encode() for text in every)
 
 

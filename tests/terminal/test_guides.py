@@ -7,16 +7,16 @@ from pathlib import Path
 import click
 import pytest
 
+from roundlog import language
 from roundlog.cli import main
 from roundlog.cli.interactive import screen
-from roundlog.core.language import lines as language
 
 from support import ROOT, cli, fight_file, play, sheet
 
 GUIDE, REFERENCE = (
     (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("gm-guide.md", "commands.md")
 )
-WORDS = [*language.GM_VERBS, "undo", "redo", "dispute", "cut"]
+WORDS = {word.verb: word for word in language.words()}
 
 
 def verbs_of(group, lead=()):
@@ -67,7 +67,7 @@ def test_every_verb_has_help_and_is_in_the_reference():
 
 @pytest.mark.parametrize("word", WORDS)
 def test_every_word_is_in_the_reference_with_an_example_that_works(log, word):
-    usage = language.usage(word).replace(" [reason=…]", "")
+    usage = WORDS[word].usage.replace(" [reason=…]", "")
     [example] = re.findall(rf"^\| `{re.escape(usage)}` \| .+ \| `(.+)` \|$", REFERENCE, re.MULTILINE)
     guard = 'name = "Guard"\nside = "watch"\nhp = 9\nspeed = 1\ndexterity = 1\nendurance = 1\ndefense = 9'
     Path("reserves.toml").write_text(f"[[fighters]]\n{guard}")

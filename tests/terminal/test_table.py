@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import roundlog
-from roundlog import Refusal
+from roundlog import Refusal, language
 from roundlog.cli.asking import line_of
 from roundlog.cli.interactive.completion import completions
 from roundlog.cli.interactive.session import Session
 from roundlog.cli.interactive.shorthand import expand
-from roundlog.core.language import lines as language
 
 from support import SYSTEMS, asked, bundled, cli, fight_file, fighter, play, refused, sheet
 
@@ -141,6 +140,7 @@ def test_weapons_complete_and_what_is_completed_is_accepted(log):
     assert "Ana attacks Bo with long bow" in typed(fight, line)
 
 
+USAGES = {word.verb: word.usage for word in language.words()}
 PIECES = ["punch", "gm:", "Mara:", "t2", "Mara", "15", "r1", '"', ":", "=", "#", "²", "\x1b", ""]
 
 
@@ -152,7 +152,7 @@ def status_after(script):
 
 
 @given(
-    st.lists(st.sampled_from([*language.GM_VERBS]) | st.sampled_from(PIECES), max_size=4).map(" ".join),
+    st.lists(st.sampled_from([*USAGES]) | st.sampled_from(PIECES), max_size=4).map(" ".join),
     st.sampled_from(["", "Mara: punch Thug 1", "gm: end"]),
 )
 def test_no_line_breaks_the_short_forms_or_completion(line, script):
@@ -213,9 +213,8 @@ def test_a_player_can_answer_only_for_their_own_fighter(fight):
 
 
 def test_every_word_has_help_at_the_table(fight):
-    words = [*language.GM_VERBS, "undo", "redo", "dispute", "cut"]
-    told = cli("play", input="".join(f"help {word}\n" for word in ["", "gm", *words]))
-    for word in words:
+    told = cli("play", input="".join(f"help {word}\n" for word in ["", "gm", *USAGES]))
+    for word in USAGES:
         usage, meaning = told.split(f"> help {word}\n")[1].splitlines()[:2]
-        assert usage == language.usage(word)
+        assert usage == USAGES[word]
         assert len(meaning.split()) >= 3

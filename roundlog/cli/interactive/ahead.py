@@ -1,4 +1,4 @@
-"""Faces typed with a choice, as in `attack Goblin 14 6`, and wait for their rolls to be asked for."""
+"""Faces typed with a choice, as in `attack Goblin 14 6`, which wait for their rolls to be asked for."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -49,7 +49,7 @@ def reminder(line: str) -> str | None:
     """How the word that a half-typed line starts with is written, if it is one of these."""
     words = [keyword(word) for word in line.replace(":", ": ").split()[:3]]
     word = next((word for word in words if word not in ("preview", "gm")), "")
-    return language.usage(word) if word in _WORDS and (word != "roll" or "gm" in words) else None
+    return _WORDS[word].usage if word in _WORDS and (word != "roll" or "gm" in words) else None
 
 
 def _print_words(words: Iterable[language.Word]) -> None:

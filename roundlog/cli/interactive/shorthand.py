@@ -13,8 +13,9 @@ from roundlog.commands import Answer, Command, Roll
 from roundlog.names import did_you_mean, find_keyword, keyword, listed, quoted, slug
 
 TABLE_WORDS = ("undo", "redo", "dispute", "cut")
+_WORDS = [word.verb for word in language.words()]
 # `roll` answers a prompt, and a `close` that was meant as `quit` could not be taken back.
-GM_WORDS = (*(word for word in language.GM_VERBS if word not in ("roll", "close")), "trigger")
+GM_WORDS = (*(word for word in _WORDS if word not in ("roll", "close", *TABLE_WORDS)), "trigger")
 
 _FACES = re.compile(r"\d[\d\s,]*")
 _COPY = re.compile(r"(.+)-([0-9]+)")

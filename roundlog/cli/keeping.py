@@ -1,0 +1,76 @@
+"""What the verbs that keep a campaign share: opening it, and telling what was done to it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+import roundlog
+import roundlog.rules
+from roundlog import campaign as campaigns
+from roundlog.cli.options import json_option, log_option, one_campaign_option
+from roundlog.cli.output import print_json, say, utc
+from roundlog.cli.viewers import PLAYERS
+from roundlog.names import slug
+
+K = TypeVar("K", campaigns.Party, campaigns.Bestiary, campaigns.Plans)
+Verb = Callable[..., None]
+
+rules_option = click.option("--rules", required=True, metavar="NAME", help="The rule system.")
+
+
+def campaign_options(verb: Verb) -> Verb:
+    return one_campaign_option(log_option(json_option(verb)))
+
+
+@contextmanager
+def opened(kind: type[K], where: str, campaign: str) -> Iterator[K]:
+    with roundlog.open(where, create=False) as log:
+        yield kind(log, campaign)
+
+
+def begun(kind: type[K], where: str, campaign: str, change: Callable[[K], campaigns.Act]) -> campaigns.Act:
+    """Make a change that may be a log's first. That is rehearsed, so a refusal leaves no empty log."""
+    try:
+        roundlog.open(where, create=False).close()
+    except roundlog.Refusal as refusal:
+        if refusal.code != "no_log":
+            raise
+        with roundlog.open(":memory:") as scratch:
+            change(kind(scratch, campaign))
+    with roundlog.open(where) as log:
+        return change(kind(log, campaign))
+
+
+def print_act(act: campaigns.Act, *, as_json: bool) -> None:
+    if as_json:
+        print_json(act)
+        return
+    for line in act.lines:
+        say(f"{line}.", hang=2)
+    for warning in act.warnings:
+        say(warning, hang=2, err=True, fg="yellow")
+
+
+def file_or_example(
+    file: str | None, example: bool, rules: str, *, heroes: bool
+) -> str | list[dict[str, Any]]:
+    if example == (file is not None):
+        raise click.UsageError("Give either a FILE or --example.")
+    return roundlog.rules.example_sheets(rules, heroes=heroes) if file is None else file
+
+
+def print_acts(acts: tuple[campaigns.Act, ...]) -> None:
+    for act in acts:
+        who = f"{act.entry:>4}  {utc(act.at)}  {act.by}"
+        told = "; ".join(act.lines) or "something out of your sight"
+        say(f"{who}: {told}{' (undone)' if act.undone else ''}", hang=8)
+
+
+def seat_in_party(looker: str | None, log: roundlog.Log, campaign: str) -> roundlog.Seat | None:
+    if looker is None or slug(looker) == "gm":
+        return None
+    if slug(looker) == "players":
+        return PLAYERS
+    return roundlog.Seat(looker, "player", frozenset({campaigns.Party(log, campaign).character(looker).id}))
