@@ -22,12 +22,14 @@ _DURATION = re.compile(
 )
 _MOST_DICE_WORDS = 40
 _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
+_NEW_NAMES = ("during", "name", "side")
 _ONE_WORD = ("number", "roll", "entry", "choice", "purpose", "file", "fighter")
 
 
 def fill(word: Word, tokens: list[Token], lexicon: Lexicon) -> dict[str, Any]:
     """`key=value` and flags go by name and the rest in order. What is left over is the reason."""
     reader = _Reader(word, lexicon)
+    tokens = reader.with_whole_names(tokens)
     bare, named = split(tokens)
     given = reader.by_name(named)
     wanted = [field for field in word.fields if field.in_order and field.name not in given]
@@ -38,7 +40,10 @@ def fill(word: Word, tokens: list[Token], lexicon: Lexicon) -> dict[str, Any]:
     if not (bare and wanted and wanted[0].kind == "fighters"):
         return reader.in_order(wanted, bare, given)
     group, failures, with_a_reason = wanted.pop(0), [], None
-    for names, rest in naming.readings(with_commas_apart(bare), lexicon, spaces=word.verb == "order"):
+    readings = list(naming.readings(with_commas_apart(bare), lexicon, spaces=word.verb == "order"))
+    if wanted and wanted[0].kind == "amount":
+        readings += naming.ending_in_an_amount(*readings[0], lexicon)
+    for names, rest in readings:
         try:
             reader.check_names_end(names[-1], rest, wanted)
             value = tuple(names) if len(names) > 1 or word.verb == "order" else names[0]
@@ -71,6 +76,21 @@ class _Reader:
         self.lexicon = lexicon
         self.fields = {field.name: field for field in word.fields}
         self.hint = f"Write `{word.usage}`."
+        self.new_names: dict[str, Token] = {}  # given by key, under the bare words that follow each
+
+    def with_whole_names(self, tokens: list[Token]) -> list[Token]:
+        """`from=Goblin 2` needs no quotes. Nothing can tell where a new name ends, so that does."""
+        joined, rest = list[Token](), tokens
+        while rest:
+            token, rest = rest[0], rest[1:]
+            field = None if token.in_quotes else self.fields.get(keyword(token.key or ""))
+            if field and field.kind == "fighter":
+                count = naming.more_of(token.text, rest, self.lexicon)
+                token, rest = token._replace(text=text_of([token, *rest[:count]])), rest[count:]
+            elif field and field.name in _NEW_NAMES and not field.in_order:
+                self.new_names[text_of(takewhile(lambda each: each.key is None, rest))] = token
+            joined.append(token)
+        return joined
 
     def by_name(self, named: dict[str, str]) -> dict[str, Any]:
         given: dict[str, Any] = {}
@@ -194,7 +214,12 @@ class _Reader:
         hint = f'{self.hint} If it is the reason, write reason="…".'
         if whole(first.text) is not None or (_DICE.match(first.text) and first.text[0] != "("):
             raise bad_line(f"{quoted(first.text)} is one number too many.", hint)
-        if (
+        if name := self.new_names.get(text):
+            hint = f'Write {name.key}="{name.text} {text}", or start a reason with `because`.'
+            raise bad_line(f"It is not clear whether {quoted(text)} is part of the name.", hint)
+        # After a plain amount, all words but numbers have been the reason since the first release.
+        is_plain = self.word.verb in ("heal", "hurt") and isinstance(given["amount"], int)
+        if not (is_plain and not any(_is_numeric(token.text) for token in rest)) and (
             first.text[0] in "+*/×"
             or _DURATION.match(text)
             or (self.word.verb == "end" and keyword(text) in ("turn", "round"))

@@ -37,6 +37,26 @@ def readings(
             return
 
 
+def ending_in_an_amount(
+    names: list[str], rest: list[Token], lexicon: Lexicon
+) -> Iterator[tuple[list[str], list[Token]]]:
+    """Where Tom 2 is the only Tom, `hurt Tom 2` can be read as two points to him."""
+    stem, _, number = names[-1].rpartition(" ")
+    if number.isdecimal() and len(only := lexicon.fitting(stem)) == 1 and only == lexicon.fitting(names[-1]):
+        yield [*names[:-1], stem], [Token(None, number), *rest]
+
+
+def more_of(name: str, rest: list[Token], lexicon: Lexicon) -> int:
+    """How many of the next words go on with a fighter's name."""
+    bare = list(takewhile(lambda token: not (token.key or token.in_quotes), rest[: lexicon.longest]))
+    for count in range(len(bare), 0, -1):
+        phrase, last = f"{name} {text_of(bare[:count])}", bare[count - 1].text
+        fits = lexicon.exactly(phrase) or (last.isdecimal() and len(lexicon.fitting(name)) > 1)
+        if fits and last[0].isalnum() and lexicon.fitting(phrase):
+            return count
+    return 0
+
+
 def goes_on(name: str, rest: list[Token], lexicon: Lexicon) -> bool:
     """Whether the next word may be more of the name, cut short or mistyped."""
     if not rest or rest[0].in_quotes:

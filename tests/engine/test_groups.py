@@ -81,6 +81,14 @@ def test_every_word_that_is_defined_can_be_sent():
         ("roll Ana d20 adv stealth", cmd.FreeRoll("ana", "d20 adv", label="stealth")),
         ("roll Ana 4d6 kh3", cmd.FreeRoll("ana", "4d6 kh3")),
         ("hurt Ana 5 from the fall", cmd.Hurt("ana", 5, reason="from the fall")),
+        ("hurt Ana 3 for a round", cmd.Hurt("ana", 3, reason="for a round")),
+        ("heal Ana 3 *gulp*", cmd.Heal("ana", 3, reason="*gulp*")),
+        ("hurt Ana 3 from=Goblin 2", cmd.Hurt("ana", 3, "goblin-2")),
+        ("hurt Ana from=gob 2 3", cmd.Hurt("ana", 3, "goblin-2")),
+        ("hurt Ana from=Orc 2", cmd.Hurt("ana", 2, "orc")),
+        ("hurt Ana 3 from=Orc Boss a kick", cmd.Hurt("ana", 3, "orc-boss", reason="a kick")),
+        ("condition Cy prone until=Sister Ivy", cmd.Condition("cy", "prone", until="sister-ivy")),
+        ("modifier Ana during=fog attack 2", cmd.Modifier("ana", "attack", 2, during="fog")),
         ("hurt Orc Bo 5", cmd.Hurt("orc-boss", 5)),
         ("heal Ana 7 temp", cmd.Temp("ana", 7)),
         ("heal Ana 7 reason=temp", cmd.Heal("ana", 7, reason="temp")),
@@ -152,6 +160,8 @@ def test_a_line_is_read_by_who_is_there(fight, line, command):
         ("condition Ana Cy prone", "comma between names"),
         ("condition Cy slowed for 1 minute", 'cannot last "for 1 minute"'),
         ("modifier Ana attack +2 during bless", '"during bless"'),
+        ("modifier Ana attack +2 during=thick smoke", 'Write during="thick smoke"'),
+        ("hurt Goblin 2", "needs its amount"),
         ("modifier Ana attack lots", '"lots" cannot change a roll'),
         ("order Ana Orcc", 'called "Orcc"'),
         ("always Ana block dodg", '"dodg" cannot be'),
@@ -168,6 +178,12 @@ def test_a_slip_is_refused_at_the_word_that_is_wrong(fight, line, saying):
         fight.do(f"gm: {line}")
     assert saying in f"{caught.value.message} {caught.value.hint}"
     assert fight.status().entry == 1
+
+
+def test_a_start_that_fits_only_one_can_be_followed_by_their_own_number(log):
+    fight = log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Tom 2", "foes")))
+    play(fight, "gm: hurt Tom 2; gm: hurt Tom 2 3")
+    assert hp(fight, "tom-2") == [5]
 
 
 def test_a_side_or_a_range_passes_over_those_whom_the_word_does_not_fit(fight):
