@@ -45,7 +45,7 @@ class Combat(Struct):
     order: tuple[str, ...] = ()  # those who began this round with a place in it, and still have one
     to_come: tuple[str, ...] = ()  # those after the present turn in this pass down the order
     turn: str | None = None  # the latest to begin this round
-    turns: dict[str, int] = {}  # how many each fighter has begun this round
+    turns: dict[str, int] = {}  # how many each fighter has begun this round, and not put off
     deed: str = ""  # the option chosen for this turn
     chosen: ev.Decided | None = None  # the latest deed, in this turn or cutting into it
     deeds: int = 0  # how many have been chosen for it
@@ -153,6 +153,16 @@ def _turn_delayed(combat: Combat, event: ev.TurnDelayed) -> None:
     fighter, after = event.fighter, event.after
     if after:
         combat.order = _put_after(_without(combat.order, fighter), fighter, after)
+    _uncount(combat, fighter)
+    _resume(combat, fighter, after)
+
+
+def _uncount(combat: Combat, fighter: str) -> None:
+    """A turn put off is the same turn when it comes, so that a ruling can match what was said in it."""
+    combat.turns[fighter] -= 1
+
+
+def _resume(combat: Combat, fighter: str, after: str = "") -> None:
     combat.to_come = _put_after(combat.to_come, fighter, after)
     combat.resuming += (fighter,)
 
@@ -164,11 +174,12 @@ def _put_after(order: tuple[str, ...], fighter: str, after: str) -> tuple[str, .
 
 def _turn_held(combat: Combat, event: ev.TurnHeld) -> None:
     _change(combat, event.fighter, trigger=event.trigger)
+    _uncount(combat, event.fighter)
 
 
 def _triggered(combat: Combat, event: ev.Triggered) -> None:
     _change(combat, event.fighter, trigger="")
-    _turn_delayed(combat, ev.TurnDelayed(event.fighter))
+    _resume(combat, event.fighter)
 
 
 def _prompted(combat: Combat, event: ev.Prompted) -> None:

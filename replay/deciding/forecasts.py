@@ -27,6 +27,7 @@ class Ending(NamedTuple):
 
     draft: Draft
     first: int | str | None
+    hangs: bool = False  # on a new die or answer
 
 
 class Forecast(NamedTuple):
@@ -39,8 +40,8 @@ def forecast(command: cmd.Sendable, now: Situation) -> Forecast:
     while paths and budget > 0:
         way = _Way(path := paths.popleft())
         draft = way.follow(command, now)
-        endings.append(Ending(draft, way.first))
-        budget -= len(draft.events) + len(draft.after.fighters) + 50
+        endings.append(Ending(draft, way.first, way.hangs))
+        budget -= way.events + len(draft.after.fighters) + 50
         is_whole &= way.is_whole
         for fork in range(len(path), len(way.widths)):
             so_far = (*path, *[0] * (fork - len(path)))
@@ -55,26 +56,38 @@ class _Way:
         self.widths: list[int] = []
         self.first: int | str | None = None
         self.is_whole = True
+        self.hangs = False
+        self.events = 0
         self._path = path
         self._luck = Random(str(path))
 
     def follow(self, command: cmd.Sendable, now: Situation) -> Draft:
-        """The ruling and the answers to what it raises, as if they were one entry."""
+        """The ruling and the answers to what it raises, as if they were one entry.
+
+        It ends where later play was last put back. Beyond that is the future, in which the rest only lapses.
+        """
         draft = decide(command, now._replace(dice=self))
         events, combat, rolls = list(draft.events), draft.after, now.record.rolls
+        settled, lapsed = draft, list[ev.AnyEvent]()
+        self.hangs = bool(self.widths)
         for _ in range(_MOST_ANSWERS):
             if (prompt := raised(combat, now.combat)) is None:
                 break
             rolls = max([rolls, *rolls_among(events)])
             answer = self._answer(prompt, combat, now)
             play = now.referee.answer(answer, prompt, Sight(GM, combat), self, rolls)
-            events, combat = (
-                [*(e for e in events if not isinstance(e, ev.CarryHeld)), *play.events],
-                play.combat,
-            )
+            events = [*(e for e in events if not isinstance(e, ev.CarryHeld)), *play.events]
+            drops = [event for event in play.events if isinstance(event, ev.Dropped)]
+            put_back = len(combat.carry) - len(play.combat.carry) - sum(len(each.inputs) for each in drops)
+            if put_back or (settled.after is combat and _is_owed(prompt, combat, now.combat)):
+                settled, lapsed, self.hangs = draft._replace(events=events, after=play.combat), [], True
+            else:
+                lapsed += drops
+            combat = play.combat
         else:
             self.is_whole = False
-        return draft._replace(events=events, after=combat)
+        self.events = len(events)
+        return settled._replace(events=[*settled.events, *lapsed])
 
     def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
         is_first = not self.widths
@@ -107,13 +120,16 @@ class _Way:
 
 def raised(combat: Combat, present: Combat) -> ev.Prompted | None:
     """A question that later play waits for, or that a blow needs and was not asking already."""
-    asked = {(p.action, p.fighter, p.purpose) for p in present.prompts.values()}
-    for prompt in combat.prompts.values():
-        in_a_blow = combat.phase in ("defend", "damage") or (prompt.dice and combat.phase == "attack")
-        is_new = (prompt.action, prompt.fighter, prompt.purpose) not in asked
-        if combat.carry or (is_new and (in_a_blow or is_aside(prompt.action))):
-            return prompt
-    return None
+    prompts = combat.prompts.values()
+    return next((each for each in prompts if combat.carry or _is_owed(each, combat, present)), None)
+
+
+def _is_owed(prompt: ev.Prompted, combat: Combat, present: Combat) -> bool:
+    """Whether a blow or a word needs it, and was not asking it already."""
+    asked = {(each.action, each.fighter, each.purpose) for each in present.prompts.values()}
+    in_a_blow = combat.phase in ("defend", "damage") or (bool(prompt.dice) and combat.phase == "attack")
+    is_new = (prompt.action, prompt.fighter, prompt.purpose) not in asked
+    return is_new and (in_a_blow or is_aside(prompt.action))
 
 
 def _spread(dice: Sequence[int], most: int) -> Iterator[tuple[int, ...]]:

@@ -48,6 +48,7 @@ def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: S
         if question and not (_reopens_the_past(draft) or is_aside(question.action)):
             question = None  # ordinary play goes on from there, and that is not this command's doing
         ahead = forecast(command, now) if question else Forecast([Ending(draft, None)], True)
+        question = question if any(ending.hangs for ending in ahead.endings) else None
     presenter = Presenter(writer.row.id, GM)
     was, lost = presenter.status(record, combat), dict[tuple[str, ...], tuple[str, ...]]()
 

@@ -188,3 +188,33 @@ def test_the_tactics_share_out_their_foes(log, rules):
     decided = [e for entry in fight.entries() for e in entry.events if isinstance(e, events.Decided)]
     foes = {e.fighter: e.values["foe"] for e in decided if "foe" in e.values}
     assert Counter(foes.values()) == {"ana": 2, "bo": 2, "healer": 2}
+
+
+ORCS_BLOW = "Orc: attack Ana; Orc: roll 14; Orc: roll 3"
+
+
+@pytest.mark.parametrize(
+    ("played", "ruling"),
+    [
+        (f'Ana: wait "a door"; gm: trigger Ana; Ana: pass; {ORCS_BLOW}', "erase 5"),
+        (f'Ana: wait "a door"; gm: trigger Ana; Ana: pass; {ORCS_BLOW}', "amend 4 pass"),
+        (f"gm: order Orc; {ORCS_BLOW}; Ana: pass", "erase 4"),
+        (f"Ana: pass; {ORCS_BLOW}", "insert 4 order Orc"),
+        (f"Ana: delay; {ORCS_BLOW}; Ana: pass", "amend 4 pass"),
+    ],
+)
+def test_a_turn_that_was_put_off_is_the_same_turn_to_a_ruling(start, played, ruling):
+    fight = start()
+    play(fight, played)
+    preview = fight.preview(f"gm: {ruling}")
+    fight.do(f"gm: {ruling}")
+    assert (fighter(fight, "ana").hp, list(asked(fight))) == (7, ["imp"])
+    assert (preview.changes, preview.ranges, preview.unsettled) == ((), (), ())
+
+
+def test_a_preview_says_what_will_lapse_and_does_not_play_the_future_to_find_out(start):
+    fight = start()
+    play(fight, 'Ana: wait "a door"; gm: trigger Ana; Ana: attack Orc; Ana: roll 15; Ana: roll 6')
+    preview = fight.preview("gm: erase 5")
+    assert [(each.fighter, each.after) for each in preview.changes] == [("orc", 10)]
+    assert (preview.voided, preview.ranges, preview.unsettled) == ((3, 4), (), ())
