@@ -1,12 +1,13 @@
 """Where engine dice come from."""
 
-import hmac
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import Protocol
 
 ALGORITHM = "hmac-sha256/1"
 _SPAN = 2**64
+_BLOCK = 64  # bytes, in SHA-256
+_INNER, _OUTER = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
 
 class Dice(Protocol):
@@ -30,30 +31,36 @@ class SecretDice:
         self._secret = secret
         self._mix = mix
         self._counter = counter
-        self._keyed: hmac.HMAC | None = None
+        self._key: Key | None = None
 
     def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
-        self._keyed, first, faces = self._keyed or keyed(self._secret()), self._counter, []
+        self._key, first, faces = self._key or Key(self._secret()), self._counter, []
         for sides in dice:
-            faces.append(keyed_face(self._keyed, self._mix, self._counter, sides))
+            faces.append(keyed_face(self._key, self._mix, self._counter, sides))
             self._counter += 1
         return tuple(faces), first
 
 
 def face(secret: bytes, mix: str, counter: int, sides: int) -> int:
-    return keyed_face(keyed(secret), mix, counter, sides)
+    return keyed_face(Key(secret), mix, counter, sides)
 
 
-def keyed(secret: bytes) -> hmac.HMAC:
-    """Taking in the secret is half the work of a die, so it is done once for many."""
-    return hmac.new(secret, digestmod="sha256")
+class Key:
+    """HMAC's two hashes with the secret already taken in. Through `hmac`, a die takes twice as long."""
+
+    __slots__ = ("inner", "outer")
+
+    def __init__(self, secret: bytes) -> None:
+        block = (secret if len(secret) <= _BLOCK else sha256(secret).digest()).ljust(_BLOCK, b"\0")
+        self.inner, self.outer = sha256(block.translate(_INNER)), sha256(block.translate(_OUTER))
 
 
-def keyed_face(key: hmac.HMAC, mix: str, counter: int, sides: int, attempt: int = 0) -> int:
+def keyed_face(key: Key, mix: str, counter: int, sides: int, attempt: int = 0) -> int:
     """One die. A number from the uneven top of the range is drawn again, so no face is favoured."""
-    mac = key.copy()
-    mac.update(f"{mix}:{counter}:{attempt}".encode())
-    number = int.from_bytes(mac.digest()[:8])
+    inner, outer = key.inner.copy(), key.outer.copy()
+    inner.update(f"{mix}:{counter}:{attempt}".encode())
+    outer.update(inner.digest())
+    number = int.from_bytes(outer.digest()[:8])
     if number < _SPAN - _SPAN % sides:
         return number % sides + 1
     return keyed_face(key, mix, counter, sides, attempt + 1)

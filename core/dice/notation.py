@@ -16,6 +16,7 @@ from roundlog.events.refusal import Refusal, quoted
 
 _HINT = "Write dice such as 2d6+1, d%, 4d6kh3, 1d6!, 2d6ro<3, d20 adv or (1d8+2)*2."
 _TOKEN = re.compile(r"([0-9]*)d([0-9]+|%)|([0-9]+)")
+_ONE_OF_SOME = re.compile(r"[1-9][0-9]*d[0-9]+k([hl])1")
 _AS_PRINTED = {(10, 0): 10, (100, 0): 100}
 _SIGNS = str.maketrans("−–×÷", "--*/")
 _OPERATORS: dict[str, Callable[[int, int], int]] = {
@@ -56,6 +57,7 @@ class Expression:
     label: str = ""
     may_want_more: bool = False  # whether it explodes or rerolls
     _added: int | None = None  # to the sum of its dice, if that is all there is to it
+    _pick: Callable[[Sequence[int]], int] | None = None  # of its faces, if it is only the best or the worst
 
     @property
     def takes_a_sum(self) -> bool:
@@ -69,6 +71,8 @@ class Expression:
     def total(self, faces: Sequence[int]) -> int:
         if self._added is not None and len(faces) == len(self.dice):
             return sum(faces) + self._added
+        if self._pick and len(faces) == len(self.dice):
+            return self._pick(faces)
         reading = self.read(faces)
         if reading.wanted:
             message = f"With those faces, {self.text} calls for {describe(reading.wanted)} more."
@@ -200,9 +204,9 @@ class _Parser:
         if self.at < len(self.text):
             raise self.unexpected()
         added = term.low - len(self.dice) if term.needs == "sum" and "/" not in self.text else None
-        return Expression(
-            self.text, tuple(self.dice), self.may_divide_by_zero, term, self.label, self.may_want_more, added
-        )
+        pick = {"h": max, "l": min}[one[1]] if (one := _ONE_OF_SOME.fullmatch(self.text)) else None
+        dice, wants_more = tuple(self.dice), self.may_want_more
+        return Expression(self.text, dice, self.may_divide_by_zero, term, self.label, wants_more, added, pick)
 
     def sum(self, depth: int) -> _Term:
         term = self.product(depth)

@@ -1,4 +1,7 @@
+import hmac
 from collections import Counter
+
+import pytest
 
 import roundlog
 from roundlog.core.dice import drawing
@@ -80,6 +83,13 @@ def test_a_sheet_can_override_the_fights_dice(log):
     assert asked(fight) == {"thug": [20]}
     fight.do("Thug: roll engine")
     assert [roll.source for roll in rolls(fight)][:2] == ["engine", "engine"]
+
+
+@pytest.mark.parametrize("length", [0, 32, 64, 65, 200])
+def test_a_die_is_the_standard_librarys_hmac_for_a_secret_of_any_length(length):
+    secret = bytes(range(length))
+    number = int.from_bytes(hmac.digest(secret, b"mix:7:0", "sha256")[:8])
+    assert drawing.face(secret, "mix", 7, 2**64) == number + 1
 
 
 def test_a_number_from_the_uneven_top_of_the_range_is_drawn_again():
