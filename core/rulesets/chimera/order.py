@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from roundlog.core.kit import Next, Result, Roll, Step, Throw, Together
@@ -21,12 +22,17 @@ class SettleOrder(Step, frozen=True):
         for fighter in rules.fighters:  # a side keeps its rolls even if whoever made them has fallen
             if (rolls := fighter.rolled_for) and rolls.side in ranks:
                 ranks[rolls.side] = max(ranks[rolls.side], rolls.totals)
-        # A side must roll while another side's rolls begin with all of its own.
-        beginnings = [rank[:length] for rank in ranks.values() for length in range(len(rank) + 1)]
-        if tied := [side for side, rank in ranks.items() if beginnings.count(rank) > 1]:
-            return Together([Initiative(leaders[side], SideRolls(side, ranks[side])) for side in tied]), self
+        if tied := _tied(tuple(ranks.items())):
+            return Together([Initiative(leaders[so_far.side], so_far) for so_far in tied]), self
         rules.set_order(sorted(order, key=lambda fighter: ranks[fighter.side], reverse=True))
         return None
+
+
+@lru_cache(maxsize=1024)
+def _tied(ranks: tuple[tuple[str, tuple[int, ...]], ...]) -> list[SideRolls]:
+    """A side must roll while another side's rolls begin with all of its own."""
+    beginnings = [rank[:length] for _, rank in ranks for length in range(len(rank) + 1)]
+    return [SideRolls(side, rank) for side, rank in ranks if beginnings.count(rank) > 1]
 
 
 class Initiative(Roll, frozen=True):

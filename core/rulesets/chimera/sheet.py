@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from roundlog.core.kit import DiceText, Fields, between, described, slug
+from roundlog.core.kit import DiceText, Fields, OneOf, between, described, slug
 
 Attribute = Literal["primary", "secondary", "tertiary"]
 Points = Annotated[int, between(0)]
@@ -36,7 +36,7 @@ class Trait(Fields, frozen=True):
     resistance: Annotated[int, described("Added to the fighter's resistance.")] = 0
 
 
-class Sheet(Fields, frozen=True, dict=True):
+class Sheet(Fields, frozen=True, dict=True, eq=False):  # so that it can be a cache's key
     weapons: Annotated[
         tuple[Weapon, ...],
         Meta(min_length=1),
@@ -60,6 +60,10 @@ class Sheet(Fields, frozen=True, dict=True):
     @cached_property
     def armoury(self) -> dict[str, Weapon]:
         return {weapon.name: weapon for weapon in self.weapons}
+
+    @cached_property
+    def choice_of_weapon(self) -> OneOf:
+        return OneOf(self.armoury, default=next(iter(self.armoury)))
 
     @cached_property
     def resistance(self) -> int:

@@ -1,5 +1,7 @@
 """How a Chimera fighter on automatic decides."""
 
+from functools import lru_cache
+
 from roundlog.core.kit import Choice, Decision, average, pick_foe
 from roundlog.core.rulesets.chimera.sheet import Sheet, Weapon
 from roundlog.core.rulesets.chimera.turn import Turn
@@ -13,9 +15,13 @@ def choose(decision: Decision) -> Choice:
     sheet, foe = decision.fighter.sheet, pick_foe(decision.fighter)
     if len(sheet.weapons) == 1:
         return Choice("attack", foe=foe)
-    extra, resistance = sum([trait.damage for trait in sheet.traits]), foe.sheet.resistance
-    best = max(sheet.weapons, key=lambda weapon: _worth(weapon, sheet, extra, resistance))
-    return Choice("attack", foe=foe, with_=best.name)
+    return Choice("attack", foe=foe, with_=_best_weapon(sheet, foe.sheet.resistance).name)
+
+
+@lru_cache(maxsize=1024)
+def _best_weapon(sheet: Sheet, resistance: int) -> Weapon:
+    extra = sum([trait.damage for trait in sheet.traits])
+    return max(sheet.weapons, key=lambda weapon: _worth(weapon, sheet, extra, resistance))
 
 
 def _worth(weapon: Weapon, mine: Sheet, extra: int, resistance: int) -> float:

@@ -1,10 +1,13 @@
 """A turn: the choice, the combat roll and the damage."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from roundlog.core.kit import Decision, Next, OneOf, Option, Result, Roll, Throw
+from roundlog.core.kit import Decision, Next, Option, Result, Roll, Throw
 from roundlog.core.rulesets.chimera.character import Character
-from roundlog.core.rulesets.chimera.sheet import Weapon
+from roundlog.core.rulesets.chimera.sheet import Skill, Weapon
+
+PASS = Option("pass", lambda: None, "passes")
 
 
 class Turn(Decision, frozen=True):
@@ -14,13 +17,17 @@ class Turn(Decision, frozen=True):
     fighter: Character
 
     def options(self) -> Iterator[Option]:
-        me, sheet = self.fighter, self.fighter.sheet
-        weapons = OneOf(sheet.armoury, default=sheet.weapons[0].name)
+        me, weapons = self.fighter, self.fighter.sheet.choice_of_weapon
         yield Option("attack", self.attack, "attacks {foe} with {with_}", foe=me.foes(), with_=weapons)
-        yield Option("pass", lambda: None, "passes")
+        yield PASS
 
     def attack(self, foe: Character, with_: str) -> Next:
         return Attack(self.fighter, foe, self.fighter.sheet.armoury[with_])
+
+
+@lru_cache(maxsize=1024)
+def _d20_with(skill: Skill) -> Throw:
+    return Throw("1d20").plus(skill.rank, skill.name)
 
 
 class Attack(Roll, frozen=True):
@@ -34,8 +41,7 @@ class Attack(Roll, frozen=True):
     weapon: Weapon
 
     def throw(self) -> Throw:
-        skill = self.fighter.sheet.skill_with(self.weapon)
-        return Throw("1d20").plus(skill.rank, skill.name)
+        return _d20_with(self.fighter.sheet.skill_with(self.weapon))
 
     def rolled(self, result: Result) -> Next:
         me, weapon = self.fighter, self.weapon

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from roundlog.core.kit import Fields, described, slug
+from roundlog.core.kit import Fields, OneOf, described, slug
 from roundlog.core.rulesets.degrees.weapons import TABLE, Weapon
 
 ATTRIBUTES = ("melee", "coordination", "brawn", "fortitude", "intellect", "awareness", "willpower")
@@ -16,7 +16,7 @@ else:
     WeaponName = Literal[*TABLE]
 
 
-class Sheet(Fields, frozen=True, dict=True):
+class Sheet(Fields, frozen=True, dict=True, eq=False):  # so that it can be a cache's key
     melee: Annotated[Die, described("Rolled to attack at close quarters.", "d8")] = "d6"
     coordination: Annotated[Die, described("Rolled to shoot and to dodge.")] = "d6"
     brawn: Annotated[Die, described("Strength, rolled when the GM calls for it.")] = "d6"
@@ -38,6 +38,10 @@ class Sheet(Fields, frozen=True, dict=True):
     def armoury(self) -> dict[str, Weapon]:
         weapons = [TABLE[each] if isinstance(each, str) else each for each in self.weapons or ("hands",)]
         return {weapon.name: weapon for weapon in weapons}
+
+    @cached_property
+    def choice_of_weapon(self) -> OneOf:
+        return OneOf(self.armoury, default=next(iter(self.armoury)))
 
     def attack_die(self, weapon: Weapon) -> Die:
         return self.coordination if weapon.ranged else self.melee

@@ -15,8 +15,12 @@ def choose(decision: Decision) -> Choice:
     sheet, foe = decision.fighter.sheet, pick_foe(decision.fighter)
     if len(sheet.armoury) == 1:
         return Choice("attack", foe=foe)
-    best = max(sheet.armoury.values(), key=lambda weapon: _best_defence(weapon, sheet, foe.sheet)[1])
-    return Choice("attack", foe=foe, with_=best.name)
+    return Choice("attack", foe=foe, with_=_best_weapon(sheet, foe.sheet).name)
+
+
+@lru_cache(maxsize=1024)
+def _best_weapon(attacker: Sheet, target: Sheet) -> Weapon:
+    return max(attacker.armoury.values(), key=lambda weapon: _best_defence(weapon, attacker, target)[1])
 
 
 def _best_defence(weapon: Weapon, attacker: Sheet, target: Sheet) -> tuple[str, float]:

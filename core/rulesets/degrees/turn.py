@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from roundlog.core.kit import Decision, Next, OneOf, Option, Result, Roll, Step, Throw, Together
+from roundlog.core.kit import Decision, Next, Option, Result, Roll, Step, Throw, Together
 from roundlog.core.rulesets.degrees.character import Character
 from roundlog.core.rulesets.degrees.weapons import Weapon
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.degrees.rules import Degrees
 
 BASE = 4  # the number to reach when the target rolls nothing
+PASS = Option("pass", lambda: None, "passes")
 
 
 class Turn(Decision, frozen=True):
@@ -22,10 +23,9 @@ class Turn(Decision, frozen=True):
     fighter: Character
 
     def options(self) -> Iterator[Option]:
-        me, armoury = self.fighter, self.fighter.sheet.armoury
-        weapons = OneOf(armoury, default=next(iter(armoury)))
+        me, weapons = self.fighter, self.fighter.sheet.choice_of_weapon
         yield Option("attack", self.attack, "attacks {foe} with {with_}", foe=me.foes(), with_=weapons)
-        yield Option("pass", lambda: None, "passes")
+        yield PASS
 
     def attack(self, foe: Character, with_: str) -> Next:
         return Defend(foe, self.fighter, self.fighter.sheet.armoury[with_])

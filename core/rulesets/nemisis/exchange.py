@@ -1,6 +1,7 @@
 """One attack, from its roll through the defence to the damage."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -24,6 +25,7 @@ class Blow(Struct, frozen=True, omit_defaults=True):
     doubles: bool = False  # when the target is pinned
 
 
+@lru_cache(maxsize=1024)
 def d20_with(skill: Skill) -> Throw:
     name, level = skill
     return Throw("1d20").plus(min(level, MOST_SKILL), name)
@@ -43,8 +45,11 @@ class Attack(Roll, frozen=True):
 
     def throw(self) -> Throw:
         throw = d20_with(self.fighter.sheet.skill_with.get(self.blow.weapon, ("", 0)))
-        from_a_pin = self.blow.weapon == HANDS and self.fighter.pins(self.target)
-        return throw.plus(AIM * self.blow.aimed, "aim").plus(PIN * from_a_pin, "pin")
+        if self.blow.aimed:
+            throw = throw.plus(AIM, "aim")
+        if self.blow.weapon == HANDS and self.fighter.pins(self.target):
+            throw = throw.plus(PIN, "pin")
+        return throw
 
     def rolled(self, result: Result) -> Next:
         return Defend(self.target, self.fighter, self.blow, result.total)

@@ -29,7 +29,7 @@ class Weapon(Fields, frozen=True):
         return not self.ranged if self.blockable is None else self.blockable
 
 
-class Sheet(Fields, frozen=True, dict=True):
+class Sheet(Fields, frozen=True, dict=True, eq=False):  # so that it can be a cache's key
     speed: Annotated[int, between(1), described("Sets the order, attacks and movement.", 6)]
     dexterity: Annotated[Level, described("Half of it adds to a dodge or an escape.", 7)]
     endurance: Annotated[Level, described("Each d20 rolled below 0 HP must not exceed it.", 10)]

@@ -1,6 +1,7 @@
 """How a NEMISIS fighter on automatic decides."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from roundlog.core.kit import Choice, Decision, Option, average, pick_foe
 from roundlog.core.rulesets.nemisis.brawler import BONUS_LEVELS, Brawler
@@ -18,7 +19,7 @@ def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
     me = decision.fighter
     sheet, ready = me.sheet, me.ready
     if sheet.weapons:
-        best = max(sheet.wieldable, key=lambda name: _round_worth(sheet, name))
+        best = _best_weapon(sheet)
         if best != (me.planned or ready) and "plan" in options:
             return Choice("plan", weapon=best)  # it is free, where `ready` costs an attack
         if "attack" in options and (not me.attacks or _worth(sheet, ready) >= _worth(sheet, HANDS)):
@@ -28,6 +29,12 @@ def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
     return Choice("takedown", foe=pick_foe(me)) if "takedown" in options else Choice("pass")
 
 
+@lru_cache(maxsize=1024)
+def _best_weapon(sheet: Sheet) -> str:
+    return max(sheet.wieldable, key=lambda name: _round_worth(sheet, name))
+
+
+@lru_cache(maxsize=1024)
 def _worth(sheet: Sheet, name: str) -> float:
     """Roughly what one attack does. By hand, nothing beats a takedown."""
     damage = TAKEDOWN.damage if name == HANDS else sheet.armoury[name].damage

@@ -9,6 +9,7 @@ from roundlog.core.rulesets.stepdice.warrior import Plan, Warrior
 STANCE = OneOf(("aggressive", "defensive"), required=False)
 BASH = Flag()
 MANOEUVRE = Text(required=False)
+PASS = Option("pass", lambda: None, "passes")
 
 
 class Declare(Decision, frozen=True):
@@ -34,7 +35,7 @@ class Declare(Decision, frozen=True):
             assist=me.allies().optional(),
             manoeuvre=MANOEUVRE,
         )
-        yield Option("pass", lambda: None, "passes")
+        yield PASS
 
     def attack(self, **declared: Any) -> None:
         self.fighter.plan = Plan(**declared)
