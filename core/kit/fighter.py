@@ -81,7 +81,10 @@ class Fighter(Generic[S]):
 
     def condition(self, name: str) -> Condition[Self] | None:
         held = self._scene.combat.fighters[self.id].conditions
-        return next((Condition(self, each) for each in held if each.name == name), None) if held else None
+        for each in held:
+            if each.name == name:
+                return Condition(self, each)
+        return None
 
     @property
     def original(self) -> Self:
@@ -118,10 +121,10 @@ class Fighter(Generic[S]):
 
     def _roster(self, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Roster[Self]:
         rosters, mine = self._scene.rosters, (self.id, kind, statuses)
-        if mine not in rosters:
+        if (roster := rosters.get(mine)) is None:
             shared = self._scene.roster(self.side, "side" if kind == "allies" else kind, statuses)
-            rosters[mine] = shared.without(self) if kind == "allies" else shared
-        return rosters[mine]
+            roster = rosters[mine] = shared.without(self) if kind == "allies" else shared
+        return roster
 
     def resolve_attack(
         self,
@@ -255,11 +258,14 @@ class Fighter(Generic[S]):
 
     def steps(self, purpose: str) -> int:
         """How far the GM has moved this fighter's next roll of a kind along the ladder."""
-        modifiers = self._modifiers(purpose)
-        return sum([modifier.steps for modifier in modifiers]) if modifiers else 0
+        if not self._scene.combat.fighters[self.id].modifiers:
+            return 0
+        return sum([modifier.steps for modifier in self._modifiers(purpose)])
 
     def tags(self, purpose: str) -> set[str]:
         """Which of `Rules.modifier_tags` are on this fighter's next roll of a kind, or their `"defence"`."""
+        if not self._scene.combat.fighters[self.id].modifiers:
+            return set()
         return {modifier.tag for modifier in self._modifiers(purpose) if modifier.tag}
 
     def spend_modifiers(self, purpose: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, TypeVar, get_args
 
 from roundlog.core.kit.effects import Condition, Effect
@@ -19,6 +20,7 @@ F = TypeVar("F", bound=Fighter[Any])
 H = TypeVar("H", bound=Fields)
 
 Tactic = Callable[[Decision, Mapping[str, Option]], Choice]
+_conditions = attrgetter("conditions")
 
 
 class Rules(Generic[F, H]):
@@ -239,14 +241,14 @@ class Rules(Generic[F, H]):
 
 
 def end_conditions(scene: Scene, is_over: Callable[[ev.Condition], bool]) -> None:
-    for fighter in [fighter for fighter in scene.combat.fighters.values() if fighter.conditions]:
+    for fighter in tuple(filter(_conditions, scene.combat.fighters.values())):
         for condition in filter(is_over, fighter.conditions):
             scene.fighter(fighter.id).remove_condition(condition.name)
 
 
 def end_spent_conditions(scene: Scene, clock: str | None = None) -> None:
     """End those whose last turn is over: all of them, or those that count one fighter's turns."""
-    for fighter in [fighter for fighter in scene.combat.fighters.values() if fighter.conditions]:
+    for fighter in tuple(filter(_conditions, scene.combat.fighters.values())):
         for condition in fighter.conditions:
             if condition.turns == 0 and clock in (None, condition.turns_of or fighter.id):
                 scene.fighter(fighter.id).remove_condition(condition.name)

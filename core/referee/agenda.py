@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec import Struct
+
 from roundlog.core.kit import Next, Question, Step, Together
 
 
@@ -10,7 +12,9 @@ class Agenda(list[Step | Together]):
 
     def queue(self, following: Next) -> None:
         """Put steps ahead of all that are waiting."""
-        if isinstance(following, Step):
+        if isinstance(following, (tuple, list)):
+            self += following[::-1]
+        elif isinstance(following, Step):
             self.append(following)
         elif following is not None:
             self.extend(reversed(in_order(following)))
@@ -25,7 +29,7 @@ class Agenda(list[Step | Together]):
 def in_order(following: Next) -> list[Step | Together]:
     if following is None:
         return []
-    return [following] if isinstance(following, Step | Together) else list(following)
+    return [following] if isinstance(following, Struct) else list(following)
 
 
 def in_turn(followings: Iterable[Next]) -> list[Step | Together]:

@@ -27,7 +27,7 @@ from roundlog.projections.combat import Combat
 AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prompts
 ASIDES = "@asides"  # and the one that holds those waiting behind what the GM has called for
 _IN_A_TURN = ("attack", "defend", "damage")
-_MOST_STEPS = 100_000  # in one round
+MOST_STEPS = 100_000  # in one round
 
 
 class WindUp(Step, frozen=True):
@@ -38,7 +38,7 @@ _OWN_STEPS: tuple[type[Step], ...] = (
     *(WindUp, TurnGate, TurnClose, RoundAfterEffects, EffectsTick, EffectAmount),
     *(FreshAttack, BackToPrompt, OfferOutOfTurn, initiative.SharedInitiative),
 )
-_OF_THE_AGENDA = frozenset({WindUp, TurnGate, TurnClose, BackToPrompt, OfferOutOfTurn})
+OF_THE_AGENDA = frozenset({WindUp, TurnGate, TurnClose, BackToPrompt, OfferOutOfTurn})
 
 
 class Procedure:
@@ -100,8 +100,8 @@ class Procedure:
             else:
                 self._move_on()
             self._steps_this_round += 1
-            if self._steps_this_round > _MOST_STEPS:
-                raise RuntimeError(f"a round went on for {_MOST_STEPS:,} steps")
+            if self._steps_this_round > MOST_STEPS:
+                raise RuntimeError(f"a round went on for {MOST_STEPS:,} steps")
 
     def pending(self, combat: Combat) -> list[object]:
         stored = [*(prompt.step for prompt in combat.prompts.values()), *combat.facts.get(AGENDA, ())]
@@ -265,7 +265,7 @@ class Procedure:
     def _play(self, step: Step, action: str | None) -> Next:
         if type(step).__name__ not in self._kinds:
             raise TypeError(f"{type(step).__name__} is not among its `steps`")
-        if type(step) in _OF_THE_AGENDA:
+        if type(step) in OF_THE_AGENDA:
             return self._steer(step)
         if not isinstance(step, Question):
             return step.play(self.rules)

@@ -41,6 +41,7 @@ class Play(NamedTuple):
 class Referee:
     """In each method, `rolls` is the highest roll number so far, and the state passed in is not changed."""
 
+    scene_type = Scene
     procedure_type = Procedure
 
     def __init__(self, rules: AnyRules, opened: ev.FightOpened, tactic: Tactic | None = None) -> None:
@@ -53,7 +54,7 @@ class Referee:
             )
         self._blaming_the_rules = _BlamingTheRules(rules.name)
         with self._blaming_the_rules:
-            self._scene = Scene(rules, Combat(opened))
+            self._scene = self.scene_type(rules, Combat(opened))
             self.procedure = self.procedure_type(self._scene, tactic)
 
     def follow_format(self, format: int, recorded: Sequence[ev.AnyEvent] = ()) -> None:
@@ -234,6 +235,7 @@ class Referee:
         scene = self._scene
         for event in opening:
             scene.emit(event)
+        scene.lineup_changed()
         faults = validation.Faults()
         for field, fault in scene.rules.faults():
             faults.add(field, fault)

@@ -1,18 +1,19 @@
 """One fight played out by tactics and engine dice, with nothing stored."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.dice.drawing import Dice, keyed, keyed_face
+from roundlog.core.dice.drawing import Dice, Key, keyed_face
 from roundlog.core.kit import Tactic
 from roundlog.core.referee import Play, Referee
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.core.simulation.unrecorded import UnrecordedReferee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.projections.combat import Combat
+from roundlog.projections.combat import Combat, fold
 from roundlog.projections.sight import GM, Sight
 
 
@@ -51,15 +52,22 @@ class Simulator:
         self, rules: AnyRules, position: Position, rounds: int, tactic: Tactic | None = None
     ) -> None:
         self._recording = Referee(rules, position.opened, tactic)
-        self._unrecorded = UnrecordedReferee(rules, position.opened, tactic)
+        self._rules, self._tactic = rules, tactic
         self._playing = self._recording
-        self._position = position
         self._last_round = rounds
         if isinstance(position, Opening):
             joined = [replace(fighter, dice="engine", auto=True) for fighter in position.fighters]
             self._opening: list[ev.PlayEvent] = [position.opened, *joined]
         else:
             self._last_round += max(position.combat.round - 1, 0)
+            position = position._replace(combat=_unattended(position.combat))
+        self._position = position
+
+    @cached_property
+    def _unrecorded(self) -> UnrecordedReferee:
+        position = self._position
+        start = fold(Combat(), self._opening) if isinstance(position, Opening) else position.combat
+        return UnrecordedReferee(self._rules, start, self._tactic)
 
     def turn_dice(self, secret: bytes) -> Dice:
         return _TurnDice(secret, lambda: self._playing.procedure.scene.combat)
@@ -72,7 +80,7 @@ class Simulator:
         """How `play` would leave the round, the winner and each fighter but for their facts, only sooner."""
         if isinstance(self._position, Midfight) and self._position.combat.carry:
             return self.play(dice).combat  # old answers are matched by what is recorded
-        self._unrecorded.forget()
+        self._unrecorded.rewind()
         return self._play(self._unrecorded, dice).combat
 
     def _play(self, referee: Referee, dice: Dice) -> Played:
@@ -82,7 +90,7 @@ class Simulator:
             referee.procedure.decisions.round_limit = self._last_round
             _, events, combat = referee.open(self._opening, dice)
         elif position.answer:
-            _, events, combat = self._answer(_unattended(position.combat), *position.answer, dice)
+            _, events, combat = self._answer(position.combat, *position.answer, dice)
         else:
             events, combat = [], position.combat
         while combat.prompts and combat.round <= self._last_round:
@@ -106,7 +114,7 @@ class _TurnDice:
     """
 
     def __init__(self, secret: bytes, now: Callable[[], Combat]) -> None:
-        self._key = keyed(secret)
+        self._key = Key(secret)
         self._now = now
         self._drawn: dict[str, int] = {}
 
@@ -126,4 +134,6 @@ def controlled(combat: Combat, **control: Any) -> Combat:
 
 def _unattended(combat: Combat) -> Combat:
     # What a ruling has still to carry over is slotted in between prompts, so those must go on opening.
-    return combat if combat.carry else controlled(combat, dice="engine", auto=True)
+    if combat.carry or all(each.auto and each.dice == "engine" for each in combat.fighters.values()):
+        return combat
+    return controlled(combat, dice="engine", auto=True)

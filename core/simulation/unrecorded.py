@@ -1,14 +1,17 @@
 """The referee, for a fight of which only the ending is wanted.
 
 It takes the same steps by the same rules, and leaves out what only a log or a reader needs: the events of
-rolls, choices and phases, the keys that a ruling matches them by, and the stored form of facts. Whatever is
-unusual, such as a modifier, a hidden fighter or an answer that needs reading, goes the recorded way.
+rolls, choices, phases and remarks, the keys that a ruling matches them by, and the stored form of facts.
+Whatever is unusual, such as a modifier, a hidden fighter or an answer that needs reading, goes the recorded
+way.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, cached_property
-from itertools import islice
+from functools import cache, cached_property, lru_cache, partial
+from operator import attrgetter, methodcaller
 from typing import Any, TypeVar
+
+from msgspec import convert, json
 
 from roundlog.core.dice import notation
 from roundlog.core.kit import (
@@ -30,44 +33,70 @@ from roundlog.core.kit.facts import facts_of
 from roundlog.core.kit.options import offered
 from roundlog.core.kit.scene import Scene
 from roundlog.core.referee import Referee, binding, phases
-from roundlog.core.referee.procedure import Procedure
+from roundlog.core.referee.procedure import MOST_STEPS, OF_THE_AGENDA, Procedure
 from roundlog.core.referee.questions import Asked
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combat
 
 T = TypeVar("T")
 
 _NO_ACTION = ""
+_TELLING = ("resolve_attack", "remark")
+_REMEMBERED = 5000  # line-ups, times the fighters in each
+_status = attrgetter("status")
+_result = partial(tuple.__new__, Result)  # as `Result._make`, at a third of the cost
 _advance = cache(phases.advance)  # the machine is asked once about each change of phase
+
+
+class _Scene(Scene):
+    """The same few line-ups come round in fight after fight, so what follows from each is kept."""
+
+    @cached_property
+    def _known_for(self) -> Callable[[object], tuple[dict[Any, Any], dict[Any, Any]]]:
+        return lru_cache(_REMEMBERED // len(self.combat.fighters))(lambda statuses: ({}, {}))
+
+    def lineup_changed(self) -> None:
+        super().lineup_changed()
+        if self.combat.fighters and not self.anyone_hidden():  # only the GM changes sides or adds a fighter
+            self.rosters, self.facing = self._known_for(tuple(map(_status, self.combat.fighters.values())))
 
 
 class _Procedure(Procedure):
     def __init__(self, scene: Scene, tactic: Tactic | None) -> None:
         super().__init__(scene, tactic)
-        self._briefly = {kind: self._way_to_play(kind) for kind in self.rules.steps}
+        self._ways: dict[type, Callable[[Any], Any]] = {k: self._way_to_play(k) for k in self.rules.steps}
+        self._ways |= dict.fromkeys(OF_THE_AGENDA, self._steer)
 
     def _way_to_play(self, kind: type[Step]) -> Callable[[Any], Next]:
         if issubclass(kind, Roll):
             return self._roll
-        return self._decide if issubclass(kind, Decision) else self._do
+        return self._decide if issubclass(kind, Decision) else methodcaller("play", self.rules)
 
     def _take(self, step: Any) -> None:
-        briefly = self._briefly.get(type(step))
-        if briefly is None or self.scene.anyone_hidden():
+        """With the ordinary steps behind it, which need nothing done between them."""
+        combat, agenda, ways = self.scene.combat, self.agenda, self._ways
+        if type(step) not in ways or self.scene.anyone_hidden():
             super()._take(step)
             return
-        is_in_phase = step.phase is None or step.phase == self.scene.combat.phase or self.reach(step.phase)
-        if is_in_phase and (following := briefly(step)) is not None:
-            self.agenda.queue(following)
+        for _ in range(MOST_STEPS):
+            if (phase := step.phase) is None or phase == combat.phase or self.reach(phase):
+                step = ways[type(step)](step)
+                if type(step) in ways:
+                    continue
+                if step is not None:
+                    agenda.queue(step)
+            if not agenda or type(agenda[-1]) not in ways or combat.prompts or combat.sealed:
+                return
+            step = agenda.pop()
+        raise RuntimeError(f"a round went on for {MOST_STEPS:,} steps")
 
     def _play(self, step: Step, action: str | None) -> Next:
-        briefly = self._briefly.get(type(step))
-        if briefly is None or action is not None or self.scene.anyone_hidden():
+        way = self._ways.get(type(step))
+        if way is None or action is not None or self.scene.anyone_hidden():
             return super()._play(step, action)
-        return briefly(step)
-
-    def _do(self, step: Step) -> Next:
-        return step.play(self.rules)
+        following: Next = way(step)
+        return following
 
     def _roll(self, roll: Roll) -> Next:
         combat = self.scene.combat
@@ -78,15 +107,15 @@ class _Procedure(Procedure):
             return roll.otherwise()
         throw = roll.throw()
         expression = notation.parse(throw.notation)
-        if expression.may_want_more or not expression.dice:
+        if expression.may_want_more or not (dice := expression.dice):
             return self.rolls.ask(roll, _NO_ACTION)
-        if (drawn := self.rolls.dice.draw(expression.dice)) is None:
-            self.questions.open(Asked(roll, {}), _NO_ACTION, expression.dice)
+        if (drawn := self.rolls.dice.draw(dice)) is None:
+            self.questions.open(Asked(roll, {}), _NO_ACTION, dice)
             return None
-        total = natural = expression.total(drawn[0])
+        total = natural = expression.total(faces := drawn[0])
         for bonus in throw.bonuses:
             total += bonus.value
-        return roll.rolled(Result(total, drawn[0], expression.dice, natural))
+        return roll.rolled(_result((total, faces, dice, natural)))
 
     def _decide(self, decision: Decision) -> Next:
         combat, decisions = self.scene.combat, self.decisions
@@ -96,13 +125,18 @@ class _Procedure(Procedure):
             return self._ask(decision, _NO_ACTION)
         if not decision.applies():
             return decision.otherwise()
-        options = _AsNeeded(decision.options()) if decision._many else offered(decision.options())
-        if not options:
+        options: Mapping[str, Option]
+        if decision._many:
+            options = _AsNeeded(decision)
+        elif not (options := offered(decision.options())):
             return decision.otherwise()
-        if decision.purpose != "turn" and len(options) == 1 and decisions.is_no_choice(decision, options):
+        elif len(options) == 1 and decisions.is_no_choice(decision, options):
             return next(iter(options.values())).then()
         choice = decisions.tactic(decision, options)
-        if (option := options.get(choice.option)) is None or (taken := _as_given(choice, option)) is None:
+        option = options.get(choice.option)
+        if option is not None and not (option.params or choice.values):
+            return option.then()
+        if option is None or (taken := _as_given(choice, option)) is None:
             option, values = decisions.checked(choice, decision, options)
             taken = binding.arguments(option, values)
         return option.then(**taken)
@@ -114,39 +148,45 @@ class _Procedure(Procedure):
 
 
 class _AsNeeded(Mapping[str, Option]):
-    """The options that are `offered`, built only as far as the last one that is looked for."""
+    """The options that are `offered`, each built only once it is looked for."""
 
-    def __init__(self, options: Iterable[Option]) -> None:
-        self._built: dict[str, Option] = {}
-        self._rest = iter(options)
+    __slots__ = ("_built", "_decision")
+
+    def __init__(self, decision: Decision) -> None:
+        self._decision = decision
+        self._built: dict[str, Option | None] = {}
+
+    def get(self, name: str, default: Any = None) -> Any:
+        if name not in self._built:
+            self._built[name] = _first_offered(self._decision._options_like(name), name)
+        return self._built[name] or default
 
     def __contains__(self, name: object) -> bool:
-        if name not in self._built:
-            self._built |= offered(self._as_far_as(name))
-        return name in self._built
+        return isinstance(name, str) and self.get(name) is not None
 
     def __getitem__(self, name: str) -> Option:
-        if name not in self:
+        option: Option | None = self.get(name)
+        if option is None:
             raise KeyError(name)
-        return self._built[name]
-
-    def __bool__(self) -> bool:
-        self._built |= offered(islice(self._rest, 1))
-        return bool(self._built or len(self))
+        return option
 
     def __len__(self) -> int:
-        self._built |= offered(self._rest)
-        return len(self._built)
+        return len(self._all())
 
     def __iter__(self) -> Iterator[str]:
-        self._built |= offered(self._rest)
-        return iter(self._built)
+        return iter(self._all())
 
-    def _as_far_as(self, name: object) -> Iterator[Option]:
-        for option in self._rest:
-            yield option
-            if option.name == name:
-                return
+    def _all(self) -> dict[str, Option]:
+        every = offered(self._decision.options())
+        self._built |= every
+        return every
+
+
+def _first_offered(options: Iterable[Option], name: str) -> Option | None:
+    for option in options:
+        if option.name == name:
+            return offered((option,)).get(name)
+    return None
 
 
 def _as_given(choice: Choice, option: Option) -> Mapping[str, Any] | None:
@@ -175,34 +215,55 @@ def _as_given(choice: Choice, option: Option) -> Mapping[str, Any] | None:
 
 
 class UnrecordedReferee(Referee):
-    """Facts live on the fighters and not in the state, so play can only go forward until `forget`."""
+    """For fights from one state. Facts live on the fighters, so play only goes forward until `rewind`."""
 
+    scene_type = _Scene
     procedure_type = _Procedure
 
-    def __init__(self, rules: AnyRules, opened: ev.FightOpened, tactic: Tactic | None) -> None:
-        super().__init__(_keeping_facts(rules), opened, tactic)  # type: ignore[arg-type]  # a class is hashable
-        self._kept = {*facts_of(rules), *facts_of(rules.fighter_type), "sheet"}
+    def __init__(self, rules: AnyRules, start: Combat, tactic: Tactic | None) -> None:
+        super().__init__(_keeping_facts(rules), start.opened, tactic)  # type: ignore[arg-type]  # a class is hashable
+        with self._blaming_the_rules:
+            self._scene.look_at(start)
+            in_play = self._scene.rules
+            self._at_the_start: list[tuple[object, dict[str, Any]]] = [(in_play, _read(in_play, rules))]
+            for fighter in in_play.fighters:
+                stored = start.fighters[fighter.id].sheet
+                fighter._sheet = stored, _sheet(json.encode(stored), fighter.sheet_type)
+                self._at_the_start.append((fighter, _read(fighter, rules.fighter_type, "sheet", "side")))
 
-    def forget(self) -> None:
-        scene = self.procedure.scene
-        for owner in (scene.rules, *scene.rules.fighters):
-            for name in self._kept.intersection(vars(owner)):
-                delattr(owner, name)
+    def rewind(self) -> None:
+        for owner, attributes in self._at_the_start:
+            vars(owner).update(attributes)
+
+
+def _read(owner: object, kind: type, *properties: str) -> dict[str, Any]:
+    """Facts and properties, as the system's own type reads them from the state."""
+    return {name: getattr(kind, name).__get__(owner) for name in (*properties, *facts_of(kind))}
+
+
+@lru_cache(maxsize=256)
+def _sheet(stored: bytes, kind: type[T]) -> T:
+    """One object for copies and for every position of a fight, so that what follows from it is found once."""
+    return convert(json.decode(stored), kind)
 
 
 @cache
 def _keeping_facts(rules: AnyRules) -> AnyRules:
-    """The same system, with facts and sheets that are read from the state once and are then attributes."""
+    """The same system, where facts, sheets and sides are plain attributes."""
     fighter = rules.fighter_type
 
     def edit_sheet(self: Fighter[Any], **fields: Any) -> None:
         fighter.edit_sheet(self, **fields)
-        vars(self).pop("sheet", None)
+        vars(self)["sheet"] = fighter.sheet.__get__(self)
 
-    sheet = cached_property(lambda self: fighter.sheet.__get__(self))
-    return _subclass(rules, fighter_type=_subclass(fighter, sheet=sheet, edit_sheet=edit_sheet))
+    silent = {name: _say_nothing for name in _TELLING if getattr(fighter, name) is getattr(Fighter, name)}
+    kept = _subclass(fighter, sheet=None, side=None, edit_sheet=edit_sheet, **silent)
+    return _subclass(rules, fighter_type=kept)
+
+
+def _say_nothing(*_: object, **__: object) -> None:
+    pass
 
 
 def _subclass(owner: type[T], **members: object) -> type[T]:
-    facts = {name: cached_property(fact.__get__) for name, fact in facts_of(owner).items()}
-    return type(owner.__name__, (owner,), facts | members)
+    return type(owner.__name__, (owner,), dict.fromkeys(facts_of(owner)) | members)

@@ -9,8 +9,9 @@ from skirmish import Skirmish
 
 from roundlog import Refusal
 from roundlog.core.dice.drawing import seeded_secret
-from roundlog.core.simulation import Midfight, Opening, Simulator
-from roundlog.kit import Choice
+from roundlog.core.kit.options import offered
+from roundlog.core.simulation import Midfight, Opening, Simulator, at_random
+from roundlog.kit import Choice, OutOfTurn, Step
 from roundlog.library.fight import timeline_of
 from roundlog.loading import systems
 from roundlog.loading.fight_files import load_lineup
@@ -113,6 +114,58 @@ def test_from_wherever_the_gms_words_have_led(file, log, seed):
             fight.do(RandomGm(systems.load(file["rules"]), file, combat, luck).word())
         except Refusal:
             continue
+
+
+def test_an_option_that_is_built_alone_is_offered_just_when_it_is_among_them_all(file):
+    luck, names = Random(1), {"dance", "cast"}
+
+    def shape(option):
+        return option and (option.says, list(option.params))
+
+    def tactic(decision, options):
+        if isinstance(decision, OutOfTurn):  # to which the referee adds a pass
+            return Choice("pass")
+        every = offered(decision.options())
+        names.update(every)
+        assert {name: shape(options.get(name)) for name in names} == {n: shape(every.get(n)) for n in names}
+        assert list(options) == list(every)
+        return at_random(options, luck)
+
+    simulator = Simulator(systems.load(file["rules"]), opening(file), 6, tactic)
+    for seed in range(3):
+        simulator.outcome(simulator.turn_dice(seeded_secret(seed)))
+
+
+class Wear(Step, frozen=True):
+    def play(self, rules):
+        first = rules.fighters[0]
+        first.edit_sheet(attacks=first.sheet.attacks + 1)
+
+
+class Spin(Step, frozen=True):
+    def play(self, rules):
+        return self
+
+
+def beginning_with(step):
+    class Rules(Skirmish):
+        steps = (*Skirmish.steps, type(step))
+
+        def turn_started(self, fighter):
+            return step
+
+    return systems.lent(Rules)
+
+
+def test_a_sheet_that_one_fight_edits_is_fresh_in_the_next():
+    with beginning_with(Wear()):
+        both_ways(opening(FILES["skirmish"]), range(3))
+
+
+def test_steps_that_never_end_are_stopped():
+    with beginning_with(Spin()), refused("broken_rules", "a round went on"):
+        simulator = Simulator(systems.load("skirmish"), opening(FILES["skirmish"]), 5)
+        simulator.outcome(simulator.turn_dice(b"secret"))
 
 
 @pytest.mark.parametrize(
