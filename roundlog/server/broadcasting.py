@@ -28,7 +28,7 @@ class Listener:
     def __init__(self, key: str, seat: Seat) -> None:
         self.key = key
         self.view = seat if seat.plays else Seat("", seat.role)  # a player may undo only what they sent
-        self.options_changed = asyncio.Event()
+        self.stirred = asyncio.Event()
         self.cut_off = asyncio.Event()
         self.owes_heartbeat = False
 
@@ -131,7 +131,7 @@ class Broadcaster:
                 await asyncio.sleep(self._heartbeat)
                 for listener in self._listeners():
                     listener.owes_heartbeat = True
-                    listener.options_changed.set()
+                    listener.stirred.set()
         finally:
             stop()
 
@@ -184,7 +184,7 @@ class Broadcaster:
         for listener in channel.listeners:
             if listener.key in errand.keys and listener.key not in held:
                 listener.cut_off.set()
-            listener.options_changed.set()
+            listener.stirred.set()
         channel.reading = False
         if channel.stale:
             self._stir(channel)

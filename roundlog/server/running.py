@@ -24,6 +24,7 @@ class Server(uvicorn.Server):
                 log_config=None,
                 access_log=False,  # it would log each path and query, whatever they held
                 server_header=False,
+                http="h11",  # httptools is quicker, but takes headers of any length
                 ws="none",
                 lifespan="off",
                 timeout_graceful_shutdown=_GRACE_SECONDS,

@@ -79,8 +79,8 @@ class Stream:
                 listener.owes_heartbeat = False
                 await write(_HEARTBEAT)
             else:
-                listener.options_changed.clear()
-                await listener.options_changed.wait()
+                listener.stirred.clear()
+                await listener.stirred.wait()
 
     async def _next_events(self, channel: Channel, listener: Listener, places: Places, fight: str) -> bytes:
         """It moves `places` past them."""
