@@ -5,6 +5,7 @@ it must not open up what came before.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 from msgspec.structs import replace
 
@@ -19,7 +20,14 @@ _AFTER_A_WORD = (ev.PhaseEntered, ev.TurnStarted, ev.RoundStarted, ev.Revealed)
 
 def lineups(events: Sequence[ev.AnyEvent], before: Combat, after: Combat) -> Iterator[Combat]:
     """For each event, a state with the fighters as they were known then. Use each before taking the next."""
-    then = after if _OF_THE_LINEUP.isdisjoint(map(type, events)) else before.copy()
+    if not _OF_THE_LINEUP.isdisjoint(map(type, events)):
+        return _lineups(events, before.copy(), after)
+    if any(first.hidden or first.secret for each in events if (first := getattr(each, "first", None))):
+        return _lineups(events, after, after)
+    return repeat(after, len(events))
+
+
+def _lineups(events: Sequence[ev.AnyEvent], then: Combat, after: Combat) -> Iterator[Combat]:
     veiled_word = None  # what comes of it is veiled with it
     for place, event in enumerate(events):
         if type(event) in _OF_THE_LINEUP:

@@ -78,7 +78,8 @@ class Sight:
 
     def reads(self, fighter: str) -> bool:
         """Whether this seat may see the fighter's numbers."""
-        return self.knows(fighter) and (not self.combat.fighters[fighter].secret or self.plays(fighter))
+        found = self.combat.fighters.get(fighter)
+        return found is not None and (not (found.hidden or found.secret) or self.plays(fighter))
 
     def among(self, group: Iterable[str], access: str) -> tuple[str, ...]:
         """Those that this seat `knows`, `reads` or `plays`. Of a side, that is all whom it knows there."""
@@ -111,16 +112,16 @@ class Sight:
         then, seen = self.at(self.combat), list[Seen | None]()
         for place, lineup in enumerate(lineups(events, before, self.combat)):
             then.combat, event = lineup, events[place]
-            if type(event) is ev.Rolled and then.knows(event.fighter):
+            if type(event) in _BOOKKEEPING:
+                seen.append(None)
+            elif type(event) is ev.Rolled and then.knows(event.fighter):
                 seen.append(then.roll(event, awaits_defence=resolved.get(event.fighter, -1) < place))
             else:
                 seen.append(then._event(event))
         return seen
 
     def _event(self, event: ev.AnyEvent) -> Seen | None:
-        if type(event) in _BOOKKEEPING:
-            return None
-        if isinstance(event, ev.Ruled):
+        if type(event) is ev.Ruled:
             return self._ruling(event)
         fighter = getattr(event, "fighter", None)
         if fighter is not None and not self.knows(fighter):
@@ -128,6 +129,12 @@ class Sight:
         if type(event) in _OPEN_TO_ALL:
             return event
         match event:
+            case ev.Decided():
+                return self._decision(event, sealed=event.sealed)
+            case ev.AttackResolved() if self.knows(event.attacker) and self.knows(event.target):
+                return self._attack(event)
+            case ev.HpChanged():
+                return self._hp(event)
             case ev.FightOpened():
                 return ev.FightOpened(event.title, event.campaign, event.rules, event.version, event.dice)
             case ev.FightEnded():
@@ -139,15 +146,9 @@ class Sight:
                 return ev.Revealed(event.fighter, secret=True)
             case ev.OrderSet():
                 return ev.OrderSet(tuple(filter(self.knows, event.order)))
-            case ev.Decided():
-                return self._decision(event, sealed=event.sealed)
             case ev.Unsealed():
                 known = (d for d in event.decisions if self.knows(d.fighter))
                 return ev.Unsealed(tuple(self._decision(d, sealed=False) for d in known))
-            case ev.AttackResolved() if self.knows(event.attacker) and self.knows(event.target):
-                return self._attack(event)
-            case ev.HpChanged():
-                return self._hp(event)
             case ev.ConditionAdded():
                 return ev.ConditionAdded(event.fighter, self.condition(event.condition, event.fighter))
             case ev.TempHpSet() if self.reads(event.fighter):

@@ -146,7 +146,8 @@ class Presenter:
         # A question may quote the attack that it answers, which can be rolled while its prompt is open.
         attack = combat.attacks.get(combat.chosen.fighter if combat.chosen else combat.turn or "")
         if (basis := (record.options_changed, attack.roll if attack else 0)) != self._basis:
-            self._prompts, self._lists, self._uses, self._basis = {}, {}, Counter(), basis
+            self._prompts, self._lists, self._basis = {}, {}, basis
+            self._uses.clear()
         sight, opened = Sight(self._seat, combat), combat.opened
         fighters, order = list(combat.fighters.values()), combat.order
         turn = None if combat.phase == "ended" else combat.turn

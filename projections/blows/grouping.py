@@ -4,7 +4,7 @@ A blow begins with a choice, a round or the GM's word, and ends when play next r
 None outlasts its round, so a round's entries are all that it takes to go on from any of them.
 """
 
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -30,20 +30,17 @@ class Played(Struct, frozen=True, eq=False):
     after: Combat
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True, gc=False):
     """One event of a blow. If it changes a fighter's standing, it has them as they `were` and `are`."""
 
     played: Played
     place: int
+    event: ev.AnyEvent
     were: Combatant | None = None
     are: Combatant | None = None
 
-    @property
-    def event(self) -> ev.AnyEvent:
-        return self.played.entry.events[self.place]
 
-
-class Group(Struct, frozen=True):
+class Group(Struct, frozen=True, gc=False):
     """The events of one blow."""
 
     id: str
@@ -85,25 +82,35 @@ class Grouping(Struct):
         for place, event in enumerate(played.entry.events):
             if type(event) in _OF_NO_BLOW:
                 continue
-            if isinstance(event, _ON_THE_BOARD):
+            if type(event) is ev.PhaseEntered:
+                now._enter(event.phase)
+            elif isinstance(event, _ON_THE_BOARD):
                 were = board.fighters.get(event.fighter)
                 EVOLVE[type(event)](board, event)
-                now._take(event, Part(played, place, were, board.fighters[event.fighter]))
+                now._take(event, Part(played, place, event, were, board.fighters[event.fighter]))
             else:
-                now._take(event, Part(played, place))
+                now._take(event, Part(played, place, event))
         now._settle(played.after)
         return now
 
+    def _enter(self, phase: ev.Phase) -> None:
+        if (phase == "repeat" and not self._has_just_cut_in()) or self.phase == "initiative":
+            self._close(self.current)
+        self.phase, self._latest = phase, None
+
     def _take(self, event: ev.AnyEvent, part: Part) -> None:
         match event:
-            case ev.PhaseEntered():
-                if (event.phase == "repeat" and not self._has_just_cut_in()) or self.phase == "initiative":
-                    self._close(self.current)
-                self.phase, self._latest = event.phase, None
+            case ev.Rolled() | ev.Decided():
+                self._add(self._asked_for(event), part)
             case ev.TurnStarted():
                 self._drop_paused()
                 self._close(self.current)
                 self.current, self._latest = self.declared.get(event.fighter), None
+            case ev.AttackResolved():
+                id = self._add(self._attack(event.attacker), part)
+                if id != self.current and not event.hit:
+                    self._close(id)
+                    self._latest = id
             case ev.FightOpened():
                 self.current = self._add(self._begin("start", "start"), part)
             case ev.RoundStarted():
@@ -117,13 +124,6 @@ class Grouping(Struct):
                 self._add(self._word(event.entry), part)
             case ev.Unsealed():
                 self._unseal(event, part)
-            case ev.Decided() | ev.Rolled():
-                self._add(self._asked_for(event), part)
-            case ev.AttackResolved():
-                id = self._add(self._attack(event.attacker), part)
-                if id != self.current and not event.hit:
-                    self._close(id)
-                    self._latest = id
             case ev.Revealed() if not self._is(self._latest, "word"):
                 self._unmasked += (part,)
             case _:
@@ -138,17 +138,17 @@ class Grouping(Struct):
         self._latest = None
 
     def _asked_for(self, event: ev.Decided | ev.Rolled) -> str:
-        fighter, chosen = event.fighter, isinstance(event, ev.Decided)
+        fighter, chosen = event.fighter, type(event) is ev.Decided
         if is_aside(event.action):
             return self._word(event.action.split(":")[1])
-        if isinstance(event, ev.Decided) and _is_out_of_turn(event):
+        if type(event) is ev.Decided and _is_out_of_turn(event):
             if self._is(self.current, "action") and event.interrupts not in ("", "turn"):
                 self.paused, self.current = (*self.paused, (event, self.current or "")), None
             return self._open("action", fighter)
         if self.paused and _takes_up(event, self.paused[-1][0]):
             self._close(self.current)
             self.current, self.paused = self.paused[-1][1], self.paused[:-1]
-        if isinstance(event, ev.Decided) and event.sealed and not self._is(self.current, "action"):
+        if type(event) is ev.Decided and event.sealed and not self._is(self.current, "action"):
             if fighter not in self.declared:
                 self.declared[fighter] = self._numbered("action", fighter)
             return self.declared[fighter]
@@ -264,7 +264,7 @@ class Grouping(Struct):
 
 
 def _is_out_of_turn(event: ev.AnyEvent) -> bool:
-    return isinstance(event, ev.Decided) and bool(event.interrupts or event.purpose == "out of turn")
+    return type(event) is ev.Decided and bool(event.interrupts or event.purpose == "out of turn")
 
 
 def _takes_up(event: ev.Decided | ev.Rolled | ev.Prompted, interruption: ev.Decided) -> bool:

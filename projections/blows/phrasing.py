@@ -6,7 +6,9 @@ Attacks and wounds are worded here. Any other event is a clause in the words tha
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
+
+from msgspec import Struct
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -16,13 +18,14 @@ from roundlog.projections.narration.lists import listed, with_ranges
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 
 _MOST_CLAUSES = 10  # the working has the rest
+_RUNNING_HP = re.compile(r": -?\d+ → -?\d+")
 
 # The GM's word and what it does are often the same thing twice, so only one of the two is told.
 _TOLD_BY_THEIR_OUTCOME = (cmd.Condition, cmd.Side, cmd.Join, cmd.Copy, cmd.Order, cmd.Reveal, cmd.FreeRoll)
 _SAY_THE_STATUS = (cmd.Kill, cmd.Revive, cmd.Stabilise, cmd.Flee, cmd.Surrender, cmd.Remove)
 
 
-class Shown(NamedTuple):
+class Shown(Struct, frozen=True, gc=False):
     """One event of a blow, as far as the viewer saw it."""
 
     event: Seen
@@ -40,13 +43,14 @@ class Shown(NamedTuple):
 
 def without_hp(text: str) -> str:
     """A blow's line, less the HP that it happened to start and end at."""
-    return re.sub(r": -?\d+ → -?\d+", "", text)
+    return _RUNNING_HP.sub("", text)
 
 
 def opening(shown: Sequence[Shown]) -> str:
     """Such as `Alley ambush: Mara and Dex (crew) against Thug (gang)`."""
     title, sides = "", dict[str, list[str]]()
-    for event, _, part in shown:
+    for each in shown:
+        event, part = each.event, each.part
         if isinstance(event, ev.FightOpened):
             title = event.title
         elif part.are and not part.were:
@@ -84,18 +88,17 @@ def sentence(shown: Sequence[Shown]) -> str:
 
 
 def kind_of(events: Sequence[Seen]) -> Kind:
-    attacks = [event.hit for event in events if isinstance(event, ev.AttackResolved)]
-    if attacks:
+    if attacks := [event.hit for event in events if type(event) is ev.AttackResolved]:
         return "hit" if any(attacks) else "miss"
     if any(map(_is_harm, events)):
         return "harm"
-    return "action" if any(isinstance(event, ev.Decided) for event in events) else "remark"
+    return "action" if ev.Decided in map(type, events) else "remark"
 
 
 def _is_harm(event: Seen) -> bool:
-    if isinstance(event, ev.StatusChanged):
+    if type(event) is ev.StatusChanged:
         return event.status in ("coma", "out", "dead")
-    return isinstance(event, ev.HpChanged) and event.change < 0
+    return type(event) is ev.HpChanged and event.change < 0
 
 
 class _Clause(NamedTuple):
@@ -134,13 +137,20 @@ class _Sentence:
         self.shown = shown
         self.clauses: list[_Clause] = []
         # What led up to an attack's result or a wound is working, and the result says enough of it.
-        places = {type(each.event): place for place, each in enumerate(shown)}
-        self.resolved = places.get(ev.AttackResolved, -1)
-        self.wounded = max((place for place, each in enumerate(shown) if _changes_hp(each.event)), default=-1)
-        self.causes = {each.event.working for each in shown if isinstance(each.event, ev.HpChanged)}
-        self.word = next(
-            (each.event.command for each in shown if isinstance(each.event, ev.Intervened)), None
-        )
+        self.resolved = self.wounded = -1
+        self.causes: set[str] = set()
+        self.word: cmd.Word | None = None
+        for place, each in enumerate(shown):
+            if type(event := each.event) is ev.AttackResolved:
+                self.resolved = place
+            elif type(event) is ev.HpChanged:
+                self.wounded = place
+                self.causes.add(event.working)
+            elif type(event) is HealthChanged:
+                self.wounded = place
+            elif type(event) is ev.Intervened:
+                self.word = self.word or event.command
+        self.has_chosen = False
         self.attack: ev.Rolled | None = None
         self.attacker: str | None = None
         self.reason = ""
@@ -151,8 +161,8 @@ class _Sentence:
     def text(self) -> str:
         for place, each in enumerate(self.shown):
             self.tell(place, each)
-        if len(self.clauses) == 1:
-            return self.clauses[0].text + self.reason
+        if len(self.clauses) < 2:
+            return "".join([clause.text for clause in self.clauses]) + self.reason
         runs = _shared(list(_runs(self.clauses)))
         if len(runs) > _MOST_CLAUSES + 1:
             runs[_MOST_CLAUSES:] = [f"and {len(runs) - _MOST_CLAUSES} more"]
@@ -204,7 +214,7 @@ class _Sentence:
         )
 
     def decision(self, place: int, event: ev.Decided, name: str) -> None:
-        first = not any(isinstance(each.event, ev.Decided) for each in self.shown[:place])
+        first, self.has_chosen = not self.has_chosen, True
         named = first and " " in event.option  # such as a spell, which an attack's result would not tell
         passed = (place < self.resolved and not named) or (not first and place < self.wounded)
         if event.option == "end" and event.automatic:  # the next line shows that the turn is over
@@ -253,7 +263,7 @@ class _Sentence:
         """One roll for several wounds, none of which shows what it came to."""
         if roll.purpose != "damage" or roll.total is None or roll.secret or self.word or self.resolved >= 0:
             return False
-        wounds = [each.event for each in self.shown if _changes_hp(each.event)]
+        wounds = [each.event for each in self.shown if isinstance(each.event, ev.HpChanged | HealthChanged)]
         is_plain = any(isinstance(wound, ev.HpChanged) and wound.change == -roll.total for wound in wounds)
         return len({wound.fighter for wound in wounds}) > 1 and not is_plain
 
@@ -302,7 +312,3 @@ class _Sentence:
             same = f"stays at {was} HP" if isinstance(self.word, cmd.Heal) else "is unharmed"
             verb = "gains" if event.change > 0 else "loses"
             self.say(name, f"{who} {verb} {amount} HP{why}: {hp}" if amount else f"{who} {same}")
-
-
-def _changes_hp(event: Seen) -> TypeGuard[ev.HpChanged | HealthChanged]:
-    return isinstance(event, ev.HpChanged | HealthChanged)

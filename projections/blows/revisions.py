@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
 from roundlog.projections.blows.phrasing import without_hp
-from roundlog.projections.blows.views import Blow, roll_numbers
+from roundlog.projections.blows.views import Blow, Gist, roll_numbers
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Line
 from roundlog.projections.narration.lists import listed
@@ -72,7 +72,7 @@ def _step_of(blow: Blow, other: Blow | None) -> str:
     return f"{'a roll' if len(fresh) == 1 else 'the rolls' if fresh else 'an answer'} in {blow.title}"
 
 
-def differs(old: Blow | None, new: Blow) -> bool:
+def differs(old: Gist | None, new: Blow) -> bool:
     """The same blow at other running HP has not come out differently."""
     return old is None or (without_hp(old.text), old.rolls) != (without_hp(new.text), new.rolls)
 
@@ -85,7 +85,7 @@ def ruled(said: Line, reason: str, effects: Sequence[str], voided: Sequence[int]
 
 
 def turned(
-    rolls: tuple[ev.Rolled | None, ev.Rolled | None], old: Mapping[str, Blow], new: Sequence[Blow]
+    rolls: tuple[ev.Rolled | None, ev.Rolled | None], old: Mapping[str, Gist], new: Sequence[Blow]
 ) -> str:
     """How the first blow that a ruling touched has changed."""
     was, now = rolls

@@ -5,8 +5,10 @@ from itertools import groupby
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
 from roundlog.projections.blows import phrasing
 from roundlog.projections.blows.grouping import Group, Played
 from roundlog.projections.blows.phrasing import Shown
@@ -15,6 +17,9 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Kind, Line, narrate
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import GM, HealthChanged, Seen, Sight, health
+
+_LEAST_RANGE = 4  # fewer rolls than this are named one by one
+_KINDS: dict[str, Kind] = {"start": "round", "round": "round", "word": "gm", "end": "end"}
 
 
 class Blow(Struct, frozen=True):
@@ -43,11 +48,23 @@ class Blow(Struct, frozen=True):
         return Line(self.kind, self.text + numbers, self.rolls[0] if self.rolls else None, self.id)
 
 
-def roll_numbers(rolls: Iterable[int]) -> str:
+class Gist(Struct, frozen=True):
+    """As much of a blow as it takes to tell whether it has come out differently."""
+
+    id: str
+    kind: Kind
+    actor: str | None
+    text: str
+    rolls: tuple[int, ...]
+
+
+def roll_numbers(rolls: Sequence[int]) -> str:
     """Such as `r3 r4` or `r1–r5 r9`."""
+    if len(rolls) < _LEAST_RANGE:
+        return " ".join([f"r{roll}" for roll in sorted(rolls)])
     runs = groupby(enumerate(sorted(rolls)), lambda pair: pair[1] - pair[0])
     numbers = ([f"r{roll}" for _, roll in run] for _, run in runs)
-    return " ".join(" ".join(run) if len(run) < 4 else f"{run[0]}–{run[-1]}" for run in numbers)
+    return " ".join(" ".join(run) if len(run) < _LEAST_RANGE else f"{run[0]}–{run[-1]}" for run in numbers)
 
 
 class BlowView:
@@ -66,62 +83,78 @@ class BlowView:
     def shown(self, group: Group) -> list[Shown]:
         shown: list[Shown] = []
         for part in group.parts:
-            sight, events = self.seen(part.played)
+            sight, events = self._seen.get(part.played) or self.seen(part.played)
             event = events[part.place]
-            if isinstance(event, ev.Unsealed):  # one declaration of it takes the place of the sealed one
+            if type(event) is ev.Unsealed:  # one declaration of it takes the place of the sealed one
                 own = [Shown(each, sight, part) for each in event.decisions if each.fighter == group.actor]
-                shown = [each for each in shown if not isinstance(each.event, ev.Decided)] + own[-1:]
+                shown = [each for each in shown if type(each.event) is not ev.Decided] + own[-1:]
             elif event is not None:
                 shown.append(Shown(event, sight, part))
         return shown
 
+    def gists(self, groups: Iterable[Group]) -> dict[str, Gist]:
+        found = (self._gist(group, _left_sealed(self.shown(group))) for group in _in_order(groups))
+        return {gist.id: gist for gist in found if gist}
+
     def blows(self, groups: Iterable[Group]) -> list[Blow]:
-        return list(filter(None, map(self.blow, sorted(groups, key=attrgetter("position")))))
+        return list(filter(None, map(self.blow, _in_order(groups))))
 
     def blow(self, group: Group) -> Blow | None:
         """None if the viewer saw nothing of it."""
-        whole = self.shown(group)
-        shown = list(map(_left_sealed, whole))
-        if not (text := shown and _text(group, shown)):
+        shown = _left_sealed(whole := self.shown(group))
+        if not (gist := self._gist(group, shown)):
             return None
-        events = [each.event for each in shown]
-        known = group.actor is None or any(each.sight.knows(group.actor) for each in shown)
-        actor = group.actor if known else None
-        changes = _changes(shown)
-        targets = _targets(shown, actor, changes) if group.sort in ("action", "word") else ()
-        rolls = tuple([event.roll for event in events if isinstance(event, ev.Rolled)])
-        choice = next((e for e in events if isinstance(e, ev.Decided) and e.fighter == actor), None)
-        entries = [part.played.entry for part in group.parts if self.seen(part.played)[1][part.place]]
+        choice = next((each for each, _ in _choices(shown, gist.actor)), None)
+        changes, entries = _changes(shown), self._entries(group)
+        targets = _targets(shown, gist.actor, changes) if group.sort in ("action", "word") else ()
+        title = _title(group, shown[-1].name, gist.actor, choice, targets)
         return Blow(
-            id=group.id if known else f"{group.round}..{entries[0].seq}.{group.id.rpartition('.')[2]}",
-            kind=_KINDS.get(group.sort) or phrasing.kind_of(events),
+            id=gist.id,
+            kind=gist.kind,
             round=group.round,
-            actor=actor,
+            actor=gist.actor,
             targets=targets,
             option=choice.option if choice else "",
-            text=text,
-            title=_title(group, shown[-1].name, actor, choice, targets) or f"“{phrasing.without_hp(text)}”",
-            working=tuple(_working(whole)),
-            rolls=rolls,
+            text=gist.text,
+            title=title or f"“{phrasing.without_hp(gist.text)}”",
+            working=_working(whole),
+            rolls=gist.rolls,
             changes=changes,
-            entries=tuple(dict.fromkeys(entry.seq for entry in entries)),
+            entries=tuple(entries),
             done=group.done,
-            where=_where(group, shown, rolls),
-            before=entries[0].onto or None,
+            where=_where(group, shown, gist.rolls),
+            before=entries[min(entries)].onto or None,
         )
 
+    def _gist(self, group: Group, shown: Sequence[Shown]) -> Gist | None:
+        if not (text := shown and _text(group, shown)):
+            return None
+        id, actor, events = group.id, group.actor, [each.event for each in shown]
+        if actor and not any(each.sight.knows(actor) for each in shown):
+            id, actor = f"{group.round}..{min(self._entries(group))}.{id.rpartition('.')[2]}", None
+        rolls = tuple([event.roll for event in events if type(event) is ev.Rolled])
+        return Gist(id, _KINDS.get(group.sort) or phrasing.kind_of(events), actor, text, rolls)
 
-_KINDS: dict[str, Kind] = {"start": "round", "round": "round", "word": "gm", "end": "end"}
+    def _entries(self, group: Group) -> dict[int, Entry]:
+        """Those in which the viewer saw some of it."""
+        seen = (part.played.entry for part in group.parts if self._seen[part.played][1][part.place])
+        return {entry.seq: entry for entry in seen}
 
 
-def _left_sealed(shown: Shown) -> Shown:
+def _in_order(groups: Iterable[Group]) -> list[Group]:
+    return sorted(groups, key=attrgetter("position"))
+
+
+def _left_sealed(shown: Sequence[Shown]) -> list[Shown]:
     """A GM who plays the foes should not read a sealed choice by accident, so it is in the working alone."""
-    event, sight, part = shown
-    if not (sight.sees_all and isinstance(event, ev.Decided) and event.sealed and event is part.event):
+    return [_sealed(e, each) if type(e := each.event) is ev.Decided and e.sealed else each for each in shown]
+
+
+def _sealed(choice: ev.Decided, shown: Shown) -> Shown:
+    their_own = shown.part.played.entry.by == GM.name and choice.prompt and not choice.carried
+    if their_own or not shown.sight.sees_all or choice is not shown.part.event:
         return shown
-    if part.played.entry.by == GM.name and event.prompt and not event.carried:
-        return shown
-    return shown._replace(event=ev.Decided(event.fighter, event.purpose, "", "", "declares", sealed=True))
+    return replace(shown, event=ev.Decided(choice.fighter, choice.purpose, "", "", "declares", sealed=True))
 
 
 def _text(group: Group, shown: Sequence[Shown]) -> str:
@@ -152,26 +185,33 @@ def _title(
     return f"{name(actor)}'s {deed} {towards} {listed(list(map(name, targets)), most=3)}"
 
 
+def _choices(shown: Sequence[Shown], actor: str | None) -> Iterator[tuple[ev.Decided, Sight]]:
+    for each in shown:
+        if type(each.event) is ev.Decided and each.event.fighter == actor:
+            yield each.event, each.sight
+
+
 def _targets(shown: Sequence[Shown], actor: str | None, changes: Iterable[Change]) -> tuple[str, ...]:
-    struck = [each.event.target for each in shown if isinstance(each.event, ev.AttackResolved)]
-    choices = (each for each in shown if isinstance(each.event, ev.Decided) and each.event.fighter == actor)
-    named = next(filter(None, map(_named_in, choices)), [])
+    struck = [each.event.target for each in shown if type(each.event) is ev.AttackResolved]
     touched = [change.fighter for change in changes if change.fighter and change.fighter != actor]
-    return tuple(dict.fromkeys([*(struck or named), *touched]))
+    return tuple(dict.fromkeys([*(struck or _named(shown, actor)), *touched]))
 
 
-def _named_in(choice: Shown) -> list[str]:
-    """The first of its values that is a fighter, or several."""
-    assert isinstance(choice.event, ev.Decided)
-    values = (str(value).split(",") for value in choice.event.values.values())
-    return next((ids for ids in values if all(map(choice.sight.knows, ids))), [])
+def _named(shown: Sequence[Shown], actor: str | None) -> list[str]:
+    """The first value that the actor chose which is a fighter, or several."""
+    for choice, sight in _choices(shown, actor):
+        for value in choice.values.values():
+            if all(map(sight.knows, ids := str(value).split(","))):
+                return ids
+    return []
 
 
-def _working(shown: Sequence[Shown]) -> Iterator[Line]:
-    for played, its in groupby(shown, lambda each: each.part.played):
-        events, sights, _ = zip(*its, strict=True)
-        lines = narrate(events, sights[0], played.before, played.entry.by)
-        yield from (line for line in lines if line.kind != "round")  # the blow's own line is the heading
+def _working(shown: Sequence[Shown]) -> tuple[Line, ...]:
+    lines: list[Line] = []
+    for played, run in groupby(shown, attrgetter("part.played")):
+        its = list(run)
+        lines += narrate([each.event for each in its], its[0].sight, played.before, played.entry.by)
+    return tuple([line for line in lines if line.kind != "round"])  # the blow's own line is the heading
 
 
 def _where(group: Group, shown: Sequence[Shown], rolls: Sequence[int]) -> str | None:
@@ -180,7 +220,7 @@ def _where(group: Group, shown: Sequence[Shown], rolls: Sequence[int]) -> str | 
     if rolls:
         return f"r{rolls[0]}"
     played, event = group.parts[0].played, group.parts[0].event
-    if not isinstance(event, ev.Decided) or event.automatic:
+    if type(event) is not ev.Decided or event.automatic:
         return None
     if event.carried:  # format 1 does not say where it was first made
         return str(event.first.entry) if event.first and shown[0].sight.sees_all else None
@@ -197,10 +237,10 @@ def _changes(shown: Sequence[Shown]) -> tuple[Change, ...]:
 
 
 def _change(shown: Shown) -> Change | None:
-    event, sight, part = shown
-    if isinstance(event, ev.HpChanged):
+    event, sight, part = shown.event, shown.sight, shown.part
+    if type(event) is ev.HpChanged:
         return Change(event.fighter, "hp", event.hp - event.change, event.hp)
-    if isinstance(event, HealthChanged) and isinstance(stored := part.event, ev.HpChanged):
+    if type(event) is HealthChanged and type(stored := part.event) is ev.HpChanged:
         full = sight.combat.fighters[event.fighter].max_hp
         return Change(event.fighter, "health", health(stored.hp - stored.change, full), event.health)
     were, are = part.were, part.are

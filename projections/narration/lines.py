@@ -26,9 +26,10 @@ STATUS_WORDS: dict[ev.CombatantStatus, str] = {
     "left": "leaves the fight",
 }
 AUTOMATIC = {"": "", "standing": " (standing answer)", "tactic": " (auto)"}
+_SOURCES = {"table": "table dice", "gm": "set by the GM"}
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, gc=False):
     """One line of narration.
 
     `roll` is the first roll that it shows, and `blow` the id of the blow that it tells.
@@ -113,15 +114,15 @@ class _LineWriter:
 
     def tell(self, event: Seen) -> None:
         match event:
+            case ev.Rolled():
+                if event.purpose == "attack":
+                    self.attacks[event.fighter] = event
+                self.say("roll", self.roll(event), event.roll)
             case ev.Decided(automatic="only"):
                 pass  # it was no choice
             case ev.Decided():
                 sealed = " (sealed)" if event.sealed else ""
                 self.say("action", f"{self.decision(event)}{AUTOMATIC[event.automatic]}{sealed}")
-            case ev.Rolled():
-                if event.purpose == "attack":
-                    self.attacks[event.fighter] = event
-                self.say("roll", self.roll(event), event.roll)
             case ev.AttackResolved():
                 self.attack(event)
             case ev.HpChanged():
@@ -247,13 +248,12 @@ class _LineWriter:
 
 
 def _provenance(roll: ev.Rolled) -> str:
-    marks = {
-        "table dice": roll.source == "table",
-        "set by the GM": roll.source == "gm",
-        f"in place of r{roll.replaces}": roll.replaces is not None,
-        "secret": roll.secret,
-    }
-    return bracketed(", ".join(mark for mark, applies in marks.items() if applies))
+    marks = [_SOURCES[roll.source]] if roll.source in _SOURCES else []
+    if roll.replaces is not None:
+        marks.append(f"in place of r{roll.replaces}")
+    if roll.secret:
+        marks.append("secret")
+    return bracketed(", ".join(marks))
 
 
 def bracketed(text: str) -> str:

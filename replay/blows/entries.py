@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from roundlog.events import vocabulary as ev
 from roundlog.projections.blows import revisions
 from roundlog.projections.blows.grouping import Group, Played
-from roundlog.projections.blows.views import Blow, BlowView
+from roundlog.projections.blows.views import Blow, BlowView, Gist
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Line, narrate, sender
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seen
 from roundlog.replay.blows.history import BlowHistory, Groups, rewrites
 
-_OF_THE_RECORD = frozenset({*get_args(ev.RecordEvent), ev.CarryHeld})
+_OF_THE_RECORD = frozenset({*get_args(ev.RecordEvent), ev.CarryHeld}) - {ev.Ruled}
 
 
 class EntryView(NamedTuple):
@@ -47,29 +47,15 @@ class EntryBlows:
                     self._new = history.begun_by(entry.onto, self._old) | self._new
                 again = history.between(ruling.onto or 0, entry.onto) | self._new
                 self._lost = [old for id, old in self._old.items() if id not in again and self._drops(old)]
-        for event in entry.events:
-            if isinstance(event, ev.Undone | ev.Redone):
-                head = timeline.at(entry.seq - 1).record.head
-                self._old, self._new = history.apart(head, event.to)
-                self._crossed = history.ruling_between(head, event.to)
+        elif move := next((each for each in entry.events if isinstance(each, ev.Undone | ev.Redone)), None):
+            head = timeline.at(entry.seq - 1).record.head
+            self._old, self._new = history.apart(head, move.to)
+            self._crossed = history.ruling_between(head, move.to)
 
     def to(self, view: BlowView) -> EntryView:
-        played = self._played
-        events = tuple(filter(None, view.seen(played)[1]))
-        new, old = view.blows(self._new.values()), _by_id(view.blows(self._old.values()))
-        record, stays = list(self._of_the_record(view, events, old, new)), _by_id(new)
-        gone = tuple([id for id in old if id not in stays])
-        if played.entry.onto is None:
-            return EntryView(events, tuple(record), tuple([b for b in new if b != old.get(b.id)]), gone)
-        news = [blow for blow in new if played.entry.seq in blow.entries]
-        opens = int(any(isinstance(event, ev.Ruled) for event in events))
-        lines = [
-            *record[:opens],
-            *(self._line(blow) for blow in news if revisions.differs(old.get(blow.id), blow)),
-            *revisions.fallen_away(view.blows(self._lost)),
-            *record[opens:],
-        ]
-        return EntryView(events, tuple(lines), tuple(new), gone if self._left else ())
+        events = tuple(filter(None, view.seen(self._played)[1]))
+        tell = self._off_the_timeline if self._played.entry.onto is None else self._on_the_timeline
+        return tell(view, events, view.blows(self._new.values()))
 
     def lost(self, view: BlowView) -> list[Blow]:
         """The blows that a ruling gives up on here."""
@@ -80,38 +66,49 @@ class EntryBlows:
         goes_on = blow.kind == "round" and blow.entries[0] != self._played.entry.seq
         return replace(blow.line, kind="roll") if goes_on else blow.line
 
-    def _of_the_record(
-        self, view: BlowView, events: Iterable[Seen], old: dict[str, Blow], new: list[Blow]
-    ) -> Iterator[Line]:
-        played = self._played
-        sight, by = view.seen(played)[0], played.entry.by
-        of_the_record = [event for event in events if type(event) in _OF_THE_RECORD]
-        for event in sorted(of_the_record, key=lambda each: type(each) is not ev.Ruled):
+    def _off_the_timeline(self, view: BlowView, events: tuple[Seen, ...], new: list[Blow]) -> EntryView:
+        """An undo, a redo or a matter of record."""
+        played, sight = self._played, view.seen(self._played)[0]
+        old, stays, lines = _by_id(view.blows(self._old.values())), _by_id(new), list[Line]()
+        for event in events:
             if isinstance(event, ev.Undone | ev.Redone):
                 crossed = view.seen(self._crossed)[1] if self._crossed else ()
                 ruling = next((each for each in crossed if isinstance(each, ev.Ruled)), None)
                 # It could be about anyone, so it is for the GM alone.
                 reason = getattr(played.entry.command, "reason", "") if sight.sees_all else ""
-                yield revisions.moved(event, sender(by), old, _by_id(new), ruling, reason)
-            elif isinstance(event, ev.Ruled) and self._left:
-                said = narrate([replace(event, reason="", voided=())], sight, played.before, by)[0]
-                effects = [revisions.turned(self._ruled_on(view, event.roll), old, new)]
-                if not played.after.carry:
-                    effects += revisions.standings(view.sight_of(self._left), sight)
-                yield revisions.ruled(said, event.reason, list(filter(None, effects)), event.voided)
+                lines.append(revisions.moved(event, sender(played.entry.by), old, stays, ruling, reason))
             else:
-                yield from narrate([event], sight, played.before, by)
+                lines += narrate([event], sight, played.before, played.entry.by)
+        changed = tuple([blow for blow in new if blow != old.get(blow.id)])
+        return EntryView(events, tuple(lines), changed, tuple([id for id in old if id not in stays]))
 
-    def _ruled_on(self, view: BlowView, roll: int) -> tuple[ev.Rolled | None, ev.Rolled | None]:
-        """The roll as it was, and as it is or what has replaced it."""
-        was, now = (
-            [each.event for group in groups.values() for each in view.shown(group)]
-            for groups in (self._old, self._new)
+    def _on_the_timeline(self, view: BlowView, events: tuple[Seen, ...], new: list[Blow]) -> EntryView:
+        played, sight = self._played, view.seen(self._played)[0]
+        old = view.gists(self._old.values()) if self._old else {}
+        lines = [self._ruling(view, event, old, new) for event in events if type(event) is ev.Ruled]
+        for blow in new:
+            if played.entry.seq in blow.entries and revisions.differs(old.get(blow.id), blow):
+                lines.append(self._line(blow))
+        if self._lost:
+            lines += revisions.fallen_away(view.blows(self._lost))
+        if of_the_record := [event for event in events if type(event) in _OF_THE_RECORD]:
+            lines += narrate(of_the_record, sight, played.before, played.entry.by)
+        stays = _by_id(new) if self._left else old
+        return EntryView(events, tuple(lines), tuple(new), tuple([id for id in old if id not in stays]))
+
+    def _ruling(self, view: BlowView, ruled: ev.Ruled, old: dict[str, Gist], new: list[Blow]) -> Line:
+        played, sight = self._played, view.seen(self._played)[0]
+        if self._left is None:  # it upholds
+            return narrate([ruled], sight, played.before, played.entry.by)[0]
+        said = narrate([replace(ruled, reason="", voided=())], sight, played.before, played.entry.by)[0]
+        was = next((each for each in _rolls(view, self._old) if each.roll == ruled.roll), None)
+        now = next(
+            (each for each in _rolls(view, self._new) if ruled.roll in (each.roll, each.replaces)), None
         )
-        return (
-            next((e for e in was if isinstance(e, ev.Rolled) and e.roll == roll), None),
-            next((e for e in now if isinstance(e, ev.Rolled) and roll in (e.roll, e.replaces)), None),
-        )
+        effects = [revisions.turned((was, now), old, new)]
+        if not played.after.carry:
+            effects += revisions.standings(view.sight_of(self._left), sight)
+        return revisions.ruled(said, ruled.reason, list(filter(None, effects)), ruled.voided)
 
     def _drops(self, old: Group) -> bool:
         """Whether it is this entry that gives up on a blow which has not been played again."""
@@ -121,6 +118,11 @@ class EntryBlows:
             return not rolls.isdisjoint(rolls_among(combat.carry)) if rolls else bool(combat.carry)
 
         return (self._left is not None or holds(self._played.before)) and not holds(self._played.after)
+
+
+def _rolls(view: BlowView, groups: Groups) -> Iterator[ev.Rolled]:
+    for group in groups.values():
+        yield from (each.event for each in view.shown(group) if type(each.event) is ev.Rolled)
 
 
 def _by_id(blows: Iterable[Blow]) -> dict[str, Blow]:

@@ -1,6 +1,6 @@
 """Whoever a caller says is looking or speaking, as a seat."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import get_args
 
 from roundlog.core.language.names import listed, slug
@@ -19,14 +19,15 @@ def seat_of(viewer: Viewer) -> Seat:
     if viewer is None:
         return GM
     if isinstance(viewer, str):
-        return GM if slug(viewer) == "gm" else Seat(viewer, "player", _ids([viewer]))
+        return GM if slug(viewer) == "gm" else Seat(viewer, "player", _ids(frozenset([viewer])))
     if not isinstance(viewer, Seat):
         raise wrong_type("viewer", viewer, (Seat, str, type(None)))
     if viewer.role not in _ROLES:
         raise Refusal("bad_seat", f"{quoted(viewer.role)} is not a role.", f"Use {listed(_ROLES)}.")
-    return Seat(viewer.name, viewer.role, _ids(viewer.plays))
+    return Seat(viewer.name, viewer.role, _ids(frozenset(viewer.plays)))
 
 
-def _ids(names: Iterable[str]) -> frozenset[str]:
+@lru_cache(maxsize=4096)
+def _ids(names: frozenset[str]) -> frozenset[str]:
     """What is already an id stands too, since another version of Unicode might fold it otherwise."""
     return frozenset(id for name in names for id in (slug(name), name) if id != name or could_be_id(name))
