@@ -139,7 +139,16 @@ class SqliteStore(Store):
             raise self._fault(error) from error
 
     def stored_format(self) -> int:
-        return self._format()
+        """The file's format version: 0 if it is empty. Anything not ours is refused untouched."""
+        [(owner, version, tables)] = self.execute(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        )
+        if owner != APPLICATION_ID and (owner or version or tables):
+            raise not_a_log(self.path)
+        if version > FORMAT:
+            raise newer_format(self.path, version)
+        return int(version)
 
     def copy_to(self, path: str) -> None:
         """Copy the whole log as of one moment. Copying a live log's file would miss its latest commits."""
@@ -186,7 +195,7 @@ class SqliteStore(Store):
 
     def _prepare(self, *, create: bool) -> None:
         try:
-            self.format = self._format()
+            self.format = self.stored_format()
         except Refusal as refusal:
             if refusal.code != "damaged_log":
                 raise
@@ -202,7 +211,7 @@ class SqliteStore(Store):
                 pass  # the first write makes the tables
 
     def _upgrade(self) -> None:
-        if self._format() < FORMAT:  # another process may have got here first
+        if self.stored_format() < FORMAT:  # another process may have got here first
             with self.database() as db:
                 migrate(db)
 
@@ -211,19 +220,7 @@ class SqliteStore(Store):
         self.execute("PRAGMA writable_schema = ON")
         self.execute("PRAGMA query_only = ON")
         self._wreck = "it is cut short, or its list of tables is garbled"
-        self.format = self._format()
-
-    def _format(self) -> int:
-        """The file's format version: 0 if it is empty. Anything not ours is refused untouched."""
-        [(owner, version, tables)] = self.execute(
-            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
-            " FROM pragma_application_id, pragma_user_version"
-        )
-        if owner != APPLICATION_ID and (owner or version or tables):
-            raise not_a_log(self.path)
-        if version > FORMAT:
-            raise newer_format(self.path, version)
-        return int(version)
+        self.format = self.stored_format()
 
     def _checkpoint(self) -> None:
         """Checkpoint while holding the write lock: before SQLite 3.51.3, overlapping the two can corrupt."""
