@@ -8,9 +8,9 @@ from msgspec import Struct
 
 
 class FieldFault(Struct, frozen=True):
-    """What is wrong with one field of a fight file."""
+    """What is wrong with one field of a fight file. `path` leads to it by keys, and indexes from 0."""
 
-    path: tuple[str | int, ...]  # keys, and indexes from 0, such as ("fighters", 2, "weapons", 0, "damage")
+    path: tuple[str | int, ...]  # such as ("fighters", 2, "weapons", 0, "damage")
     message: str
 
 

@@ -49,6 +49,10 @@ class Call(Visit):
         self.request.scope[NOTES]["fight"] = fight.id
         return fight
 
+    @property
+    def idempotency_key(self) -> str | None:
+        return self.request.headers.get("idempotency-key")
+
     def fight_called(self, id: str) -> Fight:
         """Another campaign's fight is refused in the very words of one that does not exist."""
         try:

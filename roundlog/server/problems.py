@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from starlette.responses import Response
 
-from roundlog import Refusal
+from roundlog import FieldFault, Refusal
 from roundlog.diagnostics import report
 
 MEDIA_TYPE = "application/problem+json"
@@ -39,13 +39,6 @@ _CAUSES = {
 }
 
 
-class FileFault(Struct, frozen=True):
-    """`path` leads to a field of a fight file, by keys and by indexes from 0."""
-
-    path: tuple[str | int, ...]
-    message: str
-
-
 class Problem(Struct, frozen=True, omit_defaults=True):
     """Why a request was refused. `code` is stable; `request` is on the server's log lines too."""
 
@@ -56,7 +49,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     detail: str
     hint: str
     request: str
-    faults: tuple[FileFault, ...] = ()
+    faults: tuple[FieldFault, ...] = ()
 
 
 def status_of(code: str) -> int:
@@ -71,10 +64,8 @@ def problem(refusal: Refusal, request: str, headers: Mapping[str, str] | None = 
         detail = _CAUSES.get(refusal.code, "The server failed.")
         hint = "Send it again with the same id." if status == 503 else "Tell the host this request's id."
     title = HTTPStatus(status).phrase
-    faults = tuple(FileFault(each.path, each.message) for each in refusal.faults) if status < 500 else ()
-    document = Problem(
-        "about:blank", title, status, refusal.code, _sound(detail), _sound(hint), request, faults
-    )
+    faults = refusal.faults if status < 500 else ()
+    document = Problem("about:blank", title, status, refusal.code, detail, hint, request, faults)
     return Response(
         msgspec.json.encode(document), status, {**_HEADERS.get(status, {}), **(headers or {})}, MEDIA_TYPE
     )
@@ -85,8 +76,3 @@ def bad_request(
 ) -> Refusal:
     shown = "It is nested too deeply" if isinstance(cause, RecursionError) else str(cause)[:300]
     return Refusal("bad_request", f"{shown.replace(' - at `$.', ' for `')}.", hint)
-
-
-def _sound(text: str) -> str:
-    """A refusal may repeat half of a surrogate pair, which JSON cannot hold."""
-    return text.encode(errors="replace").decode()

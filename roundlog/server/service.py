@@ -118,8 +118,6 @@ class Service:
                 first = _some(pieces)  # while a refusal can still be the answer
                 rest = self._rest(first, pieces, call.campaign)
                 return StreamingResponse(rest, 200, saved_as, operation.media_type)
-            case str():
-                return Response(answer, operation.status, media_type=operation.media_type)
             case _:
                 return Response(
                     msgspec.json.encode(answer), operation.status, media_type=operation.media_type

@@ -1,7 +1,7 @@
 """A campaign between its fights: the party, the bestiary, and fights kept for later or put away."""
 
 import codecs
-from typing import Annotated, Any, assert_never
+from typing import Annotated, Any, assert_never, get_args
 
 from msgspec import Meta, Struct
 
@@ -83,7 +83,6 @@ class PartyUndo(_Change, frozen=True):
     """Take back the latest change to the party, the bestiary or the plans."""
 
 
-_CHANGES = (PartyRest, PartyWord, PartyRename, PartyRetire, PartyRecall, PartyAdopt, PartySettle, PartyUndo)
 Change = (
     PartyRest | PartyWord | PartyRename | PartyRetire | PartyRecall | PartyAdopt | PartySettle | PartyUndo
 )
@@ -154,13 +153,13 @@ def _has_short_rests(name: str) -> bool:
 @routes.add("POST", "/v1/party", status=201, takes=_SHEETS, takes_sheets=True, **_CHANGE)
 def add_characters(call: Call, rules: Label | None = None, name: Label = "The file") -> Act:
     """Enrol the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required."""
-    return _party(call).add(call.body, rules=_given(rules), name=name, id=_key(call))
+    return _party(call).add(call.body, rules=_given(rules), name=name, id=call.idempotency_key)
 
 
-@routes.add("POST", "/v1/party/changes", takes={JSON: _CHANGES}, **_CHANGE)
+@routes.add("POST", "/v1/party/changes", takes={JSON: get_args(Change)}, **_CHANGE)
 def change_party(call: Call) -> Act:
     """Rest, heal, edit, level, rename, retire or recall characters, or undo that."""
-    party, id = _party(call), _key(call)
+    party, id = _party(call), call.idempotency_key
     change: Change = decoded(call.body, Change)  # type: ignore[arg-type]
     match change:
         case PartyRest():
@@ -224,13 +223,13 @@ def search_bestiary(
 @routes.add("POST", "/v1/bestiary", status=201, takes=_SHEETS, takes_sheets=True, **_CHANGE)
 def add_creatures(call: Call, rules: Label | None = None, name: Label = "The file") -> Act:
     """Keep the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required."""
-    return _bestiary(call).add(call.body, rules=_given(rules), name=name, id=_key(call))
+    return _bestiary(call).add(call.body, rules=_given(rules), name=name, id=call.idempotency_key)
 
 
 @routes.add("DELETE", "/v1/bestiary/{name:path}", **_CHANGE)
 def remove_creature(call: Call, rules: Label | None = None) -> Act:
     """Drop a creature."""
-    return _bestiary(call).remove(_name(call), rules=rules, id=_key(call))
+    return _bestiary(call).remove(_name(call), rules=rules, id=call.idempotency_key)
 
 
 @routes.add("GET", "/v1/effects", who="gm")
@@ -242,7 +241,7 @@ def list_effects(call: Call) -> Effects:
 @routes.add("PATCH", "/v1/effects", takes={JSON: (Effects,)}, **_CHANGE)
 def define_effects(call: Call) -> Act:
     """Define effects, or drop them."""
-    return _bestiary(call).define(decoded(call.body, Effects).effects, id=_key(call))
+    return _bestiary(call).define(decoded(call.body, Effects).effects, id=call.idempotency_key)
 
 
 @routes.add("GET", "/v1/plans", who="gm")
@@ -254,13 +253,13 @@ def list_plans(call: Call) -> PlanList:
 @routes.add("PUT", "/v1/plans/{name}", takes=_FIGHT_FILE, **_CHANGE)
 def keep_plan(call: Call) -> Act:
     """Check a fight file, and keep it for later."""
-    return _plans(call).keep(_name(call), importers.read_fight(call.body, "The fight file"), id=_key(call))
+    return _plans(call).keep(_name(call), importers.read_fight(call.body), id=call.idempotency_key)
 
 
 @routes.add("DELETE", "/v1/plans/{name}", **_CHANGE)
 def drop_plan(call: Call) -> Act:
     """Drop a prepared fight."""
-    return _plans(call).drop(_name(call), id=_key(call))
+    return _plans(call).drop(_name(call), id=call.idempotency_key)
 
 
 @routes.add("POST", "/v1/plans/{name}/start", who="gm", work="write", status=201)
@@ -273,7 +272,7 @@ def start_plan(call: Call, seed: EntryNumber | None = None) -> Status:
 def label_fight(call: Call) -> Act:
     """Rename a fight, or put it away or bring it back. No entry is deleted."""
     fight, label = call.fight, decoded(call.body, FightLabel)
-    return _plans(call).label(fight.id, title=label.title, put_away=label.put_away, id=_key(call))
+    return _plans(call).label(fight.id, title=label.title, put_away=label.put_away, id=call.idempotency_key)
 
 
 @routes.add("POST", "/v1/campaign/chance", who="gm", work="report", takes=_FIGHT_FILE)
@@ -281,7 +280,7 @@ async def work_out_chance(call: Call, fights: Annotated[int, Meta(ge=1, le=1000)
     """Each side's chance in a proposed fight, and who may die. Nothing is written, and no script played."""
 
     def work() -> odds.Simulation:
-        file = _plans(call).in_campaign(importers.read_fight(call.body, "The fight file"))
+        file = _plans(call).in_campaign(importers.read_fight(call.body))
         return odds.chance(file, fights, log=call.log)
 
     return await call.reports.simulate(call.campaign, work)
@@ -297,10 +296,6 @@ def _bestiary(call: Call) -> Bestiary:
 
 def _plans(call: Call) -> Plans:
     return Plans(call.log, call.campaign, seat=call.seat)
-
-
-def _key(call: Call) -> str | None:
-    return call.request.headers.get("idempotency-key")
 
 
 def _name(call: Call) -> str:

@@ -83,8 +83,8 @@ def start_fight(
     ours = {key: value for key, value in written.items() if keyword(key) != "campaign"}
     if name and "title" not in map(keyword, ours):
         ours["title"] = PurePath(name).stem
-    key = call.request.headers.get("idempotency-key")
-    fight = call.log.start(ours | {"campaign": call.campaign}, seed=seed, id=key, by=by, seat=call.seat)
+    ours["campaign"] = call.campaign
+    fight = call.log.start(ours, seed=seed, id=call.idempotency_key, by=by, seat=call.seat)
     return fight.status(viewer=call.seat)
 
 
