@@ -2,6 +2,7 @@
 
 import { h } from "./common/dom.js";
 import { recall, remember } from "./common/memory.js";
+import { toHex } from "./witness/sha256.js";
 
 const KEY = `token ${location.pathname}`;
 const GM_KEY = `gm ${KEY}`;
@@ -59,9 +60,7 @@ function forget(refused) {
 
 /** Not `crypto.randomUUID`, which a page served over plain HTTP does not have. */
 export function newId() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
-    byte.toString(16).padStart(2, "0"),
-  ).join("");
+  return toHex(crypto.getRandomValues(new Uint8Array(16)));
 }
 
 /** A successful response, or a `Refusal`. @param {string} path @param {RequestInit} [init] */
@@ -118,6 +117,16 @@ export async function postOnce(path, body, { id, type, method = "POST" } = {}) {
   const answer = await persistently((signal) => post(path, body, { method, signal, headers }));
   unanswered.delete(asked);
   return answer;
+}
+
+/** @param {string} id */
+export function fightPath(id) {
+  return `fights/${encodeURIComponent(id)}`;
+}
+
+/** What a rule system's fight files may hold, with its example. @param {string} name */
+export function rulebook(name) {
+  return get(`rules/${encodeURIComponent(name)}`);
 }
 
 /** Download something that needs the token. @param {string} path @param {string} name */

@@ -2,6 +2,7 @@
 
 import { Refusal, gmToken, hasToken, useToken, whoAmI } from "./api.js";
 import { h } from "./common/dom.js";
+import { hrefOf } from "./common/links.js";
 import { doorway, notice } from "./lobby/doorway.js";
 import { lobby, waitingRoom } from "./lobby/lobby.js";
 import { newFight } from "./lobby/new-fight.js";
@@ -59,7 +60,7 @@ function show(view) {
 /** For a GM who has opened someone else's link. */
 function wayBack() {
   const token = gmToken();
-  const onclick = () => location.replace(`#${new URLSearchParams({ token: `${token}`, fights: "" })}`);
+  const onclick = () => location.replace(hrefOf({ token: `${token}`, fights: "" }));
   return token
     ? [h("button", { type: "button", class: "primary way-back", onclick }, "Back to the GM’s seat")]
     : [];

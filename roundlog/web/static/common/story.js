@@ -219,7 +219,7 @@ function tags(marks) {
 }
 
 /** @param {Line} line @param {History} history */
-export function marksOf({ roll }, history) {
+function marksOf({ roll }, history) {
   if (!roll) return [];
   const verdict = history.verdict(roll);
   const marks = history.voided.has(roll) ? ["void"] : history.disputes.has(roll) ? ["disputed"] : [];

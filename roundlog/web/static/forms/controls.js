@@ -19,7 +19,7 @@ export function labelled(name, control, help) {
   if (help) control.setAttribute("aria-describedby", helpId);
   return h(
     "div",
-    { class: "field" },
+    { class: control.matches("[type=checkbox]") ? "field ticked" : "field" },
     h("label", { for: id }, name),
     control,
     help && h("small", { id: helpId }, advice(help)),

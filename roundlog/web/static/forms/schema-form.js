@@ -112,7 +112,6 @@ function control(name, schema, { required, value, choices }) {
 function checkbox(name, schema, { value, required }) {
   const input = h("input", { type: "checkbox", checked: value });
   const element = labelled(label(name), input, schema.description);
-  element.classList.add("ticked");
   return { element, read: () => input.checked || (required ? false : undefined) };
 }
 

@@ -1,15 +1,15 @@
 // Adding to the party or the bestiary: from a file, from pasted text, or by filling in a sheet.
 
-import { Refusal, get, postOnce } from "../api.js";
+import { Refusal, get, postOnce, rulebook } from "../api.js";
 import { chip, chipGroup, form, labelled, select, submitButton } from "../forms/controls.js";
 import { isSound, placeFaults } from "../forms/faults.js";
 import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
+import { isRare, sheetsForm } from "../forms/sheets.js";
 import { cause } from "../common/advice.js";
 import { openDialog } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
 import { counted } from "../common/wording.js";
-import { isRare, sheetsForm } from "./new-fight.js";
 
 const WAYS = { file: "Upload", text: "Paste", sheet: "Fill in", ready: "Ready-made" };
 const MOST_WARNINGS = 8;
@@ -48,7 +48,7 @@ export async function addSheets(where, usual, added) {
         labelled("Text", text, "Rows copied from a spreadsheet with their headers, or a stat block."),
       );
     if (!system.value) return fill(holder);
-    const { schema, description, heroes, creatures } = await get(`rules/${encodeURIComponent(system.value)}`);
+    const { schema, description, heroes, creatures } = await rulebook(system.value);
     if (way === "ready") {
       /** @type {Sheet[]} */
       const ready = where === "party" ? heroes : creatures;

@@ -1,16 +1,17 @@
 // One character: their story so far and, for the GM, whatever can be done for them between fights.
 
-import { get } from "../api.js";
+import { get, rulebook } from "../api.js";
 import { labelled } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
+import { isRare, sheetsForm } from "../forms/sheets.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { healthOf } from "../common/fighters.js";
+import { hrefOf } from "../common/links.js";
 import { sheetTable } from "../common/sheet.js";
 import { capital, counted, label, percent } from "../common/wording.js";
-import { isRare, sheetsForm } from "./new-fight.js";
-import { action, ask, dated, hrefOf, row } from "./parts.js";
+import { action, ask, dated, row } from "./parts.js";
 
 const NOT_EDITED = ["name", "side", "count", "dice", "hidden", "secret", "auto"];
 
@@ -124,7 +125,7 @@ function schemaOf(fields) {
 /** @param {Character} character @param {Sheet} proposed Changes to start from.
  * @param {(values: object) => Promise<unknown>} edit Is given the fields that differ. */
 async function editSheet({ name, rules, sheet }, proposed, edit) {
-  const { schema } = await get(`rules/${encodeURIComponent(rules)}`);
+  const { schema } = await rulebook(rules);
   const { items = {} } = sheetsForm(schema.properties.fighters);
   for (const field of NOT_EDITED) delete items.properties?.[field];
   const before = Object(fieldsOf(items, { value: sheet }).read());

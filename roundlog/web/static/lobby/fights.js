@@ -1,11 +1,12 @@
 // The campaign's fights: those that are prepared, those on or over, and those put away.
 
-import { get, post } from "../api.js";
+import { fightPath, get, post } from "../api.js";
 import { labelled } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { fill, h } from "../common/dom.js";
 import { icon, iconButton } from "../common/icons.js";
-import { action, ask, card, dated, hrefOf, resultOf, row } from "./parts.js";
+import { hrefOf } from "../common/links.js";
+import { action, ask, card, dated, resultOf, row } from "./parts.js";
 
 /** @typedef {{fights: Listing[], next: string | null}} Page */
 
@@ -76,7 +77,7 @@ function recap(fight) {
   const [lines, refusals] = [h("div", { class: "recap" }), outlet()];
   async function read() {
     /** @type {{lines: Line[]}} */
-    const told = await get(`fights/${encodeURIComponent(fight)}/recap`);
+    const told = await get(`${fightPath(fight)}/recap`);
     fill(
       lines,
       told.lines.map(({ text }) => h("p", {}, text)),
@@ -90,21 +91,16 @@ function recap(fight) {
 function tidy({ id, title, put_away }, changed) {
   const name = h("input", { required: true, maxlength: 100, value: title });
   const away = h("input", { type: "checkbox", checked: put_away });
-  const ticked = labelled(
-    "Put away",
-    away,
-    "It leaves the list. Nothing is deleted, and it can be brought back.",
-  );
-  ticked.classList.add("ticked");
+  const help = "It leaves the list. Nothing is deleted, and it can be brought back.";
   const save = () => {
     const change = {
       ...(name.value !== title && { title: name.value }),
       ...(away.checked !== put_away && { put_away: away.checked }),
     };
     if (!Object.keys(change).length) return changed();
-    return post(`fights/${encodeURIComponent(id)}`, change, { method: "PATCH" }).then(changed);
+    return post(fightPath(id), change, { method: "PATCH" }).then(changed);
   };
-  ask(title, "Save", save, labelled("Title", name), ticked);
+  ask(title, "Save", save, labelled("Title", name), labelled("Put away", away, help));
 }
 
 /** The fights that are kept for later. */

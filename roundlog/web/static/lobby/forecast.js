@@ -3,7 +3,7 @@
 import { Refusal, post } from "../api.js";
 import { cause } from "../common/advice.js";
 import { fill, h } from "../common/dom.js";
-import { percent } from "../common/wording.js";
+import { counted, percent } from "../common/wording.js";
 
 const PAUSE_MS = 400;
 const WORTH_TELLING = 0.005;
@@ -68,7 +68,7 @@ function told({ chances, mean_rounds, fighters }) {
       {},
       h("b", {}, percent(chances[side]?.share ?? 0)),
       ` for ${side}`,
-      mean_rounds !== null && `, in about ${Math.round(mean_rounds)} round${mean_rounds < 1.5 ? "" : "s"}`,
+      mean_rounds !== null && `, in about ${counted(Math.round(mean_rounds), "round")}`,
     ),
     h("small", {}, risks.join(" · ") || "None of them is likely to fall"),
   ];

@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { h } from "../common/dom.js";
 import { icon, tool } from "../common/icons.js";
+import { hrefOf } from "../common/links.js";
 import { masthead } from "../common/masthead.js";
 import { capital } from "../common/wording.js";
 import { endTheNight, openVerdict, verdictStrip } from "../witness/verdict.js";
@@ -12,7 +13,7 @@ import { alone } from "./doorway.js";
 import { fightList, prepared } from "./fights.js";
 import { watchOwnFight } from "./latest.js";
 import { party } from "./party.js";
-import { card, hrefOf } from "./parts.js";
+import { card } from "./parts.js";
 import { seats } from "./seats.js";
 import { starters } from "./starting.js";
 

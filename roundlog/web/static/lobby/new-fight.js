@@ -1,21 +1,20 @@
 // Putting a fight together from the party, the bestiary and sheets filled in by hand.
 
-import { Refusal, get, newId, post, postOnce } from "../api.js";
+import { Refusal, get, newId, post, postOnce, rulebook } from "../api.js";
 import { form } from "../forms/controls.js";
 import { isSound, placeFaults } from "../forms/faults.js";
 import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
+import { asked, isRare, sheetsForm } from "../forms/sheets.js";
 import { fill, h } from "../common/dom.js";
+import { goTo } from "../common/links.js";
 import { masthead } from "../common/masthead.js";
 import { recallData, rememberData } from "../common/memory.js";
 import { listed } from "../common/wording.js";
 import { forecast } from "./forecast.js";
-import { ask, card, dated, goTo, resultOf } from "./parts.js";
+import { ask, card, dated, resultOf } from "./parts.js";
 import { foePicker, heroPicker } from "./pickers.js";
 
-// The seat decides the campaign, and a browser has no files on the server to name.
-const NOT_ASKED = ["campaign", "include", "from", "party"];
-const ALWAYS_SHOWN = ["title", "dice", "fighters", "count", "weapon", "weapons"];
 const LONGEST_TITLE = 60;
 const SIDES = ["heroes", "foes"];
 
@@ -26,7 +25,7 @@ export async function newFight(me, rules, plan) {
   const query = new URLSearchParams({ rules, limit: "1" });
   /** @type {[{schema: Schema}, {characters: Character[]}, {total: number}, {fights: Listing[]}]} */
   const [{ schema }, { characters }, { total }, { fights }] = await Promise.all([
-    get(`rules/${encodeURIComponent(rules)}`),
+    rulebook(rules),
     get("party"),
     get(`bestiary?${query}`),
     get("fights"),
@@ -41,7 +40,7 @@ export async function newFight(me, rules, plan) {
   };
 
   const { fighters = [] } = draft.file;
-  const { fighters: sheets, ...rest } = without(NOT_ASKED, schema.properties ?? {});
+  const { fighters: sheets, ...rest } = asked(schema);
   const survivors = rest.survivors.anyOf?.find((kind) => kind.properties) ?? {};
   const earlier = fights.filter((fight) => fight.rules === rules);
   const general = fieldsOf(
@@ -215,21 +214,4 @@ function handWritten(schema, sheets, party) {
     h("button", { type: "button", onclick: addSide }, "Add the side"),
   );
   return { element: [holder, h("details", {}, h("summary", {}, "More than two sides"), adder)], read };
-}
-
-/** A list of sheets that name no file, and that give HP under just one of its names. @param {Schema} sheets @returns {Schema} */
-export function sheetsForm({ items = {}, ...sheets }) {
-  const [hp, ...aliases] = (items.else?.oneOf ?? []).flatMap((each) => each.required ?? []);
-  const properties = without([...NOT_ASKED, ...aliases], items.properties ?? {});
-  return { ...sheets, items: { ...items, properties, required: [...(items.else?.required ?? []), hp] } };
-}
-
-/** Whether an optional field can be folded away. @param {string} name @param {Schema} schema */
-export function isRare(name, schema) {
-  return !ALWAYS_SHOWN.includes(name) && !(schema.enum && schema.examples);
-}
-
-/** @param {string[]} names @param {Record<string, Schema>} properties */
-function without(names, properties) {
-  return Object.fromEntries(Object.entries(properties).filter(([name]) => !names.includes(name)));
 }

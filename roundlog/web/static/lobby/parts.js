@@ -30,16 +30,6 @@ export function ask(title, yes, work, ...content) {
   return dialog;
 }
 
-/** @param {Record<string, string>} address */
-export function hrefOf(address) {
-  return `#${new URLSearchParams(address)}`;
-}
-
-/** @param {Record<string, string>} address */
-export function goTo(address) {
-  location.hash = hrefOf(address);
-}
-
 /** @param {string} time */
 export function dated(time) {
   return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -1,6 +1,6 @@
 // Seats: making one, choosing whom it plays, handing over its link, and revoking it.
 
-import { get, post } from "../api.js";
+import { fightPath, get, post } from "../api.js";
 import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { cause } from "../common/advice.js";
@@ -121,7 +121,7 @@ export async function seats(me, present) {
 /** @returns {Promise<Playable[]>} */
 async function latestFighters() {
   const [latest] = (await get("fights?limit=1")).fights;
-  return latest ? (await get(`fights/${encodeURIComponent(latest.id)}`)).fighters : [];
+  return latest ? (await get(fightPath(latest.id))).fighters : [];
 }
 
 /** @param {Map<string, string>} cast @param {string[]} plays */

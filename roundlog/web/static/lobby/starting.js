@@ -1,11 +1,11 @@
 // Starting a fight from a bundled example or from a file.
 
-import { get, postOnce } from "../api.js";
+import { get, postOnce, rulebook } from "../api.js";
 import { outlet } from "../forms/outlet.js";
 import { cause } from "../common/advice.js";
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
-import { goTo } from "./parts.js";
+import { goTo, hrefOf } from "../common/links.js";
 
 /** @param {string | File} file */
 async function start(file) {
@@ -17,12 +17,6 @@ export async function starters() {
   /** @type {{rules: {name: string, summary: string, fault: string | null}[]}} */
   const { rules } = await get("rules");
   const refusals = outlet();
-
-  /** @param {string} name */
-  async function example(name) {
-    const { example, starter } = await get(`rules/${encodeURIComponent(name)}`);
-    await start(example ?? starter);
-  }
 
   function upload() {
     const [file] = chooser.files ?? [];
@@ -46,7 +40,7 @@ export async function starters() {
           {
             type: "button",
             "aria-label": `Play the ${name} example`,
-            onclick: () => refusals.attempt(() => example(name)),
+            onclick: () => refusals.attempt(() => rulebook(name).then(({ example }) => start(example))),
           },
           "Play the example",
         ),
@@ -55,7 +49,7 @@ export async function starters() {
           {
             class: "button bare",
             "aria-label": `Build a ${name} fight`,
-            href: `#${new URLSearchParams({ new: name })}`,
+            href: hrefOf({ new: name }),
           },
           "Build one",
         ),

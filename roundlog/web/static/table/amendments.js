@@ -117,9 +117,8 @@ function forgottenWord(fight, blow, where) {
 /** @param {LiveFight} fight @param {Blow} blow */
 async function otherChoice(fight, blow) {
   const where = blow.rolls.length ? `r${blow.rolls[0]}` : String(blow.where);
-  const path = `fights/${encodeURIComponent(fight.status.fight)}/choices?${new URLSearchParams({ where })}`;
   /** @type {{choices: PastChoice[]}} */
-  const { choices } = await get(path);
+  const { choices } = await get(`${fight.path}/choices?${new URLSearchParams({ where })}`);
   const title = "Something else was meant";
   if (!choices.length) return openDialog(title, h("p", {}, "There was no choice in this for you to change."));
   const holder = h("div");

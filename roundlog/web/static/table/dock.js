@@ -3,6 +3,7 @@
 import { outlet } from "../forms/outlet.js";
 import { arrange, h, redrawn } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { hrefOf } from "../common/links.js";
 import { listed } from "../common/wording.js";
 import { decision, hasNamedDeeds, optionsOf, showHealth } from "./decision.js";
 import { numberPad } from "./number-pad.js";
@@ -160,6 +161,6 @@ function idleWords(fight) {
 
 /** @param {Status} status */
 function afterwards({ phase, fight }) {
-  const href = `#${new URLSearchParams({ replay: fight })}`;
+  const href = hrefOf({ replay: fight });
   return phase === "ended" && h("a", { class: "button primary", href }, icon("chart"), "Review the fight");
 }

@@ -1,6 +1,6 @@
 // The GM's word, as a form for each one that the server describes.
 
-import { get } from "../api.js";
+import { get, rulebook } from "../api.js";
 import { foot, form, labelled, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
@@ -23,8 +23,8 @@ const ASKED_FOR = ["condition", "modifier", "clear", "hurt", "heal", "temp"]; //
 export async function gmWord(fight, { verb = "hurt", fighters = [], title = "The GM’s word", as } = {}) {
   /** @type {[{words: import("./word-fields.js").Word[]}, {schema?: Schema}]} */
   const [{ words: all }, { schema: file }] = await Promise.all([
-    get(`fights/${encodeURIComponent(fight.status.fight)}/words`),
-    get(`rules/${encodeURIComponent(fight.status.rules)}`).catch(() => ({})),
+    get(`${fight.path}/words`),
+    rulebook(fight.status.rules).catch(() => ({})),
   ]);
   const isGm = fight.me.role === "gm";
   const words = all.filter(({ verb }) => (isGm ? !as || verb !== "close" : ASKED_FOR.includes(verb)));

@@ -1,6 +1,6 @@
 // What a player can arrange outside their turn: standing answers, automatic play, and the chime.
 
-import { get } from "../api.js";
+import { rulebook } from "../api.js";
 import { chip, chipGroup, form } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
@@ -11,7 +11,7 @@ import { setChime, wantsChime } from "./nudge.js";
 
 /** @param {import("./live-fight.js").LiveFight} fight */
 export async function habits(fight) {
-  const { description } = await get(`rules/${encodeURIComponent(fight.status.rules)}`);
+  const { description } = await rulebook(fight.status.rules);
   /** @type {string[]} */
   const standing = description.standing;
   const refusals = outlet();

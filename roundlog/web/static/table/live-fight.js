@@ -1,6 +1,6 @@
 // One fight as this seat knows it, kept up to date; and sending commands to it.
 
-import { Refusal, get, newId, persistently, post } from "../api.js";
+import { Refusal, fightPath, get, newId, persistently, post } from "../api.js";
 import { History } from "../common/history.js";
 import { Witness } from "../witness/witness.js";
 import { follow } from "./stream.js";
@@ -14,7 +14,6 @@ export class LiveFight {
   watchers = new Set();
   /** @type {Seat[]} For a GM, everyone's seats. */
   seats = [];
-  #path;
   #unanswered = { request: "", id: "" };
   #settling = 0;
 
@@ -25,20 +24,20 @@ export class LiveFight {
     this.before = undefined;
     this.me = me;
     this.witness = me.role === "gm" ? undefined : new Witness(me);
-    this.#path = `fights/${encodeURIComponent(status.fight)}`;
+    this.path = fightPath(status.fight);
   }
 
   /** @param {(connected: boolean) => void} linked @returns {() => void} Stops it. */
   follow(linked) {
     const opening = this.status.entry;
     this.witness?.review();
-    return follow(this.#path, {
+    return follow(this.path, {
       linked: (connected) => {
         linked(connected);
         if (!connected) this.witness?.review(); // the server may no longer have the entry to go on from
       },
       glance: () =>
-        get(this.#path).then(
+        get(this.path).then(
           (status) => this.#update(status, []),
           (error) => error instanceof Refusal || Promise.reject(error),
         ),
@@ -81,7 +80,7 @@ export class LiveFight {
     const { id } = this.#unanswered;
     this.#settle();
     const outcome = await persistently((signal) =>
-      post(`${this.#path}/commands`, { id, ...body }, { signal }),
+      post(`${this.path}/commands`, { id, ...body }, { signal }),
     );
     this.#unanswered = { request: "", id: "" };
     this.#update(outcome.status, []);
@@ -89,12 +88,12 @@ export class LiveFight {
 
   /** @param {Command | string} command @returns {Promise<Preview>} */
   preview(command) {
-    return post(`${this.#path}/preview`, bodyOf(command));
+    return post(`${this.path}/preview`, bodyOf(command));
   }
 
   /** Give the answer that the tactics would. @param {string} prompt */
   async sendSuggestion(prompt) {
-    await this.send(await get(`${this.#path}/suggestion?${new URLSearchParams({ prompt })}`), { prompt });
+    await this.send(await get(`${this.path}/suggestion?${new URLSearchParams({ prompt })}`), { prompt });
   }
 
   /** @param {Status | null | undefined} status @param {Entry[]} news */

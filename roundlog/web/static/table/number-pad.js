@@ -5,13 +5,13 @@ import { h } from "../common/dom.js";
 import { iconButton } from "../common/icons.js";
 
 /** Such as "2d6 + d20". @param {number[]} dice */
-export function diceNamed(dice) {
+function diceNamed(dice) {
   const count = (/** @type {number} */ sides) => dice.filter((each) => each === sides).length;
   return [...new Set(dice)].map((sides) => `${count(sides) > 1 ? count(sides) : ""}d${sides}`).join(" + ");
 }
 
 /** A box for each die. @param {number[]} dice @param {Attributes} [attributes] */
-export function faceBoxes(dice, attributes = {}) {
+function faceBoxes(dice, attributes = {}) {
   const boxes = dice.map((sides, place) => {
     const name = dice.length > 1 ? `Die ${place + 1}, a d${sides}` : `The d${sides}`;
     return h("input", {

@@ -1,6 +1,6 @@
 // The live table: the order, the story so far, and this seat's move.
 
-import { get } from "../api.js";
+import { fightPath, get } from "../api.js";
 import { outlet, reconnected } from "../forms/outlet.js";
 import { watchOwnFight } from "../lobby/latest.js";
 import { seats } from "../lobby/seats.js";
@@ -8,6 +8,7 @@ import { openDialog } from "../common/dialog.js";
 import { announcer, fill, h, redrawn } from "../common/dom.js";
 import { cardsOf, fighterCard } from "../common/fighters.js";
 import { icon, iconButton, tool } from "../common/icons.js";
+import { hrefOf } from "../common/links.js";
 import { masthead } from "../common/masthead.js";
 import { phaseTrack } from "../common/phases.js";
 import { Sides } from "../common/sides.js";
@@ -28,7 +29,7 @@ const NARROW = matchMedia("(max-width: 899px)");
 
 /** @param {string} id @param {Seat} me @returns {Promise<View>} */
 export async function table(id, me) {
-  const fight = new LiveFight(await get(`fights/${encodeURIComponent(id)}`), me);
+  const fight = new LiveFight(await get(fightPath(id)), me);
   await fight.readSeats();
   const selected = selection(fight);
   const [phases, voice, disputes, order, tools] = [
@@ -63,7 +64,7 @@ export async function table(id, me) {
     masthead(
       { title, detail: [link, ` · ${me.role === "gm" ? "GM" : me.name} · ${rules}`], home: "#fights" },
       me.role === "gm" && tool("moon", "End the night", { onclick: endTheNight }),
-      tool("chart", "Replay", { href: `#${new URLSearchParams({ replay: id })}` }),
+      tool("chart", "Replay", { href: hrefOf({ replay: id }) }),
     ),
     banner,
     fight.witness && verdictStrip(fight.witness, id),
@@ -114,7 +115,7 @@ export async function table(id, me) {
   });
   const stopWatching = watchOwnFight(me, (latest) => {
     if (latest.id === id || latest.phase === "ended") return fill(banner);
-    const href = `#${new URLSearchParams({ fight: latest.id })}`;
+    const href = hrefOf({ fight: latest.id });
     fill(banner, h("a", { href }, `Another fight is on: ${latest.title}`, icon("on")));
   });
   return { element, leave: () => (stopStream(), stopWatching()) };

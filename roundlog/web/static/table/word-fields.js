@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { chip, chipGroup, labelled, select } from "../forms/controls.js";
 import { fieldsOf } from "../forms/schema-form.js";
-import { isRare, sheetsForm } from "../lobby/new-fight.js";
+import { isRare, sheetsForm } from "../forms/sheets.js";
 import { fill, freshId, h } from "../common/dom.js";
 import { label } from "../common/wording.js";
 
@@ -64,9 +64,7 @@ function part(field, setting) {
       return ticked(label(name), pairs(values), new Set());
     case "flag": {
       const box = h("input", { type: "checkbox" });
-      const element = labelled(label(name), box, field.help);
-      element.classList.add("ticked");
-      return { element, read: () => box.checked || undefined };
+      return { element: labelled(label(name), box, field.help), read: () => box.checked || undefined };
     }
     case "fighter":
       return picked(
@@ -207,6 +205,5 @@ function editedSheet({ fight, chosen, file }) {
 
 /** @param {import("./live-fight.js").LiveFight} fight @param {string} id @returns {Promise<Record<string, unknown>>} */
 export async function sheetOf(fight, id) {
-  const path = `fights/${encodeURIComponent(fight.status.fight)}/sheets`;
-  return (await get(`${path}?${new URLSearchParams({ fighters: id })}`)).sheets[id];
+  return (await get(`${fight.path}/sheets?${new URLSearchParams({ fighters: id })}`)).sheets[id];
 }

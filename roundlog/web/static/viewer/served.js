@@ -1,20 +1,21 @@
 // The replay viewer on a fight from the server, which it follows as it is played.
 
 import { cause } from "../common/advice.js";
-import { Refusal, get, save } from "../api.js";
+import { Refusal, fightPath, get, save } from "../api.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { icon, tool } from "../common/icons.js";
+import { hrefOf } from "../common/links.js";
 import { outlet } from "../forms/outlet.js";
 import { follow } from "../table/stream.js";
-import { viewer } from "./viewer.js";
+import { NO_ODDS, viewer } from "./viewer.js";
 
 const RETRY_MS = 3000;
 const PASSING = ["no_answer", "log_busy", "store_fault", "too_many_reports"];
 
 /** @param {string} fight @param {Seat} me @returns {Promise<View>} */
 export async function replay(fight, me) {
-  const path = `fights/${encodeURIComponent(fight)}`;
+  const path = fightPath(fight);
 
   function offerFiles() {
     const { element: refusals, attempt } = outlet();
@@ -46,7 +47,7 @@ export async function replay(fight, me) {
     home: "#fights",
     tools: [
       tool("save", "Save", { onclick: offerFiles }),
-      tool("people", "Table", { href: `#${new URLSearchParams({ fight })}` }),
+      tool("people", "Table", { href: hrefOf({ fight }) }),
     ],
   });
   let [heard, hasOdds, isBusy, hasLeft] = [review.steps.length, false, false, false];
@@ -68,7 +69,7 @@ export async function replay(fight, me) {
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      shown.showOdds({ sides: [], points: [], swings: [], note: cause(error.message), settled: true });
+      shown.showOdds({ ...NO_ODDS, note: cause(error.message), settled: true });
       if (PASSING.includes(error.code)) setTimeout(catchUp, RETRY_MS);
     } finally {
       isBusy = false;

@@ -21,6 +21,7 @@ import { tabs } from "./tabs.js";
 import { takeKeys, transport } from "./transport.js";
 import { findings, seal } from "./verification.js";
 
+export const NO_ODDS = { sides: [], points: [], swings: [], note: "", settled: false };
 const VIEWS = { gm: "the GM’s view", player: "a player’s view", spectator: "the players’ view" };
 
 /**
@@ -158,7 +159,7 @@ export function viewer(review, { entry, home, tools }) {
     load(next);
     head.place = follows ? reel.last : (reel.places.get(id) ?? Math.min(head.place, reel.last));
     head.aside = aside && history.passages.has(aside) ? aside : undefined;
-    showOdds({ sides: [], points: [], swings: [], note: "", settled: false });
+    showOdds(NO_ODDS);
   }
 
   /** @param {TurningPoints} odds */
@@ -174,14 +175,7 @@ export function viewer(review, { entry, home, tools }) {
   addEventListener("hashchange", () => address.isHere() && goToAddress(), { signal: listening.signal });
   load(review);
   goToAddress();
-  const absent = {
-    sides: [],
-    points: [],
-    swings: [],
-    note: entry ? "This replay has no odds." : "",
-    settled: Boolean(entry),
-  };
-  showOdds(review.odds ?? absent);
+  showOdds(review.odds ?? (entry ? { ...NO_ODDS, note: "This replay has no odds.", settled: true } : NO_ODDS));
   requestAnimationFrame(show); // only once it is in the page can anything scroll
 
   function leave() {

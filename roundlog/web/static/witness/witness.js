@@ -1,6 +1,6 @@
 // What this browser has seen of a campaign, kept so that the server can be held to it.
 
-import { Refusal, get, newId, post } from "../api.js";
+import { Refusal, fightPath, get, newId, post } from "../api.js";
 import { recallData, rememberData } from "../common/memory.js";
 import { counted } from "../common/wording.js";
 import { check, isDue, note, unrolled } from "./dice.js";
@@ -136,7 +136,7 @@ export class Witness {
     let after = this.#dice.get(mark.uid)?.seq ?? mark.entries;
     if (after >= last) return this.#follow(mark, []);
     while (after !== null && !this.alarm) {
-      const { entries, next } = await get(`${pathOf(mark)}/entries?after=${after}`);
+      const { entries, next } = await get(`${fightPath(mark.fight)}/entries?after=${after}`);
       await this.#follow(mark, entries);
       after = next;
     }
@@ -159,7 +159,7 @@ export class Witness {
     if (!dice) return;
     if (entries.length) rememberData(`dice ${mark.uid}`, dice);
     if (!isDue(dice)) return;
-    check(dice, (await get(`${pathOf(mark)}/draws`)).draws);
+    check(dice, (await get(`${fightPath(mark.fight)}/draws`)).draws);
     rememberData(`dice ${mark.uid}`, dice);
   }
 
@@ -168,16 +168,11 @@ export class Witness {
     if (!dice.commitment || dice.cut) return;
     const words = (dice.words ||= newId().slice(0, CUT_DIGITS));
     rememberData(`dice ${mark.uid}`, dice);
-    await post(`${pathOf(mark)}/commands`, { id: words, command: { type: "cut", words } });
+    await post(`${fightPath(mark.fight)}/commands`, { id: words, command: { type: "cut", words } });
   }
 
   /** @param {Mark} mark @param {string} what */
   #raise({ title, fight }, what) {
     this.#seen.alarm = `“${title ?? fight}” ${what}.`;
   }
-}
-
-/** @param {Mark} mark */
-function pathOf({ fight }) {
-  return `fights/${encodeURIComponent(fight)}`;
 }
