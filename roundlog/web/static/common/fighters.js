@@ -1,7 +1,7 @@
 // A fighter's card: health, place in the order, and whatever they are under.
 
 import { h, spoken } from "./dom.js";
-import { signed } from "./wording.js";
+import { counted, signed } from "./wording.js";
 
 // All that is known of a secret fighter's health is its band, so it is drawn at the band's upper end.
 const BANDS = { steady: 1, wounded: 2 / 3, "badly wounded": 1 / 3, down: 0 };
@@ -15,6 +15,7 @@ const STANDINGS = { up: "", coma: "in a coma", stable: "stable", out: "out", dea
  * @property {boolean} asked
  * @property {number} change In HP, since the moment before.
  * @property {boolean} own
+ * @property {(string | undefined)[]} [awaited] For each condition, the name of the fighter whose turn ends it.
  */
 
 /** The share of full health that a fighter has. @param {Fighter} fighter */
@@ -38,6 +39,7 @@ export function cardsOf(scene, before, own = []) {
   const places = new Map(scene.order.map((id, place) => [id, place + 1]));
   const was = new Map(before?.fighters.map((fighter) => [fighter.id, fighter.hp]));
   const waiting = new Set(scene.waiting);
+  const names = new Map(scene.fighters.map(({ id, name }) => [id, name]));
   return scene.fighters.map((fighter) => ({
     fighter,
     place: places.get(fighter.id) ?? 0,
@@ -45,11 +47,12 @@ export function cardsOf(scene, before, own = []) {
     asked: waiting.has(fighter.id),
     change: fighter.hp === null ? 0 : fighter.hp - (was.get(fighter.id) ?? fighter.hp),
     own: own.includes(fighter.id),
+    awaited: fighter.conditions.map(({ until_turn = "" }) => names.get(until_turn)),
   }));
 }
 
 /** @param {Card} card @param {import("./sides.js").Sides} sides */
-export function fighterCard({ fighter, place, acting, asked, change, own }, sides) {
+export function fighterCard({ fighter, place, acting, asked, change, own, awaited = [] }, sides) {
   const { name, side, hp, max_hp, health, status } = fighter;
   const amount = hp === null ? health : `${hp} of ${max_hp} HP`;
   const lost = change < 0 && hp !== null ? vigour({ ...fighter, hp: hp - change }) - vigour(fighter) : 0;
@@ -85,35 +88,35 @@ export function fighterCard({ fighter, place, acting, asked, change, own }, side
       { class: "marks" },
       own && h("span", { class: "tag" }, "you"),
       asked && h("span", { class: "tag asked" }, "to answer"),
-      marks(fighter),
+      marks(fighter, awaited),
       // The fallen who keep their place have death saves to count.
       (status === "up" || (status === "coma" && place > 0)) && gaugesOf(fighter),
     ),
   );
 }
 
-/** A condition, with what is left of it. @param {Fighter["conditions"][number]} condition */
-function terms({ name, until_round, turns, hurt, heal, skip }) {
-  const left = turns === 0 ? "last turn" : turns && `${turns} ${turns === 1 ? "turn" : "turns"} left`;
+/** A condition, with what is left of it. @param {Fighter["conditions"][number]} condition @param {string} [awaited] */
+function terms({ name, until_round, turns, hurt, heal, skip }, awaited) {
+  const left = turns === 0 ? "last turn" : turns && `${counted(turns, "turn")} left`;
   const does = [left, hurt && `hurts ${hurt}`, heal && `heals ${heal}`, skip && "loses turns"];
-  const lasting = until_round ? ` until round ${until_round}` : "";
+  const lasting = awaited ? ` until ${awaited}’s turn` : until_round ? ` until round ${until_round}` : "";
   return name + lasting + (does.some(Boolean) ? ` (${does.filter(Boolean).join(", ")})` : "");
 }
 
-/** @param {Fighter} fighter */
-function marks({ status, conditions, modifiers, hidden, secret, auto, hp, temp_hp, trigger }) {
+/** @param {Fighter} fighter @param {(string | undefined)[]} awaited */
+function marks({ status, conditions, modifiers, hidden, secret, auto, hp, temp_hp, trigger }, awaited) {
   const kept = [hidden && "hidden", secret && hp !== null && "secret", auto && "auto"];
   return [
     STANDINGS[status] && h("span", { class: "tag standing" }, STANDINGS[status]),
     temp_hp ? h("span", { class: "tag temp" }, `+${temp_hp} temp HP`) : null,
     trigger && h("span", { class: "tag" }, `waits: ${trigger}`),
-    conditions.map((condition) => h("span", { class: "tag condition" }, terms(condition))),
+    conditions.map((each, n) => h("span", { class: "tag condition" }, terms(each, awaited[n]))),
     modifiers.map(({ name, purpose, plus, steps, dice, tag }) =>
       h(
         "span",
         { class: "tag condition", title: name },
         plus ? `${signed(plus)} ` : "",
-        steps ? `${signed(steps)} steps ` : "",
+        steps ? `${signed(steps)} ${Math.abs(steps) === 1 ? "step" : "steps"} ` : "",
         dice && `${dice} `,
         tag && purpose === "defence" ? `attacked with ${tag}` : [tag && `${tag} on `, purpose],
       ),
