@@ -67,9 +67,7 @@ class RosterCheck:
         self._store = store
         self._load = load
         self._sound: dict[str, bool] = {}  # by campaign's uid
-        self._sent: dict[
-            str, dict[tuple[str, int], ev.State]
-        ] = {}  # by fight's uid, then character and entry
+        self._sent: dict[str, dict[tuple[str, int], ev.State]] = {}  # by fight's uid; character and entry
         self._absent: set[str] = set()
         self._latest: Aftermath | None = None
 

@@ -47,7 +47,7 @@ async def start(
     call = await Call.begin(interaction)
     call.require_gm()
     bot, campaign, channel = call.bot, call.campaign, interaction.channel_id or 0
-    if not (file or (_listed(party) and _listed(foes))):
+    if not (file or (_split(party) and _split(foes))):
         hint = "Attach a fight file, or give both party and foes. /add keeps sheets for those."
         raise Refusal("bad_fight_file", "A fight needs two sides.", hint)
     data = await _bytes_of(file, limits.FILE_BYTES) if file else b""
@@ -55,11 +55,11 @@ async def start(
     if not (file or rules):
         rules = next((each.rules for each in await asyncio.to_thread(call.party.characters)), "")
     given: dict[str, Any] = {"campaign": campaign.name, "rules": rules, "dice": dice}
-    given |= {"party": party.strip().lower() == "all" or _listed(party)}
+    given |= {"party": party.strip().lower() == "all" or _split(party)}
     fight_file = {keyword(key): value for key, value in written.items()}
     fight_file |= {key: value for key, value in given.items() if value}
     if isinstance(sheets := fight_file.setdefault("fighters", []), list):
-        sheets += map(_from_the_bestiary, _listed(foes))
+        sheets += map(_from_the_bestiary, _split(foes))
     async with campaign.starting:
         if channel in bot.tables and (await call.status()).phase != "ended":
             raise Refusal("not_possible", "A fight is going on in this channel.", "End it with /do gm: end")
@@ -100,7 +100,7 @@ async def rest(interaction: Interaction, party: str = "all", short: bool = False
     :param dice: How many hit dice each may spend
     """
     call = await Call.begin(interaction)
-    names = [] if party.strip().lower() == "all" else _listed(party)
+    names = [] if party.strip().lower() == "all" else _split(party)
     act = await asyncio.to_thread(call.party.rest, names, short=short, dice=dice, id=str(interaction.id))
     await reply(interaction, chat.pieces(act.lines))
 
@@ -122,19 +122,19 @@ async def seat(
     call = await Call.begin(interaction)
     if not call.manages:
         call.require_gm()
-    if bool(_listed(fighters)) != (role == "player"):
+    if bool(_split(fighters)) != (role == "player"):
         raise Refusal(
             "bad_seat", "A player needs fighters, and nobody else has any.", "Give one or the other."
         )
     known = await call.fighters()
     ids = {slug(name): id for id, name in known.items()} | {id: id for id in known}
-    for name in _listed(fighters):
+    for name in _split(fighters):
         if slug(name) not in ids:
             hint = (
                 f"{did_you_mean(name, known.values())}Choose from the roster, or from this channel's fight."
             )
             raise Refusal("unknown_fighter", f"Nobody here is called {quoted(name)}.", hint)
-    plays = frozenset(ids[slug(name)] for name in _listed(fighters))
+    plays = frozenset(ids[slug(name)] for name in _split(fighters))
     call.campaign.seats[member.id] = Seat(name_of(member), role, plays)
     call.campaign.save()
     seated = f"plays {', '.join(sorted(known[id] for id in plays))}" if plays else f"is a {role}"
@@ -256,5 +256,5 @@ def _from_the_bestiary(foe: str) -> dict[str, Any]:
     return {"from": counted[2], "count": int(counted[1])} if counted else {"from": foe}
 
 
-def _listed(names: str) -> list[str]:
+def _split(names: str) -> list[str]:
     return [name.strip() for name in names.split(",") if name.strip()]

@@ -15,7 +15,7 @@ from roundlog.cli.options import campaign_option, fight_option, json_option, log
 from roundlog.cli.output import echo, print_json
 from roundlog.cli.progress import progress_bar
 from roundlog.cli.starting import started
-from roundlog.cli.viewers import as_option, seat_for
+from roundlog.cli.viewers import as_option, seat_for, viewing_options
 from roundlog.names import quoted
 
 
@@ -176,10 +176,7 @@ def odds(
     help="Take as long as simulating N fights.  [default: 2000]",
 )
 @workers_option
-@as_option
-@fight_option
-@log_option
-@json_option
+@viewing_options
 def turning_points(looker: str | None, fight_id: str | None, where: str, as_json: bool, **how: Any) -> None:
     """Chart each side's chance, and find the blows that swung it."""
     with roundlog.open(where, create=False) as log:

@@ -114,11 +114,9 @@ def typed_as(*words: str) -> str:
     """A command to type next, for the log and the fight that the present one was given."""
     context, flags = click.get_current_context(), []
     for flag, name in (("--log", "where"), ("--fight", "fight_id")):
-        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+        if flag not in words and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
             value = context.params[name]
-            flags += (
-                [] if flag in words else [flag, "URL" if "://" in value else value]
-            )  # a URL can hold a password
+            flags += [flag, "URL" if "://" in value else value]  # a URL can hold a password
     return shell_line(["roundlog", *words, *flags])
 
 

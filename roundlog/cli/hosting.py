@@ -14,7 +14,7 @@ from msgspec.structs import asdict
 import roundlog
 from roundlog import seats
 from roundlog.cli.diagnostics import show_diagnostics
-from roundlog.cli.options import json_option, log_option, one_campaign_option
+from roundlog.cli.options import campaign_options, log_option
 from roundlog.cli.output import echo, heading, plain, print_json, say, table
 from roundlog.seats import Role
 
@@ -39,9 +39,7 @@ def seat() -> None:
     help="A GM may do anything, a player answers for their own fighters, and a spectator reads.",
 )
 @click.option("--plays", multiple=True, metavar="FIGHTER", help="A fighter of the player's. Repeat for more.")
-@one_campaign_option
-@log_option
-@json_option
+@campaign_options
 def add_seat(name: str, role: Role, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
     """Add a seat, and print its token this once."""
     with roundlog.open(where) as log:
@@ -53,9 +51,7 @@ def add_seat(name: str, role: Role, plays: tuple[str, ...], campaign: str, where
 @seat.command("edit")
 @click.argument("name")
 @click.option("--plays", multiple=True, required=True, metavar="FIGHTER", help="Repeat for more.")
-@one_campaign_option
-@log_option
-@json_option
+@campaign_options
 def edit_seat(name: str, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
     """Change whom a seat plays. Its link goes on working."""
     with roundlog.open(where, create=False) as log:
@@ -69,9 +65,7 @@ def edit_seat(name: str, plays: tuple[str, ...], campaign: str, where: str, as_j
 
 @seat.command("renew")
 @click.argument("name")
-@one_campaign_option
-@log_option
-@json_option
+@campaign_options
 def renew_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
     """Give a seat a new token, and end its old one."""
     with roundlog.open(where, create=False) as log:
@@ -80,9 +74,7 @@ def renew_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
 
 @seat.command("list")
 @click.option("--revoked", is_flag=True, help="Show the revoked ones too.")
-@one_campaign_option
-@log_option
-@json_option
+@campaign_options
 def list_seats(revoked: bool, campaign: str, where: str, as_json: bool) -> None:
     """Show a campaign's seats."""
     with roundlog.open(where, create=False) as log:
@@ -99,9 +91,7 @@ def list_seats(revoked: bool, campaign: str, where: str, as_json: bool) -> None:
 
 @seat.command("revoke")
 @click.argument("name")
-@one_campaign_option
-@log_option
-@json_option
+@campaign_options
 def revoke_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
     """End a seat, and its open streams."""
     with roundlog.open(where, create=False) as log:

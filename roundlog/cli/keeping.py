@@ -9,19 +9,13 @@ import click
 import roundlog
 import roundlog.rules
 from roundlog import campaign as campaigns
-from roundlog.cli.options import json_option, log_option, one_campaign_option
 from roundlog.cli.output import print_json, say, utc
 from roundlog.cli.viewers import PLAYERS
 from roundlog.names import slug
 
 K = TypeVar("K", campaigns.Party, campaigns.Bestiary, campaigns.Plans)
-Verb = Callable[..., None]
 
 rules_option = click.option("--rules", required=True, metavar="NAME", help="The rule system.")
-
-
-def campaign_options(verb: Verb) -> Verb:
-    return one_campaign_option(log_option(json_option(verb)))
 
 
 @contextmanager

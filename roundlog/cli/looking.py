@@ -5,17 +5,14 @@ import click
 import roundlog
 from roundlog.cli import board
 from roundlog.cli.history import history, print_history, print_what_is_sound
-from roundlog.cli.options import all_option, fight_option, json_option, log_option
+from roundlog.cli.options import all_option
 from roundlog.cli.output import echo, print_json
-from roundlog.cli.viewers import as_option, seat_for
+from roundlog.cli.viewers import seat_for, viewing_options
 
 
 @click.command()
 @click.option("--at", "entry", type=int, metavar="ENTRY", help="Show it as it was at this entry.")
-@as_option
-@fight_option
-@log_option
-@json_option
+@viewing_options
 def status(entry: int | None, looker: str | None, fight_id: str | None, where: str, as_json: bool) -> None:
     """Show the fighters, open disputes and who is asked what."""
     with roundlog.open(where, create=False) as opened:
@@ -39,10 +36,7 @@ def status(entry: int | None, looker: str | None, fight_id: str | None, where: s
 @click.option("--full", is_flag=True, help="Give every choice, and every roll's working.")
 @all_option
 @click.option("--last", type=click.IntRange(1), metavar="N", help="Show only the last N entries.")
-@as_option
-@fight_option
-@log_option
-@json_option
+@viewing_options
 def log(
     full: bool,
     everything: bool,
@@ -78,10 +72,7 @@ def log(
 
 
 @click.command()
-@as_option
-@fight_option
-@log_option
-@json_option
+@viewing_options
 def recap(looker: str | None, fight_id: str | None, where: str, as_json: bool) -> None:
     """Tell a fight in one chat message.
 
@@ -99,10 +90,7 @@ def recap(looker: str | None, fight_id: str | None, where: str, as_json: bool) -
 @click.command()
 @click.argument("entry", metavar="A", type=int)
 @click.argument("other", metavar="B", type=int)
-@as_option
-@fight_option
-@log_option
-@json_option
+@viewing_options
 def compare(
     entry: int, other: int, looker: str | None, fight_id: str | None, where: str, as_json: bool
 ) -> None:

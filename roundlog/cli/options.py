@@ -1,6 +1,10 @@
 """The options that many verbs share."""
 
+from collections.abc import Callable
+
 import click
+
+Verb = Callable[..., None]
 
 log_option = click.option(
     "--log",
@@ -27,3 +31,7 @@ by_option = click.option("--by", metavar="NAME", help="Who sends it, for the rec
 all_option = click.option(
     "--all", "everything", is_flag=True, help="Include disputes, undos and abandoned branches."
 )
+
+
+def campaign_options(verb: Verb) -> Verb:
+    return one_campaign_option(log_option(json_option(verb)))

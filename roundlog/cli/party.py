@@ -7,7 +7,6 @@ from roundlog import campaign as campaigns
 from roundlog.cli.arguments import as_line, faces_in
 from roundlog.cli.keeping import (
     begun,
-    campaign_options,
     file_or_example,
     opened,
     print_act,
@@ -15,6 +14,7 @@ from roundlog.cli.keeping import (
     rules_option,
     seat_in_party,
 )
+from roundlog.cli.options import campaign_options
 from roundlog.cli.output import heading, print_csv, print_json, say, table
 from roundlog.cli.viewers import as_option
 from roundlog.names import listed
@@ -27,6 +27,7 @@ _WORDS = {
     "level": "Give a level, where the rule system has a word for it. Elsewhere, use `edit`.",
     "condition": "Give a condition that goes with a character into their fights.",
     "clear": "End a condition.",
+    "do": "Give any of the GM's words that has a meaning between fights.",
 }
 
 names_argument = click.argument("names", nargs=-1, metavar="[NAME]...")
@@ -184,10 +185,7 @@ def _word_verb(name: str, help: str) -> None:
             print_act(roster.do(line, faces=faces), as_json=as_json)
 
 
-for _name, _help in (
-    *_WORDS.items(),
-    ("do", "Give any of the GM's words that has a meaning between fights."),
-):
+for _name, _help in _WORDS.items():
     _word_verb(_name, _help)
 
 

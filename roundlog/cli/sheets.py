@@ -6,17 +6,13 @@ from typing import Any
 import click
 
 import roundlog
-from roundlog.cli.options import fight_option, json_option, log_option
 from roundlog.cli.output import heading, print_json, say
-from roundlog.cli.viewers import as_option, seat_for
+from roundlog.cli.viewers import seat_for, viewing_options
 
 
 @click.command()
 @click.argument("fighters", nargs=-1)
-@as_option
-@fight_option
-@log_option
-@json_option
+@viewing_options
 def sheet(
     fighters: tuple[str, ...], looker: str | None, fight_id: str | None, where: str, as_json: bool
 ) -> None:

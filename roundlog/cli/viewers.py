@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import click
 
 from roundlog import Fight, FighterStatus, Refusal, Seat
+from roundlog.cli.options import Verb, fight_option, json_option, log_option
 from roundlog.names import did_you_mean, listed, quoted, slug
 
 PLAYERS = Seat("players", "spectator")
@@ -15,6 +16,10 @@ as_option = click.option(
     metavar="FIGHTER|players",
     help="Show only what that fighter's player, or every player, may see.",
 )
+
+
+def viewing_options(verb: Verb) -> Verb:
+    return as_option(fight_option(log_option(json_option(verb))))
 
 
 def seat_for(looker: str | None, fight: Fight) -> Seat | None:
