@@ -151,6 +151,7 @@ class FirstPlayed(Data, frozen=True):
     entry: int
     hidden: tuple[str, ...] = ()
     secret: tuple[str, ...] = ()
+    early: bool = False  # it came while something that the GM had called for was still unanswered
 
 
 class Decided(Event, frozen=True, tag="decided"):

@@ -52,21 +52,34 @@ class Carry:
         prompts: dict[str, list[ev.Prompted]] = {}
         for each in reversed(combat.prompts.values()):
             prompts.setdefault(each.fighter, []).append(each)
-        rerolling = False
+        rerolling, called_for = False, any(is_aside(each.action) for each in combat.prompts.values())
         for place, old in enumerate(self.inputs):
+            if called_for and old.first and not old.first.early and not is_aside(old.action):
+                return None  # what the GM's word now calls for may change all that came after it
             if isinstance(old, ev.Intervened):
                 if rerolling:
                     return None
                 later = self.inputs[place + 1 :]
                 due = _is_due(old, combat) or any(_answered_by(each, prompts) for each in later)
                 return (None, old) if due else None
-            if prompt := _answered_by(old, prompts):
+            if prompt := _answered_by(old, prompts) or self._partly_answered_by(old, prompts):
                 if rerolling and isinstance(old, ev.Decided) and old.interrupts:
                     return None
-                if not awaits_faces(old):
+                if not awaits_faces(old) or not _answered_by(old, prompts):
                     return prompt, old
                 prompts[prompt.fighter].remove(prompt)
                 rerolling = True  # neither a later roll nor a later word may get in ahead of it
+        return None
+
+    def _partly_answered_by(self, old: ev.Input, prompts: dict[str, list[ev.Prompted]]) -> ev.Prompted | None:
+        """A prompt for this roll with other real dice, of which it has some. Format 1 asked for all again."""
+        if not isinstance(old, ev.Rolled) or old.first is None:
+            return None
+        thrown = set(old.dice[: len(old.faces)])
+        for prompt in _open_for(old, prompts):
+            if not prompt.begun and thrown.intersection(prompt.dice):
+                rivals = self.matching(ev.Rolled, prompt.action, prompt.fighter, prompt.purpose)
+                return prompt if len(list(rivals)) == 1 else None
         return None
 
     def word_is_overdue(self, combat: Combat) -> bool:
@@ -92,6 +105,10 @@ class Carry:
         self.use(old)
         self.dropped.append(old)
 
+    def supersede(self, old: ev.Rolled, stand_in: ev.Rolled) -> None:
+        self.inputs = [stand_in if each is old else each for each in self.inputs]
+        self.dropped += [old] if old.roll else []
+
     def drop_what_has_passed(self, combat: Combat) -> None:
         kept = list(self._still_wanted(combat))
         wanted = set(map(id, kept))
@@ -116,7 +133,7 @@ class Carry:
 
 
 def awaits_faces(old: ev.Input) -> bool:
-    """A reroll stands in the carry as a roll with no faces, and one with bonus dice lacks theirs."""
+    """A reroll stands in the carry as a roll with no faces, and one that has gained dice lacks theirs."""
     return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice)
 
 
@@ -135,12 +152,17 @@ def _answered_by(old: ev.Input, prompts: dict[str, list[ev.Prompted]]) -> ev.Pro
         cut = (p for own in prompts.values() for p in own if p.purpose == old.interrupts)
         return next((prompt for prompt in cut if fits(old.action, prompt.action)), None)
     dice = () if isinstance(old, ev.Decided) else _asked_for(old)
+    for prompt in _open_for(old, prompts):
+        if (prompt.begun.dice if prompt.begun else prompt.dice) == dice:
+            return prompt
+    return None
+
+
+def _open_for(old: ev.Decided | ev.Rolled, prompts: dict[str, list[ev.Prompted]]) -> Iterator[ev.Prompted]:
     for fighter in prompts if is_loose_aside(old.action) else (old.fighter,):
         for prompt in prompts.get(fighter, ()):
-            asked = prompt.begun.dice if prompt.begun else prompt.dice
-            if (prompt.purpose, asked) == (old.purpose, dice) and fits(old.action, prompt.action):
-                return prompt
-    return None
+            if prompt.purpose == old.purpose and fits(old.action, prompt.action):
+                yield prompt
 
 
 def _is_due(word: ev.Intervened, combat: Combat) -> bool:

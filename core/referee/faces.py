@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from roundlog.core.dice import notation
 from roundlog.core.dice.drawing import Dice
 from roundlog.events import vocabulary as ev
@@ -70,6 +72,29 @@ def fits(old: ev.Rolled, expression: notation.Expression) -> bool:
         return expression.takes_a_sum
     reading = expression.read(old.faces) if old.further or expression.may_want_more else None
     return reading is None or (not reading.wanted and reading.dice == old.dice)
+
+
+def stand_in(old: ev.Rolled, dice: Sequence[int]) -> ev.Rolled:
+    """For a roll that is now of these dice: the faces that it keeps, and then the dice that it lacks."""
+    lacking, kept = list(dice), list[int]()
+    for place, sides in enumerate(old.dice[: len(old.faces)]):
+        if place in old.further:
+            kept.append(place)
+        elif sides in lacking:
+            kept.append(place)
+            lacking.remove(sides)
+    return replace(
+        old,
+        roll=0,
+        replaces=old.roll or old.replaces,
+        dice=(*(old.dice[place] for place in kept), *lacking),
+        faces=tuple([old.faces[place] for place in kept]),
+        draw=None,
+        kept=tuple(range(len(kept))),
+        typed=(),
+        further=tuple([now for now, place in enumerate(kept) if place in old.further]),
+        dropped=(),
+    )
 
 
 def _spare(old: ev.Rolled | None, *, further: bool) -> list[tuple[int, int]]:

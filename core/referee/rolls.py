@@ -9,7 +9,7 @@ from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.referee.carry import Carry, awaits_faces
-from roundlog.core.referee.faces import Thrown, fits, get_faces
+from roundlog.core.referee.faces import Thrown, fits, get_faces, stand_in
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -52,20 +52,22 @@ class _Call(NamedTuple):
     @property
     def same(self) -> ev.Rolled | None:
         old = self.old
-        if old is None or as_written(old.dice, old) != self.expression.dice:
+        if old is None:
             return None
+        if (dice := as_written(old.dice, old)) != self.expression.dice:
+            return old if awaits_faces(old) and sorted(dice) == sorted(self.expression.dice) else None
         if old.summed is not None and self.own:
             return None  # the rules could not tell their own dice from a modifier's
         return old if awaits_faces(old) or fits(old, self.expression) else None
 
     @property
     def shown(self) -> tuple[int, ...]:
-        """The faces that stand while the dice of a ruling's bonus are rolled."""
+        """The faces that stand while the dice that a ruling added are rolled."""
         return as_written(old.faces, old) if (old := self.same) and awaits_faces(old) else ()
 
     @property
     def asked(self) -> tuple[int, ...]:
-        return self.expression.dice[len(self.shown) :]
+        return self.old.dice[len(self.old.faces) :] if self.old and self.shown else self.expression.dice
 
     @property
     def replaces(self) -> int | None:
@@ -100,9 +102,7 @@ class Rolls:
 
     def terms(self, roll: Roll, action: str) -> RollTerms:
         call = self._call(roll, action, carry=Carry(self.scene.combat.carry))
-        old = None if call.same else call.old
-        earlier = old.faces if old and set(old.dice) & set(call.asked) else ()
-        return RollTerms(call.expression.text, call.bonuses, call.shown, earlier)
+        return RollTerms(call.expression.text, call.bonuses, call.shown)
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""
@@ -158,13 +158,17 @@ class Rolls:
 
     def carry_over(self, roll: Roll, prompt: ev.Prompted, old: ev.Rolled) -> Next:
         call = self._thrown(roll, prompt.action, prompt.prompt, old)
-        if call.same:
+        if call.same and not awaits_faces(old):
             return self._carried(call, old)
-        # The same dice are read another way now: they explode, or no longer do.
+        # It has other dice now, or reads the same ones another way: they explode, or no longer do.
         if not (fell := get_faces(call.expression, old, (), NoDice())).wanted:
             return self._fresh(call, fell)
-        self.questions.carry.drop(old)
-        return None
+        if not awaits_faces(waiting := stand_in(old, call.expression.dice)) or waiting == old:
+            self.questions.carry.drop(old)
+            return None
+        self.questions.carry.supersede(old, waiting)
+        self.scene.emit(ev.PromptWithdrawn(prompt.prompt))
+        return self.ask(roll, prompt.action)
 
     def _carried(self, call: _Call, old: ev.Rolled) -> Next:
         self.questions.carry.use(old)

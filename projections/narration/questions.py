@@ -21,7 +21,6 @@ class RollTerms(NamedTuple):
     notation: str = ""
     bonuses: tuple[ev.Bonus, ...] = ()
     standing: tuple[int, ...] = ()  # faces that fell before a ruling added these dice
-    earlier: tuple[int, ...] = ()  # what fell before a ruling changed the dice, for the table to give again
 
 
 class Bounds(NamedTuple):
@@ -129,6 +128,4 @@ def _afterwards(terms: RollTerms, dice: str, sight: Sight) -> str:
         added.append("something unseen")
     if added:
         notes.append(f"{listed(added)} {'is' if len(added) == 1 else 'are'} added")
-    if terms.earlier:
-        notes.append(f"before the ruling it fell {listed(list(map(str, terms.earlier)))}")
     return f" ({'; '.join(notes)})" if notes else ""

@@ -222,9 +222,17 @@ def _is_declared_by(choice: ev.Decided, *fighters: str) -> bool:
 def _inputs_of(entry: Entry, before: Combat, after: Combat) -> Iterator[ev.Input]:
     """Each notes where it was first played, and what was kept from the players then."""
     events = _in_present_terms(entry.events, before) if entry.format == 1 else entry.events
+    asking = before
     for event, lineup in zip(events, lineups(events, before, after), strict=True):
         if isinstance(event, ev.Input) and inputs_among([event]):
-            yield event if event.first else replace(event, first=first_played(event, entry.seq, lineup))
+            yield event if event.first else with_origin(event, entry.seq, lineup, asking)
+            asking = after  # what follows by itself is early only for what the entry leaves unanswered
+
+
+def with_origin(played: ev.Input, entry: int, lineup: Combat, asking: Combat) -> ev.Input:
+    """`asking` has the prompts that were open as it was played."""
+    early = any(is_aside(each.action) and each.action != played.action for each in asking.prompts.values())
+    return replace(played, first=replace(first_played(played, entry, lineup), early=early))
 
 
 def _in_present_terms(events: Sequence[ev.AnyEvent], before: Combat) -> list[ev.AnyEvent]:

@@ -20,9 +20,8 @@ from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.record import rolls_among
-from roundlog.projections.secrecy import first_played
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.deciding.past import Past, Since
+from roundlog.replay.deciding.past import Past, Since, with_origin
 from roundlog.replay.deciding.situation import Draft, Situation
 
 _A_BONUS = "Give it a number, such as +2, or dice, such as +1d4."
@@ -157,8 +156,8 @@ def _word(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cm
 
 def _inserted(ruling: cmd.Insert, since: Since, now: Situation) -> _Edit:
     seq, word = now.record.seq + 1, _word(ruling.word, since, now)
-    given = ev.Intervened(word, now.by, seq, action_now(since.then), since.wrong.purpose, carried=True)
-    given = replace(given, first=first_played(given, seq, since.then))
+    said = ev.Intervened(word, now.by, seq, action_now(since.then), since.wrong.purpose, carried=True)
+    given = with_origin(said, seq, since.then, since.then)
     return _Edit(replace(ruling, word=word), "insert", None, given, since.putting(given, since.wrong))
 
 

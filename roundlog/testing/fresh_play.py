@@ -85,6 +85,8 @@ class FreshPlay:
     def _first_to_apply(self, old: list[Jotting]) -> tuple[int, ev.Prompted] | None:
         asked = [(prompt, self._question(prompt)) for prompt in self.combat.prompts.values()]
         for place, jotting in enumerate(old):
+            if _gm_is_waiting(self.combat) and not _gm_is_waiting(jotting.combat):
+                return None
             for prompt, question in asked:
                 if jotting.answers(question):
                     if any(isinstance(earlier.said, ev.Intervened) for earlier in old[:place]):
@@ -147,6 +149,10 @@ class FreshPlay:
         at_them = sum(bool(not targets or not them or targets & them) for targets in attacks)
         about = combat.deed, prompt.dice, fighters, is_aside(prompt.action)
         return Question(turn, deed, prompt.purpose, len(attacks), at_them, *about)
+
+
+def _gm_is_waiting(combat: Combat) -> bool:
+    return any(is_aside(prompt.action) for prompt in combat.prompts.values())
 
 
 def _oust(old: list[Jotting], asked: Question) -> None:

@@ -343,9 +343,9 @@ def test_what_befalls_a_crowd_alike_is_told_once(log):
     ]
 
 
-def test_a_prompt_recalls_the_real_die_whose_roll_a_ruling_has_changed(alley):
+def test_a_prompt_recalls_the_real_die_that_a_ruling_has_added_to(alley):
     play(alley, "Mara: punch Thug 1; Mara: roll 7; gm: insert r3 modifier Mara attack +1d4")
-    assert alley.status().prompts[0].question.endswith("before the ruling it fell 7).")
+    assert "(it is read as 1d20+1d4, with the 7 that fell" in alley.status().prompts[0].question
 
 
 def test_a_condition_put_on_in_its_bearers_turn_is_told_once(alley):

@@ -218,3 +218,54 @@ def test_a_preview_says_what_will_lapse_and_does_not_play_the_future_to_find_out
     preview = fight.preview("gm: erase 5")
     assert [(each.fighter, each.after) for each in preview.changes] == [("orc", 10)]
     assert (preview.voided, preview.ranges, preview.unsettled) == ((3, 4), (), ())
+
+
+@pytest.mark.parametrize(
+    ("before", "ruling", "faces"),
+    [
+        ("gm: note a", "insert 5 hurt Orc 1d12", "12"),
+        ("gm: hurt Orc 1d4; Orc: roll 1", "amend 4 hurt Orc 1d12", "12"),
+        ("gm: hurt Orc 1d12; Orc: roll 1", "reroll r3", "12"),
+    ],
+)
+def test_later_play_waits_for_the_dice_that_a_word_now_calls_for(start, before, ruling, faces):
+    fight = start()
+    play(fight, f"{before}; Ana: attack Orc; Ana: roll 15; Ana: roll 2; gm: {ruling}; Orc: roll {faces}")
+    assert (fighter(fight, "orc").status, list(asked(fight))) == ("dead", ["ana"])
+
+
+def test_play_that_did_not_wait_for_the_gms_dice_does_not_wait_after_a_ruling(start):
+    fight = start()
+    play(fight, "gm: hurt Imp 1; gm: roll Orc d20; gm: hurt Ana 2; Ana: attack Orc; gm: amend 4 hurt Imp 3")
+    assert (fighter(fight, "imp").hp, fighter(fight, "ana").hp, fight.status().carrying) == (7, 8, False)
+
+
+@pytest.mark.parametrize(
+    ("was", "faces", "now", "lacking", "then"),
+    [
+        ("2d4", "1 2", "3d4", (4,), (1, 2, 3)),
+        ("1d4+1d6", "1 2", "2d4+1d6", (4,), (1, 3, 2)),
+        ("1d4", "1", "2d4", (4,), (1, 3)),
+        ("1d4!", "4 1", "1d4!+1d6", (6,), (4, 3, 1)),
+        ("1d4+1d6", "1 2", "1d6", (), (2,)),
+        ("1d4", "1", "1d6", (6,), (3,)),
+    ],
+)
+def test_a_ruling_asks_only_for_the_real_dice_that_a_roll_now_lacks(start, was, faces, now, lacking, then):
+    fight = start()
+    play(fight, f"gm: hurt Orc {was}; Orc: roll {faces}; Ana: pass; gm: amend 4 hurt Orc {now}")
+    assert tuple(die for prompt in fight.status().prompts for die in prompt.dice) == lacking
+    if lacking:
+        fight.do("Orc: roll 3")
+    rolls = [e for entry in fight.entries(live=True) for e in entry.events if isinstance(e, events.Rolled)]
+    assert (rolls[-1].faces, list(asked(fight)), fight.status().carrying) == (then, ["orc"], False)
+
+
+def test_a_forgotten_blessing_keeps_the_real_d20_and_so_does_erasing_it(start):
+    fight = start(effects={"blessed": {"rolls": {"attack": "+1d4"}}})
+    play(fight, f"Ana: attack Orc; Ana: roll 9; {ORCS_BLOW}; gm: insert r3 condition Ana blessed")
+    blessing = fight.status().entry
+    play(fight, "Ana: roll 4; Ana: roll 5")
+    assert (fighter(fight, "orc").hp, fighter(fight, "ana").hp, list(asked(fight))) == (5, 7, ["imp"])
+    fight.do(f"gm: erase {blessing}")
+    assert (fighter(fight, "orc").hp, fighter(fight, "ana").hp, list(asked(fight))) == (10, 7, ["imp"])
