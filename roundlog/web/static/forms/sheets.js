@@ -1,4 +1,6 @@
-// Which fields of a fight file a form asks for, and which it folds away.
+// Forms for sheets and fight files: which fields are asked for, which are folded away, and what was edited.
+
+import { fieldsOf } from "./schema-form.js";
 
 // The seat decides the campaign, and a browser has no files on the server to name.
 const NOT_ASKED = ["campaign", "include", "from", "party"];
@@ -20,4 +22,21 @@ export function sheetsForm({ items = {}, ...sheets }) {
 /** Whether an optional field can be folded away. @param {string} name @param {Schema} schema */
 export function isRare(name, schema) {
   return !ALWAYS_SHOWN.includes(name) && !(schema.enum && schema.examples);
+}
+
+/**
+ * A sheet's fields, which read as just those that differ from it.
+ * @param {Schema} schema @param {object} sheet @param {object} [proposed] Changes to start from.
+ */
+export function sheetEditor(schema, sheet, proposed = {}) {
+  const before = Object(fieldsOf(schema, { value: sheet }).read());
+  const fields = fieldsOf(schema, { value: { ...sheet, ...proposed }, tucked: isRare });
+  const blank = (/** @type {Schema} */ field) => field.default ?? (field.type === "array" ? [] : null);
+  function read() {
+    const after = Object(fields.read());
+    const differs = (/** @type {string} */ name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]);
+    const changed = Object.entries(schema.properties ?? {}).filter(([name]) => differs(name));
+    return Object.fromEntries(changed.map(([name, field]) => [name, after[name] ?? blank(field)]));
+  }
+  return { element: fields.element, read };
 }

@@ -4,7 +4,7 @@ import { get, rulebook } from "../api.js";
 import { labelled } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
-import { isRare, sheetsForm } from "../forms/sheets.js";
+import { sheetEditor, sheetsForm } from "../forms/sheets.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { healthOf } from "../common/fighters.js";
@@ -128,17 +128,8 @@ async function editSheet({ name, rules, sheet }, proposed, edit) {
   const { schema } = await rulebook(rules);
   const { items = {} } = sheetsForm(schema.properties.fighters);
   for (const field of NOT_EDITED) delete items.properties?.[field];
-  const before = Object(fieldsOf(items, { value: sheet }).read());
-  const fields = fieldsOf(items, { value: { ...sheet, ...proposed }, tucked: isRare });
-  function save() {
-    const after = Object(fields.read());
-    const differs = (/** @type {string} */ key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
-    const changed = Object.keys({ ...before, ...after }).filter(differs);
-    return changed.length
-      ? edit(Object.fromEntries(changed.map((key) => [key, after[key] ?? null])))
-      : Promise.resolve();
-  }
-  ask(`${name}’s sheet`, "Save", save, fields.element);
+  const { element, read } = sheetEditor(items, sheet ?? {}, proposed);
+  ask(`${name}’s sheet`, "Save", async () => Object.keys(read()).length && edit(read()), element);
 }
 
 /** @param {CharacterHistory} history */

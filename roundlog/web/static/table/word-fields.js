@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { chip, chipGroup, labelled, select } from "../forms/controls.js";
 import { fieldsOf } from "../forms/schema-form.js";
-import { isRare, sheetsForm } from "../forms/sheets.js";
+import { isRare, sheetEditor, sheetsForm } from "../forms/sheets.js";
 import { fill, freshId, h } from "../common/dom.js";
 import { label } from "../common/wording.js";
 
@@ -186,15 +186,8 @@ function editedSheet({ fight, chosen, file }) {
     const sheet = model && (await sheetOf(fight, model).catch(() => null));
     if (!sheet || model !== shown) return;
     const own = Object.entries(properties).filter(([name]) => name in sheet && !NOT_EDITED.includes(name));
-    const made = fieldsOf({ properties: Object.fromEntries(own), required }, { value: sheet, tucked: isRare });
-    const now = () => /** @type {Record<string, unknown>} */ (made.read());
-    const before = now();
-    read = () => {
-      const after = now();
-      const changed = own.filter(([name]) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
-      const blank = (/** @type {Schema} */ schema) => schema.default ?? (schema.type === "array" ? [] : null);
-      return Object.fromEntries(changed.map(([name, schema]) => [name, after[name] ?? blank(schema)]));
-    };
+    const made = sheetEditor({ properties: Object.fromEntries(own), required }, sheet);
+    read = made.read;
     fill(element, made.element);
   }
 
