@@ -103,6 +103,25 @@ def test_what_follows_a_hit_is_played_or_owned_up_to(rider, fields, is_whole):
     assert imp.warnings == (() if is_whole else ("Imp: played in part: Jab.",))
 
 
+def test_breaths_that_slow_and_weaken_share_a_recharge():
+    [imp] = read(
+        f"{TOP}Actions\nBreath Weapons (Recharge 5-6). The imp uses one of the following breath weapons.\n"
+        "Tar Breath. Each creature in a cone must succeed on a DC 11 Constitution saving throw. On a failed "
+        "save, the creature can't use reactions, its speed is halved, and it can't make more than one attack "
+        "on its turn. In addition, the creature can use either an action or a bonus action on its turn, but "
+        "not both. These effects last for 1 minute. It can repeat the save at the end of each of its turns.\n"
+        "Sour Breath. Each creature in a cone must succeed on a DC 11 Strength saving throw or have "
+        "disadvantage on Strength-based attack rolls, Strength checks, and Strength saving throws "
+        "for 2 rounds."
+    )
+    shared = {"recharge": 5, "pool": "Breath Weapons", "area": True, "dc": 11}
+    assert actions(imp) == [
+        shared | {"name": "Tar Breath", "save": "con", "condition": "slowed", "rounds": 10, "repeat": True},
+        shared | {"name": "Sour Breath", "save": "str", "condition": "weakened", "rounds": 2},
+    ]
+    assert not imp.warnings
+
+
 def test_a_multiattack_with_no_fixed_count_is_kept_as_text():
     [imp] = read(f"{TOP}Actions\nMultiattack. The imp makes 1d4 Jab attacks.\n{HIT}.")
     assert imp.sheet["traits"] == [{"name": "Multiattack", "text": "The imp makes 1d4 Jab attacks."}]

@@ -20,7 +20,8 @@ OPTIONS = {
     "stepdice": "attack pass reroll keep dodge brace accept refuse trade",
     "degrees": "attack pass take dodge armour",
     "chimera": "attack pass",
-    "srd5": "attack use cast add react stand escape dodge help ready act end pass shield resist take",
+    "srd5": "attack use cast add react stand escape dodge help ready act end pass shield resist take "
+    "counterspell allow",
 }
 HOUSE_RULES = {
     "nemisis": {"dodge_debt": "forgive", "endurance_bonus": 2},

@@ -108,8 +108,92 @@ def test_the_held_take_criticals_and_save_again(start):
 
 def test_darts_are_shared_out_and_a_shield_stops_them(start):
     fight = start(CASTER, CASTER)
-    play(fight, "Ana: cast magic missile Imp, Orc; Ana: roll 1 2; Orc: shield")
+    play(fight, "Ana: cast magic missile Imp, Orc; Orc: allow; Ana: roll 1 2; Orc: shield")
     assert (hp(fight, "orc"), hp(fight, "imp")) == (50, 45)
+
+
+def slots(fight, id):
+    return [fighter(fight, id).gauges[f"level {n} slots left"] for n in range(1, 5)]
+
+
+def test_counterspell_stops_a_spell_of_its_level_and_both_slots_are_spent(start):
+    fight = start(CASTER, CASTER)
+    play(fight, "Ana: cast fireball foes; Orc: counterspell; Ana: allow")
+    assert asked(fight).keys() == {"orc"} and (hp(fight, "orc"), hp(fight, "imp")) == (50, 50)
+    assert slots(fight, "ana") == slots(fight, "orc") == [2, 1, 0, 1]
+    assert "Orc stops the fireball" in " ".join(blow.text for blow in fight.blows())
+
+
+@pytest.mark.parametrize(("face", "next_asked"), [(11, {"orc"}), (10, {"orc", "imp"})])
+def test_a_higher_spell_is_countered_on_a_check(start, face, next_asked):
+    fight = start({"slots": [0, 0, 0, 1], "spells": ["fireball"]}, CASTER)
+    play(fight, f"Ana: cast fireball foes; Orc: counterspell; Orc: roll {face}")
+    assert asked(fight).keys() == next_asked
+
+
+def test_a_counterspell_can_be_countered(start):
+    fight = start(CASTER, CASTER)
+    play(fight, "Ana: cast fireball Imp; Orc: counterspell; Ana: counterspell")
+    assert asked(fight) == {"imp": [20]} and slots(fight, "ana") == [2, 1, 0, 0]
+
+
+def test_a_hidden_mages_chance_to_counter_is_not_shown(start):
+    fight = start(CASTER, CASTER | {"hidden": True})
+    play(fight, "Ana: cast fireball Imp")
+    pat = Seat("Pat", "player", ("ana",))
+    assert "Orc" not in repr(fight.status(viewer=pat))
+    play(fight, "Orc: allow")
+    assert "Orc" not in " ".join(blow.text for blow in fight.blows(viewer=pat))
+
+
+def test_the_slowed_have_one_attack_and_no_bonus_action_or_reaction(start):
+    fight = start({"attacks": 2, "slots": [1], "spells": ["shield"]}, (), "rage")
+    play(fight, "gm: condition Ana slowed; Ana: attack Orc; Ana: roll 2")
+    play(fight, "Orc: attack Ana; Orc: roll 10")
+    assert asked(fight) == {"orc": [8]}
+
+
+@pytest.mark.parametrize(("abilities", "dice"), [({"str": 16}, [20, 20]), ({"dex": 16}, [20])])
+def test_the_weakened_attack_badly_with_strength(start, abilities, dice):
+    fight = start({"abilities": abilities})
+    play(fight, "gm: condition Ana weakened; Ana: attack Orc")
+    assert asked(fight) == {"ana": dice}
+
+
+def test_breaths_of_one_pool_are_spent_and_recharged_together(start):
+    breaths = [{"name": name, "damage": "1", "recharge": 5, "pool": "breath"} for name in ("fire", "gas")]
+    fight = start({"actions": breaths})
+    play(fight, "Ana: use fire Orc; Orc: end; Bo: end; Imp: end; Ana: roll 4")
+    assert {"use fire", "use gas"}.isdisjoint(asked(fight)["ana"])
+    play(fight, "Ana: end; Orc: end; Bo: end; Imp: end; Ana: roll 5")
+    assert {"use fire", "use gas"} <= set(asked(fight)["ana"])
+    with refused("bad_fight_file", "the same `uses`"):
+        start({"actions": [breaths[0], breaths[1] | {"recharge": 6}]})
+
+
+BRUTE = {"attacks": 3, "actions": [SWORD | {"damage": "2d8+4"}], "hp": 200}
+
+
+@pytest.mark.parametrize(
+    ("spell", "ana", "orc", "choice"),
+    [
+        ("hold person", {}, BRUTE | {"about": "Medium humanoid (orc)"}, "cast hold person"),
+        ("hold person", {}, BRUTE | {"about": "Large giant"}, "attack"),
+        ("hold person", {}, BRUTE | {"about": "Medium humanoid", "legendary_resistance": 1}, "attack"),
+        ("bless", {}, {"hp": 200}, "attack"),
+        ("bless", BRUTE, {"hp": 200}, "cast bless"),
+        ("bless", BRUTE, {"hp": 1}, "attack"),
+    ],
+)
+def test_the_tactics_cast_a_spell_of_no_damage_when_it_is_worth_more_than_a_blow(
+    log, spell, ana, orc, choice
+):
+    sheets = (
+        sheet("Cleric", "party", initiative=99, actions=[SWORD], slots=[1, 1], spells=[spell], spell_dc=15),
+        sheet("Ana", "party") | ana,
+        sheet("Orc", "foes") | orc,
+    )
+    assert log.start(fight_file("srd5", *sheets, dice="engine"), seed=1).suggest().option == choice
 
 
 def test_a_critical_doubles_a_mark_a_sneak_attack_and_a_smite(start):

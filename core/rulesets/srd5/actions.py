@@ -39,8 +39,10 @@ class Action(Fields, frozen=True, omit_defaults=True):
     recharge: Annotated[
         Annotated[int, between(2, 6)] | None, described("The least on a d6 that brings it back.")
     ] = None
+    pool: Annotated[str, described("Actions that name the same pool share their uses or recharge.")] = ""
 
     targets: Annotated[Annotated[int, between(0, 100)], described("The most targets; 0 is oneself.")] = 1
+    only: Annotated[str, described('A type, such as "humanoid". The tactics aim it at no other.')] = ""
     area: Annotated[bool, described("It takes any number of targets.")] = False
     to_hit: Annotated[int | Literal["spell"] | None, described("The attack's bonus.", 5)] = None
     ranged: Annotated[bool, described("It is made from beyond 5 feet.")] = False
@@ -105,6 +107,11 @@ class Action(Fields, frozen=True, omit_defaults=True):
         return bool(self.uses or self.recharge)
 
     @property
+    def supply(self) -> str:
+        """What a use of it is taken from, if it is limited."""
+        return self.pool or self.name
+
+    @property
     def is_harmful(self) -> bool:
         return bool(self.is_attack or self.damage or self.save or self.mark)
 
@@ -130,6 +137,8 @@ class Action(Fields, frozen=True, omit_defaults=True):
                 yield "save", f"it is missing, and `{field}` needs it. Name an ability, such as dex."
         if self.cost == "hit" and not (self.damage or self.conditions):
             yield "damage", "it is missing. An action that costs `hit` adds damage or a condition to one."
+        if self.pool and not self.is_limited:
+            yield "uses", "it is missing, and `pool` needs it or `recharge`."
         if self.rounds and self.until:
             yield "until", "there is `rounds` too. Keep one of them."
         for how in self.rolls.values():

@@ -33,7 +33,8 @@ class Attack(Roll, frozen=True):
         return Context(self.action.name)
 
     def throw(self) -> Throw:
-        dice = self.fighter.attack_dice(self.target, ranged=self.action.ranged, adv=self.adv, dis=self.dis)
+        dis = self.dis or self.fighter.is_too_weak_for(self.action)
+        dice = self.fighter.attack_dice(self.target, ranged=self.action.ranged, adv=self.adv, dis=dis)
         return Throw(dice).plus(int(self.action.to_hit or 0), "to hit")
 
     def rolled(self, result: Result) -> Next:
@@ -148,6 +149,4 @@ class Darts(Step, frozen=True):
 
 
 def can_shield(fighter: Creature) -> bool:
-    spell = fighter.sheet.repertoire.get("shield")
-    knows = spell is not None and spell.cost == "reaction" and fighter.has(spell)
-    return knows and fighter.can_react and "shielded" not in fighter.conditions
+    return fighter.can_react_with("shield") and "shielded" not in fighter.conditions

@@ -52,7 +52,7 @@ def pay(user: Creature, action: Action, asked: int = 0, targets: int = 0) -> int
     """Spend a use or a slot, and give the level that it is cast at."""
     level = level_for(user, action, asked, targets)
     if action.is_limited:
-        user.spend(action.name)
+        user.spend(action.supply)
         if action.per == "turn" and user not in user.rules.spent_this_turn:
             user.rules.spent_this_turn += (user,)
     elif user.needs_slot(action):

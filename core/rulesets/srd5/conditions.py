@@ -10,13 +10,14 @@ HELPLESS = frozenset(
     {"paralyzed", "petrified", "stunned", "unconscious"}
 )  # fails Strength and Dexterity saves
 INCAPACITATED = HELPLESS | {"incapacitated", "entranced"}
-CANNOT_REACT = INCAPACITATED | {"surprised", "shocked"}
+CANNOT_REACT = INCAPACITATED | {"surprised", "shocked", "slowed"}
 HELD = frozenset({"grappled", "restrained"})
 ATTACKS_BADLY = frozenset({"blinded", "frightened", "poisoned", "prone", "restrained"})
 EASY_TO_HIT = HELPLESS | {"blinded", "restrained"}
 OPEN_TO_CRITICALS = frozenset({"paralyzed", "unconscious"})  # from within 5 feet
 
-EFFECTS = {name: Effect(skip=name in INCAPACITATED) for name in (*CONDITIONS, "entranced", "dodging")} | {
+_OUR_OWN = ("entranced", "dodging", "slowed", "weakened")
+EFFECTS = {name: Effect(skip=name in INCAPACITATED) for name in (*CONDITIONS, *_OUR_OWN)} | {
     "surprised": Effect(skip=True, turns=1),
     "blessed": Effect(rolls={"attack": "+1d4", "save": "+1d4", "death save": "+1d4"}),
     "half cover": Effect(defence=2),

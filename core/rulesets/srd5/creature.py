@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 CONCENTRATING = "concentrating"
+_HAMPERS = {"dex": "restrained", "str": "weakened"}  # the condition that gives a save disadvantage
 
 
 class Creature(Fighter[Sheet]):
@@ -32,6 +33,7 @@ class Creature(Fighter[Sheet]):
     spell_cast: Fact[str] = Fact("")  # what a spell this turn cost, unless it was an action's cantrip
     cannot_regenerate: Fact[bool] = Fact(False)
     failed_against: Fact[dict[str, tuple[str, ...]]] = Fact({})  # by each action whose saves are being rolled
+    countered: Fact[tuple[str, ...]] = Fact(())  # its spells that were stopped in mid-casting
     tried: Fact[tuple[str, ...]] = Fact(())  # the actions that only put on a condition, once used
 
     # What it has left.
@@ -65,12 +67,14 @@ class Creature(Fighter[Sheet]):
     def has(self, action: Action) -> bool:
         """Whether a use of it is left, or a slot for it."""
         if action.is_limited:
-            return bool(self.left.get(action.name))
+            return bool(self.left.get(action.supply))
         return not self.needs_slot(action) or bool(self.slots_for(action))
 
     def has_time_for(self, action: Action) -> bool:
         """On its own turn. A bonus action's spell leaves room for no other but a cantrip."""
         if action.cost == "bonus":
+            if not self.actions and "slowed" in self.conditions:
+                return False
             return not self.bonus_spent and not (action.level is not None and self.spell_cast)
         if action.cost != "action":
             return action.cost == "free"
@@ -94,6 +98,8 @@ class Creature(Fighter[Sheet]):
     def take_time(self, action: Action) -> None:
         if action.cost == "bonus":
             self.bonus_spent = True
+            if "slowed" in self.conditions:
+                self.actions -= 1
         elif action.cost == "legendary":
             self.spend(LEGENDARY_ACTIONS, action.points)
         elif action.cost == "action":
@@ -111,11 +117,20 @@ class Creature(Fighter[Sheet]):
             if key not in rest and not (action.is_weapon and "" in rest):
                 return
         rest.remove(key if key in rest else next(filter(self._is_an_attack, rest)))
-        goes_on = not action.is_weapon or any(map(self._is_an_attack, rest))
+        goes_on = not action.is_weapon or (
+            any(map(self._is_an_attack, rest)) and "slowed" not in self.conditions
+        )
         self.routine = tuple(rest) if goes_on else ()
 
     def _is_an_attack(self, key: str) -> bool:
         return key not in self.sheet.repertoire or self.sheet.repertoire[key].is_weapon
+
+    def comes_off(self, spell: str) -> bool:
+        """Whether a spell in mid-casting was left uncountered. Asking settles it."""
+        if spell not in self.countered:
+            return True
+        self.countered = tuple([each for each in self.countered if each != spell])
+        return False
 
     # Its conditions.
 
@@ -132,6 +147,21 @@ class Creature(Fighter[Sheet]):
     @property
     def can_react(self) -> bool:
         return self.up and not self.reacted and conditions.CANNOT_REACT.isdisjoint(self.conditions)
+
+    def can_react_with(self, key: str) -> bool:
+        action = self.sheet.repertoire.get(key)
+        return action is not None and action.cost == "reaction" and self.has(action) and self.can_react
+
+    @property
+    def checks_badly(self) -> bool:
+        """Whether its ability checks have disadvantage."""
+        return bool(self.exhaustion or self.state & {"poisoned", "frightened"})
+
+    def is_too_weak_for(self, action: Action) -> bool:
+        """A sheet does not say which attacks use Strength: those in melee do, unless Dexterity is better."""
+        if "weakened" not in self.conditions or action.ranged or action.level is not None:
+            return False
+        return self.sheet.modifier("str") >= self.sheet.modifier("dex")
 
     @property
     def is_present(self) -> bool:
@@ -174,7 +204,7 @@ class Creature(Fighter[Sheet]):
     def save_dice(self, ability: Ability, *, magical: bool) -> str:
         tags, nimble = self.tags("save"), ability == "dex"
         resists = magical and "magic-resistance" in self.sheet.trait_names
-        hampered = (nimble and "restrained" in self.conditions) or self.exhaustion >= 3
+        hampered = _HAMPERS.get(ability) in self.conditions or self.exhaustion >= 3
         return d20(
             "advantage" in tags or resists or (nimble and self.is_dodging), "disadvantage" in tags or hampered
         )

@@ -17,7 +17,7 @@ class Initiative(Roll, frozen=True):
 
     def throw(self) -> Throw:
         me, tags = self.fighter, self.fighter.tags("initiative")
-        hampered = "disadvantage" in tags or me.exhaustion or me.state & {"poisoned", "frightened"}
+        hampered = "disadvantage" in tags or me.checks_badly
         return Throw(d20("advantage" in tags, hampered)).plus(me.sheet.initiative_bonus, "initiative")
 
     def rolled(self, result: Result) -> None:

@@ -59,12 +59,12 @@ def start_turn(me: Creature) -> list[Step]:
         else:
             me.heal(sheet.regeneration, working="regeneration")
     me.cannot_regenerate = False
-    return [Recharge(me, each.name, each.recharge) for each in sheet.repertoire.values() if each.recharge]
+    return [Recharge(me, supply, needs) for supply, needs in sheet.recharges.items()]
 
 
 def catch_breath(me: Creature) -> None:
     """What is back by the next fight, with no rest."""
-    quick = [each.name for each in me.sheet.repertoire.values() if each.recharge or each.per == "turn"]
+    quick = [each.supply for each in me.sheet.repertoire.values() if each.recharge or each.per == "turn"]
     me.regain(LEGENDARY_ACTIONS, *quick)
 
 
@@ -76,7 +76,7 @@ def take_rest(me: Creature, rest: Rest) -> Next:
         me.exhaustion = max(me.exhaustion - 1, 0)
         return me.heal(me.max_hp - me.hp)
     catch_breath(me)
-    me.regain(*[action.name for action in sheet.repertoire.values() if action.per == "short"])
+    me.regain(*[action.supply for action in sheet.repertoire.values() if action.per == "short"])
     if sheet.pact_magic:
         me.regain(*map(slots_of, range(1, 10)))
     return HitDie(me, rest.dice)

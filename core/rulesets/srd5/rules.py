@@ -23,6 +23,7 @@ from roundlog.core.rulesets.srd5 import conditions, falling, gm_words, recovery,
 from roundlog.core.rulesets.srd5.actions import ABILITIES
 from roundlog.core.rulesets.srd5.attacks import Attack, Darts, Hit, Shield
 from roundlog.core.rulesets.srd5.conditions import Terms
+from roundlog.core.rulesets.srd5.countering import CounterCheck, Countering, Counterspell
 from roundlog.core.rulesets.srd5.creature import CONCENTRATING, Creature
 from roundlog.core.rulesets.srd5.damage import KINDS
 from roundlog.core.rulesets.srd5.falling import DeathSave
@@ -46,7 +47,7 @@ from roundlog.core.rulesets.srd5.saves import (
     saves_to_end,
 )
 from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
-from roundlog.core.rulesets.srd5.turn import Turn
+from roundlog.core.rulesets.srd5.turn import Release, Turn
 
 
 class Srd5(Rules[Creature, HouseRules]):
@@ -54,19 +55,8 @@ class Srd5(Rules[Creature, HouseRules]):
 
     name = "srd5"
     steps = (
-        *(
-            Initiative,
-            LineUp,
-            Turn,
-            Attack,
-            Shield,
-            Hit,
-            Darts,
-            Damage,
-            ExtraDamage,
-            Save,
-            LegendaryResistance,
-        ),
+        *(Initiative, LineUp, Turn, Counterspell, Countering, CounterCheck, Release),
+        *(Attack, Shield, Hit, Darts, Damage, ExtraDamage, Save, LegendaryResistance),
         *(TakeEffect, Healing, Linger, Escape, DeathSave, Recharge, HitDie),
     )
     setup_type = Setup
@@ -80,8 +70,8 @@ class Srd5(Rules[Creature, HouseRules]):
     damage_kinds = KINDS
     modifier_tags = TAGS
     known_effects = conditions.EFFECTS
-    standing = ("shield", "resist", "take", "pass", "end")
-    passing = ("pass", "end")
+    standing = ("shield", "resist", "take", "allow", "pass", "end")
+    passing = ("pass", "end", "allow")
     fleeting = ("prone", "grappled", "dodging", "half cover", "three-quarters cover", CONCENTRATING)
 
     setup: Setup
@@ -126,7 +116,7 @@ class Srd5(Rules[Creature, HouseRules]):
 
     def turn_started(self, fighter: Creature) -> Next:
         for other in self.spent_this_turn:
-            other.regain(*[each.name for each in other.sheet.repertoire.values() if each.per == "turn"])
+            other.regain(*[each.supply for each in other.sheet.repertoire.values() if each.per == "turn"])
         self.spent_this_turn = ()
         return [DeathSave(fighter), *recovery.start_turn(fighter)]
 

@@ -115,7 +115,9 @@ class Escape(Roll, frozen=True):
         me, tags = self.fighter, self.fighter.tags("escape")
         ways: tuple[Ability, ...] = ("str", "dex") if "grappled" in me.conditions else ("str",)
         ability = max(ways, key=me.sheet.modifier)
-        hampered = me.exhaustion or "disadvantage" in tags or me.state & {"poisoned", "frightened"}
+        hampered = (
+            "disadvantage" in tags or me.checks_badly or (ability == "str" and "weakened" in me.conditions)
+        )
         return Throw(conditions.d20("advantage" in tags, hampered)).plus(
             me.sheet.modifier(ability), ABILITIES[ability]
         )

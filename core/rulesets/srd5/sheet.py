@@ -89,6 +89,14 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
         for place, name in enumerate(names):
             if not name or name in names[:place]:
                 yield "actions", f'"{self.actions[place].name}" will not do. Give each a name of its own.'
+        prices: dict[str, object] = {}
+        for action in filter(lambda action: action.is_limited, self.actions):
+            price = action.uses, action.per, action.recharge
+            if prices.setdefault(action.supply, price) != price:
+                yield (
+                    "actions",
+                    f'give all of the pool "{action.supply}" the same `uses`, `per` and `recharge`.',
+                )
         plain = [slug(action.name) for action in self.actions if not action.does and action.cost != "hit"]
         made = [("actions", action.does) for action in self.actions if action.does]
         for field, name in [("multiattack", name) for name in self.multiattack] + made:
@@ -136,10 +144,15 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
         return [action for action in self.actions if action.cost == "hit"]
 
     @cached_property
+    def recharges(self) -> dict[str, int]:
+        """What each supply that recharges needs on a d6."""
+        return {each.supply: each.recharge for each in self.repertoire.values() if each.recharge}
+
+    @cached_property
     def supplies(self) -> dict[str, int]:
         """How many it has, when fresh, of everything that runs out."""
         full = {slots_of(level): count for level, count in enumerate(self.slots, 1)}
-        full |= {each.name: each.uses or 1 for each in self.repertoire.values() if each.is_limited}
+        full |= {each.supply: each.uses or 1 for each in self.repertoire.values() if each.is_limited}
         full |= {LEGENDARY_ACTIONS: self.legendary, LEGENDARY_RESISTANCE: self.legendary_resistance}
         full[HIT_DICE] = self.hit_die_pool[0] if self.hero else 0
         return {supply: count for supply, count in full.items() if count}
@@ -151,7 +164,9 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
         for key, action in own.items():
             if action.does:
                 price = {field: getattr(action, field) for field in ("name", "cost", "points", "uses", "per")}
-                own[key] = replace(own[slug(action.does)], recharge=action.recharge, **price)
+                own[key] = replace(
+                    own[slug(action.does)], recharge=action.recharge, pool=action.pool, **price
+                )
         for key in map(slug, [*self.spells, *self.innate]):
             own[key] = own.get(key) or SPELLS[key]
         for name, uses in self.innate.items():

@@ -76,7 +76,7 @@ _SPELLS = (
            upcast="target"),
     _held(2, "blur", targets=0, condition="blurred", rolls={"defence": "disadvantage"}),
     _held(2, "hold person", save="wis", condition="paralyzed", repeat=True, upcast="target",
-          text="Humanoids only."),
+          only="humanoid", text="Humanoids only."),
     _spell(2, "lesser restoration", ends=("paralyzed", "blinded", "poisoned", "deafened")),
     _spell(2, "misty step", cost="bonus", targets=0, text="The caster reappears up to 30 feet away."),
     _bolt(2, "scorching ray", "2d6 fire", rays=3, upcast="ray"),
@@ -84,7 +84,7 @@ _SPELLS = (
     _spell(2, "web", concentration=True, area=True, save="dex", condition="restrained",
            text="Breaking free takes an action and a Strength check."),
 
-    _spell(3, "counterspell", cost="reaction", text="The GM undoes the spell that it stops."),
+    _spell(3, "counterspell", cost="reaction", text="It is offered when a foe casts a spell."),
     _held(3, "fear", area=True, save="wis", condition="frightened"),
     _blast(3, "fireball", "dex", "8d6 fire", upcast="1d6"),
     _held(3, "hypnotic pattern", area=True, save="wis", condition="entranced"),

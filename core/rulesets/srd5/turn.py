@@ -9,6 +9,7 @@ from roundlog.core.rulesets.srd5 import casting, conditions
 from roundlog.core.rulesets.srd5.actions import Action
 from roundlog.core.rulesets.srd5.attacks import Attack, Darts
 from roundlog.core.rulesets.srd5.conditions import Terms
+from roundlog.core.rulesets.srd5.countering import chances_to_counter
 from roundlog.core.rulesets.srd5.creature import CONCENTRATING, Creature
 from roundlog.core.rulesets.srd5.damage import parts_of
 from roundlog.core.rulesets.srd5.outcomes import reach
@@ -148,12 +149,34 @@ def perform(
     action = casting.as_used(me, action, level)
     if action.concentration:
         me.remove_condition(CONCENTRATING)
-        if not action.conditions:
-            me.add_condition(CONCENTRATING, rounds=action.rounds)
-    if action.extra_action:
-        me.actions += 1
     if action.conditions and not action.damage and action.name not in me.tried:
         me.tried += (action.name,)
+    if chances := chances_to_counter(me, action.name, level):
+        return [*chances, Release(me, action, targets, **on_an_attack)]
+    return _release(me, action, targets, **on_an_attack)
+
+
+class Release(Step, frozen=True):
+    """A spell that waited on counterspell."""
+
+    user: Creature
+    action: Action
+    targets: tuple[Creature, ...]
+    adv: bool = False
+    dis: bool = False
+    extra: str = ""
+
+    def play(self, rules: object) -> Next:
+        if not self.user.comes_off(self.action.name):
+            return None
+        return _release(self.user, self.action, self.targets, adv=self.adv, dis=self.dis, extra=self.extra)
+
+
+def _release(me: Creature, action: Action, targets: tuple[Creature, ...], **on_an_attack: Any) -> Steps:
+    if action.concentration and not action.conditions:
+        me.add_condition(CONCENTRATING, rounds=action.rounds)
+    if action.extra_action:
+        me.actions += 1
     rays = [targets[ray % len(targets)] for ray in range(max(action.rays, len(targets)))]
     if action.is_attack:
         return [Attack(me, each, action, **on_an_attack) for each in rays]

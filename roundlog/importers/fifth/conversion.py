@@ -33,6 +33,7 @@ _DAILY = re.compile(r"(?i)([1-9]\d?) ?/ ?day")
 _POINTS = re.compile(r"(?i)costs ([1-9]) actions?")
 _REGAINS = re.compile(r"(?i)regains (\d{1,2}) hit points at the start")
 _STOPPED = re.compile(r"takes ([\w ,]{1,80}?) damage")
+_LIMITS = frozenset({"uses", "recharge"})
 _CHOICE = re.compile(r"one of the following|as detailed below")
 
 
@@ -129,24 +130,26 @@ class _Conversion:
     def _actions(self, features: list[Feature]) -> None:
         actions: routines.Actions = []
         multiattacks = [each for each in features if slug(each.title).startswith("multiattack")]
-        unread, group = [], Feature("action", "", "")
+        unread, groups, group = [], [], Feature("action", "", "")
         for feature in features:
             if feature in multiattacks:
                 continue
             if _CHOICE.search(feature.text) and not _SAVE.search(feature.text):
-                # Such as Breath Weapons, whose recharge the sheet can only give to each breath apart.
-                group = feature
-                self._keep(feature.title, feature.text, self._in_part)
+                group = feature  # such as Breath Weapons, whose recharge is for the breaths that follow
+                groups.append(group)
                 continue
             reading = Reading(feature.text)
-            action = self._action(feature, actions, group.title) | reading.fields
-            action |= _price(feature.title)
+            action = self._action(feature, actions) | reading.fields | _price(feature.title)
+            action |= _share_of(group.title, action)
             self._doubts += [f"{action['name']}: {doubt}" for doubt in reading.doubts]
             if not reading.fields:
                 unread.append(action)
             elif not reading.is_whole or action["text"] != feature.text:
                 self._in_part.append(action["name"])
             actions.append(action)
+        pools = {action.get("pool") for action in actions}
+        for group in groups:
+            self._keep(group.title, group.text, [] if _pool(group.title) in pools else self._in_part)
         playable = [action for action in actions if action not in unread]
         for action in unread:
             does = routines.made_by(action["text"], [each for each in playable if "cost" not in each])
@@ -164,7 +167,7 @@ class _Conversion:
                     "it does not say how many legendary actions it has, so it has the usual 3."
                 )
 
-    def _action(self, feature: Feature, others: routines.Actions, group: str) -> dict[str, Any]:
+    def _action(self, feature: Feature, others: routines.Actions) -> dict[str, Any]:
         """Its name, wording and cost. Brackets that give no price move from the name to the wording."""
         name = _BRACKETS.sub("", feature.title).strip()[:80]
         name = name if slug(name) else "Action"
@@ -177,8 +180,7 @@ class _Conversion:
         }
         if feature.section != "action":
             action["cost"] = feature.section
-        is_of_the_group = slug(name).split("-")[-1] in slug(group).split("-")
-        return action | (_price(group) if is_of_the_group else {})
+        return action
 
     def _multiattack(self, feature: Feature, actions: routines.Actions) -> None:
         is_first = not {"attacks", "multiattack"} & self._sheet.keys()
@@ -230,6 +232,17 @@ def _price(title: str) -> dict[str, Any]:
     if daily := _DAILY.search(title):
         return {"uses": int(daily[1])}
     return {"points": int(points[1])} if (points := _POINTS.search(title)) else {}
+
+
+def _share_of(group: str, action: dict[str, Any]) -> dict[str, Any]:
+    """A group's price, for an action that is named after it and has no limit of its own."""
+    is_named_after = slug(action["name"]).split("-")[-1] in slug(group).split("-")
+    price = _price(group) if is_named_after and _LIMITS.isdisjoint(action) else {}
+    return price if _LIMITS.isdisjoint(price) else price | {"pool": _pool(group)}
+
+
+def _pool(group: str) -> str:
+    return _BRACKETS.sub("", group).strip()[:80]
 
 
 def _attacks(actions: Iterable[dict[str, Any]]) -> Iterable[dict[str, Any]]:

@@ -49,6 +49,17 @@ _LEFT_WITH = _phrase(
 _MEANWHILE = _phrase(
     rf"until (?:this|the) (?:grapple|poison) ends, (?:the \w{{1,10}}|it) is (?P<condition>{_CONDITION})"
 )
+# Conditions that a stat block spells out, having no name for them.
+_UNNAMED = {
+    "slowed": _phrase(
+        r"can't use reactions, its speed is halved, and it can't make more than one attack on its turn\. "
+        r"In addition, the \w{1,10} can \w{3,4} either an action or a bonus action on its turn, "
+        r"(?:but )?not both(?:\. These effects last)?"
+    ),
+    "weakened": _phrase(
+        r"ha(?:ve|s) disadvantage on Strength-based attack rolls, Strength checks, and Strength saving throws"
+    ),
+}
 _FOR = _phrase(r"(?:for|after) (?P<count>\d{1,2}) (?P<unit>round|minute|hour|day)s?")
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _UNTIL = _phrase(r"until the (?P<point>start|end) of (?P<whose>its|their|[\w -]{1,40}'s?) next turn")
@@ -179,13 +190,22 @@ class Reading:
         proviso = re.search(r"(?i), (?:and )?if ", self._text[span[0] : span[1]])
         found = [*_LEFT_WITH.finditer(self._text, span[0], span[0] + proviso.start() if proviso else span[1])]
         if not found:
-            return False
+            return self._unnamed_condition(span)
         found += _MEANWHILE.finditer(self._text, span[1], span[1] + 200)
         self._strike(*[each.span() for each in found])
         names = list(dict.fromkeys(each["condition"].lower() for each in found))
         self.fields["condition"] = names if len(names) > 1 else names[0]
         self._duration((found[0].end(), span[1]))
         return True
+
+    def _unnamed_condition(self, span: Span) -> bool:
+        for name, wording in _UNNAMED.items():
+            if (found := wording.search(self._text, span[0])) and found.start() < span[1]:
+                self.fields["condition"] = name
+                self._strike(found.span())
+                self._duration((found.end(), self._sentence_at(found.end())[1]))
+                return True
+        return False
 
     def _duration(self, span: Span) -> None:
         if until := _UNTIL.search(self._text, *span):
