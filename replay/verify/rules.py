@@ -1,13 +1,15 @@
 """Playing each recorded command again, with its recorded dice, to see that the same events come of it."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 import msgspec
 
-from roundlog.core.kit import Choice, Decision, Option
+from roundlog.core.kit import Choice, Decision, Option, OutOfTurn
 from roundlog.core.language.names import slug
 from roundlog.core.referee import Referee
+from roundlog.core.referee.actions import action_now
 from roundlog.core.sheets import lineup, validation
 from roundlog.events import commands as cmd
 from roundlog.events import limits
@@ -42,7 +44,7 @@ class _Recording:
 
     def __init__(self, events: Sequence[ev.AnyEvent] = ()) -> None:
         self._rolls = (e for e in events if isinstance(e, ev.Rolled) and is_drawn(e))
-        self._choices = (
+        self._choices = deque(
             e for e in events if isinstance(e, ev.Decided) and e.automatic == "tactic" and not e.carried
         )
         self.lacks_dice = False
@@ -60,10 +62,17 @@ class _Recording:
         return tuple([face for _, face in taken]), self._draw
 
     def choose(self) -> Choice:
-        decided = next(self._choices, None)
-        if decided is None:
+        if not self._choices:
             raise Refusal("damaged_log", "A decision by the tactics is missing.", "Go back to a backup.")
+        decided = self._choices.popleft()
         return Choice(decided.option, **decided.values)
+
+    def cuts_in(self, fighter: str, action: str) -> bool:
+        """Whether the tactics took this chance to act out of turn. Letting one go by leaves no event."""
+        if not self._choices:
+            return False
+        first = self._choices[0]
+        return (first.purpose, first.fighter, first.action) == (OutOfTurn.purpose, fighter, action)
 
 
 class RulesCheck:
@@ -137,6 +146,11 @@ class RulesCheck:
         return draft
 
     def _tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
+        if isinstance(decision, OutOfTurn):
+            assert self._referee
+            action = action_now(self._referee.procedure.scene.combat, choosing=True)
+            if not self._recording.cuts_in(decision.fighter.id, action):
+                return Choice("pass")
         return self._recording.choose()
 
     def _open(self, opening: Sequence[ev.PlayEvent]) -> None:

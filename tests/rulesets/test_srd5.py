@@ -10,6 +10,7 @@ from icepool import d6, d8, d20
 
 import roundlog
 from roundlog import Seat
+from roundlog.audit import verify
 from roundlog.campaign import Bestiary, Party
 from roundlog.core.rulesets.srd5.spells import SPELLS
 from roundlog.odds import simulate
@@ -228,6 +229,15 @@ def test_legendary_actions_and_resistance(start):
     play(fight, "Orc: resist")
     assert (hp(fight, "ana"), conditions(fight, "orc")) == (26, [])
     assert fighter(fight, "orc").gauges == {"legendary actions left": 3, "legendary resistances left": 0}
+
+
+def test_a_fight_verifies_though_the_tactics_let_chances_out_of_turn_go_by(log):
+    swipe = {"name": "swipe", "cost": "legendary", "does": "sword", "points": 2}
+    drake = sheet("Drake", "foes", 60, legendary=3, actions=[SWORD, swipe], auto=True)
+    fight = log.start(fight_file("srd5", drake, sheet("Ana", "party", 30, count=3), dice="engine"), seed=1)
+    play(fight, "gm: condition Ana 2 stunned; gm: auto party")
+    assert sum("swipe" in blow.text for blow in fight.blows()) > 1
+    assert not verify(log).faults
 
 
 @pytest.mark.parametrize(("harm", "left"), [("10 fire", 40), ("10 cold", 43), ("10 slashing", 48)])
