@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from roundlog.aio.fight import Fight
 from roundlog.library import log as blocking
-from roundlog.loading.files import FightFile
+from roundlog.loading import FightFile
 from roundlog.projections.sight import Seat
 
 

@@ -14,8 +14,8 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, impossible, past_damage, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.fight import Fight
+from roundlog.loading import FightFile
 from roundlog.loading.fight_files import completed, load_lineup
-from roundlog.loading.files import FightFile
 from roundlog.loading.party import Roster
 from roundlog.projections import campaign
 

@@ -23,8 +23,7 @@ from roundlog.library.senders import THE_GM, Sender
 from roundlog.library.typed_forms import parse, typed_form
 from roundlog.library.viewers import seat_of
 from roundlog.library.writer import Writer
-from roundlog.loading.fight_files import load_lineup
-from roundlog.loading.files import FightFile
+from roundlog.loading import FightFile
 from roundlog.projections.sight import Seat
 from roundlog.replay.timeline import Frame
 
@@ -75,6 +74,8 @@ class Log:
         """
         if seat_of(seat).role != "gm":
             raise Refusal("forbidden", "Only the GM can start a fight.", "Ask the GM.")
+        from roundlog.loading.fight_files import load_lineup  # the file readers slow every start-up
+
         folder = None if isinstance(source, Mapping) else Path(source).parent
         lineup, sender = load_lineup(source, self._store), Sender.of(seat, by, id)
         return open_fight(self, lineup, sender, seed=seed, folder=folder, for_real=True)

@@ -1,1 +1,7 @@
 """What a fight starts from: its file, the files that it names, survivors and the installed rule systems."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+FightFile = str | os.PathLike[str] | Mapping[str, Any]

@@ -20,8 +20,8 @@ from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined, FightOpened
 from roundlog.importers.formats import SUFFIXES, imported_from
 from roundlog.importers.uploads import Imported, SheetWarning
-from roundlog.loading import systems
-from roundlog.loading.files import FightFile, read_bytes, read_table
+from roundlog.loading import FightFile, systems
+from roundlog.loading.files import read_bytes, read_table
 from roundlog.loading.party import Roster, as_written
 from roundlog.loading.survivors import Survivors, bring_survivors
 

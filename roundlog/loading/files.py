@@ -1,10 +1,8 @@
 """Reading fight files as people really save them."""
 
 import json
-import os
 import re
 import tomllib
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,8 +11,6 @@ from roundlog.core.sheets.nesting import check_nesting
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.companions import refuse_log
-
-FightFile = str | os.PathLike[str] | Mapping[str, Any]
 
 ZIP = b"PK\x03\x04"
 _FENCED = re.compile(r"(\s*```\w* *\n)(.*\n)```\s*", re.DOTALL)

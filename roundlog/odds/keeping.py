@@ -12,7 +12,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log
-from roundlog.loading.files import FightFile
+from roundlog.loading import FightFile
 from roundlog.odds import starts
 from roundlog.odds.simulating import trial_of
 from roundlog.odds.starts import Changes, Scenario

@@ -5,7 +5,7 @@ import secrets
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
 from roundlog.library.log import Log
-from roundlog.loading.files import FightFile
+from roundlog.loading import FightFile
 from roundlog.odds import starts
 from roundlog.odds.inference import NOISE, holm, mcnemar, paired_interval
 from roundlog.odds.results import Comparison, Difference, Simulation

@@ -15,9 +15,8 @@ from roundlog.core.words import editing
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.log import Log, open_fight, store_of
-from roundlog.loading import systems
+from roundlog.loading import FightFile, systems
 from roundlog.loading.fight_files import load_lineup
-from roundlog.loading.files import FightFile
 from roundlog.odds.trial import Start
 
 Changes = Mapping[str, object]

@@ -13,9 +13,8 @@ from hypothesis.stateful import run_state_machine_as_test
 import roundlog
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events.refusal import Refusal
-from roundlog.loading import systems
+from roundlog.loading import FightFile, systems
 from roundlog.loading.fight_files import load_lineup
-from roundlog.loading.files import FightFile
 from roundlog.rules import example
 from roundlog.testing.corrections import Corrections
 from roundlog.testing.findings import Reach, retrace

@@ -20,7 +20,8 @@ def settings():
 
 before = settings()
 import roundlog
-assert not {"asyncio", "importlib.metadata", "difflib", "roundlog.replay.verify"} & set(sys.modules)
+unneeded = {"asyncio", "importlib.metadata", "difflib", "tomllib", "roundlog.replay.verify"}
+assert not unneeded & set(sys.modules)
 import roundlog.aio, roundlog.chat
 heavy = {"click", "rich", "prompt_toolkit", "starlette", "uvicorn", "structlog", "psycopg", "hypothesis"}
 heavy |= {"roundlog.cli", "roundlog.server", "roundlog.web"}
