@@ -8,11 +8,9 @@ from msgspec.structs import replace
 from roundlog.core.kit import Context, Decision, Next, Option, Result, Roll, Step, Throw
 from roundlog.core.rulesets.srd5 import casting, conditions
 from roundlog.core.rulesets.srd5.actions import Action
-from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.creature import SHIELD_BONUS, Creature
 from roundlog.core.rulesets.srd5.damage import Part, parts_of
 from roundlog.core.rulesets.srd5.outcomes import Damage, after_a_hit
-
-SHIELD_BONUS = 5
 
 
 class Attack(Roll, frozen=True):

@@ -6,9 +6,7 @@ from roundlog.core.kit import Effect
 from roundlog.core.rulesets.srd5.actions import Ability
 from roundlog.core.rulesets.srd5.sheet import CONDITIONS
 
-HELPLESS = frozenset(
-    {"paralyzed", "petrified", "stunned", "unconscious"}
-)  # fails Strength and Dexterity saves
+HELPLESS = frozenset({"paralyzed", "petrified", "stunned", "unconscious"})  # fails Str and Dex saves
 INCAPACITATED = HELPLESS | {"incapacitated", "entranced"}
 CANNOT_REACT = INCAPACITATED | {"surprised", "shocked", "slowed"}
 HELD = frozenset({"grappled", "restrained"})

@@ -2,7 +2,6 @@
 
 from roundlog.core.kit import Context, Decision, Next, Option, Result, Roll, Step, Throw
 from roundlog.core.rulesets.srd5 import casting
-from roundlog.core.rulesets.srd5.conditions import d20
 from roundlog.core.rulesets.srd5.creature import Creature
 
 COUNTERSPELL = "counterspell"
@@ -73,9 +72,8 @@ class CounterCheck(Roll, frozen=True):
         return Context(f"against {self.spell}", f"DC {self.dc}")
 
     def throw(self) -> Throw:
-        me, tags = self.fighter, self.fighter.tags(COUNTERSPELL)
-        dice = d20("advantage" in tags, "disadvantage" in tags or me.checks_badly)
-        return Throw(dice).plus(me.sheet.spell_bonus, "spellcasting")
+        me = self.fighter
+        return Throw(me.d20_for(COUNTERSPELL, dis=me.checks_badly)).plus(me.sheet.spell_bonus, "spellcasting")
 
     def rolled(self, result: Result) -> Next:
         if result.total >= self.dc:

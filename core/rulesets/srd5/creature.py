@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 CONCENTRATING = "concentrating"
+SHIELD_BONUS = 5
 _HAMPERS = {"dex": "restrained", "str": "weakened"}  # the condition that gives a save disadvantage
 
 
@@ -173,7 +174,7 @@ class Creature(Fighter[Sheet]):
 
     @property
     def ac(self) -> int:
-        return self.sheet.ac + 5 * ("shielded" in self.conditions)
+        return self.sheet.ac + SHIELD_BONUS * ("shielded" in self.conditions)
 
     def lingering(self) -> Iterator[tuple["Condition[Creature]", Terms]]:
         """The conditions that an action put on it."""
@@ -201,13 +202,15 @@ class Creature(Fighter[Sheet]):
         )  # fmt: skip
         return d20(advantage, disadvantage)
 
+    def d20_for(self, purpose: str, *, adv: bool = False, dis: bool = False) -> str:
+        """With whatever advantage or disadvantage it has been given on such rolls."""
+        tags = self.tags(purpose)
+        return d20(adv or "advantage" in tags, dis or "disadvantage" in tags)
+
     def save_dice(self, ability: Ability, *, magical: bool) -> str:
-        tags, nimble = self.tags("save"), ability == "dex"
         resists = magical and "magic-resistance" in self.sheet.trait_names
         hampered = _HAMPERS.get(ability) in self.conditions or self.exhaustion >= 3
-        return d20(
-            "advantage" in tags or resists or (nimble and self.is_dodging), "disadvantage" in tags or hampered
-        )
+        return self.d20_for("save", adv=resists or (ability == "dex" and self.is_dodging), dis=hampered)
 
     def cannot_save(self, ability: Ability) -> bool:
         return ability in ("str", "dex") and bool(self.state & conditions.HELPLESS)

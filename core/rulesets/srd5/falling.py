@@ -1,7 +1,6 @@
 """Dropping to 0 HP, death saves, and getting up again."""
 
 from roundlog.core.kit import Result, Roll, Throw
-from roundlog.core.rulesets.srd5.conditions import d20
 from roundlog.core.rulesets.srd5.creature import Creature
 
 
@@ -14,8 +13,7 @@ class DeathSave(Roll, frozen=True):
         return self.fighter.status == "coma"
 
     def throw(self) -> Throw:
-        tags = self.fighter.tags("death save")
-        return Throw(d20("advantage" in tags, "disadvantage" in tags or self.fighter.exhaustion >= 3))
+        return Throw(self.fighter.d20_for("death save", dis=self.fighter.exhaustion >= 3))
 
     def rolled(self, result: Result) -> None:
         me = self.fighter

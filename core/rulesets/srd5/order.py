@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from roundlog.core.kit import Next, Result, Roll, Step, Throw
-from roundlog.core.rulesets.srd5.conditions import d20
 from roundlog.core.rulesets.srd5.creature import Creature
 
 if TYPE_CHECKING:
@@ -16,9 +15,10 @@ class Initiative(Roll, frozen=True):
     fighter: Creature
 
     def throw(self) -> Throw:
-        me, tags = self.fighter, self.fighter.tags("initiative")
-        hampered = "disadvantage" in tags or me.checks_badly
-        return Throw(d20("advantage" in tags, hampered)).plus(me.sheet.initiative_bonus, "initiative")
+        me = self.fighter
+        return Throw(me.d20_for("initiative", dis=me.checks_badly)).plus(
+            me.sheet.initiative_bonus, "initiative"
+        )
 
     def rolled(self, result: Result) -> None:
         self.fighter.initiative = result.total

@@ -112,15 +112,11 @@ class Escape(Roll, frozen=True):
     dc: int
 
     def throw(self) -> Throw:
-        me, tags = self.fighter, self.fighter.tags("escape")
+        me = self.fighter
         ways: tuple[Ability, ...] = ("str", "dex") if "grappled" in me.conditions else ("str",)
         ability = max(ways, key=me.sheet.modifier)
-        hampered = (
-            "disadvantage" in tags or me.checks_badly or (ability == "str" and "weakened" in me.conditions)
-        )
-        return Throw(conditions.d20("advantage" in tags, hampered)).plus(
-            me.sheet.modifier(ability), ABILITIES[ability]
-        )
+        hampered = me.checks_badly or (ability == "str" and "weakened" in me.conditions)
+        return Throw(me.d20_for("escape", dis=hampered)).plus(me.sheet.modifier(ability), ABILITIES[ability])
 
     def rolled(self, result: Result) -> None:
         if result.total < self.dc:
