@@ -141,11 +141,11 @@ class Grouping(Struct):
         fighter, chosen = event.fighter, type(event) is ev.Decided
         if is_aside(event.action):
             return self._word(event.action.split(":")[1])
-        if type(event) is ev.Decided and _is_out_of_turn(event):
+        if type(event) is ev.Decided and is_out_of_turn(event):
             if self._is(self.current, "action") and event.interrupts not in ("", "turn"):
                 self.paused, self.current = (*self.paused, (event, self.current or "")), None
             return self._open("action", fighter)
-        if self.paused and _takes_up(event, self.paused[-1][0]):
+        if self.paused and takes_up(event, self.paused[-1][0]):
             self._close(self.current)
             self.current, self.paused = self.paused[-1][1], self.paused[:-1]
         if type(event) is ev.Decided and event.sealed and not self._is(self.current, "action"):
@@ -227,7 +227,7 @@ class Grouping(Struct):
 
     def _has_just_cut_in(self) -> bool:
         """An action out of turn goes round by `repeat` before its first roll."""
-        return self.current is not None and _is_out_of_turn(self.groups[self.current].parts[-1].event)
+        return self.current is not None and is_out_of_turn(self.groups[self.current].parts[-1].event)
 
     def _drop_paused(self) -> None:
         """What cut into them has put an end to them."""
@@ -253,7 +253,7 @@ class Grouping(Struct):
         if asked and all(prompt.purpose == "turn" for prompt in asked) and self.phase != "initiative":
             self._close(self.current)
             self._drop_paused()
-        elif self.paused and any(_takes_up(prompt, self.paused[-1][0]) for prompt in asked):
+        elif self.paused and any(takes_up(prompt, self.paused[-1][0]) for prompt in asked):
             self._close(self.current)
 
     def _keep(self, group: Group) -> None:
@@ -263,11 +263,11 @@ class Grouping(Struct):
         return id is not None and self.groups[id].sort == sort
 
 
-def _is_out_of_turn(event: ev.AnyEvent) -> bool:
+def is_out_of_turn(event: ev.AnyEvent) -> bool:
     return type(event) is ev.Decided and bool(event.interrupts or event.purpose == "out of turn")
 
 
-def _takes_up(event: ev.Decided | ev.Rolled | ev.Prompted, interruption: ev.Decided) -> bool:
+def takes_up(event: ev.Decided | ev.Rolled | ev.Prompted, interruption: ev.Decided) -> bool:
     """Whether it asks or answers the question that an action out of turn cut into."""
     of_its_own = event.fighter == interruption.fighter and event.purpose in ("attack", "damage")
     same_fighters = others_in(event.action) == others_in(interruption.action)

@@ -1,7 +1,7 @@
 """Finding a roll, an action or a word on the live line, and gathering the play since."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, impossible
+from roundlog.projections.blows.grouping import is_out_of_turn, takes_up
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
@@ -113,36 +114,34 @@ class Past:
         if is_aside(roll.action):
             word = self.entry(int(roll.action.split(":")[1]))
             return word, [word]
-        turn, start, chosen, declared = Action.of(roll.action).turn, place, list[Place](), list[Place]()
+        turn, before, declared = Action.of(roll.action).turn, list[Place](), list[Place]()
         for earlier in self._backwards(before=place):
             event = earlier.event
             if isinstance(event, ev.RoundStarted):
                 break
-            if not isinstance(event, ev.Decided | ev.Rolled) or is_aside(event.action):
+            if not _is_in_play(event):
                 continue
-            in_the_turn = bool(turn.fighter) and Action.of(event.action).turn == turn
-            if not inputs_among([event]):
-                continue
-            start = earlier if in_the_turn else start
-            if isinstance(event, ev.Decided) and in_the_turn:
-                chosen.insert(0, earlier)
-                if event.purpose == "turn":
+            if turn.fighter and Action.of(event.action).turn == turn:
+                before.insert(0, earlier)
+                if isinstance(event, ev.Decided) and event.purpose == "turn":
                     break
             elif isinstance(event, ev.Decided) and _is_declared_by(event, turn.fighter, roll.fighter):
                 declared.insert(0 if event.fighter == turn.fighter else len(declared), earlier)
-        return start, declared + chosen + list(self._chosen_after(place, Action.of(roll.action)))
+        own = _own_to(place, [*before, place, *(self._rest_of_deed(place) if turn.fighter else ())])
+        chosen = [each for each in own if isinstance(each.event, ev.Decided)]
+        return own[0], chosen if is_out_of_turn(own[0].event) else declared + chosen
 
-    def _chosen_after(self, place: Place, action: Action) -> Iterator[Place]:
+    def _rest_of_deed(self, place: Place) -> Iterator[Place]:
         """Such as the defence against an attack that has been rolled."""
-        for entry in reversed(self._entries) if action.turn.fighter else ():
+        for entry in reversed(self._entries):
             if entry.seq < place.entry.seq:
                 continue
             for at in range(place.at + 1 if entry is place.entry else 0, len(entry.events)):
                 event = entry.events[at]
                 if isinstance(event, ev.TurnStarted | ev.RoundStarted):
                     return
-                if isinstance(event, ev.Decided) and inputs_among([event]) and not is_aside(event.action):
-                    if event.purpose == "turn":
+                if _is_in_play(event):
+                    if isinstance(event, ev.Decided) and event.purpose == "turn":
                         return
                     yield Place(entry, at)
 
@@ -181,6 +180,30 @@ class Past:
                 )
             self._entries.append(entry)
             yield entry
+
+
+def _is_in_play(event: ev.AnyEvent) -> TypeGuard[ev.Decided | ev.Rolled]:
+    """A choice or a roll that the rules asked for, and not the GM."""
+    is_answer = isinstance(event, ev.Decided | ev.Rolled) and not is_aside(event.action)
+    return is_answer and bool(inputs_among([event]))
+
+
+def _own_to(place: Place, deed: Iterable[Place]) -> list[Place]:
+    """An action out of turn, and the one that it cuts into, each have choices and rolls of their own."""
+    under_way: list[list[Place]] = [[]]
+    own = under_way[0]
+    for each in deed:
+        if is_out_of_turn(each.event):
+            under_way.append([])
+        while len(under_way) > 1 and under_way[-1] and _resumes(each.event, under_way[-1][0].event):
+            under_way.pop()
+        under_way[-1].append(each)
+        own = under_way[-1] if each is place else own
+    return own
+
+
+def _resumes(event: ev.AnyEvent, cut: ev.AnyEvent) -> bool:
+    return isinstance(cut, ev.Decided) and _is_in_play(event) and takes_up(event, cut)
 
 
 def _spare_dice(

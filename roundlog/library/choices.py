@@ -9,12 +9,14 @@ from roundlog.library.results import PastChoice
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer
 from roundlog.projections.sight import Seat
-from roundlog.projections.status import Describe, Presenter
+from roundlog.projections.status import Describe, DescribeUnasked, Presenter
 from roundlog.replay.deciding.past import Past
 from roundlog.replay.deciding.rulings import opening_of
 
 
-def behind(writer: Writer, where: int | str, seat: Seat, describe: Describe) -> tuple[PastChoice, ...]:
+def behind(
+    writer: Writer, where: int | str, seat: Seat, describe: Describe, unasked: DescribeUnasked
+) -> tuple[PastChoice, ...]:
     cmd.checked(cmd.Insert(where, ""))
     found = []
     with writer.lock:
@@ -29,9 +31,10 @@ def behind(writer: Writer, where: int | str, seat: Seat, describe: Describe) -> 
             since = past.since(place)
             opening = () if since.entry.onto else opening_of(since.entry)
             then = now.referee.rehearse(opening, since.before, since.inputs[: since.at])
-            status = Presenter(writer.row.id, seat, describe).status(now.record, then)
+            status = Presenter(writer.row.id, seat, describe, unasked).status(now.record, then)
             answer = cmd.Answer(chosen.fighter, chosen.option, chosen.values)
-            asked = (p for p in status.prompts if (p.fighter, p.purpose) == (chosen.fighter, chosen.purpose))
+            offers = (*status.prompts, *status.out_of_turn)
+            asked = (p for p in offers if (p.fighter, p.purpose) == (chosen.fighter, chosen.purpose))
             knows_all = all(map(now.sight.knows, chosen.names))  # the GM may have declared for them
             if knows_all and (prompt := next((each for each in asked if each.options), None)):
                 found.append(PastChoice(answer, replace(prompt, id=""), status.lists))

@@ -220,7 +220,7 @@ class Fight:
 
     def choices(self, where: int | str, *, viewer: Viewer = None) -> tuple[PastChoice, ...]:
         """The viewer's own choices behind a roll, such as `r5`, or in an entry, for `amend` to change."""
-        return choices.behind(self._writer, where, seat_of(viewer), self._describe)
+        return choices.behind(self._writer, where, seat_of(viewer), self._describe, self._out_of_turn)
 
     def compare(self, entry: int, other: int, *, viewer: Viewer = None) -> tuple[Change, ...]:
         """How the fight at one entry differs from the fight at another, on any branch."""

@@ -120,6 +120,30 @@ def test_an_automatic_choice_is_amended_and_its_options_can_be_listed(log):
     assert audit.verify(log).faults == ()
 
 
+def test_an_action_out_of_turn_is_put_right_apart_from_the_one_that_it_cut_into(log):
+    armed = {"hp": 60, "ac": 5, "actions": [{"name": "sword", "to_hit": 5, "damage": "1d6"}]}
+    sides = {"Ana": "party", "Bo": "party", "Orc": "orcs", "Imp": "orcs"}
+    fight = log.start(fight_file("srd5", *({"name": k, "side": v} | armed for k, v in sides.items())))
+    play(
+        fight,
+        """Ana: roll 20; Bo: roll 15; Orc: roll 10; Imp: roll 5; Ana: attack Imp; Ana: roll 11
+        Orc: react attack Ana; Orc: roll 10; Orc: roll 1; Imp: react attack Ana; Imp: roll 12; Imp: roll 2
+        Ana: roll 5""",
+    )
+    for roll in rolls(fight)[4:]:
+        [choice] = fight.choices(f"r{roll.roll}")
+        assert choice.chosen.fighter == roll.fighter
+        assert choice.chosen.option in [option.name for option in choice.prompt.options]
+    assert [choice.chosen.option for choice in fight.choices("r8", viewer="imp")] == ["react attack"]
+    with refused("illegal_option", "Imp cannot"):  # though Ana could
+        fight.do("gm: amend r8 attack Orc")
+    play(fight, "gm: amend r8 react attack Bo; gm: insert r8 note gong")
+    assert hp(fight) == [59, 58, 60, 55]
+    told = [blow.actor or blow.text for blow in fight.blows()]
+    assert told.index("orc") < next(n for n, each in enumerate(told) if "gong" in each) < told.index("imp")
+    assert audit.verify(log).faults == ()
+
+
 def test_a_roll_names_its_defence_too(log):
     fight = log.start(fight_file("nemisis", sheet("Ana", "party"), sheet("Orc", "orcs")))
     for _ in range(8):

@@ -33,6 +33,23 @@ def test_a_monster_attacks_in_two_taps_and_a_fireball_is_one_form(server, sit):
     assert asked(fight) == {"marsh-wolf-1": [20], "marsh-wolf-2": [20]}
 
 
+def test_a_reaction_is_within_reach_and_can_be_given_another_target(server, sit):
+    file = tomllib.loads(bundled("srd5").read_text(encoding="utf-8"))
+    fight = server.log.start(file | {"title": "Ford", "dice": "table", "fighters": file["fighters"][3:6]})
+    play(fight, "Yara: roll 20; Fen Drake: roll 10; Marsh Wolf 1: roll 1")
+    gm = sit("gm", "gm", at="&fight=ford")
+    expect(gm.get_by_text("Spell DC")).to_be_attached()
+    expect(gm.get_by_text("Out of turn")).to_be_in_viewport()
+
+    play(fight, "Yara: end; Fen Drake: attack Yara; Fen Drake: roll 1")
+    play(fight, "Yara: react attack Fen Drake; Yara: roll 2")
+    gm.locator(".story summary", has_text="Yara reacts").click()
+    press(gm, "The target or action")
+    gm.get_by_role("dialog").get_by_label("Marsh Wolf 1").check()
+    press(gm, "Confirm")
+    expect(gm.locator(".story .entry").last).to_contain_text("so that Yara reacts, and attacks Marsh Wolf 1")
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).last.click()
 

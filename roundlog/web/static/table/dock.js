@@ -1,7 +1,7 @@
 // Where this seat answers: its open prompts, or else whom the table is waiting for.
 
 import { outlet } from "../forms/outlet.js";
-import { arrange, h, redrawn } from "../common/dom.js";
+import { arrange, fill, h, redrawn } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { hrefOf } from "../common/links.js";
 import { listed } from "../common/wording.js";
@@ -21,6 +21,7 @@ export function dock(fight, say) {
   const sealed = h("div", { class: "picker", role: "group", "aria-label": "Sealed choices" });
   const held = h("div", { class: "picker", role: "group", "aria-label": "Held turns" });
   const unasked = outOfTurn(fight, refusals);
+  const sheet = h("div", { class: "actor" }); // last, since it is long and would bury what follows
   const element = h(
     "section",
     { class: "dock", "aria-label": "Your move" },
@@ -30,6 +31,7 @@ export function dock(fight, say) {
     held,
     unasked.element,
     refusals.element,
+    sheet,
   );
   /** @type {Map<string, Draft>} This round's, by topic. */
   const drafts = new Map();
@@ -95,6 +97,8 @@ export function dock(fight, say) {
     const top = h("div", { class: "question" }, heading, prompt && delegator(prompt));
     refusals.expire();
     arrange(body, [h("div", { class: "stack" }, top, prompt ? answerer(prompt) : afterwards(fight.status))]);
+    const needsSheet = fight.me.role === "gm" && prompt?.purpose === "turn" && hasNamedDeeds(prompt.options);
+    fill(sheet, needsSheet && statBlock(fight, prompt.fighter));
     /** @type {HTMLElement | null} */
     const die = body.querySelector(".faces input");
     if (hadFocus || (die && document.activeElement === document.body))
@@ -137,10 +141,7 @@ export function dock(fight, say) {
     drafts.set(topic, draft);
     const answer = (/** @type {string} */ option, /** @type {object} */ values) =>
       send({ type: "answer", option, values });
-    const choices = decision(optionsOf(prompt, fight.status), draft, answer, fight);
-    if (fight.me.role === "gm" && prompt.purpose === "turn" && hasNamedDeeds(prompt.options))
-      choices.append(statBlock(fight, fighter));
-    return choices;
+    return decision(optionsOf(prompt, fight.status), draft, answer, fight);
   }
 
   return { element, show };
