@@ -130,3 +130,45 @@ def test_a_page_tells_of_loaded_dice_and_of_a_history_that_is_not_the_one_it_saw
         faults = audit.verify(server.log, checkpoint=saving.value.path().read_text()).faults
         assert [fault.check for fault in faults] == ["checkpoint"]
         ana.close()
+
+
+@pytest.mark.parametrize(
+    "since", ["", "gm: heal Mara 1", "gm: heal Mara 1; gm: heal Mara 1; gm: heal Mara 1"]
+)
+def test_a_table_goes_back_to_a_backup_by_itself(path, visit, since):
+    backup = path.with_name("backup.db")
+    with serving(path) as server:
+        fight = start(server)
+        fight.do("gm: hurt Mara 10")
+        gm = visit(f"{server.url}/#token={server.token('Gail', 'gm')}&fight=cave")
+        audit.backup(server.log, backup)
+        play(fight, "gm: note lost; gm: hurt Mara 30")
+        expect(gm.get_by_role("region", name="Story")).to_contain_text("80 → 50")
+        gm.context.set_offline(True)
+        server.drop_streams()
+
+    with serving(backup, port=server.port) as server:
+        play(server.log.fight(), since)
+        gm.context.set_offline(False)
+        expect(gm.locator("[data-fighter=mara]")).to_contain_text(f"{80 + since.count('heal')}/90")
+        expect(gm.get_by_role("region", name="Story")).to_contain_text("90 → 80")
+        expect(gm.get_by_role("region", name="Story")).not_to_contain_text("lost")
+        gm.close()
+
+
+def test_a_player_whose_fight_is_not_in_the_backup_is_told_so(path, visit):
+    backup = path.with_name("backup.db")
+    with serving(path) as server:
+        token = server.token("Ana", "player", "mara")
+        audit.backup(server.log, backup)
+        fight = start(server)
+        ana = visit(f"{server.url}/#token={token}", phone=True)
+        eventually(lambda: cuts(fight))
+        ana.context.set_offline(True)
+        server.drop_streams()
+
+    with serving(backup, port=server.port):
+        ana.context.set_offline(False)
+        expect(ana.get_by_role("heading", name="Your campaign")).to_be_visible()
+        expect(ana.get_by_role("button", name="“Cave” has gone from the log")).to_be_visible()
+        ana.close()

@@ -28,11 +28,16 @@ async function route() {
   document.body.ariaBusy = "true";
   const view = await pageFor(address).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
-    return notice(error, () => ((showing = ""), route()));
+    return notice(error, afresh);
   });
   if (visit !== visits) return view.leave?.();
   show(view);
   showing = address.get("replay") ?? "";
+}
+
+function afresh() {
+  showing = "";
+  route();
 }
 
 /** @param {URLSearchParams} address @returns {Promise<View>} */
@@ -67,6 +72,8 @@ function wayBack() {
 }
 
 addEventListener("hashchange", route);
+addEventListener("rewritten", afresh);
+addEventListener("vanished", () => location.replace("#fights")); // where a player's witness tells of it
 addEventListener("unseated", () => {
   visits++;
   showing = "";

@@ -1,6 +1,6 @@
 // A fight's event stream, which mends itself after a dropped connection or a sleep.
 
-import { Refusal, request } from "../api.js";
+import { Refusal, get, request } from "../api.js";
 
 const SILENCE_MS = 40_000; // the server says something every 15 seconds
 const GLANCE_MS = 5000;
@@ -18,7 +18,7 @@ const LONGEST_WAIT_MS = 5000;
 export function follow(path, { after, told, linked, glance }) {
   const listening = new AbortController();
   let attempt = new AbortController();
-  let [failures, timer] = [0, 0];
+  let [failures, timer, hash] = [0, 0, ""];
 
   async function connect() {
     attempt.abort();
@@ -32,11 +32,14 @@ export function follow(path, { after, told, linked, glance }) {
     };
     try {
       heard();
+      const parting = after() && (await partingFrom(path, after(), hash, own.signal));
+      if (parting) return void dispatchEvent(new Event(parting));
       const response = await request(`${path}/stream?after=${after()}`, { signal: own.signal });
       await read(response, (events) => {
         heard();
         failures = 0;
         linked(true);
+        hash = events.at(-1)?.hash ?? hash;
         if (events.length) told(events);
       });
     } catch (error) {
@@ -60,6 +63,19 @@ export function follow(path, { after, told, linked, glance }) {
     attempt.abort();
     clearTimeout(timer);
   };
+}
+
+/** How the server's fight has left the one that was heard, if it has, as when the GM goes back to a backup.
+ * @param {string} path @param {number} seq @param {string} hash That entry's, if known. @param {AbortSignal} signal */
+async function partingFrom(path, seq, hash, signal) {
+  try {
+    const { entries } = await get(`${path}/entries?after=${seq - 1}&limit=1`, { signal });
+    return entries.length && (!hash || entries[0].hash === hash) ? "" : "rewritten";
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "no_such_entry") return "rewritten";
+    if (error instanceof Refusal && error.code === "no_such_fight") return "vanished";
+    throw error;
+  }
 }
 
 /** Hand over the whole events in each piece that arrives, even if there are none.
