@@ -116,6 +116,8 @@ class Sight:
                 seen.append(None)
             elif type(event) is ev.Rolled and then.knows(event.fighter):
                 seen.append(then.roll(event, awaits_defence=resolved.get(event.fighter, -1) < place))
+            elif type(event) is ev.HpChanged and then.knows(event.fighter):
+                seen.append(then._hp(event, events, before))
             else:
                 seen.append(then._event(event))
         return seen
@@ -133,8 +135,6 @@ class Sight:
                 return self._decision(event, sealed=event.sealed)
             case ev.AttackResolved() if self.knows(event.attacker) and self.knows(event.target):
                 return self._attack(event)
-            case ev.HpChanged():
-                return self._hp(event)
             case ev.FightOpened():
                 return ev.FightOpened(event.title, event.campaign, event.rules, event.version, event.dice)
             case ev.FightEnded():
@@ -284,15 +284,16 @@ class Sight:
             event.attacker, event.target, event.verb, event.hit, event.against, number, event.defended
         )
 
-    def _hp(self, event: ev.HpChanged) -> Seen | None:
+    def _hp(self, event: ev.HpChanged, events: Sequence[ev.AnyEvent], before: Combat) -> Seen | None:
         if not self.reads(event.fighter):
             full = self.combat.fighters[event.fighter].max_hp
-            before, after = health(event.hp - event.change, full), health(event.hp, full)
-            return None if before == after else HealthChanged(event.fighter, after)
+            was, now = health(event.hp - event.change, full), health(event.hp, full)
+            return None if was == now else HealthChanged(event.fighter, now)
         if event.by is None or self.reads(event.by):
             return event
         by = event.by if self.knows(event.by) else None
-        return ev.HpChanged(event.fighter, event.change, event.hp, by, "", event.kind, event.absorbed)
+        working = event.working if _is_from_an_effect(event, events, before) else ""
+        return ev.HpChanged(event.fighter, event.change, event.hp, by, working, event.kind, event.absorbed)
 
     def _dropped(self, inputs: Iterable[ev.Input]) -> Iterable[ev.Input]:
         for lost in inputs:
@@ -302,6 +303,14 @@ class Sight:
             elif isinstance(lost, ev.Decided) and then.knows(lost.fighter):
                 # Its words may name someone who, on this line of play, is still hidden.
                 yield ev.Decided(lost.fighter, lost.purpose, "", "", f"answers for {lost.purpose}")
+
+
+def _is_from_an_effect(wound: ev.HpChanged, events: Sequence[ev.AnyEvent], before: Combat) -> bool:
+    """Its working is then just the name of a condition, which anyone can see."""
+    bearer = before.fighters.get(wound.fighter)
+    borne = [each.name for each in bearer.conditions] if bearer else []
+    ticked = (e.name for e in events if type(e) is ev.ConditionTicked and e.fighter == wound.fighter)
+    return wound.working in borne or wound.working in ticked
 
 
 class Onlooker(Sight):

@@ -42,3 +42,15 @@ def test_an_amendment_is_kept_from_those_who_could_not_see_the_original(fight, r
     assert "duke" not in told(fight)
     assert "cursed" not in repr([entry.lines for entry in fight.entries(viewer=ANA)])
     assert "duke" in repr(list(fight.entries())[-1].events)
+
+
+@pytest.mark.parametrize("dice", ["table", "engine"])
+def test_a_player_is_told_which_effect_hurts_though_its_source_is_secret(log, dice):
+    fighters = sheet("Ana", "a", 40, speed=1), sheet("Asp", "b", secret=True, speed=9)
+    fight = log.start(fight_file("nemisis", *fighters, dice=dice))
+    fight.do("gm: condition Ana poisoned turns=1 hurt=1d4 from=Asp")
+    while fight.status().fighters[0].hp == 40:
+        prompt = fight.status().prompts[0]
+        fight.do(f"{prompt.fighter}: {'roll 3' if prompt.dice else 'pass'}")
+    [told], [seen] = ([b.text for b in fight.blows(viewer=who) if b.kind == "harm"] for who in (None, "Ana"))
+    assert seen == told and "HP (poisoned): 40 →" in seen

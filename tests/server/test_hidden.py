@@ -181,7 +181,7 @@ def test_no_marker_comes_out_when_a_hidden_side_is_all_that_is_left(new_table):
         ((Sight, "roll"), lambda sight, roll, **_: roll),
         ((Sight, "condition"), lambda sight, condition, bearer="": condition),
         ((Sight, "_attack"), lambda sight, event: event),
-        ((Sight, "_hp"), lambda sight, event: event),
+        ((Sight, "_hp"), lambda sight, event, *_: event),
         ((Spoken, "_seen"), lambda word, sight: word),
     ],
 )
