@@ -7,7 +7,20 @@ from click.core import ParameterSource
 
 from roundlog import Change, Line, LogEntry, Preview, Status, condensed
 from roundlog.cli import asking, wording
-from roundlog.cli.output import clip, columns, echo, heading, pad, say, shell_line, shown, table, width, wrap
+from roundlog.cli.output import (
+    clip,
+    clip_name,
+    columns,
+    echo,
+    heading,
+    pad,
+    say,
+    shell_line,
+    shown,
+    table,
+    width,
+    wrap,
+)
 from roundlog.names import listed
 
 _WIDEST_NAME, _WIDEST_SIDE, _LEAST_NOTES = 24, 12, 16
@@ -63,7 +76,7 @@ def print_fighters(status: Status) -> None:
     name, side = min(name, _WIDEST_NAME), min(side, _WIDEST_SIDE)
     taken = name + side + wording.BAR + hp + 9
     for row in rows:
-        who = f"{shown(row.mark)} {pad(clip(shown(row.name), name), name)}"
+        who = f"{shown(row.mark)} {pad(clip_name(shown(row.name), name), name)}"
         parts = [
             click.style(who, bold=row.asked or None, dim=not row.up or None),
             pad(clip(shown(row.side), side), side),

@@ -97,6 +97,12 @@ def clip(text: str, cells: int) -> str:
     return _leading(text, cells - len(dots)) + dots
 
 
+def clip_name(name: str, cells: int) -> str:
+    """A copy's number always shows."""
+    number = "".join(re.findall(r" \d{1,4}$", name))
+    return clip(name.removesuffix(number), cells - len(number)) + number
+
+
 def _leading(text: str, cells: int) -> str:
     """As much of the text as fits, and at least a character."""
     end = 1

@@ -53,6 +53,14 @@ def test_wide_scripts_line_up_on_both_boards(write, motley, log):
         assert "[bold red]x[/]" in board
 
 
+@pytest.mark.parametrize("count", [2, 20])
+def test_a_long_name_is_cut_short_of_its_copys_number(write, log, count):
+    file = fight_file("chimera", sheet("Ana", "a"), sheet("Skeleton warrior of the crypt", "b", count=count))
+    drawn = "\n".join(screen.draw(log.start(file).status(), 79, 20))
+    for board in (cli("run", write(file)), click.unstyle(drawn)):
+        assert all(f"… {number} " in board for number in range(1, count + 1))
+
+
 def test_a_crowd_fits_the_screen_and_whoever_is_asked_stays_on_it(log):
     fight = log.start(
         fight_file("chimera", sheet("Ana", "a"), sheet("Orc", "b", count=59))

@@ -18,7 +18,7 @@ from roundlog.cli.interactive import screen
 from roundlog.cli.interactive.completion import completions
 from roundlog.cli.interactive.manual import reminder
 from roundlog.cli.interactive.session import Session
-from roundlog.cli.output import clip, plain, shown
+from roundlog.cli.output import clip, clip_name, plain, shown
 from roundlog.language import is_blank
 
 _LOOK_EVERY = 0.4  # seconds between looks for what others wrote
@@ -92,7 +92,7 @@ class Keyboard(Completer):
         return [
             *self._board(status.entry, size.columns, size.rows),
             ("dim", clip(shown(hint), size.columns - 1) + "\n"),
-            ("bold", f"{clip(shown(asked), 20)}> "),
+            ("bold", f"{clip_name(shown(asked), 20)}> "),
         ]
 
     def _draw(self, entry: int, columns: int, rows: int) -> StyleAndTextTuples:

@@ -1,6 +1,5 @@
 """The board as it stays on the screen, drawn by rich to fit the room that there is."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -11,9 +10,9 @@ from rich.text import Text
 
 from roundlog import Line, Status
 from roundlog.cli import asking, wording
-from roundlog.cli.output import packed, shown, wants_colour
+from roundlog.cli.output import clip_name, packed, shown, wants_colour
 
-_LEAST_COLUMN, _SHORT_NAME = 36, 12  # cells
+_LEAST_COLUMN, _LONG_NAME, _SHORT_NAME = 36, 20, 12  # cells
 _USUAL_PROMPT = 4  # lines
 
 
@@ -57,14 +56,14 @@ def _rendered(parts: Iterable[RenderableType], width: int) -> list[str]:
 
 def _fighters(rows: Iterable[wording.Row], *, wrap: bool) -> Table:
     grid = Table.grid(padding=(0, 2, 0, 0), expand=True)
-    grid.add_column(no_wrap=True, max_width=22)
+    grid.add_column(no_wrap=True)
     grid.add_column(no_wrap=True, max_width=10)
     grid.add_column(no_wrap=True)
     grid.add_column(no_wrap=True, justify="right")
     grid.add_column(no_wrap=not wrap, ratio=1)
     for row in rows:
         grid.add_row(
-            _text(f"{row.mark} {row.name}", "bold cyan" if row.asked else ""),
+            _text(f"{row.mark} {clip_name(shown(row.name), _LONG_NAME)}", "bold cyan" if row.asked else ""),
             _text(row.side),
             _text(row.bar, row.colour),
             _text(row.hp),
@@ -88,10 +87,7 @@ def _side_by_side(rows: list[wording.Row], across: int) -> Table:
 
 
 def _in_brief(row: wording.Row) -> list[Text]:
-    name, dim = row.name, "" if row.up else " dim"
-    if len(name) > _SHORT_NAME:  # a copy's number always shows
-        number = "".join(re.findall(r" \d+$", name))
-        name = f"{name[: _SHORT_NAME - len(number) - 1]}…{number}"
+    name, dim = clip_name(shown(row.name), _SHORT_NAME), "" if row.up else " dim"
     return [
         _text(f"{row.mark} {name}", "bold cyan" if row.asked else dim),
         _text(row.bar[::2], row.colour + dim),
