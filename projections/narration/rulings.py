@@ -6,13 +6,15 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.narration.words import tell_word
 
-_VERBS = {"uphold": "upholds", "reroll": "orders a reroll of", "correct": "corrects", "erase": "erases"}
+_VERBS = {"reroll": "orders a reroll of", "correct": "corrects", "erase": "erases"}
 
 
 def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
     """A viewer may be shown what was, and not what took its place."""
     was, now = ruled.was, ruled.now
     where = f"r{ruled.roll}" if ruled.roll else f"entry {ruled.entry}"
+    if ruled.verdict == "uphold":
+        return f"{by} upholds {where}, so it stands"
     if ruled.verdict == "bonus":
         if not (isinstance(now, ev.Rolled) and now.granted):
             return f"{by} adds a bonus to {where}"

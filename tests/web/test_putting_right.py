@@ -49,6 +49,7 @@ def test_the_gm_puts_blows_right_having_seen_what_would_change(fight, sit):
 
     dialog = put_right(gm, "1.ana.1", "The target or action")
     expect(dialog.get_by_role("button", name="Confirm")).to_be_disabled()
+    expect(dialog.get_by_role("button", name="Confirm")).not_to_have_css("opacity", "1")
     dialog.get_by_label("Imp").check()
     expect(preview).to_contain_text("Imp, HP: 10 → 8")
     tap(gm, "Confirm")
@@ -100,3 +101,11 @@ def test_a_player_asks_and_the_gm_accepts_with_one_tap(fight, sit):
     expect(disputes).to_contain_text("marks Orc as prone, rounds 2")
     tap(gm, "Accept")
     expect(ana.locator('[data-fighter="orc"]')).to_contain_text("prone")
+
+
+def test_a_refusal_does_not_read_as_a_dispute_won(fight, sit):
+    gm, ana = sit("gm", "gm", at="&fight=slip"), sit("Ana", "player", "ana")
+    fight.do("dispute r3 wants=reroll", by="Ana")
+    tap(gm, "Refuse")
+    expect(ana.locator(".story .entry").last).to_contain_text("The GM upholds r3, so it stands")
+    expect(ana.locator('[data-blow="1.ana.1"] summary')).to_contain_text("stands")

@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 const WINDOW = 120;
 const MOST_NUMBERS = 4;
 const VERDICTS = {
-  uphold: "upheld",
+  uphold: "stands", // after "disputed", "upheld" would read as the dispute's being won
   reroll: "rerolled",
   correct: "corrected",
   bonus: "amended",
