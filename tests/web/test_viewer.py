@@ -98,6 +98,20 @@ def test_the_exported_file_shows_every_blow_offline(log, offline):
     expect(tab(page, "Checks")).to_contain_text(f"The hashes of {last} entries form an unbroken chain")
 
 
+def test_the_notes_fit_a_small_phone_and_give_no_commands(log, offline):
+    fighters = sheet("Mara", "crew", auto=True), sheet("Thug", "gang", auto=True)
+    fight = log.start(fight_file("nemisis", *fighters, dice="engine"), seed=1)
+    play(fight, "gm: hurt Mara 1; undo")
+    page = offline(web.page(fight, odds=False), phone=True)
+    page.set_viewport_size({"width": 320, "height": 568})
+    expect(page.get_by_text("Tap a fighter")).to_be_visible()
+    assert tab(page, "Key moments").get_by_text("This puts HP back").bounding_box()["width"] > 200
+    assert page.get_by_role("tablist").evaluate("list => list.scrollWidth <= list.clientWidth")
+    checks = tab(page, "Checks")
+    expect(checks).to_contain_text("from a secret that is not revealed.")
+    expect(checks).not_to_contain_text(re.compile("gm:|roundlog verify"))
+
+
 def test_keys_step_and_play_after_a_click_but_not_after_tabbing_to_a_control(log, offline):
     page = offline(web.page(duel(log), odds=False))
     checks = tab(page, "Checks")
@@ -224,8 +238,13 @@ def test_a_served_fight_is_followed_as_it_is_played_and_its_odds_keep_up(server,
     expect(spotlight(gil)).to_contain_text("Mara punches Thug (15 against 11) for 3")
     expect(gil.locator(".chance").first).to_contain_text("±")
     gil.keyboard.press("ArrowLeft")
+    spoken = gil.locator("[aria-live] p")
+    expect(spoken.last).to_contain_text("Round 1")
+    heard = spoken.all_text_contents()
     play(fight, "gm: hurt Mara 1; gm: hurt Mara 2")
     expect(gil.get_by_text("Blow 2 of 5")).to_be_visible()
+    gil.evaluate("new Promise(rested => setTimeout(rested, 400))")  # after the page's own, shorter timer
+    assert spoken.all_text_contents() == heard
     gil.get_by_role("button", name="Go live").click()
     expect_blow(gil, 5)
     fight.undo()

@@ -7,6 +7,7 @@ const PINS = new Map([
   ["disputed", { sign: "?", title: "A dispute" }],
   ["ruled", { sign: "§", title: "A ruling" }],
 ]);
+const CAN_POINT = matchMedia("(hover: hover)").matches;
 
 /**
  * @param {import("./reel.js").Reel} reel @param {import("../common/history.js").History} history
@@ -39,7 +40,7 @@ export function healthChart(reel, history, head, sides) {
       series,
       pins,
       shaded: [],
-      remark: fighter ? [nameTag(fighter.name), ", in bold"] : "Point at a fighter for their line",
+      remark: fighter ? [nameTag(fighter.name), ", in bold"] : `${CAN_POINT ? "Point at" : "Tap"} a fighter for their line`,
     });
   }
 

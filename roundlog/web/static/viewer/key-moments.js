@@ -10,7 +10,7 @@ const MOST_TOLD = 4;
 /**
  * @typedef {import("../common/history.js").History} History
  * @typedef {import("./reel.js").Reel} Reel
- * @typedef {{key: string, sign: Child, title: string, where: string, texts: string[]}} Moment
+ * @typedef {{key: string, sign: Child, title: string, where: string, texts: Child[]}} Moment
  * @typedef {(key: string) => void} Seek Goes to a passage of the story.
  */
 
@@ -71,8 +71,8 @@ function momentOf({ seq, lines, blows, gone }, event, history, reel) {
   }
   const texts = few(
     [
-      ...changed.flatMap(({ id, text }) => [was(id) && `Before: ${was(id)}`, `After: ${text}`]),
-      ...gone.filter((id) => !isKept(id)).map((id) => was(id) && `Gone: ${was(id)}`),
+      ...changed.flatMap(({ id, text }) => [labelled("Before", was(id)), labelled("After", text)]),
+      ...gone.filter((id) => !isKept(id)).map((id) => labelled("Gone", was(id))),
     ].filter(Boolean),
   );
   if (event.type === "ruled")
@@ -99,7 +99,12 @@ function hpChanges(before, after) {
   return changes.length ? `This puts HP back: ${listed(changes)}` : "";
 }
 
-/** @param {string[]} texts */
+/** @param {string} label @param {string} text */
+function labelled(label, text) {
+  return text && [h("b", {}, `${label}: `), text];
+}
+
+/** @param {Child[]} texts */
 function few(texts) {
   if (texts.length <= MOST_TOLD + 1) return texts;
   return [...texts.slice(0, MOST_TOLD), `and ${counted(texts.length - MOST_TOLD, "line")} more`];
@@ -116,12 +121,8 @@ function section(title, moments, none, seek, note) {
         "button",
         { type: "button", class: "moment", onclick: () => seek(key) },
         h("span", { class: "sign" }, sign),
-        h(
-          "span",
-          {},
-          h("strong", {}, title),
-          texts.map((text) => text && h("span", {}, text)),
-        ),
+        h("strong", {}, title),
+        texts.map((text) => text && h("span", { class: "said" }, text)),
         h("small", {}, where),
       ),
     );

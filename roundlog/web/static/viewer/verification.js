@@ -1,6 +1,6 @@
 // What `roundlog verify` found. The browser checks nothing itself, and says so.
 
-import { cause } from "../common/advice.js";
+import { advice, cause } from "../common/advice.js";
 import { h } from "../common/dom.js";
 import { icon, tool } from "../common/icons.js";
 import { counted } from "../common/wording.js";
@@ -29,7 +29,7 @@ export function findings({ faults, fights: [fight] }, seek) {
     fight?.rolls && `The revealed secret accounts for ${counted(fight.rolls, "engine roll")}.`,
   ].flatMap((text) => (text ? h("li", { class: "sound" }, icon("tick"), h("p", {}, text)) : []));
   const trusted = (fight?.unchecked ?? []).map(({ message }) =>
-    h("li", {}, icon("more"), h("p", {}, cause(message))),
+    h("li", {}, icon("more"), h("p", {}, advice(message) || cause(message))),
   );
   return [
     section("Faults", faulty),
@@ -38,9 +38,8 @@ export function findings({ faults, fights: [fight] }, seek) {
     h(
       "p",
       { class: "quiet" },
-      "This is the word of whoever made this page. To check for yourself, ask the GM for an export and run ",
-      h("code", {}, "roundlog verify"),
-      " against a checkpoint that you kept.",
+      "This is the word of whoever made this page. To check for yourself, ask the GM for an export: ",
+      "the manual’s page on trust says how.",
     ),
   ];
 }

@@ -53,6 +53,7 @@ export function viewer(review, { entry, home, tools }) {
     ],
     () => story.point(moment().key),
   );
+  let announced = "";
   const share = () => address.share("A link to this moment", moment().where);
   const element = h(
     "div",
@@ -104,7 +105,14 @@ export function viewer(review, { entry, home, tools }) {
       live,
       isLive() && (isFollowing() ? "Live" : h("button", { type: "button", onclick: toEnd }, "Go live")),
     );
-    address.keep(now.where, () => voice.say([now.fate, now.text].filter(Boolean).join(". ")));
+    address.keep(now.where, () => announce(now));
+  }
+
+  /** Once, though a moment is shown again whenever the odds sharpen. @param {ReturnType<typeof moment>} now */
+  function announce({ key, fate, text }) {
+    const words = [fate, text].filter(Boolean).join(". ");
+    if (announced !== key + words) voice.say(words);
+    announced = key + words;
   }
 
   /** @param {string} key A passage of the story. */
