@@ -54,15 +54,15 @@ class Carry:
             prompts.setdefault(each.fighter, []).append(each)
         rerolling, called_for = False, any(is_aside(each.action) for each in combat.prompts.values())
         for place, old in enumerate(self.inputs):
-            if called_for and old.first and not old.first.early and not is_aside(old.action):
-                return None  # what the GM's word now calls for may change all that came after it
+            # What the GM's word now calls for may change all that came after it.
+            waits = called_for and old.first and not old.first.early and not is_aside(old.action)
             if isinstance(old, ev.Intervened):
-                if rerolling:
+                if rerolling or waits:
                     return None
                 later = self.inputs[place + 1 :]
                 due = _is_due(old, combat) or any(_answered_by(each, prompts) for each in later)
                 return (None, old) if due else None
-            if prompt := _answered_by(old, prompts) or self._partly_answered_by(old, prompts):
+            if not waits and (prompt := _answered_by(old, prompts) or self._partly_answered_by(old, prompts)):
                 if rerolling and isinstance(old, ev.Decided) and old.interrupts:
                     return None
                 if not awaits_faces(old) or not _answered_by(old, prompts):

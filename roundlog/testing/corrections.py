@@ -194,7 +194,8 @@ class Corrections:
 
 def _essence(combat: Combat) -> dict[str, object]:
     """A state, without how its dice are rolled or how its prompts and rolls are numbered."""
-    asked = [(p.fighter, p.purpose, p.options, p.dice, p.step) for p in combat.prompts.values()]
+    # A step tells its dice, where a prompt may ask for only those that a ruling added.
+    asked = [(p.fighter, p.purpose, p.options, bool(p.dice), p.step) for p in combat.prompts.values()]
     return {
         "moment": (combat.round, combat.phase, combat.turn, combat.winner, combat.order, combat.to_come),
         "fighters": {id: replace(fighter, dice="table") for id, fighter in combat.fighters.items()},

@@ -86,7 +86,7 @@ class FreshPlay:
         asked = [(prompt, self._question(prompt)) for prompt in self.combat.prompts.values()]
         for place, jotting in enumerate(old):
             if _gm_is_waiting(self.combat) and not _gm_is_waiting(jotting.combat):
-                return None
+                continue
             for prompt, question in asked:
                 if jotting.answers(question):
                     if any(isinstance(earlier.said, ev.Intervened) for earlier in old[:place]):

@@ -269,3 +269,9 @@ def test_a_forgotten_blessing_keeps_the_real_d20_and_so_does_erasing_it(start):
     assert (fighter(fight, "orc").hp, fighter(fight, "ana").hp, list(asked(fight))) == (5, 7, ["imp"])
     fight.do(f"gm: erase {blessing}")
     assert (fighter(fight, "orc").hp, fighter(fight, "ana").hp, list(asked(fight))) == (10, 7, ["imp"])
+
+
+def test_play_that_falls_away_does_not_keep_a_later_word_from_its_dice(start):
+    fight = start()
+    play(fight, f"Ana: pass; {ORCS_BLOW}; gm: hurt Ana 1d4; Ana: roll 2; gm: insert 5 remove Orc")
+    assert (fighter(fight, "ana").hp, list(asked(fight)), fight.status().carrying) == (8, ["imp"], False)
