@@ -108,6 +108,10 @@ class Rules(Generic[F, H]):
         """Whether the tactics are offered a fighter's `out_of_turn` options after every turn."""
         return True
 
+    def _reacts_alone(self, fighter: F) -> bool:
+        """Whether, in others' turns, a fighter's `out_of_turn` options change only when that fighter does."""
+        return False
+
     def settle_the_fallen(self) -> Next:
         """Called when at most one side is up, until it returns None: such as the last death saves."""
         return None

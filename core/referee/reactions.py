@@ -6,8 +6,11 @@ after each turn.
 
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
+
 from roundlog.core.kit import Next, Option, OutOfTurn, Step, Together
 from roundlog.core.kit.options import offered
+from roundlog.core.referee import offers
 from roundlog.core.referee.actions import action_now
 from roundlog.core.referee.agenda import in_order, is_for_the_fallen
 from roundlog.core.referee.questions import involved
@@ -16,6 +19,9 @@ from roundlog.core.referee.turns import overrides
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.commands import Value
+from roundlog.projections.combat import Combatant
+from roundlog.projections.sight import Sight
+from roundlog.projections.status import Lists, Offer
 
 if TYPE_CHECKING:
     from roundlog.core.referee.procedure import Procedure
@@ -43,11 +49,18 @@ class OfferOutOfTurn(Step, frozen=True):
     place: int = 0
 
 
+class _Described(Struct):
+    of: Combatant
+    offers: tuple[Offer, ...]
+    lists: set[str]  # those that the offers name
+
+
 class Reactions:
     def __init__(self, procedure: "Procedure") -> None:
         self._procedure = procedure
         self.scene = procedure.scene
         self.exist = overrides(procedure.rules, "out_of_turn")
+        self._described: dict[str, _Described] = {}
 
     def may_cut_in(self) -> bool:
         combat = self.scene.combat
@@ -62,6 +75,31 @@ class Reactions:
         if scene.combat.fighters[id].status != "up" or costing_the_turn(scene, id) or scene.is_decided():
             return {}
         return offered(scene.rules.out_of_turn(scene.fighter(id)))
+
+    def describe(self, sight: Sight, lists: Lists) -> dict[str, tuple[Offer, ...]]:
+        """The options of each of a viewer's fighters who has any."""
+        combat, found = sight.combat, {}
+        if not sight.sees_all:
+            theirs = filter(sight.plays, combat.fighters)
+            return {id: each for id in theirs if (each := offers.describe(self.options(id), sight, lists))}
+        if self.scene.is_decided():
+            return {}
+        # The GM has a whole crowd, of whom a command changes few. The first to name a list fills it in.
+        known, listed = self._described.get, lists.keys()
+        for id, fighter in combat.fighters.items():
+            old = known(id)
+            if old is None or old.of is not fighter or id == combat.turn or not listed >= old.lists:
+                old = self._describe_for_the_gm(fighter, sight, lists)
+            if old.offers:
+                found[id] = old.offers
+        return found
+
+    def _describe_for_the_gm(self, fighter: Combatant, sight: Sight, lists: Lists) -> _Described:
+        scene, own = self.scene, offers.describe(self.options(fighter.id), sight, lists)
+        described = _Described(fighter, own, {p.among for offer in own for p in offer.params if p.among})
+        if fighter.id != scene.combat.turn and scene.rules._reacts_alone(scene.fighter(fighter.id)):
+            self._described[fighter.id] = described
+        return described
 
     def cut_in(
         self, id: str, option: Option, values: dict[str, Value], old: ev.Decided | None = None

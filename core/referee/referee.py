@@ -206,10 +206,7 @@ class Referee:
             return {}
         with self._blaming_the_rules:
             self._scene.look_at(sight.combat)
-            theirs = filter(sight.plays, sight.combat.fighters if reactions.may_cut_in() else ())
-            return {
-                id: found for id in theirs if (found := offers.describe(reactions.options(id), sight, lists))
-            }
+            return reactions.describe(sight, lists) if reactions.may_cut_in() else {}
 
     def describe_words(self, sight: Sight) -> tuple[Word, ...]:
         with self._blaming_the_rules:

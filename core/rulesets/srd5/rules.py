@@ -132,6 +132,9 @@ class Srd5(Rules[Creature, HouseRules]):
     def may_cut_in(self, fighter: Creature) -> bool:
         return bool(fighter.sheet.legendary)  # with no map, the tactics see no opportunity attacks
 
+    def _reacts_alone(self, fighter: Creature) -> bool:
+        return "charmed" not in fighter.conditions  # whom it may strike then turns on its charmer too
+
     def settle_the_fallen(self) -> Next:
         for fighter in self.fighters:
             if fighter.status == "coma" and fighter.allies():
