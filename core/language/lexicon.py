@@ -71,7 +71,7 @@ class Lexicon:
 
     def fighter(self, typed: str, likely: Callable[[str], bool] | None = None) -> str:
         """The id of the only fighter who fits, or the only one of those who are `likely`."""
-        fighters, fitting = self.sight.combat.fighters, self.fitting(typed)
+        fighters, fitting = self.sight.combat.fighters, self.fitting(typed) or self._containing(typed)
         fitting = [id for id in fitting if likely and likely(id)] or fitting
         if len(fitting) == 1:
             return fitting[0]
@@ -111,6 +111,13 @@ class Lexicon:
                 ids = [self.fighter(f"{copies[1].strip()} {number}") for number in range(first, last + 1)]
                 return list(filter(likely, ids)) or ids
         return [self.fighter(typed)]
+
+    def _containing(self, typed: str) -> list[str]:
+        """`dragon` will do for a Young Red Dragon. It is a last resort, and no guide to where a name ends."""
+        words = f"-{slug(typed)}-"
+        if not any(map(str.isalpha, words)):
+            return []
+        return [*{id: None for each, id in self.spellings.items() if words in f"{each}-"}]
 
     def _name(self, found: list[str]) -> str:
         last = self.sight.combat.fighters.get(found[-1]) if found else None

@@ -286,6 +286,20 @@ def test_the_surprised_lose_a_turn_and_an_order_lasts(start):
     assert asked(fight).keys() == {"imp"}
 
 
+def test_a_monster_answers_to_any_word_of_its_name(log):
+    foes = [sheet(name, "foes") for name in ("Young Red Dragon", "Dire Wolf", "Winter Wolf", "Big Ana")]
+    ana = sheet("Ana", "party", initiative=99)
+    fight = log.start(fight_file("srd5", ana, *foes, dice="engine"), seed=1)
+    with refused("ambiguous_name", "Dire Wolf or Winter Wolf"):
+        fight.do("gm: hurt wolf 1")
+    with refused("unknown_fighter", "rag"):
+        fight.do("gm: hurt rag 1")
+    play(fight, "gm: condition dragon, ana prone")
+    assert [each.id for each in fight.status().fighters if each.conditions] == ["ana", "young-red-dragon"]
+    fight.do("Ana: attack dragon")
+    assert any(re.match("Ana (hits|misses) Young Red Dragon", blow.text) for blow in fight.blows())
+
+
 def test_the_gm_calls_for_a_save(start):
     fight = start()
     play(fight, 'gm: save Bo dex 13 damage="2d6 fire" half; Bo: roll 13; Bo: roll 4 5')
