@@ -91,6 +91,16 @@ class Renamed(Event, frozen=True, tag="renamed"):
     name: str
 
 
+class Arranged(Event, frozen=True, tag="arranged"):
+    """Who rolls and chooses for a character from now on, and what players see. These replace `Enrolled`'s."""
+
+    character: str
+    dice: DiceMode | None = None
+    hidden: bool = False
+    secret: bool = False
+    auto: bool = False
+
+
 class Retired(Event, frozen=True, tag="retired"):
     character: str
     retired: bool = True
@@ -128,7 +138,7 @@ class TakenBack(Event, frozen=True, tag="taken_back"):
 
 
 CampaignEvent = (
-    Enrolled | SetOut | Returned | Tended | Settled | Renamed | Retired
+    Enrolled | SetOut | Returned | Tended | Settled | Renamed | Arranged | Retired
     | CreaturesKept | EffectsDefined | Planned | Labelled | TakenBack
 )  # fmt: skip
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar, assert_never
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from roundlog.events import campaign as ev
 from roundlog.events.entry import GENESIS, sender_of
@@ -93,6 +93,9 @@ class CampaignState(Struct, frozen=True):
                 return self._change({id: {"stays": stays, "state": event.state or member.state}})
             case ev.Renamed():
                 return self._change({event.character: {"name": event.name}})
+            case ev.Arranged(character=id):
+                enrolled = replace(self.members[id].enrolled, **asdict(event))
+                return self._change({id: {"enrolled": enrolled}})
             case ev.Retired():
                 return self._change({event.character: {"retired": event.retired}})
             case ev.CreaturesKept():

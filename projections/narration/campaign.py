@@ -52,7 +52,7 @@ def concerned(event: ev.CampaignEvent) -> Iterable[str]:
             return event.characters
         case ev.Tended():
             return event.states
-        case ev.Enrolled() | ev.Returned() | ev.Settled() | ev.Renamed() | ev.Retired():
+        case ev.Enrolled() | ev.Returned() | ev.Settled() | ev.Renamed() | ev.Arranged() | ev.Retired():
             return (event.character,)
     return ()
 
@@ -107,7 +107,17 @@ def _of_character(
             return f"{name} takes on what was amended in {fight_id(event.place.fight)}: {changed}"
         case ev.Renamed():
             return f"{was.name if was else now.id} is now called {name}"
+        case ev.Arranged() if was:
+            return f"{name} {_arranged(was.enrolled, event)}"
     return f"{name} {'retires' if now.retired else 'comes out of retirement'}"
+
+
+def _arranged(was: ev.Enrolled, now: ev.Arranged) -> str:
+    if was.dice != now.dice:
+        return f"now rolls {now.dice} dice"
+    if was.auto != now.auto:
+        return f"is {'handed to' if now.auto else 'taken back from'} the tactics"
+    return f"is no longer {'hidden' if was.hidden else 'secret'}"
 
 
 def _of_campaign(

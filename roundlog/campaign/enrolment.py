@@ -1,11 +1,14 @@
-"""Who may join a campaign's roster, from sheets or from a fight, and under what name."""
+"""Who may join a campaign's roster, from sheets or from a fight, under what name, and on what terms."""
 
 from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
 
 from roundlog.campaign import sheets
 from roundlog.core.language.names import listed, slug
 from roundlog.core.sheets.lineup import AnyRules, Common
 from roundlog.events import campaign as ev
+from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.loading import systems
@@ -13,6 +16,8 @@ from roundlog.loading.survivors import Survivors, chosen
 from roundlog.projections.campaign import CampaignState, Member
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath
+
+Arrangement = cmd.Dice | cmd.Auto | cmd.Manual | cmd.Reveal
 
 
 def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules) -> list[ev.Enrolled]:
@@ -68,6 +73,24 @@ def enrol(held: CampaignState, new: Sequence[ev.Enrolled]) -> list[ev.CampaignEv
         check_free(each.name, members, each.character)
         members.append(Member(each, each.name, each.state))
     return list(new)
+
+
+def arrange(members: Iterable[Member], word: Arrangement) -> list[ev.Arranged]:
+    """For those whom the word changes. It means what it does in a fight."""
+    arranged = []
+    for member in members:
+        who = member.enrolled
+        was = ev.Arranged(member.id, who.dice, who.hidden, who.secret, who.auto)
+        match word:
+            case cmd.Dice():
+                now = replace(was, dice=word.mode)
+            case cmd.Reveal():
+                now = replace(was, hidden=False, secret=was.hidden and was.secret)
+            case _:
+                now = replace(was, auto=isinstance(word, cmd.Auto))
+        if now != was:
+            arranged.append(now)
+    return arranged
 
 
 def check_rules(held: CampaignState, new: Sequence[ev.Enrolled]) -> None:

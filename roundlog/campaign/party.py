@@ -32,6 +32,8 @@ from roundlog.replay.campaign.chain import ADD_SOME, find_member
 
 Events = list[ev.CampaignEvent]
 
+_ARRANGEMENTS = ("dice", "auto", "manual", "reveal")
+
 
 @checks_arguments
 class Party(CampaignAccess):
@@ -153,10 +155,15 @@ class Party(CampaignAccess):
             members = list(map(roster.now, roster.held.party))
             rules = self._rules(members)
             camp = downtime.camp(rules, members, roster.held.effects)
-            tended = downtime.tend(rules, camp, _word(word, rules, camp), faces)
-            if not tended.states:
-                raise impossible("That changes nothing.", "`roundlog party list` shows the party.")
-            return [*roster.returns(tended.states), tended]
+            said = _word(word, rules, camp)
+            if isinstance(said, enrolment.Arrangement):
+                lexicon = Lexicon(Sight(GM, camp))
+                named = roster.named(lexicon.members(lexicon.group(said._named())))
+                if arranged := enrolment.arrange(named, said):
+                    return [*roster.returns(each.character for each in arranged), *arranged]
+            elif (tended := downtime.tend(rules, camp, said, faces)).states:
+                return [*roster.returns(tended.states), tended]
+            raise impossible("That changes nothing.", "`roundlog party list` shows the party.")
 
         return self._write(decide, id, word, faces)
 
@@ -230,8 +237,8 @@ def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Comba
     else:
         command = cmd.checked(word)
     if isinstance(command, cmd.Word) and (
-        isinstance(command, cmd.Special) or cmd.tag_of(command) in downtime.WORDS
+        isinstance(command, cmd.Special | enrolment.Arrangement) or cmd.tag_of(command) in downtime.WORDS
     ):
         return command
-    hint = f"Use {listed([*downtime.WORDS, 'a word of the rule system'])}."
+    hint = f"Use {listed([*downtime.WORDS, *_ARRANGEMENTS, 'a word of the rule system'], most=20)}."
     raise impossible(f"{quoted(cmd.tag_of(command))} has no meaning between fights.", hint)

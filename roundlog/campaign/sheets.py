@@ -33,11 +33,13 @@ def read(
             f"Only its {kind}s are taken, which leaves out {len(found) - len(wanted)} of {len(found)}."
         )
         found = wanted
-    defaults = {"side": side, **(rules.party_defaults if kind == "character" else {})}
+    defaults: dict[str, object] = {"side": side, **(rules.party_defaults if kind == "character" else {})}
     faults, checked, taken = validation.Faults(), [], set()
     for each in found:
         given = {keyword(str(key)) for key in each.sheet}
         unsaid = {key: value for key, value in defaults.items() if keyword(key) not in given}
+        if kind == "character" and each.secret_by_default:
+            unsaid["secret"] = False
         common, sheet = lineup.read_sheet(rules, each.sheet | unsaid, each.place, faults)
         if common is not None and sheet is not None:
             if slug(common.name) in taken:

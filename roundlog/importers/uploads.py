@@ -19,6 +19,7 @@ class Imported(Struct, frozen=True):
     place: str  # in its file, such as "row 4"
     warnings: tuple[str, ...] = ()  # what it lacks, or what could not be brought over
     kind: Literal["character", "creature"] | None = None  # if its file says which
+    secret_by_default: bool = False  # `secret` is on its sheet only because it reads as a monster
 
 
 class SheetWarning(UserWarning):

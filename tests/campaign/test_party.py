@@ -310,6 +310,29 @@ def test_the_dead_and_the_retired_stay_at_home(log, party):
             log.start(next_fight(wanted))
 
 
+def test_who_rolls_and_chooses_for_a_character_can_change_between_fights(log, party):
+    assert party.do("dice Ana engine").lines == ("Ana now rolls engine dice",)
+    party.do("auto party")
+    party.do("manual Ana")
+    party.undo()
+    party.do("manual Sister")
+    with refused("not_possible", "changes nothing"):
+        party.do("dice Ana engine")
+    heroes = log.start(next_fight(dice="table")).status().fighters[:2]
+    assert [(each.dice, each.auto) for each in heroes] == [("engine", True), ("table", False)]
+    with refused("character_busy", "Ana"):
+        party.do("dice Ana table")
+
+
+def test_a_character_is_revealed_in_two_steps_as_in_a_fight(log, party):
+    party.add([HEROES[0] | {"name": "Spy", "hidden": True, "secret": True}], rules="nemisis")
+    seen = Party(log, seat=Seat("Pat", "player", ("ana",)))
+    assert party.do("reveal Spy").lines == ("Spy is no longer hidden",)
+    assert seen.character("Spy").hp is None
+    assert party.do("reveal Spy").lines == ("Spy is no longer secret",)
+    assert seen.character("Spy").hp == HEROES[0]["hp"]
+
+
 def test_survivors_who_are_characters_stay_on_the_roster(log, party):
     first = fought(log, "hurt Ana 3")
     fought(log, "hurt Ana 1", party=False, survivors=first.id)

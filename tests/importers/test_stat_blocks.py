@@ -179,6 +179,15 @@ def test_a_tables_heroes_go_to_the_party_and_its_creatures_to_the_bestiary(log):
     assert [each["name"] for each in bestiary.creatures()] == ["Newt"]
 
 
+@pytest.mark.parametrize(
+    ("file", "is_secret"),
+    [(TOP, False), ("Name,AC,HP,CR\nImp,11,4,1\n", False), ("Name,AC,HP,CR,Secret\nImp,11,4,1,yes\n", True)],
+)
+def test_a_monster_that_joins_the_party_is_secret_only_if_its_file_says_so(log, file, is_secret):
+    campaign.Party(log).add(file.encode(), rules="srd5")
+    assert campaign.Party(log).character("Imp").sheet.get("secret", False) == is_secret
+
+
 def test_an_exports_characters_go_to_the_party_and_its_creatures_to_the_bestiary():
     [drake] = json.loads((SAMPLES / "tracker.json").read_bytes())
     ana = drake | {"Name": "Ana", "Player": "player", "InitiativeModifier": 5}

@@ -67,6 +67,9 @@ def test_a_campaign_goes_from_two_spreadsheets_through_a_prepared_fight_to_a_res
     gm.get_by_role("button", name="Undo:").click()
     expect(health(gm, "Mara")).not_to_have_attribute("aria-valuetext", "30 of 30 HP")
     assert Party(server.log).character("mara").sheet["melee"] == "d10"
+    button(gm, "About Mara").click()
+    button(gm, "Use table dice").click()
+    expect(gm.get_by_role("button", name="Undo:")).to_contain_text("Mara now rolls table dice")
 
     button(gm, "Rename or put away Crypt").click()
     gm.get_by_label("Title").fill("Tomb")

@@ -72,7 +72,9 @@ class _Conversion:
         if len(account) > 1:
             account = [f"{account[0]} {account[1][0].upper()}{account[1][1:]}"]
         warnings = [f"{block.name or block.place}: {each}" for each in [*self._doubts, *account]]
-        return Imported(self._sheet, block.place, tuple(warnings), "character" if block.hero else "creature")
+        if block.hero:
+            return Imported(self._sheet, block.place, tuple(warnings), "character")
+        return Imported(self._sheet, block.place, tuple(warnings), "creature", secret_by_default=True)
 
     def _figures(self) -> None:
         block, sheet, lines = self._block, self._sheet, self._block.lines

@@ -73,7 +73,8 @@ class StatBlockTable(SheetTable):
                 *warnings,
             )
             self._passed_over = []
-        return Imported(sheet, place, warnings, "character" if sheet.get("hero") else "creature")
+        by_default = "secret" in sheet and "secret" not in own
+        return Imported(sheet, place, warnings, "character" if sheet.get("hero") else "creature", by_default)
 
 
 def _meaning(header: str) -> str | None:

@@ -76,6 +76,7 @@ function care(character, roster, change) {
       ask(`${name}: ${verb}`, "Say it", say, made.element);
     });
 
+  const otherDice = sheet?.dice === "table" ? "engine" : "table";
   const free = () => [
     ["out", "dead"].includes(status) && button("Revive", () => word({ type: "revive" })),
     status !== "dead" && button(restName(roster), () => change({ type: "rest", names: [id] })),
@@ -88,6 +89,8 @@ function care(character, roster, change) {
     typeof sheet?.level === "number" &&
       !roster.words.some(({ verb }) => verb === "level") &&
       button("Level…", () => edit({ level: Number(sheet.level) + 1 })),
+    button(`Use ${otherDice} dice`, () => change({ type: "word", line: { type: "dice", who: id, mode: otherDice } })),
+    Boolean(sheet?.hidden || sheet?.secret) && button("Reveal", () => word({ type: "reveal" })),
     asking("Rename", "New name", (to) => change({ type: "rename", name: id, to })),
     asking(
       "Give a word",
