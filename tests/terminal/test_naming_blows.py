@@ -29,9 +29,16 @@ def fight(log):
     ],
 )
 def test_a_blow_is_named_without_its_number(fight, typed, meant):
-    assert with_numbers(typed, fight.status(), fight.blows).strip() == meant
+    assert with_numbers(typed, fight.status(), fight).strip() == meant
 
 
 def test_a_miss_has_no_damage_to_rule_on(fight):
     with refused("no_such_roll", "No damage"):
-        with_numbers("reroll last damage", fight.status(), fight.blows)
+        with_numbers("reroll last damage", fight.status(), fight)
+
+
+def test_a_damage_roll_is_known_by_its_purpose_and_not_by_its_words(log):
+    fight = log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Ivo rolls for damage", "orcs")))
+    play(fight, "Ana: roll 2; Ivo: roll 5; Ivo: attack Ana; Ivo: roll 3")
+    with refused("no_such_roll", "No damage"):
+        with_numbers("reroll last damage", fight.status(), fight)

@@ -1,9 +1,8 @@
 """Naming a blow in a ruling without looking up its number: `last`, or the name of whoever struck it."""
 
 import re
-from collections.abc import Callable, Iterable
 
-from roundlog import Blow, Refusal, Status
+from roundlog import Blow, Fight, Refusal, Seat, Status
 from roundlog.cli.viewers import named
 from roundlog.names import find_keyword, slug
 
@@ -14,7 +13,7 @@ _RULING = re.compile(
 _LAST = re.compile(r"last\b\s*", re.IGNORECASE)
 
 
-def with_numbers(line: str, status: Status, blows: Callable[[], Iterable[Blow]]) -> str:
+def with_numbers(line: str, status: Status, fight: Fight, seat: Seat | None = None) -> str:
     """`bonus Mara +2` becomes `bonus r5 +2`. That is the blow's first roll, unless `damage` follows."""
     ruling = _RULING.fullmatch(line)
     offered = (offer.name for prompt in status.prompts for offer in prompt.options)
@@ -27,7 +26,7 @@ def with_numbers(line: str, status: Status, blows: Callable[[], Iterable[Blow]])
     wants_a_word, wants_a_roll = verb == "erase", verb not in ("amend", "insert", "erase")
     fitting = [
         blow
-        for blow in blows()
+        for blow in fight.blows(viewer=seat)
         if blow.where and blow.kind not in ("round", "end") and (blow.kind == "gm") == wants_a_word
         if (blow.rolls or not wants_a_roll) and actor in (None, blow.actor)
     ]
@@ -38,11 +37,17 @@ def with_numbers(line: str, status: Status, blows: Callable[[], Iterable[Blow]])
     blow = fitting[-1]
     where = blow.id.removeprefix("e") if wants_a_word else f"r{blow.rolls[0]}" if wants_a_roll else blow.where
     if wants_a_roll and (damage := re.match(r"damage\b\s*", rest, re.IGNORECASE)):
-        rolls = [each.roll for each in blow.working if each.roll and "rolls for damage" in each.text]
-        if not rolls:
-            raise Refusal("no_such_roll", f"No damage was rolled for {blow.title}.", "Leave out `damage`.")
-        where, rest = f"r{rolls[-1]}", rest[damage.end() :]
+        where, rest = f"r{_damage_roll(blow, fight, seat)}", rest[damage.end() :]
     return f"{ruling[1]}{verb} {where} {rest}"
+
+
+def _damage_roll(blow: Blow, fight: Fight, seat: Seat | None) -> int:
+    from roundlog.campaign import rolls  # here, so that other lines do not pay for it
+
+    for_damage = {each.roll.roll for each in rolls(fight, seat) if each.roll.purpose == "damage"}
+    if not (own := [roll for roll in blow.rolls if roll in for_damage]):
+        raise Refusal("no_such_roll", f"No damage was rolled for {blow.title}.", "Leave out `damage`.")
+    return own[-1]
 
 
 def _whose(text: str, status: Status, verb: str) -> tuple[str | None, str] | None:

@@ -156,7 +156,7 @@ class Session:
             if self._seat is not None:  # the tactics know what the GM does
                 raise Refusal("forbidden", "Only the GM can ask the tactics.", "Try `auto` and your name.")
             return [self._fight.suggest(self.status.prompts[0].id)]
-        line = with_numbers(line, self.status, partial(self._fight.blows, viewer=self._seat))
+        line = with_numbers(line, self.status, self._fight, self._seat)
         return expand(line, self.status, partial(self._fight.parse, seat=self._seat))
 
     def _send(self, command: commands.Command, by: str | None) -> Outcome:
