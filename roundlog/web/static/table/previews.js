@@ -62,7 +62,6 @@ export function previewer(fight, command) {
         h("b", {}, `${before ?? "none"} → ${after ?? "none"}`),
       ),
     );
-    const isVoidTold = narration[0]?.includes("void: r");
     return [
       h("h3", {}, "What would change"),
       h("p", {}, narration[0]),
@@ -71,9 +70,7 @@ export function previewer(fight, command) {
         {},
         changed,
         isRuling && !changed.length && !unsettled.length && h("li", {}, "Nobody’s health or standing"),
-        voided.length > 0 &&
-          !isVoidTold &&
-          h("li", {}, `Void: ${voided.map((roll) => `r${roll}`).join(", ")}`),
+        voided.length > 0 && h("li", {}, `Void: ${voided.map((roll) => `r${roll}`).join(", ")}`),
         dropped.slice(0, MOST_DROPPED).map((line) => h("li", {}, line)),
         dropped.length > MOST_DROPPED && h("li", {}, `And ${dropped.length - MOST_DROPPED} more are dropped`),
       ),

@@ -55,8 +55,7 @@ function momentOf({ seq, lines, blows, gone }, event, history, reel) {
     0,
     lines.findIndex((line) => !line.blow),
   );
-  const title = lines[first].text.replace(/; void: [r\d –]+$/, ""); // the lines below say it better
-  const moment = { key: `${seq}/${first}`, title, where: `Entry ${seq}` };
+  const moment = { key: `${seq}/${first}`, title: lines[first].text, where: `Entry ${seq}` };
   if (event.type === "disputed") {
     const isOpen = history.disputes.get(event.roll) === event && !history.voided.has(event.roll);
     return { ...moment, sign: icon("flag"), texts: isOpen ? ["Still open"] : [] };
