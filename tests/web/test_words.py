@@ -43,13 +43,14 @@ def test_selected_cards_are_hurt_in_one_entry_by_one_roll(fight, sit):
     expect(gm.get_by_role("group", name="Selected fighters")).to_be_hidden()
 
 
-def test_a_card_says_whose_turn_ends_a_condition_and_counts_one_step(server, sit):
+def test_a_card_says_how_long_each_condition_and_modifier_lasts(server, sit):
     written = fight_file("stepdice", sheet("Ana", "party"), sheet("Big Tom", "foes"), title="Raid")
     fight = server.log.start(written, seed=1)
     fight.do('gm: condition Ana dazed until="Big Tom"')
     fight.do("gm: modifier Ana attack steps=1")
+    fight.do("gm: modifier Ana any -2 during=dazed")
     tags = sit("gm", "gm", at="&fight=raid").locator('[data-fighter="ana"] .condition')
-    expect(tags).to_have_text(["dazed until Big Tom’s turn", "+1 step attack"])
+    expect(tags).to_have_text(["dazed until Big Tom’s turn", "+1 step next attack", "−2 every roll"])
 
 
 def test_a_crowd_fits_a_laptop_and_a_held_turn_is_set_off_with_one_tap(server, sit):

@@ -26,7 +26,7 @@ interface Fighter {
     heal?: string;
     skip?: boolean;
   }[];
-  modifiers: { name: string; purpose: string; plus?: number; steps?: number; dice?: string; tag?: string }[];
+  modifiers: { name: string; purpose: string; plus?: number; steps?: number; dice?: string; tag?: string; during?: string }[];
   gauges: Record<string, number>;
   auto: boolean;
   always: string[];

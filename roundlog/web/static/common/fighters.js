@@ -103,6 +103,15 @@ function terms({ name, until_round, turns, hurt, heal, skip }, awaited) {
   return name + lasting + (does.some(Boolean) ? ` (${does.filter(Boolean).join(", ")})` : "");
 }
 
+/** Such as "+2 next attack". @param {Fighter["modifiers"][number]} modifier */
+function modified({ purpose, plus, steps, dice, tag, during }) {
+  const ladder = steps && `${signed(steps)} ${Math.abs(steps) === 1 ? "step" : "steps"}`;
+  const kind = purpose === "any" ? "roll" : tag && purpose === "defence" ? "attack at them" : purpose;
+  return [plus && signed(plus), ladder, dice, tag && `${tag} on`, during ? "every" : "next", kind]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** @param {Fighter} fighter @param {(string | undefined)[]} awaited */
 function marks({ status, conditions, modifiers, hidden, secret, auto, hp, temp_hp, trigger }, awaited) {
   const kept = [hidden && "hidden", secret && hp !== null && "secret", auto && "auto"];
@@ -111,16 +120,7 @@ function marks({ status, conditions, modifiers, hidden, secret, auto, hp, temp_h
     temp_hp ? h("span", { class: "tag temp" }, `+${temp_hp} temp HP`) : null,
     trigger && h("span", { class: "tag" }, `waits: ${trigger}`),
     conditions.map((each, n) => h("span", { class: "tag condition" }, terms(each, awaited[n]))),
-    modifiers.map(({ name, purpose, plus, steps, dice, tag }) =>
-      h(
-        "span",
-        { class: "tag condition", title: name },
-        plus ? `${signed(plus)} ` : "",
-        steps ? `${signed(steps)} ${Math.abs(steps) === 1 ? "step" : "steps"} ` : "",
-        dice && `${dice} `,
-        tag && purpose === "defence" ? `attacked with ${tag}` : [tag && `${tag} on `, purpose],
-      ),
-    ),
+    modifiers.map((each) => h("span", { class: "tag condition", title: each.name }, modified(each))),
     kept.map((word) => word && h("span", { class: "tag" }, word)),
   ];
 }
