@@ -1,6 +1,7 @@
 """What the GM's words do. Each checks before it changes anything, and is safe while any prompt is open.
 
-A new word is a struct in `events/words.py`, and here a function under `@each` or `@once`.
+A new word is a struct in the `Word` union of `events/words.py`, exported by `roundlog/commands.py`, and here
+a function under `@each` or `@once`.
 """
 
 from roundlog.core.words import control, editing, effects, health, presence
