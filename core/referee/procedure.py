@@ -145,7 +145,7 @@ class Procedure:
     def interrupted(self, turncoats: Sequence[str] = ()) -> Iterator[None]:
         """Around the GM's doing: then cancel the steps that it upset, and ask afresh whatever has changed."""
         scene = self.scene
-        before = scene.combat.fighters.copy()
+        before, asked = scene.combat.fighters.copy(), scene.combat.asked
         yield
         fell = {f.id for f in before.values() if _fell(f.status, scene.combat.fighters[f.id].status)}
 
@@ -157,7 +157,8 @@ class Procedure:
         winding_up, set_aside = scene.is_decided() and scene.combat.phase != "ended", []
         for prompt in list(scene.combat.prompts.values()):
             question = self.question_at(prompt)
-            if not stands(question):
+            is_for_the_fall = prompt.prompt > asked and is_aside(prompt.action) and scene.format > 1
+            if not (is_for_the_fall or stands(question)):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
             elif winding_up and not is_aside(prompt.action) and not is_for_the_fallen(question):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))

@@ -48,6 +48,8 @@ class Jotting(NamedTuple):
             return False
         if isinstance(self.said, ev.Intervened):
             return was.attacks <= asked.attacks
+        if isinstance(self.said, ev.Decided) and self.said.interrupts:  # whatever dice it cuts in on
+            asked = asked._replace(dice=was.dice)
         if not self.loose:
             return was._replace(attacks=asked.attacks) == asked
         same_fighter = was.for_the_gm or was.fighters[0] == asked.fighters[0]

@@ -275,3 +275,17 @@ def test_play_that_falls_away_does_not_keep_a_later_word_from_its_dice(start):
     fight = start()
     play(fight, f"Ana: pass; {ORCS_BLOW}; gm: hurt Ana 1d4; Ana: roll 2; gm: insert 5 remove Orc")
     assert (fighter(fight, "ana").hp, list(asked(fight)), fight.status().carrying) == (8, ["imp"], False)
+
+
+@pytest.mark.parametrize(
+    "dealing",
+    ["gm: hurt Thug 12", "gm: hurt Thug 2d6; Thug: roll 6 6", "gm: hurt Thug 2d6; Thug: roll total=12"],
+)
+def test_a_fall_by_the_gms_word_calls_for_its_real_dice_however_the_amount_came(brawl, dealing):
+    play(brawl, f"{dealing}; Thug: roll 20 20")
+    assert fighter(brawl, "thug").status == "dead"
+
+
+def test_a_fall_by_the_engines_dice_calls_for_the_real_dice_of_the_fallen(brawl):
+    play(brawl, "gm: dice Mara engine; gm: hurt Thug 1d1+11 from=Mara; Thug: roll 20 20")
+    assert fighter(brawl, "thug").status == "dead"
