@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from roundlog.core.kit import Fields, between, described
-from roundlog.core.rulesets.srd5.damage import KINDS, parts_of
+from roundlog.core.kit import Fields, between, described, slug
+from roundlog.core.rulesets.srd5.damage import KINDS, NONMAGICAL, parts_of
 
 Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
 Cost = Literal["action", "bonus", "reaction", "legendary", "free", "hit"]
@@ -18,12 +19,11 @@ ABILITIES: dict[Ability, str] = {
     "str": "Strength", "dex": "Dexterity", "con": "Constitution",
     "int": "Intelligence", "wis": "Wisdom", "cha": "Charisma",
 }  # fmt: skip
-NONMAGICAL = "nonmagical "
 DEFENCES = (*KINDS, *[NONMAGICAL + kind for kind in KINDS])
 _CHANGE = re.compile(r"[+-]?(\d{1,3}|[1-9]?d[1-9]\d?)|(dis)?advantage")
 
 
-class Action(Fields, frozen=True, omit_defaults=True):
+class Action(Fields, frozen=True, dict=True, omit_defaults=True):
     name: Annotated[str, described("What it is called.", "longsword")]
     text: Annotated[Wording, described("Its wording, or the part of it that is left to the GM.")] = ""
 
@@ -87,35 +87,42 @@ class Action(Fields, frozen=True, omit_defaults=True):
         str, described('What each higher slot or cantrip tier adds: dice, "ray" or "target".')
     ] = ""
 
-    @property
+    def __hash__(self) -> int:
+        return hash(self.name)  # `rolls` has no hash
+
+    @cached_property
+    def key(self) -> str:
+        return slug(self.name)
+
+    @cached_property
     def conditions(self) -> tuple[str, ...]:
         named = (self.condition,) if isinstance(self.condition, str) else self.condition
         lingers = self.rolls or self.resist or self.mark
         return tuple([name.lower() for name in named if name]) or ((self.name.lower(),) if lingers else ())
 
-    @property
+    @cached_property
     def is_attack(self) -> bool:
         return self.to_hit is not None
 
-    @property
+    @cached_property
     def is_weapon(self) -> bool:
         """Whether it is one of the attacks that an Attack action is made of."""
         return self.to_hit is not None and self.level is None and self.cost == "action"
 
-    @property
+    @cached_property
     def is_limited(self) -> bool:
         return bool(self.uses or self.recharge)
 
-    @property
+    @cached_property
     def supply(self) -> str:
         """What a use of it is taken from, if it is limited."""
         return self.pool or self.name
 
-    @property
+    @cached_property
     def is_harmful(self) -> bool:
         return bool(self.is_attack or self.damage or self.save or self.mark)
 
-    @property
+    @cached_property
     def is_played(self) -> bool:
         """Whether it does more to its target than its `text` says."""
         return bool(self.is_harmful or self.heal or self.temp_hp or self.conditions or self.ends)

@@ -1,19 +1,22 @@
 """Paying for an action, and working out its figures for the slot or the caster's level."""
 
+from bisect import bisect
+from functools import lru_cache
+
 from msgspec.structs import replace
 
-from roundlog.core.kit import OneOf, slug
+from roundlog.core.kit import OneOf
 from roundlog.core.rulesets.srd5.actions import Action
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.damage import parts_of
-from roundlog.core.rulesets.srd5.sheet import slots_of
+from roundlog.core.rulesets.srd5.sheet import Sheet, slots_of
 
 _CANTRIP_TIERS = (5, 11, 17)
 
 
 def named(verb: str, action: Action) -> str:
     """Its option, such as `cast hunters mark`."""
-    return f"{verb} {slug(action.name).replace('-', ' ')}"
+    return f"{verb} {action.key.replace('-', ' ')}"
 
 
 def verb_for(action: Action) -> str:
@@ -66,7 +69,11 @@ def as_used(user: Creature, action: Action, level: int) -> Action:
     """With every figure filled in, so that an edit of the sheet cannot change it in mid-air."""
     if action.level is None and action.to_hit != "spell" and not (action.add_bonus or action.text):
         return action
-    sheet, steps = user.sheet, _steps_up(user, action, level)
+    return _filled_in(action, user.sheet, _steps_up(user, action, level))
+
+
+@lru_cache(maxsize=1024)
+def _filled_in(action: Action, sheet: Sheet, steps: int) -> Action:
     more = "" if action.upcast in ("ray", "target") else action.upcast
     bonus = str(sheet.spell_bonus) if action.add_bonus and sheet.spell_bonus else ""
 
@@ -90,5 +97,5 @@ def as_used(user: Creature, action: Action, level: int) -> Action:
 
 def _steps_up(user: Creature, action: Action, level: int) -> int:
     if action.level == 0:
-        return sum([user.sheet.level >= tier for tier in _CANTRIP_TIERS])
+        return bisect(_CANTRIP_TIERS, user.sheet.level)
     return level - (action.level or 0)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from roundlog.core.kit import Condition, Fact, Fighter, slug
+from roundlog.core.kit import Condition, Fact, Fighter
 from roundlog.core.rulesets.srd5 import conditions
-from roundlog.core.rulesets.srd5.actions import NONMAGICAL, Ability, Action
+from roundlog.core.rulesets.srd5.actions import Ability, Action
 from roundlog.core.rulesets.srd5.conditions import Terms, d20
+from roundlog.core.rulesets.srd5.damage import Defences
 from roundlog.core.rulesets.srd5.sheet import LEGENDARY_ACTIONS, Sheet, slots_of
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ class Creature(Fighter[Sheet]):
         return [n for n in range(action.level or 1, len(self.sheet.slots) + 1) if self.left.get(slots_of(n))]
 
     def needs_slot(self, action: Action) -> bool:
-        return bool(action.level) and not action.is_limited and slug(action.name) not in self.sheet.at_will
+        return bool(action.level) and not action.is_limited and action.key not in self.sheet.at_will
 
     def has(self, action: Action) -> bool:
         """Whether a use of it is left, or a slot for it."""
@@ -81,19 +82,22 @@ class Creature(Fighter[Sheet]):
             return action.cost == "free"
         if action.level and self.spell_cast == "bonus":
             return False
-        return bool(self.actions) or self.continues_routine(action)
+        return bool(self.actions or (self.routine and self.continues_routine(action)))
 
     def continues_routine(self, action: Action) -> bool:
         routine = self.routine
-        return slug(action.name) in routine or (action.is_weapon and any(map(self._is_an_attack, routine)))
+        return action.key in routine or (action.is_weapon and any(map(self._is_an_attack, routine)))
+
+    def can_use(self, action: Action) -> bool:
+        """On its own turn."""
+        return self.has_time_for(action) and self.has(action)
 
     def usable(self) -> list[Action]:
-        """On its own turn."""
-        return [each for each in self.sheet.repertoire.values() if self.has_time_for(each) and self.has(each)]
+        return [each for each in self.sheet.repertoire.values() if self.can_use(each)]
 
     def next_weapon(self, weapons: list[Action]) -> Action:
         """The next of the multiattack, or else the first."""
-        by_key = {slug(weapon.name): weapon for weapon in weapons}
+        by_key = {weapon.key: weapon for weapon in weapons}
         return next((by_key[key] for key in self.routine or self.sheet.routine if key in by_key), weapons[0])
 
     def take_time(self, action: Action) -> None:
@@ -111,7 +115,7 @@ class Creature(Fighter[Sheet]):
             self.spell_cast = action.cost
 
     def _take_action(self, action: Action) -> None:
-        key, rest = slug(action.name), list(self.routine)
+        key, rest = action.key, list(self.routine)
         if not self.continues_routine(action):
             self.actions -= 1
             rest = list(self.sheet.routine)
@@ -215,21 +219,13 @@ class Creature(Fighter[Sheet]):
     def cannot_save(self, ability: Ability) -> bool:
         return ability in ("str", "dex") and bool(self.state & conditions.HELPLESS)
 
-    def weigh(self, amount: int, kind: str, *, magical: bool = False) -> tuple[int, str]:
-        """Damage after immunity, resistance and vulnerability, and which of them told."""
-        sheet, stone = self.sheet, "petrified" in self.conditions
-        names = {kind} if magical else {kind, NONMAGICAL + kind}
-        if not names.isdisjoint(sheet.immune) or (stone and kind == "poison"):
-            return 0, "immune"
-        granted = [each for _, terms in self.lingering() for each in terms.resist]
-        notes = []
-        if stone or not names.isdisjoint([*sheet.resist, *granted]):
-            amount //= 2
-            notes.append("resisted")
-        if not names.isdisjoint(sheet.vulnerable):
-            amount *= 2
-            notes.append("vulnerable")
-        return amount, " and ".join(notes)
+    @property
+    def defences(self) -> Defences:
+        own, held = self.sheet.defences, self.conditions
+        if not held:
+            return own
+        granted = tuple([each for _, terms in self.lingering() for each in terms.resist])
+        return Defences(own.immune, own.resist + granted, own.vulnerable, "petrified" in held)
 
     def sustained(self) -> list["Condition[Creature]"]:
         """What its concentration keeps on anyone."""

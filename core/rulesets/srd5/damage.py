@@ -11,6 +11,7 @@ KINDS = (
     "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic",
     "piercing", "poison", "psychic", "radiant", "slashing", "thunder",
 )  # fmt: skip
+NONMAGICAL = "nonmagical "
 
 _TERM = r"(?:\d{0,3}d[1-9]\d{0,2}|\d{1,4})"
 _PART = re.compile(rf"({_TERM}(?: ?[+-] ?{_TERM}){{0,9}})(?: ({'|'.join(KINDS)}))?(?: damage)?")
@@ -46,6 +47,29 @@ class Part(Struct, frozen=True, omit_defaults=True):
             count = min(int(own[1] or 1) + int(added[1] or 1) * times, _MOST_DICE)
             return Part(f"{count}d{own[2]}{self.dice[own.end() :]}", self.kind)
         return Part((self.dice + f"+{more}" * times).replace("+-", "-"), self.kind)
+
+
+class Defences(Struct, frozen=True):
+    """What a creature's sheet and conditions make of each kind of damage."""
+
+    immune: tuple[str, ...]
+    resist: tuple[str, ...]
+    vulnerable: tuple[str, ...]
+    stone: bool = False
+
+    def weigh(self, amount: int, kind: str, *, magical: bool = False) -> tuple[int, str]:
+        """Damage after immunity, resistance and vulnerability, and which of them told."""
+        names = {kind} if magical else {kind, NONMAGICAL + kind}
+        if not names.isdisjoint(self.immune) or (self.stone and kind == "poison"):
+            return 0, "immune"
+        notes = []
+        if self.stone or not names.isdisjoint(self.resist):
+            amount //= 2
+            notes.append("resisted")
+        if not names.isdisjoint(self.vulnerable):
+            amount *= 2
+            notes.append("vulnerable")
+        return amount, " and ".join(notes)
 
 
 @lru_cache(maxsize=1024)

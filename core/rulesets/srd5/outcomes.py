@@ -97,9 +97,9 @@ class Damage(Roll, frozen=True):
         return [step for step in wounded if isinstance(step, Step)]
 
     def _wound(self, target: Creature, totals: tuple[int, ...]) -> Next:
-        damage, notes, halved = 0, [], target in self.halved
+        damage, notes, halved, defences = 0, [], target in self.halved, target.defences
         for part, total in zip(self.parts, totals, strict=True):
-            amount, note = target.weigh(total // 2 if halved else total, part.kind, magical=self.magical)
+            amount, note = defences.weigh(total // 2 if halved else total, part.kind, magical=self.magical)
             damage += amount
             if amount and part.kind in target.sheet.regeneration_stopped_by:
                 target.cannot_regenerate = True

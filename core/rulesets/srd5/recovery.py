@@ -52,7 +52,8 @@ class HitDie(Roll, frozen=True):
 def start_turn(me: Creature) -> list[Step]:
     sheet = me.sheet
     me.actions, me.routine, me.bonus_spent, me.reacted, me.spell_cast = 1, (), False, False, ""
-    me.regain(LEGENDARY_ACTIONS)
+    if sheet.legendary:
+        me.regain(LEGENDARY_ACTIONS)
     if sheet.regeneration and me.up and me.hp < me.max_hp:
         if me.cannot_regenerate or "chilled" in me.conditions:
             me.remark("does not regenerate")

@@ -152,7 +152,7 @@ class Srd5(Rules[Creature, HouseRules]):
                 fighter.successes = fighter.failures = 0
             return None
         if WEIGHED not in change.tags:  # the GM's, or an effect's
-            amount, note = fighter.weigh(change.amount, change.kind)
+            amount, note = fighter.defences.weigh(change.amount, change.kind)
             change = replace(change, amount=amount, working=", ".join(filter(None, [change.working, note])))
             if amount and change.kind in fighter.sheet.regeneration_stopped_by:
                 fighter.cannot_regenerate = True

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated
 
 from msgspec.structs import replace
 
 from roundlog.core.kit import Fields, between, described, slug
 from roundlog.core.rulesets.srd5.actions import DEFENCES, Ability, Action, Wording, unknown_among
+from roundlog.core.rulesets.srd5.damage import Defences
 from roundlog.core.rulesets.srd5.spells import SPELLS
 
 CONDITIONS = (
@@ -23,6 +24,7 @@ Count = Annotated[int, between(0, 100)]
 _HIT_DICE = re.compile(r"([1-9]\d?)d([1-9]\d?)")
 
 
+@cache
 def slots_of(level: int) -> str:
     return f"level {level} slots"
 
@@ -32,7 +34,7 @@ class Trait(Fields, frozen=True, omit_defaults=True):
     text: Annotated[Wording, described("Its wording, for the GM.")] = ""
 
 
-class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
+class Sheet(Fields, frozen=True, dict=True, omit_defaults=True, eq=False):  # so that it can be a cache's key
     ac: Annotated[int, between(0, 100), described("Armour Class.", 14)]
     hero: Annotated[bool, described("Makes death saves. Anyone else dies at 0 HP.")] = False
     level: Annotated[int, between(1, 30), described("For cantrips and hit dice.")] = 1
@@ -85,7 +87,7 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
             yield "slots", "there are only nine levels of spell."
         if self.multiattack and self.attacks > 1:
             yield "attacks", "there is a `multiattack` too. Keep one of them."
-        names = [slug(action.name) for action in self.actions]
+        names = [action.key for action in self.actions]
         for place, name in enumerate(names):
             if not name or name in names[:place]:
                 yield "actions", f'"{self.actions[place].name}" will not do. Give each a name of its own.'
@@ -97,7 +99,7 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
                     "actions",
                     f'give all of the pool "{action.supply}" the same `uses`, `per` and `recharge`.',
                 )
-        plain = [slug(action.name) for action in self.actions if not action.does and action.cost != "hit"]
+        plain = [action.key for action in self.actions if not action.does and action.cost != "hit"]
         made = [("actions", action.does) for action in self.actions if action.does]
         for field, name in [("multiattack", name) for name in self.multiattack] + made:
             if slug(name) not in plain:
@@ -124,6 +126,10 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
         """How many hit dice, and their sides."""
         written = _HIT_DICE.fullmatch(self.hit_dice or "")
         return (int(written[1]), int(written[2])) if written else (self.level, 8)
+
+    @cached_property
+    def defences(self) -> Defences:
+        return Defences(self.immune, self.resist, self.vulnerable)
 
     @cached_property
     def trait_names(self) -> frozenset[str]:
@@ -160,7 +166,7 @@ class Sheet(Fields, frozen=True, dict=True, omit_defaults=True):
     @cached_property
     def repertoire(self) -> dict[str, Action]:
         """Every action and spell, by the slug of its name."""
-        own = {slug(action.name): action for action in self.actions}
+        own = {action.key: action for action in self.actions}
         for key, action in own.items():
             if action.does:
                 price = {field: getattr(action, field) for field in ("name", "cost", "points", "uses", "per")}

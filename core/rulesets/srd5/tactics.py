@@ -1,13 +1,14 @@
 """How a creature on automatic fights: it saves the dying, and otherwise does what is worth most damage."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
-from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, average, pick_foe, slug
+from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, average, pick_foe
 from roundlog.core.rulesets.srd5 import casting, conditions
 from roundlog.core.rulesets.srd5.actions import Action
 from roundlog.core.rulesets.srd5.countering import Counterspell
 from roundlog.core.rulesets.srd5.creature import CONCENTRATING, Creature
-from roundlog.core.rulesets.srd5.damage import parts_of
+from roundlog.core.rulesets.srd5.damage import Defences, parts_of
 from roundlog.core.rulesets.srd5.sheet import LEGENDARY_RESISTANCE
 from roundlog.core.rulesets.srd5.turn import Turn, foes_of, legendary_actions
 
@@ -34,10 +35,11 @@ def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
     if "prone" in me.conditions and "stand" in options:
         return Choice("stand")
     usable = me.usable()
+    untried = _untried(me, usable)
     return (
         _heal(me, usable, options)
-        or _prepare(me, usable, options)
-        or _sway(me, usable, options)
+        or _prepare(me, untried, options)
+        or _sway(me, untried, usable, options)
         or _strike(me, [action for action in usable if action.cost == "action"], options)
         or _strike(me, [action for action in usable if action.cost == "bonus"], options)
         or next((_aim(me, each, [me], options) for each in usable if each.extra_action and each.uses), None)
@@ -68,10 +70,10 @@ def _heal(me: Creature, usable: list[Action], options: Mapping[str, Option]) -> 
     return None
 
 
-def _prepare(me: Creature, usable: list[Action], options: Mapping[str, Option]) -> Choice | None:
+def _prepare(me: Creature, untried: list[Action], options: Mapping[str, Option]) -> Choice | None:
     """Once in a fight, what costs it no attack: a rage, a mark, or the fright that opens a multiattack."""
-    for action in _untried(me, usable):
-        if action.is_harmful and (action.cost == "bonus" or slug(action.name) in me.sheet.routine):
+    for action in untried:
+        if action.is_harmful and (action.cost == "bonus" or action.key in me.sheet.routine):
             return _aim(me, action, _foes(me, action), options)
         if action.cost == "bonus" and action.level is None:
             return _aim(me, action, [*me.allies(), me], options)
@@ -88,9 +90,11 @@ def _untried(me: Creature, usable: list[Action]) -> list[Action]:
     ]  # fmt: skip
 
 
-def _sway(me: Creature, usable: list[Action], options: Mapping[str, Option]) -> Choice | None:
+def _sway(
+    me: Creature, untried: list[Action], usable: list[Action], options: Mapping[str, Option]
+) -> Choice | None:
     """Once in a fight, such as bless or hold person, if it should add or prevent more damage than a blow."""
-    actions = [each for each in _untried(me, usable) if each.cost == "action" and _share(each)]
+    actions = [each for each in untried if each.cost == "action" and _share(each)]
     if me.routine or not actions or any(each.recharge and each.damage for each in usable):
         return None
     foe = pick_foe(me)
@@ -108,6 +112,7 @@ def _sway(me: Creature, usable: list[Action], options: Mapping[str, Option]) -> 
     return choice
 
 
+@lru_cache(maxsize=1024)
 def _share(action: Action) -> float:
     """How much it changes the damage of one who bears it."""
     change = str(action.rolls.get("attack", "")).lstrip("+-")
@@ -140,7 +145,7 @@ def _threat(me: Creature, foe: Creature, *, attacks_only: bool = False) -> float
     """The most damage that it can expect to deal with an action."""
     actions = [each for each in me.sheet.repertoire.values() if each.cost == "action" and each.damage]
     actions = [each for each in actions if (each.is_attack or not attacks_only) and me.has(each)]
-    worth = {action.name: _worth(me, action, foe) for action in actions}
+    worth = _worths(me, actions, foe)
     return max([_routine_worth(me, worth), *worth.values()])
 
 
@@ -163,7 +168,7 @@ def _strike(me: Creature, actions: list[Action], options: Mapping[str, Option]) 
         if foe not in allowed:
             return None
     weapons = [action for action in actions if action.is_weapon]
-    worth = {action.name: _worth(me, action, foe) for action in actions}
+    worth = _worths(me, actions, foe)
     if weapons and me.sheet.multiattack:
         weapon = me.next_weapon(weapons)
     else:
@@ -177,14 +182,24 @@ def _strike(me: Creature, actions: list[Action], options: Mapping[str, Option]) 
     return _aim(me, best, _foes(me, best, foe), options) if worth[best.name] else None
 
 
-def _worth(me: Creature, action: Action, foe: Creature) -> float:
+def _worths(me: Creature, actions: list[Action], foe: Creature) -> dict[str, float]:
+    defences = foe.defences
+    return {action.name: _worth(me, action, defences) for action in actions}
+
+
+def _worth(me: Creature, action: Action, foe: Defences) -> float:
     if not action.damage or not (action.targets or action.area):
         return 0
     used = casting.as_used(me, action, casting.level_for(me, action))
+    return _worth_of_each(used, foe) * (used.rays if used.rays > 1 else _caught(me, action))
+
+
+@lru_cache(maxsize=1024)
+def _worth_of_each(used: Action, foe: Defences) -> float:
+    """For one ray, or one target."""
     parts = parts_of(used.damage) + parts_of(used.save_damage)
     damage = sum([foe.weigh(int(4 * average(p.dice)), p.kind, magical=used.magical)[0] for p in parts]) / 4
-    share = _HITS if used.is_attack else _HALVED if used.half else _FAILED_SAVES if used.save else 1
-    return damage * share * (used.rays if used.rays > 1 else _caught(me, action))
+    return damage * (_HITS if used.is_attack else _HALVED if used.half else _FAILED_SAVES if used.save else 1)
 
 
 def _caught(me: Creature, action: Action) -> int:

@@ -1,10 +1,22 @@
 """What a creature can do on its turn, and out of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from roundlog.core.kit import Context, Decision, Next, OneOf, Option, Roster, Step, TableFlag, Text, Together
+from roundlog.core.kit import (
+    Context,
+    Decision,
+    Next,
+    OneOf,
+    Option,
+    Roster,
+    Step,
+    TableFlag,
+    Text,
+    Together,
+    slug,
+)
 from roundlog.core.rulesets.srd5 import casting, conditions
 from roundlog.core.rulesets.srd5.actions import Action
 from roundlog.core.rulesets.srd5.attacks import Attack, Darts
@@ -18,6 +30,7 @@ from roundlog.core.rulesets.srd5.sheet import LEGENDARY_ACTIONS
 
 Steps = list[Step | Together]
 
+END = Option("end", lambda: None, "ends the turn")
 FLAG, WORDS = TableFlag(), Text()
 DAMAGE = Text(required=False, accepts=parts_of, example="2d6 piercing")
 _ON_AN_ATTACK: dict[str, Any] = {"adv": FLAG, "dis": FLAG, "extra": DAMAGE}
@@ -64,7 +77,14 @@ class Turn(Decision, frozen=True):
             yield Option("help", self.help, "helps", ally=me.allies().optional(), free=FLAG)
             yield Option("ready", self.ready, "readies an action: {text}", text=WORDS, free=FLAG)
             yield Option("act", self.act, "takes an action: {text}", text=WORDS, free=FLAG)
-        yield Option("end", lambda: None, "ends the turn")
+        yield END
+
+    def _options_like(self, name: str) -> Iterable[Option]:
+        me, (verb, _, rest) = self.fighter, name.partition(" ")
+        if verb not in ("use", "cast"):
+            return [END] if name == END.name else self.options()
+        action = me.sheet.repertoire.get(slug(rest))
+        return [_option("", me, action, self.use)] if action and me.can_use(action) else []
 
     def use(self, action: Action, free: bool = False, **how: Any) -> Next:
         if not free:
