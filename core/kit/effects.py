@@ -73,7 +73,8 @@ class Condition(Generic[F]):
 
     def data(self, kind: type[T]) -> T | None:
         """What was given to `add_condition`. One that the GM put on has none."""
-        data: T | None = self.bearer._scene.typed(self._stored.data, kind | None)
+        stored = self._stored.data
+        data: T | None = None if stored is None else self.bearer._scene.typed(stored, kind)
         return data
 
 

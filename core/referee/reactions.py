@@ -131,13 +131,12 @@ class Reactions:
 
     def offer_to_tactics(self, offer: OfferOutOfTurn) -> Next:
         combat, decisions = self.scene.combat, self._procedure.decisions
-        action = action_now(combat, choosing=True)
         for place, fighter in enumerate(list(combat.fighters.values())[offer.place :], offer.place + 1):
             if not fighter.auto or fighter.id == combat.turn:
                 continue
             chooser = self.scene.fighter(fighter.id)
             if self.scene.rules.may_cut_in(chooser) and (options := self.options(fighter.id)):
-                following = decisions.offer(OutOfTurn(chooser), options, action)
+                following = decisions.offer(OutOfTurn(chooser), options, action_now(combat, choosing=True))
                 if following is not None:
                     return *_afresh(following), OfferOutOfTurn(place)
         return None

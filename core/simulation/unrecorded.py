@@ -30,11 +30,12 @@ from roundlog.core.kit import (
     Tactic,
 )
 from roundlog.core.kit.facts import facts_of
-from roundlog.core.kit.options import offered
+from roundlog.core.kit.options import Several, offered
 from roundlog.core.kit.scene import Scene
 from roundlog.core.referee import Referee, binding, phases
 from roundlog.core.referee.procedure import MOST_STEPS, OF_THE_AGENDA, Procedure
 from roundlog.core.referee.questions import Asked
+from roundlog.core.referee.ticks import costing_the_turn
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
@@ -101,7 +102,8 @@ class _Procedure(Procedure):
     def _roll(self, roll: Roll) -> Next:
         combat = self.scene.combat
         roller = combat.fighters[roll.fighter.id]
-        if roller.modifiers or combat.has_guards or roller.dice != "engine":
+        is_modified = roller.modifiers and roll.fighter._modifiers(roll.purpose)
+        if is_modified or (combat.has_guards and roll.purpose == "attack") or roller.dice != "engine":
             return self._ask(roll, _NO_ACTION)
         if not roll.applies():
             return roll.otherwise()
@@ -120,7 +122,7 @@ class _Procedure(Procedure):
     def _decide(self, decision: Decision) -> Next:
         combat, decisions = self.scene.combat, self.decisions
         chooser = combat.fighters[decision.fighter.id]
-        may_lose_the_turn = combat.has_effects and chooser.conditions
+        may_lose_the_turn = chooser.conditions and costing_the_turn(self.scene, chooser.id)
         if chooser.always or not chooser.auto or may_lose_the_turn or combat.round > decisions.last_round:
             return self._ask(decision, _NO_ACTION)
         if not decision.applies():
@@ -203,6 +205,9 @@ def _as_given(choice: Choice, option: Option) -> Mapping[str, Any] | None:
         value, unknown = given[name], unknown - 1
         if type(param) is Roster:
             legal = isinstance(value, Fighter) and value in param
+        elif type(param) is Several:
+            legal = type(value) is list and _are_among(value, param)
+            taken = taken | {name: tuple(value)} if legal else taken
         elif type(param) is OneOf:
             legal = value in param.values
         elif type(param) is Number:
@@ -212,6 +217,11 @@ def _as_given(choice: Choice, option: Option) -> Mapping[str, Any] | None:
         if not legal:
             return None
     return None if unknown else taken
+
+
+def _are_among(chosen: list[object], param: Several[Any]) -> bool:
+    legal = {each for each in chosen if isinstance(each, Fighter) and each in param}
+    return 0 < len(legal) == len(chosen) and (param.most is None or len(legal) <= param.most)
 
 
 class UnrecordedReferee(Referee):

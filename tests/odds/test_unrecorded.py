@@ -18,7 +18,7 @@ from roundlog.loading.fight_files import load_lineup
 from roundlog.odds.tactics import TacticsBySide
 from roundlog.testing.random_words import RandomGm
 
-from support import ROOT, bundled, refused, sheet
+from support import ROOT, bundled, fight_file, refused, sheet
 
 FILES = {path.stem: tomllib.loads(path.read_text()) for path in (ROOT / "roundlog" / "fights").glob("*.toml")}
 FILES["skirmish"] = {
@@ -181,5 +181,21 @@ def test_steps_that_never_end_are_stopped():
 def test_a_tactics_illegal_answer_is_still_refused(wrong):
     position = opening(bundled("chimera"))
     simulator = Simulator(systems.load("chimera"), position, 5, lambda decision, _: wrong(decision.fighter))
+    with refused("broken_rules", "a tactic gave an illegal answer"):
+        simulator.outcome(simulator.turn_dice(b"secret"))
+
+
+@pytest.mark.parametrize(
+    "whom", [lambda me: [], lambda me: [me], lambda me: list(me.foes())], ids=["nobody", "itself", "too many"]
+)
+def test_so_are_targets_that_are_not_among_several(whom):
+    wizard = sheet("Wiz", "a", 100, spells=["scorching ray"], slots=[0, 1])
+    position = opening(fight_file("srd5", wizard, sheet("Orc", "b", count=4)))
+
+    def tactic(decision, options):
+        is_armed = "cast scorching ray" in options
+        return Choice("cast scorching ray", targets=whom(decision.fighter)) if is_armed else Choice("end")
+
+    simulator = Simulator(systems.load("srd5"), position, 5, tactic)
     with refused("broken_rules", "a tactic gave an illegal answer"):
         simulator.outcome(simulator.turn_dice(b"secret"))
