@@ -24,7 +24,8 @@ def test_a_monster_attacks_in_two_taps_and_a_fireball_is_one_form(server, sit):
     assert asked(fight) == {"fen-drake": [20]}
 
     play(fight, "Fen Drake: roll 1; Fen Drake: end")
-    gm.set_viewport_size({"width": 390, "height": 780})  # where an open attack would hide her spells
+    gm.set_viewport_size({"width": 390, "height": 780})
+    expect(gm.get_by_role("button", name="Confirm attack")).to_be_in_viewport()  # and her spells beside it
     gm.get_by_role("button", name="Cast fireball").click()
     for wolf in ("Marsh Wolf 1", "Marsh Wolf 2"):
         gm.get_by_role("checkbox", name=wolf).check(force=True)

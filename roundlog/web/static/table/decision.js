@@ -52,9 +52,10 @@ export function decision(options, draft, send, fight) {
       open(draft.option === option.name ? undefined : option);
       details.querySelector("fieldset, .field")?.scrollIntoView({ block: "nearest" });
     };
+    const isSpell = option.name.startsWith("cast ");
     return h(
       "button",
-      { type: "button", class: option.params.length > 0 && "opens", onclick },
+      { type: "button", class: option.params.length > 0 && "opens", "data-spell": isSpell, onclick },
       label(option.name),
     );
   });
@@ -71,9 +72,7 @@ export function decision(options, draft, send, fight) {
 
   const isOnlyDetails = options.length === 1 && options[0].params.length > 0;
   // Among named deeds and spells, the plain attack starts open, so it takes a target and a confirmation.
-  // Not for a caster, whose spells it would hide on a phone.
-  const isCaster = options.some(({ name }) => name.startsWith("cast "));
-  const usual = hasNamedDeeds(options) && !isCaster ? "attack" : undefined;
+  const usual = hasNamedDeeds(options) ? "attack" : undefined;
   open(isOnlyDetails ? options[0] : options.find(({ name }) => name === (draft.option ?? usual)));
   return h("div", { class: "stack" }, !isOnlyDetails && h("div", { class: "options" }, buttons), details);
 }
