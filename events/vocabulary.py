@@ -230,7 +230,10 @@ class AttackResolved(Event, frozen=True, tag="attack_resolved"):
 
 
 class HpChanged(Event, frozen=True, tag="hp_changed"):
-    """`change` is to HP proper, after temporary HP have `absorbed` what they can."""
+    """`change` is to HP proper, after temporary HP have `absorbed` what they can.
+
+    `excess` is damage beyond that, where the rules let HP fall no further.
+    """
 
     fighter: str
     change: int
@@ -239,6 +242,7 @@ class HpChanged(Event, frozen=True, tag="hp_changed"):
     working: str = ""
     kind: str = ""
     absorbed: int = 0
+    excess: int = 0
 
 
 class TempHpSet(Event, frozen=True, tag="temp_hp_set"):

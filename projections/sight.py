@@ -293,7 +293,9 @@ class Sight:
             return event
         by = event.by if self.knows(event.by) else None
         working = event.working if _is_from_an_effect(event, events, before) else ""
-        return ev.HpChanged(event.fighter, event.change, event.hp, by, working, event.kind, event.absorbed)
+        return ev.HpChanged(
+            event.fighter, event.change, event.hp, by, working, event.kind, event.absorbed, event.excess
+        )
 
     def _dropped(self, inputs: Iterable[ev.Input]) -> Iterable[ev.Input]:
         for lost in inputs:

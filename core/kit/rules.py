@@ -140,7 +140,8 @@ class Rules(Generic[F, H]):
         absorbed = min(now.temp_hp, change.amount)
         damage = change.amount - absorbed
         lost = damage if self.lowest_hp is None else min(damage, max(now.hp - self.lowest_hp, 0))
-        scene.emit(ev.HpChanged(now.id, -lost, now.hp - lost, by, change.working, change.kind, absorbed))
+        hp, excess = now.hp - lost, damage - lost
+        scene.emit(ev.HpChanged(now.id, -lost, hp, by, change.working, change.kind, absorbed, excess))
         return self.wounded(fighter, damage, change.by) if damage else None
 
     def edited(self, fighter: F, before: Any) -> None:

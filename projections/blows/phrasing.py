@@ -98,7 +98,7 @@ def kind_of(events: Sequence[Seen]) -> Kind:
 def _is_harm(event: Seen) -> bool:
     if type(event) is ev.StatusChanged:
         return event.status in ("coma", "out", "dead")
-    return type(event) is ev.HpChanged and event.change < 0
+    return type(event) is ev.HpChanged and event.excess > event.change
 
 
 class _Clause(NamedTuple):
@@ -156,7 +156,7 @@ class _Sentence:
         self.reason = ""
         self.folded = -1  # the place of a remark that was told with its roll
         self.saves: dict[str, str] = {}
-        self.wounds: dict[str, tuple[int, _Clause, int | None]] = {}  # its place, its start, HP before
+        self.wounds: dict[str, tuple[int, _Clause, list[ev.HpChanged]]] = {}  # its place, start and parts
 
     def text(self) -> str:
         for place, each in enumerate(self.shown):
@@ -264,7 +264,9 @@ class _Sentence:
         if roll.purpose != "damage" or roll.total is None or roll.secret or self.word or self.resolved >= 0:
             return False
         wounds = [each.event for each in self.shown if isinstance(each.event, ev.HpChanged | HealthChanged)]
-        is_plain = any(isinstance(wound, ev.HpChanged) and wound.change == -roll.total for wound in wounds)
+        is_plain = any(
+            type(each) is ev.HpChanged and each.excess - each.change == roll.total for each in wounds
+        )
         return len({wound.fighter for wound in wounds}) > 1 and not is_plain
 
     def is_for_the_wound(self, roll: ev.Rolled) -> bool:
@@ -289,20 +291,21 @@ class _Sentence:
         self.say(attacker, f"{attacker} {verb}{'' if just_named else target}{bracketed(numbers)}")
         if event.hit:
             self.attacker = event.attacker
-            self.wounds[event.target] = len(self.clauses) - 1, self.clauses[-1], None
+            self.wounds[event.target] = len(self.clauses) - 1, self.clauses[-1], []
 
     def wound(self, event: ev.HpChanged, each: Shown) -> None:
         name, was = each.name(event.fighter), event.hp - event.change
-        amount, hp = abs(event.change), f"{was} → {event.hp}"
+        amount, hp = abs(event.change) + event.excess, f"{was} → {event.hp}"
         if event.absorbed:
             self.say(name, each.told()[0])
         elif (
             event.change <= 0 and event.fighter in self.wounds and event.by in (self.attacker, None)
         ):  # a hit's damage, which may come in parts
-            place, (subject, start), first = self.wounds[event.fighter]
-            was = was if first is None else first
-            self.wounds[event.fighter] = place, _Clause(subject, start), was
-            harm = f" for {was - event.hp}: {was} → {event.hp}" if was != event.hp else " but does no harm"
+            place, (subject, start), parts = self.wounds[event.fighter]
+            parts.append(event)
+            was = parts[0].hp - parts[0].change
+            dealt = was - event.hp + sum([part.excess for part in parts])
+            harm = f" for {dealt}: {was} → {event.hp}" if dealt else " but does no harm"
             self.clauses[place] = _Clause(subject, start + harm)
         elif self.clauses and self.clauses[-1].text.endswith(f" {name} for {amount}"):
             self.clauses[-1] = _Clause("", f"{self.clauses[-1].text}: {hp}")
@@ -311,4 +314,5 @@ class _Sentence:
             why = bracketed(event.working) if self.resolved < 0 else ""
             same = f"stays at {was} HP" if isinstance(self.word, cmd.Heal) else "is unharmed"
             verb = "gains" if event.change > 0 else "loses"
-            self.say(name, f"{who} {verb} {amount} HP{why}: {hp}" if amount else f"{who} {same}")
+            change = f"takes {amount} damage" if event.excess else f"{verb} {amount} HP"
+            self.say(name, f"{who} {change}{why}: {hp}" if amount else f"{who} {same}")

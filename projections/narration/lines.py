@@ -224,6 +224,11 @@ class _LineWriter:
 
     def hp(self, event: ev.HpChanged) -> str:
         name, how = self.name(event.fighter), bracketed(event.working)
+        if event.excess:
+            kind = f" {event.kind}" if event.kind else ""
+            damage, was = event.absorbed + event.excess - event.change, event.hp - event.change
+            temporary = f", {event.absorbed} of it to temporary HP" if event.absorbed else ""
+            return f"{name} takes {damage}{kind} damage{how}{temporary}: {was} → {event.hp}"
         how = f" to {event.kind}{how}" if event.kind and (event.change or event.absorbed) else how
         temporary = f"{event.absorbed} temporary HP" if event.absorbed else ""
         if event.change == 0:

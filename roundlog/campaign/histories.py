@@ -84,11 +84,11 @@ def _outings(fight: Fight, seat: Seat) -> dict[str, Outing]:
         match event:
             case ev.RoundStarted():
                 round = event.round
-            case ev.HpChanged() if event.change < 0 and event.fighter in fighters:
+            case ev.HpChanged() if (damage := event.excess - event.change) > 0 and event.fighter in fighters:
                 by = fighters.get(event.by or "")
-                wounds[event.fighter].append(Wound(fight.id, round, -event.change, by.name if by else None))
+                wounds[event.fighter].append(Wound(fight.id, round, damage, by.name if by else None))
                 if by:
-                    blows[by.id].append(Wound(fight.id, round, -event.change, fighters[event.fighter].name))
+                    blows[by.id].append(Wound(fight.id, round, damage, fighters[event.fighter].name))
             case ev.StatusChanged(status="up" | "left"):
                 down.discard(event.fighter)
             case ev.StatusChanged() if event.fighter not in down:

@@ -266,10 +266,21 @@ def test_the_last_death_saves_are_blows_of_their_own(start):
 def test_a_player_is_told_what_their_fireball_came_to(start):
     fight = start(CASTER, {"secret": True, "hp": 5})
     play(fight, "gm: hurt Imp 40")
-    play(fight, "Ana: cast fireball foes; Imp: roll 1; Orc: roll 1; Ana: roll 2 2 2 2 2 2 2 3")
+    play(fight, "Ana: cast fireball foes; Imp: roll 20; Orc: roll 1; Ana: roll 2 2 2 2 2 2 2 3")
     pat = Seat("Pat", "player", ("ana",))
     text = next(each.text for each in fight.blows(viewer=pat) if "fireball" in each.text)
     assert "Ana rolls 17 damage" in text and text.count("Orc is dead") == 1 and "looks down" not in text
+
+
+def test_a_blow_is_told_in_full_though_hp_stop_at_zero(start):
+    fight = start({"attacks": 2}, {"hp": 7, "hero": True})
+    play(fight, "Ana: attack Orc; Ana: roll 15; Ana: roll 8")
+    play(fight, "Ana: attack Orc; Ana: roll 15 15; Ana: roll 1 2; gm: hurt Imp 60")
+    story = " ".join(blow.text for blow in fight.blows())
+    assert "for 8: 7 → 0" in story and "for 3: 0 → 0" in story and "Imp for 60: 50 → 0" in story
+    assert "Orc takes 8 slashing damage: 7 → 0" in [
+        line.text for each in fight.blows() for line in each.working
+    ]
 
 
 def test_whoever_joins_the_party_makes_death_saves_unless_their_sheet_says_not(log):
