@@ -136,7 +136,8 @@ class _Reader:
                 else:
                     given[field.name] = self.value(field, text_of(taken))
             elif field.required:
-                raise bad_line(f"{quoted(self.word.verb)} needs its {field.name}.", self.hint)
+                lacking = "fighter" if field.kind == "fighters" else field.name
+                raise bad_line(f"{quoted(self.word.verb)} needs its {lacking}.", self.hint)
         if "rounds" in self.fields:
             rest = self.duration(rest, given)
         while rest and (flag := self.flag(rest[0])):

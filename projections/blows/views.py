@@ -19,6 +19,7 @@ from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import GM, HealthChanged, Seen, Sight, health
 
 _LEAST_RANGE = 4  # fewer rolls than this are named one by one
+_MOST_PARTS = 12  # a ruling in a large fight voids hundreds
 _KINDS: dict[str, Kind] = {"start": "round", "round": "round", "word": "gm", "end": "end"}
 
 
@@ -64,7 +65,12 @@ def roll_numbers(rolls: Sequence[int]) -> str:
         return " ".join([f"r{roll}" for roll in sorted(rolls)])
     runs = groupby(enumerate(sorted(rolls)), lambda pair: pair[1] - pair[0])
     numbers = ([f"r{roll}" for _, roll in run] for _, run in runs)
-    return " ".join(" ".join(run) if len(run) < _LEAST_RANGE else f"{run[0]}–{run[-1]}" for run in numbers)
+    parts = [
+        part for run in numbers for part in (run if len(run) < _LEAST_RANGE else [f"{run[0]}–{run[-1]}"])
+    ]
+    if len(parts) > _MOST_PARTS:
+        return f"{' '.join(parts[: _MOST_PARTS - 2])} … {parts[-1]} ({len(rolls):,} in all)"
+    return " ".join(parts)
 
 
 class BlowView:

@@ -13,8 +13,8 @@ def tell_effect(event: object, name: Name) -> str:
         case ev.TempHpSet(fighter, temp_hp):
             return f"{name(fighter)} has {temp_hp} temporary HP"
         case ev.ConditionTicked(fighter, condition, int(turns)):
-            left = f"with {_turns(turns)} to come" if turns else "for the last turn"
-            return f"{name(fighter)} is {condition}, {left}"
+            left = f", with {_turns(turns)} to come" if turns else " for one last turn"
+            return f"{name(fighter)} is {condition}{left}"
         case ev.TurnLost(fighter, condition):
             return f"{name(fighter)} loses the turn, being {condition}"
         case ev.Triggered(fighter):

@@ -27,10 +27,10 @@ def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
     if isinstance(now, ev.Decided):
         text += f", so that {name(now.fighter)} {now.text}"
     elif isinstance(now, ev.Intervened):
-        text = tell_word(now.command, f"{text}, and instead", name)
+        text = _with_terms(now.command, f"{text}, and instead", name)
     if isinstance(was, ev.Decided):
         return f"{text} (was: {was.text})"
-    return f"{text} ({tell_word(was.command, 'was:', name)})" if isinstance(was, ev.Intervened) else text
+    return f"{text} ({_with_terms(was.command, 'was:', name)})" if isinstance(was, ev.Intervened) else text
 
 
 def tell_wish(wants: cmd.Wish, name: Callable[[str], str]) -> str:
@@ -53,10 +53,15 @@ def _said(said: cmd.Answer | cmd.Word | str, name: Callable[[str], str]) -> str:
     if isinstance(said, cmd.Answer):
         values = [key if value is True else name(str(value)) for key, value in said.values.items()]
         return " ".join([said.option, *said.words, *values])
-    if isinstance(said, cmd.Condition):  # no event tells its terms until the GM has agreed to them
-        terms = {key: getattr(said, key) for key in ("rounds", "turns", "hurt", "heal")}
-        words = [f"{key} {value}" for key, value in terms.items() if value]
-        words += [f"until {name(said.until)}'s turn"] if said.until else []
-        words += ["loses turns"] if said.skip else []
-        return ", ".join([tell_word(said, "the GM", name), *words])
-    return said if isinstance(said, str) else tell_word(said, "the GM", name)
+    return said if isinstance(said, str) else _with_terms(said, "the GM", name)
+
+
+def _with_terms(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:
+    """For a word that is not in play, or is set beside one, where no event tells a condition's terms."""
+    told = [tell_word(word, by, name)]
+    if isinstance(word, cmd.Condition):
+        terms = {key: getattr(word, key) for key in ("rounds", "turns", "hurt", "heal")}
+        told += [f"{key} {value}" for key, value in terms.items() if value]
+        told += [f"until {name(word.until)}'s turn"] if word.until else []
+        told += ["loses turns"] if word.skip else []
+    return ", ".join(told)

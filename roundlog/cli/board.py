@@ -164,4 +164,5 @@ def print_preview(preview: Preview, now: Status) -> None:
     if preview.voided:
         say(f"Would be void: {listed((f'r{roll}' for roll in preview.voided), 'and', 30)}", hang=2)
     if prompts := preview.status.prompts:
-        say(f"Next: {listed((asking.question(each, preview.status) for each in prompts), 'and', 4)}", hang=2)
+        questions = (asking.question(each, preview.status).removesuffix(".") for each in prompts)
+        say(f"Next: {listed(questions, 'and', 4)}", hang=2)

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from roundlog.core.referee.turns import is_common_move
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
@@ -41,6 +42,11 @@ class Jotting(NamedTuple):
     combat: Combat
     status: Status
     loose: bool = False  # the choice that it followed from has been amended
+
+    @property
+    def puts_off(self) -> bool:
+        """The turn then begins afresh, even if nobody has had a say meanwhile."""
+        return isinstance(self.said, ev.Decided) and self.said.option != "act" and is_common_move(self.said)
 
     def answers(self, asked: Question) -> bool:
         was = self.question
@@ -136,7 +142,7 @@ class FreshPlay:
         combat, actor = self.combat, self.combat.turn
         turn = combat.round, actor, combat.turns.get(actor or "")
         fighters = tuple(v for v in prompt.step.values() if isinstance(v, str) and v in combat.fighters)
-        in_the_turn = takewhile(lambda jotting: jotting.question.turn == turn, reversed(self.notebook))
+        in_the_turn = takewhile(lambda j: j.question.turn == turn and not j.puts_off, reversed(self.notebook))
         own = [j for j in in_the_turn if not isinstance(j.said, ev.Intervened) and j.said.fighter == actor]
         deed = sum(j.said.purpose == "turn" for j in own)
         if prompt.purpose == "turn":

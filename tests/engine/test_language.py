@@ -66,6 +66,7 @@ def test_a_line_has_a_typed_form(line, command):
         ("Mara: punch foe=a FOE=b", "bad_line", "twice"),
         ("Mara: roll three", "impossible_face", "three"),
         ("gm: heal Mara", "bad_line", "needs its amount"),
+        ("gm: auto", "bad_line", "needs its fighter"),
         ("gm: heal Mara lots", "bad_line", "whole number"),
         ("gm: heal Mara -3", "bad_command", "amount must be 1 or more"),
         ("gm: heal Mara 3 why=x", "bad_line", "takes no"),

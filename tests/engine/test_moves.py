@@ -289,3 +289,20 @@ def test_a_fall_by_the_gms_word_calls_for_its_real_dice_however_the_amount_came(
 def test_a_fall_by_the_engines_dice_calls_for_the_real_dice_of_the_fallen(brawl):
     play(brawl, "gm: dice Mara engine; gm: hurt Thug 1d1+11 from=Mara; Thug: roll 20 20")
     assert fighter(brawl, "thug").status == "dead"
+
+
+def test_an_amended_effect_is_told_with_the_terms_that_changed_but_not_to_players(start):
+    fight = start()
+    fight.do("gm: condition Orc poisoned hurt=1d4")
+    told = fight.do("gm: amend 4 condition Orc poisoned turns=2 hurt=3").narration[0]
+    assert "instead marks Orc as poisoned, turns 2, hurt 3 (was: marks Orc as poisoned, hurt 1d4)" in told
+    assert "1d4" not in list(fight.entries(viewer=ANA))[-1].lines[0].text
+
+
+def test_a_long_list_of_void_rolls_is_cut_short(start):
+    fight = start()
+    play(fight, "gm: condition Ana singed hurt=1d2-1; Ana: roll 1")
+    for _ in range(14):
+        play(fight, f"Ana: pass; Orc: pass; Imp: pass; {NEW_ROUND}; Ana: roll 1")
+    fight.do("Ana: pass")
+    assert fight.do("gm: erase 4").narration[0].endswith("r27 r30 … r45 (15 in all)")
