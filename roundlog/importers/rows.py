@@ -32,11 +32,11 @@ def sheets_in(rows: Sequence[Row], upload: Upload) -> list[Imported]:
     faults, header = Faults(), [str(_cleaned(cell)) for cell in rows[top]]
     table = _table(header, upload, Place(f"{upload.name}, row {top + 1}"), faults)
     faults.refuse(f"Mend that, or begin a header with # to have its column passed over. {hint}")
-    imported = []
+    imported, titles = [], {index: text for index, text in enumerate(header) if text}
     for number, row in enumerate(rows[top + 1 :], top + 2):
         cells = {index: cell for index, cell in enumerate(map(_cleaned, row)) if cell != ""}
         is_comment = len(cells) == 1 and str(*cells.values()).startswith("#")
-        if is_comment or cells == {index: text for index, text in enumerate(header) if text}:
+        if is_comment or _is_a_total(cells) or cells == titles:
             continue
         if creature := table.creature(cells, f"row {number}", faults):
             imported.append(creature)
@@ -46,6 +46,12 @@ def sheets_in(rows: Sequence[Row], upload: Upload) -> list[Imported]:
             "bad_fight_file", f"{upload.name} has no fighters.", "Give each a row under the header."
         )
     return imported
+
+
+def _is_a_total(cells: dict[int, Any]) -> bool:
+    """Sums under the label "Total". A fighter of that name has other words in their row, such as a side."""
+    words = [cell for cell in cells.values() if isinstance(cell, str) and cell[0].isalpha()]
+    return len(words) == 1 and keyword(words[0]) in ("total", "totals")
 
 
 def _table(header: list[str], upload: Upload, place: Place, faults: Faults) -> SheetTable:

@@ -207,3 +207,9 @@ def test_a_spreadsheet_is_taken_wherever_a_party_or_bestiary_is(log, tmp_path, m
     }
     with refused("bad_fight_file", "`include`"):
         log.start("foes.csv")
+
+
+def test_a_row_of_totals_is_no_fighter():
+    rows = [["name", "side", "hp"], ["Total", "orcs", 7], ["Ana", "party", 12], ["Total:", "", 19]]
+    for data in (delimited(rows), xlsx(rows)):
+        assert [(each["name"], each["hp"]) for each in read(data)] == [("Total", 7), ("Ana", 12)]

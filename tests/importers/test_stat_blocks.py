@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 from pathlib import Path
 
@@ -168,6 +170,12 @@ def test_a_table_may_spread_an_attack_over_columns():
 def test_a_tables_formatted_numbers_are_whole_and_its_total_is_no_creature():
     [imp] = read("Name,AC,HP,DEX\nImp,1.2E+01,7.0,14.00\nTotal,12,7,14")
     assert (imp.sheet["ac"], imp.sheet["hp"], imp.sheet["abilities"]) == (12, 7, {"dex": 14})
+
+
+def test_the_order_of_a_tables_columns_does_not_change_its_sheets():
+    [row] = csv.DictReader(io.StringIO((SAMPLES / "table.csv").read_text(encoding="utf-8")))
+    csv.writer(mirrored := io.StringIO()).writerows([reversed(row), reversed(row.values())])
+    assert read(mirrored.getvalue()) == read((SAMPLES / "table.csv").read_text(encoding="utf-8"))
 
 
 def test_a_tables_heroes_go_to_the_party_and_its_creatures_to_the_bestiary(log):

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
-from roundlog.core.language.names import keyword, listed
+from roundlog.core.language.names import listed
 from roundlog.core.sheets.faults import Faults, Place
 from roundlog.events.refusal import quoted
-from roundlog.importers.fifth.blocks import ABILITIES, Feature, StatBlock
+from roundlog.importers.fifth.blocks import ABILITIES, Feature, Section, StatBlock
 from roundlog.importers.fifth.conversion import converted
 from roundlog.importers.fifth.database import rating
 from roundlog.importers.fifth.labels import label_of, section_of
@@ -61,7 +61,7 @@ class StatBlockTable(SheetTable):
     def creature(self, cells: dict[int, Any], place: str, faults: Faults) -> Imported | None:
         own = self._sheet(cells, Place(f"{self._file}, {place}"), faults)
         written = {key: cells[index] for index, key in self._meanings.items() if index in cells}
-        if not (written or own) or keyword(str(written.get("name"))) in ("total", "totals"):
+        if not (written or own):
             return None
         made = converted(_block_of(written, place))
         sheet, warnings = made.sheet | own, made.warnings
@@ -119,6 +119,7 @@ def _block_of(cells: Mapping[str, Any], place: str) -> StatBlock:
     if "notes" in texts:
         block.features.append(Feature("trait", "Notes", texts["notes"]))
     block.features += filter(None, (_attack(texts, number) for number in range(10)))
+    block.features.sort(key=lambda each: get_args(Section).index(each.section))  # whatever the columns' order
     return block
 
 
