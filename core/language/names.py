@@ -50,6 +50,11 @@ def find_keyword(word: str, known: Iterable[str]) -> str | None:
     return next((name for name in known if keyword(name) == wanted), None)
 
 
+def key_in(table: Iterable[object], name: str) -> str:
+    """A key as this table spells it, or as given if it has none such."""
+    return find_keyword(name, (key for key in table if isinstance(key, str))) or name
+
+
 def listed(words: Iterable[object], last: str = "or", most: int = 12) -> str:
     """Such as `a, b or c`."""
     shown = [str(word) for word in words]

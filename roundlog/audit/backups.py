@@ -14,7 +14,7 @@ from roundlog.events.stores.companions import companions, refuse_log, set_aside
 from roundlog.events.stores.contract import Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.events.stores.sqlite_file import alone_with, locate
-from roundlog.library.log import Log, store_of
+from roundlog.library.log import POSTGRES_URLS, Log, store_of
 from roundlog.library.log import open as open_log
 
 
@@ -44,7 +44,7 @@ def restore(where: str | os.PathLike[str], file: str | os.PathLike[str]) -> Rest
     """
     place = os.fspath(where)
     with closing(SqliteStore(os.fspath(file), create=False)) as source:
-        if place.startswith(("postgresql://", "postgres://")):
+        if place.startswith(POSTGRES_URLS):
             with open_log(place) as log:
                 return _fill(store_of(log), source)
         target = locate(place, create=True)
@@ -70,9 +70,7 @@ def _copy(store: Store, draft: Path, spoilt: str) -> Backup:
         if not isinstance(store, SqliteStore):
             copy_log(store, copy)
         _check_sound(copy, spoilt)  # it must not take a sound file's place
-        copy.execute(
-            "PRAGMA journal_mode = DELETE"
-        )  # so that any write-ahead log beside it is known as stale
+        copy.execute("PRAGMA journal_mode = DELETE")  # so that any write-ahead log beside it is known stale
         return _size_of(copy)
 
 

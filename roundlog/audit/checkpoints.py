@@ -1,6 +1,6 @@
 """A short text for players to keep: the only thing that shows a cut tail or a rewritten history."""
 
-import codecs
+import json
 import re
 from contextlib import suppress
 
@@ -66,8 +66,7 @@ def marks_in(kept: Checkpoint | str | bytes) -> tuple[Mark, ...]:
     if len(kept) > limits.FILE_BYTES:
         raise limits.over_limit("The checkpoint", limits.FILE_BYTES, "bytes")
     if isinstance(kept, bytes):
-        wide = kept.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        kept = kept.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+        kept = kept.decode(json.detect_encoding(kept), errors="replace")
     with suppress(msgspec.DecodeError, UnicodeError, RecursionError):  # as `checkpoint --json` prints it
         kept = msgspec.json.decode(kept, type=Checkpoint).text
     text = _NOISE.sub(" ", kept)
@@ -105,7 +104,7 @@ def marks_within(scope: Scope, store: Store, marks: tuple[Mark, ...]) -> list[Ma
 
 def fault_against(mark: Mark, store: Store, row: FightRow | CampaignRow | None) -> Fault | None:
     had = counted(mark.entries, "entry", "entries")
-    if not (mark.fight or isinstance(row, FightRow)) or isinstance(row, CampaignRow):
+    if isinstance(row, CampaignRow) or (row is None and not mark.fight):
         if row and campaigns.hash_at(store, row.name, mark.entries) == mark.hash:
             return None
         message = (

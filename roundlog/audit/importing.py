@@ -22,6 +22,7 @@ from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.library.log import Log, store_of
 from roundlog.library.log import open as open_log
+from roundlog.loading.files import cannot_read
 from roundlog.replay.verify import Fault
 
 Source = str | os.PathLike[str] | Iterable[bytes]
@@ -113,8 +114,7 @@ def _lines_of(source: Source, name: str) -> Iterator[bytes]:
         else:
             yield from _bounded(cast(IO[bytes], source)) if isinstance(source, io.IOBase) else source
     except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise Refusal("no_such_file", f"{name} cannot be read: {cause}.", "Check the path.") from None
+        raise cannot_read(name, error) from None
 
 
 def _bounded(file: IO[bytes]) -> Iterator[bytes]:

@@ -1,13 +1,13 @@
 """Our own sheets in TOML or JSON: a list of them, alone or under `fighters`."""
 
-from roundlog.core.language.names import find_keyword, keyword
+from roundlog.core.language.names import find_keyword, key_in, keyword
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.importers.uploads import Imported, Upload
 
 
 def read(upload: Upload) -> list[Imported]:
     written = upload.document if isinstance(upload.document, dict) else {"fighters": upload.document}
-    sheets = written.get(find_keyword("fighters", written) or "fighters")
+    sheets = written.get(key_in(written, "fighters"))
     if not (isinstance(sheets, list) and sheets and all(isinstance(sheet, dict) for sheet in sheets)):
         raise Refusal(
             "bad_fight_file", f"{upload.name} has no fighters.", "Put each under its own [[fighters]]."

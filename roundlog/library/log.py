@@ -27,13 +27,15 @@ from roundlog.loading import FightFile
 from roundlog.projections.sight import Seat
 from roundlog.replay.timeline import Frame
 
+POSTGRES_URLS = ("postgresql://", "postgres://")  # how they begin
+
 _FIGHTS_KEPT_WARM = 1024
 
 
 def open(where: str | os.PathLike[str] = "roundlog.db", *, create: bool = True) -> "Log":
     """Open a path, `":memory:"` or a `postgresql://` URL. Without `create`, a missing log is refused."""
     place = os.fspath(where)
-    if place.startswith(("postgresql://", "postgres://")):
+    if place.startswith(POSTGRES_URLS):
         from roundlog.events.stores.postgres import PostgresStore  # its driver is an extra
 
         return Log(PostgresStore(place, create=create))

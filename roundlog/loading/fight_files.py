@@ -10,7 +10,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from roundlog.core.kit import Fields, described
-from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed, slug
+from roundlog.core.language.names import did_you_mean, find_keyword, key_in, keyword, listed, slug
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules, Header, Lineup, TableRules, read_lineup, rules_named_in
 from roundlog.events import commands as cmd
@@ -78,7 +78,7 @@ def completed(source: FightFile) -> dict[str, Any]:
     _, filled = _filled_in(written, _Shelf(folder, rules, None, later=True), rules, faults)
     faults.refuse()
     kept = {key: value for key, value in written.items() if keyword(key) != "include"}
-    return {_key(written, "title"): title} | kept | filled
+    return {key_in(written, "title"): title} | kept | filled
 
 
 def _read(source: FightFile) -> tuple[dict[str, Any], str, Path | None]:
@@ -91,10 +91,10 @@ def _filled_in(
     written: dict[str, Any], shelf: "_Shelf", rules: AnyRules, faults: validation.Faults
 ) -> tuple[Sources, dict[str, Any]]:
     own, written = validation.partition(written, Sources)
-    if (key := _key(own, "party")) in validation.partition(own, rules.setup_type)[0]:
+    if (key := key_in(own, "party")) in validation.partition(own, rules.setup_type)[0]:
         written[key] = own.pop(key)  # the rule system's own field of that name wins
     sources = validation.read(Sources, own, "", faults) or Sources()
-    key = _key(written, "fighters")
+    key = key_in(written, "fighters")
     sheets = written.get(key, [])
     if isinstance(sheets, list | tuple):
         party = [sheet for file in sources.include for sheet in shelf.sheets_in(file)]
@@ -179,7 +179,7 @@ class _Shelf:
 
     def completed(self, sheet: object) -> object:
         """A sheet with `from` takes what it leaves out from that creature, or its namesake in that file."""
-        if not isinstance(sheet, dict) or (key := _key(sheet, "from")) not in sheet:
+        if not isinstance(sheet, dict) or (key := key_in(sheet, "from")) not in sheet:
             return sheet
         file, _, name = str(sheet[key]).partition("#")
         if self._later and not _names_a_file(str(sheet[key]).strip(), self._folder):
@@ -233,10 +233,5 @@ def _taken(imported: Imported) -> Sheet:
     return imported.sheet
 
 
-def _key(table: Mapping[Any, Any], name: str) -> str:
-    """A key as this table spells it."""
-    return find_keyword(name, (key for key in table if isinstance(key, str))) or name
-
-
 def _name_on(sheet: Sheet) -> str:
-    return str(sheet.get(_key(sheet, "name"), ""))
+    return str(sheet.get(key_in(sheet, "name"), ""))

@@ -26,10 +26,12 @@ def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             return file.read(most + 1)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise Refusal(
-            "no_such_file", f"{str(path)[:300]} cannot be read: {cause}.", "Check the path."
-        ) from None
+        raise cannot_read(str(path), error) from None
+
+
+def cannot_read(name: str, error: Exception) -> Refusal:
+    cause = getattr(error, "strerror", None) or error
+    return Refusal("no_such_file", f"{name[:300]} cannot be read: {cause}.", "Check the path.")
 
 
 def read_table(path: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import roundlog
 from roundlog.core.language import lines as language
-from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
+from roundlog.core.language.names import did_you_mean, key_in, keyword, listed
 from roundlog.core.sheets.lineup import Lineup, rules_named_in
 from roundlog.core.simulation import Midfight, Opening
 from roundlog.core.words import editing
@@ -84,4 +84,4 @@ def _as_written(key: str, sheet: Mapping[str, Any], written: Mapping[str, Any]) 
 
 
 def _field(table: Mapping[str, Any], name: str) -> Any:
-    return table.get(find_keyword(name, table) or name)
+    return table.get(key_in(table, name))

@@ -118,8 +118,8 @@ class Arena:
             for start in trial.starts
         ]
 
-    def play(self, number: int, place: int = 0) -> Played:
-        return self._fight(Simulator.play, number, place)
+    def play(self, number: int) -> Played:
+        return self._fight(Simulator.play, number, place=0)
 
     def outcomes(self, number: int) -> list[Combat]:
         return [self._fight(Simulator.outcome, number, place) for place in range(len(self._simulators))]

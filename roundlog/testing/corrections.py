@@ -147,11 +147,7 @@ class Corrections:
             if not status.prompts:
                 return
             if self.luck.random() < gm_chance:
-                self._try(
-                    RandomGm(self.rules, self.file, combat_of(self.fight), self.luck).word(
-                        about_control=False
-                    )
-                )
+                self._try(self._word(combat_of(self.fight)))
             else:
                 cuts_in = status.out_of_turn and self.luck.random() < 0.15
                 prompts = (cuts_in and unasked(status)) or answerable(status)

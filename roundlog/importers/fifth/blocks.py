@@ -32,3 +32,7 @@ class StatBlock(Struct, kw_only=True):
 
 def modifier(score: int) -> int:
     return score // 2 - 5
+
+
+def rating(number: float) -> str:
+    return {0.125: "1/8", 0.25: "1/4", 0.5: "1/2"}.get(number, f"{number:g}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from roundlog.importers.fifth.blocks import ABILITIES, Section, StatBlock
+from roundlog.importers.fifth.blocks import ABILITIES, Section, StatBlock, rating
 from roundlog.importers.fifth.typography import feature, plain
 
 
@@ -107,10 +107,6 @@ def block_of(written: Any, place: str) -> StatBlock:
                 section, f"{each.name} ({each.usage})" if each.usage else each.name, each.desc
             )
     return block
-
-
-def rating(number: float) -> str:
-    return {0.125: "1/8", 0.25: "1/4", 0.5: "1/2"}.get(number, f"{number:g}")
 
 
 def _lines(monster: _Monster) -> dict[str, str]:

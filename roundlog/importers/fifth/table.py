@@ -8,9 +8,8 @@ from typing import Any, get_args
 from roundlog.core.language.names import listed
 from roundlog.core.sheets.faults import Faults, Place
 from roundlog.events.refusal import quoted
-from roundlog.importers.fifth.blocks import ABILITIES, Feature, Section, StatBlock
+from roundlog.importers.fifth.blocks import ABILITIES, Feature, Section, StatBlock, rating
 from roundlog.importers.fifth.conversion import converted
-from roundlog.importers.fifth.database import rating
 from roundlog.importers.fifth.labels import label_of, section_of
 from roundlog.importers.fifth.pasted import add_section
 from roundlog.importers.fifth.prose import DICE
