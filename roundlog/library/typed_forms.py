@@ -63,17 +63,17 @@ def _with_its_file(said: object, folder: Path | None, writer: Writer) -> Any:
     word = lines.parse(f"gm: {said}") if isinstance(said, str) and said.lower().startswith("join ") else said
     if not (isinstance(word, cmd.Join) and (word.file or word.characters)):
         return said
-    from roundlog.loading import fight_files  # the file readers slow every start-up
+    from roundlog.loading import joins  # the file readers slow every start-up
 
     with writer.lock:
         opened = writer.catch_up().combat.opened
     rules, roster = systems.load(opened.rules), Roster(writer.store, writer.row.campaign)
-    if character := fight_files.from_the_roster(word, folder, opened, roster):
+    if character := joins.from_the_roster(word, folder, opened, roster):
         return cmd.checked(character)
     try:
-        if creature := fight_files.from_the_bestiary(word, folder, rules, roster):
+        if creature := joins.from_the_bestiary(word, folder, rules, roster):
             return cmd.checked(creature)
-        return said if folder is None else cmd.checked(fight_files.with_sheets(word, folder, rules))
+        return said if folder is None else cmd.checked(joins.with_sheets(word, folder, rules))
     except Refusal as refusal:
         near = did_you_mean(f"{word.file} {word.name}".strip(), [each.name for each in roster.held.party])
         if near and refusal.code in ("no_such_creature", "no_such_file"):

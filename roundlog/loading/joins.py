@@ -1,0 +1,48 @@
+"""The GM's `join`, completed from the file, character or creature that it names."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from roundlog.core.language.names import slug
+from roundlog.core.sheets.lineup import AnyRules
+from roundlog.events import commands as cmd
+from roundlog.events.refusal import Refusal
+from roundlog.events.vocabulary import FightOpened
+from roundlog.loading import systems
+from roundlog.loading.party import Roster, as_written
+from roundlog.loading.shelf import Shelf, names_a_file
+
+
+def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules) -> cmd.Join:
+    """A join that names a file, with that file's sheets in place of its name."""
+    shelf = Shelf(folder, rules)
+    sheets = [shelf.sheet_in(join.file, join.name)] if join.name else shelf.sheets_in(join.file)
+    return replace(join, file="", name="", fighters=tuple(sheets))
+
+
+def from_the_roster(
+    join: cmd.Join, folder: Path | None, opened: FightOpened, roster: Roster
+) -> cmd.Join | None:
+    """A join that names one of the campaign's characters where there is no such file, as they now stand."""
+    wanted = slug(f"{join.file} {join.name}")
+    ids = [each.id for each in roster.held.members.values() if wanted in (each.id, slug(each.name))]
+    if join.characters:
+        ids = [str(each.get("fighter")) for each in join.characters]
+    elif not ids or names_a_file(join.file, folder):
+        return None
+    if join.count or join.hidden or join.fighters:
+        message = "A character joins alone, and as the roster has them."
+        raise Refusal("not_possible", message, "Give only their name, and a side if they need another.")
+    characters = roster.party(ids, opened.dice, systems.load(opened.rules))
+    return replace(join, file="", name="", characters=tuple(map(as_written, characters)))
+
+
+def from_the_bestiary(
+    join: cmd.Join, folder: Path | None, rules: AnyRules, roster: Roster
+) -> cmd.Join | None:
+    """A join that names one of the campaign's creatures where there is no such file, with its sheet."""
+    name = f"{join.file} {join.name}".strip()
+    if not roster.held.creatures or names_a_file(join.file, folder):
+        return None
+    return replace(join, file="", name="", fighters=(roster.creature(name, rules),))
