@@ -223,3 +223,17 @@ def test_a_character_is_offered_their_own_rules_words_and_rests(server, sit):
     gm.get_by_label("Award").select_option("hit-dice")
     button(gm, "Say it").click()
     expect(gm.get_by_role("button", name="Undo:")).to_contain_text("by the GM's level")
+
+
+def test_an_emptied_list_is_sent_as_one_and_its_refusal_is_explained(server, sit):
+    Party(server.log).add(fight_file("chimera", sheet("Ana", "party"))["fighters"], rules="chimera")
+    gm = sit("Gail", "gm")
+    button(gm, "About Ana").click()
+    button(gm, "Edit the sheet…").click()
+    button(gm, "Remove from Weapons").click()
+    with gm.expect_request("**/party/changes*") as sent:
+        button(gm, "Save").click()
+    assert sent.value.post_data_json["line"]["values"] == {"weapons": []}
+    expect(gm.get_by_role("dialog", name="Ana’s sheet").get_by_role("alert")).to_contain_text(
+        "needs at least 1"
+    )
