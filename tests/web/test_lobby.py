@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from roundlog.campaign import Party
+from roundlog.importers import SUFFIXES
 from roundlog.rules import example_sheets
 
 from support import fight_file, fighter, play, sheet
@@ -36,7 +37,9 @@ def test_a_campaign_goes_from_two_spreadsheets_through_a_prepared_fight_to_a_res
     gm.get_by_label("Text").fill(PARTY)
     button(gm, "Add to the party").click()
     button(gm, "Add creatures").click()
-    upload(gm.get_by_role("dialog").get_by_label("File"), "beasts.csv", BESTIARY)
+    chooser = gm.get_by_role("dialog").get_by_label("File")
+    expect(chooser).to_have_attribute("accept", ",".join(SUFFIXES))
+    upload(chooser, "beasts.csv", BESTIARY)
     button(gm, "Add to the bestiary").click()
 
     gm.get_by_role("link", name="Next fight").click()

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from roundlog import Refusal, limits, rules, seats
+from roundlog import Refusal, importers, limits, rules, seats
 from roundlog.rules import System
 from roundlog.seats import Booking, Role
 from roundlog.server import links
@@ -49,7 +49,10 @@ class SeatList(Struct, frozen=True):
 
 
 class RulesList(Struct, frozen=True):
+    """`suffixes` are those of the files that sheets can be read from."""
+
     rules: list[System]
+    suffixes: tuple[str, ...]
 
 
 class Rulebook(Struct, frozen=True):
@@ -105,7 +108,7 @@ def revoke_seat(call: Call) -> Booking:
 @routes.add("GET", "/v1/rules")
 def list_rules(call: Call) -> RulesList:
     """The installed rule systems."""
-    return RulesList(rules.systems())
+    return RulesList(rules.systems(), importers.SUFFIXES)
 
 
 @routes.add("GET", "/v1/rules/{name}")

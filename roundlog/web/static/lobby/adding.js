@@ -13,12 +13,11 @@ import { counted } from "../common/wording.js";
 
 const WAYS = { file: "Upload", text: "Paste", sheet: "Fill in", ready: "Ready-made" };
 const MOST_WARNINGS = 8;
-const SUFFIXES = ".csv,.tsv,.xlsx,.ods,.toml,.json,.txt,.md";
 
 /** @param {"party" | "bestiary"} where @param {string | undefined} usual The likeliest rules. @param {() => unknown} added */
 export async function addSheets(where, usual, added) {
-  /** @type {{rules: {name: string, fault: string | null}[]}} */
-  const { rules } = await get("rules");
+  /** @type {{rules: {name: string, fault: string | null}[], suffixes: string[]}} */
+  const { rules, suffixes } = await get("rules");
   const names = rules
     .filter(({ fault }) => !fault)
     .map(({ name }) => /** @type {[string, string]} */ ([name, name]));
@@ -28,7 +27,7 @@ export async function addSheets(where, usual, added) {
     usual,
   );
   const [holder, refusals] = [h("div"), outlet()];
-  const file = h("input", { type: "file", required: true, accept: SUFFIXES });
+  const file = h("input", { type: "file", required: true, accept: suffixes.join() });
   const text = h("textarea", { required: true, rows: 9, spellcheck: "false" });
   let way = "file";
   /** @type {() => unknown} */
