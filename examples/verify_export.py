@@ -69,7 +69,7 @@ class Fight(Chain):
     def __init__(self, line):
         super().__init__(line["id"], line["uid"], line["campaign"])
         self.hp = {0: {}}  # everyone's HP after each entry
-        self.sent = {}  # from each character to their campaign's uid and entry
+        self.sent = {}  # from a character, with the campaign's uid and entry that sent them, to their HP
         self.epoch, self.mix, self.counter = None, "", 0
         self.waiting = {}  # from each commitment to its rolls, until its secret is revealed
         self.used = set()
@@ -84,7 +84,8 @@ class Fight(Chain):
                 case "fighter_joined" | "hp_changed":
                     hp[event["fighter"]] = event["hp"]
                     if (origin := event.get("origin", {})).get("character"):
-                        self.sent[event["fighter"]] = origin.get("uid"), origin["entry"]
+                        sending = event["fighter"], origin.get("uid"), origin["entry"]
+                        self.sent.setdefault(sending, set()).add(event["hp"])  # a ruling has them join again
                 case "undone" | "redone":
                     hp.clear()
                     hp.update(self.hp[event["to"]])
@@ -171,17 +172,15 @@ class Campaign(Chain):
             match event["type"]:
                 case "enrolled" | "returned":
                     id, state, place = event["character"], event["state"], event.get("place")
-                    due = self.fights[place["fight"]].hp[place["entry"]][id] if place else state["max_hp"]
+                    there = self.fights[place["fight"]].hp[place["entry"]] if place else {id: state["max_hp"]}
+                    due = there.get(id, self.hp.get(id))  # as they set out, if their joining was undone
                     require(state["hp"] == due, f"{id} has HP that nothing explains")
                     self.hp[id] = due
                 case "set_out":
                     fight = self.fights[event["fight"]]
                     for id in event["characters"]:
-                        came = fight.sent.pop(id, None) == (self.uid, self.length)
-                        require(
-                            came and fight.hp[1][id] == self.hp[id],
-                            f"{id} enters with HP that nothing explains",
-                        )
+                        came_with = fight.sent.pop((id, self.uid, self.length), None)
+                        require(came_with == {self.hp[id]}, f"{id} enters with HP that nothing explains")
                 case "tended":
                     self.hp |= {id: state["hp"] for id, state in event["states"].items()}
                 case "settled" if "state" in event:
@@ -221,7 +220,7 @@ def check(lines):
                 end = line
         require(end, "the file is cut short")
         here = {campaign.uid for campaign in campaigns}
-        unsent = [id for fight in fights for id, (uid, _) in fight.sent.items() if uid in here]
+        unsent = [id for fight in fights for id, uid, _ in fight.sent if uid in here]
         require(not unsent or end.get("left_out"), f"no entry sends {unsent} into their fight")
     except Fault as fault:
         raise Fault(f"line {number}: {fault}") from None

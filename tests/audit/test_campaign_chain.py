@@ -74,6 +74,15 @@ def test_a_state_that_nothing_explains_is_a_fault(lines, path, tmp_path, chain, 
     assert standalone(["all.jsonl"]) == plain_to_see
 
 
+def test_a_latecomer_with_hp_that_nothing_explains_is_a_fault(log, tmp_path):
+    enrolled(log).do("hurt Sister 5")
+    fought(log, "join Sister Ivy", party=["Ana"], title="One")
+    lines = list(audit.export(log))
+    for export, status in (lines, 0), (rewritten(lines, "one", 2, '"hp":7,', '"hp":12,'), 1):
+        (tmp_path / "all.jsonl").write_bytes(b"".join(export))
+        assert standalone(["all.jsonl"]) == status
+
+
 def test_a_checkpoint_shows_a_chain_that_was_cut_or_dropped(log, lines, path):
     Party(log).rest()
     kept = audit.checkpoint(log)

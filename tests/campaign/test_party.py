@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,11 +18,15 @@ from roundlog.library.log import store_of
 from released.freezing import HERE
 from support import PLAIN_SHEETS, ROOT, cli, fighter, play, refused
 
+check_export = runpy.run_path(str(ROOT / "examples" / "verify_export.py"))["check"]
+
 
 @pytest.fixture
 def party(log):
+    """Whatever a test does with it, both verifiers must find honest."""
     yield enrolled(log)
     assert audit.verify(log).faults == ()
+    check_export(audit.export(log))
 
 
 def test_whoever_missed_a_night_comes_back_as_they_were(where):
@@ -54,6 +59,7 @@ def test_a_character_joins_in_mid_fight_as_they_stand_and_takes_back_what_happen
         fought(log)
         for found in audit.verify(log), audit.verify(log, fight=fight.id):
             assert found.ok and "survivors" not in [u.reason for f in found.fights for u in f.unchecked]
+        check_export(audit.export(log))
 
 
 def test_a_joining_can_be_undone_before_or_after_they_move_on(log, party):
