@@ -142,6 +142,14 @@ class Referee:
                 self.procedure.follow(self._scene.rules.rest(fighter, rest), aside(1))
             return self._scene.events, self._scene.combat
 
+    def take_stock(self, combat: Combat, dice: Dice) -> Combat:
+        """Give everyone the supplies on their sheet, as an edit that changes nothing would."""
+        with self._blaming_the_rules:
+            self.procedure.begin(combat, dice, 0)
+            for fighter in self._scene.rules.fighters:
+                self._scene.rules.edited(fighter, fighter.sheet)
+            return self._scene.combat
+
     def resume(self, command: cmd.Resume, combat: Combat, dice: Dice, rolls: int) -> Play:
         """Go on with automatic play that has paused."""
         with self._blaming_the_rules:

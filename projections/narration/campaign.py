@@ -99,7 +99,9 @@ def _of_character(
                 return f"{name} has a {'full' if rest.long else 'short'} rest: {changed}{rolled}"
             assert word is not None
             verb = word.word if isinstance(word, cmd.Special) else cmd.tag_of(word)
-            reason = getattr(word, "reason", "") if numbers and len(event.states) == 1 else ""
+            # A reason for several may be about one whom a player does not know.
+            heard = seat.role == "gm" or (numbers and len(event.states) == 1)
+            reason = getattr(word, "reason", "") if heard else ""
             return f"{name}, by the GM's {verb}: {changed}{rolled}" + (f' ("{reason}")' if reason else "")
         case ev.Settled(state=None):
             return f"{name} stays as they are, though {fight_id(event.place.fight)} was amended"

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from roundlog.core.dice.notation import as_shown
 from roundlog.core.kit.facts import facts_of
+from roundlog.core.language.names import keyword
 from roundlog.core.referee import Referee
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.campaign import Rest, State, Tended
+from roundlog.events.campaign import Enrolled, Rest, State, Tended
 from roundlog.events.refusal import Refusal, impossible
 from roundlog.projections.campaign import Member
 from roundlog.projections.combat import Combat, fold
@@ -38,6 +39,13 @@ def camp(rules: AnyRules, members: Iterable[Member], effects: Mapping[str, dict[
     return fold(Combat(opened, phase="ended"), fighters)
 
 
+def stocked(rules: AnyRules, recruit: Enrolled) -> State:
+    """Unhurt and with all their supplies, which a rest or a word may need before any fight has set them."""
+    full = recruit.state.max_hp
+    alone = camp(rules, [Member(recruit, recruit.name, State(full, full, recruit.state.sheet))], {})
+    return _state(rules, Referee(rules, alone.opened).take_stock(alone, _Dice(())), recruit.character)
+
+
 def tend(rules: AnyRules, before: Combat, deed: Rest | cmd.Word, faces: Sequence[int] | None) -> Tended:
     """A rest is for everyone there. Without `faces` from the table, the engine rolls."""
     referee, dice = Referee(rules, before.opened), _Dice(faces)
@@ -51,6 +59,8 @@ def tend(rules: AnyRules, before: Combat, deed: Rest | cmd.Word, faces: Sequence
     if after.prompts:
         raise impossible("That needs a choice that only a fight can ask.", "Do it in a fight.")
     states = {id: _state(rules, after, id) for id in before.fighters}
+    if not isinstance(word, cmd.Condition):
+        states = {id: _without_the_fleeting(rules, before, id, state) for id, state in states.items()}
     rolls = [event for event in events if isinstance(event, ev.Rolled)]
     return Tended(
         {id: state for id, state in states.items() if rest or state != _state(rules, before, id)},
@@ -68,6 +78,15 @@ def _state(rules: AnyRules, combat: Combat, id: str) -> State:
         hint = "Give it `turns=`, which count from the next fight, or no end."
         raise impossible("There are no rounds between fights.", hint)
     return State(one.hp, one.max_hp, one.sheet, one.status, facts, conditions, one.modifiers)
+
+
+def _without_the_fleeting(rules: AnyRules, before: Combat, id: str, state: State) -> State:
+    """What would not outlast a fight, such as falling prone, does not outlast a wound between fights."""
+    had = {condition.name for condition in before.fighters[id].conditions}
+    lasting = [
+        each for each in state.conditions if each.name in had or keyword(each.name) not in rules.fleeting
+    ]
+    return replace(state, conditions=tuple(lasting))
 
 
 class _Dice:

@@ -125,11 +125,10 @@ class RosterCheck:
     def _check(self, event: ev.CampaignEvent, held: CampaignState, entry: ev.CampaignEntry) -> None:
         match event:
             case ev.Enrolled(state=state) if event.character not in held.members:
-                fresh = ev.State(state.max_hp, state.max_hp, state.sheet)
-                place = event.place
-                _require_alike(
-                    self._unlike_in(place, event.character, state) if place else _unlike(fresh, state)
-                )
+                if event.place:
+                    _require_alike(self._unlike_in(event.place, event.character, state))
+                else:
+                    _require_alike(_unlike(self._fresh(event), state))
             case ev.SetOut() if not any(held.members[id].fight for id in event.characters):
                 if self._store.fight_with_uid(event.fight) is None:
                     raise Unsound("roster", "sends characters into a fight that is gone")
@@ -146,6 +145,15 @@ class RosterCheck:
                 raise Unsound("roster", "does more than undo")
             case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.Tended() | ev.Settled():
                 raise Unsound("roster", "has a character in two places at once")
+
+    def _fresh(self, recruit: ev.Enrolled) -> ev.State:
+        said = recruit.state
+        if said.facts and (rules := self._rules(recruit.rules, recruit.version)):
+            try:
+                return downtime.stocked(rules, recruit)
+            except Refusal as refusal:
+                raise Unsound("rules", "records something that the rules refuse", refusal.message) from None
+        return ev.State(said.max_hp, said.max_hp, said.sheet, facts=said.facts)
 
     def _check_tended(self, event: ev.Tended, held: CampaignState) -> None:
         touched, deed = [held.members[id] for id in event.states], event.rest or event.word

@@ -23,7 +23,7 @@ Arrangement = cmd.Dice | cmd.Auto | cmd.Manual | cmd.Reveal
 def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules) -> list[ev.Enrolled]:
     if sum(common.count or 1 for common, _ in checked) > limits.FIGHTERS:
         raise limits.over_limit("The number of characters", limits.FIGHTERS)
-    return [
+    recruits = [
         ev.Enrolled(
             character=slug(name),
             name=name,
@@ -39,6 +39,7 @@ def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules) -> list[ev.E
         for common, sheet in checked
         for name in _names(common)
     ]
+    return [replace(each, state=downtime.stocked(rules, each)) for each in recruits]
 
 
 def from_fight(after: Aftermath, names: tuple[str, ...], side: str | None) -> list[ev.Enrolled]:

@@ -4,7 +4,7 @@ import json
 import runpy
 
 import pytest
-from parties import enrolled, fought, hp
+from parties import HEROES, PISTOL, enrolled, fought, hp
 
 import roundlog
 from roundlog import audit
@@ -72,6 +72,13 @@ def test_a_state_that_nothing_explains_is_a_fault(lines, path, tmp_path, chain, 
             assert (fault.fight or fault.campaign, fault.entry, fault.check) == (chain, seq, "roster")
     (tmp_path / "all.jsonl").write_bytes(b"".join(forged))
     assert standalone(["all.jsonl"]) == plain_to_see
+
+
+def test_a_recruit_with_more_supplies_than_their_sheet_is_a_fault(log, path):
+    enrolled(log, [HEROES[0] | {"weapons": [PISTOL]}])
+    audit.import_(path, rewritten(list(audit.export(log)), "main", 1, '"pistol":6', '"pistol":9'))
+    with roundlog.open(path) as other:
+        assert [(fault.entry, fault.check) for fault in audit.verify(other).faults] == [(1, "roster")]
 
 
 def test_a_latecomer_with_hp_that_nothing_explains_is_a_fault(log, tmp_path):

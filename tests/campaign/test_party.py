@@ -157,6 +157,38 @@ def test_ammunition_lasts_until_a_full_rest(log):
     assert audit.verify(log).ok
 
 
+CLERIC = {"name": "Oda", "hp": 30, "ac": 15, "level": 4, "hit_dice": "4d8", "slots": [3]}
+
+
+def test_a_character_has_their_supplies_before_their_first_fight(log):
+    party = Party(log)
+    party.add([CLERIC], rules="srd5")
+    assert party.character("Oda").gauges == {"level 1 slots left": 3, "hit dice left": 4}
+    assert party.rest().lines == ("Oda has a full rest: no change",)
+    party.do("hurt Oda 9")
+    party.do('spend Oda "level 1 slots"')
+    party.rest(short=True, dice=1, faces=[5])
+    oda = party.character("Oda")
+    assert (oda.hp, oda.gauges) == (26, {"level 1 slots left": 2, "hit dice left": 3})
+    assert audit.verify(log).ok
+
+
+def test_a_fall_between_fights_leaves_nobody_prone_unless_the_gm_says_so(log):
+    party = Party(log)
+    party.add([CLERIC], rules="srd5")
+    party.do("hurt Oda 30")
+    party.rest()
+    assert party.character("Oda").conditions == ()
+    party.do("condition Oda prone")
+    party.do("hurt Oda 1")
+    assert party.character("Oda").conditions == ("prone",) and audit.verify(log).ok
+
+
+def test_the_gm_is_told_the_reason_for_a_word_about_several(log, party):
+    assert all("a rockfall" in line for line in party.do('hurt party 1 reason="a rockfall"').lines)
+    assert "rockfall" not in repr(campaign.acts(log, viewer=Seat("Pat", plays=frozenset({"ana"}))))
+
+
 def test_an_effect_brought_into_a_fight_does_its_work_there(log, party):
     party.do("condition Ana poisoned hurt=2 turns=3")
     fight = log.start(next_fight(["Ana"], dice="engine"), seed=1)
