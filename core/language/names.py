@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from roundlog.projections.narration.lists import listed as listed  # messages list as narration does
+
 JOINERS = "\u200c\u200d"  # invisible, but emoji and some scripts need them
 _APOSTROPHES = dict.fromkeys(map(ord, "'‘’ʼ`´′‛"))
 _SPELLINGS = {
@@ -53,14 +55,6 @@ def find_keyword(word: str, known: Iterable[str]) -> str | None:
 def key_in(table: Iterable[object], name: str) -> str:
     """A key as this table spells it, or as given if it has none such."""
     return find_keyword(name, (key for key in table if isinstance(key, str))) or name
-
-
-def listed(words: Iterable[object], last: str = "or", most: int = 12) -> str:
-    """Such as `a, b or c`."""
-    shown = [str(word) for word in words]
-    if len(shown) > most:
-        shown = [*shown[: most - 1], f"{len(shown) - most + 1} more"]
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -18,6 +18,7 @@ from roundlog.projections.narration.lists import listed, with_ranges
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 
 _MOST_CLAUSES = 10  # the working has the rest
+_MOST_IN_ORDER = 12
 _RUNNING_HP = re.compile(r": -?\d+ → -?\d+")
 
 # The GM's word and what it does are often the same thing twice, so only one of the two is told.
@@ -57,7 +58,7 @@ def opening(shown: Sequence[Shown]) -> str:
             hidden = " (hidden)" if isinstance(event, ev.FighterJoined) and event.hidden else ""
             sides.setdefault(part.are.side, []).append(part.are.name + hidden)
     lineup = " against ".join(
-        f"{listed(with_ranges(names), most=6)} ({side})" for side, names in sides.items()
+        f"{listed(with_ranges(names), 'and', 6)} ({side})" for side, names in sides.items()
     )
     return f"{title}: {lineup}" if lineup else title
 
@@ -75,8 +76,9 @@ def initiative(round: int, shown: Sequence[Shown]) -> str:
                 order = event.order
             case _ if not isinstance(event, ev.RoundStarted):
                 rest.append(each)
-    names = [shown[0].name(id) + bracketed(" then ".join(totals.get(id, ()))) for id in order]
-    heading = round_name(round) + (f": {listed(with_ranges(names), ', ')}" if names else "")
+    names = with_ranges(shown[0].name(id) + bracketed(" then ".join(totals.get(id, ()))) for id in order)
+    joint = "and" if len(names) > _MOST_IN_ORDER else ","
+    heading = round_name(round) + (f": {listed(names, joint, _MOST_IN_ORDER)}" if names else "")
     if names and order is totals:  # some have yet to roll, so this is no order
         heading += " so far"
     return ". ".join(filter(None, [heading, sentence(rest)]))
@@ -113,7 +115,7 @@ def _runs(clauses: Sequence[_Clause]) -> Iterator[_Clause]:
             yield from run
             continue
         deeds = [clause.text.removeprefix(f"{subject} ") for clause in run]
-        joint = ", and " if ":" in "".join(deeds[:-1]) else " and "
+        joint = ", and" if ":" in "".join(deeds[:-1]) else "and"
         yield _Clause(subject, f"{subject} {listed(deeds, joint, len(deeds))}")
 
 
@@ -122,7 +124,7 @@ def _shared(clauses: Sequence[_Clause]) -> list[str]:
     texts = []
     for state, run in groupby(clauses, lambda clause: clause.text.removeprefix(f"{clause.subject} ")):
         alike = list(run)
-        whom = listed(with_ranges(clause.subject for clause in alike)) if len(alike) > 1 else ""
+        whom = listed(with_ranges(clause.subject for clause in alike), "and") if len(alike) > 1 else ""
         if len(alike) > 1 and state.startswith("is ") and " and " not in state:
             texts.append(f"{whom} are{state.removeprefix('is')}")
         elif len(alike) > 2 and all(clause.subject for clause in alike):

@@ -77,7 +77,7 @@ def _dated(blow: Blow) -> Line:
 
 def _aftermath(status: Status) -> Iterator[Line]:
     if fallen := [f"{f.name} ({_FALLEN[f.status]})" for f in status.fighters if f.status in _FALLEN]:
-        yield _line("harm", f"Fallen: {listed(fallen, most=8)}.")
+        yield _line("harm", f"Fallen: {listed(fallen, 'and', 8)}.")
     round, rounds = status.round, f"{status.round} round{'s' * (status.round > 1)}"
     if status.phase != "ended":
         result = f"The fight goes on, in {f'round {round}' if round else 'the surprise round'}."
@@ -85,7 +85,7 @@ def _aftermath(status: Status) -> Iterator[Line]:
         winner = f"Victory to {status.winner}" if status.winner else "Nobody wins"
         result = f"{winner}, after {rounds if round else 'the surprise round'}."
     standing = [_standing(fighter) for fighter in status.fighters if fighter.status == "up"]
-    yield _line("end", f"{result} Standing: {listed(standing, most=6)}." if standing else result)
+    yield _line("end", f"{result} Standing: {listed(standing, 'and', 6)}." if standing else result)
 
 
 def _standing(fighter: FighterStatus) -> str:

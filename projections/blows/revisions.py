@@ -38,7 +38,7 @@ def moved(
     elif isinstance(event, ev.Undone) and lost:
         text = f"{by} undoes {lost}"
         returned = [blow.title for id, blow in reached.items() if id not in left]
-        text += f", and brings back {listed(returned, most=_MOST_TITLES)}" if returned else ""
+        text += f", and brings back {listed(returned, 'and', _MOST_TITLES)}" if returned else ""
     elif regained:
         text = f"{by} brings back {regained}"
     else:
@@ -57,7 +57,7 @@ def _more_of(one: Mapping[str, Blow], other: Mapping[str, Blow]) -> str:
     titles = [_step_of(blow, other.get(blow.id)) for blow in deeds]
     if len(titles) > _MOST_TITLES:
         return f"{titles[0]} and the {len(titles) - 1} blows since"
-    return listed(titles)
+    return listed(titles, "and")
 
 
 def _has_more(blow: Blow, other: Blow) -> bool:

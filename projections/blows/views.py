@@ -188,7 +188,7 @@ def _title(
     if not targets:
         return f"{name(actor)}'s {deed}"
     towards = "at" if f" at {name(targets[0])}" in words else "on"
-    return f"{name(actor)}'s {deed} {towards} {listed(list(map(name, targets)), most=3)}"
+    return f"{name(actor)}'s {deed} {towards} {listed(map(name, targets), 'and', 3)}"
 
 
 def _choices(shown: Sequence[Shown], actor: str | None) -> Iterator[tuple[ev.Decided, Sight]]:

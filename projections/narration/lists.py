@@ -1,16 +1,19 @@
 """Several names in a row, with a crowd of copies as the GM would type them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
 _LEAST_RANGE = 4  # fewer copies than this are named one by one
 
 
-def listed(names: Sequence[str], last: str = " and ", most: int = 12) -> str:
-    if len(names) > most:
-        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
-    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+def listed(words: Iterable[object], last: str = "or", most: int = 12) -> str:
+    """Such as `a, b or c`. The `last` joint may begin with a comma."""
+    shown = [str(word) for word in words]
+    if len(shown) > most:
+        shown = [*shown[: most - 1], f"{len(shown) - most + 1} more"]
+    joint = f"{last} " if last.startswith(",") else f" {last} "
+    return joint.join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def with_ranges(names: Iterable[str]) -> list[str]:

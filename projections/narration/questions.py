@@ -39,7 +39,7 @@ def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: 
         asked = f"{options[0]} how many {number.name}, from {number.least} to {number.most}?"
     elif options:
         words = [f"{option} it" if option in _WITH_IT else option for option in options]
-        asked = f"{listed(words, ' or ', _MOST_OPTIONS)}?"
+        asked = f"{listed(words, 'or', _MOST_OPTIONS)}?"
     else:
         asked = f"{prompt.purpose}?"
     return _sentences(_threat(prompt, sight), sight.context(prompt.context), asked)
@@ -56,7 +56,7 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
         filter(None, [f"roll {dice} for {prompt.purpose}{whom}", sight.context(prompt.context)])
     )
     if prompt.begun:
-        so_far = f"you have thrown {listed(list(map(str, prompt.begun.faces)))} so far"
+        so_far = f"you have thrown {listed(prompt.begun.faces, 'and')} so far"
         return _sentences(
             so_far if sight.reads(prompt.fighter) else "", asked.replace(dice, f"{dice} more", 1)
         )
@@ -120,12 +120,12 @@ def _afterwards(terms: RollTerms, dice: str, sight: Sight) -> str:
     added = [rest] if re.fullmatch(r"[+-]\d+", rest) else []
     notes = [f"it is read as {terms.notation}"] if rest and not added else []
     if terms.standing:
-        added, faces = [], listed(list(map(str, terms.standing)))
+        added, faces = [], listed(terms.standing, "and")
         notes = [f"it is read as {terms.notation}, with the {faces} that fell"]
     seen = [bonus for bonus in terms.bonuses if bonus.of is None or sight.reads(bonus.of)]
     added += [f"{bonus.value:+} {bonus.name}" for bonus in seen]
     if len(seen) < len(terms.bonuses):
         added.append("something unseen")
     if added:
-        notes.append(f"{listed(added)} {'is' if len(added) == 1 else 'are'} added")
+        notes.append(f"{listed(added, 'and')} {'is' if len(added) == 1 else 'are'} added")
     return f" ({'; '.join(notes)})" if notes else ""

@@ -12,6 +12,6 @@ _MOST_NAMED = 8
 def tell_word(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:
     """`name` gives a fighter's name for their id, and leaves a side's as it is."""
     named = list(dict.fromkeys(word._named()))
-    whom = listed(with_ranges(map(name, named)), most=_MOST_NAMED)
+    whom = listed(with_ranges(map(name, named)), "and", _MOST_NAMED)
     one = len(named) == 1 and whom != named[0]
     return f"{by} {word._tell(Names(whom, one, name))}"
