@@ -1,6 +1,7 @@
 """Finding a roll, an action or a word on the live line, and gathering the play since."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, TypeGuard
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from roundlog.projections.blows.grouping import is_out_of_turn, takes_up
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
+from roundlog.projections.sight import Sight
 from roundlog.replay.deciding.situation import Situation
 from roundlog.replay.timeline import check_entry
 
@@ -65,7 +67,7 @@ class Past:
         made = 1 <= number <= now.record.rolls
         for place in self._backwards() if made else ():
             if isinstance(roll := place.event, ev.Rolled) and roll.roll == number:
-                if sight.knows(roll.fighter):
+                if sight.sees_all or (sight.knows(roll.fighter) and self._then(place).knows(roll.fighter)):
                     return place, roll
                 break
         if not (sight.sees_all and made):
@@ -77,6 +79,12 @@ class Past:
             raise Refusal("void_roll", f"r{number} is waiting to be carried over an earlier ruling.", hint)
         hint = "Bring it back with redo or undo, or rule on the roll that took its place."
         raise Refusal("void_roll", f"r{number} is void: it was undone, replaced or dropped.", hint)
+
+    def _then(self, place: Place) -> Sight:
+        """The sender's sight when an event was played, since a reveal does not reach back."""
+        entry, timeline = place.entry, self._now.timeline
+        before, after = timeline.combat_at(entry.onto or 0), timeline.combat_at(entry.seq)
+        return Sight(self._now.sight.seat, next(islice(lineups(entry.events, before, after), place.at, None)))
 
     def entry(self, seq: int) -> Place:
         """What was sent in an entry, wherever rulings have carried it since."""

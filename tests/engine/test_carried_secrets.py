@@ -3,9 +3,9 @@
 import msgspec
 import pytest
 
-from roundlog import Seat
+from roundlog import Seat, events
 
-from support import fight_file, play, sheet
+from support import fight_file, play, refused, sheet
 
 ANA = Seat("ana", "player", frozenset({"ana"}))
 PAST = """Ana: roll 5; Orc: roll 2; Ana: attack Orc; Ana: roll 7
@@ -20,6 +20,18 @@ def told(fight):
 def fight(log):
     spy = sheet("Spy", "orcs", hidden=True)
     return log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Orc", "orcs"), spy))
+
+
+@pytest.mark.parametrize("ruling", ["", "; gm: insert r3 hurt Orc 1"])
+def test_a_dispute_cannot_find_out_which_unseen_rolls_were_a_revealed_fighters(fight, ruling):
+    play(
+        fight, f"{PAST}; gm: roll Spy d20; Spy: roll 9; gm: reveal Spy; gm: roll Spy d20; Spy: roll 4{ruling}"
+    )
+    rolls = [e for entry in fight.entries(live=True) for e in entry.events if isinstance(e, events.Rolled)]
+    *_, unseen, seen = (roll.roll for roll in rolls if roll.fighter == "spy")
+    with refused("no_such_roll"):
+        fight.do(f"dispute r{unseen}", seat=ANA)
+    assert [each.roll for each in fight.do(f"dispute r{seen}", seat=ANA).status.disputes] == [seen]
 
 
 def test_a_ruling_does_not_tell_what_befell_a_fighter_who_has_since_been_revealed(fight):
