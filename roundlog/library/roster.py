@@ -1,19 +1,20 @@
 """The one path by which anything reaches a campaign's own chain, and taking characters into a fight."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 
 import msgspec
 from msgspec.structs import replace
 
+from roundlog.core.language.names import slug
 from roundlog.events import campaign as ev
 from roundlog.events.commands import Join
 from roundlog.events.entry import FORMAT
-from roundlog.events.refusal import past_damage
+from roundlog.events.refusal import Refusal, past_damage, quoted
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.events.vocabulary import FighterJoined, Origin
+from roundlog.events.vocabulary import AnyEvent, FighterJoined, Origin
 from roundlog.library.senders import Sender
 from roundlog.loading.party import Roster, as_written
 from roundlog.projections.campaign import CampaignMoment
@@ -60,6 +61,26 @@ def label_of(store: Store, fight: FightRow) -> ev.Labelled:
     with past_damage():
         return latest_moment(store, fight.campaign).held.labels.get(fight.uid) or ev.Labelled(fight.uid)
     return ev.Labelled(fight.uid)
+
+
+def check_namesakes(store: Store, fight: FightRow, events: Iterable[AnyEvent]) -> None:
+    """A character's player plays whoever has their id, and sees all of them.
+
+    A plain sheet of the same name may well be the character. One that is veiled, or has a name that the
+    character has left behind, is someone else.
+    """
+    with past_damage():
+        members = latest_moment(store, fight.campaign).held.members
+        for each in events:
+            if not isinstance(each, FighterJoined) or each.origin or each.fighter not in members:
+                continue
+            name = members[each.fighter].name
+            if each.hidden or each.secret or slug(name) != slug(each.name):
+                message = (
+                    f"{quoted(each.name)} would be taken for the party's {name}, and shown to their player."
+                )
+                hint = "Choose another name, or bring the character from the roster."
+                raise Refusal("name_taken", message, hint)
 
 
 def sent_in(store: Store, fight: FightRow, join: Join, sender: Sender) -> Join:

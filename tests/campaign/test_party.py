@@ -320,6 +320,20 @@ def test_a_renamed_character_keeps_their_id_player_and_history(log, party):
     ]
 
 
+@pytest.mark.parametrize("foe", [{"name": "Sister Ivy"}, {"name": "Ana", "secret": True}])
+def test_a_foe_cannot_have_the_id_by_which_a_player_knows_a_character(log, party, foe):
+    party.add([GOBLIN | {"name": "Ox"}], rules="nemisis")
+    party.rename("Sister Ivy", "Mother Ivy")
+    sheet = GOBLIN | {"side": "foes"} | foe
+    with refused("name_taken"):
+        log.start(next_fight(["Ox"], fighters=[sheet]))
+    assert log.fights() == []
+    fight = log.start(next_fight(["Ox"]))
+    with refused("name_taken"):
+        fight.do({"type": "join", "fighters": [sheet]})
+    assert fight.status().entry == 1
+
+
 def test_an_amendment_reaches_whoever_has_not_moved_on_and_is_offered_for_the_rest(log, party):
     old = fought(log, "hurt Ana 3", title="Old")
     fought(log, "hurt Ana 2", party=["Ana"])
