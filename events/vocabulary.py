@@ -217,6 +217,7 @@ class Rolled(Event, frozen=True, tag="rolled"):
     further: tuple[int, ...] = ()  # the places of the dice that an explosion or a reroll called for
     dropped: tuple[int, ...] = ()  # the places of the faces that do not count
     summed: int | None = None  # real dice that were given by their sum, and so have no faces
+    guards: tuple[Bonus, ...] = ()  # of an attack: what its target's modifiers add to the number to reach
 
 
 class AttackResolved(Event, frozen=True, tag="attack_resolved"):
@@ -227,6 +228,7 @@ class AttackResolved(Event, frozen=True, tag="attack_resolved"):
     against: str = ""
     number: int | None = None
     defended: bool = False
+    guards: tuple[Bonus, ...] = ()  # those of the roll, which `number` includes
 
 
 class HpChanged(Event, frozen=True, tag="hp_changed"):

@@ -280,9 +280,8 @@ class Sight:
         if not self.reads(event.target):
             return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit)
         number = event.number if self.reads(event.attacker) else None
-        return ev.AttackResolved(
-            event.attacker, event.target, event.verb, event.hit, event.against, number, event.defended
-        )
+        terms = event.against, number, event.defended, event.guards
+        return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit, *terms)
 
     def _hp(self, event: ev.HpChanged, events: Sequence[ev.AnyEvent], before: Combat) -> Seen | None:
         if not self.reads(event.fighter):

@@ -137,7 +137,12 @@ class Fighter(Generic[S]):
         defended: bool = False,
     ) -> None:
         """Record how an attack came out. `defended` means that the target tried to stop it."""
-        self._scene.emit(ev.AttackResolved(self.id, target.id, verb, hit, against, number, defended))
+        scene = self._scene
+        roll = scene.combat.attacks.get(self.id) if scene.combat.has_guards else None
+        guards = roll.guards if roll else ()
+        if guards and number is not None:
+            number += sum([each.value for each in guards])
+        scene.emit(ev.AttackResolved(self.id, target.id, verb, hit, against, number, defended, guards))
 
     def wound(
         self,

@@ -48,6 +48,7 @@ class _Call(NamedTuple):
     prompt: int
     own: notation.Expression | None = None  # the part before the modifiers' dice, if there are any
     old: ev.Rolled | None = None  # what a ruling carries for it, which may have been with other dice
+    guards: tuple[ev.Bonus, ...] = ()
 
     @property
     def same(self) -> ev.Rolled | None:
@@ -90,7 +91,7 @@ class Rolls:
     def ask(self, roll: Roll, action: str) -> Next:
         call = self._call(roll, action)
         if not call.expression.dice:  # such as a fixed amount of damage
-            return self._conclude(roll, _result(call, Thrown((), "table"))[0])
+            return self._conclude(call, _result(call, Thrown((), "table"))[0])
         if self._is_the_engines(roll):
             if (old := call.same) and not awaits_faces(old):
                 if not self.questions.waits_for_a_word(old):
@@ -216,15 +217,19 @@ class Rolls:
                 further=tuple(range(len(call.expression.dice), len(reading.dice))),
                 dropped=reading.dropped if scene.format > 1 else (),
                 summed=fell.summed,
+                guards=call.guards,
             )
         )
-        return self._conclude(roll, result)
+        return self._conclude(call, result)
 
-    def _conclude(self, roll: Roll, result: Result) -> Next:
+    def _conclude(self, call: _Call, result: Result) -> Next:
+        roll = call.roll
         if not roll._plain:
             roll.fighter.spend_modifiers(roll.purpose)
             if target := self._target(roll):
                 target.spend_modifiers(DEFENCE)
+        if call.guards:  # only the rule system knows the number to reach, so it is shown a lower attack
+            result = result._replace(total=result.total - sum([each.value for each in call.guards]))
         return roll.rolled(result)
 
     def _call(self, roll: Roll, action: str, prompt: int = 0, carry: Carry | None = None) -> _Call:
@@ -241,21 +246,22 @@ class Rolls:
         throw = roll.throw()
         expression, bonuses = notation.parse(throw.notation), throw.bonuses
         more = ""
+        guards: tuple[ev.Bonus, ...] = ()
         if not roll._plain and (modifiers := roll.fighter._modifiers(roll.purpose)):
             more = "".join([_term(each.dice) for each in modifiers])
             bonuses += tuple(ev.Bonus(each.name, each.plus) for each in modifiers if each.plus)
             if not roll.stepped and (steps := roll.fighter.steps(roll.purpose)):
                 expression = notation.stepped(expression, steps, self.scene.rules.ladder)
-        # Only the rule system knows the number to reach, so raising it is done by lowering the attack.
-        if (target := self._target(roll)) and (guards := target._modifiers(DEFENCE)):
-            bonuses += tuple(ev.Bonus(each.name, -each.plus, target.id) for each in guards if each.plus)
-            more += "".join([_term(each.dice, negated=True) for each in guards])
+        if (target := self._target(roll)) and (defences := target._modifiers(DEFENCE)):
+            guards = tuple([ev.Bonus(each.name, each.plus) for each in defences if each.plus])
+            more += "".join([_term(each.dice, negated=True) for each in defences])
         if old and old.granted:
             bonuses += tuple(ev.Bonus(each.name, each.plus) for each in old.granted if each.plus)
             more += "".join([_term(each.dice) for each in old.granted])
         if not more:
-            return _Call(roll, expression, bonuses, action, prompt, old=old)
-        return _Call(roll, notation.parse(expression.text + more), bonuses, action, prompt, expression, old)
+            return _Call(roll, expression, bonuses, action, prompt, None, old, guards)
+        whole = notation.parse(expression.text + more)
+        return _Call(roll, whole, bonuses, action, prompt, expression, old, guards)
 
     def _target(self, roll: Roll) -> Fighter[Any] | None:
         """Of an attack, where a defence may count against it: the second fighter among its fields."""

@@ -213,7 +213,8 @@ class _LineWriter:
         just_told = roll and last and (last.kind, last.roll) == ("roll", roll.roll)
         shown = [working(roll)] if roll and just_told else []
         shown += [str(roll.total)] if roll and not just_told and roll.total is not None else []
-        shown += [f"against {against}"] if against else []
+        guards = ", ".join([f"{each.value:+} {each.name}" for each in event.guards])
+        shown += [f"against {against}{bracketed(guards and f'with {guards}')}"] if against else []
         outcome = "a hit" if event.hit else "stopped" if event.defended else "a miss"
         text = f"{self.name(event.attacker)} {event.verb} {self.name(event.target)}: "
         text += f"{' '.join(shown)}, {outcome}" if shown else outcome

@@ -208,7 +208,7 @@ def test_a_guard_brought_into_a_fight_counts_against_attacks(log):
     fight.play_out(rounds=1)
     rolls = (e for entry in fight.entries() for e in entry.events if isinstance(e, events.Rolled))
     attack = next(each for each in rolls if (each.fighter, each.purpose) == ("goblin", "attack"))
-    assert -3 in [bonus.value for bonus in attack.bonuses]
+    assert [each.value for each in attack.guards] == [3]
 
 
 def test_only_the_gms_conditions_with_no_end_last(log, party):

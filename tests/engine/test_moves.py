@@ -306,3 +306,19 @@ def test_a_long_list_of_void_rolls_is_cut_short(start):
         play(fight, f"Ana: pass; Orc: pass; Imp: pass; {NEW_ROUND}; Ana: roll 1")
     fight.do("Ana: pass")
     assert fight.do("gm: erase 4").narration[0].endswith("r27 r30 … r45 (15 in all)")
+
+
+def test_a_defence_is_told_in_the_number_to_reach_and_not_in_the_attack(start):
+    fight = start(effects={"covered": {"defence": 3}})
+    play(fight, "gm: condition Orc covered; Ana: attack Orc")
+    [blow, *_] = fight.do("Ana: roll 12").blows
+    assert blow.text == "Ana misses Orc (14 against 15)"
+    assert "= 14 against target number 15 (with +3 covered), a miss" in str(blow.working)
+
+
+def test_a_secret_foes_defence_neither_shows_nor_hides_a_players_own_roll(start):
+    fight = start(imp={"secret": True})
+    play(fight, "gm: modifier Imp defence +3 name=ward; Ana: attack Imp; Ana: roll 12")
+    seen = list(fight.entries(viewer=ANA))[-1]
+    assert [(e.faces, e.total) for e in seen.events if isinstance(e, events.Rolled)] == [((12,), 14)]
+    assert "ward" not in str(seen)
