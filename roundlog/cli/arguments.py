@@ -9,6 +9,10 @@ from roundlog import Refusal, language
 from roundlog.cli.asking import in_quotes
 from roundlog.names import quoted
 
+_FOR_A_PLAYER = re.compile(
+    r'((?:dispute|cut) (?:[^"]|"[^"]*")*?) by=(?:"([^"]+)"|([^"=]+?))((?: \w+=.*)?)', re.IGNORECASE
+)
+
 
 def refuse_options_among(words: Sequence[str]) -> None:
     """Where any word is let through, a mistyped --preview must not end up in the log as part of a note."""
@@ -33,6 +37,13 @@ def _requoted(word: str) -> str:
         return word
     key = re.match(r"[\w.-]+=", word)
     return key[0] + in_quotes(word[key.end() :]) if key else in_quotes(word)
+
+
+def with_sender(line: str, by: str | None) -> tuple[str, str | None]:
+    """The GM has the keyboard, but with `by=Ben` the record says whose doubt or cut it was."""
+    if whose := _FOR_A_PLAYER.fullmatch(line):
+        return whose[1] + whose[4], whose[2] or whose[3]
+    return line, by
 
 
 def faces_in(typed: str) -> list[int]:

@@ -7,7 +7,7 @@ import click
 
 import roundlog
 from roundlog import Fight, Outcome, commands, limits
-from roundlog.cli.arguments import as_line
+from roundlog.cli.arguments import as_line, with_sender
 from roundlog.cli.board import print_entries, print_preview, print_status, print_title
 from roundlog.cli.options import by_option, fight_option, json_option, log_option, seed_option
 from roundlog.cli.output import count, echo, print_json, say
@@ -84,7 +84,8 @@ def _sending(make: Callable[..., str | commands.Command]) -> Callable[..., None]
         prompt: str | None = None,
         **own: object,
     ) -> None:
-        command = make(**own)
+        if isinstance(command := make(**own), str):
+            command, by = with_sender(command, by)
         with roundlog.open(where, create=False) as log:
             fight = log.fight(fight_id)
             if preview:

@@ -118,6 +118,15 @@ def test_undo_and_redo(fight):
     assert "[nothing_to_redo]" in cli("redo", exit_code=2)
 
 
+@pytest.mark.parametrize(
+    "words", [["dispute r1 that was a 5 by=Ben Ho"], ["dispute", "r1", "that was a 5", "by=Ben Ho"]]
+)
+def test_do_takes_whose_dispute_it_is_as_play_does(fight, words):
+    play(fight, A_HIT)
+    cli("do", *words)
+    assert [(each.by, each.reason) for each in fight.status().disputes] == [("Ben Ho", "that was a 5")]
+
+
 def test_the_board_shows_order_health_conditions_and_disputes(fight):
     play(
         fight,

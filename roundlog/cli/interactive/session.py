@@ -1,11 +1,11 @@
 """An evening at the table: each typed line obeyed, and whatever has happened since told."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from roundlog import Fight, LogEntry, Outcome, Refusal, Seat, Status, commands, condensed, language
 from roundlog.cli import board
+from roundlog.cli.arguments import with_sender
 from roundlog.cli.history import history, print_history
 from roundlog.cli.interactive.ahead import Ahead
 from roundlog.cli.interactive.blows import with_numbers
@@ -28,10 +28,6 @@ _POSITIONAL = (
     commands.Insert,
     commands.Erase,
     commands.Accept,
-)
-# The GM has the keyboard, but the record should say whose doubt or words they were.
-_FOR_A_PLAYER = re.compile(
-    r'((?:dispute|cut) (?:[^"]|"[^"]*")*?) by=(?:"([^"]+)"|([^"=]+?))((?: \w+=.*)?)', re.IGNORECASE
 )
 
 
@@ -137,9 +133,7 @@ class Session:
                 self._play(line)
 
     def _play(self, line: str) -> None:
-        by = self._by
-        if whose := _FOR_A_PLAYER.fullmatch(line):
-            line, by = whose[1] + whose[4], whose[2] or whose[3]
+        line, by = with_sender(line, self._by)
         if keyword(line) == "undo" and self._seat is None and self.status.entry in self._whole_line[1:]:
             first = next(iter(self._fight.entries(self._whole_line.start - 1)))
             line = f"undo to {first.onto}"
