@@ -239,6 +239,9 @@ def test_the_gm_gives_their_word_by_form_and_a_player_a_standing_answer(server, 
     expect(ana.get_by_role("dialog")).to_have_count(0)
     assert fighter(fight, "mara").always == ("dodge",)
 
+    gm.set_viewport_size({"width": 320, "height": 640})
+    question = dock(gm).get_by_role("heading", level=2)
+    assert question.evaluate("it => it.offsetHeight < 1.5 * parseFloat(getComputedStyle(it).lineHeight)")
     button(gm, "Choose for me").click()
     expect(dock(ana)).to_contain_text("Roll 1d20 for attack")
 

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import roundlog
@@ -55,6 +56,24 @@ def healths(page):
 def tab(page, name):
     page.get_by_role("tab", name=name).click()
     return page.get_by_role("tabpanel", name=name)
+
+
+def test_a_turning_point_of_several_blows_opens_on_one_that_its_card_lists(log, offline):
+    fight = log.start(
+        fight_file("nemisis", sheet("Mara", "crew", 12, speed=2), sheet("Thug", "gang", 9, speed=1))
+    )
+    play(
+        fight,
+        "Mara: pass; Thug: pass; gm: hurt Thug 5; Mara: pass; Thug: pass; Mara: punch Thug; Mara: roll 1",
+    )
+    _, *blows = fight.blows()
+    found = odds.turning_points(fight, fights=20)
+    stretch = odds.Swing(len(blows), 1, 3, "crew", 0.5, 0.9, (), tuple(b.line for b in blows), blows[-1].id)
+    page = offline(web.page(fight, odds=replace(found, swings=(stretch,))))
+    card = tab(page, "Key moments").get_by_role("button", name="→ 90%")
+    expect(card).not_to_contain_text("misses")
+    card.click()
+    expect(spotlight(page)).to_contain_text("The GM hurts Thug for 5")
 
 
 def test_the_exported_file_shows_every_blow_offline(log, offline):

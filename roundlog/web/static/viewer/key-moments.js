@@ -19,12 +19,13 @@ export function turningPoints({ swings, points, note, settled }, reel, seek) {
   const moments = swings.map(({ step, blow, side, before, after, lines }, n) => {
     const blows = reel.blows.slice(step + 1 - lines.length, step + 1);
     const telling = blows.length > MOST_TOLD ? blows.filter(({ changes }) => changes.length) : blows;
+    const told = telling.length ? telling : blows;
     return {
-      key: blow,
+      key: (told.find(({ changes }) => changes.length) ?? told.at(0))?.id ?? blow,
       sign: n + 1,
       title: `${side}: ${percent(before)} → ${percent(after)}`,
       where: lines.length > 1 ? `Blows ${step + 2 - lines.length}–${step + 1}` : `Blow ${step + 1}`,
-      texts: few((telling.length ? telling : blows).map(({ text }) => text)),
+      texts: few(told.map(({ text }) => text)),
     };
   });
   const none = points.length ? "No blow or stretch moved the odds by more than the doubt in them." : "";
