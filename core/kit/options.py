@@ -148,7 +148,14 @@ class Option:
 class Move(Option):
     """One that the engine adds to any system's turn, for people. The tactics are not offered it."""
 
-    __slots__ = ()
+    __slots__ = ("in_full",)
+
+    def __init__(
+        self, name: str, then: "Callable[..., Next]", says: str, in_full: str = "", /, **params: Param
+    ) -> None:
+        """`in_full` is said instead once an optional value is given."""
+        super().__init__(name, then, says, **params)
+        self.in_full = in_full or says
 
 
 def without_moves(options: Mapping[str, Option]) -> Mapping[str, Option]:

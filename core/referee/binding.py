@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
-from roundlog.core.kit.options import Param, Several
+from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.lexicon import find_fighter as find_fighter
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
@@ -106,7 +106,8 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
     """A choice as it follows the fighter's name: `attacks Cedric (aggressive, charge)`."""
     if not taken:
         return option.says or f"chooses {option.name}"
-    says, shown, extras = option.says or f"chooses {option.name}", {}, []
+    says = option.in_full if isinstance(option, Move) else option.says or f"chooses {option.name}"
+    shown, extras = {}, []
     for name, value in taken.items():
         param = option.params[name]
         if isinstance(param, Several):

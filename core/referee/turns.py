@@ -121,6 +121,7 @@ class Turns:
                 "delay",
                 partial(self._delay, me, seen),
                 _SAYS["delay"],
+                _SAYS["delay"] + " until after {after}",
                 after=Roster("to come", later).optional(),
             )
         yield Move("wait", partial(self._hold, me), _SAYS["wait"] + ": {trigger}", trigger=_WORDS)

@@ -19,6 +19,7 @@ from roundlog.projections.sight import HealthChanged, Seen, Sight
 
 _MOST_CLAUSES = 10  # the working has the rest
 _MOST_IN_ORDER = 12
+_QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 _RUNNING_HP = re.compile(r": -?\d+ → -?\d+")
 
 # The GM's word and what it does are often the same thing twice, so only one of the two is told.
@@ -45,6 +46,11 @@ class Shown(Struct, frozen=True, gc=False):
 def without_hp(text: str) -> str:
     """A blow's line, less the HP that it happened to start and end at."""
     return _RUNNING_HP.sub("", text)
+
+
+def quotation(text: str) -> str:
+    """A blow's line for use within another. What it quotes itself goes into single marks."""
+    return "“" + _QUOTED.sub(r"‘\1’", without_hp(text)) + "”"
 
 
 def opening(shown: Sequence[Shown]) -> str:
@@ -89,11 +95,13 @@ def sentence(shown: Sequence[Shown]) -> str:
     return _Sentence(shown).text()
 
 
-def kind_of(events: Sequence[Seen]) -> Kind:
+def kind_of(events: Sequence[Seen], *, done: bool) -> Kind:
     if attacks := [event.hit for event in events if type(event) is ev.AttackResolved]:
         return "hit" if any(attacks) else "miss"
     if any(map(_is_harm, events)):
         return "harm"
+    if done and all(type(event) is ev.Decided and event.automatic == "tactic" for event in events):
+        return "remark"  # the tactics' housekeeping, such as planning next round's weapon
     return "action" if ev.Decided in map(type, events) else "remark"
 
 

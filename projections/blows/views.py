@@ -122,7 +122,7 @@ class BlowView:
             targets=targets,
             option=choice.option if choice else "",
             text=gist.text,
-            title=title or f"“{phrasing.without_hp(gist.text)}”",
+            title=title or phrasing.quotation(gist.text),
             working=_working(whole),
             rolls=gist.rolls,
             changes=changes,
@@ -139,7 +139,8 @@ class BlowView:
         if actor and not any(each.sight.knows(actor) for each in shown):
             id, actor = f"{group.round}..{min(self._entries(group))}.{id.rpartition('.')[2]}", None
         rolls = tuple([event.roll for event in events if type(event) is ev.Rolled])
-        return Gist(id, _KINDS.get(group.sort) or phrasing.kind_of(events), actor, text, rolls)
+        kind = _KINDS.get(group.sort) or phrasing.kind_of(events, done=group.done)
+        return Gist(id, kind, actor, text, rolls)
 
     def _entries(self, group: Group) -> dict[int, Entry]:
         """Those in which the viewer saw some of it."""

@@ -356,3 +356,21 @@ def test_an_open_prompt_quotes_an_attack_that_is_rolled_beside_it(log):
     fight = log.start(fight_file("degrees", sheet("Wolf", "pack"), sheet("Ana", "party")))
     play(fight, "Wolf: roll 6; Ana: roll 1; Wolf: attack Ana; Ana: dodge; Wolf: roll 2")
     assert fight.status().prompts[0].question.startswith("Wolf attacks you with hands: 2.")
+
+
+def test_a_delay_says_whom_it_waits_for(alley):
+    assert alley.do("Mara: delay Thug 2").narration == ("Mara puts off the turn until after Thug 2",)
+
+
+def test_what_an_undone_word_quotes_is_in_single_marks(alley):
+    alley.do('gm: hurt Mara 3 reason="an arrow"')
+    [told] = alley.undo().narration
+    assert told.startswith("The GM undoes “The GM hurts Mara") and "‘an arrow’" in told and '"' not in told
+
+
+@pytest.mark.parametrize(("line", "kind"), [("gm: auto Mara", "remark"), ("Mara: plan hands", "action")])
+def test_a_plan_is_told_quietly_if_the_tactics_made_it(log, line, kind):
+    mara = sheet("Mara", "crew", 20, speed=6, weapons=[{"name": "twig", "damage": "1"}])
+    fight = log.start(fight_file("nemisis", mara, sheet("Thug", "gang", 12, speed=1)))
+    fight.do(line)
+    assert [blow.kind for blow in fight.blows() if blow.option == "plan"] == [kind]
