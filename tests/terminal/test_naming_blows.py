@@ -42,3 +42,11 @@ def test_a_damage_roll_is_known_by_its_purpose_and_not_by_its_words(log):
     play(fight, "Ana: roll 2; Ivo: roll 5; Ivo: attack Ana; Ivo: roll 3")
     with refused("no_such_roll", "No damage"):
         with_numbers("reroll last damage", fight.status(), fight)
+
+
+def test_the_last_blow_is_not_the_ending_of_its_turn(log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party", attacks=2), sheet("Orc", "orcs")))
+    play(fight, "Ana: roll 20; Orc: roll 2; Ana: attack Orc; Ana: roll 3; Ana: end")
+    assert with_numbers("insert last condition Orc prone", fight.status(), fight).startswith("insert r3 ")
+    fight.do("Orc: end")
+    assert with_numbers("amend last dodge", fight.status(), fight) == "amend 7 dodge"

@@ -218,3 +218,11 @@ def test_every_word_has_help_at_the_table(fight):
         usage, meaning = told.split(f"> help {word}\n")[1].splitlines()[:2]
         assert usage == USAGES[word]
         assert len(meaning.split()) >= 3
+
+
+def test_a_rule_systems_own_word_needs_no_speaker(log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party"), sheet("Orc", "orcs")))
+    play(fight, "Ana: roll 20; Orc: roll 2")
+    assert Session(fight, None, None).obey("save Orc dex 13")
+    assert asked(fight)["orc"] == [20]
+    assert ("exhaustion", 3) in completions("exh", fight.status(), fight.words())

@@ -34,7 +34,11 @@ def with_numbers(line: str, status: Status, fight: Fight, seat: Seat | None = No
         raise Refusal(
             "no_such_roll", "There is no such blow to rule on yet.", "`log` shows each one's numbers."
         )
-    blow = fitting[-1]
+    *earlier, blow = fitting
+    if blow.option == "end" and (
+        same_turn := [b for b in earlier if (b.actor, b.round) == (blow.actor, blow.round)]
+    ):
+        blow = same_turn[-1]  # nobody means the mere ending of a turn in which something was done
     where = blow.id.removeprefix("e") if wants_a_word else f"r{blow.rolls[0]}" if wants_a_roll else blow.where
     if wants_a_roll and (damage := re.match(r"damage\b\s*", rest, re.IGNORECASE)):
         where, rest = f"r{_damage_roll(blow, fight, seat)}", rest[damage.end() :]

@@ -10,6 +10,7 @@ from roundlog.cli.interactive.shorthand import GM_WORDS, TABLE_WORDS, offers_lik
 from roundlog.names import keyword, slug
 
 _COMMON = language.words()
+_COMMON_VERBS = {word.verb for word in _COMMON}
 
 
 def completions(
@@ -24,7 +25,8 @@ def completions(
     if verb == rest:
         options = [offer.name for offer in decision.options] if decision else []
         options = [word.verb for word in described.values()] if speaker == "gm" else options
-        return _fitting(_first_words(speaker, options, status, begun=bool(verb)), verb)
+        own = [each for each in described if each not in _COMMON_VERBS] if speaker is None and verb else []
+        return _fitting([*_first_words(speaker, options, status, begun=bool(verb)), *own], verb)
     if keyword(verb) in described:
         words = _after_word(described[keyword(verb)], tail, status)
     elif keyword(verb) == "help":

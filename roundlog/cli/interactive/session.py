@@ -151,7 +151,7 @@ class Session:
                 raise Refusal("forbidden", "Only the GM can ask the tactics.", "Try `auto` and your name.")
             return [self._fight.suggest(self.status.prompts[0].id)]
         line = with_numbers(line, self.status, self._fight, self._seat)
-        return expand(line, self.status, partial(self._fight.parse, seat=self._seat))
+        return expand(line, self.status, partial(self._fight.parse, seat=self._seat), lambda: self.words)
 
     def _send(self, command: commands.Command, by: str | None) -> Outcome:
         unasked = isinstance(command, commands.Answer | commands.Roll) and not command.prompt

@@ -1,7 +1,7 @@
 """From what a hurried game master types to whole commands, by what is on the screen."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -22,8 +22,16 @@ _COPY = re.compile(r"(.+)-([0-9]+)")
 _SPEAKER = re.compile(r'\s*"?([^:："]+)"?\s*[:：]\s*(.*)', re.DOTALL)
 
 
-def expand(line: str, status: Status, parse: Callable[[str], Command] = language.parse) -> Sequence[Command]:
-    """An answer comes back naming the prompt that it answers. Only a row of dice makes several commands."""
+def expand(
+    line: str,
+    status: Status,
+    parse: Callable[[str], Command] = language.parse,
+    words: Callable[[], Iterable[language.Word]] = tuple,
+) -> Sequence[Command]:
+    """An answer comes back naming the prompt that it answers. Only a row of dice makes several commands.
+
+    `words` gives the fight's, among which are those that its rule system adds.
+    """
     if len(line) > limits.LINE_LENGTH:
         raise limits.over_limit("That line", limits.LINE_LENGTH, "characters")
     speaker, rest = split_speaker(line, status)
@@ -35,6 +43,8 @@ def expand(line: str, status: Status, parse: Callable[[str], Command] = language
     # The referee says best what is wrong with a line that names someone.
     if speaker:
         return [language.parse(f"{speaker}: {'roll ' if _FACES.fullmatch(rest) else ''}{rest}")]
+    if find_keyword(verb, (word.verb for word in words() if word.verb not in _WORDS)):
+        return [parse(f"gm: {line}")]
     if _SPEAKER.fullmatch(line):
         return [language.parse(line)]
     raise _not_understood(verb, status)
