@@ -31,7 +31,11 @@ def recap(blows: Iterable[Blow], status: Status, first_title: str) -> Recap:
     """The blows and the status are in one viewer's sight. The first blow has the title that it began with."""
     fighters = {fighter.id: fighter for fighter in status.fighters}
     opening, deeds, moments = status.title, list[tuple[int, Blow]](), list[tuple[int, Blow]]()
+    unannounced = dict(fighters)  # those who were hidden from this viewer as they joined
     for place, blow in enumerate(blows):
+        for change in blow.changes:
+            if change.what == "status" and change.before is None:
+                unannounced.pop(change.fighter or "", None)
         if blow.id == "start":
             opening = status.title + blow.text.removeprefix(first_title)
         elif _is_a_deed(blow):
@@ -40,6 +44,8 @@ def recap(blows: Iterable[Blow], status: Status, first_title: str) -> Recap:
             moments.append((place, blow))
             moments.sort(key=lambda each: (_weight(each[1], fighters), each[0]), reverse=True)
             del moments[_MOMENTS:]
+    if unannounced:
+        opening += f"; {listed([each.name for each in unannounced.values()], most=6)} came into sight"
     told = [_dated(blow) for _, blow in sorted([*moments, *deeds[:_DEEDS]], key=lambda each: each[0])]
     if more := len(deeds[_DEEDS:]):
         told.append(Line("remark", f"The log has {more} more such deed{'s' * (more > 1)}."))

@@ -374,3 +374,16 @@ def test_a_plan_is_told_quietly_if_the_tactics_made_it(log, line, kind):
     fight = log.start(fight_file("nemisis", mara, sheet("Thug", "gang", 12, speed=1)))
     fight.do(line)
     assert [blow.kind for blow in fight.blows() if blow.option == "plan"] == [kind]
+
+
+def test_a_players_recap_names_a_foe_who_came_into_sight(log):
+    sheets = (
+        sheet("Mara", "crew", 20, speed=6),
+        sheet("Thug", "gang", speed=2),
+        sheet("Spy", "gang", speed=1, hidden=True),
+    )
+    fight = log.start(fight_file("nemisis", *sheets))
+    assert "Spy" not in fight.recap(viewer=SPECTATOR).text
+    play(fight, "gm: copy Thug; gm: reveal Spy")
+    assert fight.recap(viewer=SPECTATOR).lines[0].text.endswith("against Thug (gang); Spy came into sight")
+    assert "came into sight" not in fight.recap().text
