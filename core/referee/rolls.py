@@ -143,7 +143,8 @@ class Rolls:
                 call.typed_in(so_far, self.dice) if so_far else get_faces(call.expression, old, (), self.dice)
             )
             return None if fell.wanted else self._fresh(call, fell)
-        if len(faces) == 1 < len(prompt.dice) and not (so_far or call.shown or call.own):
+        could_be_a_sum = call.expression.takes_a_sum and not (so_far or call.shown or call.own)
+        if len(faces) == 1 < len(prompt.dice) and could_be_a_sum:
             hint = f"Give each die's face, or their sum before any bonus as `roll total={faces[0]}`."
             raise Refusal("impossible_face", f"That roll takes {len(prompt.dice)} faces, not 1.", hint)
         if len(faces) < (1 if so_far else len(prompt.dice)):

@@ -226,3 +226,10 @@ def test_a_rule_systems_own_word_needs_no_speaker(log):
     assert Session(fight, None, None).obey("save Orc dex 13")
     assert asked(fight)["orc"] == [20]
     assert ("exhaustion", 3) in completions("exh", fight.status(), fight.words())
+
+
+def test_a_sum_needs_no_verb_and_is_suggested_only_where_it_would_do(fight):
+    assert "loses 9 HP" in typed(fight, "hurt Mara 3d6", "total=9")
+    with pytest.raises(Refusal) as refusal:
+        typed(fight, "hurt Mara 3d6!", "4")
+    assert "total=" not in refusal.value.hint

@@ -144,8 +144,10 @@ def _answers(said: str, prompts: list[Prompt], status: Status) -> Sequence[Comma
     """Faces go to the first rolls among the prompts, and an option to the first decision."""
     (verb, tail), numbers = split_word(said), bool(_FACES.fullmatch(said))
     rolls = [prompt for prompt in prompts if prompt.kind == "roll"]
-    if rolls and (numbers or keyword(verb) == "roll"):
-        return _rolls(said if numbers else tail, rolls, status)
+    if rolls and (numbers or said.lower().startswith("total=")):
+        return _rolls(said, rolls, status)
+    if rolls and keyword(verb) == "roll":
+        return _rolls(tail, rolls, status)
     decision = next((prompt for prompt in prompts if prompt.kind == "decision"), None)
     if decision is None:
         return ()
