@@ -1,6 +1,7 @@
 """Carrying later play over a ruling: which old answer, faces or word comes next."""
 
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from typing import NamedTuple, TypeVar
 
 from roundlog.core.referee.actions import Action, Turn, fits, is_loose_aside
@@ -110,7 +111,7 @@ class Carry:
         self.dropped += [old] if old.roll else []
 
     def drop_what_has_passed(self, combat: Combat) -> None:
-        kept = list(self._still_wanted(combat))
+        kept = list(dropwhile(lambda old: _began_the_open_turn(old, combat), self._still_wanted(combat)))
         wanted = set(map(id, kept))
         self.dropped += [old for old in self.inputs if id(old) not in wanted]
         self.inputs = kept
@@ -135,6 +136,13 @@ class Carry:
 def awaits_faces(old: ev.Input) -> bool:
     """A reroll stands in the carry as a roll with no faces, and one that has gained dice lacks theirs."""
     return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice)
+
+
+def _began_the_open_turn(old: ev.Input, combat: Combat) -> bool:
+    """Such as an effect's tick, which is past once its bearer is asked what to do. Format 1 held on to it."""
+    if not (isinstance(old, ev.Rolled) and old.first and combat.turn):
+        return False
+    return any((p.purpose, p.action) == ("turn", old.action) for p in combat.prompts.values())
 
 
 def _asked_for(old: ev.Rolled) -> tuple[int, ...]:

@@ -155,7 +155,8 @@ class FreshPlay:
         ]
         them = set(fighters) - {actor}
         at_them = sum(bool(not targets or not them or targets & them) for targets in attacks)
-        about = combat.deed, prompt.dice, fighters, is_aside(prompt.action)
+        for_the_gm = is_aside(prompt.action)
+        about = "" if for_the_gm else combat.deed, prompt.dice, fighters, for_the_gm
         return Question(turn, deed, prompt.purpose, len(attacks), at_them, *about)
 
 
@@ -164,9 +165,9 @@ def _gm_is_waiting(combat: Combat) -> bool:
 
 
 def _oust(old: list[Jotting], asked: Question) -> None:
-    """A roll made with other dice is the same roll, so its old faces do not wait for a later one like it."""
+    """A roll that shares dice with an old one is the same roll, which then waits for no later one like it."""
     same = [n for n, each in enumerate(old) if each.answers(asked._replace(dice=each.question.dice))]
-    if len(same) == 1 and isinstance(old[same[0]].said, ev.Rolled):
+    if len(same) == 1 and set(old[same[0]].question.dice) & set(asked.dice):
         del old[same[0]]
 
 

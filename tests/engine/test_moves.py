@@ -304,7 +304,6 @@ def test_a_long_list_of_void_rolls_is_cut_short(start):
     play(fight, "gm: condition Ana singed hurt=1d2-1; Ana: roll 1")
     for _ in range(14):
         play(fight, f"Ana: pass; Orc: pass; Imp: pass; {NEW_ROUND}; Ana: roll 1")
-    fight.do("Ana: pass")
     assert fight.do("gm: erase 4").narration[0].endswith("r27 r30 … r45 (15 in all)")
 
 
@@ -322,3 +321,10 @@ def test_a_secret_foes_defence_neither_shows_nor_hides_a_players_own_roll(start)
     seen = list(fight.entries(viewer=ANA))[-1]
     assert [(e.faces, e.total) for e in seen.events if isinstance(e, events.Rolled)] == [((12,), 14)]
     assert "ward" not in str(seen)
+
+
+def test_erasing_an_effect_that_has_just_ticked_leaves_nothing_to_carry(start):
+    fight = start()
+    play(fight, "gm: condition Orc burning hurt=1d4; Ana: pass; Orc: roll 3")
+    outcome = fight.do("gm: erase 4")
+    assert outcome.narration[0].endswith("Orc 7 → 10; void: r3") and not outcome.status.carrying
