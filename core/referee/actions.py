@@ -40,6 +40,10 @@ class Turn(NamedTuple):
             return combat.turn != self.fighter
         return begun > self.nth or self.fighter not in combat.order
 
+    def is_yet_to_begin(self, combat: Combat) -> bool:
+        is_this_round = self.round == combat.round and combat.phase != "ended"
+        return is_this_round and combat.turns.get(self.fighter, 0) < self.nth
+
 
 class Action(NamedTuple):
     """One that is no aside."""

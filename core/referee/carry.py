@@ -120,12 +120,16 @@ class Carry:
         open_actions = {prompt.action for prompt in combat.prompts.values()}
         words = {aside(old.entry) for old in self.inputs if isinstance(old, ev.Intervened)}
         asides = words | set(filter(is_aside, open_actions))
+        behind_a_word = False
         for old in self.inputs:
+            behind_a_word |= isinstance(old, ev.Intervened)
             if isinstance(old, ev.Intervened) or old.action in open_actions:
                 yield old
             elif is_aside(old.action):
                 if any(fits(old.action, action) for action in asides):
                     yield old
+            elif behind_a_word and old.first and Action.of(old.action).turn.is_yet_to_begin(combat):
+                yield old  # that word may be what gives them a place in this round
             elif not (action := Action.of(old.action)).has_passed(combat):
                 # Only the GM's word could bring back, for a later round, someone who has lost their place.
                 fighter = combat.fighters.get(action.turn.fighter or old.fighter)

@@ -328,3 +328,10 @@ def test_erasing_an_effect_that_has_just_ticked_leaves_nothing_to_carry(start):
     play(fight, "gm: condition Orc burning hurt=1d4; Ana: pass; Orc: roll 3")
     outcome = fight.do("gm: erase 4")
     assert outcome.narration[0].endswith("Orc 7 → 10; void: r3") and not outcome.status.carrying
+
+
+def test_a_latecomers_turn_outlasts_a_ruling_that_pauses_before_they_join(log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party", attacks=2), sheet("Orc", "orcs")))
+    play(fight, "Ana: roll 20; Orc: roll 2; Ana: attack Orc; Ana: roll 3; gm: copy Orc; Orc 2: roll 10")
+    play(fight, "Ana: end; Orc 2: dodge; gm: correct r3 15; Ana: roll 1")
+    assert (list(asked(fight)), fight.status().carrying) == (["orc"], False)
