@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Roll
 from roundlog.core.language.lines import parse
+from roundlog.core.referee.procedure import ASIDES
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -189,12 +190,12 @@ class Corrections:
 
 
 def _essence(combat: Combat) -> dict[str, object]:
-    """A state, without how its dice are rolled or how its prompts and rolls are numbered."""
+    """A state, without how its dice are rolled or how its entries, prompts and rolls are numbered."""
     # A step tells its dice, where a prompt may ask for only those that a ruling added.
     asked = [(p.fighter, p.purpose, p.options, bool(p.dice), p.step) for p in combat.prompts.values()]
     return {
         "moment": (combat.round, combat.phase, combat.turn, combat.winner, combat.order, combat.to_come),
         "fighters": {id: replace(fighter, dice="table") for id, fighter in combat.fighters.items()},
-        "facts": combat.facts,
+        "facts": combat.facts | {ASIDES: list(combat.facts.get(ASIDES, {}).values())},
         "prompts": sorted(asked, key=lambda prompt: prompt[:4]),
     }
