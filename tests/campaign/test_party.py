@@ -493,7 +493,7 @@ def test_reports_keep_what_finished_fights_add_up_to(where, monkeypatch):
         old, _ = fought(log, "hurt Sister 3"), fought(log)
         first, players = reports(), reports("Ana")
         with monkeypatch.context() as patched:
-            patched.delattr(roundlog.Fight, "entries")
+            patched.setattr(roundlog.Fight, "entries", None)
             assert (reports(), reports("Ana")) == (first, players) and first != players
         store_of(log).execute("UPDATE summaries SET body = ?", (b"garbled",))
         assert reports() == first
