@@ -9,14 +9,18 @@
 `others` are the ids of whoever else the step involves. Format 1 has `n` alone, which fits any `d.a.t`.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from roundlog.events.actions import is_aside
+from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 
 _ANY = "*"
+_ASIDE = re.compile(r"gm:[0-9]{1,12}(:\*)?")
+_IN_PLAY = re.compile(r"([0-9]{1,12}):([^:]*):([0-9]{1,12}(?:\.[0-9]{1,12}){0,3}):(.*):([^:]*)", re.DOTALL)
 
 
 class Turn(NamedTuple):
@@ -58,9 +62,10 @@ class Action(NamedTuple):
     @staticmethod
     @lru_cache(maxsize=4096)
     def of(action: str) -> "Action":
-        round, fighter, counts, rest = action.split(":", 3)
+        if not (parts := _IN_PLAY.fullmatch(action)):
+            raise Refusal("damaged_log", "An event does not say which turn it is of.", "Go back to a backup.")
+        round, fighter, counts, option, others = parts.groups()
         nth, *within = map(int, counts.split("."))
-        option, _, others = rest.rpartition(":")
         return Action(Turn(int(round), fighter, nth), option, others, *within)
 
     def __str__(self) -> str:
@@ -71,6 +76,10 @@ class Action(NamedTuple):
         if self.deed is not None and self.deed < combat.deeds and self.turn == Turn.now(combat):
             return True
         return self.turn.has_passed(combat)
+
+
+def is_action(text: str) -> bool:
+    return bool(_IN_PLAY.fullmatch(text) or _ASIDE.fullmatch(text))
 
 
 def action_now(

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from roundlog.core.referee import phases
+from roundlog.core.referee.actions import is_action
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, Row
@@ -32,6 +33,8 @@ def place(timeline: Timeline, moment: Moment, row: Row, entry: Entry) -> Frame:
     for event in entry.events:
         if not _belongs(event, entry):
             raise Unsound("timeline", f"holds an event that its command cannot give: {cmd.tag_of(event)}")
+        if not _has_its_turn(event):
+            raise Unsound("timeline", f"holds an event of no turn: {cmd.tag_of(event)}")
     try:
         frame = timeline.advance(moment, row, entry)
     except Refusal as refusal:
@@ -64,6 +67,15 @@ def _is_in_place(entry: Entry, head: int) -> bool:
     if isinstance(command, cmd.Resume):
         return onto == head and back is not None and 1 <= back <= head
     return onto == back == head
+
+
+def _has_its_turn(event: ev.AnyEvent) -> bool:
+    match event:
+        case ev.Prompted() | ev.Decided() | ev.Rolled():
+            return is_action(event.action)
+        case ev.Unsealed(decisions=within) | ev.CarryHeld(inputs=within) | ev.Dropped(inputs=within):
+            return all(map(_has_its_turn, within))
+    return True
 
 
 def _belongs(event: ev.AnyEvent, entry: Entry) -> bool:
