@@ -159,12 +159,39 @@ def lines():
         yield from (bytes([number]) + text.encode() for text in every)
 
 
+DUEL = {
+    "rules": "srd5",
+    "fighters": [
+        {
+            "name": name,
+            "side": name,
+            "hp": 30,
+            "ac": 9,
+            "actions": [{"name": "axe", "to_hit": 4, "damage": "1d8"}],
+        }
+        for name in ("Ana", "Orc")
+    ],
+}
+PUT_RIGHT = [
+    "gm: order Ana",
+    "Ana: attack Orc",
+    "gm: condition Orc poison hurt=1d4",
+    "gm: bonus r3 +2",
+    "gm: insert r3 hurt Orc 1d6",
+    "gm: erase 4",
+]
+
+
 def exports():
     with roundlog.open(":memory:") as log:
         fight = log.start(FIGHTS[0], seed=1)
         for text in ("gm: note x", "gm: reroll r1", "undo", "gm: close"):
             fight.do(text)
         yield b"".join(audit.export(log))
+        yield b"\n".join(row.body for row in store_of(log).rows(fight.id))
+        fight = log.start(DUEL, seed=1)
+        for text in PUT_RIGHT:
+            fight.do(text)
         yield b"\n".join(row.body for row in store_of(log).rows(fight.id))
 
 
