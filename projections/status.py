@@ -266,3 +266,8 @@ def gauges_of(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, 
         elif value is not None:
             gauges[label] = value
     return gauges
+
+
+def is_dying(fighter: FighterStatus, status: Status) -> bool:
+    """In a coma, but still in the order, with death saves to make."""
+    return fighter.status == "coma" and fighter.id in status.order

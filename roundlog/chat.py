@@ -13,7 +13,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.library.results import LogEntry, Outcome, Preview
 from roundlog.projections.blows.recap import Recap
 from roundlog.projections.narration.lines import condensed, round_name
-from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
+from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status, is_dying
 
 __all__ = ["LIMIT", "harmless", "narration", "pieces", "prompts", "recap", "refusal", "status"]
 
@@ -128,8 +128,9 @@ def _table(status: Status) -> Iterator[str]:
 
 def _fighter(fighter: FighterStatus, status: Status) -> str:
     notes = [fighter.health if fighter.hp is None else f"{fighter.hp}/{fighter.max_hp} HP"]
+    dying = is_dying(fighter, status)
     if fighter.status != "up":
-        notes.append(_STATUS_WORDS.get(fighter.status, fighter.status))
+        notes.append("dying" if dying else _STATUS_WORDS.get(fighter.status, fighter.status))
     if fighter.temp_hp:
         notes.append(f"+{fighter.temp_hp} temp HP")
     if fighter.trigger:
@@ -137,7 +138,7 @@ def _fighter(fighter: FighterStatus, status: Status) -> str:
     notes += [each.name + (f" ({each.turns} to go)" if each.turns else "") for each in fighter.conditions]
     if fighter.hidden:
         notes.append("hidden")
-    if fighter.status == "up" or (fighter.status == "coma" and fighter.id in status.order):
+    if fighter.status == "up" or dying:
         notes += [f"{label} {count}" for label, count in fighter.gauges.items()]
     return f"• {fighter.name}: {', '.join(notes)}"
 

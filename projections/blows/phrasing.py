@@ -322,7 +322,7 @@ class _Sentence:
         else:
             who = name + self.saves.pop(event.fighter, "")
             why = bracketed(event.working) if self.resolved < 0 else ""
-            same = f"stays at {was} HP" if isinstance(self.word, cmd.Heal) else "is unharmed"
+            same = f"stays at {was} HP" if isinstance(self.word, cmd.Heal) else f"is unharmed{why}"
             verb = "gains" if event.change > 0 else "loses"
             change = f"takes {amount} damage" if event.excess else f"{verb} {amount} HP"
             self.say(name, f"{who} {change}{why}: {hp}" if amount else f"{who} {same}")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from roundlog.projections.blows.views import Blow
 from roundlog.projections.narration.lines import Kind, Line, round_name
 from roundlog.projections.narration.lists import listed
-from roundlog.projections.status import FighterStatus, Status
+from roundlog.projections.status import FighterStatus, Status, is_dying
 
 _MOMENTS, _DEEDS = 4, 4
 # In UTF-16 code units, as chat counts them. With every line at its longest, a recap is under 2,000.
@@ -82,7 +82,12 @@ def _dated(blow: Blow) -> Line:
 
 
 def _aftermath(status: Status) -> Iterator[Line]:
-    if fallen := [f"{f.name} ({_FALLEN[f.status]})" for f in status.fighters if f.status in _FALLEN]:
+    fallen = [
+        f"{each.name} ({'dying' if is_dying(each, status) else _FALLEN[each.status]})"
+        for each in status.fighters
+        if each.status in _FALLEN
+    ]
+    if fallen:
         yield _line("harm", f"Fallen: {listed(fallen, 'and', 8)}.")
     round, rounds = status.round, f"{status.round} round{'s' * (status.round > 1)}"
     if status.phase != "ended":

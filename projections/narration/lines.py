@@ -78,6 +78,11 @@ def working(roll: ev.Rolled) -> str:
     return text
 
 
+def becoming(status: ev.CombatantStatus, opened: ev.FightOpened) -> str:
+    """Where a coma keeps its place in the order, its turns go on death saves."""
+    return "is dying" if status == "coma" and status in opened.keep_place else STATUS_WORDS[status]
+
+
 def sender(by: str) -> str:
     return "The GM" if by == "gm" else by
 
@@ -159,7 +164,7 @@ class _LineWriter:
                 self.say("remark", f"{event.name} joins {event.side} with {hp} HP{origin or ''}{unseen}")
             case ev.StatusChanged():
                 kind: Kind = "remark" if event.status in ("up", "stable", "left") else "harm"
-                self.say(kind, f"{self.name(event.fighter)} {STATUS_WORDS[event.status]}")
+                self.say(kind, f"{self.name(event.fighter)} {becoming(event.status, self.before.opened)}")
             case HealthChanged():
                 self.say("harm", f"{self.name(event.fighter)} looks {event.health}")
             case ev.ConditionAdded():

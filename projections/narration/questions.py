@@ -11,7 +11,8 @@ from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight
 
 _WITH_IT = ("take", "keep")  # options that need an object to be read aloud
-_NAMED_BY_A_WEAPON = ("attack", "damage", "recharge")  # rolls whose context is a name, and not a phrase
+_NAMED = ("attack", "damage", "recharge")  # rolls whose context is a name, and not a phrase
+_ONE_OF_TWO = {"kh1": "the higher counts", "kl1": "the lower counts"}
 _MOST_OPTIONS = 6
 
 
@@ -42,7 +43,10 @@ def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: 
         asked = f"{listed(words, 'or', _MOST_OPTIONS)}?"
     else:
         asked = f"{prompt.purpose}?"
-    return _sentences(_threat(prompt, sight), sight.context(prompt.context), asked)
+    threat, context = _threat(prompt, sight), sight.context(prompt.context)
+    if context[:1].islower() and context[-1] not in ".?!":  # a phrase, and no sentence by itself
+        return _sentences(threat, f"{context}, {asked}")
+    return _sentences(threat, context, asked)
 
 
 def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
@@ -51,16 +55,17 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
     towards = {"attack": "on", "damage": "to"}.get(prompt.purpose)
     other = _other(prompt, sight)
     whom = f" {towards} {sight.combat.fighters[other].name}" if other and towards and not threat else ""
-    joint = ": " if prompt.purpose.endswith(_NAMED_BY_A_WEAPON) else " "
-    asked = joint.join(
-        filter(None, [f"roll {dice} for {prompt.purpose}{whom}", sight.context(prompt.context)])
-    )
+    context = sight.context(prompt.context)
+    joint = ": " if prompt.purpose.endswith(_NAMED) or context[:1].isupper() else " "
+    asked = joint.join(filter(None, [f"roll {dice} for {prompt.purpose}{whom}", context]))
     if prompt.begun:
         so_far = f"you have thrown {listed(prompt.begun.faces, 'and')} so far"
         return _sentences(
             so_far if sight.reads(prompt.fighter) else "", asked.replace(dice, f"{dice} more", 1)
         )
-    return _sentences(threat, asked + _afterwards(terms, dice, sight))
+    if notes := _afterwards(terms, dice, sight):
+        asked = f"{asked[:-1]}; {notes})" if context.endswith(")") else f"{asked} ({notes})"
+    return _sentences(threat, asked)
 
 
 def _sentences(*parts: str) -> str:
@@ -119,6 +124,8 @@ def _afterwards(terms: RollTerms, dice: str, sight: Sight) -> str:
     rest = notation.removeprefix(plain)
     added = [rest] if re.fullmatch(r"[+-]\d+", rest) else []
     notes = [f"it is read as {terms.notation}"] if rest and not added else []
+    if plain.startswith("2d") and rest in _ONE_OF_TWO:
+        notes = [_ONE_OF_TWO[rest]]
     if terms.standing:
         added, faces = [], listed(terms.standing, "and")
         notes = [f"it is read as {terms.notation}, with the {faces} that fell"]
@@ -128,4 +135,4 @@ def _afterwards(terms: RollTerms, dice: str, sight: Sight) -> str:
         added.append("something unseen")
     if added:
         notes.append(f"{listed(added, 'and')} {'is' if len(added) == 1 else 'are'} added")
-    return f" ({'; '.join(notes)})" if notes else ""
+    return "; ".join(notes)

@@ -121,8 +121,9 @@ def _bar(fighter: FighterStatus) -> str:
 
 
 def _notes(fighter: FighterStatus, names: Mapping[str, str], status: Status) -> Iterator[str]:
+    dying = fighter.status == "coma" and fighter.id in status.order  # with death saves to count
     if fighter.status != "up":
-        yield fighter.status
+        yield "dying" if dying else fighter.status
     elif fighter.hp is None:
         yield fighter.health
     if fighter.temp_hp:
@@ -130,8 +131,7 @@ def _notes(fighter: FighterStatus, names: Mapping[str, str], status: Status) -> 
     if fighter.trigger:
         yield f"waits: {fighter.trigger}"
     yield from (_condition(condition, names) for condition in fighter.conditions)
-    is_dying = fighter.status == "coma" and fighter.id in status.order  # with death saves to count
-    if (fighter.status == "up" or is_dying) and status.phase != "ended":
+    if (fighter.status == "up" or dying) and status.phase != "ended":
         yield from (f"{label} {number}" for label, number in fighter.gauges.items())
         yield from map(_modifier, fighter.modifiers)
         if fighter.always:

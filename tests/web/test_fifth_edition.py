@@ -34,6 +34,23 @@ def test_a_monster_attacks_in_two_taps_and_a_fireball_is_one_form(server, sit):
     assert asked(fight) == {"marsh-wolf-1": [20], "marsh-wolf-2": [20]}
 
 
+def test_a_small_phone_keeps_some_story_above_a_form_and_the_whole_number_pad(server, sit):
+    file = tomllib.loads(bundled("srd5").read_text(encoding="utf-8"))
+    fight = server.log.start(file | {"title": "Ford", "dice": "table", "fighters": file["fighters"][3:]})
+    play(fight, "Yara: roll 20; Fen Drake: roll 10; Marsh Wolf 1: roll 1; Goblin 1: roll 1")
+    yara = sit("Pat", "player", "yara", at="&fight=ford")
+    yara.set_viewport_size({"width": 390, "height": 664})
+    expect(yara.get_by_role("button", name="Confirm attack")).to_be_in_viewport(ratio=1)
+    expect(yara.locator("[data-fighter=yara] .hp")).to_be_in_viewport(ratio=1)
+    assert yara.locator(".telling").bounding_box()["height"] > 100
+
+    play(fight, "Yara: end; Fen Drake: use bile Yara")
+    send, zero = (yara.get_by_role("button", name=name, exact=True) for name in ("Send roll", "0"))
+    expect(send).to_be_in_viewport(ratio=1)
+    key = zero.bounding_box()
+    assert key["y"] + key["height"] <= send.bounding_box()["y"]
+
+
 def test_a_reaction_is_within_reach_and_can_be_given_another_target(server, sit):
     file = tomllib.loads(bundled("srd5").read_text(encoding="utf-8"))
     fight = server.log.start(file | {"title": "Ford", "dice": "table", "fighters": file["fighters"][3:6]})
@@ -80,6 +97,7 @@ def test_a_ready_made_party_fights_rests_and_levels_with_nothing_typed(server, s
     expect(gm.locator("[data-fighter=yara]")).to_contain_text("slots left 4/3/2")
     play(fight, "gm: hurt Kit 33; gm: hurt Kit 1")
     expect(gm.locator("[data-fighter=kit]")).to_contain_text("death saves failed 1")
+    expect(gm.locator("[data-fighter=kit] .standing")).to_have_text("dying")
     play(fight, "gm: heal Kit 1; gm: kill Goblin")
 
     gm.get_by_role("link", name="All fights").click()

@@ -56,6 +56,8 @@ export function fighterCard({ fighter, place, acting, asked, change, own, awaite
   const { name, side, hp, max_hp, health, status } = fighter;
   const amount = hp === null ? health : `${hp} of ${max_hp} HP`;
   const lost = change < 0 && hp !== null ? vigour({ ...fighter, hp: hp - change }) - vigour(fighter) : 0;
+  const dying = status === "coma" && place > 0; // the fallen who keep their place have death saves to make
+  const standing = dying ? "dying" : STANDINGS[status];
   const classes = ["fighter", sides.tint(side), acting && "acting", status !== "up" && "fallen"];
   return h(
     "li",
@@ -88,9 +90,9 @@ export function fighterCard({ fighter, place, acting, asked, change, own, awaite
       { class: "marks" },
       own && h("span", { class: "tag" }, "you"),
       asked && h("span", { class: "tag asked" }, "to answer"),
+      standing && h("span", { class: "tag standing" }, standing),
       marks(fighter, awaited),
-      // The fallen who keep their place have death saves to count.
-      (status === "up" || (status === "coma" && place > 0)) && gaugesOf(fighter),
+      (status === "up" || dying) && gaugesOf(fighter),
     ),
   );
 }
@@ -113,10 +115,9 @@ function modified({ purpose, plus, steps, dice, tag, during }) {
 }
 
 /** @param {Fighter} fighter @param {(string | undefined)[]} awaited */
-function marks({ status, conditions, modifiers, hidden, secret, auto, hp, temp_hp, trigger }, awaited) {
+function marks({ conditions, modifiers, hidden, secret, auto, hp, temp_hp, trigger }, awaited) {
   const kept = [hidden && "hidden", secret && hp !== null && "secret", auto && "auto"];
   return [
-    STANDINGS[status] && h("span", { class: "tag standing" }, STANDINGS[status]),
     temp_hp ? h("span", { class: "tag temp" }, `+${temp_hp} temp HP`) : null,
     trigger && h("span", { class: "tag" }, `waits: ${trigger}`),
     conditions.map((each, n) => h("span", { class: "tag condition" }, terms(each, awaited[n]))),

@@ -1,0 +1,56 @@
+"""Fifth edition's questions and blows, in the words of its table."""
+
+import pytest
+
+from roundlog import chat
+
+from support import fight_file, play, sheet
+
+SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8 slashing"}
+BREATH = {"name": "breath", "area": True, "save": "dex", "dc": 13, "damage": "2d6 fire", "half": True}
+
+
+@pytest.fixture
+def fight(log):
+    sheets = [
+        sheet("Drake", "foes", 50, actions=[SWORD, BREATH], traits=[{"name": "Amphibious"}]),
+        sheet("Ana", "party", 10, hero=True, saves={"dex": 2}),
+        sheet("Bo", "party", 10, hero=True, immune=["fire"]),
+    ]
+    fight = log.start(fight_file("srd5", *sheets))
+    play(fight, "Drake: roll 20; Ana: roll 10; Bo: roll 5")
+    return fight
+
+
+def question(fight):
+    return fight.status().prompts[0].question
+
+
+def test_a_phrase_leads_into_its_question(fight):
+    assert question(fight) == "Minding its traits (Amphibious), what do you do?"
+
+
+@pytest.mark.parametrize(("edge", "which"), [("adv", "higher"), ("dis", "lower")])
+def test_two_d20s_are_asked_for_without_notation(fight, edge, which):
+    fight.do(f"Drake: attack Ana {edge}")
+    assert question(fight) == f"Roll 2d20 for attack on Ana: sword (the {which} counts; +5 to hit is added)."
+
+
+def test_a_save_has_its_figures_in_one_bracket(fight):
+    fight.do("Drake: use breath Ana")
+    assert question(fight) == (
+        "Drake uses breath at you."
+        " Roll 1d20 for save: Dexterity, against breath (DC 13; +2 Dexterity is added)."
+    )
+
+
+def test_a_blow_says_why_it_did_no_harm(fight):
+    play(fight, "Drake: use breath Bo; Bo: roll 1; Drake: roll 3 4")
+    assert "Bo (fails with 1) is unharmed (7 fire immune)" in list(fight.blows())[-1].text
+
+
+def test_a_hero_at_no_hp_is_dying(fight):
+    told = fight.do("gm: hurt Ana 10").narration
+    assert "Ana is dying" in " ".join(told)
+    assert "Fallen: Ana (dying)." in fight.recap().text
+    assert "Ana: 0/10 HP, dying" in "".join(chat.status(fight.status()))
