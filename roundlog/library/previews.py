@@ -14,6 +14,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.library.entries import Narrator
 from roundlog.library.results import Preview, Range
+from roundlog.library.roster import check_brought_back
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
 from roundlog.projections.changes import TEMP_HP, Change, changes
@@ -44,6 +45,7 @@ def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: S
         record, combat, _ = writer.catch_up()
         now = writer.situation(sender, NoDice())
         draft = decide(command, now)
+        check_brought_back(writer.store, writer.row, draft)
         question = raised(draft.after, combat)
         if question and not (_reopens_the_past(draft) or is_aside(question.action)):
             question = None  # ordinary play goes on from there, and that is not this command's doing

@@ -9,17 +9,18 @@ from msgspec.structs import replace
 
 from roundlog.core.language.names import slug
 from roundlog.events import campaign as ev
-from roundlog.events.commands import Join
+from roundlog.events.commands import Join, Redo, Undo
 from roundlog.events.entry import FORMAT
-from roundlog.events.refusal import Refusal, past_damage, quoted
+from roundlog.events.refusal import Refusal, impossible, past_damage, quoted
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import AnyEvent, FighterJoined, Origin
 from roundlog.library.senders import Sender
 from roundlog.loading.party import Roster, as_written
 from roundlog.projections.campaign import CampaignMoment
-from roundlog.replay.campaign.aftermath import arriving
+from roundlog.replay.campaign.aftermath import Aftermath, arriving
 from roundlog.replay.campaign.chain import beginning, frames, latest_moment
+from roundlog.replay.deciding.situation import Draft
 
 Decide = Callable[[Roster], Sequence[ev.CampaignEvent]]
 
@@ -81,6 +82,22 @@ def check_namesakes(store: Store, fight: FightRow, events: Iterable[AnyEvent]) -
                 )
                 hint = "Choose another name, or bring the character from the roster."
                 raise Refusal("name_taken", message, hint)
+
+
+def check_brought_back(store: Store, fight: FightRow, draft: Draft) -> None:
+    """Once the roster has taken back someone whose joining was undone, that joining is out of date."""
+    if not isinstance(draft.command, Undo | Redo):
+        return
+    for each in draft.after.fighters.values():
+        if each.id in draft.before.fighters or not (each.origin and each.origin.character):
+            continue
+        member = latest_moment(store, fight.campaign).held.members.get(each.id)
+        stay = member and next((stay for stay in member.stays if stay.place.fight == fight.uid), None)
+        if stay and not Aftermath(store, fight, stay.place.entry).has_character(each.id):
+            message = (
+                f"{each.name} has moved on since their joining was undone, so it cannot be brought back."
+            )
+            raise impossible(message, f"Bring them in as they now stand with `gm: join {each.id}`.")
 
 
 def sent_in(store: Store, fight: FightRow, join: Join, sender: Sender) -> Join:

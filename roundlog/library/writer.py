@@ -17,7 +17,7 @@ from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT, Entry, row_for
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.library.roster import check_namesakes, sent_in
+from roundlog.library.roster import check_brought_back, check_namesakes, sent_in
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
 from roundlog.projections.sight import Sight
@@ -68,6 +68,7 @@ class Writer:
                 draft = decide(authorise(command, now), now)
                 if isinstance(draft.command, cmd.Start | cmd.Join):
                     check_namesakes(store, self.row, draft.events)
+                check_brought_back(store, self.row, draft)
                 entry = entry_of(draft._replace(events=box.around(draft.command, draft.events)), now, sender)
                 row = row_for(entry, self.row.uid, previous)
                 after = Moment(record.copy().note(entry), draft.after, row.hash)

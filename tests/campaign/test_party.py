@@ -5,6 +5,7 @@ import re
 import runpy
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
 from msgspec.structs import replace
@@ -73,9 +74,29 @@ def test_a_joining_can_be_undone_before_or_after_they_move_on(log, party):
     party.do("heal Sister 2")
     assert hp(party)["sister-ivy"] == 9 and party.differences() == []
     fight.undo(to=1)
+    fight.redo()  # they came back from the fight as this leaves it
+    fight.undo(to=1)
     assert [each.then for each in party.differences()] == [("HP 7 → 11",)]
     party.settle(apply=True)
     assert hp(party)["sister-ivy"] == 12
+
+
+def test_a_joining_that_was_undone_does_not_come_back_over_a_rest(log, party):
+    party.do("hurt Sister 5")
+    fight = log.start(next_fight(["Ana"]))
+    fight.do("gm: join Sister Ivy")
+    fight.undo()
+    party.rest("Sister")
+    for attempt, line in product((fight.do, fight.preview), ("redo", "undo to 2")):
+        with refused("not_possible", "gm: join sister-ivy"):
+            attempt(line)
+    party.undo()
+    fight.redo()
+    assert fighter(fight, "sister-ivy").hp == 7
+    fight.undo()
+    party.rest("Sister")
+    play(fight, "gm: join sister-ivy; undo; redo")
+    assert fighter(fight, "sister-ivy").hp == 12
 
 
 def test_a_fighter_adopted_from_a_joining_that_is_then_undone_stays_as_they_are(log, party):
