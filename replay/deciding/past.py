@@ -254,16 +254,24 @@ def _inputs_of(entry: Entry, before: Combat, after: Combat) -> Iterator[ev.Input
     """Each notes where it was first played, and what was kept from the players then."""
     events = _in_present_terms(entry.events, before) if entry.format == 1 else entry.events
     asking = before
-    for event, lineup in zip(events, lineups(events, before, after), strict=True):
+    for at, (event, lineup) in enumerate(zip(events, lineups(events, before, after), strict=True)):
         if isinstance(event, ev.Input) and inputs_among([event]):
+            if event.first and event.first.early:  # a ruling may have taken away what it came ahead of
+                early = _is_early(event, fold(before.copy(), events[:at]))
+                event = replace(event, first=replace(event.first, early=early))
             yield event if event.first else with_origin(event, entry.seq, lineup, asking)
             asking = after  # what follows by itself is early only for what the entry leaves unanswered
 
 
 def with_origin(played: ev.Input, entry: int, lineup: Combat, asking: Combat) -> ev.Input:
     """`asking` has the prompts that were open as it was played."""
-    early = any(is_aside(each.action) and each.action != played.action for each in asking.prompts.values())
-    return replace(played, first=replace(first_played(played, entry, lineup), early=early))
+    return replace(
+        played, first=replace(first_played(played, entry, lineup), early=_is_early(played, asking))
+    )
+
+
+def _is_early(played: ev.Input, asking: Combat) -> bool:
+    return any(is_aside(each.action) and each.action != played.action for each in asking.prompts.values())
 
 
 def _in_present_terms(events: Sequence[ev.AnyEvent], before: Combat) -> list[ev.AnyEvent]:
