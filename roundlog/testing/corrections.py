@@ -89,7 +89,9 @@ class Corrections:
 
     def _change_the_roll(self, place: int, roll: ev.Rolled) -> None:
         luck, wrong = self.luck, self.notebook[place]
-        purposes = {step.purpose for step in self.rules.steps if issubclass(step, Roll) and not step._plain}
+        asked = {p.step["step"] for p in wrong.combat.prompts.values() if p.fighter == roll.fighter}
+        steps = [step for step in self.rules.steps if issubclass(step, Roll) and step.__name__ in asked]
+        purposes = {step.purpose for step in steps if not step._plain}
         sides = {fighter.side for fighter in wrong.combat.fighters.values() if fighter.status == "up"}
         if roll.purpose in purposes and len(sides) > 1 and luck.random() < 0.5:  # the judge needs a modifier
             now = self._rule(f"gm: bonus r{roll.roll} {luck.choice(['+9', '-9', '+2', '+1d4', '-1d6'])}")

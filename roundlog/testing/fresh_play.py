@@ -166,9 +166,11 @@ def _gm_is_waiting(combat: Combat) -> bool:
 
 def _oust(old: list[Jotting], asked: Question) -> None:
     """A roll that shares dice with an old one is the same roll, which then waits for no later one like it."""
-    same = [n for n, each in enumerate(old) if each.answers(asked._replace(dice=each.question.dice))]
-    if len(same) == 1 and set(old[same[0]].question.dice) & set(asked.dice):
-        del old[same[0]]
+    for place, each in enumerate(old):
+        dice = each.question.dice if isinstance(each.said, ev.Rolled) else ()
+        if set(dice) & set(asked.dice) and each.answers(asked._replace(dice=dice)):
+            del old[place]
+            return
 
 
 def with_dice(file: Mapping[str, Any], mode: str) -> dict[str, Any]:
