@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 from typing import NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from roundlog.core.referee.actions import Action, Turn, fits, is_loose_aside
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -80,7 +82,7 @@ class Carry:
         for prompt in _open_for(old, prompts):
             if not prompt.begun and thrown.intersection(prompt.dice):
                 rivals = self.matching(ev.Rolled, prompt.action, prompt.fighter, prompt.purpose)
-                return prompt if len(list(rivals)) == 1 else None
+                return None if any(_answered_by(each, prompts) for each in rivals) else prompt
         return None
 
     def word_is_overdue(self, combat: Combat) -> bool:
@@ -109,6 +111,19 @@ class Carry:
     def supersede(self, old: ev.Rolled, stand_in: ev.Rolled) -> None:
         self.inputs = [stand_in if each is old else each for each in self.inputs]
         self.dropped += [old] if old.roll else []
+
+    def move_tick(self, bearer: str, effect: ev.Condition, word: str, combat: Combat) -> None:
+        """A new effect ticks with its `word` or at its bearer's next go, and a ruling can change which."""
+        go = Turn(combat.round, bearer, combat.turns.get(bearer, 0))
+        if effect.ticked != combat.round:
+            was, due = word, _start_of(go._replace(nth=go.nth + 1))
+        elif _is_choosing(_start_of(go), combat):
+            was, due = _start_of(go), word
+        else:
+            return
+        ticks = self.matching(ev.Rolled, was, bearer, effect.name)
+        moved = {id(old) for old in ticks if old.fighter == bearer}
+        self.inputs = [replace(old, action=due) if id(old) in moved else old for old in self.inputs]
 
     def drop_what_has_passed(self, combat: Combat) -> None:
         kept = list(dropwhile(lambda old: _began_the_open_turn(old, combat), self._still_wanted(combat)))
@@ -142,11 +157,19 @@ def awaits_faces(old: ev.Input) -> bool:
     return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice)
 
 
+def _start_of(turn: Turn) -> str:
+    return str(Action(turn, option="", others="", deed=0))
+
+
 def _began_the_open_turn(old: ev.Input, combat: Combat) -> bool:
     """Such as an effect's tick, which is past once its bearer is asked what to do. Format 1 held on to it."""
     if not (isinstance(old, ev.Rolled) and old.first and combat.turn):
         return False
-    return any((p.purpose, p.action) == ("turn", old.action) for p in combat.prompts.values())
+    return _is_choosing(old.action, combat)
+
+
+def _is_choosing(action: str, combat: Combat) -> bool:
+    return any((p.purpose, p.action) == ("turn", action) for p in combat.prompts.values())
 
 
 def _asked_for(old: ev.Rolled) -> tuple[int, ...]:

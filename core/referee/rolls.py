@@ -62,6 +62,10 @@ class _Call(NamedTuple):
         return old if awaits_faces(old) or fits(old, self.expression) else None
 
     @property
+    def shares_dice(self) -> bool:
+        return self.old is not None and not set(self.old.dice).isdisjoint(self.expression.dice)
+
+    @property
     def shown(self) -> tuple[int, ...]:
         """The faces that stand while the dice that a ruling added are rolled."""
         return as_written(old.faces, old) if (old := self.same) and awaits_faces(old) else ()
@@ -239,7 +243,9 @@ class Rolls:
             if (call := self._thrown(roll, action, prompt, old)).same:
                 return call
             others.append(call)
-        if len(others) == 1 and self.scene.format > 1:
+        if len(others) > 1:  # such as the parts of one hit's damage, which are rolled in order
+            others = [each for each in others if each.shares_dice]
+        if others and self.scene.format > 1:
             return others[0]
         return self._thrown(roll, action, prompt, None)
 

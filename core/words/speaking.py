@@ -169,9 +169,18 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
     with procedure.interrupted(turncoats):
         following = deed.do(word, gm)
         scene.events.insert(start, spoken)
+        if isinstance(word, cmd.Condition) and scene.format > 1 and not gm.rules.simultaneous:
+            _move_old_ticks(word.name, aside(entry), gm)
     if following:
         with procedure.interrupted():
             procedure.follow(following, aside(entry))
+
+
+def _move_old_ticks(name: str, action: str, gm: Gm) -> None:
+    for bearer in gm.fighters:
+        for effect in gm.combat.fighters[bearer.id].conditions:
+            if effect.ticks and keyword(effect.name) == keyword(name):
+                gm.procedure.questions.carry.move_tick(bearer.id, effect, action, gm.combat)
 
 
 def own_words(procedure: Procedure) -> list[str]:

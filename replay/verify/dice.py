@@ -8,9 +8,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import ALGORITHM, commitment_to, face
+from roundlog.core.language.names import keyword
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import aside, is_aside
 from roundlog.events.entry import Entry, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
@@ -137,7 +139,11 @@ class DiceCheck:
             whole = bool(roll.roll) and not (roll.kept and not roll.carried)
             number = roll.roll if whole else roll.replaces
             original = by_number.pop(number, None) if whole else by_number.get(number) or spare.get(number)
-            if original is None or not (_is_same(roll, original) if whole else _keeps(roll, original)):
+            if not (
+                original
+                and (_is_same(roll, original) if whole else _keeps(roll, original))
+                and (_occasion(roll) == _occasion(original) or _is_a_moved_tick(roll, original, entry))
+            ):
                 raise Unsound("dice", f"carries over r{number}, but not as it was rolled")
 
 
@@ -190,7 +196,7 @@ def _rolls(events: Iterable[ev.AnyEvent]) -> Iterator[ev.Rolled]:
 
 def _is_same(roll: ev.Rolled, original: ev.Rolled) -> bool:
     """In what a ruling never changes. Bonuses and the total are worked out afresh."""
-    essences = [(r.dice, r.faces, r.summed, r.source, r.draw, r.kept, _occasion(r)) for r in (roll, original)]
+    essences = [(r.dice, r.faces, r.summed, r.source, r.draw, r.kept) for r in (roll, original)]
     return essences[0] == essences[1]
 
 
@@ -201,7 +207,21 @@ def _keeps(roll: ev.Rolled, original: ev.Rolled) -> bool:
         return False
     kept = Counter(thrown[place] for place in roll.kept if place not in roll.typed)
     fell = Counter(zip(original.dice, original.faces, strict=False))
-    return kept <= fell and _occasion(roll) == _occasion(original)
+    return kept <= fell
+
+
+def _is_a_moved_tick(roll: ev.Rolled, original: ev.Rolled, entry: Entry) -> bool:
+    """An effect's first roll comes with the word that put it on, or else as its bearer's turn begins."""
+    called, in_turn = (roll, original) if is_aside(roll.action) else (original, roll)
+    if (roll.fighter, roll.purpose) != (original.fighter, original.purpose):
+        return False
+    return bool(re.fullmatch(rf"\d+:{re.escape(roll.fighter)}:\d+\.0\.0\.0::", in_turn.action)) and any(
+        isinstance(word, ev.Intervened)
+        and isinstance(word.command, cmd.Condition)
+        and called.action.removesuffix(":*") == aside(word.entry)
+        and keyword(word.command.name) == keyword(roll.purpose)
+        for word in entry.events
+    )
 
 
 def _occasion(roll: ev.Rolled) -> tuple[object, ...]:

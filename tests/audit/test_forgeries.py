@@ -212,10 +212,11 @@ def test_an_engine_roll_turned_into_a_prompt_for_real_dice(tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize("rules_there", [True, False])
-def test_a_carried_roll_that_changed_on_the_way(path, rules_there):
+@pytest.mark.parametrize("field", ["faces", "action"])
+def test_a_carried_roll_that_changed_on_the_way(path, rules_there, field):
     with rewriting(path) as entries:
         roll, seq = find(entries, "rolled", carried=True)
-        roll["faces"] = [face % 6 + 1 for face in roll["faces"]]
+        roll[field] = [face % 6 + 1 for face in roll["faces"]] if field == "faces" else "gm:2"
         if not rules_there:
             without_rules(entries)
     assert first_fault(path) == (seq, "dice")

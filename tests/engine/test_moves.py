@@ -335,3 +335,32 @@ def test_a_latecomers_turn_outlasts_a_ruling_that_pauses_before_they_join(log):
     play(fight, "Ana: roll 20; Orc: roll 2; Ana: attack Orc; Ana: roll 3; gm: copy Orc; Orc 2: roll 10")
     play(fight, "Ana: end; Orc 2: dodge; gm: correct r3 15; Ana: roll 1")
     assert (list(asked(fight)), fight.status().carrying) == (["orc"], False)
+
+
+@pytest.mark.parametrize("dice", ["table", "engine"])
+@pytest.mark.parametrize(
+    "played",
+    [
+        "gm: condition Orc burning hurt=1d4; Ana: pass; Orc: roll 3; Orc: pass; Imp: pass",
+        "gm: condition Ana burning hurt=1d4; Ana: roll 3; Ana: pass; Orc: pass; Imp: pass",
+        "gm: condition Ana burning hurt=1d4; Ana: roll 3; Ana: pass; Orc: pass",
+    ],
+)
+def test_a_tick_keeps_its_die_when_a_new_order_moves_the_word_that_began_it(log, played, dice):
+    sheets = sheet("Ana", "party"), sheet("Orc", "orcs"), sheet("Imp", "orcs")
+    fight = log.start(fight_file("chimera", *sheets, dice=dice), seed=1)  # Ana 5, and Orc 4
+    for line in f"{NEW_ROUND}; {played}".split("; "):
+        if dice == "table" or "roll" not in line:
+            fight.do(line)
+    play(fight, "gm: correct r1 1" if "Imp" in played else "gm: correct r1 1; Imp: pass")
+    live = [event for entry in fight.entries(live=True) for event in entry.events]
+    tick = next(e for e in live if isinstance(e, events.Rolled) and e.purpose == "burning")
+    assert (tick.roll, tick.carried) == (3, True)
+    assert audit.verify(log).faults == ()
+
+
+def test_renewing_an_effect_just_before_its_roll_keeps_the_die(start):
+    fight = start()
+    play(fight, "gm: condition Orc burning hurt=1d4; Ana: pass; Orc: roll 3")
+    play(fight, "gm: insert 6 condition Orc burning hurt=1d4 turns=2")
+    assert fighter(fight, "orc").hp == 7 and "attack" in asked(fight)["orc"]
