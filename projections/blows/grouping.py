@@ -159,7 +159,9 @@ class Grouping(Struct):
             return self._open("action", fighter)
         if not chosen and event.purpose == "attack":
             return self._attack(fighter, afresh=True)
-        if self._is(self.current, "action") and event.purpose != "death save":
+        if not chosen and event.purpose == "death save":
+            return self._open("effect", fighter)
+        if self._is(self.current, "action"):
             return self.current or ""
         if declared := self.declared.get(
             fighter if event.purpose != "defence" else others_in(event.action)[0]
@@ -185,7 +187,7 @@ class Grouping(Struct):
         return self.declared.get(getattr(event, "by", None) or "") or self._effect(fighter)
 
     def _effect(self, fighter: str | None) -> str:
-        """Something that befalls a fighter with no choice behind it, such as poison or a death save."""
+        """Something that befalls a fighter with no choice behind it, such as poison."""
         group = self.groups.get(self.current or "")
         if group and group.sort == "effect" and group.actor == fighter:
             return group.id

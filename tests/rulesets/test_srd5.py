@@ -13,6 +13,7 @@ from roundlog import Seat
 from roundlog.audit import verify
 from roundlog.campaign import Bestiary, Party
 from roundlog.core.rulesets.srd5.spells import SPELLS
+from roundlog.events import Rolled
 from roundlog.odds import simulate
 
 from support import ROOT, asked, cli, fight_file, fighter, play, refused, sheet
@@ -354,3 +355,37 @@ def test_a_duel_has_its_exact_odds():
     )
     simulated = simulate(fight_file("srd5", *sheets), 2000, seed=1)
     assert simulated.wins["party"] == pytest.approx(2000 * exact, abs=3 * sqrt(2000 * exact * (1 - exact)))
+
+
+def test_two_death_saves_in_a_row_are_told_apart(start):
+    fight = start({"hp": 1})
+    play(
+        fight, "gm: kill Bo; Ana: end; Orc: attack Ana; Orc: roll 19; Orc: roll 1; Ana: roll 12; Ana: roll 4"
+    )
+    assert [blow.text for blow in fight.blows()][-2:] == [
+        "Ana rolls 12 for death save and holds on",
+        "Ana rolls 4 for death save and slips closer to death",
+    ]
+
+
+@pytest.mark.parametrize("dice", ["table", "engine"])
+@pytest.mark.parametrize("last", [4, 6])
+def test_a_hit_corrected_to_a_critical_keeps_the_dice_of_every_part(log, start, dice, last):
+    fight = start({"actions": [SWORD | {"damage": f"1d8 slashing plus 1d6 fire plus 1d{last} cold"}]})
+    play(fight, "Ana: attack Orc; Ana: roll 15")
+    play(fight, "Ana: roll 7; Ana: roll 5; Ana: roll 3" if dice == "table" else "gm: dice Ana engine")
+    before = damage_rolls(fight)
+    fight.do("gm: correct r5 20")
+    for sides in (8, 6, last) if dice == "table" else ():
+        assert asked(fight) == {"ana": [sides]}
+        fight.do("Ana: roll 1")
+    assert len(before) == 3
+    assert [(r.replaces, r.faces[:1], len(r.faces)) for r in damage_rolls(fight)] == [
+        (r.roll, r.faces, 2) for r in before
+    ]
+    assert verify(log).faults == ()
+
+
+def damage_rolls(fight):
+    events = (event for entry in fight.entries(live=True) for event in entry.events)
+    return [event for event in events if isinstance(event, Rolled) and "damage" in event.purpose]
