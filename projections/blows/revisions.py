@@ -8,7 +8,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.projections.blows.phrasing import without_hp
 from roundlog.projections.blows.views import Blow, Gist, roll_numbers
 from roundlog.projections.combat import Combat
-from roundlog.projections.narration.lines import Line
+from roundlog.projections.narration.lines import Line, means_dying
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight, health
 
@@ -122,7 +122,8 @@ def _standings(was: Sight, now: Sight) -> Iterator[str]:
 
 def _standing(combat: Combat, id: str, numbers: bool) -> tuple[int | str, str]:
     fighter = combat.fighters[id]
-    return fighter.hp if numbers else health(fighter.hp, fighter.max_hp), fighter.status
+    status = "dying" if means_dying(fighter.status, combat.opened) else fighter.status
+    return fighter.hp if numbers else health(fighter.hp, fighter.max_hp), status
 
 
 def fallen_away(blows: Sequence[Blow]) -> list[Line]:

@@ -78,9 +78,13 @@ def working(roll: ev.Rolled) -> str:
     return text
 
 
-def becoming(status: ev.CombatantStatus, opened: ev.FightOpened) -> str:
+def means_dying(status: ev.CombatantStatus, opened: ev.FightOpened) -> bool:
     """Where a coma keeps its place in the order, its turns go on death saves."""
-    return "is dying" if status == "coma" and status in opened.keep_place else STATUS_WORDS[status]
+    return status == "coma" and status in opened.keep_place
+
+
+def becoming(status: ev.CombatantStatus, opened: ev.FightOpened) -> str:
+    return "is dying" if means_dying(status, opened) else STATUS_WORDS[status]
 
 
 def sender(by: str) -> str:

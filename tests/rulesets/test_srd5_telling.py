@@ -54,3 +54,8 @@ def test_a_hero_at_no_hp_is_dying(fight):
     assert "Ana is dying" in " ".join(told)
     assert "Fallen: Ana (dying)." in fight.recap().text
     assert "Ana: 0/10 HP, dying" in "".join(chat.status(fight.status()))
+
+
+def test_a_ruling_says_who_is_no_longer_dying(fight):
+    play(fight, "Drake: use breath Ana; Ana: roll 10; Drake: roll 6 6")
+    assert "Ana 0 → 4 (dying → up)" in " ".join(fight.do("gm: bonus r4 +2").narration)
