@@ -51,6 +51,12 @@ def test_a_small_phone_keeps_some_story_above_a_form_and_the_whole_number_pad(se
     assert key["y"] + key["height"] <= send.bounding_box()["y"]
 
 
+def test_a_crowded_order_has_room_for_whole_names_on_a_laptop(server, sit):
+    fight = server.log.start(bundled("srd5"), seed=1)
+    wolf = sit("gm", "gm", at=f"&fight={fight.id}").locator(".tight [data-fighter=marsh-wolf-1] .name span")
+    assert wolf.first.evaluate("stem => stem.scrollWidth <= stem.clientWidth")
+
+
 def test_a_reaction_is_within_reach_and_can_be_given_another_target(server, sit):
     file = tomllib.loads(bundled("srd5").read_text(encoding="utf-8"))
     fight = server.log.start(file | {"title": "Ford", "dice": "table", "fighters": file["fighters"][3:6]})
@@ -105,6 +111,13 @@ def test_a_ready_made_party_fights_rests_and_levels_with_nothing_typed(server, s
     gm.get_by_label("Hit dice to spend").fill("1")
     press(gm, "Rest")
     expect(gm.get_by_role("button", name="Undo:")).to_contain_text("hit dice left 5 → 4")
+    hp = Party(server.log).character("kit").hp
+    press(gm, "About Kit")
+    press(gm, "Short rest…")
+    gm.get_by_label("Real dice").fill("4, 7")
+    press(gm, "Rest")
+    expect(gm.get_by_role("button", name="Undo:")).to_contain_text("hit dice left 4 → 2")
+    assert Party(server.log).character("kit").hp == hp + (4 + 1) + (7 + 1)
     press(gm, "About Kit")
     press(gm, "Level…")
     press(gm, "Save")

@@ -46,9 +46,19 @@ export const restName = ({ short_rests }) => (short_rests ? "Long rest" : "Rest"
 /** @param {string} who @param {string[]} names None is all the living. @param {Change} change */
 export function shortRest(who, names, change) {
   const box = h("input", { type: "number", min: 0, value: 0, required: true });
-  const rest = () => change({ type: "rest", names, short: true, dice: box.valueAsNumber });
-  const help = "The most for each. They stop at full HP.";
-  ask(`${who}: short rest`, "Rest", rest, labelled("Hit dice to spend", box, help));
+  const thrown = h("input", { pattern: "[\\d\\s,]*", placeholder: "e.g. 4 7", title: "A number for each die" });
+  const faces = () => thrown.value.match(/\d+/g)?.map(Number);
+  thrown.oninput = () => (box.valueAsNumber = faces()?.length ?? 0);
+  const rest = () => change({ type: "rest", names, short: true, dice: box.valueAsNumber, faces: faces() });
+  const alone = names.length === 1; // among several, nobody could tell whose face is whose
+  const help = `The most for each. They stop at full HP.${alone ? "" : " For real dice, open a character."}`;
+  ask(
+    `${who}: short rest`,
+    "Rest",
+    rest,
+    labelled("Hit dice to spend", box, help),
+    alone && labelled("Real dice", thrown, "The faces that fell. Leave it empty, and the engine rolls."),
+  );
 }
 
 /** @param {Character} character @param {Roster} roster @param {Change} change */
