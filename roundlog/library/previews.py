@@ -18,7 +18,7 @@ from roundlog.library.roster import check_brought_back
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
 from roundlog.projections.changes import TEMP_HP, Change, changes
-from roundlog.projections.narration.lines import STATUS_WORDS, narrate
+from roundlog.projections.narration.lines import becoming, narrate
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Presenter
@@ -27,7 +27,7 @@ from roundlog.replay.deciding.forecasts import Ending, Forecast, forecast, raise
 from roundlog.replay.deciding.situation import Draft
 
 _MOST_LINES = 12
-_STATUS_WORDS: dict[Any, str] = {**dict[Any, str](STATUS_WORDS), "up": "stays up", None: "never joins"}
+_UNCHANGED: dict[Any, str] = {"up": "stays up", None: "never joins"}
 
 
 class _Result(NamedTuple):
@@ -83,7 +83,9 @@ def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: S
             [line.text for line in narrator.unwritten(GM, entry, draft.before, draft.after).lines]
         ),
         ranges=ranges,
-        unsettled=_unsettled(question, results, ranges, names, ahead.is_whole) if question else (),
+        unsettled=_unsettled(question, results, ranges, names, combat.opened, ahead.is_whole)
+        if question
+        else (),
     )
 
 
@@ -109,6 +111,7 @@ def _unsettled(
     results: Sequence[_Result],
     ranges: Sequence[Range],
     names: dict[str, str],
+    opened: ev.FightOpened,
     is_whole: bool,
 ) -> tuple[str, ...]:
     """Such as `Thug: 12 → 6 to 11`, and `On a 6, Thug is dead; Thug's kick at Mara falls away`."""
@@ -122,9 +125,9 @@ def _unsettled(
         for each in ranges
         if each.fighter and each.what == TEMP_HP
     ]
-    happenings = [set(_happenings(result, names)) for result in results]
+    happenings = [dict.fromkeys(_happenings(result, names, opened)) for result in results]
     cases: dict[str, list[str]] = {}
-    for happening in dict.fromkeys(each for result in results for each in _happenings(result, names)):
+    for happening in dict.fromkeys(each for own in happenings for each in own):
         if not all(comes := [happening in own for own in happenings]):
             cases.setdefault(_when(results, comes), []).append(happening)
     lines += [f"{when}: {listed(those, 'and', 4)}" for when, those in cases.items()]
@@ -136,10 +139,10 @@ def _unsettled(
     return (f"The rest hangs on {hangs}" if lines else f"It asks for {hangs}, which changes no more", *lines)
 
 
-def _happenings(result: _Result, names: dict[str, str]) -> Iterator[str]:
+def _happenings(result: _Result, names: dict[str, str], opened: ev.FightOpened) -> Iterator[str]:
     for fighter, what, _, after in map(astuple, result.changes):
         if fighter and what == "status":
-            yield f"{names[fighter]} {_STATUS_WORDS[after]}"
+            yield f"{names[fighter]} {_UNCHANGED.get(after) or becoming(after, opened)}"
         elif fighter and what == "conditions":
             yield f"{names[fighter]} is {after}" if after else f"{names[fighter]} has no condition"
         elif fighter and what not in ("hp", TEMP_HP):

@@ -59,3 +59,8 @@ def test_a_hero_at_no_hp_is_dying(fight):
 def test_a_ruling_says_who_is_no_longer_dying(fight):
     play(fight, "Drake: use breath Ana; Ana: roll 10; Drake: roll 6 6")
     assert "Ana 0 → 4 (dying → up)" in " ".join(fight.do("gm: bonus r4 +2").narration)
+
+
+def test_a_preview_says_who_may_be_dying(fight):
+    play(fight, "gm: hurt Ana 5; Drake: attack Ana; Drake: roll 2")
+    assert "Ana is dying" in " ".join(fight.preview("gm: bonus r4 +10").unsettled)

@@ -53,13 +53,16 @@ export function previewer(fight, command) {
   function described({ changes, voided, dropped, narration, status, unsettled }, isRuling) {
     const name = (/** @type {string} */ id) =>
       status.fighters.find((each) => each.id === id)?.name ?? fight.nameOf(id);
+    /** @param {unknown} value @param {string | null} fighter @param {Status} scene */
+    const worded = (value, fighter, scene) =>
+      value === "coma" && scene.order.includes(fighter ?? "") ? "dying" : (value ?? "none");
     const changed = changes.map(({ fighter, what, before, after }) =>
       h(
         "li",
         {},
         fighter ? `${name(fighter)}, ${what === "hp" ? "HP" : what}` : capital(what),
         ": ",
-        h("b", {}, `${before ?? "none"} → ${after ?? "none"}`),
+        h("b", {}, `${worded(before, fighter, fight.status)} → ${worded(after, fighter, status)}`),
       ),
     );
     return [
