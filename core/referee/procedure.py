@@ -56,6 +56,7 @@ class Procedure:
         kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, DealtRoll, *_OWN_STEPS]
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
+        self._allowed: dict[tuple[ev.Phase, ev.Phase], ev.Phase] = {}
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
 
     def begin(
@@ -73,19 +74,23 @@ class Procedure:
         self.rolls.begin(dice, rolls)
         self.agenda[:] = map(self._typed, combat.facts.get(AGENDA, ()))
         self._steps_this_round = 0
+        self._allowed = {}
 
     def finish(self) -> None:
-        # What was asked after the last change still holds, and working out options is much of a command.
+        self._last_asked = self.scene.combat, self.just_asked()
+        stored = self.scene.stored(list(self.agenda)) if self.agenda else None
+        if stored != self.scene.combat.facts.get(AGENDA):
+            self.scene.emit(ev.FactSet(AGENDA, stored))
+        self.decisions.finish()
+
+    def just_asked(self) -> dict[int, Asked]:
+        """What was asked after the last change still holds, and working out options is much of a command."""
         fresh = {}
         for event in reversed(self.scene.events):
             if type(event) is not ev.Prompted:
                 break
             fresh[event.prompt] = self.questions.opened[event.prompt]
-        self._last_asked = self.scene.combat, fresh
-        stored = self.scene.stored(list(self.agenda)) if self.agenda else None
-        if stored != self.scene.combat.facts.get(AGENDA):
-            self.scene.emit(ev.FactSet(AGENDA, stored))
-        self.decisions.finish()
+        return fresh
 
     def run(self) -> None:
         """Play on until a prompt is open, the fight has ended, or a carried word must be spoken."""
@@ -317,8 +322,11 @@ class Procedure:
         return self.decisions.is_unchanged(prompt, question)
 
     def _enter(self, phase: ev.Phase) -> None:
+        """The machine is asked once in a command about each change, which a ruling makes many times."""
         if phase != self.scene.combat.phase:
-            self.scene.emit(ev.PhaseEntered(phases.advance(self.scene.combat.phase, phase)))
+            if (change := (self.scene.combat.phase, phase)) not in self._allowed:
+                self._allowed[change] = phases.advance(*change)
+            self.scene.emit(ev.PhaseEntered(self._allowed[change]))
 
     def _typed(self, stored: Mapping[str, Any]) -> Any:
         if "step" not in stored:

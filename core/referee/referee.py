@@ -302,7 +302,8 @@ class Referee:
             if legal := procedure.decisions.take_if_legal(old, unasked):
                 reactions.cut_in(old.fighter, unasked[legal.option], legal.values, legal)
             return
-        question, options = self.procedure.asked_at(prompt, self._scene.combat)
+        fresh = procedure.just_asked().get(prompt.prompt)
+        question, options = fresh or procedure.asked_at(prompt, self._scene.combat)
         if isinstance(old, ev.Rolled):
             assert isinstance(question, Roll)
             self._follow(prompt, partial(procedure.rolls.carry_over, question, prompt, old))
