@@ -67,7 +67,9 @@ class Timeline:
         window: dict[int, Row] = {}
         while head:
             if head not in window:
-                window = {row.seq: row for row in self.store.rows(self.fight, max(head - EVERY, 0), head)}
+                # One alone at first: it may be a ruling, which skips those before it.
+                after = max(head - EVERY, 0) if window else head - 1
+                window = {row.seq: row for row in self.store.rows(self.fight, after, head)}
             if head not in window:
                 raise damaged(head, "is missing")
             entry = self.read(window[head])

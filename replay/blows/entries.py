@@ -41,9 +41,10 @@ class EntryBlows:
         if entry.onto is not None:
             self._new = history.after(played, written=written).changed
             if (rewrites(entry) or played.before.carry) and (ruling := history.ruling_behind(entry)):
-                self._old = history.replaced_by(ruling)
+                left = timeline.combat_at(ruling.back or 0)
+                self._old = history.replaced_by(ruling, left)
                 if ruling is entry:
-                    self._left = timeline.combat_at(entry.back or 0)
+                    self._left = left
                     self._new = history.begun_by(entry.onto, self._old) | self._new
                 again = history.between(ruling.onto or 0, entry.onto) | self._new
                 self._lost = [old for id, old in self._old.items() if id not in again and self._drops(old)]

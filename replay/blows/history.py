@@ -87,12 +87,12 @@ class BlowHistory:
             return None
         return next(self._played([entry]))
 
-    def replaced_by(self, ruling: Entry) -> Groups:
-        """The blows that a ruling set out to play again, with those that an earlier one still held."""
+    def replaced_by(self, ruling: Entry, left: Combat) -> Groups:
+        """The blows that a ruling set out to play again, with those still held in the state that it left."""
         head = ruling.back or 0
         groups = self.between(ruling.onto or 0, head)
-        if self.timeline.combat_at(head).carry and (earlier := self.ruling_behind(self.timeline.entry(head))):
-            held = self.replaced_by(earlier)
+        if left.carry and (earlier := self.ruling_behind(self.timeline.entry(head))):
+            held = self.replaced_by(earlier, self.timeline.combat_at(earlier.back or 0))
             played = self.between(earlier.onto or 0, head)
             return {id: each for id, each in held.items() if id not in played or id in groups} | groups
         return groups
