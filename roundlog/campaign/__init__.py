@@ -7,13 +7,13 @@ from roundlog.campaign.acts import Act, acts, count_acts
 from roundlog.campaign.amendments import Difference
 from roundlog.campaign.bestiary import Bestiary
 from roundlog.campaign.characters import Character
-from roundlog.campaign.histories import History, Outing, Wound
-from roundlog.campaign.journals import journal
 from roundlog.campaign.party import Party
 from roundlog.campaign.plans import Plan, Plans
-from roundlog.campaign.roll_records import RollRecord, rolls, rolls_csv
-from roundlog.campaign.statistics import DieStats, FighterStats, Stats, stats
-from roundlog.campaign.summaries import Summary, summary
+from roundlog.campaign.reports.histories import History, Outing, Wound
+from roundlog.campaign.reports.journals import journal
+from roundlog.campaign.reports.roll_records import RollRecord, rolls, rolls_csv
+from roundlog.campaign.reports.statistics import DieStats, FighterStats, Stats, stats
+from roundlog.campaign.reports.summaries import Summary, summary
 
 __all__ = [
     "Act",

@@ -6,9 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog import importers
-from roundlog.campaign import amendments, enrolment, histories, sheets
+from roundlog.campaign import amendments, enrolment, sheets
 from roundlog.campaign.acts import Act, CampaignAccess
 from roundlog.campaign.characters import Character, as_seen
+from roundlog.campaign.reports import histories
 from roundlog.core.language import lines as language
 from roundlog.core.language.grammar import Word
 from roundlog.core.language.lexicon import Lexicon

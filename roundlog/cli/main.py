@@ -41,9 +41,9 @@ _SECTIONS = {
         "recap": "looking",
         "compare": "looking",
         "replay": "replaying",
-        "fights": "campaign",
-        "stats": "campaign",
-        "journal": "campaign",
+        "fights": "reports",
+        "stats": "reports",
+        "journal": "reports",
     },
     "Check and move a log": {
         "verify": "auditing",

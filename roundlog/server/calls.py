@@ -9,7 +9,7 @@ from starlette.requests import Request
 from roundlog import Fight, Log, Refusal
 from roundlog.names import quoted
 from roundlog.seats import Booking
-from roundlog.server.reports import Reports
+from roundlog.server.report_workers import ReportWorkers
 from roundlog.server.tracing import NOTES
 
 _LONGEST_ID = 200
@@ -18,7 +18,7 @@ _LONGEST_ID = 200
 class Visit:
     """One request, from anyone."""
 
-    def __init__(self, log: Log, reports: Reports, request: Request, public_url: str | None) -> None:
+    def __init__(self, log: Log, reports: ReportWorkers, request: Request, public_url: str | None) -> None:
         self.log = log
         self.reports = reports
         self.request = request

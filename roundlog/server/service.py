@@ -15,7 +15,7 @@ from roundlog.server import limits
 from roundlog.server.broadcasting import Broadcaster
 from roundlog.server.calls import Call, Download, Visit
 from roundlog.server.operations import Operation
-from roundlog.server.reports import Reports
+from roundlog.server.report_workers import ReportWorkers
 from roundlog.server.streams import Feed, Stream
 from roundlog.server.tracing import NOTES
 from roundlog.server.workers import Workers
@@ -39,7 +39,7 @@ class Service:
         # Apart, so that writers who wait for a lock hold up no reader, and long reports hold up no play.
         self._readers = Workers(8, "read")
         self._writers = Workers(8, "write")
-        self._reports = Reports(workers)
+        self._reports = ReportWorkers(workers)
         self.broadcaster = Broadcaster(log, self._readers, heartbeat)
 
     async def serve(self, operation: Operation, request: Request, send: Send) -> None:

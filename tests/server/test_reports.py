@@ -54,7 +54,7 @@ def test_odds_come_as_they_sharpen_and_are_given_up_when_nobody_asks(new_table, 
             given_up.set()
             raise
 
-    monkeypatch.setattr("roundlog.server.reports._PATIENCE", 0.2)
+    monkeypatch.setattr("roundlog.server.report_workers._PATIENCE", 0.2)
     with serving() as server:
         table = new_table(server).start()
         with monkeypatch.context() as patch:

@@ -71,7 +71,7 @@ class _Working:
         self.latest = found
 
 
-class Reports:
+class ReportWorkers:
     """It belongs to the event loop's thread."""
 
     def __init__(self, workers: int | None) -> None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from roundlog.campaign import cache
-from roundlog.campaign.summaries import summary
+from roundlog.campaign.reports import cache
+from roundlog.campaign.reports.summaries import summary
 from roundlog.core.language.names import printable
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight

@@ -4,10 +4,10 @@ from collections import Counter
 
 from msgspec import Struct
 
-from roundlog.campaign import cache
 from roundlog.campaign.acts import Act, acts_in
-from roundlog.campaign.statistics import FighterStats, stats
-from roundlog.campaign.summaries import summary
+from roundlog.campaign.reports import cache
+from roundlog.campaign.reports.statistics import FighterStats, stats
+from roundlog.campaign.reports.summaries import summary
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, events_seen
 from roundlog.library.log import Log, store_of

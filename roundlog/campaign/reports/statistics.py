@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from roundlog.campaign import cache
-from roundlog.campaign.roll_records import rolls
+from roundlog.campaign.reports import cache
+from roundlog.campaign.reports.roll_records import rolls
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, events_seen
 from roundlog.library.viewers import Viewer, seat_of

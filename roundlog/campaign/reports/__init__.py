@@ -1,0 +1,1 @@
+"""Reports on fights that were played, a module each. `roundlog.campaign` exports them."""
