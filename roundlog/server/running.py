@@ -1,5 +1,6 @@
 """Running the app under uvicorn."""
 
+import gc
 import os
 import socket
 import sys
@@ -11,6 +12,7 @@ from starlette.applications import Starlette
 from roundlog import Refusal
 
 _GRACE_SECONDS = 5
+_YOUNG_OBJECTS = 5_000  # between collections. Play makes next to no cycles, and the usual 700 costs it 4%
 _FILES_WANTED = (65_536, 10_240)  # macOS refuses the first
 
 
@@ -24,13 +26,22 @@ class Server(uvicorn.Server):
                 log_config=None,
                 access_log=False,  # it would log each path and query, whatever they held
                 server_header=False,
-                http="h11",  # httptools is quicker, but takes headers of any length
+                # httptools takes headers of any length, and drops the body of a request that offers HTTP/2.
+                http="h11",
                 ws="none",
                 lifespan="off",
                 timeout_graceful_shutdown=_GRACE_SECONDS,
             )
         )
         self._state = app.state
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        usual = gc.get_threshold()
+        gc.set_threshold(_YOUNG_OBJECTS)
+        try:
+            super().run(sockets)
+        finally:
+            gc.set_threshold(*usual)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         if broadcaster := getattr(self._state, "broadcaster", None):

@@ -49,6 +49,7 @@ class Tracing:
             if "status" not in notes:  # or else the answer is left cut short, which its reader can tell
                 headers = error.headers if isinstance(error, HTTPException) else None
                 await problem(refusal, request, headers)(scope, receive, send_marked)
+            del refusal  # its traceback has this frame, and the cycle would hold on to the request's body
         finally:
             report(logging.INFO, "request", **notes, ms=round(1000 * (time.perf_counter() - began), 1))
             reset_contextvars(**bound)

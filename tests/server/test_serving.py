@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from itertools import takewhile
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -105,3 +106,25 @@ def test_the_service_works_under_a_prefix_in_a_clubs_site(path, monkeypatch):
         with following(ana, "alley-ambush") as stream, roundlog.open(path) as elsewhere:
             elsewhere.fight().do("gm: end")
             assert stream.upto(2)[-1].data["status"]["phase"] == "ended"
+
+
+def test_a_command_is_read_whole_from_a_client_that_offers_http2(path):
+    """Java's client does so by default."""
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
+    with ServerProcess(path, "--quiet") as server:
+        gm = server.client(server.greeting["token"])
+        started = gm.post("/v1/fights", content=bundled("nemisis").read_bytes(), headers=offer)
+    assert started.json()["fight"] == "alley-ambush"
+
+
+def test_refused_uploads_are_not_kept_until_the_next_collection(path):
+    with ServerProcess(path, "--quiet") as server:
+        gm, status = server.client(server.greeting["token"]), Path(f"/proc/{server.process.pid}/status")
+
+        def peak_after(uploads):
+            for _ in range(uploads):
+                assert gm.post("/v1/fights", content=b"{" + b"x" * 900_000).status_code == 422
+            return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024
+
+        before = peak_after(10)
+        assert peak_after(60) - before < 20 * 900_000
