@@ -154,11 +154,12 @@ class Presenter:
         prompts, disputes = list(combat.prompts.values()), record.open_disputes
         waiting = [prompt.fighter for prompt in prompts]
         if not sight.sees_all:
-            fighters = [fighter for fighter in fighters if sight.knows(fighter.id)]
-            order, waiting = tuple(filter(sight.knows, order)), list(filter(sight.knows, waiting))
-            turn = turn if turn and sight.knows(turn) else None
+            fighters = [fighter for fighter in fighters if not fighter.hidden or sight.knows(fighter.id)]
+            if len(fighters) < len(combat.fighters):
+                order, waiting = tuple(filter(sight.knows, order)), list(filter(sight.knows, waiting))
+                turn = turn if turn and sight.knows(turn) else None
             prompts = [prompt for prompt in prompts if sight.plays(prompt.fighter)]
-            disputes = tuple(sight.dispute(each) for each in disputes if sight.knows(each.fighter))
+            disputes = disputes and tuple([sight.dispute(d) for d in disputes if sight.knows(d.fighter)])
         for answered in self._prompts.keys() - combat.prompts.keys():
             self._uses.subtract(_lists_named(self._prompts.pop(answered)))
         more_lists: Lists = {}

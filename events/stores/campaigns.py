@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from roundlog.events.entry import GENESIS, Row
-from roundlog.events.stores.contract import Store
+from roundlog.events.refusal import past_damage
+from roundlog.events.stores.contract import FightRow, Store
+
+_BOTH_ENDS = (
+    "SELECT seq, hash,"
+    " coalesce((SELECT hash FROM campaign_entries WHERE campaign = ? ORDER BY seq DESC LIMIT 1), '')"
+    " FROM entries WHERE fight = ? ORDER BY seq DESC LIMIT 1"
+)
 
 
 class CampaignRow(NamedTuple):
@@ -41,6 +48,14 @@ def last(store: Store, campaign: str) -> tuple[int, str]:
     sql = "SELECT seq, hash FROM campaign_entries WHERE campaign = ? ORDER BY seq DESC LIMIT 1"
     found = store.execute(sql, (campaign,)) if store.holds(2) else []
     return (found[0][0], found[0][1]) if found else (0, GENESIS)
+
+
+def last_beside(store: Store, fight: FightRow) -> tuple[int, str, str | None]:
+    """A fight's `Store.last`, and its campaign's latest hash if the same query can tell it."""
+    with past_damage():
+        if store.format >= 2 and (found := store.execute(_BOTH_ENDS, (fight.campaign, fight.id))):
+            return found[0]
+    return *store.last(fight.id), None
 
 
 def hash_at(store: Store, campaign: str, seq: int) -> str | None:

@@ -78,18 +78,18 @@ class BlowView:
 
     def __init__(self, sight_of: Callable[[Combat], Sight]) -> None:
         self.sight_of = sight_of
-        self._seen: dict[Played, tuple[Sight, Sequence[Seen | None]]] = {}
+        self._seen: dict[int, tuple[Sight, Sequence[Seen | None]]] = {}  # by entry
 
     def seen(self, played: Played) -> tuple[Sight, Sequence[Seen | None]]:
-        if played not in self._seen:
+        if (seq := played.entry.seq) not in self._seen:
             sight = self.sight_of(played.after)
-            self._seen[played] = sight, sight.each(played.entry.events, played.before)
-        return self._seen[played]
+            self._seen[seq] = sight, sight.each(played.entry.events, played.before)
+        return self._seen[seq]
 
     def shown(self, group: Group) -> list[Shown]:
         shown: list[Shown] = []
         for part in group.parts:
-            sight, events = self._seen.get(part.played) or self.seen(part.played)
+            sight, events = self._seen.get(part.played.entry.seq) or self.seen(part.played)
             event = events[part.place]
             if type(event) is ev.Unsealed:  # one declaration of it takes the place of the sealed one
                 own = [Shown(each, sight, part) for each in event.decisions if each.fighter == group.actor]
@@ -144,8 +144,11 @@ class BlowView:
 
     def _entries(self, group: Group) -> dict[int, Entry]:
         """Those in which the viewer saw some of it."""
-        seen = (part.played.entry for part in group.parts if self._seen[part.played][1][part.place])
-        return {entry.seq: entry for entry in seen}
+        return {
+            entry.seq: entry
+            for part in group.parts
+            if self._seen[(entry := part.played.entry).seq][1][part.place]
+        }
 
 
 def _in_order(groups: Iterable[Group]) -> list[Group]:

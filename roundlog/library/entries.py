@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from roundlog.events.entry import Entry, digest_of
 from roundlog.library.results import LogEntry, Outcome
@@ -17,32 +18,37 @@ from roundlog.replay.blows.history import BlowHistory, played_in
 from roundlog.replay.timeline import Frame, Timeline
 
 
+class _Told(NamedTuple):
+    frame: Frame
+    blows: EntryBlows
+    sender: Seat
+    view: EntryView
+
+    def is_for(self, seat: Seat) -> bool:
+        return (self.sender.role, self.sender.plays) == (seat.role, seat.plays)
+
+
 class Narrator:
     """Tells one fight. It is safe to share between threads."""
 
     def __init__(self, timeline: Timeline) -> None:
         self._history = BlowHistory(timeline)
-        self._latest: tuple[Frame, Seat, EntryView] | None = (
-            None  # a sender's outcome, which their stream wants next
-        )
+        self._latest: _Told | None = None  # a sender's outcome, which the streams want next
 
     def entry(self, seat: Seat, frame: Frame) -> LogEntry:
         return _entry(frame, self._blows_in(frame).to(_view_of(seat)), for_gm=seat.role == "gm")
 
     def entry_for_each(self, seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
         """Most entries look the same to every player, and are then built once."""
-        its_blows, onlooker = self._blows_in(frame), Onlooker(frame.after.combat)
+        told = latest if (latest := self._latest) and latest.frame is frame else None
+        its_blows, onlooker = told.blows if told else self._blows_in(frame), Onlooker(frame.after.combat)
         shared = _entry(frame, its_blows.to(BlowView(onlooker.at)), for_gm=False)
-        return [
-            shared
-            if onlooker.stands_for(seat)
-            else _entry(
-                frame,
-                self._told_already(seat, frame) or its_blows.to(_view_of(seat)),
-                for_gm=seat.role == "gm",
-            )
-            for seat in seats
-        ]
+
+        def their_own(seat: Seat) -> LogEntry:
+            view = told.view if told and told.is_for(seat) else its_blows.to(_view_of(seat))
+            return _entry(frame, view, for_gm=seat.role == "gm")
+
+        return [shared if onlooker.stands_for(seat) else their_own(seat) for seat in seats]
 
     def outcome(self, seat: Seat, frames: Sequence[Frame], status: Status) -> Outcome:
         events: list[Seen] = []
@@ -50,8 +56,8 @@ class Narrator:
         blows: dict[str, Blow] = {}
         gone: list[str] = []
         for frame in frames:
-            told = self._blows_in(frame).to(_view_of(seat))
-            self._latest = frame, seat, told
+            told = (its_blows := self._blows_in(frame)).to(_view_of(seat))
+            self._latest = _Told(frame, its_blows, seat, told)
             again = {line.blow for line in told.lines} - {None}
             lines = [line for line in lines if line.blow not in again] + list(told.lines)
             events += told.events
@@ -92,13 +98,6 @@ class Narrator:
                 end = max(_end_of(group), folded)
                 combat, folded = fold(combat, frames[0].entry.events[folded:end]), end
                 yield blow, presenter.status(frames[0].after.record, combat)
-
-    def _told_already(self, seat: Seat, frame: Frame) -> EntryView | None:
-        if latest := self._latest:
-            its_frame, sender, told = latest
-            if its_frame is frame and (sender.role, sender.plays) == (seat.role, seat.plays):
-                return told
-        return None
 
     def _blows_in(self, frame: Frame) -> EntryBlows:
         return EntryBlows(self._history, played_in(frame))

@@ -81,12 +81,11 @@ class Fight:
             sender = Sender.of(seat, by, id).asking(
                 typed_forms.as_requested(command, typed) if id else typed, expect
             )
-            title = self._title()  # now, so that telling an ordinary command needs nothing more of the store
             frames = [last := writer.write(typed, sender, expect)]
             for last in writer.play_on(frames[0], sender):
                 frames += [last][: _MOST_ENTRIES_TOLD - len(frames)]
             with writer.lock:
-                status = self._status(last.after, sender.seat, title)
+                status = self._status(last.after, sender.seat)
             return self._narrator.outcome(sender.seat, frames, status)
         except Refusal as refusal:
             report(logging.INFO, "refused", fight=self.id, entry=writer.moment.record.seq, code=refusal.code)
@@ -156,7 +155,7 @@ class Fight:
 
     def status(self, *, viewer: Viewer = None) -> Status:
         with self._writer.lock:
-            return self._status(self._writer.catch_up(), seat_of(viewer), self._title())
+            return self._status(self._writer.catch_up(), seat_of(viewer))
 
     def at(self, entry: int, *, viewer: Viewer = None) -> Status:
         """The status as it was at an entry, with the options' names but not their parameters."""
@@ -202,11 +201,11 @@ class Fight:
         """For each viewer, the entries that follow one and the latest status, all read once."""
         seats = list(map(seat_of, viewers))
         with self._writer.lock:
-            moment, title = self._writer.catch_up(), self._title()
+            moment = self._writer.catch_up()
             frames = self._writer.frames(after, min(moment.record.seq, after + most))
             views = [self._narrator.entry_for_each(seats, frame) for frame in frames]
             return [
-                News(tuple(each[n] for each in views), self._status(moment, seat, title))
+                News(tuple(each[n] for each in views), self._status(moment, seat))
                 for n, seat in enumerate(seats)
             ]
 
@@ -230,7 +229,7 @@ class Fight:
         folder, read = _HERE if seat is None else None, partial(self.parse, seat=seat)
         return typed_form(sent, prompt, folder, self._writer, read, by_gm=seat_of(seat).role == "gm")
 
-    def _status(self, moment: Moment, seat: Seat, title: str) -> Status:
+    def _status(self, moment: Moment, seat: Seat) -> Status:
         seat = GM if seat.role == "gm" else seat  # all GMs see the same
         if seat not in self._presenters:
             if len(self._presenters) >= _MOST_PRESENTERS:
@@ -243,10 +242,10 @@ class Fight:
         if may_undo:
             latest = self._writer.entry(record.head)
             may_undo = not bar_to_undoing(latest, Sight(seat, combat), seat.name)
-        return _titled(self._presenters[seat].status(record, combat, may_undo=may_undo), title)
+        return _titled(self._presenters[seat].status(record, combat, may_undo=may_undo), self._writer.title)
 
     def _title(self) -> str:
-        """A new title is on the campaign's chain, and adds no entry to the fight."""
+        """For a look at the past, which must work even if the present cannot be read."""
         return label_of(self._writer.store, self._writer.row).title
 
     def _describe_roll(self, prompt: ev.Prompted, combat: Combat) -> RollTerms:

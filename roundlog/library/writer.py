@@ -16,8 +16,9 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT, Entry, row_for
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.library.roster import check_brought_back, check_namesakes, sent_in
+from roundlog.library.roster import check_brought_back, check_namesakes, label_of, sent_in
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
 from roundlog.projections.sight import Sight
@@ -33,7 +34,7 @@ _BREATH_SECONDS = 0.01  # longer than a waiting writer sleeps between its tries 
 
 
 class Writer:
-    """Keeps one fight's latest moment and its referee, which only the holder of `lock` may use."""
+    """Keeps one fight's latest moment, title and referee, which only the holder of `lock` may use."""
 
     def __init__(self, store: Store, row: FightRow, opened: ev.FightOpened | None = None) -> None:
         """`opened` is given for a fight whose first entry is yet to be written."""
@@ -42,6 +43,8 @@ class Writer:
         self.timeline = Timeline(store, row.id)
         self.lock = threading.RLock()
         self.moment = beginning()
+        self.title = ""  # any new one, which is on the campaign's chain and adds no entry to the fight
+        self._campaign_hash: str | None = None
         self._opened = opened
         self._referee: Referee | None = None
         self._secrets: dict[str, bytes] = {}
@@ -102,7 +105,9 @@ class Writer:
 
     def catch_up(self) -> Moment:
         """The latest moment, whoever wrote it."""
-        seq, hash = self.store.last(self.row.id)
+        seq, hash, campaign_hash = campaigns.last_beside(self.store, self.row)
+        if campaign_hash is None or campaign_hash != self._campaign_hash:
+            self.title, self._campaign_hash = label_of(self.store, self.row).title, campaign_hash
         if hash != self.moment.hash or not (seq or self._opened):
             self.moment = self.timeline.at(max(seq, 1))
             self._recent.clear()

@@ -159,18 +159,22 @@ class Broadcaster:
             channel.stale = False
             views, keys = {each.view for each in channel.listeners}, {each.key for each in channel.listeners}
             errands.append(_Errand(channel, list(views), keys))
-        found = await self._workers.run(lambda: list(map(self._read, errands)))
-        for errand, news in zip(errands, found, strict=True):
-            self._deliver(errand, *news)
+        found, held = await self._workers.run(self._read, errands)
+        for errand in errands:
+            if news := found.get(errand.channel):
+                self._deliver(errand, *news, held)
+            else:  # its listeners are cut off, and get the reason when they come back
+                self._deliver(errand, {}, errand.channel.latest, set())
 
-    def _read(self, errand: _Errand) -> tuple[Reading, Places, set[str]]:
-        topic, latest = errand.channel.topic, errand.channel.latest
-        try:
-            # The seats are checked second, so that nothing written after a revocation is sent.
-            return *topic.read_on(latest, errand.views), seats.still_held(self._log, errand.keys)
-        except Exception as error:  # its listeners are cut off, and get the reason when they come back
-            report(logging.ERROR, "stream fault", topic=topic.key, error=repr(error))
-            return {}, latest, set()
+    def _read(self, errands: list[_Errand]) -> tuple[dict[Channel, tuple[Reading, Places]], set[str]]:
+        """The news of each channel that could be read, and the keys of the seats that may have it."""
+        found, held = {}, set[str]()
+        for channel, views, _ in errands:
+            with _noting_faults(topic=channel.topic.key):
+                found[channel] = channel.topic.read_on(channel.latest, views)
+        with _noting_faults():  # last, so that nothing written after a revocation is sent
+            held = seats.still_held(self._log, [key for errand in errands for key in errand.keys])
+        return found, held
 
     def _deliver(self, errand: _Errand, reading: Reading, lengths: Places, held: set[str]) -> None:
         channel = errand.channel
@@ -188,3 +192,11 @@ class Broadcaster:
         channel.reading = False
         if channel.stale:
             self._stir(channel)
+
+
+@contextmanager
+def _noting_faults(**about: object) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        report(logging.ERROR, "stream fault", **about, error=repr(error))
