@@ -23,6 +23,8 @@ _DURATION = re.compile(
 _MOST_DICE_WORDS = 40
 _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
 _NEW_NAMES = ("during", "name", "side")
+_OPEN_ENDED = ("condition", "effect", "side")  # names that can be any words
+_LATER_KEYS = ("turns", "hurt", "heal", "from")  # no line of the first release has one
 _ONE_WORD = ("number", "roll", "entry", "choice", "purpose", "file", "fighter")
 
 
@@ -34,6 +36,8 @@ def fill(word: Word, tokens: list[Token], lexicon: Lexicon) -> dict[str, Any]:
     given = reader.by_name(named)
     wanted = [field for field in word.fields if field.in_order and field.name not in given]
     while len(bare) > max(sum(field.required for field in wanted), 1) and (flag := reader.flag(bare[-1])):
+        if word.verb == "condition":
+            break  # `must skip` is a name
         if word.verb == "note" and not bare[0].in_quotes:
             raise bad_line("It is not clear whether `secret` is part of the note.", "Put the note in quotes.")
         given[flag] = bool(bare.pop())
@@ -43,6 +47,8 @@ def fill(word: Word, tokens: list[Token], lexicon: Lexicon) -> dict[str, Any]:
     readings = list(naming.readings(with_commas_apart(bare), lexicon, spaces=word.verb == "order"))
     if wanted and wanted[0].kind == "amount":
         readings += naming.ending_in_an_amount(*readings[0], lexicon)
+    if wanted and wanted[0].kind in _OPEN_ENDED:
+        readings = [each for each in readings if not naming.overreaches(*each, lexicon)] or readings
     for names, rest in readings:
         try:
             reader.check_names_end(names[-1], rest, wanted)
@@ -111,15 +117,24 @@ class _Reader:
         """What is still a name must not be taken for a condition or a reason."""
         needed = [field.kind for field in wanted if field.required]
         spare = needed in ([], ["condition"], ["amount"]) and len(rest) > len(needed)
-        if spare and naming.starts_with_a_fighter(rest, self.lexicon):
+        other = naming.first_fighter(rest, self.lexicon) if spare else None
+        if other and not (needed == ["condition"] and self.is_named_after(other, last, rest)):
             hint = "Put a comma between names, or quotes around words that are no name."
             raise bad_line(f"It is not clear whether {quoted(rest[0].text)} is one of those meant.", hint)
         unsure = rest and not _is_numeric(rest[0].text) and not (needed and self.lexicon.is_whole(last))
+        if unsure and needed and needed[0] in _OPEN_ENDED and len(self.lexicon.fitting(last)) == 1:
+            unsure = len(rest) > 1 and naming.looks_like_a_name(rest[0].text)
         if unsure and not self.flag(rest[0]) and naming.goes_on(last, rest, self.lexicon):
             self.lexicon.fighter(f"{last} {rest[0].text}")
             raise bad_line(f"It is not clear where the name {quoted(last)} ends.", "Put it in quotes.")
         if self.word.verb == "order" and rest and _is_near(rest[0].text, self.lexicon.ids):
             self.lexicon.fighter(rest[0].text)
+
+    def is_named_after(self, other: str, bearer: str, rest: list[Token]) -> bool:
+        """`condition Ana spider web` names a foe, where `condition Ana Cy prone` lacks a comma."""
+        fighters, bearers = self.lexicon.sight.combat.fighters, self.lexicon.fitting(bearer)
+        is_a_foe = len(bearers) == 1 and fighters[bearers[0]].side != fighters[other].side
+        return is_a_foe and not self.is_an_effect(rest[-1:])
 
     def in_order(self, wanted: list[Field], rest: list[Token], given: dict[str, Any]) -> dict[str, Any]:
         given = dict(given)
@@ -164,14 +179,27 @@ class _Reader:
             return _dice_extent(rest)
         if field.kind == "faces":
             return len(list(takewhile(lambda token: re.fullmatch(r"[-+−\d,]+", token.text), rest))) or 1
-        if field.kind == "side":
-            for count in range(min(len(rest), self.lexicon.longest), 0, -1):
-                if slug(text_of(rest[:count])) in self.lexicon.sides:
-                    return count
-        if not self.has_a_reason(field):
-            return len(rest)
-        ends = (at for at in range(1, len(rest)) if self.starts_a_clause(rest[at:], field))
+        if field.kind == "effect" or not self.has_a_reason(field):
+            return len(rest)  # an effect is cut from its reason later, by what its bearer has
+        ends = (at for at in range(1, len(rest)) if self.ends_at(at, rest, field, given))
         return next(ends, len(rest))
+
+    def ends_at(self, at: int, words: list[Token], field: Field, given: dict[str, Any]) -> bool:
+        """A new condition or side has every word but a duration, as it had in the first release."""
+        rest = words[at:]
+        if not self.starts_a_clause(rest, field):
+            return False
+        if field.kind == "side":
+            return slug(text_of(words[:at])) in self.lexicon.sides
+        if field.kind != "condition" or given.keys() & _LATER_KEYS:
+            return True
+        said = _DURATION.match(text_of(rest[:3]))
+        if (said[2].lower() in ("round", "turn")) if said else self.until(rest):
+            return not given.keys() & {"rounds", "until"} or self.is_an_effect(words[:at])
+        return self.is_an_effect(words[:at])
+
+    def is_an_effect(self, words: list[Token]) -> bool:
+        return bool(find_keyword(text_of(words), self.lexicon.effects()))
 
     def has_a_reason(self, field: Field) -> bool:
         """Whether a reason can follow this field. None follows a note, whose words are all its own."""
@@ -181,6 +209,8 @@ class _Reader:
         if field.name == "label" and (rest[0].in_quotes or self.flag(rest[0])):
             return True
         if "rounds" in self.fields and (_DURATION.match(text_of(rest[:3])) or self.until(rest)):
+            return True
+        if field.kind == "condition" and len(rest) == 1 and self.flag(rest[0]):
             return True
         return keyword(rest[0].text) == "because" and not rest[0].in_quotes
 
@@ -213,14 +243,15 @@ class _Reader:
         if first.in_quotes or keyword(first.text) == "because":
             return text
         hint = f'{self.hint} If it is the reason, write reason="…".'
-        if whole(first.text) is not None or (_DICE.match(first.text) and first.text[0] != "("):
+        # After a plain amount, all words but numbers have been the reason since the first release.
+        is_plain = self.word.verb in ("heal", "hurt") and isinstance(given["amount"], int)
+        is_working = first.text[0] == "(" or (is_plain and first.text[0].isdecimal())  # as in `7 2d6 fire`
+        if whole(first.text) is not None or (_DICE.match(first.text) and not is_working):
             raise bad_line(f"{quoted(first.text)} is one number too many.", hint)
         if name := self.new_names.get(text):
             hint = f'Write {name.key}="{name.text} {text}", or start a reason with `because`.'
             raise bad_line(f"It is not clear whether {quoted(text)} is part of the name.", hint)
-        # After a plain amount, all words but numbers have been the reason since the first release.
-        is_plain = self.word.verb in ("heal", "hurt") and isinstance(given["amount"], int)
-        if not (is_plain and not any(_is_numeric(token.text) for token in rest)) and (
+        if not (is_plain and all(whole(token.text) is None for token in rest)) and (
             first.text[0] in "+*/×"
             or _DURATION.match(text)
             or (self.word.verb == "end" and keyword(text) in ("turn", "round"))

@@ -101,6 +101,8 @@ def written(lead: str, fields: Iterable[Field]) -> str:
             several = "…" if field.kind in ("words", "faces") else ""
             shown = _PLACEHOLDERS.get(field.kind, field.name.upper() + several)
             parts.append(shown if field.required or field.kind == "file" else f"[{shown}]")
+        elif (field.name, field.kind) == ("skip", "flag"):
+            parts.append("[skip=true]")  # bare, it could be the last word of a condition's name
         elif field.kind != "sheets":
             parts.append(f"[{field.name}]" if field.kind == "flag" else f"[{field.name}=…]")
     return " ".join(parts)

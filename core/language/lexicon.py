@@ -18,11 +18,17 @@ _COPY = re.compile(r"(.*?\D)-?(\d+)")
 
 
 class Lexicon:
-    """Who is in a fight, as one seat knows them, and the words that its rule system adds."""
+    """Who is in a fight, as one seat knows them, and the words and effects that its rules define."""
 
-    def __init__(self, sight: Sight | None = None, own_words: Callable[[], Collection[str]] = tuple) -> None:
+    def __init__(
+        self,
+        sight: Sight | None = None,
+        own_words: Callable[[], Collection[str]] = tuple,
+        effects: Callable[[], Collection[str]] = tuple,
+    ) -> None:
         self.sight = sight or Sight(GM, Combat())
         self.own_words = own_words
+        self.effects = effects
 
     @cached_property
     def ids(self) -> list[str]:

@@ -63,11 +63,7 @@ def gm_command(verb: str, tokens: list[Token], lexicon: Lexicon) -> cmd.Command:
         return amendments.bonus(tokens)
     if known == "correct":
         amendments.check_no_sign(tokens)
-    word = _filled(known, tokens, lexicon)
-    said_bare = not find_keyword("reason", split(tokens)[1])
-    if isinstance(word, cmd.Heal) and said_bare and re.fullmatch(r"temp(orary)?(-hp)?", keyword(word.reason)):
-        return cmd.Temp(word.fighter, word.amount, word.from_)
-    return word
+    return _filled(known, tokens, lexicon)
 
 
 def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:

@@ -68,9 +68,22 @@ def goes_on(name: str, rest: list[Token], lexicon: Lexicon) -> bool:
     return any(each.startswith(word) for each in later) or bool(closest(word[:100], later, 0.65))
 
 
-def starts_with_a_fighter(tokens: list[Token], lexicon: Lexicon) -> bool:
+def overreaches(names: list[str], rest: list[Token], lexicon: Lexicon) -> bool:
+    """Whether a name takes a word that only chances to start the rest of it: `Sir on fire`, of Sir Onslow."""
+    stem, _, last = names[-1].rpartition(" ")
+    if lexicon.is_whole(names[-1]) or len(lexicon.fitting(stem)) != 1 or (rest and looks_like_a_name(last)):
+        return False
+    return not any(each.startswith(f"{slug(names[-1])}-") for each in lexicon.spellings)
+
+
+def looks_like_a_name(word: str) -> bool:
+    return len(word) > 2 and word.istitle()
+
+
+def first_fighter(tokens: list[Token], lexicon: Lexicon) -> str | None:
+    """Whoever's whole name the words start with."""
     bare = list(takewhile(lambda token: not token.in_quotes, tokens[: lexicon.longest]))
-    return any(lexicon.exactly(text_of(bare[:count])) for count in range(1, len(bare) + 1))
+    return next(filter(None, (lexicon.exactly(text_of(bare[:n])) for n in range(len(bare), 0, -1))), None)
 
 
 def _next_name(rest: list[Token], lexicon: Lexicon, before: str, spaces: bool) -> list[Token] | None:

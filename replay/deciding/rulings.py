@@ -147,7 +147,8 @@ def _bonus_dice(typed: str) -> tuple[str, tuple[int, ...]]:
 
 
 def _word(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cmd.Word:
-    lexicon = Lexicon(Sight(GM, since.then), partial(now.referee.own_words, since.then))
+    own_words, scene = partial(now.referee.own_words, since.then), now.referee.procedure.scene
+    lexicon = Lexicon(Sight(GM, since.then), own_words, lambda: scene.effects)
     word = lines.parse(f"gm: {said}", lambda: lexicon) if isinstance(said, str) else said
     if not isinstance(word, cmd.Word):
         raise impossible("Only the GM's word, such as `hurt` or `condition`, can go there.", "Give one.")

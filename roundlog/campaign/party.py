@@ -230,7 +230,10 @@ class Party(CampaignAccess):
 
 def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Combat) -> cmd.Word:
     if isinstance(word, str):
-        lexicon = Lexicon(Sight(GM, camp), lambda: Referee(rules, camp.opened).own_words(camp))
+        referee = Referee(rules, camp.opened)
+        lexicon = Lexicon(
+            Sight(GM, camp), lambda: referee.own_words(camp), lambda: referee.procedure.scene.effects
+        )
         command = language.parse(
             word if slug(word.partition(":")[0]) == "gm" else f"gm: {word}", lambda: lexicon
         )

@@ -101,5 +101,7 @@ def as_requested(sent: Sent, typed: cmd.Sendable) -> object:
 def _lexicon(writer: Writer, seat: Seat) -> Lexicon:
     combat = writer.catch_up().combat
     return Lexicon(
-        Sight(seat, combat), lambda: writer.referee().own_words(combat) if seat.role == "gm" else ()
+        Sight(seat, combat),
+        lambda: writer.referee().own_words(combat) if seat.role == "gm" else (),
+        lambda: writer.referee().procedure.scene.effects if seat.role == "gm" else (),
     )

@@ -90,7 +90,7 @@ def test_every_word_that_is_defined_can_be_sent():
         ("condition Cy prone until=Sister Ivy", cmd.Condition("cy", "prone", until="sister-ivy")),
         ("modifier Ana during=fog attack 2", cmd.Modifier("ana", "attack", 2, during="fog")),
         ("hurt Orc Bo 5", cmd.Hurt("orc-boss", 5)),
-        ("heal Ana 7 temp", cmd.Temp("ana", 7)),
+        ("heal Ana 7 temp", cmd.Heal("ana", 7, reason="temp")),
         ("heal Ana 7 reason=temp", cmd.Heal("ana", 7, reason="temp")),
         ("remove Goblin 1 ran off", cmd.Remove("goblin-1", reason="ran off")),
         ("remove Goblin 1 to 3", cmd.Remove(GOBLINS)),
@@ -101,10 +101,27 @@ def test_every_word_that_is_defined_can_be_sent():
         ("condition Cy held fast for a turn webs", cmd.Condition("cy", "held fast", turns=1, reason="webs")),
         ("condition Cy shy until Ana's next turn", cmd.Condition("cy", "shy", until="ana")),
         ("condition Cy asleep until dawn", cmd.Condition("cy", "asleep until dawn")),
-        ("condition Cy prone because of ice", cmd.Condition("cy", "prone", reason="because of ice")),
+        ("condition Cy prone because of ice", cmd.Condition("cy", "prone because of ice")),
+        (
+            "condition Cy prone turns=1 because ice",
+            cmd.Condition("cy", "prone", turns=1, reason="because ice"),
+        ),
+        ("condition Cy must skip", cmd.Condition("cy", "must skip")),
+        ("condition Sister Ivy skip", cmd.Condition("sister-ivy", "skip")),
+        ("condition Cy shy skip turns=1", cmd.Condition("cy", "shy", turns=1, skip=True)),
+        ("condition Cy shy for 2 rounds skip", cmd.Condition("cy", "shy", 2, skip=True)),
+        ('condition Cy "shy" skip', cmd.Condition("cy", "shy", skip=True)),
+        ("condition Cy slowed for 1 minute", cmd.Condition("cy", "slowed for 1 minute")),
+        ("condition Cy held for 2 rounds rounds=2", cmd.Condition("cy", "held for 2 rounds", 2)),
+        ("condition Cy orc bite", cmd.Condition("cy", "orc bite")),
+        ("condition Sister i see", cmd.Condition("sister-ivy", "i see")),
+        ("condition Sister ivory", cmd.Condition("sister-ivy", "ivory")),
+        ("side Sister I team", cmd.Side("sister-ivy", "I team")),
+        ("hurt Ana 7 2d6 fire", cmd.Hurt("ana", 7, reason="2d6 fire")),
         ("modifier Ana attack +1d4", cmd.Modifier("ana", "attack", "+1d4")),
         ("modifier Sister Ivy attack -2 smoke", cmd.Modifier("sister-ivy", "attack", -2, reason="smoke")),
-        ("side Orc crew bribed", cmd.Side("orc", "crew", reason="bribed")),
+        ("side Orc crew two", cmd.Side("orc", "crew two")),
+        ("side Orc crew because bribed", cmd.Side("orc", "crew", reason="because bribed")),
         ("side Orc night watch", cmd.Side("orc", "night watch")),
         ("order Sister Ivy", cmd.Order(("sister-ivy",))),
         ("order g3, g1", cmd.Order(("goblin-3", "goblin-1"))),
@@ -158,7 +175,9 @@ def test_a_line_is_read_by_who_is_there(fight, line, command):
         ("kill Sister Ivey", 'called "Sister Ivey"'),
         ("copy Orc hiden", '"hiden"'),
         ("condition Ana Cy prone", "comma between names"),
-        ("condition Cy slowed for 1 minute", 'cannot last "for 1 minute"'),
+        ("condition Cy slowed for 1 minute hurt=1", 'cannot last "for 1 minute"'),
+        ("condition Sister Ivey prone", 'called "Sister Ivey"'),
+        ("hurt Ana 3 d6", '"d6" is one number too many'),
         ("modifier Ana attack +2 during bless", '"during bless"'),
         ("modifier Ana attack +2 during=thick smoke", 'Write during="thick smoke"'),
         ("hurt Goblin 2", "needs its amount"),
@@ -178,6 +197,24 @@ def test_a_slip_is_refused_at_the_word_that_is_wrong(fight, line, saying):
         fight.do(f"gm: {line}")
     assert saying in f"{caught.value.message} {caught.value.hint}"
     assert fight.status().entry == 1
+
+
+def test_a_condition_is_cleared_by_the_words_that_put_it_on(fight):
+    play(fight, "gm: condition Cy prone because of ice; gm: condition Cy shy")
+    assert stored(fight, "gm: clear Cy prone because of ice") == cmd.Clear("cy", "prone because of ice")
+    assert stored(fight, "gm: clear Cy shy because cured") == cmd.Clear("cy", "shy", reason="because cured")
+
+
+def test_the_name_of_an_effect_takes_no_further_words(log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party"), sheet("Orc", "foes")))
+    prone = cmd.Condition("orc", "prone", reason="because of ice")
+    assert stored(fight, "gm: condition Orc prone because of ice") == prone
+    assert stored(fight, "gm: amend 2 condition Orc prone because of ice") == prone
+    assert stored(fight, "gm: condition Orc prone skip") == cmd.Condition("orc", "prone", skip=True)
+    with refused("bad_line", 'cannot last "for 1 minute"'):
+        fight.do("gm: condition Orc slowed for 1 minute")
+    with refused("bad_line", "comma between names"):
+        fight.do("gm: condition Ana Orc prone")
 
 
 def test_a_start_that_fits_only_one_can_be_followed_by_their_own_number(log):

@@ -98,4 +98,4 @@ def _after_word(word: language.Word, tail: str, status: Status) -> Iterator[str]
         elif field.in_order:
             yield from sides if field.kind == "side" else map(as_word, field.values)
         elif tail[-1:].strip() and field.kind != "sheets":  # unasked, they would crowd out what comes first
-            yield field.name if field.kind == "flag" else f"{field.name}="
+            yield field.name if f"[{field.name}]" in word.usage else f"{field.name}="
