@@ -1,5 +1,12 @@
-"""A fighter, as rule code sees one."""
+"""A fighter, as rule code sees one.
 
+A subclass written for the first release may have a member of its own under any name added since. So the
+engine calls those on this class, as in `Fighter.add_modifier(fighter, …)`.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from inspect import signature
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
 
 from msgspec.structs import replace
@@ -113,7 +120,7 @@ class Fighter(Generic[S]):
 
     def the_fallen(self) -> Roster[Self]:
         """Those of any side who are down, and neither dead nor gone."""
-        return self.anyone("coma", "stable", "out")
+        return Fighter.anyone(self, "coma", "stable", "out")
 
     def alone(self) -> Roster[Self]:
         """Just this fighter, as an option's only legal target."""
@@ -225,7 +232,8 @@ class Fighter(Generic[S]):
         scene.emit(ev.ConditionAdded(self.id, condition))
         for written, how in effect.changes.items():
             purpose = find_keyword(written, roll_purposes(self.rules, self)) or written
-            self.add_modifier(name, purpose, during=name, **read_change(how, self.rules.modifier_tags))
+            change = read_change(how, self.rules.modifier_tags)
+            Fighter.add_modifier(self, name, purpose, during=name, **change)
         self.rules.condition_added(Condition(self, condition))
 
     def remove_condition(self, name: str) -> None:
@@ -285,6 +293,21 @@ class Fighter(Generic[S]):
             return []
         kinds = (DEFENCE,) if purpose == DEFENCE and not self._scene.rolls_defence else (purpose, ANY_ROLL)
         return [modifier for modifier in held if modifier.purpose in kinds]
+
+
+def call_override(method: Callable[..., "Next"], amount: int, **details: object) -> "Next":
+    """Call `wound` or `heal` with only the keywords that it takes, for both have gained some."""
+    taken = _keywords(getattr(method, "__func__", method))
+    return method(amount, **{key: value for key, value in details.items() if taken is None or key in taken})
+
+
+@cache
+def _keywords(function: Callable[..., object]) -> frozenset[str] | None:
+    """None if it takes any."""
+    parameters = signature(function).parameters
+    return (
+        None if any(each.kind is each.VAR_KEYWORD for each in parameters.values()) else frozenset(parameters)
+    )
 
 
 def welcome(fighter: Fighter[Any]) -> "Next":

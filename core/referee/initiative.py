@@ -31,9 +31,9 @@ def shared(questions: Sequence[Question]) -> Sequence[Question]:
     groups: dict[object, list[Question]] = {}
     for place, question in enumerate(questions):
         sharable = isinstance(question, Roll) and question.purpose == "initiative"
-        groups.setdefault((type(question), question.fighter.original) if sharable else place, []).append(
-            question
-        )
+        me = question.fighter
+        key = (type(question), me._scene.original_of(me.id)) if sharable else place
+        groups.setdefault(key, []).append(question)
     if len(groups) == 1:  # copies rolling off a tie among themselves would never break it
         return questions
     return [

@@ -34,7 +34,8 @@ def condition(word: cmd.Condition, fighter: Fighter[Any], gm: Gm) -> Next:
     if len(given := [f"`{key}`" for key in ("rounds", "until", "turns") if getattr(word, key)]) > 1:
         raise impossible("A condition cannot have two durations.", f"Give {listed(given[:2])}, not both.")
     hurt, heal = (rollable(n) if isinstance(n, str) else n or 0 for n in (word.hurt, word.heal))
-    fighter.add_condition(
+    Fighter.add_condition(  # an override from the first release takes only a name
+        fighter,
         find_keyword(word.name, [*fighter.conditions, *gm.scene.effects]) or word.name,
         source=gm.fighter(word.from_) if word.from_ else None,
         rounds=word.rounds,
@@ -65,8 +66,8 @@ def modifier(word: cmd.Modifier, fighter: Fighter[Any], gm: Gm) -> None:
     if during and during not in fighter.conditions:
         fighter.add_condition(during)
     if not during or during in fighter.conditions:  # they may be immune to it
-        fighter.add_modifier(
-            word.name or during or "GM", purpose, during=during, **change | {"steps": word.steps}
+        Fighter.add_modifier(
+            fighter, word.name or during or "GM", purpose, during=during, **change | {"steps": word.steps}
         )
 
 
