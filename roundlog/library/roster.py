@@ -89,15 +89,28 @@ def check_brought_back(store: Store, fight: FightRow, draft: Draft) -> None:
     if not isinstance(draft.command, Undo | Redo):
         return
     for each in draft.after.fighters.values():
-        if each.id in draft.before.fighters or not (each.origin and each.origin.character):
+        was = draft.before.fighters.get(each.id)
+        if not (each.origin and each.origin.character) or (was and was.origin == each.origin):
             continue
-        member = latest_moment(store, fight.campaign).held.members.get(each.id)
-        stay = member and next((stay for stay in member.stays if stay.place.fight == fight.uid), None)
-        if stay and not Aftermath(store, fight, stay.place.entry).has_character(each.id):
+        if _has_moved_on(store, fight, each.origin):
             message = (
                 f"{each.name} has moved on since their joining was undone, so it cannot be brought back."
             )
             raise impossible(message, f"Bring them in as they now stand with `gm: join {each.id}`.")
+
+
+def _has_moved_on(store: Store, fight: FightRow, joining: Origin) -> bool:
+    """Whether they came back without having joined, or have since set out for this fight in another state."""
+    id, now = joining.character, latest_moment(store, fight.campaign)
+    if (member := now.held.members.get(id)) is None:
+        return False
+    stay = next((stay for stay in member.stays if stay.place.fight == fight.uid), None)
+    if stay and not Aftermath(store, fight, stay.place.entry).has_character(id):
+        return True
+    if joining.uid != now.uid or not 0 < joining.entry <= now.seq:  # the fight came without that chain
+        return False
+    *_, (_, _, then) = frames(store, beginning(store, fight.campaign), joining.entry)
+    return then.held.members[id].state != (stay.took if stay else member.state)
 
 
 def sent_in(store: Store, fight: FightRow, join: Join, sender: Sender) -> Join:

@@ -325,6 +325,27 @@ def test_a_retry_is_done_once(log, party):
         party.do("heal Ana 2", id="heal")
 
 
+@pytest.mark.parametrize("since", ["", "undo", "gm: kill Goblin"])
+def test_a_joining_from_before_a_rest_stays_undone_after_they_join_again(log, party, since):
+    fought(log, "hurt Sister 5")
+    fight = log.start(next_fight(["Ana"]))
+    play(fight, "gm: join Sister Ivy; undo")
+    party.rest("Sister Ivy")
+    play(fight, f"gm: join Sister Ivy; {since}")
+    if fight.status().phase == "ended":
+        party.do("hurt Sister 1")
+    before = hp(party)
+    with refused("not_possible", "Sister Ivy has moved on"):
+        fight.undo(to=2)
+    assert hp(party) == before
+
+
+def test_an_earlier_joining_comes_back_if_they_set_out_no_different(log, party):
+    fight = log.start(next_fight(["Ana"]))
+    play(fight, "gm: join Sister Ivy; gm: hurt Sister 2; undo to 1; gm: join Sister Ivy; undo to 3")
+    assert hp(party)["sister-ivy"] == 10
+
+
 def test_a_renamed_character_keeps_their_id_player_and_history(log, party):
     fought(log, "hurt Goblin 3 from=Ana")
     party.rename("Ana", "Zora the Bold")
