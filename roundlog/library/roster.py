@@ -67,16 +67,16 @@ def label_of(store: Store, fight: FightRow) -> ev.Labelled:
 def check_namesakes(store: Store, fight: FightRow, events: Iterable[AnyEvent]) -> None:
     """A character's player plays whoever has their id, and sees all of them.
 
-    A plain sheet of the same name may well be the character. One that is veiled, or has a name that the
-    character has left behind, is someone else.
+    A plain sheet of the same name may well be the character. One that is veiled, is on another side, or
+    has a name that the character has left behind, is someone else.
     """
     with past_damage():
         members = latest_moment(store, fight.campaign).held.members
         for each in events:
             if not isinstance(each, FighterJoined) or each.origin or each.fighter not in members:
                 continue
-            name = members[each.fighter].name
-            if each.hidden or each.secret or slug(name) != slug(each.name):
+            name, side = members[each.fighter].name, members[each.fighter].enrolled.side
+            if each.hidden or each.secret or (slug(name), slug(side)) != (slug(each.name), slug(each.side)):
                 message = (
                     f"{quoted(each.name)} would be taken for the party's {name}, and shown to their player."
                 )

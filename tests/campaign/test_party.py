@@ -362,7 +362,7 @@ def test_a_renamed_character_keeps_their_id_player_and_history(log, party):
     ]
 
 
-@pytest.mark.parametrize("foe", [{"name": "Sister Ivy"}, {"name": "Ana", "secret": True}])
+@pytest.mark.parametrize("foe", [{"name": "Sister Ivy"}, {"name": "Ana", "secret": True}, {"name": "Ana"}])
 def test_a_foe_cannot_have_the_id_by_which_a_player_knows_a_character(log, party, foe):
     party.add([GOBLIN | {"name": "Ox"}], rules="nemisis")
     party.rename("Sister Ivy", "Mother Ivy")
@@ -374,6 +374,13 @@ def test_a_foe_cannot_have_the_id_by_which_a_player_knows_a_character(log, party
     with refused("name_taken"):
         fight.do({"type": "join", "fighters": [sheet]})
     assert fight.status().entry == 1
+
+
+def test_a_plain_sheet_on_a_characters_own_side_is_taken_for_them(log, party):
+    fight = log.start(
+        next_fight(["Sister Ivy"], fighters=[{"from": "Goblin"}, HEROES[0] | {"side": "Party"}])
+    )
+    assert list(fight.sheets(viewer="Ana")) == ["ana"]
 
 
 def test_an_amendment_reaches_whoever_has_not_moved_on_and_is_offered_for_the_rest(log, party):
