@@ -109,3 +109,15 @@ def test_a_refusal_does_not_read_as_a_dispute_won(fight, sit):
     tap(gm, "Refuse")
     expect(ana.locator(".story .entry").last).to_contain_text("The GM upholds r3, so it stands")
     expect(ana.locator('[data-blow="1.ana.1"] summary')).to_contain_text("stands")
+
+
+def test_a_blow_that_a_ruling_keeps_is_not_called_replaced_while_it_waits(fight, sit):
+    play(fight, "Imp: attack Ana; Imp: roll 2; gm: correct r5 19")
+    for page in sit("gm", "gm", at="&fight=slip"), sit("Pat", "player", "Ana", at="&fight=slip"):
+        expect(page.locator('.abandoned[data-blow="1.orc.1"]')).to_contain_text("Replaced by the ruling")
+        expect(page.locator('.abandoned[data-blow="1.imp.1"] .fate')).to_contain_text(
+            "Waiting for the ruling"
+        )
+    fight.do("Orc: roll 1")
+    expect(page.locator('[data-blow="1.imp.1"]:not(.abandoned)')).to_be_visible()
+    expect(page.locator(".story")).not_to_contain_text("Waiting for the ruling")

@@ -107,11 +107,19 @@ export class History {
     return this.fateFrom(this.abandoned.get(seq));
   }
 
-  /** @param {number | undefined} by The entry that left something behind, if any has. */
-  fateFrom(by) {
+  /** @param {number | undefined} by The entry that left something behind, if any has. @param {Blow} [blow] */
+  fateFrom(by, blow) {
     if (by === undefined) return "";
     const ruled = this.entries[by - 1].events.some((event) => event.type === "ruled");
+    if (ruled && blow && this.#waits(blow)) return `Waiting for the ruling at entry ${by}`;
     return `${ruled ? "Replaced by the ruling" : "Taken back"} at entry ${by}`;
+  }
+
+  /** Whether a ruling has kept all its rolls, and has yet to play some again. @param {Blow} blow */
+  #waits({ rolls }) {
+    if (rolls.some((roll) => this.voided.has(roll))) return false;
+    const inPlay = [...this.passages.values()].flatMap(({ leftAt, blow }) => (!leftAt && blow?.rolls) || []);
+    return rolls.some((roll) => !inPlay.includes(roll));
   }
 
   /** Walk both lines of play back to where they part. @param {number} from @param {number} to @param {number} by */

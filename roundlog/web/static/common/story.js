@@ -118,16 +118,17 @@ export class Story {
   #redraw() {
     const history = this.#history;
     const shown = [...history.passages].slice(this.#first, this.#first + WINDOW);
+    const fates = shown.map(([, { leftAt, blow }]) => history.fateFrom(leftAt, blow));
     this.#earlier.hidden = this.#first === 0;
     this.#later.hidden = this.#first + shown.length >= history.passages.size;
     this.#draw(
-      shown.map(([key, { seq, line, blow, leftAt }], place) => ({
+      shown.map(([key, { seq, line, blow }], place) => ({
         key,
         seq,
         number: this.#manner.numberOf?.(key),
         text: line.text,
-        fate: history.fateFrom(leftAt),
-        opens: leftAt !== shown[place - 1]?.[1].leftAt,
+        fate: fates[place],
+        opens: fates[place] !== fates[place - 1],
         marks: (blow?.working ?? []).map((each) => marksOf(each, history)),
       })),
     );

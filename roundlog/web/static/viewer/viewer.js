@@ -87,7 +87,7 @@ export function viewer(review, { entry, home, tools }) {
       history.passages.get(key)
     );
     const cast = [...new Set([blow?.actor, ...(blow?.targets ?? [])])].flatMap((id) => id ?? []);
-    const told = { key, cast, text: line.text, fate: history.fateFrom(leftAt) };
+    const told = { key, cast, text: line.text, fate: history.fateFrom(leftAt, blow) };
     return head.aside
       ? { ...told, scene: reel.afterEntry(seq), where: { entry: seq } }
       : { ...told, scene: reel.after(head.place), before: reel.after(head.place - 1), where: { blow: key } };
