@@ -325,6 +325,27 @@ def test_a_retry_is_done_once(log, party):
         party.do("heal Ana 2", id="heal")
 
 
+@pytest.mark.parametrize("since", ["", "undo", "gm: kill Goblin"])
+def test_a_joining_from_before_a_rest_stays_undone_after_they_join_again(log, party, since):
+    fought(log, "hurt Sister 5")
+    fight = log.start(next_fight(["Ana"]))
+    play(fight, "gm: join Sister Ivy; undo")
+    party.rest("Sister Ivy")
+    play(fight, f"gm: join Sister Ivy; {since}")
+    if fight.status().phase == "ended":
+        party.do("hurt Sister 1")
+    before = hp(party)
+    with refused("not_possible", "Sister Ivy has moved on"):
+        fight.undo(to=2)
+    assert hp(party) == before
+
+
+def test_an_earlier_joining_comes_back_if_they_set_out_no_different(log, party):
+    fight = log.start(next_fight(["Ana"]))
+    play(fight, "gm: join Sister Ivy; gm: hurt Sister 2; undo to 1; gm: join Sister Ivy; undo to 3")
+    assert hp(party)["sister-ivy"] == 10
+
+
 def test_a_renamed_character_keeps_their_id_player_and_history(log, party):
     fought(log, "hurt Goblin 3 from=Ana")
     party.rename("Ana", "Zora the Bold")
@@ -341,7 +362,7 @@ def test_a_renamed_character_keeps_their_id_player_and_history(log, party):
     ]
 
 
-@pytest.mark.parametrize("foe", [{"name": "Sister Ivy"}, {"name": "Ana", "secret": True}])
+@pytest.mark.parametrize("foe", [{"name": "Sister Ivy"}, {"name": "Ana", "secret": True}, {"name": "Ana"}])
 def test_a_foe_cannot_have_the_id_by_which_a_player_knows_a_character(log, party, foe):
     party.add([GOBLIN | {"name": "Ox"}], rules="nemisis")
     party.rename("Sister Ivy", "Mother Ivy")
@@ -353,6 +374,13 @@ def test_a_foe_cannot_have_the_id_by_which_a_player_knows_a_character(log, party
     with refused("name_taken"):
         fight.do({"type": "join", "fighters": [sheet]})
     assert fight.status().entry == 1
+
+
+def test_a_plain_sheet_on_a_characters_own_side_is_taken_for_them(log, party):
+    fight = log.start(
+        next_fight(["Sister Ivy"], fighters=[{"from": "Goblin"}, HEROES[0] | {"side": "Party"}])
+    )
+    assert list(fight.sheets(viewer="Ana")) == ["ana"]
 
 
 def test_an_amendment_reaches_whoever_has_not_moved_on_and_is_offered_for_the_rest(log, party):
