@@ -1,6 +1,7 @@
 """Refusals as RFC 9457 problem documents."""
 
 import logging
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -37,6 +38,27 @@ _CAUSES = {
     "commit_unknown": "The log went out of reach while that was being written.",
     "store_fault": "The log cannot be reached.",
 }
+# The library words its hints for a terminal.
+_ROUTES = {
+    "bestiary add": "POST /v1/bestiary",
+    "bestiary effects": "GET /v1/effects",
+    "bestiary list": "GET /v1/bestiary",
+    "fights": "GET /v1/fights",
+    "log": "GET /v1/fights/{id}/entries",
+    "party add FILE --rules NAME": "POST /v1/party",
+    "party edit": "POST /v1/party/changes",
+    "party list": "GET /v1/party",
+    "party recall": "POST /v1/party/changes",
+    "plan list": "GET /v1/plans",
+    "rules": "GET /v1/rules",
+    "rules NAME": "GET /v1/rules/{name}",
+    "rules NAME --starter": "GET /v1/rules/{name}",
+    "run FILE": "POST /v1/fights",
+    "seat list": "GET /v1/seats",
+    "seat renew": "POST /v1/seats/{name}/renewal",
+    "status": "GET /v1/fights/{id}",
+}
+_VERB = re.compile(f"(?<=`)roundlog ({'|'.join(_ROUTES)})(?=`)")
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +80,7 @@ def status_of(code: str) -> int:
 
 def problem(refusal: Refusal, request: str, headers: Mapping[str, str] | None = None) -> Response:
     status, detail, hint = status_of(refusal.code), refusal.message, refusal.hint
+    hint = _VERB.sub(lambda verb: _ROUTES[verb[1]], hint)
     if status >= 500:
         # Its own words may give the log's address, or name a hidden fighter: they are for the host alone.
         report(logging.ERROR, "fault", code=refusal.code, cause=detail, hint=hint)

@@ -11,7 +11,7 @@ from icepool import d6, d8, d20
 import roundlog
 from roundlog import Seat
 from roundlog.audit import verify
-from roundlog.campaign import Bestiary, Party
+from roundlog.campaign import Bestiary, Party, journal
 from roundlog.core.rulesets.srd5.spells import SPELLS
 from roundlog.events import Rolled
 from roundlog.odds import simulate
@@ -289,6 +289,13 @@ def test_whoever_joins_the_party_makes_death_saves_unless_their_sheet_says_not(l
     Party(log).add([ana, ana | {"name": "Mule", "hero": False}], rules="srd5")
     Party(log).do("hurt party 9")
     assert [each.status == "dead" for each in Party(log).characters()] == [False, True]
+
+
+def test_the_journal_calls_a_coma_dying():
+    with roundlog.open("roundlog.db") as log:
+        Party(log).add([{"name": "Ana", "hp": 9, "ac": 10}, {"name": "Bo", "hp": 9, "ac": 10}], rules="srd5")
+        log.start(fight_file("srd5", sheet("Orc", "foes"), party=True)).do("gm: hurt Ana 9")
+        assert "| Ana | party | 0 of 9 | dying |" in journal(log.fights())
 
 
 def test_the_surprised_lose_a_turn_and_an_order_lasts(start):

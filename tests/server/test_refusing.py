@@ -208,3 +208,8 @@ def test_the_manual_lists_every_route_and_gives_each_code_its_status():
     for status, codes in re.findall(r"^\| (\d{3}) \| (.*?) \|", MANUAL, re.MULTILINE):
         for code in re.findall(r"`(\w+)`", codes):
             assert problems.status_of(code) == int(status)
+
+
+def test_a_hint_names_a_route_where_a_terminal_would_have_a_verb(table):
+    assert "`GET /v1/plans` shows" in table.gm.delete("/v1/plans/none").json()["hint"]
+    assert "`GET /v1/seats` shows" in table.gm.delete("/v1/seats/Nobody").json()["hint"]

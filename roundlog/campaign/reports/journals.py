@@ -8,9 +8,9 @@ from roundlog.campaign.reports import cache
 from roundlog.campaign.reports.summaries import summary
 from roundlog.core.language.names import printable
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight
+from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.projections.narration.lines import round_name
+from roundlog.projections.narration.lines import means_dying, round_name
 from roundlog.projections.status import FighterStatus
 
 _RULINGS = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone)
@@ -31,7 +31,8 @@ def _chapter(fight: Fight, viewer: Viewer) -> Iterator[str]:
     yield f"## {_text(status.title)}"
     yield f"{about.started[:10]}, {_text(about.rules)}: {_text(about.result)}."
     yield _items(line.text for line in fight.recap(viewer=viewer).lines)
-    rows = map(_row, status.fighters)
+    opened = timeline_of(fight).combat_at(1).opened
+    rows = (_row(each, opened) for each in status.fighters)
     yield "\n".join(["| Fighter | Side | HP | Status |", "| --- | --- | --- | --- |", *rows])
     told = (blow for blow in fight.blows(viewer=viewer) if blow.kind != "round" or blow.changes)
     for round, blows in groupby((blow for blow in told if blow.id != "start"), lambda blow: blow.round):
@@ -53,9 +54,10 @@ def _items(texts: Iterable[str]) -> str:
     return "\n".join(f"- {_text(text)}" for text in texts)
 
 
-def _row(fighter: FighterStatus) -> str:
+def _row(fighter: FighterStatus, opened: ev.FightOpened) -> str:
     hp = fighter.health if fighter.hp is None else f"{fighter.hp} of {fighter.max_hp}"
-    return f"| {_text(fighter.name)} | {_text(fighter.side)} | {hp} | {fighter.status} |"
+    status = "dying" if means_dying(fighter.status, opened) else fighter.status
+    return f"| {_text(fighter.name)} | {_text(fighter.side)} | {hp} | {status} |"
 
 
 def _text(text: str) -> str:
