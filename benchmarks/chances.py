@@ -1,9 +1,9 @@
 """The chart of the chances: how far it is from many playouts of a blow, and how long it takes."""
 
-import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import roundlog
 from roundlog.events import limits
@@ -15,9 +15,9 @@ from roundlog.odds.turning import FIGHTS
 from roundlog.projections.sight import GM
 
 from benchmarks.fights import SEED, SYSTEMS, bundled
-from benchmarks.harness import Figure
+from benchmarks.harness import Figure, race
 
-PLAYOUTS = 2000
+PLAYOUTS, HEATS = 2000, 3
 
 
 def figures(folder: Path) -> Iterator[Figure]:
@@ -29,11 +29,9 @@ def charted(rules: str, checked: int) -> Iterator[Figure]:
     """The truth costs as much as the chart for every two blows, so it is found for an even sample of them."""
     with roundlog.open(":memory:") as log:
         fight = keep(bundled(rules), 1, log, seed=SEED, script=False)
-        began = time.process_time()
         found = turning_points(fight)
-        charting = time.process_time() - began
-        simulate(bundled(rules), FIGHTS, seed=SEED, script=False)
-        simulating = time.process_time() - began - charting
+        simulating = partial(simulate, bundled(rules), FIGHTS, seed=SEED, script=False)
+        times = race({"chart": partial(turning_points, fight), "fights": simulating}, HEATS)
         positions = Positions(timeline_of(fight), fight.status().entry, GM)
         unsure = [point for point in found.points if point.margin]
         points = [unsure[(2 * n + 1) * len(unsure) // (2 * checked)] for n in range(checked)]
@@ -50,5 +48,5 @@ def charted(rules: str, checked: int) -> Iterator[Figure]:
         f" {within} were within their margin, and the worst was out by {max(errors):.1f}"
     )
     yield Figure(f"Chances, mean error in points: {rules}", fmean(errors), at_most=4, detail=detail)
-    work = f"Chances, CPU time against {FIGHTS:,} fights: {rules}"
-    yield Figure(work, charting / simulating, at_most=1, detail=f"{charting:.1f} s")
+    work = f"Chances, time against {FIGHTS:,} fights: {rules}"
+    yield Figure(work, times.ratio("chart", "fights"), at_most=1, detail=f"{median(times['chart']):.1f} s")

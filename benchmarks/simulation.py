@@ -46,7 +46,7 @@ def of_system(rules: str, engines: dict[str, Callable[..., Any]]) -> Iterator[Fi
 def on_two_cores(fights: int) -> Figure:
     """Starting the workers is part of the time."""
     run = partial(simulate, bundled("nemisis"), fights, seed=SEED, script=False)
-    times = race({"one": partial(run, workers=1), "two": partial(run, workers=2)}, heats=2, agree=True)
+    times = race({"one": partial(run, workers=1), "two": partial(run, workers=2)}, heats=5, agree=True)
     detail = f"a fight: {times.each(fights)}"
     return Figure("Simulation, speed on two cores", times.ratio("one", "two"), at_least=1.7, detail=detail)
 
@@ -59,5 +59,5 @@ def the_machines_own_gain() -> Figure:
         for each in [subprocess.Popen([sys.executable, "-c", loop]) for _ in range(processes)]:
             each.wait()
 
-    times = race({"one": partial(spin, 1), "two": partial(spin, 2)}, heats=2)
+    times = race({"one": partial(spin, 1), "two": partial(spin, 2)}, heats=5)
     return Figure("A bare loop, speed on two cores", times.ratio("one", "two"))

@@ -21,6 +21,6 @@ def figures(folder: Path) -> Iterator[Figure]:
     imports = f"import {', '.join(library for library in LIBRARIES if library in loaded)}"
     jobs = {"status": partial(run, status), imports: partial(run, [sys.executable, "-c", imports])}
     race(jobs, 1)  # so that both have their bytecode cached
-    times = race(jobs, 15)
+    times = race(jobs, 41)
     ratio = times.ratio("status", imports)
     yield Figure("status against its libraries: time", ratio, at_most=2, detail=times.each())

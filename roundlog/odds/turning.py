@@ -31,7 +31,7 @@ MOST_EFFORT = 1000
 FIGHTS = 2000  # it takes as long as this many simulated fights, unless told otherwise
 
 _MOST_FIGHTS = 1_000_000
-_CHARTING, _TESTING = 0.62, 0.17  # shares of that time; the rest is left for reading the log and measuring
+_CHARTING, _TESTING = 0.54, 0.17  # shares of that time; the rest is left for reading the log and measuring
 _LONGEST_FIGHT = 150  # in rolls; a longer one gets no more time than this
 _RATION = 2  # the rolls that one playout may take, for each fight's worth of time
 _CROWD = 100  # with this many fighters, a roll takes about twice the work

@@ -150,7 +150,7 @@ def test_noise_is_no_swing(log):
 def test_a_slow_slide_is_told_as_a_stretch(log):
     fight = log.start(duel("nemisis", hp=12))
     play(fight, "gm: hurt Bob 1;" * 11 + "gm: note done")
-    swing = turning_points(fight, fights=400).swings[0]
+    swing = turning_points(fight, fights=1000).swings[0]
     assert swing.side == "north"
     assert len(swing.lines) > 1
 
