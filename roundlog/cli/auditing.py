@@ -9,7 +9,7 @@ import click
 import roundlog
 from roundlog import audit, limits
 from roundlog import campaign as campaigns
-from roundlog.cli.keeping import print_acts, seat_in_party
+from roundlog.cli.campaign import print_acts, seat_in_party
 from roundlog.cli.options import json_option, log_option, only_campaign_option, only_fight_option
 from roundlog.cli.output import count, echo, heading, print_json, say, shown, table, utc
 from roundlog.cli.progress import progress_bar

@@ -26,7 +26,7 @@ from roundlog.cli.output import (
 _SECTIONS = {
     "Play": {
         "demo": "demo",
-        "play": "play",
+        "play": "table",
         "run": "playing",
         "do": "playing",
         "undo": "playing",

@@ -5,7 +5,7 @@ import click
 import roundlog
 from roundlog import campaign as campaigns
 from roundlog.cli.arguments import as_line, faces_in
-from roundlog.cli.keeping import (
+from roundlog.cli.campaign import (
     begun,
     file_or_example,
     opened,

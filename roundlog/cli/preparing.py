@@ -5,7 +5,7 @@ import click
 import roundlog
 from roundlog import Refusal, importers
 from roundlog.campaign import Bestiary, Plans
-from roundlog.cli.keeping import begun, file_or_example, opened, print_act, rules_option
+from roundlog.cli.campaign import begun, file_or_example, opened, print_act, rules_option
 from roundlog.cli.options import campaign_options, json_option, log_option
 from roundlog.cli.output import print_csv, print_json, say, table
 from roundlog.names import listed
