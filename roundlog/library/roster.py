@@ -1,7 +1,7 @@
 """The one path by which anything reaches a campaign's own chain, and taking characters into a fight."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import UTC, datetime
 
 import msgspec
@@ -64,16 +64,19 @@ def label_of(store: Store, fight: FightRow) -> ev.Labelled:
     return ev.Labelled(fight.uid)
 
 
-def check_namesakes(store: Store, fight: FightRow, events: Iterable[AnyEvent]) -> None:
+def check_namesakes(store: Store, fight: FightRow, events: Iterable[AnyEvent], there: Container[str]) -> None:
     """A character's player plays whoever has their id, and sees all of them.
 
     A plain sheet of the same name may well be the character. One that is veiled, is on another side, or
-    has a name that the character has left behind, is someone else.
+    has a name that the character has left behind, is someone else. A ruling may join again those `there`.
     """
+    newcomers = [each for each in events if type(each) is FighterJoined and each.fighter not in there]
+    if not newcomers:
+        return
     with past_damage():
         members = latest_moment(store, fight.campaign).held.members
-        for each in events:
-            if not isinstance(each, FighterJoined) or each.origin or each.fighter not in members:
+        for each in newcomers:
+            if each.origin or each.fighter not in members:
                 continue
             name, side = members[each.fighter].name, members[each.fighter].enrolled.side
             if each.hidden or each.secret or (slug(name), slug(side)) != (slug(each.name), slug(each.side)):

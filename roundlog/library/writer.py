@@ -69,8 +69,7 @@ class Writer:
                 box = DiceBox(store, fight, record, self._secrets, seed)
                 now = self.situation(sender, box.dice)
                 draft = decide(authorise(command, now), now)
-                if isinstance(draft.command, cmd.Start | cmd.Join):
-                    check_namesakes(store, self.row, draft.events)
+                check_namesakes(store, self.row, draft.events, now.combat.fighters)
                 check_brought_back(store, self.row, draft)
                 entry = entry_of(draft._replace(events=box.around(draft.command, draft.events)), now, sender)
                 row = row_for(entry, self.row.uid, previous)

@@ -376,6 +376,16 @@ def test_a_foe_cannot_have_the_id_by_which_a_player_knows_a_character(log, party
     assert fight.status().entry == 1
 
 
+def test_nor_can_a_copy_of_a_foe_or_one_who_joins_in_the_past(log, party):
+    party.add([GOBLIN | {"name": "Goblin 2"}], rules="nemisis")
+    fight = log.start(next_fight(["Sister Ivy"]))
+    fight.do("gm: note here")
+    joining = {"type": "join", "fighters": [GOBLIN | {"name": "Ana", "side": "foes"}]}
+    for command in ("gm: copy Goblin", {"type": "insert", "where": 2, "word": joining}):
+        with refused("name_taken"):
+            fight.do(command)
+
+
 def test_a_plain_sheet_on_a_characters_own_side_is_taken_for_them(log, party):
     fight = log.start(
         next_fight(["Sister Ivy"], fighters=[{"from": "Goblin"}, HEROES[0] | {"side": "Party"}])
