@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from math import ceil
+from statistics import fmean
 
 from msgspec.structs import replace
 
@@ -125,8 +126,9 @@ def print_turning_points(found: TurningPoints) -> None:
         echo()
         heading(f"Chance that {side} wins" + (f", against {found.sides[1]}" if mirrored else ""))
         _print_chart(found, side)
-    margin = max(point.margin for point in found.points)
-    say(f"A point may be out by up to {100 * margin:.0f} in 100. --effort 10 looks closer.", dim=True)
+    margins = [100 * point.margin for point in found.points if point.margin] or [0]
+    doubt = f"about {ceil(fmean(margins))} in 100, and at most {ceil(max(margins))}"
+    say(f"A point, or either end of a swing, may be out by {doubt}. --effort 10 looks closer.", dim=True)
     for number, swing in enumerate(found.swings, 1):
         echo()
         change = f"{swing.side} {swing.before:.0%} → {swing.after:.0%}"
@@ -188,6 +190,9 @@ def _print_fates(found: Simulation) -> None:
         [(fate.name, fate.side, _share(fate.falls), _share(fate.dies)) for fate in found.fighters],
         right={2, 3},
     )
+    chances = [chance for fate in found.fighters for chance in (fate.falls, fate.dies)]
+    margin = max(max(each.share - each.low, each.high - each.share) for each in chances)
+    say(f"Each may be out by up to {100 * margin:.1f} in 100.", dim=True)
 
 
 def _print_chart(found: TurningPoints, side: str) -> None:

@@ -22,7 +22,7 @@ from roundlog.events.entry import Entry
 from roundlog.loading import systems
 from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat
-from roundlog.projections.sight import Seat, Sight
+from roundlog.projections.sight import GM, Seat, Sight
 from roundlog.replay.blows.history import BlowHistory
 from roundlog.replay.deciding.rulings import opening_of
 from roundlog.replay.timeline import Timeline
@@ -37,13 +37,19 @@ class _Mark(NamedTuple):
 
 
 class Positions:
-    """`blows` are those of `Fight.blows`, and each is known here by its place among them."""
+    """`blows` are the GM's, and each is known here by its place among them.
+
+    `seen` has those that the seat saw, in its own words and with their place among its own.
+    """
 
     def __init__(self, timeline: Timeline, upto: int, seat: Seat) -> None:
         self._timeline = timeline
         self.blows: list[Blow] = []
         self._marks: list[_Mark] = []
-        for blow, mark in _marked(timeline, upto, seat):
+        self.seen: dict[int, tuple[int, Blow]] = {}
+        for blow, as_seen, mark in _marked(timeline, upto, seat):
+            if as_seen:
+                self.seen[len(self.blows)] = len(self.seen), as_seen
             self.blows.append(blow)
             self._marks.append(mark)
         opened, *joined = opening_of(self._marks[0].entry)
@@ -91,15 +97,16 @@ class Positions:
         return self._referee.open([self._opening.opened, *joined], NoDice()).combat
 
 
-def _marked(timeline: Timeline, upto: int, seat: Seat) -> Iterator[tuple[Blow, _Mark]]:
+def _marked(timeline: Timeline, upto: int, seat: Seat) -> Iterator[tuple[Blow, Blow | None, _Mark]]:
     inputs: dict[int, list[int]] = {}  # by entry, how many there have been as of each event
     for _, groups in BlowHistory(timeline).whole(upto):
-        view = BlowView(partial(Sight, seat))
+        whole, view = BlowView(partial(Sight, GM)), BlowView(partial(Sight, seat))
         for group in sorted(groups, key=lambda group: group.position):
-            if blow := view.blow(group):
+            as_seen = view.blow(group)
+            if blow := (seat.role != "gm" and whole.blow(group)) or as_seen:
                 last = group.parts[-1]
                 entry = last.played.entry
                 if entry.seq not in inputs:
                     inputs[entry.seq] = list(accumulate(len(inputs_among([each])) for each in entry.events))
                 so_far = inputs[entry.seq]
-                yield blow, _Mark(entry, so_far[last.place], so_far[last.place] == so_far[-1])
+                yield blow, as_seen, _Mark(entry, so_far[last.place], so_far[last.place] == so_far[-1])

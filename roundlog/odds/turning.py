@@ -75,12 +75,14 @@ def turning_points(
             if progress and time.monotonic() >= due:
                 progress(chart.so_far())
                 due = time.monotonic() + _SHARPENS_EVERY
-    found = chart.so_far()
-    return replace(found, swings=chart.swings(found.points, workers), settled=True)
+    return replace(chart.so_far(), swings=chart.swings(workers), settled=True)
 
 
 class _Chart:
-    """The blows that are charted, and the pairs of playouts that link each to the next."""
+    """The blows that are charted, and the pairs of playouts that link each to the next.
+
+    It is worked out on all the blows, so that everyone gets the same numbers for those that they saw.
+    """
 
     def __init__(
         self, fight: str, positions: Positions, end: Combat, sides: tuple[str, ...], fights: int
@@ -105,17 +107,22 @@ class _Chart:
                 yield
 
     def so_far(self) -> TurningPoints:
+        seen = self._positions.seen
         notes = [
-            len(self._grid) < len(self._places)
-            and _COARSE.format(len(self._grid), len(self._positions.blows)),
+            len(self._grid) < len(self._places) and _COARSE.format(len(seen.keys() & self._grid), len(seen)),
             self._judged and _JUDGED,
         ]
         note = " ".join(each for each in notes if each)
-        return TurningPoints(self._fight, self._sides, tuple(self._points()), (), note, settled=False)
+        points = [
+            replace(point, step=its[0], blow=its[1].id)
+            for point in self._points()
+            if (its := seen.get(point.step))
+        ]
+        return TurningPoints(self._fight, self._sides, tuple(points), (), note, settled=False)
 
-    def swings(self, points: Sequence[Point], workers: int | None) -> tuple[Swing, ...]:
+    def swings(self, workers: int | None) -> tuple[Swing, ...]:
         """Those of the likeliest few that fresh dice bear out."""
-        charted = [point for point in points if point.step in self._grid]
+        charted = [point for point in self._points() if point.step in self._grid]
         affordable = int(_TESTING * self._work / (2 * self._cost))
         candidates = candidates_among(charted, self._sides, most=max(affordable // _FEWEST_TO_TEST, 1))
         if not candidates:
@@ -128,7 +135,7 @@ class _Chart:
         tests = [_measured(pairs, side) for pairs, (*_, side) in zip(fresh, candidates, strict=True)]
         risks = holm([sign_test(each.gained, each.lost) for each in tests])
         borne_out = [each for each, risk in zip(candidates, risks, strict=True) if risk <= NOISE]
-        swings = [self._swing(*each) for each in apart(borne_out)]
+        swings = filter(None, [self._swing(*each) for each in apart(borne_out)])
         return tuple(sorted(swings, key=lambda swing: swing.before - swing.after))
 
     def _costs(self, count: int) -> tuple[float, float]:
@@ -171,24 +178,27 @@ class _Chart:
             error = max((curve[n].error for curve in curves.values()), default=0)
             margin = round(min(Z * error + self._judged[place] / played / 2, 1), 3)
             for step in self._standing(place):
-                yield Point(
-                    step, self._positions.entry(step), blows[step].round, chances, margin, blows[step].id
-                )
+                yield Point(step, self._positions.entry(step), blows[step].round, chances, margin)
 
     def _standing(self, place: int) -> list[int]:
         """The blows for which a place's chances stand."""
         return [place, *takewhile(self._positions.repeats, range(place + 1, len(self._positions.blows)))]
 
-    def _swing(self, before: Point, after: Point, side: str) -> Swing:
+    def _swing(self, before: Point, after: Point, side: str) -> Swing | None:
         """It runs on through blows that followed of themselves, to the last that changed anyone."""
         first, every = next(place for place in self._places if place > before.step), self._positions.blows
         last = max(
             place for place in self._standing(after.step) if place == after.step or every[place].changes
         )
-        blows = every[first : last + 1]
+        seen = [
+            self._positions.seen[place] for place in range(first, last + 1) if place in self._positions.seen
+        ]
+        if not seen:
+            return None
+        (step, final), blows = seen[-1], [blow for _, blow in seen]
         rolls = tuple([roll for blow in blows for roll in blow.rolls])
         was, now, lines = before.chances[side], after.chances[side], tuple([blow.line for blow in blows])
-        return Swing(last, after.entry, every[last].round, side, was, now, rolls, lines, every[last].id)
+        return Swing(step, after.entry, final.round, side, was, now, rolls, lines, final.id)
 
 
 def _spread(places: Sequence[int], most: int) -> list[int]:

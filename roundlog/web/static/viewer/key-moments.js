@@ -3,6 +3,7 @@
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { counted, listed, percent } from "../common/wording.js";
+import { marginOf } from "./chance-chart.js";
 
 const PAGE = 50;
 const MOST_TOLD = 4;
@@ -20,11 +21,14 @@ export function turningPoints({ swings, points, note, settled }, reel, seek) {
     const blows = reel.blows.slice(step + 1 - lines.length, step + 1);
     const telling = blows.length > MOST_TOLD ? blows.filter(({ changes }) => changes.length) : blows;
     const told = telling.length ? telling : blows;
+    const ends = [step - lines.length, step].flatMap((end) => points.findLast((point) => point.step <= end) ?? []);
+    const margin = Math.max(0, ...ends.map((point) => point.margin));
+    const where = lines.length > 1 ? `Blows ${step + 2 - lines.length}–${step + 1}` : `Blow ${step + 1}`;
     return {
       key: (told.find(({ changes }) => changes.length) ?? told.at(0))?.id ?? blow,
       sign: n + 1,
       title: `${side}: ${percent(before)} → ${percent(after)}`,
-      where: lines.length > 1 ? `Blows ${step + 2 - lines.length}–${step + 1}` : `Blow ${step + 1}`,
+      where: margin ? `${where} · ${marginOf({ margin })}` : where,
       texts: few(told.map(({ text }) => text)),
     };
   });
