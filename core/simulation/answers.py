@@ -1,7 +1,7 @@
 """Legal answers to a decision in any rule system: one at random, or a short list worth comparing."""
 
 from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from random import Random
 
 from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, Roster, TableFlag, Text
@@ -40,29 +40,46 @@ def check_legal(choice: object, decision: Decision, options: Mapping[str, Option
 
 
 def answers_to(
-    options: Mapping[str, Option], usual: tuple[str, Values], most: int
+    decision: Decision, options: Mapping[str, Option], usual: tuple[str, Values], most: int
 ) -> list[tuple[str, Values]]:
-    """The `usual` answer and every option once; then, up to `most`, each with one value changed."""
+    """The `usual` answer and every option; then, up to `most`, each with one value changed."""
     answers = [usual]
+    for name, option in options.items():
+        tried = [(name, values) for values in _at_foe_and_friend(option, usual[1], decision.fighter.side)]
+        answers += [each for each in tried if each not in answers]
     variants = [_variants(option, usual[1]) for option in options.values()]
-    for depth, layer in enumerate(zip_longest(*variants)):
+    for layer in zip_longest(*variants):
         for name, values in zip(options, layer, strict=True):
-            if depth and len(answers) >= most:
+            if len(answers) >= most:
                 return answers
             if values is not None and (name, values) not in answers:
                 answers.append((name, values))
     return answers
 
 
-def _variants(option: Option, preferred: Values) -> Iterator[Values]:
-    params = _params(option)
+def _at_foe_and_friend(option: Option, preferred: Values, side: str) -> Iterator[Values]:
+    """Nothing says whether an option helps or harms, so one that can be aimed at either is tried on both."""
+    plain = _plain(option, preferred)
+    yield plain
+    for name, param in _params(option).items():
+        if isinstance(param, Roster) and param.required:
+            is_a_friend = dict(zip(_legal(param), [each.side == side for each in param], strict=True))
+            other = (value for value, friend in is_a_friend.items() if friend != is_a_friend[plain[name]])
+            yield from (plain | {name: value} for value in islice(other, 1))
+
+
+def _plain(option: Option, preferred: Values) -> Values:
     plain: Values = {}
-    for name, param in params.items():
+    for name, param in _params(option).items():
         if param.required:
             plain[name] = preferred[name] if preferred.get(name) in _legal(param) else _legal(param)[0]
         elif isinstance(param, OneOf) and param.default is not None:
             plain[name] = param.default
-    yield plain
+    return plain
+
+
+def _variants(option: Option, preferred: Values) -> Iterator[Values]:
+    params, plain = _params(option), _plain(option, preferred)
     # The parameters take turns, so that a crowd of foes does not push out the stances.
     changes = [
         [{name: value} for value in _legal(param)]

@@ -82,7 +82,7 @@ def _answers(prompt: ev.Prompted, combat: Combat) -> list[cmd.Answer]:
     usual = referee.suggest(prompt, combat)
     decision, options = referee.procedure.asked_at(prompt, combat)
     assert isinstance(usual, cmd.Answer) and isinstance(decision, Decision)
-    found = answers_to(options, (usual.option, usual.values), _MOST_ANSWERS)
+    found = answers_to(decision, options, (usual.option, usual.values), _MOST_ANSWERS)
     return [cmd.Answer(prompt.fighter, option, values) for option, values in found]
 
 
@@ -117,6 +117,7 @@ def _ranked(
 
 def _words(values: Mapping[str, cmd.Value]) -> list[str]:
     def written(value: cmd.Value) -> str:
-        return f'"{value}"' if " " in str(value) else str(value)
+        text = ",".join(value) if isinstance(value, tuple | list) else str(value)
+        return f'"{text}"' if " " in text else text
 
     return [name if value is True else f"{name}={written(value)}" for name, value in values.items()]

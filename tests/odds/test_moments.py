@@ -58,6 +58,15 @@ def test_every_option_is_tried_once_at_least_and_each_line_is_legal(log, rules):
         assert fight.preview(f"{prompt.fighter}: {answer.text}").narration
 
 
+def test_a_spell_is_tried_on_a_foe_and_on_a_friend(log):
+    cleric = sheet("Ann", "north", spells=["sacred flame", "bless"], slots=[2], initiative=99)
+    fight = log.start(fight_file("srd5", cleric, sheet("Cy", "north"), sheet("Bob", "south"), dice="engine"))
+    texts = [answer.text for answer in odds(fight, fights=1, rounds=1).decision.answers]
+    assert {"cast sacred flame target=bob", "cast bless targets=ann", "cast bless targets=bob"} <= set(texts)
+    for text in texts:
+        assert fight.preview(f"Ann: {text}").narration
+
+
 def test_odds_write_nothing_and_leave_the_dice_as_they_were(path, log):
     def dump():
         with closing(sqlite3.connect(path)) as db:
@@ -247,6 +256,12 @@ def test_once_it_is_over_players_get_the_chart_without_secrets(log):
     assert "Bob looks badly wounded" in told and "Bob falls into a coma" in told
     assert not any(secret in told for secret in ("urker", "shadows", "47", "46"))
     assert all(set(point.chances) == {"north", "south"} for point in found.points)
+    whole = {point.blow: point for point in turning_points(fight, fights=600).points}
+    assert [point.blow for point in found.points] == [blow.id for blow in fight.blows(viewer="Ann")]
+    assert [point.step for point in found.points] == list(range(len(found.points))) != list(range(len(whole)))
+    assert [p.chances["north"] for p in found.points] == pytest.approx(
+        [whole[p.blow].chances["north"] for p in found.points], abs=0.02
+    )
     fight.undo()
     assert turning_points(fight, "Ann").points == ()
 
