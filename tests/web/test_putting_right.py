@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from roundlog.campaign import Plans
+
 from live_server import eventually
 from support import fight_file, play, sheet
 
@@ -121,3 +123,13 @@ def test_a_blow_that_a_ruling_keeps_is_not_called_replaced_while_it_waits(fight,
     fight.do("Orc: roll 1")
     expect(page.locator('[data-blow="1.imp.1"]:not(.abandoned)')).to_be_visible()
     expect(page.locator(".story")).not_to_contain_text("Waiting for the ruling")
+
+
+def test_an_open_table_takes_up_a_new_title_and_tells_of_the_dice_without_a_hash(server, sit):
+    fight = server.log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Orc", "orcs"), title="Slip"))
+    ana = sit("Pat", "player", "Ana", at="&fight=slip")
+    expect(ana.get_by_text("Engine dice are committed to a secret", exact=True)).to_be_attached()
+    Plans(server.log).label(fight.id, title="Mud")
+    fight.do("gm: note onward")
+    expect(ana.get_by_role("heading", level=1)).to_have_text("Mud")
+    assert "Mud" in ana.title()

@@ -44,7 +44,7 @@ export class LiveFight {
       after: () => this.history.last,
       told: (entries) => {
         const news = entries
-          .map(({ status, ...entry }) => (isRoutineCut(entry) ? { ...entry, lines: [] } : entry))
+          .map(({ status, ...entry }) => ({ ...entry, lines: withoutHashes(entry) }))
           .filter((entry) => this.history.add(entry) && entry.seq > opening);
         this.#update(entries.findLast((entry) => entry.status)?.status, news);
         this.witness?.hear(this.status, entries);
@@ -107,6 +107,15 @@ export class LiveFight {
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => document.body.classList.remove("settling"), SETTLE_MS);
   }
+}
+
+/** The page checks the dice by itself, so nobody need read a commitment. @param {Entry} entry */
+function withoutHashes(entry) {
+  if (isRoutineCut(entry)) return [];
+  if (!entry.events.some((event) => "commitment" in event)) return entry.lines;
+  return entry.lines.map((line) =>
+    line.kind === "record" ? { ...line, text: line.text.replace(/ \([\da-f]{12}\)$/, "") } : line,
+  );
 }
 
 /** Every player's page cuts the dice unasked, and telling each would crowd out the fight. @param {Entry} entry */

@@ -80,6 +80,7 @@ export async function table(id, me) {
     voice.element,
   );
 
+  const heading = element.querySelector("h1");
   const nudge = nudger(element, answers.element);
   let wasAsked = true;
 
@@ -103,6 +104,8 @@ export async function table(id, me) {
     }
     wasAsked = asked;
     unread.hidden = story.atEnd || (unread.hidden && !lines.length);
+    const { title } = fight.status;
+    if (heading && heading.textContent !== title) heading.textContent = title;
     document.title = `${me.role === "player" && fight.status.prompts.length ? "Your move · " : ""}${title} · roundlog`;
   }
 
