@@ -95,10 +95,10 @@ class Sight:
 
     def side(self, side: str | None) -> str | None:
         """A side's name, if this seat knows of anyone on it."""
-        if side is None or self.sees_all:
-            return side
-        fighters = self.combat.fighters.values()
-        return side if any(each.side == side and self.knows(each.id) for each in fighters) else None
+        return side if side is None or self.sees_all or self.knows_of(side) else None
+
+    def knows_of(self, side: str) -> bool:
+        return any(each.side == side and self.knows(each.id) for each in self.combat.fighters.values())
 
     def events(self, events: Sequence[ev.AnyEvent], before: Combat) -> tuple[Seen, ...]:
         """What may be seen of the events that led from `before` to this state."""
@@ -144,7 +144,7 @@ class Sight:
                 return ev.FighterJoined(*who, sheet={}, dice=event.dice)
             case ev.FighterJoined():
                 return ev.Revealed(event.fighter, secret=True)
-            case ev.OrderSet():
+            case ev.OrderSet() if not event.joining or any(map(self.knows, event.joining)):
                 return ev.OrderSet(tuple(filter(self.knows, event.order)))
             case ev.Unsealed():
                 known = (d for d in event.decisions if self.knows(d.fighter))

@@ -21,6 +21,7 @@ _DURATION = re.compile(
     re.IGNORECASE,  # `a second blow` is no duration
 )
 _MOST_DICE_WORDS = 40
+_LONGEST_EFFECT = 5  # words
 _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
 _NEW_NAMES = ("during", "name", "side")
 _OPEN_ENDED = ("condition", "effect", "side")  # names that can be any words
@@ -82,6 +83,7 @@ class _Reader:
         self.lexicon = lexicon
         self.fields = {field.name: field for field in word.fields}
         self.hint = f"Write `{word.usage}`."
+        self.after_keys: set[int] = set()  # how many bare words follow each `key=value`
         self.new_names: dict[str, Token] = {}  # given by key, under the bare words that follow each
 
     def with_whole_names(self, tokens: list[Token]) -> list[Token]:
@@ -95,6 +97,8 @@ class _Reader:
                 token, rest = token._replace(text=text_of([token, *rest[:count]])), rest[count:]
             elif field and field.name in _NEW_NAMES and not field.in_order:
                 self.new_names[text_of(takewhile(lambda each: each.key is None, rest))] = token
+            if token.key is not None:
+                self.after_keys.add(len(with_commas_apart(each for each in rest if each.key is None)))
             joined.append(token)
         return joined
 
@@ -182,11 +186,24 @@ class _Reader:
         if field.kind == "effect" or not self.has_a_reason(field):
             return len(rest)  # an effect is cut from its reason later, by what its bearer has
         ends = (at for at in range(1, len(rest)) if self.ends_at(at, rest, field, given))
-        return next(ends, len(rest))
+        name = rest[: next(ends, len(rest))]
+        if field.kind == "condition" and not self.is_an_effect(name):
+            self.check_hides_no_effect(name)
+        return len(name)
+
+    def check_hides_no_effect(self, name: list[Token]) -> None:
+        """As a name of its own, `stunned until dawn` would stun nobody."""
+        for end in range(min(len(name) - 1, _LONGEST_EFFECT), 0, -1):
+            if self.is_an_effect(name[:end]):
+                more = quoted(text_of(name[end:]))
+                hint = f"{self.hint} Start a reason with `because`, or put a new name in quotes."
+                raise bad_line(f"It is not clear what {more} means after {text_of(name[:end])}.", hint)
 
     def ends_at(self, at: int, words: list[Token], field: Field, given: dict[str, Any]) -> bool:
         """A new condition or side has every word but a duration, as it had in the first release."""
         rest = words[at:]
+        if field.kind == "condition" and len(rest) in self.after_keys:
+            return True
         if not self.starts_a_clause(rest, field):
             return False
         if field.kind == "side":
@@ -274,6 +291,8 @@ class _Reader:
                 return faces(text, self.hint)
             case "choice":
                 value, expected = find_keyword(text, field.values), listed(field.values)
+            case "side" if slug(text) not in self.lexicon.sides and keyword(text[:3]) == "to":
+                return text[3:] if slug(text[3:]) in self.lexicon.sides else text
             case "fighters" if self.word.verb == "order":
                 return (text,)
             case "change":

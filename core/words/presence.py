@@ -53,7 +53,7 @@ def join(word: cmd.Join, gm: Gm) -> Next:
     if word.characters:
         return _welcome([_character(each, word.side, gm) for each in word.characters], gm)
     if word.file or not word.fighters:
-        raise impossible("No sheets came with that.", "Send the new fighters' sheets, or use `gm: copy`.")
+        raise impossible("No sheets came with that.", "Send their sheets as `fighters`, or use `gm: copy`.")
     sheets = [overridden(sheet, side=word.side, count=word.count) for sheet in word.fighters]
     return _bring_in(sheets, gm, hidden=word.hidden)
 

@@ -176,7 +176,8 @@ class _LineWriter:
             case ev.ConditionRemoved():
                 self.say("remark", f"{self.name(event.fighter)} is no longer {event.name}")
             case ev.SideChanged():
-                self.say("remark", f"{self.name(event.fighter)} goes over to {event.side}")
+                new = "" if self.sight.at(self.before).knows_of(event.side) else ", a new side"
+                self.say("remark", f"{self.name(event.fighter)} goes over to {event.side}{new}")
             case ev.Revealed():
                 self.say("remark", f"{self.name(event.fighter)} is in plain sight")
 

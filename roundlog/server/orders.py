@@ -53,6 +53,8 @@ def order_in(body: bytes) -> Order:
     match fields:
         case {"line": str(command)} | {"command": dict(command)} if len(fields) == 1:
             return Order(command, envelope)
+        case {"command": str()}:
+            raise bad_request("`command` takes an object", "Send a command line as `line`.")
         case {"type": _}:
             return Order(fields, envelope)
     raise bad_request(

@@ -122,6 +122,14 @@ def test_every_word_that_is_defined_can_be_sent():
         ("modifier Sister Ivy attack -2 smoke", cmd.Modifier("sister-ivy", "attack", -2, reason="smoke")),
         ("side Orc crew two", cmd.Side("orc", "crew two")),
         ("side Orc crew because bribed", cmd.Side("orc", "crew", reason="because bribed")),
+        ("side Orc to crew", cmd.Side("orc", "crew")),
+        ("side Orc to arms", cmd.Side("orc", "to arms")),
+        ("side Orc top crew", cmd.Side("orc", "top crew")),
+        (
+            "condition Cy shy rounds=2 a cold, hard look",
+            cmd.Condition("cy", "shy", 2, reason="a cold, hard look"),
+        ),
+        ("condition Cy rounds=2 held fast", cmd.Condition("cy", "held fast", 2)),
         ("side Orc night watch", cmd.Side("orc", "night watch")),
         ("order Sister Ivy", cmd.Order(("sister-ivy",))),
         ("order g3, g1", cmd.Order(("goblin-3", "goblin-1"))),
@@ -215,6 +223,31 @@ def test_the_name_of_an_effect_takes_no_further_words(log):
         fight.do("gm: condition Orc slowed for 1 minute")
     with refused("bad_line", "comma between names"):
         fight.do("gm: condition Ana Orc prone")
+
+
+@pytest.mark.parametrize("more", ["until end of next turn", "by the blast"])
+def test_an_effect_is_not_lost_in_a_longer_name(log, more):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party"), sheet("Orc", "foes")))
+    with refused("bad_line", f'"{more}" means after stunned'):
+        fight.do(f"gm: condition Orc stunned {more}")
+    assert stored(fight, f'gm: condition Orc "stunned {more}"').name == f"stunned {more}"
+
+
+def test_a_new_side_is_called_so_by_whoever_knew_of_nobody_on_it(log):
+    sheets = sheet("Ana", "crew"), sheet("Orc", "horde", count=3), sheet("Spy", "watch", hidden=True)
+    fight = log.start(fight_file("nemisis", *sheets))
+    play(fight, "gm: side Orc 1 crew; gm: side Orc 2 watch; gm: side Ana wach")
+
+    def called_new(viewer):
+        return ["a new side" in entry.lines[0].text for entry in fight.entries(1, viewer=viewer)]
+
+    assert (called_new(None), called_new("Ana")) == ([False, False, True], [False, True, True])
+
+
+def test_a_hidden_latecomers_place_in_the_order_is_not_told(log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party"), sheet("Orc", "foes"), dice="engine"), seed=1)
+    entry = fight.do({"type": "join", "fighters": [sheet("Spy", "foes", ac=9, hidden=True)]}).entry
+    assert next(fight.entries(entry - 1, viewer="Ana")).lines == ()
 
 
 def test_a_start_that_fits_only_one_can_be_followed_by_their_own_number(log):
