@@ -44,7 +44,7 @@ class Fighter(Generic[S]):
 
     def __init__(self, scene: Scene, id: str) -> None:
         self.id = id
-        self.rules = scene.rules
+        self.rules = scene.own_rules
         self._scene = scene
         self._key: str | None = id
         self._typed: dict[str, tuple[object, Any]] = {}
@@ -161,12 +161,14 @@ class Fighter(Generic[S]):
         tags: tuple[str, ...] = (),
     ) -> "Next":
         """Take damage, never below zero. Return the result from your step: it is what must follow."""
-        following: Next = self.rules.change_hp(self, HpChange(max(damage, 0), False, by, kind, working, tags))
+        following: Next = self._scene.rules.change_hp(
+            self, HpChange(max(damage, 0), False, by, kind, working, tags)
+        )
         return following
 
     def heal(self, amount: int, *, by: "Fighter[Any] | None" = None, working: str = "") -> "Next":
         """Gain HP, up to full. Return the result from your step."""
-        following: Next = self.rules.change_hp(self, HpChange(amount, True, by, working=working))
+        following: Next = self._scene.rules.change_hp(self, HpChange(amount, True, by, working=working))
         return following
 
     def give_temp_hp(self, amount: int) -> None:
@@ -178,7 +180,7 @@ class Fighter(Generic[S]):
             self._scene.emit(ev.StatusChanged(self.id, status))
             self._scene.lineup_changed()
             if status != "up":
-                self.rules.disengage(self)
+                self._scene.rules.disengage(self)
 
     def add_condition(
         self,
@@ -201,7 +203,7 @@ class Fighter(Generic[S]):
         or the `turns_of` another.
         """
         scene = self._scene
-        if self.rules.is_immune(self, name):
+        if self._scene.rules.is_immune(self, name):
             self.remark(f"is immune to being {name}")
             return
         defined = find_keyword(name, scene.effects) if scene.effects else None
@@ -231,15 +233,15 @@ class Fighter(Generic[S]):
         )
         scene.emit(ev.ConditionAdded(self.id, condition))
         for written, how in effect.changes.items():
-            purpose = find_keyword(written, roll_purposes(self.rules, self)) or written
-            change = read_change(how, self.rules.modifier_tags)
+            purpose = find_keyword(written, roll_purposes(scene.rules, self)) or written
+            change = read_change(how, self._scene.rules.modifier_tags)
             Fighter.add_modifier(self, name, purpose, during=name, **change)
-        self.rules.condition_added(Condition(self, condition))
+        self._scene.rules.condition_added(Condition(self, condition))
 
     def remove_condition(self, name: str) -> None:
         if condition := Fighter.condition(self, name):
             self._scene.emit(ev.ConditionRemoved(self.id, name))
-            self.rules.condition_ended(condition)
+            self._scene.rules.condition_ended(condition)
 
     def add_modifier(
         self,

@@ -15,6 +15,7 @@ from roundlog.core.kit.steps import Decision, Next, Step
 from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
+from roundlog.projections.combat import Combat
 
 F = TypeVar("F", bound=Fighter[Any])
 H = TypeVar("H", bound=Fields)
@@ -24,7 +25,7 @@ _conditions = attrgetter("conditions")
 
 
 class Rules(Generic[F, H]):
-    """Subclass it with your fighter's and your house rules' types. One object serves one fight."""
+    """Subclass it with your fighter's and house rules' types, and `edition=2`. An object serves one fight."""
 
     name: ClassVar[str]
     steps: ClassVar[tuple[type[Step], ...]]
@@ -52,9 +53,13 @@ class Rules(Generic[F, H]):
     fighter_type: ClassVar[type[Fighter[Any]]]
     options_type: ClassVar[type[Fields]]
     setup: Any
+    _edition: ClassVar[int] = 1
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, edition: int | None = None) -> None:
         super().__init_subclass__()
+        if edition not in (None, 1, 2):
+            raise TypeError(f"this roundlog has editions 1 and 2 of the kit, and not {edition!r}")
+        cls._edition = edition or cls._edition
         for base in vars(cls).get("__orig_bases__", ()):
             if len(arguments := get_args(base)) == 2:
                 cls.fighter_type, cls.options_type = arguments
@@ -217,21 +222,11 @@ class Rules(Generic[F, H]):
                 end_spent_conditions(scene, last)
         for id in chain(combat.to_come, combat.order if again else ()):
             fighter: Any = scene.fighter(id)
-            if (able is None or able(fighter)) and not (id in combat.turns and self._sits_out(id)):
+            if (able is None or able(fighter)) and not (id in combat.turns and _sits_out(combat, id)):
                 self._start_turn(id)
                 next_fighter: F = fighter
                 return next_fighter
         return None
-
-    def _sits_out(self, id: str) -> bool:
-        """Whether someone who has had a go this round has held or lost the rest."""
-        combat = self._scene.combat
-        if id in combat.resuming:
-            return False
-        fighter = combat.fighters[id]
-        if fighter.trigger or not combat.has_effects:
-            return bool(fighter.trigger)
-        return any(c.skip and (c.ticked == combat.round or c.turns_of) for c in fighter.conditions)
 
     def _start_turn(self, id: str) -> None:
         scene = self._scene
@@ -243,6 +238,16 @@ class Rules(Generic[F, H]):
 
     def _fighters(self, ids: Iterable[str]) -> list[Any]:
         return list(map(self._scene.fighter, ids))
+
+
+def _sits_out(combat: Combat, id: str) -> bool:
+    """Whether someone who has had a go this round has held or lost the rest."""
+    if id in combat.resuming:
+        return False
+    fighter = combat.fighters[id]
+    if fighter.trigger or not combat.has_effects:
+        return bool(fighter.trigger)
+    return any(c.skip and (c.ticked == combat.round or c.turns_of) for c in fighter.conditions)
 
 
 def end_conditions(scene: Scene, is_over: Callable[[ev.Condition], bool]) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from roundlog.core.kit.editions import heeded
 from roundlog.core.kit.effects import DEFENCE, Effect
 from roundlog.core.kit.options import Roster
 from roundlog.core.kit.steps import Roll
@@ -38,7 +39,8 @@ class Scene:
         self._secret: bool | None = None
         self._originals: dict[str, str] = {}
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
-        self.rules = rules(self)
+        self.own_rules = rules(self)  # for its own code, from which its edition hides nothing
+        self.rules = heeded(self.own_rules)
 
     @property
     def sight(self) -> Sight:

@@ -274,7 +274,7 @@ class Procedure:
         if type(step) in OF_THE_AGENDA:
             return self._steer(step)
         if not isinstance(step, Question):
-            return step.play(self.rules)
+            return step.play(self.scene.own_rules)
         if action is None:
             scene, ids = self.scene, [fighter.id for fighter in involved(step)]
             choosing = isinstance(step, Decision) and step.purpose == "turn"

@@ -159,4 +159,4 @@ def is_common_move(decided: ev.Decided) -> bool:
 
 def overrides(rules: Rules[Any, Any], hook: str) -> bool:
     """A hook that a system leaves alone costs its fights nothing."""
-    return getattr(type(rules), hook) is not getattr(Rules, hook)
+    return getattr(getattr(rules, hook), "__func__", None) is not getattr(Rules, hook)

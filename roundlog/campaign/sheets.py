@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from roundlog import importers
+from roundlog.core.kit.editions import heeded
 from roundlog.core.language.names import keyword, slug
 from roundlog.core.sheets import lineup, validation
 
@@ -33,7 +34,10 @@ def read(
             f"Only its {kind}s are taken, which leaves out {len(found) - len(wanted)} of {len(found)}."
         )
         found = wanted
-    defaults: dict[str, object] = {"side": side, **(rules.party_defaults if kind == "character" else {})}
+    defaults: dict[str, object] = {
+        "side": side,
+        **(heeded(rules).party_defaults if kind == "character" else {}),
+    }
     faults, checked, taken = validation.Faults(), [], set()
     for each in found:
         given = {keyword(str(key)) for key in each.sheet}

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from random import Random
 from typing import Any
+from warnings import warn
 
 import hypothesis
 from hypothesis.stateful import run_state_machine_as_test
 
 import roundlog
+from roundlog.core.kit.editions import unheeded
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events.refusal import Refusal
 from roundlog.loading import FightFile, systems
@@ -79,6 +81,8 @@ def _loaded(
 ) -> Iterator[tuple[AnyRules, list[dict[str, Any]]]]:
     with nullcontext() if isinstance(rules, str) else systems.lent(rules):
         system = systems.load(rules if isinstance(rules, str) else rules.name)
+        if names := ", ".join(unheeded(system)):
+            warn(f"{system.name} does not say edition=2, so the referee ignores its {names}.", stacklevel=4)
         files = list(map(_spelled_out, fights or [tomllib.loads(example(system.name))]))
         if others := {file["rules"] for file in files} - {system.name}:
             raise ValueError(f"Every fight must be for {system.name}, but one is for {others.pop()}.")

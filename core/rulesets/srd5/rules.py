@@ -50,7 +50,7 @@ from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
 from roundlog.core.rulesets.srd5.turn import Release, Turn
 
 
-class Srd5(Rules[Creature, HouseRules]):
+class Srd5(Rules[Creature, HouseRules], edition=2):
     """Fifth edition: attacks, saves, spells and death saves, as in the System Reference Document 5.1."""
 
     name = "srd5"
