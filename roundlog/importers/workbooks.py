@@ -42,7 +42,9 @@ def _tabs(data: io.BytesIO) -> dict[str, list[list[Any]]]:
 
     with CalamineWorkbook.from_filelike(data) as book:
         return {
-            tab.name: book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+            tab.name: book.get_sheet_by_name(tab.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for tab in book.sheets_metadata
             if tab.visible == SheetVisibleEnum.Visible
         }
