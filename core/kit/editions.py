@@ -1,7 +1,11 @@
 """Editions of the kit: how `Rules` gains a hook without taking a released plugin's helper for it."""
 
-from types import MethodType
+from collections.abc import Collection
+from inspect import signature
+from types import MethodType, NoneType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from roundlog.core.kit.steps import Question
 
 if TYPE_CHECKING:
     from roundlog.core.kit.rules import Rules
@@ -33,8 +37,36 @@ def heeded(rules: R) -> R:
 
 def unheeded(rules: "type[Rules[Any, Any]]") -> list[str]:
     """Its members that would be hooks or settings in a later edition."""
-    later = _defaults() if rules._edition == 1 else {}
-    return [name for name, default in later.items() if getattr(rules, name) is not default]
+    if rules._edition > 1:
+        return []
+    names = [name for name, default in _defaults().items() if getattr(rules, name) is not default]
+    return names + [f"{step.__name__}.context" for step in _with_own_context(rules)]
+
+
+def misfits(rules: "type[Rules[Any, Any]]") -> list[str]:
+    """Its members that cannot be what their names mean in its edition: helpers left from the one before."""
+    if rules._edition == 1:
+        return []
+    names = [name for name, default in _defaults().items() if not _fits(getattr(rules, name), default)]
+    steps = [step for step in _with_own_context(rules) if not _fits(step.context, Question.context)]
+    return names + [f"{step.__name__}.context" for step in steps]
+
+
+def _with_own_context(rules: "type[Rules[Any, Any]]") -> list[type[Question]]:
+    return [s for s in rules.steps if issubclass(s, Question) and s.context is not Question.context]
+
+
+def _fits(member: Any, default: Any) -> bool:
+    if member is default:
+        return True
+    if not callable(default):
+        kinds = (int, NoneType) if default is None else bool if isinstance(default, bool) else Collection
+        return isinstance(member, kinds) and not isinstance(member, str)
+    try:
+        signature(member).bind(*signature(default).parameters)
+    except TypeError:
+        return False
+    return True
 
 
 def _defaults() -> dict[str, Any]:

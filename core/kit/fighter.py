@@ -161,15 +161,11 @@ class Fighter(Generic[S]):
         tags: tuple[str, ...] = (),
     ) -> "Next":
         """Take damage, never below zero. Return the result from your step: it is what must follow."""
-        following: Next = self._scene.rules.change_hp(
-            self, HpChange(max(damage, 0), False, by, kind, working, tags)
-        )
-        return following
+        return self._scene.rules.change_hp(self, HpChange(max(damage, 0), False, by, kind, working, tags))
 
     def heal(self, amount: int, *, by: "Fighter[Any] | None" = None, working: str = "") -> "Next":
         """Gain HP, up to full. Return the result from your step."""
-        following: Next = self._scene.rules.change_hp(self, HpChange(amount, True, by, working=working))
-        return following
+        return self._scene.rules.change_hp(self, HpChange(amount, True, by, working=working))
 
     def give_temp_hp(self, amount: int) -> None:
         """Gain temporary HP, which all damage takes first. The larger amount stands."""
@@ -203,7 +199,7 @@ class Fighter(Generic[S]):
         or the `turns_of` another.
         """
         scene = self._scene
-        if self._scene.rules.is_immune(self, name):
+        if scene.rules.is_immune(self, name):
             self.remark(f"is immune to being {name}")
             return
         defined = find_keyword(name, scene.effects) if scene.effects else None
@@ -234,9 +230,9 @@ class Fighter(Generic[S]):
         scene.emit(ev.ConditionAdded(self.id, condition))
         for written, how in effect.changes.items():
             purpose = find_keyword(written, roll_purposes(scene.rules, self)) or written
-            change = read_change(how, self._scene.rules.modifier_tags)
+            change = read_change(how, scene.rules.modifier_tags)
             Fighter.add_modifier(self, name, purpose, during=name, **change)
-        self._scene.rules.condition_added(Condition(self, condition))
+        scene.rules.condition_added(Condition(self, condition))
 
     def remove_condition(self, name: str) -> None:
         if condition := Fighter.condition(self, name):

@@ -44,10 +44,12 @@ class Questions:
         self.opened[number] = asked
 
     def context(self, question: Question) -> ev.Remarked | None:
-        describe = type(question).context  # a step written before there was one may have a field of this name
-        context = describe(question) if callable(describe) else None
-        if not isinstance(context, Context) or self.scene.format == 1:
+        if self.scene.format == 1 or self.scene.own_rules._edition == 1:
             return None
+        if (context := question.context()) is None:
+            return None
+        if not isinstance(context, Context):
+            raise TypeError(f"{type(question).__name__}.context must return a Context or None")
         return ev.Remarked(context.text, tuple([each.id for each in involved(question)]), context.working)
 
     def waits_for_a_word(self, old: ev.Input) -> bool:

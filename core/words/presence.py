@@ -71,9 +71,8 @@ def copy(word: cmd.Copy, gm: Gm) -> Next:
 def _bring_in(sheets: Sequence[Mapping[str, Any]], gm: Gm, *, hidden: bool) -> Next:
     faults, present = validation.Faults(), list(gm.combat.fighters.values())
     written = [overridden(sheet, hidden=hidden) for sheet in sheets]
-    joining = lineup.recruit(
-        type(gm.scene.own_rules), written, gm.combat.opened.dice, present, faults, renumber=True
-    )
+    system = type(gm.scene.own_rules)
+    joining = lineup.recruit(system, written, gm.combat.opened.dice, present, faults, renumber=True)
     faults.refuse()
     for n, event in enumerate(joining):
         if (id := gm.scene.stored_ids.get(event.name)) and id not in gm.combat.fighters:

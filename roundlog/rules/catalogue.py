@@ -59,15 +59,17 @@ def systems() -> list[System]:
 def describe(name: str) -> Description:
     """A rule system's sheet fields, options and defaults."""
     rules = load(name)
+    setup = _described(shape_of(rules.setup_type))
+    own = {field.name for field in setup}  # which win over the common ones
     return Description(
         name=rules.name,
         summary=summary_of(rules),
         version=rules.version,
         sheet=_described(shape_of(rules.fighter_type.sheet_type)),
         options=_described(shape_of(rules.options_type)),
-        setup=_described(shape_of(rules.setup_type)),
+        setup=setup,
         common_sheet=_described(shape_of(Common)),
-        common_setup=_described(shape_of(*TOP_LEVEL)),
+        common_setup=tuple(field for field in _described(shape_of(*TOP_LEVEL)) if field.name not in own),
         hp_alias=rules.hp_alias or None,
         rolls=tuple(dict.fromkeys(step.purpose for step in rules.steps if issubclass(step, Roll))),
         standing=rules.standing,

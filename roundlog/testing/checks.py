@@ -82,7 +82,8 @@ def _loaded(
     with nullcontext() if isinstance(rules, str) else systems.lent(rules):
         system = systems.load(rules if isinstance(rules, str) else rules.name)
         if names := ", ".join(unheeded(system)):
-            warn(f"{system.name} does not say edition=2, so the referee ignores its {names}.", stacklevel=4)
+            told = f"{system.name} has no edition=2 on its class line, so the referee ignores its {names}."
+            warn(f"{told} Before you add it, rename any of those that is your own helper.", stacklevel=4)
         files = list(map(_spelled_out, fights or [tomllib.loads(example(system.name))]))
         if others := {file["rules"] for file in files} - {system.name}:
             raise ValueError(f"Every fight must be for {system.name}, but one is for {others.pop()}.")

@@ -11,7 +11,7 @@ from roundlog.rules import describe
 from roundlog.testing import check_corrections, check_rules
 
 from released.freezing import HERE
-from support import fighter, play
+from support import fighter, play, refused
 
 FROZEN = HERE / "plugin-1"
 BRIDGE = tomllib.loads((FROZEN / "d20_released" / "d20.toml").read_text(encoding="utf-8"))
@@ -43,7 +43,7 @@ def clashing(d20):
 
 
 def test_the_checks_pass_and_say_what_is_ignored(clashing):
-    with pytest.warns(UserWarning, match="d20 does not say edition=2, so the referee ignores .*turn_started"):
+    with pytest.warns(UserWarning, match="no edition=2 on its class line, .* ignores .*turn_started"):
         assert check_rules(clashing, BRIDGE, runs=3).options["attack"]
         assert check_corrections(clashing, BRIDGE, runs=2).carried
 
@@ -78,6 +78,50 @@ def test_its_own_code_reaches_its_helper_and_only_a_later_edition_makes_it_a_hoo
         fight = log.start(BRIDGE, seed=1)
         first = fighter(fight, fight.status().prompts[0].fighter)
     assert first.hp == first.max_hp - calls
+
+
+@pytest.mark.parametrize("context", [lambda self, foe: None, lambda self: self.fighter.wound(1)])
+def test_a_steps_own_context_is_left_alone(d20, log, monkeypatch, context):
+    [turn] = [step for step in d20.steps if step.__name__ == "Turn"]
+    monkeypatch.setattr(turn, "context", context, raising=False)
+    with systems.lent(d20):
+        assert all(each.hp == each.max_hp for each in log.start(BRIDGE, seed=1).status().fighters)
+    with pytest.warns(UserWarning, match="ignores its Turn.context"):
+        check_rules(d20, BRIDGE, runs=1, moves=1)
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        {"keep_place": True},
+        {"damage_kinds": "fire"},
+        {"shared_initiative": kit.Fact(0)},
+        {"rest": 3},
+        {"turn_started": lambda self: None},
+    ],
+)
+def test_moving_up_an_edition_names_a_helper_that_is_in_the_way(d20, helper):
+    [name] = helper
+    with pytest.raises(TypeError, match=f"another meaning for its {name}: rename"):
+        check_rules(type("MovedUp", (d20,), helper, edition=2), BRIDGE)
+
+
+def test_a_context_that_is_plain_text_is_not_dropped_in_silence(d20, log, monkeypatch):
+    [turn] = [step for step in d20.steps if step.__name__ == "Turn"]
+    monkeypatch.setattr(turn, "context", lambda self: "on the bridge", raising=False)
+    with systems.lent(type("MovedUp", (d20,), {}, edition=2)), refused("broken_rules", "return a Context"):
+        log.start(BRIDGE, seed=1)
+
+
+def test_its_own_top_level_field_is_described_in_place_of_a_later_common_one(d20):
+    class Setup(kit.Fields, frozen=True):
+        effects: int = 0
+
+    with systems.lent(type("Staged", (d20,), {"setup_type": Setup})):
+        described = describe("d20")
+    assert [each.default for each in described.setup + described.common_setup if each.name == "effects"] == [
+        0
+    ]
 
 
 def test_an_edition_that_is_yet_to_come_is_refused(d20):
