@@ -77,7 +77,7 @@ def larger_fight(folder: Path) -> Iterator[Figure]:
     for rules in SYSTEMS:
         with roundlog.open(folder / f"{rules}-crowd.db") as log:
             fights = {str(size): log.start(crowded(rules, size), seed=SEED) for size in (50, 500)}
-            times = race({size: partial(whole_round, fight) for size, fight in fights.items()}, 1)
+            times = race({size: partial(whole_round, fight) for size, fight in fights.items()}, 3)
         work = f"A round of 500 fighters against 50, {rules}: time"
         yield Figure(work, times.ratio("500", "50"), at_most=20, detail=times.each())
 
