@@ -57,6 +57,11 @@ def load(typed: str) -> AnyRules:
     if name is None:
         hint = f"{did_you_mean(typed, installed())}Use {listed(installed())}, or install its package."
         raise Refusal("unknown_rules", f"No rule system called {quoted(typed)} is installed.", hint)
+    return _checked(name)
+
+
+@cache
+def _checked(name: str) -> AnyRules:
     try:
         rules = _built_in(name) if _is_built_in(name) else _entry_points()[name].load()
         _check(rules, name)
