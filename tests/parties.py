@@ -1,8 +1,12 @@
 """A small NEMISIS campaign, for the tests of everything that a roster touches."""
 
+import runpy
+
 from roundlog.campaign import Bestiary, Party
 
-from support import PLAIN_SHEETS
+from support import PLAIN_SHEETS, ROOT
+
+check_export = runpy.run_path(str(ROOT / "examples" / "verify_export.py"))["check"]
 
 PISTOL = {"name": "pistol", "damage": "1d6", "shots": 6}
 HEROES = [

@@ -1,14 +1,9 @@
 """Characters who last from fight to fight."""
 
-import json
-import re
-import runpy
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
 
 import pytest
-from msgspec.structs import replace
 from parties import GOBLIN, HEROES, PISTOL, enrolled, fought, hp, next_fight
 
 import roundlog
@@ -17,17 +12,7 @@ from roundlog.campaign import Bestiary, Party, Plans
 from roundlog.library.log import store_of
 
 from released.freezing import HERE
-from support import PLAIN_SHEETS, ROOT, cli, fighter, play, refused
-
-check_export = runpy.run_path(str(ROOT / "examples" / "verify_export.py"))["check"]
-
-
-@pytest.fixture
-def party(log):
-    """Whatever a test does with it, both verifiers must find honest."""
-    yield enrolled(log)
-    assert audit.verify(log).faults == ()
-    check_export(audit.export(log))
+from support import PLAIN_SHEETS, fighter, play, refused
 
 
 def test_whoever_missed_a_night_comes_back_as_they_were(where):
@@ -43,112 +28,6 @@ def test_whoever_missed_a_night_comes_back_as_they_were(where):
         assert found.ok and not any(fight.unchecked for fight in found.fights)
 
 
-def test_a_character_joins_in_mid_fight_as_they_stand_and_takes_back_what_happens(where):
-    with roundlog.open(where) as log:
-        party = enrolled(log)
-        fought(log, "hurt Sister 2", "condition Sister cursed")
-        fight = log.start(next_fight(["Ana"]))
-        first = fight.do("gm: join sister ivy", id="late")
-        ivy = fighter(fight, "sister-ivy")
-        assert (ivy.hp, ivy.side, [each.name for each in ivy.conditions]) == (10, "party", ["cursed"])
-        fight.do("gm: hurt Sister 3")
-        assert fight.do("gm: join sister ivy", id="late").entry == first.entry
-        with refused("character_busy"):
-            party.rest("Sister")
-        play(fight, "gm: insert 2 hurt Ana 1; gm: kill Goblin")
-        assert hp(party)["sister-ivy"] == 7
-        fought(log)
-        for found in audit.verify(log), audit.verify(log, fight=fight.id):
-            assert found.ok and "survivors" not in [u.reason for f in found.fights for u in f.unchecked]
-        check_export(audit.export(log))
-
-
-def test_a_joining_can_be_undone_before_or_after_they_move_on(log, party):
-    fight = log.start(next_fight(["Ana"]))
-    play(fight, "gm: join Sister Ivy; gm: hurt Sister 3")
-    fight.undo(to=1)
-    [_, ivy] = Party(log, seat=Seat("Pat", "player", frozenset({"ana"}))).characters()
-    assert (ivy.hp, ivy.busy) == (12, False)
-    party.do("hurt Sister 1")
-    play(fight, "gm: join Sister Ivy; gm: hurt Sister 4; gm: kill Goblin")
-    party.do("heal Sister 2")
-    assert hp(party)["sister-ivy"] == 9 and party.differences() == []
-    fight.undo(to=1)
-    fight.redo()  # they came back from the fight as this leaves it
-    fight.undo(to=1)
-    assert [each.then for each in party.differences()] == [("HP 7 → 11",)]
-    party.settle(apply=True)
-    assert hp(party)["sister-ivy"] == 12
-
-
-def test_a_joining_that_was_undone_does_not_come_back_over_a_rest(log, party):
-    party.do("hurt Sister 5")
-    fight = log.start(next_fight(["Ana"]))
-    fight.do("gm: join Sister Ivy")
-    fight.undo()
-    party.rest("Sister")
-    for attempt, line in product((fight.do, fight.preview), ("redo", "undo to 2")):
-        with refused("not_possible", "gm: join sister-ivy"):
-            attempt(line)
-    party.undo()
-    fight.redo()
-    assert fighter(fight, "sister-ivy").hp == 7
-    fight.undo()
-    party.rest("Sister")
-    play(fight, "gm: join sister-ivy; undo; redo")
-    assert fighter(fight, "sister-ivy").hp == 12
-
-
-def test_a_fighter_adopted_from_a_joining_that_is_then_undone_stays_as_they_are(log, party):
-    fight = log.start(next_fight())
-    fight.do({"type": "join", "fighters": [GOBLIN | {"name": "Snag", "side": "party"}]})
-    party.adopt(fight.id, ["Snag"])
-    fight.undo()
-    assert party.differences() == [] and hp(party)["snag"] == 4
-
-
-def test_a_joining_that_is_refused_leaves_both_chains_as_they_were(log, party):
-    fight = log.start(next_fight(["Ana"]))
-    before = audit.checkpoint(log).text
-    for line in "join Ana", "join Sister Ivy count=2", "join Sister Ivy hidden", "insert 1 join Sister Ivy":
-        with refused("not_possible"):
-            fight.do(f"gm: {line}")
-    with refused("forbidden"):
-        fight.do("gm: join Sister Ivy", seat=Seat("Pat", "player", frozenset({"sister-ivy"})))
-    with refused("no_such_creature", "Did you mean Sister Ivy?"):
-        fight.do("gm: join Sister Ivvy")
-    fight.preview("gm: join Sister Ivy")
-    assert audit.checkpoint(log).text == before
-    log.start(next_fight(["Sister"]))
-    with refused("character_busy"):
-        fight.do("gm: join Sister Ivy")
-
-
-def test_a_joining_takes_its_state_from_the_roster_or_is_a_fault(log, monkeypatch):
-    enrolled(log).do("hurt Sister 5")
-    fight = log.start(next_fight(["Ana"]))
-    fight.do({"type": "join", "characters": [{"fighter": "sister-ivy", "hp": 12}]})
-    assert fighter(fight, "sister-ivy").hp == 7 and audit.verify(log).ok
-    fight.undo()
-    monkeypatch.setattr("roundlog.library.roster.arriving", lambda fighter, _: replace(fighter, hp=12))
-    fight.do("gm: join Sister Ivy")
-    [fault] = audit.verify(log).faults
-    assert (fault.check, fault.entry, fault.detail) == ("roster", 4, "Sister Ivy: HP 7 → 12.")
-
-
-def test_a_fight_is_called_after_its_plan_and_then_by_its_new_name_everywhere(log, party):
-    plans = Plans(log)
-    plans.keep("The Ford", next_fight())
-    fight = plans.start("the-ford")
-    assert (fight.id, fight.do("gm: kill Goblin").status.title) == ("the-ford", "The Ford")
-    fought(log)
-    assert "The Ford" in campaign.journal(log.fights()) and party.history("Ana").fights[0].title == "The Ford"
-    plans.label(fight.id, title="Ambush")
-    statuses = [fight.status(), fight.at(1), next(fight.replay())[1], party.history("Ana").fights[0]]
-    assert {each.title for each in statuses} == {"Ambush"} and fight.recap().text.startswith("Ambush: Ana")
-    assert "The Ford" not in campaign.journal(log.fights())
-
-
 def test_an_act_tells_what_was_done_and_not_who_came_back_for_it(log, party):
     fought(log, "hurt Ana 6")
     party.rest("Ana")
@@ -157,15 +36,6 @@ def test_an_act_tells_what_was_done_and_not_who_came_back_for_it(log, party):
         party.rename("Ana", "Party")
     with refused("bad_usage", "`to` must be str"):
         party.rename("Ana", 5)
-
-
-def test_the_list_of_fights_shows_a_new_title():
-    with roundlog.open("roundlog.db") as log:
-        enrolled(log)
-        fight = fought(log, title="The ford")
-        assert "Title" not in cli("fights")
-        Plans(log).label(fight.id, title="Ambush")
-    assert cli("fights").splitlines()[1].endswith("Ambush")
 
 
 def test_ammunition_lasts_until_a_full_rest(log):
@@ -325,27 +195,6 @@ def test_a_retry_is_done_once(log, party):
         party.do("heal Ana 2", id="heal")
 
 
-@pytest.mark.parametrize("since", ["", "undo", "gm: kill Goblin"])
-def test_a_joining_from_before_a_rest_stays_undone_after_they_join_again(log, party, since):
-    fought(log, "hurt Sister 5")
-    fight = log.start(next_fight(["Ana"]))
-    play(fight, "gm: join Sister Ivy; undo")
-    party.rest("Sister Ivy")
-    play(fight, f"gm: join Sister Ivy; {since}")
-    if fight.status().phase == "ended":
-        party.do("hurt Sister 1")
-    before = hp(party)
-    with refused("not_possible", "Sister Ivy has moved on"):
-        fight.undo(to=2)
-    assert hp(party) == before
-
-
-def test_an_earlier_joining_comes_back_if_they_set_out_no_different(log, party):
-    fight = log.start(next_fight(["Ana"]))
-    play(fight, "gm: join Sister Ivy; gm: hurt Sister 2; undo to 1; gm: join Sister Ivy; undo to 3")
-    assert hp(party)["sister-ivy"] == 10
-
-
 def test_a_renamed_character_keeps_their_id_player_and_history(log, party):
     fought(log, "hurt Goblin 3 from=Ana")
     party.rename("Ana", "Zora the Bold")
@@ -497,52 +346,6 @@ def test_a_released_campaign_starts_a_roster_from_a_fight(path):
         assert hp(party) == {first.id: first.hp} and audit.verify(log).ok
 
 
-def test_the_bestiary_is_searched_and_a_file_of_the_same_name_wins(log, party, tmp_path):
-    bestiary = Bestiary(log)
-    bestiary.add([GOBLIN | {"name": name} for name in ("Hobgoblin", "Goblin Boss", "Imp")], rules="nemisis")
-    assert [sheet["name"] for sheet in bestiary.creatures("gob")] == ["Goblin", "Goblin Boss", "Hobgoblin"]
-    with refused("no_such_creature", "Did you mean Imp"):
-        log.start(next_fight(fighters=[{"from": "Impp"}]))
-    (tmp_path / "Imp").write_text(json.dumps([GOBLIN | {"name": "Imp", "hp": 99, "side": "foes"}]))
-    (tmp_path / "f.toml").write_text(
-        'rules="nemisis"\nparty=true\nfighters=[{from="Imp", name="Imp"}, {from="goblin", count=2, hp=2}]'
-    )
-    fighters = log.start(tmp_path / "f.toml").status().fighters[2:]
-    assert [(each.name, each.hp) for each in fighters] == [("Imp", 99), ("Goblin 1", 2), ("Goblin 2", 2)]
-
-
-def test_only_the_gm_brings_a_creature_into_a_fight(log, party):
-    Bestiary(log).add([GOBLIN | {"name": "Cave Troll"}], rules="nemisis")
-    fight = log.start(next_fight())
-    fight.do("gm: join Cave Troll count=2", seat=Seat("Gil", "gm"))
-    fight.do("gm: join goblin")
-    assert [each.name for each in fight.status().fighters[3:]] == ["Cave Troll 1", "Cave Troll 2", "Goblin 2"]
-    with refused("forbidden"):
-        fight.do("gm: join Cave Trol", seat=Seat("Pat"))
-
-
-def test_a_fight_knows_the_campaigns_effects_unless_it_has_its_own(log, party):
-    Bestiary(log).define({"burning": {"hurt": 2, "turns": 3}, "stunned": {"skip": True}})
-    fight = log.start(next_fight(effects={"Burning": {"turns": 9}}))
-    play(fight, "gm: condition Goblin burning; gm: condition Goblin stunned")
-    assert [(c.turns, c.hurt, c.skip) for c in fighter(fight, "goblin").conditions] == [
-        (9, "", False),
-        (None, "", True),
-    ]
-
-
-def test_a_fight_is_prepared_started_once_renamed_and_put_away(log, party):
-    plans = Plans(log)
-    plans.keep("Night raid", next_fight(title="Raid"))
-    party.do("hurt Ana 2")
-    fight = plans.start("night-raid")
-    assert plans.start("Night raid") is fight and plans.prepared() == [] and fighter(fight, "ana").hp == 8
-    plans.label("raid", title="The rout", put_away=True)
-    summary = campaign.summary(fight, "Ana")
-    assert (summary.title, summary.put_away, summary.yours, summary.entry) == ("The rout", True, True, 1)
-    assert "## The rout" in campaign.journal([fight]) and not party.character("Ana").busy
-
-
 def test_reports_keep_what_finished_fights_add_up_to(where, monkeypatch):
     def reports(viewer=None):
         return campaign.stats(log.fights(), viewer), campaign.journal(log.fights(), viewer)
@@ -558,56 +361,3 @@ def test_reports_keep_what_finished_fights_add_up_to(where, monkeypatch):
         assert reports() == first
         old.do("gm: hurt Ana 1")
         assert reports()[0].fighters[0].damage_taken == 1
-
-
-def test_an_evening_at_the_terminal(tmp_path):
-    header = "name;hp;speed;dexterity;endurance;defense\n"
-    (tmp_path / "party.csv").write_text(f"{header}Ana;10;6;5;8;11\nSister Ivy;12;5;5;8;11\n")
-    (tmp_path / "foes.csv").write_text(f"{header}Goblin;4;3;5;8;11\n")
-    (tmp_path / "raid.toml").write_text(
-        'rules="nemisis"\ndice="table"\nparty=true\n[[fighters]]\nfrom="Goblin"'
-    )
-    cli("party", "add", "party.csv", "--rules", "degrees", exit_code=2)
-    assert not (tmp_path / "roundlog.db").exists()
-    cli("party", "add", "party.csv", "--rules", "nemisis")
-    cli("bestiary", "add", "foes.csv", "--rules", "nemisis")
-    assert "Ana joins the party" in cli("audit")
-    assert [sheet["hp"] for sheet in cli("bestiary", "list", "--json")["creatures"]] == [4]
-    assert cli("simulate", "raid.toml", "--fights", "5", "--json")["fights"] == 5
-    cli("plan", "keep", "tonight", "raid.toml")
-    cli("plan", "start", "tonight")
-    cli("do", "gm: hurt Sister 4")
-    assert "raid (not over)" in cli("party", "list")
-    cli("do", "gm: kill Goblin")
-    assert 'HP 8 → 9 ("a hot meal")' in cli("party", "heal", "Sister Ivy", "1", "reason=a hot meal")
-    cli("party", "edit", "Ana", "hp=+5")
-    cli("party", "rest", "Ana")
-    listed = cli("party", "list", "--json")["characters"]
-    assert [(each["hp"], each["max_hp"]) for each in listed] == [(15, 15), (9, 12)]
-    assert "Worst wounds: 4 (raid, round 1)" in cli("party", "history", "Sister")
-    assert "The campaign main: no fault" in cli("verify")
-    (tmp_path / "out.csv").write_text(cli("party", "list", "--csv"))
-    cli("party", "add", "out.csv", "--rules", "nemisis", "--campaign", "again")
-    again = cli("party", "list", "--campaign", "again", "--json")["characters"]
-    assert [each["sheet"] for each in again] == [each["sheet"] for each in listed]
-    cli("plan", "label", "raid", "--put-away")
-    assert cli("fights", "--json") == [] and len(cli("fights", "--all", "--json")) == 1
-
-
-def test_the_campaigns_page_runs_as_written(tmp_path):
-    pages = [
-        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("fight-files.md", "campaigns.md")
-    ]
-    for name, text in re.findall(r"```\w+ file=(\S+)\n(.*?)```", "".join(pages), re.DOTALL):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    *_, listed, verified = (cli(*line.split()) for line in re.findall(r"\$ roundlog (.*)", pages[1]))
-    assert re.search(r"Ana .* raid", listed) and "The campaign main: no fault" in verified
-
-
-def test_the_terminal_says_when_an_old_fight_no_longer_reaches_someone(path):
-    with roundlog.open(path) as log:
-        party = enrolled(log)
-        fought(log)
-        party.do("hurt Ana 1")
-    assert "otherwise: HP 10 → 8. If applied: HP 9 → 7" in cli("do", "gm: hurt Ana 2", "--log", path)
-    assert "Ana has moved on" in cli("undo", "--to", 1, "--log", path)

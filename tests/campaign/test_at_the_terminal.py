@@ -1,0 +1,62 @@
+"""A campaign, run from the terminal."""
+
+import re
+
+from parties import enrolled, fought
+
+import roundlog
+
+from support import ROOT, cli
+
+
+def test_an_evening_at_the_terminal(tmp_path):
+    header = "name;hp;speed;dexterity;endurance;defense\n"
+    (tmp_path / "party.csv").write_text(f"{header}Ana;10;6;5;8;11\nSister Ivy;12;5;5;8;11\n")
+    (tmp_path / "foes.csv").write_text(f"{header}Goblin;4;3;5;8;11\n")
+    (tmp_path / "raid.toml").write_text(
+        'rules="nemisis"\ndice="table"\nparty=true\n[[fighters]]\nfrom="Goblin"'
+    )
+    cli("party", "add", "party.csv", "--rules", "degrees", exit_code=2)
+    assert not (tmp_path / "roundlog.db").exists()
+    cli("party", "add", "party.csv", "--rules", "nemisis")
+    cli("bestiary", "add", "foes.csv", "--rules", "nemisis")
+    assert "Ana joins the party" in cli("audit")
+    assert [sheet["hp"] for sheet in cli("bestiary", "list", "--json")["creatures"]] == [4]
+    assert cli("simulate", "raid.toml", "--fights", "5", "--json")["fights"] == 5
+    cli("plan", "keep", "tonight", "raid.toml")
+    cli("plan", "start", "tonight")
+    cli("do", "gm: hurt Sister 4")
+    assert "raid (not over)" in cli("party", "list")
+    cli("do", "gm: kill Goblin")
+    assert 'HP 8 → 9 ("a hot meal")' in cli("party", "heal", "Sister Ivy", "1", "reason=a hot meal")
+    cli("party", "edit", "Ana", "hp=+5")
+    cli("party", "rest", "Ana")
+    listed = cli("party", "list", "--json")["characters"]
+    assert [(each["hp"], each["max_hp"]) for each in listed] == [(15, 15), (9, 12)]
+    assert "Worst wounds: 4 (raid, round 1)" in cli("party", "history", "Sister")
+    assert "The campaign main: no fault" in cli("verify")
+    (tmp_path / "out.csv").write_text(cli("party", "list", "--csv"))
+    cli("party", "add", "out.csv", "--rules", "nemisis", "--campaign", "again")
+    again = cli("party", "list", "--campaign", "again", "--json")["characters"]
+    assert [each["sheet"] for each in again] == [each["sheet"] for each in listed]
+    cli("plan", "label", "raid", "--put-away")
+    assert cli("fights", "--json") == [] and len(cli("fights", "--all", "--json")) == 1
+
+
+def test_the_campaigns_page_runs_as_written(tmp_path):
+    pages = [
+        (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("fight-files.md", "campaigns.md")
+    ]
+    for name, text in re.findall(r"```\w+ file=(\S+)\n(.*?)```", "".join(pages), re.DOTALL):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    *_, listed, verified = (cli(*line.split()) for line in re.findall(r"\$ roundlog (.*)", pages[1]))
+    assert re.search(r"Ana .* raid", listed) and "The campaign main: no fault" in verified
+
+
+def test_the_terminal_says_when_an_old_fight_no_longer_reaches_someone(path):
+    with roundlog.open(path) as log:
+        party = enrolled(log)
+        fought(log)
+        party.do("hurt Ana 1")
+    assert "otherwise: HP 10 → 8. If applied: HP 9 → 7" in cli("do", "gm: hurt Ana 2", "--log", path)
+    assert "Ana has moved on" in cli("undo", "--to", 1, "--log", path)
