@@ -10,7 +10,7 @@ from roundlog.events.commands import Stored
 from roundlog.events.refusal import Refusal
 from roundlog.events.vocabulary import AnyEvent, Data
 
-FORMAT = 2
+FORMAT = 3
 GENESIS = "0" * 64
 
 # Beyond ASCII, anything but what no version of Unicode lets into an id: controls, spaces and format marks.
@@ -35,7 +35,7 @@ class Entry(Data, frozen=True):
     via: str = ""  # the seat that spoke for `by`
     id: str = ""
     request: str = ""  # a digest of what was sent with that id
-    format: int = 1  # that of the engine which wrote it, whose behaviour `verify` must follow
+    format: int = 1  # the shape in which it is stored
 
     @property
     def sender(self) -> str:

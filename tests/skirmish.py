@@ -147,7 +147,7 @@ class DeathSave(kit.Roll, frozen=True):
         return None
 
 
-class Skirmish(kit.Rules[Soldier, kit.Fields], edition=2):
+class Skirmish(kit.Rules[Soldier, kit.Fields]):
     """Skirmish."""
 
     name = "skirmish"

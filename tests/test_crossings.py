@@ -27,7 +27,7 @@ from roundlog.projections.sight import GM
 
 from any_command import KINDS, PLANTED, AnyCommand, legal_answer
 from live_server import serving
-from released.surface import MODULES
+from released.test_reference import MODULES
 from support import ROOT
 
 BUILT_IN = sorted(file.stem for file in (ROOT / "roundlog" / "fights").glob("*.toml"))

@@ -26,7 +26,7 @@ class Fact(Generic[T]):
 
     The value may hold fighters and frozen structs. Assign a new value; never change one in place.
     A `gauge` (a number, or a dict of them) shows in the status, and a `lasting` fact goes with a
-    survivor to the next fight.
+    character to the next fight.
     """
 
     def __init__(self, default: T, *, gauge: str = "", lasting: bool = False) -> None:

@@ -1,12 +1,5 @@
-"""A fighter, as rule code sees one.
+"""A fighter, as rule code sees one."""
 
-A subclass written for the first release may have a member of its own under any name added since. So the
-engine calls those on this class, as in `Fighter.add_modifier(fighter, …)`.
-"""
-
-from collections.abc import Callable
-from functools import cache
-from inspect import signature
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
 
 from msgspec.structs import replace
@@ -44,7 +37,7 @@ class Fighter(Generic[S]):
 
     def __init__(self, scene: Scene, id: str) -> None:
         self.id = id
-        self.rules = scene.own_rules
+        self.rules = scene.rules
         self._scene = scene
         self._key: str | None = id
         self._typed: dict[str, tuple[object, Any]] = {}
@@ -120,7 +113,7 @@ class Fighter(Generic[S]):
 
     def the_fallen(self) -> Roster[Self]:
         """Those of any side who are down, and neither dead nor gone."""
-        return Fighter.anyone(self, "coma", "stable", "out")
+        return self.anyone("coma", "stable", "out")
 
     def alone(self) -> Roster[Self]:
         """Just this fighter, as an option's only legal target."""
@@ -231,11 +224,11 @@ class Fighter(Generic[S]):
         for written, how in effect.changes.items():
             purpose = find_keyword(written, roll_purposes(scene.rules, self)) or written
             change = read_change(how, scene.rules.modifier_tags)
-            Fighter.add_modifier(self, name, purpose, during=name, **change)
+            self.add_modifier(name, purpose, during=name, **change)
         scene.rules.condition_added(Condition(self, condition))
 
     def remove_condition(self, name: str) -> None:
-        if condition := Fighter.condition(self, name):
+        if condition := self.condition(name):
             self._scene.emit(ev.ConditionRemoved(self.id, name))
             self._scene.rules.condition_ended(condition)
 
@@ -252,7 +245,7 @@ class Fighter(Generic[S]):
     ) -> None:
         """Change the next roll of a kind, or all of them `during` a condition. The same name renews."""
         held = self._scene.combat.fighters[self.id].modifiers
-        if name != _UNNAMED and self._scene.format > 1:
+        if name != _UNNAMED:
             held = tuple([m for m in held if (m.name.casefold(), m.purpose) != (name.casefold(), purpose)])
         signed = dice if dice[:1] in "+-" else f"+{dice}"
         added = ev.Modifier(name, purpose, plus, steps, during, signed, tag)
@@ -291,21 +284,6 @@ class Fighter(Generic[S]):
             return []
         kinds = (DEFENCE,) if purpose == DEFENCE and not self._scene.rolls_defence else (purpose, ANY_ROLL)
         return [modifier for modifier in held if modifier.purpose in kinds]
-
-
-def call_override(method: Callable[..., "Next"], amount: int, **details: object) -> "Next":
-    """Call `wound` or `heal` with only the keywords that it takes, for both have gained some."""
-    taken = _keywords(getattr(method, "__func__", method))
-    return method(amount, **{key: value for key, value in details.items() if taken is None or key in taken})
-
-
-@cache
-def _keywords(function: Callable[..., object]) -> frozenset[str] | None:
-    """None if it takes any."""
-    parameters = signature(function).parameters
-    return (
-        None if any(each.kind is each.VAR_KEYWORD for each in parameters.values()) else frozenset(parameters)
-    )
 
 
 def welcome(fighter: Fighter[Any]) -> "Next":

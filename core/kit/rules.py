@@ -25,7 +25,7 @@ _conditions = attrgetter("conditions")
 
 
 class Rules(Generic[F, H]):
-    """Subclass it with your fighter's and house rules' types, and `edition=2`. An object serves one fight."""
+    """Subclass it with your fighter's and house rules' types. An object serves one fight."""
 
     name: ClassVar[str]
     steps: ClassVar[tuple[type[Step], ...]]
@@ -53,13 +53,10 @@ class Rules(Generic[F, H]):
     fighter_type: ClassVar[type[Fighter[Any]]]
     options_type: ClassVar[type[Fields]]
     setup: Any
-    _edition: ClassVar[int] = 1
 
-    def __init_subclass__(cls, edition: int | None = None) -> None:
+    def __init_subclass__(cls, edition: object = None) -> None:
+        """`edition` has no effect. The guide to version 1 had every rule system give one."""
         super().__init_subclass__()
-        if edition not in (None, 1, 2):
-            raise TypeError(f"this roundlog has editions 1 and 2 of the kit, and not {edition!r}")
-        cls._edition = edition or cls._edition
         for base in vars(cls).get("__orig_bases__", ()):
             if len(arguments := get_args(base)) == 2:
                 cls.fighter_type, cls.options_type = arguments
@@ -210,8 +207,8 @@ class Rules(Generic[F, H]):
     def set_order(self, fighters: Iterable[F]) -> None:
         """A latecomer who is put in it acts this round, unless their place has gone by."""
         scene, order = self._scene, tuple([fighter.id for fighter in fighters])
-        joining = set(order).difference(scene.combat.order) if scene.format > 1 else None
-        scene.emit(ev.OrderSet(order, tuple(sorted(joining or ()))))
+        joining = set(order).difference(scene.combat.order)
+        scene.emit(ev.OrderSet(order, tuple(sorted(joining))))
 
     def next_up(self, able: Callable[[F], object] | None = None, *, again: bool = False) -> F | None:
         """Start the turn of the next in the order who is `able`. With `again`, go round until none is."""

@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from roundlog.core.kit.editions import heeded
 from roundlog.core.kit.effects import DEFENCE, Effect
 from roundlog.core.kit.options import Roster
 from roundlog.core.kit.steps import Roll
 from roundlog.core.language.names import numbered
 from roundlog.events import vocabulary as ev
-from roundlog.events.entry import FORMAT
 from roundlog.projections.combat import EVOLVE, Combat
 from roundlog.projections.sight import GM, Sight
 
@@ -26,7 +24,6 @@ class Scene:
 
     def __init__(self, rules: "type[Rules[Any, Any]]", combat: Combat) -> None:
         self.combat = combat
-        self.format = FORMAT  # an earlier one while its entries are verified: do as its engine did
         self.stored_ids: dict[str, str] = {}  # by name, for newcomers in the entry being verified
         self.events: list[ev.PlayEvent] = []
         self.turn_begun: ev.TurnStarted | None = None  # for the referee, which takes it up
@@ -39,8 +36,7 @@ class Scene:
         self._secret: bool | None = None
         self._originals: dict[str, str] = {}
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
-        self.own_rules = rules(self)  # for its own code, from which its edition hides nothing
-        self.rules = heeded(self.own_rules)
+        self.rules = rules(self)
 
     @property
     def sight(self) -> Sight:

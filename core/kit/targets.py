@@ -1,8 +1,6 @@
 """Whom the tactics strike at."""
 
-from itertools import islice
 from typing import Any, TypeVar
-from zlib import crc32
 
 from roundlog.core.kit.fighter import Fighter
 
@@ -17,10 +15,6 @@ def pick_foe(fighter: F) -> F:
     weakest of their own share, unless the next foe along is weaker still and nearly done for.
     """
     scene = fighter._scene
-    if scene.format == 1:
-        beyond = len(foes := fighter.foes()) - _NEARBY
-        first = crc32(fighter.id.encode()) % (beyond + 1) if beyond > 0 else 0
-        return min(islice(foes, first, first + _NEARBY), key=_hp)
     if fighter.id not in scene.facing or scene.anyone_hidden():
         scene.facing[fighter.id] = _facing(fighter)
     share, beside = scene.facing[fighter.id]

@@ -25,7 +25,6 @@ _LONGEST_EFFECT = 5  # words
 _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
 _NEW_NAMES = ("during", "name", "side")
 _OPEN_ENDED = ("condition", "effect", "side")  # names that can be any words
-_LATER_KEYS = ("turns", "hurt", "heal", "from")  # no line of the first release has one
 _ONE_WORD = ("number", "roll", "entry", "choice", "purpose", "file", "fighter")
 
 
@@ -38,7 +37,7 @@ def fill(word: Word, tokens: list[Token], lexicon: Lexicon) -> dict[str, Any]:
     wanted = [field for field in word.fields if field.in_order and field.name not in given]
     while len(bare) > max(sum(field.required for field in wanted), 1) and (flag := reader.flag(bare[-1])):
         if word.verb == "condition":
-            break  # `must skip` is a name
+            break  # in `condition Sister Ivy skip`, the last word is the condition
         if word.verb == "note" and not bare[0].in_quotes:
             raise bad_line("It is not clear whether `secret` is part of the note.", "Put the note in quotes.")
         given[flag] = bool(bare.pop())
@@ -185,7 +184,7 @@ class _Reader:
             return len(list(takewhile(lambda token: re.fullmatch(r"[-+−\d,]+", token.text), rest))) or 1
         if field.kind == "effect" or not self.has_a_reason(field):
             return len(rest)  # an effect is cut from its reason later, by what its bearer has
-        ends = (at for at in range(1, len(rest)) if self.ends_at(at, rest, field, given))
+        ends = (at for at in range(1, len(rest)) if self.ends_at(at, rest, field))
         name = rest[: next(ends, len(rest))]
         if field.kind == "condition" and not self.is_an_effect(name):
             self.check_hides_no_effect(name)
@@ -199,21 +198,12 @@ class _Reader:
                 hint = f"{self.hint} Start a reason with `because`, or put a new name in quotes."
                 raise bad_line(f"It is not clear what {more} means after {text_of(name[:end])}.", hint)
 
-    def ends_at(self, at: int, words: list[Token], field: Field, given: dict[str, Any]) -> bool:
-        """A new condition or side has every word but a duration, as it had in the first release."""
+    def ends_at(self, at: int, words: list[Token], field: Field) -> bool:
+        """Whether a name of any length ends before the word at this place."""
         rest = words[at:]
         if field.kind == "condition" and len(rest) in self.after_keys:
             return True
-        if not self.starts_a_clause(rest, field):
-            return False
-        if field.kind == "side":
-            return slug(text_of(words[:at])) in self.lexicon.sides
-        if field.kind != "condition" or given.keys() & _LATER_KEYS:
-            return True
-        said = _DURATION.match(text_of(rest[:3]))
-        if (said[2].lower() in ("round", "turn")) if said else self.until(rest):
-            return not given.keys() & {"rounds", "until"} or self.is_an_effect(words[:at])
-        return self.is_an_effect(words[:at])
+        return self.starts_a_clause(rest, field)
 
     def is_an_effect(self, words: list[Token]) -> bool:
         return bool(find_keyword(text_of(words), self.lexicon.effects()))
@@ -260,15 +250,13 @@ class _Reader:
         if first.in_quotes or keyword(first.text) == "because":
             return text
         hint = f'{self.hint} If it is the reason, write reason="…".'
-        # After a plain amount, all words but numbers have been the reason since the first release.
-        is_plain = self.word.verb in ("heal", "hurt") and isinstance(given["amount"], int)
-        is_working = first.text[0] == "(" or (is_plain and first.text[0].isdecimal())  # as in `7 2d6 fire`
+        is_working = first.text[0] == "("  # as in `7 (2d6 fire)`
         if whole(first.text) is not None or (_DICE.match(first.text) and not is_working):
             raise bad_line(f"{quoted(first.text)} is one number too many.", hint)
         if name := self.new_names.get(text):
             hint = f'Write {name.key}="{name.text} {text}", or start a reason with `because`.'
             raise bad_line(f"It is not clear whether {quoted(text)} is part of the name.", hint)
-        if not (is_plain and all(whole(token.text) is None for token in rest)) and (
+        if (
             first.text[0] in "+*/×"
             or _DURATION.match(text)
             or (self.word.verb == "end" and keyword(text) in ("turn", "round"))

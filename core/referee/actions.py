@@ -82,16 +82,14 @@ def is_action(text: str) -> bool:
     return bool(_IN_PLAY.fullmatch(text) or _ASIDE.fullmatch(text))
 
 
-def action_now(
-    combat: Combat, involved: Sequence[str] = (), *, choosing: bool = False, format: int = 2
-) -> str:
+def action_now(combat: Combat, involved: Sequence[str] = (), *, choosing: bool = False) -> str:
     """For a question to the first of those `involved`. `choosing` what to do begins a new deed."""
     turn = combat.turn or ""
     deed, aimed = ("", ()) if choosing else (combat.deed, combat.aimed)
     at_them = len(aimed)
     if at_them and (them := set(involved) - {turn}):
         at_them = sum(not targets or not them.isdisjoint(targets.split(",")) for targets in aimed)
-    within = f".{combat.deeds}.{len(aimed)}.{at_them}" if format > 1 else ""
+    within = f".{combat.deeds}.{len(aimed)}.{at_them}"
     return f"{combat.round}:{turn}:{combat.turns.get(turn, 0)}{within}:{deed}:{','.join(involved[1:])}"
 
 

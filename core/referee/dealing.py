@@ -5,7 +5,6 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from roundlog.core.kit import Fighter, Next, Result, Roll, Step, Throw, Together
-from roundlog.core.kit.fighter import call_override
 from roundlog.core.referee.agenda import in_turn
 from roundlog.events import vocabulary as ev
 
@@ -31,11 +30,11 @@ class Deal(Struct, frozen=True):
         if fighter.status in ("dead", "left"):  # while the dice were being rolled
             return None
         if self.what == "harm":
-            return call_override(fighter.wound, amount, by=by, kind=self.kind)
+            return fighter.wound(amount, by=by, kind=self.kind)
         if self.what == "temporary HP":
-            Fighter.give_temp_hp(fighter, amount)
+            fighter.give_temp_hp(amount)
             return None
-        following = call_override(fighter.heal, amount, by=by)
+        following = fighter.heal(amount, by=by)
         if fighter.hp > 0:
             fighter.become("up")
         return following

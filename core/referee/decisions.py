@@ -46,7 +46,7 @@ class Decisions:
         halt = self._halt if scene.combat.prompts else None
         if scene.combat.paused and halt is None:  # those whom it paused at are no longer automatic
             halt = ev.AutoHalted(self.last_round)
-        if halt and halt != scene.combat.halt and scene.format > 1:
+        if halt and halt != scene.combat.halt:
             scene.emit(halt)
 
     def ask(self, decision: Decision, action: str) -> Next:
@@ -90,7 +90,7 @@ class Decisions:
         if tuple(self.turns.with_moves(decision, own)) != prompt.options:
             return False
         how = self._unasked(decision, offered(own))
-        return not how or (how != "only" and self.scene.format > 1 and self._halts())
+        return not how or (how != "only" and self._halts())
 
     def is_no_choice(self, decision: Decision, options: Mapping[str, Option]) -> bool:
         return len(options) == 1 and decision.purpose != "turn" and not next(iter(options.values())).params
@@ -124,9 +124,7 @@ class Decisions:
     def _may_pause(self) -> bool:
         """Not while later play is being carried over, unless that has run on for longer than it can."""
         scene, carrying = self.scene, bool(self.questions.carry.inputs)
-        return (
-            self.recorded and scene.format > 1 and (not carrying or len(scene.events) > limits.RULING_EVENTS)
-        )
+        return self.recorded and (not carrying or len(scene.events) > limits.RULING_EVENTS)
 
     def _waits_for_a_word(self, decision: Decision, action: str) -> bool:
         old = self._oldest(decision, action)

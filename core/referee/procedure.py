@@ -144,7 +144,7 @@ class Procedure:
             scene.emit(ev.FactSet(ASIDES, waiting or None))
 
     def _must_wait(self, action: str) -> bool:
-        return self.scene.format > 1 and any(p.action == action for p in self.scene.combat.prompts.values())
+        return any(p.action == action for p in self.scene.combat.prompts.values())
 
     @contextmanager
     def interrupted(self, turncoats: Sequence[str] = ()) -> Iterator[None]:
@@ -162,7 +162,7 @@ class Procedure:
         winding_up, set_aside = scene.is_decided() and scene.combat.phase != "ended", []
         for prompt in list(scene.combat.prompts.values()):
             question = self.question_at(prompt)
-            is_for_the_fall = prompt.prompt > asked and is_aside(prompt.action) and scene.format > 1
+            is_for_the_fall = prompt.prompt > asked and is_aside(prompt.action)
             if not (is_for_the_fall or stands(question)):
                 scene.emit(ev.PromptWithdrawn(prompt.prompt))
             elif winding_up and not is_aside(prompt.action) and not is_for_the_fallen(question):
@@ -274,11 +274,11 @@ class Procedure:
         if type(step) in OF_THE_AGENDA:
             return self._steer(step)
         if not isinstance(step, Question):
-            return step.play(self.scene.own_rules)
+            return step.play(self.rules)
         if action is None:
             scene, ids = self.scene, [fighter.id for fighter in involved(step)]
             choosing = isinstance(step, Decision) and step.purpose == "turn"
-            action = action_now(scene.combat, ids, choosing=choosing, format=scene.format)
+            action = action_now(scene.combat, ids, choosing=choosing)
         return self._ask(step, action)
 
     def _steer(self, step: Step) -> Next:

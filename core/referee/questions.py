@@ -44,8 +44,6 @@ class Questions:
         self.opened[number] = asked
 
     def context(self, question: Question) -> ev.Remarked | None:
-        if self.scene.format == 1 or self.scene.own_rules._edition == 1:
-            return None
         if (context := question.context()) is None:
             return None
         if not isinstance(context, Context):
@@ -53,7 +51,7 @@ class Questions:
         return ev.Remarked(context.text, tuple([each.id for each in involved(question)]), context.working)
 
     def waits_for_a_word(self, old: ev.Input) -> bool:
-        return self.scene.format > 1 and self.carry.is_behind_a_word(old)
+        return self.carry.is_behind_a_word(old)
 
     def reveal(self, fighters: list[Fighter[Any]]) -> None:
         """Acting, or being acted on, gives a hidden fighter away."""

@@ -57,10 +57,8 @@ class Referee:
             self._scene = self.scene_type(rules, Combat(opened))
             self.procedure = self.procedure_type(self._scene, tactic)
 
-    def follow_format(self, format: int, recorded: Sequence[ev.AnyEvent] = ()) -> None:
-        """Behave as the engine of that log format did, when it wrote these events."""
-        self._scene.format = format
-        # Beyond ASCII, what a name folds to depends on the version of Unicode, so a stored id stands.
+    def keep_ids(self, recorded: Sequence[ev.AnyEvent]) -> None:
+        """Give newcomers their recorded ids. Beyond ASCII, a name's id depends on the version of Unicode."""
         self._scene.stored_ids = {
             e.name: e.fighter for e in recorded if type(e) is ev.FighterJoined and not e.name.isascii()
         }
@@ -251,7 +249,7 @@ class Referee:
     def _ask_for_the_right_dice(self) -> None:
         """A prompt may ask for only a bonus's or an explosion's dice, or be about to."""
         for prompt in list(self._scene.combat.prompts.values()):
-            if prompt.dice and self._scene.format > 1 and prompt.prompt in self._scene.combat.prompts:
+            if prompt.dice and prompt.prompt in self._scene.combat.prompts:
                 self.procedure.ask_afresh_if_changed(prompt)
 
     def _follow(self, prompt: ev.Prompted, answer: Callable[[], Next]) -> None:

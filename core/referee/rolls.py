@@ -140,11 +140,10 @@ class Rolls:
                 return self._fresh(call, Thrown((), "table", summed=given.total))
         faces = given.faces if given.total is None else (given.total,)
         if given.engine and not faces:
-            old = (
-                call.old if self.scene.format > 1 else None
-            )  # format 1 drew afresh over faces that were held
             fell = (
-                call.typed_in(so_far, self.dice) if so_far else get_faces(call.expression, old, (), self.dice)
+                call.typed_in(so_far, self.dice)
+                if so_far
+                else get_faces(call.expression, call.old, (), self.dice)
             )
             return None if fell.wanted else self._fresh(call, fell)
         could_be_a_sum = call.expression.takes_a_sum and not (so_far or call.shown or call.own)
@@ -220,7 +219,7 @@ class Rolls:
                 kept=fell.kept,
                 typed=fell.typed,
                 further=tuple(range(len(call.expression.dice), len(reading.dice))),
-                dropped=reading.dropped if scene.format > 1 else (),
+                dropped=reading.dropped,
                 summed=fell.summed,
                 guards=call.guards,
             )
@@ -245,7 +244,7 @@ class Rolls:
             others.append(call)
         if len(others) > 1:  # such as the parts of one hit's damage, which are rolled in order
             others = [each for each in others if each.shares_dice]
-        if others and self.scene.format > 1:
+        if others:
             return others[0]
         return self._thrown(roll, action, prompt, None)
 

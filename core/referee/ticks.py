@@ -3,7 +3,6 @@
 from typing import Any
 
 from roundlog.core.kit import Fighter, Next, Result, Roll, Step, Throw
-from roundlog.core.kit.fighter import call_override
 from roundlog.core.kit.scene import Scene
 from roundlog.events import vocabulary as ev
 
@@ -34,8 +33,8 @@ class EffectAmount(Roll, frozen=True):
         me = self.fighter
         by = me._scene.fighter(self.source) if self.source else None
         if not self.healing:
-            return call_override(me.wound, result.total, by=by, working=self.name, kind=self.kind)
-        following = call_override(me.heal, max(result.total, 0), by=by, working=self.name)
+            return me.wound(result.total, by=by, working=self.name, kind=self.kind)
+        following = me.heal(max(result.total, 0), by=by, working=self.name)
         if me.hp > 0:
             me.become("up")
         return following

@@ -82,20 +82,20 @@ class Turns:
     def catch_up(self, fighter: Fighter[Any]) -> list[Step] | None:
         """An effect put on someone who is being asked for their turn, and has not begun, counts that turn."""
         asked = self._turn_prompts() if self.rules.simultaneous else filter(None, [self._untouched()])
-        if self.scene.format > 1 and any(prompt.fighter == fighter.id for prompt in asked):
+        if any(prompt.fighter == fighter.id for prompt in asked):
             return tick(self.scene, fighter.id) or None
         return None
 
     def put_back(self) -> None:
         """If the open turn has not begun, return it to those to come."""
-        if self.scene.format > 1 and (prompt := self._untouched()):
+        if prompt := self._untouched():
             self.scene.emit(ev.PromptWithdrawn(prompt.prompt))
             self._put_off(ev.TurnDelayed(prompt.fighter))
 
     def with_moves(self, decision: Decision, own: list[Option]) -> dict[str, Option]:
         """A decision's options as a person is offered them. The system's own word of the same name wins."""
         options = offered(own)
-        if options and decision.purpose == "turn" and self.scene.format > 1:
+        if options and decision.purpose == "turn":
             allowed = set(self.rules.common_moves).difference([option.name for option in own])
             options |= {m.name: m for m in self._moves(decision.fighter, options) if m.name in allowed}
         return options

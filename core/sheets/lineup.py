@@ -6,7 +6,6 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta
 
 from roundlog.core.kit import Effect, Fields, Rules, between, described
-from roundlog.core.kit.editions import heeded
 from roundlog.core.kit.effects import faults_in
 from roundlog.core.kit.facts import facts_of
 from roundlog.core.kit.scene import Scene
@@ -132,8 +131,8 @@ def read_lineup(
         gauges={name: fact.gauge for name, fact in facts_of(rules.fighter_type).items() if fact.gauge},
         round_seconds=rules.round_seconds,
         effects=validation.plain(table)["effects"],
-        keep_place=heeded(rules).keep_place,
-        shared_initiative=heeded(rules).shared_initiative
+        keep_place=rules.keep_place,
+        shared_initiative=rules.shared_initiative
         if table.shared_initiative is None
         else table.shared_initiative,
     )

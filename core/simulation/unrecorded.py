@@ -72,7 +72,7 @@ class _Procedure(Procedure):
     def _way_to_play(self, kind: type[Step]) -> Callable[[Any], Next]:
         if issubclass(kind, Roll):
             return self._roll
-        return self._decide if issubclass(kind, Decision) else methodcaller("play", self.scene.own_rules)
+        return self._decide if issubclass(kind, Decision) else methodcaller("play", self.scene.rules)
 
     def _take(self, step: Any) -> None:
         """With the ordinary steps behind it, which need nothing done between them."""
@@ -234,7 +234,7 @@ class UnrecordedReferee(Referee):
         super().__init__(_keeping_facts(rules), start.opened, tactic)  # type: ignore[arg-type]  # a class is hashable
         with self._blaming_the_rules:
             self._scene.look_at(start)
-            in_play = self._scene.own_rules
+            in_play = self._scene.rules
             self._at_the_start: list[tuple[object, dict[str, Any]]] = [(in_play, _read(in_play, rules))]
             for fighter in in_play.fighters:
                 stored = start.fighters[fighter.id].sheet

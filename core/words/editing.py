@@ -29,13 +29,13 @@ def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
     scene, alias = gm.scene, gm.rules.hp_alias
     written = copy.deepcopy(gm.combat.fighters[fighter.id].sheet) | {"hp": fighter.max_hp}
     for key, value in word.values.items():
-        key, sign = (key[:-1], key[-1]) if key.endswith(("+", "-")) and scene.format > 1 else (key, "")
+        key, sign = (key[:-1], key[-1]) if key.endswith(("+", "-")) else (key, "")
         key = "hp" if alias and keyword(key) == alias else key
         field = key.partition(".")[0]
         if keyword(field) != "hp" and validation.partition({field: value}, lineup.Common)[0]:
             hint = "Use `gm: side`, `gm: dice`, `gm: auto`, `gm: reveal` or `gm: copy`. A name is for good."
             raise impossible(f"{quoted(key)} cannot be edited.", hint)
-        if not sign and scene.format > 1 and _is_a_change(value, key, written, fighter):
+        if not sign and _is_a_change(value, key, written, fighter):
             sign = "+"
         put(written, key, _changed(_get(written, key), sign, value, key) if sign else value)
     common, sheet = _read(written, fighter, faults := validation.Faults())

@@ -34,8 +34,7 @@ def condition(word: cmd.Condition, fighter: Fighter[Any], gm: Gm) -> Next:
     if len(given := [f"`{key}`" for key in ("rounds", "until", "turns") if getattr(word, key)]) > 1:
         raise impossible("A condition cannot have two durations.", f"Give {listed(given[:2])}, not both.")
     hurt, heal = (rollable(n) if isinstance(n, str) else n or 0 for n in (word.hurt, word.heal))
-    Fighter.add_condition(  # an override from the first release takes only a name
-        fighter,
+    fighter.add_condition(
         find_keyword(word.name, [*fighter.conditions, *gm.scene.effects]) or word.name,
         source=gm.fighter(word.from_) if word.from_ else None,
         rounds=word.rounds,
@@ -66,8 +65,8 @@ def modifier(word: cmd.Modifier, fighter: Fighter[Any], gm: Gm) -> None:
     if during and during not in fighter.conditions:
         fighter.add_condition(during)
     if not during or during in fighter.conditions:  # they may be immune to it
-        Fighter.add_modifier(
-            fighter, word.name or during or "GM", purpose, during=during, **change | {"steps": word.steps}
+        fighter.add_modifier(
+            word.name or during or "GM", purpose, during=during, **change | {"steps": word.steps}
         )
 
 
@@ -112,7 +111,7 @@ def free_roll(word: cmd.FreeRoll, fighter: Fighter[Any], gm: Gm) -> Next:
     except Refusal as refusal:
         also = f" Or name a roll: {listed(named)}." if named else ""
         raise Refusal(refusal.code, refusal.message, refusal.hint + also) from None
-    if re.match(r"[-+]1?d20", word.dice.lower()) and gm.scene.format > 1 and not word.secret:
+    if re.match(r"[-+]1?d20", word.dice.lower()) and not word.secret:
         # That is how one bot writes advantage.
         fighter.remark("has one die; for advantage write `d20 adv`, or `d20 dis`")
     # Under the name of one of the rules' own rolls, it would be counted and shown as one.

@@ -71,7 +71,7 @@ def copy(word: cmd.Copy, gm: Gm) -> Next:
 def _bring_in(sheets: Sequence[Mapping[str, Any]], gm: Gm, *, hidden: bool) -> Next:
     faults, present = validation.Faults(), list(gm.combat.fighters.values())
     written = [overridden(sheet, hidden=hidden) for sheet in sheets]
-    system = type(gm.scene.own_rules)
+    system = type(gm.rules)
     joining = lineup.recruit(system, written, gm.combat.opened.dice, present, faults, renumber=True)
     faults.refuse()
     for n, event in enumerate(joining):

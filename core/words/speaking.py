@@ -9,7 +9,7 @@ from roundlog.core.dice import notation
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.language import grammar
 from roundlog.core.language.lexicon import Lexicon
-from roundlog.core.language.names import closest, find_keyword, keyword, numbered
+from roundlog.core.language.names import closest, find_keyword, keyword
 from roundlog.core.referee.actions import action_now
 from roundlog.core.referee.agenda import in_turn
 from roundlog.core.referee.procedure import Procedure
@@ -21,14 +21,6 @@ from roundlog.projections.sight import Sight
 
 W = TypeVar("W", bound=cmd.Word)
 _STATES = {"coma": "in a coma", "left": "gone from the fight"}
-_AFTER_THE_NAME = {
-    cmd.Side: "side",
-    cmd.Condition: "name",
-    cmd.Clear: "name",
-    cmd.FreeRoll: "dice",
-    cmd.Always: "options",
-    cmd.Special: "words",
-}
 
 
 class Who(NamedTuple):
@@ -122,36 +114,13 @@ def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
     if isinstance(word, cmd.Special):
         _check_own(word.word, procedure)
     if word._group:
-        word = _with_whole_name(word, lexicon)
         word = word._naming(lexicon.group(word._named(), lambda id: fighters[id].status in who.statuses))
         gm.fighters = list(map(gm.fighter, lexicon.members(word._named())))
     for name in grammar.fighter_fields(type(word)):
         if typed := getattr(word, name):
             word = replace(word, **{name: lexicon.fighter(typed)})
-    read = _REFINERS.get(type(word)) if procedure.scene.format > 1 else None
+    read = _REFINERS.get(type(word))
     return read(word, gm) if read else word
-
-
-def _with_whole_name(word: cmd.Word, lexicon: Lexicon) -> cmd.Word:
-    """A program may cut a line in the wrong place: `Revive("Mara 4")`, `Condition("Big", "Tom prone")`."""
-    typed = getattr(word, "fighter", None)
-    if not isinstance(typed, str) or lexicon.exactly(typed):
-        return word
-    name, number = numbered(typed)
-    match word:
-        case cmd.Revive(hp=None) if number and lexicon.exactly(name):
-            return replace(word, fighter=name, hp=number)
-        case cmd.Copy(count=1) if number and lexicon.exactly(name):
-            return replace(word, fighter=name, count=number)
-    if field := _AFTER_THE_NAME.get(type(word)):
-        rest = getattr(word, field)
-        is_text = isinstance(rest, str)
-        words = rest.split(" ") if is_text else rest
-        for count in range(min(len(words) - is_text, lexicon.longest), 0, -1):
-            if id := lexicon.exactly(" ".join([typed, *words[:count]])):
-                changes: dict[str, Any] = {field: " ".join(words[count:]) if is_text else rest[count:]}
-                return replace(word, fighter=id, **changes)
-    return word
 
 
 def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried: bool = False) -> None:
@@ -159,9 +128,7 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
     scene, gm, deed = procedure.scene, Gm(procedure), DEEDS[type(word)]
     combat, start = scene.combat, len(scene.events)
     waiting = next(reversed(combat.prompts.values()), None)
-    spoken = ev.Intervened(
-        word, by, entry, action_now(combat, format=scene.format), waiting.purpose if waiting else "", carried
-    )
+    spoken = ev.Intervened(word, by, entry, action_now(combat), waiting.purpose if waiting else "", carried)
     ids = Lexicon(scene.sight).members(word._named()) or word._named()
     gm.insisted = set() if carried else set(word._named())
     gm.fighters = gm.for_each(ids, lambda fighter: _must_be(fighter, deed.who))
@@ -169,7 +136,7 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
     with procedure.interrupted(turncoats):
         following = deed.do(word, gm)
         scene.events.insert(start, spoken)
-        if isinstance(word, cmd.Condition) and scene.format > 1 and not gm.rules.simultaneous:
+        if isinstance(word, cmd.Condition) and not gm.rules.simultaneous:
             _move_old_ticks(word.name, aside(entry), gm)
     if following:
         with procedure.interrupted():

@@ -123,4 +123,8 @@ BEGIN
 END $$;
 """
 
-MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_FORMAT_3 = """
+UPDATE roundlog_format SET version = 3;
+"""
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

@@ -15,6 +15,7 @@ def migrate(db: "Database") -> None:
     migrations = Migrations("roundlog")
     migrations()(format_1)
     migrations()(format_2)
+    migrations()(format_3)
     migrations.apply(db)
 
 
@@ -88,6 +89,10 @@ def format_2(db: "Database") -> None:
         " BEGIN UPDATE seat_changes SET total = total + 1; END"
     )
     db.execute("PRAGMA user_version = 2")
+
+
+def format_3(db: "Database") -> None:
+    db.execute("PRAGMA user_version = 3")
 
 
 def _append_only(db: "Database", table: str, same_key: str) -> None:

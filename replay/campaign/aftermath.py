@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from roundlog.core.kit.editions import heeded
 from roundlog.core.kit.facts import facts_of
 from roundlog.core.language.names import keyword
 from roundlog.core.sheets.lineup import AnyRules
@@ -66,7 +65,7 @@ class Aftermath:
             replace(condition, source=None, turns_of=None, ticked=None, data=None)
             for condition in fighter.conditions
             if (condition.until_round, condition.until_turn, condition.turns) == (None, None, None)
-            and not (rules and keyword(condition.name) in heeded(rules).fleeting)
+            and not (rules and keyword(condition.name) in rules.fleeting)
             and self._lasts.get((id, condition.name))
         )
         names = {condition.name for condition in conditions}

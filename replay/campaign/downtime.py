@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from roundlog.core.dice.notation import as_shown
-from roundlog.core.kit.editions import heeded
 from roundlog.core.kit.facts import facts_of
 from roundlog.core.language.names import keyword
 from roundlog.core.referee import Referee
@@ -85,9 +84,7 @@ def _without_the_fleeting(rules: AnyRules, before: Combat, id: str, state: State
     """What would not outlast a fight, such as falling prone, does not outlast a wound between fights."""
     had = {condition.name for condition in before.fighters[id].conditions}
     lasting = [
-        each
-        for each in state.conditions
-        if each.name in had or keyword(each.name) not in heeded(rules).fleeting
+        each for each in state.conditions if each.name in had or keyword(each.name) not in rules.fleeting
     ]
     return replace(state, conditions=tuple(lasting))
 

@@ -159,13 +159,12 @@ class Past:
         inputs: list[ev.Input] = []
         for entry in entries:
             after = fold(combat.copy(), entry.events)
-            inputs += _inputs_of(entry, combat, after) if self._now.format > 1 else inputs_among(entry.events)
+            inputs += _inputs_of(entry, combat, after)
             combat = after
         earlier = place.entry.events[: place.at]
         then = fold(before.copy(), earlier)
         inputs, at = [*inputs, *combat.carry], len(inputs_among(earlier))
-        if self._now.format > 1:
-            inputs[at + 1 : at + 1] = _spare_dice(entries, inputs[at], inputs)
+        inputs[at + 1 : at + 1] = _spare_dice(entries, inputs[at], inputs)
         return Since(place.entry, before, inputs, at, then)
 
     def _backwards(self, *, before: Place | None = None, downto: int = 0) -> Iterator[Place]:

@@ -39,7 +39,7 @@ class _Edit(NamedTuple):
 
 
 def rule(ruling: cmd.Ruling, now: Situation) -> Draft:
-    past = Past(now, within_reach=now.format > 1 and not isinstance(ruling, cmd.Uphold))
+    past = Past(now, within_reach=not isinstance(ruling, cmd.Uphold))
     match ruling:
         case cmd.Uphold():
             roll, head = past.roll(ruling.roll)[1], now.record.head
@@ -85,9 +85,9 @@ def _play_again(since: Since, edit: _Edit, now: Situation) -> Draft:
         reason=ruling.reason,
         voided=tuple(sorted(voided)),
         entry=getattr(ruling, "entry", 0),
+        was=edit.was,
+        now=played,
     )
-    if now.format > 1:
-        ruled = replace(ruled, was=edit.was, now=played)
     return Draft(ruling, [ruled, *play.events], since.before, play.combat, onto=onto, back=now.record.head)
 
 

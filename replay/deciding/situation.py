@@ -7,7 +7,6 @@ from roundlog.core.dice.drawing import Dice
 from roundlog.core.referee import Play, Referee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.entry import FORMAT
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import Record
 from roundlog.projections.sight import Sight
@@ -34,7 +33,6 @@ class Situation(NamedTuple):
     by: str
     dice: Dice
     rules: Referee | Exception  # or why there is none: undo and disputes need no rule system
-    format: int = FORMAT  # an earlier one while its entries are verified
 
     @property
     def combat(self) -> Combat:

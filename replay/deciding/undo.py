@@ -54,7 +54,7 @@ def _rulings_apart(to: int, now: Situation) -> list[tuple[int, ...]]:
     """The rulings on disputes that stand only where play is, and those that stand only where it goes."""
     rulings = {entry for challenge in now.record.challenges for entry in challenge.rulings}
     heads, found = [now.record.head, to], (list[int](), list[int]())
-    while rulings and now.format > 1 and heads[0] != heads[1]:
+    while rulings and heads[0] != heads[1]:
         later = int(heads[1] > heads[0])
         found[later].extend(rulings & {heads[later]})
         heads[later] = now.timeline.entry(heads[later]).back or 0

@@ -7,7 +7,6 @@ from itertools import zip_longest
 import msgspec
 
 from roundlog.core.kit import Choice, Decision, Option, OutOfTurn
-from roundlog.core.kit.editions import heeded
 from roundlog.core.language.names import slug
 from roundlog.core.referee import Referee
 from roundlog.core.referee.actions import action_now
@@ -132,9 +131,9 @@ class RulesCheck:
             if isinstance(command, tuple):
                 self._open(command)
             if self._referee:
-                self._referee.follow_format(entry.format, entry.events)
+                self._referee.keep_ids(entry.events)
             rules = self._referee or _RulesAbsent()
-            now = Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules, entry.format)
+            now = Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules)
             draft = decide(command, now)
         except _RulesAbsent:
             return None
@@ -185,7 +184,7 @@ def _opening_faults(
     validation.read(rules.options_type, opened.options, "options", faults)
     validation.read(rules.setup_type, opened.setup, "", faults)
     validation.read(lineup.TableRules, {"effects": opened.effects}, "", faults)
-    if opened.keep_place not in ((), heeded(rules).keep_place):
+    if opened.keep_place not in ((), rules.keep_place):
         yield f"It gives turns to fallen fighters who have none in {rules.name}."
     for each in fighters:
         common = {"name": each.name[: limits.NAME_LENGTH], "side": each.side, "hp": each.max_hp}

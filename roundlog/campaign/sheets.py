@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from roundlog import importers
-from roundlog.core.kit.editions import heeded
 from roundlog.core.language.names import keyword, slug
 from roundlog.core.sheets import lineup, validation
 
@@ -36,7 +35,7 @@ def read(
         found = wanted
     defaults: dict[str, object] = {
         "side": side,
-        **(heeded(rules).party_defaults if kind == "character" else {}),
+        **(rules.party_defaults if kind == "character" else {}),
     }
     faults, checked, taken = validation.Faults(), [], set()
     for each in found:

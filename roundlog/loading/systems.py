@@ -1,6 +1,5 @@
 """Finding rule systems through their entry points."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -9,12 +8,10 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from roundlog.core.kit import Fields, Rules, Step
-from roundlog.core.kit.editions import misfits, unheeded
 from roundlog.core.kit.steps import Question
 from roundlog.core.language.names import did_you_mean, find_keyword, listed
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.core.sheets.shapes import shape_of
-from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal, quoted
 
 if TYPE_CHECKING:
@@ -102,7 +99,3 @@ def _check(rules: object, name: str) -> None:
             raise TypeError(f"{step.__name__} is not a subclass of roundlog.kit.Step")
         if issubclass(step, Question) and (step.__struct_fields__[:1] != ("fighter",) or not step.purpose):
             raise TypeError(f"{step.__name__} needs `fighter` as its first field, and a `purpose`")
-    if names := misfits(rules):
-        raise TypeError(f"the kit has another meaning for its {listed(names, 'and')}: rename them")
-    if names := unheeded(rules):
-        report(logging.INFO, "first edition", rules=name, ignored=names)

@@ -5,7 +5,6 @@ from typing import Any
 from msgspec import Struct
 
 from roundlog.core.kit import Roll
-from roundlog.core.kit.editions import heeded
 from roundlog.core.sheets.lineup import AnyRules, Common
 from roundlog.core.sheets.shapes import Table, shape_of
 from roundlog.events.refusal import Refusal
@@ -73,8 +72,8 @@ def describe(name: str) -> Description:
         hp_alias=rules.hp_alias or None,
         rolls=tuple(dict.fromkeys(step.purpose for step in rules.steps if issubclass(step, Roll))),
         standing=rules.standing,
-        short_rests=heeded(rules).short_rests,
-        party_defaults=dict(heeded(rules).party_defaults),
+        short_rests=rules.short_rests,
+        party_defaults=dict(rules.party_defaults),
     )
 
 

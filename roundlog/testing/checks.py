@@ -6,13 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from random import Random
 from typing import Any
-from warnings import warn
 
 import hypothesis
 from hypothesis.stateful import run_state_machine_as_test
 
 import roundlog
-from roundlog.core.kit.editions import unheeded
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events.refusal import Refusal
 from roundlog.loading import FightFile, systems
@@ -81,9 +79,6 @@ def _loaded(
 ) -> Iterator[tuple[AnyRules, list[dict[str, Any]]]]:
     with nullcontext() if isinstance(rules, str) else systems.lent(rules):
         system = systems.load(rules if isinstance(rules, str) else rules.name)
-        if names := ", ".join(unheeded(system)):
-            told = f"{system.name} has no edition=2 on its class line, so the referee ignores its {names}."
-            warn(f"{told} Before you add it, rename any of those that is your own helper.", stacklevel=4)
         files = list(map(_spelled_out, fights or [tomllib.loads(example(system.name))]))
         if others := {file["rules"] for file in files} - {system.name}:
             raise ValueError(f"Every fight must be for {system.name}, but one is for {others.pop()}.")

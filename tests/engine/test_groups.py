@@ -47,8 +47,6 @@ def stored(fight, line):
         ("roll Ana d20 adv stealth", cmd.FreeRoll("ana", "d20 adv", label="stealth")),
         ("roll Ana 4d6 kh3", cmd.FreeRoll("ana", "4d6 kh3")),
         ("hurt Ana 5 from the fall", cmd.Hurt("ana", 5, reason="from the fall")),
-        ("hurt Ana 3 for a round", cmd.Hurt("ana", 3, reason="for a round")),
-        ("heal Ana 3 *gulp*", cmd.Heal("ana", 3, reason="*gulp*")),
         ("hurt Ana 3 from=Goblin 2", cmd.Hurt("ana", 3, "goblin-2")),
         ("hurt Ana from=gob 2 3", cmd.Hurt("ana", 3, "goblin-2")),
         ("hurt Ana from=Orc 2", cmd.Hurt("ana", 2, "orc")),
@@ -67,23 +65,20 @@ def stored(fight, line):
         ("condition Cy held fast for a turn webs", cmd.Condition("cy", "held fast", turns=1, reason="webs")),
         ("condition Cy shy until Ana's next turn", cmd.Condition("cy", "shy", until="ana")),
         ("condition Cy asleep until dawn", cmd.Condition("cy", "asleep until dawn")),
-        ("condition Cy prone because of ice", cmd.Condition("cy", "prone because of ice")),
+        ("condition Cy prone because of ice", cmd.Condition("cy", "prone", reason="because of ice")),
         (
             "condition Cy prone turns=1 because ice",
             cmd.Condition("cy", "prone", turns=1, reason="because ice"),
         ),
-        ("condition Cy must skip", cmd.Condition("cy", "must skip")),
+        ("condition Cy asleep skip", cmd.Condition("cy", "asleep", skip=True)),
         ("condition Sister Ivy skip", cmd.Condition("sister-ivy", "skip")),
         ("condition Cy shy skip turns=1", cmd.Condition("cy", "shy", turns=1, skip=True)),
         ("condition Cy shy for 2 rounds skip", cmd.Condition("cy", "shy", 2, skip=True)),
         ('condition Cy "shy" skip', cmd.Condition("cy", "shy", skip=True)),
-        ("condition Cy slowed for 1 minute", cmd.Condition("cy", "slowed for 1 minute")),
-        ("condition Cy held for 2 rounds rounds=2", cmd.Condition("cy", "held for 2 rounds", 2)),
         ("condition Cy orc bite", cmd.Condition("cy", "orc bite")),
         ("condition Sister i see", cmd.Condition("sister-ivy", "i see")),
         ("condition Sister ivory", cmd.Condition("sister-ivy", "ivory")),
         ("side Sister I team", cmd.Side("sister-ivy", "I team")),
-        ("hurt Ana 7 2d6 fire", cmd.Hurt("ana", 7, reason="2d6 fire")),
         ("modifier Ana attack +1d4", cmd.Modifier("ana", "attack", "+1d4")),
         ("modifier Sister Ivy attack -2 smoke", cmd.Modifier("sister-ivy", "attack", -2, reason="smoke")),
         ("side Orc crew two", cmd.Side("orc", "crew two")),
@@ -149,7 +144,6 @@ def test_a_line_is_read_by_who_is_there(fight, line, command):
         ("kill Sister Ivey", 'called "Sister Ivey"'),
         ("copy Orc hiden", '"hiden"'),
         ("condition Ana Cy prone", "comma between names"),
-        ("condition Cy slowed for 1 minute hurt=1", 'cannot last "for 1 minute"'),
         ("condition Sister Ivey prone", 'called "Sister Ivey"'),
         ("hurt Ana 3 d6", '"d6" is one number too many'),
         ("modifier Ana attack +2 during bless", '"during bless"'),
@@ -173,9 +167,9 @@ def test_a_slip_is_refused_at_the_word_that_is_wrong(fight, line, saying):
     assert fight.status().entry == 1
 
 
-def test_a_condition_is_cleared_by_the_words_that_put_it_on(fight):
+def test_a_condition_is_cleared_by_its_name_without_its_reason(fight):
     play(fight, "gm: condition Cy prone because of ice; gm: condition Cy shy")
-    assert stored(fight, "gm: clear Cy prone because of ice") == cmd.Clear("cy", "prone because of ice")
+    assert stored(fight, "gm: clear Cy prone") == cmd.Clear("cy", "prone")
     assert stored(fight, "gm: clear Cy shy because cured") == cmd.Clear("cy", "shy", reason="because cured")
 
 
@@ -186,7 +180,7 @@ def test_the_name_of_an_effect_takes_no_further_words(log):
     assert stored(fight, "gm: amend 2 condition Orc prone because of ice") == prone
     assert stored(fight, "gm: condition Orc prone skip") == cmd.Condition("orc", "prone", skip=True)
     with refused("bad_line", 'cannot last "for 1 minute"'):
-        fight.do("gm: condition Orc slowed for 1 minute")
+        fight.do("gm: condition Orc prone for 1 minute")
     with refused("bad_line", "comma between names"):
         fight.do("gm: condition Ana Orc prone")
 
@@ -371,25 +365,6 @@ def test_a_sheet_is_for_the_gm_and_its_own_player(log):
     for name, code in (("Orc", "forbidden"), ("b", "forbidden"), ("Lurker", "unknown_fighter")):
         with refused(code):
             fight.sheets(name, viewer="Ana")
-
-
-@pytest.mark.parametrize(
-    ("sent", "meant"),
-    [
-        (cmd.Revive("Cy 4"), cmd.Revive("cy", 4)),
-        (cmd.Copy("Orc Boss 2"), cmd.Copy("orc-boss", 2)),
-        (cmd.Copy("Goblin 2"), cmd.Copy("goblin-2")),
-        (cmd.Condition("Sister", "Ivy prone"), cmd.Condition("sister-ivy", "prone")),
-        (cmd.Condition("Goblin", "2 knocked down"), cmd.Condition("goblin-2", "knocked down")),
-        (cmd.Condition("Orc", "boss shy"), cmd.Condition("orc", "boss shy")),
-        (cmd.Side("Sister", "Ivy horde"), cmd.Side("sister-ivy", "horde")),
-        (cmd.FreeRoll("Goblin", "3 1d6"), cmd.FreeRoll("goblin-3", "1d6")),
-        (cmd.Always("Sister", ("Ivy", "block")), cmd.Always("sister-ivy", ("block",))),
-    ],
-)
-def test_a_typed_word_that_was_cut_in_the_wrong_place_is_cut_again(fight, sent, meant):
-    fight.do("gm: kill Cy")
-    assert stored(fight, sent) == meant
 
 
 def test_denying_a_condition_points_to_clear(fight):

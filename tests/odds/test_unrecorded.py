@@ -11,7 +11,7 @@ from roundlog import Refusal
 from roundlog.core.dice.drawing import seeded_secret
 from roundlog.core.kit.options import offered
 from roundlog.core.simulation import Midfight, Opening, Simulator, at_random
-from roundlog.kit import Choice, Fact, OutOfTurn, Step
+from roundlog.kit import Choice, OutOfTurn, Step
 from roundlog.library.fight import timeline_of
 from roundlog.loading import systems
 from roundlog.loading.fight_files import load_lineup
@@ -166,18 +166,6 @@ class Toll(Step, frozen=True):
     def play(self, rules):
         rules.rest += 1
         return rules.order[0].wound(rules.rest)
-
-
-def test_a_first_editions_fact_with_the_name_of_a_later_hook_is_fresh_in_the_next_fight():
-    class Rules(Skirmish, edition=1):
-        steps = (*Skirmish.steps, Toll)
-        rest: Fact[int] = Fact(0)
-
-        def initiative(self):
-            return Toll(), *super().initiative()
-
-    with systems.lent(Rules):
-        both_ways(opening(FILES["skirmish"]), range(3))
 
 
 def test_steps_that_never_end_are_stopped():

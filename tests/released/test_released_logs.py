@@ -7,16 +7,16 @@ import pytest
 
 import roundlog
 from roundlog import audit, campaign
-from roundlog.events.entry import FORMAT
 
 from released.freezing import HERE, party_in, state_at
 from support import SYSTEMS
 
+LAST_RELEASED = 2
 FIRST_FORMAT = {"srd5": 2}  # of the systems that the first release did not have
 FROZEN = [
     HERE / f"format-{number}" / name
     for name in SYSTEMS
-    for number in range(FIRST_FORMAT.get(name, 1), FORMAT + 1)
+    for number in range(FIRST_FORMAT.get(name, 1), LAST_RELEASED + 1)
 ]
 
 
@@ -65,7 +65,7 @@ def test_it_can_be_played_to_the_end(thawed):
 
 
 @pytest.mark.parametrize("kept_as", ["db", "jsonl"])
-@pytest.mark.parametrize("folder", [f"format-{number}" for number in range(2, FORMAT + 1)])
+@pytest.mark.parametrize("folder", [f"format-{number}" for number in range(2, LAST_RELEASED + 1)])
 def test_a_campaign_keeps_its_party_and_plays_on(folder, kept_as, path):
     frozen = HERE / folder / f"campaign.{kept_as}"
     shutil.copy(frozen, path) if kept_as == "db" else audit.import_(path, frozen)

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.chimera.order import Initiative, SettleOrder
 from roundlog.core.rulesets.chimera.turn import Attack, Damage, Turn
 
 
-class Chimera(Rules[Character, Fields], edition=2):
+class Chimera(Rules[Character, Fields]):
     """Chimera: a d20 against a target number, and damage less resistance."""
 
     name = "chimera"

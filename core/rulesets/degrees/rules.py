@@ -10,7 +10,7 @@ from roundlog.core.rulesets.degrees.sheet import ATTRIBUTES, HouseRules
 from roundlog.core.rulesets.degrees.turn import Armour, Attack, Compare, Damage, Defend, Dodge, Turn
 
 
-class Degrees(Rules[Character, HouseRules], edition=2):
+class Degrees(Rules[Character, HouseRules]):
     """Degrees of success: step dice, where the margin of a hit is multiplied by the weapon."""
 
     name = "degrees"

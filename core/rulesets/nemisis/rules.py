@@ -11,7 +11,7 @@ from roundlog.core.rulesets.nemisis.sheet import HouseRules, Setup, Sheet
 from roundlog.core.rulesets.nemisis.turn import Turn
 
 
-class Nemisis(Rules[Brawler, HouseRules], edition=2):
+class Nemisis(Rules[Brawler, HouseRules]):
     """NEMISIS: d20 brawls with several attacks a round, blocks, dodges and holds."""
 
     name = "nemisis"

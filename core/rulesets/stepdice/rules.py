@@ -20,7 +20,7 @@ from roundlog.core.rulesets.stepdice.sheet import HouseRules
 from roundlog.core.rulesets.stepdice.warrior import Warrior
 
 
-class StepDice(Rules[Warrior, HouseRules], edition=2):
+class StepDice(Rules[Warrior, HouseRules]):
     """Step dice: simultaneous rounds, sealed declarations, and dice that grow and shrink."""
 
     name = "stepdice"

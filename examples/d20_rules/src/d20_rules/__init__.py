@@ -107,7 +107,7 @@ class Damage(kit.Roll, frozen=True):
         return self.target.wound(result.total, by=self.fighter)
 
 
-class D20(kit.Rules[Hero, HouseRules], edition=2):
+class D20(kit.Rules[Hero, HouseRules]):
     """A plain d20 game: initiative, armour class and criticals."""
 
     name = "d20"
