@@ -96,10 +96,10 @@ def read_lineup(
     faults: validation.Faults | None = None,
     *,
     title: str = "",
-    survivors: Sequence[ev.FighterJoined] = (),
+    party: Sequence[ev.FighterJoined] = (),
     beside: type[Fields] = Fields,
 ) -> Lineup:
-    """Check a fight file's data. `title` stands in if it has none, and `survivors` join first.
+    """Check a fight file's data. `title` stands in if it has none, and the `party` joins first.
 
     The caller has already taken out the fields of `beside`, and found any `faults` in them.
     """
@@ -115,7 +115,7 @@ def read_lineup(
     parts = validation.read(_Tables, tables, "", faults) or _Tables()
     options = validation.read(rules.options_type, parts.options or {}, "options", faults)
     dice = header.dice if header else "engine"
-    fighters = (*survivors, *recruit(rules, parts.fighters, dice, survivors, faults))
+    fighters = (*party, *recruit(rules, parts.fighters, dice, party, faults))
     if not faults.found and len({fighter.side for fighter in fighters if fighter.status == "up"}) < 2:
         faults.add("fighters", "a fight needs two sides with someone up. Add a fighter of another `side`.")
     faults.refuse()

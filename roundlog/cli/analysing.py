@@ -210,7 +210,7 @@ def fairness(
 
 @contextmanager
 def _log_if_any(where: str) -> Iterator[roundlog.Log | None]:
-    """A simulation needs one only for survivors, and says so itself."""
+    """A simulation needs one only for the party or the bestiary, and says so itself."""
     with ExitStack() as stack:
         log = None
         with suppress(roundlog.Refusal):

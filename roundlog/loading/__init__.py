@@ -1,4 +1,4 @@
-"""What a fight starts from: its file, the files that it names, survivors and the installed rule systems."""
+"""What a fight starts from: its file, the files that it names, the party and the installed rule systems."""
 
 import os
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A fight file, completed from the party files, bestiaries and earlier fights that it names."""
+"""A fight file, completed from the party files, bestiaries and characters that it names."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -19,7 +19,6 @@ from roundlog.loading import FightFile, systems
 from roundlog.loading.files import read_table
 from roundlog.loading.party import Roster
 from roundlog.loading.shelf import Shelf
-from roundlog.loading.survivors import Survivors, bring_survivors
 
 FilePath = Annotated[str, Meta(max_length=limits.NOTE_LENGTH)]
 
@@ -28,10 +27,6 @@ class Sources(Fields, frozen=True):
     """The top-level fields that bring in fighters from elsewhere."""
 
     include: Annotated[tuple[FilePath, ...], described("Party files, all of whose fighters join.")] = ()
-    survivors: Annotated[
-        str | Survivors | None,
-        described("An earlier fight of this campaign, whose winners join as they are."),
-    ] = None
     party: Annotated[
         bool | tuple[str, ...],
         described("The campaign's characters, or those named, who join as they now stand."),
@@ -55,8 +50,8 @@ def load_lineup(
     sources, written = _filled_in(written, Shelf(folder, rules, roster), rules, faults)
     written = alter(written) if alter else written
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
-    veterans = _veterans(sources, header, rules, roster) if header else []
-    lineup = read_lineup(rules, written, faults, title=title, survivors=veterans, beside=Sources)
+    party = _party(sources, header, rules, roster) if header else []
+    lineup = read_lineup(rules, written, faults, title=title, party=party, beside=Sources)
     if roster is None:
         return lineup
     own = lineup.opened.effects
@@ -85,6 +80,9 @@ def _read(source: FightFile) -> tuple[dict[str, Any], str, Path | None]:
 def _filled_in(
     written: dict[str, Any], shelf: Shelf, rules: AnyRules, faults: validation.Faults
 ) -> tuple[Sources, dict[str, Any]]:
+    if "survivors" in written and "survivors" not in rules.setup_type.__struct_fields__:
+        hint = "Put them on the roster with `roundlog party adopt FIGHT`, and write `party = true`."
+        raise Refusal("bad_fight_file", "survivors: fighters now go between fights on the roster.", hint)
     own, written = validation.partition(written, Sources)
     if (key := key_in(own, "party")) in validation.partition(own, rules.setup_type)[0]:
         written[key] = own.pop(key)  # the rule system's own field of that name wins
@@ -97,18 +95,12 @@ def _filled_in(
     return sources, written
 
 
-def _veterans(
-    sources: Sources, header: Header, rules: AnyRules, roster: Roster | None
-) -> list[FighterJoined]:
-    """Those who join as they stand: the party, then any other survivors."""
-    joined = []
-    if sources.party:
-        if roster is None:
-            raise Refusal("no_log", "party: there is no log to find it in.", "Name its log with --log.")
-        joined = roster.party(sources.party, header.dice, rules)
-    if sources.survivors is not None:
-        taken = {each.fighter for each in joined}
-        survivors = bring_survivors(sources.survivors, header, rules, roster.store if roster else None)
-        joined += [each for each in survivors if each.fighter not in taken]
+def _party(sources: Sources, header: Header, rules: AnyRules, roster: Roster | None) -> list[FighterJoined]:
+    """The campaign's characters who join, as they stand."""
+    if not sources.party:
+        return []
+    if roster is None:
+        raise Refusal("no_log", "party: there is no log to find it in.", "Name its log with --log.")
+    joined = roster.party(sources.party, header.dice, rules)
     sides: dict[str, str] = {}
     return [replace(each, side=sides.setdefault(slug(each.side), each.side)) for each in joined]

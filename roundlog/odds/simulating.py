@@ -32,7 +32,7 @@ def simulate(
 
     `tactics` is one for everyone or a dict by side: `"built-in"`, `"random"`, `"module:function"`,
     `"file.py:function"` or a function. `changes` are made to the file first, as `{"Cedric.armour": "heavy"}`.
-    `workers=None` uses every core. `log` is only read, for survivors, the party and the bestiary.
+    `workers=None` uses every core. `log` is only read, for the party and the bestiary.
     """
     scenario = starts.read(source, changes, script=script, log=log)
     trial = trial_of([scenario], seed, rounds, tactics)

@@ -64,16 +64,6 @@ def test_a_secret_that_changes_unrevealed_is_pointed_out(log):
         assert doubts(other) >= {"secret_changed"}
 
 
-def test_survivors_are_taken_on_trust_only_without_their_earlier_fight(log, path):
-    first = log.start(fight_file("nemisis", sheet("Mara", "crew"), sheet("Thug", "gang")))
-    play(first, "gm: hurt Mara 3; gm: kill Thug")
-    log.start(fight_file("nemisis", sheet("Ogre", "gang"), survivors=first.id))
-    assert "survivors" not in doubts(log)
-    audit.import_(path, audit.export(log, fight=log.fight().id))
-    with roundlog.open(path) as alone:
-        assert "survivors" in doubts(alone)
-
-
 @pytest.mark.parametrize("change", [{"rules": "gone"}, {"version": 99}])
 def test_without_its_rules_a_fight_still_has_its_chain_and_dice_checked(path, change):
     with roundlog.open(path) as log:

@@ -4,10 +4,9 @@ import json
 
 import pytest
 
-from roundlog import Refusal, campaign
-from roundlog.events import FighterJoined, Origin
+from roundlog import campaign
 
-from support import PLAIN_SHEETS, asked, cli, fight_file, fighter, play, refused, sheet
+from support import PLAIN_SHEETS, asked, cli, fight_file, play, refused, sheet
 
 PISTOL = {"name": "pistol", "damage": "2d6", "ranged": True, "shots": 6}
 HIT = "Ana: roll 5; Orc: roll 2; Ana: attack Orc; Ana: roll 15; Ana: roll 6; Orc: attack Ana; Orc: roll 4"
@@ -67,43 +66,9 @@ def alley(log):
     return fight
 
 
-def sequel(log, survivors, **top):
-    return log.start(fight_file("nemisis", sheet("Boss", "gang", speed=4), survivors=survivors, **top))
-
-
-def test_survivors_keep_their_wounds_and_ammunition_and_say_where_they_came_from(log, alley):
-    fight = sequel(log, "Alley")
-    assert [(f.id, f.hp, f.max_hp, f.status) for f in fight.status().fighters] == [
-        ("mara", 13, 20, "up"),
-        ("dex", 0, 10, "coma"),
-        ("boss", 10, 10, "up"),
-    ]
-    assert fighter(fight, "mara").gauges == {"attacks": 3, "pistol shots": 5}
-    origins = [event.origin for event in next(fight.entries()).events if isinstance(event, FighterJoined)]
-    assert origins == [*[Origin("alley", 9, log.fight("alley").uid)] * 2, None]
-
-
-def test_survivors_can_be_named_and_taken_from_an_earlier_entry(log, alley):
-    assert fighter(sequel(log, {"fight": "alley", "names": ["Lou"]}), "lou").status == "up"
-    assert fighter(sequel(log, {"fight": "alley", "side": "crew", "entry": 1}), "mara").hp == 20
-    with refused("bad_fight_file", "Kit did not survive"):
-        sequel(log, {"fight": "alley", "names": ["Kit"]})
-    with refused("bad_fight_file", "has no winner"):
-        sequel(log, {"fight": "alley", "entry": 1})
-
-
-def test_survivors_come_only_from_the_same_campaign(log, alley):
-    with refused("no_such_fight") as caught:
-        sequel(log, "alley", campaign="other")
-    assert "Did you mean" not in caught.value.hint
-
-
-def test_survivors_keep_their_levels(log):
-    first = log.start(fight_file("chimera", sheet("Ana", "party"), sheet("Orc", "orcs")))
-    play(first, "gm: kill Orc; gm: level Ana hit-dice; Ana: roll 4")
-    second = log.start(fight_file("chimera", sheet("Ogre", "orcs"), survivors=first.id))
-    [ana] = [e for e in next(second.entries()).events if isinstance(e, FighterJoined) and e.origin]
-    assert (ana.max_hp, ana.sheet["level"]) == (14, 2)
+def test_a_file_that_asks_for_survivors_is_pointed_to_the_roster(log, alley):
+    with refused("bad_fight_file", "party adopt"):
+        log.start(fight_file("nemisis", sheet("Boss", "gang"), survivors="alley"))
 
 
 @pytest.fixture
@@ -209,16 +174,4 @@ def test_the_verbs_list_count_and_tell_a_campaign(path, tmp_path):
     assert cli("journal", *spring).count("\n## ") == 2
     assert (
         cli("fights", "--log", path, "--campaign", "winter", "--json", exit_code=2)["code"] == "no_such_fight"
-    )
-
-
-def test_survivors_of_a_title_that_two_fights_share_must_be_named_by_id(log):
-    for wound in (1, 5):
-        first = log.start(fight_file("nemisis", sheet("Ann", "a", 9), sheet("Bob", "b"), title="The Pit"))
-        play(first, f"gm: hurt Ann {wound}; gm: kill Bob")
-    with pytest.raises(Refusal, match='2 fights are called "The Pit"') as ambiguous:
-        log.start(fight_file("nemisis", sheet("Cy", "b"), survivors="The Pit"))
-    assert "the-pit or the-pit-2" in ambiguous.value.hint
-    assert (
-        log.start(fight_file("nemisis", sheet("Cy", "b"), survivors="the-pit")).status().fighters[0].hp == 8
     )

@@ -293,12 +293,6 @@ def test_a_character_is_revealed_in_two_steps_as_in_a_fight(log, party):
     assert seen.character("Spy").hp == HEROES[0]["hp"]
 
 
-def test_survivors_who_are_characters_stay_on_the_roster(log, party):
-    first = fought(log, "hurt Ana 3")
-    fought(log, "hurt Ana 1", party=False, survivors=first.id)
-    assert hp(party)["ana"] == 6
-
-
 def test_a_simulation_takes_the_party_as_it_stands_and_leaves_it_so(log, party):
     fought(log, "hurt Ana 9")
     chance = odds.chance(next_fight(), 20, log=log)

@@ -35,7 +35,7 @@ def test_a_description_gives_fields_defaults_and_what_is_allowed():
     assert (fields["dodge_debt"].default, fields["dodge_debt"].allowed) == ("carry", "carry or forgive")
     assert fields["shots"] in fields["weapons"].fields
     assert [field.name for field in nemisis.setup] == ["surprise"]
-    assert {"include", "survivors"} < {field.name for field in nemisis.common_setup}
+    assert {"include", "party"} < {field.name for field in nemisis.common_setup}
 
 
 @each_system
@@ -78,7 +78,7 @@ def test_the_schema_takes_every_fight_file_that_we_have(name):
 
 
 def test_the_schema_takes_sheets_from_other_files():
-    file = {"rules": "nemisis", "include": "party.toml", "survivors": "alley-ambush"}
+    file = {"rules": "nemisis", "include": "party.toml", "party": True}
     assert fits("nemisis", file | {"fighters": [{"name": "Goblin", "from": "bestiary.toml"}]})
     assert not fits("nemisis", file | {"fighters": [{"name": "Goblin"}]})
 

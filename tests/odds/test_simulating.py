@@ -90,13 +90,6 @@ def test_a_script_is_played_first_unless_left_out():
         simulate(duel(script="gm: kill Bob"), 1)
 
 
-def test_survivors_come_from_the_log_as_they_are(log):
-    first = log.start(fight_file("chimera", sheet("Ann", "north", 500), sheet("Bob", "south"), title="First"))
-    first.do("gm: kill Bob")
-    sequel = fight_file("chimera", sheet("Cy", "south", 1), survivors="first")
-    assert simulate(sequel, 5, log=log).wins == {"north": 5, "south": 0}
-
-
 @pytest.mark.parametrize("rules", SYSTEMS)
 @pytest.mark.parametrize("tactics", [None, "random"])
 def test_a_kept_fight_has_the_same_rolls_and_verifies(log, rules, tactics):

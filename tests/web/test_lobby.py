@@ -128,15 +128,11 @@ def test_a_fight_built_by_hand_outlives_every_slip(server, sit):
     assert weapons == [{"name": "maul", "multiplier": 9, "ranged": False}]
 
 
-def test_survivors_are_chosen_among_namesakes_and_a_fault_deep_in_a_sheet_is_shown_there(server, sit):
-    for wound in (1, 5):
-        pit = server.log.start(fight_file("nemisis", sheet("Ann", "a", 9), sheet("Bob", "b"), title="Pit"))
-        play(pit, f"gm: hurt Ann {wound}; gm: kill Bob")
+def test_a_fault_deep_in_a_sheet_is_shown_there(server, sit):
+    pit = server.log.start(fight_file("nemisis", sheet("Ann", "a", 9), sheet("Bob", "b"), title="Pit"))
+    play(pit, "gm: hurt Ann 5; gm: kill Bob")
+    Party(server.log).adopt(pit.id)
     gm = sit("Gail", "gm", at="&new=nemisis")
-    gm.get_by_text("More", exact=True).first.click()
-    button(gm, "Add to Survivors").click()
-    gm.get_by_label("Fight", exact=True).select_option(index=1)  # the newest
-    button(gm, "Remove from Fighters").first.click()
     foe = gm.get_by_role("group", name="Fighters")
     for field in ("Name", "HP", "Speed", "Dexterity", "Endurance", "Defense"):
         foe.get_by_label(field, exact=True).fill("7")

@@ -12,7 +12,7 @@ import { masthead } from "../common/masthead.js";
 import { recallData, rememberData } from "../common/memory.js";
 import { listed } from "../common/wording.js";
 import { forecast } from "./forecast.js";
-import { ask, card, dated, resultOf } from "./parts.js";
+import { ask, card } from "./parts.js";
 import { foePicker, heroPicker } from "./pickers.js";
 
 const LONGEST_TITLE = 60;
@@ -23,12 +23,11 @@ const SIDES = ["heroes", "foes"];
 /** @param {Seat} me @param {string} rules @param {string | null} plan A prepared fight's id. @returns {Promise<View>} */
 export async function newFight(me, rules, plan) {
   const query = new URLSearchParams({ rules, limit: "1" });
-  /** @type {[{schema: Schema}, {characters: Character[]}, {total: number}, {fights: Listing[]}]} */
-  const [{ schema }, { characters }, { total }, { fights }] = await Promise.all([
+  /** @type {[{schema: Schema}, {characters: Character[]}, {total: number}]} */
+  const [{ schema }, { characters }, { total }] = await Promise.all([
     rulebook(rules),
     get("party"),
     get(`bestiary?${query}`),
-    get("fights"),
   ]);
   const party = characters.filter((each) => each.rules === rules);
   const key = `draft ${location.pathname} ${me.campaign} ${plan ?? rules}`;
@@ -41,21 +40,7 @@ export async function newFight(me, rules, plan) {
 
   const { fighters = [] } = draft.file;
   const { fighters: sheets, ...rest } = asked(schema);
-  const survivors = rest.survivors.anyOf?.find((kind) => kind.properties) ?? {};
-  const earlier = fights.filter((fight) => fight.rules === rules);
-  const general = fieldsOf(
-    { properties: { ...rest, survivors: { ...survivors, description: rest.survivors.description } } },
-    {
-      value: draft.file,
-      tucked: isRare,
-      choices: {
-        fight: earlier.map((each) => [
-          each.id,
-          `${each.title}, ${dated(each.started)}: ${resultOf(each)} (${each.id})`,
-        ]),
-      },
-    },
-  );
+  const general = fieldsOf({ properties: rest }, { value: draft.file, tucked: isRare });
   const heroes = heroPicker(party, draft.file.party);
   const foes = foePicker(
     rules,
