@@ -6,6 +6,9 @@ import { toHex } from "./witness/sha256.js";
 
 const KEY = `token ${location.pathname}`;
 const GM_KEY = `gm ${KEY}`;
+const SPARE = "seat/token";
+/** The key of a note that the browser has deleted this site's storage. */
+export const PURGED = `purged ${location.pathname}`;
 const RETRIES_MS = [400, 1200, 3000];
 const PATIENCE_MS = 12_000;
 
@@ -27,6 +30,30 @@ export function hasToken() {
   return token !== null;
 }
 
+/** Take back a player's seat from the server's cookie, if the browser has deleted this site's storage. */
+export async function recoverSeat() {
+  if (recall("localStorage", KEY) !== null) return;
+  const spare = await fetch(SPARE).then(
+    (response) => (response.ok ? response.text() : ""),
+    () => "",
+  );
+  if (!spare) return;
+  remember("localStorage", KEY, spare);
+  remember("localStorage", PURGED, "yes");
+  if (token === null) useToken(spare);
+}
+
+/** @param {"PUT" | "DELETE"} method @param {string | null} held */
+function setSpare(method, held) {
+  // Without the spare copy the seat still works, and the next visit tries again.
+  return fetch(SPARE, { method, headers: authorised(held) }).catch(() => {});
+}
+
+/** @param {string | null} held */
+function authorised(held) {
+  return { Authorization: `Bearer ${encodeURIComponent(held ?? "")}` };
+}
+
 /** @param {string | null} next */
 export function useToken(next) {
   token = next;
@@ -45,11 +72,14 @@ export async function whoAmI() {
   /** @type {Seat} */
   const me = await get("me");
   remember("localStorage", me.role === "gm" ? GM_KEY : KEY, asked);
+  // A GM's token stays out of the cookie, which other programs serving on the same host could be sent.
+  if (me.role !== "gm") await setSpare("PUT", asked);
   return me;
 }
 
 /** @param {string | null} refused */
-function forget(refused) {
+async function forget(refused) {
+  await setSpare("DELETE", refused);
   for (const key of [KEY, GM_KEY]) {
     if (recall("localStorage", key) === refused) remember("localStorage", key, null);
   }
@@ -66,11 +96,11 @@ export function newId() {
 /** A successful response, or a `Refusal`. @param {string} path @param {RequestInit} [init] */
 export async function request(path, init = {}) {
   const used = token;
-  const headers = { Authorization: `Bearer ${encodeURIComponent(used ?? "")}`, ...init.headers };
+  const headers = { ...authorised(used), ...init.headers };
   const response = await fetch(`v1/${path}`, { cache: "no-store", ...init, headers }).catch(lost);
   if (response.ok) return response;
   const { code, detail, hint, faults } = await response.json().catch(lost); // a proxy's page, say
-  if (code === "bad_token") forget(used);
+  if (code === "bad_token") await forget(used);
   throw new Refusal(code, detail, hint, faults);
 }
 

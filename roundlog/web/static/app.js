@@ -1,8 +1,10 @@
 // The served app: takes a seat from the link, and shows whichever page the address names.
 
-import { Refusal, gmToken, hasToken, useToken, whoAmI } from "./api.js";
+import { Refusal, gmToken, hasToken, recoverSeat, useToken, whoAmI } from "./api.js";
 import { h } from "./common/dom.js";
+import { useDraftsOf } from "./common/drafts.js";
 import { hrefOf } from "./common/links.js";
+import { redraw } from "./common/redraw.js";
 import { doorway, notice } from "./lobby/doorway.js";
 import { lobby, waitingRoom } from "./lobby/lobby.js";
 import { newFight } from "./lobby/new-fight.js";
@@ -42,8 +44,10 @@ function afresh() {
 
 /** @param {URLSearchParams} address @returns {Promise<View>} */
 async function pageFor(address) {
+  await recoverSeat();
   if (!hasToken()) return doorway();
   const me = await whoAmI();
+  useDraftsOf(me);
   const [fight, replayed] = [address.get("fight"), address.get("replay")];
   if (fight) return table(fight, me);
   if (replayed) return replay(replayed, me);
@@ -58,6 +62,7 @@ function show(view) {
   current = view;
   document.body.ariaBusy = null;
   document.body.replaceChildren(view.element, ...wayBack());
+  redraw();
   scrollTo(0, 0);
   if (!first) view.element.querySelector("h1")?.focus();
 }

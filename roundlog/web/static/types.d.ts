@@ -1,176 +1,48 @@
-// The shapes that the server sends, as far as the pages read them.
+// Short names for the API's types, which `make types` generates from the OpenAPI document, and the pages' own.
 
-type Child = Node | string | number | false | null | undefined | Child[];
-type Attributes = Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>;
+type Schemas = import("../../../build/api").components["schemas"];
+type Paths = import("../../../build/api").paths;
 
-type Role = "gm" | "player" | "spectator";
-type Verdict = "uphold" | "reroll" | "correct" | "bonus" | "amend" | "insert" | "erase";
-type Command = { type: string; [field: string]: unknown };
+/** The server writes out every field that has a default, though the document calls such a field optional. */
+type Sent<T> = unknown extends T ? T : T extends object ? { [Field in keyof T]-?: Sent<T[Field]> } : T;
 
-interface Fighter {
-  id: string;
-  name: string;
-  side: string;
-  hp: number | null;
-  max_hp: number | null;
-  health: "steady" | "wounded" | "badly wounded" | "down";
-  status: "up" | "coma" | "stable" | "out" | "dead" | "left";
-  temp_hp: number | null;
-  trigger: string;
-  conditions: {
-    name: string;
-    until_round?: number;
-    until_turn?: string;
-    turns?: number;
-    hurt?: string;
-    heal?: string;
-    skip?: boolean;
-  }[];
-  modifiers: { name: string; purpose: string; plus?: number; steps?: number; dice?: string; tag?: string; during?: string }[];
-  gauges: Record<string, number>;
-  auto: boolean;
-  always: string[];
-  hidden: boolean;
-  secret: boolean;
+/** What a route answers with, such as `Answer<"/v1/party">`. */
+type Answer<Path extends keyof Paths, Method extends "get" | "post" = "get"> = Paths[Path][Method] extends {
+  responses: { 200: { content: { "application/json": infer Body } } };
 }
+  ? Sent<Body>
+  : never;
+
+type Seat = Answer<"/v1/me">;
+type Role = Seat["role"];
+type Listing = Answer<"/v1/fights">["fights"][number];
+type Status = Answer<"/v1/fights/{id}">;
+type Fighter = Status["fighters"][number];
+type Prompt = Status["prompts"][number];
+type Offer = Prompt["options"][number];
+type Parameter = Offer["params"][number];
+type Word = Answer<"/v1/fights/{id}/words">["words"][number];
+type Preview = Answer<"/v1/fights/{id}/preview", "post">;
+type Blow = Answer<"/v1/fights/{id}/blows">["blows"][number];
+type Line = Blow["working"][number];
+type Fault = Sent<Schemas["FieldFault"]>;
+
+/** An entry with its link in the hash chain. */
+type Linked = Answer<"/v1/fights/{id}/entries">["entries"][number];
+type Entry = Pick<Linked, keyof Linked & keyof Review["steps"][number]>;
+type Happening = Linked["events"][number];
+type Rolled = Extract<Happening, { type: "rolled" }>;
+type Disputed = Extract<Happening, { type: "disputed" }>;
+type Verdict = Extract<Happening, { type: "ruled" }>["verdict"];
+
+type Review = Answer<"/v1/fights/{id}/review">;
+type Verification = Review["verification"];
+type TurningPoints = Answer<"/v1/fights/{id}/turning-points">;
+type Point = TurningPoints["points"][number];
+type FighterStats = Answer<"/v1/fights/{id}/stats">["fighters"][number];
 
 /** The part of a status that the table and the replay both show. */
-interface Scene {
-  round: number;
-  phase: string;
-  winner: string | null;
-  seconds: number | null;
-  turn: string | null;
-  order: string[];
-  waiting: string[];
-  fighters: Fighter[];
-}
-
-interface Status extends Scene {
-  fight: string;
-  title: string;
-  rules: string;
-  entry: number;
-  prompts: Prompt[];
-  out_of_turn: Prompt[];
-  lists: Record<string, string[]>;
-  disputes: Disputed[];
-  carrying: boolean;
-  can_undo: boolean;
-  can_redo: boolean;
-  sealed: string[];
-}
-
-interface Prompt {
-  id: string;
-  fighter: string;
-  kind: "decision" | "roll";
-  purpose: string;
-  context: string;
-  options: Offer[];
-  dice: number[];
-  question: string;
-}
-
-interface Offer {
-  name: string;
-  params: Parameter[];
-}
-
-interface Parameter {
-  name: string;
-  kind: "fighter" | "fighters" | "choice" | "number" | "text" | "flag";
-  required: boolean;
-  among?: string;
-  without?: string[];
-  values?: string[];
-  default?: string;
-  min?: number;
-  max?: number;
-  not_with?: Record<string, string[]>;
-}
-
-interface Line {
-  kind: string;
-  text: string;
-  roll: number | null;
-  blow: string | null;
-}
-
-interface Blow {
-  id: string;
-  kind: string;
-  round: number;
-  actor: string | null;
-  targets: string[];
-  option: string;
-  text: string;
-  title: string;
-  working: Line[];
-  rolls: number[];
-  changes: Preview["changes"];
-  entries: number[];
-  done: boolean;
-  where: string | null;
-  before: number | null;
-}
-
-interface Rolled {
-  type: "rolled";
-  roll: number;
-  fighter: string;
-  purpose: string;
-  notation: string;
-  dice: number[];
-  faces: number[];
-  further?: number[];
-  source: "engine" | "table" | "gm";
-  carried?: boolean;
-  kept?: number[];
-}
-
-interface Disputed {
-  type: "disputed";
-  roll: number;
-  fighter: string;
-  by: string;
-  reason: string;
-  wants?: Command;
-}
-
-type Happening =
-  | Rolled
-  | Disputed
-  | { type: "ruled"; roll: number; verdict: Verdict; voided?: number[] }
-  | { type: "undone" | "redone"; to: number; voided?: number[]; restored?: number[]; lifted?: number[]; reinstated?: number[] }
-  | { type: "epoch_opened"; commitment: string; algorithm: string; seeded?: boolean }
-  | { type: "dice_cut"; words: string }
-  | { type: "secret_revealed"; commitment: string; secret: string }
-  | { type: "dropped"; inputs: Happening[] };
-
-interface Entry {
-  seq: number;
-  at: string;
-  by: string;
-  onto: number | null;
-  head: number;
-  lines: Line[];
-  blows: Blow[];
-  gone: string[];
-  events: Happening[];
-}
-
-/** An entry as the server sends it, with its link in the hash chain. */
-interface Linked extends Entry {
-  digest: string;
-  hash: string;
-}
-
-/** What is wrong with one field of a file. */
-interface Fault {
-  path: (string | number)[];
-  message: string;
-}
+type Scene = Pick<Status, "round" | "phase" | "winner" | "seconds" | "turn" | "order" | "waiting" | "fighters">;
 
 /** How a board differs from the one before it. */
 interface BoardChange {
@@ -179,85 +51,16 @@ interface BoardChange {
   fighters?: Record<string, Partial<Fighter> | null>;
 }
 
-interface Preview {
-  status: Status;
-  changes: {
-    fighter: string | null;
-    what: string;
-    before: string | number | null;
-    after: string | number | null;
-  }[];
-  voided: number[];
-  dropped: string[];
-  unsettled: string[];
-  narration: string[];
-}
+/** A command is put together from the server's descriptions, and the server checks it. */
+type Command = { type: string; [field: string]: unknown };
 
-interface FighterStats {
-  name: string;
-  side: string;
-  damage_dealt: number;
-  damage_taken: number | null;
-  attacks: number;
-  hits: number;
-  defences: number;
-  stopped: number;
-  void_rolls: number;
-  partial: string[];
-  dice: { sides: number; count: number; mean: number }[];
-}
+type Child = Node | string | number | false | null | undefined | Child[];
+type Attributes = Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>;
 
-interface Point {
-  step: number;
-  blow: string;
-  entry: number;
-  chances: Record<string, number>;
-  margin: number;
-}
-
-interface TurningPoints {
-  sides: string[];
-  points: Point[];
-  swings: {
-    step: number;
-    blow: string;
-    side: string;
-    before: number;
-    after: number;
-    lines: Line[];
-  }[];
-  note: string;
-  settled: boolean;
-}
-
-interface Review {
-  fight: string;
-  title: string;
-  campaign: string;
-  rules: string;
-  view: Role;
-  steps: (Entry & BoardChange)[];
-  blows: ({ blow: string } & BoardChange)[];
-  stats: { fighters: FighterStats[] } | null;
-  verification: Verification;
-  odds: TurningPoints | null;
-}
-
-interface Seat {
-  name: string;
-  role: Role;
-  plays: string[];
-  campaign: string;
-}
-
-interface Listing {
-  id: string;
-  title: string;
-  rules: string;
-  entry: number;
-  round: number;
-  phase: string;
-  winner: string | null;
+/** A page's content, and what to stop when it is left. */
+interface View {
+  element: HTMLElement;
+  leave?: () => void;
 }
 
 /** The part of JSON Schema that forms are built from. */
@@ -281,14 +84,7 @@ interface Schema {
   maxLength?: number;
 }
 
-/** A page's content, and what to stop when it is left. */
-interface View {
-  element: HTMLElement;
-  leave?: () => void;
-}
-
-interface Verification {
-  ok: boolean;
-  faults: { entry: number | null; message: string; detail: string }[];
-  fights: { entries: number; rolls: number; replayed: boolean; unchecked: { message: string }[] }[];
+interface Navigator {
+  /** Only Safari has it. */
+  audioSession?: { type: string };
 }

@@ -1,5 +1,7 @@
 // Making elements. A string only ever becomes a text node, so what people typed stays text.
 
+import { give } from "./redraw.js";
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -7,7 +9,7 @@
  * @param {...Child} children
  */
 export function h(tag, attributes = {}, ...children) {
-  return dress(document.createElement(tag), attributes, children);
+  return furnish(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -17,7 +19,7 @@ export function h(tag, attributes = {}, ...children) {
  * @param {...Child} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 /** @param {Element} parent @param {...Child} children */
@@ -29,14 +31,16 @@ export function fill(parent, ...children) {
  * @template {HTMLElement | SVGElement} E
  * @param {E} element @param {Attributes} attributes @param {Child[]} children
  */
-function dress(element, attributes, children) {
+function furnish(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value == null || value === false) continue;
-    if (typeof value === "function") element.addEventListener(name.slice(2), value);
-    else if (name.startsWith("--")) element.style.setProperty(name, String(value));
+    if (value == null || value === false || typeof value === "function") continue;
+    if (name.startsWith("--")) element.style.setProperty(name, String(value));
     else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
   }
   element.append(...flat(children));
+  if (attributes.value != null && element.matches("select, textarea"))
+    Reflect.set(element, "value", attributes.value);
+  give(element, attributes);
   return element;
 }
 

@@ -17,7 +17,7 @@ const MOST_WARNINGS = 8;
 /** @param {"party" | "bestiary"} where @param {string | undefined} usual The likeliest rules. @param {() => unknown} added */
 export async function addSheets(where, usual, added) {
   /** @type {{rules: {name: string, fault: string | null}[], suffixes: string[]}} */
-  const { rules, suffixes } = await get("rules");
+  const { rules } = await get("rules");
   const names = rules
     .filter(({ fault }) => !fault)
     .map(({ name }) => /** @type {[string, string]} */ ([name, name]));
@@ -27,7 +27,7 @@ export async function addSheets(where, usual, added) {
     usual,
   );
   const [holder, refusals] = [h("div"), outlet()];
-  const file = h("input", { type: "file", required: true, accept: suffixes.join() });
+  const file = h("input", { type: "file", required: true }); // with `accept`, Safari greys out TOML files
   const text = h("textarea", { required: true, rows: 9, spellcheck: "false" });
   let way = "file";
   /** @type {() => unknown} */

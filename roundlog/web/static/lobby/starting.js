@@ -25,7 +25,7 @@ export async function starters() {
     refusals.attempt(() => start(file).finally(() => (chooser.value = "")));
   }
 
-  const chooser = h("input", { type: "file", class: "spoken", accept: ".toml,.json", onchange: upload });
+  const chooser = h("input", { type: "file", class: "spoken", onchange: upload });
   const systems = rules.map(({ name, summary, fault }) =>
     h(
       "li",

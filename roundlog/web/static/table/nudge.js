@@ -3,6 +3,7 @@
 import { recall, remember } from "../common/memory.js";
 
 const BUZZ_MS = [120, 80, 120];
+const CHIME_MS = 1000;
 const NOTES_HZ = [660, 880];
 
 /** @type {AudioContext | undefined} A browser lets one sound only if a touch began it. */
@@ -19,7 +20,7 @@ export function setChime(wanted) {
 
 /** @param {HTMLElement} page Touching it allows sound. @param {HTMLElement} flashing */
 export function nudger(page, flashing) {
-  page.addEventListener("click", () => (speaker ??= new AudioContext()).resume());
+  page.addEventListener("click", () => wantsChime() && (speaker ??= new AudioContext()).resume());
   return () => {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
     if (speaker && wantsChime()) chime(speaker);
@@ -32,6 +33,10 @@ export function nudger(page, flashing) {
 
 /** @param {AudioContext} audio */
 function chime(audio) {
+  // An iPhone's silent switch mutes every kind of session but this, which also pauses other audio meanwhile.
+  const session = navigator.audioSession ?? { type: "" };
+  session.type = "playback";
+  setTimeout(() => (session.type = "auto"), CHIME_MS);
   NOTES_HZ.forEach((frequency, place) => {
     const [note, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio, { gain: 0.15 })];
     const start = audio.currentTime + 0.14 * place;

@@ -4,33 +4,34 @@ import { download, post } from "../api.js";
 import { form, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
-import { fill, h, redrawn } from "../common/dom.js";
+import { fill, h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
+import { live } from "../common/redraw.js";
 import { counted } from "../common/wording.js";
 
 /** @typedef {import("./witness.js").Witness} Witness */
 
 /** A strip across the page, which is empty until there is a verdict. @param {Witness} witness @param {string} [fight] */
 export function verdictStrip(witness, fight) {
-  const element = h("div", { role: "status" });
-  const draw = redrawn(element, (/** @type {{text: string, good: boolean}} */ { text, good }) =>
+  /** @param {"good" | "bad" | "unsure"} tone @param {string} text */
+  const strip = (tone, text) =>
     h(
       "button",
-      { type: "button", class: `verdict ${good ? "good" : "bad"}`, onclick: () => openVerdict(witness) },
-      icon(good ? "tick" : "warning"),
+      { type: "button", class: `verdict ${tone}`, onclick: () => openVerdict(witness) },
+      icon(tone === "good" ? "tick" : "warning"),
       text,
-    ),
-  );
-  witness.watchers.add(() => {
-    const { alarm, fights } = witness;
+    );
+
+  function verdict() {
+    const { alarm, fights, hasLost } = witness;
     const { dice } = fights.find((each) => !fight || each.fight === fight) ?? {};
-    if (alarm) draw([{ text: `This is not the history that you saw. ${alarm}`, good: false }]);
-    else if (fights.some((each) => each.dice.faults.length))
-      draw([{ text: "Your dice do not check out", good: false }]);
-    else
-      draw(dice?.tally.checked && !dice.waiting.length ? [{ text: "Your dice check out", good: true }] : []);
-  });
-  return element;
+    if (alarm) return strip("bad", `This is not the history that you saw. ${alarm}`);
+    if (fights.some((each) => each.dice.faults.length)) return strip("bad", "Your dice do not check out");
+    if (hasLost) return strip("unsure", "This browser has lost what it witnessed");
+    return dice?.tally.checked && !dice.waiting.length ? strip("good", "Your dice check out") : null;
+  }
+
+  return live(() => h("div", { role: "status" }, verdict()));
 }
 
 /** @param {Witness} witness */
@@ -39,6 +40,14 @@ export function openVerdict(witness) {
   const startAfresh = () => (witness.forget(), location.reload());
   openDialog(
     "What this page has witnessed",
+    witness.hasLost &&
+      h(
+        "p",
+        { class: "carrying" },
+        "The browser deleted this site’s records, as Safari does after a week without a visit. You still have ",
+        "your seat, but this page can vouch only for what it sees from now on. To keep proof of a night, save ",
+        "your checkpoint when it ends.",
+      ),
     witness.alarm
       ? h(
           "p",
@@ -61,6 +70,7 @@ export function openVerdict(witness) {
       witness.alarm && h("button", { type: "button", onclick: startAfresh }, "Accept the new history"),
     ),
   );
+  witness.acceptLoss();
 }
 
 /** @param {import("./dice.js").Dice} dice */

@@ -1,7 +1,8 @@
 // What this browser has seen of a campaign, kept so that the server can be held to it.
 
-import { Refusal, fightPath, get, newId, post } from "../api.js";
-import { recallData, rememberData } from "../common/memory.js";
+import { PURGED, Refusal, fightPath, get, newId, post } from "../api.js";
+import { recall, recallData, remember, rememberData } from "../common/memory.js";
+import { redraw } from "../common/redraw.js";
 import { counted } from "../common/wording.js";
 import { check, isDue, note, unrolled } from "./dice.js";
 import { sha256, toHex } from "./sha256.js";
@@ -12,8 +13,6 @@ const CUT_DIGITS = 12; // too many to guess, and few enough to sit in the story
 /** @typedef {{fight: string, uid: string, entries: number, hash: string, title?: string}} Mark */
 
 export class Witness {
-  /** @type {Set<() => void>} Each is called when there is something new to report. */
-  watchers = new Set();
   #me;
   #key;
   /** @type {{marks: Record<string, Mark>, between: Mark[], alarm: string}} Fights by uid, and the campaign's own chain. */
@@ -38,6 +37,15 @@ export class Witness {
   /** How the server's history differs from what was seen, if it does. */
   get alarm() {
     return this.#seen.alarm;
+  }
+
+  /** Whether the browser has deleted what this page saw on earlier visits, and the player has yet to be told. */
+  get hasLost() {
+    return recall("localStorage", PURGED) !== null;
+  }
+
+  acceptLoss() {
+    remember("localStorage", PURGED, null);
   }
 
   /** The fights whose dice were watched here, latest first. */
@@ -97,7 +105,7 @@ export class Witness {
         if (!(error instanceof Refusal)) reportError(error); // a refusal waits for the next look
       }
       rememberData(this.#key, this.#seen);
-      for (const watcher of this.watchers) watcher();
+      redraw();
     }));
   }
 
