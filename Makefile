@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Many tests and benchmarks start a process, which would otherwise compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: table demo test quick lint bench soak fuzz
+.PHONY: table demo test quick lint types bench soak fuzz
 
 table: $(VENV)/installed
 	@$(BIN)/roundlog serve --open --quiet --host 0.0.0.0
@@ -24,6 +24,13 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The pages' types are generated from the OpenAPI document, so a change to the API that breaks a page fails here.
+types: $(VENV)/installed-dev
+	mkdir -p build
+	$(BIN)/python -m roundlog.server.routes >build/openapi.json
+	npx --yes --package typescript@5 --package openapi-typescript@7 \
+		--call 'openapi-typescript build/openapi.json --output build/api.d.ts && tsc --project .'
 
 bench: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks

@@ -16,7 +16,7 @@ const MOST_WARNINGS = 8;
 
 /** @param {"party" | "bestiary"} where @param {string | undefined} usual The likeliest rules. @param {() => unknown} added */
 export async function addSheets(where, usual, added) {
-  /** @type {{rules: {name: string, fault: string | null}[], suffixes: string[]}} */
+  /** @type {{rules: {name: string, fault: string | null}[]}} */
   const { rules } = await get("rules");
   const names = rules
     .filter(({ fault }) => !fault)
