@@ -20,10 +20,9 @@ _FILE = {"type": "string", "format": "binary"}
 
 def describe(operations: Sequence[Operation]) -> Schema:
     shapes: list[Any] = [problems.Problem, StreamEntry, CampaignEntry]
-    for operation in operations:
-        shapes += [shape for choices in operation.takes.values() for shape in choices]
-        shapes += [operation.gives] if operation.media_type == JSON else []
-    schemas, components = schemas_of(shapes)
+    taken = [shape for each in operations for choices in each.takes.values() for shape in choices]
+    shapes += taken + [each.gives for each in operations if each.media_type == JSON]
+    schemas, components = schemas_of(shapes, taken)
     components[FlatOrder.__name__]["additionalProperties"] = True
     schema_of = (dict(zip(shapes, schemas, strict=True)) | {bytes: _FILE}).__getitem__
     paths: dict[str, Schema] = {}

@@ -3,14 +3,11 @@
 type Schemas = import("../../../build/api").components["schemas"];
 type Paths = import("../../../build/api").paths;
 
-/** The server writes out every field that has a default, though the document calls such a field optional. */
-type Sent<T> = unknown extends T ? T : T extends object ? { [Field in keyof T]-?: Sent<T[Field]> } : T;
-
 /** What a route answers with, such as `Answer<"/v1/party">`. */
 type Answer<Path extends keyof Paths, Method extends "get" | "post" = "get"> = Paths[Path][Method] extends {
   responses: { 200: { content: { "application/json": infer Body } } };
 }
-  ? Sent<Body>
+  ? Body
   : never;
 
 type Seat = Answer<"/v1/me">;
@@ -25,7 +22,10 @@ type Word = Answer<"/v1/fights/{id}/words">["words"][number];
 type Preview = Answer<"/v1/fights/{id}/preview", "post">;
 type Blow = Answer<"/v1/fights/{id}/blows">["blows"][number];
 type Line = Blow["working"][number];
-type Fault = Sent<Schemas["FieldFault"]>;
+type StatBlock = Schemas["StatBlock"];
+type Chip = Schemas["Chip"];
+type Resource = Schemas["Resource"];
+type Fault = Schemas["FieldFault"];
 
 /** An entry with its link in the hash chain. */
 type Linked = Answer<"/v1/fights/{id}/entries">["entries"][number];
