@@ -24,7 +24,7 @@ class State(Data, frozen=True):
     modifiers: tuple[Modifier, ...] = ()
 
 
-class Place(Data, frozen=True):
+class Bookmark(Data, frozen=True):
     """One entry of one fight."""
 
     fight: str
@@ -45,7 +45,7 @@ class Enrolled(Event, frozen=True, tag="enrolled"):
     hidden: bool = False
     secret: bool = False
     auto: bool = False
-    place: Place | None = None
+    place: Bookmark | None = None
 
 
 class SetOut(Event, frozen=True, tag="set_out"):
@@ -57,7 +57,7 @@ class SetOut(Event, frozen=True, tag="set_out"):
 
 class Returned(Event, frozen=True, tag="returned"):
     character: str
-    place: Place
+    place: Bookmark
     state: State
 
 
@@ -68,7 +68,7 @@ class Rest(Data, frozen=True):
     dice: int = 0
 
 
-class Tended(Event, frozen=True, tag="tended"):
+class DowntimePlayed(Event, frozen=True, tag="tended"):
     """A rest or a word of the GM's, and how it left those whom it touched."""
 
     states: dict[str, State]
@@ -81,7 +81,7 @@ class Settled(Event, frozen=True, tag="settled"):
     """An old fight now leaves a character as `left`. They become `state`, unless the GM lets it be."""
 
     character: str
-    place: Place
+    place: Bookmark
     left: State
     state: State | None = None
 
@@ -138,7 +138,7 @@ class TakenBack(Event, frozen=True, tag="taken_back"):
 
 
 CampaignEvent = (
-    Enrolled | SetOut | Returned | Tended | Settled | Renamed | Arranged | Retired
+    Enrolled | SetOut | Returned | DowntimePlayed | Settled | Renamed | Arranged | Retired
     | CreaturesKept | EffectsDefined | Planned | Labelled | TakenBack
 )  # fmt: skip
 

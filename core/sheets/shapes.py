@@ -29,7 +29,7 @@ class Shape:
     allowed = "text"  # in plain words
     notes: Schema = {}  # its type's description and examples
     words: tuple[Any, ...] = ()  # the fixed values that it takes
-    table: "Table | None" = None  # the one that it holds, alone or in a list
+    table: "FieldsShape | None" = None  # the one that it holds, alone or in a list
 
     @property
     def description(self) -> str:
@@ -181,7 +181,7 @@ class Either(Shape):
     def _schema(self) -> Schema:
         schemas = [choice.schema() for choice in self.choices]
         if self.words and self.table:  # so that a form can offer both ways
-            titles = {Choice: {"title": "From the list"}, Table: {"title": "Your own"}}
+            titles = {Choice: {"title": "From the list"}, FieldsShape: {"title": "Your own"}}
             schemas = [titles.get(type(choice), {}) | choice.schema() for choice in self.choices]
         return schemas[0] if len(schemas) == 1 else {"anyOf": schemas}
 
@@ -246,7 +246,7 @@ class Field(NamedTuple):
     default: Any  # as plain data; None if there is none
 
 
-class Table(Shape):
+class FieldsShape(Shape):
     """The fields of one type, or of several that share a table in the file. Only the former can be read."""
 
     def __init__(self, *kinds: types.StructType) -> None:
@@ -314,8 +314,8 @@ class Table(Shape):
 
 
 @cache
-def shape_of(*kinds: type[Fields]) -> Table:
-    return Table(*(kind for kind in types.multi_type_info(kinds) if isinstance(kind, types.StructType)))
+def shape_of(*kinds: type[Fields]) -> FieldsShape:
+    return FieldsShape(*(kind for kind in types.multi_type_info(kinds) if isinstance(kind, types.StructType)))
 
 
 def plain(value: object) -> Any:
@@ -346,7 +346,7 @@ def _described(kind: types.Type) -> Shape:
         case types.DictType():
             return ByName(kind)
         case types.StructType():
-            return Table(kind)
+            return FieldsShape(kind)
     return Shape()
 
 

@@ -11,10 +11,10 @@ from roundlog.core.language.names import keyword
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.campaign import Place, State
+from roundlog.events.campaign import Bookmark, State
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.projections.campaign import Stay
+from roundlog.projections.campaign.state import Stay
 from roundlog.replay.snapshots import Snapshots
 from roundlog.replay.timeline import Timeline
 
@@ -30,7 +30,7 @@ class Aftermath:
         self.row = row
         self._timeline = Timeline(store, row.id, snapshots)
         self._record, self.combat, hash = self._timeline.at(entry or max(store.last(row.id)[0], 1))
-        self.place = Place(row.uid, self._record.seq, hash)
+        self.place = Bookmark(row.uid, self._record.seq, hash)
 
     @classmethod
     def of(cls, store: Store, uid: str) -> "Aftermath":

@@ -11,7 +11,7 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import Store
-from roundlog.projections.campaign import CampaignMoment, CampaignState, Member
+from roundlog.projections.campaign.state import CampaignMoment, CampaignState, Member
 
 ADD_SOME = "The roster is empty. Fill it with `roundlog party add FILE --rules NAME`."
 

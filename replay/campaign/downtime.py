@@ -12,9 +12,9 @@ from roundlog.core.referee import Referee
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.campaign import Enrolled, Rest, State, Tended
+from roundlog.events.campaign import DowntimePlayed, Enrolled, Rest, State
 from roundlog.events.refusal import Refusal, impossible
-from roundlog.projections.campaign import Member
+from roundlog.projections.campaign.state import Member
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign.aftermath import arriving
@@ -46,7 +46,9 @@ def stocked(rules: AnyRules, recruit: Enrolled) -> State:
     return _state(rules, Referee(rules, alone.opened).take_stock(alone, _Dice(())), recruit.character)
 
 
-def tend(rules: AnyRules, before: Combat, deed: Rest | cmd.Word, faces: Sequence[int] | None) -> Tended:
+def tend(
+    rules: AnyRules, before: Combat, deed: Rest | cmd.Word, faces: Sequence[int] | None
+) -> DowntimePlayed:
     """A rest is for everyone there. Without `faces` from the table, the engine rolls."""
     referee, dice = Referee(rules, before.opened), _Dice(faces)
     if isinstance(deed, Rest):
@@ -62,7 +64,7 @@ def tend(rules: AnyRules, before: Combat, deed: Rest | cmd.Word, faces: Sequence
     if not isinstance(word, cmd.Condition):
         states = {id: _without_the_fleeting(rules, before, id, state) for id, state in states.items()}
     rolls = [event for event in events if isinstance(event, ev.Rolled)]
-    return Tended(
+    return DowntimePlayed(
         {id: state for id, state in states.items() if rest or state != _state(rules, before, id)},
         rest,
         word,

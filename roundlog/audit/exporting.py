@@ -15,8 +15,8 @@ from roundlog.events.entry import FORMAT
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.log import Log, store_of
+from roundlog.replay.campaign.verifying import campaign_links
 from roundlog.replay.verify import Fault, Unsound
-from roundlog.replay.verify.campaign import campaign_links
 from roundlog.replay.verify.chain import links
 
 _encode = msgspec.json.Encoder().encode

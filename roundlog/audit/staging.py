@@ -12,11 +12,11 @@ from roundlog.events.entry import FORMAT, Row, could_be_id
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.projections.campaign import CampaignMoment
+from roundlog.projections.campaign.state import CampaignMoment
+from roundlog.replay.campaign.verifying import linked
 from roundlog.replay.snapshots import beginning
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault, Unsound
-from roundlog.replay.verify.campaign import linked
 from roundlog.replay.verify.chain import Chain
 from roundlog.replay.verify.shape import place
 

@@ -15,8 +15,8 @@ from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.log import Log, store_of
 from roundlog.loading import systems
+from roundlog.replay.campaign.verifying import RosterCheck, newcomers
 from roundlog.replay.verify import CampaignCheck, Fault, FightCheck, inspect_fight
-from roundlog.replay.verify.campaign import RosterCheck, newcomers
 
 Progress = Callable[[int, int], None]
 Check = TypeVar("Check", FightCheck, CampaignCheck)

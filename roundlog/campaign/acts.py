@@ -7,15 +7,16 @@ from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import Store
+from roundlog.library.campaigns import Decide, write
 from roundlog.library.log import Log, store_of
-from roundlog.library.roster import Decide, write
 from roundlog.library.senders import Sender
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.loading.party import Roster
-from roundlog.projections.campaign import CampaignMoment
-from roundlog.projections.narration.campaign import tell
+from roundlog.loading import systems
+from roundlog.projections.campaign.narration import tell
+from roundlog.projections.campaign.state import CampaignMoment
 from roundlog.projections.sight import Seat
 from roundlog.replay.campaign.chain import beginning, campaign_id, frames, latest_moment
+from roundlog.replay.campaign.view import CampaignView
 
 
 class Act(Struct, frozen=True):
@@ -47,7 +48,7 @@ class CampaignAccess:
     def undo(self, *, id: str | None = None) -> Act:
         """Take back the campaign's latest change, as far back as the party's last setting out."""
 
-        def decide(roster: Roster) -> list[ev.CampaignEvent]:
+        def decide(roster: CampaignView) -> list[ev.CampaignEvent]:
             if not roster.moment.undoable:
                 hint = "What a fight has begun from stands. Make the opposite change instead."
                 raise Refusal("nothing_to_undo", "There is no change to the campaign to undo.", hint)
@@ -65,8 +66,8 @@ class CampaignAccess:
         [(before, entry, _)] = frames(self._store, replace(moment, seq=seq - 1, held=held), seq)
         return _act(self._store, before, entry, self._seat)
 
-    def _roster(self) -> Roster:
-        return Roster(self._store, self.campaign)
+    def _roster(self) -> CampaignView:
+        return CampaignView(self._store, self.campaign, systems.load)
 
     def _write(self, decide: Decide, id: str | None, *request: object) -> Act:
         self._gm_only()

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import impossible
-from roundlog.loading.party import Roster, rules_of
-from roundlog.projections.narration.campaign import differences
+from roundlog.projections.campaign.narration import differences
 from roundlog.replay.campaign.aftermath import amended
+from roundlog.replay.campaign.view import CampaignView
 
 
 class Difference(Struct, frozen=True):
@@ -21,11 +21,11 @@ class Difference(Struct, frozen=True):
     now: tuple[str, ...]
 
 
-def found_in(roster: Roster) -> Iterator[tuple[Difference, ev.Settled]]:
+def found_in(roster: CampaignView) -> Iterator[tuple[Difference, ev.Settled]]:
     """A character's are in order, and each supposes that those before it have been applied."""
     lengths: dict[str, int] = {}
     for member in roster.held.party:
-        rules, state = rules_of(member), roster.now(member).state
+        rules, state = roster.rules_of(member), roster.now(member).state
         if rules is None:
             continue
         for stay in member.stays:
@@ -45,7 +45,9 @@ def found_in(roster: Roster) -> Iterator[tuple[Difference, ev.Settled]]:
                 yield told, ev.Settled(member.id, after.place, left, state)
 
 
-def settle(roster: Roster, names: Sequence[str], fight: str | None, *, apply: bool) -> list[ev.CampaignEvent]:
+def settle(
+    roster: CampaignView, names: Sequence[str], fight: str | None, *, apply: bool
+) -> list[ev.CampaignEvent]:
     members = {member.id: member for member in roster.named(names or [m.id for m in roster.held.party])}
     due = [e for _, e in found_in(roster) if e.character in members and fight in (None, e.place.fight)]
     if not due:
@@ -56,7 +58,10 @@ def settle(roster: Roster, names: Sequence[str], fight: str | None, *, apply: bo
     states = {id: member.state for id, member in members.items()}
     for each in due:
         member = members[each.character]
-        stay, rules = next(s for s in member.stays if s.place.fight == each.place.fight), rules_of(member)
+        stay, rules = (
+            next(s for s in member.stays if s.place.fight == each.place.fight),
+            roster.rules_of(member),
+        )
         assert rules is not None
         states[member.id] = amended(states[member.id], stay, each.left, rules.fallen)
         events.append(ev.Settled(member.id, each.place, each.left, states[member.id]))

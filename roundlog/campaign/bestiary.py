@@ -17,7 +17,7 @@ from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.files import read_table
-from roundlog.loading.party import Roster, creature_id
+from roundlog.replay.campaign.view import CampaignView, creature_id
 
 
 @checks_arguments
@@ -54,7 +54,7 @@ class Bestiary(CampaignAccess):
         """Fights that a creature is already in keep it."""
         names = one_or_more(names)
 
-        def decide(roster: Roster) -> list[ev.CampaignEvent]:
+        def decide(roster: CampaignView) -> list[ev.CampaignEvent]:
             shelves = _shelves(roster, rules)
             everything = {id: sheet for kept in shelves.values() for id, sheet in kept.items()}
             ids = [creature_id(everything, name, "The bestiary") for name in names or [""]]
@@ -89,7 +89,7 @@ class Bestiary(CampaignAccess):
         assert table is not None
         checked = validation.plain(table)["effects"]
 
-        def decide(roster: Roster) -> list[ev.CampaignEvent]:
+        def decide(roster: CampaignView) -> list[ev.CampaignEvent]:
             known, changes = roster.held.effects, dict[str, dict[str, Any] | None]()
             for name in [name for name in written if name not in given]:
                 if (found := find_keyword(name, known)) is None:
@@ -102,7 +102,7 @@ class Bestiary(CampaignAccess):
         return self._write(decide, id, "define", written)
 
 
-def _shelves(roster: Roster, rules: str | None) -> dict[str, dict[str, dict[str, Any]]]:
+def _shelves(roster: CampaignView, rules: str | None) -> dict[str, dict[str, dict[str, Any]]]:
     everything = roster.held.creatures
     if rules is None:
         return everything

@@ -8,11 +8,11 @@ from roundlog.campaign import sheets
 from roundlog.core.kit.facts import facts_of
 from roundlog.core.sheets.lineup import Common
 from roundlog.events.vocabulary import CombatantStatus
-from roundlog.loading.party import Roster, rules_of
-from roundlog.projections.campaign import Member
-from roundlog.projections.narration.campaign import plays, reads
+from roundlog.projections.campaign.narration import plays, reads
+from roundlog.projections.campaign.state import Member
 from roundlog.projections.sight import Health, Seat, Sight, health
 from roundlog.projections.status import gauges_of
+from roundlog.replay.campaign.view import CampaignView
 
 
 class Character(Struct, frozen=True):
@@ -38,10 +38,10 @@ class Character(Struct, frozen=True):
     retired: bool
 
 
-def as_seen(roster: Roster, member: Member, seat: Seat) -> Character:
+def as_seen(roster: CampaignView, member: Member, seat: Seat) -> Character:
     who, state, own = member.enrolled, member.state, plays(seat, member)
     latest = member.fight or (member.stays[-1].place.fight if member.stays else "")
-    row, rules = roster.store.fight_with_uid(latest), rules_of(member)
+    row, rules = roster.store.fight_with_uid(latest), roster.rules_of(member)
     numbers = reads(seat, member)
     if roster.is_out(member) and not own:
         sight = Sight(seat, roster.fight(member.fight).combat)

@@ -13,7 +13,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.loading import systems
-from roundlog.projections.campaign import CampaignState, Member
+from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign import downtime

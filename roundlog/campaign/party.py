@@ -23,13 +23,13 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
-from roundlog.loading.party import Roster, rules_of
-from roundlog.projections.campaign import CampaignState, Member
+from roundlog.projections.campaign.narration import knows
+from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.projections.combat import Combat
-from roundlog.projections.narration.campaign import knows
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.chain import ADD_SOME, find_member
+from roundlog.replay.campaign.view import CampaignView
 
 Events = list[ev.CampaignEvent]
 
@@ -69,7 +69,7 @@ class Party(CampaignAccess):
         self._gm_only()
         roster = self._roster()
         members = list(map(roster.now, roster.held.party))
-        if not (rules := members and rules_of(members[0])):
+        if not (rules := members and roster.rules_of(members[0])):
             return []
         camp = downtime.camp(rules, members, roster.held.effects)
         described = Referee(rules, camp.opened).describe_words(Sight(GM, camp))
@@ -104,7 +104,7 @@ class Party(CampaignAccess):
         self._gm_only()
         source, names = self._log.fight(fight, campaign=self.campaign), one_or_more(names)
 
-        def decide(roster: Roster) -> Events:
+        def decide(roster: CampaignView) -> Events:
             after = roster.fight(source.uid)
             return enrolment.enrol(roster.held, enrolment.from_fight(after, names, side))
 
@@ -127,7 +127,7 @@ class Party(CampaignAccess):
             raise Refusal("bad_command", f"{dice} dice cannot be spent.", f"Give 0 to {limits.DICE:,}.")
         rest, names = ev.Rest(not short, dice), one_or_more(names)
 
-        def decide(roster: Roster) -> Events:
+        def decide(roster: CampaignView) -> Events:
             members = roster.named(names) if names else roster.living()
             if gone := [each.name for each in members if each.retired or each.state.status == "dead"]:
                 message = f"The dead and the retired do not rest: {listed(gone, 'and')}."
@@ -152,7 +152,7 @@ class Party(CampaignAccess):
         `party` names everyone. `faces` are real dice, in order.
         """
 
-        def decide(roster: Roster) -> Events:
+        def decide(roster: CampaignView) -> Events:
             members = list(map(roster.now, roster.held.party))
             rules = self._rules(members)
             camp = downtime.camp(rules, members, roster.held.effects)
@@ -175,7 +175,7 @@ class Party(CampaignAccess):
         faults.refuse("Choose another name.")
         assert common is not None
 
-        def decide(roster: Roster) -> Events:
+        def decide(roster: CampaignView) -> Events:
             member = find_member(roster.held, name)
             enrolment.check_free(
                 common.name, [each for each in roster.held.members.values() if each is not member]
@@ -188,7 +188,7 @@ class Party(CampaignAccess):
         """Keep characters out of fights and rests, or with `retired=False` bring them back."""
         names = one_or_more(names)
 
-        def decide(roster: Roster) -> Events:
+        def decide(roster: CampaignView) -> Events:
             members = [member for member in roster.named(names) if member.retired != retired]
             if not members:
                 raise impossible("That changes nothing.", "Name someone on the roster.")
@@ -201,7 +201,7 @@ class Party(CampaignAccess):
         """Free these characters, or all, from a fight that is not over. They return as they stand there."""
         names = one_or_more(names)
 
-        def decide(roster: Roster) -> Events:
+        def decide(roster: CampaignView) -> Events:
             busy = list(filter(roster.is_busy, roster.named(names) if names else roster.held.party))
             if not busy:
                 raise impossible("None of them is in an unfinished fight.", "They are free to go.")
@@ -219,7 +219,7 @@ class Party(CampaignAccess):
             lambda roster: amendments.settle(roster, names, uid, apply=apply), id, "settle", names, apply, uid
         )
 
-    def _find(self, roster: Roster, name: str) -> Member:
+    def _find(self, roster: CampaignView, name: str) -> Member:
         known = {id: member for id, member in roster.held.members.items() if knows(self._seat, member)}
         return find_member(CampaignState(known), name)
 

@@ -16,8 +16,8 @@ from roundlog.library.arguments import checks_arguments
 from roundlog.library.fight import Fight
 from roundlog.loading import FightFile
 from roundlog.loading.fight_files import completed, load_lineup
-from roundlog.loading.party import Roster
-from roundlog.projections import campaign
+from roundlog.projections.campaign import state
+from roundlog.replay.campaign.view import CampaignView
 
 
 class Plan(Struct, frozen=True):
@@ -85,7 +85,7 @@ class Plans(CampaignAccess):
         uid = self._log.fight(fight, campaign=self.campaign).uid
         title = None if title is None else _checked_name(title)
 
-        def decide(roster: Roster) -> list[ev.CampaignEvent]:
+        def decide(roster: CampaignView) -> list[ev.CampaignEvent]:
             was = roster.held.labels.get(uid, ev.Labelled(uid))
             label = ev.Labelled(uid, title or was.title, was.put_away if put_away is None else put_away)
             if label == was:
@@ -96,7 +96,7 @@ class Plans(CampaignAccess):
         return self._write(decide, id, "label", uid, title, put_away)
 
 
-def _find(roster: Roster, name: str) -> tuple[str, campaign.Plan]:
+def _find(roster: CampaignView, name: str) -> tuple[str, state.Plan]:
     plans = roster.held.plans
     for id in (name, slug(name)):
         if id in plans:

@@ -18,9 +18,9 @@ from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
 from roundlog.library import choices, following, previews, typed_forms
 from roundlog.library.arguments import checks_arguments
+from roundlog.library.campaigns import label_of
 from roundlog.library.entries import Narrator
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
-from roundlog.library.roster import label_of
 from roundlog.library.senders import Sender
 from roundlog.library.typed_forms import Sent, typed_form
 from roundlog.library.viewers import Viewer, seat_of

@@ -17,8 +17,8 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.library.arguments import checks_arguments
+from roundlog.library.campaigns import set_out
 from roundlog.library.fight import Fight
-from roundlog.library.roster import set_out
 from roundlog.library.senders import THE_GM, Sender
 from roundlog.library.typed_forms import parse, typed_form
 from roundlog.library.viewers import seat_of

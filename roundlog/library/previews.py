@@ -12,9 +12,9 @@ from roundlog.core.language.names import listed
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
+from roundlog.library.campaigns import check_brought_back
 from roundlog.library.entries import Narrator
 from roundlog.library.results import Preview, Range
-from roundlog.library.roster import check_brought_back
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
 from roundlog.projections.changes import TEMP_HP, Change, changes

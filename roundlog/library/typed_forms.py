@@ -15,8 +15,8 @@ from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
 from roundlog.library.writer import Writer
 from roundlog.loading import systems
-from roundlog.loading.party import Roster
 from roundlog.projections.sight import Seat, Sight
+from roundlog.replay.campaign.view import CampaignView
 
 Sent = str | cmd.Command | Mapping[str, Any]
 
@@ -67,7 +67,7 @@ def _with_its_file(said: object, folder: Path | None, writer: Writer) -> Any:
 
     with writer.lock:
         opened = writer.catch_up().combat.opened
-    rules, roster = systems.load(opened.rules), Roster(writer.store, writer.row.campaign)
+    rules, roster = systems.load(opened.rules), CampaignView(writer.store, writer.row.campaign, systems.load)
     if character := joins.from_the_roster(word, folder, opened, roster):
         return cmd.checked(character)
     try:

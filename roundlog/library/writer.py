@@ -18,7 +18,7 @@ from roundlog.events.entry import FORMAT, Entry, row_for
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.library.roster import check_brought_back, check_namesakes, label_of, sent_in
+from roundlog.library.campaigns import check_brought_back, check_namesakes, label_of, sent_in
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
 from roundlog.projections.sight import Sight

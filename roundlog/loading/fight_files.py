@@ -17,8 +17,8 @@ from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
 from roundlog.loading import FightFile, systems
 from roundlog.loading.files import read_table
-from roundlog.loading.party import Roster
 from roundlog.loading.shelf import Shelf
+from roundlog.replay.campaign.view import CampaignView
 
 FilePath = Annotated[str, Meta(max_length=limits.NOTE_LENGTH)]
 
@@ -46,7 +46,7 @@ def load_lineup(
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
     roster = None
     if store and header:
-        roster = Roster(store, store.campaign_called(header.campaign, header.campaign_id))
+        roster = CampaignView(store, store.campaign_called(header.campaign, header.campaign_id), systems.load)
     sources, written = _filled_in(written, Shelf(folder, rules, roster), rules, faults)
     written = alter(written) if alter else written
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
@@ -95,7 +95,9 @@ def _filled_in(
     return sources, written
 
 
-def _party(sources: Sources, header: Header, rules: AnyRules, roster: Roster | None) -> list[FighterJoined]:
+def _party(
+    sources: Sources, header: Header, rules: AnyRules, roster: CampaignView | None
+) -> list[FighterJoined]:
     """The campaign's characters who join, as they stand."""
     if not sources.party:
         return []

@@ -10,8 +10,8 @@ from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
 from roundlog.events.vocabulary import FightOpened
 from roundlog.loading import systems
-from roundlog.loading.party import Roster, as_written
 from roundlog.loading.shelf import Shelf, names_a_file
+from roundlog.replay.campaign.view import CampaignView, as_written
 
 
 def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules) -> cmd.Join:
@@ -22,7 +22,7 @@ def with_sheets(join: cmd.Join, folder: Path, rules: AnyRules) -> cmd.Join:
 
 
 def from_the_roster(
-    join: cmd.Join, folder: Path | None, opened: FightOpened, roster: Roster
+    join: cmd.Join, folder: Path | None, opened: FightOpened, roster: CampaignView
 ) -> cmd.Join | None:
     """A join that names one of the campaign's characters where there is no such file, as they now stand."""
     wanted = slug(f"{join.file} {join.name}")
@@ -39,7 +39,7 @@ def from_the_roster(
 
 
 def from_the_bestiary(
-    join: cmd.Join, folder: Path | None, rules: AnyRules, roster: Roster
+    join: cmd.Join, folder: Path | None, rules: AnyRules, roster: CampaignView
 ) -> cmd.Join | None:
     """A join that names one of the campaign's creatures where there is no such file, with its sheet."""
     name = f"{join.file} {join.name}".strip()

@@ -12,7 +12,7 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.importers.formats import SUFFIXES, imported_from
 from roundlog.importers.uploads import Imported, SheetWarning
 from roundlog.loading.files import read_bytes
-from roundlog.loading.party import Roster
+from roundlog.replay.campaign.view import CampaignView
 
 Sheet = dict[str, Any]
 
@@ -30,7 +30,7 @@ class Shelf:
         self,
         folder: Path | None,
         rules: AnyRules,
-        roster: Roster | None = None,
+        roster: CampaignView | None = None,
         *,
         later: bool = False,
     ) -> None:

@@ -100,7 +100,7 @@ def test_a_joining_takes_its_state_from_the_roster_or_is_a_fault(log, monkeypatc
     fight.do({"type": "join", "characters": [{"fighter": "sister-ivy", "hp": 12}]})
     assert fighter(fight, "sister-ivy").hp == 7 and audit.verify(log).ok
     fight.undo()
-    monkeypatch.setattr("roundlog.library.roster.arriving", lambda fighter, _: replace(fighter, hp=12))
+    monkeypatch.setattr("roundlog.library.campaigns.arriving", lambda fighter, _: replace(fighter, hp=12))
     fight.do("gm: join Sister Ivy")
     [fault] = audit.verify(log).faults
     assert (fault.check, fault.entry, fault.detail) == ("roster", 4, "Sister Ivy: HP 7 → 12.")

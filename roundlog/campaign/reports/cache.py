@@ -12,8 +12,8 @@ import msgspec
 from roundlog.events.entry import FORMAT, digest_of
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
+from roundlog.library.campaigns import label_of
 from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.roster import label_of
 from roundlog.projections.sight import Seat
 from roundlog.replay.snapshots import FOLD_VERSION, checksummed, intact
 

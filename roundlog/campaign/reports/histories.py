@@ -11,7 +11,7 @@ from roundlog.campaign.reports.summaries import summary
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, events_seen
 from roundlog.library.log import Log, store_of
-from roundlog.projections.campaign import Member
+from roundlog.projections.campaign.state import Member
 from roundlog.projections.sight import Seat
 
 _BEST = 3

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from roundlog.events.stores.contract import FightRow
 from roundlog.events.vocabulary import Phase
+from roundlog.library.campaigns import label_of
 from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.roster import label_of
 from roundlog.library.viewers import Viewer, seat_of
 
 

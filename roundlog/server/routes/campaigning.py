@@ -88,7 +88,7 @@ Change = (
 )
 
 
-class Roster(Struct, frozen=True):
+class PartyList(Struct, frozen=True):
     """`can_undo` tells a GM what undo would take back, and `words` which ones the rule system adds."""
 
     characters: list[campaign.Character]
@@ -129,13 +129,13 @@ class FightLabel(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @routes.add("GET", "/v1/party")
-def get_party(call: Call, retired: bool = False) -> Roster:
+def get_party(call: Call, retired: bool = False) -> PartyList:
     """The campaign's characters as they now stand."""
     party = _party(call)
     latest = party.undoable()
     characters = party.characters(retired=retired)
     played = {each.rules for each in characters if not each.retired}
-    return Roster(
+    return PartyList(
         characters,
         can_undo="; ".join(latest.lines) if latest else None,
         short_rests=any(map(_has_short_rests, played)),

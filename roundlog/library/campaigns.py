@@ -16,13 +16,14 @@ from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import AnyEvent, FighterJoined, Origin
 from roundlog.library.senders import Sender
-from roundlog.loading.party import Roster, as_written
-from roundlog.projections.campaign import CampaignMoment
+from roundlog.loading import systems
+from roundlog.projections.campaign.state import CampaignMoment
 from roundlog.replay.campaign.aftermath import Aftermath, arriving
 from roundlog.replay.campaign.chain import beginning, frames, latest_moment
+from roundlog.replay.campaign.view import CampaignView, as_written
 from roundlog.replay.deciding.situation import Draft
 
-Decide = Callable[[Roster], Sequence[ev.CampaignEvent]]
+Decide = Callable[[CampaignView], Sequence[ev.CampaignEvent]]
 
 
 def write(
@@ -30,7 +31,7 @@ def write(
 ) -> tuple[CampaignMoment, ev.CampaignEntry]:
     """The entry, and the campaign before it. A retry gives the first entry again."""
     with store.writing(None):
-        roster = Roster(store, campaign)
+        roster = CampaignView(store, campaign, systems.load)
         moment = roster.moment
         for who, id, seq in moment.sent:
             if (who, id) == (sender.key, sender.id):
@@ -118,7 +119,10 @@ def _has_moved_on(store: Store, fight: FightRow, joining: Origin) -> bool:
 
 def sent_in(store: Store, fight: FightRow, join: Join, sender: Sender) -> Join:
     """`set_out`, for those who join in mid-fight."""
-    fighters, roster = msgspec.convert(join.characters, list[FighterJoined]), Roster(store, fight.campaign)
+    fighters, roster = (
+        msgspec.convert(join.characters, list[FighterJoined]),
+        CampaignView(store, fight.campaign, systems.load),
+    )
     if any(
         each.fight == fight.uid and roster.is_out(each) for each in roster.named(f.fighter for f in fighters)
     ):

@@ -15,8 +15,8 @@ from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined
-from roundlog.projections.campaign import CampaignMoment, CampaignState
-from roundlog.projections.narration.campaign import differences
+from roundlog.projections.campaign.narration import differences
+from roundlog.projections.campaign.state import CampaignMoment, CampaignState
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath, amended
 from roundlog.replay.snapshots import OwnSnapshots
@@ -80,7 +80,7 @@ class RosterCheck:
                 for event in entry.events:
                     self._check(event, held, entry)
                     held = held.after(event, entry)
-                    rolls += len(event.rolls) if isinstance(event, ev.Tended) else 0
+                    rolls += len(event.rolls) if isinstance(event, ev.DowntimePlayed) else 0
                 seq = entry.seq
         except Unsound as unsound:
             faults.append(unsound.in_campaign(campaign.name, seq + 1))
@@ -106,7 +106,9 @@ class RosterCheck:
             elif each.origin.character and self._sound.get(each.origin.uid):
                 problems = ["no entry sends them"]
             elif not each.origin.character and (source := self._store.fight_with_uid(each.origin.uid)):
-                problems = self._unlike_in(ev.Place(source.uid, each.origin.entry, ""), each.fighter, state)
+                problems = self._unlike_in(
+                    ev.Bookmark(source.uid, each.origin.entry, ""), each.fighter, state
+                )
             else:
                 problems, trusted = [], True
             if problems:
@@ -137,13 +139,13 @@ class RosterCheck:
             case ev.Returned() if held.members[event.character].fight == event.place.fight:
                 took = held.members[event.character].state
                 _require_alike(self._unlike_in(event.place, event.character, event.state, took))
-            case ev.Tended() if not any(held.members[id].fight for id in event.states):
+            case ev.DowntimePlayed() if not any(held.members[id].fight for id in event.states):
                 self._check_tended(event, held)
             case ev.Settled() if not (event.state and held.members[event.character].fight):
                 self._check_settled(event, held)
             case ev.TakenBack() if len(entry.events) > 1:
                 raise Unsound("roster", "does more than undo")
-            case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.Tended() | ev.Settled():
+            case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.DowntimePlayed() | ev.Settled():
                 raise Unsound("roster", "has a character in two places at once")
 
     def _fresh(self, recruit: ev.Enrolled) -> ev.State:
@@ -155,7 +157,7 @@ class RosterCheck:
                 raise Unsound("rules", "records something that the rules refuse", refusal.message) from None
         return ev.State(said.max_hp, said.max_hp, said.sheet, facts=said.facts)
 
-    def _check_tended(self, event: ev.Tended, held: CampaignState) -> None:
+    def _check_tended(self, event: ev.DowntimePlayed, held: CampaignState) -> None:
         touched, deed = [held.members[id] for id in event.states], event.rest or event.word
         if not touched or deed is None:
             raise Unsound("roster", "changes characters for no reason")
@@ -178,7 +180,7 @@ class RosterCheck:
             _require_alike(_unlike(amended(member.state, stay, event.left, rules.fallen), event.state))
 
     def _unlike_in(
-        self, place: ev.Place, id: str, state: ev.State, took: ev.State | None = None
+        self, place: ev.Bookmark, id: str, state: ev.State, took: ev.State | None = None
     ) -> list[str]:
         after = self._aftermath(place)
         if (
@@ -201,7 +203,7 @@ class RosterCheck:
             )
         return _unlike(due, state)
 
-    def _aftermath(self, place: ev.Place) -> Aftermath | None:
+    def _aftermath(self, place: ev.Bookmark) -> Aftermath | None:
         """Worked out afresh, since a stored snapshot is no evidence. A party comes back from one together."""
         if not self._latest or replace(self._latest.place, hash=place.hash) != place:
             self._latest = None

@@ -21,7 +21,7 @@ class Stay(Struct, frozen=True):
     `took` is how they set out for it, unless they were enrolled from it.
     """
 
-    place: ev.Place
+    place: ev.Bookmark
     left: ev.State
     took: ev.State | None = None
     rested: bool = False
@@ -78,7 +78,7 @@ class CampaignState(Struct, frozen=True):
             case ev.Returned(character=id):
                 stays = (*self.members[id].stays, Stay(event.place, event.state, self.members[id].state))
                 return self._change({id: {"state": event.state, "fight": "", "stays": stays}})
-            case ev.Tended():
+            case ev.DowntimePlayed():
                 tended: dict[str, dict[str, object]] = {id: {"state": s} for id, s in event.states.items()}
                 for id in tended if event.rest and event.rest.long else ():
                     stays = self.members[id].stays

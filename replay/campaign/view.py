@@ -1,6 +1,6 @@
 """A campaign's characters as they now stand, and its creatures, for a fight to start from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,21 +14,22 @@ from roundlog.events.commands import DiceMode
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
-from roundlog.loading import systems
-from roundlog.projections.campaign import Member
+from roundlog.projections.campaign.state import Member
 from roundlog.replay.campaign.aftermath import Aftermath
 from roundlog.replay.campaign.chain import ADD_SOME, find_member, latest_moment
 from roundlog.replay.campaign.downtime import joining
 
 
-class Roster:
+class CampaignView:
     """One look at a campaign. Whoever has not been needed since their last fight is read from that fight.
 
     So an undo or a ruling there reaches them by itself, until they move on.
     """
 
-    def __init__(self, store: Store, campaign: str) -> None:
+    def __init__(self, store: Store, campaign: str, load: Callable[[str], AnyRules]) -> None:
+        """`load` finds a rule system by its name."""
         self.store = store
+        self.load = load
         self.moment = latest_moment(store, campaign)
         self.held = self.moment.held
         self._fights: dict[str, Aftermath] = {}
@@ -38,10 +39,16 @@ class Roster:
             self._fights[uid] = Aftermath.of(self.store, uid)
         return self._fights[uid]
 
+    def rules_of(self, member: Member) -> AnyRules | None:
+        """A roster can be read without its rule system."""
+        with suppress(Refusal):
+            return self.load(member.enrolled.rules)
+        return None
+
     def now(self, member: Member) -> Member:
         if not self.is_out(member):
             return member
-        return replace(member, state=self.fight(member.fight).state_of(member.id, rules_of(member)))
+        return replace(member, state=self.fight(member.fight).state_of(member.id, self.rules_of(member)))
 
     def named(self, names: Iterable[str]) -> list[Member]:
         found = (find_member(self.held, name) for name in names)
@@ -68,7 +75,7 @@ class Roster:
                 "Finish that fight, or recall them from it as they stand. `roundlog party recall` does that.",
             )
         for member in out:
-            systems.load(member.enrolled.rules)  # only they can say what lasts
+            self.load(member.enrolled.rules)  # only they can say what lasts
         return [ev.Returned(each.id, self.fight(each.fight).place, self.now(each).state) for each in out]
 
     def party(self, wanted: bool | Sequence[str], dice: DiceMode, rules: AnyRules) -> list[FighterJoined]:
@@ -105,13 +112,6 @@ def creature_id(kept: dict[str, dict[str, Any]], name: str, where: str) -> str:
     near = did_you_mean(name, [sheet["name"] for sheet in kept.values()])
     hint = f"{near}`roundlog bestiary list` shows what it has, and `roundlog bestiary add` adds to it."
     raise Refusal("no_such_creature", f"{where} has no {quoted(name)}.", hint)
-
-
-def rules_of(member: Member) -> AnyRules | None:
-    """A roster can be read without its rule system."""
-    with suppress(Refusal):
-        return systems.load(member.enrolled.rules)
-    return None
 
 
 def _refusal(message: str, hint: str) -> Refusal:

@@ -7,7 +7,7 @@ import msgspec
 
 from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
-from roundlog.projections.campaign import CampaignState, Member
+from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.projections.sight import Seat, health
 
 _MOST_NAMED = 8
@@ -50,7 +50,7 @@ def concerned(event: ev.CampaignEvent) -> Iterable[str]:
     match event:
         case ev.SetOut():
             return event.characters
-        case ev.Tended():
+        case ev.DowntimePlayed():
             return event.states
         case ev.Enrolled() | ev.Returned() | ev.Settled() | ev.Renamed() | ev.Arranged() | ev.Retired():
             return (event.character,)
@@ -92,7 +92,7 @@ def _of_character(
             # A fight can keep back numbers that the roster does not.
             shown = f" ({standing})" if plays(seat, now) else ""
             return f"{name} comes back from {fight_id(event.place.fight)}{shown}"
-        case ev.Tended(rest=rest, word=word):
+        case ev.DowntimePlayed(rest=rest, word=word):
             dice = [f"{r.notation} {list(r.faces)}" for r in event.rolls if r.fighter == now.id and numbers]
             rolled = f" (rolled {', '.join(dice)})" if dice else ""
             if rest:

@@ -1,0 +1,1 @@
+"""What a campaign's own entries add up to, and how they are told."""
