@@ -9,7 +9,7 @@ from typing import Any
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.sheets.faults import Faults, Place
 from roundlog.core.sheets.lineup import AnyRules, Common
-from roundlog.core.sheets.shapes import ByName, Either, Several, Shape, Table, Truth, plain, shape_of
+from roundlog.core.sheets.shapes import ByName, Either, FieldsShape, Several, Shape, Truth, plain, shape_of
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.importers.formulas import guarded
 from roundlog.loading import systems
@@ -118,7 +118,7 @@ def _cell(value: Any) -> str:
     return guarded(value) if isinstance(value, str) else str(value).lower()
 
 
-def _weapon_aliases(sheet: Table) -> dict[str, Path]:
+def _weapon_aliases(sheet: FieldsShape) -> dict[str, Path]:
     """`weapon` for its name, and `damage` for its damage or whatever else it must have, such as a die."""
     arms = find_keyword("weapons", sheet.fields) or find_keyword("weapon", sheet.fields)
     if not (arms and (weapon := sheet.fields[arms].shape.table)):
@@ -131,12 +131,12 @@ def _weapon_aliases(sheet: Table) -> dict[str, Path]:
 def _opened(shape: Shape) -> Shape:
     """Of several choices, the one that has parts."""
     choices = shape.choices if isinstance(shape, Either) else ()
-    return next((each for each in choices if isinstance(each, Table | Several | ByName)), shape)
+    return next((each for each in choices if isinstance(each, FieldsShape | Several | ByName)), shape)
 
 
 def _child(shape: Shape, key: str | int) -> Shape:
     shape = _opened(shape)
-    if isinstance(shape, Table):
+    if isinstance(shape, FieldsShape):
         return shape.fields[str(key)].shape
     return shape.item if isinstance(shape, Several | ByName) else shape
 
@@ -145,14 +145,14 @@ def _within(shape: Shape, parts: list[str]) -> Path:
     """The path that a header's parts spell. A thing's own column holds its name."""
     shape = _opened(shape)
     if not parts:
-        if isinstance(shape, Table):
+        if isinstance(shape, FieldsShape):
             if "name" not in shape.fields:
                 raise Unknown(f"Add a dot and one of {listed(shape.fields)}.")
             return ("name",)
         return ()
     key: str | int
     first, *rest = parts
-    if isinstance(shape, Table):
+    if isinstance(shape, FieldsShape):
         if not (key := find_keyword(first, shape.fields) or ""):
             raise Unknown(shape.unknown(first))
     elif isinstance(shape, Several):
@@ -189,10 +189,10 @@ def _leaves(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...]
 def _blank(shape: Shape, path: Path) -> Iterator[Path]:
     """The columns of a table with nobody in it."""
     shape = _opened(shape)
-    if isinstance(shape, Table) and len(path) < 4:  # a type may hold itself
+    if isinstance(shape, FieldsShape) and len(path) < 4:  # a type may hold itself
         for name, field in shape.fields.items():
             yield from _blank(field.shape, (*path, name))
     elif isinstance(shape, Several) and shape.table:
         yield from _blank(shape.item, (*path, 1))
-    elif not isinstance(shape, Table):
+    elif not isinstance(shape, FieldsShape):
         yield path

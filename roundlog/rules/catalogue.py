@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from roundlog.core.kit import Roll
 from roundlog.core.sheets.lineup import AnyRules, Common
-from roundlog.core.sheets.shapes import Table, shape_of
+from roundlog.core.sheets.shapes import FieldsShape, shape_of
 from roundlog.events.refusal import Refusal
 from roundlog.loading.fight_files import TOP_LEVEL
 from roundlog.loading.systems import installed, load
@@ -90,7 +90,7 @@ def _system(name: str) -> System:
     return System(name, summary_of(rules), rules.version)
 
 
-def _described(table: Table) -> tuple[Field, ...]:
+def _described(table: FieldsShape) -> tuple[Field, ...]:
     return tuple(
         Field(
             name,

@@ -10,7 +10,7 @@ from importlib.resources import files
 from typing import Any
 
 from roundlog.core.sheets.lineup import Common
-from roundlog.core.sheets.shapes import Shape, Table, shape_of
+from roundlog.core.sheets.shapes import FieldsShape, Shape, shape_of
 from roundlog.importers import write_table
 from roundlog.loading.fight_files import TOP_LEVEL
 from roundlog.loading.systems import load
@@ -65,7 +65,7 @@ def example(name: str) -> str:
     return starter(name) if found is None else found.read_text(encoding="utf-8")
 
 
-def _explained(table: Table, given: Mapping[str, Any]) -> Iterator[str]:
+def _explained(table: FieldsShape, given: Mapping[str, Any]) -> Iterator[str]:
     for key, (_, shape, _, default) in table.fields.items():
         yield from _comment(_meaning(shape))
         for name, inner in shape.table.fields.items() if shape.table else ():
