@@ -39,13 +39,16 @@ class Answer(Command, frozen=True, tag="answer"):
 
 
 class Roll(Command, frozen=True, tag="roll"):
-    """Give the faces of real dice or their sum, or let the engine roll this once."""
+    """Give the faces of real dice, their sum or their result, or let the engine roll this once."""
 
     fighter: Who
     faces: Faces = ()
     engine: bool = False
     prompt: Label = ""
     total: Number | None = None  # the sum of the dice before any bonus, in place of their faces
+    final: Whole | None = None  # the result as the table says it, to which nothing is added
+    natural: Whole | None = None  # beside a result: what its d20 showed
+    by_face: bool = False  # a lone number is a face, even from a fighter who gives totals
 
 
 class Undo(Command, frozen=True, tag="undo"):
@@ -70,9 +73,13 @@ class Cut(Command, frozen=True, tag="cut"):
 
 
 class Close(Reasoned, frozen=True, tag="close"):
-    """Reveal the secret behind the engine dice, so that anyone can check them."""
+    """Reveal the secret behind the open engine dice, so that anyone can check them."""
 
     _topic = OTHER
+
+
+class Unveil(Close, frozen=True, tag="unveil"):
+    """Reveal the secret behind the hidden dice as well. Anyone can then work out every secret roll."""
 
 
 class Uphold(Reasoned, frozen=True, tag="uphold"):
@@ -88,10 +95,13 @@ class Reroll(Reasoned, frozen=True, tag="reroll"):
 
 
 class Correct(Reasoned, frozen=True, tag="correct"):
-    """Change a roll's faces, keeping later play."""
+    """Change a roll's faces, or its result if it was given as a total, keeping later play."""
 
+    _in_order = ("faces",)
     roll: RollNumber
-    faces: Faces
+    faces: Faces = ()
+    final: Whole | None = None
+    natural: Whole | None = None
 
 
 class Bonus(Reasoned, frozen=True, tag="bonus"):
@@ -161,7 +171,7 @@ class Accept(Reasoned, frozen=True, tag="accept"):
 
 
 Ruling = Uphold | Wish | Erase
-Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Ruling | Accept | Word
+Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Unveil | Ruling | Accept | Word
 Stored = Start | Resume | Sendable
 
 _decode = msgspec.json.Decoder(Sendable).decode

@@ -26,7 +26,7 @@ Faces = Annotated[tuple[Whole, ...], Meta(max_length=limits.DICE), read_as("face
 Notation = Annotated[str, Meta(pattern="[dD]", max_length=limits.EXPRESSION_LENGTH)]
 AmountOrDice = Annotated[Amount | Notation, read_as("amount")]
 Value = Prose | Whole | bool | Several
-DiceMode = Literal["engine", "table"]
+DiceMode = Literal["engine", "table", "totals"]
 
 
 class Command(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -218,6 +218,15 @@ class Rolled(Event, frozen=True, tag="rolled"):
     dropped: tuple[int, ...] = ()  # the places of the faces that do not count
     summed: int | None = None  # real dice that were given by their sum, and so have no faces
     guards: tuple[Bonus, ...] = ()  # of an attack: what its target's modifiers add to the number to reach
+    hidden: bool = False  # drawn from the hidden secret, on whose counter `draw` is
+    final: int | None = None  # the result as the table said it. Only what a ruling granted is added to it
+    natural: int | None = None  # what its d20 showed, if that was said too
+    unlikely: bool = False  # the sheet could not have given that result
+
+    @property
+    def is_total(self) -> bool:
+        """Whether a result stands for all its dice. Once a ruling has added dice, `dice` are only those."""
+        return self.final is not None and not any(each.dice for each in self.granted)
 
 
 class AttackResolved(Event, frozen=True, tag="attack_resolved"):
@@ -378,6 +387,7 @@ class EpochOpened(Event, frozen=True, tag="epoch_opened"):
     commitment: str
     algorithm: str
     seeded: bool = False
+    hidden: bool = False  # it is for the dice that players cannot see
 
 
 class DiceCut(Event, frozen=True, tag="dice_cut"):
@@ -387,6 +397,7 @@ class DiceCut(Event, frozen=True, tag="dice_cut"):
 class SecretRevealed(Event, frozen=True, tag="secret_revealed"):
     commitment: str
     secret: str
+    hidden: bool = False
 
 
 class Disputed(Event, frozen=True, tag="disputed"):

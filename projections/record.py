@@ -30,12 +30,18 @@ class Record(Struct):
     mix: str = ""  # a running hash of every cut
     epoch: ev.EpochOpened | None = None  # None once its secret is revealed
     unrevealed: tuple[str, ...] = ()
+    hidden_draws: int = 0  # these three are for the dice that players cannot see
+    hidden_epoch: ev.EpochOpened | None = None
+    hidden_secrets: tuple[str, ...] = ()  # their commitments, among those unrevealed
     challenges: tuple[Challenge, ...] = ()
     lifted: frozenset[int] = frozenset()  # those of their rulings that are undone for now
     moot: frozenset[int] = frozenset()  # disputed rolls that are void for now
 
     def copy(self) -> "Record":
         return replace(self)
+
+    def epoch_of(self, hidden: bool) -> ev.EpochOpened | None:
+        return self.hidden_epoch if hidden else self.epoch
 
     @property
     def open_disputes(self) -> tuple[ev.Disputed, ...]:
@@ -58,7 +64,9 @@ class Record(Struct):
                 self._note(event)
             elif not event.carried:
                 self.rolls = event.roll
-                if event.draw is not None:
+                if event.draw is not None and event.hidden:
+                    self.hidden_draws = event.draw + len(event.dice) - len(event.kept)
+                elif event.draw is not None:
                     self.draws = event.draw + len(event.dice) - len(event.kept)
         return self
 
@@ -67,13 +75,21 @@ class Record(Struct):
             case ev.Dropped():
                 self._void(rolls_among(event.inputs))
             case ev.EpochOpened():
-                self.epoch = event
+                if event.hidden:
+                    self.hidden_epoch = event
+                    self.hidden_secrets += (event.commitment,)
+                else:
+                    self.epoch = event
                 self.unrevealed += (event.commitment,)
             case ev.DiceCut():
                 self.mix = mixed(self.mix, event.words)
             case ev.SecretRevealed():
-                self.epoch = None
                 self.unrevealed = tuple(c for c in self.unrevealed if c != event.commitment)
+                self.hidden_secrets = tuple(c for c in self.hidden_secrets if c != event.commitment)
+                if self.epoch and self.epoch.commitment == event.commitment:
+                    self.epoch = None
+                if self.hidden_epoch and self.hidden_epoch.commitment == event.commitment:
+                    self.hidden_epoch = None
             case ev.Disputed():
                 others = [
                     c for c in self.challenges if (c.dispute.roll, c.dispute.by) != (event.roll, event.by)

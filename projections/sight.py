@@ -191,6 +191,10 @@ class Sight:
             replaces=roll.replaces,
             granted=roll.granted if open_ else (),
             kept=roll.kept if open_ else (),
+            hidden=roll.hidden and open_,
+            final=roll.final if open_ else None,
+            natural=roll.natural if open_ else None,
+            unlikely=roll.unlikely and open_,
         )
 
     def condition(self, condition: ev.Condition, bearer: str = "") -> ev.Condition:

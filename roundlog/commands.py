@@ -43,6 +43,7 @@ from roundlog.events.commands import (
     Surrender,
     Temp,
     Undo,
+    Unveil,
     Uphold,
 )
 
@@ -89,5 +90,6 @@ __all__ = [
     "Surrender",
     "Temp",
     "Undo",
+    "Unveil",
     "Uphold",
 ]

@@ -1,10 +1,12 @@
 """Where engine dice come from."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from hashlib import sha256
 from typing import Protocol
 
 ALGORITHM = "hmac-sha256/1"
+TWO_SECRETS_SINCE = 3  # the log format. Before it, hidden rolls came from the open secret
 _SPAN = 2**64
 _BLOCK = 64  # bytes, in SHA-256
 _INNER, _OUTER = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
@@ -41,6 +43,24 @@ class SecretDice:
         return tuple(faces), first
 
 
+class SplitDice:
+    """A second source, for what players cannot see, so that checking the open dice gives none of it away."""
+
+    def __init__(self, open: Dice, hidden: Dice) -> None:
+        self.open, self.hidden = open, hidden
+
+    def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int] | None:
+        return self.open.draw(dice)
+
+
+def seeded_dice(seed: int, mix: str = "", draws: int = 0, hidden_draws: int = 0) -> SplitDice:
+    """The dice of a fight that was started with this seed."""
+    return SplitDice(
+        SecretDice(partial(seeded_secret, seed), mix, draws),
+        SecretDice(partial(seeded_secret, seed, hidden=True), mix, hidden_draws),
+    )
+
+
 def face(secret: bytes, mix: str, counter: int, sides: int) -> int:
     return keyed_face(Key(secret), mix, counter, sides)
 
@@ -70,5 +90,5 @@ def commitment_to(secret: bytes) -> str:
     return sha256(secret).hexdigest()
 
 
-def seeded_secret(seed: int) -> bytes:
-    return sha256(f"roundlog seed {seed}".encode()).digest()
+def seeded_secret(seed: int, *, hidden: bool = False) -> bytes:
+    return sha256(f"roundlog {'hidden ' if hidden else ''}seed {seed}".encode()).digest()

@@ -64,6 +64,14 @@ class Expression:
         return self._term.needs != "faces"
 
     @property
+    def lowest(self) -> int:
+        return self._term.low
+
+    @property
+    def highest(self) -> int:
+        return self._term.high
+
+    @property
     def middle(self) -> float:
         term = parse(EXPLODE.sub("", self.text))._term if EXPLODE.search(self.text) else self._term
         return (term.low + term.high) / 2

@@ -113,6 +113,7 @@ class Roll(Question, frozen=True):
     """A roll, by the engine or at the table. An attack roll's `purpose` is `"attack"`."""
 
     stepped: ClassVar[bool] = False  # True if `throw` has already allowed for `fighter.steps()`
+    needs_faces: ClassVar[bool] = False  # True if `rolled` reads each face, so that a total will not do
     _plain: ClassVar[bool] = False  # the engine's roll of an amount, which takes no modifiers
 
     def throw(self) -> Throw:

@@ -81,10 +81,26 @@ def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:
             if said or len(values) > 1 or len(summed) != 1:
                 raise bad_line("A total is one number, with no faces beside it.", hint)
             return cmd.Roll(fighter, total=summed[0])
+        case "roll" if {keyword(key) for key in dict(values)} <= {"final", "natural", "face"}:
+            return _result(fighter, said, {keyword(key): text for key, text in values.items()})
         case "always" if not values:
             return cmd.Always(fighter, () if [keyword(word) for word in said] == ["ask"] else said)
         case _:
             return cmd.Answer(fighter, option, dict(values), said)
+
+
+def _result(fighter: str, said: tuple[str, ...], named: dict[str, str]) -> cmd.Roll:
+    """`roll final=23`, `roll 25 natural=20`, or `roll face=14` from someone who usually gives totals."""
+    hint = f"Write `{fighter}: roll final=23`, and `natural=20` if its d20 showed a 1 or a 20."
+    numbers = {key: whole(text) for key, text in named.items()}
+    if None in numbers.values():
+        raise bad_line("A result is a whole number.", hint)
+    if (face := numbers.get("face")) is not None:
+        if said or len(numbers) > 1:
+            raise bad_line("`face=` gives the face of one die, with nothing beside it.", hint)
+        return cmd.Roll(fighter, (face,), by_face=True)
+    faces = filling.faces(" ".join(said), hint)
+    return cmd.Roll(fighter, faces, final=numbers.get("final"), natural=numbers.get("natural"))
 
 
 def _table_command(tokens: list[Token], line: str) -> cmd.Command:

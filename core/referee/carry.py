@@ -154,7 +154,7 @@ class Carry:
 
 def awaits_faces(old: ev.Input) -> bool:
     """A reroll stands in the carry as a roll with no faces, and one that has gained dice lacks theirs."""
-    return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice)
+    return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice) and not old.is_total
 
 
 def _start_of(turn: Turn) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.dice import notation
 from roundlog.core.dice.drawing import Dice
+from roundlog.core.referee.totals import Total
 from roundlog.events import vocabulary as ev
 
 
@@ -20,10 +21,13 @@ class Thrown(NamedTuple):
     typed: tuple[int, ...] = ()
     summed: int | None = None
     wanted: tuple[int, ...] = ()  # the dice that nobody has thrown yet
+    hidden: bool = False
+    total: Total | None = None
 
     @classmethod
     def of(cls, old: ev.Rolled) -> "Thrown":
-        return cls(old.faces, old.source, old.draw, old.kept, old.typed, old.summed)
+        total = None if old.final is None else Total(old.final, old.natural)
+        return cls(old.faces, old.source, old.draw, old.kept, old.typed, old.summed, (), old.hidden, total)
 
 
 def get_faces(
@@ -68,6 +72,8 @@ def get_faces(
 
 def fits(old: ev.Rolled, expression: notation.Expression) -> bool:
     """Whether a finished roll could have been of this expression."""
+    if old.is_total:
+        return True
     if old.summed is not None:
         return expression.takes_a_sum
     reading = expression.read(old.faces) if old.further or expression.may_want_more else None
@@ -90,6 +96,8 @@ def stand_in(old: ev.Rolled, dice: Sequence[int]) -> ev.Rolled:
         dice=(*(old.dice[place] for place in kept), *lacking),
         faces=tuple([old.faces[place] for place in kept]),
         draw=None,
+        hidden=False,
+        final=None if old.is_total else old.final,
         kept=tuple(range(len(kept))),
         typed=(),
         further=tuple([now for now, place in enumerate(kept) if place in old.further]),

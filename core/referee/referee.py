@@ -90,9 +90,7 @@ class Referee:
                 if not isinstance(command, cmd.Roll):
                     hint = f"Write `{name}: roll` and the face of each die."
                     raise Refusal("illegal_option", f"{name} must roll {describe(prompt.dice)} first.", hint)
-                command = cmd.Roll(
-                    prompt.fighter, command.faces, command.engine, command.prompt, command.total
-                )
+                command = replace(command, fighter=prompt.fighter)
                 self._follow(prompt, partial(procedure.rolls.answer, question, prompt, command))
             else:
                 assert isinstance(question, Decision)

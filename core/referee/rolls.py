@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from roundlog.core.dice import notation
-from roundlog.core.dice.drawing import Dice, NoDice
+from roundlog.core.dice.drawing import Dice, NoDice, SplitDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
+from roundlog.core.referee import totals
 from roundlog.core.referee.carry import Carry, awaits_faces
 from roundlog.core.referee.faces import Thrown, fits, get_faces, stand_in
 from roundlog.core.referee.questions import Asked, Questions, involved
@@ -49,6 +50,12 @@ class _Call(NamedTuple):
     own: notation.Expression | None = None  # the part before the modifiers' dice, if there are any
     old: ev.Rolled | None = None  # what a ruling carries for it, which may have been with other dice
     guards: tuple[ev.Bonus, ...] = ()
+    total: totals.Total | None = None  # one to which a ruling has added dice, which are then all it has
+
+    @property
+    def takes_total(self) -> bool:
+        granted = self.old.granted if self.old else ()
+        return not (self.roll.needs_faces or self.shown or any(each.dice for each in granted))
 
     @property
     def same(self) -> ev.Rolled | None:
@@ -100,14 +107,18 @@ class Rolls:
             if (old := call.same) and not awaits_faces(old):
                 if not self.questions.waits_for_a_word(old):
                     return self._carried(call, old)
-            elif not (fell := get_faces(call.expression, call.old, (), self.dice)).wanted:
+            elif not (fell := self._draw(call, call.old)).wanted:
                 return self._fresh(call, fell)
         self.questions.open(Asked(roll, {}), action, call.asked)
         return None
 
     def terms(self, roll: Roll, action: str) -> RollTerms:
         call = self._call(roll, action, carry=Carry(self.scene.combat.carry))
-        return RollTerms(call.expression.text, call.bonuses, call.shown)
+        expected = self._expected(call)
+        on_top = call.bonuses[len(expected.bonuses) :]
+        return RollTerms(
+            call.expression.text, call.bonuses, call.shown, call.takes_total, expected.has_natural, on_top
+        )
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:
         """Whether asking again would open this same prompt."""
@@ -129,6 +140,13 @@ class Rolls:
             self._call(roll, prompt.action, prompt.prompt),
             prompt.begun.faces if prompt.begun else (),
         )
+        takes_total = call.takes_total and not so_far
+        by_habit = takes_total and self.scene.combat.fighters[prompt.fighter].dice == "totals"
+        if total := totals.total_in(given, by_habit=by_habit):
+            if not takes_total:
+                raise totals.needs_faces()
+            self._expected(call).check(total)
+            return self._fresh(call, Thrown((), "table", total=total))
         if given.total is not None:
             if given.faces or given.engine:
                 raise Refusal("bad_command", "A total stands in place of faces.", "Give only one of them.")
@@ -140,11 +158,7 @@ class Rolls:
                 return self._fresh(call, Thrown((), "table", summed=given.total))
         faces = given.faces if given.total is None else (given.total,)
         if given.engine and not faces:
-            fell = (
-                call.typed_in(so_far, self.dice)
-                if so_far
-                else get_faces(call.expression, call.old, (), self.dice)
-            )
+            fell = self._draw(call, call.old if call.shown or not so_far else None, so_far)
             return None if fell.wanted else self._fresh(call, fell)
         could_be_a_sum = call.expression.takes_a_sum and not (so_far or call.shown or call.own)
         if len(faces) == 1 < len(prompt.dice) and could_be_a_sum:
@@ -175,6 +189,28 @@ class Rolls:
         self.scene.emit(ev.PromptWithdrawn(prompt.prompt))
         return self.ask(roll, prompt.action)
 
+    def _draw(self, call: _Call, old: ev.Rolled | None, typed: tuple[int, ...] = ()) -> Thrown:
+        """Have the engine throw whatever dice are still wanted."""
+        dice = self.dice
+        if type(dice) is not SplitDice or not self._is_unseen(call):
+            return get_faces(call.expression, old, typed, dice)
+        fell = get_faces(call.expression, old, typed, dice.hidden)
+        return fell._replace(hidden=fell.draw is not None)
+
+    def _is_unseen(self, call: _Call) -> bool:
+        """Whether any player is kept from the faces of a roll."""
+        roll, first = call.roll, call.old.first if call.old else None
+        if (isinstance(roll, FreeRoll) and roll.secret) or (first and (first.hidden or first.secret)):
+            return True
+        if not (self.scene.anyone_hidden() or self.scene.anyone_secret()):
+            return False
+        sheets = [roll.fighter.id, *[bonus.of for bonus in call.bonuses if bonus.of]]
+        return any(each.hidden or each.secret for each in map(self.scene.combat.fighters.__getitem__, sheets))
+
+    def _expected(self, call: _Call) -> totals.Expected:
+        usual = self._thrown(call.roll, call.action, call.prompt, None)
+        return totals.Expected(usual.own or usual.expression, usual.expression, usual.bonuses)
+
     def _carried(self, call: _Call, old: ev.Rolled) -> Next:
         self.questions.carry.use(old)
         return self._record(call, Thrown.of(old), old)
@@ -191,7 +227,18 @@ class Rolls:
         return self._record(call, fell, old)
 
     def _record(self, call: _Call, fell: Thrown, old: ev.Rolled | None) -> Next:
-        scene, roll, (result, reading) = self.scene, call.roll, _result(call, fell)
+        scene, roll, bonuses, unlikely = self.scene, call.roll, call.bonuses, False
+        if total := call.total or fell.total:
+            expected = self._expected(call)
+            if call.total:
+                reading = call.expression.read(fell.faces)
+            else:
+                reading = notation.Reading(total.final, call.expression.dice)
+                bonuses = bonuses[len(expected.bonuses) :]
+            result = expected.result(total, reading.total + sum([bonus.value for bonus in bonuses]))
+            unlikely = not expected.could_give(total)
+        else:
+            result, reading = _result(call, fell)
         kept_number = old.roll if old else 0  # a replacement has none yet
         self.highest += not kept_number
         is_a_deed = scene.combat.phase != "initiative" and not roll._plain
@@ -208,7 +255,7 @@ class Rolls:
                 faces=fell.faces,
                 total=result.total,
                 source=fell.source,
-                bonuses=call.bonuses,
+                bonuses=bonuses,
                 draw=fell.draw,
                 prompt=call.prompt,
                 secret=isinstance(roll, FreeRoll) and roll.secret,
@@ -222,6 +269,10 @@ class Rolls:
                 dropped=reading.dropped,
                 summed=fell.summed,
                 guards=call.guards,
+                hidden=fell.hidden,
+                final=total.final if total else None,
+                natural=total.natural if total else None,
+                unlikely=unlikely,
             )
         )
         return self._conclude(call, result)
@@ -262,8 +313,12 @@ class Rolls:
             guards = tuple([ev.Bonus(each.name, each.plus) for each in defences if each.plus])
             more += "".join([_term(each.dice, negated=True) for each in defences])
         if old and old.granted:
-            bonuses += tuple(ev.Bonus(each.name, each.plus) for each in old.granted if each.plus)
-            more += "".join([_term(each.dice) for each in old.granted])
+            granted = tuple(ev.Bonus(each.name, each.plus) for each in old.granted if each.plus)
+            dice = "".join([_term(each.dice) for each in old.granted])
+            if dice and old.final is not None:
+                whole, total = notation.parse(f"{old.final}{dice}"), totals.Total(old.final, old.natural)
+                return _Call(roll, whole, granted, action, prompt, None, old, guards, total)
+            bonuses, more = bonuses + granted, more + dice
         if not more:
             return _Call(roll, expression, bonuses, action, prompt, None, old, guards)
         whole = notation.parse(expression.text + more)

@@ -70,10 +70,10 @@ def working(roll: ev.Rolled) -> str:
     if not (faces := rolls.shown(roll)):
         return "unseen" if roll.total is None else str(roll.total)
     notation = roll.notation[1:] if roll.notation.startswith("1d") else roll.notation
-    text = f"{notation} {faces}"
+    text = faces if roll.is_total else f"{notation} {faces}"
     for bonus in roll.bonuses:
         text += f" {'-' if bonus.value < 0 else '+'} {abs(bonus.value)} {bonus.name}"
-    if roll.bonuses or roll.faces != (roll.total,):
+    if roll.bonuses or not (roll.is_total or roll.faces == (roll.total,)):
         text += f" = {roll.total}"
     return text
 
@@ -199,13 +199,14 @@ class _LineWriter:
                     self.say("record", f"Dropped: {self.input(lost)}")
             case ev.CarryHeld() if event.inputs:
                 self.say("record", "Later play is kept, and carries on once this is answered")
-            case ev.EpochOpened():
+            case ev.EpochOpened(hidden=False):
                 kind = "are seeded, and so predictable" if event.seeded else "are committed to a secret"
                 self.say("record", f"Engine dice {kind} ({event.commitment[:12]})")
             case ev.DiceCut():
                 self.say("record", f'{self.by} cuts the dice with "{event.words}"')
             case ev.SecretRevealed():
-                self.say("record", f"{self.by} reveals the dice secret ({event.commitment[:12]})")
+                dice = "hidden dice's" if event.hidden else "dice"
+                self.say("record", f"{self.by} reveals the {dice} secret ({event.commitment[:12]})")
 
     def decision(self, event: ev.Decided) -> str:
         return f"{self.name(event.fighter)} {event.text}"

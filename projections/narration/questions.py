@@ -22,6 +22,9 @@ class RollTerms(NamedTuple):
     notation: str = ""
     bonuses: tuple[ev.Bonus, ...] = ()
     standing: tuple[int, ...] = ()  # faces that fell before a ruling added these dice
+    takes_total: bool = False
+    has_natural: bool = False  # one d20 decides it
+    granted: tuple[ev.Bonus, ...] = ()  # by a ruling, and so added even to a total
 
 
 class Bounds(NamedTuple):
@@ -63,9 +66,19 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
         return _sentences(
             so_far if sight.reads(prompt.fighter) else "", asked.replace(dice, f"{dice} more", 1)
         )
-    if notes := _afterwards(terms, dice, sight):
+    gives_totals = sight.combat.fighters[prompt.fighter].dice == "totals"
+    if gives_totals and terms.takes_total:
+        return _sentences(threat, asked, _ask_for_the_total(terms))
+    notes = _afterwards(terms, dice, sight)
+    if notes := "; ".join(filter(None, ["give each face" * gives_totals, notes])):
         asked = f"{asked[:-1]}; {notes})" if context.endswith(")") else f"{asked} ({notes})"
     return _sentences(threat, asked)
+
+
+def _ask_for_the_total(terms: RollTerms) -> str:
+    granted = listed([f"{bonus.value:+} {bonus.name}" for bonus in terms.granted], "and")
+    natural = ", and any natural 1 or 20" if terms.has_natural else ""
+    return f"give your total{f' without {granted}' if granted else ''}{natural}"
 
 
 def _sentences(*parts: str) -> str:

@@ -12,6 +12,9 @@ def as_written(values: tuple[int, ...], roll: ev.Rolled) -> tuple[int, ...]:
 
 def shown(roll: ev.Rolled) -> str:
     """Its faces, or its sum. It is empty for one who may not see them."""
+    if roll.is_total:
+        natural = "" if roll.natural is None else f", natural {roll.natural}"
+        return f"[{roll.final} as a total{natural}]"
     if roll.summed is not None:
         return f"[{roll.summed} in all]"
     return shown_faces(roll.faces, roll.dropped) if roll.faces else ""

@@ -38,6 +38,8 @@ def tell_wish(wants: cmd.Wish, name: Callable[[str], str]) -> str:
     match wants:
         case cmd.Reroll():
             return "a reroll"
+        case cmd.Correct(final=int()):
+            return f"it to be {wants.final}"
         case cmd.Correct():
             return f"it to show {' '.join(map(str, wants.faces))}"
         case cmd.Bonus():

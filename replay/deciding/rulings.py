@@ -13,6 +13,7 @@ from roundlog.core.language.lexicon import Lexicon, find_fighter
 from roundlog.core.referee import Play
 from roundlog.core.referee.actions import Action, action_now, loosened
 from roundlog.core.referee.carry import Amendment, inputs_among
+from roundlog.core.referee.totals import Total, total_in
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import aside, is_aside
@@ -115,9 +116,15 @@ def _other_roll(ruling: cmd.Reroll | cmd.Correct | cmd.Bonus, since: Since) -> _
     assert isinstance(was, ev.Rolled)
     roll = replace(was, roll=0, faces=(), source="gm", draw=None, replaces=was.roll, summed=None)
     roll = replace(roll, dice=as_written(was.dice, was), kept=(), typed=(), further=(), dropped=())
+    roll = replace(roll, hidden=False, final=None, natural=None, unlikely=False)
     if isinstance(ruling, cmd.Reroll):
         return _Edit(ruling, "reroll", was, roll, since.putting(roll))
     if isinstance(ruling, cmd.Correct):
+        said = cmd.Roll(was.fighter, ruling.faces, final=ruling.final, natural=ruling.natural)
+        if total := total_in(said, by_habit=was.final is not None):
+            roll = _as_total(roll, was, total)
+            return _Edit(ruling, "correct", was, roll, since.putting(roll))
+        roll = replace(roll, final=None if was.is_total else was.final, natural=was.natural)
         expression = notation.parse(was.notation)
         expression.total(faces := expression.checked(ruling.faces))  # refused if they call for more
         thrown = expression.read(faces).dice
@@ -129,14 +136,31 @@ def _other_roll(ruling: cmd.Reroll | cmd.Correct | cmd.Bonus, since: Since) -> _
             raise impossible(f"r{was.roll} was given by its sum.", "Roll the bonus, and add it as a number.")
         signed, dice = _bonus_dice(ruling.plus)
         bonus, ruling = replace(bonus, dice=signed), replace(ruling, plus=signed)
-        roll = replace(roll, dice=was.dice + dice, faces=was.faces, kept=tuple(range(len(was.dice))))
-        roll = replace(roll, further=was.further)
+        own = () if was.is_total else was.dice
+        roll = replace(roll, dice=own + dice, faces=was.faces, kept=tuple(range(len(own))))
+        roll = replace(roll, further=was.further, final=was.final, natural=was.natural)
     elif ruling.plus:
         bonus, roll = replace(bonus, plus=ruling.plus), was
     else:
         raise impossible("That bonus changes nothing.", _A_BONUS)
     roll = replace(roll, granted=(*was.granted, bonus))
     return _Edit(ruling, "bonus", was, roll, since.putting(roll))
+
+
+def _as_total(stand_in: ev.Rolled, was: ev.Rolled, total: Total) -> ev.Rolled:
+    """Dice that a ruling added to an earlier total stay as they fell."""
+    if total.natural is not None and not (1 <= total.natural <= 20 and (20 in was.dice or was.final)):
+        raise Refusal(
+            "impossible_face", f"That roll has no natural {total.natural}.", "Give its total alone."
+        )
+    roll = replace(stand_in, final=total.final, natural=total.natural)
+    if roll.is_total:
+        return roll
+    if was.final is None:
+        raise impossible("A ruling has added dice to that roll.", "Give each die's face.")
+    return replace(
+        roll, dice=was.dice, faces=was.faces, kept=tuple(range(len(was.dice))), further=was.further
+    )
 
 
 def _bonus_dice(typed: str) -> tuple[str, tuple[int, ...]]:

@@ -25,6 +25,8 @@ from roundlog.replay.verify.findings import Doubt, Unchecked, Unsound, counted
 _SECRET = re.compile("[0-9a-f]{64}")
 _DOUBTS: dict[Doubt, tuple[str, str]] = {
     "secret_not_revealed": ("engine roll", "from a secret that is not revealed. `gm: close` reveals it."),
+    "hidden_secret_kept": ("hidden roll", "from a secret that the GM keeps. `gm: unveil` reveals it."),
+    "totals": ("roll", "given as a total, with no faces."),
     "unknown_algorithm": ("engine roll", "by an algorithm that this roundlog does not know."),
     "seeded_dice": ("engine roll", "from a seed: whoever knew it could foresee them."),
     "table_dice": ("roll", "typed in from real dice, which only those at the table saw."),
@@ -60,7 +62,8 @@ class DiceCheck:
     def check(self, moment: Moment, entry: Entry) -> None:
         """The entry that follows a moment."""
         record = moment.record
-        epoch, number, counter = self._epoch_for(moment, entry), record.rolls, record.draws
+        epochs, number = self._epochs_for(moment, entry), record.rolls
+        counters = {False: record.draws, True: record.hidden_draws}  # each is by whether it is the hidden one
         carried = []
         for event in entry.events:
             if isinstance(event, ev.CarryHeld):
@@ -71,13 +74,15 @@ class DiceCheck:
                 carried.append(event)
             elif isinstance(event, ev.Rolled):
                 number += 1
-                _check_new(event, number, counter)
+                _check_new(event, number, counters[event.hidden])
                 if len(event.kept) > len(event.typed):
                     carried.append(event)
                 self._doubts["table_dice"] += bool(event.typed)
                 if is_drawn(event):
-                    self._check_drawn(event, epoch, record.mix, counter)
-                    counter += len(event.dice) - len(event.kept)
+                    self._check_drawn(event, epochs[event.hidden], record.mix, counters[event.hidden])
+                    counters[event.hidden] += len(event.dice) - len(event.kept)
+                elif event.is_total and event.source == "table":
+                    self._doubts["totals"] += 1
                 elif len(event.kept) == len(event.dice):
                     continue
                 else:
@@ -92,21 +97,22 @@ class DiceCheck:
             if self._doubts[doubt]:
                 yield Unchecked(doubt, f"{counted(self._doubts[doubt], thing)} {words}")
 
-    def _epoch_for(self, moment: Moment, entry: Entry) -> ev.EpochOpened | None:
-        epoch, events = moment.record.epoch, entry.events
+    def _epochs_for(self, moment: Moment, entry: Entry) -> dict[bool, ev.EpochOpened | None]:
+        epochs, events = {hidden: moment.record.epoch_of(hidden) for hidden in (False, True)}, entry.events
         needed = isinstance(entry.command, cmd.Start | cmd.Cut)
         for place, event in enumerate(events):
             if isinstance(event, ev.EpochOpened):
-                if place or not (needed or any(map(is_drawn, events))):
+                is_first = not place or (place == 1 and event.hidden and _is_open_epoch(events[0]))
+                if not is_first or not (needed or any(map(is_drawn, events))):
                     raise Unsound("dice", "commits to a dice secret where none is called for")
                 if event.commitment in self._commitments:
                     raise Unsound("dice", "commits to a dice secret that was used before")
                 self._commitments.add(event.commitment)
-                self._doubts["secret_changed"] += epoch is not None
-                epoch = event
-        if needed and epoch is None:
+                self._doubts["secret_changed"] += epochs[event.hidden] is not None and not event.hidden
+                epochs[event.hidden] = event
+        if needed and epochs[False] is None:
             raise Unsound("dice", "lacks a commitment to a dice secret")
-        return epoch
+        return epochs
 
     def _check_drawn(self, roll: ev.Rolled, epoch: ev.EpochOpened | None, mix: str, counter: int) -> None:
         if epoch is None:
@@ -116,7 +122,7 @@ class DiceCheck:
         if epoch.algorithm != ALGORITHM:
             self._doubts["unknown_algorithm"] += 1
         elif secret is None:
-            self._doubts["secret_not_revealed"] += 1
+            self._doubts["hidden_secret_kept" if roll.hidden else "secret_not_revealed"] += 1
         else:
             due = [face(secret, mix, counter + n, sides) for n, sides in enumerate(drawn(roll.dice, roll))]
             if due != list(drawn(roll.faces, roll)):
@@ -154,6 +160,10 @@ def is_drawn(event: ev.AnyEvent) -> bool:
     return event.source == "engine" and len(event.kept) < len(event.dice)
 
 
+def _is_open_epoch(event: ev.AnyEvent) -> bool:
+    return isinstance(event, ev.EpochOpened) and not event.hidden
+
+
 def _check_new(roll: ev.Rolled, number: int, counter: int) -> None:
     if roll.roll != number:
         raise Unsound("dice", f"has r{roll.roll} where r{number} comes next")
@@ -168,6 +178,8 @@ def _check_new(roll: ev.Rolled, number: int, counter: int) -> None:
 def _could_show(roll: ev.Rolled) -> bool:
     if not 0 < len(roll.dice) <= limits.DICE or not set(roll.typed) <= set(roll.kept):
         return False
+    if roll.is_total:
+        return roll.source != "engine" and not (roll.faces or roll.kept or roll.summed)
     if roll.summed is not None:
         by_hand = roll.source == "table" and not (roll.faces or roll.kept)
         return by_hand and len(roll.dice) <= roll.summed <= sum(roll.dice)
@@ -196,7 +208,10 @@ def _rolls(events: Iterable[ev.AnyEvent]) -> Iterator[ev.Rolled]:
 
 def _is_same(roll: ev.Rolled, original: ev.Rolled) -> bool:
     """In what a ruling never changes. Bonuses and the total are worked out afresh."""
-    essences = [(r.dice, r.faces, r.summed, r.source, r.draw, r.kept) for r in (roll, original)]
+    essences = [
+        (r.dice, r.faces, r.summed, r.final, r.natural, r.source, r.draw, r.hidden, r.kept)
+        for r in (roll, original)
+    ]
     return essences[0] == essences[1]
 
 

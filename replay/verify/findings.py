@@ -7,6 +7,7 @@ from msgspec import Struct
 Check = Literal["storage", "chain", "timeline", "dice", "phases", "rules", "snapshot", "checkpoint", "roster"]
 Doubt = Literal[
     "secret_not_revealed", "table_dice", "set_by_gm", "seeded_dice", "unknown_algorithm", "secret_changed",
+    "hidden_secret_kept", "totals",
     "rules_absent", "survivors", "between_fights",
 ]  # fmt: skip
 

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import msgspec
 
+from roundlog.core.dice.drawing import TWO_SECRETS_SINCE, Dice, SplitDice
 from roundlog.core.kit import Choice, Decision, Option, OutOfTurn
 from roundlog.core.language.names import slug
 from roundlog.core.referee import Referee
@@ -122,7 +123,8 @@ class RulesCheck:
                 raise Unsound("rules", "leaves play at a step that the rules do not reach")
 
     def _draft(self, moment: Moment, entry: Entry) -> Draft | None:
-        self._recording = dice = _Recording(entry.events)
+        self._recording = recording = _Recording(entry.events)
+        dice: Dice = SplitDice(recording, recording) if entry.format >= TWO_SECRETS_SINCE else recording
         timeline, combat = (
             (self._own, self._own_combat) if self._own.replayed else (self._timeline, moment.combat)
         )

@@ -10,7 +10,7 @@ from roundlog.audit.importing import Imported, ImportedFight, import_
 from roundlog.audit.outfile import whole_file
 from roundlog.audit.trail import Act, Report, Tally, VoidRoll, report
 from roundlog.audit.verifying import Verification, verify
-from roundlog.audit.witnessing import close, draws
+from roundlog.audit.witnessing import close, draws, unveil
 from roundlog.replay.verify import CampaignCheck, Fault, FightCheck, Unchecked
 
 __all__ = [
@@ -39,6 +39,7 @@ __all__ = [
     "import_",
     "report",
     "restore",
+    "unveil",
     "verify",
     "whole_file",
 ]

@@ -10,11 +10,20 @@ from roundlog.projections.sight import Seat
 
 
 def close(log: Log, campaign: str = "main", *, seat: Seat | None = None) -> tuple[str, ...]:
-    """Reveal every dice secret that a campaign still keeps. Gives the ids of the fights that had one."""
+    """Reveal the secrets behind a campaign's open dice. Gives the ids of the fights that had one."""
+    return _reveal(cmd.Close(), log, campaign, seat)
+
+
+def unveil(log: Log, campaign: str = "main", *, seat: Seat | None = None) -> tuple[str, ...]:
+    """As `close`, and for the hidden dice too, so that anyone can work out every secret roll."""
+    return _reveal(cmd.Unveil(), log, campaign, seat)
+
+
+def _reveal(command: cmd.Close, log: Log, campaign: str, seat: Seat | None) -> tuple[str, ...]:
     closed = []
     for fight in log.fights(campaign):
         try:
-            fight.do(cmd.Close(), seat=seat)
+            fight.do(command, seat=seat)
         except Refusal as refusal:
             if refusal.code != "not_possible":
                 raise
@@ -26,17 +35,19 @@ def close(log: Log, campaign: str = "main", *, seat: Seat | None = None) -> tupl
 def draws(fight: Fight, viewer: Viewer = None) -> dict[int, int]:
     """The dice counter at each roll whose faces a viewer saw, by its number, once its secret is revealed.
 
-    Until then players are not told it, since its jumps give away how many dice a hidden roll had.
+    Only a fight begun before format 3 needs it: there a hidden roll moved the open dice's counter on.
     """
     revealed: dict[int, int] = {}
     waiting: dict[int, int] = {}
     for frame, seen in events_seen(fight, seat_of(viewer)):
-        shown = {event.roll for event in seen if isinstance(event, ev.Rolled) and event.faces}
+        shown = {
+            event.roll for event in seen if isinstance(event, ev.Rolled) and event.faces and not event.hidden
+        }
         for event in frame.entry.events:
             match event:
                 case ev.Rolled(carried=False, draw=int(draw)) if event.roll in shown:
                     waiting[event.roll] = draw
-                case ev.SecretRevealed():
+                case ev.SecretRevealed(hidden=False):
                     revealed |= waiting
                     waiting.clear()
     return revealed

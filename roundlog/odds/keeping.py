@@ -83,7 +83,7 @@ def _take_over(fight: Fight, number: int) -> None:
     """After a script: have every answer asked for, and cut to this fight's own dice."""
     fighters = fight.status().fighters
     # When some roll at the table, the engine would roll for the rest out of their turn.
-    mixed = any(fighter.dice == "table" for fighter in fighters)
+    mixed = any(fighter.dice != "engine" for fighter in fighters)
     fight.do(cmd.Cut(cut_for(number)), by=_BY)
     for fighter in fighters:
         if fighter.auto:

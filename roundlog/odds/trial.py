@@ -11,7 +11,7 @@ from enum import Enum
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
-from roundlog.core.dice.drawing import Dice, SecretDice, seeded_secret
+from roundlog.core.dice.drawing import Dice, seeded_dice, seeded_secret
 from roundlog.core.simulation import Midfight, Opening, Played, Position, Simulator
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
@@ -136,12 +136,11 @@ class Arena:
     def _dice(self, number: int, place: int) -> Dice:
         """A fight file's dice are ones that a log can repeat: by a seed, and after a script by a cut."""
         seed, (position, script) = self._trial.seed, self._trial.starts[place]
-        secret = seeded_secret(seed if script else fight_seed(seed, number))
         if script:
-            return SecretDice(lambda: secret, mixed(script.mix, cut_for(number)), script.draws)
+            return seeded_dice(seed, mixed(script.mix, cut_for(number)), script.draws, script.hidden_draws)
         if isinstance(position, Opening):
-            return SecretDice(lambda: secret, "", 0)
-        return self._simulators[place].turn_dice(secret)
+            return seeded_dice(fight_seed(seed, number))
+        return self._simulators[place].turn_dice(seeded_secret(fight_seed(seed, number)))
 
 
 def fight_seed(seed: int, number: int) -> int:

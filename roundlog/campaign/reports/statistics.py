@@ -117,7 +117,7 @@ def _count(fight: Fight, seat: Seat) -> dict[str, Totals]:
     for each in rolls(fight, seat):
         if own := found.get(each.roll.fighter):
             _add_up(own.counts, {"void_rolls" if each.void else "rolls": 1})
-            if each.roll.source != "gm" and each.roll.summed is None:
+            if each.roll.source != "gm" and each.roll.faces:
                 for sides, face in zip(each.roll.dice, each.roll.faces, strict=True):
                     _add_up((own.void_dice if each.void else own.dice).setdefault(sides, {}), {face: 1})
     return found
