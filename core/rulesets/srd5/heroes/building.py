@@ -1,0 +1,125 @@
+"""The numbers that follow from a hero's class, level and abilities."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from roundlog.core.rulesets.srd5.heroes import arming, slots
+from roundlog.core.rulesets.srd5.heroes.career import Career
+from roundlog.core.rulesets.srd5.heroes.hero import Skill
+from roundlog.core.rulesets.srd5.heroes.tables import Ability
+
+ABILITIES: tuple[Ability, ...] = ("str", "dex", "con", "int", "wis", "cha")
+SKILLS: dict[Skill, Ability] = {
+    "acrobatics": "dex", "animal handling": "wis", "arcana": "int", "athletics": "str", "deception": "cha",
+    "history": "int", "insight": "wis", "intimidation": "cha", "investigation": "int", "medicine": "wis",
+    "nature": "int", "perception": "wis", "performance": "cha", "persuasion": "cha", "religion": "int",
+    "sleight of hand": "dex", "stealth": "dex", "survival": "wis",
+}  # fmt: skip
+_ATTACKS = {"three extra attacks": 4, "two extra attacks": 3, "extra attack": 2, "thirsting blade": 2}
+_CRITICALS = {"superior critical": 18, "improved critical": 19}
+
+
+class Casting(NamedTuple):
+    attack: int
+    dc: int
+    bonus: int
+
+
+class Build(NamedTuple):
+    """`saves` and `skills` hold only those that differ from the ability's modifier."""
+
+    hit_dice: str
+    saves: dict[Ability, int]
+    skills: dict[Skill, int]
+    initiative: int
+    speed: int
+    attacks: int
+    critical: int
+    strikes: tuple[arming.Strike, ...]
+    slots: tuple[int, ...]
+    pact_slots: tuple[int, ...]
+    casting: Casting | None
+
+
+def build(career: Career) -> Build:
+    features = career.features
+    casters = [(each.table.caster, each.level) for each in career.classes if each.table.caster]
+    return Build(
+        hit_dice=_hit_dice(career),
+        saves=_saves(career),
+        skills=_skills(career),
+        initiative=_initiative(career),
+        speed=_speed(career),
+        attacks=next((count for name, count in _ATTACKS.items() if name in features), 1),
+        critical=next((face for name, face in _CRITICALS.items() if name in features), 20),
+        strikes=tuple(arming.strikes(career)),
+        slots=slots.spell_slots(casters, career.edition),
+        pact_slots=slots.pact_slots(casters),
+        casting=_casting(career),
+    )
+
+
+def casting_abilities(career: Career) -> list[Ability]:
+    """A sheet has one spell attack and one DC, from the first of these: the best that its classes use."""
+    if career.hero.spellcasting:
+        return [career.hero.spellcasting]
+    own = dict.fromkeys(each.table.ability for each in career.classes if each.table.ability)
+    return sorted(own, key=career.hero.modifier, reverse=True)
+
+
+def _casting(career: Career) -> Casting | None:
+    if not (abilities := casting_abilities(career)):
+        return None
+    modifier, bonuses = career.hero.modifier(abilities[0]), career.hero.bonuses
+    base = career.proficiency + modifier
+    return Casting(base + bonuses.get("spell_attack", 0), 8 + base + bonuses.get("spell_dc", 0), modifier)
+
+
+def _hit_dice(career: Career) -> str:
+    dice = Counter(each.table.hit_die for each in career.classes for _ in range(each.level))
+    return "+".join(f"{dice[sides]}d{sides}" for sides in sorted(dice, reverse=True))
+
+
+def _saves(career: Career) -> dict[Ability, int]:
+    hero, features = career.hero, career.features
+    trained = {*hero.proficient, *(career.classes[0].table.saves if career.classes else ())}
+    if "slippery mind" in features:
+        trained |= {"wis"} if career.edition == 2014 else {"wis", "cha"}
+    if "diamond soul" in features or "disciplined survivor" in features:
+        trained |= set(ABILITIES)
+    added = {
+        each: career.proficiency * (each in trained) + hero.bonuses.get("saves", 0) for each in ABILITIES
+    }
+    return {ability: hero.modifier(ability) + bonus for ability, bonus in added.items() if bonus}
+
+
+def _skills(career: Career) -> dict[Skill, int]:
+    hero, found = career.hero, {}
+    for skill, ability in SKILLS.items():
+        times = 2 if skill in hero.expertise else int(skill in hero.proficient)
+        if bonus := career.proficiency * times or _untrained(career, ability):
+            found[skill] = hero.modifier(ability) + bonus
+    return found
+
+
+def _untrained(career: Career, ability: Ability) -> int:
+    """What is added to a check that the hero has no proficiency in."""
+    if career.edition == 2014 and "remarkable athlete" in career.features and ability in ABILITIES[:3]:
+        return (career.proficiency + 1) // 2
+    return career.proficiency // 2 if "jack of all trades" in career.features else 0
+
+
+def _initiative(career: Career) -> int:
+    alert = "alert" in career.features
+    added = 5 * alert + _untrained(career, "dex") if career.edition == 2014 else career.proficiency * alert
+    return career.hero.modifier("dex") + added + career.hero.bonuses.get("initiative", 0)
+
+
+def _speed(career: Career) -> int:
+    features = career.features
+    speed = (career.species[2].speed or career.species[1].speed) if career.species else 30
+    if "heavy" not in career.worn:
+        speed += 10 * ("fast movement" in features) + 10 * ("roving" in features)
+    if "unarmored movement" in features and not career.worn:
+        speed += 10 + 5 * (max(features["unarmored movement"] - 2, 0) // 4)
+    return speed

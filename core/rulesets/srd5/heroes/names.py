@@ -1,0 +1,72 @@
+"""The names of features: other ways to write them, and those that need no entry in a pack."""
+
+from functools import lru_cache
+
+from roundlog.core.kit import slug
+
+# These change only the sheet's own numbers.
+WORKED_OUT = frozenset({
+    "alert", "archery", "armor of shadows", "defense", "draconic resilience", "dueling", "dwarven toughness",
+    "extra attack", "fast movement", "improved critical", "jack of all trades", "ki-empowered strikes",
+    "pact magic", "roving", "slippery mind", "spellcasting", "superior critical", "thirsting blade",
+    "three extra attacks", "tough", "two extra attacks", "unarmored defense", "unarmored movement",
+    "weapon mastery",
+})  # fmt: skip
+
+# The player picks something, and this is where on the sheet it goes.
+CHOICES = {
+    "subclass": "subclass",
+    "ability score improvement": "abilities",
+    "primal champion": "abilities",
+    "body and mind": "abilities",
+    "expertise": "expertise",
+    "mystic arcanum": "innate",
+    **dict.fromkeys(("additional magical secrets", "circle spells", "magical discoveries"), "spells"),
+    **dict.fromkeys(("magical secrets", "bonus cantrip", "magic initiate"), "spells"),
+    **dict.fromkeys(("spell mastery", "signature spells"), "innate"),
+    **dict.fromkeys(("fighting style", "additional fighting style", "epic boon", "metamagic"), "features"),
+    **dict.fromkeys(("eldritch invocations", "pact boon", "hunter's prey", "defensive tactics"), "features"),
+    **dict.fromkeys(("multiattack", "blessed strikes", "elemental fury", "giant ancestry"), "features"),
+}
+
+# These have no part in a fight that has no map.
+PEACEFUL = frozenset({
+    "acrobatic movement", "artificer's lore", "aura expansion", "aura improvements", "bonus proficiencies",
+    "bonus proficiency", "contact patron", "darkvision", "deft explorer", "divine health", "divine order",
+    "divine sense", "draconic ancestry", "dragon ancestor", "druidic", "elven lineage", "evocation savant",
+    "fiendish legacy", "gnomish lineage", "halfling nimbleness", "hellish resistance", "hide in plain sight",
+    "hunter's lore", "infernal legacy", "instinctive pounce", "keen senses", "memorize spell", "menacing",
+    "natural explorer", "naturally stealthy", "otherworldly presence", "primal knowledge", "primal order",
+    "primeval awareness", "ritual adept", "scholar", "second-story work", "skilled", "skillful",
+    "stonecunning", "tactical shift", "thieves' cant", "timeless body", "tinker",
+    "tongue of the sun and moon", "trance", "use magic device", "versatile", "wild companion",
+})  # fmt: skip
+
+_OTHER_NAMES = {
+    "archery style": "archery",
+    "defense style": "defense",
+    "defence": "defense",
+    "duelling": "dueling",
+    "dueling style": "dueling",
+    "great weapon style": "great weapon fighting",
+    "protection style": "protection",
+    "two-weapon style": "two-weapon fighting",
+    "unarmoured defence": "unarmored defense",
+    "gnomish cunning": "gnome cunning",
+}
+_BY_SLUG = {slug(name): name for name in (*WORKED_OUT, *CHOICES, *PEACEFUL)} | {
+    slug(other): name for other, name in _OTHER_NAMES.items()
+}
+_HEADINGS = ("fighting-style", "channel-divinity", "metamagic", "eldritch-invocation", "hunters-prey")
+
+
+@lru_cache(maxsize=1024)
+def feature_name(written: str) -> str:
+    """As the tables and packs have it, so that "Fighting Style: Archery" is "archery"."""
+    heading, colon, option = written.partition(":")
+    name = option if colon and option.strip() and slug(heading).startswith(_HEADINGS) else written
+    return _BY_SLUG.get(slug(name), " ".join(name.lower().replace("’", "'").split()))
+
+
+def needs_no_entry(name: str) -> bool:
+    return name in WORKED_OUT or name in CHOICES or name in PEACEFUL
