@@ -148,6 +148,14 @@ def average(dice: str) -> float:
     return parse(dice).middle
 
 
+def is_dice(text: str) -> bool:
+    """Whether it is a number or dice that can always be rolled."""
+    try:
+        return not parse(text).may_divide_by_zero
+    except Refusal:
+        return False
+
+
 def check_faces(dice: Sequence[int], faces: Sequence[int]) -> None:
     hint = f"Give one face for each die of {describe(dice)}, before any bonus." if dice else "Give none."
     if len(faces) != len(dice):

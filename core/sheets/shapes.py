@@ -313,6 +313,24 @@ class FieldsShape(Shape):
         }
 
 
+class Nested(Shape):
+    """A table that may hold tables of its own type. It is read in full, but described only as a table."""
+
+    allowed = "a table"
+
+    def __init__(self, inner: Shape) -> None:
+        self._inner = inner
+
+    def _value(self, written: object, place: Place, faults: Faults) -> Any:
+        return self._inner._value(written, place, faults)
+
+    def _schema(self) -> Schema:
+        return {"type": "object"}
+
+    def _sample(self, text: str) -> dict[str, Any]:
+        return {}
+
+
 @cache
 def shape_of(*kinds: type[Fields]) -> FieldsShape:
     return FieldsShape(*(kind for kind in types.multi_type_info(kinds) if isinstance(kind, types.StructType)))
@@ -327,6 +345,8 @@ def _described(kind: types.Type) -> Shape:
     match kind:
         case types.Metadata():
             shape = Dice() if (kind.extra or {}).get("dice") else _described(kind.type)
+            if (kind.extra or {}).get("nested"):
+                shape = Nested(shape)
             shape.notes = plain(kind.extra_json_schema or {})
             return shape
         case types.AnyType():
