@@ -20,9 +20,9 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import drawn
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.deciding.decider import decide
-from roundlog.replay.deciding.rulings import opening_of
-from roundlog.replay.deciding.situation import Draft, Situation
+from roundlog.replay.decide import decide
+from roundlog.replay.rulings.edits import opening_of
+from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.dice import is_drawn

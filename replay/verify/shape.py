@@ -8,7 +8,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, Row
 from roundlog.events.refusal import Refusal
-from roundlog.replay.deciding.retracting import RETRACT
+from roundlog.replay.rulings.retracting import RETRACT
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline
 from roundlog.replay.verify.findings import Unsound

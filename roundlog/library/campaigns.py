@@ -21,7 +21,7 @@ from roundlog.projections.campaign.state import CampaignMoment
 from roundlog.replay.campaign.aftermath import Aftermath, arriving
 from roundlog.replay.campaign.chain import beginning, frames, latest_moment
 from roundlog.replay.campaign.view import CampaignView, as_written
-from roundlog.replay.deciding.situation import Draft
+from roundlog.replay.situation import Draft
 
 Decide = Callable[[CampaignView], Sequence[ev.CampaignEvent]]
 

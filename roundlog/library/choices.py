@@ -10,8 +10,8 @@ from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import Describe, DescribeUnasked, Presenter
-from roundlog.replay.deciding.past import Past
-from roundlog.replay.deciding.rulings import opening_of
+from roundlog.replay.rulings.edits import opening_of
+from roundlog.replay.rulings.past import Past
 
 
 def behind(

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from roundlog.core.authority import bar_to_undoing
 from roundlog.core.language.grammar import Word
 from roundlog.core.sheets.showing import sheets_of
 from roundlog.core.words import fight_over
@@ -33,7 +34,6 @@ from roundlog.projections.narration.questions import RollTerms
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone
-from roundlog.replay.deciding.authority import bar_to_undoing
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline, check_entry
 

@@ -22,9 +22,9 @@ from roundlog.projections.narration.lines import becoming, narrate
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.status import Presenter
-from roundlog.replay.deciding.decider import decide
-from roundlog.replay.deciding.forecasts import Ending, Forecast, forecast, raised
-from roundlog.replay.deciding.situation import Draft
+from roundlog.replay.decide import decide
+from roundlog.replay.rulings.forecasts import Ending, Forecast, forecast, raised
+from roundlog.replay.situation import Draft
 
 _MOST_LINES = 12
 _UNCHANGED: dict[Any, str] = {"up": "stays up", None: "never joins"}

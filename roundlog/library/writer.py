@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from datetime import UTC, datetime
 
+from roundlog.core.authority import authorise
 from roundlog.core.dice.drawing import Dice
+from roundlog.core.play import Decidable
 from roundlog.core.referee import Referee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -19,13 +21,12 @@ from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.campaigns import check_brought_back, check_namesakes, label_of, sent_in
+from roundlog.library.dice_box import DiceBox
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
 from roundlog.projections.sight import Sight
-from roundlog.replay.deciding.authority import authorise
-from roundlog.replay.deciding.decider import Request, decide
-from roundlog.replay.deciding.epochs import DiceBox
-from roundlog.replay.deciding.situation import Draft, Situation
+from roundlog.replay.decide import decide
+from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment, beginning
 from roundlog.replay.timeline import Frame, Timeline
 
@@ -51,7 +52,7 @@ class Writer:
         self._recent: deque[Frame] = deque(maxlen=4)  # so that followers need not fold them again
 
     def write(
-        self, command: Request, sender: Sender, expect: int | None = None, seed: int | None = None
+        self, command: Decidable, sender: Sender, expect: int | None = None, seed: int | None = None
     ) -> Frame:
         """The command's entry: a new one, or the first one again if this is a retry."""
         store, fight = self.store, self.row.id
@@ -68,7 +69,8 @@ class Writer:
                     command = sent_in(store, self.row, from_roster, sender)
                 box = DiceBox(store, fight, record, self._secrets, seed)
                 now = self.situation(sender, box.dice)
-                draft = decide(authorise(command, now), now)
+                allowed = authorise(command, now.sight, now.by, lambda: self.entry(record.head))
+                draft = decide(allowed, now)
                 check_namesakes(store, self.row, draft.events, now.combat.fighters)
                 check_brought_back(store, self.row, draft)
                 entry = entry_of(draft._replace(events=box.around(draft.command, draft.events)), now, sender)

@@ -24,7 +24,7 @@ from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Seat, Sight
 from roundlog.replay.blows.history import BlowHistory
-from roundlog.replay.deciding.rulings import opening_of
+from roundlog.replay.rulings.edits import opening_of
 from roundlog.replay.timeline import Timeline
 
 

@@ -6,9 +6,9 @@ from roundlog.core.language.names import listed, slug
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, impossible
-from roundlog.replay.deciding.past import Past
-from roundlog.replay.deciding.rulings import rule
-from roundlog.replay.deciding.situation import Draft, Situation
+from roundlog.replay.rulings.edits import rule
+from roundlog.replay.rulings.past import Past
+from roundlog.replay.situation import Draft, Situation
 
 
 def dispute(command: cmd.Dispute, now: Situation) -> Draft:

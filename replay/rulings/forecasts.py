@@ -11,8 +11,8 @@ from roundlog.events.actions import is_aside
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.deciding.decider import decide
-from roundlog.replay.deciding.situation import Draft, Situation
+from roundlog.replay.decide import decide
+from roundlog.replay.situation import Draft, Situation
 
 T = TypeVar("T")
 

@@ -19,11 +19,11 @@ from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
 from roundlog.projections.sight import Sight
-from roundlog.replay.deciding.situation import Situation
+from roundlog.replay.situation import Situation
 from roundlog.replay.timeline import check_entry
 
 
-class Place(NamedTuple):
+class EventAt(NamedTuple):
     """Where an event is stored."""
 
     entry: Entry
@@ -62,7 +62,7 @@ class Past:
         self._events = 0
         self._within_reach = within_reach
 
-    def roll(self, number: int) -> tuple[Place, ev.Rolled]:
+    def roll(self, number: int) -> tuple[EventAt, ev.Rolled]:
         now, sight = self._now, self._now.sight
         made = 1 <= number <= now.record.rolls
         for place in self._backwards() if made else ():
@@ -80,13 +80,13 @@ class Past:
         hint = "Bring it back with redo or undo, or rule on the roll that took its place."
         raise Refusal("void_roll", f"r{number} is void: it was undone, replaced or dropped.", hint)
 
-    def _then(self, place: Place) -> Sight:
+    def _then(self, place: EventAt) -> Sight:
         """The sender's sight when an event was played, since a reveal does not reach back."""
         entry, timeline = place.entry, self._now.timeline
         before, after = timeline.combat_at(entry.onto or 0), timeline.combat_at(entry.seq)
         return Sight(self._now.sight.seat, next(islice(lineups(entry.events, before, after), place.at, None)))
 
-    def entry(self, seq: int) -> Place:
+    def entry(self, seq: int) -> EventAt:
         """What was sent in an entry, wherever rulings have carried it since."""
         check_entry(seq, self._now.record.seq)
         found = None
@@ -105,24 +105,24 @@ class Past:
         hint = "Name a roll, or the entry of a choice or of the GM's word. Undo takes back a ruling."
         raise impossible(f"Entry {seq} holds no choice, roll or word that is in play.", hint)
 
-    def of(self, event: ev.AnyEvent) -> Place:
+    def of(self, event: ev.AnyEvent) -> EventAt:
         return next(place for place in self._backwards() if place.event == event)
 
-    def where(self, where: int | str) -> Place:
+    def where(self, where: int | str) -> EventAt:
         """A roll, such as `r5`, or an entry's number."""
         roll, entry = cmd.roll_or_entry(where)
         return self.entry(entry) if roll is None else self.roll(roll)[0]
 
-    def choices(self, place: Place) -> list[Place]:
+    def choices(self, place: EventAt) -> list[EventAt]:
         """Those behind a roll, such as a blow and its defence. Anything else is itself the choice."""
         return self.action(place, place.event)[1] if isinstance(place.event, ev.Rolled) else [place]
 
-    def action(self, place: Place, roll: ev.Rolled) -> tuple[Place, list[Place]]:
+    def action(self, place: EventAt, roll: ev.Rolled) -> tuple[EventAt, list[EventAt]]:
         """Where a roll's action begins, and the choices made for it, the one that began it first."""
         if is_aside(roll.action):
             word = self.entry(int(roll.action.split(":")[1]))
             return word, [word]
-        turn, before, declared = Action.of(roll.action).turn, list[Place](), list[Place]()
+        turn, before, declared = Action.of(roll.action).turn, list[EventAt](), list[EventAt]()
         for earlier in self._backwards(before=place):
             event = earlier.event
             if isinstance(event, ev.RoundStarted):
@@ -139,7 +139,7 @@ class Past:
         chosen = [each for each in own if isinstance(each.event, ev.Decided)]
         return own[0], chosen if is_out_of_turn(own[0].event) else declared + chosen
 
-    def _rest_of_deed(self, place: Place) -> Iterator[Place]:
+    def _rest_of_deed(self, place: EventAt) -> Iterator[EventAt]:
         """Such as the defence against an attack that has been rolled."""
         for entry in reversed(self._entries):
             if entry.seq < place.entry.seq:
@@ -151,9 +151,9 @@ class Past:
                 if _is_in_play(event):
                     if isinstance(event, ev.Decided) and event.purpose == "turn":
                         return
-                    yield Place(entry, at)
+                    yield EventAt(entry, at)
 
-    def since(self, place: Place) -> Since:
+    def since(self, place: EventAt) -> Since:
         entries = [entry for entry in reversed(self._entries) if entry.seq >= place.entry.seq]
         combat = before = self._now.timeline.combat_at(place.entry.onto or 0)
         inputs: list[ev.Input] = []
@@ -167,13 +167,13 @@ class Past:
         inputs[at + 1 : at + 1] = _spare_dice(entries, inputs[at], inputs)
         return Since(place.entry, before, inputs, at, then)
 
-    def _backwards(self, *, before: Place | None = None, downto: int = 0) -> Iterator[Place]:
+    def _backwards(self, *, before: EventAt | None = None, downto: int = 0) -> Iterator[EventAt]:
         for entry in self._read():
             if entry.seq < downto:
                 return
             if before is None or entry.seq <= before.entry.seq:
                 end = before.at if before and entry is before.entry else len(entry.events)
-                yield from (Place(entry, at) for at in reversed(range(end)))
+                yield from (EventAt(entry, at) for at in reversed(range(end)))
 
     def _read(self) -> Iterator[Entry]:
         yield from self._entries.copy()
@@ -195,9 +195,9 @@ def _is_in_play(event: ev.AnyEvent) -> TypeGuard[ev.Decided | ev.Rolled]:
     return is_answer and bool(inputs_among([event]))
 
 
-def _own_to(place: Place, deed: Iterable[Place]) -> list[Place]:
+def _own_to(place: EventAt, deed: Iterable[EventAt]) -> list[EventAt]:
     """An action out of turn, and the one that it cuts into, each have choices and rolls of their own."""
-    under_way: list[list[Place]] = [[]]
+    under_way: list[list[EventAt]] = [[]]
     own = under_way[0]
     for each in deed:
         if is_out_of_turn(each.event):

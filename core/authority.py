@@ -1,23 +1,23 @@
 """Who may send what. The GM may send anything, and a spectator nothing."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
+from roundlog.core.play import Decidable
 from roundlog.core.referee.binding import find_fighter
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal
 from roundlog.projections.sight import Sight
-from roundlog.replay.deciding.decider import Request
-from roundlog.replay.deciding.situation import Situation
 
 _REVEALING = (ev.Rolled, ev.Unsealed, ev.Revealed)  # once seen, a player cannot take these back
 _DISPUTE = "Challenge a roll with `dispute rN`, or ask the GM to undo."
 
 
-def authorise(command: Request, now: Situation) -> Request:
+def authorise(command: Decidable, sight: Sight, by: str, latest_entry: Callable[[], Entry]) -> Decidable:
     """The command, with a player's fighter given by id so that it can be taken for nobody else."""
-    sight = now.sight
     if sight.sees_all:
         return command
     if sight.seat.role == "spectator":
@@ -26,8 +26,8 @@ def authorise(command: Request, now: Situation) -> Request:
         case cmd.Dispute() | cmd.Cut() | cmd.Resume():
             return command
         case cmd.Undo(to=None, round=None):
-            latest = now.timeline.entry(now.record.head)
-            if latest.back is not None and (why := bar_to_undoing(latest, sight, now.by)):
+            latest = latest_entry()
+            if latest.back is not None and (why := bar_to_undoing(latest, sight, by)):
                 raise Refusal("forbidden", why, _DISPUTE)
             return command
         case cmd.Answer() | cmd.Roll():

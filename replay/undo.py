@@ -4,7 +4,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
 from roundlog.projections.record import rolls_among
-from roundlog.replay.deciding.situation import Draft, Situation
+from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.timeline import check_entry
 
 

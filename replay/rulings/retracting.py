@@ -2,9 +2,9 @@
 
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import impossible
-from roundlog.replay.deciding.past import Past
-from roundlog.replay.deciding.rulings import opening_of
-from roundlog.replay.deciding.situation import Draft, Situation
+from roundlog.replay.rulings.edits import opening_of
+from roundlog.replay.rulings.past import Past
+from roundlog.replay.situation import Draft, Situation
 
 RETRACT = "retract"
 

@@ -22,8 +22,8 @@ from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.deciding.past import Past, Since, with_origin
-from roundlog.replay.deciding.situation import Draft, Situation
+from roundlog.replay.rulings.past import Past, Since, with_origin
+from roundlog.replay.situation import Draft, Situation
 
 _A_BONUS = "Give it a number, such as +2, or dice, such as +1d4."
 

@@ -1,0 +1,65 @@
+"""From a command to the draft of its entry. Live play, previews and verification all come through here."""
+
+from roundlog.core import play
+from roundlog.core.play import Decidable
+from roundlog.core.referee.binding import find_fighter
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
+from roundlog.replay import undo
+from roundlog.replay.rulings import edits, requests, retracting
+from roundlog.replay.situation import Draft, Situation
+
+
+def decide(command: Decidable, now: Situation) -> Draft:
+    record, sight, dice = now.record, now.sight, now.dice
+    match command:
+        case cmd.Answer() if fighter := _retracting(command, now):
+            return retracting.retract(fighter, now)
+        case cmd.Answer() | cmd.Roll():
+            return now.played(play.answer(command, now.referee, record, sight, dice))
+        case tuple():
+            return now.played(now.referee.open(command, dice))._replace(back=None)
+        case cmd.Resume():
+            return _resume(command, now)
+        case cmd.Undo():
+            return undo.undo(command, now)
+        case cmd.Redo():
+            return undo.redo(command, now)
+        case cmd.Dispute():
+            return requests.dispute(command, now)
+        case cmd.Accept():
+            return requests.accept(command, now)
+        case (
+            cmd.Uphold()
+            | cmd.Reroll()
+            | cmd.Correct()
+            | cmd.Bonus()
+            | cmd.Amend()
+            | cmd.Insert()
+            | cmd.Erase()
+        ):
+            return edits.rule(command, now)
+        case cmd.Cut():
+            return now.recorded(command, ev.DiceCut(command.words))
+        case cmd.Close():
+            return now.recorded(command)
+        case _:
+            return now.played(now.referee.speak(command, now.by, record.seq + 1, sight, dice, record.rolls))
+
+
+def _resume(command: cmd.Resume, now: Situation) -> Draft:
+    if now.record.head != command.after or not now.combat.paused:
+        raise Refusal("stale_entry", "Play has moved on since it paused.", "Look at the status.")
+    draft = now.played(now.referee.resume(command, now.combat, now.dice, now.record.rolls))
+    return draft._replace(
+        back=now.timeline.entry(command.after).back or command.after
+    )  # one undo for the lot
+
+
+def _retracting(command: cmd.Answer, now: Situation) -> str | None:
+    """Who takes back a sealed choice. At an open prompt, the word is the rule system's."""
+    if command.option.casefold() != retracting.RETRACT:
+        return None
+    fighter = find_fighter(command.fighter, now.sight)
+    return None if any(prompt.fighter == fighter for prompt in now.combat.prompts.values()) else fighter

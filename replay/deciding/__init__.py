@@ -1,1 +1,0 @@
-"""Deciding a command: who may send it, and what it does to play, to the past or to the record."""
