@@ -4,25 +4,21 @@ Events hold outcomes, so folding them needs no rules and no dice. Tags and defau
 log format: a default is left out when stored, so changing one would rewrite history.
 """
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
 from roundlog.events.commands import DiceMode, Value, Wish, Word
+from roundlog.events.happenings import AnyHappening
+from roundlog.events.stored import Data as Data
+from roundlog.events.stored import Event as Event
+from roundlog.events.stored import doc
 
 Phase = Literal["setup", "initiative", "attack", "defend", "damage", "repeat", "ended"]
 CombatantStatus = Literal["up", "coma", "stable", "out", "dead", "left"]
 Automatic = Literal["", "only", "standing", "tactic"]
 Source = Literal["engine", "table", "gm"]
 Verdict = Literal["uphold", "reroll", "correct", "bonus", "amend", "insert", "erase"]
-
-
-class Data(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Anything stored in an entry."""
-
-
-class Event(Data, frozen=True):
-    """Something that happened."""
 
 
 class FightOpened(Event, frozen=True, tag="fight_opened"):
@@ -230,14 +226,21 @@ class Rolled(Event, frozen=True, tag="rolled"):
 
 
 class AttackResolved(Event, frozen=True, tag="attack_resolved"):
-    attacker: str
-    target: str
-    verb: str
-    hit: bool
-    against: str = ""
-    number: int | None = None
-    defended: bool = False
-    guards: tuple[Bonus, ...] = ()  # those of the roll, which `number` includes
+    """An attack hit or missed."""
+
+    attacker: Annotated[str, doc("The attacker's id.")]
+    target: Annotated[str, doc("The target's id.")]
+    verb: Annotated[str, doc("What the attacker does to the target, such as `kicks`.")]
+    hit: Annotated[bool, doc("Whether it hit.")]
+    against: Annotated[str, doc("What it had to get past, such as `AC` or `dodge`.")] = ""
+    number: Annotated[int | None, doc("The number to reach, which may be from either fighter's sheet.")] = (
+        None
+    )
+    defended: Annotated[bool, doc("Whether the target tried to stop it.")] = False
+    guards: Annotated[tuple[Bonus, ...], doc("The target's modifiers, which `number` includes.")] = ()
+    weapon: Annotated[str, doc("What it was made with.")] = ""
+    critical: Annotated[bool, doc("Whether it was a critical hit.")] = False
+    why: Annotated[str, doc("What settled it in place of the numbers, such as `natural 1`.")] = ""
 
 
 class HpChanged(Event, frozen=True, tag="hp_changed"):
@@ -442,7 +445,7 @@ PlayEvent = (
     | PromptWithdrawn | Decided | Unsealed | Rolled | AttackResolved | HpChanged | StatusChanged
     | ConditionAdded | ConditionRemoved | ModifiersSet | FactSet | Remarked | SheetEdited | SideChanged
     | ControlChanged | Revealed | Intervened | CarryHeld | Dropped | AutoHalted | FightEnded
-    | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked
+    | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked | AnyHappening
 )  # fmt: skip
 RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | Undone | Redone
 AnyEvent = PlayEvent | RecordEvent

@@ -1,7 +1,7 @@
 """The state of play, and the fold that builds it. The fold runs no rules and never refuses."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.commands import DiceMode
+from roundlog.events.happenings import AnyHappening
 
 
 class Combatant(Struct, frozen=True, gc=False):
@@ -356,6 +357,7 @@ EVOLVE: dict[type, Callable[[Combat, Any], None]] = {
     ev.AutoHalted: _auto_halted,
     ev.FightEnded: _fight_ended,
     **dict.fromkeys((ev.AttackResolved, ev.Remarked, ev.Intervened, ev.Dropped), _no_change),
+    **dict.fromkeys(get_args(AnyHappening), _no_change),
     **dict.fromkeys((ev.EpochOpened, ev.DiceCut, ev.SecretRevealed, ev.Disputed), _no_change),
     **dict.fromkeys((ev.Ruled, ev.Undone, ev.Redone), _no_change),
 }

@@ -22,11 +22,26 @@ from roundlog.core.kit.steps import (
 )
 from roundlog.core.kit.targets import pick_foe
 from roundlog.core.language.names import slug
+from roundlog.events import happenings
 from roundlog.events.campaign import Rest
 from roundlog.events.limits import DICE as MOST_DICE
+from roundlog.projections.descriptions import (
+    Card,
+    Chip,
+    Feature,
+    Figure,
+    MenuItem,
+    Note,
+    Reminder,
+    Resource,
+    Section,
+    StatBlock,
+)
 
 __all__ = [
     "MOST_DICE",
+    "Card",
+    "Chip",
     "Choice",
     "Condition",
     "Context",
@@ -34,21 +49,29 @@ __all__ = [
     "DiceText",
     "Effect",
     "Fact",
+    "Feature",
     "Fields",
     "Fighter",
+    "Figure",
     "Flag",
     "HpChange",
+    "MenuItem",
     "Next",
+    "Note",
     "Number",
     "OneOf",
     "Option",
     "OutOfTurn",
     "Question",
+    "Reminder",
+    "Resource",
     "Rest",
     "Result",
     "Roll",
     "Roster",
     "Rules",
+    "Section",
+    "StatBlock",
     "Step",
     "TableFlag",
     "Tactic",
@@ -58,6 +81,7 @@ __all__ = [
     "average",
     "between",
     "described",
+    "happenings",
     "pick_foe",
     "read_change",
     "slug",

@@ -13,6 +13,7 @@ from roundlog.core.kit.options import Roster
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.names import find_keyword
 from roundlog.events import vocabulary as ev
+from roundlog.events.happenings import AnyHappening, Immune
 
 if TYPE_CHECKING:
     from roundlog.core.kit.steps import Next
@@ -135,14 +136,21 @@ class Fighter(Generic[S]):
         against: str = "",
         number: int | None = None,
         defended: bool = False,
+        weapon: str = "",
+        critical: bool = False,
+        why: str = "",
     ) -> None:
-        """Record how an attack came out. `defended` means that the target tried to stop it."""
+        """Record how an attack came out. `defended` means that the target tried to stop it.
+
+        `why` is what settled it in place of the numbers, such as `"natural 1"`.
+        """
         scene = self._scene
         roll = scene.combat.attacks.get(self.id) if scene.combat.has_guards else None
         guards = roll.guards if roll else ()
         if guards and number is not None:
             number += sum([each.value for each in guards])
-        scene.emit(ev.AttackResolved(self.id, target.id, verb, hit, against, number, defended, guards))
+        terms = against, number, defended, guards, weapon, critical, why
+        scene.emit(ev.AttackResolved(self.id, target.id, verb, hit, *terms))
 
     def wound(
         self,
@@ -193,7 +201,7 @@ class Fighter(Generic[S]):
         """
         scene = self._scene
         if scene.rules.is_immune(self, name):
-            self.remark(f"is immune to being {name}")
+            self.record(Immune(f"being {name}"))
             return
         defined = find_keyword(name, scene.effects) if scene.effects else None
         effect = scene.effects[defined] if defined else _PLAIN
@@ -255,8 +263,12 @@ class Fighter(Generic[S]):
         sheet = self._scene.stored(replace(self.sheet, **fields))
         self._scene.emit(ev.SheetEdited(self.id, sheet, max_hp or self.max_hp))
 
+    def record(self, happening: AnyHappening) -> None:
+        """Put something in the story about this fighter, such as `happenings.Saved("Wisdom", True)`."""
+        self._scene.emit(replace(happening, fighter=self.id))
+
     def remark(self, text: str, *others: "Fighter[Any]", working: str = "") -> None:
-        """Narrate something after this fighter's name. Numbers from a sheet belong in `working`."""
+        """Tell what no happening fits, after this fighter's name. A sheet's numbers belong in `working`."""
         about = (self.id, *[other.id for other in others])
         self._scene.emit(ev.Remarked(f"{self.name} {text}", about, working))
 

@@ -1,7 +1,9 @@
 """What a fighter can choose at a decision, and the values that each option takes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+from roundlog.projections.descriptions import MenuItem
 
 if TYPE_CHECKING:
     from roundlog.core.kit.fighter import Fighter
@@ -136,13 +138,19 @@ class Option:
     An option is not offered while a required parameter has no legal value.
     """
 
-    __slots__ = ("name", "params", "says", "then")
+    __slots__ = ("menu", "name", "params", "says", "then")
 
     def __init__(self, name: str, then: "Callable[..., Next]", says: str = "", /, **params: Param) -> None:
         self.name = name
         self.then = then
         self.says = says
         self.params = params
+        self.menu: Callable[[], MenuItem | Iterable[MenuItem]] | None = None
+
+    def shown(self, menu: Callable[[], MenuItem | Iterable[MenuItem]]) -> Self:
+        """Say how a menu prints it. `menu` is called only for a status, and never in a simulation."""
+        self.menu = menu
+        return self
 
 
 class Move(Option):

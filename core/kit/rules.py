@@ -11,11 +11,13 @@ from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.health import HpChange
 from roundlog.core.kit.options import Choice, Option
 from roundlog.core.kit.scene import Scene
+from roundlog.core.kit.stat_blocks import plain_stat_block
 from roundlog.core.kit.steps import Decision, Next, Step
 from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
+from roundlog.projections.descriptions import Card, Reminder, StatBlock
 
 F = TypeVar("F", bound=Fighter[Any])
 H = TypeVar("H", bound=Fields)
@@ -177,6 +179,21 @@ class Rules(Generic[F, H]):
     def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         """Answer for a fighter on automatic. It must change nothing and use no chance."""
         return Choice.first(options)
+
+    # How it is shown. None of these may change anything.
+
+    def card(self, fighter: F) -> Card:
+        """A fighter's defence, initiative and resources. It is asked again only when that fighter changes."""
+        return Card()
+
+    @classmethod
+    def stat_block(cls, sheet: Any) -> StatBlock:
+        """A sheet as the rulebook would print it, in a fight or out of one. The name and HP are added."""
+        return plain_stat_block(sheet)
+
+    def reminders(self) -> Iterable[Reminder]:
+        """What the table is likely to forget just now, such as a lair action."""
+        return ()
 
     # What it can use.
 

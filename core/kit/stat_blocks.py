@@ -1,0 +1,47 @@
+"""The stat block of a sheet whose rule system has not described one."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from roundlog.projections.descriptions import Feature, Figure, Section, StatBlock
+
+
+def plain_stat_block(sheet: Struct) -> StatBlock:
+    """Plain values are its figures, and each list of tables, such as its weapons, is a section."""
+    figures, sections = [], []
+    for field, value in _filled(sheet).items():
+        if isinstance(value, tuple | list) and isinstance(value[0], Struct):
+            sections.append(Section(heading(field), tuple(map(_feature, value))))
+        else:
+            figures.append(Figure(heading(field), _printed(value)))
+    return StatBlock(figures=tuple(figures), sections=tuple(sections))
+
+
+def heading(name: str) -> str:
+    """`armour_class` becomes `Armour class`, and `ac` becomes `AC`."""
+    words = name.replace("_", " ").strip()
+    return words.upper() if words in ("ac", "dc", "hp") else words[:1].upper() + words[1:]
+
+
+def _feature(table: Struct) -> Feature:
+    fields = _filled(table)
+    return Feature(heading(str(fields.pop("name", ""))), _printed(fields, " · "))
+
+
+def _filled(table: Struct) -> dict[str, object]:
+    """Its fields, without those that are empty or switched off. A zero is a figure like any other."""
+    return {field: value for field, value in asdict(table).items() if value or type(value) is int}
+
+
+def _printed(value: object, joint: str = ", ") -> str:
+    match value:
+        case Struct():
+            return _printed(_filled(value))
+        case Mapping():
+            named = ((str(key).replace("_", " "), each) for key, each in value.items())
+            return joint.join(key if each is True else f"{key} {_printed(each)}" for key, each in named)
+        case tuple() | list() | frozenset():
+            return joint.join(map(_printed, value))
+    return "yes" if value is True else str(value)
