@@ -1,4 +1,4 @@
-"""How a rule system describes its options, fighters and sheets, so that every face has only to lay them out."""
+"""How a rule system describes its options, fighters and sheets, for every face to lay out."""
 
 from typing import Annotated, Literal
 
@@ -19,9 +19,7 @@ class Note(Description, frozen=True):
 
     text: Annotated[str, doc("The words.")]
     tone: Tone = ""
-    of: Annotated[
-        str | None, doc("The id of another fighter whose sheet it gives away. It is shown only with that sheet.")
-    ] = None
+    of: Annotated[str | None, doc("The id of another fighter whose sheet it gives away, if it does.")] = None
 
 
 class MenuItem(Description, frozen=True):
@@ -34,7 +32,7 @@ class MenuItem(Description, frozen=True):
     left: Annotated[str, doc("What is left of it, such as `2 of 3`.")] = ""
     notes: Annotated[tuple[Note, ...], doc("What the chooser should know, whoever the target is.")] = ()
     rank: Annotated[
-        Literal["main", "minor", "rare"], doc("Whether it is printed in full, as a small button, or under More.")
+        Literal["main", "minor", "rare"], doc("It is printed in full, as a small button, or under More.")
     ] = "main"
     intent: Annotated[
         Literal["", "harms", "helps"], doc("Foes are listed first for what harms, and allies for what helps.")
