@@ -17,14 +17,15 @@ from roundlog.core.referee import Play, Referee
 from roundlog.events.entry import FORMAT, Entry, Row
 from roundlog.events.stores.sqlite import MEMORY, SqliteStore
 from roundlog.events.vocabulary import AnyEvent
+from roundlog.library.describing import LiveDescriber
 from roundlog.library.entries import Narrator
 from roundlog.library.results import Outcome
 from roundlog.loading import systems
 from roundlog.loading.fight_files import load_lineup
 from roundlog.projections.combat import EVOLVE, Combat
+from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import Record
 from roundlog.projections.sight import GM, Sight
-from roundlog.projections.status import Presenter
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline
 
@@ -121,9 +122,7 @@ class PeerTable:
         self.peer, self.record = peer, Record()
         self.dice = SecretDice(lambda: secret, "", 0)
         self.referee = referee = Referee(systems.load(opened.rules), opened)
-        self.presenter = Presenter(
-            ID, GM, referee.describe, referee.describe_out_of_turn, referee.describe_roll
-        )
+        self.presenter = Presenter(ID, GM, LiveDescriber(lambda: referee))
         self.narrator = Narrator(Timeline(SqliteStore(MEMORY), ID))  # it follows play, so it never reads this
         self.save(PeerFight(), referee.open([opened, *fighters], self.dice))
 

@@ -64,6 +64,11 @@ class Resource(Description, frozen=True):
     of: Annotated[int | None, doc("How many there are at most, if that is known.")] = None
     group: Annotated[str, doc("What it is shown with. `turn` is for what each turn gives back.")] = ""
 
+    @property
+    def text(self) -> str:
+        """For faces that have only text, such as `ki 2/3`."""
+        return f"{self.label} {self.left}{'' if self.of is None else f'/{self.of}'}"
+
 
 class Chip(Description, frozen=True):
     """One effect on a fighter."""
@@ -75,6 +80,12 @@ class Chip(Description, frozen=True):
     source: Annotated[str, doc("Whom it is from. Rules give an id, and a status has the name.")] = ""
     does: Annotated[str, doc("What it does, such as `+1d4 to attacks and saves`.")] = ""
     ends: Annotated[str, doc("When it ends, such as `until round 4`.")] = ""
+
+    @property
+    def text(self) -> str:
+        """For faces that have only text, such as `poisoned (for 2 turns)`."""
+        label = f"concentrating on {self.label}" if self.concentration else self.label
+        return f"{label} ({self.ends})" if self.ends else label
 
 
 class Card(Description, frozen=True):

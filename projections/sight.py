@@ -8,8 +8,10 @@ from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.happenings import AnyHappening, Happening
 from roundlog.projections.combat import Combat
 from roundlog.projections.secrecy import as_first_played, lineups
 
@@ -23,6 +25,8 @@ class Seat(Struct, frozen=True):
     name: str
     role: Role = "player"
     plays: frozenset[str] = frozenset()
+    campaign: str | None = None
+    person: str = ""
 
 
 GM = Seat("gm", "gm")
@@ -67,6 +71,10 @@ class Sight:
     def at(self, combat: Combat) -> "Sight":
         """The same seat, before another state."""
         return Sight(self.seat, combat)
+
+    def name(self, fighter: str) -> str:
+        found = self.combat.fighters.get(fighter)
+        return found.name if found else fighter
 
     def plays(self, fighter: str) -> bool:
         return self.sees_all or (self.seat.role == "player" and fighter in self.seat.plays)
@@ -156,7 +164,9 @@ class Sight:
             case ev.TurnDelayed():
                 return event if self.knows(event.after) else ev.TurnDelayed(event.fighter)
             case ev.Remarked() if all(map(self.knows, event.about)):
-                return event if all(map(self.reads, event.about)) else ev.Remarked(event.text, event.about)
+                return event if self._reads_all_known() else ev.Remarked(event.text, event.about)
+            case Happening():
+                return self._happening(event)
             case ev.Disputed():
                 return self.dispute(event)
             case ev.Intervened() if word := event.command._seen(self):
@@ -166,6 +176,24 @@ class Sight:
                 return ev.Dropped(dropped) if dropped else None
             case _:
                 return None
+
+    def _reads_all_known(self) -> bool:
+        """A remark does not say whose numbers its working holds, so it could be anyone's."""
+        return all(self.reads(id) for id in self.combat.fighters if self.knows(id))
+
+    def _happening(self, event: AnyHappening) -> AnyHappening | None:
+        other: str | None = getattr(event, event.other, None)
+        if not (event.public or self.reads(event.fighter)):
+            return None
+        seen = {}
+        for field, value in asdict(event).items():
+            if field == event.other:
+                seen[field] = other if other and self.knows(other) else None
+            elif field in (*event.public, "fighter") or self.reads(
+                other if other and field in event.from_other else event.fighter
+            ):
+                seen[field] = value
+        return type(event)(**seen)  # type: ignore[arg-type]  # they are its own fields
 
     def roll(self, roll: ev.Rolled, *, awaits_defence: bool = True) -> ev.Rolled:
         """A roll by a known fighter. An attack that awaits a defence shows its total, to choose by."""
@@ -281,11 +309,17 @@ class Sight:
 
     def _attack(self, event: ev.AttackResolved) -> ev.AttackResolved:
         """The number to reach may be from either sheet."""
-        if not self.reads(event.target):
-            return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit)
-        number = event.number if self.reads(event.attacker) else None
-        terms = event.against, number, event.defended, event.guards
-        return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit, *terms)
+        terms: tuple[str, int | None, bool, tuple[ev.Bonus, ...]] = "", None, False, ()
+        if self.reads(event.target):
+            terms = (
+                event.against,
+                event.number if self.reads(event.attacker) else None,
+                event.defended,
+                event.guards,
+            )
+        why = event.why if self.reads(event.attacker) else ""  # it may tell what their die showed
+        how = event.weapon, event.critical, why
+        return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit, *terms, *how)
 
     def _hp(self, event: ev.HpChanged, events: Sequence[ev.AnyEvent], before: Combat) -> Seen | None:
         if not self.reads(event.fighter):

@@ -1,19 +1,20 @@
-"""The status: a fight at one entry, as one viewer sees it."""
+"""The status: a fight at one entry, as one viewer sees it. `presenter.py` builds it."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.commands import DiceMode
-from roundlog.projections.combat import Combat, Combatant
-from roundlog.projections.narration import questions
-from roundlog.projections.record import Record, prompt_id
-from roundlog.projections.sight import Health, Seat, Sight, health
+from roundlog.events.stored import doc
+from roundlog.projections.descriptions import Chip, Figure, MenuItem, Reminder, Resource
+from roundlog.projections.sight import Health
 
 OUT_OF_TURN = "out-of-turn"  # the id of every prompt in `Status.out_of_turn`
+
+Ids = tuple[str, ...]
+Lists = dict[str, Ids]
 
 
 class Parameter(Struct, frozen=True, omit_defaults=True):
@@ -27,235 +28,112 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
     - `flag`: true or false, and never true while another parameter has a value in `not_with`.
     """
 
-    name: str
-    kind: Literal["fighter", "choice", "number", "text", "flag", "fighters"]
-    required: bool
-    among: str | None = None
-    without: tuple[str, ...] = ()
-    values: tuple[str, ...] = ()
-    default: str | None = None
-    min: int | None = None
-    max: int | None = None
-    not_with: dict[str, tuple[str, ...]] = {}
+    name: Annotated[str, doc("The key that its value is sent under.")]
+    kind: Annotated[Literal["fighter", "choice", "number", "text", "flag", "fighters"], doc("What it takes.")]
+    required: Annotated[bool, doc("Whether it must be given.")]
+    among: Annotated[str | None, doc("The key in `Status.lists` of the fighters that it can be.")] = None
+    without: Annotated[Ids, doc("Those of that list that it cannot be.")] = ()
+    values: Annotated[tuple[str, ...], doc("A choice's values, or an example of a text.")] = ()
+    default: Annotated[str | None, doc("The choice that applies if none is given.")] = None
+    min: Annotated[int | None, doc("The least that a number can be.")] = None
+    max: Annotated[int | None, doc("The most for a number, a text's length or a list's length.")] = None
+    not_with: Annotated[Lists, doc("The values of other parameters that rule a flag out.")] = {}
 
 
 class Offer(Struct, frozen=True):
     """An option at a prompt. In a past status it has its name alone."""
 
-    name: str
-    params: tuple[Parameter, ...] = ()
-    common: bool = False  # a move that the engine adds to any system's turn, such as `delay`
+    name: Annotated[str, doc("What is sent to choose it.")]
+    params: Annotated[tuple[Parameter, ...], doc("The values that it takes.")] = ()
+    common: Annotated[bool, doc("Whether the engine adds it to any system's turn, as with `delay`.")] = False
+    items: Annotated[tuple[MenuItem, ...], doc("How a menu prints it: once, or once for each weapon.")] = ()
 
 
 class Prompt(Struct, frozen=True):
-    id: str
-    fighter: str
-    kind: Literal["decision", "roll"]
-    purpose: str
-    options: tuple[Offer, ...]
-    dice: tuple[int, ...]
-    context: str = ""  # such as what a save is against
-    question: str = ""  # all of it in words, put to the fighter
+    """A question that the fight is waiting on."""
+
+    id: Annotated[str, doc("Send it back as `prompt`, so that a late answer is refused.")]
+    fighter: Annotated[str, doc("The id of whoever is asked.")]
+    kind: Annotated[Literal["decision", "roll"], doc("Whether it asks for a choice or for real dice.")]
+    purpose: Annotated[str, doc("What it is for, such as `turn` or `attack`.")]
+    options: Annotated[tuple[Offer, ...], doc("What can be chosen, most usual first.")]
+    dice: Annotated[tuple[int, ...], doc("The sides of each die to roll.")]
+    context: Annotated[str, doc("What it is about, such as what a save is against.")] = ""
+    question: Annotated[str, doc("All of it in words, put to the fighter.")] = ""
+    title: Annotated[str, doc("A heading for it, such as `Your attack, at Goblin 2`.")] = ""
+    detail: Annotated[str, doc("What to print under that heading.")] = ""
+    sealed: Annotated[bool, doc("Whether the answer is kept from others until all have answered.")] = False
+    takes_total: Annotated[bool, doc("Whether a roll can be given as its total.")] = False
+    has_natural: Annotated[bool, doc("Whether a natural 1 or 20 should be given with that total.")] = False
 
 
 class FighterStatus(Struct, frozen=True):
-    """Of a secret fighter, players see `health` and no numbers."""
+    """A fighter's card. Of a secret fighter, players see `health` and no numbers."""
 
-    id: str
-    name: str
-    side: str
-    hp: int | None
-    max_hp: int | None
-    health: Health
-    status: ev.CombatantStatus
-    conditions: tuple[ev.Condition, ...]
-    modifiers: tuple[ev.Modifier, ...]
-    gauges: dict[str, int]  # what the rule system counts, such as attacks left
-    dice: DiceMode
-    auto: bool
-    always: tuple[str, ...]
-    hidden: bool
-    secret: bool
-    temp_hp: int | None = 0
-    trigger: str = ""  # what their held turn is waiting for
+    id: Annotated[str, doc("What commands and events call them.")]
+    name: Annotated[str, doc("What people call them.")]
+    side: Annotated[str, doc("Fighters of other sides are foes.")]
+    hp: Annotated[int | None, doc("Hit points now.")]
+    max_hp: Annotated[int | None, doc("Hit points when unhurt.")]
+    health: Annotated[Health, doc("How hurt they look.")]
+    status: Annotated[ev.CombatantStatus, doc("Whether they are up, for programs. People read `standing`.")]
+    conditions: Annotated[tuple[ev.Condition, ...], doc("Their conditions as data. People read `chips`.")]
+    modifiers: Annotated[tuple[ev.Modifier, ...], doc("The changes to their rolls, as data.")]
+    gauges: Annotated[dict[str, int], doc("What the rule system counts, such as attacks left.")]
+    dice: Annotated[DiceMode, doc("Who rolls for them.")]
+    auto: Annotated[bool, doc("Whether the tactics answer for them.")]
+    always: Annotated[tuple[str, ...], doc("Their standing answers, for whoever plays them.")]
+    hidden: Annotated[bool, doc("Whether players do not know of them.")]
+    secret: Annotated[bool, doc("Whether players see none of their numbers.")]
+    temp_hp: Annotated[int | None, doc("Temporary hit points.")] = 0
+    trigger: Annotated[str, doc("What their held turn is waiting for.")] = ""
+    standing: Annotated[str, doc("The table's word for `status`, such as `dying`. Empty if up.")] = ""
+    vitality: Annotated[str, doc("Their HP in print, such as `23/44 +5`, or else their `health`.")] = ""
+    initiative: Annotated[int | None, doc("What put them where they are in the order.")] = None
+    defence: Annotated[Figure | None, doc("The number that attacks on them must reach.")] = None
+    chips: Annotated[tuple[Chip, ...], doc("One for each effect on them.")] = ()
+    resources: Annotated[tuple[Resource, ...], doc("What they can run out of.")] = ()
+    sheet: Annotated[str, doc("Changes whenever their stat block does. Empty if it may not be seen.")] = ""
+
+    @property
+    def notes(self) -> list[str]:
+        """The rest of the card, after the name and `vitality`, for faces that have only text."""
+        marks = {
+            f"always {'/'.join(self.always)}": self.always,
+            "auto": self.auto,
+            "hidden": self.hidden,
+            "secret": self.secret and self.hp is not None,
+        }
+        notes = [self.standing, *(chip.text for chip in self.chips), *filter(marks.get, marks)]
+        return list(filter(None, notes))
 
 
 class Status(Struct, frozen=True):
-    fight: str
-    title: str
-    campaign: str
-    rules: str
-    entry: int
-    round: int
-    phase: ev.Phase
-    winner: str | None
-    seconds: int | None  # game time as this round began, where the rules keep it
-    order: tuple[str, ...]
-    turn: str | None
-    fighters: tuple[FighterStatus, ...]
-    prompts: tuple[Prompt, ...]  # those that this viewer may answer
-    waiting: tuple[str, ...]  # everyone the table is waiting for
-    lists: dict[str, tuple[str, ...]]
-    disputes: tuple[ev.Disputed, ...]
-    carrying: bool  # a ruling has later play still to carry over
-    can_undo: bool  # whether this viewer's undo would work
-    can_redo: bool
-    sealed: tuple[str, ...] = ()  # those whose sealed choice this viewer may still `retract`
-    out_of_turn: tuple[Prompt, ...] = ()  # what this viewer may send unasked. A past status has none
+    """A fight at one entry, as one viewer sees it."""
 
-
-Lists = dict[str, tuple[str, ...]]
-# Describes a prompt's options for a viewer, adding the lists of fighters that they name.
-Describe = Callable[[ev.Prompted, Sight, Lists], tuple[Offer, ...]]
-# Describes what each of a viewer's fighters may send out of turn, in the same way.
-DescribeUnasked = Callable[[Sight, Lists], Mapping[str, tuple[Offer, ...]]]
-
-
-# Says how the roll at an open prompt will be read.
-DescribeRoll = Callable[[ev.Prompted, Combat], questions.RollTerms]
-
-
-def names_alone(prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
-    return tuple(map(Offer, prompt.options))
-
-
-class Presenter:
-    """Builds one seat's statuses of a fight, reusing whatever has not changed since the last."""
-
-    def __init__(
-        self,
-        fight: str,
-        seat: Seat,
-        describe: Describe = names_alone,
-        unasked: DescribeUnasked | None = None,
-        describe_roll: DescribeRoll | None = None,
-    ) -> None:
-        self._unasked = unasked
-        self._describe_roll = describe_roll
-        self._fight = fight
-        self._seat = seat
-        self._describe = describe
-        self._fighters: dict[str, tuple[Combatant, FighterStatus]] = {}
-        self._prompts: dict[int, Prompt] = {}
-        self._lists: Lists = {}
-        self._uses: Counter[str] = Counter()  # how often those prompts name each list
-        self._basis = 0, 0  # what those prompts were worded from
-
-    def status(self, record: Record, combat: Combat, *, may_undo: bool = False) -> Status:
-        """`may_undo` is for a player, whose right to undo hangs on who sent the latest entry."""
-        # A question may quote the attack that it answers, which can be rolled while its prompt is open.
-        attack = combat.attacks.get(combat.chosen.fighter if combat.chosen else combat.turn or "")
-        if (basis := (record.options_changed, attack.roll if attack else 0)) != self._basis:
-            self._prompts, self._lists, self._basis = {}, {}, basis
-            self._uses.clear()
-        sight, opened = Sight(self._seat, combat), combat.opened
-        fighters, order = list(combat.fighters.values()), combat.order
-        turn = None if combat.phase == "ended" else combat.turn
-        prompts, disputes = list(combat.prompts.values()), record.open_disputes
-        waiting = [prompt.fighter for prompt in prompts]
-        if not sight.sees_all:
-            fighters = [fighter for fighter in fighters if not fighter.hidden or sight.knows(fighter.id)]
-            if len(fighters) < len(combat.fighters):
-                order, waiting = tuple(filter(sight.knows, order)), list(filter(sight.knows, waiting))
-                turn = turn if turn and sight.knows(turn) else None
-            prompts = [prompt for prompt in prompts if sight.plays(prompt.fighter)]
-            disputes = disputes and tuple([sight.dispute(d) for d in disputes if sight.knows(d.fighter)])
-        for answered in self._prompts.keys() - combat.prompts.keys():
-            self._uses.subtract(_lists_named(self._prompts.pop(answered)))
-        more_lists: Lists = {}
-        unasked = self._unasked(sight, more_lists) if self._unasked else {}
-        shown, described = self._fighters.get, self._prompts.get
-        return Status(
-            fight=self._fight,
-            title=opened.title,
-            campaign=opened.campaign,
-            rules=opened.rules,
-            entry=record.seq,
-            round=combat.round,
-            phase=combat.phase,
-            winner=sight.side(combat.winner),
-            seconds=opened.round_seconds and opened.round_seconds * max(combat.round - 1, 0),
-            order=order,
-            turn=turn,
-            fighters=tuple(
-                [
-                    old[1] if (old := shown(f.id)) and old[0] is f else self._fighter(f, sight)
-                    for f in fighters
-                ]
-            ),
-            prompts=tuple([described(p.prompt) or self._prompt(p, record, sight) for p in prompts]),
-            waiting=tuple(dict.fromkeys(waiting)),
-            lists={key: ids for key, ids in self._lists.items() if self._uses[key]} | more_lists,
-            disputes=disputes,
-            carrying=bool(combat.carry),
-            can_undo=record.head > 1 and (sight.sees_all or may_undo),
-            can_redo=bool(record.redo) and sight.sees_all,
-            sealed=tuple([d.fighter for d in combat.sealed if d.prompt and sight.plays(d.fighter)]),
-            out_of_turn=tuple(
-                [
-                    Prompt(OUT_OF_TURN, id, "decision", "out of turn", offers, ())
-                    for id, offers in unasked.items()
-                ]
-            ),
-        )
-
-    def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> Prompt:
-        options = () if prompt.dice else self._describe(prompt, sight, self._lists)
-        if prompt.dice:
-            terms = (
-                self._describe_roll(prompt, sight.combat) if self._describe_roll else questions.RollTerms()
-            )
-            question = questions.roll(prompt, sight, terms)
-        else:
-            question = questions.decision(prompt, sight, [each.name for each in options], _bounds(options))
-        self._prompts[prompt.prompt] = shown = Prompt(
-            id=prompt_id(record, prompt.prompt),
-            fighter=prompt.fighter,
-            kind="roll" if prompt.dice else "decision",
-            purpose=prompt.purpose,
-            options=options,
-            dice=prompt.dice,
-            context=sight.context(prompt.context),
-            question=question,
-        )
-        self._uses.update(_lists_named(shown))
-        return shown
-
-    def _fighter(self, fighter: Combatant, sight: Sight) -> FighterStatus:
-        numbers, own = sight.reads(fighter.id), sight.plays(fighter.id)
-        shown = FighterStatus(
-            id=fighter.id,
-            name=fighter.name,
-            side=fighter.side,
-            hp=fighter.hp if numbers else None,
-            max_hp=fighter.max_hp if numbers else None,
-            health=health(fighter.hp, fighter.max_hp),
-            status=fighter.status,
-            conditions=tuple([sight.condition(each, fighter.id) for each in fighter.conditions]),
-            modifiers=fighter.modifiers if numbers else (),
-            gauges=gauges_of(fighter.facts, sight.combat.opened.gauges) if numbers else {},
-            dice=fighter.dice,
-            auto=fighter.auto,
-            always=fighter.always if own else (),
-            hidden=fighter.hidden,
-            secret=fighter.secret,
-            temp_hp=fighter.temp_hp if numbers else None,
-            trigger=fighter.trigger,
-        )
-        if not fighter.conditions:  # how a condition is shown can depend on who else is known
-            self._fighters[fighter.id] = fighter, shown
-        return shown
-
-
-def _bounds(options: tuple[Offer, ...]) -> questions.Bounds | None:
-    match options:
-        case [Offer(params=[Parameter(name, "number", min=int(least), max=int(most))])]:
-            return questions.Bounds(name, least, most)
-    return None
-
-
-def _lists_named(prompt: Prompt) -> list[str]:
-    return [param.among for offer in prompt.options for param in offer.params if param.among]
+    fight: Annotated[str, doc("The fight's id.")]
+    title: Annotated[str, doc("The fight's name.")]
+    campaign: Annotated[str, doc("The id of its campaign.")]
+    rules: Annotated[str, doc("The name of its rule system.")]
+    entry: Annotated[int, doc("The number of the latest entry that this takes in.")]
+    round: Annotated[int, doc("The round. A surprise round is 0.")]
+    phase: Annotated[ev.Phase, doc("Where the round has got to.")]
+    winner: Annotated[str | None, doc("The side that has won.")]
+    seconds: Annotated[int | None, doc("Game time as this round began, where the rules keep it.")]
+    order: Annotated[Ids, doc("The ids of those who have a place in this round, first to last.")]
+    turn: Annotated[str | None, doc("The id of whoever's turn it is.")]
+    fighters: Annotated[tuple[FighterStatus, ...], doc("Everyone whom this viewer knows of.")]
+    prompts: Annotated[tuple[Prompt, ...], doc("The prompts that this viewer may answer.")]
+    waiting: Annotated[Ids, doc("The ids of everyone whom the table is waiting for.")]
+    lists: Annotated[Lists, doc("The lists of fighters that parameters name.")]
+    disputes: Annotated[tuple[ev.Disputed, ...], doc("The open requests as data. The story words them.")]
+    carrying: Annotated[bool, doc("Whether a ruling has later play still to carry over.")]
+    can_undo: Annotated[bool, doc("Whether this viewer's undo would work.")]
+    can_redo: Annotated[bool, doc("Whether this viewer's redo would work.")]
+    sealed: Annotated[Ids, doc("Those whose sealed choice this viewer may still `retract`.")] = ()
+    out_of_turn: Annotated[tuple[Prompt, ...], doc("What this viewer may send unasked, in the present.")] = ()
+    reminders: Annotated[tuple[Reminder, ...], doc("What this viewer is likely to forget just now.")] = ()
+    next: Annotated[str | None, doc("The id of whoever's turn is next in this round.")] = None
 
 
 def gauges_of(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, int]:
@@ -267,8 +145,3 @@ def gauges_of(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, 
         elif value is not None:
             gauges[label] = value
     return gauges
-
-
-def is_dying(fighter: FighterStatus, status: Status) -> bool:
-    """In a coma, but still in the order, with death saves to make."""
-    return fighter.status == "coma" and fighter.id in status.order

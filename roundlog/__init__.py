@@ -18,6 +18,17 @@ from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Previe
 from roundlog.projections.blows.recap import Recap
 from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change
+from roundlog.projections.descriptions import (
+    Chip,
+    Feature,
+    Figure,
+    MenuItem,
+    Note,
+    Reminder,
+    Resource,
+    Section,
+    StatBlock,
+)
 from roundlog.projections.narration.lines import Line, condensed
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
@@ -25,13 +36,18 @@ from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt,
 __all__ = [
     "Blow",
     "Change",
+    "Chip",
+    "Feature",
     "FieldFault",
     "Fight",
     "FighterStatus",
+    "Figure",
     "Line",
     "Log",
     "LogEntry",
+    "MenuItem",
     "News",
+    "Note",
     "Offer",
     "Outcome",
     "Parameter",
@@ -41,7 +57,11 @@ __all__ = [
     "Range",
     "Recap",
     "Refusal",
+    "Reminder",
+    "Resource",
     "Seat",
+    "Section",
+    "StatBlock",
     "Status",
     "commands",
     "condensed",

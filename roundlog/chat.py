@@ -13,7 +13,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.library.results import LogEntry, Outcome, Preview
 from roundlog.projections.blows.recap import Recap
 from roundlog.projections.narration.lines import condensed, round_name
-from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status, is_dying
+from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
 
 __all__ = ["LIMIT", "harmless", "narration", "pieces", "prompts", "recap", "refusal", "status"]
 
@@ -33,7 +33,6 @@ _ACTIVE = re.compile(
 _NUMBERED = re.compile(r"^(\d+)\.(?= )")
 _DOT = "\u2024"
 _FULL_WIDTH = 0xFEE0
-_STATUS_WORDS = {"coma": "in a coma", "out": "out of the fight", "left": "gone"}
 
 
 def narration(told: Outcome | Preview | LogEntry | Iterable[LogEntry], *, limit: int = LIMIT) -> list[str]:
@@ -121,26 +120,16 @@ def _table(status: Status) -> Iterator[str]:
     yield f"{status.title}: {round_name(status.round).lower()}, entry {status.entry}"
     for side in dict.fromkeys(fighter.side for fighter in status.fighters):
         yield f"Side {side}:"
-        yield from (_fighter(fighter, status) for fighter in status.fighters if fighter.side == side)
+        yield from (_fighter(fighter) for fighter in status.fighters if fighter.side == side)
+    yield from (f"Remember: {reminder.text}" for reminder in status.reminders)
     for dispute in status.disputes:
         yield f"{dispute.by} disputes r{dispute.roll}" + (f": {dispute.reason}" if dispute.reason else "")
 
 
-def _fighter(fighter: FighterStatus, status: Status) -> str:
-    notes = [fighter.health if fighter.hp is None else f"{fighter.hp}/{fighter.max_hp} HP"]
-    dying = is_dying(fighter, status)
-    if fighter.status != "up":
-        notes.append("dying" if dying else _STATUS_WORDS.get(fighter.status, fighter.status))
-    if fighter.temp_hp:
-        notes.append(f"+{fighter.temp_hp} temp HP")
-    if fighter.trigger:
-        notes.append(f"waits: {fighter.trigger}")
-    notes += [each.name + (f" ({each.turns} to go)" if each.turns else "") for each in fighter.conditions]
-    if fighter.hidden:
-        notes.append("hidden")
-    if fighter.status == "up" or dying:
-        notes += [f"{label} {count}" for label, count in fighter.gauges.items()]
-    return f"• {fighter.name}: {', '.join(notes)}"
+def _fighter(fighter: FighterStatus) -> str:
+    hp = fighter.vitality if fighter.hp is None else f"{fighter.vitality} HP"
+    resources = [each.text for each in fighter.resources] if fighter.standing in ("", "dying") else []
+    return f"• {fighter.name}: {', '.join([hp, *fighter.notes, *resources])}"
 
 
 def _asking(status: Status) -> Iterator[str]:

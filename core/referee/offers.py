@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Move, Param, Several
+from roundlog.core.kit.stat_blocks import heading
 from roundlog.core.referee.binding import visible
 from roundlog.events import limits
+from roundlog.projections.descriptions import MenuItem, Note
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import Lists, Offer, Parameter
+
+_COMMON_MOVES = {"act": MenuItem("Something else…", rank="minor")}
 
 
 def describe(options: Mapping[str, Option], sight: Sight, lists: Lists) -> tuple[Offer, ...]:
@@ -20,8 +26,37 @@ def describe(options: Mapping[str, Option], sight: Sight, lists: Lists) -> tuple
                 described[key] = _parameter(name.rstrip("_"), param, sight, lists)
             if parameter := described[key]:
                 params.append(parameter)
-        offers.append(Offer(option.name, tuple(params), isinstance(option, Move)))
+        offers.append(Offer(option.name, tuple(params), isinstance(option, Move), _menu(option, sight)))
     return tuple(offers)
+
+
+def _menu(option: Option, sight: Sight) -> tuple[MenuItem, ...]:
+    described = option.menu() if option.menu else ()
+    items = (described,) if isinstance(described, MenuItem) else tuple(described)
+    return tuple([_as_seen(item, sight) for item in items]) or (_plain_item(option),)
+
+
+def _plain_item(option: Option) -> MenuItem:
+    """For an option that its rule system has not described."""
+    label = heading(option.name)
+    if isinstance(option, Move):
+        return _COMMON_MOVES.get(option.name, MenuItem(label, rank="rare"))
+    if option.name in ("pass", "end") and not option.params:
+        return MenuItem(label, rank="minor", ends_turn=True)
+    rosters = [param for param in option.params.values() if isinstance(param, Roster)]
+    return MenuItem(label, intent="harms" if rosters and rosters[0].key.startswith("foes:") else "")
+
+
+def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
+    """Without notes on fighters whom the viewer does not know, or from sheets that they may not read."""
+    if sight.sees_all or not (item.notes or item.beside):
+        return item
+
+    def readable(notes: tuple[Note, ...]) -> tuple[Note, ...]:
+        return tuple([note for note in notes if note.of is None or sight.reads(note.of)])
+
+    beside = {id: seen for id, notes in item.beside.items() if sight.knows(id) and (seen := readable(notes))}
+    return replace(item, notes=readable(item.notes), beside=beside)
 
 
 def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -28,6 +28,8 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.narration.questions import RollTerms
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import Lists, Offer
+
+T = TypeVar("T")
 
 
 class Play(NamedTuple):
@@ -195,6 +197,16 @@ class Referee:
         """An open decision's options, with their legal values."""
         with self._blaming_the_rules:
             return offers.describe(self.procedure.asked_at(prompt, sight.combat).options, sight, lists)
+
+    def is_sealed(self, prompt: ev.Prompted, combat: Combat) -> bool:
+        decision = self.ask(combat, lambda _: self.procedure.question_at(prompt))
+        return isinstance(decision, Decision) and decision.sealed
+
+    def ask(self, combat: Combat, question: Callable[[Scene], T]) -> T:
+        """Ask the rule system about a state, which it must not change."""
+        with self._blaming_the_rules:
+            self._scene.look_at(combat)
+            return question(self._scene)
 
     def describe_roll(self, prompt: ev.Prompted, combat: Combat) -> RollTerms:
         """How an open roll will be read, with the modifiers as they now stand."""

@@ -3,8 +3,13 @@
 import copy
 from typing import Any
 
+import msgspec
+from msgspec.structs import replace
+
 from roundlog.core.language.lexicon import Lexicon
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events.refusal import Refusal
+from roundlog.projections.descriptions import Figure, StatBlock
 from roundlog.projections.sight import Sight
 
 
@@ -16,3 +21,10 @@ def sheets_of(group: str | None, sight: Sight) -> dict[str, dict[str, Any]]:
     if group is not None and not own:
         raise Refusal("forbidden", "Only the GM and its own player can see a sheet.", "Ask the GM.")
     return {f.id: {"name": f.name, "side": f.side, "hp": f.max_hp, **copy.deepcopy(f.sheet)} for f in own}
+
+
+def stat_block_of(rules: AnyRules, name: str, hp: int, sheet: object) -> StatBlock:
+    """The rule system's stat block for a sheet, typed or as stored, with the name and full HP filled in."""
+    kind = rules.fighter_type.sheet_type
+    block = rules.stat_block(sheet if isinstance(sheet, kind) else msgspec.convert(sheet, kind))
+    return replace(block, name=name, figures=(Figure("HP", str(hp)), *block.figures))

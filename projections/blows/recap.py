@@ -7,12 +7,12 @@ from msgspec import Struct
 from roundlog.projections.blows.views import Blow
 from roundlog.projections.narration.lines import Kind, Line, round_name
 from roundlog.projections.narration.lists import listed
-from roundlog.projections.status import FighterStatus, Status, is_dying
+from roundlog.projections.status import FighterStatus, Status
 
 _MOMENTS, _DEEDS = 4, 4
 # In UTF-16 code units, as chat counts them. With every line at its longest, a recap is under 2,000.
 _LONGEST_BLOW, _LONGEST_LIST = 150, 240
-_FALLEN = {"coma": "in a coma", "stable": "stable", "out": "out", "dead": "dead"}
+_FALLEN = ("coma", "stable", "out", "dead")
 _DEED_OPTIONS = ("act", "surrender")
 
 
@@ -82,11 +82,7 @@ def _dated(blow: Blow) -> Line:
 
 
 def _aftermath(status: Status) -> Iterator[Line]:
-    fallen = [
-        f"{each.name} ({'dying' if is_dying(each, status) else _FALLEN[each.status]})"
-        for each in status.fighters
-        if each.status in _FALLEN
-    ]
+    fallen = [f"{each.name} ({each.standing})" for each in status.fighters if each.status in _FALLEN]
     if fallen:
         yield _line("harm", f"Fallen: {listed(fallen, 'and', 8)}.")
     round, rounds = status.round, f"{status.round} round{'s' * (status.round > 1)}"

@@ -24,21 +24,41 @@ def tell_effect(event: object, name: Name) -> str:
 
 def terms(condition: ev.Condition, name: Name) -> str:
     """A condition with what is left of it: `poisoned for 2 turns (1d4 damage a turn)`."""
-    lasting = ""
+    does = ", ".join(doings(condition))
+    return " ".join(filter(None, [condition.name, duration(condition, name), does and f"({does})"]))
+
+
+def duration(condition: ev.Condition, name: Name) -> str:
     if condition.until_turn is not None:
-        lasting = f" until {name(condition.until_turn)}'s next turn"
-    elif condition.until_round is not None:
-        lasting = f" until round {condition.until_round}"
-    elif condition.turns is not None:
+        return f"until {name(condition.until_turn)}'s next turn"
+    if condition.until_round is not None:
+        return f"until round {condition.until_round}"
+    if condition.turns is not None:
         whose = f" of {name(condition.turns_of)}'s" if condition.turns_of else ""
-        lasting = f" for {_turns(condition.turns) if condition.turns else 'this turn'}{whose}"
-    doings = {
+        return f"for {_turns(condition.turns) if condition.turns else 'this turn'}{whose}"
+    return ""
+
+
+def doings(condition: ev.Condition) -> list[str]:
+    """What it does at each of its bearer's turns."""
+    possible = {
         f"{condition.hurt} {condition.kind or 'damage'} a turn": condition.hurt,
         f"heals {condition.heal} a turn": condition.heal,
         "loses turns": condition.skip,
     }
-    does = ", ".join(text for text, applies in doings.items() if applies)
-    return condition.name + lasting + (f" ({does})" if does else "")
+    return [text for text, applies in possible.items() if applies]
+
+
+def change(modifier: ev.Modifier) -> str:
+    """Such as `+1d4 every attack` or `advantage next save`."""
+    steps = f"{modifier.steps:+} step{'s' * (abs(modifier.steps) > 1)}" if modifier.steps else ""
+    how = " ".join(
+        filter(None, [f"{modifier.plus:+}" if modifier.plus else "", steps, modifier.dice, modifier.tag])
+    )
+    if modifier.purpose == "defence" and modifier.during:
+        return f"{how} defence"
+    kind = "roll" if modifier.purpose == "any" else modifier.purpose
+    return f"{how} {'every' if modifier.during else 'next'} {kind}"
 
 
 def _turns(count: int) -> str:

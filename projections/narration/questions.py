@@ -75,6 +75,22 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
     return _sentences(threat, asked)
 
 
+def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, str]:
+    """A prompt as a heading and a line under it: `Your attack, at Dex` and `Roll 1d20 (+2 is added).`"""
+    threat, context = _threat(prompt, sight), sight.context(prompt.context)
+    other = _other(prompt, sight)
+    at = (
+        f", at {sight.name(other)}" if other and not threat and prompt.purpose in ("attack", "damage") else ""
+    )
+    if not prompt.dice:
+        title = "Your turn" if prompt.purpose == "turn" else _sentences(threat or prompt.purpose)[:-1]
+        return title, _sentences(context)
+    dice = _dice(prompt.dice)
+    notes = "" if prompt.begun else _afterwards(terms, dice, sight)
+    asked = f"roll {dice}{' more' if prompt.begun else ''}{notes and f' ({notes})'}"
+    return f"Your {prompt.purpose}{at}", _sentences(threat, context, asked)
+
+
 def _ask_for_the_total(terms: RollTerms) -> str:
     granted = listed([f"{bonus.value:+} {bonus.name}" for bonus in terms.granted], "and")
     natural = ", and any natural 1 or 20" if terms.has_natural else ""

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from roundlog import FighterStatus, Line, Status
-from roundlog.cli.output import count
-from roundlog.events import Condition, Modifier
 
 BAR = 10
 _COLOURS = {"steady": "green", "wounded": "yellow", "badly wounded": "red", "down": "red"}
@@ -73,15 +71,15 @@ def moment(status: Status) -> str:
 
 def rows(status: Status) -> list[Row]:
     """Those in this round's order, and then the rest."""
-    names, places = names_in(status), {id: place for place, id in enumerate(status.order)}
+    places = {id: place for place, id in enumerate(status.order)}
     return [
         Row(
             mark="▶" if fighter.id == status.turn else " ",
             name=fighter.name,
             side=fighter.side,
             bar=_bar(fighter),
-            hp="?" if fighter.hp is None else f"{fighter.hp}/{fighter.max_hp}",
-            notes=", ".join(_notes(fighter, names, status)),
+            hp="?" if fighter.hp is None else fighter.vitality,
+            notes=", ".join(_notes(fighter, status)),
             colour=_COLOURS[fighter.health],
             asked=fighter.id in status.waiting,
             up=fighter.status == "up",
@@ -103,6 +101,10 @@ def notices(status: Status) -> Iterator[Line]:
         roll = f"r{status.disputes[0].roll}"
         ways = f"gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…"
         yield Line("remark", f"It waits for {ways}")
+    for reminder in status.reminders:
+        yield Line(
+            "gm", f"Remember: {reminder.text}" + (f" ({reminder.command})" if reminder.command else "")
+        )
     if status.carrying:
         yield Line("record", "A ruling has later play to carry over once this is answered.")
     if status.phase == "ended":
@@ -120,54 +122,9 @@ def _bar(fighter: FighterStatus) -> str:
     return "█" * full + "░" * (BAR - full)
 
 
-def _notes(fighter: FighterStatus, names: Mapping[str, str], status: Status) -> Iterator[str]:
-    dying = fighter.status == "coma" and fighter.id in status.order  # with death saves to count
-    if fighter.status != "up":
-        yield "dying" if dying else fighter.status
-    elif fighter.hp is None:
-        yield fighter.health
-    if fighter.temp_hp:
-        yield f"+{fighter.temp_hp} temp HP"
-    if fighter.trigger:
-        yield f"waits: {fighter.trigger}"
-    yield from (_condition(condition, names) for condition in fighter.conditions)
-    if (fighter.status == "up" or dying) and status.phase != "ended":
-        yield from (f"{label} {number}" for label, number in fighter.gauges.items())
-        yield from map(_modifier, fighter.modifiers)
-        if fighter.always:
-            yield f"always {'/'.join(fighter.always)}"
-        if fighter.auto:
-            yield "auto"
-    if fighter.hidden:
-        yield "hidden"
-    if fighter.secret and fighter.hp is not None:
-        yield "secret"
-
-
-def _condition(condition: Condition, names: Mapping[str, str]) -> str:
-    if condition.until_turn and condition.until_turn in names:
-        return f"{condition.name} until {names[condition.until_turn]}'s turn{_left(condition)}"
-    if condition.until_round is not None:
-        return f"{condition.name} until round {condition.until_round}{_left(condition)}"
-    return condition.name + _left(condition)
-
-
-def _left(condition: Condition) -> str:
-    parts = {
-        "last turn": condition.turns == 0,
-        f"{count(condition.turns or 0, 'turn')} left": condition.turns,
-        f"hurts {condition.hurt}": condition.hurt,
-        f"heals {condition.heal}": condition.heal,
-        "loses turns": condition.skip,
-    }
-    told = ", ".join(text for text, applies in parts.items() if applies)
-    return told and f" ({told})"
-
-
-def _modifier(modifier: Modifier) -> str:
-    parts = [f"{modifier.plus:+}"] if modifier.plus else []
-    if modifier.steps:
-        parts.append(("+" if modifier.steps > 0 else "-") + count(abs(modifier.steps), "step"))
-    parts += filter(None, [modifier.dice, modifier.tag])
-    kind = "roll" if modifier.purpose == "any" else modifier.purpose
-    return f"{' '.join(parts)} {'every' if modifier.during else 'next'} {kind}"
+def _notes(fighter: FighterStatus, status: Status) -> Iterator[str]:
+    if fighter.hp is None and not fighter.standing:
+        yield fighter.vitality
+    yield from fighter.notes
+    if fighter.standing in ("", "dying") and status.phase != "ended":
+        yield from (each.text for each in fighter.resources)

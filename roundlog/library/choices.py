@@ -8,15 +8,13 @@ from roundlog.events import vocabulary as ev
 from roundlog.library.results import PastChoice
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer
+from roundlog.projections.presenter import Describer, Presenter
 from roundlog.projections.sight import Seat
-from roundlog.projections.status import Describe, DescribeUnasked, Presenter
 from roundlog.replay.rulings.edits import opening_of
 from roundlog.replay.rulings.past import Past
 
 
-def behind(
-    writer: Writer, where: int | str, seat: Seat, describe: Describe, unasked: DescribeUnasked
-) -> tuple[PastChoice, ...]:
+def behind(writer: Writer, where: int | str, seat: Seat, describer: Describer) -> tuple[PastChoice, ...]:
     cmd.checked(cmd.Insert(where, ""))
     found = []
     with writer.lock:
@@ -31,7 +29,7 @@ def behind(
             since = past.since(place)
             opening = () if since.entry.onto else opening_of(since.entry)
             then = now.referee.rehearse(opening, since.before, since.inputs[: since.at])
-            status = Presenter(writer.row.id, seat, describe, unasked).status(now.record, then)
+            status = Presenter(writer.row.id, seat, describer).status(now.record, then)
             answer = cmd.Answer(chosen.fighter, chosen.option, chosen.values)
             offers = (*status.prompts, *status.out_of_turn)
             asked = (p for p in offers if (p.fighter, p.purpose) == (chosen.fighter, chosen.purpose))

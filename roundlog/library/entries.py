@@ -11,8 +11,9 @@ from roundlog.projections.blows.grouping import UNTOLD, Group, Played
 from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.narration.lines import Line
+from roundlog.projections.presenter import Presenter
 from roundlog.projections.sight import GM, Onlooker, Seat, Seen, Sight
-from roundlog.projections.status import Presenter, Status
+from roundlog.projections.status import Status
 from roundlog.replay.blows.entries import EntryBlows, EntryView
 from roundlog.replay.blows.history import BlowHistory, played_in
 from roundlog.replay.timeline import Frame, Timeline

@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from roundlog.core.authority import bar_to_undoing
 from roundlog.core.language.grammar import Word
-from roundlog.core.sheets.showing import sheets_of
+from roundlog.core.sheets.showing import sheets_of, stat_block_of
 from roundlog.core.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import limits
-from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
 from roundlog.library import choices, following, previews, typed_forms
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.campaigns import label_of
+from roundlog.library.describing import CardDescriber, LiveDescriber
 from roundlog.library.entries import Narrator
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
 from roundlog.library.senders import Sender
@@ -29,11 +29,11 @@ from roundlog.library.writer import Writer
 from roundlog.projections.blows.recap import Recap, recap
 from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change, changes
-from roundlog.projections.combat import Combat
-from roundlog.projections.narration.questions import RollTerms
+from roundlog.projections.descriptions import StatBlock
+from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
-from roundlog.projections.status import Lists, Offer, Presenter, Status, names_alone
+from roundlog.projections.status import Status
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline, check_entry
 
@@ -54,6 +54,7 @@ class Fight:
         self.id, self.uid, self.campaign = writer.row
         self._writer = writer
         self._narrator = Narrator(writer.timeline)
+        self._describer = LiveDescriber(writer.referee)
         self._presenters: dict[Seat, Presenter] = {}
 
     def __repr__(self) -> str:
@@ -134,6 +135,18 @@ class Fight:
         with self._writer.lock:
             return sheets_of(fighters, Sight(seat_of(viewer), self._writer.catch_up().combat))
 
+    def stat_blocks(self, fighters: str | None = None, *, viewer: Viewer = None) -> dict[str, StatBlock]:
+        """The same `sheets`, as the rulebook would print them."""
+        with self._writer.lock:
+            ids, combat = self.sheets(fighters, viewer=viewer), self._writer.moment.combat
+            shown = [combat.fighters[id] for id in ids]
+            return self._writer.referee().ask(
+                combat,
+                lambda scene: {
+                    f.id: stat_block_of(type(scene.rules), f.name, f.max_hp, f.sheet) for f in shown
+                },
+            )
+
     def suggest(self, prompt: str | None = None) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt, by default the first. They know what the GM does."""
         with self._writer.lock:
@@ -161,7 +174,8 @@ class Fight:
         """The status as it was at an entry, with the options' names but not their parameters."""
         check_entry(entry, self._writer.store.last(self.id)[0])
         record, combat, _ = self._writer.timeline.at(entry)
-        return _titled(Presenter(self.id, seat_of(viewer)).status(record, combat), self._title())
+        presenter = Presenter(self.id, seat_of(viewer), CardDescriber.of(combat.opened))
+        return _titled(presenter.status(record, combat), self._title())
 
     def entries(self, after: int = 0, *, viewer: Viewer = None, live: bool = False) -> Iterator[LogEntry]:
         """The entries written so far, in order and read as they are needed.
@@ -219,7 +233,7 @@ class Fight:
 
     def choices(self, where: int | str, *, viewer: Viewer = None) -> tuple[PastChoice, ...]:
         """The viewer's own choices behind a roll, such as `r5`, or in an entry, for `amend` to change."""
-        return choices.behind(self._writer, where, seat_of(viewer), self._describe, self._out_of_turn)
+        return choices.behind(self._writer, where, seat_of(viewer), self._describer)
 
     def compare(self, entry: int, other: int, *, viewer: Viewer = None) -> tuple[Change, ...]:
         """How the fight at one entry differs from the fight at another, on any branch."""
@@ -234,9 +248,7 @@ class Fight:
         if seat not in self._presenters:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
-            self._presenters[seat] = Presenter(
-                self.id, seat, self._describe, self._out_of_turn, describe_roll=self._describe_roll
-            )
+            self._presenters[seat] = Presenter(self.id, seat, self._describer)
         record, combat, _ = moment
         may_undo = seat.role == "player" and bool(seat.plays)
         if may_undo:
@@ -247,24 +259,6 @@ class Fight:
     def _title(self) -> str:
         """For a look at the past, which must work even if the present cannot be read."""
         return label_of(self._writer.store, self._writer.row).title
-
-    def _describe_roll(self, prompt: ev.Prompted, combat: Combat) -> RollTerms:
-        try:
-            return self._writer.referee().describe_roll(prompt, combat)
-        except Refusal:  # as for `_describe`
-            return RollTerms()
-
-    def _describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
-        try:
-            return self._writer.referee().describe(prompt, sight, lists)
-        except Refusal:  # its rule system is gone or broken, which the next command will say
-            return names_alone(prompt, sight, lists)
-
-    def _out_of_turn(self, sight: Sight, lists: Lists) -> dict[str, tuple[Offer, ...]]:
-        try:
-            return self._writer.referee().describe_out_of_turn(sight, lists) if sight.combat.prompts else {}
-        except Refusal:
-            return {}
 
 
 def _titled(status: Status, title: str) -> Status:

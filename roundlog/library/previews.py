@@ -19,9 +19,9 @@ from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
 from roundlog.projections.changes import TEMP_HP, Change, changes
 from roundlog.projections.narration.lines import becoming, narrate
+from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
-from roundlog.projections.status import Presenter
 from roundlog.replay.decide import decide
 from roundlog.replay.rulings.forecasts import Ending, Forecast, forecast, raised
 from roundlog.replay.situation import Draft

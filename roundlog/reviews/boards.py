@@ -9,8 +9,8 @@ from msgspec.structs import asdict
 from roundlog import Blow, FighterStatus, Line, Seat, Status
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, narrator_of, timeline_of
+from roundlog.projections.presenter import Presenter
 from roundlog.projections.sight import Seen
-from roundlog.projections.status import Presenter
 
 _SCENE = ("round", "phase", "winner", "seconds", "turn", "order", "waiting")
 _OF_THE_RECORD = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone, ev.Dropped)

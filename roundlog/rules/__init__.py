@@ -3,6 +3,7 @@
 from roundlog.rules.catalogue import Description, Field, System, describe, systems
 from roundlog.rules.schemas import schema
 from roundlog.rules.starters import example, example_sheets, starter, starter_table
+from roundlog.rules.stat_blocks import stat_block
 
 __all__ = [
     "Description",
@@ -14,5 +15,6 @@ __all__ = [
     "schema",
     "starter",
     "starter_table",
+    "stat_block",
     "systems",
 ]

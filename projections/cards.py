@@ -1,0 +1,97 @@
+"""A fighter's card, worded once for every face."""
+
+from collections.abc import Iterator
+from zlib import crc32
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combatant
+from roundlog.projections.descriptions import Card, Chip, Resource
+from roundlog.projections.narration import effects
+from roundlog.projections.narration.lines import means_dying
+from roundlog.projections.sight import Sight, health
+from roundlog.projections.status import FighterStatus, gauges_of
+
+_STANDINGS = {"up": "", "coma": "in a coma", "left": "gone"}
+
+
+def card_of(fighter: Combatant, card: Card, sight: Sight) -> FighterStatus:
+    """`card` is what the rule system says of them, with no regard to who is looking."""
+    numbers, own, opened = sight.reads(fighter.id), sight.plays(fighter.id), sight.combat.opened
+    gauges = gauges_of(fighter.facts, opened.gauges) if numbers else {}
+    resources = tuple(map(Resource, gauges, gauges.values())) if card.resources is None else card.resources
+    looks, temporary = health(fighter.hp, fighter.max_hp), f" +{fighter.temp_hp}" if fighter.temp_hp else ""
+    return FighterStatus(
+        id=fighter.id,
+        name=fighter.name,
+        side=fighter.side,
+        hp=fighter.hp if numbers else None,
+        max_hp=fighter.max_hp if numbers else None,
+        health=looks,
+        status=fighter.status,
+        conditions=tuple([sight.condition(each, fighter.id) for each in fighter.conditions]),
+        modifiers=fighter.modifiers if numbers else (),
+        gauges=gauges,
+        dice=fighter.dice,
+        auto=fighter.auto,
+        always=fighter.always if own else (),
+        hidden=fighter.hidden,
+        secret=fighter.secret,
+        temp_hp=fighter.temp_hp if numbers else None,
+        trigger=fighter.trigger,
+        standing=standing(fighter.status, opened),
+        vitality=f"{fighter.hp}/{fighter.max_hp}{temporary}" if numbers else looks,
+        initiative=card.initiative if numbers else None,
+        defence=card.defence if numbers else None,
+        chips=tuple(_chips(fighter, card, sight)),
+        resources=resources if numbers else (),
+        sheet=f"{crc32(msgspec.json.encode([fighter.max_hp, fighter.sheet])):x}" if own else "",
+    )
+
+
+def standing(status: ev.CombatantStatus, opened: ev.FightOpened) -> str:
+    """The table's word for a status. It is empty for someone who is up."""
+    return "dying" if means_dying(status, opened) else _STANDINGS.get(status, status)
+
+
+def _chips(fighter: Combatant, card: Card, sight: Sight) -> Iterator[Chip]:
+    described = {chip.id: chip for chip in card.chips}
+    for effect in fighter.conditions:
+        own_words = described.pop(effect.name, None)
+        if effect.name not in card.unlisted:
+            yield _of_effect(effect, own_words, fighter, sight)
+    for chip in described.values():
+        yield replace(_as_seen(chip, fighter, sight), source=_name(chip.source, sight))
+    if fighter.trigger:
+        yield Chip("waiting", "waiting", ends=fighter.trigger)
+    for place, modifier in enumerate(fighter.modifiers if sight.reads(fighter.id) else ()):
+        if not modifier.during:
+            yield Chip(f"modifier {place}", effects.change(modifier))
+
+
+def _of_effect(effect: ev.Condition, own_words: Chip | None, bearer: Combatant, sight: Sight) -> Chip:
+    seen = sight.condition(effect, bearer.id)
+    numbers = sight.reads(bearer.id) and (effect.source is None or sight.reads(effect.source))
+    modifiers = [each for each in bearer.modifiers if each.during == effect.name] if numbers else []
+    chip = Chip(
+        id=effect.name,
+        label=effect.name,
+        does=", ".join([*effects.doings(seen), *map(effects.change, modifiers)]),
+        ends=effects.duration(seen, sight.name),
+    )
+    if own_words:
+        said = _as_seen(replace(own_words, source=own_words.source or effect.source or ""), bearer, sight)
+        chip = replace(chip, **{key: value for key, value in asdict(said).items() if value and key != "id"})
+    return replace(chip, source=_name(chip.source or effect.source, sight))
+
+
+def _as_seen(chip: Chip, bearer: Combatant, sight: Sight) -> Chip:
+    """What a rule system says that an effect does, and how it ends, may quote either sheet."""
+    is_open = sight.reads(bearer.id) and (not chip.source or sight.reads(chip.source))
+    return chip if is_open else replace(chip, does="", ends="")
+
+
+def _name(source: str | None, sight: Sight) -> str:
+    return sight.name(source) if source and sight.knows(source) else ""
