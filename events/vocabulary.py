@@ -164,6 +164,7 @@ class Decided(Event, frozen=True, tag="decided"):
     names: tuple[str, ...] = ()  # the fighters that a sealed decision names, revealed along with it
     interrupts: str = ""  # when sent out of turn: the purpose of the prompt that it cut into
     first: FirstPlayed | None = None
+    settled: bool = False  # by the table, as `hit Orc 14` is, and so taken on trust
 
 
 class Unsealed(Event, frozen=True, tag="unsealed"):
@@ -338,6 +339,7 @@ class ControlChanged(Event, frozen=True, tag="control_changed"):
     dice: DiceMode
     auto: bool
     always: tuple[str, ...]
+    allowed: bool = False  # their player may settle blows though the engine rolls their dice
 
 
 class Revealed(Event, frozen=True, tag="revealed"):

@@ -312,10 +312,35 @@ class Always(OfFighters, frozen=True, tag="always"):
 
 
 class Dice(OfControl, frozen=True, tag="dice"):
-    """Switch a fighter or a side between engine and table dice."""
+    """Switch a fighter or a side between the engine's dice, real dice by their faces, and totals."""
 
     _told = "switches {whom} to {mode} dice"
     mode: DiceMode
+
+
+class Allow(OfControl, frozen=True, tag="allow"):
+    """Let a player say `hit`, `miss` and `heal` though the engine rolls their dice."""
+
+    _told = "takes the word of {whom} for hits and healing"
+
+
+class Disallow(OfControl, frozen=True, tag="disallow"):
+    """Take back `allow`."""
+
+    _told = "no longer takes the word of {whom} for hits and healing"
+
+
+class Next(Spoken, frozen=True, tag="next"):
+    """End the present turn, whoever has it."""
+
+    _topic = PRESENCE
+    whose: Annotated[Who | None, _help("Only if the turn is theirs.")] = None
+
+    def _tell(self, names: Names) -> str:
+        return f"ends {names.of(self.whose)}'s turn" if self.whose else "ends the turn"
+
+    def _seen(self, viewer: Viewer) -> Self | None:
+        return None if self.whose and not viewer.knows(self.whose) else self
 
 
 class Note(Spoken, frozen=True, tag="note"):
@@ -357,5 +382,5 @@ class Special(Spoken, frozen=True, tag="special"):
 Word = (
     Hurt | Heal | Temp | Stabilise | Revive | Kill | Condition | Modifier | Clear | FreeRoll | Edit
     | Join | Copy | Reveal | Side | Order | Flee | Surrender | Remove
-    | Auto | Manual | Always | Dice | Note | End | Special
+    | Auto | Manual | Always | Dice | Allow | Disallow | Next | Note | End | Special
 )  # fmt: skip

@@ -33,6 +33,7 @@ class Combatant(Struct, frozen=True, gc=False):
     modifiers: tuple[ev.Modifier, ...] = ()
     temp_hp: int = 0
     trigger: str = ""  # what their held turn is waiting for
+    allowed: bool = False  # to settle blows though the engine rolls their dice
 
 
 class Combat(Struct):
@@ -302,7 +303,9 @@ def _side_changed(combat: Combat, event: ev.SideChanged) -> None:
 
 
 def _control_changed(combat: Combat, event: ev.ControlChanged) -> None:
-    _change(combat, event.fighter, dice=event.dice, auto=event.auto, always=event.always)
+    _change(
+        combat, event.fighter, dice=event.dice, auto=event.auto, always=event.always, allowed=event.allowed
+    )
 
 
 def _revealed(combat: Combat, event: ev.Revealed) -> None:

@@ -10,12 +10,18 @@ from roundlog.replay import undo
 from roundlog.replay.rulings import edits, requests, retracting
 from roundlog.replay.situation import Draft, Situation
 
+END = "end"
+
 
 def decide(command: Decidable, now: Situation) -> Draft:
     record, sight, dice = now.record, now.sight, now.dice
     match command:
         case cmd.Answer() if fighter := _retracting(command, now):
             return retracting.retract(fighter, now)
+        case cmd.Answer(option=option) if option.casefold() == END and (
+            fighter := _ended_unasked(command, now)
+        ):
+            return now.recorded(cmd.Answer(fighter, END))
         case cmd.Answer() | cmd.Roll():
             return now.played(play.answer(command, now.referee, record, sight, dice))
         case tuple():
@@ -48,6 +54,11 @@ def decide(command: Decidable, now: Situation) -> Draft:
             return now.played(now.referee.speak(command, now.by, record.seq + 1, sight, dice, record.rolls))
 
 
+def _has_an_attack_open(now: Situation) -> bool:
+    asked = now.combat.prompts.values()
+    return any(each.purpose in ("attack", "defence", "damage") for each in asked)
+
+
 def _resume(command: cmd.Resume, now: Situation) -> Draft:
     if now.record.head != command.after or not now.combat.paused:
         raise Refusal("stale_entry", "Play has moved on since it paused.", "Look at the status.")
@@ -55,6 +66,20 @@ def _resume(command: cmd.Resume, now: Situation) -> Draft:
     return draft._replace(
         back=now.timeline.entry(command.after).back or command.after
     )  # one undo for the lot
+
+
+def _ended_unasked(command: cmd.Answer, now: Situation) -> str | None:
+    """Who says `end` when their turn has just ended by itself, and nobody has chosen anything since."""
+    fighter = find_fighter(command.fighter, now.sight)
+    if any(each.fighter == fighter and END in each.options for each in now.combat.prompts.values()):
+        return None
+    for entry in now.timeline.line(now.record.head):
+        for event in reversed(entry.events):
+            if isinstance(event, ev.Decided) and event.purpose == "turn":
+                is_mid_turn = now.combat.turn == fighter and _has_an_attack_open(now)
+                ended = event.fighter == fighter and event.option != END and not is_mid_turn
+                return fighter if ended else None
+    return None
 
 
 def _retracting(command: cmd.Answer, now: Situation) -> str | None:

@@ -2,6 +2,7 @@
 
 from roundlog.events.commands import (
     Accept,
+    Allow,
     Always,
     Amend,
     Answer,
@@ -15,6 +16,7 @@ from roundlog.events.commands import (
     Correct,
     Cut,
     Dice,
+    Disallow,
     Dispute,
     Edit,
     End,
@@ -28,6 +30,7 @@ from roundlog.events.commands import (
     Kill,
     Manual,
     Modifier,
+    Next,
     Note,
     Order,
     Redo,
@@ -49,6 +52,7 @@ from roundlog.events.commands import (
 
 __all__ = [
     "Accept",
+    "Allow",
     "Always",
     "Amend",
     "Answer",
@@ -62,6 +66,7 @@ __all__ = [
     "Correct",
     "Cut",
     "Dice",
+    "Disallow",
     "Dispute",
     "Edit",
     "End",
@@ -75,6 +80,7 @@ __all__ = [
     "Kill",
     "Manual",
     "Modifier",
+    "Next",
     "Note",
     "Order",
     "Redo",

@@ -20,6 +20,7 @@ from roundlog.core.kit.steps import (
     Throw,
     Together,
 )
+from roundlog.core.kit.table import Amount, AmountRoll, TableOption
 from roundlog.core.kit.targets import pick_foe
 from roundlog.core.language.names import slug
 from roundlog.events import happenings
@@ -40,6 +41,8 @@ from roundlog.projections.descriptions import (
 
 __all__ = [
     "MOST_DICE",
+    "Amount",
+    "AmountRoll",
     "Card",
     "Chip",
     "Choice",
@@ -74,6 +77,7 @@ __all__ = [
     "StatBlock",
     "Step",
     "TableFlag",
+    "TableOption",
     "Tactic",
     "Text",
     "Throw",

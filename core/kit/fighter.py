@@ -72,6 +72,16 @@ class Fighter(Generic[S]):
         return self._scene.combat.fighters[self.id].status
 
     @property
+    def gives_totals(self) -> bool:
+        """Whether their rolls are given by result, so that several can be asked for as one."""
+        return self._scene.combat.fighters[self.id].dice == "totals"
+
+    @property
+    def secret(self) -> bool:
+        """Whether the players are kept from their sheet's numbers."""
+        return self._scene.combat.fighters[self.id].secret
+
+    @property
     def up(self) -> bool:
         return self._scene.combat.fighters[self.id].status == "up"
 

@@ -50,6 +50,7 @@ class Rules(Generic[F, H]):
     known_effects: ClassVar[Mapping[str, Effect]] = {}  # a fight file's of the same name win
     shared_initiative: ClassVar[bool] = False  # the default for that house rule
     short_rests: ClassVar[bool] = False  # whether `rest` takes one, so that a page offers it
+    has_tactics: ClassVar[bool] = True  # False if the table settles its blows, so that it has no odds
     party_defaults: ClassVar[Mapping[str, object]] = {}  # for a sheet that joins a campaign's party
 
     fighter_type: ClassVar[type[Fighter[Any]]]

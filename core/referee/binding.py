@@ -3,6 +3,7 @@
 Only fighters whom the sender knows of are matched or named, so an error gives nothing away.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Move, Param, Several
+from roundlog.core.kit.table import Amount, TableOption
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.lexicon import find_fighter as find_fighter
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
@@ -19,20 +21,38 @@ from roundlog.events.commands import Answer, Value
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.sight import Sight
 
+_AMOUNT = re.compile(r"\(?(\d|d[\d%])", re.IGNORECASE)
+_CARRY_ON = tuple("+-*/(,")  # after one of these, a number is more of the same
+
 
 def visible(options: Mapping[str, Option], sight: Sight) -> Mapping[str, Option]:
-    """Without those that could only be aimed at someone unknown."""
+    """Without those that could only be aimed at someone unknown, or that are not this player's to say."""
     if sight.sees_all:
         return options
     return {
         name: option
         for name, option in options.items()
-        if all(
+        if not _is_barred(option, sight)
+        and all(
             any(sight.knows(fighter.id) for fighter in param)
             for param in option.params.values()
             if isinstance(param, Roster) and param.required
         )
     }
+
+
+def check_allowed(typed: str, options: Mapping[str, Option], sight: Sight) -> None:
+    name = None if sight.sees_all else find_keyword(typed, options)
+    if name and _is_barred(options[name], sight):
+        hint = "Ask the GM to send it, to give you real dice, or to say `gm: allow` for your fighter."
+        raise Refusal("forbidden", f"While the engine rolls your dice, only the GM can say `{name}`.", hint)
+
+
+def _is_barred(option: Option, sight: Sight) -> bool:
+    if not isinstance(option, TableOption):
+        return False
+    fighter = sight.combat.fighters[option.fighter]
+    return fighter.dice == "engine" and not fighter.allowed
 
 
 def spelt_out(answer: Answer, names: Collection[str], passing: Sequence[str] = ()) -> Answer:
@@ -139,18 +159,42 @@ def _place(
             param = params[name]
             last_text = isinstance(param, Text) and not needed
             own = words[: len(words) - len(needed)]
-            if isinstance(param, Several):
+            if isinstance(param, Several) and needed and isinstance(params[needed[0]], Amount):
+                count = _until_an_amount(words, sight)
+            elif isinstance(param, Several):
                 count = _until_a_flag(own, params, given)
+            elif isinstance(param, Amount):
+                count = next((n for n in range(len(words), 1, -1) if param.accepts(" ".join(words[:n]))), 1)
             else:
                 count = len(words) if last_text else _leading(own, param, sight) or 1
             given[name] = " ".join(words[:count])
         elif flag is not None:
             name, count = flag
             given[name] = True if isinstance(params[name], Flag) else " ".join(words[:count])
+        elif name := _text_after_an_amount(params, given):
+            given[name], count = " ".join(words), len(words)
         else:
             near = did_you_mean(words[0], _bare_words(params, given))
             raise _illegal(f"{quoted(words[0])} does not go with {option.name} here. {near}".strip(), option)
         del words[:count]
+
+
+def _until_an_amount(words: list[str], sight: Sight) -> int:
+    """How many words a list of names takes: in `hit Goblin 2 14`, all before the last number or dice."""
+    starts = [
+        n for n in range(1, len(words)) if _AMOUNT.match(words[n]) and not words[n - 1].endswith(_CARRY_ON)
+    ]
+    if not starts:
+        return len(words)
+    last_name = " ".join(words[: starts[-1] + 1]).rpartition(",")[2]
+    return starts[-1] + bool(Lexicon(sight).exactly(last_name))  # `hit Goblin 2` lacks its amount
+
+
+def _text_after_an_amount(params: Mapping[str, Param], given: Mapping[str, Value]) -> str:
+    """The name of the optional words that can follow an amount, such as its kind, if there are any."""
+    if not any(isinstance(param, Amount) for param in params.values()):
+        return ""
+    return next((name for name, param in params.items() if type(param) is Text and name not in given), "")
 
 
 def _until_a_flag(words: list[str], params: Mapping[str, Param], given: Mapping[str, Value]) -> int:
@@ -261,6 +305,8 @@ def _legal(param: Param, sight: Sight, lead: str) -> str:
             legal = f"{param.low} to {param.high}"
         case Flag():
             legal = "true or false"
+        case Amount():
+            legal = "a number or dice"
         case Text():
             legal = f'written like "{param.example}"' if param.example else "any words"
     return lead + legal if legal else ""

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Choice, Decision, Next, Option, Tactic
 from roundlog.core.kit.options import Move, fighters_among, offered, without_moves
+from roundlog.core.kit.table import TableOption
 from roundlog.core.referee import binding, knowledge
 from roundlog.core.referee.questions import Asked, Questions
 from roundlog.core.referee.turns import Turns
@@ -210,6 +211,7 @@ class Decisions:
             carried=old is not None,
             first=old.first if old else None,
             interrupts=interrupts,
+            settled=isinstance(option, TableOption),
         )
         if self.scene.anyone_hidden() and not decision.sealed and not self._gives_nobody_away(event, option):
             self.questions.reveal([decision.fighter, *named])
@@ -217,7 +219,7 @@ class Decisions:
         return option.then(**taken)
 
     def _gives_nobody_away(self, event: ev.Decided, option: Option) -> bool:
-        lying_in_wait = isinstance(option, Move) and option.name != "act"
+        lying_in_wait = type(option) is Move and option.name != "act"
         is_hidden = self.scene.combat.fighters[event.fighter].hidden
         return option.name in self.scene.rules.passing or (lying_in_wait and is_hidden)
 

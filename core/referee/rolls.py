@@ -8,6 +8,7 @@ from roundlog.core.dice import notation
 from roundlog.core.dice.drawing import Dice, NoDice, SplitDice
 from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
+from roundlog.core.kit.table import AmountRoll
 from roundlog.core.referee import totals
 from roundlog.core.referee.carry import Carry, awaits_faces
 from roundlog.core.referee.faces import Thrown, fits, get_faces, stand_in
@@ -101,6 +102,8 @@ class Rolls:
 
     def ask(self, roll: Roll, action: str) -> Next:
         call = self._call(roll, action)
+        if not call.expression.dice and isinstance(roll, AmountRoll):
+            return self._state(call)
         if not call.expression.dice:  # such as a fixed amount of damage
             return self._conclude(call, _result(call, Thrown((), "table"))[0])
         if self._is_the_engines(roll):
@@ -111,6 +114,13 @@ class Rolls:
                 return self._fresh(call, fell)
         self.questions.open(Asked(roll, {}), action, call.asked)
         return None
+
+    def _state(self, call: _Call) -> Next:
+        """Record a number that the table has settled. A ruling on it stands until the number is amended."""
+        if (old := call.same) and old.is_total and old.notation == call.expression.text:
+            return self._carried(call, old)
+        total = totals.Total(call.expression.total(()))
+        return self._fresh(call, Thrown((), "table", total=total))
 
     def terms(self, roll: Roll, action: str) -> RollTerms:
         call = self._call(roll, action, carry=Carry(self.scene.combat.carry))
@@ -236,7 +246,7 @@ class Rolls:
                 reading = notation.Reading(total.final, call.expression.dice)
                 bonuses = bonuses[len(expected.bonuses) :]
             result = expected.result(total, reading.total + sum([bonus.value for bonus in bonuses]))
-            unlikely = not expected.could_give(total)
+            unlikely = bool(expected.own.dice) and not expected.could_give(total)
         else:
             result, reading = _result(call, fell)
         kept_number = old.roll if old else 0  # a replacement has none yet

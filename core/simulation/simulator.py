@@ -13,6 +13,7 @@ from roundlog.core.sheets.lineup import AnyRules
 from roundlog.core.simulation.unrecorded import UnrecordedReferee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.sight import GM, Sight
 
@@ -51,6 +52,11 @@ class Simulator:
     def __init__(
         self, rules: AnyRules, position: Position, rounds: int, tactic: Tactic | None = None
     ) -> None:
+        if not rules.has_tactics:
+            hint = "Odds need a rule system that settles its own blows."
+            raise Refusal(
+                "no_tactics", f"In {rules.name} the table settles each blow, so it has no odds.", hint
+            )
         self._recording = Referee(rules, position.opened, tactic)
         self._rules, self._tactic = rules, tactic
         self._playing = self._recording

@@ -4,7 +4,7 @@ A new word is a struct in the `Word` union of `events/words.py`, exported by `ro
 a function under `@each` or `@once`.
 """
 
-from roundlog.core.words import control, editing, effects, health, presence
+from roundlog.core.words import control, editing, effects, health, presence, turns
 from roundlog.core.words.describing import describe
 from roundlog.core.words.speaking import fight_over, own_words, resolve, speak
 
@@ -19,4 +19,5 @@ __all__ = [
     "presence",
     "resolve",
     "speak",
+    "turns",
 ]

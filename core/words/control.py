@@ -23,6 +23,12 @@ def hand_over(word: cmd.Word, fighter: Fighter[Any], gm: Gm) -> None:
     _change(fighter, gm, auto=isinstance(word, cmd.Auto))
 
 
+@each(cmd.Allow)
+@each(cmd.Disallow)
+def allow(word: cmd.Word, fighter: Fighter[Any], gm: Gm) -> None:
+    _change(fighter, gm, allowed=isinstance(word, cmd.Allow))
+
+
 @refines(cmd.Always)
 def _with_its_reason(word: cmd.Always, gm: Gm) -> cmd.Always:
     standing = gm.rules.standing
@@ -44,4 +50,4 @@ def always(word: cmd.Always, fighter: Fighter[Any], gm: Gm) -> None:
 
 def _change(fighter: Fighter[Any], gm: Gm, **changes: Any) -> None:
     now = gm.combat.fighters[fighter.id]
-    gm.scene.emit(replace(ev.ControlChanged(now.id, now.dice, now.auto, now.always), **changes))
+    gm.scene.emit(replace(ev.ControlChanged(now.id, now.dice, now.auto, now.always, now.allowed), **changes))

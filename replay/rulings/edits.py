@@ -118,6 +118,8 @@ def _other_roll(ruling: cmd.Reroll | cmd.Correct | cmd.Bonus, since: Since) -> _
     roll = replace(roll, dice=as_written(was.dice, was), kept=(), typed=(), further=(), dropped=())
     roll = replace(roll, hidden=False, final=None, natural=None, unlikely=False)
     if isinstance(ruling, cmd.Reroll):
+        if not was.dice:
+            raise impossible("No dice were rolled for that: the table gave a number.", "Use `gm: correct`.")
         return _Edit(ruling, "reroll", was, roll, since.putting(roll))
     if isinstance(ruling, cmd.Correct):
         said = cmd.Roll(was.fighter, ruling.faces, final=ruling.final, natural=ruling.natural)

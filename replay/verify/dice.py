@@ -83,7 +83,7 @@ class DiceCheck:
                     counters[event.hidden] += len(event.dice) - len(event.kept)
                 elif event.is_total and event.source == "table":
                     self._doubts["totals"] += 1
-                elif len(event.kept) == len(event.dice):
+                elif event.dice and len(event.kept) == len(event.dice):
                     continue
                 else:
                     self._doubts["table_dice" if event.source == "table" else "set_by_gm"] += 1
@@ -176,7 +176,11 @@ def _check_new(roll: ev.Rolled, number: int, counter: int) -> None:
 
 
 def _could_show(roll: ev.Rolled) -> bool:
-    if not 0 < len(roll.dice) <= limits.DICE or not set(roll.typed) <= set(roll.kept):
+    if (
+        not (roll.dice or roll.is_total)
+        or len(roll.dice) > limits.DICE
+        or not set(roll.typed) <= set(roll.kept)
+    ):
         return False
     if roll.is_total:
         return roll.source != "engine" and not (roll.faces or roll.kept or roll.summed)

@@ -8,6 +8,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, Row
 from roundlog.events.refusal import Refusal
+from roundlog.replay.decide import END
 from roundlog.replay.rulings.retracting import RETRACT
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline
@@ -59,7 +60,8 @@ def _is_in_place(entry: Entry, head: int) -> bool:
     command, onto, back = entry.command, entry.onto, entry.back
     if isinstance(command, cmd.Start) or entry.seq == 1:
         return isinstance(command, cmd.Start) and (entry.seq, onto, back) == (1, 0, None)
-    if isinstance(command, _OFF_THE_TIMELINE):
+    is_a_late_end = isinstance(command, cmd.Answer) and command.option == END and not entry.events
+    if is_a_late_end or isinstance(command, _OFF_THE_TIMELINE):
         return onto is None and back is None
     retracts = isinstance(command, cmd.Answer) and command.option == RETRACT
     if retracts or isinstance(command, _REWRITING):
