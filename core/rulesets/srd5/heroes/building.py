@@ -3,18 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from roundlog.core.rulesets.srd5.heroes import arming, slots
+from roundlog.core.rulesets.srd5.heroes import slots
 from roundlog.core.rulesets.srd5.heroes.career import Career
-from roundlog.core.rulesets.srd5.heroes.hero import Skill
-from roundlog.core.rulesets.srd5.heroes.tables import Ability
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS, Ability
 
-ABILITIES: tuple[Ability, ...] = ("str", "dex", "con", "int", "wis", "cha")
-SKILLS: dict[Skill, Ability] = {
-    "acrobatics": "dex", "animal handling": "wis", "arcana": "int", "athletics": "str", "deception": "cha",
-    "history": "int", "insight": "wis", "intimidation": "cha", "investigation": "int", "medicine": "wis",
-    "nature": "int", "perception": "wis", "performance": "cha", "persuasion": "cha", "religion": "int",
-    "sleight of hand": "dex", "stealth": "dex", "survival": "wis",
-}  # fmt: skip
 _ATTACKS = {"three extra attacks": 4, "two extra attacks": 3, "extra attack": 2, "thirsting blade": 2}
 _CRITICALS = {"superior critical": 18, "improved critical": 19}
 
@@ -30,12 +22,11 @@ class Build(NamedTuple):
 
     hit_dice: str
     saves: dict[Ability, int]
-    skills: dict[Skill, int]
+    skills: dict[str, int]
     initiative: int
     speed: int
     attacks: int
     critical: int
-    strikes: tuple[arming.Strike, ...]
     slots: tuple[int, ...]
     pact_slots: tuple[int, ...]
     casting: Casting | None
@@ -52,7 +43,6 @@ def build(career: Career) -> Build:
         speed=_speed(career),
         attacks=next((count for name, count in _ATTACKS.items() if name in features), 1),
         critical=next((face for name, face in _CRITICALS.items() if name in features), 20),
-        strikes=tuple(arming.strikes(career)),
         slots=slots.spell_slots(casters, career.edition),
         pact_slots=slots.pact_slots(casters),
         casting=_casting(career),
@@ -93,7 +83,7 @@ def _saves(career: Career) -> dict[Ability, int]:
     return {ability: hero.modifier(ability) + bonus for ability, bonus in added.items() if bonus}
 
 
-def _skills(career: Career) -> dict[Skill, int]:
+def _skills(career: Career) -> dict[str, int]:
     hero, found = career.hero, {}
     for skill, ability in SKILLS.items():
         times = 2 if skill in hero.expertise else int(skill in hero.proficient)
@@ -104,7 +94,11 @@ def _skills(career: Career) -> dict[Skill, int]:
 
 def _untrained(career: Career, ability: Ability) -> int:
     """What is added to a check that the hero has no proficiency in."""
-    if career.edition == 2014 and "remarkable athlete" in career.features and ability in ABILITIES[:3]:
+    if (
+        career.edition == 2014
+        and "remarkable athlete" in career.features
+        and ability in ("str", "dex", "con")
+    ):
         return (career.proficiency + 1) // 2
     return career.proficiency // 2 if "jack of all trades" in career.features else 0
 

@@ -8,7 +8,8 @@ from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5.heroes import gear, tables
 from roundlog.core.rulesets.srd5.heroes.hero import Hero, guess
 from roundlog.core.rulesets.srd5.heroes.names import feature_name
-from roundlog.core.rulesets.srd5.heroes.tables import Class, Edition, Lineage, Species, Subclass, up_to
+from roundlog.core.rulesets.srd5.heroes.tables import Class, Lineage, Species, Subclass, up_to
+from roundlog.core.rulesets.srd5.language.words import Edition
 
 _TITLE_WORDS = frozenset({
     "path", "college", "domain", "circle", "way", "warrior", "oath", "school", "bloodline", "sorcery",
@@ -49,7 +50,7 @@ class Career:
         name = max((name for name in known if words.issuperset(name.split("-"))), key=len, default=None)
         if name is None:
             return None
-        lineages = (lineage for word, lineage in known[name].lineages.items() if word in words)
+        lineages = (each for word, each in known[name].lineages.items() if words & {word, *each.also})
         return name, known[name], next(lineages, Lineage())
 
     @cached_property

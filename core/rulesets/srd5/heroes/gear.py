@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5.heroes import tables
+from roundlog.core.rulesets.srd5.language.amounts import harms
 
 _ENCHANTMENT = re.compile(r"\+\s?(\d)\b")
 _NAMED = re.compile(r"[^()]+\(([^()]+)\)")
@@ -52,6 +53,8 @@ def armor_named(written: str) -> Item | None:
 def _item(written: str, table: Iterable[str]) -> Item | None:
     described = named[1] if (named := _NAMED.fullmatch(written)) else written
     item, _, extra = described.lower().partition(" plus ")
+    if extra and not harms(extra):
+        return None
     enchantment = _ENCHANTMENT.search(item)
     words = [word for word in slug(_ENCHANTMENT.sub("", item)).split("-") if word not in ("armor", "armour")]
     plain = [word for word in words if word not in _QUALITIES]

@@ -8,7 +8,8 @@ from msgspec import field
 
 from roundlog.core.kit import Fields, between, described, slug
 from roundlog.core.rulesets.srd5.heroes import gear, tables
-from roundlog.core.rulesets.srd5.heroes.tables import TOP_LEVEL, Ability, Edition
+from roundlog.core.rulesets.srd5.heroes.tables import TOP_LEVEL
+from roundlog.core.rulesets.srd5.language.words import Ability, Edition
 
 Skill = Literal[
     "acrobatics", "animal handling", "arcana", "athletics", "deception", "history", "insight", "intimidation",

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from math import ceil
 
-from roundlog.core.rulesets.srd5.heroes.tables import TOP_LEVEL, Caster, Edition
+from roundlog.core.rulesets.srd5.heroes.tables import TOP_LEVEL, Caster
+from roundlog.core.rulesets.srd5.language.words import Edition
 
 # For each level of spell, the levels at which a full caster gains a slot of it.
 _GAINED_AT = ((1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,))

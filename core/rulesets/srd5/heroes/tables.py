@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from msgspec import Struct, convert
 
-Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
-Edition = Literal[2014, 2024]
+from roundlog.core.rulesets.srd5.language.words import Ability, Edition
+
 Caster = Literal["full", "half", "third", "pact"]
 ByLevel = dict[int, tuple[str, ...]]
 
@@ -35,6 +35,7 @@ class Class(Struct, frozen=True, forbid_unknown_fields=True):
 class Lineage(Struct, frozen=True, forbid_unknown_fields=True):
     speed: int | None = None
     resist: tuple[str, ...] = ()  # in place of its species' own
+    also: tuple[str, ...] = ()  # its other names
     gains: ByLevel = {}
 
 

@@ -1,0 +1,89 @@
+"""A sheet as it is played: what was written, and beneath it all that follows from that."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import msgspec
+
+from roundlog.core.kit import slug
+from roundlog.core.rulesets.srd5.heroes import arming, building
+from roundlog.core.rulesets.srd5.heroes.career import Career
+from roundlog.core.rulesets.srd5.heroes.hero import Hero
+from roundlog.core.rulesets.srd5.heroes.names import needs_no_entry
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, Edition
+
+S = TypeVar("S", bound=Hero)
+
+_GIVE_SOMETHING = (
+    "class_", "classes", "species", "features", "weapons", "proficient", "expertise", "spellcasting",
+    "bonuses",
+)  # fmt: skip
+
+
+def played(sheet: S, edition: Edition) -> S:
+    """A field that is written wins, and a written table or list is added to what is worked out."""
+    if not any(getattr(sheet, field) for field in _GIVE_SOMETHING):
+        return sheet
+    career, written = Career(sheet, edition), msgspec.to_builtins(sheet)
+    whole = worked_out(career)
+    if "slots" in written:
+        whole.pop("pact_slots", None)
+        written.setdefault("pact_magic", "pact magic" in career.features and len(career.classes) == 1)
+    if written.get("multiattack"):
+        whole.pop("attacks", None)
+    for field, value in written.items():
+        whole[field] = _over(whole[field], value) if field in whole and field != "slots" else value
+    whole |= {"level": career.level, "features": list(whole["feature_levels"])}
+    return msgspec.convert(whole, type(sheet))
+
+
+def worked_out(career: Career) -> dict[str, Any]:
+    """The fields of a sheet that follow from a career."""
+    build = building.build(career)
+    fields: dict[str, Any] = {
+        "feature_levels": {
+            name: level for name, level in career.features.items() if not needs_no_entry(name)
+        },
+        "saves": build.saves,
+        "skills": build.skills,
+        "initiative": build.initiative,
+        "attacks": build.attacks,
+        "critical": build.critical,
+        "actions": arming.weapon_actions(career),
+        "spells": career.spells,
+    }
+    if career.classes:
+        fields |= {
+            "proficiency": career.proficiency,
+            "hit_dice": build.hit_dice,
+            "speed": f"{build.speed} ft.",
+        }
+        fields |= {"slots": build.slots, "pact_slots": build.pact_slots}
+    if career.species:
+        name, species, lineage = career.species
+        fields |= {"size": species.size, "resist": list(lineage.resist or species.resist)}
+        fields |= {"type": f"humanoid ({name})", "speed": f"{build.speed} ft."}
+    if build.casting:
+        fields |= dict(zip(("spell_attack", "spell_dc", "spell_bonus"), build.casting, strict=True))
+    return fields
+
+
+def warnings(sheet: Hero, edition: Edition) -> Iterator[str]:
+    """What the tables cannot give this hero."""
+    career = Career(sheet, edition)
+    yield from career.unknown()
+    best, *others = building.casting_abilities(career) or ["int"]
+    if any(sheet.modifier(other) != sheet.modifier(best) for other in others):
+        yield f"Every spell is cast with {ABILITIES[best]}, the best of its classes'."
+
+
+def _over(derived: Any, written: Any) -> Any:
+    if isinstance(derived, dict):
+        return derived | written
+    if isinstance(derived, list):
+        return list({_key(each): each for each in (*derived, *written)}.values())
+    return written
+
+
+def _key(item: str | dict[str, Any]) -> str:
+    return slug(item if isinstance(item, str) else item["name"])

@@ -1,0 +1,202 @@
+"""From a character to a sheet that holds only what the tables cannot work out."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, get_args
+
+from msgspec import convert
+
+from roundlog.core.language.names import listed, slug
+from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5.heroes import arming, building, gear, slots, suggesting, tables
+from roundlog.core.rulesets.srd5.heroes.career import Career
+from roundlog.core.rulesets.srd5.heroes.hero import Bonus, Hero
+from roundlog.core.rulesets.srd5.heroes.names import CHOICES, PEACEFUL, feature_name
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS, DEFENCES, Ability
+from roundlog.importers.characters.character import NOT_PLAYED, NOT_READ, Character, Weapon
+from roundlog.importers.uploads import Imported
+
+# Both programs list these among a character's features, though they are only headings.
+_HEADING = re.compile(
+    r".* spells|.*spell list|core \w+ traits|\w+ subclass|ability score (increase|improvement)s?|age"
+    r"|alignment|size|speed|languages|extra language|creature type|hit points|equipment|.*proficienc(y|ies)"
+    r"|.* training|damage resistance|superior darkvision|skills?|skill versatility|feat|cantrip|primal path"
+    r"|bard college|divine domain|druid circle|\w+ archetype|\w+ tradition|sacred oath|sorcerous origins?"
+    r"|otherworldly patron"
+)
+_RENAMED_SPELLS = {"bigbys-hand": "arcane hand", "mordenkainens-sword": "arcane sword"}
+
+
+def converted(character: Character, place: str) -> Imported:
+    sheet = _identity(character)
+    career = _career(sheet, character)
+    sheet["features"] = _features(character, career)
+    sheet["proficient"] = [
+        each for each in dict.fromkeys(character.proficient) if each not in career.classes[0].table.saves
+    ]
+    sheet["expertise"] = list(dict.fromkeys(character.expertise))
+    sheet["bonuses"] = {name: character.bonuses[name] for name in get_args(Bonus) if character.bonuses[name]}
+    sheet |= _weapons(character)
+    career = _career(sheet, character)
+    sheet |= _spells(character, career) | _defences(character, career) | _beyond_the_tables(character, career)
+    written = {"name": character.name, "hp": character.hp, "ac": character.ac, "hero": True} | {
+        field: value for field, value in sheet.items() if value
+    }
+    return Imported(written, place, tuple(_warnings(character, career)), "character")
+
+
+def _identity(character: Character) -> dict[str, Any]:
+    levels = {each.name.lower(): each.level for each in character.classes}
+    first = character.classes[0]
+    return {
+        **({"classes": levels} if len(levels) > 1 else {"class": first.name.lower(), "level": first.level}),
+        "subclass": [each.subclass for each in character.classes if each.subclass],
+        "species": _species(character),
+        "edition": character.edition,
+        "origin": character.origin,
+        "abilities": character.abilities,
+        "armor": character.armor,
+    }
+
+
+def _career(sheet: dict[str, Any], character: Character) -> Career:
+    own = {field: value for field, value in sheet.items() if field in Hero.__struct_encode_fields__ and value}
+    return Career(convert(own, Hero), character.edition)
+
+
+def _species(character: Character) -> str:
+    """Neither program puts a dragonborn's colour in the name, but it shows in what they resist."""
+    name = character.species.lower()
+    if name != "dragonborn":
+        return name
+    kinds = tables.species(character.edition)[name].lineages
+    return " ".join([*[kind for kind in character.defences["resist"] if kind in kinds][:1], name])
+
+
+def _features(character: Character, career: Career) -> list[str]:
+    """Those that neither the class nor the species gives."""
+    given = {name.partition(" (")[0] for name in career.features}
+    found = []
+    for written in character.features:
+        name = feature_name(re.sub(r"^\d+: ", "", written))
+        stem = feature_name(re.split(r" \(| - |[:,] ", name)[0] or name)
+        if stem in ("luck", "lucky") and "halfling luck" in given:
+            continue
+        if not (stem in given or stem in CHOICES or stem in PEACEFUL or _HEADING.fullmatch(stem)):
+            found.append(name)
+    return list(dict.fromkeys(found))
+
+
+def _weapons(character: Character) -> dict[str, Any]:
+    weapons: list[str] = []
+    actions: list[dict[str, Any]] = []
+    for weapon in {slug(each.name): each for each in character.weapons}.values():
+        if named := _from_the_table(weapon, character):
+            weapons.append(named)
+        else:
+            actions.append(_action(weapon, character))
+    masteries = [item.base for item in map(gear.weapon_named, character.masteries) if item]
+    return {"weapons": list(dict.fromkeys(weapons)), "actions": actions, "masteries": masteries}
+
+
+def _from_the_table(weapon: Weapon, character: Character) -> str | None:
+    item = gear.weapon_named(weapon.base)
+    if not item or weapon.ability or weapon.to_hit or weapon.damage or not 0 <= weapon.enchantment <= 9:
+        return None
+    row = tables.weapons(character.edition)[item.base]
+    if item.base != arming.UNARMED and (weapon.dice, weapon.kind) != (row.dice, row.kind):
+        return None
+    qualities = [each for each in weapon.qualities if each != "magical" or not weapon.enchantment]
+    words = [
+        *["untrained"] * (not weapon.trained),
+        *qualities,
+        *[f"+{weapon.enchantment}"] * bool(weapon.enchantment),
+    ]
+    described = " plus ".join([" ".join([*words, item.base]), *weapon.extra_damage])
+    if weapon.trained and not weapon.extra_damage and gear.weapon_named(weapon.name):
+        return described
+    return f"{re.sub('[()]', '', weapon.name).lower()} ({described})"
+
+
+def _action(weapon: Weapon, character: Character) -> dict[str, Any]:
+    usual: list[Ability] = ["str", "dex"] if weapon.finesse else ["dex" if weapon.ranged else "str"]
+    ability = weapon.ability or max(usual, key=character.modifier)
+    bonus, reach = character.modifier(ability) + weapon.enchantment, "ranged" if weapon.ranged else "melee"
+    to_hit = (
+        bonus + character.proficiency * weapon.trained + weapon.to_hit + character.bonuses[f"{reach}_attack"]
+    )
+    to_hit += 2 * (weapon.ranged and "archery" in map(feature_name, character.features))
+    damage = f"{weapon.dice}{bonus + weapon.damage + character.bonuses[f'{reach}_damage']:+}".removesuffix(
+        "+0"
+    )
+    flags = [*weapon.qualities, *["ranged"] * weapon.ranged, *["finesse"] * weapon.finesse]
+    return {
+        "name": weapon.name.lower(),
+        "to_hit": to_hit,
+        "damage": " plus ".join([f"{damage} {weapon.kind}".strip(), *weapon.extra_damage]),
+        "ability": ability,
+    } | dict.fromkeys(flags, True)
+
+
+def _spells(character: Character, career: Career) -> dict[str, Any]:
+    known = set(packs.keys("spells", character.edition))
+
+    def ours(name: str) -> str:
+        """The SRD drops the wizards' names from spells such as "Tasha's Hideous Laughter"."""
+        plain = re.sub(r"^\w+['’]s ", "", name)
+        is_shortened = slug(name) not in known and slug(plain) in known
+        return _RENAMED_SPELLS.get(slug(name), plain if is_shortened else name).lower()
+
+    given = {*career.spells, *career.features}
+    return {
+        "spells": [name for name in dict.fromkeys(map(ours, character.spells)) if name not in given],
+        "innate": {
+            ours(name): uses for name, uses in character.innate.items() if ours(name) not in career.features
+        },
+    }
+
+
+def _defences(character: Character, career: Career) -> dict[str, list[str]]:
+    found = {}
+    for field, kinds in character.defences.items():
+        allowed = (*DEFENCES, *CONDITIONS) if field == "immune" else DEFENCES
+        found[field] = [kind for kind in dict.fromkeys(kinds) if kind in allowed]
+        for kind in kinds:
+            if kind not in allowed and kind not in ("disease", "diseased"):
+                character.leave_out(NOT_PLAYED, f"{field}: {kind.replace('-', ' ')}")
+    return found
+
+
+def _beyond_the_tables(character: Character, career: Career) -> dict[str, Any]:
+    """Figures are written out only where the file's differ from those that would be worked out."""
+    build, fields = building.build(career), dict[str, Any]()
+    casters = [(each.caster, each.level) for each in character.classes if each.caster]
+    if (own := slots.spell_slots(casters, character.edition)) != build.slots:
+        fields |= {"slots": list(own), "pact_slots": list(slots.pact_slots(casters))}
+    if any(
+        own.hit_die != each.table.hit_die
+        for own, each in zip(character.classes, career.classes, strict=False)
+    ):
+        fields["hit_dice"] = "+".join(f"{each.level}d{each.hit_die}" for each in character.classes)
+    if not building.casting_abilities(career) and (character.spells or character.innate):
+        abilities = (*(each.ability for each in character.classes), character.spellcasting)
+        fields["spellcasting"] = next(filter(None, abilities), None)
+        if not fields["spellcasting"]:
+            character.leave_out(NOT_READ, "the ability that it casts spells with")
+    fields["saves"] = {
+        ability: build.saves.get(ability, character.modifier(ability)) + bonus
+        for ability in ABILITIES
+        if (bonus := character.bonuses[f"{ability} saves"])
+    }
+    return fields
+
+
+def _warnings(character: Character, career: Career) -> Iterator[str]:
+    for reason, names in character.left_out.items():
+        yield f"{reason}: {_all_of(names)}."
+    if character.level == 1 and (book := suggesting.hit_points(career)).value != character.hp:
+        yield f"The file gives {character.hp} HP, and the book {book.value} ({book.working})."
+
+
+def _all_of(names: Iterable[str]) -> str:
+    return listed(dict.fromkeys(name[:100] for name in names), "and", most=40)
