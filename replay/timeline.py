@@ -1,8 +1,10 @@
 """A fight's entries as a tree of play, and the state at any point on it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
+from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, Row, damaged, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
@@ -134,6 +136,12 @@ def _fold(combat: Combat, entry: Entry) -> Combat:
         return fold(combat, entry.events)
     except KeyError as error:
         raise damaged(entry.seq, "names a fighter or a prompt that is not there") from error
+
+
+def opening_of(entry: Entry) -> tuple[ev.PlayEvent, ...]:
+    """The events that came from the fight file, in an entry that folds onto nothing."""
+    before_play = takewhile(lambda event: not isinstance(event, ev.RoundStarted), entry.events)
+    return tuple(event for event in before_play if isinstance(event, ev.FightOpened | ev.FighterJoined))
 
 
 def check_entry(seq: int, last: int) -> None:

@@ -38,6 +38,19 @@ class Question(Step, frozen=True):
         @property
         def fighter(self) -> "Fighter[Any]": ...
 
+    @property
+    def attack_number(self) -> int | None:
+        """Which of its action's attacks it belongs to, from 1, or 0 if it is for the whole action.
+
+        A ruling gives each old die back to the same attack. With None, the referee counts attack rolls.
+        """
+        return None
+
+    @property
+    def part(self) -> str:
+        """What tells it from others of the same fighter, purpose and attack, such as `sneak attack`."""
+        return ""
+
     def applies(self) -> bool:
         """Checked when it is about to be asked, and again after each of the GM's words."""
         return True

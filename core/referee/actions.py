@@ -1,12 +1,15 @@
 """What a question is asked for. Old answers and faces are matched by this *action*, never by position.
 
-    round:fighter:n.d.a.t:option:others   in that fighter's nth turn of the round, after d choices of what
-                                          to do, the last being `option`, and a attack rolls for that one,
-                                          t of them at `others`
-    round::0.0.0.0::others                in that round, before its first turn
-    gm:entry                              called for by the GM's word in that entry
+    round:fighter:n.d.a.t#k/part:option:others   in that fighter's nth turn of the round
+    round::0.0.0.0::others                       in that round, before its first turn
+    gm:entry                                     called for by the GM's word in that entry
 
-`others` are the ids of whoever else the step involves. Format 1 has `n` alone, which fits any `d.a.t`.
+`d` counts the turn's deeds, which are its choices of what to do, and `option` is the latest. `#k` and `/part`
+are the question's `attack_number` and `part`, if it has them. Without a number it goes by the count of attack
+rolls: `a` for the deed so far, `t` of them at `others`, who are whoever else the step involves.
+
+What closes a turn, such as a save against poison, is of no deed: its `d` is `CLOSING`. What belongs to an
+action out of turn has `@` and its fighter's id for an option. Format 1 has `n` alone, which fits any deed.
 """
 
 import re
@@ -14,13 +17,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from roundlog.events.actions import is_aside
+from roundlog.events import vocabulary as ev
+from roundlog.events.actions import aside, is_aside
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 
+CLOSING = 9999
 _ANY = "*"
+_SET_ASIDE = "?"
 _ASIDE = re.compile(r"gm:[0-9]{1,12}(:\*)?")
-_IN_PLAY = re.compile(r"([0-9]{1,12}):([^:]*):([0-9]{1,12}(?:\.[0-9]{1,12}){0,3}):(.*):([^:]*)", re.DOTALL)
+_IN_PLAY = re.compile(
+    r"([0-9]{1,12}):([^:]*):([0-9]{1,12}(?:\.[0-9]{1,12}){0,3})(?:#([0-9]{1,12}))?(?:/([^:]*))?:(.*):([^:]*)",
+    re.DOTALL,
+)
 
 
 class Turn(NamedTuple):
@@ -50,7 +59,7 @@ class Turn(NamedTuple):
 
 
 class Action(NamedTuple):
-    """One that is no aside."""
+    """The action that a question belongs to, leaving out what the GM has called for."""
 
     turn: Turn
     option: str
@@ -58,19 +67,32 @@ class Action(NamedTuple):
     deed: int | None = None
     attacks: int = 0
     at_them: int = 0
+    number: int | None = None
+    part: str = ""
 
     @staticmethod
     @lru_cache(maxsize=4096)
     def of(action: str) -> "Action":
         if not (parts := _IN_PLAY.fullmatch(action)):
             raise Refusal("damaged_log", "An event does not say which turn it is of.", "Go back to a backup.")
-        round, fighter, counts, option, others = parts.groups()
+        round, fighter, counts, number, part, option, others = parts.groups()
         nth, *within = map(int, counts.split("."))
-        return Action(Turn(int(round), fighter, nth), option, others, *within)
+        counted = Action(Turn(int(round), fighter, nth), option, others, *within)
+        return counted._replace(number=None if number is None else int(number), part=part or "")
 
     def __str__(self) -> str:
         within = "" if self.deed is None else f".{self.deed}.{self.attacks}.{self.at_them}"
+        within += _label(self.number, self.part)
         return "{}:{}:{}".format(*self.turn) + f"{within}:{self.option}:{self.others}"
+
+    @property
+    def reactor(self) -> str:
+        """Whose action out of turn it belongs to, if anyone's."""
+        return self.option[1:] if self.option.startswith("@") else ""
+
+    @property
+    def is_set_aside(self) -> bool:
+        return self.option == _SET_ASIDE
 
     def has_passed(self, combat: Combat) -> bool:
         if self.deed is not None and self.deed < combat.deeds and self.turn == Turn.now(combat):
@@ -82,15 +104,28 @@ def is_action(text: str) -> bool:
     return bool(_IN_PLAY.fullmatch(text) or _ASIDE.fullmatch(text))
 
 
-def action_now(combat: Combat, involved: Sequence[str] = (), *, choosing: bool = False) -> str:
+def action_now(
+    combat: Combat,
+    involved: Sequence[str] = (),
+    *,
+    choosing: bool = False,
+    closing: bool = False,
+    reactor: str = "",
+    number: int | None = None,
+    part: str = "",
+) -> str:
     """For a question to the first of those `involved`. `choosing` what to do begins a new deed."""
-    turn = combat.turn or ""
-    deed, aimed = ("", ()) if choosing else (combat.deed, combat.aimed)
+    turn, option = combat.turn or "", f"@{reactor}" if reactor else "" if choosing or closing else combat.deed
+    aimed = () if choosing or closing or reactor else combat.aimed
     at_them = len(aimed)
     if at_them and (them := set(involved) - {turn}):
         at_them = sum(not targets or not them.isdisjoint(targets.split(",")) for targets in aimed)
-    within = f".{combat.deeds}.{len(aimed)}.{at_them}"
-    return f"{combat.round}:{turn}:{combat.turns.get(turn, 0)}{within}:{deed}:{','.join(involved[1:])}"
+    within = f".{CLOSING if closing else combat.deeds}.{len(aimed)}.{at_them}{_label(number, part)}"
+    return f"{combat.round}:{turn}:{combat.turns.get(turn, 0)}{within}:{option}:{','.join(involved[1:])}"
+
+
+def _label(number: int | None, part: str) -> str:
+    return ("" if number is None else f"#{number}") + (part and f"/{part.replace(':', ' ')}")
 
 
 def loosened(action: str) -> str:
@@ -100,11 +135,23 @@ def loosened(action: str) -> str:
     return str(Action.of(action)._replace(option=_ANY, others=_ANY))
 
 
+def set_aside(action: str) -> str:
+    """One that fits no question until a deed takes it up."""
+    return str(Action.of(action)._replace(option=_SET_ASIDE))
+
+
+def anywhere_in_its_turn(action: str) -> str:
+    """For an action that an earlier engine wrote, whose counts and labels were not today's."""
+    was = Action.of(action)
+    return str(Action(was.turn, _ANY, was.others))
+
+
 def is_loose_aside(action: str) -> bool:
     return action.endswith(_ANY) and is_aside(action)
 
 
 def fits(old: str, asked: str) -> bool:
+    """Whether something that was given for the `old` action serves the one that is `asked` now."""
     if old == asked:
         return True
     if is_aside(old) or is_aside(asked):
@@ -114,5 +161,32 @@ def fits(old: str, asked: str) -> bool:
     if was.turn != now.turn or not (loose or (was.option, was.others) == (now.option, now.others)):
         return False
     if was.deed is None or now.deed is None:
-        return True
-    return was.deed == now.deed and (was.attacks == now.attacks if loose else was.at_them == now.at_them)
+        return was.others in (_ANY, "", now.others) or not now.others
+    if was.deed != now.deed:
+        return False
+    if was.number is not None and now.number is not None:
+        return (was.number, was.part) == (now.number, now.part)
+    if was.number == now.number and was.part != now.part:
+        return False
+    return was.attacks == now.attacks if loose else was.at_them == now.at_them
+
+
+def followed_from(choice: ev.Decided | ev.Intervened, later: ev.Input) -> bool:
+    """Whether a later answer or roll was asked for because of this choice or word."""
+    if isinstance(later, ev.Intervened):
+        return False
+    if isinstance(choice, ev.Intervened):
+        return later.action == aside(choice.entry)
+    if is_aside(choice.action) or is_aside(later.action) or later.purpose == "turn":
+        return False
+    if isinstance(later, ev.Decided) and later.interrupts == "turn":
+        return False
+    chosen, asked = Action.of(choice.action), Action.of(later.action)
+    if not chosen.turn.fighter:  # it was declared for the whole round
+        is_theirs = choice.fighter in (asked.turn.fighter, later.fighter)
+        return asked.turn.round == chosen.turn.round and is_theirs
+    if asked.turn != chosen.turn or asked.reactor != (
+        choice.fighter if choice.interrupts else chosen.reactor
+    ):
+        return False
+    return None in (chosen.deed, asked.deed) or asked.deed == (chosen.deed or 0) + (choice.purpose == "turn")

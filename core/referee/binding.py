@@ -108,6 +108,16 @@ def bind(option: Option, named: Mapping[str, Value], words: Sequence[str], sight
     return values
 
 
+def without_the_lost(option: Option, values: Mapping[str, Value]) -> dict[str, Value]:
+    """Old values, less those among several targets who can no longer be chosen, if any others can."""
+    kept = dict(values)
+    for name, param in option.params.items():
+        if isinstance(param, Several) and isinstance(ids := kept.get(name.rstrip("_")), tuple):
+            legal = tuple([id for id in ids if id in param.members and id not in param.excluded])
+            kept[name.rstrip("_")] = legal or ids
+    return kept
+
+
 def arguments(option: Option, values: Mapping[str, Value]) -> dict[str, Any]:
     """Bound values as the option's `then` takes them."""
     taken: dict[str, Any] = {}

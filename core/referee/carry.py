@@ -1,12 +1,21 @@
 """Carrying later play over a ruling: which old answer, faces or word comes next."""
 
-from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import dropwhile, takewhile
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from roundlog.core.referee.actions import Action, Turn, fits, is_loose_aside
+from roundlog.core.referee.actions import (
+    CLOSING,
+    Action,
+    Turn,
+    fits,
+    followed_from,
+    is_loose_aside,
+    loosened,
+    set_aside,
+)
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import aside, is_aside
@@ -45,10 +54,17 @@ class Carry:
         for old in self.inputs:
             if old.purpose == purpose and isinstance(old, kind) and _was_for(old, action, fighter):
                 yield old
+            elif _begins_another_reaction(old, action):
+                return
 
     def is_behind_a_word(self, old: ev.Input) -> bool:
-        """Then even what is automatic must be asked for, so that the word has a prompt to be given at."""
-        return next(each for each in self.inputs if each is old or isinstance(each, ev.Intervened)) is not old
+        """Then even what is automatic must be asked for, so that a word or a reaction has its prompt."""
+        for each in self.inputs:
+            if each is old:
+                break
+            if isinstance(each, ev.Intervened) or (_cuts_in(each) and each.action == old.action):
+                return True
+        return False
 
     def next_for(self, combat: Combat) -> tuple[ev.Prompted | None, ev.Input] | None:
         """What to play now: an answer to an open prompt, or else the GM's next word if its time has come."""
@@ -57,6 +73,10 @@ class Carry:
             prompts.setdefault(each.fighter, []).append(each)
         rerolling, called_for = False, any(is_aside(each.action) for each in combat.prompts.values())
         for place, old in enumerate(self.inputs):
+            if _cuts_in(old) and any(
+                _begins_another_reaction(old, p.action) for p in combat.prompts.values()
+            ):
+                return None  # what follows is not for the reaction that is under way
             # What the GM's word now calls for may change all that came after it.
             waits = called_for and old.first and not old.first.early and not is_aside(old.action)
             if isinstance(old, ev.Intervened):
@@ -108,6 +128,42 @@ class Carry:
         self.use(old)
         self.dropped.append(old)
 
+    def drop_choice(self, choice: ev.Decided) -> None:
+        """One that is no longer legal. Its dice wait for whatever its fighter chooses instead."""
+        if not is_aside(choice.action) and (choice.purpose == "turn" or choice.sealed):
+            free = set_aside if Action.of(choice.action).turn.fighter else loosened
+            self.inputs = freeing_what_followed(choice, self.inputs, free)
+        self.drop(choice)
+
+    def take_up_dice(self, action: str, fighter: str, purpose: str) -> None:
+        """If a deed has no die for this roll, give it those of the first dropped choice that has."""
+        if is_aside(action) or any(self.matching(ev.Rolled, action, fighter, purpose)):
+            return
+        now, lost = Action.of(action), None
+
+        def moved(old: ev.Input) -> ev.Input:
+            return replace(old, action=loosened(str(Action.of(old.action)._replace(deed=now.deed))))
+
+        def deed_of(old: ev.Input) -> int | None:
+            was = None if is_aside(old.action) else Action.of(old.action)
+            return was.deed if was and was.is_set_aside and was.turn == now.turn else None
+
+        if now.attacks == 0 and not now.reactor and now.deed != CLOSING:
+            rolls = (old for old in self.inputs if isinstance(old, ev.Rolled) and deed_of(old) is not None)
+            own = (old for old in rolls if (old.fighter, old.purpose) == (fighter, purpose))
+            lost = next((deed_of(old) for old in own if fits(moved(old).action, action)), None)
+        if lost is not None:
+            self.inputs = [moved(old) if deed_of(old) == lost else old for old in self.inputs]
+
+    def drop_earlier_reaction(self, choice: ev.Decided) -> None:
+        """What is left of a fighter's last action out of turn is not for their next."""
+        for old in list(takewhile(lambda old: old is not choice, self.inputs)):
+            if not _cuts_in(old) and followed_from(choice, old):
+                self.drop(old)
+
+    def numbers_its_attacks(self, choice: ev.Decided) -> bool:
+        return any(followed_from(choice, old) and Action.of(old.action).number for old in self.inputs)
+
     def supersede(self, old: ev.Rolled, stand_in: ev.Rolled) -> None:
         self.inputs = [stand_in if each is old else each for each in self.inputs]
         self.dropped += [old] if old.roll else []
@@ -150,6 +206,29 @@ class Carry:
                 fighter = combat.fighters.get(action.turn.fighter or old.fighter)
                 if words or (fighter is not None and fighter.status in ("up", *combat.opened.keep_place)):
                     yield old
+
+
+def freeing_what_followed(
+    choice: ev.Decided | ev.Intervened, inputs: Sequence[ev.Input], free: Callable[[str], str] = loosened
+) -> list[ev.Input]:
+    """Let what followed from one of these inputs serve another in its place, whoever that is aimed at."""
+    at = next(place for place, each in enumerate(inputs) if each is choice) + 1
+    later = [
+        replace(old, action=free(old.action)) if followed_from(choice, old) else old for old in inputs[at:]
+    ]
+    return [*inputs[:at], *later]
+
+
+def _cuts_in(old: ev.Input) -> bool:
+    return isinstance(old, ev.Decided) and bool(old.interrupts)
+
+
+def _begins_another_reaction(old: ev.Input, action: str) -> bool:
+    """Whether it is a further action out of turn, by the fighter whose present one `action` belongs to."""
+    if not (isinstance(old, ev.Decided) and old.interrupts) or is_aside(action):
+        return False
+    was, now = Action.of(old.action), Action.of(action)
+    return now.reactor == old.fighter and was.reactor != old.fighter and was.turn == now.turn
 
 
 def awaits_faces(old: ev.Input) -> bool:

@@ -1,6 +1,7 @@
 """Decisions: asked of someone, or made by an only option, a standing answer or the tactics."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -31,6 +32,7 @@ class Decisions:
     def begin(self) -> None:
         self.last_round = self.scene.combat.round + self.round_limit  # of automatic play
         self._made = 0
+        self._stops = False
         self._halt: ev.AutoHalted | None = None
 
     def keep_round_limit(self) -> None:
@@ -38,9 +40,9 @@ class Decisions:
         if halt := self.scene.combat.halt:
             self.last_round = halt.last_round
 
-    def ask_everyone(self) -> None:
-        """For this command, nothing is left to the tactics or to a standing answer."""
-        self.last_round = -1
+    def stop_after_the_carry(self) -> None:
+        """For this command, the tactics and standing answers choose nothing new."""
+        self._stops = True
 
     def finish(self) -> None:
         scene = self.scene
@@ -56,7 +58,7 @@ class Decisions:
         if not options:
             return decision.otherwise()
         how = self._unasked(decision, options)
-        if not how or (how != "only" and (self._halts() or self._waits_for_a_word(decision, action))):
+        if not how or (how != "only" and (self._halts() or self._must_be_asked(decision, action))):
             self.questions.open(Asked(decision, self.turns.with_moves(decision, own)), action)
             return None
         if how != "only" and self.questions.carry.inputs:
@@ -125,11 +127,11 @@ class Decisions:
     def _may_pause(self) -> bool:
         """Not while later play is being carried over, unless that has run on for longer than it can."""
         scene, carrying = self.scene, bool(self.questions.carry.inputs)
-        return self.recorded and (not carrying or len(scene.events) > limits.RULING_EVENTS)
+        return self.recorded and (not carrying or len(scene.events) > limits.CARRIED_EVENTS)
 
-    def _waits_for_a_word(self, decision: Decision, action: str) -> bool:
+    def _must_be_asked(self, decision: Decision, action: str) -> bool:
         old = self._oldest(decision, action)
-        return old is not None and self.questions.waits_for_a_word(old)
+        return self._stops if old is None else self.questions.waits_for_a_word(old)
 
     def _oldest(self, decision: Decision, action: str) -> ev.Decided | None:
         carry = self.questions.carry
@@ -151,11 +153,12 @@ class Decisions:
         answer, is_amended = binding.spelt_out(carry.answer_for(old), options), carry.is_amendment(old)
         try:
             option = binding.find_option(answer.option, options, fighter.name if fighter else old.fighter)
-            values = binding.bind(option, answer.values, answer.words, self.scene.sight)
+            given = answer.values if is_amended else binding.without_the_lost(option, answer.values)
+            values = binding.bind(option, given, answer.words, self.scene.sight)
         except Refusal:
             if is_amended:
                 raise
-            carry.drop(old)
+            carry.drop_choice(old)
             return None
         carry.use(old)
         return replace(old, option=option.name, values=values) if is_amended else old
@@ -195,7 +198,7 @@ class Decisions:
         old: ev.Decided | None = None,
         interrupts: str = "",
     ) -> Next:
-        taken = binding.arguments(option, values)
+        taken = self._arguments(option, values, old)
         named = fighters_among(taken.values())
         event = ev.Decided(
             fighter=decision.fighter.id,
@@ -217,6 +220,17 @@ class Decisions:
             self.questions.reveal([decision.fighter, *named])
         self.scene.emit(event)
         return option.then(**taken)
+
+    def _arguments(self, option: Option, values: dict[str, Value], old: ev.Decided | None) -> dict[str, Any]:
+        """A ruling may have felled one of several targets. A ray at them falls away; the rest stay."""
+        if old is None or (left := binding.without_the_lost(option, values)) == values:
+            return binding.arguments(option, values)
+        taken, here = binding.arguments(option, left), self.scene.combat.fighters
+        if self.questions.carry.numbers_its_attacks(old):
+            for name in taken:
+                if isinstance(ids := values[name.rstrip("_")], tuple):
+                    taken[name] = tuple([self.scene.fighter(id) for id in ids if id in here])
+        return taken
 
     def _gives_nobody_away(self, event: ev.Decided, option: Option) -> bool:
         lying_in_wait = type(option) is Move and option.name != "act"

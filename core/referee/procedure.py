@@ -275,11 +275,22 @@ class Procedure:
             return self._steer(step)
         if not isinstance(step, Question):
             return step.play(self.rules)
-        if action is None:
-            scene, ids = self.scene, [fighter.id for fighter in involved(step)]
-            choosing = isinstance(step, Decision) and step.purpose == "turn"
-            action = action_now(scene.combat, ids, choosing=choosing)
-        return self._ask(step, action)
+        return self._ask(step, self._action_of(step) if action is None else action)
+
+    def _action_of(self, question: Question) -> str:
+        combat, agenda, part = self.scene.combat, self.agenda, question.part
+        reactors = [step.by for step in agenda if type(step) is BackToPrompt] if self.reactions.exist else []
+        closing = self.turns.closes and bool(combat.turn) and not (agenda and type(agenda[0]) is TurnClose)
+        choosing = isinstance(question, Decision) and question.purpose == "turn"
+        return action_now(
+            combat,
+            [fighter.id for fighter in involved(question)],
+            choosing=choosing,
+            closing=closing and not choosing,
+            reactor=reactors[-1] if reactors else "",
+            number=question.attack_number,
+            part=part if isinstance(part, str) else "",  # a step may have a `part` that means something else
+        )
 
     def _steer(self, step: Step) -> Next:
         """Play one of the engine's own steps, which decide what becomes of those behind them."""

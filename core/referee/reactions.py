@@ -41,6 +41,7 @@ class BackToPrompt(Step, frozen=True):
 
     was_in: ev.Phase
     up: tuple[str, ...]
+    by: str = ""
 
 
 class OfferOutOfTurn(Step, frozen=True):
@@ -108,7 +109,7 @@ class Reactions:
         prompts = list(scene.combat.prompts.values())
         agenda.queue(Together([procedure.question_at(prompt) for prompt in prompts]))
         up = dict.fromkeys(each.id for step in agenda.steps() for each in involved(step) if each.up)
-        agenda.queue(BackToPrompt(scene.combat.phase, tuple(up)))
+        agenda.queue(BackToPrompt(scene.combat.phase, tuple(up), id))
         for prompt in prompts:
             scene.emit(ev.PromptWithdrawn(prompt.prompt))
         decision, first = OutOfTurn(scene.fighter(id)), prompts[0]
@@ -136,7 +137,7 @@ class Reactions:
                 continue
             chooser = self.scene.fighter(fighter.id)
             if self.scene.rules.may_cut_in(chooser) and (options := self.options(fighter.id)):
-                following = decisions.offer(OutOfTurn(chooser), options, action_now(combat, choosing=True))
+                following = decisions.offer(OutOfTurn(chooser), options, action_now(combat, closing=True))
                 if following is not None:
                     return *_afresh(following), OfferOutOfTurn(place)
         return None

@@ -40,6 +40,13 @@ class Play(NamedTuple):
     combat: Combat
 
 
+class Start(NamedTuple):
+    """Where play is taken up again: at a state, or before the fight with the events that open it."""
+
+    combat: Combat
+    opening: Sequence[ev.PlayEvent] = ()
+
+
 class Referee:
     """In each method, `rolls` is the highest roll number so far, and the state passed in is not changed."""
 
@@ -65,17 +72,10 @@ class Referee:
             e.name: e.fighter for e in recorded if type(e) is ev.FighterJoined and not e.name.isascii()
         }
 
-    def open(
-        self,
-        opening: Sequence[ev.PlayEvent],
-        dice: Dice,
-        rolls: int = 0,
-        later: Sequence[ev.Input] = (),
-        amendment: Amendment | None = None,
-    ) -> Play:
+    def open(self, opening: Sequence[ev.PlayEvent], dice: Dice) -> Play:
         """Start from the opening event and those that join the fighters."""
         with self._blaming_the_rules:
-            self.procedure.begin(Combat(), dice, rolls, later, amendment)
+            self.procedure.begin(Combat(), dice, 0)
             self._line_up(opening)
             return self._play_on(cmd.Start())
 
@@ -96,6 +96,8 @@ class Referee:
                 self._follow(prompt, partial(procedure.rolls.answer, question, prompt, command))
             else:
                 assert isinstance(question, Decision)
+                if isinstance(command, cmd.Answer):
+                    binding.check_allowed(command.option, options, sight)
                 options = binding.visible(options, sight)
                 if not isinstance(command, cmd.Answer):
                     hint = f"{name} can choose {listed(options, most=30)}."
@@ -160,33 +162,33 @@ class Referee:
     def carry_over(
         self,
         ruling: cmd.Stored,
-        combat: Combat,
+        start: Start,
         later: Sequence[ev.Input],
         dice: Dice,
         rolls: int,
         amendment: Amendment | None = None,
+        *,
+        stops: bool = False,
     ) -> Play:
-        """Play `later` again from an earlier state."""
+        """Play `later` again from an earlier state. If it `stops`, nothing is chosen beyond that."""
         with self._blaming_the_rules:
-            self.procedure.begin(combat, dice, rolls, later, amendment)
+            self.procedure.begin(start.combat, dice, rolls, later, amendment)
+            if stops:
+                self.procedure.decisions.stop_after_the_carry()
             self._ask_for_the_right_dice()
+            if start.opening:
+                self._line_up(start.opening)
             return self._play_on(ruling)
+
+    def rehearse(self, start: Start, inputs: Sequence[ev.Input]) -> Play:
+        """Play these again, with nothing rolled or chosen beyond them."""
+        return self.carry_over(cmd.Start(), start, inputs, NoDice(), 0, stops=True)
 
     def resolve(self, word: cmd.Word, combat: Combat) -> cmd.Word:
         """The GM's word with its names as the log keeps them, were it given in that state."""
         with self._blaming_the_rules:
             self._scene.look_at(combat)
             return words.resolve(word, self._scene.sight, self.procedure)
-
-    def rehearse(self, opening: Sequence[ev.PlayEvent], combat: Combat, inputs: Sequence[ev.Input]) -> Combat:
-        """The state once these have been played again, with nothing rolled or chosen beyond them."""
-        with self._blaming_the_rules:
-            self.procedure.begin(combat, NoDice(), 0, inputs)
-            self.procedure.decisions.ask_everyone()
-            self._ask_for_the_right_dice()
-            if opening:
-                self._line_up(opening)
-            return self._play_on(cmd.Start()).combat
 
     def pending(self, combat: Combat) -> list[object]:
         """The steps that play would go on with from a state, as this engine reads them."""
@@ -305,6 +307,7 @@ class Referee:
         assert prompt is not None
         if isinstance(old, ev.Decided) and old.interrupts:
             reactions = procedure.reactions
+            later.drop_earlier_reaction(old)
             is_here = old.fighter in self._scene.combat.fighters
             unasked = reactions.options(old.fighter) if is_here and reactions.may_cut_in() else {}
             if legal := procedure.decisions.take_if_legal(old, unasked):

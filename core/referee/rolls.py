@@ -101,6 +101,8 @@ class Rolls:
         self.highest = highest  # roll number
 
     def ask(self, roll: Roll, action: str) -> Next:
+        if self.questions.carry.inputs:
+            self.questions.carry.take_up_dice(action, roll.fighter.id, roll.purpose)
         call = self._call(roll, action)
         if not call.expression.dice and isinstance(roll, AmountRoll):
             return self._state(call)
@@ -303,7 +305,7 @@ class Rolls:
             if (call := self._thrown(roll, action, prompt, old)).same:
                 return call
             others.append(call)
-        if len(others) > 1:  # such as the parts of one hit's damage, which are rolled in order
+        if len(others) > 1:  # the rule system does not tell them apart, so they go by their dice
             others = [each for each in others if each.shares_dice]
         if others:
             return others[0]

@@ -40,8 +40,8 @@ class Turns:
         self.scene = scene
         self.rules = scene.rules
         self._agenda = agenda
-        self._closes = overrides(self.rules, "turn_ended") or overrides(self.rules, "out_of_turn")
-        self._has_hooks = self._closes or overrides(self.rules, "turn_started")
+        self.closes = overrides(self.rules, "turn_ended") or overrides(self.rules, "out_of_turn")
+        self._has_hooks = self.closes or overrides(self.rules, "turn_started")
 
     def first_steps(self) -> Next:
         """Of a round."""
@@ -62,7 +62,7 @@ class Turns:
         gate = TurnGate(fighter.id, fighter.up)
         steps = [] if begun.resumed else in_order(self.rules.turn_started(fighter))
         steps += [EffectsTick(fighter.id)] if ticks else []
-        return [*steps, gate, *in_order(turn), *([TurnClose(fighter.id)] if self._closes else [])]
+        return [*steps, gate, *in_order(turn), *([TurnClose(fighter.id)] if self.closes else [])]
 
     def pass_gate(self, gate: TurnGate) -> None:
         scene = self.scene

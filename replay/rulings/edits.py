@@ -1,8 +1,6 @@
 """Rulings. Each replaces, inserts or removes one input of the past, and plays the rest again."""
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,13 +9,11 @@ from roundlog.core.dice import notation
 from roundlog.core.language import lines
 from roundlog.core.language.lexicon import Lexicon, find_fighter
 from roundlog.core.referee import Play
-from roundlog.core.referee.actions import Action, action_now, loosened
-from roundlog.core.referee.carry import Amendment, inputs_among
+from roundlog.core.referee.actions import action_now
+from roundlog.core.referee.carry import Amendment, freeing_what_followed, inputs_among
 from roundlog.core.referee.totals import Total, total_in
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import aside, is_aside
-from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.record import rolls_among
@@ -62,19 +58,10 @@ def rule(ruling: cmd.Ruling, now: Situation) -> Draft:
             return _amend(ruling, past, now)
 
 
-def opening_of(entry: Entry) -> tuple[ev.PlayEvent, ...]:
-    """The events that came from the fight file, in an entry that folds onto nothing."""
-    before_play = takewhile(lambda event: not isinstance(event, ev.RoundStarted), entry.events)
-    return tuple(event for event in before_play if isinstance(event, ev.FightOpened | ev.FighterJoined))
-
-
 def _play_again(since: Since, edit: _Edit, now: Situation) -> Draft:
     onto, rolls, later = since.entry.onto or 0, now.record.rolls, edit.later
     amendment = Amendment(edit.now, edit.answer) if isinstance(edit.now, ev.Decided | ev.Intervened) else None
-    if onto:
-        play = now.referee.carry_over(edit.ruling, since.before, later, now.dice, rolls, amendment)
-    else:
-        play = now.referee.open(opening_of(since.entry), now.dice, rolls, later, amendment)
+    play = now.referee.carry_over(edit.ruling, since.start, later, now.dice, rolls, amendment)
     ruling, played = edit.ruling, _as_played(edit, play)
     if isinstance(ruling, cmd.Amend) and isinstance(played, ev.Decided):
         ruling = replace(ruling, instead=cmd.Answer(played.fighter, played.option, played.values))
@@ -215,7 +202,7 @@ def _other_choice(ruling: cmd.Amend, since: Since, now: Situation) -> _Edit:
     was, instead = since.wrong, ruling.instead
     if isinstance(was, ev.Intervened):
         word = replace(was, command=_word(instead, since, now), by=now.by, carried=True)
-        later = list(_with_its_dice_freed(since, word))
+        later = freeing_what_followed(word, since.putting(word))
         return _Edit(replace(ruling, instead=word.command), "amend", was, word, later)
     assert isinstance(was, ev.Decided)
     answer = lines.parse(f'"{was.fighter}": {instead}') if isinstance(instead, str) else instead
@@ -225,25 +212,4 @@ def _other_choice(ruling: cmd.Amend, since: Since, now: Situation) -> _Edit:
     if answer.fighter != was.fighter and find_fighter(answer.fighter, Sight(GM, since.then)) != was.fighter:
         raise Refusal("illegal_option", whose, "An amendment is what the same fighter chose instead.")
     choice = replace(was)
-    return _Edit(ruling, "amend", was, choice, list(_with_its_dice_freed(since, choice)), answer)
-
-
-def _with_its_dice_freed(since: Since, instead: ev.Decided | ev.Intervened) -> Iterator[ev.Input]:
-    """What followed from the old choice serves the new one, wherever that asks for the same."""
-    yield from (*since.inputs[: since.at], instead)
-    for old in since.inputs[since.at + 1 :]:
-        followed = not isinstance(old, ev.Intervened) and _followed_from(instead, old)
-        yield replace(old, action=loosened(old.action)) if followed else old
-
-
-def _followed_from(choice: ev.Decided | ev.Intervened, old: ev.Decided | ev.Rolled) -> bool:
-    if isinstance(choice, ev.Intervened):
-        return old.action == aside(choice.entry)
-    if is_aside(choice.action) or is_aside(old.action) or old.purpose == "turn":
-        return False
-    chosen, asked = Action.of(choice.action), Action.of(old.action)
-    if not chosen.turn.fighter:  # declared for the whole round
-        return asked.turn.round == chosen.turn.round and choice.fighter in (asked.turn.fighter, old.fighter)
-    if None in (chosen.deed, asked.deed):
-        return asked.turn == chosen.turn
-    return asked.turn == chosen.turn and asked.deed == (chosen.deed or 0) + (choice.purpose == "turn")
+    return _Edit(ruling, "amend", was, choice, freeing_what_followed(choice, since.putting(choice)), answer)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from roundlog.core.referee.actions import Action, Turn, action_now
 from roundlog.core.referee.carry import inputs_among
+from roundlog.core.referee.referee import Start
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
@@ -20,7 +21,7 @@ from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
 from roundlog.projections.sight import Sight
 from roundlog.replay.situation import Situation
-from roundlog.replay.timeline import check_entry
+from roundlog.replay.timeline import check_entry, opening_of
 
 
 class EventAt(NamedTuple):
@@ -46,6 +47,10 @@ class Since(NamedTuple):
     def putting(self, *inputs: ev.Input) -> list[ev.Input]:
         """With these in place of the wrong one."""
         return [*self.inputs[: self.at], *inputs, *self.inputs[self.at + 1 :]]
+
+    @property
+    def start(self) -> Start:
+        return Start(self.before, () if self.entry.onto else opening_of(self.entry))
 
     @property
     def wrong(self) -> ev.Input:
@@ -179,10 +184,10 @@ class Past:
         yield from self._entries.copy()
         for entry in self._line:
             self._events += len(entry.events)
-            if self._within_reach and self._events > limits.RULING_EVENTS:
+            if self._within_reach and self._events > limits.CARRIED_EVENTS:
                 raise Refusal(
                     "over_limit",
-                    f"A ruling reaches back {limits.RULING_EVENTS:,} events, and that is not among them.",
+                    f"A ruling reaches back {limits.CARRIED_EVENTS:,} events, and that is not among them.",
                     "Put its effects right with the GM's word, or go back there with undo.",
                 )
             self._entries.append(entry)

@@ -2,7 +2,6 @@
 
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import impossible
-from roundlog.replay.rulings.edits import opening_of
 from roundlog.replay.rulings.past import Past
 from roundlog.replay.situation import Draft, Situation
 
@@ -19,8 +18,5 @@ def retract(fighter: str, now: Situation) -> Draft:
     since = past.since(past.of(choice))
     entry, before, later = since.entry, since.before, since.putting()
     command, onto = cmd.Answer(fighter, RETRACT), entry.onto or 0
-    if onto:
-        play = now.referee.carry_over(command, before, later, now.dice, now.record.rolls)
-    else:
-        play = now.referee.open(opening_of(entry), now.dice, now.record.rolls, later)
+    play = now.referee.carry_over(command, since.start, later, now.dice, now.record.rolls)
     return Draft(command, play.events, before, play.combat, onto=onto, back=now.record.head)

@@ -21,10 +21,9 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.record import drawn
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.decide import decide
-from roundlog.replay.rulings.edits import opening_of
 from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment
-from roundlog.replay.timeline import Timeline
+from roundlog.replay.timeline import Timeline, opening_of
 from roundlog.replay.verify.dice import is_drawn
 from roundlog.replay.verify.findings import Unchecked, Unsound, counted
 from roundlog.replay.verify.outcomes import ReplayedTimeline, outcomes
@@ -150,7 +149,7 @@ class RulesCheck:
     def _tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         if isinstance(decision, OutOfTurn):
             assert self._referee
-            action = action_now(self._referee.procedure.scene.combat, choosing=True)
+            action = action_now(self._referee.procedure.scene.combat, closing=True)
             if not self._recording.cuts_in(decision.fighter.id, action):
                 return Choice("pass")
         return self._recording.choose()

@@ -10,7 +10,6 @@ from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer
 from roundlog.projections.presenter import Describer, Presenter
 from roundlog.projections.sight import Seat
-from roundlog.replay.rulings.edits import opening_of
 from roundlog.replay.rulings.past import Past
 
 
@@ -27,8 +26,7 @@ def behind(writer: Writer, where: int | str, seat: Seat, describer: Describer) -
             if not isinstance(chosen := place.event, ev.Decided) or not now.sight.plays(chosen.fighter):
                 continue
             since = past.since(place)
-            opening = () if since.entry.onto else opening_of(since.entry)
-            then = now.referee.rehearse(opening, since.before, since.inputs[: since.at])
+            then = now.referee.rehearse(since.start, since.inputs[: since.at]).combat
             status = Presenter(writer.row.id, seat, describer).status(now.record, then)
             answer = cmd.Answer(chosen.fighter, chosen.option, chosen.values)
             offers = (*status.prompts, *status.out_of_turn)

@@ -15,8 +15,8 @@ from msgspec.structs import replace
 from roundlog.core.dice.drawing import NoDice
 from roundlog.core.referee import Referee
 from roundlog.core.referee.carry import inputs_among
+from roundlog.core.referee.referee import Start
 from roundlog.core.simulation import Midfight, Opening, Position, controlled
-from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.loading import systems
@@ -24,8 +24,7 @@ from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Seat, Sight
 from roundlog.replay.blows.history import BlowHistory
-from roundlog.replay.rulings.edits import opening_of
-from roundlog.replay.timeline import Timeline
+from roundlog.replay.timeline import Timeline, opening_of
 
 
 class _Mark(NamedTuple):
@@ -87,7 +86,7 @@ class Positions:
         if nearest < len(inputs):
             before = controlled(reached[nearest], auto=False, always=())
             later = [*(before.carry if nearest else ()), *inputs[nearest:]]
-            reached[len(inputs)] = self._referee.carry_over(cmd.Uphold(0), before, later, NoDice(), 0).combat
+            reached[len(inputs)] = self._referee.rehearse(Start(before), later).combat
         return reached[len(inputs)]
 
     def _before(self, entry: Entry) -> Combat:

@@ -189,7 +189,7 @@ def test_what_cannot_be_done_is_refused_and_previewed_as_such(fight, line, code,
 
 def test_a_ruling_past_its_reach_is_refused(fight, monkeypatch):
     play(fight, HIT)
-    monkeypatch.setattr(limits, "RULING_EVENTS", 30)
+    monkeypatch.setattr(limits, "CARRIED_EVENTS", 30)
     with refused("over_limit", "30 events"):
         fight.do("gm: correct r1 1")
     play(fight, "gm: uphold r1; gm: correct r6 1")

@@ -117,13 +117,14 @@ def test_answers_are_matched_by_what_they_were_for_when_the_order_changes(fight)
     assert hp(fight) == [7, 4]
 
 
-def test_dice_rolled_against_one_foe_are_not_carried_to_another(log):
+def test_whoever_loses_their_target_chooses_again_and_keeps_the_dice(log):
     fight = log.start(
         fight_file("chimera", sheet("Ana", "a"), sheet("Bo", "a"), sheet("Orc", "b", 5, count=2))
     )
     play(fight, "Ana: roll 5; Orc 1: roll 2; Ana: attack Orc 1; Ana: roll 15; Ana: roll 1")
     play(fight, "Bo: attack Orc 1; Bo: roll 20; Bo: roll 2; gm: correct r4 8; Bo: attack Orc 2")
-    assert asked(fight) == {"bo": [20]}
+    last = list(fight.blows())[-1]
+    assert (last.actor, last.targets, last.rolls) == ("bo", ("orc-2",), (5, 6))
 
 
 def test_an_endurance_roll_called_for_by_the_gm_is_carried_too(log):
