@@ -35,12 +35,13 @@ class Entry(Data, frozen=True):
     via: str = ""  # the seat that spoke for `by`
     id: str = ""
     request: str = ""  # a digest of what was sent with that id
+    person: str = ""  # the host's own id for whoever held the seat, which outlasts a change of name
     format: int = 1  # the shape in which it is stored
 
     @property
     def sender(self) -> str:
         """Whose command ids this entry's id must differ from."""
-        return sender_of(self.by, self.via)
+        return sender_of(self.by, self.via, self.person)
 
 
 class Row(NamedTuple):
@@ -60,7 +61,9 @@ def could_be_id(text: str) -> bool:
     return re.fullmatch(f"{_ID_PART}(?:-{_ID_PART})*", text) is not None
 
 
-def sender_of(by: str, via: str) -> str:
+def sender_of(by: str, via: str, person: str = "") -> str:
+    if person:  # no name begins with a newline
+        return f"\n{person}\n{by}" if via else f"\n{person}"
     return f"{via}\n{by}" if via else by
 
 
@@ -93,6 +96,5 @@ def damaged(seq: int, fault: str) -> Refusal:
     return Refusal(
         "damaged_log",
         f"Entry {seq} {fault}.",
-        f"Run `roundlog verify`. `roundlog export` and `roundlog status --at {max(seq - 1, 1)}` still "
-        "reach what is sound.",
+        f"Verify the log. An export, and the status at entry {max(seq - 1, 1)}, still reach what is sound.",
     )

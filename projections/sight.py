@@ -20,13 +20,18 @@ Health = Literal["steady", "wounded", "badly wounded", "down"]
 
 
 class Seat(Struct, frozen=True):
-    """Someone at the table. `plays` holds the ids of a player's own fighters."""
+    """Someone at the table."""
 
     name: str
+    """It goes on all that the seat sends."""
     role: Role = "player"
+    """A GM may do anything, a player acts for their own fighters, and a spectator reads."""
     plays: frozenset[str] = frozenset()
+    """The ids of a player's own fighters."""
     campaign: str | None = None
+    """The id of the one campaign in which it is good. With None, the caller vouches for it."""
     person: str = ""
+    """The host's own id for whoever sits there."""
 
 
 GM = Seat("gm", "gm")

@@ -6,7 +6,7 @@ fight.do("Mara: punch Thug", seat=booking.seat)
 """
 
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -18,12 +18,25 @@ from msgspec import Struct
 from roundlog.core.language.names import did_you_mean, listed, one_or_more, slug
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
 from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
 from roundlog.replay.campaign.chain import campaign_id, latest_moment
 
-__all__ = ["Booking", "Issued", "Role", "add", "edit", "find", "list", "renew", "revoke", "strangers"]
+__all__ = [
+    "Booking",
+    "Issued",
+    "Role",
+    "add",
+    "edit",
+    "find",
+    "list",
+    "of_person",
+    "renew",
+    "revoke",
+    "strangers",
+]
 
 _GM_NAMES = ("gm", "thegm")  # how the log and the narration name the GM
 _ENGINE_NAME = "auto"  # and the tactics
@@ -32,47 +45,61 @@ _LOOKALIKES = str.maketrans("αβεζηικμνορτυχавекмнорсту�
 
 
 class Booking(Struct, frozen=True):
-    """A seat in one campaign. `plays` holds fighters' ids; `added` and `revoked` are times."""
+    """A seat in one campaign."""
 
     name: str
+    """It goes on all that the seat sends."""
     role: Role
+    """A GM may do anything, a player acts for their own fighters, and a spectator reads."""
     plays: tuple[str, ...]
+    """The ids of a player's own fighters."""
     campaign: str
+    """The campaign's id."""
     added: str
+    """When its token was made, in ISO 8601."""
     revoked: str | None
+    """When it was revoked, or null while it is held."""
+    person: str | None = None
+    """The host's own id for whoever sits there, if one was given."""
 
     @property
     def seat(self) -> Seat:
-        """For the library's `seat=` and `viewer=`."""
-        return Seat(self.name, self.role, frozenset(self.plays))
+        """For the library's `seat=` and `viewer=`. It is good in this campaign alone."""
+        return Seat(self.name, self.role, frozenset(self.plays), self.campaign, self.person or "")
 
 
 class Issued(Struct, frozen=True):
     """A booking and its token, which the log does not keep and cannot give again."""
 
     booking: Booking
+    """The seat."""
     token: str
+    """Whoever has it holds the seat."""
 
     def __repr__(self) -> str:
         return f"<Issued {self.booking.name}>"  # so that printing one does not print its token
 
 
 def add(
-    log: Log, name: str, role: Role = "player", *, plays: Iterable[str] = (), campaign: str = "main"
+    log: Log,
+    name: str,
+    role: Role = "player",
+    *,
+    plays: Iterable[str] = (),
+    campaign: str = "main",
+    person: str | None = None,
 ) -> Issued:
-    """Add a seat. Its name goes on all that it sends, so no other in the campaign may have one like it."""
-    store, campaign = store_of(log), campaign_id(store_of(log), campaign)
-    name, fighters = _checked_name(name, role), _checked_fighters(log, campaign, plays, role)
+    """Add a seat. `person` is your own id for whoever sits there, by which the seat can be found.
+
+    Its name goes on all that it sends, so no other seat in the campaign may have one like it. Two seats that
+    each have a `person` need only differ.
+    """
+    store, name, person = store_of(log), _checked_name(name, role), _checked_person(person)
     with store.writing(None):
-        for other in list(log, campaign):
-            if _outline(other.name) == _outline(name):
-                raise Refusal(
-                    "seat_taken",
-                    f"The campaign {campaign} already has a seat called {quoted(other.name)}.",
-                    "Choose another name, or revoke that seat. `roundlog seat renew` gives it a new link.",
-                )
-        token = f"rl_{secrets.token_urlsafe(24)}"
-        row = table.SeatRow(key_of(token), campaign, name, role, _as_json(fighters), _now(), None)
+        fighters = _checked_fighters(log, campaign_id(store, campaign), plays, role)
+        campaign, token = directory.register(store, campaign, slug(campaign)), new_token()
+        row = table.SeatRow(key_of(token), campaign, name, role, _as_json(fighters), _now(), None, person)
+        _check_apart(row, _held(log, campaign))
         table.add(store, row)
     return Issued(_booking(row), token)
 
@@ -84,7 +111,7 @@ def list(log: Log, campaign: str = "main", *, revoked: bool = False) -> tuple[Bo
 
 
 def revoke(log: Log, name: str, campaign: str = "main") -> Booking:
-    """End a seat. Its token stops working on every server at once, and its name is free again."""
+    """End a seat, given by its name or its `person`. Its token stops working on every server at once."""
     store = store_of(log)
     with store.writing(None):
         row, now = _called(log, name, campaign), _now()
@@ -92,14 +119,26 @@ def revoke(log: Log, name: str, campaign: str = "main") -> Booking:
     return _booking(row._replace(revoked=now))
 
 
-def edit(log: Log, name: str, campaign: str = "main", *, plays: Iterable[str]) -> Booking:
-    """Change whom a player's seat plays. Its token goes on working."""
+def edit(
+    log: Log,
+    name: str,
+    campaign: str = "main",
+    *,
+    plays: Iterable[str] | None = None,
+    rename: str | None = None,
+) -> Booking:
+    """Change whom a seat plays, or its name. Its token goes on working, and past entries keep their name."""
     store = store_of(log)
     with store.writing(None):
         row = _called(log, name, campaign)
-        played = _as_json(_checked_fighters(log, row.campaign, plays, cast(Role, row.role)))
-        table.recast(store, row.token_hash, played)
-    return _booking(row._replace(plays=played))
+        role = cast(Role, row.role)
+        if plays is not None:
+            row = row._replace(plays=_as_json(_checked_fighters(log, row.campaign, plays, role)))
+        if rename is not None:
+            row = row._replace(name=_checked_name(rename, role))
+            _check_apart(row, _held(log, row.campaign))
+        table.update(store, row)
+    return _booking(row)
 
 
 def strangers(log: Log, booking: Booking) -> tuple[str, ...]:
@@ -118,39 +157,67 @@ def renew(log: Log, name: str, campaign: str = "main") -> Issued:
     """Give a seat a new token, and end its old one."""
     with store_of(log).writing(None):
         old = revoke(log, name, campaign)
-        return add(log, old.name, old.role, plays=old.plays, campaign=old.campaign)
+        return add(log, old.name, old.role, plays=old.plays, campaign=old.campaign, person=old.person)
 
 
 def find(log: Log, token: str) -> Booking | None:
     """The seat that a token holds, or None if it is unknown or revoked."""
-    row = table.held_with(store_of(log), key_of(token))
-    return _booking(row) if row else None
+    rows = table.held_with(store_of(log), [key_of(token)])
+    return _booking(rows[0]) if rows else None
 
 
-def key_of(token: str, booking: Booking | None = None) -> str:
-    """What is kept of a token. It is 192 random bits, so a quick hash is as safe as a slow one.
-
-    With its `booking`, it is a key that is no longer `still_held` once the seat has been edited.
-    """
-    key = sha256(token.encode(errors="replace")).hexdigest()
-    return f"{key} {_as_json(booking.plays)}" if booking else key
+def of_person(log: Log, person: str, campaign: str = "main") -> Booking | None:
+    """The seat that one of your own users holds in a campaign, if any."""
+    return next((each for each in list(log, campaign) if each.person == person), None)
 
 
-def still_held(log: Log, keys: Collection[str]) -> set[str]:
-    """Those of some tokens' keys whose seats have not been revoked."""
-    plays = table.still_held(store_of(log), {key.partition(" ")[0] for key in keys})
-    return {*plays, *(f"{key} {played}" for key, played in plays.items())}.intersection(keys)
+def new_token() -> str:
+    return f"rl_{secrets.token_urlsafe(24)}"
+
+
+def key_of(token: str) -> str:
+    """What is kept of a token. It is 192 random bits, so a quick hash is as safe as a slow one."""
+    return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def still_held(log: Log, keys: Collection[str]) -> dict[str, Booking]:
+    """The seats that some tokens' keys still hold, as they now are."""
+    return {row.token_hash: _booking(row) for row in table.held_with(store_of(log), keys)}
+
+
+def _held(log: Log, campaign: str) -> Sequence[table.SeatRow]:
+    return [row for row in table.in_campaign(store_of(log), campaign) if row.revoked is None]
 
 
 def _called(log: Log, name: str, campaign: str) -> table.SeatRow:
+    """By its person, or else its name. A name that is not exact never finds a seat that has a person."""
     campaign, wanted = campaign_id(store_of(log), campaign), slug(name[: 20 * limits.NAME_LENGTH])
-    held = [row for row in table.in_campaign(store_of(log), campaign) if row.revoked is None]
-    for row in sorted(held, key=lambda row: row.name != name):
-        if slug(row.name) == wanted:
-            return row
+    held = _held(log, campaign)
+    fitting = [row for row in held if name in (row.person, row.name)] or [
+        row for row in held if row.person is None and slug(row.name) == wanted
+    ]
+    if fitting:
+        return fitting[0]
     near = did_you_mean(name, [row.name for row in held])
     message = f"The campaign {campaign} has no seat called {quoted(name)}."
-    raise Refusal("no_such_seat", message, f"{near}`roundlog seat list` shows its seats.")
+    raise Refusal("no_such_seat", message, f"{near}List its seats for their names.")
+
+
+def _check_apart(row: table.SeatRow, others: Iterable[table.SeatRow]) -> None:
+    """No text may find two seats, and no seat may pass for another unless the host vouches for both."""
+    for other in others:
+        if other.token_hash == row.token_hash:
+            continue
+        if row.person and row.person == other.person:
+            message = f"{quoted(row.person)} already has a seat in the campaign {row.campaign}."
+            raise Refusal("seat_taken", message, "Edit that seat, or renew it for a new link.")
+        alike = not (row.person and other.person) and _outline(other.name) == _outline(row.name)
+        if alike or {row.name, row.person or row.name} & {other.name, other.person}:
+            raise Refusal(
+                "seat_taken",
+                f"The campaign {row.campaign} already has a seat called {quoted(other.name)}.",
+                "Choose another name, or revoke that seat. Renewing it gives it a new link.",
+            )
 
 
 def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
@@ -165,7 +232,7 @@ def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
 
 def _booking(row: table.SeatRow) -> Booking:
     plays = tuple(msgspec.json.decode(row.plays))
-    return Booking(row.name, cast(Role, row.role), plays, row.campaign, row.added, row.revoked)
+    return Booking(row.name, cast(Role, row.role), plays, row.campaign, row.added, row.revoked, row.person)
 
 
 def _as_json(plays: tuple[str, ...]) -> str:
@@ -193,6 +260,14 @@ def _checked_name(name: str, role: Role) -> str:
         message = f"A seat called {quoted(name)} would pass for someone else in the log."
         raise Refusal("bad_seat", message, "Use the name of the person who will sit there.")
     return name
+
+
+def _checked_person(person: str | None) -> str | None:
+    if person is not None and not (isinstance(person, str) and person.strip() and person.isprintable()):
+        raise Refusal("bad_seat", f"{quoted(person)} cannot be a person's id.", "Use printable text.")
+    if person and len(person) > limits.NAME_LENGTH:
+        raise limits.over_limit("That person's id", limits.NAME_LENGTH, "characters")
+    return person
 
 
 def _checked_fighters(log: Log, campaign: str, plays: Iterable[str], role: Role) -> tuple[str, ...]:

@@ -77,6 +77,7 @@ class Lineup(NamedTuple):
     opened: ev.FightOpened
     fighters: tuple[ev.FighterJoined, ...]
     script: str
+    campaign_name: str | None = None  # as the file wrote it, if it was looked up in a log
 
 
 def rules_named_in(written: Mapping[Any, Any]) -> str:

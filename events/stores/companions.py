@@ -10,19 +10,29 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores.addresses import refuse_address
+from roundlog.events.stores.generations import is_foreign
 
 IDLE_SECONDS = 2.0
+PRIVATE = 0o600  # the mode of any file that holds a dice secret or a hidden fighter
 
 _SUFFIXES = ("-wal", "-shm", "-journal")
 _WAIT_SECONDS = 0.25
-_ROLLBACK_HEADER = b"\x01\x01"  # bytes 18 and 19 of a database that has no write-ahead log
 
-_open: dict["Custody", Path] = {}
+_open: dict["OpenFile", Path] = {}
 _opening = threading.Lock()
 
 
 def companions(file: Path) -> list[Path]:
     return [Path(f"{file}{suffix}") for suffix in _SUFFIXES]
+
+
+def make_private(file: Path) -> None:
+    """Earlier releases let everyone read a log. One that others may write was shared on purpose."""
+    with suppress(OSError):
+        if not file.stat().st_mode & 0o022:
+            for part in filter(Path.exists, (file, *companions(file))):
+                part.chmod(PRIVATE)
 
 
 def refuse_log(path: str | os.PathLike[str]) -> None:
@@ -31,6 +41,7 @@ def refuse_log(path: str | os.PathLike[str]) -> None:
     Closing a file drops every lock that the process has on it, so merely reading an open log would let
     another process delete its latest commits.
     """
+    refuse_address(os.fspath(path))
     if _is_in_use(Path(path)):
         raise Refusal("bad_target", f"{os.fspath(path)} is the log itself.", "Name another file.")
 
@@ -46,7 +57,7 @@ def set_aside(parts: list[Path], file: Path, why: str) -> Path:
 
 
 def _clear_stale(file: Path) -> None:
-    """Set aside the companions of a database that has been deleted, or had a backup copied over it.
+    """Set aside the companions of a database that has been deleted, or had another copy put over it.
 
     SQLite would play them over whatever has that name now. They may be all that is left of an evening.
     """
@@ -56,12 +67,15 @@ def _clear_stale(file: Path) -> None:
                 set_aside(companions(file), file, "stale")
 
 
-class Custody:
+class OpenFile:
     """Held for as long as a log is open. Whenever it goes idle, the main file is made whole by itself."""
 
-    def __init__(self, file: Path, *, writable: bool) -> None:
+    def __init__(self, file: Path, *, writable: bool, create: bool) -> None:
         with _opening:  # no other thread may open the log while its header is being read
             _clear_stale(file)
+            if create:
+                with suppress(FileExistsError):
+                    file.touch(PRIVATE, exist_ok=False)  # SQLite gives the companions the same mode
             self._file = _open[self] = file
         self._released = threading.Event()
         self._keeper = threading.Thread(target=self._keep_whole, name="roundlog-idle", daemon=True)
@@ -106,18 +120,11 @@ def _is_in_use(path: Path) -> bool:
 
 
 def _are_stale(file: Path) -> bool:
-    """Companions are looked at first: a sound database is always there, and in that mode, before them."""
+    """Companions are looked at first: a sound database is always there before them."""
     wal, *_ = parts = companions(file)
     if not any(map(Path.exists, parts)):
         return False
-    if not file.exists():
-        return True
-    with suppress(OSError):
-        written = wal.stat()
-        if written.st_size and written.st_mtime_ns <= file.stat().st_ctime_ns and not _is_in_use(file):
-            with file.open("rb") as stream:
-                return stream.read(20)[18:] == _ROLLBACK_HEADER
-    return False
+    return not file.exists() or (not _is_in_use(file) and is_foreign(wal, file))
 
 
 @contextmanager

@@ -3,15 +3,22 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
+from hashlib import sha256
 from typing import Any, ClassVar, NamedTuple
 
 from roundlog.events.entry import GENESIS, Entry, Row, could_be_id
-from roundlog.events.stores.watchers import Callback, Watchers
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores import directory
+from roundlog.events.stores.watchers import ANYTHING, Touched, Watchers
 
 PAGE = 500
 _LARGE_BYTES = 32_000
 _LAST = 2**62
+_TOUCHED = (
+    "SELECT min(number), max(number), campaign, fight FROM changes WHERE number >= ?"
+    " GROUP BY campaign, fight, number = ? ORDER BY 2"
+)
 
 
 class FightRow(NamedTuple):
@@ -55,8 +62,20 @@ class Store(ABC):
         """
 
     @abstractmethod
-    def _look_out(self, relieved: threading.Event) -> Generator[str | None, None, None]:
-        """Yield None once no later commit can be missed, and then what `watch` promises."""
+    def sharing(self) -> AbstractContextManager[None]:
+        """One durable transaction for several fights' commands, each of which first calls `join`."""
+
+    @abstractmethod
+    def join(self, fight: str) -> bool:
+        """Set the savepoint `command`, and take a fight's write lock if that needs no waiting."""
+
+    @abstractmethod
+    def deleting(self) -> AbstractContextManager[None]:
+        """Inside `writing`, let rows be deleted, and leave no trace of them that the store can remove."""
+
+    @abstractmethod
+    def _wakings(self, relieved: threading.Event) -> Generator[bool, None, None]:
+        """Yield after each commit, and first once none can be missed. True says that some may have been."""
 
     @abstractmethod
     def _disconnect(self) -> None: ...
@@ -68,7 +87,7 @@ class Store(ABC):
         """Whether the tables of a format are there. Another process may have upgraded the log."""
         return self.format >= format or self.stored_format() >= format
 
-    def watch(self, callback: Callback, fight: str | None = None) -> Callable[[], None]:
+    def watch(self, callback: Callable[[str | None], object], fight: str | None = None) -> Callable[[], None]:
         """Wake `callback` after any process commits, until the function returned is called. Neither blocks.
 
         It is called, on another thread, with the id of a fight that has gained entries (only of `fight`,
@@ -76,7 +95,30 @@ class Store(ABC):
         the seats or a campaign's own chain change, and when the store closes. It is only a wake-up, which
         may be spurious or stand for many entries. So watch first, then read on from the last entry seen.
         """
-        return self._watchers.add(callback, fight)
+        return self._watchers.add(lambda touched: callback(touched.fight), fight)
+
+    def watch_campaigns(self, callback: Callable[[Touched], object]) -> Callable[[], None]:
+        """As `watch`, but it also says in which campaign."""
+        return self._watchers.add(callback, None)
+
+    def _look_out(self, relieved: threading.Event) -> Generator[Touched, None, None]:
+        seen: int | None = None  # the number of the last change
+        with closing(self._wakings(relieved)) as wakings:
+            for afresh in wakings:
+                try:
+                    seen, touched = self._touched_since(seen)
+                except Refusal:  # the watchers meet the fault themselves
+                    touched, afresh = [], True
+                yield from dict.fromkeys([ANYTHING] * afresh + touched)
+
+    def _touched_since(self, seen: int | None) -> tuple[int, list[Touched]]:
+        if not self.holds(3):
+            return 0, [ANYTHING]
+        rows = [] if seen is None else self.execute(_TOUCHED, (seen, seen))
+        touched = [Touched(campaign or None, fight) for first, _, campaign, fight in rows if first != seen]
+        if seen is None or (seen and not rows):  # it has just begun, or the log has gone back to a backup
+            return self.execute("SELECT coalesce(max(number), 0) FROM changes")[0][0], [ANYTHING]
+        return (rows[-1][1] if rows else 0), touched
 
     def damage(self) -> str | None:
         """What is wrong with the database itself, beneath the entries, if it can tell."""
@@ -98,22 +140,30 @@ class Store(ABC):
         return next(iter(self._fights("WHERE id = ?", id)), None)
 
     def campaign_called(self, typed: str, derived: str) -> str:
-        """A stored id stands as it is, since what a name folds to depends on the version of Unicode."""
-        if typed == derived or not could_be_id(typed):
-            return derived
-        tables = [("fights", "campaign"), ("seats", "campaign"), *[("campaigns", "name")] * self.holds(2)]
-        stored = any(self.execute(f"SELECT 1 FROM {t} WHERE {c} = ? LIMIT 1", (typed,)) for t, c in tables)
-        return typed if stored else derived
+        """The id of the campaign that an id or a name means. `derived` is that text's slug."""
+        return directory.resolve(self, typed, derived)
 
     def fight_called(self, typed: str, derived: str) -> FightRow | None:
-        """As for `campaign_called`."""
+        """A stored id stands as it is, since what a name folds to depends on the version of Unicode."""
         return (typed != derived and could_be_id(typed) and self.fight(typed)) or self.fight(derived)
+
+    def is_free(self, id: str, uid: str) -> bool:
+        """Whether a fight may take an id. An erased fight's goes only to that same fight, imported again."""
+        return not (self.fight(id) or self.last(id)[0] or self.was_erased(id, unless=uid))
+
+    def was_erased(self, id: str, unless: str | None = None) -> bool:
+        sql = "SELECT uid FROM erased WHERE id = ?"
+        found = self.execute(sql, (erased_digest(id),)) if self.holds(3) else []
+        return any(unless is None or uid != erased_digest(unless) for (uid,) in found)
 
     def fight_with_uid(self, uid: str) -> FightRow | None:
         return next(iter(self._fights("WHERE uid = ?", uid)), None)
 
-    def latest_fight(self) -> FightRow | None:
-        return next(iter(self._fights("WHERE number = (SELECT max(number) FROM fights)")), None)
+    def latest_fight(self, campaign: str | None = None) -> FightRow | None:
+        which, values = ("", ()) if campaign is None else ("WHERE campaign = ?", (campaign,))
+        return next(
+            iter(self._fights(f"WHERE number = (SELECT max(number) FROM fights {which})", *values)), None
+        )
 
     def _fights(self, where: str, *values: str) -> list[FightRow]:
         found = self.execute(f"SELECT id, uid, campaign FROM fights {where} ORDER BY number", values)
@@ -136,12 +186,10 @@ class Store(ABC):
         )
         return (found[0][0], found[0][1]) if found else (0, GENESIS)
 
-    def lengths(self, campaign: str) -> dict[str, int]:
+    def lengths(self, campaign: str | None) -> dict[str, int]:
         latest = "SELECT coalesce(max(seq), 0) FROM entries WHERE fight = fights.id"
-        found = self.execute(
-            f"SELECT id, ({latest}) FROM fights WHERE campaign = ? ORDER BY number", (campaign,)
-        )
-        return dict(found)
+        which, values = ("", ()) if campaign is None else ("WHERE campaign = ?", (campaign,))
+        return dict(self.execute(f"SELECT id, ({latest}) FROM fights {which} ORDER BY number", values))
 
     def rows(self, fight: str, after: int = 0, upto: int | None = None) -> Iterator[Row]:
         return map(Row._make, self.paged("entries", "fight", fight, after, _LAST if upto is None else upto))
@@ -192,11 +240,25 @@ class Store(ABC):
         found = self._fights(f"WHERE id IN ({opened}) AND campaign = ?", sender, command_id, campaign)
         return next(iter(found), None)
 
-    def secret(self, fight: str, commitment: str) -> bytes | None:
-        found = self.execute(
-            "SELECT secret FROM secrets WHERE fight = ? AND commitment = ?", (fight, commitment)
-        )
+    def secret(self, fight: str, commitment: str, *, live: bool = False) -> bytes | None:
+        """With `live`, only one that may still make dice."""
+        which = "WHERE fight = ? AND commitment = ?"
+        if (
+            live
+            and self.holds(3)
+            and self.execute(f"SELECT 1 FROM retired_secrets {which}", (fight, commitment))
+        ):
+            return None
+        found = self.execute(f"SELECT secret FROM secrets {which}", (fight, commitment))
         return bytes.fromhex(found[0][0]) if found else None
+
+    def retire_secrets(self) -> None:
+        """Let no secret make more dice, since another copy of the log may reveal it. Each can be revealed."""
+        with self.writing(None):
+            self.execute(
+                "INSERT INTO retired_secrets (fight, commitment)"
+                " SELECT fight, commitment FROM secrets EXCEPT SELECT fight, commitment FROM retired_secrets"
+            )
 
     def keep_secret(self, fight: str, commitment: str, secret: bytes) -> None:
         self.execute(
@@ -220,3 +282,7 @@ class Store(ABC):
             " ON CONFLICT (fight, version, seq) DO UPDATE SET hash = excluded.hash, body = excluded.body",
             (fight, version, *snapshot),
         )
+
+
+def erased_digest(id: str) -> str:
+    return sha256(f"erased {id}".encode(errors="replace")).hexdigest()

@@ -8,7 +8,7 @@ def no_log(place: str) -> Refusal:
     return Refusal(
         "no_log",
         f"There is no log at {place}.",
-        "Start a fight with `roundlog run FILE`, or name another log with --log.",
+        "Start a fight to make one, or name another log.",
     )
 
 
@@ -28,5 +28,5 @@ def damaged_store(place: str, cause: object) -> Refusal:
     return Refusal(
         "damaged_log",
         f"{place} is damaged: {cause}.",
-        "Save what is sound with `roundlog export`, or go back to a backup with `roundlog restore`.",
+        "Export what is sound, or restore a backup.",
     )

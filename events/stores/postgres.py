@@ -108,6 +108,27 @@ class PostgresStore(Store):
             raise self._fault(error, fight) from error
 
     @contextmanager
+    def sharing(self) -> Iterator[None]:
+        try:
+            with self.writing(None) if self.format < FORMAT else self._transaction("BEGIN", ""):
+                yield
+        except psycopg.Error as error:
+            raise self._fault(error) from error
+
+    def join(self, fight: str) -> bool:
+        # With the savepoint last, a rollback to it keeps the lock, and one round trip does both.
+        sql = f"SELECT pg_try_advisory_xact_lock({_lock_key(fight)}); SAVEPOINT command"
+        [(locked,)] = self.execute(sql)
+        self._mine.fight = fight if locked else ""
+        return bool(locked)
+
+    @contextmanager
+    def deleting(self) -> Iterator[None]:
+        self.execute("SET LOCAL roundlog.erasing = on")
+        yield
+        self.execute("SET LOCAL roundlog.erasing = off")
+
+    @contextmanager
     def _turn(self, fight: str | None) -> Iterator[None]:
         """Queue here, so that writers held up on one fight cannot use up the pool."""
         with self._turns_lock:
@@ -164,17 +185,18 @@ class PostgresStore(Store):
                     connection.rollback()
                 self._pool.putconn(connection)
 
-    def _look_out(self, relieved: threading.Event) -> Generator[str | None, None, None]:
+    def _wakings(self, relieved: threading.Event) -> Generator[bool, None, None]:
         heard = True
         while not relieved.is_set():
             try:
                 with self._link.connect() as connection:
-                    connection.execute(f"LISTEN {CHANNEL}".encode())
+                    [(channel,)] = _run(connection, CHANNEL, ())
+                    connection.execute(f"LISTEN {channel}".encode())
                     heard = True
-                    yield None
+                    yield True
                     while not relieved.is_set():
-                        news = connection.notifies(timeout=_GLANCE_SECONDS, stop_after=1)
-                        yield from dict.fromkeys(each.payload or None for each in news)
+                        if list(connection.notifies(timeout=_GLANCE_SECONDS, stop_after=1)):
+                            yield False
             except psycopg.Error as error:
                 if heard:  # report each outage once
                     self._fault(error)
@@ -196,7 +218,7 @@ class PostgresStore(Store):
             if not version:
                 raise
             message = f"{self.path} is in log format {version}, and this role may not upgrade it."
-            hint = 'Write to it once as the role that made it, as with `roundlog do "gm: note upgraded"`.'
+            hint = "Write to it once as the role that made it. A GM's note in any fight will do."
             raise Refusal("store_fault", message, hint) from None
 
     def _format(self, connection: Connection) -> int:

@@ -11,6 +11,7 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores.addresses import for_libpq, may_hold_password
 from roundlog.events.stores.faults import damaged_store
 
 Connection = psycopg.Connection[tuple[Any, ...]]
@@ -36,7 +37,8 @@ SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalive
 SET lock_timeout = {lock_milliseconds}
 """
 # A stray @ or / would make part of a password into a host or database name, which errors then repeat.
-_UNAMBIGUOUS = re.compile(r"postgres(ql)?://([^@/?\0]*@)?[^@\0]*")
+_UNAMBIGUOUS = re.compile(r"postgresql://([^@/?\0]*@)?[^@\0]*|(?!postgresql://)[^\0]*")
+_PORTS = re.compile(r"[0-9,]*")
 
 # The pool warns of every reconnection, which Python would print for a host that has set up no logging.
 logging.getLogger("psycopg.pool").addHandler(logging.NullHandler())
@@ -46,7 +48,7 @@ class Link:
     """One database. `place` is its URL with nothing secret in it."""
 
     def __init__(self, url: str, patience: float) -> None:
-        given = _parsed(url)
+        given = _parsed(for_libpq(url))
         user, port = given.get("user"), given.get("port")
         address = f"{f'{user}@' if user else ''}{given.get('host', '')}{f':{port}' if port else ''}"
         self.place = f"postgresql://{address}/{given.get('dbname', '')}"
@@ -115,10 +117,16 @@ class Link:
         return cause
 
 
+def _is_fit_to_show(given: dict[str, Any]) -> bool:
+    """A slip can put the password inside another setting, or where the port belongs."""
+    shown = (str(value) for name, value in given.items() if not name.endswith("password"))
+    return bool(_PORTS.fullmatch(given.get("port", ""))) and not any(map(may_hold_password, shown))
+
+
 def _parsed(url: str) -> dict[str, Any]:
     try:
-        if _UNAMBIGUOUS.fullmatch(url):
-            return conninfo_to_dict(url)
+        if _UNAMBIGUOUS.fullmatch(url) and _is_fit_to_show(given := conninfo_to_dict(url)):
+            return given
     except (psycopg.Error, UnicodeError):
         pass  # the driver's message quotes the URL, so it must not even be this refusal's context
     raise Refusal(

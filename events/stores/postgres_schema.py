@@ -1,9 +1,12 @@
 """The tables of a PostgreSQL log. `MIGRATIONS[n]` makes format n + 1. A released one is never changed."""
 
-CHANNEL = "roundlog"
+from roundlog.events.stores.shared_schema import NUMBER_OLD_ENTRIES
+
+CHANNEL = "SELECT 'roundlog_' || md5(current_schema())"  # each log in a database has its own
 RELATIONS = frozenset(
     {"roundlog_format", "fights", "entries", "secrets", "snapshots", "seats", "events"}
     | {"campaigns", "campaign_entries", "summaries"}
+    | {"changes", "directory", "erased", "host_key", "receipts", "retired_secrets"}
 )
 
 # `body` is text because jsonb would rewrite the bytes that were hashed. Keys sort by bytes, as in SQLite.
@@ -123,8 +126,103 @@ BEGIN
 END $$;
 """
 
-_FORMAT_3 = """
+_FORMAT_3 = f"""
 UPDATE roundlog_format SET version = 3;
+
+ALTER TABLE campaign_entries ADD sender text COLLATE "C", ADD command_id text COLLATE "C";
+CREATE INDEX campaign_entries_by_command_id ON campaign_entries (sender, command_id, campaign)
+    WHERE command_id IS NOT NULL;
+ALTER TABLE seats ADD person text COLLATE "C";
+CREATE INDEX seats_by_campaign ON seats (campaign);
+
+CREATE TABLE retired_secrets (
+    fight text COLLATE "C",
+    commitment text COLLATE "C",
+    PRIMARY KEY (fight, commitment)
+);
+
+CREATE TABLE directory (
+    id text COLLATE "C" PRIMARY KEY,
+    title text NOT NULL,
+    name text COLLATE "C",
+    likeness text COLLATE "C" NOT NULL,
+    created text COLLATE "C" NOT NULL
+);
+CREATE INDEX directory_by_likeness ON directory (likeness);
+
+CREATE TABLE erased (id text COLLATE "C" PRIMARY KEY, uid text NOT NULL);
+CREATE TABLE host_key (token_hash text NOT NULL);
+
+CREATE TABLE receipts (
+    id text COLLATE "C" PRIMARY KEY,
+    campaign text COLLATE "C" NOT NULL,
+    request text NOT NULL,
+    answer bytea NOT NULL
+);
+
+CREATE TABLE changes (
+    number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    campaign text COLLATE "C" NOT NULL,
+    position bigint,
+    fight text COLLATE "C",
+    seq bigint
+);
+CREATE INDEX changes_by_campaign ON changes (campaign, position);
+{NUMBER_OLD_ENTRIES};
+
+-- It runs as a transaction commits, under a lock that is held until the commit can be seen. So changes are
+-- numbered in the order of their commits, and no reader can pass one that is still to land.
+DROP FUNCTION roundlog_wake CASCADE;
+CREATE FUNCTION roundlog_change() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE its_campaign text COLLATE "C" := ''; its_fight text; its_seq bigint;
+BEGIN
+    IF TG_TABLE_NAME = 'entries' THEN
+        its_fight := NEW.fight;
+        its_seq := NEW.seq;
+        its_campaign := coalesce((SELECT campaign FROM fights WHERE id = NEW.fight), '');
+    ELSIF TG_TABLE_NAME = 'campaign_entries' THEN
+        its_seq := NEW.seq;
+        its_campaign := NEW.campaign;
+    ELSIF TG_TABLE_NAME = 'seats' AND TG_OP <> 'DELETE' THEN
+        its_campaign := NEW.campaign;
+    END IF;
+    PERFORM pg_advisory_xact_lock('changes'::regclass::oid::bigint);
+    INSERT INTO changes (campaign, position, fight, seq)
+    SELECT its_campaign, CASE WHEN its_seq IS NOT NULL THEN coalesce(max(position), 0) + 1 END,
+        its_fight, its_seq
+    FROM changes WHERE campaign = its_campaign;
+    PERFORM pg_notify('roundlog_' || md5(TG_TABLE_SCHEMA), '');
+    RETURN NULL;
+END $$;
+
+DO $$
+DECLARE name text; given record;
+BEGIN
+    FOREACH name IN ARRAY ARRAY['entries', 'campaign_entries', 'seats', 'host_key', 'erased'] LOOP
+        EXECUTE format(
+            'CREATE CONSTRAINT TRIGGER change AFTER %s ON %I INITIALLY DEFERRED'
+            ' FOR EACH ROW EXECUTE FUNCTION roundlog_change()',
+            CASE WHEN name = 'seats' THEN 'INSERT OR UPDATE OR DELETE' ELSE 'INSERT' END, name
+        );
+    END LOOP;
+    FOR given IN
+        SELECT grantee::regrole AS role, privilege_type AS what FROM pg_class, aclexplode(relacl)
+        WHERE pg_class.oid = 'entries'::regclass AND grantee <> 0 AND privilege_type IN ('SELECT', 'INSERT')
+    LOOP
+        EXECUTE format(
+            'GRANT %s ON changes, directory, receipts, retired_secrets TO %s', given.what, given.role
+        );
+        IF given.what = 'SELECT' THEN
+            EXECUTE format('GRANT SELECT ON erased, host_key TO %s', given.role);
+        END IF;
+    END LOOP;
+END $$;
+
+CREATE OR REPLACE FUNCTION roundlog_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF TG_OP = 'DELETE' AND current_setting('roundlog.erasing', true) = 'on' THEN RETURN NULL; END IF;
+    RAISE EXCEPTION '% is append-only', TG_TABLE_NAME;
+END $$;
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

@@ -1,6 +1,6 @@
 """The `seats` table, in SQL that every store runs. It holds a hash of each token, never the token."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from roundlog.events.stores.contract import PAGE, Store
@@ -14,44 +14,44 @@ class SeatRow(NamedTuple):
     plays: str  # a JSON list
     added: str
     revoked: str | None
+    person: str | None = None  # the host's own id for whoever sits there
 
 
 _COLUMNS = ", ".join(SeatRow._fields)
 
 
 def add(store: Store, row: SeatRow) -> None:
-    store.execute(f"INSERT INTO seats ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    store.execute(f"INSERT INTO seats ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def revoke(store: Store, token_hash: str, when: str) -> None:
     store.execute("UPDATE seats SET revoked = ? WHERE token_hash = ?", (when, token_hash))
 
 
-def recast(store: Store, token_hash: str, plays: str) -> None:
-    store.execute("UPDATE seats SET plays = ? WHERE token_hash = ?", (plays, token_hash))
+def update(store: Store, row: SeatRow) -> None:
+    store.execute(
+        "UPDATE seats SET name = ?, plays = ? WHERE token_hash = ?", (row.name, row.plays, row.token_hash)
+    )
+
+
+def everything(store: Store) -> list[SeatRow]:
+    return _select(store, "1 = 1", ())
 
 
 def in_campaign(store: Store, campaign: str) -> list[SeatRow]:
     """Oldest first, the revoked ones too."""
-    found = store.execute(
-        f"SELECT {_COLUMNS} FROM seats WHERE campaign = ? ORDER BY added, name", (campaign,)
-    )
-    return list(map(SeatRow._make, found))
+    return _select(store, "campaign = ? ORDER BY added, name", (campaign,))
 
 
-def held_with(store: Store, token_hash: str) -> SeatRow | None:
-    found = store.execute(
-        f"SELECT {_COLUMNS} FROM seats WHERE token_hash = ? AND revoked IS NULL", (token_hash,)
-    )
-    return SeatRow._make(found[0]) if found else None
-
-
-def still_held(store: Store, token_hashes: Collection[str]) -> dict[str, str]:
-    """Those that are, each with whom it plays."""
-    wanted, held = list(token_hashes), dict[str, str]()
+def held_with(store: Store, token_hashes: Collection[str]) -> list[SeatRow]:
+    """The seats that some tokens still hold."""
+    wanted, held = list(token_hashes), []
     for start in range(0, len(wanted), PAGE):
         page = wanted[start : start + PAGE]
-        marks = ", ".join("?" * len(page))
-        sql = f"SELECT token_hash, plays FROM seats WHERE revoked IS NULL AND token_hash IN ({marks})"
-        held.update(store.execute(sql, page))
+        held += _select(store, f"revoked IS NULL AND token_hash IN ({', '.join('?' * len(page))})", page)
     return held
+
+
+def _select(store: Store, where: str, values: Sequence[str]) -> list[SeatRow]:
+    columns = _COLUMNS if store.holds(3) else _COLUMNS.removesuffix(", person")
+    return [SeatRow(*row) for row in store.execute(f"SELECT {columns} FROM seats WHERE {where}", values)]

@@ -7,13 +7,14 @@ import threading
 import time
 import weakref
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 from roundlog.events.diagnostics import report
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.companions import Custody
+from roundlog.events.stores import generations
+from roundlog.events.stores.companions import OpenFile, make_private
 from roundlog.events.stores.contract import Store
 from roundlog.events.stores.faults import damaged_store, log_closed, newer_format, no_log
 from roundlog.events.stores.sqlite_file import archived, code_of, locate, not_a_log, refusal_for
@@ -29,8 +30,7 @@ CHECKPOINT_EVERY = 256  # commits
 
 _RETRY_SECONDS = 0.002
 _WAL_BYTES_KEPT = 2**24
-_MARKS = "SELECT (SELECT coalesce(max(rowid), 0) FROM entries), (SELECT total FROM seat_changes)"
-_GROWN = "SELECT DISTINCT fight FROM entries NOT INDEXED WHERE rowid > ? AND rowid <= ?"
+_GUARDS = "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND name GLOB '*_no_delete'"
 
 
 class SqliteStore(Store):
@@ -47,16 +47,19 @@ class SqliteStore(Store):
         self._committed = threading.Event()
         # A random start, so that processes that each write once still take their share of checkpoints.
         self._commits = secrets.randbelow(CHECKPOINT_EVERY)
-        self._wreck: str | None = None  # why the file is open only to save what is sound
-        self._in_wal = path == MEMORY
+        self._damage: str | None = None  # why the file is open only to save what is sound
+        self._in_wal = self._has_written = path == MEMORY
+        self._has_deleted = False  # in this transaction
         self._file = None if path == MEMORY else locate(path, create=create)
         self._archived = self._file and archived(self._file)
         mode = "ro&immutable=1" if self._archived is not None else "rwc" if create else "rw"
         self._uri = f"{self._file.as_uri()}?mode={mode}" if self._file else MEMORY
         try:
-            self._custody = Custody(self._file, writable=self._archived is None) if self._file else None
-            if self._custody:
-                weakref.finalize(self, self._custody.release)
+            self._open_file = self._file and OpenFile(
+                self._file, writable=self._archived is None, create=create
+            )
+            if self._open_file:
+                weakref.finalize(self, self._open_file.release)
             self.connection = self._connect()
         except (sqlite3.Error, OSError) as error:
             raise self._fault(error) from error
@@ -92,8 +95,8 @@ class SqliteStore(Store):
             if self._writing:
                 yield
                 return
-            if self._wreck:
-                raise damaged_store(self.path, self._wreck)
+            if self._damage:
+                raise damaged_store(self.path, self._damage)
             if not self._in_wal:  # a new file, or a backup put back in use
                 self.execute("PRAGMA journal_mode = WAL")
                 self._in_wal = True
@@ -101,9 +104,10 @@ class SqliteStore(Store):
                 # A deferred BEGIN would fail at once, not wait, when two writers have both read.
                 self.execute("BEGIN IMMEDIATE")
                 self._writing, self._fight = True, fight
-                if self.format < FORMAT:
-                    self._upgrade()
+                self._has_deleted = False
+                upgraded = self.format < FORMAT and self._upgrade()
                 yield
+                self.execute(generations.ADVANCE, (generations.new_stamp(),))
                 self.execute("COMMIT")
                 self.format = FORMAT
             except BaseException:
@@ -112,15 +116,34 @@ class SqliteStore(Store):
                 raise
             finally:
                 self._writing, self._fight = False, None
-            self._commits += 1
-            if self._commits >= CHECKPOINT_EVERY and self.path != MEMORY:
-                self._checkpoint()
-        if self._watchers:
-            self._committed.set()
+            if self._watchers:
+                self._committed.set()
+            if self._file:
+                if upgraded:
+                    make_private(self._file)
+                self._tidy_up()
+
+    def sharing(self) -> AbstractContextManager[None]:
+        return self.writing(None)
+
+    def join(self, fight: str) -> bool:
+        self.execute("SAVEPOINT command")
+        return True
+
+    @contextmanager
+    def deleting(self) -> Iterator[None]:
+        guards = self.execute(_GUARDS)
+        self.execute("PRAGMA secure_delete = ON")  # in case we are killed before the file is rebuilt
+        for name, _ in guards:
+            self.execute(f"DROP TRIGGER {name}")
+        yield  # a failure rolls the triggers back in
+        for _, sql in guards:
+            self.execute(sql)
+        self._has_deleted = True
 
     def damage(self) -> str | None:
         try:
-            [(found,)] = [(self._wreck,)] if self._wreck else self.execute("PRAGMA integrity_check(1)")
+            [(found,)] = [(self._damage,)] if self._damage else self.execute("PRAGMA integrity_check(1)")
         except Refusal as refusal:
             if refusal.code != "damaged_log":
                 raise
@@ -161,29 +184,25 @@ class SqliteStore(Store):
             hint = "Check that its folder can be written, and that the disk has room."
             raise Refusal("store_fault", f"The copy could not be written: {error}.", hint) from error
 
-    def _look_out(self, relieved: threading.Event) -> Generator[str | None, None, None]:
-        version, rowid, seats = None, 0, None
+    def _wakings(self, relieved: threading.Event) -> Generator[bool, None, None]:
+        version = None
         while not relieved.is_set():
             self._committed.clear()
             try:
                 # data_version counts other connections' commits, and total_changes this one's rows.
                 with self._lock:
                     now = self.execute("PRAGMA data_version"), self.connection.total_changes
-                if now != version:
-                    [(new_rowid, new_seats)] = self.execute(_MARKS)
-                    if new_seats != seats or new_rowid < rowid:
-                        yield None
-                    else:
-                        yield from (fight for (fight,) in self.execute(_GROWN, (rowid, new_rowid)))
-                    version, rowid, seats = now, new_rowid, new_seats
             except Refusal:
-                yield None  # so that watchers meet the fault themselves
-                version = seats = None
+                now = None
+            if now is None or now != version:
+                yield version is None
+            version = now
+            if now is None:
                 relieved.wait(1)
             self._committed.wait(POLL_SECONDS)
 
     def _disconnect(self) -> None:
-        with self._custody.ending() if self._custody else nullcontext(), self._lock:
+        with self._open_file.ending() if self._open_file else nullcontext(), self._lock:
             self.connection.close()
 
     def _connect(self) -> sqlite3.Connection:
@@ -210,17 +229,49 @@ class SqliteStore(Store):
             with self.writing(None):
                 pass  # the first write makes the tables
 
-    def _upgrade(self) -> None:
-        if self.stored_format() < FORMAT:  # another process may have got here first
+    def _upgrade(self) -> bool:
+        if (format := self.stored_format()) < FORMAT:  # another process may have got here first
             with self.database() as db:
                 migrate(db)
+        return 0 < format < FORMAT
 
     def _salvage(self) -> None:
         """SQLite will read a file that was cut short, but only with its schema checks off."""
         self.execute("PRAGMA writable_schema = ON")
         self.execute("PRAGMA query_only = ON")
-        self._wreck = "it is cut short, or its list of tables is garbled"
+        self._damage = "it is cut short, or its list of tables is garbled"
         self.format = self.stored_format()
+
+    def _tidy_up(self) -> None:
+        """Called after each commit to a file."""
+        self._commits += 1
+        if self._has_deleted:
+            self._scrub()
+        elif not self._has_written:
+            # The main file gets a new stamp at once, so that no earlier copy can pass for it.
+            with suppress(sqlite3.Error):
+                self._has_written = self._empty_wal()
+        if self._commits >= CHECKPOINT_EVERY:
+            self._checkpoint()
+
+    def _scrub(self) -> None:
+        """Rebuild the file, since deleted rows linger in its pages' spare room and in the write-ahead log."""
+        try:
+            self.execute("VACUUM")
+        except Refusal as refusal:
+            message = f"The campaign is erased, but traces of it may be left in the file. {refusal.message}"
+            raise Refusal(
+                "commit_unknown", message, "Run VACUUM on the file, with room for a copy."
+            ) from refusal
+        deadline = time.monotonic() + BUSY_SECONDS
+        with suppress(sqlite3.Error):  # it is emptied in any case once the log is idle
+            while not self._empty_wal() and time.monotonic() < deadline:
+                time.sleep(_RETRY_SECONDS)
+
+    def _empty_wal(self) -> bool:
+        """False if another connection was in the way."""
+        [(busy, _, _)] = self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        return not busy
 
     def _checkpoint(self) -> None:
         """Checkpoint while holding the write lock: before SQLite 3.51.3, overlapping the two can corrupt."""
@@ -238,8 +289,8 @@ class SqliteStore(Store):
         if self.closed:
             return log_closed()
         refusal = refusal_for(self.path, error)
-        if self._wreck and refusal.code == "store_fault":
-            refusal = damaged_store(self.path, self._wreck)
+        if self._damage and refusal.code == "store_fault":
+            refusal = damaged_store(self.path, self._damage)
         # Not the error's own text, which can quote a garbled row, and so a dice secret.
         report(logging.ERROR, "store fault", log=self.path, fight=self._fight, error=refusal.message)
         return refusal

@@ -6,10 +6,12 @@ from contextlib import closing
 from pathlib import Path
 
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores.addresses import refuse_address
 from roundlog.events.stores.faults import damaged_store, no_log
 
 
 def locate(path: str, *, create: bool) -> Path:
+    refuse_address(path)
     try:
         file = Path(path).expanduser().resolve()
         found, folder = file.exists(), file.is_dir()
@@ -48,7 +50,7 @@ def alone_with(file: Path, path: str) -> None:
             connection.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         if code_of(error) == sqlite3.SQLITE_BUSY:
-            hint = "Stop `roundlog serve` or `roundlog play`, then try again. Nothing was changed."
+            hint = "Stop that program, then try again. Nothing was changed."
             raise Refusal("log_busy", f"{path} is open in another program.", hint) from None
 
 
@@ -73,5 +75,5 @@ def refusal_for(path: str, error: Exception) -> Refusal:
 
 
 def not_a_log(path: str) -> Refusal:
-    hint = "Name another file with --log. This one was not touched."
+    hint = "Name another file. This one was not touched."
     return Refusal("not_a_log", f"{path} is not a roundlog log.", hint)

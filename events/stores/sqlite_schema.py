@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from roundlog.events.stores import generations
+from roundlog.events.stores.shared_schema import NUMBER_OLD_ENTRIES
+
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
@@ -92,7 +95,65 @@ def format_2(db: "Database") -> None:
 
 
 def format_3(db: "Database") -> None:
+    db.table("campaign_entries").add_column("sender", str).add_column("command_id", str)
+    db.execute(
+        "CREATE INDEX campaign_entries_by_command_id ON campaign_entries (sender, command_id, campaign)"
+        " WHERE command_id IS NOT NULL"
+    )
+    db.table("seats").add_column("person", str).create_index(["campaign"])
+    db.table("retired_secrets").create({"fight": str, "commitment": str}, pk=("fight", "commitment"))
+    db.table("directory").create(
+        {"id": str, "title": str, "name": str, "likeness": str, "created": str},
+        pk="id",
+        not_null=["id", "title", "likeness", "created"],
+    ).create_index(["likeness"])
+    db.table("erased").create({"id": str, "uid": str}, pk="id", not_null=["id", "uid"])
+    db.table("host_key").create({"token_hash": str}, not_null=["token_hash"])
+    db.table("receipts").create(
+        {"id": str, "campaign": str, "request": str, "answer": bytes},
+        pk="id",
+        not_null=["id", "campaign", "request", "answer"],
+    )
+    for statement in generations.CREATE:
+        db.execute(statement)
+    _number_changes(db)
     db.execute("PRAGMA user_version = 3")
+
+
+def _number_changes(db: "Database") -> None:
+    for trigger in (
+        "seats_after_insert",
+        "seats_after_update",
+        "seats_after_delete",
+        "campaign_entries_wake",
+    ):
+        db.execute(f"DROP TRIGGER IF EXISTS {trigger}")
+    db.table("seat_changes").drop()
+    db.table("changes").create(
+        {"number": int, "campaign": str, "position": int, "fight": str, "seq": int},
+        pk="number",
+        not_null=["campaign"],
+    ).create_index(["campaign", "position"])
+    db.execute(NUMBER_OLD_ENTRIES)
+    entry = (
+        "SELECT id, (SELECT coalesce(max(position), 0) + 1 FROM changes WHERE campaign = id), {}, NEW.seq"
+        " FROM (SELECT {} AS id)"
+    ).format
+    its_campaign = "coalesce((SELECT campaign FROM fights WHERE id = NEW.fight), '')"
+    anything = "VALUES ('', NULL, NULL, NULL)"
+    for when, table, change in (
+        ("insert", "entries", entry("NEW.fight", its_campaign)),
+        ("insert", "campaign_entries", entry("NULL", "NEW.campaign")),
+        ("insert", "seats", "VALUES (NEW.campaign, NULL, NULL, NULL)"),
+        ("update", "seats", "VALUES (NEW.campaign, NULL, NULL, NULL)"),
+        ("delete", "seats", anything),
+        ("insert", "host_key", anything),
+        ("insert", "erased", anything),
+    ):
+        db.execute(
+            f"CREATE TRIGGER {table}_after_{when} AFTER {when} ON {table}"
+            f" BEGIN INSERT INTO changes (campaign, position, fight, seq) {change}; END"
+        )
 
 
 def _append_only(db: "Database", table: str, same_key: str) -> None:

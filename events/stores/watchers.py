@@ -4,12 +4,22 @@ import logging
 import threading
 from collections.abc import Callable, Generator
 from contextlib import closing
+from typing import NamedTuple
 
 from roundlog.events.diagnostics import report
 
-Callback = Callable[[str | None], object]
-# Yields each fight that gains an entry, or None if anything may have changed, until its event is set.
-Lookout = Callable[[threading.Event], Generator[str | None, None, None]]
+
+class Touched(NamedTuple):
+    """A fight that has gained entries. With no fight, the campaign's seats or its own chain have changed."""
+
+    campaign: str | None
+    fight: str | None
+
+
+ANYTHING = Touched(None, None)
+
+Callback = Callable[[Touched], object]
+Lookout = Callable[[threading.Event], Generator[Touched, None, None]]  # it runs until the event is set
 
 _PARTING_SECONDS = 2.0
 
@@ -48,7 +58,7 @@ class Watchers:
             self._relieved.set()
         if self._thread and self._thread is not threading.current_thread():
             self._thread.join(_PARTING_SECONDS)
-        self._wake(None)
+        self._wake(ANYTHING)
 
     def _remove(self, key: object, fight: str | None) -> None:
         with self._lock:
@@ -61,16 +71,17 @@ class Watchers:
 
     def _keep_watch(self, relieved: threading.Event) -> None:
         with closing(self._lookout(relieved)) as changes:
-            for fight in changes:
+            for touched in changes:
                 if not relieved.is_set():
-                    self._wake(fight)
+                    self._wake(touched)
 
-    def _wake(self, fight: str | None) -> None:
+    def _wake(self, touched: Touched) -> None:
+        fight = touched.fight
         with self._lock:
             keys = list(self._by_fight) if fight is None else [None, fight]
             callbacks = [callback for key in keys for callback in list(self._by_fight.get(key, {}).values())]
         for callback in callbacks:
             try:
-                callback(fight)
+                callback(touched)
             except Exception as error:  # one broken watcher must not silence the rest
                 report(logging.ERROR, "watcher failed", fight=fight, error=repr(error))

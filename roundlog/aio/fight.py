@@ -51,6 +51,7 @@ class Fight:
         return f"<aio.Fight {self.id}>"
 
     do = _awaited(blocking.Fight.do)
+    send = _awaited(blocking.Fight.send)
     undo = _awaited(blocking.Fight.undo)
     redo = _awaited(blocking.Fight.redo)
     parse = _awaited(blocking.Fight.parse)

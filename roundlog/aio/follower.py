@@ -12,7 +12,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Fight, narrator_of, timeline_of
 from roundlog.library.following import BATCH, Tail
 from roundlog.library.results import LogEntry
-from roundlog.library.viewers import Viewer, seat_of
+from roundlog.library.viewers import Viewer, seat_in
 from roundlog.replay.timeline import Frame
 
 
@@ -23,7 +23,7 @@ class Follower:
         self._timeline = timeline_of(fight)
         self._narrator = narrator_of(fight)
         self._after = after
-        self._seat = seat_of(viewer)
+        self._seat = seat_in(fight.campaign, viewer)
         self._timeout = timeout
         self._tail: Tail | None = None
         self._unread: deque[LogEntry] = deque()

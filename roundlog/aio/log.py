@@ -53,8 +53,8 @@ class Log:
         """Every fight, or those of one campaign, oldest first."""
         return list(map(Fight, await asyncio.to_thread(self.blocking.fights, campaign)))
 
-    async def lengths(self, campaign: str = "main") -> dict[str, int]:
-        """The latest entry of each of a campaign's fights, oldest fight first."""
+    async def lengths(self, campaign: str | None = None) -> dict[str, int]:
+        """The latest entry of each fight that `fights` would give, by id."""
         return await asyncio.to_thread(self.blocking.lengths, campaign)
 
     def watch(self, callback: Callable[[str | None], object]) -> Callable[[], None]:

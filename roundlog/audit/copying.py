@@ -2,10 +2,18 @@
 
 from roundlog.audit.scope import Scope
 from roundlog.events.entry import entry_in
-from roundlog.events.stores import campaigns
+from roundlog.events.stores import campaigns, seats
 from roundlog.events.stores.contract import Store
-from roundlog.events.stores.seats import SeatRow
 from roundlog.replay.snapshots import EVERY, FOLD_VERSION
+
+# Each table's first format, and its columns.
+_COPIED_AS_THEY_ARE = {
+    "secrets": (1, "fight, commitment, secret"),
+    "directory": (3, "id, title, name, likeness, created"),
+    "erased": (3, "id, uid"),
+    "host_key": (3, "token_hash"),
+    "receipts": (3, "id, campaign, request, answer"),
+}
 
 
 def copy_entries(source: Store, fight: str, target: Store, as_fight: str, *, after: int = 0) -> int:
@@ -38,7 +46,9 @@ def copy_log(source: Store, target: Store) -> None:
         for fight in fights:
             target.add_fight(fight)
             copy_entries(source, fight.id, target, fight.id)
-        for table, columns in (("secrets", ("fight", "commitment", "secret")), ("seats", SeatRow._fields)):
-            names, marks = ", ".join(columns), ", ".join("?" * len(columns))
-            for row in source.execute(f"SELECT {names} FROM {table}"):
-                target.execute(f"INSERT INTO {table} ({names}) VALUES ({marks})", row)
+        for seat in seats.everything(source):
+            seats.add(target, seat)
+        for table, (format, columns) in _COPIED_AS_THEY_ARE.items():
+            marks = ", ".join("?" for _ in columns.split(","))
+            for row in source.execute(f"SELECT {columns} FROM {table}") if source.holds(format) else ():
+                target.execute(f"INSERT INTO {table} ({columns}) VALUES ({marks})", row)

@@ -73,7 +73,7 @@ def _adopt_campaign(campaign: campaigns.CampaignRow, scratch: Store, store: Stor
     hashes = {campaigns.hash_at(each, campaign.name, shared) for each in (store, scratch)}
     if here not in ([], [campaign]) or len(hashes) > 1:
         message = f"{name} has another history of the campaign {campaign.name} than this log has."
-        raise Refusal("diverged", message, "Nothing was imported. Import it into another log with --log.")
+        raise Refusal("diverged", message, "Nothing was imported. Import it into another log.")
     if not here:
         campaigns.add(store, campaign)
     return copy_chain(scratch, store, campaign.name, after=had)
@@ -91,7 +91,7 @@ def _adopt(staged: Staged, scratch: Store, store: Store, wanted: set[str], name:
                     f"{name}, line {staged.lines[theirs.seq]}: entry {theirs.seq} of {here.id} is not the "
                     "one that this log has.",
                     "Nothing was imported. Two copies that were played on apart cannot be joined: import "
-                    "this one into another log with --log.",
+                    "this one into another log.",
                 )
         added = copy_entries(scratch, fight.uid, store, here.id, after=had)
     return ImportedFight(here.id, fight.id, had + added, added)
@@ -100,7 +100,7 @@ def _adopt(staged: Staged, scratch: Store, store: Store, wanted: set[str], name:
 def _add_fight(fight: FightRow, store: Store, wanted: set[str]) -> FightRow:
     """Under its own id if that is free, and else under one that no other fight in the file will want."""
     others = (id for n in count(2) if (id := f"{fight.id}-{n}") not in wanted)
-    free = next(id for id in chain([fight.id], others) if not (store.fight(id) or store.last(id)[0]))
+    free = next(id for id in chain([fight.id], others) if store.is_free(id, fight.uid))
     store.add_fight(row := fight._replace(id=free))
     return row
 

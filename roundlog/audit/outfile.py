@@ -7,18 +7,22 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.companions import companions, refuse_log
+from roundlog.events.stores.addresses import refuse_address
+from roundlog.events.stores.companions import PRIVATE, companions, refuse_log
 
 
 @contextmanager
-def whole_file(where: str | os.PathLike[str], *, force: bool, private: bool = False) -> Iterator[Path]:
-    """Gives an empty draft beside the file, which takes the file's name if the block ends well."""
-    name = os.fspath(where)
+def whole_file(where: str | os.PathLike[str], *, force: bool) -> Iterator[Path]:
+    """Gives an empty draft beside the file, which takes the file's name if the block ends well.
+
+    Only its owner can read it, since a log, an export and a GM's replay all show what is hidden.
+    """
+    refuse_address(name := os.fspath(where))
     try:
         target = Path(name).expanduser().resolve()
         _check_target(name, target, force=force)
         draft = target.with_name(f".roundlog-{secrets.token_hex(8)}.part")
-        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        draft.touch(PRIVATE, exist_ok=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise unwritable(name, error) from None
     try:

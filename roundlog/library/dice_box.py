@@ -56,7 +56,9 @@ class DiceBox:
     def _secret(self, hidden: bool) -> bytes:
         epoch = self._opened.get(hidden) or self._record.epoch_of(hidden)
         if epoch is not None and epoch.algorithm == ALGORITHM:
-            known = self._read.get(epoch.commitment) or self._store.secret(self._fight, epoch.commitment)
+            known = self._read.get(epoch.commitment) or self._store.secret(
+                self._fight, epoch.commitment, live=True
+            )
             if known:
                 self._read[epoch.commitment] = known
                 return known

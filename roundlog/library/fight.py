@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from roundlog.library.entries import Narrator
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
 from roundlog.library.senders import Sender
 from roundlog.library.typed_forms import Sent, typed_form
-from roundlog.library.viewers import Viewer, seat_of
+from roundlog.library.viewers import Viewer, seat_in
 from roundlog.library.writer import Writer
 from roundlog.projections.blows.recap import Recap, recap
 from roundlog.projections.blows.views import Blow
@@ -76,25 +77,26 @@ class Fight:
         `expect` the entry that this is to follow. `by` names the sender. With a `seat`, the command has
         only that seat's authority, the outcome is in its view, and no file is read.
         """
-        writer, frames = self._writer, []
-        try:
-            typed = self._typed(command, prompt, seat)
-            sender = Sender.of(seat, by, id).asking(
-                typed_forms.as_requested(command, typed) if id else typed, expect
-            )
-            frames = [last := writer.write(typed, sender, expect)]
-            for last in writer.play_on(frames[0], sender):
-                frames += [last][: _MOST_ENTRIES_TOLD - len(frames)]
-            with writer.lock:
+        with self._sending() as frames:
+            sender, last = self._write(frames, command, Sender.of(seat, by, id), prompt, expect, seat)
+            with self._writer.lock:
                 status = self._status(last.after, sender.seat)
             return self._narrator.outcome(sender.seat, frames, status)
-        except Refusal as refusal:
-            report(logging.INFO, "refused", fight=self.id, entry=writer.moment.record.seq, code=refusal.code)
-            if frames and refusal.code in ("store_fault", "log_busy"):  # which would say that it was not
-                message = f"That was written as entry {frames[0].entry.seq}, but then: {refusal.message}"
-                hint = "Send it again with the same id for its outcome. If it had none, look at the log."
-                raise Refusal("commit_unknown", message, hint) from refusal
-            raise
+
+    def send(
+        self,
+        command: Sent,
+        *,
+        id: str | None = None,
+        by: str | None = None,
+        prompt: str | None = None,
+        expect: int | None = None,
+        seat: Seat | None = None,
+    ) -> int:
+        """As `do`, but it gives only the number of the command's entry, and so is quicker."""
+        with self._sending() as frames:
+            self._write(frames, command, Sender.of(seat, by, id), prompt, expect, seat)
+            return frames[0].entry.seq
 
     def undo(
         self,
@@ -121,19 +123,19 @@ class Fight:
 
     def parse(self, line: str, *, seat: Seat | None = None) -> cmd.Sendable:
         """A line's typed form, as `do` would read it now."""
-        return typed_forms.parse(line, self._writer, seat_of(seat))
+        return typed_forms.parse(line, self._writer, self._seat(seat))
 
     def words(self, *, viewer: Viewer = None) -> tuple[Word, ...]:
         """Every word that can be said in this fight, described for help, completion and forms."""
         with self._writer.lock:
             return self._writer.referee().describe_words(
-                Sight(seat_of(viewer), self._writer.catch_up().combat)
+                Sight(self._seat(viewer), self._writer.catch_up().combat)
             )
 
     def sheets(self, fighters: str | None = None, *, viewer: Viewer = None) -> dict[str, dict[str, Any]]:
         """Sheets as they now stand, by id: of a name, a list or a side, or else all that the viewer plays."""
         with self._writer.lock:
-            return sheets_of(fighters, Sight(seat_of(viewer), self._writer.catch_up().combat))
+            return sheets_of(fighters, Sight(self._seat(viewer), self._writer.catch_up().combat))
 
     def stat_blocks(self, fighters: str | None = None, *, viewer: Viewer = None) -> dict[str, StatBlock]:
         """The same `sheets`, as the rulebook would print them."""
@@ -168,13 +170,13 @@ class Fight:
 
     def status(self, *, viewer: Viewer = None) -> Status:
         with self._writer.lock:
-            return self._status(self._writer.catch_up(), seat_of(viewer))
+            return self._status(self._writer.catch_up(), self._seat(viewer))
 
     def at(self, entry: int, *, viewer: Viewer = None) -> Status:
         """The status as it was at an entry, with the options' names but not their parameters."""
         check_entry(entry, self._writer.store.last(self.id)[0])
         record, combat, _ = self._writer.timeline.at(entry)
-        presenter = Presenter(self.id, seat_of(viewer), CardDescriber.of(combat.opened))
+        presenter = Presenter(self.id, self._seat(viewer), CardDescriber.of(combat.opened))
         return _titled(presenter.status(record, combat), self._title())
 
     def entries(self, after: int = 0, *, viewer: Viewer = None, live: bool = False) -> Iterator[LogEntry]:
@@ -182,18 +184,18 @@ class Fight:
 
         With `live`, only those of the live line, whose events add up to the present state.
         """
-        timeline, seat = self._writer.timeline, seat_of(viewer)
+        timeline, seat = self._writer.timeline, self._seat(viewer)
         last = timeline.store.last(self.id)[0]
         frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
         return (self._narrator.entry(seat, frame) for frame in frames if frame.entry.seq > after)
 
     def blows(self, *, viewer: Viewer = None) -> Iterator[Blow]:
         """The blows now in play, in the order that they were settled, and read as they are needed."""
-        return self._narrator.blows(seat_of(viewer), self._writer.store.last(self.id)[0])
+        return self._narrator.blows(self._seat(viewer), self._writer.store.last(self.id)[0])
 
     def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
         """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
-        seat = seat_of(viewer)
+        seat = self._seat(viewer)
         boards = self._narrator.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
         title = self._title()
         return ((blow, _titled(status, title)) for blow, status in boards)
@@ -202,18 +204,18 @@ class Fight:
         """The fight in a few lines, which fit one chat message."""
         status = self.at(self._writer.store.last(self.id)[0], viewer=viewer)
         first_title = self._writer.timeline.at(1).combat.opened.title
-        return recap(self._narrator.blows(seat_of(viewer), status.entry), status, first_title)
+        return recap(self._narrator.blows(self._seat(viewer), status.entry), status, first_title)
 
     def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
     ) -> Iterator[LogEntry]:
         """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
-        seat, tail = seat_of(viewer), following.Tail(self._writer.timeline, after)
+        seat, tail = self._seat(viewer), following.Tail(self._writer.timeline, after)
         return (self._narrator.entry(seat, frame) for frame in following.follow(tail, timeout))
 
     def news(self, after: int, viewers: Sequence[Viewer], *, most: int = 100) -> list[News]:
         """For each viewer, the entries that follow one and the latest status, all read once."""
-        seats = list(map(seat_of, viewers))
+        seats = list(map(self._seat, viewers))
         with self._writer.lock:
             moment = self._writer.catch_up()
             frames = self._writer.frames(after, min(moment.record.seq, after + most))
@@ -225,7 +227,7 @@ class Fight:
 
     def preview(self, command: Sent, *, by: str | None = None, seat: Seat | None = None) -> Preview:
         """What a command would change. It writes nothing and rolls nothing."""
-        if seat_of(seat).role != "gm":
+        if self._seat(seat).role != "gm":
             # Trying answers out would show what a sealed or hidden foe is about to do.
             raise Refusal("forbidden", "Only the GM can preview a command.", "Ask the GM.")
         typed = self._typed(command, None, seat)
@@ -233,15 +235,56 @@ class Fight:
 
     def choices(self, where: int | str, *, viewer: Viewer = None) -> tuple[PastChoice, ...]:
         """The viewer's own choices behind a roll, such as `r5`, or in an entry, for `amend` to change."""
-        return choices.behind(self._writer, where, seat_of(viewer), self._describer)
+        return choices.behind(self._writer, where, self._seat(viewer), self._describer)
 
     def compare(self, entry: int, other: int, *, viewer: Viewer = None) -> tuple[Change, ...]:
         """How the fight at one entry differs from the fight at another, on any branch."""
         return changes(self.at(entry, viewer=viewer), self.at(other, viewer=viewer))
 
+    def _seat(self, viewer: Viewer) -> Seat:
+        return seat_in(self.campaign, viewer)
+
+    @contextmanager
+    def _sending(self) -> Iterator[list[Frame]]:
+        """Gives the list for a command's entries, so that a later fault cannot say that none was written."""
+        frames: list[Frame] = []
+        try:
+            yield frames
+        except Refusal as refusal:
+            report(
+                logging.INFO,
+                "refused",
+                fight=self.id,
+                entry=self._writer.moment.record.seq,
+                code=refusal.code,
+            )
+            if frames and refusal.code in ("store_fault", "log_busy"):
+                message = f"That was written as entry {frames[0].entry.seq}, but then: {refusal.message}"
+                hint = "Send it again with the same id for its outcome. If it had none, look at the log."
+                raise Refusal("commit_unknown", message, hint) from refusal
+            raise
+
+    def _write(
+        self,
+        frames: list[Frame],
+        command: Sent,
+        sender: Sender,
+        prompt: str | None,
+        expect: int | None,
+        seat: Seat | None,
+    ) -> tuple[Sender, Frame]:
+        """Write a command and any automatic play that it sets off. The first few entries go in `frames`."""
+        typed = self._typed(command, prompt, seat)
+        if sender.id:
+            sender = sender.asking(typed_forms.as_requested(command, typed), expect)
+        frames.append(last := self._writer.write(typed, sender, expect))
+        for last in self._writer.play_on(frames[0], sender):
+            frames += [last][: _MOST_ENTRIES_TOLD - len(frames)]
+        return sender, last
+
     def _typed(self, sent: Sent, prompt: str | None, seat: Seat | None) -> cmd.Sendable:
         folder, read = _HERE if seat is None else None, partial(self.parse, seat=seat)
-        return typed_form(sent, prompt, folder, self._writer, read, by_gm=seat_of(seat).role == "gm")
+        return typed_form(sent, prompt, folder, self._writer, read, by_gm=self._seat(seat).role == "gm")
 
     def _status(self, moment: Moment, seat: Seat) -> Status:
         seat = GM if seat.role == "gm" else seat  # all GMs see the same
@@ -270,6 +313,11 @@ def narrator_of(fight: Fight) -> Narrator:
     return fight._narrator
 
 
+def writer_of(fight: Fight) -> Writer:
+    """For the library's own modules. It is not part of the public surface."""
+    return fight._writer
+
+
 def timeline_of(fight: Fight) -> Timeline:
     """For the library's own modules. It is not part of the public surface."""
     return fight._writer.timeline
@@ -277,7 +325,7 @@ def timeline_of(fight: Fight) -> Timeline:
 
 def events_seen(fight: Fight, seat: Seat, *, live: bool = False) -> Iterator[tuple[Frame, tuple[Seen, ...]]]:
     """For reports that count events, and would not read the telling that `Fight.entries` makes."""
-    timeline = timeline_of(fight)
+    timeline, seat = timeline_of(fight), seat_in(fight.campaign, seat)
     last = timeline.store.last(fight.id)[0]
     for frame in timeline.live_frames(last) if live else timeline.frames(0, last):
         yield frame, Sight(seat, frame.after.combat).events(frame.entry.events, frame.before)

@@ -3,10 +3,10 @@
 import os
 import secrets
 import threading
+from bisect import bisect_left
 from collections import OrderedDict, deque
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,8 @@ from roundlog.core.language import lines as language
 from roundlog.core.language.names import did_you_mean, slug
 from roundlog.core.sheets.lineup import Lineup
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores import directory
+from roundlog.events.stores.addresses import is_postgres
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.library.arguments import checks_arguments
@@ -21,13 +23,11 @@ from roundlog.library.campaigns import set_out
 from roundlog.library.fight import Fight
 from roundlog.library.senders import THE_GM, Sender
 from roundlog.library.typed_forms import parse, typed_form
-from roundlog.library.viewers import seat_of
+from roundlog.library.viewers import seat_in, seat_of
 from roundlog.library.writer import Writer
 from roundlog.loading import FightFile
 from roundlog.projections.sight import Seat
 from roundlog.replay.timeline import Frame
-
-POSTGRES_URLS = ("postgresql://", "postgres://")  # how they begin
 
 _FIGHTS_KEPT_WARM = 1024
 
@@ -35,7 +35,7 @@ _FIGHTS_KEPT_WARM = 1024
 def open(where: str | os.PathLike[str] = "roundlog.db", *, create: bool = True) -> "Log":
     """Open a path, `":memory:"` or a `postgresql://` URL. Without `create`, a missing log is refused."""
     place = os.fspath(where)
-    if place.startswith(POSTGRES_URLS):
+    if is_postgres(place):
         from roundlog.events.stores.postgres import PostgresStore  # its driver is an extra
 
         return Log(PostgresStore(place, create=create))
@@ -80,29 +80,25 @@ class Log:
 
         folder = None if isinstance(source, Mapping) else Path(source).parent
         lineup, sender = load_lineup(source, self._store), Sender.of(seat, by, id)
+        seat_in(lineup.opened.campaign, seat)
         return open_fight(self, lineup, sender, seed=seed, folder=folder, for_real=True)
 
     def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
         """A fight by its id, or else the one that was started last. With a `campaign`, only one of that."""
-        campaign = campaign and self._campaign(campaign)
         with self._lock:
             if id is not None and id in self._warm and campaign in (None, self._warm[id].campaign):
                 self._warm.move_to_end(id)
                 return self._warm[id]
-        if id is not None:
-            row = self._store.fight_called(id, slug(id))
-        else:
-            row = (
-                self._store.latest_fight() if campaign is None else [None, *self._store.fights(campaign)][-1]
-            )
+        campaign = None if campaign is None else self._campaign(campaign)
+        row = self._store.latest_fight(campaign) if id is None else self._store.fight_called(id, slug(id))
         if row is not None and campaign in (None, row.campaign):
             return self._fight(Writer(self._store, row))
         if id is None:
             place = "This log" if campaign is None else f"The campaign {quoted(campaign)}"
-            raise Refusal("no_such_fight", f"{place} has no fights.", "Start one with `roundlog run FILE`.")
+            raise Refusal("no_such_fight", f"{place} has no fights.", "Start one from a fight file.")
         hint = did_you_mean(id, [row.id for row in self._store.fights(campaign)])
         raise Refusal(
-            "no_such_fight", f"There is no fight {quoted(id)}.", f"{hint}`roundlog fights` lists them."
+            "no_such_fight", f"There is no fight {quoted(id)}.", f"{hint}List the fights for their ids."
         )
 
     def fights(self, campaign: str | None = None) -> list[Fight]:
@@ -110,9 +106,9 @@ class Log:
         rows = self._store.fights(None if campaign is None else self._campaign(campaign))
         return [Fight(Writer(self._store, row)) for row in rows]
 
-    def lengths(self, campaign: str = "main") -> dict[str, int]:
-        """The latest entry of each of a campaign's fights, oldest fight first. It reads none of them."""
-        return self._store.lengths(self._campaign(campaign))
+    def lengths(self, campaign: str | None = None) -> dict[str, int]:
+        """The latest entry of each fight that `fights` would give, by id. It reads none of them."""
+        return self._store.lengths(None if campaign is None else self._campaign(campaign))
 
     def watch(self, callback: Callable[[str | None], object]) -> Callable[[], None]:
         """Have `callback` woken after any process writes, until the function returned is called.
@@ -127,10 +123,8 @@ class Log:
 
     def _add_fight(self, lineup: Lineup) -> FightRow:
         stem = slug(slug(lineup.opened.title)[:60]) or "fight"
-        ids = (stem if n == 1 else f"{stem}-{n}" for n in count(1))
-        row = FightRow(
-            next(id for id in ids if not self._store.fight(id)), secrets.token_hex(16), lineup.opened.campaign
-        )
+        uid = secrets.token_hex(16)
+        row = FightRow(free_id(stem, lambda id: self._store.is_free(id, uid)), uid, lineup.opened.campaign)
         self._store.add_fight(row)
         return row
 
@@ -164,6 +158,8 @@ def open_fight(
             writer, last = Writer(store, row), None
             sender.check_retry(writer.timeline.entry(1).request)
         else:
+            if lineup.campaign_name is not None:
+                directory.register(store, lineup.campaign_name, slug(lineup.campaign_name))
             writer = Writer(store, log._add_fight(lineup), lineup.opened)
             fighters = set_out(store, writer.row, lineup.fighters, sender) if for_real else lineup.fighters
             last = writer.write((lineup.opened, *fighters), sender, seed=seed)
@@ -190,3 +186,21 @@ def _play_script(writer: Writer, last: Frame, script: str, sender: Sender, folde
 def store_of(log: Log) -> Store:
     """For the library's own modules. It is not part of the public surface."""
     return log._store
+
+
+def forget(log: Log, campaign: str) -> None:
+    """Let go of an erased campaign's fights. It is not part of the public surface."""
+    with log._lock:
+        log._warm = OrderedDict((id, fight) for id, fight in log._warm.items() if fight.campaign != campaign)
+
+
+def free_id(stem: str, is_free: Callable[[str], bool]) -> str:
+    """`stem`, or else `stem-2` and so on. It searches by halves, since many groups may share a title."""
+
+    def numbered(n: int) -> str:
+        return stem if n == 1 else f"{stem}-{n}"
+
+    free = 1
+    while not is_free(numbered(free)):
+        free *= 2
+    return numbered(bisect_left(range(free), True, free // 2 + 1, key=lambda n: is_free(numbered(n))))

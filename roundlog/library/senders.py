@@ -34,7 +34,7 @@ class Sender(NamedTuple):
 
     @property
     def key(self) -> str:
-        return sender_of(self.by, self.via)
+        return sender_of(self.by, self.via, self.seat.person)
 
     def asking(self, *request: object) -> "Sender":
         if not self.id:

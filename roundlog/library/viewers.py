@@ -3,6 +3,8 @@
 from functools import lru_cache
 from typing import get_args
 
+from msgspec.structs import replace
+
 from roundlog.core.language.names import listed, slug
 from roundlog.events.entry import could_be_id
 from roundlog.events.refusal import Refusal, quoted
@@ -24,7 +26,18 @@ def seat_of(viewer: Viewer) -> Seat:
         raise wrong_type("viewer", viewer, (Seat, str, type(None)))
     if viewer.role not in _ROLES:
         raise Refusal("bad_seat", f"{quoted(viewer.role)} is not a role.", f"Use {listed(_ROLES)}.")
-    return Seat(viewer.name, viewer.role, _ids(frozenset(viewer.plays)))
+    plays = _ids(frozenset(viewer.plays))
+    return (
+        viewer if type(viewer.plays) is frozenset and plays == viewer.plays else replace(viewer, plays=plays)
+    )
+
+
+def seat_in(campaign: str, viewer: Viewer) -> Seat:
+    """As `seat_of`, but a seat from another campaign is refused. One that names none is taken on trust."""
+    seat = seat_of(viewer)
+    if seat.campaign not in (None, campaign):
+        raise Refusal("forbidden", "That seat is in another campaign.", "Use a seat of this campaign.")
+    return seat
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 
 from roundlog.core.authority import authorise
@@ -32,6 +32,11 @@ from roundlog.replay.timeline import Frame, Timeline
 
 _BATCH_BYTES = 500_000
 _BREATH_SECONDS = 0.01  # longer than a waiting writer sleeps between its tries at the lock
+_SHARING_PATIENCE_SECONDS = 0.02  # for a reader to let go of a fight
+
+
+class MustGoAlone(Exception):
+    """A command cannot share a commit with others."""
 
 
 class Writer:
@@ -47,6 +52,7 @@ class Writer:
         self.title = ""  # any new one, which is on the campaign's chain and adds no entry to the fight
         self._campaign_hash: str | None = None
         self._opened = opened
+        self._sharing = False
         self._referee: Referee | None = None
         self._secrets: dict[str, bytes] = {}
         self._recent: deque[Frame] = deque(maxlen=4)  # so that followers need not fold them again
@@ -58,11 +64,15 @@ class Writer:
         store, fight = self.store, self.row.id
         from_roster = command if isinstance(command, cmd.Join) and command.characters else None
         with self.lock:
+            if self._sharing and from_roster:  # it needs the lock on new fights, which must be taken first
+                raise MustGoAlone
             with store.writing(None) if from_roster else nullcontext(), store.writing(fight):
                 record, _, previous = self.catch_up()
                 if sender.id and (seq := store.sent(fight, sender.key, sender.id)):
                     first = next(self.timeline.frames(seq - 1, seq))
                     sender.check_retry(first.entry.request)
+                    if self._sharing and first.after.combat.paused:
+                        raise MustGoAlone
                     return first
                 _check_fresh(expect, record.seq)
                 if from_roster:
@@ -71,6 +81,8 @@ class Writer:
                 now = self.situation(sender, box.dice)
                 allowed = authorise(command, now.sight, now.by, lambda: self.entry(record.head))
                 draft = decide(allowed, now)
+                if self._sharing and draft.after.paused:
+                    raise MustGoAlone
                 check_namesakes(store, self.row, draft.events, now.combat.fighters)
                 check_brought_back(store, self.row, draft)
                 entry = entry_of(draft._replace(events=box.around(draft.command, draft.events)), now, sender)
@@ -78,7 +90,7 @@ class Writer:
                 after = Moment(record.copy().note(entry), draft.after, row.hash)
                 store.append(fight, row, entry)
                 self.timeline.snapshots.offer(after)
-            self.moment = after  # only once it is durable
+            self.moment = after  # only once it is durable, unless `sharing` hides it until then
             self._recent.append(frame := Frame(row, entry, draft.before, after))
         report(
             logging.INFO,
@@ -89,6 +101,19 @@ class Writer:
             by=entry.by,
         )
         return frame
+
+    @contextmanager
+    def sharing(self) -> Iterator[bool]:
+        """Hold the lock around a commit that several commands share. False says that it is busy."""
+        if not self.lock.acquire(timeout=_SHARING_PATIENCE_SECONDS):
+            yield False
+            return
+        self._sharing = True
+        try:
+            yield True
+        finally:
+            self._sharing = False
+            self.lock.release()
 
     def play_on(self, frame: Frame, sender: Sender) -> Iterator[Frame]:
         """The further entries of automatic play that paused in this one, until someone else moves it on."""
@@ -107,6 +132,8 @@ class Writer:
     def catch_up(self) -> Moment:
         """The latest moment, whoever wrote it."""
         seq, hash, campaign_hash = campaigns.last_beside(self.store, self.row)
+        if not seq and self.store.was_erased(self.row.id) and not self.store.fight(self.row.id):
+            raise Refusal("no_such_fight", "That fight has been erased.", "Start another.")
         if campaign_hash is None or campaign_hash != self._campaign_hash:
             self.title, self._campaign_hash = label_of(self.store, self.row).title, campaign_hash
         if hash != self.moment.hash or not (seq or self._opened):
@@ -159,6 +186,7 @@ def entry_of(draft: Draft, now: Situation, sender: Sender) -> Entry:
         via=sender.via,
         id=sender.id,
         request=sender.request,
+        person=sender.seat.person,
         format=FORMAT,
     )
 

@@ -46,7 +46,9 @@ def load_lineup(
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
     roster = None
     if store and header:
-        roster = CampaignView(store, store.campaign_called(header.campaign, header.campaign_id), systems.load)
+        roster = CampaignView(
+            store, store.campaign_called(header.campaign, slug(header.campaign)), systems.load
+        )
     sources, written = _filled_in(written, Shelf(folder, rules, roster), rules, faults)
     written = alter(written) if alter else written
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
@@ -56,7 +58,8 @@ def load_lineup(
         return lineup
     own = lineup.opened.effects
     effects = {name: does for name, does in roster.held.effects.items() if not find_keyword(name, own)} | own
-    return lineup._replace(opened=replace(lineup.opened, campaign=roster.moment.name, effects=effects))
+    opened = replace(lineup.opened, campaign=roster.moment.name, effects=effects)
+    return lineup._replace(opened=opened, campaign_name=header and header.campaign)
 
 
 def completed(source: FightFile) -> dict[str, Any]:
@@ -81,7 +84,7 @@ def _filled_in(
     written: dict[str, Any], shelf: Shelf, rules: AnyRules, faults: validation.Faults
 ) -> tuple[Sources, dict[str, Any]]:
     if "survivors" in written and "survivors" not in rules.setup_type.__struct_fields__:
-        hint = "Put them on the roster with `roundlog party adopt FIGHT`, and write `party = true`."
+        hint = "Adopt them from their fight into the party, and write `party = true`."
         raise Refusal("bad_fight_file", "survivors: fighters now go between fights on the roster.", hint)
     own, written = validation.partition(written, Sources)
     if (key := key_in(own, "party")) in validation.partition(own, rules.setup_type)[0]:
@@ -102,7 +105,7 @@ def _party(
     if not sources.party:
         return []
     if roster is None:
-        raise Refusal("no_log", "party: there is no log to find it in.", "Name its log with --log.")
+        raise Refusal("no_log", "party: there is no log to find it in.", "Name its log.")
     joined = roster.party(sources.party, header.dice, rules)
     sides: dict[str, str] = {}
     return [replace(each, side=sides.setdefault(slug(each.side), each.side)) for each in joined]

@@ -27,6 +27,7 @@ class Listener:
 
     def __init__(self, key: str, seat: Seat) -> None:
         self.key = key
+        self.seat = seat
         self.view = seat if seat.plays else Seat("", seat.role)  # a player may undo only what they sent
         self.stirred = asyncio.Event()
         self.cut_off = asyncio.Event()
@@ -164,11 +165,13 @@ class Broadcaster:
             if news := found.get(errand.channel):
                 self._deliver(errand, *news, held)
             else:  # its listeners are cut off, and get the reason when they come back
-                self._deliver(errand, {}, errand.channel.latest, set())
+                self._deliver(errand, {}, errand.channel.latest, {})
 
-    def _read(self, errands: list[_Errand]) -> tuple[dict[Channel, tuple[Reading, Places]], set[str]]:
+    def _read(
+        self, errands: list[_Errand]
+    ) -> tuple[dict[Channel, tuple[Reading, Places]], dict[str, seats.Booking]]:
         """The news of each channel that could be read, and the keys of the seats that may have it."""
-        found, held = {}, set[str]()
+        found, held = {}, dict[str, seats.Booking]()
         for channel, views, _ in errands:
             with _noting_faults(topic=channel.topic.key):
                 found[channel] = channel.topic.read_on(channel.latest, views)
@@ -176,17 +179,21 @@ class Broadcaster:
             held = seats.still_held(self._log, [key for errand in errands for key in errand.keys])
         return found, held
 
-    def _deliver(self, errand: _Errand, reading: Reading, lengths: Places, held: set[str]) -> None:
+    def _deliver(
+        self, errand: _Errand, reading: Reading, lengths: Places, held: dict[str, seats.Booking]
+    ) -> None:
         channel = errand.channel
         if behind(lengths, channel.latest):  # restored from a backup: all must start again
-            held = set()
+            held = {}
         elif reading := {start: batch for start, batch in reading.items() if batch.events}:
             channel.recent.append(reading)
             read = {start.fight: start.after + len(batch.events) for start, batch in reading.items()}
             channel.latest = dict.fromkeys(lengths, 0) | channel.latest | read
             channel.stale |= bool(behind(channel.latest, lengths))
         for listener in channel.listeners:
-            if listener.key in errand.keys and listener.key not in held:
+            if listener.key in errand.keys and (
+                listener.key not in held or held[listener.key].seat != listener.seat
+            ):
                 listener.cut_off.set()
             listener.stirred.set()
         channel.reading = False

@@ -92,7 +92,7 @@ class Service:
             self._count_tokenless(visit.request)
             raise Refusal("bad_token", "That token is unknown or revoked.", "Ask the GM for a new link.")
         visit.request.scope[NOTES].update(campaign=booking.campaign, seat=booking.name)
-        call = Call(visit, body, booking, seats.key_of(token, booking))
+        call = Call(visit, body, booking, seats.key_of(token))
         if operation.who == "gm" and booking.role != "gm":
             raise Refusal("forbidden", "Only a GM's seat can do that.", "Ask the GM.")
         if operation.work == "write":

@@ -66,8 +66,8 @@ def test_truncate_and_upsert_cannot_rewrite_the_record(fight, postgres_url):
 
 
 def test_a_newer_format_is_refused(log, postgres_url):
-    sql(postgres_url, "UPDATE roundlog_format SET version = 3")
-    with refused("newer_format", "format 3"):
+    sql(postgres_url, "UPDATE roundlog_format SET version = 4")
+    with refused("newer_format", "format 4"):
         roundlog.open(postgres_url)
 
 

@@ -20,7 +20,7 @@ from support import bundled, refused
 
 PATIENCE = 60
 ALLEY, BRIDGE = FightRow("alley", "u1", "main"), FightRow("bridge", "u2", "north")
-SEAT = "INSERT INTO seats VALUES ('token hash', 'main', 'Ana', 'gm', '[]', 'today', NULL)"
+SEAT = "INSERT INTO seats VALUES ('token hash', 'main', 'Ana', 'gm', '[]', 'today', NULL, NULL)"
 
 
 def connect(where):

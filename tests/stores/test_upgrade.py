@@ -64,15 +64,15 @@ def test_the_first_write_upgrades_it_and_changes_no_stored_byte(old):
         other.fight().do("gm: note two")
         assert audit.verify(other).ok
     format, after = stored(old)
-    assert format == 2 and before < after
+    assert format == 3 and before < after
 
 
 def test_an_engine_of_format_1_calls_the_result_newer_and_not_damaged(path, monkeypatch):
     with roundlog.open(shutil.copy(FROZEN, path)) as log:
         log.fight().do("gm: note one")
-        assert next(audit.export(log)) == b'{"type":"roundlog_export","format":2}\n'
+        assert next(audit.export(log)) == b'{"type":"roundlog_export","format":3}\n'
     monkeypatch.setattr(sqlite, "FORMAT", 1)
-    with refused("newer_format", "format 2"):
+    with refused("newer_format", "format 3"):
         roundlog.open(path)
 
 

@@ -28,6 +28,13 @@ class FightPage(Struct, frozen=True):
     next: str | None
 
 
+class Receipt(Struct, frozen=True):
+    """The answer to a command that is sent with `Prefer: return=minimal`."""
+
+    entry: int
+    """The number of the command's entry."""
+
+
 class EntryPage(Struct, frozen=True):
     entries: tuple[LogEntry, ...]
     next: int | None
@@ -37,6 +44,10 @@ class EntryPage(Struct, frozen=True):
 def send_command(call: Call) -> Outcome:
     """Send a command. A retry with the same `id` gives the first outcome again."""
     fight, (command, how) = call.fight, order_in(call.body)
+    if "return=minimal" in call.request.headers.get("prefer", ""):
+        return Receipt(  # type: ignore[return-value]
+            fight.send(command, id=how.id, by=how.by, prompt=how.prompt, expect=how.expect, seat=call.seat)
+        )
     return fight.do(command, id=how.id, by=how.by, prompt=how.prompt, expect=how.expect, seat=call.seat)
 
 

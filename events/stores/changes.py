@@ -1,0 +1,52 @@
+"""The log's writes in the order that they were committed, which triggers keep so that followers can resume.
+
+A change has a `number` in the whole log. An entry, of a fight or of the campaign's own chain, also has a
+`position` in its campaign: 1, 2, 3 and so on, with no gaps.
+"""
+
+from typing import Any, NamedTuple
+
+from roundlog.events.stores.contract import FightRow, Store
+
+
+class Written(NamedTuple):
+    """One entry of a campaign. `fight` is None for its own chain."""
+
+    position: int
+    fight: str | None
+    seq: int
+
+
+def last_position(store: Store, campaign: str) -> int:
+    return int(
+        _read(store, "SELECT coalesce(max(position), 0) FROM changes WHERE campaign = ?", campaign)[0][0]
+    )
+
+
+def in_campaign(store: Store, campaign: str, after: int, most: int) -> list[Written]:
+    sql = (
+        "SELECT position, fight, seq FROM changes WHERE campaign = ? AND position > ?"
+        " ORDER BY position LIMIT ?"
+    )
+    return list(map(Written._make, _read(store, sql, campaign, after, most)))
+
+
+def last_number(store: Store) -> int:
+    return int(_read(store, "SELECT coalesce(max(number), 0) FROM changes")[0][0])
+
+
+def last_moves(store: Store, after: int, most: int) -> list[tuple[int, int, FightRow]]:
+    """The number and entry of each fight's latest change, if that is later than `after`."""
+    sql = (
+        "SELECT c.number, c.seq, f.id, f.uid, f.campaign FROM changes c JOIN fights f ON f.id = c.fight"
+        " WHERE c.number > ? AND c.seq = (SELECT max(seq) FROM entries WHERE fight = c.fight)"
+        " ORDER BY c.number LIMIT ?"
+    )
+    return [(number, seq, FightRow(*row)) for number, seq, *row in _read(store, sql, after, most)]
+
+
+def _read(store: Store, sql: str, *values: object) -> list[tuple[Any, ...]]:
+    if not store.holds(3):
+        with store.writing(None):
+            pass  # the upgrade numbers what is already there
+    return store.execute(sql, values)

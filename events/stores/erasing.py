@@ -1,0 +1,47 @@
+"""Erasing a whole campaign, which is the one exception to a log's being append-only."""
+
+from roundlog.events.stores import directory
+from roundlog.events.stores.contract import Store, erased_digest
+
+# Rows that belong to a fight, or under `campaign:ID` to the campaign's own chain.
+BY_FIGHT = ("entries", "secrets", "retired_secrets", "snapshots", "summaries")
+# `changes` is last, since deleting seats adds to it.
+BY_CAMPAIGN = {
+    "fights": "campaign",
+    "campaign_entries": "campaign",
+    "campaigns": "name",
+    "seats": "campaign",
+    "receipts": "campaign",
+    "directory": "id",
+    "changes": "campaign",
+}
+
+
+def erase(store: Store, campaign: str) -> None:
+    """Delete all of a campaign in one transaction, or refuse if there is none.
+
+    A digest of each fight's id stays, so that no later fight gets that id. A program that still holds the
+    erased fight would otherwise read the newcomer.
+    """
+    with store.writing(None), store.deleting():
+        if not directory.exists(store, campaign):
+            raise directory.no_such_campaign(campaign)
+        chain, fights = f"campaign:{campaign}", store.fights(campaign)
+        for fight in fights:
+            with store.writing(fight.id):  # which waits for any command in hand
+                _remember(store, fight.id, fight.uid)
+        # A name can be used again. An id that was made for a host cannot, or a late request would revive it.
+        _remember(store, chain if directory.listing(store, campaign).name is None else "", "")
+        for table in BY_FIGHT:
+            its_fights = "SELECT id FROM fights WHERE campaign = ?"
+            store.execute(
+                f"DELETE FROM {table} WHERE fight IN ({its_fights} UNION SELECT ?)", (campaign, chain)
+            )
+        for table, column in BY_CAMPAIGN.items():
+            store.execute(f"DELETE FROM {table} WHERE {column} = ?", (campaign,))
+
+
+def _remember(store: Store, id: str, uid: str) -> None:
+    """Each insert also tells watchers that anything may have changed."""
+    store.execute("DELETE FROM erased WHERE id = ?", (erased_digest(id),))
+    store.execute("INSERT INTO erased (id, uid) VALUES (?, ?)", (erased_digest(id), erased_digest(uid)))
