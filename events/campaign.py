@@ -9,6 +9,7 @@ import msgspec
 
 from roundlog.events.commands import DiceMode, Word
 from roundlog.events.entry import Row, chain_hash, digest_of
+from roundlog.events.migrations import read_entry
 from roundlog.events.vocabulary import CombatantStatus, Condition, Data, Event, Modifier, Rolled
 
 
@@ -158,7 +159,10 @@ class CampaignEntry(Data, frozen=True):
 
 
 encode = msgspec.json.Encoder().encode
-decode = msgspec.json.Decoder(CampaignEntry).decode
+
+
+def decode(body: bytes) -> CampaignEntry:
+    return read_entry(body, CampaignEntry)
 
 
 def row_for(entry: CampaignEntry, uid: str, previous: str) -> Row:

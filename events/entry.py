@@ -7,10 +7,13 @@ from typing import NamedTuple
 import msgspec
 
 from roundlog.events.commands import Stored
+from roundlog.events.migrations import FORMAT as FORMAT
+from roundlog.events.migrations import read_entry
 from roundlog.events.refusal import Refusal
 from roundlog.events.vocabulary import AnyEvent, Data
 
-FORMAT = 3
+ENGINE = 3  # raise it in any release whose referee gives other events for the same commands and dice
+RELEASES = {1: "roundlog 1.0", 2: "roundlog 1.0", ENGINE: "roundlog 2.0"}  # that can check each revision
 GENESIS = "0" * 64
 
 # Beyond ASCII, anything but what no version of Unicode lets into an id: controls, spaces and format marks.
@@ -37,11 +40,20 @@ class Entry(Data, frozen=True):
     request: str = ""  # a digest of what was sent with that id
     person: str = ""  # the host's own id for whoever held the seat, which outlasts a change of name
     format: int = 1  # the shape in which it is stored
+    engine: int = 0  # the revision of the engine that wrote it
+    rules: int = 0  # and the version of the rule system. In formats 1 and 2, that is the opening's
 
     @property
     def sender(self) -> str:
         """Whose command ids this entry's id must differ from."""
         return sender_of(self.by, self.via, self.person)
+
+
+class Revision(NamedTuple):
+    """What wrote an entry. Neither number ever goes down along a chain."""
+
+    engine: int
+    rules: int
 
 
 class Row(NamedTuple):
@@ -84,7 +96,7 @@ def row_for(entry: Entry, uid: str, previous: str) -> Row:
 
 def entry_in(row: Row) -> Entry:
     try:
-        entry = _decode(row.body)
+        entry = read_entry(row.body, Entry)
     except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError) as error:
         raise damaged(row.seq, "cannot be read") from error
     if entry.seq != row.seq:

@@ -36,6 +36,12 @@ class FightOpened(Event, frozen=True, tag="fight_opened"):
     shared_initiative: bool = False
 
 
+class Migrated(Event, frozen=True, tag="migrated"):
+    """From here the fight's facts and steps are those of a later version of its rule system."""
+
+    version: int
+
+
 class Origin(Data, frozen=True):
     """Where a survivor came from, or with no `fight`, the entry of the campaign's that sent a `character`.
 
@@ -64,6 +70,7 @@ class FighterJoined(Event, frozen=True, tag="fighter_joined"):
     origin: Origin | None = None
     conditions: tuple["Condition", ...] = ()
     modifiers: tuple["Modifier", ...] = ()
+    summoner: str = ""
 
 
 class RoundStarted(Event, frozen=True, tag="round_started"):
@@ -271,9 +278,11 @@ class StatusChanged(Event, frozen=True, tag="status_changed"):
 
 
 class Condition(Data, frozen=True):
-    """It ends as round `until_round` or the next turn of `until_turn` starts, or as its `turns` run out.
+    """An effect on one fighter. It gives the condition of its own `name`, and any others in `gives`.
 
-    It ticks once a round, when its bearer first comes up to act, or when `turns_of` does.
+    It ends as round `until_round` starts, or at the next turn of `until_turn`, or with both at that
+    fighter's turn in that round; or as its `turns` run out. It ticks once a round, when its bearer first
+    comes up to act, or when `turns_of` does.
     """
 
     name: str
@@ -288,6 +297,19 @@ class Condition(Data, frozen=True):
     skip: bool = False
     ticked: int | None = None  # the latest round in which it did
     data: Any = None  # the rule system's own
+    id: str = ""  # among its bearer's effects. The GM's own has its name for an id
+    cause: str = ""  # such as the attack that left it
+    parent: str = ""  # the effect that it ends with, as BEARER/ID
+    gives: tuple[str, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    at_end: bool = False  # it lasts through the turn of `until_turn`
+    ends_on_damage: bool = False
+    lasting: bool = False  # it goes to the roster with its bearer
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every condition that it gives."""
+        return self.name, *self.gives
 
     @property
     def ticks(self) -> bool:
@@ -299,18 +321,31 @@ class ConditionAdded(Event, frozen=True, tag="condition_added"):
     condition: Condition
 
 
+class ConditionChanged(Event, frozen=True, tag="condition_changed"):
+    """An effect's data or terms have changed, in a way that is not told."""
+
+    fighter: str
+    condition: Condition
+
+
 class ConditionTicked(Event, frozen=True, tag="condition_ticked"):
     fighter: str
     name: str
     turns: int | None = None  # those left after this one
+    id: str = ""
 
 
 class ConditionRemoved(Event, frozen=True, tag="condition_removed"):
     fighter: str
     name: str
+    id: str = ""
+    gave: tuple[str, ...] = ()  # the conditions that it gave, apart from its own name
+    still: tuple[str, ...] = ()  # those of all its conditions that another effect still gives
 
 
 class ModifiersSet(Event, frozen=True, tag="modifiers_set"):
+    """A fighter's own, apart from those that their effects give."""
+
     fighter: str
     modifiers: tuple[Modifier, ...]
 
@@ -447,7 +482,8 @@ PlayEvent = (
     | PromptWithdrawn | Decided | Unsealed | Rolled | AttackResolved | HpChanged | StatusChanged
     | ConditionAdded | ConditionRemoved | ModifiersSet | FactSet | Remarked | SheetEdited | SideChanged
     | ControlChanged | Revealed | Intervened | CarryHeld | Dropped | AutoHalted | FightEnded
-    | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked | AnyHappening
+    | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked
+    | ConditionChanged | Migrated | AnyHappening
 )  # fmt: skip
 RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | Undone | Redone
 AnyEvent = PlayEvent | RecordEvent

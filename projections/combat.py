@@ -10,6 +10,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.commands import DiceMode
 from roundlog.events.happenings import AnyHappening
+from roundlog.projections.effects import conditions_from, modifiers_from
 
 
 class Combatant(Struct, frozen=True, gc=False):
@@ -29,8 +30,11 @@ class Combatant(Struct, frozen=True, gc=False):
     auto: bool
     origin: ev.Origin | None
     always: tuple[str, ...] = ()
-    conditions: tuple[ev.Condition, ...] = ()
-    modifiers: tuple[ev.Modifier, ...] = ()
+    effects: tuple[ev.Condition, ...] = ()
+    own_modifiers: tuple[ev.Modifier, ...] = ()
+    conditions: tuple[ev.Condition, ...] = ()  # what the effects add up to, one for each name
+    modifiers: tuple[ev.Modifier, ...] = ()  # their own, and those that the effects give
+    summoner: str = ""
     temp_hp: int = 0
     trigger: str = ""  # what their held turn is waiting for
     allowed: bool = False  # to settle blows though the engine rolls their dice
@@ -61,6 +65,7 @@ class Combat(Struct):
     halt: ev.AutoHalted | None = None  # until the next decision
     resuming: tuple[str, ...] = ()  # those to come whose turn has already begun
     has_effects: bool = False  # a condition that ticks has been put on someone
+    has_durations: bool = False  # so has one that runs out
     has_guards: bool = False  # so has a modifier to their defence
 
     @property
@@ -93,6 +98,10 @@ def _fight_opened(combat: Combat, event: ev.FightOpened) -> None:
     combat.opened = event
 
 
+def _migrated(combat: Combat, event: ev.Migrated) -> None:
+    combat.opened = replace(combat.opened, version=event.version)
+
+
 def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:
     combat.fighters[event.fighter] = Combatant(
         id=event.fighter,
@@ -108,12 +117,10 @@ def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:
         secret=event.secret,
         auto=event.auto,
         origin=event.origin,
-        conditions=event.conditions,
-        modifiers=event.modifiers,
+        summoner=event.summoner,
     )
-    if event.conditions:  # brought from the campaign, with the modifiers that last with them
-        combat.has_effects |= any(each.ticks for each in event.conditions)
-        combat.has_guards |= _guards(event.modifiers)
+    if event.conditions or event.modifiers:  # brought from the roster
+        _set_effects(combat, event.fighter, event.conditions, event.modifiers)
 
 
 def _round_started(combat: Combat, event: ev.RoundStarted) -> None:
@@ -249,36 +256,48 @@ def _without(order: tuple[str, ...], fighter: str) -> tuple[str, ...]:
 
 
 def _condition_added(combat: Combat, event: ev.ConditionAdded) -> None:
-    others = (c for c in combat.fighters[event.fighter].conditions if c.name != event.condition.name)
-    _change(combat, event.fighter, conditions=(*others, event.condition))
-    combat.has_effects |= event.condition.ticks
+    fighter = combat.fighters[event.fighter]
+    others = [each for each in fighter.effects if each.id != event.condition.id]
+    _set_effects(combat, fighter.id, (*others, event.condition), fighter.own_modifiers)
+
+
+def _condition_changed(combat: Combat, event: ev.ConditionChanged) -> None:
+    fighter, changed = combat.fighters[event.fighter], event.condition
+    effects = tuple([changed if each.id == changed.id else each for each in fighter.effects])
+    _set_effects(combat, fighter.id, effects, fighter.own_modifiers)
 
 
 def _condition_ticked(combat: Combat, event: ev.ConditionTicked) -> None:
-    conditions = [
-        replace(c, turns=event.turns, ticked=combat.round) if c.name == event.name else c
-        for c in combat.fighters[event.fighter].conditions
+    fighter = combat.fighters[event.fighter]
+    effects = [
+        replace(each, turns=event.turns, ticked=combat.round) if each.id == event.id else each
+        for each in fighter.effects
     ]
-    _change(combat, event.fighter, conditions=tuple(conditions))
+    _set_effects(combat, fighter.id, tuple(effects), fighter.own_modifiers)
 
 
 def _condition_removed(combat: Combat, event: ev.ConditionRemoved) -> None:
-    fighter = combat.fighters[event.fighter]
-    _change(
-        combat,
-        event.fighter,
-        conditions=tuple(c for c in fighter.conditions if c.name != event.name),
-        modifiers=tuple(m for m in fighter.modifiers if m.during != event.name),
+    fighter, gone = combat.fighters[event.fighter], {event.name, *event.gave}.difference(event.still)
+    effects = tuple([each for each in fighter.effects if each.id != event.id])
+    _set_effects(
+        combat, fighter.id, effects, tuple([m for m in fighter.own_modifiers if m.during not in gone])
     )
 
 
 def _modifiers_set(combat: Combat, event: ev.ModifiersSet) -> None:
-    _change(combat, event.fighter, modifiers=event.modifiers)
-    combat.has_guards |= _guards(event.modifiers)
+    _set_effects(combat, event.fighter, combat.fighters[event.fighter].effects, event.modifiers)
 
 
-def _guards(modifiers: Iterable[ev.Modifier]) -> bool:
-    return any(each.purpose == "defence" for each in modifiers)
+def _set_effects(
+    combat: Combat, id: str, effects: tuple[ev.Condition, ...], own: tuple[ev.Modifier, ...]
+) -> None:
+    conditions, modifiers = conditions_from(effects, combat.round), modifiers_from(effects, own)
+    _change(combat, id, effects=effects, own_modifiers=own, conditions=conditions, modifiers=modifiers)
+    for each in effects:
+        combat.has_effects |= each.ticks
+        combat.has_durations |= (each.until_round, each.until_turn, each.turns) != (None, None, None)
+    for modifier in modifiers:
+        combat.has_guards |= modifier.purpose == "defence"
 
 
 def _fact_set(combat: Combat, event: ev.FactSet) -> None:
@@ -341,6 +360,8 @@ EVOLVE: dict[type, Callable[[Combat, Any], None]] = {
     ev.Triggered: _triggered,
     ev.TempHpSet: _temp_hp_set,
     ev.ConditionTicked: _condition_ticked,
+    ev.ConditionChanged: _condition_changed,
+    ev.Migrated: _migrated,
     ev.Prompted: _prompted,
     ev.PromptWithdrawn: _prompt_withdrawn,
     ev.Decided: _decided,

@@ -40,8 +40,8 @@ _BEHIND_THE_SCREEN = "the GM"  # what a secret roll is for: its real purpose wou
 
 _OPEN_TO_ALL = frozenset(
     {ev.RoundStarted, ev.PhaseEntered, ev.TurnStarted, ev.StatusChanged, ev.SideChanged}
-    | {ev.Revealed, ev.ConditionRemoved, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
-    | {ev.Undone, ev.Redone, ev.TurnLost, ev.TurnHeld, ev.Triggered, ev.ConditionTicked}
+    | {ev.Revealed, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
+    | {ev.Undone, ev.Redone, ev.TurnLost, ev.TurnHeld, ev.Triggered}
 )
 _BOOKKEEPING = frozenset({ev.FactSet, ev.Prompted})  # the commonest of those that nobody but the GM sees
 
@@ -82,7 +82,11 @@ class Sight:
         return found.name if found else fighter
 
     def plays(self, fighter: str) -> bool:
-        return self.sees_all or (self.seat.role == "player" and fighter in self.seat.plays)
+        """A summoned fighter is played by whoever plays its summoner."""
+        if self.sees_all or self.seat.role != "player":
+            return self.sees_all
+        found = self.combat.fighters.get(fighter)
+        return fighter in self.seat.plays or bool(found and found.summoner and self.plays(found.summoner))
 
     def knows(self, fighter: str) -> bool:
         """Whether this seat knows that the fighter is there."""
@@ -164,6 +168,10 @@ class Sight:
                 return ev.Unsealed(tuple(self._decision(d, sealed=False) for d in known))
             case ev.ConditionAdded():
                 return ev.ConditionAdded(event.fighter, self.condition(event.condition, event.fighter))
+            case ev.ConditionTicked():  # an effect's id names its source, who may be hidden
+                return ev.ConditionTicked(event.fighter, event.name, event.turns)
+            case ev.ConditionRemoved():
+                return ev.ConditionRemoved(event.fighter, event.name, gave=event.gave, still=event.still)
             case ev.TempHpSet() if self.reads(event.fighter):
                 return event
             case ev.TurnDelayed():
@@ -248,6 +256,10 @@ class Sight:
             kind=condition.kind if numbers else "",
             heal=condition.heal if numbers else "",
             skip=condition.skip,
+            cause=condition.cause if source is None or self.knows(source) else "",
+            gives=condition.gives,
+            at_end=condition.at_end and timed,
+            ends_on_damage=condition.ends_on_damage,
         )
 
     def context(self, context: ev.Remarked | None) -> str:
@@ -369,7 +381,8 @@ class Onlooker(Sight):
 
     def plays(self, fighter: str) -> bool:
         self.asked_about.add(fighter)
-        return False
+        found = self.combat.fighters.get(fighter)
+        return bool(found and found.summoner and self.plays(found.summoner))
 
     def at(self, combat: Combat) -> "Onlooker":
         """The same onlooker, before another state."""

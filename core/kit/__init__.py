@@ -1,7 +1,8 @@
 """Everything that a rule system is written with. It is published as `roundlog.kit`."""
 
 from roundlog.core.dice.notation import average
-from roundlog.core.kit.effects import Condition, Effect, read_change
+from roundlog.core.kit.active import ActiveEffect, Until
+from roundlog.core.kit.effects import Effect, read_change
 from roundlog.core.kit.facts import Fact
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
@@ -39,8 +40,11 @@ from roundlog.projections.descriptions import (
     StatBlock,
 )
 
+Condition = ActiveEffect  # to rule code, a condition is the effect that gives it
+
 __all__ = [
     "MOST_DICE",
+    "ActiveEffect",
     "Amount",
     "AmountRoll",
     "Card",
@@ -82,6 +86,7 @@ __all__ = [
     "Text",
     "Throw",
     "Together",
+    "Until",
     "average",
     "between",
     "described",

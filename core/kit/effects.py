@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 from roundlog.core.dice import notation
 from roundlog.core.kit.fields import Fields, between, described
 from roundlog.core.kit.steps import Roll
 from roundlog.core.language.names import find_keyword, listed
-from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 
 if TYPE_CHECKING:
     from roundlog.core.kit.fighter import Fighter
     from roundlog.core.kit.rules import Rules
-
-F = TypeVar("F", bound="Fighter[Any]")
-T = TypeVar("T")
 
 ANY_ROLL = "any"
 DEFENCE = "defence"  # a modifier of this kind changes the number that attacks on its bearer must reach
@@ -36,6 +32,7 @@ class Effect(Fields, frozen=True):
     skip: Annotated[bool, described("Its bearer loses their turns.")] = False
     rolls: Annotated[dict[str, int | str], described('Changes by kind of roll, as in attack = "+1d4".')] = {}
     defence: Annotated[int | str, described("Added to the number that attacks on its bearer must reach.")] = 0
+    ends_on_damage: Annotated[bool, described("It ends when its bearer takes any damage.")] = False
 
     def faults(self) -> Iterable[tuple[str, str]]:
         for field, amount in (("hurt", self.hurt), ("heal", self.heal)):
@@ -46,36 +43,6 @@ class Effect(Fields, frozen=True):
     def changes(self) -> dict[str, str]:
         """Each kind of roll that it changes, and how."""
         return {kind: str(how) for kind, how in ({DEFENCE: self.defence} | self.rolls).items() if how}
-
-
-class Condition(Generic[F]):
-    """A condition on a fighter, as rule code sees it."""
-
-    __slots__ = ("_stored", "bearer")
-
-    def __init__(self, bearer: F, stored: ev.Condition) -> None:
-        self.bearer = bearer
-        self._stored = stored
-
-    @property
-    def name(self) -> str:
-        return self._stored.name
-
-    @property
-    def source(self) -> F | None:
-        source: Any = self._stored.source and self.bearer._scene.fighter(self._stored.source)
-        return source or None
-
-    @property
-    def turns(self) -> int | None:
-        """How many are still to begin."""
-        return self._stored.turns
-
-    def data(self, kind: type[T]) -> T | None:
-        """What was given to `add_condition`. One that the GM put on has none."""
-        stored = self._stored.data
-        data: T | None = None if stored is None else self.bearer._scene.typed(stored, kind)
-        return data
 
 
 def roll_purposes(rules: "Rules[Any, Any]", fighter: "Fighter[Any]") -> list[str]:

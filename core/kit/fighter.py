@@ -1,26 +1,29 @@
 """A fighter, as rule code sees one."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args
+from itertools import count
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, Unpack, cast, get_args
 
 from msgspec.structs import replace
 
+from roundlog.core.kit.active import SUMMONED, ActiveEffect, Terms, new_id, put_on
 from roundlog.core.kit.effects import ANY_ROLL as ANY_ROLL
-from roundlog.core.kit.effects import DEFENCE, Condition, Effect, read_change, roll_purposes
+from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.kit.facts import Fact, facts_of
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.health import HpChange
 from roundlog.core.kit.options import Roster
 from roundlog.core.kit.scene import Scene
-from roundlog.core.language.names import find_keyword
+from roundlog.core.language.names import slug
+from roundlog.events import limits
 from roundlog.events import vocabulary as ev
-from roundlog.events.happenings import AnyHappening, Immune
+from roundlog.events.happenings import AnyHappening
 
 if TYPE_CHECKING:
     from roundlog.core.kit.steps import Next
 
 S = TypeVar("S", bound=Fields)
+_STATUSES = get_args(ev.CombatantStatus)
 _UNNAMED = "GM"  # modifiers that nobody named add up
-_PLAIN = Effect()
 
 
 class Fighter(Generic[S]):
@@ -43,6 +46,7 @@ class Fighter(Generic[S]):
         self._key: str | None = id
         self._typed: dict[str, tuple[object, Any]] = {}
         self._sheet: tuple[object, Any] = None, None
+        self._effects: tuple[object, tuple[ActiveEffect[Any], ...]] = (), ()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
@@ -90,11 +94,23 @@ class Fighter(Generic[S]):
         held = self._scene.combat.fighters[self.id].conditions
         return [condition.name for condition in held] if held else []
 
-    def condition(self, name: str) -> Condition[Self] | None:
-        held = self._scene.combat.fighters[self.id].conditions
-        for each in held:
-            if each.name == name:
-                return Condition(self, each)
+    @property
+    def effects(self) -> tuple[ActiveEffect[Self], ...]:
+        """Oldest first."""
+        stored = self._scene.combat.fighters[self.id].effects
+        if stored is not self._effects[0]:
+            known = {id(each._stored): each for each in self._effects[1]}
+            self._effects = (
+                stored,
+                tuple([known.get(id(each)) or ActiveEffect(self, each) for each in stored]),
+            )
+        return self._effects[1]
+
+    def condition(self, name: str) -> ActiveEffect[Self] | None:
+        """The newest effect that gives a condition."""
+        for effect in reversed(self.effects):
+            if effect.name == name or name in effect.gives:
+                return effect
         return None
 
     @property
@@ -182,73 +198,73 @@ class Fighter(Generic[S]):
         """Gain temporary HP, which all damage takes first. The larger amount stands."""
         self._scene.emit(ev.TempHpSet(self.id, max(amount, self._scene.combat.fighters[self.id].temp_hp)))
 
+    def set_hp(self, hp: int | None = None, *, max_hp: int | None = None, working: str = "") -> None:
+        """Set HP or full HP outright, as a change of shape does. It is neither damage nor healing."""
+        now = self._scene.combat.fighters[self.id]
+        full = now.max_hp if max_hp is None else max(max_hp, 1)
+        if full != now.max_hp:
+            self._scene.emit(ev.SheetEdited(self.id, now.sheet, full))
+        if (hp := min(now.hp if hp is None else hp, full)) != now.hp:
+            self._scene.emit(ev.HpChanged(self.id, hp - now.hp, hp, working=working))
+
+    def summon(
+        self,
+        name: str,
+        hp: int,
+        sheet: S,
+        *,
+        during: ActiveEffect[Any] | None = None,
+        side: str | None = None,
+    ) -> Self:
+        """Bring in a fighter whom this one controls, for good or `during` an effect."""
+        scene, me = self._scene, self._scene.combat.fighters[self.id]
+        if len(scene.combat.fighters) >= limits.FIGHTERS:
+            raise limits.over_limit("The number of fighters", limits.FIGHTERS)
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        name = next(each for each in names if slug(each) not in scene.combat.fighters)
+        who = slug(name), name, side or me.side, hp, hp, scene.stored(sheet)
+        scene.emit(ev.FighterJoined(*who, me.dice, me.hidden, me.secret, me.auto, summoner=me.id))
+        scene.lineup_changed()
+        summoned: Any = scene.fighter(slug(name))
+        if during:
+            put_on(summoned, SUMMONED, SUMMONED, {"source": self, "cause": during.name, "parent": during})
+        scene.play_next(welcome(summoned))
+        return cast(Self, summoned)
+
+    @property
+    def summoner(self) -> Self | None:
+        id = self._scene.combat.fighters[self.id].summoner
+        return cast(Self, self._scene.fighter(id)) if id else None
+
+    def take_fact(self, name: str) -> Any:
+        """Forget a fact and give it as it was stored, for `Rules.migrate`."""
+        if (stored := self._scene.combat.fighters[self.id].facts.get(name)) is not None:
+            self._scene.emit(ev.FactSet(name, None, self.id))
+        return stored
+
     def become(self, status: ev.CombatantStatus) -> None:
+        if status not in _STATUSES:
+            raise ValueError(f"{status!r} is not a status: use one of {', '.join(_STATUSES)}")
         if status != self.status:
             self._scene.emit(ev.StatusChanged(self.id, status))
             self._scene.lineup_changed()
             if status != "up":
                 self._scene.rules.disengage(self)
 
-    def add_condition(
-        self,
-        name: str,
-        *,
-        source: "Fighter[Any] | None" = None,
-        rounds: int | None = None,
-        until: "Fighter[Any] | None" = None,
-        turns: int | None = None,
-        turns_of: "Fighter[Any] | None" = None,
-        hurt: int | str = 0,
-        kind: str = "",
-        heal: int | str = 0,
-        skip: bool | None = None,
-        data: object = None,
-    ) -> None:
-        """Put on a condition, or renew it. What is not given comes from the `Effect` of that name, if any.
+    def add_effect(self, name: str, **terms: Unpack[Terms]) -> ActiveEffect[Self] | None:
+        """Put on a new effect, beside any others of its name. None if this fighter is immune to it."""
+        return put_on(self, new_id(self, name, terms.get("source")), name, terms)
 
-        It lasts for `rounds`, or `until` someone's turn starts, or through `turns`: this fighter's own,
-        or the `turns_of` another.
-        """
-        scene = self._scene
-        if scene.rules.is_immune(self, name):
-            self.record(Immune(f"being {name}"))
-            return
-        defined = find_keyword(name, scene.effects) if scene.effects else None
-        effect = scene.effects[defined] if defined else _PLAIN
-        old = next((c for c in scene.combat.fighters[self.id].conditions if c.name == name), None)
-        turns = turns or (None if rounds or until else effect.turns)
-        if (
-            turns
-            and old
-            and old.ticked == scene.combat.round
-            and scene.is_about_to_act((turns_of or self).id)
-        ):
-            turns -= 1  # the turn that it has just ticked for is the first of the new ones
-        condition = ev.Condition(
-            name,
-            until_round=rounds and scene.combat.round + rounds,
-            until_turn=until.id if until else None,
-            source=source.id if source else None,
-            turns=turns,
-            turns_of=turns_of.id if turns_of and turns_of is not self else None,
-            hurt=str(hurt or effect.hurt or ""),
-            kind=kind or effect.kind,
-            heal=str(heal or effect.heal or ""),
-            skip=effect.skip if skip is None else skip,
-            ticked=old.ticked if old else None,  # renewing it does not make it tick twice in a round
-            data=None if data is None else scene.stored(data),
-        )
-        scene.emit(ev.ConditionAdded(self.id, condition))
-        for written, how in effect.changes.items():
-            purpose = find_keyword(written, roll_purposes(scene.rules, self)) or written
-            change = read_change(how, scene.rules.modifier_tags)
-            self.add_modifier(name, purpose, during=name, **change)
-        scene.rules.condition_added(Condition(self, condition))
+    def add_condition(self, name: str, **terms: Unpack[Terms]) -> ActiveEffect[Self] | None:
+        """As `add_effect`, but it renews the one that the same source put on in this way."""
+        source = terms.get("source")
+        return put_on(self, f"{name}@{source.id if source else ''}", name, terms)
 
     def remove_condition(self, name: str) -> None:
-        if condition := self.condition(name):
-            self._scene.emit(ev.ConditionRemoved(self.id, name))
-            self._scene.rules.condition_ended(condition)
+        """End every effect that gives a condition."""
+        for effect in self.effects:
+            if effect.name == name or name in effect.gives:
+                effect.end()
 
     def add_modifier(
         self,
@@ -262,7 +278,7 @@ class Fighter(Generic[S]):
         during: str = "",
     ) -> None:
         """Change the next roll of a kind, or all of them `during` a condition. The same name renews."""
-        held = self._scene.combat.fighters[self.id].modifiers
+        held = self._scene.combat.fighters[self.id].own_modifiers
         if name != _UNNAMED:
             held = tuple([m for m in held if (m.name.casefold(), m.purpose) != (name.casefold(), purpose)])
         signed = dice if dice[:1] in "+-" else f"+{dice}"
@@ -296,7 +312,7 @@ class Fighter(Generic[S]):
 
     def spend_modifiers(self, purpose: str) -> None:
         """Use up the GM's one-off modifiers of a kind. A roll does this by itself."""
-        held = self._scene.combat.fighters[self.id].modifiers
+        held = self._scene.combat.fighters[self.id].own_modifiers
         if held and (spent := [modifier for modifier in self._modifiers(purpose) if not modifier.during]):
             self._scene.emit(ev.ModifiersSet(self.id, tuple(m for m in held if m not in spent)))
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
-from operator import attrgetter
 from typing import Any, ClassVar, Generic, TypeVar, get_args
 
-from roundlog.core.kit.effects import Condition, Effect
+from roundlog.core.kit import durations
+from roundlog.core.kit.active import ActiveEffect, find
+from roundlog.core.kit.effects import Effect
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.health import HpChange
@@ -23,7 +24,6 @@ F = TypeVar("F", bound=Fighter[Any])
 H = TypeVar("H", bound=Fields)
 
 Tactic = Callable[[Decision, Mapping[str, Option]], Choice]
-_conditions = attrgetter("conditions")
 
 
 class Rules(Generic[F, H]):
@@ -128,11 +128,17 @@ class Rules(Generic[F, H]):
     def is_immune(self, fighter: F, condition: str) -> bool:
         return False
 
-    def condition_added(self, condition: Condition[F]) -> None:
-        """Called when one is put on or renewed, by anyone."""
+    def condition_added(self, condition: ActiveEffect[F]) -> Next:
+        """Called for each effect that is put on or renewed, by anyone. What it returns is played next."""
+        return None
 
-    def condition_ended(self, condition: Condition[F]) -> None:
-        """Called when one has run out or been removed."""
+    def condition_ended(self, condition: ActiveEffect[F]) -> Next:
+        """Called for each effect that has ended, for any reason. What it returns is played next."""
+        return None
+
+    def gm_condition(self, fighter: F, name: str, source: F | None) -> bool:
+        """Return True if you have yourself put on a condition that the GM named with no terms."""
+        return False
 
     def change_hp(self, fighter: F, change: HpChange) -> Next:
         """All damage and healing pass through here, the GM's too. Override it to alter or follow them."""
@@ -147,6 +153,9 @@ class Rules(Generic[F, H]):
         lost = damage if self.lowest_hp is None else min(damage, max(now.hp - self.lowest_hp, 0))
         hp, excess = now.hp - lost, damage - lost
         scene.emit(ev.HpChanged(now.id, -lost, hp, by, change.working, change.kind, absorbed, excess))
+        for effect in now.effects if change.amount else ():
+            if effect.ends_on_damage:
+                ActiveEffect(fighter, effect).end()
         return self.wounded(fighter, damage, change.by) if damage else None
 
     def edited(self, fighter: F, before: Any) -> None:
@@ -168,6 +177,14 @@ class Rules(Generic[F, H]):
         following = fighter.heal(fighter.max_hp - fighter.hp)
         fighter.become("up")
         return following
+
+    def migrate(self, version: int, steps: list[dict[str, Any]]) -> Next:
+        """Convert the facts and effects of a fight in one of the versions that it `also_plays`.
+
+        `steps` are those that were open and queued, as stored. Play goes on with what this returns in
+        their place. A system that leaves this alone must still be able to read its old steps.
+        """
+        raise NotImplementedError
 
     def named_rolls(self, fighter: F) -> Mapping[str, str]:
         """The rolls that the GM can call for by name, and their dice."""
@@ -222,6 +239,14 @@ class Rules(Generic[F, H]):
         turn = self._scene.combat.turn
         return self._fighters([turn])[0] if turn else None
 
+    def effect(self, id: str) -> ActiveEffect[F] | None:
+        """The effect with this id, unless it has ended."""
+        return find(self._scene, id)
+
+    def play_next(self, steps: Next) -> None:
+        """Have steps played as soon as the present one is over, from a place that cannot return them."""
+        self._scene.play_next(steps)
+
     def set_order(self, fighters: Iterable[F]) -> None:
         """A latecomer who is put in it acts this round, unless their place has gone by."""
         scene, order = self._scene, tuple([fighter.id for fighter in fighters])
@@ -234,7 +259,7 @@ class Rules(Generic[F, H]):
         if combat.has_effects and (last := combat.turn) and not self.simultaneous:
             goes_on = last in combat.order and (able is None or able(self._fighters([last])[0]))
             if not (last in combat.resuming or combat.fighters[last].trigger or (again and goes_on)):
-                end_spent_conditions(scene, last)
+                durations.turns_are_spent(scene, last)
         for id in chain(combat.to_come, combat.order if again else ()):
             fighter: Any = scene.fighter(id)
             if (able is None or able(fighter)) and not (id in combat.turns and _sits_out(combat, id)):
@@ -249,7 +274,7 @@ class Rules(Generic[F, H]):
         scene.turn_begun = ev.TurnStarted(id, resumed)
         scene.emit(scene.turn_begun)
         if not (self.simultaneous or resumed):
-            end_conditions(scene, lambda condition: condition.until_turn == id)
+            durations.turn_starts(scene, id)
 
     def _fighters(self, ids: Iterable[str]) -> list[Any]:
         return list(map(self._scene.fighter, ids))
@@ -262,18 +287,4 @@ def _sits_out(combat: Combat, id: str) -> bool:
     fighter = combat.fighters[id]
     if fighter.trigger or not combat.has_effects:
         return bool(fighter.trigger)
-    return any(c.skip and (c.ticked == combat.round or c.turns_of) for c in fighter.conditions)
-
-
-def end_conditions(scene: Scene, is_over: Callable[[ev.Condition], bool]) -> None:
-    for fighter in tuple(filter(_conditions, scene.combat.fighters.values())):
-        for condition in filter(is_over, fighter.conditions):
-            scene.fighter(fighter.id).remove_condition(condition.name)
-
-
-def end_spent_conditions(scene: Scene, clock: str | None = None) -> None:
-    """End those whose last turn is over: all of them, or those that count one fighter's turns."""
-    for fighter in tuple(filter(_conditions, scene.combat.fighters.values())):
-        for condition in fighter.conditions:
-            if condition.turns == 0 and clock in (None, condition.turns_of or fighter.id):
-                scene.fighter(fighter.id).remove_condition(condition.name)
+    return any(c.skip and (c.ticked == combat.round or c.turns_of) for c in fighter.effects)

@@ -8,7 +8,7 @@ import msgspec
 
 from roundlog.core.kit.effects import DEFENCE, Effect
 from roundlog.core.kit.options import Roster
-from roundlog.core.kit.steps import Roll
+from roundlog.core.kit.steps import Next, Roll
 from roundlog.core.language.names import numbered
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import EVOLVE, Combat
@@ -26,6 +26,7 @@ class Scene:
         self.combat = combat
         self.stored_ids: dict[str, str] = {}  # by name, for newcomers in the entry being verified
         self.events: list[ev.PlayEvent] = []
+        self.next_steps: list[Next] = []  # those that hooks have called for, until the referee takes them
         self.turn_begun: ev.TurnStarted | None = None  # for the referee, which takes it up
         # These are kept until anyone joins, falls or changes sides.
         self.rosters: dict[object, Roster[Any]] = {}
@@ -51,11 +52,15 @@ class Scene:
     def work_on(self, combat: Combat) -> None:
         """Begin a command on a copy of a state."""
         self.look_at(combat)
-        self.combat, self.events = combat.copy(), []
+        self.combat, self.events, self.next_steps = combat.copy(), [], []
 
     def emit(self, event: ev.PlayEvent) -> None:
         self.events.append(event)
         EVOLVE[type(event)](self.combat, event)
+
+    def play_next(self, steps: Next) -> None:
+        if steps is not None:
+            self.next_steps.append(steps)
 
     def lineup_changed(self) -> None:
         self.rosters, self._decided, self._hidden, self._secret = {}, None, None, None

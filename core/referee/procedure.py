@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from roundlog.core.dice.drawing import Dice
-from roundlog.core.kit import Decision, Next, Roll, Step, Tactic, Together
-from roundlog.core.kit.rules import end_conditions, end_spent_conditions
+from roundlog.core.kit import Decision, Next, Roll, Step, Tactic, Together, durations
 from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Question
 from roundlog.core.referee import initiative, phases
 from roundlog.core.referee.actions import action_now
-from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
+from roundlog.core.referee.agenda import Agenda, in_order, in_turn, is_for_the_fallen
 from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.dealing import DealtRoll
 from roundlog.core.referee.decisions import Decisions
@@ -104,6 +103,8 @@ class Procedure:
                 return
             else:
                 self._move_on()
+            if self.scene.next_steps:
+                agenda.queue(self._called_for())
             self._steps_this_round += 1
             if self._steps_this_round > MOST_STEPS:
                 raise RuntimeError(f"a round went on for {MOST_STEPS:,} steps")
@@ -131,17 +132,24 @@ class Procedure:
         """Queue what follows an answer. What follows the GM's word happens at once, outside the phases."""
         if not is_aside(action):
             self.agenda.queue(following)
+            self.agenda.queue(self._called_for())
             return
-        scene, steps = self.scene, in_order(following)
+        scene, steps = self.scene, self._called_for() + in_order(following)
         steps += map(self._typed, scene.combat.facts.get(ASIDES, {}).get(action, ()))
         # Questions are asked side by side, but a plain step may need their answers.
         while steps and (isinstance(steps[0], Question | Together) or not self._must_wait(action)):
             step = steps.pop(0)
             steps[:0] = step.questions if isinstance(step, Together) else in_order(self._play(step, action))
+            steps[:0] = self._called_for()
         before = scene.combat.facts.get(ASIDES, {})
         waiting = {key: rest for key, rest in (before | {action: scene.stored(steps)}).items() if rest}
         if waiting != before:
             scene.emit(ev.FactSet(ASIDES, waiting or None))
+
+    def _called_for(self) -> list[Step | Together]:
+        """The steps that hooks have called for since this was last asked."""
+        steps, self.scene.next_steps = self.scene.next_steps, []
+        return in_turn(steps)
 
     def _must_wait(self, action: str) -> bool:
         return any(p.action == action for p in self.scene.combat.prompts.values())
@@ -191,6 +199,7 @@ class Procedure:
         self._enter("repeat")
         self.rules.end_round()
         winner = None if by_gm else next(iter(scene.sides_up()), None)
+        scene.next_steps.clear()
         self._enter("ended")
         scene.emit(ev.FightEnded(winner))
 
@@ -203,14 +212,16 @@ class Procedure:
             self._settle()
             return
         if phase != "initiative":
+            self.turns.close()
+            if scene.next_steps or scene.is_decided():
+                return
             self._enter("repeat")
         turn = self.turns.next()
         if turn is not None or phase == "initiative":
             self._enter("attack")
             self.agenda.queue(turn)
             return
-        if scene.combat.has_effects:
-            end_spent_conditions(scene)
+        durations.turns_are_spent(scene)
         self.rules.end_round()
         if scene.is_decided():
             self._settle()
@@ -225,19 +236,11 @@ class Procedure:
             self.agenda.queue(unsettled)
 
     def _start_round(self, round: int) -> None:
-        scene, simultaneous = self.scene, self.rules.simultaneous
+        scene = self.scene
         scene.emit(ev.RoundStarted(round))
         self._enter("initiative")
         self._steps_this_round = 0
-
-        def is_over(condition: ev.Condition) -> bool:
-            if condition.until_turn is not None:
-                return simultaneous or condition.until_turn not in scene.combat.order
-            if condition.turns_of is not None and condition.turns_of not in scene.combat.order:
-                return True
-            return condition.until_round is not None and condition.until_round <= round
-
-        end_conditions(scene, is_over)
+        durations.round_starts(scene)
         self.agenda.queue(self.turns.first_steps())
 
     def _take(self, step: Step | Together) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from roundlog.core import words
 from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.dice.notation import describe
-from roundlog.core.kit import Decision, Next, Roll, Tactic
+from roundlog.core.kit import Decision, Next, Roll, Tactic, durations
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.grammar import Word
@@ -138,6 +138,7 @@ class Referee:
         """Rest everyone, in a fight that is over."""
         with self._blaming_the_rules:
             self.procedure.begin(combat, dice, 0)
+            durations.rest_passes(self._scene, long=rest.long)
             for fighter in self._scene.rules.fighters:
                 self.procedure.follow(self._scene.rules.rest(fighter, rest), aside(1))
             return self._scene.events, self._scene.combat

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from roundlog.core.kit import Fighter, Next, Result, Roll, Step, Throw
+from roundlog.core.kit import Fighter, Next, Result, Roll, Step, Throw, average
 from roundlog.core.kit.scene import Scene
 from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combatant
 
 
 class EffectAmount(Roll, frozen=True):
@@ -52,20 +53,31 @@ def tick(scene: Scene, clock: str | None = None) -> list[Step]:
     combat = scene.combat
     clocks = {clock} if clock else set(combat.order)
     amounts: list[Step] = []
-    for bearer in [fighter for fighter in combat.fighters.values() if fighter.conditions]:
-        for effect in bearer.conditions:
+    for bearer in [fighter for fighter in combat.fighters.values() if fighter.effects]:
+        for effect in bearer.effects:
             if effect.ticks and effect.ticked != combat.round and (effect.turns_of or bearer.id) in clocks:
-                scene.emit(ev.ConditionTicked(bearer.id, effect.name, effect.turns and effect.turns - 1))
+                left = effect.turns and effect.turns - 1
+                scene.emit(ev.ConditionTicked(bearer.id, effect.name, left, effect.id))
                 amounts += [
                     EffectAmount(
                         scene.fighter(bearer.id), effect.name, amount, heals, effect.kind, effect.source
                     )
                     for amount, heals in ((effect.hurt, False), (effect.heal, True))
-                    if amount
+                    if amount and effect is _strongest(bearer, effect.name, "heal" if heals else "hurt")
                 ]
     return amounts
 
 
+def _strongest(bearer: Combatant, name: str, deed: str) -> ev.Condition:
+    """Effects of one name do not add up."""
+    rivals = [each for each in bearer.effects if each.name == name and getattr(each, deed)]
+    return max(rivals, key=lambda each: average(getattr(each, deed)))
+
+
 def costing_the_turn(scene: Scene, id: str) -> str | None:
     """The name of a condition that loses a fighter their turns."""
-    return next((each.name for each in scene.combat.fighters[id].conditions if each.skip), None)
+    for effect in scene.combat.fighters[id].effects:
+        if effect.skip:
+            given = (name for name in effect.gives if name in scene.effects and scene.effects[name].skip)
+            return next(given, effect.name)
+    return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from roundlog.core.kit import Decision, Fighter, Next, Option, Roster, Rules, Step, Text
+from roundlog.core.kit import Decision, Fighter, Next, Option, Roster, Rules, Step, Text, durations
 from roundlog.core.kit.options import Move, offered
 from roundlog.core.kit.scene import Scene
 from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
@@ -56,13 +56,20 @@ class Turns:
         turn = self.rules.next_turn()
         ticks = scene.combat.has_effects and not self.rules.simultaneous
         begun: ev.TurnStarted | None = scene.turn_begun
-        if not (ticks or self._has_hooks) or turn is None or begun is None:
+        if not (ticks or self._has_hooks or scene.next_steps) or turn is None or begun is None:
             return turn
         fighter = scene.fighter(begun.fighter)
         gate = TurnGate(fighter.id, fighter.up)
         steps = [] if begun.resumed else in_order(self.rules.turn_started(fighter))
         steps += [EffectsTick(fighter.id)] if ticks else []
         return [*steps, gate, *in_order(turn), *([TurnClose(fighter.id)] if self.closes else [])]
+
+    def close(self) -> None:
+        """End the effects that lasted through the latest turn, unless it has only been put off."""
+        combat = self.scene.combat
+        last = combat.turn if combat.has_durations and not self.rules.simultaneous else None
+        if last and last not in combat.resuming and not combat.fighters[last].trigger:
+            durations.turn_ends(self.scene, last)
 
     def pass_gate(self, gate: TurnGate) -> None:
         scene = self.scene

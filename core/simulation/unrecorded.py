@@ -83,6 +83,9 @@ class _Procedure(Procedure):
         for _ in range(MOST_STEPS):
             if (phase := step.phase) is None or phase == combat.phase or self.reach(phase):
                 step = ways[type(step)](step)
+                if self.scene.next_steps:
+                    agenda.queue(step)
+                    return
                 if type(step) in ways:
                     continue
                 if step is not None:

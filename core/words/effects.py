@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.dice import notation
 from roundlog.core.kit import Fighter, Next, OneOf
+from roundlog.core.kit.active import Terms, put_on
 from roundlog.core.kit.effects import DEFENCE, read_change, roll_purposes
 from roundlog.core.kit.options import offered
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
@@ -34,16 +35,16 @@ def condition(word: cmd.Condition, fighter: Fighter[Any], gm: Gm) -> Next:
     if len(given := [f"`{key}`" for key in ("rounds", "until", "turns") if getattr(word, key)]) > 1:
         raise impossible("A condition cannot have two durations.", f"Give {listed(given[:2])}, not both.")
     hurt, heal = (rollable(n) if isinstance(n, str) else n or 0 for n in (word.hurt, word.heal))
-    fighter.add_condition(
-        find_keyword(word.name, [*fighter.conditions, *gm.scene.effects]) or word.name,
-        source=gm.fighter(word.from_) if word.from_ else None,
-        rounds=word.rounds,
-        until=gm.fighter(word.until) if word.until else None,
-        turns=word.turns,
-        hurt=hurt,
-        heal=heal,
-        skip=word.skip,
-    )
+    name = find_keyword(word.name, [*fighter.conditions, *gm.scene.effects]) or word.name
+    source = gm.fighter(word.from_) if word.from_ else None
+    if given or hurt or heal or word.skip is not None or not gm.rules.gm_condition(fighter, name, source):
+        terms = Terms(
+            source=source, rounds=word.rounds, turns=word.turns, hurt=hurt, heal=heal, skip=word.skip
+        )
+        terms["until"] = gm.fighter(word.until) if word.until else None
+        if not (given or ((defined := gm.scene.effects.get(name)) and defined.turns)):
+            terms["lasting"] = True
+        put_on(fighter, name, name, terms)  # with its name for an id, it renews only the GM's own
     return gm.procedure.turns.catch_up(fighter)
 
 
@@ -78,12 +79,16 @@ def _clear_with_its_reason(word: cmd.Clear, gm: Gm) -> cmd.Clear:
 
 @each(cmd.Clear)
 def clear(word: cmd.Clear, fighter: Fighter[Any], gm: Gm) -> None:
-    held = gm.combat.fighters[fighter.id].modifiers
-    kept = tuple(m for m in held if keyword(word.name) not in (keyword(m.name), keyword(m.purpose)))
+    def without(modifiers: tuple[ev.Modifier, ...]) -> tuple[ev.Modifier, ...]:
+        return tuple(m for m in modifiers if keyword(word.name) not in (keyword(m.name), keyword(m.purpose)))
+
+    now = gm.combat.fighters[fighter.id]
     if name := find_keyword(word.name, fighter.conditions):
         fighter.remove_condition(name)
-    elif kept != held:
-        gm.scene.emit(ev.ModifiersSet(fighter.id, kept))
+    elif without(now.modifiers) != now.modifiers:
+        gm.scene.emit(ev.ModifiersSet(fighter.id, without(now.own_modifiers)))
+        for effect in fighter.effects:
+            effect._change(modifiers=without(effect._stored.modifiers))
     else:
         names = listed(dict.fromkeys(_clearable(fighter, gm)))
         hint = f"You can clear {names}." if names else "There is nothing to clear."

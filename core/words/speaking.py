@@ -138,14 +138,14 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
         scene.events.insert(start, spoken)
         if isinstance(word, cmd.Condition) and not gm.rules.simultaneous:
             _move_old_ticks(word.name, aside(entry), gm)
-    if following:
+    if following or scene.next_steps:
         with procedure.interrupted():
             procedure.follow(following, aside(entry))
 
 
 def _move_old_ticks(name: str, action: str, gm: Gm) -> None:
     for bearer in gm.fighters:
-        for effect in gm.combat.fighters[bearer.id].conditions:
+        for effect in gm.combat.fighters[bearer.id].effects:
             if effect.ticks and keyword(effect.name) == keyword(name):
                 gm.procedure.questions.carry.move_tick(bearer.id, effect, action, gm.combat)
 

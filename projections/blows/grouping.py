@@ -17,7 +17,10 @@ from roundlog.projections.combat import EVOLVE, Combat, Combatant
 Sort = Literal["start", "round", "action", "effect", "word", "end"]
 
 # They change the board, or what is asked, with nothing to tell.
-UNTOLD = frozenset({ev.FactSet, ev.ModifiersSet, ev.SheetEdited, ev.ControlChanged, ev.PromptWithdrawn})
+UNTOLD = frozenset(
+    {ev.FactSet, ev.ModifiersSet, ev.SheetEdited, ev.ControlChanged, ev.PromptWithdrawn}
+    | {ev.ConditionChanged, ev.Migrated}
+)
 _OF_NO_BLOW = UNTOLD | {ev.Prompted, ev.CarryHeld, ev.Dropped, ev.AutoHalted, *get_args(ev.RecordEvent)}
 _ON_THE_BOARD = (ev.FighterJoined, ev.StatusChanged, ev.SideChanged, ev.ConditionAdded, ev.ConditionRemoved)
 

@@ -25,12 +25,27 @@ def tell_effect(event: object, name: Name) -> str:
 def terms(condition: ev.Condition, name: Name) -> str:
     """A condition with what is left of it: `poisoned for 2 turns (1d4 damage a turn)`."""
     does = ", ".join(doings(condition))
-    return " ".join(filter(None, [condition.name, duration(condition, name), does and f"({does})"]))
+    what = f"{' and '.join(condition.gives)} by {condition.name}" if condition.gives else condition.name
+    return " ".join(filter(None, [what, duration(condition, name), does and f"({does})"]))
+
+
+def ending(event: ev.ConditionRemoved, name: Name) -> str:
+    """Another effect may still give the same condition."""
+    who, given = name(event.fighter), event.gave or (event.name,)
+    gone = " or ".join(each for each in given if each not in event.still)
+    still = " and ".join(each for each in given if each in event.still)
+    if not still:
+        return f"{who} is no longer {gone}"
+    if gone:
+        return f"{who} is no longer {gone}, but is still {still}"
+    ended = f"One {event.name}" if event.name in event.still else event.name.capitalize()
+    return f"{ended} effect on {who} ends, but {who} is still {still}"
 
 
 def duration(condition: ev.Condition, name: Name) -> str:
     if condition.until_turn is not None:
-        return f"until {name(condition.until_turn)}'s next turn"
+        turn = "next turn" if condition.until_round is None else f"turn in round {condition.until_round}"
+        return f"until {'the end of ' if condition.at_end else ''}{name(condition.until_turn)}'s {turn}"
     if condition.until_round is not None:
         return f"until round {condition.until_round}"
     if condition.turns is not None:
@@ -40,11 +55,12 @@ def duration(condition: ev.Condition, name: Name) -> str:
 
 
 def doings(condition: ev.Condition) -> list[str]:
-    """What it does at each of its bearer's turns."""
+    """What it does to its bearer, and what ends it early."""
     possible = {
         f"{condition.hurt} {condition.kind or 'damage'} a turn": condition.hurt,
         f"heals {condition.heal} a turn": condition.heal,
         "loses turns": condition.skip,
+        "ends on damage": condition.ends_on_damage,
     }
     return [text for text, applies in possible.items() if applies]
 

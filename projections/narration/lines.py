@@ -10,7 +10,7 @@ from roundlog.events import commands
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration import rolls
-from roundlog.projections.narration.effects import tell_effect, terms
+from roundlog.projections.narration.effects import ending, tell_effect, terms
 from roundlog.projections.narration.rulings import tell_ruling, tell_wish
 from roundlog.projections.narration.words import tell_word
 from roundlog.projections.sight import HealthChanged, Seen, Sight
@@ -102,7 +102,7 @@ def roll_list(rolls: Iterable[int]) -> str:
 
 _UNTOLD = frozenset(
     {ev.PhaseEntered, ev.TurnStarted, ev.Prompted, ev.PromptWithdrawn, ev.FactSet}
-    | {ev.ModifiersSet, ev.SheetEdited, ev.ControlChanged}
+    | {ev.ModifiersSet, ev.SheetEdited, ev.ControlChanged, ev.ConditionChanged, ev.Migrated}
 )
 
 
@@ -174,7 +174,7 @@ class _LineWriter:
             case ev.ConditionAdded():
                 self.say("remark", f"{self.name(event.fighter)} is now {terms(event.condition, self.name)}")
             case ev.ConditionRemoved():
-                self.say("remark", f"{self.name(event.fighter)} is no longer {event.name}")
+                self.say("remark", ending(event, self.name))
             case ev.SideChanged():
                 new = "" if self.sight.at(self.before).knows_of(event.side) else ", a new side"
                 self.say("remark", f"{self.name(event.fighter)} goes over to {event.side}{new}")

@@ -1,15 +1,13 @@
 """What a fight leaves of a character, and what an amendment to an old one would change."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from roundlog.core.kit import durations
 from roundlog.core.kit.facts import facts_of
-from roundlog.core.language.names import keyword
 from roundlog.core.sheets.lineup import AnyRules
-from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Bookmark, State
 from roundlog.events.refusal import Refusal
@@ -54,45 +52,16 @@ class Aftermath:
 
     def state_of(self, id: str, rules: AnyRules | None) -> State:
         """Without the rules there is no telling which facts last, so all are given."""
-        fighter = self.combat.fighters[id]
+        fighter = durations.leaving(rules, self.combat, id)
         facts, status = fighter.facts, fighter.status
         if rules:
             lasting = {name for name, fact in facts_of(rules.fighter_type).items() if fact.lasting}
             facts = {name: value for name, value in facts.items() if name in lasting}
         if status == "left":
             status = "up" if fighter.hp > 0 else rules.fallen if rules else "out"
-        conditions = tuple(
-            replace(condition, source=None, turns_of=None, ticked=None, data=None)
-            for condition in fighter.conditions
-            if (condition.until_round, condition.until_turn, condition.turns) == (None, None, None)
-            and not (rules and keyword(condition.name) in rules.fleeting)
-            and self._lasts.get((id, condition.name))
+        return State(
+            fighter.hp, fighter.max_hp, fighter.sheet, status, facts, fighter.effects, fighter.own_modifiers
         )
-        names = {condition.name for condition in conditions}
-        modifiers = tuple(modifier for modifier in fighter.modifiers if modifier.during in names)
-        return State(fighter.hp, fighter.max_hp, fighter.sheet, status, facts, conditions, modifiers)
-
-    @cached_property
-    def _lasts(self) -> dict[tuple[str, str], bool]:
-        """The GM's conditions do. Those that come of play, such as a hold, belong to the fight."""
-        lasts: dict[tuple[str, str], bool] = {}
-        for entry in self._timeline.line(self._record.head):
-            lasts = dict(_conditions_given(entry.events)) | lasts
-        return lasts
-
-
-def _conditions_given(events: tuple[ev.AnyEvent, ...]) -> Iterator[tuple[tuple[str, str], bool]]:
-    named = None
-    for event in events:
-        match event:
-            case ev.FighterJoined():
-                yield from (((event.fighter, condition.name), True) for condition in event.conditions)
-            case ev.Intervened(command=word):
-                named = keyword(word.name) if isinstance(word, cmd.Condition) else None
-            case ev.Decided():
-                named = None
-            case ev.ConditionAdded(condition=condition):
-                yield (event.fighter, condition.name), keyword(condition.name) == named
 
 
 def arriving(fighter: ev.FighterJoined, state: State) -> ev.FighterJoined:

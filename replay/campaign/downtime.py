@@ -34,7 +34,9 @@ def joining(member: Member, dice: cmd.DiceMode) -> ev.FighterJoined:
 
 def camp(rules: AnyRules, members: Iterable[Member], effects: Mapping[str, dict[str, object]]) -> Combat:
     """All on one side, so that nothing starts a round, and on automatic, so that nobody is asked."""
-    opened = ev.FightOpened("", "", rules.name, rules.version, effects=dict(effects))
+    opened = ev.FightOpened(
+        "", "", rules.name, rules.version, round_seconds=rules.round_seconds, effects=dict(effects)
+    )
     fighters = [replace(joining(member, "engine"), side=SIDE, dice="engine", auto=True) for member in members]
     return fold(Combat(opened, phase="ended"), fighters)
 
@@ -75,11 +77,19 @@ def tend(
 def _state(rules: AnyRules, combat: Combat, id: str) -> State:
     one, known = combat.fighters[id], facts_of(rules.fighter_type)
     facts = {name: value for name, value in one.facts.items() if name in known and known[name].lasting}
-    conditions = tuple(replace(condition, source=None, ticked=None) for condition in one.conditions)
-    if any((each.until_round, each.until_turn) != (None, None) for each in conditions):
-        hint = "Give it `turns=`, which count from the next fight, or no end."
+    conditions = tuple(
+        replace(
+            each,
+            source=each.source if each.data else None,
+            ticked=None,
+            lasting=each.lasting or not each.turns,
+        )
+        for each in one.effects
+    )
+    if any(each.until_turn or (each.until_round and not each.lasting) for each in one.effects):
+        hint = "Give it `turns=`, which count from the next fight; or an hour or more; or no end."
         raise impossible("There are no rounds between fights.", hint)
-    return State(one.hp, one.max_hp, one.sheet, one.status, facts, conditions, one.modifiers)
+    return State(one.hp, one.max_hp, one.sheet, one.status, facts, conditions, one.own_modifiers)
 
 
 def _without_the_fleeting(rules: AnyRules, before: Combat, id: str, state: State) -> State:
