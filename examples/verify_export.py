@@ -16,7 +16,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
-HEADERS = [{"type": "roundlog_export", "format": number} for number in (1, 2)]
+HEADERS = [{"type": "roundlog_export", "format": number} for number in (1, 2, 3)]
 
 
 class Fault(Exception):
@@ -70,7 +70,8 @@ class Fight(Chain):
         super().__init__(line["id"], line["uid"], line["campaign"])
         self.hp = {0: {}}  # everyone's HP after each entry
         self.sent = {}  # from a character, with the campaign's uid and entry that sent them, to their HP
-        self.epoch, self.mix, self.counter = None, "", 0
+        self.mix = ""
+        self.epochs, self.counters = {}, Counter()  # each by whether it is for the hidden dice
         self.waiting = {}  # from each commitment to its rolls, until its secret is revealed
         self.used = set()
         self.rolls = {}
@@ -94,7 +95,7 @@ class Fight(Chain):
                 case "epoch_opened":
                     self.commit(event)
                 case "dice_cut":
-                    require(self.epoch, "the dice are cut with no secret committed to")
+                    require(False in self.epochs, "the dice are cut with no secret committed to")
                     self.mix = hashed(f"{self.mix}:{event['words']}")
                 case "rolled":
                     self.roll(event)
@@ -107,17 +108,17 @@ class Fight(Chain):
         )
         require(epoch["commitment"] not in self.used, "this dice secret was used before")
         self.used.add(epoch["commitment"])
-        self.epoch, self.waiting[epoch["commitment"]] = epoch, []
+        self.epochs[epoch.get("hidden", False)], self.waiting[epoch["commitment"]] = epoch, []
 
     def roll(self, roll):
         number, dice, faces = roll["roll"], roll["dice"], roll["faces"]
-        essence = dice, faces, roll.get("summed"), roll["source"], roll.get("draw")
+        essence = dice, faces, *map(roll.get, ("summed", "final", "natural", "source", "draw", "hidden"))
         if roll.get("carried"):
             require(self.rolls.get(number) == essence, f"r{number} is not carried over as it was rolled")
             return
         require(number == len(self.rolls) + 1, f"r{number} is not the next roll")
-        summed = "summed" in roll and roll["source"] == "table"
-        thrown = [] if summed else list(zip(dice, faces, strict=True))
+        faceless = ("summed" in roll or "final" in roll) and roll["source"] != "engine" and not faces
+        thrown = [] if faceless else list(zip(dice, faces, strict=True))
         shows = all(1 <= face <= sides <= 10_000 for sides, face in thrown)
         require(shows, f"r{number} has a face that its die cannot show")
         self.rolls[number] = essence
@@ -131,11 +132,12 @@ class Fight(Chain):
         if roll["source"] != "engine" or not drawn:
             return
         roll = roll | {"dice": [sides for sides, _ in drawn], "faces": [face for _, face in drawn]}
-        require(self.epoch, f"r{number} is rolled with no secret committed to")
-        require(roll.get("draw") == self.counter, f"r{number} is out of step with the dice counter")
-        self.waiting[self.epoch["commitment"]].append((self.length, self.mix, roll))
-        self.seeded += self.epoch.get("seeded", False)
-        self.counter += len(drawn)
+        hidden = roll.get("hidden", False)
+        require(epoch := self.epochs.get(hidden), f"r{number} is rolled with no secret committed to")
+        require(roll.get("draw") == self.counters[hidden], f"r{number} is out of step with the dice counter")
+        self.waiting[epoch["commitment"]].append((self.length, self.mix, roll))
+        self.seeded += epoch.get("seeded", False)
+        self.counters[hidden] += len(drawn)
 
     def reveal(self, event):
         secret = bytes.fromhex(event["secret"])
@@ -146,7 +148,7 @@ class Fight(Chain):
             due = [die(secret, mix, roll["draw"] + n, sides) for n, sides in enumerate(roll["dice"])]
             require(roll["faces"] == due, f"r{roll['roll']}, in entry {seq}, should be {due}")
             self.checked += 1
-        self.epoch = None
+        self.epochs = {kind: each for kind, each in self.epochs.items() if each["commitment"] != commitment}
 
     def __str__(self):
         sealed = sum(map(len, self.waiting.values()))
@@ -203,7 +205,7 @@ def check(lines):
             require(not end, "there is more after the last line")
             if not header:
                 header = line
-                require(line in HEADERS, "this is not an export of format 1 or 2")
+                require(line in HEADERS, "this is not an export of format 1, 2 or 3")
             elif line["type"] == "fight":
                 fights.append(Fight(line))
             elif line["type"] == "entry":

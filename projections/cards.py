@@ -41,6 +41,7 @@ def card_of(fighter: Combatant, card: Card, sight: Sight) -> FighterStatus:
         secret=fighter.secret,
         temp_hp=fighter.temp_hp if numbers else None,
         trigger=fighter.trigger,
+        allowed=fighter.allowed,
         standing=standing(fighter.status, opened),
         vitality=f"{fighter.hp}/{fighter.max_hp}{temporary}" if numbers else looks,
         initiative=card.initiative if numbers else None,

@@ -322,6 +322,7 @@ class Sight:
             sealed=event.sealed,
             carried=event.carried,
             interrupts=event.interrupts and "turn",  # what was being asked may be another's secret
+            settled=event.settled,
         )
 
     def _attack(self, event: ev.AttackResolved) -> ev.AttackResolved:

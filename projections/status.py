@@ -37,6 +37,7 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
     default: Annotated[str | None, doc("The choice that applies if none is given.")] = None
     min: Annotated[int | None, doc("The least that a number can be.")] = None
     max: Annotated[int | None, doc("The most for a number, a text's length or a list's length.")] = None
+    amount: Annotated[bool, doc("Whether a text is a number or dice, such as `14` or `2d6+1`.")] = False
     not_with: Annotated[Lists, doc("The values of other parameters that rule a flag out.")] = {}
 
 
@@ -94,6 +95,7 @@ class FighterStatus(Struct, frozen=True):
     chips: Annotated[tuple[Chip, ...], doc("One for each effect on them.")] = ()
     resources: Annotated[tuple[Resource, ...], doc("What they can run out of.")] = ()
     sheet: Annotated[str, doc("Changes whenever their stat block does. Empty if it may not be seen.")] = ""
+    allowed: Annotated[bool, doc("Whether the GM lets their player settle blows with engine dice.")] = False
 
     @property
     def notes(self) -> list[str]:

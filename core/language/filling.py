@@ -20,6 +20,7 @@ _DURATION = re.compile(
     rf"(?!a \w+ \w)(?:for )?(\d+|{'|'.join(_NUMBERS)}) (round|turn|second|minute|hour)s?\b",
     re.IGNORECASE,  # `a second blow` is no duration
 )
+_TEMPORARY = re.compile(r"^(as |of )?(temp|temporary|thp|temphp|tmp)\b", re.IGNORECASE)
 _MOST_DICE_WORDS = 40
 _LONGEST_EFFECT = 5  # words
 _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
@@ -253,6 +254,9 @@ class _Reader:
         is_working = first.text[0] == "("  # as in `7 (2d6 fire)`
         if whole(first.text) is not None or (_DICE.match(first.text) and not is_working):
             raise bad_line(f"{quoted(first.text)} is one number too many.", hint)
+        if self.word.verb == "heal" and _TEMPORARY.search(text):
+            hint = f'Give temporary HP with `gm: temp`. If it is the reason, write reason="{text}".'
+            raise bad_line("`heal` gives back real HP, and not temporary ones.", hint)
         if name := self.new_names.get(text):
             hint = f'Write {name.key}="{name.text} {text}", or start a reason with `because`.'
             raise bad_line(f"It is not clear whether {quoted(text)} is part of the name.", hint)

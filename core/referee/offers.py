@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit import Amount, Flag, Number, OneOf, Option, Roster, Text
 from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.kit.stat_blocks import heading
 from roundlog.core.referee.binding import visible
@@ -82,7 +82,14 @@ def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter
             return Parameter(name, "number", True, min=param.low, max=min(param.high, limits.WHOLE))
         case Text():
             examples = (param.example,) if param.example else ()
-            return Parameter(name, "text", param.required, values=examples, max=limits.NOTE_LENGTH)
+            return Parameter(
+                name,
+                "text",
+                param.required,
+                values=examples,
+                max=limits.NOTE_LENGTH,
+                amount=isinstance(param, Amount),
+            )
         case Flag():
             fighters = sight.combat.fighters
             not_with = {

@@ -8,7 +8,7 @@ from roundlog.audit.checkpoints import Checkpoint, Mark, checkpoint
 from roundlog.audit.exporting import Exported, export, export_to
 from roundlog.audit.importing import Imported, ImportedFight, import_
 from roundlog.audit.outfile import whole_file
-from roundlog.audit.trail import Act, Report, Tally, VoidRoll, report
+from roundlog.audit.trail import Act, Report, Tally, Trusted, VoidRoll, report
 from roundlog.audit.verifying import Verification, verify
 from roundlog.audit.witnessing import close, draws, unveil
 from roundlog.replay.verify import CampaignCheck, Fault, FightCheck, Unchecked
@@ -27,6 +27,7 @@ __all__ = [
     "Report",
     "Restored",
     "Tally",
+    "Trusted",
     "Unchecked",
     "Verification",
     "VoidRoll",

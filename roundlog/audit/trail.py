@@ -53,12 +53,27 @@ class Tally(Struct, frozen=True):
     restored: int
 
 
+class Trusted(Struct, frozen=True):
+    """What the referee took on a table's word for one fighter, on abandoned branches too."""
+
+    name: str
+    """The fighter's."""
+    totals: int
+    """How many of their rolls were given as a total."""
+    settled: int
+    """How many blows were settled for them with `hit`, `miss` or `heal`."""
+    unlikely: tuple[str, ...]
+    """Each total that their sheet could not have given, such as `ambush r4: 27 for attack`."""
+
+
 class Report(Struct, frozen=True):
     acts: tuple[Act, ...]
     rolls_of: tuple[Tally, ...]  # whose rolls they were, by fighter
     voided_by: tuple[Tally, ...]  # who made them void, by sender
     unseen: int = 0  # the GM's words and rulings that this viewer could not see
     between_fights: tuple[campaign.Act, ...] = ()
+    on_trust: tuple[Trusted, ...] = ()
+    """The totals and settled blows of each fighter who has any."""
 
 
 def report(fights: Iterable[Fight], viewer: Viewer = None, *, between: Iterable[campaign.Act] = ()) -> Report:
@@ -68,8 +83,9 @@ def report(fights: Iterable[Fight], viewer: Viewer = None, *, between: Iterable[
     """
     acts: list[Act] = []
     unseen = 0
+    trusted: dict[str, Trusted] = {}
     for fight in fights:
-        auditor = _Auditor(fight.id, seat_of(viewer))
+        auditor = _Auditor(fight.id, seat_of(viewer), trusted)
         for frame in timeline_of(fight).frames():
             auditor.read(frame)
         acts += auditor.acts()
@@ -81,11 +97,13 @@ def report(fights: Iterable[Fight], viewer: Viewer = None, *, between: Iterable[
         rolls_of=_tallies([(roll.fighter, roll) for _, roll in voided]),
         voided_by=_tallies([(act.by, roll) for act, roll in voided]),
         unseen=unseen,
+        on_trust=tuple(trusted.values()),
     )
 
 
 class _Auditor:
-    def __init__(self, fight: str, seat: Seat) -> None:
+    def __init__(self, fight: str, seat: Seat, trusted: dict[str, Trusted]) -> None:
+        self._trusted = trusted  # by name, over all the fights
         self._fight = fight
         self._seat = seat
         self._acts: dict[int, Act] = {}  # this and the next are by entry
@@ -119,6 +137,11 @@ class _Auditor:
             match event:
                 case ev.Rolled():
                     self._see(event, sight)
+                    if event.is_total and event.dice and event.source == "table" and not event.carried:
+                        odd = f"{self._fight} r{event.roll}: {event.final} for {event.purpose}"
+                        self._trust(event.fighter, sight, totals=1, unlikely=(odd,) * event.unlikely)
+                case ev.Decided(settled=True, carried=False):
+                    self._trust(event.fighter, sight, settled=1)
                 case ev.Dropped():  # perhaps only now, after a question that the ruling raised
                     self._void(sorted(rolls_among(event.inputs)), ruling)
                 case ev.Ruled():
@@ -129,6 +152,15 @@ class _Auditor:
                         self._amend(roll, restored=entry.seq)
                         self._voided_in.pop(roll, None)
         self.unseen += entry.seq not in self._acts and any(map(_deed, entry.events))
+
+    def _trust(
+        self, fighter: str, sight: Sight, totals: int = 0, settled: int = 0, unlikely: tuple[str, ...] = ()
+    ) -> None:
+        name = sight.combat.fighters[fighter].name
+        was = self._trusted.get(name, Trusted(name, 0, 0, ()))
+        self._trusted[name] = Trusted(
+            name, was.totals + totals, was.settled + settled, was.unlikely + unlikely
+        )
 
     def _see(self, roll: ev.Rolled, sight: Sight) -> None:
         fighter = sight.combat.fighters.get(roll.fighter)

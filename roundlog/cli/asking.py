@@ -18,6 +18,11 @@ def question(prompt: Prompt, status: Status) -> str:
     return f"{name}: {prompt.question}"
 
 
+def wants_a_total(prompt: Prompt, status: Status) -> bool:
+    """Whether a roll is answered with one number, however many dice it has."""
+    return prompt.takes_total and any(f.id == prompt.fighter and f.dice == "totals" for f in status.fighters)
+
+
 def out_of_turn(status: Status) -> list[str]:
     """Each option that can be sent unasked, and by whom."""
     names, who = names_in(status), dict[str, list[str]]()
@@ -61,6 +66,8 @@ def legal(param: Parameter, status: Status) -> tuple[str, ...]:
 def example(prompt: Prompt, status: Status) -> str:
     """A line that would answer it."""
     name = as_word(names_in(status)[prompt.fighter])
+    if wants_a_total(prompt, status):
+        return f"{name}: roll TOTAL"
     if prompt.kind == "roll":
         return f"{name}: roll {' '.join(['FACE'] * len(prompt.dice)) if len(prompt.dice) < 4 else 'FACE…'}"
     return f"{name}: {' '.join(_sample(prompt.options[0], status))}"
@@ -105,6 +112,8 @@ def _syntax(param: Parameter, status: Status, legend: dict[str, tuple[str, ...]]
     values, label = legal(param, status), param.name.upper()
     if param.kind == "flag":
         return f"[{param.name}]"
+    if param.amount:
+        return label
     if param.kind == "number":
         return f"{param.min}–{param.max}"
     if param.among and param.required and legend.setdefault(label, values) == values:

@@ -165,6 +165,13 @@ def _print_report(found: audit.Report) -> None:
             say()
             rows = [[tally.name or "(unseen)", tally.voided, tally.restored] for tally in tallies]
             table([title, "Voided", "Brought back"], rows, right={1, 2})
+    if found.on_trust:
+        say()
+        rows = [[each.name, each.totals, each.settled] for each in found.on_trust]
+        table(["Taken on trust", "Totals", "Settled blows"], rows, right={1, 2})
+    for each in found.on_trust:
+        for roll in each.unlikely:
+            say(f"{each.name}'s sheet could not give {roll}", hang=2)
 
 
 def _read_checkpoint(file: str) -> bytes:

@@ -66,12 +66,13 @@ def _with_its_file(said: object, folder: Path | None, writer: Writer) -> Any:
     from roundlog.loading import joins  # the file readers slow every start-up
 
     with writer.lock:
-        opened = writer.catch_up().combat.opened
+        combat = writer.catch_up().combat
+    opened = combat.opened
     rules, roster = systems.load(opened.rules), CampaignView(writer.store, writer.row.campaign, systems.load)
     if character := joins.from_the_roster(word, folder, opened, roster):
         return cmd.checked(character)
     try:
-        if creature := joins.from_the_bestiary(word, folder, rules, roster):
+        if creature := joins.from_the_bestiary(word, folder, rules, roster, combat.fighters.values()):
             return cmd.checked(creature)
         return said if folder is None else cmd.checked(joins.with_sheets(word, folder, rules))
     except Refusal as refusal:

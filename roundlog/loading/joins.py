@@ -1,16 +1,19 @@
 """The GM's `join`, completed from the file, character or creature that it names."""
 
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
-from roundlog.core.language.names import slug
+from roundlog.core.language.names import numbered, slug
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal
 from roundlog.events.vocabulary import FightOpened
 from roundlog.loading import systems
 from roundlog.loading.shelf import Shelf, names_a_file
+from roundlog.projections.combat import Combatant
 from roundlog.replay.campaign.view import CampaignView, as_written
 
 
@@ -39,10 +42,21 @@ def from_the_roster(
 
 
 def from_the_bestiary(
-    join: cmd.Join, folder: Path | None, rules: AnyRules, roster: CampaignView
+    join: cmd.Join, folder: Path | None, rules: AnyRules, roster: CampaignView, present: Collection[Combatant]
 ) -> cmd.Join | None:
     """A join that names one of the campaign's creatures where there is no such file, with its sheet."""
     name = f"{join.file} {join.name}".strip()
     if not roster.held.creatures or names_a_file(join.file, folder):
         return None
-    return replace(join, file="", name="", fighters=(roster.creature(name, rules),))
+    sheet = roster.creature(name, rules)
+    return replace(join, file="", name="", fighters=(sheet,), side=join.side or _side_for(sheet, present))
+
+
+def _side_for(creature: Mapping[str, Any], present: Collection[Combatant]) -> str:
+    """The side that its kind is on, or else the only one against the party. Empty leaves it its own."""
+    kind = slug(creature["name"])
+    if kin := [each for each in present if slug(numbered(each.name)[0]) == kind]:
+        return kin[0].side
+    sides = {each.side for each in present}
+    foes = sides - {each.side for each in present if each.origin}
+    return foes.pop() if len(foes) == 1 and creature.get("side") not in sides else ""

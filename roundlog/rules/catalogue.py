@@ -19,6 +19,8 @@ class System(Struct, frozen=True):
     summary: str = ""
     version: int | None = None
     fault: str | None = None
+    has_tactics: bool = True
+    """Whether it settles its own blows, and so has odds."""
 
 
 class Field(Struct, frozen=True):
@@ -87,7 +89,7 @@ def _system(name: str) -> System:
         rules = load(name)
     except Refusal as refusal:
         return System(name, fault=refusal.message)
-    return System(name, summary_of(rules), rules.version)
+    return System(name, summary_of(rules), rules.version, has_tactics=rules.has_tactics)
 
 
 def _described(table: FieldsShape) -> tuple[Field, ...]:

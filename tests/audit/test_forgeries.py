@@ -112,7 +112,7 @@ def test_a_loaded_die_with_every_consequence_played_fairly(tmp_path, monkeypatch
             seq = fight.do(f"gm: roll {fight.status().fighters[0].id} d20 secret").status.entry
         fight.play_out()
         assert verified(path).ok  # nothing can show it while the secret is kept
-        fight.do("gm: close")
+        fight.do("gm: unveil")
     assert first_fault(path) == (seq, "dice")
 
 
@@ -257,7 +257,7 @@ def test_a_command_that_the_rules_would_refuse(path):
 )
 def test_an_opening_that_no_fight_file_could_give(path, change):
     with rewriting(path) as entries:
-        change(*entries[0]["events"][1:3])
+        change(*entries[0]["events"][2:4])
     assert first_fault(path) == (1, "rules")
 
 

@@ -57,13 +57,13 @@ def test_a_cut_changes_later_dice_and_outlasts_undo(log):
 
 def test_closing_reveals_the_secret_and_playing_on_opens_a_new_epoch(log):
     fight = log.start(duel(dice="engine"))
-    [epoch] = [e for e in next(fight.entries()).events if isinstance(e, roundlog.events.EpochOpened)]
+    epoch, _ = [e for e in next(fight.entries()).events if isinstance(e, roundlog.events.EpochOpened)]
     play(fight, "gm: roll Mara d20")
     [revealed] = fight.do("gm: close").events
     secret = bytes.fromhex(revealed.secret)
     assert drawing.commitment_to(secret) == epoch.commitment
     assert faces(fight) == [(drawing.face(secret, "", 0, 20),)]
-    with refused("not_possible", "closed already"):
+    with refused("not_possible", "gm: unveil"):
         fight.do("gm: close")
     reopened = fight.do("gm: roll Mara d20").events[0]
     assert isinstance(reopened, roundlog.events.EpochOpened) and reopened.commitment != epoch.commitment

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from roundlog import LogEntry, Outcome, Prompt, Status
+from roundlog.cli.asking import wants_a_total
 from roundlog.cli.wording import names_in
 from roundlog.commands import Answer, Roll
 
@@ -12,8 +13,15 @@ from roundlog.commands import Answer, Roll
 class _Kept:
     faces: tuple[int, ...]
     blow: str
-    purposes: tuple[str, ...]  # what they may be for next
+    purposes: tuple[str, ...] = ()  # what they may be for next. At first, any roll of the deed
     is_told: bool = False
+
+    def is_for(self, prompt: Prompt) -> bool:
+        return prompt.purpose in self.purposes if self.purposes else not prompt.purpose.endswith(_FORCED)
+
+
+_NEXT = {"attack": ("damage",), "damage": ("damage", "attack")}  # so that damage is no later ray's attack
+_FORCED = ("save", "concentration", "endurance")  # rolls that something else calls for in mid-blow
 
 
 class Ahead:
@@ -23,11 +31,10 @@ class Ahead:
         self._kept: dict[str, _Kept] = {}
         self._unused: list[tuple[str, tuple[int, ...]]] = []
 
-    def keep(self, faces: tuple[int, ...], answer: Answer, asked: Prompt, outcome: Outcome) -> None:
+    def keep(self, faces: tuple[int, ...], answer: Answer, outcome: Outcome) -> None:
         self.drop(answer.fighter)
         blows = sorted(outcome.blows, key=lambda blow: (blow.actor == answer.fighter, not blow.done))
-        purposes = ("attack", answer.option, asked.purpose)
-        self._kept[answer.fighter] = _Kept(faces, blows[-1].id if blows else "", purposes)
+        self._kept[answer.fighter] = _Kept(faces, blows[-1].id if blows else "")
         if not blows:
             self.drop(answer.fighter)
 
@@ -41,9 +48,10 @@ class Ahead:
     def next_roll(self, status: Status) -> Roll | None:
         for prompt in status.prompts:
             kept = self._kept.get(prompt.fighter)
-            if kept and prompt.kind == "roll" and prompt.purpose in kept.purposes:
-                faces, kept.faces = kept.faces[: len(prompt.dice)], kept.faces[len(prompt.dice) :]
-                kept.purposes = ("damage",) if prompt.purpose in ("attack", "damage") else ()
+            if kept and prompt.kind == "roll" and kept.is_for(prompt):
+                count = 1 if wants_a_total(prompt, status) else len(prompt.dice)
+                faces, kept.faces = kept.faces[:count], kept.faces[count:]
+                kept.purposes = _NEXT.get(prompt.purpose, ())
                 if not (kept.faces and kept.purposes):
                     self.drop(prompt.fighter)
                 return Roll(prompt.fighter, faces, prompt=prompt.id)

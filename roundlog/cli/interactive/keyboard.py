@@ -13,7 +13,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from roundlog import Refusal, Status
-from roundlog.cli import board, wording
+from roundlog.cli import asking, board, wording
 from roundlog.cli.interactive import screen
 from roundlog.cli.interactive.completion import completions
 from roundlog.cli.interactive.manual import reminder
@@ -109,5 +109,7 @@ def _hint(status: Status) -> str:
             return f"Type the faces · `dice {fighter.side} engine` lets them roll for themselves"
         several = sum(prompt.kind == "roll" for prompt in status.prompts) > 1
         faces = "the faces, for one or all in a row" if several else "the faces, before any bonus"
+        if asking.wants_a_total(status.prompts[0], status):
+            faces = "the total, such as 23 or 25 nat 20" if status.prompts[0].has_natural else "the total"
         return f"Type {faces} · auto · undo · help · quit"
     return "Tab completes · auto · undo · dispute · help · quit" if status.prompts else "help · quit"

@@ -10,7 +10,7 @@ from roundlog.cli.history import history, print_history
 from roundlog.cli.interactive.ahead import Ahead
 from roundlog.cli.interactive.blows import with_numbers
 from roundlog.cli.interactive.manual import print_help
-from roundlog.cli.interactive.shorthand import expand, split_faces, split_word
+from roundlog.cli.interactive.shorthand import expand, names_a_fighter, split_faces, split_word
 from roundlog.cli.output import print_refusal, say
 from roundlog.cli.sheets import print_sheets
 from roundlog.names import find_keyword, keyword
@@ -111,7 +111,8 @@ class Session:
     def _obey(self, line: str) -> None:
         verb, rest = split_word(line)
         offered = [offer.name for prompt in self.status.prompts for offer in prompt.options]
-        match "help" if verb == "?" else None if find_keyword(verb, offered) else verb.lower():
+        wants_help = verb == "?" or (verb.lower() == "help" and not names_a_fighter(rest, self.status))
+        match "help" if wants_help else None if find_keyword(verb, offered) else verb.lower():
             case "help":
                 print_help(rest, self.words)
             case "quit" | "exit" | "q" if not rest:
@@ -141,8 +142,7 @@ class Session:
         for command in self._commands(line):
             outcome = self._send(command, by)
             if faces and isinstance(command, commands.Answer):
-                asked = next(prompt for prompt in self.status.prompts if prompt.id == command.prompt)
-                self._ahead.keep(faces, command, asked, outcome)
+                self._ahead.keep(faces, command, outcome)
                 self._whole_line = range(outcome.entry, outcome.status.entry + 1)
 
     def _commands(self, line: str) -> Sequence[commands.Command]:

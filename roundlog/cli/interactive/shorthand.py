@@ -7,7 +7,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from roundlog import FighterStatus, Offer, Parameter, Prompt, Refusal, Status, dice, language, limits
-from roundlog.cli.asking import in_quotes, question
+from roundlog.cli.asking import in_quotes, question, wants_a_total
 from roundlog.cli.viewers import named
 from roundlog.commands import Answer, Command, Roll
 from roundlog.names import did_you_mean, find_keyword, keyword, listed, quoted, slug
@@ -15,9 +15,10 @@ from roundlog.names import did_you_mean, find_keyword, keyword, listed, quoted, 
 TABLE_WORDS = ("undo", "redo", "dispute", "cut")
 _WORDS = [word.verb for word in language.words()]
 # `roll` answers a prompt, and a `close` that was meant as `quit` could not be taken back.
-GM_WORDS = (*(word for word in _WORDS if word not in ("roll", "close", *TABLE_WORDS)), "trigger")
+GM_WORDS = (*(word for word in _WORDS if word not in ("roll", "close", "unveil", *TABLE_WORDS)), "trigger")
 
 _FACES = re.compile(r"\d[\d\s,]*")
+_RESULT = re.compile(r"(total|final|face)=|-\d+$|\d+\s+nat(ural)?\b", re.IGNORECASE)
 _COPY = re.compile(r"(.+)-([0-9]+)")
 _SPEAKER = re.compile(r'\s*"?([^:："]+)"?\s*[:：]\s*(.*)', re.DOTALL)
 
@@ -57,6 +58,7 @@ def split_faces(line: str, status: Status) -> tuple[str, tuple[int, ...]]:
     decision = next((p for p in status.prompts if p.options and speaker in (None, p.fighter)), None)
     if decision is None or len(line) > limits.LINE_LENGTH or _is_a_word(verb, tail, status):
         return line, ()
+    verb, tail = _longest_name(verb, tail, decision)
     offers = _offers_for(verb, tail, decision, status)
     if len(offers) != 1 or any(_takes_numbers(param) for param in offers[0].params):
         return line, ()
@@ -74,7 +76,7 @@ def split_faces(line: str, status: Status) -> tuple[str, tuple[int, ...]]:
 
 
 def _takes_numbers(param: Parameter) -> bool:
-    return param.kind == "number" or (param.kind == "text" and param.required)
+    return param.required and param.kind in ("number", "text")
 
 
 def _ends_a_value(words: list[str], offer: Offer, status: Status) -> bool:
@@ -112,6 +114,13 @@ def split_speaker(line: str, status: Status) -> tuple[str | None, str]:
     return None, line.lstrip()
 
 
+def names_a_fighter(text: str, status: Status) -> bool:
+    first = slug(split_word(text)[0])
+    return bool(first) and any(
+        first in fighter.id.split("-") or _fighter(text, [fighter]) for fighter in status.fighters
+    )
+
+
 def _fighter(typed: str, fighters: Sequence[FighterStatus]) -> FighterStatus | None:
     """As `named`, and `g2` or `2` for Goblin 2."""
     short = re.fullmatch(r"(\D*?)-?(\d+)", slug(typed))
@@ -144,7 +153,7 @@ def _answers(said: str, prompts: list[Prompt], status: Status) -> Sequence[Comma
     """Faces go to the first rolls among the prompts, and an option to the first decision."""
     (verb, tail), numbers = split_word(said), bool(_FACES.fullmatch(said))
     rolls = [prompt for prompt in prompts if prompt.kind == "roll"]
-    if rolls and (numbers or said.lower().startswith("total=")):
+    if rolls and (numbers or _RESULT.match(said)):
         return _rolls(said, rolls, status)
     if rolls and keyword(verb) == "roll":
         return _rolls(tail, rolls, status)
@@ -190,16 +199,19 @@ def _offers_for(verb: str, tail: str, prompt: Prompt, status: Status) -> list[Of
 
 def _rolls(typed: str, prompts: list[Prompt], status: Status) -> list[Roll]:
     """Faces for the first prompt, or for several in a row if there are exactly enough of them."""
+    typed = re.sub(r"\bnat(?:ural)?\s*=?\s*", "natural=", typed, flags=re.IGNORECASE)  # as in `25 nat 20`
     said = language.parse(f"{prompts[0].fighter}: roll {typed}")
     if not isinstance(said, Roll):
         raise Refusal("impossible_face", f"{quoted(typed)} is not a die's face.", "Type each die's face.")
     answers, used = [], 0
-    for prompt in prompts:
-        faces, used = said.faces[used : used + len(prompt.dice)], used + len(prompt.dice)
+    for prompt in prompts if said == Roll(said.fighter, said.faces) else ():
+        count = 1 if wants_a_total(prompt, status) else len(prompt.dice)
+        faces, used = said.faces[used : used + count], used + count
         answers.append(Roll(prompt.fighter, faces, prompt=prompt.id))
         if used == len(said.faces):
             for answer, asked in zip(answers, prompts, strict=False):
-                _check(answer, asked, status)
+                if not wants_a_total(asked, status):
+                    _check(answer, asked, status)
             return answers
     return [replace(said, prompt=prompts[0].id)]
 
@@ -243,9 +255,9 @@ def _first_value(
 
 
 def _not_understood(verb: str, status: Status) -> Refusal:
-    if keyword(verb) == "close":
-        hint = "Type `gm: close` to do that, or `quit` to leave."
-        return Refusal("bad_line", "Closing reveals the dice secret, and cannot be undone.", hint)
+    if keyword(verb) in ("close", "unveil"):
+        hint = f"Type `gm: {keyword(verb)}` to do that, or `quit` to leave."
+        return Refusal("bad_line", "That reveals the dice secret, and cannot be undone.", hint)
     if not status.prompts:
         why = "The fight is over" if status.phase == "ended" else "Nothing is asked of you"
         hint = f"{did_you_mean(verb, [*TABLE_WORDS, *GM_WORDS, 'quit'])}`help` lists what can be typed."

@@ -23,8 +23,14 @@ class Draws(Struct, frozen=True):
 
 @routes.add("POST", "/v1/campaign/close", who="gm", work="write")
 def close_campaign(call: Call) -> Closed:
-    """Reveal every dice secret that the campaign still keeps."""
+    """Reveal the secrets behind the campaign's open dice. Hidden rolls stay hidden."""
     return Closed(audit.close(call.log, call.campaign, seat=call.seat))
+
+
+@routes.add("POST", "/v1/campaign/unveil", who="gm", work="write")
+def unveil_campaign(call: Call) -> Closed:
+    """Reveal the secrets behind the hidden dice as well, so that anyone can work out every secret roll."""
+    return Closed(audit.unveil(call.log, call.campaign, seat=call.seat))
 
 
 @routes.add("GET", "/v1/fights/{id}/draws", work="report")

@@ -12,7 +12,7 @@ const ALGORITHM = "hmac-sha256/1";
  * @property {string} commitment
  * @property {string} mix
  * @property {boolean} cut Whether this page had cut the dice since the commitment.
- * @property {boolean} skips Whether dice that this seat could not see may have been drawn just before.
+ * @property {boolean} skips Whether unseen dice may have been drawn just before, from an older log's one secret.
  * @typedef {ReturnType<typeof unrolled>} Dice
  */
 
@@ -27,6 +27,7 @@ export function unrolled() {
     seeded: false,
     lastRoll: 0,
     skips: false,
+    split: false, // hidden dice have a secret of their own, so none is ever skipped
     counter: 0, // after the last die that was checked
     /** @type {SeenRoll[]} */
     waiting: [],
@@ -42,7 +43,8 @@ export function unrolled() {
 export function note(dice, { seq, events }) {
   dice.seq = seq;
   for (const event of events) {
-    if (event.type === "epoch_opened") {
+    if (event.type === "epoch_opened" && event.hidden) dice.split = true;
+    else if (event.type === "epoch_opened") {
       const commitment = event.algorithm === ALGORITHM ? event.commitment : "";
       Object.assign(dice, {
         commitment,
@@ -54,20 +56,20 @@ export function note(dice, { seq, events }) {
       dice.mix = toHex(sha256(`${dice.mix}:${event.words}`));
       dice.cut ||= event.words === dice.words;
     } else if (event.type === "secret_revealed") {
-      dice.commitment = "";
+      if (!event.hidden) dice.commitment = "";
       dice.secrets[event.commitment] = event.secret;
     } else if (event.type === "rolled" && !event.carried) noteRoll(dice, event);
   }
 }
 
 /** @param {Dice} dice @param {Rolled} rolled */
-function noteRoll(dice, { roll, dice: sides, faces, source, kept = [] }) {
+function noteRoll(dice, { roll, dice: sides, faces, source, kept = [], hidden }) {
   const { commitment, mix, cut, tally } = dice;
-  const unseen = roll - dice.lastRoll - 1 + Number(source === "engine" && !sides.length);
-  [dice.lastRoll, dice.skips] = [roll, dice.skips || unseen > 0];
+  const unseen = roll - dice.lastRoll - 1 + Number(source === "engine" && (hidden || !sides.length));
+  [dice.lastRoll, dice.skips] = [roll, dice.skips || (unseen > 0 && !dice.split)];
   tally.unseen += unseen;
   if (source !== "engine") tally.typed++;
-  else if (sides.length) {
+  else if (sides.length && !hidden) {
     const drawn = (/** @type {number[]} */ all) => all.filter((_, place) => !kept.includes(place));
     dice.waiting.push({
       roll,
@@ -88,7 +90,7 @@ export function isDue({ waiting, secrets }) {
 }
 
 /**
- * The page counts the dice itself, and takes the host's word for the count only after unseen rolls.
+ * The page counts the dice itself. It takes the host's word for the count only after a roll that `skips`.
  * @param {Dice} dice @param {Record<number, number>} draws The dice counter at each roll.
  */
 export function check(dice, draws) {

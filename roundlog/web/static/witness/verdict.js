@@ -1,7 +1,7 @@
 // What the witness has to tell a player, and the GM's one control for it.
 
 import { download, post } from "../api.js";
-import { form, submitButton } from "../forms/controls.js";
+import { chip, form, submitButton } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
 import { openDialog } from "../common/dialog.js";
 import { fill, h } from "../common/dom.js";
@@ -92,8 +92,9 @@ function findings({ faults, tally: { checked, uncut, unseen, typed }, waiting, s
 
 export function endTheNight() {
   const refusals = outlet();
+  let hiddenToo = false;
   async function reveal() {
-    const { fights } = await post("campaign/close", {});
+    const { fights } = await post(`campaign/${hiddenToo ? "unveil" : "close"}`, {});
     const told = fights.length
       ? `The secret is revealed for ${counted(fights.length, "fight")}. Each player’s page now checks its dice.`
       : "Every secret was revealed already.";
@@ -103,11 +104,8 @@ export function endTheNight() {
     {},
     () => refusals.attempt(reveal),
     h("p", {}, "This reveals the secret behind the dice so far, so that each player’s page can check them."),
-    h(
-      "p",
-      { class: "quiet" },
-      "A determined player could then work out your secret rolls. A fight that goes on gets a new secret.",
-    ),
+    h("p", { class: "quiet" }, "Your secret rolls stay secret. A fight that goes on gets a new secret."),
+    chip({ type: "checkbox", onchange: () => (hiddenToo = !hiddenToo) }, "Reveal my secret rolls too"),
     refusals.element,
     submitButton("Reveal the dice"),
   );
