@@ -1,11 +1,13 @@
 """The tracker, for any game."""
 
+import tomllib
+
 import pytest
 
 import roundlog
 from roundlog import audit, campaign, odds, reviews
 
-from support import asked, bundled, fighter, play, refused, sheet
+from support import ROOT, asked, bundled, fighter, play, refused, sheet
 
 ANN = roundlog.Seat("Ann", "player", frozenset({"ana"}))
 
@@ -133,6 +135,12 @@ def test_a_player_settles_blows_only_with_real_dice_or_leave(raid):
     with pytest.raises(roundlog.Refusal):
         raid.do("Ana: hit Bo 1", seat=ANN)
     assert [(each.name, each.settled) for each in audit.report([raid]).on_trust] == [("Ana", 3)]
+
+
+def test_the_example_in_the_manual(log):
+    page = (ROOT / "docs" / "rules" / "tracker.md").read_text(encoding="utf-8")
+    fight = log.start(tomllib.loads(page.split("```")[1].removeprefix("toml")))
+    assert (hp(fight), fight.status().round) == ([13, 28], 2) and "13 HP and the troll on 28" in page
 
 
 def test_it_has_statistics_and_a_replay_but_no_odds(raid):
