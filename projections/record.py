@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
-from roundlog.events.entry import Entry
+from roundlog.events.entry import Entry, Revision
 
 
 class Challenge(Struct, frozen=True):
@@ -21,6 +21,7 @@ class Record(Struct):
     """Fold only onto a `copy()` of one that others can see."""
 
     seq: int = 0
+    revision: Revision = Revision(0, 0)  # of the latest entry
     head: int = 0  # the timeline entry that play stands at
     redo: tuple[int, ...] = ()  # the heads that undo has left, latest last
     moved: int = 0  # the latest entry that moved the head by a jump
@@ -50,7 +51,7 @@ class Record(Struct):
 
     def note(self, entry: Entry) -> "Record":
         """Apply an entry in place."""
-        self.seq = entry.seq
+        self.seq, self.revision = entry.seq, Revision(entry.engine, entry.rules)
         if entry.onto is not None:
             if entry.onto != self.head:
                 self.moved = entry.seq

@@ -14,7 +14,7 @@ END = "end"
 
 
 def decide(command: Decidable, now: Situation) -> Draft:
-    record, sight, dice = now.record, now.sight, now.dice
+    record, dice = now.record, now.dice
     match command:
         case cmd.Answer() if fighter := _retracting(command, now):
             return retracting.retract(fighter, now)
@@ -23,9 +23,9 @@ def decide(command: Decidable, now: Situation) -> Draft:
         ):
             return now.recorded(cmd.Answer(fighter, END))
         case cmd.Answer() | cmd.Roll():
-            return now.played(play.answer(command, now.referee, record, sight, dice))
+            return now.playing(lambda sight: play.answer(command, now.referee, record, sight, dice))
         case tuple():
-            return now.played(now.referee.open(command, dice))._replace(back=None)
+            return now.playing(lambda _: now.referee.open(command, dice))._replace(back=None)
         case cmd.Resume():
             return _resume(command, now)
         case cmd.Undo():
@@ -51,7 +51,9 @@ def decide(command: Decidable, now: Situation) -> Draft:
         case cmd.Close():
             return now.recorded(command)
         case _:
-            return now.played(now.referee.speak(command, now.by, record.seq + 1, sight, dice, record.rolls))
+            return now.playing(
+                lambda sight: now.referee.speak(command, now.by, record.seq + 1, sight, dice, record.rolls)
+            )
 
 
 def _has_an_attack_open(now: Situation) -> bool:
@@ -62,7 +64,7 @@ def _has_an_attack_open(now: Situation) -> bool:
 def _resume(command: cmd.Resume, now: Situation) -> Draft:
     if now.record.head != command.after or not now.combat.paused:
         raise Refusal("stale_entry", "Play has moved on since it paused.", "Look at the status.")
-    draft = now.played(now.referee.resume(command, now.combat, now.dice, now.record.rolls))
+    draft = now.playing(lambda sight: now.referee.resume(command, sight.combat, now.dice, now.record.rolls))
     return draft._replace(
         back=now.timeline.entry(command.after).back or command.after
     )  # one undo for the lot

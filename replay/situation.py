@@ -1,6 +1,6 @@
 """What a command is decided from, and what deciding it gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from roundlog.core.dice.drawing import Dice
@@ -44,10 +44,11 @@ class Situation(NamedTuple):
             raise self.rules
         return self.rules
 
-    def played(self, play: Play) -> Draft:
-        """The next entry on the timeline."""
-        head = self.record.head
-        return Draft(play.command, play.events, self.combat, play.combat, onto=head, back=head)
+    def playing(self, play: Callable[[Sight], Play]) -> Draft:
+        """The next entry on the timeline. It begins with whatever migration an old fight needs."""
+        head, migration = self.record.head, self.referee.migrated(self.combat)
+        command, events, after = play(self.sight.at(migration.combat) if migration.events else self.sight)
+        return Draft(command, migration.events + events, self.combat, after, onto=head, back=head)
 
     def recorded(self, command: cmd.Sendable, *events: ev.RecordEvent) -> Draft:
         """An entry for the record alone, which leaves play where it is."""

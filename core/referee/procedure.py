@@ -71,16 +71,19 @@ class Procedure:
         self.questions.begin(combat.carry if later is None else later, amendment)
         self.decisions.begin()
         self.rolls.begin(dice, rolls)
-        self.agenda[:] = map(self._typed, combat.facts.get(AGENDA, ()))
+        self.agenda[:] = map(self.step_from, combat.facts.get(AGENDA, ()))
         self._steps_this_round = 0
         self._allowed = {}
 
     def finish(self) -> None:
         self._last_asked = self.scene.combat, self.just_asked()
+        self.store_agenda()
+        self.decisions.finish()
+
+    def store_agenda(self) -> None:
         stored = self.scene.stored(list(self.agenda)) if self.agenda else None
         if stored != self.scene.combat.facts.get(AGENDA):
             self.scene.emit(ev.FactSet(AGENDA, stored))
-        self.decisions.finish()
 
     def just_asked(self) -> dict[int, Asked]:
         """What was asked after the last change still holds, and working out options is much of a command."""
@@ -111,10 +114,10 @@ class Procedure:
 
     def pending(self, combat: Combat) -> list[object]:
         stored = [*(prompt.step for prompt in combat.prompts.values()), *combat.facts.get(AGENDA, ())]
-        return list(map(self._typed, stored))
+        return list(map(self.step_from, stored))
 
     def question_at(self, prompt: ev.Prompted) -> Question:
-        question = self._typed(prompt.step)
+        question = self.step_from(prompt.step)
         assert isinstance(question, Question)
         return question
 
@@ -135,7 +138,7 @@ class Procedure:
             self.agenda.queue(self._called_for())
             return
         scene, steps = self.scene, self._called_for() + in_order(following)
-        steps += map(self._typed, scene.combat.facts.get(ASIDES, {}).get(action, ()))
+        steps += map(self.step_from, scene.combat.facts.get(ASIDES, {}).get(action, ()))
         # Questions are asked side by side, but a plain step may need their answers.
         while steps and (isinstance(steps[0], Question | Together) or not self._must_wait(action)):
             step = steps.pop(0)
@@ -342,9 +345,9 @@ class Procedure:
                 self._allowed[change] = phases.advance(*change)
             self.scene.emit(ev.PhaseEntered(self._allowed[change]))
 
-    def _typed(self, stored: Mapping[str, Any]) -> Any:
+    def step_from(self, stored: Mapping[str, Any]) -> Any:
         if "step" not in stored:
-            return Together([self._typed(question) for question in stored["questions"]])
+            return Together([self.step_from(question) for question in stored["questions"]])
         return self.scene.typed(stored, self._kinds[stored["step"]])
 
 

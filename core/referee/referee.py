@@ -14,7 +14,7 @@ from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.grammar import Word
 from roundlog.core.language.names import find_keyword, listed
-from roundlog.core.referee import binding, offers
+from roundlog.core.referee import binding, migrating, offers
 from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.sheets import validation
@@ -65,6 +65,29 @@ class Referee:
         with self._blaming_the_rules:
             self._scene = self.scene_type(rules, Combat(opened))
             self.procedure = self.procedure_type(self._scene, tactic)
+        self.version = rules.version
+        self._last_migrated: tuple[Combat, Play] | None = None
+
+    def must_migrate(self, combat: Combat) -> bool:
+        """Whether a state holds the facts and steps of an earlier version, which the rules cannot read."""
+        return migrating.is_outdated(self._scene, combat)
+
+    def migrated(self, combat: Combat) -> Play:
+        """A state in the rule system's present terms, and the events that bring it there, if any.
+
+        Nothing is rolled or chosen, so a reader is shown the same prompts that the next entry will store.
+        """
+        if not self.must_migrate(combat):
+            return Play(cmd.Start(), [], combat)
+        if self._last_migrated is None or self._last_migrated[0] is not combat:
+            with self._blaming_the_rules:
+                self.procedure.begin(combat, NoDice(), 0, later=())
+                self.procedure.decisions.stop_after_the_carry()
+                migrating.migrate(self.procedure)
+                self.procedure.run()
+                self.procedure.store_agenda()
+            self._last_migrated = combat, Play(cmd.Start(), self._scene.events, self._scene.combat)
+        return self._last_migrated[1]
 
     def keep_ids(self, recorded: Sequence[ev.AnyEvent]) -> None:
         """Give newcomers their recorded ids. Beyond ASCII, a name's id depends on the version of Unicode."""
@@ -173,7 +196,9 @@ class Referee:
     ) -> Play:
         """Play `later` again from an earlier state. If it `stops`, nothing is chosen beyond that."""
         with self._blaming_the_rules:
-            self.procedure.begin(start.combat, dice, rolls, later, amendment)
+            migration = self.migrated(start.combat)
+            self.procedure.begin(migration.combat, dice, rolls, later, amendment)
+            self._scene.events += migration.events
             if stops:
                 self.procedure.decisions.stop_after_the_carry()
             self._ask_for_the_right_dice()
@@ -188,7 +213,7 @@ class Referee:
     def resolve(self, word: cmd.Word, combat: Combat) -> cmd.Word:
         """The GM's word with its names as the log keeps them, were it given in that state."""
         with self._blaming_the_rules:
-            self._scene.look_at(combat)
+            self._scene.look_at(self.migrated(combat).combat)
             return words.resolve(word, self._scene.sight, self.procedure)
 
     def pending(self, combat: Combat) -> list[object]:
@@ -208,7 +233,7 @@ class Referee:
     def ask(self, combat: Combat, question: Callable[[Scene], T]) -> T:
         """Ask the rule system about a state, which it must not change."""
         with self._blaming_the_rules:
-            self._scene.look_at(combat)
+            self._scene.look_at(self.migrated(combat).combat)
             return question(self._scene)
 
     def describe_roll(self, prompt: ev.Prompted, combat: Combat) -> RollTerms:
@@ -229,13 +254,14 @@ class Referee:
 
     def describe_words(self, sight: Sight) -> tuple[Word, ...]:
         with self._blaming_the_rules:
+            sight = sight.at(self.migrated(sight.combat).combat)
             self._scene.look_at(sight.combat)
             return words.describe(sight, self.procedure)
 
     def own_words(self, combat: Combat) -> list[str]:
         """The GM's words that the rule system adds."""
         with self._blaming_the_rules:
-            self._scene.look_at(combat)
+            self._scene.look_at(self.migrated(combat).combat)
             return words.own_words(self.procedure)
 
     def suggest(self, prompt: ev.Prompted, combat: Combat) -> cmd.Answer | cmd.Roll:
@@ -251,6 +277,8 @@ class Referee:
         scene = self._scene
         for event in opening:
             scene.emit(event)
+        if self.must_migrate(scene.combat):  # before its first step, a fight has nothing to convert
+            scene.emit(ev.Migrated(self.version))
         scene.lineup_changed()
         faults = validation.Faults()
         for field, fault in scene.rules.faults():

@@ -66,7 +66,7 @@ class Simulator:
             self._opening: list[ev.PlayEvent] = [position.opened, *joined]
         else:
             self._last_round += max(position.combat.round - 1, 0)
-            position = position._replace(combat=_unattended(position.combat))
+            position = position._replace(combat=_unattended(self._recording.migrated(position.combat).combat))
         self._position = position
 
     @cached_property

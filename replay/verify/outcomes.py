@@ -1,7 +1,7 @@
-"""Comparing what an earlier engine recorded with what this one gives.
+"""Comparing what another revision recorded with what this one gives.
 
-What happened must be the same. How the engine kept its place (facts, steps, the keys of actions) and which
-options it offered may differ, so the replay goes on from its own, and a forged one shows in what follows.
+What happened must be the same. The wording may differ, and so may how the engine kept its place (prompts,
+facts, steps and ids). So the replay goes on from its own events, and a forged fact shows in what follows.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -13,24 +13,51 @@ from roundlog.events.entry import Entry, Row
 from roundlog.replay.snapshots import OwnSnapshots
 from roundlog.replay.timeline import Timeline
 
+_COMPARED: dict[type, tuple[str, ...]] = {
+    ev.FighterJoined: ("fighter", "side", "hp", "max_hp", "status"),
+    ev.RoundStarted: ("round",),
+    ev.OrderSet: ("order",),
+    ev.TurnStarted: ("fighter",),
+    ev.TurnLost: ("fighter",),
+    ev.TurnDelayed: ("fighter", "after"),
+    ev.TurnHeld: ("fighter",),
+    ev.Decided: ("fighter", "option", "values"),
+    ev.Rolled: ("roll", "fighter", "dice", "faces", "total", "source"),
+    ev.AttackResolved: ("attacker", "target", "hit", "number"),
+    ev.HpChanged: ("fighter", "change", "hp", "absorbed"),
+    ev.TempHpSet: ("fighter", "temp_hp"),
+    ev.StatusChanged: ("fighter", "status"),
+    ev.Condition: ("name", "until_round", "until_turn", "turns", "turns_of", "hurt", "heal", "skip"),
+    ev.ConditionAdded: ("fighter", "condition"),
+    ev.ConditionRemoved: ("fighter", "name"),
+    ev.FactSet: ("fighter", "key", "value"),
+    ev.SheetEdited: ("fighter", "sheet", "max_hp"),
+    ev.SideChanged: ("fighter", "side"),
+    ev.ControlChanged: ("fighter", "dice", "auto", "always"),
+    ev.Revealed: ("fighter", "secret"),
+    ev.Intervened: ("command", "by", "entry"),
+    ev.FightEnded: ("winner",),
+    ev.DiceCut: ("words",),
+    ev.Disputed: ("roll", "fighter", "by", "reason"),
+    ev.Ruled: ("roll", "verdict", "reason", "voided"),
+    ev.Undone: ("to", "voided", "restored"),
+    ev.Redone: ("to", "voided", "restored"),
+}
+
 
 def outcomes(events: Iterable[ev.AnyEvent], gauges: Collection[str]) -> list[object]:
     """Of the facts, only `gauges` were ever shown."""
-    return [_outcome(e) for e in events if not isinstance(e, ev.FactSet) or (e.fighter and e.key in gauges)]
+    return [
+        _outcome(event)
+        for event in events
+        if type(event) in _COMPARED and (type(event) is not ev.FactSet or event.key in gauges)
+    ]
 
 
-def _outcome(event: ev.AnyEvent) -> object:
-    match event:
-        case ev.Prompted():
-            return replace(event, action="", step={}, options=())
-        case ev.Decided() | ev.Rolled() | ev.Intervened():
-            return replace(event, action="")
-        case ev.Unsealed():
-            return {"unsealed": outcomes(event.decisions, ())}
-        case ev.CarryHeld() | ev.Dropped():
-            return {str(event.__struct_config__.tag): outcomes(event.inputs, ())}
-        case _:
-            return event
+def _outcome(value: object) -> object:
+    if (fields := _COMPARED.get(type(value))) is None:
+        return value
+    return [type(value).__name__, *[_outcome(getattr(value, field)) for field in fields]]
 
 
 class ReplayedTimeline(Timeline):

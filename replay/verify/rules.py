@@ -2,20 +2,21 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from typing import Any
 
 import msgspec
 
 from roundlog.core.dice.drawing import TWO_SECRETS_SINCE, Dice, SplitDice
 from roundlog.core.kit import Choice, Decision, Option, OutOfTurn
-from roundlog.core.language.names import slug
+from roundlog.core.language.names import listed, slug
 from roundlog.core.referee import Referee
 from roundlog.core.referee.actions import action_now
 from roundlog.core.sheets import lineup, validation
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
-from roundlog.events.entry import FORMAT, Entry
+from roundlog.events.entry import ENGINE, RELEASES, Entry, Revision
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import drawn
@@ -76,32 +77,63 @@ class _Recording:
 
 
 class RulesCheck:
+    """An entry of today's revisions must come out the same. One of any other need only be tried."""
+
     def __init__(self, timeline: Timeline, load: LoadRules) -> None:
         self._timeline = timeline
         self._load = load
         self._referee: Referee | None = None
         self._recording = _Recording()
-        self._format = 1
+        self._revision = Revision(0, 0)
         self._own, self._own_combat = ReplayedTimeline(timeline), Combat()
-        self.unchecked: list[Unchecked] = []
+        self._absent: list[Unchecked] = []
+        self._differing: dict[Revision, list[int]] = {}
+        self._rules = ""
 
     @property
     def replays(self) -> bool:
         return self._referee is not None
 
+    @property
+    def unchecked(self) -> list[Unchecked]:
+        return self._absent + [_left_to(self._rules, *each) for each in self._differing.items()]
+
     def check(self, moment: Moment, entry: Entry) -> None:
         """The entry that follows a moment."""
-        if entry.format != self._format:
-            if not self._format < entry.format <= FORMAT:
-                raise Unsound("timeline", f"claims to be in format {entry.format}")
-            self.check_resumes(moment)  # the later engine played on from what was recorded
-            self._format, self._own = entry.format, ReplayedTimeline(self._timeline)
-        draft = self._draft(moment, entry)
-        if draft is None:
+        if isinstance(entry.command, cmd.Start):
+            self._open(opening_of(entry))
+        revision = Revision(entry.engine, entry.rules or self._revision.rules)
+        if revision != self._revision:
+            if revision.engine < self._revision.engine or revision.rules < self._revision.rules:
+                raise Unsound("timeline", "claims an earlier revision than the entry before it")
+            self.check_resumes(moment)  # the later revision played on from what was recorded
+            self._revision, self._own = revision, ReplayedTimeline(self._timeline)
+        is_todays = revision.engine == ENGINE and (
+            not self._referee or revision.rules == self._referee.version
+        )
+        try:
+            self._replay(moment, entry, exactly=is_todays)
+        except Unsound:
+            if is_todays:
+                raise
+            self._take_on_trust(entry.seq)
+
+    def check_resumes(self, moment: Moment) -> None:
+        """Playing on from what is recorded should ask what the replay would ask."""
+        if self._referee and self._own.replayed and not self._referee.must_migrate(moment.combat):
+            try:
+                same = self._referee.pending(moment.combat) == self._referee.pending(self._own_combat)
+            except Refusal:
+                same = False
+            if not same:
+                self._take_on_trust(moment.record.seq)
+
+    def _replay(self, moment: Moment, entry: Entry, *, exactly: bool) -> None:
+        if (draft := self._draft(moment, entry)) is None:
             return
         recorded = [e for e in entry.events if not isinstance(e, ev.EpochOpened | ev.SecretRevealed)]
         if _differ(recorded, draft.events):
-            if entry.format == FORMAT:
+            if exactly:
                 _compare_events(recorded, draft.events)
             gauges = draft.after.opened.gauges
             _compare_events(outcomes(recorded, gauges), outcomes(draft.events, gauges))
@@ -111,15 +143,10 @@ class RulesCheck:
             raise Unsound("rules", "lacks an engine roll that the rules call for")
         self._own_combat = draft.after
 
-    def check_resumes(self, moment: Moment) -> None:
-        """Playing on from what is recorded must ask what the replay would ask."""
-        if self._referee and self._own.replayed:
-            try:
-                same = self._referee.pending(moment.combat) == self._referee.pending(self._own_combat)
-            except Refusal:
-                same = False
-            if not same:
-                raise Unsound("rules", "leaves play at a step that the rules do not reach")
+    def _take_on_trust(self, seq: int) -> None:
+        """The replay goes on from what was recorded."""
+        self._differing.setdefault(self._revision, []).append(seq)
+        self._own = ReplayedTimeline(self._timeline)
 
     def _draft(self, moment: Moment, entry: Entry) -> Draft | None:
         self._recording = recording = _Recording(entry.events)
@@ -129,8 +156,8 @@ class RulesCheck:
         )
         try:
             command = opening_of(entry) if isinstance(entry.command, cmd.Start) else entry.command
-            if isinstance(command, tuple):
-                self._open(command)
+            if isinstance(command, tuple) and self._referee:
+                _check_opening(self._load(self._rules), command)
             if self._referee:
                 self._referee.keep_ids(entry.events)
             rules = self._referee or _RulesAbsent()
@@ -158,20 +185,32 @@ class RulesCheck:
         fighters = [event for event in opening if isinstance(event, ev.FighterJoined)]
         if len(opening) != len(fighters) + 1 or not isinstance(opened := opening[0], ev.FightOpened):
             raise Unsound("timeline", "does not open one fight")
+        self._rules, self._revision = opened.rules, Revision(0, opened.version)
         try:
-            rules = self._load(opened.rules)
-        except Refusal:
-            self._go_without(f"{quoted(opened.rules)} is not installed, or does not load")
-            return
-        if rules.version != opened.version:  # one that can play on from it may still have mended a rule
-            self._go_without(f"it began in version {opened.version} of {rules.name}, not {rules.version}")
-            return
-        if fault := next(_opening_faults(rules, opened, fighters), None):
-            raise Unsound("rules", "opens a fight that the rule system would not accept", fault)
-        self._referee = Referee(rules, opened, self._tactic)
+            self._referee = Referee(self._load(opened.rules), opened, self._tactic)
+        except Refusal as refusal:
+            why = f"{quoted(opened.rules)} is not installed, or does not load"
+            if refusal.code == "rules_version":
+                why = f"it is in version {opened.version} of {opened.rules}, which is not the one installed"
+            self._absent.append(Unchecked("rules_absent", f"Whether the rules give these events: {why}."))
 
-    def _go_without(self, why: str) -> None:
-        self.unchecked.append(Unchecked("rules_absent", f"Whether the rules give these events: {why}."))
+
+def _left_to(rules: str, revision: Revision, entries: list[int]) -> Unchecked:
+    runs = [[seq for _, seq in run] for _, run in groupby(enumerate(entries), lambda at: at[1] - at[0])]
+    spans = [str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs]
+    which = f"entr{'y' if len(entries) == 1 else 'ies'} {listed(spans, 'and', most=len(spans))}"
+    release = RELEASES.get(revision.engine, "a later roundlog")
+    copy = ", in a copy of the log from before it was upgraded" if revision.engine < ENGINE else ""
+    return Unchecked(
+        "other_revision",
+        f"Whether the rules of the time gave {which}, which today's rules play differently. "
+        f"To check, use {release} with version {revision.rules} of {rules}{copy}.",
+    )
+
+
+def _check_opening(rules: lineup.AnyRules, opening: Sequence[Any]) -> None:
+    if fault := next(_opening_faults(rules, opening[0], opening[1:]), None):
+        raise Unsound("rules", "opens a fight that the rule system would not accept", fault)
 
 
 def _opening_faults(

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 
 from roundlog.core.authority import authorise
@@ -16,7 +16,7 @@ from roundlog.core.referee import Referee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
-from roundlog.events.entry import FORMAT, Entry, row_for
+from roundlog.events.entry import ENGINE, FORMAT, Entry, row_for
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
@@ -24,6 +24,7 @@ from roundlog.library.campaigns import check_brought_back, check_namesakes, labe
 from roundlog.library.dice_box import DiceBox
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
+from roundlog.projections.combat import Combat
 from roundlog.projections.sight import Sight
 from roundlog.replay.decide import decide
 from roundlog.replay.situation import Draft, Situation
@@ -166,6 +167,12 @@ class Writer:
             rules = refusal
         return Situation(self.timeline, record, Sight(sender.seat, combat), sender.by, dice, rules)
 
+    def playable(self, combat: Combat) -> Combat:
+        """A state with the prompts that its next command will find open, which a migration may change."""
+        with suppress(Refusal):
+            return self.referee().migrated(combat).combat
+        return combat
+
     def referee(self) -> Referee:
         if self._referee is None:
             opened = self._opened or self.moment.combat.opened
@@ -188,7 +195,22 @@ def entry_of(draft: Draft, now: Situation, sender: Sender) -> Entry:
         request=sender.request,
         person=sender.seat.person,
         format=FORMAT,
+        engine=ENGINE,
+        rules=_rules_revision(draft, now),
     )
+
+
+def _rules_revision(draft: Draft, now: Situation) -> int:
+    """Revisions never go backwards. What needs no rules, such as an undo, keeps the last entry's."""
+    engine, last = now.record.revision
+    if engine > ENGINE:
+        raise Refusal("newer_format", "A later roundlog has played this fight.", "Upgrade to play on in it.")
+    installed = last if isinstance(now.rules, Exception) else now.rules.version
+    if installed < last and draft.onto is not None:
+        name = now.combat.opened.rules
+        message = f"Version {last} of {name} has played this fight, and version {installed} is installed."
+        raise Refusal("rules_version", message, f"Install version {last} or a later one to play on.")
+    return max(installed, last)
 
 
 def _check_fresh(expect: int | None, latest: int) -> None:

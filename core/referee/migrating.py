@@ -1,0 +1,48 @@
+"""Bringing a fight that an earlier version of its rule system left open into the present version."""
+
+from itertools import takewhile
+from typing import Any
+
+from roundlog.core.kit.scene import Scene
+from roundlog.core.referee.dealing import DealtRoll
+from roundlog.core.referee.procedure import AGENDA, ASIDES, Procedure
+from roundlog.core.referee.rolls import FreeRoll
+from roundlog.core.referee.ticks import EffectAmount, EffectsTick
+from roundlog.core.referee.turns import TurnClose, TurnGate, overrides
+from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combat
+
+# The engine's own steps, which no rule system's version changes.
+_ROLLS = {kind.__name__ for kind in (FreeRoll, DealtRoll, EffectAmount)}
+_BEFORE_A_TURN = {kind.__name__ for kind in (EffectsTick, EffectAmount, TurnGate)}
+
+
+def is_outdated(scene: Scene, combat: Combat) -> bool:
+    return 0 < combat.opened.version < scene.rules.version and overrides(scene.rules, "migrate")
+
+
+def migrate(procedure: Procedure) -> None:
+    """Have the rule system convert its facts and effects, and put its new steps in place of its old ones."""
+    scene, combat = procedure.scene, procedure.scene.combat
+    stale = [prompt for prompt in combat.prompts.values() if prompt.step["step"] not in _ROLLS]
+    queued: list[dict[str, Any]] = combat.facts.get(AGENDA, [])[::-1]
+    version = combat.opened.version
+    scene.emit(ev.Migrated(scene.rules.version))
+    for prompt in stale:
+        scene.emit(ev.PromptWithdrawn(prompt.prompt))
+    if ASIDES in combat.facts:
+        scene.emit(ev.FactSet(ASIDES, None))
+    steps = [prompt.step for prompt in stale] + [
+        one for each in queued for one in each.get("questions", [each])
+    ]
+    following = scene.rules.migrate(version, steps)
+    scene.next_steps.clear()  # converting an effect is not its beginning or its end
+    if combat.phase != "ended":
+        opening = takewhile(lambda step: step.get("step") in _BEFORE_A_TURN, queued)
+        closing = [step for step in queued if step.get("step") == TurnClose.__name__]
+        for part in (
+            list(map(procedure.step_from, closing)),
+            following,
+            list(map(procedure.step_from, opening)),
+        ):
+            procedure.agenda.queue(part)
