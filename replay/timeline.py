@@ -10,6 +10,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
+from roundlog.projections.story.grouping import Played
 from roundlog.replay.snapshots import EVERY, Moment, Snapshots, StoredSnapshots, beginning
 
 
@@ -20,6 +21,10 @@ class Frame(NamedTuple):
     entry: Entry
     before: Combat
     after: Moment
+
+    @property
+    def played(self) -> Played:
+        return Played(self.entry, self.before, self.after.combat)
 
 
 class Timeline:
@@ -47,6 +52,11 @@ class Timeline:
             record.note(entry)
             hash = row.hash
         return Moment(record, combat if folded == record.head else self.combat_at(record.head), hash)
+
+    def head_at(self, seq: int) -> int:
+        """The entry that play stood at just after an entry."""
+        entry = self.entry(seq)
+        return seq if entry.onto is not None else self.at(seq).record.head
 
     def combat_at(self, head: int) -> Combat:
         """The state at an entry on the timeline: back along its line to a snapshot, then forward."""

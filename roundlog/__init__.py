@@ -15,8 +15,6 @@ from roundlog.events.refusal import FieldFault, Refusal
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log, open
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview, Range
-from roundlog.projections.blows.recap import Recap
-from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change
 from roundlog.projections.descriptions import (
     Chip,
@@ -32,6 +30,8 @@ from roundlog.projections.descriptions import (
 from roundlog.projections.narration.lines import Line, condensed
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
+from roundlog.projections.story.model import Blow
+from roundlog.projections.story.recap import Recap
 
 __all__ = [
     "Blow",

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from roundlog.core.language.names import JOINERS
 from roundlog.events.refusal import Refusal
 from roundlog.library.results import LogEntry, Outcome, Preview
-from roundlog.projections.blows.recap import Recap
 from roundlog.projections.narration.lines import condensed, round_name
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
+from roundlog.projections.story.recap import Recap
 
 __all__ = ["LIMIT", "harmless", "narration", "pieces", "prompts", "recap", "refusal", "status"]
 

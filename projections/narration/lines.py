@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
+from roundlog.events.happenings import Happening
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration import rolls
 from roundlog.projections.narration.effects import ending, tell_effect, terms
@@ -142,6 +143,9 @@ class _LineWriter:
                 self.say("remark", f"Order: {', '.join(map(self.name, event.order))}")
             case ev.Remarked():
                 self.say("remark", event.text + bracketed(event.working))
+            case Happening():
+                deed, detail = event.words(self.name, None)
+                self.say("remark", f"{self.name(event.fighter)} {deed}{bracketed(detail)}")
             case ev.Unsealed():
                 for decision in event.decisions:
                     self.say("action", f"Declared: {self.decision(decision)}")
@@ -226,7 +230,8 @@ class _LineWriter:
         shown += [str(roll.total)] if roll and not just_told and roll.total is not None else []
         guards = ", ".join([f"{each.value:+} {each.name}" for each in event.guards])
         shown += [f"against {against}{bracketed(guards and f'with {guards}')}"] if against else []
-        outcome = "a hit" if event.hit else "stopped" if event.defended else "a miss"
+        hit = "a critical hit" if event.critical else "a hit"
+        outcome = (hit if event.hit else "stopped" if event.defended else "a miss") + bracketed(event.why)
         text = f"{self.name(event.attacker)} {event.verb} {self.name(event.target)}: "
         text += f"{' '.join(shown)}, {outcome}" if shown else outcome
         if roll and just_told:  # one line for the roll and its result

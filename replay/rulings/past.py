@@ -15,11 +15,11 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, impossible
-from roundlog.projections.blows.grouping import is_out_of_turn, takes_up
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
 from roundlog.projections.sight import Sight
+from roundlog.projections.story.grouping import is_out_of_turn, takes_up
 from roundlog.replay.situation import Situation
 from roundlog.replay.timeline import check_entry, opening_of
 

@@ -11,8 +11,8 @@ from roundlog.library import fight as blocking
 from roundlog.library.following import BATCH
 from roundlog.library.results import LogEntry
 from roundlog.library.viewers import Viewer
-from roundlog.projections.blows.views import Blow
 from roundlog.projections.status import Status
+from roundlog.projections.story.model import Blow
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from roundlog.events.entry import Entry, digest_of
 from roundlog.library.results import LogEntry, Outcome
-from roundlog.projections.blows.grouping import UNTOLD, Group, Played
-from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.narration.lines import Line
 from roundlog.projections.presenter import Presenter
 from roundlog.projections.sight import GM, Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Status
-from roundlog.replay.blows.entries import EntryBlows, EntryView
-from roundlog.replay.blows.history import BlowHistory, played_in
+from roundlog.projections.story.blows import BlowView
+from roundlog.projections.story.entries import EntryBlows, EntryView
+from roundlog.projections.story.grouping import UNTOLD, Group, Played
+from roundlog.projections.story.history import BlowHistory, by_round
+from roundlog.projections.story.model import Blow
 from roundlog.replay.timeline import Frame, Timeline
 
 
@@ -33,6 +34,7 @@ class Narrator:
     """Tells one fight. It is safe to share between threads."""
 
     def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
         self._history = BlowHistory(timeline)
         self._latest: _Told | None = None  # a sender's outcome, which the streams want next
 
@@ -82,16 +84,21 @@ class Narrator:
         return tuple([blow.title for blow in its_blows.lost(_view_of(GM))])
 
     def blows(self, seat: Seat, upto: int) -> Iterator[Blow]:
-        for _, groups in self._history.whole(upto):
+        for groups in by_round(frame.played for frame in self._timeline.live_frames(upto)):
             yield from _view_of(seat).blows(groups)
 
     def replay(self, presenter: Presenter, seat: Seat, upto: int) -> Iterator[tuple[Blow, Status]]:
         """The log keeps no state from inside an entry, so events are folded as far as each blow's last."""
         frames, combat, folded = deque[Frame](), Combat(), 0
-        for further, groups in self._history.whole(upto):
-            frames += further
+
+        def read() -> Iterator[Played]:
+            for frame in self._timeline.live_frames(upto):
+                frames.append(frame)
+                yield frame.played
+
+        for groups in by_round(read()):
             view = _view_of(seat)
-            for group in sorted(groups, key=lambda group: group.position):
+            for group in groups:
                 if (blow := view.blow(group)) is None:
                     continue
                 while frames[0].entry.seq < group.position[0]:
@@ -101,7 +108,7 @@ class Narrator:
                 yield blow, presenter.status(frames[0].after.record, combat)
 
     def _blows_in(self, frame: Frame) -> EntryBlows:
-        return EntryBlows(self._history, played_in(frame))
+        return EntryBlows(self._history, frame.played)
 
 
 def _view_of(seat: Seat) -> BlowView:

@@ -27,14 +27,14 @@ from roundlog.library.senders import Sender
 from roundlog.library.typed_forms import Sent, typed_form
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.library.writer import Writer
-from roundlog.projections.blows.recap import Recap, recap
-from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change, changes
 from roundlog.projections.descriptions import StatBlock
 from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Status
+from roundlog.projections.story.model import Blow
+from roundlog.projections.story.recap import Recap, recap
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline, check_entry
 

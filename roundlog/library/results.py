@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from roundlog.events.commands import Answer, Stored
-from roundlog.projections.blows.views import Blow
 from roundlog.projections.changes import Change
 from roundlog.projections.narration.lines import Line
 from roundlog.projections.sight import Seen
 from roundlog.projections.status import Lists, Prompt, Status
+from roundlog.projections.story.model import Blow
 
 
 class Outcome(Struct, frozen=True):

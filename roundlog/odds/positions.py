@@ -20,10 +20,11 @@ from roundlog.core.simulation import Midfight, Opening, Position, controlled
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.loading import systems
-from roundlog.projections.blows.views import Blow, BlowView
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Seat, Sight
-from roundlog.replay.blows.history import BlowHistory
+from roundlog.projections.story.blows import BlowView
+from roundlog.projections.story.history import by_round
+from roundlog.projections.story.model import Blow
 from roundlog.replay.timeline import Timeline, opening_of
 
 
@@ -98,9 +99,9 @@ class Positions:
 
 def _marked(timeline: Timeline, upto: int, seat: Seat) -> Iterator[tuple[Blow, Blow | None, _Mark]]:
     inputs: dict[int, list[int]] = {}  # by entry, how many there have been as of each event
-    for _, groups in BlowHistory(timeline).whole(upto):
+    for groups in by_round(frame.played for frame in timeline.live_frames(upto)):
         whole, view = BlowView(partial(Sight, GM)), BlowView(partial(Sight, seat))
-        for group in sorted(groups, key=lambda group: group.position):
+        for group in groups:
             as_seen = view.blow(group)
             if blow := (seat.role != "gm" and whole.blow(group)) or as_seen:
                 last = group.parts[-1]

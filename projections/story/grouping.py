@@ -4,6 +4,8 @@ A blow begins with a choice, a round or the GM's word, and ends when play next r
 None outlasts its round, so a round's entries are all that it takes to go on from any of them.
 """
 
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -266,6 +268,10 @@ class Grouping(Struct):
 
     def _is(self, id: str | None, sort: Sort) -> bool:
         return id is not None and self.groups[id].sort == sort
+
+
+def in_order(groups: Iterable[Group]) -> list[Group]:
+    return sorted(groups, key=attrgetter("position"))
 
 
 def is_out_of_turn(event: ev.AnyEvent) -> bool:

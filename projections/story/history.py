@@ -2,17 +2,27 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
+from typing import Protocol
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
-from roundlog.projections.blows.grouping import Group, Grouping, Played
 from roundlog.projections.combat import Combat, fold
-from roundlog.replay.timeline import Frame, Timeline
+from roundlog.projections.story.grouping import Group, Grouping, Played, in_order
 
 Groups = dict[str, Group]
 
 _KEPT = 8  # groupings, each of which holds on to a round's entries
+
+
+class Timeline(Protocol):
+    """What a story needs of a fight's tree of play."""
+
+    def entry(self, seq: int) -> Entry: ...
+    def line(self, head: int) -> Iterator[Entry]: ...
+    def head_at(self, seq: int) -> int: ...
+    def combat_at(self, head: int) -> Combat: ...
 
 
 class BlowHistory:
@@ -34,8 +44,8 @@ class BlowHistory:
         return grouping
 
     def at(self, head: int, combat: Combat | None = None) -> Grouping:
-        """`combat` is the state there, if it is known: a log that was restored may differ from memory."""
-        if (kept := self._kept.get(head)) and (kept[0].after is combat or kept[0].after == combat):
+        """`combat` is the state there, if it is known."""
+        if kept := self._recall(head, combat):
             return kept[1]
         since = []
         for entry in self.timeline.line(head):
@@ -49,26 +59,49 @@ class BlowHistory:
 
     def between(self, start: int, head: int) -> Groups:
         """The blows begun or changed after `start` on the line to `head`, as they stand there."""
-        since = []
-        for entry in self.timeline.line(head):
-            if entry.seq <= start:
-                break
-            since.append(entry)
+        if (kept := self._recall(head)) and kept[0].entry.onto == start:
+            return kept[1].changed.copy()
+        since = list(takewhile(lambda entry: entry.seq > start, self.timeline.line(head)))
         grouping, groups = self.at(start), Groups()
         for played in self._played(since[::-1]):
             grouping = grouping.after(played)
             groups |= grouping.changed
+            if played.entry.seq == head:
+                self._keep(played, grouping)
         return groups
 
-    def apart(self, one: int, other: int) -> tuple[Groups, Groups]:
-        """The blows that two lines of play do not share, as each line has them."""
+    def fork(self, one: int, other: int) -> int:
+        """The latest entry that two lines of play share."""
         heads, lines = [one, other], (self.timeline.line(one), self.timeline.line(other))
         while heads[0] != heads[1]:
             later = int(heads[1] > heads[0])
             heads[later] = next(lines[later]).onto or 0
-        first, second = self.between(heads[0], one), self.between(heads[0], other)
-        shared = self.begun_by(heads[0], first | second)
+        return heads[0]
+
+    def apart(self, one: int, other: int) -> tuple[Groups, Groups]:
+        """The blows that two lines of play do not share, as each line has them."""
+        fork = self.fork(one, other)
+        first, second = self.between(fork, one), self.between(fork, other)
+        shared = self.begun_by(fork, first | second)
         return shared | first, shared | second
+
+    def holding(self, head: int, is_wanted: Callable[[Entry, ev.AnyEvent], bool]) -> Group | None:
+        """The blow with the latest such event on the line to `head`."""
+        end = head  # no blow outlasts its round
+        for entry in self.timeline.line(head):
+            if any(is_wanted(entry, event) for event in entry.events):
+                groups = self.between(entry.onto or 0, end).values()
+                return next(
+                    (g for g in groups if any(is_wanted(p.played.entry, p.event) for p in g.parts)), None
+                )
+            if any(type(event) is ev.RoundStarted for event in entry.events):
+                end = entry.seq
+        return None
+
+    def played(self, seq: int) -> Played:
+        """An entry on the timeline, with the states on either side of it."""
+        kept = self._recall(seq)
+        return kept[0] if kept else next(self._played([self.timeline.entry(seq)]))
 
     def begun_by(self, head: int, later: Groups) -> Groups:
         """Those of some later blows that had begun by an entry, as they stood there."""
@@ -85,7 +118,7 @@ class BlowHistory:
         entry = self.timeline.entry(max(one, other))
         if entry.back != min(one, other) or not any(type(event) is ev.Ruled for event in entry.events):
             return None
-        return next(self._played([entry]))
+        return self.played(entry.seq)
 
     def replaced_by(self, ruling: Entry, left: Combat) -> Groups:
         """The blows that a ruling set out to play again, with those still held in the state that it left."""
@@ -97,24 +130,21 @@ class BlowHistory:
             return {id: each for id, each in held.items() if id not in played or id in groups} | groups
         return groups
 
-    def whole(self, upto: int) -> Iterator[tuple[list[Frame], list[Group]]]:
-        """The line in play at an entry, a round or so at a time: further frames, and the blows now over."""
-        grouping, frames, groups = Grouping(), list[Frame](), Groups()
-        for frame in self.timeline.live_frames(upto):
-            grouping = grouping.after(played_in(frame))
-            frames.append(frame)
-            groups |= grouping.changed
-            if len(groups) > len(grouping.groups):
-                yield frames, [groups.pop(id) for id in list(groups) if id not in grouping.groups]
-                frames = []
-        yield frames, list(groups.values())
-
     def _played(self, line: Iterable[Entry]) -> Iterator[Played]:
         combat = None
         for entry in line:
-            before = combat or self.timeline.combat_at(entry.onto or 0)
-            combat = fold(before.copy(), entry.events)
+            if combat is None:
+                kept = self._recall(entry.onto or 0)
+                combat = kept[0].after if kept else self.timeline.combat_at(entry.onto or 0)
+            before, combat = combat, fold(combat.copy(), entry.events)
             yield Played(entry, before, combat)
+
+    def _recall(self, head: int, combat: Combat | None = None) -> tuple[Played, Grouping] | None:
+        """It is checked against the log, which may have been restored from a backup since."""
+        if (kept := self._kept.get(head)) is None:
+            return None
+        is_sound = kept[0].after is combat or kept[0].entry.nonce == self.timeline.entry(head).nonce
+        return kept if is_sound else None
 
     def _keep(self, played: Played, grouping: Grouping) -> None:
         with self._lock:
@@ -128,5 +158,12 @@ def rewrites(entry: Entry) -> bool:
     return entry.onto is not None and entry.back is not None and entry.onto < entry.back
 
 
-def played_in(frame: Frame) -> Played:
-    return Played(frame.entry, frame.before, frame.after.combat)
+def by_round(line: Iterable[Played]) -> Iterator[list[Group]]:
+    """The blows of a whole line of play in order, given out as each round is over."""
+    grouping, groups = Grouping(), Groups()
+    for played in line:
+        grouping = grouping.after(played)
+        groups |= grouping.changed
+        if len(groups) > len(grouping.groups):
+            yield in_order([groups.pop(id) for id in list(groups) if id not in grouping.groups])
+    yield in_order(groups.values())

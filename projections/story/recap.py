@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 
-from roundlog.projections.blows.views import Blow
 from roundlog.projections.narration.lines import Kind, Line, round_name
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.status import FighterStatus, Status
+from roundlog.projections.story.model import Blow
 
 _MOMENTS, _DEEDS = 4, 4
 # In UTF-16 code units, as chat counts them. With every line at its longest, a recap is under 2,000.

@@ -6,14 +6,15 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections.blows import revisions
-from roundlog.projections.blows.grouping import Group, Played
-from roundlog.projections.blows.views import Blow, BlowView, Gist
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Line, narrate, sender
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seen
-from roundlog.replay.blows.history import BlowHistory, Groups, rewrites
+from roundlog.projections.story import revisions
+from roundlog.projections.story.blows import BlowView, Gist
+from roundlog.projections.story.grouping import Group, Played
+from roundlog.projections.story.history import BlowHistory, Groups, rewrites
+from roundlog.projections.story.model import Blow
 
 _OF_THE_RECORD = frozenset({*get_args(ev.RecordEvent), ev.CarryHeld}) - {ev.Ruled}
 
@@ -49,7 +50,7 @@ class EntryBlows:
                 again = history.between(ruling.onto or 0, entry.onto) | self._new
                 self._lost = [old for id, old in self._old.items() if id not in again and self._drops(old)]
         elif move := next((each for each in entry.events if isinstance(each, ev.Undone | ev.Redone)), None):
-            head = timeline.at(entry.seq - 1).record.head
+            head = timeline.head_at(entry.seq - 1)
             self._old, self._new = history.apart(head, move.to)
             self._crossed = history.ruling_between(head, move.to)
 
@@ -86,9 +87,12 @@ class EntryBlows:
     def _on_the_timeline(self, view: BlowView, events: tuple[Seen, ...], new: list[Blow]) -> EntryView:
         played, sight = self._played, view.seen(self._played)[0]
         old = view.gists(self._old.values()) if self._old else {}
-        lines = [self._ruling(view, event, old, new) for event in events if type(event) is ev.Ruled]
+        now = view.gists(self._new.values()) if old else {}
+        lines = [self._ruling(view, event, old, now) for event in events if type(event) is ev.Ruled]
         for blow in new:
-            if played.entry.seq in blow.entries and revisions.differs(old.get(blow.id), blow):
+            if played.entry.seq in blow.entries and (
+                blow.id not in old or revisions.differs(old[blow.id], now[blow.id])
+            ):
                 lines.append(self._line(blow))
         if self._lost:
             lines += revisions.fallen_away(view.blows(self._lost))
@@ -97,7 +101,7 @@ class EntryBlows:
         stays = _by_id(new) if self._left else old
         return EntryView(events, tuple(lines), tuple(new), tuple([id for id in old if id not in stays]))
 
-    def _ruling(self, view: BlowView, ruled: ev.Ruled, old: dict[str, Gist], new: list[Blow]) -> Line:
+    def _ruling(self, view: BlowView, ruled: ev.Ruled, old: dict[str, Gist], new: dict[str, Gist]) -> Line:
         played, sight = self._played, view.seen(self._played)[0]
         if self._left is None:  # it upholds
             return narrate([ruled], sight, played.before, played.entry.by)[0]
@@ -106,7 +110,7 @@ class EntryBlows:
         now = next(
             (each for each in _rolls(view, self._new) if ruled.roll in (each.roll, each.replaces)), None
         )
-        effects = [revisions.turned((was, now), old, new)]
+        effects = [revisions.turned((was, now), old, new.values())]
         if not played.after.carry:
             effects += revisions.standings(view.sight_of(self._left), sight)
         return revisions.ruled(said, ruled.reason, list(filter(None, effects)), ruled.voided)

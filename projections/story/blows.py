@@ -1,5 +1,6 @@
 """A blow as one viewer saw it at the time."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -9,44 +10,20 @@ from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
-from roundlog.projections.blows import phrasing
-from roundlog.projections.blows.grouping import Group, Played
-from roundlog.projections.blows.phrasing import Shown
+from roundlog.events.happenings import Cast
 from roundlog.projections.changes import Change
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Kind, Line, narrate
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import GM, HealthChanged, Seen, Sight, health
+from roundlog.projections.story import phrasing
+from roundlog.projections.story.clauses import Phrase
+from roundlog.projections.story.grouping import Group, Played, in_order
+from roundlog.projections.story.model import Blow, BlowRoll
+from roundlog.projections.story.phrasing import Shown
 
-_LEAST_RANGE = 4  # fewer rolls than this are named one by one
-_MOST_PARTS = 12  # a ruling in a large fight voids hundreds
+_QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 _KINDS: dict[str, Kind] = {"start": "round", "round": "round", "word": "gm", "end": "end"}
-
-
-class Blow(Struct, frozen=True):
-    """An action, an effect, the start of a round or the GM's word, with all that came of it."""
-
-    id: str  # the same for every viewer, and after a ruling
-    kind: Kind
-    round: int
-    actor: str | None
-    targets: tuple[str, ...]
-    option: str  # what the actor chose, if anything
-    text: str  # one line, to be read aloud
-    title: str  # such as "Mara's kick at Thug"
-    working: tuple[Line, ...]
-    rolls: tuple[int, ...]
-    changes: tuple[Change, ...]
-    entries: tuple[int, ...]
-    done: bool  # False while an open prompt may add to it
-    where: str | None  # what an amendment calls it: one of its rolls, or else an entry that holds only it
-    before: int | None  # undo to this entry to play it afresh
-
-    @property
-    def line(self) -> Line:
-        """Its text, and then the numbers of its rolls."""
-        numbers = f" [{roll_numbers(self.rolls)}]" if self.rolls else ""
-        return Line(self.kind, self.text + numbers, self.rolls[0] if self.rolls else None, self.id)
 
 
 class Gist(Struct, frozen=True):
@@ -55,22 +32,8 @@ class Gist(Struct, frozen=True):
     id: str
     kind: Kind
     actor: str | None
-    text: str
+    phrase: Phrase
     rolls: tuple[int, ...]
-
-
-def roll_numbers(rolls: Sequence[int]) -> str:
-    """Such as `r3 r4` or `r1–r5 r9`."""
-    if len(rolls) < _LEAST_RANGE:
-        return " ".join([f"r{roll}" for roll in sorted(rolls)])
-    runs = groupby(enumerate(sorted(rolls)), lambda pair: pair[1] - pair[0])
-    numbers = ([f"r{roll}" for _, roll in run] for _, run in runs)
-    parts = [
-        part for run in numbers for part in (run if len(run) < _LEAST_RANGE else [f"{run[0]}–{run[-1]}"])
-    ]
-    if len(parts) > _MOST_PARTS:
-        return f"{' '.join(parts[: _MOST_PARTS - 2])} … {parts[-1]} ({len(rolls):,} in all)"
-    return " ".join(parts)
 
 
 class BlowView:
@@ -96,24 +59,24 @@ class BlowView:
                 shown = [each for each in shown if type(each.event) is not ev.Decided] + own[-1:]
             elif event is not None:
                 shown.append(Shown(event, sight, part))
-        return shown
+        return _left_sealed(shown)
 
     def gists(self, groups: Iterable[Group]) -> dict[str, Gist]:
-        found = (self._gist(group, _left_sealed(self.shown(group))) for group in _in_order(groups))
+        found = (self._gist(group, self.shown(group)) for group in in_order(groups))
         return {gist.id: gist for gist in found if gist}
 
     def blows(self, groups: Iterable[Group]) -> list[Blow]:
-        return list(filter(None, map(self.blow, _in_order(groups))))
+        return list(filter(None, map(self.blow, in_order(groups))))
 
     def blow(self, group: Group) -> Blow | None:
         """None if the viewer saw nothing of it."""
-        shown = _left_sealed(whole := self.shown(group))
+        shown = self.shown(group)
         if not (gist := self._gist(group, shown)):
             return None
         choice = next((each for each, _ in _choices(shown, gist.actor)), None)
         changes, entries = _changes(shown), self._entries(group)
         targets = _targets(shown, gist.actor, changes) if group.sort in ("action", "word") else ()
-        title = _title(group, shown[-1].name, gist.actor, choice, targets)
+        title = _title(group, shown, gist.actor, choice, targets)
         return Blow(
             id=gist.id,
             kind=gist.kind,
@@ -121,26 +84,30 @@ class BlowView:
             actor=gist.actor,
             targets=targets,
             option=choice.option if choice else "",
-            text=gist.text,
-            title=title or phrasing.quotation(gist.text),
-            working=_working(whole),
+            text=gist.phrase.text,
+            title=title or _quotation(gist.phrase.outcome),
+            working=_working(shown),
             rolls=gist.rolls,
             changes=changes,
             entries=tuple(entries),
             done=group.done,
             where=_where(group, shown, gist.rolls),
             before=entries[min(entries)].onto or None,
+            subject=gist.phrase.subject,
+            deed=gist.phrase.deed,
+            detail=gist.phrase.detail,
+            dice=tuple(_dice(shown)),
         )
 
     def _gist(self, group: Group, shown: Sequence[Shown]) -> Gist | None:
-        if not (text := shown and _text(group, shown)):
+        if not (shown and (phrase := _phrase(group, shown)).text):
             return None
         id, actor, events = group.id, group.actor, [each.event for each in shown]
         if actor and not any(each.sight.knows(actor) for each in shown):
             id, actor = f"{group.round}..{min(self._entries(group))}.{id.rpartition('.')[2]}", None
         rolls = tuple([event.roll for event in events if type(event) is ev.Rolled])
         kind = _KINDS.get(group.sort) or phrasing.kind_of(events, done=group.done)
-        return Gist(id, kind, actor, text, rolls)
+        return Gist(id, kind, actor, phrase, rolls)
 
     def _entries(self, group: Group) -> dict[int, Entry]:
         """Those in which the viewer saw some of it."""
@@ -151,12 +118,8 @@ class BlowView:
         }
 
 
-def _in_order(groups: Iterable[Group]) -> list[Group]:
-    return sorted(groups, key=attrgetter("position"))
-
-
 def _left_sealed(shown: Sequence[Shown]) -> list[Shown]:
-    """A GM who plays the foes should not read a sealed choice by accident, so it is in the working alone."""
+    """A GM who plays the foes must not read a sealed choice by accident. Its entry's events have it."""
     return [_sealed(e, each) if type(e := each.event) is ev.Decided and e.sealed else each for each in shown]
 
 
@@ -167,7 +130,7 @@ def _sealed(choice: ev.Decided, shown: Shown) -> Shown:
     return replace(shown, event=ev.Decided(choice.fighter, choice.purpose, "", "", "declares", sealed=True))
 
 
-def _text(group: Group, shown: Sequence[Shown]) -> str:
+def _phrase(group: Group, shown: Sequence[Shown]) -> Phrase:
     if group.sort == "start":
         return phrasing.opening(shown)
     if group.sort == "round":
@@ -175,9 +138,21 @@ def _text(group: Group, shown: Sequence[Shown]) -> str:
     return phrasing.sentence(shown)
 
 
+def _quotation(text: str) -> str:
+    """A blow's line for use within another. What it quotes itself goes into single marks."""
+    return "“" + _QUOTED.sub(r"‘\1’", text) + "”"
+
+
+def _dice(shown: Sequence[Shown]) -> Iterator[BlowRoll]:
+    for each in shown:
+        if type(roll := each.event) is ev.Rolled:
+            label = f"{each.name(roll.fighter)}'s {'secret roll' if roll.secret else roll.purpose}"
+            yield BlowRoll(roll.roll, roll.fighter, label, roll.dice, roll.faces, roll.total)
+
+
 def _title(
     group: Group,
-    name: Callable[[str], str],
+    shown: Sequence[Shown],
     actor: str | None,
     choice: ev.Decided | None,
     targets: Sequence[str],
@@ -188,11 +163,12 @@ def _title(
         return "the end of the fight"
     if group.sort != "action" or actor is None:
         return ""
-    deed, words = (choice.option or "declaration", choice.text) if choice else ("attack", "")
-    if not targets:
-        return f"{name(actor)}'s {deed}"
-    towards = "at" if f" at {name(targets[0])}" in words else "on"
-    return f"{name(actor)}'s {deed} {towards} {listed(map(name, targets), 'and', 3)}"
+    name, deed = shown[-1].name, (choice.option or "declaration") if choice else "attack"
+    deed = next((each.event.spell for each in shown if type(each.event) is Cast), deed)
+    is_aimed = any(type(each.event) is ev.Rolled and each.event.purpose == "attack" for each in shown)
+    towards = "at" if is_aimed and deed != "attack" else "on"
+    whom = f" {towards} {listed(map(name, targets), 'and', 3)}" if targets else ""
+    return f"{name(actor)}'s {deed}{whom}"
 
 
 def _choices(shown: Sequence[Shown], actor: str | None) -> Iterator[tuple[ev.Decided, Sight]]:
@@ -208,12 +184,8 @@ def _targets(shown: Sequence[Shown], actor: str | None, changes: Iterable[Change
 
 
 def _named(shown: Sequence[Shown], actor: str | None) -> list[str]:
-    """The first value that the actor chose which is a fighter, or several."""
-    for choice, sight in _choices(shown, actor):
-        for value in choice.values.values():
-            if all(map(sight.knows, ids := str(value).split(","))):
-                return ids
-    return []
+    named = (phrasing.named_in(choice, sight) for choice, sight in _choices(shown, actor))
+    return next(filter(None, named), [])
 
 
 def _working(shown: Sequence[Shown]) -> tuple[Line, ...]:

@@ -1,16 +1,16 @@
 """What an undo took back, and what a ruling changed, in terms of blows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections.blows.phrasing import without_hp
-from roundlog.projections.blows.views import Blow, Gist, roll_numbers
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Line, means_dying
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight, health
+from roundlog.projections.story.blows import Gist
+from roundlog.projections.story.model import Blow, roll_numbers
 
 _MOST_TITLES = 3
 _MOST_FIGHTERS = 6
@@ -72,9 +72,9 @@ def _step_of(blow: Blow, other: Blow | None) -> str:
     return f"{'a roll' if len(fresh) == 1 else 'the rolls' if fresh else 'an answer'} in {blow.title}"
 
 
-def differs(old: Gist | None, new: Blow) -> bool:
+def differs(old: Gist | None, new: Gist) -> bool:
     """The same blow at other running HP has not come out differently."""
-    return old is None or (without_hp(old.text), old.rolls) != (without_hp(new.text), new.rolls)
+    return old is None or (old.phrase.outcome, old.rolls) != (new.phrase.outcome, new.rolls)
 
 
 def ruled(said: Line, reason: str, effects: Sequence[str], voided: Sequence[int]) -> Line:
@@ -85,7 +85,7 @@ def ruled(said: Line, reason: str, effects: Sequence[str], voided: Sequence[int]
 
 
 def turned(
-    rolls: tuple[ev.Rolled | None, ev.Rolled | None], old: Mapping[str, Gist], new: Sequence[Blow]
+    rolls: tuple[ev.Rolled | None, ev.Rolled | None], old: Mapping[str, Gist], new: Iterable[Gist]
 ) -> str:
     """How the first blow that a ruling touched has changed."""
     was, now = rolls

@@ -1,1 +1,0 @@
-"""Blows: events grouped by the action that they came of, and each told in one line."""

@@ -1,0 +1,352 @@
+"""A blow in words: one line to read aloud, and a headline with small print.
+
+Attacks and wounds are worded here. A happening words itself, and any other event has the words that
+`narration` gives it.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.happenings import Cast, Happening, Saved, Used
+from roundlog.projections.narration.lines import Kind, bracketed, narrate, round_name
+from roundlog.projections.narration.lists import listed, with_ranges
+from roundlog.projections.sight import HealthChanged, Seen, Sight
+from roundlog.projections.story.clauses import Clause, Phrase, joined
+from roundlog.projections.story.grouping import Part
+
+_MOST_IN_ORDER = 12
+
+# The GM's word and what it does are often the same thing twice, so only one of the two is told.
+_TOLD_BY_THEIR_OUTCOME = (cmd.Condition, cmd.Side, cmd.Join, cmd.Copy, cmd.Order, cmd.Reveal, cmd.FreeRoll)
+_SAY_THE_STATUS = (cmd.Kill, cmd.Revive, cmd.Stabilise, cmd.Flee, cmd.Surrender, cmd.Remove)
+
+
+class Shown(Struct, frozen=True, gc=False):
+    """One event of a blow, as far as the viewer saw it."""
+
+    event: Seen
+    sight: Sight
+    part: Part
+
+    def name(self, fighter: str) -> str:
+        return self.sight.name(fighter)
+
+    def told(self) -> list[str]:
+        played = self.part.played
+        return [line.text for line in narrate([self.event], self.sight, played.before, played.entry.by)]
+
+
+def opening(shown: Sequence[Shown]) -> Phrase:
+    """Such as `Alley ambush: Mara and Dex (crew) against Thug (gang)`."""
+    title, sides = "", dict[str, list[str]]()
+    for each in shown:
+        event, part = each.event, each.part
+        if isinstance(event, ev.FightOpened):
+            title = event.title
+        elif part.are and not part.were:
+            hidden = " (hidden)" if isinstance(event, ev.FighterJoined) and event.hidden else ""
+            sides.setdefault(part.are.side, []).append(part.are.name + hidden)
+    lineup = " against ".join(
+        f"{listed(with_ranges(names), 'and', 6)} ({side})" for side, names in sides.items()
+    )
+    text = f"{title}: {lineup}" if lineup else title
+    return Phrase(text, text, deed=title, detail=lineup)
+
+
+def initiative(round: int, shown: Sequence[Shown]) -> Phrase:
+    """Such as `Round 2: Mara (17), Thug (9)`."""
+    totals: dict[str, list[str]] = {}
+    order: Iterable[str] = totals
+    rest = []
+    for each in shown:
+        match event := each.event:
+            case ev.Rolled(purpose="initiative"):
+                totals.setdefault(event.fighter, []).extend([] if event.total is None else [str(event.total)])
+            case ev.OrderSet():
+                order = event.order
+            case _ if not isinstance(event, ev.RoundStarted):
+                rest.append(each)
+    names = with_ranges(shown[0].name(id) + bracketed(" then ".join(totals.get(id, ()))) for id in order)
+    joint = "and" if len(names) > _MOST_IN_ORDER else ","
+    in_order = listed(names, joint, _MOST_IN_ORDER)
+    if names and order is totals:  # some have yet to roll, so this is no order
+        in_order += " so far"
+    heading, after = round_name(round) + (f": {in_order}" if names else ""), sentence(rest)
+    text, outcome = (". ".join(filter(None, [heading, more])) for more in (after.text, after.outcome))
+    detail = ". ".join(filter(None, [in_order if totals else "", after.text]))
+    return Phrase(text, outcome, deed=round_name(round), detail=detail)
+
+
+def sentence(shown: Sequence[Shown]) -> Phrase:
+    """Such as `Thug hits Dex (18 against 10) for 4: 16 → 12`."""
+    return _Sentence(shown).phrase()
+
+
+def kind_of(events: Sequence[Seen], *, done: bool) -> Kind:
+    if attacks := [event.hit for event in events if type(event) is ev.AttackResolved]:
+        return "hit" if any(attacks) else "miss"
+    if any(map(_is_harm, events)):
+        return "harm"
+    if done and all(type(event) is ev.Decided and event.automatic == "tactic" for event in events):
+        return "remark"  # the tactics' housekeeping, such as planning next round's weapon
+    return "action" if ev.Decided in map(type, events) else "remark"
+
+
+def _is_harm(event: Seen) -> bool:
+    if type(event) is ev.StatusChanged:
+        return event.status in ("coma", "out", "dead")
+    return type(event) is ev.HpChanged and event.excess > event.change
+
+
+class _Hit(Struct):
+    """An attack that hit, whose damage may come in several parts."""
+
+    clause: Clause
+    spoken: str
+    attacker: str
+    wounds: list[ev.HpChanged] = []
+
+
+class _Sentence:
+    def __init__(self, shown: Sequence[Shown]) -> None:
+        self.shown = shown
+        self.events = [each.event for each in shown]
+        self.clauses: list[Clause] = []
+        # What led up to an attack's result or a wound is working, and the result says enough of it.
+        self.resolved = self.wounded = -1
+        self.causes: set[str] = set()
+        self.spells: set[str] = set()
+        self.word: cmd.Word | None = None
+        for place, event in enumerate(self.events):
+            if type(event) is ev.AttackResolved:
+                self.resolved = place
+            elif type(event) is ev.HpChanged:
+                self.wounded = place
+                self.causes.add(event.working)
+            elif type(event) is HealthChanged:
+                self.wounded = place
+            elif type(event) is ev.Intervened:
+                self.word = self.word or event.command
+            elif type(event) is Cast:
+                self.spells.add(event.spell)
+        self.has_chosen = False
+        self.choice: ev.Decided | None = None  # the latest that has a clause
+        self.chosen = Clause("", "", "")
+        self.attack: ev.Rolled | None = None
+        self.reason = ""
+        self.folded = -1  # the place of a remark that was told with its roll
+        self.saves: dict[str, tuple[str, str]] = {}  # how each fared, in brief and in full, until their wound
+        self.hits: dict[str, _Hit] = {}  # by target
+
+    def phrase(self) -> Phrase:
+        for place, each in enumerate(self.shown):
+            self.tell(place, each)
+        return joined(self.clauses, self.reason)
+
+    def say(self, subject: str, words: str, detail: str = "") -> Clause:
+        self.clauses.append(clause := Clause(subject, words + bracketed(detail), words, detail))
+        return clause
+
+    def quote(self, subject: str, line: str) -> Clause:
+        """Take a whole line of narration, which starts with its fighter's name if it has one."""
+        words = line.removeprefix(f"{subject} ")
+        return self.say(subject if words != line else "", words)
+
+    def tell(self, place: int, each: Shown) -> None:
+        match event := each.event:
+            case ev.Decided():
+                self.decision(place, event, each.name(event.fighter))
+            case ev.Rolled():
+                self.roll(place, event, each)
+            case ev.AttackResolved():
+                self.result(event, each)
+            case ev.HpChanged():
+                self.wound(event, each)
+            case Happening():
+                self.happening(place, event, each)
+            case ev.Intervened() if isinstance(event.command, _TOLD_BY_THEIR_OUTCOME) and self.has_outcome():
+                self.reason = f'"{event.command.reason}"' if event.command.reason else ""
+            case _ if place == self.folded or self.goes_without_saying(event):
+                pass
+            case ev.Remarked():
+                self.quote(each.name(event.about[0]) if event.about else "", event.text)
+            case _:
+                fighter = getattr(event, "fighter", None)
+                for line in each.told():
+                    self.quote(each.name(fighter) if fighter else "", line)
+
+    def goes_without_saying(self, event: Seen) -> bool:
+        match event:
+            case ev.ConditionTicked():
+                return event.name in self.causes or isinstance(self.word, cmd.Condition)
+            case ev.StatusChanged():
+                return isinstance(self.word, _SAY_THE_STATUS)
+            case ev.ConditionRemoved():
+                return isinstance(self.word, cmd.Clear)
+            case ev.TempHpSet():
+                return isinstance(self.word, cmd.Temp) and self.word.amount == event.temp_hp
+            case HealthChanged(health="down"):
+                falls = (e for e in self.events if type(e) is ev.StatusChanged and e.fighter == event.fighter)
+                return not isinstance(self.word, _SAY_THE_STATUS) and any(falls)
+        return False
+
+    def has_outcome(self) -> bool:
+        return any(not isinstance(event, ev.Intervened | ev.Remarked) for event in self.events)
+
+    def decision(self, place: int, event: ev.Decided, name: str) -> None:
+        first, self.has_chosen = not self.has_chosen, True
+        # An attack's result would not tell which spell it was, or which option of a family such as `use`.
+        named = first and bool(self.spells or len(event.option.split()) > 1)
+        passed = (place < self.resolved and not named) or (not first and place < self.wounded)
+        if event.option == "end" and event.automatic:  # the next line shows that the turn is over
+            return
+        if (
+            not first
+            and isinstance(after := self.after(place), Cast | Used)
+            and after.fighter == event.fighter
+        ):
+            return
+        if not passed and (first or event.automatic != "only"):
+            self.choice, self.chosen = event, self.say(name, event.text)
+
+    def happening(self, place: int, event: Happening, each: Shown) -> None:
+        name, roll = each.name(event.fighter), self.events[place - 1] if place else None
+        total = roll.total if type(roll) is ev.Rolled and roll.fighter == event.fighter else None
+        if type(event) is Saved and event.against in self.spells:
+            event = replace(event, against="")
+        deed, detail = event.words(each.name, total)
+        in_full = f"{name} {deed}{detail and f', {detail}'}"
+        if type(event) is Cast and self.choice and self.choice.fighter == event.fighter:
+            self.chosen.detail = detail  # the choice has told the rest
+        elif event.minor:
+            self.clauses.append(Clause(name, "", "", in_full))
+        elif type(event) is Saved and self.is_wounded_later(place, event.fighter):
+            verdict = "saves" if event.passed else "fails"
+            self.saves[event.fighter] = verdict + ("" if total is None else f" with {total}"), in_full
+        elif type(event) is Saved and self.clauses:
+            self.clauses.append(Clause(name, deed + bracketed(detail), "", in_full))
+        else:
+            self.say(name, deed, detail)
+
+    def after(self, place: int) -> Seen | None:
+        return self.events[place + 1] if place + 1 < len(self.events) else None
+
+    def is_wounded_later(self, place: int, fighter: str) -> bool:
+        later = self.events[place + 1 : self.wounded + 1]
+        return any(type(event) is ev.HpChanged and event.fighter == fighter for event in later)
+
+    def roll(self, place: int, event: ev.Rolled, each: Shown) -> None:
+        name, after = each.name(event.fighter), self.after(place)
+        if event.purpose == "attack":
+            self.attack = event
+        if isinstance(after, Happening) and after.settles_a_roll and after.fighter == event.fighter:
+            return
+        if self.is_for_an_area(event):
+            self.clauses.append(Clause(name, f"rolls {event.total} damage", "", f"{event.total} damage"))
+            return
+        verdict = ""  # what a rule system with no typed event for it says of the roll, such as `saves`
+        if type(after) is ev.Remarked and after.about == (event.fighter,) and event.purpose != "damage":
+            verdict = after.text.removeprefix(f"{name} ")
+        is_a_target = self.choice is not None and self.choice.fighter != event.fighter
+        resists = bool(verdict or is_a_target) and self.is_wounded_later(place, event.fighter)
+        if place < self.resolved or (
+            place < self.wounded and (self.resolved >= 0 or not (verdict or resists))
+        ):
+            return
+        if event.secret or isinstance(self.word, cmd.FreeRoll):  # the dice are all that there is to it
+            self.quote(name, each.told()[0].removeprefix(f"r{event.roll} "))
+        elif type(after) is ev.TempHpSet:
+            pass
+        elif event.total is None:
+            if after is None:
+                self.say(name, f"rolls for {event.purpose}")
+        elif resists:
+            fared = f"{verdict} with {event.total}" if verdict else f"{event.purpose} {event.total}"
+            self.saves[event.fighter] = fared, f"{name}: {fared}"
+            self.folded = place + 1 if verdict else -1
+        elif event.purpose == "attack" and self.clauses and self.clauses[-1].subject == name:
+            self.say(name, f"rolls {event.total}")
+        else:
+            self.say(name, f"rolls {event.total} for {event.purpose}")
+
+    def is_for_an_area(self, roll: ev.Rolled) -> bool:
+        """One roll for several wounds, none of which shows what it came to."""
+        if roll.purpose != "damage" or roll.total is None or roll.secret or self.word or self.resolved >= 0:
+            return False
+        wounds = [event for event in self.events if isinstance(event, ev.HpChanged | HealthChanged)]
+        is_plain = any(
+            type(each) is ev.HpChanged and each.excess - each.change == roll.total for each in wounds
+        )
+        return len({wound.fighter for wound in wounds}) > 1 and not is_plain
+
+    def result(self, event: ev.AttackResolved, each: Shown) -> None:
+        attacker, total = each.name(event.attacker), self.attack.total if self.attack else None
+        # A verb such as "shoots at" tells of an attempt, and one such as "kicks" of a hit.
+        verb = "misses" if not event.hit else "hits" if event.verb.split()[-1:] == ["at"] else event.verb
+        just_named = self.choice is not None and named_in(self.choice, each.sight) == [event.target]
+        target = "" if just_named and self.clauses[-1].subject == attacker else f" {each.name(event.target)}"
+        weapon = f" with {event.weapon}" if event.weapon and event.weapon not in self.spells else ""
+        critical = "critically " if event.critical else ""
+        figures = _figures(event, total, event.against if event.defended else "")
+        clause = self.say(attacker, f"{critical}{verb}{target}{weapon}", figures)
+        clause.detail, self.choice = _figures(event, total, event.against), None
+        if event.hit:
+            self.hits[event.target] = _Hit(clause, clause.spoken, event.attacker)
+
+    def wound(self, event: ev.HpChanged, each: Shown) -> None:
+        name, was = each.name(event.fighter), event.hp - event.change
+        amount, hp = abs(event.change) + event.excess, f"{was} → {event.hp}"
+        hit = self.hits.get(event.fighter)
+        if hit and event.change <= 0 and event.by in (hit.attacker, None):
+            self.damage(hit, event)
+        elif isinstance(self.word, cmd.Hurt | cmd.Heal) and self.is_as_the_word_says(self.word, event):
+            self.clauses[0].hp = hp
+        else:
+            fared, in_full = self.saves.pop(event.fighter, ("", ""))
+            words = self.change(event, amount, bracketed(event.working) if self.resolved < 0 else "")
+            brief = "" if self.clauses and event.change else words  # its figures are among the blow's changes
+            spoken = f"({fared}) {words}" if fared else words
+            self.clauses.append(Clause(name, spoken, brief, in_full, hp if amount else ""))
+
+    def damage(self, hit: _Hit, event: ev.HpChanged) -> None:
+        hit.wounds.append(event)
+        was, absorbed = hit.wounds[0].hp - hit.wounds[0].change, sum([part.absorbed for part in hit.wounds])
+        dealt = was - event.hp + absorbed + sum([part.excess for part in hit.wounds])
+        temporary = bracketed(f"{absorbed} to temporary HP" if absorbed else "")
+        hit.clause.spoken = hit.spoken + (f" for {dealt}{temporary}" if dealt else " but does no harm")
+        hit.clause.hp = f"{was} → {event.hp}" if dealt > absorbed else ""
+
+    def is_as_the_word_says(self, word: cmd.Hurt | cmd.Heal, event: ev.HpChanged) -> bool:
+        in_full = not event.absorbed and word.amount == abs(event.change) + event.excess
+        return in_full and word.fighter == event.fighter and len(self.clauses) == 1
+
+    def change(self, event: ev.HpChanged, amount: int, why: str) -> str:
+        temporary = f"{event.absorbed} temporary HP" if event.absorbed else ""
+        if event.excess:
+            return f"takes {amount + event.absorbed} damage{why}"
+        if amount or temporary:
+            lost = " and ".join(filter(None, [temporary, f"{amount} HP" if amount else ""]))
+            return f"{'gains' if event.change > 0 else 'loses'} {lost}{why}"
+        return f"stays at {event.hp} HP" if isinstance(self.word, cmd.Heal) else f"is unharmed{why}"
+
+
+def _figures(attack: ev.AttackResolved, total: int | None, defence: str) -> str:
+    """Such as `17 against AC 14`. Where something else settled it, the numbers would only mislead."""
+    if attack.why and not attack.hit:
+        return attack.why
+    against = " ".join(str(part) for part in (defence, attack.number) if part not in ("", None))
+    numbers = " ".join(filter(None, ["" if total is None else str(total), against and f"against {against}"]))
+    return ", ".join(filter(None, [attack.why, numbers]))
+
+
+def named_in(choice: ev.Decided, sight: Sight) -> list[str]:
+    """The first value of a choice that is a fighter, or several."""
+    for value in choice.values.values():
+        ids = list(value) if isinstance(value, tuple) else str(value).split(",")
+        if all(map(sight.knows, ids)):
+            return ids
+    return []

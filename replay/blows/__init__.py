@@ -1,1 +1,0 @@
-"""Blows along the timeline: as of any entry, and as an undo or a ruling changes them."""
