@@ -137,7 +137,17 @@ class PeerTable:
         fight.add(play.events)
         self.peer.save(fight)
         head = self.record.head
-        entry = Entry(head + 1, "", GM.name, play.command, tuple(play.events), "", head, head, format=FORMAT)
+        entry = Entry(
+            seq=head + 1,
+            at="",
+            by=GM.name,
+            command=play.command,
+            events=tuple(play.events),
+            nonce="",
+            onto=head,
+            back=head,
+            format=FORMAT,
+        )
         after = Moment(self.record.note(entry), play.combat, "")
         frame = Frame(Row(entry.seq, b"", ""), entry, before, after)
         return self.narrator.outcome(GM, [frame], self.presenter.status(self.record, play.combat))

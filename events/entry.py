@@ -2,7 +2,7 @@
 
 import re
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -20,18 +20,17 @@ GENESIS = "0" * 64
 _ID_PART = r"(?:[a-z0-9]|[^\x00-\xa0\xad\s\u200b-\u200f\u202a-\u202e\u2060-\u206f\ud800-\udfff\ufeff])+"
 
 
-class Entry(Data, frozen=True):
-    """A command, who sent it, and what came of it.
+class ChainEntry(Data, frozen=True, kw_only=True):
+    """What every entry has, on a fight's chain or a campaign's: who sent it, and its place in the tree.
 
     An entry on the timeline has `onto`, the entry whose state its events fold onto, and `back`, where
-    undo goes from it. They differ only for a ruling. Undo, redo, disputes, cuts and closes have neither.
+    undo goes from it. They differ only for a ruling, or where undo stops. Undo, redo, disputes, cuts
+    and closes have neither.
     """
 
     seq: int
     at: str
     by: str
-    command: Stored
-    events: tuple[AnyEvent, ...]
     nonce: str
     onto: int | None = None
     back: int | None = None
@@ -47,6 +46,16 @@ class Entry(Data, frozen=True):
     def sender(self) -> str:
         """Whose command ids this entry's id must differ from."""
         return sender_of(self.by, self.via, self.person)
+
+
+class Entry(ChainEntry, frozen=True, kw_only=True):
+    """A fight's entry: a command, and what came of it."""
+
+    command: Stored
+    events: tuple[AnyEvent, ...]
+
+
+E = TypeVar("E", bound=ChainEntry)
 
 
 class Revision(NamedTuple):
@@ -65,7 +74,6 @@ class Row(NamedTuple):
 
 
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(Entry).decode
 
 
 def could_be_id(text: str) -> bool:
@@ -87,16 +95,20 @@ def chain_hash(uid: str, seq: int, previous: str, digest: str) -> str:
     return sha256(f"{uid}:{seq}:{previous}:{digest}".encode()).hexdigest()
 
 
-def row_for(entry: Entry, uid: str, previous: str) -> Row:
+def row_for(entry: ChainEntry, uid: str, previous: str) -> Row:
     """Encode an entry and link it to the one before."""
     body = _encode(entry)
-    _decode(body)  # encoding validates nothing, and what is stored must open for ever
+    read_entry(body, type(entry))  # encoding validates nothing, and what is stored must open for ever
     return Row(entry.seq, body, chain_hash(uid, entry.seq, previous, digest_of(body)))
 
 
 def entry_in(row: Row) -> Entry:
+    return entry_of_kind(row, Entry)
+
+
+def entry_of_kind(row: Row, kind: type[E]) -> E:
     try:
-        entry = read_entry(row.body, Entry)
+        entry = read_entry(row.body, kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError) as error:
         raise damaged(row.seq, "cannot be read") from error
     if entry.seq != row.seq:

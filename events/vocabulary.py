@@ -71,6 +71,7 @@ class FighterJoined(Event, frozen=True, tag="fighter_joined"):
     conditions: tuple["Condition", ...] = ()
     modifiers: tuple["Modifier", ...] = ()
     summoner: str = ""
+    temp_hp: int = 0
 
 
 class RoundStarted(Event, frozen=True, tag="round_started"):

@@ -118,6 +118,7 @@ def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:
         auto=event.auto,
         origin=event.origin,
         summoner=event.summoner,
+        temp_hp=event.temp_hp,
     )
     if event.conditions or event.modifiers:  # brought from the roster
         _set_effects(combat, event.fighter, event.conditions, event.modifiers)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.campaign import CampaignEntry
 from roundlog.events.entry import Entry, Revision
 
 
@@ -49,7 +50,7 @@ class Record(Struct):
         unsettled = [each.dispute for each in self.challenges if each.rulings <= self.lifted]
         return tuple([dispute for dispute in unsettled if dispute.roll not in self.moot])
 
-    def note(self, entry: Entry) -> "Record":
+    def note(self, entry: Entry | CampaignEntry) -> "Record":
         """Apply an entry in place."""
         self.seq, self.revision = entry.seq, Revision(entry.engine, entry.rules)
         if entry.onto is not None:

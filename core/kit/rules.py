@@ -51,6 +51,8 @@ class Rules(Generic[F, H]):
     shared_initiative: ClassVar[bool] = False  # the default for that house rule
     short_rests: ClassVar[bool] = False  # whether `rest` takes one, so that a page offers it
     has_tactics: ClassVar[bool] = True  # False if the table settles its blows, so that it has no odds
+    temp_hp_lasts: ClassVar[bool] = False  # from fight to fight, until a full rest
+    homebrew: ClassVar[tuple[str, ...]] = ()  # the tables of `setup_type` that a campaign can keep
     party_defaults: ClassVar[Mapping[str, object]] = {}  # for a sheet that joins a campaign's party
 
     fighter_type: ClassVar[type[Fighter[Any]]]

@@ -166,12 +166,15 @@ class Referee:
                 self.procedure.follow(self._scene.rules.rest(fighter, rest), aside(1))
             return self._scene.events, self._scene.combat
 
-    def take_stock(self, combat: Combat, dice: Dice) -> Combat:
-        """Give everyone the supplies on their sheet, as an edit that changes nothing would."""
+    def take_stock(self, combat: Combat, dice: Dice, new: ev.SheetEdited | None = None) -> Combat:
+        """Give everyone the supplies on their sheet, as an edit would. `new` first replaces one's sheet."""
         with self._blaming_the_rules:
             self.procedure.begin(combat, dice, 0)
             for fighter in self._scene.rules.fighters:
-                self._scene.rules.edited(fighter, fighter.sheet)
+                before = fighter.sheet
+                if new and new.fighter == fighter.id:
+                    self._scene.emit(new)
+                self._scene.rules.edited(fighter, before)
             return self._scene.combat
 
     def resume(self, command: cmd.Resume, combat: Combat, dice: Dice, rolls: int) -> Play:

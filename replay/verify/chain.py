@@ -1,12 +1,12 @@
 """The hash chain, and reading as much of it as a damaged database still holds."""
 
 import json
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, NamedTuple
 
 import msgspec
 
-from roundlog.events.entry import GENESIS, Entry, Row, chain_hash, digest_of, entry_in
+from roundlog.events.entry import GENESIS, E, Entry, Row, chain_hash, digest_of, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.verify.findings import Unsound
@@ -23,20 +23,21 @@ class Stored(NamedTuple):
     command_id: str | None
 
 
-class Chain:
-    """One fight's rows, taken one at a time."""
+class Chain(Generic[E]):
+    """A fight's rows or a campaign's, taken one at a time from the start, or from a known link."""
 
-    def __init__(self, uid: str) -> None:
+    def __init__(self, uid: str, read: Callable[[Row], E], length: int = 0, hash: str = GENESIS) -> None:
         self._uid = uid
-        self.length = 0
-        self.hash = GENESIS
+        self._read = read
+        self.length = length
+        self.hash = hash
 
-    def add(self, row: Row) -> Entry:
+    def add(self, row: Row) -> E:
         """The entry in a row, if that row is the next link."""
         seq = self.length + 1
         check_link(row, self._uid, seq, self.hash)
         try:
-            entry = entry_in(row)
+            entry = self._read(row)
         except Refusal as refusal:
             raise Unsound("chain", "is not a well-formed entry", str(refusal.__cause__ or refusal)) from None
         if _encode(entry) != row.body:
@@ -71,7 +72,7 @@ def check_link(row: Row, uid: str, seq: int, previous: str) -> None:
 
 def links(store: Store, fight: FightRow) -> Iterator[tuple[Stored, Entry]]:
     """A fight's entries for as long as its chain holds."""
-    chain = Chain(fight.uid)
+    chain = Chain(fight.uid, entry_in)
     for stored in stored_rows(store, fight.id):
         yield stored, chain.add(stored.row)
     if not chain.length:

@@ -8,7 +8,7 @@ Check = Literal["storage", "chain", "timeline", "dice", "phases", "rules", "snap
 Doubt = Literal[
     "secret_not_revealed", "table_dice", "set_by_gm", "seeded_dice", "unknown_algorithm", "secret_changed",
     "hidden_secret_kept", "totals",
-    "rules_absent", "other_revision", "survivors", "between_fights",
+    "rules_absent", "other_revision", "survivors", "between_fights", "earlier_entries",
 ]  # fmt: skip
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from roundlog.audit.lines import CampaignEntryLine, CampaignLine, End, EntryLine, FightLine, Header, Line
 from roundlog.events import limits
-from roundlog.events.entry import FORMAT, Row, could_be_id
+from roundlog.events.entry import FORMAT, Row, could_be_id, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
@@ -61,7 +61,7 @@ def _stage_fight(staged: Staged, reader: "_Reader", scratch: Store) -> Line:
     if scratch.fight(fight.uid):
         raise reader.bad("this fight is in the file twice")
     scratch.add_fight(fight._replace(id=fight.uid))
-    chain, timeline, moment = Chain(fight.uid), Timeline(scratch, fight.uid), beginning()
+    chain, timeline, moment = Chain(fight.uid, entry_in), Timeline(scratch, fight.uid), beginning()
     while isinstance(line := reader.read(), EntryLine):
         staged.lines.append(reader.number)
         row = Row(line.seq, line.body.encode(), line.hash)

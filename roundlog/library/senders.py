@@ -1,11 +1,13 @@
 """Who sent a command, and how a retry is told from a new request."""
 
-from typing import NamedTuple
+import secrets
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 import msgspec
 
 from roundlog.events import limits
-from roundlog.events.entry import digest_of, sender_of
+from roundlog.events.entry import ENGINE, FORMAT, digest_of, sender_of
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.library.viewers import seat_of
 from roundlog.projections.sight import GM, Seat
@@ -40,6 +42,21 @@ class Sender(NamedTuple):
         if not self.id:
             return self
         return self._replace(request=digest_of(msgspec.json.encode(request, order="deterministic"))[:32])
+
+    def stamp(self, seq: int) -> dict[str, Any]:
+        """The fields that a new entry has on either kind of chain."""
+        return {
+            "seq": seq,
+            "at": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            "by": self.by,
+            "nonce": secrets.token_hex(16),
+            "via": self.via,
+            "id": self.id,
+            "request": self.request,
+            "person": self.seat.person,
+            "format": FORMAT,
+            "engine": ENGINE,
+        }
 
     def check_retry(self, first_request: str) -> None:
         if first_request != self.request:

@@ -1,13 +1,11 @@
 """The one path by which a command reaches the log."""
 
 import logging
-import secrets
 import threading
 import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from datetime import UTC, datetime
 
 from roundlog.core.authority import authorise
 from roundlog.core.dice.drawing import Dice
@@ -16,7 +14,7 @@ from roundlog.core.referee import Referee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.diagnostics import report
-from roundlog.events.entry import ENGINE, FORMAT, Entry, row_for
+from roundlog.events.entry import ENGINE, Entry, row_for
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
@@ -182,20 +180,11 @@ class Writer:
 
 def entry_of(draft: Draft, now: Situation, sender: Sender) -> Entry:
     return Entry(
-        seq=now.record.seq + 1,
-        at=datetime.now(UTC).isoformat(timespec="milliseconds"),
-        by=sender.by,
+        **sender.stamp(now.record.seq + 1),
         command=draft.command,
         events=tuple(draft.events),
-        nonce=secrets.token_hex(16),
         onto=draft.onto,
         back=draft.back,
-        via=sender.via,
-        id=sender.id,
-        request=sender.request,
-        person=sender.seat.person,
-        format=FORMAT,
-        engine=ENGINE,
         rules=_rules_revision(draft, now),
     )
 

@@ -34,7 +34,7 @@ def store(where):
 
 
 def append(store, fight, seq, body=b"{}", **sent):
-    entry = Entry(seq, "", sent.pop("by", "gm"), Cut("x"), (), "", **sent)
+    entry = Entry(seq=seq, at="", by=sent.pop("by", "gm"), command=Cut("x"), events=(), nonce="", **sent)
     with store.writing(fight):
         store.append(fight, Row(seq, body, f"hash {seq}"), entry)
 
