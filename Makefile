@@ -1,7 +1,10 @@
 # Each target makes its own .venv, so a fresh machine needs only Python 3.11 or later.
-PYTHON ?= python3
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$each $(NEW_ENOUGH) 2>/dev/null && echo $$each && break; done)
 VENV ?= .venv
 BIN := $(VENV)/bin
+QUICK := tests/engine tests/released tests/rulesets tests/test_cases.py tests/server/test_playing.py
 # Many tests and benchmarks start a process, which would otherwise compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -17,7 +20,7 @@ test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n 2
 
 quick: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n 2 tests/engine tests/released tests/rulesets tests/test_cases.py tests/server/test_playing.py
+	$(BIN)/pytest -q -n 2 $(QUICK)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -42,13 +45,18 @@ fuzz: $(VENV)/installed-dev
 	$(BIN)/pip install -q -e ".[fuzz]"
 	$(BIN)/python tests/fuzz/campaigns.py
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+# This file marks a .venv whose Python is new enough. Any other is replaced.
+$(VENV)/made:
+	@$(or $(PYTHON),false) $(NEW_ENOUGH) || { \
+		echo "roundlog needs Python 3.11 or later. Install one from python.org, or name it: make PYTHON=PATH"; \
+		exit 1; }
+	@$(BIN)/python $(NEW_ENOUGH) 2>/dev/null || $(PYTHON) -m venv --clear $(VENV)
+	@touch $@
 
-$(VENV)/installed: pyproject.toml | $(BIN)/python
+$(VENV)/installed: pyproject.toml | $(VENV)/made
 	$(BIN)/pip install -q --disable-pip-version-check -e .
 	@touch $@
 
-$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
+$(VENV)/installed-dev: pyproject.toml | $(VENV)/made
 	$(BIN)/pip install -q --disable-pip-version-check -e ".[dev]"
 	@touch $@ $(VENV)/installed

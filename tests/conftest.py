@@ -43,11 +43,13 @@ def _with_few_playouts(monkeypatch):
 
 
 def _has_postgres():
-    return shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    found = shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    return found and os.name == "posix"
 
 
 # Under CI nothing is left out, so there a missing program fails its tests.
 _NEEDS = {
+    "posix": ("A POSIX system", os.name == "posix"),
     "postgres": ("PostgreSQL", _has_postgres()),
     "browser": ("Chromium", shutil.which("chromium")),
     "firefox": ("Firefox", shutil.which("firefox-esr") or shutil.which("firefox")),
@@ -58,10 +60,20 @@ _NEEDS = {
 _ABSENT = {mark: name for mark, (name, found) in _NEEDS.items() if not found and not os.environ.get("CI")}
 
 
+# These cannot even be imported without `fork`, resource limits or a pseudo-terminal.
+collect_ignore = [] if os.name == "posix" else [
+    "engine/test_limits.py",
+    "faults/test_campaign_kills.py",
+    "faults/test_hostile_disks.py",
+    "faults/test_kills.py",
+    "terminal/test_pseudo_terminal.py",
+]  # fmt: skip
+
+
 def pytest_collection_modifyitems(items):
     items[:] = [item for item in items if not any(map(item.get_closest_marker, _ABSENT))]
 
 
 def pytest_terminal_summary(terminalreporter):
     for name in _ABSENT.values():
-        terminalreporter.write_line(f"{name} is not installed, so its tests were NOT run.", yellow=True)
+        terminalreporter.write_line(f"{name} is missing, so its tests were NOT run.", yellow=True)

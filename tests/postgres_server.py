@@ -5,7 +5,6 @@ a place for a log, once in each kind of store. Mark tests that use the first two
 """
 
 import os
-import pwd
 import shutil
 import signal
 import socket
@@ -46,6 +45,8 @@ class PostgresServer:
         self._numbers = count(1)
         self._as_owner = {"cwd": self.folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            import pwd  # here, because Windows lacks it
+
             nobody = pwd.getpwnam("nobody")
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
             self._as_owner |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}

@@ -55,6 +55,9 @@ def demo(name: str, seed: int | None, where: str | None, as_json: bool) -> None:
     RULES is srd5, nemisis, stepdice, degrees, chimera or any other that is installed.
     """
     written = tomllib.loads(rules.example(name))
+    if not next(each.has_tactics for each in rules.systems() if each.name == written["rules"]):
+        message = f"In {written['rules']} the table settles each blow, so it cannot play a fight by itself."
+        raise Refusal("no_tactics", message, f"Play one: save `roundlog rules {name} --example` as a file.")
     seed = _SEEDS.get(written["rules"], 1) if seed is None else seed
     with started(where or ":memory:", lambda log: log.start(written, seed=seed)) as (log, fight):
         for beat in _story(log, fight):

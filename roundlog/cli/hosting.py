@@ -5,7 +5,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from shlex import quote
 from threading import Thread
 
 import click
@@ -15,7 +14,7 @@ import roundlog
 from roundlog import seats
 from roundlog.cli.diagnostics import show_diagnostics
 from roundlog.cli.options import campaign_options, log_option
-from roundlog.cli.output import echo, heading, plain, print_json, say, table
+from roundlog.cli.output import echo, heading, plain, print_json, say, shell_line, table
 from roundlog.seats import Role
 
 FIRST_SEAT = "The GM"
@@ -245,9 +244,9 @@ def _greet(
         echo(f"\n  {plain(link)}\n")
     else:
         gm = next((b.name for b in seats.list(log, campaign) if b.role == "gm"), FIRST_SEAT)
-        which = "" if campaign == "main" else f" --campaign {quote(campaign)}"
+        which = [] if campaign == "main" else ["--campaign", campaign]
         say("The GM's link still works. If it is lost, get a new token with:")
-        echo(f"\n  roundlog seat renew {plain(quote(gm) + which)}\n")
+        echo(f"\n  {plain(shell_line(['roundlog', 'seat', 'renew', gm, *which]))}\n")
     if local:
         say("Only this machine can reach it. To let phones in, add --host 0.0.0.0")
     elif url.startswith("http:"):

@@ -160,6 +160,7 @@ def test_a_missing_log_is_not_made_or_passed(path):
     assert not path.exists()
 
 
+@pytest.mark.posix
 def test_progress_shows_on_a_terminal_and_only_there(path):
     with roundlog.open(path) as log:
         log.start(fight_file("nemisis", sheet("A", "a"), sheet("B", "b"), script="cut x\n" * 2000))

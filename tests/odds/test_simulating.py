@@ -245,6 +245,7 @@ def test_flags_that_make_no_sense_are_refused(flags):
     )
 
 
+@pytest.mark.posix
 def test_ctrl_c_stops_the_bar_and_every_worker():
     arguments = ["-m", "roundlog", "simulate", str(bundled("chimera")), "--fights=9000000", "--workers=2"]
     terminal = pexpect.spawn(sys.executable, arguments, env=os.environ | {"TERM": "xterm"}, timeout=120)
