@@ -25,7 +25,7 @@ def authorise(command: Decidable, sight: Sight, by: str, latest_entry: Callable[
     match command:
         case cmd.Dispute() | cmd.Cut() | cmd.Resume():
             return command
-        case cmd.Undo(to=None, round=None):
+        case cmd.Undo(to=None, round=None, blow=None):
             latest = latest_entry()
             if latest.back is not None and (why := bar_to_undoing(latest, sight, by)):
                 raise Refusal("forbidden", why, _DISPUTE)

@@ -53,6 +53,7 @@ from roundlog.events.vocabulary import (
     TurnStarted,
     Undone,
     Unsealed,
+    WentBack,
 )
 
 __all__ = [
@@ -105,4 +106,5 @@ __all__ = [
     "TurnStarted",
     "Undone",
     "Unsealed",
+    "WentBack",
 ]

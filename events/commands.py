@@ -17,6 +17,10 @@ from roundlog.events.fields import *
 from roundlog.events.refusal import Refusal
 from roundlog.events.words import *
 
+BLOW_ID = (
+    r"start|end|e[0-9]{1,15}|[0-9]{1,15}\.[^. ]*\.e?[0-9]{1,15}"  # but for a round's, which is its number
+)
+
 
 class Start(Command, frozen=True, tag="start"):
     """Open a fight. Its fight file is recorded in the entry's events."""
@@ -52,12 +56,13 @@ class Roll(Command, frozen=True, tag="roll"):
 
 
 class Undo(Command, frozen=True, tag="undo"):
-    """Take back one command, or go back to how things stood at an entry or as a round began."""
+    """Take back one command, or go back to how things stood at an entry, as a round began or after a blow."""
 
     _in_order = ("to",)
     to: Annotated[Number, read_as("entry")] | None = None
     round: Number | None = None
     reason: Prose = ""
+    blow: Annotated[Prose, read_as("text")] | None = None
 
 
 class Redo(Command, frozen=True, tag="redo"):
@@ -113,13 +118,17 @@ class Bonus(Reasoned, frozen=True, tag="bonus"):
 
 
 def roll_or_entry(where: int | str) -> tuple[int | None, int]:
-    """The roll that `r5` names, or else None and an entry's number."""
+    """The roll that `r5` names, or else None and an entry's number, which for a blow is 0."""
     text = str(where).lower()
+    if re.fullmatch(BLOW_ID, text):
+        return None, 0
     return (int(text[1:]), 0) if text.startswith("r") else (None, int(text))
 
 
 class _Placed(Reasoned, frozen=True):
-    where: Annotated[Number | Annotated[str, Meta(pattern=r"^[rR]?[0-9]{1,15}$")], read_as("text")]
+    where: Annotated[
+        Number | Annotated[str, Meta(pattern=rf"^(?:[rR]?[0-9]{{1,15}}|{BLOW_ID})$")], read_as("text")
+    ]
 
     @property
     def roll(self) -> int:
@@ -131,7 +140,7 @@ class _Placed(Reasoned, frozen=True):
 
 
 class Amend(_Placed, frozen=True, tag="amend"):
-    """Change what was chosen for a roll's action, or in an entry, keeping its dice and later play.
+    """Change what was chosen for a roll's action, in a blow or in an entry, keeping its dice and later play.
 
     Programs give an answer or a word, typed or as the rest of its line.
     """
@@ -140,13 +149,13 @@ class Amend(_Placed, frozen=True, tag="amend"):
 
 
 class Insert(_Placed, frozen=True, tag="insert"):
-    """Give the GM's word just before a roll's action, or before an entry, keeping later play."""
+    """Put the GM's word or a fighter's action just before a roll's action, a blow or an entry."""
 
-    word: Annotated[Word | Prose, read_as("text")]
+    word: Annotated[Answer | Word | Prose, read_as("text")]
 
 
 class Erase(Reasoned, frozen=True, tag="erase"):
-    """Take out the GM's word in an entry, keeping later play."""
+    """Take back the GM's word or the ruling in an entry, keeping later play and later rulings."""
 
     entry: Number
 
@@ -168,10 +177,19 @@ class Accept(Reasoned, frozen=True, tag="accept"):
 
     roll: RollNumber
     sender: Label = ""
+    request: Number | None = None
 
 
-Ruling = Uphold | Wish | Erase
-Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Unveil | Ruling | Accept | Word
+class Refuse(Reasoned, frozen=True, tag="refuse"):
+    """Turn down one request, and leave any others on that roll open."""
+
+    roll: RollNumber
+    sender: Label = ""
+    request: Number | None = None
+
+
+Ruling = Uphold | Wish | Erase | Accept | Refuse
+Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Unveil | Ruling | Word
 Stored = Start | Resume | Sendable
 
 _decode = msgspec.json.Decoder(Sendable).decode

@@ -20,6 +20,7 @@ NOTE_LENGTH = 4_000
 LINE_LENGTH = 10_000
 WHOLE = 1_000_000
 AUTO_ROUNDS = 200
+OPEN_REQUESTS = 10  # from one sender about one roll
 RULING_REACH = 5_000  # choices, rolls and words since what is ruled on, which its entry holds again
 CARRIED_EVENTS = 100_000  # in one entry, past which automatic play pauses even during a ruling
 AUTO_DECISIONS = 500  # in one entry of about 1 MB. It is part of the format, since `verify` replays by it

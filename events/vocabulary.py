@@ -18,7 +18,7 @@ Phase = Literal["setup", "initiative", "attack", "defend", "damage", "repeat", "
 CombatantStatus = Literal["up", "coma", "stable", "out", "dead", "left"]
 Automatic = Literal["", "only", "standing", "tactic"]
 Source = Literal["engine", "table", "gm"]
-Verdict = Literal["uphold", "reroll", "correct", "bonus", "amend", "insert", "erase"]
+Verdict = Literal["uphold", "reroll", "correct", "bonus", "amend", "insert", "erase", "refuse", "lift"]
 
 
 class FightOpened(Event, frozen=True, tag="fight_opened"):
@@ -156,6 +156,7 @@ class FirstPlayed(Data, frozen=True):
     hidden: tuple[str, ...] = ()
     secret: tuple[str, ...] = ()
     early: bool = False  # it came while something that the GM had called for was still unanswered
+    place: int = 0  # among that entry's inputs. With `entry`, it is what the input is known by for ever
 
 
 class Decided(Event, frozen=True, tag="decided"):
@@ -447,10 +448,14 @@ class Disputed(Event, frozen=True, tag="disputed"):
     by: str
     reason: str
     wants: Wish | None = None
+    id: int = 0  # the number of its entry. Formats 1 and 2 do not store it
 
 
 class Ruled(Event, frozen=True, tag="ruled"):
-    """A ruling on a `roll` or an `entry`. One on the GM's word has no `fighter`."""
+    """A ruling on a `roll` or an `entry`. One on the GM's word has no `fighter`.
+
+    Its id is the number of its own entry. A `lift` takes back the ruling whose id is `entry`.
+    """
 
     roll: int
     fighter: str
@@ -460,13 +465,25 @@ class Ruled(Event, frozen=True, tag="ruled"):
     entry: int = 0
     was: Input | None = None
     now: Input | None = None  # None if it was erased
+    settles: tuple[int, ...] | None = (
+        None  # the requests that it answers; in formats 1 and 2, all on its roll
+    )
+    restored: tuple[int, ...] = ()  # void rolls that a `lift` brings back
+
+
+class WentBack(Event, frozen=True, tag="went_back"):
+    """An undo to just after a blow, whose entry plays the fight again that far."""
+
+    blow: str
+    voided: tuple[int, ...] = ()
+    lifted: tuple[int, ...] = ()  # the rulings on what it cut off
 
 
 class Undone(Event, frozen=True, tag="undone"):
     to: int
     voided: tuple[int, ...] = ()
     restored: tuple[int, ...] = ()
-    lifted: tuple[int, ...] = ()  # the entries of rulings on disputes that no longer stand
+    lifted: tuple[int, ...] = ()  # the rulings that no longer stand
     reinstated: tuple[int, ...] = ()
 
 
@@ -474,7 +491,7 @@ class Redone(Event, frozen=True, tag="redone"):
     to: int
     voided: tuple[int, ...] = ()
     restored: tuple[int, ...] = ()
-    lifted: tuple[int, ...] = ()  # the entries of rulings on disputes that no longer stand
+    lifted: tuple[int, ...] = ()  # the rulings that no longer stand
     reinstated: tuple[int, ...] = ()
 
 
@@ -486,5 +503,5 @@ PlayEvent = (
     | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked
     | ConditionChanged | Migrated | AnyHappening
 )  # fmt: skip
-RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | Undone | Redone
+RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | WentBack | Undone | Redone
 AnyEvent = PlayEvent | RecordEvent

@@ -8,14 +8,9 @@ from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import CampaignEntry
+from roundlog.events.commands import Undo
 from roundlog.events.entry import Entry, Revision
-
-
-class Challenge(Struct, frozen=True):
-    """A dispute, and the entries that have ruled on it."""
-
-    dispute: ev.Disputed
-    rulings: frozenset[int] = frozenset()
+from roundlog.projections.docket import Docket
 
 
 class Record(Struct):
@@ -35,9 +30,7 @@ class Record(Struct):
     hidden_draws: int = 0  # these three are for the dice that players cannot see
     hidden_epoch: ev.EpochOpened | None = None
     hidden_secrets: tuple[str, ...] = ()  # their commitments, among those unrevealed
-    challenges: tuple[Challenge, ...] = ()
-    lifted: frozenset[int] = frozenset()  # those of their rulings that are undone for now
-    moot: frozenset[int] = frozenset()  # disputed rolls that are void for now
+    docket: Docket = Docket()
 
     def copy(self) -> "Record":
         return replace(self)
@@ -47,8 +40,8 @@ class Record(Struct):
 
     @property
     def open_disputes(self) -> tuple[ev.Disputed, ...]:
-        unsettled = [each.dispute for each in self.challenges if each.rulings <= self.lifted]
-        return tuple([dispute for dispute in unsettled if dispute.roll not in self.moot])
+        """Each has the number that its roll has now."""
+        return tuple([replace(request.dispute, roll=roll) for request, roll in self.docket.open_requests()])
 
     def note(self, entry: Entry | CampaignEntry) -> "Record":
         """Apply an entry in place."""
@@ -56,7 +49,8 @@ class Record(Struct):
         if entry.onto is not None:
             if entry.onto != self.head:
                 self.moved = entry.seq
-            self.head, self.redo = entry.seq, ()
+            is_an_undo = isinstance(entry.command, Undo)  # to a blow, playing the fight again that far
+            self.head, self.redo = entry.seq, (*self.redo, self.head) if is_an_undo else ()
         if not _QUIET.issuperset(map(type, entry.events)):
             self.options_changed = entry.seq
         for event in entry.events:
@@ -66,6 +60,8 @@ class Record(Struct):
                 self._note(event)
             elif not event.carried:
                 self.rolls = event.roll
+                if event.replaces:
+                    self._note(event)
                 if event.draw is not None and event.hidden:
                     self.hidden_draws = event.draw + len(event.dice) - len(event.kept)
                 elif event.draw is not None:
@@ -73,9 +69,8 @@ class Record(Struct):
         return self
 
     def _note(self, event: ev.AnyEvent) -> None:
+        self.docket = self.docket.after(event, self.seq)
         match event:
-            case ev.Dropped():
-                self._void(rolls_among(event.inputs))
             case ev.EpochOpened():
                 if event.hidden:
                     self.hidden_epoch = event
@@ -92,33 +87,16 @@ class Record(Struct):
                     self.epoch = None
                 if self.hidden_epoch and self.hidden_epoch.commitment == event.commitment:
                     self.hidden_epoch = None
-            case ev.Disputed():
-                others = [
-                    c for c in self.challenges if (c.dispute.roll, c.dispute.by) != (event.roll, event.by)
-                ]
-                self.challenges = (*others, Challenge(event))
-            case ev.Ruled():
-                self.challenges = tuple(
-                    replace(c, rulings=c.rulings | {self.seq}) if c.dispute.roll == event.roll else c
-                    for c in self.challenges
-                )
-                self._void(event.voided)
             case ev.Undone() | ev.Redone():
                 self.redo = (*self.redo, self.head) if isinstance(event, ev.Undone) else self.redo[:-1]
                 self.head, self.moved = event.to, self.seq
-                self._void(event.voided)
-                self.moot -= set(event.restored)
-                self.lifted = self.lifted.union(event.lifted).difference(event.reinstated)
-
-    def _void(self, rolls: Iterable[int]) -> None:
-        self.moot |= {each.dispute.roll for each in self.challenges}.intersection(rolls)
 
 
 # While others asked together are still to answer, these leave their options as they were.
 _QUIET = frozenset({ev.Decided, ev.Rolled, ev.FactSet})
 _RECORDED = frozenset(
     {ev.Rolled, ev.Dropped, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
-    | {ev.Disputed, ev.Ruled, ev.Undone, ev.Redone}
+    | {ev.Disputed, ev.Ruled, ev.WentBack, ev.Undone, ev.Redone}
 )
 
 

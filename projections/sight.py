@@ -180,6 +180,8 @@ class Sight:
                 return event if self._reads_all_known() else ev.Remarked(event.text, event.about)
             case Happening():
                 return self._happening(event)
+            case ev.WentBack():  # a blow's id names its fighter
+                return ev.WentBack("", event.voided)
             case ev.Disputed():
                 return self.dispute(event)
             case ev.Intervened() if word := event.command._seen(self):
@@ -274,7 +276,7 @@ class Sight:
         return (
             dispute
             if self.sees_all
-            else ev.Disputed(dispute.roll, dispute.fighter, dispute.by, dispute.reason)
+            else ev.Disputed(dispute.roll, dispute.fighter, dispute.by, dispute.reason, id=dispute.id)
         )
 
     def _ruling(self, ruled: ev.Ruled) -> ev.Ruled | None:
@@ -293,7 +295,8 @@ class Sight:
             elif stored:
                 whole &= not stored.secret
         reason = ruled.reason if whole else ""
-        return ev.Ruled(ruled.roll, ruled.fighter, ruled.verdict, reason, ruled.voided, ruled.entry, was, now)
+        told = ruled.roll, ruled.fighter, ruled.verdict, reason, ruled.voided, ruled.entry, was, now
+        return ev.Ruled(*told, ruled.settles, ruled.restored)
 
     def _at_the_time_of(self, played: ev.Input) -> "Sight":
         return self.at(as_first_played(played, self.combat))

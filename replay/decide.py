@@ -7,7 +7,9 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
 from roundlog.replay import undo
-from roundlog.replay.rulings import edits, requests, retracting
+from roundlog.replay.rulings import requests, retracting
+from roundlog.replay.rulings.going_back import go_back
+from roundlog.replay.rulings.ruling import rule
 from roundlog.replay.situation import Draft, Situation
 
 END = "end"
@@ -29,23 +31,14 @@ def decide(command: Decidable, now: Situation) -> Draft:
         case cmd.Resume():
             return _resume(command, now)
         case cmd.Undo():
-            return undo.undo(command, now)
+            undo.check_one_goal(command)
+            return undo.undo(command, now) if command.blow is None else go_back(command, now)
         case cmd.Redo():
             return undo.redo(command, now)
         case cmd.Dispute():
             return requests.dispute(command, now)
-        case cmd.Accept():
-            return requests.accept(command, now)
-        case (
-            cmd.Uphold()
-            | cmd.Reroll()
-            | cmd.Correct()
-            | cmd.Bonus()
-            | cmd.Amend()
-            | cmd.Insert()
-            | cmd.Erase()
-        ):
-            return edits.rule(command, now)
+        case _ if isinstance(command, cmd.Ruling):
+            return rule(command, now)
         case cmd.Cut():
             return now.recorded(command, ev.DiceCut(command.words))
         case cmd.Close():

@@ -10,7 +10,7 @@ from roundlog.events.stores.contract import Snapshot, Store
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import Record
 
-FOLD_VERSION = 11  # raise it whenever `Combat`, `Record` or their folds change
+FOLD_VERSION = 12  # raise it whenever `Combat`, `Record` or their folds change
 EVERY = 32  # entries
 
 

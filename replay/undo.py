@@ -9,8 +9,6 @@ from roundlog.replay.timeline import check_entry
 
 
 def undo(command: cmd.Undo, now: Situation) -> Draft:
-    if command.to is not None and command.round is not None:
-        raise Refusal("bad_command", "An undo cannot go to both an entry and a round.", "Give one of them.")
     entry = command.to if command.round is None else _start_of(command.round, now)
     if entry is None:
         to = now.timeline.entry(now.record.head).back
@@ -22,14 +20,19 @@ def undo(command: cmd.Undo, now: Situation) -> Draft:
         if to == now.record.head:
             hint = "`roundlog log` shows each entry's number."
             raise Refusal("nothing_to_undo", f"Things already stand as they did at entry {entry}.", hint)
-    return _move(command, ev.Undone, to, now)
+    return move(command, ev.Undone, to, now)
+
+
+def check_one_goal(command: cmd.Undo) -> None:
+    if [command.to, command.round, command.blow].count(None) < 2:
+        raise Refusal("bad_command", "An undo goes to an entry, a round or a blow.", "Give only one of them.")
 
 
 def redo(command: cmd.Redo, now: Situation) -> Draft:
     if not now.record.redo:
         hint = "Redo works only until the next command. `undo to N` reaches any entry."
         raise Refusal("nothing_to_redo", "There is nothing to redo.", hint)
-    return _move(command, ev.Redone, now.record.redo[-1], now)
+    return move(command, ev.Redone, now.record.redo[-1], now)
 
 
 def _start_of(round: int, now: Situation) -> int:
@@ -41,21 +44,12 @@ def _start_of(round: int, now: Situation) -> int:
     raise Refusal("no_such_entry", f"There is no round {round} to go back to.", hint)
 
 
-def _move(command: cmd.Undo | cmd.Redo, kind: type[ev.Undone | ev.Redone], to: int, now: Situation) -> Draft:
+def move(command: cmd.Undo | cmd.Redo, kind: type[ev.Undone | ev.Redone], to: int, now: Situation) -> Draft:
     after = now.timeline.combat_at(to)
     left, reached = now.timeline.rolls_apart(now.record.head, to)
     left |= rolls_among(now.combat.carry)
     reached |= rolls_among(after.carry)
-    moved = kind(to, tuple(sorted(left - reached)), tuple(sorted(reached - left)), *_rulings_apart(to, now))
+    stood, stand = now.record.docket.standing(), now.record.docket.standing(to)
+    differences = left - reached, reached - left, stood - stand, stand - stood
+    moved = kind(to, *[tuple(sorted(each)) for each in differences])
     return Draft(command, [moved], now.combat, after)
-
-
-def _rulings_apart(to: int, now: Situation) -> list[tuple[int, ...]]:
-    """The rulings on disputes that stand only where play is, and those that stand only where it goes."""
-    rulings = {entry for challenge in now.record.challenges for entry in challenge.rulings}
-    heads, found = [now.record.head, to], (list[int](), list[int]())
-    while rulings and heads[0] != heads[1]:
-        later = int(heads[1] > heads[0])
-        found[later].extend(rulings & {heads[later]})
-        heads[later] = now.timeline.entry(heads[later]).back or 0
-    return [tuple(sorted(each)) for each in found]

@@ -9,14 +9,15 @@ from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal, quoted
 
 _WHERE = re.compile(r"r?\d{1,15}", re.IGNORECASE)
+_WHERE_OR_BLOW = re.compile(rf"{_WHERE.pattern}|{cmd.BLOW_ID}", re.IGNORECASE)
 _DICE = re.compile(r"[-+−]?\d*d[\d%]\S*", re.IGNORECASE)
 
 
 def amendment(verb: str, tokens: list[Token]) -> cmd.Amend | cmd.Insert:
-    hint = f"Write `{usage(verb)}`, where WHERE is a roll, such as r5, or an entry's number."
+    hint = f"Write `{usage(verb)}`, where WHERE is a roll (r5), a blow (1.orc.1) or an entry's number."
     reason = split([token for token in tokens if token.key and keyword(token.key) == "reason"])[1]
     rest = [token for token in tokens if token.key not in reason]
-    if not rest or rest[0].key or not _WHERE.fullmatch(rest[0].text):
+    if not rest or rest[0].key or not _WHERE_OR_BLOW.fullmatch(rest[0].text):
         raise bad_line(f"{quoted(verb)} needs to know where.", hint)
     where, said = rest[0].text.lower(), rest[1:]
     if said and keyword(said[0].text) == "gm" and said[0].text.endswith(":"):

@@ -15,7 +15,7 @@ from roundlog.events.refusal import Refusal, quoted
 TABLE_VERBS = {cmd.tag_of(verb): verb for verb in (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Cut)}
 GM_VERBS: dict[str, type[cmd.Command]] = {
     "roll" if verb is cmd.FreeRoll else cmd.tag_of(verb): verb
-    for verb in (*get_args(cmd.Word), *get_args(cmd.Ruling), cmd.Accept, cmd.Close, cmd.Unveil)
+    for verb in (*get_args(cmd.Word), *get_args(cmd.Ruling), cmd.Close, cmd.Unveil)
     if verb is not cmd.Special
 }
 # A rule system's own word wins over any but these, which no rule system could ever have had.

@@ -115,6 +115,8 @@ def _table_command(tokens: list[Token], line: str) -> cmd.Command:
         rest = rest[1:]
     if verb == "undo" and len(rest) > 1 and keyword(rest[0].text) == "round":
         rest = [rest[1]._replace(key="round"), *rest[2:]]
+    if verb == "undo" and rest and not rest[0].key and re.fullmatch(cmd.BLOW_ID, rest[0].text.lower()):
+        rest = [rest[0]._replace(key="blow", text=rest[0].text.lower()), *rest[1:]]
     command = _filled(verb, rest, Lexicon())
     if isinstance(command, cmd.Dispute) and isinstance(command.wants, str):
         return replace(command, wants=_wish(command.wants, command.roll))

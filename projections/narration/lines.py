@@ -191,6 +191,8 @@ class _LineWriter:
                 verb = "undoes" if isinstance(event, ev.Undone) else "redoes"
                 back = f"; back in play: {roll_list(event.restored)}" if event.restored else ""
                 self.say("record", f"{self.by} {verb} to entry {event.to}{_void(event.voided)}{back}")
+            case ev.WentBack():
+                self.say("record", f"{self.by} goes back to just after an earlier blow{_void(event.voided)}")
             case ev.Disputed():
                 text = f"{self.by} disputes r{event.roll}, {self.name(event.fighter)}'s roll"
                 text += f", and asks for {tell_wish(event.wants, self.name)}" if event.wants else ""

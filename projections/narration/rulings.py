@@ -15,6 +15,12 @@ def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
     where = f"r{ruled.roll}" if ruled.roll else f"entry {ruled.entry}"
     if ruled.verdict == "uphold":
         return f"{by} upholds {where}, so it stands"
+    if ruled.verdict == "refuse":
+        return f"{by} says no to the request about {where}"
+    if ruled.verdict == "lift":
+        return f"{by} takes back the ruling in entry {ruled.entry}"
+    if ruled.verdict == "insert" and isinstance(now, ev.Decided):
+        return f"{by} goes back to before {where}, where {name(now.fighter)} {now.text}"
     if ruled.verdict == "bonus":
         if not (isinstance(now, ev.Rolled) and now.granted):
             return f"{by} adds a bonus to {where}"

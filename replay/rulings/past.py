@@ -1,27 +1,24 @@
-"""Finding a roll, an action or a word on the live line, and gathering the play since."""
+"""Finding a roll, an action or a word on the live line."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeGuard
 
-from msgspec.structs import replace
-
-from roundlog.core.referee.actions import Action, Turn, action_now
+from roundlog.core.referee.actions import Action
 from roundlog.core.referee.carry import inputs_among
-from roundlog.core.referee.referee import Start
 from roundlog.events import commands as cmd
-from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, impossible
-from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
-from roundlog.projections.secrecy import first_played, lineups
+from roundlog.projections.secrecy import lineups
 from roundlog.projections.sight import Sight
 from roundlog.projections.story.grouping import is_out_of_turn, takes_up
+from roundlog.replay.rulings.blows import places_of
 from roundlog.replay.situation import Situation
-from roundlog.replay.timeline import check_entry, opening_of
+from roundlog.replay.timeline import check_entry
 
 
 class EventAt(NamedTuple):
@@ -35,37 +32,13 @@ class EventAt(NamedTuple):
         return self.entry.events[self.at]
 
 
-class Since(NamedTuple):
-    """The play from one entry to the head, ready to be played again."""
-
-    entry: Entry
-    before: Combat  # the state that the entry folds onto
-    inputs: list[ev.Input]
-    at: int  # among them, the one that is ruled on
-    then: Combat  # the state just before that one
-
-    def putting(self, *inputs: ev.Input) -> list[ev.Input]:
-        """With these in place of the wrong one."""
-        return [*self.inputs[: self.at], *inputs, *self.inputs[self.at + 1 :]]
-
-    @property
-    def start(self) -> Start:
-        return Start(self.before, () if self.entry.onto else opening_of(self.entry))
-
-    @property
-    def wrong(self) -> ev.Input:
-        return self.inputs[self.at]
-
-
 class Past:
     """The live line, read backwards only as far as is needed."""
 
-    def __init__(self, now: Situation, *, within_reach: bool) -> None:
+    def __init__(self, now: Situation) -> None:
         self._now = now
         self._line = now.timeline.line(now.record.head)
         self._entries: list[Entry] = []  # the latest first
-        self._events = 0
-        self._within_reach = within_reach
 
     def roll(self, number: int) -> tuple[EventAt, ev.Rolled]:
         now, sight = self._now, self._now.sight
@@ -107,16 +80,33 @@ class Past:
         if any(old.first and old.first.entry == seq for old in self._now.combat.carry):
             hint = "Answer the open prompt, and amend it once it is back in play."
             raise impossible(f"Entry {seq} is waiting to be carried over a ruling.", hint)
-        hint = "Name a roll, or the entry of a choice or of the GM's word. Undo takes back a ruling."
+        hint = "Name a roll, or the entry of a choice or of the GM's word."
         raise impossible(f"Entry {seq} holds no choice, roll or word that is in play.", hint)
 
     def of(self, event: ev.AnyEvent) -> EventAt:
         return next(place for place in self._backwards() if place.event == event)
 
     def where(self, where: int | str) -> EventAt:
-        """A roll, such as `r5`, or an entry's number."""
+        """A roll, such as `r5`, a blow's id or an entry's number."""
+        if re.fullmatch(cmd.BLOW_ID, str(where)):
+            return self._blow(str(where))
         roll, entry = cmd.roll_or_entry(where)
         return self.entry(entry) if roll is None else self.roll(roll)[0]
+
+    def _blow(self, id: str) -> EventAt:
+        """The first thing that was chosen, rolled or said in it."""
+        for seq, at in places_of(id, self._now):
+            place = next(each for each in self._backwards() if (each.entry.seq, each.at) == (seq, at))
+            if inputs_among([place.event]):
+                return place
+        raise impossible("Nothing was chosen, rolled or said in that blow.", "Name the blow after it.")
+
+    def choice_before(self, place: EventAt) -> EventAt | None:
+        """The latest choice of what to do in a turn."""
+        earlier = self._backwards(before=place)
+        return next(
+            (e for e in earlier if isinstance(e.event, ev.Decided) and e.event.purpose == "turn"), None
+        )
 
     def choices(self, place: EventAt) -> list[EventAt]:
         """Those behind a roll, such as a blow and its defence. Anything else is itself the choice."""
@@ -158,20 +148,6 @@ class Past:
                         return
                     yield EventAt(entry, at)
 
-    def since(self, place: EventAt) -> Since:
-        entries = [entry for entry in reversed(self._entries) if entry.seq >= place.entry.seq]
-        combat = before = self._now.timeline.combat_at(place.entry.onto or 0)
-        inputs: list[ev.Input] = []
-        for entry in entries:
-            after = fold(combat.copy(), entry.events)
-            inputs += _inputs_of(entry, combat, after)
-            combat = after
-        earlier = place.entry.events[: place.at]
-        then = fold(before.copy(), earlier)
-        inputs, at = [*inputs, *combat.carry], len(inputs_among(earlier))
-        inputs[at + 1 : at + 1] = _spare_dice(entries, inputs[at], inputs)
-        return Since(place.entry, before, inputs, at, then)
-
     def _backwards(self, *, before: EventAt | None = None, downto: int = 0) -> Iterator[EventAt]:
         for entry in self._read():
             if entry.seq < downto:
@@ -183,13 +159,6 @@ class Past:
     def _read(self) -> Iterator[Entry]:
         yield from self._entries.copy()
         for entry in self._line:
-            self._events += len(entry.events)
-            if self._within_reach and self._events > limits.CARRIED_EVENTS:
-                raise Refusal(
-                    "over_limit",
-                    f"A ruling reaches back {limits.CARRIED_EVENTS:,} events, and that is not among them.",
-                    "Put its effects right with the GM's word, or go back there with undo.",
-                )
             self._entries.append(entry)
             yield entry
 
@@ -218,77 +187,5 @@ def _resumes(event: ev.AnyEvent, cut: ev.AnyEvent) -> bool:
     return isinstance(cut, ev.Decided) and _is_in_play(event) and takes_up(event, cut)
 
 
-def _spare_dice(
-    entries: Sequence[Entry], wrong: ev.Input, in_play: Sequence[ev.Input]
-) -> Iterator[ev.Rolled]:
-    """The engine's dice that a ruling dropped from the same turn, so that ruling twice wins no new ones.
-
-    Each stays void, and stands ready to give its faces to a roll that replaces it.
-    """
-    if is_aside(wrong.action):
-        return
-
-    def need(roll: ev.Rolled) -> object:
-        asked = Action.of(roll.action)
-        return roll.fighter, roll.purpose, roll.dice, asked.turn, asked.deed, asked.attacks
-
-    turn = Action.of(wrong.action).turn
-    drops = (event for entry in entries for event in entry.events if isinstance(event, ev.Dropped))
-    lost = list(_rolls_in(turn, (each for drop in drops for each in drop.inputs)))
-    met = {need(roll) for roll in _rolls_in(turn, in_play)} if lost else set()
-    replaced = {each.replaces for each in in_play if isinstance(each, ev.Rolled)}
-    for roll in lost:
-        number = roll.roll or roll.replaces
-        if roll.source == "engine" and need(roll) not in met and number not in replaced:
-            met.add(need(roll))
-            everything = tuple(range(len(roll.dice)))
-            yield replace(roll, roll=0, draw=None, replaces=number, kept=everything, typed=())
-
-
-def _rolls_in(turn: Turn, inputs: Iterable[ev.Input]) -> Iterator[ev.Rolled]:
-    rolls = (each for each in inputs if isinstance(each, ev.Rolled) and not is_aside(each.action))
-    return (roll for roll in rolls if Action.of(roll.action).turn == turn)
-
-
 def _is_declared_by(choice: ev.Decided, *fighters: str) -> bool:
     return choice.fighter in fighters and not Action.of(choice.action).turn.fighter
-
-
-def _inputs_of(entry: Entry, before: Combat, after: Combat) -> Iterator[ev.Input]:
-    """Each notes where it was first played, and what was kept from the players then."""
-    events = _in_present_terms(entry.events, before) if entry.format == 1 else entry.events
-    asking = before
-    for at, (event, lineup) in enumerate(zip(events, lineups(events, before, after), strict=True)):
-        if isinstance(event, ev.Input) and inputs_among([event]):
-            if event.first and event.first.early:  # a ruling may have taken away what it came ahead of
-                early = _is_early(event, fold(before.copy(), events[:at]))
-                event = replace(event, first=replace(event.first, early=early))
-            yield event if event.first else with_origin(event, entry.seq, lineup, asking)
-            asking = after  # what follows by itself is early only for what the entry leaves unanswered
-
-
-def with_origin(played: ev.Input, entry: int, lineup: Combat, asking: Combat) -> ev.Input:
-    """`asking` has the prompts that were open as it was played."""
-    return replace(
-        played, first=replace(first_played(played, entry, lineup), early=_is_early(played, asking))
-    )
-
-
-def _is_early(played: ev.Input, asking: Combat) -> bool:
-    return any(is_aside(each.action) and each.action != played.action for each in asking.prompts.values())
-
-
-def _in_present_terms(events: Sequence[ev.AnyEvent], before: Combat) -> list[ev.AnyEvent]:
-    """The actions of format 1 do not tell the attacks of one turn apart."""
-    combat, present = before.copy(), list[ev.AnyEvent]()
-    for event in events:
-        if isinstance(event, ev.Decided | ev.Rolled) and not is_aside(event.action):
-            was = Action.of(event.action)
-            involved = [event.fighter, *filter(None, was.others.split(","))]
-            action = action_now(combat, involved, choosing=event.purpose == "turn")
-            # Questions that were asked together are answered in any order, so their place cannot be told.
-            if len(combat.prompts) <= 1 and Action.of(action)[:3] == was[:3]:
-                event = replace(event, action=action)
-        present.append(event)
-        fold(combat, [event])
-    return present

@@ -2,6 +2,7 @@
 
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import impossible
+from roundlog.replay.rulings.later import since
 from roundlog.replay.rulings.past import Past
 from roundlog.replay.situation import Draft, Situation
 
@@ -14,9 +15,5 @@ def retract(fighter: str, now: Situation) -> Draft:
     if choice is None:
         message = f"{now.combat.fighters[fighter].name} has made no choice that is still sealed."
         raise impossible(message, "Once a choice is shown, only the GM can undo it.")
-    past = Past(now, within_reach=False)
-    since = past.since(past.of(choice))
-    entry, before, later = since.entry, since.before, since.putting()
-    command, onto = cmd.Answer(fighter, RETRACT), entry.onto or 0
-    play = now.referee.carry_over(command, since.start, later, now.dice, now.record.rolls)
-    return Draft(command, play.events, before, play.combat, onto=onto, back=now.record.head)
+    made = since(Past(now).of(choice), now)
+    return made.later.replayed(cmd.Answer(fighter, RETRACT), made.putting(), now)

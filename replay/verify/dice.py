@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import ALGORITHM, commitment_to, face
 from roundlog.core.language.names import keyword
+from roundlog.core.referee.actions import Action
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
@@ -132,7 +133,7 @@ class DiceCheck:
 
     def _check_carried(self, carried: list[ev.Rolled], moment: Moment, entry: Entry) -> None:
         """Each must be a roll that this entry takes out of play, or one that was waiting, and only once."""
-        originals, dropped = list(_rolls(moment.combat.carry)), list[ev.Rolled]()
+        originals, dropped = [*self._restored(entry), *_rolls(moment.combat.carry)], list[ev.Rolled]()
         for earlier in self._timeline.line(moment.record.head):
             if earlier.seq <= (entry.onto or 0):
                 break
@@ -151,6 +152,15 @@ class DiceCheck:
                 and (_occasion(roll) == _occasion(original) or _is_a_moved_tick(roll, original, entry))
             ):
                 raise Unsound("dice", f"carries over r{number}, but not as it was rolled")
+
+    def _restored(self, entry: Entry) -> list[ev.Rolled]:
+        """The void rolls that taking a ruling back may bring into play, as that ruling found them."""
+        wanted = {roll for event in entry.events if isinstance(event, ev.Ruled) for roll in event.restored}
+        found, seq = list[ev.Rolled](), entry.seq
+        while wanted and (seq := seq - 1):
+            found += [roll for roll in _rolls(self._timeline.entry(seq).events) if roll.roll in wanted]
+            wanted -= {roll.roll for roll in found}
+        return found
 
 
 def is_drawn(event: ev.AnyEvent) -> bool:
@@ -234,13 +244,21 @@ def _is_a_moved_tick(roll: ev.Rolled, original: ev.Rolled, entry: Entry) -> bool
     called, in_turn = (roll, original) if is_aside(roll.action) else (original, roll)
     if (roll.fighter, roll.purpose) != (original.fighter, original.purpose):
         return False
-    return bool(re.fullmatch(rf"\d+:{re.escape(roll.fighter)}:\d+\.0\.0\.0::", in_turn.action)) and any(
-        isinstance(word, ev.Intervened)
-        and isinstance(word.command, cmd.Condition)
-        and called.action.removesuffix(":*") == aside(word.entry)
-        and keyword(word.command.name) == keyword(roll.purpose)
-        for word in entry.events
-    )
+    began = re.fullmatch(rf"(\d+):{re.escape(roll.fighter)}:(\d+)\.0\.0\.0(/[^:]*)?::", in_turn.action)
+    for word in entry.events:
+        if (
+            began
+            and isinstance(word, ev.Intervened)
+            and called.action.removesuffix(":*") == aside(word.entry)
+        ):
+            turn, given = Action.of(in_turn.action).turn, Action.of(word.action).turn
+            # It moves to the word only in that very turn, and from it only to a later turn of that round.
+            is_due = turn == given if roll is called else turn.round == given.round and turn != given
+            names_it = isinstance(word.command, cmd.Condition) and keyword(word.command.name) == keyword(
+                roll.purpose
+            )
+            return is_due and names_it
+    return False
 
 
 def _occasion(roll: ev.Rolled) -> tuple[object, ...]:

@@ -15,15 +15,16 @@ from roundlog.replay.timeline import Frame, Timeline
 from roundlog.replay.verify.findings import Unsound
 
 _OFF_THE_TIMELINE = (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Cut, cmd.Close)
-_REWRITING = tuple(kind for kind in get_args(cmd.Ruling) if kind is not cmd.Uphold)
+_REWRITING = tuple(kind for kind in get_args(cmd.Ruling) if kind not in (cmd.Uphold, cmd.Refuse))
 _RECORDED_BY: dict[type, tuple[type, ...]] = {
     ev.Undone: (cmd.Undo,),
+    ev.WentBack: (cmd.Undo,),
     ev.Redone: (cmd.Redo,),
     ev.Disputed: (cmd.Dispute,),
     ev.DiceCut: (cmd.Cut,),
     ev.SecretRevealed: (cmd.Close,),
     ev.Ruled: get_args(cmd.Ruling),
-    ev.FightOpened: (cmd.Start, *_REWRITING),
+    ev.FightOpened: (cmd.Start, cmd.Undo, *_REWRITING),
 }
 
 
@@ -58,6 +59,8 @@ def check_phases(frame: Frame) -> None:
 
 def _is_in_place(entry: Entry, head: int) -> bool:
     command, onto, back = entry.command, entry.onto, entry.back
+    if entry.seq > 1 and any(isinstance(event, ev.WentBack) for event in entry.events):
+        return onto is not None and 0 <= onto < head == back
     if isinstance(command, cmd.Start) or entry.seq == 1:
         return isinstance(command, cmd.Start) and (entry.seq, onto, back) == (1, 0, None)
     is_a_late_end = isinstance(command, cmd.Answer) and command.option == END and not entry.events

@@ -121,7 +121,9 @@ class _Auditor:
     def read(self, frame: Frame) -> None:
         entry, sight = frame.entry, Sight(self._seat, frame.after.combat)
         events = sight.events(entry.events, frame.before)
-        is_ruling = isinstance(entry.command, cmd.Ruling) and not isinstance(entry.command, cmd.Uphold)
+        is_ruling = isinstance(entry.command, cmd.Ruling) and not isinstance(
+            entry.command, cmd.Uphold | cmd.Refuse
+        )
         ruling = entry.seq if is_ruling else self._carrying.get(entry.onto or 0, 0)
         if entry.onto is not None and frame.after.combat.carry:
             self._carrying[entry.seq] = ruling
@@ -144,9 +146,9 @@ class _Auditor:
                     self._trust(event.fighter, sight, settled=1)
                 case ev.Dropped():  # perhaps only now, after a question that the ruling raised
                     self._void(sorted(rolls_among(event.inputs)), ruling)
-                case ev.Ruled():
+                case ev.WentBack():
                     self._void(event.voided, entry.seq)
-                case ev.Undone() | ev.Redone():
+                case ev.Ruled() | ev.Undone() | ev.Redone():
                     self._void(event.voided, entry.seq)
                     for roll in event.restored:
                         self._amend(roll, restored=entry.seq)
@@ -192,7 +194,7 @@ def _told(deed: Seen, sight: Sight, frame: Frame) -> str:
 def _deed(event: Seen) -> tuple[Kind, str] | None:
     """The kind of act that an event is, and the reason given for it."""
     match event:
-        case ev.Undone():
+        case ev.Undone() | ev.WentBack():
             return "undo", ""
         case ev.Redone():
             return "redo", ""

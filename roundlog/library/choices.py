@@ -10,6 +10,7 @@ from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer
 from roundlog.projections.presenter import Describer, Presenter
 from roundlog.projections.sight import Seat
+from roundlog.replay.rulings.later import since
 from roundlog.replay.rulings.past import Past
 
 
@@ -21,12 +22,11 @@ def behind(writer: Writer, where: int | str, seat: Seat, describer: Describer) -
         now = writer.situation(Sender(seat, seat.name), NoDice())
         if not now.sight.sees_all and cmd.roll_or_entry(where)[0] is None:
             return ()  # what an entry holds may be hidden
-        past = Past(now, within_reach=True)
+        past = Past(now)
         for place in past.choices(past.where(where)):
             if not isinstance(chosen := place.event, ev.Decided) or not now.sight.plays(chosen.fighter):
                 continue
-            since = past.since(place)
-            then = now.referee.rehearse(since.start, since.inputs[: since.at]).combat
+            then = since(place, now).rehearsed(now).combat
             status = Presenter(writer.row.id, seat, describer).status(now.record, then)
             answer = cmd.Answer(chosen.fighter, chosen.option, chosen.values)
             offers = (*status.prompts, *status.out_of_turn)

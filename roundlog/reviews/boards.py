@@ -13,7 +13,7 @@ from roundlog.projections.presenter import Presenter
 from roundlog.projections.sight import Seen
 
 _SCENE = ("round", "phase", "winner", "seconds", "turn", "order", "waiting")
-_OF_THE_RECORD = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone, ev.Dropped)
+_OF_THE_RECORD = (ev.Disputed, ev.Ruled, ev.WentBack, ev.Undone, ev.Redone, ev.Dropped)
 
 
 class Board(Struct, frozen=True, omit_defaults=True, kw_only=True):

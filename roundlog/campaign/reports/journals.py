@@ -13,7 +13,7 @@ from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.narration.lines import means_dying, round_name
 from roundlog.projections.status import FighterStatus
 
-_RULINGS = (ev.Disputed, ev.Ruled, ev.Undone, ev.Redone)
+_RULINGS = (ev.Disputed, ev.Ruled, ev.WentBack, ev.Undone, ev.Redone)
 
 
 def journal(fights: Iterable[Fight], viewer: Viewer = None) -> str:
