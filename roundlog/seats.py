@@ -23,6 +23,7 @@ from roundlog.events.stores import seats as table
 from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
 from roundlog.replay.campaign.chain import campaign_id, latest_moment
+from roundlog.replay.timeline import Timeline
 
 __all__ = [
     "Booking",
@@ -171,6 +172,11 @@ def of_person(log: Log, person: str, campaign: str = "main") -> Booking | None:
     return next((each for each in list(log, campaign) if each.person == person), None)
 
 
+def in_campaign(log: Log, id: str) -> Sequence[Booking]:
+    """As `list`, for a campaign's exact id. One that has been erased has none."""
+    return tuple(map(_booking, _held(log, id)))
+
+
 def new_token() -> str:
     return f"rl_{secrets.token_urlsafe(24)}"
 
@@ -225,8 +231,11 @@ def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
     known: dict[str, str] = {}
     with suppress(Refusal):
         known = {id: each.name for id, each in latest_moment(store_of(log), campaign).held.members.items()}
-        for fighter in log.fight(campaign=campaign).status().fighters:
-            known.setdefault(fighter.id, fighter.name)
+        # Not through the fight's own lock, which must never be taken after the store's.
+        if fight := store_of(log).latest_fight(campaign):
+            timeline = Timeline(store_of(log), fight.id)
+            for fighter in timeline.at(store_of(log).last(fight.id)[0]).combat.fighters.values():
+                known.setdefault(fighter.id, fighter.name)
     return known
 
 

@@ -112,6 +112,7 @@ class ServerProcess(_Host):
 class Event(NamedTuple):
     id: int
     data: dict
+    kind: str
 
 
 class Reader:
@@ -119,7 +120,7 @@ class Reader:
 
     def __init__(self, response):
         self.response = response
-        self.heartbeats = 0
+        self.heartbeats, self.last_id = 0, None
         self._text = response.iter_text()
         self._pending = ""
 
@@ -134,11 +135,11 @@ class Reader:
             self.heartbeats += 1
             return ""
         fields = dict(line.split(": ", 1) for line in block.split("\n"))
-        self.last_id = fields["id"]
+        self.last_id = fields.get("id", self.last_id)
         if "data" not in fields:
             return ""
         data = json.loads(fields["data"])
-        return Event(fields["id"] if "." in fields["id"] else int(fields["id"]), data)
+        return Event(int(fields.get("id", 0)), data, fields["event"])
 
     def __iter__(self):
         heard = time.monotonic()

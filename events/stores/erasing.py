@@ -1,5 +1,6 @@
 """Erasing a whole campaign, which is the one exception to a log's being append-only."""
 
+from roundlog.events.entry import could_be_id
 from roundlog.events.stores import directory
 from roundlog.events.stores.contract import Store, erased_digest
 
@@ -17,21 +18,22 @@ BY_CAMPAIGN = {
 }
 
 
-def erase(store: Store, campaign: str) -> None:
-    """Delete all of a campaign in one transaction, or refuse if there is none.
+def erase(store: Store, campaign: str) -> tuple[directory.Listing, int]:
+    """Delete all of a campaign in one transaction, and say what it was and how many fights it had.
 
     A digest of each fight's id stays, so that no later fight gets that id. A program that still holds the
     erased fight would otherwise read the newcomer.
     """
     with store.writing(None), store.deleting():
-        if not directory.exists(store, campaign):
+        if not (could_be_id(campaign) and directory.exists(store, campaign)):
             raise directory.no_such_campaign(campaign)
         chain, fights = f"campaign:{campaign}", store.fights(campaign)
+        listing = directory.listing(store, campaign)
         for fight in fights:
             with store.writing(fight.id):  # which waits for any command in hand
                 _remember(store, fight.id, fight.uid)
         # A name can be used again. An id that was made for a host cannot, or a late request would revive it.
-        _remember(store, chain if directory.listing(store, campaign).name is None else "", "")
+        _remember(store, chain if listing.name is None else "", "")
         for table in BY_FIGHT:
             its_fights = "SELECT id FROM fights WHERE campaign = ?"
             store.execute(
@@ -39,6 +41,7 @@ def erase(store: Store, campaign: str) -> None:
             )
         for table, column in BY_CAMPAIGN.items():
             store.execute(f"DELETE FROM {table} WHERE {column} = ?", (campaign,))
+    return listing, len(fights)
 
 
 def _remember(store: Store, id: str, uid: str) -> None:

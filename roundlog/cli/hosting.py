@@ -11,13 +11,13 @@ import click
 from msgspec.structs import asdict
 
 import roundlog
-from roundlog import seats
+from roundlog import hosting, seats
 from roundlog.cli.diagnostics import show_diagnostics
-from roundlog.cli.options import campaign_options, log_option
+from roundlog.cli.options import campaign_options, json_option, log_option
 from roundlog.cli.output import echo, heading, plain, print_json, say, shell_line, table
+from roundlog.hosting import FIRST_SEAT
 from roundlog.seats import Role
 
-FIRST_SEAT = "The GM"
 DEFAULT_PORT = 8000
 
 _POSITIVE = click.IntRange(min=1)
@@ -38,27 +38,45 @@ def seat() -> None:
     help="A GM may do anything, a player answers for their own fighters, and a spectator reads.",
 )
 @click.option("--plays", multiple=True, metavar="FIGHTER", help="A fighter of the player's. Repeat for more.")
+@click.option("--person", metavar="ID", help="Your own id for them, which can stand for the seat's name.")
 @campaign_options
-def add_seat(name: str, role: Role, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
+def add_seat(
+    name: str,
+    role: Role,
+    plays: tuple[str, ...],
+    person: str | None,
+    campaign: str,
+    where: str,
+    as_json: bool,
+) -> None:
     """Add a seat, and print its token this once."""
     with roundlog.open(where) as log:
-        issued = seats.add(log, name, role, plays=plays, campaign=campaign)
+        issued = seats.add(log, name, role, plays=plays, campaign=campaign, person=person)
         _hand_over(issued, as_json=as_json)
         _warn_of_strangers(log, issued.booking)
 
 
 @seat.command("edit")
 @click.argument("name")
-@click.option("--plays", multiple=True, required=True, metavar="FIGHTER", help="Repeat for more.")
+@click.option("--plays", multiple=True, metavar="FIGHTER", help="Repeat for each that it is to play.")
+@click.option("--name", "rename", metavar="NAME", help="A new name.")
 @campaign_options
-def edit_seat(name: str, plays: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
-    """Change whom a seat plays. Its link goes on working."""
+def edit_seat(
+    name: str, plays: tuple[str, ...], rename: str | None, campaign: str, where: str, as_json: bool
+) -> None:
+    """Change whom a seat plays, or its name. Its link goes on working."""
+    if not plays and rename is None:
+        raise click.UsageError("Give --plays, --name or both.")
     with roundlog.open(where, create=False) as log:
-        booking = seats.edit(log, name, campaign, plays=plays)
+        booking = seats.edit(log, name, campaign, plays=plays or None, rename=rename)
         if as_json:
             print_json(booking)
         else:
-            say(f"{booking.name} now plays {', '.join(booking.plays)}.")
+            say(
+                f"{booking.name} now plays {', '.join(booking.plays)}."
+                if plays
+                else f"{name} is now {booking.name}."
+            )
         _warn_of_strangers(log, booking)
 
 
@@ -99,6 +117,20 @@ def revoke_seat(name: str, campaign: str, where: str, as_json: bool) -> None:
         print_json(booking)
     else:
         say(f"{booking.name} no longer has a seat in {booking.campaign}.")
+
+
+@click.command("host-key")
+@log_option
+@json_option
+def host_key(where: str, as_json: bool) -> None:
+    """Make the key that creates and erases campaigns over HTTP. It ends any earlier one."""
+    with roundlog.open(where) as log:
+        token = hosting.new_key(log)
+    if as_json:
+        print_json({"token": token})
+        return
+    say("This key can make, list and erase every campaign. It is shown only this once:")
+    echo(f"\n  {token}")
 
 
 def _warn_of_strangers(log: roundlog.Log, booking: seats.Booking) -> None:

@@ -15,12 +15,14 @@ from roundlog import Refusal
 from roundlog.cli.diagnostics import show_diagnostics
 from roundlog.cli.output import (
     give_up_on_stdout,
+    hint_for,
     prepare_streams,
     print_json,
     print_refusal,
     say,
     wants_colour,
 )
+from roundlog.names import may_hold_password
 
 # Each verb's module is imported only when it is run, so that `status` never pays for the server.
 _SECTIONS = {
@@ -61,7 +63,13 @@ _SECTIONS = {
         "fairness": "analysing",
         "rules": "rules",
     },
-    "Host": {"seat": "hosting", "serve": "hosting", "discord": "bot"},
+    "Host": {
+        "serve": "hosting",
+        "seat": "hosting",
+        "campaign": "campaigns",
+        "host-key": "hosting",
+        "discord": "bot",
+    },
 }
 VERBS = {verb: module for section in _SECTIONS.values() for verb, module in section.items()}
 
@@ -109,6 +117,8 @@ class _Verbs(click.Group):
         except Refusal as refusal:
             _refuse(refusal, as_json=as_json)
         except click.UsageError as error:
+            if may_hold_password(error.format_message()):  # such as an address that was left unquoted
+                error.message = "An argument is out of place. It is not shown, as it may hold a password."
             if not as_json:
                 raise
             _refuse(Refusal("bad_usage", error.format_message(), "See --help."), as_json=True)
@@ -137,7 +147,7 @@ def _close_on_hangup(ctx: click.Context) -> None:
 
 def _refuse(refusal: Refusal, *, as_json: bool) -> NoReturn:
     if as_json:
-        print_json({"code": refusal.code, "message": refusal.message, "hint": refusal.hint})
+        print_json({"code": refusal.code, "message": refusal.message, "hint": hint_for(refusal)})
     else:
         print_refusal(refusal)
     sys.exit(2)

@@ -22,6 +22,23 @@ _SIGNS |= {"█": "#", "░": ".", "▶": ">", "─": "-", "‘": "'", "’": "'
 _ONE_CELL_EACH = re.compile(f"[ -~{''.join(_SIGNS)}]*")
 _STAND_INS = "roundlog.stand_ins"
 
+_VERB_FOR = {
+    "bad_checkpoint": "checkpoint",
+    "bad_fight_file": "rules NAME",
+    "character_busy": "party recall --help",
+    "damaged_log": "verify",
+    "no_log": "run --help",
+    "no_such_campaign": "campaign list",
+    "no_such_character": "party --help",
+    "no_such_entry": "log",
+    "no_such_fight": "fights",
+    "no_such_plan": "plan list",
+    "no_such_roll": "log",
+    "no_such_seat": "seat list",
+    "not_your_turn": "status",
+    "seat_taken": "seat --help",
+}
+
 
 def plain(text: str) -> str:
     """Text with anything that a terminal would act on spelled out."""
@@ -202,7 +219,17 @@ def give_up_on_stdout() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def hint_for(refusal: Refusal) -> str:
+    """The library's hints suit any caller, so here they gain the verb that helps."""
+    verb = _VERB_FOR.get(refusal.code)
+    return (
+        f"{refusal.hint} See `roundlog {verb}`."
+        if verb and "`roundlog " not in refusal.hint
+        else refusal.hint
+    )
+
+
 def print_refusal(refusal: Refusal) -> None:
     for line in refusal.message.split("\n"):
         say(line, hang=2, err=True, fg="red")
-    say(f"{refusal.hint} [{refusal.code}]", err=True)
+    say(f"{hint_for(refusal)} [{refusal.code}]", err=True)

@@ -26,6 +26,8 @@ def send_together(log: Log, sendings: Sequence[Sending]) -> list[int | Exception
     automatic play.
     """
     store = store_of(log)
+    if not sendings:
+        return []
     with ExitStack() as held:
         # Fights' locks come before the store's, as they do for every reader.
         writers = dict.fromkeys(writer_of(each.fight) for each in sendings)

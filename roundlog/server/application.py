@@ -93,7 +93,7 @@ def _cors(urls: Iterable[str]) -> list[Middleware]:
         allow_methods={each.method for each in OPERATIONS},
         allow_headers=["*"],  # tokens are sent by hand, never as cookies, so no header lends any authority
         allow_private_network=True,
-        expose_headers=["Content-Disposition", "Retry-After", "X-Request-Id"],
+        expose_headers=["Content-Disposition", "Preference-Applied", "Retry-After", "X-Request-Id"],
     )
     return [cors] if origins else []
 

@@ -1,60 +1,69 @@
 """Getting each new entry to every open stream.
 
-A fight is read once however many streams follow it, and encoded once for each different view. A stream
+A topic is read once however many streams follow it, and encoded once for each different view. A stream
 holds only its place and the batch that it is sending: one that stalls falls behind, and later reads the log.
 """
 
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import Context
 from typing import NamedTuple
 
-from roundlog import Log, Refusal, Seat, seats
+from roundlog import Log, Refusal, Seat, hosting, seats
 from roundlog.diagnostics import report
-from roundlog.server.batches import Batch, Places, Start, Topic, behind
+from roundlog.seats import Booking
+from roundlog.server.topics import Batch, Topic
 from roundlog.server.workers import Workers
 
 _READINGS_KEPT = 4
 
-Reading = dict[Start, Batch]
+Holders = dict[str, Booking | None]  # by a token's key: its seat, or None for the host's
 
 
 class Listener:
-    """One stream's line to the broadcaster. GMs share a `view`, as do those who play nobody."""
+    """One stream's line to the broadcaster. It has no `booking` if it is the host's."""
 
-    def __init__(self, key: str, seat: Seat) -> None:
+    def __init__(self, key: str, booking: Booking | None) -> None:
         self.key = key
-        self.seat = seat
-        self.view = seat if seat.plays else Seat("", seat.role)  # a player may undo only what they sent
+        self.booking = booking
+        self.view = _view_of(booking)
         self.stirred = asyncio.Event()
         self.cut_off = asyncio.Event()
         self.owes_heartbeat = False
+        self.owes_seat = False
+
+    def check(self, holders: Holders) -> None:
+        """Follow an edit to the seat, or end if its token no longer holds it."""
+        if self.key not in holders:
+            self.cut_off.set()
+        elif (booking := holders[self.key]) != self.booking:
+            self.booking, self.view, self.owes_seat = booking, _view_of(booking), True
 
 
 class Channel:
     """One topic's listeners, and its last few batches in each of their views."""
 
-    def __init__(self, topic: Topic, latest: Places) -> None:
+    def __init__(self, topic: Topic, latest: int) -> None:
         self.topic = topic
-        self.latest = latest  # as far as it has read; replaced, never changed
+        self.latest = latest  # as far as it has read
         self.listeners: set[Listener] = set()
-        self.recent: deque[Reading] = deque(maxlen=_READINGS_KEPT)
+        self.recent: deque[tuple[int, dict[Seat, Batch]]] = deque(maxlen=_READINGS_KEPT)
         self.stale = False
         self.reading = False
 
-    def batch_at(self, start: Start) -> Batch | None:
-        return next((reading[start] for reading in reversed(self.recent) if start in reading), None)
+    def batch_at(self, after: int, view: Seat) -> Batch | None:
+        return next((batches.get(view) for start, batches in reversed(self.recent) if start == after), None)
 
 
-class _Errand(NamedTuple):
+class _Reading(NamedTuple):
     """What a worker needs of a channel, copied so that the loop can go on changing it."""
 
     channel: Channel
     views: list[Seat]
-    keys: set[str]
+    listeners: set[Listener]
 
 
 class Broadcaster:
@@ -64,15 +73,16 @@ class Broadcaster:
         self._log = log
         self._workers = workers
         self._heartbeat = heartbeat
-        self._channels: dict[tuple[str, str | None], Channel] = {}
+        self._channels: dict[str | None, dict[object, Channel]] = {}  # by campaign, then by their topic's key
         self._due: set[Channel] = set()
         self._tasks: set[asyncio.Task[None]] = set()
         self._on_duty: asyncio.Task[None] | None = None
         self._closed = False
 
     @contextmanager
-    def connected(self, topic: Topic, lengths: Places, listener: Listener) -> Iterator[Channel]:
-        channel = self._channels.setdefault(topic.key, Channel(topic, lengths))
+    def connected(self, topic: Topic, latest: int, listener: Listener) -> Iterator[Channel]:
+        its_campaigns = self._channels.setdefault(topic.campaign, {})
+        channel = its_campaigns.setdefault(topic.key, Channel(topic, latest))
         channel.listeners.add(listener)
         if self._closed:
             listener.cut_off.set()
@@ -84,22 +94,29 @@ class Broadcaster:
         finally:
             channel.listeners.remove(listener)
             if not channel.listeners:
-                del self._channels[topic.key]
+                del its_campaigns[topic.key]
+            if not its_campaigns:
+                del self._channels[topic.campaign]
             if not self._channels:
                 self._on_duty.cancel()
                 self._on_duty = None
 
-    async def catch_up(self, channel: Channel, listener: Listener, start: Start) -> Batch:
-        """Read the log for one listener alone, who is new or has fallen behind."""
-        known = channel.latest[start.fight]
-        batch = (await self._workers.run(channel.topic.read, start.fight, start.after, [start.view]))[start]
-        if batch.latest < known:
+    async def catch_up(self, channel: Channel, listener: Listener, after: int) -> Batch | None:
+        """Read the log for one listener alone. None means that its seat has changed meanwhile."""
+        known, view = channel.latest, listener.view
+        batch, holders = await self._workers.run(
+            lambda: (channel.topic.read_alone(after, view), self._holders([listener]))
+        )
+        if batch.latest < known or batch.upto == after < known:
             raise Refusal(
                 "no_such_entry", "The log has been put back to an earlier state.", "Read it afresh."
             )
-        if not await self._workers.run(seats.still_held, self._log, [listener.key]):
-            raise Refusal("bad_token", "That token has been revoked.", "Ask the GM for a new link.")
-        return batch
+        listener.check(holders)
+        return None if listener.cut_off.is_set() or listener.owes_seat else batch
+
+    async def seat_event(self, channel: Channel, listener: Listener) -> bytes:
+        assert listener.booking
+        return await self._workers.run(channel.topic.seat_event, listener.booking)
 
     def cut_off_all(self) -> None:
         for listener in self._listeners():
@@ -110,23 +127,20 @@ class Broadcaster:
         self._closed = True
         self.cut_off_all()
 
+    def _every_channel(self) -> list[Channel]:
+        return [channel for channels in self._channels.values() for channel in channels.values()]
+
     def _listeners(self) -> list[Listener]:
-        return [listener for channel in self._channels.values() for listener in channel.listeners]
+        return [listener for channel in self._every_channel() for listener in channel.listeners]
 
     async def _keep_watch(self) -> None:
         loop = asyncio.get_running_loop()
 
-        def written(fight: str | None) -> None:
-            keys = None
-            with suppress(Refusal):  # each channel will meet the fault itself
-                if fight is not None:
-                    campaign = self._log.fight(fight).campaign
-                    keys = [(campaign, fight), (campaign, None)]
-            if keys is None or any(key in self._channels for key in keys):
-                with suppress(RuntimeError):  # the loop has just closed
-                    loop.call_soon_threadsafe(self._note_write, keys)
+        def written(touched: hosting.Touched) -> None:
+            with suppress(RuntimeError):  # the loop has just closed
+                loop.call_soon_threadsafe(self._note_write, *touched)
 
-        stop = self._log.watch(written)
+        stop = hosting.watch(self._log, written)
         try:
             while True:
                 await asyncio.sleep(self._heartbeat)
@@ -136,11 +150,14 @@ class Broadcaster:
         finally:
             stop()
 
-    def _note_write(self, keys: list[tuple[str, str | None]] | None) -> None:
-        """None means that anything may have changed, the seats included."""
-        for key in self._channels if keys is None else keys:
-            if key in self._channels:
-                self._stir(self._channels[key])
+    def _note_write(self, campaign: str | None, fight: str | None) -> None:
+        if campaign is None:
+            channels = self._every_channel()
+        else:
+            channels = [*self._channels.get(campaign, {}).values(), *self._channels.get(None, {}).values()]
+        for channel in channels:
+            if fight is None or channel.topic.fight in (None, fight):
+                self._stir(channel)
 
     def _stir(self, channel: Channel) -> None:
         channel.stale = True
@@ -154,51 +171,52 @@ class Broadcaster:
             self._due.add(channel)
 
     async def _read_due(self) -> None:
-        errands = []
+        readings = []
         while self._due:
             channel = self._due.pop()
-            channel.stale = False
-            views, keys = {each.view for each in channel.listeners}, {each.key for each in channel.listeners}
-            errands.append(_Errand(channel, list(views), keys))
-        found, held = await self._workers.run(self._read, errands)
-        for errand in errands:
-            if news := found.get(errand.channel):
-                self._deliver(errand, *news, held)
-            else:  # its listeners are cut off, and get the reason when they come back
-                self._deliver(errand, {}, errand.channel.latest, {})
+            channel.stale, listeners = False, channel.listeners.copy()
+            readings.append(_Reading(channel, list({each.view for each in listeners}), listeners))
+        found, holders = await self._workers.run(self._read, readings)
+        for reading in readings:
+            self._deliver(reading, found.get(reading.channel), holders)
 
-    def _read(
-        self, errands: list[_Errand]
-    ) -> tuple[dict[Channel, tuple[Reading, Places]], dict[str, seats.Booking]]:
-        """The news of each channel that could be read, and the keys of the seats that may have it."""
-        found, held = {}, dict[str, seats.Booking]()
-        for channel, views, _ in errands:
+    def _read(self, readings: list[_Reading]) -> tuple[dict[Channel, list[Batch]], Holders]:
+        """The news of each channel that could be read, and who may have it."""
+        found, holders = {}, Holders()
+        for channel, views, _ in readings:
             with _noting_faults(topic=channel.topic.key):
-                found[channel] = channel.topic.read_on(channel.latest, views)
-        with _noting_faults():  # last, so that nothing written after a revocation is sent
-            held = seats.still_held(self._log, [key for errand in errands for key in errand.keys])
-        return found, held
+                found[channel] = channel.topic.read(channel.latest, views) if views else []
+        with _noting_faults():  # last, so that nothing written after a revocation or an edit is sent
+            holders = self._holders([each for reading in readings for each in reading.listeners])
+        return found, holders
 
-    def _deliver(
-        self, errand: _Errand, reading: Reading, lengths: Places, held: dict[str, seats.Booking]
-    ) -> None:
-        channel = errand.channel
-        if behind(lengths, channel.latest):  # restored from a backup: all must start again
-            held = {}
-        elif reading := {start: batch for start, batch in reading.items() if batch.events}:
-            channel.recent.append(reading)
-            read = {start.fight: start.after + len(batch.events) for start, batch in reading.items()}
-            channel.latest = dict.fromkeys(lengths, 0) | channel.latest | read
-            channel.stale |= bool(behind(channel.latest, lengths))
+    def _holders(self, listeners: Collection[Listener]) -> Holders:
+        hosts = {each.key for each in listeners if not each.booking}
+        held = seats.still_held(self._log, {each.key for each in listeners if each.booking})
+        return {**held, **{key: None for key in hosts if hosting.holds_key(self._log, key)}}
+
+    def _deliver(self, reading: _Reading, batches: list[Batch] | None, holders: Holders) -> None:
+        channel = reading.channel
+        if not batches or batches[0].latest < channel.latest:
+            holders = {}  # a fault, or a backup restored: its listeners learn which when they come back
+        elif (upto := min(each.upto for each in batches)) > channel.latest:
+            channel.recent.append((channel.latest, dict(zip(reading.views, batches, strict=True))))
+            channel.latest = upto
+            channel.stale |= upto < batches[0].latest
         for listener in channel.listeners:
-            if listener.key in errand.keys and (
-                listener.key not in held or held[listener.key].seat != listener.seat
-            ):
-                listener.cut_off.set()
+            if listener in reading.listeners:
+                listener.check(holders)
             listener.stirred.set()
         channel.reading = False
         if channel.stale:
             self._stir(channel)
+
+
+def _view_of(booking: Booking | None) -> Seat:
+    """GMs share a view, as do those who play nobody. A player's is their own, as is what they may undo."""
+    if booking is None:
+        return Seat("", "spectator")
+    return booking.seat if booking.plays else Seat("", booking.role, campaign=booking.campaign)
 
 
 @contextmanager
@@ -206,4 +224,5 @@ def _noting_faults(**about: object) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        report(logging.ERROR, "stream fault", **about, error=repr(error))
+        if not (isinstance(error, Refusal) and error.code == "no_such_fight"):  # it has been erased
+            report(logging.ERROR, "stream fault", **about, error=repr(error))

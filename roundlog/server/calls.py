@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from starlette.requests import Request
 
-from roundlog import Fight, Log, Refusal
+from roundlog import Fight, Log, Refusal, limits
 from roundlog.names import quoted
 from roundlog.seats import Booking
+from roundlog.server.problems import bad_request
 from roundlog.server.report_workers import ReportWorkers
 from roundlog.server.tracing import NOTES
 
@@ -31,16 +32,35 @@ class Visit:
         return self.public_url or f"{url.scheme}://{url.netloc}{self.request.scope.get('root_path', '')}"
 
 
-class Call(Visit):
-    """One request from a seat. `key` stands for its token."""
+class Admitted(Visit):
+    """One request with a valid token. `key` stands for that token, and `campaign` is the one it is about."""
 
-    def __init__(self, visit: Visit, body: bytes, booking: Booking, key: str) -> None:
+    def __init__(self, visit: Visit, body: bytes, key: str, campaign: str = "") -> None:
         super().__init__(visit.log, visit.reports, visit.request, visit.public_url)
         self.body = body
+        self.key = key
+        self.campaign = campaign
+
+    @property
+    def idempotency_key(self) -> str | None:
+        key = self.request.headers.get("idempotency-key")
+        if key is not None and not (0 < len(key) <= limits.NAME_LENGTH and key.isprintable()):
+            hint = f"Send printable text of at most {limits.NAME_LENGTH} characters, such as a UUID."
+            raise bad_request("Idempotency-Key cannot be a request's id", hint)
+        return key
+
+
+class HostCall(Admitted):
+    """One request with the host's key."""
+
+
+class Call(Admitted):
+    """One request from a seat."""
+
+    def __init__(self, visit: Visit, body: bytes, booking: Booking, key: str) -> None:
+        super().__init__(visit, body, key, booking.campaign)
         self.booking = booking
         self.seat = booking.seat
-        self.campaign = booking.campaign
-        self.key = key
 
     @cached_property
     def fight(self) -> Fight:
@@ -48,10 +68,6 @@ class Call(Visit):
         fight = self.fight_called(self.request.path_params["id"])
         self.request.scope[NOTES]["fight"] = fight.id
         return fight
-
-    @property
-    def idempotency_key(self) -> str | None:
-        return self.request.headers.get("idempotency-key")
 
     def fight_called(self, id: str) -> Fight:
         """Another campaign's fight is refused in the very words of one that does not exist."""

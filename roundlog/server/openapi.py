@@ -9,21 +9,25 @@ from typing import Any
 
 import msgspec
 
+from roundlog import hosting
 from roundlog.server import problems
-from roundlog.server.batches import CampaignEntry, StreamEntry
-from roundlog.server.operations import JSON, Operation
-from roundlog.server.orders import FlatOrder
+from roundlog.server.command_bodies import FlatBody
+from roundlog.server.operations import JSON, Operation, Receipt
 from roundlog.server.schemas import Schema, schemas_of
+from roundlog.server.topics import CampaignEntry, SeatEdited, StreamEntry
 
 _FILE = {"type": "string", "format": "binary"}
+_FOR_WHOM = {"gm": " For a GM.", "host": " For the host's key."}
+_ONCE = {"Idempotency-Key": "Your own id for this request. Sent again with the same id, it is done once."}
+_PREFER = {"Prefer": "With `return=minimal`, the answer is a `Receipt` instead, which is quicker."}
 
 
 def describe(operations: Sequence[Operation]) -> Schema:
-    shapes: list[Any] = [problems.Problem, StreamEntry, CampaignEntry]
+    shapes: list[Any] = [problems.Problem, Receipt, StreamEntry, CampaignEntry, SeatEdited, hosting.Move]
     taken = [shape for each in operations for choices in each.takes.values() for shape in choices]
     shapes += taken + [each.gives for each in operations if each.media_type == JSON]
     schemas, components = schemas_of(shapes, taken)
-    components[FlatOrder.__name__]["additionalProperties"] = True
+    components[FlatBody.__name__]["additionalProperties"] = True
     schema_of = (dict(zip(shapes, schemas, strict=True)) | {bytes: _FILE}).__getitem__
     paths: dict[str, Schema] = {}
     for operation in operations:
@@ -36,7 +40,7 @@ def describe(operations: Sequence[Operation]) -> Schema:
         "paths": dict(sorted(paths.items())),
         "components": {
             "schemas": components,
-            "securitySchemes": {"seat": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {who: {"type": "http", "scheme": "bearer"} for who in ("seat", "host")},
         },
     }
 
@@ -46,7 +50,7 @@ def _operation(operation: Operation, schema_of: Callable[[Any], Schema]) -> Sche
     refused = {problems.MEDIA_TYPE: {"schema": schema_of(problems.Problem)}}
     described: Schema = {
         "operationId": operation.handler.__name__,
-        "description": f"{inspect.getdoc(operation.handler)}{' For a GM.' if operation.who == 'gm' else ''}",
+        "description": f"{inspect.getdoc(operation.handler)}{_FOR_WHOM.get(operation.who, '')}",
         "parameters": _parameters(operation),
         "responses": {
             str(operation.status): {
@@ -59,6 +63,8 @@ def _operation(operation: Operation, schema_of: Callable[[Any], Schema]) -> Sche
     }
     if operation.who == "anyone":
         described["security"] = []
+    if operation.who == "host":
+        described["security"] = [{"host": []}]
     if operation.takes:
         content = {
             media_type: {
@@ -73,6 +79,8 @@ def _operation(operation: Operation, schema_of: Callable[[Any], Schema]) -> Sche
 def _parameters(operation: Operation) -> list[Schema]:
     text = {"type": "string"}
     query = msgspec.json.schema(operation.query)["$defs"]["Query"]["properties"]
+    writes = operation.work == "write" and operation.method != "GET"
+    headers = {**operation.headers, **(_ONCE if writes else {}), **(_PREFER if operation.minimal else {})}
     return [
         *(
             {"name": name, "in": "path", "required": True, "schema": text}
@@ -85,6 +93,6 @@ def _parameters(operation: Operation) -> list[Schema]:
         ),
         *(
             {"name": name, "in": "header", "description": meaning, "schema": text}
-            for name, meaning in operation.headers.items()
+            for name, meaning in headers.items()
         ),
     ]

@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 import msgspec
 from msgspec import Meta, Struct
 
-from roundlog import limits
+from roundlog import hosting, limits
 from roundlog.server.problems import bad_request
 
 Handler = TypeVar("Handler", bound=Callable[..., object])
-Who = Literal["anyone", "seat", "gm"]
+Who = Literal["anyone", "seat", "gm", "host"]
 # A write counts against a seat's commands a second. A report reads whole fights, and must not hold up play.
 Work = Literal["read", "write", "report"]
 
@@ -24,7 +24,7 @@ Label = Annotated[str, Meta(min_length=1, max_length=limits.NAME_LENGTH)]
 
 @dataclass
 class Operation:
-    """The handler takes a `Call` (or a `Visit`, if anyone may ask), and then the query's parameters.
+    """The handler takes a `Call` (a `Visit` if anyone may ask, or a `HostCall`), and then the query's fields.
 
     It runs in a worker's thread, but for an `async` report, which hands its own work to `call.reports`.
     """
@@ -39,6 +39,8 @@ class Operation:
     media_type: str = JSON
     headers: Mapping[str, str] = field(default_factory=dict)  # those that it reads, and what they mean
     takes_sheets: bool = False  # a party or bestiary file, which may be larger than other bodies
+    receipt: bool = False  # its answer is in no entry, so the server keeps it for a retry
+    minimal: Callable[[Any], hosting.Sending] | None = None  # its handler under `Prefer: return=minimal`
 
     def __post_init__(self) -> None:
         hints = get_type_hints(self.handler, include_extras=True)
@@ -53,6 +55,13 @@ class Operation:
             return msgspec.structs.asdict(msgspec.convert(dict(query), self.query, strict=False))
         except msgspec.ValidationError as error:
             raise bad_request(error) from None
+
+
+class Receipt(Struct, frozen=True):
+    """The answer to a command that is sent with `Prefer: return=minimal`."""
+
+    entry: int
+    """The number of the command's entry."""
 
 
 class Operations(list[Operation]):

@@ -19,7 +19,7 @@ _CODES = {
     401: "bad_token",
     403: "forbidden",
     404: "no_such_fight no_such_entry no_such_seat no_such_rules no_such_route no_such_character"
-    " no_such_plan",
+    " no_such_plan no_such_campaign",
     405: "bad_method",
     409: "stale_prompt stale_entry not_your_turn fight_over id_reused nothing_to_undo nothing_to_redo"
     " void_roll not_possible seat_taken name_taken character_busy",
@@ -37,6 +37,16 @@ _CAUSES = {
     "log_closed": "The server is stopping.",
     "commit_unknown": "The log went out of reach while that was being written.",
     "store_fault": "The log cannot be reached.",
+}
+# The library's hints suit any caller, so here they gain the route that helps.
+_ROUTE_FOR = {
+    "bad_fight_file": "/v1/rules/{name}",
+    "no_such_campaign": "/v1/campaigns",
+    "no_such_character": "/v1/party",
+    "no_such_plan": "/v1/plans",
+    "no_such_rules": "/v1/rules",
+    "no_such_seat": "/v1/seats",
+    "not_your_turn": "/v1/fights/{id}",
 }
 # The library words its hints for a terminal.
 _ROUTES = {
@@ -81,6 +91,8 @@ def status_of(code: str) -> int:
 def problem(refusal: Refusal, request: str, headers: Mapping[str, str] | None = None) -> Response:
     status, detail, hint = status_of(refusal.code), refusal.message, refusal.hint
     hint = _VERB.sub(lambda verb: _ROUTES[verb[1]], hint)
+    if (route := _ROUTE_FOR.get(refusal.code)) and "/v1/" not in hint:
+        hint = f"{hint} See `GET {route}`."
     if status >= 500:
         # Its own words may give the log's address, or name a hidden fighter: they are for the host alone.
         report(logging.ERROR, "fault", code=refusal.code, cause=detail, hint=hint)

@@ -1,5 +1,6 @@
 """From a request to its answer: the seat, the limits, one hop to a thread, and the encoding."""
 
+import re
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import ExitStack
 from inspect import iscoroutinefunction
@@ -10,17 +11,20 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from roundlog import Log, Refusal, seats
+from roundlog import Log, Refusal, hosting, seats
 from roundlog.server import limits
 from roundlog.server.broadcasting import Broadcaster
-from roundlog.server.calls import Call, Download, Visit
-from roundlog.server.operations import Operation
+from roundlog.server.calls import Admitted, Call, Download, HostCall, Visit
+from roundlog.server.committing import Committer
+from roundlog.server.operations import JSON, Operation, Receipt
 from roundlog.server.report_workers import ReportWorkers
 from roundlog.server.streams import Feed, Stream
 from roundlog.server.tracing import NOTES
 from roundlog.server.workers import Workers
 
 _BYTES_A_HOP = 250_000
+_MINIMAL = re.compile(r'(^|,)\s*return\s*=\s*"?minimal\b', re.IGNORECASE)  # as RFC 7240 writes it
+_MINIMAL_APPLIED = {"Preference-Applied": "return=minimal"}
 
 
 class Service:
@@ -39,6 +43,7 @@ class Service:
         # Apart, so that writers who wait for a lock hold up no reader, and long reports hold up no play.
         self._readers = Workers(8, "read")
         self._writers = Workers(8, "write")
+        self._committer = Committer(log, self._writers)
         self._reports = ReportWorkers(workers)
         self.broadcaster = Broadcaster(log, self._readers, heartbeat)
 
@@ -53,16 +58,19 @@ class Service:
         if operation.who == "anyone":
             return await self._readers.run(self._answer_anyone, operation, visit, token)
         if not token:
-            hint = "Send `Authorization: Bearer TOKEN`. `roundlog seat add` makes a token."
             self._count_tokenless(request)
-            raise Refusal("bad_token", "This route needs a seat's token.", hint)
+            needed = "the host's key" if operation.who == "host" else "a seat's token"
+            raise Refusal("bad_token", f"This route needs {needed}.", "Send `Authorization: Bearer TOKEN`.")
         body = await self._body(request, operation) if operation.takes else b""
+        if (minimal := operation.minimal) and any(map(_MINIMAL.search, request.headers.getlist("prefer"))):
+            entry = await self._committer.send(lambda: minimal(self._admit(operation, visit, body, token)))
+            return Response(msgspec.json.encode(Receipt(entry)), 200, _MINIMAL_APPLIED, JSON)
         if operation.work != "report":
             workers = self._writers if operation.work == "write" else self._readers
             return await workers.run(
                 lambda: self._answer(operation, self._admit(operation, visit, body, token))
             )
-        call = await self._readers.run(self._admit, operation, visit, body, token)
+        call = await self._readers.run(self._admit_seat, operation, visit, body, token)
         until_sent.enter_context(self._in_the_making.hold(call.key))
         if not iscoroutinefunction(operation.handler):
             return await self._reports.read(call.campaign, lambda: self._answer(operation, call))
@@ -86,30 +94,53 @@ class Service:
         """A valid token is never held to this, since a whole table may share one address."""
         self._tokenless.spend(request.client.host if request.client else "")
 
-    def _admit(self, operation: Operation, visit: Visit, body: bytes, token: str) -> Call:
-        booking = seats.find(self._log, token)
+    def _admit(self, operation: Operation, visit: Visit, body: bytes, token: str) -> Admitted:
+        admit = self._admit_host if operation.who == "host" else self._admit_seat
+        call = admit(operation, visit, body, token)
+        if operation.work == "write":
+            self._pace.spend(call.key)
+        return call
+
+    def _admit_seat(self, operation: Operation, visit: Visit, body: bytes, token: str) -> Call:
+        booking, key = seats.find(self._log, token), seats.key_of(token)
+        if booking is None and hosting.holds_key(self._log, key):
+            raise Refusal("forbidden", "The host's key reads no campaign.", "Send a seat's token.")
         if booking is None:
             self._count_tokenless(visit.request)
             raise Refusal("bad_token", "That token is unknown or revoked.", "Ask the GM for a new link.")
         visit.request.scope[NOTES].update(campaign=booking.campaign, seat=booking.name)
-        call = Call(visit, body, booking, seats.key_of(token))
         if operation.who == "gm" and booking.role != "gm":
             raise Refusal("forbidden", "Only a GM's seat can do that.", "Ask the GM.")
-        if operation.work == "write":
-            self._pace.spend(call.key)
-        return call
+        return Call(visit, body, booking, key)
+
+    def _admit_host(self, operation: Operation, visit: Visit, body: bytes, token: str) -> HostCall:
+        if hosting.holds_key(self._log, key := seats.key_of(token)):
+            return HostCall(visit, body, key)
+        if seats.find(self._log, token):
+            raise Refusal("forbidden", "Only the host can do that.", "Send the host's key.")
+        self._count_tokenless(visit.request)
+        raise Refusal("bad_token", "That is not the host's key.", "The host makes one at a terminal.")
 
     def _answer_anyone(self, operation: Operation, visit: Visit, token: str) -> ASGIApp:
         if not (token and seats.find(self._log, token)):
             self._count_tokenless(visit.request)
         return Response(msgspec.json.encode(operation.handler(visit)), media_type=operation.media_type)
 
-    def _answer(self, operation: Operation, call: Call) -> ASGIApp:
-        query = call.request.query_params if call.request.scope["query_string"] else None
-        answer = operation.handler(call, **operation.arguments(query) if query else {})
-        return self._encoded(operation, answer, call)
+    def _answer(self, operation: Operation, call: Admitted) -> ASGIApp:
+        request = call.request
+        query = operation.arguments(request.query_params) if request.scope["query_string"] else {}
+        if not (operation.receipt and (id := call.idempotency_key)):
+            return self._encoded(operation, operation.handler(call, **query), call)
 
-    def _encoded(self, operation: Operation, answer: object, call: Call) -> ASGIApp:
+        def work() -> tuple[str, bytes]:
+            answer = msgspec.json.encode(operation.handler(call, **query))
+            return call.campaign, answer
+
+        asked = msgspec.json.encode([operation.method, operation.path, request.path_params, query, call.body])
+        answer = hosting.once(self._log, _token_in(request), id, asked, work)
+        return Response(answer, operation.status, media_type=JSON)
+
+    def _encoded(self, operation: Operation, answer: object, call: Admitted) -> ASGIApp:
         match answer:
             case Feed():
                 return Stream(answer, self.broadcaster, self._streams)

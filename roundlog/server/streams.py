@@ -7,10 +7,10 @@ from typing import NamedTuple
 from starlette.types import Receive, Scope, Send
 
 from roundlog import Refusal
-from roundlog.server.batches import Places, Start, Topic, behind, event_id
+from roundlog.seats import Booking
 from roundlog.server.broadcasting import Broadcaster, Channel, Listener
-from roundlog.server.calls import Call
 from roundlog.server.limits import Quota
+from roundlog.server.topics import Topic
 
 MEDIA_TYPE = "text/event-stream"
 
@@ -21,12 +21,13 @@ _FAREWELL_SECONDS = 1.0
 
 
 class Feed(NamedTuple):
-    """An answer that is a topic's entries from `after` some places, and then each as it comes."""
+    """An answer that is a topic's events from `after` a place, and then each as it comes."""
 
-    call: Call
+    key: str
+    booking: Booking | None  # the host has none
     topic: Topic
-    after: Places
-    lengths: Places
+    after: int
+    latest: int
 
 
 class Stream:
@@ -38,7 +39,7 @@ class Stream:
         self._quota = quota
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._quota.hold(self._feed.call.key):
+        with self._quota.hold(self._feed.key):
             await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
             if scope["method"] != "HEAD":
                 await self._stay_open(receive, send)
@@ -47,8 +48,8 @@ class Stream:
                 await send({"type": "http.response.body", "body": b""})
 
     async def _stay_open(self, receive: Receive, send: Send) -> None:
-        listener = Listener(self._feed.call.key, self._feed.call.seat)
-        with self._broadcaster.connected(self._feed.topic, self._feed.lengths, listener) as channel:
+        listener = Listener(self._feed.key, self._feed.booking)
+        with self._broadcaster.connected(self._feed.topic, self._feed.latest, listener) as channel:
             endings = (self._pour(channel, listener, send), _hang_up(receive), listener.cut_off.wait())
             tasks = [asyncio.create_task(ending) for ending in endings]
             try:
@@ -66,30 +67,24 @@ class Stream:
         async def write(events: bytes) -> None:
             await send({"type": "http.response.body", "body": events, "more_body": True})
 
-        places = dict(self._feed.after)
-        # An id with no event, so that a client that leaves before the first one can still resume.
-        await write(_HEARTBEAT if channel.topic.fight else b"id: %b\n\n" % event_id(places))
+        place, topic = self._feed.after, channel.topic
+        owes_state = topic.OPENS_WITH_STATE
+        await write(b"id: %d\n\n" % place if topic.OPENS_WITH_ID else _HEARTBEAT)
         while not listener.cut_off.is_set():
-            if fights := behind(places, latest := channel.latest):
-                places = dict.fromkeys(latest, 0) | places
-                for fight in fights:
-                    while places[fight] < latest[fight]:
-                        await write(await self._next_events(channel, listener, places, fight))
+            if listener.owes_seat:
+                listener.owes_seat, owes_state = False, topic.OPENS_WITH_STATE
+                await write(await self._broadcaster.seat_event(channel, listener))
+            elif owes_state or place < channel.latest:
+                shared = None if owes_state else channel.batch_at(place, listener.view)
+                if batch := shared or await self._broadcaster.catch_up(channel, listener, place):
+                    place, owes_state = batch.upto, False
+                    await write(batch.events)
             elif listener.owes_heartbeat:
                 listener.owes_heartbeat = False
                 await write(_HEARTBEAT)
             else:
                 listener.stirred.clear()
                 await listener.stirred.wait()
-
-    async def _next_events(self, channel: Channel, listener: Listener, places: Places, fight: str) -> bytes:
-        """It moves `places` past them."""
-        start, events = Start(fight, places[fight], listener.view), []
-        batch = channel.batch_at(start) or await self._broadcaster.catch_up(channel, listener, start)
-        for event in batch.events:
-            places[fight] += 1
-            events += [b"id: %b\n" % event_id(places), event]
-        return b"".join(events)
 
 
 async def _hang_up(receive: Receive) -> None:

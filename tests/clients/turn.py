@@ -5,7 +5,7 @@ from pathlib import Path
 
 from roundlog_client import AuthenticatedClient
 from roundlog_client.api.default import get_status, list_entries, preview_command, send_command, start_fight
-from roundlog_client.models import Answer, AnswerValues, FlatOrder, LineOrder, Problem, Status, TypedOrder
+from roundlog_client.models import Answer, AnswerValues, FlatBody, LineBody, Problem, Status, TypedBody
 from roundlog_client.types import File
 
 url, token, fight_file = sys.argv[1:]
@@ -16,19 +16,19 @@ with AuthenticatedClient(url, token, raise_on_unexpected_status=True) as client:
     [prompt] = status.prompts
 
     punch = Answer("answer", prompt.fighter, "punch", values=AnswerValues.from_dict({"foe": "thug"}))
-    assert preview_command.sync(fight, client=client, body=TypedOrder(punch)).status.prompts[0].kind == "roll"
+    assert preview_command.sync(fight, client=client, body=TypedBody(punch)).status.prompts[0].kind == "roll"
     for order in (
-        TypedOrder(punch, id="a1", prompt=prompt.id),
-        FlatOrder.from_dict({"type": "roll", "fighter": "mara", "faces": [15]}),
-        LineOrder("Thug: take"),
-        LineOrder("Mara: roll 3"),
-        LineOrder("gm: condition Thug prone"),
-        LineOrder("gm: modifier Mara attack +2"),
+        TypedBody(punch, id="a1", prompt=prompt.id),
+        FlatBody.from_dict({"type": "roll", "fighter": "mara", "faces": [15]}),
+        LineBody("Thug: take"),
+        LineBody("Mara: roll 3"),
+        LineBody("gm: condition Thug prone"),
+        LineBody("gm: modifier Mara attack +2"),
     ):
         outcome = send_command.sync(fight, client=client, body=order)
         assert not isinstance(outcome, Problem), outcome.detail
 
-    late = send_command.sync(fight, client=client, body=TypedOrder(punch, prompt=prompt.id))
+    late = send_command.sync(fight, client=client, body=TypedBody(punch, prompt=prompt.id))
     thug = outcome.status.fighters[1]
     print(thug.hp < thug.max_hp, thug.conditions[0].name, late.code)
     print(len(list_entries.sync(fight, client=client).entries))

@@ -23,7 +23,7 @@ def test_a_player_hears_of_a_new_fight_and_of_their_turn_but_not_of_another_camp
         table.start()
         [event] = islice(stream, 1)
         assert event.data.pop("status") == table.ana.get(table.url).json()
-        assert (event.id, event.data.pop("fight")) == ("0.1", table.id)
+        assert (event.id, event.data.pop("fight")) == (1, table.id)
         assert [event.data] == table.ana.get(f"{table.url}/entries").json()["entries"]
 
 
@@ -31,18 +31,18 @@ def test_it_resumes_from_any_id_and_can_start_from_now(table):
     first, second = table.fight, table.start().fight
     with table.eve.stream("GET", "/v1/campaign/stream?after=now") as response:
         stream = Reader(response)
-        assert (stream.block(), stream.last_id) == ("", "0.1.1")
+        assert (stream.block(), stream.last_id) == ("", "2")
         first.do("gm: note one")
-        assert (heard(stream, 1), stream.last_id) == ([(first.id, 2)], "0.2.1")
+        assert (heard(stream, 1), stream.last_id) == ([(first.id, 2)], "3")
     second.do("gm: note two")
     third = table.start().fight
-    with following(table.eve, None, last="0.1.1") as stream:
+    with following(table.eve, None, last=2) as stream:
         assert heard(stream, 3) == [(first.id, 2), (second.id, 2), (third.id, 1)]
-        assert stream.last_id == "0.2.2.1"
+        assert stream.last_id == "5"
 
 
 def test_what_is_done_between_fights_comes_once_and_in_the_seats_view(table):
-    with following(table.ana, None, last="0.1") as stream:
+    with following(table.ana, None, last=1) as stream:
         party = enrolled(table.log, campaign=table.campaign)
         heard_of = list(islice(stream, 2))
     assert [each.data for each in heard_of] == table.ana.get("/v1/campaign/acts").json()["acts"]
@@ -51,14 +51,13 @@ def test_what_is_done_between_fights_comes_once_and_in_the_seats_view(table):
     table.fight.do("gm: note x")
     with following(table.ana, None, last=stream.last_id) as stream:
         act, entry = islice(stream, 2)
-        assert (act.data["lines"], entry.data["seq"], entry.id) == (["Ana is now called Anna"], 2, "3.2")
+        assert (act.data["lines"], entry.data["seq"], entry.id) == (["Ana is now called Anna"], 2, 5)
 
 
 def test_an_id_that_is_not_this_campaigns_is_refused(table):
     for seen, status, code in (
-        ("1", 404, "no_such_entry"),
-        ("0.2", 404, "no_such_entry"),
-        ("0.1.1", 404, "no_such_entry"),
+        ("2", 404, "no_such_entry"),
+        ("0.1", 400, "bad_request"),
         ("1,1", 400, "bad_request"),
     ):
         problem(table.ana.get("/v1/campaign/stream", headers={"Last-Event-ID": seen}), status, code)

@@ -25,7 +25,7 @@ from roundlog.server.schemas import schemas_of
 from support import ROOT
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
-ENDING = [each for each in OPERATIONS if not each.path.endswith("/stream")]
+ENDING = [each for each in OPERATIONS if each.media_type != "text/event-stream" and each.who != "host"]
 SLOW = ("/page", "/turning-points", "/review")  # for a GM, they simulate for seconds
 
 

@@ -41,7 +41,7 @@ def test_only_health_the_description_and_the_pages_need_no_token(table):
 
 def test_another_campaigns_fight_looks_exactly_like_no_fight(table, new_table):
     stranger, unheard_of = new_table().start().gm, f"{table.id[:-1]}x"
-    routes = [(each.method, url_of(each, "{}")) for each in GUARDED if "{id}" in each.path]
+    routes = [(each.method, url_of(each, "{}")) for each in GUARDED if "fights/{id}" in each.path]
     for method, url in [*routes, ("GET", "/v1/fights?after={}")]:
         theirs, none = (
             problem(stranger.request(method, url.format(id), json={"line": "undo"}), 404, "no_such_fight")
@@ -202,8 +202,8 @@ def test_a_crash_is_logged_and_its_words_stay_on_the_server(table, monkeypatch, 
 
 
 def test_the_manual_lists_every_route_and_gives_each_code_its_status():
-    listed = set(re.findall(r"^\| `([A-Z]+) (/\S+)` \| (no token|GM \||)", MANUAL, re.MULTILINE))
-    who = {"anyone": "no token", "gm": "GM |", "seat": ""}
+    listed = set(re.findall(r"^\| `([A-Z]+) (/\S+)` \| (no token|host|GM \||)", MANUAL, re.MULTILINE))
+    who = {"anyone": "no token", "gm": "GM |", "seat": "", "host": "host"}
     assert listed == {(each.method, each.path.replace(":path", ""), who[each.who]) for each in OPERATIONS}
     for status, codes in re.findall(r"^\| (\d{3}) \| (.*?) \|", MANUAL, re.MULTILINE):
         for code in re.findall(r"`(\w+)`", codes):
@@ -211,5 +211,5 @@ def test_the_manual_lists_every_route_and_gives_each_code_its_status():
 
 
 def test_a_hint_names_a_route_where_a_terminal_would_have_a_verb(table):
-    assert "`GET /v1/plans` shows" in table.gm.delete("/v1/plans/none").json()["hint"]
-    assert "`GET /v1/seats` shows" in table.gm.delete("/v1/seats/Nobody").json()["hint"]
+    assert "`GET /v1/plans`" in table.gm.delete("/v1/plans/none").json()["hint"]
+    assert "`GET /v1/seats`" in table.gm.delete("/v1/seats/Nobody").json()["hint"]

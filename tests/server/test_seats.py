@@ -24,16 +24,18 @@ def test_a_token_holds_its_seat_until_it_is_revoked(where):
     with roundlog.open(where) as log:
         issued = seats.add(log, " Ana  B ", plays=["Thug 2", "Mara", "mara"], campaign="The Heist")
         assert seats.find(log, issued.token) == issued.booking
-        assert issued.booking.seat == Seat("Ana B", "player", frozenset({"thug-2", "mara"}))
-        assert (seats.list(log), seats.list(log, "the-heist")) == ((), (issued.booking,))
-        renewed = seats.renew(log, "ana b", "the heist")
+        assert issued.booking.seat == Seat(
+            "Ana B", "player", frozenset({"thug-2", "mara"}), issued.booking.campaign
+        )
+        assert (seats.list(log), seats.list(log, "The Heist")) == ((), (issued.booking,))
+        renewed = seats.renew(log, "ana b", issued.booking.campaign)
         assert seats.find(log, issued.token) is None
         assert seats.find(log, renewed.token).seat == issued.booking.seat
-        assert seats.revoke(log, "Ana B", "the-heist").revoked
+        assert seats.revoke(log, "Ana B", "The Heist").revoked
         assert seats.find(log, renewed.token) is None
-        assert [len(seats.list(log, "the-heist", revoked=flag)) for flag in (False, True)] == [0, 2]
+        assert [len(seats.list(log, "The Heist", revoked=flag)) for flag in (False, True)] == [0, 2]
         with refused("no_such_seat"):
-            seats.revoke(log, "Ana B", "the-heist")
+            seats.revoke(log, "Ana B", "The Heist")
 
 
 def test_a_token_is_in_neither_the_log_nor_a_printed_seat(path):

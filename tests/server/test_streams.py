@@ -10,7 +10,7 @@ import pytest
 import roundlog
 from roundlog import seats
 from roundlog.server import app
-from roundlog.server.batches import Topic
+from roundlog.server.topics import FightTopic
 
 from live_server import PATIENCE, eventually, following, problem, serving
 from support import bundled, fight_file, sheet
@@ -106,6 +106,7 @@ def test_a_stream_ends_if_the_log_is_put_back_to_before_what_it_has_sent(new_tab
             stream.upto(3)
             server.log._store.execute("DROP TRIGGER entries_no_delete")
             server.log._store.execute("DELETE FROM entries WHERE seq = 3")
+            server.log._store.execute("DELETE FROM changes WHERE seq = 3")
             assert list(stream) == []
         problem(table.ana.get(f"{table.url}/stream?after=3"), 404, "no_such_entry")
 
@@ -116,8 +117,10 @@ def test_many_streams_share_one_reading_of_each_entry(table, monkeypatch):
         streams = [closing.enter_context(following(client, table.id)) for client in clients]
         notes(table.fight, 1)
         assert all(stream.upto(2) for stream in streams)
-        encoded, encode = [], Topic._event
-        monkeypatch.setattr(Topic, "_event", lambda *given: encoded.append(1) or encode(*given))
+        encoded, encode = [], FightTopic._events
+        monkeypatch.setattr(
+            FightTopic, "_events", lambda topic, news: encoded.extend(news.entries) or encode(topic, news)
+        )
         notes(table.fight, 1)
         assert all(ids(stream.upto(3)) == [3] for stream in streams)
     assert len(encoded) == 2  # the spectators' view, and Ana's

@@ -11,11 +11,12 @@ from roundlog.server.calls import Visit
 from roundlog.server.operations import Operations
 from roundlog.server.routes import (
     campaigning,
+    campaigns,
     describing,
     following,
     playing,
     reports,
-    table,
+    seating,
     telling,
     witnessing,
 )
@@ -27,7 +28,8 @@ OPERATIONS = Operations(
         *telling.routes,
         *describing.routes,
         *reports.routes,
-        *table.routes,
+        *seating.routes,
+        *campaigns.routes,
         *campaigning.routes,
         *witnessing.routes,
     ]

@@ -47,7 +47,7 @@ def list_stat_blocks(call: Call, fighters: Group | None = None) -> StatBlocks:
     return StatBlocks(call.fight.stat_blocks(fighters, viewer=call.seat))
 
 
-@routes.add("POST", "/v1/rules/{name}/stat-block", takes={JSON: LoneSheet})
+@routes.add("POST", "/v1/rules/{name}/stat-block", takes={JSON: (LoneSheet,)})
 def describe_sheet(call: Call) -> StatBlock:
     """Any sheet, as the rulebook would print it. Nothing is kept."""
     name = call.request.path_params["name"][: limits.NAME_LENGTH]

@@ -1,21 +1,23 @@
 """Starting, playing and following fights."""
 
+from functools import partial
 from pathlib import PurePath
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
-from roundlog import Fight, LogEntry, Outcome, Preview, Refusal, Status, campaign, commands
+from roundlog import Fight, LogEntry, Outcome, Preview, Refusal, Status, campaign, commands, hosting
 from roundlog.importers import read_fight
 from roundlog.names import keyword
 from roundlog.server.calls import Call
+from roundlog.server.command_bodies import FlatBody, LineBody, TypedBody, command_in
 from roundlog.server.operations import FILE, JSON, EntryNumber, Label, Operations
-from roundlog.server.orders import FlatOrder, LineOrder, TypedOrder, order_in
 
 routes = Operations()
 
-_ORDER = {JSON: (LineOrder, TypedOrder, FlatOrder)}
+_COMMAND = {JSON: (LineBody, TypedBody, FlatBody)}
 _FIGHT_FILE = {JSON: (dict[str, Any],), "application/toml": (str,), FILE: (bytes,)}
 _PAGE_BYTES = 4_000_000
 
@@ -28,27 +30,21 @@ class FightPage(Struct, frozen=True):
     next: str | None
 
 
-class Receipt(Struct, frozen=True):
-    """The answer to a command that is sent with `Prefer: return=minimal`."""
-
-    entry: int
-    """The number of the command's entry."""
-
-
 class EntryPage(Struct, frozen=True):
     entries: tuple[LogEntry, ...]
     next: int | None
 
 
-@routes.add("POST", "/v1/fights/{id}/commands", work="write", takes=_ORDER)
+def _sending(call: Call) -> hosting.Sending:
+    fight, (command, how) = call.fight, command_in(call.body, call.idempotency_key)
+    return hosting.Sending(fight, partial(fight.send, command, **asdict(how), seat=call.seat))
+
+
+@routes.add("POST", "/v1/fights/{id}/commands", work="write", takes=_COMMAND, minimal=_sending)
 def send_command(call: Call) -> Outcome:
-    """Send a command. A retry with the same `id` gives the first outcome again."""
-    fight, (command, how) = call.fight, order_in(call.body)
-    if "return=minimal" in call.request.headers.get("prefer", ""):
-        return Receipt(  # type: ignore[return-value]
-            fight.send(command, id=how.id, by=how.by, prompt=how.prompt, expect=how.expect, seat=call.seat)
-        )
-    return fight.do(command, id=how.id, by=how.by, prompt=how.prompt, expect=how.expect, seat=call.seat)
+    """Send a command. A retry with the same id gives the first outcome again."""
+    fight, (command, how) = call.fight, command_in(call.body, call.idempotency_key)
+    return fight.do(command, **asdict(how), seat=call.seat)
 
 
 @routes.add("GET", "/v1/fights")
@@ -84,7 +80,6 @@ def list_fights(
     work="write",
     status=201,
     takes=_FIGHT_FILE,
-    headers={"Idempotency-Key": "Sent again with the same key, a file gives the same fight."},
 )
 def start_fight(
     call: Call, seed: EntryNumber | None = None, by: Label | None = None, name: Label | None = None
@@ -105,10 +100,10 @@ def get_status(call: Call, at: EntryNumber | None = None) -> Status:
     return call.fight.status(viewer=call.seat) if at is None else call.fight.at(at, viewer=call.seat)
 
 
-@routes.add("POST", "/v1/fights/{id}/preview", who="gm", work="write", takes=_ORDER)
+@routes.add("POST", "/v1/fights/{id}/preview", who="gm", work="write", takes=_COMMAND)
 def preview_command(call: Call) -> Preview:
     """What a command would change. Nothing is written or rolled."""
-    fight, (command, how) = call.fight, order_in(call.body)
+    fight, (command, how) = call.fight, command_in(call.body)
     return fight.preview(command, by=how.by, seat=call.seat)
 
 

@@ -13,39 +13,64 @@ from roundlog.server.operations import JSON, Label, Operations, decoded
 
 routes = Operations()
 
+_CHANGE: dict[str, Any] = {"who": "gm", "work": "write", "receipt": True}
+
 FighterName = Annotated[str, Meta(min_length=1, max_length=20 * limits.NAME_LENGTH)]
 
 
 class NewSeat(Struct, frozen=True, forbid_unknown_fields=True):
-    """`plays` holds the names or ids of a player's own fighters."""
+    """A seat to be added."""
 
     name: Label
+    """It goes on all that the seat sends."""
     role: Role = "player"
+    """A GM may do anything, a player acts for their own fighters, and a spectator reads."""
     plays: Annotated[tuple[FighterName, ...], Meta(max_length=limits.FIGHTERS)] = ()
+    """The names or ids of a player's own fighters."""
+    person: Label | None = None
+    """The host's own id for whoever sits there. It can stand for the seat's name in a path."""
 
 
 class Invitation(Struct, frozen=True):
-    """`qr` is `link` as a `data:` image. If it is `local`, it works on the server's machine alone."""
+    """A seat, and the way to it."""
 
     seat: Booking
+    """The seat."""
     token: str
+    """It is given only this once."""
     link: str
+    """The address at which the token's holder sits down."""
     qr: str
+    """The link as a QR code, in a `data:` URL."""
     local: bool
+    """Whether the link works on the server's machine alone."""
     warnings: tuple[str, ...] = ()
+    """Such as a fighter whom nobody in the campaign is called."""
 
 
 class SeatEdit(Struct, frozen=True, forbid_unknown_fields=True):
-    plays: Annotated[tuple[Label, ...], Meta(max_length=limits.FIGHTERS)]
+    """What is left out stays as it is."""
+
+    plays: Annotated[tuple[FighterName, ...], Meta(max_length=limits.FIGHTERS)] | None = None
+    """The names or ids of all that the seat is to play."""
+    name: Label | None = None
+    """A new name. Past entries keep the old one."""
 
 
 class EditedSeat(Struct, frozen=True):
+    """A seat after an edit."""
+
     seat: Booking
+    """The seat as it now is."""
     warnings: tuple[str, ...]
+    """Such as a fighter whom nobody in the campaign is called."""
 
 
 class SeatList(Struct, frozen=True):
+    """A campaign's seats."""
+
     seats: tuple[Booking, ...]
+    """The oldest comes first."""
 
 
 class RulesList(Struct, frozen=True):
@@ -78,28 +103,31 @@ def list_seats(call: Call, revoked: bool = False) -> SeatList:
     return SeatList(seats.list(call.log, call.campaign, revoked=revoked))
 
 
-@routes.add("POST", "/v1/seats", who="gm", work="write", status=201, takes={JSON: (NewSeat,)})
+@routes.add("POST", "/v1/seats", **_CHANGE, status=201, takes={JSON: (NewSeat,)})
 def add_seat(call: Call) -> Invitation:
     """Add a seat. Its token is given this once."""
     new = decoded(call.body, NewSeat)
-    return _invite(call, seats.add(call.log, new.name, new.role, plays=new.plays, campaign=call.campaign))
+    issued = seats.add(
+        call.log, new.name, new.role, plays=new.plays, campaign=call.campaign, person=new.person
+    )
+    return _invite(call, issued)
 
 
-@routes.add("POST", "/v1/seats/{name:path}/renewal", who="gm", work="write", status=201)
+@routes.add("POST", "/v1/seats/{name:path}/renewal", **_CHANGE, status=201)
 def renew_seat(call: Call) -> Invitation:
     """Give a seat a new token, and end its old one."""
     return _invite(call, seats.renew(call.log, call.request.path_params["name"], call.campaign))
 
 
-@routes.add("PATCH", "/v1/seats/{name:path}", who="gm", work="write", takes={JSON: (SeatEdit,)})
+@routes.add("PATCH", "/v1/seats/{name:path}", **_CHANGE, takes={JSON: (SeatEdit,)})
 def edit_seat(call: Call) -> EditedSeat:
-    """Change whom a seat plays. Its token goes on working, and its open streams end, to be opened afresh."""
-    plays = decoded(call.body, SeatEdit).plays
-    booking = seats.edit(call.log, call.request.path_params["name"], call.campaign, plays=plays)
+    """Change whom a seat plays, or its name. Its token goes on working, and its open streams follow."""
+    name, edit = call.request.path_params["name"], decoded(call.body, SeatEdit)
+    booking = seats.edit(call.log, name, call.campaign, plays=edit.plays, rename=edit.name)
     return EditedSeat(booking, seats.strangers(call.log, booking))
 
 
-@routes.add("DELETE", "/v1/seats/{name:path}", who="gm", work="write")
+@routes.add("DELETE", "/v1/seats/{name:path}", **_CHANGE)
 def revoke_seat(call: Call) -> Booking:
     """Revoke a seat, and end its open streams."""
     return seats.revoke(call.log, call.request.path_params["name"], call.campaign)

@@ -1,0 +1,80 @@
+"""Making, listing and erasing campaigns."""
+
+from msgspec import Struct
+
+from roundlog import seats
+from roundlog.core.language.names import slug
+from roundlog.events import limits
+from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores import directory, erasing
+from roundlog.library.log import Log, forget, store_of
+from roundlog.replay.campaign.chain import campaign_id
+
+FIRST_SEAT = "The GM"
+
+
+class Campaign(Struct, frozen=True):
+    """One group's fights, roster and seats."""
+
+    id: str
+    """It is made once and never changes. Pass it wherever a `campaign` is asked for."""
+    title: str
+    """What it was called when it was made. Two campaigns may have the same title."""
+    created: str | None
+    """When it was made, in ISO 8601, or null if it was imported or made before format 3."""
+    fights: int
+    """How many fights it has."""
+
+
+class Created(Struct, frozen=True):
+    """A new campaign, and the token of its GM's seat."""
+
+    id: str
+    """The campaign's id."""
+    token: str
+    """It is given only this once."""
+
+    def __repr__(self) -> str:
+        return f"<Created {self.id}>"  # so that printing one does not print its token
+
+
+def create_campaign(log: Log, title: str, *, gm: str = FIRST_SEAT, person: str | None = None) -> Created:
+    """Make a campaign, even if another has that title, with a seat for its GM. Only its id finds it again."""
+    if len(title) > limits.NAME_LENGTH:
+        raise limits.over_limit("That campaign's title", limits.NAME_LENGTH, "characters")
+    title, store = " ".join(title.split()), store_of(log)
+    if not (title and title.replace("\u200d", "").isprintable()):  # the joiner is part of some emoji
+        raise Refusal("bad_usage", f"{quoted(title)} cannot be a campaign's title.", "Use printable text.")
+    with store.writing(None):
+        id = directory.create(store, title, slug(title))
+        return Created(id, seats.add(log, gm, "gm", campaign=id, person=person).token)
+
+
+def campaigns(log: Log) -> list[Campaign]:
+    """Every campaign in the log, oldest first."""
+    store = store_of(log)
+    fights = dict(store.execute("SELECT campaign, count(*) FROM fights GROUP BY campaign"))
+    return [_described(each, fights.get(each.id, 0)) for each in directory.everything(store)]
+
+
+def campaign(log: Log, id: str) -> Campaign:
+    """One campaign, by its id or by the name that fight files give it."""
+    store = store_of(log)
+    if not (id.strip() and directory.exists(store, found := campaign_id(store, id))):
+        raise directory.no_such_campaign(id)
+    return _described(directory.listing(store, found), len(store.fights(found)))
+
+
+def erase_campaign(log: Log, id: str) -> Campaign:
+    """Delete a campaign for good, with its fights, seats, dice secrets and caches. It takes only an exact id.
+
+    It gives the campaign as it last stood. Earlier backups and exports still hold it.
+    """
+    store = store_of(log)
+    listing, fights = erasing.erase(store, id)
+    forget(log, id)
+    return _described(listing, fights)
+
+
+def _described(listing: directory.Listing, fights: int) -> Campaign:
+    return Campaign(listing.id, listing.title, listing.created or None, fights)

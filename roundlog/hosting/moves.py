@@ -1,0 +1,116 @@
+"""Which fights have moved, in any campaign, and whom they wait for. Nothing of their play is told."""
+
+import threading
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from roundlog import seats
+from roundlog.events.refusal import Refusal
+from roundlog.events.stores import changes
+from roundlog.library.fight import writer_of
+from roundlog.library.log import Log, store_of
+from roundlog.projections.combat import Combat
+from roundlog.projections.sight import Role
+
+_UNREADABLE = ("no_such_fight", "damaged_log")  # which must not hold up the news of other groups
+
+
+class Awaited(Struct, frozen=True):
+    """A seat that a fight is waiting for."""
+
+    name: str
+    """The seat's name."""
+    role: Role
+    """A GM is waited for when a fighter is asked whom no player plays."""
+    person: str | None
+    """The host's own id for whoever sits there, if one was given."""
+
+
+class Move(Struct, frozen=True):
+    """A fight as it stands after its latest entry."""
+
+    number: int
+    """Pass it as `after` to resume. Numbers grow, with gaps."""
+    campaign: str
+    """The campaign's id."""
+    fight: str
+    """The fight's id."""
+    entry: int
+    """The number of the fight's latest entry. One move may stand for several entries."""
+    ended: bool
+    """Whether the fight is over."""
+    waiting: tuple[Awaited, ...]
+    """The seats that have a prompt to answer."""
+
+
+class Moves(Struct, frozen=True):
+    """Some moves, and where to read on from."""
+
+    moves: tuple[Move, ...]
+    """In the order that they were committed."""
+    upto: int
+    """The `after` for the next call."""
+    latest: int
+    """There is more to read while `upto` is less than this."""
+
+
+def last_move(log: Log) -> int:
+    """The `after` that leaves out the past."""
+    return changes.last_number(store_of(log))
+
+
+def moves(log: Log, after: int = 0, *, most: int = 100) -> Moves:
+    """Each fight that has moved since `after`, once, as it now stands."""
+    if after > (latest := last_move(log)):
+        hint = "If the log was restored from a backup, read it again from 0."
+        raise Refusal("no_such_entry", "That number is past the end of this log.", hint)
+    rows = changes.last_moves(store_of(log), after, most)
+    found = []
+    for number, entry, fight in rows:
+        if combat := _state_at(log, fight.id, entry):
+            waiting = _awaited(combat, seats.in_campaign(log, fight.campaign))
+            found.append(Move(number, fight.campaign, fight.id, entry, combat.phase == "ended", waiting))
+    last = rows[-1][0] if rows else after
+    return Moves(tuple(found), last if len(rows) == most else max(last, latest), max(last, latest))
+
+
+def follow(log: Log, after: int = 0, *, timeout: float | None = None) -> Iterator[Move]:
+    """Each move as it is made, until the log closes or nothing is written for `timeout` seconds."""
+    store, woken = store_of(log), threading.Event()
+    stop = store.watch(lambda _: woken.set())
+    try:
+        while True:
+            woken.clear()
+            page = moves(log, after)
+            yield from page.moves
+            if (after := page.upto) == page.latest and not woken.wait(timeout):
+                return
+    except Refusal:
+        if not store.closed:
+            raise
+    finally:
+        stop()
+
+
+def _state_at(log: Log, fight: str, entry: int) -> Combat | None:
+    """None if it has moved on meanwhile, which a later move will tell."""
+    try:
+        writer = writer_of(log.fight(fight))
+        with writer.lock:
+            record, combat, _ = writer.catch_up()
+    except Refusal as refusal:
+        if refusal.code not in _UNREADABLE:
+            raise
+        return None
+    return combat if record.seq == entry else None
+
+
+def _awaited(combat: Combat, bookings: Sequence[seats.Booking]) -> tuple[Awaited, ...]:
+    asked = {prompt.fighter for prompt in combat.prompts.values()}
+    unplayed = asked.difference(*(each.plays for each in bookings))
+    return tuple(
+        Awaited(each.name, each.role, each.person)
+        for each in bookings
+        if asked.intersection(each.plays) or (unplayed and each.role == "gm")
+    )
