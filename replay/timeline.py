@@ -11,7 +11,8 @@ from roundlog.events.stores.contract import Store
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.story.grouping import Played
-from roundlog.replay.snapshots import EVERY, Moment, Snapshots, StoredSnapshots, beginning
+from roundlog.replay.chains import ChainReader
+from roundlog.replay.snapshots import Moment, Snapshots, StoredSnapshots, beginning
 
 
 class Frame(NamedTuple):
@@ -27,7 +28,7 @@ class Frame(NamedTuple):
         return Played(self.entry, self.before, self.after.combat)
 
 
-class Timeline:
+class Timeline(ChainReader[Entry]):
     """Reads one fight. The states that it returns are never changed afterwards."""
 
     def __init__(self, store: Store, fight: str, snapshots: Snapshots | None = None) -> None:
@@ -38,8 +39,8 @@ class Timeline:
     def read(self, row: Row) -> Entry:
         return entry_in(row)
 
-    def entry(self, seq: int) -> Entry:
-        return next(self._entries(seq - 1, seq))[1]
+    def rows(self, after: int, upto: int | None) -> Iterator[Row]:
+        return self.store.rows(self.fight, after, upto)
 
     def at(self, seq: int) -> Moment:
         """How things stood just after an entry."""
@@ -60,35 +61,10 @@ class Timeline:
 
     def combat_at(self, head: int) -> Combat:
         """The state at an entry on the timeline: back along its line to a snapshot, then forward."""
-        if head < 0:
-            raise damaged(head, "is not on the timeline")
-        known, since = self.snapshots.nearest(head), []
-        line = self.line(head)
-        while head != known.record.head:
-            if head < known.record.head:  # that snapshot is of another branch
-                known = self.snapshots.nearest(head)
-                continue
-            since.append(next(line))
-            head = since[-1].onto or 0
-        for entry in reversed(since):
+        known, since = self._back_to_snapshot(head, self.snapshots.nearest)
+        for entry in since:
             _fold(known.combat, entry)
         return known.combat
-
-    def line(self, head: int) -> Iterator[Entry]:
-        """The entries whose events add up to the state at `head`, latest first."""
-        window: dict[int, Row] = {}
-        while head:
-            if head not in window:
-                # One alone at first: it may be a ruling, which skips those before it.
-                after = max(head - EVERY, 0) if window else head - 1
-                window = {row.seq: row for row in self.store.rows(self.fight, after, head)}
-            if head not in window:
-                raise damaged(head, "is missing")
-            entry = self.read(window[head])
-            if entry.onto is None or not 0 <= entry.onto < head:
-                raise damaged(head, "is not on the timeline")
-            yield entry
-            head = entry.onto
 
     def frames(self, after: int = 0, upto: int | None = None) -> Iterator[Frame]:
         """Every entry in the order written, with the state on either side of it."""
@@ -128,17 +104,6 @@ class Timeline:
             rolls[later].update(rolls_among(entry.events))
             heads[later] = entry.onto or 0
         return rolls
-
-    def _entries(self, after: int, upto: int | None) -> Iterator[tuple[Row, Entry]]:
-        if after == upto:
-            return
-        for row in self.store.rows(self.fight, after, upto):
-            after += 1
-            if row.seq != after:
-                raise damaged(after, "is missing")
-            yield row, self.read(row)
-        if upto is not None and after < upto:
-            raise damaged(after + 1, "is missing")
 
 
 def _fold(combat: Combat, entry: Entry) -> Combat:
