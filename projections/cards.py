@@ -59,10 +59,13 @@ def standing(status: ev.CombatantStatus, opened: ev.FightOpened) -> str:
 
 def _chips(fighter: Combatant, card: Card, sight: Sight) -> Iterator[Chip]:
     described = {chip.id: chip for chip in card.chips}
-    for effect in fighter.conditions:
-        own_words = described.pop(effect.name, None)
-        if effect.name not in card.unlisted:
-            yield _of_effect(effect, own_words, fighter, sight)
+    for place, effect in enumerate(fighter.effects):
+        own_words = described.pop(effect.id, None)
+        if effect.id not in card.unlisted:
+            # An effect's id names its source, whom a player may not know.
+            yield replace(
+                _of_effect(effect, own_words, fighter, sight), id=effect.id if sight.sees_all else str(place)
+            )
     for chip in described.values():
         yield replace(_as_seen(chip, fighter, sight), source=_name(chip.source, sight))
     if fighter.trigger:
@@ -75,11 +78,11 @@ def _chips(fighter: Combatant, card: Card, sight: Sight) -> Iterator[Chip]:
 def _of_effect(effect: ev.Condition, own_words: Chip | None, bearer: Combatant, sight: Sight) -> Chip:
     seen = sight.condition(effect, bearer.id)
     numbers = sight.reads(bearer.id) and (effect.source is None or sight.reads(effect.source))
-    modifiers = [each for each in bearer.modifiers if each.during == effect.name] if numbers else []
+    changes = map(effects.change, effect.modifiers if numbers else ())
     chip = Chip(
-        id=effect.name,
+        id=effect.id,
         label=effect.name,
-        does=", ".join([*effects.doings(seen), *map(effects.change, modifiers)]),
+        does=", ".join([*seen.gives, *effects.doings(seen), *changes]),
         ends=effects.duration(seen, sight.name),
     )
     if own_words:

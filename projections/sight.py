@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import AnyHappening, Happening
 from roundlog.projections.combat import Combat
@@ -141,7 +142,7 @@ class Sight:
 
     def _event(self, event: ev.AnyEvent) -> Seen | None:
         if type(event) is ev.Ruled:
-            return self._ruling(event)
+            return self.ruling(event)
         fighter = getattr(event, "fighter", None)
         if fighter is not None and not self.knows(fighter):
             return None
@@ -272,15 +273,19 @@ class Sight:
         return f"{context.text} ({context.working})" if shows_working else context.text
 
     def dispute(self, dispute: ev.Disputed) -> ev.Disputed:
-        """What it asks for is between its sender and the GM, since it may name a sealed choice."""
-        return (
-            dispute
-            if self.sees_all
-            else ev.Disputed(dispute.roll, dispute.fighter, dispute.by, dispute.reason, id=dispute.id)
+        """A wish to amend or insert is between its sender and the GM, since it may name a sealed choice."""
+        if self.sees_all:
+            return dispute
+        is_open = isinstance(dispute.wants, cmd.Reroll | cmd.Correct | cmd.Bonus) and self.reads(
+            dispute.fighter
         )
+        wants = dispute.wants if is_open else None
+        return ev.Disputed(dispute.roll, dispute.fighter, dispute.by, dispute.reason, wants, dispute.id)
 
-    def _ruling(self, ruled: ev.Ruled) -> ev.Ruled | None:
+    def ruling(self, ruled: ev.Ruled) -> ev.Ruled | None:
         """It is shown to those who saw what it changes, and its reason to those who saw all of that."""
+        if self.sees_all:
+            return ruled
         original = ruled.was or ruled.now
         then = self._at_the_time_of(original) if original else self
         was, now = (each and then._input(each) for each in (ruled.was, ruled.now))

@@ -12,6 +12,7 @@ if Path(__path__[0], "core").is_file():  # a clone without symbolic links, as on
 
 from roundlog import commands, events
 from roundlog.events.refusal import FieldFault, Refusal
+from roundlog.library.changes import Changes, Link, Update
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log, open
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview, Range
@@ -30,12 +31,14 @@ from roundlog.projections.descriptions import (
 from roundlog.projections.narration.lines import Line, condensed
 from roundlog.projections.sight import Seat
 from roundlog.projections.status import FighterStatus, Offer, Parameter, Prompt, Status
-from roundlog.projections.story.model import Blow
+from roundlog.projections.story.model import Blow, BlowRoll, Notice, Request, Ruling, Story
 from roundlog.projections.story.recap import Recap
 
 __all__ = [
     "Blow",
+    "BlowRoll",
     "Change",
+    "Changes",
     "Chip",
     "Feature",
     "FieldFault",
@@ -43,11 +46,13 @@ __all__ = [
     "FighterStatus",
     "Figure",
     "Line",
+    "Link",
     "Log",
     "LogEntry",
     "MenuItem",
     "News",
     "Note",
+    "Notice",
     "Offer",
     "Outcome",
     "Parameter",
@@ -58,11 +63,15 @@ __all__ = [
     "Recap",
     "Refusal",
     "Reminder",
+    "Request",
     "Resource",
+    "Ruling",
     "Seat",
     "Section",
     "StatBlock",
     "Status",
+    "Story",
+    "Update",
     "commands",
     "condensed",
     "events",

@@ -12,7 +12,7 @@ from roundlog.events.happenings import Happening
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration import rolls
 from roundlog.projections.narration.effects import ending, tell_effect, terms
-from roundlog.projections.narration.rulings import tell_ruling, tell_wish
+from roundlog.projections.narration.rulings import tell_request, tell_ruling
 from roundlog.projections.narration.words import tell_word
 from roundlog.projections.sight import HealthChanged, Seen, Sight
 
@@ -194,9 +194,8 @@ class _LineWriter:
             case ev.WentBack():
                 self.say("record", f"{self.by} goes back to just after an earlier blow{_void(event.voided)}")
             case ev.Disputed():
-                text = f"{self.by} disputes r{event.roll}, {self.name(event.fighter)}'s roll"
-                text += f", and asks for {tell_wish(event.wants, self.name)}" if event.wants else ""
-                self.say("record", text + _because(event.reason))
+                about = f"{self.name(event.fighter)}'s roll (r{event.roll})"
+                self.say("record", tell_request(event, self.by, about, self.name))
             case ev.Ruled():
                 text = tell_ruling(event, self.by, self.name)
                 self.say("record", text + _because(event.reason) + _void(event.voided))

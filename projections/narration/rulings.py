@@ -12,7 +12,7 @@ _VERBS = {"reroll": "orders a reroll of", "correct": "corrects", "erase": "erase
 def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
     """A viewer may be shown what was, and not what took its place."""
     was, now = ruled.was, ruled.now
-    where = f"r{ruled.roll}" if ruled.roll else f"entry {ruled.entry}"
+    where = f"r{ruled.roll}" if ruled.roll else f"entry {ruled.entry}" if ruled.entry else "that blow"
     if ruled.verdict == "uphold":
         return f"{by} upholds {where}, so it stands"
     if ruled.verdict == "refuse":
@@ -33,38 +33,42 @@ def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
     if isinstance(now, ev.Decided):
         text += f", so that {name(now.fighter)} {now.text}"
     elif isinstance(now, ev.Intervened):
-        text = _with_terms(now.command, f"{text}, and instead", name)
+        text = in_words(now.command, f"{text}, and instead", name)
     if isinstance(was, ev.Decided):
         return f"{text} (was: {was.text})"
-    return f"{text} ({_with_terms(was.command, 'was:', name)})" if isinstance(was, ev.Intervened) else text
+    return f"{text} ({in_words(was.command, 'was:', name)})" if isinstance(was, ev.Intervened) else text
 
 
-def tell_wish(wants: cmd.Wish, name: Callable[[str], str]) -> str:
-    """What follows "asks for"."""
-    match wants:
+def tell_request(dispute: ev.Disputed, by: str, about: str, name: Callable[[str], str]) -> str:
+    """`about` names the roll, such as `Ana's attack in round 2`."""
+    match wants := dispute.wants:
+        case None:
+            asking = f"disputes {about}"
         case cmd.Reroll():
-            return "a reroll"
+            asking = f"asks for a reroll of {about}"
         case cmd.Correct(final=int()):
-            return f"it to be {wants.final}"
+            asking = f"asks for {about} to be {wants.final}"
         case cmd.Correct():
-            return f"it to show {' '.join(map(str, wants.faces))}"
+            asking = f"asks for {about} to show {' '.join(map(str, wants.faces))}"
         case cmd.Bonus():
             plus = wants.plus if isinstance(wants.plus, str) else f"{wants.plus:+}"
-            return f"{plus} ({wants.name})" if wants.name else plus
+            asking = f"asks for {plus}{wants.name and f' ({wants.name})'} on {about}"
         case cmd.Amend():
-            return f'"{_said(wants.instead, name)}" instead'
+            asking = f'asks for "{_said(wants.instead, name)}" instead of {about}'
         case cmd.Insert():
-            return f'"{_said(wants.word, name)}" before it'
+            asking = f'asks for "{_said(wants.word, name)}" before {about}'
+    reason = dispute.reason or (wants.reason if wants else "")
+    return f"{by} {asking}" + (f': "{reason}"' if reason else "")
 
 
 def _said(said: cmd.Answer | cmd.Word | str, name: Callable[[str], str]) -> str:
     if isinstance(said, cmd.Answer):
         values = [key if value is True else name(str(value)) for key, value in said.values.items()]
         return " ".join([said.option, *said.words, *values])
-    return said if isinstance(said, str) else _with_terms(said, "the GM", name)
+    return said if isinstance(said, str) else in_words(said, "the GM", name)
 
 
-def _with_terms(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:
+def in_words(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:
     """For a word that is not in play, or is set beside one, where no event tells a condition's terms."""
     told = [tell_word(word, by, name)]
     if isinstance(word, cmd.Condition):

@@ -15,6 +15,7 @@ from roundlog.projections.changes import Change
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Kind, Line, narrate
 from roundlog.projections.narration.lists import listed
+from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.sight import GM, HealthChanged, Seen, Sight, health
 from roundlog.projections.story import phrasing
 from roundlog.projections.story.clauses import Phrase
@@ -34,6 +35,8 @@ class Gist(Struct, frozen=True):
     actor: str | None
     phrase: Phrase
     rolls: tuple[int, ...]
+    struck: tuple[str, ...]  # whom its attacks were at
+    harm: int  # the HP that it took, all told
 
 
 class BlowView:
@@ -62,14 +65,21 @@ class BlowView:
         return _left_sealed(shown)
 
     def gists(self, groups: Iterable[Group]) -> dict[str, Gist]:
-        found = (self._gist(group, self.shown(group)) for group in in_order(groups))
+        found = map(self.gist, in_order(groups))
         return {gist.id: gist for gist in found if gist}
 
     def blows(self, groups: Iterable[Group]) -> list[Blow]:
         return list(filter(None, map(self.blow, in_order(groups))))
 
+    def gist(self, group: Group) -> Gist | None:
+        return self._gist(group, self.shown(group))
+
     def blow(self, group: Group) -> Blow | None:
         """None if the viewer saw nothing of it."""
+        told = self.told(group)
+        return told[0] if told else None
+
+    def told(self, group: Group) -> tuple[Blow, Gist] | None:
         shown = self.shown(group)
         if not (gist := self._gist(group, shown)):
             return None
@@ -77,7 +87,7 @@ class BlowView:
         changes, entries = _changes(shown), self._entries(group)
         targets = _targets(shown, gist.actor, changes) if group.sort in ("action", "word") else ()
         title = _title(group, shown, gist.actor, choice, targets)
-        return Blow(
+        blow = Blow(
             id=gist.id,
             kind=gist.kind,
             round=group.round,
@@ -97,7 +107,9 @@ class BlowView:
             deed=gist.phrase.deed,
             detail=gist.phrase.detail,
             dice=tuple(_dice(shown)),
+            word=int(group.id[1:]) if group.sort == "word" else None,
         )
+        return blow, gist
 
     def _gist(self, group: Group, shown: Sequence[Shown]) -> Gist | None:
         if not (shown and (phrase := _phrase(group, shown)).text):
@@ -107,7 +119,9 @@ class BlowView:
             id, actor = f"{group.round}..{min(self._entries(group))}.{id.rpartition('.')[2]}", None
         rolls = tuple([event.roll for event in events if type(event) is ev.Rolled])
         kind = _KINDS.get(group.sort) or phrasing.kind_of(events, done=group.done)
-        return Gist(id, kind, actor, phrase, rolls)
+        struck = tuple([event.target for event in events if type(event) is ev.AttackResolved])
+        harm = sum([event.excess - event.change for event in events if type(event) is ev.HpChanged])
+        return Gist(id, kind, actor, phrase, rolls, struck, harm)
 
     def _entries(self, group: Group) -> dict[int, Entry]:
         """Those in which the viewer saw some of it."""
@@ -147,7 +161,15 @@ def _dice(shown: Sequence[Shown]) -> Iterator[BlowRoll]:
     for each in shown:
         if type(roll := each.event) is ev.Rolled:
             label = f"{each.name(roll.fighter)}'s {'secret roll' if roll.secret else roll.purpose}"
-            yield BlowRoll(roll.roll, roll.fighter, label, roll.dice, roll.faces, roll.total)
+            yield BlowRoll(
+                roll.roll,
+                roll.fighter,
+                label,
+                roll.notation,
+                as_written(roll.dice, roll),
+                roll.faces,
+                roll.total,
+            )
 
 
 def _title(

@@ -5,18 +5,21 @@ from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
+from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Line, narrate, sender
+from roundlog.projections.narration.lists import listed
+from roundlog.projections.narration.rulings import tell_request, tell_ruling
 from roundlog.projections.record import rolls_among
-from roundlog.projections.sight import Seen
-from roundlog.projections.story import revisions
+from roundlog.projections.sight import GM, Seen, Sight
+from roundlog.projections.story import revisions, rulings
 from roundlog.projections.story.blows import BlowView, Gist
 from roundlog.projections.story.grouping import Group, Played
 from roundlog.projections.story.history import BlowHistory, Groups, rewrites
 from roundlog.projections.story.model import Blow
 
-_OF_THE_RECORD = frozenset({*get_args(ev.RecordEvent), ev.CarryHeld}) - {ev.Ruled}
+_OF_THE_RECORD = frozenset({*get_args(ev.RecordEvent), ev.CarryHeld}) - {ev.Ruled, ev.WentBack}
 
 
 class EntryView(NamedTuple):
@@ -26,12 +29,14 @@ class EntryView(NamedTuple):
     lines: tuple[Line, ...]
     blows: tuple[Blow, ...]
     gone: tuple[str, ...]
+    notice: str = ""  # what an undo, a redo or a ruling did, in the table's words
 
 
 class EntryBlows:
     """Worked out once for an entry, and then told to any number of viewers."""
 
     def __init__(self, history: BlowHistory, played: Played, *, written: bool = True) -> None:
+        self._history = history
         self._played = played
         self._new: Groups = {}
         self._old: Groups = {}  # as they stood on the line that play has left
@@ -71,49 +76,115 @@ class EntryBlows:
     def _off_the_timeline(self, view: BlowView, events: tuple[Seen, ...], new: list[Blow]) -> EntryView:
         """An undo, a redo or a matter of record."""
         played, sight = self._played, view.seen(self._played)[0]
-        old, stays, lines = _by_id(view.blows(self._old.values())), _by_id(new), list[Line]()
+        old, stays, lines, notice = _by_id(view.blows(self._old.values())), _by_id(new), list[Line](), ""
         for event in events:
             if isinstance(event, ev.Undone | ev.Redone):
-                crossed = view.seen(self._crossed)[1] if self._crossed else ()
-                ruling = next((each for each in crossed if isinstance(each, ev.Ruled)), None)
-                # It could be about anyone, so it is for the GM alone.
-                reason = getattr(played.entry.command, "reason", "") if sight.sees_all else ""
-                lines.append(revisions.moved(event, sender(played.entry.by), old, stays, ruling, reason))
+                line, notice = self._move(view, event, old, stays)
+                lines.append(line)
+            elif isinstance(event, ev.Disputed):
+                lines.append(self._request(view, event))
             else:
                 lines += narrate([event], sight, played.before, played.entry.by)
         changed = tuple([blow for blow in new if blow != old.get(blow.id)])
-        return EntryView(events, tuple(lines), changed, tuple([id for id in old if id not in stays]))
+        return EntryView(events, tuple(lines), changed, tuple([id for id in old if id not in stays]), notice)
 
     def _on_the_timeline(self, view: BlowView, events: tuple[Seen, ...], new: list[Blow]) -> EntryView:
         played, sight = self._played, view.seen(self._played)[0]
         old = view.gists(self._old.values()) if self._old else {}
         now = view.gists(self._new.values()) if old else {}
-        lines = [self._ruling(view, event, old, now) for event in events if type(event) is ev.Ruled]
+        lines, notice, lost = list[Line](), "", self._lost
+        for event in events:
+            if type(event) is ev.Ruled:
+                line, notice = self._ruling(view, event, old, now)
+                lines.append(line)
+            elif type(event) is ev.WentBack:
+                line, notice = self._going_back(view, event, new)
+                lines, lost = [*lines, line], []
         for blow in new:
-            if played.entry.seq in blow.entries and (
-                blow.id not in old or revisions.differs(old[blow.id], now[blow.id])
-            ):
+            is_news = blow.id not in old or revisions.differs(old[blow.id], now[blow.id])
+            if is_news and played.entry.seq in blow.entries:
                 lines.append(self._line(blow))
-        if self._lost:
-            lines += revisions.fallen_away(view.blows(self._lost))
+        if lost:
+            lines += revisions.fallen_away(view.blows(lost))
         if of_the_record := [event for event in events if type(event) in _OF_THE_RECORD]:
             lines += narrate(of_the_record, sight, played.before, played.entry.by)
         stays = _by_id(new) if self._left else old
-        return EntryView(events, tuple(lines), tuple(new), tuple([id for id in old if id not in stays]))
-
-    def _ruling(self, view: BlowView, ruled: ev.Ruled, old: dict[str, Gist], new: dict[str, Gist]) -> Line:
-        played, sight = self._played, view.seen(self._played)[0]
-        if self._left is None:  # it upholds
-            return narrate([ruled], sight, played.before, played.entry.by)[0]
-        said = narrate([replace(ruled, reason="", voided=())], sight, played.before, played.entry.by)[0]
-        was = next((each for each in _rolls(view, self._old) if each.roll == ruled.roll), None)
-        now = next(
-            (each for each in _rolls(view, self._new) if ruled.roll in (each.roll, each.replaces)), None
+        return EntryView(
+            events, tuple(lines), tuple(new), tuple([id for id in old if id not in stays]), notice
         )
-        effects = [revisions.turned((was, now), old, new.values())]
-        if not played.after.carry:
-            effects += revisions.standings(view.sight_of(self._left), sight)
-        return revisions.ruled(said, ruled.reason, list(filter(None, effects)), ruled.voided)
+
+    def _request(self, view: BlowView, dispute: ev.Disputed) -> Line:
+        entry, name = self._played.entry, view.seen(self._played)[0].name
+        group = self._history.with_roll(self._history.timeline.head_at(entry.seq - 1), dispute.roll)
+        blow = view.blow(group) if group else None
+        about = rulings.roll_in(blow, dispute.roll, name) if blow else f"{name(dispute.fighter)}'s roll"
+        return Line("record", tell_request(dispute, sender(entry.by), f"{about} (r{dispute.roll})", name))
+
+    def _move(
+        self, view: BlowView, event: ev.Undone | ev.Redone, old: dict[str, Blow], new: dict[str, Blow]
+    ) -> tuple[Line, str]:
+        played, sight = self._played, view.seen(self._played)[0]
+        by, effects = sender(played.entry.by), revisions.standings(view.sight_of(played.before), sight)
+        ruled = _ruling_in(self._crossed, view) if self._crossed else None
+        if ruled:
+            takes_back = isinstance(event, ev.Undone) != (ruled.verdict == "lift")
+            text = f"{by} {'takes' if takes_back else 'brings'} back {self._called(view, ruled, sight)}"
+        else:
+            text = revisions.moved(event, by, old, new)
+        line = revisions.of_record(
+            text, effects if ruled else (), self._reason(sight), event.voided, event.restored
+        )
+        return line, revisions.with_effects(text, effects)
+
+    def _going_back(self, view: BlowView, event: ev.WentBack, new: list[Blow]) -> tuple[Line, str]:
+        played, sight = self._played, view.seen(self._played)[0]
+        left = _by_id(view.blows(self._old.values()))
+        text = revisions.went_back(event, sender(played.entry.by), left, _by_id(new))
+        effects = revisions.standings(view.sight_of(self._left or played.before), sight)
+        line = revisions.of_record(text, (), self._reason(sight), event.voided, ())
+        return line, revisions.with_effects(text, effects)
+
+    def _reason(self, sight: Sight) -> str:
+        """An undo's reason could be about anyone, so it is for the GM alone."""
+        return getattr(self._played.entry.command, "reason", "") if sight.sees_all else ""
+
+    def _called(self, view: BlowView, ruled: ev.Ruled, sight: Sight) -> str:
+        """Of a ruling that takes another back, it is that other's name."""
+        lifted = _ruling_in(self._history.played(ruled.entry), view) if ruled.verdict == "lift" else None
+        return rulings.called(lifted or ruled, sight.name)
+
+    def _ruling(
+        self, view: BlowView, ruled: ev.Ruled, old: dict[str, Gist], new: dict[str, Gist]
+    ) -> tuple[Line, str]:
+        played, sight = self._played, view.seen(self._played)[0]
+        by, askers = sender(played.entry.by), self._askers(ruled)
+        is_settled = self._left is not None and not played.after.carry
+        effects = revisions.standings(view.sight_of(self._left), sight) if self._left and is_settled else []
+        if ruled.verdict == "lift":
+            text = f"{by} takes back {self._called(view, ruled, sight)}"
+            notice = revisions.with_effects(text, effects)
+        elif rulings.changes_play(ruled):
+            if askers and isinstance(played.entry.command, cmd.Accept):
+                by = f"{by} says yes to {askers}, and"
+            text = tell_ruling(ruled, by, sight.name)
+            notice = f"{by} puts it right: {rulings.what_it_does(ruled, sight.name)}"
+            notice = revisions.with_effects(
+                notice, [*filter(None, [revisions.turned((None, None), old, new.values())]), *effects], ";"
+            )
+            was = next((each for each in _rolls(view, self._old) if each.roll == ruled.roll), None)
+            now = next((r for r in _rolls(view, self._new) if ruled.roll in (r.roll, r.replaces)), None)
+            effects = [*filter(None, [revisions.turned((was, now), old, new.values())]), *effects]
+        else:
+            roll = f"{sight.name(ruled.fighter)}'s roll"
+            notice = f"{by} says no to {askers} about {roll}" if askers else f"{by} lets {roll} stand"
+            text = f"{notice} (r{ruled.roll})" if askers else tell_ruling(ruled, by, sight.name)
+            notice += f': "{ruled.reason}"' if ruled.reason else ""
+        return revisions.of_record(text, effects, ruled.reason, ruled.voided, ruled.restored), notice
+
+    def _askers(self, ruled: ev.Ruled) -> str:
+        """Those whose requests a ruling answers."""
+        senders = dict.fromkeys(self._history.timeline.entry(id).by for id in ruled.settles or ())
+        return listed(["the GM" if by == GM.name else by for by in senders], "and")
 
     def _drops(self, old: Group) -> bool:
         """Whether it is this entry that gives up on a blow which has not been played again."""
@@ -123,6 +194,11 @@ class EntryBlows:
             return not rolls.isdisjoint(rolls_among(combat.carry)) if rolls else bool(combat.carry)
 
         return (self._left is not None or holds(self._played.before)) and not holds(self._played.after)
+
+
+def _ruling_in(played: Played, view: BlowView) -> ev.Ruled | None:
+    ruled = next((event for event in played.entry.events if type(event) is ev.Ruled), None)
+    return view.sight_of(played.after).ruling(ruled) if ruled else None
 
 
 def _rolls(view: BlowView, groups: Groups) -> Iterator[ev.Rolled]:

@@ -85,18 +85,38 @@ class BlowHistory:
         shared = self.begun_by(fork, first | second)
         return shared | first, shared | second
 
-    def holding(self, head: int, is_wanted: Callable[[Entry, ev.AnyEvent], bool]) -> Group | None:
+    def holding(self, head: int, is_wanted: Callable[[ev.AnyEvent], bool]) -> Group | None:
         """The blow with the latest such event on the line to `head`."""
         end = head  # no blow outlasts its round
         for entry in self.timeline.line(head):
-            if any(is_wanted(entry, event) for event in entry.events):
+            if any(is_wanted(event) for event in entry.events):
                 groups = self.between(entry.onto or 0, end).values()
-                return next(
-                    (g for g in groups if any(is_wanted(p.played.entry, p.event) for p in g.parts)), None
-                )
+                return next((g for g in groups if any(is_wanted(p.event) for p in g.parts)), None)
             if any(type(event) is ev.RoundStarted for event in entry.events):
                 end = entry.seq
         return None
+
+    def with_roll(self, head: int, roll: int) -> Group | None:
+        return self.holding(head, lambda event: type(event) is ev.Rolled and event.roll == roll)
+
+    def ruled_on(self, ruling: Entry, ruled: ev.Ruled) -> Group | None:
+        """The blow that a ruling changes, as it was just before."""
+        was, head = ruled.was, ruling.back or 0
+
+        def is_it(event: ev.AnyEvent) -> bool:
+            if isinstance(was, ev.Intervened):
+                return type(event) is ev.Intervened and event.entry == was.entry
+            if type(event) is not ev.Decided or not isinstance(was, ev.Decided):
+                return False
+            return (event.fighter, event.action, event.option) == (was.fighter, was.action, was.option)
+
+        if ruled.verdict == "insert":
+            return None
+        return (
+            self.holding(head, is_it)
+            if isinstance(was, ev.Decided | ev.Intervened)
+            else self.with_roll(head, ruled.roll)
+        )
 
     def played(self, seq: int) -> Played:
         """An entry on the timeline, with the states on either side of it."""

@@ -52,7 +52,8 @@ class BlowRoll(Struct, frozen=True, omit_defaults=True):
     roll: Annotated[int, doc("Its number.")]
     fighter: Annotated[str, doc("The id of whoever rolled it.")]
     label: Annotated[str, doc("Such as `Ana's attack`.")]
-    dice: Annotated[tuple[int, ...], doc("The sides of each die. Empty if unseen, or given as a total.")] = ()
+    notation: Annotated[str, doc("Its dice as written, such as `1d6!`. Empty if they were unseen.")] = ""
+    dice: Annotated[tuple[int, ...], doc("The sides of those dice, without any that they called for.")] = ()
     faces: Annotated[tuple[int, ...], doc("What each die showed.")] = ()
     total: Annotated[int | None, doc("What it came to, if the viewer may know.")] = None
 
@@ -79,6 +80,7 @@ class Blow(Struct, frozen=True, omit_defaults=True):
     deed: Annotated[str, doc("The rest of its headline, which has no figures.")] = ""
     detail: Annotated[str, doc("The figures behind it, such as `17 against AC 14`.")] = ""
     dice: Annotated[tuple[BlowRoll, ...], doc("Its rolls.")] = ()
+    word: Annotated[int | None, doc("If it is the GM's word, the entry to amend or erase.")] = None
     requests: Annotated[tuple[Request, ...], doc("In a `Story`, what was asked about it.")] = ()
     rulings: Annotated[tuple[Ruling, ...], doc("In a `Story`, the rulings on it that stand.")] = ()
     was: Annotated[str, doc("In a `Story`, what it was before the first of them.")] = ""

@@ -186,7 +186,9 @@ class _Sentence:
             case ev.StatusChanged():
                 return isinstance(self.word, _SAY_THE_STATUS)
             case ev.ConditionRemoved():
-                return isinstance(self.word, cmd.Clear)
+                word = self.word
+                is_named = isinstance(word, cmd.Clear) and word.name.casefold() == event.name.casefold()
+                return is_named and not event.still and not event.gave
             case ev.TempHpSet():
                 return isinstance(self.word, cmd.Temp) and self.word.amount == event.temp_hp
             case HealthChanged(health="down"):

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from roundlog.events import vocabulary as ev
+from roundlog.projections.cards import standing
 from roundlog.projections.combat import Combat
-from roundlog.projections.narration.lines import Line, means_dying
+from roundlog.projections.narration.lines import Line
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight, health
 from roundlog.projections.story.blows import Gist
@@ -18,36 +17,47 @@ _RESULTS = {"hit": "a hit", "miss": "a miss"}
 
 
 def moved(
-    event: ev.Undone | ev.Redone,
-    by: str,
-    left: Mapping[str, Blow],
-    reached: Mapping[str, Blow],
-    ruling: ev.Ruled | None,
-    reason: str,
-) -> Line:
-    """Such as `Gil undoes Mara's kick at Thug; void: r3`.
-
-    `left` and `reached` are the two lines of play, and `ruling` is given if it alone lies between them.
-    """
+    event: ev.Undone | ev.Redone, by: str, left: Mapping[str, Blow], reached: Mapping[str, Blow]
+) -> str:
+    """Such as `Gil undoes Mara's kick at Thug`. `left` and `reached` are the two lines of play."""
     lost, regained = _more_of(left, reached), _more_of(reached, left)
-    if ruling:
-        about = f"ruling on r{ruling.roll}" if ruling.roll else "amendment"
-        text = f"{by} {'undoes' if isinstance(event, ev.Undone) else 'redoes'} the {about}"
-    elif isinstance(event, ev.Redone) and regained:
+    if isinstance(event, ev.Redone) and regained:
         text = f"{by} redoes {regained}"
     elif isinstance(event, ev.Undone) and lost:
-        text = f"{by} undoes {lost}"
         returned = [blow.title for id, blow in reached.items() if id not in left]
+        text = f"{by} undoes {lost}"
         text += f", and brings back {listed(returned, 'and', _MOST_TITLES)}" if returned else ""
     elif regained:
         text = f"{by} brings back {regained}"
     else:
         text = f"{by} {'undoes' if isinstance(event, ev.Undone) else 'redoes'} to entry {event.to}"
-    text += f': "{reason}"' if reason else ""
-    notes = [("void", event.voided), ("back in play", event.restored)]
+    return text + _rulings_lost(event.lifted)
+
+
+def went_back(event: ev.WentBack, by: str, left: Mapping[str, Blow], reached: Mapping[str, Blow]) -> str:
+    """Such as `The GM undoes Orc's attack on Ana and the 4 blows since`."""
+    lost = _more_of({id: blow for id, blow in left.items() if id not in reached}, {})
+    return f"{by} {f'undoes {lost}' if lost else 'goes back to an earlier blow'}{_rulings_lost(event.lifted)}"
+
+
+def _rulings_lost(lifted: Sequence[int]) -> str:
+    return f", with {len(lifted)} ruling{'s' * (len(lifted) > 1)}" if lifted else ""
+
+
+def of_record(
+    text: str, effects: Sequence[str], reason: str, voided: Sequence[int], restored: Sequence[int]
+) -> Line:
+    """Such as `The GM corrects r3: 7 → 17, a miss becomes a hit; Thug 12 → 10; void: r4`."""
+    text = with_effects(text, effects)
+    text += "" if not reason else f' ("{reason}")' if effects else f': "{reason}"'
+    notes = [("void", voided), ("back in play", restored)]
     return Line(
         "record", text + "".join(f"; {what}: {roll_numbers(rolls)}" for what, rolls in notes if rolls)
     )
+
+
+def with_effects(text: str, effects: Sequence[str], joint: str = ":") -> str:
+    return f"{text}{joint} {'; '.join(effects)}" if effects else text
 
 
 def _more_of(one: Mapping[str, Blow], other: Mapping[str, Blow]) -> str:
@@ -75,13 +85,6 @@ def _step_of(blow: Blow, other: Blow | None) -> str:
 def differs(old: Gist | None, new: Gist) -> bool:
     """The same blow at other running HP has not come out differently."""
     return old is None or (old.phrase.outcome, old.rolls) != (new.phrase.outcome, new.rolls)
-
-
-def ruled(said: Line, reason: str, effects: Sequence[str], voided: Sequence[int]) -> Line:
-    """Such as `The GM corrects r3: 7 → 17, a miss becomes a hit; Thug 12 → 10`."""
-    text = said.text + (f": {'; '.join(effects)}" if effects else "")
-    text += f' ("{reason}")' if reason else ""
-    return replace(said, text=text + (f"; void: {roll_numbers(voided)}" if voided else ""))
 
 
 def turned(
@@ -122,12 +125,12 @@ def _standings(was: Sight, now: Sight) -> Iterator[str]:
 
 def _standing(combat: Combat, id: str, numbers: bool) -> tuple[int | str, str]:
     fighter = combat.fighters[id]
-    status = "dying" if means_dying(fighter.status, combat.opened) else fighter.status
+    status = standing(fighter.status, combat.opened) or "up"
     return fighter.hp if numbers else health(fighter.hp, fighter.max_hp), status
 
 
 def fallen_away(blows: Sequence[Blow]) -> list[Line]:
-    deeds = [blow for blow in blows if blow.kind != "round"]
-    if len(deeds) > _MOST_FIGHTERS:
-        return [Line("record", f"Dropped: {deeds[0].title} and {len(deeds) - 1} later blows")]
-    return [Line("record", f"Dropped: {blow.title}") for blow in deeds]
+    titles = [blow.title for blow in blows if blow.kind != "round"]
+    if len(titles) > _MOST_FIGHTERS:
+        titles = [f"{titles[0]} and {len(titles) - 1} later blows"]
+    return [Line("record", f"Never happens: {title}") for title in titles]

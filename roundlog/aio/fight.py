@@ -65,6 +65,8 @@ class Fight:
     choices = _awaited(blocking.Fight.choices)
     preview = _awaited(blocking.Fight.preview)
     compare = _awaited(blocking.Fight.compare)
+    story = _awaited(blocking.Fight.story)
+    stat_blocks = _awaited(blocking.Fight.stat_blocks)
     recap = _awaited(blocking.Fight.recap)
 
     async def entries(

@@ -33,7 +33,7 @@ from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Status
-from roundlog.projections.story.model import Blow
+from roundlog.projections.story.model import Blow, Story
 from roundlog.projections.story.recap import Recap, recap
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline, check_entry
@@ -152,7 +152,8 @@ class Fight:
     def suggest(self, prompt: str | None = None) -> cmd.Answer | cmd.Roll:
         """How the tactics would answer an open prompt, by default the first. They know what the GM does."""
         with self._writer.lock:
-            record, combat, _ = self._writer.catch_up()
+            record, stored, _ = self._writer.catch_up()
+            combat = self._writer.playable(stored)
             for asked in combat.prompts.values():
                 if prompt in (None, id := prompt_id(record, asked.prompt)):
                     return replace(self._writer.referee().suggest(asked, combat), prompt=id)
@@ -189,8 +190,16 @@ class Fight:
         frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
         return (self._narrator.entry(seat, frame) for frame in frames if frame.entry.seq > after)
 
+    def story(self, *, viewer: Viewer = None, at: int | None = None) -> Story:
+        """The blows in play, each with its requests and rulings: now, or as they stood `at` an entry."""
+        if at is not None:
+            check_entry(at, self._writer.store.last(self.id)[0])
+            return self._narrator.story_at(self._seat(viewer), at)
+        with self._writer.lock:
+            return self._narrator.story(self._seat(viewer), self._writer.catch_up())
+
     def blows(self, *, viewer: Viewer = None) -> Iterator[Blow]:
-        """The blows now in play, in the order that they were settled, and read as they are needed."""
+        """The story's blows without their requests and rulings, read as they are needed."""
         return self._narrator.blows(self._seat(viewer), self._writer.store.last(self.id)[0])
 
     def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
@@ -292,7 +301,7 @@ class Fight:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
             self._presenters[seat] = Presenter(self.id, seat, self._describer)
-        record, combat, _ = moment
+        record, combat = moment.record, self._writer.playable(moment.combat)
         may_undo = seat.role == "player" and bool(seat.plays)
         if may_undo:
             latest = self._writer.entry(record.head)
@@ -316,6 +325,22 @@ def narrator_of(fight: Fight) -> Narrator:
 def writer_of(fight: Fight) -> Writer:
     """For the library's own modules. It is not part of the public surface."""
     return fight._writer
+
+
+def present_of(fight: Fight, seat: Seat) -> tuple[Status, Story]:
+    """Both as of one entry. It is for the library's own modules."""
+    with fight._writer.lock:
+        moment = fight._writer.catch_up()
+        return fight._status(moment, seat), fight._narrator.story(seat, moment)
+
+
+def frames_of(fight: Fight, after: int, upto: int) -> Iterator[Frame]:
+    """The latest few are already in memory. It is for the library's own modules."""
+    while after < upto:
+        with fight._writer.lock:
+            frames = fight._writer.frames(after, upto)
+        yield from frames
+        after += len(frames)
 
 
 def timeline_of(fight: Fight) -> Timeline:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from roundlog import Blow, PastChoice, Recap, Refusal
+from roundlog import Blow, PastChoice, Recap, Refusal, Story
 from roundlog.server.calls import Call
-from roundlog.server.operations import Operations
+from roundlog.server.operations import EntryNumber, Operations
 
 routes = Operations()
 
@@ -21,6 +21,12 @@ class BlowPage(Struct, frozen=True):
 
 class PastChoices(Struct, frozen=True):
     choices: tuple[PastChoice, ...]
+
+
+@routes.add("GET", "/v1/fights/{id}/story", work="report")
+def get_story(call: Call, at: EntryNumber | None = None) -> Story:
+    """The blows in play, each with its requests and rulings: now, or as they stood at an entry."""
+    return call.fight.story(viewer=call.seat, at=at)
 
 
 @routes.add("GET", "/v1/fights/{id}/blows", work="report")

@@ -1,0 +1,221 @@
+"""The story: the blows in play, each with its requests and its rulings, for one seat."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
+from roundlog.events.refusal import Refusal
+from roundlog.projections.combat import Combat
+from roundlog.projections.narration.lines import sender
+from roundlog.projections.narration.rulings import tell_request
+from roundlog.projections.record import Record
+from roundlog.projections.sight import GM, Seat, Sight
+from roundlog.projections.story import rulings
+from roundlog.projections.story.blows import BlowView, Gist
+from roundlog.projections.story.entries import EntryBlows
+from roundlog.projections.story.grouping import Group, Played, in_order
+from roundlog.projections.story.history import BlowHistory
+from roundlog.projections.story.labels import label_of
+from roundlog.projections.story.model import Blow, Notice, Request, RequestState, Ruling, Story
+
+_NOTICED = (ev.Ruled, ev.WentBack, ev.Undone, ev.Redone)
+_GONE = "Its blow no longer happens."
+
+
+class _Told(NamedTuple):
+    """A blow in play. Its `marks` are what a ruling may know it by."""
+
+    position: tuple[int, ...]
+    blow: Blow
+    gist: Gist
+    marks: frozenset[Hashable]
+
+
+class _Ruled(NamedTuple):
+    """A ruling as this seat saw it."""
+
+    event: ev.Ruled
+    by: str
+    does: str
+    marks: tuple[Hashable, ...]  # of its own blow, best first
+    earlier: tuple[str, ...]  # the blows before that, nearest first, to tell it at if its own is no more
+    old: Gist | None  # that blow as it was just before
+
+
+class Storyteller:
+    """It keeps the blows that it has told, and tells again only those that an entry changes."""
+
+    def __init__(self, history: BlowHistory, seat: Seat) -> None:
+        self._history = history
+        self._timeline = history.timeline
+        self._seat = seat
+        self._head: Entry | None = None
+        self._told: dict[str, _Told] = {}  # by the id of its group
+        self._rulings: dict[int, _Ruled | None] = {}
+        self._notice: Notice | None = None
+
+    def story(self, record: Record, combat: Combat) -> Story:
+        """The story as of a record, whose head has that state."""
+        self._move_to(record.head)
+        told = sorted(self._told.values(), key=attrgetter("position"))
+        blows, requests = [each.blow for each in told], list[Request]()
+        if told and (record.docket.requests or record.docket.rulings):
+            index = {mark: each for each in told for mark in each.marks}
+            requests = list(self._requests(record, index, Sight(self._seat, combat)))
+            blows = _annotated(
+                blows, requests, self._standing_rulings(record, index, told[-1], carrying=bool(combat.carry))
+            )
+        redone = self._timeline.entry(record.redo[-1]) if record.redo else None
+        return Story(
+            entry=record.seq,
+            blows=tuple(blows),
+            requests=tuple([each for each in requests if each.state == "open"]),
+            notice=self._latest_notice(record, combat),
+            undo=label_of(self._history, record.head, self._view()) if record.head > 1 else "",
+            redo=self._redo_label(redone, record.head) if redone else "",
+        )
+
+    def _view(self) -> BlowView:
+        return BlowView(partial(Sight, self._seat))
+
+    def _move_to(self, head: int) -> None:
+        history, was, entry = self._history, self._head, self._timeline.entry(head)
+        if was and was.nonce == entry.nonce:
+            return
+        if was and not self._is_in_the_log(was):  # it has been restored from a backup
+            was, self._told, self._rulings, self._notice = None, {}, {}, None
+        fork = 0 if was is None else was.seq if entry.onto == was.seq else history.fork(was.seq, head)
+        groups = history.between(fork, head)
+        if was and fork != was.seq:
+            self._told = {id: each for id, each in self._told.items() if each.position[0] <= fork}
+            groups = history.at(fork).groups | groups
+        view = self._view()
+        for id, group in groups.items():
+            if told := view.told(group):
+                self._told[id] = _Told(group.position, *told, frozenset(_marks_of(group)))
+            else:
+                self._told.pop(id, None)
+        self._head = entry
+
+    def _is_in_the_log(self, entry: Entry) -> bool:
+        try:
+            return self._timeline.entry(entry.seq).nonce == entry.nonce
+        except Refusal:
+            return False
+
+    def _standing_rulings(
+        self, record: Record, index: dict[Hashable, _Told], last: _Told, *, carrying: bool
+    ) -> Iterator[Ruling]:
+        for id in sorted(record.docket.standing()):
+            if not ((ruled := self._ruled(id)) and rulings.changes_play(ruled.event)):
+                continue
+            text = f"Put right by {'the GM' if ruled.by == GM.name else ruled.by}: {ruled.does}"
+            if own := next(filter(None, map(index.get, ruled.marks)), None):
+                was = rulings.what_it_was(ruled.old, own.gist)
+            elif carrying:  # its blow is among the later play that waits for an answer
+                continue
+            else:
+                was = "" if ruled.event.verdict == "erase" else _GONE
+            at = own or next(filter(None, map(index.get, ruled.earlier)), last)
+            yield Ruling(id, at.blow.id, text, was, f"gm: erase {id}" if self._seat.role == "gm" else "")
+
+    def _ruled(self, id: int) -> _Ruled | None:
+        if id not in self._rulings:
+            self._rulings[id] = self._read_ruling(self._history.played(id))
+        return self._rulings[id]
+
+    def _read_ruling(self, played: Played) -> _Ruled | None:
+        entry, view = played.entry, self._view()
+        stored = next(event for event in entry.events if type(event) is ev.Ruled)
+        sight = view.sight_of(played.after)
+        if (seen := sight.ruling(stored)) is None:
+            return None
+        old = self._history.ruled_on(entry, stored) if rulings.changes_play(stored) else None
+        marks = [mark for each in (stored.now, stored.was) if each for mark in _marks_of_input(each)]
+        marks += [stored.roll] if stored.verdict != "insert" else []
+        earlier = []
+        if old:
+            onto = entry.onto or 0
+            groups = self._history.at(onto).groups | self._history.between(onto, old.position[0])
+            earlier = [each.id for each in in_order(groups.values()) if each.position < old.position]
+            marks += [] if stored.was else [old.id]  # the first release did not record what it changed
+        does, gist = rulings.what_it_does(seen, sight.name), view.gist(old) if old else None
+        return _Ruled(seen, entry.by, does, tuple(marks), tuple(reversed(earlier)), gist)
+
+    def _requests(self, record: Record, index: dict[Hashable, _Told], sight: Sight) -> Iterator[Request]:
+        docket = record.docket
+        still_open = {request.dispute.id: roll for request, roll in docket.open_requests()}
+        for request in docket.requests:
+            dispute = request.dispute
+            if not sight.knows(dispute.fighter):
+                continue
+            at = next(filter(None, map(index.get, reversed(request.rolls))), None)
+            roll = max(set(request.rolls).intersection(at.blow.rolls if at else ()), default=dispute.roll)
+            about = (
+                rulings.roll_in(at.blow, roll, sight.name) if at else f"{sight.name(dispute.fighter)}'s roll"
+            )
+            seen = dispute if dispute.by == self._seat.name != GM.name else sight.dispute(dispute)
+            state: RequestState = "open" if dispute.id in still_open else "lapsed"
+            answer = ""
+            if (answered_by := docket.answer_to(request)) and (ruled := self._ruled(answered_by)):
+                state = "granted" if rulings.changes_play(ruled.event) else "refused"
+                answer = rulings.answer(dispute, ruled.event, sender(ruled.by))
+            text = tell_request(seen, sender(dispute.by), about, sight.name)
+            blow, roll = at.blow.id if at else "", still_open.get(dispute.id, roll)
+            yield Request(dispute.id, blow, roll, dispute.by, text, state, answer, dispute.wants is not None)
+
+    def _latest_notice(self, record: Record, combat: Combat) -> Notice | None:
+        """Requests and cuts may have come since, but no play."""
+        for seq in range(record.seq, record.head - 1, -1):
+            entry = self._head if self._head and seq == self._head.seq else self._timeline.entry(seq)
+            if not any(isinstance(event, _NOTICED) for event in entry.events):
+                continue
+            if not (self._notice and self._notice.entry == seq):
+                played = self._undone(entry, combat) if entry.onto is None else self._history.played(seq)
+                self._notice = Notice(seq, EntryBlows(self._history, played).to(self._view()).notice)
+            return self._notice if self._notice.text else None
+        return None
+
+    def _undone(self, entry: Entry, after: Combat) -> Played:
+        return Played(entry, self._timeline.combat_at(self._timeline.head_at(entry.seq - 1)), after)
+
+    def _redo_label(self, redone: Entry, head: int) -> str:
+        return label_of(self._history, redone.seq, self._view()) if redone.back == head else "what was undone"
+
+
+def _marks_of(group: Group) -> Iterator[Hashable]:
+    yield group.id
+    for part in group.parts:
+        if isinstance(part.event, ev.Input):
+            yield from _marks_of_input(part.event)
+
+
+def _marks_of_input(played: ev.Input) -> Iterator[Hashable]:
+    """A blow's id shifts when an action is inserted before it, but its inputs keep where they came from."""
+    if isinstance(played, ev.Intervened):
+        yield f"e{played.entry}"
+        return
+    if isinstance(played, ev.Rolled):
+        yield from filter(None, (played.roll, played.replaces))
+    if played.first:
+        yield played.first.entry, played.first.place, played.fighter, played.purpose
+
+
+def _annotated(blows: list[Blow], requests: Iterable[Request], standing: Iterable[Ruling]) -> list[Blow]:
+    asked, ruled = defaultdict[str, list[Request]](list), defaultdict[str, list[Ruling]](list)
+    for request in requests:
+        asked[request.blow].append(request)
+    for ruling in standing:
+        ruled[ruling.blow].append(ruling)
+
+    def annotated(blow: Blow) -> Blow:
+        was = next((each.was for each in ruled[blow.id] if each.was not in ("", _GONE)), "")
+        return replace(blow, requests=tuple(asked[blow.id]), rulings=tuple(ruled[blow.id]), was=was)
+
+    return [annotated(blow) if blow.id in asked or blow.id in ruled else blow for blow in blows]
