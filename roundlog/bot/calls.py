@@ -1,22 +1,19 @@
-"""One interaction: who it is from, at which table, and the private reply."""
+"""One interaction: who it is from, in which game, and the private reply."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 from msgspec.structs import replace
 
 from roundlog import Prompt, Refusal, Seat, Status, chat, commands
 from roundlog.bot import panels
-from roundlog.bot.tables import Table
+from roundlog.bot.memory import Game
+from roundlog.bot.posting import Poster
+from roundlog.bot.state import BotState
 from roundlog.campaign import Bestiary, Party
 
-if TYPE_CHECKING:
-    from roundlog.bot.client import Bot
-
-    Interaction = discord.Interaction[Bot]
-else:
-    Interaction = discord.Interaction
+Interaction = discord.Interaction[BotState]
 
 HURRY = 2.0  # seconds, of Discord's three
 _MOST_REPLIES = 5  # Discord may allow an interaction no more
@@ -25,12 +22,31 @@ _MOST_REPLIES = 5  # Discord may allow an interaction no more
 class Call:
     def __init__(self, interaction: Interaction) -> None:
         self.interaction, self.bot = interaction, interaction.client
-        self.campaign = self.bot.campaign(interaction.guild_id or 0)
+        self.server, self.channel = self.bot.server(interaction.guild_id), interaction.channel_id or 0
         self.manages = interaction.permissions.manage_guild
-        unseated = Seat(name_of(interaction.user), "gm" if self.manages else "spectator")
-        self.seat = self.campaign.seats.get(interaction.user.id, unseated)
-        self.party = Party(self.bot.log.blocking, self.campaign.name, seat=self.seat)
-        self.bestiary = Bestiary(self.bot.log.blocking, self.campaign.name, seat=self.seat)
+
+    @property
+    def game(self) -> Game:
+        return self.server.game(self.channel)
+
+    @property
+    def seat(self) -> Seat:
+        return self.seat_in(self.game)
+
+    @property
+    def party(self) -> Party:
+        return Party(self.bot.log.blocking, self.game.campaign, seat=self.seat)
+
+    @property
+    def bestiary(self) -> Bestiary:
+        return Bestiary(self.bot.log.blocking, self.game.campaign, seat=self.seat)
+
+    def seat_in(self, game: Game) -> Seat:
+        """Whoever manages the server is the GM only of a game that has none yet."""
+        user = self.interaction.user
+        unseated = Seat("", "gm" if self.manages and not game.has_gm else "spectator")
+        seat = game.seats.get(user.id, unseated)
+        return replace(seat, name=seat.name or name_of(user), campaign=game.campaign)
 
     @classmethod
     async def begin(cls, interaction: Interaction, *, private: bool = True) -> "Call":
@@ -39,23 +55,23 @@ class Call:
         return cls(interaction)
 
     @property
-    def table(self) -> Table:
-        if table := self.bot.tables.get(self.interaction.channel_id or 0):
-            return table
+    def poster(self) -> Poster:
+        if poster := self.bot.posters.get(self.channel):
+            return poster
         raise Refusal("no_such_fight", "There is no fight in this channel.", "The GM opens one with /start.")
 
     async def status(self) -> Status:
         """In the sender's view. A form or a completion cannot be deferred, so for those it must be quick."""
         try:
             async with asyncio.timeout(None if self.interaction.response.is_done() else HURRY):
-                return await self.table.fight.status(viewer=self.seat)
+                return await self.poster.fight.status(viewer=self.seat)
         except TimeoutError:
             raise Refusal("log_busy", "The table is busy.", "Try again in a moment.") from None
 
     async def fighters(self) -> dict[str, str]:
         """The names of those who could be played, by id."""
         known = {each.id: each.name for each in await asyncio.to_thread(self.party.characters)}
-        if self.interaction.channel_id in self.bot.tables:
+        if self.channel in self.bot.posters:
             known |= {each.id: each.name for each in (await self.status()).fighters}
         return known
 
@@ -63,7 +79,7 @@ class Call:
         self, command: str | commands.Sendable, *, reason: str = "", preview: bool = False, **checks: Any
     ) -> None:
         """The seat decides what they may send and see. With its id, an interaction sent twice acts once."""
-        fight = self.table.fight
+        fight = self.poster.fight
         if reason and isinstance(command, str):  # as a field, so that no quote in it can change the line
             command = replace(await fight.parse(command, seat=self.seat), reason=reason)
         if preview:
@@ -72,10 +88,10 @@ class Call:
             return
         outcome = await fight.do(command, id=str(self.interaction.id), seat=self.seat, **checks)
         await self.show(outcome.status, told=chat.narration(outcome, limit=1_000)[-1:] or ["Done."])
-        await self.table.refresh()
+        await self.poster.refresh()
 
     async def show(self, status: Status, prompt: Prompt | None = None, told: list[str] | None = None) -> None:
-        question, view = panels.panel(self.table.fight, status, prompt)
+        question, view = panels.panel(self.poster.fight, status, prompt)
         text = "\n".join([*(told or ()), question]).strip() or "Nothing is asked of you just now."
         await self.interaction.edit_original_response(content=text, view=view)
 
@@ -88,7 +104,7 @@ class Call:
             # The channel's button gets a private panel. A panel is changed in place.
             await respond.defer(ephemeral=True, thinking=not control.prompt)
         status = await self.status()
-        prompt = control.find(self.table.fight, status) if control.prompt else None
+        prompt = control.find(self.poster.fight, status) if control.prompt else None
         if prompt is None or control.does == "show":
             return await self.show(status, prompt)
         if control.does == "choose":
@@ -105,6 +121,20 @@ class Call:
             raise Refusal(
                 "forbidden", "Only the GM can do that.", "Whoever manages this server can /seat a GM."
             )
+
+    async def take_charge(self) -> None:
+        """Before a command that may begin a game. Its sender must be the GM, and is seated as such."""
+        self.require_gm()
+        if not self.game.has_gm:
+            await self.take_up_old_game()
+            self.require_gm()
+            self.game.seats[self.interaction.user.id] = self.seat
+            self.server.save()
+
+    async def take_up_old_game(self) -> None:
+        """An earlier release may have kept a roster for this server that no channel has played yet."""
+        if not self.game.seats and await asyncio.to_thread(self.server.has_old_game, self.bot.log.blocking):
+            self.server.inherit(self.channel)
 
 
 async def reply(interaction: Interaction, messages: list[str], *, private: bool = True) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import aiohttp
@@ -12,8 +12,8 @@ from discord import app_commands
 from roundlog import Refusal, aio, chat
 from roundlog.bot import slash
 from roundlog.bot.calls import Call, Interaction, reply
-from roundlog.bot.memory import Campaign
-from roundlog.bot.tables import Table
+from roundlog.bot.posting import Poster
+from roundlog.bot.state import BotState
 from roundlog.diagnostics import report
 
 _NEEDS = discord.Permissions(
@@ -27,20 +27,11 @@ _NEEDS = discord.Permissions(
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
-class Bot(discord.Client):
-    """It reads no messages and needs no privileged intent. Its memory goes in `folder`."""
+class Bot(BotState):
+    """Its memory goes in `folder`."""
 
-    def __init__(self, log: aio.Log, folder: Path) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no use for a voice
-        super().__init__(
-            intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
-        )
-        self.log = log
-        self.tables: dict[int, Table] = {}  # by channel
-        self.replaying = asyncio.Semaphore(2)  # a replay takes seconds, and must leave threads for play
-        self._folder = folder
-        servers = (int(file.stem) for file in folder.glob("*.json") if file.stem.isdecimal())
-        self._campaigns = {server: Campaign(folder, server) for server in servers}
+    def __init__(self, log: aio.Log, folder: Path, servers: Collection[int] = ()) -> None:
+        super().__init__(log, folder, servers)
         self._refreshing: set[asyncio.Task[None]] = set()
         self._stop_watching: Callable[[], None] = lambda: None
         self.tree = app_commands.CommandTree(
@@ -50,25 +41,15 @@ class Bot(discord.Client):
         for command in slash.COMMANDS:
             self.tree.add_command(command)
 
-    def campaign(self, server: int) -> Campaign:
-        if server not in self._campaigns:
-            self._campaigns[server] = Campaign(self._folder, server)
-        return self._campaigns[server]
-
-    def lay_table(self, campaign: Campaign, channel: int, fight: aio.Fight) -> Table:
-        assert self.user
-        self.tables[channel] = Table(fight, self.get_partial_messageable(channel), campaign, self.user.id)
-        return self.tables[channel]
-
     async def setup_hook(self) -> None:
-        for campaign in self._campaigns.values():
-            for channel, posted in campaign.tables.items():
+        for server in self.servers.values():
+            for channel, posted in server.posted.items():
                 try:
-                    self.lay_table(
-                        campaign, channel, await self.log.fight(posted.fight, campaign=campaign.name)
-                    )
-                except Refusal as refusal:  # the other tables can still play
-                    report(logging.WARNING, "table lost", channel=channel, cause=refusal.message)
+                    fight = await self.log.fight(posted.fight, campaign=server.game(channel).campaign)
+                except Refusal as refusal:  # the other channels can still play
+                    report(logging.WARNING, "fight lost", channel=channel, cause=refusal.message)
+                else:
+                    self.follow(server, channel, fight)
         await self.tree.sync()
         # The log calls back at once, and then whenever the terminal, a web table or this bot writes to it.
         loop = asyncio.get_running_loop()
@@ -76,7 +57,8 @@ class Bot(discord.Client):
 
     async def on_ready(self) -> None:
         invitation = discord.utils.oauth_url(self.application_id or 0, permissions=_NEEDS)
-        report(logging.INFO, "ready", servers=len(self.guilds), invitation=invitation)
+        others = [guild.id for guild in self.guilds if guild.id not in self.servers]
+        report(logging.INFO, "ready", servers=list(self.servers), not_allowed=others, invitation=invitation)
 
     async def let_go(self) -> None:
         """Stop following the log, and finish what is being posted."""
@@ -95,21 +77,21 @@ class Bot(discord.Client):
                 await _explain(interaction, error)
 
     def _on_write(self, fight: str | None) -> None:
-        for table in self.tables.values():
-            if fight in (None, table.fight.id):
-                self._refreshing.add(task := asyncio.create_task(_refresh(table)))
+        for poster in self.posters.values():
+            if fight in (None, poster.fight.id):
+                self._refreshing.add(task := asyncio.create_task(_refresh(poster)))
                 task.add_done_callback(self._refreshing.discard)
 
 
-async def run(where: str, folder: Path, token: str) -> None:
+async def run(where: str, folder: Path, token: str, servers: Collection[int]) -> None:
     """Until it is cancelled. No refusal repeats what Discord said, which could hold the token."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise Refusal(
             "no_such_file", f"{folder} cannot be made: {error.strerror}.", "Give --memory."
         ) from None
-    async with aio.open(where) as log, Bot(log, folder) as bot:
+    async with aio.open(where) as log, Bot(log, folder, servers) as bot:
         try:
             await bot.start(token)
         except discord.LoginFailure:
@@ -120,11 +102,11 @@ async def run(where: str, folder: Path, token: str) -> None:
             raise Refusal("not_possible", message, "Check the network, and try again.") from None
 
 
-async def _refresh(table: Table) -> None:
+async def _refresh(poster: Poster) -> None:
     try:
-        await table.refresh()
+        await poster.refresh()
     except (discord.HTTPException, OSError, Refusal) as error:  # the next refresh makes it up
-        report(logging.WARNING, "cannot post", fight=table.fight.id, cause=str(error))
+        report(logging.WARNING, "cannot post", fight=poster.fight.id, cause=str(error))
 
 
 async def _explain(interaction: Interaction, error: Exception) -> None:

@@ -69,7 +69,7 @@ async def line(call: Call, typed: str) -> Offers:
     starts = [f"{names[prompt.fighter]}: {offer.name}" for prompt in prompts for offer in prompt.options]
     starts += [f"{names[prompt.fighter]}: roll" for prompt in prompts if prompt.dice]
     if call.seat.role == "gm":
-        starts += [f"gm: {word.verb}" for word in await call.table.fight.words()]
+        starts += [f"gm: {word.verb}" for word in await call.poster.fight.words()]
     begun = [start for start in starts if typed.casefold().startswith(f"{start} ".casefold())]
     return {
         each: each for each in (*starts, *(f"{start} {name}" for start in begun for name in names.values()))
@@ -90,7 +90,7 @@ async def blow(call: Call, typed: str) -> Offers:
 async def _blows(call: Call) -> list[Blow]:
     """The latest first. It runs at each keystroke, so it reads only the end of a long fight."""
     after, blows = max((await call.status()).entry - _RECENT, 0), dict[str, Blow]()
-    [news] = await call.table.fight.news(after, [call.seat], most=_RECENT)
+    [news] = await call.poster.fight.news(after, [call.seat], most=_RECENT)
     for entry in news.entries:
         blows = {id: each for id, each in blows.items() if id not in entry.gone}
         blows |= {each.id: each for each in entry.blows}

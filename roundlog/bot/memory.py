@@ -2,12 +2,13 @@
 
 import asyncio
 import os
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from roundlog import Refusal, Seat
+from roundlog import Log, Refusal, Seat, campaign
 
 
 class Posted(Struct):
@@ -24,31 +25,78 @@ class Posted(Struct):
     called: set[int] = set()
 
 
-class Memory(Struct):
+class Game(Struct):
+    """One group's campaign, and who sits at it."""
+
+    campaign: str
     seats: dict[int, Seat] = {}  # by user
-    tables: dict[int, Posted] = {}  # by channel
+
+    @property
+    def has_gm(self) -> bool:
+        return any(seat.role == "gm" for seat in self.seats.values())
 
 
-class Campaign:
+class Memory(Struct, omit_defaults=True):
+    """One server's file. All but `seats` are by channel."""
+
+    games: dict[int, Game] = {}
+    borrowed: dict[int, int] = {}  # the channel whose game this one plays, in place of its own
+    tables: dict[int, Posted] = {}
+    seats: dict[int, Seat] | None = None  # from when a whole server was one game
+
+
+class Server:
     """One Discord server, with a file of its own."""
 
-    def __init__(self, folder: Path, server: int) -> None:
-        self.name = f"discord-{server}"
-        self._path = folder / f"{server}.json"
+    def __init__(self, folder: Path, id: int) -> None:
+        self._campaign = f"discord-{id}"
+        self._path = folder / f"{id}.json"
         try:
-            kept = msgspec.json.decode(self._path.read_bytes(), type=Memory)
+            self._kept = msgspec.json.decode(self._path.read_bytes(), type=Memory)
         except FileNotFoundError:
-            kept = Memory()
+            self._kept = Memory()
         except (OSError, msgspec.DecodeError) as error:
             hint = "Put back a copy, or delete it and seat the players again. The fights are safe in the log."
             raise Refusal("no_such_file", f"{self._path} cannot be read: {error}.", hint) from None
-        self.seats, self.tables = kept.seats, kept.tables
+        self.posted, self.borrowed = self._kept.tables, self._kept.borrowed
         self.starting = asyncio.Lock()
+        if self._kept.seats is not None and self.posted:
+            self._divide(self._kept.seats)
+
+    def game(self, channel: int) -> Game:
+        """The one that a channel plays."""
+        return self._kept.games.setdefault(home := self.home(channel), Game(f"{self._campaign}-{home}"))
+
+    def home(self, channel: int) -> int:
+        """The channel whose game this one plays."""
+        return self.borrowed.get(channel, channel)
+
+    def has_old_game(self, log: Log) -> bool:
+        taken = any(game.campaign == self._campaign for game in self._kept.games.values())
+        return not taken and bool(campaign.count_acts(log, self._campaign))
+
+    def inherit(self, channel: int) -> None:
+        """Give a channel the game that an earlier release kept for the whole server."""
+        self._kept.games[channel] = Game(self._campaign, self._kept.seats or {})
+        self._kept.seats = None
 
     def save(self) -> None:
         """A crash leaves the old file or the new one."""
-        with (new := self._path.with_suffix(".new")).open("wb") as file:
-            file.write(msgspec.json.encode(Memory(self.seats, self.tables)))
+        new = self._path.with_suffix(".new")
+        with open(new, "wb", opener=partial(os.open, mode=0o600)) as file:
+            file.write(msgspec.json.encode(self._kept))
             file.flush()
             os.fsync(file.fileno())
         new.replace(self._path)
+
+    def _divide(self, seats: dict[int, Seat]) -> None:
+        """An earlier release's channels keep one roster. If there are several, each has its own GM."""
+        for channel, posted in self.posted.items():
+            its_own = {
+                user: seat
+                for user, seat in seats.items()
+                if seat.role != "gm" or user == posted.gm or len(self.posted) == 1
+            }
+            its_own.setdefault(posted.gm, Seat("", "gm"))
+            self._kept.games[channel] = Game(self._campaign, its_own)
+        self._kept.seats = None

@@ -13,7 +13,7 @@ from roundlog import Refusal, Seat, chat, importers, limits, web
 from roundlog.bot import completions
 from roundlog.bot.calls import Call, Interaction, name_of, reply
 from roundlog.bot.memory import Posted
-from roundlog.bot.tables import CHANNEL
+from roundlog.bot.posting import CHANNEL
 from roundlog.names import did_you_mean, keyword, quoted, slug
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -45,8 +45,8 @@ async def start(
     :param dice: The engine rolls them, or real dice at the table
     """
     call = await Call.begin(interaction)
-    call.require_gm()
-    bot, campaign, channel = call.bot, call.campaign, interaction.channel_id or 0
+    await call.take_charge()
+    bot, server, channel = call.bot, call.server, call.channel
     if not (file or (_split(party) and _split(foes))):
         hint = "Attach a fight file, or give both party and foes. /add keeps sheets for those."
         raise Refusal("bad_fight_file", "A fight needs two sides.", hint)
@@ -54,21 +54,20 @@ async def start(
     written = await asyncio.to_thread(importers.read_fight, data) if file else {}
     if not (file or rules):
         rules = next((each.rules for each in await asyncio.to_thread(call.party.characters)), "")
-    given: dict[str, Any] = {"campaign": campaign.name, "rules": rules, "dice": dice}
+    given: dict[str, Any] = {"campaign": call.game.campaign, "rules": rules, "dice": dice}
     given |= {"party": party.strip().lower() == "all" or _split(party)}
     fight_file = {keyword(key): value for key, value in written.items()}
     fight_file |= {key: value for key, value in given.items() if value}
     if isinstance(sheets := fight_file.setdefault("fighters", []), list):
         sheets += map(_from_the_bestiary, _split(foes))
-    async with campaign.starting:
-        if channel in bot.tables and (await call.status()).phase != "ended":
-            raise Refusal("not_possible", "A fight is going on in this channel.", "End it with /do gm: end")
+    async with server.starting:
+        await _check_idle(call, channel)
         fight = await bot.log.start(fight_file, id=str(interaction.id), seat=call.seat)
-        campaign.tables[channel] = Posted(fight.id, gm=interaction.user.id, last=interaction.id)
-        campaign.save()
-        table = bot.lay_table(campaign, channel, fight)
+        server.posted[channel] = Posted(fight.id, gm=interaction.user.id, last=interaction.id)
+        server.save()
+        poster = bot.follow(server, channel, fight)
     await call.show(await call.status(), told=["It has begun. Give each player their fighters with /seat."])
-    await table.refresh()
+    await poster.refresh()
 
 
 @command
@@ -76,14 +75,14 @@ async def start(
 async def add(
     interaction: Interaction, to: Literal["party", "bestiary"], file: discord.Attachment, rules: str
 ) -> None:
-    """Keep a file's sheets for this server's fights.
+    """Keep a file's sheets for this channel's fights.
 
     :param to: Where they go
     :param file: A spreadsheet, TOML or JSON
     :param rules: Their rule system
     """
     call = await Call.begin(interaction)
-    call.require_gm()
+    await call.take_charge()
     keeper = call.party if to == "party" else call.bestiary
     data = await _bytes_of(file, limits.SHEETS_BYTES)
     act = await asyncio.to_thread(keeper.add, data, rules=rules, name=file.filename, id=str(interaction.id))
@@ -113,7 +112,7 @@ async def seat(
     fighters: str = "",
     role: Literal["player", "gm", "spectator"] = "player",
 ) -> None:
-    """Give someone their fighters, in every channel of this server.
+    """Give someone their fighters in this channel's game.
 
     :param member: Who is to sit
     :param fighters: All that they play, with commas
@@ -122,6 +121,7 @@ async def seat(
     call = await Call.begin(interaction)
     if not call.manages:
         call.require_gm()
+    await call.take_up_old_game()
     if bool(_split(fighters)) != (role == "player"):
         raise Refusal(
             "bad_seat", "A player needs fighters, and nobody else has any.", "Give one or the other."
@@ -135,12 +135,50 @@ async def seat(
             )
             raise Refusal("unknown_fighter", f"Nobody here is called {quoted(name)}.", hint)
     plays = frozenset(ids[slug(name)] for name in _split(fighters))
-    call.campaign.seats[member.id] = Seat(name_of(member), role, plays)
-    call.campaign.save()
     seated = f"plays {', '.join(sorted(known[id] for id in plays))}" if plays else f"is a {role}"
+    if call.seat.role != "gm":  # nobody comes to see a game's secrets without its players knowing
+        manager = interaction.user.display_name
+        told = f"{manager} manages this server, and says that {member.display_name} {seated}."
+        await call.bot.get_partial_messageable(call.channel).send(chat.harmless(told))
+    call.game.seats[member.id] = Seat(name_of(member), role, plays)
+    call.server.save()
     await reply(interaction, chat.pieces([f"{member.display_name} {seated}."]))
-    for channel in call.campaign.tables.keys() & call.bot.tables.keys():
-        await call.bot.tables[channel].refresh()
+    for channel in call.server.posted.keys() & call.bot.posters.keys():
+        if call.server.game(channel) is call.game:
+            await call.bot.posters[channel].refresh()
+
+
+@command
+async def share(
+    interaction: Interaction, channel: discord.TextChannel | discord.Thread, stop: bool = False
+) -> None:
+    """Play this channel's game in another channel too, with the same party, bestiary and seats.
+
+    :param channel: The other channel, or a thread
+    :param stop: Give that channel its own game back
+    """
+    call = await Call.begin(interaction)
+    await call.take_charge()
+    server, home = call.server, call.server.home(call.channel)
+    if channel.id == home or stop != (server.home(channel.id) == home):
+        raise Refusal("not_possible", "That would change nothing.", "Choose another channel.")
+    if not stop and (theirs := server.game(channel.id)).seats and call.seat_in(theirs).role != "gm":
+        raise Refusal("forbidden", "That channel has a game of its own.", "Only its GM can give it up.")
+    if not (
+        isinstance(interaction.user, discord.Member)
+        and channel.permissions_for(interaction.user).send_messages
+    ):
+        raise Refusal("forbidden", "You cannot post in that channel.", "Choose another channel.")
+    async with server.starting:
+        await _check_idle(call, channel.id)
+        call.bot.posters.pop(channel.id, None)
+        server.posted.pop(channel.id, None)
+        if stop:
+            del server.borrowed[channel.id]
+        else:
+            server.borrowed[channel.id] = home
+        server.save()
+    await reply(interaction, [f"{channel.mention} now plays {'its own' if stop else 'this'} game."])
 
 
 @command
@@ -225,7 +263,7 @@ async def undo(interaction: Interaction) -> None:
 async def recap(interaction: Interaction) -> None:
     """Tell the channel this fight in one message."""
     call = await Call.begin(interaction, private=False)
-    await reply(interaction, chat.recap(await call.table.fight.recap(viewer=CHANNEL)), private=False)
+    await reply(interaction, chat.recap(await call.poster.fight.recap(viewer=CHANNEL)), private=False)
 
 
 @command
@@ -235,14 +273,29 @@ async def replay(interaction: Interaction, private: bool = False) -> None:
     :param private: For you alone, with all that you may know
     """
     call = await Call.begin(interaction, private=private)
-    fight, viewer = call.table.fight, call.seat if private else CHANNEL
+    fight, viewer = call.poster.fight, call.seat if private else CHANNEL
     async with call.bot.replaying:
         page = (await asyncio.to_thread(web.page, fight.blocking, viewer)).encode()
     if len(page) > interaction.filesize_limit:
-        raise Refusal("too_large", "The replay is too large for Discord.", "The host has `roundlog replay`.")
+        raise Refusal(
+            "too_large", "The replay is too large for Discord.", "Ask whoever runs the bot to save it."
+        )
     await interaction.followup.send(
         file=discord.File(io.BytesIO(page), f"{fight.id}.html"), ephemeral=private
     )
+
+
+async def _check_idle(call: Call, channel: int) -> None:
+    poster = call.bot.posters.get(channel)
+    try:
+        going_on = poster and (await poster.fight.status(viewer=CHANNEL)).phase != "ended"
+    except Refusal as refusal:
+        if refusal.code != "no_such_fight":  # the host has erased it
+            raise
+        return
+    if going_on:
+        where = "this" if channel == call.channel else "that"
+        raise Refusal("not_possible", f"A fight is going on in {where} channel.", "End it with /do gm: end")
 
 
 async def _bytes_of(file: discord.Attachment, most: int) -> bytes:

@@ -25,9 +25,19 @@ from roundlog.cli.options import log_option
     metavar="FOLDER",
     help="Where it keeps its seats, and what it has posted.",
 )
+@click.option(
+    "--server",
+    "servers",
+    type=int,
+    multiple=True,
+    envvar="DISCORD_SERVERS",
+    show_envvar=True,
+    metavar="ID",
+    help="A Discord server that may play. Repeat for more.",
+)
 @log_option
 @click.option("--json", "as_json", is_flag=True, help="Print each log line as JSON.")
-def run_bot(folder: Path, where: str, as_json: bool) -> None:
+def run_bot(folder: Path, servers: tuple[int, ...], where: str, as_json: bool) -> None:
     """Run fights on Discord, as the bot whose token is in DISCORD_TOKEN."""
     if not find_spec("discord"):
         hint = 'Install roundlog with its extra: `pip install ".[discord]"`.'
@@ -40,4 +50,4 @@ def run_bot(folder: Path, where: str, as_json: bool) -> None:
     show_diagnostics(logging.INFO, as_json=as_json)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # which asyncio ends cleanly
     with suppress(KeyboardInterrupt):
-        asyncio.run(bot.run(where, folder, token))
+        asyncio.run(bot.run(where, folder, token, servers))

@@ -3,6 +3,8 @@
 import asyncio
 import inspect
 import json
+from copy import copy
+from itertools import count
 
 import discord
 import pytest
@@ -11,26 +13,38 @@ import simcord
 from roundlog import Refusal, aio
 from roundlog.bot import Bot
 
+ALLOWED = (101, 102)  # the ids of the first two servers that a test makes
+
 
 class Room:
     """One server, with a channel, its manager Gil, and Ana, Bo and Eve."""
 
-    def __init__(self, env, log, folder):
-        self.env, self.log, self.folder = env, log, folder
-        self.guild = env.create_guild()
+    def __init__(self, env, log, folder, ids):
+        self.env, self.log, self.folder, self._ids = env, log, folder, ids
+        self.guild = env.create_guild(id=next(ids))
         self.channel = self.guild.create_text_channel("table")
-        managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
-        self.gil = self.guild.add_member(env.create_user("gil"), roles=[managers])
+        self.managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.gil = self.guild.add_member(env.create_user("gil"), roles=[self.managers])
         self.ana, self.bo, self.eve = (
             self.guild.add_member(env.create_user(n)) for n in ("ana", "bo", "eve")
         )
 
     def another(self):
-        return Room(self.env, self.log, self.folder)
+        return Room(self.env, self.log, self.folder, self._ids)
+
+    def next_door(self):
+        """Another channel of this server."""
+        other = copy(self)
+        other.channel = self.guild.create_text_channel("next-door")
+        return other
+
+    @property
+    def game(self):
+        return self.env.bot.server(self.guild.id).game(self.channel.id)
 
     @property
     def fight(self):
-        return self.log.blocking.fight(campaign=f"discord-{self.guild.id}")
+        return self.log.blocking.fight(campaign=self.game.campaign)
 
     async def slash(self, who, name, /, **options):
         return await who.slash(self.channel, name, **options)
@@ -46,7 +60,7 @@ class Room:
 
     async def restart(self):
         await self.env.bot.let_go()
-        await self.env.restart_bot(Bot(self.log, self.folder))
+        await self.env.restart_bot(Bot(self.log, self.folder, ALLOWED))
 
     def posts(self):
         return self.channel.history(viewer=self.eve)
@@ -75,9 +89,9 @@ def in_room(log, tmp_path, caplog):
 
     async def evening(play):
         awaited = aio.Log(log)
-        async with simcord.run(Bot(awaited, tmp_path)) as env:
+        async with simcord.run(Bot(awaited, tmp_path, ALLOWED)) as env:
             try:
-                await play(Room(env, awaited, tmp_path))
+                await play(Room(env, awaited, tmp_path, count(ALLOWED[0])))
             finally:
                 await env.bot.let_go()
             assert [

@@ -42,7 +42,7 @@ def filled(shown, typed):
 async def answer(room, who, chance):
     """Do as the tactics would, with nothing but the buttons and forms that this person is shown."""
     panel = await room.panel(who)
-    prompt = room.fight.status(viewer=room.env.bot.campaign(room.guild.id).seats[who.id]).prompts[0]
+    prompt = room.fight.status(viewer=room.game.seats[who.id]).prompts[0]
     if prompt.dice and chance.random() < 0.3:
         return await who.click(panel, label="Roll for me")
     if prompt.dice:
@@ -84,7 +84,7 @@ async def test_an_old_button_works_after_a_restart_and_a_second_click_does_nothi
     await room.slash(room.ana, "do", line="Mara: punch Thug")
     one, other, posts = await room.panel(room.ana), await room.panel(room.ana), room.posts()
     await room.restart()
-    await room.env.bot.tables[room.channel.id].refresh()
+    await room.env.bot.posters[room.channel.id].refresh()
     assert room.posts() == posts
     await room.ana.click(one, label="Roll for me")
     assert "has been answered" in said(await room.ana.click(other, label="Roll for me"))
@@ -123,7 +123,7 @@ async def test_a_crash_between_posting_and_noting_it_posts_nothing_twice(room):
     await room.env.bot.let_go()
     memory.write_bytes(before)
     await room.restart()
-    await room.env.bot.tables[room.channel.id].refresh()
+    await room.env.bot.posters[room.channel.id].refresh()
     assert sum("lamp" in line for line in room.story()) == 1 and room.call()
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import discord
 
 from roundlog import LogEntry, Seat, Status, aio, chat
-from roundlog.bot.memory import Campaign, Posted
+from roundlog.bot.memory import Posted, Server
 from roundlog.bot.panels import answer_button
 
 CHANNEL = Seat("channel", "spectator")
@@ -19,16 +19,19 @@ CHANNEL = Seat("channel", "spectator")
 _BURST = 4  # messages. discord.py waits out the rate limit, so a longer story would hold up the table
 _BOARD_LENGTH = 4_000
 _MOST_CALLED = 20
+_THREAD_IS_ARCHIVED = 50083  # Discord's code. Messages there can be sent or deleted, but not edited
 
 
-class Table:
+class Poster:
+    """Tells one channel of its fight."""
+
     def __init__(
-        self, fight: aio.Fight, channel: discord.PartialMessageable, campaign: Campaign, me: int
+        self, fight: aio.Fight, channel: discord.PartialMessageable, server: Server, me: int
     ) -> None:
         self.fight = fight
         self._channel = channel
-        self._campaign = campaign
-        self._posted: Posted = campaign.tables[channel.id]
+        self._server = server
+        self._posted: Posted = server.posted[channel.id]
         self._me = me
         self._lock = asyncio.Lock()
         self._shown: dict[str, str] = {}  # so that nothing is edited to what it already says
@@ -39,13 +42,15 @@ class Table:
         async with self._lock:
             try:
                 status = await self._read()
-                await self._show_board(status)
-                moved_on = bool(self._posted.outbox)
+                if self._posted.board is None:
+                    await self._show_board(status)
+                last = self._posted.last
                 while self._posted.outbox:
                     await self._post(self._posted.outbox[0])
                     del self._posted.outbox[0]
-                    self._campaign.save()
-                await self._show_call(status, afresh=moved_on)
+                    self._server.save()
+                await self._show_board(status)  # after the story, since sending reopens an archived thread
+                await self._show_call(status, afresh=self._posted.last != last)
             except BaseException:
                 self._unsure = True
                 raise
@@ -65,7 +70,7 @@ class Table:
                 messages[1 : 2 - _BURST] = ["… Much is left out here. /replay has every blow."]
             posted.told, posted.unfinished = told, unfinished
             posted.outbox += messages
-            self._campaign.save()
+            self._server.save()
         return news.status
 
     async def _show_board(self, status: Status) -> None:
@@ -74,7 +79,7 @@ class Table:
         board = discord.Embed(description=text)
         if self._shown.get("board") != text and not await self._edit(self._posted.board, embed=board):
             self._posted.board = await self._post("The board", embed=board)
-            self._campaign.save()
+            self._server.save()
         self._shown["board"] = text
 
     async def _show_call(self, status: Status, *, afresh: bool) -> None:
@@ -95,14 +100,18 @@ class Table:
                 pings = discord.AllowedMentions(users=list(map(discord.Object, newly)))
                 posted.call = await self._post(text, view=answer_button(), allowed_mentions=pings)
             posted.called = set(asked)
-            self._campaign.save()
+            self._server.save()
         self._shown["call"] = text
 
     def _asked(self, status: Status) -> dict[int, list[str]]:
         """Each user who is waited for, and as whom."""
         names, asked = {each.id: each.name for each in status.fighters}, dict[int, list[str]]()
         for fighter in status.waiting:
-            players = [user for user, seat in self._campaign.seats.items() if fighter in seat.plays]
+            players = [
+                user
+                for user, seat in self._server.game(self._channel.id).seats.items()
+                if fighter in seat.plays
+            ]
             for user in players or [self._posted.gm]:
                 asked.setdefault(user, []).append(names[fighter])
         if not asked and status.phase != "ended":
@@ -120,9 +129,17 @@ class Table:
         return self._posted.last
 
     async def _edit(self, message: int | None, **changes: Any) -> bool:
-        """False if there is no such message, as when someone has deleted it."""
+        """False if it must be posted again: someone has deleted it, or its thread is archived."""
+        if message is None:
+            return False
+        old = self._channel.get_partial_message(message)
         with suppress(discord.NotFound):
-            return bool(message and await self._channel.get_partial_message(message).edit(**changes))
+            try:
+                return bool(await old.edit(**changes))
+            except discord.HTTPException as error:
+                if error.code != _THREAD_IS_ARCHIVED:
+                    raise
+                await old.delete()
         return False
 
 

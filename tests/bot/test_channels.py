@@ -1,0 +1,135 @@
+"""Which servers may play, whose game a channel is, and threads that Discord has archived."""
+
+import json
+from types import SimpleNamespace
+
+import discord
+import pytest
+from parties import enrolled
+
+from roundlog import hosting
+
+from support import fight_file, sheet
+
+
+def ambush():
+    return fight_file(
+        "nemisis",
+        sheet("Mara", "crew", speed=5),
+        sheet("Thug", "gang"),
+        sheet("Lurker", "gang", hidden=True, speed=1),
+    )
+
+
+def said(result):
+    return "\n".join(each.content for each in (result.response, *result.followups) if each)
+
+
+async def test_a_server_that_the_host_did_not_name_writes_nothing(room):
+    _, strangers = room.another(), room.another()
+    assert "--server 103" in said(await strangers.start(ambush()))
+    assert await strangers.offered(strangers.gil, "start", "rules") == []
+    assert hosting.campaigns(room.log.blocking) == [] and not list(room.folder.glob("*.json"))
+
+
+async def test_the_gm_and_players_of_one_channel_are_nobody_in_another(room):
+    other = room.next_door()
+    await room.slash(room.gil, "seat", member=room.bo, role="gm")
+    await room.slash(room.bo, "start", file=("fight.json", json.dumps(ambush()).encode()))
+    await other.start(ambush(), ana="Mara")
+    assert room.fight.campaign != other.fight.campaign
+    for here, gm, outsider in ((room, room.bo, room.gil), (other, room.gil, room.bo)):
+        assert "Lurker" in said(await here.slash(gm, "status"))
+        assert "Lurker" not in said(await here.slash(outsider, "status"))
+    assert "only watches" in said(await room.slash(room.ana, "do", line="Mara: punch Thug"))
+
+
+async def test_a_manager_cannot_join_another_gms_game_unseen(room):
+    await room.start(ambush())
+    max = room.guild.add_member(room.env.create_user("max"), roles=[room.managers])
+    assert "Lurker" not in said(await room.slash(max, "status"))
+    await room.slash(max, "seat", member=max, role="gm")
+    assert "max manages this server, and says that max is a gm." in room.story()
+
+
+async def test_a_gm_can_share_a_game_with_a_free_channel_and_take_it_back(room):
+    other, taken = room.next_door(), room.next_door()
+    await room.start(ambush(), ana="Mara")
+    await taken.slash(room.gil, "seat", member=room.bo, role="gm")
+    assert "game of its own" in said(await room.slash(room.gil, "share", channel=taken.channel))
+    assert "Only the GM" in said(await room.slash(room.ana, "share", channel=other.channel))
+    await room.slash(room.gil, "share", channel=other.channel)
+    await room.restart()
+    await other.start(ambush())
+    await other.slash(room.ana, "do", line="Mara: punch Thug")
+    assert list(room.log.blocking.lengths(room.game.campaign).values()) == [1, 2]
+    assert "going on" in said(await room.slash(room.gil, "share", channel=other.channel, stop=True))
+    await other.slash(room.gil, "do", line="gm: end")
+    await room.slash(room.gil, "share", channel=other.channel, stop=True)
+    assert other.game.seats == {} and other.game.campaign != room.game.campaign
+
+
+async def test_the_memory_of_the_last_release_plays_on_with_a_gm_for_each_channel(room):
+    other, log = room.next_door(), room.log.blocking
+    tables = {
+        here.channel.id: {
+            "fight": log.start(ambush() | {"campaign": "discord-101"}).id,
+            "gm": gm.id,
+            "last": 1,
+        }
+        for here, gm in ((room, room.gil), (other, room.bo))
+    }
+    seats = {
+        room.bo.id: {"name": "@bo", "role": "gm", "plays": []},
+        room.ana.id: {"name": "@ana", "role": "player", "plays": ["mara"]},
+    }
+    (room.folder / "101.json").write_text(json.dumps({"seats": seats, "tables": tables}))
+    await room.restart()
+    await room.slash(room.ana, "do", line="Mara: punch Thug")
+    assert list(log.lengths().values()) == [2, 1]
+    for here, gm, outsider in ((room, room.gil, room.bo), (other, room.bo, room.gil)):
+        assert "Lurker" in said(await here.slash(gm, "status"))
+        assert "Lurker" not in said(await here.slash(outsider, "status"))
+
+
+async def test_a_roster_that_the_last_release_kept_for_a_server_goes_to_its_first_game(room):
+    enrolled(room.log.blocking, campaign="discord-101")
+    other = room.next_door()
+    await room.start(ambush())
+    await other.start(ambush())
+    assert room.fight.campaign == "discord-101" != other.fight.campaign
+
+
+@pytest.fixture
+def thread(monkeypatch):
+    """The simulator lacks Discord's rule that an archived thread takes no edit until a message is sent."""
+    state, edit, send = (
+        SimpleNamespace(archived=False),
+        discord.PartialMessage.edit,
+        discord.PartialMessageable.send,
+    )
+
+    async def refusing(message, **changes):
+        if state.archived:
+            raise discord.HTTPException(SimpleNamespace(status=400, reason=""), {"code": 50083})
+        return await edit(message, **changes)
+
+    async def reopening(channel, *text, **extras):
+        state.archived = False
+        return await send(channel, *text, **extras)
+
+    monkeypatch.setattr(discord.PartialMessage, "edit", refusing)
+    monkeypatch.setattr(discord.PartialMessageable, "send", reopening)
+    return state
+
+
+async def test_play_reopens_an_archived_thread(room, thread):
+    await room.start(ambush())
+    thread.archived = True
+    room.fight.do("gm: hurt Thug 3")
+    await room.env.bot.posters[room.channel.id].refresh()
+    assert any("10 → 7" in line for line in room.story()) and "Thug: 7/10" in room.board()
+    thread.archived = True
+    room.fight.do('gm: note "for my eyes" secret')  # which changes the board and adds nothing to the story
+    await room.env.bot.posters[room.channel.id].refresh()
+    assert "entry 3" in room.board() and room.posts()[-1] == room.call()
