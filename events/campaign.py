@@ -3,14 +3,28 @@
 A fight is named by its uid here, since an import may change its id.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
-from roundlog.events.commands import DiceMode, Word
-from roundlog.events.entry import Row, chain_hash, digest_of
-from roundlog.events.migrations import read_entry
-from roundlog.events.vocabulary import CombatantStatus, Condition, Data, Event, Modifier, Rolled
+from roundlog.events.commands import DiceMode
+from roundlog.events.commands import Word as Word
+from roundlog.events.entry import ChainEntry, Row, entry_of_kind
+from roundlog.events.vocabulary import (
+    CombatantStatus,
+    Condition,
+    Data,
+    Event,
+    Modifier,
+    Remarked,
+    SheetEdited,
+)
+from roundlog.events.vocabulary import EpochOpened as EpochOpened
+from roundlog.events.vocabulary import Redone as Redone
+from roundlog.events.vocabulary import Rolled as Rolled
+from roundlog.events.vocabulary import SecretRevealed as SecretRevealed
+from roundlog.events.vocabulary import Undone as Undone
 
 
 class State(Data, frozen=True):
@@ -23,6 +37,7 @@ class State(Data, frozen=True):
     facts: dict[str, Any] = {}
     conditions: tuple[Condition, ...] = ()
     modifiers: tuple[Modifier, ...] = ()
+    temp_hp: int = 0
 
 
 class Bookmark(Data, frozen=True):
@@ -69,13 +84,23 @@ class Rest(Data, frozen=True):
     dice: int = 0
 
 
+Deed = Rest | Word | SheetEdited
+
+
 class DowntimePlayed(Event, frozen=True, tag="tended"):
-    """A rest or a word of the GM's, and how it left those whom it touched."""
+    """A rest, a word of the GM's or a new sheet, and how it left everyone whom it concerned."""
 
     states: dict[str, State]
     rest: Rest | None = None
     word: Word | None = None
     rolls: tuple[Rolled, ...] = ()
+    remarks: tuple[Remarked, ...] = ()  # such as what a level gave
+    sheet: SheetEdited | None = None
+
+    @property
+    def deed(self) -> Deed | None:
+        deeds = [each for each in (self.rest, self.word, self.sheet) if each is not None]
+        return deeds[0] if len(deeds) == 1 else None
 
 
 class Settled(Event, frozen=True, tag="settled"):
@@ -107,6 +132,23 @@ class Retired(Event, frozen=True, tag="retired"):
     retired: bool = True
 
 
+class Proposed(Event, frozen=True, tag="proposed"):
+    """A player's hero, for the GM to accept: a new one, or a new sheet for a character that it `updates`."""
+
+    proposal: int
+    seat: str
+    hero: Enrolled
+    updates: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+class ProposalAnswered(Event, frozen=True, tag="proposal_answered"):
+    proposal: int
+    accepted: bool = False
+    reason: str = ""
+    withdrawn: bool = False
+
+
 class CreaturesKept(Event, frozen=True, tag="creatures_kept"):
     """Sheets by their ids. None drops one."""
 
@@ -118,6 +160,21 @@ class EffectsDefined(Event, frozen=True, tag="effects_defined"):
     """None drops one."""
 
     effects: dict[str, dict[str, Any] | None]
+
+
+class HouseRulesSet(Event, frozen=True, tag="house_rules_set"):
+    """None puts one back to its default."""
+
+    rules: str
+    options: dict[str, Any]
+
+
+class HomebrewKept(Event, frozen=True, tag="homebrew_kept"):
+    """The GM's own definitions of one `kind`, such as spells. None drops one."""
+
+    rules: str
+    kind: str
+    definitions: dict[str, dict[str, Any] | None]
 
 
 class Planned(Event, frozen=True, tag="planned"):
@@ -135,37 +192,39 @@ class Labelled(Event, frozen=True, tag="labelled"):
 
 
 class TakenBack(Event, frozen=True, tag="taken_back"):
+    """An undo, as format 2 stored it."""
+
     entry: int
 
 
 CampaignEvent = (
-    Enrolled | SetOut | Returned | DowntimePlayed | Settled | Renamed | Arranged | Retired
-    | CreaturesKept | EffectsDefined | Planned | Labelled | TakenBack
+    Enrolled | SetOut | Returned | DowntimePlayed | Settled | Renamed | Arranged | Retired | Proposed
+    | ProposalAnswered | CreaturesKept | EffectsDefined | HouseRulesSet | HomebrewKept | Planned | Labelled
+    | TakenBack | Undone | Redone | EpochOpened | SecretRevealed
 )  # fmt: skip
 
 
-class CampaignEntry(Data, frozen=True):
-    """The fields mean what they do in a fight's entry."""
-
-    seq: int
-    at: str
-    by: str
-    format: int
+class CampaignEntry(ChainEntry, frozen=True, kw_only=True):
     events: tuple[CampaignEvent, ...]
-    nonce: str
-    via: str = ""
-    id: str = ""
-    request: str = ""
 
 
-encode = msgspec.json.Encoder().encode
+def position(events: Sequence[CampaignEvent], head: int) -> tuple[int | None, int | None]:
+    """`onto` and `back` for an entry that follows `head`. Undo stops at what a fight was started from."""
+    if any(isinstance(event, Undone | Redone) for event in events):
+        return None, None
+    starts_a_fight = any(isinstance(event, SetOut | Planned) and event.fight for event in events)
+    return head, None if starts_a_fight else head
 
 
-def decode(body: bytes) -> CampaignEntry:
-    return read_entry(body, CampaignEntry)
+def entry_in(row: Row) -> CampaignEntry:
+    """Format 2 stored no tree. Each of its entries follows the last, and an undo branches off earlier."""
+    entry = entry_of_kind(row, CampaignEntry)
+    if entry.format > 2:
+        return entry
+    head = next((event.entry for event in entry.events if isinstance(event, TakenBack)), entry.seq) - 1
+    onto, back = position(entry.events, head)
+    return replace(entry, onto=onto, back=back)
 
 
-def row_for(entry: CampaignEntry, uid: str, previous: str) -> Row:
-    body = encode(entry)
-    decode(body)  # encoding validates nothing, and what is stored must open for ever
-    return Row(entry.seq, body, chain_hash(uid, entry.seq, previous, digest_of(body)))
+def is_old_undo(entry: CampaignEntry) -> bool:
+    return any(isinstance(event, TakenBack) for event in entry.events)

@@ -166,6 +166,7 @@ class Campaign(Chain):
         super().__init__(line["name"], line["uid"], line["name"])
         self.fights = {fight.uid: fight for fight in fights}
         self.hp, self.before = {}, {}
+        self.commitment = None  # to the secret of the next roll
 
     def add(self, line):
         entry = self.link(line, line["campaign"])
@@ -189,6 +190,20 @@ class Campaign(Chain):
                     self.hp[event["character"]] = event["state"]["hp"]
                 case "taken_back":
                     self.hp = dict(self.before[event["entry"]])
+                case "undone" | "redone":
+                    self.hp = dict(self.before[event["to"] + 1])
+                case "epoch_opened":
+                    self.commitment = event["commitment"]
+                case "secret_revealed":
+                    self.reveal(bytes.fromhex(event["secret"]), entry["events"])
+
+    def reveal(self, secret, events):
+        """Each entry that rolls has a secret of its own."""
+        require(sha256(secret).hexdigest() == self.commitment, "this secret is not the one committed to")
+        rolls = [roll for event in events for roll in event.get("rolls", [])]
+        thrown = [each for roll in rolls for each in zip(roll["dice"], roll["faces"], strict=True)]
+        true = all(face == die(secret, "", n, sides) for n, (sides, face) in enumerate(thrown))
+        require(true, "these faces are not the ones that their secret gives")
 
     def __str__(self):
         return self.mark("(campaign)")
@@ -221,9 +236,6 @@ def check(lines):
                 require((line["type"], line["fights"], line["entries"]) == held, "something is missing")
                 end = line
         require(end, "the file is cut short")
-        here = {campaign.uid for campaign in campaigns}
-        unsent = [id for fight in fights for id, uid, _ in fight.sent if uid in here]
-        require(not unsent or end.get("left_out"), f"no entry sends {unsent} into their fight")
     except Fault as fault:
         raise Fault(f"line {number}: {fault}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

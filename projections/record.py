@@ -49,7 +49,8 @@ class Record(Struct):
         if entry.onto is not None:
             if entry.onto != self.head:
                 self.moved = entry.seq
-            is_an_undo = isinstance(entry.command, Undo)  # to a blow, playing the fight again that far
+            # An undo to a blow plays the fight again that far.
+            is_an_undo = type(entry) is Entry and isinstance(entry.command, Undo)
             self.head, self.redo = entry.seq, (*self.redo, self.head) if is_an_undo else ()
         if not _QUIET.issuperset(map(type, entry.events)):
             self.options_changed = entry.seq

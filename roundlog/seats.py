@@ -22,7 +22,8 @@ from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
 from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
-from roundlog.replay.campaign.chain import campaign_id, latest_moment
+from roundlog.replay.campaign.finding import campaign_id
+from roundlog.replay.campaign.timeline import held_by
 from roundlog.replay.timeline import Timeline
 
 __all__ = [
@@ -230,7 +231,7 @@ def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
     """Names by id: the party's, then those of the latest fight."""
     known: dict[str, str] = {}
     with suppress(Refusal):
-        known = {id: each.name for id, each in latest_moment(store_of(log), campaign).held.members.items()}
+        known = {id: each.name for id, each in held_by(store_of(log), campaign).members.items()}
         # Not through the fight's own lock, which must never be taken after the store's.
         if fight := store_of(log).latest_fight(campaign):
             timeline = Timeline(store_of(log), fight.id)

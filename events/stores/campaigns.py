@@ -1,11 +1,12 @@
 """The campaigns' own chains, in SQL that every store runs. A log of format 1 has none."""
 
+import secrets
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from roundlog.events.entry import GENESIS, Row
+from roundlog.events.entry import GENESIS, ChainEntry, Row
 from roundlog.events.refusal import past_damage
-from roundlog.events.stores.contract import FightRow, Store
+from roundlog.events.stores.contract import FightRow, Snapshot, Store
 
 _BOTH_ENDS = (
     "SELECT seq, hash,"
@@ -38,9 +39,59 @@ def add(store: Store, campaign: CampaignRow) -> None:
     store.execute("INSERT INTO campaigns (name, uid) VALUES (?, ?)", campaign)
 
 
-def append(store: Store, campaign: str, row: Row) -> None:
-    sql = f"INSERT INTO campaign_entries (campaign, seq, body, hash) VALUES (?, ?, {store.WRITE_BODY}, ?)"
-    store.execute(sql, (campaign, *row))
+def uid_of(store: Store, campaign: str) -> str:
+    """Empty if it has no chain."""
+    return "".join(row.uid for row in rows_of(store, campaign))
+
+
+def begin(store: Store, campaign: str) -> str:
+    """The uid of its chain, which is begun if there is none."""
+    if not (uid := uid_of(store, campaign)):
+        add(store, CampaignRow(campaign, uid := secrets.token_hex(16)))
+    return uid
+
+
+def key_of(campaign: str) -> str:
+    """What its dice secrets and snapshots are filed under, where a fight's are under its id."""
+    return f"campaign:{campaign}"
+
+
+def append(store: Store, campaign: str, row: Row, entry: ChainEntry) -> None:
+    store.execute(
+        "INSERT INTO campaign_entries (campaign, seq, body, hash, sender, command_id)"
+        f" VALUES (?, ?, {store.WRITE_BODY}, ?, ?, ?)",
+        (campaign, *row, entry.sender if entry.id else None, entry.id or None),
+    )
+
+
+def sent(store: Store, campaign: str, sender: str, command_id: str) -> int | None:
+    """The entry that this sender's command id made."""
+    sql = "SELECT seq FROM campaign_entries WHERE sender = ? AND command_id = ? AND campaign = ?"
+    found = store.execute(sql, (sender, command_id, campaign))
+    return found[0][0] if found else None
+
+
+def snapshot(store: Store, campaign: str, upto: int, version: int) -> Snapshot | None:
+    """The latest snapshot at or before an entry that was taken of the entry now stored there."""
+    found = store.execute(
+        "SELECT s.seq, s.hash, s.body FROM snapshots s"
+        " JOIN campaign_entries e ON e.campaign = ? AND e.seq = s.seq AND e.hash = s.hash"
+        " WHERE s.fight = ? AND s.version = ? AND s.seq <= ? ORDER BY s.seq DESC LIMIT 1",
+        (campaign, key_of(campaign), version, upto),
+    )
+    return Snapshot(*found[0]) if found else None
+
+
+def snapshot_seq(store: Store, campaign: str, version: int) -> int:
+    """The entry of the latest snapshot, or 0."""
+    sql = "SELECT coalesce(max(seq), 0) FROM snapshots WHERE fight = ? AND version = ?"
+    return int(store.execute(sql, (key_of(campaign), version))[0][0])
+
+
+def lengths(store: Store, campaign: str) -> dict[str, int]:
+    """The latest entry of each of its fights, by their uids."""
+    latest = "SELECT coalesce(max(seq), 0) FROM entries WHERE fight = fights.id"
+    return dict(store.execute(f"SELECT uid, ({latest}) FROM fights WHERE campaign = ?", (campaign,)))
 
 
 def last(store: Store, campaign: str) -> tuple[int, str]:

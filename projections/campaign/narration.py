@@ -34,12 +34,16 @@ def tell(
     # A return is recorded only when a character is next needed, and then what needed them is the news.
     needed = {id for event in entry.events if not isinstance(event, ev.Returned) for id in concerned(event)}
     for event in entry.events:
-        after = held.after(event, entry)
+        after = held.after(event)
         for id in concerned(event):
             if isinstance(event, ev.Returned) and id in needed:
                 continue
+            if _passed_over(event, held, id):
+                continue
             if only in ("", id) and knows(seat, after.members[id]):
                 lines.append(_of_character(event, held.members.get(id), after.members[id], seat, fight_id))
+        if isinstance(event, ev.DowntimePlayed):
+            lines += _remarks(event, held, seat, only)
         if not only:
             lines += _of_campaign(event, held, seat, fight_id)
         held = after
@@ -62,6 +66,7 @@ def differences(was: ev.State, now: ev.State, *, numbers: bool = True, sheet: bo
     pairs: list[tuple[str, object, object]] = [("", was.status, now.status)]
     if numbers:
         pairs[:0] = [("HP ", was.hp, now.hp), ("full HP ", was.max_hp, now.max_hp)]
+        pairs.append(("temporary HP ", was.temp_hp, now.temp_hp))
     else:
         pairs[:0] = [("", health(was.hp, was.max_hp), health(now.hp, now.max_hp))]
     told = [f"{label}{old} → {new}" for label, old, new in pairs if old != new]
@@ -73,6 +78,24 @@ def differences(was: ev.State, now: ev.State, *, numbers: bool = True, sheet: bo
     elif was.sheet != now.sheet:
         told.append("a changed sheet")
     return told
+
+
+def _passed_over(event: ev.CampaignEvent, held: CampaignState, id: str) -> bool:
+    """Whether a word for several left this one as they were."""
+    is_word = isinstance(event, ev.DowntimePlayed) and event.word is not None and len(event.states) > 1
+    return isinstance(event, ev.DowntimePlayed) and is_word and event.states[id] == held.members[id].state
+
+
+def _remarks(event: ev.DowntimePlayed, held: CampaignState, seat: Seat, only: str) -> Iterator[str]:
+    """They may tell of a sheet, so only whoever plays all whom one is about hears it."""
+    for remark in event.remarks:
+        about = [held.members[id] for id in remark.about if id in held.members]
+        if (
+            only in ("", *remark.about)
+            and (seat.role == "gm" or about)
+            and all(plays(seat, m) for m in about)
+        ):
+            yield f"{remark.text} ({remark.working})" if remark.working else remark.text
 
 
 def _of_character(
@@ -97,7 +120,8 @@ def _of_character(
             rolled = f" (rolled {', '.join(dice)})" if dice else ""
             if rest:
                 return f"{name} has a {'full' if rest.long else 'short'} rest: {changed}{rolled}"
-            assert word is not None
+            if word is None:
+                return f"{name} has a new sheet: {changed}"
             verb = word.word if isinstance(word, cmd.Special) else cmd.tag_of(word)
             # A reason for several may be about one whom a player does not know.
             heard = seat.role == "gm" or (numbers and len(event.states) == 1)
@@ -132,6 +156,17 @@ def _of_campaign(
                 yield f'{fight_id(event.fight)} is now called "{event.title}"'
             if event.put_away != was.put_away:
                 yield f"{fight_id(event.fight)} is {'put away' if event.put_away else 'brought back'}"
+        case ev.HouseRulesSet():
+            for name, value in event.options.items():
+                now = "back to its default" if value is None else f"now {_shown(value)}"
+                yield f"The house rule {name} is {now}"
+        case ev.Proposed() if seat.role == "gm" or seat.name == event.seat:
+            yield f"{event.seat} proposes {'a new sheet for ' if event.updates else ''}{event.hero.name}"
+        case ev.ProposalAnswered() if seat.role == "gm" or seat.name == held.proposals[event.proposal].seat:
+            proposed = held.proposals[event.proposal]
+            answer = "accepted" if event.accepted else "withdrawn" if event.withdrawn else "turned down"
+            reason = f' ("{event.reason}")' if event.reason else ""
+            yield f"{proposed.seat}'s proposal of {proposed.hero.name} is {answer}{reason}"
         case _ if seat.role != "gm":
             pass
         case ev.CreaturesKept():
@@ -140,6 +175,9 @@ def _of_campaign(
             yield from _kept("The bestiary", event.sheets, old, names)
         case ev.EffectsDefined():
             yield from _kept("The list of effects", event.effects, held.effects, {})
+        case ev.HomebrewKept():
+            known = held.homebrew.get(event.rules, {}).get(event.kind, {})
+            yield from _kept(f"The list of {event.kind}", event.definitions, known, {})
         case ev.Planned(fight=""):
             yield f"The fight {event.plan} is {'dropped' if event.file is None else 'kept for later'}"
         case ev.Planned():
@@ -170,7 +208,11 @@ def _fields(was: Mapping[str, Any], now: Mapping[str, Any], within: str = "") ->
         if isinstance(old or {}, dict) and isinstance(new or {}, dict) and (old or new):
             yield from _fields(old or {}, new or {}, f"{within}{key}.")
         elif old != new:
-            shown = [v if isinstance(v, str) else msgspec.json.encode(v).decode() for v in (old, new)]
+            shown = [_shown(old), _shown(new)]
             brief = max(map(len, shown)) <= _LONGEST_VALUE
             shown = ["none" if value == "null" else value for value in shown]
             yield f"{within}{key} {' → '.join(shown) if brief else 'changed'}"
+
+
+def _shown(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

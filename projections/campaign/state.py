@@ -1,4 +1,7 @@
-"""What a campaign holds, and the fold that builds it from the campaign's own entries."""
+"""What a campaign holds, and the fold that builds it from the campaign's own entries.
+
+It holds nothing about past fights, so its cost does not grow with them. `careers.py` has those.
+"""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar, assert_never
@@ -7,24 +10,9 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from roundlog.events import campaign as ev
-from roundlog.events.entry import GENESIS, sender_of
 
 V = TypeVar("V")
-
-UNDO_DEPTH = 100
-_RETRIES_KNOWN = 256
-
-
-class Stay(Struct, frozen=True):
-    """How a fight left a character, when last looked at, and whether they have had a full rest since.
-
-    `took` is how they set out for it, unless they were enrolled from it.
-    """
-
-    place: ev.Bookmark
-    left: ev.State
-    took: ev.State | None = None
-    rested: bool = False
+Definitions = dict[str, dict[str, Any]]  # by name or id
 
 
 class Member(Struct, frozen=True):
@@ -34,7 +22,7 @@ class Member(Struct, frozen=True):
     name: str
     state: ev.State
     fight: str = ""
-    stays: tuple[Stay, ...] = ()
+    latest_fight: str = ""
     retired: bool = False
 
     @property
@@ -43,6 +31,8 @@ class Member(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True):
+    """Once it has been started, it has a `fight` and no more need of its `file`."""
+
     file: dict[str, Any]
     fight: str
     entry: int
@@ -50,65 +40,69 @@ class Plan(Struct, frozen=True):
 
 
 class CampaignState(Struct, frozen=True):
-    """It is replaced, never changed, so undo only has to keep the old one."""
+    """It is replaced, never changed. `creatures`, `house_rules` and `homebrew` are by rule system."""
 
     members: dict[str, Member] = {}
-    creatures: dict[str, dict[str, dict[str, Any]]] = {}  # by rule system, then by id
-    effects: dict[str, dict[str, Any]] = {}
+    creatures: dict[str, Definitions] = {}
+    effects: Definitions = {}
     plans: dict[str, Plan] = {}
     labels: dict[str, ev.Labelled] = {}
+    house_rules: dict[str, dict[str, Any]] = {}
+    homebrew: dict[str, dict[str, Definitions]] = {}
+    proposals: dict[int, ev.Proposed] = {}
 
     @property
     def party(self) -> list[Member]:
         return [member for member in self.members.values() if not member.retired]
 
-    def after(self, event: ev.CampaignEvent, entry: ev.CampaignEntry) -> "CampaignState":
+    def following(self, entry: ev.CampaignEntry) -> "CampaignState":
+        held = self
+        for event in entry.events:
+            held = held.after(event, entry.seq, entry.at)
+        return held
+
+    def after(self, event: ev.CampaignEvent, seq: int = 0, at: str = "") -> "CampaignState":
+        """Raises `LookupError` if the event names a character who is not there."""
         match event:
-            case ev.Enrolled():
-                stays: tuple[Stay, ...] = (Stay(event.place, event.state),) if event.place else ()
-                new = Member(event, event.name, event.state, stays=stays)
+            case ev.Enrolled(place=place):
+                new = Member(event, event.name, event.state, latest_fight=place.fight if place else "")
                 return replace(self, members=self.members | {new.id: new})
-            case ev.SetOut():
-                # Someone whose joining was undone can join again, and has one stay for each fight.
-                others = {
-                    id: tuple([stay for stay in self.members[id].stays if stay.place.fight != event.fight])
-                    for id in event.characters
-                }
-                return self._change({id: {"fight": event.fight, "stays": others[id]} for id in others})
-            case ev.Returned(character=id):
-                stays = (*self.members[id].stays, Stay(event.place, event.state, self.members[id].state))
-                return self._change({id: {"state": event.state, "fight": "", "stays": stays}})
+            case ev.SetOut(fight=fight):
+                return self._change({id: {"fight": fight, "latest_fight": fight} for id in event.characters})
+            case ev.Returned():
+                return self._change({event.character: {"state": event.state, "fight": ""}})
             case ev.DowntimePlayed():
-                tended: dict[str, dict[str, object]] = {id: {"state": s} for id, s in event.states.items()}
-                for id in tended if event.rest and event.rest.long else ():
-                    stays = self.members[id].stays
-                    tended[id]["stays"] = tuple([s if s.rested else replace(s, rested=True) for s in stays])
-                return self._change(tended)
-            case ev.Settled(character=id, place=place):
-                member = self.members[id]
-                stays = tuple(
-                    replace(stay, place=place, left=event.left) if stay.place.fight == place.fight else stay
-                    for stay in member.stays
-                )
-                return self._change({id: {"stays": stays, "state": event.state or member.state}})
+                return self._change({id: {"state": state} for id, state in event.states.items()})
+            case ev.Settled(character=id):
+                return self._change({id: {"state": event.state} if event.state else {}})
             case ev.Renamed():
                 return self._change({event.character: {"name": event.name}})
             case ev.Arranged(character=id):
-                enrolled = replace(self.members[id].enrolled, **asdict(event))
-                return self._change({id: {"enrolled": enrolled}})
+                return self._change({id: {"enrolled": replace(self.members[id].enrolled, **asdict(event))}})
             case ev.Retired():
                 return self._change({event.character: {"retired": event.retired}})
+            case ev.Proposed():
+                others = {number: each for number, each in self.proposals.items() if each.seat != event.seat}
+                return replace(self, proposals=others | {event.proposal: event})
+            case ev.ProposalAnswered():
+                waiting = dict(self.proposals)
+                del waiting[event.proposal]
+                return replace(self, proposals=waiting)
             case ev.CreaturesKept():
-                kept = _merged(self.creatures.get(event.rules, {}), event.sheets)
-                return replace(self, creatures=_merged(self.creatures, {event.rules: kept or None}))
+                return replace(self, creatures=_within(self.creatures, event.rules, event.sheets))
             case ev.EffectsDefined():
-                return replace(self, effects=_merged(self.effects, event.effects))
-            case ev.Planned():
-                plan = None if event.file is None else Plan(event.file, event.fight, entry.seq, entry.at)
-                return replace(self, plans=_merged(self.plans, {event.plan: plan}))
+                return replace(self, effects=merged(self.effects, event.effects))
+            case ev.HouseRulesSet():
+                return replace(self, house_rules=_within(self.house_rules, event.rules, event.options))
+            case ev.HomebrewKept(rules=rules):
+                tables = _within(self.homebrew.get(rules, {}), event.kind, event.definitions)
+                return replace(self, homebrew=merged(self.homebrew, {rules: tables or None}))
+            case ev.Planned(file=file, fight=fight):
+                plan = None if file is None else Plan({} if fight else file, fight, seq, at)
+                return replace(self, plans=merged(self.plans, {event.plan: plan}))
             case ev.Labelled():
                 return replace(self, labels=self.labels | {event.fight: event})
-            case ev.TakenBack():
+            case ev.TakenBack() | ev.Undone() | ev.Redone() | ev.EpochOpened() | ev.SecretRevealed():
                 return self
             case _:
                 assert_never(event)
@@ -118,30 +112,12 @@ class CampaignState(Struct, frozen=True):
         return replace(self, members=self.members | changed)
 
 
-class CampaignMoment(Struct, frozen=True):
-    """A campaign just after one of its entries."""
-
-    name: str
-    uid: str = ""
-    seq: int = 0
-    hash: str = GENESIS
-    held: CampaignState = CampaignState()
-    undoable: tuple[tuple[int, CampaignState], ...] = ()  # entries, each with what was held before it
-    sent: tuple[tuple[str, str, int], ...] = ()  # the latest senders' command ids, and their entries
-
-    def after(self, entry: ev.CampaignEntry, hash: str) -> "CampaignMoment":
-        """Raises `LookupError` if it names a character, or an entry to undo, that is not there."""
-        held, undoable = self.held, (*self.undoable, (entry.seq, self.held))[-UNDO_DEPTH:]
-        for event in entry.events:
-            held = held.after(event, entry)
-            match event:
-                case ev.TakenBack():
-                    held, undoable = dict(self.undoable[-1:])[event.entry], self.undoable[:-1]
-                case ev.SetOut() | ev.Planned() if event.fight:  # a fight has been built on what was held
-                    undoable = ()
-        sent = (*self.sent, (sender_of(entry.by, entry.via), entry.id, entry.seq)) if entry.id else self.sent
-        return CampaignMoment(self.name, self.uid, entry.seq, hash, held, undoable, sent[-_RETRIES_KNOWN:])
-
-
-def _merged(old: Mapping[str, V], changes: Mapping[str, V | None]) -> dict[str, V]:
+def merged(old: Mapping[str, V], changes: Mapping[str, V | None]) -> dict[str, V]:
+    """None drops a key."""
     return {key: value for key, value in {**old, **changes}.items() if value is not None}
+
+
+def _within(
+    groups: Mapping[str, dict[str, V]], group: str, changes: Mapping[str, V | None]
+) -> dict[str, dict[str, V]]:
+    return merged(groups, {group: merged(groups.get(group, {}), changes) or None})

@@ -1,7 +1,4 @@
-"""What a fight leaves of a character, and what an amendment to an old one would change."""
-
-from collections.abc import Mapping
-from typing import Any, TypeVar
+"""What a fight leaves of a character."""
 
 from msgspec.structs import replace
 
@@ -12,11 +9,8 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Bookmark, State
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.projections.campaign.state import Stay
 from roundlog.replay.snapshots import Snapshots
 from roundlog.replay.timeline import Timeline
-
-Item = TypeVar("Item")
 
 
 class Aftermath:
@@ -34,11 +28,16 @@ class Aftermath:
     def of(cls, store: Store, uid: str) -> "Aftermath":
         if row := store.fight_with_uid(uid):
             return cls(store, row)
-        raise Refusal("damaged_log", "A fight that the roster names is gone.", "Run `roundlog verify`.")
+        raise Refusal("damaged_log", "A fight that the roster names is gone.", "Verify the log.")
 
     @property
     def ended(self) -> bool:
         return self.combat.phase == "ended"
+
+    @property
+    def at(self) -> str:
+        """When that entry was written."""
+        return self._timeline.entry(self.place.entry).at
 
     def has_character(self, id: str) -> bool:
         """An undo or a ruling can take back the joining of one who came in mid-fight."""
@@ -59,57 +58,18 @@ class Aftermath:
             facts = {name: value for name, value in facts.items() if name in lasting}
         if status == "left":
             status = "up" if fighter.hp > 0 else rules.fallen if rules else "out"
+        temp_hp = fighter.temp_hp if rules and rules.temp_hp_lasts and status != "dead" else 0
         return State(
-            fighter.hp, fighter.max_hp, fighter.sheet, status, facts, fighter.effects, fighter.own_modifiers
+            fighter.hp,
+            fighter.max_hp,
+            fighter.sheet,
+            status,
+            facts,
+            fighter.effects,
+            fighter.own_modifiers,
+            temp_hp,
         )
 
 
 def arriving(fighter: ev.FighterJoined, state: State) -> ev.FighterJoined:
     return replace(fighter, **{field: getattr(state, field) for field in State.__struct_fields__})
-
-
-def amended(now: State, stay: Stay, left: State, fallen: ev.CombatantStatus) -> State:
-    """`now`, had that stay ended in `left`. A full rest since has already made up for HP and supplies."""
-    was = stay.left
-    max_hp = max(now.max_hp + left.max_hp - was.max_hp, 1)
-    hp = min(now.hp + (max_hp - now.max_hp if stay.rested else left.hp - was.hp), max_hp)
-    if left.status == "dead" != was.status or (
-        was.status != left.status and now.status == was.status != "up"
-    ):
-        hp, status = min(left.hp, max_hp), left.status
-    elif now.status == "dead" or (hp > 0) == (now.hp > 0):
-        status = now.status
-    else:
-        status = "up" if hp > 0 else fallen if left.status == "up" else left.status
-    return State(
-        hp=max(hp, min(now.hp, left.hp, 0)),
-        max_hp=max_hp,
-        sheet=_carried(now.sheet, was.sheet, left.sheet, counts=False),
-        status=status,
-        facts=now.facts if stay.rested else _carried(now.facts, was.facts, left.facts, counts=True),
-        conditions=_swapped(now.conditions, was.conditions, left.conditions),
-        modifiers=_swapped(now.modifiers, was.modifiers, left.modifiers),
-    )
-
-
-def _carried(now: Mapping[str, Any], was: Mapping[str, Any], left: Mapping[str, Any], *, counts: bool) -> Any:
-    """With `counts`, a number moves by as much as it was amended, such as one more shot spent."""
-    result = dict(now)
-    for key in {**was, **left}:
-        values = present, old, new = now.get(key), was.get(key), left.get(key)
-        if old == new:
-            continue
-        if all(isinstance(value, dict) for value in values):
-            result[key] = _carried(now[key], was[key], left[key], counts=counts)
-        elif counts and present != old and all(type(value) is int for value in values):
-            result[key] = min(max(now[key] + left[key] - was[key], 0), max(now[key], was[key], left[key]))
-        elif key in left:
-            result[key] = new
-        else:
-            result.pop(key, None)
-    return result
-
-
-def _swapped(now: tuple[Item, ...], was: tuple[Item, ...], left: tuple[Item, ...]) -> tuple[Item, ...]:
-    kept = [item for item in now if item in left or item not in was]
-    return (*kept, *(item for item in left if item not in was and item not in kept))

@@ -1,25 +1,27 @@
 """Rests and the GM's words between fights, played by the referee as if a fight had just ended."""
 
-import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
+from roundlog.core.dice.drawing import Dice
 from roundlog.core.dice.notation import as_shown
 from roundlog.core.kit.facts import facts_of
+from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import keyword
 from roundlog.core.referee import Referee
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.campaign import DowntimePlayed, Enrolled, Rest, State
+from roundlog.events.campaign import Deed, DowntimePlayed, Enrolled, Rest, State
 from roundlog.events.refusal import Refusal, impossible
-from roundlog.projections.campaign.state import Member
+from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign.aftermath import arriving
 
-WORDS = ("heal", "hurt", "revive", "kill", "stabilise", "edit", "condition", "clear")
+WORDS = ("heal", "hurt", "revive", "kill", "stabilise", "edit", "condition", "clear", "temp")
 SIDE = "party"
 
 
@@ -32,46 +34,67 @@ def joining(member: Member, dice: cmd.DiceMode) -> ev.FighterJoined:
     return arriving(replace(fighter, origin=ev.Origin("", 0, character=member.id)), member.state)
 
 
-def camp(rules: AnyRules, members: Iterable[Member], effects: Mapping[str, dict[str, object]]) -> Combat:
+def camp(rules: AnyRules, members: Iterable[Member], held: CampaignState) -> Combat:
     """All on one side, so that nothing starts a round, and on automatic, so that nobody is asked."""
     opened = ev.FightOpened(
-        "", "", rules.name, rules.version, round_seconds=rules.round_seconds, effects=dict(effects)
+        "",
+        "",
+        rules.name,
+        rules.version,
+        options=held.house_rules.get(rules.name, {}),
+        setup=dict(held.homebrew.get(rules.name, {})),
+        round_seconds=rules.round_seconds,
+        effects=held.effects,
     )
     fighters = [replace(joining(member, "engine"), side=SIDE, dice="engine", auto=True) for member in members]
     return fold(Combat(opened, phase="ended"), fighters)
 
 
-def stocked(rules: AnyRules, recruit: Enrolled) -> State:
+def stocked(rules: AnyRules, hp: int, sheet: dict[str, Any], held: CampaignState) -> State:
     """Unhurt and with all their supplies, which a rest or a word may need before any fight has set them."""
-    full = recruit.state.max_hp
-    alone = camp(rules, [Member(recruit, recruit.name, State(full, full, recruit.state.sheet))], {})
-    return _state(rules, Referee(rules, alone.opened).take_stock(alone, _Dice(())), recruit.character)
+    recruit = Enrolled("recruit", "Recruit", SIDE, rules.name, rules.version, State(hp, hp, sheet))
+    alone = camp(rules, [Member(recruit, recruit.name, recruit.state)], held)
+    return _state(rules, Referee(rules, alone.opened).take_stock(alone, TableDice(())), recruit.character)
 
 
-def tend(
-    rules: AnyRules, before: Combat, deed: Rest | cmd.Word, faces: Sequence[int] | None
-) -> DowntimePlayed:
-    """A rest is for everyone there. Without `faces` from the table, the engine rolls."""
-    referee, dice = Referee(rules, before.opened), _Dice(faces)
+def play(rules: AnyRules, before: Combat, deed: Deed, dice: Dice) -> DowntimePlayed:
+    """A rest is for everyone there. A word concerns all whom it names, even if it changes nothing of them."""
+    referee = Referee(rules, before.opened)
+    if isinstance(deed, ev.SheetEdited):
+        return _take_new_sheet(rules, before, deed, referee.take_stock(before, dice, deed))
     if isinstance(deed, Rest):
         rest, word, (events, after) = deed, None, referee.rest(deed, before, dice)
     else:
+        if isinstance(deed, cmd.Temp) and not rules.temp_hp_lasts:
+            raise impossible(f"Temporary HP do not outlast a fight in {rules.name}.", "Give them in a fight.")
         command, events, after = referee.speak(deed, GM.name, 1, Sight(GM, before), dice, 0)
         assert isinstance(command, cmd.Word)
         rest, word = None, command
-    dice.check_all_used()
+    if isinstance(dice, TableDice):
+        dice.check_all_used()
     if after.prompts:
         raise impossible("That needs a choice that only a fight can ask.", "Do it in a fight.")
     states = {id: _state(rules, after, id) for id in before.fighters}
     if not isinstance(word, cmd.Condition):
         states = {id: _without_the_fleeting(rules, before, id, state) for id, state in states.items()}
-    rolls = [event for event in events if isinstance(event, ev.Rolled)]
+    if rest and rest.long:
+        states = {id: replace(state, temp_hp=0) for id, state in states.items()}
+    named = Lexicon(Sight(GM, before)).members(word._named()) if word else states
+    source: ev.Source = "table" if isinstance(dice, TableDice) else "engine"
     return DowntimePlayed(
-        {id: state for id, state in states.items() if rest or state != _state(rules, before, id)},
+        {id: state for id, state in states.items() if id in named or state != _state(rules, before, id)},
         rest,
         word,
-        tuple(replace(roll, source="engine" if faces is None else "table", draw=None) for roll in rolls),
+        tuple(replace(roll, source=source, draw=None) for roll in events if isinstance(roll, ev.Rolled)),
+        tuple(remark for remark in events if type(remark) is ev.Remarked),
     )
+
+
+def _take_new_sheet(rules: AnyRules, before: Combat, new: ev.SheetEdited, after: Combat) -> DowntimePlayed:
+    """They keep their wounds: whoever is up stays as many HP short of full, and stays up."""
+    was = before.fighters[new.fighter]
+    hp = max(was.hp + new.max_hp - was.max_hp, 1) if was.hp > 0 else was.hp
+    return DowntimePlayed({was.id: replace(_state(rules, after, was.id), hp=hp)}, sheet=new)
 
 
 def _state(rules: AnyRules, combat: Combat, id: str) -> State:
@@ -89,7 +112,8 @@ def _state(rules: AnyRules, combat: Combat, id: str) -> State:
     if any(each.until_turn or (each.until_round and not each.lasting) for each in one.effects):
         hint = "Give it `turns=`, which count from the next fight; or an hour or more; or no end."
         raise impossible("There are no rounds between fights.", hint)
-    return State(one.hp, one.max_hp, one.sheet, one.status, facts, conditions, one.own_modifiers)
+    temp_hp = one.temp_hp if rules.temp_hp_lasts and one.status != "dead" else 0
+    return State(one.hp, one.max_hp, one.sheet, one.status, facts, conditions, one.own_modifiers, temp_hp)
 
 
 def _without_the_fleeting(rules: AnyRules, before: Combat, id: str, state: State) -> State:
@@ -101,16 +125,36 @@ def _without_the_fleeting(rules: AnyRules, before: Combat, id: str, state: State
     return replace(state, conditions=tuple(lasting))
 
 
-class _Dice:
-    def __init__(self, faces: Sequence[int] | None) -> None:
-        self._faces = None if faces is None else list(faces)
+class NoSuchDie(Refusal):
+    """Played again, a deed needs a die that it did not roll the first time."""
+
+
+class OldDice:
+    """The dice of a deed that is being played again. Those that are no longer needed fall away."""
+
+    def __init__(self, rolls: Iterable[ev.Rolled]) -> None:
+        self._thrown = [die for roll in rolls for die in zip(roll.dice, roll.faces, strict=False)]
 
     def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
         return tuple(map(self._face, dice)), 0
 
     def _face(self, sides: int) -> int:
-        if self._faces is None:
-            return secrets.randbelow(sides) + 1
+        for place, (size, _) in enumerate(self._thrown):
+            if size == sides:
+                return self._thrown.pop(place)[1]
+        raise NoSuchDie("impossible_face", f"No d{sides} was rolled.", "Nothing is rolled afresh.")
+
+
+class TableDice:
+    """Real dice, in the order that they are needed."""
+
+    def __init__(self, faces: Sequence[int]) -> None:
+        self._faces = list(faces)
+
+    def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
+        return tuple(map(self._face, dice)), 0
+
+    def _face(self, sides: int) -> int:
         if not self._faces:
             raise _bad_faces(f"That needs another face of a d{sides}.")
         return as_shown([sides], [self._faces.pop(0)])[0]

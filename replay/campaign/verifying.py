@@ -1,63 +1,37 @@
-"""A campaign's own chain, and whether it explains every character who enters a fight."""
+"""Whether a campaign's own chain is sound, and explains every character who enters a fight."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-import msgspec
 from msgspec.structs import replace
 
+from roundlog.core.sheets import lineup, validation
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
-from roundlog.events.entry import FORMAT, Row
+from roundlog.events.entry import ENGINE, FORMAT, RELEASES
 from roundlog.events.refusal import Refusal, past_damage
-from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined
 from roundlog.projections.campaign.narration import differences
-from roundlog.projections.campaign.state import CampaignMoment, CampaignState
+from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.replay.campaign import downtime
-from roundlog.replay.campaign.aftermath import Aftermath, amended
-from roundlog.replay.snapshots import OwnSnapshots
-from roundlog.replay.verify.chain import check_link, check_unambiguous, links
+from roundlog.replay.campaign.aftermath import Aftermath
+from roundlog.replay.campaign.links import CampaignChain, check_dice
+from roundlog.replay.campaign.settling import amended
+from roundlog.replay.campaign.timeline import CampaignFrame, CampaignTimeline
+from roundlog.replay.campaign.view import rules_revision
+from roundlog.replay.snapshots import EVERY, OwnSnapshots
+from roundlog.replay.verify.chain import links
 from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound, counted
 from roundlog.replay.verify.rules import LoadRules
 
-
-def linked(moment: CampaignMoment, row: Row) -> tuple[ev.CampaignEntry, CampaignMoment]:
-    """The entry in a row and the campaign after it, if that row is the next link."""
-    check_link(row, moment.uid, moment.seq + 1, moment.hash)
-    try:
-        entry = ev.decode(row.body)
-    except (msgspec.DecodeError, UnicodeError, RecursionError, TypeError) as error:
-        raise Unsound("chain", "is not a well-formed entry", str(error)) from None
-    if ev.encode(entry) != row.body:
-        check_unambiguous(row.body)
-    if entry.seq != row.seq or not 2 <= entry.format <= FORMAT:
-        raise Unsound("chain", "is not a well-formed entry")
-    try:
-        return entry, moment.after(entry, row.hash)
-    except LookupError:
-        raise Unsound("roster", "names a character, or an entry to undo, that is not there") from None
+_FEWEST_CHECKED = 8  # of the entries that lead up to a fight which is checked alone
 
 
-def campaign_links(
-    store: Store, campaign: CampaignRow, upto: int | None = None
-) -> Iterator[tuple[Row, ev.CampaignEntry, CampaignMoment]]:
-    """Its entries for as long as the chain holds, each with the campaign before it."""
-    moment = CampaignMoment(*campaign)
-    try:
-        for row in campaigns.rows(store, campaign.name, 0, upto):
-            entry, after = linked(moment, row)
-            yield row, entry, moment
-            moment = after
-    except Refusal as refusal:
-        if refusal.code != "damaged_log":
-            raise
-        raise Unsound("storage", "cannot be read from the database", refusal.message) from None
-    if not moment.seq:
-        raise Unsound("chain", "is missing")
+class _Outcome(Unsound):
+    """A fault in what the rules made of something, which an earlier release may have done otherwise."""
 
 
 class RosterCheck:
@@ -66,49 +40,44 @@ class RosterCheck:
     def __init__(self, store: Store, load: LoadRules) -> None:
         self._store = store
         self._load = load
-        self._sound: dict[str, bool] = {}  # by campaign's uid
-        self._sent: dict[str, dict[tuple[str, int], ev.State]] = {}  # by fight's uid; character and entry
+        self._sent: dict[str, dict[tuple[str, int], tuple[Member, bool]]] = {}  # by fight, character, entry
         self._absent: set[str] = set()
         self._latest: Aftermath | None = None
 
-    def inspect(self, campaign: CampaignRow, upto: int) -> CampaignCheck:
-        seq, rolls, faults = 0, 0, []
+    def inspect(self, campaign: CampaignRow, upto: int, sending: int = 0) -> CampaignCheck:
+        """With the entry that first sent anyone into a fight, it checks only from the fight before that."""
+        since = self._lead_up(campaign, sending) if sending else 0
+        seq, doubts, faults = since, Counter[str](), []
         self._absent.clear()
+        stored = CampaignTimeline(self._store, campaign.name)
         try:
-            for _, entry, before in campaign_links(self._store, campaign, upto):
-                held = before.held
-                for event in entry.events:
-                    self._check(event, held, entry)
-                    held = held.after(event, entry)
-                    rolls += len(event.rolls) if isinstance(event, ev.DowntimePlayed) else 0
-                seq = entry.seq
+            chain = CampaignChain(self._store, campaign, since)
+            for _, frame in chain.links(upto):
+                doubts["rolls"] += check_dice(frame)
+                doubts["earlier"] += not self._check_entry(frame, chain.timeline)
+                if frame.entry.seq % EVERY == 0:
+                    faults += _false_snapshot(stored, frame)
+                seq = frame.entry.seq
         except Unsound as unsound:
-            faults.append(unsound.in_campaign(campaign.name, seq + 1))
-        self._sound[campaign.uid] = not faults
-        doubts = [
-            Unchecked("rules_absent", f"What {name} gives back after a fight or a rest.")
-            for name in self._absent
-        ]
-        if rolls:
-            doubts.append(Unchecked("between_fights", f"{counted(rolls, 'roll')} made between fights."))
-        return CampaignCheck(campaign.name, seq, tuple(faults), tuple(doubts))
+            faults.insert(0, unsound.in_campaign(campaign.name, seq + 1))
+        return CampaignCheck(campaign.name, seq, tuple(faults[:2]), tuple(self._unchecked(doubts, since)))
 
     def arrivals(self, fight: FightRow) -> tuple[list[Fault], list[Unchecked]]:
-        """Of those who do not join a fight unhurt from a sheet."""
+        """Of those who do not join a fight unhurt from a sheet.
+
+        One whom no entry here sends is taken on trust, since a fight can be imported without that entry.
+        """
         sent, trusted = self._sent.get(fight.uid, {}), False
         due, wrong = dict(sent), defaultdict[int, list[str]](list)
         for seq, each in newcomers(self._store, fight):
             assert each.origin is not None
             state = ev.State(*(getattr(each, field) for field in ev.State.__struct_fields__))
+            source = None if each.origin.character else self._store.fight_with_uid(each.origin.uid)
             if (sending := (each.fighter, each.origin.entry)) in sent:
-                problems = _unlike(sent[sending], state)
+                problems = _unlike_on_arrival(*sent[sending], each, state)
                 due.pop(sending, None)
-            elif each.origin.character and self._sound.get(each.origin.uid):
-                problems = ["no entry sends them"]
-            elif not each.origin.character and (source := self._store.fight_with_uid(each.origin.uid)):
-                problems = self._unlike_in(
-                    ev.Bookmark(source.uid, each.origin.entry, ""), each.fighter, state
-                )
+            elif source and each.origin.entry <= self._store.last(source.id)[0]:
+                problems = self._unlike_survivor(source, each, state)
             else:
                 problems, trusted = [], True
             if problems:
@@ -116,92 +85,171 @@ class RosterCheck:
         for id, _ in due:
             wrong[1].append(f"{id} was sent from the roster, and does not come from there.")
         problem = "brings in a fighter in a state that nothing explains"
-        faults = [
-            Unsound("roster", problem, "\n".join(wrong[seq])).at(fight.id, seq) for seq in sorted(wrong)
-        ]
-        doubt = Unchecked(
-            "survivors", "The HP and state that fighters brought from an earlier fight or a roster."
-        )
-        return faults[:1], [doubt] * trusted
+        faults = [Unsound("roster", problem, "\n".join(wrong[n])).at(fight.id, n) for n in sorted(wrong)]
+        doubt = "The HP and state that fighters brought from a fight or a roster that this log lacks."
+        return faults[:1], [Unchecked("survivors", doubt)] * trusted
+
+    def _lead_up(self, campaign: CampaignRow, sending: int) -> int:
+        with past_damage():
+            for entry in CampaignTimeline(self._store, campaign.name).line(sending):
+                far_enough = entry.seq <= sending - _FEWEST_CHECKED
+                if far_enough and any(isinstance(event, ev.SetOut) for event in entry.events):
+                    return entry.seq
+        return 0
+
+    def _unchecked(self, doubts: Counter[str], since: int) -> Iterator[Unchecked]:
+        for name in sorted(self._absent):
+            yield Unchecked("rules_absent", f"What {name} gives back after a fight or a rest.")
+        if rolls := doubts["rolls"]:
+            how = "with real dice, or with no secret committed to beforehand"
+            yield Unchecked("between_fights", f"{counted(rolls, 'roll')} made between fights {how}.")
+        if earlier := doubts["earlier"]:
+            entries = counted(earlier, "entry", "entries")
+            told = f"that today's rules play differently. Use their own release, such as {RELEASES[2]}."
+            yield Unchecked("other_revision", f"{entries} {told}")
+        if since:
+            told = "Verifying the whole campaign checks them."
+            yield Unchecked(
+                "earlier_entries", f"The campaign's first {counted(since, 'entry', 'entries')}. {told}"
+            )
+
+    def _check_entry(self, frame: CampaignFrame, timeline: CampaignTimeline) -> bool:
+        """Whether it comes out the same under today's rules. Only an earlier release's entry may not."""
+        entry, held, same = frame.entry, frame.before.held, True
+        for number, event in enumerate(entry.events):
+            try:
+                if isinstance(event, ev.Settled):
+                    self._check_settled(event, entry, number, timeline)
+                else:
+                    self._check(event, held, entry)
+            except _Outcome:
+                if entry.engine == ENGINE and entry.rules >= rules_revision(frame.after.held, self._load):
+                    raise
+                same = False
+            held = held.after(event)
+        return same
 
     def _check(self, event: ev.CampaignEvent, held: CampaignState, entry: ev.CampaignEntry) -> None:
         match event:
-            case ev.Enrolled(state=state) if event.character not in held.members:
+            case ev.Enrolled() if event.character not in held.members:
                 if event.place:
-                    _require_alike(self._unlike_in(event.place, event.character, state))
+                    self._check_taken_from(event.place, event.character, event.state, None, entry)
                 else:
-                    _require_alike(_unlike(self._fresh(event), state))
+                    self._check_recruit(event, held)
             case ev.SetOut() if not any(held.members[id].fight for id in event.characters):
+                party = [held.members[id] for id in event.characters]
                 if self._store.fight_with_uid(event.fight) is None:
                     raise Unsound("roster", "sends characters into a fight that is gone")
+                if any(each.retired or each.state.status == "dead" for each in party):
+                    raise Unsound("roster", "sends someone dead or retired into a fight")
                 sent = self._sent.setdefault(event.fight, {})
-                sent |= {(id, entry.seq): held.members[id].state for id in event.characters}
-            case ev.Returned() if held.members[event.character].fight == event.place.fight:
-                took = held.members[event.character].state
-                _require_alike(self._unlike_in(event.place, event.character, event.state, took))
+                sent |= {(each.id, entry.seq): (each, entry.format == FORMAT) for each in party}
+            case ev.Returned(character=id) if held.members[id].fight == event.place.fight:
+                self._check_taken_from(event.place, id, event.state, held.members[id].state, entry)
             case ev.DowntimePlayed() if not any(held.members[id].fight for id in event.states):
-                self._check_tended(event, held)
-            case ev.Settled() if not (event.state and held.members[event.character].fight):
-                self._check_settled(event, held)
-            case ev.TakenBack() if len(entry.events) > 1:
-                raise Unsound("roster", "does more than undo")
-            case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.DowntimePlayed() | ev.Settled():
+                self._check_downtime(event, held, entry)
+            case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.DowntimePlayed():
                 raise Unsound("roster", "has a character in two places at once")
 
-    def _fresh(self, recruit: ev.Enrolled) -> ev.State:
+    def _check_recruit(self, recruit: ev.Enrolled, held: CampaignState) -> None:
         said = recruit.state
-        if said.facts and (rules := self._rules(recruit.rules, recruit.version)):
+        _require_alike(ev.State(said.max_hp, said.max_hp, said.sheet, facts=said.facts), said)
+        if rules := self._rules(recruit):
+            written = said.sheet | {"name": "any", "side": "any", "hp": said.max_hp}
+            lineup.read_sheet(rules, written, "", faults := validation.Faults())
             try:
-                return downtime.stocked(rules, recruit)
+                faults.refuse()
+                due = downtime.stocked(rules, said.max_hp, said.sheet, held)
             except Refusal as refusal:
-                raise Unsound("rules", "records something that the rules refuse", refusal.message) from None
-        return ev.State(said.max_hp, said.max_hp, said.sheet, facts=said.facts)
+                raise _refused(refusal) from None
+            _require_alike(due, said, _Outcome)
 
-    def _check_tended(self, event: ev.DowntimePlayed, held: CampaignState) -> None:
-        touched, deed = [held.members[id] for id in event.states], event.rest or event.word
+    def _check_downtime(self, event: ev.DowntimePlayed, held: CampaignState, entry: ev.CampaignEntry) -> None:
+        touched, deed = [held.members[id] for id in event.states], event.deed
         if not touched or deed is None:
             raise Unsound("roster", "changes characters for no reason")
-        if rules := self._rules(touched[0].enrolled.rules, touched[0].enrolled.version):
-            camp = downtime.camp(rules, touched if event.rest else held.party, held.effects)
-            try:
-                due = downtime.tend(rules, camp, deed, [f for roll in event.rolls for f in roll.faces]).states
-            except Refusal as refusal:
-                raise Unsound("rules", "records something that the rules refuse", refusal.message) from None
-            for member in touched:
-                _require_alike(_unlike(due.get(member.id, member.state), event.states[member.id]))
-
-    def _check_settled(self, event: ev.Settled, held: CampaignState) -> None:
-        member = held.members[event.character]
-        stay = next((stay for stay in member.stays if stay.place.fight == event.place.fight), None)
-        if stay is None:
-            raise Unsound("roster", "settles a fight that the character has not come back from")
-        _require_alike(self._unlike_in(event.place, member.id, event.left, stay.took))
-        if event.state and (rules := self._rules(member.enrolled.rules, member.enrolled.version)):
-            _require_alike(_unlike(amended(member.state, stay, event.left, rules.fallen), event.state))
-
-    def _unlike_in(
-        self, place: ev.Bookmark, id: str, state: ev.State, took: ev.State | None = None
-    ) -> list[str]:
-        after = self._aftermath(place)
-        if (
-            after is None
-            or place.hash not in ("", after.place.hash)
-            or not (took or id in after.combat.fighters)
-        ):
-            return ["the entry that it rests on is gone or rewritten"]
-        if took and not after.has_character(id):
-            return _unlike(took, state)
-        rules = self._rules(after.combat.opened.rules, after.combat.opened.version)
-        due = after.state_of(id, rules)
-        if not place.hash:  # a survivor, who leaves conditions behind
-            due = replace(due, conditions=(), modifiers=())
-        if rules is None:
-            status = state.status if after.combat.fighters[id].status == "left" else due.status
-            facts = {name: due.facts.get(name) for name in state.facts}
-            due = replace(
-                due, status=status, facts=facts, conditions=state.conditions, modifiers=state.modifiers
+        if not (rules := self._rules(touched[0].enrolled)):
+            return
+        there = [self._as_then(each, entry) for each in held.party] if event.word else touched
+        dice = downtime.TableDice([face for roll in event.rolls for face in roll.faces])
+        try:
+            due = downtime.play(rules, downtime.camp(rules, there, held), deed, dice)
+        except Refusal as refusal:
+            raise _refused(refusal) from None
+        for each in there:
+            # Format 2 lists only those who changed, and how a fight had the others then may be unknown.
+            listed = entry.format == FORMAT or (
+                not each.fight and due.states.get(each.id, each.state).hp != each.state.hp
             )
-        return _unlike(due, state)
+            if listed and each.id in due.states and each.id not in event.states:
+                raise Unsound("roster", "leaves out a character whom it concerns", f"{each.name}.")
+        for each in touched:
+            _require_alike(due.states.get(each.id, each.state), event.states[each.id], _Outcome)
+        if [_as_rolled(roll) for roll in due.rolls] != [_as_rolled(roll) for roll in event.rolls]:
+            raise _Outcome("rules", "records a roll that the rules do not make")
+        if entry.format == FORMAT and due.remarks != event.remarks:
+            raise _Outcome("rules", "records something that the rules do not say")
+
+    def _as_then(self, member: Member, entry: ev.CampaignEntry) -> Member:
+        """In format 2, someone still out in a fight is as it has them, if it has not moved since."""
+        if entry.format < FORMAT and member.fight:
+            with past_damage():
+                after = Aftermath.of(self._store, member.fight)
+                if after.at < entry.at and after.has_character(member.id):
+                    return replace(
+                        member, fight="", state=after.state_of(member.id, self._rules(member.enrolled))
+                    )
+        return member
+
+    def _check_settled(
+        self, event: ev.Settled, entry: ev.CampaignEntry, number: int, timeline: CampaignTimeline
+    ) -> None:
+        careers = timeline.careers(entry.onto or 0)
+        careers.note(entry.events[:number])
+        member, career = careers.held.members[event.character], careers.of[event.character]
+        if event.state and member.fight:
+            raise Unsound("roster", "has a character in two places at once")
+        if (stay := career.stays.get(event.place.fight)) is None:
+            raise Unsound("roster", "settles a fight that the character has not come back from")
+        self._check_taken_from(event.place, member.id, event.left, stay.took, entry)
+        if event.state and (rules := self._rules(member.enrolled)):
+            _require_alike(
+                amended(career, member.id, event.place.fight, event.left, rules), event.state, _Outcome
+            )
+
+    def _check_taken_from(
+        self, place: ev.Bookmark, id: str, state: ev.State, took: ev.State | None, entry: ev.CampaignEntry
+    ) -> None:
+        after = self._aftermath(place)
+        if after is None or place.hash != after.place.hash or not (took or id in after.combat.fighters):
+            raise _unexplained(["the entry that it rests on is gone or rewritten"])
+        if took and not after.has_character(id):
+            _require_alike(took, state)
+            return
+        opened = after.combat.opened
+        rules = self._rules_called(opened.rules, opened.version)
+        due = after.state_of(id, rules)
+        if entry.format < FORMAT:  # temporary HP did not last
+            due = replace(due, temp_hp=0)
+        _require_alike(
+            replace(state, hp=due.hp, max_hp=due.max_hp, sheet=due.sheet), state
+        )  # no rules needed
+        if rules:
+            _require_alike(due, state, _Outcome)
+        elif after.combat.fighters[id].status != "left":
+            _require_alike(
+                replace(state, status=due.status, facts={n: due.facts.get(n) for n in state.facts}), state
+            )
+
+    def _unlike_survivor(self, source: FightRow, joined: FighterJoined, state: ev.State) -> list[str]:
+        """Formats 1 and 2 could take a fighter straight from an earlier fight, without their conditions."""
+        assert joined.origin is not None
+        after = self._aftermath(ev.Bookmark(source.uid, joined.origin.entry, ""))
+        if after is None or (was := after.combat.fighters.get(joined.fighter)) is None:
+            return ["the entry that it rests on is gone or rewritten"]
+        status = state.status if was.status == "left" else was.status
+        facts = {name: was.facts.get(name) for name in state.facts}
+        return _unlike(ev.State(was.hp, was.max_hp, was.sheet, status, facts), state)
 
     def _aftermath(self, place: ev.Bookmark) -> Aftermath | None:
         """Worked out afresh, since a stored snapshot is no evidence. A party comes back from one together."""
@@ -212,9 +260,12 @@ class RosterCheck:
                     self._latest = Aftermath(self._store, row, place.entry, OwnSnapshots())
         return self._latest
 
-    def _rules(self, name: str, version: int) -> AnyRules | None:
+    def _rules(self, who: ev.Enrolled) -> AnyRules | None:
+        return self._rules_called(who.rules, who.version)
+
+    def _rules_called(self, name: str, version: int) -> AnyRules | None:
         with suppress(Refusal):
-            if (rules := self._load(name)).version == version:
+            if (rules := self._load(name)).plays(version):
                 return rules
         self._absent.add(f"version {version} of {name}")
         return None
@@ -227,12 +278,37 @@ def newcomers(store: Store, fight: FightRow) -> Iterator[tuple[int, FighterJoine
             yield from ((entry.seq, e) for e in entry.events if isinstance(e, FighterJoined) and e.origin)
 
 
+def _false_snapshot(stored: CampaignTimeline, frame: CampaignFrame) -> Iterator[Fault]:
+    """A stored snapshot is no evidence, but one that is well formed and false would mislead."""
+    seq = frame.entry.seq
+    with past_damage():
+        if (kept := stored.nearest(seq)).record.seq == seq and kept != frame.after:
+            problem = "has a false snapshot. Emptying the `snapshots` table mends that, and loses nothing"
+            yield Unsound("snapshot", problem).in_campaign(stored.name, seq)
+
+
+def _as_rolled(roll: ev.Rolled) -> tuple[object, ...]:
+    return roll.fighter, roll.notation, roll.dice, roll.faces, roll.total
+
+
+def _unlike_on_arrival(sent: Member, named: bool, joined: FighterJoined, state: ev.State) -> list[str]:
+    who = sent.enrolled
+    same = not named or (sent.name, who.hidden, who.secret) == (joined.name, joined.hidden, joined.secret)
+    return _unlike(sent.state, state) + ([] if same else ["another name or secrecy than the roster's"])
+
+
 def _unlike(due: ev.State, said: ev.State) -> list[str]:
     return [] if due == said else differences(due, said) or ["other conditions or modifiers"]
 
 
-def _require_alike(problems: list[str]) -> None:
-    if problems:
-        raise Unsound(
-            "roster", "leaves a character in a state that nothing explains", f"{', '.join(problems)}."
-        )
+def _require_alike(due: ev.State, said: ev.State, fault: type[Unsound] = Unsound) -> None:
+    if problems := _unlike(due, said):
+        raise _unexplained(problems, fault)
+
+
+def _unexplained(problems: list[str], fault: type[Unsound] = Unsound) -> Unsound:
+    return fault("roster", "leaves a character in a state that nothing explains", f"{', '.join(problems)}.")
+
+
+def _refused(refusal: Refusal) -> Unsound:
+    return _Outcome("rules", "records something that the rules refuse", refusal.message)

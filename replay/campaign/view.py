@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -12,12 +13,15 @@ from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
 from roundlog.events.commands import DiceMode
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
-from roundlog.projections.campaign.state import Member
+from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.replay.campaign.aftermath import Aftermath
-from roundlog.replay.campaign.chain import ADD_SOME, find_member, latest_moment
+from roundlog.replay.campaign.dice import CampaignDice
 from roundlog.replay.campaign.downtime import joining
+from roundlog.replay.campaign.finding import ADD_SOME, find_member
+from roundlog.replay.campaign.timeline import CampaignTimeline
 
 
 class CampaignView:
@@ -30,9 +34,19 @@ class CampaignView:
         """`load` finds a rule system by its name."""
         self.store = store
         self.load = load
-        self.moment = latest_moment(store, campaign)
+        self.name = campaign
+        self.timeline = CampaignTimeline(store, campaign)
+        self.moment = self.timeline.latest()
         self.held = self.moment.held
         self._fights: dict[str, Aftermath] = {}
+
+    @cached_property
+    def dice(self) -> CampaignDice:
+        """Only for whoever is writing the next entry."""
+        return CampaignDice(self.store, self.name, self.moment.record.epoch)
+
+    def lengths(self) -> dict[str, int]:
+        return campaigns.lengths(self.store, self.name)
 
     def fight(self, uid: str) -> Aftermath:
         if uid not in self._fights:
@@ -72,7 +86,7 @@ class CampaignView:
                 "character_busy",
                 f"{listed(names, 'and')} {'are' if names[1:] else 'is'} still in "
                 f"{self.fight(busy[0].fight).row.id}, which is not over.",
-                "Finish that fight, or recall them from it as they stand. `roundlog party recall` does that.",
+                "Finish that fight, or recall them from it as they stand.",
             )
         for member in out:
             self.load(member.enrolled.rules)  # only they can say what lasts
@@ -83,7 +97,7 @@ class CampaignView:
         members = self.living() if wanted is True else self.named(wanted or ())
         if wanted is True and not members:
             hint = "Revive someone, or add characters." if self.held.party else ADD_SOME
-            raise _refusal(f"the campaign {self.moment.name} has nobody to send.", hint)
+            raise _refusal(f"the campaign {self.name} has nobody to send.", hint)
         for member in members:
             who = member.enrolled
             if member.retired or member.state.status == "dead":
@@ -96,7 +110,15 @@ class CampaignView:
 
     def creature(self, name: str, rules: AnyRules) -> dict[str, Any]:
         kept = self.held.creatures.get(rules.name, {})
-        return kept[creature_id(kept, name, f"The bestiary of {self.moment.name}, for {rules.name},")]
+        return kept[creature_id(kept, name, f"The bestiary of {self.name}, for {rules.name},")]
+
+
+def rules_revision(held: CampaignState, load: Callable[[str], AnyRules]) -> int:
+    """The installed version of the party's rule system, or 0 if there is none."""
+    with suppress(Refusal):
+        for member in held.party or held.members.values():
+            return load(member.enrolled.rules).version
+    return 0
 
 
 def as_written(character: FighterJoined) -> dict[str, Any]:
@@ -110,7 +132,7 @@ def creature_id(kept: dict[str, dict[str, Any]], name: str, where: str) -> str:
         if id == name or wanted in (id, slug(sheet["name"])):
             return id
     near = did_you_mean(name, [sheet["name"] for sheet in kept.values()])
-    hint = f"{near}`roundlog bestiary list` shows what it has, and `roundlog bestiary add` adds to it."
+    hint = f"{near}Look through the bestiary, or add the creature to it."
     raise Refusal("no_such_creature", f"{where} has no {quoted(name)}.", hint)
 
 

@@ -1,9 +1,11 @@
 """Copying a fight, or a whole log, from one store to another, of any kind."""
 
 from roundlog.audit.scope import Scope
+from roundlog.events.campaign import entry_in as campaign_entry_in
 from roundlog.events.entry import entry_in
 from roundlog.events.stores import campaigns, seats
 from roundlog.events.stores.contract import Store
+from roundlog.replay.campaign.timeline import CampaignTimeline
 from roundlog.replay.snapshots import EVERY, FOLD_VERSION
 
 # Each table's first format, and its columns.
@@ -31,8 +33,9 @@ def copy_chain(source: Store, target: Store, campaign: str, after: int = 0, upto
     """Copy a campaign's own entries, inside the caller's transaction, and say how many."""
     copied = 0
     for row in campaigns.rows(source, campaign, after, upto):
-        campaigns.append(target, campaign, row)
+        campaigns.append(target, campaign, row, campaign_entry_in(row))
         copied += 1
+    CampaignTimeline(target, campaign).keep_snapshots()
     return copied
 
 

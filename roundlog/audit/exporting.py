@@ -15,7 +15,7 @@ from roundlog.events.entry import FORMAT
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.log import Log, store_of
-from roundlog.replay.campaign.verifying import campaign_links
+from roundlog.replay.campaign.links import CampaignChain
 from roundlog.replay.verify import Fault, Unsound
 from roundlog.replay.verify.chain import links
 
@@ -91,7 +91,7 @@ def _lines(
     for campaign, length in chains.items():
         seq = 0
         try:
-            for row, _, _ in campaign_links(store, campaign, length):
+            for row, _ in CampaignChain(store, campaign).links(length):
                 if not seq:
                     yield CampaignLine(*campaign)
                 seq, between = row.seq, between + 1

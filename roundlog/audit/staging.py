@@ -12,8 +12,7 @@ from roundlog.events.entry import FORMAT, Row, could_be_id, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.projections.campaign.state import CampaignMoment
-from roundlog.replay.campaign.verifying import linked
+from roundlog.replay.campaign.links import CampaignChain
 from roundlog.replay.snapshots import beginning
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault, Unsound
@@ -85,17 +84,17 @@ def _stage_campaign(campaign: campaigns.CampaignRow, reader: "_Reader", scratch:
     if any(row.name == campaign.name or row.uid == campaign.uid for row in campaigns.rows_of(scratch)):
         raise reader.bad("this campaign is in the file twice")
     campaigns.add(scratch, campaign)
-    moment = CampaignMoment(*campaign)
+    chain = CampaignChain(scratch, campaign)
     while isinstance(line := reader.read(), CampaignEntryLine) and line.campaign == campaign.name:
         row = Row(line.seq, line.body.encode(), line.hash)
         try:
-            _, moment = linked(moment, row)
+            entry = chain.add(row).entry
         except Unsound as unsound:
             raise reader.bad(
-                f"entry {moment.seq + 1} of the campaign {campaign.name} {unsound.problem}"
+                f"entry {chain.length + 1} of the campaign {campaign.name} {unsound.problem}"
             ) from None
-        campaigns.append(scratch, campaign.name, row)
-    if not moment.seq:
+        campaigns.append(scratch, campaign.name, row, entry)
+    if not chain.length:
         raise reader.bad(f"entry 1 of the campaign {campaign.name} is missing")
     return line
 

@@ -63,8 +63,10 @@ def verify(
         for mark in [] if kept is None else marks_within(scope, store, kept):
             marks.setdefault(mark.uid, []).append(mark)
         rosters = RosterCheck(store, systems.load)
-        for chain, length in (lengths if scope.fight is None else _leading_to(store, rows)).items():
-            chains.append(_against(marks.pop(chain.uid, []), rosters.inspect(chain, length), store, chain))
+        spans = {chain: (0, length) for chain, length in lengths.items()}
+        for chain, (first, last) in (spans if scope.fight is None else _leading_to(store, rows)).items():
+            found = rosters.inspect(chain, last, first)
+            chains.append(_against(marks.pop(chain.uid, []), found, store, chain))
         meter = _Meter(store, rows, progress)
         for row in rows:
             check = inspect_fight(store, row, systems.load, meter.step)
@@ -95,16 +97,16 @@ def verify(
     return Verification(not faults, faults, tuple(checks), tuple(chains))
 
 
-def _leading_to(store: Store, rows: list[FightRow]) -> dict[CampaignRow, int]:
-    """For a fight checked alone, its campaign's chain as far as the last entry that sent anyone into it."""
-    origins = [each.origin for row in rows for _, each in newcomers(store, row) if each.origin]
-    return {
-        chain: origin.entry
-        for row in rows
-        for chain in campaigns.rows_of(store, row.campaign)
-        for origin in origins
-        if origin.uid == chain.uid and origin.entry > 0
-    }
+def _leading_to(store: Store, rows: list[FightRow]) -> dict[CampaignRow, tuple[int, int]]:
+    """For a fight checked alone, the first and last of its campaign's entries that send anyone into it."""
+    spans = {}
+    for row in rows:
+        origins = [each.origin for _, each in newcomers(store, row) if each.origin]
+        for chain in campaigns.rows_of(store, row.campaign):
+            length = campaigns.last(store, chain.name)[0]
+            if sent := [each.entry for each in origins if each.uid == chain.uid and 0 < each.entry <= length]:
+                spans[chain] = min(sent), max(sent)
+    return spans
 
 
 def _against(marks: list[Mark], check: Check, store: Store, row: FightRow | CampaignRow) -> Check:

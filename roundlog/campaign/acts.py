@@ -1,34 +1,47 @@
-"""A campaign's own entries: writing one for a seat, and telling them."""
+"""A campaign's own entries: writing one for a seat, taking it back, and telling them."""
+
+from collections.abc import Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from roundlog.core.language.names import slug
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores import campaigns
+from roundlog.events.stores import campaigns, directory
 from roundlog.events.stores.contract import Store
+from roundlog.library import namesakes
 from roundlog.library.campaigns import Decide, write
 from roundlog.library.log import Log, store_of
 from roundlog.library.senders import Sender
-from roundlog.library.viewers import Viewer, seat_of
+from roundlog.library.viewers import Viewer, seat_in
 from roundlog.loading import systems
 from roundlog.projections.campaign.narration import tell
-from roundlog.projections.campaign.state import CampaignMoment
+from roundlog.projections.campaign.state import CampaignState
 from roundlog.projections.sight import Seat
-from roundlog.replay.campaign.chain import beginning, campaign_id, frames, latest_moment
+from roundlog.replay.campaign.finding import campaign_id
+from roundlog.replay.campaign.timeline import CampaignFrame, CampaignTimeline
 from roundlog.replay.campaign.view import CampaignView
 
 
 class Act(Struct, frozen=True):
-    """One entry of a campaign's own chain. `lines` is empty if the viewer may hear none of it."""
+    """One entry of a campaign's own chain."""
 
     campaign: str
+    """The campaign's id."""
     entry: int
+    """Its number in that chain."""
     at: str
+    """When it was made, in UTC."""
     by: str
+    """Who made it."""
     lines: tuple[str, ...]
+    """What it did. There are none if the viewer may hear nothing of it."""
     undone: bool = False
-    warnings: tuple[str, ...] = ()  # about a file that it read; they are not stored
+    """Whether it has been taken back, and not redone."""
+    warnings: tuple[str, ...] = ()
+    """What its sender should know, such as what a file held that was not read. They are not stored."""
 
 
 class CampaignAccess:
@@ -41,52 +54,99 @@ class CampaignAccess:
         self, log: Log, campaign: str = "main", *, seat: Viewer = None, by: str | None = None
     ) -> None:
         self.campaign = campaign_id(store_of(log), campaign)
-        self._log, self._store = log, store_of(log)
-        self._seat, self._by = seat_of(seat), by
+        self._log, self._store, self._typed = log, store_of(log), campaign
+        self._seat, self._by = seat_in(self.campaign, seat), by
         self._sender_seat = None if seat is None else self._seat
 
-    def undo(self, *, id: str | None = None) -> Act:
-        """Take back the campaign's latest change, as far back as the party's last setting out."""
+    def undo(self, entry: int | None = None, *, id: str | None = None) -> Act:
+        """Take back the campaign's latest change, as far back as the party's last setting out.
 
-        def decide(roster: CampaignView) -> list[ev.CampaignEvent]:
-            if not roster.moment.undoable:
+        Given the `entry` of the act that `undoable` showed, it takes back that one or nothing.
+        """
+
+        def decide(view: CampaignView) -> list[ev.CampaignEvent]:
+            last = _to_undo(view)
+            _check_meant(entry, last, "undo")
+            if last is None or last.back is None:
                 hint = "What a fight has begun from stands. Make the opposite change instead."
                 raise Refusal("nothing_to_undo", "There is no change to the campaign to undo.", hint)
-            return [ev.TakenBack(roster.moment.undoable[-1][0])]
+            return [ev.Undone(last.back)]
 
-        act = self._write(decide, id, "undo")
-        return acts_in(self._store, self.campaign, self._seat)[act.entry - 1]
+        return self._write(decide, id, "undo", entry)
+
+    def redo(self, entry: int | None = None, *, id: str | None = None) -> Act:
+        """Bring back what `undo` took, with the same dice. `entry` is as for `undo`, from `redoable`."""
+
+        def decide(view: CampaignView) -> list[ev.CampaignEvent]:
+            undone = _to_redo(view)
+            _check_meant(entry, undone, "redo")
+            if undone is None:
+                hint = "Redo works only until the next change."
+                raise Refusal("nothing_to_redo", "There is no change to the campaign to redo.", hint)
+            if recruits := {each.character: each for each in undone.events if isinstance(each, ev.Enrolled)}:
+                for each in namesakes.plain_fighters(self._store, self.campaign):
+                    if each.fighter in recruits:
+                        namesakes.check_one_person(each, recruits[each.fighter].side)
+            return [ev.Redone(view.moment.record.redo[-1])]
+
+        return self._write(decide, id, "redo", entry)
 
     def undoable(self) -> Act | None:
         """What `undo` would take back, if this seat may."""
-        moment = latest_moment(self._store, self.campaign)
-        if self._seat.role != "gm" or not moment.undoable:
-            return None
-        seq, held = moment.undoable[-1]
-        [(before, entry, _)] = frames(self._store, replace(moment, seq=seq - 1, held=held), seq)
-        return _act(self._store, before, entry, self._seat)
+        view = self._view()
+        return self._told(view, _to_undo(view))
 
-    def _roster(self) -> CampaignView:
+    def redoable(self) -> Act | None:
+        """What `redo` would bring back, if this seat may."""
+        view = self._view()
+        return (act := self._told(view, _to_redo(view))) and replace(act, undone=True)
+
+    def _told(self, view: CampaignView, entry: ev.CampaignEntry | None) -> Act | None:
+        if entry is None or self._seat.role != "gm":
+            return None
+        lines = _lines(view.timeline, entry, view.timeline.held_at(entry.onto or 0), self._seat)
+        return Act(self.campaign, entry.seq, entry.at, entry.by, lines)
+
+    def _view(self) -> CampaignView:
         return CampaignView(self._store, self.campaign, systems.load)
 
     def _write(self, decide: Decide, id: str | None, *request: object) -> Act:
         self._gm_only()
+        return self._write_as_anyone(decide, id, *request)
+
+    def _write_as_anyone(self, decide: Decide, id: str | None, *request: object) -> Act:
         sender = Sender.of(self._sender_seat, self._by, id).asking(*request)
-        return _act(self._store, *write(self._store, self.campaign, sender, decide), self._seat)
+        with self._store.writing(None):
+            directory.register(self._store, self._typed, slug(self._typed))
+            frame = write(self._store, self.campaign, sender, decide)
+        return _act(CampaignTimeline(self._store, self.campaign), frame, self._seat)
 
     def _gm_only(self) -> None:
         if self._seat.role != "gm":
             raise Refusal("forbidden", "Only the GM can do that.", "Ask the GM.")
 
 
-def acts(log: Log, campaign: str | None = "main", viewer: Viewer = None) -> list[Act]:
-    """All that has been done to a campaign between its fights, oldest first, whether or not it was undone.
+def acts(
+    log: Log,
+    campaign: str | None = "main",
+    viewer: Viewer = None,
+    *,
+    after: int = 0,
+    latest: int | None = None,
+) -> list[Act]:
+    """What has been done to a campaign between its fights, oldest first, whether or not it was undone.
 
-    With None for a campaign, those of every campaign in the log.
+    That is all of it, or what came `after` an entry, or only the `latest` few. With None for a campaign,
+    it is of every campaign in the log.
     """
-    store = store_of(log)
-    rows = campaigns.rows_of(store, campaign and campaign_id(store, campaign))
-    return [act for row in rows for act in acts_in(store, row.name, seat_of(viewer))]
+    store, found = store_of(log), list[Act]()
+    names = (
+        [row.name for row in campaigns.rows_of(store)] if campaign is None else [campaign_id(store, campaign)]
+    )
+    for name in names:
+        start = after if latest is None else max(after, campaigns.last(store, name)[0] - latest)
+        found += acts_in(store, name, seat_in(name, viewer), after=max(start, 0))
+    return found
 
 
 def count_acts(log: Log, campaign: str = "main") -> int:
@@ -94,21 +154,56 @@ def count_acts(log: Log, campaign: str = "main") -> int:
     return campaigns.last(store_of(log), campaign_id(store_of(log), campaign))[0]
 
 
-def acts_in(store: Store, campaign: str, seat: Seat, only: str = "") -> list[Act]:
-    told: dict[int, Act] = {}
-    for before, entry, _ in frames(store, beginning(store, campaign), latest_moment(store, campaign).seq):
-        told[entry.seq] = act = _act(store, before, entry, seat, only)
-        for event in entry.events:
-            if isinstance(event, ev.TakenBack):
-                told[event.entry] = old = replace(told[event.entry], undone=True)
-                told[entry.seq] = replace(act, lines=tuple(f"Undone: {line}" for line in old.lines))
-    return list(told.values())
+def acts_in(store: Store, campaign: str, seat: Seat, only: str = "", after: int = 0) -> Iterator[Act]:
+    """With `only`, each tells just what it did to that character."""
+    timeline = CampaignTimeline(store, campaign)
+    record = timeline.latest().record
+    if after >= record.seq:
+        return
+    standing = {entry.seq for entry in takewhile(lambda each: each.seq > after, timeline.line(record.head))}
+    for frame in timeline.frames(timeline.at(after), record.seq):
+        entry = frame.entry
+        undone = entry.onto is not None and entry.seq not in standing and not ev.is_old_undo(entry)
+        yield replace(_act(timeline, frame, seat, only), undone=undone)
 
 
-def _act(store: Store, before: CampaignMoment, entry: ev.CampaignEntry, seat: Seat, only: str = "") -> Act:
+def _to_undo(view: CampaignView) -> ev.CampaignEntry | None:
+    last = view.timeline.change_at(view.moment.record.head)
+    return last if last and last.back is not None else None
+
+
+def _to_redo(view: CampaignView) -> ev.CampaignEntry | None:
+    redo = view.moment.record.redo
+    return view.timeline.change_at(redo[-1]) if redo else None
+
+
+def _check_meant(meant: int | None, change: ev.CampaignEntry | None, verb: str) -> None:
+    if meant is not None and meant != (change and change.seq):
+        message = (
+            f"The campaign has moved on, so entry {meant} is not the change to {verb}. Nothing was done."
+        )
+        raise Refusal(
+            "stale_entry", message, f"Look at what {verb} would do now, and ask again if you mean it."
+        )
+
+
+def _act(timeline: CampaignTimeline, frame: CampaignFrame, seat: Seat, only: str = "") -> Act:
+    entry, before, after = frame
+    if entry.onto is not None and not ev.is_old_undo(entry):
+        lines = _lines(timeline, entry, before.held, seat, only)
+    else:
+        redone = any(isinstance(event, ev.Redone) for event in entry.events)
+        verb, stood, gone = ("Redone", after, before) if redone else ("Undone", before, after)
+        change = timeline.change_at(stood.record.head)
+        told = _lines(timeline, change, gone.held, seat, only) if change else ()
+        lines = tuple(f"{verb}: {line}" for line in told)
+    return Act(timeline.name, entry.seq, entry.at, entry.by, lines)
+
+
+def _lines(
+    timeline: CampaignTimeline, entry: ev.CampaignEntry, held: CampaignState, seat: Seat, only: str = ""
+) -> tuple[str, ...]:
     def fight_id(uid: str) -> str:
-        return row.id if (row := store.fight_with_uid(uid)) else "a fight that is gone"
+        return row.id if (row := timeline.store.fight_with_uid(uid)) else "a fight that is gone"
 
-    return Act(
-        before.name, entry.seq, entry.at, entry.by, tuple(tell(entry, before.held, seat, fight_id, only))
-    )
+    return tuple(tell(entry, held, seat, fight_id, only))

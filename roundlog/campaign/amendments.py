@@ -1,68 +1,68 @@
 """Fights that were amended after a character had moved on from them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import impossible
 from roundlog.projections.campaign.narration import differences
-from roundlog.replay.campaign.aftermath import amended
+from roundlog.projections.campaign.state import Member
+from roundlog.replay.campaign.settling import amended
 from roundlog.replay.campaign.view import CampaignView
 
 
 class Difference(Struct, frozen=True):
-    """`then` is how that fight now leaves a character otherwise, and `now` what applying it would change."""
+    """How an amended fight would change a character who has moved on from it."""
 
     character: str
+    """The character's id."""
     name: str
+    """The character's name."""
     fight: str
+    """The id of the fight that was amended."""
     then: tuple[str, ...]
+    """How that fight now leaves them otherwise."""
     now: tuple[str, ...]
+    """What applying it would change, once their later rests and fights are played again."""
 
 
-def found_in(roster: CampaignView) -> Iterator[tuple[Difference, ev.Settled]]:
+def found_in(
+    view: CampaignView, members: Iterable[Member], fight: str | None = None
+) -> Iterator[tuple[Difference, ev.Settled]]:
     """A character's are in order, and each supposes that those before it have been applied."""
-    lengths: dict[str, int] = {}
-    for member in roster.held.party:
-        rules, state = roster.rules_of(member), roster.now(member).state
-        if rules is None:
+    careers, lengths = view.timeline.careers(view.moment.record.head), view.lengths()
+    for member in members:
+        if (rules := view.rules_of(member)) is None:
             continue
-        for stay in member.stays:
-            uid = stay.place.fight
-            if uid not in lengths:
-                row = roster.store.fight_with_uid(uid)
-                lengths[uid] = roster.store.last(row.id)[0] if row else 0
-            if lengths[uid] <= stay.place.entry:
-                continue
-            after = roster.fight(uid)
-            left = after.leaves(member.id, rules, stay.took) or stay.left
-            if then := differences(stay.left, left):
-                was, state = state, amended(state, stay, left, rules.fallen)
-                told = Difference(
-                    member.id, member.name, after.row.id, tuple(then), tuple(differences(was, state))
+        career = careers.of[member.id]
+        grown = [
+            (uid, stay)
+            for uid, stay in career.stays.items()
+            if fight in (None, uid) and lengths.get(uid, 0) > stay.place.entry
+        ]
+        if grown:
+            careers.note(view.returns([member.id], unfinished=True))
+        for uid, stay in grown:
+            after = view.fight(uid)
+            left = after.leaves(member.id, rules, stay.took) or stay.taken
+            if then := differences(stay.taken, stay.counts_as(left)):
+                was, state = (
+                    careers.held.members[member.id].state,
+                    amended(career, member.id, uid, left, rules),
                 )
-                yield told, ev.Settled(member.id, after.place, left, state)
+                careers.note([settled := ev.Settled(member.id, after.place, left, state)])
+                now = differences(was, state)
+                yield Difference(member.id, member.name, after.row.id, tuple(then), tuple(now)), settled
 
 
 def settle(
-    roster: CampaignView, names: Sequence[str], fight: str | None, *, apply: bool
+    view: CampaignView, names: Sequence[str], fight: str | None, *, apply: bool
 ) -> list[ev.CampaignEvent]:
-    members = {member.id: member for member in roster.named(names or [m.id for m in roster.held.party])}
-    due = [e for _, e in found_in(roster) if e.character in members and fight in (None, e.place.fight)]
+    members = view.named(names) if names else view.held.party
+    due = [settled for _, settled in found_in(view, members, fight)]
     if not due:
         raise impossible("No amended fight leaves them otherwise.", "There is nothing to settle.")
     if not apply:
         return [ev.Settled(each.character, each.place, each.left) for each in due]
-    events: list[ev.CampaignEvent] = [*roster.returns(dict.fromkeys(each.character for each in due))]
-    states = {id: member.state for id, member in members.items()}
-    for each in due:
-        member = members[each.character]
-        stay, rules = (
-            next(s for s in member.stays if s.place.fight == each.place.fight),
-            roster.rules_of(member),
-        )
-        assert rules is not None
-        states[member.id] = amended(states[member.id], stay, each.left, rules.fallen)
-        events.append(ev.Settled(member.id, each.place, each.left, states[member.id]))
-    return events
+    return [*view.returns(dict.fromkeys(each.character for each in due)), *due]

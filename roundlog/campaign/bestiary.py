@@ -27,7 +27,7 @@ class Bestiary(CampaignAccess):
     def systems(self) -> list[str]:
         """The rule systems that it has creatures for."""
         self._gm_only()
-        return list(self._roster().held.creatures)
+        return list(self._view().held.creatures)
 
     def creatures(self, search: str = "", *, rules: str | None = None) -> list[dict[str, Any]]:
         """Their sheets, by name. A search finds names that hold all of its words, the closest first."""
@@ -35,7 +35,7 @@ class Bestiary(CampaignAccess):
         wanted = slug(search)
         found = [
             (name != wanted, not name.startswith(wanted), name, sheet)
-            for kept in _shelves(self._roster(), rules).values()
+            for kept in _shelves(self._view(), rules).values()
             for sheet in kept.values()
             for name in [slug(sheet["name"])]
             if all(word in name for word in wanted.split("-"))
@@ -69,7 +69,7 @@ class Bestiary(CampaignAccess):
     def effects(self) -> dict[str, dict[str, Any]]:
         """Those that every fight of the campaign knows, unless its file defines one of the same name."""
         self._gm_only()
-        return copy.deepcopy(self._roster().held.effects)
+        return copy.deepcopy(self._view().held.effects)
 
     def define(
         self,

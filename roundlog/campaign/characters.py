@@ -36,12 +36,32 @@ class Character(Struct, frozen=True):
     fight: str | None
     busy: bool
     retired: bool
+    temp_hp: int | None = None
+
+
+class HeroRead(Struct, frozen=True):
+    """One hero of a file, as it was understood."""
+
+    sheet: dict[str, Any]
+    """The sheet, as a fight file would have it."""
+    updates: str | None = None
+    """The id of the character on the roster whose sheet this is."""
+    changes: tuple[str, ...] = ()
+    """What updating that character would change."""
+
+
+class PartyPreview(Struct, frozen=True):
+    """What was read from a file of characters."""
+
+    heroes: tuple[HeroRead, ...]
+    """In the file's order."""
+    warnings: tuple[str, ...]
+    """Whatever was not understood."""
 
 
 def as_seen(roster: CampaignView, member: Member, seat: Seat) -> Character:
     who, state, own = member.enrolled, member.state, plays(seat, member)
-    latest = member.fight or (member.stays[-1].place.fight if member.stays else "")
-    row, rules = roster.store.fight_with_uid(latest), roster.rules_of(member)
+    row, rules = roster.store.fight_with_uid(member.latest_fight), roster.rules_of(member)
     numbers = reads(seat, member)
     if roster.is_out(member) and not own:
         sight = Sight(seat, roster.fight(member.fight).combat)
@@ -64,4 +84,5 @@ def as_seen(roster: CampaignView, member: Member, seat: Seat) -> Character:
         fight=row.id if row else None,
         busy=roster.is_busy(member),
         retired=member.retired,
+        temp_hp=state.temp_hp if numbers else None,
     )

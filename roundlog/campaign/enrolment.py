@@ -12,27 +12,30 @@ from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal, impossible, quoted
+from roundlog.events.vocabulary import FighterJoined, SheetEdited
+from roundlog.library import namesakes
 from roundlog.loading import systems
 from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath
+from roundlog.replay.campaign.view import CampaignView
 
 Arrangement = cmd.Dice | cmd.Auto | cmd.Manual | cmd.Reveal
 
 
-def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules) -> list[ev.Enrolled]:
+def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules, held: CampaignState) -> list[ev.Enrolled]:
     if sum(common.count or 1 for common, _ in checked) > limits.FIGHTERS:
         raise limits.over_limit("The number of characters", limits.FIGHTERS)
-    recruits = [
+    return [
         ev.Enrolled(
             character=slug(name),
             name=name,
             side=common.side,
             rules=rules.name,
             version=rules.version,
-            state=ev.State(common.hp, common.hp, sheet),
+            state=downtime.stocked(rules, common.hp, sheet, held),
             dice=common.dice,
             hidden=common.hidden,
             secret=common.secret,
@@ -41,7 +44,6 @@ def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules) -> list[ev.E
         for common, sheet in checked
         for name in _names(common)
     ]
-    return [replace(each, state=downtime.stocked(rules, each)) for each in recruits]
 
 
 def from_fight(after: Aftermath, names: tuple[str, ...], side: str | None) -> list[ev.Enrolled]:
@@ -85,15 +87,56 @@ def _chosen(combat: Combat, fight: str, names: tuple[str, ...], side: str | None
     return left
 
 
-def enrol(held: CampaignState, new: Sequence[ev.Enrolled]) -> list[ev.CampaignEvent]:
-    check_rules(held, new)
-    members = list(held.members.values())
-    if len(held.party) + len(new) > limits.FIGHTERS:
+def side_of(party: Sequence[Member]) -> str:
+    return party[0].enrolled.side if party else downtime.SIDE
+
+
+def enrol(view: CampaignView, new: Sequence[ev.Enrolled]) -> list[ev.Enrolled]:
+    check_rules(view.held, new)
+    members = list(view.held.members.values())
+    if len(view.held.party) + len(new) > limits.FIGHTERS:
         raise limits.over_limit("The number of characters", limits.FIGHTERS)
-    for each in new:
+    fighters = list(namesakes.plain_fighters(view.store, view.name)) if new else []
+    recruits = [_apart_from(fighters, each) for each in new]
+    for each in recruits:
         check_free(each.name, members, each.character)
         members.append(Member(each, each.name, each.state))
-    return list(new)
+    return recruits
+
+
+def _apart_from(fighters: Sequence[FighterJoined], recruit: ev.Enrolled) -> ev.Enrolled:
+    """Their player will see whoever has their id in any fight, so it must be nobody else's."""
+    alike = [each for each in fighters if each.fighter == recruit.character]
+    if recruit.place:  # they keep the id that their fight knows them by
+        for each in alike:
+            namesakes.check_one_person(each, recruit.side)
+        return recruit
+    if all(namesakes.could_be(each, recruit.name, recruit.side) for each in alike):
+        return recruit
+    id, used = f"{recruit.character}-pc", {each.fighter for each in fighters}
+    while id in used:
+        id += "-pc"
+    return replace(recruit, character=id)
+
+
+def same_as(recruit: ev.Enrolled, members: Sequence[Member]) -> Member | None:
+    """The character whose sheet this is: the one imported from the same `origin`, or else their namesake."""
+    origin = recruit.state.sheet.get("origin")
+    imported = [each for each in members if origin and each.state.sheet.get("origin") == origin]
+    named = [each for each in members if slug(each.name) == slug(recruit.name)]
+    return next(iter(imported or named), None)
+
+
+def update(view: CampaignView, member: Member, new: ev.Enrolled) -> list[ev.CampaignEvent]:
+    """Give a character a new sheet. They keep their name, their wounds and what they have spent."""
+    check_rules(view.held, [member.enrolled, new])
+    return [*view.returns([member.id]), with_sheet(view, member, new)]
+
+
+def with_sheet(view: CampaignView, member: Member, new: ev.Enrolled) -> ev.DowntimePlayed:
+    rules, sheet = systems.load(new.rules), SheetEdited(member.id, new.state.sheet, new.state.max_hp)
+    camp = downtime.camp(rules, [view.now(member)], view.held)
+    return downtime.play(rules, camp, sheet, downtime.TableDice(()))
 
 
 def arrange(members: Iterable[Member], word: Arrangement) -> list[ev.Arranged]:
@@ -127,7 +170,7 @@ def check_free(name: str, others: Iterable[Member], id: str = "") -> None:
     for other in others:
         if {slug(name), id} & {other.id, slug(other.name)}:
             now = f", who is now called {other.name}" if slug(other.name) != slug(name) else ""
-            hint = "Choose another name. `roundlog party edit` changes a character's sheet."
+            hint = "Choose another name, or update that character's sheet."
             raise Refusal("name_taken", f"The roster already has {quoted(name)}{now}.", hint)
 
 

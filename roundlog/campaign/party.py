@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from roundlog import importers
 from roundlog.campaign import amendments, enrolment, sheets
 from roundlog.campaign.acts import Act, CampaignAccess
-from roundlog.campaign.characters import Character, as_seen
+from roundlog.campaign.characters import Character, HeroRead, PartyPreview, as_seen
 from roundlog.campaign.reports import histories
+from roundlog.core.dice.drawing import Dice
 from roundlog.core.language import lines as language
 from roundlog.core.language.grammar import Word
 from roundlog.core.language.lexicon import Lexicon
@@ -23,12 +24,12 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
-from roundlog.projections.campaign.narration import knows
+from roundlog.projections.campaign.narration import differences, knows, plays
 from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign import downtime
-from roundlog.replay.campaign.chain import ADD_SOME, find_member
+from roundlog.replay.campaign.finding import ADD_SOME, find_member
 from roundlog.replay.campaign.view import CampaignView
 
 Events = list[ev.CampaignEvent]
@@ -42,7 +43,7 @@ class Party(CampaignAccess):
 
     def characters(self, *, retired: bool = False) -> list[Character]:
         """As they now stand, in the order that they joined. With `retired`, those too."""
-        roster = self._roster()
+        roster = self._view()
         members = roster.held.members.values() if retired else roster.held.party
         return [
             as_seen(roster, roster.now(member), self._seat) for member in members if knows(self._seat, member)
@@ -50,12 +51,12 @@ class Party(CampaignAccess):
 
     def character(self, name: str) -> Character:
         """One of them, by id, by name or by the start of it."""
-        roster = self._roster()
+        roster = self._view()
         return as_seen(roster, roster.now(self._find(roster, name)), self._seat)
 
     def history(self, name: str) -> histories.History:
         """One character's fights, wounds, best blows and luck, and what befell them in between."""
-        return histories.history(self._log, self.campaign, self._find(self._roster(), name), self._seat)
+        return histories.history(self._log, self.campaign, self._find(self._view(), name), self._seat)
 
     def table(self) -> str:
         """The sheets that this seat may see, as CSV that `add` reads. `hp` is full HP, as on any sheet."""
@@ -67,35 +68,63 @@ class Party(CampaignAccess):
     def words(self) -> list[Word]:
         """The GM's words that the party's rule system adds, such as `level`, described for a form."""
         self._gm_only()
-        roster = self._roster()
+        roster = self._view()
         members = list(map(roster.now, roster.held.party))
         if not (rules := members and roster.rules_of(members[0])):
             return []
-        camp = downtime.camp(rules, members, roster.held.effects)
+        camp = downtime.camp(rules, members, roster.held)
         described = Referee(rules, camp.opened).describe_words(Sight(GM, camp))
         return [word for word in described if word.type == "special"]
 
     def differences(self) -> list[amendments.Difference]:
         """Where a fight has been amended since a character moved on from it."""
         self._gm_only()
-        return [difference for difference, _ in amendments.found_in(self._roster())]
+        view = self._view()
+        return [difference for difference, _ in amendments.found_in(view, view.held.party)]
 
     def moved_on(self, fight: str) -> list[str]:
         """Who has come back from a fight, so that its changes reach them only by `settle`."""
         self._gm_only()
         uid = self._log.fight(fight, campaign=self.campaign).uid
-        return [m.name for m in self._roster().held.party if any(stay.place.fight == uid for stay in m.stays)]
+        view = self._view()
+        careers = view.timeline.careers(view.moment.record.head)
+        return [member.name for member in view.held.party if uid in careers.of[member.id].stays]
 
-    def add(self, source: sheets.Source, *, rules: str, name: str = "", id: str | None = None) -> Act:
-        """Enrol everyone in a file, in an upload called `name`, or on some sheets."""
-        self._gm_only()
-        system = systems.load(rules)
-        side = next((member.enrolled.side for member in self._roster().held.party), downtime.SIDE)
-        checked, warnings = sheets.read(source, name, system, side, "character")
-        new = enrolment.from_sheets(checked, system)
-        return replace(
-            self._write(lambda roster: enrolment.enrol(roster.held, new), id, new), warnings=warnings
-        )
+    def add(
+        self,
+        source: sheets.Source,
+        *,
+        rules: str,
+        name: str = "",
+        update: bool = False,
+        id: str | None = None,
+    ) -> Act:
+        """Enrol everyone in a file, in an upload called `name`, or on some sheets.
+
+        With `update`, one who is already on the roster takes the new sheet, keeping wounds and history.
+        """
+        new, warnings = self._read(source, name, rules)
+
+        def decide(view: CampaignView) -> Events:
+            known = _matched(new, view) if update else {}
+            updates = [event for n, m in known.items() for event in enrolment.update(view, m, new[n])]
+            return [*updates, *enrolment.enrol(view, [each for n, each in enumerate(new) if n not in known])]
+
+        return replace(self._write(decide, id, new, update), warnings=warnings)
+
+    def preview(self, source: sheets.Source, *, rules: str, name: str = "") -> PartyPreview:
+        """What `add` would read, and whom `update` would change. Nothing is written, and any seat may ask."""
+        new, warnings = self._read(source, name, rules, gm_only=False)
+        view, heroes = self._view(), []
+        known = {n: member for n, member in _matched(new, view).items() if plays(self._seat, member)}
+        for n, each in enumerate(new):
+            sheet = sheets.written(Common(each.name, each.side, each.state.max_hp), each.state.sheet)
+            if member := known.get(n):
+                state = enrolment.with_sheet(view, member, each).states[member.id]
+                heroes.append(HeroRead(sheet, member.id, tuple(differences(view.now(member).state, state))))
+            else:
+                heroes.append(HeroRead(sheet))
+        return PartyPreview(tuple(heroes), warnings)
 
     def adopt(
         self, fight: str, names: Iterable[str] = (), *, side: str | None = None, id: str | None = None
@@ -106,7 +135,7 @@ class Party(CampaignAccess):
 
         def decide(roster: CampaignView) -> Events:
             after = roster.fight(source.uid)
-            return enrolment.enrol(roster.held, enrolment.from_fight(after, names, side))
+            return [*enrolment.enrol(roster, enrolment.from_fight(after, names, side))]
 
         return self._write(decide, id, "adopt", source.uid, names, side)
 
@@ -133,10 +162,8 @@ class Party(CampaignAccess):
                 message = f"The dead and the retired do not rest: {listed(gone, 'and')}."
                 raise impossible(message, "Bring them back first.")
             returns, rules = roster.returns(member.id for member in members), self._rules(members)
-            return [
-                *returns,
-                downtime.tend(rules, downtime.camp(rules, members, roster.held.effects), rest, faces),
-            ]
+            camp = downtime.camp(rules, members, roster.held)
+            return [*returns, downtime.play(rules, camp, rest, _dice(roster, faces))]
 
         return self._write(decide, id, rest, names, faces)
 
@@ -155,16 +182,18 @@ class Party(CampaignAccess):
         def decide(roster: CampaignView) -> Events:
             members = list(map(roster.now, roster.held.party))
             rules = self._rules(members)
-            camp = downtime.camp(rules, members, roster.held.effects)
+            camp = downtime.camp(rules, members, roster.held)
             said = _word(word, rules, camp)
             if isinstance(said, enrolment.Arrangement):
                 lexicon = Lexicon(Sight(GM, camp))
                 named = roster.named(lexicon.members(lexicon.group(said._named())))
                 if arranged := enrolment.arrange(named, said):
                     return [*roster.returns(each.character for each in arranged), *arranged]
-            elif (tended := downtime.tend(rules, camp, said, faces)).states:
-                return [*roster.returns(tended.states), tended]
-            raise impossible("That changes nothing.", "`roundlog party list` shows the party.")
+            else:
+                played = downtime.play(rules, camp, said, _dice(roster, faces))
+                if any(played.states.get(each.id, each.state) != each.state for each in members):
+                    return [*roster.returns(played.states), played]
+            raise impossible("That changes nothing.", "Look at how the party stands.")
 
         return self._write(decide, id, word, faces)
 
@@ -219,6 +248,16 @@ class Party(CampaignAccess):
             lambda roster: amendments.settle(roster, names, uid, apply=apply), id, "settle", names, apply, uid
         )
 
+    def _read(
+        self, source: sheets.Source, name: str, rules: str, *, gm_only: bool = True
+    ) -> tuple[list[ev.Enrolled], tuple[str, ...]]:
+        if gm_only:
+            self._gm_only()
+        system, held = systems.load(rules), self._view().held
+        side = enrolment.side_of([member for member in held.party if knows(self._seat, member)])
+        checked, warnings = sheets.read(source, name, system, side, "character")
+        return enrolment.from_sheets(checked, system, held), warnings
+
     def _find(self, roster: CampaignView, name: str) -> Member:
         known = {id: member for id, member in roster.held.members.items() if knows(self._seat, member)}
         return find_member(CampaignState(known), name)
@@ -227,6 +266,19 @@ class Party(CampaignAccess):
         if not members:
             raise Refusal("no_such_character", f"The campaign {self.campaign} has no living party.", ADD_SOME)
         return systems.load(members[0].enrolled.rules)
+
+
+def _matched(new: Sequence[ev.Enrolled], view: CampaignView) -> dict[int, Member]:
+    """The characters whose sheets these are, by their places among them."""
+    known: dict[int, Member] = {}
+    for number, each in enumerate(new):
+        if member := enrolment.same_as(each, [m for m in view.held.party if m not in known.values()]):
+            known[number] = member
+    return known
+
+
+def _dice(view: CampaignView, faces: Sequence[int] | None) -> Dice:
+    return view.dice if faces is None else downtime.TableDice(faces)
 
 
 def _word(word: str | cmd.Word | Mapping[str, Any], rules: AnyRules, camp: Combat) -> cmd.Word:

@@ -35,13 +35,13 @@ class Plans(CampaignAccess):
     def prepared(self) -> list[Plan]:
         """Those not yet started, oldest first."""
         self._gm_only()
-        plans = self._roster().held.plans
+        plans = self._view().held.plans
         return [Plan(id, plan.at, copy.deepcopy(plan.file)) for id, plan in plans.items() if not plan.fight]
 
     def put_away(self) -> set[str]:
         """The uids of the fights that have been put away, which any seat may ask for."""
         with past_damage():
-            return {uid for uid, label in self._roster().held.labels.items() if label.put_away}
+            return {uid for uid, label in self._view().held.labels.items() if label.put_away}
         return set()
 
     def in_campaign(self, file: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,7 +66,7 @@ class Plans(CampaignAccess):
     def start(self, name: str, *, seed: int | None = None) -> Fight:
         """Start a prepared fight. Asked again, it gives the same fight."""
         self._gm_only()
-        id, plan = _find(self._roster(), name)
+        id, plan = _find(self._view(), name)
         if row := self._store.fight_with_uid(plan.fight):
             return self._log.fight(row.id)
         key = f"plan {plan.entry}"

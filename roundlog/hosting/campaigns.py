@@ -8,7 +8,7 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory, erasing
 from roundlog.library.log import Log, forget, store_of
-from roundlog.replay.campaign.chain import campaign_id
+from roundlog.replay.campaign.finding import campaign_id
 
 FIRST_SEAT = "The GM"
 

@@ -18,8 +18,9 @@ from roundlog.events.entry import ENGINE, Entry, row_for
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
-from roundlog.library.campaigns import check_brought_back, check_namesakes, label_of, sent_in
+from roundlog.library.campaigns import check_brought_back, label_of, sent_in
 from roundlog.library.dice_box import DiceBox
+from roundlog.library.namesakes import check_newcomers
 from roundlog.library.senders import Sender
 from roundlog.loading import systems
 from roundlog.projections.combat import Combat
@@ -82,7 +83,7 @@ class Writer:
                 draft = decide(allowed, now)
                 if self._sharing and draft.after.paused:
                     raise MustGoAlone
-                check_namesakes(store, self.row, draft.events, now.combat.fighters)
+                check_newcomers(store, self.row, draft.events, now.combat.fighters)
                 check_brought_back(store, self.row, draft)
                 entry = entry_of(draft._replace(events=box.around(draft.command, draft.events)), now, sender)
                 row = row_for(entry, self.row.uid, previous)

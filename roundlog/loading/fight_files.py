@@ -18,6 +18,7 @@ from roundlog.events.vocabulary import FighterJoined
 from roundlog.loading import FightFile, systems
 from roundlog.loading.files import read_table
 from roundlog.loading.shelf import Shelf
+from roundlog.projections.campaign.state import CampaignState
 from roundlog.replay.campaign.view import CampaignView
 
 FilePath = Annotated[str, Meta(max_length=limits.NOTE_LENGTH)]
@@ -50,6 +51,7 @@ def load_lineup(
             store, store.campaign_called(header.campaign, slug(header.campaign)), systems.load
         )
     sources, written = _filled_in(written, Shelf(folder, rules, roster), rules, faults)
+    written = _with_the_campaigns(written, roster.held, rules) if roster else written
     written = alter(written) if alter else written
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
     party = _party(sources, header, rules, roster) if header else []
@@ -58,20 +60,20 @@ def load_lineup(
         return lineup
     own = lineup.opened.effects
     effects = {name: does for name, does in roster.held.effects.items() if not find_keyword(name, own)} | own
-    opened = replace(lineup.opened, campaign=roster.moment.name, effects=effects)
+    opened = replace(lineup.opened, campaign=roster.name, effects=effects)
     return lineup._replace(opened=opened, campaign_name=header and header.campaign)
 
 
 def completed(source: FightFile) -> dict[str, Any]:
     """A fight file's data with the files that it names read in. It still names the party and the bestiary."""
-    written, title, folder = _read(source)
+    written, _, folder = _read(source)
     if folder is None:
         return written
     rules, faults = systems.load(rules_named_in(written)), validation.Faults()
     _, filled = _filled_in(written, Shelf(folder, rules, None, later=True), rules, faults)
     faults.refuse()
     kept = {key: value for key, value in written.items() if keyword(key) != "include"}
-    return {key_in(written, "title"): title} | kept | filled
+    return kept | filled
 
 
 def _read(source: FightFile) -> tuple[dict[str, Any], str, Path | None]:
@@ -96,6 +98,18 @@ def _filled_in(
         party = [sheet for file in sources.include for sheet in shelf.sheets_in(file)]
         written[key] = [*party, *map(shelf.completed, sheets)]
     return sources, written
+
+
+def _with_the_campaigns(written: dict[str, Any], held: CampaignState, rules: AnyRules) -> dict[str, Any]:
+    """With the campaign's house rules and homebrew, wherever the file has none of the same name."""
+    tables = {"options": held.house_rules.get(rules.name, {})} | held.homebrew.get(rules.name, {})
+    merged = dict(written)
+    for table, kept in tables.items():
+        key = key_in(written, table)
+        if kept and isinstance(own := written.get(key) or {}, dict):
+            said = list(map(str, own))
+            merged[key] = {name: value for name, value in kept.items() if not find_keyword(name, said)} | own
+    return merged
 
 
 def _party(

@@ -13,6 +13,7 @@ from roundlog.library.fight import Fight, events_seen
 from roundlog.library.log import Log, store_of
 from roundlog.projections.campaign.state import Member
 from roundlog.projections.sight import Seat
+from roundlog.replay.campaign.timeline import CampaignTimeline
 
 _BEST = 3
 
@@ -56,7 +57,8 @@ class History(Struct, frozen=True):
 
 def history(log: Log, campaign: str, member: Member, seat: Seat) -> History:
     store = store_of(log)
-    uids = {member.fight, *(stay.place.fight for stay in member.stays)}
+    timeline = CampaignTimeline(store, campaign)
+    uids = {member.fight, *timeline.careers(timeline.latest().record.head).of[member.id].stays}
     fights = [fight for fight in log.fights(campaign) if fight.uid in uids]
     everyones = cache.each_of(fights, seat, "outings", dict[str, Outing], lambda fight: _outings(fight, seat))
     outings = [each[member.id] for each in everyones if member.id in each]

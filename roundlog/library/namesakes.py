@@ -1,0 +1,105 @@
+"""Within a campaign, an id that someone plays means one person.
+
+A seat plays whoever has its fighters' ids, and sees all of them. So a foe cannot join under such an id, and
+a new character or seat cannot take one that a foe has had.
+"""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+import msgspec
+
+from roundlog.core.language.names import slug
+from roundlog.events.entry import Row, entry_in
+from roundlog.events.refusal import Refusal, past_damage, quoted
+from roundlog.events.stores import seats
+from roundlog.events.stores.contract import FightRow, Store
+from roundlog.events.vocabulary import AnyEvent, FighterJoined
+from roundlog.projections.campaign.state import Member
+from roundlog.replay.campaign.timeline import held_by
+
+FOES = "foes"  # the side of a creature that names none
+
+_ENROL = "If it is the same person, put them on the roster, where a character is known for good."
+
+
+def check_newcomers(store: Store, fight: FightRow, events: Iterable[AnyEvent], there: Container[str]) -> None:
+    """Refuse a fighter who would be taken for someone's own. A ruling may join again those `there`."""
+    newcomers = [
+        each for each in events if type(each) is FighterJoined and not (each.origin or each.fighter in there)
+    ]
+    if not newcomers:
+        return
+    members: dict[str, Member] = {}
+    with past_damage():
+        members = held_by(store, fight.campaign).members
+    players = {
+        id: seat.name
+        for seat in seats.in_campaign(store, fight.campaign)
+        if seat.revoked is None
+        for id in msgspec.json.decode(seat.plays)
+    }
+    for each in newcomers:
+        if member := members.get(each.fighter):
+            if not could_be(each, member.name, member.enrolled.side):
+                message = f"{quoted(each.name)} would be taken for the party's {member.name}"
+                hint = "Choose another name, or bring the character from the roster."
+                raise Refusal("name_taken", f"{message}, and shown to their player.", hint)
+        elif each.fighter in players:
+            _check_played(
+                each, players[each.fighter], next(_bearers(store, fight.campaign, each.fighter), None)
+            )
+
+
+def could_be(fighter: FighterJoined, name: str, side: str) -> bool:
+    """A plain sheet may well be a character. It is someone else if it is veiled or on another side."""
+    veiled = fighter.hidden or fighter.secret
+    return not veiled and (slug(name), slug(side)) == (slug(fighter.name), slug(fighter.side))
+
+
+def plain_fighters(store: Store, campaign: str) -> Iterator[FighterJoined]:
+    """Everyone who has joined a fight from a sheet, whether or not that was undone, latest fight first."""
+    sql = (
+        f"SELECT seq, {store.READ_BODY}, hash FROM entries WHERE fight = ? AND body LIKE ? ORDER BY seq DESC"
+    )
+    for fight in reversed(store.fights(campaign)):
+        with past_damage():
+            for row in store.execute(sql, (fight.id, '%"fighter_joined"%')):
+                for event in entry_in(Row(*row)).events:
+                    if type(event) is FighterJoined and not (event.origin and event.origin.character):
+                        yield event
+
+
+def check_given(store: Store, campaign: str, ids: Sequence[str]) -> None:
+    """Refuse to give someone a fighter from a plain sheet, if a veiled foe has had the same id."""
+    sides: dict[str, str] = {}
+    for each in plain_fighters(store, campaign) if ids else ():
+        if each.fighter in ids:
+            check_one_person(each, sides.setdefault(each.fighter, each.side))
+
+
+def check_one_person(namesake: FighterJoined, side: str) -> None:
+    if (namesake.hidden or namesake.secret) and slug(namesake.side) != slug(side):
+        message = (
+            f"{quoted(namesake.name)} is also a hidden or secret fighter of the side {namesake.side} in one "
+            "of the campaign's fights, whom the player would see."
+        )
+        raise Refusal(
+            "name_taken", message, "Add their sheet to the party, which gives them an id of their own."
+        )
+
+
+def _bearers(store: Store, campaign: str, id: str) -> Iterator[FighterJoined]:
+    return (each for each in plain_fighters(store, campaign) if each.fighter == id)
+
+
+def _check_played(newcomer: FighterJoined, player: str, last: FighterJoined | None) -> None:
+    """With no roster, a player's fighter is known by their side. One given in advance must come openly."""
+    if last and slug(last.side) != slug(newcomer.side):
+        why, way = f"who is on the side {last.side}", f"Give a foe another name. {_ENROL}"
+    elif not last and (newcomer.hidden or newcomer.secret or slug(newcomer.side) == FOES):
+        why = "who has yet to fight"
+        way = "Give a foe another name. If it is theirs, take it off their seat until it has joined."
+    else:
+        return
+    message = f"{quoted(newcomer.name)} would be taken for {player}'s own fighter, {why}, and shown to them."
+    raise Refusal("name_taken", message, way)
