@@ -2,21 +2,17 @@
 
 import inspect
 import sys
+from collections.abc import Callable
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any, Generic, Protocol, Self, TypeVar, get_args, get_type_hints, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_args, get_type_hints, overload
 
 from roundlog.core.kit.scene import Scene
 from roundlog.events.vocabulary import FactSet
 
 T = TypeVar("T")
+_set_attribute = object.__setattr__
 _PLAIN = (int, bool, str)
-
-
-class _Owner(Protocol):
-    _scene: Scene
-    _key: str | None
-    _typed: dict[str, tuple[object, Any]]
 
 
 class Fact(Generic[T]):
@@ -42,24 +38,29 @@ class Fact(Generic[T]):
     @overload
     def __get__(self, owner: None, _: object = None) -> Self: ...
     @overload
-    def __get__(self, owner: _Owner, _: object = None) -> T: ...
-    def __get__(self, owner: _Owner | None, _: object = None) -> Any:
+    def __get__(self, owner: "HasFacts", _: object = None) -> T: ...
+    def __get__(self, owner: "HasFacts | None", _: object = None) -> Any:
+        """Called only for the first read in a state. The owner then has the value as a plain attribute."""
         if owner is None:
             return self
-        combat, key = owner._scene.combat, owner._key
-        stored = (combat.facts if key is None else combat.fighters[key].facts).get(self.name)
+        scene, key = owner._scene, owner._key
+        value = stored = (scene.combat.facts if key is None else scene.combat.fighters[key].facts).get(
+            self.name
+        )
         if stored is None:
-            return self.default
-        if self._is_plain:
-            return stored
-        known = owner._typed.get(self.name)
-        if known is None or known[0] is not stored:
-            known = owner._typed[self.name] = stored, owner._scene.typed(stored, self._kind)
-        return known[1]
+            value = self.default
+        elif not self._is_plain:
+            known = owner._typed.get(self.name)
+            if known is None or known[0] is not stored:
+                known = owner._typed[self.name] = stored, scene.typed(stored, self._kind)
+            value = known[1]
+        return scene.remember(owner, self.name, value)
 
-    def __set__(self, owner: _Owner, value: T) -> None:
-        if value == self.__get__(owner):
-            return
+    if TYPE_CHECKING:  # `HasFacts.__setattr__` does it
+
+        def __set__(self, owner: "HasFacts", value: T) -> None: ...
+
+    def _record(self, owner: "HasFacts", value: T) -> None:
         stored: Any = None
         if value != self.default or self.always_stored:
             stored = value if self._is_plain else owner._scene.stored(value)
@@ -77,6 +78,41 @@ class Fact(Generic[T]):
     @cached_property
     def _is_plain(self) -> bool:
         return self._kind in _PLAIN
+
+
+class HasFacts:
+    """A fighter, or with no `key` the rule system. Assigning to one of its facts records the new value."""
+
+    _facts: ClassVar[dict[str, Fact[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._facts = facts_of(cls)
+
+    def __init__(self, scene: Scene, key: str | None) -> None:
+        self._scene = scene
+        self._key = key
+        self._typed: dict[str, tuple[object, Any]] = {}
+
+    if not TYPE_CHECKING:  # or a type checker would allow any attribute
+
+        def __setattr__(self, name, value):
+            # Reading first has the scene note the attribute, so that it is forgotten with the state.
+            if name in self._facts and getattr(self, name) != value and self._scene.recording:
+                self._facts[name]._record(self, value)
+            _set_attribute(self, name, value)
+
+
+class remembered(Generic[T]):  # it stands where `property` would
+    """A property that is worked out once in a state, unless an event changes a sheet or a side."""
+
+    def __init__(self, read: Callable[[Any], T]) -> None:
+        self._read = read
+
+    def __get__(self, owner: HasFacts, _: object = None) -> T:
+        if owner is None:
+            return self
+        return owner._scene.remember(owner, self._read.__name__, self._read(owner))
 
 
 def facts_of(owner: type) -> dict[str, Fact[Any]]:

@@ -1,14 +1,16 @@
 """A fighter, as rule code sees one."""
 
+from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, Unpack, cast, get_args
 
+from msgspec import convert, json
 from msgspec.structs import replace
 
 from roundlog.core.kit.active import SUMMONED, ActiveEffect, Terms, new_id, put_on
 from roundlog.core.kit.effects import ANY_ROLL as ANY_ROLL
 from roundlog.core.kit.effects import DEFENCE
-from roundlog.core.kit.facts import Fact, facts_of
+from roundlog.core.kit.facts import HasFacts, remembered
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.health import HpChange
 from roundlog.core.kit.options import Roster
@@ -26,25 +28,21 @@ _STATUSES = get_args(ev.CombatantStatus)
 _UNNAMED = "GM"  # modifiers that nobody named add up
 
 
-class Fighter(Generic[S]):
+class Fighter(HasFacts, Generic[S]):
     """Subclass it with your sheet's type, and add your facts. There is one object for each fighter."""
 
     sheet_type: ClassVar[type[Fields]] = Fields
     rules: Any
-    _facts: ClassVar[dict[str, Fact[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._facts = facts_of(cls)
         for base in vars(cls).get("__orig_bases__", ()):
             cls.sheet_type = next(iter(get_args(base)), cls.sheet_type)
 
     def __init__(self, scene: Scene, id: str) -> None:
+        super().__init__(scene, id)
         self.id = id
         self.rules = scene.rules
-        self._scene = scene
-        self._key: str | None = id
-        self._typed: dict[str, tuple[object, Any]] = {}
         self._sheet: tuple[object, Any] = None, None
         self._effects: tuple[object, tuple[ActiveEffect[Any], ...]] = (), ()
 
@@ -55,7 +53,7 @@ class Fighter(Generic[S]):
     def name(self) -> str:
         return self._scene.combat.fighters[self.id].name
 
-    @property
+    @remembered
     def side(self) -> str:
         return self._scene.combat.fighters[self.id].side
 
@@ -118,11 +116,11 @@ class Fighter(Generic[S]):
         """The first of this fighter's numbered copies who is up, which may be themself."""
         return self._scene.original_of(self.id)  # type: ignore[return-value]  # a fight has one type of fighter
 
-    @property
+    @remembered
     def sheet(self) -> S:
         stored = self._scene.combat.fighters[self.id].sheet
         if stored is not self._sheet[0]:
-            self._sheet = stored, self._scene.typed(stored, self.sheet_type)
+            self._sheet = stored, _sheet_from(json.encode(stored), self.sheet_type)
         sheet: S = self._sheet[1]
         return sheet
 
@@ -170,7 +168,8 @@ class Fighter(Generic[S]):
 
         `why` is what settled it in place of the numbers, such as `"natural 1"`.
         """
-        scene = self._scene
+        if not (scene := self._scene).recording:
+            return
         roll = scene.combat.attacks.get(self.id) if scene.combat.has_guards else None
         guards = roll.guards if roll else ()
         if guards and number is not None:
@@ -240,6 +239,7 @@ class Fighter(Generic[S]):
         """Forget a fact and give it as it was stored, for `Rules.migrate`."""
         if (stored := self._scene.combat.fighters[self.id].facts.get(name)) is not None:
             self._scene.emit(ev.FactSet(name, None, self.id))
+            vars(self).pop(name, None)
         return stored
 
     def become(self, status: ev.CombatantStatus) -> None:
@@ -291,12 +291,14 @@ class Fighter(Generic[S]):
 
     def record(self, happening: AnyHappening) -> None:
         """Put something in the story about this fighter, such as `happenings.Saved("Wisdom", True)`."""
-        self._scene.emit(replace(happening, fighter=self.id))
+        if self._scene.recording:
+            self._scene.emit(replace(happening, fighter=self.id))
 
     def remark(self, text: str, *others: "Fighter[Any]", working: str = "") -> None:
         """Tell what no happening fits, after this fighter's name. A sheet's numbers belong in `working`."""
-        about = (self.id, *[other.id for other in others])
-        self._scene.emit(ev.Remarked(f"{self.name} {text}", about, working))
+        if self._scene.recording:
+            about = (self.id, *[other.id for other in others])
+            self._scene.emit(ev.Remarked(f"{self.name} {text}", about, working))
 
     def steps(self, purpose: str) -> int:
         """How far the GM has moved this fighter's next roll of a kind along the ladder."""
@@ -322,6 +324,12 @@ class Fighter(Generic[S]):
             return []
         kinds = (DEFENCE,) if purpose == DEFENCE and not self._scene.rolls_defence else (purpose, ANY_ROLL)
         return [modifier for modifier in held if modifier.purpose in kinds]
+
+
+@lru_cache(maxsize=256)
+def _sheet_from(stored: bytes, kind: type[Fields]) -> Fields:
+    """Copies share one object, in every state of a fight, so that what follows from a sheet is found once."""
+    return convert(json.decode(stored), kind)
 
 
 def welcome(fighter: Fighter[Any]) -> "Next":

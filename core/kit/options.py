@@ -179,15 +179,59 @@ def fighters_among(values: Iterable[Any]) -> list[Any]:
 
 
 def offered(options: Iterable[Option]) -> dict[str, Option]:
-    """Those that can be chosen, by name."""
-    choosable = {}
+    """Those that can be chosen, by name. Of two with one name, the first is offered."""
+    choosable: dict[str, Option] = {}
     for option in options:
-        for param in option.params.values():
-            if param.required and not param:
-                break
-        else:
-            choosable[option.name] = option
+        if _can_be_chosen(option):
+            choosable.setdefault(option.name, option)
     return choosable
+
+
+def _can_be_chosen(option: Option) -> bool:
+    for param in option.params.values():  # noqa: SIM110  # a generator would double the cost
+        if param.required and not param:
+            return False
+    return True
+
+
+class TacticsOptions(Mapping[str, Option]):
+    """What the tactics are `offered`. A turn has many options, so each is built only when it is needed."""
+
+    __slots__ = ("_found", "_rest")
+
+    def __init__(self, options: Iterable[Option]) -> None:
+        self._rest = iter(options)
+        self._found: dict[str, Option] = {}
+
+    def get(self, name: str | None, default: Any = None) -> Any:
+        if name not in (found := self._found):
+            for option in self._rest:
+                if option.name not in found and _can_be_chosen(option) and not isinstance(option, Move):
+                    found[option.name] = option
+                    if option.name == name:
+                        break
+        return found.get(name, default)  # type: ignore[arg-type]
+
+    def __contains__(self, name: Any) -> bool:
+        return self.get(name) is not None
+
+    def __getitem__(self, name: str) -> Option:
+        self.get(name)
+        return self._found[name]
+
+    def __bool__(self) -> bool:
+        while not self._found and (option := next(self._rest, None)):
+            if _can_be_chosen(option) and not isinstance(option, Move):
+                self._found[option.name] = option
+        return bool(self._found)
+
+    def __iter__(self) -> Iterator[str]:
+        self.get(None)
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        self.get(None)
+        return len(self._found)
 
 
 class Choice:

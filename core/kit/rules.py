@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar, get_args
 from roundlog.core.kit import durations
 from roundlog.core.kit.active import ActiveEffect, find
 from roundlog.core.kit.effects import Effect
+from roundlog.core.kit.facts import HasFacts
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.health import HpChange
@@ -26,7 +27,7 @@ H = TypeVar("H", bound=Fields)
 Tactic = Callable[[Decision, Mapping[str, Option]], Choice]
 
 
-class Rules(Generic[F, H]):
+class Rules(HasFacts, Generic[F, H]):
     """Subclass it with your fighter's and house rules' types. An object serves one fight."""
 
     name: ClassVar[str]
@@ -67,9 +68,7 @@ class Rules(Generic[F, H]):
                 cls.fighter_type, cls.options_type = arguments
 
     def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self._key: str | None = None
-        self._typed: dict[str, tuple[object, Any]] = {}
+        super().__init__(scene, None)
         self.options: H = scene.typed(scene.combat.opened.options, self.options_type)
         self.setup = scene.typed(scene.combat.opened.setup, self.setup_type)
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -18,12 +19,23 @@ if TYPE_CHECKING:
     from roundlog.core.kit.fighter import Fighter
     from roundlog.core.kit.rules import Rules
 
+T = TypeVar("T")
+
+_RESTATES: dict[type, str] = {ev.SheetEdited: "sheet", ev.SideChanged: "side"}
+_MOST_REMEMBERED = 5000  # line-ups, times the fighters in each
+_place = attrgetter("id", "side", "status")
+
 
 class Scene:
-    """Changes only by `emit`, so that what rules see is always the fold of what was recorded."""
+    """Changes only by `emit`, so that what rules see is always the fold of what was recorded.
 
-    def __init__(self, rules: "type[Rules[Any, Any]]", combat: Combat) -> None:
+    A simulation's scene is not `recording`. It keeps no events, and those that only a log needs are never
+    made. Its facts then live only on the fighters, so its play can go only forward from a state.
+    """
+
+    def __init__(self, rules: "type[Rules[Any, Any]]", combat: Combat, *, recording: bool = True) -> None:
         self.combat = combat
+        self.recording = recording
         self.stored_ids: dict[str, str] = {}  # by name, for newcomers in the entry being verified
         self.events: list[ev.PlayEvent] = []
         self.next_steps: list[Next] = []  # those that hooks have called for, until the referee takes them
@@ -36,6 +48,8 @@ class Scene:
         self._hidden: bool | None = None
         self._secret: bool | None = None
         self._originals: dict[str, str] = {}
+        self._remembered: list[tuple[object, str]] = []
+        self._lineups: dict[object, tuple[dict[Any, Any], dict[Any, Any]]] = {}
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
         self.rules = rules(self)
 
@@ -46,8 +60,21 @@ class Scene:
 
     def look_at(self, combat: Combat) -> None:
         if combat is not self.combat:
-            self.combat = combat
+            self.swap(combat)
             self.lineup_changed()
+
+    def swap(self, combat: Combat) -> None:
+        """Look at another state that has the same line-up."""
+        self.combat = combat
+        for owner, name in self._remembered:
+            vars(owner).pop(name, None)
+        self._remembered.clear()
+
+    def remember(self, owner: object, name: str, value: T) -> T:
+        """Give a fighter, or the rules, an attribute for as long as this state is looked at."""
+        object.__setattr__(owner, name, value)
+        self._remembered.append((owner, name))
+        return value
 
     def work_on(self, combat: Combat) -> None:
         """Begin a command on a copy of a state."""
@@ -55,8 +82,11 @@ class Scene:
         self.combat, self.events, self.next_steps = combat.copy(), [], []
 
     def emit(self, event: ev.PlayEvent) -> None:
-        self.events.append(event)
-        EVOLVE[type(event)](self.combat, event)
+        if self.recording:
+            self.events.append(event)
+        EVOLVE[kind := type(event)](self.combat, event)
+        if kind in _RESTATES:
+            vars(self.fighter(event.fighter)).pop(_RESTATES[kind], None)  # type: ignore[union-attr]
 
     def play_next(self, steps: Next) -> None:
         if steps is not None:
@@ -65,6 +95,11 @@ class Scene:
     def lineup_changed(self) -> None:
         self.rosters, self._decided, self._hidden, self._secret = {}, None, None, None
         self._originals, self.facing = {}, {}
+        if not self.recording:  # the same few line-ups come round in fight after fight
+            if len(self._lineups) * len(self.combat.fighters) > _MOST_REMEMBERED:
+                self._lineups.clear()
+            lineup = tuple(map(_place, self.combat.fighters.values()))
+            self.rosters, self.facing = self._lineups.setdefault(lineup, (self.rosters, self.facing))
 
     @cached_property
     def effects(self) -> dict[str, Effect]:

@@ -75,16 +75,10 @@ class Decision(Question, frozen=True):
     """A choice. With one option and nothing to fill in it is automatic, unless `purpose` is `"turn"`."""
 
     sealed: ClassVar[bool] = False  # kept from others until everyone asked with it has answered
-    # It is a turn that can always be passed, with many options and no two of a name: not all need be built.
-    _many: ClassVar[bool] = False
 
     def options(self) -> Iterable[Option]:
         """What may be chosen now, most usual first. It must change nothing."""
         raise NotImplementedError
-
-    def _options_like(self, name: str) -> Iterable[Option]:
-        """Enough of `options` to hold the one of that name, if there is one."""
-        return self.options()
 
 
 class OutOfTurn(Decision, frozen=True):

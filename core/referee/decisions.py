@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.core.kit import Choice, Decision, Next, Option, Tactic
-from roundlog.core.kit.options import Move, fighters_among, offered, without_moves
+from roundlog.core.kit.options import Move, TacticsOptions, fighters_among, offered, without_moves
 from roundlog.core.kit.table import TableOption
 from roundlog.core.referee import binding, knowledge
 from roundlog.core.referee.questions import Asked, Questions
@@ -26,7 +26,7 @@ class Decisions:
         self.scene = questions.scene
         self.tactic = tactic
         self.round_limit = limits.AUTO_ROUNDS
-        self.recorded = True  # a simulation has no entries to fill, and nobody to keep secrets from
+        self.simulated = False  # a simulation has no entries to fill, and nobody to keep secrets from
         self.begin()
 
     def begin(self) -> None:
@@ -53,6 +53,10 @@ class Decisions:
             scene.emit(halt)
 
     def ask(self, decision: Decision, action: str) -> Next:
+        if self._is_the_tactics_turn(decision) and (few := TacticsOptions(decision.options())):
+            return self.decide(
+                decision, *self._choose_fairly(decision, few, "tactic"), action, automatic="tactic"
+            )
         own = list(decision.options())
         options = offered(own)
         if not options:
@@ -68,6 +72,13 @@ class Decisions:
         option, values = self._choose_fairly(decision, options, how)
         return self.decide(decision, option, values, action, automatic=how)
 
+    def _is_the_tactics_turn(self, decision: Decision) -> bool:
+        """Whether a simulation's tactics take it outright, so that not every option need be built."""
+        combat = self.scene.combat
+        chooser = combat.fighters[decision.fighter.id]
+        is_theirs = chooser.auto and not chooser.always and combat.round <= self.last_round
+        return is_theirs and decision.purpose == "turn" and not self.scene.recording
+
     def offer(self, decision: Decision, options: dict[str, Option], action: str) -> Next:
         """Let the tactics act out of turn. None if they pass, which is not recorded."""
         if old := self._old_decision(decision, options, action):
@@ -82,7 +93,7 @@ class Decisions:
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic
     ) -> tuple[Option, dict[str, Value]]:
         self._made += 1
-        if self.recorded and self.scene.anyone_secret():
+        if not self.simulated and self.scene.anyone_secret():
             with knowledge.as_known_to(decision.fighter.id, self.scene):
                 return self.choose(decision, options, how)
         return self.choose(decision, options, how)
@@ -127,7 +138,7 @@ class Decisions:
     def _may_pause(self) -> bool:
         """Not while later play is being carried over, unless that has run on for longer than it can."""
         scene, carrying = self.scene, bool(self.questions.carry.inputs)
-        return self.recorded and (not carrying or len(scene.events) > limits.CARRIED_EVENTS)
+        return not self.simulated and (not carrying or len(scene.events) > limits.CARRIED_EVENTS)
 
     def _must_be_asked(self, decision: Decision, action: str) -> bool:
         old = self._oldest(decision, action)
@@ -167,7 +178,7 @@ class Decisions:
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic = "tactic"
     ) -> tuple[Option, dict[str, Value]]:
         if how == "tactic":
-            options = without_moves(options)
+            options = options if type(options) is TacticsOptions else without_moves(options)
             choice = self.tactic(decision, options)
             if self.scene.anyone_hidden():
                 choice = knowledge.sparing_the_hidden(choice, decision.fighter.id, options, self.scene)
@@ -199,6 +210,8 @@ class Decisions:
         interrupts: str = "",
     ) -> Next:
         taken = self._arguments(option, values, old)
+        if not (self.scene.recording or prompt):
+            return option.then(**taken)
         named = fighters_among(taken.values())
         event = ev.Decided(
             fighter=decision.fighter.id,

@@ -1,8 +1,8 @@
 """Getting a face for each die of a roll, and for each further die that those faces call for."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.core.dice import notation
@@ -11,7 +11,7 @@ from roundlog.core.referee.totals import Total
 from roundlog.events import vocabulary as ev
 
 
-class Thrown(NamedTuple):
+class Thrown(Struct):
     """How the dice fell, and on whose word. The fields are those of `ev.Rolled`."""
 
     faces: tuple[int, ...]

@@ -23,11 +23,11 @@ def as_known_to(chooser: str, scene: Scene) -> Iterator[None]:
         for id, other in real.fighters.items()
         if other.secret and not (me.secret and other.side == me.side)
     }
-    scene.combat = replace(real, fighters=real.fighters | guessed) if guessed else real
+    scene.swap(replace(real, fighters=real.fighters | guessed))
     try:
         yield
     finally:
-        scene.combat = real
+        scene.swap(real)
 
 
 def _guessed(other: Combatant, me: Combatant) -> Combatant:

@@ -25,7 +25,6 @@ from roundlog.projections.combat import Combat
 
 AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prompts
 ASIDES = "@asides"  # and the one that holds those waiting behind what the GM has called for
-_IN_A_TURN = ("attack", "defend", "damage")
 MOST_STEPS = 100_000  # in one round
 
 
@@ -55,7 +54,7 @@ class Procedure:
         kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, DealtRoll, *_OWN_STEPS]
         self._kinds = {kind.__name__: kind for kind in kinds}
         self._steps_this_round = 0
-        self._allowed: dict[tuple[ev.Phase, ev.Phase], ev.Phase] = {}
+        self._allowed: dict[tuple[ev.Phase, ev.Phase], ev.PhaseEntered] = {}
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
 
     def begin(
@@ -73,7 +72,8 @@ class Procedure:
         self.rolls.begin(dice, rolls)
         self.agenda[:] = map(self.step_from, combat.facts.get(AGENDA, ()))
         self._steps_this_round = 0
-        self._allowed = {}
+        if self.scene.recording:
+            self._allowed = {}
 
     def finish(self) -> None:
         self._last_asked = self.scene.combat, self.just_asked()
@@ -261,15 +261,12 @@ class Procedure:
 
     def reach(self, phase: ev.Phase) -> bool:
         """Enter a step's phase. False if it would begin a further attack in a fight that is decided."""
-        now = self.scene.combat.phase
-        if phase not in _IN_A_TURN or now not in _IN_A_TURN:  # the loop of the round enters the rest
-            raise ValueError(f"the {phase} phase cannot follow {now}")
         if phase == "attack":
             if self.scene.is_decided():
                 self.agenda.keep(is_for_the_fallen)
                 return False
             self._enter("repeat")
-        elif now == "attack":
+        elif phase == "damage" and self.scene.combat.phase == "attack":
             self._enter("defend")  # even where nothing is asked there
         self._enter(phase)
         return True
@@ -281,7 +278,9 @@ class Procedure:
             return self._steer(step)
         if not isinstance(step, Question):
             return step.play(self.rules)
-        return self._ask(step, self._action_of(step) if action is None else action)
+        if action is None:  # only a ruling needs to know what a question was for
+            action = self._action_of(step) if self.scene.recording else ""
+        return self._ask(step, action)
 
     def _action_of(self, question: Question) -> str:
         combat, agenda, part = self.scene.combat, self.agenda, question.part
@@ -339,11 +338,11 @@ class Procedure:
         return self.decisions.is_unchanged(prompt, question)
 
     def _enter(self, phase: ev.Phase) -> None:
-        """The machine is asked once in a command about each change, which a ruling makes many times."""
+        """The machine is asked about each change once in a command, and once in a whole simulation."""
         if phase != self.scene.combat.phase:
             if (change := (self.scene.combat.phase, phase)) not in self._allowed:
-                self._allowed[change] = phases.advance(*change)
-            self.scene.emit(ev.PhaseEntered(self._allowed[change]))
+                self._allowed[change] = ev.PhaseEntered(phases.advance(*change))
+            self.scene.emit(self._allowed[change])
 
     def step_from(self, stored: Mapping[str, Any]) -> Any:
         if "step" not in stored:

@@ -50,10 +50,9 @@ class Start(NamedTuple):
 class Referee:
     """In each method, `rolls` is the highest roll number so far, and the state passed in is not changed."""
 
-    scene_type = Scene
-    procedure_type = Procedure
-
-    def __init__(self, rules: AnyRules, opened: ev.FightOpened, tactic: Tactic | None = None) -> None:
+    def __init__(
+        self, rules: AnyRules, opened: ev.FightOpened, tactic: Tactic | None = None, *, recording: bool = True
+    ) -> None:
         if not rules.plays(opened.version):
             raise Refusal(
                 "rules_version",
@@ -63,8 +62,8 @@ class Referee:
             )
         self._blaming_the_rules = _BlamingTheRules(rules.name)
         with self._blaming_the_rules:
-            self._scene = self.scene_type(rules, Combat(opened))
-            self.procedure = self.procedure_type(self._scene, tactic)
+            self._scene = Scene(rules, Combat(opened), recording=recording)
+            self.procedure = Procedure(self._scene, tactic)
         self.version = rules.version
         self._last_migrated: tuple[Combat, Play] | None = None
 

@@ -1,7 +1,8 @@
 """Rolls: drawn by the engine, typed in at the table, or carried over a ruling."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.core.dice import notation
@@ -40,7 +41,7 @@ class FreeRoll(Roll, frozen=True):
         return None
 
 
-class _Call(NamedTuple):
+class _Call(Struct):
     """A roll that has been called for, with the GM's modifiers."""
 
     roll: Roll
@@ -103,17 +104,19 @@ class Rolls:
     def ask(self, roll: Roll, action: str) -> Next:
         if self.questions.carry.inputs:
             self.questions.carry.take_up_dice(action, roll.fighter.id, roll.purpose)
-        call = self._call(roll, action)
+            call = self._call(roll, action)
+        else:
+            call = self._thrown(roll, action, 0, None)
         if not call.expression.dice and isinstance(roll, AmountRoll):
             return self._state(call)
         if not call.expression.dice:  # such as a fixed amount of damage
             return self._conclude(call, _result(call, Thrown((), "table"))[0])
         if self._is_the_engines(roll):
-            if (old := call.same) and not awaits_faces(old):
+            if call.old and (old := call.same) and not awaits_faces(old):
                 if not self.questions.waits_for_a_word(old):
                     return self._carried(call, old)
             elif not (fell := self._draw(call, call.old)).wanted:
-                return self._fresh(call, fell)
+                return self._fresh(call, fell) if call.old else self._record(call, fell, None)
         self.questions.open(Asked(roll, {}), action, call.asked)
         return None
 
@@ -207,7 +210,7 @@ class Rolls:
         if type(dice) is not SplitDice or not self._is_unseen(call):
             return get_faces(call.expression, old, typed, dice)
         fell = get_faces(call.expression, old, typed, dice.hidden)
-        return fell._replace(hidden=fell.draw is not None)
+        return replace(fell, hidden=fell.draw is not None)
 
     def _is_unseen(self, call: _Call) -> bool:
         """Whether any player is kept from the faces of a roll."""
@@ -251,6 +254,8 @@ class Rolls:
             unlikely = bool(expected.own.dice) and not expected.could_give(total)
         else:
             result, reading = _result(call, fell)
+        if not (scene.recording or call.prompt):
+            return self._conclude(call, result)
         kept_number = old.roll if old else 0  # a replacement has none yet
         self.highest += not kept_number
         is_a_deed = scene.combat.phase != "initiative" and not roll._plain
@@ -291,7 +296,8 @@ class Rolls:
 
     def _conclude(self, call: _Call, result: Result) -> Next:
         roll = call.roll
-        if not roll._plain:
+        combat = self.scene.combat
+        if (combat.has_guards or combat.fighters[roll.fighter.id].own_modifiers) and not roll._plain:
             roll.fighter.spend_modifiers(roll.purpose)
             if target := self._target(roll):
                 target.spend_modifiers(DEFENCE)

@@ -10,11 +10,10 @@ from roundlog.core.dice.drawing import Dice, Key, keyed_face
 from roundlog.core.kit import Tactic
 from roundlog.core.referee import Play, Referee
 from roundlog.core.sheets.lineup import AnyRules
-from roundlog.core.simulation.unrecorded import UnrecordedReferee
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.projections.combat import Combat, fold
+from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Sight
 
 
@@ -70,10 +69,8 @@ class Simulator:
         self._position = position
 
     @cached_property
-    def _unrecorded(self) -> UnrecordedReferee:
-        position = self._position
-        start = fold(Combat(), self._opening) if isinstance(position, Opening) else position.combat
-        return UnrecordedReferee(self._rules, start, self._tactic)
+    def _unrecorded(self) -> Referee:
+        return Referee(self._rules, self._position.opened, self._tactic, recording=False)
 
     def turn_dice(self, secret: bytes) -> Dice:
         return _TurnDice(secret, lambda: self._playing.procedure.scene.combat)
@@ -84,14 +81,18 @@ class Simulator:
 
     def outcome(self, dice: Dice) -> Combat:
         """How `play` would leave the round, the winner and each fighter but for their facts, only sooner."""
-        if isinstance(self._position, Midfight) and self._position.combat.carry:
-            return self.play(dice).combat  # old answers are matched by what is recorded
-        self._unrecorded.rewind()
-        return self._play(self._unrecorded, dice).combat
+        return self._play(self._recording if self._needs_events else self._unrecorded, dice).combat
+
+    @cached_property
+    def _needs_events(self) -> bool:
+        """A ruling's later play is matched by what is recorded, and that is also what reveals the hidden."""
+        if isinstance(position := self._position, Opening):
+            return any(each.hidden for each in position.fighters)
+        return bool(position.combat.carry) or any(each.hidden for each in position.combat.fighters.values())
 
     def _play(self, referee: Referee, dice: Dice) -> Played:
         position, self._playing = self._position, referee
-        referee.procedure.decisions.recorded = False
+        referee.procedure.decisions.simulated = True
         if isinstance(position, Opening):
             referee.procedure.decisions.round_limit = self._last_round
             _, events, combat = referee.open(self._opening, dice)
@@ -101,9 +102,11 @@ class Simulator:
             events, combat = [], position.combat
         while combat.prompts and combat.round <= self._last_round:
             combat, prompt = _unattended(combat), next(iter(combat.prompts.values()))
+            rolls = referee.procedure.rolls.highest
             _, more, combat = self._answer(combat, prompt, referee.suggest(prompt, combat), dice)
             events += more
-            if prompt.dice and ev.Rolled not in map(type, more):  # the dice have run out
+            has_rolled = referee.procedure.rolls.highest > rolls or ev.Rolled in map(type, more)
+            if prompt.dice and not has_rolled:  # the dice have run out
                 break
         return Played(combat, events)
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 GROUP = "roundlog.rules"
 
+_STEP_PHASES = ("initiative", "attack", "defend", "damage")  # the loop of the round enters the others
 _lent: dict[str, AnyRules] = {}
 
 
@@ -97,5 +98,7 @@ def _check(rules: object, name: str) -> None:
     for step in rules.steps:
         if not issubclass(step, Step):
             raise TypeError(f"{step.__name__} is not a subclass of roundlog.kit.Step")
+        if isinstance(step.phase, str) and step.phase not in _STEP_PHASES:
+            raise TypeError(f"{step.__name__}'s phase must be {listed(_STEP_PHASES)}")
         if issubclass(step, Question) and (step.__struct_fields__[:1] != ("fighter",) or not step.purpose):
             raise TypeError(f"{step.__name__} needs `fighter` as its first field, and a `purpose`")

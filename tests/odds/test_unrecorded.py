@@ -9,7 +9,7 @@ from skirmish import Skirmish
 
 from roundlog import Refusal
 from roundlog.core.dice.drawing import seeded_secret
-from roundlog.core.kit.options import offered
+from roundlog.core.kit.options import offered, without_moves
 from roundlog.core.simulation import Midfight, Opening, Simulator, at_random
 from roundlog.kit import Choice, OutOfTurn, Step
 from roundlog.library.fight import timeline_of
@@ -21,6 +21,7 @@ from roundlog.testing.random_words import RandomGm
 from support import ROOT, bundled, fight_file, refused, sheet
 
 FILES = {path.stem: tomllib.loads(path.read_text()) for path in (ROOT / "roundlog" / "fights").glob("*.toml")}
+del FILES["tracker"]  # it has no tactics
 FILES["skirmish"] = {
     "rules": "skirmish",
     "fighters": [sheet("Ana", "a", attacks=2), sheet("Bo", "a"), sheet("Orc", "b"), sheet("Imp", "b")],
@@ -65,8 +66,8 @@ def present(fight):
 
 
 def opening(file):
-    opened, fighters, _ = load_lineup(file, None)
-    return Opening(opened, tuple(fighters))
+    lineup = load_lineup(file, None)
+    return Opening(lineup.opened, tuple(lineup.fighters))
 
 
 @pytest.mark.parametrize("tactics", ["built-in", "random"])
@@ -116,7 +117,7 @@ def test_from_wherever_the_gms_words_have_led(file, log, seed):
             continue
 
 
-def test_an_option_that_is_built_alone_is_offered_just_when_it_is_among_them_all(file):
+def test_options_that_are_built_as_they_are_needed_are_the_same_options(file):
     luck, names = Random(1), {"dance", "cast"}
 
     def shape(option):
@@ -125,7 +126,7 @@ def test_an_option_that_is_built_alone_is_offered_just_when_it_is_among_them_all
     def tactic(decision, options):
         if isinstance(decision, OutOfTurn):  # to which the referee adds a pass
             return Choice("pass")
-        every = offered(decision.options())
+        every = without_moves(offered(decision.options()))
         names.update(every)
         assert {name: shape(options.get(name)) for name in names} == {n: shape(every.get(n)) for n in names}
         assert list(options) == list(every)
@@ -160,12 +161,6 @@ def beginning_with(step):
 def test_a_sheet_that_one_fight_edits_is_fresh_in_the_next():
     with beginning_with(Wear()):
         both_ways(opening(FILES["skirmish"]), range(3))
-
-
-class Toll(Step, frozen=True):
-    def play(self, rules):
-        rules.rest += 1
-        return rules.order[0].wound(rules.rest)
 
 
 def test_steps_that_never_end_are_stopped():

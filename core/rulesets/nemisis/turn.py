@@ -22,7 +22,6 @@ HOLD = Blow("grabs", "")
 class Turn(Decision, frozen=True):
     phase = "attack"
     purpose = "turn"
-    _many = True
 
     fighter: Brawler
 
