@@ -15,7 +15,17 @@ from roundlog.events.refusal import FieldFault, Refusal
 from roundlog.library.changes import Changes, Link, Update
 from roundlog.library.fight import Fight
 from roundlog.library.log import Log, open
-from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview, Range
+from roundlog.library.results import (
+    BlowFate,
+    Case,
+    LogEntry,
+    News,
+    Outcome,
+    PastChoice,
+    Preview,
+    Range,
+    Standing,
+)
 from roundlog.projections.changes import Change
 from roundlog.projections.descriptions import (
     Chip,
@@ -36,7 +46,9 @@ from roundlog.projections.story.recap import Recap
 
 __all__ = [
     "Blow",
+    "BlowFate",
     "BlowRoll",
+    "Case",
     "Change",
     "Changes",
     "Chip",
@@ -68,6 +80,7 @@ __all__ = [
     "Ruling",
     "Seat",
     "Section",
+    "Standing",
     "StatBlock",
     "Status",
     "Story",

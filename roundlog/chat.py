@@ -38,7 +38,7 @@ _FULL_WIDTH = 0xFEE0
 def narration(told: Outcome | Preview | LogEntry | Iterable[LogEntry], *, limit: int = LIMIT) -> list[str]:
     """What happened. It is in the view that `told` was made for, so a GM's outcome holds secrets."""
     if isinstance(told, Preview):
-        return pieces([*told.narration, *told.unsettled], limit=limit)
+        return pieces(told.text, limit=limit)
     if isinstance(told, Outcome):
         return pieces(told.narration, limit=limit)
     entries = [told] if isinstance(told, LogEntry) else told

@@ -91,6 +91,10 @@ class Action(NamedTuple):
         return self.option[1:] if self.option.startswith("@") else ""
 
     @property
+    def is_loose(self) -> bool:
+        return self.option == _ANY
+
+    @property
     def is_set_aside(self) -> bool:
         return self.option == _SET_ASIDE
 
@@ -157,7 +161,7 @@ def fits(old: str, asked: str) -> bool:
     if is_aside(old) or is_aside(asked):
         return old == f"{asked}:{_ANY}"
     was, now = Action.of(old), Action.of(asked)
-    loose = was.option == _ANY
+    loose = was.is_loose
     if was.turn != now.turn or not (loose or (was.option, was.others) == (now.option, now.others)):
         return False
     if was.deed is None or now.deed is None:

@@ -1,141 +1,168 @@
-"""How a ruling may turn out once later play is back, tried with made-up dice and never the live ones."""
+"""Every way that a command can turn out once later play is back, tried without touching the live dice."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from roundlog.core.dice.drawing import NoDice
+from roundlog.core.referee.actions import Action
+from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.decide import decide
 from roundlog.replay.situation import Draft, Situation
 
-T = TypeVar("T")
+_MOST_EVENTS = 30_000  # over all tries, which takes about half a second
+_MOST_TOTALS = 64  # tried for one roll
+_MOST_ANSWERS = 60  # in one try
+_COST_OF_AN_ANSWER = 12  # in events
+_A_PLAIN_SUM = re.compile(r"\d*d\d+(?:\+\d*d\d+|[+-]\d+)*")
 
-_MOST_EVENTS = 40_000  # over all tries, which takes about half a second
-_MOST_TOTALS = 20  # tried for the first roll; later ones are tried at their lowest and highest
-_MOST_FORKS = 6  # past these in one try, dice fall at random
-_MOST_ANSWERS = 200
+
+class Fork(NamedTuple):
+    """A new question, and the sum of the dice or the option that one try answered it with."""
+
+    prompt: ev.Prompted
+    answer: int | str
 
 
 class Ending(NamedTuple):
-    """One way that it can go. `first` is the total or the option at the first fork, if there is one."""
+    """One way that it can go: the command's events with those of each answer, and the state after them."""
 
-    draft: Draft
-    first: int | str | None
-    hangs: bool = False  # on a new die or answer
+    events: tuple[ev.AnyEvent, ...]
+    after: Combat
+    forks: tuple[Fork, ...] = ()
 
 
 class Forecast(NamedTuple):
     endings: list[Ending]
-    is_whole: bool  # False if there were too many ways to try them all
+    is_whole: bool  # True only if no other ending is possible
+    choosers: tuple[str, ...] = ()  # who may be free to choose anything. They are taken to pass if they can
 
 
-def forecast(command: cmd.Sendable, now: Situation) -> Forecast:
-    endings, paths, budget, is_whole = [], deque[tuple[int, ...]]([()]), _MOST_EVENTS, True
-    while paths and budget > 0:
-        way = _Way(path := paths.popleft())
-        draft = way.follow(command, now)
-        endings.append(Ending(draft, way.first, way.hangs))
-        budget -= way.events + len(draft.after.fighters) + 50
-        is_whole &= way.is_whole
-        for fork in range(len(path), len(way.widths)):
-            so_far = (*path, *[0] * (fork - len(path)))
-            paths += [(*so_far, other) for other in reversed(range(1, way.widths[fork]))]
-    return Forecast(endings, is_whole and not paths)
-
-
-class _Way:
-    """One try. At each fork it takes the branch that `path` gives, and after that the first."""
-
-    def __init__(self, path: Sequence[int]) -> None:
-        self.widths: list[int] = []
-        self.first: int | str | None = None
-        self.is_whole = True
-        self.hangs = False
-        self.events = 0
-        self._path = path
-        self._luck = Random(str(path))
-
-    def follow(self, command: cmd.Sendable, now: Situation) -> Draft:
-        """The ruling and the answers to what it raises, as if they were one entry.
-
-        It ends where later play was last put back. Beyond that is the future, in which the rest only lapses.
-        """
-        draft = decide(command, now._replace(dice=self))
-        events, combat, rolls = list(draft.events), draft.after, now.record.rolls
-        settled, lapsed = draft, list[ev.AnyEvent]()
-        self.hangs = bool(self.widths)
-        for _ in range(_MOST_ANSWERS):
-            if (prompt := raised(combat, now.combat)) is None:
-                break
-            rolls = max([rolls, *rolls_among(events)])
-            answer = self._answer(prompt, combat, now)
-            play = now.referee.answer(answer, prompt, Sight(GM, combat), self, rolls)
-            events = [*(e for e in events if not isinstance(e, ev.CarryHeld)), *play.events]
-            drops = [event for event in play.events if isinstance(event, ev.Dropped)]
-            put_back = len(combat.carry) - len(play.combat.carry) - sum(len(each.inputs) for each in drops)
-            if put_back or (settled.after is combat and _is_owed(prompt, combat, now.combat)):
-                settled, lapsed, self.hangs = draft._replace(events=events, after=play.combat), [], True
-            else:
-                lapsed += drops
-            combat = play.combat
-        else:
-            self.is_whole = False
-        self.events = len(events)
-        return settled._replace(events=[*settled.events, *lapsed])
-
-    def draw(self, dice: Sequence[int]) -> tuple[tuple[int, ...], int]:
-        is_first = not self.widths
-        if len(self.widths) >= _MOST_FORKS:
-            self.is_whole = False
-            return tuple([self._luck.randint(1, sides) for sides in dice]), 0
-        faces = self._take(list(_spread(dice, _MOST_TOTALS if is_first else 2)))
-        self.first = sum(faces) if is_first else self.first
-        return faces, 0
-
-    def _answer(self, prompt: ev.Prompted, combat: Combat, now: Situation) -> cmd.Answer | cmd.Roll:
-        if prompt.dice:
-            return cmd.Roll(prompt.fighter, self.draw(prompt.dice)[0])
-        likely, is_first = now.referee.suggest(prompt, combat), not self.widths
-        assert isinstance(likely, cmd.Answer)
-        offers = now.referee.describe(prompt, Sight(GM, combat), {})
-        plain = [each.name for each in offers if each.name != likely.option and not each.params]
-        self.is_whole &= not any(each.params for each in offers) and len(self.widths) < _MOST_FORKS
-        if len(self.widths) >= _MOST_FORKS:
-            return likely
-        answer = self._take([likely, *(cmd.Answer(prompt.fighter, name) for name in plain)])
-        self.first = answer.option if is_first else self.first
-        return answer
-
-    def _take(self, branches: Sequence[T]) -> T:
-        fork = len(self.widths)
-        self.widths.append(len(branches))
-        return branches[self._path[fork] if fork < len(self._path) else 0]
+def forecast(draft: Draft, now: Situation) -> Forecast:
+    """`draft` was decided with no dice, so it stops at the first that it needs."""
+    return _Search(now).of(Ending(tuple(draft.events), draft.after))
 
 
 def raised(combat: Combat, present: Combat) -> ev.Prompted | None:
-    """A question that later play waits for, or that a blow needs and was not asking already."""
-    prompts = combat.prompts.values()
-    return next((each for each in prompts if combat.carry or _is_owed(each, combat, present)), None)
-
-
-def _is_owed(prompt: ev.Prompted, combat: Combat, present: Combat) -> bool:
-    """Whether a blow or a word needs it, and was not asking it already."""
+    """A question that later play waits for, or that a blow or a word needs and was not asking already."""
     asked = {(each.action, each.fighter, each.purpose) for each in present.prompts.values()}
-    in_a_blow = combat.phase in ("defend", "damage") or (bool(prompt.dice) and combat.phase == "attack")
-    is_new = (prompt.action, prompt.fighter, prompt.purpose) not in asked
-    return is_new and (in_a_blow or is_aside(prompt.action))
+
+    def is_owed(prompt: ev.Prompted) -> bool:
+        if (prompt.action, prompt.fighter, prompt.purpose) in asked:
+            return False
+        is_the_engines = bool(prompt.dice) and combat.fighters[prompt.fighter].dice == "engine"
+        return (
+            is_the_engines
+            or is_aside(prompt.action)
+            or not (combat.phase == "initiative" or _is_free(prompt, combat))
+        )
+
+    return next((each for each in combat.prompts.values() if combat.carry or is_owed(each)), None)
 
 
-def _spread(dice: Sequence[int], most: int) -> Iterator[tuple[int, ...]]:
-    """Faces for evenly spaced totals, from the lowest to the highest."""
+def _is_free(prompt: ev.Prompted, combat: Combat) -> bool:
+    """Whether it asks what to do, in a turn or for a whole round."""
+    return not prompt.dice and (prompt.purpose == "turn" or combat.phase == "initiative")
+
+
+class _Branch(NamedTuple):
+    so_far: Ending
+    prompt: ev.Prompted
+    answer: cmd.Answer | cmd.Roll
+
+
+class _Search:
+    """Each try runs to its ending. The other answers wait, and the most telling of them are tried first."""
+
+    def __init__(self, now: Situation) -> None:
+        self._now = now
+        self._budget = _MOST_EVENTS
+        self._telling, self._middling = deque[_Branch](), deque[_Branch]()
+        self._is_whole = True
+        self._choosers: dict[str, None] = {}
+
+    def of(self, start: Ending) -> Forecast:
+        endings = [self._to_its_end(start)]
+        while (waiting := self._telling or self._middling) and self._budget > 0:
+            endings.append(self._to_its_end(self._after(waiting.popleft())))
+        return Forecast(endings, self._is_whole and not waiting, tuple(self._choosers))
+
+    def _to_its_end(self, so_far: Ending) -> Ending:
+        while prompt := raised(so_far.after, self._now.combat):
+            if len(so_far.forks) == _MOST_ANSWERS:
+                self._is_whole = False
+                break
+            if _is_free(prompt, so_far.after) and (lapsed := self._lapsing(so_far)) is not None:
+                return so_far._replace(events=(*so_far.events, *lapsed))
+            self._note_doubt(prompt, so_far.after)
+            first, *others = (_Branch(so_far, prompt, each) for each in self._answers(prompt, so_far.after))
+            is_first_roll = not any(fork.prompt.dice for fork in so_far.forks)
+            telling = len(others) if is_first_roll or not prompt.dice else 1
+            self._telling += others[:telling]
+            self._middling += others[telling:]
+            so_far = self._after(first)
+        return so_far
+
+    def _lapsing(self, so_far: Ending) -> list[ev.Dropped] | None:
+        """If what is still held only lapses as play goes on, the ruling is over, and this is what lapses."""
+        actions = [Action.of(old.action) for old in so_far.after.carry if not is_aside(old.action)]
+        if any(action.is_set_aside or action.is_loose for action in actions):
+            return None  # these dice wait for the new choice
+        ahead = Ending((), so_far.after)
+        while ahead.after.carry and ahead.after.prompts and len(ahead.forks) < _MOST_ANSWERS:
+            prompt = next(iter(ahead.after.prompts.values()))
+            ahead = self._after(_Branch(ahead, prompt, self._answers(prompt, ahead.after)[0]))
+            if any(each.first for each in inputs_among(ahead.events)):
+                return None
+        return None if ahead.after.carry else [each for each in ahead.events if isinstance(each, ev.Dropped)]
+
+    def _after(self, branch: _Branch) -> Ending:
+        (events, combat, forks), prompt, answer = branch
+        rolls = max([self._now.record.rolls, *rolls_among(events)])
+        play = self._now.referee.answer(answer, prompt, Sight(GM, combat), NoDice(), rolls)
+        self._budget -= len(play.events) + len(combat.fighters) // 4 + _COST_OF_AN_ANSWER
+        fork = Fork(prompt, sum(answer.faces) if isinstance(answer, cmd.Roll) else answer.option)
+        return Ending((*events, *play.events), play.combat, (*forks, fork))
+
+    def _answers(self, prompt: ev.Prompted, combat: Combat) -> Sequence[cmd.Answer | cmd.Roll]:
+        referee = self._now.referee
+        if prompt.dice:
+            lowest, *others = _spread(prompt.dice)
+            return [cmd.Roll(prompt.fighter, faces, by_face=True) for faces in (lowest, *others[::-1])]
+        offers = referee.describe(prompt, Sight(GM, combat), {})
+        plain = [cmd.Answer(prompt.fighter, o.name) for o in offers if not any(p.required for p in o.params)]
+        if _is_free(prompt, combat):
+            plain = [each for each in plain if each.option in referee.procedure.rules.passing][:1]
+        return plain or [referee.suggest(prompt, combat)]
+
+    def _note_doubt(self, prompt: ev.Prompted, combat: Combat) -> None:
+        """Whether a question has answers that `_answers` leaves out, and that could matter."""
+        referee = self._now.referee
+        if _is_free(prompt, combat):
+            self._is_whole, self._choosers[prompt.fighter] = False, None
+        elif not prompt.dice:
+            self._is_whole &= not any(
+                offer.params for offer in referee.describe(prompt, Sight(GM, combat), {})
+            )
+        elif sum(prompt.dice) - len(prompt.dice) >= _MOST_TOTALS:
+            self._is_whole = False
+        elif len(prompt.dice) > 1:  # rules read more than the sum of a d20 and its fellows
+            terms = referee.describe_roll(prompt, combat)
+            self._is_whole &= (
+                terms.takes_total and 20 not in prompt.dice and bool(_A_PLAIN_SUM.fullmatch(terms.notation))
+            )
+
+
+def _spread(dice: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Faces for every total from the lowest up, or for evenly spaced ones if there are too many."""
     span = sum(dice) - len(dice)
-    steps = min(span, most - 1)
+    steps = min(span, _MOST_TOTALS - 1)
     for step in range(steps + 1):
         left, room, faces = span * step // max(steps, 1), span, []
         for sides in dice:

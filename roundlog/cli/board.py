@@ -153,14 +153,11 @@ def print_changes(changes: Sequence[Change], statuses: Iterable[Status], header:
 
 def print_preview(preview: Preview, now: Status) -> None:
     heading("Preview: nothing is written or rolled.")
-    told = list(preview.narration)
-    if len(told) > 16:
-        told[10:-5] = [f"… {len(told) - 15} more lines …"]
-    print_lines(Line("remark", text) for text in told)
-    if preview.changes or not preview.ranges:
-        print_changes(preview.changes, (now, preview.status), ("Now", "Would be"))
-    for place, text in enumerate(preview.unsettled):
-        say(text, indent=2 if place else 0, hang=4)
+    told = list(preview.text)
+    if len(told) > 40:
+        told[20:-15] = [f"… {len(told) - 35} more lines …"]
+    for text in told:
+        say(text.strip(), indent=len(text) - len(text.lstrip()), hang=4)
     if preview.voided:
         say(f"Would be void: {listed((f'r{roll}' for roll in preview.voided), 'and', 30)}", hang=2)
     if prompts := preview.status.prompts:

@@ -96,11 +96,6 @@ class Narrator:
         """How an entry would be told if it came next."""
         return EntryBlows(self._history, Played(entry, before, after), written=False).to(_view_of(seat))
 
-    def lost(self, entry: Entry, before: Combat, after: Combat) -> tuple[str, ...]:
-        """The titles of the blows that would fall away if an entry came next."""
-        its_blows = EntryBlows(self._history, Played(entry, before, after), written=False)
-        return tuple([blow.title for blow in its_blows.lost(_view_of(GM))])
-
     def blows(self, seat: Seat, upto: int) -> Iterator[Blow]:
         for groups in by_round(frame.played for frame in self._timeline.live_frames(upto)):
             yield from _view_of(seat).blows(groups)

@@ -1,43 +1,31 @@
 """What a command would change, with nothing written and the live dice untouched."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import partial
 
-from msgspec.structs import astuple
+from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import NoDice
-from roundlog.core.dice.notation import describe
-from roundlog.core.language.names import listed
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
+from roundlog.library import preview_wording as wording
 from roundlog.library.campaigns import check_brought_back
 from roundlog.library.entries import Narrator
-from roundlog.library.results import Preview, Range
+from roundlog.library.results import BlowFate, Case, Preview, Range
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
-from roundlog.projections.changes import TEMP_HP, Change, changes
-from roundlog.projections.narration.lines import becoming, narrate
+from roundlog.projections.changes import Change, changes
+from roundlog.projections.narration.lines import narrate
 from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
+from roundlog.projections.story.blows import BlowView
+from roundlog.projections.story.history import BlowHistory
 from roundlog.replay.decide import decide
+from roundlog.replay.rulings.fates import Fates, Outcome
 from roundlog.replay.rulings.forecasts import Ending, Forecast, forecast, raised
-from roundlog.replay.situation import Draft
-
-_MOST_LINES = 12
-_UNCHANGED: dict[Any, str] = {"up": "stays up", None: "never joins"}
-
-
-class _Result(NamedTuple):
-    """One way that it can go, set against the present."""
-
-    first: int | str | None
-    changes: tuple[Change, ...]
-    voided: frozenset[int]
-    dropped: tuple[str, ...]  # each answer, roll or word
-    lost: tuple[str, ...]  # the titles of whole blows
+from roundlog.replay.situation import Draft, Situation
 
 
 def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: Sender) -> Preview:
@@ -46,129 +34,174 @@ def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: S
         now = writer.situation(sender, NoDice())
         draft = decide(command, now)
         check_brought_back(writer.store, writer.row, draft)
-        question = raised(draft.after, combat)
-        if question and not (_reopens_the_past(draft) or is_aside(question.action)):
-            question = None  # ordinary play goes on from there, and that is not this command's doing
-        ahead = forecast(command, now) if question else Forecast([Ending(draft, None)], True)
-        question = question if any(ending.hangs for ending in ahead.endings) else None
-    presenter = Presenter(writer.row.id, GM)
-    was, lost = presenter.status(record, combat), dict[tuple[str, ...], tuple[str, ...]]()
-
-    def result(ending: Ending) -> _Result:
-        events, before, after = ending.draft[1:4]
-        drops = [event for event in events if isinstance(event, ev.Dropped)]
-        dropped = tuple([line.text for line in narrate(drops, Sight(GM, after), before, sender.by)])
-        if dropped not in lost:
-            lost[dropped] = (
-                narrator.lost(entry_of(ending.draft, now, sender), before, after) if question else ()
-            )
-        voided = rolls_among(each for event in drops for each in event.inputs)
-        voided.update(roll for event in events for roll in getattr(event, "voided", ()))
-        changed = changes(was, presenter.status(record, after))
-        return _Result(ending.first, changed, frozenset(voided), dropped, lost[dropped])
-
-    results, entry = list(map(result, ahead.endings)), entry_of(draft, now, sender)
-    would, ranges = (
-        Presenter(writer.row.id, GM).status(record.copy().note(entry), draft.after),
-        _ranges(results),
+        ways = _Ways(draft, now)
+        detail = ways.detail()
+    presenter, entry = Presenter(writer.row.id, GM), entry_of(draft, now, sender)
+    was, thens = (
+        presenter.status(record, combat),
+        [presenter.status(record, each.after) for each in ways.endings],
     )
-    names = {id: each.name for end in ahead.endings for id, each in end.draft.after.fighters.items()}
-    names |= {fighter.id: fighter.name for fighter in was.fighters}
-    return Preview(
-        status=would,
-        changes=tuple([each for each in results[0].changes if all(each in r.changes for r in results)]),
-        voided=tuple(sorted(frozenset.intersection(*(each.voided for each in results)))),
-        dropped=tuple([each for each in results[0].dropped if all(each in r.dropped for r in results)]),
+    sure, ranges = _sorted_out([changes(was, then) for then in thens], ways.is_whole)
+    standings, (cases, rest) = list(wording.standings(was, thens)), ways.later_blows()
+    voided, dropped = ways.sure_losses(sender.by)
+    unsettled = [wording.line_of(each) for each, is_one in standings if not (is_one and ways.is_whole)]
+    unsettled += [line for case in cases if case.when for line in wording.lines_of(case)]
+    told = Preview(
+        status=Presenter(writer.row.id, GM).status(record.copy().note(entry), draft.after),
+        changes=sure,
+        voided=voided,
+        dropped=dropped,
         narration=tuple(
             [line.text for line in narrator.unwritten(GM, entry, draft.before, draft.after).lines]
         ),
         ranges=ranges,
-        unsettled=_unsettled(question, results, ranges, names, combat.opened, ahead.is_whole)
-        if question
-        else (),
+        unsettled=tuple(filter(None, [ways.asks, *unsettled, "" if ways.is_whole else rest])),
+        headline=ways.headline(),
+        detail=detail,
+        sure=ways.is_whole,
+        standings=tuple([each for each, _ in standings]),
+        cases=cases,
+        rest=rest,
     )
+    return replace(told, text=_in_lines(told))
 
 
-def _reopens_the_past(draft: Draft) -> bool:
-    return isinstance(draft.command, cmd.Ruling) or bool(draft.before.carry and draft.onto is not None)
+class _Ways:
+    """The ways that a command can turn out, and what becomes of the blows in play in each."""
+
+    def __init__(self, draft: Draft, now: Situation) -> None:
+        self._draft, self._now, command = draft, now, draft.command
+        self._blow = command.blow if isinstance(command, cmd.Undo) else None
+        self._ruled = next((event for event in draft.events if isinstance(event, ev.Ruled)), None)
+        question = raised(draft.after, now.combat) if draft.onto is not None and not self._blow else None
+        if question and not (self._ruled or draft.before.carry or is_aside(question.action)):
+            question = None  # ordinary play goes on from there, and that is not this command's doing
+        if self._ruled and draft.onto == draft.back:
+            question = None  # nothing is played again
+        ahead = (
+            forecast(draft, now) if question else Forecast([Ending(tuple(draft.events), draft.after)], True)
+        )
+        self.endings, self.is_whole, self._choosers = ahead
+        boards = (now.combat, *(ending.after for ending in self.endings))
+        self._name = {id: each.name for board in boards for id, each in board.fighters.items()}.__getitem__
+        self.asks = ""
+        if question and any(ending.forks for ending in self.endings):
+            terms = now.referee.describe_roll(question, draft.after) if question.dice else None
+            self.asks = wording.asks(question, terms, self._name)
+        onto = next((event.to for event in draft.events if isinstance(event, ev.Undone)), draft.onto or 0)
+        self._fates = Fates(onto if self._ruled or self._blow else now.record.head, now)
+        self._outcomes = list(map(self._fates.in_ending, self.endings))
+        self._subject = self._fates.holding(self._ruled.was) if self._ruled else self._blow
+
+    def headline(self) -> str:
+        if self._blow:
+            group = BlowHistory(self._now.timeline).between(0, self._now.record.head)[self._blow]
+            blow = BlowView(partial(Sight, GM)).blow(group)
+            return f"Play goes back to just after {blow.title if blow else 'that blow'}"
+        own = [each[self._subject] for each in self._outcomes] if self._subject else []
+        return wording.headline(self._ruled, own, self._name, sure=self.is_whole) if self._ruled else ""
+
+    def detail(self) -> str:
+        if self._blow:
+            return "Rulings on it and before it stay. What is played from there has new dice."
+        if self._ruled is None or self._draft.onto == self._draft.back:
+            return self.asks
+        own = {self._ruled.roll} if self._ruled.verdict in ("reroll", "correct", "lift") else set()
+        if any(_lost_rolls(each) - own for each in self.endings):
+            dice = "Every die that is still needed stays as it fell."
+        else:
+            dice = f"Every {'other die' if own else 'die that has been rolled'} stays as it fell."
+        return f"{self.asks} {dice}".strip()
+
+    def later_blows(self) -> tuple[tuple[Case, ...], str]:
+        """What becomes of those that may not stay as they are, and a word on the rest."""
+        view, forks = BlowView(partial(Sight, GM)), [ending.forks for ending in self.endings]
+        ids = list(self._fates.groups)
+        later = ids[ids.index(self._subject) + 1 :] if self._subject in ids else ids
+        at_once = self._fates.in_ending(Ending(tuple(self._draft.events), self._draft.after))
+        cases, unchanged = dict[str, list[BlowFate]](), 0
+        for id in ids:
+            own = [each[id] for each in self._outcomes]
+            if id == self._subject or not (blow := view.blow(self._fates.groups[id])):
+                continue
+            unchanged += id in later and not any(each.befalls for each in own)
+            words = [
+                wording.fate_words(e, self._name(blow.actor) if blow.actor else "") if e.befalls else ""
+                for e in own
+            ]
+            for said, befalls in {said: e.befalls for said, e in zip(words, own, strict=True)}.items():
+                if befalls:
+                    comes = [each == said for each in words]
+                    when = (
+                        self._if_always(own[0], at_once[id])
+                        if all(comes)
+                        else wording.when(forks, comes, self._name)
+                    )
+                    cases.setdefault(when, []).append(BlowFate(id, wording.title_of(blow), befalls, said))
+        choosers = map(self._name, self._choosers)
+        rest = wording.the_rest(
+            0 if self._blow else unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole
+        )
+        return tuple([Case(when, tuple(cases[when])) for when in sorted(cases, key=bool)]), rest
+
+    def _if_always(self, outcome: Outcome, at_once: Outcome) -> str:
+        is_done = outcome.befalls == at_once.befalls and outcome.befalls != "changed"
+        return "" if self.is_whole or is_done else "Most likely"
+
+    def sure_losses(self, by: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
+        """The rolls that become void, and in words what is dropped, however it turns out."""
+        endings = self.endings if self.is_whole else [Ending(tuple(self._draft.events), self._draft.after)]
+        voided = set.intersection(*[_void_rolls(each) for each in endings])
+        first, *others = (_dropped(each) for each in endings)
+        dropped = [old for old in first if all(old in each for each in others)]
+        sight = Sight(GM, endings[0].after)
+        lines = narrate([ev.Dropped(tuple(dropped))], sight, self._draft.before, by) if dropped else []
+        return tuple(sorted(voided)), tuple([line.text for line in lines])
 
 
-def _ranges(results: Sequence[_Result]) -> tuple[Range, ...]:
-    before = {(each.fighter, each.what): each.before for result in results for each in result.changes}
-    afters = [{(each.fighter, each.what): each.after for each in result.changes} for result in results]
-    ranges = []
+def _void_rolls(ending: Ending) -> set[int]:
+    listed = {roll for event in ending.events for roll in getattr(event, "voided", ())}
+    return listed | rolls_among(old for e in ending.events if isinstance(e, ev.Dropped) for old in e.inputs)
+
+
+def _lost_rolls(ending: Ending) -> set[int]:
+    """A void roll is not lost if its faces stand in the one that takes its place."""
+    rolls = (each for each in (*ending.events, *ending.after.carry) if isinstance(each, ev.Rolled))
+    return _void_rolls(ending) - {roll.replaces for roll in rolls if roll.kept}
+
+
+def _dropped(ending: Ending) -> list[ev.Input]:
+    lost = _lost_rolls(ending)
+    drops = (old for event in ending.events if isinstance(event, ev.Dropped) for old in event.inputs)
+    return [old for old in drops if not isinstance(old, ev.Rolled) or old.roll in lost]
+
+
+def _sorted_out(
+    ways: Sequence[Iterable[Change]], is_whole: bool
+) -> tuple[tuple[Change, ...], tuple[Range, ...]]:
+    """The changes that are sure, and the rest. Nothing is sure unless every way has been tried."""
+    before = {(each.fighter, each.what): each.before for way in ways for each in way}
+    afters = [{(each.fighter, each.what): each.after for each in way} for way in ways]
+    sure, ranges = [], []
     for key, was in before.items():
-        if len(values := {after.get(key, was) for after in afters}) > 1:
-            in_order = sorted(
-                values, key=lambda value: (value, "") if isinstance(value, int) else (0, value or "")
-            )
-            ranges.append(Range(*key, was, tuple(in_order)))
-    return tuple(ranges)
+        values = sorted({after.get(key, was) for after in afters}, key=_in_order)
+        if is_whole and len(values) == 1:
+            sure.append(Change(*key, was, values[0]))
+        else:
+            ranges.append(Range(*key, was, tuple(values)))
+    return tuple(sure), tuple(ranges)
 
 
-def _unsettled(
-    question: ev.Prompted,
-    results: Sequence[_Result],
-    ranges: Sequence[Range],
-    names: dict[str, str],
-    opened: ev.FightOpened,
-    is_whole: bool,
-) -> tuple[str, ...]:
-    """Such as `Thug: 12 → 6 to 11`, and `On a 6, Thug is dead; Thug's kick at Mara falls away`."""
-    thing = f"new {describe(question.dice)}" if question.dice else "answer"
-    lines = [
-        f"{names[each.fighter]}: {each.before} → {each.after[0]} to {each.after[-1]}"
-        for each in ranges
-        if each.fighter and each.what == "hp"
-    ] + [
-        f"{names[each.fighter]}: {each.before} → {each.after[0]} to {each.after[-1]} temporary HP"
-        for each in ranges
-        if each.fighter and each.what == TEMP_HP
-    ]
-    happenings = [dict.fromkeys(_happenings(result, names, opened)) for result in results]
-    cases: dict[str, list[str]] = {}
-    for happening in dict.fromkeys(each for own in happenings for each in own):
-        if not all(comes := [happening in own for own in happenings]):
-            cases.setdefault(_when(results, comes), []).append(happening)
-    lines += [f"{when}: {listed(those, 'and', 4)}" for when, those in cases.items()]
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 1 :] = [f"And {len(lines) - _MOST_LINES + 1} more"]
-    if not is_whole:
-        lines.append("There are too many ways to try them all, so it may go further than this")
-    hangs = f"{names[question.fighter]}'s {thing} for {question.purpose}"
-    return (f"The rest hangs on {hangs}" if lines else f"It asks for {hangs}, which changes no more", *lines)
+def _in_order(value: int | str | None) -> tuple[int, str]:
+    return (value, "") if isinstance(value, int) else (0, value or "")
 
 
-def _happenings(result: _Result, names: dict[str, str], opened: ev.FightOpened) -> Iterator[str]:
-    for fighter, what, _, after in map(astuple, result.changes):
-        if fighter and what == "status":
-            yield f"{names[fighter]} {_UNCHANGED.get(after) or becoming(after, opened)}"
-        elif fighter and what == "conditions":
-            yield f"{names[fighter]} is {after}" if after else f"{names[fighter]} has no condition"
-        elif fighter and what not in ("hp", TEMP_HP):
-            yield f"{names[fighter]} has {after or 'none'} for {what}"
-        elif what == "winner":
-            yield f"victory goes to {after}" if after else "the fight is not won"
-    yield from (f"{title} falls away" for title in result.lost)
-
-
-def _when(results: Sequence[_Result], comes: Sequence[bool]) -> str:
-    """In terms of the first new roll or answer, where that is enough to tell."""
-    possible = {result.first for result, does in zip(results, comes, strict=True) if does}
-    doubtful = {result.first for result, does in zip(results, comes, strict=True) if not does}
-    tried = list(dict.fromkeys(result.first for result in results))
-    if len(possible) == len(tried):
-        return "Perhaps"
-    if all(isinstance(each, int) for each in tried):
-        tried.sort(key=lambda total: total or 0)
-        on = listed(_runs(tried, possible))
-    else:
-        on = listed(str(each) for each in tried if each in possible)
-    return f"On {on}" if possible.isdisjoint(doubtful) else f"On {on}, perhaps"
-
-
-def _runs(tried: Iterable[object], possible: set[int | str | None]) -> Iterator[str]:
-    for is_in, run in groupby(tried, lambda total: total in possible):
-        if is_in:
-            lowest, *others = run
-            yield f"{lowest} to {others[-1]}" if others else str(lowest)
+def _in_lines(told: Preview) -> tuple[str, ...]:
+    lines = [told.headline, told.detail] if told.headline else [*told.narration, told.detail]
+    if told.standings:
+        lines += [f"How things {'will' if told.sure else 'may'} stand:"]
+        lines += [f"  {wording.line_of(each)}" for each in told.standings]
+    elif told.headline and told.sure:
+        lines += ["Nobody's health or standing changes."]
+    lines += [line for case in told.cases for line in wording.lines_of(case)]
+    return tuple(filter(None, [*lines, told.rest]))

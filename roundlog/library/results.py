@@ -1,8 +1,11 @@
 """What the library gives back."""
 
+from typing import Annotated, Literal
+
 from msgspec import Struct
 
 from roundlog.events.commands import Answer, Stored
+from roundlog.events.stored import doc
 from roundlog.projections.changes import Change
 from roundlog.projections.narration.lines import Line
 from roundlog.projections.sight import Seen
@@ -30,20 +33,48 @@ class Range(Struct, frozen=True):
     after: tuple[int | str | None, ...]
 
 
+class Standing(Struct, frozen=True):
+    """One row of a preview's table: something about a fighter, or the fight, that may change."""
+
+    fighter: Annotated[str | None, doc("Their id, or null for the fight itself.")]
+    name: Annotated[str, doc("What heads the row.")]
+    now: Annotated[str, doc("Such as `3 HP`.")]
+    then: Annotated[str, doc("Such as `dead`, or `38 or 43`.")]
+
+
+class BlowFate(Struct, frozen=True):
+    """What becomes of one blow."""
+
+    blow: Annotated[str, doc("Its id.")]
+    title: Annotated[str, doc("What it is now, such as `Kit hits Goblin 2 with a rapier`.")]
+    fate: Annotated[Literal["gone", "chosen again", "changed"], doc("What becomes of it, for programs.")]
+    words: Annotated[str, doc("Such as `never happens`.")]
+
+
+class Case(Struct, frozen=True):
+    """The blows that come out differently under one condition."""
+
+    when: Annotated[str, doc("Such as `If Thorn rolls 3 or more`. Empty for whatever happens.")]
+    fates: Annotated[tuple[BlowFate, ...], doc("In the order of the fight.")]
+
+
 class Preview(Struct, frozen=True):
-    """What a command would do. `status` and `narration` go as far as the first die that it would need.
+    """What a command would do. For a ruling, that is how things will stand once later play is back."""
 
-    For a ruling the rest is of how things will stand once later play is back. What is sure is in `changes`,
-    `voided` and `dropped`; what is not is in `ranges`, and in words in `unsettled`.
-    """
-
-    status: Status
-    changes: tuple[Change, ...]
-    voided: tuple[int, ...]  # the rolls that it would make void
-    dropped: tuple[str, ...]  # the later play that would no longer apply
-    narration: tuple[str, ...]
-    ranges: tuple[Range, ...] = ()
-    unsettled: tuple[str, ...] = ()
+    status: Annotated[Status, doc("The fight as far as the first die or answer that it would need.")]
+    changes: Annotated[tuple[Change, ...], doc("The changes that are sure.")]
+    voided: Annotated[tuple[int, ...], doc("The rolls that are sure to become void.")]
+    dropped: Annotated[tuple[str, ...], doc("The later play that is sure to apply no longer.")]
+    narration: Annotated[tuple[str, ...], doc("How it would be told, as far as `status` goes.")]
+    ranges: Annotated[tuple[Range, ...], doc("The changes that are not sure.")] = ()
+    unsettled: Annotated[tuple[str, ...], doc("All that is not sure, in plain lines.")] = ()
+    headline: Annotated[str, doc("For a ruling or an undo to a blow, such as `The miss becomes a hit`.")] = ""
+    detail: Annotated[str, doc("What it will ask for, and what becomes of the dice.")] = ""
+    sure: Annotated[bool, doc("Whether every way was tried, so that nothing else can come of it.")] = True
+    standings: Annotated[tuple[Standing, ...], doc("How things will stand, or may if it is not `sure`.")] = ()
+    cases: Annotated[tuple[Case, ...], doc("What becomes of later blows.")] = ()
+    rest: Annotated[str, doc("A word on the other blows, and on why it is not `sure`.")] = ""
+    text: Annotated[tuple[str, ...], doc("The whole preview in plain lines.")] = ()
 
 
 class PastChoice(Struct, frozen=True):

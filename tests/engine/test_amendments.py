@@ -169,7 +169,7 @@ def test_a_roll_names_its_defence_too(log):
         ("gm: amend r3", "bad_line", "should have been said"),
         ("gm: amend attack Imp", "bad_line", "where"),
         ("gm: amend 99 pass", "no_such_entry", "99"),
-        ("gm: erase 4", "not_possible", "not the GM's word"),
+        ("gm: erase 4", "not_possible", "neither the GM's word nor a ruling"),
         ("gm: insert r3 revive Orc", "not_possible", "Orc is up"),
         ("gm: insert r3 correct r1 2", "not_possible", "Only the GM's word"),
         ("gm: bonus r3 0", "not_possible", "changes nothing"),
@@ -189,15 +189,14 @@ def test_what_cannot_be_done_is_refused_and_previewed_as_such(fight, line, code,
 
 def test_a_ruling_past_its_reach_is_refused(fight, monkeypatch):
     play(fight, HIT)
-    monkeypatch.setattr(limits, "CARRIED_EVENTS", 30)
-    with refused("over_limit", "30 events"):
+    monkeypatch.setattr(limits, "RULING_REACH", 3)
+    with refused("over_limit", "a ruling can play 3 again"):
         fight.do("gm: correct r1 1")
     play(fight, "gm: uphold r1; gm: correct r6 1")
 
 
 def test_a_dispute_asks_for_a_ruling_and_opens_again_when_that_is_undone(fight):
     play(fight, HIT)
-    fight.do("dispute r3 cocked", seat=ANA)
     fight.do('dispute r3 "I meant the imp" wants="amend attack Imp"', seat=ANA)
     [dispute] = fight.status().disputes
     assert dispute.wants == commands.Amend("r3", "attack Imp")
@@ -218,9 +217,16 @@ def test_a_preview_gives_the_range_once_later_play_is_back(log):
     preview = fight.preview("gm: correct r3 17")
     assert Range("orc", "hp", 6, (-2, -1, 0, 1, 2, 3, 4, 5)) in preview.ranges
     assert (preview.changes, preview.dropped, preview.voided) == ((), (), (3,))
-    assert preview.unsettled[0] == "The rest hangs on Ana's new 1d8 for damage"
-    assert {"Orc: 6 → -2 to 5", "Ana: 7 → 7 to 10"} <= set(preview.unsettled)
-    assert "On 6 to 8: Orc is dead and Orc's attack on Ana falls away" in preview.unsettled
+    assert preview.text == (
+        "The miss becomes a hit",
+        "Ana will roll 1d8 for damage. Every die that is still needed stays as it fell.",
+        "How things will stand:",
+        "  Ana: 7 HP → 7 or 10",
+        "  Orc: 6 HP → 1 to 5, or dead",
+        "If Ana rolls 6 or more:",
+        "  Orc hits Ana: never happens",
+        "The other blow since then stays as it is.",
+    )
     assert fight.preview("gm: correct r5 1").changes == (Change("ana", "hp", 7, 9),)
 
 

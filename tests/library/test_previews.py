@@ -16,4 +16,4 @@ def test_a_preview_gives_the_range_of_a_word_with_dice_and_tells_of_temporary_hp
     assert [(each.what, each.after) for each in fight.preview("gm: temp Ana 5").changes] == [
         ("temporary HP", 5)
     ]
-    assert fight.preview("gm: temp Ana 1d4").unsettled[1:] == ("Ana: 0 → 1 to 4 temporary HP",)
+    assert fight.preview("gm: temp Ana 1d4").unsettled[1:] == ("Ana: 0 temporary HP → 1 to 4",)

@@ -63,4 +63,4 @@ def test_a_ruling_says_who_is_no_longer_dying(fight):
 
 def test_a_preview_says_who_may_be_dying(fight):
     play(fight, "gm: hurt Ana 5; Drake: attack Ana; Drake: roll 2")
-    assert "Ana is dying" in " ".join(fight.preview("gm: bonus r4 +10").unsettled)
+    assert "Ana: 5 HP → 1 to 4, or dying" in fight.preview("gm: bonus r4 +10").unsettled

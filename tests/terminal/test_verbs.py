@@ -105,7 +105,7 @@ def test_do_passes_on_the_sender_the_id_and_the_staleness_checks(fight):
 def test_a_preview_shows_the_change_and_writes_nothing(fight, verb):
     play(fight, A_HIT)
     told = " ".join(cli(*verb, "--preview").split())
-    assert "Thug 1 HP 7 10" in told
+    assert "Thug 1: 7 HP → 10" in told
     assert "Would be void: r1 and r2" in told
     assert cli(*verb, "--preview", "--json")["voided"] == [1, 2]
     assert fight.status().entry == 5

@@ -1,0 +1,152 @@
+"""What becomes of each blow in play, in one of the ways that a ruling can turn out."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from roundlog.core.referee.actions import Action
+from roundlog.core.referee.carry import inputs_among
+from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
+from roundlog.events.happenings import Saved
+from roundlog.projections.story.grouping import Group, in_order
+from roundlog.projections.story.history import BlowHistory
+from roundlog.replay.rulings.forecasts import Ending
+from roundlog.replay.situation import Situation
+
+Befalls = Literal["gone", "chosen again", "changed"]
+
+
+class Upshot(NamedTuple):
+    """What came of a blow, leaving out the running totals that an earlier change would shift."""
+
+    hits: tuple[bool, ...] = ()
+    saves: tuple[bool, ...] = ()
+    harm: tuple[tuple[str, int], ...] = ()  # to each fighter; healing is less than 0
+    other: tuple[object, ...] = ()
+
+    @property
+    def damage(self) -> int:
+        return sum(amount for _, amount in self.harm)
+
+
+class Outcome(NamedTuple):
+    befalls: Befalls | None  # None if the blow stays as it is
+    was: Upshot
+    now: Upshot
+    dice_kept: int = 0  # for the new choice
+
+
+class Fates:
+    """The blows that are in play after entry `onto`, each known by the choices, rolls and words in it."""
+
+    def __init__(self, onto: int, now: Situation) -> None:
+        entries = takewhile(lambda entry: entry.seq > onto, now.timeline.line(now.record.head))
+        keys: dict[tuple[int, int], Hashable] = {}
+        events: list[tuple[ev.AnyEvent, Hashable]] = []
+        for entry in reversed(list(entries)):
+            nth = 0
+            for place, event in enumerate(entry.events):
+                if isinstance(event, ev.Input) and inputs_among([event]):
+                    keys[entry.seq, place], nth = (
+                        _key(event, event.first or ev.FirstPlayed(entry.seq, place=nth)),
+                        nth + 1,
+                    )
+                events.append((event, keys.get((entry.seq, place))))
+        self._were = _by_cause(events)
+        self.groups: dict[str, Group] = {}
+        self._keys: dict[str, list[Hashable]] = {}
+        self._begun: set[str] = set()  # before `onto`, and so never wholly gone
+        for group in in_order(BlowHistory(now.timeline).between(onto, now.record.head).values()):
+            own = [keys[at] for part in group.parts if (at := (part.played.entry.seq, part.place)) in keys]
+            if own and group.sort != "round":
+                self.groups[group.id], self._keys[group.id] = group, own
+                if any(part.played.entry.seq <= onto for part in group.parts):
+                    self._begun.add(group.id)
+
+    def holding(self, played: ev.Input | None) -> str | None:
+        key = _key(played, played.first) if played and played.first else None
+        return next((id for id, keys in self._keys.items() if key in keys), None)
+
+    def in_ending(self, ending: Ending) -> dict[str, Outcome]:
+        are = _by_cause((event, _key_in(event)) for event in ending.events)
+        held = set(map(_key_in, ending.after.carry))
+        asked = {(fork.prompt.fighter, fork.prompt.action) for fork in ending.forks}
+        asked |= {(e.fighter, e.action) for e in ending.events if isinstance(e, ev.Decided) and not e.first}
+        asked |= {(prompt.fighter, prompt.action) for prompt in ending.after.prompts.values()}
+        dropped = {_key_in(old) for e in ending.events if isinstance(e, ev.Dropped) for old in e.inputs}
+        outcomes = {}
+        for id, keys in self._keys.items():
+            was, now = (_upshot(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
+            choice = next(
+                (part.event for part in self.groups[id].parts if type(part.event) is ev.Decided), None
+            )
+            if keys[0] in are or keys[0] in held or id in self._begun:
+                outcomes[id] = Outcome(None if was == now else "changed", was, now)
+            elif (
+                choice
+                and keys[0] in dropped
+                and (choice.fighter, choice.action) in asked
+                and not choice.interrupts
+            ):
+                rolls = [p.event for p in self.groups[id].parts if type(p.event) is ev.Rolled]
+                outcomes[id] = Outcome(
+                    "chosen again", was, now, sum(len(r.dice) for r in rolls if r.fighter == choice.fighter)
+                )
+            else:
+                outcomes[id] = Outcome("changed" if any(key in are for key in keys) else "gone", was, now)
+        return outcomes
+
+
+def _key(played: ev.Input, first: ev.FirstPlayed) -> Hashable:
+    if isinstance(played, ev.Intervened):
+        return played.entry
+    return (
+        first.entry,
+        first.place,
+        played.purpose,
+        None if is_aside(played.action) else Action.of(played.action).turn,
+    )
+
+
+def _key_in(event: ev.AnyEvent) -> Hashable:
+    return _key(event, event.first) if isinstance(event, ev.Input) and event.first else None
+
+
+def _by_cause(events: Iterable[tuple[ev.AnyEvent, Hashable]]) -> dict[Hashable, list[ev.AnyEvent]]:
+    """The events that follow each old input. Those of a new roll or answer go with the last old one."""
+    found: dict[Hashable, list[ev.AnyEvent]] = {}
+    following: list[ev.AnyEvent] = []
+    for event, key in events:
+        if key is not None:
+            following = found.setdefault(key, [])
+        elif isinstance(event, ev.TurnStarted | ev.RoundStarted) or (
+            type(event) is ev.Decided and event.purpose == "turn"
+        ):
+            following = []
+        following.append(event)
+    return found
+
+
+def _upshot(events: Iterable[ev.AnyEvent]) -> Upshot:
+    all_of_them = list(events)
+    return Upshot(
+        tuple([each.hit for each in all_of_them if isinstance(each, ev.AttackResolved)]),
+        tuple([each.passed for each in all_of_them if isinstance(each, Saved)]),
+        tuple(
+            [
+                (e.fighter, e.absorbed + e.excess - e.change)
+                for e in all_of_them
+                if isinstance(e, ev.HpChanged)
+            ]
+        ),
+        tuple(_other_effects(all_of_them)),
+    )
+
+
+def _other_effects(events: Sequence[ev.AnyEvent]) -> Iterator[object]:
+    for event in events:
+        if isinstance(event, ev.StatusChanged):
+            yield event.fighter, event.status
+        elif isinstance(event, ev.ConditionAdded):
+            yield event.fighter, event.condition.name

@@ -1,0 +1,238 @@
+"""A preview in plain words: what the ruling does, how things will stand, and what becomes of later blows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from roundlog.core.dice.notation import describe
+from roundlog.core.language.names import listed
+from roundlog.events import vocabulary as ev
+from roundlog.library.results import Case, Standing
+from roundlog.projections.changes import TEMP_HP
+from roundlog.projections.narration.questions import RollTerms
+from roundlog.projections.narration.words import tell_word
+from roundlog.projections.status import FighterStatus, Status
+from roundlog.projections.story.model import Blow
+from roundlog.replay.rulings.fates import Outcome, Upshot
+from roundlog.replay.rulings.forecasts import Fork
+
+Name = Callable[[str], str]
+
+_MOST_FATES = 8  # in the lines of one case
+_MOST_VALUES = 3
+_LONGEST_TITLE = 60
+
+
+def headline(ruled: ev.Ruled, outcomes: Sequence[Outcome], name: Name, *, sure: bool) -> str:
+    """`outcomes` are those of the blow that is ruled on, one for each way that it can go."""
+    turned = _turned(outcomes, sure=sure)
+    match ruled.verdict, ruled.now:
+        case "uphold" | "refuse", _:
+            return "The roll stands"
+        case "lift", _:
+            return f"The ruling is taken back. {turned}" if turned else "The ruling is taken back"
+        case "erase", _:
+            return "That word was never given"
+        case "amend" | "insert" as verdict, ev.Decided() | ev.Intervened() as now:
+            deed = (
+                f"{name(now.fighter)} {now.text}"
+                if isinstance(now, ev.Decided)
+                else tell_word(now.command, "the GM", name)
+            )
+            return f"{'Instead' if verdict == 'amend' else 'First'}, {deed}"
+    if turned:
+        return turned
+    if (
+        len(hits := {each.now.hits for each in outcomes}) == 1
+        and len(only := hits.pop()) == 1
+        and _is_of_attack(ruled)
+    ):
+        return (
+            f"It is still a {'hit' if only[0] else 'miss'}"
+            if sure or ruled.verdict != "reroll"
+            else "It is rolled again"
+        )
+    return "It is rolled again" if ruled.verdict == "reroll" else "The roll is put right"
+
+
+def _is_of_attack(ruled: ev.Ruled) -> bool:
+    return ruled.was is not None and ruled.was.purpose in ("attack", "defence")
+
+
+def _turned(outcomes: Sequence[Outcome], *, sure: bool) -> str:
+    """How a blow comes out differently, if it can be said in a few words."""
+    if not outcomes or any(each.befalls in ("gone", "chosen again") for each in outcomes):
+        return ""
+    was, nows = outcomes[0].was, [each.now for each in outcomes]
+    tests = (
+        (was.hits, {now.hits for now in nows}, ("miss", "a hit"), ("hit", "a miss")),
+        (was.saves, {now.saves for now in nows}, ("failed save", "a success"), ("save", "a failure")),
+    )
+    for before, afters, *words in tests:
+        if len(before) == 1 and (flipped := (not before[0],)) in afters:
+            old, new = words[before[0]]
+            return f"The {old} {'becomes' if afters == {flipped} else 'may become'} {new}"
+    amounts = {now.damage for now in nows}
+    if was.damage > 0 and amounts != {was.damage} and min(amounts) >= 0:
+        does = "does" if sure or len(amounts) == 1 else "may do"
+        return f"It {does} {_span(amounts)} damage, where it did {was.damage}"
+    return ""
+
+
+def asks(question: ev.Prompted, terms: RollTerms | None, name: Name) -> str:
+    """Such as `Thorn will roll 1d12+5 for damage.`"""
+    if terms is None:
+        if question.purpose == "turn":
+            return f"{name(question.fighter)} will be asked what to do."
+        return f"{name(question.fighter)} will be asked to choose: {listed(question.options, most=4)}."
+    plus = sum(bonus.value for bonus in terms.bonuses)
+    dice = describe(question.dice) if terms.standing else terms.notation + (f"{plus:+}" if plus else "")
+    return f"{name(question.fighter)} will roll {dice} for {question.purpose}."
+
+
+def standings(now: Status, thens: Sequence[Status]) -> Iterator[tuple[Standing, bool]]:
+    """Whatever may differ from the present, and whether it comes out the same every way."""
+    were = {fighter.id: fighter for fighter in now.fighters}
+    boards = [{fighter.id: fighter for fighter in then.fighters} for then in thens]
+    for id, name in {id: each.name for board in (were, *boards) for id, each in board.items()}.items():
+        was, may_be = were.get(id), [board.get(id) for board in boards]
+        if (healths := set(map(_health, may_be))) != {_health(was)}:
+            health = _health(was)
+            is_a_number = isinstance(health, int)
+            row = f"{health}{' HP' * is_a_number}", _healths(healths, " HP" * (not is_a_number))
+            yield Standing(id, name, *row), len(healths) == 1
+        for aspect in (_temp_hp, _conditions, _side) if was else ():
+            assert was
+            if (values := {aspect(each) for each in may_be if each} or {aspect(was)}) != {aspect(was)}:
+                unit = f" {TEMP_HP}" if aspect is _temp_hp else ""
+                yield Standing(id, name, f"{aspect(was)}{unit}", _healths(values)), len(values) == 1
+    if (states := set(map(_state, thens))) != {_state(now)}:
+        yield Standing(None, "The fight", _state(now), listed(sorted(states))), len(states) == 1
+
+
+def _health(fighter: FighterStatus | None) -> int | str:
+    return "not here" if fighter is None else fighter.standing or fighter.hp or 0
+
+
+def _temp_hp(fighter: FighterStatus) -> int | str:
+    return fighter.temp_hp or 0
+
+
+def _conditions(fighter: FighterStatus) -> int | str:
+    return listed(dict.fromkeys(each.name for each in fighter.conditions), "and") or "no conditions"
+
+
+def _side(fighter: FighterStatus) -> int | str:
+    return f"with {fighter.side}"
+
+
+def _state(status: Status) -> str:
+    if status.phase != "ended":
+        return f"round {status.round}"
+    return f"won by {status.winner}" if status.winner else "over"
+
+
+def _healths(values: set[int | str], unit: str = "") -> str:
+    """Such as `38 or 43`, or `1 to 5, or dead`."""
+    numbers, words = (
+        {each for each in values if isinstance(each, int)},
+        sorted(e for e in values if isinstance(e, str)),
+    )
+    if not numbers:
+        return ", or ".join(words[:_MOST_VALUES]) + (", among others" if words[_MOST_VALUES:] else "")
+    return ", or ".join([_span(numbers) + unit, *words])
+
+
+def _span(numbers: set[int]) -> str:
+    return listed(map(str, sorted(numbers))) if len(numbers) <= 2 else f"{min(numbers)} to {max(numbers)}"
+
+
+def title_of(blow: Blow) -> str:
+    """Its headline, unless that runs on with all that came of it."""
+    headline = f"{blow.subject} {blow.deed}".strip()
+    return headline if 0 < len(headline) <= _LONGEST_TITLE else blow.title
+
+
+def fate_words(outcome: Outcome, actor: str) -> str:
+    if outcome.befalls == "gone":
+        return "never happens"
+    if outcome.befalls == "chosen again":
+        kept = {0: "", 1: " and keeps the die"}.get(outcome.dice_kept, " and keeps the dice")
+        return f"{actor} chooses again{kept}"
+    return _changed(outcome.was, outcome.now)
+
+
+def _changed(was: Upshot, now: Upshot) -> str:
+    if len(was.hits) == len(now.hits) == 1 and was.hits != now.hits:
+        return "becomes a hit" if now.hits[0] else "becomes a miss"
+    return "comes out differently"
+
+
+def when(forks: Sequence[Sequence[Fork]], comes: Sequence[bool], name: Name) -> str:
+    """In which tries something comes about, by the first new roll or choice if that is enough to tell."""
+    tests = [test for is_a_roll in (True, False) if (test := _first_forks(forks, is_a_roll=is_a_roll))]
+    narrowed = ""
+    for prompt, answers in tests:
+        yes = {answer for answer, does in zip(answers, comes, strict=True) if does}
+        no = {answer for answer, does in zip(answers, comes, strict=True) if not does}
+        if yes != set(answers):
+            condition = f"{name(prompt.fighter)} {_answering(yes, set(answers))}"
+            if yes.isdisjoint(no):
+                return f"If {condition}"
+            narrowed = narrowed or f"Perhaps, if {condition}"
+    return narrowed or "Perhaps"
+
+
+def _first_forks(
+    forks: Sequence[Sequence[Fork]], *, is_a_roll: bool
+) -> tuple[ev.Prompted, list[int | str]] | None:
+    """The first roll, or the first choice, if it is the same question in every try."""
+    firsts = [next((fork for fork in own if bool(fork.prompt.dice) == is_a_roll), None) for own in forks]
+    found = [fork for fork in firsts if fork]
+    if (
+        len(found) < len(firsts)
+        or len({(f.prompt.action, f.prompt.fighter, f.prompt.dice) for f in found}) != 1
+    ):
+        return None
+    return found[0].prompt, [fork.answer for fork in found]
+
+
+def _answering(yes: set[int | str], tried: set[int | str]) -> str:
+    totals = sorted(each for each in tried if isinstance(each, int))
+    if not totals:
+        return "chooses " + listed([f"“{each}”" for each in sorted(map(str, yes))])
+    return "rolls " + listed(_runs(totals, yes))
+
+
+def _runs(totals: Sequence[int], yes: set[int | str]) -> Iterator[str]:
+    for is_in, run in groupby(totals, lambda total: total in yes):
+        lowest, *others = run
+        if is_in and not others:
+            yield str(lowest)
+        elif is_in and others[-1] == totals[-1]:
+            yield f"{lowest} or more"
+        elif is_in:
+            yield f"{others[-1]} or less" if lowest == totals[0] else f"{lowest} to {others[-1]}"
+
+
+def the_rest(unchanged: int, *, others: bool, choosers: Iterable[str], sure: bool) -> str:
+    """Such as `The other 4 blows since then stay as they are.`"""
+    told = []
+    if unchanged:
+        blows = f"{'other ' * others}blow" if unchanged == 1 else f"{'other ' * others}{unchanged} blows"
+        stay = "should stay" if not sure else "stays" if unchanged == 1 else "stay"
+        told.append(f"The {blows} since then {stay} as {'it is' if unchanged == 1 else 'they are'}.")
+    if who := listed(choosers, "and", 3):
+        told.append(f"A new choice by {who} could change more than this shows.")
+    elif not sure:
+        told.append("There are too many ways to try them all, so it may go further than this.")
+    return " ".join(told)
+
+
+def line_of(standing: Standing) -> str:
+    return f"{standing.name}: {standing.now} → {standing.then}"
+
+
+def lines_of(case: Case) -> list[str]:
+    lines = [f"{fate.title}: {fate.words}" for fate in case.fates[:_MOST_FATES]]
+    lines += [f"And {len(case.fates) - _MOST_FATES} more"] if case.fates[_MOST_FATES:] else []
+    return [f"{case.when}:", *[f"  {line}" for line in lines]] if case.when else lines
