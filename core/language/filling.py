@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from itertools import takewhile
+from math import ceil
 from typing import Any
 
 from roundlog.core.dice import notation
@@ -21,6 +22,7 @@ _DURATION = re.compile(
     re.IGNORECASE,  # `a second blow` is no duration
 )
 _TEMPORARY = re.compile(r"^(as |of )?(temp|temporary|thp|temphp|tmp)\b", re.IGNORECASE)
+_SECONDS = {"seconds": 1, "minutes": 60, "hours": 3600}
 _MOST_DICE_WORDS = 40
 _LONGEST_EFFECT = 5  # words
 _PLAIN_WORDS = ("from", "kind", "reason")  # fields whose names can well start a reason
@@ -226,9 +228,12 @@ class _Reader:
         """Take `for 2 rounds` or `until Ana's turn` for the field that it means."""
         if (said := _DURATION.match(text_of(rest[:3]))) and not rest[0].in_quotes:
             name, number = f"{said[2].lower()}s", said[1].lower()
+            count = (whole(number) or 0) if number.isdecimal() else _NUMBERS.index(number) or 1
+            if name in _SECONDS and (seconds := self.lexicon.sight.combat.opened.round_seconds):
+                name, count = "rounds", ceil(count * _SECONDS[name] / seconds)
             if name not in self.fields or name in given:
                 raise bad_line(f"A condition cannot last {quoted(said[0])} here.", self.hint)
-            given[name] = whole(number) if number.isdecimal() else _NUMBERS.index(number) or 1
+            given[name] = count
             return rest[len(said[0].split()) :]
         if "until" not in given and (until := self.until(rest)):
             given["until"], rest = until

@@ -101,13 +101,13 @@ def line_after(seq: int, head: int, now: Situation) -> list[Entry]:
 
     Steps that earlier rules left open cannot be taken up, so there it goes back to where a choice was open.
     """
-    entries, version = list[Entry](), now.referee.procedure.rules.version
+    entries = list[Entry]()
     for entry in now.timeline.line(head):
         if entry.seq <= seq:
-            is_old = (entry.rules or now.combat.opened.version) != version
-            if not is_old or all(
-                p.purpose == "turn" for p in now.timeline.combat_at(entry.seq).prompts.values()
-            ):
+            if entry.rules == now.referee.version:
+                break
+            then = now.timeline.combat_at(entry.seq)
+            if not now.referee.must_migrate(then) or all(p.purpose == "turn" for p in then.prompts.values()):
                 break
         entries.append(entry)
     return entries[::-1]
@@ -121,7 +121,7 @@ def gathered(entries: Sequence[Entry], now: Situation) -> LaterPlay:
         before, combat = combat, fold(combat.copy(), entry.events)
         inputs += _inputs_of(entry, before, combat)
     inputs += combat.carry
-    today = ENGINE, now.referee.procedure.rules.version
+    today = ENGINE, now.referee.version
     if any((entry.engine, entry.rules) != today for entry in entries):
         inputs = _in_present_terms(inputs, start, now)
     return LaterPlay(onto, start, inputs)

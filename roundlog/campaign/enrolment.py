@@ -68,7 +68,7 @@ def from_fight(after: Aftermath, names: tuple[str, ...], side: str | None) -> li
 
 
 def _chosen(combat: Combat, fight: str, names: tuple[str, ...], side: str | None) -> list[Combatant]:
-    everyone = combat.fighters.values()
+    everyone = [each for each in combat.fighters.values() if names or not each.summoner]
     if names:
         ids = {find_fighter(name, Sight(GM, combat)) for name in names}
         if dead := [each.name for each in everyone if each.id in ids and each.status == "dead"]:

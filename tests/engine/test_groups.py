@@ -179,8 +179,7 @@ def test_the_name_of_an_effect_takes_no_further_words(log):
     assert stored(fight, "gm: condition Orc prone because of ice") == prone
     assert stored(fight, "gm: amend 2 condition Orc prone because of ice") == prone
     assert stored(fight, "gm: condition Orc prone skip") == cmd.Condition("orc", "prone", skip=True)
-    with refused("bad_line", 'cannot last "for 1 minute"'):
-        fight.do("gm: condition Orc prone for 1 minute")
+    assert stored(fight, "gm: condition Orc prone for 1 minute") == cmd.Condition("orc", "prone", 10)
     with refused("bad_line", "comma between names"):
         fight.do("gm: condition Ana Orc prone")
 
