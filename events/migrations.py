@@ -32,7 +32,7 @@ def migration(*tags: str) -> Callable[[Migration], Migration]:
 def read_entry(body: bytes, kind: type[E]) -> E:
     """An entry of a fight or a campaign, in any format. A damaged one raises `msgspec.DecodeError`."""
     with suppress(msgspec.ValidationError):  # an earlier format's shapes may not fit until they are migrated
-        entry: Any = _decoder(kind)(body)
+        entry: Any = _decoder(kind)(body)  # type: ignore[arg-type]  # a class is hashable
         if entry.format >= FORMAT:
             return entry  # type: ignore[no-any-return]
     stored = msgspec.json.decode(body, type=Json)
