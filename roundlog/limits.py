@@ -6,7 +6,9 @@ from roundlog.events.limits import (
     FILE_BYTES,
     LINE_LENGTH,
     NAME_LENGTH,
+    OPEN_REQUESTS,
     REQUEST_BYTES,
+    RULING_REACH,
     SHEETS_BYTES,
     over_limit,
 )
@@ -17,7 +19,9 @@ __all__ = [
     "FILE_BYTES",
     "LINE_LENGTH",
     "NAME_LENGTH",
+    "OPEN_REQUESTS",
     "REQUEST_BYTES",
+    "RULING_REACH",
     "SHEETS_BYTES",
     "over_limit",
 ]

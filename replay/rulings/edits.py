@@ -106,21 +106,19 @@ def _word(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cm
     return now.referee.resolve(word, since.then)
 
 
-def inserted(ruling: cmd.Insert, since: Since, now: Situation) -> Edit:
-    if answer := _answer_in(ruling.word, since, now):
-        choice, later = insert_choice(answer, since, now)
-        return Edit(ruling, "insert", None, choice, later, answer)
+def inserted_action(ruling: cmd.Insert, answer: cmd.Answer, since: Since, now: Situation) -> Edit:
+    choice, later = insert_choice(answer, since, now)
+    return Edit(ruling, "insert", None, choice, later, answer)
+
+
+def inserted_word(ruling: cmd.Insert, since: Since, now: Situation) -> Edit:
     seq, word = now.record.seq + 1, _word(ruling.word, since, now)
     said = ev.Intervened(word, now.by, seq, action_now(since.then), since.wrong.purpose, carried=True)
     given = with_origin(said, seq, since.then, since.then)
     return Edit(replace(ruling, word=word), "insert", None, given, since.putting(given, since.wrong))
 
 
-def may_be_an_action(ruling: cmd.Insert) -> bool:
-    return isinstance(ruling.word, cmd.Answer) or (isinstance(ruling.word, str) and ":" in ruling.word)
-
-
-def _answer_in(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cmd.Answer | None:
+def answer_in(said: cmd.Answer | cmd.Word | str, since: Since, now: Situation) -> cmd.Answer | None:
     """`Ana: use second wind` is a fighter's, and `note beware: a trap` is the GM's."""
     if not isinstance(said, str):
         return said if isinstance(said, cmd.Answer) else None

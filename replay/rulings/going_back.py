@@ -31,7 +31,7 @@ def go_back(command: cmd.Undo, now: Situation) -> Draft:
     if kept == len(later.inputs):
         hint = "Name an earlier blow."
         raise Refusal("nothing_to_undo", "Nothing has been played since that blow.", hint)
-    is_ruled_on_since = next(docket.behind(), 0) > seq
+    is_ruled_on_since = next(docket.behind(), 0) >= seq
     if kept == whole and not (is_ruled_on_since or now.timeline.combat_at(seq).carry):
         return undo.move(command, ev.Undone, seq, now)
     draft = later.replayed(command, later.inputs[:kept], now, stops=True)

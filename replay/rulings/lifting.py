@@ -33,7 +33,9 @@ class RulingsMade:
         }
         self._replaced: dict[int, int] = {}
         for entry in self.entries.values():
-            self.learn(inputs_among(entry.events))
+            held = [old for e in entry.events if isinstance(e, ev.CarryHeld | ev.Dropped) for old in e.inputs]
+            self.learn([*inputs_among(entry.events), *held])
+        self.learn([ruled.was for ruled in self.ruled.values() if ruled.was])
 
     def learn(self, inputs: list[ev.Input]) -> None:
         """Note which rolls took the place of which."""
@@ -192,12 +194,11 @@ def _with_what_it_dropped(
     if made.ruled[ruling.seq].verdict == "erase":
         back[subject] = next(old for old in formerly if made.key(old) == subject)
     for id, entry in made.entries.items():
-        if id > ruling.seq and isinstance(entry.command, cmd.Undo):  # nothing returns from beyond its blow
-            reached = now.timeline.combat_at(id)
+        if id > ruling.seq and isinstance(entry.command, cmd.Undo):
             back = {
-                key: old
-                for key, old in back.items()
-                if not (turn := turn_of(old)) or turn.has_passed(reached)
+                key: back[key]
+                for key in map(made.key, _before_its_blow(entry, formerly, made, now))
+                if key in back
             }
     chosen_again = {
         turn_of(old) for old in back.values() if isinstance(old, ev.Decided) and old.purpose == "turn"
@@ -220,6 +221,17 @@ def _with_what_it_dropped(
             merged.append(replace(each, action=actions[key]))
         merged += following.pop(key, []) if key is not None else []
     return merged
+
+
+def _before_its_blow(
+    undo: Entry, formerly: list[ev.Input], made: RulingsMade, now: Situation
+) -> list[ev.Input]:
+    """What an undo to a blow would not have cut off, had it been in play."""
+    keys, kept = list(map(made.key, formerly)), inputs_among(undo.events)
+    if kept and made.key(kept[-1]) in keys:
+        return formerly[: keys.index(made.key(kept[-1]))]
+    reached = now.timeline.combat_at(undo.seq)  # its blow has been played since
+    return [old for old in formerly if not (turn := turn_of(old)) or turn.has_passed(reached)]
 
 
 def _dropped_by(ruling: Entry, now: Situation) -> Iterator[ev.Input]:

@@ -50,9 +50,13 @@ def _change(ruling: cmd.Wish, now: Situation, settles: tuple[int, ...]) -> Draft
         place = past.where(ruling.where)
         if ruling.roll and isinstance(place.event, ev.Rolled):
             place = past.action(place, place.event)[0]
-        # A fighter's action may belong before the end of their turn, which came just before.
-        wrong = _since(place, now, past.choice_before(place) if edits.may_be_an_action(ruling) else None)
-        return _play_again(wrong, edits.inserted(ruling, wrong, now), now, settles)
+        wrong = _since(place, now)
+        if answer := edits.answer_in(ruling.word, wrong, now):
+            wrong = _since(
+                place, now, past.choice_before(place)
+            )  # it may belong before the end of their turn
+            return _play_again(wrong, edits.inserted_action(ruling, answer, wrong, now), now, settles)
+        return _play_again(wrong, edits.inserted_word(ruling, wrong, now), now, settles)
     wrong = _since(past.roll(ruling.roll)[0], now)
     return _play_again(wrong, edits.other_roll(ruling, wrong), now, settles)
 

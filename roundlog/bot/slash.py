@@ -222,7 +222,7 @@ async def dispute(interaction: Interaction, roll: str, reason: str = "") -> None
 async def rule(
     interaction: Interaction,
     roll: str,
-    verdict: Literal["uphold", "accept", "reroll", "correct", "bonus"],
+    verdict: Literal["uphold", "accept", "refuse", "reroll", "correct", "bonus"],
     value: str = "",
     reason: str = "",
     preview: bool = False,
@@ -231,7 +231,7 @@ async def rule(
 
     :param roll: Its number, such as r5
     :param verdict: What becomes of it
-    :param value: The right faces, or a bonus such as +2
+    :param value: The right faces, a bonus such as +2, or which request, as request=12
     :param reason: For the record
     :param preview: Only show what it would change
     """

@@ -120,11 +120,15 @@ def do(words: tuple[str, ...]) -> str:
 
 
 @click.command()
-@click.option("--to", type=int, metavar="ENTRY", help="Go back to how things stood at this entry.")
+@click.option(
+    "--to", metavar="ENTRY|BLOW", help="Go back to this entry, or to just after a blow such as 1.orc.1."
+)
 @_sending
-def undo(to: int | None) -> commands.Undo:
+def undo(to: str | None) -> commands.Undo:
     """Take back the latest command. Nothing is deleted."""
-    return commands.Undo(to)
+    if to is None or not to.isdecimal():
+        return commands.Undo(blow=to)
+    return commands.Undo(int(to))
 
 
 @click.command()

@@ -96,7 +96,8 @@ def notices(status: Status) -> Iterator[Line]:
         whose = f" ({names[dispute.fighter]})" if dispute.fighter in names else ""
         yield Line("gm", f"Open dispute: r{dispute.roll}{whose}, by {dispute.by}{why}")
         if dispute.wants:
-            yield Line("remark", f"It asks for a ruling: see it with preview gm: accept r{dispute.roll}")
+            which = f"r{dispute.roll} request={dispute.id}"
+            yield Line("remark", f"It asks for a ruling: preview gm: accept {which}, or gm: refuse {which}")
     if status.disputes:
         roll = f"r{status.disputes[0].roll}"
         ways = f"gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…"

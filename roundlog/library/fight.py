@@ -100,15 +100,18 @@ class Fight:
 
     def undo(
         self,
-        to: int | None = None,
+        to: int | str | None = None,
         *,
         id: str | None = None,
         by: str | None = None,
         expect: int | None = None,
         seat: Seat | None = None,
     ) -> Outcome:
-        """Take back the latest command, or go back to how things stood at entry `to`."""
-        return self.do(cmd.Undo(to), id=id, by=by, expect=expect, seat=seat)
+        """Take back the latest command, or go back to how things stood at entry `to` or after blow `to`."""
+        if isinstance(to, str) and to.isdecimal():
+            raise Refusal("bad_usage", f"{to!r} could be an entry or a round.", "Give an entry as an int.")
+        undo = cmd.Undo(blow=to) if isinstance(to, str) else cmd.Undo(to)
+        return self.do(undo, id=id, by=by, expect=expect, seat=seat)
 
     def redo(
         self,

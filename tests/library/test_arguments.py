@@ -13,7 +13,7 @@ from support import bundled
         ("entry", lambda log, fight: fight.at(True)),
         ("other", lambda log, fight: fight.compare(1, "1")),
         ("expect", lambda log, fight: fight.do("gm: end", expect="1")),
-        ("to", lambda log, fight: fight.undo("1")),
+        ("to", lambda log, fight: fight.undo(1.5)),
         ("after", lambda log, fight: fight.entries(None)),
         ("seat", lambda log, fight: fight.do("gm: end", seat=5)),
         ("viewer", lambda log, fight: fight.status(viewer=5)),

@@ -7,7 +7,7 @@ from roundlog.cli.viewers import named
 from roundlog.names import find_keyword, slug
 
 _RULING = re.compile(
-    r"(\s*(?:gm\s*:\s*)?)(dispute|uphold|reroll|correct|bonus|amend|insert|erase|accept)\s+(?![rR]?\d+\b)(.+)",
+    r"(\s*(?:gm\s*:\s*)?)(dispute|uphold|reroll|correct|bonus|amend|insert|erase|accept|refuse)\s+(?![rR]?\d+\b)(.+)",
     re.IGNORECASE | re.DOTALL,
 )
 _LAST = re.compile(r"last\b\s*", re.IGNORECASE)

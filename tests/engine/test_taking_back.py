@@ -1,0 +1,172 @@
+"""Taking one ruling back, inserting a forgotten action, and going back to a blow."""
+
+from itertools import permutations
+
+import pytest
+
+from roundlog import audit, commands
+from roundlog.campaign import rolls
+
+from support import asked, fight_file, fighter, play, refused, sheet
+
+OPENING = "Ana: roll 5; Orc: roll 2"
+ANAS, BOS = "Ana: attack Orc; Ana: roll 15; Ana: roll 4", "Bo: attack Orc; Bo: roll 16; Bo: roll 2"
+ORCS = "Orc: attack Ana; Orc: roll 14; Orc: roll 3"
+WIND = {"name": "second wind", "heal": "1d10", "cost": "bonus", "uses": 1, "targets": 0}
+SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8 slashing"}
+
+
+@pytest.fixture
+def fight(log):
+    """Entries 4 to 12: Ana hits for 4 (r3, r4), Bo for 2 (r5, r6), and the orc hits Ana for 3 (r7, r8)."""
+    sheets = sheet("Ana", "a"), sheet("Bo", "a"), sheet("Orc", "b", 20), sheet("Imp", "b")
+    fight = log.start(fight_file("chimera", *sheets))
+    play(fight, f"{OPENING}; {ANAS}; {BOS}; {ORCS}")
+    yield fight
+    assert audit.verify(log).faults == ()
+
+
+@pytest.fixture
+def fifth(log):
+    ana = sheet("Ana", "a", 30, hero=True, actions=[SWORD, WIND])
+    fight = log.start(fight_file("srd5", ana, sheet("Orc", "b", 30, actions=[SWORD]), sheet("Imp", "b", 30)))
+    play(fight, "Ana: roll 19; Orc: roll 16; Imp: roll 1; gm: hurt Ana 10")
+    yield fight
+    assert audit.verify(log).faults == ()
+
+
+def hp(fight):
+    return [each.hp for each in fight.status().fighters]
+
+
+def in_play(fight):
+    return [(each.roll.roll, each.roll.faces, each.roll.total) for each in rolls(fight) if not each.void]
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "gm: bonus r4 +2",
+        "gm: bonus r4 +1d4; Ana: roll 3",
+        "gm: correct r3 2",
+        "gm: reroll r4; Ana: roll 8",
+        "gm: amend r3 attack Imp",
+        "gm: amend r3 pass",
+        "gm: insert r5 kill Orc; Bo: attack Imp",
+        "gm: bonus r4 +30; Bo: pass",
+        "gm: insert r3 kill Orc, Imp",
+    ],
+)
+def test_a_ruling_and_its_erasing_come_to_nothing(fight, ruling):
+    before = hp(fight), in_play(fight), asked(fight)
+    play(fight, f"{ruling}; gm: erase 13")
+    assert (hp(fight), in_play(fight), asked(fight)) == before
+    assert not fight.status().carrying
+
+
+def test_an_erased_word_comes_back_when_its_erasing_is_taken_back(fight):
+    play(fight, "gm: hurt Bo 2; Imp: attack Bo; Imp: roll 15; Imp: roll 1; gm: erase 13")
+    assert fighter(fight, "bo").hp == 9
+    fight.do("gm: erase 17")
+    assert fighter(fight, "bo").hp == 7
+
+
+@pytest.mark.parametrize("order", list(permutations([13, 14, 15, 17])))
+def test_rulings_on_one_roll_are_taken_back_in_any_order(fight, order):
+    play(fight, "gm: bonus r4 +2; gm: correct r4 6; gm: bonus r9 +1d4; Ana: roll 1; gm: correct r10 8 1")
+    standing = {13, 14, 15, 17}
+    for ruling in order:
+        fight.do(f"gm: erase {ruling}")
+        standing.remove(ruling)
+        face = 8 if 17 in standing else 6 if 14 in standing else 4
+        assert fighter(fight, "orc").hp == 18 - face - 2 * (13 in standing) - (15 in standing)
+        assert not fight.status().carrying
+
+
+def test_only_a_standing_ruling_can_be_taken_back(fight):
+    play(fight, "gm: bonus r4 +2; gm: erase 13")
+    with refused("not_possible", "no longer stands"):
+        fight.do("gm: erase 13")
+    with refused("not_possible", "only takes something back"):
+        fight.do("gm: erase 14")
+    play(fight, "gm: bonus r8 +1; gm: insert r7 kill Orc")
+    with refused("not_possible", "no longer in play"):
+        fight.do("gm: erase 15")
+    play(fight, "gm: erase 16; gm: erase 15")
+    assert hp(fight) == [7, 10, 14, 10]
+
+
+def test_going_back_to_a_blow_keeps_the_rulings_up_to_it_and_can_be_redone(fight):
+    play(fight, "gm: bonus r8 +1; gm: bonus r6 +3; gm: bonus r4 +2")
+    preview = fight.preview("undo to 1.bo.1")
+    assert preview.headline == "Play goes back to just after Bo's attack on Orc"
+    assert [(f.blow, f.words) for case in preview.cases for f in case.fates] == [("1.orc.1", "never happens")]
+    assert [(each.fighter, each.after) for each in preview.changes] == [("ana", 10)]
+    fight.undo("1.bo.1")
+    assert (hp(fight), list(asked(fight))) == ([10, 10, 9, 10], ["orc"])
+    assert [ruling.id for blow in fight.story().blows for ruling in blow.rulings] == [15, 14]
+    fight.redo()
+    assert hp(fight) == [6, 10, 9, 10]
+
+
+def test_with_no_ruling_since_going_back_to_a_blow_is_a_plain_undo(fight):
+    fight.do("undo to 1.ana.1")
+    fight.undo()
+    assert asked(fight) == {"ana": [8]}
+
+
+def test_what_a_ruling_dropped_does_not_return_from_beyond_a_blow_gone_back_to(fight):
+    play(fight, "gm: bonus r6 +30; Imp: attack Ana; Imp: roll 1; undo to 1.bo.1; gm: erase 13")
+    assert (hp(fight), list(asked(fight))) == ([10, 10, 14, 10], ["orc"])
+
+
+def test_going_back_names_a_blow_in_play_with_something_after_it(fight):
+    with refused("no_such_entry", "1.imp.1"):
+        fight.do("undo to 1.imp.1")
+    with refused("nothing_to_undo"):
+        fight.do("undo to 1.orc.1")
+    with refused("bad_usage"):
+        fight.undo("1")
+    with refused("bad_command"):
+        fight.do(commands.Undo(3, blow="1.ana.1"))
+
+
+def test_going_back_into_automatic_play_stops_there(log):
+    sheets = sheet("Ana", "a", 40, auto=True), sheet("Orc", "b", 40, auto=True)
+    fight = log.start(fight_file("chimera", *sheets, dice="engine"), seed=1)
+    blow, board = [pair for pair in fight.replay() if pair[0].actor][2]
+    status = fight.undo(blow.id).status
+    assert [each.hp for each in status.fighters] == [each.hp for each in board.fighters]
+    assert [each.id for each in fight.blows() if each.actor][2:] == [blow.id]
+    assert audit.verify(log).faults == ()
+
+
+@pytest.mark.parametrize("where", ["r4", "6", "1.ana.1", "r6"])
+def test_a_forgotten_action_goes_before_an_action_or_the_end_of_its_turn(fifth, where):
+    play(fifth, f"Ana: attack Orc; Ana: roll 15; Ana: roll 4; Ana: end; {ORCS}")
+    before = hp(fifth), in_play(fifth), asked(fifth)
+    ruling = fifth.do(f"gm: insert {where} Ana: use second wind").entry
+    fifth.do("Ana: roll 6")
+    assert (hp(fifth), asked(fifth)) == ([23, 26, 30], before[2])
+    fifth.do(f"gm: erase {ruling}")
+    assert (hp(fifth), in_play(fifth), asked(fifth)) == before
+
+
+def test_a_forgotten_reaction_is_inserted(fifth):
+    play(fifth, f"Ana: end; {ORCS}")
+    fifth.do(commands.Insert("r4", commands.Answer("Ana", "react attack", {"foe": "Orc"})))
+    play(fifth, "Ana: roll 15; Ana: roll 7")
+    assert (hp(fifth), list(asked(fifth))) == ([17, 23, 30], ["imp"])
+
+
+def test_an_action_that_was_not_open_then_is_refused(fifth):
+    play(fifth, f"Ana: end; {ORCS}")
+    with refused("illegal_option", "Imp could not"):
+        fifth.do("gm: insert r4 Imp: attack Ana")
+    fifth.do("gm: insert r4 note beware: a trap")
+
+
+def test_the_dice_of_a_lost_action_wait_for_the_next_that_wants_them(fifth):
+    play(fifth, "Ana: attack Orc; Ana: roll 15; Ana: roll 4; gm: insert r4 kill Orc")
+    play(fifth, "Ana: use second wind; Ana: roll 6; Ana: attack Imp")
+    assert hp(fifth)[::2] == [26, 26]
