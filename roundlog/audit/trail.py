@@ -11,7 +11,7 @@ from roundlog import campaign
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import Viewer, seat_of
+from roundlog.library.viewers import Viewer, seat_in
 from roundlog.projections.narration.lines import narrate, working
 from roundlog.projections.narration.words import tell_word
 from roundlog.projections.record import rolls_among
@@ -85,7 +85,7 @@ def report(fights: Iterable[Fight], viewer: Viewer = None, *, between: Iterable[
     unseen = 0
     trusted: dict[str, Trusted] = {}
     for fight in fights:
-        auditor = _Auditor(fight.id, seat_of(viewer), trusted)
+        auditor = _Auditor(fight.id, seat_in(fight.campaign, viewer), trusted)
         for frame in timeline_of(fight).frames():
             auditor.read(frame)
         acts += auditor.acts()

@@ -9,21 +9,27 @@ from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.sight import Seat
 
 
-def close(log: Log, campaign: str = "main", *, seat: Seat | None = None) -> tuple[str, ...]:
+def close(
+    log: Log, campaign: str = "main", *, seat: Seat | None = None, id: str | None = None
+) -> tuple[str, ...]:
     """Reveal the secrets behind a campaign's open dice. Gives the ids of the fights that had one."""
-    return _reveal(cmd.Close(), log, campaign, seat)
+    return _reveal(cmd.Close(), log, campaign, seat, id)
 
 
-def unveil(log: Log, campaign: str = "main", *, seat: Seat | None = None) -> tuple[str, ...]:
+def unveil(
+    log: Log, campaign: str = "main", *, seat: Seat | None = None, id: str | None = None
+) -> tuple[str, ...]:
     """As `close`, and for the hidden dice too, so that anyone can work out every secret roll."""
-    return _reveal(cmd.Unveil(), log, campaign, seat)
+    return _reveal(cmd.Unveil(), log, campaign, seat, id)
 
 
-def _reveal(command: cmd.Close, log: Log, campaign: str, seat: Seat | None) -> tuple[str, ...]:
+def _reveal(
+    command: cmd.Close, log: Log, campaign: str, seat: Seat | None, id: str | None
+) -> tuple[str, ...]:
     closed = []
     for fight in log.fights(campaign):
         try:
-            fight.do(command, seat=seat)
+            fight.send(command, id=id, seat=seat)
         except Refusal as refusal:
             if refusal.code != "not_possible":
                 raise

@@ -15,7 +15,7 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import Viewer, seat_of
+from roundlog.library.viewers import Viewer, seat_in
 from roundlog.odds.inference import NOISE, Z, holm, sign_test
 from roundlog.odds.playouts import Link, Pairs, Playouts
 from roundlog.odds.positions import Positions
@@ -61,7 +61,7 @@ def turning_points(
     check_count("effort", effort, MOST_EFFORT)
     check_count("number of fights", fights, _MOST_FIGHTS)
     check_count("number of workers", 1 if workers is None else workers, MOST_WORKERS)
-    timeline, seat = timeline_of(fight), seat_of(viewer)
+    timeline, seat = timeline_of(fight), seat_in(fight.campaign, viewer)
     last = timeline.store.last(fight.id)[0]
     combat = timeline.at(last).combat
     sight = Sight(seat, combat)

@@ -9,7 +9,7 @@ from roundlog import Log, Refusal
 from roundlog.audit import Verification, verify
 from roundlog.campaign import Stats, stats
 from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import Viewer, seat_of
+from roundlog.library.viewers import Viewer, seat_in
 from roundlog.odds import TurningPoints, turning_points
 from roundlog.reviews.boards import AfterBlow, AfterEntry, after_each_blow, after_each_entry
 
@@ -37,7 +37,7 @@ def review(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = 
     Chances that are already worked out can be given as `odds`.
     A damaged fight is shown as far as it can be read, and one whose rule system is gone has no odds.
     """
-    seat = seat_of(viewer)
+    seat = seat_in(fight.campaign, viewer)
     opening = fight.at(1, viewer=seat)
     found = verify(Log(timeline_of(fight).store), fight=fight.id)
     entries = _as_far_as_it_reads(after_each_entry(fight, seat))

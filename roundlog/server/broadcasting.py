@@ -34,6 +34,7 @@ class Listener:
         self.cut_off = asyncio.Event()
         self.owes_heartbeat = False
         self.owes_seat = False
+        self.owes_state = False
 
     def check(self, holders: Holders) -> None:
         """Follow an edit to the seat, or end if its token no longer holds it."""
@@ -50,12 +51,12 @@ class Channel:
         self.topic = topic
         self.latest = latest  # as far as it has read
         self.listeners: set[Listener] = set()
-        self.recent: deque[tuple[int, dict[Seat, Batch]]] = deque(maxlen=_READINGS_KEPT)
+        self.recent: deque[dict[tuple[int, Seat], Batch]] = deque(maxlen=_READINGS_KEPT)
         self.stale = False
         self.reading = False
 
     def batch_at(self, after: int, view: Seat) -> Batch | None:
-        return next((batches.get(view) for start, batches in reversed(self.recent) if start == after), None)
+        return next((each[after, view] for each in reversed(self.recent) if (after, view) in each), None)
 
 
 class _Reading(NamedTuple):
@@ -197,12 +198,10 @@ class Broadcaster:
 
     def _deliver(self, reading: _Reading, batches: list[Batch] | None, holders: Holders) -> None:
         channel = reading.channel
-        if not batches or batches[0].latest < channel.latest:
+        if not batches or any(each.latest < channel.latest for each in batches):
             holders = {}  # a fault, or a backup restored: its listeners learn which when they come back
-        elif (upto := min(each.upto for each in batches)) > channel.latest:
-            channel.recent.append((channel.latest, dict(zip(reading.views, batches, strict=True))))
-            channel.latest = upto
-            channel.stale |= upto < batches[0].latest
+        else:
+            self._keep(channel, dict(zip(reading.views, batches, strict=True)))
         for listener in channel.listeners:
             if listener in reading.listeners:
                 listener.check(holders)
@@ -210,6 +209,15 @@ class Broadcaster:
         channel.reading = False
         if channel.stale:
             self._stir(channel)
+
+    def _keep(self, channel: Channel, batches: dict[Seat, Batch]) -> None:
+        if news := {(each.after, view): each for view, each in batches.items() if each.upto > each.after}:
+            channel.recent.append(news)
+            channel.latest = min(each.upto for each in batches.values())
+            channel.stale |= any(channel.latest < each.latest for each in batches.values())
+        if any(each.events and each.upto == each.after for each in batches.values()):
+            for listener in channel.listeners:
+                listener.owes_state = True
 
 
 def _view_of(booking: Booking | None) -> Seat:

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from roundlog import hosting
+from roundlog import Update, hosting
 from roundlog.server import problems
 from roundlog.server.command_bodies import FlatBody
 from roundlog.server.operations import JSON, Operation, Receipt
@@ -23,7 +23,15 @@ _PREFER = {"Prefer": "With `return=minimal`, the answer is a `Receipt` instead, 
 
 
 def describe(operations: Sequence[Operation]) -> Schema:
-    shapes: list[Any] = [problems.Problem, Receipt, StreamEntry, CampaignEntry, SeatEdited, hosting.Move]
+    shapes: list[Any] = [
+        problems.Problem,
+        Receipt,
+        StreamEntry,
+        CampaignEntry,
+        SeatEdited,
+        Update,
+        hosting.Move,
+    ]
     taken = [shape for each in operations for choices in each.takes.values() for shape in choices]
     shapes += taken + [each.gives for each in operations if each.media_type == JSON]
     schemas, components = schemas_of(shapes, taken)

@@ -68,16 +68,17 @@ class Stream:
             await send({"type": "http.response.body", "body": events, "more_body": True})
 
         place, topic = self._feed.after, channel.topic
-        owes_state = topic.OPENS_WITH_STATE
+        listener.owes_state = topic.OPENS_WITH_STATE
         await write(b"id: %d\n\n" % place if topic.OPENS_WITH_ID else _HEARTBEAT)
         while not listener.cut_off.is_set():
             if listener.owes_seat:
-                listener.owes_seat, owes_state = False, topic.OPENS_WITH_STATE
+                listener.owes_seat, listener.owes_state = False, topic.OPENS_WITH_STATE
                 await write(await self._broadcaster.seat_event(channel, listener))
-            elif owes_state or place < channel.latest:
-                shared = None if owes_state else channel.batch_at(place, listener.view)
+            elif listener.owes_state or place < channel.latest:
+                shared = None if listener.owes_state else channel.batch_at(place, listener.view)
+                listener.owes_state = False
                 if batch := shared or await self._broadcaster.catch_up(channel, listener, place):
-                    place, owes_state = batch.upto, False
+                    place = batch.upto
                     await write(batch.events)
             elif listener.owes_heartbeat:
                 listener.owes_heartbeat = False

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 import msgspec
 from msgspec.structs import asdict
 
-from roundlog import Fight, Log, LogEntry, News, Seat, Status, hosting
+from roundlog import Changes, Fight, Log, LogEntry, News, Seat, Status, hosting
 from roundlog import campaign as campaigns
 from roundlog.seats import Booking
 
@@ -41,9 +41,13 @@ class SeatEdited(Booking, frozen=True, kw_only=True):
 
 
 class Batch(NamedTuple):
-    """The events that take a stream from one place to another."""
+    """The events that take a stream from one place to another.
+
+    Events that lead nowhere say that the topic has changed with no entry, and that its streams begin again.
+    """
 
     events: bytes
+    after: int
     upto: int
     latest: int  # the topic's last place, which is later if there is more to read
 
@@ -90,15 +94,42 @@ class FightTopic(Topic):
 
     def read(self, after: int, views: Sequence[Seat]) -> list[Batch]:
         return [
-            Batch(b"".join(self._events(news)), after + len(news.entries), news.status.entry)
+            Batch(b"".join(self._events(news)), after, after + len(news.entries), news.status.entry)
             for news in self._fight.news(after, views, most=_ENTRIES)
         ]
 
     def _events(self, news: News) -> list[bytes]:
         return [event("entry", StreamEntry(**_fields(each, news)), each.seq) for each in news.entries]
 
-    def _status_for(self, seat: Seat) -> Status:
+    def _status_for(self, seat: Seat) -> Status | None:
         return self._fight.status(viewer=seat)
+
+
+class ChangesTopic(FightTopic):
+    """One fight's status and story: whole at first, and then only what changes."""
+
+    OPENS_WITH_STATE = True
+
+    def __init__(self, log: Log, fight: Fight) -> None:
+        super().__init__(log, fight)
+        self._followed: dict[Seat, tuple[Changes, int]] = {}  # each view, and the entry that it has reached
+
+    def read(self, after: int, views: Sequence[Seat]) -> list[Batch]:
+        known, self._followed, batches = self._followed, {}, []
+        for view in views:
+            changes, since = known.get(view) or (Changes(self._fight, view), after)
+            update = changes.next(since)
+            self._followed[view] = changes, update.entry
+            events = event("change", update, update.entry) if update.entry > since or update.patch else b""
+            batches.append(Batch(events, since, update.entry, update.entry))
+        return batches
+
+    def read_alone(self, after: int, view: Seat) -> Batch:
+        update = Changes(self._fight, view).next(after)
+        return Batch(event("change", update, update.entry), after, update.entry, update.entry)
+
+    def _status_for(self, seat: Seat) -> None:
+        return None
 
 
 class CampaignTopic(Topic):
@@ -121,7 +152,7 @@ class CampaignTopic(Topic):
             if upto < run[-1].position or len(told[0]) > _BATCH_BYTES:
                 break
         latest = self.latest()
-        return [Batch(bytes(events), upto, latest) for events in told]
+        return [Batch(bytes(events), after, upto, latest) for events in told]
 
     def _data(
         self, fight: str | None, run: list[hosting.Written], views: Sequence[Seat]
@@ -146,7 +177,7 @@ class HostTopic(Topic):
     def read(self, after: int, views: Sequence[Seat]) -> list[Batch]:
         page = hosting.moves(self.log, after, most=_ENTRIES)
         events = b"".join([event("move", move, move.number) for move in page.moves])
-        return [Batch(events, page.upto, page.latest)] * len(views)
+        return [Batch(events, after, page.upto, page.latest)] * len(views)
 
 
 def event(name: str, data: object, id: int | None = None) -> bytes:

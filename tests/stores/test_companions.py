@@ -62,6 +62,43 @@ def test_nor_does_a_backup_that_is_copied_over_it(path, saved):
     assert entries(path) == entries(saved)
 
 
+@pytest.mark.parametrize("notes_since", [0, 40])
+def test_nor_does_an_older_copy_of_the_file_itself_whatever_its_times(path, saved, tmp_path, notes_since):
+    older = shutil.copy(path, tmp_path / "older.db")
+    with roundlog.open(path) as log:
+        for _ in range(notes_since):
+            log.fight().send("gm: note kept for a while")
+    crashed(path)
+    shutil.copy(older, path)
+    os.utime(f"{path}-wal", (time.time() + 1000,) * 2)
+    assert entries(path) == entries(older) and list(path.parent.glob(f"{path.name}.stale-*-wal"))
+
+
+def test_nor_does_a_backup_that_was_taken_during_the_last_evening(path, saved, tmp_path):
+    with roundlog.open(path) as log:
+        for number in range(6):
+            log.fight().send("gm: note x")
+            if number == 3:
+                audit.backup(log, saved, force=True)
+        left = Path(f"{path}-wal").read_bytes()
+    Path(f"{path}-wal").write_bytes(left)
+    shutil.copy(saved, path)
+    assert entries(path) == entries(saved)
+
+
+def test_a_write_ahead_log_is_taken_up_after_a_death_at_any_point_of_a_checkpoint(path, saved, tmp_path):
+    with roundlog.open(path) as log:
+        last = [log.fight().send(f"gm: note {'x' * 3000}") for _ in range(8)][-1]
+        subprocess.run(["cp", path, tmp_path / "before.db"], check=True)
+        wal = Path(f"{path}-wal").read_bytes()
+    before, after = (tmp_path / "before.db").read_bytes(), path.read_bytes()
+    for cut in range(0, len(after) + 1, 3 * 4096):
+        path.write_bytes(after[:cut] + before[cut:])
+        Path(f"{path}-wal").write_bytes(wal)
+        with roundlog.open(path) as log:
+            assert list(log.lengths().values()) == [last]
+
+
 def test_a_logs_own_companions_are_taken_up(path, saved):
     crashed(path)
     assert entries(path) == {"nemisis": entries(saved)["nemisis"] + 20}

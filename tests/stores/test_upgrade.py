@@ -1,4 +1,4 @@
-"""A log of format 1 is read as it is, and upgraded along with its first write."""
+"""A log of format 1 or 2 is read as it is, and upgraded along with its first write."""
 
 import shutil
 import sqlite3
@@ -8,7 +8,7 @@ import pytest
 from parties import enrolled
 
 import roundlog
-from roundlog import audit, seats
+from roundlog import audit, campaign, hosting, seats
 from roundlog.events.stores import sqlite
 from roundlog.library.log import store_of
 
@@ -16,25 +16,41 @@ from released.freezing import HERE
 from support import refused
 
 FROZEN = HERE / "format-1" / "nemisis.db"
-KEPT = {"fights": "id, uid, campaign", "entries": "*", "secrets": "*"}
+KEPT = {
+    "fights": "id, uid, campaign",
+    "entries": "fight, seq, body, hash",
+    "secrets": "fight, commitment, secret",
+}
+SINCE_FORMAT_2 = {"campaigns": "name, uid", "campaign_entries": "campaign, seq, body, hash"}
+TOKEN = "rl_of_an_earlier_release"
+SEAT = (
+    f"INSERT INTO seats VALUES ('{seats.key_of(TOKEN)}', 'night-owls', 'Ana', 'player', '[]', 'then', NULL)"
+)
+
+
+@pytest.fixture(params=[1, 2])
+def format(request):
+    return request.param
 
 
 @pytest.fixture
-def old(where):
-    """The released log, in either store."""
+def old(where, format):
+    """A released log in either store, with a seat in a campaign that its GM called Night Owls."""
+    file = FROZEN if format == 1 else HERE / "format-2" / "campaign.db"
     if not str(where).startswith("postgresql"):
-        return shutil.copy(FROZEN, where)
+        with closing(sqlite3.connect(shutil.copyfile(file, where), isolation_level=None)) as db:
+            db.execute(SEAT)
+        return where
     import psycopg
 
     from roundlog.events.stores.postgres_schema import MIGRATIONS
 
-    frozen = sqlite3.connect(f"{FROZEN.as_uri()}?immutable=1", uri=True)
+    frozen = sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)
     with psycopg.connect(where) as db, closing(frozen):
-        db.execute(MIGRATIONS[0])
-        for table, columns in KEPT.items():
-            into = table if columns == "*" else f"{table} ({columns})"
-            for row in frozen.execute(f"SELECT {columns} FROM {table}"):
-                db.execute(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(row))})", row)
+        db.execute(";".join([*MIGRATIONS[:format], SEAT]))
+        for table, columns in (KEPT | SINCE_FORMAT_2 if format == 2 else KEPT).items():
+            for row in frozen.execute(f"SELECT {columns} FROM {table} ORDER BY rowid"):
+                db.execute(f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(row))})", row)
     return where
 
 
@@ -47,14 +63,15 @@ def stored(where):
         return store.format, rows
 
 
-def test_reading_and_refused_commands_leave_it_as_it_was(old, tmp_path):
+def test_reading_and_refused_commands_leave_it_as_it_was(old, format, tmp_path):
     before = stored(old)
     with roundlog.open(old) as log:
         assert audit.verify(log).ok and list(audit.export(log)) and audit.checkpoint(log)
+        assert seats.find(log, TOKEN).name == "Ana" and len(hosting.campaigns(log)) == 2
         audit.backup(log, tmp_path / "copy.db")
         with refused("unknown_fighter"):
             log.fight().do("gm: hurt Nobody 1")
-    assert stored(old) == before and before[0] == 1
+    assert stored(old) == before and before[0] == format
 
 
 def test_the_first_write_upgrades_it_and_changes_no_stored_byte(old):
@@ -65,6 +82,32 @@ def test_the_first_write_upgrades_it_and_changes_no_stored_byte(old):
         assert audit.verify(other).ok
     format, after = stored(old)
     assert format == 3 and before < after
+
+
+def test_old_entries_get_their_places_in_the_campaigns_stream(old):
+    with roundlog.open(old) as log:
+        fight, lengths = log.fight(), log.lengths()
+        acts = [(None, n + 1) for n in range(campaign.count_acts(log, fight.campaign))]
+        entries = [(id, n + 1) for id, length in lengths.items() for n in range(length)]
+        assert [move.fight for move in hosting.moves(log).moves] == list(lengths)
+        expected = [*acts, *entries, (fight.id, fight.send("gm: note now"))]
+        written = hosting.written(log, fight.campaign, most=10_000)
+        assert written == [(position, *each) for position, each in enumerate(expected, 1)]
+
+
+def test_an_old_campaign_answers_to_the_first_spelling_that_it_is_written_with(old):
+    with roundlog.open(old) as log:
+        seats.add(log, "Bo", campaign="night-owls")
+        assert seats.add(log, "Cy", campaign="Night Owls").booking.campaign == "night-owls"
+        assert len(seats.list(log, "Night Owls")) == len(seats.list(log, "night-owls")) == 3
+        with refused("name_taken", "Night Owls"):
+            seats.add(log, "x", "gm", campaign="night_owls!")
+
+
+def test_an_old_campaign_can_be_erased(old):
+    with roundlog.open(old) as log:
+        hosting.erase_campaign(log, log.fight().campaign)
+        assert [each.id for each in hosting.campaigns(log)] == ["night-owls"] and audit.verify(log).ok
 
 
 def test_an_engine_of_format_1_calls_the_result_newer_and_not_damaged(path, monkeypatch):

@@ -14,6 +14,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.campaigns import label_of
 from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.viewers import seat_in
 from roundlog.projections.sight import Seat
 from roundlog.replay.snapshots import FOLD_VERSION, checksummed, intact
 
@@ -38,6 +39,7 @@ def each_of(
     results = []
     fresh: dict[Store, list[tuple[str, str, str, bytes]]] = {}
     for fight in fights:
+        seat_in(fight.campaign, seat)  # before the cache is read, since that asks the fight nothing
         timeline = timeline_of(fight)
         store = timeline.store
         usable = len(fights) > 1 and store.format == FORMAT  # a report must not upgrade a log

@@ -19,8 +19,7 @@ _MOST_DICE = 1_000
 Names = Annotated[tuple[Label, ...], Meta(max_length=limits.FIGHTERS)]
 Faces = Annotated[tuple[int, ...], Meta(max_length=_MOST_DICE)] | None
 
-_ONCE = {"Idempotency-Key": "Sent again with the same key, it is done once."}
-_CHANGE: dict[str, Any] = {"who": "gm", "work": "write", "headers": _ONCE}
+_CHANGE: dict[str, Any] = {"who": "gm", "work": "write"}
 _SHEETS = {JSON: (dict[str, Any],), FILE: (bytes,)}
 _FIGHT_FILE = {JSON: (dict[str, Any],), "application/toml": (str,)}
 

@@ -9,7 +9,7 @@ from roundlog.server.calls import Call, HostCall
 from roundlog.server.operations import EntryNumber, Operations
 from roundlog.server.problems import bad_request
 from roundlog.server.streams import MEDIA_TYPE, Feed
-from roundlog.server.topics import CampaignTopic, FightTopic, HostTopic, Topic
+from roundlog.server.topics import CampaignTopic, ChangesTopic, FightTopic, HostTopic, Topic
 
 routes = Operations()
 
@@ -23,6 +23,12 @@ Cursor = Annotated[str, Meta(pattern=rf"^(now|[0-9]{{1,{_LONGEST_ID}}})$")]
 def follow_fight(call: Call, after: EntryNumber = 0) -> Feed:
     """Server-sent events: each has an entry's number as its id, and a `StreamEntry` as its data."""
     return _feed(call, FightTopic(call.log, call.fight), after)
+
+
+@routes.add("GET", "/v1/fights/{id}/changes", **_STREAM)
+def follow_changes(call: Call, after: EntryNumber = 0) -> Feed:
+    """Server-sent events, each an `Update`: the whole status and story, and then only what changes."""
+    return _feed(call, ChangesTopic(call.log, call.fight), after)
 
 
 @routes.add("GET", "/v1/campaign/stream", **_STREAM)

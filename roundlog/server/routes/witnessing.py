@@ -24,13 +24,13 @@ class Draws(Struct, frozen=True):
 @routes.add("POST", "/v1/campaign/close", who="gm", work="write")
 def close_campaign(call: Call) -> Closed:
     """Reveal the secrets behind the campaign's open dice. Hidden rolls stay hidden."""
-    return Closed(audit.close(call.log, call.campaign, seat=call.seat))
+    return Closed(audit.close(call.log, call.campaign, seat=call.seat, id=call.idempotency_key))
 
 
 @routes.add("POST", "/v1/campaign/unveil", who="gm", work="write")
 def unveil_campaign(call: Call) -> Closed:
     """Reveal the secrets behind the hidden dice as well, so that anyone can work out every secret roll."""
-    return Closed(audit.unveil(call.log, call.campaign, seat=call.seat))
+    return Closed(audit.unveil(call.log, call.campaign, seat=call.seat, id=call.idempotency_key))
 
 
 @routes.add("GET", "/v1/fights/{id}/draws", work="report")

@@ -1,0 +1,96 @@
+"""Two different names never mean one campaign."""
+
+import unicodedata
+
+import pytest
+from parties import HEROES
+
+import roundlog
+from roundlog import hosting, seats
+from roundlog.campaign import Party
+from roundlog.library.log import store_of
+
+from support import cli, fight_file, refused, sheet
+
+
+def start(log, campaign):
+    return log.start(fight_file("nemisis", sheet("A", "a"), sheet("B", "b"), campaign=campaign)).campaign
+
+
+def seat(log, campaign):
+    return seats.add(log, "x", "gm", campaign=campaign).booking.campaign
+
+
+def enrol(log, campaign):
+    return Party(log, campaign).add(HEROES, rules="nemisis").campaign
+
+
+FIRST_WRITES = (start, seat, enrol)
+
+
+@pytest.mark.parametrize("begin", FIRST_WRITES)
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Night Owls", "night_owls!"),
+        ("aB3x", "Ab3X"),
+        ("aB3x", "ab3x"),
+        ("ab3x", "aB3x"),
+        ("!", "?"),
+        ("main", "MAIN"),
+    ],
+)
+def test_a_name_like_another_campaigns_is_refused(log, begin, first, second):
+    id = begin(log, first)
+    for write in FIRST_WRITES:
+        with refused("name_taken", first):
+            write(log, second)
+    assert start(log, first) == start(log, id) == id
+    assert [(each.id, each.title) for each in hosting.campaigns(log)] == [(id, first)]
+
+
+def test_a_plain_name_is_its_own_id_and_accents_may_be_composed_either_way(where):
+    with roundlog.open(where) as log:
+        assert start(log, "spring") == "spring"
+        assert start(log, "Père") == seat(log, unicodedata.normalize("NFD", "Père"))
+
+
+def test_a_title_never_leads_to_a_campaign_that_a_host_made(log):
+    owls = start(log, "Night Owls")
+    made = [hosting.create_campaign(log, title).id for title in ("Night Owls", "main", "Larks")]
+    assert (start(log, "Night Owls"), start(log, "main")) == (owls, "main")
+    with refused("name_taken", made[-1]):
+        start(log, "Larks")
+
+
+def test_fights_and_lengths_mean_the_same_campaigns(log):
+    for campaign in ("main", "north", "main"):
+        start(log, campaign)
+    for which in ((), ("main",), ("north",)):
+        assert list(log.lengths(*which)) == [fight.id for fight in log.fights(*which)]
+    assert len(log.lengths()) == 3
+
+
+def test_a_common_title_is_numbered_in_few_queries(log, monkeypatch):
+    for _ in range(40):
+        start(log, "main")
+    tried, is_free = [], store_of(log).is_free
+    monkeypatch.setattr(store_of(log), "is_free", lambda *id: tried.append(id) or is_free(*id))
+    start(log, "main")
+    stem, *rest = log.lengths()
+    assert rest == [f"{stem}-{n}" for n in range(2, 42)] and len(tried) <= 12
+
+
+def test_at_a_terminal_erasing_asks_first_and_offers_an_export(path):
+    cli("campaign", "create", " ", "--log", path, exit_code=2)
+    assert not path.exists()
+    id = cli("campaign", "create", "Night Owls", "--log", path, "--json")["id"]
+    with roundlog.open(path) as log:
+        start(log, id)
+    assert "Night Owls" in cli("campaign", "list", "--log", path)
+    for answers in ("", "n\nn\n", "\n\n"):
+        assert "Nothing was erased" in cli("campaign", "erase", id, "--log", path, input=answers, exit_code=2)
+    assert f"{id}.jsonl" in cli("campaign", "erase", id, "--log", path, input="y\ny\n")
+    assert cli("campaign", "list", "--log", path, "--json") == {"campaigns": []}
+    cli("import", f"{id}.jsonl", "--log", path)
+    assert cli("campaign", "list", "--log", path, "--json")["campaigns"][0]["fights"] == 1

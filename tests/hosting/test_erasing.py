@@ -1,0 +1,119 @@
+"""Erasing a campaign: all of it, at once, and nothing else."""
+
+import itertools
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from parties import enrolled, fought, next_fight
+
+import roundlog
+from roundlog import audit, campaign, hosting, seats
+from roundlog.events.stores import erasing
+from roundlog.library.log import store_of
+
+from support import refused
+
+NOBODYS = {"erased", "generation", "host_key", "_sqlite_migrations"}
+
+
+def played(log, title, notes=40):
+    """A campaign with a row in every table, all of whose own words hold its title."""
+    id = hosting.create_campaign(log, title).id
+    enrolled(log, campaign=id).rename("Ana", f"Ana of {title}")
+    hosting.once(log, "rl_token", title, b"", lambda: (id, b"{}"))
+    seats.edit(log, seats.add(log, f"{title} fan", campaign=id).booking.name, id, rename=f"{title} friend")
+    fought(log, *[f"note {title} {'x' * 300}"] * notes, campaign=id, title=f"{title} raid")
+    fought(log, campaign=id, title=f"{title} rout")
+    campaign.stats(log.fights(id))
+    store_of(log).retire_secrets()
+    return id
+
+
+def contents(log):
+    tables = (*erasing.BY_FIGHT, *erasing.BY_CAMPAIGN)
+    rows = {table: store_of(log).execute(f"SELECT * FROM {table}") for table in tables}
+    return rows | {"changes": [row for row in rows["changes"] if row[1]]}
+
+
+def test_every_table_is_erased_from_or_belongs_to_no_campaign(log):
+    tables = {
+        name for (name,) in store_of(log).execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+    }
+    assert tables == {*erasing.BY_FIGHT, *erasing.BY_CAMPAIGN, *NOBODYS}
+
+
+def test_it_all_goes_and_no_other_campaign_is_touched(where):
+    with roundlog.open(where) as log:
+        played(log, "Larks")
+        before = contents(log)
+        id = played(log, "Quokkas")
+        assert all(len(rows) > len(before[table]) for table, rows in contents(log).items())
+        assert hosting.erase_campaign(log, id).fights == 2
+        assert {t: sorted(map(repr, rows)) for t, rows in contents(log).items()} == {
+            t: sorted(map(repr, rows)) for t, rows in before.items()
+        }
+        assert audit.verify(log).ok
+        with refused("store_fault", "append-only"):
+            store_of(log).execute("DELETE FROM entries")
+        with refused("no_such_campaign"):
+            seats.add(log, "Late", campaign=id)
+
+
+def test_no_byte_of_it_is_left_in_the_files_even_while_they_are_open(path):
+    with roundlog.open(path) as log, roundlog.open(path) as other:
+        store_of(log).execute("PRAGMA secure_delete = OFF")  # as most builds of SQLite have it
+        id, _ = played(log, "Quokkas"), played(log, "Larks")
+        secrets = store_of(log).execute("SELECT secret FROM secrets WHERE fight LIKE 'quokkas%'")
+        assert other.fights(id) and secrets
+        hosting.erase_campaign(log, id)
+        left = b"".join(file.read_bytes() for file in path.parent.iterdir()).lower()
+        assert b"larks" in left and b"quokka" not in left and not any(s.encode() in left for (s,) in secrets)
+
+
+def test_a_failure_at_any_statement_leaves_it_whole(where, monkeypatch):
+    with roundlog.open(where) as log:
+        id, store = played(log, "Quokkas", notes=1), store_of(log)
+        before, execute = contents(log), store.execute
+        for fatal in itertools.count():
+            steps = itertools.count()
+
+            def dying(sql, values=(), fatal=fatal, steps=steps):
+                if sql.startswith(("DELETE", "INSERT", "CREATE", "COMMIT")) and next(steps) == fatal:
+                    raise KeyboardInterrupt
+                return execute(sql, values)
+
+            try:
+                with monkeypatch.context() as patch:
+                    patch.setattr(store, "execute", dying)
+                    hosting.erase_campaign(log, id)
+                break
+            except KeyboardInterrupt:
+                assert contents(log) == before
+        assert fatal > len(before) and not any(contents(log).values())
+
+
+def test_a_program_that_still_holds_an_erased_fight_never_reaches_another(where):
+    with roundlog.open(where) as log, roundlog.open(where) as other:
+        enrolled(log, campaign="north"), enrolled(log, campaign="south")
+        held = other.fight(log.start(next_fight(campaign="north", title="Ambush")).id)
+        held.status()
+        exported = list(audit.export(log, campaign="north"))
+        hosting.erase_campaign(log, "north")
+        assert log.start(next_fight(campaign="south", title="Ambush")).id == "ambush-2"
+        for attempt in (held.status, lambda: held.do("gm: note x"), lambda: log.fight("ambush")):
+            with refused("no_such_fight"):
+                attempt()
+        assert [each.fight for each in audit.import_(log, exported).fights] == ["ambush"]
+        assert held.send("gm: note back again") == 2 and audit.verify(log).ok
+
+
+def test_a_command_that_races_it_leaves_no_orphan(where):
+    with roundlog.open(where) as log, roundlog.open(where) as other, ThreadPoolExecutor(1) as pool:
+        enrolled(log)
+        fight = other.fight(log.start(next_fight()).id)
+        fight.send("gm: note first")
+        writer = pool.submit(lambda: [fight.send("gm: note x") for _ in range(100_000)])
+        hosting.erase_campaign(log, "main")
+        with pytest.raises(roundlog.Refusal, match="erased"):
+            writer.result()
+        assert not any(contents(log).values())

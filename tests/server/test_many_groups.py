@@ -1,0 +1,137 @@
+"""The host's key and routes, people's ids, and retries on every route."""
+
+from itertools import islice
+
+import pytest
+
+from roundlog import hosting, seats
+from roundlog.server.routes import OPERATIONS
+
+from live_server import Reader, following, problem, serving
+from support import cli, fight_file, refused, sheet
+
+ALLEY = fight_file("nemisis", sheet("Mara", "crew", speed=5), sheet("Thug", "gang"), title="Alley")
+
+
+@pytest.fixture
+def site(where):
+    with serving(where) as server:
+        server.host = server.client(hosting.new_key(server.log))
+        yield server
+
+
+def sign_up(site, title="Night Owls"):
+    created = site.host.post("/v1/campaigns", json={"title": title}).json()
+    assert set(created) == {"id", "token"}
+    return created["id"], site.client(created["token"])
+
+
+def test_there_is_no_key_until_one_is_made_and_it_opens_only_the_hosts_routes(path, new_table):
+    with serving(path) as server:
+        table = new_table(server).start()
+        problem(server.client("rl_guess").get("/v1/campaigns"), 401, "bad_token")
+        old, host = (server.client(cli("host-key", "--json", "--log", path)["token"]) for _ in range(2))
+        problem(old.get("/v1/campaigns"), 401, "bad_token")
+        assert [each["id"] for each in host.get("/v1/campaigns").json()["campaigns"]] == [table.campaign]
+        for each in OPERATIONS:
+            url = each.path.replace("{id}", table.id)
+            if each.who != "anyone":
+                problem(
+                    (table.gm if each.who == "host" else host).request(each.method, url), 403, "forbidden"
+                )
+
+
+def test_two_groups_with_one_title_are_two_and_erasing_one_ends_only_its_streams(site):
+    (one, gil), (two, gus) = sign_up(site), sign_up(site)
+    first, second = (gm.post("/v1/fights", json=ALLEY).json()["fight"] for gm in (gil, gus))
+    listed = site.host.get("/v1/campaigns").json()["campaigns"]
+    assert [(c["id"], c["title"], c["fights"]) for c in listed] == [
+        (one, "Night Owls", 1),
+        (two, "Night Owls", 1),
+    ]
+    with (
+        following(gil, first, 1) as fight,
+        following(gil, None, 1) as home,
+        following(gus, second, 1) as kept,
+    ):
+        assert site.host.delete(f"/v1/campaigns/{one}").json() == {"fights": 1}
+        assert list(fight) == list(home) == []
+        gus.post(f"/v1/fights/{second}/commands", json={"line": "gm: note still here"})
+        assert [event.id for event in kept.upto(2)] == [2]
+    problem(gil.get("/v1/me"), 401, "bad_token")
+    for id in (one, "Night Owls", "%00"):
+        problem(site.host.delete(f"/v1/campaigns/{id}"), 404, "no_such_campaign")
+
+
+def test_the_host_hears_whom_each_fight_waits_for_and_resumes_on_another_server(site, where):
+    id, gil = sign_up(site)
+    gil.post("/v1/seats", json={"name": "Ana", "plays": ["Mara"], "person": "u42"})
+    with site.host.stream("GET", "/v1/campaigns/stream?after=now") as response:
+        stream = Reader(response)
+        fight = site.log.fight(gil.post("/v1/fights", json=ALLEY).json()["fight"])
+        [move] = islice(stream, 1)
+        waiting = [{"name": "Ana", "role": "player", "person": "u42"}]
+        told = {"campaign": id, "fight": "alley", "entry": 1, "ended": False, "waiting": waiting}
+        assert move.data == {"number": move.id, **told}
+        key = hosting.new_key(site.log)
+        assert list(stream) == []
+    fight.send("Mara: punch Thug")
+    fight.send("Mara: roll 15")
+    with serving(where) as other:
+        resuming = {"Last-Event-ID": str(move.id)}
+        with other.client(key).stream("GET", "/v1/campaigns/stream", headers=resuming) as response:
+            stream = iter(Reader(response))
+            move = next(stream).data
+            assert (move["entry"], [each["name"] for each in move["waiting"]]) == (3, ["The GM"])
+            fight.send("gm: end")
+            move = next(stream).data
+            assert (move["entry"], move["ended"], move["waiting"]) == (4, True, [])
+
+
+def test_each_route_that_writes_is_done_once_for_one_id(site):
+    def twice(client, method, url, **body):
+        headers = {"Idempotency-Key": f"{method} {url}"}
+        first, again = (client.request(method, url, headers=headers, **body) for _ in range(2))
+        assert first.is_success and (again.status_code, again.json()) == (first.status_code, first.json())
+        return first.json()
+
+    created = twice(site.host, "POST", "/v1/campaigns", json={"title": "Owls"})
+    gil = site.client(created["token"])
+    twice(gil, "POST", "/v1/fights", json=ALLEY)
+    twice(gil, "POST", "/v1/fights/alley/commands", json={"line": "gm: hurt Thug 1"})
+    twice(gil, "PATCH", "/v1/fights/alley", json={"title": "Lane"})
+    assert twice(gil, "POST", "/v1/campaign/close") == {"fights": ["alley"]}
+    twice(gil, "POST", "/v1/seats", json={"name": "Ana"})
+    token = twice(gil, "POST", "/v1/seats/Ana/renewal")["token"]
+    assert (
+        seats.find(site.log, token)
+        and token.encode() not in repr(site.log._store.execute("SELECT * FROM receipts")).encode()
+    )
+    twice(gil, "PATCH", "/v1/seats/Ana", json={"name": "Anna"})
+    twice(gil, "DELETE", "/v1/seats/Anna")
+    assert len(hosting.campaigns(site.log)) == 1 and site.log.lengths() == {"alley": 3}
+    reused = {"Idempotency-Key": "POST /v1/seats"}
+    problem(gil.post("/v1/seats", json={"name": "Bo"}, headers=reused), 409, "id_reused")
+    problem(
+        gil.post("/v1/fights/alley/commands", json={"id": "x", "line": "undo"}, headers=reused),
+        400,
+        "bad_request",
+    )
+    twice(site.host, "DELETE", f"/v1/campaigns/{created['id']}")
+
+
+def test_people_with_ids_may_have_like_names_and_keep_their_retries_through_a_rename(log):
+    fight = log.start(ALLEY)
+    bob = seats.add(log, "bob_1", plays=["Mara"], person="u1")
+    seats.add(log, "bob1", person="u2")
+    for name, person in (("bob1", "u3"), ("Zed", "u1"), ("Bob 1", None), ("u2", "u4")):
+        with refused("seat_taken"):
+            seats.add(log, name, person=person)
+    entry = fight.send("Mara: punch Thug", id="1", seat=bob.booking.seat)
+    seats.edit(log, "u1", rename="Robert")
+    seats.edit(log, "u2", rename="bob_1")
+    renamed = seats.find(log, bob.token)
+    assert renamed == seats.of_person(log, "u1") and (renamed.name, renamed.plays) == ("Robert", ("mara",))
+    assert fight.send("Mara: punch Thug", id="1", seat=renamed.seat) == entry == fight.status().entry
+    assert fight.send("cut tails", id="1", seat=seats.of_person(log, "u2").seat) == entry + 1
+    assert seats.renew(log, "u1").booking.person == "u1"
