@@ -3,7 +3,7 @@
 from roundlog.core.dice.notation import average
 from roundlog.core.kit.active import ActiveEffect, Until
 from roundlog.core.kit.effects import Effect, read_change
-from roundlog.core.kit.facts import Fact
+from roundlog.core.kit.facts import Fact, remembered
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.health import HpChange
@@ -93,5 +93,6 @@ __all__ = [
     "happenings",
     "pick_foe",
     "read_change",
+    "remembered",
     "slug",
 ]

@@ -85,6 +85,11 @@ class ActiveEffect(Generic[F]):
         return self._stored.turns
 
     @property
+    def modified(self) -> list[str]:
+        """Those of its conditions that bring modifiers, as one that a fight file defines may."""
+        return [each.name for each in self._stored.modifiers]
+
+    @property
     def live(self) -> bool:
         return self._now() is not None
 
@@ -111,6 +116,10 @@ class ActiveEffect(Generic[F]):
 
     def set_data(self, data: object) -> None:
         self._change(data=self.bearer._scene.stored(data))
+
+    def attach(self, parent: "ActiveEffect[Any] | None", *, cause: str) -> None:
+        """Give it a cause and perhaps a parent, where `Rules.migrate` finds one that had neither."""
+        self._change(cause=cause, parent=parent.id if parent else self._stored.parent)
 
     def end(self) -> None:
         """End it, and every effect that depends on it."""

@@ -84,10 +84,13 @@ class HasFacts:
     """A fighter, or with no `key` the rule system. Assigning to one of its facts records the new value."""
 
     _facts: ClassVar[dict[str, Fact[Any]]] = {}
+    _worked_out: ClassVar[tuple[str, ...]] = ()  # its properties that are `remembered`
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls._facts = facts_of(cls)
+        members = [pair for each in cls.__mro__ for pair in vars(each).items()]
+        cls._worked_out = tuple({name: None for name, member in members if isinstance(member, remembered)})
 
     def __init__(self, scene: Scene, key: str | None) -> None:
         self._scene = scene
@@ -104,7 +107,7 @@ class HasFacts:
 
 
 class remembered(Generic[T]):  # it stands where `property` would
-    """A property that is worked out once in a state, unless an event changes a sheet or a side."""
+    """A property that is worked out once, until a fighter's sheet, side, status or effects change."""
 
     def __init__(self, read: Callable[[Any], T]) -> None:
         self._read = read

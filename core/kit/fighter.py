@@ -79,6 +79,11 @@ class Fighter(HasFacts, Generic[S]):
         return self._scene.combat.fighters[self.id].dice == "totals"
 
     @property
+    def always(self) -> tuple[str, ...]:
+        """Their standing answers."""
+        return self._scene.combat.fighters[self.id].always
+
+    @property
     def secret(self) -> bool:
         """Whether the players are kept from their sheet's numbers."""
         return self._scene.combat.fighters[self.id].secret
@@ -118,6 +123,11 @@ class Fighter(HasFacts, Generic[S]):
 
     @remembered
     def sheet(self) -> S:
+        """A subclass may override it, to add what follows from the sheet as it is `written`."""
+        return self.written
+
+    @remembered
+    def written(self) -> S:
         stored = self._scene.combat.fighters[self.id].sheet
         if stored is not self._sheet[0]:
             self._sheet = stored, _sheet_from(json.encode(stored), self.sheet_type)
@@ -286,7 +296,7 @@ class Fighter(HasFacts, Generic[S]):
         self._scene.emit(ev.ModifiersSet(self.id, (*held, added)))
 
     def edit_sheet(self, *, max_hp: int | None = None, **fields: object) -> None:
-        sheet = self._scene.stored(replace(self.sheet, **fields))
+        sheet = self._scene.stored(replace(self.written, **fields))
         self._scene.emit(ev.SheetEdited(self.id, sheet, max_hp or self.max_hp))
 
     def record(self, happening: AnyHappening) -> None:

@@ -82,10 +82,10 @@ class OneOf:
 class Number:
     """A whole number from `low` to `high`."""
 
-    __slots__ = ("high", "low")
-    required = True
+    __slots__ = ("high", "low", "required")
 
-    def __init__(self, low: int, high: int) -> None:
+    def __init__(self, low: int, high: int, *, required: bool = True) -> None:
+        self.required = required
         self.low = low
         self.high = high
 

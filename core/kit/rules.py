@@ -195,6 +195,13 @@ class Rules(HasFacts, Generic[F, H]):
         """Commands of its own, written `gm: WORD FIGHTER …`."""
         return ()
 
+    def standing_answers(self, fighter: F) -> Iterable[str]:
+        """What `always` takes from a fighter. Any beyond `standing` is set by itself, and keeps the rest.
+
+        One that begins with `never` names an option that the system will then not offer.
+        """
+        return self.standing
+
     def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         """Answer for a fighter on automatic. It must change nothing and use no chance."""
         return Choice.first(options)

@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_RESTATES: dict[type, str] = {ev.SheetEdited: "sheet", ev.SideChanged: "side"}
+_RESTATES = frozenset({
+    ev.SheetEdited, ev.SideChanged, ev.StatusChanged, ev.ConditionAdded, ev.ConditionChanged,
+    ev.ConditionRemoved,
+})  # fmt: skip
 _MOST_REMEMBERED = 5000  # line-ups, times the fighters in each
 _place = attrgetter("id", "side", "status")
 
@@ -86,7 +89,9 @@ class Scene:
             self.events.append(event)
         EVOLVE[kind := type(event)](self.combat, event)
         if kind in _RESTATES:
-            vars(self.fighter(event.fighter)).pop(_RESTATES[kind], None)  # type: ignore[union-attr]
+            fighter = self.fighter(event.fighter)  # type: ignore[union-attr]
+            for name in fighter._worked_out:
+                vars(fighter).pop(name, None)
 
     def play_next(self, steps: Next) -> None:
         if steps is not None:

@@ -96,17 +96,27 @@ class OutOfTurn(Decision, frozen=True):
 class Throw:
     """The dice for a roll, and the named bonuses on it: `Throw("1d20").plus(2, "karate")`."""
 
-    __slots__ = ("bonuses", "notation")
+    __slots__ = ("bonuses", "more", "notation")
 
-    def __init__(self, notation: str, bonuses: tuple[Bonus, ...] = ()) -> None:
+    def __init__(self, notation: str, bonuses: tuple[Bonus, ...] = (), more: str = "") -> None:
         self.notation = notation
         self.bonuses = bonuses
+        self.more = more
+
+    def with_dice(self, dice: str) -> "Throw":
+        """Dice such as `+1d4` or `-1d4` that count as a bonus, and so not towards `Result.natural`."""
+        return Throw(self.notation, self.bonuses, self.more + (dice if dice[0] in "+-" else f"+{dice}"))
+
+    @property
+    def text(self) -> str:
+        """All of it as one expression."""
+        return f"{self.notation}{self.more}{sum([each.value for each in self.bonuses]):+}"
 
     def plus(self, value: int, name: str, *, of: "Fighter[Any] | None" = None) -> "Throw":
         """Name `of` when the value is from another fighter's sheet, which may be secret."""
         if not value:
             return self
-        return Throw(self.notation, (*self.bonuses, Bonus(name, value, of.id if of else None)))
+        return Throw(self.notation, (*self.bonuses, Bonus(name, value, of.id if of else None)), self.more)
 
 
 class Result(NamedTuple):
@@ -114,6 +124,7 @@ class Result(NamedTuple):
     faces: tuple[int, ...]
     dice: tuple[int, ...]
     natural: int  # what the dice came to before any bonus
+    notation: str = ""  # the dice as they were thrown, without any bonus
 
 
 class Roll(Question, frozen=True):

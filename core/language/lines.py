@@ -83,6 +83,8 @@ def answer(fighter: str, option: str, tokens: list[Token]) -> cmd.Command:
             return cmd.Roll(fighter, total=summed[0])
         case "roll" if {keyword(key) for key in dict(values)} <= {"final", "natural", "face"}:
             return _result(fighter, said, {keyword(key): text for key, text in values.items()})
+        case "never" if said and not values:
+            return cmd.Always(fighter, (" ".join(["never", *said]),))
         case "always" if not values:
             return cmd.Always(fighter, () if [keyword(word) for word in said] == ["ask"] else said)
         case _:

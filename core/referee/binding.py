@@ -62,9 +62,13 @@ def spelt_out(answer: Answer, names: Collection[str], passing: Sequence[str] = (
     """
     if answer.option in passing and answer.option not in names:
         return replace(answer, option=next((name for name in passing if name in names), answer.option))
-    if not answer.words or answer.option in names:
+    if not answer.words:
         return answer
-    for count in range(min(len(answer.words), 8), -1, -1):
+    # A family may have an option of its bare name too, for what it lacks. That one takes named values.
+    is_family = any(name.startswith(f"{answer.option} ") for name in names)
+    if answer.option in names and not is_family:
+        return answer
+    for count in range(min(len(answer.words), 8), 0 if is_family and not answer.values else -1, -1):
         if name := find_keyword(" ".join([answer.option, *answer.words[:count]]), names):
             return replace(answer, option=name, words=answer.words[count:])
     if any(keyword(name).startswith(f"{keyword(answer.option)}-") for name in names):
@@ -222,6 +226,8 @@ def _flag_for(
         if param.required or name in given:
             continue
         if isinstance(param, Flag) and keyword(words[0]) == keyword(name):
+            return name, 1
+        if isinstance(param, Number) and whole(words[0]) is not None:
             return name, 1
         if isinstance(param, OneOf) and param.bare and (count := _leading(words, param, None)):
             return name, count

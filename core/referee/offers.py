@@ -79,7 +79,7 @@ def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter
                 return None
             return Parameter(name, "choice", param.required, values=param.values, default=param.default)
         case Number():
-            return Parameter(name, "number", True, min=param.low, max=min(param.high, limits.WHOLE))
+            return Parameter(name, "number", param.required, min=param.low, max=min(param.high, limits.WHOLE))
         case Text():
             examples = (param.example,) if param.example else ()
             return Parameter(

@@ -320,10 +320,10 @@ class Rolls:
     def _thrown(self, roll: Roll, action: str, prompt: int, old: ev.Rolled | None) -> _Call:
         throw = roll.throw()
         expression, bonuses = notation.parse(throw.notation), throw.bonuses
-        more = ""
+        more = throw.more
         guards: tuple[ev.Bonus, ...] = ()
         if not roll._plain and (modifiers := roll.fighter._modifiers(roll.purpose)):
-            more = "".join([_term(each.dice) for each in modifiers])
+            more += "".join([_term(each.dice) for each in modifiers])
             bonuses += tuple(ev.Bonus(each.name, each.plus) for each in modifiers if each.plus)
             if not roll.stepped and (steps := roll.fighter.steps(roll.purpose)):
                 expression = notation.stepped(expression, steps, self.scene.rules.ladder)
@@ -365,7 +365,7 @@ def _result(call: _Call, fell: Thrown) -> tuple[Result, notation.Reading]:
     total = reading.total
     for bonus in call.bonuses:
         total += bonus.value
-    return Result(total, faces[: len(own.dice)], own.dice, own.total), reading
+    return Result(total, faces[: len(own.dice)], own.dice, own.total, (call.own or expression).text), reading
 
 
 def _term(dice: str, *, negated: bool = False) -> str:

@@ -57,8 +57,8 @@ class Expected(NamedTuple):
             face = _within(face, *_ORDINARY)
         natural = own.lowest + face - 1 if self.has_natural else _within(implied, own.lowest, own.highest)
         if len(own.dice) == 1 and own.highest - own.lowest == own.dice[0] - 1:
-            return Result(with_rulings, (_within(face, 1, own.dice[0]),), own.dice, natural)
-        return Result(with_rulings, _UnknownFaces(), own.dice, natural)
+            return Result(with_rulings, (_within(face, 1, own.dice[0]),), own.dice, natural, own.text)
+        return Result(with_rulings, _UnknownFaces(), own.dice, natural, own.text)
 
 
 def total_in(given: cmd.Roll, *, by_habit: bool) -> Total | None:
