@@ -40,6 +40,7 @@ class Migrated(Event, frozen=True, tag="migrated"):
     """From here the fight's facts and steps are those of a later version of its rule system."""
 
     version: int
+    gauges: dict[str, str] = {}  # in place of the opening's
 
 
 class Origin(Data, frozen=True):

@@ -99,7 +99,7 @@ def _fight_opened(combat: Combat, event: ev.FightOpened) -> None:
 
 
 def _migrated(combat: Combat, event: ev.Migrated) -> None:
-    combat.opened = replace(combat.opened, version=event.version)
+    combat.opened = replace(combat.opened, version=event.version, gauges=event.gauges)
 
 
 def _fighter_joined(combat: Combat, event: ev.FighterJoined) -> None:

@@ -21,13 +21,18 @@ def is_outdated(scene: Scene, combat: Combat) -> bool:
     return 0 < combat.opened.version < scene.rules.version and overrides(scene.rules, "migrate")
 
 
+def announce(scene: Scene) -> None:
+    facts = scene.rules.fighter_type._facts
+    scene.emit(ev.Migrated(scene.rules.version, {name: f.gauge for name, f in facts.items() if f.gauge}))
+
+
 def migrate(procedure: Procedure) -> None:
     """Have the rule system convert its facts and effects, and put its new steps in place of its old ones."""
     scene, combat = procedure.scene, procedure.scene.combat
     stale = [prompt for prompt in combat.prompts.values() if prompt.step["step"] not in _ROLLS]
     queued: list[dict[str, Any]] = combat.facts.get(AGENDA, [])[::-1]
     version = combat.opened.version
-    scene.emit(ev.Migrated(scene.rules.version))
+    announce(scene)
     for prompt in stale:
         scene.emit(ev.PromptWithdrawn(prompt.prompt))
     if ASIDES in combat.facts:
@@ -36,6 +41,10 @@ def migrate(procedure: Procedure) -> None:
         one for each in queued for one in each.get("questions", [each])
     ]
     following = scene.rules.migrate(version, steps)
+    for fighter in scene.rules.fighters:
+        for name, fact in fighter._facts.items():
+            if fact.always_stored and name not in combat.fighters[fighter.id].facts:
+                fact._record(fighter, fact.default)
     scene.next_steps.clear()  # converting an effect is not its beginning or its end
     if combat.phase != "ended":
         opening = takewhile(lambda step: step.get("step") in _BEFORE_A_TURN, queued)

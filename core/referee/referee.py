@@ -200,13 +200,13 @@ class Referee:
         with self._blaming_the_rules:
             migration = self.migrated(start.combat)
             self.procedure.begin(migration.combat, dice, rolls, later, amendment)
-            self._scene.events += migration.events
             if stops:
                 self.procedure.decisions.stop_after_the_carry()
             self._ask_for_the_right_dice()
             if start.opening:
                 self._line_up(start.opening)
-            return self._play_on(ruling)
+            play = self._play_on(ruling)
+        return play._replace(events=migration.events + play.events)
 
     def rehearse(self, start: Start, inputs: Sequence[ev.Input]) -> Play:
         """Play these again, with nothing rolled or chosen beyond them."""
@@ -280,7 +280,7 @@ class Referee:
         for event in opening:
             scene.emit(event)
         if self.must_migrate(scene.combat):  # before its first step, a fight has nothing to convert
-            scene.emit(ev.Migrated(self.version))
+            migrating.announce(scene)
         scene.lineup_changed()
         faults = validation.Faults()
         for field, fault in scene.rules.faults():
