@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from roundlog.core.dice import wording
 from roundlog.core.dice.pools import EXPLODE, RULE, Pool, Thrown, Wanted
@@ -39,7 +41,7 @@ class _Term:
     needs: Literal["nothing", "sum", "scaled sum", "faces"]
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True, gc=False):
     """What some faces come to."""
 
     total: int  # 0 while more dice are wanted

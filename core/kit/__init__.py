@@ -7,7 +7,7 @@ from roundlog.core.kit.facts import Fact, remembered
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.health import HpChange
-from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, Roster, TableFlag, Text
+from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, TableFlag, Targets, Text
 from roundlog.core.kit.rules import Rules, Tactic
 from roundlog.core.kit.steps import (
     Context,
@@ -40,7 +40,9 @@ from roundlog.projections.descriptions import (
     StatBlock,
 )
 
-Condition = ActiveEffect  # to rule code, a condition is the effect that gives it
+# Other names that the guide gives for these.
+Condition = ActiveEffect
+Roster = Targets
 
 __all__ = [
     "MOST_DICE",
@@ -83,6 +85,7 @@ __all__ = [
     "TableFlag",
     "TableOption",
     "Tactic",
+    "Targets",
     "Text",
     "Throw",
     "Together",

@@ -163,13 +163,13 @@ def put_on(bearer: F, id: str, name: str, terms: Terms) -> ActiveEffect[F] | Non
     scene, source, parent = bearer._scene, terms.get("source"), terms.get("parent")
     if unknown := terms.keys() - Terms.__optional_keys__:
         raise TypeError(f"an effect takes no {min(unknown)}")
-    if (parent and not parent.live) or _shrugs_off(bearer, name):
+    if (parent and not parent.live) or _is_immune(bearer, name):
         return None
     given = dict.fromkeys(terms.get("gives", ()))
-    gives = tuple([each for each in given if each != name and not _shrugs_off(bearer, each)])
+    gives = tuple([each for each in given if each != name and not _is_immune(bearer, each)])
     if given and not gives and name not in given:
         return None
-    defined = {each: effect for each in (name, *gives) if (effect := _definition(scene, each))}
+    defined = {each: found for each in (name, *gives) if (found := _definition(scene, each))}
     changes = [(each, effect.changes) for each, effect in defined.items()] + [
         (name, terms.get("changes", {}))
     ]
@@ -243,7 +243,7 @@ def _borne(bearer: "Fighter[Any]", id: str) -> ev.Condition | None:
     return next((each for each in bearer._scene.combat.fighters[bearer.id].effects if each.id == id), None)
 
 
-def _shrugs_off(bearer: "Fighter[Any]", name: str) -> bool:
+def _is_immune(bearer: "Fighter[Any]", name: str) -> bool:
     if immune := bearer._scene.rules.is_immune(bearer, name):
         bearer.remark(f"is immune to being {name}")
     return immune

@@ -13,7 +13,7 @@ from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.kit.facts import HasFacts, remembered
 from roundlog.core.kit.fields import Fields
 from roundlog.core.kit.health import HpChange
-from roundlog.core.kit.options import Roster
+from roundlog.core.kit.options import Targets
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.names import slug
 from roundlog.events import limits
@@ -134,32 +134,32 @@ class Fighter(HasFacts, Generic[S]):
         sheet: S = self._sheet[1]
         return sheet
 
-    def foes(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
+    def foes(self, *statuses: ev.CombatantStatus) -> Targets[Self]:
         """Fighters of other sides who are `up`, or who have one of these statuses."""
-        return self._roster("foes", statuses or ("up",))
+        return self._targets("foes", statuses or ("up",))
 
-    def allies(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
+    def allies(self, *statuses: ev.CombatantStatus) -> Targets[Self]:
         """The others of this side who are `up`, or who have one of these statuses."""
-        return self._roster("allies", statuses or ("up",))
+        return self._targets("allies", statuses or ("up",))
 
-    def anyone(self, *statuses: ev.CombatantStatus) -> Roster[Self]:
+    def anyone(self, *statuses: ev.CombatantStatus) -> Targets[Self]:
         """Everyone, this fighter too, who is neither dead nor gone; or who has one of these statuses."""
-        return self._roster("all", statuses or ("up", "coma", "stable", "out"))
+        return self._targets("all", statuses or ("up", "coma", "stable", "out"))
 
-    def the_fallen(self) -> Roster[Self]:
+    def the_fallen(self) -> Targets[Self]:
         """Those of any side who are down, and neither dead nor gone."""
         return self.anyone("coma", "stable", "out")
 
-    def alone(self) -> Roster[Self]:
+    def alone(self) -> Targets[Self]:
         """Just this fighter, as an option's only legal target."""
-        return Roster(f"only:{self.id}", {self.id: self})
+        return Targets(f"only:{self.id}", {self.id: self})
 
-    def _roster(self, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Roster[Self]:
-        rosters, mine = self._scene.rosters, (self.id, kind, statuses)
-        if (roster := rosters.get(mine)) is None:
-            shared = self._scene.roster(self.side, "side" if kind == "allies" else kind, statuses)
-            roster = rosters[mine] = shared.without(self) if kind == "allies" else shared
-        return roster
+    def _targets(self, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Targets[Self]:
+        target_lists, mine = self._scene.target_lists, (self.id, kind, statuses)
+        if (targets := target_lists.get(mine)) is None:
+            shared = self._scene.targets(self.side, "side" if kind == "allies" else kind, statuses)
+            targets = target_lists[mine] = shared.without(self) if kind == "allies" else shared
+        return targets
 
     def resolve_attack(
         self,

@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from roundlog.core.kit.steps import Next
 
 F = TypeVar("F", bound="Fighter[Any]")
+_SEQUENCES = (tuple, list)
 
 
-class Roster(Generic[F]):
+class Targets(Generic[F]):
     """Some fighters, in file order. As an option's parameter, it means any one of them."""
 
     __slots__ = ("excluded", "key", "members", "required")
@@ -25,16 +26,16 @@ class Roster(Generic[F]):
         self.excluded = excluded
         self.required = required
 
-    def without(self, *fighters: F) -> "Roster[F]":
+    def without(self, *fighters: F) -> "Targets[F]":
         more = [f.id for f in fighters if f.id in self.members and f.id not in self.excluded]
-        return Roster(self.key, self.members, (*self.excluded, *dict.fromkeys(more)), self.required)
+        return Targets(self.key, self.members, (*self.excluded, *dict.fromkeys(more)), self.required)
 
-    def where(self, test: Callable[[F], object]) -> "Roster[F]":
+    def where(self, test: Callable[[F], object]) -> "Targets[F]":
         """Those who pass a test. Players see who is offered, so it must not turn on a secret sheet."""
         return self.without(*[fighter for fighter in self if not test(fighter)])
 
-    def optional(self) -> "Roster[F]":
-        return Roster(self.key, self.members, self.excluded, required=False)
+    def optional(self) -> "Targets[F]":
+        return Targets(self.key, self.members, self.excluded, required=False)
 
     def several(self, most: int | None = None, *, required: bool = True) -> "Several[F]":
         """As a parameter: one or more of them. The option is given a tuple."""
@@ -52,13 +53,13 @@ class Roster(Generic[F]):
         return fighter.id in self.members and fighter.id not in self.excluded
 
 
-class Several(Roster[F]):
-    """See `Roster.several`."""
+class Several(Targets[F]):
+    """See `Targets.several`."""
 
     __slots__ = ("most",)
 
-    def __init__(self, roster: Roster[F], most: int | None, required: bool) -> None:
-        super().__init__(roster.key, roster.members, roster.excluded, required)
+    def __init__(self, targets: Targets[F], most: int | None, required: bool) -> None:
+        super().__init__(targets.key, targets.members, targets.excluded, required)
         self.most = most
 
 
@@ -125,7 +126,7 @@ class TableFlag(Flag):
     __slots__ = ()
 
 
-Param = Roster[Any] | OneOf | Number | Text | Flag
+Param = Targets[Any] | OneOf | Number | Text | Flag
 
 
 class Option:
@@ -256,14 +257,14 @@ class Choice:
 
 
 def _as_sent(value: Any) -> Any:
-    return tuple(map(_as_sent, value)) if isinstance(value, tuple | list) else getattr(value, "id", value)
+    return tuple(map(_as_sent, value)) if isinstance(value, _SEQUENCES) else getattr(value, "id", value)
 
 
 def _first_value(param: Param) -> Any:
     match param:
         case Several():
             return (next(iter(param)),)
-        case Roster():
+        case Targets():
             return next(iter(param))
         case OneOf():
             return param.values[0]

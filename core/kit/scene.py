@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from roundlog.core.kit.effects import DEFENCE, Effect
-from roundlog.core.kit.options import Roster
+from roundlog.core.kit.options import Targets
 from roundlog.core.kit.steps import Next, Roll
 from roundlog.core.language.names import numbered
 from roundlog.events import vocabulary as ev
@@ -44,7 +44,7 @@ class Scene:
         self.next_steps: list[Next] = []  # those that hooks have called for, until the referee takes them
         self.turn_begun: ev.TurnStarted | None = None  # for the referee, which takes it up
         # These are kept until anyone joins, falls or changes sides.
-        self.rosters: dict[object, Roster[Any]] = {}
+        self.target_lists: dict[object, Targets[Any]] = {}
         self.facing: dict[str, tuple[list[Any], Any]] = {}  # for `pick_foe`
         self.fighter: Callable[[str], Fighter[Any]] = cache(lambda id: self.rules.fighter_type(self, id))
         self._decided: bool | None = None
@@ -98,13 +98,15 @@ class Scene:
             self.next_steps.append(steps)
 
     def lineup_changed(self) -> None:
-        self.rosters, self._decided, self._hidden, self._secret = {}, None, None, None
+        self.target_lists, self._decided, self._hidden, self._secret = {}, None, None, None
         self._originals, self.facing = {}, {}
         if not self.recording:  # the same few line-ups come round in fight after fight
             if len(self._lineups) * len(self.combat.fighters) > _MOST_REMEMBERED:
                 self._lineups.clear()
             lineup = tuple(map(_place, self.combat.fighters.values()))
-            self.rosters, self.facing = self._lineups.setdefault(lineup, (self.rosters, self.facing))
+            self.target_lists, self.facing = self._lineups.setdefault(
+                lineup, (self.target_lists, self.facing)
+            )
 
     @cached_property
     def effects(self) -> dict[str, Effect]:
@@ -126,17 +128,17 @@ class Scene:
                     self._originals[each.id] = firsts.setdefault(kin, each.id)
         return self.fighter(self._originals.get(id, id))
 
-    def roster(self, side: str, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Roster[Any]:
+    def targets(self, side: str, kind: str, statuses: tuple[ev.CombatantStatus, ...]) -> Targets[Any]:
         """Those with one of some statuses: of a `side`, among its `foes`, or `all` of them."""
         key = f"{kind}:{'+'.join(statuses)}:{'' if kind == 'all' else side}"
-        if key not in self.rosters:
+        if key not in self.target_lists:
             members = {
                 other.id: self.fighter(other.id)
                 for other in self.combat.fighters.values()
                 if other.status in statuses and (kind == "all" or (other.side == side) == (kind == "side"))
             }
-            self.rosters[key] = Roster(key, members)
-        return self.rosters[key]
+            self.target_lists[key] = Targets(key, members)
+        return self.target_lists[key]
 
     def sides_up(self) -> set[str]:
         return {fighter.side for fighter in self.combat.fighters.values() if fighter.status == "up"}

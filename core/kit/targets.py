@@ -28,7 +28,7 @@ def _facing(fighter: F) -> tuple[list[F], F]:
     scene, theirs = fighter._scene, list(fighter.foes().members.values())
     if len(theirs) == 1:
         return theirs, theirs[0]
-    ours = list(scene.roster(fighter.side, "side", ("up",)).members)
+    ours = list(scene.targets(fighter.side, "side", ("up",)).members)
     if scene.anyone_hidden():  # making room for a hidden fighter would tell that one is there
         everyone = scene.combat.fighters
         theirs = [foe for foe in theirs if not everyone[foe.id].hidden] or theirs

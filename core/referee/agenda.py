@@ -12,10 +12,10 @@ class Agenda(list[Step | Together]):
 
     def queue(self, following: Next) -> None:
         """Put steps ahead of all that are waiting."""
-        if isinstance(following, (tuple, list)):
-            self += following[::-1]
-        elif isinstance(following, Step):
+        if isinstance(following, Step):
             self.append(following)
+        elif isinstance(following, (tuple, list)):
+            self += following[::-1]
         elif following is not None:
             self.extend(reversed(in_order(following)))
 

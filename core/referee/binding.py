@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit import Flag, Number, OneOf, Option, Targets, Text
 from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.kit.table import Amount, TableOption
 from roundlog.core.language.lexicon import Lexicon
@@ -36,7 +36,7 @@ def visible(options: Mapping[str, Option], sight: Sight) -> Mapping[str, Option]
         and all(
             any(sight.knows(fighter.id) for fighter in param)
             for param in option.params.values()
-            if isinstance(param, Roster) and param.required
+            if isinstance(param, Targets) and param.required
         )
     }
 
@@ -104,8 +104,8 @@ def bind(option: Option, named: Mapping[str, Value], words: Sequence[str], sight
             raise _illegal(f"{option.name} needs its {name}{_legal(param, sight, ': ')}.", option)
         elif isinstance(param, OneOf) and param.default is not None:
             values[name] = param.default
-    for name, param in params.items():
-        if isinstance(param, Flag) and name in values:
+    for name, value in values.items():
+        if value is True and isinstance(param := params[name], Flag):
             for other, barred in param.not_with.items():
                 if values.get(other.rstrip("_")) in barred:
                     raise _illegal(f"{name} is not allowed with that {other.rstrip('_')}.", option)
@@ -127,7 +127,7 @@ def arguments(option: Option, values: Mapping[str, Value]) -> dict[str, Any]:
     taken: dict[str, Any] = {}
     for name, param in option.params.items():
         if (value := values.get(name.rstrip("_"))) is not None:
-            if not isinstance(param, Roster):
+            if not isinstance(param, Targets):
                 taken[name] = value
             elif isinstance(value, tuple):
                 taken[name] = tuple([param.members[id] for id in value])
@@ -147,7 +147,7 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
         if isinstance(param, Several):
             shown[name] = text = ", ".join([fighter.name for fighter in value])
         else:
-            shown[name] = text = value.name if isinstance(param, Roster) else str(value)
+            shown[name] = text = value.name if isinstance(param, Targets) else str(value)
         if f"{{{name}}}" not in says:
             label = name.rstrip("_")
             bare = isinstance(param, OneOf) and not name.endswith("_")
@@ -162,12 +162,12 @@ def _place(
 
     Optional fighters can be bare too, where the option takes no others.
     """
-    rosters = [name for name, param in params.items() if isinstance(param, Roster)]
+    target_lists = [name for name, param in params.items() if isinstance(param, Targets)]
     needed = [name for name, param in params.items() if param.required and name not in given]
     while words:
         flag = _flag_for(words, params, given) if len(words) > len(needed) else None
-        if not needed and flag is None and len(rosters) == 1 and rosters[0] not in given:
-            needed = rosters[:]
+        if not needed and flag is None and len(target_lists) == 1 and target_lists[0] not in given:
+            needed = target_lists[:]
         if needed and (flag is None or _leading(words, params[needed[0]], sight)):
             name = needed.pop(0)
             param = params[name]
@@ -244,7 +244,7 @@ def _leading(words: Sequence[str], param: Param, sight: Sight | None) -> int:
     """How many of the first words spell a whole name, so that `Thug 2` needs no quotes."""
     for count in range(min(len(words), 8), 0, -1):
         name = " ".join(words[:count])
-        if isinstance(param, Roster) and sight and Lexicon(sight).exactly(name):
+        if isinstance(param, Targets) and sight and Lexicon(sight).exactly(name):
             return count
         if isinstance(param, OneOf) and find_keyword(name, param.values):
             return count
@@ -255,13 +255,13 @@ def _checked(name: str, param: Param, value: Value, option: Option, sight: Sight
     match param:
         case Several() if isinstance(value, str | tuple) and value:
             return _several(name, param, (value,) if isinstance(value, str) else value, option, sight)
-        case Roster() if isinstance(value, str):
-            roster = param
-            if value in roster.members and value not in roster.excluded and sight.knows(value):
+        case Targets() if isinstance(value, str):
+            targets = param
+            if value in targets.members and value not in targets.excluded and sight.knows(value):
                 return value
 
             def is_legal(id: str) -> bool:
-                return id in roster.members and id not in roster.excluded
+                return id in targets.members and id not in targets.excluded
 
             id = find_fighter(value, sight, is_legal)
             if is_legal(id):
@@ -313,7 +313,7 @@ def _starting(typed: str, values: Iterable[str]) -> list[str]:
 
 def _legal(param: Param, sight: Sight, lead: str) -> str:
     match param:
-        case Roster():
+        case Targets():
             legal = listed(fighter.name for fighter in param if sight.knows(fighter.id))
         case OneOf():
             legal = listed(param.values)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Choice, Fighter, Option, Roster
+from roundlog.core.kit import Choice, Fighter, Option, Targets
 from roundlog.core.kit.scene import Scene
 from roundlog.projections.combat import Combatant
 from roundlog.projections.sight import Health, health
@@ -47,9 +47,9 @@ def sparing_the_hidden(choice: Choice, chooser: str, options: Mapping[str, Optio
             value = next(iter(value), "")
         if isinstance(value, Fighter) and fighters[value.id].hidden and not fighters[chooser].hidden:
             params = options[choice.option].params
-            roster = params[name]
-            assert isinstance(roster, Roster)
-            seen = next((other for other in roster if not fighters[other.id].hidden), None)
+            targets = params[name]
+            assert isinstance(targets, Targets)
+            seen = next((other for other in targets if not fighters[other.id].hidden), None)
             if seen is None:
                 return next((Choice(idle) for idle in scene.rules.passing if idle in options), choice)
             required = {key: kept for key, kept in choice.values.items() if params[key].required}

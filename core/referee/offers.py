@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Amount, Flag, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit import Amount, Flag, Number, OneOf, Option, Targets, Text
 from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.kit.stat_blocks import heading
 from roundlog.core.referee.binding import visible
@@ -43,8 +43,8 @@ def _plain_item(option: Option) -> MenuItem:
         return _COMMON_MOVES.get(option.name, MenuItem(label, rank="rare"))
     if option.name in ("pass", "end") and not option.params:
         return MenuItem(label, rank="minor", ends_turn=True)
-    rosters = [param for param in option.params.values() if isinstance(param, Roster)]
-    return MenuItem(label, intent="harms" if rosters and rosters[0].key.startswith("foes:") else "")
+    target_lists = [param for param in option.params.values() if isinstance(param, Targets)]
+    return MenuItem(label, intent="harms" if target_lists and target_lists[0].key.startswith("foes:") else "")
 
 
 def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
@@ -62,7 +62,7 @@ def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
 def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter | None:
     """None for an optional one that has no legal value."""
     match param:
-        case Roster():
+        case Targets():
             if param.key not in lists:
                 known = tuple(param.members if sight.sees_all else filter(sight.knows, param.members))
                 if not known:

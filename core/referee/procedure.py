@@ -1,6 +1,6 @@
 """Running a rule system's steps, under the phase machine, until someone must be asked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -53,6 +53,11 @@ class Procedure:
         self.rolls = Rolls(self.questions)
         kinds: list[type[Step]] = [*self.rules.steps, FreeRoll, DealtRoll, *_OWN_STEPS]
         self._kinds = {kind.__name__: kind for kind in kinds}
+        self._askers: dict[type, Callable[[Any, str], Next]] = {
+            kind: self.rolls.ask if issubclass(kind, Roll) else self.decisions.ask
+            for kind in kinds
+            if issubclass(kind, Question)
+        }
         self._steps_this_round = 0
         self._allowed: dict[tuple[ev.Phase, ev.Phase], ev.PhaseEntered] = {}
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
@@ -247,16 +252,16 @@ class Procedure:
         self.agenda.queue(self.turns.first_steps())
 
     def _take(self, step: Step | Together) -> None:
-        combat = self.scene.combat
-        if isinstance(step, Together):
+        scene, combat = self.scene, self.scene.combat
+        if type(step) is Together:
             sharing = combat.opened.shared_initiative
-            steps: Sequence[Step] = initiative.shared(step.questions) if sharing else step.questions
+            steps: Sequence[Any] = initiative.shared(step.questions) if sharing else step.questions
         else:
             steps = (step,)
         for each in steps:
             if (phase := each.phase) is not None and phase != combat.phase and not self.reach(phase):
                 return
-            if (following := self._play(each, None)) is not None:
+            if (following := self._play(each, None if scene.recording else "")) is not None:
                 self.agenda.queue(following)
 
     def reach(self, phase: ev.Phase) -> bool:
@@ -271,22 +276,23 @@ class Procedure:
         self._enter(phase)
         return True
 
-    def _play(self, step: Step, action: str | None) -> Next:
-        if type(step).__name__ not in self._kinds:
-            raise TypeError(f"{type(step).__name__} is not among its `steps`")
-        if type(step) in OF_THE_AGENDA:
+    def _play(self, step: Any, action: str | None) -> Next:
+        """With no `action`, a question's is worked out. A simulation has no rulings, and so needs none."""
+        kind = type(step)
+        if kind in self._askers:
+            return self._ask(step, self._action_of(step) if action is None else action)
+        if kind in OF_THE_AGENDA:
             return self._steer(step)
-        if not isinstance(step, Question):
-            return step.play(self.rules)
-        if action is None:  # only a ruling needs to know what a question was for
-            action = self._action_of(step) if self.scene.recording else ""
-        return self._ask(step, action)
+        if kind.__name__ not in self._kinds:
+            raise TypeError(f"{kind.__name__} is not among its `steps`")
+        following: Next = step.play(self.rules)
+        return following
 
     def _action_of(self, question: Question) -> str:
         combat, agenda, part = self.scene.combat, self.agenda, question.part
         reactors = [step.by for step in agenda if type(step) is BackToPrompt] if self.reactions.exist else []
         closing = self.turns.closes and bool(combat.turn) and not (agenda and type(agenda[0]) is TurnClose)
-        choosing = isinstance(question, Decision) and question.purpose == "turn"
+        choosing = _is_a_turn(question)
         return action_now(
             combat,
             [fighter.id for fighter in involved(question)],
@@ -314,21 +320,15 @@ class Procedure:
                 return self.reactions.offer_to_tactics(step)
         return None
 
-    def _may_be_lost(self, question: Question) -> bool:
-        return self.scene.combat.has_effects and question.purpose == "turn" and isinstance(question, Decision)
-
     def _ask(self, question: Question, action: str) -> Next:
         if not question.applies():
             return question.otherwise()
-        if self._may_be_lost(question) and self.turns.is_lost(question.fighter.id):
+        if self.scene.combat.has_effects and _is_a_turn(question) and self.turns.is_lost(question.fighter.id):
             return None
-        if isinstance(question, Roll):
-            return self.rolls.ask(question, action)
-        assert isinstance(question, Decision)
-        return self.decisions.ask(question, action)
+        return self._askers[type(question)](question, action)
 
     def _is_unchanged(self, prompt: ev.Prompted, question: Question) -> bool:
-        if self._may_be_lost(question) and costing_the_turn(self.scene, prompt.fighter):
+        if _is_a_turn(question) and costing_the_turn(self.scene, prompt.fighter):
             return False
         if prompt.context != self.questions.context(question):
             return False
@@ -339,15 +339,20 @@ class Procedure:
 
     def _enter(self, phase: ev.Phase) -> None:
         """The machine is asked about each change once in a command, and once in a whole simulation."""
-        if phase != self.scene.combat.phase:
-            if (change := (self.scene.combat.phase, phase)) not in self._allowed:
-                self._allowed[change] = ev.PhaseEntered(phases.advance(*change))
-            self.scene.emit(self._allowed[change])
+        scene = self.scene
+        if phase != scene.combat.phase:
+            if (entered := self._allowed.get(change := (scene.combat.phase, phase))) is None:
+                entered = self._allowed[change] = ev.PhaseEntered(phases.advance(*change))
+            scene.emit(entered)
 
     def step_from(self, stored: Mapping[str, Any]) -> Any:
         if "step" not in stored:
             return Together([self.step_from(question) for question in stored["questions"]])
         return self.scene.typed(stored, self._kinds[stored["step"]])
+
+
+def _is_a_turn(question: Question) -> bool:
+    return question.purpose == "turn" and isinstance(question, Decision)
 
 
 def _fell(was: ev.CombatantStatus, now: ev.CombatantStatus) -> bool:

@@ -1,5 +1,7 @@
 """Rolls: drawn by the engine, typed in at the table, or carried over a ruling."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -20,6 +22,8 @@ from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
 from roundlog.projections.narration.questions import RollTerms
 from roundlog.projections.narration.rolls import as_written
+
+_new_result: Callable[[tuple[Any, ...]], Result] = partial(tuple.__new__, Result)  # twice as fast as a call
 
 
 class FreeRoll(Roll, frozen=True):
@@ -215,7 +219,7 @@ class Rolls:
     def _is_unseen(self, call: _Call) -> bool:
         """Whether any player is kept from the faces of a roll."""
         roll, first = call.roll, call.old.first if call.old else None
-        if (isinstance(roll, FreeRoll) and roll.secret) or (first and (first.hidden or first.secret)):
+        if (type(roll) is FreeRoll and roll.secret) or (first and (first.hidden or first.secret)):
             return True
         if not (self.scene.anyone_hidden() or self.scene.anyone_secret()):
             return False
@@ -322,12 +326,14 @@ class Rolls:
         expression, bonuses = notation.parse(throw.notation), throw.bonuses
         more = throw.more
         guards: tuple[ev.Bonus, ...] = ()
-        if not roll._plain and (modifiers := roll.fighter._modifiers(roll.purpose)):
+        combat = self.scene.combat
+        has_modifiers = combat.fighters[roll.fighter.id].modifiers and not roll._plain
+        if has_modifiers and (modifiers := roll.fighter._modifiers(roll.purpose)):
             more += "".join([_term(each.dice) for each in modifiers])
             bonuses += tuple(ev.Bonus(each.name, each.plus) for each in modifiers if each.plus)
             if not roll.stepped and (steps := roll.fighter.steps(roll.purpose)):
                 expression = notation.stepped(expression, steps, self.scene.rules.ladder)
-        if (target := self._target(roll)) and (defences := target._modifiers(DEFENCE)):
+        if combat.has_guards and (target := self._target(roll)) and (defences := target._modifiers(DEFENCE)):
             guards = tuple([ev.Bonus(each.name, each.plus) for each in defences if each.plus])
             more += "".join([_term(each.dice, negated=True) for each in defences])
         if old and old.granted:
@@ -349,7 +355,7 @@ class Rolls:
         return next(iter(involved(roll)[1:]), None)
 
     def _is_the_engines(self, roll: Roll) -> bool:
-        if isinstance(roll, FreeRoll) and roll.secret:
+        if type(roll) is FreeRoll and roll.secret:
             return True  # asking the player to roll would give it away
         return self.scene.combat.fighters[roll.fighter.id].dice == "engine"
 
@@ -365,7 +371,9 @@ def _result(call: _Call, fell: Thrown) -> tuple[Result, notation.Reading]:
     total = reading.total
     for bonus in call.bonuses:
         total += bonus.value
-    return Result(total, faces[: len(own.dice)], own.dice, own.total, (call.own or expression).text), reading
+    return _new_result(
+        (total, faces[: len(own.dice)], own.dice, own.total, (call.own or expression).text)
+    ), reading
 
 
 def _term(dice: str, *, negated: bool = False) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from roundlog.core.kit import Decision, Fighter, Next, Option, Roster, Rules, Step, Text, durations
+from roundlog.core.kit import Decision, Fighter, Next, Option, Rules, Step, Targets, Text, durations
 from roundlog.core.kit.options import Move, offered
 from roundlog.core.kit.scene import Scene
 from roundlog.core.referee.agenda import Agenda, in_order, is_for_the_fallen
@@ -129,7 +129,7 @@ class Turns:
                 partial(self._delay, me, seen),
                 _SAYS["delay"],
                 _SAYS["delay"] + " until after {after}",
-                after=Roster("to come", later).optional(),
+                after=Targets("to come", later).optional(),
             )
         yield Move("wait", partial(self._hold, me), _SAYS["wait"] + ": {trigger}", trigger=_WORDS)
 

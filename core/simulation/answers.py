@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, zip_longest
 from random import Random
 
-from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, Roster, TableFlag, Text
+from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, TableFlag, Targets, Text
 from roundlog.core.kit.options import Param, Several
 from roundlog.core.referee import binding
 from roundlog.events.commands import Value
@@ -62,7 +62,7 @@ def _at_foe_and_friend(option: Option, preferred: Values, side: str) -> Iterator
     plain = _plain(option, preferred)
     yield plain
     for name, param in _params(option).items():
-        if isinstance(param, Roster) and param.required:
+        if isinstance(param, Targets) and param.required:
             is_a_friend = dict(zip(_legal(param), [each.side == side for each in param], strict=True))
             other = (value for value, friend in is_a_friend.items() if friend != is_a_friend[plain[name]])
             yield from (plain | {name: value} for value in islice(other, 1))
@@ -107,7 +107,7 @@ def _legal(param: Param) -> list[Value]:
     match param:
         case Several():
             return [(fighter.id,) for fighter in param]
-        case Roster():
+        case Targets():
             return [fighter.id for fighter in param]
         case OneOf():
             return list(param.values)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Flag, Number, OneOf, Option, Roster
+from roundlog.core.kit import Flag, Number, OneOf, Option, Targets
 from roundlog.core.kit.effects import roll_purposes
 from roundlog.core.language import grammar
 from roundlog.core.language.grammar import Field, Word
@@ -12,7 +12,7 @@ from roundlog.core.referee.procedure import Procedure
 from roundlog.events import commands as cmd
 from roundlog.projections.sight import Sight
 
-_KINDS = {Roster: "fighter", OneOf: "choice", Number: "number", Flag: "flag"}
+_KINDS = {Targets: "fighter", OneOf: "choice", Number: "number", Flag: "flag"}
 
 
 def describe(sight: Sight, procedure: Procedure) -> tuple[Word, ...]:

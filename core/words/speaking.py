@@ -1,4 +1,4 @@
-"""From a word to its deed: finding who is meant, and playing it in the middle of whatever is going on."""
+"""Playing the GM's word: finding who is meant, and calling its handler in the middle of the fight."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
@@ -35,7 +35,7 @@ LIVING = Who(("up", "coma", "stable", "out"), "Bring them back with `gm: revive 
 
 
 class Gm:
-    """What a deed works with. `fighters` are those that its word names and can be said of."""
+    """What a handler works with. `fighters` are those that its word names and can be said of."""
 
     def __init__(self, procedure: Procedure) -> None:
         self.procedure = procedure
@@ -50,13 +50,13 @@ class Gm:
             raise Refusal("unknown_fighter", f"Nobody here is called {quoted(id)}.", "Check the name.")
         return self.scene.fighter(id)
 
-    def for_each(self, ids: Iterable[str], deed: Callable[[Fighter[Any]], Any]) -> list[Any]:
+    def for_each(self, ids: Iterable[str], handler: Callable[[Fighter[Any]], Any]) -> list[Any]:
         """Those of a side whom the word does not fit are passed over, unless that is all of them."""
         results, refusals = [], []
         for id in ids:
             told = len(self.scene.events)
             try:
-                results.append(deed(self.fighter(id)))
+                results.append(handler(self.fighter(id)))
             except Refusal as refusal:
                 if id in self.insisted or len(self.scene.events) != told:
                     raise
@@ -70,34 +70,36 @@ class Gm:
             raise fight_over()
 
 
-class Deed(NamedTuple):
+class Handler(NamedTuple):
     do: Callable[[Any, Gm], Next]
     who: Who
 
 
-DEEDS: dict[type, Deed] = {}
+HANDLERS: dict[type, Handler] = {}
 _REFINERS: dict[type, Callable[[Any, Gm], Any]] = {}
 
 
 def once(word: type[W], who: Who = ANYONE) -> Callable[[Callable[[W, Gm], Next]], Callable[[W, Gm], Next]]:
-    """The deed of a word that is done once, whoever it names."""
+    """The handler of a word that is done once, whoever it names."""
 
-    def register(deed: Callable[[W, Gm], Next]) -> Callable[[W, Gm], Next]:
-        DEEDS[word] = Deed(deed, who)
-        return deed
+    def register(handler: Callable[[W, Gm], Next]) -> Callable[[W, Gm], Next]:
+        HANDLERS[word] = Handler(handler, who)
+        return handler
 
     return register
 
 
 def each(word: type[W], who: Who = ANYONE) -> Callable[[Callable[[W, Fighter[Any], Gm], Next]], Any]:
-    """The deed of a word that is done to each of its fighters in turn."""
+    """The handler of a word that is done to each of its fighters in turn."""
 
-    def register(deed: Callable[[W, Fighter[Any], Gm], Next]) -> Callable[[W, Fighter[Any], Gm], Next]:
+    def register(handler: Callable[[W, Fighter[Any], Gm], Next]) -> Callable[[W, Fighter[Any], Gm], Next]:
         def to_all(said: W, gm: Gm) -> Next:
-            return in_turn(gm.for_each([f.id for f in gm.fighters], lambda fighter: deed(said, fighter, gm)))
+            return in_turn(
+                gm.for_each([f.id for f in gm.fighters], lambda fighter: handler(said, fighter, gm))
+            )
 
-        DEEDS[word] = Deed(to_all, who)
-        return deed
+        HANDLERS[word] = Handler(to_all, who)
+        return handler
 
     return register
 
@@ -109,7 +111,7 @@ def refines(word: type[W]) -> Callable[[Callable[[W, Gm], W]], None]:
 
 def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
     """The same word with every fighter given by id, and every side by its name."""
-    lexicon, fighters, who = Lexicon(sight), sight.combat.fighters, DEEDS[type(word)].who
+    lexicon, fighters, who = Lexicon(sight), sight.combat.fighters, HANDLERS[type(word)].who
     gm = Gm(procedure)
     if isinstance(word, cmd.Special):
         _check_own(word.word, procedure)
@@ -125,16 +127,16 @@ def resolve(word: cmd.Word, sight: Sight, procedure: Procedure) -> cmd.Word:
 
 def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried: bool = False) -> None:
     """Play a resolved word, first given in `entry`. Refused when it is carried, it leaves no event."""
-    scene, gm, deed = procedure.scene, Gm(procedure), DEEDS[type(word)]
+    scene, gm, handler = procedure.scene, Gm(procedure), HANDLERS[type(word)]
     combat, start = scene.combat, len(scene.events)
     waiting = next(reversed(combat.prompts.values()), None)
     spoken = ev.Intervened(word, by, entry, action_now(combat), waiting.purpose if waiting else "", carried)
     ids = Lexicon(scene.sight).members(word._named()) or word._named()
     gm.insisted = set() if carried else set(word._named())
-    gm.fighters = gm.for_each(ids, lambda fighter: _must_be(fighter, deed.who))
+    gm.fighters = gm.for_each(ids, lambda fighter: _must_be(fighter, handler.who))
     turncoats = [f.id for f in gm.fighters] if isinstance(word, cmd.Side) else []
     with procedure.interrupted(turncoats):
-        following = deed.do(word, gm)
+        following = handler.do(word, gm)
         scene.events.insert(start, spoken)
         if isinstance(word, cmd.Condition) and not gm.rules.simultaneous:
             _move_old_ticks(word.name, aside(entry), gm)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from roundlog import commands, language
 from roundlog.core.rulesets.chimera.rules import Chimera
-from roundlog.core.words.speaking import DEEDS
+from roundlog.core.words.speaking import HANDLERS
 from roundlog.events import commands as cmd
 from roundlog.library.fight import timeline_of
 from roundlog.testing.random_words import RandomGm
@@ -18,7 +18,7 @@ from support import fight_file, sheet
 
 @pytest.mark.parametrize("word", get_args(cmd.Word))
 def test_no_word_lacks_a_part(word):
-    assert word in DEEDS
+    assert word in HANDLERS
     assert getattr(commands, word.__name__) is word
     assert word._topic and word.__doc__
     assert hasattr(word, "_told") or "_tell" in vars(word)
