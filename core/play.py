@@ -56,5 +56,5 @@ def _prompt_for(command: cmd.Answer | cmd.Roll, record: Record, sight: Sight) ->
     raise Refusal(
         "not_your_turn",
         f"{name} is not being asked: the table is waiting for {listed(asked, 'and') or 'the GM'}.",
-        "Nothing was rolled or recorded. `roundlog status` shows the open prompts.",
+        "Nothing was rolled or recorded. The status shows the open prompts.",
     )

@@ -18,7 +18,7 @@ def undo(command: cmd.Undo, now: Situation) -> Draft:
         check_entry(entry, now.record.seq)
         to = now.timeline.at(entry).record.head
         if to == now.record.head:
-            hint = "`roundlog log` shows each entry's number."
+            hint = "The fight's log shows each entry's number."
             raise Refusal("nothing_to_undo", f"Things already stand as they did at entry {entry}.", hint)
     return move(command, ev.Undone, to, now)
 

@@ -38,7 +38,9 @@ class Faults:
             self.found.append("There may be more.")
             self.refuse()
 
-    def refuse(self, hint: str = "Mend that and try again. `roundlog rules NAME` lists every field.") -> None:
+    def refuse(
+        self, hint: str = "Mend that and try again. The rule system's description lists every field."
+    ) -> None:
         if self.found:
             too_large = all("past the limit" in fault for fault in self.found)
             code = "over_limit" if too_large else "bad_fight_file"

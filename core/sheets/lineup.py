@@ -87,7 +87,7 @@ def rules_named_in(written: Mapping[Any, Any]) -> str:
     raise Refusal(
         "bad_fight_file",
         "The fight file does not name its rule system.",
-        'Put `rules = "nemisis"`, or another from `roundlog rules`, on its first line.',
+        'Put `rules = "nemisis"`, or another installed rule system, on its first line.',
     )
 
 

@@ -12,7 +12,7 @@ _ANY_ADDRESS = re.compile(
     ://                                  # any URL
     | ^\W*postgres[\w+]*:                # one that `pathlib` has tidied, or that has lost a slash
     | (?:password|passwd|pwd)\W{0,2}=    # a setting, in any driver's style
-    | ^[^/\\:]*:[^/\\].*@                # user:password@host
+    | ^[^\s/\\:]*:[^/\\]\S*@             # user:password@host
     """,
     re.IGNORECASE | re.VERBOSE,
 )

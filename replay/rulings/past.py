@@ -50,7 +50,7 @@ class Past:
                 break
         if not (sight.sees_all and made):
             # To a player, a hidden roll and a void one must look alike.
-            hint = "`roundlog log` shows each roll's number."
+            hint = "The fight's log shows each roll's number."
             raise Refusal("no_such_roll", f"There is no roll r{number} in play.", hint)
         if number in rolls_among(now.combat.carry):
             hint = "Answer the open prompt, and rule on it once it is back in play."

@@ -124,4 +124,4 @@ def fault_against(mark: Mark, store: Store, row: FightRow | CampaignRow | None) 
 
 
 def _bad(message: str) -> Refusal:
-    return Refusal("bad_checkpoint", message, "Give the whole text that `roundlog checkpoint` printed.")
+    return Refusal("bad_checkpoint", message, "Give the whole text of a checkpoint, as it was taken.")

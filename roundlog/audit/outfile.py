@@ -69,7 +69,9 @@ def _publish(name: str, draft: Path, target: Path, *, force: bool) -> None:
 
 
 def _exists(name: str) -> Refusal:
-    return Refusal("file_exists", f"{name} is there already.", "Name another file, or give --force.")
+    return Refusal(
+        "file_exists", f"{name} is there already.", "Name another file, or force it to be overwritten."
+    )
 
 
 def unwritable(name: str, error: Exception) -> Refusal:

@@ -69,10 +69,10 @@ class Scope(NamedTuple):
     def nothing_there(self, store: Store) -> Refusal:
         if self.fight is not None:
             near = did_you_mean(self.fight, [row.id for row in store.fights(self.campaign)])
-            hint = f"{near}`roundlog fights` lists them."
+            hint = f"{near}List the fights for their ids."
             return Refusal("no_such_fight", f"There is no fight {quoted(self.fight)}.", hint)
         where = "This log" if self.campaign is None else f"The campaign {quoted(self.campaign)}"
-        hint = "`roundlog fights` lists fights and their campaigns; `roundlog run FILE` starts one."
+        hint = "List the fights and their campaigns, or start one."
         return Refusal("no_such_fight", f"{where} has no fights.", hint)
 
 

@@ -142,5 +142,5 @@ class _Reader:
         return None
 
     def bad(self, problem: str) -> Refusal:
-        hint = "Nothing was imported. Get the file again, as `roundlog export` wrote it."
+        hint = "Nothing was imported. Get the file again, as it was exported."
         return Refusal("bad_export", f"{self._name}, line {self.number}: {problem}.", hint)

@@ -117,7 +117,8 @@ class _Verbs(click.Group):
         except Refusal as refusal:
             _refuse(refusal, as_json=as_json)
         except click.UsageError as error:
-            if may_hold_password(error.format_message()):  # such as an address that was left unquoted
+            # Click quotes what it cannot place, such as the rest of an address that was left unquoted.
+            if any(may_hold_password(word.strip("('")) for word in error.format_message().split()):
                 error.message = "An argument is out of place. It is not shown, as it may hold a password."
             if not as_json:
                 raise

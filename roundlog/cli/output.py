@@ -24,12 +24,12 @@ _STAND_INS = "roundlog.stand_ins"
 
 _VERB_FOR = {
     "bad_checkpoint": "checkpoint",
-    "bad_fight_file": "rules NAME",
+    "bad_fight_file": "rules --help",
     "character_busy": "party recall --help",
     "damaged_log": "verify",
-    "no_log": "run --help",
     "no_such_campaign": "campaign list",
-    "no_such_character": "party --help",
+    "no_such_character": "party list",
+    "no_such_creature": "bestiary list",
     "no_such_entry": "log",
     "no_such_fight": "fights",
     "no_such_plan": "plan list",
@@ -37,6 +37,11 @@ _VERB_FOR = {
     "no_such_seat": "seat list",
     "not_your_turn": "status",
     "seat_taken": "seat --help",
+}
+_HOW = {code: f"See `roundlog {verb}`." for code, verb in _VERB_FOR.items()} | {
+    "file_exists": "--force does that.",
+    "no_log": "`roundlog run FILE` starts a fight, and --log names a log.",
+    "not_a_log": "--log names a log.",
 }
 
 
@@ -221,12 +226,8 @@ def give_up_on_stdout() -> None:
 
 def hint_for(refusal: Refusal) -> str:
     """The library's hints suit any caller, so here they gain the verb that helps."""
-    verb = _VERB_FOR.get(refusal.code)
-    return (
-        f"{refusal.hint} See `roundlog {verb}`."
-        if verb and "`roundlog " not in refusal.hint
-        else refusal.hint
-    )
+    how = "" if "`roundlog " in refusal.hint else _HOW.get(refusal.code, "")
+    return f"{refusal.hint} {how}".rstrip()
 
 
 def print_refusal(refusal: Refusal) -> None:

@@ -22,7 +22,7 @@ def is_header(row: Row) -> bool:
 
 def sheets_in(rows: Sequence[Row], upload: Upload) -> list[Imported]:
     """A sheet for each row under the header. Whatever stands above it is a title."""
-    hint = f"`roundlog rules {upload.rules.name} --table` prints a table to fill in."
+    hint = f"Start from the blank table that {upload.rules.name} has for its sheets."
     if sum(map(len, rows)) > limits.CELLS:
         raise limits.over_limit(upload.name, limits.CELLS, "cells")
     top = next((index for index, row in enumerate(rows) if is_header(row)), None)

@@ -16,7 +16,7 @@ ZIP = b"PK\x03\x04"
 _FENCED = re.compile(r"(\s*```\w* *\n)(.*\n)```\s*", re.DOTALL)
 # A TOML file may begin with a bracket too, but a key follows it.
 _JSON = re.compile(r"\s*+(?://.*+\s*+|/\*(?s:.*?)\*/\s*+)*+(?:\{|\[\s*+[{\]/])")
-_STARTER = "`roundlog rules NAME --starter` prints a model."
+_STARTER = "Each rule system has a starter file to copy."
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:

@@ -74,7 +74,7 @@ class Shelf:
             return None
         if self._roster is None:
             message = f"There is no file {quoted(name)}, and no log whose bestiary could have it."
-            raise Refusal("no_such_file", message, "Check the path, or name the log with --log.")
+            raise Refusal("no_such_file", message, "Check the path, or name the log.")
         return self._roster.creature(name, self._rules)
 
     def _sheets(self, file: str) -> list[Imported]:

@@ -45,7 +45,7 @@ def keep(
             raise Refusal(
                 "not_possible",
                 f"Fight {number} comes out differently when its answers are given one at a time.",
-                "Try --no-script. If that does not help, tell the rule system's author.",
+                "Leave out its script. If that does not help, tell the rule system's author.",
             ) from error
     return _play_again(scenario, log, seed, number, simulated)
 

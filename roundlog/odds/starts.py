@@ -42,7 +42,7 @@ class Scenario(NamedTuple):
             fight = self.open_in(scratch, seed)
             record, combat, _ = timeline_of(fight).at(fight.status().entry)
         if combat.phase == "ended":
-            hint = "Shorten the script, or leave it out with --no-script."
+            hint = "Shorten the script, or leave it out."
             raise Refusal("fight_over", "The script plays the fight to its end.", hint)
         return Start(Midfight(combat), record)
 

@@ -1,7 +1,6 @@
 """Refusals as RFC 9457 problem documents."""
 
 import logging
-import re
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -43,45 +42,33 @@ _ROUTE_FOR = {
     "bad_fight_file": "/v1/rules/{name}",
     "no_such_campaign": "/v1/campaigns",
     "no_such_character": "/v1/party",
+    "no_such_creature": "/v1/bestiary",
     "no_such_plan": "/v1/plans",
     "no_such_rules": "/v1/rules",
     "no_such_seat": "/v1/seats",
     "not_your_turn": "/v1/fights/{id}",
 }
-# The library words its hints for a terminal.
-_ROUTES = {
-    "bestiary add": "POST /v1/bestiary",
-    "bestiary effects": "GET /v1/effects",
-    "bestiary list": "GET /v1/bestiary",
-    "fights": "GET /v1/fights",
-    "log": "GET /v1/fights/{id}/entries",
-    "party add FILE --rules NAME": "POST /v1/party",
-    "party edit": "POST /v1/party/changes",
-    "party list": "GET /v1/party",
-    "party recall": "POST /v1/party/changes",
-    "plan list": "GET /v1/plans",
-    "rules": "GET /v1/rules",
-    "rules NAME": "GET /v1/rules/{name}",
-    "rules NAME --starter": "GET /v1/rules/{name}",
-    "run FILE": "POST /v1/fights",
-    "seat list": "GET /v1/seats",
-    "seat renew": "POST /v1/seats/{name}/renewal",
-    "status": "GET /v1/fights/{id}",
-}
-_VERB = re.compile(f"(?<=`)roundlog ({'|'.join(_ROUTES)})(?=`)")
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """Why a request was refused. `code` is stable; `request` is on the server's log lines too."""
+    """Why a request was refused."""
 
     type: str
+    """Always `about:blank`."""
     title: str
+    """The HTTP status in words."""
     status: int
+    """The HTTP status."""
     code: str
+    """Which refusal it is. It is stable, and meant for programs."""
     detail: str
+    """The cause, in a sentence."""
     hint: str
+    """The way out."""
     request: str
+    """The `X-Request-Id`, which is on the server's log lines too."""
     faults: tuple[FieldFault, ...] = ()
+    """For a bad file, each field that is wrong."""
 
 
 def status_of(code: str) -> int:
@@ -90,7 +77,6 @@ def status_of(code: str) -> int:
 
 def problem(refusal: Refusal, request: str, headers: Mapping[str, str] | None = None) -> Response:
     status, detail, hint = status_of(refusal.code), refusal.message, refusal.hint
-    hint = _VERB.sub(lambda verb: _ROUTES[verb[1]], hint)
     if (route := _ROUTE_FOR.get(refusal.code)) and "/v1/" not in hint:
         hint = f"{hint} See `GET {route}`."
     if status >= 500:

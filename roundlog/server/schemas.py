@@ -8,8 +8,9 @@ from typing import Any
 
 import msgspec
 
+from roundlog.reference import described_fields, structs_within
+
 Schema = dict[str, Any]
-Structs = set[type[msgspec.Struct]]
 
 REF = "#/components/schemas/"
 
@@ -19,7 +20,13 @@ def schemas_of(
 ) -> tuple[Sequence[Schema], dict[str, Schema]]:
     """A schema for each shape, and the named ones that they refer to. Clients send the shapes in `taken`."""
     schemas, components = msgspec.json.schema_components(shapes, ref_template=REF + "{name}")
-    _require_written(components, _structs(shapes), _structs(taken))
+    sent = structs_within(taken)
+    for cls in structs_within(shapes):
+        schema = components.get(re.sub(r"[^\w.-]", "_", f"{cls.__module__}.{cls.__qualname__}"))
+        if "properties" in (schema := schema or components.get(cls.__name__, {})):
+            _describe(schema, cls)
+            if cls not in sent:
+                _require_written(schema, cls)
     names = _names(components)
     for schema in _within([schemas, list(components.values())]):
         if "$ref" in schema:
@@ -39,34 +46,19 @@ def schemas_of(
     return schemas, dict(sorted(named.items()))
 
 
-def _require_written(components: dict[str, Schema], structs: Structs, taken: Structs) -> None:
+def _describe(schema: Schema, cls: type[msgspec.Struct]) -> None:
+    for field in described_fields(cls):
+        if field.description:
+            schema["properties"][field.key]["description"] = field.description
+    if isinstance(tag := cls.__struct_config__.tag_field, str):
+        schema["properties"][tag]["description"] = "Which kind of object this is."
+
+
+def _require_written(schema: Schema, cls: type[msgspec.Struct]) -> None:
     """A field with a default is always in an answer, unless its struct leaves defaults out."""
-    for cls in structs - taken:
-        if cls.__struct_config__.omit_defaults:
-            continue
-        schema = components.get(re.sub(r"[^\w.-]", "_", f"{cls.__module__}.{cls.__qualname__}"))
-        schema = schema or components.get(cls.__name__, {})
+    if not cls.__struct_config__.omit_defaults:
         unset = {each.encode_name for each in msgspec.structs.fields(cls) if each.default is msgspec.UNSET}
-        if "properties" in schema:
-            schema["required"] = sorted({*schema["required"], *schema["properties"]} - unset)
-
-
-def _structs(shapes: Sequence[Any]) -> Structs:
-    """Every struct within these shapes, however deep."""
-    found: Structs = set()
-    pending: list[Any] = list(msgspec.inspect.multi_type_info(shapes))
-    while pending:
-        match pending.pop():
-            case msgspec.inspect.StructType() as struct if struct.cls not in found:
-                found.add(struct.cls)
-                pending += [each.type for each in struct.fields]
-            case msgspec.inspect.StructType():
-                pass
-            case msgspec.Struct() as other:
-                pending += msgspec.structs.astuple(other)
-            case tuple(several):
-                pending += several
-    return found
+        schema["required"] = sorted({*schema["required"], *schema["properties"]} - unset)
 
 
 def _names(components: dict[str, Schema]) -> dict[str, str]:

@@ -165,7 +165,7 @@ def test_the_verbs_list_count_and_tell_a_campaign(path, tmp_path):
         sheets = [PLAIN_SHEETS["chimera"] | sheet(who, who) for who in ("Zoë", "Orc")]
         file = write(tmp_path / "fight.json", rules="chimera", title=title, campaign=name, fighters=sheets)
         cli("run", file, "--auto", "--log", path)
-    spring = ("--log", path, "--campaign", "spring")
+    spring = ("--log", path, "--campaign", "Spring")
     assert [fight["id"] for fight in cli("fights", *spring, "--json")] == ["one", "two"]
     assert "won in round" in cli("fights", "--log", path).splitlines()[-1]
     assert cli("stats", *spring, "--json")["fights"] == ["one", "two"]

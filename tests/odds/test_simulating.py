@@ -86,7 +86,7 @@ def test_a_script_is_played_first_unless_left_out():
     scripted, fresh = simulate(file, 40, seed=1), simulate(file, 40, seed=1, script=False)
     assert (scripted.from_round, fresh.from_round) == (1, None)
     assert scripted.wins["north"] > 34 > fresh.wins["north"]
-    with refused("fight_over", "--no-script"):
+    with refused("fight_over", "leave it out"):
         simulate(duel(script="gm: kill Bob"), 1)
 
 

@@ -58,7 +58,7 @@ def test_players_read_only_the_party_and_only_their_own_campaigns(home, new_tabl
     assert stranger.post("/v1/campaign/chance", json=next_fight(campaign=home.campaign)).status_code == 422
 
 
-def test_an_edited_seat_keeps_its_token_and_loses_its_old_streams(home):
+def test_an_edited_seat_keeps_its_token_and_its_streams(home):
     edited = ok(home.gm.patch("/v1/seats/Bo", json={"plays": ["Anna"]}))
     assert "Did you mean Ana?" in edited["warnings"][0]
     home.start(next_fight())
@@ -66,5 +66,5 @@ def test_an_edited_seat_keeps_its_token_and_loses_its_old_streams(home):
         lines = stream.iter_lines()
         assert any(line.startswith("data:") for line in lines)
         assert ok(home.gm.patch("/v1/seats/Bo", json={"plays": ["Ana"]}))["warnings"] == []
-        list(lines)
+        assert "event: seat" in lines
     home.do(home.bo, "Ana: pass")
