@@ -73,13 +73,14 @@ class Checked(Happening, frozen=True, tag="checked"):
     ] = None
     by: _By = None
     aim: Annotated[str, doc("What it was for, such as `to escape`.")] = ""
+    under: Annotated[bool, doc("Whether the roll had to be no more than `dc`.")] = False
 
-    public = ("check", "passed", "aim")
+    public = ("check", "passed", "aim", "under")
     other, from_other, settles_a_roll = "by", ("dc",), True
 
     def words(self, name: Name, total: int | None) -> Words:
         deed = f"{'passes' if self.passed else 'fails'} {_a(f'{self.check} check')} {self.aim}"
-        return Words(deed.rstrip(), _against(total, self.dc))
+        return Words(deed.rstrip(), _against(total, self.dc, "at most " if self.under else "DC "))
 
 
 class Contested(Happening, frozen=True, tag="contested"):

@@ -1,5 +1,6 @@
 """How a rule system describes its options, fighters and sheets, for every face to lay out."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from msgspec import Struct
@@ -7,7 +8,7 @@ from msgspec import Struct
 from roundlog.events.stored import doc
 
 Tone = Annotated[Literal["", "good", "warn"], doc("Whether it is good news or a warning, for its colour.")]
-Presets = dict[str, str | int | bool]
+Presets = Mapping[str, str | int | bool]
 
 
 class Description(Struct, frozen=True, omit_defaults=True):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import fields
 
 from roundlog.projections.descriptions import Feature, Figure, Section, StatBlock
 
@@ -26,13 +26,16 @@ def heading(name: str) -> str:
 
 
 def _feature(table: Struct) -> Feature:
-    fields = _filled(table)
-    return Feature(heading(str(fields.pop("name", ""))), _printed(fields, " · "))
+    values = _filled(table)
+    return Feature(heading(str(values.pop("name", ""))), _printed(values, " · "))
 
 
 def _filled(table: Struct) -> dict[str, object]:
-    """Its fields, without those that are empty or switched off. A zero is a figure like any other."""
-    return {field: value for field, value in asdict(table).items() if value or type(value) is int}
+    """Its fields, without those that are empty or at their defaults. A zero is a figure like any other."""
+    values = ((field.name, getattr(table, field.name), field.default) for field in fields(table))
+    return {
+        name: value for name, value, default in values if value != default and (value or type(value) is int)
+    }
 
 
 def _printed(value: object, joint: str = ", ") -> str:

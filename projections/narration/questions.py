@@ -13,6 +13,7 @@ from roundlog.projections.sight import Sight
 _WITH_IT = ("take", "keep")  # options that need an object to be read aloud
 _NAMED = ("attack", "damage", "recharge")  # rolls whose context is a name, and not a phrase
 _ONE_OF_TWO = {"kh1": "the higher counts", "kl1": "the lower counts"}
+_KEPT = {"h": "higher", "l": "lower"}
 _MOST_OPTIONS = 6
 
 
@@ -76,7 +77,7 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
 
 
 def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, str]:
-    """A prompt as a heading and a line under it: `Your attack, at Dex` and `Roll 1d20 (+2 is added).`"""
+    """A prompt as a heading and a line under it: `Your attack, at Dex` and `Roll 1d20 + 2 karate.`"""
     threat, context = _threat(prompt, sight), sight.context(prompt.context)
     other = _other(prompt, sight)
     at = (
@@ -85,10 +86,23 @@ def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, st
     if not prompt.dice:
         title = "Your turn" if prompt.purpose == "turn" else _sentences(threat or prompt.purpose)[:-1]
         return title, _sentences(context)
-    dice = _dice(prompt.dice)
-    notes = "" if prompt.begun else _afterwards(terms, dice, sight)
-    asked = f"roll {dice}{' more' if prompt.begun else ''}{notes and f' ({notes})'}"
+    asked = f"roll {_dice(prompt.dice)} more" if prompt.begun else f"roll {_sum(prompt, terms, sight)}"
     return f"Your {prompt.purpose}{at}", _sentences(threat, context, asked)
+
+
+def _sum(prompt: ev.Prompted, terms: RollTerms, sight: Sight) -> str:
+    """All that a roll adds up, which is true whether the table gives its faces or its total."""
+    notation = _dice(prompt.dice) if terms.standing or not terms.notation else terms.notation
+    notation = re.sub(r"(2d\d+)k([hl])1", lambda two: f"the {_KEPT[two[2]]} of {two[1]}", notation)
+    parts = [re.sub(r"\s*([+-])\s*", r" \1 ", notation).strip()]
+    for bonus in () if terms.standing else terms.bonuses:
+        is_seen = bonus.of is None or sight.reads(bonus.of)
+        parts.append(
+            f"{'-' if bonus.value < 0 else '+'} {abs(bonus.value)} {bonus.name}"
+            if is_seen
+            else "and something unseen"
+        )
+    return " ".join(parts)
 
 
 def _ask_for_the_total(terms: RollTerms) -> str:

@@ -188,6 +188,8 @@ def _title(
     name, deed = shown[-1].name, (choice.option or "declaration") if choice else "attack"
     deed = next((each.event.spell for each in shown if type(each.event) is Cast), deed)
     is_aimed = any(type(each.event) is ev.Rolled and each.event.purpose == "attack" for each in shown)
+    asked = () if group.done else group.parts[-1].played.after.prompts.values()
+    is_aimed |= any((prompt.fighter, prompt.purpose) == (actor, "attack") for prompt in asked)
     towards = "at" if is_aimed and deed != "attack" else "on"
     whom = f" {towards} {listed(map(name, targets), 'and', 3)}" if targets else ""
     return f"{name(actor)}'s {deed}{whom}"

@@ -291,10 +291,11 @@ class _Sentence:
         verb = "misses" if not event.hit else "hits" if event.verb.split()[-1:] == ["at"] else event.verb
         just_named = self.choice is not None and named_in(self.choice, each.sight) == [event.target]
         target = "" if just_named and self.clauses[-1].subject == attacker else f" {each.name(event.target)}"
-        weapon = f" with {event.weapon}" if event.weapon and event.weapon not in self.spells else ""
         critical = "critically " if event.critical else ""
         figures = _figures(event, total, event.against if event.defended else "")
-        clause = self.say(attacker, f"{critical}{verb}{target}{weapon}", figures)
+        clause = self.say(attacker, f"{critical}{verb}{target}", figures)
+        if event.hit and event.weapon and event.weapon not in self.spells:
+            clause.brief += f" with their {event.weapon}"
         clause.detail, self.choice = _figures(event, total, event.against), None
         if event.hit:
             self.hits[event.target] = _Hit(clause, clause.spoken, event.attacker)

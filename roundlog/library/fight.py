@@ -208,7 +208,8 @@ class Fight:
     def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
         """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
         seat = self._seat(viewer)
-        boards = self._narrator.replay(Presenter(self.id, seat), seat, self._writer.store.last(self.id)[0])
+        presenter = Presenter(self.id, seat, CardDescriber.of(self._writer.timeline.combat_at(1).opened))
+        boards = self._narrator.replay(presenter, seat, self._writer.store.last(self.id)[0])
         title = self._title()
         return ((blow, _titled(status, title)) for blow, status in boards)
 

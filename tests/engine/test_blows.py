@@ -112,7 +112,9 @@ def test_a_ruling_tells_what_changed_and_not_what_it_merely_carried(alley):
     ]
     assert [blow.id for blow in alley.blows()] == names
     assert play(alley, "gm: correct r7 4")[0] == "The GM corrects r7: 2 → 4; Thug 1 9 → 7; void: r7"
-    assert alley.undo().narration == ("The GM undoes the ruling on r7; void: r8; back in play: r7",)
+    assert alley.undo().narration == (
+        "The GM takes back the correction of Mara's damage: Thug 1 7 → 9; void: r8; back in play: r7",
+    )
     assert list(followed(alley.entries()).values()) == list(alley.blows())
 
 
@@ -122,7 +124,7 @@ def test_a_ruling_names_the_blows_that_fell_away(log):
     play(fight, "Orc: attack Ana; Orc: roll 15; Orc: roll 3")
     told = play(fight, "gm: correct r4 8")
     assert told[0].startswith("The GM corrects r4: 1 → 8; Ana 7 → 10; Orc 4 → -3 (up → dead)")
-    assert told[-1] == "Dropped: Orc's attack on Ana"
+    assert told[-1] == "Never happens: Orc's attack on Ana"
 
 
 def test_sealed_choices_are_blows_that_others_see_only_once_they_are_shown(log):

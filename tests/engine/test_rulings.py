@@ -107,7 +107,7 @@ def test_the_gms_later_word_is_played_again_at_its_own_point(fight):
 def test_a_word_that_is_no_longer_possible_is_dropped(fight):
     play(fight, f"{OPENING}; gm: hurt Orc 3; Ana: roll 15; Ana: roll 1; gm: heal Orc 1; gm: note later")
     told = fight.do("gm: correct r4 8").narration
-    assert "Dropped: “The GM heals Orc for 1”" in told
+    assert "Never happens: “The GM heals Orc for 1”" in told
     assert "The GM notes: later" in [blow.text for blow in fight.blows()]
 
 

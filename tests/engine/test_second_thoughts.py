@@ -39,7 +39,8 @@ def test_a_sealed_choice_is_changed_until_it_is_shown_and_others_play_stands(log
     play(fight, "gm: hurt Imp 1 4; Imp 1: attack Dex")
     blows = [blow for blow in fight.blows() if blow.kind == "action"]
     assert [blow.text for blow in blows] == ["Mara declares", "Dex declares", "Imp 1 attacks Dex"]
-    assert "Mara attacks Imp 1" in blows[0].working[0].text and not blows[0].targets
+    assert [line.text for line in blows[0].working] == ["Mara declares (sealed)"] and not blows[0].targets
+    assert [each.chosen.values["foe"] for each in fight.choices(blows[0].id)] == ["imp-1"]  # the GM can ask
     assert [fight.status(viewer=seat).sealed for seat in (ANA, BEN)] == [("mara",), ("dex",)]
     with pytest.raises(Refusal, match="You do not play Mara"):
         fight.do("Mara: retract", seat=BEN)

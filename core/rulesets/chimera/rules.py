@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from roundlog.core.kit import Choice, Decision, Fields, Next, OneOf, Option, Rules
-from roundlog.core.rulesets.chimera import tactics
+from roundlog.core.kit import Card, Choice, Decision, Fields, Next, OneOf, Option, Rules, StatBlock
+from roundlog.core.rulesets.chimera import describing, tactics
 from roundlog.core.rulesets.chimera.character import Character
 from roundlog.core.rulesets.chimera.levels import AWARDS, HitDice, gain_level
 from roundlog.core.rulesets.chimera.order import Initiative, SettleOrder
+from roundlog.core.rulesets.chimera.sheet import Sheet
 from roundlog.core.rulesets.chimera.turn import Attack, Damage, Turn
 
 
@@ -30,6 +31,13 @@ class Chimera(Rules[Character, Fields]):
 
     def gm_words(self, fighter: Character) -> Iterable[Option]:
         yield Option("level", partial(gain_level, fighter), award=OneOf(AWARDS))
+
+    def card(self, fighter: Character) -> Card:
+        return describing.card(fighter)
+
+    @classmethod
+    def stat_block(cls, sheet: Sheet) -> StatBlock:
+        return describing.stat_block(sheet)
 
     def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         return tactics.choose(decision)

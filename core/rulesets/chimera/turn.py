@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from roundlog.core.kit import Decision, Next, Option, Result, Roll, Throw
+from roundlog.core.rulesets.chimera import describing
 from roundlog.core.rulesets.chimera.character import Character
 from roundlog.core.rulesets.chimera.sheet import Skill, Weapon
 
@@ -18,7 +19,8 @@ class Turn(Decision, frozen=True):
 
     def options(self) -> Iterator[Option]:
         me, weapons = self.fighter, self.fighter.sheet.choice_of_weapon
-        yield Option("attack", self.attack, "attacks {foe} with {with_}", foe=me.foes(), with_=weapons)
+        attack = Option("attack", self.attack, "attacks {foe} with {with_}", foe=me.foes(), with_=weapons)
+        yield attack.shown(lambda: describing.attacks(me.sheet))
         yield PASS
 
     def attack(self, foe: Character, with_: str) -> Next:
@@ -48,7 +50,9 @@ class Attack(Roll, frozen=True):
         number = me.sheet.skill_with(weapon).target_number
         hit = result.total >= number
         verb = "shoots at" if weapon.ranged else "strikes at"
-        me.resolve_attack(self.target, verb, hit=hit, against="target number", number=number)
+        me.resolve_attack(
+            self.target, verb, hit=hit, against="target number", number=number, weapon=weapon.name
+        )
         return Damage(me, self.target, weapon) if hit else None
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from roundlog.core.kit import Choice, Decision, Next, Option, Rules, Together
-from roundlog.core.rulesets.degrees import tactics
+from roundlog.core.kit import Card, Choice, Decision, Next, Option, Rules, StatBlock, Together
+from roundlog.core.rulesets.degrees import describing, tactics
 from roundlog.core.rulesets.degrees.character import Character
 from roundlog.core.rulesets.degrees.order import Initiative, SettleOrder
-from roundlog.core.rulesets.degrees.sheet import ATTRIBUTES, HouseRules
+from roundlog.core.rulesets.degrees.sheet import ATTRIBUTES, HouseRules, Sheet
 from roundlog.core.rulesets.degrees.turn import Armour, Attack, Compare, Damage, Defend, Dodge, Turn
 
 
@@ -27,6 +27,13 @@ class Degrees(Rules[Character, HouseRules]):
 
     def named_rolls(self, fighter: Character) -> Mapping[str, str]:
         return {attribute: f"1{getattr(fighter.sheet, attribute)}" for attribute in ATTRIBUTES}
+
+    def card(self, fighter: Character) -> Card:
+        return describing.card(fighter)
+
+    @classmethod
+    def stat_block(cls, sheet: Sheet) -> StatBlock:
+        return describing.stat_block(sheet)
 
     def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         return tactics.choose(decision)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from roundlog.core.kit import Decision, Next, Option, Result, Roll, Step, Throw, Together
+from roundlog.core.kit import Decision, MenuItem, Next, Option, Result, Roll, Step, Throw, Together
+from roundlog.core.rulesets.degrees import describing
 from roundlog.core.rulesets.degrees.character import Character
 from roundlog.core.rulesets.degrees.weapons import Weapon
 
@@ -24,7 +25,8 @@ class Turn(Decision, frozen=True):
 
     def options(self) -> Iterator[Option]:
         me, weapons = self.fighter, self.fighter.sheet.choice_of_weapon
-        yield Option("attack", self.attack, "attacks {foe} with {with_}", foe=me.foes(), with_=weapons)
+        attack = Option("attack", self.attack, "attacks {foe} with {with_}", foe=me.foes(), with_=weapons)
+        yield attack.shown(lambda: describing.attacks(me.sheet))
         yield PASS
 
     def attack(self, foe: Character, with_: str) -> Next:
@@ -42,10 +44,14 @@ class Defend(Decision, frozen=True):
     weapon: Weapon
 
     def options(self) -> Iterator[Option]:
-        yield Option("take", self.meet, "does not defend")
-        yield Option("dodge", lambda: self.meet(Dodge), "tries to dodge")
-        if self.fighter.sheet.armour != "none":
-            yield Option("armour", lambda: self.meet(Armour), "trusts to armour")
+        sheet = self.fighter.sheet
+        take = Option("take", self.meet, "does not defend")
+        yield take.shown(lambda: MenuItem("Take it", figures=f"they must reach {BASE}"))
+        dodge = Option("dodge", lambda: self.meet(Dodge), "tries to dodge")
+        yield dodge.shown(lambda: MenuItem("Dodge", figures=f"they must reach your {sheet.coordination}"))
+        if sheet.armour != "none":
+            armour = Option("armour", lambda: self.meet(Armour), "trusts to armour")
+            yield armour.shown(lambda: MenuItem("Armour", figures=f"they must reach your {sheet.armour}"))
 
     def meet(self, defence: type[Defence] | None = None) -> Next:
         me, attacker = self.fighter, self.attacker
@@ -109,7 +115,13 @@ class Compare(Step, frozen=True):
         degrees = attacker.attack - number
         verb = "shoots at" if self.weapon.ranged else "strikes at"
         attacker.resolve_attack(
-            target, verb, hit=degrees >= 0, against=against, number=number, defended=rolled is not None
+            target,
+            verb,
+            hit=degrees >= 0,
+            against=against,
+            number=number,
+            defended=rolled is not None,
+            weapon=self.weapon.name,
         )
         return Damage(attacker, target, degrees, self.weapon.multiplier) if degrees >= 0 else None
 

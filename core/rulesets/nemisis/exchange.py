@@ -5,7 +5,18 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from roundlog.core.kit import MOST_DICE, Decision, Next, Option, Result, Roll, Throw
+from roundlog.core.kit import (
+    MOST_DICE,
+    Decision,
+    MenuItem,
+    Next,
+    Note,
+    Option,
+    Result,
+    Roll,
+    Throw,
+    happenings,
+)
 from roundlog.core.rulesets.nemisis.brawler import Brawler
 from roundlog.core.rulesets.nemisis.sheet import HANDS, Skill
 
@@ -23,6 +34,19 @@ class Blow(Struct, frozen=True, omit_defaults=True):
     blockable: bool = True
     aimed: bool = False
     doubles: bool = False  # when the target is pinned
+
+    @property
+    def held_weapon(self) -> str:
+        return "" if self.weapon == HANDS else self.weapon
+
+
+TRAINED = {"punch": Blow("punches", "1d6"), "kick": Blow("kicks", "1d6")}
+UNTRAINED = {"punch": Blow("punches", "1d4"), "kick": Blow("kicks", "1d4")}
+CHOP = Blow("chops", "1d4")
+TWIST = Blow("wrenches", "1d8", doubles=True)
+TAKEDOWN = Blow("tackles", "1d8")
+TOSS = Blow("tosses", "1d8", doubles=True)
+HOLD = Blow("grabs", "")
 
 
 @lru_cache(maxsize=1024)
@@ -67,9 +91,21 @@ class Defend(Decision, frozen=True):
     def options(self) -> Iterator[Option]:
         if self.fighter.up and not self.fighter.rules.is_surprise:
             if self.blow.blockable:
-                yield Option("block", self.block, "tries to block")
-            yield Option("dodge", self.dodge, "tries to dodge")
-        yield Option("take", self.take, "does not defend")
+                yield Option("block", self.block, "tries to block").shown(self.block_item)
+            yield Option("dodge", self.dodge, "tries to dodge").shown(self.dodge_item)
+        yield Option("take", self.take, "does not defend").shown(self.take_item)
+
+    def block_item(self) -> MenuItem:
+        return MenuItem("Block", figures=f"d20 + {min(blocking_skill(self.fighter)[1], MOST_SKILL)}")
+
+    def dodge_item(self) -> MenuItem:
+        me = self.fighter
+        notes = (Note("ends your hold", "warn"),) if me.holding else ()
+        cost = "free" if me.free_dodge else "your next attack"
+        return MenuItem("Dodge", figures=f"d20 + {me.sheet.dexterity // 2}", cost=cost, notes=notes)
+
+    def take_item(self) -> MenuItem:
+        return MenuItem("Take it", figures=f"Defense {self.fighter.sheet.defense}")
 
     def block(self) -> Next:
         return Block(self.fighter, self.attacker, self.blow, self.total)
@@ -86,7 +122,9 @@ class Defend(Decision, frozen=True):
     def take(self) -> Next:
         me, defense = self.fighter, self.fighter.sheet.defense
         hit = self.total >= defense
-        self.attacker.resolve_attack(me, self.blow.verb, hit=hit, against="Defense", number=defense)
+        self.attacker.resolve_attack(
+            me, self.blow.verb, hit=hit, against="Defense", number=defense, weapon=self.blow.held_weapon
+        )
         return land(self.attacker, me, self.blow, self.total) if hit else None
 
 
@@ -103,7 +141,13 @@ class Evade(Roll, frozen=True):
     def rolled(self, result: Result) -> Next:
         me, hit = self.fighter, result.total < self.total
         self.attacker.resolve_attack(
-            me, self.blow.verb, hit=hit, against=self.purpose, number=result.total, defended=True
+            me,
+            self.blow.verb,
+            hit=hit,
+            against=self.purpose,
+            number=result.total,
+            defended=True,
+            weapon=self.blow.held_weapon,
         )
         return land(self.attacker, me, self.blow, self.total) if hit else None
 
@@ -171,7 +215,7 @@ class Endure(Roll, frozen=True):
         me = self.fighter
         endurance = me.sheet.endurance + me.rules.options.endurance_bonus
         dies = result.total > endurance
-        me.remark("fails to endure" if dies else "clings to life", working=f"Endurance {endurance}")
+        me.record(happenings.Checked("Endurance", not dies, endurance, aim="to cling to life", under=True))
         if dies:
             me.become("dead")
 
@@ -192,9 +236,6 @@ class Escape(Roll, frozen=True):
         if hold is None:
             return
         free = result.total >= hold.total
-        outcome = "breaks free of" if free else "cannot shake off"
-        self.fighter.remark(
-            f"{outcome} {self.holder.name}", self.holder, working=f"the hold was {hold.total}"
-        )
+        self.fighter.record(happenings.Checked("Dexterity", free, hold.total, self.holder.id, "to escape"))
         if free:
             self.holder.let_go()

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from roundlog.core.kit import Choice, Decision, Fact, Next, Option, Rest, Rules, slug
-from roundlog.core.rulesets.nemisis import tactics
+from roundlog.core.kit import Card, Choice, Decision, Fact, Next, Option, Rest, Rules, StatBlock, slug
+from roundlog.core.rulesets.nemisis import describing, tactics
 from roundlog.core.rulesets.nemisis.brawler import Brawler, Hold
 from roundlog.core.rulesets.nemisis.exchange import Attack, Block, Damage, Defend, Dodge, Endure, Escape
 from roundlog.core.rulesets.nemisis.order import SettleOrder, Tiebreak
@@ -96,6 +96,13 @@ class Nemisis(Rules[Brawler, HouseRules]):
             hold.holder.let_go()
         if not fighter.up:
             fighter.attacks = fighter.bonus_attacks = 0
+
+    def card(self, fighter: Brawler) -> Card:
+        return describing.card(fighter)
+
+    @classmethod
+    def stat_block(cls, sheet: Sheet) -> StatBlock:
+        return describing.stat_block(sheet)
 
     def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         return tactics.choose(decision, options)

@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from functools import partial
 
 from roundlog.core.kit import Decision, Next, Number, OneOf, Option, Roster, Text
+from roundlog.core.rulesets.nemisis import describing
 from roundlog.core.rulesets.nemisis.brawler import Brawler
-from roundlog.core.rulesets.nemisis.exchange import Attack, Blow, Escape
+from roundlog.core.rulesets.nemisis.exchange import (
+    CHOP,
+    HOLD,
+    TAKEDOWN,
+    TOSS,
+    TRAINED,
+    TWIST,
+    UNTRAINED,
+    Attack,
+    Blow,
+    Escape,
+)
 from roundlog.core.rulesets.nemisis.sheet import Weapon
 
 FEET_PER_SPEED = 3
-
-TRAINED = {"punch": Blow("punches", "1d6"), "kick": Blow("kicks", "1d6")}
-UNTRAINED = {"punch": Blow("punches", "1d4"), "kick": Blow("kicks", "1d4")}
-CHOP = Blow("chops", "1d4")
-TWIST = Blow("wrenches", "1d8", doubles=True)
-TAKEDOWN = Blow("tackles", "1d8")
-TOSS = Blow("tosses", "1d8", doubles=True)
-HOLD = Blow("grabs", "")
 
 
 class Turn(Decision, frozen=True):
@@ -25,7 +29,10 @@ class Turn(Decision, frozen=True):
 
     fighter: Brawler
 
-    def options(self) -> Iterator[Option]:
+    def options(self) -> list[Option]:
+        return [move.shown(partial(describing.move, self.fighter, move.name)) for move in self.moves()]
+
+    def moves(self) -> Iterator[Option]:
         me, weapon = self.fighter, self.fighter.weapon
         foes = me.foes("up", "coma", "stable")
         by_hand = me.attacks or weapon is None

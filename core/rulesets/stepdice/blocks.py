@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from roundlog.core.kit import Context, Decision, Next, Option, Result, Roll, Step, Throw
+from roundlog.core.kit import Context, Decision, MenuItem, Next, Option, Result, Roll, Step, Throw
 from roundlog.core.rulesets.stepdice.damage import Trade
 from roundlog.core.rulesets.stepdice.warrior import TO_HIT, Warrior
 
@@ -84,9 +84,11 @@ class Dexterity(Decision, frozen=True):
 
     def options(self) -> Iterator[Option]:
         if self.attacker.total <= DODGE_SIDES:
-            yield Option("dodge", lambda: Dodge(self.fighter, self.attacker), "tries to dodge")
+            dodge = Option("dodge", lambda: Dodge(self.fighter, self.attacker), "tries to dodge")
+            yield dodge.shown(lambda: MenuItem("Dodge", figures=f"d{DODGE_SIDES} to match the attack"))
         if self.fighter.sheet.armour_die:
-            yield Option("brace", self.brace, "braces")
+            brace = Option("brace", self.brace, "braces")
+            yield brace.shown(lambda: MenuItem("Brace", figures="your armour die is one step up"))
 
     def brace(self) -> Next:
         return land(self.attacker, self.fighter, defended=self.defended, braced=True)
@@ -118,7 +120,15 @@ def stop(attacker: Warrior, target: Warrior, block: str, number: int) -> None:
 
 def land(attacker: Warrior, target: Warrior, *, defended: bool, braced: bool = False) -> Next:
     against, number = ("", TO_HIT) if attacker.total >= TO_HIT else ("a matching", attacker.total)
-    attacker.resolve_attack(target, "strikes at", hit=True, against=against, number=number, defended=defended)
+    attacker.resolve_attack(
+        target,
+        "strikes at",
+        hit=True,
+        against=against,
+        number=number,
+        defended=defended,
+        weapon=attacker.sheet.weapon.name,
+    )
     return (Manoeuvre if attacker.plan.manoeuvre else Trade)(target, attacker, braced)
 
 

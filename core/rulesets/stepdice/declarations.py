@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from roundlog.core.kit import Decision, Flag, OneOf, Option, Text
+from roundlog.core.rulesets.stepdice import describing
 from roundlog.core.rulesets.stepdice.warrior import Plan, Warrior
 
 STANCE = OneOf(("aggressive", "defensive"), required=False)
@@ -34,7 +35,7 @@ class Declare(Decision, frozen=True):
             **moves,
             assist=me.allies().optional(),
             manoeuvre=MANOEUVRE,
-        )
+        ).shown(lambda: describing.attack(me))
         yield PASS
 
     def attack(self, **declared: Any) -> None:

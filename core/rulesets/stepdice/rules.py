@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from roundlog.core.kit import Choice, Decision, Fact, Next, Option, Rules, Together
-from roundlog.core.rulesets.stepdice import tactics
+from roundlog.core.kit import Card, Choice, Decision, Fact, Next, Option, Rules, StatBlock, Together
+from roundlog.core.rulesets.stepdice import describing, tactics
 from roundlog.core.rulesets.stepdice.blocks import (
     DefensiveBlock,
     Dexterity,
@@ -16,7 +16,7 @@ from roundlog.core.rulesets.stepdice.combat_rolls import CombatRoll, Engage, Jud
 from roundlog.core.rulesets.stepdice.damage import ArmourRoll, OfferSecondWeapon, Trade, WeaponRoll
 from roundlog.core.rulesets.stepdice.declarations import Declare
 from roundlog.core.rulesets.stepdice.ladder import LADDER, die
-from roundlog.core.rulesets.stepdice.sheet import HouseRules
+from roundlog.core.rulesets.stepdice.sheet import HouseRules, Sheet
 from roundlog.core.rulesets.stepdice.warrior import Warrior
 
 
@@ -77,6 +77,13 @@ class StepDice(Rules[Warrior, HouseRules]):
 
     def named_rolls(self, fighter: Warrior) -> Mapping[str, str]:
         return {"speed": die(fighter.sheet.speed_die)}
+
+    def card(self, fighter: Warrior) -> Card:
+        return describing.card(fighter)
+
+    @classmethod
+    def stat_block(cls, sheet: Sheet) -> StatBlock:
+        return describing.stat_block(sheet)
 
     def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         return tactics.choose(decision, options)

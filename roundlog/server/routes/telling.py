@@ -47,6 +47,8 @@ def recap_fight(call: Call) -> Recap:
 
 
 @routes.add("GET", "/v1/fights/{id}/choices", work="write")
-def list_choices(call: Call, where: Annotated[str, Meta(pattern="^r?[0-9]{1,15}$")] = "1") -> PastChoices:
-    """This seat's choices behind a roll, such as `r5`, or in an entry, and what else they could have been."""
+def list_choices(
+    call: Call, where: Annotated[str, Meta(min_length=1, max_length=2_100)] = "1"
+) -> PastChoices:
+    """This seat's choices behind a roll such as `r5`, an entry or a blow, and what else was on offer."""
     return PastChoices(call.fight.choices(where, viewer=call.seat))

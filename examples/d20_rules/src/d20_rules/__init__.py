@@ -13,6 +13,10 @@ class Weapon(kit.Fields, frozen=True):
     to_hit: Annotated[int, described("Added to the attack roll.", 4)] = 0
     bonus: Annotated[int, described("Added to the damage, once.")] = 0
 
+    @property
+    def figures(self) -> str:
+        return f"{self.to_hit:+} · {self.damage}{f'{self.bonus:+}' if self.bonus else ''}"
+
 
 class Sheet(kit.Fields, frozen=True):
     armour_class: Annotated[int, between(1, 30), described("What an attack must reach.", 13)]
@@ -61,8 +65,15 @@ class Turn(kit.Decision, frozen=True):
         foes = self.fighter.foes()
         names = [weapon.name for weapon in self.fighter.sheet.weapons]
         weapon = OneOf(names, default=names[0])
-        yield Option("attack", self.attack, "attacks {foe} with {with_}", foe=foes, with_=weapon)
+        attack = Option("attack", self.attack, "attacks {foe} with {with_}", foe=foes, with_=weapon)
+        yield attack.shown(self.weapons)
         yield Option("pass", lambda: None, "passes")
+
+    def weapons(self) -> Iterator[kit.MenuItem]:
+        """A menu prints the one option once for each weapon."""
+        for each in self.fighter.sheet.weapons:
+            label, values = each.name.capitalize(), {"with": each.name}
+            yield kit.MenuItem(label, "Attack", each.figures, intent="harms", verb="Attack", values=values)
 
     def attack(self, foe: Hero, with_: str) -> Next:
         weapon = next(weapon for weapon in self.fighter.sheet.weapons if weapon.name == with_)
@@ -84,9 +95,17 @@ class Attack(kit.Roll, frozen=True):
         me, armour_class = self.fighter, self.target.sheet.armour_class
         critical = result.natural >= me.rules.options.critical_on
         hit = critical or (result.natural > 1 and result.total >= armour_class)
-        me.resolve_attack(self.target, "strikes at", hit=hit, against="armour class", number=armour_class)
-        if critical:
-            me.remark("scores a critical")
+        why = f"natural {result.natural}" if critical or result.natural == 1 else ""
+        me.resolve_attack(
+            self.target,
+            "strikes at",
+            hit=hit,
+            against="AC",
+            number=armour_class,
+            weapon=self.weapon.name,
+            critical=critical,
+            why=why,
+        )
         return Damage(me, self.target, self.weapon, critical) if hit else None
 
 
@@ -122,6 +141,15 @@ class D20(kit.Rules[Hero, HouseRules]):
     def next_turn(self) -> Next:
         hero = self.next_up()
         return Turn(hero) if hero else None
+
+    def card(self, fighter: Hero) -> kit.Card:
+        return kit.Card(kit.Figure("AC", str(fighter.sheet.armour_class)), fighter.initiative, resources=())
+
+    @classmethod
+    def stat_block(cls, sheet: Sheet) -> kit.StatBlock:
+        weapons = [kit.Feature(weapon.name.capitalize(), weapon.figures) for weapon in sheet.weapons]
+        figures = kit.Figure("AC", str(sheet.armour_class)), kit.Figure("Initiative", f"{sheet.initiative:+}")
+        return kit.StatBlock(figures=figures, sections=(kit.Section("Weapons", tuple(weapons)),))
 
     def tactic(self, decision: kit.Decision, options: Mapping[str, Option]) -> kit.Choice:
         return kit.Choice("attack", foe=min(decision.fighter.foes(), key=lambda foe: foe.hp))
