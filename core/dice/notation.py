@@ -7,9 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
-
-from msgspec import Struct
+from typing import Literal, NamedTuple
 
 from roundlog.core.dice import wording
 from roundlog.core.dice.pools import EXPLODE, RULE, Pool, Thrown, Wanted
@@ -41,7 +39,10 @@ class _Term:
     needs: Literal["nothing", "sum", "scaled sum", "faces"]
 
 
-class Reading(Struct, frozen=True, gc=False):
+_new = tuple.__new__  # twice as fast as calling a named tuple
+
+
+class Reading(NamedTuple):
     """What some faces come to."""
 
     total: int  # 0 while more dice are wanted
@@ -92,7 +93,7 @@ class Expression:
     def read(self, faces: Sequence[int]) -> Reading:
         """The faces are one for each of `dice`, and then any that were called for, in turn."""
         if self._added is not None:
-            return Reading(sum(faces[: len(self.dice)]) + self._added, self.dice)
+            return _new(Reading, (sum(faces[: len(self.dice)]) + self._added, self.dice, (), ()))
         thrown = Thrown(self.dice, faces)
         try:
             total = self._term.value(thrown)
