@@ -20,6 +20,7 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
+from roundlog.library import namesakes
 from roundlog.library.log import Log, store_of
 from roundlog.projections.sight import Role, Seat
 from roundlog.replay.campaign.finding import campaign_id
@@ -291,5 +292,9 @@ def _checked_fighters(log: Log, campaign: str, plays: Iterable[str], role: Role)
             raise Refusal("bad_seat", f"{quoted(name)} cannot be a fighter.", "Give a fighter's name or id.")
     known = _known_fighters(log, campaign) if names else {}
     by_name = {slug(name): id for id, name in reversed(known.items())}
-    ids = (name if name in known else by_name.get(slug(name), slug(name)) for name in names)
+    members = held_by(store_of(log), campaign).members if names else {}
+    party = {slug(each.name): id for id, each in members.items()}  # who come before any namesake in a fight
+    exact = {id: id for id in known} | party | {id: id for id in members}
+    ids = [exact.get(name) or party.get(slug(name)) or by_name.get(slug(name), slug(name)) for name in names]
+    namesakes.check_given(store_of(log), campaign, [id for id in ids if id not in members])
     return tuple(dict.fromkeys(ids))

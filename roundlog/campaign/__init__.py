@@ -5,7 +5,8 @@ Each is built from what its `viewer` or `seat` may see, and from nothing else.
 
 from roundlog.campaign.acts import Act, acts, count_acts
 from roundlog.campaign.amendments import Difference
-from roundlog.campaign.bestiary import Bestiary
+from roundlog.campaign.bestiary import Bestiary, Creature
+from roundlog.campaign.browsing import Filters
 from roundlog.campaign.characters import Character, HeroRead, PartyPreview
 from roundlog.campaign.party import Party
 from roundlog.campaign.plans import Plan, Plans
@@ -21,9 +22,11 @@ __all__ = [
     "Act",
     "Bestiary",
     "Character",
+    "Creature",
     "DieStats",
     "Difference",
     "FighterStats",
+    "Filters",
     "HeroRead",
     "History",
     "Outing",

@@ -2,12 +2,13 @@
 
 import copy
 from collections.abc import Mapping
+from itertools import count
 from typing import Any
 
 from msgspec import Struct
 
 from roundlog.campaign.acts import Act, CampaignAccess
-from roundlog.core.language.names import did_you_mean, keyword, slug
+from roundlog.core.language.names import did_you_mean, key_in, keyword, slug
 from roundlog.core.sheets.shapes import plain
 from roundlog.events import campaign as ev
 from roundlog.events import limits
@@ -49,16 +50,22 @@ class Plans(CampaignAccess):
         rest = {key: value for key, value in file.items() if keyword(key) != "campaign"}
         return rest | {"campaign": self.campaign}
 
-    def keep(self, name: str, file: FightFile, *, id: str | None = None) -> Act:
-        """Check a fight file and keep it, in place of any plan of that name."""
+    def keep(self, name: str | None, file: FightFile, *, id: str | None = None) -> Act:
+        """Check a fight file and keep it, in place of any plan of that name. None makes up a new name.
+
+        A fight with no title is called by its `name`, or else gets a plain one, such as "Fight 3".
+        """
         self._gm_only()
-        plan = slug(_checked_name(name))
+        name = None if name is None else _checked_name(name)
         written = self.in_campaign(completed(file))
-        if "title" not in map(keyword, written):
-            written["title"] = _checked_name(name)
         load_lineup(written, self._store)
-        planned = ev.Planned(plan, plain(written))
-        return self._write(lambda _: [planned], id, planned)
+        checked = plain(written)
+
+        def decide(view: CampaignView) -> list[ev.CampaignEvent]:
+            key, called = key_in(checked, "title"), name or _plain_name(view)
+            return [ev.Planned(slug(called), checked | {key: checked.get(key) or called})]
+
+        return self._write(decide, id, "keep", name, checked)
 
     def drop(self, name: str, *, id: str | None = None) -> Act:
         return self._write(lambda roster: [ev.Planned(_find(roster, name)[0], None)], id, "drop", name)
@@ -71,7 +78,7 @@ class Plans(CampaignAccess):
             return self._log.fight(row.id)
         key = f"plan {plan.entry}"
         fight = self._log.start(plan.file, seed=seed, id=key, by=self._by, seat=self._sender_seat)
-        self._write(lambda _: [ev.Planned(id, plan.file, fight.uid)], key, fight.uid)
+        self._write(lambda _: [ev.Planned(id, {}, fight.uid)], key, fight.uid)
         return fight
 
     def label(
@@ -96,12 +103,21 @@ class Plans(CampaignAccess):
         return self._write(decide, id, "label", uid, title, put_away)
 
 
+def _plain_name(view: CampaignView) -> str:
+    """Players will see it, so it tells nothing but how many fights have been played or kept."""
+    others = view.held.plans
+    titles = [str(plan.file.get(key_in(plan.file, "title"))) for plan in others.values() if not plan.fight]
+    fights = view.store.fights(view.name)
+    taken = {*others, *map(slug, titles), *(fight.id for fight in fights)}
+    return next(f"Fight {n}" for n in count(len(fights) + len(titles) + 1) if f"fight-{n}" not in taken)
+
+
 def _find(roster: CampaignView, name: str) -> tuple[str, state.Plan]:
     plans = roster.held.plans
     for id in (name, slug(name)):
         if id in plans:
             return id, plans[id]
-    hint = f"{did_you_mean(name, plans)}`roundlog plan list` shows them."
+    hint = f"{did_you_mean(name, plans)}Look at the kept fights."
     raise Refusal("no_such_plan", f"No fight called {quoted(name)} is prepared.", hint)
 
 

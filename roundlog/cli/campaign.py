@@ -13,7 +13,9 @@ from roundlog.cli.output import print_json, say, utc
 from roundlog.cli.viewers import PLAYERS
 from roundlog.names import slug
 
-K = TypeVar("K", campaigns.Party, campaigns.Bestiary, campaigns.Plans)
+K = TypeVar(
+    "K", campaigns.Party, campaigns.Bestiary, campaigns.Plans, campaigns.Proposals, campaigns.Rulebook
+)
 
 rules_option = click.option("--rules", required=True, metavar="NAME", help="The rule system.")
 
@@ -53,6 +55,14 @@ def file_or_example(
     if example == (file is not None):
         raise click.UsageError("Give either a FILE or --example.")
     return roundlog.rules.example_sheets(rules, heroes=heroes) if file is None else file
+
+
+def assignments(written: tuple[str, ...]) -> dict[str, str | None]:
+    """`FIELD=VALUE` arguments. `none` clears a field."""
+    pairs = [each.partition("=") for each in written]
+    if slips := [field for field, sign, _ in pairs if not (field and sign)]:
+        raise click.UsageError(f"Write FIELD=VALUE, not {slips[0]!r}.")
+    return {field: None if value.lower() == "none" else value for field, _, value in pairs}
 
 
 def print_acts(acts: tuple[campaigns.Act, ...]) -> None:

@@ -6,11 +6,16 @@ import roundlog
 from roundlog import Refusal, audit, hosting
 from roundlog.cli.options import json_option, log_option
 from roundlog.cli.output import count, echo, plain, print_json, say, table
+from roundlog.cli.preparing import homebrew, house_rules
 
 
 @click.group()
 def campaign() -> None:
-    """Make, list and erase campaigns."""
+    """Make, list and erase campaigns, and set their rules."""
+
+
+campaign.add_command(house_rules)
+campaign.add_command(homebrew)
 
 
 @campaign.command("list")

@@ -1,5 +1,8 @@
 """The verbs that keep a campaign's roster."""
 
+import json
+from typing import Any
+
 import click
 
 import roundlog
@@ -48,13 +51,102 @@ def party() -> None:
 @party.command("add")
 @click.argument("file", required=False)
 @click.option("--example", is_flag=True, help="Add the heroes of the rule system's example fight.")
+@click.option("--update", is_flag=True, help="Give a character who is on the roster already the new sheet.")
+@click.option("--preview", is_flag=True, help="Show what was read, and keep nothing.")
 @rules_option
 @campaign_options
-def add(file: str | None, example: bool, rules: str, campaign: str, where: str, as_json: bool) -> None:
+def add(
+    file: str | None,
+    example: bool,
+    update: bool,
+    preview: bool,
+    rules: str,
+    campaign: str,
+    where: str,
+    as_json: bool,
+) -> None:
     """Put the sheets of a file or a spreadsheet on the roster."""
     source = file_or_example(file, example, rules, heroes=True)
-    act = begun(campaigns.Party, where, campaign, lambda roster: roster.add(source, rules=rules))
+    if preview:
+        with _log_or_none(where) as log:
+            _print_preview(campaigns.Party(log, campaign).preview(source, rules=rules), as_json=as_json)
+        return
+    act = begun(
+        campaigns.Party, where, campaign, lambda roster: roster.add(source, rules=rules, update=update)
+    )
     print_act(act, as_json=as_json)
+
+
+def _log_or_none(where: str) -> roundlog.Log:
+    """An empty one stands in for a log that is yet to be made."""
+    try:
+        return roundlog.open(where, create=False)
+    except roundlog.Refusal as refusal:
+        if refusal.code != "no_log":
+            raise
+        return roundlog.open(":memory:")
+
+
+def _print_preview(found: campaigns.PartyPreview, *, as_json: bool) -> None:
+    if as_json:
+        print_json(found)
+        return
+    for hero in found.heroes:
+        _print_sheet(hero.sheet)
+        if hero.updates:
+            say(
+                f"With --update, {hero.updates} would have: {', '.join(hero.changes) or 'no change'}.", hang=2
+            )
+    for warning in found.warnings:
+        say(warning, hang=2, err=True, fg="yellow")
+
+
+def _print_sheet(sheet: dict[str, Any]) -> None:
+    heading(sheet["name"])
+    for field, value in sheet.items():
+        if value and field != "name":
+            say(
+                f"{field}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}",
+                hang=2,
+            )
+
+
+@party.command("proposals")
+@campaign_options
+def proposals(campaign: str, where: str, as_json: bool) -> None:
+    """Show the heroes that players have sent from their seats."""
+    with opened(campaigns.Proposals, where, campaign) as sent:
+        waiting = sent.waiting()
+    if as_json:
+        print_json({"proposals": waiting})
+        return
+    for each in waiting:
+        _print_sheet(each.sheet)
+        for warning in each.warnings:
+            say(warning, hang=2, fg="yellow")
+        what = f"a new sheet for {each.updates}" if each.updates else "a new character"
+        say(f"This is {what}, from {each.seat}. Answer with `roundlog party accept {each.id}` or `decline`.")
+    if not waiting:
+        say("No proposal is waiting.")
+
+
+@party.command("accept")
+@click.argument("proposal", type=int)
+@campaign_options
+def accept(proposal: int, campaign: str, where: str, as_json: bool) -> None:
+    """Put a proposed hero on the roster, and give them to their player."""
+    with opened(campaigns.Proposals, where, campaign) as sent:
+        print_act(sent.accept(proposal), as_json=as_json)
+
+
+@party.command("decline")
+@click.argument("proposal", type=int)
+@click.argument("reason", nargs=-1)
+@campaign_options
+def decline(proposal: int, reason: tuple[str, ...], campaign: str, where: str, as_json: bool) -> None:
+    """Turn down a proposed hero, and tell the player why."""
+    with opened(campaigns.Proposals, where, campaign) as sent:
+        print_act(sent.decline(proposal, " ".join(reason)), as_json=as_json)
 
 
 @party.command("adopt")
@@ -234,11 +326,20 @@ def settle(
 
 
 @party.command("undo")
+@click.argument("entry", type=int, required=False)
 @campaign_options
-def undo(campaign: str, where: str, as_json: bool) -> None:
-    """Take back the latest change to the campaign's party, bestiary or plans."""
+def undo(entry: int | None, campaign: str, where: str, as_json: bool) -> None:
+    """Take back the campaign's latest change. Given its ENTRY, take back that change or nothing."""
     with opened(campaigns.Party, where, campaign) as roster:
-        print_act(roster.undo(), as_json=as_json)
+        print_act(roster.undo(entry), as_json=as_json)
+
+
+@party.command("redo")
+@campaign_options
+def redo(campaign: str, where: str, as_json: bool) -> None:
+    """Bring back what `undo` took, with the same dice."""
+    with opened(campaigns.Party, where, campaign) as roster:
+        print_act(roster.redo(), as_json=as_json)
 
 
 def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:
@@ -246,7 +347,11 @@ def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:
 
 
 def _row(each: campaigns.Character) -> list[str]:
-    carries = [*each.conditions, *(f"{count} {label}" for label, count in each.gauges.items())]
+    carries = [
+        *each.conditions,
+        *[f"{each.temp_hp} temporary HP"] * bool(each.temp_hp),
+        *(f"{count} {label}" for label, count in each.gauges.items()),
+    ]
     fight = f"{each.fight} (not over)" if each.busy else each.fight or ""
     return [
         each.name,

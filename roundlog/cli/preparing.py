@@ -4,11 +4,13 @@ import click
 
 import roundlog
 from roundlog import Refusal, importers
-from roundlog.campaign import Bestiary, Plans
-from roundlog.cli.campaign import begun, file_or_example, opened, print_act, rules_option
+from roundlog.campaign import Bestiary, Plans, Rulebook
+from roundlog.cli.campaign import assignments, begun, file_or_example, opened, print_act, rules_option
 from roundlog.cli.options import campaign_options, json_option, log_option
 from roundlog.cli.output import print_csv, print_json, say, table
 from roundlog.names import listed
+
+_COLUMNS = {"name": "Creature", "hp": "HP", "type": "Type", "cr": "CR", "side": "Side", "rules": "Rules"}
 
 _only_rules = click.option("--rules", metavar="NAME", help="Only those of this rule system.")
 
@@ -21,26 +23,71 @@ def bestiary() -> None:
 @bestiary.command("add")
 @click.argument("file", required=False)
 @click.option("--example", is_flag=True, help="Add the monsters of the rule system's example fight.")
+@click.option("--replace", is_flag=True, help="Replace creatures of the same names.")
 @rules_option
 @campaign_options
-def add(file: str | None, example: bool, rules: str, campaign: str, where: str, as_json: bool) -> None:
-    """Keep the creatures of a file or a spreadsheet. Each replaces its namesake."""
+def add(
+    file: str | None, example: bool, replace: bool, rules: str, campaign: str, where: str, as_json: bool
+) -> None:
+    """Keep the creatures of a file or a spreadsheet."""
     source = file_or_example(file, example, rules, heroes=False)
-    print_act(begun(Bestiary, where, campaign, lambda kept: kept.add(source, rules=rules)), as_json=as_json)
+    try:
+        act = begun(Bestiary, where, campaign, lambda kept: kept.add(source, rules=rules, replace=replace))
+    except Refusal as refusal:
+        if refusal.code != "name_taken" or not refusal.message.startswith("The bestiary"):
+            raise
+        raise Refusal(refusal.code, refusal.message, "Nothing was kept. Rename, or add --replace.") from None
+    print_act(act, as_json=as_json)
+
+
+@bestiary.command("edit")
+@click.argument("name")
+@click.argument("changes", nargs=-1, required=True, metavar="FIELD=VALUE...")
+@_only_rules
+@campaign_options
+def edit(
+    name: str, changes: tuple[str, ...], rules: str | None, campaign: str, where: str, as_json: bool
+) -> None:
+    """Change a creature, as in `edit Ogre hp=70 actions.greatclub.damage=3d8+4`."""
+    with opened(Bestiary, where, campaign) as kept:
+        print_act(kept.edit(name, assignments(changes), rules=rules), as_json=as_json)
+
+
+@bestiary.command("copy")
+@click.argument("name")
+@click.argument("to")
+@click.argument("changes", nargs=-1, metavar="[FIELD=VALUE]...")
+@_only_rules
+@campaign_options
+def copy(
+    name: str, to: str, changes: tuple[str, ...], rules: str | None, campaign: str, where: str, as_json: bool
+) -> None:
+    """Make a variant, as in `copy Ogre "Ogre Chief" hp=90`."""
+    with opened(Bestiary, where, campaign) as kept:
+        print_act(kept.copy(name, to, assignments(changes), rules=rules), as_json=as_json)
 
 
 @bestiary.command("list")
 @click.argument("search", nargs=-1)
 @_only_rules
+@click.option("--type", "kind", default="", metavar="TYPE", help="Only those of a type, such as undead.")
+@click.option("--challenge", default="", metavar="CR", help="Only those of a rating, such as 1/4 or 2-5.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print their sheets as a table that `add` reads.")
 @campaign_options
 def list_(
-    search: tuple[str, ...], rules: str | None, as_csv: bool, campaign: str, where: str, as_json: bool
+    search: tuple[str, ...],
+    rules: str | None,
+    kind: str,
+    challenge: str,
+    as_csv: bool,
+    campaign: str,
+    where: str,
+    as_json: bool,
 ) -> None:
     """Show the creatures, or those whose names have these words."""
     with opened(Bestiary, where, campaign) as kept:
         found = {
-            each: kept.creatures(" ".join(search), rules=each)
+            each: kept.creatures(" ".join(search), rules=each, type=kind, challenge=challenge)
             for each in ([rules] if rules else kept.systems())
         }
     if as_csv and len(found) != 1:
@@ -52,10 +99,9 @@ def list_(
         print_csv(importers.write_table(sheets, rules=system))
     elif as_json:
         print_json({"creatures": [sheet for sheets in found.values() for sheet in sheets]})
-    elif rows := [
-        [s["name"], s["hp"], s["side"], system] for system, sheets in found.items() for s in sheets
-    ]:
-        table(["Creature", "HP", "Side", "Rules"], rows, right={1})
+    elif rows := [s | {"rules": system} for system, sheets in found.items() for s in sheets]:
+        shown = {field: title for field, title in _COLUMNS.items() if any(field in row for row in rows)}
+        table(list(shown.values()), [[row.get(field, "") for field in shown] for row in rows], right={1})
     else:
         say("No creature was found. Add some with `roundlog bestiary add FILE --rules NAME`.")
 
@@ -90,6 +136,53 @@ def effects(file: str | None, drop: tuple[str, ...], campaign: str, where: str, 
         table(["Effect", "Does"], rows)
     else:
         say(f"The campaign {campaign} defines no effects.")
+
+
+@click.command("options")
+@click.argument("changes", nargs=-1, metavar="[OPTION=VALUE]...")
+@rules_option
+@campaign_options
+def house_rules(changes: tuple[str, ...], rules: str, campaign: str, where: str, as_json: bool) -> None:
+    """Show or set the house rules of all later fights, as in `options edition=2024`. `none` unsets one."""
+    if options := assignments(changes):
+        act = begun(Rulebook, where, campaign, lambda book: book.set_options(options, rules=rules))
+        print_act(act, as_json=as_json)
+        return
+    with opened(Rulebook, where, campaign) as book:
+        found = book.options(rules)
+    if as_json:
+        print_json({"options": found})
+    elif found:
+        table(["House rule", "Value"], [[name, str(value)] for name, value in found.items()])
+    else:
+        say(f"The campaign {campaign} plays {rules} with no house rules.")
+
+
+@click.command("homebrew")
+@click.argument("file", required=False)
+@click.option("--drop", metavar="KIND.NAME", help="Drop one, as in `spells.frost lance`.")
+@rules_option
+@campaign_options
+def homebrew(
+    file: str | None, drop: str | None, rules: str, campaign: str, where: str, as_json: bool
+) -> None:
+    """Show your own spells and features, or keep those under a file's [spells.NAME] and [features.NAME]."""
+    if file and drop:
+        raise click.UsageError("Give a FILE or --drop, not both.")
+    kind, _, name = (drop or "").partition(".")
+    if changes := file or (drop and {kind: {name: None}}):
+        print_act(
+            begun(Rulebook, where, campaign, lambda book: book.define(changes, rules=rules)), as_json=as_json
+        )
+        return
+    with opened(Rulebook, where, campaign) as book:
+        found = book.homebrew(rules)
+    if as_json:
+        print_json({"homebrew": found})
+    elif rows := [[name, kind] for kind, own in found.items() for name in own]:
+        table(["Name", "Kind"], rows)
+    else:
+        say(f"The campaign {campaign} has no spells or features of its own.")
 
 
 @click.group()

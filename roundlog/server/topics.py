@@ -160,7 +160,7 @@ class CampaignTopic(Topic):
         """Some entries that follow one another in one chain, in each view."""
         after = run[0].seq - 1
         if fight is None:
-            yield from (campaigns.acts(self.log, self.campaign, view)[after:] for view in views)
+            yield from (campaigns.acts(self.log, self.campaign, view, after=after) for view in views)
             return
         for news in self.log.fight(fight).news(after, views, most=len(run)):
             yield [CampaignEntry(**_fields(each, news), fight=fight) for each in news.entries]

@@ -26,20 +26,20 @@ def test_an_evening_at_the_terminal(tmp_path):
     cli("plan", "keep", "tonight", "raid.toml")
     cli("plan", "start", "tonight")
     cli("do", "gm: hurt Sister 4")
-    assert "raid (not over)" in cli("party", "list")
+    assert "tonight (not over)" in cli("party", "list")
     cli("do", "gm: kill Goblin")
     assert 'HP 8 → 9 ("a hot meal")' in cli("party", "heal", "Sister Ivy", "1", "reason=a hot meal")
     cli("party", "edit", "Ana", "hp=+5")
     cli("party", "rest", "Ana")
     listed = cli("party", "list", "--json")["characters"]
     assert [(each["hp"], each["max_hp"]) for each in listed] == [(15, 15), (9, 12)]
-    assert "Worst wounds: 4 (raid, round 1)" in cli("party", "history", "Sister")
+    assert "Worst wounds: 4 (tonight, round 1)" in cli("party", "history", "Sister")
     assert "The campaign main: no fault" in cli("verify")
     (tmp_path / "out.csv").write_text(cli("party", "list", "--csv"))
     cli("party", "add", "out.csv", "--rules", "nemisis", "--campaign", "again")
     again = cli("party", "list", "--campaign", "again", "--json")["characters"]
     assert [each["sheet"] for each in again] == [each["sheet"] for each in listed]
-    cli("plan", "label", "raid", "--put-away")
+    cli("plan", "label", "tonight", "--put-away")
     assert cli("fights", "--json") == [] and len(cli("fights", "--all", "--json")) == 1
 
 

@@ -15,6 +15,7 @@ from roundlog.server.routes import (
     describing,
     following,
     playing,
+    preparing,
     reports,
     seating,
     telling,
@@ -31,6 +32,7 @@ OPERATIONS = Operations(
         *seating.routes,
         *campaigns.routes,
         *campaigning.routes,
+        *preparing.routes,
         *witnessing.routes,
     ]
 )

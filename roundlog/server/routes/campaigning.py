@@ -1,12 +1,12 @@
-"""A campaign between its fights: the party, the bestiary, and fights kept for later or put away."""
+"""A campaign's party between its fights, and the heroes that players propose for it."""
 
 import codecs
 from typing import Annotated, Any, assert_never, get_args
 
 from msgspec import Meta, Struct
 
-from roundlog import Refusal, Status, campaign, importers, language, limits, odds
-from roundlog.campaign import Act, Bestiary, Party, Plans
+from roundlog import Refusal, campaign, language, limits
+from roundlog.campaign import Act, Party, Proposals
 from roundlog.rules import describe
 from roundlog.server.calls import Call, Download
 from roundlog.server.operations import FILE, JSON, EntryNumber, Label, Operations, decoded
@@ -19,9 +19,8 @@ _MOST_DICE = 1_000
 Names = Annotated[tuple[Label, ...], Meta(max_length=limits.FIGHTERS)]
 Faces = Annotated[tuple[int, ...], Meta(max_length=_MOST_DICE)] | None
 
-_CHANGE: dict[str, Any] = {"who": "gm", "work": "write"}
-_SHEETS = {JSON: (dict[str, Any],), FILE: (bytes,)}
-_FIGHT_FILE = {JSON: (dict[str, Any],), "application/toml": (str,)}
+CHANGE: dict[str, Any] = {"who": "gm", "work": "write"}
+SHEETS = {JSON: (dict[str, Any],), FILE: (bytes,)}
 
 
 class _Change(
@@ -81,19 +80,45 @@ class PartySettle(_Change, frozen=True):
 class PartyUndo(_Change, frozen=True):
     """Take back the latest change to the party, the bestiary or the plans."""
 
+    entry: EntryNumber | None = None
+    """The party's `undo.entry`. If that is no longer the latest change, nothing is taken back."""
+
+
+class PartyRedo(_Change, frozen=True):
+    """Bring back what undo took."""
+
+    entry: EntryNumber | None = None
+    """The party's `redo.entry`. If that is no longer next, nothing is brought back."""
+
 
 Change = (
-    PartyRest | PartyWord | PartyRename | PartyRetire | PartyRecall | PartyAdopt | PartySettle | PartyUndo
+    PartyRest
+    | PartyWord
+    | PartyRename
+    | PartyRetire
+    | PartyRecall
+    | PartyAdopt
+    | PartySettle
+    | PartyUndo
+    | PartyRedo
 )
 
 
 class PartyList(Struct, frozen=True):
-    """`can_undo` tells a GM what undo would take back, and `words` which ones the rule system adds."""
+    """The party, and what this seat can do to it."""
 
     characters: list[campaign.Character]
+    """In the order that they joined."""
     can_undo: str | None
+    """The lines of `undo`, joined."""
     short_rests: bool
+    """Whether the party's rule system has them."""
     words: list[language.Word]
+    """The GM's words that the rule system adds."""
+    undo: Act | None = None
+    """For a GM, the change that undo would take back."""
+    redo: Act | None = None
+    """For a GM, the change that redo would bring back."""
 
 
 class Differences(Struct, frozen=True):
@@ -104,27 +129,14 @@ class Acts(Struct, frozen=True):
     acts: list[Act]
 
 
-class Creatures(Struct, frozen=True):
-    """`total` counts all that were found, and `systems` are those that the bestiary has creatures for."""
-
-    creatures: list[dict[str, Any]]
-    total: int
-    systems: list[str]
+class ProposalList(Struct, frozen=True):
+    proposals: list[campaign.Proposal]
+    """Oldest first. A player sees only their own."""
 
 
-class Effects(Struct, frozen=True, forbid_unknown_fields=True):
-    """Each as under a fight file's `effects`. In a request, null drops one."""
-
-    effects: dict[str, dict[str, Any] | None]
-
-
-class PlanList(Struct, frozen=True):
-    plans: list[campaign.Plan]
-
-
-class FightLabel(Struct, frozen=True, forbid_unknown_fields=True):
-    title: Label | None = None
-    put_away: bool | None = None
+class Declining(Struct, frozen=True, forbid_unknown_fields=True):
+    reason: str = ""
+    """What the player is told."""
 
 
 @routes.add("GET", "/v1/party")
@@ -139,6 +151,8 @@ def get_party(call: Call, retired: bool = False) -> PartyList:
         can_undo="; ".join(latest.lines) if latest else None,
         short_rests=any(map(_has_short_rests, played)),
         words=party.words() if call.seat.role == "gm" else [],
+        undo=latest,
+        redo=party.redoable(),
     )
 
 
@@ -149,13 +163,28 @@ def _has_short_rests(name: str) -> bool:
         return False
 
 
-@routes.add("POST", "/v1/party", status=201, takes=_SHEETS, takes_sheets=True, **_CHANGE)
-def add_characters(call: Call, rules: Label | None = None, name: Label = "The file") -> Act:
-    """Enrol the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required."""
-    return _party(call).add(call.body, rules=_given(rules), name=name, id=call.idempotency_key)
+@routes.add("POST", "/v1/party", status=201, takes=SHEETS, takes_sheets=True, **CHANGE)
+def add_characters(
+    call: Call, rules: Label | None = None, name: Label = "The file", update: bool = False
+) -> Act:
+    """Enrol the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required.
+
+    With `update`, a character who is already on the roster takes the new sheet.
+    """
+    return _party(call).add(
+        call.body, rules=rules_given(rules), name=name, update=update, id=call.idempotency_key
+    )
 
 
-@routes.add("POST", "/v1/party/changes", takes={JSON: get_args(Change)}, **_CHANGE)
+@routes.add("POST", "/v1/party/preview", takes=SHEETS, takes_sheets=True, work="report")
+def preview_characters(
+    call: Call, rules: Label | None = None, name: Label = "The file"
+) -> campaign.PartyPreview:
+    """What would be read from a file of characters, and whom it would update. Nothing is written."""
+    return _party(call).preview(call.body, rules=rules_given(rules), name=name)
+
+
+@routes.add("POST", "/v1/party/changes", takes={JSON: get_args(Change)}, **CHANGE)
 def change_party(call: Call) -> Act:
     """Rest, heal, edit, level, rename, retire or recall characters, or undo that."""
     party, id = _party(call), call.idempotency_key
@@ -177,7 +206,9 @@ def change_party(call: Call) -> Act:
             fight = change.fight and call.fight_called(change.fight).id
             return party.settle(change.names, apply=change.apply, fight=fight, id=id)
         case PartyUndo():
-            return party.undo(id=id)
+            return party.undo(change.entry, id=id)
+        case PartyRedo():
+            return party.redo(change.entry, id=id)
         case _:
             assert_never(change)
 
@@ -191,7 +222,7 @@ def list_differences(call: Call) -> Differences:
 @routes.add("GET", "/v1/party/{name}/history", work="report")
 def get_history(call: Call) -> campaign.History:
     """A character's fights, wounds, best blows and luck."""
-    return _party(call).history(_name(call))
+    return _party(call).history(name_in(call))
 
 
 @routes.add("GET", "/v1/party.csv", media_type="text/csv")
@@ -201,107 +232,58 @@ def download_party(call: Call) -> Download:
 
 
 @routes.add("GET", "/v1/campaign/acts", work="report")
-def list_acts(call: Call) -> Acts:
-    """All that has been done between fights, oldest first. One that this seat may not hear has no lines."""
-    return Acts(campaign.acts(call.log, call.campaign, call.seat))
+def list_acts(call: Call, after: EntryNumber = 0, latest: EntryNumber | None = None) -> Acts:
+    """What has been done between fights, oldest first: all of it, that `after` an entry, or the `latest` few.
+
+    An act that this seat may not hear has no lines.
+    """
+    return Acts(campaign.acts(call.log, call.campaign, call.seat, after=after, latest=latest))
 
 
-@routes.add("GET", "/v1/bestiary", who="gm")
-def search_bestiary(
-    call: Call,
-    search: Annotated[str, Meta(max_length=limits.NAME_LENGTH)] = "",
-    rules: Label | None = None,
-    limit: Annotated[int, Meta(ge=1, le=5000)] = 100,
-) -> Creatures:
-    """The creatures whose names have all of some words, the closest first."""
-    bestiary = _bestiary(call)
-    found = bestiary.creatures(search, rules=rules)
-    return Creatures(found[:limit], len(found), bestiary.systems())
+@routes.add("GET", "/v1/proposals")
+def list_proposals(call: Call) -> ProposalList:
+    """The heroes that players have sent, and the GM has yet to answer."""
+    return ProposalList(_proposals(call).waiting())
 
 
-@routes.add("POST", "/v1/bestiary", status=201, takes=_SHEETS, takes_sheets=True, **_CHANGE)
-def add_creatures(call: Call, rules: Label | None = None, name: Label = "The file") -> Act:
-    """Keep the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required."""
-    return _bestiary(call).add(call.body, rules=_given(rules), name=name, id=call.idempotency_key)
+@routes.add("POST", "/v1/proposals", status=201, takes=SHEETS, takes_sheets=True, work="write")
+def propose_hero(call: Call, rules: Label | None = None, name: Label = "The file") -> Act:
+    """A player sends one hero: a file called `name`, or a sheet under `fighters`."""
+    return _proposals(call).propose(call.body, rules=rules, name=name, id=call.idempotency_key)
 
 
-@routes.add("DELETE", "/v1/bestiary/{name:path}", **_CHANGE)
-def remove_creature(call: Call, rules: Label | None = None) -> Act:
-    """Drop a creature."""
-    return _bestiary(call).remove(_name(call), rules=rules, id=call.idempotency_key)
+@routes.add("POST", "/v1/proposals/{name}/accept", **CHANGE)
+def accept_proposal(call: Call) -> Act:
+    """Enrol the hero of the proposal with this id, and give them to the player's seat."""
+    return _proposals(call).accept(_proposal(call), id=call.idempotency_key)
 
 
-@routes.add("GET", "/v1/effects", who="gm")
-def list_effects(call: Call) -> Effects:
-    """The effects that every fight of the campaign knows."""
-    return Effects(dict(_bestiary(call).effects()))
+@routes.add("POST", "/v1/proposals/{name}/decline", takes={JSON: (Declining,)}, work="write")
+def decline_proposal(call: Call) -> Act:
+    """The GM turns down the proposal with this id, or its player withdraws it."""
+    reason = decoded(call.body or b"{}", Declining).reason
+    return _proposals(call).decline(_proposal(call), reason, id=call.idempotency_key)
 
 
-@routes.add("PATCH", "/v1/effects", takes={JSON: (Effects,)}, **_CHANGE)
-def define_effects(call: Call) -> Act:
-    """Define effects, or drop them."""
-    return _bestiary(call).define(decoded(call.body, Effects).effects, id=call.idempotency_key)
+def _proposals(call: Call) -> Proposals:
+    return Proposals(call.log, call.campaign, seat=call.seat)
 
 
-@routes.add("GET", "/v1/plans", who="gm")
-def list_plans(call: Call) -> PlanList:
-    """The fights that are prepared and not yet started."""
-    return PlanList(_plans(call).prepared())
-
-
-@routes.add("PUT", "/v1/plans/{name}", takes=_FIGHT_FILE, **_CHANGE)
-def keep_plan(call: Call) -> Act:
-    """Check a fight file, and keep it for later."""
-    return _plans(call).keep(_name(call), importers.read_fight(call.body), id=call.idempotency_key)
-
-
-@routes.add("DELETE", "/v1/plans/{name}", **_CHANGE)
-def drop_plan(call: Call) -> Act:
-    """Drop a prepared fight."""
-    return _plans(call).drop(_name(call), id=call.idempotency_key)
-
-
-@routes.add("POST", "/v1/plans/{name}/start", who="gm", work="write", status=201)
-def start_plan(call: Call, seed: EntryNumber | None = None) -> Status:
-    """Start a prepared fight. Sent again, it gives the same fight."""
-    return _plans(call).start(_name(call), seed=seed).status(viewer=call.seat)
-
-
-@routes.add("PATCH", "/v1/fights/{id}", takes={JSON: (FightLabel,)}, **_CHANGE)
-def label_fight(call: Call) -> Act:
-    """Rename a fight, or put it away or bring it back. No entry is deleted."""
-    fight, label = call.fight, decoded(call.body, FightLabel)
-    return _plans(call).label(fight.id, title=label.title, put_away=label.put_away, id=call.idempotency_key)
-
-
-@routes.add("POST", "/v1/campaign/chance", who="gm", work="report", takes=_FIGHT_FILE)
-async def work_out_chance(call: Call, fights: Annotated[int, Meta(ge=1, le=1000)] = 200) -> odds.Simulation:
-    """Each side's chance in a proposed fight, and who may die. Nothing is written, and no script played."""
-
-    def work() -> odds.Simulation:
-        file = _plans(call).in_campaign(importers.read_fight(call.body))
-        return odds.chance(file, fights, log=call.log)
-
-    return await call.reports.simulate(call.campaign, work)
+def _proposal(call: Call) -> int:
+    if not (id := name_in(call)).isdecimal():
+        raise bad_request("A proposal's id is a number", "GET /v1/proposals lists them.")
+    return int(id)
 
 
 def _party(call: Call) -> Party:
     return Party(call.log, call.campaign, seat=call.seat)
 
 
-def _bestiary(call: Call) -> Bestiary:
-    return Bestiary(call.log, call.campaign, seat=call.seat)
-
-
-def _plans(call: Call) -> Plans:
-    return Plans(call.log, call.campaign, seat=call.seat)
-
-
-def _name(call: Call) -> str:
+def name_in(call: Call) -> str:
     return str(call.request.path_params["name"][: 2 * limits.NAME_LENGTH])
 
 
-def _given(rules: str | None) -> str:
+def rules_given(rules: str | None) -> str:
     if rules is None:
         raise bad_request("The rule system is not named", "Add ?rules=NAME. GET /v1/rules lists them.")
     return rules

@@ -66,11 +66,19 @@ export async function addSheets(where, usual, added) {
   async function send() {
     const upload = way === "file" ? file.files?.[0] : undefined;
     const path = `${where}?${new URLSearchParams({ rules: system.value, ...(upload && { name: upload.name }) })}`;
+    /** @param {string} to @returns {Promise<Act>} */
+    const sendTo = (to) =>
+      way === "sheet" || way === "ready"
+        ? postOnce(to, Object(readSheets()))
+        : postOnce(to, upload ?? text.value, { type: "application/octet-stream" });
+    const [flag, question] =
+      where === "party" ? ["update", "Give them the new sheet?"] : ["replace", "Replace what it has?"];
     try {
-      /** @type {Act} */
-      const { lines, warnings } = await (way === "sheet" || way === "ready"
-        ? postOnce(path, Object(readSheets()))
-        : postOnce(path, upload ?? text.value, { type: "application/octet-stream" }));
+      const { lines, warnings } = await sendTo(path).catch((error) => {
+        const taken = error instanceof Refusal && error.code === "name_taken";
+        if (taken && confirm(`${error.message} ${question}`)) return sendTo(`${path}&${flag}=true`);
+        throw error;
+      });
       await added();
       if (!warnings.length) return dialog.close();
       const notes = warnings.map((each) => h("p", { class: "carrying" }, cause(each)));

@@ -59,7 +59,7 @@ export async function newFight(me, rules, plan) {
     return { ...Object(general.read()), ...(party.length && { party: chosen }), fighters: all };
   }
 
-  /** With no title it is called after its foes, unless players are not to know of them. */
+  /** One that starts now is called after the foes that players know of. A kept one may yet hide them. */
   function titled() {
     const seen = foes.read().flatMap(({ from, hidden }) => (hidden ? [] : `${from}`));
     const title = seen.length ? listed(seen, 3) : undefined;
@@ -110,11 +110,14 @@ export async function newFight(me, rules, plan) {
     if (!error.faults.length || placeFaults(fields, error.faults).length) throw error;
   }
 
-  const planPath = `plans/${encodeURIComponent(plan ?? draft.id)}`;
-  const keep = () => post(planPath, titled(), { method: "PUT" }).then(() => ({ fights: "" }));
+  const planPath = `plans/${encodeURIComponent(plan ?? "")}`;
+  const keep = () =>
+    (plan ? post(planPath, read(), { method: "PUT" }) : postOnce("plans", read(), draft)).then(() => ({
+      fights: "",
+    }));
   async function start() {
     if (!plan) return { fight: (await postOnce("fights", titled(), draft)).fight };
-    await postOnce(planPath, titled(), { ...draft, method: "PUT" });
+    await postOnce(planPath, read(), { ...draft, method: "PUT" });
     return { fight: (await post(`${planPath}/start`, {})).fight };
   }
   const startAfresh = () =>

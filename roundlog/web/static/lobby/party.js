@@ -80,9 +80,15 @@ export async function party(me, won) {
         can_undo &&
         h(
           "button",
-          { type: "button", class: "bare undoer", onclick: press({ type: "undo" }) },
+          { type: "button", class: "bare undoer", onclick: press({ type: "undo", entry: roster.undo?.entry }) },
           icon("undo"),
           `Undo: ${can_undo}`,
+        ),
+      roster.redo &&
+        h(
+          "button",
+          { type: "button", class: "bare undoer", onclick: press({ type: "redo", entry: roster.redo.entry }) },
+          `Redo: ${roster.redo.lines.join("; ")}`,
         ),
     );
     for (const watcher of watchers) watcher();

@@ -1,0 +1,81 @@
+"""A seat never gains a fighter by a likeness of names."""
+
+import pytest
+from parties import GOBLIN, HEROES, next_fight
+
+from roundlog import seats
+from roundlog.campaign import Party
+
+from support import refused
+
+RAVEN = GOBLIN | {"name": "Raven"}
+ANA, ORC = HEROES[0] | {"side": "party"}, GOBLIN | {"name": "Orc", "side": "foes"}
+
+
+def fight_of(log, *fighters):
+    return log.start({"rules": "nemisis", "dice": "table", "fighters": list(fighters)})
+
+
+@pytest.mark.parametrize("foe", [{"hidden": True}, {"secret": True}, {}])
+@pytest.mark.parametrize("typed", ["Raven", "raven"])
+def test_a_new_character_is_not_a_foe_of_the_same_name(log, party, foe, typed):
+    fight = fight_of(log, ORC | {"side": "town"}, RAVEN | {"side": "foes", "hp": 77} | foe)
+    party.add([RAVEN], rules="nemisis")
+    seat = seats.add(log, "Pat", plays=[typed]).booking.seat
+    assert fight.sheets(viewer=seat) == {}
+    assert fight.status(viewer=seat).fighters == fight.status(viewer="Nobody").fighters
+    [own] = log.start(next_fight(["Raven"])).sheets(viewer=seat).values()
+    assert own["name"] == "Raven"
+
+
+def test_nor_one_whose_joining_was_undone(log, party):
+    fight = fight_of(log, ORC, GOBLIN | {"side": "town"})
+    fight.do({"type": "join", "fighters": [RAVEN | {"side": "foes", "hidden": True}]})
+    fight.undo()
+    party.add([RAVEN], rules="nemisis")
+    fight.redo()
+    assert fight.sheets(viewer=seats.add(log, "Pat", plays=["Raven"]).booking.seat) == {}
+
+
+def test_nor_one_who_came_while_their_enrolment_was_undone(log, party):
+    party.add([RAVEN], rules="nemisis")
+    party.undo()
+    fight_of(log, ORC | {"side": "town"}, RAVEN | {"side": "foes", "hidden": True})
+    with refused("name_taken"):
+        party.redo()
+
+
+def test_a_hero_from_plain_sheets_keeps_their_id_on_the_roster(log):
+    fight_of(log, ANA, ORC)
+    Party(log).add([HEROES[0]], rules="nemisis")
+    assert Party(log).character("Ana").id == "ana"
+
+
+def test_with_no_roster_a_foe_cannot_have_a_players_name(log):
+    seats.add(log, "Pat", plays=["Ana"])
+    fight_of(log, ANA, ORC)
+    foe = ANA | {"side": "gang"}
+    with refused("name_taken", "Pat's own fighter"):
+        fight_of(log, foe, ORC)
+    other = fight_of(log, RAVEN | {"side": "party"}, ORC)
+    with refused("name_taken"):
+        other.do({"type": "join", "fighters": [foe]})
+    fight_of(log, ANA | {"hidden": True}, ORC)
+
+
+@pytest.mark.parametrize(
+    "foe", [{"side": "gang", "hidden": True}, {"side": "gang", "secret": True}, {"side": "foes"}]
+)
+def test_a_fighter_that_was_given_in_advance_is_not_a_foe(log, foe):
+    seats.add(log, "Pat", plays=["Raven"])
+    with refused("name_taken", "yet to fight"):
+        fight_of(log, ANA, RAVEN | foe)
+
+
+def test_a_seat_is_not_given_an_earlier_fights_hidden_foe(log):
+    fight_of(log, ANA, RAVEN | {"side": "foes", "hidden": True})
+    later = fight_of(log, RAVEN | {"side": "party"}, ORC)
+    with refused("name_taken", "party"):
+        seats.add(log, "Pat", plays=["Raven"])
+    with refused("name_taken"):
+        Party(log).adopt(later.id, ["Raven"])
