@@ -10,6 +10,7 @@ from roundlog.events.refusal import Refusal
 
 if TYPE_CHECKING:
     from roundlog.core.kit.fighter import Fighter
+    from roundlog.core.kit.rules import Rules
 
 
 class Amount(Text):
@@ -48,3 +49,9 @@ def is_amount(text: str) -> bool:
     except Refusal:
         return False
     return not expression.may_divide_by_zero and expression.highest >= 0 and text.lstrip()[0] not in "+-−"
+
+
+def check_has_tactics(rules: "Rules[Any, Any] | type[Rules[Any, Any]]") -> None:
+    if not rules.has_tactics:
+        message = f"In {rules.name} the table settles each blow, so it has no odds and cannot play by itself."
+        raise Refusal("no_tactics", message, "Play the fight at the table, or use a fuller rule system.")

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import Dice, Key, keyed_face
 from roundlog.core.kit import Tactic
+from roundlog.core.kit.table import check_has_tactics
 from roundlog.core.referee import Play, Referee
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Sight
 
@@ -51,11 +51,7 @@ class Simulator:
     def __init__(
         self, rules: AnyRules, position: Position, rounds: int, tactic: Tactic | None = None
     ) -> None:
-        if not rules.has_tactics:
-            hint = "Odds need a rule system that settles its own blows."
-            raise Refusal(
-                "no_tactics", f"In {rules.name} the table settles each blow, so it has no odds.", hint
-            )
+        check_has_tactics(rules)
         self._recording = Referee(rules, position.opened, tactic)
         self._rules, self._tactic = rules, tactic
         self._playing = self._recording

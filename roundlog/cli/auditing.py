@@ -170,8 +170,8 @@ def _print_report(found: audit.Report) -> None:
         rows = [[each.name, each.totals, each.settled] for each in found.on_trust]
         table(["Taken on trust", "Totals", "Settled blows"], rows, right={1, 2})
     for each in found.on_trust:
-        for roll in each.unlikely:
-            say(f"{each.name}'s sheet could not give {roll}", hang=2)
+        for total in each.unlikely:
+            say(f"{each.name}'s sheet could not give {total}", hang=2)
 
 
 def _read_checkpoint(file: str) -> bytes:

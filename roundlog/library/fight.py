@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.core.authority import bar_to_undoing
+from roundlog.core.kit.table import check_has_tactics
 from roundlog.core.language.grammar import Word
 from roundlog.core.sheets.showing import sheets_of, stat_block_of
 from roundlog.core.words import fight_over
@@ -168,6 +169,7 @@ class Fight:
         """Let the tactics answer every prompt, one entry each, until the end or for so many more rounds."""
         with self._writer.lock:
             last_round = self._writer.catch_up().combat.round + rounds
+            check_has_tactics(self._writer.referee().procedure.rules)
             while (combat := self._writer.moment.combat).prompts and combat.round < last_round:
                 self._writer.write(self.suggest(), _TACTICS)
             return self.status()

@@ -8,7 +8,7 @@ from parties import GOBLIN, check_export, enrolled, fought, hp, next_fight
 
 import roundlog
 from roundlog import Seat, audit
-from roundlog.campaign import Party
+from roundlog.campaign import Bestiary, Party
 
 from support import fighter, play, refused
 
@@ -125,3 +125,13 @@ def test_an_earlier_joining_comes_back_if_they_set_out_no_different(log, party):
     fight = log.start(next_fight(["Ana"]))
     play(fight, "gm: join Sister Ivy; gm: hurt Sister 2; undo to 1; gm: join Sister Ivy; undo to 3")
     assert hp(party)["sister-ivy"] == 10
+
+
+@pytest.mark.parametrize(("line", "side"), [("Wolf", "foes"), ("Bear", "foes"), ("Wolf side=wild", "wild")])
+def test_a_creature_joins_the_side_that_its_kind_is_on(log, line, side):
+    beasts = [{"name": name, "side": "raiders", "hp": 9} for name in ("Wolf", "Bear")]
+    Bestiary(log).add(beasts, rules="tracker")
+    Party(log).add([{"name": "Ana", "hp": 9}], rules="tracker")
+    wolves = {"name": "Wolf", "side": "foes", "hp": 9, "count": 2}
+    fight = log.start({"rules": "tracker", "party": True, "fighters": [wolves]})
+    assert fight.do(f"gm: join {line}").status.fighters[-1].side == side

@@ -143,10 +143,12 @@ def test_the_example_in_the_manual(log):
     assert (hp(fight), fight.status().round) == ([13, 28], 2) and "13 HP and the troll on 28" in page
 
 
-def test_it_has_statistics_and_a_replay_but_no_odds(raid):
+def test_it_has_statistics_and_a_replay_but_no_odds(raid, log):
     play(raid, "Ana: miss Goblin 1; Ana: hit foes 20")
     review = reviews.review(raid)
     assert review.odds is None and review.verification.ok
     assert campaign.stats([raid]).fighters[0].damage_dealt == 40
     with refused("no_tactics"):
         odds.simulate(bundled("tracker"), fights=10)
+    with refused("no_tactics"):
+        log.start(bundled("tracker")).play_out()

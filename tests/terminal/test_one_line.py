@@ -24,6 +24,40 @@ def table(capsys):
 
 
 @pytest.fixture
+def casting(log):
+    caster = sheet("Wiz", "party", spells=["chill touch", "sacred flame"], spell_attack=5, spell_dc=13)
+    fight = log.start(fight_file("srd5", caster, sheet("Bo", "party"), sheet("Hag", "foes", 30)))
+    play(fight, "Wiz: roll 19; Bo: roll 9; Hag: roll 2")
+    return fight
+
+
+@pytest.mark.parametrize(
+    ("lines", "hp"),
+    [
+        (["cast chill touch Hag adv 10 18 2"], 28),
+        (["cast sacred flame Hag 5", "3"], 25),
+        (["dice Wiz totals", "cast chill touch Hag adv 23 7"], 23),
+        (["dice Wiz totals", "cast chill touch Hag", "25 nat 20", "16"], 14),
+    ],
+)
+def test_faces_or_totals_can_follow_a_spell(table, casting, lines, hp):
+    table(casting, *lines)
+    assert fighter(casting, "hag").hp == hp
+
+
+def test_help_is_the_help_page_unless_it_names_an_ally(table, casting):
+    assert "help gm" in table(casting, "help") and casting.status().turn == "wiz"
+    table(casting, "help Bo")
+    assert casting.status().turn == "bo"
+
+
+def test_a_row_of_totals_answers_initiative_for_everyone(table, log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "a"), sheet("Bo", "b"), dice="totals"))
+    table(fight, "7 23")
+    assert fight.status().order == ("bo", "ana")
+
+
+@pytest.fixture
 def raid(log):
     ana = sheet("Ana", "crew", 20, speed=9, weapons=[{"name": "colt 45", "damage": "1d10!"}])
     goblins = sheet("Goblin 1", "mob", 30, speed=3), sheet("Goblin 2", "mob", 30, speed=2)
