@@ -11,7 +11,17 @@ from pathlib import Path
 
 from benchmarks.releases import PYTHONS
 
-USUAL = ("writing", "reading", "simulation", "startup", "http_load", "rulings", "reports", "scaling")
+USUAL = (
+    "writing",
+    "reading",
+    "simulation",
+    "startup",
+    "http_load",
+    "rulings",
+    "reports",
+    "campaigns",
+    "scaling",
+)
 NAMES = (*USUAL, "chances", "battle")  # these take minutes
 
 if unknown := set(sys.argv[1:]) - set(NAMES):

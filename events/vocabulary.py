@@ -367,6 +367,12 @@ class SheetEdited(Event, frozen=True, tag="sheet_edited"):
     max_hp: int
 
 
+class Renamed(Event, frozen=True, tag="fighter_renamed"):
+    fighter: str
+    name: str
+    was: str
+
+
 class SideChanged(Event, frozen=True, tag="side_changed"):
     fighter: str
     side: str
@@ -500,6 +506,7 @@ PlayEvent = (
     FightOpened | FighterJoined | RoundStarted | PhaseEntered | OrderSet | TurnStarted | Prompted
     | PromptWithdrawn | Decided | Unsealed | Rolled | AttackResolved | HpChanged | StatusChanged
     | ConditionAdded | ConditionRemoved | ModifiersSet | FactSet | Remarked | SheetEdited | SideChanged
+    | Renamed
     | ControlChanged | Revealed | Intervened | CarryHeld | Dropped | AutoHalted | FightEnded
     | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked
     | ConditionChanged | Migrated | AnyHappening

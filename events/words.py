@@ -259,6 +259,13 @@ class Side(OfFighters, frozen=True, tag="side"):
     side: Annotated[Name, read_as("side")]
 
 
+class Rename(OfFighters, frozen=True, tag="rename"):
+    """Give a fighter another name in this fight. Their id, and whoever plays them, stay."""
+
+    _topic, _told = PRESENCE, "renames {whom}"
+    name: Prose
+
+
 class Order(Spoken, frozen=True, tag="order"):
     """Put these fighters first in this round's order."""
 
@@ -381,6 +388,6 @@ class Special(Spoken, frozen=True, tag="special"):
 
 Word = (
     Hurt | Heal | Temp | Stabilise | Revive | Kill | Condition | Modifier | Clear | FreeRoll | Edit
-    | Join | Copy | Reveal | Side | Order | Flee | Surrender | Remove
+    | Join | Copy | Reveal | Side | Rename | Order | Flee | Surrender | Remove
     | Auto | Manual | Always | Dice | Allow | Disallow | Next | Note | End | Special
 )  # fmt: skip

@@ -318,6 +318,10 @@ def _sheet_edited(combat: Combat, event: ev.SheetEdited) -> None:
     _change(combat, event.fighter, sheet=event.sheet, max_hp=event.max_hp)
 
 
+def _renamed(combat: Combat, event: ev.Renamed) -> None:
+    _change(combat, event.fighter, name=event.name)
+
+
 def _side_changed(combat: Combat, event: ev.SideChanged) -> None:
     _change(combat, event.fighter, side=event.side)
 
@@ -375,6 +379,7 @@ EVOLVE: dict[type, Callable[[Combat, Any], None]] = {
     ev.ModifiersSet: _modifiers_set,
     ev.FactSet: _fact_set,
     ev.SheetEdited: _sheet_edited,
+    ev.Renamed: _renamed,
     ev.SideChanged: _side_changed,
     ev.ControlChanged: _control_changed,
     ev.Revealed: _revealed,

@@ -41,7 +41,7 @@ _BEHIND_THE_SCREEN = "the GM"  # what a secret roll is for: its real purpose wou
 
 _OPEN_TO_ALL = frozenset(
     {ev.RoundStarted, ev.PhaseEntered, ev.TurnStarted, ev.StatusChanged, ev.SideChanged}
-    | {ev.Revealed, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
+    | {ev.Revealed, ev.Renamed, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
     | {ev.Undone, ev.Redone, ev.TurnLost, ev.TurnHeld, ev.Triggered}
 )
 _BOOKKEEPING = frozenset({ev.FactSet, ev.Prompted})  # the commonest of those that nobody but the GM sees

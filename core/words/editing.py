@@ -33,7 +33,7 @@ def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
         key = "hp" if alias and keyword(key) == alias else key
         field = key.partition(".")[0]
         if keyword(field) != "hp" and validation.partition({field: value}, lineup.Common)[0]:
-            hint = "Use `gm: side`, `gm: dice`, `gm: auto`, `gm: reveal` or `gm: copy`. A name is for good."
+            hint = "Use `gm: side`, `gm: dice`, `gm: auto`, `gm: reveal`, `gm: rename` or `gm: copy`."
             raise impossible(f"{quoted(key)} cannot be edited.", hint)
         if not sign and _is_a_change(value, key, written, fighter):
             sign = "+"

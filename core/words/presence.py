@@ -47,6 +47,22 @@ def change_side(word: cmd.Side, fighter: Fighter[Any], gm: Gm) -> None:
     gm.rules.disengage(fighter)
 
 
+@once(cmd.Rename)
+def rename(word: cmd.Rename, gm: Gm) -> None:
+    if len(gm.fighters) != 1:
+        raise impossible("Only one fighter can be renamed at a time.", "Name one.")
+    [fighter], faults = gm.fighters, validation.Faults()
+    common = validation.read(lineup.Common, {"name": word.name, "side": "any", "hp": 1}, "", faults)
+    faults.refuse("Choose another name.")
+    assert common is not None
+    others = [each for each in gm.combat.fighters.values() if each.id != fighter.id]
+    if common.name == fighter.name or any(slug(common.name) in (each.id, slug(each.name)) for each in others):
+        raise impossible(
+            f"Someone in this fight is called {quoted(common.name)} already.", "Choose another name."
+        )
+    gm.scene.emit(ev.Renamed(fighter.id, common.name, fighter.name))
+
+
 @once(cmd.Join)
 def join(word: cmd.Join, gm: Gm) -> Next:
     gm.must_be_running()

@@ -179,6 +179,8 @@ class _LineWriter:
                 self.say("remark", f"{self.name(event.fighter)} is now {terms(event.condition, self.name)}")
             case ev.ConditionRemoved():
                 self.say("remark", ending(event, self.name))
+            case ev.Renamed():
+                self.say("remark", f"{event.was} is now called {event.name}")
             case ev.SideChanged():
                 new = "" if self.sight.at(self.before).knows_of(event.side) else ", a new side"
                 self.say("remark", f"{self.name(event.fighter)} goes over to {event.side}{new}")

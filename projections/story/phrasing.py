@@ -21,7 +21,16 @@ from roundlog.projections.story.grouping import Part
 _MOST_IN_ORDER = 12
 
 # The GM's word and what it does are often the same thing twice, so only one of the two is told.
-_TOLD_BY_THEIR_OUTCOME = (cmd.Condition, cmd.Side, cmd.Join, cmd.Copy, cmd.Order, cmd.Reveal, cmd.FreeRoll)
+_TOLD_BY_THEIR_OUTCOME = (
+    cmd.Condition,
+    cmd.Side,
+    cmd.Rename,
+    cmd.Join,
+    cmd.Copy,
+    cmd.Order,
+    cmd.Reveal,
+    cmd.FreeRoll,
+)
 _SAY_THE_STATUS = (cmd.Kill, cmd.Revive, cmd.Stabilise, cmd.Flee, cmd.Surrender, cmd.Remove)
 
 

@@ -32,6 +32,7 @@ _COMPARED: dict[type, tuple[str, ...]] = {
     ev.ConditionRemoved: ("fighter", "name"),
     ev.FactSet: ("fighter", "key", "value"),
     ev.SheetEdited: ("fighter", "sheet", "max_hp"),
+    ev.Renamed: ("fighter", "name"),
     ev.SideChanged: ("fighter", "side"),
     ev.ControlChanged: ("fighter", "dice", "auto", "always"),
     ev.Revealed: ("fighter", "secret"),

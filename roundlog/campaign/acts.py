@@ -11,6 +11,7 @@ from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import campaigns, directory
 from roundlog.events.stores.contract import Store
+from roundlog.events.words import Rename
 from roundlog.library import namesakes
 from roundlog.library.campaigns import Decide, write
 from roundlog.library.log import Log, store_of
@@ -119,7 +120,23 @@ class CampaignAccess:
         with self._store.writing(None):
             directory.register(self._store, self._typed, slug(self._typed))
             frame = write(self._store, self.campaign, sender, decide)
-        return _act(CampaignTimeline(self._store, self.campaign), frame, self._seat)
+        act = _act(CampaignTimeline(self._store, self.campaign), frame, self._seat)
+        return replace(act, warnings=tuple(self._pass_on_names(frame)))
+
+    def _pass_on_names(self, frame: CampaignFrame) -> Iterator[str]:
+        """Give a renamed character their new name in a fight that is going on, or else say why not."""
+        for id, member in frame.after.held.members.items():
+            if frame.before.held.members.get(id, member).name == member.name:
+                continue
+            view = self._view()
+            now = view.held.members.get(id, member)  # a retry may come after further changes
+            if view.is_busy(now) and (there := view.fight(now.fight)).combat.fighters[id].name != now.name:
+                try:
+                    self._log.fight(there.row.id).do(
+                        Rename(id, now.name), seat=self._sender_seat, by=self._by
+                    )
+                except Refusal as refusal:
+                    yield f"{now.name} keeps their old name in {there.row.id}. {refusal.message}"
 
     def _gm_only(self) -> None:
         if self._seat.role != "gm":

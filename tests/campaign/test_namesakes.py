@@ -79,3 +79,16 @@ def test_a_seat_is_not_given_an_earlier_fights_hidden_foe(log):
         seats.add(log, "Pat", plays=["Raven"])
     with refused("name_taken"):
         Party(log).adopt(later.id, ["Raven"])
+
+
+def test_a_new_name_reaches_a_fight_that_is_going_on(log, party):
+    seat = seats.add(log, "Pat", plays=["Ana"]).booking.seat
+    fight = log.start(next_fight())
+    party.rename("Ana", "Zora the Bold")
+    assert "Ana is now called Zora the Bold" in repr(list(fight.entries(viewer=seat))[-1].lines)
+    fight.do("Zora the Bold: pass", seat=seat)
+    party.undo()
+    assert fight.status().fighters[0].name == "Ana"
+    assert "keeps their old name" in party.rename("Ana", "Goblin").warnings[0]
+    fight.do("gm: rename Goblin Big Sal")
+    assert fight.status().fighters[-1].name == "Big Sal"
