@@ -11,17 +11,20 @@ from msgspec.structs import replace
 from roundlog.core.kit import Roll
 from roundlog.core.language.lines import parse
 from roundlog.core.referee.procedure import ASIDES
+from roundlog.core.referee.turns import overrides
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
+from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.log import Log
 from roundlog.library.typed_forms import Sent
 from roundlog.projections.combat import Combat
 from roundlog.testing.answers import answerable, faces_for, legal_answer, unasked
 from roundlog.testing.findings import Reach, hold, hold_same, tally
-from roundlog.testing.fresh_play import FreshPlay, Jotting, Unclear, with_dice
+from roundlog.testing.fresh_play import FreshPlay, Unclear, with_dice
+from roundlog.testing.notebook import ENDING, Jotting
 from roundlog.testing.random_words import RandomGm
 from roundlog.testing.table import combat_of
 
@@ -46,6 +49,7 @@ class Corrections:
         self.new: list[ev.Input] = []
         self.notebook: list[Jotting] = []
         self.chosen = chosen
+        self.ruling = 0  # the id of the latest
 
     def check(self, answers: int) -> None:
         luck = self.luck
@@ -56,12 +60,30 @@ class Corrections:
         for _ in range(_RULINGS):
             if not self.notebook or self.fight.status().carrying:
                 return
-            self._put_right(luck.randrange(len(self.notebook)))
-            self._play(luck.choice([0, answers // 4, answers]))
+            notebook = self.notebook.copy()
+            self.ruling = 0
+            self._put_right(luck.choices(range(len(notebook)), list(map(self._interest, notebook)))[0])
+            if self.ruling and luck.random() < 0.2:
+                self._take_back(notebook)
+            else:
+                self._play(luck.choice([0, answers // 4, answers]))
             try:
                 self._play_afresh()
             except Unclear:
                 return
+
+    def _interest(self, jotting: Jotting) -> int:
+        """Dice go astray where one deed has many: with several targets, riders and critical hits."""
+        deed = jotting.question[:2]
+        return 1 + min(
+            sum(e.question[:2] == deed and bool(e.question.dice) for e in self.notebook), 6
+        ) ** 2 * bool(deed[0][1])
+
+    def _take_back(self, notebook: list[Jotting]) -> None:
+        """A ruling and its erasing come to nothing, whatever was answered for it meanwhile."""
+        ruling = self.ruling
+        self._send(f"gm: erase {ruling}")
+        self.notebook, self.new = notebook, []
 
     def _put_right(self, place: int) -> None:
         """Rule on one jotting, and change the notebook to match."""
@@ -80,7 +102,10 @@ class Corrections:
                 p for p in asked if (p.fighter, p.purpose) == (said.fighter, said.purpose) and p.options
             )
             answer = legal_answer(prompt, wrong.status.lists, luck, self.chosen).partition(": ")[2]
-            self._amended(place, self._rule(f"gm: amend {entry} {answer}"))
+            if said.purpose == "turn" and wrong.question.turn[1] and luck.random() < 0.3:
+                self._inserted(place, self._rule(f"gm: insert {entry} {said.fighter}: {answer}"))
+            else:
+                self._amended(place, self._rule(f"gm: amend {entry} {answer}"))
         elif luck.random() < 0.5:
             self._rule(f"gm: erase {entry}")
             del self.notebook[place : place + 1 + len(self._called_for(place))]
@@ -109,6 +134,15 @@ class Corrections:
         self.new = [said for said in self.new if not (isinstance(said, ev.Rolled) and said.roll == now.roll)]
         self.notebook[place] = wrong._replace(said=now)
 
+    def _inserted(self, place: int, now: ev.Input | None) -> None:
+        assert now is not None
+        new = self.notebook[place]._replace(said=now)
+        for later, each in enumerate(self.notebook[place:], place):
+            asked = each.question
+            if asked.turn == new.question.turn and asked.deed != ENDING and not new.puts_off:
+                self.notebook[later] = each._replace(question=asked._replace(deed=asked.deed + 1))
+        self.notebook.insert(place, new)
+
     def _amended(self, place: int, now: ev.Input | None) -> None:
         if now is None:
             return
@@ -127,16 +161,7 @@ class Corrections:
     def _following(self, place: int) -> Iterable[int]:
         """What was asked for the same deed, or for the same round if it was declared ahead."""
         choice = self.notebook[place].question
-        for later, (asked, *_) in enumerate(self.notebook[place + 1 :], place + 1):
-            if choice.turn[1] is None:
-                same = asked.turn[0] == choice.turn[0] and choice.fighters[0] in (
-                    asked.turn[1],
-                    asked.fighters[0],
-                )
-            else:
-                same = (asked.turn, asked.deed) == (choice.turn, choice.deed + (choice.purpose == "turn"))
-            if same and asked.purpose != "turn" and not (asked.for_the_gm or choice.for_the_gm):
-                yield later
+        return [n for n in range(place + 1, len(self.notebook)) if self.notebook[n].followed_from(choice)]
 
     def _word(self, combat: Combat) -> cmd.Word:
         word = RandomGm(self.rules, self.file, combat, self.luck).word(about_control=False)
@@ -173,6 +198,8 @@ class Corrections:
         outcome = self.fight.do(command)
         tally(self.reach, outcome.status.entry, outcome.events)
         self._note(outcome.events, outcome.entry)
+        if any(isinstance(event, ev.Ruled) for event in outcome.events):
+            self.ruling = outcome.entry
         return outcome.events
 
     def _note(self, events: Iterable[object], entry: int) -> None:
@@ -184,11 +211,28 @@ class Corrections:
                     self.new.append(replace(event, first=ev.FirstPlayed(entry)))
 
     def _play_afresh(self) -> None:
-        fresh = FreshPlay(self.log, self.file)
+        fresh = FreshPlay(
+            self.log,
+            self.file,
+            closes=any(overrides(self.rules, hook) for hook in ("turn_ended", "out_of_turn")),
+        )
         fresh.play(self.notebook, self.new)
         promise = "a ruling gives what playing that way from the start would have given"
         hold_same(_essence(combat_of(self.fight)), _essence(fresh.combat), promise)
+        hold_same(
+            _dice(self.fight), _dice(fresh.fight), "a ruling leaves each die with what it was rolled for"
+        )
         self.notebook = fresh.notebook
+
+
+def _dice(fight: Fight) -> dict[tuple[str, str], list[tuple[int, ...]]]:
+    """The faces in play, in order, of each fighter's rolls of each kind."""
+    found: dict[tuple[str, str], list[tuple[int, ...]]] = {}
+    for frame in timeline_of(fight).live_frames(fight.status().entry):
+        for event in frame.entry.events:
+            if isinstance(event, ev.Rolled) and not event.secret and not is_aside(event.action):
+                found.setdefault((event.fighter, event.purpose), []).append(event.faces)
+    return found
 
 
 def _essence(combat: Combat) -> dict[str, object]:

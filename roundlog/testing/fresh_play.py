@@ -1,14 +1,13 @@
 """The judge of a ruling: the same fight, played that way from the start.
 
-It is played forwards only, with table dice, and never sees a ruling. It knows a question by where it is in
-the fight, as a person with a notebook would, and shares no code with the referee's carrying over.
+It is played forwards only, with table dice, and never sees a ruling. It answers from a notebook, by what each
+question means, and shares no code with the referee's carrying over.
 """
 
+from collections import Counter
 from collections.abc import Mapping
-from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
-from roundlog.core.referee.turns import is_common_move
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
@@ -16,62 +15,20 @@ from roundlog.events.refusal import Refusal
 from roundlog.library.log import Log
 from roundlog.library.typed_forms import Sent
 from roundlog.projections.combat import Combat
-from roundlog.projections.status import OUT_OF_TURN, Status
+from roundlog.projections.status import OUT_OF_TURN
 from roundlog.testing.answers import written
 from roundlog.testing.findings import hold
+from roundlog.testing.notebook import ENDING, Jotting, Question, question_at
 from roundlog.testing.table import combat_of
 
 
-class Question(NamedTuple):
-    turn: tuple[int, str | None, int | None]  # the round, whose turn, and which of theirs
-    deed: int  # how many things they have chosen to do in it
-    purpose: str
-    attacks: int = 0  # how many they have rolled for the latest
-    at_them: int = 0
-    option: str = ""
-    dice: tuple[int, ...] = ()
-    fighters: tuple[str, ...] = ()
-    for_the_gm: bool = False
-
-
-class Jotting(NamedTuple):
-    """Something that was said or rolled, the question that the table was at, and how things stood."""
-
-    question: Question
-    said: ev.Input
-    combat: Combat
-    status: Status
-    loose: bool = False  # the choice that it followed from has been amended
-
-    @property
-    def puts_off(self) -> bool:
-        """The turn then begins afresh, even if nobody has had a say meanwhile."""
-        return isinstance(self.said, ev.Decided) and self.said.option != "act" and is_common_move(self.said)
-
-    def answers(self, asked: Question) -> bool:
-        was = self.question
-        if (was.turn, was.deed, was.purpose) != (asked.turn, asked.deed, asked.purpose):
-            return False
-        if isinstance(self.said, ev.Intervened):
-            return was.attacks <= asked.attacks
-        if isinstance(self.said, ev.Decided) and self.said.interrupts:  # whatever dice it cuts in on
-            asked = asked._replace(dice=was.dice)
-        if not self.loose:
-            return was._replace(attacks=asked.attacks) == asked
-        same_fighter = was.for_the_gm or was.fighters[0] == asked.fighters[0]
-        return same_fighter and (was.attacks, was.dice, was.for_the_gm) == (
-            asked.attacks,
-            asked.dice,
-            asked.for_the_gm,
-        )
-
-
 class Unclear(Exception):
-    """The moment of one of the GM's words never came, so "the same later play" has no one meaning."""
+    """No fight could be played so: the moment for a word never came, or one of several targets fell."""
 
 
 class FreshPlay:
-    def __init__(self, log: Log, file: Mapping[str, Any]) -> None:
+    def __init__(self, log: Log, file: Mapping[str, Any], *, closes: bool) -> None:
+        self._closes = closes
         self.fight = log.start(with_dice(file, "table"))
         self.combat = combat_of(self.fight)
         self.notebook: list[Jotting] = []
@@ -79,28 +36,46 @@ class FreshPlay:
     def play(self, old: list[Jotting], new: list[ev.Input]) -> None:
         """Answer from the `old` notebook where it has the question, and otherwise with what is `new`."""
         while True:
-            if found := self._first_to_apply(old):
-                self._say(old.pop(found[0]).said, found[1])  # one that is no longer legal is simply refused
+            if found := self._first_to_apply(old, new):
+                jotting = old.pop(found[0])
+                if jotting.cuts_in:
+                    _forget_earlier_reaction(old, found[0], jotting)
+                if not self._say(jotting.said, found[1]):
+                    self._refused(jotting, old, found[0])
             elif new and (prompt := self._prompt_for(new[0])) and self._say(new[0], prompt):
-                if isinstance(new.pop(0), ev.Rolled):
-                    _oust(old, self.notebook[-1].question)
+                if isinstance(said := new.pop(0), ev.Rolled):
+                    _oust(old, self.notebook[-1].question, said)
             else:
                 break
         if any(isinstance(jotting.said, ev.Intervened) for jotting in old):
             raise Unclear
         hold(not new, f"a ruling asks again only what is new, but it took {new[:1]}")
 
-    def _first_to_apply(self, old: list[Jotting]) -> tuple[int, ev.Prompted] | None:
+    def _first_to_apply(self, old: list[Jotting], new: list[ev.Input]) -> tuple[int, ev.Prompted] | None:
         asked = [(prompt, self._question(prompt)) for prompt in self.combat.prompts.values()]
+        dice = {prompt.prompt: _die_for(question, old, _is_for(new, prompt)) for prompt, question in asked}
         for place, jotting in enumerate(old):
             if _gm_is_waiting(self.combat) and not _gm_is_waiting(jotting.combat):
                 continue
             for prompt, question in asked:
-                if jotting.answers(question):
+                is_a_roll = isinstance(jotting.said, ev.Rolled)
+                if jotting is dice[prompt.prompt] if is_a_roll else jotting.belongs_to(question):
                     if any(isinstance(earlier.said, ev.Intervened) for earlier in old[:place]):
                         raise Unclear
                     return place, prompt
         return None
+
+    def _refused(self, jotting: Jotting, old: list[Jotting], place: int) -> None:
+        """An old choice is no longer legal, so its dice wait for what is chosen instead."""
+        choice, said = jotting.question, jotting.said
+        if not isinstance(said, ev.Decided):
+            return
+        if any(isinstance(value, tuple) and len(value) > 1 for value in said.values.values()):
+            raise Unclear
+        if said.purpose == "turn" or said.sealed:
+            for later, each in enumerate(old[place:], place):
+                if each.followed_from(choice):
+                    old[later] = each._replace(loose=True, orphaned=choice.turn[1] is not None)
 
     def _prompt_for(self, said: ev.Input) -> ev.Prompted | None:
         prompts = list(self.combat.prompts.values())
@@ -139,38 +114,72 @@ class FreshPlay:
         return True
 
     def _question(self, prompt: ev.Prompted) -> Question:
-        combat, actor = self.combat, self.combat.turn
-        turn = combat.round, actor, combat.turns.get(actor or "")
-        fighters = tuple(v for v in prompt.step.values() if isinstance(v, str) and v in combat.fighters)
-        in_the_turn = takewhile(lambda j: j.question.turn == turn and not j.puts_off, reversed(self.notebook))
-        own = [j for j in in_the_turn if not isinstance(j.said, ev.Intervened) and j.said.fighter == actor]
-        deed = sum(j.said.purpose == "turn" for j in own)
-        if prompt.purpose == "turn":
-            return Question(turn, deed, "turn", fighters=fighters)
-        attacks = [
-            set(j.question.fighters) - {actor}
-            for j in own
-            if isinstance(j.said, ev.Rolled) and (j.question.deed, j.said.purpose) == (deed, "attack")
-            if not j.question.for_the_gm
-        ]
-        them = set(fighters) - {actor}
-        at_them = sum(bool(not targets or not them or targets & them) for targets in attacks)
-        for_the_gm = is_aside(prompt.action)
-        about = "" if for_the_gm else combat.deed, prompt.dice, fighters, for_the_gm
-        return Question(turn, deed, prompt.purpose, len(attacks), at_them, *about)
+        return question_at(prompt, self.combat, self.notebook, closes=self._closes)
 
 
 def _gm_is_waiting(combat: Combat) -> bool:
     return any(is_aside(prompt.action) for prompt in combat.prompts.values())
 
 
-def _oust(old: list[Jotting], asked: Question) -> None:
-    """A roll that shares dice with an old one is the same roll, which then waits for no later one like it."""
+def _is_for(new: list[ev.Input], prompt: ev.Prompted) -> ev.Rolled | None:
+    """The next new roll, if the table was asked for it at this very prompt."""
+    roll = new[0] if new else None
+    is_for_it = isinstance(roll, ev.Rolled) and (roll.fighter, roll.purpose) == (
+        prompt.fighter,
+        prompt.purpose,
+    )
+    return roll if isinstance(roll, ev.Rolled) and is_for_it and roll.action == prompt.action else None
+
+
+def _die_for(asked: Question, old: list[Jotting], fresh: ev.Rolled | None) -> Jotting | None:
+    """The old roll that was for this very thing. One for another cause serves only if nothing else does."""
+    if asked.dice and not _rolls_for(asked, old) and (fresh is None or fresh.kept):
+        _adopt_orphans(asked, old)
+    rolls = _rolls_for(asked, old)
+    same_cause = [each for each in rolls if each.question.cause == asked.cause]
+    if asked.cause and same_cause:
+        same_cause = same_cause[:1]
+    fitting = (each for each in same_cause + ([] if fresh else rolls) if each.question.dice == asked.dice)
+    return next(fitting, None)
+
+
+def _rolls_for(asked: Question, old: list[Jotting]) -> list[Jotting]:
+    return [each for each in old if isinstance(each.said, ev.Rolled) and each.belongs_to(asked)]
+
+
+def _adopt_orphans(asked: Question, old: list[Jotting]) -> None:
+    """A new deed takes the dice of the first lost one that began with the same kind of roll."""
+    if asked.attacks or asked.reactor or asked.deed == ENDING:
+        return
+
+    def adopted(each: Jotting) -> Jotting:
+        return each._replace(question=each.question._replace(deed=asked.deed), orphaned=False)
+
+    lost = next((e.question for e in old if e.orphaned and _rolls_for(asked, [adopted(e)])), None)
     for place, each in enumerate(old):
-        dice = each.question.dice if isinstance(each.said, ev.Rolled) else ()
-        if set(dice) & set(asked.dice) and each.answers(asked._replace(dice=dice)):
-            del old[place]
-            return
+        if lost and each.orphaned and (each.question.turn, each.question.deed) == (lost.turn, lost.deed):
+            old[place] = adopted(each)
+
+
+def _forget_earlier_reaction(old: list[Jotting], place: int, choice: Jotting) -> None:
+    reactor = getattr(choice.said, "fighter", "")
+    old[:place] = [
+        e
+        for e in old[:place]
+        if e.cuts_in or isinstance(e.said, ev.Intervened) or e.question.reactor != reactor
+    ]
+
+
+def _oust(old: list[Jotting], asked: Question, roll: ev.Rolled) -> None:
+    """The same roll with more or fewer dice, as for a critical hit, must keep the faces that it had."""
+    sharing = [each for each in _rolls_for(asked, old) if set(each.question.dice) & set(asked.dice)]
+    same = next((each for each in sharing if each.question.cause == asked.cause), None)
+    if same and asked.cause and isinstance(was := same.said, ev.Rolled) and was.faces and roll.faces:
+        had, has = (Counter(zip(each.dice, each.faces, strict=False)) for each in (was, roll))
+        kept = (Counter(was.dice) & Counter(roll.dice)).total()
+        hold((had & has).total() == kept, f"a roll keeps its faces, but {was.faces} became {roll.faces}")
+    if ousted := same or (sharing[0] if sharing and roll.kept else None):
+        old[:] = [each for each in old if each is not ousted]
 
 
 def with_dice(file: Mapping[str, Any], mode: str) -> dict[str, Any]:
