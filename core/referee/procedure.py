@@ -258,10 +258,17 @@ class Procedure:
             steps: Sequence[Any] = initiative.shared(step.questions) if sharing else step.questions
         else:
             steps = (step,)
+        # Questions that are asked together have the same actions, whichever of them the engine rolls at once.
+        together = scene.recording and len(steps) > 1
+        actions = iter(
+            [self._action_of(each) if isinstance(each, Question) else None for each in steps]
+            if together
+            else ()
+        )
         for each in steps:
             if (phase := each.phase) is not None and phase != combat.phase and not self.reach(phase):
                 return
-            if (following := self._play(each, None if scene.recording else "")) is not None:
+            if (following := self._play(each, next(actions, None) if scene.recording else "")) is not None:
                 self.agenda.queue(following)
 
     def reach(self, phase: ev.Phase) -> bool:
