@@ -1,0 +1,37 @@
+"""A campaign in format 2, whose fighters took conditions and wounds from fight to fight."""
+
+import pytest
+
+import roundlog
+from roundlog import audit
+from roundlog.campaign import Party
+
+from released.freezing import HERE
+from support import fighter, play
+
+
+@pytest.fixture
+def log(path):
+    audit.import_(path, HERE / "format-2-more" / "lasting.jsonl")
+    with roundlog.open(path) as log:
+        yield log
+        found = audit.verify(log)
+    doubts = {each.reason for part in (*found.fights, *found.campaigns) for each in part.unchecked}
+    assert found.faults == () and doubts.isdisjoint({"other_revision", "survivors"})
+
+
+def test_a_fight_that_began_with_survivors_still_opens(log):
+    assert fighter(log.fight("second"), "orc-2").hp == 7
+
+
+def test_what_lasted_then_lasts_now(log):
+    play(log.fight("third"), "gm: kill Orc")
+    assert [each.conditions for each in Party(log).characters()] == [("blessed",), ("cursed",)]
+
+
+def test_the_gm_renews_an_old_condition_and_clears_it_with_its_modifiers(log):
+    fight = log.fight("third")
+    play(fight, "gm: condition Ana blessed rounds=2")
+    assert [each.purpose for each in fighter(fight, "ana").modifiers] == ["attack", "damage"]
+    play(fight, "gm: clear Ana blessed")
+    assert (fighter(fight, "ana").conditions, fighter(fight, "ana").modifiers) == ((), ())
