@@ -5,6 +5,8 @@ Each line of input names a job and gives its arguments, and each line of output 
 
 import json
 import sys
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -16,7 +18,7 @@ from roundlog.odds import starts
 from roundlog.odds.simulating import trial_of
 from roundlog.odds.trial import Arena
 
-from benchmarks.fights import SEED, SYSTEMS, bundled, endless
+from benchmarks.fights import SEED, SYSTEMS, bundled, crowded, endless
 
 
 def systems() -> list[str]:
@@ -58,6 +60,42 @@ def lay_tables(where: str, systems: list[str], tables: int, commands: int) -> li
     return laid
 
 
+_playing: dict[roundlog.Fight, Iterator[object]] = {}  # the fight that `play` goes on with, and its commands
+
+
+def open_fight(where: str, rules: str, commands: int) -> None:
+    with roundlog.open(":memory:") as log:
+        rehearsal, sent = log.start(endless(rules), seed=SEED), []
+        for _ in range(commands):
+            sent.append(rehearsal.suggest())
+            rehearsal.do(sent[-1])
+    _playing[roundlog.open(where).start(endless(rules), seed=SEED)] = iter(sent)
+
+
+def play(method: str, commands: int) -> None:
+    [(fight, remaining)] = _playing.items()
+    send = getattr(fight, method)
+    for command in islice(remaining, commands):
+        send(command)
+
+
+def bytes_to_the_page(rules: str, fighters: int, commands: int) -> list[int]:
+    """The JSON of the answer and of the stream's event for each command, as this release's page gets them."""
+    with roundlog.open(":memory:") as log:
+        fight, sizes = log.start(crowded(rules, fighters), seed=SEED), []
+        if changes := hasattr(roundlog, "Changes") and roundlog.Changes(fight):
+            changes.next()
+        for _ in range(commands):
+            if changes:
+                entry = fight.send(fight.suggest())
+                sent = {"entry": entry}, changes.next(entry - 1)
+            else:
+                outcome = fight.do(fight.suggest())
+                sent = outcome, fight.news(outcome.entry - 1, [None])[0]
+            sizes.append(sum(len(msgspec.json.encode(each)) for each in sent))
+    return sizes
+
+
 def _rehearsed(rules: str, commands: int) -> list[str]:
     with roundlog.open(":memory:") as log:
         fight, bodies = log.start(endless(rules), seed=SEED), []
@@ -68,7 +106,10 @@ def _rehearsed(rules: str, commands: int) -> list[str]:
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (systems, simulate, rolls_in, lay_tables)}
+    jobs = {
+        job.__name__: job
+        for job in (systems, simulate, rolls_in, lay_tables, open_fight, play, bytes_to_the_page)
+    }
     for line in sys.stdin:
         name, *arguments = json.loads(line)
         print(json.dumps(jobs[name](*arguments)), flush=True)

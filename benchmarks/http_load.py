@@ -1,7 +1,8 @@
 """Commands a second through `roundlog serve`, against a bare route, the same with streams, and a release.
 
 Each fight has a GM, three players and a spectator on its stream, and is played with real commands that
-roll dice. The contestants take turns, under the same uvicorn and client, at the same durability, on loopback.
+roll dice, sent and read as that release's page does.
+The contestants take turns, under the same uvicorn and client, at the same durability, on loopback.
 
 For every figure as JSON, or another size: python -m benchmarks.http_load --help
 """
@@ -54,16 +55,18 @@ class Table(NamedTuple):
     first: int
     tokens: list[str]
     bodies: list[str]
+    by_changes: bool = False  # its page asks for receipts, and follows only what changes
 
     def stream(self, token: str) -> bytes:
-        return self._request("GET", "stream", token, "")
+        return self._request("GET", "changes" if self.by_changes else "stream", token, "")
 
     def command(self, number: int) -> bytes:
         return self._request("POST", "commands", self.tokens[0], self.bodies[number])
 
     def _request(self, method: str, route: str, token: str, body: str) -> bytes:
+        prefer = "Prefer: return=minimal\r\n" if self.by_changes else ""
         return (
-            f"{method} /v1/fights/{self.fight}/{route} HTTP/1.1\r\nHost: {HOST}\r\n"
+            f"{method} /v1/fights/{self.fight}/{route} HTTP/1.1\r\nHost: {HOST}\r\n{prefer}"
             f"Authorization: Bearer {token}\r\nContent-Length: {len(body.encode())}\r\n\r\n{body}"
         ).encode()
 
@@ -86,7 +89,14 @@ class Watcher(asyncio.Protocol):
         self.ids += map(int, re.findall(rb"id: (\d+)\nevent: ", whole))
 
     def has(self, commands: int) -> bool:
-        return self.bytes > 0 and len(self.ids) >= self.table.first + commands
+        return self.bytes > 0 and max(self.ids[-1:], default=0) >= self.table.first + commands
+
+    def is_sound(self, commands: int) -> bool:
+        """One event of changes may stand for several entries."""
+        every = range(1, self.table.first + commands + 1)
+        return self.has(commands) and self.ids == [
+            n for n in every if not self.table.by_changes or n in self.ids
+        ]
 
 
 class Host:
@@ -130,7 +140,7 @@ class Host:
             "cpu_ms_per_command": round(1000 * self.cpu_seconds / len(self.latencies), 3),
             "peak_mb": round(int(peak) / 1024, 1),
             "streams": len(self.watchers),
-            "faulty_streams": sum(w.ids != [*range(1, w.table.first + self.sent + 1)] for w in self.watchers),
+            "faulty_streams": sum(not w.is_sound(self.sent) for w in self.watchers),
         }
 
     async def _play(self, commands: int) -> list[float]:
@@ -180,7 +190,10 @@ async def measure(store: str, folder: Path, options: argparse.Namespace) -> dict
                 continue
             where = str(folder / f"{name}.db") if store == "sqlite" else closing.enter_context(postgres())
             with contestant(python) as do:
-                tables = [Table(**laid) for laid in do("lay_tables", where, SYSTEMS, options.fights, length)]
+                tables = [
+                    Table(**laid, by_changes=name == "ours")
+                    for laid in do("lay_tables", where, SYSTEMS, options.fights, length)
+                ]
             flags = ["--json", "--port", "0", "--log", where, *([] if options.logging else ["--quiet"])]
             hosts[name] = Host(
                 closing.enter_context(running(python, "-m", "roundlog", "serve", *flags)), tables
@@ -189,7 +202,7 @@ async def measure(store: str, folder: Path, options: argparse.Namespace) -> dict
         sizes = {name: await host.warm_up() for name, host in hosts.items()}
         for name in ("bare", "streaming"):
             arguments = bare_server.__file__, f"{folder}/{store}-{name}.db", str(sizes["ours"])
-            tables = [table._replace(first=0) for table in hosts["ours"].tables]
+            tables = [table._replace(first=0, by_changes=False) for table in hosts["ours"].tables]
             hosts[name] = Host(closing.enter_context(running(sys.executable, *arguments)), tables)
             if name == "streaming":
                 await hosts[name].open_streams(closing)
@@ -220,7 +233,7 @@ def figures(folder: Path) -> Iterator[Figure]:
             yield Figure(
                 f"HTTP commands on {store}: speed against {rivals[name]}",
                 its["our_speed_against_it"],
-                at_least=1.5 if name == "release" else None,
+                at_least=2 if name == "release" else None,
                 detail=f"{ours['commands_per_second']:,} and {its['commands_per_second']:,} a second",
             )
         detail = f"{ours['streams']:,} streams, p99 {ours['p99_ms']} ms, no entry missed"

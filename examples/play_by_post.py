@@ -1,0 +1,114 @@
+"""A play-by-post site on one log: it signs groups up, tells players when it is their turn, and erases one.
+
+uvicorn --factory play_by_post:site
+
+It takes the header X-User for whoever is signed in. A real site has its own sessions, and sends real mail.
+"""
+
+import os
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+import roundlog
+from roundlog import Log, Refusal, Seat, hosting, seats
+
+
+def sign_up(log: Log, request: Request, body: dict) -> object:
+    """Whoever signs a group up is its GM. Another group may have the same title."""
+    return {"group": hosting.create_campaign(log, body["title"], person=user_of(request)).id}
+
+
+def invite(log: Log, request: Request, body: dict) -> object:
+    group = gm_of(log, request).campaign
+    seats.add(log, body["name"], plays=body["plays"], campaign=group, person=body["user"])
+    return {}
+
+
+def start(log: Log, request: Request, body: dict) -> object:
+    """The body is a fight file."""
+    seat = seat_of(log, request)
+    return {"fight": log.start(body | {"campaign": seat.campaign}, seat=seat).id}
+
+
+def post(log: Log, request: Request, body: dict) -> object:
+    """The seat limits what its user may do. With the form's id, a post that is sent twice counts once."""
+    seat = seat_of(log, request)
+    return {"entry": log.fight(campaign=seat.campaign).send(body["line"], id=body["id"], seat=seat)}
+
+
+def story(log: Log, request: Request, body: dict) -> object:
+    """The group's latest fight, as this user may see it."""
+    seat = seat_of(log, request)
+    fight = log.fight(campaign=seat.campaign)
+    asked = [prompt.question for prompt in fight.status(viewer=seat).prompts]
+    return {"story": [blow.text for blow in fight.blows(viewer=seat)], "asked": asked}
+
+
+def erase(log: Log, request: Request, body: dict) -> object:
+    return {"erased": hosting.erase_campaign(log, gm_of(log, request).campaign).title}
+
+
+def user_of(request: Request) -> str:
+    if not (user := request.headers.get("x-user")):
+        raise HTTPException(401)
+    return user
+
+
+def seat_of(log: Log, request: Request) -> Seat:
+    if not (booking := seats.of_person(log, user_of(request), request.path_params["group"])):
+        raise HTTPException(404)
+    return booking.seat
+
+
+def gm_of(log: Log, request: Request) -> Seat:
+    if (seat := seat_of(log, request)).role != "gm":
+        raise HTTPException(403)
+    return seat
+
+
+def announce(log: Log, after: int, mail: Callable[[str, str], object]) -> None:
+    """It runs until the log closes. To carry on after a restart, keep each `move.number` as `after`."""
+    told: dict[str, set[str]] = {}  # by fight, so that nobody is told twice of one wait
+    for move in hosting.follow(log, after):
+        waiting = {seat.person for seat in move.waiting if seat.person}
+        for user in waiting - told.get(move.fight, set()):
+            mail(user, f"It is your turn: /groups/{move.campaign}")
+        told[move.fight] = waiting
+
+
+def site(mail: Callable[[str, str], object] = print) -> Starlette:
+    log = roundlog.open(os.environ.get("ROUNDLOG_LOG", "groups.db"))
+
+    def route(method: str, path: str, handler: Callable[[Log, Request, dict], object]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            body = await request.json() if method == "POST" else {}
+            try:
+                return JSONResponse(await run_in_threadpool(handler, log, request, body))
+            except Refusal as refusal:
+                return JSONResponse({"error": refusal.message, "hint": refusal.hint}, 400)
+
+        return Route(f"/groups{path}", endpoint, methods=[method])
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        with log:
+            threading.Thread(target=announce, args=(log, hosting.last_move(log), mail), daemon=True).start()
+            yield
+
+    routes = [
+        route("POST", "", sign_up),
+        route("POST", "/{group}/players", invite),
+        route("POST", "/{group}/fights", start),
+        route("POST", "/{group}/posts", post),
+        route("GET", "/{group}", story),
+        route("DELETE", "/{group}", erase),
+    ]
+    return Starlette(routes=routes, lifespan=lifespan)
