@@ -9,7 +9,7 @@ CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the f
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # A name that is not this machine's makes a page no secure context, as it is on a phone.
 LAN = ["--no-proxy-server", "--host-resolver-rules=MAP table.test 127.0.0.1"]
-PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESK = {"viewport": {"width": 1280, "height": 800}}
 # The table ignores taps for a moment after each command, which only a test of double taps need wait out.
 HASTE = """{

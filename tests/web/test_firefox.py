@@ -26,6 +26,7 @@ class Firefox:
         self._ask("session.new", capabilities={})
         self._ask("session.subscribe", events=["log.entryAdded"])
         self._tab = self._ask("browsingContext.create", type="tab")["context"]
+        self._ask("browsingContext.setViewport", context=self._tab, viewport={"width": 360, "height": 640})
 
     def _ask(self, method, **params):
         self._socket.send(json.dumps({"id": next(self._ids), "method": method, "params": params}))
@@ -47,7 +48,9 @@ class Firefox:
         return eventually(lambda: text in self.run("document.body.innerText"))
 
     def press(self, name):
-        button = f"[...document.querySelectorAll('button')].find(each => each.textContent === {name!r})"
+        button = (
+            f"[...document.querySelectorAll('button')].find(each => each.textContent.startsWith({name!r}))"
+        )
         eventually(lambda: self.run(f"(found => (found?.click(), Boolean(found)))({button})"))
 
 
@@ -73,7 +76,7 @@ def test_a_player_takes_a_turn_checks_the_dice_and_opens_the_saved_replay(server
     fight = server.log.start(fight_file("nemisis", *sheets, title="Brawl", dice="engine"))
     firefox.open(f"{server.url}/#token={server.token('Ana', 'player', 'mara')}")
     firefox.press("Punch")
-    firefox.press("Confirm punch")
+    firefox.press("Punch Thug")
     firefox.shows("Waiting for Thug")
     audit.close(server.log)
     firefox.shows("Your dice check out")

@@ -11,6 +11,7 @@ from starlette.routing import Mount
 import roundlog
 from roundlog.server import app
 
+from at_table import aim, blow, button, closed, hit_points, move, open_blow, pane, press, tab
 from live_server import ServerProcess, eventually, serving
 from support import ROOT, bundled, fight_file, fighter, play, sheet
 
@@ -21,101 +22,59 @@ HOSTILE = '<img src=x onerror="document.title=1"></script>'
 
 def brawl(server, thug="Thug", **fields):
     """Mara acts first, then Dex, then the thug, each once a round and with real dice."""
+    crew = sheet("Mara", "crew", 20, speed=3), sheet("Dex", "crew", 20, speed=2)
     return server.log.start(
-        fight_file(
-            "nemisis",
-            sheet("Mara", "crew", 20, speed=3),
-            sheet("Dex", "crew", 20, speed=2),
-            sheet(thug, "gang", 6, speed=1, **fields),
-            title="Brawl",
-        )
+        fight_file("nemisis", *crew, sheet(thug, "gang", 6, speed=1, **fields), title="Brawl")
     )
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def dock(page):
-    return page.get_by_role("region", name="Your move")
-
-
-def story(page):
-    return page.get_by_role("region", name="Story")
-
-
-def health(page, name):
-    return page.get_by_role("meter", name=f"{name}'s health")
 
 
 def punch(page):
-    button(page, "Punch").click()
-    button(page, "Confirm punch").click()
+    move(page, "Punch")
+    press(page, "Punch Thug")
 
 
-def roll(page, digits):
-    for digit in digits:
-        button(page, digit).click()
-    button(page, "Send roll").click()
-
-
-def test_a_gm_and_two_players_fight_through_a_dispute_a_ruling_and_a_dropped_connection(server, sit):
+def test_a_gm_and_two_players_fight_through_a_request_a_ruling_and_a_dropped_connection(server, sit):
     fight = brawl(server)
-    gm, ana, ben = (
-        sit("gm", "gm", at="&fight=brawl"),
-        sit("Ana", "player", "mara"),
-        sit("Ben", "player", "dex"),
-    )
-    expect(dock(ben).get_by_role("heading")).to_have_text("Waiting for Mara")
+    gm = sit("gm", "gm", at="&fight=brawl")
+    ana, ben = sit("Ana", "player", "mara"), sit("Ben", "player", "dex")
+    expect(ben.get_by_role("heading", name="Waiting for Mara")).to_be_visible()
     expect(ana).to_have_url(f"{server.url}/#fight=brawl")
 
     punch(ana)
-    roll(ana, "15")
-    expect(ben.get_by_role("list", name="Phases").locator("[aria-current]")).to_have_text("Defend")
-    button(gm, "Take").click()
-    roll(ana, "3")
-    expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "3 of 6 HP")
+    press(ana, "1", "5", "Send")
+    move(gm, "Take")
+    press(ana, "3", "Send")
+    expect(hit_points(ben, "thug")).to_have_text("3/6")
 
-    story(ben).get_by_text("Mara punches Thug (15 against 11) for 3: 6 → 3").click()
-    expect(story(ben)).to_contain_text("r2 Mara rolls for damage")
-    button(ben, "Dispute r1").click()
-    ben.get_by_label("Reason").fill("it was cocked")
-    button(ben, "Dispute this roll").click()
-    expect(ana.get_by_role("list", name="Open disputes")).to_have_text("Ben disputes r1: “it was cocked”")
+    tab(ben, "Story")
+    open_blow(ben, "1.mara.1")
+    press(ben, "Just flag it")
+    ben.get_by_label("Why").fill("it was cocked")
+    press(ben, "Ask the GM")
+    closed(ben)
+    expect(gm.get_by_role("list", name="Open requests")).to_contain_text("it was cocked")
 
     ben.context.set_offline(True)
     server.drop_streams()
     expect(ben.get_by_text("Reconnecting")).to_be_visible()
-    button(ben, "Your seat").click()
-    expect(ben.get_by_text("not answering")).to_be_visible()
 
-    button(gm, "Rule").click()
-    gm.get_by_label("Correct").check()
+    press(gm, "Look", "Put it right…", "The die")
     gm.get_by_label("The d20").fill("5")
-    expect(gm.get_by_role("region", name="Preview")).to_contain_text("Thug, HP: 3 → 6")
+    expect(pane(gm, "Preview")).to_contain_text("3 HP → 6")
     assert fighter(fight, "thug").hp == 3
-    button(gm, "Give the ruling").click()
-    expect(health(ana, "Thug")).to_have_attribute("aria-valuetext", "6 of 6 HP")
-    story(ana).locator(".abandoned").get_by_text("Mara punches Thug").click()
-    expect(story(ana).locator(".line", has_text="r2 Mara")).to_contain_text("void")
-    expect(button(ana, "Dispute r2")).to_have_count(0)
-    expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "3 of 6 HP")
+    press(gm, "Correct it")
+    expect(hit_points(ana, "thug")).to_have_text("6/6")
+    expect(hit_points(ben, "thug")).to_have_text("3/6")
 
     ben.context.set_offline(False)
-    expect(ben.get_by_text("not answering")).to_have_count(0)
-    expect(health(ben, "Thug")).to_have_attribute("aria-valuetext", "6 of 6 HP")
-    expect(story(ben).locator("summary")).to_have_text(story(ana).locator("summary").all_text_contents())
-    expect(ben.get_by_role("list", name="Open disputes")).to_be_empty()
+    expect(hit_points(ben, "thug")).to_have_text("6/6")
+    expect(blow(ben, "1.mara.1")).to_contain_text("Put right by the GM")
+    expect(ben.get_by_role("list", name="Open requests")).to_have_count(0)
 
-    play(fight, "gm: hurt Thug 5")
-    punch(ben)
-    roll(ben, "20")
-    button(gm, "Take").click()
-    roll(ben, "1")
+    play(fight, "gm: kill Thug")
+    tab(ben, "Turn")
     for page in (gm, ana, ben):
-        expect(page.get_by_text("Victory to crew", exact=True)).to_be_visible()
-    senders = [entry.by for entry in fight.entries() if type(entry.command).__name__ != "Cut"]
-    assert senders[:7] == ["gm", "Ana", "Ana", "gm", "Ana", "Ben", "gm"]
+        expect(page.get_by_role("heading", name="Victory to crew")).to_be_visible()
 
 
 def test_a_double_tap_acts_once_and_so_does_a_retry_after_a_lost_answer(server, sit):
@@ -123,8 +82,8 @@ def test_a_double_tap_acts_once_and_so_does_a_retry_after_a_lost_answer(server, 
     play(fight, "gm: hurt Mara 1; gm: hurt Mara 2; gm: hurt Mara 4")
     gm, sent = sit("gm", "gm", at="&fight=brawl"), []
     gm.evaluate("document.adoptedStyleSheets = []")  # no haste
-    button(gm, "Undo").dblclick()
-    expect(health(gm, "Mara")).to_have_attribute("aria-valuetext", "17 of 20 HP")
+    gm.get_by_role("button", name="Undo").dblclick()
+    expect(hit_points(gm, "mara")).to_have_text("17/20")
 
     def lose_the_first_answer(route):
         sent.append(route.request.post_data_json)
@@ -133,71 +92,35 @@ def test_a_double_tap_acts_once_and_so_does_a_retry_after_a_lost_answer(server, 
 
     gm.route("**/commands", lose_the_first_answer)
     with gm.expect_response("**/commands"):
-        button(gm, "Redo").click()
+        gm.get_by_role("button", name="Redo").click()
     assert sent == [{"id": sent[0]["id"], "command": {"type": "redo"}, "expect": 5}] * 2
     assert (fight.status().entry, fighter(fight, "mara").hp) == (6, 13)
     expect(gm.locator(".refusal")).to_have_count(0)
 
 
-def test_a_declaration_outlives_others_moves_and_can_be_changed_until_it_is_shown(server, sit):
-    long = "Skeleton warrior of the drowned king"
-    sheets = sheet(long, "dead", 9, count=2), sheet("Mara", "crew", 20), sheet("Dex", "crew", 20)
-    fight = server.log.start(fight_file("stepdice", *sheets[::-1], title="Crypt"))
-    ben = roundlog.seats.add(server.log, "Ben", plays=["dex"]).booking.seat
+def test_a_sealed_choice_outlives_others_moves_can_be_changed_and_is_kept_from_the_gm(server, sit):
+    sheets = sheet("Mara", "crew", 20), sheet("Dex", "crew", 20), sheet("Ghoul", "dead", 9, count=2)
+    fight = server.log.start(fight_file("stepdice", *sheets, title="Crypt"))
     ana, gm = sit("Ana", "player", "mara"), sit("Gail", "gm", at="&fight=crypt")
-    picker = gm.get_by_role("group", name="Answer for").get_by_role("button")
-    expect(picker).to_have_text([f"{long} 1", f"{long} 2", "DexBen", "MaraAna"])
-    ana.set_viewport_size({"width": 320, "height": 640})
-    (card := ana.locator(".fighter").last).scroll_into_view_if_needed()
-    expect(card.locator(".name").get_by_text("2")).to_be_in_viewport(ratio=0.9)
-
-    fight.do("Dex: pass", seat=ben)
-    button(ana, "Attack").click()
-    (foe := dock(ana).get_by_label(f"{long} 2", exact=True)).check()
-    expect(foe).to_have_accessible_description("9/9")
-    fight.undo(seat=ben)
-    fight.do({"type": "hurt", "fighter": f"{long} 2", "amount": 3})
+    move(ana, "Attack")
+    (foe := ana.get_by_label("Ghoul 2", exact=True)).check()
+    play(fight, "Dex: pass; undo; gm: hurt Ghoul 2 3")
     expect(foe).to_have_accessible_description("6/9")
     expect(foe).to_be_focused()
-    expect(button(ana, "Undo")).to_be_disabled()
-    button(ana, "Confirm attack").click()
-    expect(button(ana, "Undo")).to_be_enabled()
+    ana.reload()
+    press(ana, "Attack Ghoul 2")
+    expect(button(ana, "Change Mara’s choice")).to_be_visible()
 
-    fight.do("Dex: pass", seat=ben)
-    button(ana, "Change Mara’s choice").click()
+    play(fight, "Dex: pass; Ghoul 1: pass")
+    expect(gm.get_by_role("heading", name="Ghoul 2")).to_be_visible()
+    expect(button(gm, "Change Mara’s choice")).to_have_count(0)
+    for each in gm.locator(".blows [data-row]").all():
+        each.click()
+        expect(gm.locator(".panel")).not_to_contain_text(re.compile("Mara.{0,30}attack"))
+        expect(pane(gm, "Preview")).to_have_count(0)
+
+    press(ana, "Change Mara’s choice")
     expect(foe).to_be_checked()
-    assert fight.status().sealed == ("dex",)
-
-
-def test_real_dice_go_in_as_typed_and_a_phone_is_told_of_its_turn_even_with_its_tab_hidden(server, sit):
-    fight = brawl(server)
-    play(fight, "; ".join(f"gm: note {n}" for n in range(30)))
-    ana = sit("Ana", "player", "mara")
-    ana.clock.install()
-    ana.evaluate("() => { navigator.vibrate = () => (window.buzzed = true); }")
-    punch(ana)
-    expect(ana.get_by_label("The d20")).to_be_focused()
-    roll(ana, "22")
-    expect(dock(ana)).to_contain_text("A d20 has no 22; give the face, before bonuses")
-    button(ana, "Erase").click()
-    roll(ana, "2")
-    expect(dock(ana).get_by_role("heading")).to_have_text("Waiting for Thug")
-    assert [
-        event.faces for entry in fight.entries(31) for event in entry.events if hasattr(event, "faces")
-    ] == [(2,)]
-
-    story(ana).evaluate("box => new Promise(done => { box.onscroll = done; box.scrollTop = 0; })")
-    play(fight, "Thug: take; Dex: pass")
-    expect(button(ana, "More has happened ↓")).to_be_visible()
-    set_hidden(ana, True)
-    eventually(lambda: not server.broadcaster._channels)
-    ana.evaluate("window.buzzed = false")
-    play(fight, "Thug: punch Mara; Thug: roll 19")
-    ana.clock.run_for(5000)
-    expect(ana).to_have_title(re.compile("^Your move"))
-    assert ana.evaluate("window.buzzed")
-    set_hidden(ana, False)
-    expect(story(ana).get_by_text(re.compile("Thug .*punch")).last).to_be_in_viewport()
 
 
 def set_hidden(page, hidden):
@@ -210,40 +133,66 @@ def set_hidden(page, hidden):
     )
 
 
-def test_the_gm_gives_their_word_by_form_and_a_player_a_standing_answer(server, sit):
+def test_a_phone_keeps_its_place_in_the_story_and_is_told_of_its_turn_with_its_tab_hidden(server, sit):
     fight = brawl(server)
-    gm = sit("gm", "gm", at="&fight=brawl")
-    button(gm, "GM’s word").click()
-    without_a_form = gm.get_by_label("Word", exact=True).evaluate(
-        """picker => [...picker.options].map(option => option.value).filter(word => {
-            picker.value = word;
-            picker.dispatchEvent(new Event("input"));
-            return !picker.form.querySelector("input");
-        })"""
-    )
-    assert without_a_form == []
-    gm.get_by_label("Command").fill("gm: heal Nobody 3")
-    button(gm, "Say it").click()
-    expect(gm.get_by_role("dialog").get_by_role("alert")).to_contain_text("Nobody")
-    gm.get_by_label("Word", exact=True).select_option("hurt")
-    gm.get_by_role("checkbox", name="Dex").check()
-    gm.get_by_label("Amount").fill("4")
-    expect(gm.get_by_role("region", name="Preview")).to_contain_text("Dex, HP: 20 → 16")
-    button(gm, "Say it").click()
-    expect(health(gm, "Dex")).to_have_attribute("aria-valuetext", "16 of 20 HP")
-
+    play(fight, "; ".join(["Mara: pass", *(f"gm: note {n}" for n in range(30))]))
     ana = sit("Ana", "player", "mara")
-    button(ana, "Your seat").click()
-    ana.get_by_label("Always dodge").check()
-    button(ana, "Keep this answer").click()
-    expect(ana.get_by_role("dialog")).to_have_count(0)
-    assert fighter(fight, "mara").always == ("dodge",)
+    ana.clock.install()
+    ana.evaluate("() => { navigator.vibrate = () => (window.buzzed = true); }")
+    tab(ana, "Story")
+    expect(ana.get_by_text("Dex’s turn")).to_be_in_viewport()
+    ana.locator(".blows").evaluate("box => new Promise(done => { box.onscroll = done; box.scrollTop = 0; })")
+    play(fight, "Dex: pass")
+    expect(button(ana, "More has happened ↓")).to_be_visible()
+    assert ana.locator(".blows").evaluate("box => box.scrollTop") == 0
 
-    gm.set_viewport_size({"width": 320, "height": 640})
-    question = dock(gm).get_by_role("heading", level=2)
-    assert question.evaluate("it => it.offsetHeight < 1.5 * parseFloat(getComputedStyle(it).lineHeight)")
-    button(gm, "Choose for me").click()
-    expect(dock(ana)).to_contain_text("Roll 1d20 for attack")
+    set_hidden(ana, True)
+    play(fight, "Thug: punch Mara; Thug: roll 19")
+    ana.clock.run_for(5000)
+    expect(ana).to_have_title(re.compile("^Your move"))
+    assert ana.evaluate("window.buzzed")
+    set_hidden(ana, False)
+    expect(ana.locator(".latest")).to_contain_text(re.compile("Thug .*punch"))
+
+    press(ana, "Always dodge")
+    eventually(lambda: fighter(fight, "mara").always == ("dodge",))
+    tab(ana, "Sheet")
+    press(ana, "Ask again")
+    eventually(lambda: fighter(fight, "mara").always == ())
+
+
+def test_two_phones_follow_at_once_when_their_seats_swap_fighters(server, sit):
+    brawl(server)
+    ana, ben = sit("Ana", "player", "mara"), sit("Ben", "player", "dex")
+    expect(ana.get_by_role("heading", name="Your turn")).to_be_visible()
+    expect(ben.get_by_role("heading", name="Waiting for Mara")).to_be_visible()
+    gm = server.sit("Gail", "gm")
+    for name, plays in ("Ana", "dex"), ("Ben", "mara"):
+        gm.patch(f"/v1/seats/{name}", json={"plays": [plays]}).raise_for_status()
+    expect(ana.get_by_role("heading", name="Waiting for Mara")).to_be_visible()
+    expect(ana.locator(".hero-bar h2")).to_have_text("Dex")
+    punch(ben)
+    expect(ben.get_by_label("The d20")).to_be_focused()
+
+
+def test_a_player_keeps_their_seat_when_the_browser_deletes_its_storage_and_is_told(server, sit):
+    brawl(server)
+    ana = sit("Ana", "player", "mara")
+    expect(ana.get_by_role("heading", name="Your turn")).to_be_visible()
+    lost = button(ana, "This browser has lost what it witnessed")
+    expect(lost).to_have_count(0)
+    ana.goto(f"{server.url}/healthz")
+    ana.evaluate("localStorage.clear(), sessionStorage.clear()")
+    ana.goto(server.url)
+    expect(ana.get_by_role("heading", name="Your turn")).to_be_visible()
+    lost.click()
+    expect(lost).to_have_count(0)
+    assert ana.evaluate("fetch('v1/me').then(answer => answer.status)") == 401  # the cookie is no key
+
+    roundlog.seats.revoke(server.log, "Ana")
+    ana.reload()
+    expect(ana.get_by_text("may have been revoked")).to_be_visible()
+    assert ana.context.cookies() == []
 
 
 def test_hostile_names_stay_text_and_hidden_ones_stay_hidden(server, sit):
@@ -251,29 +200,53 @@ def test_hostile_names_stay_text_and_hidden_ones_stay_hidden(server, sit):
     fight.do({"type": "note", "text": HOSTILE})
     fight.do({"type": "copy", "fighter": "dex", "hidden": True})
     ana = sit(HOSTILE, "player", "mara")
-    button(ana, "Punch").click()
-    expect(dock(ana).get_by_label(HOSTILE)).to_be_checked()
-    expect(story(ana)).to_contain_text(HOSTILE)
-    expect(ana.get_by_role("meter")).to_have_count(3)
-    expect(ana.get_by_role("meter").last).to_have_attribute("aria-valuetext", "steady")
+    move(ana, "Punch")
+    expect(ana.get_by_label(HOSTILE)).to_be_checked()
+    expect(ana.locator(".blows")).to_contain_text(HOSTILE)
+    expect(ana.locator(".rows-of-order .points")).to_have_text(["20/20", "20/20", "steady"])
     assert ana.locator("body img, body script").count() == 0
-    assert ana.evaluate("document.documentElement.scrollWidth") == 390
+    assert ana.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_the_example_d20_plugin_is_played_by_its_prompts_alone(path, tmp_path, visit, monkeypatch):
+@pytest.mark.parametrize("rules", ["nemisis", "stepdice", "degrees", "chimera", "srd5"])
+def test_every_move_of_a_rule_system_opens_and_the_usual_one_is_made(server, sit, rules):
+    fight = server.log.start(bundled(rules), seed=1)
+    gm = sit("gm", "gm", at=f"&fight={fight.id}")
+    expect(gm.locator(".turn-pane .figures")).to_contain_text("HP")
+    gm.locator(".move.open .targets input").first.check()
+    gm.locator(".move.open .primary").click()
+    eventually(lambda: fight.status().entry > 1)
+    expect(gm.locator(".refusal")).to_have_count(0)
+    assert not re.search(r"\br\d+\b|Srd5|undefined|\[object", gm.locator("main").inner_text())
+
+
+def test_a_tracker_takes_a_settled_blow_and_the_next_turn(server, sit):
+    sheets = [sheet("Ana", "party", 20, initiative=30), sheet("Orc", "orcs", 20, count=2)]
+    fight = server.log.start({"rules": "tracker", "title": "Raid", "fighters": sheets})
+    gm = sit("gm", "gm", at="&fight=raid")
+    aim(gm, "Orc 2")
+    gm.get_by_label("Damage").fill("14")
+    press(gm, "Hit Orc 2")
+    expect(hit_points(gm, "orc-2")).to_have_text("6/20")
+    expect(button(gm, "Play it for me")).to_have_count(0)
+    press(gm, "Next turn")
+    eventually(lambda: fight.status().turn != "ana")
+
+
+def test_the_example_d20_plugin_is_played_by_its_descriptions_alone(path, tmp_path, visit, monkeypatch):
     example, site = ROOT / "examples" / "d20_rules" / "src", tmp_path / "site" / "d20-1.dist-info"
     site.mkdir(parents=True)
     (site / "METADATA").write_text("Name: d20-example\nVersion: 1\n")
     (site / "entry_points.txt").write_text("[roundlog.rules]\nd20 = d20_rules:D20\n")
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(example), str(site.parent)]))
     with ServerProcess(path) as server:
-        gm = visit(f"{server.url}/#token={server.token('Gail', 'gm')}")
-        button(gm, "Play the d20 example").click()
-        button(gm, "Attack").click()
-        dock(gm).get_by_role("radio").first.check()
-        button(gm, "Confirm attack").click()
-        expect(story(gm)).to_contain_text(re.compile(r"\(\d+ against "))
-        assert server.log.fight().at(2).rules == "d20"
+        client = server.client(token := server.token("Gail", "gm"))
+        written = client.get("/v1/rules/d20").json()["example"]
+        started = client.post("/v1/fights", content=written, headers={"Content-Type": "application/toml"})
+        gm = visit(f"{server.url}/#token={token}&fight={started.json()['fight']}")
+        gm.locator(".move.open .targets input").first.check()
+        gm.locator(".move.open .primary").click()
+        expect(gm.locator(".blows")).to_contain_text(re.compile(r"\d+ against "))
 
 
 def test_the_table_works_under_a_prefix(path, visit):
@@ -282,24 +255,8 @@ def test_the_table_works_under_a_prefix(path, visit):
         serving(path, site=Starlette(routes=[Mount("/games/log", app(log))])) as server,
     ):
         brawl(server)
-        ana = visit(f"{server.url}/games/log/#token={server.token('Ana', 'player', 'mara')}")
+        ana = visit(f"{server.url}/games/log/#token={server.token('Ana', 'player', 'mara')}", phone=True)
         punch(ana)
-        expect(dock(ana)).to_contain_text("Roll 1d20 for attack")
-        expect(story(ana)).to_contain_text(re.compile("Mara .*punch.* Thug"))
+        expect(ana.get_by_label("The d20")).to_be_visible()
+        assert [each["path"] for each in ana.context.cookies()] == ["/games/log/seat"]
         ana.close()
-
-
-def test_the_gm_uploads_a_fight_file_and_brings_someone_in_by_form(server, sit, tmp_path):
-    (tmp_path / "hold.toml").write_text(bundled("degrees").read_text(encoding="utf-8"), encoding="utf-16")
-    gm = sit("gm", "gm")
-    gm.get_by_label("Upload a fight file").set_input_files(tmp_path / "hold.toml")
-    expect(health(gm, "Okoro")).to_have_attribute("aria-valuetext", "24 of 24 HP")
-
-    button(gm, "GM’s word").click()
-    gm.get_by_label("Word", exact=True).select_option("join")
-    form = gm.get_by_role("dialog")
-    form.get_by_label("Name").first.fill("Stowaway")
-    form.get_by_label("Side", exact=True).first.fill("crew")
-    form.get_by_label("HP", exact=True).first.fill("7")
-    button(gm, "Say it").click()
-    expect(health(gm, "Stowaway")).to_have_attribute("aria-valuetext", "7 of 7 HP")

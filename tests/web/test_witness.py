@@ -13,6 +13,7 @@ from roundlog import Seat, audit
 from roundlog.campaign import Party
 from roundlog.core.dice import drawing
 
+from at_table import button, press
 from live_server import eventually, serving
 from support import PLAIN_SHEETS, fight_file, play, sheet
 
@@ -20,10 +21,6 @@ pytestmark = pytest.mark.browser
 
 SHEETS = sheet("Mara", "crew", 90, speed=9), sheet("Ogre", "gang", 90, secret=True)
 ROLLS = "gm: roll Mara 3d6; gm: roll Mara 5d8 secret; gm: roll Ogre 2d4; gm: roll Mara 9d100; undo"
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def on_the_lan(server):
@@ -46,6 +43,7 @@ def test_a_phone_joins_by_qr_code_cuts_the_dice_and_checks_them_when_the_night_e
     fight, party = start(server), Party(server.log)
     party.add([sheet("Cy", "crew") | PLAIN_SHEETS["nemisis"]], rules="nemisis")
     gm = visit(f"{on_the_lan(server)}/#token={server.token('Gail', 'gm')}&fight=cave")
+    press(gm.locator(".top-bar"), "More")
     button(gm, "Seats").click()
     gm.get_by_label("Their name").fill("Ana")
     gm.get_by_role("checkbox", name="Mara").check()
@@ -66,6 +64,7 @@ def test_a_phone_joins_by_qr_code_cuts_the_dice_and_checks_them_when_the_night_e
     play(fight, f"gm: bonus r{max(rolls(fight))} +2d4")
     party.rename("Cy", "Cyrus")
     assert audit.draws(fight, "Mara") == {}
+    press(gm.locator(".top-bar"), "More")
     button(gm, "End the night").click()
     button(gm, "Reveal the dice").click()
     button(ana, "Your dice check out").click()

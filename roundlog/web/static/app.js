@@ -76,6 +76,14 @@ function wayBack() {
     : [];
 }
 
+// A wheel would change the number in a focused field, unnoticed by whoever is only scrolling.
+addEventListener(
+  "wheel",
+  ({ target }) => target instanceof HTMLInputElement && target.type === "number" && target.blur(),
+  {
+    passive: true,
+  },
+);
 addEventListener("hashchange", route);
 addEventListener("rewritten", afresh);
 addEventListener("vanished", () => location.replace("#fights")); // where a player's witness tells of it

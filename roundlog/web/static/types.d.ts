@@ -25,11 +25,13 @@ type Line = Blow["working"][number];
 type StatBlock = Schemas["StatBlock"];
 type Chip = Schemas["Chip"];
 type Resource = Schemas["Resource"];
+type Update = Schemas["Update"];
 type Fault = Schemas["FieldFault"];
 
-/** An entry with its link in the hash chain. */
-type Linked = Answer<"/v1/fights/{id}/entries">["entries"][number];
-type Entry = Pick<Linked, keyof Linked & keyof Review["steps"][number]>;
+/** An entry's link in the hash chain, with the events that a witness checks. */
+type Linked = Schemas["Link"];
+type LogEntry = Answer<"/v1/fights/{id}/entries">["entries"][number];
+type Entry = Pick<LogEntry, keyof LogEntry & keyof Review["steps"][number]>;
 type Happening = Linked["events"][number];
 type Rolled = Extract<Happening, { type: "rolled" }>;
 type Disputed = Extract<Happening, { type: "disputed" }>;

@@ -6,7 +6,10 @@ const MOST_PIPS = 6;
 
 /** @param {Chip} chip @param {() => unknown} [open] With it, the chip is a button. */
 export function effectChip(chip, open) {
-  const face = [chip.concentration && h("span", { role: "img", "aria-label": "Concentrating on" }, "◎ "), chip.label];
+  const face = [
+    chip.concentration && h("span", { role: "img", "aria-label": "Concentrating on" }, "◎ "),
+    chip.label,
+  ];
   const attributes = { class: `tag effect ${chip.tone || "warn"}`, title: effectTerms(chip).join(". ") };
   return open
     ? h("button", { type: "button", ...attributes, onclick: open }, face)

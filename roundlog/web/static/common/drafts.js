@@ -39,7 +39,8 @@ export function draft(name, blank) {
 
     /** The attributes that tie a text field or a list to one value. @param {keyof Values} field @returns {Attributes} */
     field(field) {
-      const oninput = (/** @type {any} */ event) => this.set(/** @type {any} */ ({ [field]: event.target.value }));
+      const oninput = (/** @type {any} */ event) =>
+        this.set(/** @type {any} */ ({ [field]: event.target.value }));
       return { value: this.values[field] ?? "", oninput };
     },
   };

@@ -4,6 +4,9 @@ import { h } from "./dom.js";
 import { icon, iconButton } from "./icons.js";
 import { recall, remember } from "./memory.js";
 
+const root = document.documentElement;
+root.dataset.shade = recall("localStorage", "shade") ?? "";
+
 /** @param {{title: string, detail?: Child, home?: string}} about @param {...Child} tools */
 export function masthead({ title, detail, home }, ...tools) {
   document.title = title === "roundlog" ? title : `${title} · roundlog`;
@@ -14,19 +17,14 @@ export function masthead({ title, detail, home }, ...tools) {
       ? h("a", { class: "logo", href: home, "aria-label": "All fights", title: "All fights" }, icon("die"))
       : h("span", { class: "logo" }, icon("die")),
     h("div", { class: "titles" }, h("h1", { tabindex: -1 }, title), detail && h("p", {}, detail)),
-    h("div", { class: "tools" }, tools, shadeButton()),
+    h("div", { class: "tools" }, tools, iconButton("shade", "Switch between light and dark", { onclick: switchShade })),
   );
 }
 
-function shadeButton() {
-  const root = document.documentElement;
-  root.dataset.shade ||= recall("localStorage", "shade") ?? "";
-  const toggle = () => {
-    const dark = root.dataset.shade
-      ? root.dataset.shade === "dark"
-      : matchMedia("(prefers-color-scheme: dark)").matches;
-    root.dataset.shade = dark ? "light" : "dark";
-    remember("localStorage", "shade", root.dataset.shade);
-  };
-  return iconButton("shade", "Switch between light and dark", { onclick: toggle });
+export function switchShade() {
+  const dark = root.dataset.shade
+    ? root.dataset.shade === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.shade = dark ? "light" : "dark";
+  remember("localStorage", "shade", root.dataset.shade);
 }

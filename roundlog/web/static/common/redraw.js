@@ -35,7 +35,7 @@ export function redraw() {
     isDue = false;
     for (const each of views) {
       if (each.shown && !each.element.isConnected) views.delete(each);
-      else update(each.element, each.view());
+      else update(each.element, each.view(), each.shown);
       each.shown ||= each.element.isConnected;
     }
   });
@@ -64,12 +64,12 @@ function handle(event) {
   if (result instanceof Promise) result.finally(redraw);
 }
 
-/** @param {HTMLElement} element @param {HTMLElement} wanted */
-function update(element, wanted) {
+/** @param {HTMLElement} element @param {HTMLElement} wanted @param {boolean} wasShown */
+function update(element, wanted, wasShown) {
   const around = [];
   for (let each = document.activeElement; each && element.contains(each); each = each.parentElement)
     around.push(/** @type {HTMLElement} */ (each));
-  const leads = new Set(element.querySelectorAll("[data-focus]"));
+  const leads = new Set(wasShown ? element.querySelectorAll("[data-focus]") : []);
   patch(element, wanted);
   fillPlaces(element);
   /** @type {NodeListOf<HTMLElement>} */
@@ -100,7 +100,8 @@ function keepFocus(around, lead) {
 function patch(node, wanted) {
   const held = keeping.get(wanted);
   if (held) return void keeping.set(node, held);
-  if (node instanceof Text) return void (node.data === wanted.nodeValue || (node.data = `${wanted.nodeValue}`));
+  if (node instanceof Text)
+    return void (node.data === wanted.nodeValue || (node.data = `${wanted.nodeValue}`));
   patchAttributes(/** @type {Drawn} */ (node), /** @type {Drawn} */ (wanted));
   patchChildren(node, [...wanted.childNodes]);
   const attributes = given.get(wanted) ?? {};

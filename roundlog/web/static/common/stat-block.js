@@ -4,26 +4,22 @@ import { h } from "./dom.js";
 
 /**
  * @param {StatBlock} block
- * @param {{beside?: Child, under?: Child, except?: string[]}} [extras] What goes beside the name and under it,
- * and the names of features to leave out because they are shown elsewhere.
+ * @param {{beside?: Child, under?: Child}} [extras] What goes beside the name, and under it.
  */
 export function statBlock({ name, subtitle, figures, abilities, sections }, extras = {}) {
-  const except = new Set(extras.except?.map((each) => each.toLowerCase()));
   return h(
     "article",
     { class: "stat-block" },
-    h("header", {}, h("h2", { tabindex: -1 }, name), extras.beside),
+    name && h("header", {}, h("h2", { tabindex: -1 }, name), extras.beside),
     subtitle && h("p", { class: "subtitle" }, subtitle),
     extras.under,
     figureList("figures", figures),
     figureList("abilities", abilities),
-    sections?.map(({ heading, entries = [] }) => {
-      const shown = entries.filter((each) => !except.has(each.name.toLowerCase()));
-      return (
-        shown.length > 0 &&
-        h("section", {}, heading && h("h3", { class: "caption" }, heading), shown.map(feature))
-      );
-    }),
+    sections?.map(
+      ({ heading, entries = [] }) =>
+        entries.length > 0 &&
+        h("section", {}, heading && h("h3", { class: "caption" }, heading), entries.map(feature)),
+    ),
   );
 }
 

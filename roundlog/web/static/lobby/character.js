@@ -17,7 +17,6 @@ const NOT_EDITED = ["name", "side", "count", "dice", "hidden", "secret", "auto"]
 
 /**
  * @typedef {import("./party.js").Change} Change
- * @typedef {import("../table/word-fields.js").Word} Word
  */
 
 /** @param {Character} character @param {Roster} roster @param {Change | null} change Null for a seat that may change nothing. */

@@ -1,73 +1,48 @@
-// What a player can arrange outside their turn: standing answers, automatic play, and the chime.
+// Standing answers: ask, always or never, set at the question itself and taken back on the sheet.
 
-import { rulebook } from "../api.js";
-import { chip, chipGroup, form } from "../forms/controls.js";
-import { outlet } from "../forms/outlet.js";
-import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { label } from "../common/wording.js";
-import { openVerdict } from "../witness/verdict.js";
-import { setChime, wantsChime } from "./nudge.js";
+import { movesOf } from "./moves.js";
+import { button } from "./parts.js";
 
-/** @param {import("./live-fight.js").LiveFight} fight */
-export async function habits(fight) {
-  const { description } = await rulebook(fight.status.rules);
-  /** @type {string[]} */
-  const standing = description.standing;
-  const refusals = outlet();
+/** @typedef {import("./live-fight.js").LiveFight} LiveFight */
+/** @typedef {ReturnType<typeof import("../forms/outlet.js").outlet>} Outlet */
 
-  /** @param {Command} command */
-  const send = (command) =>
-    refusals.attempt(async () => {
-      await fight.send(command);
-      dialog.close();
+/** For each answer that can be made a habit, a button to give it from now on. @param {LiveFight} fight @param {Prompt} prompt @param {Outlet} refusals */
+export function habitButtons(fight, prompt, refusals) {
+  const standing = fight.rulebook?.description.standing ?? [];
+  /** @param {string} words @param {string} answer */
+  const habit = (words, answer) => {
+    const keep = () => fight.send({ type: "always", fighter: prompt.fighter, options: [answer] }, {});
+    return button(words, () => refusals.attempt(keep), { class: "bare" });
+  };
+  return movesOf(prompt).map((move) => {
+    const [name, isStanding] = [
+      move.label.toLowerCase(),
+      prompt.purpose !== "turn" && standing.includes(move.option),
+    ];
+    return [
+      (move.habit || isStanding) && habit(`Always ${name}`, move.option),
+      move.habit && habit(`Never ${name}`, `never ${move.option}`),
+    ];
+  });
+}
+
+/** @param {LiveFight} fight @param {Fighter} fighter @param {Outlet} refusals */
+export function standingAnswers(fight, { id, always }, refusals) {
+  const row = (/** @type {string} */ answer) => {
+    const drop = () =>
+      fight.send({ type: "always", fighter: id, options: always.filter((each) => each !== answer) }, {});
+    const ask = button("Ask again", () => refusals.attempt(drop), {
+      class: "bare",
+      "aria-description": answer,
     });
-
-  /** @param {Fighter} fighter */
-  function forFighter({ id, name, auto, always }) {
-    const chips = ["", ...standing].map((value) =>
-      chip(
-        { type: "radio", name: "always", value, checked: value === (always[0] ?? "") },
-        value ? `Always ${label(value).toLowerCase()}` : "Ask me",
-      ),
-    );
-    const keep = () =>
-      send({ type: "always", fighter: id, options: new FormData(fields).getAll("always").filter(Boolean) });
-    const hand = () => send({ type: auto ? "manual" : "auto", who: id });
-    /** @type {HTMLFormElement} */
-    const fields = form(
-      {},
-      keep,
-      h("h3", {}, name),
-      standing.length > 0 && chipGroup("Standing answer", chips),
-      h(
-        "div",
-        { class: "actions" },
-        h("button", { type: "button", onclick: hand }, auto ? "Take back control" : "Play for me"),
-        standing.length > 0 && h("button", { type: "submit" }, "Keep this answer"),
-      ),
-    );
-    return fields;
-  }
-
-  const { witness } = fight;
-  const dialog = openDialog(
-    "Your seat",
-    fight.status.fighters.filter(({ id }) => fight.me.plays.includes(id)).map(forFighter),
-    chipGroup(
-      "When it is your move",
-      chip(
-        { type: "checkbox", checked: wantsChime(), onchange: (event) => setChime(event.target.checked) },
-        "Chime",
-      ),
-    ),
-    h("h3", {}, "The dice"),
-    h(
-      "p",
-      { class: "quiet" },
-      "This page cuts the engine’s dice for you, and checks them at the end of the night.",
-    ),
-    h("button", { type: "button", onclick: () => witness && openVerdict(witness) }, "What it has witnessed"),
-    refusals.element,
+    return h("li", {}, h("span", {}, label(answer)), ask);
+  };
+  return (
+    always.length > 0 && [
+      h("h3", { class: "caption" }, "Standing answers"),
+      h("ul", { class: "effects" }, always.map(row)),
+    ]
   );
 }

@@ -1,75 +1,154 @@
-// One fight as this seat knows it, kept up to date; and sending commands to it.
+// One fight as this seat knows it, kept up to date by the server's changes; and sending commands to it.
 
 import { Refusal, fightPath, get, newId, persistently, post } from "../api.js";
-import { History } from "../common/history.js";
+import { redraw } from "../common/redraw.js";
 import { Witness } from "../witness/witness.js";
 import { follow } from "./stream.js";
 
 // A quick answer puts the next prompt under the finger before a double tap's second half lands.
 const SETTLE_MS = 350;
+const STREAM_PATIENCE_MS = 3000;
 
 export class LiveFight {
-  history = new History({ rulingsLast: true }); // where everyone is looking
-  /** @type {Set<(news: Entry[]) => void>} Each is called when the status or the story has moved on. */
-  watchers = new Set();
+  /** @type {Blow[]} In the order of the fight. */
+  blows = [];
+  /** @type {Pick<Update, "requests" | "notice" | "undo" | "redo">} */
+  story = {};
   /** @type {Seat[]} For a GM, everyone's seats. */
   seats = [];
+  /** @type {boolean | undefined} Undefined until the stream has first opened or failed. */
+  connected;
+  #heard = { seq: 0, hash: "" };
   #unanswered = { request: "", id: "" };
   #settling = 0;
+  /** @type {Set<() => void>} */
+  #awaiting = new Set();
+  /** @type {Map<string, {version: string, answer?: any}>} */
+  #fetched = new Map();
 
   /** @param {Status} status @param {Seat} me */
   constructor(status, me) {
     this.status = status;
-    /** @type {Status | undefined} */
-    this.before = undefined;
     this.me = me;
     this.witness = me.role === "gm" ? undefined : new Witness(me);
     this.path = fightPath(status.fight);
   }
 
-  /** @param {(connected: boolean) => void} linked @returns {() => void} Stops it. */
-  follow(linked) {
-    const opening = this.status.entry;
+  get isGm() {
+    return this.me.role === "gm";
+  }
+
+  /** @param {(news: Blow[]) => void} changed Called before each redraw. @returns {() => void} Stops it. */
+  follow(changed) {
     this.witness?.review();
+    /** @param {Blow[]} news */
+    const show = (news) => {
+      changed(news);
+      redraw();
+      for (const check of this.#awaiting) check();
+    };
     return follow(this.path, {
+      route: "changes",
+      after: () => this.#heard.seq,
+      hash: () => this.#heard.hash,
+      told: (events) =>
+        show(events.flatMap((each) => ("role" in each ? this.#reseat(each) : this.#take(each)))),
       linked: (connected) => {
-        linked(connected);
         if (!connected) this.witness?.review(); // the server may no longer have the entry to go on from
+        if (connected === this.connected) return;
+        this.connected = connected;
+        show([]);
       },
       glance: () =>
-        get(this.path).then(
-          (status) => this.#update(status, []),
-          (error) => error instanceof Refusal || Promise.reject(error),
-        ),
-      after: () => this.history.last,
-      told: (entries) => {
-        const news = entries
-          .map(({ status, ...entry }) => ({ ...entry, lines: withoutHashes(entry) }))
-          .filter((entry) => this.history.add(entry) && entry.seq > opening);
-        this.#update(entries.findLast((entry) => entry.status)?.status, news);
-        this.witness?.hear(this.status, entries);
-      },
+        get(this.path).then((status) => {
+          if (document.hidden) this.status = status;
+          show([]);
+        }, ignoreRefusal),
     });
+  }
+
+  /** The GM has changed whom this seat plays. All that it now sees follows. @param {Seat} seat @returns {Blow[]} */
+  #reseat(seat) {
+    this.me = seat;
+    return [];
+  }
+
+  /** @param {Update} update @returns {Blow[]} Those that are news. */
+  #take({ status, patch = [], fresh, blows = [], keep, order = [], links = [], ...story }) {
+    if (status) this.status = status;
+    for (const change of patch) applyChange(this.status, /** @type {[any[], unknown?]} */ (change));
+    const known = new Map([...this.blows, ...blows].map((blow) => [blow.id, blow]));
+    const before = this.blows.map(({ id }) => id);
+    const ids = keep == null ? before : [...before.slice(0, keep), ...order];
+    this.blows = fresh ? blows : ids.flatMap((id) => known.get(id) ?? []);
+    this.story = story;
+    this.#heard = links.at(-1) ?? this.#heard;
+    this.witness?.hear(this.status, links);
+    return fresh ? [] : blows;
+  }
+
+  /** @param {string | null | undefined} id */
+  fighter(id) {
+    return this.status.fighters.find((each) => each.id === id);
   }
 
   /** @param {string} id */
   nameOf(id) {
-    return this.status.fighters.find((fighter) => fighter.id === id)?.name ?? id;
+    return this.fighter(id)?.name ?? id;
   }
 
   /** The name of the player who plays a fighter, if this is the GM. @param {string} id */
-  seatOf(id) {
+  playerOf(id) {
     return this.seats.find(({ plays }) => plays.includes(id))?.name;
   }
 
   async readSeats() {
-    if (this.me.role !== "gm") return;
-    this.seats = (await get("seats")).seats;
-    this.#update(null, []);
+    if (this.isGm) this.seats = (await get("seats")).seats;
+    redraw();
+  }
+
+  /**
+   * What a route answers, for a view to use. It is undefined at first, and is fetched again when `version` changes.
+   * @param {string} path @param {string} [version] @returns {any}
+   */
+  fetched(path, version = "") {
+    const held = this.#fetched.get(path) ?? { version: "never" };
+    const wanted = `${version} ${this.connected !== false}`; // so that what failed is tried on reconnecting
+    if (held.version !== wanted) {
+      this.#fetched.set(path, Object.assign(held, { version: wanted }));
+      get(path).then((answer) => {
+        if (held.version === wanted) held.answer = answer;
+        redraw();
+      }, ignoreRefusal);
+    }
+    return held.answer;
+  }
+
+  /** @param {Fighter} fighter @returns {StatBlock | undefined} */
+  statBlockOf({ id, sheet }) {
+    const path = `${this.path}/stat-blocks?${new URLSearchParams({ fighters: id })}`;
+    return sheet ? this.fetched(path, sheet)?.blocks[id] : undefined;
+  }
+
+  /** @returns {Word[]} */
+  get words() {
+    return this.fetched(`${this.path}/words`)?.words ?? [];
+  }
+
+  /** @returns {Answer<"/v1/rules/{name}"> | undefined} */
+  get rulebook() {
+    return this.fetched(`rules/${encodeURIComponent(this.status.rules)}`);
+  }
+
+  get hasTactics() {
+    /** @type {Answer<"/v1/rules"> | undefined} */
+    const installed = this.fetched("rules");
+    return installed?.rules.find(({ name }) => name === this.status.rules)?.has_tactics ?? false;
   }
 
   /**
    * Send a typed command or a line, tied to the prompt that it answers or else to the entry that it follows.
+   * It resolves once the page shows what came of it.
    * @param {Command | string} command @param {{prompt?: string, expect?: number}} [tie]
    */
   async send(command, tie = { expect: this.status.entry }) {
@@ -77,13 +156,13 @@ export class LiveFight {
     const request = JSON.stringify(body);
     // Pressing again after no answer came is a retry, and so keeps its id.
     if (request !== this.#unanswered.request) this.#unanswered = { request, id: newId() };
-    const { id } = this.#unanswered;
+    const [{ id }, headers] = [this.#unanswered, { Prefer: "return=minimal" }];
     this.#settle();
-    const outcome = await persistently((signal) =>
-      post(`${this.path}/commands`, { id, ...body }, { signal }),
+    const { entry } = await persistently((signal) =>
+      post(`${this.path}/commands`, { id, ...body }, { signal, headers }),
     );
     this.#unanswered = { request: "", id: "" };
-    this.#update(outcome.status, []);
+    await this.#reach(entry);
   }
 
   /** @param {Command | string} command @returns {Promise<Preview>} */
@@ -96,10 +175,15 @@ export class LiveFight {
     await this.send(await get(`${this.path}/suggestion?${new URLSearchParams({ prompt })}`), { prompt });
   }
 
-  /** @param {Status | null | undefined} status @param {Entry[]} news */
-  #update(status, news) {
-    if (status && status.entry > this.status.entry) [this.before, this.status] = [this.status, status];
-    for (const watcher of this.watchers) watcher(news);
+  /** @param {number} entry @returns {Promise<void>} */
+  #reach(entry) {
+    return new Promise((resolve) => {
+      const done = () => (this.#awaiting.delete(check), resolve());
+      const check = () => void (this.status.entry >= entry && done());
+      this.#awaiting.add(check);
+      setTimeout(done, STREAM_PATIENCE_MS);
+      check();
+    });
   }
 
   #settle() {
@@ -109,21 +193,20 @@ export class LiveFight {
   }
 }
 
-/** The page checks the dice by itself, so nobody need read a commitment. @param {Entry} entry */
-function withoutHashes(entry) {
-  if (isRoutineCut(entry)) return [];
-  if (!entry.events.some((event) => "commitment" in event)) return entry.lines;
-  return entry.lines.map((line) =>
-    line.kind === "record" ? { ...line, text: line.text.replace(/ \([\da-f]{12}\)$/, "") } : line,
-  );
-}
-
-/** Every player's page cuts the dice unasked, and telling each would crowd out the fight. @param {Entry} entry */
-function isRoutineCut({ events }) {
-  return events.length === 1 && events[0].type === "dice_cut" && /^[\da-f]{12}$/.test(events[0].words);
+/** Set the value at a path. With no value, delete that field, or cut the list there. @param {any} root @param {[any[], unknown?]} change */
+function applyChange(root, [path, ...value]) {
+  const [parent, key] = [path.slice(0, -1).reduce((within, step) => within[step], root), path.at(-1)];
+  if (value.length) parent[key] = value[0];
+  else if (Array.isArray(parent)) parent.length = key;
+  else delete parent[key];
 }
 
 /** @param {Command | string} command */
 function bodyOf(command) {
   return typeof command === "string" ? { line: command } : { command };
+}
+
+/** @param {unknown} error */
+function ignoreRefusal(error) {
+  if (!(error instanceof Refusal)) throw error;
 }

@@ -18,15 +18,15 @@ export function setChime(wanted) {
   remember("localStorage", "chime", wanted ? null : "off");
 }
 
-/** @param {HTMLElement} page Touching it allows sound. @param {HTMLElement} flashing */
-export function nudger(page, flashing) {
+/** @param {HTMLElement} page Touching it allows sound. */
+export function nudger(page) {
   page.addEventListener("click", () => wantsChime() && (speaker ??= new AudioContext()).resume());
   return () => {
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
     if (speaker && wantsChime()) chime(speaker);
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
       const glow = { boxShadow: "inset 0 0 3rem var(--accent)" };
-      flashing.animate([{}, glow, {}], { duration: 600, iterations: 2 });
+      page.querySelector(".turn-pane")?.animate([{}, glow, {}], { duration: 600, iterations: 2 });
     }
   };
 }

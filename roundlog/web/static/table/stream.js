@@ -10,12 +10,14 @@ const LONGEST_WAIT_MS = 5000;
  * @param {string} path
  * @param {object} listener
  * @param {() => number} listener.after The last entry seen.
- * @param {(entries: (Linked & {status: Status | null})[]) => void} listener.told
+ * @param {"stream" | "changes"} [listener.route]
+ * @param {() => string} [listener.hash] That entry's hash, on a route whose events are not entries.
+ * @param {(events: any[]) => void} listener.told
  * @param {(connected: boolean) => void} listener.linked
  * @param {() => void} listener.glance Called now and then while the tab is hidden, and so has no stream.
  * @returns {() => void} Stops it.
  */
-export function follow(path, { after, told, linked, glance }) {
+export function follow(path, { route = "stream", after, hash: hashOf, told, linked, glance }) {
   const listening = new AbortController();
   let attempt = new AbortController();
   let [failures, timer, hash] = [0, 0, ""];
@@ -32,9 +34,9 @@ export function follow(path, { after, told, linked, glance }) {
     };
     try {
       heard();
-      const parting = after() && (await partingFrom(path, after(), hash, own.signal));
+      const parting = after() && (await partingFrom(path, after(), hashOf?.() ?? hash, own.signal));
       if (parting) return void dispatchEvent(new Event(parting));
-      const response = await request(`${path}/stream?after=${after()}`, { signal: own.signal });
+      const response = await request(`${path}/${route}?after=${after()}`, { signal: own.signal });
       await read(response, (events) => {
         heard();
         failures = 0;
@@ -43,6 +45,8 @@ export function follow(path, { after, told, linked, glance }) {
         if (events.length) told(events);
       });
     } catch (error) {
+      if (error instanceof Refusal && error.code === "no_such_fight")
+        return void dispatchEvent(new Event("vanished"));
       if (!(error instanceof Refusal || error instanceof TypeError || error instanceof DOMException))
         throw error;
     }
@@ -73,7 +77,6 @@ async function partingFrom(path, seq, hash, signal) {
     return entries.length && (!hash || entries[0].hash === hash) ? "" : "rewritten";
   } catch (error) {
     if (error instanceof Refusal && error.code === "no_such_entry") return "rewritten";
-    if (error instanceof Refusal && error.code === "no_such_fight") return "vanished";
     throw error;
   }
 }

@@ -1,208 +1,185 @@
-// The live table: the order, the story so far, and this seat's move.
+// The live table: the order, the turn and the story, side by side on a laptop and as tabs on a phone.
 
 import { fightPath, get } from "../api.js";
-import { outlet, reconnected } from "../forms/outlet.js";
-import { watchOwnFight } from "../lobby/latest.js";
-import { seats } from "../lobby/seats.js";
-import { openDialog } from "../common/dialog.js";
-import { announcer, fill, h, redrawn } from "../common/dom.js";
-import { cardsOf, fighterCard } from "../common/fighters.js";
-import { icon, iconButton, tool } from "../common/icons.js";
+import { announcer, h } from "../common/dom.js";
+import { draft } from "../common/drafts.js";
+import { icon } from "../common/icons.js";
 import { hrefOf } from "../common/links.js";
-import { masthead } from "../common/masthead.js";
-import { phaseTrack } from "../common/phases.js";
+import { kept, live, redraw } from "../common/redraw.js";
 import { Sides } from "../common/sides.js";
-import { Story } from "../common/story.js";
-import { endTheNight, verdictStrip } from "../witness/verdict.js";
-import { remedies } from "./amendments.js";
-import { dock } from "./dock.js";
-import { gmWord } from "./gm-word.js";
-import { habits } from "./habits.js";
+import { reconnected } from "../forms/outlet.js";
+import { watchOwnFight } from "../lobby/latest.js";
+import { verdictStrip } from "../witness/verdict.js";
+import { listenForKeys } from "./keys.js";
 import { LiveFight } from "./live-fight.js";
+import { morePanel } from "./more.js";
 import { nudger } from "./nudge.js";
-import { dispute, openDisputes, rule } from "./rulings.js";
-import { selection } from "./selection.js";
+import { orderPane } from "./order.js";
+import { sheetView } from "./sheet.js";
+import { storyPane } from "./story.js";
+import { phoneBar, topBar } from "./top-bar.js";
+import { turnPane } from "./turn.js";
 
-const MOST_LINES_SPOKEN = 20;
-const MOST_ROOMY_CARDS = 8;
-const NARROW = matchMedia("(max-width: 899px)");
+const MOST_BLOWS_SPOKEN = 10;
+const PHONE = matchMedia("(max-width: 899px)");
+PHONE.onchange = redraw;
+
+/**
+ * @typedef {"Turn" | "Order" | "Story" | "Sheet"} Tab
+ * @typedef {{key: string, view: () => Child, blow?: string, fighter?: string}} Panel
+ * Something shown in place of the turn, with the blow or the fighter that it is about.
+ */
+
+/** What every part of the page shares: the fight, and what is being looked at. */
+export class Table {
+  /** @type {Panel | null} */
+  panel = null;
+  /** @type {Tab} */
+  tab = "Turn";
+  sides = new Sides();
+  voice = announcer();
+  /** @type {Map<string, any>} */
+  #drafts = new Map();
+
+  /** @param {LiveFight} fight */
+  constructor(fight) {
+    this.fight = fight;
+    for (const { side } of fight.status.fighters) this.sides.tint(side);
+  }
+
+  get isPhone() {
+    return PHONE.matches;
+  }
+
+  /** The open prompts that this seat is expected to answer. A GM can answer the players' too. */
+  get ownPrompts() {
+    return this.fight.status.prompts.filter(({ fighter }) => !this.fight.playerOf(fighter));
+  }
+
+  /** The fighter whose name and health head a player's phone. */
+  get hero() {
+    const { status, me, isGm } = this.fight;
+    const own = status.fighters.filter(({ id }) => me.plays.includes(id));
+    return isGm ? undefined : (this.fight.fighter(status.prompts.at(0)?.fighter) ?? own.at(0));
+  }
+
+  /** @param {Panel} panel */
+  open(panel) {
+    this.panel = panel;
+  }
+
+  close() {
+    this.panel = null;
+  }
+
+  /** @template {Record<string, any>} Values @param {string} name @param {Values} blank
+   * @returns {import("../common/drafts.js").Draft<Values>} */
+  draft(name, blank) {
+    if (!this.#drafts.has(name)) this.#drafts.set(name, draft(`${this.fight.status.fight} ${name}`, blank));
+    return this.#drafts.get(name);
+  }
+}
 
 /** @param {string} id @param {Seat} me @returns {Promise<View>} */
 export async function table(id, me) {
   const fight = new LiveFight(await get(fightPath(id)), me);
   await fight.readSeats();
-  const selected = selection(fight);
-  const [phases, voice, disputes, order, tools] = [
-    phaseTrack(),
-    announcer(),
-    openDisputes(fight),
-    lineUp(fight, selected.tappable),
-    toolbar(fight, selected.element),
-  ];
-  const answers = dock(fight, voice.say);
-  const story = new Story(fight.history, {
-    beside: (roll) => besideRoll(fight, roll),
-    under: (blow) => remedies(fight, blow),
-  });
-  const unread = h(
-    "button",
-    { type: "button", class: "primary news", hidden: true, onclick: () => story.toEnd() },
-    "More has happened ↓",
-  );
-  story.element.addEventListener("scroll", () => (unread.hidden ||= story.atEnd));
-  const link = h("span", { class: "link", role: "status" }, "Connecting");
-  const banner = h("div", { class: "banner", role: "status" });
-  const carrying = h(
-    "p",
-    { class: "carrying" },
-    "A ruling has raised a new question. Later play carries on once it is answered.",
-  );
-  const { title, rules } = fight.status;
-  const element = h(
-    "div",
-    { class: "table" },
-    masthead(
-      { title, detail: [link, ` · ${me.role === "gm" ? "GM" : me.name} · ${rules}`], home: "#fights" },
-      me.role === "gm" && tool("moon", "End the night", { onclick: endTheNight }),
-      tool("chart", "Replay", { href: hrefOf({ replay: id }) }),
-    ),
-    banner,
-    fight.witness && verdictStrip(fight.witness, id),
-    h(
-      "main",
-      {},
-      phases.element,
-      order.element,
-      h("div", { class: "telling" }, h("div", { class: "told" }, story.element, unread), disputes.element, carrying),
-      answers.element,
-      tools.element,
-    ),
-    voice.element,
-  );
+  const table = new Table(fight);
+  const [order, turn, story] = [orderPane(table), turnPane(table), storyPane(table)];
+  const [top, verdict] = [topBar(table), fight.witness && verdictStrip(fight.witness, id)];
+  /** @type {Listing | undefined} */
+  let otherFight;
 
-  const heading = element.querySelector("h1");
-  const nudge = nudger(element, answers.element);
+  /** @param {Tab} tab @param {string} name @param {Child} content */
+  function pane(tab, name, content) {
+    const isAway = table.isPhone ? table.panel || table.tab !== tab : tab === "Turn" && table.panel;
+    const attributes = { class: `pane ${tab.toLowerCase()}-pane`, inert: Boolean(isAway), tabindex: -1 };
+    return h("section", { ...attributes, "data-key": tab, "aria-label": name }, content);
+  }
+
+  function view() {
+    const { status, me, connected } = fight;
+    const { panel, hero, isPhone } = table;
+    const isAsked = me.role === "player" && status.prompts.length > 0;
+    document.title = `${isAsked ? "Your move · " : ""}${status.title} · roundlog`;
+    return h(
+      "div",
+      { class: isPhone ? "table phone" : "table laptop" },
+      isPhone ? phoneBar(table) : top.view(),
+      h(
+        "div",
+        { class: "banner", role: "status" },
+        connected === false && h("p", {}, "Reconnecting…"),
+        otherFight &&
+          h(
+            "a",
+            { href: hrefOf({ fight: otherFight.id }) },
+            `Another fight is on: ${otherFight.title}`,
+            icon("on"),
+          ),
+      ),
+      verdict && kept(verdict),
+      h(
+        "main",
+        { tabindex: -1 },
+        pane("Order", "Order", order.view()),
+        pane("Turn", "Turn", turn.view()),
+        panel && h("section", { class: "pane panel", "data-key": panel.key, tabindex: -1 }, panel.view()),
+        pane("Story", "Story", story.view()),
+        isPhone && hero && pane("Sheet", "Sheet", h("div", { class: "body" }, sheetView(table, hero))),
+      ),
+      isPhone && tabs(table),
+      kept(table.voice.element),
+    );
+  }
+
+  const element = live(view);
+  const nudge = nudger(element);
   let wasAsked = true;
 
-  /** @param {Entry[]} news */
-  function show(news) {
-    const lines = news.flatMap((entry) => entry.lines).slice(-MOST_LINES_SPOKEN);
-    if (lines.length) voice.say(lines.map((line) => line.text).join(". "));
-    phases.show(fight.status);
-    for (const part of [order, selected, disputes, answers, tools]) part.show();
-    carrying.hidden = !fight.status.carrying;
-    story.follow();
-    // Whoever has just acted wants to see what came of it.
-    if (news.some(({ by, lines }) => by === me.name && lines.length)) {
-      story.fold();
-      story.toEnd();
+  const stopStream = fight.follow((news) => {
+    if (fight.connected) reconnected();
+    const spoken = news.slice(-MOST_BLOWS_SPOKEN).map(({ text }) => text);
+    if (spoken.length) table.voice.say(spoken.join(". "));
+    const isAsked = table.ownPrompts.length > 0;
+    if (isAsked && !wasAsked && fight.me.role === "player") {
+      table.tab = "Turn";
+      nudge();
     }
-    const asked = fight.status.prompts.some(({ fighter }) => !fight.seatOf(fighter));
-    if (asked && !wasAsked) {
-      story.toEnd(); // to the blow that is to be answered
-      if (me.role === "player") nudge();
-    }
-    wasAsked = asked;
-    unread.hidden = story.atEnd || (unread.hidden && !lines.length);
-    const { title } = fight.status;
-    if (heading && heading.textContent !== title) heading.textContent = title;
-    document.title = `${me.role === "player" && fight.status.prompts.length ? "Your move · " : ""}${title} · roundlog`;
-  }
-
-  fight.watchers.add(show);
-  show([]);
-  const stopStream = fight.follow((connected) => {
-    const state = connected ? "Live" : "Reconnecting";
-    if (connected) reconnected();
-    if (link.textContent !== state) link.textContent = link.dataset.state = state;
+    wasAsked = isAsked;
+    for (const part of [order, turn, top]) part.changed();
   });
   const stopWatching = watchOwnFight(me, (latest) => {
-    if (latest.id === id || latest.phase === "ended") return fill(banner);
-    const href = hrefOf({ fight: latest.id });
-    fill(banner, h("a", { href }, `Another fight is on: ${latest.title}`, icon("on")));
+    otherFight = latest.id === id || latest.phase === "ended" ? undefined : latest;
+    redraw();
   });
-  return { element, leave: () => (stopStream(), stopWatching()) };
+  const stopKeys = listenForKeys(element);
+  return { element, leave: () => (stopStream(), stopWatching(), stopKeys()) };
 }
 
-/** Everyone in this round's order, and then those who are not in it.
- * @param {LiveFight} fight @param {(card: HTMLElement, fighter: Fighter) => HTMLElement} tappable */
-function lineUp(fight, tappable) {
-  const sides = new Sides();
-  const element = h("ol", { class: "fighters line-up", "aria-label": "Order", tabindex: 0 });
-  const draw = redrawn(element, (/** @type {import("../common/fighters.js").Card} */ card) =>
-    tappable(fighterCard(card, sides), card.fighter),
-  );
-  /** @type {string | null} */
-  let followed = null;
-
-  function show() {
-    const { status, before, me } = fight;
-    const last = status.fighters.length + 1;
-    for (const { side } of status.fighters) sides.tint(side);
-    draw(cardsOf(status, before, me.plays).sort((one, other) => (one.place || last) - (other.place || last)));
-    element.classList.toggle("tight", NARROW.matches || status.fighters.length > MOST_ROOMY_CARDS);
-    const asked = me.role === "player" ? status.prompts.at(0)?.fighter : null;
-    const wasFollowed = followed;
-    followed = asked ?? status.turn;
-    if (followed !== wasFollowed) bringIntoView();
-  }
-
-  function bringIntoView() {
-    element.querySelector(`[data-fighter="${CSS.escape(followed ?? "")}"]`)?.scrollIntoView({ block: "nearest" });
-  }
-
-  NARROW.onchange = show;
-  new ResizeObserver(bringIntoView).observe(element); // a prompt squeezes it
-
-  return { element, show };
-}
-
-/** @param {LiveFight} fight @param {number} roll */
-function besideRoll(fight, roll) {
-  if (fight.me.role === "gm")
-    return iconButton("scales", `Rule on r${roll}`, { onclick: () => rule(fight, roll) });
-  return (
-    fight.me.role === "player" &&
-    iconButton("flag", `Dispute r${roll}`, { onclick: () => dispute(fight, roll) })
-  );
-}
-
-/** @param {LiveFight} fight @param {HTMLElement} above */
-function toolbar(fight, above) {
-  const { role } = fight.me;
-  const refusals = outlet();
-  /** @param {import("../common/icons.js").IconName} name @param {string} text @param {() => Promise<unknown>} work */
-  const button = (name, text, work) => {
-    // Not `disabled`, which would throw a keyboard's focus away after the last undo.
-    const onclick = () => made.ariaDisabled === "true" || refusals.attempt(work);
-    const made = h("button", { type: "button", class: "bare", onclick }, icon(name), text);
-    return made;
+/** @param {Table} table */
+function tabs(table) {
+  const { fight, hero, panel } = table;
+  const waits = { Turn: table.ownPrompts.length, Story: fight.isGm && fight.story.requests?.length };
+  /** @param {Tab} tab */
+  const button = (tab) => {
+    const isCurrent = table.tab === tab && !panel;
+    const onclick = () => (table.close(), (table.tab = tab));
+    const isWaiting = !isCurrent && Reflect.get(waits, tab);
+    return h(
+      "button",
+      { type: "button", "aria-current": isCurrent && "page", class: isWaiting && "waiting", onclick },
+      tab,
+    );
   };
-  const undo = button("undo", "Undo", () => fight.send({ type: "undo" }));
-  const redo = button("redo", "Redo", () => fight.send({ type: "redo" }));
-  const invite = async () => {
-    const dialog = openDialog("Seats", (await seats(fight.me, fight.status.fighters)).element);
-    dialog.addEventListener("close", () => refusals.attempt(() => fight.readSeats()));
+  const more = {
+    "aria-current": panel?.key === "more" && "page",
+    onclick: () => table.open(morePanel(table)),
   };
-  const buttons =
-    role === "gm"
-      ? [undo, redo, button("word", "GM’s word", () => gmWord(fight)), button("people", "Seats", invite)]
-      : [undo, button("die", "Your seat", () => habits(fight))];
-  const element = h(
-    "div",
-    { class: "toolbar", hidden: role === "spectator" },
-    above,
-    refusals.element,
-    h("div", {}, buttons),
+  return h(
+    "nav",
+    { class: "table-tabs", "aria-label": "Parts of the table" },
+    [button("Turn"), button("Order"), button("Story"), hero && button("Sheet")],
+    h("button", { type: "button", ...more }, "More"),
   );
-  let entry = 0;
-
-  function show() {
-    undo.ariaDisabled = String(!fight.status.can_undo);
-    redo.ariaDisabled = String(!fight.status.can_redo);
-    if (entry !== fight.status.entry) refusals.expire();
-    entry = fight.status.entry;
-  }
-
-  return { element, show };
 }

@@ -39,7 +39,7 @@ export function unrolled() {
   };
 }
 
-/** @param {Dice} dice @param {Entry} entry */
+/** @param {Dice} dice @param {Linked} entry */
 export function note(dice, { seq, events }) {
   dice.seq = seq;
   for (const event of events) {

@@ -1,0 +1,201 @@
+// A decision as a menu of moves. On a laptop a move opens where it is printed; a phone asks one thing at a time.
+
+import { resourcePips } from "../common/chips.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { form } from "../forms/controls.js";
+import { field, optionalFields, sortedParams, wordFor } from "./move-fields.js";
+import { answerFor, callOf, isComplete, legalValues, movesOf, ranked, targetOf, targetsIn } from "./moves.js";
+import { button, noteTags, sendButton } from "./parts.js";
+
+/**
+ * @typedef {import("./moves.js").Move} Move
+ * @typedef {import("./moves.js").Values} Values
+ * @typedef {{key?: string, values?: Values, step?: number, more?: boolean}} Choice What is half chosen.
+ * @typedef {object} Menu
+ * @property {Prompt} prompt
+ * @property {Status} status
+ * @property {Choice} choice
+ * @property {(choice: Choice) => void} choose
+ * @property {(answer: Command, rest?: {move: Move, values: Values}) => unknown} send With `rest`, the whole multiattack.
+ * @property {Child} refusals
+ * @property {boolean} [isMain] Whether the table waits for it. It then has the keys, and its usual move starts open.
+ * @property {(move: Move) => string | undefined} [textOf] What the sheet says of a move.
+ * @property {Child} [extra] Further buttons for its last row.
+ */
+
+/** @param {Menu} menu @param {Move} move @returns {import("./move-fields.js").Choosing} */
+function choosingOf({ prompt, status, choice, choose }, move) {
+  const setting = { status, lists: status.lists, actor: prompt.fighter };
+  const set = (/** @type {Values} */ changes) =>
+    choose({ ...choice, key: move.key, values: { ...choice.values, ...changes } });
+  return { move, set, setting, values: legalValues(move, choice.values ?? {}, setting) };
+}
+
+/** A move with nothing to ask is made at once. Opening another keeps only its target. @param {Menu} menu @param {Move} move */
+function take({ prompt, choice, choose, send }, move) {
+  if (!move.params.length) return send(answerFor(move, {}, prompt.fighter));
+  if (move.key === choice.key) return;
+  const open = movesOf(prompt).find(({ key }) => key === choice.key);
+  const [from, to] = [open && targetOf(open), targetOf(move)];
+  const target = from && to && open?.intent === move.intent ? choice.values?.[from.name] : undefined;
+  choose({ more: choice.more, key: move.key, values: target && to ? { [to.name]: target } : {} });
+}
+
+/** @param {Move} move @param {Child} [notes] */
+function printed({ label, figures, cost, left, notes: own }, notes) {
+  const price = [cost, left].filter(Boolean).join(" · ");
+  return [
+    h("b", {}, label),
+    h("span", { class: "move-figures" }, figures),
+    h("span", { class: "price" }, noteTags(own), notes, price && h("small", {}, price)),
+  ];
+}
+
+/** @param {Move[]} moves @param {(move: Move) => Child} draw */
+function grouped(moves, draw) {
+  return [...new Set(moves.map(({ group = "" }) => group))].map((group) =>
+    h(
+      "div",
+      { class: "moves", "data-key": group },
+      group && h("h3", { class: "caption" }, group),
+      moves.filter((move) => (move.group ?? "") === group).map(draw),
+    ),
+  );
+}
+
+/** The buttons that make a move: once and, for a multiattack, with all that is left of it.
+ * @param {Menu} menu @param {import("./move-fields.js").Choosing} choosing */
+function makers({ prompt, status, send, isMain }, { move, values }) {
+  const isReady = isComplete(move, values);
+  const all = () => send(answerFor(move, values, prompt.fighter), { move, values });
+  const keys = { "aria-disabled": !isReady, "aria-keyshortcuts": isMain && "a" };
+  return [
+    move.then?.length
+      ? button(move.then.length > 1 ? `All ${move.then.length + 1} attacks` : "Both attacks", all, keys)
+      : null,
+    sendButton(callOf(move, values, status), isReady),
+  ];
+}
+
+/** @param {Menu} menu */
+export function laptopMenu(menu) {
+  const { prompt, choice, choose, send, isMain } = menu;
+  const moves = movesOf(prompt);
+  const [main, minor, rare] = [ranked(moves, "main"), ranked(moves, "minor"), ranked(moves, "rare")];
+  const usual = isMain && main[0]?.params.length ? main[0] : undefined;
+  const open = moves.find(({ key }) => key === choice.key) ?? usual;
+  const numbered = [...new Set(main.map(({ group }) => group))].flatMap((group) =>
+    main.filter((move) => move.group === group),
+  );
+
+  /** @param {Move} move */
+  function row(move) {
+    const number = isMain ? numbered.indexOf(move) + 1 : 0;
+    const keys = { "aria-keyshortcuts": number > 0 && number < 10 && number };
+    if (move !== open)
+      return button(printed(move), () => take({ ...menu, choice: { ...choice, key: open?.key } }, move), {
+        class: "move",
+        "data-key": move.key,
+        ...keys,
+      });
+    const choosing = { ...choosingOf(menu, move), leads: isMain };
+    const { values } = choosing;
+    const [target, ...others] = targetsIn(move, values);
+    const text = menu.textOf?.(move);
+    return form(
+      { class: "move open", "data-key": move.key, "aria-label": move.label },
+      () => isComplete(move, values) && send(answerFor(move, values, prompt.fighter)),
+      h("header", {}, printed(move, !others.length && noteTags(move.beside?.[target]))),
+      text && h("p", { class: "quiet" }, text),
+      sortedParams(move).needed.map((param) => field(param, choosing)),
+      h("footer", {}, optionalFields(choosing), h("div", { class: "makers" }, makers(menu, choosing))),
+      menu.refusals,
+    );
+  }
+
+  const small = (/** @type {Move} */ move) =>
+    button(move.label, () => take(menu, move), {
+      title: move.figures,
+      "aria-pressed": move.params.length > 0 && String(move === open),
+    });
+  const toggleMore = () => choose({ ...choice, more: !choice.more });
+  return h(
+    "div",
+    { class: "menu" },
+    grouped(main, row),
+    h(
+      "div",
+      { class: "minor", "data-key": "minor" },
+      [...minor, ...moves.filter(({ ends_turn }) => ends_turn), ...(choice.more ? rare : [])].map(small),
+      rare.length > 0 && button(choice.more ? "Fewer" : "More…", toggleMore, { class: "bare" }),
+      menu.extra,
+    ),
+    open && !main.includes(open) && row(open),
+    !open && menu.refusals,
+  );
+}
+
+/** The whole of a phone's screen while a move is being filled in, or else null. @param {Menu} menu */
+export function phoneQuestion(menu) {
+  const { prompt, choice, choose, send } = menu;
+  const move = movesOf(prompt).find(({ key }) => key === choice.key);
+  if (!move) return null;
+  const choosing = choosingOf(menu, move);
+  const { needed } = sortedParams(move);
+  const step = Math.min(choice.step ?? 0, Math.max(0, needed.length - 1));
+  const [param, isLast] = [needed.at(step), step >= needed.length - 1];
+  const aim = move.intent === "helps" ? "for whom?" : "at whom?";
+  const asking =
+    param &&
+    (param === targetOf(move)
+      ? `${move.label} ${aim}`
+      : `${move.label}: ${wordFor(move, param.name).toLowerCase()}`);
+  const back = () => choose(step ? { ...choice, step: step - 1 } : { more: choice.more });
+  const submit = () =>
+    isLast ? send(answerFor(move, choosing.values, prompt.fighter)) : choose({ ...choice, step: step + 1 });
+  return form(
+    { class: "frame", "data-key": `${move.key} ${step}`, "aria-label": move.label },
+    submit,
+    h(
+      "div",
+      { class: "body" },
+      h(
+        "header",
+        {},
+        button([icon("back"), "Back"], back, { class: "bare back" }),
+        h("h2", { tabindex: -1, "data-focus": true }, asking ?? move.label),
+        h("p", { class: "quiet" }, move.figures, " ", noteTags(move.notes)),
+      ),
+      param && field(param, choosing),
+    ),
+    h(
+      "footer",
+      {},
+      menu.refusals,
+      isLast && optionalFields(choosing),
+      isLast ? makers(menu, choosing) : sendButton("Next", `${param?.name}` in choosing.values),
+    ),
+  );
+}
+
+/** A phone's list of moves, and the buttons for its foot. @param {Menu} menu @param {Resource[]} resources */
+export function phoneMenu(menu, resources) {
+  const { prompt, choice, choose } = menu;
+  const moves = movesOf(prompt);
+  const [main, lesser] = [ranked(moves, "main"), [...ranked(moves, "minor"), ...ranked(moves, "rare")]];
+  const isShort = main.length === 0 || main.length + lesser.length <= 4;
+  const shown = isShort ? [...main, ...lesser] : choice.more ? lesser : main;
+  const row = (/** @type {Move} */ move) =>
+    button(printed(move), () => take(menu, move), { class: "move", "data-key": move.key });
+  const pips = resources.length > 0 && h("p", { class: "resources" }, resources.map(resourcePips));
+  return {
+    list: h("div", { class: "menu" }, pips, grouped(shown, row)),
+    foot: [
+      !isShort &&
+        lesser.length > 0 &&
+        button(choice.more ? "Main moves" : "More…", () => choose({ more: !choice.more })),
+      moves.filter(({ ends_turn }) => ends_turn).map((move) => button(move.label, () => take(menu, move))),
+    ],
+  };
+}

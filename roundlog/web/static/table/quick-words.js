@@ -1,0 +1,126 @@
+// The foot of the GM's order: hurt, heal or put a condition on those who are ticked, and add reinforcements.
+
+import { h } from "../common/dom.js";
+import { iconButton } from "../common/icons.js";
+import { kept } from "../common/redraw.js";
+import { capital, listed } from "../common/wording.js";
+import { form, select } from "../forms/controls.js";
+import { outlet } from "../forms/outlet.js";
+import { amountIn, button, pill, pills, sendButton, toggled } from "./parts.js";
+import { reinforcementsPanel } from "./reinforcements.js";
+import { wordPanel } from "./words.js";
+
+const VERBS = { hurt: "h", heal: "e", condition: "c" }; // each with its key
+
+/** @param {import("./table.js").Table} table */
+export function quickWords(table) {
+  const { fight } = table;
+  const refusals = outlet();
+  const word = table.draft("quick word", {
+    verb: "",
+    who: /** @type {string[]} */ ([]),
+    amount: "",
+    kind: "",
+  });
+  const who = () => word.values.who.filter((id) => fight.fighter(id));
+
+  /** @param {string} verb @param {string} name The values that the server suggests for a word's field. */
+  const suggested = (verb, name) =>
+    fight.words.find((each) => each.verb === verb)?.fields.find((each) => each.name === name)?.values ?? [];
+
+  /** @param {Command} command */
+  const send = (command) =>
+    refusals.attempt(async () => {
+      await fight.send({ ...command, fighter: who() }, {});
+      word.clear();
+    });
+
+  /** @param {string} id */
+  function toggle(id) {
+    const { verb } = word.values;
+    word.set({ verb: verb || "hurt", who: toggled(verb ? who() : [], id) });
+  }
+
+  function amountForm() {
+    const { verb, amount, kind } = word.values;
+    const kinds = verb === "hurt" ? suggested("hurt", "kind") : [];
+    const submit = () =>
+      send({ type: verb, amount: amountIn(amount), ...(kinds.includes(kind) && { kind }) });
+    const box = {
+      "aria-label": "Amount",
+      placeholder: "5 or 2d6",
+      autocapitalize: "none",
+      "data-focus": true,
+    };
+    const names = listed(
+      who().map((id) => fight.nameOf(id)),
+      3,
+    );
+    return form(
+      { class: "amount", "data-key": verb },
+      submit,
+      h("input", { ...word.field("amount"), ...box }),
+      kinds.length > 0 &&
+        select({ ...word.field("kind"), "aria-label": "Kind of damage" }, [
+          ["", "Any kind"],
+          ...kinds.map(asPair),
+        ]),
+      sendButton(names ? `${capital(verb)} ${names}` : "Tick whom", Boolean(names && amount.trim())),
+    );
+  }
+
+  function conditions() {
+    const names = listed(
+      who().map((id) => fight.nameOf(id)),
+      3,
+    );
+    const own = () => {
+      table.open(wordPanel(table, "condition", who()));
+      word.clear();
+    };
+    const put = (/** @type {string} */ name) =>
+      button(name, () => send({ type: "condition", name }), { class: "pill", "aria-disabled": !names });
+    return [
+      h("p", { class: "quiet" }, names ? `For ${names}, until it is ended:` : "Tick whom it is for."),
+      pills(
+        "Conditions",
+        suggested("condition", "name").map(put),
+        pill("Another, or for a time…", false, own),
+      ),
+    ];
+  }
+
+  function view() {
+    const { verb } = word.values;
+    const shut = () => (word.set({ verb: "", who: [] }), refusals.clear());
+    const verbs = Object.entries(VERBS).map(([each, key]) =>
+      button(capital(each), () => word.set({ verb: each }), {
+        "aria-pressed": String(each === verb),
+        "aria-keyshortcuts": key,
+      }),
+    );
+    return h(
+      "footer",
+      { class: "quick-words" },
+      kept(refusals.element),
+      verb && (verb === "condition" ? conditions() : amountForm()),
+      h(
+        "div",
+        { class: "verbs", "data-key": "verbs" },
+        verbs,
+        verb
+          ? iconButton("cross", "Cancel", { onclick: shut, "aria-keyshortcuts": "Escape" })
+          : button("+ Add", () => table.open(reinforcementsPanel(table))),
+      ),
+    );
+  }
+
+  const isOpen = () => fight.isGm && word.values.verb !== "";
+  const has = (/** @type {string} */ id) => isOpen() && word.values.who.includes(id);
+  return { view, toggle, has, isOpen, changed: refusals.expire };
+}
+
+/** @param {string} value @returns {[string, string]} */
+function asPair(value) {
+  return [value, value];
+}
