@@ -204,7 +204,8 @@ class Carry:
             elif not (action := Action.of(old.action)).has_passed(combat):
                 # Only the GM's word could bring back, for a later round, someone who has lost their place.
                 fighter = combat.fighters.get(action.turn.fighter or old.fighter)
-                if words or (fighter is not None and fighter.status in ("up", *combat.opened.keep_place)):
+                has_a_place = fighter is not None and fighter.status in ("up", *combat.opened.keep_place)
+                if words or has_a_place or action.turn == Turn.now(combat):  # others may still act in it
                     yield old
 
 

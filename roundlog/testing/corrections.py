@@ -8,10 +8,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Roll
+from roundlog.core.kit import Roll, Rules
 from roundlog.core.language.lines import parse
 from roundlog.core.referee.procedure import ASIDES
-from roundlog.core.referee.turns import overrides
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -214,7 +213,10 @@ class Corrections:
         fresh = FreshPlay(
             self.log,
             self.file,
-            closes=any(overrides(self.rules, hook) for hook in ("turn_ended", "out_of_turn")),
+            closes=any(
+                getattr(self.rules, hook) is not getattr(Rules, hook)
+                for hook in ("turn_ended", "out_of_turn")
+            ),
         )
         fresh.play(self.notebook, self.new)
         promise = "a ruling gives what playing that way from the start would have given"
