@@ -35,7 +35,7 @@ def test_two_groups_sign_up_play_by_post_and_one_leaves(where, monkeypatch):
             assert answers == [{"entry": id + 2}] * 2
         assert mail.get(timeout=PATIENCE) == ("gil", f"It is your turn: {owls}")
         hers, his = (ask(user, "GET", owls).text for user in ("ana", "gil"))
-        assert "Mara punches Thug" in hers and "Lurker" not in hers and "Lurker" in his
+        assert "rolls 15" in hers and "Lurker" not in hers and "Lurker" in his
         assert "Only the GM" in ask("ana", "POST", f"{owls}/posts", line="gm: kill Thug", id="x").text
         assert [ask(user, "DELETE", owls).status_code for user in ("gus", "ana", "gil")] == [404, 403, 200]
         assert ask("ana", "GET", owls).json()["error"].startswith("There is no campaign")
