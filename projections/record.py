@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from hashlib import sha256
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -58,7 +59,7 @@ class Record(Struct):
             if type(event) not in _RECORDED:
                 continue
             if type(event) is not ev.Rolled:
-                self._note(event)
+                self._note(cast(ev.AnyEvent, event))  # a campaign's own kinds are not recorded
             elif not event.carried:
                 self.rolls = event.roll
                 if event.replaces:

@@ -42,13 +42,15 @@ class RosterCheck:
         self._load = load
         self._sent: dict[str, dict[tuple[str, int], tuple[Member, bool]]] = {}  # by fight, character, entry
         self._absent: set[str] = set()
+        self._revisions: dict[str, int] = {}  # the latest of each rule system in the chain so far
         self._latest: Aftermath | None = None
 
     def inspect(self, campaign: CampaignRow, upto: int, sending: int = 0) -> CampaignCheck:
         """With the entry that first sent anyone into a fight, it checks only from the fight before that."""
         since = self._lead_up(campaign, sending) if sending else 0
-        seq, doubts, faults = since, Counter[str](), []
+        seq, doubts, faults = since, Counter[str](), list[Fault]()
         self._absent.clear()
+        self._revisions.clear()
         stored = CampaignTimeline(self._store, campaign.name)
         try:
             chain = CampaignChain(self._store, campaign, since)
@@ -116,6 +118,7 @@ class RosterCheck:
     def _check_entry(self, frame: CampaignFrame, timeline: CampaignTimeline) -> bool:
         """Whether it comes out the same under today's rules. Only an earlier release's entry may not."""
         entry, held, same = frame.entry, frame.before.held, True
+        is_current = self._is_current(frame)
         for number, event in enumerate(entry.events):
             try:
                 if isinstance(event, ev.Settled):
@@ -123,11 +126,22 @@ class RosterCheck:
                 else:
                     self._check(event, held, entry)
             except _Outcome:
-                if entry.engine == ENGINE and entry.rules >= rules_revision(frame.after.held, self._load):
+                if is_current:
                     raise
                 same = False
             held = held.after(event)
         return same
+
+    def _is_current(self, frame: CampaignFrame) -> bool:
+        """Whether today's engine and rules wrote it. It cannot claim earlier rules than the chain has had."""
+        held, current = frame.after.held, frame.entry.engine == ENGINE
+        for member in (held.party or list(held.members.values()))[:1]:
+            who = member.enrolled
+            self._revisions[who.rules] = max(
+                self._revisions.get(who.rules, 0), who.version, frame.entry.rules
+            )
+            current = current and self._revisions[who.rules] >= rules_revision(held, self._load)
+        return current
 
     def _check(self, event: ev.CampaignEvent, held: CampaignState, entry: ev.CampaignEntry) -> None:
         match event:

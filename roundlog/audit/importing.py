@@ -22,6 +22,7 @@ from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.library.log import Log, store_of
 from roundlog.library.log import open as open_log
+from roundlog.library.namesakes import check_imported
 from roundlog.loading.files import cannot_read
 from roundlog.replay.verify import Fault
 
@@ -63,6 +64,8 @@ def import_(log: Log | str | os.PathLike[str], source: Source) -> Imported:
         with store.writing(None):
             fights = tuple([_adopt(each, scratch, store, wanted, name) for each in staged])
             between = sum(_adopt_campaign(each, scratch, store, name) for each in campaigns.rows_of(scratch))
+            grown = {each.fight for each in fights if each.added}
+            check_imported(store, [row for id in grown if (row := store.fight(id))])
         return Imported(fights, left_out, between)
 
 

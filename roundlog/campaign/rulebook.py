@@ -9,6 +9,7 @@ from typing import Any
 from roundlog.campaign.acts import Act, CampaignAccess
 from roundlog.core.language.names import did_you_mean, find_keyword, listed
 from roundlog.core.sheets import validation
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
@@ -78,7 +79,7 @@ class Rulebook(CampaignAccess):
         return self._write(decide, id, "homebrew", system.name, written)
 
 
-def _by_kind(written: Mapping[str, Any], rules: systems.AnyRules) -> dict[str, dict[str, Any]]:
+def _by_kind(written: Mapping[str, Any], rules: AnyRules) -> dict[str, dict[str, Any]]:
     if not rules.homebrew:
         raise impossible(f"{rules.name} has no spells or features for a GM to add to.", "Define an effect.")
     hint = f"Put each under {listed(f'[{kind}.NAME]' for kind in rules.homebrew)}."

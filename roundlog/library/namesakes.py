@@ -32,12 +32,7 @@ def check_newcomers(store: Store, fight: FightRow, events: Iterable[AnyEvent], t
     members: dict[str, Member] = {}
     with past_damage():
         members = held_by(store, fight.campaign).members
-    players = {
-        id: seat.name
-        for seat in seats.in_campaign(store, fight.campaign)
-        if seat.revoked is None
-        for id in msgspec.json.decode(seat.plays)
-    }
+    players = _players(store, fight.campaign)
     for each in newcomers:
         if member := members.get(each.fighter):
             if not could_be(each, member.name, member.enrolled.side):
@@ -58,15 +53,23 @@ def could_be(fighter: FighterJoined, name: str, side: str) -> bool:
 
 def plain_fighters(store: Store, campaign: str) -> Iterator[FighterJoined]:
     """Everyone who has joined a fight from a sheet, whether or not that was undone, latest fight first."""
-    sql = (
-        f"SELECT seq, {store.READ_BODY}, hash FROM entries WHERE fight = ? AND body LIKE ? ORDER BY seq DESC"
-    )
-    for fight in reversed(store.fights(campaign)):
-        with past_damage():
-            for row in store.execute(sql, (fight.id, '%"fighter_joined"%')):
-                for event in entry_in(Row(*row)).events:
-                    if type(event) is FighterJoined and not (event.origin and event.origin.character):
-                        yield event
+    return (each for fight in reversed(store.fights(campaign)) for each in _plain_fighters_in(store, fight))
+
+
+def check_imported(store: Store, fights: Sequence[FightRow]) -> None:
+    """Refuse new fights in which a veiled foe has the id of someone's character or fighter."""
+    for campaign in dict.fromkeys(fight.campaign for fight in fights):
+        if not (played := _players(store, campaign)):
+            continue
+        known = [each for each in store.fights(campaign) if each not in fights]
+        sides = {each.fighter: each.side for fight in known for each in _plain_fighters_in(store, fight)}
+        sides |= {id: member.enrolled.side for id, member in held_by(store, campaign).members.items()}
+        for each in (each for f in fights if f.campaign == campaign for each in _plain_fighters_in(store, f)):
+            if each.fighter in played and _is_veiled_foe(each, sides.get(each.fighter, each.side)):
+                message = (
+                    f"The foe {quoted(each.name)} would be shown to {played[each.fighter]} as their own."
+                )
+                raise Refusal("name_taken", message, "Nothing was imported. Import it into another log.")
 
 
 def check_given(store: Store, campaign: str, ids: Sequence[str]) -> None:
@@ -78,7 +81,7 @@ def check_given(store: Store, campaign: str, ids: Sequence[str]) -> None:
 
 
 def check_one_person(namesake: FighterJoined, side: str) -> None:
-    if (namesake.hidden or namesake.secret) and slug(namesake.side) != slug(side):
+    if _is_veiled_foe(namesake, side):
         message = (
             f"{quoted(namesake.name)} is also a hidden or secret fighter of the side {namesake.side} in one "
             "of the campaign's fights, whom the player would see."
@@ -86,6 +89,27 @@ def check_one_person(namesake: FighterJoined, side: str) -> None:
         raise Refusal(
             "name_taken", message, "Add their sheet to the party, which gives them an id of their own."
         )
+
+
+def _is_veiled_foe(fighter: FighterJoined, of_side: str) -> bool:
+    return (fighter.hidden or fighter.secret) and slug(fighter.side) != slug(of_side)
+
+
+def _players(store: Store, campaign: str) -> dict[str, str]:
+    """The name of the seat that plays each id."""
+    held = [seat for seat in seats.in_campaign(store, campaign) if seat.revoked is None]
+    return {id: seat.name for seat in held for id in msgspec.json.decode(seat.plays)}
+
+
+def _plain_fighters_in(store: Store, fight: FightRow) -> Iterator[FighterJoined]:
+    sql = (
+        f"SELECT seq, {store.READ_BODY}, hash FROM entries WHERE fight = ? AND body LIKE ? ORDER BY seq DESC"
+    )
+    with past_damage():
+        for row in store.execute(sql, (fight.id, '%"fighter_joined"%')):
+            for event in entry_in(Row(*row)).events:
+                if type(event) is FighterJoined and not (event.origin and event.origin.character):
+                    yield event
 
 
 def _bearers(store: Store, campaign: str, id: str) -> Iterator[FighterJoined]:

@@ -95,6 +95,15 @@ def test_a_roll_between_fights_cannot_be_rewritten(log, change, fault):
     check_export(audit.export(log))
 
 
+def test_an_entry_cannot_excuse_itself_by_claiming_earlier_rules(log):
+    enrolled(log).do("hurt Ana 5")
+
+    def soften(entry):
+        event(entry, "tended")["states"]["ana"]["hp"], entry["rules"] = 9, 0
+
+    assert forged(log, soften) == ["roster"]
+
+
 def test_an_undo_cannot_skip_a_change(log):
     party = enrolled(log)
     party.do("hurt Ana 1")

@@ -3,7 +3,8 @@
 import pytest
 from parties import GOBLIN, HEROES, next_fight
 
-from roundlog import seats
+import roundlog
+from roundlog import audit, seats
 from roundlog.campaign import Party
 
 from support import refused
@@ -79,6 +80,15 @@ def test_a_seat_is_not_given_an_earlier_fights_hidden_foe(log):
         seats.add(log, "Pat", plays=["Raven"])
     with refused("name_taken"):
         Party(log).adopt(later.id, ["Raven"])
+
+
+def test_nor_a_hidden_foe_from_an_imported_fight(log, party):
+    seats.add(log, "Pat", plays=["Ana"])
+    with roundlog.open(":memory:") as elsewhere:
+        fight_of(elsewhere, RAVEN | {"side": "town"}, ANA | {"side": "foes", "hidden": True})
+        with refused("name_taken", "Nothing was imported"):
+            audit.import_(log, audit.export(elsewhere))
+    assert log.fights() == []
 
 
 def test_a_new_name_reaches_a_fight_that_is_going_on(log, party):
