@@ -49,7 +49,7 @@ def test_every_word_has_a_form_and_a_typed_line_is_refused_where_it_was_typed(fi
     gm = sit("gm", "gm", at="&fight=raid")
     press(gm.locator(".top-bar"), "More")
     words = [word.verb.capitalize() for word in fight.words() if word.topic not in ("Rulings", "The table")]
-    expect(gm.locator(".panel .pill")).to_have_count(len(words))
+    expect(gm.locator(".word-list button")).to_have_count(len(words))
     press(gm, "Level", "All of party")
     gm.get_by_label("Award").select_option("other")
     press(gm, "Level")

@@ -14,7 +14,7 @@ export function habitButtons(fight, prompt, refusals) {
   /** @param {string} words @param {string} answer */
   const habit = (words, answer) => {
     const keep = () => fight.send({ type: "always", fighter: prompt.fighter, options: [answer] }, {});
-    return button(words, () => refusals.attempt(keep), { class: "bare" });
+    return button(words, () => refusals.attempt(keep), { class: "bare habit" });
   };
   return movesOf(prompt).map((move) => {
     const [name, isStanding] = [

@@ -45,15 +45,18 @@ export function morePanel(table) {
         hasControls &&
           h("div", { class: "minor" }, undoAndRedo(table, refusals), isGm && nextTurn(table, refusals)),
         h("div", { class: "minor" }, tools),
-        isGm && wordList(table),
-        !table.isPhone && [
-          h("h3", { class: "caption" }, "Keys"),
+        !table.isPhone &&
           h(
-            "dl",
-            { class: "key-list" },
-            KEYS.map(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]),
+            "details",
+            {},
+            h("summary", {}, "Keys"),
+            h(
+              "dl",
+              { class: "key-list" },
+              KEYS.map(([key, use]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, use)]),
+            ),
           ),
-        ],
+        isGm && wordList(table),
       ),
       h(
         "footer",

@@ -72,7 +72,7 @@ export function field(param, choosing) {
       ...fighters.map(({ id, name }) => /** @type {[string, string]} */ ([id, name])),
       ...known.map((value) => /** @type {[string, string]} */ ([value, wordFor(move, value)])),
     ];
-    return h("label", { class: "asked", "data-key": name }, h("span", {}, title), select(typed, options));
+    return h("label", { class: "param", "data-key": name }, h("span", {}, title), select(typed, options));
   }
   // Never `type="number"`, whose value a mouse wheel changes.
   const shape =
@@ -84,7 +84,7 @@ export function field(param, choosing) {
         }
       : { maxlength: max, placeholder: known[0] && `such as ${known[0]}`, autocapitalize: "none" };
   const input = h("input", { ...typed, ...shape, "data-focus": isFirst });
-  return h("label", { class: "asked typed", "data-key": name }, h("span", {}, title), input);
+  return h("label", { class: "param typed", "data-key": name }, h("span", {}, title), input);
 }
 
 /** A radio button or a checkbox that looks like a button. @param {Attributes} attributes @param {...Child} face */
@@ -104,7 +104,7 @@ function choicePicks({ name, required, default: usual, values: known = [] }, { m
   const title = wordFor(move, name);
   return h(
     "div",
-    { class: "asked", role: "group", "aria-label": title, "data-key": name },
+    { class: "param", role: "group", "aria-label": title, "data-key": name },
     h("span", {}, title),
     picks,
   );
@@ -119,6 +119,10 @@ function fighterPicks(param, { move, values, set, setting, leads }) {
   const shares = kind === "fighters" && isTarget ? (move.picks ?? 0) : 0;
   const isFull = kind === "fighters" && chosen.length >= Math.max(max ?? (shares || Infinity), shares);
   const lead = leads && isTarget && (chosen[0] ?? likely?.fighters[0].id);
+
+  // After a click on a target, an amount can be typed straight away.
+  const onmouseup = (/** @type {any} */ { target }) =>
+    leads && target.form.querySelector(":scope > .typed input")?.focus();
 
   /** @param {Fighter} fighter */
   function one({ id, name: called, vitality, standing, hidden, chips }) {
@@ -138,7 +142,10 @@ function fighterPicks(param, { move, values, set, setting, leads }) {
     if (shares) return share(id, called, face, count, named);
     const oninput = () => set({ [name]: kind === "fighter" ? id : toggled(chosen, id) });
     const type = kind === "fighter" ? "radio" : "checkbox";
-    return pick({ type, name, checked: count > 0, disabled: isFull && !count, oninput, ...named }, face);
+    return pick(
+      { type, name, checked: count > 0, disabled: isFull && !count, oninput, onmouseup, ...named },
+      face,
+    );
   }
 
   /** @param {string} id @param {string} called @param {Child} face @param {number} count @param {Attributes} named */

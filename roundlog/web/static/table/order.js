@@ -3,11 +3,12 @@
 import { effectChip } from "../common/chips.js";
 import { h, spoken } from "../common/dom.js";
 import { nameTag, vigour } from "../common/fighters.js";
-import { afterRedraw, button } from "./parts.js";
+import { afterRedraw, button, figure } from "./parts.js";
 import { quickWords } from "./quick-words.js";
 import { sheetPanel } from "./sheet.js";
 
 const GONE = ["dead", "left"];
+const MOST_UNFOLDED = 12; // in a larger fight, those who are gone are folded away
 
 /** @param {import("./table.js").Table} table */
 export function orderPane(table) {
@@ -51,6 +52,7 @@ export function orderPane(table) {
         }),
         spoken(`of ${side}`),
         me.plays.includes(id) && h("span", { class: "tag" }, "you"),
+        status.waiting.includes(id) && !isActing && h("span", { class: "tag asked" }, "to answer"),
         marks(fighter),
         fighter.chips.map((chip) => effectChip(chip, showSheet)),
       ),
@@ -67,8 +69,10 @@ export function orderPane(table) {
 
   function view() {
     const { fighters } = fight.status;
-    const gone = fighters.filter(({ status }) => GONE.includes(status));
-    const present = inOrder(fight.status).filter(({ status }) => !GONE.includes(status));
+    const isFolded = (/** @type {Fighter} */ { status }) =>
+      fighters.length > MOST_UNFOLDED && GONE.includes(status);
+    const gone = fighters.filter(isFolded);
+    const present = inOrder(fight.status).filter((each) => !isFolded(each));
     const standings = [...new Set(gone.map(({ standing }) => standing))].join(" or ");
     const defence = fighters.find((each) => each.defence)?.defence?.label;
     return [
@@ -131,6 +135,6 @@ export function hitPoints({ hp, max_hp, temp_hp, vitality }) {
   return h(
     "span",
     { class: "points" },
-    hp === null ? h("em", {}, vitality) : [h("b", {}, hp), `/${max_hp}`, extra],
+    hp === null ? h("em", {}, vitality) : [h("b", {}, figure(hp)), `/${max_hp}`, extra],
   );
 }

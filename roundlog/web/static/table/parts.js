@@ -69,6 +69,11 @@ export function amountIn(text) {
   return /^[-+]?\d+$/.test(plain) ? Number(plain) : plain;
 }
 
+/** A number, with a true minus sign. @param {unknown} number */
+export function figure(number) {
+  return `${number}`.replace("-", "−");
+}
+
 /** Do something once the page has been redrawn. @param {() => void} work */
 export function afterRedraw(work) {
   queueMicrotask(() => queueMicrotask(work));

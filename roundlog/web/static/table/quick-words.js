@@ -21,8 +21,15 @@ export function quickWords(table) {
     who: /** @type {string[]} */ ([]),
     amount: "",
     kind: "",
+    name: "",
+    rounds: "",
   });
   const who = () => word.values.who.filter((id) => fight.fighter(id));
+  const names = () =>
+    listed(
+      who().map((id) => fight.nameOf(id)),
+      3,
+    );
 
   /** @param {string} verb @param {string} name The values that the server suggests for a word's field. */
   const suggested = (verb, name) =>
@@ -52,10 +59,6 @@ export function quickWords(table) {
       autocapitalize: "none",
       "data-focus": true,
     };
-    const names = listed(
-      who().map((id) => fight.nameOf(id)),
-      3,
-    );
     return form(
       { class: "amount", "data-key": verb },
       submit,
@@ -65,29 +68,42 @@ export function quickWords(table) {
           ["", "Any kind"],
           ...kinds.map(asPair),
         ]),
-      sendButton(names ? `${capital(verb)} ${names}` : "Tick whom", Boolean(names && amount.trim())),
+      sendButton(names() ? `${capital(verb)} ${names()}` : "Tick whom", Boolean(names() && amount.trim())),
     );
   }
 
   function conditions() {
-    const names = listed(
-      who().map((id) => fight.nameOf(id)),
-      3,
-    );
-    const own = () => {
-      table.open(wordPanel(table, "condition", who()));
-      word.clear();
-    };
-    const put = (/** @type {string} */ name) =>
-      button(name, () => send({ type: "condition", name }), { class: "pill", "aria-disabled": !names });
-    return [
-      h("p", { class: "quiet" }, names ? `For ${names}, until it is ended:` : "Tick whom it is for."),
-      pills(
-        "Conditions",
-        suggested("condition", "name").map(put),
-        pill("Another, or for a time…", false, own),
+    const { name, rounds } = word.values;
+    const lasting = rounds.trim() ? { rounds: amountIn(rounds) } : {};
+    const put = (/** @type {string} */ name) => send({ type: "condition", name, ...lasting });
+    const inUse = fight.status.fighters.flatMap(({ conditions }) => conditions.map((each) => each.name));
+    const known = [...new Set([...suggested("condition", "name"), ...inUse])];
+    const one = (/** @type {string} */ each) =>
+      button(each, () => put(each), { class: "pill", "aria-disabled": !names() });
+    const more = () => (table.open(wordPanel(table, "condition", who())), word.clear());
+    return form(
+      { class: "stack", "data-key": "condition" },
+      () => put(name),
+      h("p", { class: "quiet" }, names() ? `For ${names()}` : "Tick whom it is for."),
+      pills("Conditions", known.map(one), pill("More…", false, more)),
+      h(
+        "div",
+        { class: "named-condition" },
+        h("input", {
+          ...word.field("name"),
+          placeholder: "Another",
+          "aria-label": "Another condition",
+          maxlength: 100,
+        }),
+        h("input", {
+          ...word.field("rounds"),
+          placeholder: "Rounds",
+          "aria-label": "Rounds",
+          inputmode: "numeric",
+        }),
+        sendButton("Put on", Boolean(names() && name.trim())),
       ),
-    ];
+    );
   }
 
   function view() {

@@ -51,12 +51,12 @@ export function remediesFor(at) {
       () => ({ fields: null, command: { type: "erase", entry: blow.word }, call: "Erase it" }),
     ],
     [isGm && isWord, "Another word", otherWord],
+    [isGm ? (blow.where || isWord) && blow.kind !== "round" : hasDice, "Something before it", forgotten],
     [
       isGm,
       "Go back to here",
       () => ({ fields: null, command: { type: "undo", blow: blow.id }, call: "Go back" }),
     ],
-    [isGm ? blow.where || isWord : hasDice, "Something before it", forgotten],
     [!isGm && hasDice, "Just flag it", flag],
   ];
   const offered = me.role === "spectator" ? [] : all.filter(([applies]) => applies);

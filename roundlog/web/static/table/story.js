@@ -4,7 +4,7 @@ import { h } from "../common/dom.js";
 import { kept, live, redraw } from "../common/redraw.js";
 import { signed } from "../common/wording.js";
 import { blowPanel } from "./blow.js";
-import { afterRedraw, button } from "./parts.js";
+import { afterRedraw, button, figure } from "./parts.js";
 import { confirmPanel, requestPanel } from "./requests.js";
 
 const AT_A_TIME = 100; // blows, so that a fight of any length stays quick
@@ -141,7 +141,12 @@ function toll({ fight }, { changes }) {
     return h("b", { class: change < 0 ? "loss" : "gain" }, signed(change));
   };
   if (hurt.length === 1)
-    return h("span", { class: "toll" }, by(hurt[0]), h("small", {}, `${hurt[0].before} → ${hurt[0].after}`));
+    return h(
+      "span",
+      { class: "toll" },
+      by(hurt[0]),
+      h("small", {}, `${figure(hurt[0].before)} → ${figure(hurt[0].after)}`),
+    );
   const each = hurt.map((change) => h("span", {}, `${fight.nameOf(`${change.fighter}`)} `, by(change)));
   return each.length > 0 && h("small", { class: "tolls" }, each);
 }

@@ -13,6 +13,7 @@ const ELSEWHERE = ["Rulings", "The table"]; // these are given from the blow tha
 const OWN_PANELS = ["values", "sheets"]; // kinds of field that need a whole sheet's form
 const ASKED_FOR = ["condition", "modifier", "clear", "hurt", "heal", "temp"]; // by a player, as forgotten
 const MOST_PILLS = 18;
+const MOST_OPTIONAL = 3; // further fields are folded away
 
 /** @typedef {import("./live-fight.js").LiveFight} LiveFight */
 
@@ -133,8 +134,21 @@ export function wordForm(fight, word, values, set) {
     word.type === "special"
       ? { type: "special", word: word.verb, fighter, reason, values: own }
       : { ...given, type: word.type };
+  const optional = asked.filter(({ required }) => !required);
+  const rare = optional.filter(({ name }, n) => n >= MOST_OPTIONAL || name === "reason");
+  const grid = (/** @type {Word["fields"]} */ fields) =>
+    h("div", { class: "fields", "data-key": word.verb }, fields.map(control));
   return {
-    fields: h("div", { class: "fields", "data-key": word.verb }, asked.map(control)),
+    fields: [
+      grid(asked.filter((each) => !rare.includes(each))),
+      rare.length > 0 &&
+        h(
+          "details",
+          { open: rare.some(({ name }) => name in given) || null },
+          h("summary", {}, "More"),
+          grid(rare),
+        ),
+    ],
     command: asked.every(({ name, required }) => !required || name in given) ? command : null,
   };
 }

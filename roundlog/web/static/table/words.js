@@ -6,7 +6,7 @@ import { kept } from "../common/redraw.js";
 import { label } from "../common/wording.js";
 import { outlet } from "../forms/outlet.js";
 import { sheetEditor, sheetsForm } from "../forms/sheets.js";
-import { button, framed, pills, sendButton } from "./parts.js";
+import { button, framed, sendButton } from "./parts.js";
 import { Previewer } from "./preview.js";
 import { reinforcementsPanel } from "./reinforcements.js";
 import { wordForm, wordsFor } from "./word-form.js";
@@ -22,14 +22,19 @@ export function wordList(table, fighters) {
   const opener = ({ verb, meaning, fields }) => {
     const isJoin = fields.some(({ kind }) => kind === "sheets");
     const open = () => table.open(isJoin ? reinforcementsPanel(table) : wordPanel(table, verb, fighters));
-    return button(label(verb), open, { class: "pill", title: advice(meaning) });
+    const face = [h("b", {}, label(verb)), h("small", {}, advice(meaning))];
+    return button(face, open, {
+      class: "move",
+      "aria-label": label(verb),
+      "aria-description": advice(meaning),
+    });
   };
   return [...new Set(words.map(({ topic }) => topic))].map((topic) =>
     h(
       "div",
-      { class: "moves" },
+      { class: "moves word-list" },
       h("h3", { class: "caption" }, topic),
-      pills(topic, words.filter((word) => word.topic === topic).map(opener)),
+      words.filter((word) => word.topic === topic).map(opener),
     ),
   );
 }
