@@ -43,7 +43,8 @@ class LaterPlay(NamedTuple):
         play = now.referee.carry_over(
             command, self.start, inputs, now.dice, now.record.rolls, amendment, stops=stops
         )
-        return Draft(command, play.events, self.start.combat, play.combat, self.onto, now.record.head)
+        events, before = _without_passing_prompts(play.events), self.start.combat
+        return Draft(command, events, before, fold(before.copy(), events), self.onto, now.record.head)
 
     def voided_by(self, draft: Draft) -> tuple[int, ...]:
         return tuple(sorted(rolls_among(self.inputs) - rolls_among([*draft.events, *draft.after.carry])))
@@ -136,6 +137,21 @@ def with_origin(played: ev.Input, entry: int, lineup: Combat, asking: Combat, pl
 def turn_of(played: ev.Input) -> Turn | None:
     """None for what the GM called for."""
     return None if is_aside(played.action) else Action.of(played.action).turn
+
+
+def _without_passing_prompts(events: Sequence[ev.PlayEvent]) -> list[ev.PlayEvent]:
+    """Leave out the prompts that old answers closed at once. Nobody saw them, and they are bulky.
+
+    The last stays, since the next is numbered from it. So do those that `retract` and the GM's words go by.
+    """
+    opened = [e.prompt for e in events if isinstance(e, ev.Prompted) and not is_aside(e.action)]
+    answers = (e for e in events if isinstance(e, ev.Rolled) or (isinstance(e, ev.Decided) and not e.sealed))
+    passing = {each.prompt for each in answers}.intersection(opened[:-1])
+    return [
+        replace(e, prompt=0) if isinstance(e, ev.Decided | ev.Rolled) and e.prompt in passing else e
+        for e in events
+        if not (isinstance(e, ev.Prompted) and e.prompt in passing)
+    ]
 
 
 def _inputs_of(entry: Entry, before: Combat, after: Combat) -> Iterator[ev.Input]:
