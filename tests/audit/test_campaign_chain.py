@@ -117,7 +117,7 @@ def test_another_history_is_not_imported(lines, path):
 def test_ids_made_under_another_version_of_unicode_stand(log, path):
     """No Python knows U+1FAFF yet. A later one that does would keep it in an id."""
     later = "\U0001faff"
-    log.start({"rules": "degrees", "dice": "table", "title": "Zed", "campaign": "Zed",
+    log.start({"rules": "degrees", "dice": "table", "title": "Zed", "campaign": "zed",
                "fighters": [{"name": n, "side": n, "hp": 5} for n in ("Zed", "Imp")]})  # fmt: skip
     log.fight().do({"type": "join", "fighters": [{"name": f"Owl {later}", "side": "Imp", "hp": 1}]})
     lines = rewritten(list(audit.export(log)), "zed", 2, '"owl"', f'"owl-{later}"')
