@@ -1,6 +1,6 @@
 """A fighter's card, worded once for every face."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from zlib import crc32
 
 import msgspec
@@ -10,7 +10,6 @@ from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combatant
 from roundlog.projections.descriptions import Card, Chip, Resource
 from roundlog.projections.narration import effects
-from roundlog.projections.narration.lines import means_dying
 from roundlog.projections.sight import Sight, health
 from roundlog.projections.status import FighterStatus, gauges_of
 
@@ -42,7 +41,7 @@ def card_of(fighter: Combatant, card: Card, sight: Sight) -> FighterStatus:
         temp_hp=fighter.temp_hp if numbers else None,
         trigger=fighter.trigger,
         allowed=fighter.allowed,
-        standing=standing(fighter.status, opened),
+        standing=standing(fighter.status, opened.keep_place),
         vitality=f"{fighter.hp}/{fighter.max_hp}{temporary}" if numbers else looks,
         initiative=card.initiative if numbers else None,
         defence=card.defence if numbers else None,
@@ -52,9 +51,9 @@ def card_of(fighter: Combatant, card: Card, sight: Sight) -> FighterStatus:
     )
 
 
-def standing(status: ev.CombatantStatus, opened: ev.FightOpened) -> str:
+def standing(status: ev.CombatantStatus, keep_place: Collection[ev.CombatantStatus]) -> str:
     """The table's word for a status. It is empty for someone who is up."""
-    return "dying" if means_dying(status, opened) else _STANDINGS.get(status, status)
+    return "dying" if status == "coma" and status in keep_place else _STANDINGS.get(status, status)
 
 
 def _chips(fighter: Combatant, card: Card, sight: Sight) -> Iterator[Chip]:

@@ -47,6 +47,7 @@ class MenuItem(Description, frozen=True):
     ] = ()
     rare: Annotated[tuple[str, ...], doc("The parameters that are rarely wanted.")] = ()
     labels: Annotated[dict[str, str], doc("Better words for some parameters' names and values.")] = {}
+    habit: Annotated[bool, doc("Whether it can be set to always or never, from its own prompt.")] = False
     ends_turn: Annotated[bool, doc("Whether it does nothing but end the turn.")] = False
 
 

@@ -125,7 +125,7 @@ def _standings(was: Sight, now: Sight) -> Iterator[str]:
 
 def _standing(combat: Combat, id: str, numbers: bool) -> tuple[int | str, str]:
     fighter = combat.fighters[id]
-    status = standing(fighter.status, combat.opened) or "up"
+    status = standing(fighter.status, combat.opened.keep_place) or "up"
     return fighter.hp if numbers else health(fighter.hp, fighter.max_hp), status
 
 

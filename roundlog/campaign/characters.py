@@ -10,6 +10,7 @@ from roundlog.core.sheets.lineup import Common
 from roundlog.events.vocabulary import CombatantStatus
 from roundlog.projections.campaign.narration import plays, reads
 from roundlog.projections.campaign.state import Member
+from roundlog.projections.cards import standing
 from roundlog.projections.sight import Health, Seat, Sight, health
 from roundlog.projections.status import gauges_of
 from roundlog.replay.campaign.view import CampaignView
@@ -37,6 +38,8 @@ class Character(Struct, frozen=True):
     busy: bool
     retired: bool
     temp_hp: int | None = None
+    standing: str = ""
+    """The table's word for `status`, such as `dying`. Empty if they are up."""
 
 
 class HeroRead(Struct, frozen=True):
@@ -73,6 +76,7 @@ def as_seen(roster: CampaignView, member: Member, seat: Seat) -> Character:
         id=member.id,
         name=member.name,
         side=who.side,
+        standing=standing(state.status, rules.keep_place if rules else ()),
         rules=who.rules,
         hp=state.hp if numbers else None,
         max_hp=state.max_hp if numbers else None,

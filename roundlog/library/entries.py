@@ -57,7 +57,10 @@ class Narrator:
         return Storyteller(BlowHistory(self._timeline), seat).story(record, combat)
 
     def entry(self, seat: Seat, frame: Frame) -> LogEntry:
-        return _entry(frame, self._blows_in(frame).to(_view_of(seat)), for_gm=seat.role == "gm")
+        return _entry(frame, self.view(seat, frame), for_gm=seat.role == "gm")
+
+    def view(self, seat: Seat, frame: Frame) -> EntryView:
+        return self._blows_in(frame).to(_view_of(seat))
 
     def entry_for_each(self, seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
         """Most entries look the same to every player, and are then built once."""
@@ -115,9 +118,9 @@ class Narrator:
                 if (blow := view.blow(group)) is None:
                     continue
                 while frames[0].entry.seq < group.position[0]:
-                    combat, folded = frames.popleft().after.combat.copy(), 0
+                    combat, folded = frames.popleft().after.combat, 0
                 end = max(_end_of(group), folded)
-                combat, folded = fold(combat, frames[0].entry.events[folded:end]), end
+                combat, folded = fold(combat.copy(), frames[0].entry.events[folded:end]), end
                 yield blow, presenter.status(frames[0].after.record, combat)
 
     def _blows_in(self, frame: Frame) -> EntryBlows:

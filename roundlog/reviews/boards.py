@@ -1,70 +1,100 @@
-"""The board after each blow and each entry, as changes, so that a review grows no faster than its fight."""
+"""The board after each blow and each entry, as changes, so that a review grows no faster than its story."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from textwrap import shorten
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
-from roundlog import Blow, FighterStatus, Line, Seat, Status
+from roundlog import FighterStatus, Seat, Status
 from roundlog.events import vocabulary as ev
+from roundlog.events.stored import doc
+from roundlog.library.describing import CardDescriber
 from roundlog.library.fight import Fight, narrator_of, timeline_of
 from roundlog.projections.presenter import Presenter
-from roundlog.projections.sight import Seen
+from roundlog.projections.story.entries import EntryView
+
+Move = Literal["", "undo", "redo"]
 
 _SCENE = ("round", "phase", "winner", "seconds", "turn", "order", "waiting")
-_OF_THE_RECORD = (ev.Disputed, ev.Ruled, ev.WentBack, ev.Undone, ev.Redone, ev.Dropped)
+_CARD = (
+    *("id", "name", "side", "hp", "max_hp", "temp_hp", "health", "status", "standing"),
+    *("chips", "resources", "hidden", "secret", "auto"),
+)
+_LONGEST_TEXT = 240
 
 
 class Board(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """How a status differs from the one before it."""
 
-    scene: dict[str, Any] = {}  # the status's fields that have changed
-    struck: dict[str, tuple[str, ...]] = {}  # but of a list that has only got shorter, who has left it
-    fighters: dict[str, dict[str, Any] | None] = {}  # their changed fields; None for one who is gone
+    scene: Annotated[dict[str, Any], doc("The status's fields that have changed.")] = {}
+    struck: Annotated[dict[str, tuple[str, ...]], doc("Who has left a list that has only got shorter.")] = {}
+    fighters: Annotated[
+        dict[str, dict[str, Any] | None], doc("Each card's changed fields, or null for one who is gone.")
+    ] = {}
 
 
 class AfterBlow(Board, frozen=True):
-    blow: str  # its id; an entry has the blow itself
+    """The board after one of the story's blows."""
+
+    blow: Annotated[str, doc("The blow's id.")]
 
 
 class AfterEntry(Board, frozen=True):
-    seq: int
-    at: str
-    by: str
-    onto: int | None
-    head: int
-    lines: tuple[Line, ...]
-    blows: tuple[Blow, ...]
-    gone: tuple[str, ...]
-    events: tuple[Seen, ...]  # only those that dispute, rule on or take back play
+    """The board after an entry, in play or not, as `status --at` gives it."""
+
+    seq: Annotated[int, doc("The entry's number.")]
+    blow: Annotated[str, doc("The id of the last blow that it told.")] = ""
+    text: Annotated[str, doc("What it told at the time. Empty if it leaves things as that blow does.")] = ""
+    move: Annotated[Move, doc("Whether it took something back, or brought it back.")] = ""
 
 
-def after_each_blow(fight: Fight, seat: Seat, upto: int) -> Iterator[AfterBlow]:
+def after_each_blow(
+    fight: Fight, seat: Seat, upto: int, ends: dict[int, tuple[str, Status]]
+) -> Iterator[AfterBlow]:
+    """It notes in `ends`, for each entry, the last blow that was settled in it and the board then."""
     before = None
-    for blow, after in narrator_of(fight).replay(Presenter(fight.id, seat), seat, upto):
+    for blow, after in narrator_of(fight).replay(_presenter(fight, seat), seat, upto):
         yield AfterBlow(blow.id, **_changes(before, after))
-        before = after
+        before, ends[blow.entries[-1]] = after, (blow.id, after)
 
 
-def after_each_entry(fight: Fight, seat: Seat) -> Iterator[AfterEntry]:
-    presenter, before = Presenter(fight.id, seat), None
+def after_each_entry(
+    fight: Fight, seat: Seat, ends: Mapping[int, tuple[str, Status]]
+) -> Iterator[AfterEntry]:
+    presenter, before = _presenter(fight, seat), None
     for frame in timeline_of(fight).frames():
-        entry = narrator_of(fight).entry(seat, frame)
-        after = presenter.status(frame.after.record, frame.after.combat)
-        yield AfterEntry(
-            seq=entry.seq,
-            at=entry.at,
-            by=entry.by,
-            onto=entry.onto,
-            head=entry.head,
-            lines=entry.lines,
-            blows=entry.blows,
-            gone=entry.gone,
-            events=tuple(event for event in entry.events if isinstance(event, _OF_THE_RECORD)),
-            **_changes(before, after),
-        )
+        seq, after = frame.entry.seq, presenter.status(frame.after.record, frame.after.combat)
+        blow, board = ends.get(seq, ("", None))
+        text, move = "", _move_in(frame.entry.events)
+        if move or board is None or _changes(board, after)["fighters"] or board.round != after.round:
+            told = narrator_of(fight).view(seat, frame)
+            blow, text = blow or (told.blows[-1].id if told.blows else ""), _text_of(told)
+            move = move if told.notice else ""
+        yield AfterEntry(seq, blow, text, move, **_changes(before, after))
         before = after
+
+
+def _presenter(fight: Fight, seat: Seat) -> Presenter:
+    return Presenter(fight.id, seat, CardDescriber.of(timeline_of(fight).combat_at(1).opened))
+
+
+def _text_of(told: EntryView) -> str:
+    texts = {blow.id: blow.text for blow in told.blows}
+    lines = [texts.get(line.blow or "", line.text) for line in told.lines]
+    text = told.notice or ". ".join(lines[-3:]) or "Nothing new is told"
+    return text if len(text) <= _LONGEST_TEXT else shorten(text, _LONGEST_TEXT, placeholder="…")
+
+
+def _move_in(events: tuple[ev.AnyEvent, ...]) -> Move:
+    for event in events:
+        if isinstance(event, ev.Undone | ev.WentBack) or (
+            type(event) is ev.Ruled and event.verdict == "lift"
+        ):
+            return "undo"
+        if type(event) is ev.Redone:
+            return "redo"
+    return ""
 
 
 def _changes(before: Status | None, after: Status) -> dict[str, Any]:
@@ -102,7 +132,6 @@ def _fighter_changes(
     for now in after:
         was = unmatched.pop(now.id, None)
         if was is not now and was != now:
-            changes[now.id] = {
-                key: value for key, value in asdict(now).items() if getattr(was, key, ...) != value
-            }
+            changed = {key: getattr(now, key) for key in _CARD if getattr(was, key, ...) != getattr(now, key)}
+            changes |= {now.id: changed} if changed else {}
     return changes | dict.fromkeys(unmatched)

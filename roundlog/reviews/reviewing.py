@@ -1,16 +1,19 @@
 """Everything that the replay viewer shows of a fight, as one viewer may see it."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from itertools import islice
+from typing import Annotated, TypeVar
 
 from msgspec import Struct
 
-from roundlog import Log, Refusal
+from roundlog import Log, Refusal, Status, Story
 from roundlog.audit import Verification, verify
 from roundlog.campaign import Stats, stats
+from roundlog.events.stored import doc
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.odds import TurningPoints, turning_points
+from roundlog.projections.sight import Role
 from roundlog.reviews.boards import AfterBlow, AfterEntry, after_each_blow, after_each_entry
 
 T = TypeVar("T")
@@ -19,16 +22,17 @@ T = TypeVar("T")
 class Review(Struct, frozen=True):
     """The replay viewer's data. Its fields serve that viewer, and change with it."""
 
-    fight: str
-    title: str
-    campaign: str
-    rules: str
-    view: str  # the role of whoever it was made for
-    steps: tuple[AfterEntry, ...]  # every entry, in play or not, under the name that it was released with
-    verification: Verification
-    stats: Stats | None
-    odds: TurningPoints | None
-    blows: tuple[AfterBlow, ...] = ()  # those in play
+    fight: Annotated[str, doc("The fight's id.")]
+    title: Annotated[str, doc("The fight's name.")]
+    campaign: Annotated[str, doc("The id of its campaign.")]
+    rules: Annotated[str, doc("The name of its rule system.")]
+    view: Annotated[Role, doc("The role of whoever it was made for.")]
+    steps: Annotated[tuple[AfterEntry, ...], doc("The board after every entry, in play or not.")]
+    verification: Annotated[Verification, doc("What `verify` finds.")]
+    stats: Annotated[Stats | None, doc("Each fighter's figures, if the whole fight can be read.")]
+    odds: Annotated[TurningPoints | None, doc("Each side's chances, if they were asked for and can be had.")]
+    blows: Annotated[tuple[AfterBlow, ...], doc("The board after each of the story's blows.")]
+    story: Annotated[Story, doc("The story as it stands.")]
 
 
 def review(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = True) -> Review:
@@ -40,18 +44,21 @@ def review(fight: Fight, viewer: Viewer = None, *, odds: bool | TurningPoints = 
     seat = seat_in(fight.campaign, viewer)
     opening = fight.at(1, viewer=seat)
     found = verify(Log(timeline_of(fight).store), fight=fight.id)
-    entries = _as_far_as_it_reads(after_each_entry(fight, seat))
+    last = len(_as_far_as_it_reads(frame.entry.seq for frame in timeline_of(fight).frames()))
+    ends: dict[int, tuple[str, Status]] = {}
+    blows = tuple(after_each_blow(fight, seat, last, ends))
     return Review(
         fight=fight.id,
         title=opening.title,
         campaign=opening.campaign,
         rules=opening.rules,
         view=seat.role,
-        steps=entries,
+        steps=tuple(islice(after_each_entry(fight, seat, ends), last)),
         verification=found if seat.role == "gm" else found.for_players(),
         stats=_if_possible(lambda: stats([fight], seat)),
         odds=_if_possible(lambda: turning_points(fight, seat)) if odds is True else odds or None,
-        blows=_as_far_as_it_reads(after_each_blow(fight, seat, len(entries))),
+        blows=blows,
+        story=fight.story(viewer=seat, at=last),
     )
 
 

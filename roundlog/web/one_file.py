@@ -12,9 +12,10 @@ from roundlog import Fight, Seat
 from roundlog.odds import TurningPoints
 from roundlog.reviews import review
 from roundlog.web.assets import import_map, policy, text_of
+from roundlog.web.plain_story import plain_story
 
 _MAIN = "viewer/alone.js"
-_STYLES = ("base", "fight", "viewer")
+_STYLES = ("base", "fight", "stat-block", "viewer")
 _PAGE = Template("""\
 <!doctype html>
 <html lang="en-GB">
@@ -27,7 +28,10 @@ _PAGE = Template("""\
 <style>$style</style>
 </head>
 <body>
-<noscript>This replay needs JavaScript. It loads nothing from anywhere.</noscript>
+<main id="plain" class="plain">
+$story
+<noscript><p>A browser that runs scripts also shows the board, the charts and every die.</p></noscript>
+</main>
 <script type="application/json" id="review" data-entry="$entry">$review</script>
 <script type="importmap">$modules</script>
 <script type="module">$script</script>
@@ -56,6 +60,7 @@ def page(
         style=style,
         # With no "<" in it, nothing that anyone typed can end the element.
         review=msgspec.json.encode(reviewed).decode().replace("<", "\\u003c"),
+        story=plain_story(reviewed.title, reviewed.story),
         entry=entry,
         modules=modules,
         script=script,

@@ -137,15 +137,13 @@ def test_the_journal_tells_each_fight_as_it_stands_with_its_rulings(alley, ruled
         "### Round 1",
         "## Ford",
         "### Round 1",
-        "### Disputes and rulings",
     ]
-    assert "crew won in round 1" in text and "| Dex | crew | 0 of 10 | coma |" in text
+    assert "crew won in round 1" in text and "| Dex | crew | 0 of 10 | in a coma |" in text
     assert "for 2: 10 → 8" in text and "for 6: 10 → 4" not in text
     assert text.index("- Victory to crew") < text.index("| Fighter |")
-    assert (
-        'disputes r4, Ana\'s roll: "it was a 2"' in text
-        and 'corrects r4: 6 → 2; Orc 4 → 8 ("agreed")' in text
-    )
+    blow, request, ruling = text.splitlines()[-3:]
+    assert "for 2: 10 → 8" in blow and request.endswith('"it was a 2". The GM puts it right')
+    assert ruling.startswith("""  - Put right by the GM: Ana's damage shows 2, not 6 ("agreed"). It was: """)
 
 
 def test_names_stay_text_in_the_journal(log):

@@ -25,6 +25,7 @@ def test_the_changes_add_up_to_the_status_at_every_blow_and_entry(log, rules, vi
     review = web.review(fight, viewer, odds=False)
     blows, statuses = zip(*fight.replay(viewer=viewer), strict=True)
     assert [each.blow for each in review.blows] == [blow.id for blow in blows]
+    assert [blow.id for blow in review.story.blows] == [blow.id for blow in blows]
     assert_add_up(review.blows, statuses)
     assert_add_up(review.steps, [fight.at(seq + 1, viewer=viewer) for seq in range(fight.status().entry)])
 
@@ -38,7 +39,9 @@ def assert_add_up(boards, statuses):
             fighters[id] = change and fighters.get(id, {}) | change
         fighters = {id: fields for id, fields in fighters.items() if fields}
         assert scene == {field: getattr(status, field) for field in scene}
-        assert fighters == {each.id: msgspec.structs.asdict(each) for each in status.fighters}
+        cards = {each.id: msgspec.structs.asdict(each) for each in status.fighters}
+        assert fighters == {id: {key: card[key] for key in fighters[id]} for id, card in cards.items()}
+        assert all({"hp", "standing", "chips"} <= card.keys() for card in fighters.values())
 
 
 def test_an_entry_costs_no_more_in_a_long_fight_or_a_crowded_one(log):
@@ -50,6 +53,31 @@ def test_an_entry_costs_no_more_in_a_long_fight_or_a_crowded_one(log):
         return len(msgspec.json.encode(web.review(fight, odds=False).steps[1:])) / entries
 
     assert bytes_per_entry(crowd=60, entries=50) < 1.1 * bytes_per_entry(crowd=10, entries=10)
+
+
+def test_a_page_grows_with_its_story_and_not_with_the_rulings_that_played_it_again(log):
+    fight = log.start(
+        fight_file("chimera", sheet("Ann", "a", 900), sheet("Bob", "b", 900), dice="engine"), seed=1
+    )
+    for _ in range(120):
+        fight.do(fight.suggest())
+    attacks = [blow.rolls[0] for blow in fight.blows() if blow.option == "attack"]
+    fight.do(f"gm: bonus r{attacks[0]} +1")
+    before = len(web.page(fight, odds=False))
+    for roll in attacks[1:5]:  # each plays the whole fight again
+        fight.do(f"gm: bonus r{roll} +1")
+    each = (len(web.page(fight, odds=False)) - before) / 4
+    assert each < 1_000 and before + 40 * each < 1_000_000
+
+
+def test_a_saved_replay_holds_the_story_as_plain_html(log):
+    fight = log.start(
+        fight_file("nemisis", sheet("<b>Mara", "crew", speed=2), sheet("Thug", "gang", speed=1))
+    )
+    play(fight, '"<b>Mara": punch Thug; "<b>Mara": roll 15; Thug: take; "<b>Mara": roll 3; gm: correct r1 5')
+    plain = web.page(fight, odds=False).partition('<main id="plain"')[2].partition("</main>")[0]
+    assert "<li>&lt;b&gt;Mara misses Thug (5 against 11)" in plain and "It was a hit." in plain
+    assert "<b>" not in plain
 
 
 def test_the_players_file_holds_no_hidden_name_and_no_secret_number(log):

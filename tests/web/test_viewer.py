@@ -103,18 +103,36 @@ def test_the_exported_file_shows_every_blow_offline(log, offline):
     moments = tab(page, "Key moments")
     moments.get_by_role("button", name="→ 100%").click()
     expect_blow(page, 6)
-    ruling = moments.get_by_role("button", name="The GM corrects r1: 15 → 5")
-    expect(ruling).to_contain_text(re.compile("Before: Mara punches Thug.*After: Mara misses Thug"))
+    ruling = moments.get_by_role("button", name="Put right by the GM: Mara's attack shows 5, not 15")
+    expect(ruling).to_contain_text(re.compile("Mara misses Thug.*It was a hit"))
     moments.get_by_role("button", name=re.compile("The GM undoes.*Mara 3 → 12")).click()
     expect(spotlight(page)).to_contain_text("The GM undoes")
     expect(page.locator(".gain")).to_have_count(0)
     expect(page).to_have_url(re.compile("#entry=9$"))
-    tab(page, "Story").get_by_role("button", name="Go to entry 5").click()
-    expect(spotlight(page)).to_contain_text("Replaced by the ruling at entry 7")
-    assert healths(page)[1] == "1 of 4 HP"
+    for entry in range(1, last + 1):
+        page.goto(f"{page.url.partition('#')[0]}#entry={entry}")
+        wanted = [f"{each.hp} of {each.max_hp} HP" for each in fight.at(entry).fighters]
+        for meter, text in zip(page.get_by_role("meter").all(), wanted, strict=True):
+            expect(meter).to_have_attribute("aria-valuetext", text)
     blows = tab(page, "Statistics").get_by_role("table", name="Blows")
     expect(blows.get_by_role("row", name="Mara").get_by_role("cell")).to_have_text(["4", "2", "1 of 2", "–"])
     expect(tab(page, "Checks")).to_contain_text(f"The hashes of {last} entries form an unbroken chain")
+
+
+def test_five_rulings_on_old_blows_all_stand_in_key_moments_each_at_its_blow(log, offline):
+    fight = log.start(
+        fight_file("chimera", sheet("Ann", "a", 90), sheet("Bob", "b", 90), dice="engine"), seed=1
+    )
+    fight.play_out(4)
+    ruled = [blow for blow in fight.blows() if blow.option == "attack"][:5]
+    for blow in ruled:
+        fight.do(f"gm: bonus r{blow.rolls[0]} +1")
+    page = offline(web.page(fight, odds=False))
+    for blow in ruled:
+        expect(page.locator(f'[data-blow="{blow.id}"] .remark')).to_contain_text("Put right by the GM: +1")
+    moments = tab(page, "Key moments")
+    expect(moments.get_by_role("button", name="Put right by the GM")).to_have_count(5)
+    expect(moments).to_contain_text("Nothing was taken back.")
 
 
 def test_the_notes_fit_a_small_phone_and_give_no_commands(log, offline):
@@ -124,7 +142,7 @@ def test_the_notes_fit_a_small_phone_and_give_no_commands(log, offline):
     page = offline(web.page(fight, odds=False), phone=True)
     page.set_viewport_size({"width": 320, "height": 568})
     expect(page.get_by_text("Tap a fighter")).to_be_visible()
-    assert tab(page, "Key moments").get_by_text("This puts HP back").bounding_box()["width"] > 200
+    assert tab(page, "Key moments").get_by_text("The GM undoes").bounding_box()["width"] > 200
     assert page.get_by_role("tablist").evaluate("list => list.scrollWidth <= list.clientWidth")
     checks = tab(page, "Checks")
     expect(checks).to_contain_text("from a secret that is not revealed.")
@@ -176,12 +194,12 @@ def test_ten_against_ten_on_automatic_steps_by_blow_with_both_in_view(log, offli
 def test_a_file_opens_where_it_was_told_to_and_says_that_its_links_are_local(path, visit, tmp_path):
     with roundlog.open(path) as log:
         duel(log)
-    cli("replay", "--html", "fight.html", "--from", 15, "--log", path)
+    cli("replay", "--html", "fight.html", "--from", 16, "--log", path)
     page = visit((tmp_path / "fight.html").as_uri())
     expect(spotlight(page)).to_contain_text("Mara punches Thug (19")
     page.get_by_role("button", name="Link to this moment").click()
     expect(page.get_by_role("dialog")).to_contain_text("the link is local")
-    expect(page.get_by_role("textbox", name="End of the address")).to_have_value("#blow=2.mara.1")
+    expect(page.get_by_role("textbox", name="End of the address")).to_have_value("#entry=16")
     page.keyboard.press("Escape")
     page.goto((tmp_path / "fight.html").as_uri() + "#blow=e8")
     expect(page.get_by_role("dialog")).to_contain_text("That blow is not in this replay")

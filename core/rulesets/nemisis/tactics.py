@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from roundlog.core.kit import Choice, Decision, Option, average, pick_foe
 from roundlog.core.rulesets.nemisis.brawler import BONUS_LEVELS, Brawler
-from roundlog.core.rulesets.nemisis.exchange import MOST_SKILL, Defend, blocking_skill
+from roundlog.core.rulesets.nemisis.exchange import MOST_SKILL, TAKEDOWN, Defend, blocking_skill
 from roundlog.core.rulesets.nemisis.sheet import HANDS, Sheet
-from roundlog.core.rulesets.nemisis.turn import TAKEDOWN, Turn
+from roundlog.core.rulesets.nemisis.turn import Turn
 
 _UNSKILLED_CHANCE = 0.35  # of landing a blow on an ordinary foe who defends sensibly
 

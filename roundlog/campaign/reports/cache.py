@@ -20,7 +20,7 @@ from roundlog.replay.snapshots import FOLD_VERSION, checksummed, intact
 
 T = TypeVar("T")
 
-VERSION = 2  # raise it whenever what a report makes of a fight changes
+VERSION = 3  # raise it whenever what a report makes of a fight changes
 _READ = (
     "SELECT body FROM summaries WHERE fight = ? AND kind = ?"
     " AND hash = (SELECT hash FROM entries WHERE fight = ? ORDER BY seq DESC LIMIT 1)"

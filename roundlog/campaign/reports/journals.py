@@ -7,17 +7,15 @@ from itertools import groupby
 from roundlog.campaign.reports import cache
 from roundlog.campaign.reports.summaries import summary
 from roundlog.core.language.names import printable
-from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight
 from roundlog.library.viewers import Viewer, seat_of
-from roundlog.projections.narration.lines import means_dying, round_name
+from roundlog.projections.narration.lines import round_name
 from roundlog.projections.status import FighterStatus
-
-_RULINGS = (ev.Disputed, ev.Ruled, ev.WentBack, ev.Undone, ev.Redone)
+from roundlog.projections.story.model import Blow
 
 
 def journal(fights: Iterable[Fight], viewer: Viewer = None) -> str:
-    """Each fight's recap, then its blows round by round as they now stand, and its disputes and rulings."""
+    """Each fight's recap, and then its story round by round, with each request and ruling at its blow."""
     fights, blocks = list(fights), []
     chapters = cache.each_of(fights, seat_of(viewer), "chapter", list[str], lambda f: [*_chapter(f, viewer)])
     for campaign, its_own in groupby(zip(fights, chapters, strict=True), lambda each: each[0].campaign):
@@ -31,33 +29,30 @@ def _chapter(fight: Fight, viewer: Viewer) -> Iterator[str]:
     yield f"## {_text(status.title)}"
     yield f"{about.started[:10]}, {_text(about.rules)}: {_text(about.result)}."
     yield _items(line.text for line in fight.recap(viewer=viewer).lines)
-    opened = timeline_of(fight).combat_at(1).opened
-    rows = (_row(each, opened) for each in status.fighters)
-    yield "\n".join(["| Fighter | Side | HP | Status |", "| --- | --- | --- | --- |", *rows])
-    told = (blow for blow in fight.blows(viewer=viewer) if blow.kind != "round" or blow.changes)
-    for round, blows in groupby((blow for blow in told if blow.id != "start"), lambda blow: blow.round):
+    yield "\n".join(
+        ["| Fighter | Side | HP | Status |", "| --- | --- | --- | --- |", *map(_row, status.fighters)]
+    )
+    told = filter(_is_worth_a_line, fight.story(viewer=viewer).blows)
+    for round, blows in groupby(told, lambda blow: blow.round):
         yield f"### {round_name(round)}"
-        yield _items(blow.line.text for blow in blows)
-    rulings = [
-        f"Entry {entry.seq}: {line.text}"
-        for entry in fight.entries(viewer=viewer)
-        if any(isinstance(event, _RULINGS) for event in entry.events)
-        for line in entry.lines
-        if line.kind == "record"
-    ]
-    if rulings:
-        yield "### Disputes and rulings"
-        yield _items(rulings)
+        yield "\n".join(map(_item, blows))
+
+
+def _is_worth_a_line(blow: Blow) -> bool:
+    return bool(blow.remarks or (blow.id != "start" and (blow.kind != "round" or blow.changes)))
+
+
+def _item(blow: Blow) -> str:
+    return "\n".join([f"- {_text(blow.line.text)}", *(f"  - {_text(text)}" for text in blow.remarks)])
 
 
 def _items(texts: Iterable[str]) -> str:
     return "\n".join(f"- {_text(text)}" for text in texts)
 
 
-def _row(fighter: FighterStatus, opened: ev.FightOpened) -> str:
+def _row(fighter: FighterStatus) -> str:
     hp = fighter.health if fighter.hp is None else f"{fighter.hp} of {fighter.max_hp}"
-    status = "dying" if means_dying(fighter.status, opened) else fighter.status
-    return f"| {_text(fighter.name)} | {_text(fighter.side)} | {hp} | {status} |"
+    return f"| {_text(fighter.name)} | {_text(fighter.side)} | {hp} | {fighter.standing or 'up'} |"
 
 
 def _text(text: str) -> str:

@@ -98,15 +98,17 @@ export async function party(me, won) {
   function characterCard(character) {
     const plain = {
       temp_hp: 0,
-      trigger: "",
-      modifiers: [],
-      always: [],
       auto: false,
       hidden: false,
       secret: false,
     };
     const own = me.plays.includes(character.id);
-    const fighter = { ...plain, ...character, conditions: character.conditions.map((name) => ({ name })) };
+    const fighter = {
+      ...plain,
+      ...character,
+      chips: character.conditions.map((label) => ({ id: label, label })),
+      resources: Object.entries(character.gauges).map(([label, left]) => ({ label, left })),
+    };
     const element = fighterCard({ fighter, place: 0, acting: false, asked: false, change: 0, own }, sides);
     if (character.busy)
       element.querySelector(".marks")?.prepend(h("span", { class: "tag asked" }, "in a fight"));

@@ -1,7 +1,8 @@
 // The fighters at one moment, side against side.
 
-import { arrange, fill, h, redrawn } from "../common/dom.js";
+import { h } from "../common/dom.js";
 import { cardsOf, fighterCard } from "../common/fighters.js";
+import { live, redraw } from "../common/redraw.js";
 import { percent } from "../common/wording.js";
 import { marginOf } from "./chance-chart.js";
 
@@ -16,54 +17,65 @@ export function board(sides, pointed) {
     pointed(
       /** @type {Element} */ (target).closest("[data-fighter]")?.getAttribute("data-fighter") ?? undefined,
     );
-  const element = h("div", {
-    class: "board",
-    role: "region",
-    "aria-label": "Fighters",
-    tabindex: 0,
-    onpointerover: point,
-    onpointerleave: (/** @type {PointerEvent} */ event) =>
-      event.pointerType === "mouse" && pointed(undefined),
-  });
-  /** @type {Map<string, ReturnType<typeof column>>} */
-  const columns = new Map();
+  /** @type {{cast: string[], scene?: Scene, before?: Scene, estimate?: Point}} */
+  let shown = { cast: [] };
+  const element = live(view);
 
-  /** @param {string} side */
-  function column(side) {
-    const [list, chance] = [h("ul", { class: "fighters" }), h("span", { class: "chance" })];
-    const draw = redrawn(list, (/** @type {import("../common/fighters.js").Card} */ card) =>
-      fighterCard(card, sides),
+  function view() {
+    const { cast, scene, before } = shown;
+    const cards = (scene ? cardsOf(scene, before) : []).map((card) => ({
+      ...card,
+      acting: card.fighter.id === cast[0],
+      involved: cast.includes(card.fighter.id),
+    }));
+    const bySide = [...new Set(cards.map(({ fighter }) => fighter.side))].map((side) => ({
+      side,
+      own: cards.filter(({ fighter }) => fighter.side === side),
+    }));
+    return h(
+      "div",
+      {
+        class: `board${bySide.some(({ own }) => own.length > CROWD) ? " compact" : ""}`,
+        role: "region",
+        "aria-label": "Fighters",
+        tabindex: 0,
+      },
+      bySide.map(({ side, own }) =>
+        h(
+          "section",
+          { "data-key": side },
+          h("h3", {}, sides.emblem(side), h("span", {}, side), chanceOf(side)),
+          h(
+            "ul",
+            { class: "fighters" },
+            own.map((card) => fighterCard(card, sides)),
+          ),
+        ),
+      ),
     );
-    const heading = h("h3", {}, sides.emblem(side), h("span", {}, side), chance);
-    return { element: h("section", {}, heading, list), draw, chance };
   }
 
+  /** @param {string} side */
+  function chanceOf(side) {
+    const [{ estimate }, chance] = [shown, shown.estimate?.chances[side]];
+    const margin = estimate?.margin ? ` ${marginOf(estimate)}` : "";
+    const words = typeof chance === "number" && [
+      h("b", {}, percent(chance)),
+      margin,
+      h("span", { class: "roomy" }, " to win"),
+    ];
+    return h("span", { class: "chance" }, words);
+  }
+
+  // These change no view, so they are not given to `h`, which would draw the board again at every move.
+  element.addEventListener("pointerover", point);
+  element.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && pointed(undefined));
+
   /** @param {{cast: string[], scene: Scene, before?: Scene}} moment @param {Point} [estimate] */
-  function show({ cast, scene, before }, estimate) {
-    const cards = cardsOf(scene, before).map((card) => ({ ...card, acting: card.fighter.id === cast[0] }));
-    const shown = [...new Set(scene.fighters.map(({ side }) => side))].map((side) => {
-      const own = columns.get(side) ?? column(side);
-      columns.set(side, own);
-      own.draw(cards.filter((card) => card.fighter.side === side));
-      const chance = estimate?.chances[side];
-      const margin = estimate?.margin ? ` ${marginOf(estimate)}` : "";
-      fill(
-        own.chance,
-        typeof chance === "number" && [
-          h("b", {}, percent(chance)),
-          margin,
-          h("span", { class: "roomy" }, " to win"),
-        ],
-      );
-      return own.element;
-    });
-    arrange(element, shown);
-    const isCrowded = shown.some((each) => each.querySelectorAll(".fighter").length > CROWD);
-    element.classList.toggle("compact", isCrowded);
-    for (const card of element.querySelectorAll(".fighter")) {
-      card.classList.toggle("involved", cast.includes(card.getAttribute("data-fighter") ?? ""));
-    }
-    reveal([...element.querySelectorAll(".involved")].at(-1));
+  function show(moment, estimate) {
+    shown = { ...moment, estimate };
+    redraw();
+    queueMicrotask(() => reveal([...element.querySelectorAll(".involved")].at(-1)));
   }
 
   /** Not `scrollIntoView`, which would drag the whole page along on a phone. @param {Element} [card] */

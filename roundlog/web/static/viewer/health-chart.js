@@ -2,18 +2,19 @@
 
 import { nameTag } from "../common/fighters.js";
 import { chart } from "./chart.js";
+import { remarksOn } from "./story.js";
 
-const PINS = new Map([
-  ["disputed", { sign: "?", title: "A dispute" }],
-  ["ruled", { sign: "§", title: "A ruling" }],
-]);
+const [REQUEST, RULING] = [
+  { sign: "?", title: "A request" },
+  { sign: "§", title: "A ruling" },
+];
 const CAN_POINT = matchMedia("(hover: hover)").matches;
 
 /**
- * @param {import("./reel.js").Reel} reel @param {import("../common/history.js").History} history
+ * @param {import("./reel.js").Reel} reel
  * @param {import("./playhead.js").Playhead} head @param {import("../common/sides.js").Sides} sides
  */
-export function healthChart(reel, history, head, sides) {
+export function healthChart(reel, head, sides) {
   const description = "Each side's share of full HP over the fight. The board has the numbers at each blow.";
   const { element, draw, move } = chart("Health", description, reel, head);
 
@@ -29,13 +30,9 @@ export function healthChart(reel, history, head, sides) {
       const classes = `${sides.tint(fighter.side)} pointed`;
       series.push({ classes, points: trace(reel.healthOf(fighter.id)) });
     }
-    const pins = history.entries.flatMap(({ seq, events, blows }) => {
-      const pin = events.map(({ type }) => PINS.get(type)).find(Boolean);
-      if (!pin || history.abandoned.has(seq)) return [];
-      const roll = events.find((event) => "roll" in event)?.roll ?? 0;
-      const place = reel.blows.findIndex(({ rolls }) => rolls.includes(roll));
-      return { ...pin, x: place < 0 ? (reel.places.get(blows[0]?.id) ?? reel.placeFrom(seq)) : place };
-    });
+    const pins = reel.blows.flatMap((blow, x) =>
+      remarksOn(blow).map(({ isRuling }) => ({ ...(isRuling ? RULING : REQUEST), x })),
+    );
     draw({
       series,
       pins,

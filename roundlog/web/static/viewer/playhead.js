@@ -5,7 +5,7 @@
 export class Playhead {
   /** Among the blows in play. */
   place = 0;
-  /** @type {string | undefined} The story's passage on show, if it is none of them: an undo, say, or what was undone. */
+  /** @type {number | undefined} The entry on show, if it leaves things as none of them does: an undo, say. */
   aside;
   pace = 1;
   #reel;
@@ -23,13 +23,13 @@ export class Playhead {
     return this.#timer !== undefined;
   }
 
-  /** @param {number} place @param {string} [aside] */
+  /** @param {number} place @param {number} [aside] */
   go(place, aside) {
     this.pause();
     this.land(place, aside);
   }
 
-  /** Move without pausing. @param {number} place @param {string} [aside] */
+  /** Move without pausing. @param {number} place @param {number} [aside] */
   land(place, aside) {
     this.place = Math.min(Math.max(place, 0), this.#reel.last);
     this.aside = aside;

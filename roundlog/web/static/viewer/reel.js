@@ -26,19 +26,14 @@ export class Reel {
   turns = new Set();
   /** @type {Map<string, (number | null)[]>} Each side's mean share of full health, by place. */
   health = new Map();
-  #history;
+  /** @type {Review["steps"]} Every entry, so that entry N is at N − 1. */
+  steps = [];
   #afterBlows = new Boards([]);
   #afterEntries = new Boards([]);
 
-  /** @param {import("../common/history.js").History} history */
-  constructor(history) {
-    this.#history = history;
-  }
-
   /** Take the fight as it now stands. @param {Review} review */
-  load({ steps: entries, blows }) {
-    for (const entry of entries) this.#history.add(entry);
-    this.blows = blows.map(({ blow }) => /** @type {Blow} */ (this.#history.passages.get(blow)?.blow));
+  load({ steps: entries, blows, story }) {
+    [this.blows, this.steps] = [story.blows, entries];
     this.places = new Map(blows.map(({ blow }, place) => [blow, place]));
     [this.#afterBlows, this.#afterEntries] = [new Boards(blows), new Boards(entries)];
     [this.turns, this.health] = [new Set(), new Map()];
@@ -68,10 +63,10 @@ export class Reel {
     return this.#afterEntries.after(seq);
   }
 
-  /** The first blow that was settled in an entry or after it. @param {number} seq */
-  placeFrom(seq) {
-    const place = this.blows.findIndex(({ entries }) => entries[entries.length - 1] >= seq);
-    return place < 0 ? this.last : place;
+  /** The blow that an entry told, or else the nearest that an earlier one did. @param {number} seq */
+  placeOf(seq) {
+    const step = this.steps.findLast((each) => each.seq <= seq && this.places.has(each.blow ?? ""));
+    return this.places.get(step?.blow ?? "") ?? 0;
   }
 
   /** One fighter's share of full health, by place. @param {string} id */

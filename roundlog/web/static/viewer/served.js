@@ -8,6 +8,8 @@ import { icon, tool } from "../common/icons.js";
 import { hrefOf } from "../common/links.js";
 import { outlet } from "../forms/outlet.js";
 import { follow } from "../table/stream.js";
+import { verdictStrip } from "../witness/verdict.js";
+import { Witness } from "../witness/witness.js";
 import { NO_ODDS, viewer } from "./viewer.js";
 
 const RETRY_MS = 3000;
@@ -43,7 +45,10 @@ export async function replay(fight, me) {
   const reviewed = () => get(`${path}/review?odds=false`);
   /** @type {Review} */
   let review = await reviewed();
+  const witness = me.role === "gm" ? undefined : new Witness(me);
+  witness?.review();
   const shown = viewer(review, {
+    warning: witness && verdictStrip(witness, fight),
     home: "#fights",
     tools: [
       tool("save", "Save", { onclick: offerFiles }),
@@ -79,7 +84,7 @@ export async function replay(fight, me) {
   const stop = follow(path, {
     after: () => heard,
     told: (entries) => ((heard = Math.max(heard, ...entries.map(({ seq }) => seq))), void catchUp()),
-    linked: () => {},
+    linked: (connected) => void (connected || witness?.review()), // the log may have been put back
     glance: () => {},
   });
   catchUp();

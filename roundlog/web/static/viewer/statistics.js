@@ -1,10 +1,11 @@
-// Each fighter's figures for the whole fight.
+// Each fighter's figures for the whole fight, with those who dealt most first.
 
 import { h } from "../common/dom.js";
 import { counted } from "../common/wording.js";
 
-/** @param {FighterStats[]} fighters @param {import("../common/sides.js").Sides} sides */
-export function statistics(fighters, sides) {
+/** @param {FighterStats[]} unsorted @param {import("../common/sides.js").Sides} sides */
+export function statistics(unsorted, sides) {
+  const fighters = unsorted.toSorted((one, other) => other.damage_dealt - one.damage_dealt);
   const most = Math.max(1, ...fighters.map((each) => each.damage_dealt));
   const voided = fighters.reduce((sum, each) => sum + each.void_rolls, 0);
   const who = (/** @type {FighterStats} */ { name, side }) =>

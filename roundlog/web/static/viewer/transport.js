@@ -59,7 +59,7 @@ export function transport(head, reel) {
     scrubber.setAttribute("aria-valuetext", `Blow ${head.place + 1}, round ${reel.blows[head.place].round}`);
     fill(
       where,
-      head.aside ? "Aside from play" : ["Blow ", h("b", {}, head.place + 1), ` of ${reel.blows.length}`],
+      head.aside ? `Entry ${head.aside}` : ["Blow ", h("b", {}, head.place + 1), ` of ${reel.blows.length}`],
     );
     const name = head.playing ? "Pause" : "Play";
     if (play.ariaLabel !== name) fill(play, icon(head.playing ? "pause" : "play"));

@@ -2,12 +2,10 @@
 
 import { openDialog } from "../common/dialog.js";
 import { announcer, fill, h } from "../common/dom.js";
-import { History } from "../common/history.js";
 import { tool } from "../common/icons.js";
 import { masthead } from "../common/masthead.js";
 import { phaseTrack } from "../common/phases.js";
 import { Sides } from "../common/sides.js";
-import { Story } from "../common/story.js";
 import { addressKeeper } from "./address.js";
 import { board } from "./board.js";
 import { chanceChart } from "./chance-chart.js";
@@ -17,11 +15,13 @@ import { Playhead } from "./playhead.js";
 import { Reel } from "./reel.js";
 import { spotlight } from "./spotlight.js";
 import { statistics } from "./statistics.js";
+import { storyList } from "./story.js";
 import { tabs } from "./tabs.js";
 import { takeKeys, transport } from "./transport.js";
 import { findings, seal } from "./verification.js";
 
-export const NO_ODDS = { sides: [], points: [], swings: [], note: "", settled: false };
+/** @type {TurningPoints} */
+export const NO_ODDS = { fight: "", sides: [], points: [], swings: [], note: "", settled: false };
 const VIEWS = { gm: "the GM’s view", player: "a player’s view", spectator: "the players’ view" };
 
 /**
@@ -30,17 +30,17 @@ const VIEWS = { gm: "the GM’s view", player: "a player’s view", spectator: "
  * @param {number} [setting.entry] Where it opens, unless the address says. With none, it is served and live.
  * @param {string} [setting.home]
  * @param {Child} [setting.tools]
+ * @param {Child} [setting.warning] What a player's witness has to say.
  */
-export function viewer(review, { entry, home, tools }) {
-  const [history, sides, voice, address] = [new History(), new Sides(), announcer(), addressKeeper()];
-  const reel = new Reel(history);
+export function viewer(review, { entry, home, tools, warning }) {
+  const [reel, sides, voice, address] = [new Reel(), new Sides(), announcer(), addressKeeper()];
   const head = new Playhead(reel, show);
-  const [health, chances] = [healthChart(reel, history, head, sides), chanceChart(reel, head, sides)];
+  const [health, chances] = [healthChart(reel, head, sides), chanceChart(reel, head, sides)];
   const fighters = board(sides, (id) =>
     health.redraw(moment().scene.fighters.find((each) => each.id === id)),
   );
   const [phases, spot, controls] = [phaseTrack(), spotlight(sides), transport(head, reel)];
-  const story = new Story(history, { seek, numberOf: (key) => (reel.places.get(key) ?? -1) + 1 });
+  const story = storyList(reel, (place) => head.go(place));
   const [swings, record, figures, checks] = [h("div"), h("div", { class: "through" }), sheet(), sheet()];
   const [verdict, live] = [h("span", { class: "through" }), h("p", { class: "live" })];
   const notes = tabs(
@@ -51,7 +51,7 @@ export function viewer(review, { entry, home, tools }) {
       ["Statistics", figures],
       ["Checks", checks],
     ],
-    () => story.point(moment().key),
+    () => story.point(head.place),
   );
   let announced = "";
   const share = () => address.share("A link to this moment", moment().where);
@@ -64,6 +64,7 @@ export function viewer(review, { entry, home, tools }) {
       tool("link", "Link to this moment", { onclick: share }),
       tools,
     ),
+    warning,
     h(
       "main",
       {},
@@ -80,17 +81,17 @@ export function viewer(review, { entry, home, tools }) {
     voice.element,
   );
 
-  /** What is on show. Aside from play, a change in HP would pass for a blow or for healing, so it has no `before`. */
+  /** What is on show. At an entry, a change in HP would pass for a blow or for healing, so it has no `before`. */
   function moment() {
-    const key = head.aside ?? reel.blows[head.place].id;
-    const { seq, line, blow, leftAt } = /** @type {import("../common/history.js").Passage} */ (
-      history.passages.get(key)
-    );
-    const cast = [...new Set([blow?.actor, ...(blow?.targets ?? [])])].flatMap((id) => id ?? []);
-    const told = { key, cast, text: line.text, fate: history.fateFrom(leftAt, blow) };
-    return head.aside
-      ? { ...told, scene: reel.afterEntry(seq), where: { entry: seq } }
-      : { ...told, scene: reel.after(head.place), before: reel.after(head.place - 1), where: { blow: key } };
+    if (head.aside) {
+      const seq = head.aside;
+      const told = { key: `${seq}`, text: reel.steps[seq - 1].text ?? "", fate: `As it stood at entry ${seq}` };
+      return { ...told, cast: [], scene: reel.afterEntry(seq), where: { entry: seq } };
+    }
+    const { id, actor, targets, text } = reel.blows[head.place];
+    const cast = [...new Set([actor, ...targets])].flatMap((each) => each ?? []);
+    const [scene, before] = [reel.after(head.place), reel.after(head.place - 1)];
+    return { key: id, text, fate: "", cast, scene, before, where: { blow: id } };
   }
 
   function show() {
@@ -98,7 +99,7 @@ export function viewer(review, { entry, home, tools }) {
     phases.show(now.scene);
     fighters.show(now, head.aside ? undefined : chances.at(head.place));
     spot.show(now);
-    story.point(now.key);
+    story.point(head.place);
     for (const chart of [health, chances]) chart.move(head.place);
     controls.show();
     fill(
@@ -115,27 +116,22 @@ export function viewer(review, { entry, home, tools }) {
     announced = key + words;
   }
 
-  /** @param {string} key A passage of the story. */
-  function seek(key) {
-    const [place, passage] = [reel.places.get(key), history.passages.get(key)];
-    if (place !== undefined) head.go(place);
-    else if (passage) head.go(reel.placeFrom(passage.seq), key);
+  /** @param {string} id A blow's. */
+  function seek(id) {
+    head.go(reel.places.get(id) ?? head.place);
   }
 
-  /** Its own line, such as an undo's, or else the first blow that it had a part in. @param {number} seq */
-  function seekEntry(seq) {
-    const told = [...history.passages].filter(
-      ([, each]) => each.seq === seq || each.blow?.entries.includes(seq),
-    );
-    const [key] = told.find(([key, { blow }]) => !blow || reel.places.has(key)) ?? told[0] ?? [];
-    if (key) seek(key);
-    else head.go(reel.placeFrom(seq));
+  /** Show the board as it stood just after an entry, whatever has been ruled since. @param {number} wanted */
+  function seekEntry(wanted) {
+    const seq = Math.min(Math.max(1, Math.trunc(wanted)), reel.steps.length);
+    head.go(reel.placeOf(seq), reel.steps[seq - 1].text ? seq : undefined);
   }
 
   function goToAddress() {
     const where = address.read();
     if (where.blow && reel.places.has(where.blow)) return seek(where.blow);
-    if (where.entry ?? entry) seekEntry(where.entry ?? entry ?? 1);
+    const seq = where.entry ?? (entry === 1 ? undefined : entry); // a first entry can hold a whole fight
+    if (seq) seekEntry(seq);
     else head.go(isLive() ? reel.last : 0);
     if (where.blow) {
       const why = "It may have been taken back since the link was made, or be hidden in this view.";
@@ -152,7 +148,7 @@ export function viewer(review, { entry, home, tools }) {
     reel.load(next);
     for (const side of reel.health.keys()) sides.tint(side);
     health.redraw();
-    fill(record, secondThoughts(history, reel, seek));
+    fill(record, secondThoughts(reel, seek, seekEntry));
     fill(figures, next.stats ? statistics(next.stats.fighters, sides) : "This fight cannot all be read.");
     fill(checks, findings(next.verification, seekEntry));
     fill(
@@ -166,7 +162,7 @@ export function viewer(review, { entry, home, tools }) {
     const [follows, { id }, { aside }] = [isLive() && isFollowing(), reel.blows[head.place], head];
     load(next);
     head.place = follows ? reel.last : (reel.places.get(id) ?? Math.min(head.place, reel.last));
-    head.aside = aside && history.passages.has(aside) ? aside : undefined;
+    head.aside = aside && aside <= reel.steps.length ? aside : undefined;
     showOdds(NO_ODDS);
   }
 
