@@ -1,16 +1,64 @@
-"""An attack: the roll, a shield against it, and what is added to a hit."""
+"""An attack: who may interfere, the roll, who may change it, and what a hit or a miss brings."""
 
-from collections.abc import Iterator
-from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Context, Decision, Next, Option, Result, Roll, Step, Throw
-from roundlog.core.rulesets.srd5 import casting, conditions
-from roundlog.core.rulesets.srd5.actions import Action
-from roundlog.core.rulesets.srd5.creature import SHIELD_BONUS, Creature
-from roundlog.core.rulesets.srd5.damage import Part, parts_of
-from roundlog.core.rulesets.srd5.outcomes import Damage, after_a_hit
+from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw
+from roundlog.core.rulesets.srd5 import d20, damage
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import Part
+from roundlog.core.rulesets.srd5.language.words import When
+from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, subjects, verb
+from roundlog.core.rulesets.srd5.performing import next_response, responses
+from roundlog.core.rulesets.srd5.standing import Bearing
+from roundlog.core.rulesets.srd5.use import Use, Words
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
+
+
+@verb("attack")
+def _attack(part: Part, use: Use, targets: Targets) -> Steps:
+    steps: list[Step] = []
+    for target in targets:
+        attack = Attack(use.me, target, use, part)
+        chances = _both_sides(attack, "attacking", "attacked", use.words)
+        steps += [*chances, Aim(use.me, target, attack)] if chances else [attack]
+    return steps
+
+
+def _moment(attack: "Attack", when: When, words: Words, margin: int = 0) -> Moment:
+    is_theirs = when in ("attacked", "would be hit", "hit by", "missed by")
+    subject, other = (attack.target, attack.fighter) if is_theirs else (attack.fighter, attack.target)
+    figures = {"margin": margin, "ability": attack.use.figures.get("ability", 0)}
+    return Moment(when, subject, other, words, figures, attack.attack_number, attack.use.action.name)
+
+
+def _both_sides(attack: "Attack", mine: When, theirs: When, words: Words) -> list[Step]:
+    """The responses to what the attacker does, and then to what befalls the target."""
+    steps = responses(_moment(attack, mine, words)) if is_heeded(mine, attack.fighter) else []
+    return steps + responses(_moment(attack, theirs, words)) if is_heeded(theirs, attack.target) else steps
+
+
+def armour_class(target: Creature, bearings: list[Bearing]) -> int:
+    """A floor, such as barkskin's, stands in for the sheet's figure; bonuses go on top."""
+    ac = target.sheet.ac
+    for each in bearings:
+        if each.word == "exactly":
+            return each.use.number(each.amount)
+        if each.word == "at least":
+            ac = max(ac, each.use.number(each.amount))
+    return ac + sum([each.use.number(each.amount) for each in bearings if not each.word])
+
+
+def sight(me: Creature, target: Creature) -> list[str]:
+    """An attacker who is unseen has advantage, and one who cannot see the target has disadvantage."""
+    mine, theirs = me.standing, target.standing
+    if not (mine.cannot or theirs.cannot or mine.conditions or theirs.conditions):
+        return []
+    return ["advantage"] * (not target.can_see(me)) + ["disadvantage"] * (not me.can_see(target))
 
 
 class Attack(Roll, frozen=True):
@@ -19,132 +67,161 @@ class Attack(Roll, frozen=True):
 
     fighter: Creature
     target: Creature
-    action: Action
-    adv: bool = False
-    dis: bool = False
-    extra: str = ""
+    use: Use
+    doing: Part
+    given: Words = ()  # advantage or disadvantage from a trigger
+    tried: Words = ()  # the responses that it has had, if this is a reroll
+
+    @property
+    def attack_number(self) -> int:
+        return self.use.attack_number
+
+    @property
+    def part(self) -> str:
+        own = self.use.action.name if self.use.answers else ""
+        return f"{own} reroll".strip() if self.tried else own
 
     def applies(self) -> bool:
-        return self.fighter.can_act and self.target.is_present
+        return self.target.is_present and (self.fighter.can_act or self.use.dealer is not self.fighter)
 
     def context(self) -> Context:
-        return Context(self.action.name)
+        return Context(self.use.action.name)
+
+    def changes(self) -> tuple[list[Bearing], list[Bearing]]:
+        """Those on the attacker's roll, and those on attacks against the target."""
+        me, target, use = self.fighter, self.target, self.use
+        mine = me.standing.bearing_on("attack", target, use.words) + d20.own_changes(
+            use, "attack", target, use.words
+        )
+        return mine, target.standing.bearing_on("defence", me, use.words)
+
+    def edges(self) -> list[str]:
+        """Advantage and disadvantage that come from no effect."""
+        me, target, words = self.fighter, self.target, self.use.words
+        asked = [tag for tag in d20.TAGS if f"given {tag}" in words]
+        return [*asked, *self.given, *sight(me, target), *me.tags("attack"), *target.tags("defence")]
 
     def throw(self) -> Throw:
-        dis = self.dis or self.fighter.is_too_weak_for(self.action)
-        dice = self.fighter.attack_dice(self.target, ranged=self.action.ranged, adv=self.adv, dis=dis)
-        return Throw(dice).plus(int(self.action.to_hit or 0), "to hit")
+        use, written, (mine, theirs) = self.use, self.doing.attack, self.changes()
+        bonus = use.figure("attack") if written == "spell" else use.number(written or 0)
+        return d20.throw(
+            mine + [each for each in theirs if "advantage" in each.word], self.edges(), bonus, "to hit"
+        )
 
     def rolled(self, result: Result) -> Next:
-        me, target, natural = self.fighter, self.target, result.natural
-        me.use_up("attack")
-        target.use_up("defence")
-        if natural == 1 or (natural < 20 and result.total < target.ac):
-            me.resolve_attack(target, "strikes at", hit=False, against="AC", number=target.ac)
-            return None
-        helpless = not self.action.ranged and bool(target.state & conditions.OPEN_TO_CRITICALS)
-        hit = Hit(me, target, self.action, natural >= me.sheet.critical or helpless, self.extra)
-        if natural < 20 and result.total < target.ac + SHIELD_BONUS and can_shield(target):
-            return Shield(target, me, hit)
-        return hit.land()
+        natural, (mine, theirs) = result.natural, self.changes()
+        least = self.fighter.sheet.critical if "weapon" in self.use.words else 20
+        for each in mine:
+            least = min(least, each.use.number(each.amount)) if each.word == "critical on" else least
+        certain = next((each.name for each in mine + theirs if each.word == "critical"), "")
+        d20.use_up(mine + [each for each in theirs if each.word != "exactly"])
+        words = (*self.use.words, *d20.edge_of(result.notation), *["critical"] * (natural >= least))
+        return Judge(
+            self.fighter, self.target, self, natural, result.total, words, certain, self.tried
+        ).judge()
 
 
-class Hit(Decision, frozen=True):
-    """The attacker may add what costs a `hit`, such as Sneak Attack, before the damage is rolled."""
-
-    purpose = "hit"
-
-    fighter: Creature
-    target: Creature
-    action: Action
-    critical: bool = False
-    extra: str = ""
-    added: tuple[Action, ...] = ()
-
-    def land(self) -> Next:
-        verb = "critically hits" if self.critical else "strikes at"
-        self.fighter.resolve_attack(self.target, verb, hit=True, against="AC", number=self.target.ac)
-        return self if self.applies() else self.otherwise()
-
-    def additions(self) -> list[Action]:
-        me, added = self.fighter, [each.name for each in self.added]
-        return [each for each in me.sheet.additions if me.has(each) and each.name not in added]
-
-    def applies(self) -> bool:
-        return self.action.level is None and bool(self.additions())
-
-    def options(self) -> Iterator[Option]:
-        for action in self.additions():
-            name, says = casting.named("add", action), f"adds {casting.spoken(action)}"
-            yield Option(name, partial(self.add, action), says, **casting.slot_choice(self.fighter, action))
-        yield Option("pass", self.otherwise, "adds nothing more" if self.added else "adds nothing")
-
-    def add(self, action: Action, level_: str = "") -> Next:
-        level = casting.pay(self.fighter, action, int(level_ or 0))
-        return replace(self, added=(*self.added, casting.as_used(self.fighter, action, level)))
-
-    def otherwise(self) -> Next:
-        me, target, action = self.fighter, self.target, self.action
-        marks = [
-            terms.mark for mark, terms in target.lingering() if mark.source is me and action.level is None
-        ]
-        written = [action.damage, *marks, *[each.damage for each in self.added], self.extra]
-        parts = [part for damage in written for part in parts_of(damage)]
-        following = [step for each in (action, *self.added) for step in after_a_hit(me, each, target)]
-        if not parts:
-            return following
-        kinded = tuple([Part(part.dice, part.kind or parts[0].kind) for part in parts])
-        return [Damage(me, action.name, kinded, (target,), (), action.magical, self.critical), *following]
-
-
-class Shield(Decision, frozen=True):
-    """Against a hit that it would turn, or against magic missile."""
-
-    phase = "defend"
-    purpose = "defence"
-
-    fighter: Creature
-    attacker: Creature
-    against: Hit | Damage
-
-    def applies(self) -> bool:
-        return can_shield(self.fighter)
-
-    def options(self) -> list[Option]:
-        return [Option("shield", self.shield, "casts shield"), Option("take", self.otherwise, "takes it")]
-
-    def shield(self) -> None:
-        me = self.fighter
-        me.reacted = True
-        casting.pay(me, me.sheet.repertoire["shield"])
-        me.add_condition("shielded", until=me)
-        if isinstance(self.against, Hit):
-            self.attacker.resolve_attack(
-                me, "strikes at", hit=False, against="shield", number=me.ac, defended=True
-            )
-
-    def otherwise(self) -> Next:
-        return self.against.land() if isinstance(self.against, Hit) else self.against
-
-
-class Darts(Step, frozen=True):
-    """They never miss, and only a shield stops them."""
-
-    phase = "attack"
+class Aim(Step, frozen=True):
+    """An attack that waited on those who might spoil it or help it."""
 
     user: Creature
     target: Creature
-    action: Action
-    count: int
+    attack: Attack
 
-    def play(self, rules: object) -> Next:
-        user, target, action = self.user, self.target, self.action
-        if "shielded" in target.conditions:
-            target.remark("is shielded from it")
-            return None
-        parts = tuple([part.times(self.count) for part in parts_of(action.damage)])
-        return Shield(target, user, Damage(user, action.name, parts, (target,), (), action.magical))
+    def play(self, rules: "Srd5") -> Next:
+        given = take_answer(self.user, "attacking").outcomes + take_answer(self.target, "attacked").outcomes
+        return None if "cancel" in given else replace(self.attack, given=given)
 
 
-def can_shield(fighter: Creature) -> bool:
-    return fighter.can_react_with("shield") and "shielded" not in fighter.conditions
+class Judge(Step, frozen=True):
+    """Whether an attack hits. It is asked again after each trigger that may have changed that."""
+
+    user: Creature
+    target: Creature
+    attack: Attack
+    natural: int
+    total: int
+    words: Words
+    certain: str = ""  # what makes any hit critical
+    tried: Words = ()
+    forced: str = ""  # "success" or "failure"
+    was_a_hit: bool = False
+
+    def play(self, rules: "Srd5") -> Next:
+        answers = take_answer(self.user, "would miss"), take_answer(self.target, "would be hit")
+        outcomes = answers[0].outcomes + answers[1].outcomes
+        if "reroll" in outcomes:
+            return replace(self.attack, tried=self.tried)
+        forced = next((each for each in ("failure", "success") if each in outcomes), self.forced)
+        certain = self.certain or ("a trigger" if "critical" in outcomes else "")
+        total = self.total + answers[0].plus + answers[1].plus
+        return replace(self, total=total, forced=forced, certain=certain).judge()
+
+    def judge(self) -> Next:
+        me, target, attack, natural = self.user, self.target, self.attack, self.natural
+        ac = armour_class(target, target.standing.bearing_on("defence", me, attack.use.words))
+        is_natural = natural == 1 or "critical" in self.words
+        hit = self.forced == "success" if self.forced else natural > 1 if is_natural else self.total >= ac
+        when: When = "would be hit" if hit else "would miss"
+        if not self.forced and is_heeded(when, target if hit else me):
+            margin = _OUT_OF_REACH if is_natural else abs(self.total - ac)
+            if response := next_response(_moment(attack, when, self.words, margin), self.tried):
+                return response[0], replace(self, tried=response[1], was_a_hit=self.was_a_hit or hit)
+        critical = hit and ("critical" in self.words or bool(self.certain))
+        me.resolve_attack(
+            target,
+            "critically hits" if critical else "strikes at",
+            hit=hit,
+            against="AC",
+            number=ac,
+            defended=self.was_a_hit and not hit,
+            weapon=attack.use.action.name,
+            critical=critical,
+            why=f"natural {natural}" if is_natural and not self.forced else self.certain * critical,
+        )
+        if not hit:
+            return _miss(attack, self.words)
+        words = (*self.words, "critical") if critical else self.words
+        hits = Hit(me, target, replace(attack.use, words=words), attack.doing.hit)
+        chances = _both_sides(attack, "hit", "hit by", words)
+        return (*chances, hits) if chances else hits.land()
+
+
+_OUT_OF_REACH = 99  # the margin of a natural 1 or 20, which no bonus or penalty changes
+
+
+def _miss(attack: Attack, words: Words) -> Steps:
+    use, target, doing = attack.use, attack.target, attack.doing
+    halves = [part for part in doing.hit[:1] if part.half]
+    grazes = [step for part in halves for step in damage.deal(use, part, (), halved=(target,))]
+    return *grazes, *later(use, doing.miss, (target,)), *_both_sides(attack, "miss", "missed by", words)
+
+
+class Hit(Step, frozen=True):
+    """All of a hit's damage lands as one wound. The rest of what it brings comes afterwards."""
+
+    user: Creature
+    target: Creature
+    use: Use
+    parts: tuple[Part, ...]
+
+    def play(self, rules: "Srd5") -> Steps:
+        mine, theirs = take_answer(self.user, "hit"), take_answer(self.target, "hit by")
+        outcomes = mine.outcomes + theirs.outcomes
+        riders = [
+            s for each in mine.riders + theirs.riders for s in later(each.use, each.parts, (each.target,))
+        ]
+        if "cancel" in outcomes:
+            return riders
+        hit = replace(self, use=self.use.with_words("critical")) if "critical" in outcomes else self
+        return *hit.land(mine.harms, mine.plus + theirs.plus, halved="half" in outcomes), *riders
+
+    def land(self, added: tuple[damage.Harm, ...] = (), plus: int = 0, *, halved: bool = False) -> Steps:
+        use, them, count = self.use, (self.target,), 0
+        while count < len(self.parts) and self.parts[count].damage and self.parts[count].to == "target":
+            count += 1
+        own = [part for part in self.parts[:count] if not part.if_ or subjects(part, use, them)]
+        first = next((part for part in own if part.then or part.least), own[0] if own else None)
+        whole, half = ((), them) if halved else (them, ())
+        steps = damage.deal(use, first, whole, halved=half, parts=own, added=added, plus=plus)
+        return *steps, *later(use, self.parts[count:], them)

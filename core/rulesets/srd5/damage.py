@@ -1,87 +1,301 @@
-"""Damage as a stat block writes it: `1d8+3 slashing plus 1d6 fire`."""
+"""Damage: which dice are rolled, and how much of the total each target takes."""
 
-import re
-from functools import lru_cache
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from roundlog.core.kit import MOST_DICE
+from roundlog.core.kit import AmountRoll, Context, Next, Result, Roll, Step, Throw
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import d20
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import Part, amounts
+from roundlog.core.rulesets.srd5.language.amounts import Harm as Harm
+from roundlog.core.rulesets.srd5.language.amounts import harms
+from roundlog.core.rulesets.srd5.language.words import ALL
+from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, verb
+from roundlog.core.rulesets.srd5.performing import responses
+from roundlog.core.rulesets.srd5.standing import Bearing, Standing
+from roundlog.core.rulesets.srd5.use import Use, Words
 
-KINDS = (
-    "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic",
-    "piercing", "poison", "psychic", "radiant", "slashing", "thunder",
-)  # fmt: skip
-NONMAGICAL = "nonmagical "
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
 
-_TERM = r"(?:\d{0,3}d[1-9]\d{0,2}|\d{1,4})"
-_PART = re.compile(rf"({_TERM}(?: ?[+-] ?{_TERM}){{0,9}})(?: ({'|'.join(KINDS)}))?(?: damage)?")
-_DICE = re.compile(r"(\d*)d(\d+)")
-_MOST_DICE = MOST_DICE // 2  # a critical hit doubles them
+WEIGHED = "weighed"  # a tag on damage that resistance has been applied to
+HAZARD, SETTLED = "hazard", "settled"  # words for damage that nobody deals, and that the table has totalled
 
 
-class Part(Struct, frozen=True, omit_defaults=True):
-    """One roll of damage."""
+@verb("damage")
+def _damage(part: Part, use: Use, targets: Targets) -> Steps:
+    return deal(use, part, targets)
 
-    dice: str
-    kind: str = ""
 
-    def doubled(self) -> "Part":
-        """Twice the dice, and the same bonus."""
-        return Part(_DICE.sub(lambda dice: f"{2 * int(dice[1] or 1)}d{dice[2]}", self.dice), self.kind)
-
-    def times(self, count: int) -> "Part":
-        """`1d4+1` three times is `3d4+3`."""
-        terms = re.sub(
-            r"(\d*)(d\d+)|\d+",
-            lambda t: f"{count * int(t[1] or 1)}{t[2]}" if t[2] else str(count * int(t[0])),
-            self.dice,
+def deal(
+    use: Use,
+    doing: Part | None,
+    targets: Targets,
+    *,
+    halved: Targets = (),
+    parts: Sequence[Part] | None = None,
+    added: tuple[Harm, ...] = (),
+    plus: int = 0,
+) -> Steps:
+    """The rolls for some damage. A hit has several `parts`, `doing` among them, and its riders add more."""
+    everyone = targets + halved
+    if not everyone:
+        return ()
+    dealer, target = use.dealer, everyone[0]
+    rolls = [
+        harm for part in ([doing] if parts is None else parts) if part for harm in _own(part, use, target)
+    ]
+    more = [*added, *[replace(harm, of="extra") for harm in harms(use.extra)]] if added or use.extra else []
+    mine: list[Bearing] = []
+    if (rolls or more) and HAZARD not in use.words and SETTLED not in use.words and everyone != (dealer,):
+        words = (*use.words, *[harm.kind for harm in rolls])
+        mine = dealer.standing.bearing_on("damage", target, words) + d20.own_changes(
+            use, "damage", target, words
         )
-        return Part(terms, self.kind)
-
-    def plus(self, more: str, times: int = 1) -> "Part":
-        """`8d6` plus `1d6` twice is `10d6`."""
-        if not (more and times > 0):
-            return self
-        own, added = _DICE.match(self.dice), _DICE.fullmatch(more)
-        if own and added and own[2] == added[2]:
-            count = min(int(own[1] or 1) + int(added[1] or 1) * times, _MOST_DICE)
-            return Part(f"{count}d{own[2]}{self.dice[own.end() :]}", self.kind)
-        return Part((self.dice + f"+{more}" * times).replace("+-", "-"), self.kind)
-
-
-class Defences(Struct, frozen=True):
-    """What a creature's sheet and conditions make of each kind of damage."""
-
-    immune: tuple[str, ...]
-    resist: tuple[str, ...]
-    vulnerable: tuple[str, ...]
-    stone: bool = False
-
-    def weigh(self, amount: int, kind: str, *, magical: bool = False) -> tuple[int, str]:
-        """Damage after immunity, resistance and vulnerability, and which of them told."""
-        names = {kind} if magical else {kind, NONMAGICAL + kind}
-        if not names.isdisjoint(self.immune) or (self.stone and kind == "poison"):
-            return 0, "immune"
-        notes = []
-        if self.stone or not names.isdisjoint(self.resist):
-            amount //= 2
-            notes.append("resisted")
-        if not names.isdisjoint(self.vulnerable):
-            amount *= 2
-            notes.append("vulnerable")
-        return amount, " and ".join(notes)
+        marks = target.standing.bearing_on("damage taken", dealer, words) if len(everyone) == 1 else []
+        if mine or marks:
+            rolls = _changed(rolls, use, mine + [each for each in marks if not each.word])
+            d20.use_up(mine)
+    if not (rolls := rolls + more):
+        return ()
+    if len(rolls) > 1:
+        rolls = [replace(harm, kind=harm.kind or rolls[0].kind) for harm in rolls]
+    if "critical" in use.words and SETTLED not in use.words:
+        dice = sum([each.use.number(each.amount) for each in mine if each.word == "critical dice"])
+        rolls = [replace(h, dice=amounts.doubled(h.dice, 0 if n else dice)) for n, h in enumerate(rolls)]
+    if mine:
+        words = tuple([each.word for each in mine if each.word in ("magical", "half")])
+        use = use.with_words(*words)
+        if any(each.word == "maximum" for each in mine):
+            rolls = [replace(harm, dice=amounts.maximum(harm.dice)) for harm in rolls]
+    if len(rolls) > 1 and dealer.gives_totals and _are_alike(rolls, use, doing, everyone):
+        use = use.with_words(*[harm.kind for harm in rolls])
+        rolls = [Harm("+".join([harm.dice for harm in rolls]).replace("+-", "-"), rolls[0].kind)]
+    kind = Hazard if HAZARD in use.words else SettledDamage if SETTLED in use.words else Damage
+    doing = doing if doing and (doing.then or doing.least) else None
+    return [kind(dealer, use, tuple(rolls), targets, halved, doing, plus)]
 
 
-@lru_cache(maxsize=1024)
-def parts_of(damage: str) -> tuple[Part, ...]:
-    """Nothing, if any of it cannot be read."""
-    parts = []
-    for written in " ".join(damage.lower().split()).split(" plus "):
-        part = _PART.fullmatch(written)
-        if not part:
-            return ()
-        counts = [int(count or 1) for count, _ in _DICE.findall(part[1])]
-        if 0 in counts or sum(counts) > _MOST_DICE:
-            return ()
-        parts.append(Part(part[1].replace(" ", ""), part[2] or ""))
-    return tuple(parts)
+def _own(part: Part, use: Use, target: Creature) -> list[Harm]:
+    written = (
+        use.action.versatile if "two hands" in use.words and part.damage == use.action.damage else part.damage
+    )
+    rolls = list(harms(written))
+    for place, harm in enumerate(rolls):
+        dice = use.dice(harm.dice, target)
+        if not place and part.upcast:
+            dice = amounts.grown(dice, part.upcast, use.figures.get("up", 0))
+        if not place and "off-hand" in use.words and (ability := use.figure("ability")) > 0:
+            dice = f"{dice}-{ability}".replace(f"+{ability}-{ability}", "")
+        if darts := use.figures.get("darts"):
+            dice = amounts.times(dice, darts)
+        if dice != harm.dice or use.choice:
+            rolls[place] = Harm(dice, use.chosen(harm.kind))
+    return rolls
+
+
+def _changed(rolls: list[Harm], use: Use, changes: list[Bearing]) -> list[Harm]:
+    """A plain number joins the first roll. Dice, or another kind of damage, are a roll of their own."""
+    for each in changes:
+        if each.word in ("reroll", "at least") and rolls:
+            rule = f"{'ro<=' if each.word == 'reroll' else 'mi'}{each.use.number(each.amount)}"
+            rolls[0] = replace(rolls[0], dice=amounts.with_rule(rolls[0].dice, rule))
+        for harm in () if each.word else harms(each.amount):
+            own = each.use.with_figures(ability=use.figure("ability"), spell_level=use.figure("spell_level"))
+            dice, kind = own.dice(harm.dice).removeprefix("+"), own.chosen(harm.kind)
+            if rolls and not kind and (dice.startswith("-") or not amounts.has_dice(dice)):
+                rolls[0] = replace(rolls[0], dice=f"{rolls[0].dice}+{dice}".replace("+-", "-"))
+            else:
+                rolls.append(Harm(dice, kind, each.name))
+    return rolls
+
+
+def _are_alike(rolls: list[Harm], use: Use, doing: Part | None, targets: Targets) -> bool:
+    """Whether one total will do for several kinds. With a secret sheet, asking for one would tell."""
+    if (doing and doing.then) or len("+".join([harm.dice for harm in rolls])) > 150:
+        return False
+    return len({harm.kind for harm in rolls}) == 1 or not any(
+        target.secret
+        or "would be damaged" in target.standing.triggers
+        or len({weigh(target.standing, 100, harm.kind, use.words) for harm in rolls}) > 1
+        for target in targets
+    )
+
+
+def weigh(standing: Standing, amount: int, kind: str, words: Words = ()) -> tuple[int, Words]:
+    """Damage after immunity, resistance and vulnerability, and which of them told."""
+    if not (standing.immune or standing.resist or standing.vulnerable):
+        return amount, ()
+    ways = [""]
+    if "magical" in words:
+        ways += ["magical ", *["spell "] * ("spell" in words)]
+    else:
+        ways.append("mundane ")
+        if "attack" in words:
+            ways.append("nonmagical ")
+            ways += ["unsilvered "] * ("silvered" not in words) + ["nonadamantine "] * (
+                "adamantine" not in words
+            )
+    names = [way + each for way in ways for each in (kind, ALL)]
+    if not standing.immune.isdisjoint(names):
+        return 0, ("immune",)
+    notes: Words = ()
+    if not standing.resist.isdisjoint(names):
+        amount, notes = amount // 2, ("resistant",)
+    if not standing.vulnerable.isdisjoint(names):
+        amount, notes = amount * 2, (*notes, "vulnerable")
+    return amount, notes
+
+
+def weighed(target: Creature, amount: int, kind: str, words: Words = ()) -> int:
+    """As `weigh`, and on the record."""
+    taken, notes = weigh(target.standing, amount, kind, words)
+    for how in notes:
+        target.record(told.Resisted(kind or "damage", how, amount, taken))  # type: ignore[arg-type]
+    return taken
+
+
+class Damage(Roll, frozen=True):
+    """One roll for each part. They land together, as one wound."""
+
+    phase = "damage"
+    purpose = "damage"
+
+    fighter: Creature
+    use: Use
+    harms: tuple[Harm, ...]
+    targets: Targets
+    halved: Targets = ()
+    doing: Part | None = None  # if anything follows from it
+    plus: int = 0  # from a trigger
+    totals: tuple[int, ...] = ()
+
+    @property
+    def attack_number(self) -> int:
+        return self.use.attack_number
+
+    @property
+    def part(self) -> str:
+        """It is named for its source, so that a ruling which takes one away leaves the others their dice."""
+        done, own = self.harms[: len(self.totals)], self.harms[len(self.totals)].of
+        nth = sum([harm.of == own for harm in done])
+        source = own or (self.use.action.name if self.use.answers else "")
+        after_a_save = (
+            "save" if "attack" in self.use.words and any(w[:5] == "save:" for w in self.use.event) else ""
+        )
+        return " ".join(filter(None, [source, after_a_save, str(nth + 1) if nth else ""]))
+
+    def applies(self) -> bool:
+        return any(target.is_present for target in self.targets + self.halved)
+
+    def context(self) -> Context:
+        harm = self.harms[len(self.totals)]
+        cause = self.use.action.name if harm.of in ("", "extra") else harm.of
+        return Context(", ".join(filter(None, [cause, harm.kind])))
+
+    def throw(self) -> Throw:
+        return Throw(self.harms[len(self.totals)].dice)
+
+    def rolled(self, result: Result) -> Next:
+        totals = (*self.totals, max(result.total, 0))
+        fields = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus, totals
+        if len(totals) < len(self.harms):
+            return ExtraDamage(*fields)
+        if is_heeded("rolled damage", self.fighter):
+            figures = {"dealt": sum(totals)}
+            moment = Moment("rolled damage", self.fighter, None, self.use.words, figures, self.attack_number)
+            return *responses(moment), Land(Damage(*fields))
+        return Damage(*fields).land()
+
+    def land(self) -> Steps:
+        steps: list[Step] = []
+        for target in self.targets + self.halved:
+            if target.is_present:
+                wound = Wound(target, self)
+                chances = responses(wound.moment()) if is_heeded("would be damaged", target) else ()
+                steps += [*chances, wound] if chances else wound.inflict()
+        return steps
+
+
+class ExtraDamage(Damage, frozen=True):
+    """A later part. It has its own purpose so that a bonus to damage counts once."""
+
+    purpose = "extra damage"
+
+
+class Hazard(Damage, frozen=True):
+    """Its victim rolls it, and so their own bonus to damage must not count."""
+
+    _plain = True
+
+
+class SettledDamage(Damage, AmountRoll, frozen=True):
+    """As the table has said it."""
+
+
+class Land(Step, frozen=True):
+    """Damage that waited on those who might change its roll."""
+
+    damage: Damage
+
+    def play(self, rules: "Srd5") -> Steps:
+        damage = self.damage
+        return replace(damage, plus=damage.plus + take_answer(damage.fighter, "rolled damage").plus).land()
+
+
+class Wound(Step, frozen=True):
+    target: Creature
+    damage: Damage
+
+    def by_kind(self, plus: int = 0) -> dict[str, int]:
+        """The parts of one kind are added up before anything halves them."""
+        damage, sums = self.damage, dict[str, int]()
+        for harm, total in zip(damage.harms, damage.totals, strict=True):
+            sums[harm.kind] = sums.get(harm.kind, 0) + total
+        plus += damage.plus
+        for kind, total in sums.items() if plus else ():
+            sums[kind], plus = max(total + plus, 0), min(total + plus, 0)
+        halvings = (self.target in damage.halved) + ("half" in damage.use.words)
+        return {kind: total >> halvings for kind, total in sums.items()} if halvings else sums
+
+    def moment(self) -> Moment:
+        damage, sums = self.damage, self.by_kind()
+        words, figures = (*damage.use.words, *sums), {"dealt": sum(sums.values())}
+        return Moment("would be damaged", self.target, damage.fighter, words, figures, damage.attack_number)
+
+    def play(self, rules: "Srd5") -> Next:
+        answer = take_answer(self.target, "would be damaged")
+        return None if "cancel" in answer.outcomes else self.inflict(answer.plus, answer.outcomes)
+
+    def inflict(self, plus: int = 0, outcomes: Words = ()) -> list[Step]:
+        target, damage, use, doing = self.target, self.damage, self.damage.use, self.damage.doing
+        sums = self.by_kind(plus)
+        changes = target.standing.bearing_on("damage taken", damage.fighter, (*use.words, *sums))
+        if ways := [*outcomes, *[each.word for each in changes]]:
+            sums = {
+                kind: 0 if "none" in ways else total >> ways.count("half") for kind, total in sums.items()
+            }
+        taken = {kind: weighed(target, total, kind, use.words) for kind, total in sums.items()}
+        total = sum(taken.values())
+        if doing and doing.least:
+            total = min(total, max(target.hp + target.temp_hp - doing.least, 0))
+        notes = [f"{amount} {kind}".strip() for kind, amount in taken.items()] if len(taken) > 1 else []
+        is_halved = target in damage.halved or "half" in ways or "half" in use.words
+        following = target.wound(
+            total,
+            by=None if target is damage.fighter else damage.fighter,
+            kind=damage.harms[0].kind,
+            working=", ".join(["half"] * is_halved + notes),
+            tags=(WEIGHED, f"#{use.attack_number}", *use.words, *[kind for kind in taken if taken[kind]]),
+        )
+        steps: list[Step] = list(following or ())  # type: ignore[arg-type]  # `change_hp` gives a list
+        if doing and doing.then and total:
+            dealt = min(taken.get(use.chosen(harms(doing.damage)[-1].kind), total), total)
+            steps += later(
+                use.with_figures(dealt=dealt).with_words(*["halved"] * is_halved), doing.then, (target,)
+            )  # type: ignore[arg-type]
+        return steps

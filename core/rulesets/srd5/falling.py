@@ -1,7 +1,21 @@
-"""Dropping to 0 HP, death saves, and getting up again."""
+"""What follows a wound: dropping to 0 HP, death saves, and the triggers of each."""
 
-from roundlog.core.kit import Result, Roll, Throw
+from typing import TYPE_CHECKING
+
+from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language.words import When
+from roundlog.core.rulesets.srd5.moments import Moment, is_heeded
+from roundlog.core.rulesets.srd5.parts import Steps
+from roundlog.core.rulesets.srd5.performing import responses
+from roundlog.core.rulesets.srd5.saves import concentration_save
+from roundlog.core.rulesets.srd5.standing import Bearing
+from roundlog.core.rulesets.srd5.use import Words
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
 
 
 class DeathSave(Roll, frozen=True):
@@ -12,39 +26,82 @@ class DeathSave(Roll, frozen=True):
     def applies(self) -> bool:
         return self.fighter.status == "coma"
 
+    def changes(self) -> list[Bearing]:
+        standing, words = self.fighter.standing, ("save", "death save")
+        return standing.bearing_on("save", None, words) + standing.bearing_on("death save", None, words)
+
     def throw(self) -> Throw:
-        return Throw(self.fighter.d20_for("death save", dis=self.fighter.exhaustion >= 3))
+        return d20.throw(self.changes(), self.fighter.tags("death save"), 0, "")
 
     def rolled(self, result: Result) -> None:
         me = self.fighter
-        me.use_up("save")
+        d20.use_up(self.changes())
         if result.natural == 20:
+            me.record(told.DeathSaved(True))
             me.heal(1)
         elif result.natural == 1 or result.total < 10:
             _fail(me, 2 if result.natural == 1 else 1)
-        elif me.successes < 2:
-            me.successes += 1
-            me.remark("holds on", working=f"{me.successes} of 3 successes")
         else:
+            me.successes += 1
+            me.record(told.DeathSaved(True, me.successes, me.failures))
+            if me.successes >= 3:
+                me.become("stable")
+
+
+def _fail(me: Creature, count: int) -> None:
+    me.failures = min(me.failures + count, 3)
+    me.record(told.DeathSaved(False, me.successes, me.failures))
+    if me.failures >= 3:
+        me.become("dead")
+
+
+def after_damage(me: Creature, change: HpChange, left_over: int) -> Steps:
+    """`left_over` is the damage beyond 0 HP; it is negative if some HP are left, or none were lost."""
+    by, words = change.by, change.tags
+    number = next((int(tag[1:]) for tag in words if tag[:1] == "#"), 0)
+
+    def answers(when: When, subject: Creature, other: Creature | None) -> list[Step]:
+        if not is_heeded(when, subject):
+            return []
+        return responses(Moment(when, subject, other, words, {"dealt": change.amount}, number))
+
+    steps: list[Step] = []
+    if left_over >= 0 and me.is_present:
+        fall = Fall(me, by.id if by else "", left_over, words, me.up)
+        chances = answers("would drop", me, by) if me.sheet.regeneration_revives or me.up else []
+        steps += [*chances, fall] if chances else fall.fall()
+    if change.amount:
+        steps += answers("damaged", me, by)
+        steps += concentration_save(me, change.amount, number) if me.effects else ()  # type: ignore[arg-type]
+        steps += answers("dealt damage", by, me) if by else ()
+    return steps
+
+
+class Fall(Step, frozen=True):
+    """After damage that leaves a creature at 0 HP, unless a trigger has saved it."""
+
+    fighter: Creature
+    by: str  # not a fighter, whose own fall would call this one off
+    left_over: int
+    words: Words
+    was_up: bool
+
+    def play(self, rules: "Srd5") -> Next:
+        me = self.fighter
+        is_spared = me.hp or (me.status == "stable" and (self.was_up or me.sheet.regeneration_revives))
+        return None if is_spared or not me.is_present else self.fall()
+
+    def fall(self) -> list[Step]:
+        me, words = self.fighter, self.words
+        if self.was_up and "nonlethal" in words and "melee" in words:
             me.become("stable")
-
-
-def drop(fighter: Creature, left_over: int, *, critical: bool) -> None:
-    """After damage that leaves a creature at 0 HP."""
-    if not fighter.sheet.hero or left_over >= fighter.max_hp:
-        fighter.become("dead")
-    elif fighter.up:
-        fighter.become("coma")
-        if "prone" not in fighter.conditions:
-            fighter.add_condition("prone")
-    else:
-        fighter.become("coma")
-        _fail(fighter, 2 if critical else 1)
-
-
-def _fail(fighter: Creature, count: int) -> None:
-    if fighter.failures + count >= 3:
-        fighter.become("dead")
-    else:
-        fighter.failures += count
-        fighter.remark("slips closer to death", working=f"{fighter.failures} of 3 failures")
+        elif not me.sheet.hero or self.left_over >= me.max_hp:
+            me.become("dead")
+        else:
+            me.become("coma")
+            if not self.was_up:
+                _fail(me, 2 if "critical" in words else 1)
+        if self.was_up and me.is_present:
+            effects.knock_prone(me)
+        by = next((each for each in me.rules.fighters if each.id == self.by), None) if self.by else None
+        return responses(Moment("kill", by, me, words)) if by and self.was_up else []

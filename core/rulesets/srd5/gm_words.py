@@ -3,60 +3,58 @@
 from collections.abc import Iterator
 from functools import partial
 
-from roundlog.core.kit import Next, Number, OneOf, Option
-from roundlog.core.rulesets.srd5.actions import ABILITIES, Ability, Action
+from roundlog.core.kit import Next, Number, OneOf, Option, Text
+from roundlog.core.rulesets.srd5 import damage, effects
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.outcomes import reach
-from roundlog.core.rulesets.srd5.turn import DAMAGE, FLAG
+from roundlog.core.rulesets.srd5.deeds import DAMAGE, FLAG
+from roundlog.core.rulesets.srd5.language import Action
+from roundlog.core.rulesets.srd5.language.shorthand import parts_of
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, Ability
+from roundlog.core.rulesets.srd5.parts import do
+from roundlog.core.rulesets.srd5.use import Use
 
 _TIME = ("action", "bonus action", "reaction")
-_FATAL_EXHAUSTION = 6
+_CONDITION = Text(required=False, accepts=lambda name: len(name) <= 100, example="frightened")
+_HAZARD = (damage.HAZARD,)
 
 
 def words_for(me: Creature) -> Iterator[Option]:
     if not me.is_present:
         return
-    ability, dc, what = OneOf(ABILITIES), Number(1, 100), OneOf([*_TIME, *me.sheet.supplies])
-    yield Option("save", partial(_save, me), "must save", ability=ability, dc=dc, damage=DAMAGE, half=FLAG)
-    yield Option("restore", partial(_restore, me), "gets back one of: {what}", what=what)
-    yield Option("spend", partial(_spend, me), "spends one of: {what}", what=what)
-    yield Option(
-        "exhaustion", partial(_exhaust, me), "has exhaustion {level}", level=Number(0, _FATAL_EXHAUSTION)
-    )
+    ability, dc, what = OneOf(ABILITIES), Number(1, 100), OneOf([*_TIME, *me.repertoire.supplies])
+    stakes = {"damage": DAMAGE, "half": FLAG, "condition": _CONDITION, "repeat": FLAG, "magical": FLAG}
+    count = Number(1, 1000, required=False)
+    yield Option("save", partial(_save, me), "must save", ability=ability, dc=dc, **stakes)  # type: ignore[arg-type]
+    yield Option("restore", partial(_restore, me), "gets back: {what}", what=what, count=count)
+    yield Option("spend", partial(_spend, me), "spends: {what}", what=what, count=count)
+    level = Number(0, effects.FATAL_EXHAUSTION)
+    yield Option("exhaustion", partial(effects.exhaust, me), "has exhaustion {level}", level=level)
 
 
-def _save(me: Creature, ability: Ability, dc: int, damage: str = "", half: bool = False) -> Next:
-    return reach(me, Action("the hazard", save=ability, dc=dc, damage=damage, half=half), (me,))
+def _save(me: Creature, ability: Ability, dc: int, magical: bool = False, **stakes: str | bool) -> Next:
+    hazard = Action(name="the hazard", save=ability, dc=dc, **stakes)  # type: ignore[arg-type]
+    return do(Use(me, hazard, _HAZARD + ("magical",) * magical), parts_of(hazard), (me,))
 
 
-def _restore(me: Creature, what: str) -> None:
+def _restore(me: Creature, what: str, count: int = 1) -> None:
     match what:
         case "action":
-            me.actions += 1
+            me.actions += count
         case "bonus action":
             me.bonus_spent = False
         case "reaction":
             me.reacted = False
         case _:
-            me.regain(what, count=1)
+            me.regain(what, count=count)
 
 
-def _spend(me: Creature, what: str) -> None:
+def _spend(me: Creature, what: str, count: int = 1) -> None:
     match what:
         case "action":
-            me.actions = max(me.actions - 1, 0)
+            me.actions = max(me.actions - count, 0)
         case "bonus action":
             me.bonus_spent = True
         case "reaction":
             me.reacted = True
         case _:
-            me.spend(what)
-
-
-def _exhaust(me: Creature, level: int) -> None:
-    if "exhaustion" in me.sheet.immune:
-        me.remark("is immune to exhaustion")
-    elif level == _FATAL_EXHAUSTION:
-        me.become("dead")
-    else:
-        me.exhaustion = level
+            me.spend(what, count)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from roundlog.core.kit import Next, Result, Roll, Step, Throw
+from roundlog.core.rulesets.srd5 import d20
 from roundlog.core.rulesets.srd5.creature import Creature
 
 if TYPE_CHECKING:
@@ -16,9 +17,9 @@ class Initiative(Roll, frozen=True):
 
     def throw(self) -> Throw:
         me = self.fighter
-        return Throw(me.d20_for("initiative", dis=me.checks_badly)).plus(
-            me.sheet.initiative_bonus, "initiative"
-        )
+        standing, words = me.standing, ("check", "dex", "initiative")
+        changes = standing.bearing_on("check", None, words) + standing.bearing_on("initiative", None, words)
+        return d20.throw(changes, me.tags("initiative"), me.sheet.initiative_bonus, "initiative")
 
     def rolled(self, result: Result) -> None:
         self.fighter.initiative = result.total
@@ -28,13 +29,13 @@ class Initiative(Roll, frozen=True):
 
 
 class LineUp(Step, frozen=True):
-    """Whoever has no place takes one by their roll. The rest keep theirs, even if the GM moved them."""
+    """Each round goes by the rolls. In mid-round a latecomer takes a place, and the rest keep theirs."""
 
     mid_round: bool = False
 
     def play(self, rules: "Srd5") -> None:
         rolled = dict.fromkeys(f for f in rules.fighters if f.is_present and f.initiative is not None)
-        order = [each for each in (rules.order if self.mid_round else rules.last_order) if each in rolled]
+        order = [each for each in rules.order if each in rolled] if self.mid_round else []
         placed = set(order)
         for newcomer in sorted([each for each in rolled if each not in placed], key=_rank):
             slower = (place for place, other in enumerate(order) if _rank(other) > _rank(newcomer))

@@ -1,8 +1,12 @@
 """What comes back: at the start of a turn, and with a rest."""
 
 from roundlog.core.kit import Context, Next, Rest, Result, Roll, Step, Throw
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import economy, effects
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.sheet import HIT_DICE, LEGENDARY_ACTIONS, slots_of
+from roundlog.core.rulesets.srd5.moments import Moment
+from roundlog.core.rulesets.srd5.performing import responses
+from roundlog.core.rulesets.srd5.repertoire import HIT_DICE, LEGENDARY_ACTIONS, slots_of
 
 
 class Recharge(Roll, frozen=True):
@@ -11,6 +15,10 @@ class Recharge(Roll, frozen=True):
     fighter: Creature
     action: str
     needs: int
+
+    @property
+    def part(self) -> str:
+        return self.action
 
     def applies(self) -> bool:
         return self.fighter.up and not self.fighter.left.get(self.action)
@@ -24,7 +32,7 @@ class Recharge(Roll, frozen=True):
     def rolled(self, result: Result) -> None:
         if result.total >= self.needs:
             self.fighter.regain(self.action)
-            self.fighter.remark(f"has {self.action} again")
+            self.fighter.record(told.Regained(self.action))
 
 
 class HitDie(Roll, frozen=True):
@@ -41,7 +49,8 @@ class HitDie(Roll, frozen=True):
 
     def throw(self) -> Throw:
         sheet = self.fighter.sheet
-        return Throw(f"1d{sheet.hit_die_pool[1]}").plus(sheet.modifier("con"), "Constitution")
+        sides = sheet.hit_die_sizes[-self.fighter.left[HIT_DICE]]  # the largest are spent first
+        return Throw(f"1d{sides}").plus(sheet.modifier("con"), "Constitution")
 
     def rolled(self, result: Result) -> Next:
         self.fighter.spend(HIT_DICE)
@@ -50,34 +59,47 @@ class HitDie(Roll, frozen=True):
 
 
 def start_turn(me: Creature) -> list[Step]:
-    sheet = me.sheet
-    me.actions, me.routine, me.bonus_spent, me.reacted, me.spell_cast = 1, (), False, False, ""
-    if sheet.legendary:
+    economy.fresh_turn(me)
+    repertoire = me.repertoire
+    if repertoire.sheet.legendary:
         me.regain(LEGENDARY_ACTIONS)
-    if sheet.regeneration and me.up and me.hp < me.max_hp:
-        if me.cannot_regenerate or "chilled" in me.conditions:
-            me.remark("does not regenerate")
-        else:
-            me.heal(sheet.regeneration, working="regeneration")
-    me.cannot_regenerate = False
-    return [Recharge(me, supply, needs) for supply, needs in sheet.recharges.items()]
+    if repertoire.limits or me.effects:
+        refresh(me, "round")
+    return [
+        Recharge(me, supply, needs)
+        for supply, needs in repertoire.recharges.items()
+        if not me.left.get(supply)
+    ]
+
+
+def refresh(me: Creature, period: str) -> None:
+    """Give back the uses that come back each turn or each round. One that an effect grants is forgotten."""
+    me.regain(*me.repertoire.restored_by(period))
+    standing = me.standing
+    granted = [
+        use for uses in (standing.uses.values(), *standing.triggers.values()) for use in uses if use.effect
+    ]
+    if spent := {use.action.supply for use in granted if use.action.per == period} & me.left.keys():
+        me.left = {supply: count for supply, count in me.left.items() if supply not in spent}
 
 
 def catch_breath(me: Creature) -> None:
     """What is back by the next fight, with no rest."""
-    quick = [each.supply for each in me.sheet.repertoire.values() if each.recharge or each.per == "turn"]
-    me.regain(LEGENDARY_ACTIONS, *quick)
+    me.regain(LEGENDARY_ACTIONS, *me.repertoire.recharges, *me.repertoire.restored_by("turn", "round"))
 
 
 def take_rest(me: Creature, rest: Rest) -> Next:
     sheet = me.sheet
     if rest.long:
-        me.regain(*[supply for supply in sheet.supplies if supply != HIT_DICE])
-        me.regain(HIT_DICE, count=max(sheet.hit_die_pool[0] // 2, 1))
-        me.exhaustion = max(me.exhaustion - 1, 0)
-        return me.heal(me.max_hp - me.hp)
+        me.regain(*[supply for supply in me.repertoire.supplies if supply != HIT_DICE])
+        me.regain(HIT_DICE, count=max(len(sheet.hit_die_sizes) // 2, 1))
+        if me.exhaustion:
+            effects.exhaust(me, me.exhaustion - 1)
+        me.heal(me.max_hp - me.hp)
+        return responses(Moment("long rest", me))
     catch_breath(me)
-    me.regain(*[action.supply for action in sheet.repertoire.values() if action.per == "short"])
-    if sheet.pact_magic:
-        me.regain(*map(slots_of, range(1, 10)))
-    return HitDie(me, rest.dice)
+    me.regain(*me.repertoire.restored_by("short"))
+    for level, count in enumerate(sheet.slots if sheet.pact_magic else sheet.pact_slots, 1):
+        if count:
+            me.regain(slots_of(level), count=count)
+    return *responses(Moment("short rest", me)), HitDie(me, rest.dice)

@@ -2,81 +2,116 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
+from functools import cached_property
+from types import MappingProxyType, ModuleType
+from typing import Any
 
 from msgspec.structs import replace
 
 from roundlog.core.kit import (
+    Card,
     Choice,
-    Condition,
     Decision,
+    Effect,
     Fact,
     HpChange,
     Next,
     Option,
+    Reminder,
     Rest,
     Rules,
+    StatBlock,
+    Step,
     Together,
     slug,
 )
-from roundlog.core.rulesets.srd5 import conditions, falling, gm_words, recovery, tactics, turn
-from roundlog.core.rulesets.srd5.actions import ABILITIES
-from roundlog.core.rulesets.srd5.attacks import Attack, Darts, Hit, Shield
-from roundlog.core.rulesets.srd5.conditions import Terms
-from roundlog.core.rulesets.srd5.countering import CounterCheck, Countering, Counterspell
-from roundlog.core.rulesets.srd5.creature import CONCENTRATING, Creature
-from roundlog.core.rulesets.srd5.damage import KINDS
+from roundlog.core.rulesets.srd5 import (
+    attacks,
+    d20,
+    damage,
+    effects,
+    falling,
+    gm_words,
+    migration,
+    packs,
+    performing,
+    recovery,
+    rolling,
+    saves,
+    showing,
+    table,
+    tactics,
+    turn,
+    verbs,
+    zones,
+)
+from roundlog.core.rulesets.srd5.book import Book
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.falling import DeathSave
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, KINDS, SKILLS, When
+from roundlog.core.rulesets.srd5.moments import Answer, Moment, is_heeded, option_name
 from roundlog.core.rulesets.srd5.order import Initiative, LineUp, arrive
-from roundlog.core.rulesets.srd5.outcomes import (
-    CRITICAL,
-    TAGS,
-    WEIGHED,
-    Damage,
-    ExtraDamage,
-    Healing,
-    Linger,
-    TakeEffect,
-)
-from roundlog.core.rulesets.srd5.recovery import HitDie, Recharge
-from roundlog.core.rulesets.srd5.saves import (
-    Escape,
-    LegendaryResistance,
-    Save,
-    concentration_save,
-    saves_to_end,
-)
+from roundlog.core.rulesets.srd5.parts import Do
+from roundlog.core.rulesets.srd5.performing import Fire, responses
+from roundlog.core.rulesets.srd5.repertoire import repertoire_of
 from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
-from roundlog.core.rulesets.srd5.turn import Release, Turn
+from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
+from roundlog.core.rulesets.srd5.use import Use, is_asked
+
+_WITH_STEPS = (attacks, damage, falling, performing, recovery, rolling, saves, table, turn, verbs)
 
 
-class Srd5(Rules[Creature, HouseRules], edition=2):
+def _steps_in(module: ModuleType) -> list[type[Step]]:
+    kinds = [each for each in vars(module).values() if isinstance(each, type) and issubclass(each, Step)]
+    return [each for each in kinds if each.__module__ == module.__name__ and each.__name__[0] != "_"]
+
+
+def _known_conditions() -> dict[str, Effect]:
+    """What the engine itself must know of each: how long it lasts, and whether it costs the turn."""
+    found = [condition for key in packs.keys("conditions") if (condition := packs.condition(key))]
+    loses_turns = {each.name for each in found if not {"act", "take turns"}.isdisjoint(each.cannot)}
+    return {
+        each.name: Effect(turns=each.turns, skip=not loses_turns.isdisjoint((each.name, *each.conditions)))
+        for each in found
+    }
+
+
+class Srd5(Rules[Creature, HouseRules]):
     """Fifth edition: attacks, saves, spells and death saves, as in the System Reference Document 5.1."""
 
     name = "srd5"
-    steps = (
-        *(Initiative, LineUp, Turn, Counterspell, Countering, CounterCheck, Release),
-        *(Attack, Shield, Hit, Darts, Damage, ExtraDamage, Save, LegendaryResistance),
-        *(TakeEffect, Healing, Linger, Escape, DeathSave, Recharge, HitDie),
-    )
+    version = 2
+    also_plays = (1,)
+    steps = (Initiative, LineUp, Do, *[step for module in _WITH_STEPS for step in _steps_in(module)])
     setup_type = Setup
+    homebrew = ("spells", "features")
     round_seconds = 6
     fallen = "coma"
     keep_place = ("coma", "stable")
     lowest_hp = 0
     shared_initiative = True
     short_rests = True
+    temp_hp_lasts = True
     party_defaults = MappingProxyType({"hero": True})
     damage_kinds = KINDS
-    modifier_tags = TAGS
-    known_effects = conditions.EFFECTS
+    modifier_tags = d20.TAGS
+    known_effects = _known_conditions()
     standing = ("shield", "resist", "take", "allow", "pass", "end")
     passing = ("pass", "end", "allow")
-    fleeting = ("prone", "grappled", "dodging", "half cover", "three-quarters cover", CONCENTRATING)
+    fleeting = ("prone", "grappled", "dodging", "hiding", "half cover", "three-quarters cover")
 
     setup: Setup
-    last_order: Fact[tuple[Creature, ...]] = Fact(())
     spent_this_turn: Fact[tuple[Creature, ...]] = Fact(())  # those who used something that is once a turn
+    legends_done: Fact[tuple[Creature, ...]] = Fact(())  # those who took a legendary action in this turn
+    lair_round: Fact[int] = Fact(0)  # the last in which a lair acted
+    until_turn_end: Fact[tuple[str, ...]] = Fact(())  # the effects that end with this turn
+    onlookers: Fact[tuple[Creature, ...]] = Fact(())  # those whose triggers answer what befalls others
+    answers: Fact[dict[str, Answer]] = Fact({})  # by the moment that they answer
+
+    @cached_property
+    def book(self) -> Book:
+        return Book.of(self.options.edition, self.setup)
 
     def faults(self) -> Iterable[tuple[str, str]]:
         for name in self.setup.surprised:
@@ -93,47 +128,83 @@ class Srd5(Rules[Creature, HouseRules], edition=2):
         ]
 
     def joined(self, fighter: Creature) -> Next:
-        fighter.take_stock(fighter.sheet)
+        if fighter.effects or fighter.exhaustion:
+            migration.convert_effects(fighter)
+        fighter.take_stock()
         recovery.catch_breath(fighter)
+        self.watch(fighter)
         return arrive(fighter) if self.round else None
 
     def edited(self, fighter: Creature, before: Sheet) -> None:
-        fighter.take_stock(before)
+        fighter.take_stock(repertoire_of(before, self.book).supplies)
+        self.watch(fighter)
+
+    def watch(self, fighter: Creature) -> None:
+        if fighter.standing.watches_others and fighter not in self.onlookers:
+            self.onlookers += (fighter,)
+
+    def migrate(self, version: int, steps: list[dict[str, Any]]) -> Next:
+        return migration.migrate(self, steps)
 
     # The round.
 
     def initiative(self) -> Next:
+        opening: list[Step] = []
         if self.round == 1:
             for fighter in dict.fromkeys(
                 each for name in self.setup.surprised for each in self._called(name)
             ):
                 fighter.add_condition("surprised")
-        return Together([Initiative(each) for each in self.order if each.initiative is None]), LineUp()
+            opening = [step for each in self.order for step in _answers("initiative", each)]
+        return (
+            Together([Initiative(each) for each in self.order if each.initiative is None]),
+            LineUp(),
+            *opening,
+        )
+
+    def has_acted(self, fighter: Creature) -> bool:
+        """Whether it has had a turn in this fight."""
+        order, now = self.order, self.whose_turn
+        if self.round > max(fighter.arrived, 1) or fighter is now:
+            return True
+        return now in order and fighter in order and order.index(fighter) < order.index(now)
 
     def next_turn(self) -> Next:
         fighter = self.next_up()
-        return Turn(fighter) if fighter else None
+        return turn.Turn(fighter) if fighter else None
 
     def turn_started(self, fighter: Creature) -> Next:
+        self._end_the_last_turn()
         for other in self.spent_this_turn:
-            other.regain(*[each.supply for each in other.sheet.repertoire.values() if each.per == "turn"])
-        self.spent_this_turn = ()
-        return [DeathSave(fighter), *recovery.start_turn(fighter)]
+            recovery.refresh(other, "turn")
+            other.reacted &= "react each turn" not in other.standing.can
+        self.spent_this_turn, self.legends_done = (), ()
+        recharges = recovery.start_turn(fighter)
+        dying = [DeathSave(fighter)] if fighter.status == "coma" else []
+        return *dying, *_answers("turn start", fighter), *_answers("source turn start", fighter), *recharges
 
     def turn_ended(self, fighter: Creature) -> Next:
-        return saves_to_end(fighter)
+        self._end_the_last_turn()
+        return _answers("turn end", fighter) + _answers("source turn end", fighter)
 
-    def end_round(self) -> None:
-        self.last_order = tuple(self.order)
+    def _end_the_last_turn(self) -> None:
+        if passing := self.until_turn_end:
+            self.until_turn_end = ()
+            for effect in filter(None, map(self.effect, passing)):
+                effect.end()
+
+    def refresh_next_turn(self, fighter: Creature) -> None:
+        if fighter not in self.spent_this_turn:
+            self.spent_this_turn += (fighter,)
 
     def out_of_turn(self, fighter: Creature) -> Iterable[Option]:
         return turn.out_of_turn(fighter)
 
     def may_cut_in(self, fighter: Creature) -> bool:
-        return bool(fighter.sheet.legendary)  # with no map, the tactics see no opportunity attacks
+        return fighter.repertoire.needs_reminding  # with no map, the tactics see no opportunity attacks
 
     def _reacts_alone(self, fighter: Creature) -> bool:
-        return "charmed" not in fighter.conditions  # whom it may strike then turns on its charmer too
+        return not (fighter.standing.masters or fighter.repertoire.needs_reminding)
 
     def settle_the_fallen(self) -> Next:
         for fighter in self.fighters:
@@ -151,19 +222,21 @@ class Srd5(Rules[Creature, HouseRules], edition=2):
             if fighter.hp:
                 fighter.successes = fighter.failures = 0
             return None
-        if WEIGHED not in change.tags:  # the GM's, or an effect's
-            amount, note = fighter.defences.weigh(change.amount, change.kind)
-            change = replace(change, amount=amount, working=", ".join(filter(None, [change.working, note])))
-            if amount and change.kind in fighter.sheet.regeneration_stopped_by:
-                fighter.cannot_regenerate = True
-        hp, damage = fighter.hp, change.amount - fighter.temp_hp
+        if damage.WEIGHED not in change.tags:  # the GM's, or a tick's
+            amount = damage.weighed(fighter, change.amount, change.kind)
+            change = replace(change, amount=amount, tags=(*change.tags, change.kind))
+        left_over = self._lose(fighter, change)
+        while left_over >= 0 and fighter.effects and (shape := fighter.shape):  # the rest is its true form's
+            shape.end()
+            rest = replace(change, amount=left_over, working="in its own form")
+            left_over = self._lose(fighter, rest) if left_over else -1
+        return falling.after_damage(fighter, change, left_over)
+
+    def _lose(self, fighter: Creature, change: HpChange) -> int:
+        """Take HP away. It gives the damage beyond 0 HP, or -1 if some are left or none was taken."""
+        hp, dealt = fighter.hp, change.amount - fighter.temp_hp
         super().change_hp(fighter, change)
-        if damage > 0 and not fighter.hp and fighter.is_present:
-            falling.drop(fighter, damage - hp, critical=CRITICAL in change.tags)
-        if not change.amount:
-            return None
-        fighter.remove_condition("entranced")
-        return concentration_save(fighter, change.amount) if CONCENTRATING in fighter.conditions else None
+        return dealt - hp if dealt > 0 and dealt >= hp else -1
 
     def wounded(self, fighter: Creature, damage: int, by: Creature | None) -> None:
         """Falling depends on the damage left over, which only `change_hp` knows."""
@@ -171,58 +244,89 @@ class Srd5(Rules[Creature, HouseRules], edition=2):
     def rest(self, fighter: Creature, rest: Rest) -> Next:
         return recovery.take_rest(fighter, rest)
 
-    # Conditions.
+    # Effects.
 
     def is_immune(self, fighter: Creature, condition: str) -> bool:
-        return {"entranced": "charmed"}.get(condition, condition) in fighter.sheet.immune
+        return effects.is_immune(fighter, condition)
 
-    def condition_added(self, condition: Condition[Creature]) -> None:
-        bearer = condition.bearer
-        if condition.name in conditions.INCAPACITATED:
-            self._let_go(bearer)
-        if condition.name == "unconscious" and "prone" not in bearer.conditions:
-            bearer.add_condition("prone")
-        if condition.name == "exhaustion":
-            bearer.exhaustion = bearer.exhaustion or 1
+    def gm_condition(self, fighter: Creature, name: str, source: Creature | None) -> bool:
+        if slug(name) == "exhaustion":
+            effects.exhaust(fighter, fighter.exhaustion + 1)
+        elif slug(name) not in packs.keys("conditions") and (
+            zone := zones.zone_called(name, fighter, source)
+        ):
+            self.play_next(zone.enter(fighter))
+        else:
+            return False
+        return True
 
-    def condition_ended(self, condition: Condition[Creature]) -> None:
-        bearer, source, terms = condition.bearer, condition.source, condition.data(Terms)
+    def condition_added(self, condition: Active) -> None:
+        me = condition.bearer
+        standing = me.standing
+        self.watch(me)
+        if "concentrate" in standing.cannot and condition.name != CONCENTRATING:
+            me.remove_condition(CONCENTRATING)
+        if "act" in standing.cannot and me.up:
+            effects.release_holds(me)
+        if "unconscious" in (condition.name, *condition.gives):
+            effects.knock_prone(me)
         if condition.name == "exhaustion":
-            bearer.exhaustion = 0
-        if condition.name == CONCENTRATING:
-            for sustained in bearer.sustained():
-                sustained.bearer.remove_condition(sustained.name)
-        if not (terms and source):
-            return
-        for other, its in bearer.lingering():
-            if its == terms and other.source is source:  # what came together goes together
-                bearer.remove_condition(other.name)
-        if terms.concentration and not source.sustained():
-            source.remove_condition(CONCENTRATING)
+            me.exhaustion = me.exhaustion or 1
+
+    def condition_ended(self, condition: Active) -> Next:
+        me, terms = condition.bearer, terms_of(condition)
+        effects.let_go_of(condition)
+        origin = Use(
+            me, packs.ANY_ACTION, terms.words, terms.figures | {"count": terms.count}, condition.source
+        )
+        last = [me.standing.use_of(each, origin) for each in terms.effect.actions if "ended" in each.triggers]
+        return [Fire(use, (me,)) for use in last if use.holds(use.action.if_)] or None
 
     def disengage(self, fighter: Creature) -> None:
+        """A creature that falls keeps nothing up, and one that is gone takes its effects with it."""
         if fighter.up:
             return
         fighter.successes = fighter.failures = 0
-        self._let_go(fighter)
-        for condition, terms in fighter.lingering():
-            if terms.concentration and not terms.mark and not fighter.is_present:
-                fighter.remove_condition(condition.name)
+        self.play_next(_answers("dropped", fighter) or None)
+        if fighter.status == "dead":
+            fighter.died = self.round
+            self.play_next(_answers("death", fighter) or None)
+        effects.release_holds(fighter)
+        for effect in fighter.effects:
+            terms = terms_of(effect)
+            is_passing = terms.shape or (effect.parent and not fighter.is_present and not terms.effect.single)
+            if effect.name == CONCENTRATING or is_passing:
+                effect.end()
 
-    def _let_go(self, fighter: Creature) -> None:
-        """An incapacitated creature keeps up neither a spell nor a grapple."""
-        fighter.remove_condition(CONCENTRATING)
-        for other in self.fighters:
-            if (grapple := other.condition("grappled")) and grapple.source is fighter:
-                other.remove_condition("grappled")
-
-    # The GM and the tactics.
+    # The GM, the tactics and the faces.
 
     def named_rolls(self, fighter: Creature) -> Mapping[str, str]:
-        return {f"{ability} check": f"1d20{fighter.sheet.modifier(ability):+}" for ability in ABILITIES}
+        return {f"{check} check": saves.check_throw(fighter, check).text for check in (*ABILITIES, *SKILLS)}
 
     def gm_words(self, fighter: Creature) -> Iterable[Option]:
         return gm_words.words_for(fighter)
 
+    def standing_answers(self, fighter: Creature) -> Iterable[str]:
+        """Each rider and reaction can be taken always, or never."""
+        triggers = [
+            use for uses in fighter.standing.triggers.values() for use in uses if is_asked(use.action)
+        ]
+        names = list(dict.fromkeys(map(option_name, triggers)))
+        return *self.standing, *names, *[f"never {name}" for name in names]
+
     def tactic(self, decision: Decision, options: Mapping[str, Option]) -> Choice:
         return tactics.choose(decision, options)
+
+    def card(self, fighter: Creature) -> Card:
+        return showing.card(fighter)
+
+    @classmethod
+    def stat_block(cls, sheet: Sheet) -> StatBlock:
+        return showing.stat_block(sheet)
+
+    def reminders(self) -> Iterable[Reminder]:
+        return showing.reminders(self)
+
+
+def _answers(when: When, subject: Creature) -> list[Step]:
+    return responses(Moment(when, subject)) if is_heeded(when, subject) else []

@@ -1,31 +1,80 @@
-"""Saving throws, and the check to break free."""
+"""Saving throws and ability checks: a d20 against a number, and what follows success and failure."""
 
-from typing import Literal
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from roundlog.core.kit import Context, Decision, Next, Option, Result, Roll, Throw
-from roundlog.core.rulesets.srd5 import conditions
-from roundlog.core.rulesets.srd5.actions import ABILITIES, Ability
-from roundlog.core.rulesets.srd5.creature import CONCENTRATING, Creature
-from roundlog.core.rulesets.srd5.sheet import LEGENDARY_RESISTANCE
+from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw, Together
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import d20, damage
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import Action, Part
+from roundlog.core.rulesets.srd5.language.shorthand import threats
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
+from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, subjects, verb
+from roundlog.core.rulesets.srd5.performing import next_response
+from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, Bearing, terms_of
+from roundlog.core.rulesets.srd5.use import Use, Words
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
+
+_CONCENTRATION = Action(name="concentration", when="damaged")
 
 
-class Stakes(Struct, frozen=True, omit_defaults=True):
-    """What a save is for: to avoid an action, to end a condition, or to keep concentrating."""
+@verb("save")
+def _save(part: Part, use: Use, targets: Targets) -> Steps:
+    """The targets save together."""
+    assert part.save
+    dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
+    use = replace(use.with_figures(dc=dc), event=(*use.event, f"save:{part.save}"))
+    against = threats(part.fail)
+    if THIS in part.success or any(each.ends for each in part.success):
+        against += _threats_of(use)
+    saves = [Save(target, use.me, use, part.save, dc, against) for target in targets]
+    return Together(saves), Outcome(use.me, use, part, targets)
 
-    to: Literal["avoid", "end", "keep"]
-    what: str
-    ability: Ability
-    dc: int
-    magical: bool = False
 
-    def settle(self, fighter: Creature, source: Creature, *, saved: bool) -> None:
-        if self.to == "avoid" and not saved:
-            failed = source.failed_against
-            source.failed_against = failed | {self.what: (*failed.get(self.what, ()), fighter.id)}
-        elif (self.to == "end" and saved) or (self.to == "keep" and not saved):
-            fighter.remove_condition(self.what)
+def _threats_of(use: Use) -> Words:
+    """Those of the effect that a save would end."""
+    if not (effect := use.me.rules.effect(use.effect)):
+        return ()
+    return tuple([f"against {name}" for name in (effect.name, *effect.gives, *terms_of(effect).effect.tags)])
+
+
+@verb("check")
+def _check(part: Part, use: Use, targets: Targets) -> Steps:
+    if part.contest:
+        return [Contest(use.me, target, use, part) for target in targets]
+    dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
+    checks = [Check(target, use.me, use, best_check(target, part.check), dc) for target in targets]
+    return Together(checks), Outcome(use.me, use, part, targets)
+
+
+def best_check(me: Creature, checks: tuple[str, ...]) -> str:
+    """Where a creature may choose a skill, the better is taken unasked."""
+    return max(checks, key=me.sheet.check_bonus)
+
+
+def check_words(check: str) -> Words:
+    return "check", check, SKILLS.get(check, check)
+
+
+def check_name(check: str) -> str:
+    return ABILITIES[check] if check in ABILITIES else "spellcasting" if check == "spell" else check.title()
+
+
+def check_throw(me: Creature, check: str, other: Creature | None = None) -> Throw:
+    bearings = me.standing.bearing_on("check", other, check_words(check))
+    return d20.throw(bearings, me.tags("check"), me.sheet.check_bonus(check), check_name(check))
+
+
+def concentration_save(me: Creature, damage: int, attack_number: int) -> Steps:
+    if not (held := me.concentration):
+        return ()
+    use = Use(me, _CONCENTRATION, ("concentration",), effect=held.id, attack_number=attack_number)
+    return later(use, (Part(save="con", dc=max(10, damage // 2), fail=(THIS,)),), (me,))
 
 
 class Save(Roll, frozen=True):
@@ -33,108 +82,233 @@ class Save(Roll, frozen=True):
 
     fighter: Creature
     source: Creature
-    stakes: Stakes
-
-    def applies(self) -> bool:
-        return self._matters() and not self.fighter.cannot_save(self.stakes.ability)
-
-    def otherwise(self) -> Next:
-        if not self._matters():
-            return None
-        self.fighter.remark("cannot save")
-        return self._fail()
-
-    def context(self) -> Context:
-        stakes = self.stakes
-        why = {"avoid": f"against {stakes.what}", "end": f"to stop being {stakes.what}"}
-        return Context(
-            f"{ABILITIES[stakes.ability]}, {why.get(stakes.to, 'to keep concentrating')}", self._dc
-        )
-
-    def throw(self) -> Throw:
-        me, ability = self.fighter, self.stakes.ability
-        dice = me.save_dice(ability, magical=self.stakes.magical)
-        return Throw(dice).plus(me.sheet.save_bonus(ability), ABILITIES[ability])
-
-    def rolled(self, result: Result) -> Next:
-        me, saved = self.fighter, result.total >= self.stakes.dc
-        me.remark("saves" if saved else "fails", working=self._dc)
-        me.use_up("save")
-        if not saved:
-            return self._fail()
-        self.stakes.settle(me, self.source, saved=True)
-        return None
+    use: Use
+    what: str  # the ability, or for a check the skill
+    dc: int
+    against: Words = ()
+    tried: Words = ()  # the responses that it has had, if this is a reroll
 
     @property
-    def _dc(self) -> str:
-        return f"DC {self.stakes.dc}"
+    def attack_number(self) -> int:
+        return self.use.attack_number
+
+    @property
+    def part(self) -> str:
+        """A weapon's own save has no name, so that it keeps its die if the weapon is amended."""
+        cause = "" if "weapon" in self.use.words and not self.use.answers else self.cause
+        return f"{cause} reroll".strip() if self.tried else cause
+
+    @property
+    def cause(self) -> str:
+        effect = self.use.effect and self.fighter.rules.effect(self.use.effect)
+        is_repeated = effect and effect.name == self.use.action.name and effect.cause
+        return effect.cause if effect and is_repeated else self.use.action.name
+
+    @property
+    def words(self) -> Words:
+        own = [word for word in self.use.words if word not in ABILITIES and not word.startswith("against")]
+        return "save", self.what, *own, *self.against
+
+    def changes(self) -> list[Bearing]:
+        me, use, dealer, words = self.fighter, self.use, self.use.dealer, self.words
+        forced = dealer.standing.bearing_on("forced save", me, words) if dealer is not me else []
+        own = d20.own_changes(use, "forced save", me, words) + d20.own_changes(use, "save", me, words)
+        return me.standing.bearing_on("save", dealer, words) + forced + own
+
+    def _certainty(self) -> Bearing | None:
+        return next((each for each in self.changes() if each.word in ("fail", "succeed")), None)
 
     def _matters(self) -> bool:
-        me = self.fighter
-        return me.is_present and (self.stakes.to == "avoid" or self.stakes.what in me.conditions)
-
-    def _fail(self) -> Next:
-        choice = LegendaryResistance(self.fighter, self.source, self.stakes)
-        return choice if choice.applies() else choice.otherwise()
-
-
-class LegendaryResistance(Decision, frozen=True):
-    purpose = "failed save"
-
-    fighter: Creature
-    source: Creature
-    stakes: Stakes
+        me, use = self.fighter, self.use
+        return me.is_present and not (use.effect and use.action.triggers and not me.rules.effect(use.effect))
 
     def applies(self) -> bool:
-        return bool(self.fighter.left.get(LEGENDARY_RESISTANCE))
+        return self._matters() and not self._certainty()
 
     def otherwise(self) -> Next:
-        self.stakes.settle(self.fighter, self.source, saved=False)
-        return None
+        if not (self._matters() and (certain := self._certainty())):
+            self.settle(passed=False, is_void=True)
+            return None
+        is_sure = certain.word == "succeed"
+        return Verdict(self.fighter, self, self.dc if is_sure else -99, why=certain.name).judge()
 
-    def options(self) -> list[Option]:
-        return [
-            Option("resist", self.resist, "chooses to succeed"),
-            Option("take", self.otherwise, "lets it stand"),
-        ]
-
-    def resist(self) -> None:
-        self.fighter.spend(LEGENDARY_RESISTANCE)
-        self.stakes.settle(self.fighter, self.source, saved=True)
-
-
-class Escape(Roll, frozen=True):
-    """With the better of Strength and Dexterity from a grapple, and with Strength from anything else."""
-
-    purpose = "escape"
-
-    fighter: Creature
-    dc: int
+    def context(self) -> Context:
+        use = self.use
+        why = f"against {self.cause}"
+        if use.action is _CONCENTRATION or use.words == ("concentration",):
+            why = f"to keep {CONCENTRATING}"
+        elif (
+            effect := use.effect and self.fighter.rules.effect(use.effect)
+        ) and effect.name == use.action.name:
+            why = f"to stop being {effect.name}" if effect.name != effect.cause else why
+        return Context(f"{check_name(self.what)}, {why}", f"DC {self.dc}")
 
     def throw(self) -> Throw:
         me = self.fighter
-        ways: tuple[Ability, ...] = ("str", "dex") if "grappled" in me.conditions else ("str",)
-        ability = max(ways, key=me.sheet.modifier)
-        hampered = me.checks_badly or (ability == "str" and "weakened" in me.conditions)
-        return Throw(me.d20_for("escape", dis=hampered)).plus(me.sheet.modifier(ability), ABILITIES[ability])
+        bonus = me.sheet.save_bonus(self.what)  # type: ignore[arg-type]
+        return d20.throw(self.changes(), me.tags("save"), bonus, check_name(self.what))
+
+    def rolled(self, result: Result) -> Next:
+        d20.use_up(self.changes())
+        return Verdict(self.fighter, self, result.total, self.tried).judge()
+
+    def tell(self, passed: bool, why: str) -> None:
+        by = self.use.dealer.id if self.use.dealer is not self.fighter else None
+        against = "losing concentration" if self.use.words == ("concentration",) else self.cause
+        self.fighter.record(told.Saved(check_name(self.what), passed, self.dc, by, against, why))
+
+    def settle(self, *, passed: bool, is_void: bool = False) -> None:
+        """Keep the result for the `Outcome`, which waits for everyone else's."""
+        me, key = self.fighter, _key(self.use)
+        others = tuple([each for each in me.failed if each.removesuffix("?") != key])
+        me.failed = others if passed else (*others, key + "?" * is_void)
+
+
+class Check(Save, frozen=True):
+    purpose = "check"
+
+    @property
+    def words(self) -> Words:
+        return check_words(self.what)
+
+    def changes(self) -> list[Bearing]:
+        return self.fighter.standing.bearing_on("check", self.source, self.words)
+
+    def context(self) -> Context:
+        return Context(f"{check_name(self.what)}, for {self.use.action.name}", f"DC {self.dc}")
+
+    def throw(self) -> Throw:
+        return check_throw(self.fighter, self.what, self.source)
+
+    def tell(self, passed: bool, why: str) -> None:
+        me, name, source = self.fighter, self.use.action.name, self.use.source
+        if self.against:
+            me.record(told.Contested(f"contest to {name}", self.source.id, passed, self.dc))
+        else:
+            aim = f"to {name}" if name in ("escape", "hide") else f"for {name}"
+            dc = None if name == "hide" else self.dc  # that is from some foe's sheet
+            me.record(told.Checked(check_name(self.what), passed, dc, source.id if source else None, aim))
+
+
+class FreeCheck(Roll, frozen=True):
+    """A check whose result the GM reads."""
+
+    purpose = "check"
+
+    fighter: Creature
+    what: str
+
+    def context(self) -> Context:
+        return Context(check_name(self.what))
+
+    def throw(self) -> Throw:
+        return check_throw(self.fighter, self.what)
 
     def rolled(self, result: Result) -> None:
-        if result.total < self.dc:
-            self.fighter.remark("is held fast", working=f"DC {self.dc}")
-            return
-        for name in sorted(conditions.HELD):
-            self.fighter.remove_condition(name)
+        d20.use_up(self.fighter.standing.bearing_on("check", None, check_words(self.what)))
 
 
-def concentration_save(fighter: Creature, damage: int) -> Save:
-    return Save(fighter, fighter, Stakes("keep", CONCENTRATING, "con", max(10, damage // 2)))
+class Contest(Roll, frozen=True):
+    """The user rolls first. A tie leaves things as they were, so the target needs only to reach that."""
+
+    purpose = "check"
+
+    fighter: Creature
+    target: Creature
+    use: Use
+    doing: Part
+
+    def context(self) -> Context:
+        return Context(self.use.action.name)
+
+    def throw(self) -> Throw:
+        me, contest = self.fighter, self.doing.contest
+        if contest in SKILLS or contest in ABILITIES:
+            return check_throw(me, contest, self.target)
+        edges = d20.own_changes(self.use, "check", self.target, self.use.words)
+        return d20.throw(edges, (), self.use.number(contest), self.use.action.name)
+
+    def rolled(self, result: Result) -> Next:
+        me, target, use, doing = self.fighter, self.target, self.use, self.doing
+        d20.use_up(me.standing.bearing_on("check", target, check_words(doing.contest)))
+        if not target.can_act:
+            return do(use, doing.fail, (target,))
+        check = Check(target, me, use, best_check(target, doing.check), result.total, ("contest",))
+        return check, Outcome(me, use, doing, (target,))
 
 
-def saves_to_end(fighter: Creature) -> list[Save]:
-    """One for each cause, whose other conditions end with the first."""
-    saves: dict[str, Save] = {}
-    for condition, terms in fighter.lingering():
-        if terms.repeat:
-            stakes = Stakes("end", condition.name, terms.repeat, terms.dc, terms.magical)
-            saves.setdefault(terms.cause, Save(fighter, fighter, stakes))
-    return list(saves.values())
+class Verdict(Step, frozen=True):
+    """Whether a save or a check is passed. It is judged again after each trigger that answers it."""
+
+    fighter: Creature
+    roll: Save | Check
+    total: int
+    tried: Words = ()
+    why: str = ""
+
+    def play(self, rules: "Srd5") -> Next:
+        answer = take_answer(self.fighter, "would fail")
+        if "reroll" in answer.outcomes and not self.why:
+            return replace(self.roll, tried=self.tried)
+        if "success" in answer.outcomes:
+            return replace(self, total=self.roll.dc, why="by choice").judge()
+        if answer.plus:
+            why = f"{self.total + answer.plus} with {answer.plus:+}"
+            return replace(self, total=self.total + answer.plus, why=self.why or why).judge()
+        return self.judge()
+
+    def judge(self) -> Next:
+        me, roll = self.fighter, self.roll
+        passed = self.total >= roll.dc
+        if not passed and is_heeded("would fail", me):
+            figures = {"margin": roll.dc - self.total}
+            moment = Moment("would fail", me, None, roll.words, figures, roll.attack_number, roll.cause)
+            if response := next_response(moment, self.tried):
+                return response[0], replace(self, tried=response[1])
+        roll.tell(passed, self.why)
+        roll.settle(passed=passed)
+        return None
+
+
+def _key(use: Use) -> str:
+    return f"{use.me.id}:{use.action.name}"
+
+
+class Outcome(Step, frozen=True):
+    """Damage is rolled once for all who saved together, unless nobody takes any."""
+
+    user: Creature
+    use: Use
+    doing: Part
+    targets: Targets
+
+    def play(self, rules: "Srd5") -> Steps:
+        use, doing, key = self.use, self.doing, _key(self.use)
+        failed = tuple([each for each in self.targets if key in each.failed])
+        void = [each for each in self.targets if f"{key}?" in each.failed]
+        saved = tuple([each for each in self.targets if each not in failed and each not in void])
+        for each in (*failed, *void):
+            each.failed = tuple([other for other in each.failed if other.removesuffix("?") != key])
+        if not (doing.save and doing.fail and (first := doing.fail[0]).damage and first.to == "target"):
+            return *do(use, doing.fail, failed), *later(use, doing.success, saved)
+        shares = {
+            each: self._share(each, first, failed=each in failed)
+            for each in subjects(first, use, failed + saved)
+        }
+        whole, half = (tuple([each for each in shares if shares[each] == share]) for share in (1, 0.5))
+        steps = damage.deal(replace(use, extra="", words=_uncritical(use.words)), first, whole, halved=half)
+        return *steps, *later(use, doing.fail[1:], failed), *later(use, doing.success, saved)
+
+    def _share(self, target: Creature, harm: Part, *, failed: bool) -> float:
+        """Evasion takes half on a failure and none on a success, where a success would have been half."""
+        ways = [each.word for each in Save(target, self.user, self.use, self.doing.save or "", 0).changes()]
+        if harm.half and "evade" in ways:
+            return 0.5 if failed else 0
+        return 1 if failed else 0.5 if harm.half or "half" in ways else 0
+
+
+def _uncritical(words: Words) -> Words:
+    """What a save after a hit brings is no part of the attack's damage."""
+    return tuple(
+        [word for word in words if word not in ("critical", "weapon", "melee", "ranged", "off-hand")]
+    )

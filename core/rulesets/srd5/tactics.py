@@ -1,220 +1,248 @@
-"""How a creature on automatic fights: it saves the dying, and otherwise does what is worth most damage."""
+"""How a creature on automatic fights: it saves the dying, and otherwise does what is worth most damage.
+
+It knows no spell or feature by name. What each is good for is read from its parts.
+"""
 
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
-from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, average, pick_foe
-from roundlog.core.rulesets.srd5 import casting, conditions
-from roundlog.core.rulesets.srd5.actions import Action
-from roundlog.core.rulesets.srd5.countering import Counterspell
-from roundlog.core.rulesets.srd5.creature import CONCENTRATING, Creature
-from roundlog.core.rulesets.srd5.damage import Defences, parts_of
-from roundlog.core.rulesets.srd5.sheet import LEGENDARY_RESISTANCE
-from roundlog.core.rulesets.srd5.turn import Turn, foes_of, legendary_actions
+from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, pick_foe
+from roundlog.core.rulesets.srd5 import deeds, effects, paying, turn, worth
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.economy import why_not
+from roundlog.core.rulesets.srd5.forms import forms_for
+from roundlog.core.rulesets.srd5.language import Action
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, parts_of, verbs_of, within
+from roundlog.core.rulesets.srd5.parts import why_spared
+from roundlog.core.rulesets.srd5.performing import Catch, Offer
+from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.zones import zones_of
 
-# The share of its damage that an action is expected to deal.
-_HITS, _FAILED_SAVES, _HALVED = 0.65, 0.5, 0.75
-# What a condition is worth for a turn, as a share of its bearer's damage. The helpless are easy to hurt too.
-_SHARES = (
-    dict.fromkeys([*conditions.ATTACKS_BADLY - {"prone"}, "slowed", "weakened"], 0.35)
-    | dict.fromkeys(conditions.INCAPACITATED, 1.0)
-    | dict.fromkeys(conditions.OPEN_TO_CRITICALS, 2.0)
-)
-_ROUNDS_AHEAD = 3
+Options = Mapping[str, Option]
+_END, _PASS = Choice("end"), Choice("pass")
 
 
-def choose(decision: Decision, options: Mapping[str, Option]) -> Choice:
+def choose(decision: Decision, options: Options) -> Choice:
     me = decision.fighter
     assert isinstance(me, Creature)
+    if isinstance(decision, turn.Turn):
+        return _take_turn(me, options)
     if isinstance(decision, OutOfTurn):
-        return _strike(me, legendary_actions(me), options) or Choice("pass")
-    if isinstance(decision, Counterspell):
-        return _counter(decision)
-    if not isinstance(decision, Turn):
-        return Choice.first(options)  # a shield, a legendary resistance, or more damage on a hit
-    if "prone" in me.conditions and "stand" in options:
+        uses = [use for use in me.standing.uses.values() if use.action.cost in ("legendary", "lair")]
+        return _strike(me, _sensible(me, [use for use in uses if not why_not(use)]), options) or _PASS
+    if isinstance(decision, Catch):
+        foes = list(me.foes())[: me.rules.options.area_targets]
+        return Choice("catch", targets=foes) if foes else _PASS
+    return _respond(decision, options) if isinstance(decision, Offer) else Choice.first(options)
+
+
+def _take_turn(me: Creature, options: Options) -> Choice:
+    if turn.can_stand(me):
         return Choice("stand")
-    usable = me.usable()
-    untried = _untried(me, usable)
+    uses = turn.usable(me)
+    if all(use.action.is_weapon for use in uses) and not (me.effects or me.repertoire.auras or me.attacked):
+        return _strike(me, uses, options) or _END
+    uses = _sensible(me, uses)
+    untried = [use for use in uses if not worth.deals_damage(use.action) and use.action.name not in me.tried]
     return (
-        _heal(me, usable, options)
+        _heal(me, uses, options)
+        or _draw_in(me)
         or _prepare(me, untried, options)
-        or _sway(me, untried, usable, options)
-        or _strike(me, [action for action in usable if action.cost == "action"], options)
-        or _strike(me, [action for action in usable if action.cost == "bonus"], options)
-        or next((_aim(me, each, [me], options) for each in usable if each.extra_action and each.uses), None)
-        or Choice("end")
+        or _sway(me, untried, uses, options)
+        or _strike(me, [use for use in uses if use.action.cost == "action"], options)
+        or _do_more(me, uses, options)
+        or _strike(me, [use for use in uses if use.action.cost != "action"], options)
+        or _off_hand(me)
+        or (Choice("escape") if me.effects and turn.holds_on(me) and "escape" in options else _END)
     )
 
 
-def _counter(chance: Counterspell) -> Choice:
-    """Any spell above the first level, from a slot that is sure to stop it if there is one."""
-    me, spell = chance.fighter, chance.fighter.sheet.repertoire["counterspell"]
-    if chance.level < 2:
-        return Choice("allow")
-    sure = [slot for slot in me.slots_for(spell) if slot >= chance.level and me.needs_slot(spell)]
-    return Choice("counterspell", level_=str(sure[0])) if sure else Choice("counterspell")
-
-
-def _heal(me: Creature, usable: list[Action], options: Mapping[str, Option]) -> Choice | None:
-    """A dying ally, by the quickest means; or itself below half, if that takes no action and no slot."""
-    cures = sorted(
-        [each for each in usable if each.heal and each.cost != "free"], key=lambda e: e.cost != "bonus"
-    )
-    for cure in cures:
-        if cure.targets and (cure.level is not None or cure.cost == "action"):
-            if dying := list(me.allies("coma", "stable")):
-                return _aim(me, cure, dying, options)
-        elif cure.cost == "bonus" and 2 * me.hp < me.max_hp:
-            return _aim(me, cure, [me], options)
-    return None
-
-
-def _prepare(me: Creature, untried: list[Action], options: Mapping[str, Option]) -> Choice | None:
-    """Once in a fight, what costs it no attack: a rage, a mark, or the fright that opens a multiattack."""
-    for action in untried:
-        if action.is_harmful and (action.cost == "bonus" or action.key in me.sheet.routine):
-            return _aim(me, action, _foes(me, action), options)
-        if action.cost == "bonus" and action.level is None:
-            return _aim(me, action, [*me.allies(), me], options)
-    return None
-
-
-def _untried(me: Creature, usable: list[Action]) -> list[Action]:
-    """What only puts on a condition, and would not end a spell that it is keeping up."""
+def _sensible(me: Creature, uses: list[Use]) -> list[Use]:
+    """Not what would end a spell that it is keeping up, nor what takes more than a pick of targets."""
+    if not me.effects:
+        return [use for use in uses if use.action.points != "any" or use.action.heal]
+    held = me.standing.conditions
     return [
-        action
-        for action in usable
-        if not action.damage and action.conditions and action.name not in me.tried
-        and not (action.concentration and CONCENTRATING in me.conditions) and me.foes()
-    ]  # fmt: skip
+        use
+        for use in uses
+        if (use.action.points != "any" or use.action.heal)
+        and not (
+            (use.action.concentration or lingers(use.action)) and effects.holder_name(use.action) in held
+        )
+    ]
 
 
-def _sway(
-    me: Creature, untried: list[Action], usable: list[Action], options: Mapping[str, Option]
-) -> Choice | None:
-    """Once in a fight, such as bless or hold person, if it should add or prevent more damage than a blow."""
-    actions = [each for each in untried if each.cost == "action" and _share(each)]
-    if me.routine or not actions or any(each.recharge and each.damage for each in usable):
+def _respond(offer: Offer, options: Options) -> Choice:
+    """It takes whatever it is offered, but counters only spells above the first level."""
+    me, level = offer.fighter, offer.moment.figures.get("spell_level", 0)
+    for name, (use, target) in offer.choices().items():
+        if name not in options or (
+            is_harmful(use.action) and (why_spared(use, target) or target.side == me.side)
+        ):
+            continue
+        if "counter" in verbs_of(use.action):
+            sure = [slot for slot in paying.levels(use) if slot >= level and me.needs_slot(use)]
+            if level > 1:
+                return Choice(name, level_=str(sure[0])) if sure else Choice(name)
+        elif not use.action.area:
+            return Choice.first({name: options[name]})
+        elif me.foes():
+            return Choice(name, targets=_foes(use, pick_foe(me)))
+    return Choice(list(options)[-1])
+
+
+def _heal(me: Creature, uses: list[Use], options: Options) -> Choice | None:
+    """A dying ally, by the quickest means; or itself below half, if that takes no action and no slot."""
+    cures = [use for use in uses if use.action.heal and use.action.cost != "free"]
+    for cure in sorted(cures, key=lambda use: use.action.cost != "bonus"):
+        if cure.action.targets and (cure.action.level is not None or cure.action.cost == "action"):
+            if dying := [ally for ally in me.allies("coma", "stable") if _can_be_healed(cure, ally)]:
+                return _aim(cure, dying, options)
+        elif cure.action.cost == "bonus" and 2 * me.hp < me.max_hp and _can_be_healed(cure, me):
+            return _aim(cure, [me], options)
+    return None
+
+
+def _can_be_healed(cure: Use, target: Creature) -> bool:
+    barred = any(each.word == "none" for each in target.standing.bearing_on("healed", None, ()))
+    return not (barred or why_spared(cure, target))
+
+
+def _draw_in(me: Creature) -> Choice | None:
+    """An aura or a zone of its own that holds nobody is brought to bear, once in a turn at most."""
+    for zone in zones_of(me) if me.actions and (me.effects or me.repertoire.auras) else ():
+        wanted = me.allies() if zone.effect.helps else me.foes()
+        if wanted and not any(each in wanted for each in zone.members()):
+            inside = [each for each in wanted if _can_enter(zone, each)][: me.rules.options.area_targets]
+            if inside and zone.name not in me.drawn_in:
+                return Choice(turn.zone_option_name(zone), targets=inside)
+    return None
+
+
+def _can_enter(zone: Any, other: Creature) -> bool:
+    return not effects.is_immune(other, zone.name)
+
+
+def _prepare(me: Creature, untried: list[Use], options: Options) -> Choice | None:
+    """Once in a fight, what costs it no attack: a rage, a mark, or the fright that opens a multiattack."""
+    for use in untried if me.foes() else ():
+        action = use.action
+        if "apply" not in verbs_of(action) or action.forms:
+            continue
+        if is_harmful(action) and (action.cost == "bonus" or action.key in me.repertoire.may_follow(me.made)):
+            if foes := _foes(use, pick_foe(me)):
+                return _aim(use, foes, options)
+        elif action.cost == "bonus" and (
+            action.level is None or (_arms(action) and me.actions and _is_armed(me))
+        ):
+            friends = [me] if action.level is not None else [*me.allies(), me]
+            if friends := [each for each in friends if not why_spared(use, each)]:
+                return _aim(use, friends, options)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _arms(action: Action) -> bool:
+    """Whether it adds to its bearer's damage."""
+    left = [part.apply for part in within(parts_of(action)) if part.apply]
+    return any("damage" in each.rolls or any(c.on == "damage" for c in each.changes) for each in left)
+
+
+def _is_armed(me: Creature) -> bool:
+    foe = pick_foe(me)
+    return 0 < worth.routine_harm(me, foe) >= worth.threat(me, foe)
+
+
+def _sway(me: Creature, untried: list[Use], uses: list[Use], options: Options) -> Choice | None:
+    """Once in a fight, such as bless or a summons, if it should add or prevent more damage than a blow."""
+    candidates = [use for use in untried if use.action.cost == "action" and _sways(use.action)]
+    if me.made or not (candidates and me.foes()) or any(u.action.recharge and u.action.damage for u in uses):
         return None
     foe = pick_foe(me)
-    blow = _threat(me, foe)
-    ours = blow + sum([_threat(ally, foe) for ally in me.allies()])
-    rounds = min(sum([each.hp for each in me.foes()]) / (ours or 1), _ROUNDS_AHEAD)
-    best, choice = blow, None
-    for action in actions:
-        anyone = [*foes_of(me)] if action.is_harmful else [*me.allies(), me] if action.targets else [me]
-        gains = {each: _gain(me, action, each, foe, rounds) for each in anyone if _is_open_to(action, each)}
-        targets = sorted(gains, key=lambda each: -gains[each])
-        del targets[me.rules.options.area_targets if action.area else action.targets or 1 :]
-        if (worth := sum([gains[each] for each in targets])) > best:
-            best, choice = worth, _aim(me, action, targets, options)
+    best, choice = worth.threat(me, foe), None
+    ours = best + sum([worth.threat(ally, foe) for ally in me.allies()])
+    rounds = min(sum([each.hp for each in me.foes()]) / (ours or 1), worth.ROUNDS_AHEAD)
+    for use in candidates:
+        action = use.action
+        if action.forms:
+            for name, form in forms_for(worth.at_lowest(use)).items():
+                if (gain := worth.summons(use, form) * (rounds - 1)) > best:
+                    best, choice = gain, Choice(deeds.option_name(use), form=name)
+            continue
+        harmful = is_harmful(action)
+        anyone = [*deeds.foes_of(me)] if harmful else [*me.allies(), me] if action.targets else [me]
+        gains = {each: worth.sway(use, each, me if harmful else foe, rounds) for each in anyone}
+        targets = sorted([each for each in gains if gains[each]], key=lambda each: -gains[each])
+        del targets[me.rules.options.area_targets if action.area else use.number(action.targets) or 1 :]
+        if (gain := sum([gains[each] for each in targets])) > best:
+            best, choice = gain, _aim(use, targets, options)
     return choice
 
 
 @lru_cache(maxsize=1024)
-def _share(action: Action) -> float:
-    """How much it changes the damage of one who bears it."""
-    change = str(action.rolls.get("attack", "")).lstrip("+-")
-    by_dice = average(change) / 20 / _HITS if change and "advantage" not in change else 0
-    return max([by_dice, *[_SHARES.get(name, 0) for name in action.conditions]])
+def _sways(action: Action) -> bool:
+    if action.forms:
+        return "summon" in verbs_of(action)
+    return any(part.apply and worth.share(part.apply) for part in within(worth.swaying_parts(action)))
 
 
-def _is_open_to(action: Action, target: Creature) -> bool:
-    name, sheet = action.conditions[0], target.sheet
-    if not target.can_act or name in target.conditions or target.rules.is_immune(target, name):
-        return False
-    if action.save and target.left.get(LEGENDARY_RESISTANCE):
-        return False
-    return action.only.lower() in ("humanoid" if sheet.hero else sheet.about.partition(";")[0].lower())
+def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
+    if not (uses and me.foes()):
+        return None
+    foe = pick_foe(me)
+    if me.effects or foe.effects:  # it may be charmed, or its foe banished
+        within_reach = [f for f in (foe, *deeds.foes_of(me)) if f.up and f in deeds.foes_of(me)]
+        within_reach = [f for f in within_reach if "be reached" not in f.standing.cannot]
+        if not within_reach or "be reached" in me.standing.cannot:
+            return None
+        foe = within_reach[0]
+    if len(uses) == 1 and uses[0].action.is_weapon and not uses[0].action.only:
+        return Choice("attack", foe=foe)
+    worths = {use.action: worth.harm(use, foe) for use in uses}
+    weapons = [use for use in uses if use.action.is_weapon and not (use.action.only and use.spares(foe))]
+    best = max(uses, key=lambda use: (bool(use.action.recharge and worths[use.action]), worths[use.action]))
+    is_ready = best.action.recharge and worths[best.action]
+    if weapons and (me.made or (not is_ready and worth.routine_harm(me, foe) >= worths[best.action])):
+        in_a_routine = [use for use in weapons if use.action.key in me.repertoire.may_follow(me.made)]
+        best = max(in_a_routine or weapons, key=lambda use: worths[use.action])
+    if best in weapons:
+        return Choice("attack", foe=foe, with_=best.action.name)
+    return _aim(best, _foes(best, foe), options) if worths[best.action] else None
 
 
-def _gain(me: Creature, action: Action, target: Creature, foe: Creature, rounds: float) -> float:
-    """The damage that it should add to an ally's, or take from a foe's, while it lasts."""
-    takes = _HITS if action.is_attack else 1.0
-    if action.save:
-        needs = (action.dc or me.sheet.spell_dc) - target.sheet.save_bonus(action.save)
-        takes *= min(max(needs - 1, 0), 19) / 20
-    lasts = 1 if action.until or action.once else 1 / (1 - takes) if action.repeat else action.rounds
-    share = _share(action)
-    threat = _threat(target, me if action.is_harmful else foe, attacks_only=share < 1)
-    return takes * share * threat * min(lasts or rounds, rounds)
+def _do_more(me: Creature, uses: list[Use], options: Options) -> Choice | None:
+    """With its action spent, whatever gives it more attacks."""
+    more = (use for use in uses if "gain" in verbs_of(use.action) and use.action.cost != "action")
+    use = next((each for each in more if each.action.is_limited or each.action.cost == "bonus"), None)
+    return _aim(use, [me], options) if use and me.foes() and not (me.actions or me.extra) else None
 
 
-def _threat(me: Creature, foe: Creature, *, attacks_only: bool = False) -> float:
-    """The most damage that it can expect to deal with an action."""
-    actions = [each for each in me.sheet.repertoire.values() if each.cost == "action" and each.damage]
-    actions = [each for each in actions if (each.is_attack or not attacks_only) and me.has(each)]
-    worth = _worths(me, actions, foe)
-    return max([_routine_worth(me, worth), *worth.values()])
-
-
-def _routine_worth(me: Creature, worth: Mapping[str, float]) -> float:
-    """Of a whole Attack action, given that of each attack."""
-    sheet = me.sheet
-    if sheet.multiattack:
-        return sum([worth.get(sheet.repertoire[key].name, 0) for key in sheet.routine])
-    return sheet.attacks * max(
-        [0, *[worth.get(each.name, 0) for each in sheet.repertoire.values() if each.is_weapon]]
+def _off_hand(me: Creature) -> Choice | None:
+    """Only with a second light weapon on its sheet, since one may be all that it has."""
+    others = [use for use in turn.off_hand_weapons(me) if use.action.key != me.attacked]
+    foes = [foe for foe in deeds.foes_of(me) if foe.up] if others else []
+    if not foes:
+        return None
+    return Choice(
+        "offhand", foe=foe if (foe := pick_foe(me)) in foes else foes[0], with_=others[0].action.name
     )
 
 
-def _strike(me: Creature, actions: list[Action], options: Mapping[str, Option]) -> Choice | None:
-    if not (actions and me.foes()):
-        return None
-    foe = pick_foe(me)
-    if foe not in (allowed := foes_of(me)):
-        foe = next((other for other in allowed if other.up), foe)
-        if foe not in allowed:
-            return None
-    weapons = [action for action in actions if action.is_weapon]
-    worth = _worths(me, actions, foe)
-    if weapons and me.sheet.multiattack:
-        weapon = me.next_weapon(weapons)
-    else:
-        weapon = max(weapons or actions, key=lambda action: worth[action.name])
-    routine = _routine_worth(me, worth)
-    best = max(actions, key=lambda each: (bool(each.recharge and worth[each.name]), worth[each.name]))
-    if weapons and (me.routine or (routine >= worth[best.name] and not (best.recharge and worth[best.name]))):
-        best = weapon
-    if best.is_weapon:
-        return Choice("attack", foe=foe, with_=best.name)
-    return _aim(me, best, _foes(me, best, foe), options) if worth[best.name] else None
+def _foes(use: Use, first: Creature) -> list[Creature]:
+    """As many as it should catch, of those whom it can affect."""
+    me, count = use.me, worth.caught(use)
+    foes = [first, *me.foes().without(first)] if count > 1 or use.action.only else [first]
+    return [foe for foe in foes if foe not in deeds.spared_by(me) and not why_spared(use, foe)][:count]
 
 
-def _worths(me: Creature, actions: list[Action], foe: Creature) -> dict[str, float]:
-    defences = foe.defences
-    return {action.name: _worth(me, action, defences) for action in actions}
-
-
-def _worth(me: Creature, action: Action, foe: Defences) -> float:
-    if not action.damage or not (action.targets or action.area):
-        return 0
-    used = casting.as_used(me, action, casting.level_for(me, action))
-    return _worth_of_each(used, foe) * (used.rays if used.rays > 1 else _caught(me, action))
-
-
-@lru_cache(maxsize=1024)
-def _worth_of_each(used: Action, foe: Defences) -> float:
-    """For one ray, or one target."""
-    parts = parts_of(used.damage) + parts_of(used.save_damage)
-    damage = sum([foe.weigh(int(4 * average(p.dice)), p.kind, magical=used.magical)[0] for p in parts]) / 4
-    return damage * (_HITS if used.is_attack else _HALVED if used.half else _FAILED_SAVES if used.save else 1)
-
-
-def _caught(me: Creature, action: Action) -> int:
-    most = me.rules.options.area_targets if action.area else action.targets
-    return min(most, len(me.foes())) if most > 1 else 1
-
-
-def _foes(me: Creature, action: Action, first: Creature | None = None) -> list[Creature]:
-    first, count = first or pick_foe(me), _caught(me, action)
-    return [first, *me.foes().without(first)][:count] if count > 1 else [first]
-
-
-def _aim(me: Creature, action: Action, targets: list[Creature], options: Mapping[str, Option]) -> Choice:
-    name = casting.named(casting.verb_for(action), action)
-    params = options[name].params
+def _aim(use: Use, targets: list[Creature], options: Options) -> Choice:
+    name, action = deeds.option_name(use), use.action
+    params, values = options[name].params, dict[str, Any]()
     if "targets" in params:
-        return Choice(name, targets=targets if action.area else targets[: action.targets])
-    return Choice(name, target=targets[0]) if "target" in params else Choice(name)
+        values["targets"] = targets if action.area else targets[: paying.most_targets(worth.at_lowest(use))]
+    elif "target" in params:
+        values["target"] = targets[0]
+    if "amount" in params:
+        values["amount"] = max(min(targets[0].max_hp // 2, use.me.left.get(action.supply, 1)), 1)
+    return Choice(name, **values)

@@ -1,39 +1,73 @@
 """What a creature can do on its turn, and out of it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from roundlog.core.kit import (
-    Context,
-    Decision,
-    Next,
-    OneOf,
-    Option,
-    Roster,
-    Step,
-    TableFlag,
-    Text,
-    Together,
-    slug,
-)
-from roundlog.core.rulesets.srd5 import casting, conditions
-from roundlog.core.rulesets.srd5.actions import Action
-from roundlog.core.rulesets.srd5.attacks import Attack, Darts
-from roundlog.core.rulesets.srd5.conditions import Terms
-from roundlog.core.rulesets.srd5.countering import chances_to_counter
-from roundlog.core.rulesets.srd5.creature import CONCENTRATING, Creature
-from roundlog.core.rulesets.srd5.damage import parts_of
-from roundlog.core.rulesets.srd5.outcomes import reach
-from roundlog.core.rulesets.srd5.saves import Escape
-from roundlog.core.rulesets.srd5.sheet import LEGENDARY_ACTIONS
+from roundlog.core.kit import Context, Decision, MenuItem, Next, OneOf, Option, Step, Text
+from roundlog.core.rulesets.srd5 import deeds, economy, packs, table
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.deeds import FLAG, action_option, attack_option, carry_out
+from roundlog.core.rulesets.srd5.economy import why_not
+from roundlog.core.rulesets.srd5.effects import Active
+from roundlog.core.rulesets.srd5.language import Action, Part
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
+from roundlog.core.rulesets.srd5.parts import Steps, do
+from roundlog.core.rulesets.srd5.saves import FreeCheck, best_check
+from roundlog.core.rulesets.srd5.standing import THIS, terms_of
+from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.zones import Zone, zones_of
 
-Steps = list[Step | Together]
+END = Option("end", lambda: None, "ends the turn").shown(lambda: MenuItem("End turn", ends_turn=True))
+WORDS = Text()
+_MOVES = {
+    "grapple": "grapples", "shove": "shoves", "dodge": "dodges", "dash": "dashes", "disengage": "disengages",
+    "hide": "hides",
+}  # fmt: skip
+_ESCAPE = Action(name="escape")
+_CHECKS = OneOf([*SKILLS, *ABILITIES])
+_OWN_TURN = ("action", "bonus", "free")
 
-END = Option("end", lambda: None, "ends the turn")
-FLAG, WORDS = TableFlag(), Text()
-DAMAGE = Text(required=False, accepts=parts_of, example="2d6 piercing")
-_ON_AN_ATTACK: dict[str, Any] = {"adv": FLAG, "dis": FLAG, "extra": DAMAGE}
+
+def usable(me: Creature) -> list[Use]:
+    """On its own turn."""
+    costs = _OWN_TURN if me.actions or me.made or me.extra else _OWN_TURN[1:]
+    return [use for use in me.standing.uses.values() if use.action.cost in costs and not why_not(use)]
+
+
+def next_weapon(me: Creature, weapons: list[Use]) -> Use:
+    """The next of a flurry or a multiattack, or else the first."""
+    slots = [{key} for key in me.extra] + list(me.repertoire.still_to_make(me.made))
+    return next((weapon for slot in slots for weapon in weapons if weapon.action.key in slot), weapons[0])
+
+
+def off_hand_weapons(me: Creature) -> list[Use]:
+    """After an attack with a light melee weapon, another can follow as a bonus action."""
+    if not me.attacked or me.bonus_spent or any("shield" in each.lower() for each in me.sheet.armor):
+        return []
+    light = [use for use in me.standing.uses.values() if "light" in use.words and "melee" in use.words]
+    if all(use.action.key != me.attacked for use in light):
+        return []
+    light.sort(key=lambda use: use.action.key == me.attacked)
+    return [use.with_words("off-hand") for use in light if not why_not(use, cost="bonus")]
+
+
+def can_stand(me: Creature) -> bool:
+    standing = me.standing
+    return "prone" in standing.conditions and standing.cannot.isdisjoint(("move", "stand"))
+
+
+def holds_on(me: Creature) -> list[Active]:
+    """Those that it could try to escape, the oldest first. A grapple of the GM's own can be contested."""
+    return [
+        each
+        for each in me.effects
+        if terms_of(each).effect.escape or (each.name == "grappled" and each.source and not each.cause)
+    ]
+
+
+def _minor(label: str, **fields: Any) -> Any:
+    return lambda: MenuItem(label, group="Other", rank="minor", rare=("free",), **fields)
 
 
 class Turn(Decision, frozen=True):
@@ -41,7 +75,6 @@ class Turn(Decision, frozen=True):
 
     phase = "attack"
     purpose = "turn"
-    _many = True
 
     fighter: Creature
 
@@ -49,67 +82,120 @@ class Turn(Decision, frozen=True):
         me = self.fighter
         if not me.can_act:
             return False
-        return bool(me.actions) or any(each.cost != "free" or each.extra_action for each in me.usable())
+        if self._has_an_action() or can_stand(me) or usable(me) or off_hand_weapons(me):
+            return True
+        return any(not why_not(self._move(name)) for name in _MOVES) if me.standing.can or me.extra else False
+
+    def _has_an_action(self) -> bool:
+        me = self.fighter
+        return bool(me.actions) and not (me.standing.cannot and why_not(Use(me, packs.ANY_ACTION)))
+
+    def _move(self, name: str) -> Use:
+        return self.fighter.standing.move(name)
 
     def context(self) -> Context | None:
         me = self.fighter
-        if me.routine:
-            return Context("with more of the attack to come", ", ".join(filter(None, me.routine)))
+        if me.made:
+            rest = [min(slot, key=len) for slot in me.repertoire.still_to_make(me.made) if len(slot) == 1]
+            return Context("with more of the attack to come", ", ".join(rest).replace("-", " "))
         if not me.actions:
             return Context("with the action spent")
-        traits = ", ".join([trait.name for trait in me.sheet.traits])
+        traits = ", ".join([trait.name for trait in me.sheet.traits if not me.rules.book.trait(trait.name)])
         return Context("minding its traits", traits) if traits else None
 
     def options(self) -> Iterator[Option]:
         me = self.fighter
-        usable = me.usable()
-        if weapons := [action for action in usable if action.is_weapon]:
-            yield _attack("attack", me, weapons, me.next_weapon(weapons), self.use)
-        for action in sorted(usable, key=lambda action: action.is_weapon):
-            yield _option("", me, action, self.use)
-        if "prone" in me.conditions and conditions.HELD.isdisjoint(me.conditions):
-            yield Option("stand", self.stand, "stands up")
-        if me.actions:
-            held = [terms.escape for each, terms in me.lingering() if each.name in conditions.HELD]
-            if any(held):
-                yield Option("escape", partial(self.escape, max(held)), "struggles", free=FLAG)
-            yield Option("dodge", self.dodge, "dodges", free=FLAG)
-            yield Option("help", self.help, "helps", ally=me.allies().optional(), free=FLAG)
-            yield Option("ready", self.ready, "readies an action: {text}", text=WORDS, free=FLAG)
-            yield Option("act", self.act, "takes an action: {text}", text=WORDS, free=FLAG)
-        yield END
+        uses = usable(me)
+        yield from self._attacks(uses)
+        for use in sorted(uses, key=lambda use: use.action.is_weapon):
+            yield action_option(use, self.use)
+        yield END  # the tactics build no option beyond the one that they take
+        yield from _lair_and_zones(me, self)
+        yield from table.other_spells(me, self.use)
+        yield from self._moves()
+        yield from table.settled_blows(me, self)
 
-    def _options_like(self, name: str) -> Iterable[Option]:
-        me, (verb, _, rest) = self.fighter, name.partition(" ")
-        if verb not in ("use", "cast"):
-            return [END] if name == END.name else self.options()
-        action = me.sheet.repertoire.get(slug(rest))
-        return [_option("", me, action, self.use)] if action and me.can_use(action) else []
+    def _attacks(self, uses: list[Use]) -> Iterator[Option]:
+        me = self.fighter
+        if weapons := [use for use in uses if use.action.is_weapon]:
+            yield attack_option("attack", weapons, next_weapon(me, weapons), self.use)
+        if light := off_hand_weapons(me):
+            yield attack_option("offhand", light, light[0], partial(self.use, cost="bonus"))
 
-    def use(self, action: Action, free: bool = False, **how: Any) -> Next:
+    def _moves(self) -> Iterator[Option]:
+        me = self.fighter
+        if can_stand(me):
+            yield Option("stand", self.stand, "stands up").shown(_minor("Stand up"))
+        holds = {each.cause or each.name: each for each in reversed(holds_on(me))}
+        if holds and (self._has_an_action() or "escape freely" in me.standing.can):
+            hold = OneOf(reversed(holds), required=False)
+            escape = Option("escape", partial(self.escape, holds), "struggles", hold=hold, free=FLAG)
+            yield escape.shown(lambda: MenuItem("Escape", group="Action", rare=("free",)))
+        for name, says in _MOVES.items():
+            if not why_not(move := self._move(name)):
+                yield action_option(move, self.use, name, says).shown(_minor(name.capitalize()))
+        if self._has_an_action():
+            helping = partial(self.use_on, self._move("help"))
+            yield Option("help", helping, "helps {ally}", ally=me.allies(), free=FLAG).shown(
+                _minor("Help", intent="helps")
+            )
+            sleepers = me.anyone().where(
+                lambda other: any(terms_of(e).effect.wake or e.name == "entranced" for e in other.effects)
+            )
+            yield Option("wake", self.wake, "shakes {ally} awake", ally=sleepers, free=FLAG).shown(
+                _minor("Wake")
+            )
+            yield Option("ready", self.ready, "readies an action: {text}", text=WORDS, free=FLAG).shown(
+                _minor("Ready…")
+            )
+            yield Option("act", self.act, "takes an action: {text}", text=WORDS, free=FLAG).shown(
+                _minor("Something else…")
+            )
+        yield Option("check", self.check, "makes a check of {skill}", skill=_CHECKS).shown(_minor("Check…"))
+
+    def use(self, use: Use, free: bool = False, cost: str = "", **how: Any) -> Next:
         if not free:
-            self.fighter.take_time(action)
-        return [*perform(self.fighter, action, free=free, **how), self]
+            economy.take_time(use, cost=cost)
+        return *carry_out(use, free=free, **how), self
+
+    def use_on(self, use: Use, ally: Creature, free: bool = False) -> Next:
+        return self.use(use, free, target=ally)
 
     def stand(self) -> Next:
         self.fighter.remove_condition("prone")
         return self
 
     def act(self, text: str = "", free: bool = False) -> Step:
-        self.fighter.actions -= not free
+        if not free:
+            self.fighter.actions -= 1
+            self.fighter.made = ()
         return self
 
-    def escape(self, dc: int, free: bool = False) -> Next:
-        return Escape(self.fighter, dc), self.act(free=free)
+    def check(self, skill: str) -> Next:
+        return FreeCheck(self.fighter, skill), self
 
-    def dodge(self, free: bool = False) -> Next:
-        self.fighter.add_condition("dodging", until=self.fighter)
-        return self.act(free=free)
+    def escape(self, holds: dict[str, Active], hold: str = "", free: bool = False) -> Next:
+        """A bare `escape` tries the oldest hold."""
+        me, held = self.fighter, holds[hold] if hold else holds_on(self.fighter)[0]
+        terms = terms_of(held)
+        if "escape freely" in me.standing.can and "magical" not in terms.words:
+            held.end()
+            return self
+        use = Use(me, _ESCAPE, (), terms.figures, held.source, held.id)
+        ways, against = (
+            terms.effect.escape_with or ("athletics", "acrobatics"),
+            terms.effect.escape or "athletics",
+        )
+        if against in SKILLS:
+            attempt = Part(check=(str(against),), contest=best_check(me, ways), to="source", fail=(THIS,))
+        else:
+            attempt = Part(check=ways, dc=against, success=(THIS,))
+        return *do(use, (attempt,), (me,)), self.act(free=free)
 
-    def help(self, ally: Creature | None = None, free: bool = False) -> Next:
-        if ally:
-            ally.add_condition("helped", until=self.fighter, data=Terms("help", once=("attack",)))
-            ally.add_modifier("helped", "attack", tag="advantage", during="helped")
+    def wake(self, ally: Creature, free: bool = False) -> Next:
+        for effect in ally.effects:
+            if terms_of(effect).effect.wake or effect.name == "entranced":
+                effect.end()
         return self.act(free=free)
 
     def ready(self, text: str, free: bool = False) -> Next:
@@ -117,130 +203,64 @@ class Turn(Decision, frozen=True):
         return self.act(free=free)
 
 
+def zone_option_name(zone: Zone) -> str:
+    return f"zone {zone.use.action.key.replace('-', ' ')}"
+
+
+def _lair_and_zones(me: Creature, *afterwards: Step) -> Iterator[Option]:
+    def lair(use: Use, **how: Any) -> Steps:
+        return *_aside(use, **how), *afterwards
+
+    def hold(zone: Zone, targets: tuple[Creature, ...] = ()) -> Steps:
+        me.drawn_in += (zone.name,) * (zone.name not in me.drawn_in)
+        return *zone.hold(targets), *afterwards
+
+    for use in me.standing.uses.values():
+        if use.action.cost == "lair" and not why_not(use):
+            yield action_option(use, lair)
+    for zone in zones_of(me) if me.effects or me.repertoire.auras else ():
+        name = zone.use.action.name.replace("{", "(").replace("}", ")")
+        inside = me.anyone().several(required=False)
+        option = Option(zone_option_name(zone), partial(hold, zone), f"says who is in {name}", targets=inside)
+        yield option.shown(_minor(f"Who is in {name}…", verb="Set"))
+
+
 def out_of_turn(me: Creature) -> Iterator[Option]:
-    """Legendary actions, and a reaction: an attack, one from the sheet, or whatever was readied."""
+    """Legendary and lair actions, zones, and a reaction: an attack, one of its own, or what was readied."""
     if me is me.rules.whose_turn or not me.can_act:
         return
-    actions = [action for action in me.sheet.repertoire.values() if me.has(action)]
-    for action in legendary_actions(me):
-        yield _option("", me, action, partial(_legendary, me))
+    uses = me.standing.uses.values()
+    for use in uses:
+        if use.action.cost == "legendary" and not why_not(use):
+            yield action_option(use, _aside)
+    yield from _lair_and_zones(me)
     if not me.can_react:
         return
-    react = partial(_react, me)
-    if weapons := [action for action in actions if action.is_weapon]:
-        yield _attack("react attack", me, weapons, min(weapons, key=lambda weapon: weapon.ranged), react)
-    costs = ("reaction", "action") if "ready" in me.conditions else ("reaction",)
-    for action in actions:
-        if action.cost in costs and not action.is_weapon:
-            yield _option("react ", me, action, react)
+    possible = [
+        use for use in uses if use.action.cost in ("action", "reaction") and not why_not(use, cost="reaction")
+    ]
+    if weapons := [use for use in possible if use.action.is_weapon]:
+        usual = min(weapons, key=lambda weapon: weapon.action.ranged)
+        yield attack_option("react attack", weapons, usual, _react, "reacts, and attacks")
+    is_ready = "ready" in me.standing.conditions
+    damaged = [use for use in me.standing.triggers.get("damaged", ()) if use.action.cost == "reaction"]
+    for use in (*possible, *[use for use in damaged if not why_not(use)]):
+        if not use.action.is_weapon and (is_ready or use.action.cost == "reaction"):
+            yield action_option(use, _react, f"react {deeds.option_name(use)}")
 
 
-def legendary_actions(me: Creature) -> list[Action]:
-    points = me.left.get(LEGENDARY_ACTIONS, 0)
-    actions = me.sheet.repertoire.values() if points else ()
-    return [each for each in actions if each.cost == "legendary" and each.points <= points and me.has(each)]
-
-
-def _legendary(me: Creature, action: Action, free: bool = False, **how: Any) -> Next:
+def _aside(use: Use, free: bool = False, **how: Any) -> Steps:
     if not free:
-        me.take_time(action)
-    return perform(me, action, free=free, **how)
+        economy.take_time(use)
+    return carry_out(use, free=free, **how)
 
 
-def _react(me: Creature, action: Action, free: bool = False, **how: Any) -> Next:
+def _react(use: Use, free: bool = False, **how: Any) -> Steps:
+    """Holding a readied spell takes concentration, so letting it go ends any other."""
+    me = use.me
     if not free:
-        me.reacted = True
+        economy.take_time(use, cost="reaction")
         me.remove_condition("ready")
-    return perform(me, action, free=free, **how)
-
-
-def perform(
-    me: Creature,
-    action: Action,
-    *,
-    target: Creature | None = None,
-    targets: tuple[Creature, ...] = (),
-    level_: str = "",
-    free: bool = False,
-    **on_an_attack: Any,
-) -> Steps:
-    targets = targets or (target or me,)
-    level = (casting.level_for if free else casting.pay)(me, action, int(level_ or 0), len(targets))
-    action = casting.as_used(me, action, level)
-    if action.concentration:
-        me.remove_condition(CONCENTRATING)
-    if action.conditions and not action.damage and action.name not in me.tried:
-        me.tried += (action.name,)
-    if chances := chances_to_counter(me, action.name, level):
-        return [*chances, Release(me, action, targets, **on_an_attack)]
-    return _release(me, action, targets, **on_an_attack)
-
-
-class Release(Step, frozen=True):
-    """A spell that waited on counterspell."""
-
-    user: Creature
-    action: Action
-    targets: tuple[Creature, ...]
-    adv: bool = False
-    dis: bool = False
-    extra: str = ""
-
-    def play(self, rules: object) -> Next:
-        if not self.user.comes_off(self.action.name):
-            return None
-        return _release(self.user, self.action, self.targets, adv=self.adv, dis=self.dis, extra=self.extra)
-
-
-def _release(me: Creature, action: Action, targets: tuple[Creature, ...], **on_an_attack: Any) -> Steps:
-    if action.concentration and not action.conditions:
-        me.add_condition(CONCENTRATING, rounds=action.rounds)
-    if action.extra_action:
-        me.actions += 1
-    rays = [targets[ray % len(targets)] for ray in range(max(action.rays, len(targets)))]
-    if action.is_attack:
-        return [Attack(me, each, action, **on_an_attack) for each in rays]
-    if action.rays > 1 and action.damage and not action.save:
-        return [Darts(me, each, action, rays.count(each)) for each in targets]
-    return reach(me, action, targets)
-
-
-def foes_of(me: Creature) -> Roster[Creature]:
-    """Whom `attack` offers: the fallen too, but not a charmer."""
-    foes, charm = me.foes("up", "coma", "stable"), me.condition("charmed")
-    return foes.without(charm.source) if charm and charm.source else foes
-
-
-def _attack(
-    name: str, me: Creature, weapons: list[Action], usual: Action, use: Callable[..., Next]
-) -> Option:
-    by_name = {weapon.name: weapon for weapon in weapons}
-
-    def attack(foe: Creature, with_: str, **how: Any) -> Next:
-        return use(by_name[with_], target=foe, **how)
-
-    says = ("attacks" if name == "attack" else "reacts, and attacks") + " {foe} with {with_}"
-    with_ = OneOf(by_name, default=usual.name)
-    return Option(name, attack, says, foe=foes_of(me), with_=with_, **_ON_AN_ATTACK, free=FLAG)
-
-
-def _option(prefix: str, me: Creature, action: Action, use: Callable[..., Next]) -> Option:
-    verb = casting.verb_for(action)
-    says = f"{verb}s {casting.spoken(action)}"
-    params: dict[str, Any] = {}
-    most = casting.most_targets(
-        me, action, max(me.slots_for(action)) if me.needs_slot(action) else action.level or 0
-    )
-    if most or action.area:
-        anyone = me.anyone().without(me) if action.is_attack else me.anyone()
-        required = action.is_harmful or (action.level is not None and action.is_played)
-        if action.area or most > 1:
-            params["targets"] = anyone.several(None if action.area else most, required=required)
-        else:
-            params["target"] = anyone if required else anyone.optional()
-        if required:
-            says += f" {'at' if action.is_harmful else 'on'} {{{next(iter(params))}}}"
-    params |= casting.slot_choice(me, action)
-    if action.is_attack:
-        params |= _ON_AN_ATTACK
-    return Option(prefix + casting.named(verb, action), partial(use, action), says, **params, free=FLAG)
+    if use.action.level is not None and use.action.cost != "reaction" and (held := me.concentration):
+        held.end()
+    return carry_out(use, free=free, **how)

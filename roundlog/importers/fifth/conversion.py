@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from roundlog.core.language.names import listed, slug
-from roundlog.core.rulesets.srd5.damage import KINDS
-from roundlog.core.rulesets.srd5.sheet import CONDITIONS
+from roundlog.core.rulesets.srd5.language.words import CONDITIONS, KINDS
 from roundlog.events import limits
 from roundlog.importers.fifth import routines
 from roundlog.importers.fifth.blocks import ABILITIES, Feature, StatBlock, modifier

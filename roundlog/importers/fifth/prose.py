@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from roundlog.core.dice.notation import average
-from roundlog.core.rulesets.srd5.damage import KINDS, parts_of
-from roundlog.core.rulesets.srd5.sheet import CONDITIONS
+from roundlog.core.rulesets.srd5.language.amounts import harms
+from roundlog.core.rulesets.srd5.language.words import CONDITIONS, KINDS
 from roundlog.importers.fifth.blocks import ABILITIES
 
 Span = tuple[int, int]
@@ -174,7 +174,7 @@ class Reading:
         for number, part in enumerate(_DAMAGE.finditer(self._text, *span)):
             amount = " ".join(filter(None, [self._amount(part), (part["kind"] or "").lower()]))
             is_added = number == 0 or _BESIDES.search(self._text[max(0, part.start() - 6) : part.start()])
-            if is_added and parts_of(amount) and not _NOT_NOW.match(self._text, part.end()):
+            if is_added and harms(amount) and not _NOT_NOW.match(self._text, part.end()):
                 parts.append(amount)
                 if " or " not in part[0]:
                     self._strike(part.span())
@@ -246,7 +246,7 @@ class Reading:
 
 def misprint(printed: int, dice: str) -> str:
     """What to say of an average that its dice do not give, or nothing."""
-    if not parts_of(dice):
+    if not harms(dice):
         return ""
     expected = max(1, int(average(dice.lower())))
     return "" if printed == expected else f"{printed} is printed for {dice}, whose average is {expected}."

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from roundlog.core.language.names import slug
-from roundlog.core.rulesets.srd5.spells import SPELLS
+from roundlog.core.rulesets.srd5 import packs
 from roundlog.importers.fifth.blocks import ABILITIES, modifier
 from roundlog.importers.fifth.typography import SPELL_LIST
 
@@ -42,7 +42,7 @@ def add_spells(sheet: dict[str, Any], text: str, uses: int) -> list[str]:
     for a_day, names in lists:
         # A footnote may follow the last list.
         for name in re.split(r"\.| The ", _ASIDE.sub("", names))[0].split(","):
-            spell = SPELLS.get(slug(name))
+            spell = packs.action("spells", slug(name))
             if spell is None or slug(name) in taken:
                 unknown += [name.strip().lower()] if slug(name) else []
             elif a_day is not None:

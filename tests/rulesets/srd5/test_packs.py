@@ -6,7 +6,7 @@ from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language import Action, Effect
 from roundlog.core.sheets.validation import Faults, read
 
-TYPES = {"spells": Action, "features": Action, "traits": Action, "conditions": Effect}
+TYPES = {"spells": Action, "features": Action, "traits": Action, "moves": Action, "conditions": Effect}
 
 
 @pytest.mark.parametrize("edition", [2014, 2024])

@@ -52,13 +52,15 @@ class Effect(_Term, frozen=True, kw_only=True):
     ] = False
     ends_on: Annotated[tuple[When, ...], described("What happening to its bearer ends it.")] = ()
     once: Annotated[bool, described("It ends with the first roll that it changes.")] = False
-    escape: Annotated[Amount | None, described("The DC of a check, as an action, that ends it.")] = None
+    escape: Annotated[Amount | None, described("The DC to break it as an action, or a skill to beat.")] = None
     escape_with: Annotated[
         tuple[str, ...], described("The skills or abilities for that; Athletics or Acrobatics by default.")
     ] = ()
     wake: Annotated[bool, described("Another creature's action ends it.")] = False
     apart: Annotated[bool, described("It outlasts the concentration or effect that it came from.")] = False
+    inner: Annotated[bool, described("It ends with the effect that its action has just left.")] = False
     held: Annotated[bool, described("It ends when its source is incapacitated, as a grapple does.")] = False
+    single: Annotated[bool, described("It ends when its source puts it on someone else.")] = False
     count: Annotated[Amount, described("Where its counter starts. One that falls to 0 ends it.")] = 0
 
     rolls: Annotated[dict[Changed, Amount], described('Changes with no test, as in attack = "+1d4".')] = {}
@@ -89,7 +91,7 @@ class Part(_Term, frozen=True, kw_only=True):
 
     attack: Annotated[Amount | None, described('An attack roll with this bonus, or "spell".')] = None
     save: Annotated[Ability | None, described("A saving throw.")] = None
-    check: Annotated[tuple[str, ...], described("A check with the best of these skills or abilities.")] = ()
+    check: Annotated[tuple[str, ...], described('A check with the best of these skills, or "spell".')] = ()
     roll: Annotated[str, described("Dice, whose total is `amount` in `then`.")] = ""
     weakest: Annotated[str, described("Dice for a pool of HP; `then` is for those whom it covers.")] = ""
     damage: Annotated[Line, described('As in "1d8+3 slashing plus 1d6 fire".')] = ""
@@ -124,6 +126,7 @@ class Part(_Term, frozen=True, kw_only=True):
     contest: Annotated[str, described("In place of a DC, the user's skill, ability or bonus.")] = ""
     half: Annotated[bool, described("Half of the damage is dealt on a successful save, or a miss.")] = False
     least: Annotated[int, between(0), described("The damage leaves at least this many HP.")] = 0
+    shared: Annotated[bool, described("The healing is shared out, the most hurt first.")] = False
     all: Annotated[bool, described("Every one of `ends` ends.")] = False
     amount: Annotated[Amount, described("For `spend` and `regain`.")] = 1
     upcast: Annotated[str, described("The dice that each higher slot or cantrip tier adds.")] = ""
@@ -255,6 +258,7 @@ class Action(_Term, frozen=True, kw_only=True):
     ] = ()
     zone: Annotated[Effect | None, NESTED, described("It leaves a zone, which has this effect.")] = None
     again: Annotated[Cost | None, described("While it lasts, its user can repeat it at this cost.")] = None
+    again_if: Annotated[Line, described("A test that must hold for that.")] = ""
     passive: Annotated[Effect | None, NESTED, described("An effect that its owner always has.")] = None
     aura: Annotated[Effect | None, NESTED, described("A zone that its owner always has about them.")] = None
 

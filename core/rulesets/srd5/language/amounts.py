@@ -13,10 +13,11 @@ from roundlog.core.rulesets.srd5.language.words import ABILITIES, CHOICE, KINDS
 Amount = int | str
 Figures = Callable[[str], int]
 
-_OF_ANYONE = (*ABILITIES, "level", "prof", "hp", "max_hp", "cr")
+_OF_ANYONE = (*ABILITIES, "level", "prof", "hp", "max_hp", "cr", "size")
 NAMES = frozenset({
     *(whose + name for whose in ("", "own_", "target_") for name in _OF_ANYONE),
     "mod", "dc", "attack", "ability", "slot", "up", "amount", "dealt", "count", "margin", "spell_level",
+    "watch", "eighths", "form_size",
 })  # fmt: skip
 _NAME = re.compile(r"\b(?:" + "|".join(sorted(NAMES)) + r")\b")
 _BRACES = re.compile(r"\{([^{}]*)\}")
@@ -26,6 +27,10 @@ _DICE = re.compile(r"(?<![a-z])(\d*)d(\d+)")
 _NO_DICE = re.compile(r"(?<!\d)0d\d+")
 _DAMAGE = re.compile(rf"(.+?)(?: ({'|'.join((*KINDS, CHOICE))}))?(?: damage)?")
 _MOST_DICE = MOST_DICE // 2  # a critical hit doubles them
+
+
+def names_in(text: str) -> set[str]:
+    return set(_NAME.findall(text))
 
 
 @lru_cache(maxsize=4096)

@@ -10,16 +10,16 @@ from roundlog.core.rulesets.srd5.language.tests import fault_in
 
 Faults = Iterator[tuple[str, str]]
 
-_EDGES = ("advantage", "disadvantage", "no advantage", "no disadvantage")
+_EDGES = ("advantage", "disadvantage", "no advantage", "no disadvantage", "reroll N")
 # The words by which each thing can be changed. N is any amount, and so is a change that is no word.
 CHANGES: dict[words.Changed, tuple[str, ...]] = {
     "attack": ("N", *_EDGES, "critical", "critical on N"),
-    "defence": ("N", *_EDGES, "critical", "at least N"),
+    "defence": ("N", *_EDGES, "critical", "at least N", "exactly N"),
     "save": ("N", *_EDGES, "fail", "succeed", "evade"),
     "death save": ("N", *_EDGES),
-    "check": ("N", *_EDGES, "fail"),
+    "check": ("N", *_EDGES, "fail", "at least N"),
     "initiative": ("N", *_EDGES),
-    "forced save": ("N", *_EDGES, "succeed", "half", "evade"),
+    "forced save": ("N", *_EDGES, "fail", "succeed", "half", "evade"),
     "damage": ("N", "half", "maximum", "magical", "reroll N", "at least N", "critical dice N"),
     "damage taken": ("N", "half", "none"),
     "healing": ("N", "maximum"),
@@ -27,11 +27,11 @@ CHANGES: dict[words.Changed, tuple[str, ...]] = {
     "action": ("none",),
     "condition": ("none",),
 }
-_WITH_AN_AMOUNT = re.compile(r"(critical on|critical dice|at least|reroll) (.+)")
+_WITH_AN_AMOUNT = re.compile(r"(critical on|critical dice|at least|exactly|reroll) (.+)")
 _GOES_WITH = {
     "ranged": ("attack",), "hit": ("attack",), "miss": ("attack",), "dc": ("save", "check"),
     "fail": ("save", "check"), "success": ("save", "check"), "contest": ("check",), "half": ("damage",),
-    "least": ("damage",), "all": ("ends",), "then": ("roll", "weakest", "damage"),
+    "least": ("damage",), "all": ("ends",), "shared": ("heal",), "then": ("roll", "weakest", "damage"),
     "upcast": ("damage", "heal", "temp_hp", "weakest"),
 }  # fmt: skip
 
@@ -93,7 +93,8 @@ def _damage(term: object, *fields: str) -> Faults:
 
 
 def _effect(effect: Effect) -> Faults:
-    yield from _amounts(effect, "rounds", "escape", "count", "max_hp")
+    yield from _amounts(effect, "rounds", "count", "max_hp")
+    yield from _amounts(effect, "escape", also=tuple(words.SKILLS))
     if sum(map(bool, (effect.rounds, effect.turns, effect.until))) > 1:
         yield "until", "keep only one of `rounds`, `turns` and `until`."
     for on, by in effect.rolls.items():
@@ -118,13 +119,13 @@ def _part(part: Part) -> Faults:
     yield from _amounts(part, "roll", "weakest", "heal", "temp_hp", "hp", "dispel", "counter", "adjust")
     yield from _amounts(part, "count", "summon", "dc", "amount", "upcast")
     yield from _amounts(part, "contest", also=(*words.ABILITIES, *words.SKILLS))
-    yield from unknown_among("check", part.check, (*words.ABILITIES, *words.SKILLS))
+    yield from unknown_among("check", part.check, (*words.ABILITIES, *words.SKILLS, "spell"))
 
 
 def _action(action: Action) -> Faults:
     yield from _tests(action)
-    for field in ("only", "forms"):
-        if fault := fault_in(getattr(action, field), "target"):
+    for field, about in (("only", "target"), ("forms", "target"), ("again_if", "")):
+        if fault := fault_in(getattr(action, field), about):
             yield field, fault
     yield from _damage(action, "damage", "save_damage", "mark", "versatile")
     yield from _amounts(action, "heal", "temp_hp", "uses", "targets", "dc", "rounds", "escape")

@@ -9,9 +9,9 @@ Edition = Literal[2014, 2024]
 # What a trigger can answer. Those that begin with "would" come while the outcome can still be changed.
 When = Literal[
     "initiative", "turn start", "turn end", "source turn start", "source turn end",
-    "attacking", "attacked", "would miss", "would be hit", "hit", "hit by", "miss", "missed by",
+    "targeted", "attacking", "attacked", "would miss", "would be hit", "hit", "hit by", "miss", "missed by",
     "rolled damage", "would be damaged", "dealt damage", "damaged", "would drop", "dropped", "death", "kill",
-    "heals", "would fail", "casting", "cast", "enter", "ended",
+    "heals", "would fail", "casting", "cast", "enter", "ended", "short rest", "long rest",
 ]  # fmt: skip
 # What a change can bear on.
 Changed = Literal[
@@ -21,7 +21,7 @@ Changed = Literal[
 Bar = Literal[
     "take turns", "act", "take actions", "react", "take bonus actions", "take both actions", "attack",
     "multiattack", "cast", "concentrate", "move", "stand", "see", "hear", "be seen", "be invisible",
-    "be reached", "harm source", "change shape",
+    "be reached", "harm source", "harm source's side", "change shape",
 ]  # fmt: skip
 Knack = Literal[
     "see invisible", "see in darkness", "bonus dash", "bonus disengage", "bonus hide", "react each turn",

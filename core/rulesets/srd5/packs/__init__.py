@@ -16,8 +16,9 @@ import msgspec
 from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5.language import Action, Effect
 
-Kind = Literal["spells", "features", "traits", "conditions", "creatures"]
+Kind = Literal["spells", "features", "traits", "moves", "conditions", "creatures"]
 
+ANY_ACTION = Action(name="an action", targets=0)  # for a use that only carries figures
 _ENTRY = re.compile(r'^\[("[^"\n]+"|[\w-]+)\]$', re.MULTILINE)
 
 
@@ -56,7 +57,7 @@ def merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
 
 @cache
 def action(kind: Kind, key: str, edition: int = 2014) -> Action | None:
-    """A spell, a feature or a trait."""
+    """A spell, a feature, a trait, or a move that anyone can make."""
     entry = written(kind, key, edition)
     return msgspec.convert(entry, Action) if entry else None
 

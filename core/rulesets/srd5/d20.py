@@ -1,0 +1,58 @@
+"""A d20 roll, with the changes that bear on it."""
+
+from collections.abc import Iterable
+
+from roundlog.core.kit import Throw
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language.amounts import has_dice
+from roundlog.core.rulesets.srd5.standing import Bearing, read_changes
+from roundlog.core.rulesets.srd5.use import Use, Words
+
+TAGS = ("advantage", "disadvantage")
+_DICE = {"": "1d20", "advantage": "2d20kh1", "disadvantage": "2d20kl1"}
+
+
+def edge_of(notation: str) -> Words:
+    """Whether a roll was made with advantage or with disadvantage."""
+    return ("advantage",) if "kh1" in notation else ("disadvantage",) if "kl1" in notation else ()
+
+
+def edge(bearings: Iterable[Bearing], given: Iterable[str] = ()) -> str:
+    """Any of each cancel out. `given` are those that come from the table, or from who can see whom."""
+    words = {*given, *[each.word for each in bearings]}
+    found = [tag for tag in TAGS if tag in words and f"no {tag}" not in words]
+    return found[0] if len(found) == 1 else ""
+
+
+def throw(bearings: list[Bearing], given: Iterable[str], bonus: int, name: str) -> Throw:
+    if not (bearings or given):
+        return Throw("1d20").plus(bonus, name)
+    notation = _DICE[edge(bearings, given)]
+    for word, rule in (("at least", "mi"), ("reroll", "ro<=")):
+        if faces := [each.use.number(each.amount) for each in bearings if each.word == word]:
+            notation = notation.replace("d20", f"d20{rule}{max(faces)}")
+    rolled = Throw(notation).plus(bonus, name)
+    for each in bearings:
+        if not each.word:
+            amount = each.use.dice(each.amount)
+            if has_dice(amount):
+                rolled = rolled.with_dice(amount)
+            else:
+                rolled = rolled.plus(each.use.number(amount), each.name, of=each.use.source)
+    return rolled
+
+
+def own_changes(use: Use, on: str, target: Creature | None, words: Words) -> list[Bearing]:
+    """Those that an action makes to its own rolls."""
+    return [
+        Bearing(word, amount, test, use.action.name, use)
+        for kind, word, amount, test in (read_changes(use.action) if use.action.changes else ())
+        if kind == on and use.holds(test, target, words)
+    ]
+
+
+def use_up(bearings: Iterable[Bearing]) -> None:
+    """End the effects that were good for only one roll."""
+    for each in bearings:
+        if each.once and (effect := each.use.me.rules.effect(each.use.effect)):
+            effect.end()

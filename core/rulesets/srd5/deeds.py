@@ -1,0 +1,151 @@
+"""The options by which a creature uses an action, on its turn or out of it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from roundlog.core.kit import MenuItem, Next, Note, OneOf, Option, Roster, TableFlag, Text
+from roundlog.core.rulesets.srd5 import d20, paying, wording
+from roundlog.core.rulesets.srd5.attacks import Attack, sight
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language.amounts import harms
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, parts_of, verbs_of
+from roundlog.core.rulesets.srd5.parts import Steps, Targets
+from roundlog.core.rulesets.srd5.performing import perform
+from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
+from roundlog.core.rulesets.srd5.use import Use
+
+Doer = Callable[..., Next]  # given a use and an option's values
+
+FLAG = TableFlag()
+DAMAGE = Text(required=False, accepts=harms, example="2d6 piercing")
+_ON_AN_ATTACK: dict[str, Any] = {"adv": FLAG, "dis": FLAG, "extra": DAMAGE}
+_FLAGS = {
+    "adv": "given advantage",
+    "dis": "given disadvantage",
+    "two_handed": "two hands",
+    "nonlethal": "nonlethal",
+}
+_MOST_NOTED = 12  # targets beside whom a menu says why an attack has advantage
+
+
+def carry_out(use: Use, target: Creature | None = None, targets: Targets = (), **how: Any) -> Steps:
+    """Do an action with an option's values."""
+    me, action = use.me, use.action
+    if how:
+        if flags := [word for flag, word in _FLAGS.items() if how.pop(flag, False)]:
+            use = use.with_words(*flags)
+        if how.pop("ranged", False):
+            use = replace(use, words=tuple(["ranged" if word == "melee" else word for word in use.words]))
+        if extra := how.pop("extra", ""):
+            use = replace(use, extra=extra)
+    if not action.is_weapon and "damage" not in verbs_of(action) and action.name not in me.tried:
+        me.tried += (action.name,)
+    return perform(use, targets or ((target,) if target else () if action.area else (me,)), **how)
+
+
+def spared_by(me: Creature) -> list[Creature]:
+    """Those whom a creature cannot bring itself to harm."""
+    cannot, spared = me.standing.cannot, list[Creature]()
+    if "harm source" in cannot or "harm source's side" in cannot:
+        for source, whole_side in me.standing.masters:
+            spared += [source, *source.allies("up", "coma", "stable")] if whole_side else [source]
+    return spared
+
+
+def foes_of(me: Creature) -> Roster[Creature]:
+    """Whom `attack` offers: the fallen too, but not a charmer. The dominated turn on their own side."""
+    if not (spared := spared_by(me)):
+        return me.foes("up", "coma", "stable")
+    among = (
+        me.anyone().without(me)
+        if "harm source's side" in me.standing.cannot
+        else me.foes("up", "coma", "stable")
+    )
+    return among.without(*spared)
+
+
+def option_name(use: Use) -> str:
+    """Such as `cast hunters mark`."""
+    is_spell = use.action.level is not None
+    return f"{'cast' if is_spell else 'use'} {use.action.key.replace('-', ' ')}"
+
+
+def action_option(use: Use, doer: Doer, name: str = "", says: str = "") -> Option:
+    me, action = use.me, use.action
+    says = says or f"{'uses' if action.level is None else 'casts'} {wording.spoken(action)}"
+    params: dict[str, Any] = {}
+    if action.targets or action.area:
+        harmful, most = is_harmful(action), paying.most_targets(paying.at_level(use, paying.levels(use)[-1]))
+        anyone = me.anyone("dead") if action.only.startswith("dead") else me.anyone()
+        anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful else ()))
+        is_played = bool(parts_of(action)) and not action.zone
+        required = is_played and (harmful or action.level is not None)
+        if action.area or most > 1:
+            params["targets"] = anyone.several(None if action.area else most, required=required)
+        else:
+            params["target"] = anyone if required else anyone.optional()
+        if required:
+            says += "" if name in IN_PLACE_OF_AN_ATTACK else " at" if harmful else " on"
+            says += " {targets}" if "targets" in params else " {target}"
+    params |= paying.choices(use)
+    if action.is_attack:
+        params |= _ON_AN_ATTACK | ({"ranged": FLAG} if "thrown" in action.properties else {})
+    option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)
+    return option.shown(partial(_item, use))
+
+
+def _item(use: Use) -> MenuItem:
+    item = wording.menu_item(use)
+    return replace(item, rank="rare") if use.action.is_weapon else item
+
+
+def attack_option(name: str, weapons: list[Use], usual: Use, doer: Doer, says: str = "attacks") -> Option:
+    by_name = {weapon.action.name: weapon for weapon in weapons}
+
+    def attack(foe: Creature, with_: str, **how: Any) -> Next:
+        weapon = by_name[with_]
+        how["ranged"] = how.get("ranged") and "thrown" in weapon.action.properties
+        how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile)
+        return doer(weapon, target=foe, **how)
+
+    params = _ON_AN_ATTACK | {"nonlethal": FLAG, "free": FLAG}
+    for weapon in weapons:
+        if weapon.action.properties or weapon.action.versatile:
+            params |= {"ranged": FLAG} if "thrown" in weapon.action.properties else {}
+            params |= {"two_handed": FLAG} if weapon.action.versatile else {}
+    with_ = OneOf(by_name, default=usual.action.name)
+    option = Option(name, attack, says + " {foe} with {with_}", foe=foes_of(usual.me), with_=with_, **params)
+    return option.shown(partial(_weapon_items, name, weapons, usual))
+
+
+def _weapon_items(name: str, weapons: list[Use], usual: Use) -> Iterator[MenuItem]:
+    me = usual.me
+    for use in sorted(weapons, key=lambda weapon: weapon is not usual):
+        item, action = wording.menu_item(use), use.action
+        unwanted = ["ranged"] * ("thrown" not in action.properties) + ["two_handed"] * (not action.versatile)
+        item = replace(item, values={"with": action.name}, rare=(*item.rare, *unwanted))
+        if name != "attack":
+            yield replace(item, group="Bonus action" if name == "offhand" else "Reaction")
+            continue
+        rest = me.repertoire.still_to_make((*me.made, action.key)) if me.sheet.multiattack else ()
+        following = [next((w for w in (use, *weapons) if w.action.key in slot), None) for slot in rest]
+        then = tuple([{"with": each.action.name} for each in following if each])
+        yield replace(item, then=then, beside=_edges(use))
+
+
+def _edges(use: Use) -> dict[str, tuple[Note, ...]]:
+    """Why an attack on each foe would have advantage or disadvantage, as far as the attacker can tell."""
+    me, notes = use.me, {}
+    for foe in foes if len(foes := foes_of(me)) <= _MOST_NOTED else ():
+        mine, theirs = Attack(me, foe, use, parts_of(use.action)[0]).changes()
+        seen = [each for each in theirs if each.use.effect or not foe.secret]
+        reasons = [(each.word, each.name) for each in mine + seen if each.word in d20.TAGS]
+        reasons += [(tag, "unseen" if tag == "advantage" else "cannot see it") for tag in sight(me, foe)]
+        if reasons:
+            notes[foe.id] = tuple(
+                [Note(f"{t}: {why}", "good" if t == "advantage" else "warn") for t, why in reasons]
+            )
+    return notes

@@ -1,0 +1,142 @@
+"""The time that a deed takes: an action, a part of an Attack action, a bonus action or a reaction."""
+
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful
+from roundlog.core.rulesets.srd5.repertoire import LEGENDARY_ACTIONS
+from roundlog.core.rulesets.srd5.use import Use
+
+ANY = "attack"  # among `Creature.extra`: one weapon attack, or a dash, a disengage or a hide
+_QUICK_MOVES = ("dash", "disengage", "hide")
+_FRESH = (
+    ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
+    ("spell_cast", ""), ("drawn_in", ()),
+)  # fmt: skip
+
+
+def fresh_turn(me: Creature) -> None:
+    for fact, fresh in _FRESH:
+        if getattr(me, fact) != fresh:
+            setattr(me, fact, fresh)
+
+
+def why_not(use: Use, *, cost: str = "") -> str:
+    """What keeps a creature from a deed now, in words that follow its name; or nothing."""
+    me, action = use.me, use.action
+    cost, cannot = cost or cost_of(use), me.standing.cannot
+    if action.level is not None and action.cost != "hit" and (reason := _why_no_spell(use, cost)):
+        return reason
+    if cannot and (reason := _why_barred(use, cost, cannot)):
+        return reason
+    if (action.is_limited or action.level) and not me.has(use):
+        return f"has no {'slot for' if me.needs_slot(use) else 'use left of'} {action.name}"
+    if action.if_ and not action.triggers and not use.holds(action.if_):
+        return f"can use {action.name} only if: {action.if_}"
+    match cost:
+        case "action":
+            has_time = me.actions or _goes_on(use) or _granted(use)
+            return "" if has_time else "has no action left for that"
+        case "bonus":
+            return "has no bonus action left" if me.bonus_spent else ""
+        case "reaction":
+            return "" if me.can_react else "has no reaction left"
+        case "legendary":
+            if me in me.rules.legends_done:
+                return "has taken a legendary action in this turn"
+            points = action.points if isinstance(action.points, int) else 1
+            return "" if me.left.get(LEGENDARY_ACTIONS, 0) >= points else "has too few legendary actions left"
+        case "lair":
+            return "has had its lair action this round" if me.rules.lair_round == me.rules.round else ""
+    return ""
+
+
+def cost_of(use: Use) -> str:
+    """A move that a creature can make as a bonus action is one, for as long as it has one."""
+    action = use.action
+    if action.key in _QUICK_MOVES and f"bonus {action.key}" in use.me.standing.can and not use.me.bonus_spent:
+        return "bonus"
+    return "free" if action.triggers and action.cost == "action" else action.cost
+
+
+def _why_no_spell(use: Use, cost: str) -> str:
+    """A spell cast with a bonus action leaves room in that turn for no other but an action's cantrip."""
+    me = use.me
+    if "cast" in me.standing.cannot:
+        return "cannot cast spells"
+    if not me.spell_cast or me is not me.rules.whose_turn:
+        return ""
+    if cost == "bonus" or (me.spell_cast == "bonus" and (use.action.level or cost != "action")):
+        return "can add only an action's cantrip to a bonus action's spell"
+    return ""
+
+
+def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
+    me, action = use.me, use.action
+    if "attack" in cannot and is_harmful(action):
+        return "cannot attack"
+    if "concentrate" in cannot and action.concentration:
+        return "cannot concentrate"
+    if "take actions" in cannot and cost in ("action", "bonus"):
+        return "cannot take actions"
+    if cost == "bonus" and (
+        "take bonus actions" in cannot or ("take both actions" in cannot and not me.actions)
+    ):
+        return "cannot take a bonus action"
+    if cost == "action" and "take both actions" in cannot and me.bonus_spent:
+        return "cannot take an action as well as a bonus action"
+    return ""
+
+
+def _key(use: Use) -> str:
+    """As a routine names it. A weapon that an effect grants can be any attack."""
+    return (
+        "any" if use.action.is_weapon and use.action.key not in use.me.repertoire.powers else use.action.key
+    )
+
+
+def _goes_on(use: Use) -> bool:
+    return bool(made := use.me.made) and _key(use) in use.me.repertoire.may_follow(made)
+
+
+def _granted(use: Use) -> str:
+    """Which of the attacks that were granted for this turn it could be."""
+    action, extra = use.action, use.me.extra
+    if action.key in extra:
+        return action.key
+    return ANY if ANY in extra and (action.is_weapon or action.key in _QUICK_MOVES) else ""
+
+
+def take_time(use: Use, *, cost: str = "") -> None:
+    me, action = use.me, use.action
+    match cost := cost or cost_of(use):
+        case "action":
+            _take_action(use)
+        case "bonus":
+            me.bonus_spent = True
+        case "reaction":
+            me.reacted = True
+            if "react each turn" in me.standing.can:
+                me.rules.refresh_next_turn(me)
+        case "legendary":
+            me.spend(LEGENDARY_ACTIONS, action.points if isinstance(action.points, int) else 1)
+            me.rules.legends_done += (me,)
+        case "lair":
+            me.rules.lair_round = me.rules.round
+    is_spell = action.level is not None and action.cost != "hit"
+    if is_spell and (action.level or cost != "action") and me is me.rules.whose_turn:
+        me.spell_cast = "bonus" if "bonus" in (cost, me.spell_cast) else cost
+
+
+def _take_action(use: Use) -> None:
+    me, granted = use.me, _granted(use) if use.me.extra else ""
+    goes_on = _goes_on(use)
+    if granted and (granted != ANY or not (goes_on or me.actions)):
+        place = me.extra.index(granted)
+        me.extra = me.extra[:place] + me.extra[place + 1 :]
+        return
+    if not goes_on:
+        me.actions -= 1
+    made = (*me.made, _key(use)) if goes_on else (_key(use),)
+    is_cut_short = use.action.is_weapon and "multiattack" in me.standing.cannot
+    me.made = made if me.repertoire.may_follow(made) and not is_cut_short else ()
+    if use.action.is_weapon and me.repertoire.minds_attacks:
+        me.attacked = use.action.key

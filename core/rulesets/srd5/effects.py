@@ -1,0 +1,327 @@
+"""Putting effects on and ending them, and the concentration that many of them hang on."""
+
+from functools import lru_cache
+
+import msgspec
+from msgspec.structs import replace
+
+from roundlog.core.kit import ActiveEffect, Until
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
+from roundlog.core.rulesets.srd5.language.shorthand import lingers, zone_of
+from roundlog.core.rulesets.srd5.language.words import CONDITIONS, HOUR
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, verb
+from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
+from roundlog.core.rulesets.srd5.use import Use
+
+Active = ActiveEffect[Creature]
+
+FATAL_EXHAUSTION, HALVING_EXHAUSTION = 6, 4
+_OF_THE_MOMENT = {"count", "dealt", "margin", "ability", "watch"}  # figures that an effect does not keep
+
+
+@verb("apply")
+def _apply(part: Part, use: Use, targets: Targets) -> None:
+    assert part.apply
+    for target in targets:
+        put_on(target, part.apply, use)
+
+
+def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None = None) -> Active | None:
+    """`parent` is by default the concentration or the effect that the action belongs to."""
+    parent_is_a_zone = parent is not None
+    conditions = [name for name in map(use.chosen, effect.conditions) if not _is_warded(target, name, use)]
+    for name in ("prone", "exhaustion"):  # neither ends with what caused it
+        if name in conditions:
+            conditions.remove(name)
+            knock_prone(target) if name == "prone" else exhaust(target, target.exhaustion + 1)
+    if effect.conditions and not conditions and not (effect.name and _only_instant(effect)) and not parent:
+        return None
+    name, source = effect.name or (conditions[0] if conditions else use.action.name.lower()), use.dealer
+    if effect.shape and "change shape" in target.standing.cannot:
+        target.record(told.Prevented("change shape"))
+        return None
+    if effect.inner:
+        parent = next((each for each in reversed(target.effects) if each.cause == use.action.name), None)
+    if not (parent or effect.apart):
+        parent = holder(use)
+        if parent is None and use.action.concentration:
+            return None
+    if effect.repeat is True:
+        effect = _repeating(effect, next((word[5:] for word in use.event if word[:5] == "save:"), "con"))
+    earlier = [each for other in target.rules.fighters for each in other.effects] if effect.single else []
+    active = target.add_effect(
+        name,
+        source=source,
+        cause=use.action.name,
+        parent=parent,
+        gives=[name, *conditions]
+        if parent_is_a_zone or (effect.name and not _is_all_conditions(effect))
+        else conditions,
+        until=_until(effect, use, target),
+        turns=effect.turns,
+        skip=True if "take turns" in effect.cannot else None,
+        lasting=False if effect.shape else None,
+        data=_terms(effect, use, target),
+    )
+    for each in earlier:
+        if each.name == name and each.source is source and each.live:
+            each.end()
+    if active:
+        _take_hold(active, effect)
+    elif parent:
+        let_lapse(parent)
+    return active
+
+
+def _only_instant(effect: Effect) -> bool:
+    return {"prone", "exhaustion"}.issuperset(effect.conditions)
+
+
+def _is_all_conditions(effect: Effect) -> bool:
+    """Whether it comes to nothing on someone who is immune to its conditions."""
+    return not (
+        effect.rolls or effect.changes or effect.resist or effect.max_hp or effect.shape or effect.immune
+    )
+
+
+@lru_cache(maxsize=1024)
+def _repeating(effect: Effect, ability: str) -> Effect:
+    return replace(effect, repeat=ability)
+
+
+def _is_warded(target: Creature, condition: str, use: Use) -> bool:
+    if "condition" not in target.standing.changes:
+        return False
+    if warded := target.standing.bearing_on("condition", use.dealer, (*_origin(use), f"against {condition}")):
+        target.record(told.Prevented(f"be {condition}", warded[0].name))
+    return bool(warded)
+
+
+def _origin(use: Use) -> tuple[str, ...]:
+    return tuple([word for word in ("spell", "magical") if word in use.words])
+
+
+def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
+    if effect.rounds:
+        return Until(use.dealer, use.number(effect.rounds))
+    if effect.until in (None, "turn end"):
+        return None
+    return Until(
+        target if effect.until.startswith("target") else use.dealer, end=effect.until.endswith("end")
+    )
+
+
+def _terms(effect: Effect, use: Use, target: Creature) -> Terms:
+    figures = {name: use.figure(name) for name in _figures_in(effect)}
+    figures |= {name: use.figures[name] for name in ("slot", "up", "spell_level") if name in use.figures}
+    shape = None
+    if effect.shape and use.form:
+        if old := target.shape:
+            old.end()
+        shape = Shape(use.form, target.hp, target.max_hp - added_hp(target))
+    count, more = use.number(effect.count, target), use.number(effect.max_hp, target)
+    return Terms(effect, figures, _origin(use), use.choice, count, max(more, 1 - target.max_hp), shape=shape)
+
+
+@lru_cache(maxsize=1024)
+def _figures_in(effect: Effect) -> list[str]:
+    """Those of its source's that it may need later, when the source may have changed or gone."""
+    names = amounts.names_in(msgspec.json.encode(effect).decode())
+    acts = any((condition := packs.condition(name)) and condition.actions for name in effect.conditions)
+    names |= {"dc", "attack"} if effect.actions or effect.repeat or acts else set()
+    return sorted([n for n in names - _OF_THE_MOMENT if not n.startswith(("own_", "target_"))])
+
+
+def _take_hold(active: Active, effect: Effect) -> None:
+    me, terms = active.bearer, terms_of(active)
+    if effect.until == "turn end":
+        me.rules.until_turn_end += (active.id,)
+    if terms.shape:
+        full = terms.shape.form.hp + added_hp(me)
+        me.set_hp(full, max_hp=full, working=terms.shape.form.name)
+        me.take_stock()
+    elif terms.max_hp:
+        me.set_hp(max_hp=me.max_hp + terms.max_hp, working=active.name)
+        if terms.max_hp > 0:
+            me.rules.play_next(me.heal(terms.max_hp, working=active.name))
+
+
+def let_go_of(ended: Active) -> None:
+    """Give back whatever an effect had lent or taken."""
+    me, terms = ended.bearer, terms_of(ended)
+    if terms.shape:
+        me.set_hp(terms.shape.hp if me.is_present else 0, max_hp=terms.shape.max_hp + added_hp(me))
+        me.take_stock()
+    elif terms.max_hp:
+        me.set_hp(max_hp=me.max_hp - terms.max_hp, working=f"{ended.name} ends")
+    if ended.name == "exhaustion":
+        me.exhaustion = 0
+    for action in terms.effect.actions:
+        if action.supply in me.left and action.supply not in me.repertoire.supplies:
+            me.take_stock()
+    if parent := ended.parent:
+        let_lapse(parent)
+
+
+def let_lapse(parent: Active) -> None:
+    """There is nothing to concentrate on once a spell has ended on all whom it held."""
+    if parent.name == CONCENTRATING and not terms_of(parent).lingers and not parent.children:
+        parent.end()
+
+
+def added_hp(me: Creature) -> int:
+    return sum([terms_of(each).max_hp for each in me.effects])
+
+
+# What a casting hangs on.
+
+
+def holder(use: Use) -> Active | None:
+    """The effect that whatever an action leaves ends with. Concentration begins when it is first needed."""
+    me, action = use.me, use.action
+    if use.effect:
+        return me.rules.effect(use.effect)
+    if not (action.concentration or lingers(action)):
+        return None
+    name = holder_name(action)
+    if (held := me.condition(name)) and held.cause == action.name:
+        return held
+    if action.concentration and "concentrate" in me.standing.cannot:
+        return None
+    again = Effect(actions=(_again(action),)) if action.again else Effect()
+    names = _figures_in(Effect(actions=(action,))) if lingers(action) else ()
+    figures = {name: use.figure(name) for name in names} | use.figures
+    rounds = use.number(action.rounds or 0)
+    return me.add_effect(
+        name,
+        source=me,
+        cause=action.name,
+        until=Until(me, rounds) if rounds else Until(me, end=action.until == "end") if action.until else None,
+        lasting=rounds >= HOUR and not (action.zone or action.forms),
+        data=Terms(again, figures, _origin(use), use.choice, lingers=lingers(action), zone=zone_of(action)),
+    )
+
+
+def holder_name(action: Action) -> str:
+    if action.concentration:
+        return CONCENTRATING
+    return f"keeping up {action.name.lower()}" if action.zone else action.name.lower()
+
+
+@lru_cache(maxsize=256)
+def _again(action: Action) -> Action:
+    """The same deed with no slot, as the spell grants it while it lasts."""
+    assert action.again
+    price = {
+        "level": None,
+        "uses": None,
+        "pool": "",
+        "recharge": None,
+        "concentration": False,
+        "rounds": None,
+    }
+    is_spell_attack = action.level is not None and action.is_attack
+    return replace(
+        action,
+        cost=action.again,
+        again=None,
+        zone=None,
+        if_=action.again_if,
+        spell_attack=is_spell_attack,
+        **price,
+    )
+
+
+# Ending them.
+
+
+@verb("ends")
+def _ends(part: Part, use: Use, targets: Targets) -> Steps | None:
+    if part.ends[0] in ("this", "spell"):
+        own = use.me.rules.effect(use.effect)
+        while own and own.parent and part.ends[0] == "spell":
+            own = own.parent
+        if own:
+            own.end()
+        return None
+    for target in targets:
+        for name in map(use.chosen, part.ends):
+            if _end_one(target, name, every=part.all) and not part.all:
+                break
+    return None
+
+
+def _end_one(target: Creature, name: str, *, every: bool) -> bool:
+    """A condition ends whole. Of the effects of a kind, such as curses, one ends unless `every` does."""
+    if name == "exhaustion" and target.exhaustion:
+        exhaust(target, target.exhaustion - 1)
+        return True
+    found = [each for each in target.effects if name in (each.name, *each.gives)]
+    of_a_kind = [each for each in target.effects if name in _kinds(each)]
+    for each in found or (of_a_kind if every else of_a_kind[:1]):
+        each.end()
+    return bool(found or of_a_kind)
+
+
+def _kinds(effect: Active) -> list[str]:
+    terms = terms_of(effect)
+    implied = condition.conditions if (condition := packs.condition(effect.name)) else ()
+    return [*terms.effect.tags, *implied, *["drain"] * (terms.max_hp < 0), *["shape"] * bool(terms.shape)]
+
+
+@verb("count")
+def _count(part: Part, use: Use, targets: Targets) -> None:
+    if effect := use.me.rules.effect(use.effect):
+        terms = terms_of(effect)
+        if (count := terms.count + use.number(part.count, targets[0])) > 0:
+            effect.set_data(replace(terms, count=count))
+        else:
+            effect.end()
+
+
+def release_holds(me: Creature) -> None:
+    """An incapacitated creature keeps up no grapple, and one that is gone no aura."""
+    for other in me.rules.fighters:
+        for each in other.effects:
+            if each.source is me and other is not me:
+                is_aura = not me.is_present and any(
+                    each.cause == p.action.name for _, p in me.repertoire.auras
+                )
+                if is_aura or terms_of(each).effect.held or "grappled" in (each.name, *each.gives):
+                    each.end()
+
+
+# The two conditions that are not like the rest.
+
+
+def knock_prone(target: Creature) -> None:
+    if "prone" not in target.conditions:
+        target.add_condition("prone")
+
+
+def exhaust(me: Creature, level: int) -> None:
+    """Exhaustion is one effect, whatever its level. From the fourth it holds half of the full HP."""
+    if "exhaustion" in me.standing.immune:
+        me.record(told.Immune("exhaustion"))
+    elif level >= FATAL_EXHAUSTION:
+        me.become("dead")
+    elif not level:
+        me.remove_condition("exhaustion")
+        me.exhaustion = 0
+    elif effect := me.condition("exhaustion") or me.add_effect("exhaustion", lasting=True, data=Terms()):
+        me.exhaustion = level
+        full = me.max_hp - terms_of(effect).max_hp
+        lost = full - max(full // 2, 1) if level >= HALVING_EXHAUSTION else 0
+        effect.set_data(Terms(count=level, max_hp=-lost))
+        me.set_hp(max_hp=full - lost, working="exhaustion")
+
+
+def is_immune(me: Creature, name: str) -> bool:
+    """One of our own conditions that is a kind of charm, such as `entranced`, goes by the charm."""
+    immune, condition = me.standing.immune, packs.condition(name)
+    return name in immune or bool(
+        immune and condition and name not in CONDITIONS and immune.intersection(condition.conditions[:1])
+    )

@@ -1,0 +1,62 @@
+"""The forms that a creature can summon or take, and its sheet while it has taken one."""
+
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from roundlog.core.rulesets.srd5.language.tests import Test, tests
+from roundlog.core.rulesets.srd5.language.words import SIZES, Ability
+from roundlog.core.rulesets.srd5.sheet import Form, Sheet
+from roundlog.core.rulesets.srd5.use import SIGNS, Use
+
+_MIND: tuple[Ability, ...] = ("int", "wis", "cha")
+_CASTING = ("slots", "pact_magic", "pact_slots", "spell_attack", "spell_dc", "spell_bonus")
+
+
+def forms_for(use: Use) -> dict[str, Form]:
+    """Those on the user's sheet and then those of the packs that pass the action's test, by name."""
+    known = {form.name: form for form in (*use.me.own_sheet.forms, *use.me.rules.book.forms())[::-1]}
+    clauses = tests(use.action.forms, "target")
+    return {n: form for n, form in reversed(known.items()) if all(_fits(form, each, use) for each in clauses)}
+
+
+def with_form(use: Use, form: Form) -> Use:
+    """With the figures that an amount can name: its challenge rating in `eighths`, and its `form_size`."""
+    return replace(
+        use.with_figures(eighths=max(int(8 * form.rating), 1), form_size=form.size_rank), form=form
+    )
+
+
+def _fits(form: Form, test: Test, use: Use) -> bool:
+    if not test.figure:
+        words = {*form.type_words, SIZES[form.size_rank], f"type {form.name.lower().replace(' ', '-')}"}
+        return test.words.isdisjoint({*words, *[f"type {word}" for word in form.type_words]}) == test.negated
+    top, _, bottom = use.dice(test.amount).partition("/")  # a rating may be a fraction
+    limit = use.number(top) / use.number(bottom or 1)
+    return (
+        bool(SIGNS[test.sign](form.size_rank if test.figure == "size" else form.rating, limit))
+        != test.negated
+    )
+
+
+def sheet_of(form: Form) -> dict[str, Any]:
+    return {field: value for field, value in asdict(form).items() if field not in ("name", "hp")}
+
+
+@lru_cache(maxsize=256)
+def shaped(own: Sheet, form: Form, replaces: str | None) -> Sheet:
+    """`replaces` is an effect's `shape`: with "mind" the mind is kept, and with "body" the features too."""
+    fields = sheet_of(form) | {field: getattr(own, field) for field in ("hero", "level", "hit_dice", "forms")}
+    fields |= {"legendary": 0, "cr": own.cr}
+    if replaces != "whole":
+        fields["abilities"] = form.abilities | {ability: own.abilities.get(ability, 10) for ability in _MIND}
+    body = Sheet(**fields)
+    if replaces != "body":
+        return body
+    saves = {a: body.modifier(a) + bonus - own.modifier(a) for a, bonus in own.saves.items()}
+    fields["saves"] = form.saves | {a: max(bonus, form.saves.get(a, bonus)) for a, bonus in saves.items()}
+    fields["skills"] = own.skills | form.skills
+    fields["feature_levels"] = own.scaled_features
+    fields |= {field: getattr(own, field) for field in ("spells", "proficiency", *_CASTING)}
+    return Sheet(**fields)

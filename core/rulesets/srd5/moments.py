@@ -1,0 +1,143 @@
+"""The moments that a trigger can answer, and which triggers do."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.core.rulesets.srd5 import economy
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language.amounts import Harm, maximum
+from roundlog.core.rulesets.srd5.language.shorthand import Parts, parts_of
+from roundlog.core.rulesets.srd5.language.words import When
+from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
+
+
+class Moment(Struct, frozen=True, omit_defaults=True):
+    """Something that happens to a creature, or that it does."""
+
+    when: When
+    subject: Creature
+    other: Creature | None = None
+    words: Words = ()
+    figures: dict[str, int] = {}
+    attack_number: int = 0
+    about: str = ""  # the action that brought it about
+
+    @property
+    def key(self) -> str:
+        return f"{self.subject.id}:{self.when}"
+
+
+class Rider(Struct, frozen=True):
+    """Parts that wait until a hit's damage is dealt."""
+
+    use: Use
+    parts: Parts
+    target: Creature
+
+
+class Answer(Struct, frozen=True, omit_defaults=True):
+    """What triggers have made of a moment so far. The step that waits on them takes it."""
+
+    plus: int = 0
+    outcomes: Words = ()
+    harms: tuple[Harm, ...] = ()
+    riders: tuple[Rider, ...] = ()
+
+
+NO_ANSWER = Answer()
+
+
+def answer(use: Use, more: Answer) -> None:
+    """Add to the answer to the moment that a trigger is for."""
+    rules = use.me.rules
+    if use.answers:
+        was = rules.answers.get(use.answers, NO_ANSWER)
+        whole = was.plus + more.plus, was.outcomes + more.outcomes, was.harms + more.harms
+        rules.answers = rules.answers | {use.answers: Answer(*whole, was.riders + more.riders)}
+
+
+def take_answer(subject: Creature, when: When) -> Answer:
+    rules, key = subject.rules, f"{subject.id}:{when}"
+    if key not in (answers := rules.answers):
+        return NO_ANSWER
+    rules.answers = {each: answer for each, answer in answers.items() if each != key}
+    return answers[key]
+
+
+def is_heeded(when: When, subject: Creature) -> bool:
+    """Whether any trigger might answer, which spares most moments from being described at all."""
+    return when in subject.standing.triggers or any(
+        when in each.standing.triggers for each in subject.rules.onlookers
+    )
+
+
+def triggered(moment: Moment) -> Iterator[tuple[Use, Creature]]:
+    """Each trigger that can answer now, with its target."""
+    subject = moment.subject
+    for owner in (subject, *[each for each in subject.rules.onlookers if each is not subject]):
+        spells = set()  # two castings of one spell do not add up
+        for use in owner.standing.triggers.get(moment.when, ()):
+            if _concerns(use, moment) and use.action.name not in spells:
+                use, target = _aimed(use, moment)
+                if _can_answer(use, moment):
+                    spells |= {use.action.name} if "spell" in use.words and use.action.targets else set()
+                    yield use, target
+
+
+def _concerns(use: Use, moment: Moment) -> bool:
+    me, subject = use.me, moment.subject
+    if moment.when.startswith("source"):
+        return (use.source or me) is subject
+    match use.action.whose:
+        case "own":
+            return me is subject
+        case "ally":
+            return me is not subject and me.side == subject.side
+        case "foe":
+            return me.side != subject.side
+    return True
+
+
+def _other_party(use: Use, moment: Moment) -> Creature | None:
+    return moment.other or (None if use.action.whose == "own" else moment.subject)
+
+
+def _aimed(use: Use, moment: Moment) -> tuple[Use, Creature]:
+    figures, number = use.figures | moment.figures, moment.attack_number
+    aimed = replace(use, figures=figures, attack_number=number, answers=moment.key, event=moment.words)
+    return aimed, (_other_party(use, moment) if use.action.targets else None) or use.me
+
+
+def _can_answer(use: Use, moment: Moment) -> bool:
+    me, action = use.me, use.action
+    if not (me.is_present or moment.when == "death"):
+        return False
+    if action.cost == "hit" and "weapon" not in moment.words:
+        return False
+    if not use.holds(action.if_, _other_party(use, moment), moment.words):
+        return False
+    if not is_asked(action):
+        return me.has(use)
+    if _falls_short(use, moment):
+        return False
+    if f"never {option_name(use)}" in me.always or (action.cost == "bonus" and me is not me.rules.whose_turn):
+        return False
+    return not economy.why_not(use)
+
+
+def _falls_short(use: Use, moment: Moment) -> bool:
+    """Whether it only adds to a roll, or takes from it, and could not change the outcome."""
+    first, margin = next(iter(parts_of(use.action)), None), moment.figures.get("margin", 0)
+    if not (first and first.adjust and moment.when in ("would miss", "would be hit", "would fail")):
+        return False
+    return abs(use.number(maximum(use.dice(first.adjust)))) < margin + (moment.when == "would be hit")
+
+
+def option_name(trigger: Use) -> str:
+    name = trigger.action.key.replace("-", " ")
+    return f"add {name}" if "hit" in trigger.action.triggers else _SHORTER.get(name, name)
+
+
+_SHORTER = {"legendary resistance": "resist"}

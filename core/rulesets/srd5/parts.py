@@ -1,0 +1,90 @@
+"""Playing an action's parts, one after another. Each verb's module says how its part is played."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from roundlog.core.kit import Step, Together
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import Part
+from roundlog.core.rulesets.srd5.language.shorthand import Parts
+from roundlog.core.rulesets.srd5.language.tests import Test
+from roundlog.core.rulesets.srd5.use import Use
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
+
+Targets = tuple[Creature, ...]
+Steps = Sequence[Step | Together]
+Verb = Callable[[Part, Use, Targets], Steps | None]
+
+_VERBS: dict[str, Verb] = {}
+_FOR_THE_DEAD = ("hp", "say", "adjust", "outcome", "counter", "count")
+
+
+def verb(name: str) -> Callable[[Verb], Verb]:
+    """Marks the function that plays a part. It returns the steps that the part takes, if any."""
+    return lambda play: _VERBS.setdefault(name, play)
+
+
+class Do(Step, frozen=True):
+    user: Creature
+    use: Use
+    parts: Parts
+    targets: Targets
+
+    def play(self, rules: "Srd5") -> Steps:
+        return do(self.use, self.parts, self.targets)
+
+
+def later(use: Use, parts: Parts, targets: Targets) -> Steps:
+    """Parts that must wait for the steps ahead of them."""
+    return [Do(use.me, use, parts, targets)] if parts and targets else []
+
+
+def do(use: Use, parts: Parts, targets: Targets) -> Steps:
+    """Play parts until one has steps of its own; the rest wait behind those."""
+    for place, part in enumerate(parts):
+        if (them := subjects(part, use, targets)) and (steps := _VERBS[part.verbs[0]](part, use, them)):
+            return *steps, *later(use, parts[place + 1 :], targets)
+    return ()
+
+
+def subjects(part: Part, use: Use, targets: Targets) -> Targets:
+    """Whom a part is done to. Its test is about the action's targets, even where it is done to the user."""
+    if part.if_:
+        targets = tuple([target for target in targets if use.holds(part.if_, target)])
+    if part.to != "target" and (targets or (use.action.zone and not part.if_)):
+        targets = (use.me if part.to == "self" else use.source or use.me,)
+    if part.verbs[0] in _FOR_THE_DEAD or part.ends == ("this",):
+        return targets
+    return tuple([target for target in targets if target.is_present])
+
+
+def why_spared(use: Use, target: Creature) -> str:
+    """Why an action cannot affect someone, or nothing."""
+    me, theirs = use.me, target.standing
+    if use.action.only and (test := use.spares(target)):
+        return _failing(test)
+    if target is not me and "be reached" in (theirs.cannot | me.standing.cannot):
+        return "out of reach"
+    for ward in theirs.changes.get("action", ()):
+        level = {"spell_level": use.figures.get("spell_level", 0)}
+        if ward.use.with_figures(**level).holds(ward.test, use.dealer, use.words):
+            return ward.name
+    return ""
+
+
+def reached(use: Use, targets: Targets) -> Targets:
+    """Someone whom an action cannot affect is passed over with no roll, and the story says so."""
+    spared = {target: why for target in targets if (why := why_spared(use, target))}
+    for target, why in spared.items():
+        target.record(told.PassedOver(use.action.name, why))
+    return tuple([target for target in targets if target not in spared]) if spared else targets
+
+
+def _failing(test: Test) -> str:
+    if test.figure:
+        return f"its {test.figure.replace('_', ' ')} is too {'high' if '<' in test.sign else 'low'}"
+    words = " or ".join(sorted(test.words)).replace("immune ", "immune to being ").replace("type ", "")
+    return words if test.negated else f"not {words}"

@@ -1,0 +1,96 @@
+"""Paying for an action with a use or a slot, and the figures that follow from what was paid."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from roundlog.core.kit import Number, OneOf
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5.forms import forms_for, with_form
+from roundlog.core.rulesets.srd5.repertoire import slots_of
+from roundlog.core.rulesets.srd5.use import Use
+
+
+def at_level(use: Use, slot: int) -> Use:
+    """With `slot`, and `up`: how far that is above the spell's level, or the tier of a cantrip."""
+    level = use.action.level
+    if level is None:
+        return use
+    if level:
+        return use.with_figures(slot=slot, up=slot - level)
+    return use.with_figures(slot=0, up=use.me.repertoire.cantrip_tier)
+
+
+def most_targets(use: Use) -> int:
+    """Of an action whose level is settled."""
+    action, up = use.action, use.figures.get("up", 0)
+    if action.rays > 1 or action.upcast == "ray":
+        return min(action.rays + up * (action.upcast == "ray"), 100)
+    return use.number(action.targets) + up * (action.upcast == "target")
+
+
+def levels(use: Use) -> list[int]:
+    """Those at which it could be used now."""
+    if use.me.needs_slot(use):
+        return use.me.slots_for(use) or [use.action.level or 1]  # with none left, it can only be `free`
+    return [use.figures.get("slot", use.action.level or 0)]
+
+
+def lowest_level(use: Use, targets: int = 1) -> int:
+    """The lowest slot that will do."""
+    slots = levels(use)
+    if use.action.area or targets <= 1:
+        return slots[0]
+    return next((slot for slot in slots if most_targets(at_level(use, slot)) >= targets), slots[-1])
+
+
+def choices(use: Use) -> dict[str, Any]:
+    """What its user settles as they pay: the slot, a choice, a form or an amount."""
+    me, action = use.me, use.action
+    params: dict[str, Any] = {}
+    if me.needs_slot(use):
+        params["level_"] = OneOf(map(str, levels(use)), required=False, bare=False)
+    if action.choices:
+        params["as_"] = OneOf(action.choices, default=use.choice or action.choices[0])
+    if action.forms:
+        params["form"] = OneOf(forms_for(at_level(use, levels(use)[-1])))
+    if action.points == "any":
+        params["amount"] = Number(1, max(me.left.get(action.supply, 0), 1))
+    return params
+
+
+def settled(use: Use, targets: int, level_: str = "", as_: str = "", form: str = "", amount: int = 0) -> Use:
+    """With all of `choices` filled in."""
+    if use.action.level is not None:
+        slot = int(level_ or 0) or lowest_level(use, targets)
+        if form:  # a stronger creature may need a higher slot
+            slot = next(n for n in levels(use) if n >= slot and form in forms_for(at_level(use, n)))
+        use = at_level(use, slot)
+    if choice := as_ or (use.action.choices[0] if use.action.choices else ""):
+        use = replace(use.with_words(f"chose {choice.replace(' ', '-')}"), choice=choice)
+    if form:
+        use = with_form(use, forms_for(use)[form])
+    return use.with_figures(amount=amount) if amount else use
+
+
+def pay(use: Use) -> None:
+    """Spend the slot or the uses of an action that is `settled`."""
+    me, action = use.me, use.action
+    if takes_a_slot(use):
+        me.spend(slots_of(use.figures["slot"]))
+    elif action.is_limited:
+        points = use.figures.get("amount", 1) if action.points == "any" else action.points
+        count = 1 if action.cost == "legendary" else points
+        if action.supply not in me.left:  # an effect grants it
+            me.left = me.left | {action.supply: use.number(action.uses or 1)}
+        me.spend(action.supply, count)
+        if me.repertoire.limits.get(action.supply, action).per == "turn":
+            me.rules.refresh_next_turn(me)
+        elif action.pool or count > 1:
+            me.record(told.Spent(action.supply, count, me.left[action.supply]))
+
+
+def takes_a_slot(use: Use) -> bool:
+    """As `Creature.needs_slot`, once `slot` has been filled in."""
+    own = use.me.repertoire.everything.get(use.action.key)
+    return use.me.needs_slot(replace(use, figures=own.figures if own else {}))

@@ -1,0 +1,302 @@
+"""Doing an action once it is chosen, and answering a moment with triggers.
+
+The two belong together: a spell that is cast is a moment, and a trigger may be a spell.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from roundlog.core.kit import Context, Decision, MenuItem, Next, Option, Step
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import economy, effects, paying, wording
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language.amounts import Harm, grown, harms
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, parts_of, zone_of
+from roundlog.core.rulesets.srd5.moments import (
+    Answer,
+    Moment,
+    Rider,
+    answer,
+    is_heeded,
+    option_name,
+    take_answer,
+    triggered,
+)
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, reached, subjects
+from roundlog.core.rulesets.srd5.use import Use, is_asked
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
+
+_AT_ONCE = ("adjust", "outcome")
+
+
+def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -> Steps:
+    """Pay for an action and do it. Its time has been taken already."""
+    me, action = use.me, use.action
+    if choices or action.level is not None or action.choices:
+        use = paying.settled(use, len(targets), **choices)
+    slot = not free and bool(action.level) and paying.takes_a_slot(use)
+    if not free and (action.is_limited or slot):
+        paying.pay(use)
+    if action.concentration and (held := me.concentration):
+        held.end()
+    if action.level is None or action.cost == "hit":
+        return release(use, targets)
+    me.record(told.Cast(action.name, use.figures["slot"], slot))
+    casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=action.name)
+    if chances := responses(casting):
+        return *chances, Release(me, use, targets)
+    return release(use, targets)
+
+
+class Release(Step, frozen=True):
+    """A spell that waited on those who might counter it."""
+
+    user: Creature
+    use: Use
+    targets: Targets
+
+    def play(self, rules: "Srd5") -> Steps:
+        return (
+            () if "cancel" in take_answer(self.user, "casting").outcomes else release(self.use, self.targets)
+        )
+
+
+def release(use: Use, targets: Targets) -> Steps:
+    me, action = use.me, use.action
+    if lingers(action) and not use.effect:
+        if not action.concentration:
+            me.remove_condition(effects.holder_name(action))  # casting it again ends the first
+        if (holder := effects.holder(use)) and (zone := zone_of(action)):
+            for member in dict.fromkeys((*targets, *[me] * zone.helps)):
+                effects.put_on(member, zone, use, parent=holder)
+    # What answers a casting is settled first, or an effect that ends with any spell would end with its own.
+    afterwards = _as_it_is_cast(use, targets) if action.level is not None and action.cost != "hit" else ()
+    if use.answers.endswith((":hit", ":hit by")):
+        steps = _ride(use, targets)
+    elif action.is_attack or action.rays > 1:
+        steps = _rays(use, targets)
+    elif not action.area and not action.triggers and is_harmful(action):
+        steps = _targeted(use, targets)
+    else:
+        steps = do(use, parts_of(action), reached(use, targets))
+    return (*steps, *afterwards) if afterwards else steps
+
+
+def _as_it_is_cast(use: Use, targets: Targets) -> Steps:
+    foe = next((each for each in targets if each.side != use.me.side), targets[0] if targets else None)
+    return responses(Moment("cast", use.me, foe, use.words, {"spell_level": use.figures.get("slot", 0)}))
+
+
+def _rays(use: Use, targets: Targets) -> Steps:
+    """An attack for each ray; or, for darts that never miss, one volley at each target."""
+    action = use.action
+    count = paying.most_targets(use) if action.rays > 1 or action.upcast == "ray" else 1
+    rays = [targets[ray % len(targets)] for ray in range(max(count, len(targets)))] if targets else []
+    if len(rays) == 1:
+        return Ray(use.me, rays[0], replace(use, attack_number=1)).play(use.me.rules)
+    if action.is_attack:
+        return [Ray(use.me, each, replace(use, attack_number=n)) for n, each in enumerate(rays, 1)]
+    volleys = [(each, use.with_figures(darts=rays.count(each))) for each in dict.fromkeys(rays)]
+    return [Ray(use.me, each, replace(darts, attack_number=n)) for n, (each, darts) in enumerate(volleys, 1)]
+
+
+class Ray(Step, frozen=True):
+    user: Creature
+    target: Creature
+    use: Use
+
+    def play(self, rules: "Srd5") -> Steps:
+        use, target = self.use, self.target
+        if not target.is_present:
+            return ()
+        if use.action.is_attack:
+            return do(use, parts_of(use.action), reached(use, (target,)))
+        return _targeted(use, (target,))
+
+
+def _targeted(use: Use, targets: Targets) -> Steps:
+    """Those whom a harmful action picks out may ward it off."""
+    moments = [
+        Moment("targeted", each, use.me, use.words, {}, use.attack_number, use.action.name)
+        for each in targets
+        if is_heeded("targeted", each)
+    ]
+    if chances := [step for moment in moments for step in responses(moment)]:
+        return *chances, Reach(use.me, use, targets)
+    return do(use, parts_of(use.action), reached(use, targets))
+
+
+class Reach(Step, frozen=True):
+    user: Creature
+    use: Use
+    targets: Targets
+
+    def play(self, rules: "Srd5") -> Steps:
+        left = [each for each in self.targets if "cancel" not in take_answer(each, "targeted").outcomes]
+        return do(self.use, parts_of(self.use.action), reached(self.use, tuple(left)))
+
+
+def _ride(use: Use, targets: Targets) -> Steps:
+    """On a hit, a trigger changes or adds to the damage at once, and does the rest once that is dealt."""
+    parts, added = list(parts_of(use.action)), list[Harm]()
+    targets = reached(use, targets)
+    while targets and parts and parts[0].damage and not parts[0].then and use.answers.endswith(":hit"):
+        if parts[0].to != "target":
+            break
+        part = parts.pop(0)
+        for place, harm in enumerate(harms(part.damage) if subjects(part, use, targets) else ()):
+            dice = grown(use.dice(harm.dice, targets[0]), part.upcast * (not place), use.figure("up"))
+            added.append(Harm(dice, use.chosen(harm.kind), use.action.name))
+    now = tuple([part for part in parts if part.verbs[0] in _AT_ONCE])
+    rest = tuple([part for part in parts if part not in now])
+    answer(
+        use, Answer(harms=tuple(added), riders=tuple([Rider(use, rest, each) for each in targets if rest]))
+    )
+    return later(use, now, targets)
+
+
+# Triggers.
+
+
+def responses(moment: Moment, *, afresh: bool = True) -> list[Step]:
+    """A step for each trigger that goes off by itself, and one for each fighter who has a choice."""
+    if not is_heeded(moment.when, moment.subject):
+        return []
+    if afresh:
+        take_answer(moment.subject, moment.when)  # forget any that the GM's word cut short
+    steps: dict[str, Step] = {}
+    for use, target in triggered(moment):
+        if is_asked(use.action):
+            kind = Defence if moment.when == "would be hit" else Offer
+            steps.setdefault(use.me.id, kind(use.me, moment.other or moment.subject, moment))
+        else:
+            steps[f"{use.me.id}:{use.effect}:{use.action.key}"] = Fire(use, (target,))
+    return sorted(steps.values(), key=lambda step: isinstance(step, Offer))
+
+
+def next_response(moment: Moment, tried: tuple[str, ...]) -> tuple[Step, tuple[str, ...]] | None:
+    """For a roll that is judged afresh after each: one that has not been tried, and all that then have."""
+    for step in responses(moment, afresh=not tried):
+        name = step.fighter.id if isinstance(step, Offer) else step.name if isinstance(step, Fire) else ""
+        if (key := f"{moment.when}:{name}") not in tried:
+            return step, (*tried, key)
+    return None
+
+
+class Fire(Step, frozen=True):
+    """A trigger that goes off by itself."""
+
+    use: Use
+    targets: Targets
+
+    @property
+    def name(self) -> str:
+        return f"{self.use.me.id}:{self.use.action.key}"
+
+    def play(self, rules: "Srd5") -> Next:
+        use = self.use
+        if (use.effect and not rules.effect(use.effect)) or not use.me.has(use):
+            return None
+        return Catch(use.dealer, use) if use.action.area else perform(use, self.targets)
+
+
+class Catch(Decision, frozen=True):
+    """Whom a burst that went off by itself catches."""
+
+    purpose = "area"
+
+    fighter: Creature
+    use: Use
+
+    def context(self) -> Context:
+        return Context(f"as {self.use.action.name} goes off")
+
+    def options(self) -> Iterator[Option]:
+        name = wording.spoken(self.use.action)
+        caught = self.fighter.anyone().several()
+        catch = Option("catch", self.catch, f"catches {{targets}} in {name}", targets=caught)
+        yield catch.shown(lambda: wording.menu_item(self.use))
+        yield Option("pass", lambda: None, f"catches nobody in {name}").shown(lambda: MenuItem("Nobody"))
+
+    def catch(self, targets: Targets) -> Steps:
+        return perform(self.use, targets)
+
+
+class Offer(Decision, frozen=True):
+    """The triggers among which one fighter may choose. After adding to a hit, they may add more."""
+
+    fighter: Creature
+    other: Creature
+    moment: Moment
+    taken: tuple[str, ...] = ()
+
+    @property
+    def purpose(self) -> str:  # type: ignore[override]  # each moment has its own
+        return _PURPOSES.get(self.moment.when, "reaction")
+
+    @property
+    def attack_number(self) -> int:
+        return self.moment.attack_number
+
+    @property
+    def part(self) -> str:
+        return "" if self.moment.when in _PURPOSES else self.moment.when
+
+    def choices(self) -> dict[str, tuple[Use, Creature]]:
+        mine = [pair for pair in triggered(self.moment) if pair[0].me is self.fighter]
+        asked = {option_name(use): (use, target) for use, target in mine if is_asked(use.action)}
+        return {name: pair for name, pair in asked.items() if name not in self.taken}
+
+    def applies(self) -> bool:
+        is_over = "cancel" in self.fighter.rules.answers.get(self.moment.key, Answer()).outcomes
+        return not is_over and bool(self.choices())
+
+    def context(self) -> Context | None:
+        moment = self.moment
+        if moment.when == "casting":
+            return Context(f"against {moment.about}", f"level {moment.figures['spell_level']}")
+        return None if moment.when == "hit" else Context(wording.occasion(moment.when, moment.about))
+
+    def options(self) -> Iterator[Option]:
+        for name, (use, target) in self.choices().items():
+            action, params = use.action, paying.choices(use)
+            if action.area:
+                params["targets"] = self.fighter.anyone().several()
+            verb = "adds" if name.startswith("add ") else "uses" if action.level is None else "casts"
+            says = "chooses to succeed" if name == "resist" else f"{verb} {wording.spoken(action)}"
+            option = Option(name, partial(self.take, name, use, targets=(target,)), says, **params)
+            yield option.shown(partial(_habit, use))
+        name, says = _DECLINING.get(self.moment.when, ("pass", "lets it pass"))
+        says = "adds nothing more" if self.taken else says
+        yield Option(name, lambda: None, says).shown(lambda: MenuItem(name.capitalize(), rank="minor"))
+
+    def take(self, name: str, use: Use, targets: Targets, **choices: Any) -> Steps:
+        economy.take_time(use)
+        again = [replace(self, taken=(*self.taken, name))] if self.moment.when == "hit" else []
+        return *perform(use, targets, **choices), *again
+
+
+def _habit(use: Use) -> MenuItem:
+    return replace(wording.menu_item(use), habit=True)
+
+
+class Defence(Offer, frozen=True):
+    """Against an attack that would hit."""
+
+    phase = "defend"
+
+
+_PURPOSES = {"would be hit": "defence", "hit": "hit", "casting": "spell", "would fail": "failed save"}
+_DECLINING = {
+    "hit": ("pass", "adds nothing"),
+    "casting": ("allow", "lets it be cast"),
+    "would fail": ("take", "lets it stand"),
+    **dict.fromkeys(
+        ("targeted", "would be hit", "hit by", "would be damaged", "damaged"), ("take", "takes it")
+    ),
+}

@@ -1,0 +1,139 @@
+"""The parts that roll for something other than damage: healing, a bonus, a chance, and a pool of HP."""
+
+from roundlog.core.kit import AmountRoll, Context, Next, Result, Roll, Step, Throw
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import d20
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import Part, amounts
+from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, verb
+from roundlog.core.rulesets.srd5.performing import responses
+from roundlog.core.rulesets.srd5.use import Use
+
+
+def _dice(amount: int | str, part: Part, use: Use, targets: Targets) -> str:
+    return amounts.grown(use.dice(amount, targets[0]), part.upcast, use.figures.get("up", 0))
+
+
+class _Amount(Roll, frozen=True):
+    fighter: Creature
+    use: Use
+    dice: str
+    targets: Targets
+    doing: Part
+
+    @property
+    def attack_number(self) -> int:
+        return self.use.attack_number
+
+    @property
+    def part(self) -> str:
+        return self.use.action.name if self.use.answers else ""
+
+    def context(self) -> Context:
+        return Context(self.use.action.name)
+
+    def throw(self) -> Throw:
+        return Throw(self.dice)
+
+
+@verb("heal")
+def _heal(part: Part, use: Use, targets: Targets) -> Steps:
+    dealer, dice = use.dealer, _dice(part.heal, part, use, targets)
+    changes = dealer.standing.bearing_on("healing", targets[0], use.words)
+    for each in changes + d20.own_changes(use, "healing", targets[0], use.words):
+        if each.word == "maximum":
+            dice = amounts.maximum(dice)
+        else:
+            slot = use.figures.get("slot", 0)
+            dice = amounts.grown(dice, each.use.with_figures(slot=slot, spell_level=slot).dice(each.amount))
+    if all(_gains(target, use) == "maximum" for target in targets):
+        dice = amounts.maximum(dice)
+    return [Healing(dealer, use, dice, targets, part)]
+
+
+def _gains(target: Creature, use: Use) -> str:
+    return next((each.word for each in target.standing.bearing_on("healed", use.dealer, use.words)), "")
+
+
+class Healing(_Amount, frozen=True):
+    purpose = "healing"
+
+    def rolled(self, result: Result) -> Next:
+        use, pool = self.use, max(result.total, 0)
+        targets = [target for target in self.targets if target.is_present]
+        steps: list[Step] = []
+        for target in sorted(targets, key=lambda each: each.hp) if self.doing.shared else targets:
+            amount = use.number(amounts.maximum(self.dice)) if _gains(target, use) == "maximum" else pool
+            if barred := [
+                each for each in target.standing.bearing_on("healed", None, ()) if each.word == "none"
+            ]:
+                target.record(told.Prevented("regain HP", barred[0].name))
+                continue
+            if self.doing.shared:
+                amount = min(pool, target.max_hp - target.hp)
+                pool -= amount
+            is_a_trait = bool(use.answers) and target is self.fighter
+            target.heal(amount, by=None if is_a_trait else self.fighter, working=use.action.name * is_a_trait)
+        if (other := next((each for each in targets if each is not self.fighter), None)) and not use.answers:
+            steps += responses(Moment("heals", self.fighter, other, use.words, use.figures))
+        return steps
+
+
+class SettledHealing(Healing, AmountRoll, frozen=True):
+    """As the table has said it."""
+
+
+@verb("temp_hp")
+def _temp_hp(part: Part, use: Use, targets: Targets) -> Steps:
+    return [TemporaryHp(use.dealer, use, _dice(part.temp_hp, part, use, targets), targets, part)]
+
+
+class TemporaryHp(_Amount, frozen=True):
+    purpose = "healing"
+
+    def rolled(self, result: Result) -> None:
+        for target in self.targets:
+            if target.is_present and result.total > target.temp_hp:
+                target.give_temp_hp(result.total)
+
+
+@verb("adjust")
+def _adjust(part: Part, use: Use, targets: Targets) -> Steps:
+    """The table rolls a plain die even for a penalty, such as `-1d10-dex`."""
+    dice = use.dice(part.adjust, targets[0]).removeprefix("+")
+    if dice.startswith("-"):
+        dice = dice[1:].translate(str.maketrans("+-", "-+")) if "(" not in dice else f"0-({dice})"
+    return [Adjustment(use.me, use, dice, targets, part)]
+
+
+class Adjustment(_Amount, frozen=True):
+    purpose = "bonus"
+    _plain = True
+
+    def rolled(self, result: Result) -> None:
+        is_a_penalty = self.use.dice(self.doing.adjust, self.targets[0]).startswith("-")
+        answer(self.use, Answer(plus=-result.total if is_a_penalty else result.total))
+
+
+@verb("roll")
+@verb("weakest")
+def _roll(part: Part, use: Use, targets: Targets) -> Steps:
+    roller = use.dealer if part.weakest else use.me
+    return [Chance(roller, use, _dice(part.roll or part.weakest, part, use, targets), targets, part)]
+
+
+class Chance(_Amount, frozen=True):
+    purpose = "effect"
+    _plain = True
+
+    def rolled(self, result: Result) -> Steps:
+        use, targets, pool = self.use.with_figures(amount=result.total), list(self.targets), result.total
+        if self.doing.weakest:
+            targets = []
+            for target in sorted(self.targets, key=lambda each: each.hp):
+                if (pool := pool - target.hp) >= 0:
+                    targets.append(target)
+                else:
+                    target.record(told.PassedOver(use.action.name, "too many HP"))
+        return do(use, self.doing.then, tuple(targets))

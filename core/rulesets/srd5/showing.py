@@ -1,0 +1,180 @@
+"""A creature's card, a sheet's stat block, and what the table should be reminded of."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from roundlog.core.kit import Card, Chip, Feature, Figure, Reminder, Resource, Section, StatBlock
+from roundlog.core.rulesets.srd5 import packs, wording
+from roundlog.core.rulesets.srd5.attacks import armour_class
+from roundlog.core.rulesets.srd5.book import Book
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.economy import why_not
+from roundlog.core.rulesets.srd5.effects import Active
+from roundlog.core.rulesets.srd5.language import amounts
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS
+from roundlog.core.rulesets.srd5.repertoire import (
+    LEGENDARY_ACTIONS,
+    Power,
+    Repertoire,
+    repertoire_of,
+    whole_sheet,
+)
+from roundlog.core.rulesets.srd5.sheet import Sheet
+from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
+from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.zones import zones_of
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
+
+_JUDGE = "yours to judge"
+_LAIR_COUNT = 20
+_HEADINGS = {
+    "action": "Actions", "free": "Actions", "bonus": "Bonus actions", "reaction": "Reactions",
+    "hit": "On a hit", "legendary": "Legendary actions", "lair": "Lair actions",
+}  # fmt: skip
+
+
+def card(me: Creature) -> Card:
+    resources = [
+        Resource("Action", me.actions + bool(me.made or me.extra) * (not me.actions), 1, "turn"),
+        Resource("Bonus", int(not me.bonus_spent), 1, "turn"),
+        Resource("Reaction", int(not me.reacted), 1, "turn"),
+    ]
+    for supply, full in me.repertoire.supplies.items():
+        resources.append(Resource(supply, me.left.get(supply, 0), full, "slots" * supply.endswith(" slots")))
+    if me.status == "coma":
+        resources += [
+            Resource("death saves made", me.successes, 3),
+            Resource("death saves failed", me.failures, 3),
+        ]
+    ac = armour_class(me, [each for each in me.standing.changes.get("defence", ()) if not each.test])
+    return Card(Figure("AC", str(ac)), me.initiative, tuple(resources), tuple(map(_chip, me.effects)))
+
+
+def _chip(effect: Active) -> Chip:
+    me, terms = effect.bearer, terms_of(effect)
+    if effect.name == CONCENTRATING:
+        return Chip(effect.id, f"concentrating on {effect.cause}" if effect.cause else "", concentration=True)
+    use = Use(me, packs.ANY_ACTION, (), terms.figures | {"count": terms.count})
+    named = [packs.condition(name) for name in (effect.name, *effect.gives) if name not in CONDITIONS]
+    does = [wording.does(each, use.dice) for each in (terms.effect, *named) if each]
+    label = f"{effect.name} {terms.count}" if terms.count else terms.shape.form.name if terms.shape else ""
+    said = filter(None, [*does, wording.ending(terms.effect, use.dice), terms.effect.text])
+    return Chip(effect.id, label, does="; ".join(said))
+
+
+def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
+    book = book or Book.of(written.edition or 2014)
+    sheet = whole_sheet(written, book.edition)
+    repertoire = repertoire_of(sheet, book)
+    what = " ".join(filter(None, [sheet.size, sheet.type]))
+    classes = ", ".join([f"{name} {level}" for name, level in sheet.class_levels.items()])
+    subtitle = " · ".join(filter(None, [wording.title(what), classes, sheet.cr and f"CR {sheet.cr}"]))
+    figures = [Figure("AC", str(sheet.ac)), Figure("Initiative", f"{sheet.initiative_bonus:+}")]
+    figures += (
+        [Figure("Speed", f"{sheet.speed} ft." if isinstance(sheet.speed, int) else sheet.speed)]
+        if sheet.speed
+        else []
+    )
+    abilities = [
+        Figure(each.upper(), f"{sheet.abilities.get(each, 10)} ({sheet.modifier(each):+})")
+        for each in ABILITIES
+    ]
+    sections: dict[str, list[Feature]] = {
+        "": list(_particulars(sheet)),
+        "Traits": list(_traits(repertoire, book)),
+    }
+    sections["Actions"] = list(_multiattack(sheet))
+    traits = {trait.name for trait in sections["Traits"]}
+    for power in repertoire.everything.values():
+        action = power.action
+        is_spell = action.level is not None and action.cost not in ("hit", "legendary", "lair")
+        is_always = action.key not in repertoire.powers or (action.triggers and action.cost == "action")
+        if (feature := _feature(power, repertoire)).name not in traits:
+            heading = "Spells" if is_spell else "Traits" if is_always else _HEADINGS[action.cost]
+            sections.setdefault(heading, []).append(feature)
+    for name in repertoire.unknown_spells:
+        sections.setdefault("Spells", []).append(Feature(wording.title(name), tag=_JUDGE))
+    whole = tuple([Section(heading, tuple(entries)) for heading, entries in sections.items() if entries])
+    return StatBlock(subtitle=subtitle, figures=tuple(figures), abilities=tuple(abilities), sections=whole)
+
+
+def _particulars(sheet: Sheet) -> Iterator[Feature]:
+    casts = sheet.spells or sheet.innate
+    lines = {
+        "Saves": [f"{name.capitalize()} {bonus:+}" for name, bonus in sheet.saves.items()],
+        "Skills": [f"{name.title()} {bonus:+}" for name, bonus in sheet.skills.items()],
+        "Resists": sheet.resist,
+        "Vulnerable to": sheet.vulnerable,
+        "Immune to": sheet.immune,
+        "Spellcasting": [f"DC {sheet.spell_dc}", f"{sheet.spell_attack:+} to hit"] if casts else [],
+        "Slots": [f"{count} of level {level}" for level, count in enumerate(sheet.slots, 1) if count],
+        "Legendary actions": [f"{sheet.legendary} a round"] if sheet.legendary else [],
+    }
+    yield from (Feature(name, ", ".join(items)) for name, items in lines.items() if items)
+    if sheet.about:
+        yield Feature("About", text=sheet.about)
+
+
+def _traits(repertoire: Repertoire, book: Book) -> Iterator[Feature]:
+    """Those that are not played, or not in their own words."""
+    for trait in repertoire.sheet.traits:
+        if not (entry := book.trait(trait.name)):
+            yield Feature(wording.title(trait.name), text=trait.text, tag=_JUDGE)
+        elif trait.text:
+            yield Feature(wording.title(entry.name), text=trait.text)
+    for name in repertoire.sheet.scaled_features:
+        if not book.feature(name):
+            yield Feature(wording.title(name), tag=_JUDGE)
+
+
+def _multiattack(sheet: Sheet) -> Iterator[Feature]:
+    if routines := [", ".join(each) for each in (sheet.multiattack, *sheet.multiattacks) if each]:
+        yield Feature("Multiattack", "; or ".join(routines))
+    elif sheet.attacks > 1:
+        yield Feature("Attack", f"{sheet.attacks} attacks")
+
+
+def _feature(power: Power, repertoire: Repertoire) -> Feature:
+    action = power.action
+    figures = {"slot": action.level or 0} | power.figures
+
+    def fill(amount: int | str) -> str:
+        return amounts.dice(amount, lambda name: figures.get(name, repertoire.figure(name)))
+
+    up = repertoire.cantrip_tier if action.level == 0 else figures["slot"] - (action.level or 0)
+    uses = repertoire.supplies.get(action.supply) if action.uses else None
+    per = {"short": "short rest", "long": "day"}.get(action.per, action.per)
+    does = wording.figures(action, fill, up)
+    when = f"on {' or '.join(action.triggers)}" if action.triggers and action.cost != "hit" else ""
+    said = " · ".join(filter(None, [wording.price(action), f"{uses} a {per}" if uses else "", when, does]))
+    return Feature(wording.title(action.name), said, action.text, "" if does else _JUDGE)
+
+
+def reminders(rules: "Srd5") -> Iterator[Reminder]:
+    if not (acting := rules.whose_turn):
+        return
+    for me in rules.fighters:
+        if not (me.up and (me.effects or me.repertoire.needs_reminding)):
+            continue
+        uses = [use for use in me.standing.uses.values() if use.action.cost in ("legendary", "lair")]
+        ready = {use.action.cost for use in uses if me.can_act and not why_not(use)}
+        if "legendary" in ready and me is not acting:
+            yield Reminder(
+                f"{me.name} has {me.left[LEGENDARY_ACTIONS]} legendary actions left, for the end of a turn.",
+                me.id,
+            )
+        if "lair" in ready and (acting.initiative or 0) < _LAIR_COUNT:
+            yield Reminder(
+                f"{me.name}'s lair acts on initiative {_LAIR_COUNT}, and has not yet this round.", me.id
+            )
+        for zone in zones_of(me):
+            name = zone.use.action.name
+            if (
+                me is not acting
+                and acting not in zone.members()
+                and (acting.side == me.side) == zone.effect.helps
+            ):
+                text = f"{acting.name} is not in {me.name}'s {name}. Say so if they enter it."
+                yield Reminder(text, me.id, f'gm: condition {acting.id} "{zone.name}" from={me.id}')

@@ -1,0 +1,198 @@
+"""All that bears on a creature just now, from its sheet and its effects, merged once for many rolls."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.core.kit import ActiveEffect, slug
+from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5.language import Action, Change, Effect, Part
+from roundlog.core.rulesets.srd5.language.checks import read_change
+from roundlog.core.rulesets.srd5.language.shorthand import words_of
+from roundlog.core.rulesets.srd5.language.words import Changed, When
+from roundlog.core.rulesets.srd5.repertoire import Repertoire
+from roundlog.core.rulesets.srd5.sheet import Form
+from roundlog.core.rulesets.srd5.use import Use, Words
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.creature import Creature
+
+CONCENTRATING = "concentrating"
+THIS = Part(ends=("this",))
+_NOTHING = Effect()
+
+
+class Shape(Struct, frozen=True):
+    """A form that has been taken, and the HP to go back to. `max_hp` is without what any effect adds."""
+
+    form: Form
+    hp: int
+    max_hp: int
+
+
+class Terms(Struct, frozen=True, omit_defaults=True):
+    """What is stored with an effect. It names no fighter, so that it can go on to the next fight."""
+
+    effect: Effect = _NOTHING
+    figures: dict[str, int] = {}  # its source's, as they were
+    words: Words = ()  # "spell" and "magical", if it is
+    choice: str = ""
+    count: int = 0
+    max_hp: int = 0  # what it has added to full HP
+    lingers: bool = False  # it goes on even with nothing hanging on it
+    zone: Effect | None = None  # the one that it keeps up
+    shape: Shape | None = None
+
+
+_NO_TERMS = Terms()
+
+
+def terms_of(effect: "ActiveEffect[Creature]") -> Terms:
+    return effect.data(Terms) or _NO_TERMS
+
+
+class Bearing(NamedTuple):
+    """One change, read, with the effect that makes it. `use` has that effect's figures."""
+
+    word: str
+    amount: str
+    test: str
+    name: str
+    use: Use
+    once: bool = False
+
+
+class Standing:
+    """Made afresh whenever a creature's sheet, effects or status change."""
+
+    def __init__(self, me: "Creature", repertoire: Repertoire) -> None:
+        sheet = repertoire.sheet
+        self.me, self.repertoire = me, repertoire
+        self.names = {*repertoire.everything, *map(slug, sheet.scaled_features)}  # for `has`
+        self.conditions: set[str] = set()
+        self.cannot: set[str] = set()
+        self.can: set[str] = set()
+        self.resist, self.vulnerable, self.immune = (
+            set(sheet.resist),
+            set(sheet.vulnerable),
+            set(sheet.immune),
+        )
+        self.size = sheet.size_rank
+        self.changes: dict[Changed, tuple[Bearing, ...]] = {}
+        self.triggers: dict[When, tuple[Use, ...]] = {}
+        self.uses: dict[str, Use] = {}  # what it can choose to do
+        self.masters: tuple[
+            tuple[Creature, bool], ...
+        ] = ()  # whom it cannot harm, and whether their side too
+        self.watches_others = False
+        self.reckoned: dict[object, float] = {}  # by the tactics
+        self._moves: dict[str, Use] = {}
+        for action, figures in repertoire.powers.values():
+            self._grant(action, Use(me, action, (), figures))
+        for effect, (action, figures) in repertoire.passives:
+            self._add(effect, action.name, Use(me, action, ("magical",) * action.magical, figures))
+
+    def under(self, effects: "tuple[ActiveEffect[Creature], ...]") -> "Standing":
+        """The same creature with some effects, and whatever follows from lying at 0 HP."""
+        me, new = self.me, copy(self)
+        for field, value in vars(self).items():
+            if isinstance(value, set | dict):
+                setattr(new, field, value.copy())
+        new.reckoned = {}
+        held = [(each, terms_of(each)) for each in effects]
+        new.immune.update([name for _, terms in held for name in terms.effect.immune])
+        for each, terms in held:
+            figures = terms.figures | {"count": terms.count} if terms.count else terms.figures
+            use = Use(me, packs.ANY_ACTION, terms.words, figures, each.source, each.id, terms.choice)
+            if each.name in new.immune:  # it is held off for as long as that lasts
+                continue
+            new._add(terms.effect, each.name, use)
+            for name in (each.name, *each.gives):
+                new._suffer(name, use, defined=name not in each.modified)
+        if not me.up:
+            new._suffer("unconscious", Use(me, packs.ANY_ACTION))
+        return new
+
+    def bearing_on(self, on: Changed, other: "Creature | None", words: Words) -> list[Bearing]:
+        """The changes whose tests hold. Two effects of one name do not add up."""
+        found: dict[tuple[str, str, str], Bearing] = {}
+        for each in self.changes.get(on, ()):
+            if not each.test or each.use.holds(each.test, other, words):
+                found.setdefault((each.name, each.word, each.amount), each)
+        return list(found.values())
+
+    def _suffer(self, name: str, use: Use, *, defined: bool = True) -> None:
+        """`defined` is false where the engine's modifiers stand for it, as a fight file's own do."""
+        if name in self.immune:
+            return
+        self.conditions.add(name)
+        self.names.add(slug(name))
+        if defined and (condition := packs.condition(name, self.me.rules.options.edition)):
+            self._add(condition, name, use)
+            for implied in condition.conditions:
+                self._suffer(implied, use)
+
+    def _add(self, effect: Effect, name: str, use: Use) -> None:
+        if effect is _NOTHING:
+            return
+        self.cannot.update(effect.cannot)
+        if use.source and any(bar.startswith("harm source") for bar in effect.cannot):
+            self.masters += ((use.source, "harm source's side" in effect.cannot),)
+        self.can.update(effect.can)
+        self.resist.update(map(use.chosen, effect.resist))
+        self.vulnerable.update(map(use.chosen, effect.vulnerable))
+        self.immune.update(map(use.chosen, effect.immune))
+        self.size += effect.size
+        for on, word, amount, test in read_changes(effect):
+            self.changes[on] = *self.changes.get(on, ()), Bearing(word, amount, test, name, use, effect.once)
+        for action in (*effect.actions, *_endings(effect, name)):
+            self._grant(action, use)
+
+    def move(self, name: str) -> Use:
+        """One that anyone can make, such as a grapple."""
+        if name not in self._moves:
+            self._moves[name] = self.use_of(self.me.rules.book.move(name))
+        return self._moves[name]
+
+    def use_of(self, action: Action, origin: Use | None = None) -> Use:
+        """An action in this creature's hands. `origin` has the figures and words of whatever grants it."""
+        use, own = replace(origin, action=action) if origin else Use(self.me, action), words_of(action)
+        if "weapon" in own:  # even one that a spell gives is no spell
+            ability = self.repertoire.ability_for(action)
+            use = use.with_figures(ability=self.repertoire.sheet.modifier(ability))
+            own = *own, ability
+        inherited = [word for word in use.words if word != "spell" or "weapon" not in own]
+        chosen = [f"chose {slug(use.choice)}"] if use.choice and not action.choices else []
+        return replace(use, words=(*own, *inherited, *chosen))
+
+    def _grant(self, action: Action, origin: Use) -> None:
+        use = self.use_of(action, origin)
+        for when in action.triggers:
+            self.triggers[when] = *self.triggers.get(when, ()), use
+            self.watches_others |= action.whose != "own" or when.startswith("source")
+        if not action.triggers:
+            self.uses[f"{action.key}+" if use.effect else action.key] = use  # a spell may grant its own name
+
+
+@lru_cache(maxsize=4096)
+def read_changes(owner: Effect | Action) -> list[tuple[Changed, str, str, str]]:
+    """Each change as what it is on, its word, its amount and its test."""
+    plain = [Change(on=on, by=by) for on, by in owner.rolls.items()] if isinstance(owner, Effect) else []
+    return [(each.on, *read_change(each.by), each.if_) for each in (*plain, *owner.changes)]
+
+
+@lru_cache(maxsize=4096)
+def _endings(effect: Effect, name: str) -> tuple[Action, ...]:
+    return tuple(_spell_out_endings(effect, name))
+
+
+def _spell_out_endings(effect: Effect, name: str) -> Iterator[Action]:
+    if isinstance(effect.repeat, str):
+        save = Part(save=effect.repeat, success=(THIS,))
+        yield Action(name=name, when="turn end", targets=0, do=(save,))
+    if effect.ends_on:
+        yield Action(name=f"the end of {name}", when=effect.ends_on, targets=0, do=(THIS,))

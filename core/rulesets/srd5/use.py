@@ -1,0 +1,144 @@
+"""An action in someone's hands: what its amounts come to, and whether its tests hold."""
+
+import operator
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from roundlog.core.kit import Fighter
+from roundlog.core.rulesets.srd5.language import Action, amounts
+from roundlog.core.rulesets.srd5.language.amounts import Amount
+from roundlog.core.rulesets.srd5.language.tests import Test, tests
+from roundlog.core.rulesets.srd5.language.words import CHOICE, SIZES, TYPES
+from roundlog.core.rulesets.srd5.sheet import Form
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.creature import Creature
+else:
+    Creature = Fighter[Any]  # a creature holds uses, so this module cannot import it
+
+Words = tuple[str, ...]  # not a set, whose stored order would differ from process to process
+SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
+
+
+class Use(Struct, frozen=True, omit_defaults=True):
+    """Every step of an action carries one, so that nothing changes it in mid-air."""
+
+    me: Creature
+    action: Action
+    words: Words = ()  # what a test finds true of it
+    figures: dict[str, int] = {}  # any that is not here is read from its source's sheet
+    source: Creature | None = None  # who put on the effect that grants it
+    effect: str = ""  # that effect's id
+    choice: str = ""
+    form: Form | None = None
+    attack_number: int = 0
+    extra: str = ""  # damage that the table adds to a hit
+    answers: str = ""  # for a trigger, the moment that it can change
+    event: Words = ()  # and what a test finds true of that moment
+
+    @property
+    def dealer(self) -> Creature:
+        """Who rolls its damage and has the credit: for what happens by itself, whoever set it going."""
+        action = self.action
+        return self.source if self.source and action.triggers and not is_asked(action) else self.me
+
+    def with_figures(self, **figures: int) -> "Use":
+        return replace(self, figures=self.figures | figures)
+
+    def with_words(self, *words: str) -> "Use":
+        return replace(self, words=(*self.words, *words))
+
+    def chosen(self, name: str) -> str:
+        """A kind of damage or a condition, where `choice` stands for the one that was picked."""
+        return name.replace(CHOICE, self.choice) if self.choice else name
+
+    def figure(self, name: str, target: Creature | None = None) -> int:
+        if (known := self.figures.get(name)) is not None:
+            return known
+        if name.startswith("own_"):
+            return self.me.figure(name[4:])
+        if name.startswith("target_"):
+            return (target or self.me).figure(name[7:])
+        return (self.source or self.me).figure(name)
+
+    def dice(self, amount: Amount, target: Creature | None = None) -> str:
+        return amounts.dice(amount, lambda name: self.figure(name, target))
+
+    def number(self, amount: Amount, target: Creature | None = None) -> int:
+        if isinstance(amount, int):
+            return amount
+        return amounts.number(amount, lambda name: self.figure(name, target))
+
+    def holds(self, test: str, target: Creature | None = None, words: Words | None = None) -> bool:
+        """`words` are those of another roll than its own, on which one of its changes may bear."""
+        if not test:
+            return True
+        words = self.words + self.event if words is None else (*words, f"chose {self.choice}")
+        if self.choice in words:
+            words = *words, CHOICE
+        return all(self._passes(each, target, words) for each in tests(test))
+
+    def spares(self, target: Creature) -> Test | None:
+        """The clause of `only` that someone fails. Nobody is spared for a type that is not known."""
+        for test in tests(self.action.only, "target"):
+            is_unknown = not target.sheet.type_words and test.words and test.words.issubset(TYPES)
+            if not (is_unknown or self._passes(test, target, self.words)):
+                return test
+        return None
+
+    def _passes(self, test: Test, target: Creature | None, words: Words) -> bool:
+        if not test.subject:
+            if not test.figure:
+                return test.words.isdisjoint(words) == test.negated
+            found = SIGNS[test.sign](self.figure(test.figure, target), self.number(test.amount, target))
+            return bool(found) != test.negated
+        who = (
+            target
+            if test.subject == "target"
+            else self.me
+            if test.subject == "self"
+            else self.source or self.me
+        )
+        if who is None:
+            return test.negated
+        if test.figure:
+            return (
+                bool(SIGNS[test.sign](who.score(test.figure), self.number(test.amount, target)))
+                != test.negated
+            )
+        return any(self._is(who, word) for word in test.words) != test.negated
+
+    def _is(self, who: Creature, word: str) -> bool:
+        me, (prefix, _, name) = self.me, word.partition(" ")
+        match prefix:
+            case "has":
+                return name in who.standing.names
+            case "my":
+                return any(each.source is me and name in _names(each) for each in who.effects)
+            case "type":
+                return who.sheet.type_words.issuperset(name.split("-"))
+            case "immune":
+                return name in who.standing.immune
+            case "self":
+                return who is me
+            case "source":
+                return who is (self.source or me)
+            case "ally" | "foe":
+                return (who.side == (self.source or me).side) == (word == "ally")
+            case "flanked":
+                return any(ally.can_act and ally is not who for ally in me.allies())
+            case "seen":
+                return me.can_see(who)
+        if word in TYPES:
+            return word in who.sheet.type_words
+        return SIZES[who.figure("size")] == word if word in SIZES else who.is_now(word)
+
+
+def is_asked(trigger: Action) -> bool:
+    return trigger.ask or trigger.cost in ("reaction", "bonus", "hit", "legendary")
+
+
+def _names(effect: Any) -> list[str]:
+    return [name.replace(" ", "-") for name in (effect.name, *effect.gives)]

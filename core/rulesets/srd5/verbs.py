@@ -1,0 +1,151 @@
+"""The parts that roll nothing of their own."""
+
+from msgspec.structs import replace
+
+from roundlog.core.kit import Step, Together
+from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5 import d20, effects
+from roundlog.core.rulesets.srd5.forms import sheet_of
+from roundlog.core.rulesets.srd5.language import Part
+from roundlog.core.rulesets.srd5.moments import Answer, answer
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, verb
+from roundlog.core.rulesets.srd5.performing import perform
+from roundlog.core.rulesets.srd5.repertoire import slots_of
+from roundlog.core.rulesets.srd5.sheet import Sheet
+from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, terms_of
+from roundlog.core.rulesets.srd5.use import Use
+
+_STOPPED = Part(outcome="cancel")
+_MOST_SUMMONED = 32
+
+
+@verb("hp")
+def _hp(part: Part, use: Use, targets: Targets) -> None:
+    for target in targets:
+        if target.status != "left":
+            target.set_hp(use.number(part.hp or 0, target), working=use.action.name)
+            if target.hp:
+                target.become("up")
+
+
+@verb("become")
+def _become(part: Part, use: Use, targets: Targets) -> Steps | None:
+    assert part.become
+    for target in targets:
+        ward = target.standing.bearing_on("condition", use.dealer, ("against dead",)) if target.hp else ()
+        if part.become == "dead" and ward:
+            target.record(told.Prevented("be killed outright", ward[0].name))
+            d20.use_up(ward)
+        elif part.become != "stable" or not target.hp:
+            if part.become == "stable" and target.up:
+                effects.knock_prone(target)
+            target.become(part.become)
+    return None
+
+
+@verb("outcome")
+def _outcome(part: Part, use: Use, targets: Targets) -> None:
+    assert part.outcome
+    answer(use, Answer(outcomes=(part.outcome,)))
+    if use.answers.endswith(":casting") and part.outcome == "cancel":
+        spell = next(word[6:] for word in use.event if word.startswith("named ")).replace("-", " ")
+        use.me.record(told.Countered(spell, use.answers.partition(":")[0]))
+
+
+@verb("counter")
+def _counter(part: Part, use: Use, targets: Targets) -> Steps:
+    return do(use, (_against_a_spell(use, part.counter, use.figure("spell_level"), _STOPPED),), targets)
+
+
+@verb("dispel")
+def _dispel(part: Part, use: Use, targets: Targets) -> Steps:
+    """Each spell on a target is tried by itself. One that they only keep up on others is not on them."""
+    steps: list[Step | Together] = []
+    for target in targets:
+        for effect in target.effects:
+            terms, parent = terms_of(effect), effect.parent
+            is_a_holder = effect.name == CONCENTRATING and not terms.lingers
+            if (
+                "spell" in terms.words
+                and not is_a_holder
+                and not (parent and parent.bearer is target and parent.name != CONCENTRATING)
+            ):
+                attempt = _against_a_spell(use, part.dispel, terms.figures.get("slot", 0), THIS)
+                steps += later(replace(use, effect=effect.id), (attempt,), (target,))
+        if (summons := target.condition("summoned")) and summons.parent:
+            attempt = _against_a_spell(
+                use, part.dispel, terms_of(summons.parent).figures.get("slot", 0), THIS
+            )
+            steps += later(replace(use, effect=summons.id), (attempt,), (target,))
+    return steps
+
+
+def _against_a_spell(use: Use, sure: int | str | None, level: int, success: Part) -> Part:
+    """It is sure to work up to some level, and above that takes a check."""
+    if level <= use.number(sure or 0):
+        return success
+    return Part(check=("spell",), to="self", dc=10 + level, success=(success,))
+
+
+def _supply(written: str, use: Use) -> str:
+    """`slot` is a slot of the level that was chosen."""
+    return slots_of(int(use.choice.removeprefix("level "))) if written == "slot" else use.chosen(written)
+
+
+@verb("spend")
+def _spend(part: Part, use: Use, targets: Targets) -> None:
+    for target in targets:
+        supply, amount = _supply(part.spend, use), use.number(part.amount, target)
+        if supply == "reaction":
+            target.reacted = True
+        elif supply == "action":
+            target.actions = max(target.actions - 1, 0)
+            target.record(told.Prevented("take its action", use.action.name))
+        elif supply in target.left:
+            target.spend(supply, amount)
+            target.record(told.Spent(supply, amount, target.left[supply]))
+
+
+@verb("regain")
+def _regain(part: Part, use: Use, targets: Targets) -> None:
+    for target in targets:
+        supply, amount = _supply(part.regain, use), use.number(part.amount, target)
+        before = target.left.get(supply, 0)
+        if supply == "reaction":
+            target.reacted = False
+        elif amount > 0:
+            target.regain(supply, count=amount)
+        if (now := target.left.get(supply, 0)) > before:
+            target.record(told.Regained(supply, now - before, now))
+
+
+@verb("gain")
+def _gain(part: Part, use: Use, targets: Targets) -> None:
+    for target in targets:
+        target.actions += part.gain.count("action")
+        target.extra += tuple([name.replace(" ", "-") for name in part.gain if name != "action"])
+
+
+@verb("use")
+def _use(part: Part, use: Use, targets: Targets) -> Steps:
+    me, key = use.me, part.use.lower().replace(" ", "-")
+    known = me.standing.uses
+    melee = (each for each in known.values() if each.action.is_weapon and "melee" in each.words)
+    other = next(melee, None) if key == "melee" else known.get(key)
+    if other is None and (spell := me.rules.book.spell(key)):
+        other = me.standing.use_of(spell)
+    return perform(other, targets, free=True) if other else ()
+
+
+@verb("say")
+def _say(part: Part, use: Use, targets: Targets) -> None:
+    for target in targets:
+        target.remark(part.say)
+
+
+@verb("summon")
+def _summon(part: Part, use: Use, targets: Targets) -> None:
+    """What is summoned with concentration goes when that ends."""
+    if form := use.form:
+        for _ in range(min(use.number(part.summon), _MOST_SUMMONED)):
+            use.me.summon(form.name.title(), form.hp, Sheet(**sheet_of(form)), during=effects.holder(use))

@@ -1,0 +1,207 @@
+"""The language put into a few words, for menus, cards, stat blocks and the docs."""
+
+from collections.abc import Callable, Iterator
+
+from roundlog.core.kit import MenuItem, Note
+from roundlog.core.rulesets.srd5 import paying
+from roundlog.core.rulesets.srd5.economy import cost_of
+from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
+from roundlog.core.rulesets.srd5.language.shorthand import Parts, is_harmful, parts_of, verbs_of
+from roundlog.core.rulesets.srd5.repertoire import slots_of
+from roundlog.core.rulesets.srd5.standing import read_changes
+from roundlog.core.rulesets.srd5.use import Use
+
+Fill = Callable[[int | str], str]  # gives an amount as it should be printed
+
+GROUPS = {
+    "action": "Action", "bonus": "Bonus action", "reaction": "Reaction", "legendary": "Legendary action",
+    "lair": "Lair action", "free": "Free", "hit": "On a hit",
+}  # fmt: skip
+_ROLLS = {
+    "attack": "attacks", "defence": "attacks against it", "save": "saves", "death save": "death saves",
+    "check": "checks", "forced save": "saves that it forces", "damage": "its damage",
+    "healing": "healing that it gives", "healed": "healing that it receives",
+}  # fmt: skip
+_OCCASIONS = {
+    "would be hit": "as {} is about to hit", "would miss": "as {} is about to miss", "hit by": "hit by {}",
+    "would fail": "about to fail against {}", "targeted": "targeted by {}", "attacked": "against {}",
+    "attacking": "attacking with {}", "miss": "having missed with {}", "missed by": "missed by {}",
+    "would drop": "about to drop", "would be damaged": "about to take damage",
+    "damaged": "having taken damage", "kill": "having felled a foe",
+    "rolled damage": "with the damage rolled",
+}  # fmt: skip
+
+
+def spoken(action: Action) -> str:
+    """Its name, where braces would be taken for an option's values."""
+    return action.name.replace("{", "(").replace("}", ")")
+
+
+def title(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def occasion(when: str, about: str) -> str:
+    return _OCCASIONS.get(when, f"on {when}").format(about)
+
+
+def menu_item(use: Use) -> MenuItem:
+    me, action = use.me, use.action
+    cast = paying.at_level(use, paying.levels(use)[0])
+    notes = [Note(action.text)] if action.text else []
+    if action.concentration and (held := me.concentration):
+        notes.insert(0, Note(f"ends your {held.cause or 'concentration'}", "warn"))
+    is_spell = action.level is not None and action.cost != "hit"
+    helps = not verbs_of(action).isdisjoint(("heal", "temp_hp", "apply", "ends", "hp"))
+    return MenuItem(
+        title(action.name),
+        group="Spells" if is_spell and action.cost == "action" else GROUPS[cost_of(use)],
+        figures=figures(action, lambda amount: cast.dice(amount), cast.figures.get("up", 0)),
+        cost=price(action),
+        left=_left(use),
+        notes=tuple(notes),
+        intent="harms" if is_harmful(action) else "helps" if helps else "",
+        verb="Cast" if is_spell else "Attack" if action.is_weapon else "Use",
+        picks=paying.most_targets(cast) if action.rays > 1 or action.upcast == "ray" else 0,
+        rare=("extra", "free", "nonlethal"),
+        labels={"adv": "Adv", "dis": "Dis", "nonlethal": "Knock out", "two_handed": "Two hands"},
+    )
+
+
+def price(action: Action) -> str:
+    said = ["cantrip" if action.level == 0 else f"level {action.level}"] if action.level is not None else []
+    said += ["concentration"] * action.concentration
+    said += [f"recharge {action.recharge}{'–6' * (action.recharge < 6)}"] if action.recharge else []
+    if action.points != "any" and (
+        action.points > 1 or (action.pool and not (action.uses or action.recharge))
+    ):
+        said.append(f"{action.points} {action.pool or 'actions'}")
+    return ", ".join(said)
+
+
+def _left(use: Use) -> str:
+    me = use.me
+    supply = slots_of(paying.levels(use)[0]) if me.needs_slot(use) else use.action.supply
+    full = me.repertoire.supplies.get(supply)
+    return f"{me.left.get(supply, 0)} of {full}" if full else ""
+
+
+def figures(action: Action, fill: Fill = str, up: int = 0) -> str:
+    """What an action does, such as `+7 · 2d10+4 piercing`."""
+    said = list(_parts(parts_of(action), fill, up))
+    for label, effect in (("zone", action.zone), ("aura", action.aura), ("always", action.passive)):
+        said += [f"{label}: {does(effect, fill)}"] if effect else []
+    return " · ".join(filter(None, said))
+
+
+def _parts(parts: Parts, fill: Fill, up: int) -> Iterator[str]:
+    for part in parts:
+        said = _part(part, fill, up) + ("" if part.to == "target" or part.ends else f" ({part.to})")
+        yield f"{said} if {part.if_}" if part.if_ else said
+        yield from _parts((*part.hit, *part.fail, *part.then), fill, up)
+        for label, others in (("on a miss", part.miss), ("on a success", part.success)):
+            if others:
+                yield f"{label}: {', '.join(_parts(others, fill, up))}"
+
+
+def _part(part: Part, fill: Fill, up: int) -> str:
+    def grown(amount: int | str) -> str:
+        return amounts.grown(fill(amount), part.upcast, up)
+
+    dc = fill("dc" if part.dc is None else part.dc)
+    match verb := part.verbs[0]:
+        case "attack":
+            bonus = fill("attack" if part.attack == "spell" else part.attack or 0)
+            return "spell attack" if bonus == "attack" else bonus if bonus[0] == "-" else f"+{bonus}"
+        case "save":
+            return f"{str(part.save).capitalize()} {'save' if dc == 'dc' else f'DC {dc}'}"
+        case "check":
+            against = f"against {part.contest}" if part.contest else f"DC {dc}"
+            return f"{' or '.join(map(str.title, part.check))} {against}"
+        case "damage":
+            first, *rest = amounts.harms(part.damage)
+            rolls = [f"{grown(first.dice)} {first.kind}", *[f"{fill(h.dice)} {h.kind}" for h in rest]]
+            return " + ".join(map(str.strip, rolls)) + (", half on a success" if part.half else "")
+        case "apply":
+            assert part.apply
+            return _effect(part.apply, fill)
+        case "ends":
+            return (
+                "it ends"
+                if part.ends[0] in ("this", "spell")
+                else f"ends {(' and ' if part.all else ' or ').join(part.ends)}"
+            )
+        case "gain":
+            return f"one more {', '.join(part.gain)}"
+        case "spend" | "regain":
+            return f"{verb}s {fill(part.amount)} {getattr(part, verb)}"
+        case "become" | "outcome" | "say":
+            return str(getattr(part, verb))
+    given = getattr(part, verb)
+    return _PHRASES[verb].format(given if verb == "use" else grown(given))
+
+
+_PHRASES = {
+    "roll": "roll {}", "weakest": "{} HP of the weakest", "heal": "heals {}", "temp_hp": "{} temporary HP",
+    "hp": "HP become {}", "dispel": "ends spells up to level {}", "counter": "stops a spell up to level {}",
+    "use": "uses {}", "adjust": "adds {}", "count": "counts {}", "summon": "summons",
+}  # fmt: skip
+
+
+def _effect(effect: Effect, fill: Fill) -> str:
+    said = ", ".join(filter(None, [*effect.conditions, does(effect, fill)])) or effect.name
+    return f"{said} ({ends})" if (ends := ending(effect, fill)) else said
+
+
+def does(effect: Effect, fill: Fill = str) -> str:
+    """What an effect does, apart from giving conditions."""
+    said = []
+    for on, word, amount, test in read_changes(effect):
+        change = _change(
+            on, word, amount and "+".join([f"{fill(h.dice)} {h.kind}".strip() for h in amounts.harms(amount)])
+        )
+        said.append(f"{change} ({test})" if test else change)
+    for label, names in (
+        ("resists", effect.resist),
+        ("immune to", effect.immune),
+        ("vulnerable to", effect.vulnerable),
+    ):
+        said += [f"{label} {', '.join(names)}"] if names else []
+    said += [f"cannot {' or '.join(effect.cannot)}"] if effect.cannot else []
+    said += [f"can {' and '.join(effect.can)}"] if effect.can else []
+    said += [f"full HP {fill(effect.max_hp)}"] if effect.max_hp else []
+    said += ["takes another form"] if effect.shape else []
+    for action in effect.actions:
+        when = f"on {' or '.join(action.triggers)}" if action.triggers else f"grants {action.name}"
+        test = f" ({action.if_})" if action.if_ else ""
+        said.append(f"{when}{test}: {figures(action, fill).replace(' · ', ', ')}".removesuffix(": "))
+    return "; ".join(said)
+
+
+def _change(on: str, word: str, amount: str) -> str:
+    signed = amount if amount[:1] in "+-" else f"+{amount}"
+    if on == "defence" and amount and word != "reroll":
+        return f"AC {word} {amount}" if word else f"{signed} AC"
+    if word == "none":
+        return {"action": "unaffected", "condition": "immune", "healed": "regains no HP"}.get(
+            on, "takes no damage"
+        )
+    return (
+        f"{f'{word} {amount}'.strip()} on {_ROLLS.get(on, on)}"
+        if word
+        else f"{signed} to {_ROLLS.get(on, on)}"
+    )
+
+
+def ending(effect: Effect, fill: Fill = str) -> str:
+    """What ends an effect before its time."""
+    said = ["save ends"] if effect.repeat else []
+    if effect.escape:
+        is_a_contest = not amounts.is_amount(effect.escape)
+        said.append(
+            "escape by a contest"
+            if is_a_contest
+            else f"escape DC {fill(effect.escape)}".replace(" DC dc", "")
+        )
+    said += [f"ends on {' or '.join(effect.ends_on)}"] if effect.ends_on else []
+    return ", ".join(said + ["once"] * effect.once + ["can be shaken awake"] * effect.wake)

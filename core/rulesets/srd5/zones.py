@@ -1,0 +1,67 @@
+"""Zones and auras. With no map, each holds those who are named, and being in one is an effect of its name."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from roundlog.core.kit import slug
+from roundlog.core.rulesets.srd5 import effects
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.effects import Active
+from roundlog.core.rulesets.srd5.language import Action, Effect
+from roundlog.core.rulesets.srd5.moments import Moment, triggered
+from roundlog.core.rulesets.srd5.parts import Steps, Targets
+from roundlog.core.rulesets.srd5.performing import Fire
+from roundlog.core.rulesets.srd5.standing import terms_of
+from roundlog.core.rulesets.srd5.use import Use
+
+
+class Zone(NamedTuple):
+    effect: Effect
+    use: Use  # its owner's
+    holder: Active | None  # None for an aura
+
+    @property
+    def name(self) -> str:
+        return self.effect.name
+
+    def members(self) -> dict[Creature, Active]:
+        owner, cause = self.use.me, self.use.action.name
+        held = [each for fighter in owner.rules.fighters for each in fighter.effects]
+        return {e.bearer: e for e in held if e.source is owner and (e.name, e.cause) == (self.name, cause)}
+
+    def enter(self, newcomer: Creature) -> Steps:
+        if newcomer in self.members():
+            return ()
+        inside = effects.put_on(newcomer, self.effect, self.use, parent=self.holder)
+        entering = triggered(Moment("enter", newcomer)) if inside else ()
+        return [Fire(use, (target,)) for use, target in entering if inside and use.effect == inside.id]
+
+    def hold(self, targets: Targets = ()) -> Steps:
+        """From now on it holds just these."""
+        for member, inside in self.members().items():
+            if member not in targets and not (member is self.use.me and self.effect.helps):
+                inside.end()
+        return [
+            step for each in targets if each is not self.use.me or self.holder for step in self.enter(each)
+        ]
+
+
+def zones_of(owner: Creature) -> Iterator[Zone]:
+    for aura, (action, figures) in owner.repertoire.auras if owner.is_present else ():
+        yield Zone(aura, Use(owner, action, ("magical",) * action.magical, figures), None)
+    for holder in owner.effects:
+        if (terms := terms_of(holder)).zone:
+            use = Use(owner, Action(name=holder.cause), terms.words, terms.figures, choice=terms.choice)
+            yield Zone(terms.zone, use, holder)
+
+
+def zone_called(name: str, near: Creature, owner: Creature | None) -> Zone | None:
+    """For the GM's `condition`. Of several of one name, it is the one that is meant for such a fighter."""
+    owners = [owner] if owner else near.rules.fighters
+    found = [
+        zone
+        for each in owners
+        for zone in zones_of(each)
+        if slug(name) in (slug(zone.name), zone.use.action.key)
+    ]
+    return min(found, key=lambda zone: (zone.use.me.side == near.side) != zone.effect.helps, default=None)
