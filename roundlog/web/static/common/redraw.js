@@ -50,9 +50,11 @@ export function kept(element) {
 
 /** Note an element's attributes, and listen for those that are handlers. @param {Drawn} element @param {Attributes} attributes */
 export function give(element, attributes) {
+  const before = given.get(element);
   given.set(element, attributes);
-  for (const [name, value] of Object.entries(attributes))
-    if (typeof value === "function") element.addEventListener(name.slice(2), handle);
+  for (const name in attributes)
+    if (typeof attributes[name] === "function" && !before?.[name])
+      element.addEventListener(name.slice(2), handle);
 }
 
 /** @param {Event} event */
@@ -102,9 +104,22 @@ function patch(node, wanted) {
   if (held) return void keeping.set(node, held);
   if (node instanceof Text)
     return void (node.data === wanted.nodeValue || (node.data = `${wanted.nodeValue}`));
-  patchAttributes(/** @type {Drawn} */ (node), /** @type {Drawn} */ (wanted));
+  const [element, likeness] = /** @type {Drawn[]} */ ([node, wanted]);
+  if (element.isEqualNode(likeness)) {
+    // Most of a page is as it was, and the browser can tell that far sooner than a patch could.
+    const [inner, likenesses] = [element.querySelectorAll("*"), likeness.querySelectorAll("*")];
+    inner.forEach((each, n) => takeOver(each, likenesses[n]));
+    return takeOver(element, likeness);
+  }
+  patchAttributes(element, likeness);
   patchChildren(node, [...wanted.childNodes]);
-  const attributes = given.get(wanted) ?? {};
+  takeOver(node, wanted);
+}
+
+/** Give an element the handlers and the state that were given to its likeness. @param {Node} node @param {Node} wanted */
+function takeOver(node, wanted) {
+  const attributes = given.get(wanted);
+  if (!attributes) return;
   give(/** @type {Drawn} */ (node), attributes);
   for (const state of STATES) {
     if (attributes[state] == null) continue;

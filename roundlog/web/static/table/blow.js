@@ -71,6 +71,7 @@ export function blowPanel(table, id) {
       h("div", { class: "stack", "data-key": remedy.name }, fields),
       h("input", {
         ...draft.field("reason"),
+        class: "reason",
         maxlength: 4000,
         placeholder: "Why (optional)",
         "aria-label": "Why",

@@ -68,13 +68,14 @@ function grouped(moves, draw) {
  * @param {Menu} menu @param {import("./move-fields.js").Choosing} choosing */
 function makers({ prompt, status, send, isMain }, { move, values }) {
   const isReady = isComplete(move, values);
+  const lacksTarget = targetOf(move) && !targetsIn(move, values).length;
   const all = () => send(answerFor(move, values, prompt.fighter), { move, values });
   const keys = { "aria-disabled": !isReady, "aria-keyshortcuts": isMain && "a" };
   return [
     move.then?.length
       ? button(move.then.length > 1 ? `All ${move.then.length + 1} attacks` : "Both attacks", all, keys)
       : null,
-    sendButton(callOf(move, values, status), isReady),
+    sendButton(lacksTarget ? "Choose whom" : callOf(move, values, status), isReady),
   ];
 }
 

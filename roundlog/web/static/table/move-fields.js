@@ -114,7 +114,7 @@ function choicePicks({ name, required, default: usual, values: known = [] }, { m
 function fighterPicks(param, { move, values, set, setting, leads }) {
   const { name, kind, max } = param;
   const chosen = [values[name] ?? []].flat().map(String);
-  const [likely, others] = candidates(move, param, setting);
+  const [likely, ...others] = candidates(move, param, setting);
   const isTarget = param === targetOf(move);
   const shares = kind === "fighters" && isTarget ? (move.picks ?? 0) : 0;
   const isFull = kind === "fighters" && chosen.length >= Math.max(max ?? (shares || Infinity), shares);
@@ -163,15 +163,21 @@ function fighterPicks(param, { move, values, set, setting, leads }) {
   const limit = shares
     ? `${chosen.length} of ${Math.max(shares, chosen.length)} shared out`
     : max && `up to ${max}`;
-  const isOpen = others?.fighters.some(({ id }) => chosen.includes(id)) || null;
+  /** @param {{name: string, fighters: Fighter[]}} group */
+  const folded = ({ name, fighters }) =>
+    h(
+      "details",
+      { open: fighters.some(({ id }) => chosen.includes(id)) || null },
+      h("summary", {}, name),
+      h("div", {}, fighters.map(one)),
+    );
   return h(
     "div",
     { class: "targets", role: "group", "aria-label": wordFor(move, name), "data-key": name },
     !isTarget && h("span", { class: "quiet" }, wordFor(move, name)),
     likely && h("h3", { class: "caption" }, likely.name),
     likely?.fighters.map(one),
-    others &&
-      h("details", { open: isOpen }, h("summary", {}, others.name), h("div", {}, others.fighters.map(one))),
+    others.map(folded),
     limit && h("small", { class: "limit", role: "status" }, limit),
   );
 }

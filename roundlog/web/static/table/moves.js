@@ -1,7 +1,8 @@
 // A prompt's options as the moves of a menu, and what has been chosen for one of them.
 
 import { label, listed } from "../common/wording.js";
-import { inOrder } from "./order.js";
+
+const MOST_IN_SIGHT = 16; // targets; any more are folded away
 
 /**
  * @typedef {Schemas["MenuItem"] & {key: string, option: string, params: Parameter[]}} Move
@@ -37,17 +38,23 @@ export function targetOf({ params }) {
   return params.find((param) => namesFighters(param) && param.required);
 }
 
-/** Those whom a parameter may name: the likely ones, by the move's intent, and the others.
+/** Those whom a parameter may name: first the likely ones, by the move's intent, and then groups of others.
  * @param {Move} move @param {Parameter} param @param {Setting} setting */
 export function candidates({ intent }, { among, without = [] }, { status, lists, actor }) {
   const allowed = new Set(lists[`${among}`]?.filter((id) => !without.includes(id)));
   const side = status.fighters.find(({ id }) => id === actor)?.side;
   const isDown = (/** @type {Fighter} */ each) => Number(each.status !== "up");
-  const all = inOrder(status).filter(({ id }) => allowed.has(id));
+  const all = status.fighters.filter(({ id }) => allowed.has(id));
   const foes = { name: "Foes", fighters: all.filter((each) => each.side !== side) };
   const allies = { name: "Allies", fighters: all.filter((each) => each.side === side) };
   foes.fighters.sort((one, other) => isDown(one) - isDown(other));
-  return (intent === "helps" ? [allies, foes] : [foes, allies]).filter(({ fighters }) => fighters.length);
+  const groups = (intent === "helps" ? [allies, foes] : [foes, allies]).filter(
+    ({ fighters }) => fighters.length,
+  );
+  const overflow = groups[0]?.fighters.splice(MOST_IN_SIGHT) ?? [];
+  return overflow.length
+    ? groups.toSpliced(1, 0, { name: `${overflow.length} more`, fighters: overflow })
+    : groups;
 }
 
 /** Whether a flag cannot go with what else is chosen. @param {Parameter} param @param {Values} values */

@@ -237,7 +237,9 @@ export function turnPane(table) {
     const { list, foot } = menu ? phoneMenu(menu, resources) : { list: null, foot: [] };
     const whose = prompt && (isGm || me.plays.length > 1 ? `${fight.nameOf(prompt.fighter)}’s` : "Your");
     const heading = prompt ? `${whose} ${status.turn === prompt.fighter ? "turn" : "move"}` : waitingWords();
-    const next = status.next && `${fight.nameOf(status.next)} is next`;
+    const next =
+      status.next &&
+      (status.next === table.hero?.id ? "you are next" : `${fight.nameOf(status.next)} is next`);
     const latest = fight.blows.filter(({ kind }) => kind !== "round").slice(prompt ? -1 : -LATEST_BLOWS);
     const tools = [
       foot,
