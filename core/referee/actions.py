@@ -77,8 +77,11 @@ class Action(NamedTuple):
             raise Refusal("damaged_log", "An event does not say which turn it is of.", "Go back to a backup.")
         round, fighter, counts, number, part, option, others = parts.groups()
         nth, *within = map(int, counts.split("."))
-        counted = Action(Turn(int(round), fighter, nth), option, others, *within)
-        return counted._replace(number=None if number is None else int(number), part=part or "")
+        attacks, at_them = [*within[1:], 0, 0][:2]
+        turn, deed = Turn(int(round), fighter, nth), within[0] if within else None
+        return Action(
+            turn, option, others, deed, attacks, at_them, int(number) if number else None, part or ""
+        )
 
     def __str__(self) -> str:
         within = "" if self.deed is None else f".{self.deed}.{self.attacks}.{self.at_them}"

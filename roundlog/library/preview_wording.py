@@ -13,7 +13,7 @@ from roundlog.projections.narration.words import tell_word
 from roundlog.projections.status import FighterStatus, Status
 from roundlog.projections.story.model import Blow
 from roundlog.replay.rulings.fates import Outcome, Upshot
-from roundlog.replay.rulings.forecasts import Fork
+from roundlog.replay.rulings.forecasts import Ending, Fork
 
 Name = Callable[[str], str]
 
@@ -167,8 +167,9 @@ def _changed(was: Upshot, now: Upshot) -> str:
     return "comes out differently"
 
 
-def when(forks: Sequence[Sequence[Fork]], comes: Sequence[bool], name: Name) -> str:
+def when(endings: Sequence[Ending], comes: Sequence[bool], name: Name) -> str:
     """In which tries something comes about, by the first new roll or choice if that is enough to tell."""
+    forks = [ending.forks for ending in endings]
     tests = [test for is_a_roll in (True, False) if (test := _first_forks(forks, is_a_roll=is_a_roll))]
     narrowed = ""
     for prompt, answers in tests:

@@ -1,6 +1,6 @@
 """What a command would change, with nothing written and the live dice untouched."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.story.blows import BlowView
 from roundlog.projections.story.history import BlowHistory
+from roundlog.projections.story.model import Blow
 from roundlog.replay.decide import decide
 from roundlog.replay.rulings.fates import Fates, Outcome
 from roundlog.replay.rulings.forecasts import Ending, Forecast, forecast, raised
@@ -73,14 +74,9 @@ class _Ways:
         self._draft, self._now, command = draft, now, draft.command
         self._blow = command.blow if isinstance(command, cmd.Undo) else None
         self._ruled = next((event for event in draft.events if isinstance(event, ev.Ruled)), None)
-        question = raised(draft.after, now.combat) if draft.onto is not None and not self._blow else None
-        if question and not (self._ruled or draft.before.carry or is_aside(question.action)):
-            question = None  # ordinary play goes on from there, and that is not this command's doing
-        if self._ruled and draft.onto == draft.back:
-            question = None  # nothing is played again
-        ahead = (
-            forecast(draft, now) if question else Forecast([Ending(tuple(draft.events), draft.after)], True)
-        )
+        self._at_once = Ending(tuple(draft.events), draft.after)
+        question = self._first_question()
+        ahead = forecast(draft, now) if question else Forecast([self._at_once], True)
         self.endings, self.is_whole, self._choosers = ahead
         boards = (now.combat, *(ending.after for ending in self.endings))
         self._name = {id: each.name for board in boards for id, each in board.fighters.items()}.__getitem__
@@ -115,42 +111,49 @@ class _Ways:
 
     def later_blows(self) -> tuple[tuple[Case, ...], str]:
         """What becomes of those that may not stay as they are, and a word on the rest."""
-        view, forks = BlowView(partial(Sight, GM)), [ending.forks for ending in self.endings]
-        ids = list(self._fates.groups)
-        later = ids[ids.index(self._subject) + 1 :] if self._subject in ids else ids
-        at_once = self._fates.in_ending(Ending(tuple(self._draft.events), self._draft.after))
-        cases, unchanged = dict[str, list[BlowFate]](), 0
-        for id in ids:
-            own = [each[id] for each in self._outcomes]
-            if id == self._subject or not (blow := view.blow(self._fates.groups[id])):
-                continue
-            unchanged += id in later and not any(each.befalls for each in own)
-            words = [
-                wording.fate_words(e, self._name(blow.actor) if blow.actor else "") if e.befalls else ""
-                for e in own
-            ]
-            for said, befalls in {said: e.befalls for said, e in zip(words, own, strict=True)}.items():
-                if befalls:
-                    comes = [each == said for each in words]
-                    when = (
-                        self._if_always(own[0], at_once[id])
-                        if all(comes)
-                        else wording.when(forks, comes, self._name)
-                    )
-                    cases.setdefault(when, []).append(BlowFate(id, wording.title_of(blow), befalls, said))
+        view, ids = BlowView(partial(Sight, GM)), list(self._fates.groups)
+        since = ids.index(self._subject) + 1 if self._subject in ids else 0
+        at_once, cases, unchanged = self._fates.in_ending(self._at_once), dict[str, list[BlowFate]](), 0
+        for place, id in enumerate(ids):
+            if id != self._subject and (blow := view.blow(self._fates.groups[id])):
+                fates = list(self._fates_of(blow, at_once[id]))
+                unchanged += place >= since and not (fates or self._blow)
+                for when, fate in fates:
+                    cases.setdefault(when, []).append(fate)
         choosers = map(self._name, self._choosers)
-        rest = wording.the_rest(
-            0 if self._blow else unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole
-        )
+        rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole)
         return tuple([Case(when, tuple(cases[when])) for when in sorted(cases, key=bool)]), rest
 
-    def _if_always(self, outcome: Outcome, at_once: Outcome) -> str:
-        is_done = outcome.befalls == at_once.befalls and outcome.befalls != "changed"
-        return "" if self.is_whole or is_done else "Most likely"
+    def _fates_of(self, blow: Blow, at_once: Outcome) -> Iterator[tuple[str, BlowFate]]:
+        """Each thing that may become of a blow, and when. `at_once` is before any new die or answer."""
+        actor, title = self._name(blow.actor) if blow.actor else "", wording.title_of(blow)
+        outcomes = [each[blow.id] for each in self._outcomes]
+        fates = [
+            o.befalls and BlowFate(blow.id, title, o.befalls, wording.fate_words(o, actor)) for o in outcomes
+        ]
+        for fate in filter(None, dict.fromkeys(fates)):
+            if not all(comes := [each == fate for each in fates]):
+                yield wording.when(self.endings, comes, self._name), fate
+            elif self.is_whole or fate.fate == at_once.befalls != "changed":
+                yield "", fate
+            else:
+                yield "Most likely", fate
+
+    def _first_question(self) -> ev.Prompted | None:
+        """The first that the command itself raises. Ordinary play that goes on from it is not its doing."""
+        draft = self._draft
+        if draft.onto is None or self._blow or (self._ruled and draft.onto == draft.back):
+            return None
+        question = raised(draft.after, self._now.combat)
+        return (
+            question
+            if question and (self._ruled or draft.before.carry or is_aside(question.action))
+            else None
+        )
 
     def sure_losses(self, by: str) -> tuple[tuple[int, ...], tuple[str, ...]]:
         """The rolls that become void, and in words what is dropped, however it turns out."""
-        endings = self.endings if self.is_whole else [Ending(tuple(self._draft.events), self._draft.after)]
+        endings = self.endings if self.is_whole else [self._at_once]
         voided = set.intersection(*[_void_rolls(each) for each in endings])
         first, *others = (_dropped(each) for each in endings)
         dropped = [old for old in first if all(old in each for each in others)]

@@ -48,7 +48,7 @@ class Corrections:
         self.new: list[ev.Input] = []
         self.notebook: list[Jotting] = []
         self.chosen = chosen
-        self.ruling = 0  # the id of the latest
+        self.rulings: list[int] = []
 
     def check(self, answers: int) -> None:
         luck = self.luck
@@ -59,10 +59,9 @@ class Corrections:
         for _ in range(_RULINGS):
             if not self.notebook or self.fight.status().carrying:
                 return
-            notebook = self.notebook.copy()
-            self.ruling = 0
+            notebook, made = self.notebook.copy(), len(self.rulings)
             self._put_right(luck.choices(range(len(notebook)), list(map(self._interest, notebook)))[0])
-            if self.ruling and luck.random() < 0.2:
+            if len(self.rulings) > made and luck.random() < 0.2:
                 self._take_back(notebook)
             else:
                 self._play(luck.choice([0, answers // 4, answers]))
@@ -80,8 +79,7 @@ class Corrections:
 
     def _take_back(self, notebook: list[Jotting]) -> None:
         """A ruling and its erasing come to nothing, whatever was answered for it meanwhile."""
-        ruling = self.ruling
-        self._send(f"gm: erase {ruling}")
+        self._send(f"gm: erase {self.rulings[-1]}")
         self.notebook, self.new = notebook, []
 
     def _put_right(self, place: int) -> None:
@@ -105,7 +103,9 @@ class Corrections:
                 self._inserted(place, self._rule(f"gm: insert {entry} {said.fighter}: {answer}"))
             else:
                 self._amended(place, self._rule(f"gm: amend {entry} {answer}"))
-        elif luck.random() < 0.5:
+        elif (
+            luck.random() < 0.5 and entry not in self.rulings
+        ):  # erasing a ruling brings back what it dropped
             self._rule(f"gm: erase {entry}")
             del self.notebook[place : place + 1 + len(self._called_for(place))]
         else:
@@ -198,7 +198,7 @@ class Corrections:
         tally(self.reach, outcome.status.entry, outcome.events)
         self._note(outcome.events, outcome.entry)
         if any(isinstance(event, ev.Ruled) for event in outcome.events):
-            self.ruling = outcome.entry
+            self.rulings.append(outcome.entry)
         return outcome.events
 
     def _note(self, events: Iterable[object], entry: int) -> None:

@@ -147,6 +147,30 @@ class Fights(RuleBasedStateMachine):
         self.give_a_ruling(luck)
 
     @move
+    def ask_and_answer(self, luck: Random) -> None:
+        table = self.table
+        if table.rolls:
+            table.send(
+                f'dispute r{luck.choice(list(table.rolls))} wants="bonus {luck.choice(("+9", "-1d4"))}"'
+            )
+        for asked in table.status.disputes[-1:]:
+            table.send(f"gm: {luck.choice(('accept', 'refuse'))} r{asked.roll} request={asked.id}")
+
+    @move
+    def take_a_ruling_back(self, luck: Random) -> None:
+        if rulings := [ruling.id for blow in self.table.fight.story().blows for ruling in blow.rulings]:
+            self.table.send(f"gm: erase {luck.choice(rulings)}")
+
+    @move
+    def undo_to_a_blow(self, luck: Random) -> None:
+        table, before = self.table, self.table.status
+        if blows := [blow.id for blow in table.fight.blows() if blow.actor]:
+            went_back = not isinstance(table.send(f"undo to {luck.choice(blows)}"), Refusal)
+            if went_back and luck.random() < 0.5:
+                after = table.must_accept("redo")
+                hold_same(play_alone(after), play_alone(before), "redo takes back an undo to a blow")
+
+    @move
     def think_again(self, luck: Random) -> None:
         before = self.table.status
         if luck.choice([self.say_a_word, self.give_a_ruling])(luck):

@@ -224,7 +224,7 @@ def test_a_preview_gives_the_range_once_later_play_is_back(log):
         "  Ana: 7 HP → 7 or 10",
         "  Orc: 6 HP → 1 to 5, or dead",
         "If Ana rolls 6 or more:",
-        "  Orc hits Ana: never happens",
+        "  Orc hits Ana with their sword: never happens",
         "The other blow since then stays as it is.",
     )
     assert fight.preview("gm: correct r5 1").changes == (Change("ana", "hp", 7, 9),)
