@@ -59,8 +59,9 @@ def standing(status: ev.CombatantStatus, keep_place: Collection[ev.CombatantStat
 def _chips(fighter: Combatant, card: Card, sight: Sight) -> Iterator[Chip]:
     described = {chip.id: chip for chip in card.chips}
     for place, effect in enumerate(fighter.effects):
-        own_words = described.pop(effect.id, None)
-        if effect.id not in card.unlisted:
+        known_to_rules_as = f"{fighter.id}/{effect.id}"
+        own_words = described.pop(known_to_rules_as, None)
+        if known_to_rules_as not in card.unlisted:
             # An effect's id names its source, whom a player may not know.
             yield replace(
                 _of_effect(effect, own_words, fighter, sight), id=effect.id if sight.sees_all else str(place)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from at_table import aim, button, hit_points, in_sight, move, pane, press
+from at_table import aim, button, hit_points, in_sight, move, pane, press, tab
 from live_server import eventually
 from support import asked, fighter, play, sheet
 
@@ -51,7 +51,7 @@ def test_a_laptop_shows_twenty_fighters_the_stat_block_and_eight_blows_at_once(s
     expect(gm.get_by_text("Drake’s turn", exact=True)).to_be_in_viewport()
     assert in_sight(gm.locator("[data-fighter]")) == 20
     expect(gm.locator("[data-fighter=drake]")).to_contain_text("AC17")
-    assert gm.locator(".turn-pane .body").evaluate("it => it.scrollHeight <= it.clientHeight")
+    assert in_sight(gm.locator(".turn-pane :is(h2, .abilities, .move, .minor)")) == 5
     assert in_sight(gm.locator(".blow:not(.round)")) >= 8
     assert gm.locator(".name span").evaluate_all("all => all.every(it => it.scrollWidth <= it.clientWidth)")
 
@@ -60,7 +60,7 @@ def test_an_attack_is_two_clicks_and_so_is_the_rest_of_a_multiattack(server, sit
     start(server)
     gm = sit("gm", "gm", at="&fight=ford")
     aim(gm, "Yara")
-    press(gm, "Bite Yara")
+    press(gm, "Attack Yara")
     expect(hit_points(gm, "yara")).to_have_text("50/60")
     aim(gm, "Guard 2")
     press(gm, "Both attacks")
@@ -137,3 +137,42 @@ def test_a_reaction_is_made_from_its_fighters_sheet_and_hidden_targets_are_marke
     aim(gm, "Lurker, hidden", "Drake")
     gm.locator(".panel .primary").click()
     expect(hit_points(gm, "drake")).to_have_text("149/150")
+
+
+def test_a_rider_is_set_to_never_from_its_own_prompt_and_asked_again_from_the_sheet(server, sit):
+    rider = {"name": "sneak attack", "cost": "hit", "damage": "3", "uses": 1, "per": "turn"}
+    sheets = [sheet("Kit", "party", ac=9, initiative=30, actions=[SWORD, rider]), sheet("Orc", "orcs", ac=9)]
+    fight = server.log.start({"rules": "srd5", "fighters": sheets}, seed=3)
+    fight.do("Kit: attack Orc")
+    kit = sit("Pat", "player", "kit")
+    press(kit, "Never sneak attack")
+    expect(hit_points(kit, "orc")).to_have_text("9/10")
+    tab(kit, "Sheet")
+    press(kit, "Ask again")
+    eventually(lambda: fighter(fight, "kit").always == ())
+
+
+def test_a_spell_is_cast_by_what_it_does_and_a_zones_owner_says_who_is_in_it(server, sit):
+    mage = sheet("Yara", "party", **MAGE | {"spells": ["web"]})
+    fight = server.log.start(
+        {"rules": "srd5", "fighters": [mage, sheet("Orc", "orcs", ac=9, count=2)]}, seed=3
+    )
+    fight.do("Yara: cast web Orc 1 free")
+    yara = sit("Pat", "player", "yara")
+    press(yara, "More…")
+    move(yara, "Who is in web…")
+    aim(yara, "Orc 2")
+    press(yara.locator(".frame > footer"), "Set Orc 2")
+    expect(yara.locator("[data-fighter=orc-2]")).to_contain_text("web")
+
+    press(yara, "More…")
+    move(yara, "Another spell…")
+    yara.get_by_label("Spell", exact=True).fill("acid rain")
+    press(yara, "Next")
+    aim(yara, "Orc 1")
+    press(yara, "Next")
+    yara.get_by_role("radio", name="2").check()
+    press(yara, "Next")
+    yara.get_by_label("Damage").fill("4 acid")
+    press(yara, "Cast at Orc 1")
+    expect(hit_points(yara, "orc-1")).to_have_text("6/10")

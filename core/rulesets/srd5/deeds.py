@@ -99,7 +99,7 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "") -> Optio
 
 def _item(use: Use) -> MenuItem:
     item = wording.menu_item(use)
-    return replace(item, rank="rare") if use.action.is_weapon else item
+    return replace(item, label=f"{item.label}, at anyone", rank="rare") if use.action.is_weapon else item
 
 
 def attack_option(name: str, weapons: list[Use], usual: Use, doer: Doer, says: str = "attacks") -> Option:
@@ -133,7 +133,9 @@ def _weapon_items(name: str, weapons: list[Use], usual: Use) -> Iterator[MenuIte
         rest = me.repertoire.still_to_make((*me.made, action.key)) if me.sheet.multiattack else ()
         following = [next((w for w in (use, *weapons) if w.action.key in slot), None) for slot in rest]
         then = tuple([{"with": each.action.name} for each in following if each])
-        yield replace(item, then=then, beside=_edges(use))
+        routine = me.sheet.multiattack
+        group = f"Multiattack: {', '.join(routine)}" if routine and (then or me.made) else item.group
+        yield replace(item, group=group, then=then, beside=_edges(use))
 
 
 def _edges(use: Use) -> dict[str, tuple[Note, ...]]:

@@ -55,7 +55,7 @@ def card(me: Creature) -> Card:
 def _chip(effect: Active) -> Chip:
     me, terms = effect.bearer, terms_of(effect)
     if effect.name == CONCENTRATING:
-        return Chip(effect.id, f"concentrating on {effect.cause}" if effect.cause else "", concentration=True)
+        return Chip(effect.id, effect.cause, concentration=bool(effect.cause))
     use = Use(me, packs.ANY_ACTION, (), terms.figures | {"count": terms.count})
     named = [packs.condition(name) for name in (effect.name, *effect.gives) if name not in CONDITIONS]
     does = [wording.does(each, use.dice) for each in (terms.effect, *named) if each]
@@ -70,7 +70,9 @@ def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
     repertoire = repertoire_of(sheet, book)
     what = " ".join(filter(None, [sheet.size, sheet.type]))
     classes = ", ".join([f"{name} {level}" for name, level in sheet.class_levels.items()])
-    subtitle = " · ".join(filter(None, [wording.title(what), classes, sheet.cr and f"CR {sheet.cr}"]))
+    subtitle = " · ".join(
+        filter(None, [wording.title(what), classes, sheet.cr and f"CR {sheet.cr}", sheet.about])
+    )
     figures = [Figure("AC", str(sheet.ac)), Figure("Initiative", f"{sheet.initiative_bonus:+}")]
     figures += (
         [Figure("Speed", f"{sheet.speed} ft." if isinstance(sheet.speed, int) else sheet.speed)]
@@ -81,10 +83,8 @@ def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
         Figure(each.upper(), f"{sheet.abilities.get(each, 10)} ({sheet.modifier(each):+})")
         for each in ABILITIES
     ]
-    sections: dict[str, list[Feature]] = {
-        "": list(_particulars(sheet)),
-        "Traits": list(_traits(repertoire, book)),
-    }
+    figures += _particulars(sheet)
+    sections: dict[str, list[Feature]] = {"Traits": list(_traits(repertoire, book))}
     sections["Actions"] = list(_multiattack(sheet))
     traits = {trait.name for trait in sections["Traits"]}
     for power in repertoire.everything.values():
@@ -100,7 +100,7 @@ def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
     return StatBlock(subtitle=subtitle, figures=tuple(figures), abilities=tuple(abilities), sections=whole)
 
 
-def _particulars(sheet: Sheet) -> Iterator[Feature]:
+def _particulars(sheet: Sheet) -> Iterator[Figure]:
     casts = sheet.spells or sheet.innate
     lines = {
         "Saves": [f"{name.capitalize()} {bonus:+}" for name, bonus in sheet.saves.items()],
@@ -109,12 +109,10 @@ def _particulars(sheet: Sheet) -> Iterator[Feature]:
         "Vulnerable to": sheet.vulnerable,
         "Immune to": sheet.immune,
         "Spellcasting": [f"DC {sheet.spell_dc}", f"{sheet.spell_attack:+} to hit"] if casts else [],
-        "Slots": [f"{count} of level {level}" for level, count in enumerate(sheet.slots, 1) if count],
+        "Slots": [" / ".join(map(str, sheet.slots))] if sheet.slots else [],
         "Legendary actions": [f"{sheet.legendary} a round"] if sheet.legendary else [],
     }
-    yield from (Feature(name, ", ".join(items)) for name, items in lines.items() if items)
-    if sheet.about:
-        yield Feature("About", text=sheet.about)
+    yield from (Figure(name, ", ".join(items)) for name, items in lines.items() if items)
 
 
 def _traits(repertoire: Repertoire, book: Book) -> Iterator[Feature]:

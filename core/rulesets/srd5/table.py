@@ -56,7 +56,7 @@ def settled_blows(me: Creature, *afterwards: Step) -> Iterator[Option]:
         return SettledHealing(me, Use(me, _CURE), amount, targets, Part(heal=amount)), *afterwards
 
     def item(label: str, **fields: Any) -> MenuItem:
-        return MenuItem(label, group="As the table says", rank="minor", verb=label, **fields)
+        return MenuItem(f"{label}…", group="As the table says", rank="rare", verb=label, **fields)
 
     anyone = me.anyone().several()
     yield TableOption(
@@ -127,7 +127,7 @@ def other_spells(me: Creature, doer: Doer) -> Iterator[Option]:
 
 def _spell_item(label: str) -> MenuItem:
     return MenuItem(
-        label, "Spells", "say what it does", rank="minor", verb="Cast", rare=("free",), labels=_LABELS
+        label, "Spells", "say what it does", rank="minor", verb="Cast at", rare=("free",), labels=_LABELS
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from roundlog.core.kit import Context, Decision, MenuItem, Next, OneOf, Option, Step, Text
 from roundlog.core.rulesets.srd5 import deeds, economy, packs, table
@@ -24,6 +24,7 @@ _MOVES = {
     "grapple": "grapples", "shove": "shoves", "dodge": "dodges", "dash": "dashes", "disengage": "disengages",
     "hide": "hides",
 }  # fmt: skip
+_SELDOM = ("Shove", "Dash", "Disengage", "Hide", "Help", "Ready…", "Check…")  # a menu folds these away
 _ESCAPE = Action(name="escape")
 _CHECKS = OneOf([*SKILLS, *ABILITIES])
 _OWN_TURN = ("action", "bonus", "free")
@@ -67,7 +68,8 @@ def holds_on(me: Creature) -> list[Active]:
 
 
 def _minor(label: str, **fields: Any) -> Any:
-    return lambda: MenuItem(label, group="Other", rank="minor", rare=("free",), **fields)
+    rank: Literal["minor", "rare"] = "rare" if label in _SELDOM else "minor"
+    return lambda: MenuItem(label, group="Other", rank=rank, rare=("free",), **fields)
 
 
 class Turn(Decision, frozen=True):

@@ -7,7 +7,6 @@ from roundlog.core.rulesets.srd5 import paying
 from roundlog.core.rulesets.srd5.economy import cost_of
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, is_harmful, parts_of, verbs_of
-from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.standing import read_changes
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -61,7 +60,9 @@ def menu_item(use: Use) -> MenuItem:
         left=_left(use),
         notes=tuple(notes),
         intent="harms" if is_harmful(action) else "helps" if helps else "",
-        verb="Cast" if is_spell else "Attack" if action.is_weapon else "Use",
+        verb="Attack"
+        if action.is_weapon
+        else f"{title(action.name)} {'on' if helps and not is_harmful(action) else 'at'}",
         picks=paying.most_targets(cast) if action.rays > 1 or action.upcast == "ray" else 0,
         rare=("extra", "free", "nonlethal"),
         labels={"adv": "Adv", "dis": "Dis", "nonlethal": "Knock out", "two_handed": "Two hands"},
@@ -80,10 +81,10 @@ def price(action: Action) -> str:
 
 
 def _left(use: Use) -> str:
+    """Slots are left out, since the card shows them."""
     me = use.me
-    supply = slots_of(paying.levels(use)[0]) if me.needs_slot(use) else use.action.supply
-    full = me.repertoire.supplies.get(supply)
-    return f"{me.left.get(supply, 0)} of {full}" if full else ""
+    full = me.repertoire.supplies.get(supply := use.action.supply)
+    return f"{me.left.get(supply, 0)} of {full}" if full and not me.needs_slot(use) else ""
 
 
 def figures(action: Action, fill: Fill = str, up: int = 0) -> str:

@@ -30,12 +30,8 @@ type Fault = Schemas["FieldFault"];
 
 /** An entry's link in the hash chain, with the events that a witness checks. */
 type Linked = Schemas["Link"];
-type LogEntry = Answer<"/v1/fights/{id}/entries">["entries"][number];
-type Entry = Pick<LogEntry, keyof LogEntry & keyof Review["steps"][number]>;
 type Happening = Linked["events"][number];
 type Rolled = Extract<Happening, { type: "rolled" }>;
-type Disputed = Extract<Happening, { type: "disputed" }>;
-type Verdict = Extract<Happening, { type: "ruled" }>["verdict"];
 
 type Review = Answer<"/v1/fights/{id}/review">;
 type Verification = Review["verification"];

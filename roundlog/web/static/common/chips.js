@@ -21,14 +21,31 @@ export function effectTerms({ does, source, ends }) {
   return [does, source && `from ${source}`, ends].filter(Boolean).map(String);
 }
 
+/** Resources side by side. Those of one group, such as slots, share its name. @param {Resource[]} resources */
+export function resourceList(resources) {
+  const groups = new Set(resources.map(({ group }) => group));
+  return [...groups].map((name) => {
+    const members = resources.filter(({ group }) => group === name);
+    if (!name || name === "turn" || members.length === 1) return members.map(resourcePips);
+    const each = members.map((member, n) => [
+      n > 0 && " · ",
+      h("span", { title: member.label }, spoken(member.label), pips(member)),
+    ]);
+    return h("span", { class: "resource" }, `${name} `, each);
+  });
+}
+
 /** @param {Resource} resource */
-export function resourcePips({ label, left, of }) {
+export function resourcePips(resource) {
+  return h("span", { class: "resource" }, `${resource.label} `, pips(resource));
+}
+
+/** @param {Resource} resource */
+function pips({ left, of }) {
   const count = of ? `${left} of ${of}` : `${left}`;
-  const pips = of && of <= MOST_PIPS && left >= 0 && left <= of && "●".repeat(left) + "○".repeat(of - left);
-  return h(
-    "span",
-    { class: "resource" },
-    `${label} `,
-    pips ? [h("b", { class: "pips", "aria-hidden": true }, pips), spoken(count)] : h("b", {}, count),
-  );
+  if (!of || of > MOST_PIPS || left < 0 || left > of) return h("b", {}, count);
+  return [
+    h("b", { class: "pips", "aria-hidden": true }, "●".repeat(left) + "○".repeat(of - left)),
+    spoken(count),
+  ];
 }

@@ -67,26 +67,6 @@ export function arrange(parent, wanted) {
   }
 }
 
-/**
- * Draws a list again and again, building only the items that look different from last time.
- * @template Look
- * @param {Element} parent @param {(look: Look) => Element} build
- * @returns {(looks: Look[]) => void}
- */
-export function redrawn(parent, build) {
-  /** @type {Map<string, Element>} */
-  let drawn = new Map();
-  return (looks) => {
-    const before = drawn;
-    drawn = new Map();
-    for (const look of looks) {
-      const key = JSON.stringify(look);
-      drawn.set(key, before.get(key) ?? build(look));
-    }
-    arrange(parent, [...drawn.values()]);
-  };
-}
-
 let ids = 0;
 
 /** An id for tying a label to its element. */

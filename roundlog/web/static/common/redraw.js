@@ -91,8 +91,10 @@ function update(element, wanted, wasShown) {
 function keepFocus(around, lead) {
   const now = document.activeElement;
   const isTyping = now?.matches("textarea, select, input:not([type=radio], [type=checkbox])");
-  if (lead && !isTyping) lead.focus({ preventScroll: true });
-  else if (now === document.body)
+  if (lead && !isTyping) {
+    lead.focus({ preventScroll: true });
+    lead.closest("form")?.scrollIntoView({ block: "nearest" });
+  } else if (now === document.body)
     around
       .find((each, n) => each.isConnected && (!n || each.hasAttribute("tabindex")))
       ?.focus({ preventScroll: true });

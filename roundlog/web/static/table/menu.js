@@ -1,12 +1,14 @@
 // A decision as a menu of moves. On a laptop a move opens where it is printed; a phone asks one thing at a time.
 
-import { resourcePips } from "../common/chips.js";
+import { resourceList } from "../common/chips.js";
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { form } from "../forms/controls.js";
 import { field, optionalFields, sortedParams, wordFor } from "./move-fields.js";
 import { answerFor, callOf, isComplete, legalValues, movesOf, ranked, targetOf, targetsIn } from "./moves.js";
 import { button, noteTags, sendButton } from "./parts.js";
+
+const MOST_BESIDE_THE_BUTTON = 4;
 
 /**
  * @typedef {import("./moves.js").Move} Move
@@ -46,10 +48,21 @@ function take({ prompt, choice, choose, send }, move) {
 function printed({ label, figures, cost, left, notes: own }, notes) {
   const price = [cost, left].filter(Boolean).join(" · ");
   return [
-    h("b", {}, label),
-    h("span", { class: "move-figures" }, figures),
-    h("span", { class: "price" }, noteTags(own), notes, price && h("small", {}, price)),
+    h("span", { class: "wording" }, h("b", {}, label), " ", h("span", { class: "move-figures" }, figures)),
+    h(
+      "span",
+      { class: "price" },
+      noteTags(own?.filter(({ tone }) => tone)),
+      notes,
+      price && h("small", {}, price),
+    ),
   ];
+}
+
+/** What is too long to print until a move is opened. @param {Menu} menu @param {Move} move */
+function smallPrint({ textOf }, move) {
+  const notes = (move.notes ?? []).filter(({ tone }) => !tone).map(({ text }) => text);
+  return [...new Set([...notes, textOf?.(move)])].map((text) => text && h("p", { class: "quiet" }, text));
 }
 
 /** @param {Move[]} moves @param {(move: Move) => Child} draw */
@@ -66,16 +79,18 @@ function grouped(moves, draw) {
 
 /** The buttons that make a move: once and, for a multiattack, with all that is left of it.
  * @param {Menu} menu @param {import("./move-fields.js").Choosing} choosing */
-function makers({ prompt, status, send, isMain }, { move, values }) {
+function makers({ prompt, status, send, isMain }, { move, values, leads }) {
   const isReady = isComplete(move, values);
-  const lacksTarget = targetOf(move) && !targetsIn(move, values).length;
+  const lacksTarget = targetOf(move)?.required && !targetsIn(move, values).length;
   const all = () => send(answerFor(move, values, prompt.fighter), { move, values });
   const keys = { "aria-disabled": !isReady, "aria-keyshortcuts": isMain && "a" };
   return [
     move.then?.length
       ? button(move.then.length > 1 ? `All ${move.then.length + 1} attacks` : "Both attacks", all, keys)
       : null,
-    sendButton(lacksTarget ? "Choose whom" : callOf(move, values, status), isReady),
+    sendButton(lacksTarget ? "Choose whom" : callOf(move, values, status), isReady, {
+      "data-focus": leads && !sortedParams(move).needed.length,
+    }),
   ];
 }
 
@@ -100,15 +115,14 @@ export function laptopMenu(menu) {
         "data-key": move.key,
         ...keys,
       });
-    const choosing = { ...choosingOf(menu, move), leads: isMain };
+    const choosing = { ...choosingOf(menu, move), leads: true };
     const { values } = choosing;
     const [target, ...others] = targetsIn(move, values);
-    const text = menu.textOf?.(move);
     return form(
       { class: "move open", "data-key": move.key, "aria-label": move.label },
       () => isComplete(move, values) && send(answerFor(move, values, prompt.fighter)),
       h("header", {}, printed(move, !others.length && noteTags(move.beside?.[target]))),
-      text && h("p", { class: "quiet" }, text),
+      smallPrint(menu, move),
       sortedParams(move).needed.map((param) => field(param, choosing)),
       h("footer", {}, optionalFields(choosing), h("div", { class: "makers" }, makers(menu, choosing))),
       menu.refusals,
@@ -143,9 +157,12 @@ export function phoneQuestion(menu) {
   const move = movesOf(prompt).find(({ key }) => key === choice.key);
   if (!move) return null;
   const choosing = choosingOf(menu, move);
-  const { needed } = sortedParams(move);
-  const step = Math.min(choice.step ?? 0, Math.max(0, needed.length - 1));
-  const [param, isLast] = [needed.at(step), step >= needed.length - 1];
+  const { needed, usual } = sortedParams(move);
+  // A few optional things go beside the button, and more than that get a last screen of their own.
+  const hasOwnScreen = !needed.length || usual.length > MOST_BESIDE_THE_BUTTON;
+  const last = needed.length - Number(!hasOwnScreen);
+  const step = Math.min(choice.step ?? 0, last);
+  const [param, isLast] = [needed.at(step), step === last];
   const aim = move.intent === "helps" ? "for whom?" : "at whom?";
   const asking =
     param &&
@@ -166,16 +183,17 @@ export function phoneQuestion(menu) {
         {},
         button([icon("back"), "Back"], back, { class: "bare back" }),
         h("h2", { tabindex: -1, "data-focus": true }, asking ?? move.label),
-        h("p", { class: "quiet" }, move.figures, " ", noteTags(move.notes)),
+        h("p", { class: "quiet" }, move.figures, " ", noteTags(move.notes?.filter(({ tone }) => tone))),
+        !step && smallPrint(menu, move),
       ),
-      param && field(param, choosing),
+      param ? field(param, choosing) : optionalFields(choosing),
     ),
     h(
       "footer",
       {},
       menu.refusals,
-      isLast && optionalFields(choosing),
-      isLast ? makers(menu, choosing) : sendButton("Next", `${param?.name}` in choosing.values),
+      isLast && param && optionalFields(choosing),
+      isLast ? makers(menu, choosing) : sendButton("Next", !param?.required || param.name in choosing.values),
     ),
   );
 }
@@ -189,7 +207,7 @@ export function phoneMenu(menu, resources) {
   const shown = isShort ? [...main, ...lesser] : choice.more ? lesser : main;
   const row = (/** @type {Move} */ move) =>
     button(printed(move), () => take(menu, move), { class: "move", "data-key": move.key });
-  const pips = resources.length > 0 && h("p", { class: "resources" }, resources.map(resourcePips));
+  const pips = resources.length > 0 && h("p", { class: "resources" }, resourceList(resources));
   return {
     list: h("div", { class: "menu" }, pips, grouped(shown, row)),
     foot: [

@@ -21,11 +21,12 @@ const MOST_CHIPS = 9;
 
 /** The parameters that must be given, those that may be, and those that are rarely wanted. @param {Choosing["move"]} move */
 export function sortedParams({ params, rare = [] }) {
-  const optional = params.filter(({ required }) => !required);
+  const isNeeded = (/** @type {Parameter} */ { required, kind }) => required || kind === "fighters";
+  const optional = params.filter((each) => !isNeeded(each));
   const isMoot = (/** @type {Parameter} */ each) =>
     each.kind === "choice" && each.default && !each.values?.[1];
   return {
-    needed: params.filter(({ required }) => required),
+    needed: params.filter(isNeeded),
     usual: optional.filter((each) => !rare.includes(each.name) && !isMoot(each)),
     rare: optional.filter(({ name }) => rare.includes(name)),
   };
@@ -72,7 +73,12 @@ export function field(param, choosing) {
       ...fighters.map(({ id, name }) => /** @type {[string, string]} */ ([id, name])),
       ...known.map((value) => /** @type {[string, string]} */ ([value, wordFor(move, value)])),
     ];
-    return h("label", { class: "param", "data-key": name }, h("span", {}, title), select(typed, options));
+    return h(
+      "label",
+      { class: "param", "data-key": name },
+      h("span", {}, title),
+      select({ ...typed, "data-focus": isFirst }, options),
+    );
   }
   // Never `type="number"`, whose value a mouse wheel changes.
   const shape =
@@ -93,13 +99,17 @@ function pick(attributes, ...face) {
 }
 
 /** @param {Parameter} param @param {Choosing} choosing */
-function choicePicks({ name, required, default: usual, values: known = [] }, { move, values, set }) {
+function choicePicks({ name, required, default: usual, values: known = [] }, { move, values, set, leads }) {
   const chosen = values[name] ?? usual;
   // One that may be left unsaid is a checkbox, so that it can be unticked again.
   const type = required || usual ? "radio" : "checkbox";
-  const picks = known.map((value) => {
+  const picks = known.map((value, n) => {
     const oninput = () => set({ [name]: value === chosen ? "" : value });
-    return pick({ type, name, checked: value === chosen, oninput }, wordFor(move, value));
+    const isFirst = leads && required && !n && sortedParams(move).needed[0].name === name;
+    return pick(
+      { type, name, checked: value === chosen, oninput, "data-focus": isFirst },
+      wordFor(move, value),
+    );
   });
   const title = wordFor(move, name);
   return h(

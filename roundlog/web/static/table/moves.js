@@ -35,7 +35,7 @@ export function namesFighters({ kind }) {
 
 /** The parameter that says whom a move is aimed at. @param {Move} move */
 export function targetOf({ params }) {
-  return params.find((param) => namesFighters(param) && param.required);
+  return params.find((param) => (namesFighters(param) && param.required) || param.kind === "fighters");
 }
 
 /** Those whom a parameter may name: first the likely ones, by the move's intent, and then groups of others.

@@ -53,9 +53,9 @@ export function framed(table, { title, subtitle, foot, submit }, ...content) {
   );
 }
 
-/** @param {Child} face @param {boolean} isReady */
-export function sendButton(face, isReady) {
-  return h("button", { type: "submit", class: "primary", disabled: !isReady }, face);
+/** @param {Child} face @param {boolean} isReady @param {Attributes} [attributes] */
+export function sendButton(face, isReady, attributes) {
+  return h("button", { type: "submit", class: "primary", disabled: !isReady, ...attributes }, face);
 }
 
 /** @template T @param {T[]} list @param {T} item @returns {T[]} */

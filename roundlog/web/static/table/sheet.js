@@ -1,6 +1,6 @@
 // A fighter as they stand: their stat block, with their effects, their resources and the moves that they can make.
 
-import { effectChip, effectTerms, resourcePips } from "../common/chips.js";
+import { effectChip, effectTerms, resourceList } from "../common/chips.js";
 import { h } from "../common/dom.js";
 import { kept } from "../common/redraw.js";
 import { statBlock } from "../common/stat-block.js";
@@ -43,7 +43,7 @@ export function fighterBlock(table, fighter, { prompt, menu, effects }) {
     each.label === "HP" ? { ...each, value: vitality } : each,
   );
   const pips = (/** @type {boolean} */ ofTurn) =>
-    resources.filter(({ group }) => (group === "turn") === ofTurn).map(resourcePips);
+    resourceList(resources.filter(({ group }) => (group === "turn") === ofTurn));
   const subtitle = [block.subtitle, secret && table.fight.isGm && "players see no numbers"]
     .filter(Boolean)
     .join(" · ");
@@ -77,7 +77,7 @@ export function sheetView(table, fighter) {
 
   /** @param {Chip} chip */
   function effect(chip) {
-    const name = [...fighter.conditions, ...fighter.modifiers].find((each) => each.name === chip.label)?.name;
+    const { name } = fighter.conditions.find((each) => each.id === chip.id || each.name === chip.label) ?? {};
     const end = () => send({ type: "clear", fighter: id, name });
     return h(
       "li",
@@ -91,7 +91,7 @@ export function sheetView(table, fighter) {
   /** @type {MenuView} */
   const menu = (textOf) =>
     prompt && [
-      h("h3", { class: "caption" }, "Out of turn"),
+      h("h3", { class: "asking" }, "Out of turn"),
       laptopMenu({
         prompt,
         textOf,
@@ -110,10 +110,12 @@ export function sheetView(table, fighter) {
 
   const word = (/** @type {string} */ verb) => () => table.open(wordPanel(table, verb, [id]));
   const isPlayed = fight.isGm || fight.me.plays.includes(id);
-  const effects = h("ul", { class: "effects", "aria-label": "Effects" }, fighter.chips.map(effect));
+  const effects = [
+    h("ul", { class: "effects", "aria-label": "Effects" }, fighter.chips.map(effect)),
+    standingAnswers(fight, fighter, refusals),
+  ];
   return [
     fighterBlock(table, fighter, { prompt, menu, effects }),
-    isPlayed && standingAnswers(fight, fighter, refusals),
     h(
       "div",
       { class: "minor", "data-key": "tools" },

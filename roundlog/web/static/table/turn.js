@@ -206,7 +206,7 @@ export function turnPane(table) {
     /** @param {(move: import("./moves.js").Move) => string | undefined} textOf */
     const menu = (textOf) =>
       asked && [
-        prompt ? askedOf(prompt) : h("h3", { class: "caption" }, "Out of turn"),
+        prompt ? askedOf(prompt) : h("h3", { class: "asking" }, "Out of turn"),
         laptopMenu({ ...menuOf(asked, Boolean(prompt)), textOf, extra: prompt && extras(prompt) }),
       ];
     return [
@@ -243,7 +243,7 @@ export function turnPane(table) {
     const latest = fight.blows.filter(({ kind }) => kind !== "round").slice(prompt ? -1 : -LATEST_BLOWS);
     const tools = [
       foot,
-      isGm && !prompt && nextTurn(table, refusals),
+      isGm && !prompt && status.phase !== "ended" && nextTurn(table, refusals),
       me.role !== "spectator" && !prompt && status.can_undo && undoAndRedo(table, refusals),
     ]
       .flat(3)
@@ -277,7 +277,7 @@ export function turnPane(table) {
           afterwards(),
           picker(prompts, prompt),
           sealed,
-          prompt ? askedOf(prompt) : list && h("h3", { class: "caption" }, "Out of turn"),
+          prompt ? askedOf(prompt) : list && h("h3", { class: "asking" }, "Out of turn"),
           list,
           prompt && h("div", { class: "minor" }, extras(prompt)),
         ),
