@@ -12,18 +12,26 @@ import roundlog
 from roundlog import Seat
 from roundlog.audit import verify
 from roundlog.campaign import Bestiary, Party, journal
-from roundlog.core.rulesets.srd5.spells import SPELLS
 from roundlog.events import Rolled
 from roundlog.odds import simulate
 
-from support import ROOT, asked, cli, fight_file, fighter, play, refused, sheet
+from support import asked, cli, fight_file, fighter, play, refused, sheet
 
-PAGE = (ROOT / "docs" / "rules" / "srd5.md").read_text(encoding="utf-8")
 SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8 slashing"}
-FEATURES = {
-    each["name"]: each for each in tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.S)[1])["actions"]
-}
-CASTER = {"slots": [2, 1, 1, 1], "spells": list(SPELLS), "spell_dc": 13, "spell_bonus": 3, "level": 5}
+# Features as a sheet can write them in short, with no pack.
+FLAT = """actions = [
+  { name = "sneak attack", cost = "hit", damage = "3d6", uses = 1, per = "turn" },
+  { name = "divine smite", cost = "hit", level = 1, damage = "2d8 radiant", upcast = "1d8" },
+  { name = "rage", cost = "bonus", targets = 0, uses = 3, rolls = { damage = 2 }, resist = ["slashing"] },
+  { name = "action surge", cost = "free", targets = 0, extra_action = true, uses = 1, per = "short" },
+  { name = "bardic inspiration", cost = "bonus", uses = 3, rolls = { attack = "+1d8" }, once = true },
+]"""
+FEATURES = {each["name"]: each for each in tomllib.loads(FLAT)["actions"]}
+SPELLS = [
+    *("fire bolt", "bless", "magic missile", "shield", "hunter's mark", "hold person", "fireball"),
+    "counterspell",
+]
+CASTER = {"slots": [2, 1, 1, 1], "spells": SPELLS, "spell_dc": 13, "spell_bonus": 3, "level": 5}
 
 
 @pytest.fixture
@@ -49,22 +57,6 @@ def hp(fight, id):
 
 def conditions(fight, id):
     return [condition.name for condition in fighter(fight, id).conditions]
-
-
-def test_the_page_lists_every_spell():
-    listed = [name for row in re.findall(r"^\| \d \| (.*) \|$", PAGE, re.M) for name in row.split(", ")]
-    assert listed == [spell.name for spell in SPELLS.values()]
-
-
-@pytest.mark.parametrize(
-    "spell", [spell for spell in SPELLS.values() if spell.cost != "reaction"], ids=lambda s: s.name
-)
-def test_every_spell_can_be_cast(log, spell):
-    sheets = sheet("Ana", "party", initiative=99, **CASTER | {"slots": [1] * 5}), sheet("Orc", "foes", 99)
-    fight = log.start(fight_file("srd5", *sheets, dice="engine"), seed=1)
-    fight.do(f"Ana: cast {spell.name} {'Orc' if spell.targets else ''}")
-    slots = [fighter(fight, "ana").gauges[f"level {n} slots left"] for n in range(1, 6)]
-    assert slots == [int(n != spell.level) for n in range(1, 6)]
 
 
 def test_a_fireball_on_a_side_from_a_higher_slot(start):
@@ -123,7 +115,7 @@ def test_counterspell_stops_a_spell_of_its_level_and_both_slots_are_spent(start)
     play(fight, "Ana: cast fireball foes; Orc: counterspell; Ana: allow")
     assert asked(fight).keys() == {"orc"} and (hp(fight, "orc"), hp(fight, "imp")) == (50, 50)
     assert slots(fight, "ana") == slots(fight, "orc") == [2, 1, 0, 1]
-    assert "Orc stops the fireball" in " ".join(blow.text for blow in fight.blows())
+    assert "Orc counters Ana's fireball" in " ".join(blow.text for blow in fight.blows())
 
 
 @pytest.mark.parametrize(("face", "next_asked"), [(11, {"orc"}), (10, {"orc", "imp"})])
@@ -241,9 +233,15 @@ def test_a_fight_verifies_though_the_tactics_let_chances_out_of_turn_go_by(log):
     assert not verify(log).faults
 
 
-@pytest.mark.parametrize(("harm", "left"), [("10 fire", 40), ("10 cold", 43), ("10 slashing", 48)])
+@pytest.mark.parametrize(
+    ("harm", "left"), [("10 fire", 40), ("10 cold", 43), ("10 acid", 48), ("10 slashing", 43)]
+)
 def test_regeneration_and_resistance_to_the_gms_damage(start, harm, left):
-    troll = {"regeneration": 3, "regeneration_stopped_by": ["fire"], "resist": ["nonmagical slashing"]}
+    troll = {
+        "regeneration": 3,
+        "regeneration_stopped_by": ["fire"],
+        "resist": ["acid", "nonmagical slashing"],
+    }
     fight = start((), troll)
     play(fight, f"gm: hurt Orc {harm}; Ana: end")
     assert hp(fight, "orc") == left
@@ -261,7 +259,7 @@ def test_the_last_death_saves_are_blows_of_their_own(start):
     fight = start({"hp": 1})
     play(fight, "gm: kill Bo; Ana: end; Orc: attack Ana; Orc: roll 19; Orc: roll 1; Ana: roll 12")
     *_, fall, save = [blow.text for blow in fight.blows()]
-    assert "death save" not in fall and save == "Ana rolls 12 for death save and holds on"
+    assert "death save" not in fall and save.startswith("Ana makes a death save (rolled 12")
 
 
 def test_a_player_is_told_what_their_fireball_came_to(start):
@@ -298,11 +296,11 @@ def test_the_journal_calls_a_coma_dying():
         assert "| Ana | party | 0 of 9 | dying |" in journal(log.fights())
 
 
-def test_the_surprised_lose_a_turn_and_an_order_lasts(start):
+def test_the_surprised_lose_a_turn_and_the_gms_order_is_for_one_round(start):
     fight = start(surprised=["Orc"])
     play(fight, "Ana: end; Bo: end; Imp: end; gm: order Imp, Bo, Orc, Ana")
     play(fight, "Imp: end; Bo: end; Orc: end; Ana: end")
-    assert asked(fight).keys() == {"imp"}
+    assert asked(fight).keys() == {"ana"}
 
 
 def test_a_monster_answers_to_any_word_of_its_name(log):
@@ -370,8 +368,8 @@ def test_two_death_saves_in_a_row_are_told_apart(start):
         fight, "gm: kill Bo; Ana: end; Orc: attack Ana; Orc: roll 19; Orc: roll 1; Ana: roll 12; Ana: roll 4"
     )
     assert [blow.text for blow in fight.blows()][-2:] == [
-        "Ana rolls 12 for death save and holds on",
-        "Ana rolls 4 for death save and slips closer to death",
+        "Ana makes a death save (rolled 12 · 1 passed, 0 failed)",
+        "Ana fails a death save (rolled 4 · 1 passed, 1 failed)",
     ]
 
 

@@ -27,10 +27,11 @@ def arena(ana=(), orc=(), bo=(), imp=(), **top):
     return Arena(fight)
 
 
-def cast(spell, how="", lines="", **sheets):
+def cast(spell, how="", lines="", before="", **sheets):
     """Ana, who knows only that spell, casts it: `cast("fireball", "Orc", "5; all 1")`."""
     sheets["ana"] = {"spells": [spell]} | dict(sheets.get("ana", ()))
-    return arena(**sheets).play(f"Ana: cast {re.sub('[^a-z ]', '', spell.replace('/', ' '))} {how}; {lines}")
+    name = spell.replace("/", " ").replace("'", "")
+    return arena(**sheets).play(f"{before}; Ana: cast {name} {how}; {lines}")
 
 
 class Arena:
@@ -99,7 +100,7 @@ class Arena:
     def _asked(self):
         return {
             each.fighter: _dice(each) if each.dice else [option.name for option in each.options]
-            for each in self.fight.status().prompts
+            for each in sorted(self.fight.status().prompts, key=lambda each: bool(each.dice))
         }
 
 
