@@ -217,6 +217,20 @@ class Rules(HasFacts, Generic[F, H]):
         """A sheet as the rulebook would print it, in a fight or out of one. The name and HP are added."""
         return plain_stat_block(sheet)
 
+    @classmethod
+    def stat_block_under(cls, sheet: Any, options: H, setup: Any) -> StatBlock:
+        """As `stat_block`, in a fight whose house rules or own entries may bear on it."""
+        return cls.stat_block(sheet)
+
+    @classmethod
+    def warnings(cls, sheet: Any, options: H, setup: Any) -> Iterable[str]:
+        """What a sheet has that is not played, though it is no fault. Each follows the fighter's name."""
+        return ()
+
+    def unused(self, fighter: F) -> Iterable[str]:
+        """The powers on a fighter's sheet that have had no part in this fight, for a simulation's report."""
+        return ()
+
     def reminders(self) -> Iterable[Reminder]:
         """What the table is likely to forget just now, such as a lair action."""
         return ()

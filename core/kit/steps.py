@@ -80,6 +80,13 @@ class Decision(Question, frozen=True):
         """What may be chosen now, most usual first. It must change nothing."""
         raise NotImplementedError
 
+    def forbidden(self) -> Iterable[tuple[Option, str]]:
+        """What the rules do not allow now, each with the reason in words that follow the fighter's name.
+
+        None of it is offered. It is refused with its reason, unless it has a flag `free` and that is given.
+        """
+        return ()
+
 
 class OutOfTurn(Decision, frozen=True):
     """What the tactics are given after each turn, for a fighter who has `Rules.out_of_turn` options."""

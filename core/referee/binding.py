@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Flag, Number, OneOf, Option, Targets, Text
+from roundlog.core.kit import Decision, Flag, Number, OneOf, Option, Targets, Text
 from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.kit.table import Amount, TableOption
 from roundlog.core.language.lexicon import Lexicon
@@ -74,6 +74,36 @@ def spelt_out(answer: Answer, names: Collection[str], passing: Sequence[str] = (
     if any(keyword(name).startswith(f"{keyword(answer.option)}-") for name in names):
         return replace(answer, option=f"{answer.option} {answer.words[0]}")  # for the refusal to quote
     return answer
+
+
+def chosen(
+    answer: Answer,
+    decision: Decision,
+    options: Mapping[str, Option],
+    sight: Sight,
+    passing: Sequence[str] = (),
+) -> tuple[Option, dict[str, Value]]:
+    """The option that an answer names, and its values. One that the rules forbid needs `free`."""
+    name = decision.fighter.name
+    try:
+        said = spelt_out(answer, options, passing)
+        option = find_option(said.option, options, name)
+        return option, bind(option, said.values, said.words, sight)
+    except Refusal as refusal:
+        reasons = {each.name: (each, why) for each, why in decision.forbidden()}
+        said = spelt_out(answer, [*options, *reasons])
+        if not (barred := find_keyword(said.option, reasons)):
+            raise
+        option, why = reasons[barred]
+        try:
+            values = bind(option, said.values, said.words, sight)
+        except Refusal:
+            if barred in options:
+                raise refusal from None
+            values = {}
+        if values.get("free"):
+            return option, values
+        raise Refusal("illegal_option", f"{name} {why}.", "Add `free` to do it all the same.") from None
 
 
 def find_option(typed: str, options: Mapping[str, Option], who: str) -> Option:

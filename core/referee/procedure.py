@@ -112,7 +112,7 @@ class Procedure:
             else:
                 self._move_on()
             if self.scene.next_steps:
-                agenda.queue(self._called_for())
+                agenda.queue(self.called_for())
             self._steps_this_round += 1
             if self._steps_this_round > MOST_STEPS:
                 raise RuntimeError(f"a round went on for {MOST_STEPS:,} steps")
@@ -140,21 +140,21 @@ class Procedure:
         """Queue what follows an answer. What follows the GM's word happens at once, outside the phases."""
         if not is_aside(action):
             self.agenda.queue(following)
-            self.agenda.queue(self._called_for())
+            self.agenda.queue(self.called_for())
             return
-        scene, steps = self.scene, self._called_for() + in_order(following)
+        scene, steps = self.scene, self.called_for() + in_order(following)
         steps += map(self.step_from, scene.combat.facts.get(ASIDES, {}).get(action, ()))
         # Questions are asked side by side, but a plain step may need their answers.
         while steps and (isinstance(steps[0], Question | Together) or not self._must_wait(action)):
             step = steps.pop(0)
             steps[:0] = step.questions if isinstance(step, Together) else in_order(self._play(step, action))
-            steps[:0] = self._called_for()
+            steps[:0] = self.called_for()
         before = scene.combat.facts.get(ASIDES, {})
         waiting = {key: rest for key, rest in (before | {action: scene.stored(steps)}).items() if rest}
         if waiting != before:
             scene.emit(ev.FactSet(ASIDES, waiting or None))
 
-    def _called_for(self) -> list[Step | Together]:
+    def called_for(self) -> list[Step | Together]:
         """The steps that hooks have called for since this was last asked."""
         steps, self.scene.next_steps = self.scene.next_steps, []
         return in_turn(steps)

@@ -124,9 +124,7 @@ class Referee:
                 if not isinstance(command, cmd.Answer):
                     hint = f"{name} can choose {listed(options, most=30)}."
                     raise Refusal("illegal_option", f"{name} has nothing to roll now.", hint)
-                command = binding.spelt_out(command, options, self._scene.rules.passing)
-                option = binding.find_option(command.option, options, name)
-                values = binding.bind(option, command.values, command.words, sight)
+                option, values = binding.chosen(command, question, options, sight, self._scene.rules.passing)
                 command = cmd.Answer(prompt.fighter, option.name, values, prompt=command.prompt)
                 decide = partial(procedure.decisions.decide, question, option, values, prompt.action)
                 self._follow(prompt, partial(decide, prompt=prompt.prompt))
@@ -351,6 +349,8 @@ class Referee:
             self._follow(prompt, partial(procedure.rolls.carry_over, question, prompt, old))
             return
         assert isinstance(question, Decision)
+        if old.values.get("free"):
+            options = {**options, **{each.name: each for each, _ in question.forbidden()}}
         if legal := procedure.decisions.take_if_legal(old, options):
             decide = partial(procedure.decisions.decide, question, options[legal.option], legal.values)
             self._follow(prompt, partial(decide, prompt.action, prompt=prompt.prompt, old=legal))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events.refusal import Refusal
+from roundlog.events.vocabulary import FightOpened
 from roundlog.projections.descriptions import Figure, StatBlock
 from roundlog.projections.sight import Sight
 
@@ -23,8 +24,28 @@ def sheets_of(group: str | None, sight: Sight) -> dict[str, dict[str, Any]]:
     return {f.id: {"name": f.name, "side": f.side, "hp": f.max_hp, **copy.deepcopy(f.sheet)} for f in own}
 
 
-def stat_block_of(rules: AnyRules, name: str, hp: int, sheet: object) -> StatBlock:
+def stat_block_of(
+    rules: AnyRules, name: str, hp: int, sheet: object, fight: FightOpened | None = None
+) -> StatBlock:
     """The rule system's stat block for a sheet, typed or as stored, with the name and full HP filled in."""
     kind = rules.fighter_type.sheet_type
-    block = rules.stat_block(sheet if isinstance(sheet, kind) else msgspec.convert(sheet, kind))
+    typed = sheet if isinstance(sheet, kind) else msgspec.convert(sheet, kind)
+    if fight:
+        options, setup = (
+            msgspec.convert(fight.options, rules.options_type),
+            msgspec.convert(fight.setup, rules.setup_type),
+        )
+        block = rules.stat_block_under(typed, options, setup)
+    else:
+        block = rules.stat_block(typed)
     return replace(block, name=name, figures=(Figure("HP", str(hp)), *block.figures))
+
+
+def warnings_about(name: str, sheet: object, rules: AnyRules, options: object, setup: object) -> list[str]:
+    """What a stored sheet has that is not played, under some house rules and a fight's own entries."""
+    typed = (
+        msgspec.convert(sheet, rules.fighter_type.sheet_type),
+        msgspec.convert(options, rules.options_type),
+        msgspec.convert(setup, rules.setup_type),
+    )
+    return [f"{name}: {warning}" for warning in rules.warnings(*typed)]

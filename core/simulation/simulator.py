@@ -10,6 +10,7 @@ from roundlog.core.dice.drawing import Dice, Key, keyed_face
 from roundlog.core.kit import Tactic
 from roundlog.core.kit.table import check_has_tactics
 from roundlog.core.referee import Play, Referee
+from roundlog.core.referee.turns import overrides
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -78,6 +79,15 @@ class Simulator:
     def outcome(self, dice: Dice) -> Combat:
         """How `play` would leave the round, the winner and each fighter but for their facts, only sooner."""
         return self._play(self._recording if self._needs_events else self._unrecorded, dice).combat
+
+    def unused(self) -> dict[str, list[str]]:
+        """Each fighter's powers that had no part in the fight just played."""
+        rules = self._playing.procedure.rules
+        return (
+            {each.id: list(rules.unused(each)) for each in rules.fighters}
+            if overrides(rules, "unused")
+            else {}
+        )
 
     @cached_property
     def _needs_events(self) -> bool:

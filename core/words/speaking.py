@@ -11,7 +11,7 @@ from roundlog.core.language import grammar
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import closest, find_keyword, keyword
 from roundlog.core.referee.actions import action_now
-from roundlog.core.referee.agenda import in_turn
+from roundlog.core.referee.agenda import in_order, in_turn
 from roundlog.core.referee.procedure import Procedure
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -137,6 +137,8 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
     turncoats = [f.id for f in gm.fighters] if isinstance(word, cmd.Side) else []
     with procedure.interrupted(turncoats):
         following = handler.do(word, gm)
+        # Taken now, or a prompt that is asked afresh would take the hooks' steps to wait behind it.
+        following = procedure.called_for() + in_order(following)
         scene.events.insert(start, spoken)
         if isinstance(word, cmd.Condition) and not gm.rules.simultaneous:
             _move_old_ticks(word.name, aside(entry), gm)

@@ -98,7 +98,7 @@ class Bestiary(CampaignAccess):
         """
         self._gm_only()
         system = systems.load(rules)
-        checked, warnings = sheets.read(source, name, system, FOES, "creature")
+        checked, warnings = sheets.read(source, name, system, FOES, "creature", self._view().held)
         new = {slug(common.name): sheets.written(common, sheet) for common, sheet in checked}
 
         def decide(view: CampaignView) -> list[ev.CampaignEvent]:

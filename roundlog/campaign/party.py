@@ -255,7 +255,7 @@ class Party(CampaignAccess):
             self._gm_only()
         system, held = systems.load(rules), self._view().held
         side = enrolment.side_of([member for member in held.party if knows(self._seat, member)])
-        checked, warnings = sheets.read(source, name, system, side, "character")
+        checked, warnings = sheets.read(source, name, system, side, "character", held)
         return enrolment.from_sheets(checked, system, held), warnings
 
     def _find(self, roster: CampaignView, name: str) -> Member:

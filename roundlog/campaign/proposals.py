@@ -60,7 +60,7 @@ class Proposals(CampaignAccess):
         if not (rules := rules or next((member.enrolled.rules for member in held.party), None)):
             raise impossible("The campaign has no party to tell its rule system by.", "Name the rule system.")
         system, side = systems.load(rules), enrolment.side_of([m for m in held.party if knows(self._seat, m)])
-        checked, warnings = sheets.read(source, name, system, side, "character")
+        checked, warnings = sheets.read(source, name, system, side, "character", held)
         if len(checked) > 1 or (checked[0].common.count or 1) > 1:
             raise impossible("That is more than one hero.", "Send one at a time.")
         [(common, sheet)] = checked

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from roundlog import importers
 from roundlog.core.language.names import keyword, slug
 from roundlog.core.sheets import lineup, validation
+from roundlog.core.sheets.showing import warnings_about
+from roundlog.projections.campaign.state import CampaignState
 
 Source = str | os.PathLike[str] | bytes | Iterable[Mapping[str, Any]]
 
@@ -17,7 +19,7 @@ class Checked(NamedTuple):
 
 
 def read(
-    source: Source, name: str, rules: lineup.AnyRules, side: str, kind: str
+    source: Source, name: str, rules: lineup.AnyRules, side: str, kind: str, held: CampaignState | None = None
 ) -> tuple[list[Checked], tuple[str, ...]]:
     """All of them, and the reader's warnings. `side` is for those that name none.
 
@@ -52,6 +54,12 @@ def read(
     if not found:
         faults.add("fighters", "there are none.")
     faults.refuse()
+    options, own = (
+        (held.house_rules.get(rules.name, {}), held.homebrew.get(rules.name, {})) if held else ({}, {})
+    )
+    warnings += [
+        said for common, sheet in checked for said in warnings_about(common.name, sheet, rules, options, own)
+    ]
     return checked, (*warnings, *[warning for each in found for warning in each.warnings])
 
 

@@ -43,6 +43,7 @@ def print_simulation(found: Simulation) -> None:
         say(f"A fight that ends takes {found.mean_rounds:.1f} rounds on average.")
     echo()
     _print_fates(found)
+    _print_unused(found)
 
 
 def print_comparison(found: Comparison, first: str, second: str) -> None:
@@ -193,6 +194,18 @@ def _print_fates(found: Simulation) -> None:
     chances = [chance for fate in found.fighters for chance in (fate.falls, fate.dies)]
     margin = max(max(each.share - each.low, each.high - each.share) for each in chances)
     say(f"Each may be out by up to {100 * margin:.1f} in 100.", dim=True)
+
+
+def _print_unused(found: Simulation) -> None:
+    """Copies with the same list share a line."""
+    names: dict[tuple[str, ...], list[str]] = {}
+    for fate in filter(lambda fate: fate.unused, found.fighters):
+        names.setdefault(fate.unused, []).append(fate.name)
+    if names:
+        echo()
+        say("These chances leave out what the tactics never used:")
+    for powers, who in names.items():
+        say(f"  {who[0]}{f' and {len(who) - 1} more' * (len(who) > 1)}: {', '.join(powers)}")
 
 
 def _print_chart(found: TurningPoints, side: str) -> None:

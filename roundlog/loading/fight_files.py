@@ -1,5 +1,6 @@
 """A fight file, completed from the party files, bestiaries and characters that it names."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,10 +12,12 @@ from roundlog.core.kit import Fields, described
 from roundlog.core.language.names import find_keyword, key_in, keyword, slug
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules, Header, Lineup, TableRules, read_lineup, rules_named_in
+from roundlog.core.sheets.showing import warnings_about
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
+from roundlog.importers.uploads import SheetWarning
 from roundlog.loading import FightFile, systems
 from roundlog.loading.files import read_table
 from roundlog.loading.shelf import Shelf
@@ -56,12 +59,23 @@ def load_lineup(
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
     party = _party(sources, header, rules, roster) if header else []
     lineup = read_lineup(rules, written, faults, title=title, party=party, beside=Sources)
+    _warn(lineup, rules)
     if roster is None:
         return lineup
     own = lineup.opened.effects
     effects = {name: does for name, does in roster.held.effects.items() if not find_keyword(name, own)} | own
     opened = replace(lineup.opened, campaign=roster.name, effects=effects)
     return lineup._replace(opened=opened, campaign_name=header and header.campaign)
+
+
+def _warn(lineup: Lineup, rules: AnyRules) -> None:
+    """Of what the file's own sheets have that is not played. A character's was said when they joined."""
+    opened, said = lineup.opened, set()
+    for each in lineup.fighters:
+        if not each.origin and (sheet := repr(each.sheet)) not in said:
+            said.add(sheet)
+            for warning in warnings_about(each.name, each.sheet, rules, opened.options, opened.setup):
+                warnings.warn(warning, SheetWarning, stacklevel=1)
 
 
 def completed(source: FightFile) -> dict[str, Any]:

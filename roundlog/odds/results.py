@@ -25,6 +25,8 @@ class Fate(Struct, frozen=True):
     side: str
     falls: Chance
     dies: Chance
+    unused: tuple[str, ...] = ()
+    """The powers on their sheet that had no part in any of the fights."""
 
 
 class Simulation(Struct, frozen=True):

@@ -71,6 +71,11 @@ class Tally:
     rounds: Counter[tuple[int, int]] = field(default_factory=Counter)
     fallen: Counter[tuple[int, str, str]] = field(default_factory=Counter)
     firsts: dict[tuple[int, Ending], int] = field(default_factory=dict)
+    unused: dict[tuple[int, str], list[str]] = field(default_factory=dict)  # by a fighter, in every fight
+
+    def note_unused(self, unused: Mapping[tuple[int, str], list[str]]) -> None:
+        for key, powers in unused.items():
+            self.unused[key] = [each for each in self.unused.get(key, powers) if each in powers]
 
     def count(self, number: int, outcomes: list[Combat]) -> None:
         """Add one fight from each place."""
@@ -94,6 +99,7 @@ class Tally:
         self.endings.update(other.endings)
         self.rounds.update(other.rounds)
         self.fallen.update(other.fallen)
+        self.note_unused(other.unused)
         for key, number in other.firsts.items():
             self.firsts[key] = min(number, self.firsts.get(key, number))
 
@@ -123,6 +129,12 @@ class Arena:
 
     def outcomes(self, number: int) -> list[Combat]:
         return [self._fight(Simulator.outcome, number, place) for place in range(len(self._simulators))]
+
+    def unused(self) -> dict[tuple[int, str], list[str]]:
+        """What each fighter from each place did not use in the last `outcomes`."""
+        return {
+            (n, id): powers for n, each in enumerate(self._simulators) for id, powers in each.unused().items()
+        }
 
     def _fight(self, play: Callable[[Simulator, Dice], T], number: int, place: int) -> T:
         seed = self._trial.seed
@@ -167,7 +179,8 @@ def summarise(trial: Trial, tally: Tally, place: int) -> Simulation:
 
     def fate(id: str, name: str, side: str) -> Fate:
         falls = sum(tally.fallen[place, id, status] for status in ("coma", "stable", "out", "dead"))
-        return Fate(id, name, side, chance(falls, fights), chance(tally.fallen[place, id, "dead"], fights))
+        dies, unused = tally.fallen[place, id, "dead"], tuple(tally.unused.get((place, id), ()))
+        return Fate(id, name, side, chance(falls, fights), chance(dies, fights), unused)
 
     return Simulation(
         title=start.position.opened.title,

@@ -78,6 +78,7 @@ def _played(trial: Trial, numbers: range) -> Iterator[Tally]:
     arena, tally, due = Arena(trial), Tally(), time.monotonic() + _REPORT_EVERY
     for number in numbers:
         tally.count(number, arena.outcomes(number))
+        tally.note_unused(arena.unused())
         if time.monotonic() >= due or number == numbers[-1]:
             yield tally
             tally, due = Tally(), time.monotonic() + _REPORT_EVERY

@@ -268,9 +268,8 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
 
 def _kinds(effect: Active) -> list[str]:
     terms = terms_of(effect)
-    is_a_drain = terms.max_hp < 0 and effect.name != "exhaustion"
     implied = condition.conditions if (condition := packs.condition(effect.name)) else ()
-    return [*terms.effect.tags, *implied, *["drain"] * is_a_drain, *["shape"] * bool(terms.shape)]
+    return [*terms.effect.tags, *implied, *["drain"] * (terms.max_hp < 0), *["shape"] * bool(terms.shape)]
 
 
 @verb("count")

@@ -64,7 +64,8 @@ for name, how, healed in [
 for name, state in [
     ("bane", "baned"), ("entangle", "restrained"), ("grease", "prone"), ("hold monster", "paralyzed"),
     ("hideous laughter", "incapacitated, prone"), ("blindness/deafness", "blinded"), ("fear", "frightened"),
-    ("suggestion", "under a suggestion"), ("mass suggestion", "under a suggestion"), ("compulsion", "compelled"),
+    ("suggestion", "under a suggestion"), ("mass suggestion", "under a suggestion"),
+    ("compulsion", "compelled"),
 ]:  # fmt: skip
     spell(name, "Orc", "12", has={"orc": state})
     spell(name, "Orc", "13", has={"orc": f"-{state.partition(',')[0]}"})
@@ -102,16 +103,21 @@ for name in ("polymorph", "true polymorph"):
     spell(name, "Orc wolf", "2; gm: hurt Orc 15", has={"orc": "96, max 100, ac 12", "ana": "-concentrating"})
     spell(name, "Bo giant ape", has={"bo": "100, -polymorphed"})
 
-# fmt: off
 spell("acid splash", "Orc, Imp", "12; 13; 4", has={"orc": 96, "imp": 100})
 spell("chill touch", "Orc", "10; 4; Orc: heal Orc 3", has={"orc": "96, chilled"})
 spell("eldritch blast", "Orc, Imp", "10; 1; 10; 2; 10; 3", ana={"level": 11}, has={"orc": 96, "imp": 98})
 spell("fire bolt", "Orc", "10", ana={"level": 17}, asks={"ana": "4d10"})
 spell("guidance", "Bo", "Orc: grapple Bo; 12; 10; Bo: guidance; 2", has={"bo": "-grappled, -guided"})
 spell("poison spray", "Orc", "12; 12", has={"orc": 88})
-spell("resistance", "Bo", 'gm: save Bo dex 12 damage=5; 10; Bo: resistance; 2', has={"bo": "100, -steadied"})
+spell("resistance", "Bo", "gm: save Bo dex 12 damage=5; 10; Bo: resistance; 2", has={"bo": "100, -steadied"})
 spell("sacred flame", "Orc", "12; 8", before="gm: condition Orc half cover", has={"orc": 92})
-spell("shillelagh", "", "Ana: attack Orc with=shillelagh; 7; 4", orc={"resist": ["nonmagical all"]}, has={"orc": 93})
+spell(
+    "shillelagh",
+    "",
+    "Ana: attack Orc with=shillelagh; 7; 4",
+    orc={"resist": ["nonmagical all"]},
+    has={"orc": 93},
+)
 spell("shocking grasp", "Imp", "10; 4; until Imp", has={"imp": "96, -shocked"})
 spell("shocking grasp", "Imp", "10; 4", has={"imp": "shocked"})
 spell("spare the dying", "Bo", before="gm: hurt Bo 100", has={"bo": "stable"})
@@ -136,7 +142,13 @@ spell("grease", "Orc", "13; Orc: end; 2", has={"orc": "prone"})
 spell("guiding bolt", "Orc", "10; all 1; until Bo; Bo: attack Orc; 1 1", has={"orc": "96, -glowing"})
 spell("heroism", "Bo", "gm: condition Bo frightened; until Bo", has={"bo": "temp 3, -frightened"})
 spell("hideous laughter", "Orc", "2; 2; gm: hurt Orc 1; 2 13", has={"orc": "-incapacitated, prone"})
-spell("hunter's mark", "Orc", "Ana: attack Orc; 10; 4; 6; until Ana", has={"orc": 90}, asks={"ana": "-use hunters mark"})
+spell(
+    "hunter's mark",
+    "Orc",
+    "Ana: attack Orc; 10; 4; 6; until Ana",
+    has={"orc": 90},
+    asks={"ana": "-use hunters mark"},
+)
 spell("mage armor", "Bo", bo={"abilities": {"dex": 14}}, has={"bo": "ac 15"})
 spell("magic missile", "Orc, Imp level=2", "1 2; 3 4", has={"orc": 95, "imp": 91})
 spell("protection from evil and good", "Bo", "Orc: attack Bo", orc=FIEND, asks={"orc": "2d20 dis"})
@@ -157,24 +169,61 @@ spell("blindness/deafness", "Orc deafened", "2; Orc: end; 13", has={"orc": "-dea
 spell("blur", "", "Orc: attack Ana", asks={"orc": "2d20 dis"})
 spell("branding smite", "level=3", "Ana: attack Orc; 10; 4; 1 1 1", has={"orc": "93, branded"})
 spell("calm emotions", "Orc indifferent", "2", asks={"orc": "-attack +dodge"})
-spell("calm emotions", "Bo", "until Bo; Bo: attack Orc", before="gm: condition Bo frightened", asks={"bo": "1d20"})
+spell(
+    "calm emotions",
+    "Bo",
+    "until Bo; Bo: attack Orc",
+    before="gm: condition Bo frightened",
+    asks={"bo": "1d20"},
+)
 spell("enhance ability", "Bo str", "until Bo; Bo: check athletics", asks={"bo": "2d20 adv"})
 spell("enlarge/reduce", "Bo", "until Bo; Bo: attack Orc; 10; 4; 4", has={"orc": 92})
 spell("enlarge/reduce", "Orc reduce", "2; Orc: attack Bo; 10; 6 2", has={"bo": 96})
 spell("flame blade", "level=4", "Ana: use flame blade Orc; 10; all 2", has={"orc": 92})
-spell("flaming sphere", "Orc", "Ana: use flaming sphere Imp; 2; 2 2; Orc: end; 13; 3 3", has={"imp": 96, "orc": 97})
+spell(
+    "flaming sphere",
+    "Orc",
+    "Ana: use flaming sphere Imp; 2; 2 2; Orc: end; 13; 3 3",
+    has={"imp": 96, "orc": 97},
+)
 spell("heat metal", "Orc", "2 2; until Orc; Orc: attack Bo", has={"orc": 96}, asks={"orc": "2d20 dis"})
 spell("hold person", "Orc", "2; 2; Bo: attack Orc; 10 10", asks={"bo": "2d8"})
 spell("lesser restoration", "Bo", before="gm: condition Bo poisoned", has={"bo": "-poisoned"})
-spell("magic weapon", "Ana level=4", "Ana: attack Orc; 5; 4", orc={"immune": ["nonmagical all"]}, has={"orc": 94})
+spell(
+    "magic weapon",
+    "Ana level=4",
+    "Ana: attack Orc; 5; 4",
+    orc={"immune": ["nonmagical all"]},
+    has={"orc": 94},
+)
 spell("mirror image", "", "Orc: attack Ana; 6; 5; until Imp; Imp: attack Ana; 7; 10; 4", has={"ana": 96})
-spell("protection from poison", "Bo", "gm: hurt Bo 10 poison", before="gm: condition Bo poisoned", has={"bo": "95, -poisoned"})
+spell(
+    "protection from poison",
+    "Bo",
+    "gm: hurt Bo 10 poison",
+    before="gm: condition Bo poisoned",
+    has={"bo": "95, -poisoned"},
+)
 spell("ray of enfeeblement", "Orc", "10; Orc: attack Bo; 10; 7; 13", has={"bo": 97, "orc": "-enfeebled"})
 spell("scorching ray", "Orc", "10; 1 1; 2; 10; 2 2", has={"orc": 94})
 spell("see invisibility", "", "gm: condition Orc invisible; until Ana; Ana: attack Orc", asks={"ana": "1d20"})
-spell("silence", "Orc", "gm: hurt Orc 9 thunder", orc={"spells": ["fire bolt"]}, has={"orc": 100}, asks={"orc": "-cast fire bolt"})
-spell("spike growth", "", "gm: condition Orc spike growth; 1 2; Orc: use 5 feet of spikes; 3 4", has={"orc": 90})
-spell("spiritual weapon", "Orc", "2; until Ana; Ana: use spiritual weapon Imp; 10; 4", has={"imp": "93", "ana": "level 2 slots=1"})
+spell(
+    "silence",
+    "Orc",
+    "gm: hurt Orc 9 thunder",
+    orc={"spells": ["fire bolt"]},
+    has={"orc": 100},
+    asks={"orc": "-cast fire bolt"},
+)
+spell(
+    "spike growth", "", "gm: condition Orc spike growth; 1 2; Orc: use 5 feet of spikes; 3 4", has={"orc": 90}
+)
+spell(
+    "spiritual weapon",
+    "Orc",
+    "2; until Ana; Ana: use spiritual weapon Imp; 10; 4",
+    has={"imp": "93", "ana": "level 2 slots=1"},
+)
 spell("suggestion", "Orc", "2; until Bo; Bo: hit Orc 1", has={"orc": "-under a suggestion"})
 spell("warding bond", "Bo", "gm: hurt Bo 10 fire", has={"bo": "95, ac 13", "ana": 95})
 spell("web", "Orc", "2", has={"orc": "restrained"}, asks={"orc": "+escape"})
@@ -185,11 +234,33 @@ spell("bestow curse", "Orc wis", "2; gm: save Orc wis 10", asks={"orc": "2d20 di
 spell("bestow curse", "Orc actions", "2; 2", asks={"bo": "+attack"})
 spell("blink", "", "11; Orc: attack Ana", has={"ana": "100, ethereal"}, asks={"bo": "+attack"})
 spell("call lightning", "Orc", "2; all 1; until Ana", asks={"ana": "+use call lightning"})
-spell("dispel magic", "Orc", before="Ana: end; Orc: cast blur; until Ana", orc={"spells": ["blur"]}, has={"orc": "-blurred, -concentrating"})
-spell("dispel magic", "Orc", "10", before="Ana: end; Orc: cast stoneskin Orc; until Ana", orc={"spells": ["stoneskin"]}, has={"orc": "stone-skinned"})
-spell("dispel magic", "Orc", "11", before="Ana: end; Orc: cast stoneskin Orc; until Ana", orc={"spells": ["stoneskin"]}, has={"orc": "-stone-skinned"})
+spell(
+    "dispel magic",
+    "Orc",
+    before="Ana: end; Orc: cast blur; until Ana",
+    orc={"spells": ["blur"]},
+    has={"orc": "-blurred, -concentrating"},
+)
+spell(
+    "dispel magic",
+    "Orc",
+    "10",
+    before="Ana: end; Orc: cast stoneskin Orc; until Ana",
+    orc={"spells": ["stoneskin"]},
+    has={"orc": "stone-skinned"},
+)
+spell(
+    "dispel magic",
+    "Orc",
+    "11",
+    before="Ana: end; Orc: cast stoneskin Orc; until Ana",
+    orc={"spells": ["stoneskin"]},
+    has={"orc": "-stone-skinned"},
+)
 spell("gaseous form", "Bo", "gm: hurt Bo 10 fire; until Bo", has={"bo": 95}, asks={"bo": "-attack"})
-spell("haste", "Bo", "gm: clear Ana concentrating; Orc: end", has={"bo": "-lethargic"}, asks={"imp": "+attack"})
+spell(
+    "haste", "Bo", "gm: clear Ana concentrating; Orc: end", has={"bo": "-lethargic"}, asks={"imp": "+attack"}
+)
 spell("haste", "Ana", "Ana: attack Orc; 10; 4", has={"orc": 96, "ana": "ac 14"})
 spell("hypnotic pattern", "Orc, Imp", "2; 2; gm: hurt Imp 1", has={"orc": "entranced", "imp": "-entranced"})
 spell("hypnotic pattern", "Orc", "2", orc={"immune": ["charmed"]}, asks={"orc": "+attack"})
@@ -206,54 +277,117 @@ spell("black tentacles", "Orc", "2; all 1; until Bo; until Orc; all 2", has={"or
 spell("blight", "Orc", "2 2", orc={"type": "plant"}, has={"orc": 36})
 spell("confusion", "Orc", "2; 4; 13", has={"orc": "-confused"}, asks={"bo": "+attack"})
 spell("death ward", "Bo", "gm: hurt Bo 300", has={"bo": "1, up, -death ward"})
-spell("faithful hound", "", "Ana: use faithful hound Orc; 10; all 2", has={"orc": 92}, asks={"orc": "+attack"})
+spell(
+    "faithful hound", "", "Ana: use faithful hound Orc; 10; all 2", has={"orc": 92}, asks={"orc": "+attack"}
+)
 spell("fire shield", "chill", "Orc: attack Ana; 10; 4; 2 2; gm: hurt Ana 10 fire", has={"ana": 91, "orc": 96})
-spell("freedom of movement", "Bo", "Orc: cast hold person Bo; 2", orc={"spells": ["hold person"]}, has={"bo": "-paralyzed"})
+spell(
+    "freedom of movement",
+    "Bo",
+    "Orc: cast hold person Bo; 2",
+    orc={"spells": ["hold person"]},
+    has={"bo": "-paralyzed"},
+)
 spell("greater invisibility", "Bo", "until Bo; Bo: attack Orc; 1 1", has={"bo": "invisible"})
 spell("guardian of faith", "", "gm: condition Orc guardian of faith; 13", has={"orc": 90})
 spell("resilient sphere", "Bo", "Orc: attack Bo", has={"bo": "100, in a sphere"}, asks={"bo": "+end"})
 spell("stoneskin", "Bo", "Orc: attack Bo; 10; 7", has={"bo": 97})
 spell("wall of fire", "Orc", "13; all 2; Orc: end; all 2", has={"orc": 85})
 
-spell("arcane hand", "Orc grasp", "10 10; 2; until Ana; Ana: use arcane hand Orc crush; 2 2", has={"orc": "93, grappled"})
+spell(
+    "arcane hand",
+    "Orc grasp",
+    "10 10; 2; until Ana; Ana: use arcane hand Orc crush; 2 2",
+    has={"orc": "93, grappled"},
+)
 spell("arcane hand", "Orc level=6", "10; all 1", has={"orc": 94})
 spell("contagion", "Orc wis", "10" + "; until Orc; Orc: end; 13" * 3, has={"orc": "-diseased, -blinded"})
 spell("contagion", "Orc cha", "10; gm: hurt Orc 5 fire", has={"orc": 90})
-spell("dispel evil and good", "", "until Ana; Ana: use dismissal Orc; 10; 2", orc=FIEND, has={"orc": "left", "ana": "-concentrating"})
+spell(
+    "dispel evil and good",
+    "",
+    "until Ana; Ana: use dismissal Orc; 10; 2",
+    orc=FIEND,
+    has={"orc": "left", "ana": "-concentrating"},
+)
 spell("greater restoration", "Bo", before="gm: exhaustion Bo 4", has={"bo": "50, max 100, exhaustion"})
 spell("telekinesis", "Orc", "10; 12", has={"orc": "restrained"})
 
 spell("disintegrate", "Bo", "2; all 6", has={"bo": "dead"})
 spell("disintegrate", "Orc", "13", has={"orc": 100})
-spell("eyebite", "Orc", "2; Bo: end; Imp: end; Ana: use eyebite Imp sickened; 2", has={"orc": "unconscious", "imp": "sickened"})
+spell(
+    "eyebite",
+    "Orc",
+    "2; Bo: end; Imp: end; Ana: use eyebite Imp sickened; 2",
+    has={"orc": "unconscious", "imp": "sickened"},
+)
 spell("flesh to stone", "Orc", "2" + "; until Orc; Orc: end; 2" * 3, has={"orc": "petrified"})
 spell("flesh to stone", "Orc", "2" + "; until Orc; Orc: end; 13" * 3, has={"orc": "-restrained"})
-spell("globe of invulnerability", "Bo", "Orc: cast fireball Ana, Bo level=9", orc={"spells": ["fireball"]}, asks={"bo": "+attack"})
+spell(
+    "globe of invulnerability",
+    "Bo",
+    "Orc: cast fireball Ana, Bo level=9",
+    orc={"spells": ["fireball"]},
+    asks={"bo": "+attack"},
+)
 spell("harm", "Orc", "2; all 2", has={"orc": "72, max 72"})
 spell("harm", "Orc", "13; all 6", orc={"hp": 20}, has={"orc": "1, max 20"})
 spell("heal", "Bo level=7", before="gm: hurt Bo 90; gm: condition Bo blinded", has={"bo": "90, -blinded"})
-spell("irresistible dance", "Orc", "Orc: use stop dancing; 13", has={"orc": "-dancing"}, asks={"bo": "+attack"})
+spell(
+    "irresistible dance", "Orc", "Orc: use stop dancing; 13", has={"orc": "-dancing"}, asks={"bo": "+attack"}
+)
 spell("sunbeam", "Orc", "2 2; all 1", orc=UNDEAD, has={"orc": "blinded"})
 spell("true seeing", "Bo", "gm: condition Orc invisible; until Bo; Bo: attack Orc", asks={"bo": "1d20"})
 
-spell("delayed blast fireball", "", "Ana: end; until Ana; Ana: use detonate; Ana: catch Orc; 2; all 1", has={"orc": 87})
-spell("divine word", "Orc, Imp", "2; 2", orc={"hp": 35}, imp={"hp": 20}, has={"orc": "blinded, -stunned", "imp": "dead"})
+spell(
+    "delayed blast fireball",
+    "",
+    "Ana: end; until Ana; Ana: use detonate; Ana: catch Orc; 2; all 1",
+    has={"orc": 87},
+)
+spell(
+    "divine word",
+    "Orc, Imp",
+    "2; 2",
+    orc={"hp": 35},
+    imp={"hp": 20},
+    has={"orc": "blinded, -stunned", "imp": "dead"},
+)
 spell("finger of death", "Orc", "13; all 2", has={"orc": 78})
 spell("plane shift", "Orc", "10; 2", has={"orc": "left"})
 spell("animal shapes", "Bo form=wolf", has={"bo": "11, max 11"})
 spell("earthquake", "Orc", "13; 2", has={"orc": "prone"})
-spell("feeblemind", "Orc", "all 1; 2", orc={"spells": ["fire bolt"]}, has={"orc": 96}, asks={"orc": "-cast fire bolt"})
+spell(
+    "feeblemind",
+    "Orc",
+    "all 1; 2",
+    orc={"spells": ["fire bolt"]},
+    has={"orc": 96},
+    asks={"orc": "-cast fire bolt"},
+)
 spell("holy aura", "Bo", "Orc: attack Bo; 10 10; 4; 2", orc=UNDEAD, has={"bo": 96, "orc": "blinded"})
 spell("maze", "Orc", "Orc: escape; 20", has={"orc": "-in a maze"})
 spell("mind blank", "Bo", "gm: hurt Bo 9 psychic; gm: condition Bo charmed", has={"bo": "100, -charmed"})
 spell("power word stun", "Orc", "13", has={"orc": "-stunned"}, asks={"bo": "+attack"})
 spell("power word stun", "Orc", orc={"hp": 151}, asks={"orc": "+attack"})
 spell("foresight", "Bo", "Orc: attack Bo", asks={"orc": "2d20 dis"})
-spell("mass heal", "Ana, Bo", before="gm: hurt Bo 700; gm: hurt Ana 50", bo={"hp": 800}, has={"ana": 100, "bo": 750})
+spell(
+    "mass heal",
+    "Ana, Bo",
+    before="gm: hurt Bo 700; gm: hurt Ana 50",
+    bo={"hp": 800},
+    has={"ana": 100, "bo": 750},
+)
 spell("power word kill", "Orc", has={"orc": "dead"})
 spell("power word kill", "Orc", orc={"hp": 101}, has={"orc": 101})
-spell("shapechange", "giant ape", "until Ana", ana={"level": 17}, has={"ana": 157}, asks={"ana": "+use fist +cast shapechange"})
-# fmt: on
+spell(
+    "shapechange",
+    "giant ape",
+    "until Ana",
+    ana={"level": 17},
+    has={"ana": 157},
+    asks={"ana": "+use fist +cast shapechange"},
+)
 
 
 @pytest.mark.parametrize(
