@@ -83,6 +83,7 @@ class RandomGm:
             [fighter.side for fighter in self.everyone if fighter.side != who.side] + ["mob"]
         )
         words: list[Sent] = [f"gm: side {who.id} {written(side)}", f"gm: order {self.group(who)}", "gm: end"]
+        words.append(cmd.Rename(who.id, f"Alias {self.luck.randrange(100)}"))
         if len(self.everyone) < _CROWD:
             words += [f"gm: copy {who.id} hidden", cmd.Join(fighters=(self.luck.choice(self.sheets),))]
         return self.luck.choice(words)
