@@ -60,11 +60,10 @@ class _Reader:
         self.gear = [item for item in sheet.inventory if item.equipped]
         self.from_items = [each for item in self.gear for each in item.modifiers if not each.restriction]
         self.modifiers = [*self._own_modifiers(), *self.from_items]
-        is_2024 = any(each.source_id in _BOOKS_OF_2024 for each in self.classes[0].definition.sources)
         self.me = Character(
             name=sheet.name,
             origin=f"dndbeyond:{sheet.id}" if sheet.id else None,
-            edition=2024 if is_2024 else 2014,
+            edition=2024 if _is_of_2024(self.classes[0]) else 2014,
             classes=list(map(_class, self.classes)),
             abilities={},
             species=sheet.race.full_name,
@@ -252,6 +251,12 @@ def _class(taken: ClassTaken) -> Class:
     caster = "pact" if own.name == "Warlock" else _CASTERS.get(own.spell_rules.multi_class_spell_slot_divisor)
     ability = _BY_ID.get(own.spell_casting_ability_id or subclass.spell_casting_ability_id)
     return Class(own.name, taken.level, own.hit_dice, subclass.name, caster if casts else None, ability)
+
+
+def _is_of_2024(taken: ClassTaken) -> bool:
+    """By its book, or by the table of core traits that only those rules have."""
+    by_book = any(each.source_id in _BOOKS_OF_2024 for each in taken.definition.sources)
+    return by_book or any(each.definition.name.startswith("Core ") for each in taken.class_features)
 
 
 def _is_a_weapon(item: Item) -> bool:

@@ -39,7 +39,7 @@ def converted(character: Character, place: str) -> Imported:
     sheet |= _weapons(character)
     career = _career(sheet, character)
     sheet |= _spells(character, career) | _defences(character, career) | _beyond_the_tables(character, career)
-    written = {"name": character.name, "hp": character.hp, "ac": character.ac, "hero": True} | {
+    written = {"name": character.name.strip(), "hp": character.hp, "ac": character.ac, "hero": True} | {
         field: value for field, value in sheet.items() if value
     }
     return Imported(written, place, tuple(_warnings(character, career)), "character")

@@ -69,6 +69,13 @@ def weapons(edition: Edition) -> dict[str, Weapon]:
     return convert(_table("weapons", edition), dict[str, Weapon])
 
 
+def given_features(edition: Edition) -> set[str]:
+    """Every feature that comes with some class, subclass or species."""
+    gains = [part.gains for each in classes(edition).values() for part in (each, *each.subclasses.values())]
+    gains += [part.gains for each in species(edition).values() for part in (each, *each.lineages.values())]
+    return {name for table in gains for name in up_to(TOP_LEVEL, table)}
+
+
 def up_to(level: int, table: ByLevel) -> list[str]:
     """All that has been gained by a level, in the order that it came."""
     return [name for at in sorted(table) if at <= level for name in table[at]]
