@@ -58,7 +58,8 @@ def sight(me: Creature, target: Creature) -> list[str]:
     mine, theirs = me.standing, target.standing
     if not (mine.cannot or theirs.cannot or mine.conditions or theirs.conditions):
         return []
-    return ["advantage"] * (not target.can_see(me)) + ["disadvantage"] * (not me.can_see(target))
+    is_blind = not me.can_see(target) and "strike the unseen" not in mine.can
+    return ["advantage"] * (not target.can_see(me)) + ["disadvantage"] * is_blind
 
 
 class Attack(Roll, frozen=True):
@@ -192,7 +193,8 @@ _OUT_OF_REACH = 99  # the margin of a natural 1 or 20, which no bonus or penalty
 
 def _miss(attack: Attack, words: Words) -> Steps:
     use, target, doing = attack.use, attack.target, attack.doing
-    halves = [part for part in doing.hit[:1] if part.half]
+    is_potent = any(each.word == "half" for each in use.me.standing.bearing_on("attack", target, use.words))
+    halves = [part for part in doing.hit[:1] if part.half or (is_potent and part.damage)]
     grazes = [step for part in halves for step in damage.deal(use, part, (), halved=(target,))]
     return *grazes, *later(use, doing.miss, (target,)), *_both_sides(attack, "miss", "missed by", words)
 
@@ -214,6 +216,8 @@ class Hit(Step, frozen=True):
         if "cancel" in outcomes:
             return riders
         hit = replace(self, use=self.use.with_words("critical")) if "critical" in outcomes else self
+        if "advantage" in outcomes:
+            hit = replace(hit, use=hit.use.with_words(damage.TWICE))
         return *hit.land(mine.harms, mine.plus + theirs.plus, halved="half" in outcomes), *riders
 
     def land(self, added: tuple[damage.Harm, ...] = (), plus: int = 0, *, halved: bool = False) -> Steps:

@@ -27,8 +27,9 @@ class Book:
     def spell(self, name: str) -> Action | None:
         return self._spells.get(key := slug(name)) or packs.action("spells", key, self.edition)
 
-    def feature(self, name: str) -> Action | None:
-        return self._first(name, "features", "traits")
+    def feature(self, name: str, edition: int | None = None) -> Action | None:
+        """A hero who was made for one edition keeps its features in a fight of the other."""
+        return self._first(name, "features", "traits", edition=edition)
 
     def trait(self, name: str) -> Action | None:
         """A stat block may add to the name, as in `Legendary Resistance (3/Day)`."""
@@ -55,8 +56,8 @@ class Book:
                 guess = f' Did you mean "{near}"?' if (near := self.near_spell(name)) else ""
                 yield f'the spell "{name}" is not built in, so it is cast by saying what it does.{guess}'
 
-    def _first(self, name: str, *kinds: packs.Kind) -> Action | None:
-        found = (packs.action(kind, slug(name), self.edition) for kind in kinds)
+    def _first(self, name: str, *kinds: packs.Kind, edition: int | None = None) -> Action | None:
+        found = (packs.action(kind, slug(name), edition or self.edition) for kind in kinds)
         return self._features.get(slug(name)) or next(filter(None, found), None)
 
 

@@ -147,6 +147,10 @@ class Creature(Fighter[Sheet]):
                 return self.shape is not None
             case "summoned":
                 return self.summoner is not None
+            case "rated":
+                return bool(self.sheet.cr)
+            case "bonus spent":
+                return self.bonus_spent
             case "sustaining":
                 held = self.concentration
                 return any(each.bearer.up for each in held.children) if held else False

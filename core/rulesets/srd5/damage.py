@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 WEIGHED = "weighed"  # a tag on damage that resistance has been applied to
+TWICE = "a second roll"  # a word for damage whose first dice are rolled twice, and the better kept
 HAZARD, SETTLED = "hazard", "settled"  # words for damage that nobody deals, and that the table has totalled
 
 
@@ -72,6 +73,8 @@ def deal(
         use = use.with_words(*words)
         if any(each.word == "maximum" for each in mine):
             rolls = [replace(harm, dice=amounts.maximum(harm.dice)) for harm in rolls]
+    if TWICE in use.words and not dealer.gives_totals and amounts.has_dice(rolls[0].dice):
+        rolls.insert(1, replace(rolls[0], of=TWICE))
     if len(rolls) > 1 and dealer.gives_totals and _are_alike(rolls, use, doing, everyone):
         use = use.with_words(*[harm.kind for harm in rolls])
         rolls = [Harm("+".join([harm.dice for harm in rolls]).replace("+-", "-"), rolls[0].kind)]
@@ -202,6 +205,8 @@ class Damage(Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         totals = (*self.totals, max(result.total, 0))
+        if self.harms[len(self.totals)].of == TWICE:
+            totals = max(totals), 0
         fields = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus, totals
         if len(totals) < len(self.harms):
             return ExtraDamage(*fields)

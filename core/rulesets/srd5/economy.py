@@ -54,13 +54,15 @@ def cost_of(use: Use) -> str:
     action = use.action
     if action.key in _QUICK_MOVES and f"bonus {action.key}" in use.me.standing.can and not use.me.bonus_spent:
         return "bonus"
+    if action.level is not None and action.cost == "action" and "cast quickly" in use.me.standing.can:
+        return "bonus"
     return "free" if action.triggers and action.cost == "action" else action.cost
 
 
 def _why_no_spell(use: Use, cost: str) -> str:
     """A spell cast with a bonus action leaves room in that turn for no other but an action's cantrip."""
     me = use.me
-    if "cast" in me.standing.cannot:
+    if "cast" in me.standing.cannot and not (me.shape and "cast in any shape" in me.standing.can):
         return "cannot cast spells"
     if not me.spell_cast or me is not me.rules.whose_turn:
         return ""

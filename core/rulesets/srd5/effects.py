@@ -139,7 +139,9 @@ def _take_hold(active: Active, effect: Effect) -> None:
     me, terms = active.bearer, terms_of(active)
     if effect.until == "turn end":
         me.rules.until_turn_end += (active.id,)
-    if terms.shape:
+    if terms.shape and effect.shape == "skin":
+        me.take_stock()
+    elif terms.shape:
         full = terms.shape.form.hp + added_hp(me)
         me.set_hp(full, max_hp=full, working=terms.shape.form.name)
         me.take_stock()
@@ -152,7 +154,9 @@ def _take_hold(active: Active, effect: Effect) -> None:
 def let_go_of(ended: Active) -> None:
     """Give back whatever an effect had lent or taken."""
     me, terms = ended.bearer, terms_of(ended)
-    if terms.shape:
+    if terms.shape and terms.effect.shape == "skin":
+        me.take_stock()
+    elif terms.shape:
         me.set_hp(terms.shape.hp if me.is_present else 0, max_hp=terms.shape.max_hp + added_hp(me))
         me.take_stock()
     elif terms.max_hp:
@@ -269,7 +273,14 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
 def _kinds(effect: Active) -> list[str]:
     terms = terms_of(effect)
     implied = condition.conditions if (condition := packs.condition(effect.name)) else ()
-    return [*terms.effect.tags, *implied, *["drain"] * (terms.max_hp < 0), *["shape"] * bool(terms.shape)]
+    is_hostile = "spell" in terms.words and bool(effect.source and effect.source.side != effect.bearer.side)
+    return [
+        *terms.effect.tags,
+        *implied,
+        *["hostile spell"] * is_hostile,
+        *["drain"] * (terms.max_hp < 0),
+        *["shape"] * bool(terms.shape),
+    ]
 
 
 @verb("count")

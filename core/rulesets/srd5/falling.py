@@ -57,7 +57,7 @@ def _fail(me: Creature, count: int) -> None:
 
 def after_damage(me: Creature, change: HpChange, left_over: int) -> Steps:
     """`left_over` is the damage beyond 0 HP; it is negative if some HP are left, or none were lost."""
-    by, words = change.by, change.tags
+    by, words = change.by, change.tags + ("outright",) * (me.sheet.hero and left_over >= me.max_hp)
     number = next((int(tag[1:]) for tag in words if tag[:1] == "#"), 0)
 
     def answers(when: When, subject: Creature, other: Creature | None) -> list[Step]:

@@ -52,11 +52,12 @@ def shaped(own: Sheet, form: Form, replaces: str | None) -> Sheet:
     if replaces != "whole":
         fields["abilities"] = form.abilities | {ability: own.abilities.get(ability, 10) for ability in _MIND}
     body = Sheet(**fields)
-    if replaces != "body":
+    if replaces not in ("body", "skin"):
         return body
     saves = {a: body.modifier(a) + bonus - own.modifier(a) for a, bonus in own.saves.items()}
     fields["saves"] = form.saves | {a: max(bonus, form.saves.get(a, bonus)) for a, bonus in saves.items()}
     fields["skills"] = own.skills | form.skills
+    fields["type"] = own.type or "humanoid" if replaces == "skin" else form.type
     fields["feature_levels"] = own.scaled_features
-    fields |= {field: getattr(own, field) for field in ("spells", "proficiency", *_CASTING)}
+    fields |= {field: getattr(own, field) for field in ("spells", "edition", "proficiency", *_CASTING)}
     return Sheet(**fields)

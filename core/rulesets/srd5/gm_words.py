@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from roundlog.core.kit import Next, Number, OneOf, Option, Text
-from roundlog.core.rulesets.srd5 import damage, effects
+from roundlog.core.rulesets.srd5 import damage, effects, levels
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import DAMAGE, FLAG
 from roundlog.core.rulesets.srd5.language import Action
@@ -28,6 +28,7 @@ def words_for(me: Creature) -> Iterator[Option]:
     yield Option("restore", partial(_restore, me), "gets back: {what}", what=what, count=count)
     yield Option("spend", partial(_spend, me), "spends: {what}", what=what, count=count)
     level = Number(0, effects.FATAL_EXHAUSTION)
+    yield from levels.level_word(me)
     yield Option("exhaustion", partial(effects.exhaust, me), "has exhaustion {level}", level=level)
 
 

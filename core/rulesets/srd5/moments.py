@@ -90,6 +90,8 @@ def _concerns(use: Use, moment: Moment) -> bool:
     me, subject = use.me, moment.subject
     if moment.when.startswith("source"):
         return (use.source or me) is subject
+    if moment.when == "casting" and "cast unnoticed" in subject.standing.can and me is not subject:
+        return False
     match use.action.whose:
         case "own":
             return me is subject

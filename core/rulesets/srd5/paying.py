@@ -24,9 +24,16 @@ def at_level(use: Use, slot: int) -> Use:
 def most_targets(use: Use) -> int:
     """Of an action whose level is settled."""
     action, up = use.action, use.figures.get("up", 0)
-    if action.rays > 1 or action.upcast == "ray":
+    if action.rays > 1 or (action.upcast == "ray" and up):
         return min(action.rays + up * (action.upcast == "ray"), 100)
-    return use.number(action.targets) + up * (action.upcast == "target")
+    count = use.number(action.targets) + up * (action.upcast == "target")
+    if action.level is None or action.area or "targets" not in use.me.standing.changes:
+        return count
+    words = *use.words, *["lone target"] * (count == 1), *["more targets"] * (action.upcast == "target")
+    for each in use.me.standing.changes["targets"]:
+        if each.use.with_figures(spell_level=use.figure("slot")).holds(each.test, None, words):
+            count += each.use.number(each.amount)
+    return count
 
 
 def levels(use: Use) -> list[int]:

@@ -126,9 +126,20 @@ class Repertoire:
 
     def _features(self) -> Iterator[Power]:
         sheet = self.sheet
-        for name, level in sheet.scaled_features.items():
-            if feature := self._book.feature(name):
-                yield Power(feature, _power(feature).figures | {"level": level})
+        masteries = dict.fromkeys([each.mastery for each in sheet.actions if each.mastery], sheet.level)
+        named = masteries | sheet.scaled_features
+        found = [(self._book.feature(name, sheet.edition), level) for name, level in named.items()]
+        features = [(feature, level) for feature, level in found if feature]
+        filled = {
+            each.supply for each in (*sheet.actions, *[feature for feature, _ in features]) if each.uses
+        }
+        for feature, level in features:
+            if (
+                feature.pool and feature.pool not in filled
+            ):  # such as ki, for one who lists only what spends it
+                pool = self._book.feature(feature.pool, sheet.edition)
+                yield from [Power(pool, {"level": level})] if pool else ()
+            yield Power(feature, _power(feature).figures | {"level": level})
         resistance = [Trait("legendary resistance", uses=sheet.legendary_resistance)]
         for trait in (*sheet.traits, *resistance[: sheet.legendary_resistance]):
             if entry := self._book.trait(trait.name):
@@ -144,14 +155,17 @@ class Repertoire:
         full = {slots_of(level): count for level, count in enumerate(sheet.slots, 1)}
         for action, figures in limited:
             named = {name: self.figure(name) for name in amounts.names_in(str(action.uses))} | figures
-            full[action.supply] = amounts.number(action.uses or 1, named.__getitem__)
+            count = amounts.number(action.uses or 1, named.__getitem__)
+            full[action.supply] = max(count, full.get(action.supply, 0))
         full |= {LEGENDARY_ACTIONS: sheet.legendary, HIT_DICE: len(sheet.hit_die_sizes) if sheet.hero else 0}
         return {supply: count for supply, count in full.items() if count > 0}
 
     def _routines(self) -> tuple[Routine, ...]:
         sheet = self.sheet
         written = [routine for routine in (sheet.multiattack, *sheet.multiattacks) if routine]
-        plain = (frozenset({"any", *IN_PLACE_OF_AN_ATTACK, *self._slot("any")}),) * sheet.attacks
+        others = [key for key, (action, _) in self.everything.items() if action.as_attack]
+        others += [each.key for effect, _ in self.passives for each in effect.actions if each.as_attack]
+        plain = (frozenset({"any", *IN_PLACE_OF_AN_ATTACK, *others, *self._slot("any")}),) * sheet.attacks
         return tuple([tuple(map(self._slot, routine)) for routine in written]) or (plain,)
 
     def _slot(self, written: str) -> frozenset[str]:

@@ -64,15 +64,17 @@ class Healing(_Amount, frozen=True):
         targets = [target for target in self.targets if target.is_present]
         steps: list[Step] = []
         for target in sorted(targets, key=lambda each: each.hp) if self.doing.shared else targets:
-            amount = use.number(amounts.maximum(self.dice)) if _gains(target, use) == "maximum" else pool
+            is_maximised = _gains(target, use) == "maximum" and not self.doing.shared
+            amount = use.number(amounts.maximum(self.dice)) if is_maximised else pool
             if barred := [
                 each for each in target.standing.bearing_on("healed", None, ()) if each.word == "none"
             ]:
                 target.record(told.Prevented("regain HP", barred[0].name))
                 continue
-            if self.doing.shared:
-                amount = min(pool, target.max_hp - target.hp)
-                pool -= amount
+            if self.doing.shared or self.doing.up_to:
+                most = use.number(self.doing.up_to, target) or target.max_hp
+                amount = min(amount, max(most - target.hp, 0))
+                pool -= amount * self.doing.shared
             is_a_trait = bool(use.answers) and target is self.fighter
             target.heal(amount, by=None if is_a_trait else self.fighter, working=use.action.name * is_a_trait)
         if (other := next((each for each in targets if each is not self.fighter), None)) and not use.answers:

@@ -32,6 +32,7 @@ from roundlog.core.rulesets.srd5 import (
     effects,
     falling,
     gm_words,
+    levels,
     migration,
     packs,
     performing,
@@ -59,7 +60,7 @@ from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
 from roundlog.core.rulesets.srd5.use import Use, is_asked
 
-_WITH_STEPS = (attacks, damage, falling, performing, recovery, rolling, saves, table, turn, verbs)
+_WITH_STEPS = (attacks, damage, falling, levels, performing, recovery, rolling, saves, table, turn, verbs)
 
 
 def _steps_in(module: ModuleType) -> list[type[Step]]:
@@ -228,6 +229,8 @@ class Srd5(Rules[Creature, HouseRules]):
         left_over = self._lose(fighter, change)
         while left_over >= 0 and fighter.effects and (shape := fighter.shape):  # the rest is its true form's
             shape.end()
+            if terms_of(shape).effect.shape == "skin":  # its HP were its own all along
+                break
             rest = replace(change, amount=left_over, working="in its own form")
             left_over = self._lose(fighter, rest) if left_over else -1
         return falling.after_damage(fighter, change, left_over)

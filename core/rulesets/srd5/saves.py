@@ -57,8 +57,10 @@ def best_check(me: Creature, checks: tuple[str, ...]) -> str:
     return max(checks, key=me.sheet.check_bonus)
 
 
-def check_words(check: str) -> Words:
-    return "check", check, SKILLS.get(check, check)
+def check_words(me: Creature, check: str) -> Words:
+    sheet = me.own_sheet
+    is_trained = check in SKILLS and check in (sheet.proficient + sheet.expertise or sheet.skills)
+    return "check", check, SKILLS.get(check, check), *["proficient"] * is_trained
 
 
 def check_name(check: str) -> str:
@@ -66,7 +68,7 @@ def check_name(check: str) -> str:
 
 
 def check_throw(me: Creature, check: str, other: Creature | None = None) -> Throw:
-    bearings = me.standing.bearing_on("check", other, check_words(check))
+    bearings = me.standing.bearing_on("check", other, check_words(me, check))
     return d20.throw(bearings, me.tags("check"), me.sheet.check_bonus(check), check_name(check))
 
 
@@ -169,7 +171,7 @@ class Check(Save, frozen=True):
 
     @property
     def words(self) -> Words:
-        return check_words(self.what)
+        return check_words(self.fighter, self.what)
 
     def changes(self) -> list[Bearing]:
         return self.fighter.standing.bearing_on("check", self.source, self.words)
@@ -205,7 +207,7 @@ class FreeCheck(Roll, frozen=True):
         return check_throw(self.fighter, self.what)
 
     def rolled(self, result: Result) -> None:
-        d20.use_up(self.fighter.standing.bearing_on("check", None, check_words(self.what)))
+        d20.use_up(self.fighter.standing.bearing_on("check", None, check_words(self.fighter, self.what)))
 
 
 class Contest(Roll, frozen=True):
@@ -230,7 +232,7 @@ class Contest(Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         me, target, use, doing = self.fighter, self.target, self.use, self.doing
-        d20.use_up(me.standing.bearing_on("check", target, check_words(doing.contest)))
+        d20.use_up(me.standing.bearing_on("check", target, check_words(me, doing.contest)))
         if not target.can_act:
             return do(use, doing.fail, (target,))
         check = Check(target, me, use, best_check(target, doing.check), result.total, ("contest",))
@@ -261,7 +263,7 @@ class Verdict(Step, frozen=True):
         me, roll = self.fighter, self.roll
         passed = self.total >= roll.dc
         if not passed and is_heeded("would fail", me):
-            figures = {"margin": roll.dc - self.total}
+            figures = {"margin": roll.dc - self.total, "needed": roll.dc}
             moment = Moment("would fail", me, None, roll.words, figures, roll.attack_number, roll.cause)
             if response := next_response(moment, self.tried):
                 return response[0], replace(self, tried=response[1])

@@ -8,7 +8,7 @@ from typing import Annotated, cast
 
 from roundlog.core.kit import Fields, between, described, slug
 from roundlog.core.rulesets.srd5 import packs
-from roundlog.core.rulesets.srd5.heroes.hero import Hero, Skill
+from roundlog.core.rulesets.srd5.heroes.hero import Hero, Skill, Usual
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.actions import NESTED, Line, Positive, Wording
 from roundlog.core.rulesets.srd5.language.amounts import harms
@@ -61,8 +61,10 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
     resist: Annotated[Names, described('Kinds of damage, as in "nonmagical slashing".')] = ()
     vulnerable: Annotated[Names, described("Kinds of damage that are doubled.")] = ()
     immune: Annotated[Names, described("Kinds of damage, and conditions.")] = ()
-    attacks: Annotated[int, between(1, 20), described("The attacks in one Attack action.")] = 1
-    critical: Annotated[int, between(2, 20), described("The least face for a weapon's critical hit.")] = 20
+    attacks: Annotated[int, between(1, 20), described("The attacks in one Attack action.")] = Usual.ONE
+    critical: Annotated[int, between(2, 20), described("The least face for a weapon's critical hit.")] = (
+        Usual.TWENTY
+    )
     multiattack: Annotated[
         Names, described('The actions that make up one. Each is a name, "claw or tail", "melee" or "any".')
     ] = ()
@@ -94,9 +96,11 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
     innate_levels: Annotated[
         dict[str, Annotated[int, between(1, 9)]], described("The level that an innate spell is cast at.")
     ] = {}
-    spell_attack: Annotated[int, described("The bonus on spell attacks.")] = 0
-    spell_dc: Annotated[int, between(1, 100), described("What saves against its spells must reach.")] = 10
-    spell_bonus: Annotated[int, described("Added where a spell adds the caster's modifier.")] = 0
+    spell_attack: Annotated[int, described("The bonus on spell attacks.")] = Usual.ZERO
+    spell_dc: Annotated[int, between(1, 100), described("What saves against its spells must reach.")] = (
+        Usual.TEN
+    )
+    spell_bonus: Annotated[int, described("Added where a spell adds the caster's modifier.")] = Usual.ZERO
     forms: Annotated[
         tuple[Annotated["Form", NESTED], ...], described("Whole sheets of what it can summon or turn into.")
     ] = ()

@@ -134,7 +134,7 @@ def _prepare(me: Creature, untried: list[Use], options: Options) -> Choice | Non
             if foes := _foes(use, pick_foe(me)):
                 return _aim(use, foes, options)
         elif action.cost == "bonus" and (
-            action.level is None or (_arms(action) and me.actions and _is_armed(me))
+            (action.level is None and not action.until) or (_arms(action) and me.actions and _is_armed(me))
         ):
             friends = [me] if action.level is not None else [*me.allies(), me]
             if friends := [each for each in friends if not why_spared(use, each)]:

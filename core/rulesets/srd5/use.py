@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog.core.kit import Fighter
+from roundlog.core.kit import Fighter, slug
 from roundlog.core.rulesets.srd5.language import Action, amounts
 from roundlog.core.rulesets.srd5.language.amounts import Amount
 from roundlog.core.rulesets.srd5.language.tests import Test, tests
@@ -57,6 +57,9 @@ class Use(Struct, frozen=True, omit_defaults=True):
     def figure(self, name: str, target: Creature | None = None) -> int:
         if (known := self.figures.get(name)) is not None:
             return known
+        if name == "used":  # before this use, which has been paid for
+            supply = self.action.supply
+            return self.me.repertoire.supplies.get(supply, 1) - self.me.left.get(supply, 0) - 1
         if name.startswith("own_"):
             return self.me.figure(name[4:])
         if name.startswith("target_"):
@@ -121,6 +124,14 @@ class Use(Struct, frozen=True, omit_defaults=True):
                 return who.sheet.type_words.issuperset(name.split("-"))
             case "immune":
                 return name in who.standing.immune
+            case "keeps":
+                return bool(held := who.concentration) and slug(held.cause if held else "") == name
+            case "left" | "spent":  # `spent slots` is any of them
+                supplies = [each for each in who.left if name in (slug(each), each.split()[-1])]
+                full = who.repertoire.supplies
+                return any(
+                    who.left[s] > 0 if prefix == "left" else who.left[s] < full.get(s, 0) for s in supplies
+                )
             case "self":
                 return who is me
             case "source":

@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Step, Together
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import d20, effects
+from roundlog.core.rulesets.srd5 import d20, effects, falling
+from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.forms import sheet_of
 from roundlog.core.rulesets.srd5.language import Part
+from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON
 from roundlog.core.rulesets.srd5.moments import Answer, answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, verb
 from roundlog.core.rulesets.srd5.performing import perform
@@ -17,15 +19,21 @@ from roundlog.core.rulesets.srd5.use import Use
 
 _STOPPED = Part(outcome="cancel")
 _MOST_SUMMONED = 32
+_HIGHEST_RECOVERED = 5  # level of slot
 
 
 @verb("hp")
-def _hp(part: Part, use: Use, targets: Targets) -> None:
+def _hp(part: Part, use: Use, targets: Targets) -> Steps:
+    steps: list[Step] = []
     for target in targets:
         if target.status != "left":
+            had = target.hp
             target.set_hp(use.number(part.hp or 0, target), working=use.action.name)
             if target.hp:
                 target.become("up")
+            elif had:
+                steps += falling.Fall(target, use.dealer.id, 0, (), was_up=True).fall()
+    return steps
 
 
 @verb("become")
@@ -111,12 +119,26 @@ def _regain(part: Part, use: Use, targets: Targets) -> None:
     for target in targets:
         supply, amount = _supply(part.regain, use), use.number(part.amount, target)
         before = target.left.get(supply, 0)
+        if part.up_to:
+            amount = min(amount, use.number(part.up_to, target) - before)
         if supply == "reaction":
             target.reacted = False
+        elif supply == "slots":
+            _recover_slots(target, amount)
         elif amount > 0:
             target.regain(supply, count=amount)
         if (now := target.left.get(supply, 0)) > before:
             target.record(told.Regained(supply, now - before, now))
+
+
+def _recover_slots(me: Creature, levels: int) -> None:
+    """Spent slots whose levels come to no more than this, the highest first."""
+    for level in range(_HIGHEST_RECOVERED, 0, -1):
+        supply = slots_of(level)
+        if count := min(me.repertoire.supplies.get(supply, 0) - me.left.get(supply, 0), levels // level):
+            me.regain(supply, count=count)
+            me.record(told.Regained(supply, count, me.left[supply]))
+            levels -= count * level
 
 
 @verb("gain")
@@ -130,8 +152,13 @@ def _gain(part: Part, use: Use, targets: Targets) -> None:
 def _use(part: Part, use: Use, targets: Targets) -> Steps:
     me, key = use.me, part.use.lower().replace(" ", "-")
     known = me.standing.uses
-    melee = (each for each in known.values() if each.action.is_weapon and "melee" in each.words)
-    other = next(melee, None) if key == "melee" else known.get(key)
+    if part.use in ANY_WEAPON:
+        same = f"named {me.attacked}"
+        wanted = same if part.use == "same weapon" else part.use
+        weapons = [each for each in known.values() if each.action.is_weapon and wanted in each.words]
+        weapon = min(weapons, key=lambda each: same not in each.words, default=None)
+        return perform(weapon.with_words("follow-up"), targets, free=True) if weapon else ()
+    other = known.get(key)
     if other is None and (spell := me.rules.book.spell(key)):
         other = me.standing.use_of(spell)
     return perform(other, targets, free=True) if other else ()

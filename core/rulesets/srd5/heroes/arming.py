@@ -75,7 +75,9 @@ class _Held:
         if self._uses_martial_arts():
             dice = max(dice, martial_arts_die(self.career), key=average)
         amount = str(max(int(dice) + bonus, 0)) if dice.isdigit() else f"{dice}{bonus:+}".removesuffix("+0")
-        return " plus ".join(filter(None, [f"{amount} {self.weapon.kind}", self.item.extra_damage]))
+        is_empowered = self.item.base == UNARMED and "empowered strikes" in self.career.features
+        kind = "force" if is_empowered else self.weapon.kind
+        return " plus ".join(filter(None, [f"{amount} {kind}", self.item.extra_damage]))
 
 
 def _suits_a_monk(name: str, weapon: Weapon, edition: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from enum import IntEnum
 from typing import Annotated, Literal
 
 from msgspec import field
@@ -21,6 +22,16 @@ Bonus = Literal[
     "melee_attack", "melee_damage", "ranged_attack", "ranged_damage",
 ]  # fmt: skip
 Names = tuple[str, ...]
+
+
+class Usual(IntEnum):
+    """Defaults for the numbers that a class can change.
+
+    A stored sheet leaves out a field only if it holds the very object that is its default. So with these, a
+    written `attacks = 1` is kept, and wins over Extra Attack.
+    """
+
+    ZERO, ONE, TEN, TWENTY = 0, 1, 10, 20
 
 
 class Hero(Fields, frozen=True, kw_only=True, omit_defaults=True):

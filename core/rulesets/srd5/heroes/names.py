@@ -10,7 +10,7 @@ WORKED_OUT = frozenset({
     "extra attack", "fast movement", "improved critical", "jack of all trades", "ki-empowered strikes",
     "pact magic", "roving", "slippery mind", "spellcasting", "superior critical", "thirsting blade",
     "three extra attacks", "tough", "two extra attacks", "unarmored defense", "unarmored movement",
-    "weapon mastery",
+    "faithful steed",
 })  # fmt: skip
 
 # The player picks something, and this is where on the sheet it goes.
@@ -20,10 +20,12 @@ CHOICES = {
     "primal champion": "abilities",
     "body and mind": "abilities",
     "expertise": "expertise",
+    "weapon mastery": "masteries",
     "mystic arcanum": "innate",
     **dict.fromkeys(("additional magical secrets", "circle spells", "magical discoveries"), "spells"),
     **dict.fromkeys(("magical secrets", "bonus cantrip", "magic initiate"), "spells"),
     **dict.fromkeys(("spell mastery", "signature spells"), "innate"),
+    **dict.fromkeys(("elven lineage", "fiendish legacy", "infernal legacy"), "innate"),
     **dict.fromkeys(("fighting style", "additional fighting style", "epic boon", "metamagic"), "features"),
     **dict.fromkeys(("eldritch invocations", "pact boon", "hunter's prey", "defensive tactics"), "features"),
     **dict.fromkeys(("multiattack", "blessed strikes", "elemental fury", "giant ancestry"), "features"),
@@ -33,9 +35,9 @@ CHOICES = {
 PEACEFUL = frozenset({
     "acrobatic movement", "artificer's lore", "aura expansion", "aura improvements", "bonus proficiencies",
     "bonus proficiency", "contact patron", "darkvision", "deft explorer", "divine health", "divine order",
-    "divine sense", "draconic ancestry", "dragon ancestor", "druidic", "elven lineage", "evocation savant",
-    "fiendish legacy", "gnomish lineage", "halfling nimbleness", "hellish resistance", "hide in plain sight",
-    "hunter's lore", "infernal legacy", "instinctive pounce", "keen senses", "memorize spell", "menacing",
+    "divine sense", "draconic ancestry", "dragon ancestor", "druidic", "evocation savant",
+    "gnomish lineage", "halfling nimbleness", "hellish resistance", "hide in plain sight",
+    "hunter's lore", "instinctive pounce", "keen senses", "memorize spell", "menacing",
     "natural explorer", "naturally stealthy", "otherworldly presence", "primal knowledge", "primal order",
     "primeval awareness", "ritual adept", "scholar", "second-story work", "skilled", "skillful",
     "stonecunning", "tactical shift", "thieves' cant", "timeless body", "tinker",

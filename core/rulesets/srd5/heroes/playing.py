@@ -51,6 +51,7 @@ def worked_out(career: Career) -> dict[str, Any]:
         "critical": build.critical,
         "actions": arming.weapon_actions(career),
         "spells": career.spells,
+        "innate": _free_castings(career),
     }
     if career.classes:
         fields |= {
@@ -66,6 +67,16 @@ def worked_out(career: Career) -> dict[str, Any]:
     if build.casting:
         fields |= dict(zip(("spell_attack", "spell_dc", "spell_bonus"), build.casting, strict=True))
     return fields
+
+
+def _free_castings(career: Career) -> dict[str, int]:
+    """The spells that a class casts with no slot, and how often in a day."""
+    features, free = career.features, {}
+    if career.edition == 2024 and "favored enemy" in features:
+        free["hunter's mark"] = (features["favored enemy"] + 7) // 4
+    if "faithful steed" in features:
+        free["find steed"] = 1
+    return free
 
 
 def warnings(sheet: Hero, edition: Edition) -> Iterator[str]:

@@ -74,8 +74,8 @@ class Effect(_Term, frozen=True, kw_only=True):
     can: Annotated[tuple[Knack, ...], described("What its bearer can do that others cannot.")] = ()
     actions: Annotated[tuple["Action", ...], described("The actions and triggers that it grants.")] = ()
     shape: Annotated[
-        Literal["whole", "body", "mind"] | None,
-        described("The chosen form replaces all; or all but mind and features; or all but the mind."),
+        Literal["whole", "body", "skin", "mind"] | None,
+        described("The form replaces all; all but mind and features; all but those and HP; or all but mind."),
     ] = None
     helps: Annotated[bool, described("As a zone or an aura, it holds its owner too.")] = False
     tags: Annotated[
@@ -110,11 +110,11 @@ class Part(_Term, frozen=True, kw_only=True):
     )
     counter: Annotated[Amount | None, described("The same, for the spell that is being cast.")] = None
     spend: Annotated[str, described("A supply of which `amount` is spent.")] = ""
-    regain: Annotated[str, described("A supply of which `amount` comes back.")] = ""
+    regain: Annotated[str, described('A supply of which `amount` comes back; "slots" counts levels.')] = ""
     gain: Annotated[
         tuple[str, ...], described('More to do this turn: "action", "attack", or an attack by name.')
     ] = ()
-    use: Annotated[str, described('Another action is made, at no cost. "melee" is a melee weapon.')] = ""
+    use: Annotated[str, described('Another action, at no cost; or "melee", "ranged" or "same weapon".')] = ""
     adjust: Annotated[Amount, described("Added to the roll or the damage that the trigger answers.")] = ""
     outcome: Annotated[Outcome | None, described("What becomes of that roll, damage or spell.")] = None
     count: Annotated[Amount, described("Added to the counter of the effect that it belongs to.")] = 0
@@ -128,6 +128,7 @@ class Part(_Term, frozen=True, kw_only=True):
     least: Annotated[int, between(0), described("The damage leaves at least this many HP.")] = 0
     shared: Annotated[bool, described("The healing is shared out, the most hurt first.")] = False
     all: Annotated[bool, described("Every one of `ends` ends.")] = False
+    up_to: Annotated[Amount, described("Healing or regaining stops at this many.")] = 0
     amount: Annotated[Amount, described("For `spend` and `regain`.")] = 1
     upcast: Annotated[str, described("The dice that each higher slot or cantrip tier adds.")] = ""
     hit: Annotated[tuple["Part", ...], described("What follows a hit.")] = ()
@@ -178,6 +179,8 @@ class Action(_Term, frozen=True, kw_only=True):
     concentration: Annotated[bool, described("What it leaves lasts only while the user concentrates.")] = (
         False
     )
+
+    as_attack: Annotated[bool, described("It can take the place of one attack of the Attack action.")] = False
 
     # When it can be used, and on whom.
     when: Annotated[When | tuple[When, ...], described("It is a trigger, which answers this.")] = ()

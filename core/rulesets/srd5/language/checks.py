@@ -13,9 +13,9 @@ Faults = Iterator[tuple[str, str]]
 _EDGES = ("advantage", "disadvantage", "no advantage", "no disadvantage", "reroll N")
 # The words by which each thing can be changed. N is any amount, and so is a change that is no word.
 CHANGES: dict[words.Changed, tuple[str, ...]] = {
-    "attack": ("N", *_EDGES, "critical", "critical on N"),
+    "attack": ("N", *_EDGES, "critical", "critical on N", "half"),
     "defence": ("N", *_EDGES, "critical", "at least N", "exactly N"),
-    "save": ("N", *_EDGES, "fail", "succeed", "evade"),
+    "save": ("N", *_EDGES, "fail", "succeed", "evade", "at least N"),
     "death save": ("N", *_EDGES),
     "check": ("N", *_EDGES, "fail", "at least N"),
     "initiative": ("N", *_EDGES),
@@ -26,12 +26,14 @@ CHANGES: dict[words.Changed, tuple[str, ...]] = {
     "healed": ("maximum", "none"),
     "action": ("none",),
     "condition": ("none",),
+    "targets": ("N",),
 }
 _WITH_AN_AMOUNT = re.compile(r"(critical on|critical dice|at least|exactly|reroll) (.+)")
 _GOES_WITH = {
     "ranged": ("attack",), "hit": ("attack",), "miss": ("attack",), "dc": ("save", "check"),
     "fail": ("save", "check"), "success": ("save", "check"), "contest": ("check",), "half": ("damage",),
-    "least": ("damage",), "all": ("ends",), "shared": ("heal",), "then": ("roll", "weakest", "damage"),
+    "least": ("damage",), "all": ("ends",), "shared": ("heal",),
+    "up_to": ("heal", "regain"), "then": ("roll", "weakest", "damage"),
     "upcast": ("damage", "heal", "temp_hp", "weakest"),
 }  # fmt: skip
 
@@ -117,7 +119,7 @@ def _part(part: Part) -> Faults:
     yield from _damage(part, "damage")
     yield from _amounts(part, "attack", also=("spell",))
     yield from _amounts(part, "roll", "weakest", "heal", "temp_hp", "hp", "dispel", "counter", "adjust")
-    yield from _amounts(part, "count", "summon", "dc", "amount", "upcast")
+    yield from _amounts(part, "count", "summon", "dc", "amount", "upcast", "up_to")
     yield from _amounts(part, "contest", also=(*words.ABILITIES, *words.SKILLS))
     yield from unknown_among("check", part.check, (*words.ABILITIES, *words.SKILLS, "spell"))
 

@@ -12,6 +12,8 @@ from roundlog.core.rulesets.srd5.language.words import MINUTE
 
 Parts = tuple[Part, ...]
 
+ANY_WEAPON = ("melee", "ranged", "same weapon")  # what `use` may say in place of a name
+
 
 @lru_cache(maxsize=4096)
 def parts_of(action: Action) -> Parts:
@@ -124,7 +126,11 @@ def _harms(part: Part) -> bool:
     if effect := part.apply:
         marks = any(change.on == "damage taken" and harms(str(change.by)) for change in effect.changes)
         return marks or bool(effect.repeat or effect.escape or _AFFLICTIONS.intersection(effect.conditions))
-    return part.verbs[0] in ("attack", "save", "check", "damage", "weakest") or part.become == "dead"
+    return (
+        part.verbs[0] in ("attack", "save", "check", "damage", "weakest")
+        or part.become == "dead"
+        or part.use in ANY_WEAPON
+    )
 
 
 _AFFLICTIONS = frozenset({

@@ -17,16 +17,17 @@ SUBJECTS = {"self": "self", "source": "source", "target": "target", "attacker": 
 OF_A_CREATURE = frozenset({
     *words.TYPES, *words.SIZES, *words.CONDITIONS, "self", "source", "ally", "foe", "hero", "up", "down",
     "dead", "hurt", "bloodied", "acting", "acted", "flanked", "seen", "concentrating", "transformed",
-    "sustaining", "attacked", "summoned",
+    "sustaining", "attacked", "summoned", "rated", "bonus spent",
 })  # fmt: skip
 OF_A_ROLL = frozenset({
     *words.ABILITIES, *words.SKILLS, *words.KINDS, *words.PROPERTIES, *words.MASTERIES, *words.COSTS,
     "attack", "save", "check", "melee", "ranged", "weapon", "spell", "cantrip", "magical", "silvered",
     "adamantine", "off-hand", "critical", "advantage", "disadvantage", "area", "harmful", "concentration",
     "death save", "initiative", "disease", "nonlethal", "two hands", "choice", "halved",
+    "outright", "proficient", "granted", "follow-up", "lone target", "more targets",
 })  # fmt: skip
 # These are followed by any name, as in `has rage` or `named longsword`.
-NAMING_A_CREATURE = ("has", "my", "type", "immune")
+NAMING_A_CREATURE = ("has", "my", "type", "immune", "keeps", "left", "spent")
 NAMING_A_ROLL = ("named", "against", "chose", "school")
 _FIGURES = (*words.ABILITIES, "hp", "max_hp", "level", "cr", "size", "dead_for")
 _COMPARISON = re.compile(r"(\w+) ?(<=|>=|<|>|=) ?(.+)")

@@ -16,7 +16,7 @@ When = Literal[
 # What a change can bear on.
 Changed = Literal[
     "attack", "defence", "save", "death save", "check", "initiative", "forced save",
-    "damage", "damage taken", "healing", "healed", "action", "condition",
+    "damage", "damage taken", "healing", "healed", "action", "condition", "targets",
 ]  # fmt: skip
 Bar = Literal[
     "take turns", "act", "take actions", "react", "take bonus actions", "take both actions", "attack",
@@ -25,7 +25,7 @@ Bar = Literal[
 ]  # fmt: skip
 Knack = Literal[
     "see invisible", "see in darkness", "bonus dash", "bonus disengage", "bonus hide", "react each turn",
-    "escape freely",
+    "escape freely", "strike the unseen", "cast quickly", "cast unnoticed", "cast in any shape",
 ]  # fmt: skip
 
 ABILITIES: dict[Ability, str] = {

@@ -1,0 +1,78 @@
+"""The GM's word that gives a level: its HP, and the telling of what came with it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import to_builtins
+
+from roundlog.core.kit import Context, Flag, Next, Number, OneOf, Option, Result, Roll, Throw
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.heroes import levelling, tables
+from roundlog.core.rulesets.srd5.heroes.career import Career
+
+# These stay as they are written, though a level might have raised them.
+_FIGURES = ("hit_dice", "attacks", "slots", "saves", "skills", "proficiency", "spell_attack", "spell_dc")
+
+
+def level_word(me: Creature) -> Iterator[Option]:
+    """A hero with no class takes one by naming it, and one with several must say which."""
+    own = me.written.class_levels
+    if me.shape or _career(me).level >= tables.TOP_LEVEL:
+        return
+    usual = next(iter(own)) if len(own) == 1 else None
+    class_ = OneOf({**own, **tables.classes(2014)}, default=usual, required=len(own) > 1)
+    yield Option("level", partial(_level, me), class_=class_, hp=Number(1, 1000, required=False), roll=Flag())
+
+
+def _career(me: Creature) -> Career:
+    return Career(me.written, me.rules.options.edition)
+
+
+def _level(me: Creature, class_: str = "", hp: int = 0, roll: bool = False) -> Next:
+    if roll and not hp:
+        return LevelDie(me, class_)
+    return _gain(me, class_, hp or _hp_for(me, class_, _hit_die(me, class_) // 2 + 1))
+
+
+class LevelDie(Roll, frozen=True):
+    purpose = "hit dice"
+
+    fighter: Creature
+    class_: str
+
+    def context(self) -> Context:
+        return Context("for a new level")
+
+    def throw(self) -> Throw:
+        return Throw(f"1d{_hit_die(self.fighter, self.class_)}")
+
+    def rolled(self, result: Result) -> Next:
+        return _gain(self.fighter, self.class_, _hp_for(self.fighter, self.class_, result.total))
+
+
+def _hit_die(me: Creature, class_: str) -> int:
+    known = tables.classes(2014).get(class_)
+    return known.hit_die if known else me.own_sheet.hit_die_sizes[0]
+
+
+def _hp_for(me: Creature, class_: str, die: int) -> int:
+    before = _career(me)
+    after = Career(levelling.with_a_level(me.written, class_), before.edition)
+    return max(die + me.written.modifier("con"), 1) + levelling.hp_from_features(before, after)
+
+
+def _gain(me: Creature, class_: str, hp: int) -> Next:
+    written, before, supplies = me.written, _career(me), me.repertoire.supplies
+    me.edit_sheet(max_hp=me.max_hp + hp, **levelling.raised(written, class_))
+    me.take_stock(supplies)
+    me.rules.watch(me)
+    after = _career(me)
+    classes = " and ".join(f"{each.name} {each.level}" for each in after.classes)
+    gains = ", ".join([f"{hp} HP", "a hit die", *levelling.gains(before, after)])
+    me.remark("gains a level", working=f"{classes or f'level {after.level}'}: {gains}")
+    training = next((each for each in after.classes if each.name == class_), None)
+    if training and (choices := ", ".join(levelling.choices(after, training))):
+        me.remark("has choices to make", working=choices)
+    if fixed := ", ".join(field for field in _FIGURES if field in to_builtins(written)):
+        me.remark("keeps the figures that are written on the sheet", working=fixed)
+    return me.heal(hp, working="a new level") if me.up else None
