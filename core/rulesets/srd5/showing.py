@@ -123,7 +123,7 @@ def _traits(repertoire: Repertoire, book: Book) -> Iterator[Feature]:
         elif trait.text:
             yield Feature(wording.title(entry.name), text=trait.text)
     for name in repertoire.sheet.scaled_features:
-        if not book.feature(name):
+        if not book.feature(name, repertoire.sheet.edition):
             yield Feature(wording.title(name), tag=_JUDGE)
 
 

@@ -27,12 +27,13 @@ _MOVES = {
 _SELDOM = ("Shove", "Dash", "Disengage", "Hide", "Help", "Ready…", "Check…")  # a menu folds these away
 _ESCAPE = Action(name="escape")
 _CHECKS = OneOf([*SKILLS, *ABILITIES])
+_NICK = "nick"
 _OWN_TURN = ("action", "bonus", "free")
 
 
 def usable(me: Creature) -> list[Use]:
     """On its own turn."""
-    costs = _OWN_TURN if me.actions or me.made or me.extra else _OWN_TURN[1:]
+    costs = _OWN_TURN if me.actions or me.made or me.extra or me.standing.can else _OWN_TURN[1:]
     return [use for use in me.standing.uses.values() if use.action.cost in costs and not why_not(use)]
 
 
@@ -43,14 +44,18 @@ def next_weapon(me: Creature, weapons: list[Use]) -> Use:
 
 
 def off_hand_weapons(me: Creature) -> list[Use]:
-    """After an attack with a light melee weapon, another can follow as a bonus action."""
-    if not me.attacked or me.bonus_spent or any("shield" in each.lower() for each in me.sheet.armor):
+    """After an attack with a light melee weapon, another can follow once, as a bonus action or by a nick."""
+    if not me.attacked or me.left.get(_NICK) == 0 or any("shield" in each.lower() for each in me.sheet.armor):
         return []
     light = [use for use in me.standing.uses.values() if "light" in use.words and "melee" in use.words]
     if all(use.action.key != me.attacked for use in light):
         return []
     light.sort(key=lambda use: use.action.key == me.attacked)
-    return [use.with_words("off-hand") for use in light if not why_not(use, cost="bonus")]
+    return [use.with_words("off-hand") for use in light if not why_not(use, cost=_off_hand_cost(use))]
+
+
+def _off_hand_cost(use: Use) -> str:
+    return "free" if _NICK in use.words and _NICK in use.me.left else "bonus"
 
 
 def can_stand(me: Creature) -> bool:
@@ -122,7 +127,7 @@ class Turn(Decision, frozen=True):
         if weapons := [use for use in uses if use.action.is_weapon]:
             yield attack_option("attack", weapons, next_weapon(me, weapons), self.use)
         if light := off_hand_weapons(me):
-            yield attack_option("offhand", light, light[0], partial(self.use, cost="bonus"))
+            yield attack_option("offhand", light, light[0], self.off_hand)
 
     def _moves(self) -> Iterator[Option]:
         me = self.fighter
@@ -157,8 +162,17 @@ class Turn(Decision, frozen=True):
 
     def use(self, use: Use, free: bool = False, cost: str = "", **how: Any) -> Next:
         if not free:
+            granted = self.fighter.extra
             economy.take_time(use, cost=cost)
+            use = use.with_words("granted") if self.fighter.extra != granted else use
         return *carry_out(use, free=free, **how), self
+
+    def off_hand(self, use: Use, free: bool = False, **how: Any) -> Next:
+        me, cost = self.fighter, _off_hand_cost(use)
+        if _NICK in me.left and not free:
+            me.spend(_NICK)
+            me.rules.refresh_next_turn(me)
+        return self.use(use, free, cost, **how)
 
     def use_on(self, use: Use, ally: Creature, free: bool = False) -> Next:
         return self.use(use, free, target=ally)
