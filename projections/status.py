@@ -9,6 +9,8 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.commands import DiceMode
 from roundlog.events.stored import doc
 from roundlog.projections.descriptions import Chip, Figure, MenuItem, Reminder, Resource
+from roundlog.projections.narration.lines import sender
+from roundlog.projections.narration.rulings import tell_request
 from roundlog.projections.sight import Health
 
 OUT_OF_TURN = "out-of-turn"  # the id of every prompt in `Status.out_of_turn`
@@ -136,6 +138,12 @@ class Status(Struct, frozen=True):
     out_of_turn: Annotated[tuple[Prompt, ...], doc("What this viewer may send unasked, in the present.")] = ()
     reminders: Annotated[tuple[Reminder, ...], doc("What this viewer is likely to forget just now.")] = ()
     next: Annotated[str | None, doc("The id of whoever's turn is next in this round.")] = None
+
+    def request(self, dispute: ev.Disputed) -> str:
+        """One of `disputes` in words, for faces that have only text."""
+        names = {fighter.id: fighter.name for fighter in self.fighters}
+        about = f"{names.get(dispute.fighter, dispute.fighter)}'s roll (r{dispute.roll})"
+        return tell_request(dispute, sender(dispute.by), about, lambda id: names.get(id, id))
 
 
 def gauges_of(facts: Mapping[str, Any], labels: Mapping[str, str]) -> dict[str, int]:

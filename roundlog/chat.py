@@ -122,8 +122,7 @@ def _table(status: Status) -> Iterator[str]:
         yield f"Side {side}:"
         yield from (_fighter(fighter) for fighter in status.fighters if fighter.side == side)
     yield from (f"Remember: {reminder.text}" for reminder in status.reminders)
-    for dispute in status.disputes:
-        yield f"{dispute.by} disputes r{dispute.roll}" + (f": {dispute.reason}" if dispute.reason else "")
+    yield from map(status.request, status.disputes)
 
 
 def _fighter(fighter: FighterStatus) -> str:

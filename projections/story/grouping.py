@@ -226,7 +226,8 @@ class Grouping(Struct):
         if id is None:
             return
         group = self.groups[id]
-        self._keep(replace(group, done=True))
+        if not group.done:
+            self._keep(replace(group, done=True))
         if self.declared.get(group.actor or "") == id:
             del self.declared[group.actor or ""]
         if id == self.current:

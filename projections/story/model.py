@@ -92,11 +92,11 @@ class Blow(Struct, frozen=True, omit_defaults=True):
         return Line(self.kind, self.text + numbers, self.rolls[0] if self.rolls else None, self.id)
 
     @property
-    def remarks(self) -> list[str]:
-        """Its requests and rulings in the order that they were made, for faces that have only text."""
+    def remarks(self) -> dict[int, str]:
+        """Its requests and rulings by id, in the order that they were made, for faces that have only text."""
         asked = [(each.id, ". ".join(filter(None, [each.text, each.answer]))) for each in self.requests]
         ruled = [(each.id, ". ".join(filter(None, [each.text, each.was]))) for each in self.rulings]
-        return [text for _, text in sorted(asked + ruled)]
+        return dict(sorted(asked + ruled))
 
 
 class Story(Struct, frozen=True):

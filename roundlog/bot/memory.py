@@ -19,7 +19,6 @@ class Posted(Struct):
     last: int  # nothing later is known to have been posted
     told: int = 0  # an entry
     outbox: list[str] = []  # messages for the entries up to that one, yet to be posted
-    unfinished: dict[str, str] = {}  # the line of each blow that waits on an answer
     board: int | None = None
     call: int | None = None  # the message that says who is asked
     called: set[int] = set()

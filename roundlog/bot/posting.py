@@ -4,13 +4,12 @@ Anyone may read a channel, so all of this is made from a spectator's view. Secre
 """
 
 import asyncio
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import discord
 
-from roundlog import LogEntry, Seat, Status, aio, chat
+from roundlog import Seat, Status, aio, chat
 from roundlog.bot.memory import Posted, Server
 from roundlog.bot.panels import answer_button
 
@@ -58,17 +57,17 @@ class Poster:
 
     async def _read(self) -> Status:
         posted, lines = self._posted, list[str]()
-        told, unfinished = posted.told, dict(posted.unfinished)
+        told = posted.told
         while True:
             [news] = await self.fight.news(told, [CHANNEL])
-            lines += [line for entry in news.entries for line in _finished(entry, unfinished)]
+            lines += [line.text for entry in news.entries for line in entry.settled]
             if (told := told + len(news.entries)) >= news.status.entry:
                 break
         if told != posted.told:
             messages = chat.pieces(lines)
             if len(messages) > _BURST:
                 messages[1 : 2 - _BURST] = ["… Much is left out here. /replay has every blow."]
-            posted.told, posted.unfinished = told, unfinished
+            posted.told = told
             posted.outbox += messages
             self._server.save()
         return news.status
@@ -85,7 +84,8 @@ class Poster:
     async def _show_call(self, status: Status, *, afresh: bool) -> None:
         """It stays at the foot of the channel, and pings only those who were not already asked."""
         posted, asked = self._posted, self._asked(status)
-        lines = chat.pieces(posted.unfinished.values(), limit=500)[-1:]
+        story = await self.fight.story(viewer=CHANNEL)
+        lines = chat.pieces([blow.line.text for blow in story.blows if not blow.done], limit=500)[-1:]
         for user, names in asked.items():
             first, *more = chat.pieces([", ".join(names)], limit=34)
             lines.append(f"Waiting for {first}{'…' if more else ''}: <@{user}>")
@@ -141,19 +141,3 @@ class Poster:
                     raise
                 await old.delete()
         return False
-
-
-def _finished(entry: LogEntry, unfinished: dict[str, str]) -> Iterator[str]:
-    """A blow may take several entries, and is posted once, when it is done."""
-    done = {blow.id: blow.done for blow in entry.blows}
-    retold = {line.blow for line in entry.lines}
-    for id in list(unfinished):
-        if id in entry.gone or id in retold:
-            del unfinished[id]
-        elif done.get(id):
-            yield unfinished.pop(id)
-    for line in entry.lines:
-        if line.blow and done.get(line.blow) is False:
-            unfinished[line.blow] = line.text
-        else:
-            yield line.text

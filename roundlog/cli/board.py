@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import click
 from click.core import ParameterSource
 
-from roundlog import Change, Line, LogEntry, Preview, Status, condensed
+from roundlog import Blow, Change, Line, LogEntry, Preview, Status, condensed
 from roundlog.cli import asking, wording
 from roundlog.cli.output import (
     clip,
@@ -29,6 +29,11 @@ _PROMPTS_IN_FULL = 8
 
 def print_entries(entries: Iterable[LogEntry]) -> None:
     print_lines(condensed(line for entry in entries for line in entry.lines))
+
+
+def lines_of(blow: Blow) -> list[Line]:
+    """A blow of the story, and then its requests and rulings."""
+    return [blow.line, *(Line("record", text) for text in blow.remarks.values())]
 
 
 def print_lines(lines: Iterable[Line]) -> None:

@@ -4,9 +4,9 @@ import click
 
 import roundlog
 from roundlog.cli import board
-from roundlog.cli.history import history, print_history, print_what_is_sound
+from roundlog.cli.history import every_entry, print_every_entry, print_story, print_what_is_sound
 from roundlog.cli.options import all_option
-from roundlog.cli.output import echo, print_json
+from roundlog.cli.output import count, echo, print_json
 from roundlog.cli.viewers import seat_for, viewing_options
 
 
@@ -35,7 +35,9 @@ def status(entry: int | None, looker: str | None, fight_id: str | None, where: s
 @click.command()
 @click.option("--full", is_flag=True, help="Give every choice, and every roll's working.")
 @all_option
-@click.option("--last", type=click.IntRange(1), metavar="N", help="Show only the last N entries.")
+@click.option(
+    "--last", type=click.IntRange(1), metavar="N", help="Show only the last N blows, or with --all entries."
+)
 @viewing_options
 def log(
     full: bool,
@@ -48,25 +50,41 @@ def log(
 ) -> None:
     """Tell the fight as it stands, a line for each blow.
 
-    A blow's entry is on its left, and its rolls are on its right. With --all, it goes entry by entry, and
-    marks abandoned branches and void rolls.
+    A blow's entry is on its left, its rolls are on its right, and its requests and rulings are under it.
+    With --all, it goes entry by entry, and marks abandoned branches and void rolls.
     """
     with roundlog.open(where, create=False) as opened:
         fight = opened.fight(fight_id)
         seat = seat_for(looker, fight)
         try:
-            told, now = history(fight, seat, everything=everything, last=last), fight.status(viewer=seat)
+            story, now = fight.story(viewer=seat), fight.status(viewer=seat)
+            told = every_entry(fight, seat, last) if everything else None
+            live = list(fight.entries(viewer=seat, live=True)) if as_json and not told else []
         except roundlog.Refusal as refusal:
             if refusal.code == "damaged_log" and not as_json:
                 print_what_is_sound(fight, seat)
             raise
-    if as_json:
+    if as_json and told:
         void = [{"roll": roll, "replaced_by": by} for roll, by in told.void.items()]
-        marks = {"abandoned": sorted(told.abandoned), "void": void} if everything else {}
-        print_json({"fight": now.fight, "entries": told.entries, **marks})
+        print_json(
+            {"fight": now.fight, "entries": told.entries, "abandoned": sorted(told.abandoned), "void": void}
+        )
+        return
+    if as_json:
+        print_json({"fight": now.fight, "entries": live[-last if last else None :], "story": story})
         return
     board.print_title(now)
-    print_history(told, board.typed_as("log", "--all", *(["--as", looker] if looker else [])), full=full)
+    if told:
+        print_every_entry(told, full=full)
+    else:
+        print_story(story, full=full, last=last)
+        if untold := story.entry - len(
+            {seq for blow in story.blows for seq in (*blow.entries, *blow.remarks)}
+        ):
+            whole = board.typed_as("log", "--all", *(["--as", looker] if looker else []))
+            board.suggest(
+                f"{count(untold, 'entry is', 'entries are')} not in the story; to see everything", whole
+            )
     if now.disputes or now.carrying:
         board.print_notices(now)
 

@@ -81,7 +81,10 @@ def replay(
 
 
 def _every_blow(fight: Fight, seat: Seat | None) -> Iterator[Step]:
-    return (Step([blow.line], status) for blow, status in fight.replay(viewer=seat))
+    story = {blow.id: blow for blow in fight.story(viewer=seat).blows}
+    return (
+        Step(board.lines_of(story.get(blow.id, blow)), status) for blow, status in fight.replay(viewer=seat)
+    )
 
 
 def _every_entry(fight: Fight, seat: Seat | None) -> Iterator[Step]:

@@ -6,24 +6,48 @@ from typing import Any
 import click
 
 import roundlog
+from roundlog import StatBlock
 from roundlog.cli.output import heading, print_json, say
 from roundlog.cli.viewers import seat_for, viewing_options
 
 
 @click.command()
 @click.argument("fighters", nargs=-1)
+@click.option("--stat-block", is_flag=True, help="Print them as the rulebook would, and not field by field.")
 @viewing_options
 def sheet(
-    fighters: tuple[str, ...], looker: str | None, fight_id: str | None, where: str, as_json: bool
+    fighters: tuple[str, ...],
+    stat_block: bool,
+    looker: str | None,
+    fight_id: str | None,
+    where: str,
+    as_json: bool,
 ) -> None:
     """Show sheets as they now stand: everyone's, or those of a name, a list or a side."""
     with roundlog.open(where, create=False) as opened:
         fight = opened.fight(fight_id)
-        sheets = fight.sheets(" ".join(fighters) or None, viewer=seat_for(looker, fight))
+        group, seat = " ".join(fighters) or None, seat_for(looker, fight)
+        sheets = fight.sheets(group, viewer=seat)
+        blocks = fight.stat_blocks(group, viewer=seat) if stat_block else {}
     if as_json:
-        print_json({"sheets": sheets})
+        print_json({"blocks": blocks} if stat_block else {"sheets": sheets})
+    elif blocks:
+        for block in blocks.values():
+            _print_stat_block(block)
     else:
         print_sheets(sheets)
+
+
+def _print_stat_block(block: StatBlock) -> None:
+    heading(" · ".join(filter(None, [block.name, block.subtitle])))
+    for figures in filter(None, (block.figures, block.abilities)):
+        say(" · ".join(f"{each.label} {each.value}" for each in figures), indent=2, hang=2)
+    for section in block.sections:
+        if section.heading:
+            say(section.heading, indent=2, bold=True)
+        for each in section.entries:
+            parts = [f"{each.name}.", each.figures, each.text, each.tag and f"({each.tag})"]
+            say(" ".join(filter(None, parts)), indent=4, hang=2)
 
 
 def print_sheets(sheets: Mapping[str, Mapping[str, Any]]) -> None:

@@ -90,14 +90,11 @@ def rows(status: Status) -> list[Row]:
 
 def notices(status: Status) -> Iterator[Line]:
     """What the table must not overlook."""
-    names = names_in(status)
     for dispute in status.disputes:
-        why = f': "{dispute.reason}"' if dispute.reason else ""
-        whose = f" ({names[dispute.fighter]})" if dispute.fighter in names else ""
-        yield Line("gm", f"Open dispute: r{dispute.roll}{whose}, by {dispute.by}{why}")
+        yield Line("gm", f"Open request: {status.request(dispute)}")
         if dispute.wants:
             which = f"r{dispute.roll} request={dispute.id}"
-            yield Line("remark", f"It asks for a ruling: preview gm: accept {which}, or gm: refuse {which}")
+            yield Line("remark", f"To answer: preview gm: accept {which}, or gm: refuse {which}")
     if status.disputes:
         roll = f"r{status.disputes[0].roll}"
         ways = f"gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…"

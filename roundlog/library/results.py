@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from roundlog.events.commands import Answer, Stored
 from roundlog.events.stored import doc
+from roundlog.events.vocabulary import Ruled, WentBack
 from roundlog.projections.changes import Change
 from roundlog.projections.narration.lines import Line
 from roundlog.projections.sight import Seen
@@ -88,20 +89,29 @@ class PastChoice(Struct, frozen=True):
 class LogEntry(Struct, frozen=True):
     """One entry, as one viewer sees it. `digest` and `hash` let anyone check the chain's continuity."""
 
-    seq: int
-    at: str
-    by: str
-    via: str
-    command: Stored | None  # for the GM alone
-    events: tuple[Seen, ...]
-    lines: tuple[Line, ...]
-    round: int
-    onto: int | None  # the entry whose state it follows from; None if it is not on the timeline
-    head: int  # the entry that play stood at after it
-    digest: str
-    hash: str
-    blows: tuple[Blow, ...] = ()  # those that it began or changed, each replacing any earlier one of its id
-    gone: tuple[str, ...] = ()  # the ids of those that it took out of play
+    seq: Annotated[int, doc("Its number.")]
+    at: Annotated[str, doc("When it was written.")]
+    by: Annotated[str, doc("Who sent its command.")]
+    via: Annotated[str, doc("The seat that spoke for them, if another did.")]
+    command: Annotated[Stored | None, doc("Its command, for the GM alone.")]
+    events: Annotated[tuple[Seen, ...], doc("What happened, as far as this viewer may know.")]
+    lines: Annotated[tuple[Line, ...], doc("What there is to tell of it.")]
+    round: Annotated[int, doc("The round that play stood in after it.")]
+    onto: Annotated[int | None, doc("The entry whose state it follows from, if it is on the timeline.")]
+    head: Annotated[int, doc("The entry that play stood at after it.")]
+    digest: Annotated[str, doc("The digest of its stored bytes.")]
+    hash: Annotated[str, doc("Its hash in the chain.")]
+    blows: Annotated[tuple[Blow, ...], doc("Those that it began or changed, each as it now is.")] = ()
+    gone: Annotated[tuple[str, ...], doc("The ids of the blows that it took out of play.")] = ()
+
+    @property
+    def settled(self) -> list[Line]:
+        """Its lines for a feed that cannot take one back, such as chat: each blow once, when it is done."""
+        plays_on = self.onto is not None and not any(type(each) in (Ruled, WentBack) for each in self.events)
+        # A blow can turn out to be done in an entry that adds nothing to it.
+        ended = [blow.line for blow in self.blows if plays_on and blow.done and self.seq not in blow.entries]
+        unfinished = {blow.id for blow in self.blows if not blow.done}
+        return [*ended, *(line for line in self.lines if line.blow not in unfinished)]
 
 
 class News(Struct, frozen=True):

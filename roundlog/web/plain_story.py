@@ -19,4 +19,4 @@ def plain_story(title: str, story: Story) -> str:
 
 
 def _remarks(blow: Blow) -> str:
-    return "".join(f'<p class="remark">{escape(text)}</p>' for text in blow.remarks)
+    return "".join(f'<p class="remark">{escape(text)}</p>' for text in blow.remarks.values())

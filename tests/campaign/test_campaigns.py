@@ -141,7 +141,9 @@ def test_the_journal_tells_each_fight_as_it_stands_with_its_rulings(alley, ruled
     assert "crew won in round 1" in text and "| Dex | crew | 0 of 10 | in a coma |" in text
     assert "for 2: 10 → 8" in text and "for 6: 10 → 4" not in text
     assert text.index("- Victory to crew") < text.index("| Fighter |")
-    blow, request, ruling = text.splitlines()[-3:]
+    lines = text.splitlines()
+    place = next(n for n, line in enumerate(lines) if line.startswith("  - "))
+    blow, request, ruling = lines[place - 1 : place + 2]
     assert "for 2: 10 → 8" in blow and request.endswith('"it was a 2". The GM puts it right')
     assert ruling.startswith("""  - Put right by the GM: Ana's damage shows 2, not 6 ("agreed"). It was: """)
 

@@ -43,7 +43,9 @@ def _is_worth_a_line(blow: Blow) -> bool:
 
 
 def _item(blow: Blow) -> str:
-    return "\n".join([f"- {_text(blow.line.text)}", *(f"  - {_text(text)}" for text in blow.remarks)])
+    return "\n".join(
+        [f"- {_text(blow.line.text)}", *(f"  - {_text(text)}" for text in blow.remarks.values())]
+    )
 
 
 def _items(texts: Iterable[str]) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
-from roundlog import Fight, LogEntry, Outcome, Refusal, Seat, Status, commands, condensed, language
+from roundlog import Fight, LogEntry, Outcome, Refusal, Seat, Status, commands, language
 from roundlog.cli import board
 from roundlog.cli.arguments import with_sender
-from roundlog.cli.history import history, print_history
+from roundlog.cli.history import every_entry, print_every_entry, print_story
 from roundlog.cli.interactive.ahead import Ahead
 from roundlog.cli.interactive.blows import with_numbers
 from roundlog.cli.interactive.manual import print_help
@@ -58,12 +58,11 @@ class Session:
 
     def recap(self, *, whole: bool) -> None:
         """Tell the fight so far, or just enough to pick it up by."""
-        after = 0 if whole else self.status.entry - _RECAP_ENTRIES
-        entries = self._fight.entries(after, viewer=self._seat)
-        lines = (line for entry in entries if entry.seq <= self.status.entry for line in entry.lines)
+        story = self._fight.story(viewer=self._seat, at=self.status.entry)
+        lines = [line for blow in story.blows for line in board.lines_of(blow)]
         if not whole:
             board.print_title(self.status)
-        board.print_lines(condensed(lines)[0 if whole else -_RECAP_LINES :])
+        board.print_lines(lines[0 if whole else -_RECAP_LINES :])
 
     def is_behind(self) -> bool:
         return self._fight.status(viewer=self._seat).entry != self.status.entry
@@ -166,5 +165,7 @@ class Session:
         last = language.whole(typed) if typed else _LOG_ROWS
         if last is None or last < 1:
             raise Refusal("bad_line", "`log` takes a number of blows.", "Write `log 20`, or `log all 20`.")
-        told = history(self._fight, self._seat, everything=everything, last=last if everything else None)
-        print_history(told._replace(left_out=0), "", rows=None if everything else last)
+        if everything:
+            print_every_entry(every_entry(self._fight, self._seat, last))
+        else:
+            print_story(self._fight.story(viewer=self._seat), last=last)
