@@ -193,7 +193,7 @@ async def test_dispute_rule_amend_and_undo(room):
         await room.slash(room.ana, "do", line=line)
     assert await room.offered(room.ana, "dispute", "roll") == ["r1"]
     await room.slash(room.ana, "dispute", roll="r1", reason='it said "20"')
-    assert 'disputes r1: it said "20"' in room.board()
+    assert 'disputes Mara\'s roll (r1): "it said "20""' in room.board()
     assert "Only the GM" in said(await room.slash(room.ana, "rule", roll="r1", verdict="reroll"))
     before = room.fight.status(), room.story()
     for who, name, options, told in (

@@ -1,6 +1,6 @@
 import roundlog
 
-from support import cli, fight_file, sheet
+from support import bundled, cli, fight_file, sheet
 
 
 def test_a_sheet_is_shown_as_edit_names_its_fields(path):
@@ -13,6 +13,6 @@ def test_a_sheet_is_shown_as_edit_names_its_fields(path):
 
 
 def test_a_sheet_can_be_printed_as_a_stat_block(path):
-    cli("start", bundled("nemisis"), "--log", path)
+    cli("run", bundled("nemisis"), "--log", path)
     printed = cli("sheet", "Mara", "--stat-block", "--log", path)
     assert "HP 22 · Defense 11" in printed and "Martial arts. karate 3" in printed

@@ -181,7 +181,7 @@ def test_an_evening_through_a_pipe(write, brawl):
     lines += "dispute r2 too high by=Ben\npreview correct r2 1\nlog 2\n"
     told = cli("play", write(brawl), input=lines + "quit\nkill Mara\n")
     assert "for 4: 10 → 6" in told
-    assert 'Open dispute: r2 (Mara), by Ben: "too high"' in told
+    assert 'Open request: Ben disputes Mara\'s roll (r2): "too high"' in told
     assert "Thug 1 HP 6 9" in " ".join(told.split())
     assert "roundlog play --fight brawl" in told
     resumed = cli("play", input="status\n")

@@ -136,10 +136,10 @@ def test_the_board_shows_order_health_conditions_and_disputes(fight):
     title, moment, mara, thug, _, dispute, *rest = cli("status").splitlines()
     assert title == "Brawl · nemisis · fight brawl"
     assert moment == "Round 1 · 0:00 · attack phase · entry 9"
-    assert mara.startswith("  Mara    crew  ██████████     20/20  attacks")
-    assert mara.endswith("1, +2 next damage, always block")
-    assert thug.startswith("▶ Thug 1  gang  ███████░░░      7/10  prone until Mara's turn")
-    assert dispute == 'Open dispute: r1 (Mara), by Ann: "cocked"'
+    assert mara.startswith("  Mara    crew  ██████████     20/20  +2 next damage, always block")
+    assert mara.endswith("attacks 1")
+    assert thug.startswith("▶ Thug 1  gang  ███████░░░      7/10  prone (until Mara's next turn)")
+    assert dispute == 'Open request: Ann disputes Mara\'s roll (r1): "cocked"'
     assert "Thug 1's turn" in rest
 
 
@@ -182,7 +182,9 @@ def test_the_log_shows_the_live_line_or_everything(fight):
     live, everything = cli("log"), cli("log", "--all")
     assert "(15 against" not in live and "Mara misses Thug 1 (2 against 11) [r3]" in live
     assert "r3 Mara rolls for attack: d20 [2] (set by the GM, in place of r1)" in cli("log", "--full")
-    assert "4 entries are off the live line" in live
+    assert "6     The GM disputes Mara's attack against Thug 1 in round 1. The GM puts it right" in live
+    assert "7     Put right by the GM: Mara's attack shows 2, not 15. It was a hit." in live
+    assert "3 entries are not in the story" in live
     assert "3 x Mara aims a punch at Thug 1 and rolls 15 [r1] (void: replaced by r3)" in everything
     assert "5 x Mara punches Thug 1 (15 against 11) for 3: 10 → 7" in everything
     assert [entry["seq"] for entry in cli("log", "--json")["entries"]] == [1, 2, 7]
