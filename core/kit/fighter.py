@@ -295,6 +295,14 @@ class Fighter(HasFacts, Generic[S]):
         added = ev.Modifier(name, purpose, plus, steps, during, signed, tag)
         self._scene.emit(ev.ModifiersSet(self.id, (*held, added)))
 
+    def remove_modifier(
+        self, name: str, purpose: str, *, plus: int = 0, dice: str = "", during: str = ""
+    ) -> None:
+        """Take off a modifier that `add_modifier` put on with just these terms."""
+        held = self._scene.combat.fighters[self.id].own_modifiers
+        if (gone := ev.Modifier(name, purpose, plus, during=during, dice=dice)) in held:
+            self._scene.emit(ev.ModifiersSet(self.id, tuple([each for each in held if each != gone])))
+
     def edit_sheet(self, *, max_hp: int | None = None, **fields: object) -> None:
         sheet = self._scene.stored(replace(self.written, **fields))
         self._scene.emit(ev.SheetEdited(self.id, sheet, max_hp or self.max_hp))

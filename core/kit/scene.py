@@ -89,7 +89,7 @@ class Scene:
             self.events.append(event)
         EVOLVE[kind := type(event)](self.combat, event)
         if kind in _RESTATES:
-            fighter = self.fighter(event.fighter)  # type: ignore[union-attr]
+            fighter = self.fighter(event.fighter)  # type: ignore[union-attr, arg-type]
             for name in fighter._worked_out:
                 vars(fighter).pop(name, None)
 

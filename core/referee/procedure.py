@@ -69,13 +69,15 @@ class Procedure:
         rolls: int,
         later: Sequence[ev.Input] | None = None,
         amendment: Amendment | None = None,
+        *,
+        migrating: bool = False,
     ) -> None:
         """Start a command. `rolls` is the highest roll number so far, and `later` what a ruling carries."""
         self.scene.work_on(combat)
         self.questions.begin(combat.carry if later is None else later, amendment)
         self.decisions.begin()
         self.rolls.begin(dice, rolls)
-        self.agenda[:] = map(self.step_from, combat.facts.get(AGENDA, ()))
+        self.agenda[:] = map(self.step_from, () if migrating else combat.facts.get(AGENDA, ()))
         self._steps_this_round = 0
         if self.scene.recording:
             self._allowed = {}

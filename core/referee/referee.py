@@ -80,7 +80,7 @@ class Referee:
             return Play(cmd.Start(), [], combat)
         if self._last_migrated is None or self._last_migrated[0] is not combat:
             with self._blaming_the_rules:
-                self.procedure.begin(combat, NoDice(), 0, later=())
+                self.procedure.begin(combat, NoDice(), 0, later=(), migrating=True)
                 self.procedure.decisions.stop_after_the_carry()
                 migrating.migrate(self.procedure)
                 self.procedure.run()

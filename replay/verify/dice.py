@@ -142,9 +142,13 @@ class DiceCheck:
         # One that waits for the dice of its bonus is known by the number of the roll that it will replace.
         by_number = {roll.roll or roll.replaces: roll for roll in originals}
         spare = {roll.roll or roll.replaces: roll for roll in dropped}  # void, but their faces may stand
+        corrected = {e.roll for e in entry.events if isinstance(e, ev.Ruled) and e.verdict == "correct"}
         for roll in carried:
             whole = bool(roll.roll) and not (roll.kept and not roll.carried)
             number = roll.roll if whole else roll.replaces
+            if not whole and number in corrected:  # today's rules may add a die to an old roll's new faces
+                self._doubts["set_by_gm"] += 1
+                continue
             original = by_number.pop(number, None) if whole else by_number.get(number) or spare.get(number)
             if not (
                 original

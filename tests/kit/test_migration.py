@@ -26,6 +26,11 @@ class Loose(kit.Roll, frozen=True):
         return self.foe.wound(result.total, by=self.fighter)
 
 
+class Lower(kit.Step, frozen=True):
+    def play(self, rules):
+        return None
+
+
 class Aim(kit.Decision, frozen=True):
     purpose = "turn"
 
@@ -36,12 +41,12 @@ class Aim(kit.Decision, frozen=True):
 
     def shoot(self, foe):
         self.fighter.shot += 1
-        return Loose(self.fighter, foe)
+        return Loose(self.fighter, foe), Lower()
 
 
 class First(kit.Rules[Archer, kit.Fields]):
     name = "archery"
-    steps = (Aim, Loose)
+    steps = (Aim, Loose, Lower)
 
     def initiative(self):
         return None

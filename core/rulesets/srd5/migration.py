@@ -49,6 +49,11 @@ def migrate(rules: "Srd5", steps: list[dict[str, Any]]) -> Next:
 
 def convert_effects(me: Creature) -> None:
     """It is also called as a character joins, since the roster keeps effects too."""
+    # These were modifiers, and are now a part of their conditions.
+    for purpose in ("attack", "save", "death save"):
+        me.remove_modifier("blessed", purpose, dice="+1d4", during="blessed")
+    for cover, plus in (("half cover", 2), ("three-quarters cover", 5)):
+        me.remove_modifier(cover, "defence", plus=plus, during=cover)
     converted: dict[tuple[str, object], effects.Active] = {}
     for effect in me.effects:
         if "cause" not in (stored := effect.data(dict) or {}):
