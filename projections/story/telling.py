@@ -1,7 +1,7 @@
 """The story: the blows in play, each with its requests and its rulings, for one seat."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
@@ -51,10 +51,14 @@ class _Ruled(NamedTuple):
 class Storyteller:
     """It keeps the blows that it has told, and tells again only those that an entry changes."""
 
-    def __init__(self, history: BlowHistory, seat: Seat) -> None:
+    def __init__(
+        self, history: BlowHistory, seat: Seat, sight_of: Callable[[Combat], Sight] | None = None
+    ) -> None:
+        """`sight_of` stands in for the seat's own sight of each state."""
         self._history = history
         self._timeline = history.timeline
         self._seat = seat
+        self._sight_of = sight_of or partial(Sight, seat)
         self._head: Entry | None = None
         self._told: dict[str, _Told] = {}  # by the id of its group
         self._rulings: dict[int, _Ruled | None] = {}
@@ -62,12 +66,13 @@ class Storyteller:
 
     def story(self, record: Record, combat: Combat) -> Story:
         """The story as of a record, whose head has that state."""
-        self._move_to(record.head)
+        view = self._view()
+        self._move_to(record.head, view)
         told = sorted(self._told.values(), key=attrgetter("position"))
         blows, requests = [each.blow for each in told], list[Request]()
         if told and (record.docket.requests or record.docket.rulings):
             index = {mark: each for each in told for mark in each.marks}
-            requests = list(self._requests(record, index, Sight(self._seat, combat)))
+            requests = list(self._requests(record, index, self._sight_of(combat)))
             blows = _annotated(
                 blows, requests, self._standing_rulings(record, index, told[-1], carrying=bool(combat.carry))
             )
@@ -77,14 +82,14 @@ class Storyteller:
             blows=tuple(blows),
             requests=tuple([each for each in requests if each.state == "open"]),
             notice=self._latest_notice(record, combat),
-            undo=label_of(self._history, record.head, self._view()) if record.head > 1 else "",
+            undo=label_of(self._history, record.head, view) if record.head > 1 else "",
             redo=self._redo_label(redone, record.head) if redone else "",
         )
 
     def _view(self) -> BlowView:
-        return BlowView(partial(Sight, self._seat))
+        return BlowView(self._sight_of)
 
-    def _move_to(self, head: int) -> None:
+    def _move_to(self, head: int, view: BlowView) -> None:
         history, was, entry = self._history, self._head, self._timeline.entry(head)
         if was and was.nonce == entry.nonce:
             return
@@ -95,7 +100,6 @@ class Storyteller:
         if was and fork != was.seq:
             self._told = {id: each for id, each in self._told.items() if each.position[0] <= fork}
             groups = history.at(fork).groups | groups
-        view = self._view()
         for id, group in groups.items():
             if told := view.told(group):
                 self._told[id] = _Told(group.position, *told, frozenset(_marks_of(group)))

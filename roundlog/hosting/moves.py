@@ -11,7 +11,7 @@ from roundlog.events.stores import changes
 from roundlog.library.fight import writer_of
 from roundlog.library.log import Log, store_of
 from roundlog.projections.combat import Combat
-from roundlog.projections.sight import Role
+from roundlog.projections.sight import Role, Sight
 
 _UNREADABLE = ("no_such_fight", "damaged_log")  # which must not hold up the news of other groups
 
@@ -108,9 +108,11 @@ def _state_at(log: Log, fight: str, entry: int) -> Combat | None:
 
 def _awaited(combat: Combat, bookings: Sequence[seats.Booking]) -> tuple[Awaited, ...]:
     asked = {prompt.fighter for prompt in combat.prompts.values()}
-    unplayed = asked.difference(*(each.plays for each in bookings))
+    sights = {each: Sight(each.seat, combat) for each in bookings if each.role == "player"}
+    theirs = {each: set(filter(sight.plays, asked)) for each, sight in sights.items()}
+    unplayed = asked.difference(*theirs.values())
     return tuple(
         Awaited(each.name, each.role, each.person)
         for each in bookings
-        if asked.intersection(each.plays) or (unplayed and each.role == "gm")
+        if (unplayed if each.role == "gm" else theirs.get(each))
     )

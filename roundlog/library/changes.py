@@ -1,6 +1,6 @@
 """What a page needs to keep up with a fight: all of it once, and then only what changes."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
@@ -11,9 +11,10 @@ from roundlog.events.entry import digest_of
 from roundlog.events.stored import doc
 from roundlog.library.fight import Fight, frames_of, present_of
 from roundlog.library.viewers import Viewer, seat_in
-from roundlog.projections.sight import Seen, Sight
+from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Status
 from roundlog.projections.story.model import Blow, Notice, Request, Story
+from roundlog.replay.timeline import Frame
 
 Path = tuple[str | int, ...]
 Step = tuple[Any, ...]  # a path and its new value, or a path alone to delete what is there
@@ -71,10 +72,23 @@ class Changes:
 
     def next(self, after: int = 0) -> Update:
         """What has changed since the last call. Its `links` are of the entries that follow `after`."""
-        sent, self._sent = self._sent, present_of(self._fight, self._seat)
+        return Changes.next_of_each([self], after)[0]
+
+    @staticmethod
+    def next_of_each(followers: Sequence["Changes"], after: int = 0) -> list[Update]:
+        """As `next`, for several followers of one fight, which is read once for them all."""
+        fight, seats = followers[0]._fight, [each._seat for each in followers]
+        present = present_of(fight, seats)
+        links = _links_for_each(fight, seats, after, present[0][1].entry)
+        return [each._update(*now, its) for each, now, its in zip(followers, present, links, strict=True)]
+
+    def _update(self, status: Status, story: Story, links: tuple[Link, ...]) -> Update:
+        sent, self._sent = self._sent, (status, story)
+        always: dict[str, Any] = {"requests": story.requests, "notice": story.notice, "links": links}
+        always |= {"undo": story.undo, "redo": story.redo}
         if sent is None:
-            return self.whole(after)
-        (status, story), (old_status, old_story) = self._sent, sent
+            return Update(story.entry, True, status, blows=story.blows, **always)
+        old_status, old_story = sent
         keep, old = _shared_start(old_story, story), {blow.id: blow for blow in old_story.blows}
         return Update(
             entry=story.entry,
@@ -82,29 +96,26 @@ class Changes:
             blows=tuple([b for b in story.blows if (was := old.get(b.id)) is not b and was != b]),
             keep=None if keep == len(old) == len(story.blows) else keep,
             order=tuple([blow.id for blow in story.blows[keep:]]),
-            **self._always(story, after),
+            **always,
         )
 
-    def whole(self, after: int = 0) -> Update:
-        """Everything as `next` last left it, for another follower who is to share the calls from now on."""
-        status, story = self._sent = self._sent or present_of(self._fight, self._seat)
-        return Update(story.entry, True, status, blows=story.blows, **self._always(story, after))
 
-    def _always(self, story: Story, after: int) -> dict[str, Any]:
-        links = () if self._seat.role == "gm" else tuple(self._links(after, story.entry))
-        return {
-            "requests": story.requests,
-            "notice": story.notice,
-            "undo": story.undo,
-            "redo": story.redo,
-            "links": links,
-        }
+def _links_for_each(fight: Fight, seats: Sequence[Seat], after: int, upto: int) -> list[tuple[Link, ...]]:
+    """A GM has none. Most entries look the same to every player, and are then linked once."""
+    links: dict[Seat, list[Link]] = {seat: [] for seat in seats if seat.role != "gm"}
+    for frame in frames_of(fight, after, upto) if links else ():
+        shared = _link(frame, onlooker := Onlooker(frame.after.combat))
+        for seat, so_far in links.items():
+            so_far.append(
+                shared if onlooker.stands_for(seat) else _link(frame, Sight(seat, frame.after.combat))
+            )
+    return [tuple(links.get(seat, ())) for seat in seats]
 
-    def _links(self, after: int, upto: int) -> Iterator[Link]:
-        for row, entry, before, moment in frames_of(self._fight, after, upto):
-            seen = Sight(self._seat, moment.combat).events(entry.events, before)
-            events = tuple([event for event in seen if isinstance(event, _WITNESSED)])
-            yield Link(entry.seq, digest_of(row.body), row.hash, events)
+
+def _link(frame: Frame, sight: Sight) -> Link:
+    row, entry, before, _ = frame
+    events = [event for event in sight.events(entry.events, before) if isinstance(event, _WITNESSED)]
+    return Link(entry.seq, digest_of(row.body), row.hash, tuple(events))
 
 
 def _shared_start(old: Story, new: Story) -> int:
@@ -135,7 +146,10 @@ def _patch(old: Any, new: Any, path: Path) -> list[Step]:
 def _patch_keys(old: dict[str, Any], new: dict[str, Any], path: Path) -> list[Step]:
     steps: list[Step] = [((*path, key),) for key in old if key not in new]
     for key, value in new.items():
-        steps += _patch(old[key], value, (*path, key)) if key in old else [((*path, key), value)]
+        if key not in old:
+            steps.append(((*path, key), value))
+        elif (was := old[key]) is not value and was != value:
+            steps += _patch(was, value, (*path, key))
     return steps
 
 

@@ -10,7 +10,7 @@ from roundlog.library.results import LogEntry, Outcome
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.narration.lines import Line
 from roundlog.projections.presenter import Presenter
-from roundlog.projections.sight import GM, Onlooker, Seat, Seen, Sight
+from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Status
 from roundlog.projections.story.blows import BlowView
 from roundlog.projections.story.entries import EntryBlows, EntryView
@@ -18,10 +18,7 @@ from roundlog.projections.story.grouping import UNTOLD, Group, Played
 from roundlog.projections.story.history import BlowHistory, by_round
 from roundlog.projections.story.model import Blow, Story
 from roundlog.projections.story.telling import Storyteller
-from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline
-
-_MOST_TELLERS = 16
 
 
 class _Told(NamedTuple):
@@ -40,17 +37,7 @@ class Narrator:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
         self._history = BlowHistory(timeline)
-        self._tellers: dict[Seat, Storyteller] = {}
         self._latest: _Told | None = None  # a sender's outcome, which the streams want next
-
-    def story(self, seat: Seat, moment: Moment) -> Story:
-        """The present story. Only the holder of the writer's lock may ask."""
-        seat = GM if seat.role == "gm" else seat  # all GMs see the same
-        if seat not in self._tellers:
-            if len(self._tellers) >= _MOST_TELLERS:
-                self._tellers.clear()
-            self._tellers[seat] = Storyteller(self._history, seat)
-        return self._tellers[seat].story(moment.record, moment.combat)
 
     def story_at(self, seat: Seat, entry: int) -> Story:
         record, combat, _ = self._timeline.at(entry)

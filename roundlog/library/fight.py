@@ -23,6 +23,7 @@ from roundlog.library.arguments import checks_arguments
 from roundlog.library.campaigns import label_of
 from roundlog.library.describing import CardDescriber, LiveDescriber
 from roundlog.library.entries import Narrator
+from roundlog.library.present import Stories
 from roundlog.library.results import LogEntry, News, Outcome, PastChoice, Preview
 from roundlog.library.senders import Sender
 from roundlog.library.typed_forms import Sent, typed_form
@@ -57,6 +58,7 @@ class Fight:
         self._writer = writer
         self._narrator = Narrator(writer.timeline)
         self._describer = LiveDescriber(writer.referee)
+        self._stories = Stories(writer)
         self._presenters: dict[Seat, Presenter] = {}
 
     def __repr__(self) -> str:
@@ -201,7 +203,7 @@ class Fight:
             check_entry(at, self._writer.store.last(self.id)[0])
             return self._narrator.story_at(self._seat(viewer), at)
         with self._writer.lock:
-            return self._narrator.story(self._seat(viewer), self._writer.catch_up())
+            return next(self._stories.for_each([self._seat(viewer)], self._writer.catch_up()))
 
     def blows(self, *, viewer: Viewer = None) -> Iterator[Blow]:
         """The story's blows without their requests and rulings, read as they are needed."""
@@ -333,11 +335,12 @@ def writer_of(fight: Fight) -> Writer:
     return fight._writer
 
 
-def present_of(fight: Fight, seat: Seat) -> tuple[Status, Story]:
-    """Both as of one entry. It is for the library's own modules."""
+def present_of(fight: Fight, seats: Sequence[Seat]) -> list[tuple[Status, Story]]:
+    """Each seat's, all as of one entry. It is for the library's own modules."""
     with fight._writer.lock:
         moment = fight._writer.catch_up()
-        return fight._status(moment, seat), fight._narrator.story(seat, moment)
+        stories = fight._stories.for_each(seats, moment)
+        return [(fight._status(moment, seat), story) for seat, story in zip(seats, stories, strict=True)]
 
 
 def frames_of(fight: Fight, after: int, upto: int) -> Iterator[Frame]:

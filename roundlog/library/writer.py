@@ -55,7 +55,7 @@ class Writer:
         self._sharing = False
         self._referee: Referee | None = None
         self._secrets: dict[str, bytes] = {}
-        self._recent: deque[Frame] = deque(maxlen=4)  # so that followers need not fold them again
+        self.recent: deque[Frame] = deque(maxlen=4)  # so that followers need not fold them again
 
     def write(
         self, command: Decidable, sender: Sender, expect: int | None = None, seed: int | None = None
@@ -91,7 +91,7 @@ class Writer:
                 store.append(fight, row, entry)
                 self.timeline.snapshots.offer(after)
             self.moment = after  # only once it is durable, unless `sharing` hides it until then
-            self._recent.append(frame := Frame(row, entry, draft.before, after))
+            self.recent.append(frame := Frame(row, entry, draft.before, after))
         report(
             logging.INFO,
             "command",
@@ -138,19 +138,19 @@ class Writer:
             self.title, self._campaign_hash = label_of(self.store, self.row).title, campaign_hash
         if hash != self.moment.hash or not (seq or self._opened):
             self.moment = self.timeline.at(max(seq, 1))
-            self._recent.clear()
+            self.recent.clear()
             self._secrets.clear()  # the log may be another, such as a backup
         return self.moment
 
     def entry(self, seq: int) -> Entry:
-        for frame in self._recent:
+        for frame in self.recent:
             if frame.entry.seq == seq:
                 return frame.entry
         return self.timeline.entry(seq)
 
     def frames(self, after: int, upto: int) -> list[Frame]:
         """Some entries, or as many of them as come to half a megabyte."""
-        recent = [frame for frame in self._recent if after < frame.entry.seq <= upto]
+        recent = [frame for frame in self.recent if after < frame.entry.seq <= upto]
         frames, size = [], 0
         for frame in recent if len(recent) >= upto - after else self.timeline.frames(after, upto):
             frames.append(frame)

@@ -112,17 +112,20 @@ class ChangesTopic(FightTopic):
 
     def __init__(self, log: Log, fight: Fight) -> None:
         super().__init__(log, fight)
-        self._followed: dict[Seat, tuple[Changes, int]] = {}  # each view, and the entry that it has reached
+        self._followers: dict[Seat, Changes] = {}
 
     def read(self, after: int, views: Sequence[Seat]) -> list[Batch]:
-        known, self._followed, batches = self._followed, {}, []
-        for view in views:
-            changes, since = known.get(view) or (Changes(self._fight, view), after)
-            update = changes.next(since)
-            self._followed[view] = changes, update.entry
-            events = event("change", update, update.entry) if update.entry > since or update.patch else b""
-            batches.append(Batch(events, since, update.entry, update.entry))
-        return batches
+        """Each call goes on from the last. A view that is new begins with everything."""
+        self._followers = {view: self._followers.get(view) or Changes(self._fight, view) for view in views}
+        return [
+            Batch(
+                event("change", each, each.entry) if each.entry > after or each.patch else b"",
+                after,
+                each.entry,
+                each.entry,
+            )
+            for each in Changes.next_of_each(list(self._followers.values()), after)
+        ]
 
     def read_alone(self, after: int, view: Seat) -> Batch:
         update = Changes(self._fight, view).next(after)
