@@ -77,6 +77,8 @@ def assert_sound(log, acknowledged):
     assert found.faults == ()
     ids = [id for (id,) in store.execute("SELECT command_id FROM entries WHERE command_id IS NOT NULL")]
     assert len(ids) == len(set(ids)) and set(acknowledged) <= set(ids)
-    epochs = store.execute("SELECT count(*) FROM entries WHERE body LIKE ?", ('%"epoch_opened"%',))
-    assert store.execute("SELECT count(*) FROM secrets") == epochs
+    chains = ["entries", *["campaign_entries"] * store.holds(2)]
+    bodies = [body for table in chains for (body,) in store.execute(f"SELECT body FROM {table}")]
+    epochs = sum(body.count('"type":"epoch_opened"') for body in bodies)
+    assert store.execute("SELECT count(*) FROM secrets") == [(epochs,)]
     return ids

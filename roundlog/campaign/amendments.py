@@ -8,6 +8,7 @@ from roundlog.events import campaign as ev
 from roundlog.events.refusal import impossible
 from roundlog.projections.campaign.narration import differences
 from roundlog.projections.campaign.state import Member
+from roundlog.replay.campaign.aftermath import Aftermath
 from roundlog.replay.campaign.settling import amended
 from roundlog.replay.campaign.view import CampaignView
 
@@ -46,7 +47,11 @@ def found_in(
         for uid, stay in grown:
             after = view.fight(uid)
             left = after.leaves(member.id, rules, stay.took) or stay.taken
-            if then := differences(stay.taken, stay.counts_as(left)):
+            then = differences(stay.taken, stay.counts_as(left))
+            # Today's rules may take more from a fight than an earlier release did, which is no amendment.
+            if then and left != Aftermath(view.store, after.row, stay.place.entry).leaves(
+                member.id, rules, stay.took
+            ):
                 was, state = (
                     careers.held.members[member.id].state,
                     amended(career, member.id, uid, left, rules),

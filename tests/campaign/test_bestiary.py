@@ -3,9 +3,10 @@
 import pytest
 from parties import GOBLIN, PISTOL, next_fight
 
-from roundlog.campaign import Bestiary, Plans, Rulebook, browsing
+from roundlog import audit
+from roundlog.campaign import Bestiary, Party, Plans, Rulebook, browsing
 
-from support import PLAIN_SHEETS, refused
+from support import PLAIN_SHEETS, fighter, play, refused
 
 
 @pytest.fixture
@@ -101,3 +102,21 @@ def test_house_rules_reach_later_fights_unless_their_file_has_its_own(log):
     with refused("bad_fight_file", "options"):
         book.set_options({"no_such_rule": 1}, rules="degrees")
     assert "default" in book.set_options({"minimum": None}, rules="degrees").lines[0] and played() == usual
+
+
+LANCE = {"level": 1, "save": "dex", "damage": "2d8 cold", "half": True}
+MAGE = {"name": "Ana", "hp": 9, "ac": 12, "slots": [2], "spell_dc": 13, "spells": ["frost lance"]}
+
+
+def test_a_gms_own_spell_is_checked_and_pinned_by_the_fights_that_start_with_it(log):
+    book = Rulebook(log)
+    with refused("bad_fight_file", "frost lance"):
+        book.define({"spells": {"frost lance": LANCE | {"save": "luck"}}}, rules="srd5")
+    book.define({"spells": {"frost lance": LANCE}}, rules="srd5")
+    assert Party(log).add([MAGE], rules="srd5").warnings == ()
+    orc = {"name": "Orc", "side": "foes", "hp": 30, "ac": 10}
+    fight = log.start({"rules": "srd5", "dice": "table", "party": True, "fighters": [orc]})
+    book.define({"spells": {"Frost Lance": None}}, rules="srd5")
+    play(fight, "Ana: roll 20; Orc: roll 1; Ana: cast frost lance Orc; Orc: roll 1; Ana: roll 4 5")
+    assert fighter(fight, "orc").hp == 21 and book.homebrew("srd5") == {"spells": {}, "features": {}}
+    assert audit.verify(log).ok

@@ -1,13 +1,15 @@
 """Settling an amended fight obeys the same law as a ruling."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from parties import check_export
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, campaign
 from roundlog.campaign import Party
+
+from support import fighter
 
 ANA = {
     "name": "Ana", "hp": 30, "ac": 15, "level": 4, "hit_dice": "4d8", "slots": [2], "pact_magic": True,
@@ -140,6 +142,24 @@ def test_someone_who_never_died_needs_no_reviving(log, party):
     assert (ana(party).hp, ana(party).status) == (30, "up")
 
 
+def test_temporary_hp_last_until_a_full_rest(log, party):
+    fought(log, "temp Ana 7", "hurt Ana 2")
+    assert ana(party).temp_hp == 5
+    party.rest(short=True)
+    assert fighter(fought(log), "ana").temp_hp == 5
+    assert party.rest().lines == ("Ana has a full rest: temporary HP 5 → 0",)
+    party.do("temp Ana 3")
+    assert fighter(fought(log), "ana").temp_hp == 3
+
+
+def test_a_later_fights_damage_falls_first_on_temporary_hp_that_a_ruling_gives(log, party):
+    old = fought(log)
+    fought(log, "hurt Ana 6")
+    old.do("gm: insert 2 temp Ana 4")
+    party.settle(apply=True)
+    assert (ana(party).hp, ana(party).temp_hp) == (28, 0)
+
+
 WORDS = st.sampled_from(
     [
         "hurt Ana 4", "hurt Ana 9", "heal Ana 6", "temp Ana 5", SLOT, "edit Ana spells+=shield",
@@ -158,12 +178,12 @@ def attempt(deed, *arguments, **keywords):
     return True
 
 
-def career(log, first, later):
+def career(log, first, later, in_time="note nothing"):
     """The first fight, after which Ana moves on."""
     party = Party(log)
     party.add([ANA], rules="srd5")
     old = started(log)
-    for word in (*first, "kill Orc"):
+    for word in (*first, "kill Orc", in_time):
         attempt(old.do, f"gm: {word}")
     party.do("edit Ana ac=16")
     for step in later:
@@ -195,3 +215,17 @@ def test_a_ruling_and_its_undoing_come_to_nothing(first, later, ruling, apply):
             party.settle(apply=True)
         assert ana(party) == before and party.differences() == []
         assert audit.verify(log).faults == ()
+
+
+@settings(max_examples=25)
+@given(st.lists(WORDS, max_size=2), st.lists(WORDS | st.just("long"), max_size=4), WORDS)
+def test_settling_gives_what_would_have_come_of_the_ruling_being_made_in_time(first, later, ruling):
+    with roundlog.open(":memory:") as log, roundlog.open(":memory:") as twin:
+        party, old = career(log, first, later)
+        assume(
+            campaign.count_acts(log) == 3 + len(later)
+        )  # a word that was refused is not there to be played again
+        attempt(old.do, f"gm: {ruling}")
+        if party.differences():
+            party.settle(apply=True)
+        assert ana(party) == ana(career(twin, first, later, in_time=ruling)[0])
