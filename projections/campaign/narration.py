@@ -172,7 +172,11 @@ def _of_campaign(
         case ev.CreaturesKept():
             old = held.creatures.get(event.rules, {})
             names = {id: str((sheet or old.get(id, {})).get("name")) for id, sheet in event.sheets.items()}
-            yield from _kept("The bestiary", event.sheets, old, names)
+            match list(event.sheets.items()):
+                case [(id, dict(sheet))] if id in old and (changes := list(_fields(old[id], sheet))):
+                    yield f"The bestiary's {names[id]} changes: {', '.join(changes)}"
+                case _:
+                    yield from _kept("The bestiary", event.sheets, old, names)
         case ev.EffectsDefined():
             yield from _kept("The list of effects", event.effects, held.effects, {})
         case ev.HomebrewKept():

@@ -1,6 +1,6 @@
 """Who may join a campaign's roster, from sheets or from a fight, under what name, and on what terms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -91,29 +91,34 @@ def side_of(party: Sequence[Member]) -> str:
     return party[0].enrolled.side if party else downtime.SIDE
 
 
-def enrol(view: CampaignView, new: Sequence[ev.Enrolled]) -> list[ev.Enrolled]:
+def enrol(view: CampaignView, new: Sequence[ev.Enrolled], taken: Collection[str] = ()) -> list[ev.Enrolled]:
+    """None of them gets an id that is `taken`."""
     check_rules(view.held, new)
     members = list(view.held.members.values())
     if len(view.held.party) + len(new) > limits.FIGHTERS:
         raise limits.over_limit("The number of characters", limits.FIGHTERS)
     fighters = list(namesakes.plain_fighters(view.store, view.name)) if new else []
-    recruits = [_apart_from(fighters, each) for each in new]
+    recruits = [_apart_from(fighters, taken, each) for each in new]
     for each in recruits:
         check_free(each.name, members, each.character)
         members.append(Member(each, each.name, each.state))
     return recruits
 
 
-def _apart_from(fighters: Sequence[FighterJoined], recruit: ev.Enrolled) -> ev.Enrolled:
+def _apart_from(
+    fighters: Sequence[FighterJoined], taken: Collection[str], recruit: ev.Enrolled
+) -> ev.Enrolled:
     """Their player will see whoever has their id in any fight, so it must be nobody else's."""
     alike = [each for each in fighters if each.fighter == recruit.character]
     if recruit.place:  # they keep the id that their fight knows them by
         for each in alike:
             namesakes.check_one_person(each, recruit.side)
         return recruit
-    if all(namesakes.could_be(each, recruit.name, recruit.side) for each in alike):
+    if recruit.character not in taken and all(
+        namesakes.could_be(each, recruit.name, recruit.side) for each in alike
+    ):
         return recruit
-    id, used = f"{recruit.character}-pc", {each.fighter for each in fighters}
+    id, used = f"{recruit.character}-pc", {*taken, *(each.fighter for each in fighters)}
     while id in used:
         id += "-pc"
     return replace(recruit, character=id)

@@ -15,6 +15,7 @@ from roundlog.events import limits
 from roundlog.events.refusal import Refusal, impossible
 from roundlog.events.stores import seats
 from roundlog.library.arguments import checks_arguments
+from roundlog.library.namesakes import others_ids
 from roundlog.loading import systems
 from roundlog.projections.campaign.narration import knows
 from roundlog.replay.campaign.view import CampaignView
@@ -94,7 +95,7 @@ class Proposals(CampaignAccess):
             answer = ev.ProposalAnswered(proposal, accepted=True)
             if found.updates:
                 return [answer, *enrolment.update(view, view.named([found.updates])[0], found.hero)]
-            [hero] = enrolment.enrol(view, [found.hero])
+            [hero] = enrolment.enrol(view, [found.hero], others_ids(self._store, self.campaign, found.seat))
             if not self._give(found.seat, hero.character):
                 warnings.append(
                     f"There is no player's seat called {found.seat}, so nobody plays {hero.name}."

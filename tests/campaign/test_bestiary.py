@@ -41,7 +41,9 @@ def test_nothing_is_replaced_unasked(bestiary):
     with refused("name_taken", "Goblin"):
         bestiary.add([GOBLIN | {"name": "Newt"}, GOBLIN], rules="nemisis")
     assert [len(each["weapons"]) for each in bestiary.creatures()] == [1]
-    assert bestiary.add([GOBLIN], rules="nemisis", replace=True).lines == ("The bestiary replaces Goblin",)
+    assert bestiary.add([GOBLIN], rules="nemisis", replace=True).lines == (
+        "The bestiary's Goblin changes: weapons changed",
+    )
 
 
 def test_losing_a_creature_that_a_kept_fight_needs_gives_a_warning(log, bestiary):

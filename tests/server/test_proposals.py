@@ -3,7 +3,7 @@
 import pytest
 from parties import GOBLIN, HEROES, next_fight
 
-from roundlog import audit
+from roundlog import audit, seats
 
 KIT = GOBLIN | {"name": "Kit", "hp": 9}
 
@@ -63,6 +63,15 @@ def test_a_player_cannot_replace_anothers_sheet_or_learn_of_a_hidden_character(h
     assert home.gm.post(f"/v1/proposals/{propose(home.bo, KIT)}/accept").json()["code"] == "name_taken"
     seen = ok(home.bo.post("/v1/party/preview?rules=nemisis", json={"fighters": [KIT, HEROES[0]]}))
     assert [each["updates"] for each in seen["heroes"]] == [None, None]
+
+
+def test_a_proposal_does_not_gain_another_players_fighter_by_taking_their_name(home):
+    home.start(
+        {"rules": "nemisis", "fighters": [KIT | {"name": "Mara", "side": "party"}, {"from": "Goblin"}]}
+    )
+    ok(home.gm.post(f"/v1/proposals/{propose(home.bo, KIT | {'name': 'Mara'})}/accept"))
+    plays = {each.name: each.plays for each in seats.list(home.log, home.campaign)}
+    assert (plays["Ana"], plays["Bo"]) == (("mara",), ("dex", "mara-pc"))
 
 
 def test_a_character_who_is_imported_again_is_the_same_one(home):
