@@ -13,6 +13,7 @@ from benchmarks.releases import PYTHONS
 
 USUAL = (
     "writing",
+    "sending",
     "reading",
     "simulation",
     "startup",
@@ -22,7 +23,7 @@ USUAL = (
     "campaigns",
     "scaling",
 )
-NAMES = (*USUAL, "chances", "battle")  # these take minutes
+NAMES = (*USUAL, "chances", "battle", "groups")  # these take minutes
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"There is no benchmark {unknown.pop()}. They are {', '.join(NAMES)}.")

@@ -61,7 +61,7 @@ def _stamp_in(file: Path) -> bytes | None:
         if alone.execute("PRAGMA user_version").fetchone()[0] < 3:
             return _UNSTAMPED
         found = alone.execute("SELECT stamp FROM generation WHERE mark = ?", (_MARK,)).fetchone()
-        return found and found[0]
+        return bytes(found[0]) if found else None
 
 
 def _stamps_in(frames: BinaryIO, header: bytes) -> Iterator[tuple[bytes, ...]]:

@@ -83,7 +83,7 @@ class Poster:
 
     async def _show_call(self, status: Status, *, afresh: bool) -> None:
         """It stays at the foot of the channel, and pings only those who were not already asked."""
-        posted, asked = self._posted, self._asked(status)
+        posted, asked = self._posted, await self._asked(status)
         story = await self.fight.story(viewer=CHANNEL)
         lines = chat.pieces([blow.line.text for blow in story.blows if not blow.done], limit=500)[-1:]
         for user, names in asked.items():
@@ -103,15 +103,18 @@ class Poster:
             self._server.save()
         self._shown["call"] = text
 
-    def _asked(self, status: Status) -> dict[int, list[str]]:
+    async def _asked(self, status: Status) -> dict[int, list[str]]:
         """Each user who is waited for, and as whom."""
         names, asked = {each.id: each.name for each in status.fighters}, dict[int, list[str]]()
+        seats = {user: seat for user, seat in self._server.game(self._channel.id).seats.items() if seat.plays}
+        # A player's own status says which prompts are theirs, those of fighters that they summoned included.
+        views = await self.fight.news(status.entry, list(seats.values()), most=0)
+        theirs = {
+            user: {each.fighter for each in news.status.prompts}
+            for user, news in zip(seats, views, strict=True)
+        }
         for fighter in status.waiting:
-            players = [
-                user
-                for user, seat in self._server.game(self._channel.id).seats.items()
-                if fighter in seat.plays
-            ]
+            players = [user for user in seats if fighter in theirs[user]]
             for user in players or [self._posted.gm]:
                 asked.setdefault(user, []).append(names[fighter])
         if not asked and status.phase != "ended":

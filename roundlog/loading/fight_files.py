@@ -65,7 +65,7 @@ def load_lineup(
     own = lineup.opened.effects
     effects = {name: does for name, does in roster.held.effects.items() if not find_keyword(name, own)} | own
     opened = replace(lineup.opened, campaign=roster.name, effects=effects)
-    return lineup._replace(opened=opened, campaign_name=header and header.campaign)
+    return lineup._replace(opened=opened, campaign_name=header.campaign if header else None)
 
 
 def _warn(lineup: Lineup, rules: AnyRules) -> None:

@@ -8,7 +8,7 @@ import shlex
 import pytest
 
 import roundlog
-from roundlog import chat, seats
+from roundlog import chat, hosting, seats
 
 from postgres_server import sql
 from support import ROOT, bundled, cli, play, refused
@@ -82,3 +82,8 @@ def test_the_rights_listed_are_enough_to_serve_and_too_few_to_drop_a_trigger(pos
         assert fight.status().entry == 35
         with refused("store_fault", "must be owner"):
             roundlog.library.log.store_of(log).execute("DROP TRIGGER append_only ON entries")
+        created = hosting.create_campaign(log, "Owls")
+        with refused("store_fault", "permission denied"):
+            hosting.erase_campaign(log, created.id)
+        sql(postgres_url, blocks(POSTGRES, "sql")[2].replace("combat", "public"))
+        assert hosting.erase_campaign(log, "main").fights == 1
