@@ -114,7 +114,7 @@ class Rules(HasFacts, Generic[F, H]):
         """Whether the tactics are offered a fighter's `out_of_turn` options after every turn."""
         return True
 
-    def _reacts_alone(self, fighter: F) -> bool:
+    def reacts_alone(self, fighter: F) -> bool:
         """Whether, in others' turns, a fighter's `out_of_turn` options change only when that fighter does."""
         return False
 

@@ -98,7 +98,7 @@ class Reactions:
     def _describe_for_the_gm(self, fighter: Combatant, sight: Sight, lists: Lists) -> _Described:
         scene, own = self.scene, offers.describe(self.options(fighter.id), sight, lists)
         described = _Described(fighter, own, {p.among for offer in own for p in offer.params if p.among})
-        if fighter.id != scene.combat.turn and scene.rules._reacts_alone(scene.fighter(fighter.id)):
+        if fighter.id != scene.combat.turn and scene.rules.reacts_alone(scene.fighter(fighter.id)):
             self._described[fighter.id] = described
         return described
 

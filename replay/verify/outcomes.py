@@ -27,7 +27,7 @@ _COMPARED: dict[type, tuple[str, ...]] = {
     ev.HpChanged: ("fighter", "change", "hp", "absorbed"),
     ev.TempHpSet: ("fighter", "temp_hp"),
     ev.StatusChanged: ("fighter", "status"),
-    ev.Condition: ("name", "until_round", "until_turn", "turns", "turns_of", "hurt", "heal", "skip"),
+    ev.Condition: ("name",),  # its terms show in what follows
     ev.ConditionAdded: ("fighter", "condition"),
     ev.ConditionRemoved: ("fighter", "name"),
     ev.FactSet: ("fighter", "key", "value"),

@@ -7,7 +7,7 @@ from roundlog import audit
 from roundlog.campaign import Party
 
 from released.freezing import HERE
-from support import fighter, play
+from support import asked, fighter, play
 
 
 @pytest.fixture
@@ -35,3 +35,14 @@ def test_the_gm_renews_an_old_condition_and_clears_it_with_its_modifiers(log):
     assert [each.purpose for each in fighter(fight, "ana").modifiers] == ["attack", "damage"]
     play(fight, "gm: clear Ana blessed")
     assert (fighter(fight, "ana").conditions, fighter(fight, "ana").modifiers) == ((), ())
+
+
+def test_a_fifth_edition_fight_left_in_mid_bite_goes_on_with_one_die_for_its_blessing(path):
+    audit.import_(path, HERE / "format-2-more" / "blessed.jsonl")
+    with roundlog.open(path) as log:
+        fight = log.fight()
+        play(fight, "Wolf: attack Ana; Wolf: roll 15; Wolf: roll 3")
+        assert asked(fight) == {"ana": [20, 4]}
+        play(fight, "gm: clear Cle concentrating")
+        assert asked(fight) == {"ana": [20]}
+        assert audit.verify(log).ok

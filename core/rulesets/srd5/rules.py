@@ -204,7 +204,7 @@ class Srd5(Rules[Creature, HouseRules]):
     def may_cut_in(self, fighter: Creature) -> bool:
         return fighter.repertoire.needs_reminding  # with no map, the tactics see no opportunity attacks
 
-    def _reacts_alone(self, fighter: Creature) -> bool:
+    def reacts_alone(self, fighter: Creature) -> bool:
         return not (fighter.standing.masters or fighter.repertoire.needs_reminding)
 
     def settle_the_fallen(self) -> Next:
