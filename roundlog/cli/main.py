@@ -35,7 +35,7 @@ _SECTIONS = {
         "redo": "playing",
         "roll": "rolling",
     },
-    "Keep a campaign": {"party": "party", "bestiary": "preparing", "plan": "preparing"},
+    "Keep a campaign": {"hero": "heroes", "party": "party", "bestiary": "preparing", "plan": "preparing"},
     "Look back": {
         "status": "looking",
         "sheet": "sheets",

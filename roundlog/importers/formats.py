@@ -34,12 +34,13 @@ def read_sheets(source: str | os.PathLike[str] | bytes, name: str = "", *, rules
 
 def imported_from(data: bytes, name: str, rules: AnyRules) -> list[Imported]:
     """For a fight, which checks the sheets that it takes once they are complete."""
-    from roundlog.importers.fifth import sources as stat_blocks  # its patterns are slow to compile
+    from roundlog.importers.characters import sources as characters  # these two are slow to import
+    from roundlog.importers.fifth import sources as stat_blocks
 
     files.check_size(data, name, limits.SHEETS_BYTES)
     upload = Upload(data, name, rules)
     # Each gives None for a file that is not of its format, and `documents` takes what is left.
-    for read in (workbooks.read, delimited.read, stat_blocks.read):
+    for read in (workbooks.read, delimited.read, characters.read, stat_blocks.read):
         if (imported := read(upload)) is not None:
             return imported
     return documents.read(upload)

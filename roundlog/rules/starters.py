@@ -33,7 +33,7 @@ def starter(name: str) -> str:
         _explained(top, header),
         ["[options]", *_explained(options, options.sample())] if options.fields else [],
         ["[[fighters]]", *_explained(sheet, first)],
-        ["[[fighters]]", *(_line(key, value) for key, value in second.items())],
+        ["[[fighters]]", *(toml_line(key, value) for key, value in second.items())],
     ]
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
@@ -71,9 +71,9 @@ def _explained(table: FieldsShape, given: Mapping[str, Any]) -> Iterator[str]:
         for name, inner in shape.table.fields.items() if shape.table else ():
             yield from _comment(f"{name}: {_meaning(inner.shape)}", "  ")
         if key in given:
-            yield _line(key, given[key])
+            yield toml_line(key, given[key])
         else:
-            yield "#" + _line(key, shape.sample("...") if default in (None, [], {}) else default)
+            yield "#" + toml_line(key, shape.sample("...") if default in (None, [], {}) else default)
 
 
 def _meaning(shape: Shape) -> str:
@@ -87,13 +87,13 @@ def _comment(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(text.strip(), _WIDTH, initial_indent=lead, subsequent_indent=lead + indent)
 
 
-def _line(key: str, value: object) -> str:
+def toml_line(key: str, value: object) -> str:
     return f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else _toml(key)} = {_toml(value)}"
 
 
 def _toml(value: object) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(_line(str(k), v) for k, v in value.items() if v is not None) + " }"
+        return "{ " + ", ".join(toml_line(str(k), v) for k, v in value.items() if v is not None) + " }"
     if isinstance(value, list):
         return f"[{', '.join(map(_toml, value))}]"
     return json.dumps(value, ensure_ascii=False)  # the two write text, numbers and truth alike

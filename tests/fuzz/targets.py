@@ -9,7 +9,7 @@ import msgspec
 import openpyxl
 
 import roundlog
-from roundlog import audit, importers, language, rules
+from roundlog import audit, campaign, importers, language, rules
 from roundlog.audit.lines import End, EntryLine, FightLine, Header
 from roundlog.core.dice import notation
 from roundlog.events.entry import FORMAT, GENESIS, chain_hash, digest_of
@@ -17,6 +17,7 @@ from roundlog.library.log import store_of
 from roundlog.loading.files import parse_table
 
 STAT_BLOCKS = Path(__file__).parents[1] / "importers" / "stat_blocks"
+CHARACTERS = STAT_BLOCKS.with_name("characters")
 FIGHTS = sorted((Path(roundlog.__file__).parent / "fights").glob("*.toml"))
 TAB = "xl/worksheets/sheet1.xml"
 
@@ -88,6 +89,16 @@ def sheets(data):
 
 def stat_blocks(data):
     return accepts(lambda: importers.read_sheets(data, rules="srd5"))
+
+
+def characters(data):
+    """Whoever is read can be put on a roster, which works their whole sheet out."""
+
+    def attempt():
+        with roundlog.open(":memory:") as log:
+            campaign.Party(log).add(data, rules="srd5")
+
+    return accepts(attempt)
 
 
 def tables():
@@ -203,6 +214,7 @@ TARGETS = {
     "fight_file": (fight_file, lambda: [file.read_bytes() for file in FIGHTS]),
     "sheets": (sheets, tables),
     "stat_blocks": (stat_blocks, lambda: [file.read_bytes() for file in sorted(STAT_BLOCKS.iterdir())]),
+    "characters": (characters, lambda: [file.read_bytes() for file in sorted(CHARACTERS.iterdir())]),
     "workbook": (workbook, lambda: [workbook_parts()[TAB]]),
     "export": (export, exports),
 }

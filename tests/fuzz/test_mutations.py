@@ -16,7 +16,15 @@ def mutated(data, chance):
 
 @pytest.mark.parametrize(
     ("name", "tries"),
-    [("dice", 2000), ("line", 2000), ("fight_file", 200), ("sheets", 500), ("workbook", 100), ("export", 40)],
+    [
+        ("dice", 2000),
+        ("line", 2000),
+        ("fight_file", 200),
+        ("sheets", 500),
+        ("characters", 60),
+        ("workbook", 100),
+        ("export", 40),
+    ],
 )
 def test_only_refusals_come_out_of_a_parser(name, tries):
     target, seeds = TARGETS[name]

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5.heroes import levelling, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
 
 # These stay as they are written, though a level might have raised them.
-_FIGURES = ("hit_dice", "attacks", "slots", "saves", "skills", "proficiency", "spell_attack", "spell_dc")
+_FIGURES = ("attacks", "slots", "saves", "skills", "proficiency", "spell_attack", "spell_dc")
 
 
 def level_word(me: Creature) -> Iterator[Option]:
@@ -63,7 +63,8 @@ def _hp_for(me: Creature, class_: str, die: int) -> int:
 
 def _gain(me: Creature, class_: str, hp: int) -> Next:
     written, before, supplies = me.written, _career(me), me.repertoire.supplies
-    me.edit_sheet(max_hp=me.max_hp + hp, **levelling.raised(written, class_))
+    dice = written.hit_dice and levelling.one_more_die(written.hit_dice, _hit_die(me, class_))
+    me.edit_sheet(max_hp=me.max_hp + hp, hit_dice=dice, **levelling.raised(written, class_))
     me.take_stock(supplies)
     me.rules.watch(me)
     after = _career(me)

@@ -1,5 +1,6 @@
 """Gaining a level, and saying what came with it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, TypeVar
@@ -25,6 +26,14 @@ def raised(hero: Hero, name: str | None) -> dict[str, Any]:
     if len(levels) == 1 and not hero.classes:
         return {"class_": hero.class_ or name, "level": levels[name]}
     return {"class_": None, "level": 1, "classes": levels}
+
+
+def one_more_die(hit_dice: str, sides: int) -> str:
+    """Written hit dice, as in "3d10+2d6", with another."""
+    dice = Counter({sides: 1})
+    for count, size in (each.split("d") for each in hit_dice.split("+")):
+        dice[int(size)] += int(count)
+    return "+".join(f"{dice[size]}d{size}" for size in sorted(dice, reverse=True))
 
 
 def with_a_level(hero: S, name: str | None) -> S:

@@ -1,0 +1,107 @@
+"""Fifth-edition heroes: what a short form offers, and what its few answers come to.
+
+draft = heroes.draft({"name": "Ana", "class": "paladin", "level": 5, "weapons": ["longsword"]})
+Party(log).add([draft.sheet], rules="srd5")
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from roundlog import StatBlock
+from roundlog.core.language.names import key_in
+from roundlog.core.rulesets.srd5 import Srd5, packs
+from roundlog.core.rulesets.srd5.heroes import gear, levelling, names, suggesting, tables
+from roundlog.core.rulesets.srd5.heroes.career import Career
+from roundlog.core.rulesets.srd5.heroes.suggesting import Suggested
+from roundlog.core.rulesets.srd5.language.words import Edition
+from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
+from roundlog.core.sheets import lineup, validation
+from roundlog.library.arguments import checks_arguments
+from roundlog.rules import stat_block
+from roundlog.rules.starters import toml_line
+
+__all__ = ["Draft", "Options", "Suggested", "draft", "options"]
+
+
+class Options(Struct, frozen=True):
+    """The names that are built in. A class, subclass, species, feature or spell may be any other text too."""
+
+    classes: dict[str, tuple[str, ...]]
+    """Each class, with its subclasses."""
+    species: tuple[str, ...]
+    weapons: tuple[str, ...]
+    armor: tuple[str, ...]
+    features: tuple[str, ...]
+    """Those that are a player's to choose, such as fighting styles and feats."""
+    spells: dict[str, int]
+    """Each spell, with its level."""
+
+
+class Draft(Struct, frozen=True):
+    sheet: dict[str, Any]
+    """As it was given, with the suggested `hp` and `ac` where those were left out."""
+    hp: Suggested
+    ac: Suggested
+    block: StatBlock
+    """All that it comes to, as the rulebook would print it."""
+    to_choose: tuple[str, ...]
+    """What its levels leave to the player, each with the field that it goes in."""
+    warnings: tuple[str, ...]
+
+    def toml(self) -> str:
+        """As a party file or a fight file would have it."""
+        return "\n".join(["[[fighters]]", *(toml_line(key, value) for key, value in self.sheet.items()), ""])
+
+
+@checks_arguments
+def options(edition: Edition = 2014) -> Options:
+    classes, species = tables.classes(edition), tables.species(edition)
+    lineages = [f"{word} {name}" for name, each in species.items() for word in each.lineages]
+    entries = [packs.written("features", key, edition) for key in packs.keys("features", edition)]
+    features = {*names.WORKED_OUT, *(entry["name"] for entry in entries if entry)}
+    spells = filter(None, [packs.written("spells", key, edition) for key in packs.keys("spells", edition)])
+    return Options(
+        classes={name: tuple(each.subclasses) for name, each in classes.items()},
+        species=tuple(sorted([*species, *lineages])),
+        weapons=tuple(sorted(tables.weapons(edition))),
+        armor=tuple(gear.ARMOR),
+        features=tuple(sorted(features - tables.given_features(edition))),
+        spells=dict(sorted((spell["name"], spell["level"]) for spell in spells)),
+    )
+
+
+@checks_arguments
+def draft(sheet: Mapping[str, Any]) -> Draft:
+    """Check a hero's sheet, which may lack `hp` and `ac`, and work it out. Nothing is kept."""
+    written = _beneath(dict(sheet), side="party", hero=True)
+    hero = _read(_beneath(written, hp=1, ac=10))
+    career = Career(hero, 2014)
+    hp, ac = suggesting.hit_points(career), suggesting.armor_class(career)
+    written = _beneath(written, hp=hp.value, ac=ac.value)
+    chosen = (
+        levelling.choices(career, each._replace(level=n))
+        for each in career.classes
+        for n in range(1, each.level + 1)
+    )
+    to_choose = tuple(dict.fromkeys(choice for level in chosen for choice in level))
+    return Draft(
+        written,
+        hp,
+        ac,
+        stat_block(Srd5.name, written),
+        to_choose,
+        tuple(Srd5.warnings(hero, HouseRules(edition=career.edition), Setup())),
+    )
+
+
+def _beneath(written: dict[str, Any], **defaults: object) -> dict[str, Any]:
+    return written | {key: value for key, value in defaults.items() if key_in(written, key) not in written}
+
+
+def _read(written: dict[str, Any]) -> Sheet:
+    _, hero = lineup.read_sheet(Srd5, written, "the hero", faults := validation.Faults())
+    faults.refuse()
+    assert isinstance(hero, Sheet)
+    return hero

@@ -1,0 +1,228 @@
+import json
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import roundlog
+from roundlog import Refusal, campaign, importers
+from roundlog.core.rulesets.srd5.heroes.playing import played
+from roundlog.core.rulesets.srd5.sheet import Sheet
+
+SAMPLES = Path(__file__).parent / "characters"
+
+
+@pytest.fixture
+def tamsin():
+    return json.loads((SAMPLES / "foundry.json").read_bytes())
+
+
+@pytest.fixture
+def orrin():
+    return json.loads((SAMPLES / "beyond.json").read_bytes())["data"]
+
+
+def imported(document, rules="srd5"):
+    [one] = importers.read_sheets(json.dumps(document).encode(), "hero.json", rules=rules)
+    return one
+
+
+def previewed(document):
+    with roundlog.open(":memory:") as log:
+        return campaign.Party(log).preview(json.dumps(document).encode(), rules="srd5")
+
+
+def as_played(document):
+    own = {key: value for key, value in imported(document).sheet.items() if key not in ("name", "hp")}
+    return played(msgspec.convert(own, Sheet), 2014)
+
+
+def attacks(document):
+    return {each.name: (each.to_hit, each.damage) for each in as_played(document).actions}
+
+
+def item(actor, name):
+    return next(each for each in actor["items"] if each["name"] == name)
+
+
+def test_a_foundry_actor_becomes_a_short_sheet(tamsin):
+    assert imported(tamsin).sheet == {
+        "name": "Tamsin",
+        "hp": 43,  # 10 + 6 + 9 + 6 + 2, and 2 a level
+        "ac": 20,
+        "hero": True,
+        "class": "paladin",
+        "level": 5,
+        "subclass": ["Oath of Devotion"],
+        "species": "mountain dwarf",
+        "edition": 2014,
+        "origin": "foundry:Qx7Tamsin",
+        "abilities": {"str": 16, "dex": 12, "con": 14, "int": 8, "wis": 10, "cha": 15},
+        "armor": ["half plate", "shield"],
+        "features": ["goat whisperer", "defense"],
+        "proficient": ["athletics"],
+        "bonuses": {"saves": 1},
+        "weapons": ["+1 warhammer", "javelin"],
+        "spells": ["bless"],
+        "resist": ["poison"],
+    }
+
+
+def test_it_plays_with_the_figures_that_foundry_shows(tamsin):
+    sheet = as_played(tamsin)
+    assert attacks(tamsin) == {"+1 warhammer": (7, "1d8+4 bludgeoning"), "javelin": (6, "1d6+3 piercing")}
+    assert sheet.saves == {"str": 4, "dex": 2, "con": 3, "int": 0, "wis": 4, "cha": 6}
+    assert (sheet.slots, sheet.attacks, sheet.spell_dc) == ((4, 2), 2, 13)
+
+
+def test_whatever_was_not_understood_is_named(tamsin):
+    told = " ".join(previewed(tamsin).warnings).lower()
+    assert all(name in told for name in ("humming boots", "heroism", "goat whisperer"))
+    assert "ring of protection" not in told
+
+
+def test_an_item_that_is_not_attuned_gives_nothing(tamsin):
+    item(tamsin, "Ring of Protection")["system"]["attuned"] = False
+    sheet = imported(tamsin).sheet
+    assert (sheet["ac"], sheet.get("bonuses")) == (19, None)
+
+
+@pytest.mark.parametrize(
+    ("written", "ac"),
+    [
+        ({"calc": "flat", "flat": 17}, 17),
+        ({"calc": "natural", "flat": 13}, 17),
+        ({"calc": "unarmoredBarb"}, 17),
+        ({"calc": "custom", "formula": "12 + @abilities.cha.mod"}, 18),
+    ],
+)
+def test_each_of_foundrys_ways_to_count_ac(tamsin, written, ac):
+    tamsin["system"]["attributes"]["ac"] = written
+    assert imported(tamsin).sheet["ac"] == ac
+
+
+def test_full_hp_that_was_typed_into_foundry_wins(tamsin):
+    tamsin["system"]["attributes"]["hp"]["max"] = 50
+    assert imported(tamsin).sheet["hp"] == 50
+
+
+def test_a_formula_that_cannot_be_read_is_named(tamsin):
+    tamsin["system"]["bonuses"] = {"mwak": {"damage": "1d4"}}
+    assert any('"1d4"' in warning for warning in imported(tamsin).warnings)
+
+
+def test_a_feature_that_we_play_does_not_count_twice(tamsin):
+    change = {"key": "system.bonuses.mwak.damage", "mode": 2, "value": "2"}
+    dueling = {"name": "Dueling", "type": "feat", "effects": [{"transfer": True, "changes": [change]}]}
+    tamsin["items"].append(dueling)
+    assert attacks(tamsin)["+1 warhammer"] == (7, "1d8+6 bludgeoning")
+
+
+def test_a_weapon_keeps_its_own_name_and_its_extra_damage(tamsin):
+    hammer = item(tamsin, "Warhammer +1")
+    hammer["name"] = "Cinder"
+    fire = {"number": 2, "denomination": 6, "types": ["fire"]}
+    hammer["system"]["activities"]["a1"]["damage"]["parts"] = [fire]
+    assert attacks(tamsin)["cinder"] == (7, "1d8+4 bludgeoning plus 2d6 fire")
+
+
+def test_a_weapon_that_is_not_the_tables_becomes_an_action(tamsin):
+    item(tamsin, "Warhammer +1")["system"]["activities"]["a1"]["attack"]["ability"] = "cha"
+    assert attacks(tamsin)["warhammer +1"] == (6, "1d8+3 bludgeoning")
+
+
+def test_a_weapon_without_proficiency_lacks_the_bonus(tamsin):
+    tamsin["system"]["traits"]["weaponProf"]["value"] = ["sim"]
+    assert attacks(tamsin)["warhammer +1"] == (4, "1d8+4 bludgeoning")
+
+
+def test_an_enchantment_counts_but_a_spell_on_a_weapon_does_not(tamsin):
+    def enchantment(name, bonus):
+        changes = [{"key": "system.magicalBonus", "mode": 4, "value": bonus}]
+        return {"name": name, "type": "enchantment", "origin": "Item.x", "changes": changes}
+
+    item(tamsin, "Javelin")["effects"] = [enchantment("Weapon +2", "2"), enchantment("Bless", "3")]
+    assert attacks(tamsin)["+2 javelin"] == (8, "1d6+5 piercing")
+
+
+def test_a_class_that_we_lack_keeps_its_figures(tamsin):
+    item(tamsin, "Paladin")["name"] = "Lamplighter"
+    sheet = as_played(tamsin)
+    assert (sheet.hit_dice, sheet.slots, sheet.spell_dc, sheet.saves["cha"]) == ("5d10", (4, 2), 13, 6)
+    assert any('"lamplighter" is not built in' in warning for warning in previewed(tamsin).warnings)
+
+
+def test_a_character_from_beyond_is_added_up_from_their_modifiers(orrin):
+    sheet, full = imported(orrin).sheet, as_played(orrin)
+    assert (sheet["name"], sheet["hp"], sheet["ac"]) == ("Orrin", 43, 14)
+    assert list(sheet["classes"].items()) == [("fighter", 2), ("wizard", 3)]
+    assert (sheet["features"], sheet["origin"]) == (["archery"], "dndbeyond:4711")
+    assert sheet["spells"] == ["fire bolt", "magic missile", "hideous laughter"]
+    assert attacks(orrin) == {"+1 light crossbow": (8, "1d8+3 piercing")}
+    assert (full.saves, full.slots, full.spell_dc) == ({"str": 2, "con": 5}, (4, 2), 14)
+
+
+def test_the_services_wrapper_makes_no_difference(orrin):
+    assert importers.read_sheets(SAMPLES / "beyond.json", rules="srd5")[0].sheet == imported(orrin).sheet
+
+
+def test_an_attuned_item_from_beyond_counts_once(orrin):
+    orrin["inventory"][3]["isAttuned"] = True
+    assert (imported(orrin).sheet["ac"], as_played(orrin).saves["con"]) == (15, 6)
+
+
+def test_what_was_overridden_on_beyond_wins(orrin):
+    orrin |= {"overrideHitPoints": 60, "overrideStats": [{"id": 1, "value": 19}]}
+    orrin["characterValues"] = [{"typeId": 1, "value": 18}]
+    sheet = imported(orrin).sheet
+    assert (sheet["hp"], sheet["ac"], sheet["abilities"]["str"]) == (60, 18, 19)
+
+
+def test_a_subclass_that_casts_has_its_slots_written_out(orrin):
+    fighter = orrin["classes"][1]
+    casts = {"name": "Spell Knight", "canCastSpells": True, "spellCastingAbilityId": 4}
+    orrin["classes"] = [fighter | {"level": 7, "subclassDefinition": casts}]
+    assert (as_played(orrin).slots, as_played(orrin).spell_dc) == ((4, 2), 14)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"type": "npc"}, "only characters"),
+        ({"items": []}, "no class yet"),
+        ({"items": [{"name": "Bard", "type": "class", "system": {"levels": "many"}}]}, "levels"),
+    ],
+)
+def test_an_actor_that_cannot_be_read_is_refused_with_the_cause(tamsin, change, cause):
+    with pytest.raises(Refusal, match=cause):
+        imported(tamsin | change)
+
+
+def test_a_private_character_is_refused_with_the_way_out():
+    with pytest.raises(Refusal) as refused:
+        imported({"success": False, "message": "Unauthorized", "data": None})
+    assert "Public" in refused.value.hint
+
+
+def test_another_rule_system_cannot_take_them(tamsin):
+    with pytest.raises(Refusal, match="fifth-edition character"):
+        imported(tamsin, rules="chimera")
+
+
+def test_importing_again_keeps_the_character_and_their_wounds(tamsin):
+    with roundlog.open(":memory:") as log:
+        party = campaign.Party(log)
+        party.add(json.dumps(tamsin).encode(), rules="srd5")
+        party.do("hurt Tamsin 10")
+        item(tamsin, "Paladin")["system"]["levels"] = 6
+        party.add(json.dumps(tamsin).encode(), rules="srd5", update=True)
+        [her] = party.characters()
+    assert (her.hp, her.max_hp, her.sheet["level"]) == (41, 51, 6)
+
+
+def test_imported_characters_fight_to_an_end(tamsin, orrin):
+    sides = [
+        imported(each).sheet | {"side": side, "auto": True} for side, each in (("a", tamsin), ("b", orrin))
+    ]
+    with roundlog.open(":memory:") as log:
+        assert log.start({"rules": "srd5", "fighters": sides}, seed=1).status().phase == "ended"
