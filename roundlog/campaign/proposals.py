@@ -119,7 +119,9 @@ class Proposals(CampaignAccess):
         numbers = [each.id for each in self.waiting()]
         if number not in numbers:
             hint = f"Those waiting are {listed(map(str, numbers), 'and')}." if numbers else "None is waiting."
-            raise Refusal("no_such_entry", "That proposal has been answered or replaced, or never was.", hint)
+            raise Refusal(
+                "no_such_proposal", "That proposal has been answered or replaced, or never was.", hint
+            )
         return view.held.proposals[number]
 
     def _give(self, seat: str, character: str) -> bool:

@@ -33,6 +33,7 @@ _VERB_FOR = {
     "no_such_entry": "log",
     "no_such_fight": "fights",
     "no_such_plan": "plan list",
+    "no_such_proposal": "party proposals",
     "no_such_roll": "log",
     "no_such_seat": "seat list",
     "not_your_turn": "status",

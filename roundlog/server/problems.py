@@ -18,7 +18,7 @@ _CODES = {
     401: "bad_token",
     403: "forbidden",
     404: "no_such_fight no_such_entry no_such_seat no_such_rules no_such_route no_such_character"
-    " no_such_plan no_such_campaign",
+    " no_such_plan no_such_proposal no_such_campaign",
     405: "bad_method",
     409: "stale_prompt stale_entry not_your_turn fight_over id_reused nothing_to_undo nothing_to_redo"
     " void_roll not_possible seat_taken name_taken character_busy",
@@ -44,6 +44,7 @@ _ROUTE_FOR = {
     "no_such_character": "/v1/party",
     "no_such_creature": "/v1/bestiary",
     "no_such_plan": "/v1/plans",
+    "no_such_proposal": "/v1/proposals",
     "no_such_rules": "/v1/rules",
     "no_such_seat": "/v1/seats",
     "not_your_turn": "/v1/fights/{id}",
