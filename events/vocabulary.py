@@ -171,7 +171,7 @@ class Decided(Event, frozen=True, tag="decided"):
     automatic: Automatic = ""
     sealed: bool = False
     carried: bool = False
-    names: tuple[str, ...] = ()  # the fighters that a sealed decision names, revealed along with it
+    names: tuple[str, ...] = ()  # the fighters that a sealed decision or a delay names, who may be hidden
     interrupts: str = ""  # when sent out of turn: the purpose of the prompt that it cut into
     first: FirstPlayed | None = None
     settled: bool = False  # by the table, as `hit Orc 14` is, and so taken on trust
@@ -255,19 +255,17 @@ class AttackResolved(Event, frozen=True, tag="attack_resolved"):
 
 
 class HpChanged(Event, frozen=True, tag="hp_changed"):
-    """`change` is to HP proper, after temporary HP have `absorbed` what they can.
+    """A fighter was damaged or healed."""
 
-    `excess` is damage beyond that, where the rules let HP fall no further.
-    """
-
-    fighter: str
-    change: int
-    hp: int
-    by: str | None = None
-    working: str = ""
-    kind: str = ""
-    absorbed: int = 0
-    excess: int = 0
+    fighter: Annotated[str, doc("Their id.")]
+    change: Annotated[int, doc("The change to HP proper, after temporary HP have absorbed what they can.")]
+    hp: Annotated[int, doc("Their HP afterwards.")]
+    by: Annotated[str | None, doc("The id of whoever did it.")] = None
+    working: Annotated[str, doc("How the amount was arrived at, or what caused it.")] = ""
+    kind: Annotated[str, doc("The kind of damage.")] = ""
+    absorbed: Annotated[int, doc("The damage that temporary HP took.")] = 0
+    excess: Annotated[int, doc("Damage beyond the point where the rules let HP fall no further.")] = 0
+    outright: Annotated[bool, doc("Whether HP were just set, as by a change of shape.")] = False
 
 
 class TempHpSet(Event, frozen=True, tag="temp_hp_set"):
@@ -339,11 +337,14 @@ class ConditionTicked(Event, frozen=True, tag="condition_ticked"):
 
 
 class ConditionRemoved(Event, frozen=True, tag="condition_removed"):
-    fighter: str
-    name: str
-    id: str = ""
-    gave: tuple[str, ...] = ()  # the conditions that it gave, apart from its own name
-    still: tuple[str, ...] = ()  # those of all its conditions that another effect still gives
+    """An effect ended."""
+
+    fighter: Annotated[str, doc("Its bearer's id.")]
+    name: Annotated[str, doc("Its name.")]
+    id: Annotated[str, doc("Its id, for the GM alone.")] = ""
+    gave: Annotated[tuple[str, ...], doc("The conditions that it gave, apart from its own name.")] = ()
+    still: Annotated[tuple[str, ...], doc("Those of its conditions that another effect still gives.")] = ()
+    cause: Annotated[str, doc("What had put it on, such as a spell.")] = ""
 
 
 class ModifiersSet(Event, frozen=True, tag="modifiers_set"):

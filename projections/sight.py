@@ -172,7 +172,8 @@ class Sight:
             case ev.ConditionTicked():  # an effect's id names its source, who may be hidden
                 return ev.ConditionTicked(event.fighter, event.name, event.turns)
             case ev.ConditionRemoved():
-                return ev.ConditionRemoved(event.fighter, event.name, gave=event.gave, still=event.still)
+                cause = event.cause if event.cause == event.name else ""
+                return ev.ConditionRemoved(event.fighter, event.name, "", event.gave, event.still, cause)
             case ev.TempHpSet() if self.reads(event.fighter):
                 return event
             case ev.TurnDelayed():
@@ -317,6 +318,8 @@ class Sight:
         # The GM may declare for a player, against someone who stays hidden until it is unsealed.
         if sealed and not (self.plays(event.fighter) and all(map(self.knows, event.names))):
             option, text, values, automatic = "", "declares", {}, ""  # a standing answer would be a clue
+        elif not all(map(self.knows, event.names)):
+            text, values = f"chooses to {option}", {}
         elif not self.reads(event.fighter) and any(type(value) is int for value in values.values()):
             text, values = f"chooses {option}", {}
         return ev.Decided(

@@ -14,7 +14,9 @@ def counted_in(event: Seen) -> Iterator[tuple[str, str, int]]:
         yield event.attacker, "hits", event.hit
         yield event.target, "defences", event.defended
         yield event.target, "stopped", event.defended and not event.hit
-    elif isinstance(event, ev.HpChanged) and (damage := event.excess - event.change) > 0:
+    elif (
+        isinstance(event, ev.HpChanged) and not event.outright and (damage := event.excess - event.change) > 0
+    ):
         yield event.fighter, "damage_taken", damage
         if event.by is not None:
             yield event.by, "damage_dealt", damage

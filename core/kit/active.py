@@ -128,7 +128,7 @@ class ActiveEffect(Generic[F]):
         bearer, scene = self.bearer, self.bearer._scene
         others = [each for each in scene.combat.fighters[bearer.id].effects if each is not stored]
         still = tuple([name for name in stored.names if any(name in each.names for each in others)])
-        scene.emit(ev.ConditionRemoved(bearer.id, stored.name, stored.id, stored.gives, still))
+        scene.emit(ev.ConditionRemoved(bearer.id, stored.name, stored.id, stored.gives, still, stored.cause))
         for child in self.children:
             child.end()
         scene.play_next(scene.rules.condition_ended(ActiveEffect(bearer, stored)))

@@ -214,7 +214,7 @@ class Fighter(HasFacts, Generic[S]):
         if full != now.max_hp:
             self._scene.emit(ev.SheetEdited(self.id, now.sheet, full))
         if (hp := min(now.hp if hp is None else hp, full)) != now.hp:
-            self._scene.emit(ev.HpChanged(self.id, hp - now.hp, hp, working=working))
+            self._scene.emit(ev.HpChanged(self.id, hp - now.hp, hp, working=working, outright=True))
 
     def summon(
         self,

@@ -212,7 +212,7 @@ class Decisions:
         taken = self._arguments(option, values, old)
         if not (self.scene.recording or prompt):
             return option.then(**taken)
-        named = fighters_among(taken.values())
+        named, is_common = fighters_among(taken.values()), type(option) is Move
         event = ev.Decided(
             fighter=decision.fighter.id,
             purpose=decision.purpose,
@@ -220,7 +220,7 @@ class Decisions:
             option=option.name,
             text=binding.wording(option, taken),
             values=values,
-            names=tuple([fighter.id for fighter in named]) if decision.sealed else (),
+            names=tuple([fighter.id for fighter in named]) if decision.sealed or is_common else (),
             prompt=prompt,
             automatic=automatic,
             sealed=decision.sealed,
@@ -230,7 +230,8 @@ class Decisions:
             settled=isinstance(option, TableOption),
         )
         if self.scene.anyone_hidden() and not decision.sealed and not self._gives_nobody_away(event, option):
-            self.questions.reveal([decision.fighter, *named])
+            # Delaying until after someone does nothing to them, so they stay hidden.
+            self.questions.reveal([decision.fighter, *(() if is_common else named)])
         self.scene.emit(event)
         return option.then(**taken)
 

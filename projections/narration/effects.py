@@ -25,7 +25,7 @@ def tell_effect(event: object, name: Name) -> str:
 def terms(condition: ev.Condition, name: Name) -> str:
     """A condition with what is left of it: `poisoned for 2 turns (1d4 damage a turn)`."""
     does = ", ".join(doings(condition))
-    what = f"{' and '.join(condition.gives)} by {condition.name}" if condition.gives else condition.name
+    what = f"{' and '.join(condition.gives)} by {condition.name}" if condition.gives else state(condition)
     return " ".join(filter(None, [what, duration(condition, name), does and f"({does})"]))
 
 
@@ -35,11 +35,16 @@ def ending(event: ev.ConditionRemoved, name: Name) -> str:
     gone = " or ".join(each for each in given if each not in event.still)
     still = " and ".join(each for each in given if each in event.still)
     if not still:
-        return f"{who} is no longer {gone}"
+        return f"{who} is no longer {gone if event.gave else state(event)}"
     if gone:
         return f"{who} is no longer {gone}, but is still {still}"
     ended = f"One {event.name}" if event.name in event.still else event.name.capitalize()
     return f"{ended} effect on {who} ends, but {who} is still {still}"
+
+
+def state(effect: ev.Condition | ev.ConditionRemoved) -> str:
+    """An effect that is named after its cause, as a spell's is, has no name that can follow "is"."""
+    return f"under {effect.name}" if effect.name == effect.cause else effect.name
 
 
 def duration(condition: ev.Condition, name: Name) -> str:

@@ -244,6 +244,8 @@ class _LineWriter:
 
     def hp(self, event: ev.HpChanged) -> str:
         name, how = self.name(event.fighter), bracketed(event.working)
+        if event.outright:
+            return f"{name} now has {event.hp} HP{how}"
         if event.excess:
             kind = f" {event.kind}" if event.kind else ""
             damage, was = event.absorbed + event.excess - event.change, event.hp - event.change

@@ -168,6 +168,8 @@ class Grouping(Struct):
             return self._open("effect", fighter)
         if self._is(self.current, "action"):
             return self.current or ""
+        if not chosen and event.purpose == "damage" and self._is(self.current, "effect"):
+            return self.current or ""  # such as a zone's, which its caster rolls
         if declared := self.declared.get(
             fighter if event.purpose != "defence" else others_in(event.action)[0]
         ):
@@ -187,7 +189,7 @@ class Grouping(Struct):
         id = self._latest or self.current
         about = event.about[:1] if isinstance(event, ev.Remarked) else ()
         fighter: str | None = getattr(event, "fighter", None) or next(iter(about), None)
-        if id and not self._is(id, "effect"):
+        if id and (not self._is(id, "effect") or _comes_of(self.groups[id], event)):
             return id
         return self.declared.get(getattr(event, "by", None) or "") or self._effect(fighter)
 
@@ -269,6 +271,13 @@ class Grouping(Struct):
 
     def _is(self, id: str | None, sort: Sort) -> bool:
         return id is not None and self.groups[id].sort == sort
+
+
+def _comes_of(effect: Group, event: ev.AnyEvent) -> bool:
+    """Whether an event for another fighter follows from an effect's roll, as when a save ends a spell."""
+    if not any(type(part.event) is ev.Rolled for part in effect.parts):
+        return False
+    return type(event) is ev.ConditionRemoved or (type(event) is ev.HpChanged and event.by == effect.actor)
 
 
 def in_order(groups: Iterable[Group]) -> list[Group]:

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.happenings import Cast, Happening, Saved, Used
+from roundlog.events.happenings import Cast, Contested, Happening, Resisted, Saved, Used
+from roundlog.projections.narration import effects
 from roundlog.projections.narration.lines import Kind, bracketed, narrate, round_name
 from roundlog.projections.narration.lists import listed, with_ranges
 from roundlog.projections.sight import HealthChanged, Seen, Sight
@@ -108,7 +109,7 @@ def kind_of(events: Sequence[Seen], *, done: bool) -> Kind:
 def _is_harm(event: Seen) -> bool:
     if type(event) is ev.StatusChanged:
         return event.status in ("coma", "out", "dead")
-    return type(event) is ev.HpChanged and event.excess > event.change
+    return type(event) is ev.HpChanged and event.excess > event.change and not event.outright
 
 
 class _Hit(Struct):
@@ -118,6 +119,7 @@ class _Hit(Struct):
     spoken: str
     attacker: str
     wounds: list[ev.HpChanged] = []
+    resisted: str = ""
 
 
 class _Sentence:
@@ -133,7 +135,7 @@ class _Sentence:
         for place, event in enumerate(self.events):
             if type(event) is ev.AttackResolved:
                 self.resolved = place
-            elif type(event) is ev.HpChanged:
+            elif type(event) is ev.HpChanged and not event.outright:
                 self.wounded = place
                 self.causes.add(event.working)
             elif type(event) is HealthChanged:
@@ -150,6 +152,7 @@ class _Sentence:
         self.folded = -1  # the place of a remark that was told with its roll
         self.saves: dict[str, tuple[str, str]] = {}  # how each fared, in brief and in full, until their wound
         self.hits: dict[str, _Hit] = {}  # by target
+        self.resistances: dict[str, list[str]] = {}  # until each fighter's wound
 
     def phrase(self) -> Phrase:
         for place, each in enumerate(self.shown):
@@ -173,7 +176,7 @@ class _Sentence:
                 self.roll(place, event, each)
             case ev.AttackResolved():
                 self.result(event, each)
-            case ev.HpChanged():
+            case ev.HpChanged(outright=False):
                 self.wound(event, each)
             case Happening():
                 self.happening(place, event, each)
@@ -181,6 +184,8 @@ class _Sentence:
                 self.reason = f'"{event.command.reason}"' if event.command.reason else ""
             case _ if place == self.folded or self.goes_without_saying(event):
                 pass
+            case ev.ConditionAdded():
+                self.effect(event, each)
             case ev.Remarked():
                 self.quote(each.name(event.about[0]) if event.about else "", event.text)
             case _:
@@ -234,14 +239,23 @@ class _Sentence:
         if type(event) is Cast and self.choice and self.choice.fighter == event.fighter:
             self.chosen.detail = detail  # the choice has told the rest
         elif event.minor:
+            if type(event) is Resisted:
+                self.resistances.setdefault(event.fighter, []).append(f"{event.how} to {event.kind}")
             self.clauses.append(Clause(name, "", "", in_full))
         elif type(event) is Saved and self.is_wounded_later(place, event.fighter):
             verdict = "saves" if event.passed else "fails"
             self.saves[event.fighter] = verdict + ("" if total is None else f" with {total}"), in_full
-        elif type(event) is Saved and self.clauses:
+        elif type(event) is Saved and (self.has_chosen or self.word):
             self.clauses.append(Clause(name, deed + bracketed(detail), "", in_full))
         else:
             self.say(name, deed, detail)
+
+    def effect(self, event: ev.ConditionAdded, each: Shown) -> None:
+        """A headline leaves its terms to its chip, and leaves out what a spell plainly implies."""
+        effect, clause = event.condition, self.quote(each.name(event.fighter), each.told()[0])
+        is_implied = effect.source == event.fighter or (effect.name in self.spells and not effect.gives)
+        states = " and ".join(effect.gives) or effects.state(effect)
+        clause.brief = "" if self.spells and is_implied else f"is now {states}"
 
     def after(self, place: int) -> Seen | None:
         return self.events[place + 1] if place + 1 < len(self.events) else None
@@ -255,6 +269,8 @@ class _Sentence:
         if event.purpose == "attack":
             self.attack = event
         if isinstance(after, Happening) and after.settles_a_roll and after.fighter == event.fighter:
+            return
+        if any(type(later) is Contested and later.by == event.fighter for later in self.events[place:]):
             return
         if self.is_for_an_area(event):
             self.clauses.append(Clause(name, f"rolls {event.total} damage", "", f"{event.total} damage"))
@@ -312,24 +328,31 @@ class _Sentence:
     def wound(self, event: ev.HpChanged, each: Shown) -> None:
         name, was = each.name(event.fighter), event.hp - event.change
         amount, hp = abs(event.change) + event.excess, f"{was} → {event.hp}"
-        hit = self.hits.get(event.fighter)
+        hit, resisted = self.hits.get(event.fighter), ", ".join(self.resistances.pop(event.fighter, ()))
         if hit and event.change <= 0 and event.by in (hit.attacker, None):
-            self.damage(hit, event)
+            self.damage(hit, event, resisted)
         elif isinstance(self.word, cmd.Hurt | cmd.Heal) and self.is_as_the_word_says(self.word, event):
             self.clauses[0].hp = hp
         else:
             fared, in_full = self.saves.pop(event.fighter, ("", ""))
-            words = self.change(event, amount, bracketed(event.working) if self.resolved < 0 else "")
-            brief = "" if self.clauses and event.change else words  # its figures are among the blow's changes
+            words = self.change(
+                event, amount, bracketed(resisted or (event.working if self.resolved < 0 else ""))
+            )
+            brief = (
+                "" if any(each.brief for each in self.clauses) and event.change else words
+            )  # its figures are among the blow's changes
             spoken = f"({fared}) {words}" if fared else words
             self.clauses.append(Clause(name, spoken, brief, in_full, hp if amount else ""))
 
-    def damage(self, hit: _Hit, event: ev.HpChanged) -> None:
+    def damage(self, hit: _Hit, event: ev.HpChanged, resisted: str) -> None:
         hit.wounds.append(event)
         was, absorbed = hit.wounds[0].hp - hit.wounds[0].change, sum([part.absorbed for part in hit.wounds])
         dealt = was - event.hp + absorbed + sum([part.excess for part in hit.wounds])
-        temporary = bracketed(f"{absorbed} to temporary HP" if absorbed else "")
-        hit.clause.spoken = hit.spoken + (f" for {dealt}{temporary}" if dealt else " but does no harm")
+        hit.resisted = resisted or hit.resisted
+        how = bracketed(
+            ", ".join(filter(None, [hit.resisted, f"{absorbed} to temporary HP" * bool(absorbed)]))
+        )
+        hit.clause.spoken = hit.spoken + (f" for {dealt}" if dealt else " but does no harm") + how
         hit.clause.hp = f"{was} → {event.hp}" if dealt > absorbed else ""
 
     def is_as_the_word_says(self, word: cmd.Hurt | cmd.Heal, event: ev.HpChanged) -> bool:

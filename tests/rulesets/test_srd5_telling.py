@@ -46,7 +46,7 @@ def test_a_save_has_its_figures_in_one_bracket(fight):
 
 def test_a_blow_says_why_it_did_no_harm(fight):
     play(fight, "Drake: use breath Bo; Bo: roll 1; Drake: roll 3 4")
-    assert "Bo (fails with 1) is unharmed (7 fire immune)" in list(fight.blows())[-1].text
+    assert "Bo (fails with 1) is unharmed (immune to fire)" in list(fight.blows())[-1].text
 
 
 def test_a_hero_at_no_hp_is_dying(fight):

@@ -29,7 +29,15 @@ SECRET_NUMBERS = {
     "stepdice": {"level": 444_000, "armour": "heavy", "quick": True},
     "degrees": {"armour": "d12"},
     "chimera": {"armour": 445_000, "hand_to_hand": 446_000, "level": 447_000},
-    "srd5": {"initiative": 448_000, "saves": {"con": 449_000}, "traits": [{"name": "Plugh"}]},
+    "srd5": {
+        "initiative": 448_000,
+        "saves": {"con": 449_000, "wis": 449_100},
+        "skills": {"athletics": 449_200},
+        "speed": 449_300,
+        "spell_attack": 449_400,
+        "spell_bonus": 449_500,
+        "traits": [{"name": "Plugh"}],
+    },
 }
 GM_WORDS = [
     'hurt Ogre 3 reason="plugh"', "hurt Ogre 100000", "heal Ogre 455000", "edit Ogre hp=488000",
@@ -143,6 +151,7 @@ def leaks_in_the_library(log, rules, seed):
     fight = log.start(ambush(rules, chance.choice(["engine", "table"])), seed=seed)
     told = list(played_at_random(fight, chance, 80))
     past = [fight.at(entry, viewer=ANA) for entry in range(1, fight.status().entry + 1)]
+    past += [fight.story(viewer=ANA)]
     return leaks([*told, msgspec.json.encode([past, *fight.entries(viewer=ANA)]).decode()])
 
 

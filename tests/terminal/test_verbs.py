@@ -280,7 +280,15 @@ def test_diagnostics_are_printed_only_when_asked_for(fight, monkeypatch):
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_the_demo_shows_everything_briefly_and_leaves_nothing(rules):
     told = cli("demo", rules, env={"COLUMNS": "80", "ROUNDLOG_LOG": "mine.db"})
-    shown = ["Ann disputes", "Would be void", "The GM corrects", "Victory to", "> undo", "> redo", "Replay"]
+    shown = [
+        "Ann asks for",
+        "Would be void",
+        "The GM says yes to Ann",
+        "Victory to",
+        "> undo",
+        "> redo",
+        "Replay",
+    ]
     shown += ["> gm: close", "Found no fault", "roundlog play"]
     at = 0
     for part in shown:
