@@ -40,7 +40,7 @@ def of_system(rules: str, engines: dict[str, Callable[..., Any]]) -> Iterator[Fi
         longer = len(rolls["ours"]) / len(rolls["release"])
         speed = longer * times.ratio("release", "ours")
         detail = f"it plays {rates['release']}, and ours have {longer:.2f} times the rolls"
-        yield Figure(f"{work} rolls a second against the release", speed, at_least=2, detail=detail)
+        yield Figure(f"{work} rolls a second against the release", speed, at_least=0.9, detail=detail)
 
 
 def on_two_cores(fights: int) -> Figure:

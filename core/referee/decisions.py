@@ -211,6 +211,8 @@ class Decisions:
     ) -> Next:
         taken = self._arguments(option, values, old)
         if not (self.scene.recording or prompt):
+            if decision.purpose == "turn" and not decision.sealed:  # an effect's id counts the turn's choices
+                self.scene.emit(ev.Decided(decision.fighter.id, "turn", action, option.name, ""))
             return option.then(**taken)
         named, is_common = fighters_among(taken.values()), type(option) is Move
         event = ev.Decided(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from roundlog.core.kit import Decision, Next, Number, OneOf, Option, Roster, Text
+from roundlog.core.kit import Decision, Next, Number, OneOf, Option, Targets, Text
 from roundlog.core.rulesets.nemisis import describing
 from roundlog.core.rulesets.nemisis.brawler import Brawler
 from roundlog.core.rulesets.nemisis.exchange import (
@@ -29,8 +29,8 @@ class Turn(Decision, frozen=True):
 
     fighter: Brawler
 
-    def options(self) -> list[Option]:
-        return [move.shown(partial(describing.move, self.fighter, move.name)) for move in self.moves()]
+    def options(self) -> Iterator[Option]:
+        return (move.shown(partial(describing.move, self.fighter, move.name)) for move in self.moves())
 
     def moves(self) -> Iterator[Option]:
         me, weapon = self.fighter, self.fighter.weapon
@@ -55,7 +55,7 @@ class Turn(Decision, frozen=True):
                 "plan", self.plan, "plans to use {weapon} next round", weapon=OneOf(me.sheet.wieldable)
             )
 
-    def manoeuvres(self, foes: Roster[Brawler]) -> Iterator[Option]:
+    def manoeuvres(self, foes: Targets[Brawler]) -> Iterator[Option]:
         me, sheet, hold = self.fighter, self.fighter.sheet, self.fighter.holding
         for name, blow in (TRAINED if sheet.trained else UNTRAINED).items():
             yield Option(name, partial(self.strike, blow), f"aims a {name} at {{foe}}", foe=foes)
