@@ -157,8 +157,8 @@ def play_alone(status: Status) -> Status:
 
 
 def _without_the_rules(status: Status) -> Status:
-    """As a past status has it: no legal values for the options, which its questions are worded from."""
-    prompts = [
-        replace(p, options=tuple(Offer(o.name) for o in p.options), question="") for p in status.prompts
-    ]
+    """As a past status has it: no legal values or terms of a roll, which its questions are worded from."""
+    unasked: dict[str, Any] = {"question": "", "title": "", "detail": ""}
+    unasked |= dict.fromkeys(("sealed", "takes_total", "has_natural"), False)
+    prompts = [replace(p, options=tuple(Offer(o.name) for o in p.options), **unasked) for p in status.prompts]
     return replace(status, prompts=tuple(prompts), lists={}, out_of_turn=())

@@ -52,7 +52,7 @@ def test_dice_are_checked_only_once_the_gm_closes(log):
 def test_seeded_typed_and_corrected_dice_are_taken_on_trust(log):
     fight = log.start(fight_file("nemisis", sheet("Mara", "crew"), sheet("Thug", "gang")), seed=1)
     play(fight, "gm: roll Mara d6; Mara: roll 2; gm: correct r1 5; gm: roll Mara d6 secret; gm: close")
-    assert doubts(log) == {"table_dice", "set_by_gm", "seeded_dice"}
+    assert doubts(log) == {"table_dice", "set_by_gm", "seeded_dice", "hidden_secret_kept"}
 
 
 def test_a_secret_that_changes_unrevealed_is_pointed_out(log):
@@ -71,6 +71,7 @@ def test_without_its_rules_a_fight_still_has_its_chain_and_dice_checked(path, ch
         log.fight().do("gm: close")
     with rewriting(path) as entries:
         for entry in entries:
+            entry["rules"] = change.get("version", 1)
             for event in entry["events"]:
                 event.update(change if event["type"] == "fight_opened" else {})
     [fight] = verified(path).fights
