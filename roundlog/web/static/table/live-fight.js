@@ -76,7 +76,7 @@ export class LiveFight {
   /** @param {Update} update @returns {Blow[]} Those that are news. */
   #take({ status, patch = [], fresh, blows = [], keep, order = [], links = [], ...story }) {
     if (status) this.status = status;
-    for (const change of patch) applyChange(this.status, /** @type {[any[], unknown?]} */ (change));
+    for (const change of patch) this.status = patched(this.status, /** @type {[any[], unknown?]} */ (change));
     const known = new Map([...this.blows, ...blows].map((blow) => [blow.id, blow]));
     const before = this.blows.map(({ id }) => id);
     const ids = keep == null ? before : [...before.slice(0, keep), ...order];
@@ -193,12 +193,18 @@ export class LiveFight {
   }
 }
 
-/** Set the value at a path. With no value, delete that field, or cut the list there. @param {any} root @param {[any[], unknown?]} change */
-function applyChange(root, [path, ...value]) {
-  const [parent, key] = [path.slice(0, -1).reduce((within, step) => within[step], root), path.at(-1)];
-  if (value.length) parent[key] = value[0];
-  else if (Array.isArray(parent)) parent.length = key;
-  else delete parent[key];
+/**
+ * A copy with the value at a path set. With no value, that field is deleted, or the list is cut there.
+ * Nothing is changed in place, since a form that is being sent still holds the prompt that it answers.
+ * @param {any} within @param {[any[], unknown?]} change @returns {any}
+ */
+function patched(within, [[key, ...deeper], ...value]) {
+  const copy = Array.isArray(within) ? [...within] : { ...within };
+  if (deeper.length) copy[key] = patched(within[key], [deeper, ...value]);
+  else if (value.length) copy[key] = value[0];
+  else if (Array.isArray(copy)) copy.length = key;
+  else delete copy[key];
+  return copy;
 }
 
 /** @param {Command | string} command */

@@ -76,9 +76,12 @@ export function turnPane(table) {
 
   /** @param {Prompt} prompt */
   function pad(prompt) {
-    const { value: rolling, set } = draftOf(prompt);
+    const drafted = draftOf(prompt);
+    // Digits that were typed for one roll must never show in the next, however alike the two are.
+    const rolling = drafted.value.id === prompt.id ? drafted.value : {};
+    const set = (/** @type {object} */ typed) => drafted.set({ ...typed, id: prompt.id });
     const send = (/** @type {Command} */ roll) =>
-      refusals.attempt(() => fight.send(roll, { prompt: prompt.id }).then(() => set({})));
+      refusals.attempt(() => fight.send(roll, { prompt: prompt.id }));
     const fighter = fight.fighter(prompt.fighter);
     const isPlain = !fight.isGm && fight.me.plays.length === 1;
     const title = [!isPlain && h("small", {}, `${fighter?.name} `), prompt.title];
