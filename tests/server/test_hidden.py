@@ -16,7 +16,7 @@ from roundlog.events.words import Spoken
 from roundlog.projections.sight import GM, Sight
 from roundlog.server.routes import OPERATIONS
 
-from live_server import following
+from live_server import Reader, following
 from support import PLAIN_SHEETS, SYSTEMS, fight_file, play, sheet
 
 ANA, BO = Seat("Ana", plays=frozenset({"mara"})), Seat("Bo", plays=frozenset({"dex"}))
@@ -125,13 +125,17 @@ def through_every_door(table, client, chance, but=()):
         each.path.replace("{name}/history", "ogre/history") for each in OPERATIONS if each.method == "GET"
     ]
     urls = [path.replace("{id}", table.id) for path in paths]
-    urls = [url for url in urls if url[:4] == "/v1/" and not url.endswith(("/stream", "{name}", *but))]
+    urls = [
+        url for url in urls if url[:4] == "/v1/" and not url.endswith(("/stream", "/changes", "{name}", *but))
+    ]
     for url in (*urls, *(f"{table.url}?at={chance.randint(1, last)}" for _ in range(3))):
         reply = client.get(url)
         assert reply.status_code in (200, 403), reply.text
         yield re.sub(r"(?s)<style>.*?</style>|<script type=.module.>.*?</script>", "", reply.text)
     with following(client, table.id) as stream:
         yield str(stream.upto(last))
+    with client.stream("GET", f"{table.url}/changes") as response:
+        yield str(Reader(response).upto(last))
     with following(client, None) as stream:
         yield str(list(islice(stream, last)))
     for line in chance.sample(PROBES, 4):
@@ -212,6 +216,8 @@ def test_views_that_are_built_together_for_streams_are_each_seats_own(log, rules
     list(played_at_random(fight, Random(1), 30))
     together = [list(news.entries) for news in fight.news(0, seats)]
     assert together == [list(fight.entries(viewer=seat)) for seat in seats]
+    for seat in seats:
+        assert fight.story(viewer=seat) == fight.story(viewer=seat, at=fight.status().entry)
 
 
 def all_seen_by(fight, seat):
