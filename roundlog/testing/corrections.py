@@ -23,7 +23,7 @@ from roundlog.projections.combat import Combat
 from roundlog.testing.answers import answerable, faces_for, legal_answer, unasked
 from roundlog.testing.findings import Reach, hold, hold_same, tally
 from roundlog.testing.fresh_play import FreshPlay, Unclear, with_dice
-from roundlog.testing.notebook import ENDING, Jotting
+from roundlog.testing.notebook import ENDING, Jotting, Question
 from roundlog.testing.random_words import RandomGm
 from roundlog.testing.table import combat_of
 
@@ -48,6 +48,8 @@ class Corrections:
         self.new: list[ev.Input] = []
         self.notebook: list[Jotting] = []
         self.chosen = chosen
+        # The tactics attack and add riders far more often than chance would, among so many options.
+        self._presses_on = rules.has_tactics and luck.random() < 0.5
         self.rulings: list[int] = []
 
     def check(self, answers: int) -> None:
@@ -72,10 +74,16 @@ class Corrections:
 
     def _interest(self, jotting: Jotting) -> int:
         """Dice go astray where one deed has many: with several targets, riders and critical hits."""
-        deed = jotting.question[:2]
-        return 1 + min(
-            sum(e.question[:2] == deed and bool(e.question.dice) for e in self.notebook), 6
-        ) ** 2 * bool(deed[0][1])
+        rolls = self._rolls_beside(jotting)
+        return 1 + min(len(rolls), 6) ** 2 * (5 if self._has_several_targets(jotting) else 1)
+
+    def _rolls_beside(self, jotting: Jotting) -> list[Question]:
+        asked, questions = jotting.question, (each.question for each in self.notebook)
+        deed = asked.turn, asked.deed, asked.reactor
+        return [q for q in questions if asked.turn[1] and q.dice and (q.turn, q.deed, q.reactor) == deed]
+
+    def _has_several_targets(self, jotting: Jotting) -> bool:
+        return len({each.others for each in self._rolls_beside(jotting) if each.purpose == "attack"}) > 1
 
     def _take_back(self, notebook: list[Jotting]) -> None:
         """A ruling and its erasing come to nothing, whatever was answered for it meanwhile."""
@@ -86,7 +94,15 @@ class Corrections:
         """Rule on one jotting, and change the notebook to match."""
         luck, wrong = self.luck, self.notebook[place]
         said, entry = wrong.said, wrong.said.first.entry if wrong.said.first else 0
-        if isinstance(said, ev.Rolled):
+        is_typed = isinstance(said, ev.Rolled) and said.source == "table"  # and so has an entry of its own
+        if (
+            is_typed
+            and wrong.question.others
+            and luck.random() < (0.7 if self._has_several_targets(wrong) else 0.1)
+        ):
+            if now := self._try(cmd.Insert(entry, cmd.Kill(luck.choice(sorted(wrong.question.others))))):
+                self.notebook.insert(place, wrong._replace(said=now))  # a target falls in mid-action
+        elif isinstance(said, ev.Rolled):
             self._change_the_roll(place, said)
         elif luck.random() < 0.3:
             if now := self._try(cmd.Insert(entry, self._word(wrong.combat))):
@@ -124,7 +140,9 @@ class Corrections:
                 self._send(f"{roll.fighter}: roll {faces_for(prompt.dice, luck)}")
                 now = next((e for e in self.new if isinstance(e, ev.Rolled) and e.replaces), None)
         else:
-            now = self._rule(f"gm: correct r{roll.roll} {faces_for(roll.dice, luck)}")
+            highest = " ".join(map(str, roll.dice))  # for a critical hit, or a fall
+            faces = highest if not roll.further and luck.random() < 0.4 else faces_for(roll.dice, luck)
+            now = self._rule(f"gm: correct r{roll.roll} {faces}")
         hold(
             isinstance(now, ev.Rolled) and now.roll,
             "a correction records the roll that takes the old one's place",
@@ -175,6 +193,8 @@ class Corrections:
                 return
             if self.luck.random() < gm_chance:
                 self._try(self._word(combat_of(self.fight)))
+            elif self._presses_on and status.prompts[0].options and self.luck.random() < 0.7:
+                self._send(replace(self.fight.suggest(), prompt=""))
             else:
                 cuts_in = status.out_of_turn and self.luck.random() < 0.15
                 prompts = (cuts_in and unasked(status)) or answerable(status)
@@ -204,6 +224,8 @@ class Corrections:
     def _note(self, events: Iterable[object], entry: int) -> None:
         for event in events:
             match event:
+                case ev.Rolled(dice=()):
+                    pass  # a number that came with its choice
                 case ev.Rolled(secret=False) | ev.Decided(automatic="") | ev.Intervened() if (
                     not event.carried
                 ):

@@ -138,7 +138,7 @@ def _die_for(asked: Question, old: list[Jotting], fresh: ev.Rolled | None) -> Jo
     rolls = _rolls_for(asked, old)
     same_cause = [each for each in rolls if each.question.cause == asked.cause]
     if asked.cause and same_cause:
-        same_cause = same_cause[:1]
+        return same_cause[0] if same_cause[0].question.dice == asked.dice else None
     fitting = (each for each in same_cause + ([] if fresh else rolls) if each.question.dice == asked.dice)
     return next(fitting, None)
 

@@ -1,0 +1,119 @@
+"""Whatever a preview calls sure comes true, however the questions that its ruling raises are answered."""
+
+import os
+from collections import Counter
+from random import Random
+
+import pytest
+
+from roundlog import Refusal, audit
+from roundlog.campaign import rolls
+from roundlog.events.actions import is_aside
+from roundlog.testing.answers import answerable, faces_for, legal_answer
+from roundlog.testing.table import combat_of
+
+from support import bundled, fight_file, play, sheet
+
+SEEDS = range(int(os.environ.get("ROUNDLOG_PREVIEW_SEEDS", "1")))  # more, for a longer search
+
+
+def answer(fight, luck, prompt=None):
+    status = fight.status()
+    fight.do(legal_answer(prompt or luck.choice(answerable(status)), status.lists, luck, Counter()))
+
+
+def some_ruling(fight, luck):
+    roll = luck.choice([each.roll for each in rolls(fight) if not each.void])
+    story = fight.story()
+    standing = [ruling.id for blow in story.blows for ruling in blow.rulings]
+    return luck.choice(
+        [
+            f"gm: bonus r{roll.roll} {luck.choice(['+9', '-9', '+1d4'])}",
+            f"gm: correct r{roll.roll} {faces_for(roll.dice, luck)}",
+            f"gm: reroll r{roll.roll}",
+            f"gm: insert r{roll.roll} hurt {roll.fighter} {luck.choice(['1d6', '40'])}",
+            f"undo to {luck.choice([blow.id for blow in story.blows if blow.kind != 'round'])}",
+            *[f"gm: erase {ruling}" for ruling in standing[-2:]],
+        ]
+    )
+
+
+def settle(fight, luck, open_before):
+    """Answer until later play is back, and no blow lacks an answer that it did not lack before."""
+    for _ in range(100):
+        combat, status = combat_of(fight), fight.status()
+        waiting = [
+            (raw, prompt)
+            for raw, prompt in zip(combat.prompts.values(), status.prompts, strict=True)
+            if status.carrying or (is_in_a_blow(raw, combat) and asked_for(raw) not in open_before)
+        ]
+        if not waiting or not (waiting[0][0].dice or is_in_a_blow(waiting[0][0], combat)):
+            return  # a preview that is sure speaks of the moment when someone is next free to choose
+        answer(fight, luck, waiting[0][1])
+
+
+def is_in_a_blow(prompt, combat):
+    return is_aside(prompt.action) or (combat.phase != "initiative" and prompt.purpose != "turn")
+
+
+def asked_for(prompt):
+    return prompt.action, prompt.fighter, prompt.purpose
+
+
+def hold(preview, before, fight):
+    after = {each.id: each for each in fight.status().fighters}
+    sure = {(each.fighter, each.what): (each.after,) for each in preview.changes}
+    possible = sure | {(each.fighter, each.what): each.after for each in preview.ranges}
+    assert preview.sure or not sure
+    for was in before.fighters if preview.sure else ():
+        for what in ("hp", "status") if was.id in after else ():
+            assert getattr(after[was.id], what) in possible.get((was.id, what), (getattr(was, what),))
+    if not fight.status().carrying:
+        assert {each.roll.roll for each in rolls(fight) if not each.void}.isdisjoint(preview.voided)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("rules", ["nemisis", "stepdice", "degrees", "chimera", "srd5", "tracker"])
+def test_a_ruling_comes_out_as_previewed(log, rules, seed):
+    luck = Random(seed)
+    fight = log.start(bundled(rules), seed=seed)
+    for each in fight.status().fighters:
+        fight.do(f"gm: dice {each.id} {luck.choice(['table', 'engine'])}")
+    for _ in range(3):
+        for _ in range(10):
+            if fight.status().prompts:
+                fight.do(fight.suggest()) if rules != "tracker" and luck.random() < 0.7 else answer(
+                    fight, luck
+                )
+        line, before = some_ruling(fight, luck), fight.status()
+        open_before = set(map(asked_for, combat_of(fight).prompts.values()))
+        try:
+            preview = fight.preview(line)
+        except Refusal as refusal:
+            assert refusal.code != "broken_rules", refusal.message
+            with pytest.raises(Refusal):
+                fight.do(line)
+            continue
+        fight.do(line)
+        if not line.startswith("undo"):
+            settle(fight, luck, open_before)
+        hold(preview, before, fight)
+    assert audit.verify(log).faults == ()
+
+
+def test_a_question_that_comes_first_does_not_make_the_rest_sure(log):
+    dagger = {"name": "dagger", "to_hit": 5, "damage": "1d4 piercing"}
+    sneak = {"name": "sneak attack", "cost": "hit", "damage": "1d6"}
+    party = sheet("Rogue", "a", actions=[dagger, sneak]), sheet("Kit", "a", actions=[dagger])
+    fight = log.start(fight_file("srd5", *party, sheet("Orc", "b", 1), sheet("Imp", "b")))
+    play(fight, "Rogue: roll 20; Kit: roll 15; Orc: roll 2; Imp: roll 1")
+    play(fight, "Rogue: attack Orc; Rogue: roll 8; Kit: attack Orc; Kit: roll 15; Kit: roll 3")
+    preview = fight.preview("gm: bonus r5 +2")
+    assert preview.headline == "The miss becomes a hit"
+    assert not [
+        each for each in (*preview.changes, *preview.ranges, *preview.standings) if each.fighter == "orc"
+    ]
+    assert [fate.words for case in preview.cases for fate in case.fates] == [
+        "Kit chooses again and keeps the dice"
+    ]
+    assert "A new choice by Kit" in preview.rest and not preview.dropped
