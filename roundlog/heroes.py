@@ -15,7 +15,7 @@ from roundlog.core.rulesets.srd5 import Srd5, packs
 from roundlog.core.rulesets.srd5.heroes import gear, levelling, names, suggesting, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
 from roundlog.core.rulesets.srd5.heroes.suggesting import Suggested
-from roundlog.core.rulesets.srd5.language.words import Edition
+from roundlog.core.rulesets.srd5.language.words import MASTERIES, Edition
 from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
 from roundlog.core.sheets import lineup, validation
 from roundlog.library.arguments import checks_arguments
@@ -23,6 +23,8 @@ from roundlog.rules import stat_block
 from roundlog.rules.starters import toml_line
 
 __all__ = ["Draft", "Options", "Suggested", "draft", "options"]
+
+_POOLS = ("focus", "sorcery points")
 
 
 class Options(Struct, frozen=True):
@@ -62,19 +64,24 @@ def options(edition: Edition = 2014) -> Options:
     entries = [packs.written("features", key, edition) for key in packs.keys("features", edition)]
     features = {*names.WORKED_OUT, *(entry["name"] for entry in entries if entry)}
     spells = filter(None, [packs.written("spells", key, edition) for key in packs.keys("spells", edition)])
+    features -= {*tables.given_features(2014), *tables.given_features(2024), *MASTERIES, *_POOLS}
+    features |= {"divine strike"} if edition == 2024 else {"evasion", "uncanny dodge"}  # given, or chosen
     return Options(
         classes={name: tuple(each.subclasses) for name, each in classes.items()},
         species=tuple(sorted([*species, *lineages])),
         weapons=tuple(sorted(tables.weapons(edition))),
         armor=tuple(gear.ARMOR),
-        features=tuple(sorted(features - tables.given_features(edition))),
+        features=tuple(sorted(features)),
         spells=dict(sorted((spell["name"], spell["level"]) for spell in spells)),
     )
 
 
 @checks_arguments
 def draft(sheet: Mapping[str, Any]) -> Draft:
-    """Check a hero's sheet, which may lack `hp` and `ac`, and work it out. Nothing is kept."""
+    """Check a hero's sheet, which may lack `hp` and `ac`, and work it out. Nothing is kept.
+
+    It goes by the rules of 2014 unless the sheet has an `edition`.
+    """
     written = _beneath(dict(sheet), side="party", hero=True)
     hero = _read(_beneath(written, hp=1, ac=10))
     career = Career(hero, 2014)

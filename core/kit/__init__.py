@@ -27,6 +27,7 @@ from roundlog.core.language.names import slug
 from roundlog.events import happenings
 from roundlog.events.campaign import Rest
 from roundlog.events.limits import DICE as MOST_DICE
+from roundlog.events.refusal import Refusal
 from roundlog.projections.descriptions import (
     Card,
     Chip,
@@ -72,6 +73,7 @@ __all__ = [
     "Option",
     "OutOfTurn",
     "Question",
+    "Refusal",
     "Reminder",
     "Resource",
     "Rest",

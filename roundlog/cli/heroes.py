@@ -4,9 +4,9 @@ import re
 
 import click
 
+from roundlog import Refusal, heroes
 from roundlog import campaign as campaigns
-from roundlog import heroes
-from roundlog.cli.campaign import begun, print_act
+from roundlog.cli.campaign import begun, opened, print_act
 from roundlog.cli.options import campaign_options
 from roundlog.cli.output import print_json, say
 from roundlog.names import listed
@@ -52,7 +52,9 @@ def _list_options(verb: click.decorators.FC) -> click.decorators.FC:
 @_list_options
 @click.option("--hp", type=int, help="Full HP.  [default: the average]")
 @click.option("--ac", type=int, help="Armour Class.  [default: from the armour]")
-@click.option("--edition", type=click.Choice([2014, 2024]), help="The rules that it is made for.")
+@click.option(
+    "--edition", type=click.Choice([2014, 2024]), help="Its rules.  [default: with --add, the campaign's]"
+)
 @click.option("--add", is_flag=True, help="Put it on the campaign's roster, and print no sheet.")
 @campaign_options
 def hero(
@@ -70,6 +72,7 @@ def hero(
     **lists: tuple[str, ...],
 ) -> None:
     """Make a fifth-edition hero, as in `hero Ana paladin 5`, and print their sheet."""
+    edition = edition or (_edition_of(campaign, where) if add else None)
     first, level = next(iter(classes.items()))
     given = {
         "name": name,
@@ -94,6 +97,16 @@ def hero(
         click.echo(draft.toml().encode(), nl=False)
     if not as_json:
         _advise(draft, warn=not add)
+
+
+def _edition_of(campaign: str, where: str) -> int | None:
+    try:
+        with opened(campaigns.Rulebook, where, campaign) as rulebook:
+            return rulebook.options("srd5").get("edition")
+    except Refusal as refusal:
+        if refusal.code != "no_log":
+            raise
+        return None
 
 
 def _advise(draft: heroes.Draft, *, warn: bool) -> None:

@@ -19,8 +19,10 @@ from roundlog.cli.campaign import (
 )
 from roundlog.cli.options import campaign_options
 from roundlog.cli.output import heading, print_csv, print_json, say, table
+from roundlog.cli.sheets import print_stat_block
 from roundlog.cli.viewers import as_option
 from roundlog.names import listed
+from roundlog.rules import stat_block
 
 _WORDS = {
     "heal": "Heal a character, as in `heal Ana 5` or `heal party 1d8`.",
@@ -69,7 +71,9 @@ def add(
     source = file_or_example(file, example, rules, heroes=True)
     if preview:
         with _log_or_none(where) as log:
-            _print_preview(campaigns.Party(log, campaign).preview(source, rules=rules), as_json=as_json)
+            _print_preview(
+                campaigns.Party(log, campaign).preview(source, rules=rules), rules, as_json=as_json
+            )
         return
     act = begun(
         campaigns.Party, where, campaign, lambda roster: roster.add(source, rules=rules, update=update)
@@ -87,12 +91,12 @@ def _log_or_none(where: str) -> roundlog.Log:
         return roundlog.open(":memory:")
 
 
-def _print_preview(found: campaigns.PartyPreview, *, as_json: bool) -> None:
+def _print_preview(found: campaigns.PartyPreview, rules: str, *, as_json: bool) -> None:
     if as_json:
         print_json(found)
         return
     for hero in found.heroes:
-        _print_sheet(hero.sheet)
+        print_stat_block(stat_block(rules, hero.sheet))
         if hero.updates:
             say(
                 f"With --update, {hero.updates} would have: {', '.join(hero.changes) or 'no change'}.", hang=2

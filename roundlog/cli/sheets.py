@@ -33,12 +33,12 @@ def sheet(
         print_json({"blocks": blocks} if stat_block else {"sheets": sheets})
     elif blocks:
         for block in blocks.values():
-            _print_stat_block(block)
+            print_stat_block(block)
     else:
         print_sheets(sheets)
 
 
-def _print_stat_block(block: StatBlock) -> None:
+def print_stat_block(block: StatBlock) -> None:
     heading(" · ".join(filter(None, [block.name, block.subtitle])))
     for figures in filter(None, (block.figures, block.abilities)):
         say(" · ".join(f"{each.label} {each.value}" for each in figures), indent=2, hang=2)

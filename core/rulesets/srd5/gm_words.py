@@ -28,7 +28,7 @@ def words_for(me: Creature) -> Iterator[Option]:
     yield Option("restore", partial(_restore, me), "gets back: {what}", what=what, count=count)
     yield Option("spend", partial(_spend, me), "spends: {what}", what=what, count=count)
     level = Number(0, effects.FATAL_EXHAUSTION)
-    yield from levels.level_word(me)
+    yield levels.level_word(me)
     yield Option("exhaustion", partial(effects.exhaust, me), "has exhaustion {level}", level=level)
 
 

@@ -1,11 +1,10 @@
 """The GM's word that gives a level: its HP, and the telling of what came with it."""
 
-from collections.abc import Iterator
 from functools import partial
 
 from msgspec import to_builtins
 
-from roundlog.core.kit import Context, Flag, Next, Number, OneOf, Option, Result, Roll, Throw
+from roundlog.core.kit import Context, Flag, Next, Number, OneOf, Option, Refusal, Result, Roll, Throw
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import levelling, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
@@ -14,14 +13,14 @@ from roundlog.core.rulesets.srd5.heroes.career import Career
 _FIGURES = ("attacks", "slots", "saves", "skills", "proficiency", "spell_attack", "spell_dc")
 
 
-def level_word(me: Creature) -> Iterator[Option]:
+def level_word(me: Creature) -> Option:
     """A hero with no class takes one by naming it, and one with several must say which."""
     own = me.written.class_levels
-    if me.shape or _career(me).level >= tables.TOP_LEVEL:
-        return
     usual = next(iter(own)) if len(own) == 1 else None
     class_ = OneOf({**own, **tables.classes(2014)}, default=usual, required=len(own) > 1)
-    yield Option("level", partial(_level, me), class_=class_, hp=Number(1, 1000, required=False), roll=Flag())
+    return Option(
+        "level", partial(_level, me), class_=class_, hp=Number(1, 1000, required=False), roll=Flag()
+    )
 
 
 def _career(me: Creature) -> Career:
@@ -29,7 +28,17 @@ def _career(me: Creature) -> Career:
 
 
 def _level(me: Creature, class_: str = "", hp: int = 0, roll: bool = False) -> Next:
-    if roll and not hp:
+    if _career(me).level >= tables.TOP_LEVEL:
+        raise Refusal(
+            "not_possible", f"{me.name} is at level 20, the last.", "Change their sheet with `edit`."
+        )
+    if me.shape:
+        raise Refusal(
+            "not_possible", f"{me.name} is in another shape.", "Give the level once that has ended."
+        )
+    if roll and hp:
+        raise Refusal("not_possible", "The HP cannot be both given and rolled.", "Leave out `hp` or `roll`.")
+    if roll:
         return LevelDie(me, class_)
     return _gain(me, class_, hp or _hp_for(me, class_, _hit_die(me, class_) // 2 + 1))
 
