@@ -151,7 +151,8 @@ class Fight:
             return self._writer.referee().ask(
                 combat,
                 lambda scene: {
-                    f.id: stat_block_of(type(scene.rules), f.name, f.max_hp, f.sheet) for f in shown
+                    f.id: stat_block_of(type(scene.rules), f.name, f.max_hp, f.sheet, combat.opened)
+                    for f in shown
                 },
             )
 
