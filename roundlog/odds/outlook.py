@@ -50,9 +50,11 @@ def odds(
     timeline = timeline_of(fight)
     last = timeline.store.last(fight.id)[0]
     check_entry(entry := last if at is None else at, last)
-    record, combat, _ = timeline.at(entry)
+    record, stored, _ = timeline.at(entry)
+    referee = Referee(systems.load(stored.opened.rules), stored.opened)
+    combat = referee.migrated(stored).combat
     prompt = _decision_of(fighter, combat) if answers else None
-    tried = _answers(prompt, combat) if prompt else []
+    tried = _answers(referee, prompt, combat) if prompt else []
     positions = [Midfight(combat), *(Midfight(combat, (prompt, answer)) for answer in tried if prompt)]
     starts = tuple(map(Start, positions))
     trial = Trial(starts, seed, rounds, by_side(tactics, starts[0].sides))
@@ -77,8 +79,7 @@ def _decision_of(fighter: str | None, combat: Combat) -> ev.Prompted | None:
     return decisions[id]
 
 
-def _answers(prompt: ev.Prompted, combat: Combat) -> list[cmd.Answer]:
-    referee = Referee(systems.load(combat.opened.rules), combat.opened)
+def _answers(referee: Referee, prompt: ev.Prompted, combat: Combat) -> list[cmd.Answer]:
     usual = referee.suggest(prompt, combat)
     decision, options = referee.procedure.asked_at(prompt, combat)
     assert isinstance(usual, cmd.Answer) and isinstance(decision, Decision)

@@ -3,7 +3,7 @@
 import pytest
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, odds
 from roundlog.campaign import Party
 
 from released.freezing import HERE
@@ -41,6 +41,7 @@ def test_a_fifth_edition_fight_left_in_mid_bite_goes_on_with_one_die_for_its_ble
     audit.import_(path, HERE / "format-2-more" / "blessed.jsonl")
     with roundlog.open(path) as log:
         fight = log.fight()
+        assert odds.odds(fight, fights=2).decision.fighter == "wolf"
         play(fight, "Wolf: attack Ana; Wolf: roll 15; Wolf: roll 3")
         assert asked(fight) == {"ana": [20, 4]}
         play(fight, "gm: clear Cle concentrating")
