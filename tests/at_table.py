@@ -7,8 +7,15 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+def answered(within):
+    """The page takes no second command until the server has answered the first."""
+    page = getattr(within, "page", within)
+    expect(page.locator(".table kept-element[aria-busy]")).to_have_count(0)
+
+
 def press(within, *names):
     for name in names:
+        answered(within)
         button(within, name).click()
 
 

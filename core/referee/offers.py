@@ -49,14 +49,15 @@ def _plain_item(option: Option) -> MenuItem:
 
 def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
     """Without notes on fighters whom the viewer does not know, or from sheets that they may not read."""
-    if sight.sees_all or not (item.notes or item.beside):
+    if sight.sees_all or not (item.notes or item.beside or item.ticked):
         return item
 
     def readable(notes: tuple[Note, ...]) -> tuple[Note, ...]:
         return tuple([note for note in notes if note.of is None or sight.reads(note.of)])
 
     beside = {id: seen for id, notes in item.beside.items() if sight.knows(id) and (seen := readable(notes))}
-    return replace(item, notes=readable(item.notes), beside=beside)
+    ticked = tuple(filter(sight.knows, item.ticked))
+    return replace(item, notes=readable(item.notes), beside=beside, ticked=ticked)
 
 
 def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter | None:

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from at_table import aim, button, hit_points, in_sight, move, pane, press, tab
+from at_table import aim, answered, button, hit_points, in_sight, move, pane, press, tab
 from live_server import eventually
 from support import asked, fighter, play, sheet
 
@@ -91,6 +91,7 @@ def test_the_keyboard_alone_runs_a_fight(server, sit):
     expect(pane(gm, "Turn").get_by_role("heading", name="Yara")).to_be_visible()
     gm.keyboard.press("n")
     expect(gm.locator("[data-fighter=yara]")).not_to_have_attribute("aria-current", "true")
+    answered(gm)
     gm.keyboard.press("u")
     expect(gm.locator("[data-fighter=yara]")).to_have_attribute("aria-current", "true")
     for key in "o", "ArrowUp", "Tab", "Enter", "7", "Enter":
@@ -159,10 +160,9 @@ def test_a_spell_is_cast_by_what_it_does_and_a_zones_owner_says_who_is_in_it(ser
     )
     fight.do("Yara: cast web Orc 1 free")
     yara = sit("Pat", "player", "yara")
-    press(yara, "More…")
     move(yara, "Who is in web…")
     aim(yara, "Orc 2")
-    press(yara.locator(".frame > footer"), "Set Orc 2")
+    yara.get_by_role("button", name="Orc 1 and Orc 2").click()
     expect(yara.locator("[data-fighter=orc-2]")).to_contain_text("web")
 
     press(yara, "More…")

@@ -68,7 +68,7 @@ export function legalValues(move, drafted, setting) {
   /** @param {Parameter} param */
   function legal(param) {
     const { name, kind, required, values = [] } = param;
-    const given = drafted[name];
+    const given = drafted[name] ?? (param === targetOf(move) ? move.ticked : undefined);
     if (kind === "flag") return given === true && !isBarred(param, drafted) ? true : undefined;
     if (!namesFighters(param) && kind !== "choice") return `${given ?? ""}`.trim() ? given : undefined;
     const allowed = namesFighters(param)

@@ -122,10 +122,12 @@ export function turnPane(table) {
         h("p", {}, text),
         action && onclick && button(action, onclick, { "aria-description": text }),
       );
-    const canAct = (/** @type {unknown} */ id) => status.out_of_turn.some(({ fighter }) => fighter === id);
+    // A player's phone lists such moves on this same screen.
+    const canAct = (/** @type {unknown} */ id) =>
+      (isGm || !table.isPhone) && status.out_of_turn.some(({ fighter }) => fighter === id);
     const lines = [
       ...status.reminders.map(({ text, fighter, command }) =>
-        command
+        command && isGm
           ? line(text, "Do it", sending(command))
           : line(text, canAct(fighter) ? "Use…" : "", () => table.open(sheetPanel(table, `${fighter}`))),
       ),
