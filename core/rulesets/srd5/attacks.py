@@ -171,7 +171,7 @@ class Judge(Step, frozen=True):
         critical = hit and ("critical" in self.words or bool(self.certain))
         me.resolve_attack(
             target,
-            "critically hits" if critical else "strikes at",
+            "strikes at",
             hit=hit,
             against="AC",
             number=ac,

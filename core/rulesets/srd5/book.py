@@ -1,6 +1,5 @@
 """Where a name on a sheet is looked up: among a fight's own entries, and then in the packs."""
 
-from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
 
@@ -48,13 +47,14 @@ class Book:
         near = get_close_matches(slug(name), [*self._spells, *packs.keys("spells", self.edition)], 1, 0.8)
         return spell.name if near and (spell := self.spell(near[0])) else None
 
-    def warnings(self, sheet: Sheet) -> Iterator[str]:
-        """What a sheet names that is not built in."""
+    def near_feature(self, name: str) -> str | None:
+        known = [*self._features, *packs.keys("features", self.edition), *packs.keys("traits", self.edition)]
+        near = get_close_matches(slug(name), known, 1, 0.8)
+        return feature.name if near and (feature := self.feature(near[0])) else None
+
+    def unknown_features(self, sheet: Sheet) -> list[str]:
         own = [action.key for action in sheet.actions]
-        for name in (*sheet.spells, *sheet.innate):
-            if slug(name) not in own and not self.spell(name):
-                guess = f' Did you mean "{near}"?' if (near := self.near_spell(name)) else ""
-                yield f'the spell "{name}" is not built in, so it is cast by saying what it does.{guess}'
+        return [n for n in sheet.scaled_features if slug(n) not in own and not self.feature(n, sheet.edition)]
 
     def _first(self, name: str, *kinds: packs.Kind, edition: int | None = None) -> Action | None:
         found = (packs.action(kind, slug(name), edition or self.edition) for kind in kinds)

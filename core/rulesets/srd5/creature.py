@@ -34,7 +34,7 @@ class Creature(Fighter[Sheet]):
     reacted: Fact[bool] = Fact(False)
     spell_cast: Fact[str] = Fact("")  # what a spell this turn cost, unless it was an action's cantrip
     failed: Fact[tuple[str, ...]] = Fact(())  # the saves and checks whose outcome is still to be played
-    tried: Fact[tuple[str, ...]] = Fact(())  # the actions that only leave an effect, once used
+    used: Fact[tuple[str, ...]] = Fact(())  # the names of its own actions that have had a part in this fight
     drawn_in: Fact[tuple[str, ...]] = Fact(())  # the zones whose members it has named in this turn
 
     _bare: Standing | None = None

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5 import d20, paying, wording
 from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import harms
-from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, parts_of, verbs_of
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, parts_of
 from roundlog.core.rulesets.srd5.parts import Steps, Targets
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
@@ -21,6 +21,7 @@ Doer = Callable[..., Next]  # given a use and an option's values
 
 FLAG = TableFlag()
 DAMAGE = Text(required=False, accepts=harms, example="2d6 piercing")
+CONDITION = Text(required=False, accepts=lambda name: len(name) <= 100, example="frightened")
 _ON_AN_ATTACK: dict[str, Any] = {"adv": FLAG, "dis": FLAG, "extra": DAMAGE}
 _FLAGS = {
     "adv": "given advantage",
@@ -41,8 +42,6 @@ def carry_out(use: Use, target: Creature | None = None, targets: Targets = (), *
             use = replace(use, words=tuple(["ranged" if word == "melee" else word for word in use.words]))
         if extra := how.pop("extra", ""):
             use = replace(use, extra=extra)
-    if not action.is_weapon and "damage" not in verbs_of(action) and action.name not in me.tried:
-        me.tried += (action.name,)
     return perform(use, targets or ((target,) if target else () if action.area else (me,)), **how)
 
 
@@ -73,16 +72,15 @@ def option_name(use: Use) -> str:
     return f"{'cast' if is_spell else 'use'} {use.action.key.replace('-', ' ')}"
 
 
-def action_option(use: Use, doer: Doer, name: str = "", says: str = "") -> Option:
+def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, sparing: bool = True) -> Option:
     me, action = use.me, use.action
     says = says or f"{'uses' if action.level is None else 'casts'} {wording.spoken(action)}"
     params: dict[str, Any] = {}
     if action.targets or action.area:
         harmful, most = is_harmful(action), paying.most_targets(paying.at_level(use, paying.levels(use)[-1]))
         anyone = me.anyone("dead") if action.only.startswith("dead") else me.anyone()
-        anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful else ()))
-        is_played = bool(parts_of(action)) and not action.zone
-        required = is_played and (harmful or action.level is not None)
+        anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful and sparing else ()))
+        required = bool(parts_of(action)) and not action.zone and (harmful or action.level is not None)
         if action.area or most > 1:
             params["targets"] = anyone.several(None if action.area else most, required=required)
         else:
@@ -102,7 +100,9 @@ def _item(use: Use) -> MenuItem:
     return replace(item, label=f"{item.label}, at anyone", rank="rare") if use.action.is_weapon else item
 
 
-def attack_option(name: str, weapons: list[Use], usual: Use, doer: Doer, says: str = "attacks") -> Option:
+def attack_option(
+    name: str, weapons: list[Use], usual: Use, doer: Doer, says: str = "attacks", *, sparing: bool = True
+) -> Option:
     by_name = {weapon.action.name: weapon for weapon in weapons}
 
     def attack(foe: Creature, with_: str, **how: Any) -> Next:
@@ -117,7 +117,8 @@ def attack_option(name: str, weapons: list[Use], usual: Use, doer: Doer, says: s
             params |= {"ranged": FLAG} if "thrown" in weapon.action.properties else {}
             params |= {"two_handed": FLAG} if weapon.action.versatile else {}
     with_ = OneOf(by_name, default=usual.action.name)
-    option = Option(name, attack, says + " {foe} with {with_}", foe=foes_of(usual.me), with_=with_, **params)
+    foes = foes_of(usual.me) if sparing else usual.me.foes("up", "coma", "stable")
+    option = Option(name, attack, says + " {foe} with {with_}", foe=foes, with_=with_, **params)
     return option.shown(partial(_weapon_items, name, weapons, usual))
 
 

@@ -272,13 +272,14 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
 
 def _kinds(effect: Active) -> list[str]:
     terms = terms_of(effect)
+    is_a_drain = terms.max_hp < 0 and effect.name != "exhaustion"
     implied = condition.conditions if (condition := packs.condition(effect.name)) else ()
     is_hostile = "spell" in terms.words and bool(effect.source and effect.source.side != effect.bearer.side)
     return [
         *terms.effect.tags,
         *implied,
         *["hostile spell"] * is_hostile,
-        *["drain"] * (terms.max_hp < 0),
+        *["drain"] * is_a_drain,
         *["shape"] * bool(terms.shape),
     ]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from roundlog.core.kit import Next, Number, OneOf, Option, Text
+from roundlog.core.kit import Next, Number, OneOf, Option
 from roundlog.core.rulesets.srd5 import damage, effects, levels
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.deeds import DAMAGE, FLAG
+from roundlog.core.rulesets.srd5.deeds import CONDITION, DAMAGE, FLAG
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.shorthand import parts_of
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, Ability
@@ -14,7 +14,6 @@ from roundlog.core.rulesets.srd5.parts import do
 from roundlog.core.rulesets.srd5.use import Use
 
 _TIME = ("action", "bonus action", "reaction")
-_CONDITION = Text(required=False, accepts=lambda name: len(name) <= 100, example="frightened")
 _HAZARD = (damage.HAZARD,)
 
 
@@ -22,7 +21,7 @@ def words_for(me: Creature) -> Iterator[Option]:
     if not me.is_present:
         return
     ability, dc, what = OneOf(ABILITIES), Number(1, 100), OneOf([*_TIME, *me.repertoire.supplies])
-    stakes = {"damage": DAMAGE, "half": FLAG, "condition": _CONDITION, "repeat": FLAG, "magical": FLAG}
+    stakes = {"damage": DAMAGE, "half": FLAG, "condition": CONDITION, "repeat": FLAG, "magical": FLAG}
     count = Number(1, 1000, required=False)
     yield Option("save", partial(_save, me), "must save", ability=ability, dc=dc, **stakes)  # type: ignore[arg-type]
     yield Option("restore", partial(_restore, me), "gets back: {what}", what=what, count=count)

@@ -41,6 +41,7 @@ def migrate(rules: "Srd5", steps: list[dict[str, Any]]) -> Next:
             me.take_fact(gone)
         if me.take_fact("cannot_regenerate"):
             me.add_effect("not regenerating")
+        me.used = tuple(me.take_fact("tried") or ())
         if rest := me.take_fact("routine"):
             me.made = _made(me, rest)
         rules.watch(me)

@@ -37,6 +37,8 @@ _AT_ONCE = ("adjust", "outcome")
 def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -> Steps:
     """Pay for an action and do it. Its time has been taken already."""
     me, action = use.me, use.action
+    if action.name not in me.used and not use.effect:
+        me.used += (action.name,)
     if choices or action.level is not None or action.choices:
         use = paying.settled(use, len(targets), **choices)
     slot = not free and bool(action.level) and paying.takes_a_slot(use)

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -58,6 +58,17 @@ class Repertoire:
         self.needs_reminding = is_legendary or bool(self.auras)  # it has something to do in others' turns
         self.cantrip_tier = bisect(_CANTRIP_TIERS, sheet.level if sheet.level > 1 else sheet.rating)
         self._fits: dict[tuple[str, ...], frozenset[str]] = {}
+
+    @cached_property
+    def choices(self) -> list[str]:
+        """The names of what is used only by choice."""
+        actions = [power.action for power in self.powers.values()]
+        return [each.name for each in actions if not each.triggers or each.ask or each.cost != "action"]
+
+    @cached_property
+    def unplayed(self) -> list[str]:
+        traits = [trait.name for trait in self.sheet.traits if not self._book.trait(trait.name)]
+        return [*self.unknown_spells, *self._book.unknown_features(self.sheet), *traits]
 
     def figure(self, name: str) -> int:
         """One of the figures that an amount can name, where the sheet alone settles it."""

@@ -39,8 +39,8 @@ from roundlog.core.rulesets.srd5 import (
     recovery,
     rolling,
     saves,
+    settled,
     showing,
-    table,
     tactics,
     turn,
     verbs,
@@ -60,7 +60,7 @@ from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
 from roundlog.core.rulesets.srd5.use import Use, is_asked
 
-_WITH_STEPS = (attacks, damage, falling, levels, performing, recovery, rolling, saves, table, turn, verbs)
+_WITH_STEPS = (attacks, damage, falling, levels, performing, recovery, rolling, saves, settled, turn, verbs)
 
 
 def _steps_in(module: ModuleType) -> list[type[Step]]:
@@ -326,6 +326,17 @@ class Srd5(Rules[Creature, HouseRules]):
     @classmethod
     def stat_block(cls, sheet: Sheet) -> StatBlock:
         return showing.stat_block(sheet)
+
+    @classmethod
+    def stat_block_under(cls, sheet: Sheet, options: HouseRules, setup: Setup) -> StatBlock:
+        return showing.stat_block(sheet, Book.of(options.edition, setup))
+
+    @classmethod
+    def warnings(cls, sheet: Sheet, options: HouseRules, setup: Setup) -> Iterable[str]:
+        return showing.warnings(sheet, Book.of(options.edition, setup))
+
+    def unused(self, fighter: Creature) -> Iterable[str]:
+        return showing.unused(fighter)
 
     def reminders(self) -> Iterable[Reminder]:
         return showing.reminders(self)

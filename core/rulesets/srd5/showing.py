@@ -10,6 +10,7 @@ from roundlog.core.rulesets.srd5.book import Book
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.effects import Active
+from roundlog.core.rulesets.srd5.heroes import playing
 from roundlog.core.rulesets.srd5.language import amounts
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS
 from roundlog.core.rulesets.srd5.repertoire import (
@@ -95,7 +96,9 @@ def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
             heading = "Spells" if is_spell else "Traits" if is_always else _HEADINGS[action.cost]
             sections.setdefault(heading, []).append(feature)
     for name in repertoire.unknown_spells:
-        sections.setdefault("Spells", []).append(Feature(wording.title(name), tag=_JUDGE))
+        sections.setdefault("Spells", []).append(
+            Feature(wording.title(name), text=_guess(book.near_spell(name)).strip(), tag=_JUDGE)
+        )
     whole = tuple([Section(heading, tuple(entries)) for heading, entries in sections.items() if entries])
     return StatBlock(subtitle=subtitle, figures=tuple(figures), abilities=tuple(abilities), sections=whole)
 
@@ -176,3 +179,24 @@ def reminders(rules: "Srd5") -> Iterator[Reminder]:
             ):
                 text = f"{acting.name} is not in {me.name}'s {name}. Say so if they enter it."
                 yield Reminder(text, me.id, f'gm: condition {acting.id} "{zone.name}" from={me.id}')
+
+
+def warnings(written: Sheet, book: Book) -> Iterator[str]:
+    """What a sheet names that is not built in. None of it is a fault."""
+    sheet = whole_sheet(written, book.edition)
+    yield from playing.warnings(written, book.edition)
+    for name in repertoire_of(sheet, book).unknown_spells:
+        guess = _guess(book.near_spell(name))
+        yield f'The spell "{name}" is not built in, so it is cast by saying what it does.{guess}'
+    for name in book.unknown_features(sheet):
+        yield f'The feature "{name}" is not built in, so it is kept as text.{_guess(book.near_feature(name))}'
+
+
+def _guess(near: str | None) -> str:
+    return f' Did you mean "{near}"?' if near else ""
+
+
+def unused(me: Creature) -> list[str]:
+    """What it could have chosen and did not, and whatever is on its sheet that is not played at all."""
+    repertoire = repertoire_of(me.own_sheet, me.rules.book)
+    return [name for name in repertoire.choices if name not in me.used] + repertoire.unplayed

@@ -44,7 +44,11 @@ def _take_turn(me: Creature, options: Options) -> Choice:
     if all(use.action.is_weapon for use in uses) and not (me.effects or me.repertoire.auras or me.attacked):
         return _strike(me, uses, options) or _END
     uses = _sensible(me, uses)
-    untried = [use for use in uses if not worth.deals_damage(use.action) and use.action.name not in me.tried]
+    untried = [
+        use
+        for use in uses
+        if not worth.deals_damage(use.action) and use.action.name not in me.used and not use.effect
+    ]
     return (
         _heal(me, uses, options)
         or _draw_in(me)

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any, Literal
 
 from roundlog.core.kit import Context, Decision, MenuItem, Next, OneOf, Option, Step, Text
-from roundlog.core.rulesets.srd5 import deeds, economy, packs, table
+from roundlog.core.rulesets.srd5 import deeds, economy, improvised, packs, settled
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import FLAG, action_option, attack_option, carry_out
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.language import Action, Part
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, is_played
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
 from roundlog.core.rulesets.srd5.parts import Steps, do
 from roundlog.core.rulesets.srd5.saves import FreeCheck, best_check
@@ -115,12 +116,33 @@ class Turn(Decision, frozen=True):
         uses = usable(me)
         yield from self._attacks(uses)
         for use in sorted(uses, key=lambda use: use.action.is_weapon):
-            yield action_option(use, self.use)
+            yield self._option(use)
         yield END  # the tactics build no option beyond the one that they take
         yield from _lair_and_zones(me, self)
-        yield from table.other_spells(me, self.use)
+        yield from improvised.other_spells(me, self.use)
         yield from self._moves()
-        yield from table.settled_blows(me, self)
+        yield from settled.settled_blows(me, self)
+
+    def _option(self, use: Use, *, sparing: bool = True) -> Option:
+        if use.action.level is not None and not is_played(use.action) and use.action.targets:
+            return improvised.named_only(use, self.use)
+        return action_option(use, self.use, sparing=sparing)
+
+    def forbidden(self) -> Iterator[tuple[Option, str]]:
+        me = self.fighter
+        spared = deeds.spared_by(me)
+        charm = f"cannot bring itself to harm {spared[0].name}" if spared else ""
+        uses = [use for use in me.standing.uses.values() if use.action.cost in _OWN_TURN]
+        weapons = [use for use in uses if use.action.is_weapon]
+        if weapons and (why := charm or next(filter(None, map(why_not, weapons)), "")):
+            usual = next_weapon(me, [use for use in weapons if not why_not(use)] or weapons)
+            yield attack_option("attack", weapons, usual, self.use, sparing=False), why
+        for use in uses:
+            if why := why_not(use) or (charm if is_harmful(use.action) else ""):
+                yield self._option(use, sparing=False), why
+        for name, says in _MOVES.items():
+            if why := why_not(move := self._move(name)):
+                yield action_option(move, self.use, name, says), why
 
     def _attacks(self, uses: list[Use]) -> Iterator[Option]:
         me = self.fighter

@@ -102,6 +102,11 @@ def zone_of(action: Action) -> Effect | None:
     return zone and replace(zone, name=zone.name or action.name.lower())
 
 
+def is_played(action: Action) -> bool:
+    """Whether it does more than its `text` says."""
+    return bool(parts_of(action) or action.zone)
+
+
 def within(parts: Iterable[Part]) -> Iterator[Part]:
     """Each part, and all that may follow from it."""
     for part in parts:

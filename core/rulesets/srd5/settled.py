@@ -1,0 +1,64 @@
+"""Blows that the table has settled: `hit`, `miss` and `heal`."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from roundlog.core.kit import Amount, Flag, MenuItem, Next, OneOf, Option, Step, TableOption
+from roundlog.core.rulesets.srd5 import damage
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import Action, Part
+from roundlog.core.rulesets.srd5.language.amounts import Harm
+from roundlog.core.rulesets.srd5.language.words import KINDS
+from roundlog.core.rulesets.srd5.parts import Targets
+from roundlog.core.rulesets.srd5.rolling import SettledHealing
+from roundlog.core.rulesets.srd5.use import Use
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
+
+_BLOW, _CURE = Action(name="a blow"), Action(name="healing")
+_KIND = OneOf(KINDS, required=False)
+_QUALITIES = dict.fromkeys(("magical", "silvered", "critical"), Flag())
+
+
+def settled_blows(me: Creature, *afterwards: Step) -> Iterator[Option]:
+    """They count as attacks, spend nothing and leave the turn open."""
+
+    def hit(targets: Targets, amount: str, kind: str = "", **qualities: bool) -> Next:
+        use = Use(me, _BLOW, ("attack", "weapon", damage.SETTLED, *qualities))
+        blow = damage.SettledDamage(me, use, (Harm(amount, kind),), targets)
+        return Resolve(me, targets, True, "critical" in qualities), blow, *afterwards
+
+    def miss(targets: Targets) -> Next:
+        return Resolve(me, targets, False), *afterwards
+
+    def heal(targets: Targets, amount: str) -> Next:
+        return SettledHealing(me, Use(me, _CURE), amount, targets, Part(heal=amount)), *afterwards
+
+    def item(label: str, **fields: Any) -> MenuItem:
+        return MenuItem(f"{label}…", group="As the table says", rank="rare", verb=label, **fields)
+
+    anyone = me.anyone().several()
+    yield TableOption(
+        me, "hit", hit, "hits {targets}", targets=anyone, amount=Amount(), kind=_KIND, **_QUALITIES
+    ).shown(partial(item, "Hit", intent="harms", rare=tuple(_QUALITIES), labels={"amount": "Damage"}))
+    yield TableOption(me, "miss", miss, "misses {targets}", targets=anyone).shown(
+        partial(item, "Miss", intent="harms")
+    )
+    yield TableOption(me, "heal", heal, "heals {targets}", targets=anyone, amount=Amount()).shown(
+        partial(item, "Heal", intent="helps", labels={"amount": "HP"})
+    )
+
+
+class Resolve(Step, frozen=True):
+    phase = "defend"
+
+    attacker: Creature
+    targets: Targets
+    hit: bool
+    critical: bool = False
+
+    def play(self, rules: "Srd5") -> None:
+        for target in self.targets:
+            self.attacker.resolve_attack(target, "attacks", hit=self.hit, critical=self.critical)

@@ -1,0 +1,59 @@
+"""The tactics choose from the packs' data, and never cast what cannot work."""
+
+import pytest
+
+from roundlog.odds import simulate
+
+from .arena import SWORD, arena
+from support import fight_file, sheet
+
+BRUTE = {"attacks": 3, "actions": [SWORD | {"damage": "2d8+4"}]}
+
+
+@pytest.mark.parametrize(
+    ("spell", "foe", "is_cast"),
+    [
+        ("fireball", {}, True),
+        ("fireball", {"immune": ["fire"]}, False),
+        ("blight", {}, True),
+        ("blight", {"type": "construct"}, False),
+        ("power word kill", {}, True),
+        ("power word kill", {"hp": 101}, False),
+        ("spirit guardians", {}, True),
+        ("conjure animals", {}, True),
+        ("hold monster", BRUTE, True),
+        ("hold monster", BRUTE | {"immune": ["paralyzed"]}, False),
+        ("hypnotic pattern", BRUTE | {"immune": ["charmed"]}, False),
+        ("web", BRUTE, True),
+        ("fly", {}, False),
+    ],
+)
+def test_a_spell_is_cast_when_it_can_work(spell, foe, is_cast):
+    choice = arena({"spells": [spell]}, foe, imp=foe).fight.suggest()
+    assert choice.option == (f"cast {spell}" if is_cast else "attack")
+
+
+def test_a_spell_of_ones_own_needs_no_code():
+    spells = {
+        "nova": {"level": 1, "area": True, "do": [{"save": "con", "fail": [{"damage": "9d6 radiant"}]}]}
+    }
+    assert arena({"spells": ["nova"]}, spells=spells).fight.suggest().values["targets"] == ("orc", "imp")
+
+
+def test_a_granted_action_is_used_and_its_spell_is_not_cast_again():
+    table = arena({"spells": ["spiritual weapon"]}).play("Ana: cast spiritual weapon Orc; 2; until Ana")
+    assert table.play("Ana: attack Orc; 2").fight.suggest().option == "use spiritual weapon"
+
+
+def test_nobody_wastes_healing_on_the_undead():
+    table = arena({"spells": ["cure wounds"]}, bo={"type": "undead"}).play("gm: hurt Bo 100")
+    assert table.fight.suggest().option == "attack"
+
+
+@pytest.mark.filterwarnings("ignore::roundlog.importers.SheetWarning")
+def test_a_simulation_says_which_powers_had_no_part_in_it():
+    wizard = sheet("Wiz", "party", 30, slots=[0, 0, 2], spells=["fireball", "fly", "hex"], actions=[])
+    found = simulate(
+        fight_file("srd5", wizard, sheet("Orc", "foes", traits=[{"name": "Keen Smell"}])), 20, seed=1
+    )
+    assert [each.unused for each in found.fighters] == [("fly", "hex"), ("Keen Smell",)]
