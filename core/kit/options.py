@@ -37,9 +37,11 @@ class Targets(Generic[F]):
     def optional(self) -> "Targets[F]":
         return Targets(self.key, self.members, self.excluded, required=False)
 
-    def several(self, most: int | None = None, *, required: bool = True) -> "Several[F]":
-        """As a parameter: one or more of them. The option is given a tuple."""
-        return Several(self, most, required)
+    def several(
+        self, most: int | None = None, *, required: bool = True, repeats: bool = False
+    ) -> "Several[F]":
+        """As a parameter: a tuple of one or more of them. With `repeats`, each is there as often as named."""
+        return Several(self, most, required, repeats)
 
     def __iter__(self) -> Iterator[F]:
         if not self.excluded:
@@ -56,11 +58,11 @@ class Targets(Generic[F]):
 class Several(Targets[F]):
     """See `Targets.several`."""
 
-    __slots__ = ("most",)
+    __slots__ = ("most", "repeats")
 
-    def __init__(self, targets: Targets[F], most: int | None, required: bool) -> None:
+    def __init__(self, targets: Targets[F], most: int | None, required: bool, repeats: bool) -> None:
         super().__init__(targets.key, targets.members, targets.excluded, required)
-        self.most = most
+        self.most, self.repeats = most, repeats
 
 
 class OneOf:

@@ -325,13 +325,14 @@ def _several(name: str, param: Several[Any], typed: Sequence[str], option: Optio
     def is_legal(id: str) -> bool:
         return id in param.members and id not in param.excluded
 
-    lexicon, ids = Lexicon(sight), dict[str, None]()
+    lexicon, ids = Lexicon(sight), list[str]()
     for each in typed if all(map(sight.knows, typed)) else lexicon.group(typed, is_legal):
         if not (legal := list(filter(is_legal, lexicon.members([each])))):
             wrong = sight.combat.fighters[each].name if each in sight.combat.fighters else each
             could = _legal(param, sight, "; they can be ")
             raise _illegal(f"{quoted(wrong)} cannot be among the {name} for {option.name}{could}.", option)
-        ids |= dict.fromkeys(legal)
+        ids += legal
+    ids = ids if param.repeats else list(dict.fromkeys(ids))
     if param.most is not None and len(ids) > param.most:
         raise _illegal(f"{option.name} takes at most {param.most} {name}, and that is {len(ids)}.", option)
     return tuple(ids)

@@ -170,8 +170,9 @@ function fighterPicks(param, { move, values, set, setting, leads }) {
     );
   }
 
+  const short = chosen.length && chosen.length < shares ? "; the rest go round again" : "";
   const limit = shares
-    ? `${chosen.length} of ${Math.max(shares, chosen.length)} shared out`
+    ? `${chosen.length} of ${Math.max(shares, chosen.length)} shared out${short}`
     : max && `up to ${max}`;
   /** @param {{name: string, fighters: Fighter[]}} group */
   const folded = ({ name, fighters }) =>
