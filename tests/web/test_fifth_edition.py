@@ -120,11 +120,11 @@ def test_a_phone_asks_one_thing_at_a_time_and_the_caster_shares_out_rays(server,
     move(yara, "Scorching ray")
     expect(yara.locator(".targets > .caption")).to_have_text("Foes")
     expect(yara.locator("main")).not_to_contain_text("Lurker")
-    aim(yara, "Drake", "Drake", "Marsh Goblin 13")
+    aim(yara, "Drake", "Marsh Goblin 13", "Marsh Goblin 13")
     expect(yara.get_by_text("3 of 3 shared out")).to_be_visible()
     assert in_sight(yara.locator(".frame > footer .primary")) == 1
     yara.locator(".frame > footer .primary").click()
-    for foe in "Drake", "Drake", "Marsh Goblin 13":
+    for foe in "Drake", "Marsh Goblin 13", "Marsh Goblin 13":
         expect(yara.get_by_role("heading", name=f"at {foe}")).to_be_visible()
         press(yara, "1", "Send")
         expect(yara.locator(".dice-pad input:not(:placeholder-shown)")).to_have_count(0)

@@ -82,7 +82,10 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
         anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful and sparing else ()))
         required = bool(parts_of(action)) and not action.zone and (harmful or action.level is not None)
         if action.area or most > 1:
-            params["targets"] = anyone.several(None if action.area else most, required=required)
+            has_rays = action.rays > 1 or action.upcast == "ray"
+            params["targets"] = anyone.several(
+                None if action.area else most, required=required, repeats=has_rays
+            )
         else:
             params["target"] = anyone if required else anyone.optional()
         if required:

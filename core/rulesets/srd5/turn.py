@@ -260,7 +260,12 @@ def _lair_and_zones(me: Creature, *afterwards: Step) -> Iterator[Option]:
         name = zone.use.action.name.replace("{", "(").replace("}", ")")
         inside = me.anyone().several(required=False)
         option = Option(zone_option_name(zone), partial(hold, zone), f"says who is in {name}", targets=inside)
-        yield option.shown(_minor(f"Who is in {name}…", verb="Set"))
+        yield option.shown(partial(_zone_item, zone))
+
+
+def _zone_item(zone: Zone) -> MenuItem:
+    name, inside = zone.use.action.name, tuple([each.id for each in zone.members()])
+    return MenuItem(f"Who is in {name}…", group="Free", verb=f"In {name}:", ticked=inside)
 
 
 def out_of_turn(me: Creature) -> Iterator[Option]:
