@@ -69,6 +69,8 @@ def test_a_campaign_goes_from_two_spreadsheets_through_a_prepared_fight_to_a_res
     expect(health(gm, "Mara")).to_have_attribute("aria-valuetext", "30 of 30 HP")
     gm.get_by_role("button", name="Undo:").click()
     expect(health(gm, "Mara")).not_to_have_attribute("aria-valuetext", "30 of 30 HP")
+    gm.get_by_role("button", name="Redo:").click()
+    expect(health(gm, "Mara")).to_have_attribute("aria-valuetext", "30 of 30 HP")
     assert Party(server.log).character("mara").sheet["melee"] == "d10"
     button(gm, "About Mara").click()
     button(gm, "Use table dice").click()

@@ -28,7 +28,10 @@ export async function party(me, won) {
   /** @type {Change} */
   async function change(command) {
     /** @type {Act} */
-    const { lines, warnings } = await postOnce("party/changes", command);
+    const { lines, warnings } = await postOnce("party/changes", command).catch(async (error) => {
+      if (error.code === "stale_entry") await refresh(); // the button's label was out of date
+      throw error;
+    });
     told.textContent = [...lines, ...warnings.map(cause)].join("; ");
     await refresh();
   }
