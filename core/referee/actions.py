@@ -135,6 +135,11 @@ def _label(number: int | None, part: str) -> str:
     return ("" if number is None else f"#{number}") + (part and f"/{part.replace(':', ' ')}")
 
 
+def reactor_within(outer: str, fighter: str) -> str:
+    """What a fighter's action out of turn is known by. One that cuts into their own has a `+` more."""
+    return f"{outer}+" if outer.rstrip("+") == fighter else fighter
+
+
 def loosened(action: str) -> str:
     """The same action, whatever is chosen for it and whoever that is aimed at."""
     if is_aside(action):
@@ -192,8 +197,7 @@ def followed_from(choice: ev.Decided | ev.Intervened, later: ev.Input) -> bool:
     if not chosen.turn.fighter:  # it was declared for the whole round
         is_theirs = choice.fighter in (asked.turn.fighter, later.fighter)
         return asked.turn.round == chosen.turn.round and is_theirs
-    if asked.turn != chosen.turn or asked.reactor != (
-        choice.fighter if choice.interrupts else chosen.reactor
-    ):
+    reactor = reactor_within(chosen.reactor, choice.fighter) if choice.interrupts else chosen.reactor
+    if (asked.turn, asked.reactor) != (chosen.turn, reactor):
         return False
     return None in (chosen.deed, asked.deed) or asked.deed == (chosen.deed or 0) + (choice.purpose == "turn")

@@ -14,6 +14,7 @@ from roundlog.core.referee.actions import (
     followed_from,
     is_loose_aside,
     loosened,
+    reactor_within,
     set_aside,
 )
 from roundlog.events import commands as cmd
@@ -229,7 +230,7 @@ def _begins_another_reaction(old: ev.Input, action: str) -> bool:
     if not (isinstance(old, ev.Decided) and old.interrupts) or is_aside(action):
         return False
     was, now = Action.of(old.action), Action.of(action)
-    return now.reactor == old.fighter and was.reactor != old.fighter and was.turn == now.turn
+    return was.turn == now.turn and now.reactor == reactor_within(was.reactor, old.fighter)
 
 
 def awaits_faces(old: ev.Input) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 from roundlog.core.dice.drawing import Dice
@@ -9,7 +10,7 @@ from roundlog.core.kit import Decision, Next, Roll, Step, Tactic, Together, dura
 from roundlog.core.kit.scene import Scene
 from roundlog.core.kit.steps import Question
 from roundlog.core.referee import initiative, phases
-from roundlog.core.referee.actions import action_now
+from roundlog.core.referee.actions import action_now, reactor_within
 from roundlog.core.referee.agenda import Agenda, in_order, in_turn, is_for_the_fallen
 from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.dealing import DealtRoll
@@ -307,7 +308,7 @@ class Procedure:
             [fighter.id for fighter in involved(question)],
             choosing=choosing,
             closing=closing and not choosing,
-            reactor=reactors[-1] if reactors else "",
+            reactor=reduce(reactor_within, reactors, ""),
             number=question.attack_number,
             part=part if isinstance(part, str) else "",  # a step may have a `part` that means something else
         )

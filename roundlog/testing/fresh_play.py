@@ -162,7 +162,7 @@ def _adopt_orphans(asked: Question, old: list[Jotting]) -> None:
 
 
 def _forget_earlier_reaction(old: list[Jotting], place: int, choice: Jotting) -> None:
-    reactor = getattr(choice.said, "fighter", "")
+    reactor = choice.begins
     old[:place] = [
         e
         for e in old[:place]

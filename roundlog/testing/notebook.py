@@ -23,7 +23,7 @@ class Question(NamedTuple):
     deed: int  # how many things they have chosen to do in it
     purpose: str
     fighter: str
-    reactor: str = ""  # whose action out of turn is under way
+    reactor: str = ""  # whose actions out of turn are under way, each cutting into the one before
     others: frozenset[str] = frozenset()
     attacks: int = 0  # how many have been rolled for that deed or reaction
     at_them: int = 0
@@ -52,6 +52,13 @@ class Jotting(NamedTuple):
     def cuts_in(self) -> bool:
         return isinstance(self.said, ev.Decided) and bool(self.said.interrupts)
 
+    @property
+    def begins(self) -> str | None:
+        """The `reactor` of what follows, if this is an action out of turn."""
+        return (
+            f"{self.question.reactor} {getattr(self.said, 'fighter', '')}".strip() if self.cuts_in else None
+        )
+
     def belongs_to(self, asked: Question) -> bool:
         """Whether it was for that question, or for another part of the same roll."""
         was = self.question
@@ -63,6 +70,8 @@ class Jotting(NamedTuple):
             return False
         if not self.cuts_in and bool(was.dice) != bool(asked.dice):
             return False
+        if self.cuts_in and was.dice and not self.loose and was.cause != asked.cause:
+            return False  # it cut into another part of that roll
         if self.loose:
             return (was.for_the_gm or was.fighter == asked.fighter) and was.attacks == asked.attacks
         same_foes = not (was.others and asked.others) or not was.others.isdisjoint(asked.others)
@@ -105,12 +114,11 @@ def question_at(
         return Question(turn, deed, "turn", prompt.fighter)
     if closes and combat.turn and not any(step.get("step") == "TurnClose" for step in waiting):
         deed = ENDING
-    reactor = next((step["by"] for step in reversed(waiting) if step.get("step") == "BackToPrompt"), "")
-    actor, others = reactor or combat.turn, frozenset(_named_in(prompt.step, combat)) - {prompt.fighter}
+    under_way = [step["by"] for step in waiting if step.get("step") == "BackToPrompt"]
+    reactor, actor = " ".join(under_way), under_way[-1] if under_way else combat.turn
+    others = frozenset(_named_in(prompt.step, combat)) - {prompt.fighter}
     if reactor:
-        in_the_turn = list(
-            takewhile(lambda j: not (j.cuts_in and getattr(j.said, "fighter", "") == reactor), in_the_turn)
-        )
+        in_the_turn = list(takewhile(lambda j: j.begins != reactor, in_the_turn))
     attacks = [
         asked.others
         for asked, said, *_ in in_the_turn

@@ -7,12 +7,12 @@ import pytest
 
 import roundlog
 from roundlog import kit
-from roundlog.core.referee import carry
+from roundlog.core.referee import carry, procedure
 from roundlog.loading import systems
 from roundlog.replay import snapshots
 from roundlog.testing import check_corrections, check_rules
 
-from support import bundled
+from support import ROOT, bundled
 
 
 class Sheet(kit.Fields, frozen=True):
@@ -179,3 +179,26 @@ def test_a_ruling_that_throws_later_play_away_is_caught(monkeypatch):
     monkeypatch.setattr(carry.Carry, "next_for", lambda self, combat: None)
     with pytest.raises(AssertionError, match="a correction"):
         check_corrections("chimera")
+
+
+RIDERS = ROOT / "tests" / "kit" / "fights" / "riders.toml"
+SWORD = {"name": "sword", "to_hit": 20, "damage": "1d6 slashing plus 1d6 fire"}
+ARMED = {
+    "attack": {"slots": [0, 0, 0, 9], "spells": ["scorching ray"], "spell_attack": 20, "count": 3},
+    "part": {"actions": [SWORD, {"name": "zap", "cost": "hit", "damage": "2d6 cold"}]},
+}
+
+
+def test_dice_stay_with_their_rays_and_riders():
+    assert check_corrections("srd5", RIDERS, runs=3, moves=30).dropped
+
+
+@pytest.mark.parametrize(
+    ("label", "unsaid", "seed"), [("attack", {"number": None}, 7), ("part", {"part": ""}, 10)]
+)
+def test_dice_that_change_hands_within_one_action_are_caught(monkeypatch, label, unsaid, seed):
+    action_now = procedure.action_now
+    monkeypatch.setattr(procedure, "action_now", lambda *given, **named: action_now(*given, **named | unsaid))
+    sheets = [{"name": side, "side": side, "hp": 200, "ac": 5, **ARMED[label]} for side in ("Red", "Blue")]
+    with pytest.raises(AssertionError, match=r"that a ruling |that a roll keeps"):
+        check_corrections("srd5", {"rules": "srd5", "fighters": sheets}, runs=100, moves=20, seed=seed)
