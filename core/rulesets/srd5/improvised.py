@@ -105,7 +105,7 @@ def other_spells(me: Creature, doer: Doer) -> Iterator[Option]:
 
 def _item(label: str) -> MenuItem:
     return MenuItem(
-        label, "Spells", "say what it does", rank="minor", verb="Cast", rare=("free",), labels=_LABELS
+        label, "Spells", "say what it does", rank="minor", verb="Cast at", rare=("free",), labels=_LABELS
     )
 
 

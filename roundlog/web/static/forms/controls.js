@@ -7,7 +7,7 @@ import { freshId, h } from "../common/dom.js";
 export function form(attributes, submit, ...children) {
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    submit();
+    return submit();
   };
   return h("form", { class: "stack", autocomplete: "off", ...attributes, onsubmit }, children);
 }

@@ -163,12 +163,6 @@ export function phoneQuestion(menu) {
   const last = needed.length - Number(!hasOwnScreen);
   const step = Math.min(choice.step ?? 0, last);
   const [param, isLast] = [needed.at(step), step === last];
-  const aim = move.intent === "helps" ? "for whom?" : "at whom?";
-  const asking =
-    param &&
-    (param === targetOf(move)
-      ? `${move.label} ${aim}`
-      : `${move.label}: ${wordFor(move, param.name).toLowerCase()}`);
   const back = () => choose(step ? { ...choice, step: step - 1 } : { more: choice.more });
   const submit = () =>
     isLast ? send(answerFor(move, choosing.values, prompt.fighter)) : choose({ ...choice, step: step + 1 });
@@ -182,7 +176,7 @@ export function phoneQuestion(menu) {
         "header",
         {},
         button([icon("back"), "Back"], back, { class: "bare back" }),
-        h("h2", { tabindex: -1, "data-focus": true }, asking ?? move.label),
+        h("h2", { tabindex: -1, "data-focus": true }, questionFor(move, param)),
         h("p", { class: "quiet" }, move.figures, " ", noteTags(move.notes?.filter(({ tone }) => tone))),
         !step && smallPrint(menu, move),
       ),
@@ -196,6 +190,13 @@ export function phoneQuestion(menu) {
       isLast ? makers(menu, choosing) : sendButton("Next", !param?.required || param.name in choosing.values),
     ),
   );
+}
+
+/** @param {Move} move @param {Parameter} [param] */
+function questionFor(move, param) {
+  const name = move.label.replace(/…$/, "");
+  if (param && param !== targetOf(move)) return `${name}: ${wordFor(move, param.name).toLowerCase()}`;
+  return param?.required ? `${name} ${move.intent === "helps" ? "for" : "at"} whom?` : name;
 }
 
 /** A phone's list of moves, and the buttons for its foot. @param {Menu} menu @param {Resource[]} resources */

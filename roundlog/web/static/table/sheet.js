@@ -35,10 +35,11 @@ export function fighterBlock(table, fighter, { prompt, menu, effects }) {
     entries: entries.filter((each) => !isPrinted(each)),
   }));
   const length = sections[0]?.entries.reduce(
-    (sum, each) => sum + each.name.length + (each.text?.length ?? 0) + 40,
+    (sum, each) => sum + `${each.name}${each.figures}${each.text}`.length + 40,
     0,
   );
-  const above = !menu || !prompt ? sections.length : Number(length <= MOST_TEXT_ABOVE);
+  const above =
+    !menu || !prompt ? sections.length : Number(prompt.purpose === "turn" && length <= MOST_TEXT_ABOVE);
   const figures = (block.figures ?? [{ label: "HP", value: "" }]).map((each) =>
     each.label === "HP" ? { ...each, value: vitality } : each,
   );
