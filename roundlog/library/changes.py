@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import digest_of
 from roundlog.events.stored import doc
 from roundlog.library.fight import Fight, frames_of, present_of
+from roundlog.library.patches import Step, patch
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
-from roundlog.projections.status import Status
+from roundlog.projections.status import Offer, Status
 from roundlog.projections.story.model import Blow, Notice, Request, Story
 from roundlog.replay.timeline import Frame
 
-Path = tuple[str | int, ...]
-Step = tuple[Any, ...]  # a path and its new value, or a path alone to delete what is there
-
 _WITNESSED = (ev.Rolled, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed)
-_encode = msgspec.json.Encoder().encode
 
 
 class Link(Struct, frozen=True):
@@ -38,11 +35,18 @@ class Update(Struct, frozen=True, omit_defaults=True):
     entry: Annotated[int, doc("The number of the latest entry that this takes in.")]
     fresh: Annotated[bool, doc("Whether it holds everything, and replaces all that was sent before.")] = False
     status: Annotated[Status | None, doc("The whole status, if it is fresh.")] = None
+    recall: Annotated[
+        str,
+        doc(
+            "A fighter's id. Before the patch, give the first prompt the options that this fighter last had "
+            "there for a `turn`. A follower that has not been sent those must start afresh."
+        ),
+    ] = ""
     patch: Annotated[
         tuple[Step, ...],
         doc(
             "Changes to the status, in order. `[path, value]` sets what a list of keys and indexes leads to. "
-            "`[path]` deletes a key, or cuts a list short at an index."
+            "`[path]` deletes a key. `[path, count, items]` splices items into a list at an index."
         ),
     ] = ()
     blows: Annotated[tuple[Blow, ...], doc("Those that are new or changed, or all if it is fresh.")] = ()
@@ -69,6 +73,7 @@ class Changes:
         self._fight = fight
         self._seat = seat_in(fight.campaign, viewer)
         self._sent: tuple[Status, Story] | None = None
+        self._menus: dict[str, tuple[str, tuple[Offer, ...]]] = {}  # by sheet: whose was sent last, and it
 
     def next(self, after: int = 0) -> Update:
         """What has changed since the last call. Its `links` are of the entries that follow `after`."""
@@ -82,17 +87,36 @@ class Changes:
         links = _links_for_each(fight, seats, after, present[0][1].entry)
         return [each._update(*now, its) for each, now, its in zip(followers, present, links, strict=True)]
 
+    def forget_menus(self) -> None:
+        """Call it when someone new is to share these updates, who has not been sent the earlier ones."""
+        self._menus = {}
+
+    def _recall(self, old: Status, new: Status) -> tuple[str, Status]:
+        """A turn's options are most of a status, and are much like those last sent for the same sheet."""
+        if not (new.prompts and (prompt := new.prompts[0]).purpose == "turn"):
+            return "", old
+        sheet = next(each.sheet for each in new.fighters if each.id == prompt.fighter)
+        menus = self._menus
+        fighter, options = menus.get(sheet, ("", ()))
+        self._menus = {key: each for key, each in menus.items() if each[0] != prompt.fighter}
+        self._menus[sheet] = prompt.fighter, prompt.options
+        if not (fighter and old.prompts) or old.prompts[0].options is options:
+            return "", old
+        return fighter, replace(old, prompts=(replace(old.prompts[0], options=options), *old.prompts[1:]))
+
     def _update(self, status: Status, story: Story, links: tuple[Link, ...]) -> Update:
         sent, self._sent = self._sent, (status, story)
         always: dict[str, Any] = {"requests": story.requests, "notice": story.notice, "links": links}
         always |= {"undo": story.undo, "redo": story.redo}
         if sent is None:
+            self._recall(status, status)
             return Update(story.entry, True, status, blows=story.blows, **always)
-        old_status, old_story = sent
+        (recall, old_status), old_story = self._recall(sent[0], status), sent[1]
         keep, old = _shared_start(old_story, story), {blow.id: blow for blow in old_story.blows}
         return Update(
             entry=story.entry,
-            patch=tuple(_patch(old_status, status, ())),
+            recall=recall,
+            patch=tuple(patch(old_status, status)),
             blows=tuple([b for b in story.blows if (was := old.get(b.id)) is not b and was != b]),
             keep=None if keep == len(old) == len(story.blows) else keep,
             order=tuple([blow.id for blow in story.blows[keep:]]),
@@ -121,41 +145,3 @@ def _link(frame: Frame, sight: Sight) -> Link:
 def _shared_start(old: Story, new: Story) -> int:
     pairs = enumerate(zip(old.blows, new.blows, strict=False))
     return next((n for n, (was, now) in pairs if was.id != now.id), min(len(old.blows), len(new.blows)))
-
-
-def _patch(old: Any, new: Any, path: Path) -> list[Step]:
-    """The steps from one value to another, or one step for the whole if that is shorter."""
-    if old is new or old == new:
-        return []
-    if isinstance(new, Struct) and type(old) is type(new):
-        steps = _patch_keys(_as_sent(old), _as_sent(new), path)
-    elif isinstance(old, dict) and isinstance(new, dict):
-        steps = _patch_keys(old, new, path)
-    elif isinstance(old, tuple) and isinstance(new, tuple):
-        steps = [
-            step for n, pair in enumerate(zip(old, new, strict=False)) for step in _patch(*pair, (*path, n))
-        ]
-        steps += [((*path, n), new[n]) for n in range(len(old), len(new))]
-        steps += [((*path, len(new)),)] if len(new) < len(old) else []
-    else:
-        return [(path, new)]
-    is_shorter_whole = path and len(steps) > 1 and len(_encode((path, new))) < len(_encode(steps))
-    return [(path, new)] if is_shorter_whole else steps
-
-
-def _patch_keys(old: dict[str, Any], new: dict[str, Any], path: Path) -> list[Step]:
-    steps: list[Step] = [((*path, key),) for key in old if key not in new]
-    for key, value in new.items():
-        if key not in old:
-            steps.append(((*path, key), value))
-        elif (was := old[key]) is not value and was != value:
-            steps += _patch(was, value, (*path, key))
-    return steps
-
-
-def _as_sent(struct: Struct) -> dict[str, Any]:
-    """Its fields under the keys that JSON has, which leaves some defaults out."""
-    if struct.__struct_config__.omit_defaults:
-        sent: dict[str, Any] = msgspec.to_builtins(struct)
-        return sent
-    return msgspec.structs.asdict(struct)

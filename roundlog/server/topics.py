@@ -129,6 +129,8 @@ class ChangesTopic(FightTopic):
 
     def read_alone(self, after: int, view: Seat) -> Batch:
         update = Changes(self._fight, view).next(after)
+        if shared := self._followers.get(view):
+            shared.forget_menus()
         return Batch(event("change", update, update.entry), after, update.entry, update.entry)
 
     def _status_for(self, seat: Seat) -> None:

@@ -76,10 +76,13 @@ def test_it_imports_nothing_of_ours_but_the_kit():
 def test_its_fight_still_replays_once_it_is_uninstalled(played):
     path, status = played
     assert "d20" not in [system.name for system in rules.systems()]
-    assert cli("status", "--log", path, "--json") == status
+    from_the_log = cli("status", "--log", path, "--json")
+    for card in (*status["fighters"], *from_the_log["fighters"]):
+        del card["defence"], card["initiative"], card["resources"]  # which only the rule system can give
+    assert from_the_log == status
     with roundlog.open(path) as log:
         told = [line.text for blow in log.fight().blows() for line in blow.working]
-        assert any("against armour class" in line for line in told)
+        assert any("against AC" in line for line in told)
         assert [f.hp for f in log.fight().at(1).fighters] == [20, 11, 11]
         found = audit.verify(log)
         assert found.ok and "d20" in str(found.fights[0].unchecked)

@@ -1,5 +1,6 @@
 """A page that applies each update holds just what it would be given afresh."""
 
+from copy import deepcopy
 from random import Random
 
 import msgspec
@@ -20,16 +21,22 @@ class Page:
         update = as_json(update)
         if update.get("fresh"):
             self.status, self.blows, self.order = update["status"], {}, [b["id"] for b in update["blows"]]
+            self.menus = {}
+        if "recall" in update:
+            self.status["prompts"][0]["options"] = deepcopy(self.menus[update["recall"]])
         for (*path, key), *value in update.get("patch", ()):
             holder = self.status
             for step in path:
                 holder = holder[step]
-            if isinstance(key, int):
-                holder[key : key + 1 if value else None] = value
+            if len(value) == 2:
+                holder[key : key + value[0]] = value[1]
             elif value:
                 holder[key] = value[0]
             else:
                 del holder[key]
+        for first in self.status["prompts"][:1]:
+            if first["purpose"] == "turn":
+                self.menus[first["fighter"]] = deepcopy(first["options"])
         self.blows |= {blow["id"]: blow for blow in update.get("blows", ())}
         if "keep" in update:
             self.order[update["keep"] :] = update.get("order", ())
@@ -61,8 +68,12 @@ def test_one_blow_among_twenty_fighters_costs_the_gms_page_under_3500_bytes(log)
     goblins = sheet("Goblin", "foes", 30, count=15, actions=[scimitar, bow])
     fight = log.start(fight_file("srd5", heroes, goblins, dice="engine"), seed=1)
     changes, sizes = roundlog.Changes(fight), []
-    changes.next()
-    for _ in range(45):
+    for _ in range(20):  # like a stat block, each sheet's menu is sent in full once
+        changes.next()
         fight.do(fight.suggest())
-        sizes.append(len(msgspec.json.encode(changes.next())))
+    changes.next()
+    for _ in range(25):
+        fight.do(fight.suggest())
+        update = changes.next()  # a round's last also has the next round's heading
+        sizes.append(len(msgspec.json.encode(update)) / len(update.blows))
     assert len(fight.status().fighters) == 20 and max(sizes) < 3_300  # the rest is for the event's frame

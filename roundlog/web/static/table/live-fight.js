@@ -10,6 +10,8 @@ const SETTLE_MS = 350;
 const STREAM_PATIENCE_MS = 3000;
 
 export class LiveFight {
+  /** @type {Map<string, Offer[]>} Each fighter's latest turn's options, which an update may recall. */
+  #menus = new Map();
   /** @type {Blow[]} In the order of the fight. */
   blows = [];
   /** @type {Pick<Update, "requests" | "notice" | "undo" | "redo">} */
@@ -74,9 +76,16 @@ export class LiveFight {
   }
 
   /** @param {Update} update @returns {Blow[]} Those that are news. */
-  #take({ status, patch = [], fresh, blows = [], keep, order = [], links = [], ...story }) {
-    if (status) this.status = status;
-    for (const change of patch) this.status = patched(this.status, /** @type {[any[], unknown?]} */ (change));
+  #take({ status, recall, patch = [], fresh, blows = [], keep, order = [], links = [], ...story }) {
+    if (status) [this.status, this.#menus] = [status, new Map()];
+    if (recall) {
+      // The stream takes this as a dropped connection, and so starts afresh.
+      if (!this.#menus.has(recall)) throw new DOMException("That menu was never sent.", "NotFoundError");
+      this.status = patched(this.status, [["prompts", 0, "options"], this.#menus.get(recall)]);
+    }
+    for (const change of patch) this.status = patched(this.status, /** @type {[any[], ...any[]]} */ (change));
+    const [first] = this.status.prompts;
+    if (first?.purpose === "turn") this.#menus.set(first.fighter, first.options);
     const known = new Map([...this.blows, ...blows].map((blow) => [blow.id, blow]));
     const before = this.blows.map(({ id }) => id);
     const ids = keep == null ? before : [...before.slice(0, keep), ...order];
@@ -194,15 +203,16 @@ export class LiveFight {
 }
 
 /**
- * A copy with the value at a path set. With no value, that field is deleted, or the list is cut there.
+ * A copy with the value at a path set. With no value, that field is deleted. With a count and items, they
+ * take the place of so many in a list.
  * Nothing is changed in place, since a form that is being sent still holds the prompt that it answers.
- * @param {any} within @param {[any[], unknown?]} change @returns {any}
+ * @param {any} within @param {[any[], ...any[]]} change @returns {any}
  */
 function patched(within, [[key, ...deeper], ...value]) {
   const copy = Array.isArray(within) ? [...within] : { ...within };
   if (deeper.length) copy[key] = patched(within[key], [deeper, ...value]);
+  else if (value.length === 2) copy.splice(key, value[0], ...value[1]);
   else if (value.length) copy[key] = value[0];
-  else if (Array.isArray(copy)) copy.length = key;
   else delete copy[key];
   return copy;
 }
