@@ -67,7 +67,7 @@ def alley(log):
 
 
 def test_a_file_that_asks_for_survivors_is_pointed_to_the_roster(log, alley):
-    with refused("bad_fight_file", "party adopt"):
+    with refused("bad_fight_file", "Adopt them"):
         log.start(fight_file("nemisis", sheet("Boss", "gang"), survivors="alley"))
 
 
