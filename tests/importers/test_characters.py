@@ -226,3 +226,11 @@ def test_imported_characters_fight_to_an_end(tamsin, orrin):
     ]
     with roundlog.open(":memory:") as log:
         assert log.start({"rules": "srd5", "fighters": sides}, seed=1).status().phase == "ended"
+
+
+def test_a_score_may_have_a_decimal_point_but_must_be_there(tamsin):
+    tamsin["system"]["abilities"]["str"]["value"] = 16.0
+    assert imported(tamsin).sheet["abilities"]["str"] == 16
+    tamsin["system"]["abilities"]["str"]["value"] = None
+    with pytest.raises(Refusal, match="Strength"):
+        imported(tamsin)

@@ -1,17 +1,20 @@
 """The language put into a few words, for menus, cards, stat blocks and the docs."""
 
+import re
 from collections.abc import Callable, Iterator
 
-from roundlog.core.kit import MenuItem, Note
+from roundlog.core.kit import MenuItem, Note, average
 from roundlog.core.rulesets.srd5 import paying
 from roundlog.core.rulesets.srd5.economy import cost_of
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
+from roundlog.core.rulesets.srd5.language.checks import IN_A_SUMMARY
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, is_harmful, parts_of, verbs_of
 from roundlog.core.rulesets.srd5.standing import read_changes
 from roundlog.core.rulesets.srd5.use import Use
 
 Fill = Callable[[int | str], str]  # gives an amount as it should be printed
 
+_A_SUM = re.compile(r"\d+([-+*]\d+)+")
 GROUPS = {
     "action": "Action", "bonus": "Bonus action", "reaction": "Reaction", "legendary": "Legendary action",
     "lair": "Lair action", "free": "Free", "hit": "On a hit",
@@ -89,10 +92,17 @@ def _left(use: Use) -> str:
 
 def figures(action: Action, fill: Fill = str, up: int = 0) -> str:
     """What an action does, such as `+7 · 2d10+4 piercing`."""
+    if action.summary:
+        return IN_A_SUMMARY.sub(lambda amount: _added_up(fill(amount[1])), action.summary).replace("+-", "-")
     said = list(_parts(parts_of(action), fill, up))
     for label, effect in (("zone", action.zone), ("aura", action.aura), ("always", action.passive)):
         said += [f"{label}: {does(effect, fill)}"] if effect else []
     return " · ".join(filter(None, said))
+
+
+def _added_up(amount: str) -> str:
+    """`8+3+2` is `13`. A fraction, such as a rating, stays as it is."""
+    return str(int(average(amount))) if _A_SUM.fullmatch(amount) else amount
 
 
 def _parts(parts: Parts, fill: Fill, up: int) -> Iterator[str]:
@@ -107,9 +117,9 @@ def _parts(parts: Parts, fill: Fill, up: int) -> Iterator[str]:
 
 def _part(part: Part, fill: Fill, up: int) -> str:
     def grown(amount: int | str) -> str:
-        return amounts.grown(fill(amount), part.upcast, up)
+        return _added_up(amounts.grown(fill(amount), part.upcast, up))
 
-    dc = fill("dc" if part.dc is None else part.dc)
+    dc = _added_up(fill("dc" if part.dc is None else part.dc))
     match verb := part.verbs[0]:
         case "attack":
             bonus = fill("attack" if part.attack == "spell" else part.attack or 0)

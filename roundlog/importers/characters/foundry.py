@@ -177,7 +177,9 @@ class _Reader:
             f"classes.{each.system.identifier}.levels": each.system.levels for each in self.classes
         }
         for ability in ABILITIES:
-            me.abilities[ability] = figures.number(f"abilities.{ability}.value", 10)
+            me.abilities[ability] = figures.number(f"abilities.{ability}.value")
+            if not 1 <= me.abilities[ability] <= 30:
+                raise ValueError(f"its {ABILITIES[ability]} must be a number from 1 to 30")
             figures.references[f"abilities.{ability}.mod"] = me.modifier(ability)
             if figures.number(f"abilities.{ability}.proficient"):
                 me.proficient.append(ability)

@@ -6,6 +6,7 @@ from typing import Any
 from roundlog.core.dice.notation import is_dice
 from roundlog.core.kit import average
 from roundlog.core.rulesets.srd5.language.amounts import has_dice
+from roundlog.events import limits
 from roundlog.importers.characters.foundry_format import Change, Item
 
 _REFERENCE = re.compile(r"@([\w.-]{1,100})")
@@ -50,6 +51,8 @@ class Figures:
 
     def evaluate(self, formula: object) -> int:
         """A formula with dice, or with a reference that we lack, counts as 0 and is noted."""
+        if isinstance(formula, float) and abs(formula) <= limits.WHOLE:  # such as half a proficiency
+            return int(formula)
         text = _REFERENCE.sub(lambda name: f"({self.references.get(name[1], '?')})", str(formula)[:200])
         if not (text := text.strip().removeprefix("+")):
             return 0

@@ -156,6 +156,7 @@ class Action(_Term, frozen=True, kw_only=True):
 
     name: Annotated[str, described("What it is called.", "longsword")]
     text: Annotated[Wording, described("Its wording, or the part of it that is left to the GM.")] = ""
+    summary: Annotated[Line, described('What it does, for a menu, as in "heals [1d10+level]".')] = ""
 
     # Its price.
     cost: Annotated[Cost, described("What it takes. One that costs `hit` is added to a weapon's hit.")] = (

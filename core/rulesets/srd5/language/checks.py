@@ -10,6 +10,7 @@ from roundlog.core.rulesets.srd5.language.tests import fault_in
 
 Faults = Iterator[tuple[str, str]]
 
+IN_A_SUMMARY = re.compile(r"\[([^][]*)\]")
 _EDGES = ("advantage", "disadvantage", "no advantage", "no disadvantage", "reroll N")
 # The words by which each thing can be changed. N is any amount, and so is a change that is no word.
 CHANGES: dict[words.Changed, tuple[str, ...]] = {
@@ -125,6 +126,8 @@ def _part(part: Part) -> Faults:
 
 
 def _action(action: Action) -> Faults:
+    if not all(map(is_amount, IN_A_SUMMARY.findall(action.summary))):
+        yield "summary", 'what is in square brackets must be a number or dice, such as "[1d8+level]".'
     yield from _tests(action)
     for field, about in (("only", "target"), ("forms", "target"), ("again_if", "")):
         if fault := fault_in(getattr(action, field), about):
