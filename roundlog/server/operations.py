@@ -35,7 +35,7 @@ class Operation:
     who: Who = "seat"
     work: Work = "read"
     status: int = 200
-    takes: Mapping[str, Any] = field(default_factory=dict)  # the body's type, by media type
+    takes: Mapping[str, Any] = field(default_factory=dict)  # the body's type or types, by media type
     media_type: str = JSON
     headers: Mapping[str, str] = field(default_factory=dict)  # those that it reads, and what they mean
     takes_sheets: bool = False  # a party or bestiary file, which may be larger than other bodies
@@ -43,6 +43,7 @@ class Operation:
     minimal: Callable[[Any], hosting.Sending] | None = None  # its handler under `Prefer: return=minimal`
 
     def __post_init__(self) -> None:
+        self.takes = {kind: each if type(each) is tuple else (each,) for kind, each in self.takes.items()}
         hints = get_type_hints(self.handler, include_extras=True)
         _, *parameters = inspect.signature(self.handler).parameters.values()
         self.gives: Any = hints["return"]

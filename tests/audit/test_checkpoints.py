@@ -54,7 +54,7 @@ def test_a_deleted_fight(path, kept, scope, played_again):
     assert verified(path).ok
     [fault] = verified(path, checkpoint=kept, **scope).faults
     assert (fault.fight, fault.check) == ("alley-ambush", "checkpoint") and "is gone" in fault.message
-    assert verified(path, checkpoint=kept, campaign="far").ok
+    assert verified(path, checkpoint=kept, campaign="Far").ok
 
 
 def test_a_checkpoint_follows_a_fight_that_an_import_renamed(path, kept, log):

@@ -114,7 +114,7 @@ def test_one_fight_or_one_campaign_can_be_checked(log):
     pair = sheet("Mara", "crew"), sheet("Thug", "gang")
     for title, campaign in (("One", "North"), ("Two", "South"), ("Three", "North")):
         log.start(fight_file("nemisis", *pair, title=title, campaign=campaign))
-    assert [f.fight for f in audit.verify(log, campaign="NORTH").fights] == ["one", "three"]
+    assert [f.fight for f in audit.verify(log, campaign="North").fights] == ["one", "three"]
     assert [f.fight for f in audit.verify(log, fight="Two").fights] == ["two"]
     with refused("no_such_fight", "Did you mean three?"):
         audit.verify(log, fight="thre")

@@ -129,7 +129,7 @@ def through_every_door(table, client, chance, but=()):
         url for url in urls if url[:4] == "/v1/" and not url.endswith(("/stream", "/changes", "{name}", *but))
     ]
     for url in (*urls, *(f"{table.url}?at={chance.randint(1, last)}" for _ in range(3))):
-        reply = client.get(url)
+        reply = client.get(url, params=None if "?" in url else {"rules": table.fight.status().rules})
         assert reply.status_code in (200, 403), reply.text
         yield re.sub(r"(?s)<style>.*?</style>|<script type=.module.>.*?</script>", "", reply.text)
     with following(client, table.id) as stream:

@@ -22,7 +22,7 @@ from support import ROOT, bundled, cli
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_evening_from_the_first_link_to_a_clean_stop_with_a_stream_open(path, stop):
-    with ServerProcess(path, "--campaign", "Heist", "--max-body", "5000") as server:
+    with ServerProcess(path, "--campaign", "heist", "--max-body", "5000") as server:
         token = server.greeting["token"]
         assert server.greeting["link"] == f"{server.url}/#token={token}"
         gm = server.client(token)
