@@ -22,7 +22,8 @@ from roundlog.library.log import store_of
 from roundlog.projections.record import mixed
 from roundlog.replay.verify.findings import Check, Doubt
 
-from forgery import brawl
+from forgery import brawlfrom roundlog.events.happenings import Happening
+
 from support import ROOT, bundled, cli
 
 TRUST = (ROOT / "docs" / "trust.md").read_text(encoding="utf-8")
@@ -115,7 +116,8 @@ def test_every_field_of_an_entry_a_command_and_an_event_is_listed():
     commands = get_args(cmd.Stored)
     assert documented(*tables(section(FORMAT, "Commands"))) == {cmd.tag_of(c): fields(c) for c in commands}
     events, parts = tables(section(FORMAT, "Events"))
-    assert documented(events) == {cmd.tag_of(event): fields(event) for event in get_args(ev.AnyEvent)}
+    with_state = [event for event in get_args(ev.AnyEvent) if not issubclass(event, Happening)]
+    assert documented(events) == {cmd.tag_of(event): fields(event) for event in with_state}
     kinds = [kind for kind in ev.Data.__subclasses__() if kind.__module__ == ev.__name__]
     assert set(documented(parts).values()) == {fields(kind) for kind in kinds if kind is not ev.Event}
 
