@@ -18,12 +18,12 @@ from roundlog.events import campaign, limits
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import GENESIS, Entry, chain_hash, digest_of
+from roundlog.events.happenings import Happening
 from roundlog.library.log import store_of
 from roundlog.projections.record import mixed
 from roundlog.replay.verify.findings import Check, Doubt
 
-from forgery import brawlfrom roundlog.events.happenings import Happening
-
+from forgery import brawl
 from support import ROOT, bundled, cli
 
 TRUST = (ROOT / "docs" / "trust.md").read_text(encoding="utf-8")
