@@ -38,6 +38,10 @@ def _moment(attack: "Attack", when: When, words: Words, margin: int = 0) -> Mome
 
 def _both_sides(attack: "Attack", mine: When, theirs: When, words: Words) -> list[Step]:
     """The responses to what the attacker does, and then to what befalls the target."""
+    if not (
+        attack.fighter.standing.triggers or attack.target.standing.triggers or attack.target.rules.onlookers
+    ):
+        return []
     steps = responses(_moment(attack, mine, words)) if is_heeded(mine, attack.fighter) else []
     return steps + responses(_moment(attack, theirs, words)) if is_heeded(theirs, attack.target) else steps
 
@@ -91,6 +95,8 @@ class Attack(Roll, frozen=True):
     def changes(self) -> tuple[list[Bearing], list[Bearing]]:
         """Those on the attacker's roll, and those on attacks against the target."""
         me, target, use = self.fighter, self.target, self.use
+        if not (me.standing.changes or target.standing.changes or use.action.changes):
+            return [], []
         mine = me.standing.bearing_on("attack", target, use.words) + d20.own_changes(
             use, "attack", target, use.words
         )
@@ -112,10 +118,12 @@ class Attack(Roll, frozen=True):
     def rolled(self, result: Result) -> Next:
         natural, (mine, theirs) = result.natural, self.changes()
         least = self.fighter.sheet.critical if "weapon" in self.use.words else 20
-        for each in mine:
-            least = min(least, each.use.number(each.amount)) if each.word == "critical on" else least
-        certain = next((each.name for each in mine + theirs if each.word == "critical"), "")
-        d20.use_up(mine + [each for each in theirs if each.word != "exactly"])
+        certain = ""
+        for each in mine + theirs:
+            if each.word == "critical on":
+                least = min(least, each.use.number(each.amount))
+            certain = certain or each.name * (each.word == "critical")
+            d20.use_up([each])
         words = (*self.use.words, *d20.edge_of(result.notation), *["critical"] * (natural >= least))
         return Judge(
             self.fighter, self.target, self, natural, result.total, words, certain, self.tried
@@ -228,4 +236,6 @@ class Hit(Step, frozen=True):
         first = next((part for part in own if part.then or part.least), own[0] if own else None)
         whole, half = ((), them) if halved else (them, ())
         steps = damage.deal(use, first, whole, halved=half, parts=own, added=added, plus=plus)
-        return *steps, *later(use, self.parts[count:], them)
+        if not (rest := self.parts[count:]):
+            return steps
+        return *steps, *later(replace(use, extra="").with_words(damage.FURTHER), rest, them)

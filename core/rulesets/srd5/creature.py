@@ -70,8 +70,7 @@ class Creature(Fighter[Sheet]):
             sheet = shaped(sheet, terms.shape.form, terms.effect.shape)
         if self._bare is None or self._bare.repertoire.sheet is not sheet:
             self._bare = Standing(self, repertoire_of(sheet, self.rules.book))
-        is_plain = self.up and not self.effects
-        return self._bare if is_plain else self._bare.under(self.effects)
+        return self._bare if self.up and not self.effects else self._bare.under(self.effects)
 
     @property
     def shape(self) -> "ActiveEffect[Creature] | None":

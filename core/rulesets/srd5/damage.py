@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 WEIGHED = "weighed"  # a tag on damage that resistance has been applied to
 TWICE = "a second roll"  # a word for damage whose first dice are rolled twice, and the better kept
+FURTHER = "further"  # a word for what follows a hit's damage, to which nothing is added a second time
 HAZARD, SETTLED = "hazard", "settled"  # words for damage that nobody deals, and that the table has totalled
+_AS_THEY_ARE = frozenset({FURTHER, HAZARD, SETTLED})
 
 
 @verb("damage")
@@ -52,7 +54,8 @@ def deal(
     ]
     more = [*added, *[replace(harm, of="extra") for harm in harms(use.extra)]] if added or use.extra else []
     mine: list[Bearing] = []
-    if (rolls or more) and HAZARD not in use.words and SETTLED not in use.words and everyone != (dealer,):
+    may_change = dealer.standing.changes or target.standing.changes or use.action.changes
+    if may_change and (rolls or more) and _AS_THEY_ARE.isdisjoint(use.words) and everyone != (dealer,):
         words = (*use.words, *[harm.kind for harm in rolls])
         mine = dealer.standing.bearing_on("damage", target, words) + d20.own_changes(
             use, "damage", target, words

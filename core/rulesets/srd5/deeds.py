@@ -23,6 +23,7 @@ FLAG = TableFlag()
 DAMAGE = Text(required=False, accepts=harms, example="2d6 piercing")
 CONDITION = Text(required=False, accepts=lambda name: len(name) <= 100, example="frightened")
 _ON_AN_ATTACK: dict[str, Any] = {"adv": FLAG, "dis": FLAG, "extra": DAMAGE}
+_WITH_A_WEAPON = _ON_AN_ATTACK | {"nonlethal": FLAG, "free": FLAG}
 _FLAGS = {
     "adv": "given advantage",
     "dis": "given disadvantage",
@@ -110,11 +111,12 @@ def attack_option(
 
     def attack(foe: Creature, with_: str, **how: Any) -> Next:
         weapon = by_name[with_]
-        how["ranged"] = how.get("ranged") and "thrown" in weapon.action.properties
-        how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile)
+        if how:  # each of these flags is offered if any of the weapons can take it
+            how["ranged"] = how.get("ranged") and "thrown" in weapon.action.properties
+            how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile)
         return doer(weapon, target=foe, **how)
 
-    params = _ON_AN_ATTACK | {"nonlethal": FLAG, "free": FLAG}
+    params = _WITH_A_WEAPON.copy()
     for weapon in weapons:
         if weapon.action.properties or weapon.action.versatile:
             params |= {"ranged": FLAG} if "thrown" in weapon.action.properties else {}

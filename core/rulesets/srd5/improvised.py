@@ -138,7 +138,8 @@ def _as_described(
         **rest,
     }
     fields |= {"save": save, "half": half and bool(save), "repeat": repeat and bool(save)}
-    return Action(**asdict(spell) | fields | {"rounds": spell.rounds or (MINUTE if lasts else None)})
+    fields["rounds"] = spell.rounds or (MINUTE if lasts else None)
+    return Action(**asdict(spell) | fields)
 
 
 def _keep(me: Creature, spell: Action) -> None:

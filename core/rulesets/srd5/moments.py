@@ -68,9 +68,10 @@ def take_answer(subject: Creature, when: When) -> Answer:
 
 def is_heeded(when: When, subject: Creature) -> bool:
     """Whether any trigger might answer, which spares most moments from being described at all."""
-    return when in subject.standing.triggers or any(
-        when in each.standing.triggers for each in subject.rules.onlookers
-    )
+    if when in subject.standing.triggers:
+        return True
+    onlookers = subject.rules.onlookers
+    return bool(onlookers) and any(when in each.standing.triggers for each in onlookers)
 
 
 def triggered(moment: Moment) -> Iterator[tuple[Use, Creature]]:

@@ -98,9 +98,9 @@ def _rays(use: Use, targets: Targets) -> Steps:
     """An attack for each ray; or, for darts that never miss, one volley at each target."""
     action = use.action
     count = paying.most_targets(use) if action.rays > 1 or action.upcast == "ray" else 1
+    if count == len(targets) == 1 and action.is_attack:
+        return do(replace(use, attack_number=1), parts_of(action), reached(use, targets))
     rays = [targets[ray % len(targets)] for ray in range(max(count, len(targets)))] if targets else []
-    if len(rays) == 1:
-        return Ray(use.me, rays[0], replace(use, attack_number=1)).play(use.me.rules)
     if action.is_attack:
         return [Ray(use.me, each, replace(use, attack_number=n)) for n, each in enumerate(rays, 1)]
     volleys = [(each, use.with_figures(darts=rays.count(each))) for each in dict.fromkeys(rays)]

@@ -285,7 +285,7 @@ class Outcome(Step, frozen=True):
     targets: Targets
 
     def play(self, rules: "Srd5") -> Steps:
-        use, doing, key = self.use, self.doing, _key(self.use)
+        use, doing, key = replace(self.use, words=_uncritical(self.use.words)), self.doing, _key(self.use)
         failed = tuple([each for each in self.targets if key in each.failed])
         void = [each for each in self.targets if f"{key}?" in each.failed]
         saved = tuple([each for each in self.targets if each not in failed and each not in void])
@@ -298,7 +298,7 @@ class Outcome(Step, frozen=True):
             for each in subjects(first, use, failed + saved)
         }
         whole, half = (tuple([each for each in shares if shares[each] == share]) for share in (1, 0.5))
-        steps = damage.deal(replace(use, extra="", words=_uncritical(use.words)), first, whole, halved=half)
+        steps = damage.deal(use, first, whole, halved=half)
         return *steps, *later(use, doing.fail[1:], failed), *later(use, doing.success, saved)
 
     def _share(self, target: Creature, harm: Part, *, failed: bool) -> float:

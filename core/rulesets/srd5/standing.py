@@ -24,6 +24,10 @@ if TYPE_CHECKING:
 CONCENTRATING = "concentrating"
 THIS = Part(ends=("this",))
 _NOTHING = Effect()
+_ADDED_TO = (
+    "names", "conditions", "cannot", "can", "resist", "vulnerable", "immune", "changes", "triggers", "uses",
+)  # fmt: skip
+_MOST_KEPT = 32
 
 
 class Shape(Struct, frozen=True):
@@ -85,11 +89,11 @@ class Standing:
         self.changes: dict[Changed, tuple[Bearing, ...]] = {}
         self.triggers: dict[When, tuple[Use, ...]] = {}
         self.uses: dict[str, Use] = {}  # what it can choose to do
-        self.masters: tuple[
-            tuple[Creature, bool], ...
-        ] = ()  # whom it cannot harm, and whether their side too
+        # Those whom it cannot harm, each with whether that goes for their side too.
+        self.masters: tuple[tuple[Creature, bool], ...] = ()
         self.watches_others = False
         self.reckoned: dict[object, float] = {}  # by the tactics
+        self._plainly: dict[object, Standing] = {}
         self._moves: dict[str, Use] = {}
         for action, figures in repertoire.powers.values():
             self._grant(action, Use(me, action, (), figures))
@@ -98,10 +102,20 @@ class Standing:
 
     def under(self, effects: "tuple[ActiveEffect[Creature], ...]") -> "Standing":
         """The same creature with some effects, and whatever follows from lying at 0 HP."""
+        if any(each.cause or each.modified or terms_of(each) is not _NO_TERMS for each in effects):
+            return self._under(effects)
+        # Plain conditions, such as lying prone or dead, come round again and again in a simulation.
+        key = self.me.up, *[each.id for each in effects]
+        if key not in self._plainly:
+            if len(self._plainly) > _MOST_KEPT:
+                self._plainly.clear()
+            self._plainly[key] = self._under(effects)
+        return self._plainly[key]
+
+    def _under(self, effects: "tuple[ActiveEffect[Creature], ...]") -> "Standing":
         me, new = self.me, copy(self)
-        for field, value in vars(self).items():
-            if isinstance(value, set | dict):
-                setattr(new, field, value.copy())
+        for field in _ADDED_TO:
+            setattr(new, field, getattr(self, field).copy())
         new.reckoned = {}
         held = [(each, terms_of(each)) for each in effects]
         new.immune.update([name for _, terms in held for name in terms.effect.immune])

@@ -115,10 +115,14 @@ def routine_harm(me: Creature, foe: Creature) -> float:
 
 def threat(me: Creature, foe: Creature, *, attacks_only: bool = False) -> float:
     """The most damage that a creature can expect to deal with an action."""
-    uses = [use for use in me.standing.uses.values() if use.action.cost == "action" and me.has(use)]
-    return max(
-        [routine_harm(me, foe), *[harm(use, foe) for use in uses if use.action.is_attack or not attacks_only]]
-    )
+    known, key = me.standing.reckoned, (foe.standing, attacks_only, len(me.foes()), *me.left.values())
+    if (most := known.get(key)) is None:
+        uses = [use for use in me.standing.uses.values() if use.action.cost == "action" and me.has(use)]
+        others = [harm(use, foe) for use in uses if use.action.is_attack or not attacks_only]
+        most = max([routine_harm(me, foe), *others])
+        if not any(_turns_on_hp(use.action) for use in uses):
+            known[key] = most
+    return most
 
 
 def sway(use: Use, target: Creature, against: Creature, rounds: float) -> float:

@@ -2,7 +2,7 @@
 
 import pytest
 
-import roundlog
+from roundlog.campaign import Party
 from roundlog.importers import SheetWarning
 
 from .arena import SWORD, arena, cast
@@ -207,7 +207,7 @@ def test_a_zone_holds_whom_its_owner_names_and_the_gm_is_reminded_of_the_rest():
 
 
 def test_a_shape_and_a_summons_do_not_follow_a_hero_into_the_next_fight(log):
-    party = roundlog.campaign.Party(log)
+    party = Party(log)
     caster = {"name": "Ana", "hp": 30, "ac": 12, "level": 5, "slots": [0, 0, 1, 1], "initiative": 99}
     party.add([caster | {"spells": ["polymorph", "animate dead"]}], rules="srd5")
     foes = [{"name": "Orc", "side": "foes", "hp": 9, "ac": 9, "initiative": -99}]
@@ -221,3 +221,14 @@ def test_a_shape_and_a_summons_do_not_follow_a_hero_into_the_next_fight(log):
         fight.do(line)
     [ana] = party.characters()
     assert (ana.hp, ana.max_hp, ana.conditions) == (26, 30, ())
+
+
+def test_what_follows_a_hit_gains_no_second_rage_or_extra():
+    bite = SWORD | {"do": [{"say": "reels"}, {"damage": "1d4 acid"}]}
+    table = arena({"actions": [bite], "features": ["rage"]})
+    table.play('Ana: use rage; Ana: attack Orc extra="1d6"; 10; 1; 1; 1').has(orc=95).asks(orc="+attack")
+
+
+def test_a_spells_own_attack_is_no_weapon_for_an_attack_action():
+    table = cast("vampiric touch", "Orc", "2; until Ana; Ana: attack Orc; 2", ana={"attacks": 2})
+    table.asks(ana="+attack -use vampiric touch")

@@ -283,7 +283,8 @@ class Action(_Term, frozen=True, kw_only=True):
     @cached_property
     def is_weapon(self) -> bool:
         """Whether it is one of the attacks that an Attack action is made of."""
-        return self.is_attack and self.level is None and self.cost == "action" and self.to_hit != "spell"
+        bonus = self.do[0].attack if self.to_hit is None and self.do else self.to_hit
+        return self.is_attack and self.level is None and self.cost == "action" and bonus != "spell"
 
     @cached_property
     def is_limited(self) -> bool:

@@ -65,7 +65,7 @@ def _clause(clause: str, about: str) -> Test:
     rest = rest.removeprefix("is ")
     negated, rest = rest.startswith("not "), rest.removeprefix("not ")
     if not (compared := _COMPARISON.fullmatch(rest)):
-        return Test(subject, negated, _any_of(rest, subject))
+        return Test(subject, negated, _any_of(rest, subject, is_bare=bool(about) and rest == clause))
     figure, sign, amount = compared.groups()
     if figure == "size" and amount in words.SIZES:
         amount = str(words.SIZES.index(amount))
@@ -75,7 +75,7 @@ def _clause(clause: str, about: str) -> Test:
     return Test(subject, negated, figure=figure, sign=sign, amount=amount)
 
 
-def _any_of(written: str, subject: str) -> frozenset[str]:
+def _any_of(written: str, subject: str, *, is_bare: bool) -> frozenset[str]:
     known, naming = (OF_A_CREATURE, NAMING_A_CREATURE) if subject else (OF_A_ROLL, NAMING_A_ROLL)
     found, prefix = set(), ""
     for word in written.split(" or "):
@@ -87,6 +87,8 @@ def _any_of(written: str, subject: str) -> frozenset[str]:
             found.add(f"{prefix} {slug(word)}")
         elif word in known:
             found.add(word)
+        elif is_bare and not get_close_matches(word, known, 1, 0.8):  # as in `only = "elf"`
+            found.add(f"type {slug(word)}")
         else:
             near = "".join(f' Did you mean "{each}"?' for each in get_close_matches(word, known, 1, 0.8))
             what = "a creature" if subject else "a roll; for a creature, begin with self, target or source"
