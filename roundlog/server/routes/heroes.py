@@ -16,7 +16,7 @@ def list_hero_options(call: Call, edition: Literal[2014, 2024] = 2014) -> heroes
     return heroes.options(edition)
 
 
-@routes.add("POST", "/v1/heroes/draft", takes={JSON: LoneSheet})
+@routes.add("POST", "/v1/heroes/draft", takes={JSON: (LoneSheet,)})
 def draft_hero(call: Call) -> heroes.Draft:
     """Work out an `srd5` hero, and suggest their HP and AC. Nothing is kept."""
     return heroes.draft(decoded(call.body, LoneSheet).sheet)
