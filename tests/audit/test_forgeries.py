@@ -308,3 +308,18 @@ def test_a_fault_in_one_fight_leaves_the_others_checked(path):
         second = brawl(log).status().entry
     sql(path, "DELETE FROM entries WHERE seq = 5 AND fight = 'alley-ambush'")
     assert [(len(f.faults), f.entries) for f in verified(path).fights] == [(1, 4), (0, second)]
+
+
+def test_a_carried_tick_die_cannot_be_moved_to_another_round(tmp_path):
+    path = tmp_path / "tick.db"
+    with roundlog.open(path) as log:
+        fight = log.start(fight_file("chimera", sheet("Ana", "a"), sheet("Orc", "b")))
+        play(
+            fight,
+            "Ana: roll 5; Orc: roll 2; gm: condition Ana burning hurt=1d4; Ana: roll 3; gm: correct r1 6",
+        )
+    with rewriting(path) as entries:
+        tick, seq = find(entries, "rolled", purpose="burning", carried=True)
+        tick["action"] = "2:ana:1.0.0.0::"
+        without_rules(entries)
+    assert first_fault(path) == (seq, "dice")

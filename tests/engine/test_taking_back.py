@@ -170,3 +170,25 @@ def test_the_dice_of_a_lost_action_wait_for_the_next_that_wants_them(fifth):
     play(fifth, "Ana: attack Orc; Ana: roll 15; Ana: roll 4; gm: insert r4 kill Orc")
     play(fifth, "Ana: use second wind; Ana: roll 6; Ana: attack Imp")
     assert hp(fifth)[::2] == [26, 26]
+
+
+@pytest.mark.parametrize(("spell", "imps_hp"), [("scorching ray", 26), ("burning hands", 24)])
+def test_one_fallen_target_among_several_just_falls_away(log, spell, imps_hp):
+    spells = {
+        "slots": [2, 2],
+        "spells": ["scorching ray", "burning hands"],
+        "spell_attack": 5,
+        "spell_dc": 30,
+    }
+    fight = log.start(
+        fight_file("srd5", sheet("Wiz", "a", **spells), sheet("Orc", "b", 30), sheet("Imp", "b", 30))
+    )
+    play(fight, f"Wiz: roll 19; Orc: roll 16; Imp: roll 1; Wiz: cast {spell} Orc, Imp")
+    while (prompt := fight.status().prompts[0]).dice:
+        fight.do(commands.Roll(prompt.fighter, tuple(15 if sides == 20 else 2 for sides in prompt.dice)))
+    before = fighter(fight, "orc").hp
+    ruling = fight.do("gm: insert 5 kill Imp")
+    assert (fighter(fight, "orc").hp, ruling.status.carrying) == (before, False)
+    fight.do(f"gm: erase {ruling.entry}")
+    assert fighter(fight, "imp").hp == imps_hp
+    assert audit.verify(log).faults == ()
