@@ -1,6 +1,6 @@
 """What becomes of each blow in play, in one of the ways that a ruling can turn out."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -23,7 +23,12 @@ class Upshot(NamedTuple):
     hits: tuple[bool, ...] = ()
     saves: tuple[bool, ...] = ()
     harm: tuple[tuple[str, int], ...] = ()  # to each fighter; healing is less than 0
-    other: tuple[object, ...] = ()
+    statuses: tuple[tuple[str, str], ...] = ()
+    conditions: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def fells(self) -> bool:
+        return any(status != "up" for _, status in self.statuses)
 
     @property
     def damage(self) -> int:
@@ -140,13 +145,6 @@ def _upshot(events: Iterable[ev.AnyEvent]) -> Upshot:
                 if isinstance(e, ev.HpChanged)
             ]
         ),
-        tuple(_other_effects(all_of_them)),
+        tuple([(e.fighter, e.status) for e in all_of_them if isinstance(e, ev.StatusChanged)]),
+        tuple([(e.fighter, e.condition.name) for e in all_of_them if isinstance(e, ev.ConditionAdded)]),
     )
-
-
-def _other_effects(events: Sequence[ev.AnyEvent]) -> Iterator[object]:
-    for event in events:
-        if isinstance(event, ev.StatusChanged):
-            yield event.fighter, event.status
-        elif isinstance(event, ev.ConditionAdded):
-            yield event.fighter, event.condition.name

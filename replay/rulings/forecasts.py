@@ -16,7 +16,8 @@ from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.situation import Draft, Situation
 
-_MOST_EVENTS = 30_000  # over all tries, which takes about half a second
+_MOST_EVENTS = 15_000  # over all tries, during which the fight waits
+_EVENTS_IF_UNSURE = 5_000  # once it is plain that not every way can be tried
 _MOST_TOTALS = 64  # tried for one roll
 _MOST_ANSWERS = 60  # in one try
 _COST_OF_AN_ANSWER = 12  # in events
@@ -82,16 +83,19 @@ class _Search:
 
     def __init__(self, now: Situation) -> None:
         self._now = now
-        self._budget = _MOST_EVENTS
+        self._spent = 0
         self._telling, self._middling = deque[_Branch](), deque[_Branch]()
         self._is_whole = True
         self._choosers: dict[str, None] = {}
 
     def of(self, start: Ending) -> Forecast:
         endings = [self._to_its_end(start)]
-        while (waiting := self._telling or self._middling) and self._budget > 0:
+        while (waiting := self._telling or self._middling) and self._may_go_on():
             endings.append(self._to_its_end(self._after(waiting.popleft())))
         return Forecast(endings, self._is_whole and not waiting, tuple(self._choosers))
+
+    def _may_go_on(self) -> bool:
+        return self._spent < (_MOST_EVENTS if self._is_whole else _EVENTS_IF_UNSURE)
 
     def _to_its_end(self, so_far: Ending) -> Ending:
         while prompt := raised(so_far.after, self._now.combat):
@@ -126,7 +130,7 @@ class _Search:
         (events, combat, forks), prompt, answer = branch
         rolls = max([self._now.record.rolls, *rolls_among(events)])
         play = self._now.referee.answer(answer, prompt, Sight(GM, combat), NoDice(), rolls)
-        self._budget -= len(play.events) + len(combat.fighters) // 4 + _COST_OF_AN_ANSWER
+        self._spent += len(play.events) + len(combat.fighters) // 4 + _COST_OF_AN_ANSWER
         fork = Fork(prompt, sum(answer.faces) if isinstance(answer, cmd.Roll) else answer.option)
         return Ending((*events, *play.events), play.combat, (*forks, fork))
 

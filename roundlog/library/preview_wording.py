@@ -164,6 +164,8 @@ def fate_words(outcome: Outcome, actor: str) -> str:
 def _changed(was: Upshot, now: Upshot) -> str:
     if len(was.hits) == len(now.hits) == 1 and was.hits != now.hits:
         return "becomes a hit" if now.hits[0] else "becomes a miss"
+    if was.fells != now.fells and was.damage > 0:
+        return "fells its target" if now.fells else "no longer fells its target"
     return "comes out differently"
 
 
