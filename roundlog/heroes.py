@@ -5,11 +5,11 @@ Party(log).add([draft.sheet], rules="srd5")
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct
 
-from roundlog import StatBlock
+from roundlog import Refusal, StatBlock
 from roundlog.core.language.names import key_in
 from roundlog.core.rulesets.srd5 import Srd5, packs
 from roundlog.core.rulesets.srd5.heroes import gear, levelling, names, suggesting, tables
@@ -18,7 +18,6 @@ from roundlog.core.rulesets.srd5.heroes.suggesting import Suggested
 from roundlog.core.rulesets.srd5.language.words import MASTERIES, Edition
 from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
 from roundlog.core.sheets import lineup, validation
-from roundlog.library.arguments import checks_arguments
 from roundlog.rules import stat_block
 from roundlog.rules.starters import toml_line
 
@@ -57,8 +56,9 @@ class Draft(Struct, frozen=True):
         return "\n".join(["[[fighters]]", *(toml_line(key, value) for key, value in self.sheet.items()), ""])
 
 
-@checks_arguments
 def options(edition: Edition = 2014) -> Options:
+    if edition not in get_args(Edition):
+        raise Refusal("bad_command", f"There is no edition {edition!r}.", "Give 2014 or 2024.")
     classes, species = tables.classes(edition), tables.species(edition)
     lineages = [f"{word} {name}" for name, each in species.items() for word in each.lineages]
     entries = [packs.written("features", key, edition) for key in packs.keys("features", edition)]
@@ -76,7 +76,6 @@ def options(edition: Edition = 2014) -> Options:
     )
 
 
-@checks_arguments
 def draft(sheet: Mapping[str, Any]) -> Draft:
     """Check a hero's sheet, which may lack `hp` and `ac`, and work it out. Nothing is kept.
 

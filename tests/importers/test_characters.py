@@ -234,3 +234,13 @@ def test_a_score_may_have_a_decimal_point_but_must_be_there(tamsin):
     tamsin["system"]["abilities"]["str"]["value"] = None
     with pytest.raises(Refusal, match="Strength"):
         imported(tamsin)
+
+
+def test_a_choice_that_the_file_does_not_make_is_named(tamsin):
+    tamsin["items"].remove(item(tamsin, "Fighting Style: Defense"))
+    assert any("fighting style" in warning for warning in imported(tamsin).warnings)
+
+
+def test_a_spell_with_an_ability_of_its_own_is_named(tamsin):
+    item(tamsin, "Bless")["system"]["ability"] = "int"
+    assert any("another ability: Bless" in warning for warning in imported(tamsin).warnings)

@@ -220,7 +220,8 @@ class _Reader:
                 if source == "item":
                     me.leave_out(ch.FROM_ITEMS, spell.definition.name)
                     continue
-                me.spellcasting = me.spellcasting or _BY_ID.get(spell.spell_casting_ability_id)
+                if ability := _BY_ID.get(spell.spell_casting_ability_id):
+                    me.spellcasting, me.cast_with[spell.definition.name] = me.spellcasting or ability, ability
                 if spell.uses_spell_slot or not spell.definition.level:
                     me.spells.append(spell.definition.name)
                 else:

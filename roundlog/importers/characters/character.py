@@ -55,6 +55,7 @@ class Character(Struct, kw_only=True):
     features: list[str] = []
     spellcasting: Ability | None = None
     spells: list[str] = []
+    cast_with: dict[str, Ability] = {}  # for a spell that names its own, such as one from a feat
     innate: dict[str, int] = {}
     defences: dict[str, list[str]] = field(
         default_factory=lambda: {"resist": [], "immune": [], "vulnerable": []}

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.heroes import arming, building, gear, slots, suggesting, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
 from roundlog.core.rulesets.srd5.heroes.hero import Bonus, Hero
-from roundlog.core.rulesets.srd5.heroes.names import CHOICES, PEACEFUL, feature_name
+from roundlog.core.rulesets.srd5.heroes.names import CHOICES, OPTIONS, PEACEFUL, feature_name
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS, DEFENCES, Ability
 from roundlog.importers.characters.character import NOT_PLAYED, NOT_READ, Character, Weapon
 from roundlog.importers.uploads import Imported
@@ -82,7 +82,10 @@ def _features(character: Character, career: Career) -> list[str]:
         stem = feature_name(re.split(r" \(| - |[:,] ", name)[0] or name)
         if stem in ("luck", "lucky") and "halfling luck" in given:
             continue
-        if not (stem in given or stem in CHOICES or stem in PEACEFUL or _HEADING.fullmatch(stem)):
+        is_an_option = any(name in options for options in OPTIONS.values()) and name not in career.features
+        if is_an_option or not (
+            stem in given or stem in CHOICES or stem in PEACEFUL or _HEADING.fullmatch(stem)
+        ):
             found.append(name)
     return list(dict.fromkeys(found))
 
@@ -194,6 +197,17 @@ def _beyond_the_tables(character: Character, career: Career) -> dict[str, Any]:
 def _warnings(character: Character, career: Career) -> Iterator[str]:
     for reason, names in character.left_out.items():
         yield f"{reason}: {_all_of(names)}."
+    unchosen = [name for name in career.features if name in OPTIONS]
+    if unchosen:
+        yield f"No built-in choice was found for {_all_of(unchosen)}. Add any to `features`."
+    used = next(iter(building.casting_abilities(career)), character.spellcasting) or "int"
+    odd = [
+        name
+        for name, own in character.cast_with.items()
+        if character.modifier(own) != character.modifier(used)
+    ]
+    if odd:
+        yield f"These are cast with {ABILITIES[used]}, though the file names another ability: {_all_of(odd)}."
     if character.level == 1 and (book := suggesting.hit_points(career)).value != character.hp:
         yield f"The file gives {character.hp} HP, and the book {book.value} ({book.working})."
 

@@ -278,7 +278,8 @@ class _Reader:
             if sum(each.name == item.name for each in self._items("spell")) == 1:
                 me.leave_out(ch.FROM_ITEMS, item.name)
             return
-        me.spellcasting = me.spellcasting or _ABILITIES.get(system.ability)
+        if ability := _ABILITIES.get(system.ability):
+            me.spellcasting, me.cast_with[item.name] = me.spellcasting or ability, ability
         free = self.figures.evaluate(system.uses.get("max", ""))
         if system.level and (free or method in ("atwill", "innate")):
             me.innate[item.name] = free

@@ -77,7 +77,9 @@ def test_vex_helps_only_its_wielder():
 
 
 def test_great_weapon_fighting_counts_a_low_die_as_three():
-    having("great weapon fighting", weapons=["maul"], actions=[]).play("Ana: attack Orc; 15; 1 5").has(orc=92)
+    having("great weapon fighting", weapons=["maul"], actions=[], **STRONG).play(
+        "Ana: attack Orc; 15; 1 5"
+    ).has(orc=89)
 
 
 def test_a_savage_attacker_keeps_the_better_roll_once_a_turn():

@@ -204,3 +204,16 @@ def test_every_feature_of_the_tables_is_known(edition):
     assert [
         name for name in sorted(given) if slug(name) not in entries and not names.needs_no_entry(name)
     ] == []
+
+
+def test_a_heavy_weapon_needs_size_in_2014_and_strength_in_2024():
+    assert weapon("maul", species="gnome").changes[0].by == "disadvantage"
+    assert not weapon("maul", species="gnome", edition=2024).changes
+    assert weapon("maul", abilities={"str": 12}, edition=2024).changes[0].by == "disadvantage"
+
+
+def test_a_choice_is_asked_for_until_it_is_made_and_grows_with_its_class():
+    priest = {"classes": {"cleric": 7, "fighter": 7}, "edition": 2024}
+    assert "blessed strikes (features)" in draft(**priest).to_choose
+    assert "blessed strikes (features)" not in draft(features=["divine strike"], **priest).to_choose
+    assert hero(features=["Blessed Strikes: Divine Strike"], **priest).feature_levels["divine strike"] == 7

@@ -3,7 +3,7 @@
 from typing import Any
 
 from roundlog.core.kit import average
-from roundlog.core.rulesets.srd5.heroes import gear, tables
+from roundlog.core.rulesets.srd5.heroes import building, gear, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
 from roundlog.core.rulesets.srd5.heroes.tables import Weapon
 from roundlog.core.rulesets.srd5.language.words import PROPERTIES, Ability
@@ -11,6 +11,7 @@ from roundlog.core.rulesets.srd5.language.words import PROPERTIES, Ability
 UNARMED = "unarmed strike"
 _IN_TWO_HANDS = {"1d6": "1d8", "1d8": "1d10"}
 _DUELING, _ARCHERY = 2, 2
+_FOR_A_HEAVY_WEAPON = 13
 _FLAGS = ("ranged", "finesse", "magical", "silvered", "adamantine")
 
 
@@ -60,7 +61,22 @@ class _Held:
             action["versatile"] = self._damage(_IN_TWO_HANDS[self.weapon.dice], damage)
         if any(each and each.base == item.base for each in map(gear.weapon_named, career.hero.masteries)):
             action["mastery"] = self.weapon.mastery
+        if "heavy" in properties and self._is_too_heavy():
+            action["changes"] = [{"on": "attack", "by": "disadvantage"}]
+        if "loading" in properties and building.build(career).attacks > 1:
+            action["text"] = "It must be loaded, so it shoots only once in an action."
+        if (item.base, career.edition) == ("lance", 2014):
+            action["text"] = "Give `dis` against a target within 5 feet."
         return action
+
+    def _is_too_heavy(self) -> bool:
+        career = self.career
+        if career.edition == 2014:
+            return bool(career.species and career.species[1].size == "small")
+        return (
+            career.hero.abilities.get("dex" if "ranged" in self.properties else "str", 10)
+            < _FOR_A_HEAVY_WEAPON
+        )
 
     def _ability(self) -> Ability:
         if "finesse" in self.properties or self._uses_martial_arts():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5.heroes import gear, tables
 from roundlog.core.rulesets.srd5.heroes.hero import Hero, guess
-from roundlog.core.rulesets.srd5.heroes.names import feature_name
+from roundlog.core.rulesets.srd5.heroes.names import OPTIONS, feature_name
 from roundlog.core.rulesets.srd5.heroes.tables import Class, Lineage, Species, Subclass, up_to
 from roundlog.core.rulesets.srd5.language.words import Edition
 
@@ -55,7 +55,10 @@ class Career:
 
     @cached_property
     def features(self) -> dict[str, int]:
-        """Each with the level that scales it, which for a class's feature is the level in that class."""
+        """Each with the level that scales it, which for a class's feature is the level in that class.
+
+        A choice among `OPTIONS` gives way to the option that was picked.
+        """
         found: dict[str, int] = {}
         for part in self.species[1:] if self.species else ():
             found |= dict.fromkeys(up_to(self.level, part.gains), self.level)
@@ -64,14 +67,14 @@ class Career:
                 found[name] = max(found.get(name, 0), each.level)
         for name in map(feature_name, self.hero.features):
             found.setdefault(name, self._level_for(name))
-        return found
+        return {name: level for name, level in found.items() if not found.keys() & OPTIONS.get(name, ())}
 
     def _level_for(self, feature: str) -> int:
         """A feature that is written out still grows with the class that offers it, if the hero has that."""
-        plain = feature.partition(" (")[0]
+        names = {feature, *(choice for choice, options in OPTIONS.items() if feature in options)}
         for each in self.classes:
             offered = (each.table.gains, *(subclass.gains for subclass in each.table.subclasses.values()))
-            if any(plain in up_to(tables.TOP_LEVEL, gains) for gains in offered):
+            if any(names.intersection(up_to(tables.TOP_LEVEL, gains)) for gains in offered):
                 return each.level
         return self.level
 

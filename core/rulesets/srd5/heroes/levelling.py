@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from roundlog.core.rulesets.srd5.heroes import building, suggesting
 from roundlog.core.rulesets.srd5.heroes.career import Career, Training
 from roundlog.core.rulesets.srd5.heroes.hero import Hero
-from roundlog.core.rulesets.srd5.heroes.names import CHOICES
+from roundlog.core.rulesets.srd5.heroes.names import CHOICES, OPTIONS
 
 S = TypeVar("S", bound=Hero)
 
@@ -65,5 +65,8 @@ def choices(career: Career, training: Training) -> Iterator[str]:
     if level in training.table.improvements:
         names.append("epic boon" if (career.edition, level) == (2024, _EPIC_BOON_AT) else _IMPROVEMENT)
     for name in names:
-        if name in CHOICES and not (name == "subclass" and training.subclass.gains):
+        is_made = (
+            training.subclass.gains if name == "subclass" else name in OPTIONS and name not in career.features
+        )
+        if name in CHOICES and not is_made:
             yield name if name == CHOICES[name] else f"{name} ({CHOICES[name]})"

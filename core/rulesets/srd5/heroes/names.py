@@ -1,12 +1,13 @@
 """The names of features: other ways to write them, and those that need no entry in a pack."""
 
 from functools import lru_cache
+from itertools import chain
 
 from roundlog.core.kit import slug
 
 # These change only the sheet's own numbers.
 WORKED_OUT = frozenset({
-    "alert", "archery", "armor of shadows", "defense", "draconic resilience", "dueling", "dwarven toughness",
+    "archery", "armor of shadows", "defense", "draconic resilience", "dueling", "dwarven toughness",
     "extra attack", "fast movement", "improved critical", "jack of all trades", "ki-empowered strikes",
     "pact magic", "roving", "slippery mind", "spellcasting", "superior critical", "thirsting blade",
     "three extra attacks", "tough", "two extra attacks", "unarmored defense", "unarmored movement",
@@ -30,6 +31,23 @@ CHOICES = {
     **dict.fromkeys(("eldritch invocations", "pact boon", "hunter's prey", "defensive tactics"), "features"),
     **dict.fromkeys(("multiattack", "blessed strikes", "elemental fury", "giant ancestry"), "features"),
 }
+
+# What can be picked, where a choice is among features that are built in.
+_STYLES = ("archery", "defense", "dueling", "great weapon fighting", "protection", "two-weapon fighting")
+_BREATHS = ("acid", "cold", "fire", "lightning", "poison")
+OPTIONS = {
+    "fighting style": _STYLES,
+    "hunter's prey": ("colossus slayer", "giant killer", "horde breaker"),
+    "defensive tactics": ("escape the horde", "multiattack defense", "steel will"),
+    "multiattack": ("volley", "whirlwind attack"),
+    "blessed strikes": ("divine strike", "potent spellcasting"),
+    "elemental fury": ("potent spellcasting", "primal strike"),
+    "elemental affinity": tuple(f"elemental affinity ({kind})" for kind in _BREATHS),
+    "giant ancestry": (
+        "cloud's jaunt", "fire's burn", "frost's chill", "hill's tumble", "stone's endurance",
+        "storm's thunder",
+    ),
+}  # fmt: skip
 
 # These have no part in a fight that has no map.
 PEACEFUL = frozenset({
@@ -56,10 +74,10 @@ _OTHER_NAMES = {
     "unarmoured defence": "unarmored defense",
     "gnomish cunning": "gnome cunning",
 }
-_BY_SLUG = {slug(name): name for name in (*WORKED_OUT, *CHOICES, *PEACEFUL)} | {
+_BY_SLUG = {slug(name): name for name in (*WORKED_OUT, *CHOICES, *PEACEFUL, *chain(*OPTIONS.values()))} | {
     slug(other): name for other, name in _OTHER_NAMES.items()
 }
-_HEADINGS = ("fighting-style", "channel-divinity", "metamagic", "eldritch-invocation", "hunters-prey")
+_HEADINGS = (*map(slug, OPTIONS), "channel-divinity", "metamagic", "eldritch-invocation")
 
 
 @lru_cache(maxsize=1024)

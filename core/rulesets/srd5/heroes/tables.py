@@ -71,8 +71,11 @@ def weapons(edition: Edition) -> dict[str, Weapon]:
 
 def given_features(edition: Edition) -> set[str]:
     """Every feature that comes with some class, subclass or species."""
-    gains = [part.gains for each in classes(edition).values() for part in (each, *each.subclasses.values())]
-    gains += [part.gains for each in species(edition).values() for part in (each, *each.lineages.values())]
+    gains: list[ByLevel] = []
+    for class_ in classes(edition).values():
+        gains += [class_.gains, *(each.gains for each in class_.subclasses.values())]
+    for kind in species(edition).values():
+        gains += [kind.gains, *(each.gains for each in kind.lineages.values())]
     return {name for table in gains for name in up_to(TOP_LEVEL, table)}
 
 
