@@ -119,7 +119,10 @@ class _Verbs(click.Group):
         except click.UsageError as error:
             # Click quotes what it cannot place, such as the rest of an address that was left unquoted.
             if any(may_hold_password(word.strip("('")) for word in error.format_message().split()):
-                error.message = "An argument is out of place. It is not shown, as it may hold a password."
+                message = "An argument is out of place. It is not shown, as it may hold a password."
+                _refuse(
+                    Refusal("bad_usage", message, "Put an address in quotes, after --log."), as_json=as_json
+                )
             if not as_json:
                 raise
             _refuse(Refusal("bad_usage", error.format_message(), "See --help."), as_json=True)

@@ -24,7 +24,7 @@ def played(path):
     return path
 
 
-def test_a_backup_keeps_secrets_and_seats_and_rolls_the_same_dice(where, tmp_path):  # noqa: F811
+def test_a_backup_keeps_secrets_and_seats_and_rolls_new_dice(where, tmp_path):  # noqa: F811
     seats = "SELECT token_hash, campaign, name, role FROM seats"
     with roundlog.open(where) as log:
         fight = log.start(bundled("nemisis"))
@@ -33,9 +33,12 @@ def test_a_backup_keeps_secrets_and_seats_and_rolls_the_same_dice(where, tmp_pat
         assert stat.S_IMODE((tmp_path / "copy.db").stat().st_mode) == 0o600
         with roundlog.open(tmp_path / "copy.db") as copy:
             assert store_of(copy).execute(seats) == store_of(log).execute(seats) != []
-            assert copy.fight().play_out() == fight.play_out()
+            assert copy.fight().status() == fight.status()
+            copy.fight().play_out()
+            theirs, ours = (set(store_of(each).execute("SELECT secret FROM secrets")) for each in (copy, log))
+            assert ours < theirs
             copy.fight().do("gm: close")
-            assert audit.verify(copy).fights[0].unchecked == ()
+            assert [each.reason for each in audit.verify(copy).fights[0].unchecked] == ["secret_changed"]
 
 
 def test_a_backup_taken_while_others_write_is_whole(where, tmp_path):  # noqa: F811

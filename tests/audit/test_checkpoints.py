@@ -99,7 +99,7 @@ def test_a_checkpoint_that_cannot_be_trusted_is_refused_not_passed(path, kept):
         with refused("bad_checkpoint"):
             verified(path, checkpoint=text)
     with refused("newer_format"):
-        verified(path, checkpoint=kept.replace("checkpoint 2", "checkpoint 3"))
+        verified(path, checkpoint=kept.replace("checkpoint 3", "checkpoint 4"))
     assert verified(path, checkpoint=kept.encode().ljust(1_000_000)).ok
     with refused("over_limit"):
         verified(path, checkpoint=kept.encode().ljust(1_000_001))

@@ -64,10 +64,10 @@ def test_a_retry_is_still_known_after_an_import(log, lines):
 def test_a_secret_leaves_only_once_it_is_revealed(log):
     fight = log.start(bundled("nemisis"))
     fight.play_out()
-    [(secret,)] = store_of(log).execute("SELECT secret FROM secrets")
-    assert secret.encode() not in b"".join(audit.export(log))
-    fight.do("gm: close")
-    assert secret.encode() in b"".join(audit.export(log))
+    secrets = [secret.encode() for (secret,) in store_of(log).execute("SELECT secret FROM secrets")]
+    for word, revealed in (("note nothing yet", 0), ("close", 1), ("unveil", 2)):
+        fight.do(f"gm: {word}")
+        assert sum(secret in b"".join(audit.export(log)) for secret in secrets) == revealed
 
 
 def test_a_longer_copy_is_accepted_and_a_shorter_one_changes_nothing(log, where):  # noqa: F811
@@ -175,7 +175,7 @@ def test_a_file_that_is_missing_endless_or_newer_is_refused(lines, log):
     with refused("bad_export", "line 1"):
         audit.import_(log, "/dev/zero")
     with refused("newer_format"):
-        audit.import_(log, [b'{"type":"roundlog_export","format":3,"more":true}\n', *lines[1:]])
+        audit.import_(log, [b'{"type":"roundlog_export","format":4,"more":true}\n', *lines[1:]])
 
 
 def test_a_forgery_with_a_sound_chain_is_imported_for_verify_to_name(path, tmp_path):

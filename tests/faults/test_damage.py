@@ -135,7 +135,7 @@ def test_a_damaged_snapshot_changes_nothing(sound, path, harm):
 def test_a_log_from_a_newer_format_is_refused_untouched(sound, path, tmp_path):
     path.write_bytes(sound[0])
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 3")
+        db.execute("PRAGMA user_version = 4")
     newer = path.read_bytes()
     (tmp_path / "in.jsonl").write_bytes(b"".join(sound[1]))
     for verb in (
