@@ -1,21 +1,25 @@
 """How two states of a fight differ."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from msgspec import Struct
 
+from roundlog.events.stored import doc
 from roundlog.projections.status import FighterStatus, Status
 
 TEMP_HP = "temporary HP"
 
 
 class Change(Struct, frozen=True):
-    """`what` is a fighter's hp, temporary HP, status, side or conditions; or round, phase or winner."""
+    """One way in which a fighter, or the fight, differs from before."""
 
-    fighter: str | None
-    what: str
-    before: int | str | None
-    after: int | str | None
+    fighter: Annotated[str | None, doc("The fighter's id, or null for the fight itself.")]
+    what: Annotated[
+        str, doc("hp, health, temporary HP, status, side or conditions; or round, phase or winner.")
+    ]
+    before: Annotated[int | str | None, doc("What it was.")]
+    after: Annotated[int | str | None, doc("What it is.")]
 
 
 def changes(before: Status, after: Status) -> tuple[Change, ...]:

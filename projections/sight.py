@@ -5,7 +5,7 @@ that is not named here is not shown at all.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import AnyHappening, Happening
+from roundlog.events.stored import doc
 from roundlog.projections.combat import Combat
 from roundlog.projections.secrecy import as_first_played, lineups
 
@@ -50,8 +51,8 @@ _BOOKKEEPING = frozenset({ev.FactSet, ev.Prompted})  # the commonest of those th
 class HealthChanged(ev.Event, frozen=True, tag="health_changed"):
     """What players see in place of a secret fighter's `hp_changed`. It is never stored."""
 
-    fighter: str
-    health: Health
+    fighter: Annotated[str, doc("Their id.")]
+    health: Annotated[Health, doc("How hurt they now look.")]
 
 
 Seen = ev.AnyEvent | HealthChanged

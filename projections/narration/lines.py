@@ -1,7 +1,7 @@
 """Events one by one in plain words: the working behind a blow's line."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from roundlog.events import commands
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import Happening
+from roundlog.events.stored import doc
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration import rolls
 from roundlog.projections.narration.effects import ending, tell_effect, terms
@@ -31,15 +32,12 @@ _SOURCES = {"table": "table dice", "gm": "set by the GM"}
 
 
 class Line(Struct, frozen=True, gc=False):
-    """One line of narration.
+    """One line of narration."""
 
-    `roll` is the first roll that it shows, and `blow` the id of the blow that it tells.
-    """
-
-    kind: Kind
-    text: str
-    roll: int | None = None
-    blow: str | None = None
+    kind: Annotated[Kind, doc("What sort of line it is, for its style.")]
+    text: Annotated[str, doc("Its words.")]
+    roll: Annotated[int | None, doc("The number of the first roll that it shows.")] = None
+    blow: Annotated[str | None, doc("The id of the blow that it tells.")] = None
 
 
 def narrate(events: Sequence[Seen], sight: Sight, before: Combat, by: str) -> tuple[Line, ...]:

@@ -130,7 +130,7 @@ class _Sentence:
         # What led up to an attack's result or a wound is working, and the result says enough of it.
         self.resolved = self.wounded = -1
         self.causes: set[str] = set()
-        self.spells: set[str] = set()
+        self.spells: dict[str, str] = {}  # each with its caster
         self.word: cmd.Word | None = None
         for place, event in enumerate(self.events):
             if type(event) is ev.AttackResolved:
@@ -143,7 +143,7 @@ class _Sentence:
             elif type(event) is ev.Intervened:
                 self.word = self.word or event.command
             elif type(event) is Cast:
-                self.spells.add(event.spell)
+                self.spells[event.spell] = event.fighter
         self.has_chosen = False
         self.choice: ev.Decided | None = None  # the latest that has a clause
         self.chosen = Clause("", "", "")
@@ -216,7 +216,7 @@ class _Sentence:
     def decision(self, place: int, event: ev.Decided, name: str) -> None:
         first, self.has_chosen = not self.has_chosen, True
         # An attack's result would not tell which spell it was, or which option of a family such as `use`.
-        named = first and bool(self.spells or len(event.option.split()) > 1)
+        named = first and (event.fighter in self.spells.values() or len(event.option.split()) > 1)
         passed = (place < self.resolved and not named) or (not first and place < self.wounded)
         if event.option == "end" and event.automatic:  # the next line shows that the turn is over
             return

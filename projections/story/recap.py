@@ -1,9 +1,11 @@
 """A whole fight, told in one chat message."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated
 
 from msgspec import Struct
 
+from roundlog.events.stored import doc
 from roundlog.projections.narration.lines import Kind, Line, round_name
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.status import FighterStatus, Status
@@ -17,10 +19,10 @@ _DEED_OPTIONS = ("act", "surrender")
 
 
 class Recap(Struct, frozen=True):
-    """Who fought, what mattered, who fell and how it ended. A line that tells a blow has its id."""
+    """Who fought, what mattered, who fell and how it ended."""
 
-    fight: str
-    lines: tuple[Line, ...]
+    fight: Annotated[str, doc("The fight's id.")]
+    lines: Annotated[tuple[Line, ...], doc("Its lines. One that tells a blow has that blow's id.")]
 
     @property
     def text(self) -> str:

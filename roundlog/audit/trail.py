@@ -12,6 +12,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_in
+from roundlog.projections.docket import Docket
 from roundlog.projections.narration.lines import narrate, working
 from roundlog.projections.narration.words import tell_word
 from roundlog.projections.record import rolls_among
@@ -43,6 +44,8 @@ class Act(Struct, frozen=True):
     text: str
     reason: str
     voided: tuple[VoidRoll, ...] = ()
+    taken_back: bool = False
+    """Whether it is a ruling that no longer stands."""
 
 
 class Tally(Struct, frozen=True):
@@ -111,16 +114,20 @@ class _Auditor:
         self._seen: dict[int, VoidRoll] = {}  # each roll, as it would be listed
         self._voided_in: dict[int, int] = {}  # from each roll that is void now to the entry that made it so
         self._carrying: dict[int, int] = {}  # from each entry that holds later play to the ruling behind it
+        self._docket = Docket()
         self.unseen = 0
 
     def acts(self) -> list[Act]:
+        rulings = {id for id, ruling in self._docket.rulings.items() if ruling.verdict not in (None, "lift")}
+        gone = rulings - self._docket.standing()
         return [
-            replace(act, voided=tuple(self._voided.get(seq, {}).values())) for seq, act in self._acts.items()
+            replace(act, voided=tuple(self._voided.get(seq, {}).values()), taken_back=seq in gone)
+            for seq, act in self._acts.items()
         ]
 
     def read(self, frame: Frame) -> None:
         entry, sight = frame.entry, Sight(self._seat, frame.after.combat)
-        events = sight.events(entry.events, frame.before)
+        events, self._docket = sight.events(entry.events, frame.before), frame.after.record.docket
         is_ruling = isinstance(entry.command, cmd.Ruling) and not isinstance(
             entry.command, cmd.Uphold | cmd.Refuse
         )

@@ -148,7 +148,10 @@ def _print_report(found: audit.Report) -> None:
             heading(fight := act.fight)
         why = f': "{act.reason}"' if act.reason and act.reason not in act.text else ""
         via = f" (sent by {act.via})" if act.via else ""
-        say(f"{act.entry:>4}  {utc(act.at)}  {act.text}{why}{via}", hang=8)
+        say(
+            f"{act.entry:>4}  {utc(act.at)}  {act.text}{why}{via}{' (since taken back)' * act.taken_back}",
+            hang=8,
+        )
         for roll in act.voided[:_MOST_VOID_ROLLS]:
             became = f" → {roll.replacement}" if roll.replacement else ""
             back = f" (back in play at entry {roll.restored})" if roll.restored else ""

@@ -17,12 +17,12 @@ from roundlog.projections.story.model import Blow
 class Outcome(Struct, frozen=True):
     """What came of a command."""
 
-    status: Status
-    events: tuple[Seen, ...]
-    narration: tuple[str, ...]
-    entry: int = 0  # the command's own; long automatic play goes on to `status.entry`
-    blows: tuple[Blow, ...] = ()  # as in `LogEntry`
-    gone: tuple[str, ...] = ()
+    status: Annotated[Status, doc("The fight as it now stands.")]
+    events: Annotated[tuple[Seen, ...], doc("What happened, as far as the sender may know.")]
+    narration: Annotated[tuple[str, ...], doc("The same in words.")]
+    entry: Annotated[int, doc("The command's own entry. Long automatic play goes on to `status.entry`.")] = 0
+    blows: Annotated[tuple[Blow, ...], doc("Those that it began or changed, each as it now is.")] = ()
+    gone: Annotated[tuple[str, ...], doc("The ids of the blows that it took out of play.")] = ()
 
 
 class Range(Struct, frozen=True):

@@ -95,6 +95,7 @@ def test_taking_back_the_earlier_of_two_rulings_leaves_the_later(fight):
     fight.do(earlier.take_back)
     assert list(ruled(fight)) == ["2.ana.1"]
     assert fight.story().notice.text == "The GM takes back Bo's +2: Orc 13 → 15"
+    assert [act.entry for act in audit.report([fight]).acts if act.taken_back] == [earlier.id]
 
 
 def test_a_player_sees_what_they_asked_about_which_blow_and_a_plain_answer(fight):
@@ -166,3 +167,15 @@ def test_a_released_log_has_its_rulings_in_its_story(log, name):
     stories = [fight.story(at=entry) for entry in range(1, fight.status().entry + 1, 4)]
     assert any(blow.rulings for story in stories for blow in story.blows)
     assert all(blow.deed for story in stories for blow in story.blows)
+
+
+def test_a_blow_that_a_spell_turns_aside_is_still_called_an_attack(log):
+    wizard = sheet("Wiz", "party", spells=["shield"], slots=[1])
+    fight = log.start(fight_file("srd5", sheet("Orc", "foes"), wizard))
+    play(fight, "Orc: roll 20; Wiz: roll 1; Orc: attack Wiz; Orc: roll 13; Wiz: shield")
+    blow = blows(fight)["1.orc.1"]
+    assert (blow.title, blow.subject, blow.deed) == (
+        "Orc's attack on Wiz",
+        "Wiz",
+        "casts shield; Orc misses Wiz",
+    )

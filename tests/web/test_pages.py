@@ -76,7 +76,7 @@ def test_a_saved_replay_holds_the_story_as_plain_html(log):
     )
     play(fight, '"<b>Mara": punch Thug; "<b>Mara": roll 15; Thug: take; "<b>Mara": roll 3; gm: correct r1 5')
     plain = web.page(fight, odds=False).partition('<main id="plain"')[2].partition("</main>")[0]
-    assert "<li>&lt;b&gt;Mara misses Thug (5 against 11)" in plain and "It was a hit." in plain
+    assert "<p>&lt;b&gt;Mara misses Thug (5 against 11)" in plain and "It was a hit." in plain
     assert "<b>" not in plain
 
 
