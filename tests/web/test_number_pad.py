@@ -90,6 +90,13 @@ def test_a_phone_remembers_totals_and_shows_the_whole_pad(server, sit):
     expect(ana.get_by_label("The total")).to_have_count(0)
     assert fighter(fight, "orc").hp == 23
 
+    gm = sit("gm", "gm", at=f"&fight={fight.id}")
+    open_blow(gm, "1.ana.1")
+    press(gm, "The die")
+    gm.get_by_role("group", name="Which roll").get_by_role("button", name="damage").click()
+    gm.get_by_label("The total").fill("5")
+    expect(pane(gm, "Preview")).to_contain_text("23 HP → 25")
+
 
 def test_a_mouse_wheel_changes_no_number_and_a_correction_can_explode(server, sit):
     arms = {"weapons": [{"name": "sword", "damage": "1d6!"}]}

@@ -111,6 +111,8 @@ def test_a_sealed_choice_outlives_others_moves_can_be_changed_and_is_kept_from_t
     press(ana, "Attack Ghoul 2")
     expect(button(ana, "Change Mara’s choice")).to_be_visible()
 
+    expect(gm.locator("[data-fighter=mara]")).not_to_contain_text("to answer")
+    assert not re.search("attack|sword", gm.locator(".undo").inner_text() + gm.locator(".blows").inner_text())
     play(fight, "Dex: pass; Ghoul 1: pass")
     expect(gm.get_by_role("heading", name="Ghoul 2")).to_be_visible()
     expect(button(gm, "Change Mara’s choice")).to_have_count(0)

@@ -14,6 +14,7 @@ const views = new Set();
 const STATES = /** @type {const} */ (["value", "checked", "open"]);
 
 let isDue = false;
+let isUsersDoing = false; // whether the redraw that is due follows a handler, and not news from elsewhere
 
 /**
  * An element that follows its view until it leaves the page.
@@ -38,6 +39,7 @@ export function redraw() {
       else update(each.element, each.view(), each.shown);
       each.shown ||= each.element.isConnected;
     }
+    isUsersDoing = false;
   });
 }
 
@@ -62,6 +64,7 @@ function handle(event) {
   const handler = given.get(/** @type {EventTarget} */ (event.currentTarget))?.[`on${event.type}`];
   if (typeof handler !== "function") return;
   const result = handler(event);
+  isUsersDoing = true;
   redraw();
   if (result instanceof Promise) result.finally(redraw);
 }
@@ -83,15 +86,16 @@ function update(element, wanted, wasShown) {
 }
 
 /**
- * A new element with `data-focus` takes the focus, unless someone is typing. If the focused element has gone,
- * the focus goes to the nearest one around it that can take it.
+ * A new element with `data-focus` takes the focus, unless someone is typing, or news brought it while they are
+ * busy in another section. If the focused element has gone, the nearest one around it that can takes the focus.
  * @param {HTMLElement[]} around The focused element before the patch, and then its ancestors.
  * @param {HTMLElement} [lead]
  */
 function keepFocus(around, lead) {
   const now = document.activeElement;
   const isTyping = now?.matches("textarea, select, input:not([type=radio], [type=checkbox])");
-  if (lead && !isTyping) {
+  const isElsewhere = !isUsersDoing && now?.closest("section")?.contains(lead ?? null) === false;
+  if (lead && !isTyping && !isElsewhere) {
     lead.focus({ preventScroll: true });
     lead.closest("form")?.scrollIntoView({ block: "nearest" });
   } else if (now === document.body)
