@@ -1,8 +1,4 @@
-"""Fifth-edition heroes: what a short form offers, and what its few answers come to.
-
-draft = heroes.draft({"name": "Ana", "class": "paladin", "level": 5, "weapons": ["longsword"]})
-Party(log).add([draft.sheet], rules="srd5")
-"""
+"""Fifth-edition heroes: what a short form offers, and what its few answers come to."""
 
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -32,8 +28,11 @@ class Options(Struct, frozen=True):
     classes: dict[str, tuple[str, ...]]
     """Each class, with its subclasses."""
     species: tuple[str, ...]
+    """Each species, and each of its lineages."""
     weapons: tuple[str, ...]
+    """The weapon table."""
     armor: tuple[str, ...]
+    """The armour table, from the lightest."""
     features: tuple[str, ...]
     """Those that are a player's to choose, such as fighting styles and feats."""
     spells: dict[str, int]
@@ -41,15 +40,20 @@ class Options(Struct, frozen=True):
 
 
 class Draft(Struct, frozen=True):
+    """A hero who has been checked and worked out."""
+
     sheet: dict[str, Any]
     """As it was given, with the suggested `hp` and `ac` where those were left out."""
     hp: Suggested
+    """Full HP by the book, with the average at each level after the first."""
     ac: Suggested
+    """Armour Class by the book, from `armor` and the features."""
     block: StatBlock
     """All that it comes to, as the rulebook would print it."""
     to_choose: tuple[str, ...]
     """What its levels leave to the player, each with the field that it goes in."""
     warnings: tuple[str, ...]
+    """What is not built in, and so is kept as text."""
 
     def toml(self) -> str:
         """As a party file or a fight file would have it."""
@@ -57,6 +61,7 @@ class Draft(Struct, frozen=True):
 
 
 def options(edition: Edition = 2014) -> Options:
+    """What a form can offer, in the rules of that year."""
     if edition not in get_args(Edition):
         raise Refusal("bad_command", f"There is no edition {edition!r}.", "Give 2014 or 2024.")
     classes, species = tables.classes(edition), tables.species(edition)

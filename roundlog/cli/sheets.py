@@ -46,7 +46,11 @@ def print_stat_block(block: StatBlock) -> None:
         if section.heading:
             say(section.heading, indent=2, bold=True)
         for each in section.entries:
-            parts = [f"{each.name}.", each.figures, each.text, each.tag and f"({each.tag})"]
+            parts = [
+                f"{each.name}.",
+                ". ".join(filter(None, [each.figures, each.text])),
+                each.tag and f"({each.tag})",
+            ]
             say(" ".join(filter(None, parts)), indent=4, hang=2)
 
 

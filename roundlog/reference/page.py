@@ -16,6 +16,7 @@ from roundlog.reference.fields import described_fields, structs_within
 MODULES = (
     "roundlog",
     "roundlog.seats",
+    "roundlog.heroes",
     "roundlog.hosting",
     "roundlog.campaign",
     "roundlog.audit",

@@ -241,6 +241,6 @@ def test_a_choice_that_the_file_does_not_make_is_named(tamsin):
     assert any("fighting style" in warning for warning in imported(tamsin).warnings)
 
 
-def test_a_spell_with_an_ability_of_its_own_is_named(tamsin):
+def test_a_spell_with_an_ability_of_its_own_keeps_it(tamsin):
     item(tamsin, "Bless")["system"]["ability"] = "int"
-    assert any("another ability: Bless" in warning for warning in imported(tamsin).warnings)
+    assert imported(tamsin).sheet["cast_with"] == {"bless": "int"}

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5.sheet import Form, Sheet
 from roundlog.core.rulesets.srd5.use import SIGNS, Use
 
 _MIND: tuple[Ability, ...] = ("int", "wis", "cha")
-_CASTING = ("slots", "pact_magic", "pact_slots", "spell_attack", "spell_dc", "spell_bonus")
+_CASTING = ("slots", "pact_magic", "pact_slots", "spell_attack", "spell_dc", "spell_bonus", "cast_with")
 
 
 def forms_for(use: Use) -> dict[str, Form]:

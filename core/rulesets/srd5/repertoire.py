@@ -40,6 +40,9 @@ class Repertoire:
         self.unknown_spells: list[str] = []
         self.also_from_slots: set[str] = set()
         found = {power.action.key: power for power in (*self._features(), *self._spells(), *self._own())}
+        for name, ability in sheet.cast_with.items():
+            if power := found.get(slug(name)):
+                found[slug(name)] = Power(power.action, power.figures | self._casting_with(ability))
         order = [action.key for action in sheet.actions]
         self.everything = {key: found[key] for key in (*order, *found)}
         powers = self.everything.values()
@@ -106,6 +109,10 @@ class Repertoire:
 
     def restored_by(self, *periods: str) -> list[str]:
         return [supply for supply, action in self.limits.items() if action.per in periods]
+
+    def _casting_with(self, ability: Ability) -> dict[str, int]:
+        change = self.sheet.modifier(ability) - self.sheet.spell_bonus
+        return {name: self.figure(name) + change for name in ("mod", "dc", "attack")}
 
     def _own(self) -> Iterator[Power]:
         own = {action.key: action for action in self.sheet.actions}

@@ -85,6 +85,8 @@ def _respond(offer: Offer, options: Options) -> Choice:
             is_harmful(use.action) and (why_spared(use, target) or target.side == me.side)
         ):
             continue
+        if use.action.condition in target.standing.conditions and not worth.deals_damage(use.action):
+            continue
         if "counter" in verbs_of(use.action):
             sure = [slot for slot in paying.levels(use) if slot >= level and me.needs_slot(use)]
             if level > 1:

@@ -208,11 +208,14 @@ class _Reader:
 
     def _spells(self) -> None:
         me, preparing = self.me, {each.id for each in self.classes if each.definition.spell_prepare_type}
+        abilities = {taken.id: each.ability for taken, each in zip(self.classes, me.classes, strict=True)}
         for group in self.sheet.class_spells:
             for spell in group.spells:
                 is_ready = spell.prepared or spell.always_prepared or not spell.definition.level
                 if is_ready or group.character_class_id not in preparing:
                     me.spells.append(spell.definition.name)
+                    if ability := abilities.get(group.character_class_id):
+                        me.cast_with[spell.definition.name] = ability
                 else:
                     me.leave_out(ch.NOT_PREPARED, spell.definition.name)
         for source, spells in self.sheet.spells.items():

@@ -150,13 +150,19 @@ def _spells(character: Character, career: Career) -> dict[str, Any]:
         is_shortened = slug(name) not in known and slug(plain) in known
         return _RENAMED_SPELLS.get(slug(name), plain if is_shortened else name).lower()
 
-    given = {*career.spells, *career.features}
+    given, usual = {*career.spells, *career.features}, _casting_ability(character, career)
     return {
+        "cast_with": {ours(name): own for name, own in character.cast_with.items() if own != usual},
         "spells": [name for name in dict.fromkeys(map(ours, character.spells)) if name not in given],
         "innate": {
             ours(name): uses for name, uses in character.innate.items() if ours(name) not in career.features
         },
     }
+
+
+def _casting_ability(character: Character, career: Career) -> Ability | None:
+    of_the_file = *(each.ability for each in character.classes), character.spellcasting
+    return next(filter(None, (*building.casting_abilities(career), *of_the_file)), None)
 
 
 def _defences(character: Character, career: Career) -> dict[str, list[str]]:
@@ -182,8 +188,7 @@ def _beyond_the_tables(character: Character, career: Career) -> dict[str, Any]:
     ):
         fields["hit_dice"] = "+".join(f"{each.level}d{each.hit_die}" for each in character.classes)
     if not building.casting_abilities(career) and (character.spells or character.innate):
-        abilities = (*(each.ability for each in character.classes), character.spellcasting)
-        fields["spellcasting"] = next(filter(None, abilities), None)
+        fields["spellcasting"] = _casting_ability(character, career)
         if not fields["spellcasting"]:
             character.leave_out(NOT_READ, "the ability that it casts spells with")
     fields["saves"] = {
@@ -200,14 +205,6 @@ def _warnings(character: Character, career: Career) -> Iterator[str]:
     unchosen = [name for name in career.features if name in OPTIONS]
     if unchosen:
         yield f"No built-in choice was found for {_all_of(unchosen)}. Add any to `features`."
-    used = next(iter(building.casting_abilities(career)), character.spellcasting) or "int"
-    odd = [
-        name
-        for name, own in character.cast_with.items()
-        if character.modifier(own) != character.modifier(used)
-    ]
-    if odd:
-        yield f"These are cast with {ABILITIES[used]}, though the file names another ability: {_all_of(odd)}."
     if character.level == 1 and (book := suggesting.hit_points(career)).value != character.hp:
         yield f"The file gives {character.hp} HP, and the book {book.value} ({book.working})."
 

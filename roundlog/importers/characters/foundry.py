@@ -278,7 +278,8 @@ class _Reader:
             if sum(each.name == item.name for each in self._items("spell")) == 1:
                 me.leave_out(ch.FROM_ITEMS, item.name)
             return
-        if ability := _ABILITIES.get(system.ability):
+        of_its_class = (each.ability for each in me.classes if slug(each.name) == system.source_class)
+        if ability := _ABILITIES.get(system.ability) or next(of_its_class, None):
             me.spellcasting, me.cast_with[item.name] = me.spellcasting or ability, ability
         free = self.figures.evaluate(system.uses.get("max", ""))
         if system.level and (free or method in ("atwill", "innate")):

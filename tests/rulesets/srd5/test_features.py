@@ -600,3 +600,14 @@ def test_adrenaline_rush_large_form_and_powerful_build():
 def test_a_breath_weapon(kind):
     fight = having(f"breath weapon ({kind})", 6, imp={"resist": [kind]})
     fight.play(f"Ana: use breath weapon {kind} Orc, Imp; 11; 10; 4 4 4").has(orc=94, imp=94)
+
+
+# Several classes
+
+
+def test_each_class_casts_with_its_own_ability():
+    sheet = {"classes": {"wizard": 3, "cleric": 2}, "abilities": {"int": 16, "wis": 12}, "spell_dc": 14}
+    sheet |= {"spells": ["bane", "grease"], "cast_with": {"bane": "wis"}}
+    arena(sheet).play("Ana: cast grease Orc; 13").has(orc="prone")
+    arena(sheet).play("Ana: cast bane Orc; 12").has(ana="-concentrating")
+    arena(sheet, UNDEAD).play("Ana: use turn undead Orc; 12").has(orc="-turned")

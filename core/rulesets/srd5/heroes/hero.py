@@ -58,6 +58,7 @@ class Hero(Fields, frozen=True, kw_only=True, omit_defaults=True):
     ] = ()
     expertise: Annotated[tuple[Skill, ...], described("Skills that add twice the proficiency bonus.")] = ()
     spellcasting: Annotated[Ability | None, described("What it casts with, if not its class's own.")] = None
+    cast_with: Annotated[dict[str, Ability], described("The spells that use some other ability.")] = {}
     bonuses: Annotated[
         dict[Bonus, Annotated[int, between(-20, 20)]], described("From magic items, as in saves = 1.")
     ] = {}

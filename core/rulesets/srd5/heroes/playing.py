@@ -10,7 +10,8 @@ from roundlog.core.rulesets.srd5.heroes import arming, building
 from roundlog.core.rulesets.srd5.heroes.career import Career
 from roundlog.core.rulesets.srd5.heroes.hero import Hero
 from roundlog.core.rulesets.srd5.heroes.names import needs_no_entry
-from roundlog.core.rulesets.srd5.language.words import ABILITIES, Edition
+from roundlog.core.rulesets.srd5.heroes.tables import up_to
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, Ability, Edition
 
 S = TypeVar("S", bound=Hero)
 
@@ -51,6 +52,7 @@ def worked_out(career: Career) -> dict[str, Any]:
         "critical": build.critical,
         "actions": arming.weapon_actions(career),
         "spells": career.spells,
+        "cast_with": _cast_with(career),
         "innate": _free_castings(career),
     }
     if career.classes:
@@ -69,6 +71,17 @@ def worked_out(career: Career) -> dict[str, Any]:
     return fields
 
 
+def _cast_with(career: Career) -> dict[str, Ability]:
+    """The features and prepared spells of each class whose ability is not the sheet's usual one."""
+    usual = building.casting_abilities(career)[:1]
+    found: dict[str, Ability] = {}
+    for each in career.classes:
+        if each.table.ability and each.table.ability not in usual and not career.hero.spellcasting:
+            tables = each.table.gains, each.table.spells, each.subclass.gains, each.subclass.spells
+            found |= {name: each.table.ability for table in tables for name in up_to(each.level, table)}
+    return found
+
+
 def _free_castings(career: Career) -> dict[str, int]:
     """The spells that a class casts with no slot, and how often in a day."""
     features, free = career.features, {}
@@ -84,8 +97,8 @@ def warnings(sheet: Hero, edition: Edition) -> Iterator[str]:
     career = Career(sheet, edition)
     yield from career.unknown()
     best, *others = building.casting_abilities(career) or ["int"]
-    if any(sheet.modifier(other) != sheet.modifier(best) for other in others):
-        yield f"Every spell is cast with {ABILITIES[best]}, the best of its classes'."
+    if not sheet.cast_with and any(sheet.modifier(each) != sheet.modifier(best) for each in others):
+        yield f"Its spells are cast with {ABILITIES[best]}. Name those of its other class under `cast_with`."
 
 
 def _over(derived: Any, written: Any) -> Any:

@@ -9,8 +9,12 @@ Terms = list[tuple[int, str]]
 
 
 class Suggested(Struct, frozen=True):
+    """A figure that a hero would have by the book."""
+
     value: int
-    working: str  # as in "16 chain mail + 2 shield"
+    """The figure."""
+    working: str
+    """How it adds up, as in `16 chain mail + 2 shield`."""
 
 
 def hit_points(career: Career) -> Suggested:
