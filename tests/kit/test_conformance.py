@@ -33,7 +33,7 @@ HOUSE_RULES = {
     },
     "degrees": {"minimum": "added"},
     "chimera": {},
-    "srd5": {"area_targets": 1},
+    "srd5": {"area_targets": 1, "edition": 2024},
 }
 
 

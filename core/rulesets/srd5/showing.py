@@ -57,9 +57,12 @@ def _chip(effect: Active) -> Chip:
     me, terms = effect.bearer, terms_of(effect)
     if effect.name == CONCENTRATING:
         return Chip(effect.id, effect.cause, concentration=bool(effect.cause))
-    use = Use(me, packs.ANY_ACTION, (), terms.figures | {"count": terms.count})
+    use = Use(me, packs.ANY_ACTION, (), terms.figures | {"count": terms.count}, effect.source)
     named = [packs.condition(name) for name in (effect.name, *effect.gives) if name not in CONDITIONS]
     does = [wording.does(each, use.dice) for each in (terms.effect, *named) if each]
+    spell = me.rules.book.spell(effect.cause) if "spell" in terms.words else None
+    if spell and spell.summary and (terms.effect.changes or terms.effect.actions):
+        does = [wording.figures(spell, use.dice)]
     label = f"{effect.name} {terms.count}" if terms.count else terms.shape.form.name if terms.shape else ""
     said = filter(None, [*does, wording.ending(terms.effect, use.dice), terms.effect.text])
     return Chip(effect.id, label, does="; ".join(said))

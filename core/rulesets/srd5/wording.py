@@ -96,7 +96,7 @@ def figures(action: Action, fill: Fill = str, up: int = 0) -> str:
         return IN_A_SUMMARY.sub(lambda amount: _added_up(fill(amount[1])), action.summary).replace("+-", "-")
     said = list(_parts(parts_of(action), fill, up))
     for label, effect in (("zone", action.zone), ("aura", action.aura), ("always", action.passive)):
-        said += [f"{label}: {does(effect, fill)}"] if effect else []
+        said += [f"{label}: {in_full(effect, fill)}"] if effect else []
     return " · ".join(filter(None, said))
 
 
@@ -135,7 +135,7 @@ def _part(part: Part, fill: Fill, up: int) -> str:
             return " + ".join(map(str.strip, rolls)) + (", half on a success" if part.half else "")
         case "apply":
             assert part.apply
-            return _effect(part.apply, fill)
+            return in_full(part.apply, fill)
         case "ends":
             return (
                 "it ends"
@@ -159,13 +159,22 @@ _PHRASES = {
 }  # fmt: skip
 
 
-def _effect(effect: Effect, fill: Fill) -> str:
+def in_full(effect: Effect, fill: Fill = str) -> str:
+    if effect.summary:
+        return effect.summary
     said = ", ".join(filter(None, [*effect.conditions, does(effect, fill)])) or effect.name
     return f"{said} ({ends})" if (ends := ending(effect, fill)) else said
 
 
+def own_changes(action: Action) -> str:
+    """Those that an action makes to its own rolls."""
+    return does(Effect(changes=action.changes))
+
+
 def does(effect: Effect, fill: Fill = str) -> str:
     """What an effect does, apart from giving conditions."""
+    if effect.summary:
+        return effect.summary
     said = []
     for on, word, amount, test in read_changes(effect):
         change = _change(

@@ -40,6 +40,7 @@ class Effect(_Term, frozen=True, kw_only=True):
 
     name: Annotated[str, described("The default is its first condition, or else its action's name.")] = ""
     text: Annotated[Wording, described("What it leaves to the GM.")] = ""
+    summary: Annotated[Line, described("What it does, for a card, where that would be worded badly.")] = ""
     conditions: Annotated[tuple[str, ...], described("The conditions that it gives.")] = ()
 
     rounds: Annotated[Amount | None, described("It ends as its user's turn starts, this many on.")] = None

@@ -43,6 +43,8 @@ def written(kind: Kind, key: str, edition: int = 2014) -> dict[str, Any] | None:
     for each in dict.fromkeys((2014, edition)):
         if text := _texts(kind, each).get(key):
             [(name, fields)] = tomllib.loads(text).items()
+            if kind in ("spells", "conditions"):  # the figures in a summary may be what differs
+                entry.pop("summary", None)
             entry = merged(entry, {"name": name} | fields)
     return entry or None
 
