@@ -97,7 +97,14 @@ def lift(command: cmd.Erase, now: Situation) -> Draft:
     else:
         hint = "Take back the ruling that dropped it first."
         raise impossible(f"What the ruling in entry {id} was about is no longer in play.", hint)
-    draft = later.replayed(command, _with_what_it_dropped(entry, inputs, formerly, made, now), now)
+    inputs = _with_what_it_dropped(entry, entry, inputs, formerly, made, now)
+    for since, each in made.ruled.items():
+        if since > id and each.verdict == "lift" and made.subject(each.entry):
+            # What another ruling gave back may have been dropped again at once, because this one stood.
+            other = made.entries[each.entry]
+            its_own = gathered(line_after(other.onto or 0, other.back or 0, now), now).inputs
+            inputs = _with_what_it_dropped(other, made.entries[since], inputs, its_own, made, now)
+    draft = later.replayed(command, inputs, now)
     played = [*inputs_among(draft.events), *draft.after.carry]
     made.learn(played)
     instead = next((each for each in played if made.key(each) == subject), instead)
@@ -182,16 +189,26 @@ def _stand_in(roll: ev.Rolled, dice: tuple[int, ...], faces: tuple[int, ...]) ->
 
 
 def _with_what_it_dropped(
-    ruling: Entry, inputs: list[ev.Input], formerly: list[ev.Input], made: RulingsMade, now: Situation
+    ruling: Entry,
+    dropper: Entry,
+    inputs: list[ev.Input],
+    formerly: list[ev.Input],
+    made: RulingsMade,
+    now: Situation,
 ) -> list[ev.Input]:
-    """Put back, each where it was, what a ruling took out of play. What was chosen in its stead gives way."""
+    """Put back, each where it was, what a ruling took out of play. What was chosen in its stead gives way.
+
+    `formerly` is play as the ruling found it. The `dropper` is the ruling, or the entry that took it back.
+    """
     subject, present = made.subject(ruling.seq), set(map(made.key, inputs))
     ruled_since = {made.subject(id) for id in made.standing if id > ruling.seq}
     new = [each for each in inputs if each.first and each.first.entry >= ruling.seq]
     settled = {turn_of(each) for each in new if made.key(each) in ruled_since} - {None}
-    lost = set(map(made.key, _dropped_by(ruling, now))) - ruled_since - {subject}
+    lost = set(map(made.key, _dropped_by(dropper, now))) - ruled_since - {subject}
     back = {made.key(old): old for old in formerly if made.key(old) in lost and turn_of(old) not in settled}
-    if made.ruled[ruling.seq].verdict == "erase":
+    if dropper is not ruling:
+        back = {key: old for key, old in back.items() if key not in present}
+    elif made.ruled[ruling.seq].verdict == "erase":
         back[subject] = next(old for old in formerly if made.key(old) == subject)
     for id, entry in made.entries.items():
         if id > ruling.seq and isinstance(entry.command, cmd.Undo):

@@ -160,6 +160,11 @@ class DiceCheck:
     def _restored(self, entry: Entry) -> list[ev.Rolled]:
         """The void rolls that taking a ruling back may bring into play, as that ruling found them."""
         wanted = {roll for event in entry.events if isinstance(event, ev.Ruled) for roll in event.restored}
+        if any(isinstance(event, ev.Ruled) and event.verdict == "lift" for event in entry.events):
+            held = [old for e in entry.events if isinstance(e, ev.CarryHeld | ev.Dropped) for old in e.inputs]
+            wanted |= {
+                r.replaces for r in _rolls([*entry.events, *held]) if r.replaces and r.kept
+            }  # with other dice
         found, seq = list[ev.Rolled](), entry.seq
         while wanted and (seq := seq - 1):
             found += [roll for roll in _rolls(self._timeline.entry(seq).events) if roll.roll in wanted]

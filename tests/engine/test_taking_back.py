@@ -83,6 +83,15 @@ def test_rulings_on_one_roll_are_taken_back_in_any_order(fight, order):
         assert not fight.status().carrying
 
 
+@pytest.mark.parametrize("order", [(13, 15), (15, 13)])
+def test_what_two_rulings_each_drop_returns_when_both_are_taken_back(fight, order):
+    before = hp(fight), in_play(fight)
+    play(fight, "gm: insert r7 kill Ana; Orc: pass; gm: insert r5 kill Orc; Bo: pass")
+    for ruling in order:
+        fight.do(f"gm: erase {ruling}")
+    assert (hp(fight), in_play(fight)) == before
+
+
 def test_only_a_standing_ruling_can_be_taken_back(fight):
     play(fight, "gm: bonus r4 +2; gm: erase 13")
     with refused("not_possible", "no longer stands"):
