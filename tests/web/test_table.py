@@ -42,7 +42,7 @@ def test_a_gm_and_two_players_fight_through_a_request_a_ruling_and_a_dropped_con
 
     punch(ana)
     press(ana, "1", "5", "Send")
-    move(gm, "Take")
+    move(gm, "Take it")
     press(ana, "3", "Send")
     expect(hit_points(ben, "thug")).to_have_text("3/6")
 
@@ -102,13 +102,13 @@ def test_a_sealed_choice_outlives_others_moves_can_be_changed_and_is_kept_from_t
     sheets = sheet("Mara", "crew", 20), sheet("Dex", "crew", 20), sheet("Ghoul", "dead", 9, count=2)
     fight = server.log.start(fight_file("stepdice", *sheets, title="Crypt"))
     ana, gm = sit("Ana", "player", "mara"), sit("Gail", "gm", at="&fight=crypt")
-    move(ana, "Attack")
+    move(ana, "Sword")
     (foe := ana.get_by_label("Ghoul 2", exact=True)).check()
     play(fight, "Dex: pass; undo; gm: hurt Ghoul 2 3")
     expect(foe).to_have_accessible_description("6/9")
     expect(foe).to_be_focused()
     ana.reload()
-    press(ana, "Attack Ghoul 2")
+    ana.locator(".frame .primary").click()
     expect(button(ana, "Change Mara’s choice")).to_be_visible()
 
     expect(gm.locator("[data-fighter=mara]")).not_to_contain_text("to answer")
@@ -248,7 +248,7 @@ def test_the_example_d20_plugin_is_played_by_its_descriptions_alone(path, tmp_pa
         gm = visit(f"{server.url}/#token={token}&fight={started.json()['fight']}")
         gm.locator(".move.open .targets input").first.check()
         gm.locator(".move.open .primary").click()
-        expect(gm.locator(".blows")).to_contain_text(re.compile(r"\d+ against "))
+        expect(gm.locator(".blows")).to_contain_text(re.compile("(hits|misses) "))
 
 
 def test_the_table_works_under_a_prefix(path, visit):

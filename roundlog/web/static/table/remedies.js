@@ -22,6 +22,7 @@ const BONUSES = ["−2", "−1", "+1", "+2", "+5", "+1d4"];
  * @property {string} [plus]
  * @property {string[]} [faces]
  * @property {string} [further]
+ * @property {number} [natural]
  * @property {boolean} [again]
  * @property {{key: string, values: Values}} [instead]
  * @property {{key: string, values: Values}} [missed]
@@ -68,7 +69,7 @@ function chosenRoll({ blow: { dice: rolls = [] }, draft }) {
   const chosen = rolls.find(({ roll }) => roll === draft.values.roll) ?? rolls[0];
   const one = (/** @type {typeof chosen} */ { roll, label, total }) =>
     pill([capital(label), total != null && h("small", {}, ` ${total}`)], roll === chosen.roll, () =>
-      draft.set({ roll, faces: undefined }),
+      draft.set({ roll, faces: undefined, natural: undefined, further: "" }),
     );
   return { ...chosen, picker: rolls.length > 1 && pills("Which roll", rolls.map(one)) };
 }
@@ -95,9 +96,10 @@ function bonus(at) {
 
 /** @param {Case} at @returns {Filled} */
 function otherDie(at) {
-  const [{ roll, picker, dice = [], faces: shown = [] }, { draft }] = [chosenRoll(at), at];
-  const { again, further = "" } = draft.values;
-  const count = dice.length || 1; // a roll that was given as a total has no dice
+  const [{ roll, picker, total, dice: sides = [], faces: shown = [] }, { draft }] = [chosenRoll(at), at];
+  const { again, natural, further = "" } = draft.values;
+  const dice = shown.length ? sides : []; // a roll that was given as a total has no faces
+  const count = dice.length || 1;
   const boxes = draft.values.faces?.length === count ? draft.values.faces : Array(count).fill("");
   const numbers = numbersIn(boxes, dice);
   const box = (/** @type {number} */ n) => ({
@@ -106,25 +108,31 @@ function otherDie(at) {
       draft.set({ faces: boxes.with(n, event.target.value), again: false }),
   });
   // Only the referee knows whether a face calls for further dice, and it says so by refusing the preview.
-  const mayExplode = shown.length > dice.length || further !== "" || (numbers && at.isRefused);
-  const faces = numbers && [...numbers, ...(further.match(/\d+/g) ?? []).map(Number)];
+  const mayExplode =
+    dice.length > 0 && (shown.length > dice.length || further !== "" || (numbers && at.isRefused));
+  const furtherFaces = (further.match(/\d+/g) ?? []).map(Number);
+  const given =
+    numbers && (dice.length ? { faces: [...numbers, ...furtherFaces] } : { final: numbers[0], natural });
+  const naturalPill = (/** @type {number} */ face) =>
+    pill(`Natural ${face}`, natural === face, () =>
+      draft.set({ natural: natural === face ? undefined : face }),
+    );
+  const now = dice.length
+    ? `It shows ${shown.join(", ")}. What should it show?`
+    : `It came to ${total}. What should it be?`;
   return {
     fields: [
       picker,
-      h(
-        "p",
-        {},
-        shown.length ? `It shows ${shown.join(", ")}. What should it show?` : "What should the total be?",
-      ),
-      diceBoxes(boxes, dice, box),
+      sides.length > 0 && [h("p", {}, now), diceBoxes(boxes, dice, box)],
       mayExplode &&
         h("input", { ...draft.field("further"), placeholder: "Further dice", "aria-label": "Further dice" }),
       pills(
         "Or else",
+        !dice.length && sides.includes(20) && [1, 20].map(naturalPill),
         pill("Roll it again", Boolean(again), () => draft.set({ again: !again })),
       ),
     ],
-    command: again ? { type: "reroll", roll } : faces && { type: "correct", roll, faces },
+    command: again ? { type: "reroll", roll } : given && { type: "correct", roll, ...given },
     call: again ? "Roll it again" : "Correct it",
   };
 }
