@@ -27,8 +27,11 @@ const MOST_TEXT_ABOVE = 360;
 export function fighterBlock(table, fighter, { prompt, menu, effects }) {
   const { name, vitality, chips, resources, secret } = fighter;
   const block = table.fight.statBlockOf(fighter) ?? {};
-  const printed = new Set(prompt && movesOf(prompt).map(({ label }) => label.toLowerCase()));
-  const isPrinted = (/** @type {{name: string}} */ { name }) => printed.has(name.toLowerCase());
+  const printed = new Set(
+    prompt && movesOf(prompt).flatMap(({ label, group }) => [label.toLowerCase(), group]),
+  );
+  const isPrinted = (/** @type {Schemas["Feature"]} */ { name, figures }) =>
+    printed.has(name.toLowerCase()) || printed.has(`${name}: ${figures}`);
   const features = (block.sections ?? []).flatMap(({ entries = [] }) => entries);
   const sections = (block.sections ?? []).map(({ heading, entries = [] }) => ({
     heading,
