@@ -200,7 +200,7 @@ def _with_what_it_dropped(
 
     `formerly` is play as the ruling found it. The `dropper` is the ruling, or the entry that took it back.
     """
-    subject, present = made.subject(ruling.seq), set(map(made.key, inputs))
+    subject, present = made.subject(ruling.seq), {made.key(each): at for at, each in enumerate(inputs)}
     ruled_since = {made.subject(id) for id in made.standing if id > ruling.seq}
     new = [each for each in inputs if each.first and each.first.entry >= ruling.seq]
     settled = {turn_of(each) for each in new if made.key(each) in ruled_since} - {None}
@@ -224,7 +224,8 @@ def _with_what_it_dropped(
     actions, anchor = dict[Hashable, str](), None
     for old in formerly:
         if (key := made.key(old)) in present:
-            anchor, actions[key] = key, old.action
+            # Rolls that were asked together may have changed places, so it goes after them all.
+            anchor, actions[key] = max(anchor, key, key=lambda each: present.get(each, -1)), old.action
         elif key in back:
             following.setdefault(anchor, []).append(old)
     merged = following[None]
