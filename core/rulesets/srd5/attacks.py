@@ -125,8 +125,9 @@ class Attack(Roll, frozen=True):
             certain = certain or each.name * (each.word == "critical")
             d20.use_up([each])
         words = (*self.use.words, *d20.edge_of(result.notation), *["critical"] * (natural >= least))
+        forced = "success" if mine and any(each.word == "hit" for each in mine) else ""
         return Judge(
-            self.fighter, self.target, self, natural, result.total, words, certain, self.tried
+            self.fighter, self.target, self, natural, result.total, words, certain, self.tried, forced
         ).judge()
 
 

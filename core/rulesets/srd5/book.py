@@ -10,7 +10,7 @@ from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.words import Edition
-from roundlog.core.rulesets.srd5.sheet import Entry, Form, Setup, Sheet
+from roundlog.core.rulesets.srd5.sheet import Entry, Form, Setup, Sheet, Trait
 
 
 class Book:
@@ -33,6 +33,13 @@ class Book:
     def trait(self, name: str) -> Action | None:
         """A stat block may add to the name, as in `Legendary Resistance (3/Day)`."""
         return self._first(name.partition("(")[0], "traits", "features")
+
+    def playing(self, trait: Trait) -> Action | None:
+        return None if trait.built_in == "none" else self.trait(trait.built_in or trait.name)
+
+    def is_left_to_the_gm(self, trait: Trait) -> bool:
+        """Wholly or in part. An import says `built_in` of whatever else it has read, played or not."""
+        return bool(trait.left) or (trait.built_in is None and not self.playing(trait))
 
     def move(self, name: str) -> Action:
         move = packs.action("moves", name, self.edition)

@@ -13,6 +13,8 @@ from roundlog.core.rulesets.srd5.use import Use
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
+_HOLDS = frozenset({"grappled", "attached", "swallowed", "engulfed"})
+
 
 class Creature(Fighter[Sheet]):
     rules: "Srd5"
@@ -111,6 +113,8 @@ class Creature(Fighter[Sheet]):
                 return self.max_hp
             case "size":
                 return min(max(self.standing.size, 0), len(SIZES) - 1)
+            case "round":
+                return self.rules.round
             case "dead_for":
                 return self.rules.round - self.died
             case "watch":  # the best passive Perception among its foes
@@ -122,6 +126,15 @@ class Creature(Fighter[Sheet]):
         if name in ABILITIES:
             return self.sheet.abilities.get(name, 10)
         return self.sheet.rating if name == "cr" else self.figure(name)
+
+    def held(self, by: str = "") -> "list[Creature]":
+        """Those whom it grapples or has swallowed; or, with `by`, whom that action of its holds."""
+        holds = [each for other in self.rules.fighters for each in other.effects if each.source is self]
+        return [
+            each.bearer
+            for each in holds
+            if not _HOLDS.isdisjoint((each.name, *each.gives)) and by in ("", each.cause)
+        ]
 
     def is_now(self, word: str) -> bool:
         """Whether a word of a test is true of it, where that does not depend on who is asking."""
@@ -136,7 +149,9 @@ class Creature(Fighter[Sheet]):
                 return self.hp < self.max_hp
             case "bloodied":
                 return 2 * self.hp <= self.max_hp
-            case "acting":
+            case "grappling":
+                return bool(self.held())
+            case "acting" | "charging":  # with no map, it may have charged on any turn of its own
                 return self is self.rules.whose_turn
             case "acted":
                 return self.rules.has_acted(self)

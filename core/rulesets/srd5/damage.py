@@ -70,7 +70,10 @@ def deal(
         rolls = [replace(harm, kind=harm.kind or rolls[0].kind) for harm in rolls]
     if "critical" in use.words and SETTLED not in use.words:
         dice = sum([each.use.number(each.amount) for each in mine if each.word == "critical dice"])
-        rolls = [replace(h, dice=amounts.doubled(h.dice, 0 if n else dice)) for n, h in enumerate(rolls)]
+        times = 3 if any(each.word == "triple" for each in mine) else 2
+        rolls = [
+            replace(h, dice=amounts.doubled(h.dice, 0 if n else dice, times)) for n, h in enumerate(rolls)
+        ]
     if mine:
         words = tuple([each.word for each in mine if each.word in ("magical", "half")])
         use = use.with_words(*words)
@@ -273,6 +276,7 @@ class Wound(Step, frozen=True):
     def moment(self) -> Moment:
         damage, sums = self.damage, self.by_kind()
         words, figures = (*damage.use.words, *sums), {"dealt": sum(sums.values())}
+        figures |= {f"dealt_{kind}": total for kind, total in sums.items()}
         return Moment("would be damaged", self.target, damage.fighter, words, figures, damage.attack_number)
 
     def play(self, rules: "Srd5") -> Next:

@@ -19,7 +19,14 @@ from roundlog.core.rulesets.srd5.use import Use
 Active = ActiveEffect[Creature]
 
 FATAL_EXHAUSTION, HALVING_EXHAUSTION = 6, 4
-_OF_THE_MOMENT = {"count", "dealt", "margin", "ability", "watch"}  # figures that an effect does not keep
+_OF_THE_MOMENT = {
+    "count",
+    "dealt",
+    "margin",
+    "ability",
+    "watch",
+    "round",
+}  # figures that an effect does not keep
 
 
 @verb("apply")
@@ -244,6 +251,12 @@ def _again(action: Action) -> Action:
 
 @verb("ends")
 def _ends(part: Part, use: Use, targets: Targets) -> Steps | None:
+    if part.ends[0] == "these":
+        own = use.me.rules.effect(use.effect)
+        for each in [each for other in use.me.rules.fighters for each in other.effects] if own else ():
+            if own and each.name == own.name and each.source is own.source:
+                each.end()
+        return None
     if part.ends[0] in ("this", "spell"):
         own = use.me.rules.effect(use.effect)
         while own and own.parent and part.ends[0] == "spell":

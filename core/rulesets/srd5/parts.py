@@ -54,7 +54,11 @@ def subjects(part: Part, use: Use, targets: Targets) -> Targets:
     """Whom a part is done to. Its test is about the action's targets, even where it is done to the user."""
     if part.if_:
         targets = tuple([target for target in targets if use.holds(part.if_, target)])
-    if part.to != "target" and (targets or (use.action.zone and not part.if_)):
+    if part.to == "held":
+        targets = tuple(dict.fromkeys(use.me.held())) if targets else ()
+    elif part.to == "holder":
+        targets = tuple([each for each in use.me.rules.fighters if targets and use.me in each.held()])
+    elif part.to != "target" and (targets or (use.action.zone and not part.if_)):
         targets = (use.me if part.to == "self" else use.source or use.me,)
     if part.verbs[0] in _FOR_THE_DEAD or part.ends == ("this",):
         return targets
@@ -84,6 +88,8 @@ def reached(use: Use, targets: Targets) -> Targets:
 
 
 def _failing(test: Test) -> str:
+    if test.figure == "others_held":
+        return "another is held in its place"
     if test.figure:
         return f"its {test.figure.replace('_', ' ')} is too {'high' if '<' in test.sign else 'low'}"
     words = " or ".join(sorted(test.words)).replace("immune ", "immune to being ").replace("type ", "")

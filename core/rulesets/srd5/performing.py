@@ -78,6 +78,8 @@ def release(use: Use, targets: Targets) -> Steps:
                 effects.put_on(member, zone, use, parent=holder)
     # What answers a casting is settled first, or an effect that ends with any spell would end with its own.
     afterwards = _as_it_is_cast(use, targets) if action.level is not None and action.cost != "hit" else ()
+    if "uses" in me.standing.triggers and not action.triggers:
+        afterwards = *afterwards, *responses(Moment("uses", me, None, use.words))
     if use.answers.endswith((":hit", ":hit by")):
         steps = _ride(use, targets)
     elif action.is_attack or action.rays > 1:

@@ -70,7 +70,7 @@ class Repertoire:
 
     @cached_property
     def unplayed(self) -> list[str]:
-        traits = [trait.name for trait in self.sheet.traits if not self._book.trait(trait.name)]
+        traits = [trait.name for trait in self.sheet.traits if self._book.is_left_to_the_gm(trait)]
         return [*self.unknown_spells, *self._book.unknown_features(self.sheet), *traits]
 
     def figure(self, name: str) -> int:
@@ -125,7 +125,14 @@ class Repertoire:
             price = ("name", "cost", "points", "uses", "per", "recharge", "pool")
             given = {field: getattr(action, field) for field in price}
             given |= {field: value for field in ("if_", "text", "when") if (value := getattr(action, field))}
-            yield _power(replace(made, **given), slot=action.level or made.level)
+            if (
+                made.level
+                and made.key in map(slug, self.sheet.spells)
+                and not (action.level or action.is_limited)
+            ):
+                yield _power(replace(made, **given))  # it is cast from a slot, as it would be on its turn
+            else:
+                yield _power(replace(made, **given), slot=action.level or made.level)
 
     def _spells(self) -> Iterator[Power]:
         sheet = self.sheet
@@ -160,8 +167,10 @@ class Repertoire:
             yield Power(feature, _power(feature).figures | {"level": level})
         resistance = [Trait("legendary resistance", uses=sheet.legendary_resistance)]
         for trait in (*sheet.traits, *resistance[: sheet.legendary_resistance]):
-            if entry := self._book.trait(trait.name):
+            if entry := self._book.playing(trait):
                 given = {"damage": trait.damage, "uses": trait.uses, "dc": entry.save and trait.dc}
+                if trait.damage and not entry.damage and entry.do and entry.do[0].damage:
+                    given |= {"damage": "", "do": (replace(entry.do[0], damage=trait.damage), *entry.do[1:])}
                 entry = replace(entry, **{field: value for field, value in given.items() if value})
                 yield Power(entry, {"dc": trait.dc} if trait.dc else {})
         if sheet.regeneration:
@@ -236,7 +245,7 @@ def _regeneration(sheet: Sheet) -> Action:
     stopped, kinds = "not regenerating", [kind.split()[-1] for kind in sheet.regeneration_stopped_by]
     can = "self hurt" if sheet.regeneration_revives else "self hurt, self up"
     each_turn = [
-        Part(heal=sheet.regeneration, if_=f"{can}, self not has {stopped}"),
+        Part(heal=sheet.regeneration, if_=f"{can}, self not has {stopped}, {sheet.regeneration_if}"),
         Part(become="dead", if_="self hp = 0, self not hero"),
         Part(ends=(stopped,)),
     ]

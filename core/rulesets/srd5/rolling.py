@@ -67,7 +67,7 @@ class Healing(_Amount, frozen=True):
             is_maximised = _gains(target, use) == "maximum" and not self.doing.shared
             amount = use.number(amounts.maximum(self.dice)) if is_maximised else pool
             if barred := [
-                each for each in target.standing.bearing_on("healed", None, ()) if each.word == "none"
+                each for each in target.standing.bearing_on("healed", None, use.words) if each.word == "none"
             ]:
                 target.record(told.Prevented("regain HP", barred[0].name))
                 continue
@@ -88,6 +88,8 @@ class SettledHealing(Healing, AmountRoll, frozen=True):
 
 @verb("temp_hp")
 def _temp_hp(part: Part, use: Use, targets: Targets) -> Steps:
+    if not (targets := tuple([each for each in targets if "gain temporary hp" not in each.standing.cannot])):
+        return ()
     return [TemporaryHp(use.dealer, use, _dice(part.temp_hp, part, use, targets), targets, part)]
 
 

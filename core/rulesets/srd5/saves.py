@@ -20,6 +20,7 @@ from roundlog.core.rulesets.srd5.use import Use, Words
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
+_BAD_FAILURE = 5
 _CONCENTRATION = Action(name="concentration", when="damaged")
 
 
@@ -32,8 +33,13 @@ def _save(part: Part, use: Use, targets: Targets) -> Steps:
     against = threats(part.fail)
     if THIS in part.success or any(each.ends for each in part.success):
         against += _threats_of(use)
-    saves = [Save(target, use.me, use, part.save, dc, against) for target in targets]
+    saves = [Save(target, use.me, use, _better_save(target, part), dc, against) for target in targets]
     return Together(saves), Outcome(use.me, use, part, targets)
+
+
+def _better_save(target: Creature, part: Part) -> str:
+    assert part.save
+    return max(part.save, part.or_save, key=target.sheet.save_bonus) if part.or_save else part.save
 
 
 def _threats_of(use: Use) -> Words:
@@ -159,11 +165,11 @@ class Save(Roll, frozen=True):
         against = "losing concentration" if self.use.words == ("concentration",) else self.cause
         self.fighter.record(told.Saved(check_name(self.what), passed, self.dc, by, against, why))
 
-    def settle(self, *, passed: bool, is_void: bool = False) -> None:
+    def settle(self, *, passed: bool, is_void: bool = False, is_bad: bool = False) -> None:
         """Keep the result for the `Outcome`, which waits for everyone else's."""
         me, key = self.fighter, _key(self.use)
-        others = tuple([each for each in me.failed if each.removesuffix("?") != key])
-        me.failed = others if passed else (*others, key + "?" * is_void)
+        others = tuple([each for each in me.failed if each.rstrip("?!") != key])
+        me.failed = others if passed else (*others, key + "?" * is_void, *[f"{key}!"] * is_bad)
 
 
 class Check(Save, frozen=True):
@@ -268,7 +274,7 @@ class Verdict(Step, frozen=True):
             if response := next_response(moment, self.tried):
                 return response[0], replace(self, tried=response[1])
         roll.tell(passed, self.why)
-        roll.settle(passed=passed)
+        roll.settle(passed=passed, is_bad=self.total <= roll.dc - _BAD_FAILURE)
         return None
 
 
@@ -289,17 +295,19 @@ class Outcome(Step, frozen=True):
         failed = tuple([each for each in self.targets if key in each.failed])
         void = [each for each in self.targets if f"{key}?" in each.failed]
         saved = tuple([each for each in self.targets if each not in failed and each not in void])
+        badly = tuple([each for each in failed if f"{key}!" in each.failed])
+        afterwards = *later(use, doing.fail_by_5, badly), *later(use, doing.success, saved)
         for each in (*failed, *void):
-            each.failed = tuple([other for other in each.failed if other.removesuffix("?") != key])
+            each.failed = tuple([other for other in each.failed if other.rstrip("?!") != key])
         if not (doing.save and doing.fail and (first := doing.fail[0]).damage and first.to == "target"):
-            return *do(use, doing.fail, failed), *later(use, doing.success, saved)
+            return *do(use, doing.fail, failed), *afterwards
         shares = {
             each: self._share(each, first, failed=each in failed)
             for each in subjects(first, use, failed + saved)
         }
         whole, half = (tuple([each for each in shares if shares[each] == share]) for share in (1, 0.5))
         steps = damage.deal(use, first, whole, halved=half)
-        return *steps, *later(use, doing.fail[1:], failed), *later(use, doing.success, saved)
+        return *steps, *later(use, doing.fail[1:], failed), *afterwards
 
     def _share(self, target: Creature, harm: Part, *, failed: bool) -> float:
         """Evasion takes half on a failure and none on a success, where a success would have been half."""

@@ -13,6 +13,7 @@ from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.actions import NESTED, Line, Positive, Wording
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.checks import unknown_among
+from roundlog.core.rulesets.srd5.language.tests import fault_in
 from roundlog.core.rulesets.srd5.language.words import (
     CONDITIONS,
     DEFENCES,
@@ -33,6 +34,10 @@ _HIT_DICE = re.compile(r"([1-9]\d?)d([1-9]\d?)")
 class Trait(Fields, frozen=True, omit_defaults=True):
     name: Annotated[str, described("One that is built in is played, by its name.", "Keen Smell")]
     text: Annotated[Wording, described("Its wording, for the GM.")] = ""
+    left: Annotated[Wording, described("The sentences of that which are not played.")] = ""
+    built_in: Annotated[
+        str | None, described('The built-in trait that plays it, if not that of its name; or "none".')
+    ] = None
     damage: Annotated[Line, described("In place of the built-in trait's.")] = ""
     dc: Annotated[Positive | None, described("In place of the built-in trait's.")] = None
     uses: Annotated[Positive | None, described("In place of the built-in trait's.")] = None
@@ -83,6 +88,7 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
     regeneration_stopped_by: Annotated[
         Names, described("The kinds of damage that stop that for a turn.")
     ] = ()
+    regeneration_if: Annotated[Line, described("A test that must hold for it to regenerate.")] = ""
     regeneration_revives: Annotated[bool, described("At 0 HP it dies only if it fails to regenerate.")] = (
         False
     )
@@ -112,6 +118,8 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
         yield from unknown_among("immune", self.immune, DEFENCES + CONDITIONS)
         yield from unknown_among("regeneration_stopped_by", self.regeneration_stopped_by, DEFENCES)
         yield from unknown_among("size", [self.size.lower()] if self.size else [], SIZES)
+        if fault := fault_in(self.regeneration_if):
+            yield "regeneration_if", fault
         if self.type and self.type_words.isdisjoint(TYPES):
             yield from unknown_among("type", [self.type], TYPES)
         if self.hit_dice and not all(_HIT_DICE.fullmatch(each.strip()) for each in self.hit_dice.split("+")):

@@ -124,10 +124,12 @@ def _particulars(sheet: Sheet) -> Iterator[Figure]:
 def _traits(repertoire: Repertoire, book: Book) -> Iterator[Feature]:
     """Those that are not played, or not in their own words."""
     for trait in repertoire.sheet.traits:
-        if not (entry := book.trait(trait.name)):
-            yield Feature(wording.title(trait.name), text=trait.text, tag=_JUDGE)
-        elif trait.text:
-            yield Feature(wording.title(entry.name), text=trait.text)
+        entry, tag = book.playing(trait), _JUDGE if book.is_left_to_the_gm(trait) else ""
+        left = f"Left to the GM: {trait.left}" if trait.left not in ("", trait.text) else ""
+        if trait.text or not entry:
+            name = entry.name if entry and trait.built_in is None else trait.name
+            text = " ".join(filter(None, [trait.text, entry and entry.text, left]))
+            yield Feature(wording.title(name), text=text, tag=tag)
     for name in repertoire.sheet.scaled_features:
         if not book.feature(name, repertoire.sheet.edition):
             yield Feature(wording.title(name), tag=_JUDGE)
@@ -181,7 +183,7 @@ def reminders(rules: "Srd5") -> Iterator[Reminder]:
                 and (acting.side == me.side) == zone.effect.helps
             ):
                 text = f"{acting.name} is not in {me.name}'s {name}. Say so if they enter it."
-                yield Reminder(text, me.id, f'gm: condition {acting.id} "{zone.name}" from={me.id}')
+                yield Reminder(text, None, f'gm: condition {acting.id} "{zone.name}" from={me.id}')
 
 
 def warnings(written: Sheet, book: Book) -> Iterator[str]:

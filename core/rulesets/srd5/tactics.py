@@ -87,6 +87,8 @@ def _respond(offer: Offer, options: Options) -> Choice:
             continue
         if use.action.condition in target.standing.conditions and not worth.deals_damage(use.action):
             continue
+        if "charging" in use.action.if_ and me.rules.round > max(me.arrived, 1):
+            continue  # it charges into the fight, and then stands
         if "counter" in verbs_of(use.action):
             sure = [slot for slot in paying.levels(use) if slot >= level and me.needs_slot(use)]
             if level > 1:
@@ -197,6 +199,8 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     if not (uses and me.foes()):
         return None
     foe = pick_foe(me)
+    if any(use.action.only and use.spares(foe) for use in uses):  # it may have its jaws full
+        foe = next((each for each in me.held() if each.up and each.side != me.side), foe)
     if me.effects or foe.effects:  # it may be charmed, or its foe banished
         within_reach = [f for f in (foe, *deeds.foes_of(me)) if f.up and f in deeds.foes_of(me)]
         within_reach = [f for f in within_reach if "be reached" not in f.standing.cannot]

@@ -106,6 +106,9 @@ class Use(Struct, frozen=True, omit_defaults=True):
         )
         if who is None:
             return test.negated
+        if test.figure == "others_held":  # by this action, besides them
+            others = {each for each in self.me.held(self.action.name) if each is not who}
+            return bool(SIGNS[test.sign](len(others), self.number(test.amount))) != test.negated
         if test.figure:
             return (
                 bool(SIGNS[test.sign](who.score(test.figure), self.number(test.amount, target)))

@@ -63,7 +63,7 @@ def deals_damage(action: Action) -> bool:
 @lru_cache(maxsize=4096)
 def _turns_on_hp(action: Action) -> bool:
     tests = " ".join([action.only, *[part.if_ + (part.become or "") for part in within(parts_of(action))]])
-    return any(word in tests for word in ("hp", "hurt", "bloodied", "dead"))
+    return any(word in tests for word in ("hp", "hurt", "bloodied", "dead", "held"))
 
 
 def _harm_to_one(use: Use, foe: Creature) -> float:

@@ -87,7 +87,10 @@ class Effect(_Term, frozen=True, kw_only=True):
 class Part(_Term, frozen=True, kw_only=True):
     """One thing that an action does. Each has exactly one verb: the fields from `attack` to `say`."""
 
-    to: Annotated[Literal["target", "self", "source"], described("Whom it is done to.")] = "target"
+    to: Annotated[
+        Literal["target", "self", "source", "held", "holder"],
+        described("Whom it is done to. `held` is those whom the user grapples, and `holder` the reverse."),
+    ] = "target"
     if_: Annotated[Line, described("A test, made for each of them.")] = field(default="", name="if")
 
     attack: Annotated[Amount | None, described('An attack roll with this bonus, or "spell".')] = None
@@ -104,7 +107,8 @@ class Part(_Term, frozen=True, kw_only=True):
     ] = None
     apply: Annotated[Effect | None, described("An effect is put on.")] = None
     ends: Annotated[
-        tuple[str, ...], described('The first of these conditions or effects ends; "this" is its own.')
+        tuple[str, ...],
+        described('The first of these conditions or effects ends; "this" is its own, "these" all like it.'),
     ] = ()
     dispel: Annotated[Amount | None, described("Spells up to this level end; higher ones need a check.")] = (
         None
@@ -124,6 +128,7 @@ class Part(_Term, frozen=True, kw_only=True):
 
     ranged: Annotated[bool, described("The attack is from beyond 5 feet.")] = False
     dc: Annotated[Amount | None, described("For a save or check; the spell DC by default.")] = None
+    or_save: Annotated[Ability | None, described("A second save; each target makes its better.")] = None
     contest: Annotated[str, described("In place of a DC, the user's skill, ability or bonus.")] = ""
     half: Annotated[bool, described("Half of the damage is dealt on a successful save, or a miss.")] = False
     least: Annotated[int, between(0), described("The damage leaves at least this many HP.")] = 0
@@ -135,6 +140,7 @@ class Part(_Term, frozen=True, kw_only=True):
     hit: Annotated[tuple["Part", ...], described("What follows a hit.")] = ()
     miss: Annotated[tuple["Part", ...], described("What follows a miss.")] = ()
     fail: Annotated[tuple["Part", ...], described("What follows the target's failure.")] = ()
+    fail_by_5: Annotated[tuple["Part", ...], described("What also follows a failure by 5 or more.")] = ()
     success: Annotated[tuple["Part", ...], described("What follows the target's success.")] = ()
     then: Annotated[tuple["Part", ...], described("What follows a roll, or damage that was `dealt`.")] = ()
 

@@ -17,7 +17,7 @@ _OF_ANYONE = (*ABILITIES, "level", "prof", "hp", "max_hp", "cr", "size")
 NAMES = frozenset({
     *(whose + name for whose in ("", "own_", "target_") for name in _OF_ANYONE),
     "mod", "dc", "attack", "ability", "slot", "up", "amount", "dealt", "count", "margin", "spell_level",
-    "used", "needed", "watch", "eighths", "form_size",
+    "used", "needed", "watch", "eighths", "form_size", "round", *(f"dealt_{kind}" for kind in KINDS),
 })  # fmt: skip
 _NAME = re.compile(r"\b(?:" + "|".join(sorted(NAMES)) + r")\b")
 _BRACES = re.compile(r"\{([^{}]*)\}")
@@ -100,9 +100,9 @@ def harms(damage: str) -> tuple[Harm, ...]:
 
 
 @lru_cache(maxsize=2048)
-def doubled(notation: str, more: int = 0) -> str:
-    """Twice the dice, and the same bonus. The first of them gain `more`."""
-    twice = _DICE.sub(lambda die: f"{2 * int(die[1] or 1)}d{die[2]}", notation)
+def doubled(notation: str, more: int = 0, times: int = 2) -> str:
+    """Twice the dice, or more `times`, and the same bonus. The first of them gain `more`."""
+    twice = _DICE.sub(lambda die: f"{times * int(die[1] or 1)}d{die[2]}", notation)
     return _DICE.sub(lambda die: f"{int(die[1]) + more}d{die[2]}", twice, count=1)
 
 

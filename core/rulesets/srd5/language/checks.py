@@ -14,14 +14,14 @@ IN_A_SUMMARY = re.compile(r"\[([^][]*)\]")
 _EDGES = ("advantage", "disadvantage", "no advantage", "no disadvantage", "reroll N")
 # The words by which each thing can be changed. N is any amount, and so is a change that is no word.
 CHANGES: dict[words.Changed, tuple[str, ...]] = {
-    "attack": ("N", *_EDGES, "critical", "critical on N", "half"),
+    "attack": ("N", *_EDGES, "critical", "critical on N", "half", "hit"),
     "defence": ("N", *_EDGES, "critical", "at least N", "exactly N"),
     "save": ("N", *_EDGES, "fail", "succeed", "evade", "at least N"),
     "death save": ("N", *_EDGES),
     "check": ("N", *_EDGES, "fail", "at least N"),
     "initiative": ("N", *_EDGES),
     "forced save": ("N", *_EDGES, "fail", "succeed", "half", "evade"),
-    "damage": ("N", "half", "maximum", "magical", "reroll N", "at least N", "critical dice N"),
+    "damage": ("N", "half", "maximum", "magical", "reroll N", "at least N", "critical dice N", "triple"),
     "damage taken": ("N", "half", "none"),
     "healing": ("N", "maximum"),
     "healed": ("maximum", "none"),
@@ -33,7 +33,7 @@ _WITH_AN_AMOUNT = re.compile(r"(critical on|critical dice|at least|exactly|rerol
 _GOES_WITH = {
     "ranged": ("attack",), "hit": ("attack",), "miss": ("attack",), "dc": ("save", "check"),
     "fail": ("save", "check"), "success": ("save", "check"), "contest": ("check",), "half": ("damage",),
-    "least": ("damage",), "all": ("ends",), "shared": ("heal",),
+    "fail_by_5": ("save",), "or_save": ("save",), "least": ("damage",), "all": ("ends",), "shared": ("heal",),
     "up_to": ("heal", "regain"), "then": ("roll", "weakest", "damage"),
     "upcast": ("damage", "heal", "temp_hp", "weakest"),
 }  # fmt: skip

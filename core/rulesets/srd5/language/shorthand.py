@@ -111,7 +111,7 @@ def within(parts: Iterable[Part]) -> Iterator[Part]:
     """Each part, and all that may follow from it."""
     for part in parts:
         yield part
-        yield from within((*part.hit, *part.miss, *part.fail, *part.success, *part.then))
+        yield from within((*part.hit, *part.miss, *part.fail, *part.fail_by_5, *part.success, *part.then))
 
 
 @lru_cache(maxsize=4096)

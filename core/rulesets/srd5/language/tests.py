@@ -17,7 +17,7 @@ SUBJECTS = {"self": "self", "source": "source", "target": "target", "attacker": 
 OF_A_CREATURE = frozenset({
     *words.TYPES, *words.SIZES, *words.CONDITIONS, "self", "source", "ally", "foe", "hero", "up", "down",
     "dead", "hurt", "bloodied", "acting", "acted", "flanked", "seen", "concentrating", "transformed",
-    "sustaining", "attacked", "summoned", "rated", "bonus spent",
+    "sustaining", "attacked", "summoned", "rated", "bonus spent", "charging", "grappling",
 })  # fmt: skip
 OF_A_ROLL = frozenset({
     *words.ABILITIES, *words.SKILLS, *words.KINDS, *words.PROPERTIES, *words.MASTERIES, *words.COSTS,
@@ -29,7 +29,7 @@ OF_A_ROLL = frozenset({
 # These are followed by any name, as in `has rage` or `named longsword`.
 NAMING_A_CREATURE = ("has", "my", "type", "immune", "keeps", "left", "spent")
 NAMING_A_ROLL = ("named", "against", "chose", "school")
-_FIGURES = (*words.ABILITIES, "hp", "max_hp", "level", "cr", "size", "dead_for")
+_FIGURES = (*words.ABILITIES, "hp", "max_hp", "level", "cr", "size", "dead_for", "others_held")
 _COMPARISON = re.compile(r"(\w+) ?(<=|>=|<|>|=) ?(.+)")
 
 

@@ -11,7 +11,7 @@ When = Literal[
     "initiative", "turn start", "turn end", "source turn start", "source turn end",
     "targeted", "attacking", "attacked", "would miss", "would be hit", "hit", "hit by", "miss", "missed by",
     "rolled damage", "would be damaged", "dealt damage", "damaged", "would drop", "dropped", "death", "kill",
-    "heals", "would fail", "casting", "cast", "enter", "ended", "short rest", "long rest",
+    "heals", "would fail", "casting", "cast", "uses", "enter", "ended", "short rest", "long rest",
 ]  # fmt: skip
 # What a change can bear on.
 Changed = Literal[
@@ -21,7 +21,7 @@ Changed = Literal[
 Bar = Literal[
     "take turns", "act", "take actions", "react", "take bonus actions", "take both actions", "attack",
     "multiattack", "cast", "concentrate", "move", "stand", "see", "hear", "be seen", "be invisible",
-    "be reached", "harm source", "harm source's side", "change shape",
+    "be reached", "harm source", "harm source's side", "change shape", "gain temporary hp",
 ]  # fmt: skip
 Knack = Literal[
     "see invisible", "see in darkness", "bonus dash", "bonus disengage", "bonus hide", "react each turn",
