@@ -14,7 +14,7 @@ from roundlog.core.rulesets.srd5.use import Use
 
 Fill = Callable[[int | str], str]  # gives an amount as it should be printed
 
-_A_SUM = re.compile(r"\d+([-+*]\d+)+")
+_A_SUM = re.compile(r"(\d*d\d+(?=[-+]))?([-+]?\d+(?:[-+*]\d+)+)")
 GROUPS = {
     "action": "Action", "bonus": "Bonus action", "reaction": "Reaction", "legendary": "Legendary action",
     "lair": "Lair action", "free": "Free", "hit": "On a hit",
@@ -101,8 +101,11 @@ def figures(action: Action, fill: Fill = str, up: int = 0) -> str:
 
 
 def _added_up(amount: str) -> str:
-    """`8+3+2` is `13`. A fraction, such as a rating, stays as it is."""
-    return str(int(average(amount))) if _A_SUM.fullmatch(amount) else amount
+    """`8+3+2` is `13`, and `1d10+4+5` is `1d10+9`. A fraction, such as a rating, stays as it is."""
+    if not (match := _A_SUM.fullmatch(amount)):
+        return amount
+    total = int(average(f"0{match[2]}" if match[1] else match[2]))
+    return f"{match[1]}{total:+}" if match[1] else str(total)
 
 
 def _parts(parts: Parts, fill: Fill, up: int) -> Iterator[str]:
