@@ -110,6 +110,10 @@ class Rules(HasFacts, Generic[F, H]):
         """What a fighter who is up may send unasked, in anyone's turn. It must change nothing."""
         return ()
 
+    def forbidden_out_of_turn(self, fighter: F) -> Iterable[tuple[Option, str]]:
+        """As `Decision.forbidden`, for what is sent unasked."""
+        return ()
+
     def may_cut_in(self, fighter: F) -> bool:
         """Whether the tactics are offered a fighter's `out_of_turn` options after every turn."""
         return True

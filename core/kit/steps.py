@@ -99,6 +99,10 @@ class OutOfTurn(Decision, frozen=True):
         options: Iterable[Option] = self.fighter.rules.out_of_turn(self.fighter)
         return options
 
+    def forbidden(self) -> Iterable[tuple[Option, str]]:
+        barred: Iterable[tuple[Option, str]] = self.fighter.rules.forbidden_out_of_turn(self.fighter)
+        return barred
+
 
 class Throw:
     """The dice for a roll, and the named bonuses on it: `Throw("1d20").plus(2, "karate")`."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from roundlog.core import words
 from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.dice.notation import describe
-from roundlog.core.kit import Decision, Next, Roll, Tactic, durations
+from roundlog.core.kit import Decision, Next, OutOfTurn, Roll, Tactic, durations
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.grammar import Word
@@ -135,14 +135,19 @@ class Referee:
         reactions = self.procedure.reactions
         with self._blaming_the_rules:
             self._scene.look_at(sight.combat)
-            options = binding.visible(reactions.options(fighter), sight) if reactions.may_cut_in() else {}
-            command = binding.spelt_out(command, options)
-            if (name := find_keyword(command.option, options)) is None:
+            if not reactions.may_cut_in():
                 return None
-            values = binding.bind(options[name], command.values, command.words, sight)
+            options, asked = (
+                binding.visible(reactions.options(fighter), sight),
+                OutOfTurn(self._scene.fighter(fighter)),
+            )
+            names = [*options, *[option.name for option, _ in asked.forbidden()]]
+            if find_keyword(binding.spelt_out(command, names).option, names) is None:
+                return None
+            option, values = binding.chosen(command, asked, options, sight)
             self.procedure.begin(sight.combat, dice, rolls)
-            reactions.cut_in(fighter, options[name], values)
-            return self._play_on(cmd.Answer(fighter, name, values))
+            reactions.cut_in(fighter, option, values)
+            return self._play_on(cmd.Answer(fighter, option.name, values))
 
     def speak(self, word: cmd.Word, by: str, entry: int, sight: Sight, dice: Dice, rolls: int) -> Play:
         """Play the GM's word, which is to be entry number `entry`."""
@@ -339,6 +344,10 @@ class Referee:
             later.drop_earlier_reaction(old)
             is_here = old.fighter in self._scene.combat.fighters
             unasked = reactions.options(old.fighter) if is_here and reactions.may_cut_in() else {}
+            if is_here and old.values.get("free") and reactions.may_cut_in():
+                unasked |= {
+                    each.name: each for each, _ in OutOfTurn(self._scene.fighter(old.fighter)).forbidden()
+                }
             if legal := procedure.decisions.take_if_legal(old, unasked):
                 reactions.cut_in(old.fighter, unasked[legal.option], legal.values, legal)
             return

@@ -161,4 +161,4 @@ def _without_the_rules(status: Status) -> Status:
     unasked: dict[str, Any] = {"question": "", "title": "", "detail": ""}
     unasked |= dict.fromkeys(("sealed", "takes_total", "has_natural"), False)
     prompts = [replace(p, options=tuple(Offer(o.name) for o in p.options), **unasked) for p in status.prompts]
-    return replace(status, prompts=tuple(prompts), lists={}, out_of_turn=())
+    return replace(status, prompts=tuple(prompts), lists={}, out_of_turn=(), reminders=())

@@ -34,6 +34,7 @@ from roundlog.core.rulesets.srd5 import (
     gm_words,
     levels,
     migration,
+    out_of_turn,
     packs,
     performing,
     recovery,
@@ -199,7 +200,10 @@ class Srd5(Rules[Creature, HouseRules]):
             self.spent_this_turn += (fighter,)
 
     def out_of_turn(self, fighter: Creature) -> Iterable[Option]:
-        return turn.out_of_turn(fighter)
+        return out_of_turn.options(fighter)
+
+    def forbidden_out_of_turn(self, fighter: Creature) -> Iterable[tuple[Option, str]]:
+        return out_of_turn.forbidden(fighter)
 
     def may_cut_in(self, fighter: Creature) -> bool:
         return fighter.repertoire.needs_reminding  # with no map, the tactics see no opportunity attacks

@@ -13,11 +13,11 @@ from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, is_played
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
-from roundlog.core.rulesets.srd5.parts import Steps, do
+from roundlog.core.rulesets.srd5.out_of_turn import lair_and_zones
+from roundlog.core.rulesets.srd5.parts import do
 from roundlog.core.rulesets.srd5.saves import FreeCheck, best_check
 from roundlog.core.rulesets.srd5.standing import THIS, terms_of
 from roundlog.core.rulesets.srd5.use import Use
-from roundlog.core.rulesets.srd5.zones import Zone, zones_of
 
 END = Option("end", lambda: None, "ends the turn").shown(lambda: MenuItem("End turn", ends_turn=True))
 WORDS = Text()
@@ -118,7 +118,7 @@ class Turn(Decision, frozen=True):
         for use in sorted(uses, key=lambda use: use.action.is_weapon):
             yield self._option(use)
         yield END  # the tactics build no option beyond the one that they take
-        yield from _lair_and_zones(me, self)
+        yield from lair_and_zones(me, self)
         yield from improvised.other_spells(me, self.use)
         yield from self._moves()
         yield from settled.settled_blows(me, self)
@@ -239,71 +239,3 @@ class Turn(Decision, frozen=True):
     def ready(self, text: str, free: bool = False) -> Next:
         self.fighter.add_condition("ready", until=self.fighter)
         return self.act(free=free)
-
-
-def zone_option_name(zone: Zone) -> str:
-    return f"zone {zone.use.action.key.replace('-', ' ')}"
-
-
-def _lair_and_zones(me: Creature, *afterwards: Step) -> Iterator[Option]:
-    def lair(use: Use, **how: Any) -> Steps:
-        return *_aside(use, **how), *afterwards
-
-    def hold(zone: Zone, targets: tuple[Creature, ...] = ()) -> Steps:
-        me.drawn_in += (zone.name,) * (zone.name not in me.drawn_in)
-        return *zone.hold(targets), *afterwards
-
-    for use in me.standing.uses.values():
-        if use.action.cost == "lair" and not why_not(use):
-            yield action_option(use, lair)
-    for zone in zones_of(me) if me.effects or me.repertoire.auras else ():
-        name = zone.use.action.name.replace("{", "(").replace("}", ")")
-        inside = me.anyone().several(required=False)
-        option = Option(zone_option_name(zone), partial(hold, zone), f"says who is in {name}", targets=inside)
-        yield option.shown(partial(_zone_item, zone))
-
-
-def _zone_item(zone: Zone) -> MenuItem:
-    name, inside = zone.use.action.name, tuple([each.id for each in zone.members()])
-    return MenuItem(f"Who is in {name}…", group="Free", verb=f"In {name}:", ticked=inside)
-
-
-def out_of_turn(me: Creature) -> Iterator[Option]:
-    """Legendary and lair actions, zones, and a reaction: an attack, one of its own, or what was readied."""
-    if me is me.rules.whose_turn or not me.can_act:
-        return
-    uses = me.standing.uses.values()
-    for use in uses:
-        if use.action.cost == "legendary" and not why_not(use):
-            yield action_option(use, _aside)
-    yield from _lair_and_zones(me)
-    if not me.can_react:
-        return
-    possible = [
-        use for use in uses if use.action.cost in ("action", "reaction") and not why_not(use, cost="reaction")
-    ]
-    if weapons := [use for use in possible if use.action.is_weapon]:
-        usual = min(weapons, key=lambda weapon: weapon.action.ranged)
-        yield attack_option("react attack", weapons, usual, _react, "reacts, and attacks")
-    is_ready = "ready" in me.standing.conditions
-    damaged = [use for use in me.standing.triggers.get("damaged", ()) if use.action.cost == "reaction"]
-    for use in (*possible, *[use for use in damaged if not why_not(use)]):
-        if not use.action.is_weapon and (is_ready or use.action.cost == "reaction"):
-            yield action_option(use, _react, f"react {deeds.option_name(use)}")
-
-
-def _aside(use: Use, free: bool = False, **how: Any) -> Steps:
-    if not free:
-        economy.take_time(use)
-    return carry_out(use, free=free, **how)
-
-
-def _react(use: Use, free: bool = False, **how: Any) -> Steps:
-    """Holding a readied spell takes concentration, so letting it go ends any other."""
-    me = use.me
-    if not free:
-        economy.take_time(use, cost="reaction")
-        me.remove_condition("ready")
-    if use.action.level is not None and use.action.cost != "reaction" and (held := me.concentration):
-        held.end()
-    return carry_out(use, free=free, **how)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from roundlog import Seat
 from roundlog.campaign import Party
 from roundlog.importers import SheetWarning
 
@@ -232,3 +233,23 @@ def test_what_follows_a_hit_gains_no_second_rage_or_extra():
 def test_a_spells_own_attack_is_no_weapon_for_an_attack_action():
     table = cast("vampiric touch", "Orc", "2; until Ana; Ana: attack Orc; 2", ana={"attacks": 2})
     table.asks(ana="+attack -use vampiric touch")
+
+
+def test_a_second_reaction_is_refused_with_its_reason_unless_it_is_free():
+    table = arena().play("Orc: react attack Ana; 2")
+    with refused("illegal_option", "Orc has no reaction left"):
+        table.play("Orc: react attack Ana")
+    table.play("Orc: react attack Ana free; 10; 4; gm: bonus r1 +1").has(ana=96)
+
+
+def test_no_menu_or_reminder_tells_a_player_of_someone_hidden():
+    table = cast(
+        "spirit guardians",
+        "Orc",
+        "13; all 1; until Imp",
+        imp={"hidden": True},
+        before="gm: condition Imp prone",
+    )
+    pat = Seat("Pat", "player", ("ana",))
+    assert "'imp" not in repr(table.fight.status(viewer=pat)).lower()
+    assert "'imp" not in repr(table.play("Imp: end").fight.status(viewer=pat)).lower()
