@@ -76,7 +76,13 @@ class Standing:
     def __init__(self, me: "Creature", repertoire: Repertoire) -> None:
         sheet = repertoire.sheet
         self.me, self.repertoire = me, repertoire
-        self.names = {*repertoire.everything, *map(slug, sheet.scaled_features)}  # for `has`
+        # For `has`. Knowing a spell is not being under it.
+        own = [
+            key
+            for key, (action, _) in repertoire.everything.items()
+            if action.level is None or action.cost == "hit"
+        ]
+        self.names = {*own, *map(slug, sheet.scaled_features)}
         self.conditions: set[str] = set()
         self.cannot: set[str] = set()
         self.can: set[str] = set()

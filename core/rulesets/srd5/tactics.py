@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, pick_foe
-from roundlog.core.rulesets.srd5 import deeds, effects, paying, turn, worth
+from roundlog.core.rulesets.srd5 import deeds, effects, out_of_turn, paying, turn, worth
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.forms import forms_for
@@ -124,7 +124,7 @@ def _draw_in(me: Creature) -> Choice | None:
         if wanted and not any(each in wanted for each in zone.members()):
             inside = [each for each in wanted if _can_enter(zone, each)][: me.rules.options.area_targets]
             if inside and zone.name not in me.drawn_in:
-                return Choice(turn.zone_option_name(zone), targets=inside)
+                return Choice(out_of_turn.zone_option_name(zone), targets=inside)
     return None
 
 

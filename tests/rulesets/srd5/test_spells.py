@@ -161,7 +161,7 @@ spell("sleep", "Imp", "until Orc", imp=UNDEAD | {"hp": 1}, has={"imp": "-unconsc
 
 spell("acid arrow", "Orc", "10; all 2; Orc: end; all 2", has={"orc": "88, -burning with acid"})
 spell("acid arrow", "Orc", "2; all 2; Orc: end", has={"orc": 96}, asks={"bo": "+attack"})
-spell("aid", "Ana, Bo level=3", has={"bo": "110, max 110"})
+spell("aid", "Ana, Bo level=3", has={"ana": "max 110", "bo": "110, max 110"})
 spell("aid", "Bo", "gm: clear Bo aid", has={"bo": "100, max 100"})
 spell("alter self", "", "until Ana; Ana: attack Orc with=natural; 9; 4", has={"orc": 95})
 spell("barkskin", "Bo", has={"bo": "ac 16"})
