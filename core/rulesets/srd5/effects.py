@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, zone_of
 from roundlog.core.rulesets.srd5.language.words import CONDITIONS, HOUR
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, verb
+from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -38,7 +38,7 @@ def _apply(part: Part, use: Use, targets: Targets) -> None:
 
 def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None = None) -> Active | None:
     """`parent` is by default the concentration or the effect that the action belongs to."""
-    parent_is_a_zone = parent is not None
+    is_a_zone = parent is not None
     conditions = [name for name in map(use.chosen, effect.conditions) if not _is_warded(target, name, use)]
     for name in ("prone", "exhaustion"):  # neither ends with what caused it
         if name in conditions:
@@ -65,13 +65,13 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
         cause=use.action.name,
         parent=parent,
         gives=[name, *conditions]
-        if parent_is_a_zone or (effect.name and not _is_all_conditions(effect))
+        if is_a_zone or (effect.name and not _is_all_conditions(effect))
         else conditions,
         until=_until(effect, use, target),
         turns=effect.turns,
         skip=True if "take turns" in effect.cannot else None,
         lasting=False if effect.shape else None,
-        data=_terms(effect, use, target),
+        data=_terms(effect, use, target, (*_origin(use), *[ZONE] * is_a_zone)),
     )
     for each in earlier:
         if each.name == name and each.source is source and each.live:
@@ -121,7 +121,7 @@ def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
     )
 
 
-def _terms(effect: Effect, use: Use, target: Creature) -> Terms:
+def _terms(effect: Effect, use: Use, target: Creature, words: tuple[str, ...]) -> Terms:
     figures = {name: use.figure(name) for name in _figures_in(effect)}
     figures |= {name: use.figures[name] for name in ("slot", "up", "spell_level") if name in use.figures}
     shape = None
@@ -130,7 +130,7 @@ def _terms(effect: Effect, use: Use, target: Creature) -> Terms:
             old.end()
         shape = Shape(use.form, target.hp, target.max_hp - added_hp(target))
     count, more = use.number(effect.count, target), use.number(effect.max_hp, target)
-    return Terms(effect, figures, _origin(use), use.choice, count, max(more, 1 - target.max_hp), shape=shape)
+    return Terms(effect, figures, words, use.choice, count, max(more, 1 - target.max_hp), shape=shape)
 
 
 @lru_cache(maxsize=1024)

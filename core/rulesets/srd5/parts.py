@@ -18,6 +18,7 @@ Targets = tuple[Creature, ...]
 Steps = Sequence[Step | Together]
 Verb = Callable[[Part, Use, Targets], Steps | None]
 
+ZONE = "zone"  # a word for what a zone does, which comes from its owner and not from its bearer
 _VERBS: dict[str, Verb] = {}
 _FOR_THE_DEAD = ("hp", "say", "adjust", "outcome", "counter", "count")
 
@@ -67,9 +68,11 @@ def subjects(part: Part, use: Use, targets: Targets) -> Targets:
 
 def why_spared(use: Use, target: Creature) -> str:
     """Why an action cannot affect someone, or nothing."""
-    me, theirs = use.me, target.standing
+    me, theirs = use.dealer if ZONE in use.words else use.me, target.standing
     if use.action.only and (test := use.spares(target)):
         return _failing(test)
+    if use.effect and not use.action.targets and target is use.me:  # such as a save to end an effect
+        return ""
     if target is not me and "be reached" in (theirs.cannot | me.standing.cannot):
         return "out of reach"
     for ward in theirs.changes.get("action", ()):

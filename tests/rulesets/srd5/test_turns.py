@@ -253,3 +253,19 @@ def test_no_menu_or_reminder_tells_a_player_of_someone_hidden():
     pat = Seat("Pat", "player", ("ana",))
     assert "'imp" not in repr(table.fight.status(viewer=pat)).lower()
     assert "'imp" not in repr(table.play("Imp: end").fight.status(viewer=pat)).lower()
+
+
+def test_a_zone_cannot_reach_the_banished():
+    cast("spirit guardians", "Imp", "gm: condition Imp banished; until Ana").has(imp=100).asks(ana="+attack")
+
+
+def test_a_ward_against_spells_does_not_stop_a_save_to_end_one():
+    wards = {"ward": {"effect": {"changes": [{"on": "action", "by": "none", "if": "spell"}]}}}
+    table = cast(
+        "hold person",
+        "Orc",
+        "2; 2; Bo: use ward Orc; Imp: end; Ana: end",
+        bo={"features": ["ward"]},
+        features=wards,
+    )
+    table.play("13").has(orc="-paralyzed")
