@@ -54,7 +54,7 @@ def test_a_ready_made_party_fights_rests_and_levels_with_nothing_typed(server, s
     assert Party(server.log).character("kit").hp == hp + (4 + 1) + (7 + 1)
     press(gm, "About Kit")
     press(gm, "Level…")
-    press(gm, "Save")
+    press(gm, "Say it")
     expect(gm.get_by_role("button", name="Undo:")).to_contain_text("level 5 → 6")
     assert Party(server.log).character("kit").sheet["level"] == 6
 

@@ -69,7 +69,7 @@ def test_a_phone_joins_by_qr_code_cuts_the_dice_and_checks_them_when_the_night_e
     button(gm, "Reveal the dice").click()
     button(ana, "Your dice check out").click()
     seen = len(audit.draws(fight, Seat("Ana", plays=frozenset({"mara"}))))
-    assert 3 <= seen < len(audit.draws(fight))
+    assert 3 <= seen < len(set(rolls(fight)))
     expect(ana.get_by_role("dialog")).to_contain_text(f"Just as the secret gives: {seen} rolls")
     with ana.expect_download() as saving:
         button(ana, "Save my checkpoint").click()

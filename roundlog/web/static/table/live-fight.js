@@ -43,8 +43,13 @@ export class LiveFight {
   /** @param {(news: Blow[]) => void} changed Called before each redraw. @returns {() => void} Stops it. */
   follow(changed) {
     this.witness?.review();
+    let seatsReadAt = "";
     /** @param {Blow[]} news */
     const show = (news) => {
+      // Seats can be made elsewhere, and whose choices are sealed from the GM depends on them.
+      const moment = `${this.status.round} ${this.status.sealed.length}`;
+      if (moment !== seatsReadAt) this.readSeats().catch(ignoreRefusal);
+      seatsReadAt = moment;
       changed(news);
       redraw();
       for (const check of this.#awaiting) check();
