@@ -163,6 +163,7 @@ export function phoneQuestion(menu) {
   const last = needed.length - Number(!hasOwnScreen);
   const step = Math.min(choice.step ?? 0, last);
   const [param, isLast] = [needed.at(step), step === last];
+  const isTyped = param?.kind === "text" || param?.kind === "number";
   const back = () => choose(step ? { ...choice, step: step - 1 } : { more: choice.more });
   const submit = () =>
     isLast ? send(answerFor(move, choosing.values, prompt.fighter)) : choose({ ...choice, step: step + 1 });
@@ -176,11 +177,11 @@ export function phoneQuestion(menu) {
         "header",
         {},
         button([icon("back"), "Back"], back, { class: "bare back" }),
-        h("h2", { tabindex: -1, "data-focus": true }, questionFor(move, param)),
+        h("h2", { tabindex: -1, "data-focus": !isTyped }, questionFor(move, param)),
         h("p", { class: "quiet" }, move.figures, " ", noteTags(move.notes?.filter(({ tone }) => tone))),
         !step && smallPrint(menu, move),
       ),
-      param ? field(param, choosing) : optionalFields(choosing),
+      param ? field(param, { ...choosing, leads: isTyped, alone: true }) : optionalFields(choosing),
     ),
     h(
       "footer",

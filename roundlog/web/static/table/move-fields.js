@@ -17,6 +17,7 @@ const MOST_CHIPS = 9;
  * @property {(changes: Values) => void} set
  * @property {import("./moves.js").Setting} setting
  * @property {boolean} [leads] Whether its first control takes the keyboard's focus.
+ * @property {boolean} [alone] Whether its parameters are shown one at a time.
  */
 
 /** The parameters that must be given, those that may be, and those that are rarely wanted. @param {Choosing["move"]} move */
@@ -51,9 +52,9 @@ export function optionalFields(choosing) {
 /** @param {Parameter} param @param {Choosing} choosing @returns {Child} */
 export function field(param, choosing) {
   const { name, kind, required, values: known = [], min, max } = param;
-  const { move, values, set, leads } = choosing;
+  const { move, values, set, leads, alone } = choosing;
   const title = wordFor(move, name);
-  const isFirst = leads && param === sortedParams(move).needed[0];
+  const isFirst = leads && (alone || param === sortedParams(move).needed[0]);
   const typed = {
     value: `${values[name] ?? ""}`,
     oninput: (/** @type {any} */ event) => set({ [name]: event.target.value }),
