@@ -1,7 +1,7 @@
 """Damage: which dice are rolled, and how much of the total each target takes."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import replace
 
@@ -171,7 +171,6 @@ def weighed(target: Creature, amount: int, kind: str, words: Words = ()) -> int:
 class Damage(Roll, frozen=True):
     """One roll for each part. They land together, as one wound."""
 
-    phase = "damage"
     purpose = "damage"
 
     fighter: Creature
@@ -182,6 +181,11 @@ class Damage(Roll, frozen=True):
     doing: Part | None = None  # if anything follows from it
     plus: int = 0  # from a trigger
     totals: tuple[int, ...] = ()
+
+    @property
+    def phase(self) -> Literal["damage"] | None:  # type: ignore[override]
+        """An effect that runs out as a round starts can deal damage before anyone's turn."""
+        return "damage" if self.fighter.rules.whose_turn else None
 
     @property
     def attack_number(self) -> int:

@@ -56,7 +56,7 @@ def _take_turn(me: Creature, options: Options) -> Choice:
         or _sway(me, untried, uses, options)
         or _strike(me, [use for use in uses if use.action.cost == "action"], options)
         or _do_more(me, uses, options)
-        or _strike(me, [use for use in uses if use.action.cost != "action"], options)
+        or _strike(me, [use for use in uses if use.action.cost != "action" and _runs_out(use)], options)
         or _off_hand(me)
         or (Choice("escape") if me.effects and turn.holds_on(me) and "escape" in options else _END)
     )
@@ -221,10 +221,15 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     return _aim(best, _foes(best, foe), options) if worths[best.action] else None
 
 
+def _runs_out(use: Use) -> bool:
+    """What costs nothing and has no limit would be done for ever."""
+    return use.action.is_limited or use.action.cost == "bonus"
+
+
 def _do_more(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     """With its action spent, whatever gives it more attacks."""
     more = (use for use in uses if "gain" in verbs_of(use.action) and use.action.cost != "action")
-    use = next((each for each in more if each.action.is_limited or each.action.cost == "bonus"), None)
+    use = next(filter(_runs_out, more), None)
     return _aim(use, [me], options) if use and me.foes() and not (me.actions or me.extra) else None
 
 

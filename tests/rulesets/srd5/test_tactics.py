@@ -57,3 +57,8 @@ def test_a_simulation_says_which_powers_had_no_part_in_it():
         fight_file("srd5", wizard, sheet("Orc", "foes", traits=[{"name": "Keen Smell"}])), 20, seed=1
     )
     assert [each.unused for each in found.fighters] == [("fly", "hex"), ("Keen Smell",)]
+
+
+def test_what_is_free_and_unlimited_is_not_done_for_ever():
+    table = arena({"actions": [SWORD, {"name": "glare", "cost": "free", "damage": "1"}]})
+    assert table.play("Ana: attack Orc; 2").fight.suggest().option == "end"

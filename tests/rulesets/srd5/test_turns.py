@@ -269,3 +269,10 @@ def test_a_ward_against_spells_does_not_stop_a_save_to_end_one():
         features=wards,
     )
     table.play("13").has(orc="-paralyzed")
+
+
+def test_an_effect_can_deal_damage_as_a_round_starts():
+    burst = {"name": "burst", "when": "ended", "damage": "5"}
+    fuse = {"name": "fuse", "effect": {"rounds": 1, "actions": [burst]}}
+    table = arena({"actions": [fuse]}).play("Ana: use fuse Orc; gm: remove Ana; Orc: end; Bo: end; Imp: end")
+    table.has(orc=95).asks(orc="+attack")
