@@ -1,13 +1,14 @@
 """A fighter's card, worded once for every face."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
+from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
 from msgspec.structs import asdict, replace
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections.combat import Combatant
+from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.descriptions import Card, Chip, Resource
 from roundlog.projections.narration import effects
 from roundlog.projections.sight import Sight, health
@@ -16,8 +17,48 @@ from roundlog.projections.status import FighterStatus, gauges_of
 _STANDINGS = {"up": "", "coma": "in a coma", "left": "gone"}
 
 
-def card_of(fighter: Combatant, card: Card, sight: Sight) -> FighterStatus:
-    """`card` is what the rule system says of them, with no regard to who is looking."""
+class _Described(NamedTuple):
+    """One state of a fighter, and its card in each way that it has been seen."""
+
+    fighter: Combatant
+    card: Card
+    mentions: tuple[str, ...]  # the ids of those whom their effects may name
+    is_plain: bool  # with no effects, a GM sees what their player does
+    shown: dict[Hashable, FighterStatus]
+
+
+class Cards:
+    """Words each state of a fighter once for all the seats that see it alike."""
+
+    def __init__(self, describe: Callable[[str, Combat], Card]) -> None:
+        """`describe` gives what the rule system says of a fighter, with no regard to who is looking."""
+        self._describe = describe
+        self._described: dict[str, _Described] = {}
+
+    def of(self, fighter: Combatant, sight: Sight) -> tuple[FighterStatus, bool]:
+        """The card, and whether it holds for this seat until that fighter changes."""
+        id, described = fighter.id, self._described.get(fighter.id)
+        if described is None or described.fighter is not fighter:
+            described = self._described[id] = _described(fighter, self._describe(id, sight.combat))
+        _, card, mentions, is_plain, shown = described
+        access: Hashable = sight.reads(id), sight.plays(id)
+        if not is_plain:
+            others = [(sight.name(each), sight.knows(each), sight.reads(each)) for each in mentions]
+            access = access, sight.sees_all, *others
+        if access not in shown:
+            shown[access] = _card_of(fighter, card, sight)
+        return shown[access], not mentions
+
+
+def _described(fighter: Combatant, card: Card) -> _Described:
+    if not (fighter.effects or card.chips):
+        return _Described(fighter, card, (), True, {})
+    named = {id for each in fighter.effects for id in (each.source, each.until_turn, each.turns_of)}
+    named.update(chip.source for chip in card.chips)
+    return _Described(fighter, card, tuple(filter(None, named - {fighter.id})), False, {})
+
+
+def _card_of(fighter: Combatant, card: Card, sight: Sight) -> FighterStatus:
     numbers, own, opened = sight.reads(fighter.id), sight.plays(fighter.id), sight.combat.opened
     gauges = gauges_of(fighter.facts, opened.gauges) if numbers else {}
     resources = tuple(map(Resource, gauges, gauges.values())) if card.resources is None else card.resources

@@ -1,10 +1,9 @@
 """Building a fight's status for one seat."""
 
-from collections import Counter
 from collections.abc import Mapping
 
 from roundlog.events import vocabulary as ev
-from roundlog.projections.cards import card_of
+from roundlog.projections.cards import Cards
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.descriptions import Card, Reminder
 from roundlog.projections.narration import questions
@@ -15,6 +14,9 @@ from roundlog.projections.status import OUT_OF_TURN, FighterStatus, Lists, Offer
 
 class Describer:
     """What a rule system adds to a status. This one adds nothing, so it shows what the log alone holds."""
+
+    def __init__(self) -> None:
+        self.cards = Cards(self.card)
 
     def options(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         """It adds to `lists` the lists of fighters that they name."""
@@ -45,9 +47,8 @@ class Presenter:
         self._seat = seat
         self._describer = describer or Describer()
         self._fighters: dict[str, tuple[Combatant, FighterStatus]] = {}
-        self._prompts: dict[int, Prompt] = {}
+        self._prompts: dict[int, tuple[Prompt, set[str]]] = {}  # each with the lists that it names
         self._lists: Lists = {}
-        self._uses: Counter[str] = Counter()  # how often those prompts name each list
         self._basis = 0, 0  # what those prompts were worded from
 
     def status(self, record: Record, combat: Combat, *, may_undo: bool = False) -> Status:
@@ -56,7 +57,6 @@ class Presenter:
         attack = combat.attacks.get(combat.chosen.fighter if combat.chosen else combat.turn or "")
         if (basis := (record.options_changed, attack.roll if attack else 0)) != self._basis:
             self._prompts, self._lists, self._basis = {}, {}, basis
-            self._uses.clear()
         sight, opened = Sight(self._seat, combat), combat.opened
         fighters, order = list(combat.fighters.values()), combat.order
         turn = None if combat.phase == "ended" else combat.turn
@@ -69,11 +69,13 @@ class Presenter:
                 turn = turn if turn and sight.knows(turn) else None
             prompts = [prompt for prompt in prompts if sight.plays(prompt.fighter)]
             disputes = disputes and tuple([sight.dispute(d) for d in disputes if sight.knows(d.fighter)])
-        for answered in self._prompts.keys() - combat.prompts.keys():
-            self._uses.subtract(_lists_named(self._prompts.pop(answered)))
+        described = self._prompts
+        self._prompts = {p.prompt: described.get(p.prompt) or self._prompt(p, record, sight) for p in prompts}
+        asked, named = zip(*self._prompts.values(), strict=True) if prompts else ((), ())
+        in_use = set[str]().union(*named)
         more_lists: Lists = {}
         unasked = self._describer.out_of_turn(sight, more_lists)
-        shown, described = self._fighters.get, self._prompts.get
+        shown = self._fighters.get
         return Status(
             fight=self._fight,
             title=opened.title,
@@ -92,9 +94,9 @@ class Presenter:
                     for f in fighters
                 ]
             ),
-            prompts=tuple([described(p.prompt) or self._prompt(p, record, sight) for p in prompts]),
+            prompts=asked,
             waiting=tuple(dict.fromkeys(waiting)),
-            lists={key: ids for key, ids in self._lists.items() if self._uses[key]} | more_lists,
+            lists={key: ids for key, ids in self._lists.items() if key in in_use} | more_lists,
             disputes=disputes,
             carrying=bool(combat.carry),
             can_undo=record.head > 1 and (sight.sees_all or may_undo),
@@ -110,7 +112,7 @@ class Presenter:
             next=next(filter(sight.knows, combat.to_come), None) if combat.phase != "ended" else None,
         )
 
-    def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> Prompt:
+    def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> tuple[Prompt, set[str]]:
         describer, terms, options = self._describer, questions.RollTerms(), tuple[Offer, ...]()
         if prompt.dice:
             terms = describer.roll(prompt, sight.combat)
@@ -119,7 +121,7 @@ class Presenter:
             options = describer.options(prompt, sight, self._lists)
             question = questions.decision(prompt, sight, [each.name for each in options], _bounds(options))
         title, detail = questions.headed(prompt, sight, terms)
-        self._prompts[prompt.prompt] = shown = Prompt(
+        shown = Prompt(
             id=prompt_id(record, prompt.prompt),
             fighter=prompt.fighter,
             kind="roll" if prompt.dice else "decision",
@@ -134,22 +136,23 @@ class Presenter:
             takes_total=terms.takes_total,
             has_natural=terms.has_natural,
         )
-        self._uses.update(_lists_named(shown))
-        return shown
+        return shown, {param.among for offer in options for param in offer.params if param.among}
 
     def _fighter(self, fighter: Combatant, sight: Sight) -> FighterStatus:
-        shown = card_of(fighter, self._describer.card(fighter.id, sight.combat), sight)
-        if sight.sees_all or not shown.chips:  # how an effect is shown can depend on who else is known
+        shown, holds = self._describer.cards.of(fighter, sight)
+        if holds:
             self._fighters[fighter.id] = fighter, shown
         return shown
 
     def _reminders(self, sight: Sight) -> tuple[Reminder, ...]:
-        def is_shown(reminder: Reminder) -> bool:
-            if reminder.fighter is None:
-                return sight.sees_all or reminder.public
-            return sight.plays(reminder.fighter) or (reminder.public and sight.knows(reminder.fighter))
+        reminders = self._describer.reminders(sight.combat)
+        return reminders and tuple([each for each in reminders if _is_shown(each, sight)])
 
-        return tuple(filter(is_shown, self._describer.reminders(sight.combat)))
+
+def _is_shown(reminder: Reminder, sight: Sight) -> bool:
+    if reminder.fighter is None:
+        return sight.sees_all or reminder.public
+    return sight.plays(reminder.fighter) or (reminder.public and sight.knows(reminder.fighter))
 
 
 def _bounds(options: tuple[Offer, ...]) -> questions.Bounds | None:
@@ -157,7 +160,3 @@ def _bounds(options: tuple[Offer, ...]) -> questions.Bounds | None:
         case [Offer(params=[Parameter(name, "number", min=int(least), max=int(most))])]:
             return questions.Bounds(name, least, most)
     return None
-
-
-def _lists_named(prompt: Prompt) -> list[str]:
-    return [param.among for offer in prompt.options for param in offer.params if param.among]

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+_COPY = re.compile(r"(.+) ([1-9][0-9]{0,5})")
 _LEAST_RANGE = 4  # fewer copies than this are named one by one
 
 
 def listed(words: Iterable[object], last: str = "or", most: int = 12) -> str:
     """Such as `a, b or c`. The `last` joint may begin with a comma."""
-    shown = [str(word) for word in words]
+    shown = list(map(str, words))
+    if len(shown) == 1:
+        return shown[0]
     if len(shown) > most:
         shown = [*shown[: most - 1], f"{len(shown) - most + 1} more"]
     joint = f"{last} " if last.startswith(",") else f" {last} "
@@ -21,7 +24,7 @@ def with_ranges(names: Iterable[str]) -> list[str]:
 
     def run_of(placed: tuple[int, str]) -> tuple[str, int]:
         place, name = placed
-        copy = re.fullmatch(r"(.+) ([1-9][0-9]{0,5})", name)
+        copy = _COPY.fullmatch(name)
         return (copy[1], int(copy[2]) - place) if copy else ("", place)
 
     told = []

@@ -6,7 +6,6 @@ from itertools import groupby
 from operator import attrgetter
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
@@ -23,6 +22,7 @@ from roundlog.projections.story.grouping import Group, Played, in_order
 from roundlog.projections.story.model import Blow, BlowRoll
 from roundlog.projections.story.phrasing import Shown
 
+_WOUNDS = frozenset({ev.HpChanged, HealthChanged})
 _QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 _KINDS: dict[str, Kind] = {"start": "round", "round": "round", "word": "gm", "end": "end"}
 
@@ -54,15 +54,19 @@ class BlowView:
 
     def shown(self, group: Group) -> list[Shown]:
         shown: list[Shown] = []
+        played = None
         for part in group.parts:
-            sight, events = self._seen.get(part.played.entry.seq) or self.seen(part.played)
+            if part.played is not played:
+                sight, events = self.seen(played := part.played)
             event = events[part.place]
             if type(event) is ev.Unsealed:  # one declaration of it takes the place of the sealed one
                 own = [Shown(each, sight, part) for each in event.decisions if each.fighter == group.actor]
                 shown = [each for each in shown if type(each.event) is not ev.Decided] + own[-1:]
+            elif type(event) is ev.Decided and event.sealed:
+                shown.append(Shown(_left_sealed(event, played.entry, sight), sight, part))
             elif event is not None:
                 shown.append(Shown(event, sight, part))
-        return _left_sealed(shown)
+        return shown
 
     def gists(self, groups: Iterable[Group]) -> dict[str, Gist]:
         found = map(self.gist, in_order(groups))
@@ -83,7 +87,7 @@ class BlowView:
         shown = self.shown(group)
         if not (gist := self._gist(group, shown)):
             return None
-        choice = next((each for each, _ in _choices(shown, gist.actor)), None)
+        choice, _ = next(_choices(shown, gist.actor), (None, None))
         changes, entries = _changes(shown), self._entries(group)
         targets = _targets(shown, gist.actor, changes) if group.sort in ("action", "word") else ()
         title = _title(group, shown, gist.actor, choice, targets)
@@ -115,7 +119,7 @@ class BlowView:
         if not (shown and (phrase := _phrase(group, shown)).text):
             return None
         id, actor, events = group.id, group.actor, [each.event for each in shown]
-        if actor and not any(each.sight.knows(actor) for each in shown):
+        if actor and not (shown[0].sight.knows(actor) or any(each.sight.knows(actor) for each in shown)):
             id, actor = f"{group.round}..{min(self._entries(group))}.{id.rpartition('.')[2]}", None
         rolls = tuple([event.roll for event in events if type(event) is ev.Rolled])
         kind = _KINDS.get(group.sort) or phrasing.kind_of(events, done=group.done)
@@ -132,16 +136,12 @@ class BlowView:
         }
 
 
-def _left_sealed(shown: Sequence[Shown]) -> list[Shown]:
+def _left_sealed(choice: ev.Decided, entry: Entry, sight: Sight) -> ev.Decided:
     """A GM who plays the foes must not read a sealed choice by accident. Its entry's events have it."""
-    return [_sealed(e, each) if type(e := each.event) is ev.Decided and e.sealed else each for each in shown]
-
-
-def _sealed(choice: ev.Decided, shown: Shown) -> Shown:
-    their_own = shown.part.played.entry.by == GM.name and choice.prompt and not choice.carried
-    if their_own or not shown.sight.sees_all or choice is not shown.part.event:
-        return shown
-    return replace(shown, event=ev.Decided(choice.fighter, choice.purpose, "", "", "declares", sealed=True))
+    their_own = entry.by == GM.name and choice.prompt and not choice.carried
+    if their_own or not sight.sees_all:
+        return choice
+    return ev.Decided(choice.fighter, choice.purpose, "", "", "declares", sealed=True)
 
 
 def _phrase(group: Group, shown: Sequence[Shown]) -> Phrase:
@@ -236,7 +236,9 @@ def _where(group: Group, shown: Sequence[Shown], rolls: Sequence[int]) -> str | 
 def _changes(shown: Sequence[Shown]) -> tuple[Change, ...]:
     """From how things stood before the first event that touched them to how they stood after the last."""
     net: dict[tuple[str | None, str], Change] = {}
-    for change in filter(None, map(_change, shown)):
+    for change in [_change(each) for each in shown if each.part.are or type(each.event) in _WOUNDS]:
+        if change is None:
+            continue
         first = net.get((change.fighter, change.what), change)
         net[change.fighter, change.what] = Change(change.fighter, change.what, first.before, change.after)
     return tuple([change for change in net.values() if change.before != change.after])

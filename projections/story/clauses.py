@@ -1,8 +1,7 @@
 """The parts of a blow's line, and the grammar that joins them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -22,7 +21,7 @@ class Clause(Struct):
     hp: str = ""  # such as "16 → 12", which differs from one playing of a blow to the next
 
 
-class Phrase(NamedTuple):
+class Phrase(Struct, frozen=True, gc=False):
     """A blow in words."""
 
     text: str
@@ -32,31 +31,35 @@ class Phrase(NamedTuple):
     detail: str = ""
 
 
-class _Part(NamedTuple):
+class _Part(Struct, frozen=True, gc=False):
     subject: str
     words: str
     has_hp: bool = False
 
 
 def joined(clauses: Sequence[Clause], reason: str = "") -> Phrase:
-    def told(words: Callable[[Clause], str], *, with_hp: bool = False) -> list[_Part]:
-        parts = (_Part(each.subject, words(each), with_hp and bool(each.hp)) for each in clauses)
-        return _shortened([part for part in parts if part.words])
-
-    spoken = told(lambda each: f"{each.spoken}: {each.hp}" if each.hp else each.spoken, with_hp=True)
-    steady = told(lambda each: each.spoken)
-    brief = told(lambda each: each.brief) or steady
+    spoken = steady = _shortened([_Part(each.subject, each.spoken) for each in clauses if each.spoken])
+    if any(each.hp for each in clauses):
+        spoken = _shortened([_with_hp(each) for each in clauses if each.spoken or each.hp])
+    brief = _shortened([_Part(each.subject, each.brief) for each in clauses if each.brief]) or steady
     subject = brief[0].subject if brief else ""
     details = [each.detail for each in clauses if each.detail]
     if len(details) > _MOST_DETAILS + 1:
         details[_MOST_DETAILS:] = [f"and {len(details) - _MOST_DETAILS} more"]
     detail, aside = " · ".join(filter(None, [*details, reason])), f" ({reason})" if reason else ""
+    outcome = _sentence(steady) + aside
     return Phrase(
-        text=_sentence(spoken) + aside,
-        outcome=_sentence(steady) + aside,
+        text=outcome if spoken is steady else _sentence(spoken) + aside,
+        outcome=outcome,
         subject=subject,
         deed=_sentence([_Part("", brief[0].words), *brief[1:]]) if brief else "",
         detail=detail[:1].upper() + detail[1:],
+    )
+
+
+def _with_hp(clause: Clause) -> _Part:
+    return _Part(
+        clause.subject, f"{clause.spoken}: {clause.hp}" if clause.hp else clause.spoken, bool(clause.hp)
     )
 
 
@@ -67,7 +70,10 @@ def _sentence(parts: Sequence[_Part]) -> str:
 def _shortened(parts: list[_Part]) -> list[_Part]:
     if len(parts) < 2:
         return parts
-    parts = _shared(list(_runs(parts)))
+    if len({part.subject for part in parts}) < len(parts):
+        parts = list(_runs(parts))
+    if len({part.words for part in parts}) < len(parts):
+        parts = _shared(parts)
     if len(parts) > _MOST_CLAUSES + 1:
         parts[_MOST_CLAUSES:] = [_Part("", f"and {len(parts) - _MOST_CLAUSES} more")]
     return parts

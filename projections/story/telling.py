@@ -6,6 +6,7 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
@@ -24,11 +25,11 @@ from roundlog.projections.story.history import BlowHistory
 from roundlog.projections.story.labels import label_of
 from roundlog.projections.story.model import Blow, Notice, Request, RequestState, Ruling, Story
 
-_NOTICED = (ev.Ruled, ev.WentBack, ev.Undone, ev.Redone)
+_NOTICED = frozenset({ev.Ruled, ev.WentBack, ev.Undone, ev.Redone})
 _GONE = "Its blow no longer happens."
 
 
-class _Told(NamedTuple):
+class _Told(Struct, frozen=True, gc=False):
     """A blow in play. Its `marks` are what a ruling may know it by."""
 
     position: tuple[int, ...]
@@ -69,7 +70,7 @@ class Storyteller:
         view = self._view()
         self._move_to(record.head, view)
         told = sorted(self._told.values(), key=attrgetter("position"))
-        blows, requests = [each.blow for each in told], list[Request]()
+        blows, requests = list(map(attrgetter("blow"), told)), list[Request]()
         if told and (record.docket.requests or record.docket.rulings):
             index = {mark: each for each in told for mark in each.marks}
             requests = list(self._requests(record, index, self._sight_of(combat)))
@@ -178,7 +179,7 @@ class Storyteller:
         """Requests and cuts may have come since, but no play."""
         for seq in range(record.seq, record.head - 1, -1):
             entry = self._head if self._head and seq == self._head.seq else self._timeline.entry(seq)
-            if not any(isinstance(event, _NOTICED) for event in entry.events):
+            if _NOTICED.isdisjoint(map(type, entry.events)):
                 continue
             if not (self._notice and self._notice.entry == seq):
                 played = self._undone(entry, combat) if entry.onto is None else self._history.played(seq)

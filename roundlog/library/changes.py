@@ -1,7 +1,9 @@
 """What a page needs to keep up with a fight: all of it once, and then only what changes."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from itertools import takewhile
+from operator import is_
+from typing import Annotated
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,14 +12,14 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import digest_of
 from roundlog.events.stored import doc
 from roundlog.library.fight import Fight, frames_of, present_of
-from roundlog.library.patches import Step, patch
+from roundlog.library.patches import Patcher, Step
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Offer, Status
 from roundlog.projections.story.model import Blow, Notice, Request, Story
 from roundlog.replay.timeline import Frame
 
-_WITNESSED = (ev.Rolled, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed)
+_WITNESSED = frozenset({ev.Rolled, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed})
 
 
 class Link(Struct, frozen=True):
@@ -85,7 +87,10 @@ class Changes:
         fight, seats = followers[0]._fight, [each._seat for each in followers]
         present = present_of(fight, seats)
         links = _links_for_each(fight, seats, after, present[0][1].entry)
-        return [each._update(*now, its) for each, now, its in zip(followers, present, links, strict=True)]
+        patcher = Patcher()
+        return [
+            each._update(*now, its, patcher) for each, now, its in zip(followers, present, links, strict=True)
+        ]
 
     def forget_menus(self) -> None:
         """Call it when someone new is to share these updates, who has not been sent the earlier ones."""
@@ -93,7 +98,7 @@ class Changes:
 
     def _recall(self, old: Status, new: Status) -> tuple[str, Status]:
         """A turn's options are most of a status, and are much like those last sent for the same sheet."""
-        if not (new.prompts and (prompt := new.prompts[0]).purpose == "turn"):
+        if not new.prompts or (prompt := new.prompts[0]).purpose != "turn":
             return "", old
         sheet = next(each.sheet for each in new.fighters if each.id == prompt.fighter)
         menus = self._menus
@@ -104,23 +109,24 @@ class Changes:
             return "", old
         return fighter, replace(old, prompts=(replace(old.prompts[0], options=options), *old.prompts[1:]))
 
-    def _update(self, status: Status, story: Story, links: tuple[Link, ...]) -> Update:
+    def _update(self, status: Status, story: Story, links: tuple[Link, ...], patcher: Patcher) -> Update:
         sent, self._sent = self._sent, (status, story)
-        always: dict[str, Any] = {"requests": story.requests, "notice": story.notice, "links": links}
-        always |= {"undo": story.undo, "redo": story.redo}
-        if sent is None:
-            self._recall(status, status)
-            return Update(story.entry, True, status, blows=story.blows, **always)
-        (recall, old_status), old_story = self._recall(sent[0], status), sent[1]
-        keep, old = _shared_start(old_story, story), {blow.id: blow for blow in old_story.blows}
+        recall, was = self._recall(sent[0] if sent else status, status)
+        blows, keep, order = _news(sent[1].blows, story.blows) if sent else (story.blows, None, ())
         return Update(
             entry=story.entry,
+            fresh=not sent,
+            status=None if sent else status,
             recall=recall,
-            patch=tuple(patch(old_status, status)),
-            blows=tuple([b for b in story.blows if (was := old.get(b.id)) is not b and was != b]),
-            keep=None if keep == len(old) == len(story.blows) else keep,
-            order=tuple([blow.id for blow in story.blows[keep:]]),
-            **always,
+            patch=tuple(patcher.patch(was, status)),
+            blows=blows,
+            keep=keep,
+            order=order,
+            requests=story.requests,
+            notice=story.notice,
+            undo=story.undo,
+            redo=story.redo,
+            links=links,
         )
 
 
@@ -138,10 +144,18 @@ def _links_for_each(fight: Fight, seats: Sequence[Seat], after: int, upto: int) 
 
 def _link(frame: Frame, sight: Sight) -> Link:
     row, entry, before, _ = frame
-    events = [event for event in sight.events(entry.events, before) if isinstance(event, _WITNESSED)]
+    seen = () if _WITNESSED.isdisjoint(map(type, entry.events)) else sight.events(entry.events, before)
+    events = [event for event in seen if type(event) in _WITNESSED]
     return Link(entry.seq, digest_of(row.body), row.hash, tuple(events))
 
 
-def _shared_start(old: Story, new: Story) -> int:
-    pairs = enumerate(zip(old.blows, new.blows, strict=False))
-    return next((n for n, (was, now) in pairs if was.id != now.id), min(len(old.blows), len(new.blows)))
+def _news(
+    old: tuple[Blow, ...], new: tuple[Blow, ...]
+) -> tuple[tuple[Blow, ...], int | None, tuple[str, ...]]:
+    """An update's `blows`, `keep` and `order`. Most of a long story is the very same blows as before."""
+    keep = sum(takewhile(bool, map(is_, old, new)))
+    earlier = {blow.id: blow for blow in old[keep:]}
+    changed = tuple([blow for blow in new[keep:] if earlier.get(blow.id) != blow])
+    while keep < min(len(old), len(new)) and old[keep].id == new[keep].id:
+        keep += 1
+    return changed, None if keep == len(old) == len(new) else keep, tuple([blow.id for blow in new[keep:]])

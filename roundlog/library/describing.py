@@ -24,6 +24,7 @@ class CardDescriber(Describer):
     """For a look at the past, in which fighters have their cards and options have their names alone."""
 
     def __init__(self, referee: Callable[[], Referee]) -> None:
+        super().__init__()
         self._referee = referee
 
     @staticmethod
@@ -39,6 +40,8 @@ class CardDescriber(Describer):
 
 class LiveDescriber(CardDescriber):
     """For a state that is being played."""
+
+    _reminded: tuple[Combat | None, tuple[Reminder, ...]] = None, ()  # every seat asks about the same state
 
     def options(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         with suppress(Refusal):
@@ -61,6 +64,8 @@ class LiveDescriber(CardDescriber):
         return super().out_of_turn(sight, lists)
 
     def reminders(self, combat: Combat) -> tuple[Reminder, ...]:
-        with suppress(Refusal):
-            return self._referee().ask(combat, lambda scene: tuple(scene.rules.reminders()))
-        return super().reminders(combat)
+        if self._reminded[0] is not combat:
+            self._reminded = combat, super().reminders(combat)
+            with suppress(Refusal):
+                self._reminded = combat, self._referee().ask(combat, lambda s: tuple(s.rules.reminders()))
+        return self._reminded[1]

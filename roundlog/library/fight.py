@@ -30,9 +30,10 @@ from roundlog.library.typed_forms import Sent, typed_form
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.library.writer import Writer
 from roundlog.projections.changes import Change, changes
+from roundlog.projections.combat import Combat
 from roundlog.projections.descriptions import StatBlock
 from roundlog.projections.presenter import Presenter
-from roundlog.projections.record import prompt_id
+from roundlog.projections.record import Record, prompt_id
 from roundlog.projections.sight import GM, Seat, Seen, Sight
 from roundlog.projections.status import Status
 from roundlog.projections.story.model import Blow, Story
@@ -83,7 +84,7 @@ class Fight:
         with self._sending() as frames:
             sender, last = self._write(frames, command, Sender.of(seat, by, id), prompt, expect, seat)
             with self._writer.lock:
-                status = self._status(last.after, sender.seat)
+                [status] = self._statuses(last.after, [sender.seat])
             return self._narrator.outcome(sender.seat, frames, status)
 
     def send(
@@ -179,7 +180,7 @@ class Fight:
 
     def status(self, *, viewer: Viewer = None) -> Status:
         with self._writer.lock:
-            return self._status(self._writer.catch_up(), self._seat(viewer))
+            return self._statuses(self._writer.catch_up(), [self._seat(viewer)])[0]
 
     def at(self, entry: int, *, viewer: Viewer = None) -> Status:
         """The status as it was at an entry, with the options' names but not their parameters."""
@@ -239,8 +240,8 @@ class Fight:
             frames = self._writer.frames(after, min(moment.record.seq, after + most))
             views = [self._narrator.entry_for_each(seats, frame) for frame in frames]
             return [
-                News(tuple(each[n] for each in views), self._status(moment, seat))
-                for n, seat in enumerate(seats)
+                News(tuple(each[n] for each in views), status)
+                for n, status in enumerate(self._statuses(moment, seats))
             ]
 
     def preview(self, command: Sent, *, by: str | None = None, seat: Seat | None = None) -> Preview:
@@ -304,13 +305,16 @@ class Fight:
         folder, read = _HERE if seat is None else None, partial(self.parse, seat=seat)
         return typed_form(sent, prompt, folder, self._writer, read, by_gm=self._seat(seat).role == "gm")
 
-    def _status(self, moment: Moment, seat: Seat) -> Status:
+    def _statuses(self, moment: Moment, seats: Sequence[Seat]) -> list[Status]:
+        combat = self._writer.playable(moment.combat)
+        return [self._status(moment.record, combat, seat) for seat in seats]
+
+    def _status(self, record: Record, combat: Combat, seat: Seat) -> Status:
         seat = GM if seat.role == "gm" else seat  # all GMs see the same
         if seat not in self._presenters:
             if len(self._presenters) >= _MOST_PRESENTERS:
                 self._presenters.clear()
             self._presenters[seat] = Presenter(self.id, seat, self._describer)
-        record, combat = moment.record, self._writer.playable(moment.combat)
         may_undo = seat.role == "player" and bool(seat.plays)
         if may_undo:
             latest = self._writer.entry(record.head)
@@ -341,7 +345,7 @@ def present_of(fight: Fight, seats: Sequence[Seat]) -> list[tuple[Status, Story]
     with fight._writer.lock:
         moment = fight._writer.catch_up()
         stories = fight._stories.for_each(seats, moment)
-        return [(fight._status(moment, seat), story) for seat, story in zip(seats, stories, strict=True)]
+        return list(zip(fight._statuses(moment, seats), stories, strict=True))
 
 
 def frames_of(fight: Fight, after: int, upto: int) -> Iterator[Frame]:

@@ -12,7 +12,7 @@ from starlette.applications import Starlette
 from roundlog import Refusal
 
 _GRACE_SECONDS = 5
-_YOUNG_OBJECTS = 5_000  # between collections. Play makes next to no cycles, and the usual 700 costs it 4%
+_YOUNG_OBJECTS = 50_000  # between collections. Play makes next to no cycles, and the usual 700 costs it 8%
 _FILES_WANTED = (65_536, 10_240)  # macOS refuses the first
 
 
