@@ -207,6 +207,10 @@ class Fighter(HasFacts, Generic[S]):
         """Gain temporary HP, which all damage takes first. The larger amount stands."""
         self._scene.emit(ev.TempHpSet(self.id, max(amount, self._scene.combat.fighters[self.id].temp_hp)))
 
+    def lose_temp_hp(self) -> None:
+        """Lose all temporary HP, as when whatever lent them ends."""
+        self._scene.emit(ev.TempHpSet(self.id, 0))
+
     def set_hp(self, hp: int | None = None, *, max_hp: int | None = None, working: str = "") -> None:
         """Set HP or full HP outright, as a change of shape does. It is neither damage nor healing."""
         now = self._scene.combat.fighters[self.id]

@@ -111,6 +111,8 @@ class Creature(Fighter[Sheet]):
                 return self.hp
             case "max_hp":
                 return self.max_hp
+            case "temp_hp":
+                return self.temp_hp
             case "size":
                 return min(max(self.standing.size, 0), len(SIZES) - 1)
             case "round":

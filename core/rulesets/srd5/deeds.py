@@ -90,7 +90,7 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
         else:
             params["target"] = anyone if required else anyone.optional()
         if required:
-            says += "" if name in IN_PLACE_OF_AN_ATTACK else " at" if harmful else " on"
+            says += "" if action.key in IN_PLACE_OF_AN_ATTACK else " at" if harmful else " on"
             says += " {targets}" if "targets" in params else " {target}"
     params |= paying.choices(use)
     if action.is_attack:

@@ -2,10 +2,12 @@
 
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful
-from roundlog.core.rulesets.srd5.repertoire import LEGENDARY_ACTIONS
+from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK, LEGENDARY_ACTIONS
 from roundlog.core.rulesets.srd5.use import Use
 
 ANY = "attack"  # among `Creature.extra`: one weapon attack, or a dash, a disengage or a hide
+SLOT, QUICKENED = "slot", "quickened"  # what `Creature.spell_cast` can be in 2024
+_UNARMED = "unarmed-strike"
 _QUICK_MOVES = ("dash", "disengage", "hide")
 _FRESH = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
@@ -64,11 +66,30 @@ def _why_no_spell(use: Use, cost: str) -> str:
     me = use.me
     if "cast" in me.standing.cannot and not (me.shape and "cast in any shape" in me.standing.can):
         return "cannot cast spells"
+    if me.rules.is_revised:
+        return _why_no_second_slot(use, cost) if me.spell_cast else ""
     if not me.spell_cast or me is not me.rules.whose_turn:
         return ""
     if cost == "bonus" or (me.spell_cast == "bonus" and (use.action.level or cost != "action")):
         return "can add only an action's cantrip to a bonus action's spell"
     return ""
+
+
+def _why_no_second_slot(use: Use, cost: str) -> str:
+    """The rule of 2024, which holds in anyone's turn. A quickened spell leaves room only for cantrips."""
+    if _is_quickened(use, cost) or (use.me.spell_cast == QUICKENED and use.action.level):
+        return "cannot cast both a quickened spell and one above a cantrip in a turn"
+    return "has spent a spell slot in this turn" if use.me.needs_slot(use) else ""
+
+
+def _is_quickened(use: Use, cost: str) -> bool:
+    return (use.action.cost, cost) == ("action", "bonus")
+
+
+def note_slot_spent(me: Creature) -> None:
+    if me.rules.is_revised:
+        me.spell_cast = me.spell_cast or SLOT
+        me.rules.refresh_next_turn(me)
 
 
 def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
@@ -104,6 +125,8 @@ def _granted(use: Use) -> str:
     action, extra = use.action, use.me.extra
     if action.key in extra:
         return action.key
+    if action.key in IN_PLACE_OF_AN_ATTACK and use.me.rules.is_revised:  # each is an unarmed strike
+        return next((each for each in (_UNARMED, ANY) if each in extra), "")
     return ANY if ANY in extra and (action.is_weapon or action.key in _QUICK_MOVES) else ""
 
 
@@ -124,7 +147,11 @@ def take_time(use: Use, *, cost: str = "") -> None:
         case "lair":
             me.rules.lair_round = me.rules.round
     is_spell = action.level is not None and action.cost != "hit"
-    if is_spell and (action.level or cost != "action") and me is me.rules.whose_turn:
+    if me.rules.is_revised:
+        if is_spell and _is_quickened(use, cost):
+            me.spell_cast = QUICKENED
+            me.rules.refresh_next_turn(me)
+    elif is_spell and (action.level or cost != "action") and me is me.rules.whose_turn:
         me.spell_cast = "bonus" if "bonus" in (cost, me.spell_cast) else cost
 
 

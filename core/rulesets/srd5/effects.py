@@ -146,7 +146,9 @@ def _take_hold(active: Active, effect: Effect) -> None:
     me, terms = active.bearer, terms_of(active)
     if effect.until == "turn end":
         me.rules.until_turn_end += (active.id,)
-    if terms.shape and effect.shape == "skin":
+    if terms.shape and effect.keeps_own_hp:
+        if effect.lends_hp and terms.shape.form.hp > me.temp_hp:
+            me.give_temp_hp(terms.shape.form.hp)
         me.take_stock()
     elif terms.shape:
         full = terms.shape.form.hp + added_hp(me)
@@ -161,7 +163,9 @@ def _take_hold(active: Active, effect: Effect) -> None:
 def let_go_of(ended: Active) -> None:
     """Give back whatever an effect had lent or taken."""
     me, terms = ended.bearer, terms_of(ended)
-    if terms.shape and terms.effect.shape == "skin":
+    if terms.shape and terms.effect.keeps_own_hp:
+        if terms.effect.lends_hp and me.temp_hp:
+            me.lose_temp_hp()
         me.take_stock()
     elif terms.shape:
         me.set_hp(terms.shape.hp if me.is_present else 0, max_hp=terms.shape.max_hp + added_hp(me))
@@ -328,7 +332,7 @@ def knock_prone(target: Creature) -> None:
 
 
 def exhaust(me: Creature, level: int) -> None:
-    """Exhaustion is one effect, whatever its level. From the fourth it holds half of the full HP."""
+    """Exhaustion is one effect, whatever its level. In 2014, the fourth holds half of the full HP."""
     if "exhaustion" in me.standing.immune:
         me.record(told.Immune("exhaustion"))
     elif level >= FATAL_EXHAUSTION:
@@ -339,7 +343,7 @@ def exhaust(me: Creature, level: int) -> None:
     elif effect := me.condition("exhaustion") or me.add_effect("exhaustion", lasting=True, data=Terms()):
         me.exhaustion = level
         full = me.max_hp - terms_of(effect).max_hp
-        lost = full - max(full // 2, 1) if level >= HALVING_EXHAUSTION else 0
+        lost = full - max(full // 2, 1) if level >= HALVING_EXHAUSTION and not me.rules.is_revised else 0
         effect.set_data(Terms(count=level, max_hp=-lost))
         me.set_hp(max_hp=full - lost, working="exhaustion")
 

@@ -95,6 +95,8 @@ class Fall(Step, frozen=True):
         me, words = self.fighter, self.words
         if self.was_up and "nonlethal" in words and "melee" in words:
             me.become("stable")
+            if me.rules.is_revised:
+                me.set_hp(1, working="knocked out")
         elif not me.sheet.hero or self.left_over >= me.max_hp:
             me.become("dead")
         else:

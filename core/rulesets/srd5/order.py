@@ -19,7 +19,9 @@ class Initiative(Roll, frozen=True):
         me = self.fighter
         standing, words = me.standing, ("check", "dex", "initiative")
         changes = standing.bearing_on("check", None, words) + standing.bearing_on("initiative", None, words)
-        return d20.throw(changes, me.tags("initiative"), me.sheet.initiative_bonus, "initiative")
+        is_caught_out = me.rules.is_revised and not me.arrived and me in me.rules.surprised()
+        given = [*me.tags("initiative"), *["disadvantage"] * is_caught_out]
+        return d20.throw(changes, given, me.sheet.initiative_bonus, "initiative")
 
     def rolled(self, result: Result) -> None:
         self.fighter.initiative = result.total

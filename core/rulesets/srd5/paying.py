@@ -97,6 +97,12 @@ def pay(use: Use) -> None:
             me.record(told.Spent(action.supply, count, me.left[action.supply]))
 
 
+def refund_slot(use: Use) -> None:
+    me, supply = use.me, slots_of(use.figures["slot"])
+    me.regain(supply, count=1)
+    me.record(told.Regained(supply, 1, me.left[supply]))
+
+
 def takes_a_slot(use: Use) -> bool:
     """As `Creature.needs_slot`, once `slot` has been filled in."""
     own = use.me.repertoire.everything.get(use.action.key)

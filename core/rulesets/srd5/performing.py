@@ -44,6 +44,8 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     slot = not free and bool(action.level) and paying.takes_a_slot(use)
     if not free and (action.is_limited or slot):
         paying.pay(use)
+    if slot:
+        economy.note_slot_spent(me)
     if action.concentration and (held := me.concentration):
         held.end()
     if action.level is None or action.cost == "hit":
@@ -51,7 +53,7 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     me.record(told.Cast(action.name, use.figures["slot"], slot))
     casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=action.name)
     if chances := responses(casting):
-        return *chances, Release(me, use, targets)
+        return *chances, Release(me, use, targets, refund=slot and me.rules.is_revised)
     return release(use, targets)
 
 
@@ -61,11 +63,16 @@ class Release(Step, frozen=True):
     user: Creature
     use: Use
     targets: Targets
+    refund: bool = False  # whether its slot comes back if it is countered
 
     def play(self, rules: "Srd5") -> Steps:
-        return (
-            () if "cancel" in take_answer(self.user, "casting").outcomes else release(self.use, self.targets)
-        )
+        me = self.user
+        if "cancel" not in take_answer(me, "casting").outcomes:
+            return release(self.use, self.targets)
+        if self.refund:
+            paying.refund_slot(self.use)
+            me.spell_cast = me.spell_cast.removesuffix(economy.SLOT)
+        return ()
 
 
 def release(use: Use, targets: Targets) -> Steps:

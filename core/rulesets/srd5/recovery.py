@@ -54,7 +54,7 @@ class HitDie(Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         self.fighter.spend(HIT_DICE)
-        self.fighter.heal(max(result.total, 0))
+        self.fighter.heal(max(result.total, 1 if self.fighter.rules.is_revised else 0))
         return HitDie(self.fighter, self.most - 1)
 
 
@@ -92,7 +92,7 @@ def take_rest(me: Creature, rest: Rest) -> Next:
     sheet = me.sheet
     if rest.long:
         me.regain(*[supply for supply in me.repertoire.supplies if supply != HIT_DICE])
-        me.regain(HIT_DICE, count=max(len(sheet.hit_die_sizes) // 2, 1))
+        me.regain(HIT_DICE, count=None if me.rules.is_revised else max(len(sheet.hit_die_sizes) // 2, 1))
         if me.exhaustion:
             effects.exhaust(me, me.exhaustion - 1)
         me.heal(me.max_hp - me.hp)

@@ -80,7 +80,7 @@ def _known_conditions() -> dict[str, Effect]:
 
 
 class Srd5(Rules[Creature, HouseRules]):
-    """Fifth edition: attacks, saves, spells and death saves, as in the System Reference Document 5.1."""
+    """Fifth edition: attacks, saves, spells and death saves, as in System Reference Document 5.1 or 5.2."""
 
     name = "srd5"
     version = 2
@@ -114,6 +114,14 @@ class Srd5(Rules[Creature, HouseRules]):
     @cached_property
     def book(self) -> Book:
         return Book.of(self.options.edition, self.setup)
+
+    @property
+    def is_revised(self) -> bool:
+        """Whether the rules are those of 2024. Most of what differs is in the packs."""
+        return self.options.edition == 2024
+
+    def surprised(self) -> list[Creature]:
+        return list(dict.fromkeys([each for name in self.setup.surprised for each in self._called(name)]))
 
     def faults(self) -> Iterable[tuple[str, str]]:
         for name in self.setup.surprised:
@@ -153,9 +161,7 @@ class Srd5(Rules[Creature, HouseRules]):
     def initiative(self) -> Next:
         opening: list[Step] = []
         if self.round == 1:
-            for fighter in dict.fromkeys(
-                each for name in self.setup.surprised for each in self._called(name)
-            ):
+            for fighter in () if self.is_revised else self.surprised():
                 fighter.add_condition("surprised")
             opening = [step for each in self.order for step in _answers("initiative", each)]
         return (
@@ -179,6 +185,8 @@ class Srd5(Rules[Creature, HouseRules]):
         self._end_the_last_turn()
         for other in self.spent_this_turn:
             recovery.refresh(other, "turn")
+            if self.is_revised:
+                other.spell_cast = ""
             other.reacted &= "react each turn" not in other.standing.can
         self.spent_this_turn, self.legends_done = (), ()
         recharges = recovery.start_turn(fighter)
@@ -233,7 +241,7 @@ class Srd5(Rules[Creature, HouseRules]):
         left_over = self._lose(fighter, change)
         while left_over >= 0 and fighter.effects and (shape := fighter.shape):  # the rest is its true form's
             shape.end()
-            if terms_of(shape).effect.shape == "skin":  # its HP were its own all along
+            if terms_of(shape).effect.keeps_own_hp:  # its HP were its own all along
                 break
             rest = replace(change, amount=left_over, working="in its own form")
             left_over = self._lose(fighter, rest) if left_over else -1

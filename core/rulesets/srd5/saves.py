@@ -82,7 +82,8 @@ def concentration_save(me: Creature, damage: int, attack_number: int) -> Steps:
     if not (held := me.concentration):
         return ()
     use = Use(me, _CONCENTRATION, ("concentration",), effect=held.id, attack_number=attack_number)
-    return later(use, (Part(save="con", dc=max(10, damage // 2), fail=(THIS,)),), (me,))
+    dc = max(10, min(damage // 2, 30) if me.rules.is_revised else damage // 2)
+    return later(use, (Part(save="con", dc=dc, fail=(THIS,)),), (me,))
 
 
 class Save(Roll, frozen=True):

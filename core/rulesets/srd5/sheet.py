@@ -228,7 +228,7 @@ class HouseRules(Fields, frozen=True):
 
 
 class Setup(Fields, frozen=True, omit_defaults=True):
-    surprised: Annotated[Names, described("The fighters or sides who lose their first turn.")] = ()
+    surprised: Annotated[Names, described("The fighters or sides who are caught unawares.")] = ()
     spells: Annotated[
         dict[str, Annotated[Entry, NESTED]], described("Your own spells, each written as an action.")
     ] = {}

@@ -27,10 +27,12 @@ def _hp(part: Part, use: Use, targets: Targets) -> Steps:
     steps: list[Step] = []
     for target in targets:
         if target.status != "left":
-            had = target.hp
+            had, was_dead = target.hp, target.status == "dead"
             target.set_hp(use.number(part.hp or 0, target), working=use.action.name)
             if target.hp:
                 target.become("up")
+                if was_dead and target.exhaustion and target.rules.is_revised:
+                    effects.exhaust(target, target.exhaustion - 1)
             elif had:
                 steps += falling.Fall(target, use.dealer.id, 0, (), was_up=True).fall()
     return steps

@@ -95,6 +95,11 @@ def _free_castings(career: Career) -> dict[str, int]:
 def warnings(sheet: Hero, edition: Edition) -> Iterator[str]:
     """What the tables cannot give this hero."""
     career = Career(sheet, edition)
+    if career.edition != edition:
+        yield (
+            f"It was made for the rules of {career.edition}, and these are the rules of {edition}. "
+            f"Its class and features stay as they are, but its spells and conditions are those of {edition}."
+        )
     yield from career.unknown()
     best, *others = building.casting_abilities(career) or ["int"]
     if not sheet.cast_with and any(sheet.modifier(each) != sheet.modifier(best) for each in others):

@@ -78,10 +78,17 @@ class Effect(_Term, frozen=True, kw_only=True):
         Literal["whole", "body", "skin", "mind"] | None,
         described("The form replaces all; all but mind and features; all but those and HP; or all but mind."),
     ] = None
+    lends_hp: Annotated[
+        bool, described("Its bearer keeps their HP and type, and has the form's HP as temporary HP.")
+    ] = False
     helps: Annotated[bool, described("As a zone or an aura, it holds its owner too.")] = False
     tags: Annotated[
         tuple[Literal["curse", "disease"], ...], described("What it counts as, to whatever ends those.")
     ] = ()
+
+    @property
+    def keeps_own_hp(self) -> bool:
+        return self.lends_hp or self.shape == "skin"
 
 
 class Part(_Term, frozen=True, kw_only=True):

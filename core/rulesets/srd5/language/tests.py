@@ -29,7 +29,7 @@ OF_A_ROLL = frozenset({
 # These are followed by any name, as in `has rage` or `named longsword`.
 NAMING_A_CREATURE = ("has", "my", "type", "immune", "keeps", "left", "spent")
 NAMING_A_ROLL = ("named", "against", "chose", "school")
-_FIGURES = (*words.ABILITIES, "hp", "max_hp", "level", "cr", "size", "dead_for", "others_held")
+_FIGURES = (*words.ABILITIES, "hp", "max_hp", "temp_hp", "level", "cr", "size", "dead_for", "others_held")
 _COMPARISON = re.compile(r"(\w+) ?(<=|>=|<|>|=) ?(.+)")
 
 
