@@ -2,6 +2,8 @@
 
 import pytest
 
+from roundlog.importers import SheetWarning
+
 from .arena import arena
 from .test_features import BEAR, BOW, CHARMING, FIRE, ORC_BREATHES, ORC_HITS, SCARE, STRONG, UNDEAD, breath
 
@@ -163,7 +165,7 @@ def test_indomitable_adds_the_fighters_level():
 
 
 def test_tactical_mind_spends_second_wind():
-    having("tactical mind", 4).play("Ana: hide; 2; Ana: tactical mind; 9").has(ana="hiding, second wind=2")
+    having("tactical mind", 4).play("Ana: hide; 6; Ana: tactical mind; 9").has(ana="hiding, second wind=2")
 
 
 def test_studied_attacks_and_a_remarkable_athlete():
@@ -386,4 +388,5 @@ def test_a_potent_cantrip_does_half_on_a_miss():
 
 
 def test_a_hero_of_2024_keeps_their_features_in_an_older_fight():
-    arena({"class": "fighter", "edition": 2024}).has(ana="second wind=2")
+    with pytest.warns(SheetWarning, match="made for the rules of 2024, and these are the rules of 2014"):
+        arena({"class": "fighter", "edition": 2024}).has(ana="second wind=2")
