@@ -35,7 +35,7 @@ class Creature(Fighter[Sheet]):
     bonus_spent: Fact[bool] = Fact(False)
     reacted: Fact[bool] = Fact(False)
     spell_cast: Fact[str] = Fact("")  # what a spell this turn cost, unless it was an action's cantrip
-    failed: Fact[tuple[str, ...]] = Fact(())  # the saves and checks whose outcome is still to be played
+    results: Fact[dict[str, str]] = Fact({})  # of its saves and checks that wait for others' to be made
     used: Fact[tuple[str, ...]] = Fact(())  # the names of its own actions that have had a part in this fight
     drawn_in: Fact[tuple[str, ...]] = Fact(())  # the zones whose members it has named in this turn
 

@@ -1,5 +1,6 @@
 """Saving throws and ability checks: a d20 against a number, and what follows success and failure."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 _BAD_FAILURE = 5
+_PASSED, _FAILED, _BADLY, _VOID = "passed", "failed", "failed badly", "void"
 _CONCENTRATION = Action(name="concentration", when="damaged")
 
 
@@ -34,7 +36,14 @@ def _save(part: Part, use: Use, targets: Targets) -> Steps:
     if THIS in part.success or any(each.ends for each in part.success):
         against += _threats_of(use)
     saves = [Save(target, use.me, use, _better_save(target, part), dc, against) for target in targets]
-    return Together(saves), Outcome(use.me, use, part, targets)
+    return _asked(saves, part)
+
+
+def _asked(rolls: Sequence["Save"], doing: Part) -> Steps:
+    """A lone roll leads straight to what follows it. Several are made together, and that waits for all."""
+    if len(rolls) == 1:
+        return [replace(rolls[0], doing=doing)]
+    return Together(rolls), Outcome(rolls[0].source, tuple(rolls), doing)
 
 
 def _better_save(target: Creature, part: Part) -> str:
@@ -55,7 +64,7 @@ def _check(part: Part, use: Use, targets: Targets) -> Steps:
         return [Contest(use.me, target, use, part) for target in targets]
     dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
     checks = [Check(target, use.me, use, best_check(target, part.check), dc) for target in targets]
-    return Together(checks), Outcome(use.me, use, part, targets)
+    return _asked(checks, part)
 
 
 def best_check(me: Creature, checks: tuple[str, ...]) -> str:
@@ -96,6 +105,7 @@ class Save(Roll, frozen=True):
     dc: int
     against: Words = ()
     tried: Words = ()  # the responses that it has had, if this is a reroll
+    doing: Part | None = None  # what follows, unless that waits for others' saves
 
     @property
     def attack_number(self) -> int:
@@ -136,10 +146,10 @@ class Save(Roll, frozen=True):
 
     def otherwise(self) -> Next:
         if not (self._matters() and (certain := self._certainty())):
-            self.settle(passed=False, is_void=True)
-            return None
+            return self.settle(_VOID)
         is_sure = certain.word == "succeed"
-        return Verdict(self.fighter, self, self.dc if is_sure else -99, why=certain.name).judge()
+        why = "willing" if certain.name == self.use.action.name and not is_sure else certain.name
+        return Verdict(self.fighter, self, self.dc if is_sure else -99, why=why).judge()
 
     def context(self) -> Context:
         use = self.use
@@ -166,11 +176,15 @@ class Save(Roll, frozen=True):
         against = "losing concentration" if self.use.words == ("concentration",) else self.cause
         self.fighter.record(told.Saved(check_name(self.what), passed, self.dc, by, against, why))
 
-    def settle(self, *, passed: bool, is_void: bool = False, is_bad: bool = False) -> None:
-        """Keep the result for the `Outcome`, which waits for everyone else's."""
-        me, key = self.fighter, _key(self.use)
-        others = tuple([each for each in me.failed if each.rstrip("?!") != key])
-        me.failed = others if passed else (*others, key + "?" * is_void, *[f"{key}!"] * is_bad)
+    @property
+    def key(self) -> str:
+        return f"{self.use.me.id}:{self.use.action.name}"
+
+    def settle(self, result: str) -> Steps:
+        if self.doing:
+            return _follow(self.doing, [(self, result)])
+        self.fighter.results = self.fighter.results | {self.key: result}
+        return ()
 
 
 class Check(Save, frozen=True):
@@ -242,8 +256,9 @@ class Contest(Roll, frozen=True):
         d20.use_up(me.standing.bearing_on("check", target, check_words(me, doing.contest)))
         if not target.can_act:
             return do(use, doing.fail, (target,))
-        check = Check(target, me, use, best_check(target, doing.check), result.total, ("contest",))
-        return check, Outcome(me, use, doing, (target,))
+        return Check(
+            target, me, use, best_check(target, doing.check), result.total, ("contest",), doing=doing
+        )
 
 
 class Verdict(Step, frozen=True):
@@ -262,7 +277,7 @@ class Verdict(Step, frozen=True):
         if "success" in answer.outcomes:
             return replace(self, total=self.roll.dc, why="by choice").judge()
         if answer.plus:
-            why = f"{self.total + answer.plus} with {answer.plus:+}"
+            why = f"with {answer.plus:+}"
             return replace(self, total=self.total + answer.plus, why=self.why or why).judge()
         return self.judge()
 
@@ -275,47 +290,53 @@ class Verdict(Step, frozen=True):
             if response := next_response(moment, self.tried):
                 return response[0], replace(self, tried=response[1])
         roll.tell(passed, self.why)
-        roll.settle(passed=passed, is_bad=self.total <= roll.dc - _BAD_FAILURE)
-        return None
-
-
-def _key(use: Use) -> str:
-    return f"{use.me.id}:{use.action.name}"
+        return roll.settle(_PASSED if passed else _BADLY if self.total <= roll.dc - _BAD_FAILURE else _FAILED)
 
 
 class Outcome(Step, frozen=True):
-    """Damage is rolled once for all who saved together, unless nobody takes any."""
+    """Of saves or checks that were made together."""
 
     user: Creature
-    use: Use
+    rolls: tuple[Save | Check, ...]
     doing: Part
-    targets: Targets
 
     def play(self, rules: "Srd5") -> Steps:
-        use, doing, key = replace(self.use, words=_uncritical(self.use.words)), self.doing, _key(self.use)
-        failed = tuple([each for each in self.targets if key in each.failed])
-        void = [each for each in self.targets if f"{key}?" in each.failed]
-        saved = tuple([each for each in self.targets if each not in failed and each not in void])
-        badly = tuple([each for each in failed if f"{key}!" in each.failed])
-        afterwards = *later(use, doing.fail_by_5, badly), *later(use, doing.success, saved)
-        for each in (*failed, *void):
-            each.failed = tuple([other for other in each.failed if other.rstrip("?!") != key])
-        if not (doing.save and doing.fail and (first := doing.fail[0]).damage and first.to == "target"):
-            return *do(use, doing.fail, failed), *afterwards
-        shares = {
-            each: self._share(each, first, failed=each in failed)
-            for each in subjects(first, use, failed + saved)
-        }
-        whole, half = (tuple([each for each in shares if shares[each] == share]) for share in (1, 0.5))
-        steps = damage.deal(use, first, whole, halved=half)
-        return *steps, *later(use, doing.fail[1:], failed), *afterwards
+        # The GM's word calls off the roll of someone whom it fells. The blast still reaches them.
+        if unmade := [roll for roll in self.rolls if roll.key not in roll.fighter.results]:
+            return Together(unmade), self
+        results = [(roll, roll.fighter.results[roll.key]) for roll in self.rolls]
+        for roll in self.rolls:
+            roll.fighter.results = {
+                key: each for key, each in roll.fighter.results.items() if key != roll.key
+            }
+        return _follow(self.doing, results)
 
-    def _share(self, target: Creature, harm: Part, *, failed: bool) -> float:
-        """Evasion takes half on a failure and none on a success, where a success would have been half."""
-        ways = [each.word for each in Save(target, self.user, self.use, self.doing.save or "", 0).changes()]
-        if harm.half and "evade" in ways:
-            return 0.5 if failed else 0
-        return 1 if failed else 0.5 if harm.half or "half" in ways else 0
+
+def _follow(doing: Part, results: list[tuple[Save, str]]) -> Steps:
+    """Damage is rolled once for all who saved together, unless nobody takes any."""
+
+    def those(*wanted: str) -> Targets:
+        return tuple([roll.fighter for roll, result in results if result in wanted])
+
+    use = results[0][0].use
+    use, failed = replace(use, words=_uncritical(use.words)), those(_FAILED, _BADLY)
+    afterwards = *later(use, doing.fail_by_5, those(_BADLY)), *later(use, doing.success, those(_PASSED))
+    if not (doing.save and doing.fail and (first := doing.fail[0]).damage and first.to == "target"):
+        return *do(use, doing.fail, failed), *afterwards
+    reached = subjects(first, use, those(_FAILED, _BADLY, _PASSED))
+    shares = {
+        r.fighter: _share(r, first, failed=r.fighter in failed) for r, _ in results if r.fighter in reached
+    }
+    whole, half = (tuple([each for each in shares if shares[each] == share]) for share in (1, 0.5))
+    return *damage.deal(use, first, whole, halved=half), *later(use, doing.fail[1:], failed), *afterwards
+
+
+def _share(roll: Save, harm: Part, *, failed: bool) -> float:
+    """Evasion takes half on a failure and none on a success, where a success would have been half."""
+    ways = [each.word for each in roll.changes()]
+    if harm.half and "evade" in ways:
+        return 0.5 if failed else 0
+    return 1 if failed else 0.5 if harm.half or "half" in ways else 0
 
 
 def _uncritical(words: Words) -> Words:

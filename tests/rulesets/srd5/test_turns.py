@@ -276,3 +276,12 @@ def test_an_effect_can_deal_damage_as_a_round_starts():
     fuse = {"name": "fuse", "effect": {"rounds": 1, "actions": [burst]}}
     table = arena({"actions": [fuse]}).play("Ana: use fuse Orc; gm: remove Ana; Orc: end; Bo: end; Imp: end")
     table.has(orc=95).asks(orc="+attack")
+
+
+def test_a_hero_whom_the_gm_fells_in_mid_blast_cannot_dodge_it():
+    table = arena(orc={"spells": ["fireball"]}, bo={"hp": 8}).play("Ana: end; Orc: cast fireball Ana, Bo")
+    table.play("gm: hurt Bo 8; 13; all 1").has(ana=96, bo="dead")
+
+
+def test_a_side_saves_against_a_hazard_at_once():
+    arena().play('gm: save party dex 13 damage="2d6 fire"').asks(ana="1d20", bo="1d20")
