@@ -24,12 +24,13 @@ def wants_a_total(prompt: Prompt, status: Status) -> bool:
 
 
 def out_of_turn(status: Status) -> list[str]:
-    """Each option that can be sent unasked, and by whom."""
+    """Each option that can be sent unasked, and by whom. What few can do comes first."""
     names, who = names_in(status), dict[str, list[str]]()
     for prompt in status.out_of_turn:
         for offer in prompt.options:
             who.setdefault(offer.name, []).append(names[prompt.fighter])
-    return [f"{option} ({listed(fighters, most=3)})" for option, fighters in who.items()]
+    options = sorted(who, key=lambda option: len(who[option]))
+    return [f"{option} ({listed(who[option], most=3)})" for option in options]
 
 
 def briefly(prompt: Prompt, like: Prompt, status: Status) -> str:
@@ -53,6 +54,11 @@ def choices(prompt: Prompt, status: Status, cells: int) -> list[str]:
         forms += [" ".join(["|".join(names), *syntax])] if syntax else names
     meanings = [f"{label}: {listed(with_ranges(values))}" for label, values in legend.items()]
     return packed(forms, cells) + packed(meanings, cells)
+
+
+def usage(offer: Offer, status: Status) -> str:
+    """How one option is written, such as `cast bless TARGETS, … [level=1|2]`."""
+    return " ".join(filter(None, [offer.name, *(_syntax(param, status, {}) for param in offer.params)]))
 
 
 def legal(param: Parameter, status: Status) -> tuple[str, ...]:
@@ -122,10 +128,15 @@ def _syntax(param: Parameter, status: Status, legend: dict[str, tuple[str, ...]]
         return f"[{param.name}=FIGHTER{'S' if param.kind == 'fighters' else ''}]"
     if values == (param.default,):
         return ""
+    if param.kind == "text":  # its values are only examples
+        if param.required and values:
+            return label
+        values = tuple(map(in_quotes, values))
     form = "|".join([*values[:5], "…"] if len(values) > 6 else values) or '"…"'
     if param.required:
         return form
-    return f"[{form}]" if param.kind == "choice" else f"[{param.name}={form}]"
+    is_bare = param.kind == "choice" and not form[0].isdecimal()  # a bare number reads as a roll
+    return f"[{form}]" if is_bare else f"[{param.name}={form}]"
 
 
 def _sample(offer: Offer, status: Status) -> Iterable[str]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import click
 from click.core import ParameterSource
 
-from roundlog import Blow, Change, Line, LogEntry, Preview, Status, condensed
-from roundlog.cli import asking, wording
+from roundlog import Blow, Change, Line, LogEntry, Offer, Preview, Status, condensed
+from roundlog.cli import asking, menus, wording
 from roundlog.cli.output import (
     clip,
     clip_name,
@@ -74,18 +74,19 @@ def print_notices(status: Status) -> None:
 
 def print_fighters(status: Status) -> None:
     rows = wording.rows(status)
-    name, side, hp = (
+    name, side, hp, defence = (
         max((width(shown(getattr(row, column))) for row in rows), default=0)
-        for column in ("name", "side", "hp")
+        for column in ("name", "side", "hp", "defence")
     )
     name, side = min(name, _WIDEST_NAME), min(side, _WIDEST_SIDE)
-    taken = name + side + wording.BAR + hp + 9
+    taken = name + side + wording.BAR + hp + 9 + (defence and defence + 2)
     for row in rows:
         who = f"{shown(row.mark)} {pad(clip_name(shown(row.name), name), name)}"
         parts = [
             click.style(who, bold=row.asked or None, dim=not row.up or None),
             pad(clip(shown(row.side), side), side),
             f"{click.style(shown(row.bar), fg=row.colour)} {pad(row.hp, hp, right=True)}",
+            *([pad(shown(row.defence), defence)] if defence else []),
         ]
         if columns() - taken < _LEAST_NOTES:
             echo("  ".join(parts))
@@ -102,13 +103,20 @@ def print_prompts(status: Status) -> None:
     for place, prompt in enumerate(status.prompts):
         say(asking.question(prompt, status), hang=2, fg="cyan", bold=True)
         if place < _PROMPTS_IN_FULL:
-            for line in asking.choices(prompt, status, columns() - 2):
+            for line in menus.menu(prompt, status, columns() - 2):
                 echo(f"  {line}")
     names, asked = wording.names_in(status), {prompt.fighter for prompt in status.prompts}
     if others := [names[id] for id in status.waiting if id not in asked]:
         say(f"Waiting for {listed(others, 'and')}.")
     if unasked := asking.out_of_turn(status):
         say(f"Out of turn: {', '.join(unasked)}", hang=2, dim=True)
+
+
+def print_options(offers: Iterable[Offer], status: Status) -> None:
+    for usage, abouts in menus.explained(offers, status):
+        say(usage, hang=4, bold=True)
+        for about in abouts:
+            say(about, indent=2, hang=2)
 
 
 def print_status(status: Status) -> None:

@@ -1,9 +1,10 @@
 """A status in words. The plain verbs and the interactive table lay the same words out differently."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from roundlog import FighterStatus, Line, Status
+from roundlog import FighterStatus, Line, Resource, Status
 
 BAR = 10
 _COLOURS = {"steady": "green", "wounded": "yellow", "badly wounded": "red", "down": "red"}
@@ -26,6 +27,7 @@ class Row(NamedTuple):
     side: str
     bar: str
     hp: str
+    defence: str
     notes: str
     colour: str
     asked: bool
@@ -69,8 +71,8 @@ def moment(status: Status) -> str:
     return " · ".join([*parts, f"entry {status.entry}"])
 
 
-def rows(status: Status) -> list[Row]:
-    """Those in this round's order, and then the rest."""
+def rows(status: Status, *, supplies: bool = True) -> list[Row]:
+    """Those in this round's order, and then the rest. `supplies` are such things as spell slots."""
     places = {id: place for place, id in enumerate(status.order)}
     return [
         Row(
@@ -79,7 +81,8 @@ def rows(status: Status) -> list[Row]:
             side=fighter.side,
             bar=_bar(fighter),
             hp="?" if fighter.hp is None else fighter.vitality,
-            notes=", ".join(_notes(fighter, status)),
+            defence=_defence(fighter),
+            notes=", ".join(_notes(fighter, status, supplies)),
             colour=_COLOURS[fighter.health],
             asked=fighter.id in status.waiting,
             up=fighter.status == "up",
@@ -120,9 +123,37 @@ def _bar(fighter: FighterStatus) -> str:
     return "█" * full + "░" * (BAR - full)
 
 
-def _notes(fighter: FighterStatus, status: Status) -> Iterator[str]:
+def _defence(fighter: FighterStatus) -> str:
+    """Only where it is as short as `AC 17`, since the conditions need the room."""
+    figure = fighter.defence
+    return f"{figure.label} {figure.value}" if figure and len(figure.label) <= 3 else ""
+
+
+def _notes(fighter: FighterStatus, status: Status, supplies: bool) -> Iterator[str]:
     if fighter.hp is None and not fighter.standing:
         yield fighter.vitality
     yield from fighter.notes
     if fighter.standing in ("", "dying") and status.phase != "ended":
-        yield from (each.text for each in fighter.resources)
+        yield from (each.text for each in fighter.resources if each.of is None)
+        if supplies:
+            yield from _supplies(fighter)
+
+
+def left_to_spend(fighter: FighterStatus) -> list[str]:
+    """Such as `Action`, `Reaction`, `slots L1 3/4 L2 2/2` and `ki 2/3`."""
+    of_the_turn = [each for each in fighter.resources if each.group == "turn" and each.of and each.left]
+    return [*(each.label if each.of == 1 else each.text for each in of_the_turn), *_supplies(fighter)]
+
+
+def _supplies(fighter: FighterStatus) -> Iterator[str]:
+    lasting = [each for each in fighter.resources if each.of is not None and each.group != "turn"]
+    for group, resources in groupby(lasting, lambda each: each.group):
+        if group:
+            yield " ".join([group, *map(_within_its_group, resources)])
+        else:
+            yield from (each.text for each in resources)
+
+
+def _within_its_group(resource: Resource) -> str:
+    label = resource.label.removesuffix(resource.group).strip().replace("level ", "L")
+    return f"{label} {resource.left}/{resource.of}".strip()

@@ -13,7 +13,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from roundlog import Refusal, Status
-from roundlog.cli import asking, board, wording
+from roundlog.cli import asking, board, menus, wording
 from roundlog.cli.interactive import screen
 from roundlog.cli.interactive.completion import completions
 from roundlog.cli.interactive.manual import reminder
@@ -87,7 +87,8 @@ class Keyboard(Completer):
 
     def _message(self) -> StyleAndTextTuples:
         status, size = self._session.status, self._input.output.get_size()
-        hint = reminder(self._input.default_buffer.text) or _hint(status)
+        typed = self._input.default_buffer.text
+        hint = menus.being_typed(typed, status) or reminder(typed) or _hint(status)
         asked = wording.names_in(status)[status.prompts[0].fighter] if status.prompts else ""
         return [
             *self._board(status.entry, size.columns, size.rows),
@@ -112,4 +113,8 @@ def _hint(status: Status) -> str:
         if asking.wants_a_total(status.prompts[0], status):
             faces = "the total, such as 23 or 25 nat 20" if status.prompts[0].has_natural else "the total"
         return f"Type {faces} · auto · undo · help · quit"
+    offers = status.prompts[0].options if status.prompts else ()
+    if habit := next((offer.name for offer in offers if any(item.habit for item in offer.items)), ""):
+        habit = habit.removeprefix("add ")
+        return f"always {habit} · never {habit} · undo · help"
     return "Tab completes · auto · undo · dispute · help · quit" if status.prompts else "help · quit"

@@ -6,11 +6,12 @@ from roundlog import Refusal, language
 from roundlog.cli.output import say, table
 from roundlog.names import did_you_mean, keyword, quoted
 
-OWN_WORDS = ("help", "status", "sheet", "log", "preview", "auto", "quit")
+OWN_WORDS = ("help", "options", "status", "sheet", "log", "preview", "auto", "quit")
 
 _WORDS = {word.verb: word for word in language.words()}
 _BASICS = (
     ("punch Thug 2", "Answer. `pu t2` will do, and a sole target can go unsaid."),
+    ("options [NAME]", "Show how each option is written, and what it does."),
     ("15", "Give real dice's faces. A row of them answers several rolls."),
     ("a t2 14 6", "Attack, with the faces for the attack and its damage."),
     ("Dex: dodge", "Answer for someone further down, when several are asked."),
@@ -41,8 +42,8 @@ def print_help(topic: str, known: Iterable[language.Word]) -> None:
         say(words[verb].usage, hang=4, bold=True)
         say(words[verb].meaning, indent=2)
     else:
-        hint = f"{did_you_mean(topic, words)}`help gm` lists the GM's words; the rule system's options are "
-        raise Refusal("bad_line", f"There is no help on {quoted(topic)}.", hint + "in `roundlog rules`.")
+        hint = f"{did_you_mean(topic, words)}`help gm` lists the GM's words; `options` lists what can be "
+        raise Refusal("bad_line", f"There is no help on {quoted(topic)}.", hint + "chosen now.")
 
 
 def reminder(line: str) -> str | None:
@@ -56,4 +57,4 @@ def _print_words(words: Iterable[language.Word]) -> None:
     rows = [(word.usage.removeprefix("gm: ").replace(" [reason=…]", ""), word.meaning) for word in words]
     table(("Word", "Does"), rows)
     say("FIGHTERS is a name, several with commas, a side, or copies as `Goblin 1-3`.")
-    say("Words left over are the reason. Only `gm: close` and a rule system's own words need the `gm:`.")
+    say("Words left over are the reason. Only `gm: close` and a bare `gm: end` need the `gm:`.")

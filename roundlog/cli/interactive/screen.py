@@ -9,21 +9,22 @@ from rich.table import Table
 from rich.text import Text
 
 from roundlog import Line, Status
-from roundlog.cli import asking, wording
+from roundlog.cli import asking, menus, wording
 from roundlog.cli.output import clip_name, packed, shown, wants_colour
 
 _LEAST_COLUMN, _LONG_NAME, _SHORT_NAME = 36, 20, 12  # cells
-_USUAL_PROMPT = 4  # lines
+_USUAL_PROMPT, _PROMPT_WITH_SUPPLIES = 4, 9  # lines
 
 
 def draw(status: Status, width: int, height: int, *, options: bool = True) -> list[str]:
     """Lines with their styles as escapes. If the fighters do not all fit, those who matter most are kept."""
     top = _rendered([Rule(_text(wording.moment(status), "bold"), characters=shown("─"), style="dim")], width)
     bottom = _rendered([*map(styled, wording.notices(status)), *_prompts(status, width, options)], width)
-    room, rows = max(height - len(top) - len(bottom), 3), wording.rows(status)
+    room, rows = max(height - len(top) - len(bottom), 3), wording.rows(status, supplies=False)
     if options and len(rows) <= room and width >= 2 * _LEAST_COLUMN:
         # A short prompt must not rearrange the board in the middle of a blow.
-        room = max(min(room, height - len(top) - _USUAL_PROMPT), 3)
+        usual = _PROMPT_WITH_SUPPLIES if any(map(wording.left_to_spend, status.fighters)) else _USUAL_PROMPT
+        room = max(min(room, height - len(top) - usual), 3, -(-len(rows) // 2))
     fighters = _rendered([_fighters(rows, wrap=True)], width) if len(rows) <= room else None
     if fighters is None or len(fighters) > room:
         fighters = _rendered(_crowded(rows, room, width), width)
@@ -54,12 +55,15 @@ def _rendered(parts: Iterable[RenderableType], width: int) -> list[str]:
     return [line.rstrip() for line in drawn.splitlines()]
 
 
-def _fighters(rows: Iterable[wording.Row], *, wrap: bool) -> Table:
+def _fighters(rows: list[wording.Row], *, wrap: bool) -> Table:
+    defended = any(row.defence for row in rows)
     grid = Table.grid(padding=(0, 2, 0, 0), expand=True)
     grid.add_column(no_wrap=True)
     grid.add_column(no_wrap=True, max_width=10)
     grid.add_column(no_wrap=True)
     grid.add_column(no_wrap=True, justify="right")
+    if defended:
+        grid.add_column(no_wrap=True)
     grid.add_column(no_wrap=not wrap, ratio=1)
     for row in rows:
         grid.add_row(
@@ -67,6 +71,7 @@ def _fighters(rows: Iterable[wording.Row], *, wrap: bool) -> Table:
             _text(row.side),
             _text(row.bar, row.colour),
             _text(row.hp),
+            *([_text(row.defence)] if defended else []),
             _text(row.notes),
             style="" if row.up else "dim",
         )
@@ -92,7 +97,7 @@ def _in_brief(row: wording.Row) -> list[Text]:
         _text(f"{row.mark} {name}", "bold cyan" if row.asked else dim),
         _text(row.bar[::2], row.colour + dim),
         _text(row.hp, dim),
-        _text(row.notes, dim),
+        _text(row.notes or row.defence, dim),
     ]
 
 
@@ -125,12 +130,17 @@ def _prompts(status: Status, width: int, options: bool) -> Iterator[Text]:
     first, *others = status.prompts
     yield _text(asking.question(first, status), "bold cyan")
     if options:
-        yield from (Text(f"  {line}") for line in asking.choices(first, status, width - 2))
+        if first.kind == "decision":
+            asked = next(fighter for fighter in status.fighters if fighter.id == first.fighter)
+            yield from _queue("Left:", wording.left_to_spend(asked), width, most=1)
+        yield from (Text(f"  {line}") for line in menus.menu(first, status, width - 2))
     yield from _queue("Then", [asking.briefly(prompt, first, status) for prompt in others], width)
-    yield from _queue("Out of turn:", asking.out_of_turn(status), width)
+    if first.purpose == "turn":
+        yield from _queue("Out of turn:", asking.out_of_turn(status), width, most=1)
 
 
-def _queue(lead: str, items: list[str], width: int) -> Iterator[Text]:
+def _queue(lead: str, items: list[str], width: int, most: int = 2) -> Iterator[Text]:
     lines = packed([f"{lead} {items[0]}", *items[1:]], width - 4) if items else []
-    yield from (Text(line, "dim") for line in lines[:1])
-    yield from (Text(f"  {line}{shown(' …') if len(lines) > 2 else ''}", "dim") for line in lines[1:2])
+    for place, line in enumerate(lines[:most], 1):
+        more = shown(" …") if place == most < len(lines) else ""
+        yield Text(f"{'  ' * (place > 1)}{line}{more}", "dim")

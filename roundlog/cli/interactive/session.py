@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from roundlog import Fight, LogEntry, Outcome, Refusal, Seat, Status, commands, language
-from roundlog.cli import board
+from roundlog.cli import board, menus, wording
 from roundlog.cli.arguments import with_sender
 from roundlog.cli.history import every_entry, print_every_entry, print_story
 from roundlog.cli.interactive.ahead import Ahead
@@ -13,7 +13,7 @@ from roundlog.cli.interactive.manual import print_help
 from roundlog.cli.interactive.shorthand import expand, names_a_fighter, split_faces, split_word
 from roundlog.cli.output import print_refusal, say
 from roundlog.cli.sheets import print_sheets
-from roundlog.names import find_keyword, keyword
+from roundlog.names import find_keyword, keyword, quoted
 
 _RECAP_ENTRIES, _RECAP_LINES, _LOG_ROWS = 30, 10, 8
 # Their meaning depends on what came just before, so they must follow the entry on the screen.
@@ -43,6 +43,7 @@ class Session:
         self._ahead = Ahead()
         self._reaches_back = False
         self._whole_line = range(0)  # the entries of a choice that was typed with its faces
+        self._had_the_turn: str | None = None  # before the present one, until a late `end` is typed
         self._seat = seat
         self._by = by
         self.status: Status = fight.status(viewer=seat)
@@ -91,6 +92,8 @@ class Session:
 
     def _new_entries(self) -> list[LogEntry]:
         now = self._fight.status(viewer=self._seat)
+        if now.turn != self.status.turn:
+            self._had_the_turn = self.status.turn
         written = self._fight.entries(self.status.entry, viewer=self._seat)
         entries, self.status = [entry for entry in written if entry.seq <= now.entry], now
         self._ahead.follow(entries)
@@ -113,7 +116,9 @@ class Session:
         wants_help = verb == "?" or (verb.lower() == "help" and not names_a_fighter(rest, self.status))
         match "help" if wants_help else None if find_keyword(verb, offered) else verb.lower():
             case "help":
-                print_help(rest, self.words)
+                self._help(rest)
+            case "options":
+                self._print_options(rest)
             case "quit" | "exit" | "q" if not rest:
                 self.over = True
             case "status" if not rest:
@@ -132,8 +137,37 @@ class Session:
             case _:
                 self._play(line)
 
+    def _help(self, topic: str) -> None:
+        is_a_word = find_keyword(topic, ["gm", *(word.verb for word in self.words)])
+        offers = menus.offers_named(topic, self.status) if topic else []
+        board.print_options(offers, self.status)
+        if is_a_word or not offers:
+            print_help(topic, self.words)
+
+    def _print_options(self, name: str) -> None:
+        asked = [offer for prompt in self.status.prompts[:1] for offer in prompt.options]
+        offers = menus.offers_named(name, self.status) if name else asked
+        if not offers:
+            like = f" like {quoted(name)}" if name else ""
+            raise Refusal("illegal_option", f"There is no option{like} now.", "`sheet` shows a whole sheet.")
+        board.print_options(offers, self.status)
+
+    def _is_a_late_end(self, line: str) -> bool:
+        """Whether a bare `end` comes just as a turn has ended by itself, and so would cost someone theirs."""
+        if keyword(line) != "end" or self._had_the_turn is None:
+            return False
+        try:
+            self._fight.preview(commands.Answer(self._had_the_turn, "end"), seat=self._seat)
+        except Refusal:
+            return False
+        return True
+
     def _play(self, line: str) -> None:
         line, by = with_sender(line, self._by)
+        if self._is_a_late_end(line):
+            name, self._had_the_turn = wording.names_in(self.status)[self._had_the_turn or ""], None
+            say(f"{name}'s turn had already ended. Type `end` again to end the next one too.", indent=2)
+            return
         if keyword(line) == "undo" and self._seat is None and self.status.entry in self._whole_line[1:]:
             first = next(iter(self._fight.entries(self._whole_line.start - 1)))
             line = f"undo to {first.onto}"

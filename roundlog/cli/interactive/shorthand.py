@@ -19,6 +19,7 @@ GM_WORDS = (*(word for word in _WORDS if word not in ("roll", "close", "unveil",
 
 _FACES = re.compile(r"\d[\d\s,]*")
 _RESULT = re.compile(r"(total|final|face)=|-\d+$|\d+\s+nat(ural)?\b", re.IGNORECASE)
+_QUOTES = ('"', "“", "„", "«")
 _COPY = re.compile(r"(.+)-([0-9]+)")
 _SPEAKER = re.compile(r'\s*"?([^:："]+)"?\s*[:：]\s*(.*)', re.DOTALL)
 
@@ -39,6 +40,8 @@ def expand(
     verb, tail = split_word(rest)
     if speaker == "gm" or (speaker is None and _is_a_word(verb, tail, status)):
         return [parse(_word_in_full(verb, tail, status))]
+    if speaker is None and keyword(verb) == "never" and status.prompts:
+        return [parse(f"{status.prompts[0].fighter}: {rest}")]
     if answers := _answers(rest, [p for p in status.prompts if speaker in (None, p.fighter)], status):
         return answers
     # The referee says best what is wrong with a line that names someone.
@@ -69,6 +72,11 @@ def split_faces(line: str, status: Status) -> tuple[str, tuple[int, ...]]:
     if not count:
         return line, ()
     fighter = next(each for each in status.fighters if each.id == decision.fighter)
+    if param := _may_be_a_value(words[-count], offers[0], tail):
+        if fighter.dice == "engine":
+            return line, ()
+        hint = f"Write `{param.name}=` with it, or type the dice on the next line."
+        raise Refusal("illegal_value", f"{words[-count]} could be the {param.name} or a roll.", hint)
     if fighter.dice == "engine":
         hint = f"Leave out the faces, or first type `dice {fighter.id} table`."
         raise Refusal("illegal_value", f"The engine rolls for {fighter.name}.", hint)
@@ -79,12 +87,18 @@ def _takes_numbers(param: Parameter) -> bool:
     return param.required and param.kind in ("number", "text")
 
 
+def _may_be_a_value(number: str, offer: Offer, typed: str) -> Parameter | None:
+    """A choice among numbers, such as a spell's level, that has not been given by its name."""
+    unnamed = (param for param in offer.params if f"{param.name}=" not in typed)
+    return next((param for param in unnamed if number in param.values and len(param.values) > 1), None)
+
+
 def _ends_a_value(words: list[str], offer: Offer, status: Status) -> bool:
     """Whether the last word, a number, is part of a name. That of a copy who has fallen is no face either."""
     *before, number = words
     stem = slug(before[-1].rpartition("=")[2]) if before and not before[-1].endswith(",") else ""
     values = (slug(value) for param in offer.params for value in param.values)
-    if any(value == number or f"-{value}".endswith(f"-{stem}-{number}") for value in values):
+    if any(f"-{value}".endswith(f"-{stem}-{number}") for value in values):
         return True
     legal = {id for param in offer.params for id in status.lists.get(param.among or "", ())}
     sides = {fighter.side for fighter in status.fighters if fighter.id in legal}
@@ -131,6 +145,8 @@ def _fighter(typed: str, fighters: Sequence[FighterStatus]) -> FighterStatus | N
 def _is_a_word(verb: str, tail: str, status: Status) -> bool:
     """Whether it is the GM's or the table's, and no answer. `reroll` and `roll` can be either."""
     word, (first, rest) = keyword(verb), split_word(tail)
+    if word == "end" and not tail:  # far more often it is meant for a turn than for the fight
+        return False
     if word == "roll":
         starts = any(fighter.id.startswith(slug(first)) for fighter in status.fighters)
         return bool(rest) and not first[0].isdecimal() and (starts or bool(_fighter(first, status.fighters)))
@@ -172,7 +188,9 @@ def _answers(said: str, prompts: list[Prompt], status: Status) -> Sequence[Comma
 
 def _longest_name(verb: str, tail: str, prompt: Prompt) -> tuple[str, str]:
     """Take in the words that go on with an option's name, as in `cast hold person Orc` or `cast fireb g2`."""
-    while tail and not find_keyword(verb, (o.name for o in prompt.options if " " not in o.name)):
+    if tail[:1] in _QUOTES:  # a value of the bare option, as in `cast "acid rain"`
+        return verb, tail
+    while tail:
         word, rest = split_word(tail)
         if not (keyword(word) and offers_like(f"{verb} {word}", prompt)):
             break
@@ -258,6 +276,9 @@ def _not_understood(verb: str, status: Status) -> Refusal:
     if keyword(verb) in ("close", "unveil"):
         hint = f"Type `gm: {keyword(verb)}` to do that, or `quit` to leave."
         return Refusal("bad_line", "That reveals the dice secret, and cannot be undone.", hint)
+    if keyword(verb) == "end" and status.prompts:
+        hint = "Answer that first, or type `next` to end the turn or `gm: end` to end the fight."
+        return Refusal("illegal_option", f'{_asked(status.prompts[0], status)}: "end" is no answer.', hint)
     if not status.prompts:
         why = "The fight is over" if status.phase == "ended" else "Nothing is asked of you"
         hint = f"{did_you_mean(verb, [*TABLE_WORDS, *GM_WORDS, 'quit'])}`help` lists what can be typed."
