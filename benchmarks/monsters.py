@@ -4,10 +4,10 @@ What there is to play is counted from the file's own structured fields, which th
 """
 
 import json
-import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ def findings(monster: Data, sheet: Data) -> Iterator[Finding]:
         name = action["name"].partition(" (")[0]
         made = own.get(name, {})
         if "multiattack_type" in action:
-            yield "multiattacks", name, _is_one_of_its_routines(action, sheet)
+            yield "multiattacks", name, _has_its_routines(action, sheet)
         if "attack_bonus" in action and "Attack:" in action["desc"]:
             yield (
                 "attacks",
@@ -52,36 +52,41 @@ def findings(monster: Data, sheet: Data) -> Iterator[Finding]:
 
 
 def _has_its_effect(action: Data, made: Data) -> bool:
-    """The first damage that the file lists, or if it lists none, any damage or condition."""
+    """The first damage that the file lists, or if it lists none, anything that lasts or follows."""
     if not action.get("damage"):
-        return not {"damage", "save_damage", "condition"}.isdisjoint(made)
+        return not {"damage", "save_damage", "condition", "effect", "do"}.isdisjoint(made)
     first = action["damage"][0]
     choices = first["from"]["options"] if "from" in first else [first]
-    dealt = re.split(" plus ", made.get("damage") or made.get("save_damage", ""))
+    played = json.dumps(made | {"text": ""})
     return any(
-        f"{each['damage_dice'].replace(' ', '')} {each['damage_type']['index']}" in dealt for each in choices
+        f"{each['damage_dice'].replace(' ', '')} {each['damage_type']['index']}" in played for each in choices
     )
 
 
 def _is_its_save(action: Data, made: Data) -> bool:
-    save = (action["dc"]["dc_type"]["index"], action["dc"]["dc_value"])
-    return (made.get("save"), made.get("dc")) == save and _has_its_effect(action, made)
+    save = f'"save": "{action["dc"]["dc_type"]["index"]}", "dc": {action["dc"]["dc_value"]}'
+    return save in json.dumps(made) and _has_its_effect(action, made)
 
 
-def _is_one_of_its_routines(action: Data, sheet: Data) -> bool:
-    """The same attacks, as many times each, as in one of the ways that the file lists."""
+def _has_its_routines(action: Data, sheet: Data) -> bool:
+    """The attacks of every routine that the file lists fit one of the sheet's."""
     options = action.get("action_options", {}).get("from", {}).get("options", ())
-    routines = [option.get("items", [option]) for option in options] or [action["actions"]]
     attacks = {each["name"].lower() for each in sheet.get("actions", ()) if "to_hit" in each}
-    made = [name.lower() for name in sheet.get("multiattack", ()) if name.lower() in attacks]
-    for routine in routines:
+    ours = [sheet.get("multiattack") or ["any"] * sheet.get("attacks", 1), *sheet.get("multiattacks", ())]
+
+    def fits(wanted: list[str], routine: list[str]) -> bool:
+        slots = [set(slot.lower().split(" or ")) for slot in routine]
+        slots = [attacks if slot & {"any", "melee", "ranged"} else slot for slot in slots]
+        return any(all(map(set.__contains__, way, wanted)) for way in permutations(slots, len(wanted)))
+
+    for routine in [option.get("items", [option]) for option in options] or [action["actions"]]:
         named = [(each["action_name"].partition(" (")[0].lower(), str(each["count"])) for each in routine]
-        wanted = [
-            name for name, count in named if name in attacks and count.isdecimal() for _ in range(int(count))
-        ]
-        if wanted and (sorted(wanted) == sorted(made) or len(wanted) == sheet.get("attacks")):
-            return True
-    return False
+        if not all(count.isdecimal() for _, count in named):
+            return False
+        wanted = [name for name, count in named if name in attacks for _ in range(int(count))]
+        if not any(fits(wanted, each) for each in ours):
+            return False
+    return True
 
 
 def fights_to_an_end(sheet: Data) -> bool:
@@ -97,6 +102,7 @@ def main(path: Path) -> None:
     for monster, each in zip(monsters, imported, strict=True):
         for kind, name, is_there in [
             *findings(monster, each.sheet),
+            ("played whole", "", not any("played in part" in warning for warning in each.warnings)),
             ("fights ended", "", fights_to_an_end(each.sheet)),
         ]:
             totals[kind] += 1

@@ -24,7 +24,7 @@ DRAKE = {
     "saves": {"con": 4},
     "resist": ["fire", "nonmagical bludgeoning", "nonmagical slashing"],
     "immune": ["acid", "poisoned"],
-    "traits": [{"name": "Reed Cloak", "text": "The drake is hard to spot in a marsh."}],
+    "traits": [{"name": "Reed Cloak", "text": "The drake is hard to spot in a marsh.", "built_in": "none"}],
     "multiattack": ["Bite", "Claw", "Claw"],
     "actions": [
         {"name": "Bite", "to_hit": 6, "damage": "2d6+4 piercing plus 1d6 fire"}
@@ -52,10 +52,8 @@ def actions(imported):
 @pytest.mark.parametrize("file", sorted(SAMPLES.iterdir()), ids=lambda file: file.name)
 def test_every_source_gives_the_same_sheet(file):
     [drake] = importers.read_sheets(file, rules="srd5")
-    assert without(drake.sheet, "about", "legendary") | {"actions": actions(drake)} == DRAKE
-    *assumed, account = drake.warnings
-    assert account == "Mire Drake: kept as text: Reed Cloak."
-    assert (drake.sheet["legendary"], len(assumed)) == ((3, 1) if file.suffix == ".json" else (2, 0))
+    assert without(drake.sheet, "about", "legendary", "type", "size") | {"actions": actions(drake)} == DRAKE
+    assert (drake.sheet["legendary"], drake.warnings) == (3 if file.suffix == ".json" else 2, ())
 
 
 def test_a_terminals_colours_are_not_read():
@@ -78,10 +76,21 @@ def test_several_blocks_with_a_web_pages_line_for_each_label_and_value():
     ("rider", "fields", "is_whole"),
     [
         (".", {}, True),
-        (", or 5 (1d6 + 2) piercing damage if used with two hands.", {}, False),
-        (" plus 2 (1d4) fire damage if the attack roll had Advantage.", {}, False),
+        (", or 5 (1d6 + 2) piercing damage if used with two hands.", {"versatile": "1d6+2 piercing"}, True),
+        (
+            " plus 2 (1d4) fire damage if the attack roll had Advantage.",
+            {"do": [{"damage": "1d4 fire", "if": "advantage"}]},
+            True,
+        ),
         (". If the imp dived 20 feet, the target has the Prone condition.", {}, False),
-        (", and the target is grappled (escape DC 12).", {"condition": "grappled"}, False),
+        (", and the target is grappled (escape DC 12).", {"condition": "grappled", "escape": 12}, True),
+        (", and the target is poisoned and forgets its own name.", {}, False),
+        (
+            ". Under a full moon, the target must succeed on a DC 9 Wisdom saving throw or be stunned.",
+            {},
+            False,
+        ),
+        (" plus 2 (1d4) fire damage if the target has lied today.", {}, False),
         (
             ", and the target has the Blinded condition until the start of the imp's next turn.",
             {"condition": "blinded", "until": "start"},
@@ -102,7 +111,8 @@ def test_several_blocks_with_a_web_pages_line_for_each_label_and_value():
 def test_what_follows_a_hit_is_played_or_owned_up_to(rider, fields, is_whole):
     [imp] = read(f"{TOP}Actions\n{HIT}{rider}")
     assert actions(imp) == [JAB | fields]
-    assert imp.warnings == (() if is_whole else ("Imp: played in part: Jab.",))
+    sentence = rider[2:] if rider.startswith(". ") else f"Hit: 4 (1d4 + 2) piercing damage{rider}"
+    assert imp.warnings == (() if is_whole else (f'Imp: played in part. Left to the GM: Jab: "{sentence}"',))
 
 
 def test_breaths_that_slow_and_weaken_share_a_recharge():
@@ -117,27 +127,62 @@ def test_breaths_that_slow_and_weaken_share_a_recharge():
         "for 2 rounds."
     )
     shared = {"recharge": 5, "pool": "Breath Weapons", "area": True, "dc": 11}
+    slowed = {"cannot": ["react", "multiattack", "take both actions"], "text": "Its speed is halved."}
+    weak = [{"on": on, "by": "disadvantage", "if": "str"} for on in ("attack", "check", "save")]
     assert actions(imp) == [
-        shared | {"name": "Tar Breath", "save": "con", "condition": "slowed", "rounds": 10, "repeat": True},
-        shared | {"name": "Sour Breath", "save": "str", "condition": "weakened", "rounds": 2},
+        shared | {"name": "Tar Breath", "save": "con", "effect": slowed | {"rounds": 10, "repeat": True}},
+        shared | {"name": "Sour Breath", "save": "str", "effect": {"changes": weak, "turns": 2}},
     ]
     assert not imp.warnings
 
 
-def test_a_multiattack_with_no_fixed_count_is_kept_as_text():
-    [imp] = read(f"{TOP}Actions\nMultiattack. The imp makes 1d4 Jab attacks.\n{HIT}.")
-    assert imp.sheet["traits"] == [{"name": "Multiattack", "text": "The imp makes 1d4 Jab attacks."}]
-    assert imp.warnings == ("Imp: kept as text: Multiattack.",)
+def test_a_multiattack_with_no_count_is_left_to_the_gm():
+    text = "The imp makes as many Jab attacks as it has tails."
+    [imp] = read(f"{TOP}Actions\nMultiattack. {text}\n{HIT}.")
+    assert imp.sheet["traits"] == [{"name": "Multiattack", "text": text, "left": text}]
+    assert imp.warnings == (f'Imp: played in part. Left to the GM: Multiattack: "{text}"',)
 
 
 @pytest.mark.parametrize("dash", ["—", "--"])
-def test_of_two_multiattacks_the_first_is_played(dash):
+def test_either_of_two_multiattacks_is_played(dash):
     ways = f"The imp makes either two melee attacks{dash}two with its jab{dash}or three with its jab."
     [imp] = read(f"{TOP}Actions\nMultiattack. {ways}\n{HIT}.")
-    assert (imp.sheet["multiattack"], imp.warnings) == (
-        ["Jab", "Jab"],
-        ("Imp: played in part: Multiattack.",),
-    )
+    assert (imp.sheet["multiattack"], imp.sheet["multiattacks"]) == (["Jab"] * 2, [["Jab"] * 3])
+    assert not imp.warnings
+
+
+@pytest.mark.parametrize(
+    ("file", "hp"),
+    [
+        ("Name,AC,HP,DEX\nImp,11,1 200,9\n", 1200),
+        ("Name,AC,HP,DEX\nImp,11,1\u202f200,9\n", 1200),
+        (TOP.replace("7 (2d6)", "1,045 (110d10 + 440)"), 1045),
+    ],
+)
+def test_hit_points_may_have_their_thousands_set_apart(file, hp):
+    assert [(each.sheet["hp"], each.warnings) for each in read(file)] == [(hp, ())]
+
+
+def test_open5e_is_read_or_named():
+    imp = {"name": "Imp", "hit_points": 7, "armor_class": 12, "damage_immunities": "fire", "dexterity": 14}
+    imp |= {"dexterity_save": 4, "reactions": None, "actions": [{"name": "Jab", "desc": HIT[5:]}]}
+    [found] = read(json.dumps({"count": 1, "results": [imp]}))
+    assert (actions(found), found.sheet["immune"], found.sheet["saves"]) == ([JAB], ["fire"], {"dex": 4})
+    with pytest.raises(Refusal, match=r"^The file is in the second version of Open5e's format, .*$"):
+        read(json.dumps([{"model": "api_v2.creature", "fields": {}}]))
+
+
+def test_a_trackers_oddities_are_read_or_named():
+    [drake] = json.loads((SAMPLES / "tracker.json").read_bytes())
+    export = {
+        "Creatures.a": drake | {"Name": "Note", "HP": {"Value": 0}},
+        "Creatures.b": drake | {"InitiativeSpecialRoll": "advantage"},
+        "PersistentCharacters.c": {"CurrentHP": 9, "StatBlock": drake | {"Name": "Ana"}},
+    }
+    quick, ana = read(json.dumps(export))
+    assert quick.warnings == ("Note has 0 HP, so it is left out.",)
+    assert quick.sheet["actions"][-1]["passive"] == {"changes": [{"on": "initiative", "by": "advantage"}]}
+    assert "it has 9 of its 60 HP" in ana.warnings[0]
 
 
 def test_an_average_that_its_dice_do_not_give_is_a_warning():
@@ -156,7 +201,7 @@ def test_spells_that_are_not_built_in_are_named():
     )
     figures = [imp.sheet[field] for field in ("spells", "slots", "level", "spell_attack", "spell_bonus")]
     assert figures == [["fire bolt", "magic missile"], [4], 3, 5, 3]
-    assert imp.warnings == ("Imp: kept as text: Spellcasting (soot).",)
+    assert imp.warnings == ('Imp: played in part. Left to the GM: Spellcasting: "soot"',)
 
 
 def test_a_table_may_spread_an_attack_over_columns():
@@ -215,15 +260,14 @@ def test_an_exports_characters_go_to_the_party_and_its_creatures_to_the_bestiary
 
 
 def test_a_fight_warns_of_those_that_it_takes_from_a_file(tmp_path):
-    (tmp_path / "book.txt").write_text(f"{PDF}{TOP}Sly. It lies.", encoding="utf-8")
+    (tmp_path / "book.txt").write_text(f"{PDF}{TOP}Sly. It steals a spell.", encoding="utf-8")
     fighters = [{"name": "Ana", "side": "party", "hp": 9, "ac": 9}]
     fighters.append({"name": "Mire Drake", "side": "foes", "from": "book.txt"})
     (file := tmp_path / "fight.json").write_text(json.dumps({"rules": "srd5", "fighters": fighters}))
     with roundlog.open(":memory:") as log, pytest.warns(importers.SheetWarning) as caught:
         log.start(file, seed=1).do("gm: join book.txt Imp side=foes")
     assert [str(each.message) for each in caught] == [
-        "Mire Drake: kept as text: Reed Cloak.",
-        "Imp: kept as text: Sly.",
+        'Imp: played in part. Left to the GM: Sly: "It steals a spell."',
     ]
 
 

@@ -58,6 +58,7 @@ def shaped(own: Sheet, form: Form, replaces: str | None) -> Sheet:
     fields["saves"] = form.saves | {a: max(bonus, form.saves.get(a, bonus)) for a, bonus in saves.items()}
     fields["skills"] = own.skills | form.skills
     fields["type"] = own.type or "humanoid" if replaces == "skin" else form.type
+    fields["legendary_resistance"] = own.legendary_resistance
     fields["feature_levels"] = own.scaled_features
     fields |= {field: getattr(own, field) for field in ("spells", "edition", "proficiency", *_CASTING)}
     return Sheet(**fields)

@@ -170,7 +170,8 @@ class Repertoire:
             if entry := self._book.playing(trait):
                 given = {"damage": trait.damage, "uses": trait.uses, "dc": entry.save and trait.dc}
                 if trait.damage and not entry.damage and entry.do and entry.do[0].damage:
-                    given |= {"damage": "", "do": (replace(entry.do[0], damage=trait.damage), *entry.do[1:])}
+                    entry = replace(entry, do=(replace(entry.do[0], damage=trait.damage), *entry.do[1:]))
+                    del given["damage"]
                 entry = replace(entry, **{field: value for field, value in given.items() if value})
                 yield Power(entry, {"dc": trait.dc} if trait.dc else {})
         if sheet.regeneration:

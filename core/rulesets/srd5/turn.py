@@ -108,7 +108,9 @@ class Turn(Decision, frozen=True):
             return Context("with more of the attack to come", ", ".join(rest).replace("-", " "))
         if not me.actions:
             return Context("with the action spent")
-        traits = ", ".join([trait.name for trait in me.sheet.traits if not me.rules.book.trait(trait.name)])
+        traits = ", ".join(
+            [trait.name for trait in me.sheet.traits if me.rules.book.is_left_to_the_gm(trait)]
+        )
         return Context("minding its traits", traits) if traits else None
 
     def options(self) -> Iterator[Option]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 RULES = "srd5"
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
-Section = Literal["trait", "action", "bonus", "reaction", "legendary"]
+Section = Literal["trait", "action", "bonus", "reaction", "legendary", "lair"]
 
 
 class Feature(Struct, frozen=True):
@@ -26,6 +26,8 @@ class StatBlock(Struct, kw_only=True):
     features: list[Feature] = []
     abilities: dict[str, int] = {}  # by their first three letters
     legendary: int | None = None
+    states_legendary: bool = True  # whether its format has a place for that number
+    forms: list["StatBlock"] = []  # each of its shapes, itself among them, where each has a block
     hero: bool = False
     doubts: list[str] = []  # what its reader had to assume
 

@@ -89,6 +89,7 @@ def is_monster(written: object) -> bool:
 def block_of(written: Any, place: str) -> StatBlock:
     monster = convert(written, _Monster, strict=False)
     block = StatBlock(
+        states_legendary=False,
         name=plain(monster.name),
         place=place,
         lines={key: plain(line) for key, line in _lines(monster).items()},

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, convert, field, json
 
-from roundlog.importers.fifth.blocks import ABILITIES, Section, StatBlock, modifier
+from roundlog.importers.fifth.blocks import ABILITIES, Feature, Section, StatBlock, modifier
 from roundlog.importers.fifth.typography import feature, plain
 
 _KEY = re.compile(r"(?:ImprovedInitiative\.)?(?:Creatures|(?P<hero>PersistentCharacters|PlayerCharacters))\.")
@@ -34,6 +34,8 @@ class _Creature(Struct, rename="pascal", kw_only=True):
     type: str = ""
     player: str = ""
     initiative_modifier: int | None = None  # on top of the Dexterity modifier
+    initiative_special_roll: str | None = None
+    initiative_advantage: bool = False
     speed: list[str] = []
     abilities: dict[str, int] = {}
     saves: list[_Bonus] = []
@@ -69,11 +71,14 @@ def exported(document: object) -> dict[str, Any]:
 def block_of(written: Any, place: str) -> StatBlock:
     if isinstance(written, str):
         written = json.decode(written)
+    current = None
     if isinstance(written, dict) and "StatBlock" in written:  # a character, with how it stands now
+        current = convert(written.get("CurrentHP"), int | None, strict=False)
         written = written["StatBlock"]
     creature, key = convert(written, _Creature, strict=False), _KEY.match(place)
     scores = {name.lower(): score for name, score in creature.abilities.items()}
     block = StatBlock(
+        states_legendary=False,
         name=plain(creature.name),
         place=place[:100],
         lines={label: plain(line) for label, line in _lines(creature).items()},
@@ -83,6 +88,11 @@ def block_of(written: Any, place: str) -> StatBlock:
     block.lines["initiative"] = str(modifier(scores.get("dex", 10)) + (creature.initiative_modifier or 0))
     if block.hero:
         block.lines |= {"level": block.lines.pop("cr"), "hp": str(creature.hp.value)}
+    if current is not None and current < creature.hp.value:
+        block.doubts.append(
+            f"it has {current} of its {creature.hp.value} HP there, and comes in unhurt. Set its HP to match."
+        )
+    _special_roll(block, creature.initiative_special_roll or "advantage" * creature.initiative_advantage)
     sections: dict[Section, list[_Feature]] = {
         "trait": creature.traits + creature.mythic_actions,
         "action": creature.actions,
@@ -95,6 +105,13 @@ def block_of(written: Any, place: str) -> StatBlock:
             title = f"{each.name} ({each.usage.strip('()')})" if each.usage else each.name
             block.features += feature(section, title, each.content)
     return block
+
+
+def _special_roll(block: StatBlock, roll: str) -> None:
+    if roll in ("advantage", "disadvantage"):
+        block.features.append(Feature("trait", "Initiative", f"It has {roll} on initiative rolls."))
+    elif roll:
+        block.doubts.append(f'its initiative is rolled as usual, and not by "{roll[:40]}".')
 
 
 def _lines(creature: _Creature) -> dict[str, str]:

@@ -30,8 +30,8 @@ _HEADINGS: dict[str, Section] = {
     "bonus actions": "bonus",
     "reactions": "reaction",
     "legendary actions": "legendary",
+    "lair actions": "lair",
     # The rules play none of these, so they are shown with the traits.
-    "lair actions": "trait",
     "mythic actions": "trait",
     "regional effects": "trait",
     "description": "trait",

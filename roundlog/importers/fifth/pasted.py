@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from roundlog.importers.fifth.blocks import ABILITIES, Section, StatBlock, modifier
+from roundlog.importers.fifth.blocks import ABILITIES, Feature, Section, StatBlock, modifier
 from roundlog.importers.fifth.labels import LABELS, section_of
 from roundlog.importers.fifth.typography import joined, lines_in, paragraphs, title_at
 
@@ -105,7 +105,23 @@ def _read_features(block: StatBlock, lines: list[str]) -> None:
         add_section(block, section, heading, text)
 
 
+def _lair_actions(lines: list[str], heading: str) -> list[Feature]:
+    """They often have no names, so each line that follows a full stop begins one."""
+    found = paragraphs(lines, "lair", heading)
+    if [each.title for each in found] == [heading]:
+        starts = [at for at in range(len(lines)) if not at or lines[at - 1].endswith((".", ":"))]
+        found = [Feature("lair", heading, joined(lines[a:b])) for a, b in pairwise([*starts, len(lines)])]
+    found = [each for each in found if "initiative count" not in each.text[:60].lower()]
+    return [
+        Feature("lair", f"Lair Action {number}" if each.title == heading else each.title, each.text)
+        for number, each in enumerate(found, 1)
+    ]
+
+
 def add_section(block: StatBlock, section: Section, heading: str, lines: list[str]) -> None:
+    if section == "lair":
+        block.features += _lair_actions(lines, heading)
+        return
     for feature in paragraphs(lines, section, heading):
         if (
             section == "legendary"

@@ -1,93 +1,246 @@
 """Wording that names other actions: a multiattack, or a legendary action that makes an attack."""
 
 import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from itertools import combinations
+from typing import NamedTuple
 
 from roundlog.core.language.names import slug
+from roundlog.importers.fifth.aims import Unread
+from roundlog.importers.fifth.asides import is_an_aside
+from roundlog.importers.fifth.draft import Data
+from roundlog.importers.fifth.sentences import COUNTS, Sentence, pattern
 
-Actions = list[dict[str, Any]]
+Slot = tuple[str, ...]  # the actions that one attack of a routine can be
+Routine = list[Slot]
 
-_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_COUNTS = {word: count for count, name in enumerate(_WORDS, 1) for word in (name, str(count))} | {
-    "a": 1,
-    "an": 1,
+_MOST = 20  # attacks in a routine, and routines
+_ANY = {
+    "": "any",
+    "weapon": "any",
+    "other": "any",
+    "melee": "melee",
+    "melee weapon": "melee",
+    "ranged": "ranged",
 }
-_VERB = re.compile(r"\b(?:makes?|uses?|attacks)\b")
-_ANOTHER_WAY = re.compile(r"[ —]or |,? (?:only one|each of which|each one|using)\b")
-_LIST = re.compile(r"[:—]")
-_UNCOUNTED = re.compile(r"\dd\d|as many|number of")
-_SENTENCE = re.compile(r"\. (?!(?:It|He|She|They) then )")
-_DOES = re.compile(r"The [\w' -]{1,40}? (?:makes (?:one|an?)|uses) ")
+_LEAD = r"(?:(?:or|alternatively|in <word> form|and|then|either|ME|it|can|also|if it can) )*"
+_ANOTHER_WAY = r" or (?=(?:it |ME )?(?:makes?|uses) |<count> (?:with|ranged|melee|<words> attacks?))"
+_NEXT_ITEM = r"(?: and| then)? (?=(?:if it can |it |can )*(?:makes?|uses?|casts) |<count> (?!of which))"
 
 
-class Routine(NamedTuple):
-    fields: dict[str, Any]  # none, if it cannot be played
-    is_whole: bool = False
+class Names:
+    """A creature's actions, by what its sentences call them: "claws", or "stinger" for Tail Stinger."""
+
+    def __init__(self, actions: list[Data], spells: list[str], in_other_forms: list[str]) -> None:
+        self.actions, self.spells = actions, spells
+        self.elsewhere = set(in_other_forms) - {action["name"] for action in actions}
+        actions = [*actions, *[{"name": name} for name in sorted(self.elsewhere)]]
+        self.by_name: dict[str, Data] = {}
+        for cut in (slice(None), slice(-1, None), slice(1)):  # the whole name, then its last or first word
+            for action in actions:
+                name = " ".join(slug(action["name"]).split("-")[cut]).removesuffix("s")
+                for form in (name, f"{name}s", f"{name}es"):
+                    self.by_name.setdefault(form, action)
+
+    def slot(self, plain: str) -> Slot:
+        """As in "its claws or spear", or "(a) sleep breath or (b) spellcasting to cast shatter"."""
+        plain = re.sub(
+            r"\([ab]\) |\b(?:either|with|its|the|an?|use of) | if (?:available|it can)| \(\w+ form\)",
+            "",
+            plain,
+        )
+        plain = re.sub(r"(?:^| )attacks?\b", "", plain).strip()
+        if plain in _ANY and plain not in self.by_name:
+            return (_ANY[plain],)
+        return tuple([name for each in re.split(" or | and ", plain) for name in self._named(each)])
+
+    def _named(self, plain: str) -> list[str]:
+        if cast := re.fullmatch(r"spellcasting to cast (.+?)(?: \(level \d version\))?", plain):
+            found = [spell for spell in self.spells if slug(spell) == slug(cast[1])]
+        elif plain in ("spellcasting", "spell"):
+            found = self.spells
+        elif action := self.by_name.get(slug(plain).replace("-", " ")):
+            group = [each for each in self.actions if slug(each.get("pool", "")) == slug(plain)]
+            found = [each["name"] for each in group or [action]]
+        else:  # names that were listed with commas, which are gone
+            words = plain.split()
+            cut = next((n for n in range(1, len(words)) if " ".join(words[:n]) in self.by_name), 0)
+            found = self._named(" ".join(words[:cut])) + self._named(" ".join(words[cut:])) if cut else []
+        if not found:
+            raise Unread
+        return found
+
+    def weapons(self, kind: str) -> Slot:
+        attacks = [each for each in self.actions if "to_hit" in each]
+        return tuple(
+            [
+                each["name"]
+                for each in attacks
+                if kind == "any" or each.get("ranged", False) == (kind == "ranged")
+            ]
+        )
 
 
-def multiattack(text: str, actions: Actions) -> Routine:
-    """Of several ways to make it, the first."""
-    first, *others = _SENTENCE.split(text.rstrip("."))
-    verb = _VERB.search(first)
-    if verb is None or _UNCOUNTED.search(first):
-        return Routine({})
-    routine, *alternatives = _ANOTHER_WAY.split(first[verb.start() :], maxsplit=1)
-    lead, *listed = _LIST.split(routine, maxsplit=1)
-    made, total = _named(lead, actions)
-    if listed:
-        each, unknown = _named(listed[0], actions)
-        if unknown or (total and len(each) != total):
-            return Routine({})
-        made, total = made + each, 0
-    weapons = [action["name"] for action in actions if "to_hit" in action and not action.get("ranged")]
-    if total and not made and alternatives:
-        if "only one" in first and (once := _named(alternatives[0], actions)[0][:1]):
-            made = once + [name for name in weapons if name not in once][:1] * (total - 1)
-        elif "different weapon" in first:
-            made = weapons[:total]
-        total -= len(made)
-    if (
-        total > 1
-        and not made
-        and re.search(r"\b(?:melee|ranged|weapon|" + "|".join(_COUNTS) + ") attacks", lead)
+class Multiattack(NamedTuple):
+    fields: Data
+    left: list[str]
+
+
+def multiattack(sentences: list[Sentence], names: Names) -> Multiattack:
+    routines, opening, left = list[Routine](), Routine(), list[str]()
+    for sentence in sentences:
+        try:
+            if (
+                not routines
+                and (first := pattern(r"ME (?:can use|uses) (.+)").fullmatch(sentence.plain))
+                and len(sentences) > 1
+                and " makes " not in first[1]
+            ):
+                opening = [names.slot(first[1])]
+            else:
+                routines = _with(sentence.plain, routines, names)[:_MOST]
+        except Unread:
+            left.append(sentence.written)
+    whole = [
+        [[name for name in slot if name not in names.elsewhere] for slot in opening + each]
+        for each in routines
+    ]
+    written = [[" or ".join(dict.fromkeys(slot)) for slot in each] for each in whole if all(each)]
+    written = [
+        each for place, each in enumerate(written) if each not in written[:place] and len(each) <= _MOST
+    ]
+    if not written:
+        return Multiattack({}, left if routines else [each.written for each in sentences])
+    if len(written) == 1 and set(written[0]) == {"any"}:
+        return Multiattack({"attacks": len(written[0])}, left)
+    return Multiattack(
+        {"multiattack": written[0]} | ({"multiattacks": written[1:]} if written[1:] else {}), left
+    )
+
+
+def _with(plain: str, routines: list[Routine], names: Names) -> list[Routine]:
+    if swap := _swap_in(plain):
+        if not routines:
+            raise Unread
+        return _swapped(routines, names, **swap)
+    if pattern(r"in <word> form it can attack like (?:an? <word>(?: or )?)+").fullmatch(plain):
+        return routines
+    if more := pattern(
+        r"if (?:it has a <word> drawn|ME is grappling a creature) (?:it|ME) can also (.+)"
+    ).fullmatch(plain):
+        return [each + _routine(more[1], names) for each in routines]
+    if follows := pattern(r"if that attack hits ME can make one (.+) against the same target").fullmatch(
+        plain
     ):
-        return Routine({"attacks": total}, not others and (not alternatives or "any combination" in first))
-    if total or not 1 < len(made) <= 20:
-        return Routine({})
-    return Routine({"multiattack": made}, not (others or alternatives))
+        return _with_a_sequel(routines, names, names.slot(follows[1]))
+    plain = re.sub(r"can attack like a \w+ or | \(\w+ form\)", "", plain)
+    if limit := pattern(
+        r"(.+) (?:each of which it can replace with one use of (.+)|only one of which can be (.+))"
+    ).fullmatch(plain):
+        made = _routine(limit[1], names)
+        if limit[2]:
+            return [*routines, [(*slot, *names.slot(limit[2])) for slot in made]]
+        others = tuple([name for name in names.weapons(made[0][0]) if name not in names.slot(limit[3])])
+        if not others:
+            raise Unread
+        return [*routines, [made[0], *[others] * (len(made) - 1)]]
+    if different := pattern(r"(.+) each one with a different weapon").fullmatch(plain):
+        made = _routine(different[1], names)
+        ways = combinations(names.weapons(made[0][0])[:6], len(made))
+        return [*routines, *[Routine((name,) for name in way) for way in ways]]
+    return [*routines, *[_routine(way, names) for way in pattern_split(_ANOTHER_WAY, plain)]]
 
 
-def made_by(text: str, actions: Actions) -> Routine:
-    """As in "The dragon makes a tail attack"."""
-    first, *others = _SENTENCE.split(text.rstrip("."))
-    if not (verb := _DOES.match(first)) or not (made := _named(first[verb.end() :], actions)[0]):
-        return Routine({})
-    spare = set(_stems(first[verb.end() :])) - {*_stems(made[0]), "attack", "with", "it", "her", "hi"}
-    return Routine({"does": made[0]}, not (others or spare))
+def _with_a_sequel(routines: list[Routine], names: Names, sequel: Slot) -> list[Routine]:
+    """It hangs on a hit, so it becomes a part of the first attack."""
+    if [[len(slot) for slot in each] for each in routines] != [[1]] or len(sequel) != 1:
+        raise Unread
+    for action in names.actions:
+        if action["name"] == routines[0][0][0]:
+            action.setdefault("do", []).append({"use": sequel[0], "if": "self acting"})
+    return routines
 
 
-def _named(text: str, actions: Actions) -> tuple[list[str], int]:
-    """Each action as often as it is made, and a count that was left with no action to its name."""
-    known = {_stems(action["name"]): action["name"] for action in actions}
-    words, made, count, unnamed, place = _stems(text), list[str](), 0, 0, 0
-    while place < len(words):
-        name = _longest_at(words, place, known)
-        if name:
-            made += [known[name]] * (count or 1)
-            count = 0
-        elif words[place] == "twice" and made:
-            made.append(made[-1])
-        elif words[place] in _COUNTS:
-            unnamed, count = unnamed + count, _COUNTS[words[place]]
-        place += len(name) or 1
-    return made, unnamed + count
+def by_the_dice(sentences: list[Sentence], names: Names) -> Data:
+    """The action for "makes 1d4 claw attacks", or nothing."""
+    found = len(sentences) == 1 and pattern(r"ME makes (1d[2-8]) (.+) attacks").fullmatch(sentences[0].plain)
+    if not (found and (attack := names.by_name.get(found[2]))):
+        return {}
+    gains = [
+        {"gain": [attack["name"].lower()], "if": f"amount > {made}"} for made in range(int(found[1][-1]))
+    ]
+    return {"targets": 0, "do": [{"roll": found[1], "then": gains}]}
 
 
-def _longest_at(words: tuple[str, ...], place: int, known: Mapping[tuple[str, ...], str]) -> tuple[str, ...]:
-    return next((name for size in range(5, 0, -1) if (name := words[place : place + size]) in known), ())
+def pattern_split(joint: str, plain: str) -> list[str]:
+    """`joint` ends with a space, and so not where a word does."""
+    return re.split(pattern(joint).pattern.removesuffix(r"(?![\w'])"), plain)
 
 
-def _stems(text: str) -> tuple[str, ...]:
-    """So that "its claws" finds "Claw"."""
-    return tuple(word.removesuffix("s") for word in slug(text).split("-"))
+def _routine(plain: str, names: Names) -> Routine:
+    """As in "makes three attacks: one with its bite and two with its claws"."""
+    if lead := pattern(
+        rf"{_LEAD}makes? (?:either )?(<count>) (?:melee |ranged )?attacks:? (?=<count> )\w+"
+    ).match(plain):
+        made = _routine(plain[plain.rindex(" ", 0, lead.end()) + 1 :], names)
+        if len(made) != COUNTS[lead[1]]:
+            raise Unread
+        return made
+    made = []
+    plain = re.sub(r"\b(if it can|it|can) (?=(?:it |can )?(?:makes?|uses?|casts) )", "", plain)
+    plain = re.sub(pattern(_LEAD + r"(?=\w)").pattern.removesuffix(r"(?![\w'])"), "", plain, count=1)
+    for item in pattern_split(
+        _NEXT_ITEM, re.sub(r"\bmakes? (?:either )?", "", plain.replace("casts one", "uses"))
+    ):
+        if used := pattern(r"uses? (.+?)(?: (once|twice))?").fullmatch(item):
+            made += [names.slot(used[1])] * (2 if used[2] == "twice" else 1)
+        elif counted := pattern(r"(<count>) (.+?)(?: in any combination)?").fullmatch(item):
+            what = re.sub(
+                r"^to |^(?:(?:other|melee|ranged) )?attacks? (?:using|(?:either )?with) ", "", counted[2]
+            )
+            made += [names.slot(what)] * COUNTS[counted[1]]
+        else:
+            raise Unread
+    return made
+
+
+def _swap_in(plain: str) -> dict[str, str] | None:
+    for wording in (
+        r"(?:it|ME) can replace (?P<old>.+?) with (?P<new>.+)",
+        r"(?:while flying |when its <words> is available )?it can (?:use|make one) (?P<new>.+?) (?:in "
+        r"place|instead) of (?P<old>.+)",
+    ):
+        if found := pattern(wording).fullmatch(plain):
+            return found.groupdict()
+    return None
+
+
+def _swapped(routines: list[Routine], names: Names, old: str, new: str) -> list[Routine]:
+    given = pattern(r"(?:its |the )?(?:(?P<count>any|<count>)(?: of those)? )?(?P<what>.+)").fullmatch(old)
+    assert given
+    instead, wanted = names.slot(new), names.slot(given["what"])
+    wanted = (*wanted, *names.weapons(wanted[0])) if wanted[0] in _ANY.values() else wanted
+    count, changed = COUNTS.get(given["count"] or "one", 0), list[Routine]()
+    for routine in routines:
+        places = [n for n, slot in enumerate(routine) if not set(slot).isdisjoint(wanted)]
+        if not places or not count:
+            changed.append([(*slot, *instead) if n in places else slot for n, slot in enumerate(routine)])
+        elif count > 1:
+            changed += [routine, [*[s for n, s in enumerate(routine) if n not in places[-count:]], instead]]
+        else:
+            for place in {routine[n]: n for n in places}.values():
+                changed.append([(*slot, *instead) if n == place else slot for n, slot in enumerate(routine)])
+    return changed
+
+
+def made_by(sentences: list[Sentence], names: Names) -> tuple[Slot, list[Sentence]]:
+    """The actions of which "The dragon makes a tail attack" offers one, and the sentences that remain."""
+    rest = [each for each in sentences if not is_an_aside(each.plain)]
+    moving = r"(?:(?:can )?(?:moves?|teleports?) (?:(?! and ).)+ and it )?"
+    wording = rf"(?:before or after teleporting )?ME {moving}(?:can )?(?:makes? (?:one|an?)|uses) (.+)"
+    if not (rest and (found := pattern(wording).fullmatch(rest[0].plain))):
+        return (), sentences
+    try:
+        slot = names.slot(found[1].replace(" or uses ", " or "))
+    except Unread:
+        return (), sentences
+    return names.weapons(slot[0]) if slot[0] in _ANY.values() else slot, rest[1:]

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from msgspec import MsgspecError
+from msgspec.structs import replace
 
 from roundlog.core.language.names import slug
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
-from roundlog.importers.fifth import database, improved_initiative, pasted
+from roundlog.importers.fifth import database, improved_initiative, open5e, pasted
 from roundlog.importers.fifth.blocks import RULES, StatBlock
 from roundlog.importers.fifth.conversion import converted
 from roundlog.importers.uploads import Imported, Upload
+
+_MOST_FORMS = 6
 
 
 def read(upload: Upload) -> list[Imported] | None:
@@ -30,7 +33,29 @@ def read(upload: Upload) -> list[Imported] | None:
         raise Refusal("bad_fight_file", message, f"Use the rule system {RULES}.")
     if len(found) > limits.CREATURES:
         raise limits.over_limit(upload.name, limits.CREATURES, "creatures")
-    return list(map(converted, _told_apart(found)))
+    _link_forms(found)
+    return _without_the_lifeless(list(map(converted, _told_apart(found))))
+
+
+def _link_forms(blocks: list[StatBlock]) -> None:
+    """5e-database has a block for each shape, as in "Werewolf, Wolf Form"."""
+    shapes: dict[str, list[StatBlock]] = {}
+    for block in blocks:
+        if block.name.endswith(" Form") and ", " in block.name:
+            shapes.setdefault(block.name.rpartition(", ")[0], []).append(block)
+    for forms in shapes.values():
+        for block in forms if 1 < len(forms) <= _MOST_FORMS else ():
+            block.forms = forms
+
+
+def _without_the_lifeless(found: list[Imported]) -> list[Imported]:
+    """A tracker keeps notes and traps as creatures with 0 HP, and these must not keep the rest out."""
+    kept = [each for each in found if each.sheet.get("hp") != 0]
+    if not kept:
+        return found
+    names = [each.sheet.get("name", each.place) for each in found if each.sheet.get("hp") == 0]
+    warnings = [f"{name} has 0 HP, so it is left out." for name in names]
+    return [replace(kept[0], warnings=(*warnings, *kept[0].warnings)), *kept[1:]]
 
 
 def _may_be_ours(text: str) -> bool:
@@ -40,9 +65,17 @@ def _may_be_ours(text: str) -> bool:
 
 def _from_json(upload: Upload) -> Iterator[StatBlock]:
     document = upload.document
-    each = document if isinstance(document, list) else [document]
+    page = document.get("results") if isinstance(document, dict) else document
+    each = page if isinstance(page, list) else [document]
     places = {f"creature {number}": written for number, written in enumerate(each, 1)}
-    if any(map(database.is_monster, each)):
+    if any(map(open5e.is_of_the_second_version, each)):
+        message = f"{upload.name} is in the second version of Open5e's format, which cannot be read."
+        raise Refusal(
+            "bad_fight_file", message, "Use its first, from /v1/monsters, or paste the stat blocks."
+        )
+    if any(map(open5e.is_monster, each)):
+        block_of = open5e.block_of
+    elif any(map(database.is_monster, each)):
         block_of = database.block_of
     elif any(map(improved_initiative.is_creature, each)):
         block_of = improved_initiative.block_of

@@ -1,33 +1,66 @@
-"""A Spellcasting trait or action, read as a sheet's slots and spells."""
+"""A Spellcasting trait or action as a sheet's slots and spells, and the actions that cast a spell."""
 
 import re
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 from roundlog.core.language.names import slug
 from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5.language import Action
+from roundlog.core.rulesets.srd5.language.shorthand import is_played
 from roundlog.importers.fifth.blocks import ABILITIES, modifier
+from roundlog.importers.fifth.draft import Data
+from roundlog.importers.fifth.sentences import Sentence, pattern
 from roundlog.importers.fifth.typography import SPELL_LIST
 
 _FIGURES = {
     "level": re.compile(r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[ -]level spellcaster"),
-    "spell_dc": re.compile(r"save DC ([1-9]\d?)"),
+    "spell_dc": re.compile(r"(?i)save DC ([1-9]\d?)"),
     "spell_attack": re.compile(r"([+-]\d{1,2}) to hit"),
 }
 _ABILITY = re.compile("|".join(ABILITIES), re.IGNORECASE)
 _ONE_SPELL = re.compile(r"innately cast (?!the following)([\w' ]{1,40})")
-_ASIDE = re.compile(r"\([^()]{0,200}+\)")
+_LISTED = re.compile(r"([^,()]{1,200}+)(?:\(([^()]{0,200}+)\))?")
+_VERSION = re.compile(r"(?i)level ([1-9]) version|\b([1-9])(?:st|nd|rd|th)[ -]level")
+_OWNER = re.compile(r"^[a-z]{3,15}'s ")  # the SRD prints "acid arrow" for a spell with its inventor's name
+_CASTS = (
+    r"ME (?:uses spellcasting to cast|casts|touches another creature with its <word> and casts) (?:the )?"
+    r"(?P<spells>.+?)(?: spell)?(?P<self> on itself)?(?: on T| in response to (?:the|that) spell's trigger)?"
+    r"(?: requiring no (?:<word> )?components)?(?: and)?"
+    r"(?: using (?:the same spellcasting ability as spellcasting|<ability> as the spellcasting ability))?"
+    r"(?: \(spell save <dc>(?: \+\d{1,2} to hit with spell attacks)?\))?(?: and it can fly up to half its "
+    r"fly speed)?"
+)
 
 
-def add_spells(sheet: dict[str, Any], text: str, uses: int) -> list[str]:
-    """Put those that are built in on the sheet, and give back the names of the rest."""
-    for field, pattern in _FIGURES.items():
-        if figure := pattern.search(text):
-            sheet.setdefault(field, int(figure[1]))
+def _spell(name: str) -> Action | None:
+    return packs.action("spells", slug(name)) or packs.action("spells", slug(_OWNER.sub("", name.lower())))
+
+
+def add_figures(sheet: Data, text: str) -> list[str]:
+    """A sheet has one spell DC, so a second that differs is given back."""
+    left = []
+    for field, wording in _FIGURES.items():
+        if (figure := wording.search(text)) and sheet.setdefault(field, int(figure[1])) != int(figure[1]):
+            left.append(figure[0])
     if ability := _ABILITY.search(text):
         sheet.setdefault("spell_bonus", modifier(sheet.get("abilities", {}).get(ability[0][:3].lower(), 10)))
+    return left
+
+
+def complete_figures(sheet: Data, proficiency: int) -> None:
+    """The rules make the DC and the attack of the same two bonuses."""
+    if "spell_bonus" in sheet:
+        sheet.setdefault(
+            "spell_dc", max(8 + sheet.get("spell_attack", sheet["spell_bonus"] + proficiency), 1)
+        )
     if "spell_dc" in sheet:
-        sheet.setdefault("spell_attack", sheet["spell_dc"] - 8)  # the rules make both of the same bonuses
+        sheet.setdefault("spell_attack", sheet["spell_dc"] - 8)
+
+
+def add_spells(sheet: Data, text: str, uses: int) -> list[str]:
+    """Put them on the sheet, and give back whatever is not played."""
+    left = add_figures(sheet, text)
     lists: list[tuple[int | None, str]] = [(uses, one[1]) for one in _ONE_SPELL.finditer(text)]
     for label, following in pairwise([*SPELL_LIST.finditer(text), None]):
         assert label
@@ -38,15 +71,71 @@ def add_spells(sheet: dict[str, Any], text: str, uses: int) -> list[str]:
         a_day = 0 if label["will"] else int(label["uses"]) if label["uses"] else None
         lists.append((a_day, text[label.end() : following.start() if following else None]))
     taken = {slug(action["name"]) for action in sheet.get("actions", ())}
-    unknown = []
     for a_day, names in lists:
-        # A footnote may follow the last list.
-        for name in re.split(r"\.| The ", _ASIDE.sub("", names))[0].split(","):
-            spell = packs.action("spells", slug(name))
-            if spell is None or slug(name) in taken:
-                unknown += [name.strip().lower()] if slug(name) else []
+        names, *footnote = re.split(r"\.(?![^()]{0,200}\))| (?=The )", names, maxsplit=1)
+        left += [
+            each.strip() for each in footnote if each.strip() and not "".join(each).endswith("before combat.")
+        ]
+        for name, note in _LISTED.findall(names):
+            if not slug(name):
+                continue
+            if (spell := _spell(name.strip())) is None or spell.key in taken:
+                left.append(name.strip().lower())
             elif a_day is not None:
                 sheet.setdefault("innate", {})[spell.name] = a_day
+                if cast_at := _level_in(note):
+                    sheet.setdefault("innate_levels", {})[spell.name] = cast_at
             elif spell.name not in sheet.setdefault("spells", []):
                 sheet["spells"].append(spell.name)
-    return unknown if lists else ["its spells"]
+    return left if lists else [text]
+
+
+def _level_in(note: str) -> int | None:
+    version = _VERSION.search(note)
+    return int(version[1] or version[2]) if version else None
+
+
+def spells_of(sheet: Data) -> list[Action]:
+    """Those that take an action and do something in a fight."""
+    spells = filter(None, map(_spell, (*sheet.get("spells", ()), *sheet.get("innate", ()))))
+    return [spell for spell in spells if spell.cost == "action" and is_played(spell)]
+
+
+class Casting(NamedTuple):
+    spells: list[Data]  # for each, the fields of an action that casts it
+    rest: list[Sentence]
+
+
+def cast_by(sentences: list[Sentence], sheet: Data) -> Casting | None:
+    """As in "The lich casts a cantrip", or "The mage casts Counterspell or Shield"."""
+    first, *rest = sentences or [Sentence("", "")]
+    if pattern(r"ME casts a cantrip").fullmatch(first.plain):
+        return Casting([{"does": spell.name} for spell in spells_of(sheet) if not spell.level], rest)
+    if pattern(r"ME casts a spell from its list of prepared spells using a spell slot as normal").fullmatch(
+        first.plain
+    ):
+        return Casting([{"does": spell.name} for spell in spells_of(sheet)], rest)
+    if not (found := pattern(_CASTS).fullmatch(first.plain)):
+        return None
+    written = re.split(r"(?i)\bcasts? (?:the )?", first.written, maxsplit=1)[-1]
+    names = re.split(
+        r",? or |, ",
+        re.split(r"(?: spell)?(?:,? (?:requiring|using|in response|on itself|on that)|\.$)", written)[0],
+    )
+    spells = []
+    for name in names:
+        if not (spell := _spell(name.partition(" (")[0])):
+            return None
+        level = _level_in(name) or sheet.get("innate_levels", {}).get(spell.name) or spell.level
+        spells.append({"does": spell.name} | ({"level": level} if level else {}))
+    if found["dc"] and sheet.get("spell_dc", int(found["dc"])) != int(found["dc"]):
+        return None
+    add_figures(sheet, first.written)
+    return Casting(spells, [each for each in rest if not SPELL_LIST.match(each.written)])
+
+
+def as_an_action(name: str, *, is_innate: bool) -> Data:
+    """One that casts a spell at the spell's own cost. With a `level` it takes no slot."""
+    spell = _spell(name)
+    assert spell
+    return {"name": name, "does": name, "cost": spell.cost} | ({"level": spell.level} if is_innate else {})

@@ -12,7 +12,7 @@ from roundlog.importers.fifth.blocks import ABILITIES, Feature, Section, StatBlo
 from roundlog.importers.fifth.conversion import converted
 from roundlog.importers.fifth.labels import label_of, section_of
 from roundlog.importers.fifth.pasted import add_section
-from roundlog.importers.fifth.prose import DICE
+from roundlog.importers.fifth.sentences import DICE
 from roundlog.importers.fifth.typography import lines_in, plain
 from roundlog.importers.tables import SheetTable
 from roundlog.importers.uploads import Imported, Upload

@@ -1,0 +1,586 @@
+"""Phrases that say what lasts on a target, and how it ends."""
+
+from typing import Any
+
+from roundlog.importers.fifth.aims import Unread, aim_of
+from roundlog.importers.fifth.draft import DAY, Data, Draft, Found, phrase
+from roundlog.importers.fifth.openings import proviso
+from roundlog.importers.fifth.sentences import conditions_in, damage_in, pattern
+
+_ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": DAY}
+_THIS = {"ends": ["this"]}
+_ENDING = (
+    r"(?: ending (?:the|this) (?:effect|frightened condition)(?: on itself)?(?: early)? "
+    r"(?:on a success|with a successful save))?"
+)
+_ANYONE = r"(?:(?:a|the|each) (?:creature|target) )?"
+_WAKING = (
+    r"(?:someone|another creature|a creature within 5 feet of it) (?:uses|takes) an action to "
+    r"(?:wake it|shake (?:it|T) awake)"
+)
+
+
+def _with_its_source(draft: Draft) -> Data:
+    return draft.trigger("death", _THIS, whose="any", **{"if": "target source"})
+
+
+@phrase(
+    r"(?:(?:is|be) )?(?:also )?grappled \(escape <dc>\)(?: from (?:both|all) (?:of ME's )?(?:<word> "
+    r")?[a-z]{2,20}s)?"
+    r"(?: if (?:(?P<proviso>it is a <size> or smaller creature)(?: and ME doesn't have (?P<others><count>)"
+    r" other "
+    r"creatures grappled)?|(?P<one>ME isn't already <word> a creature)))?"
+)
+def _grappled(draft: Draft, found: Found) -> None:
+    if found["proviso"]:
+        draft.suppose(*proviso(found["proviso"]))
+    if found["others"] or found["one"]:
+        draft.suppose(f"target others_held < {aim_of(found['others'] or 'one').fields.get('targets', 1)}")
+    draft.is_open = False
+    draft.lasting(conditions=["grappled"], escape=int(found["dc"]))
+    draft.is_open = "grapple ends" in draft.sentence
+
+
+@phrase(r"^instead of dealing damage ME can grapple T \(escape <dc>\)")
+def _grapples_instead(draft: Draft, found: Found) -> None:
+    if not (draft.attack and draft.damage and "if" not in draft.damage):
+        raise Unread
+    draft.fields["choices"], draft.damage["if"] = ["damage", "grapple"], "not chose grapple"
+    draft.suppose("chose grapple")
+    draft.lasting(conditions=["grappled"], escape=int(found["dc"]))
+
+
+@phrase(r"(?:(?:is|be|falls?) )?(?:also )?(?:knocked )?prone")
+def _prone(draft: Draft, found: Found) -> None:
+    draft.add(apply={"conditions": ["prone"]})
+
+
+@phrase(r"(?:is|be) (?:also )?(?P<names><conditions>) (?:while poisoned in this way|for the same duration)")
+def _as_well(draft: Draft, found: Found) -> None:
+    _for_as_long(draft, conditions_in(found["names"]))
+
+
+@phrase(
+    r"falls (?P<names>unconscious) for the same duration", r"(?P<names>paralyzed) while poisoned in this way"
+)
+def _as_well_again(draft: Draft, found: Found) -> None:
+    _as_well(draft, found)
+
+
+def _for_as_long(draft: Draft, conditions: list[str]) -> None:
+    """After a bad failure it is an effect of its own, so that waking leaves the poison."""
+    if draft.save and draft.here is draft.save.get("fail_by_5") and not draft.here:
+        draft.within_the_effect(conditions)
+    else:
+        draft.amend(conditions=conditions)
+
+
+@phrase(r"is instead poisoned for (?P<dice>\dd\d{1,2}) minutes and unconscious while poisoned in this way")
+def _poisoned_for_longer(draft: Draft, found: Found) -> None:
+    effect = {"conditions": ["poisoned", "unconscious"], "rounds": "10*amount"}
+    draft.add(roll=found["dice"], then=[{"apply": effect}])
+
+
+@phrase(r"begins to turn to stone and is restrained")
+def _turning_to_stone(draft: Draft, found: Found) -> None:
+    draft.lasting(conditions=["restrained"])
+
+
+@phrase(
+    r"(?:(?:is|be|becomes?|falls?) )?(?:also )?(?:instantly )?(?P<names><conditions>)(?! or )"
+    r"(?: by (?:ME|webbing))?(?: instead of the restrained condition)?"
+)
+def _condition(draft: Draft, found: Found) -> None:
+    names = conditions_in(found["names"])
+    if "exhaustion" in names or ("grappled" in names and "escape" not in (draft.effect or ())):
+        raise Unread
+    if draft.is_open and draft.save and draft.here is draft.save.get("fail_by_5") and not draft.here:
+        return _for_as_long(draft, names)
+    if draft.is_open and "unconscious" in names and "poisoned" in (draft.effect or {}).get("conditions", ()):
+        draft.within_the_effect(names)
+        return None
+    draft.lasting(conditions=names)
+    return None
+
+
+@phrase(
+    r"(?:(?:is|be) cursed(?: with <words>(?=$| for))?(?: if it is a creature)?)",
+    r"(?P<disease>becomes? diseased|contracts? a disease)",
+)
+def _cursed(draft: Draft, found: Found) -> None:
+    is_a_disease = "disease" in found.re.groupindex
+    draft.lasting(
+        name="diseased" if is_a_disease else "cursed", tags=["disease" if is_a_disease else "curse"]
+    )
+
+
+@phrase(
+    r"until (?:this|the) (?P<what>grapple|poison|curse) ends",
+    r"(?:until the (?P<what>disease) is cured)",
+    r"while (?P<what>grappled|poisoned|cursed|deafened|charmed|swallowed|wounded|frightened)(?: in this "
+    r"way| by ME)?(?: a creature)?",
+    r"while ME is (?P<what>attached)",
+    r"while (?:it is (?P<what>poisoned))",
+)
+def _meanwhile(draft: Draft, found: Found) -> None:
+    if found["what"] == "disease" and draft.is_open:
+        draft.amend(tags=["disease"])
+    elif found["what"][:5] not in str(draft.effect):
+        raise Unread
+    draft.is_open, draft.is_about_itself = True, False
+
+
+@phrase(
+    r"^(?=T (?:is blinded|can't regain hp|can't breathe|is suffocating|is restrained ha|is restrained and "
+    r"takes|is restrained is|is restrained it))T"
+)
+def _the_afflicted(draft: Draft, found: Found) -> None:
+    """As in "The swallowed creature is blinded"."""
+    draft.is_open = (draft.effect or {}).get("name") in ("swallowed", "engulfed", "cursed")
+
+
+# How long it lasts.
+
+
+@phrase(r"(?:(?:these|this) effects? lasts? )?for (?P<count>[1-9]\d?) (?P<unit>round|minute|hour|day)s?")
+def _for(draft: Draft, found: Found) -> None:
+    if not (draft.is_open or "last" in found[0]):
+        raise Unread
+    rounds = int(found["count"]) * _ROUNDS[found["unit"]]
+    draft.amend(**{"turns" if rounds < _ROUNDS["minute"] else "rounds": rounds})
+    draft.is_open = False
+
+
+@phrase(
+    r"^otherwise the effect lasts 24 hours or until ME (?:dies|is destroyed) is on a different plane of "
+    r"existence "
+    r"(?:from|than) T or (?:ends the effect as a bonus action|takes a bonus action to end the effect)"
+)
+def _for_a_day(draft: Draft, found: Found) -> None:
+    draft.amend(rounds=DAY, actions=[_with_its_source(draft)])
+
+
+@phrase(r"^after 1 minute it succeeds automatically")
+def _for_a_minute_at_most(draft: Draft, found: Found) -> None:
+    draft.amend(rounds=10)
+
+
+@phrase(
+    r"(?:(?:these|this) effects? lasts? )?until the (?P<point>start|end) of "
+    r"(?:(?P<whose>its|their|T's|ME's) next turn|its turn)(?! (?:at which point|when) it repeats)"
+)
+def _until(draft: Draft, found: Found) -> None:
+    whose = "" if found["whose"] == "ME's" else "target "
+    until = f"{whose}{found['point']}" if found["whose"] else "turn end"
+    if found.start() == 0 and "last" not in found[0]:
+        draft.lasting(until=until)
+    elif draft.is_open or "last" in found[0]:
+        draft.amend(until=until)
+        draft.is_open = False
+    else:
+        raise Unread
+
+
+@phrase(
+    r"(?:or )?until ME (?:dies|is destroyed)(?: or (?:until it )?is on a different plane of existence from"
+    r" T)?",
+    r"^if ME dies (?:a swallowed creature|any swallowed creature|T) (?:is no longer restrained|no longer "
+    r"is restrained)"
+    r"(?: by it)? and can escape from the corpse (?:by )?using <feet> of movement exiting (?:prone|with "
+    r"the prone condition)",
+)
+def _until_it_dies(draft: Draft, found: Found) -> None:
+    draft.amend(actions=[_with_its_source(draft)])
+
+
+@phrase(
+    r"until (?:freed by|magic such as) the <words> spell(?: or other magic| removes the blindness)",
+    r"until the web is destroyed \(ac [^()]+\)",
+    r"^the effect ends if the webbing is destroyed|^the webbing (?:has ac|can also be attacked).+$",
+    r"^emptying a (?:vial|flask) of holy water on T (?:also )?ends the effect (?:on it|early)",
+)
+def _until_it_is_lifted(draft: Draft, found: Found) -> None:
+    """It has no end of its own. A spell ends it, or the GM clears it."""
+    draft.amend()
+
+
+@phrase(
+    r"(?:^T wakes up if|^this effect ends for (?:a creature|T) if|which ends early if|(?:or )?until) <it> "
+    r"takes (?:any )?damage"
+    rf"(?P<wake> or (?:if |until )?{_WAKING})?",
+)
+def _until_hurt(draft: Draft, found: Found) -> None:
+    draft.amend(ends_on=["damaged"], **({"wake": True} if found["wake"] else {}))
+
+
+@phrase(r"^another creature can use an action to shake T awake")
+def _until_woken(draft: Draft, found: Found) -> None:
+    draft.amend(wake=True)
+
+
+@phrase(
+    rf"(?:at the end of each of its turns T repeats the save|{_ANYONE}(?:can )?(?:also )?repeats? the save "
+    r"(?:at the end of|on) each of its turns)(?P<harder> with disadvantage if ME is within line of "
+    rf"sight)?{_ENDING}"
+)
+def _repeats(draft: Draft, found: Found) -> None:
+    again = draft.save_again()
+    if found["harder"]:
+        harder = [{"on": "save", "by": "disadvantage", "if": "source seen, source up"}]
+        draft.amend(actions=[draft.trigger("turn end", again, changes=harder)])
+    else:
+        draft.amend(repeat=True)
+
+
+@phrase(
+    r"^(?:whenever T takes damage T can repeat the save|if T suffers any harm or receives a suicidal "
+    r"command it can "
+    r"repeat the save|T repeats the save whenever it takes damage(?: as well as after every 24 hours .+ "
+    rf"from ME)?){_ENDING}",
+    r"^each time ME or (?:its allies|ME's companions) do anything (?P<foes>harmful) to T it can repeat the"
+    rf" save{_ENDING}",
+)
+def _repeats_when_hurt(draft: Draft, found: Found) -> None:
+    test = {"if": "attacker ally"} if found.groupdict() else {}  # an ally of the effect's source
+    draft.amend(actions=[draft.trigger("damaged", draft.save_again(), **test)])
+
+
+@phrase(
+    r"(?:(?:must repeat|repeats) the save at the end of its next turn(?: if it is still restrained)?"
+    rf"|until the end of its next turn (?:at which point|when) it repeats the save){_ENDING}"
+)
+def _second_save(draft: Draft, found: Found) -> None:
+    """From here on, "the save" is the second, and what a failure brings takes this effect's place."""
+    again = draft.save_again(fail=[_THIS])
+    if draft.aura and draft.aura["when"] == "turn start":  # the turn that has just begun is not its next
+        draft.amend(count=2, actions=[draft.trigger("turn end", again | {"if": "count = 1"}, {"count": -1})])
+    else:
+        draft.amend(actions=[draft.trigger("turn end", again)])
+    draft.save, draft.branch, draft.is_open = again, None, False
+
+
+@phrase(r"^second failure:?")
+def _second_failure(draft: Draft, found: Found) -> None:
+    if not draft.save or _THIS not in draft.save.get("fail", ()):
+        raise Unread
+    draft.enter(draft.save, "fail", stay=True)
+
+
+@phrase(
+    r"^(?:on a success the effect ends(?: on T)?|if a creature's save is successful the effect ends on it)$"
+)
+def _ends_on_a_success(draft: Draft, found: Found) -> None:
+    if not (draft.effect and (draft.effect.get("repeat") or draft.effect.get("actions"))):
+        raise Unread
+
+
+@phrase(
+    r"^(?:if (?:a creature's|a target's) save is successful|if T successfully saves against the effect|"
+    r"a target that (?:succeeds on the save|successfully saves)|on a successful save|success:)"
+    r"(?P<ended> or (?:if )?the effect (?:ends for it|on it ends))?(?: T)? is immune to "
+    r"(?:(?:ME|this <words>)'s <words>|the <words> of (?P<all>all) .+?) for (?:the next )?24 hours"
+)
+def _immune_afterwards(draft: Draft, found: Found) -> None:
+    name = " ".join(draft.name.lower().replace(",", "").replace(" or ", " ").split())
+    ward = {
+        "on": "action",
+        "by": "none",
+        "if": f"named {name}" + ("" if found["all"] else ", attacker source"),
+    }
+    immunity = {"name": f"immune to {name}", "rounds": DAY, "changes": [ward]}
+    if found["ended"]:
+        draft.amend(actions=[draft.trigger("ended", {"apply": immunity})])
+    draft.enter(draft.save, "success")
+    draft.add(apply=immunity)
+
+
+@phrase(
+    r"^ME can have only one target charmed at a time|^if it charms another the effect on the previous "
+    r"target ends"
+)
+def _one_at_a_time(draft: Draft, found: Found) -> None:
+    draft.amend(single=True)
+
+
+@phrase(
+    r"^as an action T can make a <dc> (?P<ability>str) check (?:escaping from|bursting) the webbing on a "
+    r"success",
+    r"^(?:T or )?a creature(?: within 5 feet of it)? can take an action to try to detach ME(?: from "
+    r"itself)? doing so "
+    r"(?:by succeeding on a|with a successful) <dc> (?P<ability>str)(?P<skill> \(athletics\)) check",
+    r"^T can try to escape by taking an action to make a <dc> (?P<ability>str)(?P<skill> \(athletics\))? "
+    r"check",
+    r"^a creature(?: including T)? can (?:take its action to )?detach ME by (?:succeeding on|making) a "
+    r"(?:successful )?<dc> "
+    r"(?P<ability>str) check(?: as an action)?",
+)
+def _escapes(draft: Draft, found: Found) -> None:
+    draft.amend(
+        escape=int(found["dc"]), escape_with=["athletics" if found.groupdict().get("skill") else "str"]
+    )
+
+
+@phrase(r"^on a success(?:ful check)? T escapes and enters .+$")
+def _and_is_free(draft: Draft, found: Found) -> None:
+    if "escape" not in (draft.effect or ()):
+        raise Unread
+
+
+# What it does meanwhile.
+
+_BARS = {
+    r"can't (?:take|use) reactions": ["react"],
+    r"can't take a bonus action or reaction": ["react", "take bonus actions"],
+    r"can't make more than one attack on its turn": ["multiattack"],
+    r"can (?:take|use) either an action or a bonus action on its turn (?:but )?not both": [
+        "take both actions"
+    ],
+    r"(?:(?:T's|its) speed is|have its speed reduced to) 0": ["move"],
+    r"is under ME's control|acts as an ally to ME and is under its control while within "
+    r"<feet> of it|obeys ME's verbal or telepathic commands": ["harm source's side"],
+}
+_HINDRANCES = {
+    r"attack rolls": ("attack", ""),
+    r"(?:all )?ability checks": ("check", ""),
+    r"saves to maintain concentration": ("save", "concentration"),
+    r"saves": ("save", ""),
+    r"str-based attack rolls": ("attack", "str"),
+    r"(<ability>) checks": ("check", "{0}"),
+    r"(<ability>) saves": ("save", "{0}"),
+}
+_HINDRANCE = f"(?:{'|'.join(_HINDRANCES)})".replace("(<ability>)", "<ability>")
+
+
+def _change(on: str, by: Any, test: str = "") -> Data:
+    return {"on": on, "by": by} | ({"if": test} if test else {})
+
+
+def changes_to(rolls: str, by: str, test: str = "") -> list[Data]:
+    """For a list of rolls, such as "attack rolls and dex saves"."""
+    changes, place = [], 0
+    while place < len(rolls):
+        tried = ((pattern(rf"(?:and )?(?:{each})").match(rolls, place), each) for each in _HINDRANCES)
+        found, wording = next(((found, each) for found, each in tried if found), (None, ""))
+        if found is None:
+            raise Unread
+        on, own = _HINDRANCES[wording]
+        changes.append(_change(on, by, ", ".join(filter(None, [own.format(*found.groups()), test]))))
+        place = found.end() + 1
+    return changes
+
+
+@phrase(*_BARS)
+def _cannot(draft: Draft, found: Found) -> None:
+    bars = next(bars for wording, bars in _BARS.items() if pattern(wording).fullmatch(found[0]))
+    is_a_sequel = draft.sentence.startswith(("in addition", "T is under", "T obeys")) and draft.effect
+    draft.amend(cannot=bars) if is_a_sequel else draft.lasting(cannot=bars)
+
+
+@phrase(r"(?:T's|its) speed (?:is halved|(?:decreases|is reduced) by <feet>)")
+def _slower(draft: Draft, found: Found) -> None:
+    draft.lasting(text=f"Its {found[0].partition(' ')[2]}.")
+
+
+@phrase(
+    rf"(?:has|have) (?P<by>(?:dis)?advantage) on (?P<rolls>{_HINDRANCE}(?: (?:and )?{_HINDRANCE}){{0,3}})"
+)
+def _hindered(draft: Draft, found: Found) -> None:
+    draft.lasting(changes=changes_to(found["rolls"], found["by"]))
+
+
+@phrase(r"has disadvantage on str-based d20 tests? and subtracts (?P<amount><amount>) from its damage rolls")
+def _weakened(draft: Draft, found: Found) -> None:
+    draft.lasting(conditions=["weakened"], changes=[_change("damage", f"-{found['amount']}")])
+
+
+@phrase(r"has disadvantage on the next attack roll it makes before the end of its next turn")
+def _sapped(draft: Draft, found: Found) -> None:
+    draft.add(apply={"rolls": {"attack": "disadvantage"}, "once": True, "until": "target end"})
+
+
+@phrase(r"the next attack roll made against T before the start of ME's next turn has advantage")
+def _exposed(draft: Draft, found: Found) -> None:
+    draft.add(apply={"rolls": {"defence": "advantage"}, "once": True, "until": "start"})
+
+
+@phrase(r"ME has advantage on the next attack roll it makes before the end of this turn")
+def _presses(draft: Draft, found: Found) -> None:
+    draft.add(apply={"rolls": {"attack": "advantage"}, "once": True, "until": "turn end"}, to="self")
+
+
+@phrase(
+    r"rolls (?P<die>1d\d{1,2}) whenever it makes an ability check or attack roll and subtracts the number "
+    r"rolled from the d20 test"
+)
+def _baned(draft: Draft, found: Found) -> None:
+    draft.lasting(changes=[_change(on, f"-{found['die']}") for on in ("attack", "check")])
+
+
+@phrase(r"(?:takes|gains) a (?P<by>[+-]\d) (?:penalty|bonus) to ac", r"its ac increases by (?P<by>\d)")
+def _armour(draft: Draft, found: Found) -> None:
+    draft.lasting(changes=[_change("defence", int(found["by"]))])
+
+
+@phrase(r"can't regain hp(?P<mundane> except by magical means)?(?! unless)")
+def _cannot_heal(draft: Draft, found: Found) -> None:
+    draft.lasting(changes=[_change("healed", "none", "not magical" if found["mundane"] else "")])
+
+
+@phrase(
+    r"(?:T's|its) hp maximum (?:decreases by <amount> (?:for )?every 24 hours(?: that elapse)?"
+    r"|doesn't return to normal when finishing a long rest)|gains no benefit from finishing a long rest"
+)
+def _wastes_away(draft: Draft, found: Found) -> None:
+    """That comes after the fight."""
+    draft.amend()
+
+
+@phrase(
+    r"takes (?P<damage><damage>) at the (?P<point>start|end) of each of (?P<whose>its|T's|ME's) turns",
+    r"at the (?P<point>start|end) of each of (?P<whose>its|T's|ME's) turns (?:T|each target grappled by "
+    r"it) takes (?P<damage><damage>)",
+    r"loses? (?P<damage><amount>) hp at the (?P<point>start) of each of (?P<whose>its) turns",
+)
+def _each_turn(draft: Draft, found: Found) -> None:
+    when = ("source turn " if found["whose"] == "ME's" else "turn ") + found["point"]
+    trigger = draft.trigger(when, {"damage": damage_in(found["damage"])})
+    is_a_sequel = found[0].startswith("at the") or draft.sentence.startswith("in addition")
+    draft.amend(actions=[trigger]) if is_a_sequel else draft.lasting(actions=[trigger])
+
+
+@phrase(
+    r"must succeed on a <dc> (?P<save><ability>) save at the start of each of ME's turns or take "
+    r"(?P<damage><damage>)"
+)
+def _saves_each_turn(draft: Draft, found: Found) -> None:
+    save = {"save": found["save"], "dc": int(found["dc"]), "fail": [{"damage": damage_in(found["damage"])}]}
+    draft.amend(actions=[draft.trigger("source turn start", save)])
+
+
+def _ended_by_an_action(name: str, check: Data | None = None) -> Data:
+    """The bearer's own action. Another creature does it with `wake`."""
+    return {"name": name, "targets": 0, "do": [check | {"success": [_THIS]} if check else _THIS]}
+
+
+@phrase(r"(?:ignites|catches fire)|(?P<burning>starts burning)")
+def _ignites(draft: Draft, found: Found) -> None:
+    """The 2024 rules say what burning does, and that rolling on the ground puts it out."""
+    if not found["burning"]:
+        draft.lasting(name="on fire", wake=True, actions=[_ended_by_an_action("douse")])
+        return
+    douse = {"name": "douse", "targets": 0, "do": [{"apply": {"conditions": ["prone"]}}, _THIS]}
+    draft.lasting(name="burning", actions=[draft.trigger("turn start", {"damage": "1d4 fire"}), douse])
+
+
+@phrase(r"until (?:a creature|a target|someone) takes an action to douse (?:the fire|ME)")
+def _until_doused(draft: Draft, found: Found) -> None:
+    draft.amend(name="on fire")
+    draft.is_open = True
+
+
+@phrase(r"receives an infernal wound(?: if it doesn't have one)?|due to an infernal wound")
+def _wounded(draft: Draft, found: Found) -> None:
+    draft.lasting(name="wounded")
+
+
+@phrase(r"^any creature can take an action to stanch the wound with a successful <dc> wis \(medicine\) check")
+def _stanched(draft: Draft, found: Found) -> None:
+    draft.amend(actions=[_ended_by_an_action("stanch", {"check": ["medicine"], "dc": int(found["dc"])})])
+
+
+# Being swallowed.
+
+
+@phrase(
+    r"(?:is|be) (?:also )?(?P<how>swallowed|engulfed)(?: by ME)?"
+    r"(?P<freed> and (?:the (?:grapple|grappled condition) ends|no longer grappled))?",
+    r"ME (?P<how>swallow)s T (?P<freed>which is no longer grappled)",
+    r"^ME (?P<how>engulf|swallow)s (?P<aim>a .+)$",
+)
+def _swallowed(draft: Draft, found: Found) -> None:
+    if aim := found.groupdict().get("aim"):
+        draft.aim(aim_of(aim))
+    draft.is_about_itself = draft.is_open = False
+    name = found["how"].removesuffix("ed") + "ed"
+    if name == "swallowed":
+        draft.lasting(name=name, actions=[draft.trigger("ended", {"apply": {"conditions": ["prone"]}})])
+        draft.add(ends=["grappled"])
+    else:
+        draft.lasting(name=name, actions=[_with_its_source(draft)])
+        if "my grappled" in draft.only:  # whoever breaks the grapple is out
+            test = {"if": "self not grappled", "name": "breaking out"}
+            draft.amend(actions=[draft.trigger(["turn end", "source turn start"], _THIS, **test)])
+
+
+@phrase(r"^ability checks made to escape this grapple have disadvantage")
+def _hard_to_escape(draft: Draft, found: Found) -> None:
+    draft.amend(changes=[_change("check", "disadvantage", "athletics or acrobatics, target source")])
+
+
+@phrase(r"is transported to a harmless demiplane")
+def _banished(draft: Draft, found: Found) -> None:
+    draft.lasting(conditions=["banished"])
+
+
+@phrase(r"at which point it reappears in an unoccupied space .+$")
+def _and_comes_back(draft: Draft, found: Found) -> None:
+    draft.amend()
+
+
+@phrase(r"has total cover against attacks and other effects outside ME")
+def _out_of_reach(draft: Draft, found: Found) -> None:
+    draft.amend(changes=[_change("action", "none", "attacker not source or self")])
+
+
+@phrase(r"isn't grappled but")
+def _no_longer_held(draft: Draft, found: Found) -> None:
+    draft.amend(name="swallowed")
+
+
+@phrase(
+    r"^if ME takes (?P<enough>\d{1,3}) damage or more on a single turn from (?:T|a creature inside it) ME "
+    r"must succeed "
+    r"on a <dc> con save at the end of that turn or regurgitate (?:T|all swallowed creatures) (?:each of "
+    r")?which falls? .+$"
+)
+def _regurgitates(draft: Draft, found: Found) -> None:
+    """The counter holds one more than the turn's damage, since a count of 0 would end the effect."""
+    tally = draft.trigger("dealt damage", {"count": "dealt"}, **{"if": "target source"})
+    save = {"save": "con", "dc": int(found["dc"]), "to": "source", "fail": [{"ends": ["these"]}]}
+    retch = draft.trigger("turn end", save | {"if": f"count > {found['enough']}"}, {"count": "1-count"})
+    draft.amend(name="swallowed", count=1, actions=[tally, retch | {"name": "regurgitation"}])
+
+
+# Creatures that cling.
+
+
+@phrase(r"ME attaches to (?:T|it)(?!'s)")
+def _attaches(draft: Draft, found: Found) -> None:
+    draft.is_open = False
+    draft.lasting(name="attached", held=True)
+
+
+@phrase(r"^while attached ME (?:doesn't attack|can't make <word> attacks)")
+def _only_clings(draft: Draft, found: Found) -> None:
+    draft.amend(name="attached")
+    draft.fields["if"], draft.is_open = "self not grappling", True
+
+
+@phrase(r"^instead at the start of each of ME's turns T loses (?P<amount><amount>) hp due to blood loss")
+def _drinks(draft: Draft, found: Found) -> None:
+    draft.amend(actions=[draft.trigger("source turn start", {"damage": found["amount"]})])
+
+
+@phrase(r"^it does so after it drains (?P<full>\d{1,2}) hp of blood from T or T dies")
+def _until_it_is_full(draft: Draft, found: Found) -> None:
+    if not (drinking := draft.amend(name="attached", count=int(found["full"])).get("actions")):
+        raise Unread
+    drinking[0]["do"][0]["then"] = [{"count": "-dealt"}]
+
+
+@phrase(
+    r"^a creature including T can use its action to detach ME$",
+    r"^T or a creature within 5 feet of it can detach ME as an action$",
+)
+def _pulled_off(draft: Draft, found: Found) -> None:
+    draft.amend(name="attached", wake=True, actions=[_ended_by_an_action("detach")])

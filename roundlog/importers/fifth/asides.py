@@ -1,0 +1,113 @@
+"""Sentences that ask nothing of the referee. They stay on the sheet, and no warning names them.
+
+With no map, these are about movement, light, the senses, objects, or times longer than a fight.
+"""
+
+from roundlog.importers.fifth.sentences import pattern
+
+# A sentence with none of these words is only description.
+_MECHANICS = (
+    r"(?<![\w'])(?:damage|hp|saves?|dc|attacks?|hits?|miss(?:es)?|(?:dis)?advantage|ac|armor "
+    r"class|rolls?|\d*d\d+"
+    r"|<condition>|reactions?|spells?|cantrips?|casts?|dies?|dead|killed|destroyed|slain|immun\w+|resist\w*"
+    r"|vulnerab\w+|bonus(?! action)|penalty|initiative|cover|obscured|darkness|concentrat\w+|curses?|cursed"
+    r"|summons?|calls?|conjures?|creates?|animates?|splits?|rises?|control|obeys?|swallow\w*|engulf\w*|grappl\w+"
+    r"|attach\w*|polymorphs?|shape-shifts?|transforms?|statistics|stat "
+    r"block|berserk|heals?|regains?|surprised"
+    r"|uses?|using|makes?|takes?|turns?|actions?|ethereal|teleports?|banish\w*|unaffected|affected|ends?|lasts?|score)"
+)
+_ASIDES = (
+    # Movement.
+    r"(?:as a bonus action |while underwater |if within <feet> of a large or bigger tree )?(?:ME|it) "
+    r"(?:can )?(?:then )?"
+    r"(?:moves?|fly|flies|swims?|jumps?|teleports?|burrows?|climbs?|shifts? from|enters? the ethereal)"
+    r"(?:(?! and (?:it|each|makes?|ME|drops) |damage|attacks? (?:against|with|roll)|save|<condition>).)*",
+    r"ME and up to <count> willing creatures .* the ethereal plane .*",
+    r"it is visible on the material plane .*|ME is visible on the material plane .*",
+    r"ME can see <feet> into the ethereal plane.*",
+    r"ME (?:doesn't provoke|needn't spend|ignores movement|can move across|can enter (?:a hostile|a|an) "
+    r"\w+'s space).*",
+    r"it takes <damage> if it ends its turn inside an object",
+    r"once on its turn ME can use <feet> of its movement to step .*|ME's jump distance .*",
+    r"ME pulls (?:each|one) creature .* up to <feet> straight toward it(?:self)?",
+    r"(?:when|if) ME moves T moves with it(?: costing it no extra movement)?",
+    r"ME takes up its entire space|ME spends <feet> of movement to jump .*",
+    r"while doing so it can enter <size> or smaller creatures' spaces",
+    # The senses, and checks that are made outside a fight's rolls.
+    r"ME has advantage on (?:wis \(perception\)|dex \(stealth\)) checks (?:that rely on|made) "
+    r"(?:(?!save|attack).)*",
+    r"ME makes a wis \(perception\) check|ME can't use its blindsight while .*",
+    r"(?:ME is immune to (?:scrying and to )?any effect that would sense|no magic can observe ME|ME's "
+    r"thoughts) .*",
+    r"wis \(insight\) checks made to .*|magical darkness doesn't impede .*",
+    r"a creature that hears the sounds can tell .*|this trait otherwise works like the detect magic spell .*",
+    r"even when ME is in plain sight .*|when one of ME's heads is asleep .*",
+    r"ME reads the surface thoughts .*|while T is in range ME can continue reading .*|while reading T's "
+    r"mind .*",
+    r"ME touches a creature and knows .*|if T fails a dc \d+ cha save ME also knows T's alignment",
+    r"celestials fiends and undead automatically fail the save",
+    r"ME covers itself and anything it is wearing or carrying with a magical illusion .*",
+    r"the (?:illusion|effect) ends if ME takes a bonus action to end it or if it dies",
+    r"otherwise a creature must take an action to visually inspect .*|for example ME could appear .*",
+    r"while invisible it leaves no physical evidence .*",
+    r"as a bonus action ME can set itself ablaze .*|ME can alter the radius as a bonus action",
+    r"in addition ME and T can communicate telepathically .*",
+    r"if a creature (?:ME can see )?communicates telepathically with ME ME learns .*",
+    r"ME (?:ignores the range restriction on its telepathy|can (?:command|control) .* telepathy).*",
+    r"the <word> spreads around corners and its area is lightly obscured|ME continues to shriek .*",
+    r"after releasing the ink ME can use the dash action as a bonus action",
+    # What a charm feels like, which its condition plays.
+    r"T regards ME as a trusted friend to be heeded and protected",
+    r"although T isn't under ME's control it takes ME's requests or actions in the most favorable way it can",
+    r"a hearer can discern the sounds .*|without ME's permission no spell can observe .*",
+    r"ME has proficiency in one skill of the dm's choice .*|while T has any exhaustion levels it appears .*",
+    r"failure or success: ME gains T's memories .*|response: ME emits a shriek .*",
+    r"ME sets itself ablaze or extinguishes its flames|if ME has a climb speed ME can climb .*",
+    r"hit or miss: the <word> returns to ME's hand .*",
+    # Objects.
+    r"ME deals double damage to objects and structures|ME can eat through .*",
+    r"(?:if T is a )?flammable objects? (?:that|in) (?:(?!damage).)*|the explosion ignites flammable "
+    r"objects .*",
+    r"any(?:thing| equipment) (?:it|ME)(?:'s| is)? (?:wear|carr)\w+ .*",
+    r"(?:failure or success: )?being underwater doesn't grant resistance (?:against|to) this (?:<kind> "
+    r")?damage",
+    r"ME can grant resistance to <kind> damage to (?:anyone riding it|a rider .*)",
+    # What comes after the fight.
+    r"(?:it reverts to its true form if it dies|if ME dies it reverts to its true form.*)",
+    r"if ME dies its body disintegrates (?:(?!damage|save).)*",
+    r"(?:failure or success: )?(?:if (?:it|ME) dies|if destroyed|a <word> that dies|a destroyed "
+    r"<word>)(?:(?!damage).)* "
+    r"(?:new body|returns to life|comes back to life|revives) (?:(?!damage|round|turn).)*",
+    r"if it has a phylactery a destroyed <word> gains a new body in .*",
+    r"while on the ethereal plane ME touches a sleeping humanoid .*|a protection from evil and good spell "
+    r".* this contact .*",
+    r"as long as the contact persists .*|if these visions last for at least 1 hour .*",
+    r"crafting an? <words> takes \d+ days.*",
+    r"if destroyed ME reforms in \S+ days .*|when ME finishes a long rest it can shape-shift .*",
+    r"if ME isn't destroyed within 24 hours .*|if this effect reduces T's hp maximum to 0 T dies and if T "
+    r"was evil .*",
+    r"only a wish spell can prevent this trait from functioning|the new body appears .*",
+    r"(?:an? |if an? )(?:non-evil )?humanoid (?:is )?(?:slain|dies|reduced) .* (?:hours later|following "
+    r"night|following sunset).*",
+    r"ME can have no more than \w+ zombies under its control .*",
+    r"every 24 hours that elapse .*|(?:if|T dies if) (?:the (?:disease|curse) reduces|T's hp maximum drops"
+    r" to 0 as).*",
+    r"(?:this|the) reduction (?:to T's hp maximum )?lasts until .*|the disease is cured on a success",
+    r"the (?:curse|poison|petrification) lasts until (?:it is |T is )?(?:removed|lifted|freed) by .*",
+    r"the magical curse takes effect whenever T takes a short or long rest .*",
+    r"(?:until the curse ends |while cursed )?T gains no benefit from finishing (?:a )?short (?:or long "
+    r")?rests?",
+    r"if the save fails by 5 or more T also ages .*|the aging effect can be reversed .*",
+    r"no more than once every 24 hours T can also repeat the save .*",
+    r"if T is killed by this damage it is absorbed into ME|its body is then absorbed .*",
+)
+
+
+def is_an_aside(plain: str) -> bool:
+    """Whether it is known to change nothing."""
+    return bool(pattern("|".join(_ASIDES)).fullmatch(plain))
+
+
+def is_description(plain: str) -> bool:
+    """Whether it names no rule, and says nothing of a target."""
+    return not pattern(rf"{_MECHANICS}|\bT(?:'s)?").search(plain)

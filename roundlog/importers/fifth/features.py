@@ -1,0 +1,267 @@
+"""A stat block's paragraphs as a sheet's actions and traits, with the sentences that are left to the GM."""
+
+import re
+
+from roundlog.core.language.names import slug
+from roundlog.core.rulesets.srd5 import packs
+from roundlog.events import limits
+from roundlog.importers.fifth import reading, routines, spellcasting, traits
+from roundlog.importers.fifth.asides import is_an_aside
+from roundlog.importers.fifth.blocks import Feature, StatBlock
+from roundlog.importers.fifth.draft import Data, Draft
+from roundlog.importers.fifth.sentences import Sentence, Speaker, misprints_in
+from roundlog.importers.fifth.typography import SPELL_LIST
+
+BRACKETS = re.compile(r" ?\(([^()]{0,100}+)\)")
+_RECHARGE = re.compile(r"(?i)recharge ([2-6])(?: ?[-—] ?6)?")
+_REST = re.compile(r"(?i)recharges? after a (short|long)(?: or long)? rest")
+_DAILY = re.compile(r"(?i)([1-9]\d?) ?/ ?(day|turn|short rest|long rest|rest)")
+_POINTS = re.compile(r"(?i)costs ([1-9]) actions?")
+_FORMS = re.compile(r"(?i)([a-z ,-]{1,60}) form only")
+_CHOICE = re.compile(r"uses one of the following[\w ]{0,30}[.:]?$")
+_LIMITS = ("uses", "per", "recharge", "pool")
+_ONCE_A_ROUND = "ME can't take this action again until the start of its next turn"
+
+
+class Features:
+    """Reads them onto a sheet. `left` has, by each one's name, the sentences that are not played."""
+
+    def __init__(self, sheet: Data, block: StatBlock, features: list[Feature]) -> None:
+        self.left: dict[str, list[str]] = {}
+        self.doubts: list[str] = []
+        self._sheet, self._features = sheet, features
+        self._speaker = Speaker(
+            block.name, [each.text for each in features], block.lines.get("type", "")[:100]
+        )
+        self._shapes = block.forms
+        self._actions: list[Data] = []
+        forms = [] if block.forms else sorted({form for each in features for form in _forms_in(each.title)})
+        self._forms = [*forms, "other"] if len(forms) == 1 else forms
+
+    def read(self) -> None:
+        """Whatever names an action or a spell is read after those that it may name."""
+        casting = [each for each in self._features if _lists_spells(each)]
+        others = [each for each in self._features if each not in casting]
+        multiattacks = [each for each in others if slug(each.title).startswith("multiattack")]
+        others = [each for each in others if each not in multiattacks]
+        for feature in sorted(casting, key=_is_for_a_coven):
+            self._spellcasting(feature)
+        group = None
+        for feature in sorted(others, key=lambda each: (each.section == "trait", each.section != "action")):
+            if feature.section == "trait":
+                self._trait(feature)
+            elif _CHOICE.search(feature.text):
+                group = feature  # such as Breath Weapons, whose recharge is for the breaths that follow
+            else:
+                self._action(feature, _price(feature.title) or _share_of(group, feature))
+        for feature in multiattacks:
+            self._multiattack(feature)
+        if self._actions:
+            self._sheet["actions"] = self._actions
+
+    def keep(self, title: str, text: str, left: list[str], **fields: object) -> None:
+        """As a trait. One that only shares its name with a built-in trait must not be played as that."""
+        name = title[: limits.NAME_LENGTH].strip() or "Trait"
+        trait = {"name": name, "text": text[: limits.NOTE_LENGTH], **fields}
+        if left:
+            trait["left"] = " ".join(left)[: limits.NOTE_LENGTH]
+        self._sheet.setdefault("traits", []).append(trait)
+        self._leave(name, left)
+
+    def _leave(self, name: str, sentences: list[str]) -> None:
+        if sentences:
+            self.left.setdefault(name, []).extend(sentences)
+
+    def _names(self) -> routines.Names:
+        plain = [
+            each for each in self._actions if each.get("cost", "action") == "action" and "when" not in each
+        ]
+        others = [
+            _name_of(each) for form in self._shapes for each in form.features if each.section == "action"
+        ]
+        return routines.Names(plain, [spell.name for spell in spellcasting.spells_of(self._sheet)], others)
+
+    def _read(self, feature: Feature, price: Data) -> reading.Reading:
+        sentences = self._speaker.sentences(feature.text)
+        return reading.read(
+            Draft(_name_of(feature), self._names().by_name, dict(price), bool(self._shapes)), sentences
+        )
+
+    def _action(self, feature: Feature, price: Data) -> None:
+        price |= {"cost": feature.section} if feature.section != "action" else {}
+        sentences = self._speaker.sentences(feature.text)
+        if casting := spellcasting.cast_by(sentences, self._sheet):
+            return self._another(feature, price, casting.spells, casting.rest)
+        names = self._names()
+        made, rest = routines.made_by(sentences, names)
+        plain = {each["name"] for each in names.actions if "does" not in each}
+        if made and names.elsewhere.issuperset(made):
+            return None  # it is for another of its forms
+        if made and plain.issuperset(made):
+            return self._another(feature, price, [{"does": name} for name in made], rest)
+        if feature.section == "bonus" and (known := traits.built_in(sentences)) and known.entry:
+            return self._trait(feature)
+        fields, left = self._read(feature, price)
+        if not (fields or left or any(is_an_aside(each.plain) for each in sentences)):
+            left = [each.written for each in sentences]  # an action does something, even if it names no rule
+        return self._add(feature, fields if "passive" in fields else price | (fields or {"targets": 0}), left)
+
+    def _another(self, feature: Feature, price: Data, options: list[Data], rest: list[Sentence]) -> None:
+        """It makes one of some other actions or spells, so each of those becomes an action at its price."""
+        name = _name_of(feature)
+        if any(each.plain == _ONCE_A_ROUND for each in rest):
+            price |= {"uses": 1, "per": "round"}
+        left = [each.written for each in rest if each.plain != _ONCE_A_ROUND and not is_an_aside(each.plain)]
+        if len(options) > 1 and not price.keys().isdisjoint(_LIMITS):
+            price["pool"] = name
+        for option in options:
+            is_a_spell = "level" in option and feature.section != "legendary"
+            title = (
+                option["does"] if is_a_spell else f"{name} ({option['does']})" if len(options) > 1 else name
+            )
+            self._add(feature, self._limit_of(option["does"]) | price | option, left, title)
+            left = []
+
+    def _limit_of(self, name: str) -> Data:
+        """What is limited stays so, whichever action makes it."""
+        if made := next((each for each in self._actions if each["name"] == name), None):
+            limit = {field: made[field] for field in _LIMITS if field in made}
+            return {"pool": name} | limit if limit else {}
+        uses = self._sheet.get("innate", {}).get(name)
+        return {"uses": uses, "pool": name} if uses else {}
+
+    def _add(self, feature: Feature, fields: Data, left: list[str], name: str = "") -> None:
+        name = (name or _name_of(feature))[:80]
+        taken = {
+            slug(each)
+            for each in (*[other["name"] for other in self._actions], *self._sheet.get("innate", ()))
+        }
+        candidates = (name, f"{name} ({feature.section})", f"{name} {len(self._actions) + 1}")
+        name = next((each for each in candidates if slug(each) not in taken), name)
+        asides = [each for each in BRACKETS.findall(feature.title) if not _price(each)]
+        left = [f"({each})" for each in asides if not _is_understood(each)] + left
+        words = [*[f"({each})" for each in asides], feature.text, fields.pop("hint", "")]
+        words += ["Left to the GM:", *left] if left and " ".join(left) != feature.text else []
+        if fields.pop("is_a_shape", False) and (self._forms or self._shapes):
+            fields |= self._changes_of_form()
+        if (forms := _forms_in(feature.title)) and (
+            barred := [each for each in self._forms if each not in forms]
+        ):
+            test = f"self not has {' or '.join(f'{form} form' for form in barred)}"
+            fields["if"] = ", ".join(filter(None, [fields.get("if"), test]))
+        text = " ".join(filter(None, words))[: limits.NOTE_LENGTH]
+        self._actions.append({"name": name, "text": text} | fields)
+        self._leave(name, left)
+        self.doubts += [f"{name}: {doubt} The dice are used." for doubt in misprints_in(feature.text)]
+
+    def _changes_of_form(self) -> Data:
+        """Until it first changes, the GM has all of its forms' actions to choose from."""
+        if self._shapes:
+            names = " or ".join(form_name(each) for each in self._shapes)
+            return {"forms": f"type {names}", "do": [{"apply": {"name": "changed shape", "shape": "skin"}}]}
+        forms = [f"{form} form" for form in self._forms]
+        taking = [{"if": f"chose {form}", "apply": {"name": f"{form} form"}} for form in self._forms]
+        return {"choices": self._forms, "do": [{"ends": forms, "all": True}, *taking]}
+
+    def _multiattack(self, feature: Feature) -> None:
+        sentences = self._speaker.sentences(feature.text)
+        if action := routines.by_the_dice(sentences, self._names()):
+            self._add(feature, action, [])
+            return
+        fields, left = routines.multiattack(sentences, self._names())
+        if not self._sheet.keys().isdisjoint(("attacks", "multiattack")):
+            fields, left = {}, [feature.text]
+        self._sheet |= fields
+        if left:
+            self.keep(feature.title, feature.text, left)
+
+    def _trait(self, feature: Feature) -> None:
+        name, price = _name_of(feature), _price(feature.title)
+        sentences = self._speaker.sentences(feature.text)
+        if known := traits.built_in(sentences):
+            if known.entry == "legendary resistance":
+                self._sheet["legendary_resistance"] = price.get("uses", 3)
+            elif not known.entry:
+                self._sheet |= known.fields
+            is_a_field = known.entry in ("", "legendary resistance")
+            entry = {} if slug(known.entry) == slug(name) else {"built_in": known.entry}
+            asides = [f"({each})" for each in BRACKETS.findall(feature.title) if not _price(each)]
+            left = [each for each in asides if "object form" not in each.lower()] + known.left
+            return self.keep(
+                name, feature.text, left, **{"built_in": "none"} if is_a_field else entry | known.fields
+            )
+        fields, left = self._read(feature, price)
+        if fields.keys() & {"when", "aura", "passive", "cost", "is_a_shape"}:
+            return self._add(feature, fields, left)
+        if fields:  # nothing says when it happens
+            left = [each.written for each in sentences]
+        # With no rule in its wording, the name is all that there is to go by.
+        is_named = not left and any(packs.action(kind, slug(name)) for kind in ("traits", "features"))
+        is_named = is_named and not any(is_an_aside(each.plain) for each in sentences)
+        return self.keep(feature.title, feature.text, left, **{} if is_named else {"built_in": "none"})
+
+    def _spellcasting(self, feature: Feature) -> None:
+        before = [*self._sheet.get("spells", ()), *self._sheet.get("innate", ())]
+        left = spellcasting.add_spells(self._sheet, feature.text, _price(feature.title).get("uses", 0))
+        hint = ""
+        if _is_for_a_coven(feature):
+            hint = ' Give it the condition "coven" to turn these on.'
+            for name in [*self._sheet.get("spells", ()), *self._sheet.get("innate", ())]:
+                if name not in before:
+                    uses = self._sheet.get("innate", {}).pop(name, 0)
+                    spell = spellcasting.as_an_action(
+                        name, is_innate=name not in self._sheet.get("spells", ())
+                    )
+                    self._actions.append(spell | {"if": "self has coven"} | ({"uses": uses} if uses else {}))
+        self.keep(feature.title, feature.text + hint, left, built_in="none")
+
+
+def form_name(block: StatBlock) -> str:
+    """As in "wolf form", for the block called "Werewolf, Wolf Form"."""
+    return slug(block.name.rpartition(", ")[2]).replace("-", " ")
+
+
+def _name_of(feature: Feature) -> str:
+    name = BRACKETS.sub("", feature.title).strip()[:80]
+    return name if slug(name) else "Action"
+
+
+def _lists_spells(feature: Feature) -> bool:
+    has_a_list = SPELL_LIST.search(feature.text) and re.search(
+        r"following|prepared|cast (?:these|the)", feature.text
+    )
+    return bool("spellcasting" in feature.title.lower() or has_a_list)
+
+
+def _is_for_a_coven(feature: Feature) -> bool:
+    return "coven" in feature.title.lower()
+
+
+def _forms_in(title: str) -> list[str]:
+    forms = _FORMS.search(" ".join(BRACKETS.findall(title)))
+    return [word for word in re.findall(r"[a-z]+", forms[1].lower()) if word != "or"] if forms else []
+
+
+def _is_understood(aside: str) -> bool:
+    """In the brackets after a name, besides a price."""
+    return bool(re.search(r"(?i)\bform\b|^(?:one|two)-handed$", aside))
+
+
+def _price(title: str) -> Data:
+    """How often an action can be used, from the brackets after its name."""
+    price: Data = {"points": int(points[1])} if (points := _POINTS.search(title)) else {}
+    if recharge := _RECHARGE.search(title):
+        return price | {"recharge": int(recharge[1])}
+    if rest := _REST.search(title):
+        return price | {"uses": 1, "per": rest[1].lower()}
+    if daily := _DAILY.search(title):
+        per = {"turn": "turn", "short rest": "short", "rest": "short"}.get(daily[2].lower())
+        return price | {"uses": int(daily[1])} | ({"per": per} if per else {})
+    return price
+
+
+def _share_of(group: Feature | None, feature: Feature) -> Data:
+    """A group's price, for an action that is named after it."""
+    if not group or slug(_name_of(feature)).split("-")[-1] not in slug(group.title).split("-"):
+        return {}
+    return price | {"pool": _name_of(group)} if (price := _price(group.title)) else {}
