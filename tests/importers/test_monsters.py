@@ -1,9 +1,9 @@
 """Imported monsters in play. The Orc of each arena is made from a stat block, and acts second."""
 
 import pytest
+from rulesets.srd5.arena import arena
 
 from roundlog import Refusal, importers
-from rulesets.srd5.arena import arena
 
 TOP = "Orc\nLarge monstrosity\nAC 12\nHP 100\nSTR 10 DEX 10 CON 10 INT 10 WIS 10 CHA 16\nCR 11\n"
 JAB = "Jab. Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 4 (1d8) piercing damage"
