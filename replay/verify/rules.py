@@ -101,7 +101,7 @@ class RulesCheck:
     def check(self, moment: Moment, entry: Entry) -> None:
         """The entry that follows a moment."""
         if isinstance(entry.command, cmd.Start):
-            self._open(opening_of(entry))
+            self._open(opening_of(entry), entry.engine)
         revision = Revision(entry.engine, entry.rules or self._revision.rules)
         if revision != self._revision:
             if revision.engine < self._revision.engine or revision.rules < self._revision.rules:
@@ -181,13 +181,16 @@ class RulesCheck:
                 return Choice("pass")
         return self._recording.choose()
 
-    def _open(self, opening: Sequence[ev.PlayEvent]) -> None:
+    def _open(self, opening: Sequence[ev.PlayEvent], engine: int) -> None:
         fighters = [event for event in opening if isinstance(event, ev.FighterJoined)]
         if len(opening) != len(fighters) + 1 or not isinstance(opened := opening[0], ev.FightOpened):
             raise Unsound("timeline", "does not open one fight")
         self._rules, self._revision = opened.rules, Revision(0, opened.version)
         try:
-            self._referee = Referee(self._load(opened.rules), opened, self._tactic)
+            rules = self._load(opened.rules)
+            if (engine, opened.version) == (ENGINE, rules.version):
+                _check_opening(rules, opening)  # or forged house rules would pass for a broken rule system
+            self._referee = Referee(rules, opened, self._tactic)
         except Refusal as refusal:
             why = f"{quoted(opened.rules)} is not installed, or does not load"
             if refusal.code == "rules_version":

@@ -110,7 +110,9 @@ class RandomGm:
         kept_back = [fighter for fighter in self.everyone if fighter.hidden or fighter.secret]
         return luck.choice(
             [
-                f"gm: dice {who.id} {'table' if who.dice == 'engine' else 'engine'}",
+                f"gm: dice {who.id} {luck.choice(['table', 'totals']) if who.dice == 'engine' else 'engine'}",
+                f"gm: {luck.choice(['allow', 'disallow'])} {who.id}",
+                "gm: next",
                 f"gm: auto {who.id}",
                 f"gm: manual {who.id}",
                 f"gm: reveal {luck.choice(kept_back or [who]).id}",

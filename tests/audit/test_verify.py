@@ -119,7 +119,7 @@ def test_one_fight_or_one_campaign_can_be_checked(log):
     with refused("no_such_fight", "Did you mean three?"):
         audit.verify(log, fight="thre")
     with refused("no_such_fight"):
-        audit.verify(log, fight="two", campaign="north")
+        audit.verify(log, fight="two", campaign="North")
     with refused("no_such_fight", "has no fights"):
         audit.verify(log, campaign="west")
 
