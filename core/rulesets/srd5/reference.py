@@ -48,9 +48,8 @@ def _packs() -> Iterator[str]:
             if named:
                 names = ", ".join([f"{each.name} ({each.level})" for each in named])
                 yield f"These take their slot and any concentration, and the rest is the GM's: {names}."
-        if conditions := [
-            each for key in _own("conditions", edition) if (each := packs.condition(key, edition))
-        ]:
+        found = [packs.condition(key, edition) for key in _own("conditions", edition)]
+        if conditions := list(filter(None, found)):
             yield "## Conditions" if edition == 2014 else f"## Conditions, where {edition} differs"
             yield _table(
                 _COLUMNS[:1] + _COLUMNS[2:], [(c.name, wording.in_full(c), c.text) for c in conditions]
