@@ -314,7 +314,8 @@ class Always(OfFighters, frozen=True, tag="always"):
 
     def _tell(self, names: Names) -> str:
         if self.options:
-            return f"says that {names.whom} will always {', or else '.join(self.options)}"
+            habits = ", or else ".join(self.options)
+            return f"says that {names.whom} will {'' if habits.startswith('never ') else 'always '}{habits}"
         return f"says that {names.whom} {'is to' if names.one else 'will'} be asked each time"
 
 

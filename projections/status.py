@@ -102,8 +102,10 @@ class FighterStatus(Struct, frozen=True):
     @property
     def notes(self) -> list[str]:
         """The rest of the card, after the name and `vitality`, for faces that have only text."""
+        habits = [each for each in self.always if not each.startswith("never ")]
         marks = {
-            f"always {'/'.join(self.always)}": self.always,
+            f"always {'/'.join(habits)}": habits,
+            **dict.fromkeys([each for each in self.always if each not in habits], True),
             "auto": self.auto,
             "hidden": self.hidden,
             "secret": self.secret and self.hp is not None,

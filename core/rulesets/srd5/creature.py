@@ -69,7 +69,7 @@ class Creature(Fighter[Sheet]):
         if shape := self.shape:
             terms = terms_of(shape)
             assert terms.shape
-            sheet = shaped(sheet, terms.shape.form, terms.effect.shape)
+            sheet = shaped(sheet, terms.shape.form, terms.effect.shape, terms.effect.keeps_own_hp)
         if self._bare is None or self._bare.repertoire.sheet is not sheet:
             self._bare = Standing(self, repertoire_of(sheet, self.rules.book))
         return self._bare if self.up and not self.effects else self._bare.under(self.effects)

@@ -45,10 +45,12 @@ def sheet_of(form: Form) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=256)
-def shaped(own: Sheet, form: Form, replaces: str | None) -> Sheet:
+def shaped(own: Sheet, form: Form, replaces: str | None, keeps_type: bool) -> Sheet:
     """`replaces` is an effect's `shape`: with "mind" the mind is kept, and with "body" the features too."""
     fields = sheet_of(form) | {field: getattr(own, field) for field in ("hero", "level", "hit_dice", "forms")}
     fields |= {"legendary": 0, "cr": own.cr}
+    if keeps_type:
+        fields["type"] = own.type or "humanoid" * own.hero
     if replaces != "whole":
         fields["abilities"] = form.abilities | {ability: own.abilities.get(ability, 10) for ability in _MIND}
     body = Sheet(**fields)
@@ -57,7 +59,6 @@ def shaped(own: Sheet, form: Form, replaces: str | None) -> Sheet:
     saves = {a: body.modifier(a) + bonus - own.modifier(a) for a, bonus in own.saves.items()}
     fields["saves"] = form.saves | {a: max(bonus, form.saves.get(a, bonus)) for a, bonus in saves.items()}
     fields["skills"] = own.skills | form.skills
-    fields["type"] = own.type or "humanoid" if replaces == "skin" else form.type
     fields["legendary_resistance"] = own.legendary_resistance
     fields["feature_levels"] = own.scaled_features
     fields |= {field: getattr(own, field) for field in ("spells", "edition", "proficiency", *_CASTING)}

@@ -143,6 +143,10 @@ class Srd5(Rules[Creature, HouseRules]):
         fighter.take_stock()
         recovery.catch_breath(fighter)
         self.watch(fighter)
+        if (own := fighter.written.edition) and own != self.options.edition:
+            fighter.remark(
+                f"was made for the rules of {own}, and joins a fight by those of {self.options.edition}"
+            )
         return arrive(fighter) if self.round else None
 
     def edited(self, fighter: Creature, before: Sheet) -> None:

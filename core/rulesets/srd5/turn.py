@@ -45,10 +45,11 @@ def next_weapon(me: Creature, weapons: list[Use]) -> Use:
 
 
 def off_hand_weapons(me: Creature) -> list[Use]:
-    """After an attack with a light melee weapon, another can follow once, as a bonus action or by a nick."""
+    """After an attack with a light weapon, another can follow once, as a bonus action or by a nick."""
     if not me.attacked or me.left.get(_NICK) == 0 or any("shield" in each.lower() for each in me.sheet.armor):
         return []
-    light = [use for use in me.standing.uses.values() if "light" in use.words and "melee" in use.words]
+    light = [use for use in me.standing.uses.values() if "light" in use.words]
+    light = light if me.rules.is_revised else [use for use in light if "melee" in use.words]
     if all(use.action.key != me.attacked for use in light):
         return []
     light.sort(key=lambda use: use.action.key == me.attacked)
