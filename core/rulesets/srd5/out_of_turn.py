@@ -10,6 +10,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import action_option, attack_option, carry_out
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.parts import Steps
+from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use
 from roundlog.core.rulesets.srd5.zones import Zone, zones_of
 
@@ -55,14 +56,25 @@ def options(me: Creature) -> Iterator[Option]:
     possible = [
         use for use in uses if use.action.cost in ("action", "reaction") and not why_not(use, cost="reaction")
     ]
-    if weapons := [use for use in possible if use.action.is_weapon]:
+    is_ready = "ready" in me.standing.conditions
+    may_strike = is_ready or "make opportunity attacks" not in me.standing.cannot
+    if may_strike and (weapons := [use for use in possible if use.action.is_weapon]):
         usual = min(weapons, key=lambda weapon: weapon.action.ranged)
         yield attack_option("react attack", weapons, usual, _react, "reacts, and attacks")
-    is_ready = "ready" in me.standing.conditions
+    if may_strike and me.rules.is_revised:
+        yield from _unarmed_strikes(me)
     damaged = [use for use in me.standing.triggers.get("damaged", ()) if use.action.cost == "reaction"]
     for use in (*possible, *[use for use in damaged if not why_not(use)]):
         if not use.action.is_weapon and (is_ready or use.action.cost == "reaction"):
             yield action_option(use, _react, f"react {deeds.option_name(use)}")
+
+
+def _unarmed_strikes(me: Creature) -> Iterator[Option]:
+    """In 2024, an opportunity attack can be a grapple or a shove."""
+    for name in IN_PLACE_OF_AN_ATTACK:
+        if not why_not(move := me.standing.move(name), cost="reaction"):
+            option = action_option(move, _react, f"react {name}", f"reacts, and {name}s")
+            yield option.shown(partial(MenuItem, name.capitalize(), group="Reaction", rank="rare"))
 
 
 def forbidden(me: Creature) -> Iterator[tuple[Option, str]]:

@@ -1,0 +1,152 @@
+"""The rules that differ in 2024, beside those of 2014 where that shows the difference."""
+
+import pytest
+
+import roundlog
+from roundlog import campaign
+
+from .arena import arena
+
+MAGE = {"spells": ["misty step", "magic missile", "fire bolt", "shield"]}
+
+
+def revised(ana=(), orc=(), bo=(), **top):
+    return arena(ana, orc, bo, options={"edition": 2024}, **top)
+
+
+def test_the_surprised_lose_no_turn():
+    revised(surprised=["Ana"]).has(ana="-surprised").asks(ana="+attack")
+
+
+def test_exhaustion_takes_two_from_each_d20_and_no_hp():
+    fight = revised().play("gm: exhaustion Ana 4; Ana: attack Orc; 14; gm: save Ana con 10 damage=3; 17")
+    fight.has(orc=100, ana="97, max 100")
+
+
+def test_the_revived_have_one_less_level_of_exhaustion():
+    fight = revised({"spells": ["revivify"]}).play(
+        "gm: exhaustion Bo 1; gm: hurt Bo 200; Ana: cast revivify Bo"
+    )
+    fight.has(bo="1, -exhaustion")
+
+
+@pytest.mark.parametrize(("roll", "state"), [(8, "grappled"), (9, "-grappled")])
+def test_a_grapple_is_met_by_the_better_save(roll, state):
+    fight = revised({"abilities": {"str": 16}}, {"abilities": {"dex": 18}})
+    fight.play(f"Ana: grapple Orc; {roll}").has(orc=state)
+
+
+def test_an_escape_is_against_the_same_dc():
+    fight = (
+        revised({"abilities": {"str": 16}}).play("Ana: grapple Orc; 2; Orc: escape; 12").has(orc="grappled")
+    )
+    fight.play("until Orc; Orc: escape; 13").has(orc="-grappled")
+
+
+@pytest.mark.parametrize(("foe", "dice"), [("Ana", "1d20"), ("Bo", "2d20 dis")])
+def test_the_grappled_attack_others_with_disadvantage(foe, dice):
+    revised().play(f"Ana: grapple Orc; 2; Orc: attack {foe}").asks(orc=dice)
+
+
+def test_a_monk_shoves_in_a_flurry_and_with_dexterity():
+    fight = revised({"class": "monk", "level": 2, "abilities": {"dex": 18}})
+    fight.play("Ana: use flurry of blows; Ana: shove Orc; 13; Ana: shove Imp; 14").has(
+        orc="prone", imp="-prone"
+    )
+    fight.asks(ana="+attack")
+
+
+def test_an_opportunity_attack_can_be_a_grapple():
+    revised().play("Orc: react grapple Ana; 2").has(ana="grappled")
+
+
+def test_the_shocked_lose_only_their_opportunity_attacks():
+    fight = revised(orc=MAGE).play("gm: condition Orc shocked")
+    with pytest.raises(roundlog.Refusal):
+        fight.play("Orc: react attack Ana")
+    fight.play("Ana: attack Orc; 10").asks(orc="+shield")
+
+
+def test_one_slot_in_a_turn():
+    fight = revised(MAGE).play("Ana: cast misty step").asks(ana="+cast fire bolt -cast magic missile")
+    with pytest.raises(roundlog.Refusal, match="has spent a spell slot in this turn"):
+        fight.play("Ana: cast magic missile Orc")
+    fight.play("Ana: end; Orc: attack Ana; 10").asks(ana="+shield")
+
+
+def test_a_spell_with_no_slot_leaves_room_for_one_with():
+    revised(MAGE | {"innate": {"barkskin": 1}}).play("Ana: cast barkskin Bo").asks(ana="+cast magic missile")
+
+
+def test_a_smite_is_the_turns_slot():
+    paladin = {"class": "paladin", "level": 5, "spells": ["shield"]}
+    fight = revised(paladin).play(
+        "Ana: attack Orc; 10; Ana: add divine smite; 1; 1 1; Orc: react attack Ana; 10"
+    )
+    fight.asks(orc="1d8")
+
+
+@pytest.mark.parametrize(("roll", "state"), [(14, "-invisible"), (15, "hiding")])
+def test_hiding_needs_fifteen(roll, state):
+    revised(orc={"skills": {"perception": 9}}).play(f"Ana: hide; {roll}").has(ana=state)
+
+
+@pytest.mark.parametrize(("before", "dice"), [("", "2d20 dis"), ("Orc: cast see invisibility free", "1d20")])
+def test_the_hidden_are_only_invisible(before, dice):
+    revised(orc={"spells": ["see invisibility"]}).play(f"Ana: hide; 15; {before}; Orc: attack Ana").asks(
+        orc=dice
+    )
+
+
+def test_someone_knocked_out_has_one_hp_until_they_are_healed():
+    fight = revised(orc={"hp": 5}).play("Ana: attack Orc nonlethal; 10; 8").has(orc="1, stable")
+    fight.play("gm: heal Orc 1").has(orc="2, up")
+
+
+@pytest.mark.parametrize(("edition", "asked"), [(2014, {"orc": "+attack"}), (2024, {"ana": "+attack"})])
+def test_a_potion_takes_an_action_or_a_bonus_action(edition, asked):
+    fight = arena({"features": ["potion of healing"]}, options={"edition": edition})
+    fight.play("gm: hurt Ana 10; Ana: use potion of healing Ana; 1 2").has(ana=95).asks(**asked)
+
+
+@pytest.mark.parametrize(("edition", "state"), [(2014, "-concentrating"), (2024, "concentrating")])
+def test_the_dc_to_concentrate_stops_at_thirty(edition, state):
+    fight = arena({"spells": ["blur"], "saves": {"con": 11}}, options={"edition": edition})
+    fight.play("Ana: cast blur; gm: hurt Ana 90; 19").has(ana=state)
+
+
+@pytest.mark.parametrize(("edition", "hp"), [(2014, 100), (2024, 95)])
+def test_stone_can_take_poison_damage(edition, hp):
+    arena(options={"edition": edition}).play("gm: condition Imp petrified; gm: hurt Imp 10 poison").has(
+        imp=hp
+    )
+
+
+@pytest.mark.parametrize(("edition", "sign"), [(2014, "-"), (2024, "+")])
+def test_a_light_crossbow_can_be_in_the_off_hand(edition, sign):
+    fight = arena({"weapons": ["dagger", "hand crossbow"], "attacks": 2}, options={"edition": edition})
+    fight.play('Ana: attack Orc with="hand crossbow"; 2').asks(ana=f"{sign}offhand")
+
+
+@pytest.mark.parametrize(("edition", "left"), [(2014, 4), (2024, 8)])
+def test_a_long_rest_gives_back_half_of_the_hit_dice_or_all(edition, left):
+    with roundlog.open(":memory:") as log:
+        campaign.Rulebook(log).set_options({"edition": edition}, rules="srd5")
+        party = campaign.Party(log)
+        party.add([{"name": "Ana", "hp": 30, "ac": 15, "class": "fighter", "level": 8}], rules="srd5")
+        party.do('spend Ana "hit dice" count=8')
+        party.rest()
+        assert party.character("Ana").gauges["hit dice left"] == left
+
+
+def test_a_polymorphed_creature_keeps_its_type():
+    fight = revised(
+        {"spells": ["polymorph", "hold person"]}, {"type": "humanoid", "cr": "1"}, {"spells": ["hold person"]}
+    )
+    fight.play("Ana: cast polymorph Orc wolf; 2; until Bo; Bo: cast hold person Orc; 2").has(orc="paralyzed")
+
+
+def test_a_quickened_spell_leaves_room_only_for_a_cantrip():
+    sorcerer = {"class": "sorcerer", "level": 5, "features": ["quickened spell"]} | MAGE
+    fight = revised(sorcerer).play("Ana: use quickened spell; Ana: cast fire bolt Orc; 2")
+    fight.asks(ana="+cast fire bolt -cast magic missile")
