@@ -25,7 +25,11 @@ def tell_effect(event: object, name: Name) -> str:
 def terms(condition: ev.Condition, name: Name) -> str:
     """A condition with what is left of it: `poisoned for 2 turns (1d4 damage a turn)`."""
     does = ", ".join(doings(condition))
-    what = f"{' and '.join(condition.gives)} by {condition.name}" if condition.gives else state(condition)
+    given = " and ".join(condition.gives)
+    if given and condition.cause.casefold() in ("", condition.name.casefold()):
+        what = f"{given} by {condition.name}"
+    else:  # its own name is a state too, as in `frightened and fleeing`
+        what = " and ".join(filter(None, [state(condition), given]))
     return " ".join(filter(None, [what, duration(condition, name), does and f"({does})"]))
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw
 from roundlog.core.rulesets.srd5 import d20, damage
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
 from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
@@ -47,14 +48,21 @@ def _both_sides(attack: "Attack", mine: When, theirs: When, words: Words) -> lis
 
 
 def armour_class(target: Creature, bearings: list[Bearing]) -> int:
-    """A floor, such as barkskin's, stands in for the sheet's figure; bonuses go on top."""
-    ac = target.sheet.ac
+    """Bonuses go on top of a base, such as mage armor's. A floor, such as barkskin's, is under the whole."""
+    ac, floor = target.sheet.ac, 0
     for each in bearings:
         if each.word == "exactly":
             return each.use.number(each.amount)
-        if each.word == "at least":
-            ac = max(ac, each.use.number(each.amount))
-    return ac + sum([each.use.number(each.amount) for each in bearings if not each.word])
+        if each.word == "base":
+            ac = max(ac, each.use.number(each.amount) + _from_a_shield(target))
+        elif each.word == "at least":
+            floor = max(floor, each.use.number(each.amount))
+    return max(ac + sum([each.use.number(each.amount) for each in bearings if not each.word]), floor)
+
+
+def _from_a_shield(me: Creature) -> int:
+    worn = filter(None, map(gear.armor_named, me.sheet.armor))
+    return max([gear.ARMOR[each.base].ac + each.bonus for each in worn if each.base == "shield"], default=0)
 
 
 def sight(me: Creature, target: Creature) -> list[str]:
@@ -178,6 +186,7 @@ class Judge(Step, frozen=True):
             if response := next_response(_moment(attack, when, self.words, margin), self.tried):
                 return response[0], replace(self, tried=response[1], was_a_hit=self.was_a_hit or hit)
         critical = hit and ("critical" in self.words or bool(self.certain))
+        why = f"natural {natural}" if is_natural and not self.forced else self.certain * critical
         me.resolve_attack(
             target,
             "strikes at",
@@ -187,7 +196,7 @@ class Judge(Step, frozen=True):
             defended=self.was_a_hit and not hit,
             weapon=attack.use.action.name,
             critical=critical,
-            why=f"natural {natural}" if is_natural and not self.forced else self.certain * critical,
+            why="turned aside" if self.forced == "failure" else why,
         )
         if not hit:
             return _miss(attack, self.words)

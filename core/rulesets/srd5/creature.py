@@ -97,8 +97,10 @@ class Creature(Fighter[Sheet]):
 
     def can_see(self, other: "Creature") -> bool:
         mine, theirs = self.standing, other.standing
-        if "see in darkness" in mine.can:
+        if "sense the unseen" in mine.can:
             return self.up
+        if ("be lit" in mine.cannot or "be lit" in theirs.cannot) and "see in darkness" not in mine.can:
+            return False
         if "see" in mine.cannot or "be seen" in theirs.cannot:
             return False
         is_invisible = "invisible" in theirs.conditions and "be invisible" not in theirs.cannot
@@ -115,7 +117,7 @@ class Creature(Fighter[Sheet]):
                 return self.temp_hp
             case "size":
                 return min(max(self.standing.size, 0), len(SIZES) - 1)
-            case "round":
+            case "round" | "began":  # an effect keeps the second as it was
                 return self.rules.round
             case "dead_for":
                 return self.rules.round - self.died

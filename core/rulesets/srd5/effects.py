@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, zone_of
-from roundlog.core.rulesets.srd5.language.words import CONDITIONS, HOUR
+from roundlog.core.rulesets.srd5.language.words import HOUR
 from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -102,13 +102,14 @@ def _repeating(effect: Effect, ability: str) -> Effect:
 def _is_warded(target: Creature, condition: str, use: Use) -> bool:
     if "condition" not in target.standing.changes:
         return False
-    if warded := target.standing.bearing_on("condition", use.dealer, (*_origin(use), f"against {condition}")):
+    words = *_origin(use), *[f"against {name}" for name in packs.counts_as(condition)]
+    if warded := target.standing.bearing_on("condition", use.dealer, words):
         target.record(told.Prevented(f"be {condition}", warded[0].name))
     return bool(warded)
 
 
 def _origin(use: Use) -> tuple[str, ...]:
-    return tuple([word for word in ("spell", "magical") if word in use.words])
+    return tuple([word for word in ("spell", "magical", "instant") if word in use.words])
 
 
 def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
@@ -130,6 +131,9 @@ def _terms(effect: Effect, use: Use, target: Creature, words: tuple[str, ...]) -
             old.end()
         shape = Shape(use.form, target.hp, target.max_hp - added_hp(target))
     count, more = use.number(effect.count, target), use.number(effect.max_hp, target)
+    if more > 0:  # of two castings, only the greater counts
+        earlier = [terms_of(each).max_hp for each in target.effects if each.cause == use.action.name]
+        more = max(more - sum(earlier), 0)
     return Terms(effect, figures, words, use.choice, count, max(more, 1 - target.max_hp), shape=shape)
 
 
@@ -280,11 +284,17 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
     if name == "exhaustion" and target.exhaustion:
         exhaust(target, target.exhaustion - 1)
         return True
-    found = [each for each in target.effects if name in (each.name, *each.gives)]
+    found = [e for e in target.effects if name == e.name or (name in e.gives and not _is_a_place(e))]
     of_a_kind = [each for each in target.effects if name in _kinds(each)]
     for each in found or (of_a_kind if every else of_a_kind[:1]):
         each.end()
     return bool(found or of_a_kind)
+
+
+def _is_a_place(effect: Active) -> bool:
+    """Whether it is being in a zone, which no cure changes."""
+    zone = terms_of(effect.parent).zone if effect.parent else None
+    return zone is not None and zone.name == effect.name
 
 
 def _kinds(effect: Active) -> list[str]:
@@ -349,8 +359,4 @@ def exhaust(me: Creature, level: int) -> None:
 
 
 def is_immune(me: Creature, name: str) -> bool:
-    """One of our own conditions that is a kind of charm, such as `entranced`, goes by the charm."""
-    immune, condition = me.standing.immune, packs.condition(name)
-    return name in immune or bool(
-        immune and condition and name not in CONDITIONS and immune.intersection(condition.conditions[:1])
-    )
+    return not me.standing.immune.isdisjoint(packs.counts_as(name))

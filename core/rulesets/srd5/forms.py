@@ -23,17 +23,14 @@ def forms_for(use: Use) -> dict[str, Form]:
 
 def with_form(use: Use, form: Form) -> Use:
     """With the figures that an amount can name: its challenge rating in `eighths`, and its `form_size`."""
-    return replace(
-        use.with_figures(eighths=max(int(8 * form.rating), 1), form_size=form.size_rank), form=form
-    )
+    return replace(use.with_figures(eighths=int(8 * form.rating), form_size=form.size_rank), form=form)
 
 
 def _fits(form: Form, test: Test, use: Use) -> bool:
     if not test.figure:
         words = {*form.type_words, SIZES[form.size_rank], f"type {form.name.lower().replace(' ', '-')}"}
         return test.words.isdisjoint({*words, *[f"type {word}" for word in form.type_words]}) == test.negated
-    top, _, bottom = use.dice(test.amount).partition("/")  # a rating may be a fraction
-    limit = use.number(top) / use.number(bottom or 1)
+    limit = use.fraction(test.amount)
     return (
         bool(SIGNS[test.sign](form.size_rank if test.figure == "size" else form.rating, limit))
         != test.negated

@@ -66,8 +66,17 @@ def subjects(part: Part, use: Use, targets: Targets) -> Targets:
     return tuple([target for target in targets if target.is_present])
 
 
+def is_unseen(use: Use, target: Creature) -> bool:
+    """Whether it takes a sight of them that its user lacks."""
+    return use.action.needs_sight and target is not use.me and not use.me.can_see(target)
+
+
 def why_spared(use: Use, target: Creature) -> str:
-    """Why an action cannot affect someone, or nothing."""
+    """Why an action cannot be aimed at someone, or could not affect them; or nothing."""
+    return "unseen" if is_unseen(use, target) else _why_unaffected(use, target)
+
+
+def _why_unaffected(use: Use, target: Creature) -> str:
     me, theirs = use.dealer if ZONE in use.words else use.me, target.standing
     if use.action.only and (test := use.spares(target)):
         return _failing(test)
@@ -84,7 +93,7 @@ def why_spared(use: Use, target: Creature) -> str:
 
 def reached(use: Use, targets: Targets) -> Targets:
     """Someone whom an action cannot affect is passed over with no roll, and the story says so."""
-    spared = {target: why for target in targets if (why := why_spared(use, target))}
+    spared = {target: why for target in targets if (why := _why_unaffected(use, target))}
     for target, why in spared.items():
         target.record(told.PassedOver(use.action.name, why))
     return tuple([target for target in targets if target not in spared]) if spared else targets

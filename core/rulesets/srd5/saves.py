@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw, Together
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import d20, damage
+from roundlog.core.rulesets.srd5 import d20, damage, packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.shorthand import threats
@@ -35,6 +35,8 @@ def _save(part: Part, use: Use, targets: Targets) -> Steps:
     against = threats(part.fail)
     if THIS in part.success or any(each.ends for each in part.success):
         against += _threats_of(use)
+    kinds = [kind for word in against for kind in packs.counts_as(word.removeprefix("against "))]
+    against = tuple([f"against {kind}" for kind in kinds])
     saves = [Save(target, use.me, use, _better_save(target, part), dc, against) for target in targets]
     return _asked(saves, part)
 
@@ -55,7 +57,9 @@ def _threats_of(use: Use) -> Words:
     """Those of the effect that a save would end."""
     if not (effect := use.me.rules.effect(use.effect)):
         return ()
-    return tuple([f"against {name}" for name in (effect.name, *effect.gives, *terms_of(effect).effect.tags)])
+    names = effect.name, *effect.gives, *terms_of(effect).effect.tags
+    inner = [each.name for each in effect.children if terms_of(each).effect.inner]
+    return tuple([f"against {name}" for name in (*names, *inner)])
 
 
 @verb("check")
@@ -254,7 +258,7 @@ class Contest(Roll, frozen=True):
     def rolled(self, result: Result) -> Next:
         me, target, use, doing = self.fighter, self.target, self.use, self.doing
         d20.use_up(me.standing.bearing_on("check", target, check_words(me, doing.contest)))
-        if not target.can_act:
+        if not target.can_act and "athletics" in doing.check:  # the helpless cannot wrestle
             return do(use, doing.fail, (target,))
         return Check(
             target, me, use, best_check(target, doing.check), result.total, ("contest",), doing=doing

@@ -49,7 +49,7 @@ def card(me: Creature) -> Card:
             Resource("death saves made", me.successes, 3),
             Resource("death saves failed", me.failures, 3),
         ]
-    ac = armour_class(me, [each for each in me.standing.changes.get("defence", ()) if not each.test])
+    ac = armour_class(me, me.standing.bearing_on("defence", None, ()))
     return Card(Figure("AC", str(ac)), me.initiative, tuple(resources), tuple(map(_chip, me.effects)))
 
 

@@ -123,12 +123,12 @@ class Standing:
         for field in _ADDED_TO:
             setattr(new, field, getattr(self, field).copy())
         new.reckoned = {}
-        held = [(each, terms_of(each)) for each in effects]
+        held = _strongest_first(effects)
         new.immune.update([name for _, terms in held for name in terms.effect.immune])
         for each, terms in held:
             figures = terms.figures | {"count": terms.count} if terms.count else terms.figures
             use = Use(me, packs.ANY_ACTION, terms.words, figures, each.source, each.id, terms.choice)
-            if each.name in new.immune:  # it is held off for as long as that lasts
+            if not new.immune.isdisjoint(packs.counts_as(each.name)):  # it is held off while that lasts
                 continue
             new._add(terms.effect, each.name, use)
             for name in (each.name, *each.gives):
@@ -166,7 +166,7 @@ class Standing:
         self.resist.update(map(use.chosen, effect.resist))
         self.vulnerable.update(map(use.chosen, effect.vulnerable))
         self.immune.update(map(use.chosen, effect.immune))
-        self.size += effect.size
+        self.size += 0 if use.effect and name in self.conditions else effect.size  # once for each name
         for on, word, amount, test in read_changes(effect):
             self.changes[on] = *self.changes.get(on, ()), Bearing(word, amount, test, name, use, effect.once)
         for action in (*effect.actions, *_endings(effect, name)):
@@ -196,6 +196,15 @@ class Standing:
             self.watches_others |= action.whose != "own" or when.startswith("source")
         if not action.triggers:
             self.uses[f"{action.key}+" if use.effect else action.key] = use  # a spell may grant its own name
+
+
+def _strongest_first(
+    effects: "tuple[ActiveEffect[Creature], ...]",
+) -> "list[tuple[ActiveEffect[Creature], Terms]]":
+    """Of two castings of one spell, the one from the higher slot is the one that counts."""
+    names = [each.name for each in effects]
+    held = [(each, terms_of(each)) for each in effects]
+    return sorted(held, key=lambda pair: (names.index(pair[0].name), -pair[1].figures.get("slot", 0)))
 
 
 @lru_cache(maxsize=4096)

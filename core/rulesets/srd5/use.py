@@ -74,6 +74,11 @@ class Use(Struct, frozen=True, omit_defaults=True):
             return amount
         return amounts.number(amount, lambda name: self.figure(name, target))
 
+    def fraction(self, amount: Amount, target: Creature | None = None) -> float:
+        """As `number`, but `1/4` is not rounded down, since a challenge rating may be that."""
+        top, _, bottom = self.dice(amount, target).partition("/")
+        return self.number(top) / self.number(bottom or 1)
+
     def holds(self, test: str, target: Creature | None = None, words: Words | None = None) -> bool:
         """`words` are those of another roll than its own, on which one of its changes may bear."""
         if not test:
@@ -110,10 +115,8 @@ class Use(Struct, frozen=True, omit_defaults=True):
             others = {each for each in self.me.held(self.action.name) if each is not who}
             return bool(SIGNS[test.sign](len(others), self.number(test.amount))) != test.negated
         if test.figure:
-            return (
-                bool(SIGNS[test.sign](who.score(test.figure), self.number(test.amount, target)))
-                != test.negated
-            )
+            limit = (self.fraction if test.figure == "cr" else self.number)(test.amount, target)
+            return bool(SIGNS[test.sign](who.score(test.figure), limit)) != test.negated
         return any(self._is(who, word) for word in test.words) != test.negated
 
     def _is(self, who: Creature, word: str) -> bool:

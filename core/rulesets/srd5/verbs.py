@@ -77,6 +77,7 @@ def _dispel(part: Part, use: Use, targets: Targets) -> Steps:
             is_a_holder = effect.name == CONCENTRATING and not terms.lingers
             if (
                 "spell" in terms.words
+                and "instant" not in terms.words
                 and not is_a_holder
                 and not (parent and parent.bearer is target and parent.name != CONCENTRATING)
             ):

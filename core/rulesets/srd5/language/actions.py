@@ -195,6 +195,10 @@ class Action(_Term, frozen=True, kw_only=True):
         False
     )
 
+    instant: Annotated[
+        bool, described("Its magic is over at once, so what it leaves cannot be dispelled.")
+    ] = False
+
     as_attack: Annotated[bool, described("It can take the place of one attack of the Attack action.")] = False
 
     # When it can be used, and on whom.
@@ -211,6 +215,7 @@ class Action(_Term, frozen=True, kw_only=True):
     only: Annotated[Line, described('A test of each target, as in "not undead". Others are passed over.')] = (
         ""
     )
+    needs_sight: Annotated[bool, described("Its user must see each target but themselves.")] = False
     rays: Annotated[Positive, described("Rays or darts, shared out among the targets.")] = 1
     choices: Annotated[tuple[str, ...], described("The user picks one; the first is the default.")] = ()
     forms: Annotated[Line, described('A test of the form to summon or take, as in "beast, cr <= 2".')] = ""

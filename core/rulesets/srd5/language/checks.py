@@ -15,7 +15,7 @@ _EDGES = ("advantage", "disadvantage", "no advantage", "no disadvantage", "rerol
 # The words by which each thing can be changed. N is any amount, and so is a change that is no word.
 CHANGES: dict[words.Changed, tuple[str, ...]] = {
     "attack": ("N", *_EDGES, "critical", "critical on N", "half", "hit"),
-    "defence": ("N", *_EDGES, "critical", "at least N", "exactly N"),
+    "defence": ("N", *_EDGES, "critical", "base N", "at least N", "exactly N"),
     "save": ("N", *_EDGES, "fail", "succeed", "evade", "at least N"),
     "death save": ("N", *_EDGES),
     "check": ("N", *_EDGES, "fail", "at least N"),
@@ -29,7 +29,7 @@ CHANGES: dict[words.Changed, tuple[str, ...]] = {
     "condition": ("none",),
     "targets": ("N",),
 }
-_WITH_AN_AMOUNT = re.compile(r"(critical on|critical dice|at least|exactly|reroll) (.+)")
+_WITH_AN_AMOUNT = re.compile(r"(critical on|critical dice|base|at least|exactly|reroll) (.+)")
 _GOES_WITH = {
     "ranged": ("attack",), "hit": ("attack",), "miss": ("attack",), "dc": ("save", "check"),
     "fail": ("save", "check"), "success": ("save", "check"), "contest": ("check",), "half": ("damage",),

@@ -130,7 +130,8 @@ def is_harmful(action: Action) -> bool:
 def _harms(part: Part) -> bool:
     if effect := part.apply:
         marks = any(change.on == "damage taken" and harms(str(change.by)) for change in effect.changes)
-        return marks or bool(effect.repeat or effect.escape or _AFFLICTIONS.intersection(effect.conditions))
+        holds = effect.repeat or effect.escape or "move" in effect.cannot
+        return marks or bool(holds or _AFFLICTIONS.intersection(effect.conditions))
     return (
         part.verbs[0] in ("attack", "save", "check", "damage", "weakest")
         or part.become == "dead"
@@ -164,6 +165,7 @@ def words_of(action: Action) -> tuple[str, ...]:
         "adamantine": action.adamantine,
         "finesse": action.finesse,
         "area": action.area,
+        "instant": action.instant,
         "harmful": is_harmful(action),
     }
     return *[word for word, holds in found.items() if holds], *action.properties, *threats(parts_of(action))

@@ -21,12 +21,13 @@ Changed = Literal[
 Bar = Literal[
     "take turns", "act", "take actions", "react", "take bonus actions", "take both actions", "attack",
     "multiattack", "cast", "concentrate", "move", "stand", "see", "hear", "be seen", "be invisible",
-    "be reached", "harm source", "harm source's side", "change shape", "gain temporary hp",
+    "be lit", "be reached", "harm source", "harm source's side", "change shape", "gain temporary hp",
     "make opportunity attacks",
 ]  # fmt: skip
 Knack = Literal[
     "see invisible", "see in darkness", "bonus dash", "bonus disengage", "bonus hide", "react each turn",
     "escape freely", "strike the unseen", "cast quickly", "cast unnoticed", "cast in any shape",
+    "sense the unseen",
 ]  # fmt: skip
 
 ABILITIES: dict[Ability, str] = {

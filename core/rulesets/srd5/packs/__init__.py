@@ -15,6 +15,7 @@ import msgspec
 
 from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5.language import Action, Effect
+from roundlog.core.rulesets.srd5.language.words import CONDITIONS
 
 Kind = Literal["spells", "features", "traits", "moves", "conditions", "creatures"]
 
@@ -68,3 +69,10 @@ def action(kind: Kind, key: str, edition: int = 2014) -> Action | None:
 def condition(name: str, edition: int = 2014) -> Effect | None:
     entry = written("conditions", slug(name), edition)
     return msgspec.convert(entry, Effect) if entry else None
+
+
+@cache
+def counts_as(name: str) -> tuple[str, ...]:
+    """One of our own conditions that is a kind of charm, such as `entranced`, goes by the charm too."""
+    own = None if name in CONDITIONS else condition(name)
+    return name, *(own.conditions[:1] if own else ())
