@@ -28,16 +28,25 @@ def stat_block_of(
     rules: AnyRules, name: str, hp: int, sheet: object, fight: FightOpened | None = None
 ) -> StatBlock:
     """The rule system's stat block for a sheet, typed or as stored, with the name and full HP filled in."""
-    kind = rules.fighter_type.sheet_type
-    typed = sheet if isinstance(sheet, kind) else msgspec.convert(sheet, kind)
     if fight:
-        options, setup = (
-            msgspec.convert(fight.options, rules.options_type),
-            msgspec.convert(fight.setup, rules.setup_type),
-        )
-        block = rules.stat_block_under(typed, options, setup)
-    else:
-        block = rules.stat_block(typed)
+        return stat_block_under(rules, name, hp, sheet, fight.options, fight.setup)
+    return _headed(rules.stat_block(_typed(rules, sheet)), name, hp)
+
+
+def stat_block_under(
+    rules: AnyRules, name: str, hp: int, sheet: object, options: object, setup: object
+) -> StatBlock:
+    """The same, under some house rules and a fight's own entries."""
+    house, own = msgspec.convert(options, rules.options_type), msgspec.convert(setup, rules.setup_type)
+    return _headed(rules.stat_block_under(_typed(rules, sheet), house, own), name, hp)
+
+
+def _typed(rules: AnyRules, sheet: object) -> Any:
+    kind = rules.fighter_type.sheet_type
+    return sheet if isinstance(sheet, kind) else msgspec.convert(sheet, kind)
+
+
+def _headed(block: StatBlock, name: str, hp: int) -> StatBlock:
     return replace(block, name=name, figures=(Figure("HP", str(hp)), *block.figures))
 
 

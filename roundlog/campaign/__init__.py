@@ -16,7 +16,7 @@ from roundlog.campaign.reports.journals import journal
 from roundlog.campaign.reports.roll_records import RollRecord, rolls, rolls_csv
 from roundlog.campaign.reports.statistics import DieStats, FighterStats, Stats, stats
 from roundlog.campaign.reports.summaries import Summary, summary
-from roundlog.campaign.rulebook import Rulebook
+from roundlog.campaign.rulebook import PrintedSheet, Rulebook
 
 __all__ = [
     "Act",
@@ -34,6 +34,7 @@ __all__ = [
     "PartyPreview",
     "Plan",
     "Plans",
+    "PrintedSheet",
     "Proposal",
     "Proposals",
     "RollRecord",

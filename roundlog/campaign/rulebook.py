@@ -6,24 +6,65 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
 from roundlog.campaign.acts import Act, CampaignAccess
-from roundlog.core.language.names import did_you_mean, find_keyword, listed
+from roundlog.core.language.names import did_you_mean, find_keyword, listed, one_or_more
 from roundlog.core.sheets import validation
-from roundlog.core.sheets.lineup import AnyRules
+from roundlog.core.sheets.lineup import AnyRules, read_sheet
+from roundlog.core.sheets.showing import stat_block_under, warnings_about
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
 from roundlog.loading import systems
 from roundlog.loading.files import read_table
 from roundlog.projections.campaign.state import merged
+from roundlog.projections.descriptions import StatBlock
 from roundlog.replay.campaign.view import CampaignView
 
 Homebrew = Mapping[str, Mapping[str, Mapping[str, Any] | None]]
 
 
+class PrintedSheet(Struct, frozen=True):
+    """A sheet as it would play in a campaign."""
+
+    block: StatBlock
+    """As the rulebook would print it."""
+    warnings: tuple[str, ...]
+    """What it has that is not played, such as a misspelt spell."""
+
+
 @checks_arguments
 class Rulebook(CampaignAccess):
     """Each fight pins these as it starts, so a change reaches only later ones. A fight file's own win."""
+
+    def game(self) -> str | None:
+        """Its rule system: the party's, or else that of its house rules, bestiary or latest fight."""
+        held = self._view().held
+        named = [*(member.enrolled.rules for member in held.party), *reversed(held.house_rules)]
+        named += reversed(held.creatures) if self._seat.role == "gm" else ()
+        if named:
+            return named[0]
+        latest = self._store.fights(self.campaign)[-1:]
+        return self._log.fight(latest[0].id).status(viewer=self._seat).rules if latest else None
+
+    def printed(self, sheet: Mapping[str, Any], *, rules: str) -> PrintedSheet:
+        """Any sheet, which needs no `side`, under the house rules. Nothing is kept, and any seat may ask.
+
+        A player is shown only such homebrew as their own characters' sheets name.
+        """
+        system, faults, held = systems.load(rules), validation.Faults(), self._view().held
+        common, typed = read_sheet(system, {"side": "any", **sheet}, "The sheet", faults)
+        faults.refuse()
+        assert common is not None
+        options, homebrew = held.house_rules.get(system.name, {}), held.homebrew.get(system.name, {})
+        if self._seat.role != "gm":
+            own = [member.state.sheet for member in held.party if member.id in self._seat.plays]
+            homebrew = {kind: _named_on(own, kind, entries) for kind, entries in homebrew.items()}
+        return PrintedSheet(
+            stat_block_under(system, common.name, common.hp, typed, options, homebrew),
+            tuple(warnings_about(common.name, validation.plain(typed), system, options, homebrew)),
+        )
 
     def options(self, rules: str) -> dict[str, Any]:
         """The house rules that have been set for a rule system. Any seat may ask."""
@@ -77,6 +118,11 @@ class Rulebook(CampaignAccess):
             ]
 
         return self._write(decide, id, "homebrew", system.name, written)
+
+
+def _named_on(sheets: list[dict[str, Any]], kind: str, entries: dict[str, Any]) -> dict[str, Any]:
+    named = {find_keyword(name, entries) for sheet in sheets for name in one_or_more(sheet.get(kind) or ())}
+    return {name: entry for name, entry in entries.items() if name in named}
 
 
 def _by_kind(written: Mapping[str, Any], rules: AnyRules) -> dict[str, dict[str, Any]]:

@@ -11,6 +11,8 @@ from roundlog.events.refusal import Refusal
 from roundlog.loading.fight_files import TOP_LEVEL
 from roundlog.loading.systems import installed, load
 
+_LONGEST_TITLE = 40
+
 
 class System(Struct, frozen=True):
     """An installed rule system. One that does not load has a `fault` and no `version`."""
@@ -21,6 +23,10 @@ class System(Struct, frozen=True):
     fault: str | None = None
     has_tactics: bool = True
     """Whether it settles its own blows, and so has odds."""
+    title: str = ""
+    """The game's name: what its summary has before a colon, or else `name`."""
+    has_classes: bool = False
+    """Whether `roundlog.heroes` makes its heroes from a class and a level."""
 
 
 class Field(Struct, frozen=True):
@@ -50,6 +56,8 @@ class Description(Struct, frozen=True):
     standing: tuple[str, ...]  # the options that `always` takes
     short_rests: bool = False
     party_defaults: dict[str, Any] = {}  # for a sheet that joins a campaign's party
+    homebrew: tuple[str, ...] = ()
+    """The kinds of thing that a GM can add their own of, such as `spells`."""
 
 
 def systems() -> list[System]:
@@ -76,6 +84,7 @@ def describe(name: str) -> Description:
         standing=rules.standing,
         short_rests=rules.short_rests,
         party_defaults=dict(rules.party_defaults),
+        homebrew=rules.homebrew,
     )
 
 
@@ -88,8 +97,16 @@ def _system(name: str) -> System:
     try:
         rules = load(name)
     except Refusal as refusal:
-        return System(name, fault=refusal.message)
-    return System(name, summary_of(rules), rules.version, has_tactics=rules.has_tactics)
+        return System(name, fault=refusal.message, title=name)
+    summary = summary_of(rules)
+    return System(
+        name,
+        summary,
+        rules.version,
+        has_tactics=rules.has_tactics,
+        title=summary.partition(": ")[0] if ": " in summary[:_LONGEST_TITLE] else name,
+        has_classes=name == "srd5",
+    )
 
 
 def _described(table: FieldsShape) -> tuple[Field, ...]:

@@ -5,198 +5,276 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from roundlog.campaign import Party
-from roundlog.importers import SUFFIXES
+from roundlog.campaign import Bestiary, Party, Plans, Rulebook
 from roundlog.rules import example_sheets
 
-from support import fight_file, fighter, play, sheet
+from support import fight_file, play, sheet
 
 pytestmark = pytest.mark.browser
 
-PARTY = "Name\tHP\tMelee\tWeapons\nMara\t24\td10\tcutlass\nDex\t18\td8\tpistol\nIvy\t16\td6\tclub\n"
-BESTIARY = b"name;hp;weapons\nGoblin boss;21;claws\nGoblin;7;claws\nWolf;11;teeth\n"
+ANA = {"name": "Ana", "class": "fighter", "level": 4, "hp": 28, "ac": 16, "weapons": ["longsword"]}
+CLUB = {"name": "club", "to_hit": 6, "damage": "2d8+4 bludgeoning"}
+OGRE = {"name": "Ogre", "hp": 59, "ac": 11, "type": "giant", "cr": "2", "secret": True, "actions": [CLUB]}
 
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def field(page, name):
+    return page.get_by_role("dialog").or_(page.get_by_role("main")).last.get_by_label(name, exact=True)
+
+
+def fill(page, **values):
+    for name, value in values.items():
+        field(page, name).fill(str(value))
+
+
 def health(page, name):
-    return page.get_by_role("meter", name=f"{name}'s health")
+    return page.get_by_role("meter", name=f"{name}'s health").first
 
 
-def upload(chooser, name, content):
-    chooser.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+def told(page):
+    return page.locator(".told")
 
 
-def test_a_campaign_goes_from_two_spreadsheets_through_a_prepared_fight_to_a_rest(server, sit):
+def upload(page, name, text):
+    chooser = page.locator("[type=file]")
+    assert chooser.get_attribute("accept") is None  # with which Safari would grey files out
+    chooser.set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def test_an_empty_campaign_leads_through_the_game_and_the_party_to_a_fight(server, sit):
     gm = sit("Gail", "gm")
-    button(gm, "Add characters").click()
-    gm.get_by_role("dialog").get_by_label("Rules").select_option("degrees")
-    gm.get_by_label("Paste").check()
-    gm.get_by_label("Text").fill(PARTY)
-    button(gm, "Add to the party").click()
-    button(gm, "Add creatures").click()
-    chooser = gm.get_by_role("dialog").get_by_label("File")
-    expect(chooser).to_have_attribute("accept", ",".join(SUFFIXES))
-    upload(chooser, "beasts.csv", BESTIARY)
+    button(gm, "Choose Fifth edition").click()
+    button(gm, "2024 rules").click()
+    fill(gm, Name="Ana", Class="paladin", Level=8, CON=14, Armour="plate, shield", Weapons="swrd,")
+    fill(gm, Spells="cure wonds,")
+    expect(field(gm, "Weapons")).to_have_accessible_description(re.compile("swrd"))
+    button(gm, "Remove swrd").click()
+    expect(field(gm, "Spells")).to_have_accessible_description(re.compile('Did you mean "cure wounds"'))
+    expect(field(gm, "HP")).to_have_attribute("placeholder", "68")
+
+    gm.keyboard.press("Escape")
+    link(gm, "Import").click()
+    gm.reload()
+    gm.go_back()
+    button(gm, "Add Ana").click()
+    expect(told(gm)).to_contain_text("Ana joins the party")
+    fill(gm, Name="ana", Class="monk")
+    button(gm, "Add ana").click()
+    expect(field(gm, "Name")).to_have_accessible_description(re.compile("already has"))
+
+    link(gm, "Next: the foes").click()
+    fill(gm, Title="Ambush")
+    for name, value in {"Name": "Bandit", "HP": "11", "AC": "12"}.items():
+        gm.get_by_role("group", name="Foe 1").get_by_label(name, exact=True).fill(value)
+    button(gm, "Start the fight").click()
+    expect(health(gm, "Ana")).to_have_attribute("aria-valuetext", "68 of 68 HP")
+    assert Party(server.log).character("ana").sheet["ac"] == 20
+    assert Rulebook(server.log).options("srd5") == {"edition": 2024}
+
+
+def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
+    gm, asked = sit("Gail", "gm", at="&new=tracker"), []
+    gm.on("request", lambda request: asked.append(request.url))
+    hero, foe = (gm.get_by_role("group", name=name) for name in ("Hero 1", "Foe 1"))
+    hero.get_by_label("Name").focus()
+    gm.keyboard.type("Boris\t12")
+    foe.get_by_label("Name").fill("Rat")
+    button(gm, "Start the fight").click()
+    expect(foe.get_by_label("HP")).to_be_focused()
+    gm.keyboard.type("3")
+    foe.get_by_label("How many").fill("2")
+
+    gm.route("**/v1/fights", lambda route: route.fetch() and route.fulfill(status=502, body=""), times=1)
+    button(gm, "Start the fight").click()
+    expect(health(gm, "Rat 2")).to_have_attribute("aria-valuetext", "3 of 3 HP")
+    assert len(server.log.fights()) == 1 and not [url for url in asked if "campaign/chance" in url]
+
+
+def test_a_creature_is_found_edited_and_copied_and_never_replaced_unasked(server, sit):
+    bestiary = Bestiary(server.log)
+    bestiary.add([OGRE, {"name": "Wolf", "hp": 11, "ac": 13, "type": "beast", "cr": "1/4"}], rules="srd5")
+    before = bestiary.creature("ogre").sheet
+    gm = sit("Gail", "gm", at="&bestiary")
+    found = gm.get_by_role("list", name="Creatures").locator("strong")
+    field(gm, "Challenge").select_option("1/4")
+    expect(found).to_have_text(["Wolf"])
+    field(gm, "Challenge").select_option("")
+    field(gm, "Type").select_option("giant")
+    expect(found).to_have_text(["Ogre"])
+
+    link(gm, "Edit").click()
+    fill(gm, HP=70, Damage="2x8")
+    button(gm, "Save").click()
+    expect(field(gm, "Damage")).to_have_accessible_description(re.compile("^Write it as"))
+    fill(gm, Damage=CLUB["damage"])
+    button(gm, "Save").click()
+    link(gm, "Copy").click()
+    field(gm, "Name").first.fill("Ogre chief")
+    button(gm, "Add Ogre chief").click()
+    expect(found).to_have_text(["Ogre", "Ogre chief"])
+
+    link(gm, "Add creatures").click()
+    upload(gm, "beasts.csv", "name,hp,ac\nOgre,5,5\n")
     button(gm, "Add to the bestiary").click()
+    expect(gm.get_by_role("dialog")).to_contain_text("already has Ogre")
+    button(gm, "Cancel").click()
+    assert bestiary.creature("ogre").sheet == before | {"hp": 70}
+    assert bestiary.creature("ogre chief").sheet == before | {"hp": 70, "name": "Ogre chief"}
 
-    gm.get_by_role("link", name="Next fight").click()
-    gm.get_by_label("Title").fill("Crypt")
-    gm.get_by_label("Ivy").uncheck()
-    gm.get_by_label("Search the bestiary").fill("goblin")
+
+def test_a_kept_fight_has_a_plain_name_and_guards_its_creatures(server, sit):
+    Bestiary(server.log).add([OGRE], rules="srd5")
+    gm = sit("Gail", "gm")
+    expect(link(gm, "Next fight")).to_be_visible()  # though there is no party
+    Party(server.log).add([ANA], rules="srd5")
+    link(gm, "Next fight").click()
+    gm.reload()
+    field(gm, "Search the bestiary").fill("og")
     gm.keyboard.press("Enter")
-    gm.get_by_label("How many of Goblin").fill("2")
-    expect(gm.get_by_label("Chances")).to_contain_text(re.compile(r"\d+% for party"))
+    button(gm, "One more of Ogre").click()
+    field(gm, "Secret numbers").uncheck()
+    expect(field(gm, "Chances")).to_contain_text(re.compile(r"\d+% that the heroes win"))
     button(gm, "Keep for later").click()
-    gm.get_by_role("link", name="Open Crypt").click()
-    button(gm, "Start the fight").click()
-    expect(health(gm, "Goblin 2")).to_have_attribute("aria-valuetext", "7 of 7 HP")
-    crypt = server.log.fight("crypt")
-    assert [each.id for each in crypt.status().fighters] == ["mara", "dex", "goblin-1", "goblin-2"]
+    expect(link(gm, "Open Fight 1")).to_be_visible()
 
-    play(crypt, "gm: hurt Mara 5; gm: kill foes")
-    gm.get_by_role("link", name="All fights").click()
-    gm.get_by_text("Recap").click()
-    expect(gm.get_by_role("region", name="Fights")).to_contain_text("Mara (19/24)")
-    button(gm, "About Mara").click()
-    expect(gm.get_by_role("dialog")).to_contain_text("left with 19/24")
-    button(gm, "Edit the sheet…").click()
-    gm.get_by_label("HP", exact=True).fill("30")
+    link(gm, "Bestiary").click()
+    button(gm, "Remove…").click()
+    expect(gm.get_by_role("dialog")).to_contain_text("Ogre is needed by Fight 1")
+    gm.keyboard.press("Escape")
+    link(gm, "Fights").click()
+    link(gm, "Open Fight 1").click()
+    button(gm, "Start the fight").click()
+    expect(gm.get_by_role("heading", name="Fight 1")).to_be_visible()
+    assert [each.secret for each in server.log.fight().status().fighters] == [False] * 3
+    assert Plans(server.log).prepared() == []
+
+
+def test_a_level_says_what_was_gained_and_a_double_tap_undoes_one_change(server, sit):
+    party = Party(server.log)
+    party.add([ANA], rules="srd5")
+    party.do("hurt Ana 5")
+    gm = sit("Gail", "gm", at="&party=ana")
+    link(gm, "Edit").click()
+    fill(gm, AC=18)
+    link(gm, "Close").click()
+    button(gm, "Level…").click()
+    button(gm, "Level Ana").click()
+    expect(told(gm)).to_contain_text(re.compile("extra attack", re.I))
+
+    undo, redo = (gm.get_by_role("button", name=name) for name in ("Undo:", "Redo:"))
+    undo.click()
+    expect(redo).to_be_attached()
+    undo.dispatch_event("click")
+    expect(undo).to_be_enabled()
+    assert (party.character("ana").hp, party.character("ana").sheet["level"]) == (23, 4)
+    redo.click()
+    expect(health(gm, "Ana")).to_have_attribute("aria-valuetext", "29 of 34 HP")
+
+    link(gm, "Edit").click()  # its draft is older than the level, and must not undo it
     button(gm, "Save").click()
-    button(gm.get_by_role("region", name="Party"), "Rest").click()
-    expect(health(gm, "Mara")).to_have_attribute("aria-valuetext", "30 of 30 HP")
-    gm.get_by_role("button", name="Undo:").click()
-    expect(health(gm, "Mara")).not_to_have_attribute("aria-valuetext", "30 of 30 HP")
-    gm.get_by_role("button", name="Redo:").click()
-    expect(health(gm, "Mara")).to_have_attribute("aria-valuetext", "30 of 30 HP")
-    assert Party(server.log).character("mara").sheet["melee"] == "d10"
-    button(gm, "About Mara").click()
-    button(gm, "Use table dice").click()
-    expect(gm.get_by_role("button", name="Undo:")).to_contain_text("Mara now rolls table dice")
+    expect(link(gm, "Copy")).to_be_visible()
+    assert [party.character("ana").sheet[key] for key in ("level", "ac", "hp")] == [5, 18, 34]
 
-    button(gm, "Rename or put away Crypt").click()
-    gm.get_by_label("Title").fill("Tomb")
-    gm.get_by_role("checkbox", name="Put away").check()
+
+def test_an_import_is_shown_before_it_is_kept_and_waits_out_a_lost_connection(server, sit):
+    party = Party(server.log)
+    party.add([{"name": "Mara", "hp": 20}], rules="degrees")
+    party.do("hurt Mara 5")
+    gm = sit("Gail", "gm", at="&party&add=file")
+    gm.route("**/v1/party/preview*", lambda route: route.abort(), times=1)
+    field(gm, "Or paste it").fill("Name\tHP\nMara\t2")
+    expect(gm.get_by_role("main")).to_contain_text("The server is not answering")
+    field(gm, "Or paste it").fill("Name\tHP\nMara\t24\nDex\t18")
+    expect(gm.get_by_role("main")).to_contain_text("This updates Mara")
+    assert len(party.characters()) == 1
+    button(gm, "Add and update 2 heroes").click()
+    expect(health(gm, "Dex")).to_be_visible()
+    assert (party.character("mara").hp, party.character("mara").max_hp) == (19, 24)
+
+
+def test_a_player_makes_a_hero_for_the_gm_to_accept(server, sit):
+    Rulebook(server.log).set_options({"edition": 2014}, rules="srd5")
+    bo = sit("Bo")
+    link(bo, "Make or import your hero").click()
+    fill(bo, Name="Thorn", Class="barbarian", Level=3)
+    button(bo, "Send to the GM").click()
+    expect(bo.get_by_role("main")).to_contain_text("The GM has yet to answer")
+    gm = sit("Gail", "gm", at="&party")
+    gm.get_by_role("link", name="Thorn from Bo").click()
+    button(gm, "Accept Thorn").click()
+    expect(health(gm, "Thorn")).to_have_attribute("aria-valuetext", "26 of 26 HP")
+    link(gm, "Seats").click()
+    expect(field(gm, "Seats taken")).to_contain_text("Plays Thorn")
+
+
+def test_an_invitation_outlives_a_rest_and_its_seat_is_renamed_and_revoked(server, sit, visit):
+    Party(server.log).add(example_sheets("chimera", heroes=True)[:1], rules="chimera")
+    [hero] = Party(server.log).characters()
+    Party(server.log).do(f"hurt {hero.id} 1")
+    gm = sit("Gail", "gm", at="&seats")
+    field(gm, "Their name").fill("Ana")
+    field(gm, hero.name).check()
+    link(gm, "Party").click()
+    button(gm, "Rest").click()
+    expect(told(gm)).to_contain_text(hero.name)
+    link(gm, "Seats").click()
+    button(gm, "Make a link").click()
+    ana = visit(gm.get_by_role("textbox", name="Link").input_value(), phone=True)
+    expect(ana.get_by_role("heading", name="Welcome, Ana")).to_be_visible()
+    assert "token" not in ana.url
+
+    gm.keyboard.press("Escape")
+    button(gm, "Edit Ana’s seat").click()
+    field(gm, "Their name").fill("Anna")
     button(gm, "Save").click()
-    expect(gm.get_by_role("link", name="Crypt", exact=True)).to_have_count(0)
-    button(gm, "Show those put away").click()
-    expect(gm.get_by_role("link", name="Tomb", exact=True)).to_be_visible()
+    expect(field(gm, "Seats taken")).to_contain_text(f"AnnaPlays {hero.name}")
+    button(gm, "Edit Anna’s seat").click()
+    button(gm, "Revoke the seat").click()
+    button(gm.get_by_role("dialog", name="Revoke Anna’s seat?"), "Revoke the seat").click()
+    expect(button(gm, "Edit Anna’s seat")).to_have_count(0)
+    ana.reload()
+    expect(ana.get_by_text("Its seat may have been revoked")).to_be_visible()
 
 
-def test_a_fight_built_by_hand_outlives_every_slip(server, sit):
-    gm = sit("Gail", "gm", at="&new=degrees")
-    rows = gm.get_by_role("group", name="Fighters").locator("> .rows > .row")
-    names = [rows.nth(place).get_by_label("Name").first for place in (0, 1)]
-    button(gm, "Start the fight").click()
-    expect(names[0]).to_be_focused()
-    expect(names[0]).to_have_accessible_description(re.compile("^This is needed"))
-    for place, name in enumerate(names):
-        name.fill("Boris")
-        rows.nth(place).get_by_label("HP", exact=True).fill("7")
-    gm.keyboard.press("Enter")
-    expect(rows.last.get_by_label("Side", exact=True).locator("option")).to_have_text(["heroes", "foes"])
-    button(rows.first, "Add to Weapons").click()
-    rows.first.get_by_role("combobox", name="Weapon").select_option(label="One of your own…")
-    rows.first.get_by_label("Name").last.fill("maul")
-    rows.first.get_by_label("Multiplier").fill("9")
-    button(rows.first, "Remove from Fighters").click()
-    button(gm, "Put Boris back").click()
-
-    gm.reload()
-    button(gm, "Start the fight").click()
-    expect(names[1]).to_be_focused()
-    expect(names[1]).to_have_accessible_description(re.compile("^Another fighter has it"))
-    assert server.log.fights() == [] and not re.search("`|roundlog ", gm.locator("body").inner_text())
-    names[1].fill("Cedric")
-
-    def lose_the_answer(route):
-        answer = route.fetch()
-        route.fulfill(status=502, body="") if route.request.method == "POST" else route.fulfill(
-            response=answer
-        )
-
-    gm.route("**/v1/fights", lose_the_answer)
-    with gm.expect_response("**/v1/fights"):
-        button(gm, "Start the fight").click()
-    gm.reload()
-    expect(names[1]).to_have_value("Cedric")
-    gm.unroute_all(behavior="ignoreErrors")
-    button(gm, "Start the fight").click()
-    expect(health(gm, "Cedric")).to_be_visible()
-    [fight] = server.log.fights()
-    weapons = next(e.sheet["weapons"] for e in next(fight.entries()).events if hasattr(e, "sheet"))
-    assert weapons == [{"name": "maul", "multiplier": 9, "ranged": False}]
-
-
-def test_a_fault_deep_in_a_sheet_is_shown_there(server, sit):
+def test_an_amended_fight_is_settled_and_put_away(server, sit):
     pit = server.log.start(fight_file("nemisis", sheet("Ann", "a", 9), sheet("Bob", "b"), title="Pit"))
     play(pit, "gm: hurt Ann 5; gm: kill Bob")
     Party(server.log).adopt(pit.id)
-    gm = sit("Gail", "gm", at="&new=nemisis")
-    foe = gm.get_by_role("group", name="Fighters")
-    for field in ("Name", "HP", "Speed", "Dexterity", "Endurance", "Defense"):
-        foe.get_by_label(field, exact=True).fill("7")
-    button(foe, "Add to Weapons").click()
-    foe.get_by_label("Name").last.fill("gun")
-    (damage := foe.get_by_label("Damage", exact=True)).fill("2x6")
-    button(gm, "Start the fight").click()
-    expect(damage).to_be_focused()
-    damage.fill("2d6")
+    Party(server.log).do("hurt Ann 1")
+    play(pit, "gm: undo; gm: undo; gm: kill Bob")
+    gm = sit("Gail", "gm", at="&party")
+    button(gm, "Apply it to Ann").click()
+    expect(health(gm, "Ann")).to_have_attribute("aria-valuetext", "8 of 9 HP")
 
-    foe.get_by_text("More", exact=True).last.click()
-    skills = foe.get_by_role("group", name=re.compile("^Skills"))
-    for name in ("stealth", "Stealth"):
-        button(skills, "Add to Skills").click()
-        skills.get_by_label("Name").last.fill(name)
-        skills.get_by_label("Value").last.fill("3")
-    button(gm, "Start the fight").click()
-    expect(skills).to_contain_text("“Stealth” is there already")
-    button(skills, "Remove from Skills").last.click()
-    button(gm, "Start the fight").click()
-    expect(health(gm, "Ann")).to_have_attribute("aria-valuetext", "4 of 9 HP")
-
-
-def test_a_misspelt_seat_is_mended_and_its_link_opens_the_players_own_fight(server, sit, visit):
-    pair = sheet("Mara", "crew", 20), sheet("Thug", "gang")
-    alley = server.log.start(fight_file("nemisis", *pair, title="Alley"))
-    gm = sit("Gail", "gm")
-    gm.get_by_label("Their name").fill("Ana")
-    gm.get_by_text("Someone else").click()
-    gm.get_by_label("Not listed").fill("Marra")
-    button(gm, "Make a link").click()
-    expect(gm.get_by_role("dialog").get_by_role("alert")).to_contain_text("Mara")
-    link = gm.get_by_role("textbox", name="Link").input_value()
-    gm.keyboard.press("Escape")
-    button(gm, "Edit Ana’s seat").click()
-    gm.get_by_role("dialog").get_by_label("marra").uncheck()
-    gm.get_by_role("dialog").get_by_label("Mara", exact=True).check()
+    link(gm, "Fights").click()
+    button(gm, "Rename or put away Pit").click()
+    fill(gm, Title="Tomb")
+    field(gm, "Put away").check()
     button(gm, "Save").click()
-    expect(gm.get_by_role("list", name="Seats taken")).to_contain_text("Plays Mara")
+    expect(link(gm, "Pit")).to_have_count(0)
+    button(gm, "Show those put away").click()
+    expect(link(gm, "Tomb")).to_be_visible()
 
-    gm.get_by_text("From an example").click()
-    chooser = gm.get_by_label("Upload a fight file")
-    upload(chooser, "bad.toml", b'rules = "nemesis"')
-    expect(gm.get_by_role("region", name="Start a fight").get_by_role("alert")).to_contain_text("nemisis")
-    foes = "".join(f'[[fighters]]\nname = "{name}"\nside = "{name}"\nhp = 5\n' for name in ("Imp", "Rat"))
-    upload(chooser, "crypt-of-bones.toml", f'rules = "degrees"\n{foes}'.encode("utf-16"))
-    expect(gm.get_by_role("heading", name="crypt-of-bones")).to_be_visible()
 
-    ana, asked_for = visit("about:blank", phone=True), []
-    ana.on("request", lambda request: asked_for.append(request.url))
-    ana.goto(link)
-    expect(health(ana, "Mara")).to_have_attribute("aria-valuetext", f"{fighter(alley, 'mara').hp} of 20 HP")
-    token = link.partition("#token=")[2]
-    assert [url for url in [ana.url, *asked_for] if token in url or not url.startswith(server.url)] == []
-
-    gm.goto(link)
-    expect(button(gm, "Your seat")).to_be_visible()
-    button(gm, "Back to the GM’s seat").click()
-    button(gm, "Edit Ana’s seat").click()
-    button(gm, "Revoke the seat").click()
-    button(gm.get_by_role("dialog", name="Revoke Ana’s seat?"), "Revoke the seat").click()
-    expect(ana.get_by_text("Its seat may have been revoked")).to_be_visible()
+def test_a_gm_writes_a_spell_of_their_own(server, sit):
+    Party(server.log).add([ANA | {"spells": ["frostbite"]}], rules="srd5")
+    gm = sit("Gail", "gm", at="&rules")
+    button(gm, "Add to your spells").click()
+    fill(gm, Name="frostbite", Damage="2x6", Level=0)
+    field(gm, "Save").select_option("con")
+    button(gm, "Save").click()
+    expect(field(gm, "Damage")).to_have_attribute("aria-invalid", "true")
+    fill(gm, Damage="2d6 cold")
+    button(gm, "Save").click()
+    link(gm, "Party").click()
+    expect(gm.get_by_role("article")).to_contain_text("2d6 cold")
 
 
 def test_advice_for_a_terminal_is_left_out_and_peoples_own_words_are_not(sit):
@@ -212,29 +290,3 @@ def test_advice_for_a_terminal_is_left_out_and_peoples_own_words_are_not(sit):
     }
     script = "async all => all.map((await import('./static/common/advice.js')).advice)"
     assert sit("Sam", "spectator").evaluate(script, list(worded)) == list(worded.values())
-
-
-def test_a_character_is_offered_their_own_rules_words_and_rests(server, sit):
-    Party(server.log).add(example_sheets("chimera", heroes=True)[:1], rules="chimera")
-    gm = sit("Gail", "gm")
-    gm.get_by_role("button", name="About").click()
-    expect(button(gm, "Level…")).to_have_count(1)
-    expect(button(gm, "Short rest…")).to_have_count(0)
-    button(gm, "Level…").click()
-    gm.get_by_label("Award").select_option("hit-dice")
-    button(gm, "Say it").click()
-    expect(gm.get_by_role("button", name="Undo:")).to_contain_text("by the GM's level")
-
-
-def test_an_emptied_list_is_sent_as_one_and_its_refusal_is_explained(server, sit):
-    Party(server.log).add(fight_file("chimera", sheet("Ana", "party"))["fighters"], rules="chimera")
-    gm = sit("Gail", "gm")
-    button(gm, "About Ana").click()
-    button(gm, "Edit the sheet…").click()
-    button(gm, "Remove from Weapons").click()
-    with gm.expect_request("**/party/changes*") as sent:
-        button(gm, "Save").click()
-    assert sent.value.post_data_json["line"]["values"] == {"weapons": []}
-    expect(gm.get_by_role("dialog", name="Ana’s sheet").get_by_role("alert")).to_contain_text(
-        "needs at least 1"
-    )

@@ -6,8 +6,7 @@ import { useDraftsOf } from "./common/drafts.js";
 import { hrefOf } from "./common/links.js";
 import { redraw } from "./common/redraw.js";
 import { doorway, notice } from "./lobby/doorway.js";
-import { lobby, waitingRoom } from "./lobby/lobby.js";
-import { newFight } from "./lobby/new-fight.js";
+import { isHome, lobby, waitingRoom } from "./lobby/lobby.js";
 import { table } from "./table/table.js";
 import { replay } from "./viewer/served.js";
 
@@ -24,6 +23,8 @@ async function route() {
     history.replaceState(null, "", location.pathname + (address.size ? `#${address}` : ""));
   } else if (address.has("replay") && address.get("replay") === showing) {
     return; // another entry of the same replay, which the viewer sees to
+  } else if (!document.body.ariaBusy && current?.moved?.(address)) {
+    return;
   }
   const visit = ++visits;
   showing = "";
@@ -51,8 +52,7 @@ async function pageFor(address) {
   const [fight, replayed] = [address.get("fight"), address.get("replay")];
   if (fight) return table(fight, me);
   if (replayed) return replay(replayed, me);
-  if (address.has("new")) return newFight(me, address.get("new") ?? "", address.get("plan"));
-  return me.role === "gm" || address.has("fights") ? lobby(me) : waitingRoom(me);
+  return me.role === "gm" || isHome(address) ? lobby(me) : waitingRoom(me);
 }
 
 /** @param {View} view */

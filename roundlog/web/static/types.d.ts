@@ -59,6 +59,8 @@ type Attributes = Record<string, string | number | boolean | null | undefined | 
 interface View {
   element: HTMLElement;
   leave?: () => void;
+  /** Offered each new address. It gives true if it has seen to that itself. */
+  moved?: (address: URLSearchParams) => boolean;
 }
 
 /** The part of JSON Schema that forms are built from. */

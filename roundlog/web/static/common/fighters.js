@@ -21,7 +21,7 @@ const BANDS = { steady: 1, wounded: 2 / 3, "badly wounded": 1 / 3, down: 0 };
  * @property {boolean} [involved] In the blow on show.
  */
 
-/** The share of full health that a fighter has. @param {Face} fighter */
+/** The share of full health that a fighter has. @param {Pick<Face, "hp" | "max_hp" | "health">} fighter */
 export function vigour({ hp, max_hp, health }) {
   return hp === null || max_hp === null ? BANDS[health] : Math.min(1, Math.max(0, hp / max_hp));
 }

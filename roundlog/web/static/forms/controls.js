@@ -3,11 +3,11 @@
 import { advice } from "../common/advice.js";
 import { freshId, h } from "../common/dom.js";
 
-/** A form that never leaves the page. @param {Attributes} attributes @param {() => unknown} submit @param {...Child} children */
+/** A form that never leaves the page. @param {Attributes} attributes @param {(form: HTMLFormElement) => unknown} submit @param {...Child} children */
 export function form(attributes, submit, ...children) {
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    return submit();
+    return submit(/** @type {HTMLFormElement} */ (event.currentTarget));
   };
   return h("form", { class: "stack", autocomplete: "off", ...attributes, onsubmit }, children);
 }
@@ -48,6 +48,19 @@ export function select(attributes, options, chosen) {
 /** The end of a form in a dialog, which stays in view while the rest scrolls. @param {...Child} children */
 export function foot(...children) {
   return h("div", { class: "stack foot" }, children);
+}
+
+/**
+ * A file chooser that looks like a button. It has no `accept`, with which Safari greys out TOML files.
+ * @param {Child} face @param {(files: File[]) => unknown} take @param {{class?: string, multiple?: boolean}} [how]
+ */
+export function fileButton(face, take, { class: kind = "", multiple } = {}) {
+  const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    const files = [...(target.files ?? [])];
+    target.value = ""; // so that choosing the same file again, once it is mended, counts as a change
+    return files.length > 0 && take(files);
+  };
+  return h("label", { class: `button chooser ${kind}` }, h("input", { type: "file", class: "spoken", multiple, onchange }), face);
 }
 
 /** @param {string} text */

@@ -7,6 +7,7 @@ import { label } from "../common/wording.js";
 import { labelled, select } from "./controls.js";
 
 export const ROW = "#"; // the key of each item in a list
+const MOST_FOLDED = 12; // any more are offered by name, and made only when they are wanted
 const OWN = "One of your own…";
 
 /**
@@ -20,32 +21,54 @@ const OWN = "One of your own…";
 
 /** The fields of an object, side by side. @param {Schema} schema @param {Wishes} [wishes] @returns {Field} */
 export function fieldsOf(schema, { value, choices, tucked } = {}) {
-  const fields = Object.entries(schema.properties ?? {}).map(([name, part]) => {
-    const required = schema.required?.includes(name);
-    const away = !required && tucked?.(name, part);
-    const made = field(name, part, { required, value: value?.[name], choices, tucked });
-    made.element.dataset.key = name;
-    return { name, away, ...made };
-  });
-  const isWide = (/** @type {Field} */ { element }) => Number(element.matches(".group"));
-  const inOrder = [...fields].sort((one, other) => isWide(one) - isWide(other));
-  const grid = (/** @type {boolean} */ away) =>
-    h(
-      "div",
-      { class: "fields" },
-      inOrder.filter((each) => Boolean(each.away) === away).map((each) => each.element),
-    );
-  const filledIn = fields.some(
-    ({ name, away }) => away && ![undefined, schema.properties?.[name].default].includes(value?.[name]),
-  );
-  const folded = h("details", { open: filledIn }, h("summary", {}, "More"), grid(true));
+  const parts = Object.entries(schema.properties ?? {});
+  /** @type {Map<string, () => unknown>} */
+  const readers = new Map();
+
+  /** A field that is not touched gives back just what it was given, which its boxes might not hold exactly. @param {[string, Schema]} part */
+  function make([name, part]) {
+    const [required, given] = [schema.required?.includes(name), value?.[name]];
+    const { element, read } = field(name, part, { required, value: given, choices, tucked });
+    element.dataset.key = name;
+    element.addEventListener("input", () => readers.set(name, read));
+    readers.set(name, given === undefined && (required || part.const !== undefined) ? read : () => given);
+    return element;
+  }
+
+  /** @param {[string, Schema][]} some */
+  function grid(some) {
+    const isWide = (/** @type {HTMLElement} */ element) => Number(element.matches(".group, :has(> textarea)"));
+    return h("div", { class: "fields" }, some.map(make).sort((one, other) => isWide(one) - isWide(other)));
+  }
+
+  /** @param {[string, Schema]} part */
+  function offer(part) {
+    const onclick = () => {
+      const added = make(part);
+      shown.append(added);
+      pill.remove();
+      /** @type {HTMLElement | null} */ (added.querySelector("input, select, textarea, button"))?.focus();
+    };
+    const pill = h("button", { type: "button", title: advice(part[1].description ?? ""), onclick }, label(part[0]));
+    return pill;
+  }
+
+  const isAway = (/** @type {[string, Schema]} */ [name, part]) =>
+    !schema.required?.includes(name) &&
+    tucked?.(name, part) &&
+    [undefined, JSON.stringify(part.default)].includes(JSON.stringify(value?.[name]));
+  const [shown, away] = [grid(parts.filter((part) => !isAway(part))), parts.filter(isAway)];
+  const rest = away.length > MOST_FOLDED ? h("div", { class: "offered" }, away.map(offer)) : grid(away);
+  const folded = h("details", {}, h("summary", {}, "More"), rest);
   // A browser cannot point at a fault in a field that is folded away.
   folded.addEventListener("invalid", () => (folded.open = true), true);
   return {
-    element: h("div", { class: "stack" }, grid(false), fields.some((each) => each.away) && folded),
+    element: h("div", { class: "stack" }, shown, away.length > 0 && folded),
     read: () =>
       Object.fromEntries(
-        fields.map(({ name, read }) => [name, read()]).filter(([, read]) => read !== undefined),
+        parts
+          .map(([name]) => [name, readers.has(name) ? readers.get(name)?.() : value?.[name]])
+          .filter(([, read]) => read !== undefined),
       ),
   };
 }
@@ -55,13 +78,49 @@ function field(name, schema, wishes) {
   if (schema.anyOf) return union(name, schema, wishes);
   const [type] = [schema.type].flat();
   if (schema.const !== undefined) return { element: h("span", { hidden: true }), read: () => schema.const };
-  if (type === "array") return list(name, schema, wishes);
+  if (isFreeForm(schema) || isFreeForm(schema.items ?? {}) || [schema.items?.type].flat()[0] === "array")
+    return freeForm(name, schema, wishes);
+  if (type === "array") {
+    const values = [wishes.value ?? []].flat();
+    const isPlain = ["string", "integer"].includes(`${schema.items?.type}`) && !schema.items?.enum;
+    return isPlain && !values.some((each) => `${each}`.includes(","))
+      ? inOneBox(name, schema, { ...wishes, value: values })
+      : list(name, schema, { ...wishes, value: wishes.value && values });
+  }
   if (type === "object")
     return schema.properties ? group(name, schema, wishes) : namedValues(name, schema, wishes);
   if (type === "boolean" && (schema.default === false || wishes.required))
     return checkbox(name, schema, wishes);
   const { element, read } = control(name, schema, wishes);
   return { element: labelled(label(name), element, schema.description), read };
+}
+
+/** Whether it is a table whose fields the schema does not describe. @param {Schema} schema */
+function isFreeForm({ type, properties, additionalProperties }) {
+  return type === "object" && !properties && additionalProperties === undefined;
+}
+
+/** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function freeForm(name, { description = "" }, { value }) {
+  let parsed = value;
+  const box = h("textarea", { spellcheck: "false", value: value === undefined ? "" : JSON.stringify(value) });
+  box.addEventListener("input", () => {
+    try {
+      parsed = box.value.trim() ? JSON.parse(box.value) : undefined;
+      box.setCustomValidity("");
+    } catch {
+      box.setCustomValidity("That cannot be read. Check its brackets, quotes and commas.");
+    }
+  });
+  return { element: labelled(label(name), box, description), read: () => parsed };
+}
+
+/** A list of words or numbers, with commas between. @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function inOneBox(name, { description = "", items }, { value, required }) {
+  const box = h("input", { required, value: value.join(", ") });
+  const typed = (/** @type {string} */ each) => (items?.type === "integer" && /^-?\d+$/.test(each) ? Number(each) : each);
+  const read = () => unlessEmpty(box.value.split(",").map((each) => each.trim()).filter(Boolean).map(typed), { required });
+  return { element: labelled(label(name), box, `${description} Put commas between them.`), read };
 }
 
 /** One value, with no label. @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
@@ -100,7 +159,7 @@ function control(name, schema, { required, value, choices }) {
     });
     return { element, read: () => (element.value ? element.valueAsNumber : undefined) };
   }
-  const element = h((schema.maxLength ?? 0) > 10_000 ? "textarea" : "input", {
+  const element = h((schema.maxLength ?? 0) >= 2000 ? "textarea" : "input", {
     ...common,
     maxlength: schema.maxLength,
   });
@@ -190,6 +249,7 @@ function namedValues(name, schema, { value: table = {} }) {
       { value },
     ),
   );
+  element.classList.toggle("named-numbers", kind.type === "integer");
   element.addEventListener("input", () => {
     const met = new Set();
     for (const box of element.querySelectorAll(

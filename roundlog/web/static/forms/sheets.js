@@ -4,7 +4,7 @@ import { fieldsOf } from "./schema-form.js";
 
 // The seat decides the campaign, and a browser has no files on the server to name.
 const NOT_ASKED = ["campaign", "include", "from", "party"];
-const ALWAYS_SHOWN = ["title", "dice", "fighters", "count", "weapon", "weapons"];
+const ALWAYS_SHOWN = ["title", "dice", "fighters", "count", "weapon", "weapons", "actions", "to_hit", "damage", "cr", "type"];
 
 /** @param {Schema} schema @param {string[]} [unwanted] */
 export function asked({ properties = {} }, unwanted = []) {

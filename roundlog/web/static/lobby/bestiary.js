@@ -1,94 +1,118 @@
-// The GM's creatures: searching them, adding more, and striking one out.
+// The GM's creatures: browsing them, and reading, editing, copying or removing the one that is open.
 
 import { get } from "../api.js";
-import { outlet } from "../forms/outlet.js";
-import { openDialog } from "../common/dialog.js";
-import { fill, h } from "../common/dom.js";
-import { iconButton } from "../common/icons.js";
-import { sheetTable } from "../common/sheet.js";
-import { counted } from "../common/wording.js";
-import { addSheets } from "./adding.js";
-import { action, ask, card, row } from "./parts.js";
+import { h } from "../common/dom.js";
+import { icon } from "../common/icons.js";
+import { goTo, hrefOf } from "../common/links.js";
+import { listed } from "../common/wording.js";
+import { UNASKED, addingCreatures, emptyBestiary } from "./adding-creatures.js";
+import { creatureBrowser } from "./browser.js";
+import { address, at, moveOn } from "./campaign.js";
+import { editor } from "./editor.js";
+import { lookup, slot } from "./lookup.js";
+import { ask, button, column, link, wayUp, whyNot } from "./parts.js";
+import { printer } from "./printing.js";
 
-const SHOWN = 6;
+/** @typedef {{rules: string, sheet: Sheet, needed_by: string[]}} Creature */
 
-/** @param {() => string | undefined} usualRules @param {() => Promise<unknown>} changed */
-export function bestiary(usualRules, changed) {
-  const refresh = () => Promise.all([search.refresh(), changed()]);
-  const search = creatureSearch({}, ({ name }, rules) => {
-    const strike = () =>
-      get(`bestiary/${encodeURIComponent(`${name}`)}?${new URLSearchParams({ rules })}`, {
-        method: "DELETE",
-      }).then(refresh);
-    const onclick = () =>
-      ask(`Remove ${name}?`, "Remove it", strike, h("p", {}, "Fights that it was in stay as they are."));
-    return iconButton("cross", `Remove ${name}`, { onclick });
-  });
-  const add = () => addSheets("bestiary", usualRules(), refresh);
-  return { element: card("Bestiary", action("Add creatures", add), search.element), refresh: search.refresh };
-}
+/** @param {Campaign} campaign */
+export function bestiaryScreen(campaign) {
+  const { rules } = campaign;
+  const book = campaign.books.get(rules);
+  const [browser, pane, print] = [creatureBrowser(campaign, rules), slot(), printer(campaign)];
+  /** @param {unknown} name @param {Record<string, string>} [query] */
+  const path = (name, query) => at(`bestiary/${encodeURIComponent(`${name}`)}`, { rules, ...query });
+  const find = lookup((/** @type {string} */ name, /** @type {number} */ _) => /** @type {Promise<Creature>} */ (get(path(name))));
 
-/** @param {{rules?: string}} among @param {(creature: Sheet, rules: string) => HTMLElement} tool Enter presses the first one found. */
-export function creatureSearch(among, tool) {
-  const [list, note, refusals] = [
-    h("ul", { class: "listing", "aria-label": "Creatures" }),
-    h("small", { role: "status" }),
-    outlet(),
-  ];
-  const system = h("select", { "aria-label": "Rules", hidden: true, oninput: () => refresh() });
-  let found = Promise.resolve();
-  const box = h("input", {
-    type: "search",
-    placeholder: "Search the bestiary",
-    "aria-label": "Search the bestiary",
-    oninput: (event) => (event.stopPropagation(), refresh()),
-    onkeydown: (event) => event.key === "Enter" && among.rules && found.then(takeFirst),
-  });
-
-  function takeFirst() {
-    /** @type {HTMLElement | null} */ (list.querySelector("li > button"))?.click();
-    box.select();
+  /** @param {Creature} creature @param {string} loss */
+  function need({ sheet, needed_by }, loss) {
+    const titles = needed_by.map((id) => campaign.plans.find((each) => each.id === id)?.file.title ?? id);
+    const words = `${sheet.name} is needed by ${listed(titles)}, which you have kept for later. ${loss}`;
+    return titles.length > 0 && h("p", { class: "carrying" }, words);
   }
 
-  /** @returns {Promise<void>} */
-  async function look() {
-    const search = box.value.trim();
-    const rules = among.rules ?? system.value;
-    const query = new URLSearchParams({ ...(rules && { rules }), search, limit: `${SHOWN}` });
-    /** @type {{creatures: Sheet[], total: number, systems: string[]}} */
-    const { creatures, total, systems } = await get(`bestiary?${query}`);
-    if (search !== box.value.trim()) return;
-    if (!among.rules) {
-      fill(
-        system,
-        systems.map((name) => h("option", { selected: name === rules }, name)),
-      );
-      system.hidden = systems.length < 2;
-      if (system.value !== rules) return look();
+  /** @param {Creature} creature */
+  function remove(creature) {
+    const { name } = creature.sheet;
+    ask(
+      `Remove ${name}?`,
+      `Remove ${name}`,
+      () => campaign.send(path(name), {}, { method: "DELETE" }).then(() => moveOn({ bestiary: "" })),
+      need(creature, "That cannot start without it."),
+      h("p", {}, "Fights that it was in stay as they are, and Undo can bring it back."),
+    );
+  }
+
+  /** @param {Creature} creature @param {boolean} isCopy @param {Rulebook} book */
+  function editing(creature, isCopy, book) {
+    const { sheet } = creature;
+    const name = `${sheet.name}`;
+    /** @param {Sheet} edited */
+    async function keep(edited) {
+      if (isCopy) await campaign.send(at("bestiary", { rules }), { fighters: [edited] });
+      else if (JSON.stringify(edited) !== JSON.stringify(sheet))
+        await campaign.send(path(name, { whole: "true" }), edited, { method: "PATCH" });
+      moveOn({ bestiary: `${edited.name}` });
     }
-    const line = (/** @type {Sheet} */ each) =>
-      row(
-        action(`${each.name}`, () => openSheet(each), { class: "title" }),
-        `${each.hp} HP${each.cr ? ` · CR ${each.cr}` : ""}`,
-        tool(each, rules),
-      );
-    fill(list, creatures.map(line));
-    box.hidden = !total && !search;
-    note.textContent = total
-      ? total > SHOWN
-        ? `And ${counted(total - SHOWN, "other")}: search to narrow them down.`
-        : ""
-      : search
-        ? "No creature has that in its name."
-        : "Keep your monsters here, from a spreadsheet, a file or a pasted stat block.";
+    return editor(campaign, {
+      key: `${isCopy ? "copy" : "edit"} creature ${name}`,
+      title: isCopy ? `A variant of ${name}` : `Edit ${name}`,
+      book,
+      base: isCopy ? { ...sheet, name: `${name} variant` } : sheet,
+      unasked: UNASKED,
+      back: { bestiary: name },
+      verb: (edited) => (isCopy ? `Add ${edited.name ?? "the variant"}` : "Save"),
+      keep,
+      above: () => !isCopy && need(creature, "If you rename it, you must pick it again there."),
+    });
   }
 
-  const refresh = () => (found = look().then(refusals.clear, refusals.explain));
-  refresh();
-  return { element: [system, box, list, note, refusals.element], refresh };
-}
+  /** @param {string | undefined} name */
+  function detail(name) {
+    const asked = address();
+    if (book && asked.has("add")) return pane("add", () => addingCreatures(campaign, book))();
+    if (!name) {
+      pane("", () => {});
+      return column({ name: "No creature", kind: "detail" }, browser.isEmpty() && emptyBestiary(campaign, rules));
+    }
+    const found = find(name, campaign.version);
+    const creature = found.refusal?.code === "no_answer" || !found.refusal ? found.value : undefined;
+    const called = `${creature?.sheet.name}`;
+    const mode = ["edit", "copy"].find((each) => asked.has(each));
+    if (book && creature && mode && called === name)
+      return pane(`${mode} ${name} ${JSON.stringify(creature.sheet)}`, () => editing(creature, mode === "copy", book))();
+    pane("", () => {});
+    const beside =
+      creature &&
+      h(
+        "div",
+        { class: "toolbar" },
+        link("Edit", { bestiary: called, edit: "" }),
+        link("Copy", { bestiary: called, copy: "" }),
+        button("Remove…", () => remove(creature), { class: "bare" }),
+      );
+    return column(
+      { name, kind: "detail" },
+      wayUp("Bestiary", { bestiary: "" }),
+      whyNot(found),
+      h("div", { class: "measure" }, creature && print(rules, creature.sheet, { beside })),
+    );
+  }
 
-/** @param {Sheet} sheet */
-function openSheet({ name, ...sheet }) {
-  openDialog(`${name}`, sheetTable(sheet));
+  return () => {
+    const [named, isAdding] = [address().get("bestiary"), address().has("add")];
+    const open = isAdding ? undefined : named || browser.creatures().at(0)?.name;
+    const top = [
+      h("h2", {}, "Bestiary"),
+      link([icon("plus"), "Add creatures"], { bestiary: "", add: "" }),
+      !browser.isEmpty() && browser.filters(({ name }) => goTo({ bestiary: `${name}` })),
+    ];
+    const list = browser.list(({ name }, face) => h("a", { href: hrefOf({ bestiary: `${name}` }), "aria-current": name === open }, face));
+    return h(
+      "div",
+      { class: `spread ${named || isAdding || browser.isEmpty() ? "opened" : "closed"}` },
+      column({ name: "Bestiary", kind: "index", top }, list),
+      detail(open),
+    );
+  };
 }

@@ -1,205 +1,217 @@
-// Putting a fight together from the party, the bestiary and sheets filled in by hand.
+// Putting a fight together from the party, the bestiary and whoever is typed in, to start now or keep for later.
 
-import { Refusal, get, newId, post, postOnce, rulebook } from "../api.js";
-import { form } from "../forms/controls.js";
-import { isSound, placeFaults } from "../forms/faults.js";
+import { Refusal, newId, post, postOnce } from "../api.js";
+import { openDialog } from "../common/dialog.js";
+import { h } from "../common/dom.js";
+import { draft } from "../common/drafts.js";
+import { iconButton } from "../common/icons.js";
+import { goTo } from "../common/links.js";
+import { kept, live, redraw } from "../common/redraw.js";
+import { listed } from "../common/wording.js";
+import { select } from "../forms/controls.js";
+import { placeFaults } from "../forms/faults.js";
 import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
 import { asked, isRare, sheetsForm } from "../forms/sheets.js";
-import { fill, h } from "../common/dom.js";
-import { goTo } from "../common/links.js";
-import { masthead } from "../common/masthead.js";
-import { recallData, rememberData } from "../common/memory.js";
-import { listed } from "../common/wording.js";
+import { emptyBestiary } from "./adding-creatures.js";
+import { creatureBrowser } from "./browser.js";
+import { address, moveOn } from "./campaign.js";
+import { faultsOf } from "./editor.js";
 import { forecast } from "./forecast.js";
-import { ask, card } from "./parts.js";
-import { foePicker, heroPicker } from "./pickers.js";
+import { isBlank, lineupView } from "./lineup.js";
+import { lookup, slot } from "./lookup.js";
+import { ask, blank, button, column, link, whyNot } from "./parts.js";
+import { printed, printer } from "./printing.js";
 
 const LONGEST_TITLE = 60;
-const SIDES = ["heroes", "foes"];
+const FOES = "foes";
+/** @type {[string, string][]} */
+const DICE = [
+  ["engine", "The engine rolls"],
+  ["table", "Real dice: we type the faces"],
+  ["totals", "Real dice: we type the totals"],
+];
 
-/** @typedef {{title?: string, party?: string[] | true, fighters?: Sheet[], [field: string]: unknown}} FightFile */
-
-/** @param {Seat} me @param {string} rules @param {string | null} plan A prepared fight's id. @returns {Promise<View>} */
-export async function newFight(me, rules, plan) {
-  const query = new URLSearchParams({ rules, limit: "1" });
-  /** @type {[{schema: Schema}, {characters: Character[]}, {total: number}]} */
-  const [{ schema }, { characters }, { total }] = await Promise.all([
-    rulebook(rules),
-    get("party"),
-    get(`bestiary?${query}`),
-  ]);
-  const party = characters.filter((each) => each.rules === rules);
-  const key = `draft ${location.pathname} ${me.campaign} ${plan ?? rules}`;
-  const blanks = SIDES.filter((_, n) => ![party.length, total][n]).map((side) => ({ side }));
-  /** @type {{id: string, file: FightFile}} The id makes one fight of it, however often it is sent. */
-  const draft = recallData(key) ?? {
-    id: newId(),
-    file: plan ? await plannedFile(plan) : { party: true, fighters: blanks },
+/** @param {Campaign} campaign */
+export function builderScreen(campaign) {
+  const pane = slot();
+  const bookOf = lookup((/** @type {string} */ rules, /** @type {boolean} */ _) => campaign.book(rules));
+  return () => {
+    const [rules, id] = [address().get("new") || campaign.rules, address().get("plan")];
+    const found = bookOf(rules, campaign.isOffline);
+    const [book, plan] = [campaign.books.get(rules), campaign.plans.find((each) => each.id === id)];
+    if (id && !plan) return blank("That fight is no longer kept", "It has been started or discarded.", link("All fights", { fights: "" }));
+    return book ? pane(`${rules} ${id}`, () => builder(campaign, book, plan))() : whyNot(found);
   };
+}
 
-  const { fighters = [] } = draft.file;
-  const { fighters: sheets, ...rest } = asked(schema);
-  const general = fieldsOf({ properties: rest }, { value: draft.file, tucked: isRare });
-  const heroes = heroPicker(party, draft.file.party);
-  const foes = foePicker(
-    rules,
-    fighters.filter((sheet) => sheet.from),
-  );
-  const others = handWritten(
-    sheetsForm(sheets),
-    fighters.filter((sheet) => !sheet.from),
-    party,
-  );
-  const [refusals, chance] = [outlet(), forecast()];
+/** @param {Campaign} campaign @param {Rulebook} book @param {Plan} [plan] */
+function builder(campaign, book, plan) {
+  const rules = book.description.name;
+  const hasTactics = Boolean(campaign.game(rules)?.has_tactics);
+  /** @type {FightFile} */
+  const start = plan?.file ?? { rules, party: true };
+  // The id makes one fight of it, however often it is sent.
+  const typed = draft(`fight ${plan ? `${plan.id} ${plan.saved}` : rules}`, { id: "", file: start });
+  const [browser, chances, refusals, settings] = [creatureBrowser(campaign, rules), forecast(campaign), outlet(), slot()];
+  const others = asked(book.schema, ["rules", "title", "dice", "fighters", ...book.description.homebrew]);
+  /** @type {Fault[]} */
+  let faults = [];
+  let fresh = 0;
 
+  const party = () => campaign.party.filter((each) => each.rules === rules);
+  const ours = () => party().at(0)?.side ?? "party";
+  const fighters = () => typed.values.file.fighters ?? [];
+
+  function ticked() {
+    const { party: chosen = [] } = typed.values.file;
+    const fights = (/** @type {Character} */ { id, name, busy, status }) =>
+      chosen === true ? !busy && status !== "dead" : chosen.includes(id) || chosen.includes(name);
+    return party().filter(fights).map(({ id }) => id);
+  }
+
+  /** @param {FightFile} changes */
+  function set(changes) {
+    typed.set({ id: typed.values.id || newId(), file: { ...typed.values.file, ...changes } });
+    faults = [];
+  }
+
+  /** @returns {FightFile} */
   function read() {
-    const chosen = heroes.read();
-    const all = [...others.read(), ...foes.read()]; // in this order, a fault's path fits the form
-    return { ...Object(general.read()), ...(party.length && { party: chosen }), fighters: all };
+    const heroes = ticked();
+    return { ...typed.values.file, party: heroes.length ? heroes : undefined, fighters: fighters().filter((each) => !isBlank(each)) };
   }
 
   /** One that starts now is called after the foes that players know of. A kept one may yet hide them. */
   function titled() {
-    const seen = foes.read().flatMap(({ from, hidden }) => (hidden ? [] : `${from}`));
-    const title = seen.length ? listed(seen, 3) : undefined;
-    return { ...(title && title.length <= LONGEST_TITLE && { title }), ...read() };
-  }
-
-  function changed() {
-    rememberData(key, Object.assign(draft, { file: read() }));
-    foresee();
-  }
-
-  function foresee() {
     const file = read();
-    chance.show(fields.querySelector(":invalid") || !file.fighters.length ? null : file);
+    const seen = (file.fighters ?? []).filter(({ side, hidden }) => side !== ours() && !hidden);
+    const names = listed(seen.map(({ name, from }) => `${name ?? from ?? ""}`), 3);
+    const plain = `Fight ${campaign.fights.fights.length + 1}`;
+    return { ...file, title: file.title ?? (names && names.length <= LONGEST_TITLE ? names : plain) };
   }
 
-  /** @param {() => Promise<Record<string, string>>} work Gives the address to go on to. */
-  const finish = (work) => () =>
-    isSound(fields) &&
-    refusals.attempt(async () => {
-      const address = await work().catch(explain);
-      if (!address) return;
-      rememberData(key, null);
-      goTo(address);
-    });
+  /** @param {Sheet} creature */
+  function pick({ name, hidden, secret, auto }) {
+    const place = fighters().findIndex(({ from }) => from === name);
+    const known = fighters()[place];
+    const more = known && fighters().with(place, { ...known, count: (Number(known.count) || 1) + 1 });
+    set({ fighters: more ?? [...fighters(), { from: name, side: FOES, hidden, secret, auto }] });
+  }
+
+  /** What is typed goes straight into the draft, so closing the dialog loses nothing. @param {number} place */
+  function open(place) {
+    const { items = {} } = sheetsForm(book.schema.properties?.fighters ?? {});
+    const { element, read } = fieldsOf(items, { value: fighters()[place], tucked: isRare });
+    element.addEventListener("input", () => (set({ fighters: fighters().with(place, Object(read())) }), redraw()));
+    const check = () =>
+      printed(rules, fighters()[place]).catch((error) => {
+        throw error instanceof Refusal ? Object.assign(error, { faults: faultsOf(error, book) }) : error;
+      });
+    const dialog = ask(fighters()[place].name ?? "A fighter", "Done", check, h("div", { class: "sheet-form" }, element));
+    const own = faults.filter(({ path }) => path[0] === place).map(({ path, message }) => ({ path: path.slice(1), message }));
+    placeFaults(/** @type {HTMLFormElement} */ (dialog.querySelector("form")), own);
+  }
+
+  /** @param {Sheet} creature */
+  function look(creature) {
+    const print = printer(campaign);
+    openDialog("From the bestiary", live(() => h("div", {}, print(rules, creature))));
+  }
+
+  /** An option that is left alone is not sent, and so shows what the house rules make it. */
+  function settingFields() {
+    const properties = structuredClone(others);
+    for (const [name, value] of Object.entries(rules === campaign.rules ? campaign.houseRules : {}))
+      Object.assign(properties.options.properties?.[name] ?? {}, { default: value });
+    const { element, read } = fieldsOf({ properties }, { value: typed.values.file, tucked: (name) => ["script", "effects"].includes(name) });
+    element.addEventListener("input", () => set({ ...Object.fromEntries(Object.keys(others).map((name) => [name, undefined])), ...Object(read()) }));
+    return element;
+  }
+
+  /** @param {() => Promise<void>} work */
+  const finish = (work) => () => {
+    set({ fighters: read().fighters }); // so that a fault's place in the file is its place in the draft
+    return refusals.attempt(() => work().then(() => typed.clear(), explain));
+  };
 
   /** @param {unknown} error */
   function explain(error) {
     if (!(error instanceof Refusal)) throw error;
     // A plan may have been saved under this id before its start was refused.
-    if (error.code === "id_reused" || (plan && error.code !== "no_answer"))
-      rememberData(key, Object.assign(draft, { id: newId() }));
+    if (error.code === "id_reused" || (plan && error.code !== "no_answer")) typed.set({ id: newId() });
     if (error.code === "character_busy") {
-      const names = party.filter(({ id, busy }) => busy && heroes.read().includes(id)).map(({ id }) => id);
-      const recall = () =>
-        postOnce("party/changes", { type: "recall", names }).then(() => void finish(start)());
-      return void ask(
-        "They are in another fight",
-        "Bring them as they stand",
-        recall,
-        h("p", {}, error.message),
-      );
+      const names = party().filter(({ id, busy }) => busy && ticked().includes(id)).map(({ id }) => id);
+      const recall = () => campaign.change({ type: "recall", names }).then(() => void setTimeout(finish(begin)));
+      return void ask("They are in another fight", "Bring them as they stand", recall, h("p", {}, error.message));
     }
     if (error.code === "id_reused") {
       const hint = "It is in the list of fights. Start again only if you want a second one.";
       throw new Refusal(error.code, "This fight did start, before your latest changes.", hint);
     }
-    if (!error.faults.length || placeFaults(fields, error.faults).length) throw error;
+    const inRows = error.faults.filter(({ path }) => path[0] === "fighters" && typeof path[1] === "number");
+    faults = inRows.map(({ path, message }) => ({ path: path.slice(1), message }));
+    if (!faults.length || faults.length < error.faults.length) throw error;
   }
 
-  const planPath = `plans/${encodeURIComponent(plan ?? "")}`;
-  const keep = () =>
-    (plan ? post(planPath, read(), { method: "PUT" }) : postOnce("plans", read(), draft)).then(() => ({
-      fights: "",
-    }));
-  async function start() {
-    if (!plan) return { fight: (await postOnce("fights", titled(), draft)).fight };
-    await postOnce(planPath, read(), { ...draft, method: "PUT" });
-    return { fight: (await post(`${planPath}/start`, {})).fight };
-  }
-  const startAfresh = () =>
-    confirm("Throw away what is filled in here?") && (rememberData(key, null), location.reload());
+  const planPath = `plans/${encodeURIComponent(plan?.id ?? "")}`;
 
-  // With no submit button, Enter in a field starts nothing.
-  const fields = form(
-    { class: "stack builder", oninput: changed },
-    () => {},
-    card(
-      "The fight",
-      h("button", { type: "button", class: "bare", onclick: startAfresh }, "Start afresh"),
-      general.element,
-    ),
-    h(
-      "div",
-      { class: "halves" },
-      party.length > 0 && card("Heroes", null, heroes.element),
-      (total > 0 || foes.read().length > 0) && card("Foes", null, foes.element),
-    ),
-    card(party.length || total ? "Anyone else" : "Who fights", h("small", {}, "* is needed"), others.element),
-    h(
-      "div",
-      { class: "card launch" },
-      refusals.element,
-      chance.element,
-      h("button", { type: "button", onclick: finish(keep) }, "Keep for later"),
-      h("button", { type: "button", class: "primary", onclick: finish(start) }, "Start the fight"),
-    ),
-  );
-  foresee();
-  const title = plan ? "A prepared fight" : "Next fight";
-  const top = masthead({ title, detail: schema.description, home: "#fights" });
-  return {
-    element: h("div", { class: "lobby" }, top, h("main", {}, fields)),
-    leave: () => chance.show(null),
+  async function keep() {
+    await campaign.send(plan ? planPath : "plans", read(), { id: typed.values.id, method: plan ? "PUT" : "POST" });
+    moveOn({ fights: "" });
+  }
+
+  async function begin() {
+    const { id } = typed.values;
+    if (plan) await postOnce(planPath, read(), { id, method: "PUT" });
+    goTo({ fight: (await (plan ? post(`${planPath}/start`, {}) : postOnce("fights", titled(), { id }))).fight });
+  }
+
+  function fightColumn() {
+    const file = read();
+    const sides = new Set([...(file.party ? [ours()] : []), ...(file.fighters ?? []).map(({ side }) => side)]);
+    const afresh = () => ask("Start this fight afresh?", "Start afresh", async () => (typed.clear(), fresh++, (faults = [])), h("p", {}, "What is filled in here is thrown away."));
+    const top = [
+      h("input", {
+        class: "fight-title",
+        "aria-label": "Title",
+        placeholder: "Next fight",
+        maxlength: 100,
+        value: file.title ?? "",
+        oninput: ({ target }) => set({ title: target.value || undefined }),
+      }),
+      select({ "aria-label": "Dice", value: file.dice ?? "engine", oninput: ({ target }) => set({ dice: target.value }) }, DICE),
+    ];
+    const lineup = { book, hasTactics, party: party(), ticked: ticked(), fighters: fighters(), faults, set, open };
+    return [
+      column(
+        { name: "The fight", kind: "wide", top },
+        lineupView({ ...lineup, sides: [ours(), FOES] }),
+        h("details", {}, h("summary", {}, "Surprise, house rules and more"), kept(settings(`${fresh}`, settingFields))),
+        typed.values.id && h("div", { class: "toolbar" }, button("Start afresh…", afresh, { class: "bare" })),
+      ),
+      h(
+        "footer",
+        { class: "launch" },
+        kept(refusals.element),
+        hasTactics && chances(sides.size > 1 ? file : null, ours()),
+        button("Keep for later", finish(keep)),
+        button("Start the fight", finish(begin), { class: "primary" }),
+      ),
+    ];
+  }
+
+  function bestiaryColumn() {
+    const item = (/** @type {Sheet} */ creature, /** @type {Child} */ face) => [
+      button(face, () => pick(creature), { class: "choice", "aria-label": `Add ${creature.name}` }),
+      iconButton("more", `Read ${creature.name}`, { onclick: () => look(creature) }),
+    ];
+    const top = [h("h2", {}, "Pick foes"), !browser.isEmpty() && browser.filters(pick)];
+    return column({ name: "Bestiary", kind: "aside", top }, browser.isEmpty() ? emptyBestiary(campaign, rules) : browser.list(item));
+  }
+
+  return () => {
+    const [fight, launch] = fightColumn();
+    return h("div", { class: "building" }, h("div", { class: "spread overview" }, fight, bestiaryColumn()), launch);
   };
-}
-
-/** @param {string} plan @returns {Promise<FightFile>} */
-async function plannedFile(plan) {
-  /** @type {{plans: {id: string, file: FightFile}[]}} */
-  const { plans } = await get("plans");
-  const found = plans.find(({ id }) => id === plan);
-  if (!found) throw new Refusal("no_such_fight", "That fight has been started or discarded.", "");
-  return found.file;
-}
-
-/** Sheets, whose sides are picked so that a slip makes no third one. @param {Schema} schema @param {Sheet[]} sheets @param {Character[]} party */
-function handWritten(schema, sheets, party) {
-  const sides = new Set([...party, ...sheets].flatMap(({ side }) => side ?? []));
-  for (const side of party.length ? SIDES.slice(1) : SIDES) sides.add(side);
-  const [holder, name] = [
-    h("div"),
-    h("input", { "aria-label": "A further side", placeholder: "A further side" }),
-  ];
-
-  /** @param {Sheet[]} fighters */
-  function draw(fighters) {
-    const choices = { side: [...sides].map((side) => /** @type {[string, string]} */ ([side, side])) };
-    const made = fieldsOf(
-      { properties: { fighters: schema } },
-      { value: { fighters }, tucked: isRare, choices },
-    );
-    fill(holder, made.element);
-    return made;
-  }
-
-  let fields = draw(sheets);
-  /** @returns {Sheet[]} */
-  const read = () => Object(fields.read()).fighters ?? [];
-  function addSide() {
-    if (!name.value.trim()) return name.focus();
-    sides.add(name.value.trim());
-    name.value = "";
-    fields = draw(read());
-  }
-  const adder = h(
-    "div",
-    { class: "copyable" },
-    name,
-    h("button", { type: "button", onclick: addSide }, "Add the side"),
-  );
-  return { element: [holder, h("details", {}, h("summary", {}, "More than two sides"), adder)], read };
 }

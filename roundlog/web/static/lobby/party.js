@@ -1,153 +1,98 @@
-// The party as it stands, and what the GM can do for it between fights.
+// The party: its list, whoever is open beside it, and what waits for the GM's answer.
 
-import { get, postOnce, save } from "../api.js";
-import { outlet } from "../forms/outlet.js";
-import { cause } from "../common/advice.js";
-import { fill, h } from "../common/dom.js";
-import { fighterCard } from "../common/fighters.js";
+import { save } from "../api.js";
+import { h } from "../common/dom.js";
 import { icon, iconButton } from "../common/icons.js";
-import { Sides } from "../common/sides.js";
-import { addSheets } from "./adding.js";
-import { openCharacter, restName, shortRest } from "./character.js";
-import { action, card } from "./parts.js";
+import { hrefOf } from "../common/links.js";
+import { addingHeroes, heroEditor } from "./adding-heroes.js";
+import { address } from "./campaign.js";
+import { characterPane } from "./character.js";
+import { slot } from "./lookup.js";
+import { blank, button, caption, column, link, vitals } from "./parts.js";
+import { proposalPane } from "./proposals.js";
+import { restButtons } from "./resting.js";
 
-/** @typedef {(change: Command) => Promise<void>} Change */
+/** @param {Campaign} campaign */
+export function partyScreen(campaign) {
+  const pane = slot();
+  const mayAdd = campaign.me.role !== "spectator" && campaign.books.has(campaign.rules);
 
-/** @param {Seat} me @param {Listing} [won] The latest fight that had a winner. */
-export async function party(me, won) {
-  const [isGm, sides, refusals] = [me.role === "gm", new Sides(), outlet()];
-  const [cards, notes] = [h("ul", { class: "fighters party" }), h("div", { class: "stack" })];
-  const [tools, told] = [h("div"), h("small", { role: "status" })];
-  /** @type {Set<() => unknown>} Each is called when the party has changed. */
-  const watchers = new Set();
-  /** @type {Character[]} */
-  let active = [];
-  /** @type {Roster} */
-  let known;
-
-  /** @type {Change} */
-  async function change(command) {
-    /** @type {Act} */
-    const { lines, warnings } = await postOnce("party/changes", command).catch(async (error) => {
-      if (error.code === "stale_entry") await refresh(); // the button's label was out of date
-      throw error;
-    });
-    told.textContent = [...lines, ...warnings.map(cause)].join("; ");
-    await refresh();
-  }
-
-  const press = (/** @type {Command} */ command) => () => refusals.attempt(() => change(command));
-
-  async function refresh() {
-    /** @type {[Roster, {differences: Difference[]}]} */
-    const [roster, { differences }] = await Promise.all([
-      get("party?retired=true"),
-      isGm ? get("party/differences") : { differences: [] },
-    ]);
-    const { characters, can_undo, short_rests } = (known = roster);
-    told.classList.toggle("spoken", told.textContent === can_undo); // the undo button says as much
-    active = characters.filter(({ retired }) => !retired);
-    const retired = characters.filter(({ retired }) => retired);
-    const download = () => refusals.attempt(() => save("party.csv", "party.csv"));
-    fill(cards, active.map(characterCard));
-    fill(
-      tools,
-      isGm && [
-        short_rests && action("Short rest…", () => shortRest("The party", [], change)),
-        active.length > 0 && action(restName(roster), press({ type: "rest" })),
-        action("Add characters", () => addSheets("party", active.at(0)?.rules, refresh)),
-        active.length > 0 && iconButton("save", "Save as a spreadsheet", { onclick: download }),
-      ],
-    );
-    fill(
-      notes,
-      !characters.length &&
-        h(
-          "small",
-          {},
-          "Characters who are kept here carry their wounds, gear and levels from fight to fight.",
-        ),
-      isGm &&
-        !characters.length &&
-        won &&
-        action(`Keep the winners of ${won.title}`, press({ type: "adopt", fight: won.id }), { class: "" }),
-      differences.map(differenceNote),
-      retired.length > 0 &&
-        h(
-          "details",
-          {},
-          h("summary", {}, "Retired"),
-          h("ul", { class: "fighters party" }, retired.map(characterCard)),
-        ),
-      isGm &&
-        can_undo &&
-        h(
-          "button",
-          { type: "button", class: "bare undoer", onclick: press({ type: "undo", entry: roster.undo?.entry }) },
-          icon("undo"),
-          `Undo: ${can_undo}`,
-        ),
-      roster.redo &&
-        h(
-          "button",
-          { type: "button", class: "bare undoer", onclick: press({ type: "redo", entry: roster.redo.entry }) },
-          `Redo: ${roster.redo.lines.join("; ")}`,
-        ),
-    );
-    for (const watcher of watchers) watcher();
-  }
-
-  /** @param {Character} character */
-  function characterCard(character) {
-    const plain = {
-      temp_hp: 0,
-      auto: false,
-      hidden: false,
-      secret: false,
-    };
-    const own = me.plays.includes(character.id);
-    const fighter = {
-      ...plain,
-      ...character,
-      chips: character.conditions.map((label) => ({ id: label, label })),
-      resources: Object.entries(character.gauges).map(([label, left]) => ({ label, left })),
-    };
-    const element = fighterCard({ fighter, place: 0, acting: false, asked: false, change: 0, own }, sides);
-    if (character.busy)
-      element.querySelector(".marks")?.prepend(h("span", { class: "tag asked" }, "in a fight"));
-    const onclick = () => refusals.attempt(() => openCharacter(character, known, isGm ? change : null));
-    element.append(
-      h("button", { type: "button", class: "opener", "aria-label": `About ${character.name}`, onclick }),
-    );
-    return element;
-  }
+  /** @param {string} id @param {Record<string, string>} to @param {boolean} isOpen @param {Child} face */
+  const choice = (id, to, isOpen, face) =>
+    h("li", { "data-key": id }, h("a", { href: hrefOf(to), "aria-current": isOpen }, face));
 
   /** @param {Difference} difference */
   function differenceNote({ character, name, fight, then, now }) {
+    const title = campaign.fights.fights.find(({ id }) => id === fight)?.title ?? fight;
     const settle = (/** @type {boolean} */ apply) =>
-      press({ type: "settle", apply, names: [character], fight });
+      campaign.pressed(() => campaign.change({ type: "settle", apply, names: [character], fight }));
     return h(
       "div",
-      { class: "carrying stack" },
-      h(
-        "p",
-        {},
-        `“${fight}” was amended after ${name} moved on: ${then.join(", ")}. Applying that now gives ${now.join(", ") || "no change"}.`,
-      ),
-      h(
-        "div",
-        { class: "actions" },
-        action("Apply it", settle(true), { class: "" }),
-        action("Let it be", settle(false), { class: "" }),
-      ),
+      { class: "carrying stack", "data-key": `${character} ${fight}` },
+      h("p", {}, `${title} was put right after ${name} had moved on: ${then.join(", ")}.`),
+      h("p", {}, now.length ? `Applied now, that gives ${now.join(", ")}.` : "Applied now, that changes nothing."),
+      h("div", { class: "toolbar" }, button(`Apply it to ${name}`, settle(true)), button("Let it be", settle(false))),
     );
   }
 
-  await refresh();
-  return {
-    element: card("Party", tools, cards, told, notes, refusals.element),
-    watchers,
-    refresh,
-    rules: () => active.at(0)?.rules,
+  /** @param {Character} [open] @param {Proposal} [proposal] */
+  function list(open, proposal) {
+    const { isGm, party, roster, proposals, differences } = campaign;
+    const retired = roster.characters.filter(({ retired }) => retired);
+    const members = (/** @type {Character[]} */ some) =>
+      h("ul", { class: "choices" }, some.map((each) => choice(each.id, { party: each.id }, each === open, vitals(each))));
+    const offered = (/** @type {Proposal} */ each) =>
+      choice(`${each.id}`, { party: "", proposal: `${each.id}` }, each === proposal, [
+        h("strong", {}, `${each.sheet.name}`),
+        h("small", {}, isGm ? `from ${each.seat}` : "sent"),
+      ]);
+    const download = campaign.pressed(() => save("party.csv", "party.csv"));
+    const top = [
+      h("h2", {}, "Party"),
+      isGm && party.length > 0 && iconButton("save", "Save as a spreadsheet", { onclick: download }),
+      mayAdd && link([icon("plus"), isGm ? "Add heroes" : "Your hero"], { party: "", add: "" }),
+    ];
+    const won = isGm && !roster.characters.length && campaign.fights.fights.find(({ winner }) => winner !== null);
+    const answer = !isGm && campaign.acts.findLast(({ lines }) => lines.length);
+    return column(
+      { name: "Party", kind: "index", top, foot: isGm && party.length > 0 && restButtons(campaign) },
+      differences.map(differenceNote),
+      proposals.length > 0 && [
+        caption(isGm ? "Waiting for you" : "Waiting for the GM"),
+        h("ul", { class: "choices waiting", "data-key": "proposals" }, proposals.map(offered)),
+      ],
+      members(party),
+      !party.length && h("p", { class: "quiet" }, "Heroes who are kept here carry their wounds and levels from fight to fight."),
+      won && button(`Keep the winners of ${won.title}`, campaign.pressed(() => campaign.change({ type: "adopt", fight: won.id }))),
+      retired.length > 0 && h("details", {}, h("summary", {}, "Retired"), members(retired)),
+      answer && [caption("Lately"), h("p", { class: "quiet" }, answer.lines.join("; "))],
+    );
+  }
+
+  return () => {
+    const asked = address();
+    const { party, roster, proposals, me } = campaign;
+    const named = roster.characters.find(({ id }) => id === asked.get("party"));
+    const proposal = proposals.find(({ id }) => `${id}` === asked.get("proposal"));
+    const isAdding = mayAdd && asked.has("add");
+    const usual = party.find(({ id }) => me.plays.includes(id)) ?? party.at(0);
+    const open = isAdding || proposal ? undefined : (named ?? usual);
+
+    function detail() {
+      if (isAdding) return pane("add", () => addingHeroes(campaign))();
+      if (proposal) return pane(`proposal ${proposal.id}`, () => proposalPane(campaign, proposal))();
+      if (!open) {
+        pane("", () => {});
+        const add = mayAdd && link("Add a hero", { party: "", add: "" }, "primary");
+        const words = "Type them in or import their files. Players can also send their own, from their links.";
+        return column({ name: "No heroes", kind: "detail" }, blank("No heroes yet", words, add));
+      }
+      const mode = open.sheet && campaign.books.has(open.rules) && ["edit", "copy"].find((each) => asked.has(each));
+      if (mode) return pane(`${mode} ${open.id}`, () => heroEditor(campaign, open, mode === "copy"))();
+      return pane(`show ${open.id}`, () => characterPane(campaign))(open);
+    }
+
+    const isOpen = isAdding || proposal || named;
+    return h("div", { class: `spread ${isOpen ? "opened" : "closed"}` }, list(open, proposal), detail());
   };
 }

@@ -1,145 +1,167 @@
-// Seats: making one, choosing whom it plays, handing over its link, and revoking it.
+// Seats: making one, naming it and choosing whom it plays, handing over its link, and revoking it.
 
-import { fightPath, get, post } from "../api.js";
-import { chip, chipGroup, form, labelled, submitButton } from "../forms/controls.js";
-import { outlet } from "../forms/outlet.js";
+import { Refusal, fightPath, get, post } from "../api.js";
 import { cause } from "../common/advice.js";
 import { copyable, openDialog } from "../common/dialog.js";
-import { fill, h } from "../common/dom.js";
+import { h } from "../common/dom.js";
+import { draft } from "../common/drafts.js";
+import { kept, live } from "../common/redraw.js";
 import { listed } from "../common/wording.js";
-import { action, ask, row } from "./parts.js";
+import { chip, chipGroup, form, submitButton } from "../forms/controls.js";
+import { outlet } from "../forms/outlet.js";
+import { lookup } from "./lookup.js";
+import { ask, button, caption, column, row, whyNot } from "./parts.js";
 
 const ROLES = { player: "Player", spectator: "Spectator", gm: "GM" };
 const MOST_OFFERED = 24;
 
-/** @typedef {{id: string, name: string}} Playable */
+/**
+ * @typedef {{id: string, name: string}} Playable
+ * @typedef {import("../common/drafts.js").Draft<{name: string, role: string, plays: string[], others: string}>} SeatDraft
+ */
 
-/** @param {Seat} me @param {Playable[]} [present] The fighters at the table; by default the latest fight's. */
+/** @param {Campaign} campaign */
+export function seatsScreen(campaign) {
+  const { list, invite } = seating(campaign.me, () => campaign.version);
+  return () =>
+    h(
+      "div",
+      { class: "spread overview" },
+      column({ name: "Seats", kind: "wide", top: h("h2", {}, "Seats") }, list()),
+      column({ name: "Invite someone", kind: "aside", top: h("h2", {}, "Invite someone") }, invite()),
+    );
+}
+
+/** The same, for a dialog at the table. @param {Seat} me @param {Playable[]} present */
 export async function seats(me, present) {
-  const [list, refusals, playing] = [
-    h("ul", { class: "listing", "aria-label": "Seats taken" }),
-    outlet(),
-    h("fieldset", { class: "stack" }),
-  ];
-  /** @type {Map<string, string>} The names of those who can be played, by id. */
-  let cast = new Map();
+  const { list, invite } = seating(me, () => 0, present);
+  return { element: live(() => h("div", { class: "stack" }, list(), caption("Invite someone"), invite())) };
+}
 
-  async function refresh() {
+/** @param {Seat} me @param {() => number} version @param {Playable[]} [present] The fighters at the table; by default the latest fight's. */
+function seating(me, version, present) {
+  const refusals = outlet();
+  const invited = draft("invitation", { name: "", role: "player", plays: /** @type {string[]} */ ([]), others: "" });
+  let [changes, taken] = [0, { name: "", message: "" }];
+  const find = lookup(async (/** @type {number} */ _) => {
     /** @type {[{seats: Seat[]}, {characters: Playable[]}]} */
     const [{ seats }, { characters }] = await Promise.all([get("seats"), get("party")]);
     const others = present ?? (characters.length ? [] : await latestFighters());
-    cast = new Map([...characters, ...others].map(({ id, name }) => [id, name]));
-    fill(list, seats.map(seatRow));
-    fill(playing, playsFields(cast, []));
+    return { seats, cast: new Map([...characters, ...others].map(({ id, name }) => [id, name])) };
+  });
+  const found = () => find(version() + changes);
+  const cast = () => found().value?.cast ?? new Map();
+
+  /** @param {SeatDraft} typed @param {string} id */
+  function nameField(typed, id) {
+    const fault = taken.name && taken.name === typed.values.name && taken.message;
+    return h(
+      "div",
+      { class: "field", "data-key": "name" },
+      h("label", { for: id }, "Their name"),
+      h("input", { id, required: true, maxlength: 100, "aria-invalid": Boolean(fault), "aria-describedby": `${id}-fault`, ...typed.field("name") }),
+      fault && h("p", { class: "fault", id: `${id}-fault`, role: "alert" }, fault),
+    );
   }
 
-  /** @param {Seat} seat */
-  function seatRow(seat) {
-    const { name, role, plays } = seat;
-    const names = plays.map((id) => cast.get(id) ?? `“${id}”, who is not here`);
-    const amiss = role === "player" && !plays.some((id) => cast.has(id));
-    const duty = role === "player" ? `Plays ${listed(names) || "nobody yet"}` : ROLES[role];
-    return row(
-      name,
-      h("span", { class: amiss && "amiss" }, duty),
-      name === me.name
-        ? h("span", { class: "tag" }, "you")
-        : action("Edit", () => edit(seat), { "aria-label": `Edit ${name}’s seat` }),
-    );
+  /** @param {SeatDraft} typed */
+  function playsFields(typed) {
+    const { plays, others, role } = typed.values;
+    if (role !== "player") return null;
+    const chips = [...new Set([...[...cast().keys()].slice(0, MOST_OFFERED), ...plays])].map((id) => {
+      const checked = plays.includes(id);
+      const oninput = () => typed.set({ plays: checked ? plays.filter((each) => each !== id) : [...plays, id] });
+      return chip({ type: "checkbox", checked, oninput }, cast().get(id) ?? id);
+    });
+    const named = h("input", { "aria-label": "Not listed", placeholder: "Names, with commas between", ...typed.field("others") });
+    return [
+      chips.length > 0 && chipGroup("Plays", chips),
+      h("details", { open: Boolean(others) || undefined }, h("summary", {}, "Someone who is not listed"), named),
+      h("p", { class: "hint" }, "With nobody ticked, they can make their own hero from their link."),
+    ];
+  }
+
+  /** @param {SeatDraft} typed */
+  function playsIn({ values: { role, plays, others } }) {
+    return role === "player" ? [...plays, ...others.split(",").map((name) => name.trim()).filter(Boolean)] : [];
   }
 
   /** @param {Seat} seat */
   function edit({ name, role, plays }) {
     const path = `seats/${encodeURIComponent(name)}`;
+    const typed = draft(`seat ${name} ${plays}`, { name, role: `${role}`, plays: [...plays], others: "" });
     /** @param {string} question @param {string} yes @param {() => Promise<unknown>} work */
     const endLink = (question, yes, work) =>
-      action(
-        yes,
-        () => {
-          dialog.close();
-          ask(
-            question,
-            yes,
-            work,
-            h("p", {}, "The link that they have stops working at once. What they did stays on the record."),
-          );
-        },
-        { class: "" },
-      );
-    const choice = h("fieldset", { class: "stack" }, playsFields(cast, plays));
-    const save = () => post(path, { plays: playsIn(choice) }, { method: "PATCH" }).then(refresh);
+      button(yes, () => {
+        dialog.close();
+        const words = "The link that they have stops working at once. What they did stays on the record.";
+        ask(question, yes, () => work().then(() => changes++), h("p", {}, words));
+      });
+    async function save() {
+      const change = { ...(typed.values.name !== name && { name: typed.values.name }), ...(role === "player" && { plays: playsIn(typed) }) };
+      await post(path, change, { method: "PATCH" });
+      typed.clear();
+      changes++;
+    }
     const links = h(
       "div",
-      { class: "actions" },
-      endLink(`Make ${name} a new link?`, "Make a new link", () =>
-        post(`${path}/renewal`, {}).then(invitation),
-      ),
-      endLink(`Revoke ${name}’s seat?`, "Revoke the seat", () =>
-        get(path, { method: "DELETE" }).then(refresh),
-      ),
+      { class: "toolbar" },
+      endLink(`Make ${name} a new link?`, "Make a new link", () => post(`${path}/renewal`, {}).then(invitation)),
+      endLink(`Revoke ${name}’s seat?`, "Revoke the seat", () => get(path, { method: "DELETE" })),
     );
+    const fields = live(() => h("div", { class: "stack" }, nameField(typed, "seat-renamed"), playsFields(typed)));
     /** @type {HTMLDialogElement} */
-    const dialog =
-      role === "player"
-        ? ask(`${name}’s seat`, "Save", save, choice, links)
-        : openDialog(`${name}’s seat`, links);
+    const dialog = ask(`${name}’s seat`, "Save", save, fields, name !== me.name && links);
+  }
+
+  /** @param {Seat} seat */
+  function seatRow(seat) {
+    const { name, role, plays } = seat;
+    const names = plays.map((id) => cast().get(id) ?? `“${id}”, who is not here`);
+    const amiss = role === "player" && !plays.some((id) => cast().has(id));
+    const duty = role === "player" ? `Plays ${listed(names) || "nobody yet"}` : ROLES[role];
+    return row(
+      name,
+      name,
+      h("span", { class: amiss && "amiss" }, duty),
+      name === me.name && h("span", { class: "tag" }, "you"),
+      button("Edit", () => edit(seat), { class: "bare", "aria-label": `Edit ${name}’s seat` }),
+    );
   }
 
   async function add() {
-    const data = new FormData(fields);
-    const made = await post("seats", {
-      name: data.get("name"),
-      role: data.get("role"),
-      plays: playing.hidden ? [] : playsIn(playing),
-    });
-    fields.reset();
-    playing.hidden = false;
-    invitation(made);
-    await refresh();
+    const { name, role } = invited.values;
+    try {
+      invitation(await post("seats", { name, role, plays: playsIn(invited) }));
+      invited.clear();
+      changes++;
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === "seat_taken")) throw error;
+      taken = { name, message: cause(error.message) };
+    }
   }
 
-  /** @type {HTMLFormElement} */
-  const fields = form(
-    { oninput: () => (playing.hidden = new FormData(fields).get("role") !== "player") },
-    () => refusals.attempt(add),
-    h("h3", {}, "Invite someone"),
-    labelled("Their name", h("input", { name: "name", required: true, maxlength: 100 })),
-    chipGroup(
-      "Role",
-      Object.entries(ROLES).map(([value, text], n) =>
-        chip({ type: "radio", name: "role", value, checked: !n }, text),
+  const role = (/** @type {[string, string]} */ [value, text]) =>
+    chip({ type: "radio", name: "role", checked: invited.values.role === value, oninput: () => invited.set({ role: value }) }, text);
+  return {
+    list: () => [whyNot(found()), h("ul", { class: "listing", "aria-label": "Seats taken" }, found().value?.seats.map(seatRow))],
+    invite: () =>
+      form(
+        {},
+        () => refusals.attempt(add),
+        nameField(invited, "seat-name"),
+        chipGroup("Role", Object.entries(ROLES).map(role)),
+        playsFields(invited),
+        kept(refusals.element),
+        submitButton("Make a link"),
       ),
-    ),
-    playing,
-    refusals.element,
-    submitButton("Make a link"),
-  );
-  await refresh();
-  return { element: [list, fields], refresh: () => refusals.attempt(refresh) };
+  };
 }
 
 /** @returns {Promise<Playable[]>} */
 async function latestFighters() {
   const [latest] = (await get("fights?limit=1")).fights;
   return latest ? (await get(fightPath(latest.id))).fighters : [];
-}
-
-/** @param {Map<string, string>} cast @param {string[]} plays */
-function playsFields(cast, plays) {
-  const offered = new Set([...[...cast.keys()].slice(0, MOST_OFFERED), ...plays]);
-  const chips = [...offered].map((id) =>
-    chip({ type: "checkbox", value: id, checked: plays.includes(id) }, cast.get(id) ?? id),
-  );
-  const typed = labelled("Not listed", h("input"), "Fighters’ names, with commas between them.");
-  return chips.length
-    ? [chipGroup("Plays", chips), h("details", {}, h("summary", {}, "Someone else"), typed)]
-    : labelled("Plays", h("input"), "Fighters’ names, with commas between them.");
-}
-
-/** @param {HTMLElement} fields */
-function playsIn(fields) {
-  const given = [...fields.querySelectorAll("input")].filter((box) => box.checked || box.type === "text");
-  return given.flatMap((box) => box.value.split(",").map((name) => name.trim())).filter(Boolean);
 }
 
 /** @param {{seat: Seat, link: string, qr: string, local: boolean, warnings?: string[]}} made */
