@@ -60,7 +60,12 @@ export function fileButton(face, take, { class: kind = "", multiple } = {}) {
     target.value = ""; // so that choosing the same file again, once it is mended, counts as a change
     return files.length > 0 && take(files);
   };
-  return h("label", { class: `button chooser ${kind}` }, h("input", { type: "file", class: "spoken", multiple, onchange }), face);
+  return h(
+    "label",
+    { class: `button chooser ${kind}` },
+    h("input", { type: "file", class: "spoken", multiple, onchange }),
+    face,
+  );
 }
 
 /** @param {string} text */

@@ -20,7 +20,7 @@ export function isSound(form) {
   return !noted.length;
 }
 
-/** Show the server's faults, and give back those that belong to no field. @param {HTMLFormElement} form @param {Fault[]} faults */
+/** Show the server's faults, and give back those that belong to no field. @param {Element} form @param {Fault[]} faults */
 export function placeFaults(form, faults) {
   const placed = faults.map(({ path, message }) => ({
     field: fieldAt(form, path),
@@ -61,7 +61,10 @@ function mark(form, faults) {
 function fieldAt(within, [step, ...rest]) {
   if (step === undefined) return within;
   const [key, place] = typeof step === "number" ? [ROW, step] : [step, 0];
-  const isOwn = (/** @type {Element} */ each) => each.parentElement?.closest("[data-key], form") === within;
+  const isOwn = (/** @type {Element} */ each) => {
+    const around = each.parentElement?.closest("[data-key]") ?? null;
+    return around === within || !within.contains(around);
+  };
   const found = [...within.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)].filter(isOwn)[place];
   return found ? fieldAt(found, rest) : within;
 }

@@ -37,8 +37,13 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
 
   /** @param {[string, Schema][]} some */
   function grid(some) {
-    const isWide = (/** @type {HTMLElement} */ element) => Number(element.matches(".group, :has(> textarea)"));
-    return h("div", { class: "fields" }, some.map(make).sort((one, other) => isWide(one) - isWide(other)));
+    const isWide = (/** @type {HTMLElement} */ element) =>
+      Number(element.matches(".group, :has(> textarea)"));
+    return h(
+      "div",
+      { class: "fields" },
+      some.map(make).sort((one, other) => isWide(one) - isWide(other)),
+    );
   }
 
   /** @param {[string, Schema]} part */
@@ -49,7 +54,11 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
       pill.remove();
       /** @type {HTMLElement | null} */ (added.querySelector("input, select, textarea, button"))?.focus();
     };
-    const pill = h("button", { type: "button", title: advice(part[1].description ?? ""), onclick }, label(part[0]));
+    const pill = h(
+      "button",
+      { type: "button", title: advice(part[1].description ?? ""), onclick },
+      label(part[0]),
+    );
     return pill;
   }
 
@@ -118,8 +127,17 @@ function freeForm(name, { description = "" }, { value }) {
 /** A list of words or numbers, with commas between. @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
 function inOneBox(name, { description = "", items }, { value, required }) {
   const box = h("input", { required, value: value.join(", ") });
-  const typed = (/** @type {string} */ each) => (items?.type === "integer" && /^-?\d+$/.test(each) ? Number(each) : each);
-  const read = () => unlessEmpty(box.value.split(",").map((each) => each.trim()).filter(Boolean).map(typed), { required });
+  const typed = (/** @type {string} */ each) =>
+    items?.type === "integer" && /^-?\d+$/.test(each) ? Number(each) : each;
+  const read = () =>
+    unlessEmpty(
+      box.value
+        .split(",")
+        .map((each) => each.trim())
+        .filter(Boolean)
+        .map(typed),
+      { required },
+    );
   return { element: labelled(label(name), box, `${description} Put commas between them.`), read };
 }
 

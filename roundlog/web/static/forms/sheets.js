@@ -4,7 +4,19 @@ import { fieldsOf } from "./schema-form.js";
 
 // The seat decides the campaign, and a browser has no files on the server to name.
 const NOT_ASKED = ["campaign", "include", "from", "party"];
-const ALWAYS_SHOWN = ["title", "dice", "fighters", "count", "weapon", "weapons", "actions", "to_hit", "damage", "cr", "type"];
+const ALWAYS_SHOWN = [
+  "title",
+  "dice",
+  "fighters",
+  "count",
+  "weapon",
+  "weapons",
+  "actions",
+  "to_hit",
+  "damage",
+  "cr",
+  "type",
+];
 
 /** @param {Schema} schema @param {string[]} [unwanted] */
 export function asked({ properties = {} }, unwanted = []) {
@@ -34,7 +46,8 @@ export function sheetEditor(schema, sheet, proposed = {}) {
   const blank = (/** @type {Schema} */ field) => field.default ?? (field.type === "array" ? [] : null);
   function read() {
     const after = Object(fields.read());
-    const differs = (/** @type {string} */ name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]);
+    const differs = (/** @type {string} */ name) =>
+      JSON.stringify(before[name]) !== JSON.stringify(after[name]);
     const changed = Object.entries(schema.properties ?? {}).filter(([name]) => differs(name));
     return Object.fromEntries(changed.map(([name, field]) => [name, after[name] ?? blank(field)]));
   }

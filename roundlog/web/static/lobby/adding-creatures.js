@@ -28,7 +28,11 @@ export function addingCreatures(campaign, book) {
 
   function importing() {
     const refusals = outlet();
-    const given = sources("creatures", "Stat blocks as text, a spreadsheet with a row for each, or TOML or JSON.", false);
+    const given = sources(
+      "creatures",
+      "Stat blocks as text, a spreadsheet with a row for each, or TOML or JSON.",
+      false,
+    );
     async function send() {
       for (const source of given.all()) {
         const isKept = await unlessReplacing(async (replace) => {
@@ -41,7 +45,10 @@ export function addingCreatures(campaign, book) {
       }
     }
     return () => {
-      const add = button("Add to the bestiary", () => refusals.attempt(send), { class: "primary", disabled: !given.all().length });
+      const add = button("Add to the bestiary", () => refusals.attempt(send), {
+        class: "primary",
+        disabled: !given.all().length,
+      });
       return column(
         { name: "Import", kind: "detail", top: top(), foot: [kept(refusals.element), add] },
         given.view(),
@@ -53,7 +60,9 @@ export function addingCreatures(campaign, book) {
   function make() {
     if (way() === "file") return importing();
     if (way() === "ready")
-      return readyMade(campaign, book.creatures, top, (chosen) => unlessReplacing((replace) => keep(chosen, replace)));
+      return readyMade(campaign, book.creatures, top, (chosen) =>
+        unlessReplacing((replace) => keep(chosen, replace)),
+      );
     return editor(campaign, {
       key: "new creature",
       title: "Add creatures",
@@ -65,7 +74,9 @@ export function addingCreatures(campaign, book) {
       keep: (sheet) => keep([sheet]),
       above,
       ifTaken: (sheet, done) =>
-        button("Replace it…", () => askToReplace(`The bestiary already has ${sheet.name}.`, () => keep([sheet], true).then(done))),
+        button("Replace it…", () =>
+          askToReplace(`The bestiary already has ${sheet.name}.`, () => keep([sheet], true).then(done)),
+        ),
     });
   }
 
@@ -85,11 +96,17 @@ export function emptyBestiary(campaign, rules) {
 function srdOffer(campaign, rules) {
   if (!campaign.game(rules)?.has_classes) return null;
   const fetchAll = (/** @type {boolean} */ replace) =>
-    campaign.send(at("bestiary/srd", { replace: `${replace}` })).then(() => address().has("add") && moveOn({ bestiary: "" }));
+    campaign
+      .send(at("bestiary/srd", { replace: `${replace}` }))
+      .then(() => address().has("add") && moveOn({ bestiary: "" }));
   return h(
     "div",
     { class: "offer" },
-    button("Get the SRD’s 334 monsters", campaign.pressed(() => unlessReplacing(fetchAll)), { class: "primary" }),
+    button(
+      "Get the SRD’s 334 monsters",
+      campaign.pressed(() => unlessReplacing(fetchAll)),
+      { class: "primary" },
+    ),
     h("small", {}, "The server downloads 1.3 MB from GitHub, which takes a few seconds."),
   );
 }
@@ -108,6 +125,13 @@ async function unlessReplacing(keep) {
 
 /** @param {string} clash @param {() => Promise<unknown>} replace */
 function askToReplace(clash, replace) {
-  const cost = "Replacing loses all of the old sheet, its attacks included. To change a figure, edit the creature instead.";
-  ask("Replace what the bestiary has?", "Replace", replace, h("p", {}, clash), h("p", { class: "quiet" }, cost));
+  const cost =
+    "Replacing loses all of the old sheet, its attacks included. To change a figure, edit the creature instead.";
+  ask(
+    "Replace what the bestiary has?",
+    "Replace",
+    replace,
+    h("p", {}, clash),
+    h("p", { class: "quiet" }, cost),
+  );
 }

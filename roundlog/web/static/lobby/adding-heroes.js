@@ -23,7 +23,11 @@ export function addingHeroes(campaign) {
   const [book, pane] = [/** @type {Rulebook} */ (campaign.books.get(rules)), slot()];
   const fromClass = campaign.game()?.has_classes;
   const title = isGm ? "Add heroes" : "Your hero";
-  const ways = { form: fromClass ? "From a class" : "Type one in", file: "Import", ...(isGm && { ready: "Ready-made" }) };
+  const ways = {
+    form: fromClass ? "From a class" : "Type one in",
+    file: "Import",
+    ...(isGm && { ready: "Ready-made" }),
+  };
   const way = () => Object.keys(ways).find((each) => each === address().get("add")) ?? "form";
   const above = () => wayPicker("party", ways, way());
   const top = () => [link("Back", { party: "" }, "bare way-up"), h("h2", {}, title), above()];
@@ -37,7 +41,9 @@ export function addingHeroes(campaign) {
   function make() {
     if (way() === "file") return importing(campaign, top);
     if (way() === "ready")
-      return readyMade(campaign, book.heroes, top, (chosen) => keep(chosen).then(() => moveOn({ party: "" })));
+      return readyMade(campaign, book.heroes, top, (chosen) =>
+        keep(chosen).then(() => moveOn({ party: "" })),
+      );
     return editor(campaign, {
       key: "new hero",
       title,
@@ -63,7 +69,9 @@ export function heroEditor(campaign, { id, name, rules, sheet: held }, isCopy) {
   /** @param {Sheet} edited */
   async function keep(edited) {
     if (!campaign.isGm) {
-      const { entry } = await campaign.send(at("proposals", { rules }), { fighters: [{ ...edited, origin }] });
+      const { entry } = await campaign.send(at("proposals", { rules }), {
+        fighters: [{ ...edited, origin }],
+      });
       return moveOn({ party: "", proposal: `${entry}` });
     }
     if (isCopy) {
@@ -87,7 +95,8 @@ export function heroEditor(campaign, { id, name, rules, sheet: held }, isCopy) {
     unasked: UNASKED,
     fromClass: campaign.game(rules)?.has_classes && Boolean(sheet.class ?? sheet.classes),
     back: { party: id },
-    verb: (edited) => (!campaign.isGm ? "Send to the GM" : isCopy ? `Add ${edited.name ?? "the copy"}` : "Save"),
+    verb: (edited) =>
+      !campaign.isGm ? "Send to the GM" : isCopy ? `Add ${edited.name ?? "the copy"}` : "Save",
     keep,
   });
 }
@@ -104,18 +113,25 @@ function importing(campaign, top) {
   /** @param {import("./importing.js").Source} source */
   async function read({ name, body }) {
     /** @type {Answer<"/v1/party/preview", "post">} */
-    const { heroes, warnings } = await post(at("party/preview", { rules, name }), body, { headers: { "Content-Type": AS_BYTES } });
+    const { heroes, warnings } = await post(at("party/preview", { rules, name }), body, {
+      headers: { "Content-Type": AS_BYTES },
+    });
     const blocks = await Promise.all(heroes.map(({ sheet }) => printed(rules, sheet)));
     return { warnings, heroes: heroes.map((hero, n) => ({ ...hero, block: blocks[n].block })) };
   }
-  const reading = lookup((/** @type {string[]} */ _, /** @type {number} */ __) => Promise.all(given.all().map(read)), 300);
+  const reading = lookup(
+    (/** @type {string[]} */ _, /** @type {number} */ __) => Promise.all(given.all().map(read)),
+    300,
+  );
 
   /** Only a file that was shown as an update may replace a sheet. @param {Awaited<ReturnType<typeof read>>[]} files */
   async function keep(files) {
     const lines = [];
     for (const [n, source] of given.all().entries()) {
       const update = `${files[n].heroes.some(({ updates }) => updates)}`;
-      const path = isGm ? at("party", { rules, name: source.name, update }) : at("proposals", { rules, name: source.name });
+      const path = isGm
+        ? at("party", { rules, name: source.name, update })
+        : at("proposals", { rules, name: source.name });
       lines.push(...(await campaign.send(path, source.body, { type: AS_BYTES })).lines);
       given.drop(source);
     }
@@ -127,20 +143,36 @@ function importing(campaign, top) {
   function shown({ block, updates, changes }) {
     const known = campaign.roster.characters.find(({ id }) => id === updates);
     const effect = changes.length ? `It changes: ${changes.join(", ")}.` : "It changes nothing.";
-    const under = known && h("p", { class: "callout" }, `This updates ${known.name}, who keeps their wounds and history. ${effect}`);
+    const under =
+      known &&
+      h(
+        "p",
+        { class: "callout" },
+        `This updates ${known.name}, who keeps their wounds and history. ${effect}`,
+      );
     return statBlock(block, { under });
   }
 
   return () => {
-    const found = reading(given.all().map(({ key }) => key), campaign.version);
+    const found = reading(
+      given.all().map(({ key }) => key),
+      campaign.version,
+    );
     const files = found.refusal ? [] : (found.value ?? []);
     const heroes = files.flatMap((each) => each.heroes);
-    const verb = heroes.every(({ updates }) => updates) ? "Update" : heroes.some(({ updates }) => updates) ? "Add and update" : "Add";
+    const verb = heroes.every(({ updates }) => updates)
+      ? "Update"
+      : heroes.some(({ updates }) => updates)
+        ? "Add and update"
+        : "Add";
     const whom = heroes.length > 1 ? counted(heroes.length, "hero", "heroes") : heroes.at(0)?.block.name;
     const text = !isGm ? "Send to the GM" : heroes.length ? `${verb} ${whom}` : "Add to the party";
     const foot = [
       kept(refusals.element),
-      button(text, () => refusals.attempt(() => keep(files)), { class: "primary", disabled: found.isStale || !heroes.length }),
+      button(text, () => refusals.attempt(() => keep(files)), {
+        class: "primary",
+        disabled: found.isStale || !heroes.length,
+      }),
     ];
     return column(
       { name: "Import", kind: "detail", top: top(), foot },
@@ -148,8 +180,18 @@ function importing(campaign, top) {
       whyNot(found),
       given.all().length > 0 &&
         !found.refusal &&
-        h("p", { class: "quiet", role: "status" }, found.isStale ? "Reading…" : "This is what was read. Nothing is kept yet."),
-      h("div", { class: "read-sheets" }, files.map(({ heroes, warnings }) => h("div", { class: "stack" }, warningList(warnings), heroes.map(shown)))),
+        h(
+          "p",
+          { class: "quiet", role: "status" },
+          found.isStale ? "Reading…" : "This is what was read. Nothing is kept yet.",
+        ),
+      h(
+        "div",
+        { class: "read-sheets" },
+        files.map(({ heroes, warnings }) =>
+          h("div", { class: "stack" }, warningList(warnings), heroes.map(shown)),
+        ),
+      ),
     );
   };
 }

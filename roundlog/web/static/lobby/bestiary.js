@@ -22,7 +22,10 @@ export function bestiaryScreen(campaign) {
   const [browser, pane, print] = [creatureBrowser(campaign, rules), slot(), printer(campaign)];
   /** @param {unknown} name @param {Record<string, string>} [query] */
   const path = (name, query) => at(`bestiary/${encodeURIComponent(`${name}`)}`, { rules, ...query });
-  const find = lookup((/** @type {string} */ name, /** @type {number} */ _) => /** @type {Promise<Creature>} */ (get(path(name))));
+  const find = lookup(
+    (/** @type {string} */ name, /** @type {number} */ _) =>
+      /** @type {Promise<Creature>} */ (get(path(name))),
+  );
 
   /** @param {Creature} creature @param {string} loss */
   function need({ sheet, needed_by }, loss) {
@@ -73,14 +76,19 @@ export function bestiaryScreen(campaign) {
     if (book && asked.has("add")) return pane("add", () => addingCreatures(campaign, book))();
     if (!name) {
       pane("", () => {});
-      return column({ name: "No creature", kind: "detail" }, browser.isEmpty() && emptyBestiary(campaign, rules));
+      return column(
+        { name: "No creature", kind: "detail" },
+        browser.isEmpty() && emptyBestiary(campaign, rules),
+      );
     }
     const found = find(name, campaign.version);
     const creature = found.refusal?.code === "no_answer" || !found.refusal ? found.value : undefined;
     const called = `${creature?.sheet.name}`;
     const mode = ["edit", "copy"].find((each) => asked.has(each));
     if (book && creature && mode && called === name)
-      return pane(`${mode} ${name} ${JSON.stringify(creature.sheet)}`, () => editing(creature, mode === "copy", book))();
+      return pane(`${mode} ${name} ${JSON.stringify(creature.sheet)}`, () =>
+        editing(creature, mode === "copy", book),
+      )();
     pane("", () => {});
     const beside =
       creature &&
@@ -107,7 +115,9 @@ export function bestiaryScreen(campaign) {
       link([icon("plus"), "Add creatures"], { bestiary: "", add: "" }),
       !browser.isEmpty() && browser.filters(({ name }) => goTo({ bestiary: `${name}` })),
     ];
-    const list = browser.list(({ name }, face) => h("a", { href: hrefOf({ bestiary: `${name}` }), "aria-current": name === open }, face));
+    const list = browser.list(({ name }, face) =>
+      h("a", { href: hrefOf({ bestiary: `${name}` }), "aria-current": name === open }, face),
+    );
     return h(
       "div",
       { class: `spread ${named || isAdding || browser.isEmpty() ? "opened" : "closed"}` },

@@ -15,7 +15,9 @@ export function creatureBrowser(campaign, rules) {
   const wanted = { search: "", type: "", challenge: "", limit: PAGE };
   const find = lookup(
     (/** @type {typeof wanted} */ asked, /** @type {number} */ _) =>
-      /** @type {Promise<Answer<"/v1/bestiary">>} */ (get(at("bestiary", { ...asked, rules, limit: `${asked.limit}` }))),
+      /** @type {Promise<Answer<"/v1/bestiary">>} */ (
+        get(at("bestiary", { ...asked, rules, limit: `${asked.limit}` }))
+      ),
   );
   const found = () => find({ ...wanted }, campaign.version);
   const isFiltered = () => Boolean(wanted.search || wanted.type || wanted.challenge);
@@ -75,7 +77,13 @@ export function creatureBrowser(campaign, rules) {
         whyNot(found()),
         h("ul", { class: "choices", "aria-label": "Creatures" }, rows),
         rest > 0 && button(`Show more of the other ${rest}`, () => (wanted.limit *= 3), { class: "bare" }),
-        h("small", { role: "status" }, isFiltered() && !found().isStale && (total ? `${counted(total, "creature")} found` : "No creature fits that.")),
+        h(
+          "small",
+          { role: "status" },
+          isFiltered() &&
+            !found().isStale &&
+            (total ? `${counted(total, "creature")} found` : "No creature fits that."),
+        ),
       ];
     },
   };

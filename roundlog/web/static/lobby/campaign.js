@@ -21,7 +21,14 @@ export class Campaign {
   /** The rule system, or "" until one is chosen. */
   rules = "";
   /** @type {Game[]} */ games = [];
-  /** @type {Roster} */ roster = { characters: [], can_undo: null, short_rests: false, words: [], undo: null, redo: null };
+  /** @type {Roster} */ roster = {
+    characters: [],
+    can_undo: null,
+    short_rests: false,
+    words: [],
+    undo: null,
+    redo: null,
+  };
   /** @type {Answer<"/v1/fights">} */ fights = { fights: [], unreadable: [], next: null };
   /** @type {Act[]} */ acts = [];
   /** @type {Proposal[]} */ proposals = [];
@@ -135,7 +142,8 @@ export class Campaign {
   async #catchUp() {
     const [{ acts }, fights] = await Promise.all([get("campaign/acts?latest=1"), get("fights")]);
     const hasMoved =
-      acts.at(-1)?.entry !== this.acts.at(-1)?.entry || JSON.stringify(fights) !== JSON.stringify(this.fights);
+      acts.at(-1)?.entry !== this.acts.at(-1)?.entry ||
+      JSON.stringify(fights) !== JSON.stringify(this.fights);
     if (!hasMoved && !this.isOffline) return;
     await this.read();
     this.isOffline = false;

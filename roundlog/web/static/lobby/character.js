@@ -26,7 +26,9 @@ export function characterPane(campaign) {
       sheet && !busy && !retired && link("Edit", { party: id, edit: "" }),
       sheet && campaign.isGm && link("Copy", { party: id, copy: "" }),
     );
-    const left = Object.entries(gauges).map(([what, count]) => h("span", { class: "resource" }, `${what} `, h("b", {}, count)));
+    const left = Object.entries(gauges).map(([what, count]) =>
+      h("span", { class: "resource" }, `${what} `, h("b", {}, count)),
+    );
     return column(
       { name, kind: "detail" },
       wayUp("Party", { party: "" }),
@@ -53,7 +55,10 @@ export function characterPane(campaign) {
 function care(campaign, character) {
   const { id, name, sheet, conditions, status, busy, retired, fight } = character;
   const change = (/** @type {string} */ text, /** @type {Command} */ command) =>
-    button(text, campaign.pressed(() => campaign.change(command)));
+    button(
+      text,
+      campaign.pressed(() => campaign.change(command)),
+    );
   const word = (/** @type {Command} */ line) => ({ type: "word", line: { ...line, fighter: id } });
   const toolbar = (/** @type {Child[]} */ ...tools) => h("div", { class: "toolbar" }, tools);
   if (retired) return toolbar(change("Bring back", { type: "retire", names: [id], retired: false }));
@@ -75,7 +80,8 @@ function care(campaign, character) {
   /** @param {Word} own */
   function ownWord({ verb, fields }) {
     const schema = schemaOf(fields.filter(({ name }) => !["fighter", "reason"].includes(name)));
-    const say = (/** @type {object} */ values) => campaign.change(word({ type: "special", word: verb, values }));
+    const say = (/** @type {object} */ values) =>
+      campaign.change(word({ type: "special", word: verb, values }));
     return button(`${label(verb)}…`, () => askFor(`${name}: ${verb}`, `${label(verb)} ${name}`, schema, say));
   }
 
@@ -100,7 +106,12 @@ function care(campaign, character) {
         words.filter(({ verb }) => verb !== "level").map(ownWord),
         change(diceText, { type: "word", line: { type: "dice", who: id, mode: dice } }),
         Boolean(sheet?.hidden || sheet?.secret) && change("Reveal", word({ type: "reveal" })),
-        asking("Give a word", "word", (line) => ({ type: "word", line }), `Any other, such as: stabilise ${name}`),
+        asking(
+          "Give a word",
+          "word",
+          (line) => ({ type: "word", line }),
+          `Any other, such as: stabilise ${name}`,
+        ),
         change("Retire", { type: "retire", names: [id] }),
       ),
     ),
@@ -124,22 +135,49 @@ function story({ fights, best_blows, worst_wounds, luck, totals, acts }) {
   const titles = new Map(fights.map(({ fight, title }) => [fight, title]));
   /** @param {CharacterHistory["best_blows"]} wounds @param {string} word */
   const told = (wounds, word) =>
-    wounds.map(({ damage, other, fight }) => `${damage}${other ? ` ${word} ${other}` : ""} in ${titles.get(fight) ?? fight}`).join("; ");
+    wounds
+      .map(
+        ({ damage, other, fight }) =>
+          `${damage}${other ? ` ${word} ${other}` : ""} in ${titles.get(fight) ?? fight}`,
+      )
+      .join("; ");
   const figures = [
-    ["Attacks", totals?.attacks ? `${totals.hits} of ${totals.attacks} hit, for ${totals.damage_dealt} in all` : ""],
+    [
+      "Attacks",
+      totals?.attacks ? `${totals.hits} of ${totals.attacks} hit, for ${totals.damage_dealt} in all` : "",
+    ],
     ["Best blows", told(best_blows, "to")],
     ["Worst wounds", told(worst_wounds, "from")],
     ["Luck", luck === null ? "" : `${percent(luck)}, where 50% is an even die`],
   ];
   const outings = fights.toReversed().map(({ fight, title, result, hp, max_hp, falls }) => {
-    const notes = [capital(result), hp !== null && `left with ${hp}/${max_hp}`, falls > 0 && counted(falls, "fall")];
-    return row(fight, h("a", { class: "title", href: hrefOf({ replay: fight }) }, title), notes.filter(Boolean).join(" · "));
+    const notes = [
+      capital(result),
+      hp !== null && `left with ${hp}/${max_hp}`,
+      falls > 0 && counted(falls, "fall"),
+    ];
+    return row(
+      fight,
+      h("a", { class: "title", href: hrefOf({ replay: fight }) }, title),
+      notes.filter(Boolean).join(" · "),
+    );
   });
-  const between = acts.toReversed().map(({ at, lines }) => h("li", {}, h("p", {}, lines.join("; ")), h("small", {}, dated(at))));
+  const between = acts
+    .toReversed()
+    .map(({ at, lines }) => h("li", {}, h("p", {}, lines.join("; ")), h("small", {}, dated(at))));
   return [
     caption(fights.length ? counted(fights.length, "fight") : "No fights yet"),
-    h("dl", { class: "particulars" }, figures.map(([name, text]) => text && [h("dt", {}, name), h("dd", {}, text)])),
+    h(
+      "dl",
+      { class: "particulars" },
+      figures.map(([name, text]) => text && [h("dt", {}, name), h("dd", {}, text)]),
+    ),
     h("ul", { class: "listing" }, outings),
-    h("details", { "data-key": "between" }, h("summary", {}, "Between fights"), h("ul", { class: "changes" }, between)),
+    h(
+      "details",
+      { "data-key": "between" },
+      h("summary", {}, "Between fights"),
+      h("ul", { class: "changes" }, between),
+    ),
   ];
 }

@@ -33,7 +33,10 @@ const TYPING_MS = 200;
  */
 
 /** @param {Campaign} campaign @param {Writing} writing */
-export function editor(campaign, { key, title, book, base, unasked, fromClass, back, verb, keep, above, ifTaken }) {
+export function editor(
+  campaign,
+  { key, title, book, base, unasked, fromClass, back, verb, keep, above, ifTaken },
+) {
   const rules = book.description.name;
   const typed = draft(`${rules} ${key}`, { changes: /** @type {Sheet} */ ({}) });
   const [refusals, generic] = [outlet(), slot()];
@@ -44,12 +47,15 @@ export function editor(campaign, { key, title, book, base, unasked, fromClass, b
 
   /** @returns {Sheet} */
   const sheet = () =>
-    Object.fromEntries(Object.entries({ ...base, ...typed.values.changes }).filter(([, value]) => value !== null));
+    Object.fromEntries(
+      Object.entries({ ...base, ...typed.values.changes }).filter(([, value]) => value !== null),
+    );
 
   /** @param {Sheet} values Null clears a field. */
   function set(values) {
     const all = Object.entries({ ...typed.values.changes, ...values });
-    const differs = (/** @type {[string, unknown]} */ [field, value]) => JSON.stringify(base[field] ?? null) !== JSON.stringify(value);
+    const differs = (/** @type {[string, unknown]} */ [field, value]) =>
+      JSON.stringify(base[field] ?? null) !== JSON.stringify(value);
     typed.set({ changes: Object.fromEntries(all.filter(differs)) });
   }
 
@@ -64,16 +70,21 @@ export function editor(campaign, { key, title, book, base, unasked, fromClass, b
     return asHero ? workedOut(campaign, written) : { sheet: written };
   }
 
-  const preview = lookup(async (/** @type {Sheet} */ written, /** @type {boolean} */ asHero, /** @type {number} */ _) => {
-    const hero = await complete({ name: "Unnamed", ...written }, asHero);
-    return { ...(await printed(rules, hero.sheet)), hero: "hp" in hero ? hero : undefined };
-  }, TYPING_MS);
+  const preview = lookup(
+    async (/** @type {Sheet} */ written, /** @type {boolean} */ asHero, /** @type {number} */ _) => {
+      const hero = await complete({ name: "Unnamed", ...written }, asHero);
+      return { ...(await printed(rules, hero.sheet)), hero: "hp" in hero ? hero : undefined };
+    },
+    TYPING_MS,
+  );
 
   function everyField() {
     const { element, read } = fieldsOf(schema, { value: sheet(), tucked: isRare });
     element.addEventListener("input", () => {
       const values = Object(read());
-      set(Object.fromEntries(Object.keys(schema.properties ?? {}).map((name) => [name, values[name] ?? null])));
+      set(
+        Object.fromEntries(Object.keys(schema.properties ?? {}).map((name) => [name, values[name] ?? null])),
+      );
     });
     return element;
   }
@@ -88,7 +99,8 @@ export function editor(campaign, { key, title, book, base, unasked, fromClass, b
       if (error.code === "name_taken") taken = `${sheet().name}`;
       const faults = faultsOf(error, book);
       if (isShort && short?.show(faults)) return;
-      if (isShort || !faults.length || placeFaults(fields, faults).length) throw error;
+      if (isShort || !faults.length || placeFaults(generic(`${fresh}`, everyField), faults).length)
+        throw error;
     }
   }
 
@@ -121,7 +133,13 @@ export function editor(campaign, { key, title, book, base, unasked, fromClass, b
       { class: "writing", novalidate: true, "data-key": key },
       (element) => (isShort || isSound(element)) && refusals.attempt(() => submit(element)),
       column(
-        { name: title, kind: "detail", top: [link("Back", back, "bare way-up"), h("h2", {}, title), above?.()], foot, key: `${fresh}` },
+        {
+          name: title,
+          kind: "detail",
+          top: [link("Back", back, "bare way-up"), h("h2", {}, title), above?.()],
+          foot,
+          key: `${fresh}`,
+        },
         h(
           "div",
           { class: "side-by-side even" },
@@ -129,7 +147,8 @@ export function editor(campaign, { key, title, book, base, unasked, fromClass, b
             "div",
             { class: "stack sheet-form" },
             fields,
-            short && button(isShort ? "Show every field" : "Back to the short form", switchForm, { class: "bare" }),
+            short &&
+              button(isShort ? "Show every field" : "Back to the short form", switchForm, { class: "bare" }),
           ),
           h("div", { class: `stack proof${found.refusal && block ? " outdated" : ""}` }, shown),
         ),

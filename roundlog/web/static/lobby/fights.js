@@ -16,14 +16,16 @@ import { restButtons } from "./resting.js";
 /** @param {Campaign} campaign */
 export function fightsScreen(campaign) {
   let [putAway, pages] = [false, 1];
-  const shelf = lookup(async (/** @type {boolean} */ away, /** @type {number} */ count, /** @type {number} */ _) => {
-    let { fights, next } = away ? await get("fights?put_away=true") : campaign.fights;
-    for (let n = 1; n < count && next; n++) {
-      const page = await get(at("fights", { put_away: `${away}`, after: next }));
-      [fights, next] = [[...fights, ...page.fights], page.next];
-    }
-    return /** @type {Campaign["fights"]} */ ({ fights, next });
-  });
+  const shelf = lookup(
+    async (/** @type {boolean} */ away, /** @type {number} */ count, /** @type {number} */ _) => {
+      let { fights, next } = away ? await get("fights?put_away=true") : campaign.fights;
+      for (let n = 1; n < count && next; n++) {
+        const page = await get(at("fights", { put_away: `${away}`, after: next }));
+        [fights, next] = [[...fights, ...page.fights], page.next];
+      }
+      return /** @type {Campaign["fights"]} */ ({ fights, next });
+    },
+  );
 
   /** @param {File[]} files */
   async function upload([file]) {
@@ -32,7 +34,8 @@ export function fightsScreen(campaign) {
 
   /** @param {string} heading @param {HTMLElement[]} rows */
   const group = (heading, rows) =>
-    rows.length > 0 && h("div", { "data-key": heading }, caption(heading), h("ul", { class: "listing" }, rows));
+    rows.length > 0 &&
+    h("div", { "data-key": heading }, caption(heading), h("ul", { class: "listing" }, rows));
 
   function fightsColumn() {
     const { isGm, rules, plans } = campaign;
@@ -48,19 +51,30 @@ export function fightsScreen(campaign) {
       "div",
       { class: "toolbar minor-tools" },
       link("Another game, or an example", { game: "" }, "bare"),
-      fileButton("Start from a file", (files) => campaign.refusals.attempt(() => upload(files)), { class: "bare" }),
-      button(putAway ? "Show the others" : "Show those put away", () => ([putAway, pages] = [!putAway, 1]), { class: "bare" }),
+      fileButton("Start from a file", (files) => campaign.refusals.attempt(() => upload(files)), {
+        class: "bare",
+      }),
+      button(putAway ? "Show the others" : "Show those put away", () => ([putAway, pages] = [!putAway, 1]), {
+        class: "bare",
+      }),
       button([icon("moon"), "End the night"], endTheNight, { class: "bare" }),
     );
     const hint = isGm ? "Press Next fight to put one together." : "They appear here once the GM starts one.";
     return column(
       { name: "Fights", kind: "wide", top },
       whyNot(found),
-      campaign.fights.unreadable.map((id) => h("p", { class: "carrying" }, `The fight “${id}” is too damaged to be read.`)),
+      campaign.fights.unreadable.map((id) =>
+        h("p", { class: "carrying" }, `The fight “${id}” is too damaged to be read.`),
+      ),
       group("Being played", rows(false)),
-      !putAway && group("Kept for later", plans.map((plan) => planRow(campaign, plan))),
+      !putAway &&
+        group(
+          "Kept for later",
+          plans.map((plan) => planRow(campaign, plan)),
+        ),
       group("Over", rows(true)),
-      !fights.length && (putAway ? blank("None has been put away", "") : !plans.length && blank("No fights yet", hint)),
+      !fights.length &&
+        (putAway ? blank("None has been put away", "") : !plans.length && blank("No fights yet", hint)),
       next && button("Older fights", () => pages++),
       isGm && tools,
     );
@@ -103,8 +117,14 @@ function fightRow(campaign, listing) {
     fight,
     h("a", { class: "title", href: hrefOf({ fight }) }, title),
     [isOver ? result : progress, dated(started), game].filter(Boolean).join(" · "),
-    campaign.isGm && iconButton("more", `Rename or put away ${title}`, { onclick: () => tidy(campaign, listing) }),
-    isOver && button("Recap", campaign.pressed(() => recap(listing)), { class: "bare", "aria-label": `Recap ${title}` }),
+    campaign.isGm &&
+      iconButton("more", `Rename or put away ${title}`, { onclick: () => tidy(campaign, listing) }),
+    isOver &&
+      button(
+        "Recap",
+        campaign.pressed(() => recap(listing)),
+        { class: "bare", "aria-label": `Recap ${title}` },
+      ),
     link("Replay", { replay: fight }, isOver ? "" : "bare", { "aria-label": `Replay ${title}` }),
     !isOver && link("Play", { fight }, "primary", { "aria-label": `Play ${title}` }),
   );
@@ -113,9 +133,16 @@ function fightRow(campaign, listing) {
 /** @param {Campaign} campaign @param {Plan} plan */
 function planRow(campaign, { id, file: { rules = "", title = id, fighters = [] } }) {
   const path = `plans/${encodeURIComponent(id)}`;
-  const names = fighters.map(({ name, from, count = 1 }) => `${name ?? from}${count > 1 ? ` ×${count}` : ""}`);
+  const names = fighters.map(
+    ({ name, from, count = 1 }) => `${name ?? from}${count > 1 ? ` ×${count}` : ""}`,
+  );
   const discard = () =>
-    ask(`Discard ${title}?`, "Discard it", () => campaign.send(path, {}, { method: "DELETE" }), h("p", {}, "Undo can bring it back."));
+    ask(
+      `Discard ${title}?`,
+      "Discard it",
+      () => campaign.send(path, {}, { method: "DELETE" }),
+      h("p", {}, "Undo can bring it back."),
+    );
   return row(
     id,
     title,
@@ -129,13 +156,19 @@ function planRow(campaign, { id, file: { rules = "", title = id, fighters = [] }
 async function recap({ id, title }) {
   /** @type {{lines: Line[]}} */
   const { lines } = await get(`${fightPath(id)}/recap`);
-  openDialog(title, lines.map(({ text }) => h("p", {}, text)));
+  openDialog(
+    title,
+    lines.map(({ text }) => h("p", {}, text)),
+  );
 }
 
 /** @param {Campaign} campaign @param {Listing} listing */
 function tidy(campaign, { id, title, put_away }) {
   const description = "It leaves the list. Nothing is deleted, and it can be brought back.";
-  const properties = { title: { type: "string" }, put_away: { type: "boolean", default: false, description } };
+  const properties = {
+    title: { type: "string" },
+    put_away: { type: "boolean", default: false, description },
+  };
   const save = async (/** @type {{title: string, put_away?: boolean}} */ now) => {
     const change = {
       ...(now.title !== title && { title: now.title }),
@@ -143,5 +176,8 @@ function tidy(campaign, { id, title, put_away }) {
     };
     if (Object.keys(change).length) await campaign.send(fightPath(id), change, { method: "PATCH" });
   };
-  askFor(`Rename or put away ${title}`, "Save", { properties, required: ["title"] }, save, { title, put_away });
+  askFor(`Rename or put away ${title}`, "Save", { properties, required: ["title"] }, save, {
+    title,
+    put_away,
+  });
 }

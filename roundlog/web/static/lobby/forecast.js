@@ -22,7 +22,8 @@ export function forecast(campaign) {
   /** @param {FightFile | null} file @param {string} side The party's. */
   return (file, side) => {
     const { value, refusal, isStale } = find(file && { ...file, title: undefined }, campaign.version);
-    const unready = file && isStale ? "Working out the chances…" : "The chances show here once both sides are ready.";
+    const unready =
+      file && isStale ? "Working out the chances…" : "The chances show here once both sides are ready.";
     const why = refusal && refusal.code !== "bad_fight_file" ? cause(refusal.message) : unready;
     return h(
       "div",
@@ -38,7 +39,10 @@ function told({ chances, mean_rounds, fighters }, side) {
     .filter((each) => each.side === side && each.falls.share >= WORTH_TELLING)
     .sort((one, other) => other.dies.share - one.dies.share || other.falls.share - one.falls.share)
     .slice(0, MOST_FATES)
-    .map(({ name, falls, dies }) => `${name} falls ${percent(falls.share)}${dies.share >= WORTH_TELLING ? `, dies ${percent(dies.share)}` : ""}`);
+    .map(
+      ({ name, falls, dies }) =>
+        `${name} falls ${percent(falls.share)}${dies.share >= WORTH_TELLING ? `, dies ${percent(dies.share)}` : ""}`,
+    );
   const length = mean_rounds !== null && `, in about ${counted(Math.round(mean_rounds), "round")}`;
   return [
     h("p", {}, h("b", {}, percent(chances[side]?.share ?? 0)), " that the heroes win", length),

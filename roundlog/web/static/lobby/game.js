@@ -67,14 +67,27 @@ export function gameScreen(campaign) {
   /** @param {Game} game */
   function offer({ name, title, summary, fault }) {
     const book = bookOf(picked).value;
-    const editions = picked === name && book?.description.name === name && campaign.isGm ? editionsOf(book) : [];
-    const choose = button("Choose", campaign.pressed(() => pick(name)), { "aria-label": `Choose ${title}` });
-    const example = button("Play its example", campaign.pressed(() => playExample(name)), {
-      class: "bare",
-      "aria-label": `Play the example of ${title}`,
-    });
+    const editions =
+      picked === name && book?.description.name === name && campaign.isGm ? editionsOf(book) : [];
+    const choose = button(
+      "Choose",
+      campaign.pressed(() => pick(name)),
+      { "aria-label": `Choose ${title}` },
+    );
+    const example = button(
+      "Play its example",
+      campaign.pressed(() => playExample(name)),
+      {
+        class: "bare",
+        "aria-label": `Play the example of ${title}`,
+      },
+    );
     const edition = (/** @type {string | number} */ year, /** @type {number} */ n) =>
-      button(`${year} rules`, campaign.pressed(() => settle(name, year)), { class: "primary", "data-focus": !n, "data-key": year });
+      button(
+        `${year} rules`,
+        campaign.pressed(() => settle(name, year)),
+        { class: "primary", "data-focus": !n, "data-key": year },
+      );
     return h(
       "li",
       { class: name === (picked || campaign.rules) && "picked", "data-key": name },
@@ -93,7 +106,11 @@ export function gameScreen(campaign) {
       { name: "The game", kind: "plain-column" },
       h("h2", { class: "lead" }, "Which game are you playing?"),
       whyNot(bookOf(picked)),
-      h("ul", { class: "games" }, campaign.games.toSorted((one, other) => rank(one) - rank(other)).map(offer)),
+      h(
+        "ul",
+        { class: "games" },
+        campaign.games.toSorted((one, other) => rank(one) - rank(other)).map(offer),
+      ),
     );
 }
 

@@ -14,7 +14,17 @@ import { at } from "./campaign.js";
 import { lookup, slot } from "./lookup.js";
 import { ask, askFor, blank, button, caption, column, link, row, whyNot } from "./parts.js";
 
-const USUAL = ["level", "targets", "to_hit", "damage", "save", "half", "condition", "concentration", "summary"];
+const USUAL = [
+  "level",
+  "targets",
+  "to_hit",
+  "damage",
+  "save",
+  "half",
+  "condition",
+  "concentration",
+  "summary",
+];
 
 /** @param {Campaign} campaign */
 export function rulesScreen(campaign) {
@@ -25,10 +35,14 @@ export function rulesScreen(campaign) {
   const { options: schema = {}, fighters } = book.schema.properties ?? {};
   const { homebrew: kinds } = book.description;
   const typed = draft(`house rules ${rules}`, { changes: /** @type {Record<string, unknown>} */ ({}) });
-  const find = lookup(async (/** @type {number} */ _) => (kinds.length ? (await get(at("homebrew", { rules }))).homebrew : {}));
+  const find = lookup(async (/** @type {number} */ _) =>
+    kinds.length ? (await get(at("homebrew", { rules }))).homebrew : {},
+  );
 
   function optionFields() {
-    const { element, read } = fieldsOf(schema, { value: { ...campaign.houseRules, ...typed.values.changes } });
+    const { element, read } = fieldsOf(schema, {
+      value: { ...campaign.houseRules, ...typed.values.changes },
+    });
     element.addEventListener("input", () => {
       const now = Object(read());
       const changed = Object.entries(schema.properties ?? {}).filter(
@@ -41,7 +55,8 @@ export function rulesScreen(campaign) {
 
   async function saveOptions() {
     const options = typed.values.changes;
-    if (Object.keys(options).length) await campaign.send(at("house-rules", { rules }), { options }, { method: "PATCH" });
+    if (Object.keys(options).length)
+      await campaign.send(at("house-rules", { rules }), { options }, { method: "PATCH" });
     typed.clear();
   }
 
@@ -53,15 +68,22 @@ export function rulesScreen(campaign) {
     const shape = fighters?.items?.properties?.actions?.items ?? {};
     const title = called ? `Edit ${called}` : `One of your own ${kind}`;
     const written = draft(title, { entry: { ...entry, name: called } });
-    const { element, read } = fieldsOf(shape, { value: written.values.entry, tucked: (name) => !USUAL.includes(name) });
+    const { element, read } = fieldsOf(shape, {
+      value: written.values.entry,
+      tucked: (name) => !USUAL.includes(name),
+    });
     element.addEventListener("input", () => written.set({ entry: Object(read()) }));
     const unasked = Object.entries(entry).filter(([field]) => !shape.properties?.[field]);
 
     async function save() {
       const { name, ...rest } = Object(read());
-      const others = Object.keys(find(campaign.version).value?.[kind] ?? {}).filter((each) => each !== called);
+      const others = Object.keys(find(campaign.version).value?.[kind] ?? {}).filter(
+        (each) => each !== called,
+      );
       if (others.some((each) => each.toLowerCase() === name.toLowerCase()))
-        throw new Refusal("name_taken", "", "", [{ path: ["name"], message: "You have one of that name already." }]);
+        throw new Refusal("name_taken", "", "", [
+          { path: ["name"], message: "You have one of that name already." },
+        ]);
       const own = { ...(called && { [called]: null }), [name]: { ...Object.fromEntries(unasked), ...rest } };
       await define({ homebrew: { [kind]: own } }).catch((error) => {
         for (const fault of error.faults ?? []) fault.path = fault.path.slice(2); // past the kind and the name
@@ -73,8 +95,14 @@ export function rulesScreen(campaign) {
   }
 
   function paste() {
-    const text = { type: "string", maxLength: 100_000, description: `One of the same name is replaced. Start each like this: [${kinds[0]}.frostbite]` };
-    askFor("Paste your own, as TOML", "Keep them", { properties: { text }, required: ["text"] }, (given) => define(given.text));
+    const text = {
+      type: "string",
+      maxLength: 100_000,
+      description: `One of the same name is replaced. Start each like this: [${kinds[0]}.frostbite]`,
+    };
+    askFor("Paste your own, as TOML", "Keep them", { properties: { text }, required: ["text"] }, (given) =>
+      define(given.text),
+    );
   }
 
   /** @param {string} kind */
@@ -84,13 +112,22 @@ export function rulesScreen(campaign) {
       row(
         name,
         capital(name),
-        [entry.level && `Level ${entry.level}`, entry.summary ?? entry.damage ?? entry.heal].filter(Boolean).join(" · "),
+        [entry.level && `Level ${entry.level}`, entry.summary ?? entry.damage ?? entry.heal]
+          .filter(Boolean)
+          .join(" · "),
         button("Edit", () => write(kind, name, entry), { class: "bare", "aria-label": `Edit ${name}` }),
-        iconButton("cross", `Remove ${name}`, { onclick: campaign.pressed(() => define({ homebrew: { [kind]: { [name]: null } } })) }),
+        iconButton("cross", `Remove ${name}`, {
+          onclick: campaign.pressed(() => define({ homebrew: { [kind]: { [name]: null } } })),
+        }),
       ),
     );
     const add = button([icon("plus"), "Add"], () => write(kind), { "aria-label": `Add to your ${kind}` });
-    return h("div", {}, caption(kind, add), rows.length ? h("ul", { class: "listing" }, rows) : h("p", { class: "quiet" }, "None yet."));
+    return h(
+      "div",
+      {},
+      caption(kind, add),
+      rows.length ? h("ul", { class: "listing" }, rows) : h("p", { class: "quiet" }, "None yet."),
+    );
   }
 
   return () => {
@@ -103,7 +140,10 @@ export function rulesScreen(campaign) {
       kept(refusals.element),
       h("div", { class: "toolbar" }, submitButton("Save the house rules")),
     );
-    const top = [h("h2", {}, campaign.game()?.title), !campaign.party.length && link("Change the game", { game: "" }, "bare")];
+    const top = [
+      h("h2", {}, campaign.game()?.title),
+      !campaign.party.length && link("Change the game", { game: "" }, "bare"),
+    ];
     const own = [h("h2", {}, `Your own ${kinds.join(" and ")}`), button("Paste…", paste, { class: "bare" })];
     return h(
       "div",
@@ -115,7 +155,10 @@ export function rulesScreen(campaign) {
           h("p", { class: "quiet" }, "Name one on any sheet, and it plays like those that are built in."),
           kinds.map(ownList),
         ),
-      column({ name: "House rules", kind: kinds.length ? "aside" : "wide", top }, hasOptions ? options : h("p", { class: "quiet" }, "These rules have no options.")),
+      column(
+        { name: "House rules", kind: kinds.length ? "aside" : "wide", top },
+        hasOptions ? options : h("p", { class: "quiet" }, "These rules have no options."),
+      ),
     );
   };
 }

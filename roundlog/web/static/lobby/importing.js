@@ -25,19 +25,32 @@ export function wayPicker(screen, ways, here) {
 export function sources(what, help, several) {
   const pasted = draft(`pasted ${what}`, { text: "" });
   const files = () => chosenFiles.get(what) ?? [];
-  const without = (/** @type {unknown} */ file) => chosenFiles.set(what, files().filter((each) => each !== file));
+  const without = (/** @type {unknown} */ file) =>
+    chosenFiles.set(
+      what,
+      files().filter((each) => each !== file),
+    );
   const take = (/** @type {File[]} */ more) => {
     const others = files().filter(({ name }) => !more.some((each) => each.name === name));
     chosenFiles.set(what, several ? [...others, ...more] : more.slice(0, 1));
   };
   const token = (/** @type {File} */ file) =>
-    h("span", { class: "token" }, file.name, iconButton("cross", `Remove ${file.name}`, { onclick: () => without(file) }));
+    h(
+      "span",
+      { class: "token" },
+      file.name,
+      iconButton("cross", `Remove ${file.name}`, { onclick: () => without(file) }),
+    );
 
   return {
     /** @returns {Source[]} */
     all() {
       const { text } = pasted.values;
-      const uploads = files().map((body) => ({ key: `${body.name} ${body.size} ${body.lastModified}`, name: body.name, body }));
+      const uploads = files().map((body) => ({
+        key: `${body.name} ${body.size} ${body.lastModified}`,
+        name: body.name,
+        body,
+      }));
       return text.trim() ? [...uploads, { key: text, name: "The text", body: text }] : uploads;
     },
 
@@ -50,12 +63,15 @@ export function sources(what, help, several) {
         {
           class: "sources",
           ondragover: (event) => event.preventDefault(),
-          ondrop: (event) => event.dataTransfer.files.length && (event.preventDefault(), take([...event.dataTransfer.files])),
+          ondrop: (event) =>
+            event.dataTransfer.files.length && (event.preventDefault(), take([...event.dataTransfer.files])),
         },
         h(
           "div",
           { class: "drop" },
-          fileButton([icon("upload"), several ? "Choose files" : "Choose a file"], take, { multiple: several }),
+          fileButton([icon("upload"), several ? "Choose files" : "Choose a file"], take, {
+            multiple: several,
+          }),
           h("small", {}, help),
           h("div", { class: "toolbar" }, files().map(token)),
         ),
@@ -76,15 +92,27 @@ export function readyMade(campaign, sheets, top, keep) {
   const printers = sheets.map(() => printer(campaign));
   return () => {
     const chosen = sheets.filter((each) => !left.has(each));
-    const add = button(`Add ${chosen.length === 1 ? chosen[0].name : `these ${chosen.length}`}`, campaign.pressed(() => keep(chosen)), {
-      class: "primary",
-      disabled: !chosen.length,
-    });
+    const add = button(
+      `Add ${chosen.length === 1 ? chosen[0].name : `these ${chosen.length}`}`,
+      campaign.pressed(() => keep(chosen)),
+      {
+        class: "primary",
+        disabled: !chosen.length,
+      },
+    );
     const blocks = sheets.map((sheet, n) => {
       const oninput = () => left.delete(sheet) || left.add(sheet);
-      const beside = h("input", { type: "checkbox", "aria-label": sheet.name, checked: !left.has(sheet), oninput });
+      const beside = h("input", {
+        type: "checkbox",
+        "aria-label": sheet.name,
+        checked: !left.has(sheet),
+        oninput,
+      });
       return h("div", {}, printers[n](campaign.rules, sheet, { beside }));
     });
-    return column({ name: "Ready-made", kind: "detail", top: top(), foot: add }, h("div", { class: "read-sheets" }, blocks));
+    return column(
+      { name: "Ready-made", kind: "detail", top: top(), foot: add },
+      h("div", { class: "read-sheets" }, blocks),
+    );
   };
 }

@@ -33,7 +33,8 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
   const { properties = {}, required = [] } = sheetsForm(book.schema.properties?.fighters ?? {}).items ?? {};
   // Rules that settle no blows have so few figures that all of them fit in a row.
   const figures = Object.keys(properties).filter(
-    (name) => properties[name].type === "integer" && name !== "count" && (required.includes(name) || !hasTactics),
+    (name) =>
+      properties[name].type === "integer" && name !== "count" && (required.includes(name) || !hasTactics),
   );
   /** @param {number} place @param {Sheet} sheet */
   const put = (place, sheet) => set({ fighters: fighters.toSpliced(place, 1, sheet) });
@@ -43,7 +44,10 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
   function faultNotes(place, beside) {
     const own = faults.filter(({ path }) => path[0] === place);
     const notes = own.map(({ path: [, field], message }) => {
-      const named = field === undefined || (beside.includes(`${field}`) && own.length === 1) ? "" : `${label(`${field}`)}: `;
+      const named =
+        field === undefined || (beside.includes(`${field}`) && own.length === 1)
+          ? ""
+          : `${label(`${field}`)}: `;
       return h("p", { class: "fault" }, named + capital(cause(message)));
     });
     return h("div", { id: `faults-${place}`, class: "row-faults" }, notes);
@@ -53,12 +57,18 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
   function box(sheet, place, field, text) {
     const fault = faults.find(({ path }) => path[0] === place && path[1] === field);
     const isNumber = field !== "name";
-    const read = (/** @type {string} */ typed) => (isNumber && /^-?[1-9]\d*$|^0$/.test(typed) ? Number(typed) : typed || undefined);
+    const read = (/** @type {string} */ typed) =>
+      isNumber && /^-?[1-9]\d*$|^0$/.test(typed) ? Number(typed) : typed || undefined;
     return h("input", {
       class: isNumber ? "figure" : "called",
       inputmode: isNumber && (properties[field]?.minimum ?? -1) >= 0 && "numeric",
       "aria-label": text,
-      placeholder: field === "count" ? "×1" : field === "name" ? "Name" : label(field).slice(0, label(field).length > 5 ? 4 : 5),
+      placeholder:
+        field === "count"
+          ? "×1"
+          : field === "name"
+            ? "Name"
+            : label(field).slice(0, label(field).length > 5 ? 4 : 5),
       title: label(field),
       "aria-invalid": Boolean(fault),
       "aria-describedby": `faults-${place}`,
@@ -74,15 +84,29 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
     const manners = Object.entries(MANNERS)
       .filter(([field]) => hasTactics || field !== "auto")
       // Unticking must overrule the bestiary, and leaving it out would not.
-      .map(([field, text]) => chip({ type: "checkbox", checked: Boolean(sheet[field]), oninput: () => put(place, { ...sheet, [field]: !sheet[field] }) }, text));
-    const fewer = () => (count > 1 ? put(place, { ...sheet, count: count > 2 ? count - 1 : undefined }) : remove(place));
+      .map(([field, text]) =>
+        chip(
+          {
+            type: "checkbox",
+            checked: Boolean(sheet[field]),
+            oninput: () => put(place, { ...sheet, [field]: !sheet[field] }),
+          },
+          text,
+        ),
+      );
+    const fewer = () =>
+      count > 1 ? put(place, { ...sheet, count: count > 2 ? count - 1 : undefined }) : remove(place);
     return h(
       "li",
       { class: "picked-foe", "data-key": name },
       h("strong", {}, name),
-      iconButton(count > 1 ? "minus" : "cross", count > 1 ? `One fewer of ${name}` : `Remove ${name}`, { onclick: fewer }),
+      iconButton(count > 1 ? "minus" : "cross", count > 1 ? `One fewer of ${name}` : `Remove ${name}`, {
+        onclick: fewer,
+      }),
       box(sheet, place, "count", `How many of ${name}`),
-      iconButton("plus", `One more of ${name}`, { onclick: () => put(place, { ...sheet, count: count + 1 }) }),
+      iconButton("plus", `One more of ${name}`, {
+        onclick: () => put(place, { ...sheet, count: count + 1 }),
+      }),
       h("fieldset", { class: "chips", "aria-label": name }, manners),
       faultNotes(place, ["from", "count", "name"]),
     );
@@ -102,26 +126,66 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
         "li",
         { class: "typed-row", role: "group", "aria-label": who },
         fields.map((field) => box(sheet, place, field, field === "count" ? "How many" : label(field))),
-        iconButton("more", `The whole sheet of ${sheet.name ?? who}`, { onclick: whole, tabindex: isBlank(sheet) && -1 }),
-        iconButton("cross", `Remove ${sheet.name ?? who}`, { onclick: () => remove(place), disabled: isBlank(sheet) }),
+        iconButton("more", `The whole sheet of ${sheet.name ?? who}`, {
+          onclick: whole,
+          tabindex: isBlank(sheet) && -1,
+        }),
+        iconButton("cross", `Remove ${sheet.name ?? who}`, {
+          onclick: () => remove(place),
+          disabled: isBlank(sheet),
+        }),
         place < fighters.length && faultNotes(place, fields),
       );
     });
     const list = h("ul", { class: "lineup" }, rows);
     return [
-      h("ul", { class: "lineup" }, own.map(([place, sheet]) => sheet.from && picked(sheet, place))),
-      isFolded ? h("details", { open: typed.length > 1 || undefined }, h("summary", {}, "Someone else on their side"), list) : list,
+      h(
+        "ul",
+        { class: "lineup" },
+        own.map(([place, sheet]) => sheet.from && picked(sheet, place)),
+      ),
+      isFolded
+        ? h(
+            "details",
+            { open: typed.length > 1 || undefined },
+            h("summary", {}, "Someone else on their side"),
+            list,
+          )
+        : list,
     ];
   }
 
   const heroes = party.map((hero) => {
     const isTicked = ticked.includes(hero.id);
-    const oninput = () => set({ party: party.map(({ id }) => id).filter((id) => (id === hero.id ? !isTicked : ticked.includes(id))) });
-    return h("li", { "data-key": hero.id }, h("label", {}, h("input", { type: "checkbox", "aria-label": hero.name, checked: isTicked, oninput }), vitals(hero)));
+    const oninput = () =>
+      set({
+        party: party.map(({ id }) => id).filter((id) => (id === hero.id ? !isTicked : ticked.includes(id))),
+      });
+    return h(
+      "li",
+      { "data-key": hero.id },
+      h(
+        "label",
+        {},
+        h("input", { type: "checkbox", "aria-label": hero.name, checked: isTicked, oninput }),
+        vitals(hero),
+      ),
+    );
   });
   const [ours, theirs] = sides;
   return [
-    h("div", {}, caption("Heroes"), h("ul", { class: "ticks" }, heroes), others("Hero", ours, ({ side }) => side === ours, party.length > 0)),
-    h("div", {}, caption("Foes"), others("Foe", theirs, ({ side }) => side !== ours, false)),
+    h(
+      "div",
+      {},
+      caption("Heroes"),
+      h("ul", { class: "ticks" }, heroes),
+      others("Hero", ours, ({ side }) => side === ours, party.length > 0),
+    ),
+    h(
+      "div",
+      {},
+      caption("Foes"),
+      others("Foe", theirs, ({ side }) => side !== ours, false),
+    ),
   ];
 }

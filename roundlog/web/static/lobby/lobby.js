@@ -51,7 +51,9 @@ export async function lobby(me) {
 
   function place() {
     const asked = Object.keys(SCREENS).find((name) => address().has(name) && mayOpen(name));
-    const needsGame = NEEDING_A_GAME.includes(`${asked}`) ? me.role !== "spectator" : campaign.isNew && !asked;
+    const needsGame = NEEDING_A_GAME.includes(`${asked}`)
+      ? me.role !== "spectator"
+      : campaign.isNew && !asked;
     if (needsGame && !campaign.rules) return "game";
     return /** @type {keyof SCREENS} */ (asked ?? "fights");
   }
@@ -62,7 +64,10 @@ export async function lobby(me) {
     const tab = (/** @type {[string, string]} */ [name, text]) =>
       h(
         "a",
-        { href: `#${name}`, "aria-current": (name === here || (name === "fights" && here === "new")) && "page" },
+        {
+          href: `#${name}`,
+          "aria-current": (name === here || (name === "fights" && here === "new")) && "page",
+        },
         text,
         name === "party" && waiting > 0 && h("span", { class: "count", title: "Waiting for you" }, waiting),
       );
@@ -80,7 +85,12 @@ export async function lobby(me) {
         h(
           "div",
           { class: "told" },
-          h("div", {}, notice.lines.map((line) => h("p", {}, line)), warningList(notice.warnings)),
+          h(
+            "div",
+            {},
+            notice.lines.map((line) => h("p", {}, line)),
+            warningList(notice.warnings),
+          ),
           iconButton("cross", "Dismiss", { onclick: () => (campaign.notice = null) }),
         ),
     );
@@ -128,7 +138,11 @@ export async function lobby(me) {
 
 /** Where a player's link leads, until there is a fight that they are in. @param {Seat} me @returns {View} */
 export function waitingRoom(me) {
-  const words = h("p", { class: "quiet" }, "You have your seat. Your fight will appear here when the GM starts it.");
+  const words = h(
+    "p",
+    { class: "quiet" },
+    "You have your seat. Your fight will appear here when the GM starts it.",
+  );
   const leave = watchOwnFight(me, ({ id: fight }) => location.replace(hrefOf({ fight })));
   const needsHero = me.role === "player" && !me.plays.length;
   const ways = [

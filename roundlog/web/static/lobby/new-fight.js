@@ -40,7 +40,12 @@ export function builderScreen(campaign) {
     const [rules, id] = [address().get("new") || campaign.rules, address().get("plan")];
     const found = bookOf(rules, campaign.isOffline);
     const [book, plan] = [campaign.books.get(rules), campaign.plans.find((each) => each.id === id)];
-    if (id && !plan) return blank("That fight is no longer kept", "It has been started or discarded.", link("All fights", { fights: "" }));
+    if (id && !plan)
+      return blank(
+        "That fight is no longer kept",
+        "It has been started or discarded.",
+        link("All fights", { fights: "" }),
+      );
     return book ? pane(`${rules} ${id}`, () => builder(campaign, book, plan))() : whyNot(found);
   };
 }
@@ -53,7 +58,12 @@ function builder(campaign, book, plan) {
   const start = plan?.file ?? { rules, party: true };
   // The id makes one fight of it, however often it is sent.
   const typed = draft(`fight ${plan ? `${plan.id} ${plan.saved}` : rules}`, { id: "", file: start });
-  const [browser, chances, refusals, settings] = [creatureBrowser(campaign, rules), forecast(campaign), outlet(), slot()];
+  const [browser, chances, refusals, settings] = [
+    creatureBrowser(campaign, rules),
+    forecast(campaign),
+    outlet(),
+    slot(),
+  ];
   const others = asked(book.schema, ["rules", "title", "dice", "fighters", ...book.description.homebrew]);
   /** @type {Fault[]} */
   let faults = [];
@@ -67,7 +77,9 @@ function builder(campaign, book, plan) {
     const { party: chosen = [] } = typed.values.file;
     const fights = (/** @type {Character} */ { id, name, busy, status }) =>
       chosen === true ? !busy && status !== "dead" : chosen.includes(id) || chosen.includes(name);
-    return party().filter(fights).map(({ id }) => id);
+    return party()
+      .filter(fights)
+      .map(({ id }) => id);
   }
 
   /** @param {FightFile} changes */
@@ -79,14 +91,21 @@ function builder(campaign, book, plan) {
   /** @returns {FightFile} */
   function read() {
     const heroes = ticked();
-    return { ...typed.values.file, party: heroes.length ? heroes : undefined, fighters: fighters().filter((each) => !isBlank(each)) };
+    return {
+      ...typed.values.file,
+      party: heroes.length ? heroes : undefined,
+      fighters: fighters().filter((each) => !isBlank(each)),
+    };
   }
 
   /** One that starts now is called after the foes that players know of. A kept one may yet hide them. */
   function titled() {
     const file = read();
     const seen = (file.fighters ?? []).filter(({ side, hidden }) => side !== ours() && !hidden);
-    const names = listed(seen.map(({ name, from }) => `${name ?? from ?? ""}`), 3);
+    const names = listed(
+      seen.map(({ name, from }) => `${name ?? from ?? ""}`),
+      3,
+    );
     const plain = `Fight ${campaign.fights.fights.length + 1}`;
     return { ...file, title: file.title ?? (names && names.length <= LONGEST_TITLE ? names : plain) };
   }
@@ -103,20 +122,33 @@ function builder(campaign, book, plan) {
   function open(place) {
     const { items = {} } = sheetsForm(book.schema.properties?.fighters ?? {});
     const { element, read } = fieldsOf(items, { value: fighters()[place], tucked: isRare });
-    element.addEventListener("input", () => (set({ fighters: fighters().with(place, Object(read())) }), redraw()));
+    element.addEventListener(
+      "input",
+      () => (set({ fighters: fighters().with(place, Object(read())) }), redraw()),
+    );
     const check = () =>
       printed(rules, fighters()[place]).catch((error) => {
         throw error instanceof Refusal ? Object.assign(error, { faults: faultsOf(error, book) }) : error;
       });
-    const dialog = ask(fighters()[place].name ?? "A fighter", "Done", check, h("div", { class: "sheet-form" }, element));
-    const own = faults.filter(({ path }) => path[0] === place).map(({ path, message }) => ({ path: path.slice(1), message }));
+    const dialog = ask(
+      fighters()[place].name ?? "A fighter",
+      "Done",
+      check,
+      h("div", { class: "sheet-form" }, element),
+    );
+    const own = faults
+      .filter(({ path }) => path[0] === place)
+      .map(({ path, message }) => ({ path: path.slice(1), message }));
     placeFaults(/** @type {HTMLFormElement} */ (dialog.querySelector("form")), own);
   }
 
   /** @param {Sheet} creature */
   function look(creature) {
     const print = printer(campaign);
-    openDialog("From the bestiary", live(() => h("div", {}, print(rules, creature))));
+    openDialog(
+      "From the bestiary",
+      live(() => h("div", {}, print(rules, creature))),
+    );
   }
 
   /** An option that is left alone is not sent, and so shows what the house rules make it. */
@@ -124,8 +156,13 @@ function builder(campaign, book, plan) {
     const properties = structuredClone(others);
     for (const [name, value] of Object.entries(rules === campaign.rules ? campaign.houseRules : {}))
       Object.assign(properties.options.properties?.[name] ?? {}, { default: value });
-    const { element, read } = fieldsOf({ properties }, { value: typed.values.file, tucked: (name) => ["script", "effects"].includes(name) });
-    element.addEventListener("input", () => set({ ...Object.fromEntries(Object.keys(others).map((name) => [name, undefined])), ...Object(read()) }));
+    const { element, read } = fieldsOf(
+      { properties },
+      { value: typed.values.file, tucked: (name) => ["script", "effects"].includes(name) },
+    );
+    element.addEventListener("input", () =>
+      set({ ...Object.fromEntries(Object.keys(others).map((name) => [name, undefined])), ...Object(read()) }),
+    );
     return element;
   }
 
@@ -141,9 +178,17 @@ function builder(campaign, book, plan) {
     // A plan may have been saved under this id before its start was refused.
     if (error.code === "id_reused" || (plan && error.code !== "no_answer")) typed.set({ id: newId() });
     if (error.code === "character_busy") {
-      const names = party().filter(({ id, busy }) => busy && ticked().includes(id)).map(({ id }) => id);
-      const recall = () => campaign.change({ type: "recall", names }).then(() => void setTimeout(finish(begin)));
-      return void ask("They are in another fight", "Bring them as they stand", recall, h("p", {}, error.message));
+      const names = party()
+        .filter(({ id, busy }) => busy && ticked().includes(id))
+        .map(({ id }) => id);
+      const recall = () =>
+        campaign.change({ type: "recall", names }).then(() => void setTimeout(finish(begin)));
+      return void ask(
+        "They are in another fight",
+        "Bring them as they stand",
+        recall,
+        h("p", {}, error.message),
+      );
     }
     if (error.code === "id_reused") {
       const hint = "It is in the list of fights. Start again only if you want a second one.";
@@ -157,20 +202,34 @@ function builder(campaign, book, plan) {
   const planPath = `plans/${encodeURIComponent(plan?.id ?? "")}`;
 
   async function keep() {
-    await campaign.send(plan ? planPath : "plans", read(), { id: typed.values.id, method: plan ? "PUT" : "POST" });
+    await campaign.send(plan ? planPath : "plans", read(), {
+      id: typed.values.id,
+      method: plan ? "PUT" : "POST",
+    });
     moveOn({ fights: "" });
   }
 
   async function begin() {
     const { id } = typed.values;
     if (plan) await postOnce(planPath, read(), { id, method: "PUT" });
-    goTo({ fight: (await (plan ? post(`${planPath}/start`, {}) : postOnce("fights", titled(), { id }))).fight });
+    goTo({
+      fight: (await (plan ? post(`${planPath}/start`, {}) : postOnce("fights", titled(), { id }))).fight,
+    });
   }
 
   function fightColumn() {
     const file = read();
-    const sides = new Set([...(file.party ? [ours()] : []), ...(file.fighters ?? []).map(({ side }) => side)]);
-    const afresh = () => ask("Start this fight afresh?", "Start afresh", async () => (typed.clear(), fresh++, (faults = [])), h("p", {}, "What is filled in here is thrown away."));
+    const sides = new Set([
+      ...(file.party ? [ours()] : []),
+      ...(file.fighters ?? []).map(({ side }) => side),
+    ]);
+    const afresh = () =>
+      ask(
+        "Start this fight afresh?",
+        "Start afresh",
+        async () => (typed.clear(), fresh++, (faults = [])),
+        h("p", {}, "What is filled in here is thrown away."),
+      );
     const top = [
       h("input", {
         class: "fight-title",
@@ -180,14 +239,35 @@ function builder(campaign, book, plan) {
         value: file.title ?? "",
         oninput: ({ target }) => set({ title: target.value || undefined }),
       }),
-      select({ "aria-label": "Dice", value: file.dice ?? "engine", oninput: ({ target }) => set({ dice: target.value }) }, DICE),
+      select(
+        {
+          "aria-label": "Dice",
+          value: file.dice ?? "engine",
+          oninput: ({ target }) => set({ dice: target.value }),
+        },
+        DICE,
+      ),
     ];
-    const lineup = { book, hasTactics, party: party(), ticked: ticked(), fighters: fighters(), faults, set, open };
+    const lineup = {
+      book,
+      hasTactics,
+      party: party(),
+      ticked: ticked(),
+      fighters: fighters(),
+      faults,
+      set,
+      open,
+    };
     return [
       column(
         { name: "The fight", kind: "wide", top },
         lineupView({ ...lineup, sides: [ours(), FOES] }),
-        h("details", {}, h("summary", {}, "Surprise, house rules and more"), kept(settings(`${fresh}`, settingFields))),
+        h(
+          "details",
+          {},
+          h("summary", {}, "Surprise, house rules and more"),
+          kept(settings(`${fresh}`, settingFields)),
+        ),
         typed.values.id && h("div", { class: "toolbar" }, button("Start afresh…", afresh, { class: "bare" })),
       ),
       h(
@@ -207,11 +287,19 @@ function builder(campaign, book, plan) {
       iconButton("more", `Read ${creature.name}`, { onclick: () => look(creature) }),
     ];
     const top = [h("h2", {}, "Pick foes"), !browser.isEmpty() && browser.filters(pick)];
-    return column({ name: "Bestiary", kind: "aside", top }, browser.isEmpty() ? emptyBestiary(campaign, rules) : browser.list(item));
+    return column(
+      { name: "Bestiary", kind: "aside", top },
+      browser.isEmpty() ? emptyBestiary(campaign, rules) : browser.list(item),
+    );
   }
 
   return () => {
     const [fight, launch] = fightColumn();
-    return h("div", { class: "building" }, h("div", { class: "spread overview" }, fight, bestiaryColumn()), launch);
+    return h(
+      "div",
+      { class: "building" },
+      h("div", { class: "spread overview" }, fight, bestiaryColumn()),
+      launch,
+    );
   };
 }

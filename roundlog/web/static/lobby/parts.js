@@ -55,14 +55,25 @@ export function wayUp(text, to) {
 
 /** What stands in for a list or a pane that has nothing in it. @param {string} title @param {string} text @param {...Child} tools */
 export function blank(title, text, ...tools) {
-  return h("div", { class: "blank" }, h("h2", {}, title), h("p", {}, text), h("div", { class: "toolbar" }, tools));
+  return h(
+    "div",
+    { class: "blank" },
+    h("h2", {}, title),
+    h("p", {}, text),
+    h("div", { class: "toolbar" }, tools),
+  );
 }
 
 /** @param {readonly string[]} [warnings] */
 export function warningList(warnings = []) {
   const notes = warnings.map((each) => h("p", { class: "carrying" }, cause(each)));
   return notes.length > MOST_WARNINGS
-    ? h("details", { class: "notes" }, h("summary", {}, `${counted(notes.length, "note")} on what was read`), notes)
+    ? h(
+        "details",
+        { class: "notes" },
+        h("summary", {}, `${counted(notes.length, "note")} on what was read`),
+        notes,
+      )
     : notes;
 }
 
@@ -106,11 +117,17 @@ export function ask(title, yes, work, ...content) {
       await work();
       dialog.close();
     } catch (error) {
-      const isPlaced = error instanceof Refusal && error.faults.length && !placeFaults(fields, error.faults).length;
+      const isPlaced =
+        error instanceof Refusal && error.faults.length && !placeFaults(fields, error.faults).length;
       if (!isPlaced) throw error;
     }
   }
-  const buttons = h("div", { class: "toolbar ending" }, button("Cancel", () => dialog.close()), submitButton(yes));
+  const buttons = h(
+    "div",
+    { class: "toolbar ending" },
+    button("Cancel", () => dialog.close()),
+    submitButton(yes),
+  );
   /** @type {HTMLFormElement} */
   const fields = form(
     { novalidate: true },

@@ -30,8 +30,17 @@ export function partyScreen(campaign) {
       "div",
       { class: "carrying stack", "data-key": `${character} ${fight}` },
       h("p", {}, `${title} was put right after ${name} had moved on: ${then.join(", ")}.`),
-      h("p", {}, now.length ? `Applied now, that gives ${now.join(", ")}.` : "Applied now, that changes nothing."),
-      h("div", { class: "toolbar" }, button(`Apply it to ${name}`, settle(true)), button("Let it be", settle(false))),
+      h(
+        "p",
+        {},
+        now.length ? `Applied now, that gives ${now.join(", ")}.` : "Applied now, that changes nothing.",
+      ),
+      h(
+        "div",
+        { class: "toolbar" },
+        button(`Apply it to ${name}`, settle(true)),
+        button("Let it be", settle(false)),
+      ),
     );
   }
 
@@ -40,7 +49,11 @@ export function partyScreen(campaign) {
     const { isGm, party, roster, proposals, differences } = campaign;
     const retired = roster.characters.filter(({ retired }) => retired);
     const members = (/** @type {Character[]} */ some) =>
-      h("ul", { class: "choices" }, some.map((each) => choice(each.id, { party: each.id }, each === open, vitals(each))));
+      h(
+        "ul",
+        { class: "choices" },
+        some.map((each) => choice(each.id, { party: each.id }, each === open, vitals(each))),
+      );
     const offered = (/** @type {Proposal} */ each) =>
       choice(`${each.id}`, { party: "", proposal: `${each.id}` }, each === proposal, [
         h("strong", {}, `${each.sheet.name}`),
@@ -52,7 +65,8 @@ export function partyScreen(campaign) {
       isGm && party.length > 0 && iconButton("save", "Save as a spreadsheet", { onclick: download }),
       mayAdd && link([icon("plus"), isGm ? "Add heroes" : "Your hero"], { party: "", add: "" }),
     ];
-    const won = isGm && !roster.characters.length && campaign.fights.fights.find(({ winner }) => winner !== null);
+    const won =
+      isGm && !roster.characters.length && campaign.fights.fights.find(({ winner }) => winner !== null);
     const answer = !isGm && campaign.acts.findLast(({ lines }) => lines.length);
     return column(
       { name: "Party", kind: "index", top, foot: isGm && party.length > 0 && restButtons(campaign) },
@@ -62,8 +76,17 @@ export function partyScreen(campaign) {
         h("ul", { class: "choices waiting", "data-key": "proposals" }, proposals.map(offered)),
       ],
       members(party),
-      !party.length && h("p", { class: "quiet" }, "Heroes who are kept here carry their wounds and levels from fight to fight."),
-      won && button(`Keep the winners of ${won.title}`, campaign.pressed(() => campaign.change({ type: "adopt", fight: won.id }))),
+      !party.length &&
+        h(
+          "p",
+          { class: "quiet" },
+          "Heroes who are kept here carry their wounds and levels from fight to fight.",
+        ),
+      won &&
+        button(
+          `Keep the winners of ${won.title}`,
+          campaign.pressed(() => campaign.change({ type: "adopt", fight: won.id })),
+        ),
       retired.length > 0 && h("details", {}, h("summary", {}, "Retired"), members(retired)),
       answer && [caption("Lately"), h("p", { class: "quiet" }, answer.lines.join("; "))],
     );
@@ -84,10 +107,12 @@ export function partyScreen(campaign) {
       if (!open) {
         pane("", () => {});
         const add = mayAdd && link("Add a hero", { party: "", add: "" }, "primary");
-        const words = "Type them in or import their files. Players can also send their own, from their links.";
+        const words =
+          "Type them in or import their files. Players can also send their own, from their links.";
         return column({ name: "No heroes", kind: "detail" }, blank("No heroes yet", words, add));
       }
-      const mode = open.sheet && campaign.books.has(open.rules) && ["edit", "copy"].find((each) => asked.has(each));
+      const mode =
+        open.sheet && campaign.books.has(open.rules) && ["edit", "copy"].find((each) => asked.has(each));
       if (mode) return pane(`${mode} ${open.id}`, () => heroEditor(campaign, open, mode === "copy"))();
       return pane(`show ${open.id}`, () => characterPane(campaign))(open);
     }

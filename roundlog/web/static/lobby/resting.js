@@ -10,7 +10,10 @@ export function restButtons(campaign, character) {
   const names = character ? [character.id] : [];
   return [
     roster.short_rests && button("Short rest…", () => shortRest(campaign, character)),
-    button(roster.short_rests ? "Long rest" : "Rest", campaign.pressed(() => campaign.change({ type: "rest", names }))),
+    button(
+      roster.short_rests ? "Long rest" : "Rest",
+      campaign.pressed(() => campaign.change({ type: "rest", names })),
+    ),
   ];
 }
 
@@ -18,19 +21,35 @@ export function restButtons(campaign, character) {
 function shortRest(campaign, character) {
   /** @type {Record<string, Schema>} */
   const properties = {
-    hit_dice_to_spend: { type: "integer", minimum: 0, description: "The most for each. They stop at full HP." },
+    hit_dice_to_spend: {
+      type: "integer",
+      minimum: 0,
+      description: "The most for each. They stop at full HP.",
+    },
   };
   // Among several, nobody could tell whose face is whose.
   if (character)
-    properties.real_dice = { type: "string", examples: ["4 7"], description: "The faces that fell, if you rolled." };
+    properties.real_dice = {
+      type: "string",
+      examples: ["4 7"],
+      description: "The faces that fell, if you rolled.",
+    };
 
   /** @param {{hit_dice_to_spend?: number, real_dice?: string}} given */
   async function rest({ hit_dice_to_spend = 0, real_dice }) {
     if (real_dice && !/^[\d\s,]+$/.test(real_dice))
-      throw new Refusal("bad_request", "", "", [{ path: ["real_dice"], message: "Give a number for each die." }]);
+      throw new Refusal("bad_request", "", "", [
+        { path: ["real_dice"], message: "Give a number for each die." },
+      ]);
     const faces = real_dice?.match(/\d+/g)?.map(Number);
     const names = character ? [character.id] : [];
-    return campaign.change({ type: "rest", names, short: true, dice: faces?.length ?? hit_dice_to_spend, faces });
+    return campaign.change({
+      type: "rest",
+      names,
+      short: true,
+      dice: faces?.length ?? hit_dice_to_spend,
+      faces,
+    });
   }
 
   askFor(`${character?.name ?? "The party"}: short rest`, "Rest", { properties }, rest);

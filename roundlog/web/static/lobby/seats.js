@@ -41,7 +41,12 @@ export async function seats(me, present) {
 /** @param {Seat} me @param {() => number} version @param {Playable[]} [present] The fighters at the table; by default the latest fight's. */
 function seating(me, version, present) {
   const refusals = outlet();
-  const invited = draft("invitation", { name: "", role: "player", plays: /** @type {string[]} */ ([]), others: "" });
+  const invited = draft("invitation", {
+    name: "",
+    role: "player",
+    plays: /** @type {string[]} */ ([]),
+    others: "",
+  });
   let [changes, taken] = [0, { name: "", message: "" }];
   const find = lookup(async (/** @type {number} */ _) => {
     /** @type {[{seats: Seat[]}, {characters: Playable[]}]} */
@@ -59,7 +64,14 @@ function seating(me, version, present) {
       "div",
       { class: "field", "data-key": "name" },
       h("label", { for: id }, "Their name"),
-      h("input", { id, required: true, maxlength: 100, "aria-invalid": Boolean(fault), "aria-describedby": `${id}-fault`, ...typed.field("name") }),
+      h("input", {
+        id,
+        required: true,
+        maxlength: 100,
+        "aria-invalid": Boolean(fault),
+        "aria-describedby": `${id}-fault`,
+        ...typed.field("name"),
+      }),
       fault && h("p", { class: "fault", id: `${id}-fault`, role: "alert" }, fault),
     );
   }
@@ -70,20 +82,38 @@ function seating(me, version, present) {
     if (role !== "player") return null;
     const chips = [...new Set([...[...cast().keys()].slice(0, MOST_OFFERED), ...plays])].map((id) => {
       const checked = plays.includes(id);
-      const oninput = () => typed.set({ plays: checked ? plays.filter((each) => each !== id) : [...plays, id] });
+      const oninput = () =>
+        typed.set({ plays: checked ? plays.filter((each) => each !== id) : [...plays, id] });
       return chip({ type: "checkbox", checked, oninput }, cast().get(id) ?? id);
     });
-    const named = h("input", { "aria-label": "Not listed", placeholder: "Names, with commas between", ...typed.field("others") });
+    const named = h("input", {
+      "aria-label": "Not listed",
+      placeholder: "Names, with commas between",
+      ...typed.field("others"),
+    });
     return [
       chips.length > 0 && chipGroup("Plays", chips),
-      h("details", { open: Boolean(others) || undefined }, h("summary", {}, "Someone who is not listed"), named),
+      h(
+        "details",
+        { open: Boolean(others) || undefined },
+        h("summary", {}, "Someone who is not listed"),
+        named,
+      ),
       h("p", { class: "hint" }, "With nobody ticked, they can make their own hero from their link."),
     ];
   }
 
   /** @param {SeatDraft} typed */
   function playsIn({ values: { role, plays, others } }) {
-    return role === "player" ? [...plays, ...others.split(",").map((name) => name.trim()).filter(Boolean)] : [];
+    return role === "player"
+      ? [
+          ...plays,
+          ...others
+            .split(",")
+            .map((name) => name.trim())
+            .filter(Boolean),
+        ]
+      : [];
   }
 
   /** @param {Seat} seat */
@@ -98,7 +128,10 @@ function seating(me, version, present) {
         ask(question, yes, () => work().then(() => changes++), h("p", {}, words));
       });
     async function save() {
-      const change = { ...(typed.values.name !== name && { name: typed.values.name }), ...(role === "player" && { plays: playsIn(typed) }) };
+      const change = {
+        ...(typed.values.name !== name && { name: typed.values.name }),
+        ...(role === "player" && { plays: playsIn(typed) }),
+      };
       await post(path, change, { method: "PATCH" });
       typed.clear();
       changes++;
@@ -106,10 +139,14 @@ function seating(me, version, present) {
     const links = h(
       "div",
       { class: "toolbar" },
-      endLink(`Make ${name} a new link?`, "Make a new link", () => post(`${path}/renewal`, {}).then(invitation)),
+      endLink(`Make ${name} a new link?`, "Make a new link", () =>
+        post(`${path}/renewal`, {}).then(invitation),
+      ),
       endLink(`Revoke ${name}’s seat?`, "Revoke the seat", () => get(path, { method: "DELETE" })),
     );
-    const fields = live(() => h("div", { class: "stack" }, nameField(typed, "seat-renamed"), playsFields(typed)));
+    const fields = live(() =>
+      h("div", { class: "stack" }, nameField(typed, "seat-renamed"), playsFields(typed)),
+    );
     /** @type {HTMLDialogElement} */
     const dialog = ask(`${name}’s seat`, "Save", save, fields, name !== me.name && links);
   }
@@ -142,9 +179,20 @@ function seating(me, version, present) {
   }
 
   const role = (/** @type {[string, string]} */ [value, text]) =>
-    chip({ type: "radio", name: "role", checked: invited.values.role === value, oninput: () => invited.set({ role: value }) }, text);
+    chip(
+      {
+        type: "radio",
+        name: "role",
+        checked: invited.values.role === value,
+        oninput: () => invited.set({ role: value }),
+      },
+      text,
+    );
   return {
-    list: () => [whyNot(found()), h("ul", { class: "listing", "aria-label": "Seats taken" }, found().value?.seats.map(seatRow))],
+    list: () => [
+      whyNot(found()),
+      h("ul", { class: "listing", "aria-label": "Seats taken" }, found().value?.seats.map(seatRow)),
+    ],
     invite: () =>
       form(
         {},
