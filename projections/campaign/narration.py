@@ -183,7 +183,9 @@ def _of_campaign(
             known = held.homebrew.get(event.rules, {}).get(event.kind, {})
             yield from _kept(f"The list of {event.kind}", event.definitions, known, {})
         case ev.Planned(fight=""):
-            yield f"The fight {event.plan} is {'dropped' if event.file is None else 'kept for later'}"
+            file = held.plans[event.plan].file if event.file is None else event.file
+            fate = "discarded" if event.file is None else "kept for later"
+            yield f"The fight “{file.get('title', event.plan)}” is {fate}"
         case ev.Planned():
             yield f"The prepared fight {event.plan} begins as {fight_id(event.fight)}"
 

@@ -80,11 +80,13 @@ def test_an_empty_campaign_leads_through_the_game_and_the_party_to_a_fight(serve
 
 
 def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
-    gm, asked = sit("Gail", "gm", at="&new=tracker"), []
+    gm, asked = sit("Gail", "gm"), []
     gm.on("request", lambda request: asked.append(request.url))
+    button(gm, "Choose Any game").click()
     hero, foe = (gm.get_by_role("group", name=name) for name in ("Hero 1", "Foe 1"))
-    hero.get_by_label("Name").focus()
-    gm.keyboard.type("Boris\t12")
+    hero.get_by_label("Name").fill("Boris")
+    for key in ("Tab", "9", "Enter", "V", "Tab", "8"):
+        gm.keyboard.press(key)
     foe.get_by_label("Name").fill("Rat")
     button(gm, "Start the fight").click()
     expect(foe.get_by_label("HP")).to_be_focused()
@@ -94,6 +96,7 @@ def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
     gm.route("**/v1/fights", lambda route: route.fetch() and route.fulfill(status=502, body=""), times=1)
     button(gm, "Start the fight").click()
     expect(health(gm, "Rat 2")).to_have_attribute("aria-valuetext", "3 of 3 HP")
+    expect(health(gm, "V")).to_have_attribute("aria-valuetext", "8 of 8 HP")
     assert len(server.log.fights()) == 1 and not [url for url in asked if "campaign/chance" in url]
 
 

@@ -53,20 +53,6 @@ function flat(children) {
   });
 }
 
-/**
- * Put children in order while leaving alone those already in place, since moving one loses its focus.
- * @param {Element} parent @param {Element[]} wanted
- */
-export function arrange(parent, wanted) {
-  const staying = new Set(wanted);
-  for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
-  let next = parent.firstElementChild;
-  for (const child of wanted) {
-    if (child === next) next = child.nextElementSibling;
-    else parent.insertBefore(child, next);
-  }
-}
-
 let ids = 0;
 
 /** An id for tying a label to its element. */

@@ -37,12 +37,10 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
 
   /** @param {[string, Schema][]} some */
   function grid(some) {
-    const isWide = (/** @type {HTMLElement} */ element) =>
-      Number(element.matches(".group, :has(> textarea)"));
     return h(
       "div",
       { class: "fields" },
-      some.map(make).sort((one, other) => isWide(one) - isWide(other)),
+      some.map(make).sort((one, other) => rank(one) - rank(other)),
     );
   }
 
@@ -80,6 +78,13 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
           .filter(([, read]) => read !== undefined),
       ),
   };
+}
+
+/** What is needed comes first, then the other boxes, then ticks, and last whatever takes a whole line. @param {HTMLElement} element */
+function rank(element) {
+  if (element.matches(".group, :has(> textarea)")) return 3;
+  if (element.matches(".ticked")) return 2;
+  return element.matches(":has(> :required)") ? 0 : 1;
 }
 
 /** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */

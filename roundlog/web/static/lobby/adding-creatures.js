@@ -12,6 +12,8 @@ import { ask, blank, button, column, link } from "./parts.js";
 
 export const UNASKED = ["side", "count", "origin"];
 
+let isFetching = false;
+
 /** @param {Campaign} campaign @param {Rulebook} book */
 export function addingCreatures(campaign, book) {
   const { rules } = campaign;
@@ -95,18 +97,18 @@ export function emptyBestiary(campaign, rules) {
 /** @param {Campaign} campaign @param {string} rules */
 function srdOffer(campaign, rules) {
   if (!campaign.game(rules)?.has_classes) return null;
-  const fetchAll = (/** @type {boolean} */ replace) =>
-    campaign
-      .send(at("bestiary/srd", { replace: `${replace}` }))
-      .then(() => address().has("add") && moveOn({ bestiary: "" }));
+  /** @param {boolean} replace */
+  async function fetchAll(replace) {
+    isFetching = true;
+    await campaign.send(at("bestiary/srd", { replace: `${replace}` })).finally(() => (isFetching = false));
+    if (address().has("add")) moveOn({ bestiary: "" });
+  }
+  const press = campaign.pressed(() => unlessReplacing(fetchAll));
+  const text = isFetching ? "Getting the monsters…" : "Get the SRD’s 334 monsters";
   return h(
     "div",
     { class: "offer" },
-    button(
-      "Get the SRD’s 334 monsters",
-      campaign.pressed(() => unlessReplacing(fetchAll)),
-      { class: "primary" },
-    ),
+    button(text, press, { class: "primary", "aria-disabled": isFetching }),
     h("small", {}, "The server downloads 1.3 MB from GitHub, which takes a few seconds."),
   );
 }

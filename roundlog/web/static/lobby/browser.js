@@ -48,7 +48,7 @@ export function creatureBrowser(campaign, rules) {
       const picker = (name, values, word) =>
         values.length > 0 &&
         select({ "aria-label": capital(name), ...tied(name) }, [
-          ["", `Any ${name}`],
+          ["", `Any ${name === "type" ? name : "CR"}`],
           ...values.map((each) => /** @type {[string, string]} */ ([each, word(each)])),
         ]);
       const text = "Search the bestiary";

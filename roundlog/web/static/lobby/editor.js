@@ -79,7 +79,10 @@ export function editor(
   );
 
   function everyField() {
-    const { element, read } = fieldsOf(schema, { value: sheet(), tucked: isRare });
+    const { element, read } = fieldsOf(schema, {
+      value: sheet(),
+      tucked: (name, field) => name === "dice" || isRare(name, field),
+    });
     element.addEventListener("input", () => {
       const values = Object(read());
       set(
@@ -127,7 +130,7 @@ export function editor(
       submitButton(verb(written)),
     ];
     const shown = block
-      ? [statBlock(block), warningList(isShort ? short?.unplaced(written, warnings) : warnings)]
+      ? [warningList(isShort ? short?.unplaced(written, warnings) : warnings), statBlock(block)]
       : h("p", { class: "quiet" }, "The stat block shows here once the fields with a * are filled in.");
     return form(
       { class: "writing", novalidate: true, "data-key": key },

@@ -47,9 +47,9 @@ export function gameScreen(campaign) {
     if (edition && edition !== campaign.houseRules.edition)
       await campaign.send(at("house-rules", { rules }), { options: { edition } }, { method: "PATCH" });
     const { party, isGm } = campaign;
-    // A party plays one game, so another is for one fight alone.
-    if (party.length && party[0].rules !== rules) goTo({ new: rules });
-    else goTo(party.length && isGm ? { new: rules } : { party: "", add: "" });
+    // Where the table settles the blows, a hero is a name and HP, which the fight's own form takes.
+    const needsParty = !party.length && campaign.game(rules)?.has_tactics;
+    goTo(needsParty || !isGm ? { party: "", add: "" } : { new: rules });
   }
 
   /** @param {string} rules */

@@ -65,7 +65,8 @@ export function rulesScreen(campaign) {
 
   /** They are written as a sheet's actions are. @param {string} kind @param {string} [called] @param {object} [entry] */
   function write(kind, called, entry = {}) {
-    const shape = fighters?.items?.properties?.actions?.items ?? {};
+    const action = fighters?.items?.properties?.actions?.items;
+    const shape = { ...action, properties: { ...action?.properties, name: { type: "string" } } };
     const title = called ? `Edit ${called}` : `One of your own ${kind}`;
     const written = draft(title, { entry: { ...entry, name: called } });
     const { element, read } = fieldsOf(shape, {

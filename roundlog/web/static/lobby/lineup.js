@@ -19,6 +19,7 @@ const MANNERS = { hidden: "Hidden", secret: "Secret numbers", auto: "Plays itsel
  * @property {Sheet[]} fighters Everyone else.
  * @property {[string, string]} sides The heroes', and the foes'.
  * @property {Fault[]} faults Each path starts with a place in `fighters`.
+ * @property {Child} picker The way to the bestiary, where it is not beside the fight.
  * @property {(changes: FightFile) => void} set
  * @property {(place: number) => void} open Opens a typed fighter's whole sheet.
  */
@@ -28,8 +29,13 @@ export function isBlank({ side, ...rest }) {
   return Object.values(rest).every((value) => value === undefined);
 }
 
+/** Enter goes on to the next row's name. @param {KeyboardEvent & {target: HTMLElement}} event */
+function toNextRow({ key, target }) {
+  if (key === "Enter") target.closest(".typed-row")?.nextElementSibling?.querySelector("input")?.focus();
+}
+
 /** @param {Lineup} lineup */
-export function lineupView({ book, hasTactics, party, ticked, fighters, sides, faults, set, open }) {
+export function lineupView({ book, hasTactics, party, ticked, fighters, sides, faults, picker, set, open }) {
   const { properties = {}, required = [] } = sheetsForm(book.schema.properties?.fighters ?? {}).items ?? {};
   // Rules that settle no blows have so few figures that all of them fit in a row.
   const figures = Object.keys(properties).filter(
@@ -74,6 +80,7 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
       "aria-describedby": `faults-${place}`,
       "data-focus": Boolean(fault),
       value: sheet[field] ?? "",
+      onkeydown: toNextRow,
       oninput: ({ target }) => put(place, { ...sheet, [field]: read(target.value) }),
     });
   }

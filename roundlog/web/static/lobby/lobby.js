@@ -75,6 +75,13 @@ export async function lobby(me) {
     return h("nav", { class: "home-tabs", "aria-label": "Campaign" }, open.map(tab));
   }
 
+  /** A player who is busy with their sheet must not miss their fight. @param {string} here */
+  function summons(here) {
+    const own = campaign.fights.fights.find(({ yours, phase }) => yours && phase !== "ended");
+    if (!own || campaign.isGm || here === "fights") return null;
+    return h("a", { class: "summons", href: hrefOf({ fight: own.id }) }, `Go to your fight: ${own.title}`);
+  }
+
   function news() {
     const { notice, isOffline } = campaign;
     return h(
@@ -114,7 +121,7 @@ export async function lobby(me) {
         iconButton("shade", "Switch between light and dark", { onclick: switchShade }),
       ),
       tabs(here),
-      h("div", { class: "strips" }, strip && kept(strip), firstSteps(campaign, here)),
+      h("div", { class: "strips" }, strip && kept(strip), firstSteps(campaign, here), summons(here)),
       h("main", { "data-key": here }, shown()),
       h("div", { class: "bulletin" }, kept(campaign.refusals.element), news()),
     );

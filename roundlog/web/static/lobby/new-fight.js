@@ -248,6 +248,10 @@ function builder(campaign, book, plan) {
         DICE,
       ),
     ];
+    const toBestiary = () =>
+      document.querySelector(".building .aside")?.scrollIntoView({ behavior: "smooth" });
+    const picker =
+      !browser.isEmpty() && button("Pick from the bestiary", toBestiary, { class: "bare narrow-only" });
     const lineup = {
       book,
       hasTactics,
@@ -281,9 +285,18 @@ function builder(campaign, book, plan) {
     ];
   }
 
+  /** @param {Sheet} creature */
+  function tally({ name }) {
+    const picked = fighters().find(({ from }) => from === name);
+    return picked && h("span", { class: "tag good" }, `×${picked.count ?? 1}`);
+  }
+
   function bestiaryColumn() {
     const item = (/** @type {Sheet} */ creature, /** @type {Child} */ face) => [
-      button(face, () => pick(creature), { class: "choice", "aria-label": `Add ${creature.name}` }),
+      button([face, tally(creature)], () => pick(creature), {
+        class: "choice",
+        "aria-label": `Add ${creature.name}`,
+      }),
       iconButton("more", `Read ${creature.name}`, { onclick: () => look(creature) }),
     ];
     const top = [h("h2", {}, "Pick foes"), !browser.isEmpty() && browser.filters(pick)];
