@@ -30,29 +30,43 @@ class Resume(Command, frozen=True, tag="resume"):
     """Go on with automatic play that filled an entry. The engine sends this itself."""
 
     after: Number
+    """The entry at which automatic play paused."""
 
 
 class Answer(Command, frozen=True, tag="answer"):
-    """Choose an option. `values` are by parameter name; `words` are matched to parameters as in a line."""
+    """Choose an option."""
 
     fighter: Who
+    """The fighter's name or id."""
     option: Name
+    """The option's name."""
     values: dict[Name, Value] = {}
+    """Its values, by parameter."""
     words: tuple[Prose, ...] = ()
+    """Further values, which are matched to parameters as in a line."""
     prompt: Label = ""
+    """The id of the prompt that this answers. It is refused if that prompt has closed."""
 
 
 class Roll(Command, frozen=True, tag="roll"):
     """Give the faces of real dice, their sum or their result, or let the engine roll this once."""
 
     fighter: Who
+    """The fighter's name or id."""
     faces: Faces = ()
+    """What each die showed, before any bonus."""
     engine: bool = False
+    """Whether to leave this roll to the engine."""
     prompt: Label = ""
-    total: Number | None = None  # the sum of the dice before any bonus, in place of their faces
-    final: Whole | None = None  # the result as the table says it, to which nothing is added
-    natural: Whole | None = None  # beside a result: what its d20 showed
-    by_face: bool = False  # a lone number is a face, even from a fighter who gives totals
+    """The id of the prompt that this answers. It is refused if that prompt has closed."""
+    total: Number | None = None
+    """The sum of the dice before any bonus, in place of their faces."""
+    final: Whole | None = None
+    """The result as the table says it, to which nothing is added."""
+    natural: Whole | None = None
+    """What the d20 showed, beside `final`."""
+    by_face: bool = False
+    """Whether a lone number is a face, even from a fighter who gives totals."""
 
 
 class Undo(Command, frozen=True, tag="undo"):
@@ -60,21 +74,27 @@ class Undo(Command, frozen=True, tag="undo"):
 
     _in_order = ("to",)
     to: Annotated[Number, read_as("entry")] | None = None
+    """The entry to go back to, on any branch."""
     round: Number | None = None
+    """The round to go back to the start of."""
     reason: Prose = ""
+    """Why, for the record."""
     blow: Annotated[Prose, read_as("text")] | None = None
+    """The id of the blow to go back to just after."""
 
 
 class Redo(Command, frozen=True, tag="redo"):
     """Take back the latest undo."""
 
     reason: Prose = ""
+    """Why, for the record."""
 
 
 class Cut(Command, frozen=True, tag="cut"):
     """Mix your own words into all later engine dice."""
 
     words: Annotated[str, Meta(min_length=1, max_length=limits.NOTE_LENGTH)]
+    """Any words."""
 
 
 class Close(Reasoned, frozen=True, tag="close"):
@@ -91,12 +111,14 @@ class Uphold(Reasoned, frozen=True, tag="uphold"):
     """Let a roll stand."""
 
     roll: RollNumber
+    """The roll's number: 5 is `r5`."""
 
 
 class Reroll(Reasoned, frozen=True, tag="reroll"):
     """Have a roll made again, keeping later play."""
 
     roll: RollNumber
+    """The roll's number: 5 is `r5`."""
 
 
 class Correct(Reasoned, frozen=True, tag="correct"):
@@ -104,17 +126,24 @@ class Correct(Reasoned, frozen=True, tag="correct"):
 
     _in_order = ("faces",)
     roll: RollNumber
+    """The roll's number: 5 is `r5`."""
     faces: Faces = ()
+    """What each die should show."""
     final: Whole | None = None
+    """The result as the table says it, to which nothing is added."""
     natural: Whole | None = None
+    """What the d20 showed, beside `final`."""
 
 
 class Bonus(Reasoned, frozen=True, tag="bonus"):
     """Add a forgotten number or dice to a roll, keeping its faces and later play."""
 
     roll: RollNumber
+    """The roll's number: 5 is `r5`."""
     plus: Annotated[Whole | Notation, read_as("text")]
+    """A number, or dice such as `+1d4`."""
     name: Label = ""
+    """What to call it, such as `bless`."""
 
 
 def roll_or_entry(where: int | str) -> tuple[int | None, int]:
@@ -129,6 +158,7 @@ class _Placed(Reasoned, frozen=True):
     where: Annotated[
         Number | Annotated[str, Meta(pattern=rf"^(?:[rR]?[0-9]{{1,15}}|{BLOW_ID})$")], read_as("text")
     ]
+    """A blow's id, an entry's number, or a roll such as `r5`, which stands for its action."""
 
     @property
     def roll(self) -> int:
@@ -146,18 +176,21 @@ class Amend(_Placed, frozen=True, tag="amend"):
     """
 
     instead: Annotated[Answer | Word | Prose, read_as("text")]
+    """The answer or word that should have been given, typed or as the rest of its line."""
 
 
 class Insert(_Placed, frozen=True, tag="insert"):
     """Put the GM's word or a fighter's action just before a roll's action, a blow or an entry."""
 
     word: Annotated[Answer | Word | Prose, read_as("text")]
+    """The GM's word or the fighter's answer that was forgotten, typed or as a line."""
 
 
 class Erase(Reasoned, frozen=True, tag="erase"):
     """Take back the GM's word or the ruling in an entry, keeping later play and later rulings."""
 
     entry: Number
+    """The number of the entry that holds the word or the ruling."""
 
 
 Wish = Reroll | Correct | Bonus | Amend | Insert
@@ -168,24 +201,33 @@ class Dispute(Command, frozen=True, tag="dispute"):
 
     _in_order = ("reason",)
     roll: RollNumber
+    """The roll's number: 5 is `r5`."""
     reason: Prose = ""
+    """Why, for the record."""
     wants: Annotated[Wish | None, read_as("text")] = None
+    """The ruling that is asked for."""
 
 
 class Accept(Reasoned, frozen=True, tag="accept"):
     """Make the ruling that a dispute asks for."""
 
     roll: RollNumber
+    """The roll's number: 5 is `r5`."""
     sender: Label = ""
+    """Whose request it is, if the roll has several."""
     request: Number | None = None
+    """The request's id, if the roll has several."""
 
 
 class Refuse(Reasoned, frozen=True, tag="refuse"):
     """Turn down one request, and leave any others on that roll open."""
 
     roll: RollNumber
+    """The roll's number: 5 is `r5`."""
     sender: Label = ""
+    """Whose request it is, if the roll has several."""
     request: Number | None = None
+    """The request's id, if the roll has several."""
 
 
 Ruling = Uphold | Wish | Erase | Accept | Refuse

@@ -29,18 +29,31 @@ class ChainEntry(Data, frozen=True, kw_only=True):
     """
 
     seq: int
+    """The entry's number, from 1."""
     at: str
+    """When it was written, in ISO 8601 and UTC."""
     by: str
+    """Who sent it."""
     nonce: str
+    """16 random bytes in hex, so that its digest gives nothing away."""
     onto: int | None = None
+    """The entry whose state its events fold onto, or 0 for the first."""
     back: int | None = None
-    via: str = ""  # the seat that spoke for `by`
+    """The entry that undo goes to from it."""
+    via: str = ""
+    """The seat that spoke for `by`."""
     id: str = ""
-    request: str = ""  # a digest of what was sent with that id
-    person: str = ""  # the host's own id for whoever held the seat, which outlasts a change of name
-    format: int = 1  # the shape in which it is stored
-    engine: int = 0  # the revision of the engine that wrote it
-    rules: int = 0  # and the version of the rule system. In formats 1 and 2, that is the opening's
+    """The sender's own id for the command."""
+    request: str = ""
+    """A digest of what was sent with that id, to tell a retry from a reuse."""
+    person: str = ""
+    """The host's own id for whoever held the seat, which outlasts a change of name."""
+    format: int = 1
+    """The format in which it is stored."""
+    engine: int = 0
+    """The revision of the engine that wrote it. In formats 1 and 2 the format stands for it."""
+    rules: int = 0
+    """The version of the rule system that wrote it. In formats 1 and 2 that is the opening's."""
 
     @property
     def sender(self) -> str:
@@ -52,7 +65,9 @@ class Entry(ChainEntry, frozen=True, kw_only=True):
     """A fight's entry: a command, and what came of it."""
 
     command: Stored
+    """What was sent, with names resolved to ids."""
     events: tuple[AnyEvent, ...]
+    """What came of it, in order."""
 
 
 E = TypeVar("E", bound=ChainEntry)

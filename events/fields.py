@@ -35,6 +35,7 @@ class Command(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
 
 class Reasoned(Command, frozen=True, kw_only=True):
     reason: Prose = ""
+    """Why, for the record."""
 
 
 def tag_of(struct: Struct | type[Struct]) -> str:

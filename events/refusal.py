@@ -8,10 +8,12 @@ from msgspec import Struct
 
 
 class FieldFault(Struct, frozen=True):
-    """What is wrong with one field of a fight file. `path` leads to it by keys, and indexes from 0."""
+    """What is wrong with one field of a fight file."""
 
-    path: tuple[str | int, ...]  # such as ("fighters", 2, "weapons", 0, "damage")
+    path: tuple[str | int, ...]
+    """The keys, and indexes from 0, that lead to it, such as `["fighters", 2, "hp"]`."""
     message: str
+    """What is wrong."""
 
 
 class Refusal(Exception):

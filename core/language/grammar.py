@@ -43,22 +43,34 @@ class Field(Struct, frozen=True, omit_defaults=True):
     """
 
     name: str
+    """Its name."""
     kind: str
+    """What it takes, such as `fighters` or `amount`."""
     required: bool = False
-    in_order: bool = False  # a line can give it without its name
-    values: tuple[str, ...] = ()  # those of a `choice`; for any other kind, some that are known
+    """Whether it must be given."""
+    in_order: bool = False
+    """Whether a line can give it without its name."""
+    values: tuple[str, ...] = ()
+    """The values of a `choice`. For any other kind, some that are known."""
     help: str = ""
+    """A few words to show beside it."""
 
 
 class Word(Struct, frozen=True):
-    """`type` is the tag of its typed form, which for a rule system's own word is `special`."""
+    """One of the GM's or the table's words, described for help, completion and forms."""
 
     verb: str
+    """The word as it is typed."""
     type: str
+    """The `type` of its typed form, which for a rule system's own word is `special`."""
     topic: str
+    """The heading that it goes under."""
     usage: str
+    """How its line is written."""
     meaning: str
+    """What it does."""
     fields: tuple[Field, ...]
+    """The values that it takes."""
 
 
 def words() -> tuple[Word, ...]:

@@ -13,46 +13,63 @@ Doubt = Literal[
 
 
 class Fault(Struct, frozen=True):
-    """Something that is wrong: with an entry, a whole fight, or (with neither named) the database.
-
-    With a `campaign`, it is in that campaign's own chain.
-    """
+    """Something that is wrong with an entry, a whole chain or the database."""
 
     fight: str | None
+    """The id of the fight that it is in, if any."""
     entry: int | None
+    """The entry that it is in, if any."""
     check: Check
+    """The check that failed."""
     message: str
-    detail: str = ""  # for the GM alone
+    """What is wrong, in words that anyone may see."""
+    detail: str = ""
+    """More about it, for the GM alone."""
     campaign: str | None = None
+    """The campaign's id, if it is in that campaign's own chain."""
 
 
 class Unchecked(Struct, frozen=True):
     """Something that has to be taken on trust."""
 
     reason: Doubt
+    """Why it could not be checked."""
     message: str
+    """The same, in words."""
 
 
 class FightCheck(Struct, frozen=True):
     """How far one fight was found sound. Checking stops at its first bad entry."""
 
     fight: str
-    entries: int  # that passed every check
-    rolls: int  # by the engine, and true to a revealed secret
-    replayed: bool  # whether the rules were there to play it again
+    """The fight's id."""
+    entries: int
+    """How many of its entries passed every check."""
+    rolls: int
+    """How many engine rolls were found true to a revealed secret."""
+    replayed: bool
+    """Whether its rule system was there to play it again."""
     faults: tuple[Fault, ...]
+    """What is wrong with it."""
     unchecked: tuple[Unchecked, ...]
-    vouched: int = 0  # the entries that a checkpoint confirms
+    """What had to be taken on trust."""
+    vouched: int = 0
+    """How many of its entries a checkpoint confirms."""
 
 
 class CampaignCheck(Struct, frozen=True):
     """How far a campaign's own chain was found sound."""
 
     campaign: str
+    """The campaign's id."""
     entries: int
+    """How many of its entries passed every check."""
     faults: tuple[Fault, ...]
+    """What is wrong with it."""
     unchecked: tuple[Unchecked, ...]
+    """What had to be taken on trust."""
     vouched: int = 0
+    """How many of its entries a checkpoint confirms."""
 
 
 class Unsound(Exception):

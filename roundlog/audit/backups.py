@@ -21,16 +21,23 @@ from roundlog.library.log import open as open_log
 
 
 class Backup(Struct, frozen=True):
+    """A backup that was made."""
+
     fights: int
+    """How many fights it has."""
     entries: int
+    """How many entries they have."""
 
 
 class Restored(Struct, frozen=True):
-    """`replaced` is the new name of the log that was there, if there was one."""
+    """A backup that was put in a log's place."""
 
     fights: int
+    """How many fights it has."""
     entries: int
+    """How many entries they have."""
     replaced: str | None
+    """The new name of the log that was there, if there was one."""
 
 
 def backup(log: Log, file: str | os.PathLike[str], *, force: bool = False) -> Backup:

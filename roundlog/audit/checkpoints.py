@@ -26,21 +26,29 @@ _OWN_CHAIN = "(campaign)"  # which no fight's id can be
 
 
 class Mark(Struct, frozen=True):
-    """How long one fight was, and the hash of its last entry. With no `fight`, the campaign's own chain."""
+    """How long one chain was, and the hash of its last entry."""
 
     campaign: str
+    """The campaign's id."""
     fight: str
+    """The fight's id. It is empty for the campaign's own chain."""
     uid: str
+    """The chain's uid."""
     entries: int
+    """How many entries it had."""
     hash: str
+    """The hash of the last."""
 
 
 class Checkpoint(Struct, frozen=True):
-    """`text` is what players keep. It gives away nothing hidden."""
+    """How far each chain has got. It gives away nothing hidden."""
 
     fights: tuple[Mark, ...]
+    """A mark for each fight."""
     text: str
+    """The same as text, for players to keep."""
     campaigns: tuple[Mark, ...] = ()
+    """A mark for each campaign's own chain."""
 
 
 def checkpoint(log: Log, *, fight: str | None = None, campaign: str | None = None) -> Checkpoint:

@@ -23,12 +23,16 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Exported(Struct, frozen=True):
-    """`left_out` names the damage, if any, at which a fight had to stop short."""
+    """An export that was written."""
 
     fights: int
+    """How many fights it has."""
     entries: int
+    """How many entries they have."""
     left_out: tuple[Fault, ...]
+    """The damage, if any, at which a fight had to stop short."""
     campaign_entries: int = 0
+    """How many entries its campaigns' own chains have."""
 
 
 def export(log: Log, *, fight: str | None = None, campaign: str | None = None) -> Iterator[bytes]:

@@ -32,18 +32,27 @@ _HEADER_BYTES = 1_000  # so that a file of another kind is refused at once
 
 
 class ImportedFight(Struct, frozen=True):
-    fight: str  # its id in this log
-    exported_as: str  # differs if another fight here had that id
-    entries: int  # in this log, now
+    """One fight of an import."""
+
+    fight: str
+    """Its id in this log."""
+    exported_as: str
+    """Its id in the export, which differs if another fight here had that id."""
+    entries: int
+    """How many entries it now has in this log."""
     added: int
+    """How many of those are new."""
 
 
 class Imported(Struct, frozen=True):
-    """`left_out` is the damage that the export itself had to stop at."""
+    """What an import added to the log."""
 
     fights: tuple[ImportedFight, ...]
+    """Each fight of the export."""
     left_out: tuple[Fault, ...]
-    campaign_entries: int = 0  # that were added to campaigns' own chains
+    """The damage that the export itself had to stop at."""
+    campaign_entries: int = 0
+    """How many entries were added to campaigns' own chains."""
 
 
 def import_(log: Log | str | os.PathLike[str], source: Source) -> Imported:

@@ -23,37 +23,54 @@ Kind = Literal["undo", "redo", "dispute", ev.Verdict, "intervention", "cut", "cl
 
 
 class VoidRoll(Struct, frozen=True):
-    """A roll that an act made void. `fighter` is a name, or None if the viewer never saw the roll."""
+    """A roll that an act made void."""
 
     roll: int
+    """Its number."""
     fighter: str | None
-    shown: str  # such as "attack: d20 [7] + 2 karate = 9"
+    """The name of whoever made it, or None if the viewer never saw it."""
+    shown: str
+    """The roll in words, such as `attack: d20 [7] + 2 karate = 9`."""
     replacement: str = ""
-    restored: int | None = None  # the entry that brought it back
+    """The roll that took its place, in words."""
+    restored: int | None = None
+    """The entry that brought it back."""
 
 
 class Act(Struct, frozen=True):
     """Who did what, when and why."""
 
     fight: str
+    """The fight's id."""
     entry: int
+    """The entry's number."""
     at: str
+    """When it was written."""
     by: str
+    """Who sent it."""
     via: str
+    """The seat that spoke for them, if any."""
     kind: Kind
+    """What kind of act it was."""
     text: str
+    """What was done, in words."""
     reason: str
+    """The reason that was given."""
     voided: tuple[VoidRoll, ...] = ()
+    """The rolls that it made void."""
     taken_back: bool = False
     """Whether it is a ruling that no longer stands."""
 
 
 class Tally(Struct, frozen=True):
-    """How many times a roll was made void, and how many of those times it was brought back."""
+    """A count of void rolls."""
 
     name: str | None
+    """The fighter or sender, or None for rolls that the viewer never saw."""
     voided: int
+    """How many times a roll was made void."""
     restored: int
+    """How many of those times it was brought back."""
 
 
 class Trusted(Struct, frozen=True):
@@ -70,11 +87,18 @@ class Trusted(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
+    """Everything that was taken back, ruled on or done by the GM's word."""
+
     acts: tuple[Act, ...]
-    rolls_of: tuple[Tally, ...]  # whose rolls they were, by fighter
-    voided_by: tuple[Tally, ...]  # who made them void, by sender
-    unseen: int = 0  # the GM's words and rulings that this viewer could not see
+    """Each such act in a fight."""
+    rolls_of: tuple[Tally, ...]
+    """The void rolls, counted by the fighter who made them."""
+    voided_by: tuple[Tally, ...]
+    """The void rolls, counted by the sender who made them void."""
+    unseen: int = 0
+    """How many of the GM's words and rulings this viewer could not see."""
     between_fights: tuple[campaign.Act, ...] = ()
+    """The changes to the campaign between fights."""
     on_trust: tuple[Trusted, ...] = ()
     """The totals and settled blows of each fighter who has any."""
 

@@ -25,12 +25,16 @@ _STRIDE = 256  # entries between reports of progress
 
 
 class Verification(Struct, frozen=True):
-    """`faults` holds every fight's own, each campaign's, then those of what is gone and of the database."""
+    """What checking a log found."""
 
     ok: bool
+    """Whether there was no fault."""
     faults: tuple[Fault, ...]
+    """The fights' faults, the campaigns', and then those of what is gone and of the database."""
     fights: tuple[FightCheck, ...]
+    """How far each fight was checked."""
     campaigns: tuple[CampaignCheck, ...] = ()
+    """How far each campaign's own chain was checked."""
 
     def for_players(self) -> "Verification":
         """The same findings, without the details that could name a hidden fighter or a secret number."""

@@ -17,27 +17,38 @@ from roundlog.replay.campaign.view import CampaignView
 
 
 class Character(Struct, frozen=True):
-    """`fight` is their latest, in which they are `busy` until it ends.
-
-    `sheet` is as a fight file would have it, for the GM and whoever plays them. Of a secret character,
-    others see `health` and no numbers.
-    """
+    """A character on the roster, as they now stand."""
 
     id: str
+    """Their id in every fight."""
     name: str
+    """Their name."""
     side: str
+    """Their side."""
     rules: str
+    """The name of their rule system."""
     hp: int | None
+    """Their HP, or None if those are secret."""
     max_hp: int | None
+    """Their full HP, or None if those are secret."""
     health: Health
+    """Their health band, which everyone sees."""
     status: CombatantStatus
+    """Whether they are up, and if not, how they have fallen."""
     conditions: tuple[str, ...]
+    """The names of their conditions."""
     gauges: dict[str, int]
+    """Their supplies, such as slots or shots, by label."""
     sheet: dict[str, Any] | None
+    """Their sheet as a fight file would have it, for the GM and whoever plays them."""
     fight: str | None
+    """The id of their latest fight."""
     busy: bool
+    """Whether that fight has yet to end."""
     retired: bool
+    """Whether they are kept out of fights and rests."""
     temp_hp: int | None = None
+    """Their temporary HP."""
     standing: str = ""
     """The table's word for `status`, such as `dying`. Empty if they are up."""
 

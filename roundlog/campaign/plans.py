@@ -25,8 +25,11 @@ class Plan(Struct, frozen=True):
     """A fight file kept for later. Its party and creatures are as they will stand when it starts."""
 
     id: str
+    """Its name."""
     saved: str
+    """When it was kept."""
     file: dict[str, Any]
+    """Its fight file."""
 
 
 @checks_arguments

@@ -26,12 +26,16 @@ class Outcome(Struct, frozen=True):
 
 
 class Range(Struct, frozen=True):
-    """A `Change` that hangs on a new die or answer. `after` has each value that was found, in order."""
+    """A `Change` that hangs on a new die or answer."""
 
     fighter: str | None
+    """The fighter whom it is about, or None for the fight itself."""
     what: str
+    """What would change, such as `hp`."""
     before: int | str | None
+    """Its value now."""
     after: tuple[int | str | None, ...]
+    """Each value that it could come to, in order."""
 
 
 class Standing(Struct, frozen=True):
@@ -82,8 +86,11 @@ class PastChoice(Struct, frozen=True):
     """A choice that can be amended: what was chosen, and all that could have been."""
 
     chosen: Answer
+    """The answer that was given."""
     prompt: Prompt
+    """The prompt as it then stood."""
     lists: Lists
+    """The lists of fighters that its parameters refer to."""
 
 
 class LogEntry(Struct, frozen=True):
@@ -118,4 +125,6 @@ class News(Struct, frozen=True):
     """What one viewer has yet to be told of a fight, and how it stands now."""
 
     entries: tuple[LogEntry, ...]
+    """The entries that are new to them."""
     status: Status
+    """The latest status, in their view."""

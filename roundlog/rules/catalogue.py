@@ -15,12 +15,16 @@ _LONGEST_TITLE = 40
 
 
 class System(Struct, frozen=True):
-    """An installed rule system. One that does not load has a `fault` and no `version`."""
+    """An installed rule system."""
 
     name: str
+    """Its name."""
     summary: str = ""
+    """What it plays, in a sentence."""
     version: int | None = None
+    """Its version, or None if it does not load."""
     fault: str | None = None
+    """Why it does not load."""
     has_tactics: bool = True
     """Whether it settles its own blows, and so has odds."""
     title: str = ""
@@ -33,29 +37,48 @@ class Field(Struct, frozen=True):
     """One key in a fight file."""
 
     name: str
+    """Its name."""
     description: str
-    allowed: str  # in plain words, such as "a whole number, 1 or more"
+    """What it means."""
+    allowed: str
+    """What it takes, in plain words, such as `a whole number, 1 or more`."""
     required: bool
+    """Whether it must be given."""
     default: Any
-    fields: tuple["Field", ...]  # of the table that it holds, alone or in a list
+    """Its value if it is left out."""
+    fields: tuple["Field", ...]
+    """The fields of the table that it holds, alone or in a list."""
 
 
 class Description(Struct, frozen=True):
     """Everything that a fight file may hold under one rule system."""
 
     name: str
+    """Its name."""
     summary: str
+    """What it plays, in a sentence."""
     version: int
+    """Its version."""
     sheet: tuple[Field, ...]
-    options: tuple[Field, ...]  # its house rules
-    setup: tuple[Field, ...]  # its own top-level fields
-    common_sheet: tuple[Field, ...]  # those that every rule system has
+    """The fields of its sheets."""
+    options: tuple[Field, ...]
+    """Its house rules."""
+    setup: tuple[Field, ...]
+    """Its own top-level fields."""
+    common_sheet: tuple[Field, ...]
+    """The sheet fields that every rule system has."""
     common_setup: tuple[Field, ...]
-    hp_alias: str | None  # its own word for `hp`
-    rolls: tuple[str, ...]  # the kinds of roll in its procedure, which the GM can modify
-    standing: tuple[str, ...]  # the options that `always` takes
+    """The top-level fields that every rule system has."""
+    hp_alias: str | None
+    """Its own word for `hp`."""
+    rolls: tuple[str, ...]
+    """The kinds of roll in its procedure, which the GM can modify."""
+    standing: tuple[str, ...]
+    """The options that `always` takes."""
     short_rests: bool = False
-    party_defaults: dict[str, Any] = {}  # for a sheet that joins a campaign's party
+    """Whether it has short rests."""
+    party_defaults: dict[str, Any] = {}
+    """The defaults for a sheet that joins a campaign's party."""
     homebrew: tuple[str, ...] = ()
     """The kinds of thing that a GM can add their own of, such as `spells`."""
 

@@ -19,40 +19,62 @@ _BEST = 3
 
 
 class Wound(Struct, frozen=True):
-    """One loss of HP. `other` is whoever dealt it, or took it; None if nobody did whom the viewer knows."""
+    """One loss of HP."""
 
     fight: str
+    """The fight's id."""
     round: int
+    """The round."""
     damage: int
+    """The HP that were lost."""
     other: str | None
+    """The fighter who dealt it or took it, if the viewer knows of one."""
 
 
 class Outing(Struct, frozen=True):
-    """One fight, and how it left them. `falls` counts the times that they went down."""
+    """One fight, and how it left a character."""
 
     fight: str
+    """The fight's id."""
     title: str
+    """Its title."""
     started: str
+    """When it began."""
     result: str
+    """How it came out for them."""
     hp: int | None
+    """The HP that it left them with."""
     max_hp: int | None
+    """Their full HP then."""
     status: ev.CombatantStatus
+    """The status that it left them with."""
     falls: int
-    blows: tuple[Wound, ...]  # the worst few that they dealt
-    wounds: tuple[Wound, ...]  # and that they took
+    """How many times they went down."""
+    blows: tuple[Wound, ...]
+    """The worst few wounds that they dealt."""
+    wounds: tuple[Wound, ...]
+    """The worst few that they took."""
 
 
 class History(Struct, frozen=True):
-    """Only what the viewer may see is counted. `luck` is their mean face, from 0 for all ones to 1."""
+    """One character's career. Only what the viewer may see is counted."""
 
     id: str
+    """Their id."""
     name: str
+    """Their name."""
     fights: tuple[Outing, ...]
+    """Each fight that they were in."""
     best_blows: tuple[Wound, ...]
+    """The most damage that they dealt at a blow."""
     worst_wounds: tuple[Wound, ...]
+    """The most that they took."""
     luck: float | None
+    """Their mean face, from 0 if every die showed 1 to 1 if every die showed its most."""
     totals: FighterStats | None
+    """Their statistics over all those fights."""
     acts: tuple[Act, ...]
+    """What was done to them between fights."""
 
 
 def history(log: Log, campaign: str, member: Member, seat: Seat) -> History:

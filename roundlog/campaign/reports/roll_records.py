@@ -17,17 +17,26 @@ from roundlog.projections.statistics import RollBook
 
 
 class RollRecord(Struct, frozen=True):
-    """`entry`, `at` and `by` are of the command that first made it. One that is `void` no longer counts."""
+    """One roll, and what became of it."""
 
     fight: str
+    """The fight's id."""
     entry: int
+    """The entry that first held it."""
     at: str
+    """When that was written."""
     by: str
+    """Who sent that command."""
     round: int
+    """The round."""
     name: str
+    """The name of the fighter who rolled."""
     roll: ev.Rolled
+    """The roll itself."""
     void: bool
+    """Whether it no longer counts."""
     replaced_by: int | None
+    """The number of the roll that took its place."""
 
 
 def rolls(fight: Fight, viewer: Viewer = None) -> list[RollRecord]:

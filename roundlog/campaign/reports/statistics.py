@@ -23,39 +23,61 @@ class DieStats(Struct, frozen=True):
     """One size of die. Faces that the GM set are not counted, since nobody rolled them."""
 
     sides: int
+    """The die's sides."""
     count: int
+    """How many were rolled."""
     mean: float
+    """Their mean face."""
     faces: dict[int, int]
+    """How often each face came up."""
 
 
 class FighterStats(Struct, frozen=True):
-    """`defences` are attacks that they tried to stop. A rate is None until it has whole figures to divide.
-
-    In a player's view, the fields named in `partial` count only what that player saw: they are lower bounds.
-    """
+    """One fighter's figures. A rate is None until it has whole figures to divide."""
 
     id: str
+    """Their id."""
     name: str
+    """Their name."""
     side: str
+    """Their side."""
     fights: int
+    """How many fights they were in."""
     damage_dealt: int
-    damage_taken: int | None  # None where it is partial
+    """The damage that they dealt."""
+    damage_taken: int | None
+    """The damage that they took, or None if the viewer did not see it all."""
     attacks: int
+    """How many attacks they made."""
     hits: int
+    """How many of those hit."""
     hit_rate: float | None
+    """The share that hit."""
     defences: int
+    """How many attacks they tried to stop."""
     stopped: int
+    """How many of those they stopped."""
     defence_rate: float | None
+    """The share that they stopped."""
     rolls: int
+    """How many of their rolls stand."""
     dice: tuple[DieStats, ...]
+    """The dice of those rolls, by size."""
     void_rolls: int
+    """How many of their rolls are void."""
     void_dice: tuple[DieStats, ...]
+    """The dice of those rolls, by size."""
     partial: tuple[str, ...] = ()
+    """The fields that count only what this viewer saw, and so are lower bounds."""
 
 
 class Stats(Struct, frozen=True):
+    """Statistics for a fight or a campaign."""
+
     fights: tuple[str, ...]
+    """The ids of the fights that were counted."""
     fighters: tuple[FighterStats, ...]
+    """Each fighter's figures."""
 
 
 class Totals(Struct):

@@ -10,22 +10,36 @@ from roundlog.library.viewers import Viewer, seat_of
 
 
 class Summary(Struct, frozen=True):
-    """`started` and `latest` are its first and last entries' times. It is `yours` if you play in it."""
+    """One fight in a list."""
 
     id: str
+    """Its id."""
     title: str
+    """Its title."""
     campaign: str
+    """The id of its campaign."""
     rules: str
+    """The name of its rule system."""
     started: str
+    """When its first entry was written."""
     entry: int
+    """The number of its latest entry."""
     round: int
+    """The present round."""
     phase: Phase
+    """The present phase, which at last is `ended`."""
     winner: str | None
+    """The side that won."""
     fighters: int
+    """How many fighters the viewer knows of."""
     disputes: int
+    """How many requests are open."""
     latest: str = ""
+    """When its latest entry was written."""
     put_away: bool = False
+    """Whether the GM has put it away."""
     yours: bool = False
+    """Whether the viewer plays one of its fighters."""
 
     @property
     def result(self) -> str:

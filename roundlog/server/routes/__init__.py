@@ -44,6 +44,7 @@ OPERATIONS = Operations(
 
 class Health(Struct, frozen=True):
     status: Literal["ok"]
+    """Always `ok`."""
 
 
 @OPERATIONS.add("GET", "/healthz", who="anyone")

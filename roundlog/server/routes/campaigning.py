@@ -30,51 +30,72 @@ class _Change(
 
 
 class PartyRest(_Change, frozen=True):
-    """With no `names`, all the living. `dice` is how many each may spend, and `faces` are real dice."""
+    """Rest the party."""
 
     names: Names = ()
+    """Those who rest. By default, all the living do."""
     short: bool = False
+    """Whether it is a short rest."""
     dice: Annotated[int, Meta(ge=0, le=_MOST_DICE)] = 0
+    """How many hit dice each may spend."""
     faces: Faces = None
+    """The faces of real dice. Without them, the engine rolls."""
 
 
 class PartyWord(_Change, frozen=True):
-    """One of the GM's words, as a line such as `heal Ana 5` or as a typed command."""
+    """Give characters one of the GM's words."""
 
     line: str | dict[str, Any]
+    """The word, as a line such as `heal Ana 5` or as a typed command."""
     faces: Faces = None
+    """The faces of real dice. Without them, the engine rolls."""
 
 
 class PartyRename(_Change, frozen=True):
+    """Give a character another name."""
+
     name: Label
+    """Their present name."""
     to: Label
+    """Their new name."""
 
 
 class PartyRetire(_Change, frozen=True):
+    """Keep characters out of fights and rests."""
+
     names: Names
+    """The characters' names."""
     retired: bool = True
+    """False brings them back."""
 
 
 class PartyRecall(_Change, frozen=True):
     """Free them from an unfinished fight, as they stand there."""
 
     names: Names = ()
+    """The characters' names."""
 
 
 class PartyAdopt(_Change, frozen=True):
     """Enrol fighters as a fight left them: by name, by side, or else its winners."""
 
     fight: Label
+    """The fight's id."""
     names: Names = ()
+    """The fighters to enrol."""
     side: Label | None = None
+    """The side to enrol."""
 
 
 class PartySettle(_Change, frozen=True):
     """Apply what amended fights would change, or let it be."""
 
     apply: bool
+    """Whether to apply it. False ignores it."""
     names: Names = ()
+    """The characters to settle. By default, all are."""
     fight: Label | None = None
+    """The one fight to settle. By default, all are."""
 
 
 class PartyUndo(_Change, frozen=True):
@@ -123,10 +144,12 @@ class PartyList(Struct, frozen=True):
 
 class Differences(Struct, frozen=True):
     differences: list[campaign.Difference]
+    """What each amended fight would change for each character."""
 
 
 class Acts(Struct, frozen=True):
     acts: list[Act]
+    """The changes to the campaign, oldest first."""
 
 
 class ProposalList(Struct, frozen=True):

@@ -15,10 +15,12 @@ Group = Annotated[str, Meta(min_length=1, max_length=limits.LINE_LENGTH)]
 
 class Words(Struct, frozen=True):
     words: tuple[language.Word, ...]
+    """Each word, with its usage and fields."""
 
 
 class Sheets(Struct, frozen=True):
     sheets: dict[str, dict[str, Any]]
+    """Each sheet as a fight file would have it, by the fighter's id."""
 
 
 class StatBlocks(Struct, frozen=True):

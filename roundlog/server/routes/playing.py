@@ -23,16 +23,21 @@ _PAGE_BYTES = 4_000_000
 
 
 class FightPage(Struct, frozen=True):
-    """`unreadable` names those on this page that are too damaged to sum up."""
+    """One page of a campaign's fights."""
 
     fights: tuple[campaign.Summary, ...]
+    """The fights, newest first."""
     unreadable: tuple[str, ...]
+    """The ids of those on this page that are too damaged to sum up."""
     next: str | None
+    """The `after` that fetches the following page, or null on the last."""
 
 
 class EntryPage(Struct, frozen=True):
     entries: tuple[LogEntry, ...]
+    """The entries, in the order written."""
     next: int | None
+    """The `after` that fetches the following page, or null on the last."""
 
 
 def _sending(call: Call) -> hosting.Sending:

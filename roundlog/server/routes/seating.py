@@ -74,21 +74,29 @@ class SeatList(Struct, frozen=True):
 
 
 class RulesList(Struct, frozen=True):
-    """`suffixes` are those of the files that sheets can be read from."""
+    """What this server can play and read."""
 
     rules: list[System]
+    """The installed rule systems."""
     suffixes: tuple[str, ...]
+    """The suffixes of the files that sheets can be read from."""
 
 
 class Rulebook(Struct, frozen=True):
-    """`schema` is a JSON Schema of its fight files. `starter` and `example` are fight files in TOML."""
+    """A rule system, described for forms and editors."""
 
     description: rules.Description
+    """Every field that its fight files may hold."""
     schema: dict[str, Any]
+    """A JSON Schema of those files."""
     starter: str
+    """A fight file to begin from, in TOML."""
     example: str
-    heroes: list[dict[str, Any]]  # the example's sheets, for a party
-    creatures: list[dict[str, Any]]  # and for a bestiary
+    """Its example fight, in TOML."""
+    heroes: list[dict[str, Any]]
+    """The example's sheets for a party."""
+    creatures: list[dict[str, Any]]
+    """The example's sheets for a bestiary."""
 
 
 @routes.add("GET", "/v1/me")

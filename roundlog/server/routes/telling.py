@@ -13,14 +13,17 @@ routes = Operations()
 
 
 class BlowPage(Struct, frozen=True):
-    """`next` is the `after` for the following page, if there is one."""
+    """One page of a fight's blows."""
 
     blows: tuple[Blow, ...]
+    """The blows, in the order that they were settled."""
     next: str | None
+    """The `after` that fetches the following page, or null on the last."""
 
 
 class PastChoices(Struct, frozen=True):
     choices: tuple[PastChoice, ...]
+    """Each choice that this seat may see there."""
 
 
 @routes.add("GET", "/v1/fights/{id}/story", work="report")

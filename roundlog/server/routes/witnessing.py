@@ -13,12 +13,14 @@ class Closed(Struct, frozen=True):
     """The fights that had a secret to reveal."""
 
     fights: tuple[str, ...]
+    """Their ids."""
 
 
 class Draws(Struct, frozen=True):
-    """The dice counter at each roll's first die, by the roll's number."""
+    """Where rolls lie among the engine's dice."""
 
     draws: dict[int, int]
+    """The dice counter at each roll's first die, by the roll's number."""
 
 
 @routes.add("POST", "/v1/campaign/close", who="gm", work="write")
