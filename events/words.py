@@ -313,10 +313,13 @@ class Always(OfFighters, frozen=True, tag="always"):
     options: Annotated[tuple[Name, ...], Meta(max_length=limits.DEPTH)] = ()
 
     def _tell(self, names: Names) -> str:
+        asked = f"says that {names.whom} {'is to' if names.one else 'will'} be asked"
+        if len(self.options) == 1 and self.options[0].startswith("ask "):
+            return f"{asked} about {self.options[0].removeprefix('ask ')}"
         if self.options:
             habits = ", or else ".join(self.options)
             return f"says that {names.whom} will {'' if habits.startswith('never ') else 'always '}{habits}"
-        return f"says that {names.whom} {'is to' if names.one else 'will'} be asked each time"
+        return f"{asked} each time"
 
 
 class Dice(OfControl, frozen=True, tag="dice"):
@@ -381,7 +384,8 @@ class Special(Spoken, frozen=True, tag="special"):
     words: tuple[Prose, ...] = ()
 
     def _tell(self, names: Names) -> str:
-        return f"rules: {' '.join([self.word, names.whom, *self.words, *map(str, self.values.values())])}"
+        named = (key if value is True else f"{key} {value}" for key, value in self.values.items())
+        return f"rules on {names.whom}: {', '.join([' '.join([self.word, *self.words]), *named])}"
 
     def _seen(self, viewer: Viewer) -> Self | None:
         return Spoken._seen(replace(self, values={}, words=()), viewer)  # they may name anyone

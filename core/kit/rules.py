@@ -111,7 +111,7 @@ class Rules(HasFacts, Generic[F, H]):
         return ()
 
     def forbidden_out_of_turn(self, fighter: F) -> Iterable[tuple[Option, str]]:
-        """As `Decision.forbidden`, for what is sent unasked."""
+        """As `Decision.forbidden`, for what is sent unasked. With no reason, one is just not listed."""
         return ()
 
     def may_cut_in(self, fighter: F) -> bool:

@@ -95,13 +95,16 @@ def chosen(
         if not (barred := find_keyword(said.option, reasons)):
             raise
         option, why = reasons[barred]
+        check_allowed(barred, {barred: option}, sight)
         try:
             values = bind(option, said.values, said.words, sight)
         except Refusal:
             if barred in options:
                 raise refusal from None
+            if not why:
+                raise
             values = {}
-        if values.get("free"):
+        if values.get("free") or not why:
             return option, values
         raise Refusal("illegal_option", f"{name} {why}.", "Add `free` to do it all the same.") from None
 

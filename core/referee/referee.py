@@ -344,10 +344,9 @@ class Referee:
             later.drop_earlier_reaction(old)
             is_here = old.fighter in self._scene.combat.fighters
             unasked = reactions.options(old.fighter) if is_here and reactions.may_cut_in() else {}
-            if is_here and old.values.get("free") and reactions.may_cut_in():
-                unasked |= {
-                    each.name: each for each, _ in OutOfTurn(self._scene.fighter(old.fighter)).forbidden()
-                }
+            if is_here and reactions.may_cut_in():
+                unlisted = OutOfTurn(self._scene.fighter(old.fighter)).forbidden()
+                unasked |= {each.name: each for each, why in unlisted if old.values.get("free") or not why}
             if legal := procedure.decisions.take_if_legal(old, unasked):
                 reactions.cut_in(old.fighter, unasked[legal.option], legal.values, legal)
             return

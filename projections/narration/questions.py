@@ -69,7 +69,8 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
         )
     gives_totals = sight.combat.fighters[prompt.fighter].dice == "totals"
     if gives_totals and terms.takes_total:
-        return _sentences(threat, asked, _ask_for_the_total(terms))
+        whole = _sum(prompt, terms._replace(bonuses=()), sight)
+        return _sentences(threat, asked.replace(dice, whole, 1), _ask_for_the_total(terms))
     notes = _afterwards(terms, dice, sight)
     if notes := "; ".join(filter(None, ["give each face" * gives_totals, notes])):
         asked = f"{asked[:-1]}; {notes})" if context.endswith(")") else f"{asked} ({notes})"

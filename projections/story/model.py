@@ -108,6 +108,9 @@ class Story(Struct, frozen=True):
     notice: Annotated[Notice | None, doc("The latest undo, redo or ruling, until play moves on.")]
     undo: Annotated[str, doc("What an undo would take back, such as `Brenna's hit`.")]
     redo: Annotated[str, doc("What a redo would bring back.")]
+    held: Annotated[
+        tuple[str, ...], doc("Later blows that a ruling holds until its question is answered.")
+    ] = ()
 
 
 def roll_numbers(rolls: Sequence[int]) -> str:

@@ -51,6 +51,8 @@ def print_story(story: Story, *, full: bool = False, last: int | None = None) ->
     if story.notice:
         rows.append(_Row(story.notice.entry, Line("record", story.notice.text)))
     _print(rows, len(str(story.entry)))
+    if story.held:
+        say(f"To be played again once the table has answered: {'; '.join(story.held)}", hang=2, dim=True)
 
 
 def print_every_entry(told: Entries, *, full: bool = False) -> None:

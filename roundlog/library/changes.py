@@ -57,6 +57,9 @@ class Update(Struct, frozen=True, omit_defaults=True):
     )
     order: Annotated[tuple[str, ...], doc("The ids of the blows that follow those kept.")] = ()
     requests: Annotated[tuple[Request, ...], doc("Every open request.")] = ()
+    held: Annotated[
+        tuple[str, ...], doc("Later blows that a ruling holds until its question is answered.")
+    ] = ()
     notice: Annotated[Notice | None, doc("The latest undo, redo or ruling, until play moves on.")] = None
     undo: Annotated[str, doc("What an undo would take back.")] = ""
     redo: Annotated[str, doc("What a redo would bring back.")] = ""
@@ -126,6 +129,7 @@ class Changes:
             notice=story.notice,
             undo=story.undo,
             redo=story.redo,
+            held=story.held,
             links=links,
         )
 

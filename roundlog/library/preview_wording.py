@@ -9,6 +9,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.library.results import Case, Standing
 from roundlog.projections.changes import TEMP_HP
 from roundlog.projections.narration.questions import RollTerms
+from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.narration.words import tell_word
 from roundlog.projections.status import FighterStatus, Status
 from roundlog.projections.story.model import Blow
@@ -52,6 +53,18 @@ def headline(ruled: ev.Ruled, outcomes: Sequence[Outcome], name: Name, *, sure: 
             else "It is rolled again"
         )
     return "It is rolled again" if ruled.verdict == "reroll" else "The roll is put right"
+
+
+def new_figures(ruled: ev.Ruled, events: Iterable[ev.AnyEvent], name: Name) -> str:
+    """Such as `Mara's attack: 2 → 15.` A correction is told by its faces if it has them."""
+    was, rolls = ruled.was, (each for each in events if isinstance(each, ev.Rolled))
+    if not isinstance(was, ev.Rolled) or ruled.verdict not in ("correct", "bonus"):
+        return ""
+    if (now := next((each for each in rolls if was.roll in (each.roll, each.replaces)), None)) is None:
+        return ""
+    by_faces = ruled.verdict == "correct" and was.faces and now.faces
+    figures = (" ".join(map(str, as_written(r.faces, r))) if by_faces else str(r.total) for r in (was, now))
+    return f"{name(was.fighter)}'s {was.purpose}: {' → '.join(figures)}."
 
 
 def _is_of_attack(ruled: ev.Ruled) -> bool:

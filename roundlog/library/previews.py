@@ -107,7 +107,8 @@ class _Ways:
             dice = "Every die that is still needed stays as it fell."
         else:
             dice = f"Every {'other die' if own else 'die that has been rolled'} stays as it fell."
-        return f"{self.asks} {dice}".strip()
+        figures = wording.new_figures(self._ruled, self._draft.events, self._name)
+        return " ".join(filter(None, [figures, self.asks, dice]))
 
     def later_blows(self) -> tuple[tuple[Case, ...], str]:
         """What becomes of those that may not stay as they are, and a word on the rest."""
@@ -118,7 +119,7 @@ class _Ways:
             if id != self._subject and (blow := view.blow(self._fates.groups[id])):
                 fates = list(self._fates_of(blow, at_once[id]))
                 unchanged += place >= since and not (fates or self._blow)
-                for when, fate in fates:
+                for when, fate in fates if blow.option != "end" else ():  # a turn's end is no news
                     cases.setdefault(when, []).append(fate)
         choosers = map(self._name, self._choosers)
         rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole)

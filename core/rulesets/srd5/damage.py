@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Part, amounts
 from roundlog.core.rulesets.srd5.language.amounts import Harm as Harm
 from roundlog.core.rulesets.srd5.language.amounts import harms
-from roundlog.core.rulesets.srd5.language.words import ALL
+from roundlog.core.rulesets.srd5.language.words import ALL, KINDS
 from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
@@ -208,7 +208,9 @@ class Damage(Roll, frozen=True):
     def context(self) -> Context:
         harm = self.harms[len(self.totals)]
         cause = self.use.action.name if harm.of in ("", "extra") else harm.of
-        return Context(", ".join(filter(None, [cause, harm.kind])))
+        are_summed = len(self.harms) == 1 and self.fighter.gives_totals
+        kinds = [word for word in self.use.words if word in KINDS] if are_summed else []
+        return Context(", ".join(filter(None, [cause, " and ".join(dict.fromkeys([harm.kind, *kinds]))])))
 
     def throw(self) -> Throw:
         return Throw(self.harms[len(self.totals)].dice)

@@ -41,14 +41,21 @@ def settled_blows(me: Creature, *afterwards: Step) -> Iterator[Option]:
 
     anyone = me.anyone().several()
     yield TableOption(
-        me, "hit", hit, "hits {targets}", targets=anyone, amount=Amount(), kind=_KIND, **_QUALITIES
+        me,
+        "hit",
+        hit,
+        "hits {targets} for {amount}",
+        targets=anyone,
+        amount=Amount(),
+        kind=_KIND,
+        **_QUALITIES,
     ).shown(partial(item, "Hit", intent="harms", rare=tuple(_QUALITIES), labels={"amount": "Damage"}))
     yield TableOption(me, "miss", miss, "misses {targets}", targets=anyone).shown(
         partial(item, "Miss", intent="harms")
     )
-    yield TableOption(me, "heal", heal, "heals {targets}", targets=anyone, amount=Amount()).shown(
-        partial(item, "Heal", intent="helps", labels={"amount": "HP"})
-    )
+    yield TableOption(
+        me, "heal", heal, "heals {targets} for {amount}", targets=anyone, amount=Amount()
+    ).shown(partial(item, "Heal", intent="helps", labels={"amount": "HP"}))
 
 
 class Resolve(Step, frozen=True):
@@ -61,4 +68,5 @@ class Resolve(Step, frozen=True):
 
     def play(self, rules: "Srd5") -> None:
         for target in self.targets:
-            self.attacker.resolve_attack(target, "attacks", hit=self.hit, critical=self.critical)
+            verb = "hits" if self.hit else "attacks"
+            self.attacker.resolve_attack(target, verb, hit=self.hit, critical=self.critical)

@@ -53,15 +53,17 @@ def deeds(me: Tracked, *afterwards: Step) -> Iterator[Option]:
         return Healing(me, targets, amount), *afterwards
 
     anyone = me.anyone().several()
-    yield TableOption(me, "hit", hit, "hits {targets}", targets=anyone, amount=Amount(), kind=_KIND).shown(
-        lambda: MenuItem("Hit", intent="harms", verb="Hit", rare=("kind",), labels={"amount": "Damage"})
-    )
-    yield TableOption(me, "miss", miss, "misses {targets}", targets=anyone).shown(
+    # Whoever is out has nothing more to lose, so a ruling that fells them frees a later blow for another.
+    open_to_harm = anyone if me.rules.lowest_hp is None else me.anyone("up").several()
+    yield TableOption(
+        me, "hit", hit, "hits {targets} for {amount}", targets=open_to_harm, amount=Amount(), kind=_KIND
+    ).shown(lambda: MenuItem("Hit", intent="harms", verb="Hit", rare=("kind",), labels={"amount": "Damage"}))
+    yield TableOption(me, "miss", miss, "misses {targets}", targets=open_to_harm).shown(
         lambda: MenuItem("Miss", intent="harms", verb="Miss")
     )
-    yield TableOption(me, "heal", heal, "heals {targets}", targets=anyone, amount=Amount()).shown(
-        lambda: MenuItem("Heal", intent="helps", verb="Heal", labels={"amount": "HP"})
-    )
+    yield TableOption(
+        me, "heal", heal, "heals {targets} for {amount}", targets=anyone, amount=Amount()
+    ).shown(lambda: MenuItem("Heal", intent="helps", verb="Heal", labels={"amount": "HP"}))
 
 
 class Resolve(Step, frozen=True):
@@ -73,7 +75,7 @@ class Resolve(Step, frozen=True):
 
     def play(self, rules: "Tracker") -> None:
         for target in self.targets:
-            self.attacker.resolve_attack(target, "attacks", hit=self.hit)
+            self.attacker.resolve_attack(target, "hits" if self.hit else "attacks", hit=self.hit)
 
 
 class Damage(AmountRoll, frozen=True):

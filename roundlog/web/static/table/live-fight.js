@@ -14,7 +14,7 @@ export class LiveFight {
   #menus = new Map();
   /** @type {Blow[]} In the order of the fight. */
   blows = [];
-  /** @type {Pick<Update, "requests" | "notice" | "undo" | "redo">} */
+  /** @type {Pick<Update, "requests" | "held" | "notice" | "undo" | "redo">} */
   story = {};
   /** @type {Seat[]} For a GM, everyone's seats. */
   seats = [];

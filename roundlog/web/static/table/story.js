@@ -23,6 +23,7 @@ export function storyPane(table) {
     const held = atEnd ? -1 : fight.blows.findIndex(({ id }) => id === first);
     const start = Math.min(held < 0 ? Infinity : held, Math.max(0, fight.blows.length - shown));
     const { turn, phase } = fight.status;
+    const waiting = fight.story.held?.join("; ");
     const told = fight.blows.slice(start);
     first = told.at(0)?.id;
     return h(
@@ -35,6 +36,7 @@ export function storyPane(table) {
         told.map((blow) => blowRow(table, blow, blow === told.at(-1))),
       ),
       noticeOf(table),
+      waiting && h("p", { class: "now" }, `To be played again after this: ${waiting}`),
       turn && phase !== "ended" && h("p", { class: "now" }, `${fight.nameOf(turn)}’s turn`),
     );
   }

@@ -1,0 +1,63 @@
+"""What a table says in its own words is told in them, and can be put right."""
+
+import pytest
+
+import roundlog
+
+ANA = {"name": "Ana", "side": "party", "hp": 24}
+BO = {"name": "Bo", "side": "party", "hp": 20}
+IMP, TROLL = {"name": "Imp", "side": "foes", "hp": 5}, {"name": "Troll", "side": "foes", "hp": 40}
+SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8+3 slashing plus 1d6 fire"}
+
+
+@pytest.fixture
+def start():
+    with roundlog.open(":memory:") as log:
+
+        def started(rules, *lines, dice="totals"):
+            more = {"ac": 12, "actions": [SWORD]} if rules == "srd5" else {}
+            fighters = [each | more for each in (ANA, BO, IMP, TROLL)]
+            fight = log.start({"rules": rules, "dice": dice, "fighters": fighters})
+            for line in ("Ana: roll 17", "Bo: roll 12", "Imp: roll 9", "Troll: roll 3", *lines):
+                fight.send(line)
+            return fight
+
+        yield started
+
+
+def hp(fight):
+    return {fighter.id: fighter.hp for fighter in fight.status().fighters}
+
+
+@pytest.mark.parametrize("rules", ["tracker", "srd5"])
+def test_a_settled_hit_is_told_as_a_hit_in_anyones_turn(start, rules):
+    fight = start(rules, "Ana: hit Troll 14")
+    assert fight.story().blows[-1].text == "Ana hits Troll for 14: 40 → 26"
+    assert fight.do("Troll: hit Ana 7").narration == ("Troll hits Ana for 7: 24 → 17 [r6]",)
+    assert fight.do("gm: correct r5 10").status.turn == "ana"
+    assert (hp(fight)["troll"], hp(fight)["ana"]) == (30, 17)
+
+
+def test_a_player_with_engine_dice_cannot_settle_a_blow_out_of_turn(start):
+    fight = start("srd5", "gm: dice Bo engine")
+    with pytest.raises(roundlog.Refusal) as refused:
+        fight.do("Bo: hit Troll 40", seat=roundlog.Seat("Bo", "player", frozenset({"bo"})))
+    assert refused.value.code == "forbidden"
+
+
+def test_in_the_tracker_a_blow_at_someone_whom_a_ruling_fells_is_chosen_again(start):
+    fight = start("tracker", "Ana: hit Imp 3", "Ana: end", "Bo: hit Imp 2d6", "Bo: roll 4", "Bo: end")
+    assert fight.do("gm: correct r5 6").status.waiting == ("bo",)
+    fight.do("Bo: hit Troll 2d6")
+    assert hp(fight)["troll"] == 36
+
+
+def test_one_total_for_several_kinds_names_every_die_and_kind(start):
+    [prompt] = start("srd5", "Ana: attack Troll", "Ana: roll 20").status().prompts
+    assert "1d8 + 3 + 1d6" in prompt.question and "slashing and fire" in prompt.question
+
+
+def test_a_preview_says_what_the_roll_becomes(start):
+    fight = start("srd5", "Ana: attack Troll", "Ana: roll 2", dice="table")
+    assert fight.preview("gm: correct r5 3").detail.startswith("Ana's attack: 2 → 3.")
+    assert fight.preview("gm: bonus r5 +2").detail.startswith("Ana's attack: 7 → 9.")
