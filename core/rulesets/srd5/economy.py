@@ -167,5 +167,7 @@ def _take_action(use: Use) -> None:
     made = (*me.made, _key(use)) if goes_on else (_key(use),)
     is_cut_short = use.action.is_weapon and "multiattack" in me.standing.cannot
     me.made = made if me.repertoire.may_follow(made) and not is_cut_short else ()
+    if is_cut_short and me.extra:  # not even haste gives it a second attack
+        me.extra = ()
     if use.action.is_weapon and me.repertoire.minds_attacks:
         me.attacked = use.action.key

@@ -232,3 +232,18 @@ def test_a_fallen_casters_bead_still_goes_off():
 def test_haste_that_ends_on_its_bearers_turn_costs_the_next_too():
     table = cast("haste", "Bo", "until Bo; gm: clear Ana concentrating; until Orc; Orc: end")
     table.asks(imp="+attack")
+
+
+def test_the_slowed_attack_once_even_when_hasted():
+    table = cast("haste", "Bo", "Orc: cast slow Bo; 2; Bo: attack Orc; 2", orc=knows("slow"))
+    table.asks(bo="1d20")  # the save that ends the turn
+
+
+def test_restoring_a_statue_ends_the_whole_spell():
+    lines = "2" + "; until Orc; Orc: end; 2" * 3 + "; Bo: cast greater restoration Orc"
+    table = cast("flesh to stone", "Orc", lines, bo=knows("greater restoration"))
+    table.has(orc="-petrified, -restrained", ana="-concentrating")
+
+
+def test_a_shove_gives_away_a_hiding_place():
+    arena().play("gm: condition Ana hiding; Ana: shove Orc; 10; 2").has(ana="-hiding")
