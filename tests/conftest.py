@@ -11,6 +11,9 @@ from postgres_server import postgres, postgres_url, where  # noqa: F401
 
 pytest.register_assert_rewrite("support")
 
+# No test may reach the real file, even one that calls every route or every verb.
+os.environ["ROUNDLOG_SRD_URL"] = (Path(__file__).parent / "no-such-file.json").as_uri()
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

@@ -109,6 +109,13 @@ class Bestiary(CampaignAccess):
 
         return structs.replace(self._write(decide, id, system.name, new, replace), warnings=warnings)
 
+    def fetch_srd(self, *, replace: bool = False, id: str | None = None) -> Act:
+        """Download the 334 monsters of the fifth-edition SRD, check the file's hash, and `add` them."""
+        from roundlog.importers import srd  # nothing else needs an HTTP client
+
+        self._gm_only()
+        return self.add(srd.monsters(), rules="srd5", name=srd.NAME, replace=replace, id=id)
+
     def edit(
         self,
         name: str,

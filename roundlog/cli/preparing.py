@@ -1,10 +1,12 @@
 """The verbs that prepare a campaign's fights, and tidy them away."""
 
+from collections.abc import Callable
+
 import click
 
 import roundlog
 from roundlog import Refusal, importers
-from roundlog.campaign import Bestiary, Plans, Rulebook
+from roundlog.campaign import Act, Bestiary, Plans, Rulebook
 from roundlog.cli.campaign import assignments, begun, file_or_example, opened, print_act, rules_option
 from roundlog.cli.options import campaign_options, json_option, log_option
 from roundlog.cli.output import print_csv, print_json, say, table
@@ -31,8 +33,20 @@ def add(
 ) -> None:
     """Keep the creatures of a file or a spreadsheet."""
     source = file_or_example(file, example, rules, heroes=False)
+    _keep(lambda kept: kept.add(source, rules=rules, replace=replace), campaign, where, as_json=as_json)
+
+
+@bestiary.command("fetch")
+@click.option("--replace", is_flag=True, help="Replace creatures of the same names.")
+@campaign_options
+def fetch(replace: bool, campaign: str, where: str, as_json: bool) -> None:
+    """Download the fifth-edition SRD's 334 monsters."""
+    _keep(lambda kept: kept.fetch_srd(replace=replace), campaign, where, as_json=as_json)
+
+
+def _keep(adding: Callable[[Bestiary], Act], campaign: str, where: str, *, as_json: bool) -> None:
     try:
-        act = begun(Bestiary, where, campaign, lambda kept: kept.add(source, rules=rules, replace=replace))
+        act = begun(Bestiary, where, campaign, adding)
     except Refusal as refusal:
         if refusal.code != "name_taken" or not refusal.message.startswith("The bestiary"):
             raise

@@ -72,7 +72,10 @@ def text_in(data: bytes, name: str) -> str:
     try:
         text = data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeError:
-        hint = "Save it as UTF-8. An older encoding cannot be told from the bytes alone."
+        hint = (
+            'Save it as UTF-8; in Excel, choose "CSV UTF-8" or .xlsx. '
+            "An older encoding cannot be told from the bytes alone."
+        )
         raise Refusal("bad_fight_file", f"{name} is not UTF-8 or UTF-16 text.", hint) from None
     if fenced := _FENCED.fullmatch(text):  # pasted from a chat; the blank lines keep the line numbers
         return "\n" * fenced[1].count("\n") + fenced[2]

@@ -223,3 +223,33 @@ def test_silver_gets_through(sword, hp):
     [orc] = importers.read_sheets(block.encode(), rules="srd5")
     ana = {"actions": [{"name": "sword", "to_hit": 5, "damage": "1d8 slashing"} | sword]}
     arena(ana=ana, orc=orc.sheet).play("Ana: attack Orc; 15; 4").has(orc=hp)
+
+
+@pytest.mark.parametrize(
+    ("answer", "state"), [("pass; 4", "-prone"), ("add jab charge; 4; 2", "94, prone")]
+)
+def test_a_run_up_within_an_attack_is_asked_about(answer, state):
+    jab(
+        ". If the orc moved 10+ feet straight toward it immediately before the hit, the target takes an extra "
+        "2 (1d4) piercing damage and has the Prone condition."
+    ).play(f"Orc: attack Ana; 15; Orc: {answer}").has(ana=state)
+
+
+def test_a_proviso_that_names_no_rule_is_still_owned_up_to():
+    orc = imported(f"Actions\n{JAB}. This works only at night.")
+    assert orc.warnings == ('Orc: played in part. Left to the GM: Jab: "This works only at night."',)
+
+
+def test_a_multiattack_may_shorten_a_name_and_keep_to_melee():
+    bow = JAB.replace("Jab. Melee", "Sling. Ranged")
+    against(f"Actions\nMultiattack. It makes two jab attacks.\nTail {JAB}.").play(HITS).asks(orc="+attack")
+    fight = against(f"Actions\nMultiattack. It makes two melee attacks.\n{JAB}.\n{bow}.")
+    fight.play("Orc: attack Ana with=sling; 2").asks(bo="+end")
+
+
+def test_what_regenerates_gets_up():
+    fight = against(
+        "Mending Flesh. The orc regains 7 hit points at the start of each of its turns. "
+        "The orc dies only if it starts its turn with 0 hit points and doesn't regenerate."
+    )
+    fight.play("Orc: end; gm: hurt Orc 100; until Orc").has(orc="7, up")

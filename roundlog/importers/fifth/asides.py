@@ -14,7 +14,8 @@ _MECHANICS = (
     r"|summons?|calls?|conjures?|creates?|animates?|splits?|rises?|control|obeys?|swallow\w*|engulf\w*|grappl\w+"
     r"|attach\w*|polymorphs?|shape-shifts?|transforms?|statistics|stat "
     r"block|berserk|heals?|regains?|surprised"
-    r"|uses?|using|makes?|takes?|turns?|actions?|ethereal|teleports?|banish\w*|unaffected|affected|ends?|lasts?|score)"
+    r"|uses?|using|makes?|takes?|turns?|actions?|ethereal|teleports?|banish\w*|unaffected|affected|ends?|lasts?|score|targeted|following"
+    r" effect|each creature)"
 )
 _ASIDES = (
     # Movement.
@@ -33,6 +34,8 @@ _ASIDES = (
     r"(?:when|if) ME moves T moves with it(?: costing it no extra movement)?",
     r"ME takes up its entire space|ME spends <feet> of movement to jump .*",
     r"while doing so it can enter <size> or smaller creatures' spaces",
+    r"if ME lacks the room to become <size> it attains the maximum size possible .*",
+    r"while ablaze ME sheds bright light .*|while in bat form ME can't speak",
     # The senses, and checks that are made outside a fight's rolls.
     r"ME has advantage on (?:wis \(perception\)|dex \(stealth\)) checks (?:that rely on|made) "
     r"(?:(?!save|attack).)*",

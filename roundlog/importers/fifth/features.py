@@ -19,6 +19,7 @@ _DAILY = re.compile(r"(?i)([1-9]\d?) ?/ ?(day|turn|short rest|long rest|rest)")
 _POINTS = re.compile(r"(?i)costs ([1-9]) actions?")
 _FORMS = re.compile(r"(?i)([a-z ,-]{1,60}) form only")
 _CHOICE = re.compile(r"uses one of the following[\w ]{0,30}[.:]?$")
+_VERSION = re.compile(r"cast ([\w' ]{1,40}) \(level (\d) version\)")
 _LIMITS = ("uses", "per", "recharge", "pool")
 _ONCE_A_ROUND = "ME can't take this action again until the start of its next turn"
 
@@ -150,7 +151,8 @@ class Features:
             test = f"self not has {' or '.join(f'{form} form' for form in barred)}"
             fields["if"] = ", ".join(filter(None, [fields.get("if"), test]))
         text = " ".join(filter(None, words))[: limits.NOTE_LENGTH]
-        self._actions.append({"name": name, "text": text} | fields)
+        charge = _take_the_charge(name, fields)
+        self._actions += [{"name": name, "text": text} | fields, *charge]
         self._leave(name, left)
         self.doubts += [f"{name}: {doubt} The dice are used." for doubt in misprints_in(feature.text)]
 
@@ -171,6 +173,11 @@ class Features:
         fields, left = routines.multiattack(sentences, self._names())
         if not self._sheet.keys().isdisjoint(("attacks", "multiattack")):
             fields, left = {}, [feature.text]
+        for spell, level in _VERSION.findall(feature.text):
+            if self._sheet.get("innate_levels", {}).get(spell.lower()) != int(level):
+                left += [
+                    each.written for each in sentences if spell in each.written and each.written not in left
+                ]
         self._sheet |= fields
         if left:
             self.keep(feature.title, feature.text, left)
@@ -214,6 +221,17 @@ class Features:
                     )
                     self._actions.append(spell | {"if": "self has coven"} | ({"uses": uses} if uses else {}))
         self.keep(feature.title, feature.text + hint, left, built_in="none")
+
+
+def _take_the_charge(name: str, attack: Data) -> list[Data]:
+    """What a run-up adds to a hit becomes an action of its own, so that its owner is asked."""
+    parts = [part for part in attack.get("do", ()) if "self charging" in part.get("if", "")]
+    if not parts:
+        return []
+    if rest := [part for part in attack.pop("do") if part not in parts]:
+        attack["do"] = rest
+    test = f"{parts[0]['if']}, named {slug(name).replace('-', ' ')}"
+    return [{"name": f"{name[:70]} Charge", "cost": "hit", "if": test, "uses": 1, "per": "turn", "do": parts}]
 
 
 def form_name(block: StatBlock) -> str:

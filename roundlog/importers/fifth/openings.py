@@ -98,7 +98,10 @@ def _bolts(draft: Draft, found: Found) -> None:
     draft.aim(aim_of(found["count"] + found["aim"][1:]))
 
 
-@phrase(r"whenever ME enters a creature's space(?= T must)")
+@phrase(
+    r"whenever ME enters a creature's space(?= T must)",
+    r"^each creature whose space ME enters is targeted once by the following effect$",
+)
 def _overrun(draft: Draft, found: Found) -> None:
     draft.aim(Aim({"area": True}, []))
 

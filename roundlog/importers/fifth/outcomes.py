@@ -26,6 +26,8 @@ def _damage(draft: Draft, found: Found) -> None:
 
 @phrase(rf"plus (?P<damage><damage>) if {_REST}")
 def _more_damage_if(draft: Draft, found: Found) -> None:
+    if draft.tests:
+        raise Unread
     draft.add(damage=damage_in(found["damage"]))["if"] = ", ".join(proviso(found["proviso"]))
 
 
@@ -48,7 +50,7 @@ def _versatile(draft: Draft, found: Found) -> None:
 )
 def _other_damage(draft: Draft, found: Found) -> None:
     tests = proviso(found["proviso"]) if "proviso" in found.re.groupindex else ["ranged"]
-    if len(tests) != 1 or draft.damage is None or "if" in draft.damage:
+    if len(tests) != 1 or "self charging" in tests or draft.damage is None or "if" in draft.damage:
         raise Unread
     subject, _, rest = tests[0].partition(" ")
     draft.damage["if"] = f"{subject} not {rest}" if subject in ("self", "target") else f"not {tests[0]}"

@@ -90,6 +90,12 @@ def add_creatures(
     return _bestiary(call).add(call.body, rules=system, name=name, replace=replace, id=call.idempotency_key)
 
 
+@routes.add("POST", "/v1/bestiary/srd", status=201, **CHANGE)
+def fetch_srd_monsters(call: Call, replace: bool = False) -> Act:
+    """Have the server download the fifth-edition SRD's monsters, and keep them. Offline, it is refused."""
+    return _bestiary(call).fetch_srd(replace=replace, id=call.idempotency_key)
+
+
 @routes.add("POST", "/v1/bestiary/copies", status=201, takes={JSON: (CreatureCopy,)}, **CHANGE)
 def copy_creature(call: Call, rules: Label | None = None) -> Act:
     """Make a variant of a creature."""

@@ -1,0 +1,86 @@
+"""Fetching the SRD's monsters, from a server that each test runs for itself."""
+
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+
+from roundlog import Seat, campaign, seats
+from roundlog.importers import srd
+
+from live_server import serving
+from support import cli, refused
+
+FILE = (Path(__file__).parent / "stat_blocks" / "database.json").read_bytes()
+
+
+@pytest.fixture
+def mirror(monkeypatch):
+    class Answer(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked += 1
+            self.send_response(server.status)
+            self.end_headers()
+            self.wfile.write(server.body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Answer) as server:
+        server.asked, server.status, server.body = 0, 200, FILE
+        monkeypatch.setenv("ROUNDLOG_SRD_URL", f"http://127.0.0.1:{server.server_port}/monsters.json")
+        monkeypatch.setenv("no_proxy", "*")
+        monkeypatch.setattr(srd, "SHA256", hashlib.sha256(FILE).hexdigest())
+        srd._download.cache_clear()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_the_verb_downloads_once_and_only_when_asked(mirror, path):
+    cli("bestiary", "fetch", "--help")
+    assert mirror.asked == 0
+    cli("bestiary", "fetch", "--log", path)
+    assert "Mire Drake" in cli("bestiary", "list", "--log", path)
+    assert mirror.asked == 1
+
+
+def test_a_gms_own_creature_is_replaced_only_on_request(mirror, log):
+    bestiary = campaign.Bestiary(log)
+    bestiary.add([{"name": "Mire Drake", "hp": 1, "ac": 1}], rules="srd5")
+    with refused("name_taken"):
+        bestiary.fetch_srd()
+    bestiary.fetch_srd(replace=True)
+    assert bestiary.creature("Mire Drake").sheet["hp"] == 60
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "cause"), [(200, FILE + b" ", "not the SRD's file"), (404, b"", "Not Found")]
+)
+def test_another_file_is_not_kept(mirror, log, status, body, cause):
+    mirror.status, mirror.body = status, body
+    with refused("not_possible", cause):
+        campaign.Bestiary(log).fetch_srd()
+    assert not campaign.Bestiary(log).creatures()
+
+
+def test_offline_it_says_so_and_leaves_no_log(mirror, path):
+    mirror.shutdown()
+    mirror.server_close()
+    assert "online" in cli("bestiary", "fetch", "--log", path, exit_code=2)
+    assert not path.exists()
+
+
+def test_a_player_starts_no_download(mirror, log):
+    with refused("forbidden"):
+        campaign.Bestiary(log, seat=Seat("Pat", "player", frozenset())).fetch_srd()
+    assert mirror.asked == 0
+
+
+def test_the_route_fills_the_bestiary(mirror, path):
+    with serving(path) as server:
+        gm = server.client(seats.add(server.log, "Gil", "gm").token)
+        assert gm.post("/v1/bestiary/srd").status_code == 201
+        assert gm.get("/v1/bestiary").json()["total"] == 1
