@@ -230,8 +230,8 @@ def test_silver_gets_through(sword, hp):
 )
 def test_a_run_up_within_an_attack_is_asked_about(answer, state):
     jab(
-        ". If the orc moved 10+ feet straight toward it immediately before the hit, the target takes an extra "
-        "2 (1d4) piercing damage and has the Prone condition."
+        ". If the orc moved 10+ feet straight toward it immediately before the hit, the target takes "
+        "an extra 2 (1d4) piercing damage and has the Prone condition."
     ).play(f"Orc: attack Ana; 15; Orc: {answer}").has(ana=state)
 
 
