@@ -225,9 +225,7 @@ def test_silver_gets_through(sword, hp):
     arena(ana=ana, orc=orc.sheet).play("Ana: attack Orc; 15; 4").has(orc=hp)
 
 
-@pytest.mark.parametrize(
-    ("answer", "state"), [("pass; 4", "-prone"), ("add jab charge; 4; 2", "94, prone")]
-)
+@pytest.mark.parametrize(("answer", "state"), [("pass; 4", "-prone"), ("add jab charge; 4; 2", "94, prone")])
 def test_a_run_up_within_an_attack_is_asked_about(answer, state):
     jab(
         ". If the orc moved 10+ feet straight toward it immediately before the hit, the target takes "
@@ -253,3 +251,18 @@ def test_what_regenerates_gets_up():
         "The orc dies only if it starts its turn with 0 hit points and doesn't regenerate."
     )
     fight.play("Orc: end; gm: hurt Orc 100; until Orc").has(orc="7, up")
+
+
+@pytest.mark.parametrize(("face", "hp"), [(12, 100), (11, 96)])
+def test_a_rock_can_be_caught(face, hp):
+    rock = {"name": "rock", "to_hit": 5, "damage": "1d8 bludgeoning", "ranged": True}
+    against(
+        "Reactions\nCatch. If a rock or similar object is hurled at the orc, the orc can, with a successful "
+        "DC 12 Dexterity save, catch the missile and take no bludgeoning damage from it.",
+        bo={"actions": [rock]},
+    ).play(f"Orc: end; Bo: attack Orc; 15; 4; Orc: catch; {face}").has(orc=hp)
+
+
+def test_a_weapon_that_hovers_strikes_as_a_bonus_action():
+    fight = jab(".\nLoose. The orc releases its jab to hover in an unoccupied space within 10 feet of it.")
+    fight.play("Orc: use loose; Orc: use bonus jab Ana; 15; 4").has(ana=96)

@@ -36,6 +36,8 @@ _ASIDES = (
     r"while doing so it can enter <size> or smaller creatures' spaces",
     r"if ME lacks the room to become <size> it attains the maximum size possible .*",
     r"while ablaze ME sheds bright light .*|while in bat form ME can't speak",
+    r"ME transforms into a whirlwind of <word> moves up to <feet> and reverts to its normal form",
+    r"while in whirlwind form ME is immune to all damage and it can't be .*",  # for the length of that move
     # The senses, and checks that are made outside a fight's rolls.
     r"ME has advantage on (?:wis \(perception\)|dex \(stealth\)) checks (?:that rely on|made) "
     r"(?:(?!save|attack).)*",

@@ -88,6 +88,11 @@ def _anyone(draft: Draft, found: Found) -> None:
     draft.aim(Aim({}, []))
 
 
+@phrase(r"^creatures within <feet> of ME(?: including ones behind barriers and around corners)?")
+def _all_around(draft: Draft, found: Found) -> None:
+    draft.aim(Aim({"area": True}, []))
+
+
 @phrase(r"ME slams creatures grappled by it into each other or a solid surface$")
 def _those_held(draft: Draft, found: Found) -> None:
     draft.aim(Aim({"area": True}, ["my grappled"]))

@@ -74,7 +74,7 @@ def _with(before: Draft, plain: str) -> Draft | None:
 def _lose_the_thread(draft: Draft, unread: str) -> None:
     """Later sentences may hang on this one, so they must not be taken to hang on an earlier."""
     draft.branch = None
-    if pattern(r"\b(?:dc|must make)").search(unread) and " save or " not in unread:
+    if pattern(r"\b(?:dc|must make(?! this save))").search(unread) and " save or " not in unread:
         draft.save = None
     if pattern(r"\b(?:<condition>|cursed|attach\w*|possess\w*|lasts|ends)").search(unread) and not (
         pattern(r"^(?:while|until|T is|T regards|although)").match(unread)

@@ -409,3 +409,27 @@ def _vanishes(draft: Draft, found: Found) -> None:
 def _heartens(draft: Draft, found: Found) -> None:
     changes = changes_to(found["rolls"], "advantage", "source not incapacitated")
     draft.fields["aura"] = {"helps": True, "changes": changes}
+
+
+@phrase(
+    r"^if a rock or similar object is hurled at ME ME can with a successful <dc> dex save catch the missile "
+    r"and take no bludgeoning damage from it$"
+)
+def _catches_rocks(draft: Draft, found: Found) -> None:
+    _answers(draft, "would be damaged", "ranged, bludgeoning, named rock or boulder or stone", targets=0)
+    draft.add(save="dex", dc=int(found["dc"]), success=[{"outcome": "cancel"}], to="self")
+
+
+@phrase(r"^ME releases its (?P<name><words>) to hover in an unoccupied space within <feet> of it$")
+def _lets_a_weapon_fly(draft: Draft, found: Found) -> None:
+    _on_itself(draft, name="hovering weapon", actions=[draft.as_a_bonus_action(found["name"])])
+
+
+@phrase(
+    r"^if ME can see the <word> ME can mentally command it as a bonus action to fly up to <feet> and either "
+    r"make one attack against a target or return to ME's hands$",
+    r"^if the hovering <word> is targeted by any effect ME is considered to be holding it$",
+    r"^the hovering <word> falls if ME dies$",
+)
+def _and_commands_it(draft: Draft, found: Found) -> None:
+    draft.amend(name="hovering weapon")
