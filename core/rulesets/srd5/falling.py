@@ -55,7 +55,7 @@ def _fail(me: Creature, count: int) -> None:
         me.become("dead")
 
 
-def after_damage(me: Creature, change: HpChange, left_over: int) -> Steps:
+def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool) -> Steps:
     """`left_over` is the damage beyond 0 HP; it is negative if some HP are left, or none were lost."""
     by, words = change.by, change.tags + ("outright",) * (me.sheet.hero and left_over >= me.max_hp)
     number = next((int(tag[1:]) for tag in words if tag[:1] == "#"), 0)
@@ -67,7 +67,7 @@ def after_damage(me: Creature, change: HpChange, left_over: int) -> Steps:
 
     steps: list[Step] = []
     if left_over >= 0 and me.is_present:
-        fall = Fall(me, by.id if by else "", left_over, words, me.up)
+        fall = Fall(me, by.id if by else "", left_over, words, was_up)
         chances = answers("would drop", me, by) if me.sheet.regeneration_revives or me.up else []
         steps += [*chances, fall] if chances else fall.fall()
     if change.amount:

@@ -242,6 +242,7 @@ class Srd5(Rules[Creature, HouseRules]):
         if damage.WEIGHED not in change.tags:  # the GM's, or a tick's
             amount = damage.weighed(fighter, change.amount, change.kind)
             change = replace(change, amount=amount, tags=(*change.tags, change.kind))
+        was_up = fighter.up or (fighter.status == "stable" and fighter.hp > 0)  # knocked out, in 2024
         left_over = self._lose(fighter, change)
         while left_over >= 0 and fighter.effects and (shape := fighter.shape):  # the rest is its true form's
             shape.end()
@@ -249,7 +250,7 @@ class Srd5(Rules[Creature, HouseRules]):
                 break
             rest = replace(change, amount=left_over, working="in its own form")
             left_over = self._lose(fighter, rest) if left_over else -1
-        return falling.after_damage(fighter, change, left_over)
+        return falling.after_damage(fighter, change, left_over, was_up=was_up)
 
     def _lose(self, fighter: Creature, change: HpChange) -> int:
         """Take HP away. It gives the damage beyond 0 HP, or -1 if some are left or none was taken."""

@@ -150,3 +150,13 @@ def test_a_quickened_spell_leaves_room_only_for_a_cantrip():
     sorcerer = {"class": "sorcerer", "level": 5, "features": ["quickened spell"]} | MAGE
     fight = revised(sorcerer).play("Ana: use quickened spell; Ana: cast fire bolt Orc; 2")
     fight.asks(ana="+cast fire bolt -cast magic missile")
+
+
+def test_a_hero_who_was_knocked_out_fails_no_death_save_by_dropping():
+    fight = revised(bo={"hp": 5}).play("Ana: end; Orc: attack Bo nonlethal; 10; 8; gm: hurt Bo 2")
+    fight.has(bo="0, coma").play("until Bo; 1").has(bo="coma")
+
+
+def test_a_foe_slayers_mark_is_a_d10():
+    fight = revised({"spells": ["hunter's mark"], "features": ["foe slayer"]})
+    fight.play("Ana: cast hunters mark Orc; Ana: attack Orc; 10; 1; 10").has(orc=89)
