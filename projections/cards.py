@@ -38,7 +38,7 @@ class Cards:
     def of(self, fighter: Combatant, sight: Sight) -> tuple[FighterStatus, bool]:
         """The card, and whether it holds for this seat until that fighter changes."""
         id, described = fighter.id, self._described.get(fighter.id)
-        if described is None or described.fighter is not fighter:
+        if described is None or described.fighter != fighter:  # an undo folds most of them again, alike
             described = self._described[id] = _described(fighter, self._describe(id, sight.combat))
         _, card, mentions, is_plain, shown = described
         access: Hashable = sight.reads(id), sight.plays(id)

@@ -15,7 +15,7 @@ from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Seen, Sight
 from roundlog.projections.story import revisions, rulings
 from roundlog.projections.story.blows import BlowView, Gist
-from roundlog.projections.story.grouping import Group, Played
+from roundlog.projections.story.grouping import Group, Played, in_order
 from roundlog.projections.story.history import BlowHistory, Groups, rewrites
 from roundlog.projections.story.model import Blow
 
@@ -62,7 +62,20 @@ class EntryBlows:
     def to(self, view: BlowView) -> EntryView:
         events = tuple(filter(None, view.seen(self._played)[1]))
         tell = self._off_the_timeline if self._played.entry.onto is None else self._on_the_timeline
-        return tell(view, events, view.blows(self._new.values()))
+        return tell(view, events)
+
+    def notice(self, view: BlowView) -> str:
+        """The `notice` of `to`, for which a ruling's many later blows need not be told."""
+        for event in reversed(view.seen(self._played)[1]):
+            if type(event) is ev.Ruled:
+                return self._ruling(view, event)[1]
+            if isinstance(event, ev.Undone | ev.Redone | ev.WentBack):
+                return self.to(view).notice
+        return ""
+
+    def last(self, view: BlowView) -> Blow | None:
+        """The last blow that the viewer saw it begin or change."""
+        return next(filter(None, map(view.blow, reversed(in_order(self._new.values())))), None)
 
     def lost(self, view: BlowView) -> list[Blow]:
         """The blows that a ruling gives up on here."""
@@ -73,9 +86,9 @@ class EntryBlows:
         goes_on = blow.kind == "round" and blow.entries[0] != self._played.entry.seq
         return replace(blow.line, kind="roll") if goes_on else blow.line
 
-    def _off_the_timeline(self, view: BlowView, events: tuple[Seen, ...], new: list[Blow]) -> EntryView:
+    def _off_the_timeline(self, view: BlowView, events: tuple[Seen, ...]) -> EntryView:
         """An undo, a redo or a matter of record."""
-        played, sight = self._played, view.seen(self._played)[0]
+        played, sight, new = self._played, view.seen(self._played)[0], view.blows(self._new.values())
         old, stays, lines, notice = _by_id(view.blows(self._old.values())), _by_id(new), list[Line](), ""
         for event in events:
             if isinstance(event, ev.Undone | ev.Redone):
@@ -88,21 +101,21 @@ class EntryBlows:
         changed = tuple([blow for blow in new if blow != old.get(blow.id)])
         return EntryView(events, tuple(lines), changed, tuple([id for id in old if id not in stays]), notice)
 
-    def _on_the_timeline(self, view: BlowView, events: tuple[Seen, ...], new: list[Blow]) -> EntryView:
+    def _on_the_timeline(self, view: BlowView, events: tuple[Seen, ...]) -> EntryView:
         played, sight = self._played, view.seen(self._played)[0]
         old = view.gists(self._old.values()) if self._old else {}
-        now = view.gists(self._new.values()) if old else {}
+        told = list(filter(None, map(view.told, in_order(self._new.values()))))
+        new = [blow for blow, _ in told]
         lines, notice, lost = list[Line](), "", self._lost
         for event in events:
             if type(event) is ev.Ruled:
-                line, notice = self._ruling(view, event, old, now)
+                line, notice = self._ruling(view, event)
                 lines.append(line)
             elif type(event) is ev.WentBack:
                 line, notice = self._going_back(view, event, new)
                 lines, lost = [*lines, line], []
-        for blow in new:
-            is_news = blow.id not in old or revisions.differs(old[blow.id], now[blow.id])
-            if is_news and played.entry.seq in blow.entries:
+        for blow, gist in told:
+            if played.entry.seq in blow.entries and revisions.differs(old.get(blow.id), gist):
                 lines.append(self._line(blow))
         if lost:
             lines += revisions.fallen_away(view.blows(lost))
@@ -153,9 +166,7 @@ class EntryBlows:
         lifted = _ruling_in(self._history.played(ruled.entry), view) if ruled.verdict == "lift" else None
         return rulings.called(lifted or ruled, sight.name)
 
-    def _ruling(
-        self, view: BlowView, ruled: ev.Ruled, old: dict[str, Gist], new: dict[str, Gist]
-    ) -> tuple[Line, str]:
+    def _ruling(self, view: BlowView, ruled: ev.Ruled) -> tuple[Line, str]:
         played, sight = self._played, view.seen(self._played)[0]
         by, askers = sender(played.entry.by), self._askers(ruled)
         is_settled = self._left is not None and not played.after.carry
@@ -167,19 +178,29 @@ class EntryBlows:
             if askers and isinstance(played.entry.command, cmd.Accept):
                 by = f"{by} says yes to {askers}, and"
             text = tell_ruling(ruled, by, sight.name)
+            first = self._first_to_differ(view)
             notice = f"{by} puts it right: {rulings.what_it_does(ruled, sight.name)}"
             notice = revisions.with_effects(
-                notice, [*filter(None, [revisions.turned((None, None), old, new.values())]), *effects], ";"
+                notice, [*filter(None, [revisions.turned((None, None), *first)]), *effects], ";"
             )
             was = next((each for each in _rolls(view, self._old) if each.roll == ruled.roll), None)
             now = next((r for r in _rolls(view, self._new) if ruled.roll in (r.roll, r.replaces)), None)
-            effects = [*filter(None, [revisions.turned((was, now), old, new.values())]), *effects]
+            effects = [*filter(None, [revisions.turned((was, now), *first)]), *effects]
         else:
             roll = f"{sight.name(ruled.fighter)}'s roll"
             notice = f"{by} says no to {askers} about {roll}" if askers else f"{by} lets {roll} stand"
             text = f"{notice} (r{ruled.roll})" if askers else tell_ruling(ruled, by, sight.name)
             notice += f': "{ruled.reason}"' if ruled.reason else ""
         return revisions.of_record(text, effects, ruled.reason, ruled.voided, ruled.restored), notice
+
+    def _first_to_differ(self, view: BlowView) -> tuple[Gist | None, Gist | None]:
+        """The first blow that has come out differently, as it was and as it is."""
+        for group in in_order(self._new.values()):
+            if now := view.gist(group):
+                was = view.gist(self._old[now.id]) if now.id in self._old else None
+                if revisions.differs(was, now):
+                    return was, now
+        return None, None
 
     def _askers(self, ruled: ev.Ruled) -> str:
         """Those whose requests a ruling answers."""

@@ -1,6 +1,6 @@
 """What an undo took back, and what a ruling changed, in terms of blows."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from roundlog.events import vocabulary as ev
 from roundlog.projections.cards import standing
@@ -87,9 +87,7 @@ def differs(old: Gist | None, new: Gist) -> bool:
     return old is None or (old.phrase.outcome, old.rolls) != (new.phrase.outcome, new.rolls)
 
 
-def turned(
-    rolls: tuple[ev.Rolled | None, ev.Rolled | None], old: Mapping[str, Gist], new: Iterable[Gist]
-) -> str:
+def turned(rolls: tuple[ev.Rolled | None, ev.Rolled | None], former: Gist | None, first: Gist | None) -> str:
     """How the first blow that a ruling touched has changed."""
     was, now = rolls
     words = []
@@ -97,8 +95,7 @@ def turned(
         words.append(" → ".join(" ".join(map(str, roll.faces)) for roll in (was, now)))
     elif was and now and None not in (was.total, now.total) and was.total != now.total:
         words.append(f"{was.total} → {now.total}")
-    first = next((blow for blow in new if differs(old.get(blow.id), blow)), None)
-    if first and (former := old.get(first.id)) and {former.kind, first.kind} == _RESULTS.keys():
+    if first and former and {former.kind, first.kind} == _RESULTS.keys():
         words.append(f"{_RESULTS[former.kind]} becomes {_RESULTS[first.kind]}")
     return ", ".join(words)
 

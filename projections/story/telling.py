@@ -183,7 +183,7 @@ class Storyteller:
                 continue
             if not (self._notice and self._notice.entry == seq):
                 played = self._undone(entry, combat) if entry.onto is None else self._history.played(seq)
-                self._notice = Notice(seq, EntryBlows(self._history, played).to(self._view()).notice)
+                self._notice = Notice(seq, EntryBlows(self._history, played).notice(self._view()))
             return self._notice if self._notice.text else None
         return None
 

@@ -13,7 +13,7 @@ from roundlog import odds as library
 from roundlog.cli import board, figures
 from roundlog.cli.options import campaign_option, fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json
-from roundlog.cli.progress import progress_bar
+from roundlog.cli.progress import chart_progress, progress_bar
 from roundlog.cli.starting import started
 from roundlog.cli.viewers import as_option, seat_for, viewing_options
 from roundlog.names import quoted
@@ -179,9 +179,9 @@ def odds(
 @viewing_options
 def turning_points(looker: str | None, fight_id: str | None, where: str, as_json: bool, **how: Any) -> None:
     """Chart each side's chance, and find the blows that swung it."""
-    with roundlog.open(where, create=False) as log:
+    with roundlog.open(where, create=False) as log, chart_progress() as progress:
         fight = log.fight(fight_id)
-        found = library.turning_points(fight, seat_for(looker, fight), **how)
+        found = library.turning_points(fight, seat_for(looker, fight), progress=progress, **how)
     if as_json:
         print_json(found)
     else:

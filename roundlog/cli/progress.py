@@ -4,7 +4,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from roundlog.odds import TurningPoints
 
 _PATIENCE = 0.5  # seconds; a shorter job is done before a bar could be read
 
@@ -34,3 +37,10 @@ def progress_bar(label: str, *, long: int | None = None) -> Iterator[Callable[[i
                 bar.update(bar.task_ids[0], completed=done)
 
         yield show
+
+
+@contextmanager
+def chart_progress() -> Iterator[Callable[["TurningPoints"], None] | None]:
+    """As `progress_bar`, for a chart of the odds as it sharpens."""
+    with progress_bar("Working out the odds") as show:
+        yield show and (lambda chart: show(round(100 * chart.done), 100))

@@ -13,6 +13,7 @@ from roundlog import Fight, Refusal, Seat
 from roundlog.cli import board
 from roundlog.cli.options import all_option, fight_option, json_option, log_option
 from roundlog.cli.output import echo, print_json, say
+from roundlog.cli.progress import chart_progress
 from roundlog.cli.viewers import as_option, seat_for
 from roundlog.cli.wording import Step
 
@@ -65,9 +66,9 @@ def replay(
                 say(f"Wrote {fight.id} to {html}, as {looker or 'the GM'} may see it.")
             return
         if as_json:
-            entries = list(fight.entries(viewer=seat, live=not everything))
-            start = _place_of(first, [entry.seq for entry in entries])
-            told = [{"lines": e.lines, "status": fight.at(e.seq, viewer=seat)} for e in entries[start:]]
+            entries = list(fight.steps(viewer=seat, live=not everything))
+            start = _place_of(first, [entry.seq for entry, _ in entries])
+            told = [{"lines": entry.lines, "status": status} for entry, status in entries[start:]]
             print_json({"fight": fight.id, "steps": told})
             return
         steps = list(_every_entry(fight, seat) if everything else _every_blow(fight, seat))
@@ -88,7 +89,7 @@ def _every_blow(fight: Fight, seat: Seat | None) -> Iterator[Step]:
 
 
 def _every_entry(fight: Fight, seat: Seat | None) -> Iterator[Step]:
-    return (Step(entry.lines, fight.at(entry.seq, viewer=seat)) for entry in fight.entries(viewer=seat))
+    return (Step(entry.lines, status) for entry, status in fight.steps(viewer=seat))
 
 
 def _place_of(first: int | None, entries: Sequence[int]) -> int:
@@ -113,10 +114,11 @@ def _write_page(fight: Fight, seat: Seat | None, file: str, entry: int, *, force
     from roundlog import audit, odds, web  # here, because only --html needs these
 
     with audit.whole_file(file, force=force) as draft:
-        if sys.stderr.isatty():
-            say("Working out the page's chart of the odds, which takes a few seconds.", err=True, dim=True)
         try:
-            chances = odds.turning_points(fight, seat, workers=None)
+            with chart_progress() as progress:
+                chances = odds.turning_points(
+                    fight, seat, workers=None, progress=progress, seconds=odds.REPLAY_SECONDS
+                )
         except Refusal:  # a damaged fight, or one whose rule system is gone, can still be watched
             chances = None
         draft.write_text(web.page(fight, seat, odds=chances or False, entry=entry), encoding="utf-8")

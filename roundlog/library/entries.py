@@ -49,6 +49,11 @@ class Narrator:
     def view(self, seat: Seat, frame: Frame) -> EntryView:
         return self._blows_in(frame).to(_view_of(seat))
 
+    def notice(self, seat: Seat, frame: Frame) -> tuple[str, Blow | None]:
+        """What a ruling did, and the last blow that it played again. It is quicker than a whole `view`."""
+        its_blows, view = self._blows_in(frame), _view_of(seat)
+        return its_blows.notice(view), its_blows.last(view)
+
     def entry_for_each(self, seats: Sequence[Seat], frame: Frame) -> list[LogEntry]:
         """Most entries look the same to every player, and are then built once."""
         told = latest if (latest := self._latest) and latest.frame is frame else None

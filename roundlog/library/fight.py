@@ -194,10 +194,19 @@ class Fight:
 
         With `live`, only those of the live line, whose events add up to the present state.
         """
-        timeline, seat = self._writer.timeline, self._seat(viewer)
-        last = timeline.store.last(self.id)[0]
-        frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
-        return (self._narrator.entry(seat, frame) for frame in frames if frame.entry.seq > after)
+        seat = self._seat(viewer)
+        return (self._narrator.entry(seat, frame) for frame in self._frames(after, live=live))
+
+    def steps(
+        self, after: int = 0, *, viewer: Viewer = None, live: bool = False
+    ) -> Iterator[tuple[LogEntry, Status]]:
+        """Each of `entries`, with the status that `at` gives for it."""
+        seat, title = self._seat(viewer), self._title()
+        presenter = past_presenter(self, seat)
+        return (
+            (self._narrator.entry(seat, frame), _titled(presenter.status(*frame.after[:2]), title))
+            for frame in self._frames(after, live=live)
+        )
 
     def story(self, *, viewer: Viewer = None, at: int | None = None) -> Story:
         """The blows in play, each with its requests and rulings: now, or as they stood `at` an entry."""
@@ -214,8 +223,7 @@ class Fight:
     def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
         """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
         seat = self._seat(viewer)
-        presenter = Presenter(self.id, seat, CardDescriber.of(self._writer.timeline.combat_at(1).opened))
-        boards = self._narrator.replay(presenter, seat, self._writer.store.last(self.id)[0])
+        boards = self._narrator.replay(past_presenter(self, seat), seat, self._writer.store.last(self.id)[0])
         title = self._title()
         return ((blow, _titled(status, title)) for blow, status in boards)
 
@@ -262,6 +270,11 @@ class Fight:
 
     def _seat(self, viewer: Viewer) -> Seat:
         return seat_in(self.campaign, viewer)
+
+    def _frames(self, after: int, *, live: bool) -> Iterator[Frame]:
+        timeline, last = self._writer.timeline, self._writer.store.last(self.id)[0]
+        frames = timeline.live_frames(last) if live else timeline.frames(min(max(after, 0), last), last)
+        return (frame for frame in frames if frame.entry.seq > after)
 
     @contextmanager
     def _sending(self) -> Iterator[list[Frame]]:
@@ -338,6 +351,11 @@ def narrator_of(fight: Fight) -> Narrator:
 def writer_of(fight: Fight) -> Writer:
     """For the library's own modules. It is not part of the public surface."""
     return fight._writer
+
+
+def past_presenter(fight: Fight, seat: Seat) -> Presenter:
+    """For one status after another, with no lock. It is for the library's own modules."""
+    return Presenter(fight.id, seat, CardDescriber.of(fight._writer.timeline.combat_at(1).opened))
 
 
 def present_of(fight: Fight, seats: Sequence[Seat]) -> list[tuple[Status, Story]]:

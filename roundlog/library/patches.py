@@ -1,6 +1,5 @@
 """The difference between two values, as steps that turn the JSON of one into the JSON of the other."""
 
-from difflib import SequenceMatcher
 from typing import Any
 
 import msgspec
@@ -89,6 +88,8 @@ def _runs(old: tuple[Any, ...], new: tuple[Any, ...]) -> list[tuple[int, int, in
     was, now = list(map(_name_of, old)), list(map(_name_of, new))
     if set(was).isdisjoint(now):
         return whole
+    from difflib import SequenceMatcher  # here, so that importing roundlog does not wait for it
+
     return [opcode[1:] for opcode in SequenceMatcher(None, was, now, autojunk=False).get_opcodes()]
 
 

@@ -19,9 +19,10 @@ from roundlog.odds.results import (
     TurningPoints,
 )
 from roundlog.odds.simulating import chance, compare, simulate
-from roundlog.odds.turning import turning_points
+from roundlog.odds.turning import REPLAY_SECONDS, turning_points
 
 __all__ = [
+    "REPLAY_SECONDS",
     "AnswerOdds",
     "Chance",
     "Comparison",

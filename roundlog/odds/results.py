@@ -130,6 +130,7 @@ class TurningPoints(Struct, frozen=True):
     swings: tuple[Swing, ...]
     note: str = ""
     settled: bool = True  # False while it is being sharpened, when it has no swings yet
+    done: float = 1  # the share of its work or its time that has gone
 
 
 Finding = Literal["too few", "fair", "high", "low", "uneven"]

@@ -4,6 +4,7 @@ Work is counted in simulated rolls, so that it is bounded and yet the same on ev
 picked on one set of dice and then tested on another, so that picking the largest does not pick out noise.
 """
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
+from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Fight, timeline_of
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.odds.inference import NOISE, Z, holm, sign_test
@@ -29,6 +31,7 @@ from roundlog.projections.sight import Sight
 
 MOST_EFFORT = 1000
 FIGHTS = 2000  # it takes as long as this many simulated fights, unless told otherwise
+REPLAY_SECONDS = 20  # the longest that a replay waits for its chart
 
 _MOST_FIGHTS = 1_000_000
 _CHARTING, _TESTING = 0.54, 0.17  # shares of that time; the rest is left for reading the log and measuring
@@ -40,6 +43,7 @@ _SHARPENS_EVERY = 0.25  # seconds
 
 _RUNNING = "Chances depend on every sheet, so players see them once the fight is over."
 _COARSE = "The fight is long, so the chances are worked out at {} of its {:,} blows."
+_HURRIED = "Time ran out, so the margins are wider than usual and a swing may have been missed."
 _JUDGED = "Playouts that ran very long were decided by the HP left, which widens the margins."
 
 
@@ -51,16 +55,21 @@ def turning_points(
     fights: int | None = None,
     workers: int | None = 1,
     progress: Callable[[TurningPoints], object] | None = None,
+    seconds: float = math.inf,
 ) -> TurningPoints:
     """The chances after each blow in play, if the tactics took over.
 
     It takes about as long as simulating `effort` times `fights` fights. `progress` is given the chart as it
-    sharpens. The result is the same on any number of `workers`, where None is every core.
+    sharpens. The result is the same on any number of `workers`, where None is every core, unless it has to
+    stop short after so many `seconds`, which its `note` then says.
     """
+    began = time.monotonic()
     fights = FIGHTS if fights is None else fights
     check_count("effort", effort, MOST_EFFORT)
     check_count("number of fights", fights, _MOST_FIGHTS)
     check_count("number of workers", 1 if workers is None else workers, MOST_WORKERS)
+    if not seconds > 0:
+        raise Refusal("bad_usage", "The seconds must be more than 0.", "Leave them out for no limit.")
     timeline, seat = timeline_of(fight), seat_in(fight.campaign, viewer)
     last = timeline.store.last(fight.id)[0]
     combat = timeline.at(last).combat
@@ -70,12 +79,13 @@ def turning_points(
         # Even when nothing is hidden: or the chart's absence would itself give a hidden fighter away.
         return TurningPoints(fight.id, sides, (), (), _RUNNING)
     chart, due = _Chart(fight.id, Positions(timeline, last, seat), combat, sides, effort * fights), 0.0
-    with closing(chart.sharpen(workers)) as sharpening:
-        for _ in sharpening:
-            if progress and time.monotonic() >= due:
-                progress(chart.so_far())
+    with closing(chart.sharpen(workers, began + seconds * _CHARTING / (_CHARTING + _TESTING))) as sharpening:
+        for done in sharpening:
+            if progress and (now := time.monotonic()) >= due:
+                progress(replace(chart.so_far(), done=round(min(max(done, (now - began) / seconds), 1), 2)))
                 due = time.monotonic() + _SHARPENS_EVERY
-    return replace(chart.so_far(), swings=chart.swings(workers), settled=True)
+    swings = chart.swings(workers, began + seconds)
+    return replace(chart.so_far(), swings=swings, settled=True)
 
 
 class _Chart:
@@ -99,18 +109,21 @@ class _Chart:
         self._links: list[Link] = list(pairwise(self._grid)) or [(0, 0)]
         self._planned = max(pairs // len(self._links), fewest)
         self._pairs, self._judged = [Pairs() for _ in self._links], Counter[int]()
+        self._is_hurried = False
 
-    def sharpen(self, workers: int | None) -> Generator[None, None, None]:
-        with closing(self._play(self._links, 1, self._planned, workers, self._pairs)) as parts:
-            for judged in parts:
+    def sharpen(self, workers: int | None, deadline: float) -> Generator[float, None, None]:
+        """It gives the share of all the work that is done, the testing of swings included."""
+        with closing(self._play(self._links, 1, self._planned, workers, self._pairs, deadline)) as parts:
+            for played, judged in enumerate(parts, 1):
                 self._judged.update(judged)
-                yield
+                yield played / self._planned * _CHARTING / (_CHARTING + _TESTING)
 
     def so_far(self) -> TurningPoints:
         seen = self._positions.seen
         notes = [
             len(self._grid) < len(self._places) and _COARSE.format(len(seen.keys() & self._grid), len(seen)),
             self._judged and _JUDGED,
+            self._is_hurried and _HURRIED,
         ]
         note = " ".join(each for each in notes if each)
         points = [
@@ -120,7 +133,7 @@ class _Chart:
         ]
         return TurningPoints(self._fight, self._sides, tuple(points), (), note, settled=False)
 
-    def swings(self, workers: int | None) -> tuple[Swing, ...]:
+    def swings(self, workers: int | None, deadline: float) -> tuple[Swing, ...]:
         """Those of the likeliest few that fresh dice bear out."""
         charted = [point for point in self._points() if point.step in self._grid]
         affordable = int(_TESTING * self._work / (2 * self._cost))
@@ -130,7 +143,7 @@ class _Chart:
         links = [(before.step, after.step) for before, after, _ in candidates]
         count = max(affordable // len(links), 1)
         fresh = [Pairs() for _ in links]
-        for _ in self._play(links, 2, count, workers, fresh):
+        for _ in self._play(links, 2, count, workers, fresh, deadline):
             pass
         tests = [_measured(pairs, side) for pairs, (*_, side) in zip(fresh, candidates, strict=True)]
         risks = holm([sign_test(each.gained, each.lost) for each in tests])
@@ -150,15 +163,24 @@ class _Chart:
         return Playouts(positions, self._end.round, self._ration)
 
     def _play(
-        self, links: Sequence[Link], batch: int, count: int, workers: int | None, totals: list[Pairs]
+        self,
+        links: Sequence[Link],
+        batch: int,
+        count: int,
+        workers: int | None,
+        totals: list[Pairs],
+        deadline: float,
     ) -> Generator[list[int], None, None]:
         """Add to the `totals`, and tell which playouts were judged."""
         job = partial(self._playouts(place for link in links for place in link).paired, links, batch)
         with closing(shared_out(job, range(count), workers)) as parts:
-            for part in parts:
+            for played, part in enumerate(parts, 1):
                 for total, pairs in zip(totals, part.pairs, strict=True):
                     total.update(pairs)
                 yield part.judged
+                if played < count and time.monotonic() > deadline:
+                    self._is_hurried = True
+                    return
 
     def _points(self) -> Iterator[Point]:
         blows, is_over = self._positions.blows, self._end.phase == "ended"

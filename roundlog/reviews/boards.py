@@ -9,10 +9,10 @@ from msgspec import Struct
 from roundlog import FighterStatus, Seat, Status
 from roundlog.events import vocabulary as ev
 from roundlog.events.stored import doc
-from roundlog.library.describing import CardDescriber
-from roundlog.library.fight import Fight, narrator_of, timeline_of
-from roundlog.projections.presenter import Presenter
-from roundlog.projections.story.entries import EntryView
+from roundlog.library.fight import Fight, narrator_of, past_presenter, timeline_of
+from roundlog.projections.story.history import rewrites
+from roundlog.projections.story.model import Blow
+from roundlog.replay.timeline import Frame
 
 Move = Literal["", "undo", "redo"]
 
@@ -54,7 +54,7 @@ def after_each_blow(
 ) -> Iterator[AfterBlow]:
     """It notes in `ends`, for each entry, the last blow that was settled in it and the board then."""
     before = None
-    for blow, after in narrator_of(fight).replay(_presenter(fight, seat), seat, upto):
+    for blow, after in narrator_of(fight).replay(past_presenter(fight, seat), seat, upto):
         yield AfterBlow(blow.id, **_changes(before, after))
         before, ends[blow.entries[-1]] = after, (blow.id, after)
 
@@ -62,28 +62,30 @@ def after_each_blow(
 def after_each_entry(
     fight: Fight, seat: Seat, ends: Mapping[int, tuple[str, Status]]
 ) -> Iterator[AfterEntry]:
-    presenter, before = _presenter(fight, seat), None
+    presenter, before = past_presenter(fight, seat), None
     for frame in timeline_of(fight).frames():
         seq, after = frame.entry.seq, presenter.status(frame.after.record, frame.after.combat)
         blow, board = ends.get(seq, ("", None))
         text, move = "", _move_in(frame.entry.events)
         if move or board is None or _changes(board, after)["fighters"] or board.round != after.round:
-            told = narrator_of(fight).view(seat, frame)
-            blow, text = blow or (told.blows[-1].id if told.blows else ""), _text_of(told)
-            move = move if told.notice else ""
+            last, text, is_noticed = _told(fight, seat, frame)
+            blow, move = blow or (last.id if last else ""), move if is_noticed else ""
+            text = text if len(text) <= _LONGEST_TEXT else shorten(text, _LONGEST_TEXT, placeholder="…")
         yield AfterEntry(seq, blow, text, move, **_changes(before, after))
         before = after
 
 
-def _presenter(fight: Fight, seat: Seat) -> Presenter:
-    return Presenter(fight.id, seat, CardDescriber.of(timeline_of(fight).combat_at(1).opened))
-
-
-def _text_of(told: EntryView) -> str:
+def _told(fight: Fight, seat: Seat, frame: Frame) -> tuple[Blow | None, str, bool]:
+    """An entry's last blow, what it told, and whether that is a notice."""
+    if rewrites(frame.entry):
+        notice, last = narrator_of(fight).notice(seat, frame)
+        if notice:
+            return last, notice, True
+    told = narrator_of(fight).view(seat, frame)
     texts = {blow.id: blow.text for blow in told.blows}
     lines = [texts.get(line.blow or "", line.text) for line in told.lines]
     text = told.notice or ". ".join(lines[-3:]) or "Nothing new is told"
-    return text if len(text) <= _LONGEST_TEXT else shorten(text, _LONGEST_TEXT, placeholder="…")
+    return told.blows[-1] if told.blows else None, text, bool(told.notice)
 
 
 def _move_in(events: tuple[ev.AnyEvent, ...]) -> Move:

@@ -48,7 +48,9 @@ class _Working:
 
         def work() -> odds.TurningPoints:
             self._sharpened(self.latest)
-            return odds.turning_points(fight, view, workers=workers, progress=self._sharpened)
+            return odds.turning_points(
+                fight, view, workers=workers, progress=self._sharpened, seconds=odds.REPLAY_SECONDS
+            )
 
         self.task = asyncio.create_task(threads.run(fight.campaign, work))
         self.task.add_done_callback(lambda _: self.has_failed)  # or asyncio would log what nobody awaited

@@ -147,6 +147,20 @@ def test_the_chart_sharpens_and_ends_the_same_on_any_number_of_workers(log, monk
     assert found == turning_points(fight, fights=100, workers=2)
 
 
+def test_a_chart_that_runs_out_of_time_is_whole_and_says_so(log):
+    fight = log.start(duel("chimera", hp=2))
+    play(fight, "Ann: roll 3; Bob: roll 3")
+    told = []
+    hurried = turning_points(fight, fights=1_000, seconds=0.001, progress=told.append)
+    assert hurried.settled and hurried.note.startswith("Time ran out")
+    assert [each.done for each in told] == [1]
+    assert [point.step for point in hurried.points] == [
+        p.step for p in turning_points(fight, fights=50).points
+    ]
+    with refused("bad_usage"):
+        turning_points(fight, seconds=0)
+
+
 def test_noise_is_no_swing(log):
     fight = log.start(duel("chimera", hp=2))
     for _ in range(4):  # each round starts as the last did

@@ -48,6 +48,9 @@ class Tracker(Rules[Tracked, HouseRules]):
         """Every game has its reactions and free blows."""
         return () if fighter is self.whose_turn else deeds(fighter)
 
+    def reacts_alone(self, fighter: Tracked) -> bool:
+        return True
+
     def may_cut_in(self, fighter: Tracked) -> bool:
         return False
 

@@ -19,10 +19,12 @@ def get_fight_stats(call: Call) -> campaign.Stats:
 
 
 @routes.add("GET", "/v1/fights/{id}/review", work="report")
-async def review_fight(call: Call, odds: bool = True) -> web.Review:
-    """The replay viewer's data, whose fields change with that viewer. It is quicker without `odds`."""
+async def review_fight(call: Call, odds: bool = True, checks: bool = True) -> web.Review:
+    """The replay viewer's data, whose fields change with it. It is quicker without `odds` and `checks`."""
     found = odds and await _odds_if_any(call, call.seat)
-    return await call.reports.read(call.campaign, lambda: web.review(call.fight, call.seat, odds=found))
+    return await call.reports.read(
+        call.campaign, lambda: web.review(call.fight, call.seat, odds=found, checks=checks)
+    )
 
 
 @routes.add("GET", "/v1/fights/{id}/page", work="report", media_type="text/html")

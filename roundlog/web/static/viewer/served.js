@@ -42,7 +42,7 @@ export async function replay(fight, me) {
     );
   }
 
-  const reviewed = () => get(`${path}/review?odds=false`);
+  const reviewed = () => get(`${path}/review?odds=false&checks=false`);
   /** @type {Review} */
   let review = await reviewed();
   const witness = me.role === "gm" ? undefined : new Witness(me);
@@ -55,17 +55,20 @@ export async function replay(fight, me) {
       tool("people", "Table", { href: hrefOf({ fight }) }),
     ],
   });
-  let [heard, hasOdds, isBusy, hasLeft] = [review.steps.length, false, false, false];
+  let [heard, hasChecks, hasOdds, isBusy, hasLeft] = [review.steps.length, false, false, false, false];
 
-  /** One request at a time: the fight if it has moved on, and otherwise its odds until they settle. */
+  /** One request at a time: the fight if it has moved on, then its checks, then its odds until they settle. */
   async function catchUp() {
     if (isBusy) return;
     isBusy = true;
     try {
       for (let read = review.steps.length; !hasLeft && (read < heard || !hasOdds);) {
         if (read < heard) {
-          [read, hasOdds] = [heard, false];
+          [read, hasChecks, hasOdds] = [heard, false, false];
           shown.update((review = await reviewed()));
+        } else if (!hasChecks) {
+          shown.showChecks(await get(`${path}/verify`));
+          hasChecks = true;
         } else {
           const odds = await get(`${path}/turning-points?wait=false`);
           if (read === heard && !hasLeft) shown.showOdds(odds);
@@ -74,6 +77,7 @@ export async function replay(fight, me) {
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      if (!hasChecks) shown.showUnchecked(`The fight has not been checked. ${cause(error.message)}`);
       shown.showOdds({ ...NO_ODDS, note: cause(error.message), settled: true });
       if (PASSING.includes(error.code)) setTimeout(catchUp, RETRY_MS);
     } finally {

@@ -5,14 +5,14 @@ import { h } from "../common/dom.js";
 import { icon, tool } from "../common/icons.js";
 import { counted } from "../common/wording.js";
 
-/** @param {Verification} verification @param {() => void} onclick */
+/** @param {NonNullable<Verification>} verification @param {() => void} onclick */
 export function seal({ ok, faults }, onclick) {
   return ok
     ? tool("tick", "No faults found", { class: "bare seal sound", onclick })
     : tool("warning", `${counted(faults.length, "fault")} found`, { class: "bare seal faulty", onclick });
 }
 
-/** @param {Verification} verification @param {(seq: number) => void} seek */
+/** @param {NonNullable<Verification>} verification @param {(seq: number) => void} seek */
 export function findings({ faults, fights: [fight] }, seek) {
   const faulty = faults.map(({ entry, message, detail }) =>
     h(

@@ -150,11 +150,22 @@ export function viewer(review, { entry, home, tools, warning }) {
     health.redraw();
     fill(record, secondThoughts(reel, seek, seekEntry));
     fill(figures, next.stats ? statistics(next.stats.fighters, sides) : "This fight cannot all be read.");
-    fill(checks, findings(next.verification, seekEntry));
+    if (next.verification) showChecks(next.verification);
+  }
+
+  /** @param {NonNullable<Verification>} verification */
+  function showChecks(verification) {
+    fill(checks, findings(verification, seekEntry));
     fill(
       verdict,
-      seal(next.verification, () => notes.open(3)),
+      seal(verification, () => notes.open(3)),
     );
+  }
+
+  /** Say why there are no findings. @param {string} why */
+  function showUnchecked(why) {
+    fill(checks, why);
+    fill(verdict);
   }
 
   /** The fight has moved on. Whoever is at its end goes with it, and anyone else stays put. @param {Review} next */
@@ -177,6 +188,7 @@ export function viewer(review, { entry, home, tools, warning }) {
   const listening = new AbortController();
   takeKeys(head, listening.signal);
   addEventListener("hashchange", () => address.isHere() && goToAddress(), { signal: listening.signal });
+  showUnchecked("The fight is being checked…");
   load(review);
   goToAddress();
   showOdds(review.odds ?? (entry ? { ...NO_ODDS, note: "This replay has no odds.", settled: true } : NO_ODDS));
@@ -187,7 +199,7 @@ export function viewer(review, { entry, home, tools, warning }) {
     head.pause();
   }
 
-  return { element, leave, update, showOdds };
+  return { element, leave, update, showOdds, showChecks, showUnchecked };
 }
 
 /** @param {Child} [content] */
