@@ -76,6 +76,12 @@ class Fight:
         async for entry in _batched(lambda: self.blocking.entries(after, viewer=viewer, live=live)):
             yield entry
 
+    def steps(
+        self, after: int = 0, *, viewer: Viewer = None, live: bool = False
+    ) -> AsyncIterator[tuple[LogEntry, Status]]:
+        """Each of `entries`, with the status that `at` gives for it."""
+        return _batched(lambda: self.blocking.steps(after, viewer=viewer, live=live))
+
     def blows(self, *, viewer: Viewer = None) -> AsyncIterator[Blow]:
         """The blows now in play, in the order that they were settled, and read as they are needed."""
         return _batched(lambda: self.blocking.blows(viewer=viewer))
