@@ -7,6 +7,7 @@ import msgspec
 
 from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
+from roundlog.events.refusal import quoted
 from roundlog.projections.campaign.state import CampaignState, Member
 from roundlog.projections.sight import Seat, health
 
@@ -183,9 +184,9 @@ def _of_campaign(
             known = held.homebrew.get(event.rules, {}).get(event.kind, {})
             yield from _kept(f"The list of {event.kind}", event.definitions, known, {})
         case ev.Planned(fight=""):
-            file = held.plans[event.plan].file if event.file is None else event.file
-            fate = "discarded" if event.file is None else "kept for later"
-            yield f"The fight “{file.get('title', event.plan)}” is {fate}"
+            was = held.plans.get(event.plan)
+            title = (event.file or (was.file if was else {})).get("title", event.plan)
+            yield f"The fight {quoted(str(title))} is {'dropped' if event.file is None else 'kept for later'}"
         case ev.Planned():
             yield f"The prepared fight {event.plan} begins as {fight_id(event.fight)}"
 

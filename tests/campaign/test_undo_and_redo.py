@@ -22,7 +22,7 @@ def test_an_undo_of_a_wound_does_not_restore_a_fight_that_was_discarded_since(lo
     with refused("stale_entry", "Nothing was done"):
         party.undo(label.entry)
     assert Plans(log).prepared() == [] and hp(party)["ana"] == 7
-    assert party.undoable().lines == ("The fight raid is dropped",)
+    assert party.undoable().lines == ('The fight "raid" is dropped',)
 
 
 def test_a_double_tap_takes_back_one_change(party):

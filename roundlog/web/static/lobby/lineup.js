@@ -191,7 +191,7 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
     h(
       "div",
       {},
-      caption("Foes"),
+      caption("Foes", picker),
       others("Foe", theirs, ({ side }) => side !== ours, false),
     ),
   ];

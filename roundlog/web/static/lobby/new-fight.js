@@ -259,6 +259,7 @@ function builder(campaign, book, plan) {
       ticked: ticked(),
       fighters: fighters(),
       faults,
+      picker,
       set,
       open,
     };
