@@ -128,7 +128,7 @@ def _traits(repertoire: Repertoire, book: Book) -> Iterator[Feature]:
         left = f"Left to the GM: {trait.left}" if trait.left not in ("", trait.text) else ""
         if trait.text or not entry:
             name = entry.name if entry and trait.built_in is None else trait.name
-            text = " ".join(filter(None, [trait.text, entry and entry.text, left]))
+            text = " ".join(filter(None, [trait.text, entry.text if entry else "", left]))
             yield Feature(wording.title(name), text=text, tag=tag)
     for name in repertoire.sheet.scaled_features:
         if not book.feature(name, repertoire.sheet.edition):
