@@ -80,6 +80,8 @@ function care(campaign, character) {
   /** @param {Word} own */
   function ownWord({ verb, fields }) {
     const schema = schemaOf(fields.filter(({ name }) => !["fighter", "reason"].includes(name)));
+    if (verb === "level" && campaign.game(character.rules)?.has_classes)
+      schema.description = "Leave these blank for a level in their own class, with the average HP.";
     const say = (/** @type {object} */ values) =>
       campaign.change(word({ type: "special", word: verb, values }));
     return button(`${label(verb)}…`, () => askFor(`${name}: ${verb}`, `${label(verb)} ${name}`, schema, say));

@@ -69,13 +69,7 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
       class: isNumber ? "figure" : "called",
       inputmode: isNumber && (properties[field]?.minimum ?? -1) >= 0 && "numeric",
       "aria-label": text,
-      placeholder:
-        field === "count"
-          ? "×1"
-          : field === "name"
-            ? "Name"
-            : label(field).slice(0, label(field).length > 5 ? 4 : 5),
-      title: label(field),
+      placeholder: field === "count" ? "1" : field === "name" && "Name",
       "aria-invalid": Boolean(fault),
       "aria-describedby": `faults-${place}`,
       "data-focus": Boolean(fault),
@@ -132,7 +126,13 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
       return h(
         "li",
         { class: "typed-row", role: "group", "aria-label": who },
-        fields.map((field) => box(sheet, place, field, field === "count" ? "How many" : label(field))),
+        fields.map((field) => {
+          const text = field === "count" ? "How many" : label(field);
+          const input = box(sheet, place, field, text);
+          return field === "name"
+            ? input
+            : h("span", { class: "headed" }, h("small", { "aria-hidden": true }, text), input);
+        }),
         iconButton("more", `The whole sheet of ${sheet.name ?? who}`, {
           onclick: whole,
           tabindex: isBlank(sheet) && -1,

@@ -135,7 +135,8 @@ export async function lobby(me) {
       if (!isHome(asked)) return false;
       // What was done on one screen is told on the next only if doing it led there.
       const [was, now] = [tab, (tab = place())];
-      if (was !== now && !(was === "new" && now === "fights")) campaign.notice = null;
+      const opensForm = ["add", "edit", "copy"].some((each) => asked.has(each));
+      if (opensForm || (was !== now && !(was === "new" && now === "fights"))) campaign.notice = null;
       campaign.refusals.clear();
       redraw();
       return true;

@@ -147,8 +147,9 @@ export function ask(title, yes, work, ...content) {
 export function askFor(title, yes, schema, work, start = {}) {
   const typed = draft(title, start);
   const { element, read } = fieldsOf(schema, { value: typed.values });
+  const note = schema.description && h("p", { class: "quiet" }, schema.description);
   element.addEventListener("input", () => typed.set(Object(read())));
-  return ask(title, yes, () => work(read()).then(() => typed.clear()), element);
+  return ask(title, yes, () => work(read()).then(() => typed.clear()), note, element);
 }
 
 /** @param {string} time */
