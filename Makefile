@@ -8,7 +8,7 @@ QUICK := tests/engine tests/released tests/rulesets tests/test_cases.py tests/se
 # Many tests and benchmarks start a process, which would otherwise compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: table demo test quick lint types bench soak fuzz
+.PHONY: table demo test quick lint docs types bench soak fuzz
 
 table: $(VENV)/installed
 	@$(BIN)/roundlog serve --open --quiet --host 0.0.0.0
@@ -27,6 +27,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Rewrites the manual's generated pages and tables.
+docs: $(VENV)/installed-dev
+	$(BIN)/python -m scripts.manual
 
 # The pages' types are generated from the OpenAPI document, so a change to the API that breaks a page fails here.
 types: $(VENV)/installed-dev

@@ -5,8 +5,6 @@ A field is described by a docstring under it, or by `Meta(description=…)` in i
     class Move(Struct):
         entry: int
         "The number of the fight's latest entry."
-
-`python -m roundlog.reference` prints docs/library-reference.md.
 """
 
 from roundlog.reference.fields import DescribedField, described_fields, structs_within

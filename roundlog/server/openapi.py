@@ -20,6 +20,36 @@ _FILE = {"type": "string", "format": "binary"}
 _FOR_WHOM = {"gm": " For a GM.", "host": " For the host's key."}
 _ONCE = {"Idempotency-Key": "Your own id for this request. Sent again with the same id, it is done once."}
 _PREFER = {"Prefer": "With `return=minimal`, the answer is a `Receipt` instead, which is quicker."}
+# A parameter means the same on every route that has it.
+_PARAMETERS = {
+    "after": "Where to go on from: the last number or id that you have had, or a page's `next`.",
+    "at": "The number of an entry, to see things as they stood then.",
+    "by": "The person in whose name it is done.",
+    "challenge": "A challenge rating, or a range such as `1/4-3`.",
+    "edition": "The edition of the rules: 2014 or 2024.",
+    "fighters": "A name, several with commas, or a side.",
+    "fights": "How many fights to simulate.",
+    "id": "The id of the fight or, under `/v1/campaigns`, of the campaign.",
+    "latest": "How many of the latest to give.",
+    "limit": "The most to give on one page.",
+    "name": "The name or id of what the path is about. In a query, the name of the file that is sent.",
+    "odds": "Whether to work out each side's chances too.",
+    "offset": "How many to pass over.",
+    "prompt": "The id of an open prompt.",
+    "put_away": "Whether to list the fights that are put away too.",
+    "replace": "Whether a creature may replace one of the same name.",
+    "retired": "Whether to list retired characters too.",
+    "revoked": "Whether to list revoked seats too.",
+    "rules": "The name of a rule system.",
+    "search": "Words that must all be in a creature's name.",
+    "seed": "A number that makes the engine's dice repeatable.",
+    "type": "A kind of creature, such as `undead`.",
+    "update": "Whether a character who is already on the roster takes the new sheet.",
+    "view": "Whose view the page shows.",
+    "wait": "Whether to wait until the chances are settled.",
+    "where": "A roll such as `r5`, an entry's number or a blow's id.",
+    "whole": "Whether the body is the whole new sheet.",
+}
 
 
 def describe(operations: Sequence[Operation]) -> Schema:
@@ -91,12 +121,12 @@ def _parameters(operation: Operation) -> list[Schema]:
     headers = {**operation.headers, **(_ONCE if writes else {}), **(_PREFER if operation.minimal else {})}
     return [
         *(
-            {"name": name, "in": "path", "required": True, "schema": text}
+            {"name": name, "in": "path", "required": True, "schema": text} | _meaning(name)
             for name in re.findall(r"{(\w+)", operation.path)
         ),
         # A query has no null: a parameter is simply left out.
         *(
-            {"name": name, "in": "query", "schema": schema.get("anyOf", [schema])[0]}
+            {"name": name, "in": "query", "schema": schema.get("anyOf", [schema])[0]} | _meaning(name)
             for name, schema in query.items()
         ),
         *(
@@ -104,3 +134,7 @@ def _parameters(operation: Operation) -> list[Schema]:
             for name, meaning in headers.items()
         ),
     ]
+
+
+def _meaning(parameter: str) -> Schema:
+    return {"description": _PARAMETERS[parameter]} if parameter in _PARAMETERS else {}

@@ -11,14 +11,11 @@ import msgspec
 
 import roundlog
 from roundlog import audit
-from roundlog.audit import lines
 from roundlog.audit.checkpoints import marks_in
 from roundlog.core.dice import drawing
-from roundlog.events import campaign, limits
 from roundlog.events import commands as cmd
-from roundlog.events import vocabulary as ev
+from roundlog.events import limits
 from roundlog.events.entry import GENESIS, Entry, chain_hash, digest_of
-from roundlog.events.happenings import Happening
 from roundlog.library.log import store_of
 from roundlog.projections.record import mixed
 from roundlog.replay.verify.findings import Check, Doubt
@@ -44,16 +41,6 @@ def tables(text):
 
 def block(text, language):
     return text.split(f"```{language}\n")[1].split("```")[0]
-
-
-def fields(kind):
-    """As the page lists them."""
-
-    def listed(field):
-        default = f" ({field.default})" if field.default and field.default is not msgspec.NODEFAULT else ""
-        return field.encode_name + ("" if field.required else f"?{default}")
-
-    return ", ".join(map(listed, msgspec.structs.fields(kind)))
 
 
 def documented(*found):
@@ -111,26 +98,12 @@ def test_every_table_and_column_is_listed_and_the_query_runs(log):
     assert 1 <= means["mara"] <= 20
 
 
-def test_every_field_of_an_entry_a_command_and_an_event_is_listed():
-    assert ", ".join(documented(*tables(section(FORMAT, "An entry")))) == fields(Entry)
-    commands = get_args(cmd.Stored)
-    assert documented(*tables(section(FORMAT, "Commands"))) == {cmd.tag_of(c): fields(c) for c in commands}
-    events, parts = tables(section(FORMAT, "Events"))
-    with_state = [event for event in get_args(ev.AnyEvent) if not issubclass(event, Happening)]
-    assert documented(events) == {cmd.tag_of(event): fields(event) for event in with_state}
-    kinds = [kind for kind in ev.Data.__subclasses__() if kind.__module__ == ev.__name__]
-    assert set(documented(parts).values()) == {fields(kind) for kind in kinds if kind is not ev.Event}
-
-
-def test_every_field_of_a_campaigns_events_is_listed():
-    events = documented(*tables(section(FORMAT, "A campaign's chain")))
-    assert events == {cmd.tag_of(event): fields(event) for event in get_args(campaign.CampaignEvent)}
+def test_the_example_entry_is_one_that_could_be_stored():
+    assert msgspec.json.decode(block(FORMAT, "json"), type=Entry).command == cmd.Roll("mara", (15,))
 
 
 def test_the_export_and_checkpoint_formats():
-    text, kinds = section(FORMAT, "Exports"), (lines.Header, *get_args(lines.Line))
-    assert documented(*tables(text)) == {cmd.tag_of(kind): fields(kind) for kind in kinds}
-    assert f"{limits.EXPORT_LINE_BYTES:,} bytes" in text
+    assert f"{limits.EXPORT_LINE_BYTES:,} bytes" in section(FORMAT, "Exports")
     [mark] = marks_in(shown := block(section(FORMAT, "Checkpoints"), "text"))
     with roundlog.open(":memory:") as log:
         log.start(bundled("nemisis"))

@@ -6,9 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from roundlog import hosting, seats
-from roundlog.reference import described_fields, structs_within
-from roundlog.reference.page import page
+from roundlog.reference import described_fields
 from roundlog.server.openapi import describe
 from roundlog.server.routes import OPERATIONS
 from roundlog.server.schemas import schemas_of
@@ -36,17 +34,21 @@ def test_either_kind_of_description_reaches_the_schema_and_is_inherited():
     assert {key: each.get("description", "") for key, each in properties.items()} == said
 
 
-def test_the_reference_page_is_the_one_that_the_code_makes():
-    saved = (ROOT / "docs" / "library-reference.md").read_text("utf-8")
-    assert saved == page(), "Run: python -m roundlog.reference > docs/library-reference.md"
-
-
-def test_every_field_for_hosts_is_described_alike_in_both():
-    schemas, text = describe(OPERATIONS)["components"]["schemas"], page()
-    for cls in structs_within([hosting.Move, hosting.Campaign, hosting.Created, seats.Booking]):
-        for each in described_fields(cls):
-            assert each.description and each.description in text
-            assert schemas[cls.__name__]["properties"][each.key]["description"] == each.description
+def test_every_field_and_parameter_of_the_api_is_described():
+    api = describe(OPERATIONS)
+    fields = {
+        f"{name}.{key}": each
+        for name, schema in api["components"]["schemas"].items()
+        for key, each in schema.get("properties", {}).items()
+    }
+    parameters = {
+        f"{path} {each['name']}": each
+        for path, methods in api["paths"].items()
+        for operation in methods.values()
+        for each in operation["parameters"]
+    }
+    said = {name: each.get("description", "") for name, each in (fields | parameters).items()}
+    assert [name for name, text in said.items() if re.fullmatch(r"(By default \S+\.)?", text)] == []
 
 
 def strings_in(file):

@@ -49,15 +49,9 @@ def test_the_guides_board_is_the_real_one(log):
     assert "\n".join(click.unstyle(line).rstrip() for line in screen.draw(fight.status(), 79, 14)) in GUIDE
 
 
-def test_every_verb_has_help_and_is_in_the_reference():
-    listed, overview = REFERENCE.partition("\n## Verbs\n")[2], cli("--help")
+def test_every_verb_and_flag_has_help():
+    overview = cli("--help")
     for name, verb in verbs_of(main):
-        group = f"`{name.split()[0]} …`"  # whose verbs are on a page of their own
-        row = re.search(rf"^\|[^|]*(`{name}[ `]|{group}).*", listed, re.MULTILINE)
-        assert row, name
-        if row[1] == group:
-            page = (ROOT / "docs" / re.search(r"\((\S+\.md)\)", row[0])[1]).read_text(encoding="utf-8")
-            assert name in page or re.search(rf"`{name.split()[1]}[ `]", page), name
         assert f"\n  {name.split()[0]} " in overview
         assert verb.help, name
         assert not [

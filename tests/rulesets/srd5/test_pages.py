@@ -5,8 +5,6 @@ import tomllib
 
 import pytest
 
-from roundlog.core.rulesets.srd5 import reference
-
 from .arena import arena, cast
 from support import ROOT
 
@@ -18,10 +16,6 @@ def examples(page):
 
 
 OWN = examples("srd5-language.md")
-
-
-def test_the_reference_is_as_the_packs_make_it():
-    assert (PAGES / "srd5-reference.md").read_text("utf-8") == reference.page(), f"Run: {reference.COMMAND}"
 
 
 def test_the_example_sheet_plays():

@@ -3,15 +3,15 @@
 import inspect
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct
-from msgspec import inspect as types
 
 from roundlog.commands import Command
 from roundlog.events import Event
-from roundlog.reference.fields import described_fields, structs_within
+from roundlog.reference import described_fields, structs_within
+
+from .markdown import summary, table, type_name
 
 MODULES = (
     "roundlog",
@@ -28,19 +28,10 @@ _INTRODUCTION = """\
 
 This page lists the calls of roundlog's main modules, and then the types that they give.
 [The Python library](library.md) shows how to use them,
-and [the log format](log-format.md) has the commands and events.
+and [the log's fields](log-reference.md) has the commands and events.
 A type has the same fields as JSON in [the HTTP API](http.md), where None is null.
 
-It is made from the code by `python -m roundlog.reference > docs/library-reference.md`."""
-
-_PLAIN = {
-    types.BoolType: "bool",
-    types.BytesType: "bytes",
-    types.FloatType: "float",
-    types.IntType: "int",
-    types.NoneType: "None",
-    types.StrType: "str",
-}
+`make docs` writes this page from the code."""
 
 
 def page() -> str:
@@ -50,7 +41,7 @@ def page() -> str:
         classes = [each for each in public.values() if inspect.isclass(each)]
         structs += [cls for cls in classes if issubclass(cls, Struct)]
         calls = [_call(name, each) for name, each in public.items() if inspect.isfunction(each)]
-        parts += [f"## {module.__name__}", _summary(module), "\n".join(calls)]
+        parts += [f"## {module.__name__}", summary(module), "\n".join(calls)]
         parts += [part for cls in classes if not issubclass(cls, Struct) for part in _class(cls)]
     parts.append("## Types")
     for cls in sorted(_without_stored(structs), key=lambda cls: (cls.__name__, cls.__module__)):
@@ -65,11 +56,11 @@ def _without_stored(structs: list[type[Struct]]) -> list[type[Struct]]:
 def _class(cls: type) -> Iterator[str]:
     if issubclass(cls, tuple):
         yield f"### {cls.__name__}({', '.join(getattr(cls, '_fields', ()))})"
-        yield _summary(cls)
+        yield summary(cls)
         return
     methods = inspect.getmembers(cls, inspect.isfunction)
     yield f"### {cls.__name__}"
-    yield _summary(cls)
+    yield summary(cls)
     yield "\n".join(_call(name, each) for name, each in methods if not name.startswith("_"))
 
 
@@ -83,38 +74,16 @@ def _call(name: str, function: Callable[..., Any]) -> str:
 
 def _struct(cls: type[Struct]) -> list[str]:
     rows = [
-        f"| `{each.name}` | {_named(each.type)} | {each.description.replace('|', '&#124;')} |"
-        for each in described_fields(cls)
+        (f"`{each.name}`", type_name(each.type, _link), each.description) for each in described_fields(cls)
     ]
-    table = "\n".join(["| Field | Type | Meaning |", "| --- | --- | --- |", *rows])
-    return [f"### {cls.__name__}", inspect.cleandoc(cls.__doc__ or ""), table if rows else ""]
+    fields = table(("Field", "Type", "Meaning"), rows) if rows else ""
+    return [f"### {cls.__name__}", inspect.cleandoc(cls.__doc__ or ""), fields]
 
 
-def _named(kind: types.Type) -> str:
-    match kind:
-        case types.Metadata():
-            return _named(kind.type)
-        case types.StructType() if issubclass(kind.cls, Event | Command):
-            return "event" if issubclass(kind.cls, Event) else "command"
-        case types.StructType():
-            return f"[{kind.cls.__name__}](#{kind.cls.__name__.lower()})"
-        case types.UnionType():
-            return " or ".join(dict.fromkeys(map(_named, kind.types)))
-        case types.LiteralType():
-            return " or ".join(f"`{value!r}`" for value in kind.values)
-        case types.DictType():
-            return f"dict of {_named(kind.value_type)}"
-        case types.ListType() | types.VarTupleType() | types.SetType() | types.FrozenSetType():
-            container = type(kind).__name__.removeprefix("Var").removesuffix("Type").lower()
-            return f"{container} of {_named(kind.item_type)}"
-        case types.TupleType():
-            return f"({', '.join(map(_named, kind.item_types))})"
-    return _PLAIN.get(type(kind), "any")
-
-
-def _summary(thing: object) -> str:
-    """The first paragraph of its docstring, since an example may follow."""
-    return " ".join(takewhile(bool, inspect.cleandoc(thing.__doc__ or "").splitlines()))
+def _link(cls: type[Struct]) -> str:
+    if issubclass(cls, Event | Command):
+        return "event" if issubclass(cls, Event) else "command"
+    return f"[{cls.__name__}](#{cls.__name__.lower()})"
 
 
 def _prose(function: Callable[..., Any]) -> str:

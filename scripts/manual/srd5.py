@@ -1,4 +1,4 @@
-"""Prints docs/rules/srd5-reference.md from the packs and from the language's own types."""
+"""The fifth edition's reference page, made from the packs and from the language's own types."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,6 @@ from roundlog.core.rulesets.srd5 import packs, wording
 from roundlog.core.rulesets.srd5.language import Action, Change, Effect, Part, amounts, checks, tests, words
 from roundlog.core.rulesets.srd5.language.shorthand import is_played
 
-COMMAND = "python -m roundlog.core.rulesets.srd5.reference > docs/rules/srd5-reference.md"
 _HEADINGS: dict[packs.Kind, str] = {
     "spells": "Spells", "features": "Features and feats", "traits": "Monsters' traits", "moves": "Moves",
 }  # fmt: skip
@@ -20,7 +19,8 @@ _COLUMNS = ("Name", "Takes", "What is played", "What is left to the GM")
 def page() -> str:
     opening = (
         "# Fifth edition's packs and fields",
-        f"This page is made by `{COMMAND}`. It lists what each built-in entry plays and leaves to the GM, "
+        "`make docs` writes this page from the code. "
+        "It lists what each built-in entry plays and leaves to the GM, "
         "and then every field and word of [the language](srd5-language.md) that they are written in. "
         "Ranges, areas and movement are always the GM's, since there is no map.",
     )
@@ -125,7 +125,3 @@ def _language() -> Iterator[str]:
 def _meaning(kind: inspect.Type) -> str:
     notes = kind.extra_json_schema if isinstance(kind, inspect.Metadata) else None
     return str((notes or {}).get("description", ""))
-
-
-if __name__ == "__main__":
-    print(page(), end="")

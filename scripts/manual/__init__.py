@@ -1,0 +1,1 @@
+"""Makes the parts of the manual that the code can give. `make docs` runs it."""
