@@ -75,11 +75,13 @@ class Spoken(Reasoned, frozen=True):
 class OfFighters(Spoken, frozen=True):
     _group = "fighter"
     fighter: Group
+    """A name, a side, copies such as `Goblin 1-3`, or a list of those."""
 
 
 class OfControl(Spoken, frozen=True):
     _topic, _group = CONTROL, "who"
     who: Group
+    """A name, a side, copies such as `Goblin 1-3`, or a list of those."""
 
 
 class Dealt(OfFighters, frozen=True):
@@ -87,6 +89,7 @@ class Dealt(OfFighters, frozen=True):
 
     _topic, _shown = HEALTH, "reads"
     amount: AmountOrDice
+    """A number, or dice."""
     from_: Annotated[Who | None, _help("Who rolls, and gets the credit.")] = field(default=None, name="from")
 
     def _tell(self, names: Names) -> str:
@@ -130,6 +133,7 @@ class Revive(OfFighters, frozen=True, tag="revive"):
 
     _topic, _told, _shown, _in_order = HEALTH, "revives {whom}", "reads", ("hp",)
     hp: AmountOrDice | None = None
+    """The HP that they come back with. By default they keep their own, and have at least 1."""
 
 
 class Kill(OfFighters, frozen=True, tag="kill"):
@@ -146,7 +150,9 @@ class Condition(OfFighters, frozen=True, tag="condition"):
 
     _topic, _told = EFFECTS, "marks {whom} as {name}"
     name: Annotated[Name, read_as("condition")]
+    """The condition's name."""
     rounds: Amount | None = None
+    """It ends as the round that many after this one starts."""
     until: Annotated[Who | None, _help("Their next turn starts.")] = None
     turns: Annotated[Amount | None, _help("Its bearer's own.")] = None
     hurt: Annotated[AmountOrDice | None, _help("Each round.")] = None
@@ -163,12 +169,13 @@ class Modifier(OfFighters, frozen=True, tag="modifier"):
 
     _topic, _shown, _in_order = EFFECTS, "reads", ("plus",)
     purpose: Annotated[Name, read_as("purpose")]
-    plus: Annotated[Whole | Label, read_as("change")] = (
-        0  # or dice, or one of the rules' own such as advantage
-    )
+    """The kind of roll, such as `attack`; or `any`; or `defence`."""
+    plus: Annotated[Whole | Label, read_as("change")] = 0
+    """A number, dice, or one of the rule system's own changes, such as `advantage`."""
     steps: Annotated[Whole, _help("Die sizes up or down.")] = 0
     during: Annotated[Label, _help("A condition for it to last with.")] = ""
     name: Label = ""
+    """What to call it. A modifier of the same name is renewed."""
 
     def _tell(self, names: Names) -> str:
         parts = [self.plus if isinstance(self.plus, str) else f"{self.plus:+}"] if self.plus else []
@@ -183,6 +190,7 @@ class Clear(OfFighters, frozen=True, tag="clear"):
 
     _topic, _told, _shown = EFFECTS, "clears {name} from {whom}", "reads"
     name: Annotated[Prose, read_as("effect")]
+    """A condition's name, or a modifier's name or purpose."""
 
 
 class FreeRoll(OfFighters, frozen=True, tag="free_roll"):
@@ -190,8 +198,11 @@ class FreeRoll(OfFighters, frozen=True, tag="free_roll"):
 
     _topic, _shown, _in_order = EFFECTS, "reads", ("label",)
     dice: Annotated[str, Meta(min_length=1, max_length=limits.EXPRESSION_LENGTH), read_as("dice")]
+    """The dice, or the name of one of the rule system's rolls."""
     secret: bool = False
+    """Whether the engine rolls it unseen by players."""
     label: Label = ""
+    """What it is for."""
 
     def _tell(self, names: Names) -> str:
         return f"calls for a {'secret ' if self.secret else ''}roll of {self.dice} from {names.whom}"
@@ -205,6 +216,7 @@ class Edit(OfFighters, frozen=True, tag="edit"):
 
     _topic, _shown = EFFECTS, "plays"
     values: dict[Prose, Any]
+    """The new values, by field. A key that ends in `+` or `-` adds or takes away."""
 
     def _tell(self, names: Names) -> str:
         changes = (
@@ -219,13 +231,20 @@ class Join(Spoken, frozen=True, tag="join"):
 
     _topic, _told, _in_order = PRESENCE, "brings in reinforcements", ("file", "name")
     file: Annotated[Prose, read_as("file")] = ""
+    """A party or bestiary file, or the name of one of the campaign's characters or creatures."""
     name: Label = ""
+    """Which of the file's fighters joins. By default they all do."""
     count: Amount | None = None
+    """How many copies join."""
     side: Annotated[Label, read_as("side")] = ""
+    """The side that they join."""
     hidden: bool = False
+    """Whether they join hidden."""
     fighters: Annotated[tuple[dict[str, Any], ...], read_as("sheets")] = ()
+    """Sheets, in place of a file."""
     # Filled in from the roster, each as the event by which they join. Whatever is sent here is replaced.
     characters: Annotated[tuple[dict[str, Any], ...], read_as("unasked")] = ()
+    """The roster's characters, as their `fighter_joined` events. The engine fills this in."""
 
     def _seen(self, viewer: Viewer) -> Self | None:
         keys = (
@@ -240,7 +259,9 @@ class Copy(OfFighters, frozen=True, tag="copy"):
 
     _topic, _told, _in_order = PRESENCE, "brings in reinforcements", ("count",)
     count: Amount = 1
+    """How many copies join."""
     hidden: bool = False
+    """Whether they join hidden."""
 
     def _seen(self, viewer: Viewer) -> Self | None:
         return None if self.hidden else Spoken._seen(self, viewer)
@@ -257,6 +278,7 @@ class Side(OfFighters, frozen=True, tag="side"):
 
     _topic, _told = PRESENCE, "changes {whom}'s side"
     side: Annotated[Name, read_as("side")]
+    """Their new side."""
 
 
 class Rename(OfFighters, frozen=True, tag="rename"):
@@ -264,6 +286,7 @@ class Rename(OfFighters, frozen=True, tag="rename"):
 
     _topic, _told = PRESENCE, "renames {whom}"
     name: Prose
+    """Their new name."""
 
 
 class Order(Spoken, frozen=True, tag="order"):
@@ -271,6 +294,7 @@ class Order(Spoken, frozen=True, tag="order"):
 
     _topic, _told, _group = PRESENCE, "reorders the round", "fighters"
     fighters: Several
+    """Those who go first, in order."""
 
     def _naming(self, names: tuple[str, ...]) -> Self:
         return replace(self, fighters=names)
@@ -311,6 +335,7 @@ class Always(OfFighters, frozen=True, tag="always"):
 
     _topic, _shown, _in_order = CONTROL, "plays", ("options",)
     options: Annotated[tuple[Name, ...], Meta(max_length=limits.DEPTH)] = ()
+    """The options to take without asking, in order of preference."""
 
     def _tell(self, names: Names) -> str:
         asked = f"says that {names.whom} {'is to' if names.one else 'will'} be asked"
@@ -327,6 +352,7 @@ class Dice(OfControl, frozen=True, tag="dice"):
 
     _told = "switches {whom} to {mode} dice"
     mode: DiceMode
+    """Who rolls: the `engine`, the `table` by faces, or the table by `totals`."""
 
 
 class Allow(OfControl, frozen=True, tag="allow"):
@@ -359,7 +385,9 @@ class Note(Spoken, frozen=True, tag="note"):
 
     _topic = OTHER
     text: Annotated[str, Meta(min_length=1, max_length=limits.NOTE_LENGTH)]
+    """The words."""
     secret: bool = False
+    """Whether only the GM sees them."""
 
     def _tell(self, names: Names) -> str:
         return f"notes{' in secret' if self.secret else ''}: {self.text}"
@@ -379,9 +407,13 @@ class Special(Spoken, frozen=True, tag="special"):
 
     _topic, _shown, _group = "These rules", "reads", "fighter"
     word: Name
+    """The rule system's name for the word."""
     fighter: Group
+    """A name, a side, copies such as `Goblin 1-3`, or a list of those."""
     values: dict[Name, Value] = {}
+    """Its values, by parameter."""
     words: tuple[Prose, ...] = ()
+    """Further values, which are matched to parameters as in a line."""
 
     def _tell(self, names: Names) -> str:
         named = (key if value is True else f"{key} {value}" for key, value in self.values.items())

@@ -19,11 +19,14 @@ _FIELDS = {JSON: (dict[str, Any],)}
 
 
 class Creatures(Struct, frozen=True):
-    """`total` counts all that were found, and `systems` are those that the bestiary has creatures for."""
+    """One page of a search of the bestiary."""
 
     creatures: list[dict[str, Any]]
+    """Their sheets."""
     total: int
+    """How many were found in all."""
     systems: list[str]
+    """The rule systems that the bestiary has creatures for."""
     filters: campaign.Filters
     """The values that `type` and `challenge` could take."""
 
@@ -48,18 +51,22 @@ class Homebrew(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Effects(Struct, frozen=True, forbid_unknown_fields=True):
-    """Each as under a fight file's `effects`. In a request, null drops one."""
+    """The effects that every fight of a campaign knows."""
 
     effects: dict[str, dict[str, Any] | None]
+    """Each as under a fight file's `effects`, by name. In a request, null drops one."""
 
 
 class PlanList(Struct, frozen=True):
     plans: list[campaign.Plan]
+    """The fights that are kept for later."""
 
 
 class FightLabel(Struct, frozen=True, forbid_unknown_fields=True):
     title: Label | None = None
+    """The fight's new title."""
     put_away: bool | None = None
+    """Whether to leave it out of lists."""
 
 
 @routes.add("GET", "/v1/bestiary", who="gm")
