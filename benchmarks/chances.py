@@ -17,12 +17,12 @@ from roundlog.projections.sight import GM
 from benchmarks.fights import SEED, SYSTEMS, bundled
 from benchmarks.harness import Figure, race
 
+PARTS = SYSTEMS
 PLAYOUTS, HEATS = 2000, 3
 
 
-def figures(folder: Path) -> Iterator[Figure]:
-    for rules in SYSTEMS:
-        yield from charted(rules, checked=8)
+def figures(folder: Path, rules: str) -> Iterator[Figure]:
+    yield from charted(rules, checked=8)
 
 
 def charted(rules: str, checked: int) -> Iterator[Figure]:

@@ -28,6 +28,13 @@ def endless(rules: str) -> dict[str, Any]:
     return written
 
 
+def multiplied(rules: str, fighters: int) -> dict[str, Any]:
+    """The whole cast of the bundled fight, casters and all, copied up to about so many."""
+    written = endless(rules)
+    cast = written["fighters"]
+    return written | {"fighters": [sheet | {"count": fighters // len(cast)} for sheet in cast]}
+
+
 def crowded(rules: str, fighters: int) -> dict[str, Any]:
     """Copies of the first fighter of each side of the bundled fight."""
     written = endless(rules)

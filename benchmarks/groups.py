@@ -25,6 +25,7 @@ from benchmarks.fights import SEED, endless
 from benchmarks.harness import Figure, race
 from benchmarks.http_load import postgres, running
 
+PARTS = ("sqlite", "postgres")
 FIGHTS_EACH = 10
 REQUESTS, HEATS = 10, 5  # of each kind, each in a campaign that no earlier request has loaded
 FIGHT = endless("nemisis")
@@ -78,33 +79,31 @@ def _repeated(request: Callable[[], None], times: int) -> None:
         request()
 
 
-def figures(
-    folder: Path, campaigns: int = 1000, stores: tuple[str, ...] = ("sqlite", "postgres")
-) -> Iterator[Figure]:
+def figures(folder: Path, store: str, campaigns: int = 1000) -> Iterator[Figure]:
     requests = min(REQUESTS, campaigns // 10 // (2 * HEATS))
-    for store in stores:
-        with ExitStack() as closing:
-            sites = {}
-            for name, size in (("large", campaigns), ("small", campaigns // 10)):
-                where = str(folder / f"{name}.db") if store == "sqlite" else closing.enter_context(postgres())
-                sites[name] = Site(where, size, closing)
-            for work, request in (
-                ("A command", Site.command),
-                ("A sign-up", Site.sign_up),
-                ("A home", Site.home),
-            ):
-                jobs = {
-                    name: partial(_repeated, partial(request, site), requests) for name, site in sites.items()
-                }
-                times = race(jobs, HEATS)
-                work = f"{work} on {store}: {campaigns:,} campaigns against a tenth"
-                yield Figure(work, times.ratio("large", "small"), at_most=1.5, detail=times.each(requests))
+    with ExitStack() as closing:
+        sites = {}
+        for name, size in (("large", campaigns), ("small", campaigns // 10)):
+            where = str(folder / f"{name}.db") if store == "sqlite" else closing.enter_context(postgres())
+            sites[name] = Site(where, size, closing)
+        for work, request in (
+            ("A command", Site.command),
+            ("A sign-up", Site.sign_up),
+            ("A home", Site.home),
+        ):
+            jobs = {
+                name: partial(_repeated, partial(request, site), requests) for name, site in sites.items()
+            }
+            times = race(jobs, HEATS)
+            work = f"{work} on {store}: {campaigns:,} campaigns against a tenth"
+            yield Figure(work, times.ratio("large", "small"), at_most=1.5, detail=times.each(requests))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--campaigns", type=int, default=1000, help="100 or more")
-    parser.add_argument("--stores", nargs="+", choices=["sqlite", "postgres"], default=["sqlite", "postgres"])
+    parser.add_argument("--stores", nargs="+", choices=PARTS, default=PARTS)
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as scratch:
-        print(*figures(Path(scratch), asked.campaigns, tuple(asked.stores)), sep="\n")
+        for each in asked.stores:
+            print(*figures(Path(scratch), each, asked.campaigns), sep="\n")

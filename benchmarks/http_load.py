@@ -30,7 +30,8 @@ from benchmarks.bare_server import HOST
 from benchmarks.harness import Figure
 from benchmarks.releases import PYTHONS, contestant
 
-SYSTEMS = ["nemisis", "stepdice", "degrees", "chimera"]  # those that every release has
+SYSTEMS = ["nemisis", "stepdice", "degrees", "chimera"]  # unless others are asked for
+PARTS = {"sqlite": ["sqlite"], "postgres": ["postgres"], "srd5": ["sqlite", "--systems", "srd5"]}
 CLIENTS = 16  # each sends its next command as soon as its last is answered
 PATIENCE = 120  # seconds for any one part
 MOST_MEGABYTES = 150
@@ -192,7 +193,7 @@ async def measure(store: str, folder: Path, options: argparse.Namespace) -> dict
             with contestant(python) as do:
                 tables = [
                     Table(**laid, by_changes=name == "ours")
-                    for laid in do("lay_tables", where, SYSTEMS, options.fights, length)
+                    for laid in do("lay_tables", where, options.systems, options.fights, length)
                 ]
             flags = ["--json", "--port", "0", "--log", where, *([] if options.logging else ["--quiet"])]
             hosts[name] = Host(
@@ -222,27 +223,27 @@ def postgres() -> Iterator[str]:
         yield server.url()
 
 
-def figures(folder: Path) -> Iterator[Figure]:
-    options = arguments().parse_args([])
+def figures(folder: Path, part: str) -> Iterator[Figure]:
+    store, options = PARTS[part][0], arguments().parse_args(PARTS[part][1:])
     rivals = {"release": "the release", "bare": "a bare route", "streaming": "a bare route with streams"}
-    for store in options.stores:
-        found = asyncio.run(measure(store, folder, options))
-        assert not any(each["faulty_streams"] for each in found.values()), f"entries were missed: {found}"
-        ours = found.pop("ours")
-        for name, its in found.items():
-            yield Figure(
-                f"HTTP commands on {store}: speed against {rivals[name]}",
-                its["our_speed_against_it"],
-                at_least=2 if name == "release" else None,
-                detail=f"{ours['commands_per_second']:,} and {its['commands_per_second']:,} a second",
-            )
-        detail = f"{ours['streams']:,} streams, p99 {ours['p99_ms']} ms, no entry missed"
-        yield Figure(f"HTTP on {store}: peak MB", ours["peak_mb"], at_most=MOST_MEGABYTES, detail=detail)
+    found = asyncio.run(measure(store, folder, options))
+    assert not any(each["faulty_streams"] for each in found.values()), f"entries were missed: {found}"
+    ours = found.pop("ours")
+    for name, its in found.items():
+        yield Figure(
+            f"HTTP commands, {part}: speed against {rivals[name]}",
+            its["our_speed_against_it"],
+            at_least=2 if name == "release" else None,
+            detail=f"{ours['commands_per_second']:,} and {its['commands_per_second']:,} a second",
+        )
+    detail = f"{ours['streams']:,} streams, p99 {ours['p99_ms']} ms, no entry missed"
+    yield Figure(f"HTTP, {part}: peak MB", ours["peak_mb"], at_most=MOST_MEGABYTES, detail=detail)
 
 
 def arguments() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fights", type=int, default=200, help="each has five streams")
+    parser.add_argument("--systems", nargs="+", default=SYSTEMS, help="the fights take them in turn")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--commands", type=int, default=1, help="for each fight in each round")
     parser.add_argument("--stores", nargs="+", choices=["sqlite", "postgres"], default=["sqlite", "postgres"])

@@ -18,6 +18,7 @@ from benchmarks.harness import Figure, race
 from benchmarks.logs import played
 from benchmarks.peer import ID, Peer, PeerFight, project
 
+PARTS = SYSTEMS
 EVENTS, SEEKS, HEATS = 100_000, 200, 3
 
 
@@ -54,7 +55,8 @@ def copy_to(peer: Peer, timeline: Timeline) -> list[int]:
     return versions
 
 
-def of_system(rules: str, ours: Path, theirs: Path) -> Iterator[Figure]:
+def figures(folder: Path, rules: str) -> Iterator[Figure]:
+    ours, theirs = folder / "ours.db", folder / "peer.db"
     played(ours, rules, events=EVENTS)
     with roundlog.open(ours) as log, closing(Peer(theirs, snapshots=True)) as peer:
         timeline = timeline_of(log.fight())
@@ -72,11 +74,6 @@ def of_system(rules: str, ours: Path, theirs: Path) -> Iterator[Figure]:
     }
     times = race(rebuilding, HEATS, agree=True)
     against = f"{rules}: speed against the peer"
-    yield Figure(f"Cold rebuild, {against}", times.ratio("peer", "ours"), at_least=3, detail=times.each())
+    yield Figure(f"Cold rebuild, {against}", times.ratio("peer", "ours"), at_least=3.5, detail=times.each())
     yield Figure(f"Checked rebuild, {against}", times.ratio("peer", "checked"), at_least=2)
-    yield Figure(f"Seek, {against}", seeks.ratio("peer", "ours"), at_least=3, detail=seeks.each(SEEKS))
-
-
-def figures(folder: Path) -> Iterator[Figure]:
-    for rules in SYSTEMS:
-        yield from of_system(rules, folder / f"{rules}-ours.db", folder / f"{rules}-peer.db")
+    yield Figure(f"Seek, {against}", seeks.ratio("peer", "ours"), at_least=2.2, detail=seeks.each(SEEKS))

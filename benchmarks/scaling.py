@@ -128,6 +128,8 @@ def larger_campaign(folder: Path) -> Iterator[Figure]:
         yield Figure(f"{name}: memory", large / small, at_most=1.5, detail=f"{small:,} kB, {large:,} kB")
 
 
-def figures(folder: Path) -> Iterator[Figure]:
-    for scale in (longer_log, larger_fight, larger_campaign):
-        yield from scale(folder)
+PARTS = {"log": longer_log, "fight": larger_fight, "campaign": larger_campaign}
+
+
+def figures(folder: Path, larger: str) -> Iterator[Figure]:
+    return PARTS[larger](folder)

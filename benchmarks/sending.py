@@ -10,29 +10,29 @@ from benchmarks.fights import SYSTEMS
 from benchmarks.harness import Figure, race
 from benchmarks.releases import PYTHONS, contestant
 
+PARTS = SYSTEMS
 WARM_UP, BATCH, HEATS = 600, 256, 5
 FIGHTERS, BLOWS = 20, 40
+RIVALS = {"send": ("ours", "send"), "do": ("ours", "do"), "release": ("release", "do")}
 
 
-def figures(folder: Path) -> Iterator[Figure]:
-    rivals = {"send": ("ours", "send"), "do": ("ours", "do"), "release": ("release", "do")}
-    for rules in SYSTEMS:
-        with ExitStack() as stack:
-            jobs = {}
-            for name, (who, method) in rivals.items():
-                if who in PYTHONS:
-                    do = stack.enter_context(contestant(PYTHONS[who]))
-                    do("open_fight", str(folder / f"{rules}-{name}.db"), rules, WARM_UP + BATCH * HEATS)
-                    do("play", method, WARM_UP)
-                    jobs[name] = partial(do, "play", method, BATCH)
-            times = race(jobs, HEATS)
-        work = f"Durable commands, {rules}:"
-        yield Figure(f"{work} `send` against `do`", times.ratio("do", "send"), detail=times.each(BATCH))
-        if "release" in times:
-            yield Figure(f"{work} `send` against the release", times.ratio("release", "send"), at_least=1.5)
-            yield Figure(f"{work} `do` against the release", times.ratio("release", "do"), at_least=1)
+def figures(folder: Path, rules: str) -> Iterator[Figure]:
+    with ExitStack() as stack:
+        jobs = {}
+        for name, (who, method) in RIVALS.items():
+            if who in PYTHONS:
+                do = stack.enter_context(contestant(PYTHONS[who]))
+                do("open_fight", str(folder / f"{rules}-{name}.db"), rules, WARM_UP + BATCH * HEATS)
+                do("play", method, WARM_UP)
+                jobs[name] = partial(do, "play", method, BATCH)
+        times = race(jobs, HEATS)
+    work = f"Durable commands, {rules}:"
+    yield Figure(f"{work} `send` against `do`", times.ratio("do", "send"), detail=times.each(BATCH))
+    if "release" in times:
+        yield Figure(f"{work} `send` against the release", times.ratio("release", "send"), at_least=1.5)
+        yield Figure(f"{work} `do` against the release", times.ratio("release", "do"), at_least=1)
     if "release" in PYTHONS:
-        yield from map(_bytes_for_a_blow, SYSTEMS)
+        yield _bytes_for_a_blow(rules)
 
 
 def _bytes_for_a_blow(rules: str) -> Figure:

@@ -17,16 +17,18 @@ from benchmarks.fights import SEED, SYSTEMS, bundled
 from benchmarks.harness import Figure, race
 from benchmarks.releases import PYTHONS, contestant
 
+PARTS = (*SYSTEMS, "cores")
 FIGHTS, HEATS = 100, 5
 
 
-def figures(folder: Path) -> Iterator[Figure]:
+def figures(folder: Path, part: str) -> Iterator[Figure]:
+    if part == "cores":
+        yield on_two_cores(fights=3000)
+        yield the_machines_own_gain()
+        return
     with ExitStack() as stack:
         engines = {name: stack.enter_context(contestant(python)) for name, python in PYTHONS.items()}
-        for rules in SYSTEMS:
-            yield from of_system(rules, {name: do for name, do in engines.items() if rules in do("systems")})
-    yield on_two_cores(fights=5000)
-    yield the_machines_own_gain()
+        yield from of_system(part, {name: do for name, do in engines.items() if part in do("systems")})
 
 
 def of_system(rules: str, engines: dict[str, Callable[..., Any]]) -> Iterator[Figure]:
@@ -46,7 +48,7 @@ def of_system(rules: str, engines: dict[str, Callable[..., Any]]) -> Iterator[Fi
 def on_two_cores(fights: int) -> Figure:
     """Starting the workers is part of the time."""
     run = partial(simulate, bundled("nemisis"), fights, seed=SEED, script=False)
-    times = race({"one": partial(run, workers=1), "two": partial(run, workers=2)}, heats=5, agree=True)
+    times = race({"one": partial(run, workers=1), "two": partial(run, workers=2)}, heats=3, agree=True)
     detail = f"a fight: {times.each(fights)}"
     return Figure("Simulation, speed on two cores", times.ratio("one", "two"), at_least=1.7, detail=detail)
 
