@@ -1,14 +1,12 @@
 """Phrases that say what lasts on a target, and how it ends."""
 
-from typing import Any
-
 from roundlog.importers.fifth.aims import Unread, aim_of
 from roundlog.importers.fifth.draft import DAY, Data, Draft, Found, phrase
 from roundlog.importers.fifth.openings import proviso
-from roundlog.importers.fifth.sentences import conditions_in, damage_in, pattern
+from roundlog.importers.fifth.sentences import conditions_in
 
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": DAY}
-_THIS = {"ends": ["this"]}
+THIS = {"ends": ["this"]}
 _ENDING = (
     r"(?: ending (?:the|this) (?:effect|frightened condition)(?: on itself)?(?: early)? "
     r"(?:on a success|with a successful save))?"
@@ -20,8 +18,8 @@ _WAKING = (
 )
 
 
-def _with_its_source(draft: Draft) -> Data:
-    return draft.trigger("death", _THIS, whose="any", **{"if": "target source"})
+def with_its_source(draft: Draft) -> Data:
+    return draft.trigger("death", THIS, whose="any", **{"if": "target source"})
 
 
 @phrase(
@@ -157,7 +155,7 @@ def _for(draft: Draft, found: Found) -> None:
     r"(?:from|than) T or (?:ends the effect as a bonus action|takes a bonus action to end the effect)"
 )
 def _for_a_day(draft: Draft, found: Found) -> None:
-    draft.amend(rounds=DAY, actions=[_with_its_source(draft)])
+    draft.amend(rounds=DAY, actions=[with_its_source(draft)])
 
 
 @phrase(r"^after 1 minute it succeeds automatically")
@@ -190,7 +188,7 @@ def _until(draft: Draft, found: Found) -> None:
     r"the prone condition)",
 )
 def _until_it_dies(draft: Draft, found: Found) -> None:
-    draft.amend(actions=[_with_its_source(draft)])
+    draft.amend(actions=[with_its_source(draft)])
 
 
 @phrase(
@@ -251,7 +249,7 @@ def _repeats_when_hurt(draft: Draft, found: Found) -> None:
 )
 def _second_save(draft: Draft, found: Found) -> None:
     """From here on, "the save" is the second, and what a failure brings takes this effect's place."""
-    again = draft.save_again(fail=[_THIS])
+    again = draft.save_again(fail=[THIS])
     if draft.aura and draft.aura["when"] == "turn start":  # the turn that has just begun is not its next
         draft.amend(count=2, actions=[draft.trigger("turn end", again | {"if": "count = 1"}, {"count": -1})])
     else:
@@ -261,7 +259,7 @@ def _second_save(draft: Draft, found: Found) -> None:
 
 @phrase(r"^second failure:?")
 def _second_failure(draft: Draft, found: Found) -> None:
-    if not draft.save or _THIS not in draft.save.get("fail", ()):
+    if not draft.save or THIS not in draft.save.get("fail", ()):
         raise Unread
     draft.enter(draft.save, "fail", stay=True)
 
@@ -324,263 +322,3 @@ def _escapes(draft: Draft, found: Found) -> None:
 def _and_is_free(draft: Draft, found: Found) -> None:
     if "escape" not in (draft.effect or ()):
         raise Unread
-
-
-# What it does meanwhile.
-
-_BARS = {
-    r"can't (?:take|use) reactions": ["react"],
-    r"can't take a bonus action or reaction": ["react", "take bonus actions"],
-    r"can't make more than one attack on its turn": ["multiattack"],
-    r"can (?:take|use) either an action or a bonus action on its turn (?:but )?not both": [
-        "take both actions"
-    ],
-    r"(?:(?:T's|its) speed is|have its speed reduced to) 0": ["move"],
-    r"is under ME's control|acts as an ally to ME and is under its control while within "
-    r"<feet> of it|obeys ME's verbal or telepathic commands": ["harm source's side"],
-}
-_HINDRANCES = {
-    r"attack rolls": ("attack", ""),
-    r"(?:all )?ability checks": ("check", ""),
-    r"saves to maintain concentration": ("save", "concentration"),
-    r"saves": ("save", ""),
-    r"str-based attack rolls": ("attack", "str"),
-    r"(<ability>) checks": ("check", "{0}"),
-    r"(<ability>) saves": ("save", "{0}"),
-}
-_HINDRANCE = f"(?:{'|'.join(_HINDRANCES)})".replace("(<ability>)", "<ability>")
-
-
-def _change(on: str, by: Any, test: str = "") -> Data:
-    return {"on": on, "by": by} | ({"if": test} if test else {})
-
-
-def changes_to(rolls: str, by: str, test: str = "") -> list[Data]:
-    """For a list of rolls, such as "attack rolls and dex saves"."""
-    changes, place = [], 0
-    while place < len(rolls):
-        tried = ((pattern(rf"(?:and )?(?:{each})").match(rolls, place), each) for each in _HINDRANCES)
-        found, wording = next(((found, each) for found, each in tried if found), (None, ""))
-        if found is None:
-            raise Unread
-        on, own = _HINDRANCES[wording]
-        changes.append(_change(on, by, ", ".join(filter(None, [own.format(*found.groups()), test]))))
-        place = found.end() + 1
-    return changes
-
-
-@phrase(*_BARS)
-def _cannot(draft: Draft, found: Found) -> None:
-    bars = next(bars for wording, bars in _BARS.items() if pattern(wording).fullmatch(found[0]))
-    is_a_sequel = draft.sentence.startswith(("in addition", "T is under", "T obeys")) and draft.effect
-    draft.amend(cannot=bars) if is_a_sequel else draft.lasting(cannot=bars)
-
-
-@phrase(r"(?:T's|its) speed (?:is halved|(?:decreases|is reduced) by <feet>)")
-def _slower(draft: Draft, found: Found) -> None:
-    draft.lasting(text=f"Its {found[0].partition(' ')[2]}.")
-
-
-@phrase(
-    rf"(?:has|have) (?P<by>(?:dis)?advantage) on (?P<rolls>{_HINDRANCE}(?: (?:and )?{_HINDRANCE}){{0,3}})"
-)
-def _hindered(draft: Draft, found: Found) -> None:
-    draft.lasting(changes=changes_to(found["rolls"], found["by"]))
-
-
-@phrase(r"has disadvantage on str-based d20 tests? and subtracts (?P<amount><amount>) from its damage rolls")
-def _weakened(draft: Draft, found: Found) -> None:
-    draft.lasting(conditions=["weakened"], changes=[_change("damage", f"-{found['amount']}")])
-
-
-@phrase(r"has disadvantage on the next attack roll it makes before the end of its next turn")
-def _sapped(draft: Draft, found: Found) -> None:
-    draft.add(apply={"rolls": {"attack": "disadvantage"}, "once": True, "until": "target end"})
-
-
-@phrase(r"the next attack roll made against T before the start of ME's next turn has advantage")
-def _exposed(draft: Draft, found: Found) -> None:
-    draft.add(apply={"rolls": {"defence": "advantage"}, "once": True, "until": "start"})
-
-
-@phrase(r"ME has advantage on the next attack roll it makes before the end of this turn")
-def _presses(draft: Draft, found: Found) -> None:
-    draft.add(apply={"rolls": {"attack": "advantage"}, "once": True, "until": "turn end"}, to="self")
-
-
-@phrase(
-    r"rolls (?P<die>1d\d{1,2}) whenever it makes an ability check or attack roll and subtracts the number "
-    r"rolled from the d20 test"
-)
-def _baned(draft: Draft, found: Found) -> None:
-    draft.lasting(changes=[_change(on, f"-{found['die']}") for on in ("attack", "check")])
-
-
-@phrase(r"(?:takes|gains) a (?P<by>[+-]\d) (?:penalty|bonus) to ac", r"its ac increases by (?P<by>\d)")
-def _armour(draft: Draft, found: Found) -> None:
-    draft.lasting(changes=[_change("defence", int(found["by"]))])
-
-
-@phrase(r"can't regain hp(?P<mundane> except by magical means)?(?! unless)")
-def _cannot_heal(draft: Draft, found: Found) -> None:
-    draft.lasting(changes=[_change("healed", "none", "not magical" if found["mundane"] else "")])
-
-
-@phrase(
-    r"(?:T's|its) hp maximum (?:decreases by <amount> (?:for )?every 24 hours(?: that elapse)?"
-    r"|doesn't return to normal when finishing a long rest)|gains no benefit from finishing a long rest"
-)
-def _wastes_away(draft: Draft, found: Found) -> None:
-    """That comes after the fight."""
-    draft.amend()
-
-
-@phrase(
-    r"takes (?P<damage><damage>) at the (?P<point>start|end) of each of (?P<whose>its|T's|ME's) turns",
-    r"at the (?P<point>start|end) of each of (?P<whose>its|T's|ME's) turns (?:T|each target grappled by "
-    r"it) takes (?P<damage><damage>)",
-    r"loses? (?P<damage><amount>) hp at the (?P<point>start) of each of (?P<whose>its) turns",
-)
-def _each_turn(draft: Draft, found: Found) -> None:
-    when = ("source turn " if found["whose"] == "ME's" else "turn ") + found["point"]
-    trigger = draft.trigger(when, {"damage": damage_in(found["damage"])})
-    is_a_sequel = found[0].startswith("at the") or draft.sentence.startswith("in addition")
-    draft.amend(actions=[trigger]) if is_a_sequel else draft.lasting(actions=[trigger])
-
-
-@phrase(
-    r"must succeed on a <dc> (?P<save><ability>) save at the start of each of ME's turns or take "
-    r"(?P<damage><damage>)"
-)
-def _saves_each_turn(draft: Draft, found: Found) -> None:
-    save = {"save": found["save"], "dc": int(found["dc"]), "fail": [{"damage": damage_in(found["damage"])}]}
-    draft.amend(actions=[draft.trigger("source turn start", save)])
-
-
-def _ended_by_an_action(name: str, check: Data | None = None) -> Data:
-    """The bearer's own action. Another creature does it with `wake`."""
-    return {"name": name, "targets": 0, "do": [check | {"success": [_THIS]} if check else _THIS]}
-
-
-@phrase(r"(?:ignites|catches fire)|(?P<burning>starts burning)")
-def _ignites(draft: Draft, found: Found) -> None:
-    """The 2024 rules say what burning does, and that rolling on the ground puts it out."""
-    if not found["burning"]:
-        draft.lasting(name="on fire", wake=True, actions=[_ended_by_an_action("douse")])
-        return
-    douse = {"name": "douse", "targets": 0, "do": [{"apply": {"conditions": ["prone"]}}, _THIS]}
-    draft.lasting(name="burning", actions=[draft.trigger("turn start", {"damage": "1d4 fire"}), douse])
-
-
-@phrase(r"until (?:a creature|a target|someone) takes an action to douse (?:the fire|ME)")
-def _until_doused(draft: Draft, found: Found) -> None:
-    draft.amend(name="on fire")
-    draft.is_open = True
-
-
-@phrase(r"receives an infernal wound(?: if it doesn't have one)?|due to an infernal wound")
-def _wounded(draft: Draft, found: Found) -> None:
-    draft.lasting(name="wounded")
-
-
-@phrase(r"^any creature can take an action to stanch the wound with a successful <dc> wis \(medicine\) check")
-def _stanched(draft: Draft, found: Found) -> None:
-    draft.amend(actions=[_ended_by_an_action("stanch", {"check": ["medicine"], "dc": int(found["dc"])})])
-
-
-# Being swallowed.
-
-
-@phrase(
-    r"(?:is|be) (?:also )?(?P<how>swallowed|engulfed)(?: by ME)?"
-    r"(?P<freed> and (?:the (?:grapple|grappled condition) ends|no longer grappled))?",
-    r"ME (?P<how>swallow)s T (?P<freed>which is no longer grappled)",
-    r"^ME (?P<how>engulf|swallow)s (?P<aim>a .+)$",
-)
-def _swallowed(draft: Draft, found: Found) -> None:
-    if aim := found.groupdict().get("aim"):
-        draft.aim(aim_of(aim))
-    draft.is_about_itself = draft.is_open = False
-    name = found["how"].removesuffix("ed") + "ed"
-    if name == "swallowed":
-        draft.lasting(name=name, actions=[draft.trigger("ended", {"apply": {"conditions": ["prone"]}})])
-        draft.add(ends=["grappled"])
-    else:
-        draft.lasting(name=name, actions=[_with_its_source(draft)])
-        if "my grappled" in draft.only:  # whoever breaks the grapple is out
-            test = {"if": "self not grappled", "name": "breaking out"}
-            draft.amend(actions=[draft.trigger(["turn end", "source turn start"], _THIS, **test)])
-
-
-@phrase(r"^ability checks made to escape this grapple have disadvantage")
-def _hard_to_escape(draft: Draft, found: Found) -> None:
-    draft.amend(changes=[_change("check", "disadvantage", "athletics or acrobatics, target source")])
-
-
-@phrase(r"is transported to a harmless demiplane")
-def _banished(draft: Draft, found: Found) -> None:
-    draft.lasting(conditions=["banished"])
-
-
-@phrase(r"at which point it reappears in an unoccupied space .+$")
-def _and_comes_back(draft: Draft, found: Found) -> None:
-    draft.amend()
-
-
-@phrase(r"has total cover against attacks and other effects outside ME")
-def _out_of_reach(draft: Draft, found: Found) -> None:
-    draft.amend(changes=[_change("action", "none", "attacker not source or self")])
-
-
-@phrase(r"isn't grappled but")
-def _no_longer_held(draft: Draft, found: Found) -> None:
-    draft.amend(name="swallowed")
-
-
-@phrase(
-    r"^if ME takes (?P<enough>\d{1,3}) damage or more on a single turn from (?:T|a creature inside it) ME "
-    r"must succeed "
-    r"on a <dc> con save at the end of that turn or regurgitate (?:T|all swallowed creatures) (?:each of "
-    r")?which falls? .+$"
-)
-def _regurgitates(draft: Draft, found: Found) -> None:
-    """The counter holds one more than the turn's damage, since a count of 0 would end the effect."""
-    tally = draft.trigger("dealt damage", {"count": "dealt"}, **{"if": "target source"})
-    save = {"save": "con", "dc": int(found["dc"]), "to": "source", "fail": [{"ends": ["these"]}]}
-    retch = draft.trigger("turn end", save | {"if": f"count > {found['enough']}"}, {"count": "1-count"})
-    draft.amend(name="swallowed", count=1, actions=[tally, retch | {"name": "regurgitation"}])
-
-
-# Creatures that cling.
-
-
-@phrase(r"ME attaches to (?:T|it)(?!'s)")
-def _attaches(draft: Draft, found: Found) -> None:
-    draft.is_open = False
-    draft.lasting(name="attached", held=True)
-
-
-@phrase(r"^while attached ME (?:doesn't attack|can't make <word> attacks)")
-def _only_clings(draft: Draft, found: Found) -> None:
-    draft.amend(name="attached")
-    draft.fields["if"], draft.is_open = "self not grappling", True
-
-
-@phrase(r"^instead at the start of each of ME's turns T loses (?P<amount><amount>) hp due to blood loss")
-def _drinks(draft: Draft, found: Found) -> None:
-    draft.amend(actions=[draft.trigger("source turn start", {"damage": found["amount"]})])
-
-
-@phrase(r"^it does so after it drains (?P<full>\d{1,2}) hp of blood from T or T dies")
-def _until_it_is_full(draft: Draft, found: Found) -> None:
-    if not (drinking := draft.amend(name="attached", count=int(found["full"])).get("actions")):
-        raise Unread
-    drinking[0]["do"][0]["then"] = [{"count": "-dealt"}]
-
-
-@phrase(
-    r"^a creature including T can use its action to detach ME$",
-    r"^T or a creature within 5 feet of it can detach ME as an action$",
-)
-def _pulled_off(draft: Draft, found: Found) -> None:
-    draft.amend(name="attached", wake=True, actions=[_ended_by_an_action("detach")])

@@ -8,7 +8,7 @@ from copy import deepcopy
 from itertools import takewhile
 from typing import NamedTuple
 
-from roundlog.importers.fifth import afflictions, clouds, openings, outcomes, triggers  # noqa: F401  # their phrases
+from roundlog.importers.fifth import afflictions, clouds, devouring, hindrances, openings, outcomes, triggers  # noqa: F401  # their phrases
 from roundlog.importers.fifth.aims import Unread
 from roundlog.importers.fifth.asides import is_an_aside, is_description
 from roundlog.importers.fifth.draft import BRANCHES, PHRASES, Data, Draft

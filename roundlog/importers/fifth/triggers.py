@@ -2,9 +2,9 @@
 
 import re
 
-from roundlog.importers.fifth.afflictions import changes_to
 from roundlog.importers.fifth.aims import Aim, Unread
 from roundlog.importers.fifth.draft import Data, Draft, Found, phrase
+from roundlog.importers.fifth.hindrances import changes_to
 from roundlog.importers.fifth.sentences import conditions_in, damage_in
 
 _THIS = {"ends": ["this"]}

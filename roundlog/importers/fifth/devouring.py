@@ -1,0 +1,101 @@
+"""Phrases for creatures that swallow, engulf or cling."""
+
+from roundlog.importers.fifth.afflictions import THIS, with_its_source
+from roundlog.importers.fifth.aims import Unread, aim_of
+from roundlog.importers.fifth.draft import Draft, Found, phrase
+from roundlog.importers.fifth.hindrances import change, ended_by_an_action
+
+
+@phrase(
+    r"(?:is|be) (?:also )?(?P<how>swallowed|engulfed)(?: by ME)?"
+    r"(?P<freed> and (?:the (?:grapple|grappled condition) ends|no longer grappled))?",
+    r"ME (?P<how>swallow)s T (?P<freed>which is no longer grappled)",
+    r"^ME (?P<how>engulf|swallow)s (?P<aim>a .+)$",
+)
+def _swallowed(draft: Draft, found: Found) -> None:
+    if aim := found.groupdict().get("aim"):
+        draft.aim(aim_of(aim))
+    draft.is_about_itself = draft.is_open = False
+    name = found["how"].removesuffix("ed") + "ed"
+    if name == "swallowed":
+        draft.lasting(name=name, actions=[draft.trigger("ended", {"apply": {"conditions": ["prone"]}})])
+        draft.add(ends=["grappled"])
+    else:
+        draft.lasting(name=name, actions=[with_its_source(draft)])
+        if "my grappled" in draft.only:  # whoever breaks the grapple is out
+            test = {"if": "self not grappled", "name": "breaking out"}
+            draft.amend(actions=[draft.trigger(["turn end", "source turn start"], THIS, **test)])
+
+
+@phrase(r"^ability checks made to escape this grapple have disadvantage")
+def _hard_to_escape(draft: Draft, found: Found) -> None:
+    draft.amend(changes=[change("check", "disadvantage", "athletics or acrobatics, target source")])
+
+
+@phrase(r"is transported to a harmless demiplane")
+def _banished(draft: Draft, found: Found) -> None:
+    draft.lasting(conditions=["banished"])
+
+
+@phrase(r"at which point it reappears in an unoccupied space .+$")
+def _and_comes_back(draft: Draft, found: Found) -> None:
+    draft.amend()
+
+
+@phrase(r"has total cover against attacks and other effects outside ME")
+def _out_of_reach(draft: Draft, found: Found) -> None:
+    draft.amend(changes=[change("action", "none", "attacker not source or self")])
+
+
+@phrase(r"isn't grappled but")
+def _no_longer_held(draft: Draft, found: Found) -> None:
+    draft.amend(name="swallowed")
+
+
+@phrase(
+    r"^if ME takes (?P<enough>\d{1,3}) damage or more on a single turn from (?:T|a creature inside it) ME "
+    r"must succeed "
+    r"on a <dc> con save at the end of that turn or regurgitate (?:T|all swallowed creatures) (?:each of "
+    r")?which falls? .+$"
+)
+def _regurgitates(draft: Draft, found: Found) -> None:
+    """The counter holds one more than the turn's damage, since a count of 0 would end the effect."""
+    tally = draft.trigger("dealt damage", {"count": "dealt"}, **{"if": "target source"})
+    save = {"save": "con", "dc": int(found["dc"]), "to": "source", "fail": [{"ends": ["these"]}]}
+    retch = draft.trigger("turn end", save | {"if": f"count > {found['enough']}"}, {"count": "1-count"})
+    draft.amend(name="swallowed", count=1, actions=[tally, retch | {"name": "regurgitation"}])
+
+
+# Creatures that cling.
+
+
+@phrase(r"ME attaches to (?:T|it)(?!'s)")
+def _attaches(draft: Draft, found: Found) -> None:
+    draft.is_open = False
+    draft.lasting(name="attached", held=True)
+
+
+@phrase(r"^while attached ME (?:doesn't attack|can't make <word> attacks)")
+def _only_clings(draft: Draft, found: Found) -> None:
+    draft.amend(name="attached")
+    draft.fields["if"], draft.is_open = "self not grappling", True
+
+
+@phrase(r"^instead at the start of each of ME's turns T loses (?P<amount><amount>) hp due to blood loss")
+def _drinks(draft: Draft, found: Found) -> None:
+    draft.amend(actions=[draft.trigger("source turn start", {"damage": found["amount"]})])
+
+
+@phrase(r"^it does so after it drains (?P<full>\d{1,2}) hp of blood from T or T dies")
+def _until_it_is_full(draft: Draft, found: Found) -> None:
+    if not (drinking := draft.amend(name="attached", count=int(found["full"])).get("actions")):
+        raise Unread
+    drinking[0]["do"][0]["then"] = [{"count": "-dealt"}]
+
+
+@phrase(
+    r"^a creature including T can use its action to detach ME$",
+    r"^T or a creature within 5 feet of it can detach ME as an action$",
+)
+def _pulled_off(draft: Draft, found: Found) -> None:
+    draft.amend(name="attached", wake=True, actions=[ended_by_an_action("detach")])
