@@ -26,6 +26,7 @@ from roundlog.projections.story.labels import label_of
 from roundlog.projections.story.model import Blow, Notice, Request, RequestState, Ruling, Story
 
 _NOTICED = frozenset({ev.Ruled, ev.WentBack, ev.Undone, ev.Redone})
+_MOST_HELD = 12
 _GONE = "Its blow no longer happens."
 
 
@@ -85,7 +86,23 @@ class Storyteller:
             notice=self._latest_notice(record, combat),
             undo=label_of(self._history, record.head, view) if record.head > 1 else "",
             redo=self._redo_label(redone, record.head) if redone else "",
+            held=self._held(record.head, combat, view) if combat.carry else (),
         )
+
+    def _held(self, head: int, combat: Combat, view: BlowView) -> tuple[str, ...]:
+        """The titles of the blows that are still to be played again, as this seat first saw them."""
+        if (ruling := self._history.ruling_behind(self._timeline.entry(head))) is None:
+            return ()
+        waiting = set(filter(None, map(_deed_of, combat.carry)))
+        groups = self._history.replaced_by(ruling, self._timeline.combat_at(ruling.back or 0))
+        blows = (
+            view.blow(group)
+            for group in in_order(groups.values())
+            if group.id not in self._told and any(_deed_of(part.event) in waiting for part in group.parts)
+        )
+        titles = [blow.title for blow in blows if blow and blow.option != "end" and blow.kind != "round"]
+        more = len(titles) - _MOST_HELD
+        return tuple(titles if more <= 1 else [*titles[:_MOST_HELD], f"{more:,} more blows"])
 
     def _view(self) -> BlowView:
         return BlowView(self._sight_of)
@@ -192,6 +209,13 @@ class Storyteller:
 
     def _redo_label(self, redone: Entry, head: int) -> str:
         return label_of(self._history, redone.seq, self._view()) if redone.back == head else "what was undone"
+
+
+def _deed_of(event: ev.AnyEvent) -> Hashable:
+    """What a choice or a word is known by while it is held. A ruling may renumber the deeds of a turn."""
+    if isinstance(event, ev.Decided):
+        return event.fighter, event.option, *event.action.split(":")[:2]
+    return event.entry if isinstance(event, ev.Intervened) else None
 
 
 def _marks_of(group: Group) -> Iterator[Hashable]:

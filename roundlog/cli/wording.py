@@ -29,6 +29,7 @@ class Row(NamedTuple):
     hp: str
     defence: str
     notes: str
+    brief: str  # the notes that matter most, where there is little room
     colour: str
     asked: bool
     up: bool
@@ -83,6 +84,7 @@ def rows(status: Status, *, supplies: bool = True) -> list[Row]:
             hp="?" if fighter.hp is None else fighter.vitality,
             defence=_defence(fighter),
             notes=", ".join(_notes(fighter, status, supplies)),
+            brief=_brief(fighter, status) or _defence(fighter),
             colour=_COLOURS[fighter.health],
             asked=fighter.id in status.waiting,
             up=fighter.status == "up",
@@ -127,6 +129,11 @@ def _defence(fighter: FighterStatus) -> str:
     """Only where it is as short as `AC 17`, since the conditions need the room."""
     figure = fighter.defence
     return f"{figure.label} {figure.value}" if figure and len(figure.label) <= 3 else ""
+
+
+def _brief(fighter: FighterStatus, status: Status) -> str:
+    habits = ("always ", "never ")
+    return ", ".join(note for note in _notes(fighter, status, False) if not note.startswith(habits))
 
 
 def _notes(fighter: FighterStatus, status: Status, supplies: bool) -> Iterator[str]:

@@ -61,3 +61,12 @@ def test_a_preview_says_what_the_roll_becomes(start):
     fight = start("srd5", "Ana: attack Troll", "Ana: roll 2", dice="table")
     assert fight.preview("gm: correct r5 3").detail.startswith("Ana's attack: 2 → 3.")
     assert fight.preview("gm: bonus r5 +2").detail.startswith("Ana's attack: 7 → 9.")
+
+
+def test_the_story_names_the_later_blows_while_a_ruling_waits(start):
+    later = ("Bo: hit Imp 2", "Bo: end", "gm: hurt Bo 1", "Imp: miss Ana")
+    fight = start("srd5", "Ana: attack Troll", "Ana: roll 11", *later)
+    fight.do("gm: bonus r5 +2")
+    assert [title.split()[0] for title in fight.story().held] == ["Bo's", "“The", "Imp's"]
+    fight.do("Ana: roll 9")
+    assert fight.story().held == ()

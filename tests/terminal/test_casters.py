@@ -42,7 +42,7 @@ def hp(table, id):
     ],
 )
 def test_the_board_has_everyone_and_the_turn_in_80_by_24(table, lines, needed):
-    for line in ["condition Hag prone", *lines]:
+    for line in ["condition Hag prone", "always Ana divine smite", *lines]:
         assert table.obey(line)
     drawn = [click.unstyle(line) for line in screen.draw(table.status, 79, 15)]
     assert len(drawn) <= 15 and max(map(len, drawn)) <= 79
@@ -86,3 +86,9 @@ def test_never_is_for_whoever_is_asked(table):
     for line in ("next", "attack Hag 15 4", "never divine smite"):
         assert table.obey(line)
     assert hp(table, "hag") == 76
+
+
+def test_a_natural_can_follow_a_deed_with_its_totals(table, capsys):
+    for line in ("dice Wiz totals", "cast fire bolt Hag 23 nat 20 31"):
+        assert table.obey(line)
+    assert "critically hits" in capsys.readouterr().out and hp(table, "hag") == 49

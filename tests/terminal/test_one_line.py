@@ -135,9 +135,11 @@ def test_whose_doubt_it_is_can_be_said_anywhere(raid, table, line):
 def test_the_log_goes_by_blows_and_forgets_what_was_only_waiting(raid, table):
     table(raid, "a g2 14 6", "take", "pass", "reroll r1", "16", "pass", "undo")
     assert [line.split(maxsplit=1)[1] for line in table(raid, "log 3").splitlines()[1:]] == [
-        "The GM orders a reroll of r1; void: r1",
+        "Round 1: Ana, Goblin 1, Goblin 2, Ogre",
         "Ana hits Goblin 2 (16 against 11) for 6: 30 → 24 [r2 r3]",
+        "Put right by the GM: Ana's attack is rolled again",
         "Goblin 1 passes",
+        "The GM undoes Goblin 2's pass",
     ]
     assert "undoes" in table(raid, "log all")
 
@@ -146,7 +148,7 @@ def test_a_ruling_leaves_a_rounds_heading_where_it_was(write):
     script = "Ana: pass\nBo: pass\ngm: hurt Bo 1\nAna: attack Bo\nBo: pass\nAna: roll 1\ngm: bonus r1 +1"
     cli("run", write(fight_file("stepdice", sheet("Ana", "a"), sheet("Bo", "b"), script=script)))
     told = cli("log")
-    assert told.index("Round 1") < told.index("Engine dice") < told.index("Round 2") < told.index("hurts Bo")
+    assert told.index("Round 1") < told.index("Bo passes") < told.index("Round 2") < told.index("hurts Bo")
 
 
 def test_the_table_warns_when_a_hero_has_moved_on(write):

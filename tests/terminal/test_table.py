@@ -119,7 +119,7 @@ def test_a_whole_fight_can_be_typed_without_naming_who_is_asked(log, rules):
         ("gm: clo", ["gm: close"]),
         ("preview heal m", ["preview heal Mara"]),
         ("dice g", ["dice gang"]),
-        ("dice gang ", ["dice gang engine", "dice gang table"]),
+        ("dice gang ", ["dice gang engine", "dice gang table", "dice gang totals"]),
         ("clear Mara ", ["clear Mara dazed"]),
         ("condition Mara prone u", ["condition Mara prone until="]),
         ("help modi", ["help modifier"]),
@@ -182,7 +182,7 @@ def test_an_evening_through_a_pipe(write, brawl):
     told = cli("play", write(brawl), input=lines + "quit\nkill Mara\n")
     assert "for 4: 10 → 6" in told
     assert 'Open request: Ben disputes Mara\'s roll (r2): "too high"' in told
-    assert "Thug 1 HP 6 9" in " ".join(told.split())
+    assert "Thug 1: 6 HP → 9" in told
     assert "roundlog play --fight brawl" in told
     resumed = cli("play", input="status\n")
     assert resumed.index("Ben disputes") < resumed.index("Thug 1's turn")

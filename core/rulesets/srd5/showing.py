@@ -167,8 +167,9 @@ def reminders(rules: "Srd5") -> Iterator[Reminder]:
         uses = [use for use in me.standing.uses.values() if use.action.cost in ("legendary", "lair")]
         ready = {use.action.cost for use in uses if me.can_act and not why_not(use)}
         if "legendary" in ready and me is not acting:
+            left = me.left[LEGENDARY_ACTIONS]
             yield Reminder(
-                f"{me.name} has {me.left[LEGENDARY_ACTIONS]} legendary actions left, for the end of a turn.",
+                f"{me.name} has {left} legendary action{'s' * (left > 1)} left, for the end of a turn.",
                 me.id,
             )
         if "lair" in ready and (acting.initiative or 0) < _LAIR_COUNT:

@@ -13,6 +13,7 @@ from roundlog.commands import Answer, Roll
 class _Kept:
     faces: tuple[int, ...]
     blow: str
+    natural: int | None = None  # what the d20 of the first showed
     purposes: tuple[str, ...] = ()  # what they may be for next. At first, any roll of the deed
     is_told: bool = False
 
@@ -31,10 +32,10 @@ class Ahead:
         self._kept: dict[str, _Kept] = {}
         self._unused: list[tuple[str, tuple[int, ...]]] = []
 
-    def keep(self, faces: tuple[int, ...], answer: Answer, outcome: Outcome) -> None:
+    def keep(self, faces: tuple[int, ...], natural: int | None, answer: Answer, outcome: Outcome) -> None:
         self.drop(answer.fighter)
         blows = sorted(outcome.blows, key=lambda blow: (blow.actor == answer.fighter, not blow.done))
-        self._kept[answer.fighter] = _Kept(faces, blows[-1].id if blows else "")
+        self._kept[answer.fighter] = _Kept(faces, blows[-1].id if blows else "", natural)
         if not blows:
             self.drop(answer.fighter)
 
@@ -49,12 +50,13 @@ class Ahead:
         for prompt in status.prompts:
             kept = self._kept.get(prompt.fighter)
             if kept and prompt.kind == "roll" and kept.is_for(prompt):
-                count = 1 if wants_a_total(prompt, status) else len(prompt.dice)
+                natural, kept.natural = kept.natural, None
+                count = 1 if natural is not None or wants_a_total(prompt, status) else len(prompt.dice)
                 faces, kept.faces = kept.faces[:count], kept.faces[count:]
                 kept.purposes = _NEXT.get(prompt.purpose, ())
                 if not (kept.faces and kept.purposes):
                     self.drop(prompt.fighter)
-                return Roll(prompt.fighter, faces, prompt=prompt.id)
+                return Roll(prompt.fighter, faces, natural=natural, prompt=prompt.id)
         return None
 
     def drop(self, fighter: str) -> None:

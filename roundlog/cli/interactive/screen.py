@@ -13,6 +13,7 @@ from roundlog.cli import asking, menus, wording
 from roundlog.cli.output import clip_name, packed, shown, wants_colour
 
 _LEAST_COLUMN, _LONG_NAME, _SHORT_NAME = 36, 20, 12  # cells
+_ALWAYS_IN_FULL = 4  # fighters. With more, their notes may be cut short
 _USUAL_PROMPT, _PROMPT_WITH_SUPPLIES = 4, 9  # lines
 
 
@@ -97,7 +98,7 @@ def _in_brief(row: wording.Row) -> list[Text]:
         _text(f"{row.mark} {name}", "bold cyan" if row.asked else dim),
         _text(row.bar[::2], row.colour + dim),
         _text(row.hp, dim),
-        _text(row.notes or row.defence, dim),
+        _text(row.brief, dim),
     ]
 
 
@@ -132,6 +133,8 @@ def _prompts(status: Status, width: int, options: bool) -> Iterator[Text]:
     if options:
         if first.kind == "decision":
             asked = next(fighter for fighter in status.fighters if fighter.id == first.fighter)
+            if len(status.fighters) > _ALWAYS_IN_FULL:
+                yield from _queue("Effects:", [chip.text for chip in asked.chips], width, most=1)
             yield from _queue("Left:", wording.left_to_spend(asked), width, most=1)
         yield from (Text(f"  {line}") for line in menus.menu(first, status, width - 2))
     yield from _queue("Then", [asking.briefly(prompt, first, status) for prompt in others], width)

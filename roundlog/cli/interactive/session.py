@@ -10,7 +10,7 @@ from roundlog.cli.history import every_entry, print_every_entry, print_story
 from roundlog.cli.interactive.ahead import Ahead
 from roundlog.cli.interactive.blows import with_numbers
 from roundlog.cli.interactive.manual import print_help
-from roundlog.cli.interactive.shorthand import expand, names_a_fighter, split_faces, split_word
+from roundlog.cli.interactive.shorthand import expand, names_a_fighter, split_faces, split_natural, split_word
 from roundlog.cli.output import print_refusal, say
 from roundlog.cli.sheets import print_sheets
 from roundlog.names import find_keyword, keyword, quoted
@@ -171,11 +171,12 @@ class Session:
         if keyword(line) == "undo" and self._seat is None and self.status.entry in self._whole_line[1:]:
             first = next(iter(self._fight.entries(self._whole_line.start - 1)))
             line = f"undo to {first.onto}"
+        line, natural = split_natural(line, self.status)
         line, faces = split_faces(line, self.status)
         for command in self._commands(line):
             outcome = self._send(command, by)
             if faces and isinstance(command, commands.Answer):
-                self._ahead.keep(faces, command, outcome)
+                self._ahead.keep(faces, natural, command, outcome)
                 self._whole_line = range(outcome.entry, outcome.status.entry + 1)
 
     def _commands(self, line: str) -> Sequence[commands.Command]:

@@ -19,6 +19,8 @@ GM_WORDS = (*(word for word in _WORDS if word not in ("roll", "close", "unveil",
 
 _FACES = re.compile(r"\d[\d\s,]*")
 _RESULT = re.compile(r"(total|final|face)=|-\d+$|\d+\s+nat(ural)?\b", re.IGNORECASE)
+_NATURAL = re.compile(r"(?<=\d) +nat(?:ural)? ?=? ?([0-9]{1,2})\b", re.IGNORECASE)
+_MOST_NAMED = 12  # options, in a hint
 _QUOTES = ('"', "“", "„", "«")
 _COPY = re.compile(r"(.+)-([0-9]+)")
 _SPEAKER = re.compile(r'\s*"?([^:："]+)"?\s*[:：]\s*(.*)', re.DOTALL)
@@ -52,6 +54,15 @@ def expand(
     if _SPEAKER.fullmatch(line):
         return [language.parse(line)]
     raise _not_understood(verb, status)
+
+
+def split_natural(line: str, status: Status) -> tuple[str, int | None]:
+    """`attack Orc 25 nat 20 14` has a natural 20 behind its first total. Any other line is left whole."""
+    if found := _NATURAL.search(line[: limits.LINE_LENGTH]):
+        rest = f"{line[: found.start()]} {line[found.end() :]}".strip()
+        if len(split_faces(rest, status)[1]) == len(line[found.end() :].split()) + 1:
+            return rest, int(found[1])
+    return line, None
 
 
 def split_faces(line: str, status: Status) -> tuple[str, tuple[int, ...]]:
@@ -285,7 +296,9 @@ def _not_understood(verb: str, status: Status) -> Refusal:
         return Refusal("bad_line", f"{why}, and {quoted(verb)} is no command.", hint)
     prompt = status.prompts[0]
     options = [offer.name for offer in prompt.options]
-    way = f"Choose {listed(options, most=30)}" if options else "Type each die's face, or `roll engine`"
+    way = f"Choose {listed(options)}" if options else "Type each die's face, or `roll engine`"
+    if len(options) > _MOST_NAMED:
+        way = "Type `options` to see what can be chosen"
     hint = f"{did_you_mean(verb, [*options, *TABLE_WORDS, *GM_WORDS])}{way}; or type `help`."
     return Refusal("illegal_option", f"{_asked(prompt, status)}: {quoted(verb)} is no answer.", hint)
 
