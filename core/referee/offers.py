@@ -15,8 +15,14 @@ from roundlog.projections.status import Lists, Offer, Parameter
 
 _COMMON_MOVES = {"act": MenuItem("Something else…", rank="minor")}
 
+Menus = dict[str, tuple[MenuItem, ...]]  # by option, as the rule system words them for anyone
 
-def describe(options: Mapping[str, Option], sight: Sight, lists: Lists) -> tuple[Offer, ...]:
+
+def describe(
+    options: Mapping[str, Option], sight: Sight, lists: Lists, menus: Menus | None = None
+) -> tuple[Offer, ...]:
+    """`menus` has any that are already worded for these options, and gains the rest."""
+    menus = {} if menus is None else menus
     offers = []
     described: dict[tuple[str, int], Parameter | None] = {}  # many options share one list of foes
     for option in visible(options, sight).values():
@@ -26,14 +32,17 @@ def describe(options: Mapping[str, Option], sight: Sight, lists: Lists) -> tuple
                 described[key] = _parameter(name.rstrip("_"), param, sight, lists)
             if parameter := described[key]:
                 params.append(parameter)
-        offers.append(Offer(option.name, tuple(params), isinstance(option, Move), _menu(option, sight)))
+        if (items := menus.get(option.name)) is None:
+            items = menus[option.name] = _menu(option)
+        if not sight.sees_all:
+            items = tuple([_as_seen(item, sight) for item in items])
+        offers.append(Offer(option.name, tuple(params), isinstance(option, Move), items))
     return tuple(offers)
 
 
-def _menu(option: Option, sight: Sight) -> tuple[MenuItem, ...]:
+def _menu(option: Option) -> tuple[MenuItem, ...]:
     described = option.menu() if option.menu else ()
-    items = (described,) if isinstance(described, MenuItem) else tuple(described)
-    return tuple([_as_seen(item, sight) for item in items]) or (_plain_item(option),)
+    return (described,) if isinstance(described, MenuItem) else tuple(described) or (_plain_item(option),)
 
 
 def _plain_item(option: Option) -> MenuItem:
@@ -49,7 +58,7 @@ def _plain_item(option: Option) -> MenuItem:
 
 def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
     """Without notes on fighters whom the viewer does not know, or from sheets that they may not read."""
-    if sight.sees_all or not (item.notes or item.beside or item.ticked):
+    if not (item.notes or item.beside or item.ticked):
         return item
 
     def readable(notes: tuple[Note, ...]) -> tuple[Note, ...]:

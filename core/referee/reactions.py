@@ -51,9 +51,12 @@ class OfferOutOfTurn(Step, frozen=True):
 
 
 class _Described(Struct):
+    """One state of a fighter, and what they may do out of turn."""
+
     of: Combatant
-    offers: tuple[Offer, ...]
-    lists: set[str]  # those that the offers name
+    menus: offers.Menus = {}
+    for_the_gm: tuple[Offer, ...] | None = None
+    lists: set[str] = set()  # those that the GM's offers name
 
 
 class Reactions:
@@ -79,25 +82,26 @@ class Reactions:
 
     def describe(self, sight: Sight, lists: Lists) -> dict[str, tuple[Offer, ...]]:
         """The options of each of a viewer's fighters who has any."""
-        combat, found = sight.combat, {}
-        if not sight.sees_all:
-            theirs = filter(sight.plays, combat.fighters)
-            return {id: each for id in theirs if (each := offers.describe(self.options(id), sight, lists))}
         if self.scene.is_decided():
             return {}
-        # The GM has a whole crowd, of whom a command changes few. The first to name a list fills it in.
-        known, listed = self._described.get, lists.keys()
-        for id, fighter in combat.fighters.items():
-            old = known(id)
-            if old is None or old.of is not fighter or id == combat.turn or not listed >= old.lists:
-                old = self._describe_for_the_gm(fighter, sight, lists)
-            if old.offers:
-                found[id] = old.offers
+        fighters, found = sight.combat.fighters, {}
+        for id in fighters if sight.sees_all else filter(sight.plays, fighters):
+            known = self._described.get(id)
+            if known is None or known.of is not fighters[id] or id == sight.combat.turn:
+                known = self._afresh(fighters[id])
+            own = known.for_the_gm if sight.sees_all else None
+            # The GM has a whole crowd, of whom a command changes few. The first to name a list fills it in.
+            if own is None or not lists.keys() >= known.lists:
+                own = offers.describe(self.options(id), sight, lists, known.menus)
+                if sight.sees_all:
+                    known.for_the_gm = own
+                    known.lists = {param.among for offer in own for param in offer.params if param.among}
+            if own:
+                found[id] = own
         return found
 
-    def _describe_for_the_gm(self, fighter: Combatant, sight: Sight, lists: Lists) -> _Described:
-        scene, own = self.scene, offers.describe(self.options(fighter.id), sight, lists)
-        described = _Described(fighter, own, {p.among for offer in own for p in offer.params if p.among})
+    def _afresh(self, fighter: Combatant) -> _Described:
+        scene, described = self.scene, _Described(fighter)
         if fighter.id != scene.combat.turn and scene.rules.reacts_alone(scene.fighter(fighter.id)):
             self._described[fighter.id] = described
         return described

@@ -66,6 +66,7 @@ class Referee:
             self.procedure = Procedure(self._scene, tactic)
         self.version = rules.version
         self._last_migrated: tuple[Combat, Play] | None = None
+        self._last_menus: tuple[Combat | None, dict[int, offers.Menus]] = None, {}
 
     def must_migrate(self, combat: Combat) -> bool:
         """Whether a state holds the facts and steps of an earlier version, which the rules cannot read."""
@@ -229,7 +230,10 @@ class Referee:
     def describe(self, prompt: ev.Prompted, sight: Sight, lists: Lists) -> tuple[Offer, ...]:
         """An open decision's options, with their legal values."""
         with self._blaming_the_rules:
-            return offers.describe(self.procedure.asked_at(prompt, sight.combat).options, sight, lists)
+            if self._last_menus[0] is not sight.combat:  # the GM is shown the same as whoever is asked
+                self._last_menus = sight.combat, {}
+            options = self.procedure.asked_at(prompt, sight.combat).options
+            return offers.describe(options, sight, lists, self._last_menus[1].setdefault(prompt.prompt, {}))
 
     def is_sealed(self, prompt: ev.Prompted, combat: Combat) -> bool:
         decision = self.ask(combat, lambda _: self.procedure.question_at(prompt))
