@@ -82,10 +82,14 @@ def _verb(name: str) -> click.Command:
     return next(each for each in found if isinstance(each, click.Command) and each.name == name)
 
 
+_YOUNG_OBJECTS = 50_000  # between collections. Play makes next to no cycles, so the usual 700 only costs time
+
+
 class _Verbs(click.Group):
     def main(self, *arguments: Any, **keywords: Any) -> Any:
         # On Windows click would take the `*` of `2d6*2` for a wildcard, and the `$` of a note for a variable.
         keywords["windows_expand_args"] = False
+        gc.set_threshold(_YOUNG_OBJECTS)
         atexit.register(gc.freeze)  # collecting garbage on the way out would be a fifth of a short command
         return super().main(*arguments, **keywords)
 

@@ -18,7 +18,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
-from roundlog.library import choices, following, previews, typed_forms
+from roundlog.library import choices, following, typed_forms
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.campaigns import label_of
 from roundlog.library.describing import CardDescriber, LiveDescriber
@@ -257,6 +257,8 @@ class Fight:
         if self._seat(seat).role != "gm":
             # Trying answers out would show what a sealed or hidden foe is about to do.
             raise Refusal("forbidden", "Only the GM can preview a command.", "Ask the GM.")
+        from roundlog.library import previews  # here, since few commands need it and it slows start-up
+
         typed = self._typed(command, None, seat)
         return previews.preview(self._writer, self._narrator, typed, Sender.of(seat, by, None))
 

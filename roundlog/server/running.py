@@ -1,6 +1,5 @@
 """Running the app under uvicorn."""
 
-import gc
 import os
 import socket
 import sys
@@ -12,7 +11,6 @@ from starlette.applications import Starlette
 from roundlog import Refusal
 
 _GRACE_SECONDS = 5
-_YOUNG_OBJECTS = 50_000  # between collections. Play makes next to no cycles, and the usual 700 costs it 8%
 _FILES_WANTED = (65_536, 10_240)  # macOS refuses the first
 
 
@@ -34,14 +32,6 @@ class Server(uvicorn.Server):
             )
         )
         self._state = app.state
-
-    def run(self, sockets: list[socket.socket] | None = None) -> None:
-        usual = gc.get_threshold()
-        gc.set_threshold(_YOUNG_OBJECTS)
-        try:
-            super().run(sockets)
-        finally:
-            gc.set_threshold(*usual)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         if broadcaster := getattr(self._state, "broadcaster", None):
