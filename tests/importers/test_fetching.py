@@ -1,42 +1,18 @@
 """Fetching the SRD's monsters, from a server that each test runs for itself."""
 
-import hashlib
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
-
 import pytest
+from srd_mirror import FILE, mirroring
 
 from roundlog import Seat, campaign, seats
-from roundlog.importers import srd
 
 from live_server import serving
 from support import cli, refused
 
-FILE = (Path(__file__).parent / "stat_blocks" / "database.json").read_bytes()
-
 
 @pytest.fixture
 def mirror(monkeypatch):
-    class Answer(BaseHTTPRequestHandler):
-        def do_GET(self):
-            server.asked += 1
-            self.send_response(server.status)
-            self.end_headers()
-            self.wfile.write(server.body)
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Answer) as server:
-        server.asked, server.status, server.body = 0, 200, FILE
-        monkeypatch.setenv("ROUNDLOG_SRD_URL", f"http://127.0.0.1:{server.server_port}/monsters.json")
-        monkeypatch.setenv("no_proxy", "*")
-        monkeypatch.setattr(srd, "SHA256", hashlib.sha256(FILE).hexdigest())
-        srd._download.cache_clear()
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with mirroring(monkeypatch) as server:
         yield server
-        server.shutdown()
 
 
 def test_the_verb_downloads_once_and_only_when_asked(mirror, path):

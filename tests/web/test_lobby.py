@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from roundlog.campaign import Bestiary, Party, Plans, Rulebook
 from roundlog.rules import example_sheets
 
+from srd_mirror import mirroring
 from support import fight_file, play, sheet
 
 pytestmark = pytest.mark.browser
@@ -130,6 +131,19 @@ def test_a_creature_is_found_edited_and_copied_and_never_replaced_unasked(server
     button(gm, "Cancel").click()
     assert bestiary.creature("ogre").sheet == before | {"hp": 70}
     assert bestiary.creature("ogre chief").sheet == before | {"hp": 70, "name": "Ogre chief"}
+
+
+def test_one_button_fetches_the_srds_monsters_or_says_why_not(server, sit, monkeypatch):
+    Party(server.log).add([ANA], rules="srd5")
+    with mirroring(monkeypatch) as mirror:
+        gm = sit("Gail", "gm", at="&bestiary")
+        fetch, mirror.status = gm.get_by_role("button", name="Get the SRD"), 404
+        fetch.click()
+        expect(gm.get_by_role("alert")).to_contain_text("could not be downloaded")
+        mirror.status = 200
+        fetch.click()
+        expect(field(gm, "Creatures")).to_contain_text("Mire Drake")
+        assert mirror.asked == 2
 
 
 def test_a_kept_fight_has_a_plain_name_and_guards_its_creatures(server, sit):

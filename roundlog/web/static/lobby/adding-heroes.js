@@ -13,8 +13,8 @@ import { lookup, slot } from "./lookup.js";
 import { button, column, link, warningList, whyNot } from "./parts.js";
 import { printed } from "./printing.js";
 
-// These are arranged on the character, and are no part of the sheet.
-const UNASKED = ["side", "count", "dice", "hidden", "secret", "auto", "origin"];
+// These are arranged on the character, or mean nothing on a hero's sheet.
+const UNASKED = ["side", "count", "dice", "hidden", "secret", "auto", "origin", "cr"];
 const AS_BYTES = "application/octet-stream";
 
 /** @param {Campaign} campaign */

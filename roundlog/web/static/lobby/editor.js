@@ -16,6 +16,7 @@ import { button, column, link, warningList } from "./parts.js";
 import { printed } from "./printing.js";
 
 const TYPING_MS = 200;
+const MOST_SHOWN = 16; // a sheet with more fields than this keeps its rare ones folded away
 
 /**
  * @typedef {object} Writing
@@ -79,9 +80,14 @@ export function editor(
   );
 
   function everyField() {
+    const isLong = book.description.sheet.length > MOST_SHOWN;
+    const isCommon = (/** @type {string} */ name) =>
+      book.description.common_sheet.some((each) => each.name === name);
+    const tucked = (/** @type {string} */ name, /** @type {Schema} */ field) =>
+      isCommon(name) || (isLong && isRare(name, field));
     const { element, read } = fieldsOf(schema, {
       value: sheet(),
-      tucked: (name, field) => name === "dice" || isRare(name, field),
+      tucked,
     });
     element.addEventListener("input", () => {
       const values = Object(read());
