@@ -43,6 +43,13 @@ def told(page):
     return page.locator(".told")
 
 
+def started(page, server):
+    """Everyone's HP in the one fight that there is, once the page has gone to it."""
+    expect(page.get_by_role("region", name="Order")).to_be_visible()
+    [fight] = server.log.fights()
+    return {each.name: each.hp for each in fight.status().fighters}
+
+
 def upload(page, name, text):
     chooser = page.locator("[type=file]")
     assert chooser.get_attribute("accept") is None  # with which Safari would grey files out
@@ -75,7 +82,7 @@ def test_an_empty_campaign_leads_through_the_game_and_the_party_to_a_fight(serve
     for name, value in {"Name": "Bandit", "HP": "11", "AC": "12"}.items():
         gm.get_by_role("group", name="Foe 1").get_by_label(name, exact=True).fill(value)
     button(gm, "Start the fight").click()
-    expect(health(gm, "Ana")).to_have_attribute("aria-valuetext", "68 of 68 HP")
+    assert started(gm, server) == {"Ana": 68, "Bandit": 11}
     assert Party(server.log).character("ana").sheet["ac"] == 20
     assert Rulebook(server.log).options("srd5") == {"edition": 2024}
 
@@ -96,9 +103,8 @@ def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
 
     gm.route("**/v1/fights", lambda route: route.fetch() and route.fulfill(status=502, body=""), times=1)
     button(gm, "Start the fight").click()
-    expect(health(gm, "Rat 2")).to_have_attribute("aria-valuetext", "3 of 3 HP")
-    expect(health(gm, "V")).to_have_attribute("aria-valuetext", "8 of 8 HP")
-    assert len(server.log.fights()) == 1 and not [url for url in asked if "campaign/chance" in url]
+    assert started(gm, server) == {"Boris": 9, "V": 8, "Rat 1": 3, "Rat 2": 3}
+    assert not [url for url in asked if "campaign/chance" in url]
 
 
 def test_a_creature_is_found_edited_and_copied_and_never_replaced_unasked(server, sit):

@@ -122,6 +122,7 @@ def test_a_page_tells_of_loaded_dice_and_of_a_history_that_is_not_the_one_it_saw
         ana.context.set_offline(False)
         alarm = ana.get_by_role("button", name="This is not the history that you saw")
         expect(alarm).to_contain_text("“Cave” has been rewritten")
+        ana.goto(f"{on_the_lan(server)}/#replay=cave")  # the viewer warns as the table does
         ana.reload()
         alarm.click()
         with ana.expect_download() as saving:

@@ -98,8 +98,7 @@ export function editor(
     return element;
   }
 
-  /** @param {HTMLFormElement} fields */
-  async function submit(fields) {
+  async function submit() {
     try {
       await keep((await complete(sheet(), isShort)).sheet);
       startAfresh();
@@ -140,7 +139,7 @@ export function editor(
       : h("p", { class: "quiet" }, "The stat block shows here once the fields with a * are filled in.");
     return form(
       { class: "writing", novalidate: true, "data-key": key },
-      (element) => (isShort || isSound(element)) && refusals.attempt(() => submit(element)),
+      (element) => (isShort || isSound(element)) && refusals.attempt(submit),
       column(
         {
           name: title,

@@ -66,6 +66,7 @@ export function rulesScreen(campaign) {
   /** They are written as a sheet's actions are. @param {string} kind @param {string} [called] @param {object} [entry] */
   function write(kind, called, entry = {}) {
     const action = fighters?.items?.properties?.actions?.items;
+    /** @type {Schema} */
     const shape = { ...action, properties: { ...action?.properties, name: { type: "string" } } };
     const title = called ? `Edit ${called}` : `One of your own ${kind}`;
     const written = draft(title, { entry: { ...entry, name: called } });

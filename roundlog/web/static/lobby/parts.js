@@ -145,10 +145,10 @@ export function ask(title, yes, work, ...content) {
  * @param {string} title @param {string} yes @param {Schema} schema @param {(values: any) => Promise<unknown>} work @param {object} [start]
  */
 export function askFor(title, yes, schema, work, start = {}) {
-  const typed = draft(title, start);
-  const { element, read } = fieldsOf(schema, { value: typed.values });
+  const typed = draft(title, { given: start });
+  const { element, read } = fieldsOf(schema, { value: typed.values.given });
   const note = schema.description && h("p", { class: "quiet" }, schema.description);
-  element.addEventListener("input", () => typed.set(Object(read())));
+  element.addEventListener("input", () => typed.set({ given: Object(read()) }));
   return ask(title, yes, () => work(read()).then(() => typed.clear()), note, element);
 }
 
