@@ -1,11 +1,11 @@
 """Fetching the SRD's monsters, from a server that each test runs for itself."""
 
 import pytest
-from srd_mirror import FILE, mirroring
 
 from roundlog import Seat, campaign, seats
 
 from live_server import serving
+from srd_mirror import FILE, mirroring
 from support import cli, refused
 
 

@@ -255,6 +255,9 @@ def test_an_invitation_outlives_a_rest_and_its_seat_is_renamed_and_revoked(serve
 
     gm.keyboard.press("Escape")
     button(gm, "Edit Ana’s seat").click()
+    field(gm, "Their name").fill("Gail")
+    button(gm, "Save").click()
+    expect(field(gm, "Their name")).to_have_accessible_description(re.compile("Gail"))
     field(gm, "Their name").fill("Anna")
     button(gm, "Save").click()
     expect(field(gm, "Seats taken")).to_contain_text(f"AnnaPlays {hero.name}")

@@ -109,13 +109,12 @@ export function vitals(character) {
   );
 }
 
-/** A dialog with one thing to do, which closes once it is done. @param {string} title @param {string} yes @param {() => Promise<unknown>} work @param {...Child} content */
+/** A dialog with one thing to do, which closes once it is done, unless `work` gives false. @param {string} title @param {string} yes @param {() => Promise<unknown>} work @param {...Child} content */
 export function ask(title, yes, work, ...content) {
   const refusals = outlet();
   async function submit() {
     try {
-      await work();
-      dialog.close();
+      if ((await work()) !== false) dialog.close();
     } catch (error) {
       const isPlaced =
         error instanceof Refusal && error.faults.length && !placeFaults(fields, error.faults).length;

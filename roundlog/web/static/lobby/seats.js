@@ -132,9 +132,7 @@ function seating(me, version, present) {
         ...(typed.values.name !== name && { name: typed.values.name }),
         ...(role === "player" && { plays: playsIn(typed) }),
       };
-      await post(path, change, { method: "PATCH" });
-      typed.clear();
-      changes++;
+      return sendNamed(typed, () => post(path, change, { method: "PATCH" }));
     }
     const links = h(
       "div",
@@ -166,16 +164,24 @@ function seating(me, version, present) {
     );
   }
 
-  async function add() {
-    const { name, role } = invited.values;
+  /** Whether it went through. A name that is taken is told at its field. @param {SeatDraft} typed @param {() => Promise<unknown>} send */
+  async function sendNamed(typed, send) {
+    const { name } = typed.values;
     try {
-      invitation(await post("seats", { name, role, plays: playsIn(invited) }));
-      invited.clear();
-      changes++;
+      await send();
     } catch (error) {
       if (!(error instanceof Refusal && error.code === "seat_taken")) throw error;
       taken = { name, message: cause(error.message) };
+      return false;
     }
+    typed.clear();
+    changes++;
+    return true;
+  }
+
+  function add() {
+    const { name, role } = invited.values;
+    return sendNamed(invited, () => post("seats", { name, role, plays: playsIn(invited) }).then(invitation));
   }
 
   const role = (/** @type {[string, string]} */ [value, text]) =>
