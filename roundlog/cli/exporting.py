@@ -108,7 +108,6 @@ def restore(file: str, where: str, as_json: bool) -> None:
     say(f"Restored {_size(done)} from {file}.")
     if done.replaced:
         say(f"The log that was there is now {done.replaced}.")
-    say("A fight that went on after the backup would roll the same dice again: say `gm: close` in it first.")
 
 
 @contextmanager
