@@ -26,6 +26,7 @@ _PARAMETERS = {
     "at": "The number of an entry, to see things as they stood then.",
     "by": "The person in whose name it is done.",
     "challenge": "A challenge rating, or a range such as `1/4-3`.",
+    "checks": "Whether to verify the fight too.",
     "edition": "The edition of the rules: 2014 or 2024.",
     "fighters": "A name, several with commas, or a side.",
     "fights": "How many fights to simulate.",

@@ -1,4 +1,7 @@
-"""One open stream of server-sent events."""
+"""One open stream of server-sent events.
+
+It does not use `sse-starlette`, whose import patches uvicorn's signal handling for the whole host.
+"""
 
 import asyncio
 from contextlib import suppress

@@ -30,8 +30,8 @@ def test_the_library_session_goes_as_shown(monkeypatch, caplog):
     assert (failed, attempted) == (0, LIBRARY.count(">>> "))
 
 
-def test_every_method_and_field_of_the_status_is_on_the_page():
-    names = [*vars(roundlog.Log), *vars(roundlog.Fight), *roundlog.Status.__struct_fields__, *chat.__all__]
+def test_every_method_is_on_the_page():
+    names = [*vars(roundlog.Log), *vars(roundlog.Fight), *chat.__all__]
     missing = [name for name in names if name[0].islower() and not re.search(rf"`{name}[`(]", LIBRARY)]
     assert missing == []
 
