@@ -13,9 +13,11 @@ action out of turn has `@` and its fighter's id for an option. Format 1 has `n` 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import aside, is_aside
@@ -23,6 +25,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 
 CLOSING = 9999
+_PUTTING_OFF = ("delay", "wait")  # the turn begins afresh after these, so they are no deed of it
 _ANY = "*"
 _SET_ASIDE = "?"
 _ASIDE = re.compile(r"gm:[0-9]{1,12}(:\*)?")
@@ -201,3 +204,21 @@ def followed_from(choice: ev.Decided | ev.Intervened, later: ev.Input) -> bool:
     if (asked.turn, asked.reactor) != (chosen.turn, reactor):
         return False
     return None in (chosen.deed, asked.deed) or asked.deed == (chosen.deed or 0) + (choice.purpose == "turn")
+
+
+def deed_beside(choice: ev.Decided, other: ev.Input) -> int | None:
+    """Which deed another input is of, if the choice is a deed and they are of the same turn."""
+    if choice.purpose != "turn" or choice.option in _PUTTING_OFF:
+        return None
+    if is_aside(choice.action) or is_aside(other.action):
+        return None
+    turn, was = Action.of(choice.action).turn, Action.of(other.action)
+    return was.deed if turn.fighter == choice.fighter and was.turn == turn and was.deed != CLOSING else None
+
+
+def renumbered(later: Iterable[ev.Input], choice: ev.Decided, *, by: int) -> Iterator[ev.Input]:
+    """What came after a choice in its turn, once that choice has been put in or taken out."""
+    for old in later:
+        if (deed := deed_beside(choice, old)) is not None:
+            old = replace(old, action=str(Action.of(old.action)._replace(deed=max(deed + by, 0))))
+        yield old

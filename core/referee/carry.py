@@ -10,11 +10,13 @@ from roundlog.core.referee.actions import (
     CLOSING,
     Action,
     Turn,
+    deed_beside,
     fits,
     followed_from,
     is_loose_aside,
     loosened,
     reactor_within,
+    renumbered,
     set_aside,
 )
 from roundlog.events import commands as cmd
@@ -130,8 +132,14 @@ class Carry:
         self.dropped.append(old)
 
     def drop_choice(self, choice: ev.Decided) -> None:
-        """One that is no longer legal. Its dice wait for whatever its fighter chooses instead."""
-        if not is_aside(choice.action) and (choice.purpose == "turn" or choice.sealed):
+        """One that is no longer legal. Its dice wait for whatever its fighter chooses instead.
+
+        With no dice of its own it just falls away, or a new choice would get fresh dice for the next deed.
+        """
+        at = next(place for place, each in enumerate(self.inputs) if each is choice) + 1
+        if _only_leads_up_to_rolls(choice, self.inputs[at:]):
+            self.inputs[at:] = renumbered(self.inputs[at:], choice, by=-1)
+        elif not is_aside(choice.action) and (choice.purpose == "turn" or choice.sealed):
             free = set_aside if Action.of(choice.action).turn.fighter else loosened
             self.inputs = freeing_what_followed(choice, self.inputs, free)
         self.drop(choice)
@@ -219,6 +227,14 @@ def freeing_what_followed(
         replace(old, action=free(old.action)) if followed_from(choice, old) else old for old in inputs[at:]
     ]
     return [*inputs[:at], *later]
+
+
+def _only_leads_up_to_rolls(choice: ev.Decided, later: Sequence[ev.Input]) -> bool:
+    """Whether nothing followed from a deed, such as standing up, but a later deed of its turn has dice."""
+    own = deed_beside(choice, choice)
+    if own is None or any(followed_from(choice, old) for old in later):
+        return False
+    return any(isinstance(old, ev.Rolled) and (deed_beside(choice, old) or 0) > own + 1 for old in later)
 
 
 def _cuts_in(old: ev.Input) -> bool:

@@ -261,6 +261,16 @@ class Referee:
             self._scene.look_at(sight.combat)
             return reactions.describe(sight, lists) if reactions.may_cut_in() else {}
 
+    def unlisted_out_of_turn(self, fighter: str, combat: Combat) -> list[str]:
+        """The options that a fighter could send unasked, though no menu has them."""
+        with self._blaming_the_rules:
+            self._scene.look_at(combat)
+            if not self.procedure.reactions.may_cut_in():
+                return []
+            return [
+                option.name for option, why in OutOfTurn(self._scene.fighter(fighter)).forbidden() if not why
+            ]
+
     def describe_words(self, sight: Sight) -> tuple[Word, ...]:
         with self._blaming_the_rules:
             sight = sight.at(self.migrated(sight.combat).combat)

@@ -1,6 +1,6 @@
 """What there is to tell of one entry: the blows that it began, changed or took away."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
@@ -53,7 +53,7 @@ class EntryBlows:
                     self._left = left
                     self._new = history.begun_by(entry.onto, self._old) | self._new
                 again = history.between(ruling.onto or 0, entry.onto) | self._new
-                self._lost = [old for id, old in self._old.items() if id not in again and self._drops(old)]
+                self._lost = list(filter(self._drops, _not_played_again(self._old, again)))
         elif move := next((each for each in entry.events if isinstance(each, ev.Undone | ev.Redone)), None):
             head = timeline.head_at(entry.seq - 1)
             self._old, self._new = history.apart(head, move.to)
@@ -229,3 +229,22 @@ def _rolls(view: BlowView, groups: Groups) -> Iterator[ev.Rolled]:
 
 def _by_id(blows: Iterable[Blow]) -> dict[str, Blow]:
     return {blow.id: blow for blow in blows}
+
+
+def _not_played_again(old: Groups, again: Groups) -> Iterator[Group]:
+    """When a blow falls away, its fighter's next takes its id. So the id that is missing is of the last."""
+    shifted = {
+        deed: old[id]
+        for id, group in again.items()
+        if id in old and (deed := _deed_of(group)) and deed != _deed_of(old[id])
+    }
+    for id, group in old.items():
+        if id not in again:
+            while earlier := shifted.pop(_deed_of(group), None):
+                group = earlier
+            yield group
+
+
+def _deed_of(group: Group) -> Hashable:
+    choice = next((part.event for part in group.parts if type(part.event) is ev.Decided), None)
+    return choice and (choice.fighter, choice.text, *choice.action.split(":")[:2])

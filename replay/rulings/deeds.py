@@ -1,23 +1,17 @@
 """Inserting a fighter's forgotten action or reaction, which gives their later deeds other numbers."""
 
-from collections.abc import Iterable, Iterator
-
-from msgspec.structs import replace
-
 from roundlog.core.kit import OutOfTurn
 from roundlog.core.language.lexicon import find_fighter
 from roundlog.core.language.names import find_keyword, listed
-from roundlog.core.referee.actions import CLOSING, Action
+from roundlog.core.referee.actions import renumbered
 from roundlog.core.referee.binding import spelt_out
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.combat import Combat
 from roundlog.projections.sight import GM, Sight
-from roundlog.replay.rulings.later import Since, turn_of, with_origin
+from roundlog.replay.rulings.later import Since, with_origin
 from roundlog.replay.situation import Situation
-
-_PUTTING_OFF = ("delay", "wait")  # the turn begins afresh after these, so they are no deed of it
 
 
 def insert_choice(answer: cmd.Answer, since: Since, now: Situation) -> tuple[ev.Decided, list[ev.Input]]:
@@ -42,18 +36,6 @@ def insert_choice(answer: cmd.Answer, since: Since, now: Situation) -> tuple[ev.
     return new, [*inputs[:at], new, *renumbered(inputs[at:], new, by=1)]
 
 
-def renumbered(later: Iterable[ev.Input], choice: ev.Decided, *, by: int) -> Iterator[ev.Input]:
-    """What came after a choice in its turn, once that choice has been put in or taken out."""
-    turn = turn_of(choice)
-    is_a_deed = choice.purpose == "turn" and choice.option not in _PUTTING_OFF
-    for old in later:
-        if is_a_deed and turn and turn.fighter == choice.fighter and turn_of(old) == turn:
-            was = Action.of(old.action)
-            if was.deed is not None and was.deed != CLOSING:
-                old = replace(old, action=str(was._replace(deed=max(was.deed + by, 0))))
-        yield old
-
-
 def _in_turn(answer: cmd.Answer, fighter: str, then: Combat, could: list[str]) -> ev.Decided | None:
     for prompt in then.prompts.values():
         if prompt.fighter == fighter and prompt.purpose == "turn":
@@ -67,6 +49,7 @@ def _out_of_turn(
     answer: cmd.Answer, fighter: str, then: Combat, could: list[str], now: Situation
 ) -> ev.Decided | None:
     options = [offer.name for offer in now.referee.describe_out_of_turn(Sight(GM, then), {}).get(fighter, ())]
+    options += now.referee.unlisted_out_of_turn(fighter, then)
     could += options
     if not (option := find_keyword(spelt_out(answer, options).option, options)):
         return None

@@ -6,14 +6,13 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from roundlog.core.dice import notation
-from roundlog.core.referee.actions import followed_from
+from roundlog.core.referee.actions import followed_from, renumbered
 from roundlog.core.referee.carry import freeing_what_followed, inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import impossible
 from roundlog.projections.record import rolls_among
-from roundlog.replay.rulings.deeds import renumbered
 from roundlog.replay.rulings.later import check_reach, gathered, line_after, turn_of
 from roundlog.replay.situation import Draft, Situation
 

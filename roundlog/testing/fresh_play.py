@@ -72,7 +72,12 @@ class FreshPlay:
             return
         if any(isinstance(value, tuple) and len(value) > 1 for value in said.values.values()):
             raise Unclear
-        if said.purpose == "turn" or said.sealed:
+        rest = {at: each for at, each in enumerate(old[place:], place) if each.question.turn == choice.turn}
+        if _is_a_mere_lead_up(jotting, list(rest.values())):
+            for at, each in rest.items():
+                if each.question.deed != ENDING:
+                    old[at] = each._replace(question=each.question._replace(deed=each.question.deed - 1))
+        elif said.purpose == "turn" or said.sealed:
             for later, each in enumerate(old[place:], place):
                 if each.followed_from(choice):
                     old[later] = each._replace(loose=True, orphaned=choice.turn[1] is not None)
@@ -115,6 +120,16 @@ class FreshPlay:
 
     def _question(self, prompt: ev.Prompted) -> Question:
         return question_at(prompt, self.combat, self.notebook, closes=self._closes)
+
+
+def _is_a_mere_lead_up(deed: Jotting, rest_of_turn: list[Jotting]) -> bool:
+    """Whether it is a choice that asked for nothing, ahead of another that had dice."""
+    choice = deed.question
+    if choice.purpose != "turn" or deed.cuts_in or deed.puts_off or choice.turn[1] != choice.fighter:
+        return False
+    rolls = [each.question for each in rest_of_turn if isinstance(each.said, ev.Rolled)]
+    is_alone = not any(each.followed_from(choice) for each in rest_of_turn)
+    return is_alone and any(roll.deed > choice.deed + 1 and not roll.for_the_gm for roll in rolls)
 
 
 def _gm_is_waiting(combat: Combat) -> bool:

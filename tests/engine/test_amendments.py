@@ -219,7 +219,8 @@ def test_a_preview_gives_the_range_once_later_play_is_back(log):
     assert (preview.changes, preview.dropped, preview.voided) == ((), (), (3,))
     assert preview.text == (
         "The miss becomes a hit",
-        "Ana will roll 1d8 for damage. Every die that is still needed stays as it fell.",
+        "Ana's attack: 8 → 17. Ana will roll 1d8 for damage. "
+        "Every die that is still needed stays as it fell.",
         "How things will stand:",
         "  Ana: 7 HP → 7 or 10",
         "  Orc: 6 HP → 1 to 5, or dead",

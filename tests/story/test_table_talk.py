@@ -70,3 +70,21 @@ def test_the_story_names_the_later_blows_while_a_ruling_waits(start):
     assert [title.split()[0] for title in fight.story().held] == ["Bo's", "“The", "Imp's"]
     fight.do("Ana: roll 9")
     assert fight.story().held == ()
+
+
+def test_a_deed_with_no_dice_falls_away_and_the_next_keeps_its_own(start):
+    turn = ("Ana: stand", "Ana: attack Troll", "Ana: roll 20", "Ana: roll 9", "Bo: end")
+    fight = start("srd5", "gm: save Ana str 12 condition=prone", "Ana: roll 3", *turn)
+    told = [blow.text for blow in fight.story().blows]
+    assert fight.preview("gm: correct r5 15").sure
+    ruled = fight.do("gm: correct r5 15")
+    assert (ruled.status.turn, ruled.status.carrying, hp(fight)["troll"]) == ("imp", False, 31)
+    assert [line for line in ruled.narration if "Never" in line] == ["Never happens: Ana's stand"]
+    fight.do(f"gm: erase {ruled.entry}")
+    assert [blow.text for blow in fight.story().blows] == told
+
+
+def test_a_blow_that_the_table_settled_out_of_turn_can_be_inserted(start):
+    fight = start("srd5", "Ana: hit Troll 14", "Ana: end")
+    fight.do("gm: insert r5 Troll: hit Ana 7")
+    assert (hp(fight)["ana"], hp(fight)["troll"], fight.status().turn) == (17, 26, "bo")
