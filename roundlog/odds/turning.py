@@ -6,7 +6,7 @@ picked on one set of dice and then tested on another, so that picking the larges
 
 import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -35,6 +35,7 @@ REPLAY_SECONDS = 20  # the longest that a replay waits for its chart
 
 _MOST_FIGHTS = 1_000_000
 _CHARTING, _TESTING = 0.54, 0.17  # shares of that time; the rest is left for reading the log and measuring
+_MEASURING = 0.2  # the most of its `seconds` that may go on finding what a playout costs
 _LONGEST_FIGHT = 150  # in rolls; a longer one gets no more time than this
 _RATION = 2  # the rolls that one playout may take, for each fight's worth of time
 _CROWD = 100  # with this many fighters, a roll takes about twice the work
@@ -78,7 +79,8 @@ def turning_points(
     if not sight.sees_all and combat.phase != "ended":
         # Even when nothing is hidden: or the chart's absence would itself give a hidden fighter away.
         return TurningPoints(fight.id, sides, (), (), _RUNNING)
-    chart, due = _Chart(fight.id, Positions(timeline, last, seat), combat, sides, effort * fights), 0.0
+    positions, due = Positions(timeline, last, seat), 0.0
+    chart = _Chart(fight.id, positions, combat, sides, effort * fights, seconds)
     with closing(chart.sharpen(workers, began + seconds * _CHARTING / (_CHARTING + _TESTING))) as sharpening:
         for done in sharpening:
             if progress and (now := time.monotonic()) >= due:
@@ -95,21 +97,29 @@ class _Chart:
     """
 
     def __init__(
-        self, fight: str, positions: Positions, end: Combat, sides: tuple[str, ...], fights: int
+        self,
+        fight: str,
+        positions: Positions,
+        end: Combat,
+        sides: tuple[str, ...],
+        fights: int,
+        seconds: float,
     ) -> None:
         self._fight, self._positions, self._sides, self._end = fight, positions, sides, end
         self._crowding = 1 + len(end.fighters) / _CROWD
         self._ration = int((_LONGEST_FIGHT + _RATION * fights) / self._crowding)
         self._places = [place for place in range(len(positions.blows)) if not positions.repeats(place)]
-        whole, self._cost = self._costs(min(1 + fights // 400, 6))
+        self._is_hurried = False
+        whole, self._cost, pace = self._costs(min(1 + fights // 400, 6), _MEASURING * seconds)
         self._work = fights * min(whole, _LONGEST_FIGHT / self._crowding)
+        if self._is_hurried:  # so that even one pair on every link does not outlast its time
+            self._work = min(self._work, pace * seconds)
         pairs = int(_CHARTING * self._work / (2 * self._cost))
         fewest = min(_FEWEST_PAIRS, 1 + fights // 250)
         self._grid = _spread(self._places, 1 + min(max(pairs // fewest, 2), _MOST_LINKS))
         self._links: list[Link] = list(pairwise(self._grid)) or [(0, 0)]
         self._planned = max(pairs // len(self._links), fewest)
         self._pairs, self._judged = [Pairs() for _ in self._links], Counter[int]()
-        self._is_hurried = False
 
     def sharpen(self, workers: int | None, deadline: float) -> Generator[float, None, None]:
         """It gives the share of all the work that is done, the testing of swings included."""
@@ -151,12 +161,18 @@ class _Chart:
         swings = filter(None, [self._swing(*each) for each in apart(borne_out)])
         return tuple(sorted(swings, key=lambda swing: swing.before - swing.after))
 
-    def _costs(self, count: int) -> tuple[float, float]:
-        """The work of a whole fight, and of the average playout."""
+    def _costs(self, count: int, seconds: float) -> tuple[float, float, float]:
+        """The work of a whole fight, that of the average playout, and how much is done in a second."""
         playouts = self._playouts(places := _spread(self._places, 7))
         seeds = {place: range(count * place, count * (place + 1)) for place in places} | {0: range(6 * count)}
-        costs = [fmean(each.work for each in playouts.play(place, seeds[place])) for place in places]
-        return max(costs[0], fmean(costs)), fmean(costs)
+        works, began = defaultdict[int, list[int]](list), time.monotonic()
+        for _, place, seed in sorted((n, p, seed) for p in places for n, seed in enumerate(seeds[p])):
+            works[place] += [each.work for each in playouts.play(place, [seed])]
+            if time.monotonic() - began > seconds:
+                self._is_hurried = True
+                break
+        costs, spent = list(map(fmean, works.values())), max(time.monotonic() - began, _SHARPENS_EVERY)
+        return max(costs[0], fmean(costs)), fmean(costs), sum(map(sum, works.values())) / spent
 
     def _playouts(self, places: Iterable[int]) -> Playouts:
         positions = {place: self._positions.position(place) for place in sorted(set(places))}

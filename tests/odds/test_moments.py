@@ -154,9 +154,7 @@ def test_a_chart_that_runs_out_of_time_is_whole_and_says_so(log):
     hurried = turning_points(fight, fights=1_000, seconds=0.001, progress=told.append)
     assert hurried.settled and hurried.note.startswith("Time ran out")
     assert [each.done for each in told] == [1]
-    assert [point.step for point in hurried.points] == [
-        p.step for p in turning_points(fight, fights=50).points
-    ]
+    assert (hurried.points[0].step, hurried.points[-1].step) == (0, len(fight.story().blows) - 1)
     with refused("bad_usage"):
         turning_points(fight, seconds=0)
 
