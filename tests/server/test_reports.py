@@ -45,7 +45,7 @@ def test_reviews_share_one_working_of_the_odds_and_hold_up_nothing_else(new_tabl
 def test_odds_come_as_they_sharpen_and_are_given_up_when_nobody_asks(new_table, monkeypatch):
     given_up = threading.Event()
 
-    def endless(fight, view, workers, progress):
+    def endless(fight, view, workers, progress, seconds):
         try:
             for _ in range(100 * int(PATIENCE)):
                 progress(odds.TurningPoints(fight.id, ("crew",), (), (), settled=False))
