@@ -124,7 +124,7 @@ def _of_effect(effect: ev.Condition, own_words: Chip | None, bearer: Combatant, 
         id=effect.id,
         label=effect.name,
         does=", ".join([*seen.gives, *effects.doings(seen), *changes]),
-        ends=effects.duration(seen, sight.name),
+        ends=effects.duration(seen, sight.name, sight.combat),
     )
     if own_words:
         said = _as_seen(replace(own_words, source=own_words.source or effect.source or ""), bearer, sight)

@@ -3,8 +3,18 @@
 from collections.abc import Callable
 
 from roundlog.events import vocabulary as ev
+from roundlog.projections.combat import Combat
 
 Name = Callable[[str], str]
+
+# Conditions that the games name by a noun, as they follow "is".
+_STATES = {
+    "exhaustion": "exhausted",
+    "half cover": "behind half cover",
+    "three-quarters cover": "behind three-quarters cover",
+}
+_LONG = 50  # rounds. Nobody counts to the end of what has more than this to run.
+_SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
 def tell_effect(event: object, name: Name) -> str:
@@ -22,7 +32,7 @@ def tell_effect(event: object, name: Name) -> str:
     return ""
 
 
-def terms(condition: ev.Condition, name: Name) -> str:
+def terms(condition: ev.Condition, name: Name, combat: Combat) -> str:
     """A condition with what is left of it: `poisoned for 2 turns (1d4 damage a turn)`."""
     does = ", ".join(doings(condition))
     given = " and ".join(condition.gives)
@@ -30,7 +40,7 @@ def terms(condition: ev.Condition, name: Name) -> str:
         what = f"{given} by {condition.name}"
     else:  # its own name is a state too, as in `frightened and fleeing`
         what = " and ".join(filter(None, [state(condition), given]))
-    return " ".join(filter(None, [what, duration(condition, name), does and f"({does})"]))
+    return " ".join(filter(None, [what, duration(condition, name, combat), does and f"({does})"]))
 
 
 def ending(event: ev.ConditionRemoved, name: Name) -> str:
@@ -48,10 +58,15 @@ def ending(event: ev.ConditionRemoved, name: Name) -> str:
 
 def state(effect: ev.Condition | ev.ConditionRemoved) -> str:
     """An effect that is named after its cause, as a spell's is, has no name that can follow "is"."""
-    return f"under {effect.name}" if effect.name == effect.cause else effect.name
+    return _STATES.get(effect.name) or (
+        f"under {effect.name}" if effect.name == effect.cause else effect.name
+    )
 
 
-def duration(condition: ev.Condition, name: Name) -> str:
+def duration(condition: ev.Condition, name: Name, combat: Combat) -> str:
+    left, seconds = (condition.until_round or 0) - combat.round, combat.opened.round_seconds
+    if left > _LONG and seconds:
+        return f"for {_span(left * seconds)}"
     if condition.until_turn is not None:
         turn = "next turn" if condition.until_round is None else f"turn in round {condition.until_round}"
         return f"until {'the end of ' if condition.at_end else ''}{name(condition.until_turn)}'s {turn}"
@@ -84,6 +99,13 @@ def change(modifier: ev.Modifier) -> str:
         return f"{how} defence"
     kind = "roll" if modifier.purpose == "any" else modifier.purpose
     return f"{how} {'every' if modifier.during else 'next'} {kind}"
+
+
+def _span(seconds: int) -> str:
+    """To the nearest whole unit, such as `8 hours`."""
+    unit, length = next((each for each in _SPANS if seconds >= 0.95 * each[1]), _SPANS[-1])
+    count = round(seconds / length)
+    return f"{count} {unit}{'s' * (count != 1)}"
 
 
 def _turns(count: int) -> str:

@@ -174,7 +174,8 @@ class _LineWriter:
             case HealthChanged():
                 self.say("harm", f"{self.name(event.fighter)} looks {event.health}")
             case ev.ConditionAdded():
-                self.say("remark", f"{self.name(event.fighter)} is now {terms(event.condition, self.name)}")
+                state = terms(event.condition, self.name, self.before)
+                self.say("remark", f"{self.name(event.fighter)} is now {state}")
             case ev.ConditionRemoved():
                 self.say("remark", ending(event, self.name))
             case ev.Renamed():

@@ -168,8 +168,8 @@ class Grouping(Struct):
             return self._open("effect", fighter)
         if self._is(self.current, "action"):
             return self.current or ""
-        if not chosen and event.purpose == "damage" and self._is(self.current, "effect"):
-            return self.current or ""  # such as a zone's, which its caster rolls
+        if event.purpose == ("failed save" if chosen else "damage") and self._is(self.current, "effect"):
+            return self.current or ""  # such as a zone's damage, which its caster rolls
         if declared := self.declared.get(
             fighter if event.purpose != "defence" else others_in(event.action)[0]
         ):

@@ -5,6 +5,7 @@ Attacks and wounds are worded here. A happening words itself, and any other even
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -151,6 +152,7 @@ class _Sentence:
         self.reason = ""
         self.folded = -1  # the place of a remark that was told with its roll
         self.saves: dict[str, tuple[str, str]] = {}  # how each fared, in brief and in full, until their wound
+        self.save_rolls: dict[str, int | None] = {}  # those that waited on a choice before they were settled
         self.hits: dict[str, _Hit] = {}  # by target
         self.resistances: dict[str, list[str]] = {}  # until each fighter's wound
 
@@ -195,6 +197,10 @@ class _Sentence:
 
     def goes_without_saying(self, event: Seen) -> bool:
         match event:
+            case ev.ConditionAdded(fighter, effect):
+                return self.is_fleeting(fighter, effect.id)
+            case ev.ConditionRemoved() if self.is_fleeting(event.fighter, event.id):
+                return True
             case ev.ConditionTicked():
                 return event.name in self.causes or isinstance(self.word, cmd.Condition)
             case ev.StatusChanged():
@@ -210,6 +216,22 @@ class _Sentence:
                 return not isinstance(self.word, _SAY_THE_STATUS) and any(falls)
         return False
 
+    def is_fleeting(self, fighter: str, id: str) -> bool:
+        """Whether it is a spell's own working, which its caster takes on and sheds within the blow."""
+        own = [e for e in self.events if self.spells and getattr(e, "fighter", None) == fighter]
+        added = [e.condition for e in own if type(e) is ev.ConditionAdded and e.condition.id == id]
+        is_shed = any(type(e) is ev.ConditionRemoved and e.id == id for e in own)
+        return is_shed and any(each.source == fighter and not each.gives for each in added)
+
+    def is_saving(self, place: int, fighter: str) -> bool:
+        """Whether a save of theirs is settled later in the blow, with no other roll of one between."""
+        for event in self.events[place + 1 :]:
+            if type(event) is ev.Rolled and (event.fighter, event.purpose) == (fighter, "save"):
+                return False
+            if type(event) is Saved and event.fighter == fighter:
+                return True
+        return False
+
     def has_outcome(self) -> bool:
         return any(not isinstance(event, ev.Intervened | ev.Remarked) for event in self.events)
 
@@ -219,6 +241,10 @@ class _Sentence:
         named = first and (event.fighter in self.spells.values() or len(event.option.split()) > 1)
         passed = (place < self.resolved and not named) or (not first and place < self.wounded)
         if event.option == "end" and event.automatic:  # the next line shows that the turn is over
+            return
+        answers_a_save = event.purpose == "failed save" and event.option in ("take", "resist")
+        if answers_a_save and self.is_saving(place, event.fighter):  # the save's own words tell of it
+            self.has_chosen = not first
             return
         if (
             not first
@@ -232,6 +258,8 @@ class _Sentence:
     def happening(self, place: int, event: Happening, each: Shown) -> None:
         name, roll = each.name(event.fighter), self.events[place - 1] if place else None
         total = roll.total if type(roll) is ev.Rolled and roll.fighter == event.fighter else None
+        if type(event) is Saved and event.fighter in self.save_rolls:
+            total = self.save_rolls.pop(event.fighter)
         if type(event) is Saved and event.against in self.spells:
             event = replace(event, against="")
         deed, detail = event.words(each.name, total)
@@ -244,7 +272,8 @@ class _Sentence:
             self.clauses.append(Clause(name, "", "", in_full))
         elif type(event) is Saved and self.is_wounded_later(place, event.fighter):
             verdict = "saves" if event.passed else "fails"
-            self.saves[event.fighter] = verdict + ("" if total is None else f" with {total}"), in_full
+            how = f", {event.why}" if event.why else "" if total is None else f" with {total}"
+            self.saves[event.fighter] = verdict + how, in_full
         elif type(event) is Saved and (self.has_chosen or self.word):
             self.clauses.append(Clause(name, deed + bracketed(detail), "", in_full))
         else:
@@ -270,10 +299,14 @@ class _Sentence:
             self.attack = event
         if isinstance(after, Happening) and after.settles_a_roll and after.fighter == event.fighter:
             return
+        if event.purpose == "save" and self.is_saving(place, event.fighter):
+            self.save_rolls[event.fighter] = event.total
+            return
         if any(type(later) is Contested and later.by == event.fighter for later in self.events[place:]):
             return
         if self.is_for_an_area(event):
-            self.clauses.append(Clause(name, f"rolls {event.total} damage", "", f"{event.total} damage"))
+            damage = f"{' + '.join(map(str, self.parts_of_damage(place)))} damage"
+            self.clauses.append(Clause(name, f"rolls {damage}", "", damage))
             return
         verdict = ""  # what a rule system with no typed event for it says of the roll, such as `saves`
         if type(after) is ev.Remarked and after.about == (event.fighter,) and event.purpose != "damage":
@@ -291,6 +324,8 @@ class _Sentence:
         elif event.total is None:
             if after is None:
                 self.say(name, f"rolls for {event.purpose}")
+        elif resists and event.fighter in self.saves:
+            pass  # such as a die that softens the damage, which must not hide the save
         elif resists:
             fared = f"{verdict} with {event.total}" if verdict else f"{event.purpose} {event.total}"
             self.saves[event.fighter] = fared, f"{name}: {fared}"
@@ -299,6 +334,12 @@ class _Sentence:
             self.say(name, f"rolls {event.total}")
         else:
             self.say(name, f"rolls {event.total} for {event.purpose}")
+
+    def parts_of_damage(self, place: int) -> list[int | None]:
+        """The totals of a roll of damage, and of the rolls for its other kinds."""
+        rolls = [event for event in self.events[place:] if type(event) is ev.Rolled]
+        more = takewhile(lambda roll: roll.purpose == "extra damage" and roll.total is not None, rolls[1:])
+        return [roll.total for roll in (rolls[0], *more)]
 
     def is_for_an_area(self, roll: ev.Rolled) -> bool:
         """One roll for several wounds, none of which shows what it came to."""
@@ -329,7 +370,8 @@ class _Sentence:
         name, was = each.name(event.fighter), event.hp - event.change
         amount, hp = abs(event.change) + event.excess, f"{was} → {event.hp}"
         hit, resisted = self.hits.get(event.fighter), ", ".join(self.resistances.pop(event.fighter, ()))
-        if hit and event.change <= 0 and event.by in (hit.attacker, None):
+        follows_a_save = bool(hit and hit.wounds) and event.fighter in self.saves
+        if hit and event.change <= 0 and event.by in (hit.attacker, None) and not follows_a_save:
             self.damage(hit, event, resisted)
         elif isinstance(self.word, cmd.Hurt | cmd.Heal) and self.is_as_the_word_says(self.word, event):
             self.clauses[0].hp = hp
