@@ -117,6 +117,10 @@ class ActiveEffect(Generic[F]):
     def set_data(self, data: object) -> None:
         self._change(data=self.bearer._scene.stored(data))
 
+    def set_skip(self, skip: bool) -> None:
+        """Say whether it costs its bearer their turns from now on."""
+        self._change(skip=skip)
+
     def attach(self, parent: "ActiveEffect[Any] | None", *, cause: str) -> None:
         """Give it a cause and perhaps a parent, where `Rules.migrate` finds one that had neither."""
         self._change(cause=cause, parent=parent.id if parent else self._stored.parent)

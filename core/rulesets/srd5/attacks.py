@@ -65,13 +65,13 @@ def _from_a_shield(me: Creature) -> int:
     return max([gear.ARMOR[each.base].ac + each.bonus for each in worn if each.base == "shield"], default=0)
 
 
-def sight(me: Creature, target: Creature) -> list[str]:
+def sight(me: Creature, target: Creature, *, adjacent: bool = False) -> list[str]:
     """An attacker who is unseen has advantage, and one who cannot see the target has disadvantage."""
     mine, theirs = me.standing, target.standing
     if not (mine.cannot or theirs.cannot or mine.conditions or theirs.conditions):
         return []
-    is_blind = not me.can_see(target) and "strike the unseen" not in mine.can
-    return ["advantage"] * (not target.can_see(me)) + ["disadvantage"] * is_blind
+    is_blind = not me.can_see(target, adjacent=adjacent) and "strike the unseen" not in mine.can
+    return ["advantage"] * (not target.can_see(me, adjacent=adjacent)) + ["disadvantage"] * is_blind
 
 
 class Attack(Roll, frozen=True):
@@ -114,7 +114,8 @@ class Attack(Roll, frozen=True):
         """Advantage and disadvantage that come from no effect."""
         me, target, words = self.fighter, self.target, self.use.words
         asked = [tag for tag in d20.TAGS if f"given {tag}" in words]
-        return [*asked, *self.given, *sight(me, target), *me.tags("attack"), *target.tags("defence")]
+        seen = sight(me, target, adjacent="melee" in words)
+        return [*asked, *self.given, *seen, *me.tags("attack"), *target.tags("defence")]
 
     def throw(self) -> Throw:
         use, written, (mine, theirs) = self.use, self.doing.attack, self.changes()
@@ -213,7 +214,7 @@ def _miss(attack: Attack, words: Words) -> Steps:
     use, target, doing = attack.use, attack.target, attack.doing
     is_potent = any(each.word == "half" for each in use.me.standing.bearing_on("attack", target, use.words))
     halves = [part for part in doing.hit[:1] if part.half or (is_potent and part.damage)]
-    grazes = [step for part in halves for step in damage.deal(use, part, (), halved=(target,))]
+    grazes = [s for part in halves for s in damage.deal(use.with_words("missed"), part, (), halved=(target,))]
     return *grazes, *later(use, doing.miss, (target,)), *_both_sides(attack, "miss", "missed by", words)
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 _HOLDS = frozenset({"grappled", "attached", "swallowed", "engulfed"})
+_HALTING_EXHAUSTION = 5
 
 
 class Creature(Fighter[Sheet]):
@@ -27,6 +28,8 @@ class Creature(Fighter[Sheet]):
     initiative: Fact[int | None] = Fact(None)
     arrived: Fact[int] = Fact(0)  # the round, for a latecomer
     died: Fact[int] = Fact(0)  # the round
+    fell: Fact[str] = Fact("")  # the turn in which it last dropped while it bore a mark
+    follows: Fact[bool] = Fact(False)  # it shares its summoner's initiative, and acts after them
 
     actions: Fact[int] = Fact(1)
     made: Fact[tuple[str, ...]] = Fact(())  # so far, of an Attack action that can go on
@@ -95,9 +98,18 @@ class Creature(Fighter[Sheet]):
         cannot = self.standing.cannot
         return not self.reacted and "act" not in cannot and "react" not in cannot
 
-    def can_see(self, other: "Creature") -> bool:
+    @property
+    def can_move(self) -> bool:
+        is_worn_out = self.exhaustion >= _HALTING_EXHAUSTION and not self.rules.is_revised
+        return "move" not in self.standing.cannot and not is_worn_out
+
+    def needs_no_eyes(self, *, adjacent: bool = False) -> bool:
+        can = self.standing.can
+        return "sense the unseen" in can or (adjacent and "sense the adjacent" in can)
+
+    def can_see(self, other: "Creature", *, adjacent: bool = False) -> bool:
         mine, theirs = self.standing, other.standing
-        if "sense the unseen" in mine.can:
+        if mine.can and self.needs_no_eyes(adjacent=adjacent):
             return self.up
         if ("be lit" in mine.cannot or "be lit" in theirs.cannot) and "see in darkness" not in mine.can:
             return False
@@ -169,6 +181,11 @@ class Creature(Fighter[Sheet]):
                 return bool(self.sheet.cr)
             case "bonus spent":
                 return self.bonus_spent
+            case "immobile":
+                return not self.can_move
+            case "quarry just fell":
+                marks = held.children if (held := self.concentration) else ()
+                return any(each.bearer.fell == self.rules.this_turn for each in marks)
             case "sustaining":
                 held = self.concentration
                 return any(each.bearer.up for each in held.children) if held else False

@@ -54,7 +54,8 @@ def deal(
     ]
     more = [*added, *[replace(harm, of="extra") for harm in harms(use.extra)]] if added or use.extra else []
     mine: list[Bearing] = []
-    may_change = dealer.standing.changes or target.standing.changes or use.action.changes
+    apart: list[tuple[Harm, Creature]] = []  # what a mark adds for one of several targets
+    may_change = dealer.standing.changes or use.action.changes or any(e.standing.changes for e in everyone)
     if may_change and (rolls or more) and _AS_THEY_ARE.isdisjoint(use.words) and everyone != (dealer,):
         words = (*use.words, *[harm.kind for harm in rolls])
         mine = dealer.standing.bearing_on("damage", target, words) + d20.own_changes(
@@ -64,7 +65,10 @@ def deal(
         if mine or marks:
             rolls = _changed(rolls, use, mine + [each for each in marks if not each.word])
             d20.use_up(mine)
-    if not (rolls := rolls + more):
+        for each in everyone if len(everyone) > 1 else ():
+            marks = [m for m in each.standing.bearing_on("damage taken", dealer, words) if not m.word]
+            apart += [(harm, each) for harm in _changed([], use, marks)]
+    if not (rolls := rolls + more + [harm for harm, _ in apart]):
         return ()
     if len(rolls) > 1:
         rolls = [replace(harm, kind=harm.kind or rolls[0].kind) for harm in rolls]
@@ -81,12 +85,13 @@ def deal(
             rolls = [replace(harm, dice=amounts.maximum(harm.dice)) for harm in rolls]
     if TWICE in use.words and not dealer.gives_totals and amounts.has_dice(rolls[0].dice):
         rolls.insert(1, replace(rolls[0], of=TWICE))
-    if len(rolls) > 1 and dealer.gives_totals and _are_alike(rolls, use, doing, everyone):
+    if len(rolls) > 1 and dealer.gives_totals and not apart and _are_alike(rolls, use, doing, everyone):
         use = use.with_words(*[harm.kind for harm in rolls])
         rolls = [Harm("+".join([harm.dice for harm in rolls]).replace("+-", "-"), rolls[0].kind)]
     kind = Hazard if HAZARD in use.words else SettledDamage if SETTLED in use.words else Damage
     doing = doing if doing and (doing.then or doing.least) else None
-    return [kind(dealer, use, tuple(rolls), targets, halved, doing, plus)]
+    marked = tuple([each.id for _, each in apart])
+    return [kind(dealer, use, tuple(rolls), targets, halved, doing, plus, marked=marked)]
 
 
 def _own(part: Part, use: Use, target: Creature) -> list[Harm]:
@@ -181,6 +186,7 @@ class Damage(Roll, frozen=True):
     doing: Part | None = None  # if anything follows from it
     plus: int = 0  # from a trigger
     totals: tuple[int, ...] = ()
+    marked: tuple[str, ...] = ()  # for each of the last parts, the one target who takes it
 
     @property
     def phase(self) -> Literal["damage"] | None:  # type: ignore[override]
@@ -219,7 +225,8 @@ class Damage(Roll, frozen=True):
         totals = (*self.totals, max(result.total, 0))
         if self.harms[len(self.totals)].of == TWICE:
             totals = max(totals), 0
-        fields = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus, totals
+        blow = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus
+        fields = *blow, totals, self.marked
         if len(totals) < len(self.harms):
             return ExtraDamage(*fields)
         if is_heeded("rolled damage", self.fighter):
@@ -271,8 +278,10 @@ class Wound(Step, frozen=True):
     def by_kind(self, plus: int = 0) -> dict[str, int]:
         """The parts of one kind are added up before anything halves them."""
         damage, sums = self.damage, dict[str, int]()
-        for harm, total in zip(damage.harms, damage.totals, strict=True):
-            sums[harm.kind] = sums.get(harm.kind, 0) + total
+        takers = ("",) * (len(damage.harms) - len(damage.marked)) + damage.marked
+        for harm, total, taker in zip(damage.harms, damage.totals, takers, strict=True):
+            if taker in ("", self.target.id):
+                sums[harm.kind] = sums.get(harm.kind, 0) + total
         plus += damage.plus
         for kind, total in sums.items() if plus else ():
             sums[kind], plus = max(total + plus, 0), min(total + plus, 0)
@@ -303,11 +312,12 @@ class Wound(Step, frozen=True):
             total = min(total, max(target.hp + target.temp_hp - doing.least, 0))
         notes = [f"{amount} {kind}".strip() for kind, amount in taken.items()] if len(taken) > 1 else []
         is_halved = target in damage.halved or "half" in ways or "half" in use.words
+        is_unbidden = bool(use.effect and use.action.triggers)  # no choice in the story names its cause
         following = target.wound(
             total,
             by=None if target is damage.fighter else damage.fighter,
             kind=damage.harms[0].kind,
-            working=", ".join(["half"] * is_halved + notes),
+            working=", ".join([use.action.name] * is_unbidden + ["half"] * is_halved + notes),
             tags=(WEIGHED, f"#{use.attack_number}", *use.words, *[kind for kind in taken if taken[kind]]),
         )
         steps: list[Step] = list(following or ())  # type: ignore[arg-type]  # `change_hp` gives a list

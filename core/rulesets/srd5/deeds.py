@@ -158,7 +158,8 @@ def _edges(use: Use) -> dict[str, tuple[Note, ...]]:
         mine, theirs = Attack(me, foe, use, parts_of(use.action)[0]).changes()
         seen = [each for each in theirs if each.use.effect or not foe.secret]
         reasons = [(each.word, each.name) for each in mine + seen if each.word in d20.TAGS]
-        reasons += [(tag, "unseen" if tag == "advantage" else "cannot see it") for tag in sight(me, foe)]
+        unseen = sight(me, foe, adjacent="melee" in use.words)
+        reasons += [(tag, "unseen" if tag == "advantage" else "cannot see it") for tag in unseen]
         if reasons:
             notes[foe.id] = tuple(
                 [Note(f"{t}: {why}", "good" if t == "advantage" else "warn") for t, why in reasons]

@@ -9,6 +9,11 @@ ANY = "attack"  # among `Creature.extra`: one weapon attack, or a dash, a diseng
 SLOT, QUICKENED = "slot", "quickened"  # what `Creature.spell_cast` can be in 2024
 _UNARMED = "unarmed-strike"
 _QUICK_MOVES = ("dash", "disengage", "hide")
+_WHEN = {
+    "round > began": "in a later turn",
+    "self not sustaining": "once its target has dropped",
+    "self not sustaining or quarry just fell": "in a turn after its target has dropped",
+}
 _FRESH = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
     ("spell_cast", ""), ("drawn_in", ()),
@@ -32,7 +37,7 @@ def why_not(use: Use, *, cost: str = "") -> str:
     if (action.is_limited or action.level) and not me.has(use):
         return f"has no {'slot for' if me.needs_slot(use) else 'use left of'} {action.name}"
     if action.if_ and not action.triggers and not use.holds(action.if_):
-        return f"can use {action.name} only if: {action.if_}"
+        return f"can use {action.name} only {_WHEN.get(action.if_, f'if: {action.if_}')}"
     match cost:
         case "action":
             has_time = me.actions or _goes_on(use) or _granted(use)
@@ -158,14 +163,19 @@ def take_time(use: Use, *, cost: str = "") -> None:
 def _take_action(use: Use) -> None:
     me, granted = use.me, _granted(use) if use.me.extra else ""
     goes_on = _goes_on(use)
-    if granted and (granted != ANY or not (goes_on or me.actions)):
+    is_slowed = "multiattack" in me.standing.cannot
+    # A granted attack goes first, which leaves the action free for anything. A routine keeps its own order.
+    can_wait = granted == ANY and (goes_on or (me.actions and (is_slowed or me.sheet.multiattack)))
+    if granted and not can_wait:
+        if granted == ANY and use.action.is_weapon and me.repertoire.minds_attacks:
+            me.attacked = me.attacked or use.action.key
         place = me.extra.index(granted)
         me.extra = me.extra[:place] + me.extra[place + 1 :]
         return
     if not goes_on:
         me.actions -= 1
     made = (*me.made, _key(use)) if goes_on else (_key(use),)
-    is_cut_short = use.action.is_weapon and "multiattack" in me.standing.cannot
+    is_cut_short = is_slowed and (use.action.is_weapon or use.action.key in IN_PLACE_OF_AN_ATTACK)
     me.made = made if me.repertoire.may_follow(made) and not is_cut_short else ()
     if is_cut_short and me.extra:  # not even haste gives it a second attack
         me.extra = ()

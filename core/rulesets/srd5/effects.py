@@ -40,6 +40,8 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     """`parent` is by default the concentration or the effect that the action belongs to."""
     is_a_zone = parent is not None
     conditions = [name for name in map(use.chosen, effect.conditions) if not _is_warded(target, name, use)]
+    if effect.conditions and not effect.name and use.chosen(effect.conditions[0]) not in conditions:
+        return None  # the rest follow from the first, as fleeing does from fear
     for name in ("prone", "exhaustion"):  # neither ends with what caused it
         if name in conditions:
             conditions.remove(name)
@@ -109,7 +111,7 @@ def _is_warded(target: Creature, condition: str, use: Use) -> bool:
 
 
 def _origin(use: Use) -> tuple[str, ...]:
-    return tuple([word for word in ("spell", "magical", "instant") if word in use.words])
+    return tuple([word for word in ("spell", "magical", "instant", "personal") if word in use.words])
 
 
 def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
@@ -284,14 +286,36 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
     if name == "exhaustion" and target.exhaustion:
         exhaust(target, target.exhaustion - 1)
         return True
-    found = [e for e in target.effects if name == e.name or (name in e.gives and not _is_a_place(e))]
+    found = [e for e in target.effects if name == e.name or (name in e.gives and not is_a_place(e))]
     of_a_kind = [each for each in target.effects if name in _kinds(each)]
-    for each in found or (of_a_kind if every else of_a_kind[:1]):
+    for each in found or map(whole_spell, of_a_kind if every else of_a_kind[:1]):
         each.end()
     return bool(found or of_a_kind)
 
 
-def _is_a_place(effect: Active) -> bool:
+def whole_spell(effect: Active) -> Active:
+    """A mark that can move is all that there is of its spell, so breaking one breaks the other."""
+    parent = effect.parent
+    return parent if parent and parent.name == CONCENTRATING and terms_of(effect).effect.single else effect
+
+
+def note_entry(member: Creature, zone: Effect, *, has_saved: bool) -> None:
+    """`has_saved` spends whatever the zone does only once in a turn."""
+    rules = member.rules
+    if not has_entered(member, zone):
+        rules.entered += (f"{member.id}:{zone.name}",)
+    for action in zone.actions if has_saved else ():
+        if action.per == "turn":
+            member.spend(action.supply)
+            rules.refresh_next_turn(member)
+
+
+def has_entered(member: Creature, zone: Effect) -> bool:
+    """In this turn."""
+    return f"{member.id}:{zone.name}" in member.rules.entered
+
+
+def is_a_place(effect: Active) -> bool:
     """Whether it is being in a zone, which no cure changes."""
     zone = terms_of(effect.parent).zone if effect.parent else None
     return zone is not None and zone.name == effect.name
@@ -341,7 +365,7 @@ def knock_prone(target: Creature) -> None:
         target.add_condition("prone")
 
 
-def exhaust(me: Creature, level: int) -> None:
+def exhaust(me: Creature, level: int, *, is_told: bool = False) -> None:
     """Exhaustion is one effect, whatever its level. In 2014, the fourth holds half of the full HP."""
     if "exhaustion" in me.standing.immune:
         me.record(told.Immune("exhaustion"))
@@ -351,6 +375,8 @@ def exhaust(me: Creature, level: int) -> None:
         me.remove_condition("exhaustion")
         me.exhaustion = 0
     elif effect := me.condition("exhaustion") or me.add_effect("exhaustion", lasting=True, data=Terms()):
+        if not is_told and max(me.exhaustion, level) > 1:
+            me.remark(f"is now at exhaustion level {level}")
         me.exhaustion = level
         full = me.max_hp - terms_of(effect).max_hp
         lost = full - max(full // 2, 1) if level >= HALVING_EXHAUSTION and not me.rules.is_revised else 0

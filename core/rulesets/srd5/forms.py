@@ -3,8 +3,12 @@
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 from msgspec.structs import asdict, replace
 
+from roundlog.core.kit import slug
+from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5.language.checks import IN_A_SUMMARY
 from roundlog.core.rulesets.srd5.language.tests import Test, tests
 from roundlog.core.rulesets.srd5.language.words import SIZES, Ability
 from roundlog.core.rulesets.srd5.sheet import Form, Sheet
@@ -24,6 +28,26 @@ def forms_for(use: Use) -> dict[str, Form]:
 def with_form(use: Use, form: Form) -> Use:
     """With the figures that an amount can name: its challenge rating in `eighths`, and its `form_size`."""
     return replace(use.with_figures(eighths=int(8 * form.rating), form_size=form.size_rank), form=form)
+
+
+def spirit(name: str, use: Use) -> Form | None:
+    """A creature whose figures go by the spell that calls it. Its entry has those in square brackets."""
+
+    def filled(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: filled(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(filled, value))
+        if not isinstance(value, str):
+            return value
+        if whole := IN_A_SUMMARY.fullmatch(value):
+            return use.number(whole[1])
+        return use.chosen(IN_A_SUMMARY.sub(lambda amount: str(use.number(amount[1])), value)).replace(
+            "+-", "-"
+        )
+
+    entry = packs.written("spirits", slug(use.chosen(name)), 2024)
+    return msgspec.convert(filled(entry), Form) if entry else None
 
 
 def _fits(form: Form, test: Test, use: Use) -> bool:

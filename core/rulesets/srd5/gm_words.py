@@ -28,7 +28,9 @@ def words_for(me: Creature) -> Iterator[Option]:
     yield Option("spend", partial(_spend, me), "spends: {what}", what=what, count=count)
     level = Number(0, effects.FATAL_EXHAUSTION)
     yield levels.level_word(me)
-    yield Option("exhaustion", partial(effects.exhaust, me), "has exhaustion {level}", level=level)
+    yield Option(
+        "exhaustion", partial(effects.exhaust, me, is_told=True), "has exhaustion {level}", level=level
+    )
 
 
 def _save(me: Creature, ability: Ability, dc: int, magical: bool = False, **stakes: str | bool) -> Next:

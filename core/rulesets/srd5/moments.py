@@ -44,6 +44,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     outcomes: Words = ()
     harms: tuple[Harm, ...] = ()
     riders: tuple[Rider, ...] = ()
+    by: str = ""  # the trigger that gave the latest outcome
 
 
 NO_ANSWER = Answer()
@@ -55,7 +56,8 @@ def answer(use: Use, more: Answer) -> None:
     if use.answers:
         was = rules.answers.get(use.answers, NO_ANSWER)
         whole = was.plus + more.plus, was.outcomes + more.outcomes, was.harms + more.harms
-        rules.answers = rules.answers | {use.answers: Answer(*whole, was.riders + more.riders)}
+        now = Answer(*whole, was.riders + more.riders, more.by or was.by)
+        rules.answers = rules.answers | {use.answers: now}
 
 
 def take_answer(subject: Creature, when: When) -> Answer:

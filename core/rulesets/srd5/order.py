@@ -15,6 +15,9 @@ class Initiative(Roll, frozen=True):
 
     fighter: Creature
 
+    def applies(self) -> bool:
+        return not self.fighter.follows
+
     def throw(self) -> Throw:
         me = self.fighter
         standing, words = me.standing, ("check", "dex", "initiative")
@@ -62,4 +65,6 @@ def _came_with(late: Creature) -> list[Creature]:
 
 
 def _rank(fighter: Creature) -> tuple[int, int]:
+    if fighter.follows and (summoner := fighter.summoner):
+        return _rank(summoner)
     return -(fighter.initiative or 0), -fighter.sheet.initiative_bonus

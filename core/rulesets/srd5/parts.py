@@ -9,6 +9,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.shorthand import Parts
 from roundlog.core.rulesets.srd5.language.tests import Test
+from roundlog.core.rulesets.srd5.language.words import ABILITIES
 from roundlog.core.rulesets.srd5.use import Use
 
 if TYPE_CHECKING:
@@ -20,6 +21,11 @@ Verb = Callable[[Part, Use, Targets], Steps | None]
 
 ZONE = "zone"  # a word for what a zone does, which comes from its owner and not from its bearer
 _VERBS: dict[str, Verb] = {}
+_FIGURES = {
+    **{str(short): name for short, name in ABILITIES.items()},
+    "cr": "challenge rating", "hp": "HP total", "max_hp": "HP maximum",
+    "temp_hp": "temporary HP total", "dead_for": "time since death",
+}  # fmt: skip
 _FOR_THE_DEAD = ("hp", "say", "adjust", "outcome", "counter", "count")
 
 
@@ -103,6 +109,6 @@ def _failing(test: Test) -> str:
     if test.figure == "others_held":
         return "another is held in its place"
     if test.figure:
-        return f"its {test.figure.replace('_', ' ')} is too {'high' if '<' in test.sign else 'low'}"
+        return f"its {_FIGURES.get(test.figure, test.figure)} is too {'high' if '<' in test.sign else 'low'}"
     words = " or ".join(sorted(test.words)).replace("immune ", "immune to being ").replace("type ", "")
     return words if test.negated else f"not {words}"

@@ -100,7 +100,7 @@ def pay(use: Use) -> None:
 def refund_slot(use: Use) -> None:
     me, supply = use.me, slots_of(use.figures["slot"])
     me.regain(supply, count=1)
-    me.record(told.Regained(supply, 1, me.left[supply]))
+    me.record(told.Regained(f"a {supply.removesuffix('s')}", 1, me.left[supply]))
 
 
 def takes_a_slot(use: Use) -> bool:

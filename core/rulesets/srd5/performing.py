@@ -14,7 +14,14 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import economy, effects, paying, wording
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import Harm, grown, harms
-from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, parts_of, zone_of
+from roundlog.core.rulesets.srd5.language.shorthand import (
+    is_harmful,
+    is_played,
+    lingers,
+    parts_of,
+    verbs_of,
+    zone_of,
+)
 from roundlog.core.rulesets.srd5.moments import (
     Answer,
     Moment,
@@ -80,9 +87,13 @@ def release(use: Use, targets: Targets) -> Steps:
     if lingers(action) and not use.effect:
         if not action.concentration:
             me.remove_condition(effects.holder_name(action))  # casting it again ends the first
-        if (holder := effects.holder(use)) and (zone := zone_of(action)):
+        is_personal = action.personal or (me in targets and not is_played(action))
+        holder = effects.holder(use.with_words("personal") if is_personal else use)
+        if holder and (zone := zone_of(action)):
+            saves_now = "save" in verbs_of(action) and any(each.per == "turn" for each in zone.actions)
             for member in dict.fromkeys((*targets, *[me] * zone.helps)):
-                effects.put_on(member, zone, use, parent=holder)
+                if effects.put_on(member, zone, use, parent=holder) and saves_now:
+                    effects.note_entry(member, zone, has_saved=True)
     # What answers a casting is settled first, or an effect that ends with any spell would end with its own.
     afterwards = _as_it_is_cast(use, targets) if action.level is not None and action.cost != "hit" else ()
     if "uses" in me.standing.triggers and not action.triggers:

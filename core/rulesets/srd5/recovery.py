@@ -91,7 +91,8 @@ def catch_breath(me: Creature) -> None:
 def take_rest(me: Creature, rest: Rest) -> Next:
     sheet = me.sheet
     if rest.long:
-        me.regain(*[supply for supply in me.repertoire.supplies if supply != HIT_DICE])
+        kept = HIT_DICE, *me.repertoire.restored_by("never")
+        me.regain(*[supply for supply in me.repertoire.supplies if supply not in kept])
         me.regain(HIT_DICE, count=None if me.rules.is_revised else max(len(sheet.hit_die_sizes) // 2, 1))
         if me.exhaustion:
             effects.exhaust(me, me.exhaustion - 1)

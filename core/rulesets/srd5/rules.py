@@ -51,6 +51,7 @@ from roundlog.core.rulesets.srd5.book import Book
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.falling import DeathSave
+from roundlog.core.rulesets.srd5.language.shorthand import verbs_of
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, KINDS, SKILLS, When
 from roundlog.core.rulesets.srd5.moments import Answer, Moment, is_heeded, option_name
 from roundlog.core.rulesets.srd5.order import Initiative, LineUp, arrive
@@ -108,6 +109,7 @@ class Srd5(Rules[Creature, HouseRules]):
     legends_done: Fact[tuple[Creature, ...]] = Fact(())  # those who took a legendary action in this turn
     lair_round: Fact[int] = Fact(0)  # the last in which a lair acted
     until_turn_end: Fact[tuple[str, ...]] = Fact(())  # the effects that end with this turn
+    entered: Fact[tuple[str, ...]] = Fact(())  # who has entered which zone in this turn
     onlookers: Fact[tuple[Creature, ...]] = Fact(())  # those whose triggers answer what befalls others
     answers: Fact[dict[str, Answer]] = Fact({})  # by the moment that they answer
 
@@ -119,6 +121,10 @@ class Srd5(Rules[Creature, HouseRules]):
     def is_revised(self) -> bool:
         """Whether the rules are those of 2024. Most of what differs is in the packs."""
         return self.options.edition == 2024
+
+    @property
+    def this_turn(self) -> str:
+        return f"{self.round}:{self.whose_turn.id if self.whose_turn else ''}"
 
     def surprised(self) -> list[Creature]:
         return list(dict.fromkeys([each for name in self.setup.surprised for each in self._called(name)]))
@@ -192,10 +198,12 @@ class Srd5(Rules[Creature, HouseRules]):
             if self.is_revised:
                 other.spell_cast = ""
             other.reacted &= "react each turn" not in other.standing.can
-        self.spent_this_turn, self.legends_done = (), ()
+        self.spent_this_turn, self.legends_done, self.entered = (), (), ()
         recharges = recovery.start_turn(fighter)
-        dying = [DeathSave(fighter)] if fighter.status == "coma" else []
-        return *dying, *_answers("turn start", fighter), *_answers("source turn start", fighter), *recharges
+        opening = _answers("turn start", fighter)
+        if fighter.status == "coma":  # a player orders what happens at once, and would be healed first
+            opening = sorted([DeathSave(fighter), *opening], key=lambda step: not _heals(step))
+        return *opening, *_answers("source turn start", fighter), *recharges
 
     def turn_ended(self, fighter: Creature) -> Next:
         self._end_the_last_turn()
@@ -292,10 +300,20 @@ class Srd5(Rules[Creature, HouseRules]):
             effects.knock_prone(me)
         if condition.name == "exhaustion":
             me.exhaustion = me.exhaustion or 1
+        if terms_of(condition).effect.immune:
+            self._review_lost_turns(me)
+
+    def _review_lost_turns(self, me: Creature) -> None:
+        """A condition costs no turns while an immunity holds it off."""
+        for each in me.effects:
+            if any(known.skip for n in (each.name, *each.gives) if (known := self.known_effects.get(n))):
+                each.set_skip(not effects.is_immune(me, each.name))
 
     def condition_ended(self, condition: Active) -> Next:
         me, terms = condition.bearer, terms_of(condition)
         effects.let_go_of(condition)
+        if terms.effect.immune:
+            self._review_lost_turns(me)
         origin = Use(
             me, packs.ANY_ACTION, terms.words, terms.figures | {"count": terms.count}, condition.source
         )
@@ -314,6 +332,8 @@ class Srd5(Rules[Creature, HouseRules]):
         effects.release_holds(fighter)
         for effect in fighter.effects:
             terms = terms_of(effect)
+            if terms.effect.single:
+                fighter.fell = self.this_turn
             is_passing = terms.shape or (effect.parent and not fighter.is_present and not terms.effect.single)
             if effect.name == CONCENTRATING or is_passing:
                 effect.end()
@@ -357,6 +377,10 @@ class Srd5(Rules[Creature, HouseRules]):
 
     def reminders(self) -> Iterable[Reminder]:
         return showing.reminders(self)
+
+
+def _heals(step: Step) -> bool:
+    return isinstance(step, Fire) and "heal" in verbs_of(step.use.action)
 
 
 def _answers(when: When, subject: Creature) -> list[Step]:

@@ -210,7 +210,8 @@ class Check(Save, frozen=True):
     def tell(self, passed: bool, why: str) -> None:
         me, name, source = self.fighter, self.use.action.name, self.use.source
         if self.against:
-            me.record(told.Contested(f"contest to {name}", self.source.id, passed, self.dc))
+            contest = f"contest {'of' if 'spell' in self.use.words else 'to'} {name}"
+            me.record(told.Contested(contest, self.source.id, passed, self.dc))
         else:
             aim = f"to {name}" if name in ("escape", "hide") else f"for {name}"
             dc = None if name == "hide" else self.dc  # that is from some foe's sheet
@@ -279,7 +280,7 @@ class Verdict(Step, frozen=True):
         if "reroll" in answer.outcomes and not self.why:
             return replace(self.roll, tried=self.tried)
         if "success" in answer.outcomes:
-            return replace(self, total=self.roll.dc, why="by choice").judge()
+            return replace(self, total=self.roll.dc, why=f"by {answer.by or 'choice'}").judge()
         if answer.plus:
             why = f"with {answer.plus:+}"
             return replace(self, total=self.total + answer.plus, why=self.why or why).judge()

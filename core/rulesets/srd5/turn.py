@@ -62,7 +62,7 @@ def _off_hand_cost(use: Use) -> str:
 
 def can_stand(me: Creature) -> bool:
     standing = me.standing
-    return "prone" in standing.conditions and standing.cannot.isdisjoint(("move", "stand"))
+    return "prone" in standing.conditions and me.can_move and "stand" not in standing.cannot
 
 
 def holds_on(me: Creature) -> list[Active]:

@@ -117,9 +117,9 @@ class Use(Struct, frozen=True, omit_defaults=True):
         if test.figure:
             limit = (self.fraction if test.figure == "cr" else self.number)(test.amount, target)
             return bool(SIGNS[test.sign](who.score(test.figure), limit)) != test.negated
-        return any(self._is(who, word) for word in test.words) != test.negated
+        return any(self._is(who, word, "melee" in words) for word in test.words) != test.negated
 
-    def _is(self, who: Creature, word: str) -> bool:
+    def _is(self, who: Creature, word: str, adjacent: bool) -> bool:
         me, (prefix, _, name) = self.me, word.partition(" ")
         match prefix:
             case "has":
@@ -147,7 +147,9 @@ class Use(Struct, frozen=True, omit_defaults=True):
             case "flanked":
                 return any(ally.can_act and ally is not who for ally in me.allies())
             case "seen":
-                return me.can_see(who)
+                return me.can_see(who, adjacent=adjacent)
+            case "undeceived":
+                return who.needs_no_eyes(adjacent=adjacent) or "see through illusions" in who.standing.can
         if word in TYPES:
             return word in who.sheet.type_words
         return SIZES[who.figure("size")] == word if word in SIZES else who.is_now(word)

@@ -6,7 +6,8 @@ from roundlog.core.kit import Step, Together
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects, falling
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.forms import sheet_of
+from roundlog.core.rulesets.srd5.effects import Active
+from roundlog.core.rulesets.srd5.forms import sheet_of, spirit
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON
 from roundlog.core.rulesets.srd5.moments import Answer, answer
@@ -56,7 +57,7 @@ def _become(part: Part, use: Use, targets: Targets) -> Steps | None:
 @verb("outcome")
 def _outcome(part: Part, use: Use, targets: Targets) -> None:
     assert part.outcome
-    answer(use, Answer(outcomes=(part.outcome,)))
+    answer(use, Answer(outcomes=(part.outcome,), by=use.action.name))
     if use.answers.endswith(":casting") and part.outcome == "cancel":
         spell = next(word[6:] for word in use.event if word.startswith("named ")).replace("-", " ")
         use.me.record(told.Countered(spell, use.answers.partition(":")[0]))
@@ -69,26 +70,43 @@ def _counter(part: Part, use: Use, targets: Targets) -> Steps:
 
 @verb("dispel")
 def _dispel(part: Part, use: Use, targets: Targets) -> Steps:
-    """Each spell on a target is tried by itself. One that they only keep up on others is not on them."""
+    """Each spell is tried by itself."""
     steps: list[Step | Together] = []
     for target in targets:
-        for effect in target.effects:
-            terms, parent = terms_of(effect), effect.parent
-            is_a_holder = effect.name == CONCENTRATING and not terms.lingers
-            if (
-                "spell" in terms.words
-                and "instant" not in terms.words
-                and not is_a_holder
-                and not (parent and parent.bearer is target and parent.name != CONCENTRATING)
-            ):
-                attempt = _against_a_spell(use, part.dispel, terms.figures.get("slot", 0), THIS)
-                steps += later(replace(use, effect=effect.id), (attempt,), (target,))
-        if (summons := target.condition("summoned")) and summons.parent:
-            attempt = _against_a_spell(
-                use, part.dispel, terms_of(summons.parent).figures.get("slot", 0), THIS
-            )
-            steps += later(replace(use, effect=summons.id), (attempt,), (target,))
+        spells = _spells_about(target) if use.choice == "effect" else _spells_on(target)
+        if not spells and use.choice:
+            target.remark("has no such spell to end")
+        for effect in spells:
+            casting = effect.parent if effect.name == "summoned" and effect.parent else effect
+            attempt = _against_a_spell(use, part.dispel, terms_of(casting).figures.get("slot", 0), THIS)
+            steps += later(replace(use, effect=effect.id), (attempt,), (target,))
     return steps
+
+
+def _spells_on(target: Creature) -> list[Active]:
+    """Neither a zone that they stand in nor a spell that they only keep up is on them."""
+    found = []
+    for effect in target.effects:
+        terms, parent = terms_of(effect), effect.parent
+        is_elsewhere = (effect.name == CONCENTRATING or terms.lingers) and "personal" not in terms.words
+        is_inner = parent and parent.bearer is target and parent.name != CONCENTRATING
+        if effect.name == "summoned" and parent:
+            found.append(effect)
+        elif _is_a_spell(effect) and not (is_elsewhere or is_inner or effects.is_a_place(effect)):
+            found.append(effects.whole_spell(effect))
+    return found
+
+
+def _spells_about(target: Creature) -> list[Active]:
+    """The zones and the like that they keep up; or, with none, the zones that they stand in."""
+    kept = [each for each in target.effects if terms_of(each).lingers]
+    around = [each.parent for each in target.effects if each.parent and effects.is_a_place(each)]
+    return list(filter(_is_a_spell, kept or around))
+
+
+def _is_a_spell(effect: Active) -> bool:
+    words = terms_of(effect).words
+    return "spell" in words and "instant" not in words
 
 
 def _against_a_spell(use: Use, sure: int | str | None, level: int, success: Part) -> Part:
@@ -176,6 +194,10 @@ def _say(part: Part, use: Use, targets: Targets) -> None:
 @verb("summon")
 def _summon(part: Part, use: Use, targets: Targets) -> None:
     """What is summoned with concentration goes when that ends."""
-    if form := use.form:
-        for _ in range(min(use.number(part.summon), _MOST_SUMMONED)):
-            use.me.summon(form.name.title(), form.hp, Sheet(**sheet_of(form)), during=effects.holder(use))
+    me, form = use.me, spirit(part.spirit, use) if part.spirit else use.form
+    if not form:
+        return
+    for _ in range(min(use.number(part.summon), _MOST_SUMMONED)):
+        summoned = me.summon(form.name.title(), form.hp, Sheet(**sheet_of(form)), during=effects.holder(use))
+        if part.spirit:
+            summoned.follows, summoned.initiative = True, me.initiative

@@ -33,8 +33,12 @@ class Zone(NamedTuple):
         if newcomer in self.members():
             return ()
         inside = effects.put_on(newcomer, self.effect, self.use, parent=self.holder)
-        entering = triggered(Moment("enter", newcomer)) if inside else ()
-        return [Fire(use, (target,)) for use, target in entering if inside and use.effect == inside.id]
+        if not inside or "enter" not in newcomer.standing.triggers:
+            return ()
+        is_back = effects.has_entered(newcomer, self.effect) and not self.effect.each_entry
+        effects.note_entry(newcomer, self.effect, has_saved=is_back)
+        entering = () if is_back else triggered(Moment("enter", newcomer))
+        return [Fire(use, (target,)) for use, target in entering if use.effect == inside.id]
 
     def hold(self, targets: Targets = ()) -> Steps:
         """From now on it holds just these."""

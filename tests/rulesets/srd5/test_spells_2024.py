@@ -106,7 +106,7 @@ PLAYED = [
     (
         "aura of life",
         "Bo",
-        "until Bo; 10; gm: hurt Ana 10 necrotic",
+        "until Bo; gm: hurt Ana 10 necrotic",
         {"bo": "1, up", "ana": 95},
         {"before": "gm: hurt Bo 100"},
     ),

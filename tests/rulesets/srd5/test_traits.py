@@ -31,6 +31,9 @@ TURNER = {"class": "cleric", "level": 2}
 
 # The trait; what is played; then what is asked, or what everyone has; and what the Orc's sheet needs.
 ASKS = [
+    ("blindsight", "gm: condition Ana blinded; Ana: attack Orc", {"ana": "1d20"}, {}),
+    ("close blindsight", "gm: condition Orc obscured; Ana: attack Orc", ADVANTAGE, {}),
+    ("truesight", "gm: condition Orc invisible; Ana: attack Orc", {"ana": "1d20"}, {}),
     ("legendary resistance", f"{HEX}; 2", {"ana": "+resist"}, hexes("wis", "stunned")),
     ("magic resistance", f"{SPELL} fireball Ana", ADVANTAGE, {"spells": ["fireball"]}),
     ("pack tactics", "Ana: attack Orc", ADVANTAGE, {}),

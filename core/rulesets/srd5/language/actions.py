@@ -82,6 +82,9 @@ class Effect(_Term, frozen=True, kw_only=True):
         bool, described("Its bearer keeps their HP and type, and has the form's HP as temporary HP.")
     ] = False
     helps: Annotated[bool, described("As a zone or an aura, it holds its owner too.")] = False
+    each_entry: Annotated[
+        bool, described("As a zone, it answers every entering, and not only a turn's first.")
+    ] = False
     tags: Annotated[
         tuple[Literal["curse", "disease"], ...], described("What it counts as, to whatever ends those.")
     ] = ()
@@ -133,6 +136,9 @@ class Part(_Term, frozen=True, kw_only=True):
     summon: Annotated[Amount, described("This many of the chosen form join the user's side.")] = 0
     say: Annotated[Line, described("Words for the story, after the creature's name.")] = ""
 
+    spirit: Annotated[
+        str, described("For `summon`, a built-in creature whose figures go by the spell, in place of a form.")
+    ] = ""
     ranged: Annotated[bool, described("The attack is from beyond 5 feet.")] = False
     dc: Annotated[Amount | None, described("For a save or check; the spell DC by default.")] = None
     or_save: Annotated[Ability | None, described("A second save; each target makes its better.")] = None
@@ -157,7 +163,7 @@ class Part(_Term, frozen=True, kw_only=True):
 
 
 VERBS = Part.__struct_fields__[
-    Part.__struct_fields__.index("attack") : Part.__struct_fields__.index("ranged")
+    Part.__struct_fields__.index("attack") : Part.__struct_fields__.index("spirit")
 ]
 
 
@@ -181,7 +187,8 @@ class Action(_Term, frozen=True, kw_only=True):
     ] = 1
     uses: Annotated[Positive | str | None, described("How often it can be used.")] = None
     per: Annotated[
-        Literal["turn", "round", "short", "long"], described("The turn, round or rest that restores them.")
+        Literal["turn", "round", "short", "long", "never"],
+        described("The turn, round or rest that restores them."),
     ] = "long"
     recharge: Annotated[
         Annotated[int, between(2, 6)] | None, described("The least on a d6 that brings it back.")
@@ -198,6 +205,10 @@ class Action(_Term, frozen=True, kw_only=True):
     instant: Annotated[
         bool, described("Its magic is over at once, so what it leaves cannot be dispelled.")
     ] = False
+
+    personal: Annotated[bool, described("Its zone or repeated use is a spell on its user, to dispel.")] = (
+        False
+    )
 
     as_attack: Annotated[bool, described("It can take the place of one attack of the Attack action.")] = False
 

@@ -17,7 +17,7 @@ from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5.language import Action, Effect
 from roundlog.core.rulesets.srd5.language.words import CONDITIONS
 
-Kind = Literal["spells", "features", "traits", "moves", "conditions", "creatures"]
+Kind = Literal["spells", "features", "traits", "moves", "conditions", "creatures", "spirits"]
 
 ANY_ACTION = Action(name="an action", targets=0)  # for a use that only carries figures
 _ENTRY = re.compile(r'^\[("[^"\n]+"|[\w-]+)\]$', re.MULTILINE)
