@@ -86,6 +86,8 @@ def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, st
     )
     if not prompt.dice:
         title = "Your turn" if prompt.purpose == "turn" else _sentences(threat or prompt.purpose)[:-1]
+        if prompt.purpose == "hit" and not threat:
+            title = f"You hit {sight.name(other)}" if other else "You hit"
         return title, _sentences(context)
     asked = f"roll {_dice(prompt.dice)} more" if prompt.begun else f"roll {_sum(prompt, terms, sight)}"
     return f"Your {prompt.purpose}{at}", _sentences(threat, context, asked)

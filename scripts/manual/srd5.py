@@ -7,7 +7,17 @@ from typing import get_args
 from msgspec import inspect
 
 from roundlog.core.rulesets.srd5 import packs, wording
-from roundlog.core.rulesets.srd5.language import Action, Change, Effect, Part, amounts, checks, tests, words
+from roundlog.core.rulesets.srd5.language import (
+    Action,
+    Change,
+    Effect,
+    Part,
+    amounts,
+    checks,
+    prose,
+    tests,
+    words,
+)
 from roundlog.core.rulesets.srd5.language.shorthand import is_played
 
 _HEADINGS: dict[packs.Kind, str] = {
@@ -81,21 +91,22 @@ def _row(action: Action) -> tuple[str, ...]:
 
     does = wording.figures(action, fill).replace(" DC dc", " save").replace("+attack", "spell attack")
     terms = [
-        f"on {' or '.join(action.triggers)}" if action.triggers else "",
-        f"if {action.if_}" if action.if_ else "",
+        prose.moments(action.triggers, action.whose),
+        f"if {prose.test(action.if_)}" if action.if_ else "",
         f"a form that is {action.forms}" if action.forms else "",
         wording.own_changes(action),
     ]
     played = [
         *([does] if action.summary else [*terms, does]),
-        f"only: {action.only}" if action.only and not action.forms else "",
+        f"only if {prose.test(action.only, 'target')}" if action.only and not action.forms else "",
         f"again, at the cost of: {wording.GROUPS[action.again].lower()}" if action.again else "",
         f"+{action.upcast} a {'slot' if action.level else 'tier'}".replace("+r", "+1 r").replace("+t", "+1 t")
         if action.upcast
         else "",
     ]
     cost = "" if action.cost in ("action", "hit") else wording.GROUPS[action.cost].lower()
-    takes = [wording.price(action), cost, f"{action.uses} uses" if action.uses else ""]
+    counts: dict[object, str] = {None: "", 1: "1 use", words.UNLIMITED: ""}
+    takes = [wording.price(action), cost, counts.get(action.uses, f"{action.uses} uses")]
     return action.name, ", ".join(filter(None, takes)), " · ".join(filter(None, played)), action.text
 
 

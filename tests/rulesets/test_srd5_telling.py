@@ -27,7 +27,7 @@ def question(fight):
 
 
 def test_a_phrase_leads_into_its_question(fight):
-    assert question(fight) == "Minding its traits (Amphibious), what do you do?"
+    assert question(fight) == "With traits for the GM to judge (Amphibious), what do you do?"
 
 
 @pytest.mark.parametrize(("edge", "which"), [("adv", "higher"), ("dis", "lower")])

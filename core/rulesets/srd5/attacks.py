@@ -10,7 +10,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
-from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, is_heeded, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.standing import Bearing
@@ -169,12 +169,13 @@ class Judge(Step, frozen=True):
     def play(self, rules: "Srd5") -> Next:
         answers = take_answer(self.user, "would miss"), take_answer(self.target, "would be hit")
         outcomes = answers[0].outcomes + answers[1].outcomes
+        tried = self.tried + answers[0].taken + answers[1].taken
         if "reroll" in outcomes:
-            return replace(self.attack, tried=self.tried)
+            return replace(self.attack, tried=tried)
         forced = next((each for each in ("failure", "success") if each in outcomes), self.forced)
         certain = self.certain or ("a trigger" if "critical" in outcomes else "")
         total = self.total + answers[0].plus + answers[1].plus
-        return replace(self, total=total, forced=forced, certain=certain).judge()
+        return replace(self, total=total, forced=forced, certain=certain, tried=tried).judge()
 
     def judge(self) -> Next:
         me, target, attack, natural = self.user, self.target, self.attack, self.natural
@@ -183,7 +184,7 @@ class Judge(Step, frozen=True):
         hit = self.forced == "success" if self.forced else natural > 1 if is_natural else self.total >= ac
         when: When = "would be hit" if hit else "would miss"
         if not self.forced and is_heeded(when, target if hit else me):
-            margin = _OUT_OF_REACH if is_natural else abs(self.total - ac)
+            margin = OUT_OF_REACH if is_natural else abs(self.total - ac)
             if response := next_response(_moment(attack, when, self.words, margin), self.tried):
                 return response[0], replace(self, tried=response[1], was_a_hit=self.was_a_hit or hit)
         critical = hit and ("critical" in self.words or bool(self.certain))
@@ -205,9 +206,6 @@ class Judge(Step, frozen=True):
         hits = Hit(me, target, replace(attack.use, words=words), attack.doing.hit)
         chances = _both_sides(attack, "hit", "hit by", words)
         return (*chances, hits) if chances else hits.land()
-
-
-_OUT_OF_REACH = 99  # the margin of a natural 1 or 20, which no bonus or penalty changes
 
 
 def _miss(attack: Attack, words: Words) -> Steps:

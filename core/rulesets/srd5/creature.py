@@ -35,6 +35,7 @@ class Creature(Fighter[Sheet]):
     made: Fact[tuple[str, ...]] = Fact(())  # so far, of an Attack action that can go on
     extra: Fact[tuple[str, ...]] = Fact(())  # attacks granted for this turn, by name or as "attack"
     attacked: Fact[str] = Fact("")  # the last weapon of this turn's Attack action, if anything turns on it
+    lately: Fact[tuple[str, ...]] = Fact(())  # of `LATELY`, if anything turns on it
     bonus_spent: Fact[bool] = Fact(False)
     reacted: Fact[bool] = Fact(False)
     spell_cast: Fact[str] = Fact("")  # what a spell this turn cost, unless it was an action's cantrip
@@ -189,7 +190,12 @@ class Creature(Fighter[Sheet]):
             case "sustaining":
                 held = self.concentration
                 return any(each.bearer.up for each in held.children) if held else False
-        return word in self.standing.conditions
+        return word in self.standing.conditions or word in self.lately
+
+    def note(self, word: str) -> None:
+        """Remember one of `LATELY` until the end of its next turn."""
+        if self.repertoire.minds_the_past and word not in self.lately:
+            self.lately += (word,)
 
     # What it has left.
 

@@ -13,7 +13,7 @@ from roundlog.core.rulesets.srd5.language import Part, amounts
 from roundlog.core.rulesets.srd5.language.amounts import Harm as Harm
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.words import ALL, KINDS
-from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.moments import Moment, as_figures, is_heeded, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.standing import Bearing, Standing
@@ -187,6 +187,7 @@ class Damage(Roll, frozen=True):
     plus: int = 0  # from a trigger
     totals: tuple[int, ...] = ()
     marked: tuple[str, ...] = ()  # for each of the last parts, the one target who takes it
+    first_dice: dict[str, int] = {}  # as figures, if a trigger may answer them
 
     @property
     def phase(self) -> Literal["damage"] | None:  # type: ignore[override]
@@ -227,10 +228,13 @@ class Damage(Roll, frozen=True):
             totals = max(totals), 0
         blow = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus
         fields = *blow, totals, self.marked
+        is_answered, first = is_heeded("rolled damage", self.fighter), self.first_dice
+        if is_answered and not self.totals and len(set(result.dice)) == 1:
+            first = as_figures(result.faces, result.dice[0])
         if len(totals) < len(self.harms):
-            return ExtraDamage(*fields)
-        if is_heeded("rolled damage", self.fighter):
-            figures = {"dealt": sum(totals)}
+            return ExtraDamage(*fields, first)
+        if is_answered:
+            figures = {"dealt": sum(totals)} | first
             moment = Moment("rolled damage", self.fighter, None, self.use.words, figures, self.attack_number)
             return *responses(moment), Land(Damage(*fields))
         return Damage(*fields).land()

@@ -28,6 +28,7 @@ _FLAGS = {
     "adv": "given advantage",
     "dis": "given disadvantage",
     "two_handed": "two hands",
+    "two_weapons": "two weapons",
     "nonlethal": "nonlethal",
 }
 _MOST_NOTED = 12  # targets beside whom a menu says why an attack has advantage
@@ -128,10 +129,16 @@ def attack_option(
         if weapon.action.properties or weapon.action.versatile:
             params |= {"ranged": FLAG} if "thrown" in weapon.action.properties else {}
             params |= {"two_handed": FLAG} if weapon.action.versatile else {}
+            params |= {"two_weapons": FLAG} if name != "offhand" and _duels(weapon) else {}
     with_ = OneOf(by_name, default=usual.action.name)
     foes = foes_of(usual.me) if sparing else usual.me.foes("up", "coma", "stable")
     option = Option(name, attack, says + " {foe} with {with_}", foe=foes, with_=with_, **params)
     return option.shown(partial(_weapon_items, name, weapons, usual))
+
+
+def _duels(weapon: Use) -> bool:
+    """Whether it matters that the other hand holds a weapon too."""
+    return any("two weapons" in change.if_ for change in weapon.action.changes)
 
 
 def _weapon_items(name: str, weapons: list[Use], usual: Use) -> Iterator[MenuItem]:
@@ -139,6 +146,7 @@ def _weapon_items(name: str, weapons: list[Use], usual: Use) -> Iterator[MenuIte
     for use in sorted(weapons, key=lambda weapon: weapon is not usual):
         item, action = wording.menu_item(use), use.action
         unwanted = ["ranged"] * ("thrown" not in action.properties) + ["two_handed"] * (not action.versatile)
+        unwanted += ["two_weapons"] * (not (_duels(use) and "light" in action.properties))
         item = replace(item, values={"with": action.name}, rare=(*item.rare, *unwanted))
         if name != "attack":
             yield replace(item, group="Bonus action" if name == "offhand" else "Reaction")

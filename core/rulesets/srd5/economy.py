@@ -1,6 +1,7 @@
 """The time that a deed takes: an action, a part of an Attack action, a bonus action or a reaction."""
 
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.language import prose
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK, LEGENDARY_ACTIONS
 from roundlog.core.rulesets.srd5.use import Use
@@ -37,7 +38,7 @@ def why_not(use: Use, *, cost: str = "") -> str:
     if (action.is_limited or action.level) and not me.has(use):
         return f"has no {'slot for' if me.needs_slot(use) else 'use left of'} {action.name}"
     if action.if_ and not action.triggers and not use.holds(action.if_):
-        return f"can use {action.name} only {_WHEN.get(action.if_, f'if: {action.if_}')}"
+        return f"can use {action.name} only {_WHEN.get(action.if_) or f'if {prose.test(action.if_)}'}"
     match cost:
         case "action":
             has_time = me.actions or _goes_on(use) or _granted(use)

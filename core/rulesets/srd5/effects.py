@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, zone_of
-from roundlog.core.rulesets.srd5.language.words import HOUR
+from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
 from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -39,6 +39,9 @@ def _apply(part: Part, use: Use, targets: Targets) -> None:
 def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None = None) -> Active | None:
     """`parent` is by default the concentration or the effect that the action belongs to."""
     is_a_zone = parent is not None
+    if DISEASE in effect.tags and DISEASE in target.standing.immune:
+        target.record(told.Immune(DISEASE))
+        return None
     conditions = [name for name in map(use.chosen, effect.conditions) if not _is_warded(target, name, use)]
     if effect.conditions and not effect.name and use.chosen(effect.conditions[0]) not in conditions:
         return None  # the rest follow from the first, as fleeing does from fear

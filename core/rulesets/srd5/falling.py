@@ -6,10 +6,10 @@ from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.language.words import When
-from roundlog.core.rulesets.srd5.moments import Moment, is_heeded
+from roundlog.core.rulesets.srd5.language.words import WOUNDED, When
+from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, is_heeded, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps
-from roundlog.core.rulesets.srd5.performing import responses
+from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.saves import concentration_save
 from roundlog.core.rulesets.srd5.standing import Bearing
 from roundlog.core.rulesets.srd5.use import Words
@@ -17,35 +17,70 @@ from roundlog.core.rulesets.srd5.use import Words
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
+_DEATH_SAVE, _DC = ("save", "death save"), 10
+
 
 class DeathSave(Roll, frozen=True):
     purpose = "death save"
 
     fighter: Creature
+    tried: Words = ()  # the responses that it has had, if this is a reroll
+
+    @property
+    def part(self) -> str:
+        return "reroll" if self.tried else ""
 
     def applies(self) -> bool:
         return self.fighter.status == "coma"
 
     def changes(self) -> list[Bearing]:
-        standing, words = self.fighter.standing, ("save", "death save")
+        standing, words = self.fighter.standing, _DEATH_SAVE
         return standing.bearing_on("save", None, words) + standing.bearing_on("death save", None, words)
 
     def throw(self) -> Throw:
         return d20.throw(self.changes(), self.fighter.tags("death save"), 0, "")
 
-    def rolled(self, result: Result) -> None:
-        me = self.fighter
+    def rolled(self, result: Result) -> Next:
         d20.use_up(self.changes())
-        if result.natural == 20:
+        return Fate(self.fighter, result.natural, result.total, self.tried).judge()
+
+
+class Fate(Step, frozen=True):
+    """What a death save comes to. It is judged again after each trigger that answers it."""
+
+    fighter: Creature
+    natural: int
+    total: int
+    tried: Words = ()
+
+    def play(self, rules: "Srd5") -> Next:
+        me, answer = self.fighter, take_answer(self.fighter, "would fail")
+        tried = self.tried + answer.taken
+        if me.status != "coma":
+            return None
+        if "reroll" in answer.outcomes:
+            return DeathSave(me, tried)
+        if "success" in answer.outcomes:
+            return Fate(me, _DC, _DC, tried).judge()
+        return Fate(me, self.natural, self.total + answer.plus, tried).judge()
+
+    def judge(self) -> Next:
+        me = self.fighter
+        if self.natural == 20:
             me.record(told.DeathSaved(True))
             me.heal(1)
-        elif result.natural == 1 or result.total < 10:
-            _fail(me, 2 if result.natural == 1 else 1)
+        elif self.natural == 1 or self.total < _DC:
+            figures = {"margin": OUT_OF_REACH if self.natural == 1 else _DC - self.total, "needed": _DC}
+            moment = Moment("would fail", me, None, _DEATH_SAVE, figures, about="death")
+            if response := next_response(moment, self.tried):
+                return response[0], Fate(me, self.natural, self.total, response[1])
+            _fail(me, 2 if self.natural == 1 else 1)
         else:
             me.successes += 1
             me.record(told.DeathSaved(True, me.successes, me.failures))
             if me.successes >= 3:
                 me.become("stable")
+        return None
 
 
 def _fail(me: Creature, count: int) -> None:
@@ -71,6 +106,7 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
         chances = answers("would drop", me, by) if me.sheet.regeneration_revives or me.up else []
         steps += [*chances, fall] if chances else fall.fall()
     if change.amount:
+        me.note(WOUNDED)
         steps += answers("damaged", me, by)
         steps += concentration_save(me, change.amount, number) if me.effects else ()  # type: ignore[arg-type]
         steps += answers("dealt damage", by, me) if by else ()

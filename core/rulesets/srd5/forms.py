@@ -10,7 +10,7 @@ from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language.checks import IN_A_SUMMARY
 from roundlog.core.rulesets.srd5.language.tests import Test, tests
-from roundlog.core.rulesets.srd5.language.words import SIZES, Ability
+from roundlog.core.rulesets.srd5.language.words import SIZES, SKILLS, Ability
 from roundlog.core.rulesets.srd5.sheet import Form, Sheet
 from roundlog.core.rulesets.srd5.use import SIGNS, Use
 
@@ -79,7 +79,12 @@ def shaped(own: Sheet, form: Form, replaces: str | None, keeps_type: bool) -> Sh
         return body
     saves = {a: body.modifier(a) + bonus - own.modifier(a) for a, bonus in own.saves.items()}
     fields["saves"] = form.saves | {a: max(bonus, form.saves.get(a, bonus)) for a, bonus in saves.items()}
-    fields["skills"] = own.skills | form.skills
+    skills = {s: body.modifier(SKILLS[s]) + n - own.modifier(SKILLS[s]) for s, n in own.skills.items()}
+    fields["skills"] = form.skills | {s: max(n, form.skills.get(s, n)) for s, n in skills.items()}
+    if not (form.multiattack or form.multiattacks):
+        fields["attacks"] = max(own.attacks, form.attacks)
+    if replaces == "body":
+        fields["resist"] = tuple(dict.fromkeys((*form.resist, *own.resist)))
     fields["legendary_resistance"] = own.legendary_resistance
     fields["feature_levels"] = own.scaled_features
     fields |= {field: getattr(own, field) for field in ("spells", "edition", "proficiency", *_CASTING)}

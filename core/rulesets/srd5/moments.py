@@ -1,6 +1,6 @@
 """The moments that a trigger can answer, and which triggers do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,8 @@ from roundlog.core.rulesets.srd5.language.amounts import Harm, maximum
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, parts_of
 from roundlog.core.rulesets.srd5.language.words import When
 from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
+
+OUT_OF_REACH = 99  # the margin of a natural 1 or 20, which no bonus or penalty changes
 
 
 class Moment(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +46,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     outcomes: Words = ()
     harms: tuple[Harm, ...] = ()
     riders: tuple[Rider, ...] = ()
+    taken: Words = ()  # the triggers that were chosen, none of which answers one roll twice
     by: str = ""  # the trigger that gave the latest outcome
 
 
@@ -56,7 +59,7 @@ def answer(use: Use, more: Answer) -> None:
     if use.answers:
         was = rules.answers.get(use.answers, NO_ANSWER)
         whole = was.plus + more.plus, was.outcomes + more.outcomes, was.harms + more.harms
-        now = Answer(*whole, was.riders + more.riders, more.by or was.by)
+        now = Answer(*whole, was.riders + more.riders, was.taken + more.taken, more.by or was.by)
         rules.answers = rules.answers | {use.answers: now}
 
 
@@ -133,11 +136,27 @@ def _can_answer(use: Use, moment: Moment) -> bool:
 
 
 def _falls_short(use: Use, moment: Moment) -> bool:
-    """Whether it only adds to a roll, or takes from it, and could not change the outcome."""
-    first, margin = next(iter(parts_of(use.action)), None), moment.figures.get("margin", 0)
+    """Whether it only changes a roll, and could not change the outcome."""
+    parts = parts_of(use.action)
+    first, margin = next(iter(parts), None), moment.figures.get("margin", 0)
+    if margin > OUT_OF_REACH and any(part.outcome == "reroll" for part in parts):
+        return True  # it failed with no roll
+    if first and first.reroll:
+        return not low_faces(moment.figures)
     if not (first and first.adjust and moment.when in ("would miss", "would be hit", "would fail")):
         return False
     return abs(use.number(maximum(use.dice(first.adjust)))) < margin + (moment.when == "would be hit")
+
+
+def as_figures(faces: Sequence[int], sides: int) -> dict[str, int]:
+    """The dice of a roll, for a moment: how many show each face."""
+    return {"sides": sides} | {f"face {face}": faces.count(face) for face in faces}
+
+
+def low_faces(figures: dict[str, int]) -> list[int]:
+    """Those of `as_figures` that are under the average, the lowest first."""
+    low = range(1, figures.get("sides", 0) // 2 + 1)
+    return [face for face in low for _ in range(figures.get(f"face {face}", 0))]
 
 
 def option_name(trigger: Use) -> str:

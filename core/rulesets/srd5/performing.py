@@ -22,6 +22,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import (
     verbs_of,
     zone_of,
 )
+from roundlog.core.rulesets.srd5.language.words import STRUCK, THREATENED
 from roundlog.core.rulesets.srd5.moments import (
     Answer,
     Moment,
@@ -33,12 +34,14 @@ from roundlog.core.rulesets.srd5.moments import (
     triggered,
 )
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, reached, subjects
+from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use, is_asked
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 _AT_ONCE = ("adjust", "outcome")
+_REJUDGED = ("would miss", "would be hit", "would fail")
 
 
 def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -> Steps:
@@ -46,6 +49,8 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     me, action = use.me, use.action
     if action.name not in me.used and not use.effect:
         me.used += (action.name,)
+    if me.repertoire.minds_the_past and is_harmful(action) and any(t.side != me.side for t in targets):
+        me.note(STRUCK if action.is_attack or action.key in IN_PLACE_OF_AN_ATTACK else THREATENED)
     if choices or action.level is not None or action.choices:
         use = paying.settled(use, len(targets), **choices)
     slot = not free and bool(action.level) and paying.takes_a_slot(use)
@@ -198,16 +203,34 @@ def responses(moment: Moment, *, afresh: bool = True) -> list[Step]:
             steps.setdefault(use.me.id, kind(use.me, moment.other or moment.subject, moment))
         else:
             steps[f"{use.me.id}:{use.effect}:{use.action.key}"] = Fire(use, (target,))
-    return sorted(steps.values(), key=lambda step: isinstance(step, Offer))
+    return sorted(steps.values(), key=_precedence)
+
+
+def _precedence(step: Step) -> int:
+    """Choices come last. What keeps a creature up once a day waits for whatever else might."""
+    if not isinstance(step, Fire):
+        return 2
+    return step.use.answers.endswith(":would drop") and step.use.action.uses == 1
 
 
 def next_response(moment: Moment, tried: tuple[str, ...]) -> tuple[Step, tuple[str, ...]] | None:
-    """For a roll that is judged afresh after each: one that has not been tried, and all that then have."""
+    """For a roll that is judged afresh after each: one that has not been tried, and all that then have.
+
+    Someone who has answered it with one trigger is asked again about their others.
+    """
     for step in responses(moment, afresh=not tried):
-        name = step.fighter.id if isinstance(step, Offer) else step.name if isinstance(step, Fire) else ""
-        if (key := f"{moment.when}:{name}") not in tried:
+        name = step.name if isinstance(step, Fire) else ""
+        if isinstance(step, Offer):
+            prefix = _taken_by(step.fighter, moment)
+            step = replace(step, taken=tuple([e.removeprefix(prefix) for e in tried if e.startswith(prefix)]))
+            name = step.fighter.id + "+" * len(step.taken)
+        if (key := f"{moment.when}:{name}") not in tried and (not isinstance(step, Offer) or step.applies()):
             return step, (*tried, key)
     return None
+
+
+def _taken_by(fighter: Creature, moment: Moment) -> str:
+    return f"{moment.when}:{fighter.id} took "
 
 
 class Fire(Step, frozen=True):
@@ -223,6 +246,8 @@ class Fire(Step, frozen=True):
     def play(self, rules: "Srd5") -> Next:
         use = self.use
         if (use.effect and not rules.effect(use.effect)) or not use.me.has(use):
+            return None
+        if use.me.hp and use.answers == f"{use.me.id}:would drop":  # another trigger has kept it up
             return None
         return Catch(use.dealer, use) if use.action.area else perform(use, self.targets)
 
@@ -267,7 +292,9 @@ class Offer(Decision, frozen=True):
 
     @property
     def part(self) -> str:
-        return "" if self.moment.when in _PURPOSES else self.moment.when
+        when = self.moment.when
+        after = [f"after {name}" for name in self.taken[-1:] if when in _REJUDGED]
+        return " ".join([when] * (when not in _PURPOSES) + after)
 
     def choices(self) -> dict[str, tuple[Use, Creature]]:
         mine = [pair for pair in triggered(self.moment) if pair[0].me is self.fighter]
@@ -299,6 +326,8 @@ class Offer(Decision, frozen=True):
 
     def take(self, name: str, use: Use, targets: Targets, **choices: Any) -> Steps:
         economy.take_time(use)
+        if self.moment.when in _REJUDGED:
+            answer(use, Answer(taken=(_taken_by(self.fighter, self.moment) + name,)))
         again = [replace(self, taken=(*self.taken, name))] if self.moment.when == "hit" else []
         return *perform(use, targets, **choices), *again
 

@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.book import Book
 from roundlog.core.rulesets.srd5.heroes.playing import played
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import parts_of, words_of, zone_of
-from roundlog.core.rulesets.srd5.language.words import ABILITIES, Ability, Edition
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, LATELY, Ability, Edition
 from roundlog.core.rulesets.srd5.sheet import Sheet, Trait
 
 HIT_DICE, LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE = "hit dice", "legendary actions", "legendary resistances"
@@ -57,6 +57,8 @@ class Repertoire:
         self.routines = self._routines()
         quick = [each for each, _ in (*powers, *granted) if each.if_ or "light" in each.properties]
         self.minds_attacks = bool(quick)  # whether anything may turn on its having taken the Attack action
+        lasting = [each.if_ for action, _ in powers if action.effect for each in action.effect.actions]
+        self.minds_the_past = any(word in test for test in lasting for word in LATELY)
         is_legendary = any(action.cost in ("legendary", "lair") for action, _ in powers)
         self.needs_reminding = is_legendary or bool(self.auras)  # it has something to do in others' turns
         self.cantrip_tier = bisect(_CANTRIP_TIERS, sheet.level if sheet.level > 1 else sheet.rating)

@@ -5,7 +5,7 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Part, amounts
-from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer
+from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer, low_faces
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.use import Use
@@ -111,12 +111,20 @@ def _adjust(part: Part, use: Use, targets: Targets) -> Steps:
     return [Adjustment(use.me, use, dice, targets, part)]
 
 
+@verb("reroll")
+def _reroll(part: Part, use: Use, targets: Targets) -> Steps:
+    """The new dice are added to the damage, and the faces that they replace are taken from it."""
+    faces = low_faces(use.figures)[: use.number(part.reroll)]
+    dice = f"{len(faces)}d{use.figure('sides')}-{sum(faces)}"
+    return [Adjustment(use.me, use, dice, targets, part)] if faces else []
+
+
 class Adjustment(_Amount, frozen=True):
     purpose = "bonus"
     _plain = True
 
     def rolled(self, result: Result) -> None:
-        is_a_penalty = self.use.dice(self.doing.adjust, self.targets[0]).startswith("-")
+        is_a_penalty = self.use.dice(self.doing.adjust or 0, self.targets[0]).startswith("-")
         answer(self.use, Answer(plus=-result.total if is_a_penalty else result.total))
 
 

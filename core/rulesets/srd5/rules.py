@@ -199,6 +199,8 @@ class Srd5(Rules[Creature, HouseRules]):
                 other.spell_cast = ""
             other.reacted &= "react each turn" not in other.standing.can
         self.spent_this_turn, self.legends_done, self.entered = (), (), ()
+        if fighter.lately and self.is_revised:  # only its own turn keeps a rage up
+            fighter.lately = ()
         recharges = recovery.start_turn(fighter)
         opening = _answers("turn start", fighter)
         if fighter.status == "coma":  # a player orders what happens at once, and would be healed first
@@ -207,7 +209,10 @@ class Srd5(Rules[Creature, HouseRules]):
 
     def turn_ended(self, fighter: Creature) -> Next:
         self._end_the_last_turn()
-        return _answers("turn end", fighter) + _answers("source turn end", fighter)
+        steps = _answers("turn end", fighter) + _answers("source turn end", fighter)
+        if fighter.lately:
+            fighter.lately = ()
+        return steps
 
     def _end_the_last_turn(self) -> None:
         if passing := self.until_turn_end:
@@ -296,6 +301,8 @@ class Srd5(Rules[Creature, HouseRules]):
             me.remove_condition(CONCENTRATING)
         if "act" in standing.cannot and me.up:
             effects.release_holds(me)
+        if "incapacitated" in standing.conditions and me.up:
+            self.play_next(_answers("incapacitated", me) or None)
         if "unconscious" in (condition.name, *condition.gives):
             effects.knock_prone(me)
         if condition.name == "exhaustion":

@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.shorthand import threats
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
-from roundlog.core.rulesets.srd5.moments import Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, is_heeded, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, Bearing, terms_of
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 _BAD_FAILURE = 5
+_HOPELESS = -OUT_OF_REACH  # the total of a save that fails with no roll
 _PASSED, _FAILED, _BADLY, _VOID = "passed", "failed", "failed badly", "void"
 _CONCENTRATION = Action(name="concentration", when="damaged")
 
@@ -153,7 +154,7 @@ class Save(Roll, frozen=True):
             return self.settle(_VOID)
         is_sure = certain.word == "succeed"
         why = "willing" if certain.name == self.use.action.name and not is_sure else certain.name
-        return Verdict(self.fighter, self, self.dc if is_sure else -99, why=why).judge()
+        return Verdict(self.fighter, self, self.dc if is_sure else _HOPELESS, why=why).judge()
 
     def context(self) -> Context:
         use = self.use
@@ -277,14 +278,15 @@ class Verdict(Step, frozen=True):
 
     def play(self, rules: "Srd5") -> Next:
         answer = take_answer(self.fighter, "would fail")
-        if "reroll" in answer.outcomes and not self.why:
-            return replace(self.roll, tried=self.tried)
+        tried = self.tried + answer.taken
+        if "reroll" in answer.outcomes and self.total != _HOPELESS:
+            return replace(self.roll, tried=tried)
         if "success" in answer.outcomes:
             return replace(self, total=self.roll.dc, why=f"by {answer.by or 'choice'}").judge()
         if answer.plus:
             why = f"with {answer.plus:+}"
-            return replace(self, total=self.total + answer.plus, why=self.why or why).judge()
-        return self.judge()
+            return replace(self, total=self.total + answer.plus, why=self.why or why, tried=tried).judge()
+        return replace(self, tried=tried).judge()
 
     def judge(self) -> Next:
         me, roll = self.fighter, self.roll

@@ -9,7 +9,7 @@ from roundlog.core.rulesets.srd5 import damage
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.amounts import Harm
-from roundlog.core.rulesets.srd5.language.words import KINDS
+from roundlog.core.rulesets.srd5.language.words import KINDS, STRUCK
 from roundlog.core.rulesets.srd5.parts import Targets
 from roundlog.core.rulesets.srd5.rolling import SettledHealing
 from roundlog.core.rulesets.srd5.use import Use
@@ -67,6 +67,7 @@ class Resolve(Step, frozen=True):
     critical: bool = False
 
     def play(self, rules: "Srd5") -> None:
+        self.attacker.note(STRUCK)
         for target in self.targets:
             verb = "hits" if self.hit else "attacks"
             self.attacker.resolve_attack(target, verb, hit=self.hit, critical=self.critical)

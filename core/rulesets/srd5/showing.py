@@ -11,8 +11,8 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.heroes import playing
-from roundlog.core.rulesets.srd5.language import amounts
-from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS
+from roundlog.core.rulesets.srd5.language import amounts, prose
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS, UNLIMITED
 from roundlog.core.rulesets.srd5.repertoire import (
     LEGENDARY_ACTIONS,
     Power,
@@ -43,7 +43,9 @@ def card(me: Creature) -> Card:
         Resource("Reaction", int(not me.reacted), 1, "turn"),
     ]
     for supply, full in me.repertoire.supplies.items():
-        resources.append(Resource(supply, me.left.get(supply, 0), full, "slots" * supply.endswith(" slots")))
+        if full != UNLIMITED:
+            kind = "slots" * supply.endswith(" slots")
+            resources.append(Resource(supply, me.left.get(supply, 0), full, kind))
     if me.status == "coma":
         resources += [
             Resource("death saves made", me.successes, 3),
@@ -151,11 +153,13 @@ def _feature(power: Power, repertoire: Repertoire) -> Feature:
 
     up = repertoire.cantrip_tier if action.level == 0 else figures["slot"] - (action.level or 0)
     uses = repertoire.supplies.get(action.supply) if action.uses else None
-    per = {"short": "short rest", "long": "day"}.get(action.per, action.per)
+    per = {"short": "per short rest", "long": "a day"}.get(action.per, f"a {action.per}")
+    often = f"{uses} {per}" if uses and uses != UNLIMITED else ""
     does = wording.figures(action, fill, up)
-    when = f"on {' or '.join(action.triggers)}" if action.triggers and action.cost != "hit" else ""
-    said = " · ".join(filter(None, [wording.price(action), f"{uses} a {per}" if uses else "", when, does]))
-    return Feature(wording.title(action.name), said, action.text, "" if does else _JUDGE)
+    when = prose.moments(action.triggers, action.whose) if action.cost != "hit" else ""
+    said = " · ".join(filter(None, [wording.price(action), often, when, does]))
+    is_played = does or (action.uses and action.pool)  # a pool does nothing but pay for others
+    return Feature(wording.title(action.name), said, action.text, "" if is_played else _JUDGE)
 
 
 def reminders(rules: "Srd5") -> Iterator[Reminder]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog.core.kit import ActiveEffect, slug
+from roundlog.core.kit import ActiveEffect, average, slug
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language import Action, Change, Effect, Part
 from roundlog.core.rulesets.srd5.language.checks import read_change
@@ -68,6 +68,11 @@ class Bearing(NamedTuple):
     name: str
     use: Use
     once: bool = False
+
+    @property
+    def size(self) -> float:
+        """Of a bonus or a penalty."""
+        return abs(average(self.use.dice(self.amount).removeprefix("+")))
 
 
 class Standing:
@@ -138,11 +143,13 @@ class Standing:
         return new
 
     def bearing_on(self, on: Changed, other: "Creature | None", words: Words) -> list[Bearing]:
-        """The changes whose tests hold. Two effects of one name do not add up."""
+        """The changes whose tests hold. Of two effects of one name, only the stronger counts."""
         found: dict[tuple[str, str, str], Bearing] = {}
         for each in self.changes.get(on, ()):
             if not each.test or each.use.holds(each.test, other, words):
-                found.setdefault((each.name, each.word, each.amount), each)
+                rival = found.setdefault(key := (each.name, each.word, each.amount), each)
+                if rival is not each and on == "save" and not each.word and each.size > rival.size:
+                    found[key] = each
         return list(found.values())
 
     def _suffer(self, name: str, use: Use, *, defined: bool = True) -> None:

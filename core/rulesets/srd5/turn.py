@@ -65,6 +65,16 @@ def can_stand(me: Creature) -> bool:
     return "prone" in standing.conditions and me.can_move and "stand" not in standing.cannot
 
 
+def _why_not_stand(me: Creature) -> str:
+    if "prone" not in me.standing.conditions:
+        return "is not prone"
+    for effect in me.effects:
+        given = filter(None, map(packs.condition, (effect.name, *effect.gives)))
+        if any({"move", "stand"}.intersection(each.cannot) for each in (terms_of(effect).effect, *given)):
+            return f"cannot stand up while {effect.name}"
+    return "cannot stand up with no speed"
+
+
 def holds_on(me: Creature) -> list[Active]:
     """Those that it could try to escape, the oldest first. A grapple of the GM's own can be contested."""
     return [
@@ -112,7 +122,7 @@ class Turn(Decision, frozen=True):
         traits = ", ".join(
             [trait.name for trait in me.sheet.traits if me.rules.book.is_left_to_the_gm(trait)]
         )
-        return Context("minding its traits", traits) if traits else None
+        return Context("with traits for the GM to judge", traits) if traits else None
 
     def options(self) -> Iterator[Option]:
         me = self.fighter
@@ -147,6 +157,8 @@ class Turn(Decision, frozen=True):
         for name, says in _MOVES.items():
             if why := why_not(move := self._move(name)):
                 yield action_option(move, self.use, name, says), why
+        if not can_stand(me):
+            yield Option("stand", self.stand, "stands up", free=FLAG), _why_not_stand(me)
 
     def _attacks(self, uses: list[Use]) -> Iterator[Option]:
         me = self.fighter
@@ -203,7 +215,7 @@ class Turn(Decision, frozen=True):
     def use_on(self, use: Use, ally: Creature, free: bool = False) -> Next:
         return self.use(use, free, target=ally)
 
-    def stand(self) -> Next:
+    def stand(self, free: bool = False) -> Next:
         self.fighter.remove_condition("prone")
         return self
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from roundlog.core.kit import MenuItem, Note, average
 from roundlog.core.rulesets.srd5 import paying
 from roundlog.core.rulesets.srd5.economy import cost_of
-from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
+from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts, prose
 from roundlog.core.rulesets.srd5.language.checks import IN_A_SUMMARY
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, is_harmful, parts_of, verbs_of
+from roundlog.core.rulesets.srd5.language.words import UNLIMITED, When
 from roundlog.core.rulesets.srd5.standing import read_changes
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -43,8 +44,8 @@ def title(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-def occasion(when: str, about: str) -> str:
-    return _OCCASIONS.get(when, f"on {when}").format(about)
+def occasion(when: When, about: str) -> str:
+    return _OCCASIONS.get(when, prose.moments((when,))).format(about)
 
 
 def menu_item(use: Use) -> MenuItem:
@@ -79,7 +80,9 @@ def price(action: Action) -> str:
     if action.points != "any" and (
         action.points > 1 or (action.pool and not (action.uses or action.recharge))
     ):
-        said.append(f"{action.points} {action.pool or 'actions'}")
+        supply = action.pool or "actions"
+        is_one = action.points == 1 and supply.endswith((" points", " slots"))
+        said.append(f"{action.points} {supply[:-1] if is_one else supply}")
     return ", ".join(said)
 
 
@@ -87,7 +90,8 @@ def _left(use: Use) -> str:
     """Slots are left out, since the card shows them."""
     me = use.me
     full = me.repertoire.supplies.get(supply := use.action.supply)
-    return f"{me.left.get(supply, 0)} of {full}" if full and not me.needs_slot(use) else ""
+    is_counted = full and full != UNLIMITED and not me.needs_slot(use)
+    return f"{me.left.get(supply, 0)} of {full}" if is_counted else ""
 
 
 def figures(action: Action, fill: Fill = str, up: int = 0) -> str:
@@ -95,8 +99,8 @@ def figures(action: Action, fill: Fill = str, up: int = 0) -> str:
     if action.summary:
         return IN_A_SUMMARY.sub(lambda amount: _added_up(fill(amount[1])), action.summary).replace("+-", "-")
     said = list(_parts(parts_of(action), fill, up))
-    for label, effect in (("zone", action.zone), ("aura", action.aura), ("always", action.passive)):
-        said += [f"{label}: {in_full(effect, fill)}"] if effect else []
+    for label, effect in (("zone: ", action.zone), ("aura: ", action.aura), ("", action.passive)):
+        said += [label + words] if effect and (words := in_full(effect, fill)) else []
     return " · ".join(filter(None, said))
 
 
@@ -111,7 +115,7 @@ def _added_up(amount: str) -> str:
 def _parts(parts: Parts, fill: Fill, up: int) -> Iterator[str]:
     for part in parts:
         said = _part(part, fill, up) + ("" if part.to == "target" or part.ends else f" ({part.to})")
-        yield f"{said} if {part.if_}" if part.if_ else said
+        yield f"{said} if {prose.test(part.if_)}" if part.if_ else said
         yield from _parts((*part.hit, *part.fail, *part.then), fill, up)
         for label, others in (("on a miss", part.miss), ("on a success", part.success)):
             if others:
@@ -149,7 +153,9 @@ def _part(part: Part, fill: Fill, up: int) -> str:
             return f"one more {', '.join(part.gain)}"
         case "spend" | "regain":
             return f"{verb}s {fill(part.amount)} {getattr(part, verb)}"
-        case "become" | "outcome" | "say":
+        case "outcome":
+            return _OUTCOMES.get(str(part.outcome), f"gives {part.outcome}")
+        case "become" | "say":
             return str(getattr(part, verb))
     given = getattr(part, verb)
     return _PHRASES[verb].format(given if verb == "use" else grown(given))
@@ -159,6 +165,11 @@ _PHRASES = {
     "roll": "roll {}", "weakest": "{} HP of the weakest", "heal": "heals {}", "temp_hp": "{} temporary HP",
     "hp": "HP become {}", "dispel": "ends spells up to level {}", "counter": "stops a spell up to level {}",
     "use": "uses {}", "adjust": "adds {}", "count": "counts {}", "summon": "summons",
+    "reroll": "rerolls {} low dice",
+}  # fmt: skip
+_OUTCOMES = {
+    "success": "it succeeds", "failure": "it fails", "reroll": "it is rolled again",
+    "cancel": "it is stopped", "critical": "it is a critical hit", "half": "the damage is halved",
 }  # fmt: skip
 
 
@@ -183,7 +194,7 @@ def does(effect: Effect, fill: Fill = str) -> str:
         change = _change(
             on, word, amount and "+".join([f"{fill(h.dice)} {h.kind}".strip() for h in amounts.harms(amount)])
         )
-        said.append(f"{change} ({test})" if test else change)
+        said.append(f"{change} if {prose.test(test)}" if test else change)
     for label, names in (
         ("resists", effect.resist),
         ("immune to", effect.immune),
@@ -195,8 +206,8 @@ def does(effect: Effect, fill: Fill = str) -> str:
     said += [f"full HP {fill(effect.max_hp)}"] if effect.max_hp else []
     said += ["takes another form"] if effect.shape else []
     for action in effect.actions:
-        when = f"on {' or '.join(action.triggers)}" if action.triggers else f"grants {action.name}"
-        test = f" ({action.if_})" if action.if_ else ""
+        when = prose.moments(action.triggers, action.whose) or f"grants {action.name}"
+        test = f", if {prose.test(action.if_)}" if action.if_ else ""
         said.append(f"{when}{test}: {figures(action, fill).replace(' · ', ', ')}".removesuffix(": "))
     return "; ".join(said)
 
@@ -226,5 +237,5 @@ def ending(effect: Effect, fill: Fill = str) -> str:
             if is_a_contest
             else f"escape DC {fill(effect.escape)}".replace(" DC dc", "")
         )
-    said += [f"ends on {' or '.join(effect.ends_on)}"] if effect.ends_on else []
+    said += [f"ends {prose.moments(effect.ends_on)}"] if effect.ends_on else []
     return ", ".join(said + ["once"] * effect.once + ["can be shaken awake"] * effect.wake)

@@ -71,14 +71,14 @@ def test_indomitable_might_is_a_floor_for_strength_checks():
 
 def test_frenzy_gives_a_bonus_attack_and_ends_in_exhaustion():
     fight = having("rage, frenzy", 3).play("Ana: use frenzy").has(ana="raging, rage=2")
-    fight.play("until Ana; Ana: use frenzied attack Orc; 15; 4").has(orc=94)
+    fight.play("Ana: attack Orc; 2; until Orc; until Ana; Ana: use frenzied attack Orc; 15; 4").has(orc=94)
     fight.play("gm: clear Ana raging").has(ana="exhaustion, -frenzied")
 
 
 def test_mindless_rage_holds_off_fear_only_while_it_lasts():
     fight = (
         having("rage, mindless rage", orc=SCARE)
-        .play(f"Ana: use rage; {ORC_BREATHES}; 2")
+        .play(f"Ana: use rage; Ana: attack Orc; 2; {ORC_BREATHES}; 2")
         .has(ana="-frightened")
     )
     fight.play("gm: clear Ana raging; gm: condition Ana frightened").has(ana="frightened")
@@ -481,7 +481,7 @@ def test_a_twinned_spell_has_two_targets():
     fight.play("15; 1 1; 15; 2 2").has(orc=98, imp=96, ana="sorcery points=5")
 
 
-@pytest.mark.parametrize("kind", ["distant", "empowered", "extended"])
+@pytest.mark.parametrize("kind", ["distant", "extended"])
 def test_other_metamagic_costs_its_point(kind):
     sorcerer(f"{kind} spell").play(f"Ana: use {kind} spell").has(ana="sorcery points=5")
 

@@ -11,6 +11,7 @@ from roundlog.core.rulesets.srd5.language.words import PROPERTIES, Ability
 UNARMED = "unarmed strike"
 _IN_TWO_HANDS = {"1d6": "1d8", "1d8": "1d10"}
 _DUELING, _ARCHERY = 2, 2
+_NOT_DUELING = "off-hand or two weapons, not two hands"
 _FOR_A_HEAVY_WEAPON = 13
 _FLAGS = ("ranged", "finesse", "magical", "silvered", "adamantine")
 
@@ -63,6 +64,8 @@ class _Held:
             action["mastery"] = self.weapon.mastery
         if "heavy" in properties and self._is_too_heavy():
             action["changes"] = [{"on": "attack", "by": "disadvantage"}]
+        elif duels and "shield" not in career.worn:
+            action["changes"] = [{"on": "damage", "by": -_DUELING, "if": _NOT_DUELING}]
         if "loading" in properties and building.build(career).attacks > 1:
             action["text"] = "It must be loaded, so it shoots only once in an action."
         if (item.base, career.edition) == ("lance", 2014):

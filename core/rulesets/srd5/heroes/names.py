@@ -52,7 +52,7 @@ OPTIONS = {
 # These have no part in a fight that has no map.
 PEACEFUL = frozenset({
     "acrobatic movement", "artificer's lore", "aura expansion", "aura improvements", "bonus proficiencies",
-    "bonus proficiency", "contact patron", "darkvision", "deft explorer", "divine health", "divine order",
+    "bonus proficiency", "contact patron", "darkvision", "deft explorer", "divine order",
     "divine sense", "draconic ancestry", "dragon ancestor", "druidic", "evocation savant",
     "gnomish lineage", "halfling nimbleness", "hellish resistance", "hide in plain sight",
     "hunter's lore", "instinctive pounce", "keen senses", "memorize spell", "menacing",

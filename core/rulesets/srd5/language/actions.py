@@ -68,7 +68,7 @@ class Effect(_Term, frozen=True, kw_only=True):
     changes: Annotated[tuple[Change, ...], described("Changes, each with its own test.")] = ()
     resist: Annotated[tuple[str, ...], described("Kinds of damage.")] = ()
     vulnerable: Annotated[tuple[str, ...], described("Kinds of damage.")] = ()
-    immune: Annotated[tuple[str, ...], described("Kinds of damage, and conditions.")] = ()
+    immune: Annotated[tuple[str, ...], described("Kinds of damage, conditions, and disease.")] = ()
     max_hp: Annotated[Amount, described("Added to full HP; a gain is added to present HP too.")] = 0
     size: Annotated[int, between(-5, 5), described("Sizes larger, or smaller.")] = 0
     cannot: Annotated[tuple[Bar, ...], described("What its bearer cannot do.")] = ()
@@ -131,6 +131,7 @@ class Part(_Term, frozen=True, kw_only=True):
     ] = ()
     use: Annotated[str, described('Another action, at no cost; or "melee", "ranged" or "same weapon".')] = ""
     adjust: Annotated[Amount, described("Added to the roll or the damage that the trigger answers.")] = ""
+    reroll: Annotated[Amount, described("Up to this many low dice of that damage are rolled again.")] = ""
     outcome: Annotated[Outcome | None, described("What becomes of that roll, damage or spell.")] = None
     count: Annotated[Amount, described("Added to the counter of the effect that it belongs to.")] = 0
     summon: Annotated[Amount, described("This many of the chosen form join the user's side.")] = 0

@@ -104,7 +104,7 @@ def _effect(effect: Effect) -> Faults:
         yield from _change("rolls", on, by)
     yield from unknown_among("resist", effect.resist, words.DEFENCES)
     yield from unknown_among("vulnerable", effect.vulnerable, words.DEFENCES)
-    yield from unknown_among("immune", effect.immune, words.DEFENCES + words.CONDITIONS)
+    yield from unknown_among("immune", effect.immune, (*words.DEFENCES, *words.CONDITIONS, words.DISEASE))
     yield from unknown_among("escape_with", effect.escape_with, (*words.ABILITIES, *words.SKILLS))
 
 
@@ -120,7 +120,7 @@ def _part(part: Part) -> Faults:
     yield from _damage(part, "damage")
     yield from _amounts(part, "attack", also=("spell",))
     yield from _amounts(part, "roll", "weakest", "heal", "temp_hp", "hp", "dispel", "counter", "adjust")
-    yield from _amounts(part, "count", "summon", "dc", "amount", "upcast", "up_to")
+    yield from _amounts(part, "reroll", "count", "summon", "dc", "amount", "upcast", "up_to")
     yield from _amounts(part, "contest", also=(*words.ABILITIES, *words.SKILLS))
     yield from unknown_among("check", part.check, (*words.ABILITIES, *words.SKILLS, "spell"))
 

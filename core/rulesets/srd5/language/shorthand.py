@@ -158,6 +158,7 @@ def words_of(action: Action) -> tuple[str, ...]:
         "attack": attack,
         "weapon": attack and not (is_spell or attack.attack == "spell" or action.spell_attack),
         "ranged" if attack and attack.ranged else "melee": attack,
+        "ranged weapon": attack and attack.ranged and not is_spell,  # still false of a thrown handaxe
         "spell": is_spell,
         "cantrip": action.level == 0,
         "magical": action.magical or action.level is not None or action.spell_attack,

@@ -17,7 +17,7 @@ SUBJECTS = {"self": "self", "source": "source", "target": "target", "attacker": 
 OF_A_CREATURE = frozenset({
     *words.TYPES, *words.SIZES, *words.CONDITIONS, "self", "source", "ally", "foe", "hero", "up", "down",
     "dead", "hurt", "bloodied", "acting", "acted", "flanked", "seen", "concentrating", "transformed",
-    "sustaining", "attacked", "summoned", "rated", "bonus spent", "charging", "grappling",
+    "sustaining", "attacked", "summoned", "rated", "bonus spent", "charging", "grappling", *words.LATELY,
     "immobile", "undeceived", "quarry just fell",
 })  # fmt: skip
 OF_A_ROLL = frozenset({
@@ -26,6 +26,7 @@ OF_A_ROLL = frozenset({
     "adamantine", "off-hand", "critical", "advantage", "disadvantage", "area", "harmful", "concentration",
     "death save", "initiative", "disease", "nonlethal", "two hands", "choice", "halved",
     "outright", "proficient", "granted", "follow-up", "lone target", "more targets", "missed",
+    "ranged weapon", "two weapons",
 })  # fmt: skip
 # These are followed by any name, as in `has rage` or `named longsword`.
 NAMING_A_CREATURE = ("has", "my", "type", "immune", "keeps", "left", "spent")

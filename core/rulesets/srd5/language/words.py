@@ -11,7 +11,8 @@ When = Literal[
     "initiative", "turn start", "turn end", "source turn start", "source turn end",
     "targeted", "attacking", "attacked", "would miss", "would be hit", "hit", "hit by", "miss", "missed by",
     "rolled damage", "would be damaged", "dealt damage", "damaged", "would drop", "dropped", "death", "kill",
-    "heals", "would fail", "casting", "cast", "uses", "enter", "ended", "short rest", "long rest",
+    "incapacitated", "heals", "would fail", "casting", "cast", "uses", "enter", "ended", "short rest",
+    "long rest",
 ]  # fmt: skip
 # What a change can bear on.
 Changed = Literal[
@@ -67,6 +68,11 @@ ALL, CHOICE = "all", "choice"  # in place of a kind: every kind, and the one tha
 DEFENCES = tuple(
     f"{qualifier} {kind}".strip() for qualifier in ("", *QUALIFIERS) for kind in (*KINDS, ALL, CHOICE)
 )
+
+DISEASE = "disease"  # something to be immune to, though it is no condition
+# What a creature has done or suffered since its last turn, on which a rage depends.
+STRUCK, THREATENED, WOUNDED = LATELY = "struck", "threatened", "wounded"
+UNLIMITED = 99  # uses that are only counted, as for a DC that rises with each
 
 MINUTE = 10  # rounds
 HOUR = 60 * MINUTE
