@@ -4,7 +4,18 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, zip_longest
 from random import Random
 
-from roundlog.core.kit import Choice, Decision, Flag, Number, OneOf, Option, TableFlag, Targets, Text
+from roundlog.core.kit import (
+    Choice,
+    Decision,
+    Flag,
+    Number,
+    OneOf,
+    Option,
+    TableFlag,
+    TableOption,
+    Targets,
+    Text,
+)
 from roundlog.core.kit.options import Param, Several
 from roundlog.core.referee import binding
 from roundlog.events.commands import Value
@@ -44,6 +55,8 @@ def answers_to(
 ) -> list[tuple[str, Values]]:
     """The `usual` answer and every option; then, up to `most`, each with one value changed."""
     answers = [usual]
+    # A blow that the table settles costs nothing and always lands, so it is no choice to weigh.
+    options = {name: option for name, option in options.items() if not isinstance(option, TableOption)}
     for name, option in options.items():
         tried = [(name, values) for values in _at_foe_and_friend(option, usual[1], decision.fighter.side)]
         answers += [each for each in tried if each not in answers]

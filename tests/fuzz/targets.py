@@ -56,7 +56,8 @@ def fights():
     log = roundlog.open(":memory:")
     started = [log.start(file, seed=1) for file in FIGHTS]
     for fight in started:
-        fight.play_out(rounds=1)
+        if fight.status().rules != "tracker":
+            fight.play_out(rounds=1)
     return started
 
 

@@ -144,7 +144,7 @@ def mean_of(measure, traded, faces=()):
             return Choice("trade", steps=traded)
         return Choice("reroll" if "reroll" in options else "brace")
 
-    opened, fighters, _ = load_lineup(fight_file("stepdice", BORIS, CEDRIC), None)
+    opened, fighters, *_ = load_lineup(fight_file("stepdice", BORIS, CEDRIC), None)
     simulator = Simulator(systems.load("stepdice"), Opening(opened, fighters), 1, as_in_the_example)
 
     def mean_after(faces):
