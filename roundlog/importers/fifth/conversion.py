@@ -31,6 +31,8 @@ _QUALIFIERS = {
 }
 _NUMBER = re.compile(r"[+-]?(?:\d{1,3}(?:[, ']\d{3}){1,2}|\d{1,7})(?![\d,.]\d| \d{3}|\d|d\d)")
 _SAVE = re.compile(rf"(?i)\b({'|'.join(name[:3] for name in ABILITIES)})[a-z]{{0,9}}:? ?([+-]? ?\d{{1,2}})\b")
+_SENSE = re.compile(r"(blindsight|truesight):? (\d{1,4})")
+_FAR = 30  # feet. With no map, a sense of this range reaches everyone.
 _SKILL = re.compile(rf"({'|'.join(SKILLS)}):? ?([+-]\d{{1,2}})\b")
 _TYPE = re.compile(rf"(?:swarm of \w{{1,10}} )?(?:{'|'.join(TYPES)})s?\b(?: \([^()]{{1,60}}\))?")
 _QUOTED = 600  # characters of one feature that a warning repeats
@@ -64,6 +66,7 @@ class _Conversion:
             raise limits.over_limit(f"The stat block at {block.place}", _MOST_FEATURES, "traits and actions")
         self._figures()
         self._kind()
+        self._senses()
         for key, title in _DEFENCES.items():
             self._defences("immune" if key == "conditions" else key, title, block.lines.get(key, ""))
         features.read()
@@ -130,6 +133,12 @@ class _Conversion:
             sheet["size"] = size
         if skills := _SKILL.findall(lines.get("skills", "").lower()):
             sheet["skills"] = {name: int(bonus) for name, bonus in skills}
+
+    def _senses(self) -> None:
+        found = _SENSE.findall(self._block.lines.get("senses", "")[:400].lower())
+        senses = [f"close {s}" if s == "blindsight" and int(feet) < _FAR else s for s, feet in found]
+        if senses:
+            self._sheet["features"] = list(dict.fromkeys(senses))
 
     def _defences(self, field: str, title: str, text: str) -> None:
         known, left = (*KINDS, *CONDITIONS) if field == "immune" else KINDS, []
