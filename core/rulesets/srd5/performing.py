@@ -22,7 +22,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import (
     verbs_of,
     zone_of,
 )
-from roundlog.core.rulesets.srd5.language.words import STRUCK, THREATENED
+from roundlog.core.rulesets.srd5.language.words import STRUCK, THREATENED, WRESTLED
 from roundlog.core.rulesets.srd5.moments import (
     Answer,
     Moment,
@@ -50,7 +50,9 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     if action.name not in me.used and not use.effect:
         me.used += (action.name,)
     if me.repertoire.minds_the_past and is_harmful(action) and any(t.side != me.side for t in targets):
-        me.note(STRUCK if action.is_attack or action.key in IN_PLACE_OF_AN_ATTACK else THREATENED)
+        me.note(
+            WRESTLED if action.key in IN_PLACE_OF_AN_ATTACK else STRUCK if action.is_attack else THREATENED
+        )
     if choices or action.level is not None or action.choices:
         use = paying.settled(use, len(targets), **choices)
     slot = not free and bool(action.level) and paying.takes_a_slot(use)

@@ -58,7 +58,8 @@ class Repertoire:
         quick = [each for each, _ in (*powers, *granted) if each.if_ or "light" in each.properties]
         self.minds_attacks = bool(quick)  # whether anything may turn on its having taken the Attack action
         lasting = [each.if_ for action, _ in powers if action.effect for each in action.effect.actions]
-        self.minds_the_past = any(word in test for test in lasting for word in LATELY)
+        tests = [*lasting, *[action.if_ for action, _ in powers]]
+        self.minds_the_past = any(word in test for test in tests for word in LATELY)
         is_legendary = any(action.cost in ("legendary", "lair") for action, _ in powers)
         self.needs_reminding = is_legendary or bool(self.auras)  # it has something to do in others' turns
         self.cantrip_tier = bisect(_CANTRIP_TIERS, sheet.level if sheet.level > 1 else sheet.rating)

@@ -63,6 +63,7 @@ class Healing(_Amount, frozen=True):
         use, pool = self.use, max(result.total, 0)
         targets = [target for target in self.targets if target.is_present]
         steps: list[Step] = []
+        hurt = [target for target in targets if target is not self.fighter and target.hp < target.max_hp]
         for target in sorted(targets, key=lambda each: each.hp) if self.doing.shared else targets:
             is_maximised = _gains(target, use) == "maximum" and not self.doing.shared
             amount = use.number(amounts.maximum(self.dice)) if is_maximised else pool
@@ -77,8 +78,8 @@ class Healing(_Amount, frozen=True):
                 pool -= amount * self.doing.shared
             is_a_trait = bool(use.answers) and target is self.fighter
             target.heal(amount, by=None if is_a_trait else self.fighter, working=use.action.name * is_a_trait)
-        if (other := next((each for each in targets if each is not self.fighter), None)) and not use.answers:
-            steps += responses(Moment("heals", self.fighter, other, use.words, use.figures))
+        if hurt and not use.answers:
+            steps += responses(Moment("heals", self.fighter, hurt[0], use.words, use.figures))
         return steps
 
 

@@ -191,6 +191,22 @@ def test_a_stun_ends_a_wild_shape_of_2024():
     fight.play("gm: condition Ana stunned").has(ana="-wild shape")
 
 
+def test_a_shove_is_an_attack_to_a_flurry_and_a_rage():
+    fight = arena(hero("monk", 2, actions=[])).play("Ana: shove Orc; 15; 2")
+    fight.play("Ana: use flurry of blows").has(ana="ki=1")
+    arena(hero("barbarian", 1)).play("Ana: use rage; Ana: shove Orc; 15 15; 2; until Bo").has(ana="raging")
+
+
+def test_a_rage_allows_no_smite_of_2024():
+    fight = arena({"classes": {"paladin": 2, "barbarian": 1}}, **REVISED)
+    fight.play("Ana: use rage; Ana: end; until Ana; Ana: attack Orc; 15").asks(ana="1d8")
+
+
+def test_a_blessed_healer_gains_nothing_from_healing_the_unhurt():
+    fight = arena(hero("cleric", 6, subclass="life"))
+    fight.play("gm: hurt Ana 50; Ana: cast cure wounds Bo; 1").has(ana=50)
+
+
 def test_an_addled_foe_makes_no_opportunity_attack():
     fight = arena(hero("monk", 3, subclass="open hand", actions=[]), **REVISED)
     fight.play("Ana: use flurry of blows; Ana: attack Orc; 15; Ana: add open hand technique as=addle; 3")

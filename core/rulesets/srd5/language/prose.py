@@ -21,6 +21,7 @@ _WORDS = {
 _DEEDS = {
     "attacked": "taken the Attack action", "acted": "had a turn", "bonus spent": "spent its bonus action",
     "struck": "attacked", "threatened": "forced a save", "wounded": "been hurt",
+    "wrestled": "grappled or shoved",
 }  # fmt: skip
 # For a word that a name follows: the verb, its negative, and where the names go.
 _NAMING = {
@@ -75,7 +76,9 @@ def _any_of(test: Test) -> str:
     names: dict[tuple[str, str, str], list[str]] = {}
     for word in sorted(test.words):
         first, _, name = word.partition(" ")
-        if first in _NAMING and name:
+        if first == "has" and name.endswith(("ing", "ed")):  # such as raging
+            names.setdefault(("is", "is not", "{}"), []).append(name.replace("-", " "))
+        elif first in _NAMING and name:
             names.setdefault(_NAMING[first], []).append(name.replace("-s-", "'s ").replace("-", " "))
         elif word in _DEEDS:
             names.setdefault(("has", "has not", "{}"), []).append(_DEEDS[word])

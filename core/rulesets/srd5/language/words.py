@@ -70,8 +70,8 @@ DEFENCES = tuple(
 )
 
 DISEASE = "disease"  # something to be immune to, though it is no condition
-# What a creature has done or suffered since its last turn, on which a rage depends.
-STRUCK, THREATENED, WOUNDED = LATELY = "struck", "threatened", "wounded"
+# What a creature has done or suffered since its last turn, on which a rage or a flurry depends.
+STRUCK, WRESTLED, THREATENED, WOUNDED = LATELY = "struck", "wrestled", "threatened", "wounded"
 UNLIMITED = 99  # uses that are only counted, as for a DC that rises with each
 
 MINUTE = 10  # rounds
