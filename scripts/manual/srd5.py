@@ -67,6 +67,8 @@ def _packs() -> Iterator[str]:
     yield "## Creatures"
     creatures = ", ".join(packs.keys("creatures")).replace("-", " ")
     yield f"These can be summoned, or their shape taken: {creatures}."
+    spirits = ", ".join(packs.keys("spirits", 2024)).replace("-", " ")
+    yield f"These have figures that go by the spell, and a `summon` names one as its `spirit`: {spirits}."
 
 
 def _own(kind: packs.Kind, edition: int) -> list[str]:

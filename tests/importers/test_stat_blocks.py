@@ -287,3 +287,16 @@ def test_a_fight_warns_of_those_that_it_takes_from_a_file(tmp_path):
 def test_a_refusal_names_its_cause(text, rules, cause):
     with pytest.raises(Refusal, match=cause):
         importers.read_sheets(text.encode(), rules=rules)
+
+
+@pytest.mark.parametrize(
+    ("senses", "features"),
+    [
+        ("blindsight 60 ft., darkvision 120 ft.", ["blindsight"]),
+        ("Blindsight 10 ft., Truesight 120 ft.", ["close blindsight", "truesight"]),
+        ("darkvision 60 ft.", None),
+    ],
+)
+def test_senses_that_bear_on_a_fight_are_played(senses, features):
+    [imp] = read(f"{TOP}Senses {senses}\nActions\n{HIT}.")
+    assert imp.sheet.get("features") == features

@@ -153,7 +153,7 @@ def _feature(power: Power, repertoire: Repertoire) -> Feature:
 
     up = repertoire.cantrip_tier if action.level == 0 else figures["slot"] - (action.level or 0)
     uses = repertoire.supplies.get(action.supply) if action.uses else None
-    per = {"short": "per short rest", "long": "a day"}.get(action.per, f"a {action.per}")
+    per = {"short": "per short rest", "long": "a day", "never": "in all"}.get(action.per, f"a {action.per}")
     often = f"{uses} {per}" if uses and uses != UNLIMITED else ""
     does = wording.figures(action, fill, up)
     when = prose.moments(action.triggers, action.whose) if action.cost != "hit" else ""

@@ -178,6 +178,10 @@ def _sway(me: Creature, untried: list[Use], uses: list[Use], options: Options) -
                 if (gain := worth.summons(use, form) * (rounds - 1)) > best:
                     best, choice = gain, Choice(deeds.option_name(use), form=name)
             continue
+        if called := worth.spirit_of(use):
+            if (gain := worth.summons(use, called) * (rounds - 1)) > best:
+                best, choice = gain, Choice(deeds.option_name(use))
+            continue
         harmful = is_harmful(action)
         anyone = [*deeds.foes_of(me)] if harmful else [*me.allies(), me] if action.targets else [me]
         gains = {each: worth.sway(use, each, me if harmful else foe, rounds) for each in anyone}
@@ -190,7 +194,7 @@ def _sway(me: Creature, untried: list[Use], uses: list[Use], options: Options) -
 
 @lru_cache(maxsize=1024)
 def _sways(action: Action) -> bool:
-    if action.forms:
+    if action.forms or "summon" in verbs_of(action):
         return "summon" in verbs_of(action)
     return any(part.apply and worth.share(part.apply) for part in within(worth.swaying_parts(action)))
 

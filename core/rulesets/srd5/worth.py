@@ -7,7 +7,7 @@ from roundlog.core.rulesets.srd5 import packs, paying
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.damage import weigh
 from roundlog.core.rulesets.srd5.effects import is_immune
-from roundlog.core.rulesets.srd5.forms import with_form
+from roundlog.core.rulesets.srd5.forms import spirit, with_form
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, parts_of, verbs_of, within
 from roundlog.core.rulesets.srd5.parts import why_spared
@@ -182,6 +182,12 @@ def share(effect: Effect) -> float:
         elif on == "attack" and "advantage" in word:
             shares.append(_HAMPERED)
     return max(shares, default=0)
+
+
+def spirit_of(use: Use) -> Form | None:
+    """The creature that a spell would call from its lowest slot, with its first choice."""
+    name = next((each.spirit for each in within(parts_of(use.action)) if each.spirit), "")
+    return spirit(name, paying.settled(use, 1)) if name else None
 
 
 def summons(use: Use, form: Form) -> float:

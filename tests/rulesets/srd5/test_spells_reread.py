@@ -196,3 +196,14 @@ def test_the_story_of_exhaustion():
 def test_a_burst_is_told_apart_from_the_hit_before_it():
     story = told(cast("ice knife", "Orc", "15; 1; Ana: catch Orc; 2; 1 1", **REVISED))
     assert "for 1: 100 → 99; Orc (fails with 2) loses 2 HP: 99 → 97" in story
+
+
+@pytest.mark.parametrize("spell", ["summon dragon", "giant insect", "animate objects"])
+def test_the_tactics_call_a_creature_that_goes_by_its_spell(spell):
+    table = arena(ana=knows(spell), **REVISED).play("gm: auto Ana")
+    assert f"Ana casts {spell}" in told(table)
+
+
+def test_an_unknown_spirit_is_refused():
+    with pytest.raises(roundlog.Refusal, match="is not allowed"):
+        arena(spells={"call": {"level": 1, "do": [{"summon": 1, "spirit": "goose"}]}})

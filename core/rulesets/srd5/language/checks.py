@@ -35,7 +35,7 @@ _GOES_WITH = {
     "fail": ("save", "check"), "success": ("save", "check"), "contest": ("check",), "half": ("damage",),
     "fail_by_5": ("save",), "or_save": ("save",), "least": ("damage",), "all": ("ends",), "shared": ("heal",),
     "up_to": ("heal", "regain"), "then": ("roll", "weakest", "damage"),
-    "upcast": ("damage", "heal", "temp_hp", "weakest"),
+    "upcast": ("damage", "heal", "temp_hp", "weakest"), "spirit": ("summon",),
 }  # fmt: skip
 
 
@@ -108,6 +108,12 @@ def _effect(effect: Effect) -> Faults:
     yield from unknown_among("escape_with", effect.escape_with, (*words.ABILITIES, *words.SKILLS))
 
 
+def _spirits() -> tuple[str, ...]:
+    from roundlog.core.rulesets.srd5 import packs  # it needs the language
+
+    return tuple([key.replace("-", " ") for key in packs.keys("spirits", 2024)])
+
+
 def _part(part: Part) -> Faults:
     if len(part.verbs) != 1:
         given = f"It has {' and '.join(part.verbs)}; give each a part of its own." if part.verbs else ""
@@ -121,6 +127,8 @@ def _part(part: Part) -> Faults:
     yield from _amounts(part, "attack", also=("spell",))
     yield from _amounts(part, "roll", "weakest", "heal", "temp_hp", "hp", "dispel", "counter", "adjust")
     yield from _amounts(part, "reroll", "count", "summon", "dc", "amount", "upcast", "up_to")
+    if part.spirit and words.CHOICE not in part.spirit:
+        yield from unknown_among("spirit", [part.spirit], _spirits())
     yield from _amounts(part, "contest", also=(*words.ABILITIES, *words.SKILLS))
     yield from unknown_among("check", part.check, (*words.ABILITIES, *words.SKILLS, "spell"))
 
