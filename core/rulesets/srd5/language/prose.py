@@ -82,6 +82,8 @@ def _any_of(test: Test) -> str:
             names.setdefault(_NAMING[first], []).append(name.replace("-s-", "'s ").replace("-", " "))
         elif word in _DEEDS:
             names.setdefault(("has", "has not", "{}"), []).append(_DEEDS[word])
+        elif (test.subject, word) == ("self", "flanked"):
+            names.setdefault(("is", "is not", "{}"), []).append("beside an ally")
         else:
             names.setdefault(("is", "is not", "{}"), []).append(_WORDS.get(word, word))
     said = []
