@@ -39,6 +39,8 @@ def schemas_of(
                 schema.update(type="string", const=tag)
         if schema.get("type") == "object" and "properties" not in schema:
             schema.setdefault("additionalProperties", True)  # or else TypeScript allows none
+        if schema.get("type") == "array" and "prefixItems" not in schema:
+            schema.setdefault("items", {})  # or else a Python client drops the type that holds it
     named = {names[key]: schema | {"title": names[key]} for key, schema in components.items()}
     for name, schema in named.items():
         for field, shape in schema.get("properties", {}).items():
