@@ -117,7 +117,7 @@ class PeerTable:
     """A fight played on the peer, with the status, narration and blows that a caller of ours gets."""
 
     def __init__(self, peer: Peer, written: dict[str, Any]) -> None:
-        opened, fighters, _ = load_lineup(written, None)
+        opened, fighters, *_ = load_lineup(written, None)
         secret = seeded_secret(SEED)
         self.peer, self.record = peer, Record()
         self.dice = SecretDice(lambda: secret, "", 0)

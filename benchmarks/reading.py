@@ -19,7 +19,7 @@ from benchmarks.logs import played
 from benchmarks.peer import ID, Peer, PeerFight, project
 
 PARTS = SYSTEMS
-EVENTS, SEEKS, HEATS = 100_000, 200, 3
+EVENTS, SEEKS, HEATS = 100_000, 200, 7
 
 
 def rebuild(path: Path) -> Combat:

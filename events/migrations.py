@@ -5,7 +5,6 @@ A migration changes one event's decoded JSON in place. One for the tag "entry" i
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -31,10 +30,12 @@ def migration(*tags: str) -> Callable[[Migration], Migration]:
 
 def read_entry(body: bytes, kind: type[E]) -> E:
     """An entry of a fight or a campaign, in any format. A damaged one raises `msgspec.DecodeError`."""
-    with suppress(msgspec.ValidationError):  # an earlier format's shapes may not fit until they are migrated
+    try:
         entry: Any = _decoder(kind)(body)  # type: ignore[arg-type]  # a class is hashable
         if entry.format >= FORMAT:
             return entry  # type: ignore[no-any-return]
+    except msgspec.ValidationError:
+        pass  # an earlier format's shapes may not fit until they are migrated
     stored = msgspec.json.decode(body, type=Json)
     try:
         return msgspec.convert(_migrated(stored) if stored.get("format", 1) < FORMAT else stored, kind)

@@ -46,12 +46,14 @@ class Record(Struct):
 
     def note(self, entry: Entry | CampaignEntry) -> "Record":
         """Apply an entry in place."""
-        self.seq, self.revision = entry.seq, Revision(entry.engine, entry.rules)
+        self.seq = entry.seq
+        if self.revision != (entry.engine, entry.rules):
+            self.revision = Revision(entry.engine, entry.rules)
         if entry.onto is not None:
             if entry.onto != self.head:
                 self.moved = entry.seq
             # An undo to a blow plays the fight again that far.
-            is_an_undo = type(entry) is Entry and isinstance(entry.command, Undo)
+            is_an_undo = type(entry) is Entry and type(entry.command) is Undo
             self.head, self.redo = entry.seq, (*self.redo, self.head) if is_an_undo else ()
         if not _QUIET.issuperset(map(type, entry.events)):
             self.options_changed = entry.seq

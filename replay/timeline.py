@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from roundlog.events import vocabulary as ev
-from roundlog.events.entry import Entry, Row, damaged, entry_in
+from roundlog.events.entry import Entry, Row, damaged, entry_of_kind
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.projections.combat import Combat, fold
@@ -37,7 +37,7 @@ class Timeline(ChainReader[Entry]):
         self.snapshots = snapshots or StoredSnapshots(store, fight)
 
     def read(self, row: Row) -> Entry:
-        return entry_in(row)
+        return entry_of_kind(row, Entry)
 
     def rows(self, after: int, upto: int | None) -> Iterator[Row]:
         return self.store.rows(self.fight, after, upto)
