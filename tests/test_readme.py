@@ -45,3 +45,9 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in README] == []
+
+
+def test_every_path_on_the_architecture_page_is_there():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`([\w-]+/[\w./-]*)`", page)
+    assert len(paths) > 30 and [path for path in paths if not (ROOT / path).exists()] == []

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from . import commands, library, log, srd5
+from . import commands, library, log, routes, srd5
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = {
@@ -16,6 +16,7 @@ PAGES = {
 # Each of these goes between `<!-- make docs: NAME -->` and `<!-- end -->`, in a page that is otherwise prose.
 TABLES: dict[str, dict[str, Callable[[], str]]] = {
     "commands.md": {"words": commands.words, "verbs": commands.verbs},
+    "http.md": {"routes": routes.routes},
 }
 
 
