@@ -184,8 +184,8 @@ def _of_campaign(
             known = held.homebrew.get(event.rules, {}).get(event.kind, {})
             yield from _kept(f"The list of {event.kind}", event.definitions, known, {})
         case ev.Planned(fight=""):
-            was = held.plans.get(event.plan)
-            title = (event.file or (was.file if was else {})).get("title", event.plan)
+            plan = held.plans.get(event.plan)
+            title = (event.file or (plan.file if plan else {})).get("title", event.plan)
             yield f"The fight {quoted(str(title))} is {'dropped' if event.file is None else 'kept for later'}"
         case ev.Planned():
             yield f"The prepared fight {event.plan} begins as {fight_id(event.fight)}"

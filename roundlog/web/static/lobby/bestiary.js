@@ -19,6 +19,7 @@ import { printer } from "./printing.js";
 export function bestiaryScreen(campaign) {
   const { rules } = campaign;
   const book = campaign.books.get(rules);
+  let confirmedFor = ""; // the address at which the open creature was last known to be up to date
   const [browser, pane, print] = [creatureBrowser(campaign, rules), slot(), printer(campaign)];
   /** @param {unknown} name @param {Record<string, string>} [query] */
   const path = (name, query) => at(`bestiary/${encodeURIComponent(`${name}`)}`, { rules, ...query });
@@ -85,7 +86,9 @@ export function bestiaryScreen(campaign) {
     const creature = found.refusal?.code === "no_answer" || !found.refusal ? found.value : undefined;
     const called = `${creature?.sheet.name}`;
     const mode = ["edit", "copy"].find((each) => asked.has(each));
-    if (book && creature && mode && called === name)
+    // A form that opened on an old sheet would be made again under the GM's fingers once the new one came.
+    if (!found.isStale) confirmedFor = location.hash;
+    if (book && creature && mode && called === name && confirmedFor === location.hash)
       return pane(`${mode} ${name} ${JSON.stringify(creature.sheet)}`, () =>
         editing(creature, mode === "copy", book),
       )();

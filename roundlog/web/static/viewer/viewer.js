@@ -21,7 +21,7 @@ import { takeKeys, transport } from "./transport.js";
 import { findings, seal } from "./verification.js";
 
 /** @type {TurningPoints} */
-export const NO_ODDS = { fight: "", sides: [], points: [], swings: [], note: "", settled: false };
+export const NO_ODDS = { fight: "", sides: [], points: [], swings: [], note: "", settled: false, done: 0 };
 const VIEWS = { gm: "the GM’s view", player: "a player’s view", spectator: "the players’ view" };
 
 /**
