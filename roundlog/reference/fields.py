@@ -11,6 +11,9 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import inspect as types
 
+# Inspecting a struct inspects all that it holds, so doing that for each of hundreds takes many seconds.
+_inspected: dict[type[msgspec.Struct], types.StructType] = {}
+
 
 class DescribedField(NamedTuple):
     name: str
@@ -21,8 +24,9 @@ class DescribedField(NamedTuple):
 
 def described_fields(cls: type[msgspec.Struct]) -> list[DescribedField]:
     """A struct's fields, inherited ones included."""
-    struct, said = types.type_info(cls), dict[str, str]()
-    assert isinstance(struct, types.StructType)
+    if cls not in _inspected:
+        structs_within([cls])
+    struct, said = _inspected[cls], dict[str, str]()
     for base in reversed(cls.__mro__):
         said |= _docstrings_in(base.__module__).get(base.__name__, {})
     return [
@@ -39,6 +43,7 @@ def structs_within(shapes: Iterable[Any]) -> set[type[msgspec.Struct]]:
         match pending.pop():
             case types.StructType() as struct if struct.cls not in found:
                 found.add(struct.cls)
+                _inspected[struct.cls] = struct
                 pending += [each.type for each in struct.fields]
             case types.StructType():
                 pass
