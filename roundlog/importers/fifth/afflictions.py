@@ -1,12 +1,11 @@
 """Phrases that say what lasts on a target, and how it ends."""
 
 from roundlog.importers.fifth.aims import Unread, aim_of
-from roundlog.importers.fifth.draft import DAY, Data, Draft, Found, phrase
+from roundlog.importers.fifth.draft import DAY, THIS, Data, Draft, Found, phrase
 from roundlog.importers.fifth.openings import proviso
 from roundlog.importers.fifth.sentences import conditions_in
 
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": DAY}
-THIS = {"ends": ["this"]}
 _ENDING = (
     r"(?: ending (?:the|this) (?:effect|frightened condition)(?: on itself)?(?: early)? "
     r"(?:on a success|with a successful save))?"

@@ -1,8 +1,8 @@
 """Phrases for creatures that swallow, engulf or cling."""
 
-from roundlog.importers.fifth.afflictions import THIS, with_its_source
+from roundlog.importers.fifth.afflictions import with_its_source
 from roundlog.importers.fifth.aims import Unread, aim_of
-from roundlog.importers.fifth.draft import Draft, Found, phrase
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase
 from roundlog.importers.fifth.hindrances import change, ended_by_an_action
 
 

@@ -12,6 +12,7 @@ Found = re.Match[str]
 Handler = Callable[["Draft", Found], None]
 
 DAY = 14_400  # rounds
+THIS = {"ends": ["this"]}
 BRANCHES = ("hit", "fail", "fail_by_5", "success", "then")
 PHRASES: list[tuple[str, Handler]] = []
 
@@ -130,6 +131,22 @@ class Draft:
         """One for an effect to carry, which acts on its bearer."""
         return {"name": self.name, "when": when, "targets": 0, "do": list(parts), **fields}
 
+    def answer(self, when: str | list[str], test: str = "", **fields: Any) -> None:
+        """The action is itself a trigger."""
+        if self.parts or "when" in self.fields:
+            raise Unread
+        self.fields |= {"when": when, **fields} | ({"if": test} if test else {})
+
+    def on_itself(self, **effect: Any) -> Data:
+        self.effect = self.add(apply=effect, to="self")["apply"]
+        return effect
+
+    def always(self, *changes: Data) -> None:
+        self.fields.setdefault("passive", {}).setdefault("changes", []).extend(changes)
+
+    def always_answer(self, *triggers: Data) -> None:
+        self.fields.setdefault("passive", {}).setdefault("actions", []).extend(triggers)
+
     def as_a_bonus_action(self, attack: str) -> Data:
         """One of its attacks, for an effect to grant."""
         if "to_hit" not in (made := self.attacks.get(attack, {})):
@@ -139,7 +156,7 @@ class Draft:
     def save_again(self, **branches: list[Data]) -> Data:
         if self.save is None:
             raise Unread
-        return {"save": self.save["save"], "dc": self.save["dc"], "success": [{"ends": ["this"]}], **branches}
+        return {"save": self.save["save"], "dc": self.save["dc"], "success": [THIS], **branches}
 
 
 def _holding(parts: list[Data], effect: Data) -> list[Data] | None:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from roundlog.importers.fifth.afflictions import THIS
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.draft import Data, Draft, Found, phrase
+from roundlog.importers.fifth.draft import THIS, Data, Draft, Found, phrase
 from roundlog.importers.fifth.sentences import damage_in, pattern
 
 _BARS = {

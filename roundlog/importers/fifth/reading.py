@@ -8,10 +8,22 @@ from copy import deepcopy
 from itertools import takewhile
 from typing import NamedTuple
 
-from roundlog.importers.fifth import afflictions, clouds, devouring, hindrances, openings, outcomes, triggers  # noqa: F401  # their phrases
+from roundlog.importers.fifth import (  # noqa: F401  # their phrases
+    afflictions,
+    berserk,
+    boons,
+    clouds,
+    devouring,
+    hindrances,
+    openings,
+    outcomes,
+    passives,
+    shapes,
+    triggers,
+)
 from roundlog.importers.fifth.aims import Unread
 from roundlog.importers.fifth.asides import is_an_aside, is_description
-from roundlog.importers.fifth.draft import BRANCHES, PHRASES, Data, Draft
+from roundlog.importers.fifth.draft import BRANCHES, PHRASES, THIS, Data, Draft
 from roundlog.importers.fifth.sentences import Sentence, pattern
 
 _MOST_SENTENCES = 30
@@ -150,10 +162,10 @@ def _outlive(parts: list[Data], *, is_in_an_effect: bool) -> None:
                 effect["apart"] = True
             for trigger in effect.get("actions", ()):
                 if "when" in trigger:
-                    trigger["do"].sort(key=lambda each: each == {"ends": ["this"]})
+                    trigger["do"].sort(key=lambda each: each == THIS)
                     _outlive(trigger["do"], is_in_an_effect=True)
         for branch in BRANCHES:
-            part.get(branch, []).sort(key=lambda each: each == {"ends": ["this"]})
+            part.get(branch, []).sort(key=lambda each: each == THIS)
             _outlive(part.get(branch, []), is_in_an_effect=is_in_an_effect)
 
 

@@ -1,0 +1,107 @@
+"""Phrases for what a creature does to help itself or its allies."""
+
+from roundlog.importers.fifth.aims import Aim
+from roundlog.importers.fifth.draft import Draft, Found, phrase
+from roundlog.importers.fifth.hindrances import changes_to
+
+_CONCENTRATING = r"\(as if concentrating on a spell\)"
+
+
+@phrase(r"^as a bonus action")
+def _as_a_bonus_action(draft: Draft, found: Found) -> None:
+    draft.fields["cost"] = "bonus"
+
+
+@phrase(
+    r"^ME(?: and its light)? (?:turns|becomes?) invisible until it attacks(?P<casts> (?:or )?casts a spell)?"
+    r"(?P<uses> or uses <words>)? or until its concentration (?:ends|is broken)(?: up to 1 hour)? "
+    rf"{_CONCENTRATING}$"
+)
+def _invisibility(draft: Draft, found: Found) -> None:
+    draft.fields["concentration"] = True
+    effect = draft.on_itself(
+        conditions=["invisible"], ends_on=["hit", "miss", *["cast"] * bool(found["casts"])]
+    )
+    if found["uses"]:
+        name = found["uses"].removeprefix(" or uses ").removeprefix("its ")
+        effect["actions"] = [draft.trigger("uses", {"ends": ["this"]}, **{"if": f"named {name}"})]
+
+
+@phrase(r"^ME and its light is invisible until ME's concentration ends on this effect which "
+     r"ends early immediately "
+        r"after ME makes an attack roll(?P<uses> or uses <words>)?(?P<casts>)$")  # fmt: skip
+def _vanishes(draft: Draft, found: Found) -> None:
+    _invisibility(draft, found)
+
+
+@phrase(r"^for 1 minute ME increases in size along with anything it is wearing or carrying$")
+def _enlarges(draft: Draft, found: Found) -> None:
+    draft.on_itself(name="enlarged", rounds=10, size=1)
+
+
+@phrase(
+    r"^while enlarged ME is large doubles its damage dice on str-based weapon attacks \(included in the "
+    r"attacks\) "
+    r"and makes (?P<rolls>str checks and str saves) with advantage$"
+)
+def _while_enlarged(draft: Draft, found: Found) -> None:
+    draft.amend(changes=changes_to(found["rolls"], "advantage"))
+
+
+@phrase(
+    r"^until the end of its next turn ME gains a \+(?P<by>\d) bonus to its ac has advantage on "
+    r"(?P<rolls><ability> saves) "
+    r"and can use its (?P<name><words>) attack as a bonus action$"
+)
+def _hastens(draft: Draft, found: Found) -> None:
+    changes = [{"on": "defence", "by": int(found["by"])}, *changes_to(found["rolls"], "advantage")]
+    draft.on_itself(until="end", changes=changes, actions=[draft.as_a_bonus_action(found["name"])])
+
+
+@phrase(
+    r"^for 1 minute ME can utter a special command or warning whenever a nonhostile creature that it can see "
+    r"within <feet> of it makes an attack roll or a save$"
+)
+def _leads(draft: Draft, found: Found) -> None:
+    draft.aim(Aim({"area": True}, ["ally"]))
+    draft.lasting(rounds=10)
+
+
+@phrase(r"^T can add a (?P<die>d\d{1,2}) to its roll provided it can hear and understand ME$")
+def _and_they_add(draft: Draft, found: Found) -> None:
+    draft.amend(
+        changes=[
+            {"on": on, "by": f"+1{found['die']}", "if": "self not deafened"} for on in ("attack", "save")
+        ]
+    )
+
+
+@phrase(r"^this effect ends if ME is incapacitated$")
+def _while_it_is_able(draft: Draft, found: Found) -> None:
+    draft.amend(held=True)
+
+
+@phrase(r"^a creature can benefit from only one <words> die at a time$")
+def _does_not_add_up(draft: Draft, found: Found) -> None:
+    """No two effects of one name do."""
+    draft.amend()
+
+
+@phrase(r"^ME or one creature of its choice that can see or hear it")
+def _itself_or_another(draft: Draft, found: Found) -> None:
+    draft.aim(Aim({}, []))
+
+
+@phrase(r"^ME releases its (?P<name><words>) to hover in an unoccupied space within <feet> of it$")
+def _lets_a_weapon_fly(draft: Draft, found: Found) -> None:
+    draft.on_itself(name="hovering weapon", actions=[draft.as_a_bonus_action(found["name"])])
+
+
+@phrase(
+    r"^if ME can see the <word> ME can mentally command it as a bonus action to fly up to <feet> and either "
+    r"make one attack against a target or return to ME's hands$",
+    r"^if the hovering <word> is targeted by any effect ME is considered to be holding it$",
+    r"^the hovering <word> falls if ME dies$",
+)
+def _and_commands_it(draft: Draft, found: Found) -> None:
+    draft.amend(name="hovering weapon")

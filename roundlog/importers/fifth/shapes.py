@@ -1,0 +1,59 @@
+"""Phrases for a creature that changes its shape, or leaves the world."""
+
+from roundlog.importers.fifth.aims import Unread
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase
+
+
+@phrase(
+    r"^ME (?:can use its action to polymorph|polymorphs|shape-shifts) (?:into|to resemble) (?!.*challenge "
+    r"rating).+ "
+    r"or (?:back into|it returns to) its true .+$"
+)
+def _changes_shape(draft: Draft, found: Found) -> None:
+    """The sheet stays as it is, so a later sentence that changes its figures is left."""
+    draft.fields["is_a_shape"] = True
+    draft.add(say="changes shape", to="self")
+
+
+@phrase(
+    r"^(?:other than its size(?: and speed)? )?its (?:game )?statistics(?: other than its size)? are the "
+    r"same in each form"
+    r"(?: except (?:for )?(?:its|the) (?:fly )?speed.*)?$",
+    r"^without wings ME loses its flying speed$|^the only equipment that is transformed .+$",
+)
+def _the_same_in_each_form(draft: Draft, found: Found) -> None:
+    if "is_a_shape" not in draft.fields:
+        raise Unread
+
+
+@phrase(
+    r"^ME polymorphs into a humanoid or beast that has a challenge rating no higher than its own or back "
+    r"into "
+    r"its true form$"
+)
+def _takes_a_form(draft: Draft, found: Found) -> None:
+    draft.fields["forms"] = "beast or humanoid, cr <= cr"
+    draft.on_itself(
+        name="changed shape",
+        shape="skin",
+        actions=[{"name": "true form", "targets": 0, "do": [THIS]}],
+    )
+
+
+@phrase(
+    r"^in a new form ME retains its alignment hp hit dice ability to speak proficiencies legendary "
+    r"resistance "
+    r"lair actions and int wis and cha scores as well as this action$",
+    r"^its statistics and capabilities are otherwise replaced by those of the new form except any class "
+    r"features "
+    r"or legendary actions of that form$",
+)
+def _keeps_its_mind(draft: Draft, found: Found) -> None:
+    draft.amend(shape="skin")
+
+
+@phrase(r"^its statistics other than its (?:size and )?ac are the same in each form$")
+def _with_another_ac(draft: Draft, found: Found) -> None:
+    """That is played only if each form has a block of its own."""
+    if not draft.has_forms:
+        raise Unread
