@@ -3,7 +3,7 @@
 A campaign's id is made once, and no other name can come to mean it. A name that is already plain, such as
 `spring`, is its own id. Any other gets a digest of its exact text, so `aB3x` is never taken for `ab3x`.
 
-Campaigns that were made by formats 1 and 2, or imported, have no row here. Their id is their name in lower
+Campaigns that were made by formats 1 and 2 have no row here. Their id is their name in lower
 case, and the first spelling that is written with becomes their name.
 """
 
@@ -75,6 +75,13 @@ def create(store: "Store", title: str, likeness: str) -> str:
         store, listing := Listing(_id_from(likeness, secrets.token_hex(6), 12), title, None, likeness, _now())
     )
     return listing.id
+
+
+def adopt(store: "Store", id: str, title: str, name: str | None, likeness: str) -> None:
+    """List an imported campaign, unless it has a title here. Its name cannot be taken from another."""
+    if not _listings(store, "id = ?", id):
+        is_taken = name and (name == likeness or _listings(store, "name = ?", name))
+        _add(store, Listing(id, title, id if is_taken else name, likeness, ""))
 
 
 def exists(store: "Store", id: str) -> bool:

@@ -1,17 +1,19 @@
 """Writing fights out as JSON Lines. No secret goes with them but those that an entry reveals."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog.audit.lines import CampaignEntryLine, CampaignLine, End, EntryLine, FightLine, Header
+from roundlog.audit.lines import CampaignEntryLine, CampaignLine, End, EntryLine, FightLine, Header, Title
 from roundlog.audit.outfile import whole_file
 from roundlog.audit.scope import Scope
 from roundlog.events.entry import FORMAT
+from roundlog.events.refusal import past_damage
+from roundlog.events.stores import directory
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.log import Log, store_of
@@ -102,4 +104,14 @@ def _lines(
                 yield CampaignEntryLine(campaign.name, seq, row.hash, row.body.decode())
         except Unsound as unsound:
             left_out.append(unsound.in_campaign(campaign.name, seq + 1))
-    yield End(begun, entries, tuple(replace(fault, detail="") for fault in left_out), between)
+    ids = dict.fromkeys([*(each.campaign for each in fights), *(each.name for each in chains)])
+    yield End(
+        begun, entries, tuple(replace(fault, detail="") for fault in left_out), between, _titles(store, ids)
+    )
+
+
+def _titles(store: Store, campaigns: Iterable[str]) -> tuple[Title, ...]:
+    with past_damage():
+        listings = [directory.listing(store, id) for id in campaigns]
+        return tuple(Title(each.id, each.title, each.name) for each in listings if each.title != each.id)
+    return ()

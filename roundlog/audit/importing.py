@@ -14,9 +14,10 @@ from msgspec import Struct
 from roundlog.audit.copying import copy_chain, copy_entries
 from roundlog.audit.outfile import unwritable
 from roundlog.audit.staging import Staged, stage
+from roundlog.core.language.names import slug
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores import campaigns
+from roundlog.events.stores import campaigns, directory
 from roundlog.events.stores.companions import refuse_log
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
@@ -67,15 +68,19 @@ def import_(log: Log | str | os.PathLike[str], source: Source) -> Imported:
         except OSError as error:
             raise unwritable("A temporary file", error) from None
         scratch = stack.enter_context(closing(SqliteStore(str(Path(folder) / "scratch.db"))))
-        staged, left_out = stage(_lines_of(source, name), name, scratch)
+        staged, end = stage(_lines_of(source, name), name, scratch)
         store = store_of(log if isinstance(log, Log) else stack.enter_context(open_log(log)))
         wanted = {each.fight.id for each in staged}
         with store.writing(None):
             fights = tuple([_adopt(each, scratch, store, wanted, name) for each in staged])
             between = sum(_adopt_campaign(each, scratch, store, name) for each in campaigns.rows_of(scratch))
+            ids = {each.fight.campaign for each in staged} | {row.name for row in campaigns.rows_of(scratch)}
+            for each in end.titles:
+                if each.campaign in ids:
+                    directory.adopt(store, each.campaign, each.title, each.name, slug(each.title))
             grown = {each.fight for each in fights if each.added}
             check_imported(store, [row for id in grown if (row := store.fight(id))])
-        return Imported(fights, left_out, between)
+        return Imported(fights, end.left_out, between)
 
 
 def _adopt_campaign(campaign: campaigns.CampaignRow, scratch: Store, store: Store, name: str) -> int:

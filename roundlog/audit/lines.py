@@ -65,6 +65,17 @@ class CampaignEntryLine(_Line, frozen=True, tag="campaign_entry", forbid_unknown
     """Its JSON, as a string whose UTF-8 is the bytes that were hashed."""
 
 
+class Title(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a campaign is called, if that is not just its id."""
+
+    campaign: Who
+    """The campaign's id."""
+    title: str
+    """Its title."""
+    name: str | None = None
+    """The name that also finds it. One that a host created has none."""
+
+
 class End(_Line, frozen=True, tag="end", forbid_unknown_fields=True):
     """The last line. Without it, a file that was cut short between two lines would look whole."""
 
@@ -76,6 +87,8 @@ class End(_Line, frozen=True, tag="end", forbid_unknown_fields=True):
     """The faults at which a damaged log stopped the export."""
     campaign_entries: int = 0
     """How many entries its campaigns' own chains have."""
+    titles: tuple[Title, ...] = ()
+    """What its campaigns are called."""
 
 
 Line = FightLine | EntryLine | CampaignLine | CampaignEntryLine | End

@@ -15,7 +15,7 @@ from roundlog.events.stores.contract import FightRow, Store
 from roundlog.replay.campaign.links import CampaignChain
 from roundlog.replay.snapshots import beginning
 from roundlog.replay.timeline import Timeline
-from roundlog.replay.verify import Fault, Unsound
+from roundlog.replay.verify import Unsound
 from roundlog.replay.verify.chain import Chain
 from roundlog.replay.verify.shape import place
 
@@ -30,8 +30,8 @@ class Staged(NamedTuple):
     lines: list[int]  # the number of its own line, then of each entry's
 
 
-def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Staged], tuple[Fault, ...]]:
-    """The file's fights, and what its last line says was left out. The rules are left to `verify`."""
+def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Staged], End]:
+    """The file's fights, and its last line. The rules are left to `verify`."""
     reader = _Reader(iter(lines), name)
     reader.read_header()
     fights, entries = [], 0
@@ -49,7 +49,7 @@ def stage(lines: Iterable[bytes], name: str, scratch: Store) -> tuple[list[Stage
     if (line.fights, line.entries, line.campaign_entries) != (len(fights), entries, between):
         raise reader.bad("the file does not hold as many fights and entries as this line says")
     reader.read_to_end()
-    return fights, line.left_out
+    return fights, line
 
 
 def _stage_fight(staged: Staged, reader: "_Reader", scratch: Store) -> Line:

@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, hosting
 from roundlog.events import limits
 from roundlog.library.log import store_of
 
@@ -241,3 +241,16 @@ def test_memory_does_not_grow_with_the_length_of_a_fight(tmp_path, monkeypatch):
 
     for small, large in zip(list(peaks(100)), list(peaks(1000)), strict=True):
         assert large < 1.5 * small
+
+
+def test_a_campaigns_title_travels_with_its_fights():
+    with roundlog.open(":memory:") as log, roundlog.open(":memory:") as other:
+        for campaign in (hosting.create_campaign(log, "Night Owls").id, "Early Birds", "spring"):
+            log.start(fight_file("nemisis", *PAIR, campaign=campaign))
+        audit.import_(other, audit.export(log))
+        here, there = ({each.id: each.title for each in hosting.campaigns(one)} for one in (log, other))
+        assert here == there
+        assert list(audit.export(other)) == list(audit.export(log))
+        assert len(other.fights("Early Birds")) == 1
+        with refused("name_taken"):
+            other.fights("early_birds")
