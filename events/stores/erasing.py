@@ -1,7 +1,7 @@
 """Erasing a whole campaign, which is the one exception to a log's being append-only."""
 
 from roundlog.events.entry import could_be_id
-from roundlog.events.stores import directory
+from roundlog.events.stores import campaigns, directory, seats
 from roundlog.events.stores.contract import Store, erased_digest
 
 # Rows that belong to a fight, or under `campaign:ID` to the campaign's own chain.
@@ -34,6 +34,8 @@ def erase(store: Store, campaign: str) -> tuple[directory.Listing, int]:
                 _remember(store, fight.id, fight.uid)
         # A name can be used again. An id that was made for a host cannot, or a late request would revive it.
         _remember(store, chain if listing.name is None else "", "")
+        for each in marks_of(store, campaign):
+            _remember(store, each, "")
         for table in BY_FIGHT:
             its_fights = "SELECT id FROM fights WHERE campaign = ?"
             store.execute(
@@ -42,6 +44,18 @@ def erase(store: Store, campaign: str) -> tuple[directory.Listing, int]:
         for table, column in BY_CAMPAIGN.items():
             store.execute(f"DELETE FROM {table} WHERE {column} = ?", (campaign,))
     return listing, len(fights)
+
+
+def marks_of(store: Store, campaign: str) -> set[str]:
+    """What no other campaign has, even of the same id. By these, a restore knows one that was erased."""
+    uids = [row.uid for row in store.fights(campaign)] + [
+        row.uid for row in campaigns.rows_of(store, campaign)
+    ]
+    return set(map(mark, uids + [row.token_hash for row in seats.in_campaign(store, campaign)]))
+
+
+def mark(unique: str) -> str:
+    return f"mark:{unique}"
 
 
 def _remember(store: Store, id: str, uid: str) -> None:

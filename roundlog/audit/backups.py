@@ -1,16 +1,19 @@
 """A whole log as one SQLite file, with its dice secrets and its seats, and going back to one."""
 
 import os
+from collections.abc import Container
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from roundlog.audit.copying import copy_log
 from roundlog.audit.outfile import unwritable, whole_file
+from roundlog.audit.withdrawals import keep_withdrawn
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores import directory
+from roundlog.events.stores import directory, seats
 from roundlog.events.stores.addresses import is_postgres
 from roundlog.events.stores.companions import PRIVATE, companions, refuse_log, set_aside
 from roundlog.events.stores.contract import Store
@@ -18,6 +21,9 @@ from roundlog.events.stores.sqlite import SqliteStore
 from roundlog.events.stores.sqlite_file import alone_with, locate
 from roundlog.library.log import Log, store_of
 from roundlog.library.log import open as open_log
+
+_ONE_FILE = "PRAGMA journal_mode = DELETE"  # so that a copy can be read with no files beside it
+_UNREADABLE = ("no_log", "not_a_log", "damaged_log", "newer_format", "store_fault")
 
 
 class Backup(Struct, frozen=True):
@@ -38,6 +44,10 @@ class Restored(Struct, frozen=True):
     """How many entries they have."""
     replaced: str | None
     """The new name of the log that was there, if there was one."""
+    erased: tuple[str, ...] = ()
+    """The ids of the campaigns that were left out, because that log had erased them."""
+    unchecked_seats: int = 0
+    """How many seats came back with no log to say whether they had been revoked since."""
 
 
 def backup(log: Log, file: str | os.PathLike[str], *, force: bool = False) -> Backup:
@@ -49,7 +59,7 @@ def backup(log: Log, file: str | os.PathLike[str], *, force: bool = False) -> Ba
 def restore(where: str | os.PathLike[str], file: str | os.PathLike[str]) -> Restored:
     """Put a backup in a log's place. That log must not be open, and is kept under another name.
 
-    A PostgreSQL log must be empty.
+    What that log had revoked or erased stays so. A PostgreSQL log must be empty.
     """
     place = os.fspath(where)
     with closing(SqliteStore(os.fspath(file), create=False)) as source:
@@ -62,14 +72,36 @@ def restore(where: str | os.PathLike[str], file: str | os.PathLike[str]) -> Rest
             with TemporaryDirectory(prefix=".roundlog-", dir=target.parent) as folder:
                 draft = Path(folder) / "restored.db"
                 draft.touch(PRIVATE)
-                size = _copy(source, draft, f"{source.path} is damaged, so it was not restored")
+                _copy(source, draft, f"{source.path} is damaged, so it was not restored")
                 alone_with(target, place)
+                with closing(SqliteStore(str(draft))) as copy:
+                    restored = _reconciled(copy, target)
+                    copy.execute(_ONE_FILE)
                 parts = [part for part in (target, *companions(target)) if part.exists()]
                 replaced = set_aside(parts, target, "replaced") if parts else None
                 draft.replace(target)
         except OSError as error:
             raise unwritable(place, error) from None
-    return Restored(size.fights, size.entries, str(replaced) if replaced else None)
+    return replace(restored, replaced=str(replaced) if replaced else None)
+
+
+def _reconciled(copy: SqliteStore, target: Path) -> Restored:
+    """The log may be missing or unreadable, since that is what backups are for."""
+    try:
+        with closing(SqliteStore(str(target), create=False)) as old:
+            erased, checked = keep_withdrawn(old, copy), {row.token_hash for row in seats.everything(old)}
+    except Refusal as refusal:
+        if refusal.code not in _UNREADABLE:
+            raise
+        erased, checked = (), set()
+    return _restored(copy, erased, checked)
+
+
+def _restored(store: SqliteStore, erased: tuple[str, ...] = (), checked: Container[str] = ()) -> Restored:
+    size, held = _size_of(store), [row for row in seats.everything(store) if row.revoked is None]
+    return Restored(
+        size.fights, size.entries, None, erased, sum(row.token_hash not in checked for row in held)
+    )
 
 
 def _copy(store: Store, draft: Path, spoilt: str) -> Backup:
@@ -80,7 +112,7 @@ def _copy(store: Store, draft: Path, spoilt: str) -> Backup:
             copy_log(store, copy)
         _check_sound(copy, spoilt)  # it must not take a sound file's place
         copy.retire_secrets()  # this write also gives it a stamp of its own
-        copy.execute("PRAGMA journal_mode = DELETE")  # so that it can be read with no files beside it
+        copy.execute(_ONE_FILE)
         return _size_of(copy)
 
 
@@ -93,8 +125,7 @@ def _fill(store: Store, source: SqliteStore) -> Restored:
             )
         copy_log(source, store)
         store.retire_secrets()
-    size = _size_of(source)
-    return Restored(size.fights, size.entries, None)
+    return _restored(source)
 
 
 def _check_sound(store: Store, spoilt: str) -> None:

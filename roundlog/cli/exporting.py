@@ -98,8 +98,8 @@ def backup(file: str, where: str, force: bool, as_json: bool) -> None:
 def restore(file: str, where: str, as_json: bool) -> None:
     """Put a backup in the log's place.
 
-    Nothing may have the log open. It is kept beside the new one, under another name. A PostgreSQL log must
-    be empty.
+    Nothing may have the log open. It is kept beside the new one, under another name. Seats that it had
+    revoked stay revoked, and campaigns that it had erased stay erased. A PostgreSQL log must be empty.
     """
     done = audit.restore(where, file)
     if as_json:
@@ -108,6 +108,11 @@ def restore(file: str, where: str, as_json: bool) -> None:
     say(f"Restored {_size(done)} from {file}.")
     if done.replaced:
         say(f"The log that was there is now {done.replaced}.")
+    for id in done.erased:
+        say(f"The campaign {id} stays erased. To have it back, restore to a place that has no log.")
+    if done.unchecked_seats:
+        seats = count(done.unchecked_seats, "seat", "seats")
+        say(f"No log here could say what became of {seats} since. Revoke again any that you had revoked.")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 import roundlog
-from roundlog import audit
+from roundlog import audit, hosting, seats
 from roundlog.library.log import store_of
 
 from forgery import verified
@@ -118,3 +118,44 @@ def test_a_file_that_appears_meanwhile_is_not_overwritten(log, tmp_path, monkeyp
         audit.export_to(log, tmp_path / "second")
     assert (tmp_path / "second").read_text() == "theirs"
     assert sorted(file.name for file in tmp_path.iterdir()) == ["first", "second"]
+
+
+def test_a_restore_brings_back_no_token_that_was_ended(played, tmp_path):
+    with roundlog.open(played) as log:
+        ana, bo, cy = (seats.add(log, name, "spectator").token for name in ("Ana", "Bo", "Cy"))
+        old_key = hosting.new_key(log)
+        audit.backup(log, tmp_path / "copy.db")
+        seats.revoke(log, "Ana")
+        seats.edit(log, "Bo", rename="Bodo")
+        renewed, key, heard = seats.renew(log, "Bodo").token, hosting.new_key(log), hosting.last_move(log)
+    assert audit.restore(played, tmp_path / "copy.db").unchecked_seats == 0
+    with roundlog.open(played) as log:
+        assert [bool(seats.find(log, each)) for each in (ana, bo, cy, renewed)] == [False, False, True, True]
+        assert [hosting.holds_key(log, seats.key_of(each)) for each in (old_key, key)] == [False, True]
+        entry = log.fight().send("gm: note Onward")
+        assert [move.entry for move in hosting.moves(log, heard).moves] == [entry]
+    assert "what became of 3 seats" in cli("restore", "copy.db", "--log", "elsewhere.db")
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_nor_a_campaign_that_was_erased(played, tmp_path, named):
+    with roundlog.open(played) as log:
+        id = "owls" if named else hosting.create_campaign(log, "Owls").id
+        token = seats.add(log, "Zebedee", "gm", campaign=id).token
+        audit.backup(log, tmp_path / "copy.db")
+        hosting.erase_campaign(log, id)
+    assert f"{id} stays erased" in cli("restore", "copy.db", "--log", played)
+    assert b"Zebedee" not in played.read_bytes()
+    assert audit.restore(played, tmp_path / "copy.db").erased == (id,)
+    with roundlog.open(played) as log:
+        assert (seats.find(log, token), [each.id for each in hosting.campaigns(log)]) == (None, ["main"])
+
+
+def test_an_erased_campaign_does_not_take_another_logs_namesake_with_it(played, tmp_path):
+    with roundlog.open(":memory:") as other:
+        other.start(bundled("nemisis"))
+        audit.backup(other, tmp_path / "copy.db")
+    with roundlog.open(played) as log:
+        hosting.erase_campaign(log, "main")
+    restored = audit.restore(played, tmp_path / "copy.db")
+    assert (restored.fights, restored.erased) == (1, ())
