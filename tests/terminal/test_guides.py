@@ -1,4 +1,4 @@
-"""The game master's guide is run, and the command reference is held to the program."""
+"""The guide to the terminal is run, and the command reference is held to the program."""
 
 import re
 import shlex
@@ -14,7 +14,7 @@ from roundlog.cli.interactive import screen
 from support import ROOT, cli, fight_file, play, sheet
 
 GUIDE, REFERENCE = (
-    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("gm-guide.md", "commands.md")
+    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("terminal.md", "commands.md")
 )
 WORDS = {word.verb: word for word in language.words()}
 
