@@ -40,6 +40,26 @@ def test_the_description_is_sound_openapi(schema):
     assert len(list(schema.get_all_operations())) == len(OPERATIONS)
 
 
+def fields_within(value, path):
+    """Every field and parameter, however deep, by its place in the document."""
+    if isinstance(value, dict):
+        fields = value.get("properties", {})
+        yield from ((f"{path}.{name}", field) for name, field in fields.items())
+        yield from ((f"{path}?{each['name']}", each) for each in value.get("parameters", ()))
+        for key, each in (value | {"properties": list(fields.values())} if fields else value).items():
+            yield from fields_within(each, f"{path}/{key}")
+    elif isinstance(value, list):
+        for each in value:
+            yield from fields_within(each, path)
+
+
+def test_every_field_and_parameter_is_described(schema):
+    said = {place: field.get("description", "") for place, field in fields_within(schema.raw_schema, "")}
+    assert "/components/schemas/Status.round" in said and "/paths//v1/fights/post?seed" in said
+    # A field's default is added to its description, and does not say what the field is.
+    assert [place for place, text in said.items() if not text or text.startswith("By default")] == []
+
+
 def test_namesakes_get_names_of_their_own():
     places = ("a.words", "b.words", "a.things")
     namesakes = [msgspec.defstruct("Bonus", [], module=module) for module in places]
