@@ -8,7 +8,7 @@ QUICK := tests/engine tests/released tests/rulesets tests/test_cases.py tests/se
 # Many tests and benchmarks start a process, which would otherwise compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: table demo test quick lint docs types bench soak fuzz
+.PHONY: table demo test quick lint docs pictures types bench soak fuzz
 
 table: $(VENV)/installed
 	@$(BIN)/roundlog serve --open --quiet --host 0.0.0.0
@@ -31,6 +31,10 @@ lint: $(VENV)/installed-dev
 # Rewrites the manual's generated pages and tables.
 docs: $(VENV)/installed-dev
 	$(BIN)/python -m scripts.manual
+
+# Remakes the manual's pictures. It needs Chromium.
+pictures: $(VENV)/installed-dev
+	PYTHONPATH=tests $(BIN)/python -m scripts.pictures
 
 # The pages' types are generated from the OpenAPI document, so a change to the API that breaks a page fails here.
 types: $(VENV)/installed-dev

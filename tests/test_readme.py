@@ -18,7 +18,9 @@ def test_the_readme_runs_as_written(tmp_path, capsys):
         printed[words[0]] = cli(*words, *(["--help"] if words == ["serve"] else []), input="")
         if target:
             (tmp_path / target).write_text(printed[words[0]], encoding="utf-8")
-    assert "The fight is over" in printed["run"] and "r2" in printed["do"]
+    assert "The fight is over" in printed["run"] and "nothing is written" in printed["do"]
+    before, after = re.search(r"initiative: (\d+) → (\d+)", printed["do"]).groups()
+    assert int(after) == int(before) + 2
     assert (tmp_path / "fight.html").exists()
     exec(re.search(r"```python\n(.*?)```", README, re.S)[1], {})
     assert capsys.readouterr().out.strip()
@@ -34,7 +36,7 @@ def test_the_opening_example_is_what_happens(tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.S)
-    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose):
+    for link in re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)"]+)', prose):
         file, _, anchor = link.partition("#")
         target = page.parent / file if file else page
         assert target.exists(), link
@@ -45,6 +47,14 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in README] == []
+
+
+def test_every_picture_is_shown_and_can_be_remade():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    script = (ROOT / "scripts" / "pictures.py").read_text(encoding="utf-8")
+    kept = {picture.stem for picture in (ROOT / "docs" / "images").iterdir()}
+    assert kept == set(re.findall(r"images/([\w-]+)\.png", manual))
+    assert kept == set(re.findall(r'photograph\(\w+, "([\w-]+)"', script))
 
 
 def test_every_path_on_the_architecture_page_is_there():
