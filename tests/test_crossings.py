@@ -24,6 +24,7 @@ from roundlog.events import Revealed
 from roundlog.events import commands as cmd
 from roundlog.library.fight import events_seen
 from roundlog.projections.sight import GM
+from roundlog.server.routes import OPERATIONS
 
 from any_command import KINDS, PLANTED, AnyCommand, legal_answer
 from live_server import serving
@@ -141,9 +142,9 @@ def verb_reports(path, looker, group=main, words=()):
 
 
 def route_reports(client, fight):
-    for url, methods in client.get("/openapi.json").json()["paths"].items():
-        url = url.replace("{id}", fight.id)
-        if "get" in methods and "{" not in url and not url.endswith("stream"):
+    for each in OPERATIONS:
+        url = each.path.replace("{id}", fight.id) + (f"?rules={fight.status().rules}" * bool(each.required))
+        if each.method == "GET" and "{" not in url and each.media_type != "text/event-stream":
             reply = client.get(url)
             assert reply.status_code < 500, (url, reply.text)
             yield reply.text

@@ -41,7 +41,7 @@ _PARAMETERS = {
     "replace": "Whether a creature may replace one of the same name.",
     "retired": "Whether to list retired characters too.",
     "revoked": "Whether to list revoked seats too.",
-    "rules": "The name of a rule system.",
+    "rules": "The name of a rule system, as `GET /v1/rules` lists them.",
     "search": "Words that must all be in a creature's name.",
     "seed": "A number that makes the engine's dice repeatable.",
     "type": "A kind of creature, such as `undead`.",
@@ -127,7 +127,9 @@ def _parameters(operation: Operation) -> list[Schema]:
         ),
         # A query has no null: a parameter is simply left out.
         *(
-            {"name": name, "in": "query", "schema": schema.get("anyOf", [schema])[0]} | _meaning(name)
+            {"name": name, "in": "query", "required": name in operation.required}
+            | {"schema": schema.get("anyOf", [schema])[0]}
+            | _meaning(name)
             for name, schema in query.items()
         ),
         *(

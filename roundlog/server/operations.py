@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import NODEFAULT, Meta, Struct
 
 from roundlog import hosting, limits
 from roundlog.server.problems import bad_request
@@ -47,11 +47,15 @@ class Operation:
         hints = get_type_hints(self.handler, include_extras=True)
         _, *parameters = inspect.signature(self.handler).parameters.values()
         self.gives: Any = hints["return"]
-        self.query: type[Struct] = msgspec.defstruct(
-            "Query", [(each.name, hints[each.name], each.default) for each in parameters]
-        )
+        self.required = [each.name for each in parameters if each.default is each.empty]
+        defaults = {each.name: each.default for each in parameters if each.name not in self.required}
+        fields = [(each.name, hints[each.name], defaults.get(each.name, NODEFAULT)) for each in parameters]
+        self.query: type[Struct] = msgspec.defstruct("Query", fields)
 
     def arguments(self, query: Mapping[str, str]) -> dict[str, Any]:
+        for name in self.required:
+            if name not in query:
+                raise bad_request(f"The query has no `{name}`", f"Add ?{name}=… to the address.")
         try:
             return msgspec.structs.asdict(msgspec.convert(dict(query), self.query, strict=False))
         except msgspec.ValidationError as error:

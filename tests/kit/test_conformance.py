@@ -44,6 +44,10 @@ def fights(name):
     return fight, {"rules": name, "fighters": fight["fighters"], "options": HOUSE_RULES[name]}
 
 
+def verbs(reach):
+    return {option.split()[0] for option in reach.options}
+
+
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_a_table_can_do_anything_to_a_fight_and_correct_any_roll(name):
     played = check_rules(name, *fights(name), runs=RUNS, moves=20, seed=SEED)
@@ -53,5 +57,12 @@ def test_a_table_can_do_anything_to_a_fight_and_correct_any_roll(name):
     corrected = check_corrections(name, *fights(name), runs=2 * RUNS, seed=SEED)
     assert corrected.carried > 100 and corrected.words["correct"] > RUNS
 
-    assert {option.split()[0] for option in corrected.options} == set(OPTIONS[name].split())
-    assert set(corrected.rolls) >= set(rules.describe(name).rolls) - {"hit dice"}
+    options, rolls = set(OPTIONS[name].split()), set(rules.describe(name).rolls) - {"hit dice"}
+    for seed in range(SEED + 1, SEED + 9):  # some moves are rare, and any change to the rules moves the luck
+        if verbs(corrected) >= options and set(corrected.rolls) >= rolls:
+            break
+        more = check_corrections(name, *fights(name), runs=RUNS, seed=seed)
+        corrected.options += more.options
+        corrected.rolls += more.rolls
+    assert verbs(corrected) == options
+    assert set(corrected.rolls) >= rolls

@@ -65,7 +65,9 @@ def test_the_table_the_api_and_both_streams_work_under_a_prefix():
         fight = gm.post("/v1/fights", content=bundled("nemisis").read_bytes().ljust(1_000_000)).json()[
             "fight"
         ]
-        with following(gm, fight, last=1) as one, following(gm, None, last="0.1") as every:
+        with following(gm, None, last=0) as past:
+            since = next(iter(past)).id
+        with following(gm, fight, last=1) as one, following(gm, None, last=since) as every:
             for entry in (2, 3):  # each arrives at once, and not when a buffer is full
                 gm.post(f"/v1/fights/{fight}/commands", json={"line": "gm: note hello"})
                 assert [event.data["seq"] for each in (one, every) for event in islice(each, 1)] == [

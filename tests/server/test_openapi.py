@@ -9,7 +9,7 @@ import pytest
 import schemathesis
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from parties import enrolled, next_fight
+from parties import GOBLIN, enrolled, next_fight
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
@@ -22,6 +22,7 @@ from roundlog.campaign import Plans
 from roundlog.server.routes import OPERATIONS
 from roundlog.server.schemas import schemas_of
 
+from srd_mirror import mirroring
 from support import ROOT
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
@@ -80,7 +81,7 @@ def test_the_manuals_commands_fit_the_description(server):
 
 
 @pytest.mark.parametrize("operation", ENDING, ids=lambda each: each.handler.__name__)
-def test_each_answer_is_as_described(schema, table, operation):
+def test_each_answer_is_as_described(schema, table, operation, monkeypatch):
     for line in (
         "Mara: punch Thug",
         "Mara: roll 15",
@@ -94,6 +95,9 @@ def test_each_answer_is_as_described(schema, table, operation):
     enrolled(table.log, campaign=table.campaign)
     Plans(table.log, table.campaign).keep("raid", next_fight())
     names = {"seats": "Eve", "party": "Ana", "bestiary": "Goblin", "plans": "raid"}
+    if "proposals/" in operation.path:
+        proposed = table.ana.post("/v1/proposals", json={"fighters": [GOBLIN | {"name": "Kit"}]})
+        names["proposals"] = str(proposed.json()["entry"])
     known = {
         "id": table.id,
         "name": next((names[p] for p in operation.path.split("/") if p in names), "nemisis"),
@@ -106,12 +110,13 @@ def test_each_answer_is_as_described(schema, table, operation):
     @given(case=st.one_of(sound, unsound) if operation.takes else sound)
     def check(case):
         case.path_parameters = {name: known[name] for name in case.path_parameters or ()}
-        if operation.method == "DELETE" and not statuses:  # once, as plainly as can be
-            case.query, case.headers = {}, {}
+        if not operation.takes and not statuses:  # once, as plainly as can be
+            case.query, case.headers = dict.fromkeys(operation.required, "nemisis"), {}
         if operation.path.endswith("/choices") and not statuses:
             case.query = {"where": "2"}
         answer = case.call_and_validate(table.server.url, headers=headers, checks=CHECKS)
         statuses.add(answer.status_code)
 
-    check()
+    with mirroring(monkeypatch):
+        check()
     assert operation.takes or operation.status in statuses

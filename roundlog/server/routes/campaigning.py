@@ -187,24 +187,18 @@ def _has_short_rests(name: str) -> bool:
 
 
 @routes.add("POST", "/v1/party", status=201, takes=SHEETS, takes_sheets=True, **CHANGE)
-def add_characters(
-    call: Call, rules: Label | None = None, name: Label = "The file", update: bool = False
-) -> Act:
-    """Enrol the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required.
+def add_characters(call: Call, rules: Label, name: Label = "The file", update: bool = False) -> Act:
+    """Enrol the sheets in a file or spreadsheet called `name`, or under `fighters`.
 
     With `update`, a character who is already on the roster takes the new sheet.
     """
-    return _party(call).add(
-        call.body, rules=rules_given(rules), name=name, update=update, id=call.idempotency_key
-    )
+    return _party(call).add(call.body, rules=rules, name=name, update=update, id=call.idempotency_key)
 
 
 @routes.add("POST", "/v1/party/preview", takes=SHEETS, takes_sheets=True, work="report")
-def preview_characters(
-    call: Call, rules: Label | None = None, name: Label = "The file"
-) -> campaign.PartyPreview:
+def preview_characters(call: Call, rules: Label, name: Label = "The file") -> campaign.PartyPreview:
     """What would be read from a file of characters, and whom it would update. Nothing is written."""
-    return _party(call).preview(call.body, rules=rules_given(rules), name=name)
+    return _party(call).preview(call.body, rules=rules, name=name)
 
 
 @routes.add("POST", "/v1/party/changes", takes={JSON: get_args(Change)}, **CHANGE)
@@ -304,9 +298,3 @@ def _party(call: Call) -> Party:
 
 def name_in(call: Call) -> str:
     return str(call.request.path_params["name"][: 2 * limits.NAME_LENGTH])
-
-
-def rules_given(rules: str | None) -> str:
-    if rules is None:
-        raise bad_request("The rule system is not named", "Add ?rules=NAME. GET /v1/rules lists them.")
-    return rules

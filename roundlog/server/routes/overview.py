@@ -6,7 +6,6 @@ from roundlog import hosting
 from roundlog.campaign import PrintedSheet, Rulebook
 from roundlog.server.calls import Call
 from roundlog.server.operations import JSON, Label, Operations, decoded
-from roundlog.server.routes.campaigning import rules_given
 from roundlog.server.routes.describing import LoneSheet
 
 routes = Operations()
@@ -28,9 +27,9 @@ def get_overview(call: Call) -> Overview:
 
 
 @routes.add("POST", "/v1/campaign/stat-block", takes={JSON: (LoneSheet,)})
-def print_sheet(call: Call, rules: Label | None = None) -> PrintedSheet:
-    """Any sheet, under the campaign's house rules and homebrew. Nothing is kept. `rules` is required."""
-    return _rulebook(call).printed(decoded(call.body, LoneSheet).sheet, rules=rules_given(rules))
+def print_sheet(call: Call, rules: Label) -> PrintedSheet:
+    """Any sheet, under the campaign's house rules and homebrew. Nothing is kept."""
+    return _rulebook(call).printed(decoded(call.body, LoneSheet).sheet, rules=rules)
 
 
 def _rulebook(call: Call) -> Rulebook:

@@ -8,7 +8,7 @@ from roundlog import Status, campaign, importers, limits, odds
 from roundlog.campaign import Act, Bestiary, Plans, Rulebook
 from roundlog.server.calls import Call
 from roundlog.server.operations import JSON, EntryNumber, Label, Operations, decoded
-from roundlog.server.routes.campaigning import CHANGE, SHEETS, name_in, rules_given
+from roundlog.server.routes.campaigning import CHANGE, SHEETS, name_in
 
 routes = Operations()
 
@@ -86,15 +86,12 @@ def search_bestiary(
 
 
 @routes.add("POST", "/v1/bestiary", status=201, takes=SHEETS, takes_sheets=True, **CHANGE)
-def add_creatures(
-    call: Call, rules: Label | None = None, name: Label = "The file", replace: bool = False
-) -> Act:
-    """Keep the sheets in a file or spreadsheet called `name`, or under `fighters`. `rules` is required.
+def add_creatures(call: Call, rules: Label, name: Label = "The file", replace: bool = False) -> Act:
+    """Keep the sheets in a file or spreadsheet called `name`, or under `fighters`.
 
     Without `replace`, it is refused if the bestiary has another creature of any of their names.
     """
-    system = rules_given(rules)
-    return _bestiary(call).add(call.body, rules=system, name=name, replace=replace, id=call.idempotency_key)
+    return _bestiary(call).add(call.body, rules=rules, name=name, replace=replace, id=call.idempotency_key)
 
 
 @routes.add("POST", "/v1/bestiary/srd", status=201, **CHANGE)
@@ -142,30 +139,30 @@ def define_effects(call: Call) -> Act:
 
 
 @routes.add("GET", "/v1/house-rules")
-def get_house_rules(call: Call, rules: Label | None = None) -> HouseRules:
-    """The options that every fight of a rule system starts with. `rules` is required."""
-    return HouseRules(_rulebook(call).options(rules_given(rules)))
+def get_house_rules(call: Call, rules: Label) -> HouseRules:
+    """The options that every fight of a rule system starts with."""
+    return HouseRules(_rulebook(call).options(rules))
 
 
 @routes.add("PATCH", "/v1/house-rules", takes={JSON: (HouseRules,)}, **CHANGE)
-def set_house_rules(call: Call, rules: Label | None = None) -> Act:
-    """Set options for later fights, such as `edition`. `rules` is required."""
+def set_house_rules(call: Call, rules: Label) -> Act:
+    """Set options for later fights, such as `edition`."""
     options = decoded(call.body, HouseRules).options
-    return _rulebook(call).set_options(options, rules=rules_given(rules), id=call.idempotency_key)
+    return _rulebook(call).set_options(options, rules=rules, id=call.idempotency_key)
 
 
 @routes.add("GET", "/v1/homebrew", who="gm")
-def get_homebrew(call: Call, rules: Label | None = None) -> Homebrew:
-    """The GM's own spells and features. `rules` is required."""
-    return Homebrew({kind: dict(own) for kind, own in _rulebook(call).homebrew(rules_given(rules)).items()})
+def get_homebrew(call: Call, rules: Label) -> Homebrew:
+    """The GM's own spells and features."""
+    return Homebrew({kind: dict(own) for kind, own in _rulebook(call).homebrew(rules).items()})
 
 
 @routes.add("PATCH", "/v1/homebrew", takes={JSON: (Homebrew,), "application/toml": (str,)}, **CHANGE)
-def define_homebrew(call: Call, rules: Label | None = None) -> Act:
-    """Keep spells and features, or drop them. TOML has them under `[spells.NAME]`. `rules` is required."""
+def define_homebrew(call: Call, rules: Label) -> Act:
+    """Keep spells and features, or drop them. TOML has them under `[spells.NAME]`."""
     written = importers.read_fight(call.body)
     homebrew = written["homebrew"] if isinstance(written.get("homebrew"), dict) else written
-    return _rulebook(call).define(homebrew, rules=rules_given(rules), id=call.idempotency_key)
+    return _rulebook(call).define(homebrew, rules=rules, id=call.idempotency_key)
 
 
 @routes.add("GET", "/v1/plans", who="gm")
