@@ -35,6 +35,7 @@ class Creature(Fighter[Sheet]):
     made: Fact[tuple[str, ...]] = Fact(())  # so far, of an Attack action that can go on
     extra: Fact[tuple[str, ...]] = Fact(())  # attacks granted for this turn, by name or as "attack"
     attacked: Fact[str] = Fact("")  # the last weapon of this turn's Attack action, if anything turns on it
+    light_weapon: Fact[str] = Fact("")  # the last light one among them, which an off-hand attack can follow
     lately: Fact[tuple[str, ...]] = Fact(())  # of `LATELY`, if anything turns on it
     bonus_spent: Fact[bool] = Fact(False)
     reacted: Fact[bool] = Fact(False)

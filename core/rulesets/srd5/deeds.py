@@ -121,7 +121,7 @@ def attack_option(
         weapon = by_name[with_]
         if how:  # each of these flags is offered if any of the weapons can take it
             how["ranged"] = how.get("ranged") and "thrown" in weapon.action.properties
-            how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile)
+            how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile) and not how["ranged"]
         return doer(weapon, target=foe, **how)
 
     params = _WITH_A_WEAPON.copy()

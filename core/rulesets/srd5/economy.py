@@ -17,7 +17,7 @@ _WHEN = {
 }
 _FRESH = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
-    ("spell_cast", ""), ("drawn_in", ()),
+    ("spell_cast", ""), ("light_weapon", ""), ("drawn_in", ()),
 )  # fmt: skip
 
 
@@ -168,8 +168,8 @@ def _take_action(use: Use) -> None:
     # A granted attack goes first, which leaves the action free for anything. A routine keeps its own order.
     can_wait = granted == ANY and (goes_on or (me.actions and (is_slowed or me.sheet.multiattack)))
     if granted and not can_wait:
-        if granted == ANY and use.action.is_weapon and me.repertoire.minds_attacks:
-            me.attacked = me.attacked or use.action.key
+        if granted == ANY:
+            _note_weapon(use)
         place = me.extra.index(granted)
         me.extra = me.extra[:place] + me.extra[place + 1 :]
         return
@@ -180,5 +180,13 @@ def _take_action(use: Use) -> None:
     me.made = made if me.repertoire.may_follow(made) and not is_cut_short else ()
     if is_cut_short and me.extra:  # not even haste gives it a second attack
         me.extra = ()
-    if use.action.is_weapon and me.repertoire.minds_attacks:
-        me.attacked = use.action.key
+    _note_weapon(use)
+
+
+def _note_weapon(use: Use) -> None:
+    """For whatever follows from an Attack action's having been taken with it."""
+    me, action = use.me, use.action
+    if action.is_weapon and me.repertoire.minds_attacks:
+        me.attacked = action.key
+        if "light" in action.properties and (me.rules.is_revised or not action.ranged):
+            me.light_weapon = action.key

@@ -38,7 +38,10 @@ class DeathSave(Roll, frozen=True):
         return standing.bearing_on("save", None, words) + standing.bearing_on("death save", None, words)
 
     def throw(self) -> Throw:
-        return d20.throw(self.changes(), self.fighter.tags("death save"), 0, "")
+        me = self.fighter
+        return d20.throw(
+            self.changes(), me.tags("death save"), me.sheet.bonuses.get("saves", 0), "magic items"
+        )
 
     def rolled(self, result: Result) -> Next:
         d20.use_up(self.changes())
@@ -66,10 +69,11 @@ class Fate(Step, frozen=True):
 
     def judge(self) -> Next:
         me = self.fighter
-        if self.natural == 20:
+        is_unhealable = any(each.word == "none" for each in me.standing.bearing_on("healed", None, ()))
+        if self.natural == 20 and not is_unhealable:
             me.record(told.DeathSaved(True))
             me.heal(1)
-        elif self.natural == 1 or self.total < _DC:
+        elif self.natural == 1 or (self.total < _DC and self.natural < 20):
             figures = {"margin": OUT_OF_REACH if self.natural == 1 else _DC - self.total, "needed": _DC}
             moment = Moment("would fail", me, None, _DEATH_SAVE, figures, about="death")
             if response := next_response(moment, self.tried):

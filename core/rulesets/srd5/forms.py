@@ -88,4 +88,5 @@ def shaped(own: Sheet, form: Form, replaces: str | None, keeps_type: bool) -> Sh
     fields["legendary_resistance"] = own.legendary_resistance
     fields["feature_levels"] = own.scaled_features
     fields |= {field: getattr(own, field) for field in ("spells", "edition", "proficiency", *_CASTING)}
+    fields["critical"] = min(own.critical, form.critical)
     return Sheet(**fields)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from roundlog.core.kit import Number, OneOf
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5.forms import forms_for, with_form
+from roundlog.core.rulesets.srd5.language.words import CHOICE
 from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -75,6 +76,7 @@ def settled(use: Use, targets: int, level_: str = "", as_: str = "", form: str =
         use = at_level(use, slot)
     if choice := as_ or (use.action.choices[0] if use.action.choices else ""):
         use = replace(use.with_words(f"chose {choice.replace(' ', '-')}"), choice=choice)
+        use = use.with_words(f"against {choice}") if f"against {CHOICE}" in use.words else use
     if form:
         use = with_form(use, forms_for(use)[form])
     return use.with_figures(amount=amount) if amount else use

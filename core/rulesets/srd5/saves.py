@@ -33,7 +33,7 @@ def _save(part: Part, use: Use, targets: Targets) -> Steps:
     assert part.save
     dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
     use = replace(use.with_figures(dc=dc), event=(*use.event, f"save:{part.save}"))
-    against = threats(part.fail)
+    against = tuple(map(use.chosen, threats(part.fail)))
     if THIS in part.success or any(each.ends for each in part.success):
         against += _threats_of(use)
     kinds = [kind for word in against for kind in packs.counts_as(word.removeprefix("against "))]
@@ -80,7 +80,13 @@ def best_check(me: Creature, checks: tuple[str, ...]) -> str:
 def check_words(me: Creature, check: str) -> Words:
     sheet = me.own_sheet
     is_trained = check in SKILLS and check in (sheet.proficient + sheet.expertise or sheet.skills)
-    return "check", check, SKILLS.get(check, check), *["proficient"] * is_trained
+    return (
+        "check",
+        check,
+        SKILLS.get(check, check),
+        *["skill"] * (check in SKILLS),
+        *["proficient"] * is_trained,
+    )
 
 
 def check_name(check: str) -> str:
@@ -341,9 +347,10 @@ def _follow(doing: Part, results: list[tuple[Save, str]]) -> Steps:
 def _share(roll: Save, harm: Part, *, failed: bool) -> float:
     """Evasion takes half on a failure and none on a success, where a success would have been half."""
     ways = [each.word for each in roll.changes()]
-    if harm.half and "evade" in ways:
+    halves = harm.half or "half" in ways
+    if halves and "evade" in ways:
         return 0.5 if failed else 0
-    return 1 if failed else 0.5 if harm.half or "half" in ways else 0
+    return 1 if failed else 0.5 if halves else 0
 
 
 def _uncritical(words: Words) -> Words:

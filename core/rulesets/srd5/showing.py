@@ -147,15 +147,15 @@ def _multiattack(sheet: Sheet) -> Iterator[Feature]:
 def _feature(power: Power, repertoire: Repertoire) -> Feature:
     action = power.action
     figures = {"slot": action.level or 0} | power.figures
+    figures["up"] = repertoire.cantrip_tier if action.level == 0 else figures["slot"] - (action.level or 0)
 
     def fill(amount: int | str) -> str:
         return amounts.dice(amount, lambda name: figures.get(name, repertoire.figure(name)))
 
-    up = repertoire.cantrip_tier if action.level == 0 else figures["slot"] - (action.level or 0)
     uses = repertoire.supplies.get(action.supply) if action.uses else None
     per = {"short": "per short rest", "long": "a day", "never": "in all"}.get(action.per, f"a {action.per}")
     often = f"{uses} {per}" if uses and uses != UNLIMITED else ""
-    does = wording.figures(action, fill, up)
+    does = wording.figures(action, fill, figures["up"])
     when = prose.moments(action.triggers, action.whose) if action.cost != "hit" else ""
     said = " · ".join(filter(None, [wording.price(action), often, when, does]))
     is_played = does or (action.uses and action.pool)  # a pool does nothing but pay for others

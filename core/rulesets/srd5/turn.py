@@ -46,13 +46,15 @@ def next_weapon(me: Creature, weapons: list[Use]) -> Use:
 
 def off_hand_weapons(me: Creature) -> list[Use]:
     """After an attack with a light weapon, another can follow once, as a bonus action or by a nick."""
-    if not me.attacked or me.left.get(_NICK) == 0 or any("shield" in each.lower() for each in me.sheet.armor):
+    if (
+        not me.light_weapon
+        or me.left.get(_NICK) == 0
+        or any("shield" in each.lower() for each in me.sheet.armor)
+    ):
         return []
     light = [use for use in me.standing.uses.values() if "light" in use.words]
     light = light if me.rules.is_revised else [use for use in light if "melee" in use.words]
-    if all(use.action.key != me.attacked for use in light):
-        return []
-    light.sort(key=lambda use: use.action.key == me.attacked)
+    light.sort(key=lambda use: use.action.key == me.light_weapon)
     return [use.with_words("off-hand") for use in light if not why_not(use, cost=_off_hand_cost(use))]
 
 

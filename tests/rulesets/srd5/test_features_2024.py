@@ -5,7 +5,7 @@ import pytest
 from roundlog.importers import SheetWarning
 
 from .arena import arena
-from .test_features import BEAR, BOW, CHARMING, FIRE, ORC_BREATHES, ORC_HITS, SCARE, STRONG, UNDEAD, breath
+from .props import BEAR, BOW, CHARMING, FIRE, ORC_BREATHES, ORC_HITS, SCARE, STRONG, UNDEAD, breath
 
 WISE = {"abilities": {"wis": 16}}
 

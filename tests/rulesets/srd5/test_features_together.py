@@ -6,6 +6,7 @@ import roundlog
 from roundlog.core.rulesets.srd5.language import prose
 
 from .arena import arena
+from .props import UNDEAD
 
 REVISED = {"options": {"edition": 2024}}
 SCARE = {"actions": [{"name": "roar", "save": "wis", "dc": 15, "condition": "frightened"}]}
@@ -255,3 +256,11 @@ def test_a_test_reads_as_a_sentence(test, said):
 def test_the_offer_of_a_smite_says_who_was_hit():
     [prompt] = arena(hero("paladin", 2)).play("Ana: attack Orc; 15").fight.status().prompts
     assert prompt.title == "You hit Orc"
+
+
+def test_each_class_casts_with_its_own_ability():
+    sheet = {"classes": {"wizard": 3, "cleric": 2}, "abilities": {"int": 16, "wis": 12}, "spell_dc": 14}
+    sheet |= {"spells": ["bane", "grease"], "cast_with": {"bane": "wis"}}
+    arena(sheet).play("Ana: cast grease Orc; 13").has(orc="prone")
+    arena(sheet).play("Ana: cast bane Orc; 12").has(ana="-concentrating")
+    arena(sheet, UNDEAD).play("Ana: use turn undead Orc; 12").has(orc="-turned")

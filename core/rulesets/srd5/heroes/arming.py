@@ -13,6 +13,7 @@ _IN_TWO_HANDS = {"1d6": "1d8", "1d8": "1d10"}
 _DUELING, _ARCHERY = 2, 2
 _NOT_DUELING = "off-hand or two weapons, not two hands"
 _FOR_A_HEAVY_WEAPON = 13
+_OF_THE_BLADE = frozenset({"pact of the blade", "thirsting blade", "devouring blade"})
 _FLAGS = ("ranged", "finesse", "magical", "silvered", "adamantine")
 
 
@@ -24,6 +25,32 @@ def weapon_actions(career: Career) -> list[dict[str, Any]]:
     return [_Held(career, name, item).action() for name in names if (item := gear.weapon_named(name))]
 
 
+def pact_weapon(career: Career) -> str | None:
+    """As the sheet names it: a warlock's first melee weapon."""
+    if _OF_THE_BLADE.isdisjoint(career.features):
+        return None
+    table = tables.weapons(career.edition)
+    for name in career.hero.weapons:
+        if (item := gear.weapon_named(name)) and {"ranged", "unarmed"}.isdisjoint(
+            table[item.base].properties
+        ):
+            return name
+    return None
+
+
+def pact_routine(career: Career) -> list[str]:
+    """The multiattack that only a pact weapon has, if it is longer than the usual Attack action."""
+    build = building.build(career)
+    if build.pact_attacks <= build.attacks:
+        return []
+    weapon = pact_weapon(career)
+    return [_short_name(weapon) if weapon else "melee"] * build.pact_attacks
+
+
+def _short_name(written: str) -> str:
+    return written.partition("(")[0].strip()
+
+
 def martial_arts_die(career: Career) -> str:
     steps = (career.features["martial arts"] + 1) // 6 + (career.edition == 2024)
     return f"1d{min(4 + 2 * steps, 12)}"
@@ -32,10 +59,12 @@ def martial_arts_die(career: Career) -> str:
 class _Held:
     def __init__(self, career: Career, written: str, item: gear.Item) -> None:
         self.career, self.item = career, item
-        self.name = written.partition("(")[0].strip()
+        self.name, self.is_bonded = _short_name(written), written == pact_weapon(career)
         self.weapon = tables.weapons(career.edition)[item.base]
         self.properties = {*self.weapon.properties, *(item.qualities - {"untrained"})}
         if item.bonus or (item.base == UNARMED and "ki-empowered strikes" in career.features):
+            self.properties.add("magical")
+        if self.is_bonded and career.edition == 2014:
             self.properties.add("magical")
         if "ranged" in self.properties:
             self.properties.discard("thrown")  # which on an action means that it can be used in melee too
@@ -82,10 +111,12 @@ class _Held:
         )
 
     def _ability(self) -> Ability:
+        allowed: list[Ability] = ["dex" if "ranged" in self.properties else "str"]
         if "finesse" in self.properties or self._uses_martial_arts():
-            modifier = self.career.hero.modifier
-            return "dex" if modifier("dex") > modifier("str") else "str"
-        return "dex" if "ranged" in self.properties else "str"
+            allowed = ["str", "dex"]
+        if self.is_bonded and self.career.edition == 2024:
+            allowed.append("cha")
+        return max(allowed, key=self.career.hero.modifier)
 
     def _uses_martial_arts(self) -> bool:
         return "monk" in self.properties and not self.career.worn

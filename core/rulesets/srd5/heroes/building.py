@@ -7,7 +7,8 @@ from roundlog.core.rulesets.srd5.heroes import slots
 from roundlog.core.rulesets.srd5.heroes.career import Career
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS, Ability
 
-_ATTACKS = {"three extra attacks": 4, "two extra attacks": 3, "extra attack": 2, "thirsting blade": 2}
+_ATTACKS = {"three extra attacks": 4, "two extra attacks": 3, "extra attack": 2}
+_WITH_A_PACT_WEAPON = {"devouring blade": 3, "thirsting blade": 2}
 _CRITICALS = {"superior critical": 18, "improved critical": 19}
 
 
@@ -26,6 +27,7 @@ class Build(NamedTuple):
     initiative: int
     speed: int
     attacks: int
+    pact_attacks: int
     critical: int
     slots: tuple[int, ...]
     pact_slots: tuple[int, ...]
@@ -42,6 +44,7 @@ def build(career: Career) -> Build:
         initiative=_initiative(career),
         speed=_speed(career),
         attacks=next((count for name, count in _ATTACKS.items() if name in features), 1),
+        pact_attacks=next((count for name, count in _WITH_A_PACT_WEAPON.items() if name in features), 1),
         critical=next((face for name, face in _CRITICALS.items() if name in features), 20),
         slots=slots.spell_slots(casters, career.edition),
         pact_slots=slots.pact_slots(casters),
@@ -85,8 +88,9 @@ def _saves(career: Career) -> dict[Ability, int]:
 
 def _skills(career: Career) -> dict[str, int]:
     hero, found = career.hero, {}
+    trained = {*hero.proficient, *(career.species[1].proficient if career.species else ())}
     for skill, ability in SKILLS.items():
-        times = 2 if skill in hero.expertise else int(skill in hero.proficient)
+        times = 2 if skill in hero.expertise else int(skill in trained)
         if bonus := career.proficiency * times or _untrained(career, ability):
             found[skill] = hero.modifier(ability) + bonus
     return found

@@ -8,8 +8,8 @@ from roundlog.core.kit import slug
 # These change only the sheet's own numbers.
 WORKED_OUT = frozenset({
     "archery", "armor of shadows", "defense", "draconic resilience", "dueling", "dwarven toughness",
-    "extra attack", "fast movement", "improved critical", "jack of all trades", "ki-empowered strikes",
-    "pact magic", "roving", "slippery mind", "spellcasting", "superior critical", "thirsting blade",
+    "extra attack", "fast movement", "improved critical", "ki-empowered strikes",
+    "pact magic", "roving", "slippery mind", "spellcasting", "superior critical",
     "three extra attacks", "tough", "two extra attacks", "unarmored defense", "unarmored movement",
     "faithful steed",
 })  # fmt: skip
@@ -54,9 +54,9 @@ PEACEFUL = frozenset({
     "acrobatic movement", "artificer's lore", "aura expansion", "aura improvements", "bonus proficiencies",
     "bonus proficiency", "contact patron", "darkvision", "deft explorer", "divine order",
     "divine sense", "draconic ancestry", "dragon ancestor", "druidic", "evocation savant",
-    "gnomish lineage", "halfling nimbleness", "hellish resistance", "hide in plain sight",
+    "gnomish lineage", "halfling nimbleness", "hellish resistance",
     "hunter's lore", "instinctive pounce", "keen senses", "memorize spell", "menacing",
-    "natural explorer", "naturally stealthy", "otherworldly presence", "primal knowledge", "primal order",
+    "natural explorer", "naturally stealthy", "otherworldly presence", "primal order",
     "primeval awareness", "ritual adept", "scholar", "second-story work", "skilled", "skillful",
     "stonecunning", "tactical shift", "thieves' cant", "timeless body", "tinker",
     "tongue of the sun and moon", "trance", "use magic device", "versatile", "wild companion",

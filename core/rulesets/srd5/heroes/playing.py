@@ -30,8 +30,9 @@ def played(sheet: S, edition: Edition) -> S:
     if "slots" in written:
         whole.pop("pact_slots", None)
         written.setdefault("pact_magic", "pact magic" in career.features and len(career.classes) == 1)
-    if written.get("multiattack"):
+    if written.get("multiattack") or "attacks" in written:
         whole.pop("attacks", None)
+        whole.pop("multiattack", None)
     for field, value in written.items():
         whole[field] = _over(whole[field], value) if field in whole and field != "slots" else value
     whole |= {"level": career.level, "features": list(whole["feature_levels"])}
@@ -55,6 +56,8 @@ def worked_out(career: Career) -> dict[str, Any]:
         "cast_with": _cast_with(career),
         "innate": _free_castings(career),
     }
+    if routine := arming.pact_routine(career):
+        fields |= {"multiattack": routine, "attacks": 1}
     if career.classes:
         fields |= {
             "proficiency": career.proficiency,
@@ -66,6 +69,7 @@ def worked_out(career: Career) -> dict[str, Any]:
         name, species, lineage = career.species
         fields |= {"size": species.size, "resist": list(lineage.resist or species.resist)}
         fields |= {"type": f"humanoid ({name})", "speed": f"{build.speed} ft."}
+        fields["proficient"] = list(species.proficient)
     if build.casting:
         fields |= dict(zip(("spell_attack", "spell_dc", "spell_bonus"), build.casting, strict=True))
     return fields

@@ -43,6 +43,7 @@ class Species(Struct, frozen=True, forbid_unknown_fields=True):
     size: Literal["small", "medium"] = "medium"
     speed: int = 30
     resist: tuple[str, ...] = ()
+    proficient: tuple[str, ...] = ()  # the skills that it gives with no choice
     gains: ByLevel = {}
     lineages: dict[str, Lineage] = {}
 

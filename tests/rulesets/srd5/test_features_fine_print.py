@@ -1,0 +1,143 @@
+"""The clauses of features that are easy to miss, in both editions."""
+
+import pytest
+
+from .arena import arena
+
+REVISED = {"options": {"edition": 2024}}
+in_both = pytest.mark.parametrize("rules", [{}, REVISED], ids=["2014", "2024"])
+
+
+def hero(name, level, *features, **sheet):
+    return {"class": name, "level": level, "features": features, "actions": [], **sheet}
+
+
+@in_both
+def test_a_druid_who_falls_asleep_takes_their_own_form(rules):
+    fight = arena(hero("druid", 8), **rules).play("Ana: use wild shape wolf; gm: condition Ana unconscious")
+    fight.has(ana="100, unconscious, -wild shape")
+
+
+def test_a_champion_keeps_their_criticals_in_a_wild_shape():
+    sheet = {"classes": {"druid": 2, "fighter": 3}, "subclass": "champion"}
+    arena(sheet, **REVISED).play("Ana: use wild shape wolf; Ana: attack Orc; 19 19").asks(ana="4d4")
+
+
+@pytest.mark.parametrize(("kind", "hp"), [("fire", 93), ("cold", 97)])
+def test_an_affinity_goes_by_the_kind_that_was_chosen(kind, hp):
+    sheet = hero("sorcerer", 6, "elemental affinity (fire)", abilities={"cha": 18}, spells=["chromatic orb"])
+    arena(sheet, **REVISED).play(f"Ana: cast chromatic orb Orc {kind}; 15; all 1").has(orc=hp)
+
+
+@pytest.mark.parametrize(("mood", "dice"), [("frightened", "2d20 adv"), ("charmed", "1d20")])
+def test_a_save_is_against_the_condition_that_was_chosen(mood, dice):
+    fight = arena({"features": ["draconic presence"], "level": 18}, orc={"features": ["brave"]})
+    fight.play(f"Ana: use draconic presence Orc {mood}").asks(orc=dice)
+
+
+@in_both
+@pytest.mark.parametrize(("sheet", "least"), [({"bonuses": {"saves": 1}}, 9), (hero("monk", 14), 5)])
+def test_a_bonus_to_every_save_helps_a_death_save(sheet, least, rules):
+    fight = arena(bo=sheet, **rules).play(f"gm: hurt Bo 100; until Bo; {least}")
+    fight.has(bo="death saves made=1")
+
+
+def test_a_twenty_is_only_a_success_for_one_who_cannot_be_healed():
+    fight = arena({"spells": ["chill touch"]}, bo={"hp": 5})
+    fight.play("Ana: cast chill touch Bo; 15; 8; until Bo; 20").has(bo="coma, death saves made=1")
+
+
+@in_both
+def test_a_thirsting_blade_is_only_the_pact_weapon(rules):
+    sheet = hero("warlock", 5, "thirsting blade", weapons=["shortbow", "Thorn (rapier)", "mace"])
+    fight = arena(sheet, **rules).play("Ana: attack Orc with=thorn; 2").asks(ana="+use thorn -use mace")
+    fight.play("Ana: attack Orc; 2").asks(orc="+attack")
+    arena(sheet, **rules).play("Ana: attack Orc with=shortbow; 2").asks(orc="+attack")
+
+
+def test_a_pact_weapon_is_magical_in_2014_and_uses_charisma_in_2024():
+    sheet = hero("warlock", 3, "pact of the blade", weapons=["mace"], abilities={"cha": 18})
+    arena(sheet, {"immune": ["nonmagical bludgeoning"]}).play("Ana: attack Orc; 15; 3").has(orc=97)
+    arena(sheet, **REVISED).play("Ana: attack Orc; 6; 3").has(orc=93)
+
+
+def test_a_devouring_blade_strikes_three_times():
+    fight = arena(hero("warlock", 12, "thirsting blade", "devouring blade", weapons=["mace"]), **REVISED)
+    fight.play("Ana: attack Orc; 15; 1; " * 3).has(orc=97).asks(orc="+attack")
+
+
+@in_both
+@pytest.mark.parametrize(("face", "hp"), [(20, 100), (2, 97)])
+def test_evasion_answers_a_potent_cantrip(face, hp, rules):
+    fight = arena(
+        {"features": ["potent cantrip"], "spells": ["sacred flame"]}, {"features": ["evasion"]}, **rules
+    )
+    fight.play(f"Ana: cast sacred flame Orc; {face}" + "; 6" * (face < 20)).has(orc=hp)
+
+
+@pytest.mark.parametrize("first", ["heightened spell Orc", "distant spell", "extended spell"])
+def test_a_spell_takes_one_kind_of_metamagic(first):
+    kinds = "heightened spell", "distant spell", "extended spell", "subtle spell"
+    fight = arena(hero("sorcerer", 9, *kinds, spells=["fire bolt"])).play(f"Ana: use {first}")
+    fight.asks(ana=" ".join(f"-use {kind}" for kind in kinds))
+    fight.play("Ana: cast fire bolt Orc; 2").asks(ana="+use subtle spell")
+
+
+@pytest.mark.parametrize(("face", "is_cast"), [(14, False), (13, True)])
+def test_a_jack_of_all_trades_is_better_at_countering(face, is_cast):
+    fight = arena({"spells": ["cone of cold"]}, hero("bard", 5, spells=["counterspell"], spell_bonus=0))
+    fight.play(f"Ana: cast cone of cold Imp; Orc: counterspell; {face}")
+    fight.asks(**{"imp": "1d20"} if is_cast else {"orc": "+end"})
+
+
+@pytest.mark.parametrize(
+    ("sheet", "check", "total"),
+    [
+        (hero("bard", 5), "int", 11),
+        (hero("bard", 5), "arcana", 11),
+        (hero("fighter", 7, subclass="champion"), "str", 12),
+        (hero("fighter", 7, subclass="champion"), "athletics", 12),
+        ({"classes": {"bard": 2, "fighter": 7}, "subclass": "champion"}, "con", 12),
+        (hero("fighter", 1, species="wood elf"), "perception", 12),
+        (hero("fighter", 1, species="half-orc"), "intimidation", 12),
+    ],
+)
+def test_what_is_added_to_a_check(sheet, check, total):
+    fight = arena(sheet).play(f"Ana: check {check}").fight
+    assert f"rolls {total} " in "\n".join(fight.do("Ana: roll 10").narration)
+
+
+def test_nobody_has_two_heroic_inspirations():
+    fight = arena(hero("fighter", 10, subclass="champion", species="human", weapons=["mace"]), **REVISED)
+    fight.play("Ana: attack Orc; 2; Ana: heroic warrior; 2").asks(ana="+attack -resourceful")
+    fight.has(ana="heroic inspiration=0").play("until Ana").has(ana="heroic inspiration=1")
+
+
+@pytest.mark.parametrize("feature", ["divine strike", "primal strike", "colossus slayer"])
+def test_a_fist_is_no_weapon_in_2024(feature):
+    fight = arena({"features": [feature], "weapons": ["unarmed strike"], "actions": []}, **REVISED)
+    fight.play("gm: hurt Orc 1; Ana: attack Orc; 15").has(orc=98)
+
+
+@in_both
+def test_a_thrown_spear_is_in_one_hand(rules):
+    fight = arena(hero("fighter", 1, weapons=["spear"]), **rules)
+    fight.play("Ana: attack Orc ranged two_handed; 15").asks(ana="1d6")
+
+
+@in_both
+def test_an_off_hand_attack_follows_any_light_weapon_of_the_action(rules):
+    fight = arena(hero("fighter", 5, weapons=["longsword", "dagger", "scimitar"]), **rules)
+    fight.play("Ana: attack Orc with=dagger; 2; Ana: attack Orc with=longsword; 2").asks(ana="+offhand")
+
+
+@pytest.mark.parametrize("check", ["int", "perception"])
+def test_less_is_added_to_a_check_in_2024(check):
+    fight = arena(hero("bard", 5, species="wood elf"), **REVISED).play(f"Ana: check {check}").fight
+    assert f"rolls {11 if check == 'perception' else 10} " in "\n".join(fight.do("Ana: roll 10").narration)
+
+
+def test_a_stat_block_counts_the_beams_of_the_heros_level():
+    block = arena(hero("warlock", 11, spells=["eldritch blast"])).fight.stat_blocks("Ana")["ana"]
+    said = {each.name: each.figures for section in block.sections for each in section.entries}
+    assert said["Eldritch blast"].endswith("3 at this level")
