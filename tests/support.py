@@ -18,6 +18,7 @@ PLAIN_SHEETS = {
     "nemisis": {"speed": 3, "dexterity": 5, "endurance": 8, "defense": 11},
     "stepdice": {"class": "fighting-man", "weapon": {"name": "sword", "die": "d8"}},
     "degrees": {},
+    "tracker": {},
     "chimera": {"strength": "primary", "hand_to_hand": 2, "weapons": [SWORD]},
     "srd5": {"ac": 14, "actions": [SWORD | {"to_hit": 2, "damage": "1d4"}]},
 }

@@ -69,6 +69,11 @@ class Carry:
                 return True
         return False
 
+    def has_a_word_for(self, purpose: str, combat: Combat) -> bool:
+        """Whether the GM's next word was given at such a question, and so may yet do away with it."""
+        word = next((each for each in self.inputs if isinstance(each, ev.Intervened)), None)
+        return word is not None and word.purpose == purpose and _is_its_moment(word, combat)
+
     def next_for(self, combat: Combat) -> tuple[ev.Prompted | None, ev.Input] | None:
         """What to play now: an answer to an open prompt, or else the GM's next word if its time has come."""
         prompts: dict[str, list[ev.Prompted]] = {}
@@ -298,10 +303,14 @@ def _open_for(old: ev.Decided | ev.Rolled, prompts: dict[str, list[ev.Prompted]]
 
 
 def _is_due(word: ev.Intervened, combat: Combat) -> bool:
-    given = Action.of(word.action)
-    if not combat.prompts or given.has_passed(combat):
+    if not combat.prompts or Action.of(word.action).has_passed(combat):
         return True
-    if given.turn != Turn.now(combat) or all(p.purpose != word.purpose for p in combat.prompts.values()):
+    return any(p.purpose == word.purpose for p in combat.prompts.values()) and _is_its_moment(word, combat)
+
+
+def _is_its_moment(word: ev.Intervened, combat: Combat) -> bool:
+    given = Action.of(word.action)
+    if given.turn != Turn.now(combat):
         return False
     if given.deed is None:
         return True

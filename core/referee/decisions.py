@@ -142,7 +142,7 @@ class Decisions:
 
     def _must_be_asked(self, decision: Decision, action: str) -> bool:
         old = self._oldest(decision, action)
-        return self._stops if old is None else self.questions.waits_for_a_word(old)
+        return (old is None and self._stops) or self.questions.waits_for_a_word(decision, old)
 
     def _oldest(self, decision: Decision, action: str) -> ev.Decided | None:
         carry = self.questions.carry

@@ -50,8 +50,11 @@ class Questions:
             raise TypeError(f"{type(question).__name__}.context must return a Context or None")
         return ev.Remarked(context.text, tuple([each.id for each in involved(question)]), context.working)
 
-    def waits_for_a_word(self, old: ev.Input) -> bool:
-        return self.carry.is_behind_a_word(old)
+    def waits_for_a_word(self, question: Question, old: ev.Input | None) -> bool:
+        """Whether a carried word comes before the `old` answer, or before a new one if there is none."""
+        if old is not None:
+            return self.carry.is_behind_a_word(old)
+        return bool(self.carry.inputs) and self.carry.has_a_word_for(question.purpose, self.scene.combat)
 
     def reveal(self, fighters: list[Fighter[Any]]) -> None:
         """Acting, or being acted on, gives a hidden fighter away."""

@@ -117,8 +117,10 @@ class Rolls:
             return self._conclude(call, _result(call, Thrown((), "table"))[0])
         if self._is_the_engines(roll):
             if call.old and (old := call.same) and not awaits_faces(old):
-                if not self.questions.waits_for_a_word(old):
+                if not self.questions.waits_for_a_word(roll, old):
                     return self._carried(call, old)
+            elif call.old is None and self.questions.waits_for_a_word(roll, None):
+                pass
             elif not (fell := self._draw(call, call.old)).wanted:
                 return self._fresh(call, fell) if call.old else self._record(call, fell, None)
         self.questions.open(Asked(roll, {}), action, call.asked)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from roundlog.core.referee.actions import Action
+from roundlog.core.referee.actions import Action, Turn
 from roundlog.core.referee.carry import inputs_among
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
@@ -12,9 +12,10 @@ from roundlog.events.happenings import Saved
 from roundlog.projections.story.grouping import Group, in_order
 from roundlog.projections.story.history import BlowHistory
 from roundlog.replay.rulings.forecasts import Ending
+from roundlog.replay.rulings.later import turn_of
 from roundlog.replay.situation import Situation
 
-Befalls = Literal["gone", "chosen again", "changed"]
+Befalls = Literal["gone", "chosen again", "changed", "open"]
 
 
 class Upshot(NamedTuple):
@@ -80,7 +81,7 @@ class Fates:
         asked |= {(e.fighter, e.action) for e in ending.events if isinstance(e, ev.Decided) and not e.first}
         asked |= {(prompt.fighter, prompt.action) for prompt in ending.after.prompts.values()}
         dropped = {_key_in(old) for e in ending.events if isinstance(e, ev.Dropped) for old in e.inputs}
-        outcomes = {}
+        outcomes, chosen_again = {}, set[Turn]()
         for id, keys in self._keys.items():
             was, now = (_upshot(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
             choice = next(
@@ -94,13 +95,21 @@ class Fates:
                 and (choice.fighter, choice.action) in asked
                 and not choice.interrupts
             ):
+                chosen_again |= set(filter(None, [self._turn_of(id)]))
                 rolls = [p.event for p in self.groups[id].parts if type(p.event) is ev.Rolled]
                 outcomes[id] = Outcome(
                     "chosen again", was, now, sum(len(r.dice) for r in rolls if r.fighter == choice.fighter)
                 )
+            elif self._turn_of(id) in chosen_again and not any(key in are for key in keys):
+                outcomes[id] = Outcome("open", was, now)  # it is gone only if the new choice is to pass
             else:
                 outcomes[id] = Outcome("changed" if any(key in are for key in keys) else "gone", was, now)
         return outcomes
+
+    def _turn_of(self, id: str) -> Turn | None:
+        """None before the round's first turn, where each fighter declares for themselves."""
+        turn = turn_of(inputs_among(part.event for part in self.groups[id].parts)[0])
+        return turn if turn and turn.fighter else None
 
 
 def _key(played: ev.Input, first: ev.FirstPlayed) -> Hashable:

@@ -12,7 +12,7 @@ from roundlog.projections.combat import Combat
 from roundlog.replay import undo
 from roundlog.replay.rulings.blows import places_of
 from roundlog.replay.rulings.later import gathered, line_after
-from roundlog.replay.rulings.lifting import RulingsMade
+from roundlog.replay.rulings.made import RulingsMade
 from roundlog.replay.situation import Draft, Situation
 
 

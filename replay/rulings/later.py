@@ -83,8 +83,21 @@ def since(place: EventAt, now: Situation, *, from_entry: int | None = None) -> S
 def with_spare_dice(since: Since, now: Situation) -> Since:
     """Add the engine's dice that a ruling dropped from that turn, so that ruling twice wins no new ones."""
     later = since.later
-    spare = _spare_dice(line_after(later.onto, now.record.head, now), since.wrong, later.inputs)
-    return since._replace(later=later._replace(inputs=since.putting(since.wrong, *spare)))
+    waiting = list(_spare_dice(line_after(later.onto, now.record.head, now), since.wrong, later.inputs))
+    inputs = list[ev.Input]()
+    for old in reversed(later.inputs[since.at + 1 :]):
+        # One that a word came just ahead of stays behind that word, which may still prevent it.
+        behind = [roll for roll in waiting if _comes_just_ahead(old, roll)]
+        waiting = [roll for roll in waiting if roll not in behind]
+        inputs[:0] = [old, *behind]
+    return since._replace(later=later._replace(inputs=[*later.inputs[: since.at + 1], *waiting, *inputs]))
+
+
+def _comes_just_ahead(word: ev.Input, roll: ev.Rolled) -> bool:
+    if not isinstance(word, ev.Intervened) or word.purpose != roll.purpose:
+        return False
+    given, asked = Action.of(word.action), Action.of(roll.action)
+    return (given.turn, given.deed, given.attacks) == (asked.turn, asked.deed, asked.attacks)
 
 
 def check_reach(inputs: int) -> None:

@@ -73,7 +73,7 @@ def _is_of_attack(ruled: ev.Ruled) -> bool:
 
 def _turned(outcomes: Sequence[Outcome], *, sure: bool) -> str:
     """How a blow comes out differently, if it can be said in a few words."""
-    if not outcomes or any(each.befalls in ("gone", "chosen again") for each in outcomes):
+    if not outcomes or any(each.befalls in ("gone", "chosen again", "open") for each in outcomes):
         return ""
     was, nows = outcomes[0].was, [each.now for each in outcomes]
     tests = (
@@ -168,6 +168,8 @@ def title_of(blow: Blow) -> str:
 def fate_words(outcome: Outcome, actor: str) -> str:
     if outcome.befalls == "gone":
         return "never happens"
+    if outcome.befalls == "open":
+        return "follows the new choice if it still can"
     if outcome.befalls == "chosen again":
         kept = {0: "", 1: " and keeps the die"}.get(outcome.dice_kept, " and keeps the dice")
         return f"{actor} chooses again{kept}"

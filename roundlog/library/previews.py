@@ -135,7 +135,7 @@ class _Ways:
         for fate in filter(None, dict.fromkeys(fates)):
             if not all(comes := [each == fate for each in fates]):
                 yield wording.when(self.endings, comes, self._name), fate
-            elif self.is_whole or fate.fate == at_once.befalls != "changed":
+            elif self.is_whole or fate.fate == "open" or fate.fate == at_once.befalls != "changed":
                 yield "", fate
             else:
                 yield "Most likely", fate

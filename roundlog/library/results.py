@@ -52,7 +52,10 @@ class BlowFate(Struct, frozen=True):
 
     blow: Annotated[str, doc("Its id.")]
     title: Annotated[str, doc("What it is now, such as `Kit hits Goblin 2 with a rapier`.")]
-    fate: Annotated[Literal["gone", "chosen again", "changed"], doc("What becomes of it, for programs.")]
+    fate: Annotated[
+        Literal["gone", "chosen again", "changed", "open"],
+        doc("What becomes of it. `open` hangs on a new choice."),
+    ]
     words: Annotated[str, doc("Such as `never happens`.")]
 
 

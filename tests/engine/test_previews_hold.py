@@ -117,3 +117,13 @@ def test_a_question_that_comes_first_does_not_make_the_rest_sure(log):
         "Kit chooses again and keeps the dice"
     ]
     assert "A new choice by Kit" in preview.rest and not preview.dropped
+
+
+def test_what_follows_a_new_choice_in_its_turn_is_not_said_to_be_gone(log):
+    fight = log.start(fight_file("tracker", sheet("Ana", "a"), sheet("Rat", "b", 5), sheet("Orc", "b", 30)))
+    play(fight, "Ana: roll 20; Rat: roll 2; Orc: roll 1")
+    play(fight, "Ana: hit Rat 4; Ana: hit Rat 3; Ana: hit Orc 7; gm: next")
+    fates = [fate for case in fight.preview("gm: correct r4 5").cases for fate in case.fates]
+    assert fates and "gone" not in [fate.fate for fate in fates]
+    play(fight, "gm: correct r4 5; Ana: miss Orc")
+    assert fight.status().fighters[2].hp == 23

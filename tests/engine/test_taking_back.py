@@ -98,10 +98,6 @@ def test_only_a_standing_ruling_can_be_taken_back(fight):
         fight.do("gm: erase 13")
     with refused("not_possible", "only takes something back"):
         fight.do("gm: erase 14")
-    play(fight, "gm: bonus r8 +1; gm: insert r7 kill Orc")
-    with refused("not_possible", "no longer in play"):
-        fight.do("gm: erase 15")
-    play(fight, "gm: erase 16; gm: erase 15")
     assert hp(fight) == [7, 10, 14, 10]
 
 
@@ -201,3 +197,53 @@ def test_one_fallen_target_among_several_just_falls_away(log, spell, imps_hp):
     fight.do(f"gm: erase {ruling.entry}")
     assert fighter(fight, "imp").hp == imps_hp
     assert audit.verify(log).faults == ()
+
+
+@pytest.mark.parametrize("order", [(13, 14), (14, 13)])
+def test_a_new_choice_stays_while_the_old_one_is_still_impossible(fight, order):
+    before = hp(fight), in_play(fight)
+    play(fight, "gm: bonus r4 +30; gm: bonus r4 +20; Bo: attack Imp")
+    chosen = hp(fight)[3], in_play(fight)[4:]
+    fight.do(f"gm: erase {order[0]}")
+    assert not fight.status().carrying and (hp(fight)[3], in_play(fight)[4:]) == chosen
+    fight.do(f"gm: erase {order[1]}")
+    assert (hp(fight), in_play(fight)) == before
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        "gm: bonus r8 +2",
+        "gm: correct r8 6",
+        "gm: amend r7 attack Bo",
+        "gm: insert r7 note hm; gm: bonus r8 +1",
+    ],
+)
+def test_a_ruling_is_taken_back_while_another_keeps_its_subject_out_of_play(fight, ruling):
+    before = hp(fight), in_play(fight)
+    play(fight, ruling)
+    first = fight.status().entry
+    second = fight.do("gm: bonus r6 +30").status.entry
+    fight.do(f"gm: erase {first}")
+    fight.do(f"gm: erase {second}")
+    assert (hp(fight), in_play(fight)) == before
+
+
+@pytest.mark.parametrize("rules", ["stepdice", "tracker"])
+def test_a_roll_that_an_inserted_word_prevented_is_not_made_by_a_later_ruling(log, rules):
+    sheets = sheet("Ana", "a"), sheet("Bo", "a"), sheet("Orc", "b", 50)
+    fight = log.start(fight_file(rules, *sheets, dice="engine"), seed=1)
+    if rules == "stepdice":
+        play(fight, "Ana: attack Orc; Bo: attack Orc; Orc: pass")
+    bos = next(each.roll for each in rolls(fight) if each.roll.fighter == "bo")
+    fight.do(f"gm: insert r{bos.roll} kill Bo")
+    before = in_play(fight)
+    fight.do("gm: insert r1 note again")
+    assert in_play(fight) == before
+
+
+def test_a_word_goes_back_to_its_own_turn_when_that_turn_returns(fight):
+    fight.do("gm: insert r5 hurt Orc 1")
+    before = [blow.text for blow in fight.story().blows]
+    fight.do(f"gm: erase {fight.do('gm: insert r3 kill Bo').status.entry}")
+    assert [blow.text for blow in fight.story().blows] == before

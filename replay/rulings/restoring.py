@@ -1,0 +1,138 @@
+"""Putting back what a ruling took out of play, once that ruling is taken back."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from roundlog.core.referee.actions import Turn
+from roundlog.core.referee.carry import inputs_among
+from roundlog.core.referee.referee import Start
+from roundlog.events import commands as cmd
+from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
+from roundlog.replay.rulings.later import turn_of
+from roundlog.replay.rulings.made import RulingsMade
+from roundlog.replay.situation import Situation
+
+_Lost = dict[Hashable, ev.Input]
+
+
+class Restoring(NamedTuple):
+    """For later play that goes on from `start`, as the ruling with this `id` is taken back."""
+
+    id: int
+    start: Start
+    made: RulingsMade
+    now: Situation
+
+    def what_it_dropped(
+        self, ruling: Entry, inputs: list[ev.Input], formerly: list[ev.Input], lifted_in: Entry | None = None
+    ) -> list[ev.Input]:
+        """Put each back where it was. What was chosen in its stead gives way, unless it is still needed.
+
+        `formerly` is play as the ruling found it. It was `lifted_in` an earlier entry, or is being now.
+        """
+        back = self._lost(ruling, inputs, formerly, lifted_in)
+        merged, key = self._merged(back, inputs, formerly), self.made.key
+        kept = set(map(key, merged))
+        ousted = {turn_of(each) for each in _deeds(inputs) if key(each) not in kept}
+        if ousted and (barred := ousted & self._still_barred(back, merged)):
+            back = {key: old for key, old in back.items() if turn_of(old) not in barred}
+            return self._merged(back, inputs, formerly)
+        return merged
+
+    def _lost(
+        self, ruling: Entry, inputs: list[ev.Input], formerly: list[ev.Input], lifted_in: Entry | None
+    ) -> _Lost:
+        made, now = self.made, self.now
+        subject = made.subject(ruling.seq)
+        ruled_since = {made.subject(id) for id in made.standing if id > ruling.seq}
+        new = [each for each in inputs if each.first and each.first.entry >= ruling.seq]
+        ruled_on = [e for e in new if made.key(e) in ruled_since and not isinstance(e, ev.Intervened)]
+        settled = set(map(turn_of, ruled_on)) - {None}
+        dropped = set(map(made.key, _dropped_by(ruling, now)))
+        if lifted_in:
+            given_back = [*inputs_among(lifted_in.events), *now.timeline.combat_at(lifted_in.seq).carry]
+            dropped -= set(map(made.key, given_back))
+            dropped |= set(map(made.key, _dropped_by(lifted_in, now)))
+        unmade = made.ruled.keys() - (made.standing - {self.id})
+        never_put_in = {made.subject(id) for id in unmade if made.ruled[id].verdict == "insert"}
+        lost = dropped - ruled_since - never_put_in - {subject}
+        back = {
+            made.key(old): old for old in formerly if made.key(old) in lost and turn_of(old) not in settled
+        }
+        if lifted_in:
+            present = set(map(made.key, inputs))
+            back = {key: old for key, old in back.items() if key not in present}
+        elif made.ruled[ruling.seq].verdict == "erase":
+            back[subject] = next(old for old in formerly if made.key(old) == subject)
+        for id, entry in made.entries.items():
+            if id > ruling.seq and isinstance(entry.command, cmd.Undo):
+                uncut = map(made.key, _before_its_blow(entry, formerly, made, now))
+                back = {key: back[key] for key in uncut if key in back}
+        return back
+
+    def _merged(self, back: _Lost, inputs: list[ev.Input], formerly: list[ev.Input]) -> list[ev.Input]:
+        present = {self.made.key(each): at for at, each in enumerate(inputs)}
+        chosen_again = set(map(turn_of, _deeds(back.values())))
+        following: dict[Hashable, list[ev.Input]] = {None: []}
+        were, anchor = _Lost(), None
+        for old in formerly:
+            if (key := self.made.key(old)) in present:
+                # Rolls that were asked together may have changed places, so it goes after them all.
+                anchor, were[key] = max(anchor, key, key=lambda each: present.get(each, -1)), old
+            elif key in back:
+                following.setdefault(anchor, []).append(old)
+        merged = following[None]
+        for each in inputs:
+            key = self.made.key(each)
+            if key in back:
+                merged.append(back[key])
+            elif isinstance(each, ev.Intervened):
+                merged.append(_at_its_own_moment(each, were.get(key, each)))
+            elif turn_of(each) not in chosen_again:
+                merged.append(each)
+            elif key in were:
+                merged.append(replace(each, action=were[key].action))
+            merged += following.pop(key, []) if key is not None else []
+        return merged
+
+    def _still_barred(self, back: _Lost, merged: list[ev.Input]) -> set[Turn | None]:
+        """The turns whose first restored deed would only be dropped again, as its target still falls."""
+        events = self.now.referee.rehearse(self.start, merged).events
+        dropped = {self.made.key(old) for e in events if isinstance(e, ev.Dropped) for old in e.inputs}
+        firsts = {turn_of(deed): deed for deed in reversed(_deeds(back.values()))}
+        return {turn for turn, deed in firsts.items() if self.made.key(deed) in dropped}
+
+
+def _at_its_own_moment(word: ev.Intervened, was: ev.Input) -> ev.Intervened:
+    """A word has slipped into a later turn if the ruling took its own away."""
+    return word if turn_of(word) == turn_of(was) else replace(word, action=was.action, purpose=was.purpose)
+
+
+def _deeds(inputs: Iterable[ev.Input]) -> list[ev.Decided]:
+    return [each for each in inputs if isinstance(each, ev.Decided) and each.purpose == "turn"]
+
+
+def _before_its_blow(
+    undo: Entry, formerly: list[ev.Input], made: RulingsMade, now: Situation
+) -> list[ev.Input]:
+    """What an undo to a blow would not have cut off, had it been in play."""
+    keys, kept = list(map(made.key, formerly)), inputs_among(undo.events)
+    if kept and made.key(kept[-1]) in keys:
+        return formerly[: keys.index(made.key(kept[-1]))]
+    reached = now.timeline.combat_at(undo.seq)  # its blow has been played since
+    return [old for old in formerly if not (turn := turn_of(old)) or turn.has_passed(reached)]
+
+
+def _dropped_by(ruling: Entry, now: Situation) -> Iterator[ev.Input]:
+    """At once, or after the questions that it raised."""
+    since, head = list[Entry](), now.record.head
+    while head > ruling.seq:
+        since.append(now.timeline.entry(head))
+        head = since[-1].onto or 0 if isinstance(since[-1].command, cmd.Resume) else since[-1].back or 0
+    for entry in (ruling, *reversed(since)):
+        yield from (old for event in entry.events if isinstance(event, ev.Dropped) for old in event.inputs)
+        if not now.timeline.combat_at(entry.seq).carry:
+            return
