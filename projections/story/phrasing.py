@@ -370,8 +370,9 @@ class _Sentence:
         name, was = each.name(event.fighter), event.hp - event.change
         amount, hp = abs(event.change) + event.excess, f"{was} → {event.hp}"
         hit, resisted = self.hits.get(event.fighter), ", ".join(self.resistances.pop(event.fighter, ()))
-        follows_a_save = bool(hit and hit.wounds) and event.fighter in self.saves
-        if hit and event.change <= 0 and event.by in (hit.attacker, None) and not follows_a_save:
+        # A save may come between two wounds, or a change of shape that gives it other HP.
+        is_apart = hit and hit.wounds and (event.fighter in self.saves or hit.wounds[-1].hp != was)
+        if hit and event.change <= 0 and event.by in (hit.attacker, None) and not is_apart:
             self.damage(hit, event, resisted)
         elif isinstance(self.word, cmd.Hurt | cmd.Heal) and self.is_as_the_word_says(self.word, event):
             self.clauses[0].hp = hp

@@ -179,7 +179,8 @@ class Judge(Step, frozen=True):
 
     def judge(self) -> Next:
         me, target, attack, natural = self.user, self.target, self.attack, self.natural
-        ac = armour_class(target, target.standing.bearing_on("defence", me, attack.use.words))
+        defences = target.standing.bearing_on("defence", me, attack.use.words)
+        ac = armour_class(target, defences)
         is_natural = natural == 1 or "critical" in self.words
         hit = self.forced == "success" if self.forced else natural > 1 if is_natural else self.total >= ac
         when: When = "would be hit" if hit else "would miss"
@@ -201,7 +202,8 @@ class Judge(Step, frozen=True):
             why="turned aside" if self.forced == "failure" else why,
         )
         if not hit:
-            return _miss(attack, self.words)
+            is_diverted = self.forced == "failure" or any(each.word == "exactly" for each in defences)
+            return _miss(attack, (*self.words, "diverted") if is_diverted else self.words)
         words = (*self.words, "critical") if critical else self.words
         hits = Hit(me, target, replace(attack.use, words=words), attack.doing.hit)
         chances = _both_sides(attack, "hit", "hit by", words)
@@ -209,9 +211,11 @@ class Judge(Step, frozen=True):
 
 
 def _miss(attack: Attack, words: Words) -> Steps:
+    """One that was `diverted`, as to a mirror image, came nowhere near enough to do half of its damage."""
     use, target, doing = attack.use, attack.target, attack.doing
     is_potent = any(each.word == "half" for each in use.me.standing.bearing_on("attack", target, use.words))
-    halves = [part for part in doing.hit[:1] if part.half or (is_potent and part.damage)]
+    first = () if "diverted" in words else doing.hit[:1]
+    halves = [part for part in first if part.half or (is_potent and part.damage)]
     grazes = [s for part in halves for s in damage.deal(use.with_words("missed"), part, (), halved=(target,))]
     return *grazes, *later(use, doing.miss, (target,)), *_both_sides(attack, "miss", "missed by", words)
 

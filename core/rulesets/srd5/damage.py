@@ -275,22 +275,28 @@ class Land(Step, frozen=True):
         return replace(damage, plus=damage.plus + take_answer(damage.fighter, "rolled damage").plus).land()
 
 
+def _adjusted(sums: dict[str, int], plus: int) -> dict[str, int]:
+    """A gain goes to the first kind. A loss comes off each kind in turn."""
+    for kind, total in sums.items() if plus else ():
+        sums, plus = sums | {kind: max(total + plus, 0)}, min(total + plus, 0)
+    return sums
+
+
 class Wound(Step, frozen=True):
     target: Creature
     damage: Damage
 
     def by_kind(self, plus: int = 0) -> dict[str, int]:
-        """The parts of one kind are added up before anything halves them."""
+        """The parts of one kind are added up before a save halves them. `plus` bears on what that leaves."""
         damage, sums = self.damage, dict[str, int]()
         takers = ("",) * (len(damage.harms) - len(damage.marked)) + damage.marked
         for harm, total, taker in zip(damage.harms, damage.totals, takers, strict=True):
             if taker in ("", self.target.id):
                 sums[harm.kind] = sums.get(harm.kind, 0) + total
-        plus += damage.plus
-        for kind, total in sums.items() if plus else ():
-            sums[kind], plus = max(total + plus, 0), min(total + plus, 0)
-        halvings = (self.target in damage.halved) + ("half" in damage.use.words)
-        return {kind: total >> halvings for kind, total in sums.items()} if halvings else sums
+        sums = _adjusted(sums, damage.plus)
+        if halvings := (self.target in damage.halved) + ("half" in damage.use.words):
+            sums = {kind: total >> halvings for kind, total in sums.items()}
+        return _adjusted(sums, plus)
 
     def moment(self) -> Moment:
         damage, sums = self.damage, self.by_kind()

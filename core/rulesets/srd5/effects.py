@@ -360,6 +360,14 @@ def release_holds(me: Creature) -> None:
                     each.end()
 
 
+def break_grapples(me: Creature) -> None:
+    """Someone who is out of reach neither grapples nor is grappled."""
+    for other in me.rules.fighters:
+        for each in other.effects:
+            if me in (other, each.source) and "grappled" in (each.name, *each.gives):
+                each.end()
+
+
 # The two conditions that are not like the rest.
 
 

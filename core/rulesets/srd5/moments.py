@@ -120,7 +120,7 @@ def _aimed(use: Use, moment: Moment) -> tuple[Use, Creature]:
 
 def _can_answer(use: Use, moment: Moment) -> bool:
     me, action = use.me, use.action
-    if not (me.is_present or moment.when == "death"):
+    if not (me.is_present or moment.when == "death" or _passes_on(use, moment)):
         return False
     if action.cost == "hit" and "weapon" not in moment.words:
         return False
@@ -133,6 +133,11 @@ def _can_answer(use: Use, moment: Moment) -> bool:
     if f"never {option_name(use)}" in me.always or (action.cost == "bonus" and me is not me.rules.whose_turn):
         return False
     return not economy.why_not(use)
+
+
+def _passes_on(use: Use, moment: Moment) -> bool:
+    """Whether it hands its bearer's wound to its source, which it does even with one that kills."""
+    return moment.when == "damaged" and all(part.to == "source" for part in parts_of(use.action))
 
 
 def _falls_short(use: Use, moment: Moment) -> bool:

@@ -88,7 +88,9 @@ def _why_unaffected(use: Use, target: Creature) -> str:
         return _failing(test)
     if use.effect and not use.action.targets and target is use.me:  # such as a save to end an effect
         return ""
-    if target is not me and "be reached" in (theirs.cannot | me.standing.cannot):
+    stays_put = ZONE in use.words and "personal" not in use.words  # wherever its owner has gone
+    apart = (target,) if stays_put else () if target is me else (target, me)
+    if any("be reached" in each.standing.cannot for each in apart):
         return "out of reach"
     for ward in theirs.changes.get("action", ()):
         level = {"spell_level": use.figures.get("spell_level", 0)}

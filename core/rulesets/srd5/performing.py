@@ -92,15 +92,7 @@ class Release(Step, frozen=True):
 def release(use: Use, targets: Targets) -> Steps:
     me, action = use.me, use.action
     if lingers(action) and not use.effect:
-        if not action.concentration:
-            me.remove_condition(effects.holder_name(action))  # casting it again ends the first
-        is_personal = action.personal or (me in targets and not is_played(action))
-        holder = effects.holder(use.with_words("personal") if is_personal else use)
-        if holder and (zone := zone_of(action)):
-            saves_now = "save" in verbs_of(action) and any(each.per == "turn" for each in zone.actions)
-            for member in dict.fromkeys((*targets, *[me] * zone.helps)):
-                if effects.put_on(member, zone, use, parent=holder) and saves_now:
-                    effects.note_entry(member, zone, has_saved=True)
+        _keep_up(use, targets)
     # What answers a casting is settled first, or an effect that ends with any spell would end with its own.
     afterwards = _as_it_is_cast(use, targets) if action.level is not None and action.cost != "hit" else ()
     if "uses" in me.standing.triggers and not action.triggers:
@@ -114,6 +106,22 @@ def release(use: Use, targets: Targets) -> Steps:
     else:
         steps = do(use, parts_of(action), reached(use, targets))
     return (*steps, *afterwards) if afterwards else steps
+
+
+def _keep_up(use: Use, targets: Targets) -> None:
+    """Begin what lingers. It replaces an earlier casting, but a zone with no concentration takes that in."""
+    me, action = use.me, use.action
+    within = []
+    if not action.concentration and (earlier := me.condition(effects.holder_name(action))):
+        within = [each.bearer for each in earlier.children if effects.is_a_place(each)]
+        earlier.end()
+    if action.personal or (me in targets and not is_played(action)):
+        use = use.with_words("personal")
+    if (holder := effects.holder(use)) and (zone := zone_of(action)):
+        saves_now = "save" in verbs_of(action) and any(each.per == "turn" for each in zone.actions)
+        for member in dict.fromkeys((*within, *targets, *[me] * zone.helps)):
+            if effects.put_on(member, zone, use, parent=holder) and saves_now and member in targets:
+                effects.note_entry(member, zone, has_saved=True)
 
 
 def _as_it_is_cast(use: Use, targets: Targets) -> Steps:

@@ -268,6 +268,8 @@ class Srd5(Rules[Creature, HouseRules]):
     def _lose(self, fighter: Creature, change: HpChange) -> int:
         """Take HP away. It gives the damage beyond 0 HP, or -1 if some are left or none was taken."""
         hp, dealt = fighter.hp, change.amount - fighter.temp_hp
+        if dealt > hp and (shape := fighter.shape) and not terms_of(shape).effect.keeps_own_hp:
+            change = replace(change, amount=hp + fighter.temp_hp)  # the rest is recorded on its true form
         super().change_hp(fighter, change)
         return dealt - hp if dealt > 0 and dealt >= hp else -1
 
@@ -301,6 +303,8 @@ class Srd5(Rules[Creature, HouseRules]):
             me.remove_condition(CONCENTRATING)
         if "act" in standing.cannot and me.up:
             effects.release_holds(me)
+        if "be reached" in standing.cannot:
+            effects.break_grapples(me)
         if "incapacitated" in standing.conditions and me.up:
             self.play_next(_answers("incapacitated", me) or None)
         if "unconscious" in (condition.name, *condition.gives):
@@ -313,8 +317,9 @@ class Srd5(Rules[Creature, HouseRules]):
     def _review_lost_turns(self, me: Creature) -> None:
         """A condition costs no turns while an immunity holds it off."""
         for each in me.effects:
-            if any(known.skip for n in (each.name, *each.gives) if (known := self.known_effects.get(n))):
-                each.set_skip(not effects.is_immune(me, each.name))
+            if costly := [n for n in (each.name, *each.gives) if (k := self.known_effects.get(n)) and k.skip]:
+                is_free = all(me.standing.holds_off(name, terms_of(each).words) for name in costly)
+                each.set_skip(not (is_free or effects.is_immune(me, each.name)))
 
     def condition_ended(self, condition: Active) -> Next:
         me, terms = condition.bearer, terms_of(condition)

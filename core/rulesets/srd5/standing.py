@@ -143,18 +143,26 @@ class Standing:
         return new
 
     def bearing_on(self, on: Changed, other: "Creature | None", words: Words) -> list[Bearing]:
-        """The changes whose tests hold. Of two effects of one name, only the stronger counts."""
+        """The changes whose tests hold. Of two effects of one name, only the stronger counts.
+
+        Advantage never adds up, so each that gives it for the next roll is kept, and that roll spends all.
+        """
         found: dict[tuple[str, str, str], Bearing] = {}
         for each in self.changes.get(on, ()):
             if not each.test or each.use.holds(each.test, other, words):
-                rival = found.setdefault(key := (each.name, each.word, each.amount), each)
+                name = each.use.effect if each.once and each.word.endswith("advantage") else each.name
+                rival = found.setdefault(key := (name, each.word, each.amount), each)
                 if rival is not each and on == "save" and not each.word and each.size > rival.size:
                     found[key] = each
         return list(found.values())
 
+    def holds_off(self, condition: str, origin: Words) -> bool:
+        """Whether it is immune to a condition, or to that condition from magic."""
+        return condition in self.immune or ("magical" in origin and f"magical {condition}" in self.immune)
+
     def _suffer(self, name: str, use: Use, *, defined: bool = True) -> None:
         """`defined` is false where the engine's modifiers stand for it, as a fight file's own do."""
-        if name in self.immune:
+        if self.holds_off(name, use.words):
             return
         self.conditions.add(name)
         self.names.add(slug(name))

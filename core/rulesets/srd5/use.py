@@ -148,6 +148,11 @@ class Use(Struct, frozen=True, omit_defaults=True):
                 return any(ally.can_act and ally is not who for ally in me.allies())
             case "seen":
                 return me.can_see(who, adjacent=adjacent)
+            case "watching":
+                return who.can_see(me, adjacent=adjacent)
+            case "sightless":
+                cannot = who.standing.cannot
+                return "see" in cannot or ("be lit" in cannot and "see in darkness" not in who.standing.can)
             case "undeceived":
                 return who.needs_no_eyes(adjacent=adjacent) or "see through illusions" in who.standing.can
         if word in TYPES:

@@ -197,6 +197,7 @@ spell(
     has={"orc": 94},
 )
 spell("mirror image", "", "Orc: attack Ana; 6; 5; until Imp; Imp: attack Ana; 7; 10; 4", has={"ana": 96})
+spell("misty step", "", before="gm: condition Ana grappled", has={"ana": "-grappled"})
 spell(
     "protection from poison",
     "Bo",

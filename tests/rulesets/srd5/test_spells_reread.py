@@ -207,3 +207,83 @@ def test_the_tactics_call_a_creature_that_goes_by_its_spell(spell):
 def test_an_unknown_spirit_is_refused():
     with pytest.raises(roundlog.Refusal, match="is not allowed"):
         arena(spells={"call": {"level": 1, "do": [{"summon": 1, "spirit": "goose"}]}})
+
+
+# Two spells at once, or a spell and where its target is.
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_a_zone_goes_on_without_its_caster(edition):
+    lines = "Ana: end; Orc: cast maze Ana; until Imp; Imp: end"
+    cast("flaming sphere", "Imp", lines, orc=knows("maze"), **edition).asks(imp="1d20")
+
+
+def test_spirit_guardians_leave_with_their_caster():
+    cast("spirit guardians", "Imp", "Orc: cast maze Ana; until Imp", orc=knows("maze")).asks(imp="+attack")
+
+
+def test_nobody_is_caught_in_their_own_zone_from_another_plane():
+    lines = "Orc: cast maze Ana; until Ana"
+    cast("cloudkill", "Ana", lines, orc={"features": ["blindsight"], **knows("maze")}).asks(ana="+escape")
+
+
+def test_one_attack_spends_two_mockeries():
+    lines = "2; 1; until Bo; Bo: cast vicious mockery Imp; 2; 1; Imp: attack Ana; 2 2; Imp: attack Ana"
+    cast("vicious mockery", "Imp", lines, bo=knows("vicious mockery"), imp={"attacks": 2}).asks(imp="1d20")
+
+
+def test_freedom_of_movement_lifts_a_magical_hold_and_no_other():
+    held = "Ana: end; Orc: cast hold person Bo; 2; 2; until Ana"
+    cast("freedom of movement", "Bo", "until Bo", held, orc=knows("hold person")).asks(bo="+attack")
+    cast("freedom of movement", "Bo", "Orc: end", "gm: condition Bo paralyzed").asks(imp="+attack")
+
+
+@pytest.mark.parametrize(
+    ("spell", "how", "grappled"),
+    [
+        ("misty step", "", "Ana"),
+        ("maze", "Orc", "Bo"),
+        ("maze", "Bo", "Bo"),
+        ("resilient sphere", "Bo", "Bo"),
+    ],
+)
+def test_a_grapple_ends_when_either_party_is_spirited_away(spell, how, grappled):
+    table = arena(ana=knows(spell)).play(f"Ana: end; Orc: grapple {grappled}; 20; 2; until Ana")
+    table.has(**{grappled.lower(): "grappled"})
+    table.play(f"Ana: cast {spell} {how}").has(**{grappled.lower(): "-grappled"})
+
+
+def test_a_second_grease_leaves_the_first():
+    lines = "19; until Imp; 19; until Ana; Ana: cast grease Imp; 19"
+    cast("grease", "Orc", lines).has(orc="grease", imp="grease")
+
+
+def test_a_death_ward_stops_all_of_a_divine_word_that_would_kill():
+    lines = "Orc: cast divine word Bo; 2"
+    cast("death ward", "Bo", lines, orc=knows("divine word"), bo={"hp": 15}).has(bo="15, -stunned, -blinded")
+
+
+def test_a_warding_bond_shares_a_killing_blow():
+    cast("warding bond", "Bo", "Orc: hit Bo 60", bo={"hp": 10}).has(bo="dead", ana=70)
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_a_fist_is_no_magic_weapon(edition):
+    cast("magic weapon", "Ana", "Ana: attack Orc; 10; 2", ana={"actions": [FIST]}, **edition).has(orc=98)
+
+
+def test_resistance_comes_off_what_a_save_has_left():
+    lines = "Orc: cast fireball Bo; 19; all 3; 4"
+    cast("resistance", "Bo fire", lines, orc=knows("fireball"), **REVISED).has(bo=92)
+
+
+def test_the_webs_of_2024_catch_only_on_a_turns_first_entering():
+    lines = "gm: condition Orc web; 19; gm: clear Orc web; gm: condition Orc web"
+    cast("web", "Imp", lines, **REVISED).asks(orc="+attack")
+
+
+def test_a_blow_that_ends_a_shape_is_told_as_two_wounds_which_add_up():
+    lines = "2; Orc: end; Bo: attack Orc extra=12; 19; 8"
+    story = told(cast("polymorph", "Orc wolf", lines, orc={"cr": 2}).has(orc=91))
+    assert "for 11: 11 → 0" in story
+    assert "loses 9 HP: 100 → 91" in story

@@ -68,7 +68,9 @@ class Effect(_Term, frozen=True, kw_only=True):
     changes: Annotated[tuple[Change, ...], described("Changes, each with its own test.")] = ()
     resist: Annotated[tuple[str, ...], described("Kinds of damage.")] = ()
     vulnerable: Annotated[tuple[str, ...], described("Kinds of damage.")] = ()
-    immune: Annotated[tuple[str, ...], described("Kinds of damage, conditions, and disease.")] = ()
+    immune: Annotated[
+        tuple[str, ...], described('Kinds of damage, conditions, and disease; or as in "magical paralyzed".')
+    ] = ()
     max_hp: Annotated[Amount, described("Added to full HP; a gain is added to present HP too.")] = 0
     size: Annotated[int, between(-5, 5), described("Sizes larger, or smaller.")] = 0
     cannot: Annotated[tuple[Bar, ...], described("What its bearer cannot do.")] = ()

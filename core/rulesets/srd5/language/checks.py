@@ -104,7 +104,8 @@ def _effect(effect: Effect) -> Faults:
         yield from _change("rolls", on, by)
     yield from unknown_among("resist", effect.resist, words.DEFENCES)
     yield from unknown_among("vulnerable", effect.vulnerable, words.DEFENCES)
-    yield from unknown_among("immune", effect.immune, (*words.DEFENCES, *words.CONDITIONS, words.DISEASE))
+    conditions = [way + name for way in ("", "magical ") for name in words.CONDITIONS]
+    yield from unknown_among("immune", effect.immune, (*words.DEFENCES, *conditions, words.DISEASE))
     yield from unknown_among("escape_with", effect.escape_with, (*words.ABILITIES, *words.SKILLS))
 
 
