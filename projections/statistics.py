@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
 from roundlog.projections.sight import Seen
 
 
@@ -36,11 +37,14 @@ class RollBook:
     def __init__(self) -> None:
         self._onto: dict[int, int] = {}
         self._rolls: dict[int, list[BookedRoll]] = {}  # by entry
+        self._carried: dict[int, list[int]] = {}  # the numbers of those that each carried over, seen or not
 
-    def note(self, seq: int, onto: int | None, round: int, events: Iterable[Seen]) -> bool:
-        """Whether the entry held a roll. `round` is that of the state that it folds onto."""
-        if onto is not None:
-            self._onto[seq] = onto
+    def note(self, entry: Entry, round: int, events: Iterable[Seen]) -> bool:
+        """Whether the viewer's `events` hold a roll. `round` is that of the state that they fold onto."""
+        seq = entry.seq
+        if entry.onto is not None:
+            self._onto[seq] = entry.onto
+        self._carried[seq] = [e.roll for e in entry.events if isinstance(e, ev.Rolled) and e.carried]
         for event in events:
             if isinstance(event, ev.RoundStarted):
                 round = event.round
@@ -55,6 +59,9 @@ class RollBook:
             booked.setdefault(each.roll.roll, each)
         replacements = {each.roll.replaces: number for number, each in booked.items()}
         while head:
+            # A roll that was made in the open still stands when a ruling hides its maker.
+            for number in booked.keys() & self._carried[head]:
+                booked[number] = booked[number]._replace(void=False)
             for live in self._rolls.get(head, ()):
                 number = live.roll.roll
                 booked[number] = live._replace(entry=booked[number].entry, void=False)

@@ -1,6 +1,8 @@
 import os
 import shutil
 from pathlib import Path
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -43,6 +45,14 @@ def _away_from_real_logs_and_settings(tmp_path, monkeypatch):
 def _with_few_playouts(monkeypatch):
     """A chart of the chances takes seconds. A test that needs a sharp one asks for its `fights`."""
     monkeypatch.setattr("roundlog.odds.turning.FIGHTS", 20)
+
+
+@pytest.fixture(autouse=True)
+def _with_repeatable_secrets(monkeypatch, request):
+    """Even a seeded fight draws a new secret once it is closed, and a test must go the same way each time."""
+    repeatable = SimpleNamespace(token_bytes=Random(request.node.nodeid).randbytes)
+    for module in ("roundlog.library.dice_box", "roundlog.replay.campaign.dice"):
+        monkeypatch.setattr(f"{module}.secrets", repeatable)
 
 
 def _has_postgres():

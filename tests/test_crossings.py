@@ -34,6 +34,7 @@ from support import ROOT
 BUILT_IN = sorted(file.stem for file in (ROOT / "roundlog" / "fights").glob("*.toml"))
 SECRET_HP = r"(?<![\w.])47\d{4}(?!\w)"  # no honest number has six digits
 VIEWERS = ("Mara", Seat("Ana", plays=frozenset({"mara"}))), ("players", Seat("Eve", "spectator"))
+PAST_CONDITION = "xyzzy"  # over before its bearer is revealed, unless a ruling makes it last
 TRIES = 12
 NEEDS = {cmd.Redo: cmd.Undo, cmd.Clear: cmd.Condition, cmd.Accept: cmd.Dispute, cmd.Erase: cmd.Note}
 NEEDS |= {cmd.Amend: cmd.Heal}
@@ -62,8 +63,8 @@ def play_everything(fight, sheets, chance):
         attempt(fight, legal_answer(fight.status(), chance))
     for line in (
         f'gm: hurt Spy 2 reason="{PLANTED}"',
-        f"gm: condition Spy {PLANTED}",
-        f"gm: clear Spy {PLANTED}",
+        f"gm: condition Spy {PAST_CONDITION}",
+        f"gm: clear Spy {PAST_CONDITION}",
     ):
         if any(each.id == "spy" and each.hidden for each in fight.status().fighters):
             attempt(fight, line)
@@ -153,6 +154,12 @@ def route_reports(client, fight):
 def leaks(texts, fight):
     revealed = {e.fighter for _, events in events_seen(fight, GM) for e in events if isinstance(e, Revealed)}
     names = [] if any(id.startswith("zyxxor") for id in revealed) else ["[Zz]yxxor"]
+    if not any(
+        not each.hidden and any(condition.name == PAST_CONDITION for condition in each.conditions)
+        for frame, _ in events_seen(fight, GM)
+        for each in frame.after.combat.fighters.values()
+    ):
+        names.append(PAST_CONDITION)
     markers = re.compile("|".join([PLANTED, SECRET_HP, *names]))
     texts = {
         re.sub(r"(?s)<style>.*?</style>|<script type=.(module|importmap).>.*?</script>", "", t) for t in texts

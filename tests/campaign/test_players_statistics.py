@@ -29,3 +29,15 @@ def test_the_terminal_marks_what_is_withheld(path):
         ana_strikes(log, 0)
     said = cli("stats", "--log", path, "--as", "Ana")
     assert "0+" in said and "withheld" in said and "may be higher" in said
+
+
+def test_a_roll_made_in_the_open_is_not_called_void_when_a_ruling_hides_its_maker(log):
+    spy = {"name": "Spy", "side": "foes", "hp": 9, "hidden": True}
+    fighters = [{"name": "Ana", "side": "party", "hp": 9}, spy, spy | {"name": "Orc", "hidden": False}]
+    fight = log.start({"rules": "tracker", "fighters": fighters}, seed=1)
+    revealed = fight.do("gm: reveal Spy").entry
+    fight.do("gm: roll Spy 1d20")
+    roll = campaign.rolls(fight)[-1].roll
+    fight.do(f"gm: erase {revealed}")
+    seen = {each.roll.roll: each.void for each in campaign.rolls(fight, "Ana")}
+    assert seen[roll.roll] is False

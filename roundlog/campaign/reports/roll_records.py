@@ -47,7 +47,7 @@ def rolls(fight: Fight, viewer: Viewer = None) -> list[RollRecord]:
     head, waiting = 0, set[int]()
     for frame, events in events_seen(fight, seat_of(viewer)):
         entry, combat = frame.entry, frame.after.combat
-        if book.note(entry.seq, entry.onto, frame.before.round, events):
+        if book.note(entry, frame.before.round, events):
             made[entry.seq] = entry.at, entry.by
             names |= {e.fighter: combat.fighters[e.fighter].name for e in events if isinstance(e, ev.Rolled)}
         head, waiting = frame.after.record.head, rolls_among(combat.carry)
