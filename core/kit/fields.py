@@ -15,6 +15,10 @@ class Fields(Struct, frozen=True, forbid_unknown_fields=True):
         """Each field that breaks a rule involving other fields, with what is wrong and what is allowed."""
         return ()
 
+    def unlisted(self, field: str) -> int | None:
+        """What a number counts as when that field's table leaves it out. None if no one figure says."""
+        return 0
+
 
 def described(text: str, example: object = None) -> Meta:
     """What a field means. A required field's `example` goes in the starter fight file."""

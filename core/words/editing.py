@@ -4,6 +4,8 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec import Struct, structs
+
 from roundlog.core.kit import Fighter
 from roundlog.core.language.names import find_keyword, keyword, listed
 from roundlog.core.language.tokens import whole
@@ -37,7 +39,7 @@ def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
             raise impossible(f"{quoted(key)} cannot be edited.", hint)
         if not sign and _is_a_change(value, key, written, fighter):
             sign = "+"
-        put(written, key, _changed(_get(written, key), sign, value, key) if sign else value)
+        put(written, key, _changed(_now(written, key, value, fighter), sign, value, key) if sign else value)
     common, sheet = _read(written, fighter, faults := validation.Faults())
     faults.refuse(_HINT)
     before = fighter.sheet
@@ -63,6 +65,30 @@ def _is_a_change(value: Any, key: str, written: dict[str, Any], fighter: Fighter
     return bool(faults.found)
 
 
+def _now(written: dict[str, Any], key: str, value: Any, fighter: Fighter[Any]) -> Any:
+    """What a change starts from. A stored sheet leaves out its defaults, and whatever a class gives."""
+    if (now := _get(written, key)) is not None:
+        return now
+    if whole(str(value)) is None:
+        return _get(_in_full(fighter.written), key)
+    played = _in_full(fighter.sheet)
+    table = find_keyword(key.rpartition(".")[0], played)
+    if (now := _get(played, key)) is None and table and isinstance(played[table], dict):
+        now = fighter.sheet.unlisted(table)
+    if now is None:
+        hint = f"Give the new figure itself, as in `{key}=12`."
+        raise impossible(f"The sheet has no figure for {quoted(key)} to change.", hint)
+    return now
+
+
+def _in_full(value: Any) -> Any:
+    if isinstance(value, Struct):
+        return {field.encode_name: _in_full(getattr(value, field.name)) for field in structs.fields(value)}
+    if isinstance(value, dict):
+        return {key: _in_full(each) for key, each in value.items()}
+    return [_in_full(each) for each in value] if isinstance(value, tuple | list) else value
+
+
 def _changed(now: Any, sign: str, value: Any, key: str) -> Any:
     """A number with another added or taken away, or a list with an item."""
     if isinstance(now, list):
@@ -73,9 +99,9 @@ def _changed(now: Any, sign: str, value: Any, key: str) -> Any:
             hint = f"It has {listed(map(_name_of, now), 'and') or 'nothing'}."
             raise impossible(f"There is no {quoted(item)} in {quoted(key)}.", hint)
         return now[:place] + now[place + 1 :]
-    if type(now) not in (int, type(None)) or (number := whole(str(value))) is None:
+    if not isinstance(now, int) or isinstance(now, bool) or (number := whole(str(value))) is None:
         raise impossible(f"{quoted(value)} cannot be added to {quoted(key)}, or taken from it.", _HINT)
-    return (now or 0) + (number if sign == "+" else -number)
+    return int(now) + (number if sign == "+" else -number)
 
 
 def _get(inside: Any, key: str) -> Any:

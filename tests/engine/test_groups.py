@@ -317,6 +317,34 @@ def test_a_sign_changes_a_field_that_cannot_be_negative_and_a_weapon_comes_and_g
     assert [(weapon["name"], weapon["damage"]) for weapon in edited.sheet["weapons"]] == [("bat", "d4")]
 
 
+@pytest.mark.parametrize(
+    ("change", "field", "value"),
+    [
+        ("abilities.dex+=2", "abilities", {"dex": 12}),
+        ("abilities.dex=+2", "abilities", {"dex": 12}),
+        ("attacks+=1", "attacks", 3),
+        ("critical-=1", "critical", 19),
+        ("spell_dc+=1", "spell_dc", 12),
+        ("bonuses.saves+=1", "bonuses", {"saves": 1}),
+        ("features+=dueling", "features", ["dueling"]),
+    ],
+)
+def test_a_change_to_a_field_that_is_not_written_starts_from_what_is_played(log, change, field, value):
+    paladin = sheet("Ana", "party", level=5, **{"class": "paladin"})
+    fight = log.start(fight_file("srd5", paladin, sheet("Orc", "foes")))
+    fight.do(f"gm: edit Ana {change}")
+    assert fight.sheets()["ana"][field] == value
+
+
+def test_a_change_needs_a_figure_to_start_from_and_a_new_skill_starts_from_nothing(log, fight):
+    fight.do("gm: edit Ana martial_arts.judo+=1")
+    assert fight.sheets()["ana"]["martial_arts"] == {"judo": 1}
+    fifth = log.start(fight_file("srd5", sheet("Ana", "party"), sheet("Orc", "foes")))
+    for change in ("speed+=10", "saves.str+=1"):
+        with refused("not_possible"):
+            fifth.do(f"gm: edit Orc {change}")
+
+
 def test_a_rule_systems_own_word_takes_groups_and_reasons_and_is_described(log):
     fight = log.start(fight_file("chimera", sheet("Big Tom", "a"), sheet("Al", "a"), sheet("Orc", "b")))
     assert stored(fight, "gm: level Big Tom, Al other won the duel") == cmd.Special(

@@ -64,6 +64,9 @@ class Hero(Fields, frozen=True, kw_only=True, omit_defaults=True):
     ] = {}
     origin: Annotated[str | None, described("Its id in the program that it was imported from.")] = None
 
+    def unlisted(self, field: str) -> int | None:
+        return {"abilities": 10, "bonuses": 0, "classes": 0}.get(field)
+
     def modifier(self, ability: Ability) -> int:
         return self.abilities.get(ability, 10) // 2 - 5
 
