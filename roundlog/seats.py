@@ -22,6 +22,7 @@ from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
 from roundlog.library import namesakes
 from roundlog.library.log import Log, store_of
+from roundlog.library.waiting import reseating
 from roundlog.projections.sight import Role, Seat
 from roundlog.replay.campaign.finding import campaign_id
 from roundlog.replay.campaign.timeline import held_by
@@ -98,8 +99,10 @@ def add(
     each have a `person` need only differ.
     """
     store, name, person = store_of(log), _checked_name(name, role), _checked_person(person)
-    with store.writing(None):
-        fighters = _checked_fighters(log, campaign_id(store, campaign), plays, role)
+    if not campaign.strip():  # an unset variable, most likely, which must not seat a stranger in `main`
+        raise Refusal("bad_seat", "A seat needs a campaign.", "Give a campaign's id, or else `main`.")
+    with store.writing(None), reseating(store, id := campaign_id(store, campaign)):
+        fighters = _checked_fighters(log, id, plays, role)
         campaign, token = directory.register(store, campaign, slug(campaign)), new_token()
         row = table.SeatRow(key_of(token), campaign, name, role, _as_json(fighters), _now(), None, person)
         _check_apart(row, _held(log, campaign))
@@ -116,7 +119,7 @@ def list(log: Log, campaign: str = "main", *, revoked: bool = False) -> tuple[Bo
 def revoke(log: Log, name: str, campaign: str = "main") -> Booking:
     """End a seat, given by its name or its `person`. Its token stops working on every server at once."""
     store = store_of(log)
-    with store.writing(None):
+    with reseating(store, campaign_id(store, campaign)):
         row, now = _called(log, name, campaign), _now()
         table.revoke(store, row.token_hash, now)
     return _booking(row._replace(revoked=now))
@@ -132,11 +135,12 @@ def edit(
 ) -> Booking:
     """Change whom a seat plays, or its name. Its token goes on working, and past entries keep their name."""
     store = store_of(log)
-    with store.writing(None):
+    with reseating(store, campaign_id(store, campaign)):
         row = _called(log, name, campaign)
         role = cast(Role, row.role)
         if plays is not None:
-            row = row._replace(plays=_as_json(_checked_fighters(log, row.campaign, plays, role)))
+            fighters = _checked_fighters(log, row.campaign, plays, role, _booking(row).plays)
+            row = row._replace(plays=_as_json(fighters))
         if rename is not None:
             row = row._replace(name=_checked_name(rename, role))
             _check_apart(row, _held(log, row.campaign))
@@ -158,9 +162,12 @@ def strangers(log: Log, booking: Booking) -> tuple[str, ...]:
 
 def renew(log: Log, name: str, campaign: str = "main") -> Issued:
     """Give a seat a new token, and end its old one."""
-    with store_of(log).writing(None):
-        old = revoke(log, name, campaign)
-        return add(log, old.name, old.role, plays=old.plays, campaign=old.campaign, person=old.person)
+    store, token = store_of(log), new_token()
+    with store.writing(None):
+        old, now = _called(log, name, campaign), _now()
+        table.revoke(store, old.token_hash, now)
+        table.add(store, row := old._replace(token_hash=key_of(token), added=now))
+    return Issued(_booking(row), token)
 
 
 def find(log: Log, token: str) -> Booking | None:
@@ -281,7 +288,9 @@ def _checked_person(person: str | None) -> str | None:
     return person
 
 
-def _checked_fighters(log: Log, campaign: str, plays: Iterable[str], role: Role) -> tuple[str, ...]:
+def _checked_fighters(
+    log: Log, campaign: str, plays: Iterable[str], role: Role, had: Collection[str] = ()
+) -> tuple[str, ...]:
     names = one_or_more(plays)
     if names and role != "player":
         raise Refusal("bad_seat", "Only a player's seat has fighters of its own.", "Leave out `plays`.")
@@ -296,5 +305,5 @@ def _checked_fighters(log: Log, campaign: str, plays: Iterable[str], role: Role)
     party = {slug(each.name): id for id, each in members.items()}  # who come before any namesake in a fight
     exact = {id: id for id in known} | party | {id: id for id in members}
     ids = [exact.get(name) or party.get(slug(name)) or by_name.get(slug(name), slug(name)) for name in names]
-    namesakes.check_given(store_of(log), campaign, [id for id in ids if id not in members])
+    namesakes.check_given(store_of(log), campaign, [id for id in ids if id not in members and id not in had])
     return tuple(dict.fromkeys(ids))

@@ -37,9 +37,12 @@ def last_number(store: Store) -> int:
 
 def last_moves(store: Store, after: int, most: int) -> list[tuple[int, int, FightRow]]:
     """The number and entry of each fight's latest change, if that is later than `after`."""
+    latest = "(SELECT max(seq) FROM entries WHERE fight = c.fight)"
+    later = "SELECT 1 FROM changes WHERE campaign = c.campaign AND fight = c.fight AND number > c.number"
     sql = (
-        "SELECT c.number, c.seq, f.id, f.uid, f.campaign FROM changes c JOIN fights f ON f.id = c.fight"
-        " WHERE c.number > ? AND c.seq = (SELECT max(seq) FROM entries WHERE fight = c.fight)"
+        f"SELECT c.number, {latest}, f.id, f.uid, f.campaign FROM changes c JOIN fights f ON f.id = c.fight"
+        f" WHERE c.number > ? AND CASE WHEN c.seq IS NULL THEN NOT EXISTS ({later})"  # a change of seats
+        f" WHEN c.seq = {latest} THEN NOT EXISTS ({later} AND position IS NULL) ELSE FALSE END"
         " ORDER BY c.number LIMIT ?"
     )
     return [(number, seq, FightRow(*row)) for number, seq, *row in _read(store, sql, after, most)]

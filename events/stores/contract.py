@@ -179,6 +179,10 @@ class Store(ABC):
             (fight, *row, entry.sender if entry.id else None, entry.id or None),
         )
 
+    def note_move(self, fight: FightRow) -> None:
+        """Number a change to a fight that adds no entry. Do it last in the transaction."""
+        self.execute("INSERT INTO changes (campaign, fight) VALUES (?, ?)", (fight.campaign, fight.id))
+
     def last(self, fight: str) -> tuple[int, str]:
         """The number and hash of the latest entry."""
         found = self.execute(

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 from roundlog.events.entry import FORMAT
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores.contract import Store
+from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.faults import log_closed, newer_format, no_log
 from roundlog.events.stores.postgres_schema import CHANNEL, MIGRATIONS, RELATIONS
 
@@ -114,6 +114,10 @@ class PostgresStore(Store):
                 yield
         except psycopg.Error as error:
             raise self._fault(error) from error
+
+    def note_move(self, fight: FightRow) -> None:
+        self.execute("SELECT pg_advisory_xact_lock('changes'::regclass::oid::bigint)")  # as its triggers do
+        super().note_move(fight)
 
     def join(self, fight: str) -> bool:
         # With the savepoint last, a rollback to it keeps the lock, and one round trip does both.

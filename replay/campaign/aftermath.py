@@ -4,11 +4,15 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import durations
 from roundlog.core.kit.facts import facts_of
+from roundlog.core.language.names import listed, slug
+from roundlog.core.referee.binding import find_fighter
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import vocabulary as ev
 from roundlog.events.campaign import Bookmark, State
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.events.stores.contract import FightRow, Store
+from roundlog.projections.combat import Combatant
+from roundlog.projections.sight import GM, Sight
 from roundlog.replay.snapshots import Snapshots
 from roundlog.replay.timeline import Timeline
 
@@ -48,6 +52,29 @@ class Aftermath:
         """Whoever is no longer in the fight is as they set out, if they did."""
         there = self.has_character(id) if took else id in self.combat.fighters
         return self.state_of(id, rules) if there else took
+
+    def survivors(self, names: tuple[str, ...], side: str | None) -> list[Combatant]:
+        """Those named, or what is left of a side, or else of its winners."""
+        combat, fight = self.combat, self.row.id
+        everyone = [each for each in combat.fighters.values() if names or not each.summoner]
+        if names:
+            ids = {find_fighter(name, Sight(GM, combat)) for name in names}
+            if dead := [each.name for each in everyone if each.id in ids and each.status == "dead"]:
+                raise impossible(
+                    f"{listed(dead, 'and')} did not survive.", "Leave them out, or revive them there."
+                )
+            return [each for each in everyone if each.id in ids]
+        if not (side := side or combat.winner):
+            raise impossible(f"{fight} has no winner.", "Name a side, or the fighters.")
+        left = [
+            each for each in everyone if slug(each.side) == slug(side) and each.status not in ("dead", "left")
+        ]
+        if not left:
+            sides = listed(dict.fromkeys(each.side for each in everyone))
+            raise impossible(
+                f"Nobody of {quoted(side)} is left in {fight}.", f"Name {sides}, or the fighters."
+            )
+        return left
 
     def state_of(self, id: str, rules: AnyRules | None) -> State:
         """Without the rules there is no telling which facts last, so all are given."""

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Self
 
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, narrator_of, timeline_of
+from roundlog.library.fight import Fight, narrator_of, seat_at, timeline_of
 from roundlog.library.following import BATCH, Tail
 from roundlog.library.results import LogEntry
 from roundlog.library.viewers import Viewer, seat_in
@@ -23,7 +23,7 @@ class Follower:
         self._timeline = timeline_of(fight)
         self._narrator = narrator_of(fight)
         self._after = after
-        self._seat = seat_in(fight.campaign, viewer)
+        self._fight, self._seat = fight, seat_in(fight.campaign, viewer)
         self._timeout = timeout
         self._tail: Tail | None = None
         self._unread: deque[LogEntry] = deque()
@@ -78,8 +78,8 @@ class Follower:
         return self._woken.is_set()
 
     def _look(self, tail: Tail) -> tuple[list[Frame], list[LogEntry]]:
-        frames = tail.ahead()
-        return frames, [self._narrator.entry(self._seat, frame) for frame in frames]
+        frames, seat = tail.ahead(), seat_at(self._fight, self._seat)  # which may read the log
+        return frames, [self._narrator.entry(seat, frame) for frame in frames]
 
 
 def _wake(loop: asyncio.AbstractEventLoop, woken: asyncio.Event, _: str | None) -> None:

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from roundlog import campaign
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import Viewer, seat_in
+from roundlog.library.fight import Fight, seat_at, timeline_of
+from roundlog.library.viewers import Viewer
 from roundlog.projections.docket import Docket
 from roundlog.projections.narration.lines import narrate, working
 from roundlog.projections.narration.words import tell_word
@@ -112,7 +112,7 @@ def report(fights: Iterable[Fight], viewer: Viewer = None, *, between: Iterable[
     unseen = 0
     trusted: dict[str, Trusted] = {}
     for fight in fights:
-        auditor = _Auditor(fight.id, seat_in(fight.campaign, viewer), trusted)
+        auditor = _Auditor(fight.id, seat_at(fight, viewer), trusted)
         for frame in timeline_of(fight).frames():
             auditor.read(frame)
         acts += auditor.acts()

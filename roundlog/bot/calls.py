@@ -1,17 +1,19 @@
 """One interaction: who it is from, in which game, and the private reply."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import discord
 from msgspec.structs import replace
 
-from roundlog import Prompt, Refusal, Seat, Status, chat, commands
+from roundlog import Prompt, Refusal, Seat, Status, chat, commands, seats
 from roundlog.bot import panels
 from roundlog.bot.memory import Game
 from roundlog.bot.posting import Poster
 from roundlog.bot.state import BotState
 from roundlog.campaign import Bestiary, Party
+from roundlog.names import slug
 
 Interaction = discord.Interaction[BotState]
 
@@ -69,10 +71,12 @@ class Call:
             raise Refusal("log_busy", "The table is busy.", "Try again in a moment.") from None
 
     async def fighters(self) -> dict[str, str]:
-        """The names of those who could be played, by id."""
+        """The names of those who could be played, by id. A character comes before a namesake in the fight."""
         known = {each.id: each.name for each in await asyncio.to_thread(self.party.characters)}
         if self.channel in self.bot.posters:
-            known |= {each.id: each.name for each in (await self.status()).fighters}
+            party = set(map(slug, known.values()))
+            fighters = (await self.status()).fighters
+            known |= {each.id: each.name for each in fighters if slug(each.name) not in party}
         return known
 
     async def do(
@@ -115,6 +119,21 @@ class Call:
         command = panels.command(control, prompt, status, panels.filled_in(data))
         expect = status.entry if prompt in status.out_of_turn else None
         return await self.do(command, prompt=prompt.id, expect=expect)
+
+    def book(self, user: int, seat: Seat) -> None:
+        """Tell the log whom someone plays, so that no foe takes those names. Nobody gets the token."""
+        log, campaign, person = self.bot.log.blocking, self.game.campaign, f"discord:{user}"
+        if booked := seats.of_person(log, person, campaign):
+            if booked.seat.plays != seat.plays:
+                seats.edit(log, person, campaign, plays=seat.plays)
+        elif seat.plays:
+            seats.add(log, seat.name, plays=seat.plays, campaign=campaign, person=person)
+
+    def book_everyone(self) -> None:
+        """For seats that were given before the log was told of them."""
+        for user, seat in list(self.game.seats.items()):
+            with suppress(Refusal):
+                self.book(user, seat)
 
     def require_gm(self) -> None:
         if self.seat.role != "gm":

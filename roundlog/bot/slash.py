@@ -62,6 +62,7 @@ async def start(
         sheets += map(_from_the_bestiary, _split(foes))
     async with server.starting:
         await _check_idle(call, channel)
+        await asyncio.to_thread(call.book_everyone)
         fight = await bot.log.start(fight_file, id=str(interaction.id), seat=call.seat)
         server.posted[channel] = Posted(fight.id, gm=interaction.user.id, last=interaction.id)
         server.save()
@@ -136,11 +137,13 @@ async def seat(
             raise Refusal("unknown_fighter", f"Nobody here is called {quoted(name)}.", hint)
     plays = frozenset(ids[slug(name)] for name in _split(fighters))
     seated = f"plays {', '.join(sorted(known[id] for id in plays))}" if plays else f"is a {role}"
+    given = Seat(name_of(member), role, plays)
+    await asyncio.to_thread(call.book, member.id, given)
     if call.seat.role != "gm":  # nobody comes to see a game's secrets without its players knowing
         manager = interaction.user.display_name
         told = f"{manager} manages this server, and says that {member.display_name} {seated}."
         await call.bot.get_partial_messageable(call.channel).send(chat.harmless(told))
-    call.game.seats[member.id] = Seat(name_of(member), role, plays)
+    call.game.seats[member.id] = given
     call.server.save()
     await reply(interaction, chat.pieces([f"{member.display_name} {seated}."]))
     for channel in call.server.posted.keys() & call.bot.posters.keys():

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from roundlog.campaign import sheets
 from roundlog.core.language.names import listed, slug
-from roundlog.core.referee.binding import find_fighter
 from roundlog.core.sheets.lineup import AnyRules, Common
 from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
@@ -16,8 +15,6 @@ from roundlog.events.vocabulary import FighterJoined, SheetEdited
 from roundlog.library import namesakes
 from roundlog.loading import systems
 from roundlog.projections.campaign.state import CampaignState, Member
-from roundlog.projections.combat import Combat, Combatant
-from roundlog.projections.sight import GM, Sight
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath
 from roundlog.replay.campaign.view import CampaignView
@@ -48,7 +45,7 @@ def from_sheets(checked: Sequence[sheets.Checked], rules: AnyRules, held: Campai
 
 def from_fight(after: Aftermath, names: tuple[str, ...], side: str | None) -> list[ev.Enrolled]:
     """Those named, or a side, or else its winners."""
-    fight, opened = after.row.id, after.combat.opened
+    opened = after.combat.opened
     rules = systems.load(opened.rules)
     return [
         ev.Enrolled(
@@ -63,28 +60,8 @@ def from_fight(after: Aftermath, names: tuple[str, ...], side: str | None) -> li
             secret=each.secret,
             place=after.place,
         )
-        for each in _chosen(after.combat, fight, names, side)
+        for each in after.survivors(names, side)
     ]
-
-
-def _chosen(combat: Combat, fight: str, names: tuple[str, ...], side: str | None) -> list[Combatant]:
-    everyone = [each for each in combat.fighters.values() if names or not each.summoner]
-    if names:
-        ids = {find_fighter(name, Sight(GM, combat)) for name in names}
-        if dead := [each.name for each in everyone if each.id in ids and each.status == "dead"]:
-            raise impossible(
-                f"{listed(dead, 'and')} did not survive.", "Leave them out, or revive them there."
-            )
-        return [each for each in everyone if each.id in ids]
-    if not (side := side or combat.winner):
-        raise impossible(f"{fight} has no winner.", "Name a side, or the fighters.")
-    left = [
-        each for each in everyone if slug(each.side) == slug(side) and each.status not in ("dead", "left")
-    ]
-    if not left:
-        sides = listed(dict.fromkeys(each.side for each in everyone))
-        raise impossible(f"Nobody of {quoted(side)} is left in {fight}.", f"Name {sides}, or the fighters.")
-    return left
 
 
 def side_of(party: Sequence[Member]) -> str:

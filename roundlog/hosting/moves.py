@@ -1,17 +1,17 @@
 """Which fights have moved, in any campaign, and whom they wait for. Nothing of their play is told."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from roundlog import seats
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import changes
-from roundlog.library.fight import writer_of
+from roundlog.library.fight import seat_at, writer_of
 from roundlog.library.log import Log, store_of
-from roundlog.projections.combat import Combat
-from roundlog.projections.sight import Role, Sight
+from roundlog.library.waiting import awaited
+from roundlog.projections.sight import Role
 
 _UNREADABLE = ("no_such_fight", "damaged_log")  # which must not hold up the news of other groups
 
@@ -66,11 +66,7 @@ def moves(log: Log, after: int = 0, *, most: int = 100) -> Moves:
         hint = "If the log was restored from a backup, read it again from 0."
         raise Refusal("no_such_entry", "That number is past the end of this log.", hint)
     rows = changes.last_moves(store_of(log), after, most)
-    found = []
-    for number, entry, fight in rows:
-        if combat := _state_at(log, fight.id, entry):
-            waiting = _awaited(combat, seats.in_campaign(log, fight.campaign))
-            found.append(Move(number, fight.campaign, fight.id, entry, combat.phase == "ended", waiting))
+    found = [move for number, entry, fight in rows if (move := _move(log, number, fight.id, entry))]
     last = rows[-1][0] if rows else after
     return Moves(tuple(found), last if len(rows) == most else max(last, latest), max(last, latest))
 
@@ -93,26 +89,17 @@ def follow(log: Log, after: int = 0, *, timeout: float | None = None) -> Iterato
         stop()
 
 
-def _state_at(log: Log, fight: str, entry: int) -> Combat | None:
+def _move(log: Log, number: int, id: str, entry: int) -> Move | None:
     """None if it has moved on meanwhile, which a later move will tell."""
     try:
-        writer = writer_of(log.fight(fight))
+        writer = writer_of(fight := log.fight(id))
         with writer.lock:
             record, combat, _ = writer.catch_up()
+        held = [seat_at(fight, each.seat) for each in seats.in_campaign(log, fight.campaign)]
     except Refusal as refusal:
         if refusal.code not in _UNREADABLE:
             raise
         return None
-    return combat if record.seq == entry else None
-
-
-def _awaited(combat: Combat, bookings: Sequence[seats.Booking]) -> tuple[Awaited, ...]:
-    asked = {prompt.fighter for prompt in combat.prompts.values()}
-    sights = {each: Sight(each.seat, combat) for each in bookings if each.role == "player"}
-    theirs = {each: set(filter(sight.plays, asked)) for each, sight in sights.items()}
-    unplayed = asked.difference(*theirs.values())
-    return tuple(
-        Awaited(each.name, each.role, each.person)
-        for each in bookings
-        if (unplayed if each.role == "gm" else theirs.get(each))
-    )
+    waiting = tuple(Awaited(each.name, each.role, each.person or None) for each in awaited(combat, held))
+    move = Move(number, fight.campaign, id, entry, combat.phase == "ended", waiting)
+    return move if record.seq == entry else None

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import digest_of
 from roundlog.events.stored import doc
-from roundlog.library.fight import Fight, frames_of, present_of
+from roundlog.library.fight import Fight, frames_of, present_of, seat_at
 from roundlog.library.patches import Patcher, Step
-from roundlog.library.viewers import Viewer, seat_in
+from roundlog.library.viewers import Viewer
 from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
 from roundlog.projections.status import Offer, Status
 from roundlog.projections.story.model import Blow, Notice, Request, Story
@@ -76,7 +76,7 @@ class Changes:
 
     def __init__(self, fight: Fight, viewer: Viewer = None) -> None:
         self._fight = fight
-        self._seat = seat_in(fight.campaign, viewer)
+        self._seat = seat_at(fight, viewer)
         self._sent: tuple[Status, Story] | None = None
         self._menus: dict[str, tuple[str, tuple[Offer, ...]]] = {}  # by sheet: whose was sent last, and it
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events.diagnostics import report
 from roundlog.events.refusal import Refusal
-from roundlog.library import choices, following, typed_forms
+from roundlog.library import choices, following, namesakes, typed_forms
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.campaigns import label_of
 from roundlog.library.describing import CardDescriber, LiveDescriber
@@ -82,7 +82,7 @@ class Fight:
         only that seat's authority, the outcome is in its view, and no file is read.
         """
         with self._sending() as frames:
-            sender, last = self._write(frames, command, Sender.of(seat, by, id), prompt, expect, seat)
+            sender, last = self._write(frames, command, self._sender(seat, by, id), prompt, expect, seat)
             with self._writer.lock:
                 [status] = self._statuses(last.after, [sender.seat])
             return self._narrator.outcome(sender.seat, frames, status)
@@ -99,7 +99,7 @@ class Fight:
     ) -> int:
         """As `do`, but it gives only the number of the command's entry, and so is quicker."""
         with self._sending() as frames:
-            self._write(frames, command, Sender.of(seat, by, id), prompt, expect, seat)
+            self._write(frames, command, self._sender(seat, by, id), prompt, expect, seat)
             return frames[0].entry.seq
 
     def undo(
@@ -271,7 +271,15 @@ class Fight:
         return changes(self.at(entry, viewer=viewer), self.at(other, viewer=viewer))
 
     def _seat(self, viewer: Viewer) -> Seat:
-        return seat_in(self.campaign, viewer)
+        seat = seat_in(self.campaign, viewer)
+        return replace(seat, plays=seat.plays - self._impostors) if seat.plays and self._impostors else seat
+
+    @cached_property
+    def _impostors(self) -> frozenset[str]:
+        return namesakes.impostors(self._writer.store, self._writer.row)
+
+    def _sender(self, seat: Seat | None, by: str | None, id: str | None) -> Sender:
+        return Sender.of(None if seat is None else self._seat(seat), by, id)
 
     def _frames(self, after: int, *, live: bool) -> Iterator[Frame]:
         timeline, last = self._writer.timeline, self._writer.store.last(self.id)[0]
@@ -345,6 +353,11 @@ def _titled(status: Status, title: str) -> Status:
     return replace(status, title=title) if title else status
 
 
+def seat_at(fight: Fight, viewer: Viewer) -> Seat:
+    """A viewer as this fight takes them. It is for the library's own modules."""
+    return fight._seat(viewer)
+
+
 def narrator_of(fight: Fight) -> Narrator:
     """For the library's own modules. It is not part of the public surface."""
     return fight._narrator
@@ -384,7 +397,7 @@ def timeline_of(fight: Fight) -> Timeline:
 
 def events_seen(fight: Fight, seat: Seat, *, live: bool = False) -> Iterator[tuple[Frame, tuple[Seen, ...]]]:
     """For reports that count events, and would not read the telling that `Fight.entries` makes."""
-    timeline, seat = timeline_of(fight), seat_in(fight.campaign, seat)
+    timeline, seat = timeline_of(fight), seat_at(fight, seat)
     last = timeline.store.last(fight.id)[0]
     for frame in timeline.live_frames(last) if live else timeline.frames(0, last):
         yield frame, Sight(seat, frame.after.combat).events(frame.entry.events, frame.before)

@@ -3,7 +3,6 @@
 import os
 import secrets
 import threading
-from bisect import bisect_left
 from collections import OrderedDict, deque
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -18,12 +17,13 @@ from roundlog.events.stores import directory
 from roundlog.events.stores.addresses import is_postgres
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
+from roundlog.library import fight_ids
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.campaigns import set_out
 from roundlog.library.fight import Fight
 from roundlog.library.senders import THE_GM, Sender
 from roundlog.library.typed_forms import parse, typed_form
-from roundlog.library.viewers import seat_in, seat_of
+from roundlog.library.viewers import seat_of
 from roundlog.library.writer import Writer
 from roundlog.loading import FightFile
 from roundlog.projections.sight import Seat
@@ -72,16 +72,15 @@ class Log:
         """Open a fight from a file or a dict, and play its script: all of it, or nothing is written.
 
         A `seed` makes the engine's dice repeatable, and marks them as predictable. A repeated `id` gives
-        the same fight again.
+        the same fight again. With a `seat`, the fight goes into that seat's campaign.
         """
         if seat_of(seat).role != "gm":
             raise Refusal("forbidden", "Only the GM can start a fight.", "Ask the GM.")
         from roundlog.loading.fight_files import load_lineup  # the file readers slow every start-up
 
         folder = None if isinstance(source, Mapping) else Path(source).parent
-        lineup, sender = load_lineup(source, self._store), Sender.of(seat, by, id)
-        seat_in(lineup.opened.campaign, seat)
-        return open_fight(self, lineup, sender, seed=seed, folder=folder, for_real=True)
+        lineup = load_lineup(source, self._store, within=seat_of(seat).campaign)
+        return open_fight(self, lineup, Sender.of(seat, by, id), seed=seed, folder=folder, for_real=True)
 
     def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
         """A fight by its id, or else the one that was started last. With a `campaign`, only one of that."""
@@ -90,8 +89,13 @@ class Log:
                 self._warm.move_to_end(id)
                 return self._warm[id]
         campaign = None if campaign is None else self._campaign(campaign)
-        row = self._store.latest_fight(campaign) if id is None else self._store.fight_called(id, slug(id))
-        if row is not None and campaign in (None, row.campaign):
+        if id is None:
+            row = self._store.latest_fight(campaign)
+        elif campaign is None:
+            row = self._store.fight_called(id, slug(id))
+        else:
+            row = fight_ids.fight_in(self._store, campaign, id)
+        if row is not None:
             return self._fight(Writer(self._store, row))
         if id is None:
             place = "This log" if campaign is None else f"The campaign {quoted(campaign)}"
@@ -121,10 +125,9 @@ class Log:
     def _campaign(self, typed: str) -> str:
         return self._store.campaign_called(typed, slug(typed))
 
-    def _add_fight(self, lineup: Lineup) -> FightRow:
-        stem = slug(slug(lineup.opened.title)[:60]) or "fight"
-        uid = secrets.token_hex(16)
-        row = FightRow(free_id(stem, lambda id: self._store.is_free(id, uid)), uid, lineup.opened.campaign)
+    def _add_fight(self, lineup: Lineup, seat: Seat) -> FightRow:
+        campaign, uid = lineup.opened.campaign, secrets.token_hex(16)
+        row = FightRow(fight_ids.new_id(self._store, campaign, lineup.opened.title, uid, seat), uid, campaign)
         self._store.add_fight(row)
         return row
 
@@ -160,7 +163,7 @@ def open_fight(
         else:
             if lineup.campaign_name is not None:
                 directory.register(store, lineup.campaign_name, slug(lineup.campaign_name))
-            writer = Writer(store, log._add_fight(lineup), lineup.opened)
+            writer = Writer(store, log._add_fight(lineup, sender.seat), lineup.opened)
             fighters = set_out(store, writer.row, lineup.fighters, sender) if for_real else lineup.fighters
             last = writer.write((lineup.opened, *fighters), sender, seed=seed)
             sender = sender._replace(id="", request="")
@@ -192,15 +195,3 @@ def forget(log: Log, campaign: str) -> None:
     """Let go of an erased campaign's fights. It is not part of the public surface."""
     with log._lock:
         log._warm = OrderedDict((id, fight) for id, fight in log._warm.items() if fight.campaign != campaign)
-
-
-def free_id(stem: str, is_free: Callable[[str], bool]) -> str:
-    """`stem`, or else `stem-2` and so on. It searches by halves, since many groups may share a title."""
-
-    def numbered(n: int) -> str:
-        return stem if n == 1 else f"{stem}-{n}"
-
-    free = 1
-    while not is_free(numbered(free)):
-        free *= 2
-    return numbered(bisect_left(range(free), True, free // 2 + 1, key=lambda n: is_free(numbered(n))))

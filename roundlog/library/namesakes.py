@@ -4,6 +4,7 @@ A seat plays whoever has its fighters' ids, and sees all of them. So a foe canno
 a new character or seat cannot take one that a foe has had.
 """
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 import msgspec
@@ -45,6 +46,27 @@ def check_newcomers(store: Store, fight: FightRow, events: Iterable[AnyEvent], t
             )
 
 
+def impostors(store: Store, fight: FightRow) -> frozenset[str]:
+    """Foes who have the id of one of the campaign's heroes. Formats 1 and 2 let them join so."""
+    first = next(store.rows(fight.id, upto=1), None)
+    if first is None or entry_in(first).format >= 3:
+        return frozenset()
+    suspects = [each for each in _plain_fighters_in(store, fight) if not _could_be_a_hero(each)]
+    sides = defaultdict[str, set[str]](set)
+    for each in filter(_could_be_a_hero, plain_fighters(store, fight.campaign) if suspects else ()):
+        sides[each.fighter].add(slug(each.side))
+    with past_damage():
+        for id, member in held_by(store, fight.campaign).members.items():
+            sides[id] = {slug(member.enrolled.side)}
+    return frozenset(
+        f.fighter for f in suspects if f.fighter in sides and slug(f.side) not in sides[f.fighter]
+    )
+
+
+def _could_be_a_hero(fighter: FighterJoined) -> bool:
+    return not (fighter.hidden or fighter.secret or slug(fighter.side) == FOES)
+
+
 def could_be(fighter: FighterJoined, name: str, side: str) -> bool:
     """A plain sheet may well be a character. It is someone else if it is veiled or on another side."""
     veiled = fighter.hidden or fighter.secret
@@ -84,8 +106,10 @@ def check_given(store: Store, campaign: str, ids: Sequence[str]) -> None:
     """Refuse to give someone a fighter from a plain sheet, if a veiled foe has had the same id."""
     sides: dict[str, str] = {}
     for each in plain_fighters(store, campaign) if ids else ():
-        if each.fighter in ids:
-            check_one_person(each, sides.setdefault(each.fighter, each.side))
+        if each.fighter in sides:  # no two foes are one person, whatever their names
+            check_one_person(each, "" if slug(each.side) == FOES else sides[each.fighter])
+        elif each.fighter in ids:
+            sides[each.fighter] = each.side
 
 
 def check_one_person(namesake: FighterJoined, side: str) -> None:
@@ -95,7 +119,7 @@ def check_one_person(namesake: FighterJoined, side: str) -> None:
             "of the campaign's fights, whom the player would see."
         )
         raise Refusal(
-            "name_taken", message, "Add their sheet to the party, which gives them an id of their own."
+            "name_taken", message, "Add their sheet to the party, or have them join under another name."
         )
 
 
@@ -121,17 +145,28 @@ def _plain_fighters_in(store: Store, fight: FightRow) -> Iterator[FighterJoined]
 
 
 def _bearers(store: Store, campaign: str, id: str) -> Iterator[FighterJoined]:
-    return (each for each in plain_fighters(store, campaign) if each.fighter == id)
+    for fight in reversed(store.fights(campaign)):
+        for each in _plain_fighters_in(store, fight):
+            if each.fighter == id and id not in impostors(store, fight):
+                yield each
 
 
 def _check_played(newcomer: FighterJoined, player: str, last: FighterJoined | None) -> None:
     """With no roster, a player's fighter is known by their side. One given in advance must come openly."""
     if last and slug(last.side) != slug(newcomer.side):
         why, way = f"who is on the side {last.side}", f"Give a foe another name. {_ENROL}"
-    elif not last and (newcomer.hidden or newcomer.secret or slug(newcomer.side) == FOES):
+    elif last and not _could_be_a_hero(newcomer) and _may_be_another(newcomer, last):
+        why, way = "from an earlier fight", f"Take that one off their seat, or use another name. {_ENROL}"
+    elif not last and not _could_be_a_hero(newcomer):
         why = "who has yet to fight"
         way = "Give a foe another name. If it is theirs, take it off their seat until it has joined."
     else:
         return
     message = f"{quoted(newcomer.name)} would be taken for {player}'s own fighter, {why}, and shown to them."
     raise Refusal("name_taken", message, way)
+
+
+def _may_be_another(newcomer: FighterJoined, last: FighterJoined) -> bool:
+    """A foe is only lent to a player, and a sheet that is both changed and newly veiled may be anyone's."""
+    changed = (newcomer.max_hp, newcomer.sheet) != (last.max_hp, last.sheet)
+    return slug(last.side) == FOES or (changed and _could_be_a_hero(last))

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +22,7 @@ from roundlog.importers.uploads import SheetWarning
 from roundlog.loading import FightFile, systems
 from roundlog.loading.files import read_table
 from roundlog.loading.shelf import Shelf
+from roundlog.loading.survivors import bring, take_survivors
 from roundlog.projections.campaign.state import CampaignState
 from roundlog.replay.campaign.view import CampaignView
 
@@ -42,10 +44,19 @@ TOP_LEVEL: tuple[type[Fields], ...] = (Header, TableRules, Sources)
 
 
 def load_lineup(
-    source: FightFile, store: Store | None, alter: Callable[[dict[str, Any]], dict[str, Any]] | None = None
+    source: FightFile,
+    store: Store | None,
+    alter: Callable[[dict[str, Any]], dict[str, Any]] | None = None,
+    *,
+    within: str | None = None,
 ) -> Lineup:
-    """Check a fight file, after `alter` has seen it with its sheets complete. A dict never names a file."""
+    """Check a fight file, after `alter` has seen it with its sheets complete. A dict never names a file.
+
+    Given the id of a campaign to stay `within`, it reads no other, and a file that names none goes there.
+    """
     written, title, folder = _read(source)
+    if store and within is not None:
+        _check_within(written.setdefault(key_in(written, "campaign"), within), within, store)
     rules, faults = systems.load(rules_named_in(written)), validation.Faults()
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
     roster = None
@@ -53,11 +64,15 @@ def load_lineup(
         roster = CampaignView(
             store, store.campaign_called(header.campaign, slug(header.campaign)), systems.load
         )
+    survivors = None if "survivors" in rules.setup_type.__struct_fields__ else take_survivors(written, roster)
     sources, written = _filled_in(written, Shelf(folder, rules, roster), rules, faults)
     written = _with_the_campaigns(written, roster.held, rules) if roster else written
     written = alter(written) if alter else written
     header = validation.read(Header, validation.partition(written, Header)[0], "", validation.Faults())
     party = _party(sources, header, rules, roster) if header else []
+    if survivors and roster and header:
+        there = {each.fighter for each in party}
+        party += [each for each in bring(survivors, roster, header.dice, rules) if each.fighter not in there]
     lineup = read_lineup(rules, written, faults, title=title, party=party, beside=Sources)
     _warn(lineup, rules)
     if roster is None:
@@ -66,6 +81,14 @@ def load_lineup(
     effects = {name: does for name, does in roster.held.effects.items() if not find_keyword(name, own)} | own
     opened = replace(lineup.opened, campaign=roster.name, effects=effects)
     return lineup._replace(opened=opened, campaign_name=header.campaign if header else None)
+
+
+def _check_within(named: object, campaign: str, store: Store) -> None:
+    """In the same words whatever else it names, since other refusals would tell of that campaign."""
+    with suppress(Refusal):
+        if store.campaign_called(str(named), slug(str(named))) == campaign:
+            return
+    raise Refusal("forbidden", "That seat is in another campaign.", "Leave `campaign` out of the fight file.")
 
 
 def _warn(lineup: Lineup, rules: AnyRules) -> None:
@@ -99,9 +122,6 @@ def _read(source: FightFile) -> tuple[dict[str, Any], str, Path | None]:
 def _filled_in(
     written: dict[str, Any], shelf: Shelf, rules: AnyRules, faults: validation.Faults
 ) -> tuple[Sources, dict[str, Any]]:
-    if "survivors" in written and "survivors" not in rules.setup_type.__struct_fields__:
-        hint = "Adopt them from their fight into the party, and write `party = true`."
-        raise Refusal("bad_fight_file", "survivors: fighters now go between fights on the roster.", hint)
     own, written = validation.partition(written, Sources)
     if (key := key_in(own, "party")) in validation.partition(own, rules.setup_type)[0]:
         written[key] = own.pop(key)  # the rule system's own field of that name wins

@@ -16,8 +16,8 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import Viewer, seat_in
+from roundlog.library.fight import Fight, seat_at, timeline_of
+from roundlog.library.viewers import Viewer
 from roundlog.odds.inference import NOISE, Z, holm, sign_test
 from roundlog.odds.playouts import Link, Pairs, Playouts
 from roundlog.odds.positions import Positions
@@ -71,7 +71,7 @@ def turning_points(
     check_count("number of workers", 1 if workers is None else workers, MOST_WORKERS)
     if not seconds > 0:
         raise Refusal("bad_usage", "The seconds must be more than 0.", "Leave them out for no limit.")
-    timeline, seat = timeline_of(fight), seat_in(fight.campaign, viewer)
+    timeline, seat = timeline_of(fight), seat_at(fight, viewer)
     last = timeline.store.last(fight.id)[0]
     combat = timeline.at(last).combat
     sight = Sight(seat, combat)

@@ -10,8 +10,8 @@ from roundlog import Log, Refusal, Status, Story
 from roundlog.audit import Verification, verify
 from roundlog.campaign import Stats, stats
 from roundlog.events.stored import doc
-from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import Viewer, seat_in
+from roundlog.library.fight import Fight, seat_at, timeline_of
+from roundlog.library.viewers import Viewer
 from roundlog.odds import REPLAY_SECONDS, TurningPoints, turning_points
 from roundlog.projections.sight import Role
 from roundlog.reviews.boards import AfterBlow, AfterEntry, after_each_blow, after_each_entry
@@ -43,7 +43,7 @@ def review(
     Chances that are already worked out can be given as `odds`.
     A damaged fight is shown as far as it can be read, and one whose rule system is gone has no odds.
     """
-    seat = seat_in(fight.campaign, viewer)
+    seat = seat_at(fight, viewer)
     opening = fight.at(1, viewer=seat)
     found = verify(Log(timeline_of(fight).store), fight=fight.id) if checks else None
     last = len(_as_far_as_it_reads(frame.entry.seq for frame in timeline_of(fight).frames()))

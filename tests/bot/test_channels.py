@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import discord
 import pytest
-from parties import enrolled
+from parties import HEROES, enrolled
 
 from roundlog import hosting
 
@@ -133,3 +133,18 @@ async def test_play_reopens_an_archived_thread(room, thread):
     room.fight.do('gm: note "for my eyes" secret')  # which changes the board and adds nothing to the story
     await room.env.bot.posters[room.channel.id].refresh()
     assert "entry 3" in room.board() and room.posts()[-1] == room.call()
+
+
+async def test_a_later_foe_cannot_take_the_name_of_a_players_fighter(room):
+    await room.start(ambush(), ana="Mara")
+    await room.slash(room.gil, "do", line="gm: end")
+    second = fight_file("nemisis", sheet("Bo", "crew"), sheet("Mara", "gang", hidden=True))
+    assert "would be taken for" in said(await room.start(second))
+
+
+async def test_a_character_is_seated_before_a_foe_of_the_same_name(room):
+    await room.start(ambush())
+    enrolled(room.log.blocking, [HEROES[0] | {"name": "Lurker"}], room.game.campaign)
+    await room.slash(room.gil, "seat", member=room.ana, fighters="Lurker")
+    assert "Lurker" not in said(await room.slash(room.ana, "status"))
+    assert room.game.seats[room.ana.id].plays == {"lurker-pc"}

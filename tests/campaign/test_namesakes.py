@@ -102,3 +102,22 @@ def test_a_new_name_reaches_a_fight_that_is_going_on(log, party):
     assert "keeps their old name" in party.rename("Ana", "Goblin").warnings[0]
     fight.do("gm: rename Goblin Big Sal")
     assert fight.status().fighters[-1].name == "Big Sal"
+
+
+@pytest.mark.parametrize(
+    ("side", "later"), [("foes", {}), ("foes", {"hidden": True}), ("gang", {"secret": True, "hp": 77})]
+)
+def test_a_goblin_that_was_lent_to_a_player_brings_no_later_goblins(log, side, later):
+    fight_of(log, ANA, GOBLIN | {"side": side})
+    seats.add(log, "Pat", plays=["Goblin"])
+    with refused("name_taken", "from an earlier fight"):
+        fight_of(log, ANA, GOBLIN | {"side": side} | later)
+    seats.edit(log, "Pat", plays=[])
+    fight_of(log, ANA, GOBLIN | {"side": side} | later)
+
+
+def test_nor_earlier_ones_that_were_secret(log):
+    fight_of(log, ANA, GOBLIN | {"side": "foes", "secret": True})
+    fight_of(log, ANA, GOBLIN | {"side": "foes"})
+    with refused("name_taken"):
+        seats.add(log, "Pat", plays=["Goblin"])

@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from parties import HEROES
+from parties import HEROES, enrolled
 
 import roundlog
 from roundlog import hosting, seats
@@ -94,3 +94,32 @@ def test_at_a_terminal_erasing_asks_first_and_offers_an_export(path):
     assert cli("campaign", "list", "--log", path, "--json") == {"campaigns": []}
     cli("import", f"{id}.jsonl", "--log", path)
     assert cli("campaign", "list", "--log", path, "--json")["campaigns"][0]["fights"] == 1
+
+
+def ambush(log, **given):
+    return log.start(fight_file("nemisis", sheet("A", "a"), sheet("B", "b"), title="Ambush"), **given)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_fights_id_tells_nothing_of_other_groups_titles(log, named):
+    ambush(log)
+    id = "owls" if named else hosting.create_campaign(log, "Owls").id
+    gm = seats.add(log, "Gwen", "gm", campaign=id).booking.seat
+    first, second = ambush(log, seat=gm), ambush(log, seat=gm)
+    tag = first.id.rpartition("-")[2]
+    assert (first.id, second.id, first.campaign) == (f"ambush-{tag}", f"ambush-2-{tag}", id)
+    assert [log.fight(each, campaign=id).id for each in ("Ambush", "ambush-2")] == [first.id, second.id]
+    assert ambush(log).id == "ambush-2"
+
+
+def test_a_fight_file_cannot_ask_about_another_campaign(log):
+    enrolled(log, campaign="Night Owls")
+    gm = seats.add(log, "Gwen", "gm", campaign="larks").booking.seat
+    for campaign in ("Night Owls", "night owls", "nobody"):
+        with refused("forbidden", "another campaign"):
+            log.start({"rules": "nemisis", "campaign": campaign, "fighters": [{"from": "Gobin"}]}, seat=gm)
+
+
+def test_a_blank_campaign_seats_nobody(log):
+    with refused("bad_seat"):
+        seat(log, "")

@@ -71,7 +71,7 @@ def test_the_host_hears_whom_each_fight_waits_for_and_resumes_on_another_server(
         fight = site.log.fight(gil.post("/v1/fights", json=ALLEY).json()["fight"])
         [move] = islice(stream, 1)
         waiting = [{"name": "Ana", "role": "player", "person": "u42"}]
-        told = {"campaign": id, "fight": "alley", "entry": 1, "ended": False, "waiting": waiting}
+        told = {"campaign": id, "fight": fight.id, "entry": 1, "ended": False, "waiting": waiting}
         assert move.data == {"number": move.id, **told}
         key = hosting.new_key(site.log)
         assert list(stream) == []
@@ -97,10 +97,10 @@ def test_each_route_that_writes_is_done_once_for_one_id(site):
 
     created = twice(site.host, "POST", "/v1/campaigns", json={"title": "Owls"})
     gil = site.client(created["token"])
-    twice(gil, "POST", "/v1/fights", json=ALLEY)
+    alley = twice(gil, "POST", "/v1/fights", json=ALLEY)["fight"]
     twice(gil, "POST", "/v1/fights/alley/commands", json={"line": "gm: hurt Thug 1"})
     twice(gil, "PATCH", "/v1/fights/alley", json={"title": "Lane"})
-    assert twice(gil, "POST", "/v1/campaign/close") == {"fights": ["alley"]}
+    assert twice(gil, "POST", "/v1/campaign/close") == {"fights": [alley]}
     twice(gil, "POST", "/v1/seats", json={"name": "Ana"})
     token = twice(gil, "POST", "/v1/seats/Ana/renewal")["token"]
     assert (

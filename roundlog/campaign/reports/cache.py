@@ -13,8 +13,7 @@ from roundlog.events.entry import FORMAT, digest_of
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.campaigns import label_of
-from roundlog.library.fight import Fight, timeline_of
-from roundlog.library.viewers import seat_in
+from roundlog.library.fight import Fight, seat_at, timeline_of
 from roundlog.projections.sight import Seat
 from roundlog.replay.snapshots import FOLD_VERSION, checksummed, intact
 
@@ -39,12 +38,12 @@ def each_of(
     results = []
     fresh: dict[Store, list[tuple[str, str, str, bytes]]] = {}
     for fight in fights:
-        seat_in(fight.campaign, seat)  # before the cache is read, since that asks the fight nothing
+        plays = seat_at(fight, seat).plays  # before the cache is read, since that asks the fight nothing
         timeline = timeline_of(fight)
         store = timeline.store
         usable = len(fights) > 1 and store.format == FORMAT  # a report must not upgrade a log
         title = label_of(store, FightRow(fight.id, fight.uid, fight.campaign)).title  # which is in no hash
-        view = digest_of(msgspec.json.encode([seat.name, seat.role, sorted(seat.plays), title]))[:16]
+        view = digest_of(msgspec.json.encode([seat.name, seat.role, sorted(plays), title]))[:16]
         kind = f"{report} {VERSION}.{FOLD_VERSION} {view}"
         result = _read(store, fight.id, kind, shape) if usable else None
         if result is None:

@@ -1,0 +1,32 @@
+"""Whom the host is told that a fight is waiting for."""
+
+import roundlog
+from roundlog import hosting, seats
+
+from postgres_server import where  # noqa: F401
+from support import fight_file, sheet
+
+
+def test_a_change_of_seats_is_a_move_if_someone_else_is_then_awaited(where):  # noqa: F811
+    with roundlog.open(where) as log:
+        owls = hosting.create_campaign(log, "Owls", person="gwen").id
+        log.start(fight_file("nemisis", sheet("Mara", "crew", speed=5), sheet("Thug", "gang"), campaign=owls))
+        heard = 0
+
+        def news():
+            nonlocal heard
+            page = hosting.moves(log, heard)
+            heard = page.upto
+            return [[seat.person for seat in move.waiting] for move in page.moves]
+
+        asked = log.fight().status().waiting[0]
+        seats.add(log, "Ana", plays=[asked], campaign=owls, person="ana")
+        assert "ana" in news()[0] and len(hosting.moves(log).moves) == 1
+        seats.add(log, "Cy", "spectator", campaign=owls)
+        seats.renew(log, "ana", owls)
+        seats.edit(log, "ana", owls, rename="Anna")
+        assert news() == []
+        seats.revoke(log, "ana", owls)
+        assert news() == [["gwen"]]
+        log.fight().do("gm: note Onward")
+        assert [move.entry for move in hosting.moves(log).moves] == [2]
