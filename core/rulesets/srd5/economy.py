@@ -72,6 +72,8 @@ def _why_no_spell(use: Use, cost: str) -> str:
     me = use.me
     if "cast" in me.standing.cannot and not (me.shape and "cast in any shape" in me.standing.can):
         return "cannot cast spells"
+    if "cast with an action" in me.standing.cannot and cost == "action":
+        return "cannot cast a spell with its action"
     if me.rules.is_revised:
         return _why_no_second_slot(use, cost) if me.spell_cast else ""
     if not me.spell_cast or me is not me.rules.whose_turn:
@@ -100,7 +102,8 @@ def note_slot_spent(me: Creature) -> None:
 
 def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
     me, action = use.me, use.action
-    if "attack" in cannot and is_harmful(action):
+    is_a_retort = action.cost == "reaction" and action.level is not None  # such as a counterspell
+    if "attack" in cannot and is_harmful(action) and not is_a_retort:
         return "cannot attack"
     if "concentrate" in cannot and action.concentration:
         return "cannot concentrate"

@@ -287,3 +287,29 @@ def test_a_blow_that_ends_a_shape_is_told_as_two_wounds_which_add_up():
     story = told(cast("polymorph", "Orc wolf", lines, orc={"cr": 2}).has(orc=91))
     assert "for 11: 11 → 0" in story
     assert "loses 9 HP: 100 → 91" in story
+
+
+def test_the_fleeing_can_cast_with_anything_but_their_action():
+    mage = knows("shield", "misty step", "cure wounds")
+    table = cast("fear", "Orc", "2", orc=mage)
+    with pytest.raises(roundlog.Refusal, match="with its action"):
+        table.play("Orc: cast cure wounds Orc")
+    table.play("Orc: cast misty step; until Bo; Bo: attack Orc; 8").asks(orc="+shield")
+
+
+def test_what_must_be_seen_does_nothing_in_fog():
+    fog = "gm: condition Orc obscured"
+    cast("mirror image", "", "Orc: attack Ana", fog).asks(orc="1d20")
+    for spell in ("hypnotic pattern", "color spray"):
+        cast(spell, "Orc", "", fog).asks(orc="+attack")
+
+
+def test_faerie_fire_helps_only_an_attacker_who_sees_it():
+    lines = "2; gm: condition Orc hiding; until Bo; Bo: attack Orc"
+    cast("faerie fire", "Orc", lines).asks(bo="2d20 dis")
+
+
+def test_what_strikes_at_an_image_neither_splashes_nor_grazes_its_caster():
+    cast("mirror image", "", "Orc: cast acid arrow Ana; 20; 2", orc=knows("acid arrow")).asks(bo="+attack")
+    orc = {"weapons": ["greatsword"], "masteries": ["greatsword"], "abilities": {"str": 18}}
+    cast("mirror image", "", "Orc: attack Ana with=greatsword; 15; 6 6 6", orc=orc, **REVISED).has(ana=100)

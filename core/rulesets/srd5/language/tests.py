@@ -18,14 +18,14 @@ OF_A_CREATURE = frozenset({
     *words.TYPES, *words.SIZES, *words.CONDITIONS, "self", "source", "ally", "foe", "hero", "up", "down",
     "dead", "hurt", "bloodied", "acting", "acted", "flanked", "seen", "concentrating", "transformed",
     "sustaining", "attacked", "summoned", "rated", "bonus spent", "charging", "grappling", *words.LATELY,
-    "immobile", "undeceived", "quarry just fell",
+    "immobile", "undeceived", "watching", "sightless", "quarry just fell",
 })  # fmt: skip
 OF_A_ROLL = frozenset({
     *words.ABILITIES, *words.SKILLS, *words.KINDS, *words.PROPERTIES, *words.MASTERIES, *words.COSTS,
     "attack", "save", "check", "melee", "ranged", "weapon", "spell", "cantrip", "magical", "silvered",
     "adamantine", "off-hand", "critical", "advantage", "disadvantage", "area", "harmful", "concentration",
     "death save", "initiative", "disease", "nonlethal", "two hands", "choice", "halved",
-    "outright", "proficient", "granted", "follow-up", "lone target", "more targets", "missed",
+    "outright", "proficient", "granted", "follow-up", "lone target", "more targets", "missed", "diverted",
     "ranged weapon", "two weapons", "skill",
 })  # fmt: skip
 # These are followed by any name, as in `has rage` or `named longsword`.
