@@ -1,5 +1,6 @@
 """From a fight file's data to the events that open a fight, and from sheets to fighters."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
@@ -122,7 +123,7 @@ def read_lineup(
     faults.refuse()
     assert header is not None and setup is not None and options is not None
     opened = ev.FightOpened(
-        title=header.title or title or f"A {rules.name} fight",
+        title=header.title or title or _untitled(rules.name),
         campaign=header.campaign_id,
         rules=rules.name,
         version=rules.version,
@@ -239,3 +240,8 @@ def _names(common: Common, taken: set[str], *, renumber: bool) -> list[str]:
     if count == 1 and not (used and (renumber or common.count)):
         return [name]
     return [f"{name} {max(used, default=0) + n}" for n in range(1, count + 1)]
+
+
+def _untitled(rules: str) -> str:
+    """A name with no vowel is spelled out, as in "An srd5 fight"."""
+    return f"{'An' if re.match('[aeiou]|[fhlmnrsx][^aeiou]*$', rules) else 'A'} {rules} fight"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
@@ -105,7 +106,10 @@ def _of_character(
     name, state, numbers = now.name, now.state, reads(seat, now)
     hp = f"{state.hp} of {state.max_hp} HP" if numbers else health(state.hp, state.max_hp)
     standing = hp if state.status == "up" else f"{hp}, {state.status}"
-    changes = differences(was.state, state, numbers=numbers, sheet=plays(seat, now)) if was else []
+    before = was and was.state
+    if before and plays(seat, now) and _is_told_by_the_rules(event, now):
+        before = replace(before, sheet=state.sheet, facts=state.facts)
+    changes = differences(before, state, numbers=numbers, sheet=plays(seat, now)) if before else []
     changed = ", ".join(changes) or "no change"
     match event:
         case ev.Enrolled(place=place):
@@ -137,6 +141,13 @@ def _of_character(
         case ev.Arranged() if was:
             return f"{name} {_arranged(was.enrolled, event)}"
     return f"{name} {'retires' if now.retired else 'comes out of retirement'}"
+
+
+def _is_told_by_the_rules(event: ev.CampaignEvent, member: Member) -> bool:
+    """Whether a rule system's own word, such as `level`, has said what it did to a sheet."""
+    if not (isinstance(event, ev.DowntimePlayed) and isinstance(event.word, cmd.Special)):
+        return False
+    return any(remark.about == (member.id,) for remark in event.remarks)
 
 
 def _arranged(was: ev.Enrolled, now: ev.Arranged) -> str:
@@ -215,10 +226,15 @@ def _fields(was: Mapping[str, Any], now: Mapping[str, Any], within: str = "") ->
         if isinstance(old or {}, dict) and isinstance(new or {}, dict) and (old or new):
             yield from _fields(old or {}, new or {}, f"{within}{key}.")
         elif old != new:
-            shown = [_shown(old), _shown(new)]
-            brief = max(map(len, shown)) <= _LONGEST_VALUE
-            shown = ["none" if value == "null" else value for value in shown]
-            yield f"{within}{key} {' → '.join(shown) if brief else 'changed'}"
+            yield f"{within}{key} {_change(old, new)}"
+
+
+def _change(old: object, new: object) -> str:
+    if new is None:
+        return "removed"
+    if max(len(_shown(old)), len(_shown(new))) > _LONGEST_VALUE:
+        return "changed"
+    return f"now {_shown(new)}" if old is None else f"{_shown(old)} → {_shown(new)}"
 
 
 def _shown(value: object) -> str:

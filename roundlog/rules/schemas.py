@@ -29,7 +29,7 @@ def schema(name: str) -> Schema:
     }
     head = {
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": f"A {rules.name} fight",
+        "title": f"A fight file for {rules.name}",
         "description": summary_of(rules),
     }
     return dict(plain(head | whole))  # a copy, which the caller may change

@@ -141,3 +141,9 @@ def test_a_stat_block_counts_the_beams_of_the_heros_level():
     block = arena(hero("warlock", 11, spells=["eldritch blast"])).fight.stat_blocks("Ana")["ana"]
     said = {each.name: each.figures for section in block.sections for each in section.entries}
     assert said["Eldritch blast"].endswith("3 at this level")
+
+
+@in_both
+def test_a_heightened_spell_waits_for_a_save_in_the_targets_turn(rules):
+    fight = arena(hero("sorcerer", 9, "heightened spell", spells=["web"]), **rules)
+    fight.play("Ana: use heightened spell Orc; Ana: cast web Orc; Ana: end").asks(orc="2d20 dis")

@@ -47,6 +47,12 @@ def test_a_level_raises_both_kinds_of_hp_and_says_what_came_with_it(log):
     assert [left(party, each) for each in ("hit dice", "level 2 slots", "lay on hands")] == [5, 2, 25]
 
 
+def test_a_level_is_told_in_the_games_terms_and_an_edit_by_its_fields(log):
+    party = enrolled(log, "paladin", 1)
+    assert party.do("edit Ana subclass=devotion").lines[0].endswith('subclass now ["devotion"]')
+    assert party.do("level Ana class=wizard").lines[0].endswith("level: HP 30 → 36, full HP 30 → 36")
+
+
 def test_wounds_and_what_was_spent_stay(log):
     party = enrolled(log, "wizard", 1)
     party.do("hurt Ana 10")
