@@ -109,7 +109,7 @@ def test_each_route_that_writes_is_done_once_for_one_id(site):
     )
     twice(gil, "PATCH", "/v1/seats/Ana", json={"name": "Anna"})
     twice(gil, "DELETE", "/v1/seats/Anna")
-    assert len(hosting.campaigns(site.log)) == 1 and site.log.lengths() == {"alley": 3}
+    assert len(hosting.campaigns(site.log)) == 1 and site.log.lengths() == {alley: 3}
     reused = {"Idempotency-Key": "POST /v1/seats"}
     problem(gil.post("/v1/seats", json={"name": "Bo"}, headers=reused), 409, "id_reused")
     problem(
