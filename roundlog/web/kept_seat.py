@@ -1,10 +1,11 @@
-"""A spare copy of a player's token, in a cookie.
+"""A spare copy of a seat's token, in a cookie.
 
 Safari deletes what a site's scripts have stored after seven days without a visit, but keeps a cookie that the
 server set. The cookie authorises nothing: the page reads its token back, and sends it by hand as always.
 """
 
 import re
+from functools import partial
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -16,12 +17,15 @@ _BEARER = re.compile(r"Bearer ([\w-]{1,100})", re.ASCII)
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
-def kept_seat_route() -> Route:
-    return Route("/seat/token", _answer, methods=["GET", "PUT", "DELETE"])
+def kept_seat_routes() -> list[Route]:
+    """A GM's is kept apart, so that trying a player's link does not replace it."""
+    cookies = {"/seat/token": "roundlog-seat", "/seat/gm": "roundlog-gm"}
+    methods = ["GET", "PUT", "DELETE"]
+    return [Route(path, partial(_answer, cookie), methods=methods) for path, cookie in cookies.items()]
 
 
-async def _answer(request: Request) -> Response:
-    name = f"roundlog-seat-{request.url.port or ''}"  # a host's ports share their cookies
+async def _answer(cookie: str, request: Request) -> Response:
+    name = f"{cookie}-{request.url.port or ''}"  # a host's ports share their cookies
     if request.method in ("GET", "HEAD"):
         return PlainTextResponse(request.cookies.get(name, ""), headers=_HEADERS)
     # Another site's page cannot send this header, so it cannot change the seat.

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from roundlog.web.assets import STATIC, policy
-from roundlog.web.kept_seat import kept_seat_route
+from roundlog.web.kept_seat import kept_seat_routes
 
 # Not from `mimetypes`: some systems call JavaScript plain text, which a browser will not run as a module.
 _TYPES = {
@@ -28,7 +28,7 @@ _HEADERS = {
 
 
 def page_routes() -> list[BaseRoute]:
-    return [Route("/", _serve), Route("/static/{name:path}", _serve), kept_seat_route()]
+    return [Route("/", _serve), Route("/static/{name:path}", _serve), *kept_seat_routes()]
 
 
 async def _serve(request: Request) -> Response:

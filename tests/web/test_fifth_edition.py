@@ -57,14 +57,17 @@ def test_a_laptop_shows_twenty_fighters_the_stat_block_and_eight_blows_at_once(s
 
 
 def test_an_attack_is_two_clicks_and_so_is_the_rest_of_a_multiattack(server, sit):
-    start(server)
+    fight = start(server)
     gm = sit("gm", "gm", at="&fight=ford")
     aim(gm, "Yara")
     press(gm, "Attack Yara")
     expect(hit_points(gm, "yara")).to_have_text("50/60")
+    fight.do({"type": "edit", "fighter": "guard-2", "values": {"features": ["uncanny dodge"]}})
     aim(gm, "Guard 2")
     press(gm, "Both attacks")
-    expect(hit_points(gm, "guard-2")).to_have_text("54/60")
+    for left in "57/60", "54/60":
+        press(gm, "Take")  # an answer for the target does not stop the rest
+        expect(hit_points(gm, "guard-2")).to_have_text(left)
 
 
 def test_a_multiattack_waits_for_real_dice_and_stops_when_its_target_falls(server, sit):
@@ -97,6 +100,11 @@ def test_the_keyboard_alone_runs_a_fight(server, sit):
     for key in "o", "ArrowUp", "Tab", "Enter", "7", "Enter":
         gm.keyboard.press(key)
     eventually(lambda: fighter(fight, "drake").hp == 143)
+    answered(gm)
+    for id in "guard-2", "guard-3":
+        hit_points(gm, id).click()
+    gm.keyboard.type("5\n")
+    eventually(lambda: fighter(fight, "guard-2").hp == fighter(fight, "guard-3").hp == 55)
 
 
 def test_a_condition_is_picked_from_a_list_and_its_chip_leads_to_its_terms(server, sit):
@@ -116,7 +124,9 @@ def test_a_phone_asks_one_thing_at_a_time_and_the_caster_shares_out_rays(server,
     expect(button(yara, "End turn")).to_be_in_viewport(ratio=1)
     move(yara, "Cure wounds")
     expect(yara.locator(".targets > .caption")).to_have_text("Allies")
-    press(yara, "Back")
+    yara.go_back()  # the browser's Back is one step back, and the second time as well
+    tab(yara, "Order")
+    yara.go_back()
     move(yara, "Scorching ray")
     expect(yara.locator(".targets > .caption")).to_have_text("Foes")
     expect(yara.locator("main")).not_to_contain_text("Lurker")

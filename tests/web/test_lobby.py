@@ -77,6 +77,11 @@ def test_an_empty_campaign_leads_through_the_game_and_the_party_to_a_fight(serve
     button(gm, "Add ana").click()
     expect(field(gm, "Name")).to_have_accessible_description(re.compile("already has"))
 
+    button(gm, "Short rest…").click()
+    button(gm, "Rest").click()
+    expect(field(gm, "Hit dice to spend")).to_have_accessible_description(re.compile("Say how many"))
+    gm.keyboard.press("Escape")
+
     link(gm, "Next: the foes").click()
     fill(gm, Title="Ambush")
     for name, value in {"Name": "Bandit", "HP": "11", "AC": "12"}.items():
@@ -104,6 +109,7 @@ def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
     gm.route("**/v1/fights", lambda route: route.fetch() and route.fulfill(status=502, body=""), times=1)
     button(gm, "Start the fight").click()
     assert started(gm, server) == {"Boris": 9, "V": 8, "Rat 1": 3, "Rat 2": 3}
+    assert {each.dice for each in server.log.fight().status().fighters} == {"totals"}
     assert not [url for url in asked if "campaign/chance" in url]
 
 

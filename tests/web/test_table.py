@@ -41,6 +41,8 @@ def test_a_gm_and_two_players_fight_through_a_request_a_ruling_and_a_dropped_con
     expect(ana).to_have_url(f"{server.url}/#fight=brawl")
 
     punch(ana)
+    expect(gm.get_by_label("The d20")).to_be_visible()
+    gm.keyboard.type("2\n")  # it is Ana's roll, so the GM's keys do not answer it
     press(ana, "1", "5", "Send")
     move(gm, "Take it")
     press(ana, "3", "Send")
@@ -195,6 +197,15 @@ def test_a_player_keeps_their_seat_when_the_browser_deletes_its_storage_and_is_t
     ana.reload()
     expect(ana.get_by_text("may have been revoked")).to_be_visible()
     assert ana.context.cookies() == []
+
+    ana.goto(f"{server.url}/#token={server.token('Gail', 'gm')}&seats")
+    expect(seats := ana.get_by_role("heading", name="Seats")).to_be_visible()
+    assert ana.context.cookies() == []  # only Safari needs a GM's kept
+    ana.add_init_script("Object.defineProperty(navigator, 'vendor', {value: 'Apple Computer, Inc.'})")
+    for _ in range(2):
+        ana.reload()
+        expect(seats).to_be_visible()
+        ana.evaluate("localStorage.clear(), sessionStorage.clear()")
 
 
 def test_hostile_names_stay_text_and_hidden_ones_stay_hidden(server, sit):

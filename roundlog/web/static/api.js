@@ -6,7 +6,12 @@ import { toHex } from "./witness/sha256.js";
 
 const KEY = `token ${location.pathname}`;
 const GM_KEY = `gm ${KEY}`;
-const SPARE = "seat/token";
+// Other programs that serve on the same host can be sent a cookie. So a GM's token goes in one only
+// for Safari, which would lose it otherwise, and only on this computer or over HTTPS.
+const SPARES_GM = isSecureContext && navigator.vendor.startsWith("Apple");
+/** Where the server keeps a spare copy of each stored token. */
+const SPARES = new Map([[KEY, "seat/token"]]);
+if (SPARES_GM) SPARES.set(GM_KEY, "seat/gm");
 /** The key of a note that the browser has deleted this site's storage. */
 export const PURGED = `purged ${location.pathname}`;
 const RETRIES_MS = [400, 1200, 3000];
@@ -30,23 +35,27 @@ export function hasToken() {
   return token !== null;
 }
 
-/** Take back a player's seat from the server's cookie, if the browser has deleted this site's storage. */
+/** Take back a seat from the server's cookie, if the browser has deleted this site's storage. */
 export async function recoverSeat() {
-  if (recall("localStorage", KEY) !== null) return;
-  const spare = await fetch(SPARE).then(
-    (response) => (response.ok ? response.text() : ""),
-    () => "",
-  );
-  if (!spare) return;
-  remember("localStorage", KEY, spare);
-  remember("localStorage", PURGED, "yes");
-  if (token === null) useToken(spare);
+  let recovered = null;
+  for (const [key, path] of SPARES) {
+    if (recall("localStorage", key) !== null) continue;
+    const spare = await fetch(path).then(
+      (response) => (response.ok ? response.text() : ""),
+      () => "",
+    );
+    if (!spare) continue;
+    remember("localStorage", key, (recovered = spare));
+    if (key === KEY) remember("localStorage", PURGED, "yes");
+  }
+  if (token === null) useToken(recovered);
 }
 
-/** @param {"PUT" | "DELETE"} method @param {string | null} held */
-function setSpare(method, held) {
+/** @param {string} key @param {"PUT" | "DELETE"} method @param {string | null} held */
+function setSpare(key, method, held) {
+  const path = SPARES.get(key);
   // Without the spare copy the seat still works, and the next visit tries again.
-  return fetch(SPARE, { method, headers: authorised(held) }).catch(() => {});
+  return path && fetch(path, { method, headers: authorised(held) }).catch(() => {});
 }
 
 /** @param {string | null} held */
@@ -71,16 +80,16 @@ export async function whoAmI() {
   const asked = token;
   /** @type {Seat} */
   const me = await get("me");
-  remember("localStorage", me.role === "gm" ? GM_KEY : KEY, asked);
-  // A GM's token stays out of the cookie, which other programs serving on the same host could be sent.
-  if (me.role !== "gm") await setSpare("PUT", asked);
+  const key = me.role === "gm" ? GM_KEY : KEY;
+  remember("localStorage", key, asked);
+  await setSpare(key, "PUT", asked);
   return me;
 }
 
 /** @param {string | null} refused */
 async function forget(refused) {
-  await setSpare("DELETE", refused);
   for (const key of [KEY, GM_KEY]) {
+    await setSpare(key, "DELETE", refused);
     if (recall("localStorage", key) === refused) remember("localStorage", key, null);
   }
   if (refused !== token) return; // another link has been opened since

@@ -12,6 +12,7 @@ const keeping = new WeakMap();
 const views = new Set();
 // A field shows these as given. One that is given none of them is left as the user has it.
 const STATES = /** @type {const} */ (["value", "checked", "open"]);
+const LEADS = "[data-focus]:not([inert] *)"; // so one that comes back from behind a panel counts as new
 
 let isDue = false;
 let isUsersDoing = false; // whether the redraw that is due follows a handler, and not news from elsewhere
@@ -74,11 +75,11 @@ function update(element, wanted, wasShown) {
   const around = [];
   for (let each = document.activeElement; each && element.contains(each); each = each.parentElement)
     around.push(/** @type {HTMLElement} */ (each));
-  const leads = new Set(wasShown ? element.querySelectorAll("[data-focus]") : []);
+  const leads = new Set(wasShown ? element.querySelectorAll(LEADS) : []);
   patch(element, wanted);
   fillPlaces(element);
   /** @type {NodeListOf<HTMLElement>} */
-  const leadsNow = element.querySelectorAll("[data-focus]");
+  const leadsNow = element.querySelectorAll(LEADS);
   keepFocus(
     around,
     [...leadsNow].find((each) => !leads.has(each) && each.offsetParent),

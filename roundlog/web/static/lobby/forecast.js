@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { cause } from "../common/advice.js";
 import { h } from "../common/dom.js";
-import { counted, percent } from "../common/wording.js";
+import { counted, listed, percent } from "../common/wording.js";
 import { lookup } from "./lookup.js";
 
 const PAUSE_MS = 500;
@@ -47,5 +47,17 @@ function told({ chances, mean_rounds, fighters }, side) {
   return [
     h("p", {}, h("b", {}, percent(chances[side]?.share ?? 0)), " that the heroes win", length),
     h("small", {}, risks.join(" · ") || "None of them is likely to fall"),
+    leftOut(fighters),
   ];
+}
+
+/** What the tactics never used. Copies with the same list share a line. @param {Simulation["fighters"]} fighters */
+function leftOut(fighters) {
+  const idle = fighters.filter(({ unused }) => unused?.length);
+  const lines = [...new Set(idle.map(({ unused }) => unused?.join(", ")))].map((powers) => {
+    const names = idle.filter(({ unused }) => unused?.join(", ") === powers).map(({ name }) => name);
+    return h("li", {}, h("b", {}, listed(names, 2)), `: ${powers}`);
+  });
+  const summary = h("summary", {}, "This leaves out what the tactics never used");
+  return lines.length > 0 && h("details", {}, summary, h("ul", {}, lines));
 }

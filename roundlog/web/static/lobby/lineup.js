@@ -14,6 +14,7 @@ const MANNERS = { hidden: "Hidden", secret: "Secret numbers", auto: "Plays itsel
  * @typedef {object} Lineup
  * @property {Rulebook} book
  * @property {boolean} hasTactics
+ * @property {boolean} hasRealDice
  * @property {Character[]} party
  * @property {string[]} ticked The ids of those of them who fight.
  * @property {Sheet[]} fighters Everyone else.
@@ -35,12 +36,14 @@ function toNextRow({ key, target }) {
 }
 
 /** @param {Lineup} lineup */
-export function lineupView({ book, hasTactics, party, ticked, fighters, sides, faults, picker, set, open }) {
+export function lineupView(lineup) {
+  const { book, hasTactics, hasRealDice, party, ticked, fighters, sides, faults, picker, set, open } = lineup;
   const { properties = {}, required = [] } = sheetsForm(book.schema.properties?.fighters ?? {}).items ?? {};
-  // Rules that settle no blows have so few figures that all of them fit in a row.
+  // Rules that settle no blows have room for each figure with no default. A bonus would be taken for a score.
+  const isAsked = (/** @type {string} */ name) =>
+    required.includes(name) || (!hasTactics && properties[name].default == null);
   const figures = Object.keys(properties).filter(
-    (name) =>
-      properties[name].type === "integer" && name !== "count" && (required.includes(name) || !hasTactics),
+    (name) => properties[name].type === "integer" && name !== "count" && isAsked(name),
   );
   /** @param {number} place @param {Sheet} sheet */
   const put = (place, sheet) => set({ fighters: fighters.toSpliced(place, 1, sheet) });
@@ -95,6 +98,11 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
           text,
         ),
       );
+    const byEngine = {
+      type: "checkbox",
+      checked: sheet.dice === "engine",
+      oninput: () => put(place, { ...sheet, dice: sheet.dice === "engine" ? undefined : "engine" }),
+    };
     const fewer = () =>
       count > 1 ? put(place, { ...sheet, count: count > 2 ? count - 1 : undefined }) : remove(place);
     return h(
@@ -108,7 +116,12 @@ export function lineupView({ book, hasTactics, party, ticked, fighters, sides, f
       iconButton("plus", `One more of ${name}`, {
         onclick: () => put(place, { ...sheet, count: count + 1 }),
       }),
-      h("fieldset", { class: "chips", "aria-label": name }, manners),
+      h(
+        "fieldset",
+        { class: "chips", "aria-label": name },
+        manners,
+        hasRealDice && chip(byEngine, "Engine rolls"),
+      ),
       faultNotes(place, ["from", "count", "name"]),
     );
   }

@@ -6,6 +6,7 @@ import { h } from "../common/dom.js";
 import { draft } from "../common/drafts.js";
 import { iconButton } from "../common/icons.js";
 import { goTo } from "../common/links.js";
+import { recall, remember } from "../common/memory.js";
 import { kept, live, redraw } from "../common/redraw.js";
 import { listed } from "../common/wording.js";
 import { select } from "../forms/controls.js";
@@ -54,8 +55,11 @@ export function builderScreen(campaign) {
 function builder(campaign, book, plan) {
   const rules = book.description.name;
   const hasTactics = Boolean(campaign.game(rules)?.has_tactics);
+  // A table keeps to its dice. One that settles blows itself has real ones, so its players can say what hits.
+  const usualDice = `dice ${location.pathname} ${rules}`;
+  const dice = recall("localStorage", usualDice) ?? (hasTactics ? "engine" : "totals");
   /** @type {FightFile} */
-  const start = plan?.file ?? { rules, party: true };
+  const start = plan?.file ?? { rules, party: true, dice };
   // The id makes one fight of it, however often it is sent.
   const typed = draft(`fight ${plan ? `${plan.id} ${plan.saved}` : rules}`, { id: "", file: start });
   const [browser, chances, refusals, settings] = [
@@ -181,12 +185,12 @@ function builder(campaign, book, plan) {
       const names = party()
         .filter(({ id, busy }) => busy && ticked().includes(id))
         .map(({ id }) => id);
-      const recall = () =>
+      const bring = () =>
         campaign.change({ type: "recall", names }).then(() => void setTimeout(finish(begin)));
       return void ask(
         "They are in another fight",
         "Bring them as they stand",
-        recall,
+        bring,
         h("p", {}, error.message),
       );
     }
@@ -243,7 +247,10 @@ function builder(campaign, book, plan) {
         {
           "aria-label": "Dice",
           value: file.dice ?? "engine",
-          oninput: ({ target }) => set({ dice: target.value }),
+          oninput: ({ target }) => (
+            remember("localStorage", usualDice, target.value),
+            set({ dice: target.value })
+          ),
         },
         DICE,
       ),
@@ -255,6 +262,7 @@ function builder(campaign, book, plan) {
     const lineup = {
       book,
       hasTactics,
+      hasRealDice: (file.dice ?? "engine") !== "engine",
       party: party(),
       ticked: ticked(),
       fighters: fighters(),

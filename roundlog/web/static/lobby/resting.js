@@ -24,7 +24,7 @@ function shortRest(campaign, character) {
     hit_dice_to_spend: {
       type: "integer",
       minimum: 0,
-      description: "The most for each. They stop at full HP.",
+      description: "Each spends up to this many, and stops at full HP.",
     },
   };
   // Among several, nobody could tell whose face is whose.
@@ -36,7 +36,11 @@ function shortRest(campaign, character) {
     };
 
   /** @param {{hit_dice_to_spend?: number, real_dice?: string}} given */
-  async function rest({ hit_dice_to_spend = 0, real_dice }) {
+  async function rest({ hit_dice_to_spend, real_dice }) {
+    if (hit_dice_to_spend === undefined && !real_dice)
+      throw new Refusal("bad_request", "", "", [
+        { path: ["hit_dice_to_spend"], message: "Say how many, or 0 for none." },
+      ]);
     if (real_dice && !/^[\d\s,]+$/.test(real_dice))
       throw new Refusal("bad_request", "", "", [
         { path: ["real_dice"], message: "Give a number for each die." },

@@ -18,6 +18,7 @@ const WAY = "dice given as";
  * @property {Rolling} rolling
  * @property {(rolling: Rolling) => void} set
  * @property {(roll: Command) => unknown} send
+ * @property {boolean} leads Whether it takes the keyboard's focus.
  * @property {Child} refusals
  */
 
@@ -42,7 +43,7 @@ export function diceBoxes(boxes, dice, attributesOf) {
 }
 
 /** @param {Pad} pad */
-export function dicePad({ prompt, title, fighter, rolling, set, send, refusals }) {
+export function dicePad({ prompt, title, fighter, rolling, set, send, leads, refusals }) {
   const wanted = recall("localStorage", WAY) ?? (fighter?.dice === "totals" ? "total" : "faces");
   const byTotal = wanted === "total" && prompt.takes_total;
   const dice = byTotal ? [] : prompt.dice;
@@ -72,7 +73,7 @@ export function dicePad({ prompt, title, fighter, rolling, set, send, refusals }
   const box = (n) => ({
     inputmode: "none",
     class: n === place && "typing",
-    "data-focus": n === 0,
+    "data-focus": leads && n === 0,
     onfocus: () => n === place || set({ ...rolling, typed: { boxes, place: n } }),
     oninput: (event) => set({ ...rolling, typed: { boxes: boxes.with(n, event.target.value), place: n } }),
     onkeydown: (event) => " ,".includes(event.key) && count > 1 && (event.preventDefault(), type("next")),

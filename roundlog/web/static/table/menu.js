@@ -21,7 +21,7 @@ const MOST_BESIDE_THE_BUTTON = 4;
  * @property {(choice: Choice) => void} choose
  * @property {(answer: Command, rest?: {move: Move, values: Values}) => unknown} send With `rest`, the whole multiattack.
  * @property {Child} refusals
- * @property {boolean} [isMain] Whether the table waits for it. It then has the keys, and its usual move starts open.
+ * @property {boolean} [isMain] Whether the table waits for this seat. It then has the keys, and its usual move starts open.
  * @property {(move: Move) => string | undefined} [textOf] What the sheet says of a move.
  * @property {Child} [extra] Further buttons for its last row.
  */
@@ -197,7 +197,10 @@ export function phoneQuestion(menu) {
 function questionFor(move, param) {
   const name = move.label.replace(/…$/, "");
   if (param && param !== targetOf(move)) return `${name}: ${wordFor(move, param.name).toLowerCase()}`;
-  return param?.required ? `${name} ${move.intent === "helps" ? "for" : "at"} whom?` : name;
+  if (!param?.required) return name;
+  // A move that is called by its verb alone, as "Hit" is, takes its target directly.
+  if ((move.verb || name) === name && !move.figures) return `${name} whom?`;
+  return `${name} ${move.intent === "helps" ? "for" : "at"} whom?`;
 }
 
 /** A phone's list of moves, and the buttons for its foot. @param {Menu} menu @param {Resource[]} resources */

@@ -34,12 +34,17 @@ export class Multiattack {
     return targetsIn(this.#move, this.#values);
   }
 
+  /** Whether a prompt is the kind that its attacks answer. @param {Prompt} prompt */
+  answers({ fighter, purpose }) {
+    return fighter === this.#turn.fighter && purpose === this.#turn.purpose;
+  }
+
   /** The next attack, if it can be made now. It stops for good at an undo, or if the target falls. */
   next() {
-    const [{ status, story }, { fighter, purpose, round }] = [this.#fight, this.#turn];
+    const [{ status, story }, { fighter, round }] = [this.#fight, this.#turn];
     const isStanding = this.targets.every((id) => this.#fight.fighter(id)?.status === "up");
     if (!isStanding || story.notice || status.turn !== fighter || status.round !== round) this.#rest = [];
-    const prompt = status.prompts.find((each) => each.fighter === fighter && each.purpose === purpose);
+    const prompt = status.prompts.find((each) => this.answers(each));
     if (!prompt || prompt.id === this.#answered || !this.left) return null;
     const presets = this.#rest.shift();
     const move = { ...this.#move, values: presets };

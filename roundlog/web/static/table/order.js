@@ -58,7 +58,7 @@ export function orderPane(table) {
       ),
       h("span", { class: "defence" }, defence && [spoken(defence.label), defence.value]),
       isGm
-        ? button(health, () => quick.toggle(id), {
+        ? button(health, () => quick.pick(id), {
             class: "health link-like",
             "data-row": "health",
             "aria-label": `Hurt or heal ${name}, ${fighter.vitality}`,

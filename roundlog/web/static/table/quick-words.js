@@ -6,7 +6,7 @@ import { kept } from "../common/redraw.js";
 import { capital, listed } from "../common/wording.js";
 import { form, select } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
-import { amountIn, button, pill, pills, sendButton, toggled } from "./parts.js";
+import { afterRedraw, amountIn, button, pill, pills, sendButton, toggled } from "./parts.js";
 import { reinforcementsPanel } from "./reinforcements.js";
 import { wordPanel } from "./words.js";
 
@@ -46,6 +46,14 @@ export function quickWords(table) {
   function toggle(id) {
     const { verb } = word.values;
     word.set({ verb: verb || "hurt", who: toggled(verb ? who() : [], id) });
+  }
+
+  /** After a click on anyone's HP, the amount can be typed straight away. @param {string} id */
+  function pick(id) {
+    toggle(id);
+    afterRedraw(() =>
+      /** @type {HTMLElement | null} */ (document.querySelector(".quick-words .amount input"))?.focus(),
+    );
   }
 
   function amountForm() {
@@ -133,7 +141,7 @@ export function quickWords(table) {
 
   const isOpen = () => fight.isGm && word.values.verb !== "";
   const has = (/** @type {string} */ id) => isOpen() && word.values.who.includes(id);
-  return { view, toggle, has, isOpen, changed: refusals.expire };
+  return { view, toggle, pick, has, isOpen, changed: refusals.expire };
 }
 
 /** @param {string} value @returns {[string, string]} */

@@ -10,6 +10,7 @@ import { Sides } from "../common/sides.js";
 import { reconnected } from "../forms/outlet.js";
 import { watchOwnFight } from "../lobby/latest.js";
 import { verdictStrip } from "../witness/verdict.js";
+import { catchBack } from "./going-back.js";
 import { listenForKeys } from "./keys.js";
 import { LiveFight } from "./live-fight.js";
 import { morePanel } from "./more.js";
@@ -154,7 +155,13 @@ export async function table(id, me) {
     redraw();
   });
   const stopKeys = listenForKeys(element);
-  return { element, leave: () => (stopStream(), stopWatching(), stopKeys()) };
+  const stopCatching = catchBack(() => {
+    /** @type {HTMLElement | null} */
+    const back = element.querySelector(".pane:not([inert]) .back");
+    if (back) return () => back.click();
+    return table.isPhone && table.tab !== "Turn" ? () => ((table.tab = "Turn"), redraw()) : undefined;
+  });
+  return { element, leave: () => (stopStream(), stopWatching(), stopKeys(), stopCatching()) };
 }
 
 /** @param {Table} table */

@@ -44,6 +44,11 @@ export function turnPane(table) {
     return { prompts, prompt: prompts.find((each) => topicOf(each) === chosen) ?? usual };
   }
 
+  /** A player's prompt never takes the GM's keyboard, lest a key meant for a monster answer it. @param {Prompt} [prompt] */
+  function hasKeys(prompt) {
+    return prompt !== undefined && table.ownPrompts.includes(prompt);
+  }
+
   /** @param {Prompt} prompt @param {boolean} isMain @returns {import("./menu.js").Menu} */
   function menuOf(prompt, isMain) {
     const { value: choice, set: choose } = draftOf(prompt);
@@ -51,7 +56,8 @@ export function turnPane(table) {
     const send = (answer, rest) =>
       refusals
         .attempt(async () => {
-          multiattack = undefined;
+          // A reaction or a rider comes in the middle of a multiattack, and only another move replaces it.
+          if (multiattack?.answers(prompt)) multiattack = undefined;
           await fight.send(answer, { prompt: prompt.id });
           // A sealed choice is kept, in case it is taken back to be changed.
           if (!fight.status.sealed.includes(prompt.fighter)) choose({});
@@ -85,7 +91,8 @@ export function turnPane(table) {
     const fighter = fight.fighter(prompt.fighter);
     const isPlain = !fight.isGm && fight.me.plays.length === 1;
     const title = [!isPlain && h("small", {}, `${fighter?.name} `), prompt.title];
-    return dicePad({ prompt, title, fighter, rolling, set, send, refusals: kept(refusals.element) });
+    const leads = hasKeys(prompt) || topicOf(prompt) === chosen;
+    return dicePad({ prompt, title, fighter, rolling, set, send, leads, refusals: kept(refusals.element) });
   }
 
   /** @param {Prompt} prompt */
@@ -95,7 +102,12 @@ export function turnPane(table) {
     const hasTactics = fight.isGm && fight.hasTactics;
     return [
       habitButtons(fight, prompt, refusals),
-      hasTactics && button("Play it for me", suggest, { class: "bare last", "aria-keyshortcuts": "p" }),
+      hasTactics &&
+        button("Play it for me", suggest, {
+          class: "bare last",
+          "data-key": prompt.fighter,
+          "aria-keyshortcuts": hasKeys(prompt) && "p",
+        }),
     ];
   }
 
@@ -212,7 +224,7 @@ export function turnPane(table) {
     const menu = (textOf) =>
       asked && [
         prompt ? askedOf(prompt) : h("h3", { class: "asking" }, "Out of turn"),
-        laptopMenu({ ...menuOf(asked, Boolean(prompt)), textOf, extra: prompt && extras(prompt) }),
+        laptopMenu({ ...menuOf(asked, hasKeys(prompt)), textOf, extra: prompt && extras(prompt) }),
       ];
     return [
       strip,
@@ -235,7 +247,7 @@ export function turnPane(table) {
     if (prompt?.kind === "roll")
       return h("div", { class: "body", "data-key": "roll" }, picker(prompts, prompt), pad(prompt));
     const asked = prompt ?? status.out_of_turn.find(({ fighter }) => fighter === table.hero?.id);
-    const menu = asked && menuOf(asked, Boolean(prompt));
+    const menu = asked && menuOf(asked, hasKeys(prompt));
     const question = menu && phoneQuestion(menu);
     if (question) return question;
     const resources = fight.fighter(prompt?.fighter)?.resources.filter(({ group }) => group !== "turn") ?? [];
