@@ -16,11 +16,11 @@ from roundlog.projections.narration.lines import Kind, Line, narrate
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.sight import GM, HealthChanged, Seen, Sight, health
-from roundlog.projections.story import phrasing
+from roundlog.projections.story import headings, outline, phrasing
 from roundlog.projections.story.clauses import Phrase
 from roundlog.projections.story.grouping import Group, Played, in_order
 from roundlog.projections.story.model import Blow, BlowRoll
-from roundlog.projections.story.phrasing import Shown
+from roundlog.projections.story.shown import Shown, named_in
 
 _WOUNDS = frozenset({ev.HpChanged, HealthChanged})
 _QUOTED = re.compile(r'["“]([^"“”]*)["”]')
@@ -122,7 +122,7 @@ class BlowView:
         if actor and not (shown[0].sight.knows(actor) or any(each.sight.knows(actor) for each in shown)):
             id, actor = f"{group.round}..{min(self._entries(group))}.{id.rpartition('.')[2]}", None
         rolls = tuple([event.roll for event in events if type(event) is ev.Rolled])
-        kind = _KINDS.get(group.sort) or phrasing.kind_of(events, done=group.done)
+        kind = _KINDS.get(group.sort) or outline.kind_of(events, done=group.done)
         struck = tuple([event.target for event in events if type(event) is ev.AttackResolved])
         harm = sum([event.excess - event.change for event in events if type(event) is ev.HpChanged])
         return Gist(id, kind, actor, phrase, rolls, struck, harm)
@@ -146,9 +146,9 @@ def _left_sealed(choice: ev.Decided, entry: Entry, sight: Sight) -> ev.Decided:
 
 def _phrase(group: Group, shown: Sequence[Shown]) -> Phrase:
     if group.sort == "start":
-        return phrasing.opening(shown)
+        return headings.opening(shown)
     if group.sort == "round":
-        return phrasing.initiative(group.round, shown)
+        return headings.initiative(group.round, shown)
     return phrasing.sentence(shown)
 
 
@@ -208,7 +208,7 @@ def _targets(shown: Sequence[Shown], actor: str | None, changes: Iterable[Change
 
 
 def _named(shown: Sequence[Shown], actor: str | None) -> list[str]:
-    named = (phrasing.named_in(choice, sight) for choice, sight in _choices(shown, actor))
+    named = (named_in(choice, sight) for choice, sight in _choices(shown, actor))
     return next(filter(None, named), [])
 
 

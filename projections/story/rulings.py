@@ -120,7 +120,10 @@ def _faces(was: ev.Input | None, now: ev.Input | None, shows: str) -> str:
 
 def input_called(played: ev.Input, name: Name) -> str:
     if isinstance(played, ev.Intervened):
-        return f"the GM's {cmd.tag_of(played.command).replace('_', ' ')}"
+        word = played.command
+        return (
+            f"the GM's {word.word if isinstance(word, cmd.Special) else cmd.tag_of(word).replace('_', ' ')}"
+        )
     if isinstance(played, ev.Rolled):
         return f"{name(played.fighter)}'s {'secret roll' if played.secret else played.purpose}"
     return f"{name(played.fighter)}'s {'declaration' if played.sealed else played.option}"

@@ -1,0 +1,57 @@
+"""The words for an attack's figures, and for HP that are lost or gained."""
+
+from msgspec import Struct
+
+from roundlog.events import vocabulary as ev
+from roundlog.projections.narration.lines import bracketed
+from roundlog.projections.story.clauses import Clause
+
+
+class Hit(Struct):
+    """An attack that hit, whose damage may come in several parts."""
+
+    clause: Clause
+    spoken: str
+    attacker: str
+    wounds: list[ev.HpChanged] = []
+    resisted: str = ""
+
+    def accounts_for(self, event: ev.HpChanged, *, has_saved: bool) -> bool:
+        """A save may come between two wounds, or a change of shape that gives the target other HP."""
+        is_apart = self.wounds and (has_saved or self.wounds[-1].hp != event.hp - event.change)
+        return event.change <= 0 and event.by in (self.attacker, None) and not is_apart
+
+    def add(self, event: ev.HpChanged, resisted: str) -> None:
+        self.wounds.append(event)
+        was, absorbed = (
+            self.wounds[0].hp - self.wounds[0].change,
+            sum([part.absorbed for part in self.wounds]),
+        )
+        dealt = was - event.hp + absorbed + sum([part.excess for part in self.wounds])
+        self.resisted = resisted or self.resisted
+        how = bracketed(
+            ", ".join(filter(None, [self.resisted, f"{absorbed} to temporary HP" * bool(absorbed)]))
+        )
+        self.clause.spoken = self.spoken + (f" for {dealt}" if dealt else " but does no harm") + how
+        self.clause.hp = f"{was} → {event.hp}" if dealt > absorbed else ""
+
+
+def change(event: ev.HpChanged, why: str, *, is_healing: bool) -> str:
+    """Such as `loses 4 HP`."""
+    amount = abs(event.change) + event.excess
+    temporary = f"{event.absorbed} temporary HP" if event.absorbed else ""
+    if event.excess:
+        return f"takes {amount + event.absorbed} damage{why}"
+    if amount or temporary:
+        lost = " and ".join(filter(None, [temporary, f"{amount} HP" if amount else ""]))
+        return f"{'gains' if event.change > 0 else 'loses'} {lost}{why}"
+    return f"stays at {event.hp} HP" if is_healing else f"is unharmed{why}"
+
+
+def figures(attack: ev.AttackResolved, total: int | None, defence: str) -> str:
+    """Such as `17 against AC 14`. Where something else settled it, the numbers would only mislead."""
+    if attack.why and not attack.hit:
+        return attack.why
+    against = " ".join(str(part) for part in (defence, attack.number) if part not in ("", None))
+    numbers = " ".join(filter(None, ["" if total is None else str(total), against and f"against {against}"]))
+    return ", ".join(filter(None, [attack.why, numbers]))
