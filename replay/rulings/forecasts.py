@@ -25,7 +25,7 @@ _A_PLAIN_SUM = re.compile(r"\d*d\d+(?:\+\d*d\d+|[+-]\d+)*")
 
 
 class Fork(NamedTuple):
-    """A new question, and the sum of the dice or the option that one try answered it with."""
+    """A new question, and its answer: an option, the dice's sum, or a total from one who gives those."""
 
     prompt: ev.Prompted
     answer: int | str
@@ -131,7 +131,11 @@ class _Search:
         rolls = max([self._now.record.rolls, *rolls_among(events)])
         play = self._now.referee.answer(answer, prompt, Sight(GM, combat), NoDice(), rolls)
         self._spent += len(play.events) + len(combat.fighters) // 4 + _COST_OF_AN_ANSWER
-        fork = Fork(prompt, sum(answer.faces) if isinstance(answer, cmd.Roll) else answer.option)
+        said = sum(answer.faces) if isinstance(answer, cmd.Roll) else answer.option
+        if combat.fighters[prompt.fighter].dice == "totals":
+            made = (e.total for e in play.events if isinstance(e, ev.Rolled) and e.prompt == prompt.prompt)
+            said = next((total for total in made if total is not None), said)
+        fork = Fork(prompt, said)
         return Ending((*events, *play.events), play.combat, (*forks, fork))
 
     def _answers(self, prompt: ev.Prompted, combat: Combat) -> Sequence[cmd.Answer | cmd.Roll]:

@@ -208,10 +208,17 @@ def _spare_dice(
     def need(roll: ev.Rolled) -> object:
         asked = Action.of(roll.action)
         attack = asked.attacks if asked.number is None else asked.number
-        return roll.fighter, roll.purpose, roll.dice, asked.deed, attack, asked.part
+        return asked.turn, roll.fighter, roll.purpose, roll.dice, asked.deed, attack, asked.part
+
+    def hangs_on_it(other: Turn | None) -> bool:
+        """What is declared or rolled for a whole round bears on each of its turns."""
+        if not (turn and other):
+            return False
+        is_for_the_round = not turn.fighter and wrong.purpose != "initiative"
+        return other.round == turn.round if is_for_the_round else other == turn
 
     def in_the_turn(inputs: Iterable[ev.Input]) -> Iterator[ev.Rolled]:
-        return (each for each in inputs if isinstance(each, ev.Rolled) and turn and turn_of(each) == turn)
+        return (each for each in inputs if isinstance(each, ev.Rolled) and hangs_on_it(turn_of(each)))
 
     turn = turn_of(wrong)
     drops = (event for entry in entries for event in entry.events if isinstance(event, ev.Dropped))

@@ -55,7 +55,9 @@ class Past:
         if number in rolls_among(now.combat.carry):
             hint = "Answer the open prompt, and rule on it once it is back in play."
             raise Refusal("void_roll", f"r{number} is waiting to be carried over an earlier ruling.", hint)
-        hint = "Bring it back with redo or undo, or rule on the roll that took its place."
+        rolls = (place.event for place in self._backwards() if isinstance(place.event, ev.Rolled))
+        heir = next((f"r{roll.roll}, which" for roll in rolls if roll.replaces == number), "any roll that")
+        hint = f"Bring it back with redo or undo, or rule on {heir} took its place."
         raise Refusal("void_roll", f"r{number} is void: it was undone, replaced or dropped.", hint)
 
     def _then(self, place: EventAt) -> Sight:

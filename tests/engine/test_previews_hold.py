@@ -127,3 +127,13 @@ def test_what_follows_a_new_choice_in_its_turn_is_not_said_to_be_gone(log):
     assert fates and "gone" not in [fate.fate for fate in fates]
     play(fight, "gm: correct r4 5; Ana: miss Orc")
     assert fight.status().fighters[2].hp == 23
+
+
+@pytest.mark.parametrize(("dice", "enough"), [("table", 4), ("totals", 7)])
+def test_a_case_is_told_in_the_numbers_that_its_roller_will_give(log, dice, enough):
+    ana = sheet("Ana", "a", actions=[{"name": "axe", "to_hit": 0, "damage": "1d8+3"}], dice=dice)
+    fight = log.start(fight_file("srd5", ana, sheet("Orc", "b", 7), sheet("Imp", "b")))
+    play(fight, "Ana: roll 19; Orc: roll 9; Imp: roll 2; Ana: attack Orc; Ana: roll 13; Orc: dodge")
+    assert [case.when for case in fight.preview("gm: bonus r4 +1").cases] == [
+        f"If Ana rolls {enough} or more"
+    ]

@@ -247,3 +247,14 @@ def test_a_word_goes_back_to_its_own_turn_when_that_turn_returns(fight):
     before = [blow.text for blow in fight.story().blows]
     fight.do(f"gm: erase {fight.do('gm: insert r3 kill Bo').status.entry}")
     assert [blow.text for blow in fight.story().blows] == before
+
+
+def test_a_hit_that_is_ruled_a_miss_and_then_a_hit_again_has_its_old_damage(log):
+    sheets = sheet("Ana", "a", weapon={"name": "axe", "die": "d12"}), sheet("Orc", "b", 50)
+    fight = log.start(fight_file("stepdice", *sheets, dice="engine"), seed=1)
+    play(fight, "Ana: attack Orc; Orc: pass")
+    [_, (damage, faces, _)] = in_play(fight)
+    fight.do("gm: correct r1 1")
+    fight.do(f"gm: correct r{in_play(fight)[0][0]} 6")
+    again = next(each.roll for each in rolls(fight) if not each.void and each.roll.purpose == "damage")
+    assert (again.replaces, again.faces) == (damage, faces)
