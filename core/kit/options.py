@@ -1,6 +1,6 @@
 """What a fighter can choose at a decision, and the values that each option takes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from roundlog.projections.descriptions import MenuItem
@@ -156,17 +156,27 @@ class Option:
         return self
 
 
-class Move(Option):
-    """One that the engine adds to any system's turn, for people. The tactics are not offered it."""
+class TwoWays(Option):
+    """One that is told in other words once an optional value is given."""
 
     __slots__ = ("in_full",)
 
     def __init__(
         self, name: str, then: "Callable[..., Next]", says: str, in_full: str = "", /, **params: Param
     ) -> None:
-        """`in_full` is said instead once an optional value is given."""
+        """`in_full` is said instead if every value that it names is given."""
         super().__init__(name, then, says, **params)
         self.in_full = in_full or says
+
+    def saying(self, given: Collection[str]) -> str:
+        lacks = any(f"{{{name}}}" in self.in_full for name in self.params if name not in given)
+        return self.says if lacks else self.in_full
+
+
+class Move(TwoWays):
+    """One that the engine adds to any system's turn, for people. The tactics are not offered it."""
+
+    __slots__ = ()
 
 
 def without_moves(options: Mapping[str, Option]) -> Mapping[str, Option]:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.core.kit import Decision, Flag, Number, OneOf, Option, Targets, Text
-from roundlog.core.kit.options import Move, Param, Several
+from roundlog.core.kit.options import Param, Several, TwoWays
 from roundlog.core.kit.table import Amount, TableOption
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.lexicon import find_fighter as find_fighter
@@ -173,7 +173,7 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
     """A choice as it follows the fighter's name: `attacks Cedric (aggressive, charge)`."""
     if not taken:
         return option.says or f"chooses {option.name}"
-    says = option.in_full if isinstance(option, Move) else option.says or f"chooses {option.name}"
+    says = option.saying(taken) if isinstance(option, TwoWays) else option.says or f"chooses {option.name}"
     shown, extras = {}, []
     for name, value in taken.items():
         param = option.params[name]
@@ -183,7 +183,7 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
             shown[name] = text = value.name if isinstance(param, Targets) else str(value)
         if f"{{{name}}}" not in says:
             label = name.rstrip("_")
-            bare = isinstance(param, OneOf) and not name.endswith("_")
+            bare = isinstance(param, OneOf) and param.bare and not name.endswith("_")
             extras.append(label if isinstance(param, Flag) else text if bare else f"{label}: {text}")
     return (says.format_map(shown) if shown else says) + (f" ({', '.join(extras)})" if extras else "")
 

@@ -174,7 +174,7 @@ def _print_report(found: audit.Report) -> None:
         table(["Taken on trust", "Totals", "Settled blows"], rows, right={1, 2})
     for each in found.on_trust:
         for total in each.unlikely:
-            say(f"{each.name}'s sheet could not give {total}", hang=2)
+            say(f"A total that {each.name}'s sheet could not give, in {total}", hang=2)
 
 
 def _read_checkpoint(file: str) -> bytes:

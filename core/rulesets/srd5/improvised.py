@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from roundlog.core.kit import MenuItem, Next, OneOf, Option, Text, slug
+from roundlog.core.kit import MenuItem, Next, OneOf, Option, Text, TwoWays, slug
 from roundlog.core.rulesets.srd5 import economy, paying, wording
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import CONDITION, DAMAGE, FLAG, Doer, option_name
@@ -30,6 +30,7 @@ _WHAT_IT_DOES: dict[str, Any] = {
     "keep": FLAG,
     "free": FLAG,
 }
+_AT = " at {targets}"
 _LABELS = {
     "keep": "Keep on the sheet",
     "repeat": "Save ends",
@@ -52,7 +53,8 @@ def named_only(use: Use, doer: Doer) -> Option:
 
     anyone = use.me.anyone().several(required=False)
     says = f"casts {wording.spoken(use.action)}"
-    option = Option(option_name(use), cast, says, targets=anyone, **paying.choices(use), **_WHAT_IT_DOES)
+    params = {"targets": anyone, **paying.choices(use), **_WHAT_IT_DOES}
+    option = TwoWays(option_name(use), cast, says, says + _AT, **params)
     return option.shown(lambda: replace(wording.menu_item(use), rare=tuple(_WHAT_IT_DOES), labels=_LABELS))
 
 
@@ -84,12 +86,9 @@ def other_spells(me: Creature, doer: Doer) -> Iterator[Option]:
     for name in me.repertoire.unknown_spells:
         unknown, anyone = Action(name=name, level=0), me.anyone().several(required=False)
         own: dict[str, Any] = {"targets": anyone, "level_": OneOf(levels, required=False, bare=False)}
-        option = Option(
-            option_name(Use(me, unknown)),
-            partial(cast, name),
-            f"casts {wording.spoken(unknown)}",
-            **own,
-            **params,
+        says = f"casts {wording.spoken(unknown)}"
+        option = TwoWays(
+            option_name(Use(me, unknown)), partial(cast, name), says, says + _AT, **own, **params
         )
         yield option.shown(partial(_item, wording.title(name)))
     examples = (f"acid rain {n}".removesuffix(" 1") for n in count(1))

@@ -62,7 +62,19 @@ def _outcomes(action: Action) -> Iterator[Part]:
     if effect := _effect(action):
         yield Part(apply=effect)
     if action.extra_action:
-        yield Part(gain=("action",))
+        yield from _extra_action(action)
+
+
+def _extra_action(action: Action) -> Iterator[Part]:
+    """Someone whose turn it is not has it in their next."""
+    gain = Part(gain=("action",))
+    if not (action.targets or action.area):
+        yield gain
+        return
+    yield replace(gain, if_="target acting")
+    later = Action(name="an extra action", when="turn start", do=(gain,))
+    owed = Effect(name="due an extra action", until="target end", actions=(later,))
+    yield Part(apply=owed, if_="target not acting")
 
 
 def _effect(action: Action) -> Effect | None:
