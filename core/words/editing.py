@@ -28,19 +28,17 @@ def overridden(sheet: Mapping[str, Any], **fields: object) -> dict[str, Any]:
 def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
     if not word.values:
         raise impossible("That edit changes nothing.", _HINT)
-    scene, alias = gm.scene, gm.rules.hp_alias
+    scene, rules = gm.scene, type(gm.rules)
     written = copy.deepcopy(gm.combat.fighters[fighter.id].sheet) | {"hp": fighter.max_hp}
-    for key, value in word.values.items():
-        key, sign = (key[:-1], key[-1]) if key.endswith(("+", "-")) else (key, "")
-        key = "hp" if alias and keyword(key) == alias else key
+    for signed, value in word.values.items():
+        key, sign = unsigned(signed)
+        key = "hp" if rules.hp_alias and keyword(key) == rules.hp_alias else key
         field = key.partition(".")[0]
         if keyword(field) != "hp" and validation.partition({field: value}, lineup.Common)[0]:
             hint = "Use `gm: side`, `gm: dice`, `gm: auto`, `gm: reveal`, `gm: rename` or `gm: copy`."
             raise impossible(f"{quoted(key)} cannot be edited.", hint)
-        if not sign and _is_a_change(value, key, written, fighter):
-            sign = "+"
-        put(written, key, _changed(_now(written, key, value, fighter), sign, value, key) if sign else value)
-    common, sheet = _read(written, fighter, faults := validation.Faults())
+        change(written, key + sign, value, rules, fighter)
+    common, sheet = _read(written, rules, fighter.name, faults := validation.Faults())
     faults.refuse(_HINT)
     before = fighter.sheet
     scene.emit(ev.SheetEdited(fighter.id, validation.plain(sheet), common.hp))
@@ -49,35 +47,58 @@ def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
     scene.rules.edited(fighter, before)
 
 
-def _read(written: dict[str, Any], fighter: Fighter[Any], faults: validation.Faults) -> tuple[Any, Any]:
-    named = written | {"name": fighter.name[:100], "side": "any"}
-    return lineup.read_sheet(type(fighter.rules), named, "", faults)
+def change(
+    written: dict[str, Any],
+    key: str,
+    value: Any,
+    rules: lineup.AnyRules | None = None,
+    fighter: Fighter[Any] | None = None,
+) -> None:
+    """Set a field of written data by a dotted key, or add to it or take from it if the key ends in a sign."""
+    key, sign = unsigned(key)
+    if not sign and rules and _is_a_change(value, key, written, rules):
+        sign = "+"
+    if sign:
+        now = _get(written, key)
+        value = _changed(_unwritten(key, value, fighter) if now is None else now, sign, value, key)
+    _put(written, key.split("."), _inline(value), key)
 
 
-def _is_a_change(value: Any, key: str, written: dict[str, Any], fighter: Fighter[Any]) -> bool:
+def unsigned(key: str) -> tuple[str, str]:
+    """The field and the sign of a key such as `hp+`, which is how `hp+=3` arrives."""
+    return (key[:-1], key[-1]) if key.endswith(("+", "-")) else (key, "")
+
+
+def _read(
+    written: dict[str, Any], rules: lineup.AnyRules, name: str, faults: validation.Faults
+) -> tuple[Any, Any]:
+    return lineup.read_sheet(rules, written | {"name": name[:100], "side": "any"}, "", faults)
+
+
+def _is_a_change(value: Any, key: str, written: dict[str, Any], rules: lineup.AnyRules) -> bool:
     """On a field that cannot be negative, a sign can only mean a change."""
     if not (isinstance(value, str) and value[:1] in ("+", "-", "−") and whole(value) is not None):
         return False
     if type(_get(written, key)) not in (int, type(None)):
         return False
-    put(tried := copy.deepcopy(written), key, -1)
-    _read(tried, fighter, faults := validation.Faults())
+    change(tried := copy.deepcopy(written), key, -1)
+    _read(tried, rules, "any", faults := validation.Faults())
     return bool(faults.found)
 
 
-def _now(written: dict[str, Any], key: str, value: Any, fighter: Fighter[Any]) -> Any:
-    """What a change starts from. A stored sheet leaves out its defaults, and whatever a class gives."""
-    if (now := _get(written, key)) is not None:
-        return now
-    if whole(str(value)) is None:
-        return _get(_in_full(fighter.written), key)
-    played = _in_full(fighter.sheet)
-    table = find_keyword(key.rpartition(".")[0], played)
-    if (now := _get(played, key)) is None and table and isinstance(played[table], dict):
-        now = fighter.sheet.unlisted(table)
+def _unwritten(key: str, value: Any, fighter: Fighter[Any] | None) -> Any:
+    """What a change starts from where a sheet leaves out a default, or something that its class gives."""
+    now = None
+    if fighter and whole(str(value)) is None:
+        now = _get(_in_full(fighter.written), key)
+    elif fighter:
+        played = _in_full(fighter.sheet)
+        table = find_keyword(key.rpartition(".")[0], played)
+        if (now := _get(played, key)) is None and table and isinstance(played[table], dict):
+            now = fighter.sheet.unlisted(table)
     if now is None:
-        hint = f"Give the new figure itself, as in `{key}=12`."
-        raise impossible(f"The sheet has no figure for {quoted(key)} to change.", hint)
+        hint = f"Give its whole new value, as in `{key}=VALUE`."
+        raise impossible(f"The sheet has no {quoted(key)} to add to or take from.", hint)
     return now
 
 
@@ -99,9 +120,11 @@ def _changed(now: Any, sign: str, value: Any, key: str) -> Any:
             hint = f"It has {listed(map(_name_of, now), 'and') or 'nothing'}."
             raise impossible(f"There is no {quoted(item)} in {quoted(key)}.", hint)
         return now[:place] + now[place + 1 :]
-    if not isinstance(now, int) or isinstance(now, bool) or (number := whole(str(value))) is None:
+    # A file may have a number in quotes.
+    figure = int(now) if isinstance(now, int) and not isinstance(now, bool) else whole(str(now))
+    if figure is None or (number := whole(str(value))) is None:
         raise impossible(f"{quoted(value)} cannot be added to {quoted(key)}, or taken from it.", _HINT)
-    return int(now) + (number if sign == "+" else -number)
+    return figure + (number if sign == "+" else -number)
 
 
 def _get(inside: Any, key: str) -> Any:
@@ -123,11 +146,6 @@ def _place_in(inside: Any, part: str) -> Any:
 
 def _name_of(item: Any) -> str:
     return str(item.get("name") if isinstance(item, dict) else item)
-
-
-def put(table: dict[str, Any], key: str, value: Any) -> None:
-    """Set a field of written data, reaching inside tables and lists by a dotted key."""
-    _put(table, key.split("."), _inline(value), key)
 
 
 def _inline(value: Any) -> Any:

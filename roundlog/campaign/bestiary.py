@@ -21,7 +21,7 @@ from roundlog.core.language.names import (
 )
 from roundlog.core.sheets import lineup, validation
 from roundlog.core.sheets.lineup import rules_named_in
-from roundlog.core.words.editing import put
+from roundlog.core.words.editing import change
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal, impossible, quoted
 from roundlog.library.arguments import checks_arguments
@@ -209,7 +209,7 @@ class Bestiary(CampaignAccess):
         def decide(view: CampaignView) -> list[ev.CampaignEvent]:
             system, old_id = _find(view, name, rules)
             kept = view.held.creatures[system]
-            written = changes if whole else _changed(kept[old_id], changes)
+            written = changes if whole else _changed(kept[old_id], changes, system)
             [(common, own)], _ = sheets.read([written], "", systems.load(system), FOES, "creature")
             new_id, sheet = slug(common.name), sheets.written(common, own)
             if new_id in kept and (keep_original or new_id != old_id):
@@ -226,10 +226,10 @@ class Bestiary(CampaignAccess):
         return structs.replace(act, warnings=tuple(warnings))
 
 
-def _changed(sheet: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def _changed(sheet: dict[str, Any], changes: Mapping[str, Any], system: str) -> dict[str, Any]:
     written = deepcopy(sheet)
     for key, value in changes.items():
-        put(written, key, value)
+        change(written, key, value, systems.load(system))
     return {key: value for key, value in written.items() if value is not None}
 
 

@@ -58,10 +58,11 @@ def _varied(changes: Changes, written: dict[str, Any]) -> dict[str, Any]:
     for key, value in changes.items():
         first, _, rest = key.partition(".")
         if rest and keyword(first) not in ("options", "fighters"):
+            field, sign = editing.unsigned(rest)
             for sheet in _sheets_of(first, written):
-                editing.put(sheet, _as_written(rest, sheet, written), value)
+                editing.change(sheet, _as_written(field, sheet, written) + sign, value)
         else:
-            editing.put(written, key, value)
+            editing.change(written, key, value)
     return written
 
 

@@ -26,6 +26,15 @@ def test_an_edit_keeps_the_rest_of_the_sheet(bestiary):
         bestiary.edit("Goblin", {"hp": 9})
 
 
+def test_a_sign_changes_a_figure_as_it_does_in_a_fight(bestiary):
+    hp = bestiary.creature("goblin").sheet["hp"]
+    bestiary.edit("Goblin", {"hp+": "3"})
+    bestiary.edit("Goblin", {"hp": "+2"})
+    assert bestiary.creature("goblin").sheet["hp"] == hp + 5
+    with refused("not_possible", "to add to"):
+        bestiary.edit("Goblin", {"luck+": "1"})
+
+
 def test_a_copy_is_a_variant_under_a_free_name(bestiary):
     bestiary.copy("Goblin", "Goblin Boss", {"hp": 20})
     assert [(each["hp"], len(each["weapons"])) for each in bestiary.creatures()] == [(4, 1), (20, 1)]

@@ -131,6 +131,11 @@ def test_the_first_fight_of_each_kind_can_be_kept(log):
 # Comparing
 
 
+def test_a_change_can_add_to_a_figure():
+    added = simulate(duel("stepdice"), 10, seed=1, changes={"north.stamina": "6", "north.hp+": "20"})
+    assert added == simulate(duel("stepdice"), 10, seed=1, changes={"north.stamina": "26"})
+
+
 def test_heavy_armour_is_beyond_noise():
     both = {"options.armour_mode": "reduce", "north.stamina": "6"}
     found = compare(duel("stepdice"), fights=60, seed=1, changes=both, vary={"bob.armor": "heavy"})
