@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Flag, Number, OneOf, Option, Targets
+from roundlog.core.kit import Flag, MenuItem, Number, OneOf, Option, Targets
 from roundlog.core.kit.effects import roll_purposes
 from roundlog.core.language import grammar
 from roundlog.core.language.grammar import Field, Word
@@ -35,20 +35,20 @@ def describe(sight: Sight, procedure: Procedure) -> tuple[Word, ...]:
     own: dict[str, list[Option]] = {}
     for option in (option for fighter in fighters for option in procedure.turns.gm_words(fighter)):
         own.setdefault(option.name, []).append(option)
-    words |= {
-        verb: _own(options, rules.name) for verb, options in own.items() if verb not in grammar.RESERVED
-    }
+    words |= {verb: _own(options) for verb, options in own.items() if verb not in grammar.RESERVED}
     return tuple(words.values())
 
 
-def _own(options: list[Option], rules: str) -> Word:
+def _own(options: list[Option]) -> Word:
     """One word, which may offer each fighter different values."""
     fields = {"fighter": Field("fighter", "fighters", required=True, in_order=True)}
     for name, param in (item for option in options for item in option.params.items()):
-        kind = _KINDS.get(type(param), "text")
+        kind = next((kind for shape, kind in _KINDS.items() if isinstance(param, shape)), "text")
         field = fields.get(name) or Field(name.rstrip("_"), kind, param.required, param.required)
         values = param.values if isinstance(param, OneOf) else ()
         fields[name] = replace(field, values=tuple(dict.fromkeys([*field.values, *values])))
     verb, described = options[0].name, (*fields.values(), Field("reason", "text"))
     usage = grammar.written(f"gm: {verb}", described)
-    return Word(verb, "special", cmd.Special._topic, usage, f"A word of the {rules} rules.", described)
+    shown = options[0].menu() if options[0].menu else None
+    meaning = shown.label if isinstance(shown, MenuItem) else "A word of these rules."
+    return Word(verb, "special", cmd.Special._topic, usage, meaning, described)

@@ -353,7 +353,11 @@ def test_a_rule_systems_own_word_takes_groups_and_reasons_and_is_described(log):
     words = {word.verb: word for word in fight.words()}
     assert words["level"].usage == "gm: level FIGHTERS AWARD [reason=…]"
     assert words["level"].fields[1].values == ("hit-dice", "other")
+    assert words["level"].meaning == "Raise a character by a level."
     assert "attack" in words["modifier"].fields[1].values
+    fifth = log.start(fight_file("srd5", sheet("Ana", "party"), sheet("Orc", "foes")))
+    [save] = [word for word in fifth.words() if word.verb == "save"]
+    assert [each.name for each in save.fields if each.kind == "flag"] == ["half", "repeat", "magical"]
 
 
 def test_a_rule_systems_word_wins_over_a_newer_common_one_and_takes_values_in_order(log, monkeypatch):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from roundlog.core.kit import Card, Choice, Decision, Fields, Next, OneOf, Option, Rules, StatBlock
+from roundlog.core.kit import Card, Choice, Decision, Fields, MenuItem, Next, OneOf, Option, Rules, StatBlock
 from roundlog.core.rulesets.chimera import describing, tactics
 from roundlog.core.rulesets.chimera.character import Character
 from roundlog.core.rulesets.chimera.levels import AWARDS, HitDice, gain_level
@@ -30,7 +30,8 @@ class Chimera(Rules[Character, Fields]):
         return Turn(fighter) if fighter else None
 
     def gm_words(self, fighter: Character) -> Iterable[Option]:
-        yield Option("level", partial(gain_level, fighter), award=OneOf(AWARDS))
+        level = Option("level", partial(gain_level, fighter), award=OneOf(AWARDS))
+        yield level.shown(partial(MenuItem, "Raise a character by a level."))
 
     def card(self, fighter: Character) -> Card:
         return describing.card(fighter)

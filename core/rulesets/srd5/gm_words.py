@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from roundlog.core.kit import Next, Number, OneOf, Option
+from roundlog.core.kit import MenuItem, Next, Number, OneOf, Option
 from roundlog.core.rulesets.srd5 import damage, effects, levels
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import CONDITION, DAMAGE, FLAG
@@ -23,14 +23,17 @@ def words_for(me: Creature) -> Iterator[Option]:
     ability, dc, what = OneOf(ABILITIES), Number(1, 100), OneOf([*_TIME, *me.repertoire.supplies])
     stakes = {"damage": DAMAGE, "half": FLAG, "condition": CONDITION, "repeat": FLAG, "magical": FLAG}
     count = Number(1, 1000, required=False)
-    yield Option("save", partial(_save, me), "must save", ability=ability, dc=dc, **stakes)  # type: ignore[arg-type]
-    yield Option("restore", partial(_restore, me), "gets back: {what}", what=what, count=count)
-    yield Option("spend", partial(_spend, me), "spends: {what}", what=what, count=count)
+    save = Option("save", partial(_save, me), "must save", ability=ability, dc=dc, **stakes)  # type: ignore[arg-type]
+    yield save.shown(partial(MenuItem, "Call for a saving throw, against damage or a condition."))
+    restore = Option("restore", partial(_restore, me), "gets back: {what}", what=what, count=count)
+    yield restore.shown(partial(MenuItem, "Give back an action, a slot or a use."))
+    spend = Option("spend", partial(_spend, me), "spends: {what}", what=what, count=count)
+    yield spend.shown(partial(MenuItem, "Mark an action, a slot or a use as spent."))
     level = Number(0, effects.FATAL_EXHAUSTION)
     yield levels.level_word(me)
     yield Option(
         "exhaustion", partial(effects.exhaust, me, is_told=True), "has exhaustion {level}", level=level
-    )
+    ).shown(partial(MenuItem, "Set a fighter's level of exhaustion."))
 
 
 def _save(me: Creature, ability: Ability, dc: int, magical: bool = False, **stakes: str | bool) -> Next:

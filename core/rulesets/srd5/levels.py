@@ -4,7 +4,19 @@ from functools import partial
 
 from msgspec import to_builtins
 
-from roundlog.core.kit import Context, Flag, Next, Number, OneOf, Option, Refusal, Result, Roll, Throw
+from roundlog.core.kit import (
+    Context,
+    Flag,
+    MenuItem,
+    Next,
+    Number,
+    OneOf,
+    Option,
+    Refusal,
+    Result,
+    Roll,
+    Throw,
+)
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import levelling, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
@@ -20,7 +32,7 @@ def level_word(me: Creature) -> Option:
     class_ = OneOf({**own, **tables.classes(2014)}, default=usual, required=len(own) > 1)
     return Option(
         "level", partial(_level, me), class_=class_, hp=Number(1, 1000, required=False), roll=Flag()
-    )
+    ).shown(partial(MenuItem, "Raise a hero by a level."))
 
 
 def _career(me: Creature) -> Career:

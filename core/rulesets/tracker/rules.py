@@ -1,12 +1,14 @@
 """A round in the tracker."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
 from roundlog.core.kit import (
     Card,
     Choice,
     Decision,
     Figure,
+    MenuItem,
     Next,
     Number,
     Option,
@@ -59,7 +61,8 @@ class Tracker(Rules[Tracked, HouseRules]):
             fighter.initiative = initiative
             return TakePlace(fighter)
 
-        yield Option("initiative", place, "is on initiative {initiative}", initiative=_ANY_INITIATIVE)
+        word = Option("initiative", place, "is on initiative {initiative}", initiative=_ANY_INITIATIVE)
+        yield word.shown(partial(MenuItem, "Move a fighter in the order, for the rest of the fight."))
 
     def card(self, fighter: Tracked) -> Card:
         ac = fighter.sheet.ac

@@ -167,7 +167,10 @@ def test_hp_and_ac_are_suggested(fields, hp, ac):
 
 def test_typed_hp_is_kept_beside_the_suggestion():
     drafted = draft(hp=99, **{"class": "wizard"}, abilities={"con": 8})
-    assert (drafted.sheet["hp"], drafted.hp) == (99, heroes.Suggested(5, "6 hit dice − 1 Constitution"))
+    assert (drafted.sheet["hp"], drafted.hp) == (
+        99,
+        heroes.Suggested(5, "6 from hit dice − 1 from Constitution"),
+    )
 
 
 def test_what_we_lack_is_kept_as_text_and_said_to_be():

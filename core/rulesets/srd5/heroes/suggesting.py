@@ -23,7 +23,7 @@ def hit_points(career: Career) -> Suggested:
     levels = [dice[0], *(sides // 2 + 1 for sides in dice[1:])]
     con = career.hero.modifier("con")
     from_con = sum(max(con, 1 - each) for each in levels)  # a level always gives at least 1 HP
-    return _sum([(sum(levels), "hit dice"), (from_con, "Constitution"), *hardiness(career)])
+    return _sum([(sum(levels), "from hit dice"), (from_con, "from Constitution"), *hardiness(career)])
 
 
 def hardiness(career: Career) -> Terms:

@@ -59,7 +59,7 @@ export function viewer(review, { entry, home, tools, warning }) {
     "div",
     { class: "viewer" },
     masthead(
-      { title: review.title, detail: `Replay · ${review.rules} · ${VIEWS[review.view]}`, home },
+      { title: review.title, detail: `Replay · ${VIEWS[review.view]}`, home },
       verdict,
       tool("link", "Link to this moment", { onclick: share }),
       tools,
