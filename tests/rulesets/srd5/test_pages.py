@@ -1,12 +1,13 @@
 """The pages on fifth edition say what it does."""
 
 import re
+import shlex
 import tomllib
 
 import pytest
 
 from .arena import arena, cast
-from support import ROOT
+from support import ROOT, cli
 
 PAGES = ROOT / "docs" / "rules"
 
@@ -38,3 +39,12 @@ def test_an_example_spell_plays(spell, lines, state):
 
 def test_the_example_trigger_plays():
     arena(orc={"features": ["riposte"]}, **OWN).play("Ana: attack Orc; 2; Orc: riposte; 10; 4").has(ana=96)
+
+
+def test_the_page_on_heroes_makes_levels_and_edits_a_paladin():
+    page = (PAGES.parent / "heroes.md").read_text("utf-8").replace("\\\n", "")
+    for line in re.findall(r"roundlog ((?:hero|party level|party edit) Ana[^#`\n]*)", page):
+        cli(*shlex.split(line))
+    [ana] = cli("party", "list", "--json")["characters"]
+    assert ana["sheet"]["classes"] == {"paladin": 8, "sorcerer": 1}
+    assert (ana["sheet"]["abilities"]["str"], ana["sheet"]["features"]) == (18, ["dueling"])
