@@ -71,10 +71,11 @@ class Presenter:
             disputes = disputes and tuple([sight.dispute(d) for d in disputes if sight.knows(d.fighter)])
         described = self._prompts
         self._prompts = {p.prompt: described.get(p.prompt) or self._prompt(p, record, sight) for p in prompts}
-        asked, named = zip(*self._prompts.values(), strict=True) if prompts else ((), ())
-        in_use = set[str]().union(*named)
-        more_lists: Lists = {}
-        unasked = self._describer.out_of_turn(sight, more_lists)
+        lists: Lists = {}
+        unasked = self._describer.out_of_turn(sight, lists)
+        if prompts:
+            in_use = {key for _, named in self._prompts.values() for key in named}
+            lists = {key: ids for key, ids in self._lists.items() if key in in_use} | lists
         shown = self._fighters.get
         return Status(
             fight=self._fight,
@@ -94,9 +95,9 @@ class Presenter:
                     for f in fighters
                 ]
             ),
-            prompts=asked,
+            prompts=tuple([asked for asked, _ in self._prompts.values()]),
             waiting=tuple(dict.fromkeys(waiting)),
-            lists={key: ids for key, ids in self._lists.items() if key in in_use} | more_lists,
+            lists=lists,
             disputes=disputes,
             carrying=bool(combat.carry),
             can_undo=record.head > 1 and (sight.sees_all or may_undo),

@@ -42,6 +42,8 @@ class Record(Struct):
     @property
     def open_disputes(self) -> tuple[ev.Disputed, ...]:
         """Each has the number that its roll has now."""
+        if not self.docket.requests:
+            return ()
         return tuple([replace(request.dispute, roll=roll) for request, roll in self.docket.open_requests()])
 
     def note(self, entry: Entry | CampaignEntry) -> "Record":

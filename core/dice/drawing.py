@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from hashlib import sha256
+from struct import Struct
 from typing import Protocol
 
 ALGORITHM = "hmac-sha256/1"
 TWO_SECRETS_SINCE = 3  # the log format. Before it, hidden rolls came from the open secret
 _SPAN = 2**64
+_first_eight_bytes = Struct(">Q").unpack_from
 _BLOCK = 64  # bytes, in SHA-256
 _INNER, _OUTER = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 
@@ -80,7 +82,7 @@ def keyed_face(key: Key, mix: str, counter: int, sides: int, attempt: int = 0) -
     inner, outer = key.inner.copy(), key.outer.copy()
     inner.update(f"{mix}:{counter}:{attempt}".encode())
     outer.update(inner.digest())
-    number = int.from_bytes(outer.digest()[:8])
+    number: int = _first_eight_bytes(outer.digest())[0]
     if number < _SPAN - _SPAN % sides:
         return number % sides + 1
     return keyed_face(key, mix, counter, sides, attempt + 1)

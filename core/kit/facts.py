@@ -84,13 +84,15 @@ class HasFacts:
     """A fighter, or with no `key` the rule system. Assigning to one of its facts records the new value."""
 
     _facts: ClassVar[dict[str, Fact[Any]]] = {}
-    _worked_out: ClassVar[tuple[str, ...]] = ()  # its properties that are `remembered`
+    _worked_out: ClassVar[frozenset[str]] = frozenset()  # its properties that are `remembered`
+    _of_a_state: ClassVar[frozenset[str]] = frozenset()  # those and its facts
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls._facts = facts_of(cls)
         members = [pair for each in cls.__mro__ for pair in vars(each).items()]
-        cls._worked_out = tuple({name: None for name, member in members if isinstance(member, remembered)})
+        cls._worked_out = frozenset([name for name, member in members if isinstance(member, remembered)])
+        cls._of_a_state = cls._worked_out.union(cls._facts)
 
     def __init__(self, scene: Scene, key: str | None) -> None:
         self._scene = scene
@@ -112,10 +114,13 @@ class remembered(Generic[T]):  # it stands where `property` would
     def __init__(self, read: Callable[[Any], T]) -> None:
         self._read = read
 
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
     def __get__(self, owner: HasFacts, _: object = None) -> T:
         if owner is None:
             return self
-        return owner._scene.remember(owner, self._read.__name__, self._read(owner))
+        return owner._scene.remember(owner, self._name, self._read(owner))
 
 
 def facts_of(owner: type) -> dict[str, Fact[Any]]:

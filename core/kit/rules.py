@@ -263,7 +263,7 @@ class Rules(HasFacts, Generic[F, H]):
     @property
     def whose_turn(self) -> F | None:
         turn = self._scene.combat.turn
-        return self._fighters([turn])[0] if turn else None
+        return self._scene.fighter(turn) if turn else None  # type: ignore[return-value]  # all are of type F
 
     def effect(self, id: str) -> ActiveEffect[F] | None:
         """The effect with this id, unless it has ended."""
@@ -299,7 +299,7 @@ class Rules(HasFacts, Generic[F, H]):
         resumed = id in scene.combat.resuming
         scene.turn_begun = ev.TurnStarted(id, resumed)
         scene.emit(scene.turn_begun)
-        if not (self.simultaneous or resumed):
+        if scene.combat.has_durations and not (self.simultaneous or resumed):
             durations.turn_starts(scene, id)
 
     def _fighters(self, ids: Iterable[str]) -> list[Any]:

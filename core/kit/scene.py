@@ -16,6 +16,7 @@ from roundlog.projections.combat import EVOLVE, Combat
 from roundlog.projections.sight import GM, Sight
 
 if TYPE_CHECKING:
+    from roundlog.core.kit.facts import HasFacts
     from roundlog.core.kit.fighter import Fighter
     from roundlog.core.kit.rules import Rules
 
@@ -51,7 +52,7 @@ class Scene:
         self._hidden: bool | None = None
         self._secret: bool | None = None
         self._originals: dict[str, str] = {}
-        self._remembered: list[tuple[object, str]] = []
+        self._remembering: set[HasFacts] = set()
         self._lineups: dict[object, tuple[dict[Any, Any], dict[Any, Any]]] = {}
         self._encode = msgspec.json.Encoder(enc_hook=_id_of).encode
         self.rules = rules(self)
@@ -69,14 +70,14 @@ class Scene:
     def swap(self, combat: Combat) -> None:
         """Look at another state that has the same line-up."""
         self.combat = combat
-        for owner, name in self._remembered:
-            vars(owner).pop(name, None)
-        self._remembered.clear()
+        while self._remembering:
+            owner = self._remembering.pop()
+            _forget(owner, owner._of_a_state)
 
-    def remember(self, owner: object, name: str, value: T) -> T:
-        """Give a fighter, or the rules, an attribute for as long as this state is looked at."""
-        object.__setattr__(owner, name, value)
-        self._remembered.append((owner, name))
+    def remember(self, owner: "HasFacts", name: str, value: T) -> T:
+        """Keep a fact or a `remembered` property as an attribute, for as long as this state is looked at."""
+        owner.__dict__[name] = value
+        self._remembering.add(owner)
         return value
 
     def work_on(self, combat: Combat) -> None:
@@ -90,8 +91,7 @@ class Scene:
         EVOLVE[kind := type(event)](self.combat, event)
         if kind in _RESTATES:
             fighter = self.fighter(event.fighter)  # type: ignore[union-attr, arg-type]
-            for name in fighter._worked_out:
-                vars(fighter).pop(name, None)
+            _forget(fighter, fighter._worked_out)
 
     def play_next(self, steps: Next) -> None:
         if steps is not None:
@@ -172,6 +172,11 @@ class Scene:
 
     def typed(self, stored: object, kind: Any) -> Any:
         return msgspec.convert(stored, kind, dec_hook=lambda _, id: self.fighter(id))
+
+
+def _forget(owner: "HasFacts", names: frozenset[str]) -> None:
+    for name in names.intersection(attributes := owner.__dict__):
+        del attributes[name]
 
 
 def _id_of(fighter: "Fighter[Any]") -> str:

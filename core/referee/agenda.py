@@ -12,12 +12,12 @@ class Agenda(list[Step | Together]):
 
     def queue(self, following: Next) -> None:
         """Put steps ahead of all that are waiting."""
-        if isinstance(following, Step):
-            self.append(following)
-        elif isinstance(following, (tuple, list)):
+        if type(following) is tuple or type(following) is list:
             self += following[::-1]
+        elif isinstance(following, Struct):
+            self.append(following)
         elif following is not None:
-            self.extend(reversed(in_order(following)))
+            self += in_order(following)[::-1]
 
     def keep(self, stands: Callable[[Step], bool]) -> None:
         self[:] = filter(None, [_only(stands, step) for step in self])

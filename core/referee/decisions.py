@@ -190,7 +190,8 @@ class Decisions:
         self, choice: Choice, decision: Decision, options: Mapping[str, Option]
     ) -> tuple[Option, dict[str, Value]]:
         try:
-            option = binding.find_option(choice.option, options, decision.fighter.name)
+            name = choice.option
+            option = options.get(name) or binding.find_option(name, options, decision.fighter.name)
             if not option.params and not choice.values:
                 return option, {}
             return option, binding.bind(option, choice._as_sent(), (), self.scene.sight)
@@ -209,7 +210,7 @@ class Decisions:
         old: ev.Decided | None = None,
         interrupts: str = "",
     ) -> Next:
-        taken = self._arguments(option, values, old)
+        taken = self._arguments(option, values, old) if values else {}
         if not (self.scene.recording or prompt):
             if decision.purpose == "turn" and not decision.sealed:  # an effect's id counts the turn's choices
                 self.scene.emit(ev.Decided(decision.fighter.id, "turn", action, option.name, ""))

@@ -1,10 +1,12 @@
 """Options described for clients that know no rule system."""
 
 from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Amount, Flag, Number, OneOf, Option, Targets, Text
+from roundlog.core.kit import Amount, Flag, Number, Option, Targets, Text
 from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.kit.stat_blocks import heading
 from roundlog.core.referee.binding import visible
@@ -13,7 +15,7 @@ from roundlog.projections.descriptions import MenuItem, Note
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import Lists, Offer, Parameter
 
-_COMMON_MOVES = {"act": MenuItem("Something else…", rank="minor")}
+_shared = lru_cache(maxsize=4096)(Parameter)  # the same few come round in every turn of every fight
 
 Menus = dict[str, tuple[MenuItem, ...]]  # by option, as the rule system words them for anyone
 
@@ -24,12 +26,12 @@ def describe(
     """`menus` has any that are already worded for these options, and gains the rest."""
     menus = {} if menus is None else menus
     offers = []
-    described: dict[tuple[str, int], Parameter | None] = {}  # many options share one list of foes
+    described: dict[tuple[str, Param], Parameter | None] = {}  # many options share one list of foes
     for option in visible(options, sight).values():
         params = []
-        for name, param in option.params.items():
-            if (key := (name, id(param))) not in described:
-                described[key] = _parameter(name.rstrip("_"), param, sight, lists)
+        for key in option.params.items():
+            if key not in described:
+                described[key] = _parameter(*key, sight, lists)
             if parameter := described[key]:
                 params.append(parameter)
         if (items := menus.get(option.name)) is None:
@@ -47,13 +49,20 @@ def _menu(option: Option) -> tuple[MenuItem, ...]:
 
 def _plain_item(option: Option) -> MenuItem:
     """For an option that its rule system has not described."""
-    label = heading(option.name)
     if isinstance(option, Move):
-        return _COMMON_MOVES.get(option.name, MenuItem(label, rank="rare"))
+        return _move_item(option.name)
+    label = heading(option.name)
     if option.name in ("pass", "end") and not option.params:
         return MenuItem(label, rank="minor", ends_turn=True)
     target_lists = [param for param in option.params.values() if isinstance(param, Targets)]
     return MenuItem(label, intent="harms" if target_lists and target_lists[0].key.startswith("foes:") else "")
+
+
+@lru_cache(maxsize=64)
+def _move_item(name: str) -> MenuItem:
+    return (
+        MenuItem("Something else…", rank="minor") if name == "act" else MenuItem(heading(name), rank="rare")
+    )
 
 
 def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
@@ -71,39 +80,41 @@ def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
 
 def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter | None:
     """None for an optional one that has no legal value."""
-    match param:
-        case Targets():
-            if param.key not in lists:
-                known = tuple(param.members if sight.sees_all else filter(sight.knows, param.members))
-                if not known:
-                    return None
-                lists[param.key] = known
-            without = tuple(filter(sight.knows, param.excluded))
-            if len(without) == len(lists[param.key]):
-                return None
-            if isinstance(param, Several):
-                return Parameter(name, "fighters", param.required, param.key, without, max=param.most)
-            return Parameter(name, "fighter", param.required, among=param.key, without=without)
-        case OneOf():
-            if not param.values:
-                return None
-            return Parameter(name, "choice", param.required, values=param.values, default=param.default)
-        case Number():
-            return Parameter(name, "number", param.required, min=param.low, max=min(param.high, limits.WHOLE))
-        case Text():
-            examples = (param.example,) if param.example else ()
-            return Parameter(
-                name,
-                "text",
-                param.required,
-                values=examples,
-                max=limits.NOTE_LENGTH,
-                amount=isinstance(param, Amount),
-            )
-        case Flag():
-            fighters = sight.combat.fighters
-            not_with = {
-                other.rstrip("_"): tuple(v for v in barred if v not in fighters or sight.knows(v))
-                for other, barred in param.not_with.items()
-            }
-            return Parameter(name, "flag", False, not_with={k: v for k, v in not_with.items() if v})
+    name = name.rstrip("_")
+    if isinstance(param, Flag):
+        return _flag(name, param, sight) if param.not_with else _shared(name, "flag", False)
+    if isinstance(param, Targets):
+        return _fighters(name, param, sight, lists)
+    if isinstance(param, Text):
+        examples, is_amount = (param.example,) if param.example else (), isinstance(param, Amount)
+        return _shared(
+            name, "text", param.required, values=examples, max=limits.NOTE_LENGTH, amount=is_amount
+        )
+    if isinstance(param, Number):
+        return _shared(name, "number", param.required, min=param.low, max=min(param.high, limits.WHOLE))
+    if not param.values:
+        return None
+    return _shared(name, "choice", param.required, values=param.values, default=param.default)
+
+
+def _fighters(name: str, param: Targets[Any], sight: Sight, lists: Lists) -> Parameter | None:
+    if param.key not in lists:
+        known = tuple(param.members if sight.sees_all else filter(sight.knows, param.members))
+        if not known:
+            return None
+        lists[param.key] = known
+    without = param.excluded and tuple(filter(sight.knows, param.excluded))
+    if len(without) == len(lists[param.key]):
+        return None
+    if isinstance(param, Several):
+        return _shared(name, "fighters", param.required, param.key, without, max=param.most)
+    return _shared(name, "fighter", param.required, param.key, without)
+
+
+def _flag(name: str, param: Flag, sight: Sight) -> Parameter:
+    fighters = sight.combat.fighters
+    not_with = {
+        other.rstrip("_"): tuple(v for v in barred if v not in fighters or sight.knows(v))
+        for other, barred in param.not_with.items()
+    }
+    return Parameter(name, "flag", False, not_with={k: v for k, v in not_with.items() if v})

@@ -104,17 +104,20 @@ class Procedure:
 
     def run(self) -> None:
         """Play on until a prompt is open, the fight has ended, or a carried word must be spoken."""
-        combat, agenda, later = self.scene.combat, self.agenda, self.questions.carry
+        scene, combat, agenda, later = self.scene, self.scene.combat, self.agenda, self.questions.carry
         while not combat.prompts and not (later.inputs and later.word_is_overdue(combat)):
             if combat.sealed:
                 self.decisions.unseal()
             if agenda:
-                self._take(agenda.pop())
+                if type(step := agenda.pop()) is Together:
+                    self._take_together(step.questions)
+                else:
+                    self._take(step, None)
             elif combat.phase == "ended":
                 return
             else:
                 self._move_on()
-            if self.scene.next_steps:
+            if scene.next_steps:
                 agenda.queue(self.called_for())
             self._steps_this_round += 1
             if self._steps_this_round > MOST_STEPS:
@@ -143,7 +146,8 @@ class Procedure:
         """Queue what follows an answer. What follows the GM's word happens at once, outside the phases."""
         if not is_aside(action):
             self.agenda.queue(following)
-            self.agenda.queue(self.called_for())
+            if self.scene.next_steps:
+                self.agenda.queue(self.called_for())
             return
         scene, steps = self.scene, self.called_for() + in_order(following)
         steps += map(self.step_from, scene.combat.facts.get(ASIDES, {}).get(action, ()))
@@ -254,25 +258,24 @@ class Procedure:
         durations.round_starts(scene)
         self.agenda.queue(self.turns.first_steps())
 
-    def _take(self, step: Step | Together) -> None:
-        scene, combat = self.scene, self.scene.combat
-        if type(step) is Together:
-            sharing = combat.opened.shared_initiative
-            steps: Sequence[Any] = initiative.shared(step.questions) if sharing else step.questions
-        else:
-            steps = (step,)
-        # Questions that are asked together have the same actions, whichever of them the engine rolls at once.
-        together = scene.recording and len(steps) > 1
-        actions = iter(
-            [self._action_of(each) if isinstance(each, Question) else None for each in steps]
-            if together
-            else ()
-        )
-        for each in steps:
-            if (phase := each.phase) is not None and phase != combat.phase and not self.reach(phase):
+    def _take(self, step: Any, action: str | None) -> bool:
+        """False if the fight is decided, so that its phase cannot be reached."""
+        if (phase := step.phase) is not None and phase != self.scene.combat.phase and not self.reach(phase):
+            return False
+        if (following := self._play(step, action)) is not None:
+            self.agenda.queue(following)
+        return True
+
+    def _take_together(self, steps: Sequence[Any]) -> None:
+        if self.scene.combat.opened.shared_initiative:
+            steps = initiative.shared(steps)
+        actions: list[str | None] = [None] * len(steps)
+        if self.scene.recording and len(steps) > 1:
+            # They have the same actions, whichever of them the engine rolls at once.
+            actions = [self._action_of(each) if isinstance(each, Question) else None for each in steps]
+        for step, action in zip(steps, actions, strict=True):
+            if not self._take(step, action):
                 return
-            if (following := self._play(each, next(actions, None) if scene.recording else "")) is not None:
-                self.agenda.queue(following)
 
     def reach(self, phase: ev.Phase) -> bool:
         """Enter a step's phase. False if it would begin a further attack in a fight that is decided."""
@@ -287,10 +290,9 @@ class Procedure:
         return True
 
     def _play(self, step: Any, action: str | None) -> Next:
-        """With no `action`, a question's is worked out. A simulation has no rulings, and so needs none."""
         kind = type(step)
         if kind in self._askers:
-            return self._ask(step, self._action_of(step) if action is None else action)
+            return self._ask(step, action)
         if kind in OF_THE_AGENDA:
             return self._steer(step)
         if kind.__name__ not in self._kinds:
@@ -316,25 +318,27 @@ class Procedure:
     def _steer(self, step: Step) -> Next:
         """Play one of the engine's own steps, which decide what becomes of those behind them."""
         scene = self.scene
-        match step:
-            case TurnGate():
-                self.turns.pass_gate(step)
-            case BackToPrompt():
-                self.reactions.go_back(step)
-            case _ if scene.is_decided():
-                self.agenda.keep(is_for_the_fallen)
-            case TurnClose():
-                ending = in_order(self.rules.turn_ended(scene.fighter(step.id)))
-                return [*ending, OfferOutOfTurn()] if self.reactions.exist else ending
-            case OfferOutOfTurn():
-                return self.reactions.offer_to_tactics(step)
+        if type(step) is TurnGate:
+            self.turns.pass_gate(step)
+        elif type(step) is BackToPrompt:
+            self.reactions.go_back(step)
+        elif scene.is_decided():
+            self.agenda.keep(is_for_the_fallen)
+        elif type(step) is TurnClose:
+            ending = in_order(self.rules.turn_ended(scene.fighter(step.id)))
+            return [*ending, OfferOutOfTurn()] if self.reactions.exist else ending
+        elif type(step) is OfferOutOfTurn:
+            return self.reactions.offer_to_tactics(step)
         return None
 
-    def _ask(self, question: Question, action: str) -> Next:
+    def _ask(self, question: Question, action: str | None) -> Next:
+        """With no `action`, it is worked out. A simulation has no rulings, and so needs none."""
         if not question.applies():
             return question.otherwise()
         if self.scene.combat.has_effects and _is_a_turn(question) and self.turns.is_lost(question.fighter.id):
             return None
+        if action is None:
+            action = self._action_of(question) if self.scene.recording else ""
         return self._askers[type(question)](question, action)
 
     def _is_unchanged(self, prompt: ev.Prompted, question: Question) -> bool:

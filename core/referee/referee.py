@@ -236,7 +236,8 @@ class Referee:
             return offers.describe(options, sight, lists, self._last_menus[1].setdefault(prompt.prompt, {}))
 
     def is_sealed(self, prompt: ev.Prompted, combat: Combat) -> bool:
-        decision = self.ask(combat, lambda _: self.procedure.question_at(prompt))
+        with self._blaming_the_rules:
+            decision = self.procedure.asked_at(prompt, combat).question
         return isinstance(decision, Decision) and decision.sealed
 
     def ask(self, combat: Combat, question: Callable[[Scene], T]) -> T:

@@ -213,8 +213,10 @@ class Rolls:
     def _draw(self, call: _Call, old: ev.Rolled | None, typed: tuple[int, ...] = ()) -> Thrown:
         """Have the engine throw whatever dice are still wanted."""
         dice = self.dice
-        if type(dice) is not SplitDice or not self._is_unseen(call):
+        if type(dice) is not SplitDice:
             return get_faces(call.expression, old, typed, dice)
+        if not self._is_unseen(call):
+            return get_faces(call.expression, old, typed, dice.open)
         fell = get_faces(call.expression, old, typed, dice.hidden)
         return replace(fell, hidden=fell.draw is not None)
 
