@@ -199,6 +199,8 @@ class Proposed(Event, frozen=True, tag="proposed"):
     """The id of the character whose sheet it would replace."""
     warnings: tuple[str, ...] = ()
     """What could not be read from the player's file."""
+    person: str = ""
+    """The host's own id for whoever sent it, if their seat has one."""
 
 
 class ProposalAnswered(Event, frozen=True, tag="proposal_answered"):

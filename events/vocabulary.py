@@ -700,6 +700,8 @@ class Disputed(Event, frozen=True, tag="disputed"):
     """The ruling that they ask for."""
     id: int = 0
     """The request's id, which is the number of its entry. Formats 1 and 2 do not store it."""
+    person: str = ""
+    """The host's own id for its sender, if their seat has one. Other players are not told it."""
 
 
 class Ruled(Event, frozen=True, tag="ruled"):

@@ -38,6 +38,12 @@ class Seat(Struct, frozen=True):
 
 GM = Seat("gm", "gm")
 
+
+def sent_by(seat: Seat, name: str, person: str) -> bool:
+    """Whether a seat is the sender on record. A person's id outlasts their name, which others may share."""
+    return person == seat.person and (bool(person) or name == seat.name)
+
+
 _BEHIND_THE_SCREEN = "the GM"  # what a secret roll is for: its real purpose would tell what the GM suspects
 
 _OPEN_TO_ALL = frozenset(

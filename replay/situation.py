@@ -33,6 +33,7 @@ class Situation(NamedTuple):
     by: str
     dice: Dice
     rules: Referee | Exception  # or why there is none: undo and disputes need no rule system
+    person: str = ""  # the host's own id for `by`, if known
 
     @property
     def combat(self) -> Combat:

@@ -95,8 +95,8 @@ def add(
 ) -> Issued:
     """Add a seat. `person` is your own id for whoever sits there, by which the seat can be found.
 
-    Its name goes on all that it sends, so no other seat in the campaign may have one like it. Two seats that
-    each have a `person` need only differ.
+    Its name goes on all that it sends, so no other seat in the campaign may have one like it. Seats that
+    each have a `person` may even have the same name.
     """
     store, name, person = store_of(log), _checked_name(name, role), _checked_person(person)
     if not campaign.strip():  # an unset variable, most likely, which must not seat a stranger in `main`
@@ -142,6 +142,7 @@ def edit(
             fighters = _checked_fighters(log, row.campaign, plays, role, _booking(row).plays)
             row = row._replace(plays=_as_json(fighters))
         if rename is not None:
+            _check_known_if_renamed(log, row, rename)
             row = row._replace(name=_checked_name(rename, role))
             _check_apart(row, _held(log, row.campaign))
         table.update(store, row)
@@ -211,6 +212,9 @@ def _called(log: Log, name: str, campaign: str) -> table.SeatRow:
     fitting = [row for row in held if name in (row.person, row.name)] or [
         row for row in held if row.person is None and slug(row.name) == wanted
     ]
+    if len(fitting) > 1 and fitting[0].person:
+        hint = f"Give the person's id: {listed(quoted(row.person) for row in fitting)}."
+        raise Refusal("ambiguous_name", f"Several seats are called {quoted(name)}.", hint)
     if fitting:
         return fitting[0]
     near = did_you_mean(name, [row.name for row in held])
@@ -219,7 +223,7 @@ def _called(log: Log, name: str, campaign: str) -> table.SeatRow:
 
 
 def _check_apart(row: table.SeatRow, others: Iterable[table.SeatRow]) -> None:
-    """No text may find two seats, and no seat may pass for another unless the host vouches for both."""
+    """No name may be another's id, and no seat may pass for another unless the host vouches for both."""
     for other in others:
         if other.token_hash == row.token_hash:
             continue
@@ -227,12 +231,23 @@ def _check_apart(row: table.SeatRow, others: Iterable[table.SeatRow]) -> None:
             message = f"{quoted(row.person)} already has a seat in the campaign {row.campaign}."
             raise Refusal("seat_taken", message, "Edit that seat, or renew it for a new link.")
         alike = not (row.person and other.person) and _outline(other.name) == _outline(row.name)
-        if alike or {row.name, row.person or row.name} & {other.name, other.person}:
+        if alike or row.name == other.person or row.person == other.name:
             raise Refusal(
                 "seat_taken",
                 f"The campaign {row.campaign} already has a seat called {quoted(other.name)}.",
                 "Choose another name, or revoke that seat. Renewing it gives it a new link.",
             )
+
+
+def _check_known_if_renamed(log: Log, row: table.SeatRow, name: str) -> None:
+    """A proposal knows a seat that has no person by its name alone."""
+    if row.person is None and name != row.name:
+        for each in held_by(store_of(log), row.campaign).proposals.values():
+            if (each.seat, each.person) == (row.name, ""):
+                message = f"{row.name} has proposed {each.hero.name} under that name."
+                raise Refusal(
+                    "not_possible", message, "Accept or decline that hero, and then rename the seat."
+                )
 
 
 def _known_fighters(log: Log, campaign: str) -> dict[str, str]:

@@ -10,7 +10,7 @@ from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import quoted
 from roundlog.projections.campaign.state import CampaignState, Member
-from roundlog.projections.sight import Seat, health
+from roundlog.projections.sight import Seat, health, sent_by
 
 _MOST_NAMED = 8
 _LONGEST_VALUE = 60
@@ -18,6 +18,10 @@ _LONGEST_VALUE = 60
 
 def plays(seat: Seat, member: Member) -> bool:
     return seat.role == "gm" or (seat.role == "player" and member.id in seat.plays)
+
+
+def hears_of(seat: Seat, proposed: ev.Proposed) -> bool:
+    return seat.role == "gm" or sent_by(seat, proposed.seat, proposed.person)
 
 
 def knows(seat: Seat, member: Member) -> bool:
@@ -172,9 +176,9 @@ def _of_campaign(
             for name, value in event.options.items():
                 now = "back to its default" if value is None else f"now {_shown(value)}"
                 yield f"The house rule {name} is {now}"
-        case ev.Proposed() if seat.role == "gm" or seat.name == event.seat:
+        case ev.Proposed() if hears_of(seat, event):
             yield f"{event.seat} proposes {'a new sheet for ' if event.updates else ''}{event.hero.name}"
-        case ev.ProposalAnswered() if seat.role == "gm" or seat.name == held.proposals[event.proposal].seat:
+        case ev.ProposalAnswered() if hears_of(seat, held.proposals[event.proposal]):
             proposed = held.proposals[event.proposal]
             answer = "accepted" if event.accepted else "withdrawn" if event.withdrawn else "turned down"
             reason = f' ("{event.reason}")' if event.reason else ""

@@ -82,7 +82,10 @@ class CampaignState(Struct, frozen=True):
             case ev.Retired():
                 return self._change({event.character: {"retired": event.retired}})
             case ev.Proposed():
-                others = {number: each for number, each in self.proposals.items() if each.seat != event.seat}
+                sender = event.person or event.seat
+                others = {
+                    n: each for n, each in self.proposals.items() if (each.person or each.seat) != sender
+                }
                 return replace(self, proposals=others | {event.proposal: event})
             case ev.ProposalAnswered():
                 waiting = dict(self.proposals)

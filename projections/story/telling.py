@@ -16,7 +16,7 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import sender
 from roundlog.projections.narration.rulings import tell_request
 from roundlog.projections.record import Record
-from roundlog.projections.sight import GM, Seat, Sight
+from roundlog.projections.sight import GM, Seat, Sight, sent_by
 from roundlog.projections.story import rulings
 from roundlog.projections.story.blows import BlowView, Gist
 from roundlog.projections.story.entries import EntryBlows
@@ -182,7 +182,8 @@ class Storyteller:
             about = (
                 rulings.roll_in(at.blow, roll, sight.name) if at else f"{sight.name(dispute.fighter)}'s roll"
             )
-            seen = dispute if dispute.by == self._seat.name != GM.name else sight.dispute(dispute)
+            is_own = dispute.by != GM.name and sent_by(self._seat, dispute.by, dispute.person)
+            seen = dispute if is_own else sight.dispute(dispute)
             state: RequestState = "open" if dispute.id in still_open else "lapsed"
             answer = ""
             if (answered_by := docket.answer_to(request)) and (ruled := self._ruled(answered_by)):

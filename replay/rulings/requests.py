@@ -17,13 +17,15 @@ def dispute(command: cmd.Dispute, now: Situation) -> Draft:
     if wants and wants.roll != roll.roll:
         hint = f"Have it name r{roll.roll}, or dispute the roll that it is about."
         raise Refusal("bad_command", "A dispute can only ask for a ruling on its own roll.", hint)
-    own = [each for each in _open_on(roll.roll, now) if each.by == now.by]
+    own = [each for each in _open_on(roll.roll, now) if (each.person or each.by) == (now.person or now.by)]
     if same := next((each for each in own if (each.wants, each.reason) == (wants, command.reason)), None):
         raise impossible(f"You have asked that already, as request {same.id}.", "Wait for the GM's answer.")
     if len(own) >= limits.OPEN_REQUESTS:
         message = f"You have {len(own)} requests open on r{roll.roll}, which is the limit."
         raise Refusal("over_limit", message, "Wait for the GM to answer one.")
-    disputed = ev.Disputed(roll.roll, roll.fighter, now.by, command.reason, wants, id=now.record.seq + 1)
+    disputed = ev.Disputed(
+        roll.roll, roll.fighter, now.by, command.reason, wants, now.record.seq + 1, now.person
+    )
     return now.recorded(command, disputed)
 
 

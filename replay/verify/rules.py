@@ -161,7 +161,8 @@ class RulesCheck:
             if self._referee:
                 self._referee.keep_ids(entry.events)
             rules = self._referee or _RulesAbsent()
-            now = Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules)
+            person = "" if entry.via else entry.person
+            now = Situation(timeline, moment.record, Sight(GM, combat), entry.by, dice, rules, person)
             draft = decide(command, now)
         except _RulesAbsent:
             return None

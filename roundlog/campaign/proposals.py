@@ -17,7 +17,8 @@ from roundlog.events.stores import seats
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.namesakes import others_ids
 from roundlog.loading import systems
-from roundlog.projections.campaign.narration import knows
+from roundlog.projections.campaign.narration import hears_of, knows
+from roundlog.projections.sight import Seat, sent_by
 from roundlog.replay.campaign.view import CampaignView
 
 
@@ -45,7 +46,7 @@ class Proposals(CampaignAccess):
     def waiting(self) -> list[Proposal]:
         """Oldest first."""
         proposals = self._view().held.proposals.values()
-        return [_shown(each) for each in proposals if self._seat.role == "gm" or each.seat == self._seat.name]
+        return [_shown(each) for each in proposals if hears_of(self._seat, each)]
 
     def propose(
         self, source: sheets.Source, *, rules: str | None = None, name: str = "", id: str | None = None
@@ -82,7 +83,8 @@ class Proposals(CampaignAccess):
                     hero.name, [m for m in view.held.members.values() if knows(self._seat, m)]
                 )
             number = view.moment.record.seq + 1
-            return [ev.Proposed(number, self._seat.name, hero, own.id if own else "", warnings[:50])]
+            name, person = self._seat.name, self._seat.person
+            return [ev.Proposed(number, name, hero, own.id if own else "", warnings[:50], person)]
 
         return replace(self._write_as_anyone(decide, id, "propose", hero), warnings=warnings)
 
@@ -95,11 +97,12 @@ class Proposals(CampaignAccess):
             answer = ev.ProposalAnswered(proposal, accepted=True)
             if found.updates:
                 return [answer, *enrolment.update(view, view.named([found.updates])[0], found.hero)]
-            [hero] = enrolment.enrol(view, [found.hero], others_ids(self._store, self.campaign, found.seat))
-            if not self._give(found.seat, hero.character):
-                warnings.append(
-                    f"There is no player's seat called {found.seat}, so nobody plays {hero.name}."
-                )
+            seat = self._proposer(found)
+            [hero] = enrolment.enrol(view, [found.hero], others_ids(self._store, self.campaign, seat))
+            if seat:
+                self._give(seat, hero.character)
+            else:
+                warnings.append(f"{found.seat} no longer has a player's seat, so nobody plays {hero.name}.")
             return [answer, hero]
 
         return replace(self._write(decide, id, "accept", proposal), warnings=tuple(warnings))
@@ -124,13 +127,16 @@ class Proposals(CampaignAccess):
             )
         return view.held.proposals[number]
 
-    def _give(self, seat: str, character: str) -> bool:
+    def _proposer(self, proposed: ev.Proposed) -> seats.SeatRow | None:
         for row in seats.in_campaign(self._store, self.campaign):
-            if (row.name, row.role, row.revoked) == (seat, "player", None):
-                plays = list(dict.fromkeys([*msgspec.json.decode(row.plays), character]))
-                seats.update(self._store, row._replace(plays=msgspec.json.encode(plays).decode()))
-                return True
-        return False
+            is_held = row.role == "player" and row.revoked is None
+            if is_held and sent_by(Seat(row.name, person=row.person or ""), proposed.seat, proposed.person):
+                return row
+        return None
+
+    def _give(self, seat: seats.SeatRow, character: str) -> None:
+        plays = list(dict.fromkeys([*msgspec.json.decode(seat.plays), character]))
+        seats.update(self._store, seat._replace(plays=msgspec.json.encode(plays).decode()))
 
 
 def _shown(proposed: ev.Proposed) -> Proposal:

@@ -339,11 +339,12 @@ def undo(entry: int | None, campaign: str, where: str, as_json: bool) -> None:
 
 
 @party.command("redo")
+@click.argument("entry", type=int, required=False)
 @campaign_options
-def redo(campaign: str, where: str, as_json: bool) -> None:
-    """Bring back what `undo` took, with the same dice."""
+def redo(entry: int | None, campaign: str, where: str, as_json: bool) -> None:
+    """Bring back what `undo` took, with the same dice. Given its ENTRY, that change or nothing."""
     with opened(campaigns.Party, where, campaign) as roster:
-        print_act(roster.redo(), as_json=as_json)
+        print_act(roster.redo(entry), as_json=as_json)
 
 
 def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:

@@ -78,11 +78,11 @@ def plain_fighters(store: Store, campaign: str) -> Iterator[FighterJoined]:
     return (each for fight in reversed(store.fights(campaign)) for each in _plain_fighters_in(store, fight))
 
 
-def others_ids(store: Store, campaign: str, seat: str) -> set[str]:
+def others_ids(store: Store, campaign: str, seat: seats.SeatRow | None) -> set[str]:
     """The ids that other seats play, and those of fighters from plain sheets that this seat does not play."""
     held = [row for row in seats.in_campaign(store, campaign) if row.revoked is None]
-    own = {id for row in held if row.name == seat for id in msgspec.json.decode(row.plays)}
-    others = {id for row in held if row.name != seat for id in msgspec.json.decode(row.plays)}
+    own = {id for row in held if row == seat for id in msgspec.json.decode(row.plays)}
+    others = {id for row in held if row != seat for id in msgspec.json.decode(row.plays)}
     return others | ({each.fighter for each in plain_fighters(store, campaign)} - own)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from roundlog.events.entry import Entry
 from roundlog.library.writer import Writer
 from roundlog.projections.combat import Combat
-from roundlog.projections.sight import GM, Onlooker, Seat
+from roundlog.projections.sight import GM, Onlooker, Seat, sent_by
 from roundlog.projections.story.history import BlowHistory
 from roundlog.projections.story.model import Story
 from roundlog.projections.story.telling import Storyteller
@@ -50,9 +50,10 @@ class Stories:
             if frame.entry.onto is not None:
                 self._history.after(frame.played)  # which saves folding it again
         shared = self._shared.story(record, combat) if any(seat.role != "gm" for seat in seats) else None
-        askers = {request.dispute.by for request in record.docket.requests}  # each sees their own in full
+        askers = {(each.dispute.by, each.dispute.person) for each in record.docket.requests}
         for seat in seats:
-            if shared and self._onlooker.stands_for(seat) and seat.name not in askers:
+            has_asked = any(sent_by(seat, *asker) for asker in askers)  # and sees their own in full
+            if shared and self._onlooker.stands_for(seat) and not has_asked:
                 yield shared
             else:
                 yield self._teller_for(GM if seat.role == "gm" else seat).story(record, combat)

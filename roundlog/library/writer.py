@@ -164,7 +164,8 @@ class Writer:
             rules: Referee | Refusal = self.referee()
         except Refusal as refusal:
             rules = refusal
-        return Situation(self.timeline, record, Sight(sender.seat, combat), sender.by, dice, rules)
+        person = "" if sender.via else sender.seat.person
+        return Situation(self.timeline, record, Sight(sender.seat, combat), sender.by, dice, rules, person)
 
     def playable(self, combat: Combat) -> Combat:
         """A state with the prompts that its next command will find open, which a migration may change."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from roundlog.core.language.names import listed, numbered
 from roundlog.events import vocabulary as ev
+from roundlog.events.entry import Entry
 from roundlog.library.fight import Fight, events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.odds.inference import NOISE, holm
@@ -31,8 +32,9 @@ def fairness(fights: Fight | Iterable[Fight], viewer: Viewer = None) -> Fairness
     """
     fights = [fights] if isinstance(fights, Fight) else list(fights)
     counted: dict[Die, Counter[int]] = defaultdict(Counter)
+    people: dict[str, list[str]] = defaultdict(list)
     for fight in fights:
-        for die, faces in _rolled_in(fight, viewer):
+        for die, faces in _rolled_in(fight, viewer, people):
             counted[die].update(faces)
     return judge(counted, tuple(fight.id for fight in fights))
 
@@ -59,12 +61,25 @@ def judge(counted: dict[Die, Counter[int]], fights: tuple[str, ...]) -> Fairness
     )
 
 
-def _rolled_in(fight: Fight, viewer: Viewer) -> Iterator[tuple[Die, Counter[int]]]:
+def _sender(entry: Entry, people: dict[str, list[str]]) -> str | None:
+    """`people` gathers the ids of those who have each name, so that a second Sam is `Sam (2)`."""
+    if entry.by in _NOBODY:
+        return None
+    if entry.via or not entry.person:
+        return entry.by
+    if entry.person not in (namesakes := people[entry.by]):
+        namesakes.append(entry.person)
+    return f"{entry.by} ({place + 1})" if (place := namesakes.index(entry.person)) else entry.by
+
+
+def _rolled_in(
+    fight: Fight, viewer: Viewer, people: dict[str, list[str]]
+) -> Iterator[tuple[Die, Counter[int]]]:
     names = {fighter.id: fighter.name for fighter in fight.status(viewer=viewer).fighters}
     senders: dict[str, Counter[str]] = defaultdict(Counter)
     rolled: dict[tuple[str, str, str | None, int], Counter[int]] = defaultdict(Counter)
     for frame, events in events_seen(fight, seat_of(viewer)):
-        sender = None if frame.entry.by in _NOBODY else frame.entry.by
+        sender = _sender(frame.entry, people)
         for event in events:
             if isinstance(event, ev.FighterJoined):
                 names.setdefault(event.fighter, event.name)

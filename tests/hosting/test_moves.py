@@ -30,3 +30,17 @@ def test_a_change_of_seats_is_a_move_if_someone_else_is_then_awaited(where):  # 
         assert news() == [["gwen"]]
         log.fight().do("gm: note Onward")
         assert [move.entry for move in hosting.moves(log).moves] == [2]
+
+
+def test_a_summoned_fighter_waits_for_its_summoners_player(log):
+    seats.add(log, "Gwen", "gm")
+    seats.add(log, "Pat", plays=["Ana"])
+    caster = sheet("Ana", "party", ac=12, initiative=99, spells=["animate dead"], slots=[0, 0, 1])
+    fight = log.start(
+        fight_file("srd5", caster, sheet("Orc", "foes", ac=9, initiative=-99), dice="engine"), seed=1
+    )
+    fight.do("Ana: cast animate dead zombie free")
+    while fight.status().turn in ("ana", "orc"):
+        fight.do("gm: next")
+    [move] = hosting.moves(log).moves
+    assert (fight.status().waiting, [seat.name for seat in move.waiting]) == (("zombie",), ["Pat"])

@@ -4,11 +4,12 @@ from itertools import islice
 
 import pytest
 
-from roundlog import hosting, seats
+from roundlog import audit, hosting, odds, seats
+from roundlog.campaign import Proposals
 from roundlog.server.routes import OPERATIONS
 
 from live_server import Reader, following, problem, serving
-from support import cli, fight_file, refused, sheet
+from support import PLAIN_SHEETS, cli, fight_file, refused, sheet
 
 ALLEY = fight_file("nemisis", sheet("Mara", "crew", speed=5), sheet("Thug", "gang"), title="Alley")
 
@@ -124,7 +125,7 @@ def test_people_with_ids_may_have_like_names_and_keep_their_retries_through_a_re
     fight = log.start(ALLEY)
     bob = seats.add(log, "bob_1", plays=["Mara"], person="u1")
     seats.add(log, "bob1", person="u2")
-    for name, person in (("bob1", "u3"), ("Zed", "u1"), ("Bob 1", None), ("u2", "u4")):
+    for name, person in (("bob1", None), ("Zed", "u1"), ("Bob 1", None), ("u2", "u4")):
         with refused("seat_taken"):
             seats.add(log, name, person=person)
     entry = fight.send("Mara: punch Thug", id="1", seat=bob.booking.seat)
@@ -135,3 +136,32 @@ def test_people_with_ids_may_have_like_names_and_keep_their_retries_through_a_re
     assert fight.send("Mara: punch Thug", id="1", seat=renamed.seat) == entry == fight.status().entry
     assert fight.send("cut tails", id="1", seat=seats.of_person(log, "u2").seat) == entry + 1
     assert seats.renew(log, "u1").booking.person == "u1"
+
+
+def test_two_people_may_have_one_name_and_are_never_taken_for_each_other(log):
+    fight = log.start(ALLEY | {"dice": "table"})
+    one, two = (seats.add(log, "Sam", plays=[who], person=who).booking.seat for who in ("mara", "thug"))
+    with refused("ambiguous_name", "thug"):
+        seats.revoke(log, "Sam")
+    for line, seat in (("punch Thug", one), ("roll 15", one)):
+        fight.do(f"Mara: {line}", seat=seat)
+    fight.do("gm: roll Thug d20"), fight.do("Thug: roll 4", seat=two)
+    assert [each.person for each in odds.fairness(fight).table] == ["Sam", "Sam (2)"]
+    for seat in (one, two):
+        fight.do("dispute r1 It was cocked", seat=seat)
+    assert len(fight.story().requests) == 2
+    assert {each.person for each in fight.status(viewer=two).disputes} == {""}
+    Proposals(log, seat=one).propose([sheet("Hero", "party") | PLAIN_SHEETS["nemisis"]], rules="nemisis")
+    one = seats.edit(log, "mara", rename="Samuel").seat
+    [proposal] = Proposals(log, seat=one).waiting()
+    assert Proposals(log, seat=two).waiting() == []
+    Proposals(log).accept(proposal.id)
+    assert [each.plays for each in seats.list(log)] == [("mara", "hero"), ("thug",)]
+    assert audit.verify(log).ok
+
+
+def test_a_seat_with_no_person_keeps_its_name_while_its_hero_waits(log):
+    seat = seats.add(log, "Sam").booking.seat
+    Proposals(log, seat=seat).propose([sheet("Hero", "party") | PLAIN_SHEETS["nemisis"]], rules="nemisis")
+    with refused("not_possible", "proposed Hero"):
+        seats.edit(log, "Sam", rename="Samuel")

@@ -117,9 +117,10 @@ function seating(me, version, present) {
   }
 
   /** @param {Seat} seat */
-  function edit({ name, role, plays }) {
-    const path = `seats/${encodeURIComponent(name)}`;
-    const typed = draft(`seat ${name} ${plays}`, { name, role: `${role}`, plays: [...plays], others: "" });
+  function edit({ name, role, plays, person }) {
+    const id = person ?? name;
+    const path = `seats/${encodeURIComponent(id)}`;
+    const typed = draft(`seat ${id} ${plays}`, { name, role: `${role}`, plays: [...plays], others: "" });
     /** @param {string} question @param {string} yes @param {() => Promise<unknown>} work */
     const endLink = (question, yes, work) =>
       button(yes, () => {
@@ -146,12 +147,12 @@ function seating(me, version, present) {
       h("div", { class: "stack" }, nameField(typed, "seat-renamed"), playsFields(typed)),
     );
     /** @type {HTMLDialogElement} */
-    const dialog = ask(`${name}’s seat`, "Save", save, fields, name !== me.name && links);
+    const dialog = ask(`${name}’s seat`, "Save", save, fields, id !== (me.person ?? me.name) && links);
   }
 
   /** @param {Seat} seat */
   function seatRow(seat) {
-    const { name, role, plays } = seat;
+    const { name, role, plays, person } = seat;
     const names = plays.map((id) => cast().get(id) ?? `“${id}”, who is not here`);
     const amiss = role === "player" && !plays.some((id) => cast().has(id));
     const duty = role === "player" ? `Plays ${listed(names) || "nobody yet"}` : ROLES[role];
@@ -159,7 +160,7 @@ function seating(me, version, present) {
       name,
       name,
       h("span", { class: amiss && "amiss" }, duty),
-      name === me.name && h("span", { class: "tag" }, "you"),
+      (person ?? name) === (me.person ?? me.name) && h("span", { class: "tag" }, "you"),
       button("Edit", () => edit(seat), { class: "bare", "aria-label": `Edit ${name}’s seat` }),
     );
   }
