@@ -1,8 +1,10 @@
 """One command is one entry: one row, one transaction, one hash."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from hashlib import sha256
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -88,6 +90,7 @@ class Row(NamedTuple):
     hash: str
 
 
+as_row: Callable[[tuple[Any, ...]], Row] = partial(tuple.__new__, Row)  # twice as fast as `Row._make`
 _encode = msgspec.json.Encoder().encode
 
 

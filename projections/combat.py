@@ -13,7 +13,7 @@ from roundlog.events.happenings import AnyHappening
 from roundlog.projections.effects import conditions_from, modifiers_from
 
 
-class Combatant(Struct, frozen=True, gc=False):
+class Combatant(Struct, frozen=True, gc=False, omit_defaults=True):
     """One fighter. It is replaced, never changed, so that copies of a state can share it."""
 
     id: str
@@ -40,7 +40,7 @@ class Combatant(Struct, frozen=True, gc=False):
     allowed: bool = False  # to settle blows though the engine rolls their dice
 
 
-class Combat(Struct):
+class Combat(Struct, omit_defaults=True):
     """A fight at one point on its timeline. Fold only onto a `copy()` of one that others can see."""
 
     opened: ev.FightOpened = ev.FightOpened("", "", "", 0)

@@ -14,7 +14,7 @@ from roundlog.events.entry import Entry, Revision
 from roundlog.projections.docket import Docket
 
 
-class Record(Struct):
+class Record(Struct, omit_defaults=True):
     """Fold only onto a `copy()` of one that others can see."""
 
     seq: int = 0

@@ -32,13 +32,15 @@ def visible(options: Mapping[str, Option], sight: Sight) -> Mapping[str, Option]
     return {
         name: option
         for name, option in options.items()
-        if not _is_barred(option, sight)
-        and all(
-            any(sight.knows(fighter.id) for fighter in param)
-            for param in option.params.values()
-            if isinstance(param, Targets) and param.required
-        )
+        if _can_be_aimed(option, sight) and not _is_barred(option, sight)
     }
+
+
+def _can_be_aimed(option: Option, sight: Sight) -> bool:
+    for param in option.params.values():
+        if param.required and isinstance(param, Targets) and not any(sight.knows(f.id) for f in param):
+            return False
+    return True
 
 
 def check_allowed(typed: str, options: Mapping[str, Option], sight: Sight) -> None:
@@ -330,7 +332,7 @@ def _several(name: str, param: Several[Any], typed: Sequence[str], option: Optio
 
     lexicon, ids = Lexicon(sight), list[str]()
     for each in typed if all(map(sight.knows, typed)) else lexicon.group(typed, is_legal):
-        if not (legal := list(filter(is_legal, lexicon.members([each])))):
+        if not (legal := [each] if is_legal(each) else list(filter(is_legal, lexicon.members([each])))):
             wrong = sight.combat.fighters[each].name if each in sight.combat.fighters else each
             could = _legal(param, sight, "; they can be ")
             raise _illegal(f"{quoted(wrong)} cannot be among the {name} for {option.name}{could}.", option)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing
 from hashlib import sha256
 from typing import Any, ClassVar, NamedTuple
 
-from roundlog.events.entry import GENESIS, Entry, Row, could_be_id
+from roundlog.events.entry import GENESIS, Entry, Row, as_row, could_be_id
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import directory
 from roundlog.events.stores.watchers import ANYTHING, Touched, Watchers
@@ -196,7 +196,7 @@ class Store(ABC):
         return dict(self.execute(f"SELECT id, ({latest}) FROM fights {which} ORDER BY number", values))
 
     def rows(self, fight: str, after: int = 0, upto: int | None = None) -> Iterator[Row]:
-        return map(Row._make, self.paged("entries", "fight", fight, after, _LAST if upto is None else upto))
+        return map(as_row, self.paged("entries", "fight", fight, after, _LAST if upto is None else upto))
 
     def paged(
         self,
