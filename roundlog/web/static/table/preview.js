@@ -7,7 +7,7 @@ import { refusalNote } from "../forms/outlet.js";
 import { button } from "./parts.js";
 
 const TYPING_PAUSE_MS = 120;
-const FATE_TONES = { gone: "harm", "chosen again": "warn", changed: "warn" };
+const FATE_TONES = { gone: "harm", "chosen again": "warn", changed: "warn", open: "warn" };
 
 export class Previewer {
   #fight;
