@@ -166,6 +166,12 @@ class Rules(HasFacts, Generic[F, H]):
     def edited(self, fighter: F, before: Any) -> None:
         """Called when the GM has edited a fighter's sheet, with the sheet as it was."""
 
+    def reckon(self, fighter: F, *, in_full: bool) -> None:
+        """Leave out or put in what only follows from a lasting fact, such as full HP halved by exhaustion.
+
+        Settling an amended fight leaves it out, adds up the facts, and then puts it in.
+        """
+
     def wounded(self, fighter: F, damage: int, by: F | None) -> Next:
         """The consequences of damage that got past temporary HP. It is the GM's if it is `by` nobody."""
         if fighter.hp <= 0:

@@ -180,6 +180,13 @@ class Referee:
                 self._scene.rules.edited(fighter, before)
             return self._scene.combat
 
+    def reckon(self, fighter: str, combat: Combat, *, in_full: bool) -> Play:
+        """See `Rules.reckon`."""
+        with self._blaming_the_rules:
+            self.procedure.begin(combat, NoDice(), 0)
+            self._scene.rules.reckon(self._scene.fighter(fighter), in_full=in_full)
+            return Play(cmd.Start(), self._scene.events, self._scene.combat)
+
     def resume(self, command: cmd.Resume, combat: Combat, dice: Dice, rolls: int) -> Play:
         """Go on with automatic play that has paused."""
         with self._blaming_the_rules:

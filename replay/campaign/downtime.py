@@ -23,6 +23,7 @@ from roundlog.replay.campaign.aftermath import arriving
 
 WORDS = ("heal", "hurt", "revive", "kill", "stabilise", "edit", "condition", "clear", "temp")
 SIDE = "party"
+_LONER = "recruit"
 
 
 def joining(member: Member, dice: cmd.DiceMode) -> ev.FighterJoined:
@@ -52,9 +53,20 @@ def camp(rules: AnyRules, members: Iterable[Member], held: CampaignState) -> Com
 
 def stocked(rules: AnyRules, hp: int, sheet: dict[str, Any], held: CampaignState) -> State:
     """Unhurt and with all their supplies, which a rest or a word may need before any fight has set them."""
-    recruit = Enrolled("recruit", "Recruit", SIDE, rules.name, rules.version, State(hp, hp, sheet))
-    alone = camp(rules, [Member(recruit, recruit.name, recruit.state)], held)
-    return _state(rules, Referee(rules, alone.opened).take_stock(alone, TableDice(())), recruit.character)
+    alone = _alone(rules, State(hp, hp, sheet), held)
+    return _state(rules, Referee(rules, alone.opened).take_stock(alone, TableDice(())), _LONER)
+
+
+def reckoned(rules: AnyRules, state: State, held: CampaignState, *, in_full: bool) -> State:
+    """With or without what only follows from their facts."""
+    alone = _alone(rules, state, held)
+    _, events, after = Referee(rules, alone.opened).reckon(_LONER, alone, in_full=in_full)
+    return _state(rules, after, _LONER) if events else state
+
+
+def _alone(rules: AnyRules, state: State, held: CampaignState) -> Combat:
+    loner = Enrolled(_LONER, "Recruit", SIDE, rules.name, rules.version, state)
+    return camp(rules, [Member(loner, loner.name, state)], held)
 
 
 def play(rules: AnyRules, before: Combat, deed: Deed, dice: Dice) -> DowntimePlayed:

@@ -65,6 +65,15 @@ def carried_over(
     """`now`, changed in the ways that led from `was` to `left`."""
     if now == was:
         return left
+    bare_now, bare_was, bare_left = (
+        downtime.reckoned(rules, e, held, in_full=False) for e in (now, was, left)
+    )
+    if bare_left.max_hp > left.max_hp:  # HP that went with their full HP were no wound
+        bare_was = replace(bare_was, hp=min(was.hp, left.max_hp))
+    return downtime.reckoned(rules, _added_up(bare_now, bare_was, bare_left, rules, held), held, in_full=True)
+
+
+def _added_up(now: ev.State, was: ev.State, left: ev.State, rules: AnyRules, held: CampaignState) -> ev.State:
     max_hp = max(now.max_hp + left.max_hp - was.max_hp, 1)
     hp, temp_hp = _hit_points(now, was, left)
     hp, status = max(min(hp, max_hp), min(now.hp, left.hp, 0)), now.status

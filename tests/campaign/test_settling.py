@@ -61,6 +61,24 @@ def test_exhaustion_from_a_later_fight_is_kept(log, party):
     assert ana(party).gauges["exhaustion"] == 2
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "ruling", "level", "hp"),
+    [
+        (3, 4, "erase 2", 1, 30),
+        (1, 3, "amend 2 exhaustion Ana 2", 4, 15),
+        (4, 5, "amend 2 exhaustion Ana 1", 2, 30),
+    ],
+)
+def test_full_hp_follow_the_exhaustion_that_is_settled_on(log, party, first, then, ruling, level, hp):
+    old = fought(log, f"exhaustion Ana {first}")
+    fought(log, f"exhaustion Ana {then}")
+    assert ana(party).max_hp != hp
+    old.do(f"gm: {ruling}")
+    party.settle(apply=True)
+    assert (ana(party).gauges["exhaustion"], ana(party).hp, ana(party).max_hp) == (level, hp, hp)
+    assert "exhaustion" in [each.name for each in fighter(started(log), "ana").conditions]
+
+
 def test_erased_exhaustion_does_not_outlast_a_rest(log, party):
     old = fought(log, "exhaustion Ana 4")
     party.rest()

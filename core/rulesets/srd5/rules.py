@@ -159,6 +159,11 @@ class Srd5(Rules[Creature, HouseRules]):
         fighter.take_stock(repertoire_of(before, self.book).supplies)
         self.watch(fighter)
 
+    def reckon(self, fighter: Creature, *, in_full: bool) -> None:
+        if (level := fighter.exhaustion) or fighter.condition("exhaustion"):
+            effects.exhaust(fighter, level if in_full else 1, is_told=True)
+            fighter.exhaustion = level
+
     def watch(self, fighter: Creature) -> None:
         if fighter.standing.watches_others and fighter not in self.onlookers:
             self.onlookers += (fighter,)
