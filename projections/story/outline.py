@@ -39,6 +39,10 @@ def _is_harm(event: Seen) -> bool:
     return type(event) is ev.HpChanged and event.excess > event.change and not event.outright
 
 
+def is_damage(roll: ev.Rolled) -> bool:
+    return roll.purpose in ("damage", "extra damage")
+
+
 class Outline:
     """A `place` is an index into the blow's events."""
 
@@ -69,6 +73,11 @@ class Outline:
         later = self.events[place + 1 : self.wounded + 1]
         return any(type(event) is ev.HpChanged and event.fighter == fighter for event in later)
 
+    def leads_to_damage(self, place: int) -> bool:
+        """Whether it lies between a hit and its damage, whose wound a secret sheet may keep from sight."""
+        later = self.events[place + 1 :]
+        return 0 <= self.resolved < place and any(type(e) is ev.Rolled and is_damage(e) for e in later)
+
     def goes_without_saying(self, event: Seen) -> bool:
         match event:
             case ev.ConditionAdded(fighter, effect):
@@ -83,6 +92,8 @@ class Outline:
                 word = self.word
                 is_named = isinstance(word, cmd.Clear) and word.name.casefold() == event.name.casefold()
                 return is_named and not event.still and not event.gave
+            case ev.OrderSet():
+                return isinstance(self.word, cmd.Join | cmd.Copy)
             case ev.TempHpSet():
                 return isinstance(self.word, cmd.Temp) and self.word.amount == event.temp_hp
             case HealthChanged(health="down"):

@@ -15,7 +15,7 @@ from roundlog.projections.narration import effects
 from roundlog.projections.narration.lines import bracketed
 from roundlog.projections.story import wounds
 from roundlog.projections.story.clauses import Clause, Phrase, joined
-from roundlog.projections.story.outline import Outline
+from roundlog.projections.story.outline import Outline, is_damage
 from roundlog.projections.story.shown import Shown, named_in
 
 
@@ -82,7 +82,8 @@ class _Sentence:
         first, self.has_chosen = not self.has_chosen, True
         # An attack's result would not tell which spell it was, or which option of a family such as `use`.
         named = first and (event.fighter in self.blow.spells.values() or len(event.option.split()) > 1)
-        passed = (place < self.blow.resolved and not named) or (not first and place < self.blow.wounded)
+        is_working = place < self.blow.wounded or self.blow.leads_to_damage(place)
+        passed = (place < self.blow.resolved and not named) or (not first and is_working)
         if event.option == "end" and event.automatic:  # the next line shows that the turn is over
             return
         answers_a_save = event.purpose == "failed save" and event.option in ("take", "resist")
@@ -164,6 +165,9 @@ class _Sentence:
             self.saves[event.fighter] = fared, f"{name}: {fared}"
         elif event.purpose == "attack" and self.clauses and self.clauses[-1].subject == name:
             self.say(name, f"rolls {event.total}")
+        elif self.hits and is_damage(event):
+            dealt = f"{event.total} {event.purpose}"
+            self.clauses.append(Clause(name, f"rolls {dealt}", "", dealt))
         else:
             self.say(name, f"rolls {event.total} for {event.purpose}")
 
@@ -180,7 +184,9 @@ class _Sentence:
         clause = self.say(attacker, f"{critical}{verb}{target}", figures)
         if event.hit and event.weapon and event.weapon not in self.blow.spells:
             clause.brief += f" with their {event.weapon}"
-        clause.detail, self.choice = wounds.figures(event, total, event.against), None
+        has_figures = is_named or total is not None or event.number is not None
+        clause.detail = wounds.figures(event, total, event.against if has_figures else "")
+        self.choice = None
         if event.hit:
             self.hits[event.target] = wounds.Hit(clause, clause.spoken, event.attacker)
 

@@ -121,3 +121,19 @@ def test_a_players_sealed_choice_is_in_nothing_that_the_gms_page_is_sent(log):
     fight.do('Ana: attack Imp manoeuvre="plugh"', seat=ANA)
     assert "plugh" not in str(roundlog.Changes(fight).next()) and fight.story().undo == "Ana's declaration"
     assert "plugh" in str(fight.choices("1.ana.1"))
+
+
+def test_a_blow_reads_plainly_though_a_secret_sheet_keeps_figures_back(log):
+    paladin = sheet("Ana", "party", 40, level=2, initiative=9, weapons=["mace"], **{"class": "paladin"})
+    ogre = sheet(
+        "Ogre", "foes", 90, ac=9, secret=True, actions=[{"name": "club", "to_hit": 0, "damage": "1"}]
+    )
+    fight = log.start(fight_file("srd5", paladin, ogre))
+    play(
+        fight, "Ana: roll 20; Ogre: roll 1; Ana: attack Ogre; Ana: roll 15; Ana: pass; Ana: roll 4; Ana: end"
+    )
+    play(fight, "Ogre: attack Ana; Ogre: roll 2; gm: copy Ogre")
+    told = [(blow.headline, blow.detail) for blow in fight.story(viewer=ANA).blows]
+    assert ("Ana hits Ogre with their mace", "17 · 4 damage") in told
+    assert ("Ogre misses Ana", "") in told
+    assert not any("Order:" in headline for headline, _ in told)

@@ -230,7 +230,10 @@ def test_an_import_is_shown_before_it_is_kept_and_waits_out_a_lost_connection(se
 
 def test_a_player_makes_a_hero_for_the_gm_to_accept(server, sit):
     Rulebook(server.log).set_options({"edition": 2014}, rules="srd5")
+    server.log.start({"rules": "srd5", "fighters": [ANA | {"side": "party"}, OGRE | {"side": "foes"}]})
     bo = sit("Bo")
+    with bo.expect_response("**/v1/fights?*"):  # the others' fight does not carry Bo off
+        bo.reload()
     link(bo, "Make or import your hero").click()
     fill(bo, Name="Thorn", Class="barbarian", Level=3)
     button(bo, "Send to the GM").click()

@@ -19,8 +19,9 @@ export function watchOwnFight(me, found) {
       if (fights.length) limit = THEREAFTER;
       const own = fights.filter(({ yours }) => yours || !me.plays.length);
       const fight = own.find(({ phase }) => phase !== "ended") ?? own.at(0);
-      if (fight && fight.id !== known && !stopped) {
-        known = fight.id;
+      const news = `${fight?.id} ${fight?.yours}`;
+      if (fight && news !== known && !stopped) {
+        known = news;
         found(fight);
       }
     } catch (error) {

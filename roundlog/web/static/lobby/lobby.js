@@ -151,8 +151,11 @@ export function waitingRoom(me) {
     { class: "quiet" },
     "You have your seat. Your fight will appear here when the GM starts it.",
   );
-  const leave = watchOwnFight(me, ({ id: fight }) => location.replace(hrefOf({ fight })));
   const needsHero = me.role === "player" && !me.plays.length;
+  // Someone who has yet to make a hero is not carried off to watch the others.
+  const leave = watchOwnFight(me, ({ id: fight, yours }) => {
+    if (yours || !needsHero) location.replace(hrefOf({ fight }));
+  });
   const ways = [
     needsHero && link("Make or import your hero", { party: "", add: "" }, "primary"),
     link("Look at the campaign", { fights: "" }),
