@@ -111,3 +111,12 @@ def test_reminders_are_in_each_viewers_sight_at_the_terminal_and_in_chat(path, m
         assert fight.status(viewer=ANA).reminders == tuple(reminders[1:3])
         assert "Remember: The lair stirs" in chat.status(fight.status())[0]
     assert "Remember: Ana has luck left (Ana: pass)" in cli("status", "--as", "Ana", "--log", path)
+
+
+def test_a_monsters_speed_and_senses_are_figures_and_its_kind_is_said_once(log):
+    about = "Large giant, chaotic evil; Speed 40 ft.; Senses darkvision 60 ft.; passive Perception 8"
+    ogre = sheet("Ogre", "foes", size="large", type="giant", cr="2", about=about)
+    block = log.start(fight_file("srd5", ogre, sheet("Ana", "party"))).stat_blocks("Ogre")["ogre"]
+    figures = {each.label: each.value for each in block.figures}
+    assert block.subtitle == "Large giant, chaotic evil · CR 2"
+    assert (figures["Speed"], figures["Senses"]) == ("40 ft.", "darkvision 60 ft.; passive Perception 8")

@@ -133,7 +133,7 @@ def test_a_blow_reads_plainly_though_a_secret_sheet_keeps_figures_back(log):
         fight, "Ana: roll 20; Ogre: roll 1; Ana: attack Ogre; Ana: roll 15; Ana: pass; Ana: roll 4; Ana: end"
     )
     play(fight, "Ogre: attack Ana; Ogre: roll 2; gm: copy Ogre")
-    told = [(blow.headline, blow.detail) for blow in fight.story(viewer=ANA).blows]
+    told = [(f"{blow.subject} {blow.deed}", blow.detail) for blow in fight.story(viewer=ANA).blows]
     assert ("Ana hits Ogre with their mace", "17 · 4 damage") in told
     assert ("Ogre misses Ana", "") in told
     assert not any("Order:" in headline for headline, _ in told)

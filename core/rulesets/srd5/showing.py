@@ -1,5 +1,6 @@
 """A creature's card, a sheet's stat block, and what the table should be reminded of."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,7 @@ from roundlog.core.rulesets.srd5.zones import zones_of
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
+_LABEL = re.compile(r"(?:^|; )(Speed|Gear|Senses|Languages) ")  # in `about`, where each begins a figure
 _JUDGE = "yours to judge"
 _LAIR_COUNT = 20
 _HEADINGS = {
@@ -76,9 +78,9 @@ def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
     repertoire = repertoire_of(sheet, book)
     what = " ".join(filter(None, [sheet.size, sheet.type]))
     classes = ", ".join([f"{name} {level}" for name, level in sheet.class_levels.items()])
-    subtitle = " · ".join(
-        filter(None, [wording.title(what), classes, sheet.cr and f"CR {sheet.cr}", sheet.about])
-    )
+    rest, *labelled = _LABEL.split(sheet.about)
+    kind, rest = (rest, "") if what and rest.lower().startswith(what.lower()) else (what, rest)
+    subtitle = " · ".join(filter(None, [wording.title(kind), classes, sheet.cr and f"CR {sheet.cr}", rest]))
     figures = [Figure("AC", str(sheet.ac)), Figure("Initiative", f"{sheet.initiative_bonus:+}")]
     figures += (
         [Figure("Speed", f"{sheet.speed} ft." if isinstance(sheet.speed, int) else sheet.speed)]
@@ -90,6 +92,7 @@ def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
         for each in ABILITIES
     ]
     figures += _particulars(sheet)
+    figures += map(Figure, labelled[::2], labelled[1::2])
     sections: dict[str, list[Feature]] = {"Traits": list(_traits(repertoire, book))}
     sections["Actions"] = list(_multiattack(sheet))
     traits = {trait.name for trait in sections["Traits"]}

@@ -28,7 +28,7 @@ export function diceBoxes(boxes, dice, attributesOf) {
     // Never `type="number"`, whose value a mouse wheel changes.
     h("input", {
       value,
-      placeholder: dice[n] ? `d${dice[n]}` : "with every bonus",
+      placeholder: dice[n] ? `d${dice[n]}` : "this roll, with its bonuses",
       "aria-label": !dice[n]
         ? "The total"
         : dice.length > 1
