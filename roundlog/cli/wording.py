@@ -100,8 +100,8 @@ def notices(status: Status) -> Iterator[Line]:
         if dispute.wants:
             which = f"r{dispute.roll} request={dispute.id}"
             yield Line("remark", f"To answer: preview gm: accept {which}, or gm: refuse {which}")
-    if status.disputes:
-        roll = f"r{status.disputes[0].roll}"
+    if flags := [dispute for dispute in status.disputes if not dispute.wants]:
+        roll = f"r{flags[0].roll}"
         ways = f"gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…"
         yield Line("remark", f"It waits for {ways}")
     for reminder in status.reminders:
