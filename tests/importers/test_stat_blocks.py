@@ -201,7 +201,10 @@ def test_spells_that_are_not_built_in_are_named():
     )
     figures = [imp.sheet[field] for field in ("spells", "slots", "level", "spell_attack", "spell_bonus")]
     assert figures == [["fire bolt", "magic missile"], [4], 3, 5, 3]
-    assert imp.warnings == ('Imp: played in part. Left to the GM: Spellcasting: "soot"',)
+    assert imp.warnings == (
+        "Imp: Evasion: it names no rule, so the built-in trait of that name is played.",
+        'Imp: played in part. Left to the GM: Spellcasting: "soot"',
+    )
 
 
 def test_a_table_may_spread_an_attack_over_columns():

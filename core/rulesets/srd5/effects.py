@@ -38,7 +38,7 @@ def _apply(part: Part, use: Use, targets: Targets) -> None:
 
 def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None = None) -> Active | None:
     """`parent` is by default the concentration or the effect that the action belongs to."""
-    is_a_zone = parent is not None
+    is_a_zone, is_an_aura = parent is not None, ZONE in use.words and not use.effect
     if DISEASE in effect.tags and DISEASE in target.standing.immune:
         target.record(told.Immune(DISEASE))
         return None
@@ -55,6 +55,8 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     if effect.shape and "change shape" in target.standing.cannot:
         target.record(told.Prevented("change shape"))
         return None
+    if held := _held_already(target, effect, name, use):
+        return held
     if effect.inner:
         parent = next((each for each in reversed(target.effects) if each.cause == use.action.name), None)
     if not (parent or effect.apart):
@@ -76,7 +78,7 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
         turns=effect.turns,
         skip=True if "take turns" in effect.cannot else None,
         lasting=False if effect.shape else None,
-        data=_terms(effect, use, target, (*_origin(use), *[ZONE] * is_a_zone)),
+        data=_terms(effect, use, target, (*_origin(use), *[ZONE] * (is_a_zone or is_an_aura))),
     )
     for each in earlier:
         if each.name == name and each.source is source and each.live:
@@ -86,6 +88,15 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     elif parent:
         let_lapse(parent)
     return active
+
+
+def _held_already(target: Creature, effect: Effect, name: str, use: Use) -> Active | None:
+    """A second hit with the same jaws makes no second hold, which would take a second escape."""
+    is_a_hold = effect.escape or effect.held or effect.wake or target in use.dealer.held(use.action.name)
+    if not is_a_hold or effect.rounds or effect.turns or effect.until or effect.single:
+        return None
+    same = name, use.dealer, use.action.name
+    return next((e for e in target.effects if (e.name, e.source, e.cause) == same and not e.parent), None)
 
 
 def _only_instant(effect: Effect) -> bool:

@@ -83,13 +83,22 @@ def triggered(moment: Moment) -> Iterator[tuple[Use, Creature]]:
     """Each trigger that can answer now, with its target."""
     subject = moment.subject
     for owner in (subject, *[each for each in subject.rules.onlookers if each is not subject]):
-        spells = set()  # two castings of one spell do not add up
+        done = set()
         for use in owner.standing.triggers.get(moment.when, ()):
-            if _concerns(use, moment) and use.action.name not in spells:
+            if _concerns(use, moment) and (kind := _does_not_add_up(use)) not in done:
                 use, target = _aimed(use, moment)
                 if _can_answer(use, moment):
-                    spells |= {use.action.name} if "spell" in use.words and use.action.targets else set()
+                    done |= {kind} if kind else set()
                     yield use, target
+
+
+def _does_not_add_up(use: Use) -> tuple[object, ...]:
+    """What two triggers share if only one counts: a spell, or the harm that one creature's action leaves."""
+    action = use.action
+    if "spell" in use.words:
+        return (action.name,) if action.targets else ()
+    is_a_tick = use.effect and [part.verbs[0] for part in parts_of(action)] == ["damage"]
+    return (action.name, use.source) if is_a_tick else ()
 
 
 def _concerns(use: Use, moment: Moment) -> bool:

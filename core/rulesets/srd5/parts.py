@@ -86,14 +86,14 @@ def _why_unaffected(use: Use, target: Creature) -> str:
     me, theirs = use.dealer if ZONE in use.words else use.me, target.standing
     if use.action.only and (test := use.spares(target)):
         return _failing(test)
-    if use.effect and not use.action.targets and target is use.me:  # such as a save to end an effect
-        return ""
+    if use.effect and not use.action.targets and target is use.me and ZONE not in use.words:
+        return ""  # such as a save to end an effect
     stays_put = ZONE in use.words and "personal" not in use.words  # wherever its owner has gone
     apart = (target,) if stays_put else () if target is me else (target, me)
     if any("be reached" in each.standing.cannot for each in apart):
         return "out of reach"
     for ward in theirs.changes.get("action", ()):
-        level = {"spell_level": use.figures.get("spell_level", 0)}
+        level = {"spell_level": use.figures.get("spell_level", 0), "cast_level": use.figures.get("slot", 0)}
         if ward.use.with_figures(**level).holds(ward.test, use.dealer, use.words):
             return ward.name
     return ""

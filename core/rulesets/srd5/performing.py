@@ -33,7 +33,7 @@ from roundlog.core.rulesets.srd5.moments import (
     take_answer,
     triggered,
 )
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, reached, subjects
+from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets, do, later, reached, subjects
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use, is_asked
 
@@ -207,13 +207,17 @@ def responses(moment: Moment, *, afresh: bool = True) -> list[Step]:
     if afresh:
         take_answer(moment.subject, moment.when)  # forget any that the GM's word cut short
     steps: dict[str, Step] = {}
+    in_a_zone: list[Creature] = []
     for use, target in triggered(moment):
         if is_asked(use.action):
             kind = Defence if moment.when == "would be hit" else Offer
             steps.setdefault(use.me.id, kind(use.me, moment.other or moment.subject, moment))
+            in_a_zone += [use.me] * (ZONE in use.words)
         else:
             steps[f"{use.me.id}:{use.effect}:{use.action.key}"] = Fire(use, (target,))
-    return sorted(steps.values(), key=_precedence)
+    ordered = sorted(steps.values(), key=_precedence)
+    # A choice that comes with a zone, such as looking away from a gaze, is made before the zone acts.
+    return sorted(ordered, key=lambda step: not (isinstance(step, Offer) and step.fighter in in_a_zone))
 
 
 def _precedence(step: Step) -> int:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from roundlog.core.kit import slug
+from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.book import Book
 from roundlog.core.rulesets.srd5.heroes.playing import played
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
@@ -117,6 +118,10 @@ class Repertoire:
         change = self.sheet.modifier(ability) - self.sheet.spell_bonus
         return {name: self.figure(name) + change for name in ("mod", "dc", "attack")}
 
+    def _spell(self, name: str) -> Action | None:
+        """A sheet of 2024 keeps the spells that the older rules lack."""
+        return self._book.spell(name) or packs.action("spells", slug(name), self.sheet.edition or 2014)
+
     def _own(self) -> Iterator[Power]:
         own = {action.key: action for action in self.sheet.actions}
         for action in own.values():
@@ -124,7 +129,7 @@ class Repertoire:
                 yield _power(action)
                 continue
             made = own.get(slug(action.does), action)
-            made = (self._book.spell(action.does) or action) if made.does else made
+            made = (self._spell(action.does) or action) if made.does else made
             price = ("name", "cost", "points", "uses", "per", "recharge", "pool")
             given = {field: getattr(action, field) for field in price}
             given |= {field: value for field in ("if_", "text", "when") if (value := getattr(action, field))}
@@ -141,7 +146,7 @@ class Repertoire:
         sheet = self.sheet
         own = [action.key for action in sheet.actions]
         for name in (*sheet.spells, *sheet.innate):
-            if not (spell := self._book.spell(name)):
+            if not (spell := self._spell(name)):
                 self.unknown_spells += [name] if slug(name) not in own else []
             elif name in sheet.innate:
                 level = sheet.innate_levels.get(name, spell.level)

@@ -78,6 +78,8 @@ class Healing(_Amount, frozen=True):
                 pool -= amount * self.doing.shared
             is_a_trait = bool(use.answers) and target is self.fighter
             target.heal(amount, by=None if is_a_trait else self.fighter, working=use.action.name * is_a_trait)
+            if amount:
+                steps += responses(Moment("healed", target, self.fighter, use.words))
         if hurt and not use.answers:
             steps += responses(Moment("heals", self.fighter, hurt[0], use.words, use.figures))
         return steps

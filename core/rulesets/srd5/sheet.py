@@ -154,7 +154,7 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
             if slug(slot) not in (*names, *ANY_ATTACK):
                 made += [("multiattack", name) for name in slot.split(" or ") if slug(name) not in names]
         for field, name in made:
-            if slug(name) not in known and not packs.action("spells", slug(name)):
+            if slug(name) not in known and not packs.action("spells", slug(name), self.edition or 2014):
                 yield field, f'"{name}" is not one of its actions: {", ".join(plain) or "it has none"}.'
 
     def save_bonus(self, ability: Ability) -> int:

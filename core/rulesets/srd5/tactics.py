@@ -136,7 +136,7 @@ def _prepare(me: Creature, untried: list[Use], options: Options) -> Choice | Non
     """Once in a fight, what costs it no attack: a rage, a mark, or the fright that opens a multiattack."""
     for use in untried if me.foes() else ():
         action = use.action
-        if "apply" not in verbs_of(action) or action.forms:
+        if "apply" not in verbs_of(action) or action.forms or _withdraws(action):
             continue
         if is_harmful(action) and (action.cost == "bonus" or action.key in me.repertoire.may_follow(me.made)):
             if foes := _foes(use, pick_foe(me)):
@@ -155,6 +155,13 @@ def _arms(action: Action) -> bool:
     """Whether it adds to its bearer's damage."""
     left = [part.apply for part in within(parts_of(action)) if part.apply]
     return any("damage" in each.rolls or any(c.on == "damage" for c in each.changes) for each in left)
+
+
+def _withdraws(action: Action) -> bool:
+    """Whether it takes its user out of everyone's reach, and so out of the fight."""
+    return not is_harmful(action) and any(
+        part.apply and "be reached" in part.apply.cannot for part in parts_of(action)
+    )
 
 
 def _is_armed(me: Creature) -> bool:
@@ -207,7 +214,7 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
         foe = next((each for each in me.held() if each.up and each.side != me.side), foe)
     if me.effects or foe.effects:  # it may be charmed, or its foe banished
         within_reach = [f for f in (foe, *deeds.foes_of(me)) if f.up and f in deeds.foes_of(me)]
-        within_reach = [f for f in within_reach if "be reached" not in f.standing.cannot]
+        within_reach = [f for f in within_reach if not _is_out_of_reach(f, uses)]
         if not within_reach or "be reached" in me.standing.cannot:
             return None
         foe = within_reach[0]
@@ -223,6 +230,13 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     if best in weapons:
         return Choice("attack", foe=foe, with_=best.action.name)
     return _aim(best, _foes(best, foe), options) if worths[best.action] else None
+
+
+def _is_out_of_reach(foe: Creature, uses: list[Use]) -> bool:
+    is_warded = "action" in foe.standing.changes and all(
+        why_spared(use, foe) for use in uses if worth.deals_damage(use.action) or use.action.is_weapon
+    )
+    return is_warded or "be reached" in foe.standing.cannot
 
 
 def _runs_out(use: Use) -> bool:

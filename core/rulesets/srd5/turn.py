@@ -26,7 +26,7 @@ _MOVES = {
     "hide": "hides",
 }  # fmt: skip
 _SELDOM = ("Shove", "Dash", "Disengage", "Hide", "Help", "Ready…", "Check…")  # a menu folds these away
-_ESCAPE = Action(name="escape")
+_ESCAPE, _RESCUE = Action(name="escape"), Action(name="rescue")
 _CHECKS = OneOf([*SKILLS, *ABILITIES])
 _NICK = "nick"
 _OWN_TURN = ("action", "bonus", "free")
@@ -84,6 +84,10 @@ def holds_on(me: Creature) -> list[Active]:
         for each in me.effects
         if terms_of(each).effect.escape or (each.name == "grappled" and each.source and not each.cause)
     ]
+
+
+def _to_be_rescued_from(them: Creature) -> list[Active]:
+    return [each for each in them.effects if terms_of(each).effect.rescue]
 
 
 def _minor(label: str, **fields: Any) -> Any:
@@ -192,6 +196,10 @@ class Turn(Decision, frozen=True):
             yield Option("wake", self.wake, "shakes {ally} awake", ally=sleepers, free=FLAG).shown(
                 _minor("Wake")
             )
+            captives = me.anyone().without(me).where(lambda other: bool(_to_be_rescued_from(other)))
+            yield Option("rescue", self.rescue, "tries to rescue {ally}", ally=captives, free=FLAG).shown(
+                _minor("Rescue")
+            )
             yield Option("ready", self.ready, "readies an action: {text}", text=WORDS, free=FLAG).shown(
                 _minor("Ready…")
             )
@@ -253,6 +261,13 @@ class Turn(Decision, frozen=True):
             if terms_of(effect).effect.wake or effect.name == "entranced":
                 effect.end()
         return self.act(free=free)
+
+    def rescue(self, ally: Creature, free: bool = False) -> Next:
+        held = _to_be_rescued_from(ally)[0]
+        effect = terms_of(held).effect
+        attempt = Part(check=(effect.rescue_with,), dc=effect.rescue, success=(THIS,))
+        use = Use(self.fighter, _RESCUE, effect=held.id)
+        return *do(use, (attempt,), (self.fighter,)), self.act(free=free)
 
     def ready(self, text: str, free: bool = False) -> Next:
         self.fighter.add_condition("ready", until=self.fighter)

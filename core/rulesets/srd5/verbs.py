@@ -10,9 +10,9 @@ from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.forms import sheet_of, spirit
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON
-from roundlog.core.rulesets.srd5.moments import Answer, answer
+from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, verb
-from roundlog.core.rulesets.srd5.performing import perform
+from roundlog.core.rulesets.srd5.performing import perform, responses
 from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.sheet import Sheet
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, terms_of
@@ -74,7 +74,9 @@ def _dispel(part: Part, use: Use, targets: Targets) -> Steps:
     steps: list[Step | Together] = []
     for target in targets:
         spells = _spells_about(target) if use.choice == "effect" else _spells_on(target)
-        if not spells and use.choice:
+        if use.choice != "effect":
+            steps += responses(Moment("dispelled", target, use.me, use.words, {"dc": use.figure("dc")}))
+        if not spells and use.choice and "dispelled" not in target.standing.triggers:
             target.remark("has no such spell to end")
         for effect in spells:
             casting = effect.parent if effect.name == "summoned" and effect.parent else effect

@@ -237,5 +237,6 @@ def ending(effect: Effect, fill: Fill = str) -> str:
             if is_a_contest
             else f"escape DC {fill(effect.escape)}".replace(" DC dc", "")
         )
+    said += [f"rescue DC {effect.rescue}"] if effect.rescue else []
     said += [f"ends {prose.moments(effect.ends_on)}"] if effect.ends_on else []
     return ", ".join(said + ["once"] * effect.once + ["can be shaken awake"] * effect.wake)

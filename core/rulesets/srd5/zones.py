@@ -9,7 +9,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.language import Action, Effect
 from roundlog.core.rulesets.srd5.moments import Moment, triggered
-from roundlog.core.rulesets.srd5.parts import Steps, Targets
+from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets
 from roundlog.core.rulesets.srd5.performing import Fire
 from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -52,7 +52,8 @@ class Zone(NamedTuple):
 
 def zones_of(owner: Creature) -> Iterator[Zone]:
     for aura, (action, figures) in owner.repertoire.auras if owner.is_present else ():
-        yield Zone(aura, Use(owner, action, ("magical",) * action.magical, figures), None)
+        words = ZONE, "personal", *["magical"] * action.magical
+        yield Zone(aura, Use(owner, action, words, figures), None)
     for holder in owner.effects:
         if (terms := terms_of(holder)).zone:
             use = Use(owner, Action(name=holder.cause), terms.words, terms.figures, choice=terms.choice)

@@ -1,7 +1,7 @@
 """Phrases that say what lasts on a target, and how it ends."""
 
 from roundlog.importers.fifth.aims import Unread, aim_of
-from roundlog.importers.fifth.draft import DAY, THIS, Data, Draft, Found, phrase
+from roundlog.importers.fifth.draft import DAY, THIS, Data, Draft, Found, phrase, require
 from roundlog.importers.fifth.openings import proviso
 from roundlog.importers.fifth.sentences import conditions_in
 
@@ -38,7 +38,10 @@ def _grappled(draft: Draft, found: Found) -> None:
     draft.is_open = "grapple ends" in draft.sentence
 
 
-@phrase(r"^instead of dealing damage ME can grapple T \(escape <dc>\)")
+@phrase(
+    r"^instead of dealing damage ME can grapple T \(escape <dc>\)",
+    r"ME can give it the grappled condition \(escape <dc>\) instead of dealing damage",
+)
 def _grapples_instead(draft: Draft, found: Found) -> None:
     if not (draft.attack and draft.damage and "if" not in draft.damage):
         raise Unread
@@ -115,7 +118,7 @@ def _cursed(draft: Draft, found: Found) -> None:
     r"until (?:this|the) (?P<what>grapple|poison|curse) ends",
     r"(?:until the (?P<what>disease) is cured)",
     r"while (?P<what>grappled|poisoned|cursed|deafened|charmed|swallowed|wounded|frightened)(?: in this "
-    r"way| by ME)?(?: a creature)?",
+    r"way| by ME)?(?: a (?:creature|target))?",
     r"while ME is (?P<what>attached)",
     r"while (?:it is (?P<what>poisoned))",
 )
@@ -192,13 +195,22 @@ def _until_it_dies(draft: Draft, found: Found) -> None:
 
 @phrase(
     r"until (?:freed by|magic such as) the <words> spell(?: or other magic| removes the blindness)",
-    r"until the web is destroyed \(ac [^()]+\)",
     r"^the effect ends if the webbing is destroyed|^the webbing (?:has ac|can also be attacked).+$",
     r"^emptying a (?:vial|flask) of holy water on T (?:also )?ends the effect (?:on it|early)",
 )
 def _until_it_is_lifted(draft: Draft, found: Found) -> None:
     """It has no end of its own. A spell ends it, or the GM clears it."""
     draft.amend()
+
+
+@phrase(r"until the web is destroyed \(ac [^()]+\)")
+def _until_it_is_cut(draft: Draft, found: Found) -> None:
+    draft.amend(text="The GM clears it once the web is destroyed.")
+
+
+@phrase(r"or until it ends its turn with ME out of line of sight")
+def _until_out_of_sight(draft: Draft, found: Found) -> None:
+    draft.amend(actions=[draft.trigger("turn end", THIS, **{"if": "source not seen"})])
 
 
 @phrase(
@@ -278,17 +290,31 @@ def _ends_on_a_success(draft: Draft, found: Found) -> None:
     r"(?:(?:ME|this <words>)'s <words>|the <words> of (?P<all>all) .+?) for (?:the next )?24 hours"
 )
 def _immune_afterwards(draft: Draft, found: Found) -> None:
-    name = " ".join(draft.name.lower().replace(",", "").replace(" or ", " ").split())
-    ward = {
-        "on": "action",
-        "by": "none",
-        "if": f"named {name}" + ("" if found["all"] else ", attacker source"),
-    }
-    immunity = {"name": f"immune to {name}", "rounds": DAY, "changes": [ward]}
+    name = draft.key
+    immunity: Data = {"name": f"immune to {name}", "rounds": DAY}
+    if draft.attack and draft.save:  # the blow still lands, and only its save is spared
+        immunity["name"] = f"immune to what follows {name}"
+        require(draft.save, f"target not {'has' if found['all'] else 'my'} {immunity['name']}")
+    else:
+        # The greater kin that "but not" sets apart are known by their challenge rating.
+        whose = ", attacker cr < cr+1" * ("but not" in found[0]) if found["all"] else ", attacker source"
+        immunity["changes"] = [{"on": "action", "by": "none", "if": f"named {name}{whose}"}]
     if found["ended"]:
         draft.amend(actions=[draft.trigger("ended", {"apply": immunity})])
+    elif draft.effect and not found[0].startswith(("success:", "on a")):
+        _on_any_later_success(draft, {"apply": immunity})
     draft.enter(draft.save, "success")
     draft.add(apply=immunity)
+
+
+def _on_any_later_success(draft: Draft, part: Data) -> None:
+    assert draft.effect
+    if draft.effect.pop("repeat", False):
+        draft.amend(actions=[draft.trigger("turn end", draft.save_again())])
+    for trigger in draft.effect.get("actions", ()):
+        for again in trigger["do"]:
+            if THIS in again.get("success", ()):
+                again["success"].append(part)
 
 
 @phrase(
@@ -310,14 +336,29 @@ def _one_at_a_time(draft: Draft, found: Found) -> None:
     r"^a creature(?: including T)? can (?:take its action to )?detach ME by (?:succeeding on|making) a "
     r"(?:successful )?<dc> "
     r"(?P<ability>str) check(?: as an action)?",
+    r"^a creature can use its action to free a creature restrained by the <word> including itself by "
+    r"succeeding on a <dc> str check",
 )
 def _escapes(draft: Draft, found: Found) -> None:
-    draft.amend(
-        escape=int(found["dc"]), escape_with=["athletics" if found.groupdict().get("skill") else "str"]
-    )
+    way = "athletics" if found.groupdict().get("skill") else "str"
+    draft.amend(escape=int(found["dc"]), escape_with=[way])
+    if "a creature" in found[0] and "from itself" not in found[0]:
+        draft.amend(rescue=int(found["dc"]), rescue_with=way)
 
 
-@phrase(r"^on a success(?:ful check)? T escapes and enters .+$")
+@phrase(
+    r"^(?:as an action )?a creature within 5 feet of ME can pull a creature (?:or object )?out of it by "
+    r"(?:taking an action to make|succeeding on) a <dc> str(?P<skill> \(athletics\))?(?: check)?"
+    r"(?: and succeeding)?$"
+)
+def _pulled_out(draft: Draft, found: Found) -> None:
+    draft.amend(rescue=int(found["dc"]), rescue_with="athletics" if found["skill"] else "str")
+
+
+@phrase(
+    r"^on a success(?:ful check)? T escapes and enters .+$",
+    r"^if the check succeeds T is no longer restrained and moves .+$",
+)
 def _and_is_free(draft: Draft, found: Found) -> None:
     if "escape" not in (draft.effect or ()):
         raise Unread

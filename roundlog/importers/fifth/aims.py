@@ -28,6 +28,8 @@ _DESCRIPTIONS = (
     (rf"(?:other than|(?:that )?isn't|that is not) ({_KINDS}(?: or "
      rf"{_KINDS}){{0,3}})|non-(<type>)", "not {0}"),
     (r"(<type>(?: (?:or|and) <type>){0,3})s?", "{0}"),
+    (r"doesn't already have an infernal wound", "not has wounded"),
+    (r"(?:but|except) ME", "not self"),
     (r"living", "not undead or construct"),
     (r"not grappled by ME", "not my grappled"),
     (r"(?:that is )?(<condition>(?: or <condition>)?) by (?:ME|it)", "my {0}"),
@@ -44,7 +46,8 @@ _DESCRIPTIONS = (
     (r"\((demon)s succeed automatically\)", "not {0}"),
     (r"creatures?|targets?|or a flammable object(?: that isn't being worn or carried)?|and|an?|that is|is|"
      r"each object that isn't being worn or carried|of (?:its|ME's) choice|aware of it|of those|"
-     r"that isn't currently affected by this breath|"
+     r"that isn't currently affected by this breath|when the song starts|while it is babbling|"
+     r"within <feet> of the space it left|at its destination space|"
      r"within (?:<feet>|range)(?: of (?:ME|it(?:self)?|its|(?:that|the) <word>))?|in ME's (?:destination "
      r")?space|"
      r"whose space ME enters(?: for the first time during this move)?|"

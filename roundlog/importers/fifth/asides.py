@@ -14,16 +14,17 @@ _MECHANICS = (
     r"|summons?|calls?|conjures?|creates?|animates?|splits?|rises?|control|obeys?|swallow\w*|engulf\w*|grappl\w+"
     r"|attach\w*|polymorphs?|shape-shifts?|transforms?|statistics|stat "
     r"block|berserk|heals?|regains?|surprised"
-    r"|uses?|using|makes?|takes?|turns?|actions?|ethereal|teleports?|banish\w*|unaffected|affected|ends?|lasts?|score|targeted|following"
+    r"|uses?|using|makes?|takes?|turns?|actions?|ethereal|teleports?|banish\w*|unaffected|affected|ends?|lasts?|score|targeted"
+    r"|burn\w*|ignites?|(?:on|catch(?:es)?) fire|succeeds?|fails|loses?|gains?|checks?|bloodied|can't be"
+    r"|speed (?:is (?:halved|doubled|reduced|0)|becomes|drops|decreases)|following"
     r" effect|each creature)"
 )
 _ASIDES = (
     # Movement.
     r"(?:as a bonus action |while underwater |if within <feet> of a large or bigger tree )?(?:ME|it) "
     r"(?:can )?(?:then )?"
-    r"(?:moves?|fly|flies|swims?|jumps?|teleports?|burrows?|climbs?|shifts? from|enters? the ethereal)"
+    r"(?:moves?|fly|flies|swims?|jumps?|teleports?|burrows?|climbs?)"
     r"(?:(?! and (?:it|each|makes?|ME|drops) |damage|attacks? (?:against|with|roll)|save|<condition>).)*",
-    r"ME and up to <count> willing creatures .* the ethereal plane .*",
     r"it is visible on the material plane .*|ME is visible on the material plane .*",
     r"ME can see <feet> into the ethereal plane.*",
     r"ME (?:doesn't provoke|needn't spend|ignores movement|can move across|can enter (?:a hostile|a|an) "
@@ -33,7 +34,11 @@ _ASIDES = (
     r"ME pulls (?:each|one) creature .* up to <feet> straight toward it(?:self)?",
     r"(?:when|if) ME moves T moves with it(?: costing it no extra movement)?",
     r"ME takes up its entire space|ME spends <feet> of movement to jump .*",
-    r"while doing so it can enter <size> or smaller creatures' spaces",
+    r"the ground in .* is difficult terrain|on its turn ME can detach itself .* 5 feet of movement",
+    r"(?:ME's speed also|its speed) becomes 0 it can't benefit from any bonus .* and it moves with T",
+    r"ME can move the <word> up to <feet> (?:(?!damage|save).)*",
+    r"trigger: another creature ME can see ends its move .*",
+    r"response: ME uses teleport but its destination .*",
     r"if ME lacks the room to become <size> it attains the maximum size possible .*",
     r"while ablaze ME sheds bright light .*|while in bat form ME can't speak",
     r"ME transforms into a whirlwind of <word> moves up to <feet> and reverts to its normal form",
@@ -44,7 +49,7 @@ _ASIDES = (
     r"ME makes a wis \(perception\) check|ME can't use its blindsight while .*",
     r"(?:ME is immune to (?:scrying and to )?any effect that would sense|no magic can observe ME|ME's "
     r"thoughts) .*",
-    r"wis \(insight\) checks made to .*|magical darkness doesn't impede .*",
+    r"wis \(insight\) checks made to .*",
     r"a creature that hears the sounds can tell .*|this trait otherwise works like the detect magic spell .*",
     r"even when ME is in plain sight .*|when one of ME's heads is asleep .*",
     r"ME reads the surface thoughts .*|while T is in range ME can continue reading .*|while reading T's "
@@ -61,6 +66,7 @@ _ASIDES = (
     r"ME (?:ignores the range restriction on its telepathy|can (?:command|control) .* telepathy).*",
     r"the <word> spreads around corners and its area is lightly obscured|ME continues to shriek .*",
     r"after releasing the ink ME can use the dash action as a bonus action",
+    r"ME has (?:the following|these) <word>:",
     # What a charm feels like, which its condition plays.
     r"T regards ME as a trusted friend to be heeded and protected",
     r"although T isn't under ME's control it takes ME's requests or actions in the most favorable way it can",
@@ -76,8 +82,11 @@ _ASIDES = (
     r"any(?:thing| equipment) (?:it|ME)(?:'s| is)? (?:wear|carr)\w+ .*",
     r"(?:failure or success: )?being underwater doesn't grant resistance (?:against|to) this (?:<kind> "
     r")?damage",
-    r"ME can grant resistance to <kind> damage to (?:anyone riding it|a rider .*)",
+    r"ME conjures an? <words> (?:to bind a creature|at a point it can see within <feet>)",
+    r"if any of the darkness overlaps with an area of light .* the spell creating the light is dispelled",
+    r"darkvision can't penetrate this <word> and no (?:natural )?light can illuminate it",
     # What comes after the fight.
+    r"the spell's duration is \d+ hours|subsequent failures: T's hp maximum decreases by <amount>",
     r"(?:it reverts to its true form if it dies|if ME dies it reverts to its true form.*)",
     r"if ME dies its body disintegrates (?:(?!damage|save).)*",
     r"(?:failure or success: )?(?:if (?:it|ME) dies|if destroyed|a <word> that dies|a destroyed "

@@ -105,3 +105,15 @@ def _lets_a_weapon_fly(draft: Draft, found: Found) -> None:
 )
 def _and_commands_it(draft: Draft, found: Found) -> None:
     draft.amend(name="hovering weapon")
+
+
+@phrase(r"^ME can grant resistance to (?P<kind><kind>) damage to (?:anyone riding it|a rider while .+)$")
+def _shields_its_rider(draft: Draft, found: Found) -> None:
+    draft.fields |= {"cost": "free", "hint": "Use it on whoever mounts, and clear it when they get off."}
+    draft.aim(Aim({}, ["not self"]))
+    draft.lasting(resist=[found["kind"]], single=True)
+
+
+@phrase(r"^ME takes the dash and disengage actions$")
+def _darts_away(draft: Draft, found: Found) -> None:
+    draft.add(say="dashes and disengages", to="self")

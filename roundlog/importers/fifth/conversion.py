@@ -70,6 +70,8 @@ class _Conversion:
         for key, title in _DEFENCES.items():
             self._defences("immune" if key == "conditions" else key, title, block.lines.get(key, ""))
         features.read()
+        if spellcasting.needs_the_revised_rules(sheet):
+            sheet["edition"] = 2024
         rating = re.match(r"\d+(?![\d/])", sheet.get("cr", ""))
         spellcasting.complete_figures(sheet, (max(int(rating[0]) if rating else 1, 1) + 7) // 4)
         if any(action.get("cost") == "legendary" for action in sheet.get("actions", ())):
@@ -137,6 +139,8 @@ class _Conversion:
     def _senses(self) -> None:
         found = _SENSE.findall(self._block.lines.get("senses", "")[:400].lower())
         senses = [f"close {s}" if s == "blindsight" and int(feet) < _FAR else s for s, feet in found]
+        if "unimpeded by magical darkness" in self._block.lines.get("senses", "").lower():
+            senses.append("devil's sight")
         if senses:
             self._sheet["features"] = list(dict.fromkeys(senses))
 

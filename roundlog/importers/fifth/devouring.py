@@ -2,7 +2,7 @@
 
 from roundlog.importers.fifth.afflictions import with_its_source
 from roundlog.importers.fifth.aims import Unread, aim_of
-from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
 from roundlog.importers.fifth.hindrances import change, ended_by_an_action
 
 
@@ -99,3 +99,32 @@ def _until_it_is_full(draft: Draft, found: Found) -> None:
 )
 def _pulled_off(draft: Draft, found: Found) -> None:
     draft.amend(name="attached", wake=True, actions=[ended_by_an_action("detach")])
+
+
+@phrase(
+    r"(?:(?:it|ME) attaches (?:by engulfing|to) T's head and T|it covers T which) is (?:also )?blinded and "
+    r"(?:unable to breathe|is suffocating) while ME is attached(?: in this way)?$"
+)
+def _covers_the_head(draft: Draft, found: Found) -> None:
+    draft.suppose("target my attached", "target not my blinded")
+    draft.add(apply={"conditions": ["blinded"], "inner": True})
+
+
+@phrase(r"^while grappling T ME can't take this action")
+def _only_holds(draft: Draft, found: Found) -> None:
+    require(draft.fields, "self not grappling")
+
+
+@phrase(r"ME halves the damage it takes \(round down\) and T takes the same amount of damage$")
+def _shares_its_wounds(draft: Draft, found: Found) -> None:
+    if not any(hold in str(draft.effect) for hold in ("attached", "grappled")):
+        raise Unread
+    halves = {"outcome": "half"}, {"to": "held", "damage": "{dealt/2}"}
+    draft.always_answer(draft.trigger("would be damaged", *halves, **{"if": "self grappling"}))
+
+
+@phrase(r"^if ME has a creature grappled ME flies (?:(?!damage).)+ and drops T$")
+def _drops_its_prey(draft: Draft, found: Found) -> None:
+    require(draft.fields, "self grappling")
+    draft.fields |= {"targets": 0, "hint": "Any fall is for the GM."}
+    draft.parts.append({"ends": ["grappled"], "to": "held"})

@@ -38,6 +38,8 @@ class Draft:
     only: list[str] = field(default_factory=list)
     is_aimed: bool = False
     aura: Data | None = None  # the trigger's fields, if it befalls those who are in an aura
+    in_the_aura: Data = field(default_factory=dict)  # further actions and changes for them
+    has_stages: bool = False  # each use does something else
 
     # What "the save", "the damage" and "the effect" now refer to.
     attack: Data | None = None
@@ -58,6 +60,11 @@ class Draft:
     def __post_init__(self) -> None:
         self.branch = self.parts
 
+    @property
+    def key(self) -> str:
+        """Its name, as a test can hold it."""
+        return " ".join(self.name.lower().replace(",", "").replace(" or ", " ").split())
+
     def begin(self, sentence: str) -> None:
         self.sentence, self.here, self.is_open = sentence, self.branch, False
         self.is_about_itself = not self.is_aimed
@@ -66,10 +73,15 @@ class Draft:
         self.carries_on = False
 
     def aim(self, aim: Aim) -> None:
-        if self.parts and (aim.fields or aim.tests):  # a second group of targets
+        is_the_same = self.has_stages and aim.fields.items() <= self.fields.items() and aim.tests == self.only
+        if self.parts and (aim.fields or aim.tests) and not is_the_same:  # a second group of targets
             raise Unread
+        if self.aura is not None:  # its tests are made by whoever is in it
+            if any("my " in test for test in aim.tests):
+                raise Unread
+            aim = Aim(aim.fields, ["not source" if test == "not self" else test for test in aim.tests])
         self.fields |= aim.fields
-        self.only += aim.tests
+        self.only += [] if is_the_same else aim.tests
         self.is_aimed, self.is_about_itself = True, False
 
     def suppose(self, *tests: str) -> None:
@@ -157,6 +169,11 @@ class Draft:
         if self.save is None:
             raise Unread
         return {"save": self.save["save"], "dc": self.save["dc"], "success": [THIS], **branches}
+
+
+def require(term: Data, test: str) -> None:
+    """Add a clause to the test of a part, a change or an action."""
+    term["if"] = ", ".join(filter(None, [term.get("if"), test]))
 
 
 def _holding(parts: list[Data], effect: Data) -> list[Data] | None:

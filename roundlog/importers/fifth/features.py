@@ -2,13 +2,15 @@
 
 import re
 
+from msgspec.structs import replace
+
 from roundlog.core.language.names import slug
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.events import limits
 from roundlog.importers.fifth import reading, routines, spellcasting, traits
 from roundlog.importers.fifth.asides import is_an_aside
 from roundlog.importers.fifth.blocks import Feature, StatBlock
-from roundlog.importers.fifth.draft import Data, Draft
+from roundlog.importers.fifth.draft import Data, Draft, require
 from roundlog.importers.fifth.sentences import Sentence, Speaker, misprints_in
 from roundlog.importers.fifth.typography import SPELL_LIST
 
@@ -20,6 +22,7 @@ _POINTS = re.compile(r"(?i)costs ([1-9]) actions?")
 _FORMS = re.compile(r"(?i)([a-z ,-]{1,60}) form only")
 _CHOICE = re.compile(r"uses one of the following[\w ]{0,30}[.:]?$")
 _VERSION = re.compile(r"cast ([\w' ]{1,40}) \(level (\d) version\)")
+_STAGE = re.compile(r"(?:First|Second|Third) (.+)")
 _LIMITS = ("uses", "per", "recharge", "pool")
 _ONCE_A_ROUND = "ME can't take this action again until the start of its next turn"
 
@@ -36,13 +39,14 @@ class Features:
         )
         self._shapes = block.forms
         self._actions: list[Data] = []
+        self._renamed: dict[str, str] = {}  # the actions that go by the name of the spell that they cast
         forms = [] if block.forms else sorted({form for each in features for form in _forms_in(each.title)})
         self._forms = [*forms, "other"] if len(forms) == 1 else forms
 
     def read(self) -> None:
         """Whatever names an action or a spell is read after those that it may name."""
         casting = [each for each in self._features if _lists_spells(each)]
-        others = [each for each in self._features if each not in casting]
+        others = _with_their_stages([each for each in self._features if each not in casting])
         multiattacks = [each for each in others if slug(each.title).startswith("multiattack")]
         others = [each for each in others if each not in multiattacks]
         for feature in sorted(casting, key=_is_for_a_coven):
@@ -80,7 +84,9 @@ class Features:
         others = [
             _name_of(each) for form in self._shapes for each in form.features if each.section == "action"
         ]
-        return routines.Names(plain, [spell.name for spell in spellcasting.spells_of(self._sheet)], others)
+        spells = [spell.name for spell in spellcasting.spells_of(self._sheet)]
+        bonus = [each for each in self._actions if each.get("cost") == "bonus"]
+        return routines.Names(plain, spells, others, self._renamed, bonus)
 
     def _read(self, feature: Feature, price: Data) -> reading.Reading:
         sentences = self._speaker.sentences(feature.text)
@@ -121,6 +127,8 @@ class Features:
                 option["does"] if is_a_spell else f"{name} ({option['does']})" if len(options) > 1 else name
             )
             self._add(feature, self._limit_of(option["does"]) | price | option, left, title)
+            if is_a_spell and len(options) == 1:
+                self._renamed[name] = self._actions[-1]["name"]
             left = []
 
     def _limit_of(self, name: str) -> Data:
@@ -148,8 +156,7 @@ class Features:
         if (forms := _forms_in(feature.title)) and (
             barred := [each for each in self._forms if each not in forms]
         ):
-            test = f"self not has {' or '.join(f'{form} form' for form in barred)}"
-            fields["if"] = ", ".join(filter(None, [fields.get("if"), test]))
+            require(fields, f"self not has {' or '.join(f'{form} form' for form in barred)}")
         text = " ".join(filter(None, words))[: limits.NOTE_LENGTH]
         charge = _take_the_charge(name, fields)
         self._actions += [{"name": name, "text": text} | fields, *charge]
@@ -174,13 +181,22 @@ class Features:
         if not self._sheet.keys().isdisjoint(("attacks", "multiattack")):
             fields, left = {}, [feature.text]
         for spell, level in _VERSION.findall(feature.text):
-            if self._sheet.get("innate_levels", {}).get(spell.lower()) != int(level):
-                left += [
-                    each.written for each in sentences if spell in each.written and each.written not in left
-                ]
+            self._cast_higher(spell.lower(), int(level), fields)
         self._sheet |= fields
         if left:
             self.keep(feature.title, feature.text, left)
+
+    def _cast_higher(self, spell: str, level: int, fields: Data) -> None:
+        """A routine that casts a spell above its listed level names an action that does so."""
+        if spellcasting.level_of(spell, self._sheet) == level:
+            return
+        name = f"{spell} (level {level})"
+        for routine in (fields.get("multiattack", []), *fields.get("multiattacks", ())):
+            for place, slot in enumerate(routine):
+                if spell in (ways := slot.split(" or ")):
+                    routine[place] = " or ".join([name if way == spell else way for way in ways])
+        if name in str(fields):
+            self._actions.append({"name": name, "does": spell, "level": level} | self._limit_of(spell))
 
     def _trait(self, feature: Feature) -> None:
         name, price = _name_of(feature), _price(feature.title)
@@ -200,12 +216,16 @@ class Features:
         fields, left = self._read(feature, price)
         if fields.keys() & {"when", "aura", "passive", "cost", "is_a_shape"}:
             return self._add(feature, fields, left)
+        if fields.keys() == {"hint"}:  # one of its actions plays it
+            return self.keep(feature.title, f"{feature.text} {fields['hint']}", left, built_in="none")
         if fields:  # nothing says when it happens
             left = [each.written for each in sentences]
-        # With no rule in its wording, the name is all that there is to go by.
-        is_named = not left and any(packs.action(kind, slug(name)) for kind in ("traits", "features"))
-        is_named = is_named and not any(is_an_aside(each.plain) for each in sentences)
-        return self.keep(feature.title, feature.text, left, **{} if is_named else {"built_in": "none"})
+        says_nothing = not (left or any(is_an_aside(each.plain) for each in sentences))
+        if says_nothing and any(packs.action(kind, slug(name)) for kind in ("traits", "features")):
+            if sentences:
+                self.doubts.append(f"{name}: it names no rule, so the built-in trait of that name is played.")
+            return self.keep(feature.title, feature.text, [])
+        return self.keep(feature.title, feature.text, left, built_in="none")
 
     def _spellcasting(self, feature: Feature) -> None:
         before = [*self._sheet.get("spells", ()), *self._sheet.get("innate", ())]
@@ -242,6 +262,18 @@ def form_name(block: StatBlock) -> str:
 def _name_of(feature: Feature) -> str:
     name = BRACKETS.sub("", feature.title).strip()[:80]
     return name if slug(name) else "Action"
+
+
+def _with_their_stages(features: list[Feature]) -> list[Feature]:
+    """A "First Roar" that comes after "Roar" is a part of that."""
+    whole: list[Feature] = []
+    for each in features:
+        stage = _STAGE.fullmatch(each.title)
+        if stage and whole and stage[1] == _name_of(whole[-1]):
+            whole[-1] = replace(whole[-1], text=f"{whole[-1].text} {each.title}: {each.text}")
+        else:
+            whole.append(each)
+    return whole
 
 
 def _lists_spells(feature: Feature) -> bool:

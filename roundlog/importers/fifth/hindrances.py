@@ -3,7 +3,7 @@
 from typing import Any
 
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.draft import THIS, Data, Draft, Found, phrase
+from roundlog.importers.fifth.draft import THIS, Data, Draft, Found, phrase, require
 from roundlog.importers.fifth.sentences import damage_in, pattern
 
 _BARS = {
@@ -52,6 +52,17 @@ def _cannot(draft: Draft, found: Found) -> None:
     bars = next(bars for wording, bars in _BARS.items() if pattern(wording).fullmatch(found[0]))
     is_a_sequel = draft.sentence.startswith(("in addition", "T is under", "T obeys")) and draft.effect
     draft.amend(cannot=bars) if is_a_sequel else draft.lasting(cannot=bars)
+
+
+@phrase(r"can't cast spells with a verbal component")
+def _cannot_speak(draft: Draft, found: Found) -> None:
+    draft.lasting(cannot=["cast"], text="A spell that needs no words can still be cast, with `free`.")
+
+
+@phrase(r"can move or take one action on its turn not both")
+def _moves_or_acts(draft: Draft, found: Found) -> None:
+    effect = draft.lasting()
+    effect["text"] = f"{effect.get('text', '')} It can move or take an action, but not both.".strip()
 
 
 @phrase(r"(?:T's|its) speed (?:is halved|(?:decreases|is reduced) by <feet>)")
@@ -107,6 +118,7 @@ def _cannot_heal(draft: Draft, found: Found) -> None:
 @phrase(
     r"(?:T's|its) hp maximum (?:decreases by <amount> (?:for )?every 24 hours(?: that elapse)?"
     r"|doesn't return to normal when finishing a long rest)|gains no benefit from finishing a long rest"
+    r"|repeats the save every 24 hours that elapse ending the effect on itself on a success"
 )
 def _wastes_away(draft: Draft, found: Found) -> None:
     """That comes after the fight."""
@@ -114,7 +126,8 @@ def _wastes_away(draft: Draft, found: Found) -> None:
 
 
 @phrase(
-    r"takes (?P<damage><damage>) at the (?P<point>start|end) of each of (?P<whose>its|T's|ME's) turns",
+    r"takes (?P<damage><damage>(?: plus <damage>)?) at the (?P<point>start|end) of each of "
+    r"(?P<whose>its|T's|ME's) turns",
     r"at the (?P<point>start|end) of each of (?P<whose>its|T's|ME's) turns (?:T|each target grappled by "
     r"it) takes (?P<damage><damage>)",
     r"loses? (?P<damage><amount>) hp at the (?P<point>start) of each of (?P<whose>its) turns",
@@ -140,9 +153,13 @@ def ended_by_an_action(name: str, check: Data | None = None) -> Data:
     return {"name": name, "targets": 0, "do": [check | {"success": [THIS]} if check else THIS]}
 
 
-@phrase(r"(?:ignites|catches fire)|(?P<burning>starts burning)")
+@phrase(
+    r"(?:ignites|catches fire)|(?P<burning>starts burning)",
+    r"^creatures and flammable objects in the <word> (?P<burning>start burning)",
+)
 def _ignites(draft: Draft, found: Found) -> None:
     """The 2024 rules say what burning does, and that rolling on the ground puts it out."""
+    draft.suppose("target not has burning or on fire")
     if not found["burning"]:
         draft.lasting(name="on fire", wake=True, actions=[ended_by_an_action("douse")])
         return
@@ -158,9 +175,44 @@ def _until_doused(draft: Draft, found: Found) -> None:
 
 @phrase(r"receives an infernal wound(?: if it doesn't have one)?|due to an infernal wound")
 def _wounded(draft: Draft, found: Found) -> None:
+    if "have one" in found[0]:
+        draft.suppose("target not has wounded")
     draft.lasting(name="wounded")
 
 
 @phrase(r"^any creature can take an action to stanch the wound with a successful <dc> wis \(medicine\) check")
 def _stanched(draft: Draft, found: Found) -> None:
-    draft.amend(actions=[ended_by_an_action("stanch", {"check": ["medicine"], "dc": int(found["dc"])})])
+    stanch = ended_by_an_action("stanch", {"check": ["medicine"], "dc": int(found["dc"])})
+    draft.amend(actions=[stanch], rescue=int(found["dc"]), rescue_with="medicine")
+
+
+@phrase(r"^the wound also closes if T receives (?P<by>magical) healing$")
+def _closed_by_healing(draft: Draft, found: Found) -> None:
+    draft.amend(name="wounded", actions=[draft.trigger("healed", THIS, **{"if": found["by"]})])
+
+
+@phrase(
+    r"^the wound closes after 1 minute after a (?P<by>spell) restores hp to T or after T or a creature "
+    r"within 5 feet of it takes an action to stanch the wound doing so by succeeding on a <dc> wis "
+    r"\(medicine\) check$"
+)
+def _closes(draft: Draft, found: Found) -> None:
+    draft.amend(rounds=10)
+    _closed_by_healing(draft, found)
+    _stanched(draft, found)
+
+
+@phrase(
+    r"^each time ME hits T with this attack the damage dealt by the wound increases by "
+    r"(?P<dice>(?P<count>\d)d(?P<sides>\d{1,2}))$"
+)
+def _deepens(draft: Draft, found: Found) -> None:
+    """The counter is the number of hits."""
+    triggers = draft.amend(name="wounded", count=1).get("actions", ())
+    if not (draft.save and triggers and triggers[0]["do"] == [{"damage": found["dice"]}]):
+        raise Unread
+    triggers[0]["do"] = [{"damage": f"{{{found['count']}*count}}d{found['sides']}"}]
+    draft.amend(
+        actions=[draft.trigger("hit by", {"count": 1}, **{"if": f"named {draft.key}, attacker source"})]
+    )
+    require(draft.save, "target not my wounded")

@@ -1,7 +1,7 @@
 """Phrases that say how an action comes to bear: attacks, saves, their branches, and "if"."""
 
 from roundlog.importers.fifth.aims import Aim, Unread, aim_of, tests_of
-from roundlog.importers.fifth.draft import Draft, Found, phrase
+from roundlog.importers.fifth.draft import Draft, Found, phrase, require
 from roundlog.importers.fifth.sentences import damage_in, pattern
 
 _DISTANCE = r"(?: (?:or |and )?(?:reach|ranged?) \d{1,4}(?: feet)?(?:/\d{1,4})?(?: ?feet)?){0,2}"
@@ -111,6 +111,15 @@ def _overrun(draft: Draft, found: Found) -> None:
     draft.aim(Aim({"area": True}, []))
 
 
+@phrase(
+    r"^while doing so it can enter (?P<size><size>) or smaller creatures' spaces$",
+    r"^ME (?:moves .+ and )?can move through the spaces of (?P<size><size>) or smaller creatures(?: if .+)?$",
+    r"^ME spends <feet> of movement to jump to .+ one or more (?P<size><size>) or smaller creatures$",
+)
+def _among_the_smaller(draft: Draft, found: Found) -> None:
+    draft.only.append(f"size <= {found['size']}")
+
+
 @phrase(r"if ME jumps at least <feet> as part of its movement it can then use this action to land .+$")
 def _leap(draft: Draft, found: Found) -> None:
     """Whether it jumped is for the table to say."""
@@ -132,6 +141,9 @@ def _aim_at(draft: Draft, plain: str) -> None:
     if moment := pattern(r" that (start|end)s its turn| at the (end) of ME's turn").search(plain):
         _in_an_aura(draft, f"turn {moment[1]}" if moment[1] else "source turn end")
         plain = plain.replace(moment[0], "")
+    elif draft.zone is not None and (entering := pattern(r" that enters the <word>$").search(plain)):
+        _in_an_aura(draft, "enter")
+        plain = plain.removesuffix(entering[0])
     if plain != "T" and not (draft.is_aimed and plain in ("each target", "a target", "each creature")):
         draft.aim(aim_of(plain))
     draft.is_aimed, draft.is_about_itself = True, False
@@ -176,7 +188,16 @@ def _save(draft: Draft, found: Found) -> None:
         draft.enter(draft.save, "fail", stay=draft.attack is None)
 
 
-@phrase(r"(?:^|(?<=: ))(?P<save><ability>) save: <dc>(?: (?P<aim>.+))?$")
+@phrase(r"each creature (?:that (?P<fails>fails)|makes) an? <dc> (?P<save><ability>) save")
+def _save_of_those_named(draft: Draft, found: Found) -> None:
+    if not draft.fields.get("area"):
+        raise Unread
+    _add_save(draft, found)
+    if found["fails"]:
+        draft.enter(draft.save, "fail", stay=True)
+
+
+@phrase(r"(?:^|(?<=: )|(?<=response-))(?P<save><ability>) save: <dc>(?: (?P<aim>.+))?$")
 def _save_2024(draft: Draft, found: Found) -> None:
     aim = found["aim"] or "T"
     if limit := pattern(
@@ -276,7 +297,7 @@ def _if_it_drops(draft: Draft, found: Found) -> None:
     if draft.damage is None or (kind and not draft.damage["damage"].endswith(kind)):
         raise Unread
     if kind and draft.save and draft.attack:  # the venom counts only if the bite left it standing
-        draft.save["if"] = ", ".join(filter(None, [draft.save.get("if"), "target hp > 0"]))
+        require(draft.save, "target hp > 0")
     draft.enter(draft.damage, "then")
     draft.suppose("target hp = 0")
 

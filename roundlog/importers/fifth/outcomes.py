@@ -53,8 +53,11 @@ def _other_damage(draft: Draft, found: Found) -> None:
     if len(tests) != 1 or "self charging" in tests or draft.damage is None or "if" in draft.damage:
         raise Unread
     subject, _, rest = tests[0].partition(" ")
+    if subject == "target" and draft.save:  # the first damage could bring about the test for the second
+        raise Unread
     draft.damage["if"] = f"{subject} not {rest}" if subject in ("self", "target") else f"not {tests[0]}"
-    draft.add(damage=damage_in(found["damage"]))["if"] = tests[0]
+    # Whatever follows from the one follows from the other.
+    draft.add(damage=damage_in(found["damage"]), then=draft.damage.setdefault("then", []))["if"] = tests[0]
 
 
 @phrase(r"^if ME scores a critical hit it rolls damage dice three times instead of twice")
@@ -73,7 +76,7 @@ def _drain(draft: Draft, found: Found) -> None:
         raise Unread
     hit = draft.attack["hit"] if draft.attack else []
     if draft.save and draft.save in hit and damage in hit:
-        damage["then"] = [hit.pop(hit.index(draft.save))]
+        damage.setdefault("then", []).append(hit.pop(hit.index(draft.save)))
     else:
         tests = draft.tests
         draft.enter(damage, "then")
@@ -174,7 +177,9 @@ def _moves_it(draft: Draft, found: Found) -> None:
     r"flammable objects in the aura that aren't being worn or carried ignite",
     r"(?:can't breathe|unable to breathe|at risk of suffocating|is suffocating)(?: unless it can breathe "
     r"water)?",
-    r"can't teleport|even after regaining hp",
+    r"can't teleport|even after regaining hp|at which point (?:ME|the <word>) disappears",
+    r"^ME teleports up to <feet> to an unoccupied space it can see(?= and)",
+    r"T moves to an unoccupied space within 5 feet of ME",
 )
 def _needs_nothing(draft: Draft, found: Found) -> None:
     """Movement is for the table, and a held breath outlasts a fight."""

@@ -3,9 +3,12 @@
 import re
 
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.draft import Draft, Found, phrase
-from roundlog.importers.fifth.hindrances import changes_to
-from roundlog.importers.fifth.sentences import conditions_in, damage_in
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
+from roundlog.importers.fifth.hindrances import change, changes_to
+from roundlog.importers.fifth.sentences import COUNTS, conditions_in, damage_in
+from roundlog.importers.fifth.traits import EVASION
+
+_NUMBERS = COUNTS | {"twelve": 12, "twenty": 20, "thirty": 30}
 
 
 @phrase(r"^(?:it|ME) has (?P<by>(?:dis)?advantage) on initiative rolls$")
@@ -42,6 +45,8 @@ def _in_some_state(draft: Draft, found: Found) -> None:
     test = "self bloodied" if found["state"] == "bloodied" else f"self has {found['state']}"
     rolls = re.sub("d20 tests?", "attack rolls saves ability checks", found["rolls"])
     draft.always(*changes_to(rolls, found["by"], test))
+    if "perception" in found[0]:
+        draft.always(change("check", found["by"], f"perception, {test}"))
     if "has" in test:
         draft.fields["hint"] = f'Give it the condition "{found["state"]}" for as long as it is in that.'
 
@@ -92,7 +97,7 @@ def _always_invisible(draft: Draft, found: Found) -> None:
 
 
 @phrase(
-    r"^ME takes (?P<damage><damage>) (?:if|when) it (?P<point>start|end)s its turn in "
+    r"^(?:<words>: )?ME takes (?P<damage><damage>) (?:if|when) it (?P<point>start|end)s its turn in "
     r"(?P<place>sunlight|running water)$"
 )
 def _hurt_by_a_place(draft: Draft, found: Found) -> None:
@@ -100,3 +105,51 @@ def _hurt_by_a_place(draft: Draft, found: Found) -> None:
     trigger = draft.trigger(f"turn {found['point']}", hurt, **{"if": f"self has {found['place']}"})
     draft.always_answer(trigger)
     draft.fields["hint"] = f'Give it the condition "{found["place"]}" for as long as it is in that.'
+
+
+@phrase(r"^magical darkness doesn't impede ME's darkvision$")
+def _sees_in_darkness(draft: Draft, found: Found) -> None:
+    draft.fields.setdefault("passive", {}).setdefault("can", []).append("see in darkness")
+
+
+@phrase(rf"^{EVASION}$")
+def _evades(draft: Draft, found: Found) -> None:
+    draft.always(change("save", "evade", "dex"))
+
+
+@phrase(r"^it can't use this trait if it is incapacitated$")
+def _only_while_able(draft: Draft, found: Found) -> None:
+    if draft.fields.get("passive", {}).keys() != {"changes"}:
+        raise Unread
+    for each in draft.fields["passive"]["changes"]:
+        require(each, "self not incapacitated")
+
+
+@phrase(r"^ME is incapacitated while in the area of an antimagic field$")
+def _needs_magic(draft: Draft, found: Found) -> None:
+    """It stops and starts again as anyone's turn does."""
+    wakes = draft.trigger("turn start", THIS, whose="any", **{"if": "self not has antimagic field"})
+    inert = {"name": "inert", "conditions": ["incapacitated"], "actions": [wakes]}
+    test = "self has antimagic field, self not has inert"
+    draft.always_answer(draft.trigger("turn start", {"apply": inert}, whose="any", **{"if": test}))
+    draft.fields["hint"] = 'Give it the condition "antimagic field" for as long as it is in one.'
+
+
+@phrase(
+    r"^if targeted by dispel magic ME must succeed on an? (?P<save><ability>) save against the caster's "
+    r"spell save dc or fall unconscious for 1 minute$"
+)
+def _can_be_dispelled(draft: Draft, found: Found) -> None:
+    falls = {"apply": {"conditions": ["unconscious"], "rounds": 10}}
+    save = {"save": found["save"], "dc": "dc", "fail": [falls]}
+    draft.always_answer(draft.trigger("dispelled", save, name="dispel magic"))
+
+
+@phrase(r"^ME has (?P<count><count>|(?:twenty|thirty)(?:-<count>)?|twelve|\d\d) (?P<name><words>)$")
+def _has_so_many(draft: Draft, found: Found) -> None:
+    """Of what it shoots."""
+    attack, written = draft.attacks.get(found["name"], {}), found["count"]
+    if not attack.get("ranged") or "uses" in attack:
+        raise Unread
+    attack["uses"] = int(written) if written.isdecimal() else sum(_NUMBERS[n] for n in written.split("-"))
+    draft.fields["hint"] = "The attack keeps count of them."

@@ -14,11 +14,13 @@ from roundlog.importers.fifth import (  # noqa: F401  # their phrases
     boons,
     clouds,
     devouring,
+    gazes,
     hindrances,
     openings,
     outcomes,
     passives,
     shapes,
+    songs,
     triggers,
 )
 from roundlog.importers.fifth.aims import Unread
@@ -122,7 +124,7 @@ def _finished(draft: Draft) -> Data:
     _outlive(parts, is_in_an_effect=False)
     if "versatile" in fields and draft.attack:
         _in_two_hands(draft.attack["hit"], fields)
-    if not draft.is_aimed and "when" not in fields and all("to" in part for part in parts):
+    if not draft.is_aimed and "when" not in fields and all(part.get("to") == "self" for part in parts):
         fields["targets"] = 0
         for part in parts:
             del part["to"]
@@ -151,7 +153,9 @@ def _as_an_aura(draft: Draft) -> Data:
     _outlive(draft.parts, is_in_an_effect=True)
     if draft.zone is not None:
         return fields | {"area": True, "zone": draft.zone | {"actions": [trigger]}}
-    return fields | {"aura": {"actions": [trigger]}}
+    return fields | {
+        "aura": draft.in_the_aura | {"actions": [trigger, *draft.in_the_aura.get("actions", ())]}
+    }
 
 
 def _outlive(parts: list[Data], *, is_in_an_effect: bool) -> None:

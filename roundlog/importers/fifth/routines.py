@@ -7,7 +7,7 @@ from typing import NamedTuple
 from roundlog.core.language.names import slug
 from roundlog.importers.fifth.aims import Unread
 from roundlog.importers.fifth.asides import is_an_aside
-from roundlog.importers.fifth.draft import Data
+from roundlog.importers.fifth.draft import Data, Found
 from roundlog.importers.fifth.sentences import COUNTS, Sentence, pattern
 
 Slot = tuple[str, ...]  # the actions that one attack of a routine can be
@@ -25,13 +25,38 @@ _ANY = {
 _LEAD = r"(?:(?:or|alternatively|in <word> form|and|then|either|ME|it|can|also|if it can) )*"
 _ANOTHER_WAY = r" or (?=(?:it |ME )?(?:makes?|uses) |<count> (?:with|ranged|melee|<words> attacks?))"
 _NEXT_ITEM = r"(?: and| then)? (?=(?:if it can |it |can )*(?:makes?|uses?|casts) |<count> (?!of which))"
+_IF_BOTH_HIT = (
+    r"if both attacks hit (?:a (?P<size><size>) or smaller|the same) (?:target|creature) T is grappled "
+    r"\(escape <dc>\)(?: and ME uses (?P<then>.+) on it)?"
+)
+_MOVING_ON = {
+    "name": "Multiattack",
+    "when": ["hit", "miss"],
+    "if": "self acting",
+    "effect": {
+        "name": "attacked already",
+        "until": "turn end",
+        "changes": [{"on": "action", "by": "none", "if": "attack, attacker source"}],
+    },
+}
+
+
+def _spaced(name: str) -> str:
+    return slug(name).replace("-", " ")
 
 
 class Names:
     """A creature's actions, by what its sentences call them: "claws", or "stinger" for Tail Stinger."""
 
-    def __init__(self, actions: list[Data], spells: list[str], in_other_forms: list[str]) -> None:
-        self.actions, self.spells = actions, spells
+    def __init__(
+        self,
+        actions: list[Data],
+        spells: list[str],
+        in_other_forms: list[str],
+        renamed: dict[str, str],
+        bonus_actions: list[Data],
+    ) -> None:
+        self.actions, self.spells, self.bonus_actions = actions, spells, bonus_actions
         self.elsewhere = set(in_other_forms) - {action["name"] for action in actions}
         actions = [*actions, *[{"name": name} for name in sorted(self.elsewhere)]]
         self.by_name: dict[str, Data] = {}
@@ -40,6 +65,8 @@ class Names:
                 name = " ".join(slug(action["name"]).split("-")[cut]).removesuffix("s")
                 for form in (name, f"{name}s", f"{name}es"):
                     self.by_name.setdefault(form, action)
+        for printed, name in renamed.items():
+            self.by_name |= {_spaced(printed): each for each in actions if each["name"] == name}
 
     def slot(self, plain: str) -> Slot:
         """As in "its claws or spear", or "(a) sleep breath or (b) spellcasting to cast shatter"."""
@@ -58,7 +85,7 @@ class Names:
             found = [spell for spell in self.spells if slug(spell) == slug(cast[1])]
         elif plain in ("spellcasting", "spell"):
             found = self.spells
-        elif action := self.by_name.get(slug(plain).replace("-", " ")):
+        elif action := self.by_name.get(_spaced(plain)):
             group = [each for each in self.actions if slug(each.get("pool", "")) == slug(plain)]
             found = [each["name"] for each in group or [action]]
         else:  # names that were listed with commas, which are gone
@@ -132,6 +159,15 @@ def _with(plain: str, routines: list[Routine], names: Names) -> list[Routine]:
         plain
     ):
         return _with_a_sequel(routines, names, names.slot(follows[1]))
+    if pattern(r"it can't make both attacks against the same target").fullmatch(plain):
+        _first_of_two(routines, names)["passive"] = {"actions": [_MOVING_ON]}
+        return routines
+    if both := pattern(_IF_BOTH_HIT).fullmatch(plain):
+        _first_of_two(routines, names)["passive"] = {"actions": [_on_a_second_hit(both, names)]}
+        return routines
+    if hastened := pattern(r"(.+) or (it makes .+) if it used (.+) this turn").fullmatch(plain):
+        usual, longer = _routine(hastened[1], names), _routine(hastened[2], names)
+        return [*routines, _with_more_after(hastened[3], usual, longer, names)]
     plain = re.sub(r"can attack like a \w+ or | \(\w+ form\)", "", plain)
     if limit := pattern(
         r"(.+) (?:each of which it can replace with one use of (.+)|only one of which can be (.+))"
@@ -158,6 +194,42 @@ def _with_a_sequel(routines: list[Routine], names: Names, sequel: Slot) -> list[
         if action["name"] == routines[0][0][0]:
             action.setdefault("do", []).append({"use": sequel[0], "if": "self acting"})
     return routines
+
+
+def _first_of_two(routines: list[Routine], names: Names) -> Data:
+    """The action that is to carry a rule about "both attacks"."""
+    is_a_pair = [[len(slot) for slot in each] for each in routines] == [[1, 1]]
+    first = names.by_name.get(_spaced(routines[0][0][0])) if is_a_pair else None
+    if first is None or "passive" in first:
+        raise Unread
+    return first
+
+
+def _on_a_second_hit(both: Found, names: Names) -> Data:
+    held = {"apply": {"conditions": ["grappled"], "escape": int(both["dc"])}}
+    parts: list[Data] = [
+        held,
+        *[{"use": name} for name in (names.slot(both["then"]) if both["then"] else ())],
+    ]
+    return {
+        "name": "Multiattack",
+        "when": "hit",
+        "if": "self acting" + (f", target size <= {both['size']}" if both["size"] else ""),
+        "do": [
+            *[part | {"if": "target my hit once"} for part in parts],
+            {"apply": {"name": "hit once", "until": "turn end"}, "if": "target not my hit once"},
+        ],
+    }
+
+
+def _with_more_after(name: str, usual: Routine, longer: Routine, names: Names) -> Routine:
+    """The attacks that a bonus action adds to a routine become that action's gift."""
+    bonus = next((each for each in names.bonus_actions if _spaced(each["name"]) == name), None)
+    more = longer[len(usual) :]
+    if bonus is None or longer[: len(usual)] != usual or {len(slot) for slot in more} != {1}:
+        raise Unread
+    bonus.setdefault("do", []).append({"gain": [slot[0].lower() for slot in more], "to": "self"})
+    return usual
 
 
 def by_the_dice(sentences: list[Sentence], names: Names) -> Data:

@@ -66,6 +66,12 @@ _PLAIN = [
         (r"\b(?:she|he|him)\b", "it"),
         (r"\b(?:herself|himself)\b", "itself"),
         (r"\b(?:her|his)\b", "its"),
+        (rf"^((?:melee|ranged)[a-z ]* attack roll: [^:]+ feet) (?={_HARM})", r"\1 hit: "),
+        (  # it lasts as long as that condition does
+            r"^(?:an?|the) (charmed|deafened|frightened|grappled|poisoned) (?:target|creature) "
+            rf"(?=is (?:also )?{_CONDITION}|can't|has (?:dis)?advantage|takes \d)",
+            r"while \1 T ",
+        ),
         (
             rf"\b(?:the|that) (?:(?:{_CONDITION}|swallowed|engulfed|cursed|diseased|wounded|triggering) )?"
             r"(?:target|creature)\b(?! (?:thrown|with the))",

@@ -1,7 +1,8 @@
 """Phrases for a creature that changes its shape, or leaves the world."""
 
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
+from roundlog.importers.fifth.sentences import COUNTS
 
 
 @phrase(
@@ -57,3 +58,19 @@ def _with_another_ac(draft: Draft, found: Found) -> None:
     """That is played only if each form has a block of its own."""
     if not draft.has_forms:
         raise Unread
+
+
+@phrase(
+    r"ME (?P<party>and up to (?P<count><count>) willing creatures within 5 feet of it )?(?:can )?"
+    r"(?:enters?|(?:shift|teleports?)(?: to)?) (?:the ethereal plane from the material plane|from the "
+    r"material plane to the ethereal plane) or vice versa$"
+)
+def _goes_ethereal(draft: Draft, found: Found) -> None:
+    back = {"name": "leave the ethereal", "cost": draft.fields.get("cost", "action"), "targets": 0}
+    back |= {"if": "self source", "do": [{"ends": ["these"]}]}
+    require(draft.fields, "self not has ethereal")
+    effect = draft.on_itself(name="ethereal", cannot=["be reached"], actions=[back])
+    if found["party"]:
+        draft.fields |= {"targets": COUNTS[found["count"]], "only": "ally"}
+        draft.is_aimed = True
+        draft.parts.insert(0, {"apply": effect, "if": "target not self"})

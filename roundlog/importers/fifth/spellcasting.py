@@ -34,7 +34,23 @@ _CASTS = (
 
 
 def _spell(name: str) -> Action | None:
-    return packs.action("spells", slug(name)) or packs.action("spells", slug(_OWNER.sub("", name.lower())))
+    keys = slug(name), slug(_OWNER.sub("", name.lower()))
+    return next(
+        filter(None, (packs.action("spells", key, year) for year in (2014, 2024) for key in keys)), None
+    )
+
+
+def needs_the_revised_rules(sheet: Data) -> bool:
+    """Whether it has a spell that is only in the rules of 2024."""
+    cast = [action["does"] for action in sheet.get("actions", ()) if "level" in action]
+    names = *sheet.get("spells", ()), *sheet.get("innate", ()), *cast
+    return any(_spell(name) and not packs.action("spells", slug(name)) for name in names)
+
+
+def level_of(name: str, sheet: Data) -> int | None:
+    """That at which it casts a spell with no slot."""
+    spell = _spell(name)
+    return sheet.get("innate_levels", {}).get(name, spell and spell.level)  # type: ignore[no-any-return]
 
 
 def add_figures(sheet: Data, text: str) -> list[str]:

@@ -8,6 +8,10 @@ from roundlog.importers.fifth.sentences import Sentence, damage_in, pattern
 
 _ABLE = r"(?:isn't incapacitated|doesn't have the incapacitated condition)"
 _INCLUDED = r"\(included in the attacks?\)"
+EVASION = (
+    r"if ME is subjected to an effect that allows it to make a dex save to take only half damage ME "
+    r"instead takes no damage if it succeeds on the save and only half damage if it fails"
+)
 # Each entry of the pack, and its sentences with " | " between them. The groups are its figures.
 _WORDINGS = {
     "legendary resistance": r"if ME fails a save it can choose to succeed instead",
@@ -16,10 +20,7 @@ _WORDINGS = {
         r"ME has advantage on (?:an )?attack rolls? against a creature if at least one of ME's allies is "
         rf"within 5 feet of T and the ally {_ABLE}"
     ),
-    "evasion": (
-        r"if ME is subjected to an effect that allows it to make a dex save to take only half damage ME "
-        r"instead takes no damage if it succeeds on the save and only half damage if it fails"
-    ),
+    "evasion": rf"{EVASION}(?! \| it can't use)",
     "magic weapons": (
         rf"ME's weapon attacks are magical(?: and deal an extra <damage> on a hit {_INCLUDED}| \| when ME "
         rf"hits with any weapon the weapon deals an extra <damage> {_INCLUDED})?"
@@ -122,19 +123,6 @@ _WORDINGS = {
         r"a d8 to determine what it does during its turn \| on a 1 to 4 T does nothing \| on a 5 or 6 T "
         r"takes no action or bonus action [^|]* \| on a 7 or 8 T makes a melee attack against a randomly "
         r"determined creature [^|]*"
-    ),
-    "petrifying gaze": (
-        r"if a creature starts its turn within <feet> of ME and the two of them can see each other ME can "
-        r"force T to make a <dc> con save if ME isn't incapacitated \| on a failed save T begins to turn "
-        r"to stone and is restrained \| it must repeat the save at the end of its next turn \| on a "
-        r"success the effect ends \| on a failure T is petrified until freed by [^|]*"
-    ),
-    "swift petrifying gaze": (
-        r"when a creature that can see ME's eyes starts its turn within <feet> of ME ME can force it to "
-        r"make a <dc> con save if ME isn't incapacitated and can see T \| if the save fails by 5 or more T"
-        r" is instantly petrified \| otherwise a creature that fails the save begins to turn to stone and "
-        r"is restrained \| T must repeat the save at the end of its next turn becoming petrified on a "
-        r"failure or ending the effect on a success"
     ),
     "damage transfer": (
         r"while (?:attached to|(?:it is )?grappling) a creature ME takes only half the damage dealt to it"

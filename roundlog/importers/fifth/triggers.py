@@ -3,7 +3,7 @@
 import re
 
 from roundlog.importers.fifth.aims import Aim, Unread
-from roundlog.importers.fifth.draft import Draft, Found, phrase
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
 from roundlog.importers.fifth.sentences import damage_in
 
 
@@ -57,7 +57,7 @@ def _parry(draft: Draft, found: Found) -> None:
 
 @phrase(r"^to do so ME must see the attacker and be wielding a melee weapon$")
 def _if_it_sees_the_blow(draft: Draft, found: Found) -> None:
-    draft.fields["if"] = ", ".join(filter(None, [draft.fields.get("if"), "attacker seen"]))
+    require(draft.fields, "attacker seen")
 
 
 @phrase(r"^trigger: ME is hit by an? (?P<melee>melee )?attack roll(?: while holding a weapon)?$")
@@ -85,7 +85,8 @@ def _response(draft: Draft, found: Found) -> None:
         r"regains a number of hp equal to the (?P=kind) damage dealt$")  # fmt: skip
 def _absorbs(draft: Draft, found: Found) -> None:
     draft.answer("would be damaged", found["kind"], targets=0)
-    draft.fields["passive"] = {"immune": [found["kind"]]}
+    if "takes no damage" in found[0]:
+        draft.fields["passive"] = {"immune": [found["kind"]]}
     draft.add(heal=f"dealt_{found['kind']}", to="self")
 
 
@@ -149,3 +150,17 @@ def _when_hurt_underwater(draft: Draft, found: Found) -> None:
 def _catches_rocks(draft: Draft, found: Found) -> None:
     draft.answer("would be damaged", "ranged, bludgeoning, named rock or boulder or stone", targets=0)
     draft.add(save="dex", dc=int(found["dc"]), success=[{"outcome": "cancel"}], to="self")
+
+
+@phrase(r"^on a miss ME makes one (?P<name><words>) attack against T if within range$")
+def _ripostes(draft: Draft, found: Found) -> None:
+    if draft.fields.get("when") != "would be hit" or found["name"] not in draft.attacks:
+        raise Unread
+    blow = {"use": draft.attacks[found["name"]]["name"]}
+    draft.on_itself(until="turn end", actions=[draft.trigger("missed by", blow, THIS, targets=1)])
+
+
+@phrase(r"^trigger: a creature ends its turn within 5 feet of ME while underwater$")
+def _when_approached_underwater(draft: Draft, found: Found) -> None:
+    draft.answer("turn end", "self has underwater", whose="foe")
+    draft.fields["hint"] = 'Give it the condition "underwater" for as long as it is.'

@@ -2,6 +2,7 @@
 
 import pytest
 
+from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5 import packs
 
 from .arena import SWORD, arena
@@ -31,6 +32,8 @@ TURNER = {"class": "cleric", "level": 2}
 
 # The trait; what is played; then what is asked, or what everyone has; and what the Orc's sheet needs.
 ASKS = [
+    ("devil's sight", f"{SPELL} darkness Orc; until Imp; Imp: end; Ana: attack Orc", ADVANTAGE,
+     {"spells": ["darkness"]}),
     ("blindsight", "gm: condition Ana blinded; Ana: attack Orc", {"ana": "1d20"}, {}),
     ("close blindsight", "gm: condition Orc obscured; Ana: attack Orc", ADVANTAGE, {}),
     ("truesight", "gm: condition Orc invisible; Ana: attack Orc", {"ana": "1d20"}, {}),
@@ -150,5 +153,5 @@ def test_a_trait_in_2024(name, lines, asked):
 
 
 def test_every_trait_is_tried():
-    tried = {each[0].replace(" ", "-") for each in (*ASKS, *HAS, *IN_2024)}
+    tried = {slug(each[0]) for each in (*ASKS, *HAS, *IN_2024)}
     assert tried == set(packs.keys("traits", 2024))

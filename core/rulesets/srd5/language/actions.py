@@ -58,6 +58,10 @@ class Effect(_Term, frozen=True, kw_only=True):
         tuple[str, ...], described("The skills or abilities for that; Athletics or Acrobatics by default.")
     ] = ()
     wake: Annotated[bool, described("Another creature's action ends it.")] = False
+    rescue: Annotated[Positive | None, described("The DC for another creature to end it as an action.")] = (
+        None
+    )
+    rescue_with: Annotated[str, described("The skill or ability for that.")] = "athletics"
     apart: Annotated[bool, described("It outlasts the concentration or effect that it came from.")] = False
     inner: Annotated[bool, described("It ends with the effect that its action has just left.")] = False
     held: Annotated[bool, described("It ends when its source is incapacitated, as a grapple does.")] = False

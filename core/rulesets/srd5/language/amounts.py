@@ -17,7 +17,7 @@ _OF_ANYONE = (*ABILITIES, "level", "prof", "hp", "max_hp", "cr", "size")
 NAMES = frozenset({
     *(whose + name for whose in ("", "own_", "target_") for name in _OF_ANYONE),
     "mod", "dc", "attack", "ability", "slot", "up", "amount", "dealt", "count", "margin", "spell_level",
-    "used", "needed", "watch", "eighths", "form_size", "round", "began",
+    "used", "needed", "cast_level", "watch", "eighths", "form_size", "round", "began",
     *(f"dealt_{kind}" for kind in KINDS),
 })  # fmt: skip
 _NAME = re.compile(r"\b(?:" + "|".join(sorted(NAMES)) + r")\b")

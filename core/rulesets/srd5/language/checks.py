@@ -106,6 +106,7 @@ def _effect(effect: Effect) -> Faults:
     yield from unknown_among("vulnerable", effect.vulnerable, words.DEFENCES)
     conditions = [way + name for way in ("", "magical ") for name in words.CONDITIONS]
     yield from unknown_among("immune", effect.immune, (*words.DEFENCES, *conditions, words.DISEASE))
+    yield from unknown_among("rescue_with", [effect.rescue_with], (*words.ABILITIES, *words.SKILLS))
     yield from unknown_among("escape_with", effect.escape_with, (*words.ABILITIES, *words.SKILLS))
 
 

@@ -44,6 +44,7 @@ _MOMENTS = {
     "kill": "on dropping someone to 0 HP", "incapacitated": "when incapacitated",
     "heals": "on healing another", "would fail": "when about to fail", "casting": "as a spell is cast",
     "cast": "after casting a spell", "uses": "after any action", "enter": "on entering",
+    "healed": "when healed", "dispelled": "when dispel magic is cast on it",
     "ended": "as it ends", "short rest": "after a short rest", "long rest": "after a long rest",
 }  # fmt: skip
 

@@ -11,7 +11,8 @@ When = Literal[
     "initiative", "turn start", "turn end", "source turn start", "source turn end",
     "targeted", "attacking", "attacked", "would miss", "would be hit", "hit", "hit by", "miss", "missed by",
     "rolled damage", "would be damaged", "dealt damage", "damaged", "would drop", "dropped", "death", "kill",
-    "incapacitated", "heals", "would fail", "casting", "cast", "uses", "enter", "ended", "short rest",
+    "incapacitated", "heals", "healed", "dispelled",
+    "would fail", "casting", "cast", "uses", "enter", "ended", "short rest",
     "long rest",
 ]  # fmt: skip
 # What a change can bear on.
