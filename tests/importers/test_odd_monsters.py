@@ -332,3 +332,31 @@ def test_a_flier_lets_its_prey_fall():
         "grappled, the orc flies up to 10 feet and drops that creature."
     )
     fight.play(HITS).has(ana="grappled").play("Orc: use let go").has(ana="-grappled")
+
+
+def test_what_is_said_of_the_restrained_needs_the_failed_save():
+    fight = jab(
+        f". The target must succeed on a DC 12 {SAVE} or be restrained for 1 minute. The restrained "
+        "creature takes 3 cold damage at the start of each of its turns."
+    )
+    fight.play(f"{HITS}; 19; until Orc").has(ana=96)
+
+
+BRAVE = "The orc has advantage on saving throws against being frightened."
+PROOF = "The orc has advantage on saving throws against spells and other magical effects."
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        (f"Actions\n{JAB}, and the target is poisoned for 1 minute. It is also blinded.", "also blinded"),
+        ("Actions\nMend (1/Day, Only While Calm). The orc regains 5 hit points.", "(Only While Calm)"),
+        (f"Bold (1/Day). {BRAVE}", "(1/Day)"),
+        (f"Bold (Bear Form Only). {BRAVE}", "(Bear Form Only)"),
+        (f"Bold. {BRAVE} This works only by moonlight.", "moonlight"),
+        (f"Warded (1/Day). {PROOF}", "(1/Day)"),
+        (f"Warded. {PROOF} This works only by moonlight.", "moonlight"),
+    ],
+)
+def test_a_limit_that_is_not_played_is_named(text, left):
+    assert left in imported(text).warnings[0].partition("Left to the GM")[2]

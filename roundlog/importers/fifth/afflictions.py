@@ -117,7 +117,7 @@ def _cursed(draft: Draft, found: Found) -> None:
 @phrase(
     r"until (?:this|the) (?P<what>grapple|poison|curse) ends",
     r"(?:until the (?P<what>disease) is cured)",
-    r"while (?P<what>grappled|poisoned|cursed|deafened|charmed|swallowed|wounded|frightened)(?: in this "
+    r"while (?P<what>(?!prone)<condition>|cursed|swallowed|wounded)(?: in this "
     r"way| by ME)?(?: a (?:creature|target))?",
     r"while ME is (?P<what>attached)",
     r"while (?:it is (?P<what>poisoned))",

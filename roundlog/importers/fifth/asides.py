@@ -15,10 +15,11 @@ _MECHANICS = (
     r"|attach\w*|polymorphs?|shape-shifts?|transforms?|statistics|stat "
     r"block|berserk|heals?|regains?|surprised"
     r"|uses?|using|makes?|takes?|turns?|actions?|ethereal|teleports?|banish\w*|unaffected|affected|ends?|lasts?|score|targeted"
-    r"|burn\w*|ignites?|(?:on|catch(?:es)?) fire|succeeds?|fails|loses?|gains?|checks?|bloodied|can't be"
-    r"|speed (?:is (?:halved|doubled|reduced|0)|becomes|drops|decreases)|following"
+    r"|burn\w*|ignites?|(?:on|catch(?:es)?) fire|succeeds?|fails|loses?|gains?|checks?|bloodied|allies"
+    r"|can't be|speed (?:is (?:halved|doubled|reduced|0)|becomes|drops|decreases)|following"
     r" effect|each creature)"
 )
+_PROVISO = r"^(?:if|while|when|unless)|\b(?:only|must)"
 _ASIDES = (
     # Movement.
     r"(?:as a bonus action |while underwater |if within <feet> of a large or bigger tree )?(?:ME|it) "
@@ -120,6 +121,11 @@ _ASIDES = (
 def is_an_aside(plain: str) -> bool:
     """Whether it is known to change nothing."""
     return bool(pattern("|".join(_ASIDES)).fullmatch(plain))
+
+
+def is_a_proviso(plain: str) -> bool:
+    """Whether it may limit what is played, though it names no rule."""
+    return not is_an_aside(plain) and bool(pattern(_PROVISO).search(plain))
 
 
 def is_description(plain: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from roundlog.importers.fifth.aims import Aim, Unread
+from roundlog.importers.fifth.sentences import pattern
 
 Data = dict[str, Any]
 Found = re.Match[str]
@@ -14,6 +15,7 @@ Handler = Callable[["Draft", Found], None]
 DAY = 14_400  # rounds
 THIS = {"ends": ["this"]}
 BRANCHES = ("hit", "fail", "fail_by_5", "success", "then")
+_STANDS_ALONE = r"\b(?:until|for \d+|escape|save|fail\w*|success|swallow\w+|engulf\w+)"
 PHRASES: list[tuple[str, Handler]] = []
 
 
@@ -56,6 +58,7 @@ class Draft:
     carries_on: bool = False  # that "if" is for the next sentence
     is_open: bool = False  # a further condition joins `effect`
     is_about_itself: bool = False
+    follows_an_effect: bool = False  # of an earlier sentence
 
     def __post_init__(self) -> None:
         self.branch = self.parts
@@ -67,7 +70,7 @@ class Draft:
 
     def begin(self, sentence: str) -> None:
         self.sentence, self.here, self.is_open = sentence, self.branch, False
-        self.is_about_itself = not self.is_aimed
+        self.is_about_itself, self.follows_an_effect = not self.is_aimed, self.effect is not None
         if not self.carries_on:
             self.tests, self.is_hanging = [], False
         self.carries_on = False
@@ -110,6 +113,8 @@ class Draft:
         if self.is_about_itself:
             raise Unread
         if not (self.is_open and self.effect is not None):
+            if self.follows_an_effect and not (self.tests or pattern(_STANDS_ALONE).search(self.sentence)):
+                raise Unread  # it may last as long as that one, or for ever
             self.effect, self.is_open = self.add(apply={})["apply"], True
         return self.amend(**fields)
 

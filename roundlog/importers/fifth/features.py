@@ -23,6 +23,7 @@ _FORMS = re.compile(r"(?i)([a-z ,-]{1,60}) form only")
 _CHOICE = re.compile(r"uses one of the following[\w ]{0,30}[.:]?$")
 _VERSION = re.compile(r"cast ([\w' ]{1,40}) \(level (\d) version\)")
 _STAGE = re.compile(r"(?:First|Second|Third) (.+)")
+_CONSTANT = ("passive", "aura", "hint", "magical")  # the fields of what is never used, but always holds
 _LIMITS = ("uses", "per", "recharge", "pool")
 _ONCE_A_ROUND = "ME can't take this action again until the start of its next turn"
 
@@ -147,8 +148,9 @@ class Features:
         }
         candidates = (name, f"{name} ({feature.section})", f"{name} {len(self._actions) + 1}")
         name = next((each for each in candidates if slug(each) not in taken), name)
-        asides = [each for each in BRACKETS.findall(feature.title) if not _price(each)]
-        left = [f"({each})" for each in asides if not _is_understood(each)] + left
+        is_constant = fields.keys() & {"passive", "aura"} and fields.keys() <= {*_CONSTANT, *_LIMITS}
+        asides = _notes_in(feature.title, is_priced=not is_constant)
+        left = [f"({each})" for each in asides if is_constant or not _is_understood(each)] + left
         words = [*[f"({each})" for each in asides], feature.text, fields.pop("hint", "")]
         words += ["Left to the GM:", *left] if left and " ".join(left) != feature.text else []
         if fields.pop("is_a_shape", False) and (self._forms or self._shapes):
@@ -208,7 +210,8 @@ class Features:
                 self._sheet |= known.fields
             is_a_field = known.entry in ("", "legendary resistance")
             entry = {} if slug(known.entry) == slug(name) else {"built_in": known.entry}
-            asides = [f"({each})" for each in BRACKETS.findall(feature.title) if not _price(each)]
+            is_priced = known.entry == "legendary resistance" or price.get("per") == "turn"
+            asides = [f"({each})" for each in _notes_in(feature.title, is_priced=is_priced)]
             left = [each for each in asides if "object form" not in each.lower()] + known.left
             return self.keep(
                 name, feature.text, left, **{"built_in": "none"} if is_a_field else entry | known.fields
@@ -290,6 +293,15 @@ def _is_for_a_coven(feature: Feature) -> bool:
 def _forms_in(title: str) -> list[str]:
     forms = _FORMS.search(" ".join(BRACKETS.findall(title)))
     return [word for word in re.findall(r"[a-z]+", forms[1].lower()) if word != "or"] if forms else []
+
+
+def _notes_in(title: str, *, is_priced: bool) -> list[str]:
+    """What the brackets after a name hold, besides any price that is played."""
+    notes = []
+    for bracket in BRACKETS.findall(title):
+        pieces = re.split(r"[,;] ", bracket) if _price(bracket) else [bracket]
+        notes += [each for each in pieces if not (is_priced and _price(each))]
+    return notes
 
 
 def _is_understood(aside: str) -> bool:

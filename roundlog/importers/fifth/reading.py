@@ -24,14 +24,13 @@ from roundlog.importers.fifth import (  # noqa: F401  # their phrases
     triggers,
 )
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.asides import is_an_aside, is_description
+from roundlog.importers.fifth.asides import is_a_proviso, is_an_aside, is_description
 from roundlog.importers.fifth.draft import BRANCHES, PHRASES, THIS, Data, Draft
 from roundlog.importers.fifth.sentences import Sentence, pattern
 
 _MOST_SENTENCES = 30
 _JOINTS = r"and|but|also|then|in addition|it|T"
 _FIRST_DAMAGE = r"(?:(?:.*\b)?hit|failure): <damage>"
-_PROVISO = r"^(?:if|while|when|unless)|\b(?:only|must)"
 _FLAT_EFFECT = {"conditions", "rounds", "until", "repeat", "escape"}
 
 
@@ -50,12 +49,14 @@ def read(draft: Draft, sentences: list[Sentence]) -> Reading:
             hit = pattern(_FIRST_DAMAGE).match(sentence.plain)
             draft = (hit and _with(draft, hit[0])) or draft  # a blow still lands, whatever follows it
             _lose_the_thread(draft, sentence.plain)
-        elif not is_an_aside(sentence.plain) and pattern(_PROVISO).search(sentence.plain):
+        elif is_a_proviso(sentence.plain):
             provisos.append(sentence)
     left += [each.written for each in sentences[_MOST_SENTENCES:]]
     if _drop_the_empty(draft.parts) and not left:  # such as a save that nothing hangs on
         left = [each.written for each in sentences]
-    if draft.parts:  # a proviso that names no rule may still limit what is played
+    if (
+        draft.parts or "passive" in draft.fields
+    ):  # a proviso that names no rule may still limit what is played
         left += [each.written for each in provisos if each.written not in left]
     fields = _finished(draft)
     if fields and any("magical" in each.written for each in sentences[:2] if "nonmagical" not in each.plain):

@@ -68,7 +68,7 @@ _PLAIN = [
         (r"\b(?:her|his)\b", "its"),
         (rf"^((?:melee|ranged)[a-z ]* attack roll: [^:]+ feet) (?={_HARM})", r"\1 hit: "),
         (  # it lasts as long as that condition does
-            r"^(?:an?|the) (charmed|deafened|frightened|grappled|poisoned) (?:target|creature) "
+            rf"^(?:an?|the) (?!prone)({_CONDITION}) (?:target|creature) "
             rf"(?=is (?:also )?{_CONDITION}|can't|has (?:dis)?advantage|takes \d)",
             r"while \1 T ",
         ),

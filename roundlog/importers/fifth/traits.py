@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roundlog.importers.fifth.asides import is_an_aside, is_description
+from roundlog.importers.fifth.asides import is_a_proviso, is_an_aside, is_description
 from roundlog.importers.fifth.draft import Data
 from roundlog.importers.fifth.sentences import Sentence, damage_in, pattern
 
@@ -158,6 +158,9 @@ def built_in(sentences: list[Sentence]) -> BuiltIn | None:
     for entry, wording in (*_WORDINGS.items(), ("", _REGENERATION)):
         if found := pattern(rf"(?:{wording})(?= \||$)").match(text):
             left = [each.written for each in (*telling[found[0].count("|") + 1 :], *sentences[30:])]
+            left += [
+                each.written for each in sentences[:30] if each not in telling and is_a_proviso(each.plain)
+            ]
             given = {name: value for name, value in found.groupdict().items() if value}
             return BuiltIn(entry, _figures(given) if entry else _regeneration(given), left)
     return None

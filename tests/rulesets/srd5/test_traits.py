@@ -32,8 +32,12 @@ TURNER = {"class": "cleric", "level": 2}
 
 # The trait; what is played; then what is asked, or what everyone has; and what the Orc's sheet needs.
 ASKS = [
-    ("devil's sight", f"{SPELL} darkness Orc; until Imp; Imp: end; Ana: attack Orc", ADVANTAGE,
-     {"spells": ["darkness"]}),
+    (
+        "devil's sight",
+        f"{SPELL} darkness Orc; until Imp; Imp: end; Ana: attack Orc",
+        ADVANTAGE,
+        {"spells": ["darkness"]},
+    ),
     ("blindsight", "gm: condition Ana blinded; Ana: attack Orc", {"ana": "1d20"}, {}),
     ("close blindsight", "gm: condition Orc obscured; Ana: attack Orc", ADVANTAGE, {}),
     ("truesight", "gm: condition Orc invisible; Ana: attack Orc", {"ana": "1d20"}, {}),
