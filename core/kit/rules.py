@@ -51,6 +51,7 @@ class Rules(HasFacts, Generic[F, H]):
     known_effects: ClassVar[Mapping[str, Effect]] = {}  # a fight file's of the same name win
     shared_initiative: ClassVar[bool] = False  # the default for that house rule
     short_rests: ClassVar[bool] = False  # whether `rest` takes one, so that a page offers it
+    has_classes: ClassVar[bool] = False  # whether its sheets are those that `roundlog.heroes` drafts
     has_tactics: ClassVar[bool] = True  # False if the table settles its blows, so that it has no odds
     temp_hp_lasts: ClassVar[bool] = False  # from fight to fight, until a full rest
     homebrew: ClassVar[tuple[str, ...]] = ()  # the tables of `setup_type` that a campaign can keep

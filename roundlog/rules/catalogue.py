@@ -128,7 +128,7 @@ def _system(name: str) -> System:
         rules.version,
         has_tactics=rules.has_tactics,
         title=summary.partition(": ")[0] if ": " in summary[:_LONGEST_TITLE] else name,
-        has_classes=name == "srd5",
+        has_classes=rules.has_classes,
     )
 
 

@@ -95,6 +95,7 @@ class Srd5(Rules[Creature, HouseRules]):
     lowest_hp = 0
     shared_initiative = True
     short_rests = True
+    has_classes = True
     temp_hp_lasts = True
     party_defaults = MappingProxyType({"hero": True})
     damage_kinds = KINDS
