@@ -94,7 +94,8 @@ def answer(dispute: ev.Disputed, ruled: ev.Ruled, by: str) -> str:
     if isinstance(wants, cmd.Bonus) and bonus:
         as_asked = str(wants.plus).lstrip("+") == _amount(bonus).lstrip("+")
     if isinstance(wants, cmd.Correct) and isinstance(now := ruled.now, ev.Rolled) and as_asked:
-        as_asked = wants.faces == now.faces if wants.faces else wants.final == now.final
+        shown = as_written(now.faces, now) if now.final is None else (now.final,)
+        as_asked = (wants.faces or (wants.final,)) == shown
     return f"{by} says yes" if as_asked else f"{by} puts it right{' in another way' if wants else ''}"
 
 

@@ -88,3 +88,11 @@ def test_only_the_gm_answers_or_goes_back(fight):
     for line in ("gm: refuse r4 request=8", "undo to 1.ana.1"):
         with refused("forbidden"):
             fight.do(line, seat=ANA)
+
+
+@pytest.mark.parametrize("dice", ["table", "totals"])
+@pytest.mark.parametrize("ruling", ["accept r1", "correct r1 13"])
+def test_a_correction_that_is_made_as_asked_is_a_yes(log, dice, ruling):
+    fight = log.start(fight_file("srd5", sheet("Ana", "a"), sheet("Orc", "b"), dice=dice))
+    play(fight, f'Ana: roll 12; Orc: roll 2; dispute r1 wants="correct 13"; gm: {ruling}')
+    assert [each.answer for blow in fight.story().blows for each in blow.requests] == ["The GM says yes"]
