@@ -285,7 +285,9 @@ class Action(_Term, frozen=True, kw_only=True):
     resist: Annotated[tuple[str, ...], described("The kinds of damage that it resists meanwhile.")] = ()
     mark: Annotated[str, described("Damage added meanwhile to the user's hits on the target.")] = ""
     ends: Annotated[tuple[str, ...], described("The conditions of which it ends one.")] = ()
-    extra_action: Annotated[bool, described("It gives its target another action this turn.")] = False
+    extra_action: Annotated[bool, described("Its target has another action, now or in their next turn.")] = (
+        False
+    )
 
     # What it does, in full.
     effect: Annotated[
