@@ -137,7 +137,7 @@ def _can_answer(use: Use, moment: Moment) -> bool:
         return False
     if not is_asked(action):
         return me.has(use)
-    if _falls_short(use, moment):
+    if _falls_short(use, moment) or _is_cut_off(use, moment):
         return False
     if f"never {option_name(use)}" in me.always or (action.cost == "bonus" and me is not me.rules.whose_turn):
         return False
@@ -147,6 +147,13 @@ def _can_answer(use: Use, moment: Moment) -> bool:
 def _passes_on(use: Use, moment: Moment) -> bool:
     """Whether it hands its bearer's wound to its source, which it does even with one that kills."""
     return moment.when == "damaged" and all(part.to == "source" for part in parts_of(use.action))
+
+
+def _is_cut_off(use: Use, moment: Moment) -> bool:
+    """Whether it would be wasted on someone whom it cannot reach."""
+    other = _other_party(use, moment) if use.action.targets else None
+    pair = (use.me, other) if other and other is not use.me else ()
+    return any("be reached" in each.standing.cannot for each in pair)
 
 
 def _falls_short(use: Use, moment: Moment) -> bool:

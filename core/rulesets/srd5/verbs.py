@@ -41,10 +41,12 @@ def _hp(part: Part, use: Use, targets: Targets) -> Steps:
 
 @verb("become")
 def _become(part: Part, use: Use, targets: Targets) -> Steps | None:
+    """A ward against death does nothing where that only follows from being brought to 0 HP."""
     assert part.become
+    is_a_killing_word = bool(use.action.level) and "dealt" not in use.figures
     for target in targets:
-        ward = target.standing.bearing_on("condition", use.dealer, ("against dead",)) if target.hp else ()
-        if part.become == "dead" and ward:
+        ward = target.standing.bearing_on("condition", use.dealer, ("against dead",))
+        if part.become == "dead" and ward and (target.hp or is_a_killing_word):
             target.record(told.Prevented("be killed outright", ward[0].name))
             d20.use_up(ward)
         elif part.become != "stable" or not target.hp:
@@ -91,7 +93,8 @@ def _spells_on(target: Creature) -> list[Active]:
     for effect in target.effects:
         terms, parent = terms_of(effect), effect.parent
         is_elsewhere = (effect.name == CONCENTRATING or terms.lingers) and "personal" not in terms.words
-        is_inner = parent and parent.bearer is target and parent.name != CONCENTRATING
+        is_own = parent and parent.bearer is target
+        is_inner = parent and is_own and (parent.name != CONCENTRATING or terms_of(parent).zone)
         if effect.name == "summoned" and parent:
             found.append(effect)
         elif _is_a_spell(effect) and not (is_elsewhere or is_inner or effects.is_a_place(effect)):

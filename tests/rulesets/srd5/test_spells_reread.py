@@ -313,3 +313,21 @@ def test_what_strikes_at_an_image_neither_splashes_nor_grazes_its_caster():
     cast("mirror image", "", "Orc: cast acid arrow Ana; 20; 2", orc=knows("acid arrow")).asks(bo="+attack")
     orc = {"weapons": ["greatsword"], "masteries": ["greatsword"], "abilities": {"str": 18}}
     cast("mirror image", "", "Orc: attack Ana with=greatsword; 15; 6 6 6", orc=orc, **REVISED).has(ana=100)
+
+
+def test_dispelling_its_caster_leaves_a_flaming_sphere_to_be_steered():
+    lines = "Ana: end; Orc: cast dispel magic Ana"
+    cast("flaming sphere", "Imp", lines, orc=knows("dispel magic")).has(ana="steering a flaming sphere")
+
+
+@pytest.mark.parametrize(
+    ("spell", "status"), [("power word kill Bo", "coma"), ("disintegrate Bo; all 1", "dead")]
+)
+def test_a_death_ward_saves_the_dying_from_a_word_but_not_from_damage(spell, status):
+    orc = knows("power word kill", "disintegrate")
+    cast("death ward", "Bo", f"Orc: cast {spell}", "gm: hurt Bo 100", orc=orc).has(bo=status)
+
+
+def test_no_counterspell_is_offered_from_another_plane():
+    lines = "15; Orc: cast bless Imp"
+    cast("blink", "", lines, ana=knows("blink", "counterspell"), orc=knows("bless")).has(imp="blessed")
