@@ -18,8 +18,12 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
 _BLOW, _CURE = Action(name="a blow"), Action(name="healing")
-_KIND = OneOf(KINDS, required=False)
+_AMOUNT, _KIND = Amount(), OneOf(KINDS, required=False)
 _QUALITIES = dict.fromkeys(("magical", "silvered", "critical"), Flag())
+_item = partial(MenuItem, group="As the table says", rank="rare")
+_HIT = _item("Hit…", verb="Hit", intent="harms", rare=tuple(_QUALITIES), labels={"amount": "Damage"})
+_MISS = _item("Miss…", verb="Miss", intent="harms")
+_HEAL = _item("Heal…", verb="Heal", intent="helps", labels={"amount": "HP"})
 
 
 def settled_blows(me: Creature, *afterwards: Step) -> Iterator[Option]:
@@ -36,26 +40,12 @@ def settled_blows(me: Creature, *afterwards: Step) -> Iterator[Option]:
     def heal(targets: Targets, amount: str) -> Next:
         return SettledHealing(me, Use(me, _CURE), amount, targets, Part(heal=amount)), *afterwards
 
-    def item(label: str, **fields: Any) -> MenuItem:
-        return MenuItem(f"{label}…", group="As the table says", rank="rare", verb=label, **fields)
-
     anyone = me.anyone().several()
-    yield TableOption(
-        me,
-        "hit",
-        hit,
-        "hits {targets} for {amount}",
-        targets=anyone,
-        amount=Amount(),
-        kind=_KIND,
-        **_QUALITIES,
-    ).shown(partial(item, "Hit", intent="harms", rare=tuple(_QUALITIES), labels={"amount": "Damage"}))
-    yield TableOption(me, "miss", miss, "misses {targets}", targets=anyone).shown(
-        partial(item, "Miss", intent="harms")
-    )
-    yield TableOption(
-        me, "heal", heal, "heals {targets} for {amount}", targets=anyone, amount=Amount()
-    ).shown(partial(item, "Heal", intent="helps", labels={"amount": "HP"}))
+    blow: dict[str, Any] = {"targets": anyone, "amount": _AMOUNT, "kind": _KIND, **_QUALITIES}
+    yield TableOption(me, "hit", hit, "hits {targets} for {amount}", **blow).shown(lambda: _HIT)
+    yield TableOption(me, "miss", miss, "misses {targets}", targets=anyone).shown(lambda: _MISS)
+    healing = TableOption(me, "heal", heal, "heals {targets} for {amount}", targets=anyone, amount=_AMOUNT)
+    yield healing.shown(lambda: _HEAL)
 
 
 class Resolve(Step, frozen=True):

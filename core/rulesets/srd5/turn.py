@@ -1,8 +1,8 @@
 """What a creature can do on its turn, and out of it."""
 
-from collections.abc import Iterator
-from functools import partial
-from typing import Any, Literal
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
 
 from roundlog.core.kit import Context, Decision, MenuItem, Next, OneOf, Option, Step, Text
 from roundlog.core.rulesets.srd5 import deeds, economy, improvised, packs, settled
@@ -90,9 +90,10 @@ def _to_be_rescued_from(them: Creature) -> list[Active]:
     return [each for each in them.effects if terms_of(each).effect.rescue]
 
 
-def _minor(label: str, **fields: Any) -> Any:
-    rank: Literal["minor", "rare"] = "rare" if label in _SELDOM else "minor"
-    return lambda: MenuItem(label, group="Other", rank=rank, rare=("free",), **fields)
+@cache
+def _minor(label: str, **fields: Any) -> Callable[[], MenuItem]:
+    item = MenuItem(label, "Other", rank="rare" if label in _SELDOM else "minor", rare=("free",), **fields)
+    return lambda: item
 
 
 class Turn(Decision, frozen=True):

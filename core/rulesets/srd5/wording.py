@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from roundlog.core.kit import MenuItem, Note, average
 from roundlog.core.rulesets.srd5 import paying
 from roundlog.core.rulesets.srd5.economy import cost_of
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts, prose
+from roundlog.core.rulesets.srd5.language.amounts import Amount
 from roundlog.core.rulesets.srd5.language.checks import IN_A_SUMMARY
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, is_harmful, parts_of, verbs_of
 from roundlog.core.rulesets.srd5.language.words import UNLIMITED, When
@@ -49,28 +51,58 @@ def occasion(when: When, about: str) -> str:
 
 
 def menu_item(use: Use) -> MenuItem:
-    me, action = use.me, use.action
-    cast = paying.at_level(use, paying.levels(use)[0])
-    notes = [Note(action.text)] if action.text else []
-    if action.concentration and (held := me.concentration):
-        notes.insert(0, Note(f"ends your {held.cause or 'concentration'}", "warn"))
+    action, cast = use.action, paying.at_level(use, paying.levels(use)[0])
+    held = use.me.concentration if action.concentration else None
     is_spell = action.level is not None and action.cost != "hit"
+    return _menu_item(
+        action,
+        group="Spells" if is_spell and action.cost == "action" else GROUPS[cost_of(use)],
+        filled=tuple([(amount, cast.dice(amount)) for amount in _amounts_in(action)]),
+        up=cast.figures.get("up", 0),
+        left=_left(use),
+        ends=(held.cause or "concentration") if held else "",
+        picks=paying.most_targets(cast) if action.rays > 1 or action.upcast == "ray" else 0,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _menu_item(
+    action: Action,
+    *,
+    group: str,
+    filled: tuple[tuple[Amount, str], ...],
+    up: int,
+    left: str,
+    ends: str,
+    picks: int,
+) -> MenuItem:
+    """The same few come round in every turn, so each is worded once."""
+    notes = [Note(f"ends your {ends}", "warn")] if ends else []
+    notes += [Note(action.text)] if action.text else []
     helps = not verbs_of(action).isdisjoint(("heal", "temp_hp", "apply", "ends", "hp"))
     return MenuItem(
         title(action.name),
-        group="Spells" if is_spell and action.cost == "action" else GROUPS[cost_of(use)],
-        figures=figures(action, lambda amount: cast.dice(amount), cast.figures.get("up", 0)),
+        group=group,
+        figures=figures(action, dict(filled).__getitem__, up),
         cost=price(action),
-        left=_left(use),
+        left=left,
         notes=tuple(notes),
         intent="harms" if is_harmful(action) else "helps" if helps else "",
         verb="Attack"
         if action.is_weapon
         else f"{title(action.name)} {'on' if helps and not is_harmful(action) else 'at'}",
-        picks=paying.most_targets(cast) if action.rays > 1 or action.upcast == "ray" else 0,
+        picks=picks,
         rare=("extra", "free", "nonlethal"),
         labels={"adv": "Adv", "dis": "Dis", "nonlethal": "Knock out", "two_handed": "Two hands"},
     )
+
+
+@lru_cache(maxsize=4096)
+def _amounts_in(action: Action) -> tuple[Amount, ...]:
+    """Those that its `figures` print."""
+    asked: dict[Amount, str] = {}
+    figures(action, lambda amount: asked.setdefault(amount, str(amount)))
+    return tuple(asked)
 
 
 def price(action: Action) -> str:

@@ -1,6 +1,7 @@
 """Amounts: dice notation that may name figures, as in `1d8+mod`, `{(level+1)/2}d6` or `{level 1:2 9:3}`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -35,14 +36,20 @@ def names_in(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=4096)
-def _has_figures(amount: str) -> bool:
-    return "{" in amount or bool(_NAME.search(amount))
+def _figures_in(amount: str) -> tuple[str, ...]:
+    return tuple(names_in(amount))
 
 
 def dice(amount: Amount, figures: Figures) -> str:
     """Plain dice notation, with every figure filled in."""
-    if isinstance(amount, int) or not _has_figures(amount):
+    if isinstance(amount, int) or not ((names := _figures_in(amount)) or "{" in amount):
         return str(amount)
+    return _filled(amount, *[(name, figures(name)) for name in names])
+
+
+@lru_cache(maxsize=4096)
+def _filled(amount: str, *values: tuple[str, int]) -> str:
+    figures = defaultdict(int, values).__getitem__
     text = _BRACES.sub(lambda braces: _braced(braces[1].strip(), figures), amount)
     text = _NO_DICE.sub("0", _NAME.sub(lambda name: str(figures(name[0])), text))
     return re.sub(r"[+-]0(?![\d*/])", "", text.replace(" ", "").replace("+-", "-")) or "0"
