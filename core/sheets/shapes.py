@@ -251,6 +251,7 @@ class FieldsShape(Shape):
 
     def __init__(self, *kinds: types.StructType) -> None:
         self._kinds, self.table = kinds, self
+        self.title = " and ".join(kind.cls.__name__ for kind in kinds)
         names = [field.encode_name for kind in kinds for field in kind.fields]
         self.allowed = f"a table of {listed(names, 'and', 50)}"
 
@@ -297,12 +298,19 @@ class FieldsShape(Shape):
         return {
             "type": "object",
             "properties": {
-                name: field.shape.schema() | ({} if field.default is None else {"default": field.default})
+                name: self._inside(field.shape)
+                | ({} if field.default is None else {"default": field.default})
                 for name, field in self.fields.items()
             },
             "required": [name for name, field in self.fields.items() if field.required],
             "additionalProperties": False,
         }
+
+    def _inside(self, shape: Shape) -> Schema:
+        """A list of tables of this very type only names it, or the schema would have no end."""
+        if isinstance(shape, Several) and shape.table and shape.table._kinds == self._kinds:
+            return {"type": "array", "items": Nested(self).schema()} | shape.notes
+        return shape.schema()
 
     def _sample(self, text: str) -> dict[str, Any]:
         """The fields that are required, and those that were given an example. All dice inherit 1d6."""
@@ -314,18 +322,18 @@ class FieldsShape(Shape):
 
 
 class Nested(Shape):
-    """A table that may hold tables of its own type. It is read in full, but described only as a table."""
+    """A table that may hold tables of its own type. It is read in full, but its schema only names it."""
 
     allowed = "a table"
 
     def __init__(self, inner: Shape) -> None:
-        self._inner = inner
+        self.inner = inner
 
     def _value(self, written: object, place: Place, faults: Faults) -> Any:
-        return self._inner._value(written, place, faults)
+        return self.inner._value(written, place, faults)
 
     def _schema(self) -> Schema:
-        return {"type": "object"}
+        return {"type": "object"} | ({"title": self.inner.table.title} if self.inner.table else {})
 
     def _sample(self, text: str) -> dict[str, Any]:
         return {}

@@ -77,6 +77,12 @@ def test_the_schema_takes_every_fight_file_that_we_have(name):
         jsonschema_rs.validate(schema, tomllib.loads(path.read_text(encoding="utf-8")))
 
 
+def test_the_schema_defines_the_tables_that_hold_their_own_kind():
+    defined = rules.schema("srd5")["definitions"]
+    assert set(defined) == {"Effect", "Part", "Change", "Form"}
+    assert defined["Part"]["properties"]["hit"]["items"] == {"type": "object", "title": "Part"}
+
+
 def test_the_schema_takes_sheets_from_other_files():
     file = {"rules": "nemisis", "include": "party.toml", "party": True}
     assert fits("nemisis", file | {"fighters": [{"name": "Goblin", "from": "bestiary.toml"}]})

@@ -307,9 +307,14 @@ def test_a_gm_writes_a_spell_of_their_own(server, sit):
     button(gm, "Save").click()
     expect(field(gm, "Damage")).to_have_attribute("aria-invalid", "true")
     fill(gm, Damage="2d6 cold")
+    gm.get_by_role("dialog").get_by_text("More", exact=True).click()
+    for name in "Effect", "Add to Effect":
+        button(gm, name).click()
+    button(effect := gm.locator("[data-key=effect]"), "Conditions").click()
+    effect.get_by_role("textbox").fill("prone")
     button(gm, "Save").click()
     link(gm, "Party").click()
-    expect(gm.get_by_role("article")).to_contain_text("2d6 cold")
+    expect(gm.get_by_role("article")).to_contain_text(re.compile("2d6 cold.*prone"))
 
 
 def test_advice_for_a_terminal_is_left_out_and_peoples_own_words_are_not(sit):

@@ -164,8 +164,22 @@ export function fightPath(id) {
 }
 
 /** What a rule system's fight files may hold, with its example. @param {string} name */
-export function rulebook(name) {
-  return get(`rules/${encodeURIComponent(name)}`);
+export async function rulebook(name) {
+  return linked(await get(`rules/${encodeURIComponent(name)}`));
+}
+
+/** Point each table that a rulebook's schema only names at its definition. @param {any} book */
+export function linked(book) {
+  const { definitions } = book?.schema ?? {};
+  /** @param {any} part */
+  function link(part) {
+    if (typeof part !== "object" || !part) return;
+    Object.values(part).forEach(link);
+    if (part.type === "object" && !part.properties) part.whole = definitions[part.title];
+  }
+  if (definitions) link(book.schema);
+  delete book?.schema.definitions; // so that it is linked only once
+  return book;
 }
 
 /** Download something that needs the token. @param {string} path @param {string} name */

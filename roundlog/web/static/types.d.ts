@@ -65,6 +65,10 @@ interface View {
 
 /** The part of JSON Schema that forms are built from. */
 interface Schema {
+  title?: string;
+  definitions?: Record<string, Schema>;
+  /** The definition that its title names, which `linked` puts here. */
+  whole?: Schema;
   type?: string | string[];
   description?: string;
   properties?: Record<string, Schema>;

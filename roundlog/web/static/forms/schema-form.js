@@ -66,7 +66,7 @@ export function fieldsOf(schema, { value, choices, tucked } = {}) {
     [undefined, JSON.stringify(part.default)].includes(JSON.stringify(value?.[name]));
   const [shown, away] = [grid(parts.filter((part) => !isAway(part))), parts.filter(isAway)];
   const rest = away.length > MOST_FOLDED ? h("div", { class: "offered" }, away.map(offer)) : grid(away);
-  const folded = h("details", {}, h("summary", {}, "More"), rest);
+  const folded = h("details", { open: away.length === parts.length }, h("summary", {}, "More"), rest);
   // A browser cannot point at a fault in a field that is folded away.
   folded.addEventListener("invalid", () => (folded.open = true), true);
   return {
@@ -92,6 +92,7 @@ function field(name, schema, wishes) {
   if (schema.anyOf) return union(name, schema, wishes);
   const [type] = [schema.type].flat();
   if (schema.const !== undefined) return { element: h("span", { hidden: true }), read: () => schema.const };
+  if (schema.whole || schema.items?.whole) return nested(name, schema, wishes);
   if (isFreeForm(schema) || isFreeForm(schema.items ?? {}) || [schema.items?.type].flat()[0] === "array")
     return freeForm(name, schema, wishes);
   if (type === "array") {
@@ -112,6 +113,16 @@ function field(name, schema, wishes) {
 /** Whether it is a table whose fields the schema does not describe. @param {Schema} schema */
 function isFreeForm({ type, properties, additionalProperties }) {
   return type === "object" && !properties && additionalProperties === undefined;
+}
+
+/** Tables that may hold their own kind, such as effects. Each field is made only once it is wanted.
+ * @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
+function nested(name, schema, { value }) {
+  const whole = schema.whole ?? schema.items?.whole ?? {};
+  const { element, read } = rows(name, schema, schema.whole ? 1 : Infinity, [value ?? []].flat(), (value) =>
+    fieldsOf(whole, { value, tucked: () => true }),
+  );
+  return { element, read: () => (schema.whole ? read()[0] : unlessEmpty(read(), {})) };
 }
 
 /** @param {string} name @param {Schema} schema @param {Wishes} wishes @returns {Field} */
@@ -238,7 +249,8 @@ function group(name, schema, wishes) {
     const { element, read } = rows(name, schema, 1, given, (value) => fieldsOf(schema, { ...wishes, value }));
     return { element, read: () => read()[0] };
   }
-  const { element, read } = fieldsOf(schema, { ...wishes, tucked: undefined });
+  const isLong = Object.keys(schema.properties ?? {}).length > 2 * MOST_FOLDED;
+  const { element, read } = fieldsOf(schema, { ...wishes, tucked: isLong ? () => true : undefined });
   const box = boxed(name, schema, element);
   box.hidden = !Object.keys(schema.properties ?? {}).length;
   return { element: box, read: () => unlessEmpty(/** @type {object} */ (read()), wishes) };

@@ -1,6 +1,6 @@
 // One fight as this seat knows it, kept up to date by the server's changes; and sending commands to it.
 
-import { Refusal, fightPath, get, newId, persistently, post } from "../api.js";
+import { Refusal, fightPath, get, linked, newId, persistently, post } from "../api.js";
 import { redraw } from "../common/redraw.js";
 import { Witness } from "../witness/witness.js";
 import { follow } from "./stream.js";
@@ -151,7 +151,7 @@ export class LiveFight {
 
   /** @returns {Answer<"/v1/rules/{name}"> | undefined} */
   get rulebook() {
-    return this.fetched(`rules/${encodeURIComponent(this.status.rules)}`);
+    return linked(this.fetched(`rules/${encodeURIComponent(this.status.rules)}`));
   }
 
   get hasTactics() {
