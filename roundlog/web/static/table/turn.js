@@ -226,11 +226,13 @@ export function turnPane(table) {
         prompt ? askedOf(prompt) : h("h3", { class: "asking" }, "Out of turn"),
         laptopMenu({ ...menuOf(asked, hasKeys(prompt)), textOf, extra: prompt && extras(prompt) }),
       ];
+    // A stat block comes late and pushes the open move down, which must then be brought into sight afresh.
+    const hasBlock = prompt?.kind !== "roll" && Boolean(fighter && fight.statBlockOf(fighter));
     return [
       strip,
       h(
         "div",
-        { class: "body", "data-key": `${fighter?.id} ${prompt?.kind}` },
+        { class: "body", "data-key": `${fighter?.id} ${prompt?.kind} ${hasBlock}` },
         picker(prompts, prompt),
         !prompt && [h("h2", { class: "waiting" }, waitingWords()), afterwards()],
         sealed,
