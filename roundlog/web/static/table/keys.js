@@ -24,7 +24,8 @@ export function listenForKeys(page) {
   function press(event) {
     const [{ key }, target] = [event, /** @type {HTMLElement} */ (event.target)];
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-    if (key !== "Escape" && target.matches(TYPING)) return;
+    const leavesField = key === "Escape" || (key === "/" && target.matches(".dice-pad input"));
+    if (!leavesField && target.matches(TYPING)) return;
     if (key in STEPS) return step(event, target, Reflect.get(STEPS, key));
     if (event.repeat) return;
     /** @type {NodeListOf<HTMLElement>} */
