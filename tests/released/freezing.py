@@ -4,6 +4,7 @@ Run it once for each new log format. It never touches a format that is already f
 """
 
 import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def play(fight):
     for line in (f"gm: dice {first} table", f"gm: roll {first} 2d6", f"{first}: roll 3 4", "gm: close"):
         fight.do(line)
     answer(4)
-    fight.do("gm: close")
+    fight.do("gm: unveil")
 
 
 def play_the_moves(fight):
@@ -90,6 +91,52 @@ def keep_a_campaign(log):
     audit.close(log)
 
 
+HEROES = [
+    {"name": "Cle", "class": "cleric", "spells": ["bless", "hold person", "spiritual weapon"]},
+    {"name": "Dru", "class": "druid"},
+    {"name": "Wiz", "class": "wizard", "spells": ["frost lance", "scorching ray"]},
+]
+LANCE = {"level": 2, "to_hit": "spell", "ranged": True, "damage": "4d8 cold"}
+UNFINISHED = """
+Cle: roll 20; Dru: roll 15; Wiz: roll 10; Ogre: roll 5
+Cle: cast bless Cle, Dru, Wiz; Cle: end
+Dru: use wild shape wolf; Dru: end
+gm: dice Wiz totals; Wiz: cast frost lance Ogre; Wiz: roll 23; Wiz: roll 14; Wiz: end
+Ogre: hit Dru 3 bludgeoning; gm: next
+Cle: dodge; Cle: end; Dru: dodge; Dru: end
+gm: correct r6 final=16; dispute r5 wants="bonus +1"
+Wiz: cast scorching ray Ogre; Wiz: roll 19
+"""
+TRACKED = """
+Ana: hit Troll 14 fire; gm: next; Troll: miss Ana; Troll: hit Bo 2d6+3; gm: condition Bo prone
+Ana: heal Bo 3; gm: correct r5 12; gm: next; undo; gm: close
+"""
+
+
+def send(fight, lines):
+    for line in re.split("[;\n]", lines.strip()):
+        fight.do(line.strip())
+
+
+def leave_unfinished(log):
+    """What format 3 added: a campaign's rules, heroes from classes, effects, a shape, totals and a request."""
+    rulebook = campaign.Rulebook(log)
+    rulebook.set_options({"edition": 2024}, rules="srd5")
+    rulebook.define({"spells": {"frost lance": LANCE}}, rules="srd5")
+    campaign.Party(log).add([each | {"level": 5, "hp": 30, "ac": 14} for each in HEROES], rules="srd5")
+    club = {"name": "club", "to_hit": 6, "damage": "2d8+4 bludgeoning"}
+    ogre = {"name": "Ogre", "side": "foes", "hp": 90, "ac": 11, "secret": True, "actions": [club]}
+    fight = log.start({"rules": "srd5", "party": True, "dice": "table", "fighters": [ogre]}, seed=3)
+    send(fight, UNFINISHED)
+    return fight
+
+
+def keep(log, fight, stem):
+    audit.export_to(log, stem.with_suffix(".jsonl"))
+    text = "".join(json.dumps(state_at(fight, entry.seq)) + "\n" for entry in fight.entries())
+    stem.with_suffix(".states.jsonl").write_text(text, encoding="utf-8")
+
+
 def freeze(folder):
     folder.mkdir()
     for name in ("nemisis", "stepdice", "degrees", "chimera", "srd5"):
@@ -99,10 +146,12 @@ def freeze(folder):
         with roundlog.open(folder / f"{name}.db") as log:
             play(fight := log.start(written, seed=1))
             play_the_moves(fight)
-            audit.export_to(log, folder / f"{name}.jsonl")
-            states = [state_at(fight, entry.seq) for entry in fight.entries()]
-        text = "".join(json.dumps(state) + "\n" for state in states)
-        (folder / f"{name}.states.jsonl").write_text(text, encoding="utf-8")
+            keep(log, fight, folder / name)
+    with roundlog.open(folder / "tracker.db") as log:
+        send(fight := log.start(tomllib.loads(rules.example("tracker")), seed=1), TRACKED)
+        keep(log, fight, folder / "tracker")
+    with roundlog.open(folder / "unfinished.db") as log:
+        keep(log, leave_unfinished(log), folder / "unfinished")
     with roundlog.open(folder / "campaign.db") as log:
         keep_a_campaign(log)
         audit.export_to(log, folder / "campaign.jsonl")
