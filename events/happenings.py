@@ -114,7 +114,7 @@ class DeathSaved(Happening, frozen=True, tag="death_saved"):
         return Words(f"{'makes' if self.passed else 'fails'} a death save", detail)
 
 
-class Cast(Happening, frozen=True, tag="cast"):
+class SpellCast(Happening, frozen=True, tag="cast"):
     """A spell was cast. The caster's choice says at whom."""
 
     spell: _What
@@ -231,8 +231,8 @@ class Prevented(Happening, frozen=True, tag="prevented"):
 
 
 AnyHappening = (
-    Saved | Checked | Contested | DeathSaved | Cast | Countered | Used | Spent | Regained | Immune | Resisted
-    | PassedOver | Prevented
+    Saved | Checked | Contested | DeathSaved | SpellCast | Countered | Used | Spent | Regained | Immune
+    | Resisted | PassedOver | Prevented
 )  # fmt: skip
 
 

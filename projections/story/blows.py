@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
-from roundlog.events.happenings import Cast
+from roundlog.events.happenings import SpellCast
 from roundlog.projections.changes import Change
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Kind, Line, narrate
@@ -186,7 +186,9 @@ def _title(
     if group.sort != "action" or actor is None:
         return ""
     name, deed = shown[-1].name, (choice.option or "declaration") if choice else "attack"
-    deed = next((e.spell for each in shown if type(e := each.event) is Cast and e.fighter == actor), deed)
+    deed = next(
+        (e.spell for each in shown if type(e := each.event) is SpellCast and e.fighter == actor), deed
+    )
     is_aimed = any(type(each.event) is ev.Rolled and each.event.purpose == "attack" for each in shown)
     asked = () if group.done else group.parts[-1].played.after.prompts.values()
     is_aimed |= any((prompt.fighter, prompt.purpose) == (actor, "attack") for prompt in asked)

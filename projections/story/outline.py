@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.happenings import Cast, Contested, Saved
+from roundlog.events.happenings import Contested, Saved, SpellCast
 from roundlog.projections.narration.lines import Kind
 from roundlog.projections.sight import HealthChanged, Seen
 
@@ -63,7 +63,7 @@ class Outline:
                 self.wounded = place
             elif type(event) is ev.Intervened:
                 self.word = self.word or event.command
-            elif type(event) is Cast:
+            elif type(event) is SpellCast:
                 self.spells[event.spell] = event.fighter
 
     def after(self, place: int) -> Seen | None:

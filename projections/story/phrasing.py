@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.happenings import Cast, Happening, Resisted, Saved, Used
+from roundlog.events.happenings import Happening, Resisted, Saved, SpellCast, Used
 from roundlog.projections.narration import effects
 from roundlog.projections.narration.lines import bracketed
 from roundlog.projections.story import wounds
@@ -92,7 +92,7 @@ class _Sentence:
             return
         if (
             not first
-            and isinstance(after := self.blow.after(place), Cast | Used)
+            and isinstance(after := self.blow.after(place), SpellCast | Used)
             and after.fighter == event.fighter
         ):
             return
@@ -108,7 +108,7 @@ class _Sentence:
             event = replace(event, against="")
         deed, detail = event.words(each.name, total)
         in_full = f"{name} {deed}{detail and f', {detail}'}"
-        if type(event) is Cast and self.choice and self.choice.fighter == event.fighter:
+        if type(event) is SpellCast and self.choice and self.choice.fighter == event.fighter:
             self.chosen.detail = detail  # the choice has told the rest
         elif event.minor:
             if type(event) is Resisted:

@@ -119,7 +119,7 @@ def send(fight, lines):
 
 
 def leave_unfinished(log):
-    """What format 3 added: a campaign's rules, heroes from classes, effects, a shape, totals and a request."""
+    """What format 3 added: a campaign's rules, classes, effects, a shape, totals and a request."""
     rulebook = campaign.Rulebook(log)
     rulebook.set_options({"edition": 2024}, rules="srd5")
     rulebook.define({"spells": {"frost lance": LANCE}}, rules="srd5")

@@ -64,7 +64,7 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
         held.end()
     if action.level is None or action.cost == "hit":
         return release(use, targets)
-    me.record(told.Cast(action.name, use.figures["slot"], slot))
+    me.record(told.SpellCast(action.name, use.figures["slot"], slot))
     casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=action.name)
     if chances := responses(casting):
         return *chances, Release(me, use, targets, refund=slot and me.rules.is_revised)
