@@ -213,7 +213,7 @@ def test_hostile_names_stay_text_in_the_file_and_a_link_opens_its_moment(log, of
     expect(spotlight(page)).to_contain_text(HOSTILE)
     expect(page.locator(".name")).to_have_text([HOSTILE, "__proto__"])
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 3)
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.title() == f"{HOSTILE} · roundlog"
 
 
