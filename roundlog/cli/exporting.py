@@ -10,7 +10,7 @@ import click
 import roundlog
 from roundlog import audit
 from roundlog.cli.options import json_option, log_option, only_campaign_option, only_fight_option
-from roundlog.cli.output import count, give_up_on_stdout, print_json, say
+from roundlog.cli.output import count, give_up_on_stdout, is_closed_pipe, print_json, say
 
 force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it is there.")
 
@@ -123,9 +123,9 @@ def _output(file: str) -> Iterator[str | BinaryIO]:
     try:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise
         give_up_on_stdout()
         message = f"The export could not be written: {error.strerror}."
         raise roundlog.Refusal("cannot_write", message, "Make room, and export it again.") from None

@@ -16,6 +16,7 @@ from roundlog.cli.diagnostics import show_diagnostics
 from roundlog.cli.output import (
     give_up_on_stdout,
     hint_for,
+    is_closed_pipe,
     prepare_streams,
     print_json,
     print_refusal,
@@ -132,7 +133,9 @@ class _Verbs(click.Group):
             _refuse(Refusal("bad_usage", error.format_message(), "See --help."), as_json=True)
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
-        except BrokenPipeError:
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise
             give_up_on_stdout()
             sys.exit(_PIPE_CLOSED)
 

@@ -1,6 +1,7 @@
 """Writing to a terminal, where users' text must stay text and columns must line up in any script."""
 
 import codecs
+import errno
 import io
 import os
 import re
@@ -55,6 +56,12 @@ def shown(text: str) -> str:
     """As `plain`, and with stand-ins for what standard output cannot encode, so that it can be measured."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return plain(text).encode(encoding, _STAND_INS).decode(encoding)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to a closed pipe an invalid argument."""
+    closed = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+    return isinstance(error, BrokenPipeError) or (error.errno == closed and error.filename is None)
 
 
 def shell_line(words: Sequence[str]) -> str:

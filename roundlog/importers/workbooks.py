@@ -26,7 +26,7 @@ def read(upload: Upload) -> list[Imported] | None:
         tabs = _tabs(_bounded(upload.data, upload.name))
     except BaseException as error:
         # Damage comes out of zip, XML and Rust as many kinds of error, and a panic is no Exception.
-        if isinstance(error, Refusal | KeyboardInterrupt | SystemExit):
+        if isinstance(error, Refusal | ImportError | KeyboardInterrupt | SystemExit):
             raise
         message = f"{upload.name} is damaged, locked, or not an .xlsx or .ods workbook."
         raise Refusal("bad_fight_file", message, _SAVE_AGAIN) from None

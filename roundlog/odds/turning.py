@@ -64,7 +64,7 @@ def turning_points(
     sharpens. The result is the same on any number of `workers`, where None is every core, unless it has to
     stop short after so many `seconds`, which its `note` then says.
     """
-    began = time.monotonic()
+    began = time.perf_counter()
     fights = FIGHTS if fights is None else fights
     check_count("effort", effort, MOST_EFFORT)
     check_count("number of fights", fights, _MOST_FIGHTS)
@@ -83,9 +83,9 @@ def turning_points(
     chart = _Chart(fight.id, positions, combat, sides, effort * fights, seconds)
     with closing(chart.sharpen(workers, began + seconds * _CHARTING / (_CHARTING + _TESTING))) as sharpening:
         for done in sharpening:
-            if progress and (now := time.monotonic()) >= due:
+            if progress and (now := time.perf_counter()) >= due:
                 progress(replace(chart.so_far(), done=round(min(max(done, (now - began) / seconds), 1), 2)))
-                due = time.monotonic() + _SHARPENS_EVERY
+                due = time.perf_counter() + _SHARPENS_EVERY
     swings = chart.swings(workers, began + seconds)
     return replace(chart.so_far(), swings=swings, settled=True)
 
@@ -165,13 +165,13 @@ class _Chart:
         """The work of a whole fight, that of the average playout, and how much is done in a second."""
         playouts = self._playouts(places := _spread(self._places, 7))
         seeds = {place: range(count * place, count * (place + 1)) for place in places} | {0: range(6 * count)}
-        works, began = defaultdict[int, list[int]](list), time.monotonic()
+        works, began = defaultdict[int, list[int]](list), time.perf_counter()
         for _, place, seed in sorted((n, p, seed) for p in places for n, seed in enumerate(seeds[p])):
             works[place] += [each.work for each in playouts.play(place, [seed])]
-            if time.monotonic() - began > seconds:
+            if time.perf_counter() - began > seconds:
                 self._is_hurried = True
                 break
-        costs, spent = list(map(fmean, works.values())), max(time.monotonic() - began, _SHARPENS_EVERY)
+        costs, spent = list(map(fmean, works.values())), max(time.perf_counter() - began, _SHARPENS_EVERY)
         return max(costs[0], fmean(costs)), fmean(costs), sum(map(sum, works.values())) / spent
 
     def _playouts(self, places: Iterable[int]) -> Playouts:
@@ -194,7 +194,7 @@ class _Chart:
                 for total, pairs in zip(totals, part.pairs, strict=True):
                     total.update(pairs)
                 yield part.judged
-                if played < count and time.monotonic() > deadline:
+                if played < count and time.perf_counter() > deadline:
                     self._is_hurried = True
                     return
 

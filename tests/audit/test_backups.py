@@ -30,7 +30,7 @@ def test_a_backup_keeps_secrets_and_seats_and_rolls_new_dice(where, tmp_path):  
         fight = log.start(bundled("nemisis"))
         cli("seat", "add", "Ana", "--role", "spectator", "--log", where)
         assert audit.backup(log, tmp_path / "copy.db") == audit.Backup(fights=1, entries=1)
-        assert stat.S_IMODE((tmp_path / "copy.db").stat().st_mode) == 0o600
+        assert os.name == "nt" or stat.S_IMODE((tmp_path / "copy.db").stat().st_mode) == 0o600
         with roundlog.open(tmp_path / "copy.db") as copy:
             assert store_of(copy).execute(seats) == store_of(log).execute(seats) != []
             assert copy.fight().status() == fight.status()
@@ -74,9 +74,19 @@ def test_a_file_is_overwritten_only_when_asked(played, tmp_path, verb):
 
 
 @VERBS
-@pytest.mark.parametrize("name", ["campaign.db", "soft", "hard", "campaign.db-wal", "folder/../campaign.db"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "campaign.db",
+        pytest.param("soft", marks=pytest.mark.posix),
+        "hard",
+        "campaign.db-wal",
+        "folder/../campaign.db",
+    ],
+)
 def test_the_log_itself_is_never_overwritten(played, tmp_path, verb, name):
-    (tmp_path / "soft").symlink_to(played)
+    if name == "soft":
+        (tmp_path / "soft").symlink_to(played)
     (tmp_path / "hard").hardlink_to(played)
     (tmp_path / "folder").mkdir()
     before = played.read_bytes()
@@ -85,6 +95,7 @@ def test_the_log_itself_is_never_overwritten(played, tmp_path, verb, name):
 
 
 @VERBS
+@pytest.mark.posix
 def test_what_is_not_a_free_file_is_left_alone(played, tmp_path, verb):
     os.mkfifo(tmp_path / "pipe")
     with roundlog.open(tmp_path / "other.db") as other:

@@ -169,6 +169,7 @@ def test_a_line_may_be_as_long_as_the_limit_and_no_longer(lines, log, monkeypatc
     assert len(audit.import_(log, io.BytesIO(b"".join(lines))).fights) == 2
 
 
+@pytest.mark.posix
 def test_a_file_that_is_missing_endless_or_newer_is_refused(lines, log):
     with refused("no_such_file"):
         audit.import_(log, "nowhere.jsonl")

@@ -75,7 +75,7 @@ def test_the_session_and_the_python_example_run(capsys):
     shutil.copy(bundled("nemisis"), "ambush.toml")
     for line in block(TRUST, "sh").splitlines():
         command, _, file = line.partition(" > ")
-        Path(file or "said.txt").write_text(said := cli(*shlex.split(command)[1:]))
+        Path(file or "said.txt").write_text(said := cli(*shlex.split(command)[1:]), "utf-8")
         assert "verify" not in line or ("the checkpoint, which reaches" in said and "on trust" not in said)
     exec(block(TRUST, "python"), {})
     assert "gm cut" in capsys.readouterr().out

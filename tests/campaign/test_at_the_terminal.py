@@ -35,7 +35,7 @@ def test_an_evening_at_the_terminal(tmp_path):
     assert [(each["hp"], each["max_hp"]) for each in listed] == [(15, 15), (9, 12)]
     assert "Worst wounds: 4 (tonight, round 1)" in cli("party", "history", "Sister")
     assert "The campaign main: no fault" in cli("verify")
-    (tmp_path / "out.csv").write_text(cli("party", "list", "--csv"))
+    (tmp_path / "out.csv").write_text(cli("party", "list", "--csv"), "utf-8")
     cli("party", "add", "out.csv", "--rules", "nemisis", "--campaign", "again")
     again = cli("party", "list", "--campaign", "again", "--json")["characters"]
     assert [each["sheet"] for each in again] == [each["sheet"] for each in listed]

@@ -12,6 +12,8 @@ from mishaps import assert_sound, times, together
 from postgres_server import where  # noqa: F401
 from support import bundled
 
+pytestmark = pytest.mark.posix  # the processes are forked
+
 
 @pytest.fixture(autouse=True)
 def _imported_before_the_race(log):

@@ -19,7 +19,11 @@ EXAMPLE = ROOT / "examples" / "d20_rules"
 def python(*arguments, site=None, exit_code=0):
     environment = os.environ | ({"PYTHONPATH": str(site)} if site else {})
     done = subprocess.run(
-        [sys.executable, *map(str, arguments)], env=environment, capture_output=True, text=True, check=False
+        [sys.executable, *map(str, arguments)],
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
     )
     assert done.returncode == exit_code, done.stdout + done.stderr
     return done.stdout

@@ -21,6 +21,7 @@ from support import ROOT, bundled, cli
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.posix
 def test_an_evening_from_the_first_link_to_a_clean_stop_with_a_stream_open(path, stop):
     with ServerProcess(path, "--campaign", "heist", "--max-body", "5000") as server:
         token = server.greeting["token"]
@@ -61,6 +62,7 @@ def test_uvicorns_own_warnings_are_json_too(path):
     assert (line["level"], line["event"]) == ("warning", "Invalid HTTP request received.")
 
 
+@pytest.mark.posix
 def test_serve_opens_the_gms_link_in_a_browser(path, tmp_path, monkeypatch):
     (browser := tmp_path / "browser").write_text('#!/bin/sh\necho "$1" > opening; mv opening opened')
     browser.chmod(0o755)
@@ -78,7 +80,8 @@ def test_a_later_serve_says_how_to_get_a_new_link_and_how_to_let_phones_in():
             said = "".join(takewhile(lambda line: "Ctrl-C" not in line, process.stdout))
         finally:
             process.kill()
-    assert "roundlog seat renew 'Gil the Bold'" in said and "--host 0.0.0.0" in said and "rl_" not in said
+    assert "roundlog seat renew 'Gil the Bold'" in said.replace('"', "'")
+    assert "--host 0.0.0.0" in said and "rl_" not in said
 
 
 def test_a_port_in_use_is_refused_before_anything_is_written(path):
@@ -117,6 +120,7 @@ def test_a_command_is_read_whole_from_a_client_that_offers_http2(path):
     assert started.json()["fight"] == "alley-ambush"
 
 
+@pytest.mark.posix
 def test_refused_uploads_are_not_kept_until_the_next_collection(path):
     with ServerProcess(path, "--quiet") as server:
         gm, status = server.client(server.greeting["token"]), Path(f"/proc/{server.process.pid}/status")

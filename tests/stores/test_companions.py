@@ -86,6 +86,7 @@ def test_nor_does_a_backup_that_was_taken_during_the_last_evening(path, saved, t
     assert entries(path) == entries(saved)
 
 
+@pytest.mark.posix
 def test_a_write_ahead_log_is_taken_up_after_a_death_at_any_point_of_a_checkpoint(path, saved, tmp_path):
     with roundlog.open(path) as log:
         last = [log.fight().send(f"gm: note {'x' * 3000}") for _ in range(8)][-1]
@@ -137,6 +138,7 @@ def test_restore_changes_nothing_if_it_cannot_be_done(path, saved, tmp_path):
     assert path.read_bytes() == before
 
 
+@pytest.mark.posix
 def test_the_main_file_is_whole_once_the_log_is_idle(path, saved, monkeypatch):
     monkeypatch.setattr(companions, "IDLE_SECONDS", 0.02)
     with roundlog.open(path), roundlog.open(path) as passing:
@@ -149,6 +151,7 @@ def test_the_main_file_is_whole_once_the_log_is_idle(path, saved, monkeypatch):
     assert entries("copy.db") == {"nemisis": last}
 
 
+@pytest.mark.posix
 def test_a_closed_terminal_closes_the_log(path, saved):
     command = [sys.executable, "-m", "roundlog", "play", "--log", path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as play:

@@ -46,6 +46,7 @@ def _usual_umask():
 
 
 @pytest.mark.usefixtures("_usual_umask")
+@pytest.mark.posix
 def test_only_its_owner_can_read_a_log_or_anything_saved_from_it(tmp_path):
     cli("run", bundled("nemisis"))
     for verb in ("export", "backup"):
@@ -58,6 +59,7 @@ def test_only_its_owner_can_read_a_log_or_anything_saved_from_it(tmp_path):
 
 
 @pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o660, 0o660)])
+@pytest.mark.posix
 def test_an_old_log_becomes_private_unless_it_was_shared_on_purpose(path, before, after):
     shutil.copyfile(HERE / "format-2" / "nemisis.db", path).chmod(before)
     with roundlog.open(path) as log:

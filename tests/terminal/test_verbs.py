@@ -1,6 +1,7 @@
 """The plain verbs, as a game master or a script would use them."""
 
 import logging
+import shlex
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -24,7 +25,7 @@ def test_run_tells_the_fight_and_what_to_type_next(write, brawl):
     assert "Mara aims a punch at Thug 1" in told
     assert "fight brawl" in told
     assert "Mara: Roll 1d20 for attack on Thug 1." in told
-    assert "roundlog do 'Mara: roll FACE' --log 'my game.db'" in told
+    assert "roundlog do 'Mara: roll FACE' --log 'my game.db'" in told.replace('"', "'")
     assert files_here() == ["fight.json", "my game.db"]
 
 
@@ -146,7 +147,10 @@ def test_the_board_shows_order_health_conditions_and_disputes(fight):
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_the_example_answer_is_accepted(rules):
     told = cli("run", bundled(rules))
-    assert cli("do", told.split("roundlog do '")[1].split("'")[0], "--json")["status"]["entry"] == 2
+    assert (
+        cli("do", shlex.split(told.split("roundlog do ")[1].splitlines()[0])[0], "--json")["status"]["entry"]
+        == 2
+    )
 
 
 def test_two_open_rolls_each_name_the_fighter_purpose_and_dice(write):
