@@ -26,8 +26,9 @@ Holders = dict[str, Booking | None]  # by a token's key: its seat, or None for t
 class Listener:
     """One stream's line to the broadcaster. It has no `booking` if it is the host's."""
 
-    def __init__(self, key: str, booking: Booking | None) -> None:
+    def __init__(self, key: str, booking: Booking | None, place: int) -> None:
         self.key = key
+        self.place = place  # as far as it has been sent
         self.booking = booking
         self.view = _view_of(booking)
         self.stirred = asyncio.Event()
@@ -55,8 +56,9 @@ class Channel:
         self.stale = False
         self.reading = False
 
-    def batch_at(self, after: int, view: Seat) -> Batch | None:
-        return next((each[after, view] for each in reversed(self.recent) if (after, view) in each), None)
+    def batch_for(self, listener: Listener) -> Batch | None:
+        key = listener.place, listener.view
+        return next((each[key] for each in reversed(self.recent) if key in each), None)
 
 
 class _Reading(NamedTuple):
@@ -102,9 +104,9 @@ class Broadcaster:
                 self._on_duty.cancel()
                 self._on_duty = None
 
-    async def catch_up(self, channel: Channel, listener: Listener, after: int) -> Batch | None:
+    async def catch_up(self, channel: Channel, listener: Listener) -> Batch | None:
         """Read the log for one listener alone. None means that its seat has changed meanwhile."""
-        known, view = channel.latest, listener.view
+        known, after, view = channel.latest, listener.place, listener.view
         batch, holders = await self._workers.run(
             lambda: (channel.topic.read_alone(after, view), self._holders([listener]))
         )
@@ -212,6 +214,8 @@ class Broadcaster:
 
     def _keep(self, channel: Channel, batches: dict[Seat, Batch]) -> None:
         if news := {(each.after, view): each for view, each in batches.items() if each.upto > each.after}:
+            if all(listener.place >= channel.latest for listener in channel.listeners):
+                channel.recent.clear()  # the earlier ones are kept only for a stream that lags
             channel.recent.append(news)
             channel.latest = min(each.upto for each in batches.values())
             channel.stale |= any(channel.latest < each.latest for each in batches.values())

@@ -51,7 +51,7 @@ class Stream:
                 await send({"type": "http.response.body", "body": b""})
 
     async def _stay_open(self, receive: Receive, send: Send) -> None:
-        listener = Listener(self._feed.key, self._feed.booking)
+        listener = Listener(self._feed.key, self._feed.booking, self._feed.after)
         with self._broadcaster.connected(self._feed.topic, self._feed.latest, listener) as channel:
             endings = (self._pour(channel, listener, send), _hang_up(receive), listener.cut_off.wait())
             tasks = [asyncio.create_task(ending) for ending in endings]
@@ -70,19 +70,23 @@ class Stream:
         async def write(events: bytes) -> None:
             await send({"type": "http.response.body", "body": events, "more_body": True})
 
-        place, topic = self._feed.after, channel.topic
+        async def write_next_batch() -> None:
+            """Apart, so that an idle stream does not hold on to its batch, which may be a whole story."""
+            shared = None if listener.owes_state else channel.batch_for(listener)
+            listener.owes_state = False
+            if batch := shared or await self._broadcaster.catch_up(channel, listener):
+                listener.place = batch.upto
+                await write(batch.events)
+
+        topic = channel.topic
         listener.owes_state = topic.OPENS_WITH_STATE
-        await write(b"id: %d\n\n" % place if topic.OPENS_WITH_ID else _HEARTBEAT)
+        await write(b"id: %d\n\n" % listener.place if topic.OPENS_WITH_ID else _HEARTBEAT)
         while not listener.cut_off.is_set():
             if listener.owes_seat:
                 listener.owes_seat, listener.owes_state = False, topic.OPENS_WITH_STATE
                 await write(await self._broadcaster.seat_event(channel, listener))
-            elif listener.owes_state or place < channel.latest:
-                shared = None if listener.owes_state else channel.batch_at(place, listener.view)
-                listener.owes_state = False
-                if batch := shared or await self._broadcaster.catch_up(channel, listener, place):
-                    place = batch.upto
-                    await write(batch.events)
+            elif listener.owes_state or listener.place < channel.latest:
+                await write_next_batch()
             elif listener.owes_heartbeat:
                 listener.owes_heartbeat = False
                 await write(_HEARTBEAT)
