@@ -13,7 +13,7 @@ from roundlog.core.rulesets.srd5.use import Use
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
-_HOLDS = frozenset({"grappled", "attached", "swallowed", "engulfed"})
+HOLDS = frozenset({"grappled", "attached", "swallowed", "engulfed"})
 _HALTING_EXHAUSTION = 5
 
 
@@ -151,7 +151,7 @@ class Creature(Fighter[Sheet]):
         return [
             each.bearer
             for each in holds
-            if not _HOLDS.isdisjoint((each.name, *each.gives)) and by in ("", each.cause)
+            if not HOLDS.isdisjoint((each.name, *each.gives)) and by in ("", each.cause)
         ]
 
     def is_now(self, word: str) -> bool:

@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, parts_of
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, is_unseen
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, is_out_of_its_aim, is_unseen
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use
@@ -56,9 +56,15 @@ def spared_by(me: Creature) -> list[Creature]:
     return spared
 
 
-def unseen_by(use: Use) -> list[Creature]:
-    """Those at whom an action cannot be aimed, for want of seeing them."""
-    return [each for each in use.me.anyone() if is_unseen(use, each)] if use.action.needs_sight else []
+def off_limits(use: Use) -> dict[Creature, str]:
+    """Those at whom an action cannot be aimed, each with why, in words that follow its user's name."""
+    name, found = use.action.name, {}
+    for each in use.me.anyone() if use.action.needs_sight or use.action.again_at else ():
+        if is_out_of_its_aim(use, each):
+            found[each] = f"can repeat {name} only at whoever it still affects"
+        elif is_unseen(use, each):
+            found[each] = f"must see a target of {name}, and cannot"
+    return found
 
 
 def foes_of(me: Creature) -> Roster[Creature]:
@@ -87,9 +93,10 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
         harmful, most = is_harmful(action), paying.most_targets(paying.at_level(use, paying.levels(use)[-1]))
         anyone = me.anyone("dead") if action.only.startswith("dead") else me.anyone()
         anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful and sparing else ()))
-        if sparing and action.needs_sight:
-            anyone = anyone.without(*unseen_by(use))
-        required = bool(parts_of(action)) and not action.zone and (harmful or action.level is not None)
+        if sparing and (barred := off_limits(use)):
+            anyone = anyone.without(*barred)
+        parts = () if action.zone else parts_of(action)
+        required = bool(parts) and (harmful or (action.level is not None and parts[0].to != "self"))
         if action.area or most > 1:
             has_rays = action.rays > 1 or action.upcast == "ray"
             params["targets"] = anyone.several(

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import ActiveEffect, Until
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import packs
-from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5 import holds, packs
+from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, zone_of
 from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
@@ -19,6 +19,7 @@ from roundlog.core.rulesets.srd5.use import Use
 Active = ActiveEffect[Creature]
 
 FATAL_EXHAUSTION, HALVING_EXHAUSTION = 6, 4
+_OF_ITS_ORIGIN = "spell", "cantrip", "magical", "instant", "personal"  # words that an effect keeps
 _OF_THE_MOMENT = {
     "count",
     "dealt",
@@ -125,7 +126,7 @@ def _is_warded(target: Creature, condition: str, use: Use) -> bool:
 
 
 def _origin(use: Use) -> tuple[str, ...]:
-    return tuple([word for word in ("spell", "magical", "instant", "personal") if word in use.words])
+    return tuple([word for word in _OF_ITS_ORIGIN if word in use.words])
 
 
 def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
@@ -300,11 +301,19 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
     if name == "exhaustion" and target.exhaustion:
         exhaust(target, target.exhaustion - 1)
         return True
-    found = [e for e in target.effects if name == e.name or (name in e.gives and not is_a_place(e))]
+    if name == "holds":
+        return holds.slip_holds(target)
+    found = [e for e in target.effects if name == e.name or (name in e.gives and _can_cure(e, name))]
     of_a_kind = [each for each in target.effects if name in _kinds(each)]
     for each in found or map(whole_spell, of_a_kind if every else of_a_kind[:1]):
         each.end()
     return bool(found or of_a_kind)
+
+
+def _can_cure(effect: Active, condition: str) -> bool:
+    """No cure takes a creature out of a zone, and none for blindness out of what smothers it."""
+    is_its_grip = condition in HOLDS or condition == "restrained"
+    return not is_a_place(effect) and (is_its_grip or not holds.is_a_hold(effect))
 
 
 def whole_spell(effect: Active) -> Active:
@@ -357,26 +366,6 @@ def _count(part: Part, use: Use, targets: Targets) -> None:
             effect.set_data(replace(terms, count=count))
         else:
             effect.end()
-
-
-def release_holds(me: Creature) -> None:
-    """An incapacitated creature keeps up no grapple, and one that is gone no aura."""
-    for other in me.rules.fighters:
-        for each in other.effects:
-            if each.source is me and other is not me:
-                is_aura = not me.is_present and any(
-                    each.cause == p.action.name for _, p in me.repertoire.auras
-                )
-                if is_aura or terms_of(each).effect.held or "grappled" in (each.name, *each.gives):
-                    each.end()
-
-
-def break_grapples(me: Creature) -> None:
-    """Someone who is out of reach neither grapples nor is grappled."""
-    for other in me.rules.fighters:
-        for each in other.effects:
-            if me in (other, each.source) and "grappled" in (each.name, *each.gives):
-                each.end()
 
 
 # The two conditions that are not like the rest.

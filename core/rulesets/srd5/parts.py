@@ -77,8 +77,16 @@ def is_unseen(use: Use, target: Creature) -> bool:
     return use.action.needs_sight and target is not use.me and not use.me.can_see(target)
 
 
+def is_out_of_its_aim(use: Use, target: Creature) -> bool:
+    """Whether it repeats a spell that stays with someone else."""
+    test = "" if use.action.again else use.action.again_at
+    return bool(test) and not use.holds(test, target)
+
+
 def why_spared(use: Use, target: Creature) -> str:
     """Why an action cannot be aimed at someone, or could not affect them; or nothing."""
+    if is_out_of_its_aim(use, target):
+        return "not its target"
     return "unseen" if is_unseen(use, target) else _why_unaffected(use, target)
 
 

@@ -60,6 +60,7 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
         paying.pay(use)
     if slot:
         economy.note_slot_spent(me)
+        use = use.with_words("from a slot")
     if action.concentration and (held := me.concentration):
         held.end()
     if action.level is None or action.cost == "hit":

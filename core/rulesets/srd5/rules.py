@@ -32,6 +32,7 @@ from roundlog.core.rulesets.srd5 import (
     effects,
     falling,
     gm_words,
+    holds,
     levels,
     migration,
     out_of_turn,
@@ -308,9 +309,9 @@ class Srd5(Rules[Creature, HouseRules]):
         if "concentrate" in standing.cannot and condition.name != CONCENTRATING:
             me.remove_condition(CONCENTRATING)
         if "act" in standing.cannot and me.up:
-            effects.release_holds(me)
+            holds.release_holds(me)
         if "be reached" in standing.cannot:
-            effects.break_grapples(me)
+            holds.break_grapples(me)
         if "incapacitated" in standing.conditions and me.up:
             self.play_next(_answers("incapacitated", me) or None)
         if "unconscious" in (condition.name, *condition.gives):
@@ -347,7 +348,7 @@ class Srd5(Rules[Creature, HouseRules]):
         if fighter.status == "dead":
             fighter.died = self.round
             self.play_next(_answers("death", fighter) or None)
-        effects.release_holds(fighter)
+        holds.release_holds(fighter)
         for effect in fighter.effects:
             terms = terms_of(effect)
             if terms.effect.single:

@@ -10,7 +10,7 @@ from roundlog.core.rulesets.srd5.attacks import armour_class
 from roundlog.core.rulesets.srd5.book import Book
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
-from roundlog.core.rulesets.srd5.effects import Active
+from roundlog.core.rulesets.srd5.effects import Active, is_immune
 from roundlog.core.rulesets.srd5.heroes import playing
 from roundlog.core.rulesets.srd5.language import amounts, prose
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS, UNLIMITED
@@ -61,6 +61,9 @@ def _chip(effect: Active) -> Chip:
     me, terms = effect.bearer, terms_of(effect)
     if effect.name == CONCENTRATING:
         return Chip(effect.id, effect.cause, concentration=bool(effect.cause))
+    held_off = [name for name in effect.gives if me.standing.holds_off(name, terms.words)]
+    if is_immune(me, effect.name) or me.standing.holds_off(effect.name, terms.words):
+        return Chip(effect.id, f"{effect.name}, held off", does="nothing, while its bearer is immune")
     use = Use(me, packs.ANY_ACTION, (), terms.figures | {"count": terms.count}, effect.source)
     named = [packs.condition(name) for name in (effect.name, *effect.gives) if name not in CONDITIONS]
     does = [wording.does(each, use.dice) for each in (terms.effect, *named) if each]
@@ -68,6 +71,8 @@ def _chip(effect: Active) -> Chip:
     if spell and spell.summary and (terms.effect.changes or terms.effect.actions):
         does = [wording.figures(spell, use.dice)]
     label = f"{effect.name} {terms.count}" if terms.count else terms.shape.form.name if terms.shape else ""
+    if held_off:
+        label = f"{label or effect.name}, not {' or '.join(held_off)}"
     said = filter(None, [*does, wording.ending(terms.effect, use.dice), terms.effect.text])
     return Chip(effect.id, label, does="; ".join(said))
 

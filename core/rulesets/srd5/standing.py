@@ -200,7 +200,7 @@ class Standing:
             ability = self.repertoire.ability_for(action)
             use = use.with_figures(ability=self.repertoire.sheet.modifier(ability))
             own = *own, ability
-        inherited = [word for word in use.words if word != "spell" or "weapon" not in own]
+        inherited = [word for word in use.words if word not in ("spell", "cantrip") or "weapon" not in own]
         chosen = [f"chose {slug(use.choice)}"] if use.choice and not action.choices else []
         return replace(use, words=(*own, *inherited, *chosen))
 

@@ -158,8 +158,8 @@ class Turn(Decision, frozen=True):
             usual = next_weapon(me, [use for use in weapons if not why_not(use)] or weapons)
             yield attack_option("attack", weapons, usual, self.use, sparing=False), why
         for use in uses:
-            blind = f"must see a target of {use.action.name}, and cannot" if deeds.unseen_by(use) else ""
-            if why := why_not(use) or (charm if is_harmful(use.action) else "") or blind:
+            no_aim = next(iter(deeds.off_limits(use).values()), "")
+            if why := why_not(use) or (charm if is_harmful(use.action) else "") or no_aim:
                 yield self._option(use, sparing=False), why
         for name, says in _MOVES.items():
             if why := why_not(move := self._move(name)):

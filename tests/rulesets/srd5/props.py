@@ -1,7 +1,8 @@
-"""The sheets and lines that the tests of features share."""
+"""The sheets and lines that the tests of features and spells share."""
 
 from .arena import arena
 
+REVISED = {"options": {"edition": 2024}}
 STRONG = {"abilities": {"str": 16}}
 UNDEAD = {"type": "undead"}
 
@@ -20,3 +21,11 @@ ORC_BREATHES = "until Orc; Orc: use breath Ana"
 
 def having(features, level=1, orc=(), bo=(), imp=(), **sheet):
     return arena({"features": features.split(", "), "level": level, **sheet}, orc, bo, imp)
+
+
+def knows(*spells, **sheet):
+    return {"spells": list(spells), **sheet}
+
+
+def told(table):
+    return "\n".join(blow.text for blow in table.fight.story().blows)

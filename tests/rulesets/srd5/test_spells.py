@@ -5,7 +5,7 @@ import pytest
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language.shorthand import parts_of
 
-from .arena import SWORD, arena, cast
+from .arena import cast
 
 UNDEAD, BEAST, FIEND = {"type": "undead"}, {"type": "beast"}, {"type": "fiend"}
 SCENES = {}
@@ -281,6 +281,7 @@ spell("death ward", "Bo", "gm: hurt Bo 300", has={"bo": "1, up, -death ward"})
 spell(
     "faithful hound", "", "Ana: use faithful hound Orc; 10; all 2", has={"orc": 92}, asks={"orc": "+attack"}
 )
+spell("dimension door", before="gm: condition Ana grappled", has={"ana": "-grappled"})
 spell("fire shield", "chill", "Orc: attack Ana; 10; 4; 2 2; gm: hurt Ana 10 fire", has={"ana": 91, "orc": 96})
 spell(
     "freedom of movement",
@@ -406,37 +407,8 @@ def test_a_spell(name, how, lines, has, asks, sheets):
         assert table.fight.status().fighters[-1].id == last.replace("_", "-")
 
 
-def test_shield_turns_a_hit_and_lasts_until_the_casters_turn():
-    table = arena(bo={"spells": ["shield"]}).play("Ana: end; Orc: attack Bo; 11; Bo: shield")
-    table.has(bo="100, -shielded, level 1 slots=1")
-    arena(ana={"spells": ["shield"]}).play("Ana: end; Orc: attack Ana; 11; Ana: shield").has(ana="ac 17")
-
-
-@pytest.mark.parametrize("face", [12, 20])
-def test_shield_is_not_offered_where_it_would_not_help(face):
-    arena(bo={"spells": ["shield"]}).play(f"Ana: end; Orc: attack Bo; {face}").asks(orc=f"{face // 10}d8")
-
-
-def test_hellish_rebuke_answers_damage():
-    table = arena(bo={"spells": ["hellish rebuke"]}).play("Ana: end; Orc: attack Bo; 10; 4")
-    table.play("Bo: hellish rebuke level=2; 2; 3 3 3").has(orc=91)
-
-
-def test_counterspell_needs_to_see_the_caster():
-    foe = {"spells": ["counterspell"], "actions": [SWORD]}
-    cast("fireball", "Imp", "Orc: counterspell", orc=foe).has(imp=100, orc="level 3 slots=1")
-    cast("fireball", "Imp", before="gm: condition Ana invisible", orc=foe).asks(imp="1d20")
-
-
 def test_every_spell_that_is_played_has_a_test():
     spells = [packs.action("spells", key) for key in packs.keys("spells")]
     played = {each.name for each in spells if parts_of(each) or each.zone}
     assert played - SCENES.keys() == {"shield", "hellish rebuke", "counterspell"}
     assert len(spells) == 319
-
-
-@pytest.mark.parametrize(
-    ("name", "level", "state"), [("misty step", 2, "-concentrating"), ("fly", 3, "concentrating")]
-)
-def test_a_spell_of_movement_takes_its_slot_and_any_concentration(name, level, state):
-    cast(name).has(ana=f"level {level} slots=1, {state}")

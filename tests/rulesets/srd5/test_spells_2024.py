@@ -150,6 +150,13 @@ PLAYED = [
     ("conjure fey", "Orc", "10; all 12", {"orc": "61, frightened"}),
     ("eyebite", "Orc sickened", "2", {"orc": "poisoned"}),
     ("flesh to stone", "Orc", "", {"orc": "-restrained"}, {"orc": {"type": "construct"}}),
+    (
+        "globe of invulnerability",
+        "",
+        "until Orc; Orc: cast inflict wounds Ana level=6; 2; all 1; 19",
+        {"ana": 93},
+        {"orc": {"spells": ["inflict wounds"]}},
+    ),
     ("harm", "Orc", "2; all 6", {"orc": "dead"}, {"before": "gm: hurt Orc 50"}),
     ("heal", "Bo", "", {"bo": "100, -poisoned"}, {"before": "gm: condition Bo poisoned"}),
     ("irresistible dance", "Orc", "2", {"orc": "dancing, charmed"}),

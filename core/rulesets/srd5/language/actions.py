@@ -124,7 +124,10 @@ class Part(_Term, frozen=True, kw_only=True):
     apply: Annotated[Effect | None, described("An effect is put on.")] = None
     ends: Annotated[
         tuple[str, ...],
-        described('The first of these conditions or effects ends; "this" is its own, "these" all like it.'),
+        described(
+            'The first of these conditions or effects ends; "this" is its own, "these" all like it, '
+            'and "holds" every hold on or by the creature.'
+        ),
     ] = ()
     dispel: Annotated[Amount | None, described("Spells up to this level end; higher ones need a check.")] = (
         None
@@ -210,7 +213,7 @@ class Action(_Term, frozen=True, kw_only=True):
     )
 
     instant: Annotated[
-        bool, described("Its magic is over at once, so what it leaves cannot be dispelled.")
+        bool, described("What it leaves cannot be dispelled, as when its magic is over at once.")
     ] = False
 
     personal: Annotated[bool, described("Its zone or repeated use is a spell on its user, to dispel.")] = (
@@ -302,6 +305,7 @@ class Action(_Term, frozen=True, kw_only=True):
     zone: Annotated[Effect | None, NESTED, described("It leaves a zone, which has this effect.")] = None
     again: Annotated[Cost | None, described("While it lasts, its user can repeat it at this cost.")] = None
     again_if: Annotated[Line, described("A test that must hold for that.")] = ""
+    again_at: Annotated[Line, described("A test of whom it can be repeated at.")] = ""
     passive: Annotated[Effect | None, NESTED, described("An effect that its owner always has.")] = None
     aura: Annotated[Effect | None, NESTED, described("A zone that its owner always has about them.")] = None
 

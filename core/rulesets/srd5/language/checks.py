@@ -139,7 +139,7 @@ def _action(action: Action) -> Faults:
     if not all(map(is_amount, IN_A_SUMMARY.findall(action.summary))):
         yield "summary", 'what is in square brackets must be a number or dice, such as "[1d8+level]".'
     yield from _tests(action)
-    for field, about in (("only", "target"), ("forms", "target"), ("again_if", "")):
+    for field, about in (("only", "target"), ("forms", "target"), ("again_if", ""), ("again_at", "")):
         if fault := fault_in(getattr(action, field), about):
             yield field, fault
     yield from _damage(action, "damage", "save_damage", "mark", "versatile")

@@ -1,0 +1,40 @@
+"""Grapples and other holds, and what ends them besides an escape."""
+
+from roundlog.core.kit import ActiveEffect
+from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
+from roundlog.core.rulesets.srd5.standing import terms_of
+
+
+def is_a_hold(effect: ActiveEffect[Creature]) -> bool:
+    names = effect.name, *effect.gives
+    return not HOLDS.isdisjoint(names) or ("restrained" in names and bool(terms_of(effect).effect.escape))
+
+
+def slip_holds(me: Creature) -> bool:
+    """Someone who vanishes from the spot is out of every hold, and lets go of whomever they grapple."""
+    theirs = [each for other in me.held() for each in other.effects if each.source is me]
+    grapples = [e for e in theirs if "grappled" in (e.name, *e.gives) and "spell" not in terms_of(e).words]
+    holds = [*filter(is_a_hold, me.effects), *grapples]
+    for each in holds:
+        each.end()
+    return bool(holds)
+
+
+def release_holds(me: Creature) -> None:
+    """An incapacitated creature keeps up no grapple, and one that is gone no aura."""
+    for other in me.rules.fighters:
+        for each in other.effects:
+            if each.source is me and other is not me:
+                is_aura = not me.is_present and any(
+                    each.cause == p.action.name for _, p in me.repertoire.auras
+                )
+                if is_aura or terms_of(each).effect.held or "grappled" in (each.name, *each.gives):
+                    each.end()
+
+
+def break_grapples(me: Creature) -> None:
+    """Someone who is out of reach neither grapples nor is grappled."""
+    for other in me.rules.fighters:
+        for each in other.effects:
+            if me in (other, each.source) and "grappled" in (each.name, *each.gives):
+                each.end()

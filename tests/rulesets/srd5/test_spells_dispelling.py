@@ -1,0 +1,72 @@
+"""Dispelling, countering and curing."""
+
+import pytest
+
+from .arena import SWORD, cast
+from .props import REVISED, knows
+
+
+@pytest.mark.parametrize(
+    ("spell", "aim", "left"),
+    [
+        ("web", "Ana", "concentrating"),
+        ("web", "Imp", "concentrating"),
+        ("web", "Ana effect", "-concentrating"),
+        ("web", "Imp effect", "-concentrating"),
+        ("spirit guardians", "Ana", "-concentrating"),
+        ("spirit guardians", "Imp", "concentrating"),
+        ("hunter's mark", "Ana", "concentrating"),
+        ("hunter's mark", "Imp", "-concentrating"),
+    ],
+)
+def test_dispel_magic_ends_what_is_on_its_target(spell, aim, left):
+    cast(spell, "Imp", f"until Orc; Orc: cast dispel magic {aim}", orc=knows("dispel magic")).has(ana=left)
+
+
+def test_removing_a_hex_ends_the_spell():
+    table = cast("hex", "Orc", "Ana: end; Orc: cast remove curse Orc", orc=knows("remove curse"), **REVISED)
+    table.has(ana="-concentrating")
+
+
+def test_dispelling_its_caster_leaves_a_flaming_sphere_to_be_steered():
+    lines = "Ana: end; Orc: cast dispel magic Ana"
+    cast("flaming sphere", "Imp", lines, orc=knows("dispel magic")).has(ana="steering a flaming sphere")
+
+
+def test_no_counterspell_is_offered_from_another_plane():
+    lines = "15; Orc: cast bless Imp"
+    cast("blink", "", lines, ana=knows("blink", "counterspell"), orc=knows("bless")).has(imp="blessed")
+
+
+def test_a_cure_takes_nobody_out_of_a_zone():
+    lines = "until Bo; Bo: cast lesser restoration Orc deafened"
+    cast("silence", "Orc", lines, bo=knows("lesser restoration")).has(orc="silence")
+
+
+def test_what_an_instant_spell_leaves_cannot_be_dispelled():
+    lines = "all 1; 2; until Imp; Imp: cast dispel magic Orc level=8"
+    cast("feeblemind", "Orc", lines, imp=knows("dispel magic")).has(orc="feebleminded")
+
+
+def test_restoring_a_statue_ends_the_whole_spell():
+    lines = "2" + "; until Orc; Orc: end; 2" * 3 + "; Bo: cast greater restoration Orc"
+    table = cast("flesh to stone", "Orc", lines, bo=knows("greater restoration"))
+    table.has(orc="-petrified, -restrained", ana="-concentrating")
+
+
+def test_counterspell_needs_to_see_the_caster():
+    foe = {"spells": ["counterspell"], "actions": [SWORD]}
+    cast("fireball", "Imp", "Orc: counterspell", orc=foe).has(imp=100, orc="level 3 slots=1")
+    cast("fireball", "Imp", before="gm: condition Ana invisible", orc=foe).asks(imp="1d20")
+
+
+@pytest.mark.parametrize(("spell", "edition"), [("wall of force", {}), ("forcecage", REVISED)])
+def test_walls_of_force_cannot_be_dispelled(spell, edition):
+    table = cast(spell, orc=knows("dispel magic"), **edition)
+    table.play("until Orc; Orc: cast dispel magic Ana effect level=9").has(ana="concentrating")
+
+
+def test_a_cure_for_blindness_frees_nobody_who_is_smothered():
+    smother = {"name": "smother", "to_hit": 5, "condition": ["grappled", "blinded"], "escape": 13}
+    before = "until Orc; Orc: attack Bo; 15; gm: condition Bo poisoned; until Ana"
+    cast("lesser restoration", "Bo", before=before, orc={"actions": [smother]}).has(bo="grappled, -poisoned")

@@ -1,0 +1,25 @@
+"""Spells that heal, and what adds to them."""
+
+import pytest
+
+from .arena import arena, cast
+from .props import REVISED
+
+LIFE = {"features": ["disciple of life", "blessed healer"]}
+HURT = "gm: hurt Ana 50; gm: hurt Bo 50"
+
+
+@pytest.mark.parametrize(
+    ("edition", "how", "ana", "bo"), [({}, "free", 53, 57), (REVISED, "", 53, 58), (REVISED, "free", 50, 55)]
+)
+def test_the_life_domain_needs_a_slot_in_2024(edition, how, ana, bo):
+    cast("cure wounds", f"Bo {how}", "all 1", HURT, ana=LIFE, **edition).has(ana=ana, bo=bo)
+
+
+def test_a_spell_that_is_cast_by_its_own_uses_is_from_no_slot():
+    gift = {"actions": [{"name": "gift", "does": "cure wounds", "uses": 1}]}
+    arena(LIFE | gift, **REVISED).play(f"{HURT}; Ana: cast gift Bo; all 1").has(ana=50, bo=55)
+
+
+def test_a_goodberry_heals_no_more_for_the_life_domain_in_2024():
+    cast("goodberry", "", "Ana: use goodberry Bo", HURT, ana=LIFE, **REVISED).has(ana=50, bo=51)

@@ -1,0 +1,79 @@
+"""A second casting, and spells that bear on the same number."""
+
+import pytest
+
+from .arena import arena, cast
+from .props import knows
+
+
+def test_one_attack_spends_two_mockeries():
+    lines = "2; 1; until Bo; Bo: cast vicious mockery Imp; 2; 1; Imp: attack Ana; 2 2; Imp: attack Ana"
+    cast("vicious mockery", "Imp", lines, bo=knows("vicious mockery"), imp={"attacks": 2}).asks(imp="1d20")
+
+
+def test_mirror_image_cast_again_is_rolled_for_once():
+    table = cast("mirror image", "", "until Ana; Ana: cast mirror image; Orc: attack Ana; 2; 10")
+    table.asks(orc="1d8")
+
+
+def test_fire_shield_cast_again_replaces_the_first():
+    cast("fire shield", "warm", "until Ana; Ana: cast fire shield chill; gm: hurt Ana 10 cold").has(ana=90)
+
+
+def test_the_better_of_two_magic_weapons_counts_alone():
+    lines = "Ana: end; until Bo; Bo: cast magic weapon Bo level=4; Bo: attack Orc; 10; 4"
+    cast("magic weapon", "Bo", lines, bo=knows("magic weapon")).has(orc=94)
+
+
+def test_two_enlargings_make_one_size():
+    lines = "until Bo; Bo: cast enlarge reduce Ana; until Ana; Ana: grapple Orc"
+    table = cast("enlarge/reduce", "Ana", lines, bo=knows("enlarge/reduce"), orc={"size": "gargantuan"})
+    table.asks(orc="+attack")
+
+
+@pytest.mark.parametrize(("first", "second"), [(2, 4), (4, 2)])
+def test_the_better_of_two_aids_counts_alone(first, second):
+    cast("aid", f"Bo level={first}", f"until Ana; Ana: cast aid Bo level={second}").has(bo="115, max 115")
+
+
+def test_the_stronger_of_two_zones_bites():
+    lines = "until Bo; Bo: cast spirit guardians Imp level=5; 2"
+    cast("spirit guardians", "Imp", lines, bo=knows("spirit guardians")).asks(bo="5d8")
+
+
+def test_two_acid_arrows_both_burn():
+    lines = "10; all 1; until Bo; Bo: cast acid arrow Imp; 10; all 1; Imp: end; all 1; all 1"
+    cast("acid arrow", "Imp", lines, bo=knows("acid arrow")).has(imp="88, -burning with acid")
+
+
+def test_one_fall_spends_one_death_ward():
+    cast("death ward", "Bo", "until Ana; Ana: cast death ward Bo; Orc: hit Bo 100").has(bo="1, death ward")
+
+
+def test_a_warding_bond_ends_any_other_on_either_of_the_two():
+    lines = "until Bo; Bo: cast warding bond Ana; gm: hurt Ana 16 fire"
+    cast("warding bond", "Bo", lines, bo=knows("warding bond")).has(ana=92, bo="92, -warding bond")
+
+
+def test_a_second_goodberry_gives_more_berries():
+    eaten = "Ana: use goodberry Bo free; " * 10
+    lines = f"gm: hurt Bo 50; until Ana; {eaten}"
+    cast("goodberry", "", lines).has(bo=60, ana="-carrying goodberries").play(
+        "Ana: cast goodberry; until Ana; Ana: use goodberry Bo"
+    ).has(bo=61)
+
+
+def test_only_the_better_cover_counts():
+    arena().play("gm: condition Orc half cover; gm: condition Orc three-quarters cover").has(orc="ac 17")
+
+
+def test_barkskin_is_a_floor_under_every_bonus_and_penalty():
+    before = "gm: condition Bo half cover"
+    cast("barkskin", "Bo", before=before).has(bo="ac 16")
+    cast("barkskin", "Bo", before=before, bo={"ac": 15}).has(bo="ac 17")
+    cast("barkskin", "Bo", "Orc: cast slow Bo; 2", orc=knows("slow")).has(bo="ac 16")
+
+
+def test_mage_armor_takes_bonuses_and_a_shield_on_top():
+    cast("mage armor", "Bo", before="gm: condition Bo half cover").has(bo="ac 15")
+    cast("mage armor", "Bo", bo={"armor": ["shield"]}).has(bo="ac 15")

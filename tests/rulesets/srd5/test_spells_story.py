@@ -1,0 +1,56 @@
+"""What the story and the cards say of a spell."""
+
+import pytest
+
+from .arena import cast
+from .props import REVISED, knows, told
+
+
+@pytest.mark.parametrize(
+    ("spell", "how", "lines", "words"),
+    [
+        ("mage armor", "Ana", "", "under mage armor for 8 hours"),
+        ("feeblemind", "Imp", "all 1; 2", "feebleminded for 30 days"),
+        ("moonbeam", "Orc", "2; Orc: take; 1 1", "Orc (fails with 2) loses 2 HP (moonbeam)"),
+        ("fireball", "Orc", "2; Orc: resist; all 1", "Orc (saves, by legendary resistance) loses 4 HP"),
+        ("hold person", "Orc", "2; Orc: take", "at Orc; Orc fails a Wisdom save (2 against DC 13)"),
+        ("ice storm", "Bo, Imp", "2; 15; 3 3; all 1", "rolls 6 + 4 damage"),
+        ("command", "Imp flee", "2; Orc: end; Bo: end", "spends the turn obeying the command"),
+    ],
+)
+def test_the_story_of_a_spell(spell, how, lines, words):
+    assert words in told(cast(spell, how, lines, orc={"legendary_resistance": 3}))
+
+
+def test_the_story_of_exhaustion():
+    story = told(cast("greater restoration", "Bo", before="gm: exhaustion Bo 3"))
+    assert "Bo is now exhausted" in story
+    assert "Bo is now at exhaustion level 2" in story
+
+
+def test_a_burst_is_told_apart_from_the_hit_before_it():
+    story = told(cast("ice knife", "Orc", "15; 1; Ana: catch Orc; 2; 1 1", **REVISED))
+    assert "for 1: 100 → 99; Orc (fails with 2) loses 2 HP: 99 → 97" in story
+
+
+def test_a_blow_that_ends_a_shape_is_told_as_two_wounds_which_add_up():
+    lines = "2; Orc: end; Bo: attack Orc extra=12; 19; 8"
+    story = told(cast("polymorph", "Orc wolf", lines, orc={"cr": 2}).has(orc=91))
+    assert "for 11: 11 → 0" in story
+    assert "loses 9 HP: 100 → 91" in story
+
+
+@pytest.mark.parametrize(
+    ("ward", "harm", "name", "label"),
+    [
+        ("heroism", "fear Bo; 2", "frightened", "frightened, held off"),
+        ("calm emotions", "hypnotic pattern Bo; 2", "entranced", "entranced, held off"),
+        ("freedom of movement", "web Bo; until Bo; 2", "webbed", "webbed, not restrained"),
+    ],
+)
+def test_a_card_says_what_an_immunity_holds_off(ward, harm, name, label):
+    before = f"until Orc; Orc: cast {harm}; until Ana"
+    table = cast(ward, "Bo", before=before, orc=knows("fear", "hypnotic pattern", "web"))
+    assert label in [chip.label for chip in table.fighter("bo").chips]
+    table.play(f"gm: clear {'Bo freedom of movement' if name == 'webbed' else 'Ana concentrating'}")
+    assert name in [chip.label for chip in table.fighter("bo").chips]

@@ -1,0 +1,123 @@
+"""Spells and the turn: haste, slowness, holds, and what can be repeated later."""
+
+import pytest
+
+import roundlog
+from roundlog import Refusal, campaign
+
+from .arena import arena, cast
+from .props import REVISED, knows
+
+
+def test_the_hasted_can_attack_before_they_cast():
+    lines = "until Bo; Bo: attack Orc; 2; Bo: cast fire bolt Orc; 2"
+    cast("haste", "Bo", lines, bo=knows("fire bolt")).asks(imp="+attack")
+
+
+def test_a_grapple_is_the_one_attack_of_the_slowed():
+    cast("slow", "Orc", "2; Orc: grapple Ana; 10; 2", orc={"attacks": 2}).asks(orc="1d20")
+
+
+def test_the_fifth_level_of_exhaustion_stops_dodging_and_standing():
+    arena().play("gm: exhaustion Ana 5; Ana: dodge; Orc: attack Ana").asks(orc="1d20")
+    arena().play("gm: exhaustion Ana 5; gm: condition Ana prone").asks(ana="-stand")
+
+
+@pytest.mark.parametrize(
+    ("spell", "edition", "at_once"),
+    [("hunter's mark", {}, "-"), ("hex", REVISED, "-"), ("hunter's mark", REVISED, "+")],
+)
+def test_when_a_mark_can_move(spell, edition, at_once):
+    use = f"use {spell}".replace("'", "")
+    table = cast(spell, "Orc", "Ana: end; until Ana; gm: kill Orc", **edition).asks(ana=at_once + use)
+    table.play("Ana: end; until Ana").asks(ana=f"+{use}")
+
+
+def test_no_rest_refills_a_potion():
+    with roundlog.open(":memory:") as log:
+        party = campaign.Party(log)
+        party.add([{"name": "Ana", "hp": 30, "ac": 15, "features": ["potion of healing"]}], rules="srd5")
+        party.do('spend Ana "potion of healing"')
+        party.rest()
+        assert party.character("Ana").gauges["potion of healing left"] == 0
+
+
+@pytest.mark.parametrize(
+    ("spell", "how", "grappled"),
+    [
+        ("misty step", "", "Ana"),
+        ("maze", "Orc", "Bo"),
+        ("maze", "Bo", "Bo"),
+        ("resilient sphere", "Bo", "Bo"),
+    ],
+)
+def test_a_grapple_ends_when_either_party_is_spirited_away(spell, how, grappled):
+    table = arena(ana=knows(spell)).play(f"Ana: end; Orc: grapple {grappled}; 20; 2; until Ana")
+    table.has(**{grappled.lower(): "grappled"})
+    table.play(f"Ana: cast {spell} {how}").has(**{grappled.lower(): "-grappled"})
+
+
+def test_the_fleeing_can_cast_with_anything_but_their_action():
+    mage = knows("shield", "misty step", "cure wounds")
+    table = cast("fear", "Orc", "2", orc=mage)
+    with pytest.raises(roundlog.Refusal, match="with its action"):
+        table.play("Orc: cast cure wounds Orc")
+    table.play("Orc: cast misty step; until Bo; Bo: attack Orc; 8").asks(orc="+shield")
+
+
+@pytest.mark.parametrize(("name", "lines"), [("heat metal", "1 1"), ("arcane hand", "2")])
+def test_some_spells_are_repeated_only_on_later_turns(name, lines):
+    table = cast(name, "Orc", lines).asks(orc="+attack")
+    table.play("until Ana").asks(ana=f"+use {name}")
+
+
+def test_the_arcane_hand_does_one_thing_at_a_time():
+    cast("arcane hand", "Orc grasp", "10 10; 2; until Ana; Ana: use arcane hand Imp fist; 2").has(
+        orc="-grappled"
+    )
+
+
+def test_telekinesis_is_contested_even_by_the_stunned():
+    cast("telekinesis", "Orc", "10", before="gm: condition Orc stunned").asks(orc="1d20")
+
+
+def test_haste_that_ends_on_its_bearers_turn_costs_the_next_too():
+    table = cast("haste", "Bo", "until Bo; gm: clear Ana concentrating; until Orc; Orc: end")
+    table.asks(imp="+attack")
+
+
+def test_the_slowed_attack_once_even_when_hasted():
+    table = cast("haste", "Bo", "Orc: cast slow Bo; 2; Bo: attack Orc; 2", orc=knows("slow"))
+    table.asks(bo="1d20")  # the save that ends the turn
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "state"), [("misty step", 2, "-concentrating"), ("fly", 3, "concentrating")]
+)
+def test_a_spell_of_movement_takes_its_slot_and_any_concentration(name, level, state):
+    cast(name).has(ana=f"level {level} slots=1, {state}")
+
+
+def test_heat_metal_stays_with_its_metal():
+    table = cast("heat metal", "Orc", "1 1; until Ana")
+    with pytest.raises(Refusal, match="only at whoever it still affects"):
+        table.play("Ana: use heat metal Imp")
+    table.play("Ana: use heat metal Orc; 2 2; Ana: use heat metal Imp free; 3 3")
+    table.has(orc="94, -touching hot metal", imp="94, touching hot metal")
+
+
+def test_hot_metal_that_is_dropped_burns_nobody():
+    cast("heat metal", "Orc held", "1 1; 2; until Ana").has(ana="concentrating").asks(ana="-use heat metal")
+
+
+@pytest.mark.parametrize(("how", "bo"), [("", "restrained"), ("Bo", "-restrained")])
+def test_a_dimension_door_leads_out_of_holds(how, bo):
+    before = "until Orc; Orc: cast entangle Ana, Bo; 2; 2; until Ana; gm: condition Ana grappled from=Orc"
+    table = cast("dimension door", how, before=before, orc=knows("entangle"))
+    table.has(ana="-restrained, -grappled", bo=bo)
+
+
+def test_a_misty_step_lets_go_of_a_grapple_and_not_of_a_spell():
+    cast("misty step", before="gm: condition Orc grappled from=Ana").has(orc="-grappled")
+    table = arena(knows("arcane hand", "misty step")).play("Ana: cast arcane hand Orc grasp; 20 20; 2")
+    table.play("until Ana; Ana: cast misty step").has(orc="grappled")
