@@ -11,7 +11,7 @@ from benchmarks.harness import Figure, race
 from benchmarks.releases import PYTHONS, contestant
 
 PARTS = SYSTEMS
-WARM_UP, BATCH, HEATS = 600, 256, 5
+BATCH, WARM_UP, HEATS = 256, 2, 7
 FIGHTERS, BLOWS = 20, 40
 RIVALS = {"send": ("ours", "send"), "do": ("ours", "do"), "release": ("release", "do")}
 
@@ -22,9 +22,9 @@ def figures(folder: Path, rules: str) -> Iterator[Figure]:
         for name, (who, method) in RIVALS.items():
             if who in PYTHONS:
                 do = stack.enter_context(contestant(PYTHONS[who]))
-                do("open_fight", str(folder / f"{rules}-{name}.db"), rules, WARM_UP + BATCH * HEATS)
-                do("play", method, WARM_UP)
+                do("open_fight", str(folder / f"{rules}-{name}.db"), rules, BATCH * (WARM_UP + HEATS))
                 jobs[name] = partial(do, "play", method, BATCH)
+        race(jobs, WARM_UP)  # only now, since a log that is left idle empties its write-ahead file
         times = race(jobs, HEATS)
     work = f"Durable commands, {rules}:"
     yield Figure(f"{work} `send` against `do`", times.ratio("do", "send"), detail=times.each(BATCH))
