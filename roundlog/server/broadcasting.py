@@ -56,6 +56,13 @@ class Channel:
         self.stale = False
         self.reading = False
 
+    def keep(self, news: dict[tuple[int, Seat], Batch]) -> None:
+        """Earlier batches stay only while a stream that lags can go on from them."""
+        wanted = {(each.place, each.view) for each in self.listeners}
+        while self.recent and wanted.isdisjoint(self.recent[0]):
+            self.recent.popleft()
+        self.recent.append(news)
+
     def batch_for(self, listener: Listener) -> Batch | None:
         key = listener.place, listener.view
         return next((each[key] for each in reversed(self.recent) if key in each), None)
@@ -214,9 +221,7 @@ class Broadcaster:
 
     def _keep(self, channel: Channel, batches: dict[Seat, Batch]) -> None:
         if news := {(each.after, view): each for view, each in batches.items() if each.upto > each.after}:
-            if all(listener.place >= channel.latest for listener in channel.listeners):
-                channel.recent.clear()  # the earlier ones are kept only for a stream that lags
-            channel.recent.append(news)
+            channel.keep(news)
             channel.latest = min(each.upto for each in batches.values())
             channel.stale |= any(channel.latest < each.latest for each in batches.values())
         if any(each.events and each.upto == each.after for each in batches.values()):
