@@ -26,13 +26,19 @@ class Stay:
         self.took = took
         self.taken = left  # what the roster has taken from the fight
         self._seen = [(left, left)]
+        self._places = [(left, place)]
 
     def counts_as(self, left: ev.State) -> ev.State:
         """A fight that is back at an outcome which the GM has settled counts as it did then."""
         return next((taken for seen, taken in reversed(self._seen) if seen == left), left)
 
+    def place_of(self, left: ev.State) -> ev.Bookmark | None:
+        """Where the fight first left them so, if the roster has seen that."""
+        return next((place for seen, place in self._places if seen == left), None)
+
     def settle(self, event: ev.Settled) -> None:
         self.place = event.place
+        self._places.append((event.left, event.place))
         if event.state:
             self.taken = self.counts_as(event.left)
         self._seen.append((event.left, self.taken))
@@ -47,6 +53,9 @@ class Career:
     def taken(self) -> dict[int, ev.State]:
         """What each stay counts as, by its step."""
         return {stay.step: stay.taken for stay in self._all_stays}
+
+    def stay_at(self, step: int) -> Stay:
+        return next(stay for stay in self._all_stays if stay.step == step)
 
     def stay(self, place: ev.Bookmark, took: ev.State | None, left: ev.State) -> None:
         self.stays[place.fight] = stay = Stay(len(self.steps), place, took, left)

@@ -1,5 +1,7 @@
 """What a fight leaves of a character."""
 
+from collections.abc import Collection, Iterator
+
 from msgspec.structs import replace
 
 from roundlog.core.kit import durations
@@ -52,6 +54,16 @@ class Aftermath:
         """Whoever is no longer in the fight is as they set out, if they did."""
         there = self.has_character(id) if took else id in self.combat.fighters
         return self.state_of(id, rules) if there else took
+
+    def turns(self, id: str, facts: Collection[str]) -> Iterator[tuple[int, ev.FactSet]]:
+        """Each change to those facts of a fighter's, in order, with the HP that they had just then."""
+        hp = 0
+        for entry in reversed(list(self._timeline.line(self._record.head))):
+            for event in entry.events:
+                if isinstance(event, ev.FighterJoined | ev.HpChanged) and event.fighter == id:
+                    hp = event.hp
+                elif isinstance(event, ev.FactSet) and event.fighter == id and event.key in facts:
+                    yield hp, event
 
     def survivors(self, names: tuple[str, ...], side: str | None) -> list[Combatant]:
         """Those named, or what is left of a side, or else of its winners."""

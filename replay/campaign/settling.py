@@ -5,6 +5,7 @@ the same dice, and each later fight is carried over as what it changed.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -13,17 +14,19 @@ from roundlog.core.kit.facts import facts_of
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import Refusal
-from roundlog.events.vocabulary import Condition
+from roundlog.events.vocabulary import Condition, FactSet
 from roundlog.projections.campaign.careers import Career, Step
 from roundlog.projections.campaign.state import CampaignState
 from roundlog.replay.campaign import downtime
+from roundlog.replay.campaign.aftermath import Aftermath
 
 Item = TypeVar("Item")
+Fights = Callable[[ev.Bookmark], Aftermath | None]
 
 
-def amended(career: Career, id: str, fight: str, left: ev.State, rules: AnyRules) -> ev.State:
+def amended(career: Career, settled: ev.Settled, rules: AnyRules, fights: Fights) -> ev.State:
     """The character as they would now be, had that fight left them so."""
-    stay = career.stays[fight]
+    id, left, stay = settled.character, settled.left, career.stays[settled.place.fight]
     taken = career.taken() | {stay.step: stay.counts_as(left)}
     state = taken.get(0, career.steps[0].state)
     for number, step in enumerate(career.steps[1:], 1):
@@ -32,7 +35,9 @@ def amended(career: Career, id: str, fight: str, left: ev.State, rules: AnyRules
             case ev.Settled() if all(taken[stay] == then for stay, then in step.taken.items()):
                 state = step.state
             case ev.Returned():
-                state = carried_over(state, before, taken[number], rules, step.before)
+                place = career.stay_at(number).place_of(taken[number]) or settled.place
+                turns = _turns(id, before, taken[number], rules, partial(fights, place))
+                state = carried_over(state, before, taken[number], rules, step.before, turns)
             case ev.DowntimePlayed() as played:
                 state = step.state if state == before else _played_again(played, step, id, state, rules)
     return state
@@ -60,17 +65,43 @@ def _played_again(
 
 
 def carried_over(
-    now: ev.State, was: ev.State, left: ev.State, rules: AnyRules, held: CampaignState
+    now: ev.State,
+    was: ev.State,
+    left: ev.State,
+    rules: AnyRules,
+    held: CampaignState,
+    turns: Iterable[tuple[int, FactSet]] = (),
 ) -> ev.State:
-    """`now`, changed in the ways that led from `was` to `left`."""
+    """`now`, changed in the ways that led from `was` to `left`.
+
+    HP that go when a count such as exhaustion lowers full HP are no wound. So at each of the `turns`
+    that it took, the two lines of play each lose what their own full HP no longer hold.
+    """
     if now == was:
         return left
     bare_now, bare_was, bare_left = (
         downtime.reckoned(rules, e, held, in_full=False) for e in (now, was, left)
     )
-    if bare_left.max_hp > left.max_hp:  # HP that went with their full HP were no wound
-        bare_was = replace(bare_was, hp=min(was.hp, left.max_hp))
+
+    def full_hp(facts: dict[str, Any], bare: ev.State) -> int:
+        return downtime.reckoned(rules, replace(bare, facts=facts), held, in_full=True).max_hp
+
+    mine, theirs, facts = now.hp, was.hp, was.facts
+    for hp, fact in turns:
+        facts = {key: value for key, value in (facts | {fact.key: fact.value}).items() if value is not None}
+        mine = min(mine + hp - theirs, full_hp(_facts(now.facts, was.facts, facts, {}, rules), bare_now))
+        theirs = min(hp, full_hp(facts, bare_was))
+    bare_was = replace(bare_was, hp=now.hp - mine + theirs)
     return downtime.reckoned(rules, _added_up(bare_now, bare_was, bare_left, rules, held), held, in_full=True)
+
+
+def _turns(
+    id: str, was: ev.State, left: ev.State, rules: AnyRules, fight: Callable[[], Aftermath | None]
+) -> Iterator[tuple[int, FactSet]]:
+    """Few fights change a count, and only those are read."""
+    changed = [name for name in _counts(rules) if was.facts.get(name) != left.facts.get(name)]
+    if changed and (after := fight()):
+        yield from after.turns(id, changed)
 
 
 def _added_up(now: ev.State, was: ev.State, left: ev.State, rules: AnyRules, held: CampaignState) -> ev.State:
@@ -125,14 +156,18 @@ def _hit_points(now: ev.State, was: ev.State, left: ev.State) -> tuple[int, int]
 def _facts(
     now: dict[str, Any], was: dict[str, Any], left: dict[str, Any], full: dict[str, Any], rules: AnyRules
 ) -> dict[str, Any]:
+    counts = _counts(rules)
+    facts = _merged(counts | now, counts | was, counts | left, counts | full)
+    return {name: value for name, value in facts.items() if name not in counts or value != counts[name]}
+
+
+def _counts(rules: AnyRules) -> dict[str, int]:
     """A fact that is not stored is at its default, which matters to a count such as exhaustion."""
-    counts = {
+    return {
         name: fact.default
         for name, fact in facts_of(rules.fighter_type).items()
         if type(fact.default) is int and not fact.always_stored
     }
-    facts = _merged(counts | now, counts | was, counts | left, counts | full)
-    return {name: value for name, value in facts.items() if name not in counts or value != counts[name]}
 
 
 def _merged(now: Any, was: Any, left: Any, full: Any = None) -> Any:

@@ -227,9 +227,7 @@ class RosterCheck:
             raise Unsound("roster", "settles a fight that the character has not come back from")
         self._check_taken_from(event.place, member.id, event.left, stay.took, entry)
         if event.state and (rules := self._rules(member.enrolled)):
-            _require_alike(
-                amended(career, member.id, event.place.fight, event.left, rules), event.state, _Outcome
-            )
+            _require_alike(amended(career, event, rules, self._aftermath), event.state, _Outcome)
 
     def _check_taken_from(
         self, place: ev.Bookmark, id: str, state: ev.State, took: ev.State | None, entry: ev.CampaignEntry

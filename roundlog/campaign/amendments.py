@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import impossible
@@ -33,6 +34,10 @@ def found_in(
 ) -> Iterator[tuple[Difference, ev.Settled]]:
     """A character's are in order, and each supposes that those before it have been applied."""
     careers, lengths = view.timeline.careers(view.moment.record.head), view.lengths()
+
+    def fight_at(place: ev.Bookmark) -> Aftermath:
+        return Aftermath(view.store, view.fight(place.fight).row, place.entry)
+
     for member in members:
         if (rules := view.rules_of(member)) is None:
             continue
@@ -49,14 +54,10 @@ def found_in(
             left = after.leaves(member.id, rules, stay.took) or stay.taken
             then = differences(stay.taken, stay.counts_as(left))
             # Today's rules may take more from a fight than an earlier release did, which is no amendment.
-            if then and left != Aftermath(view.store, after.row, stay.place.entry).leaves(
-                member.id, rules, stay.took
-            ):
-                was, state = (
-                    careers.held.members[member.id].state,
-                    amended(career, member.id, uid, left, rules),
-                )
-                careers.note([settled := ev.Settled(member.id, after.place, left, state)])
+            if then and left != fight_at(stay.place).leaves(member.id, rules, stay.took):
+                was, settled = careers.held.members[member.id].state, ev.Settled(member.id, after.place, left)
+                state = amended(career, settled, rules, fight_at)
+                careers.note([settled := replace(settled, state=state)])
                 now = differences(was, state)
                 yield Difference(member.id, member.name, after.row.id, tuple(then), tuple(now)), settled
 

@@ -79,6 +79,29 @@ def test_full_hp_follow_the_exhaustion_that_is_settled_on(log, party, first, the
     assert "exhaustion" in [each.name for each in fighter(started(log), "ana").conditions]
 
 
+@pytest.mark.parametrize(
+    ("first", "later", "ruling", "hp"),
+    [
+        ("exhaustion Ana 3", "hurt Ana 8; exhaustion Ana 4; hurt Ana 3", "erase 2", 19),
+        ("exhaustion Ana 3", "hurt Ana 20; exhaustion Ana 4", "erase 2", 10),
+        ("exhaustion Ana 3", "hurt Ana 8; exhaustion Ana 4; hurt Ana 3", "insert 2 hurt Ana 1", 12),
+        ("exhaustion Ana 3", "hurt Ana 8; exhaustion Ana 4; hurt Ana 3", "insert 2 hurt Ana 10", 9),
+        ("exhaustion Ana 1", "hurt Ana 8; exhaustion Ana 3; hurt Ana 3", "amend 2 exhaustion Ana 2", 12),
+        ("exhaustion Ana 4", "hurt Ana 5; exhaustion Ana 3", "amend 2 exhaustion Ana 2", 25),
+    ],
+)
+def test_a_later_fights_wounds_are_told_apart_from_halved_hp(log, party, first, later, ruling, hp):
+    old = fought(log, first)
+    fought(log, *later.split("; "))
+    before = ana(party)
+    old.do(f"gm: {ruling}")
+    party.settle(apply=True)
+    assert ana(party).hp == hp
+    old.undo()
+    party.settle(apply=True)
+    assert ana(party) == before
+
+
 def test_erased_exhaustion_does_not_outlast_a_rest(log, party):
     old = fought(log, "exhaustion Ana 4")
     party.rest()
