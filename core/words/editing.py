@@ -81,9 +81,13 @@ def _is_a_change(value: Any, key: str, written: dict[str, Any], rules: lineup.An
         return False
     if type(_get(written, key)) not in (int, type(None)):
         return False
-    change(tried := copy.deepcopy(written), key, -1)
-    _read(tried, rules, "any", faults := validation.Faults())
-    return bool(faults.found)
+
+    def faults_with(figure: int) -> int:  # a sheet that builds on another has faults whatever the figure
+        change(tried := copy.deepcopy(written), key, figure)
+        _read(tried, rules, "any", faults := validation.Faults())
+        return len(faults.found)
+
+    return faults_with(-1) > min(faults_with(1), faults_with(_get(written, key) or 10))
 
 
 def _unwritten(key: str, value: Any, fighter: Fighter[Any] | None) -> Any:

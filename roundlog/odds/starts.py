@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import roundlog
 from roundlog.core.language import lines as language
 from roundlog.core.language.names import did_you_mean, key_in, keyword, listed
-from roundlog.core.sheets.lineup import Lineup, rules_named_in
+from roundlog.core.sheets.lineup import AnyRules, Lineup, rules_named_in
 from roundlog.core.simulation import Midfight, Opening
 from roundlog.core.words import editing
 from roundlog.events.refusal import Refusal, quoted
@@ -60,7 +60,8 @@ def _varied(changes: Changes, written: dict[str, Any]) -> dict[str, Any]:
         if rest and keyword(first) not in ("options", "fighters"):
             field, sign = editing.unsigned(rest)
             for sheet in _sheets_of(first, written):
-                editing.change(sheet, _as_written(field, sheet, written) + sign, value)
+                rules = systems.load(rules_named_in(written))
+                editing.change(sheet, _as_written(field, sheet, rules) + sign, value, rules)
         else:
             editing.change(written, key, value)
     return written
@@ -78,9 +79,9 @@ def _sheets_of(who: str, written: Mapping[str, Any]) -> list[dict[str, Any]]:
     raise Refusal("unknown_fighter", f"The fight file has no sheet or side called {quoted(who)}.", hint)
 
 
-def _as_written(key: str, sheet: Mapping[str, Any], written: Mapping[str, Any]) -> str:
+def _as_written(key: str, sheet: Mapping[str, Any], rules: AnyRules) -> str:
     """HP has two names in some rule systems, and a sheet may give only one."""
-    names = ("hp", systems.load(rules_named_in(written)).hp_alias)
+    names = ("hp", rules.hp_alias)
     return next((own for own in sheet if keyword(own) in names), key) if keyword(key) in names else key
 
 

@@ -136,6 +136,17 @@ def test_a_change_can_add_to_a_figure():
     assert added == simulate(duel("stepdice"), 10, seed=1, changes={"north.stamina": "26"})
 
 
+@pytest.mark.parametrize(
+    ("field", "value", "comes_to"), [("hp", "+3", 23), ("hp", "-3", 17), ("initiative", "+3", 3)]
+)
+def test_a_sign_changes_a_figure_that_cannot_be_negative(log, field, value, comes_to):
+    sheets = [{"name": name, "side": name, "hp": 20, "ac": 10, "initiative": 1} for name in ("Ana", "Orc")]
+    fight = keep(
+        {"rules": "srd5", "fighters": sheets}, 1, log, seed=1, rounds=1, changes={f"Ana.{field}": value}
+    )
+    assert fight.sheets()["ana"][field] == comes_to
+
+
 def test_heavy_armour_is_beyond_noise():
     both = {"options.armour_mode": "reduce", "north.stamina": "6"}
     found = compare(duel("stepdice"), fights=60, seed=1, changes=both, vary={"bob.armor": "heavy"})
