@@ -11,7 +11,7 @@ from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight
 
 _WITH_IT = ("take", "keep")  # options that need an object to be read aloud
-_NAMED = ("attack", "damage", "recharge")  # rolls whose context is a name, and not a phrase
+_NAMED = ("attack", "damage", "healing", "recharge")  # rolls whose context is a name, and not a phrase
 _ONE_OF_TWO = {"kh1": "the higher counts", "kl1": "the lower counts"}
 _KEPT = {"h": "higher", "l": "lower"}
 _MOST_OPTIONS = 6

@@ -16,7 +16,8 @@ def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
     if ruled.verdict == "uphold":
         return f"{by} upholds {where}, so it stands"
     if ruled.verdict == "refuse":
-        return f"{by} says no to the request about {where}"
+        which = f"request {ruled.settles[0]}" if ruled.settles else "the request"
+        return f"{by} says no to {which} about {where}"
     if ruled.verdict == "lift":
         return f"{by} takes back the ruling in entry {ruled.entry}"
     if ruled.verdict == "insert" and isinstance(now, ev.Decided):

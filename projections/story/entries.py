@@ -15,7 +15,7 @@ from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Seen, Sight
 from roundlog.projections.story import revisions, rulings
 from roundlog.projections.story.blows import BlowView, Gist
-from roundlog.projections.story.grouping import Group, Played, in_order
+from roundlog.projections.story.grouping import Group, Played, in_order, marks_of
 from roundlog.projections.story.history import BlowHistory, Groups, rewrites
 from roundlog.projections.story.model import Blow
 
@@ -143,6 +143,10 @@ class EntryBlows:
             takes_back = isinstance(event, ev.Undone) != (ruled.verdict == "lift")
             text = f"{by} {'takes' if takes_back else 'brings'} back {self._called(view, ruled, sight)}"
         else:
+            if isinstance(event, ev.Undone):
+                old = _unless_held(old, self._old, new, played.after)
+            else:
+                new = _unless_held(new, self._new, old, played.before)
             text = revisions.moved(event, by, old, new)
         line = revisions.of_record(
             text, effects if ruled else (), self._reason(sight), event.voided, event.restored
@@ -169,8 +173,7 @@ class EntryBlows:
     def _ruling(self, view: BlowView, ruled: ev.Ruled) -> tuple[Line, str]:
         played, sight = self._played, view.seen(self._played)[0]
         by, askers = sender(played.entry.by), self._askers(ruled)
-        is_settled = self._left is not None and not played.after.carry
-        effects = revisions.standings(view.sight_of(self._left), sight) if self._left and is_settled else []
+        effects = revisions.standings(view.sight_of(self._left), sight) if self._left else []
         if ruled.verdict == "lift":
             text = f"{by} takes back {self._called(view, ruled, sight)}"
             notice = revisions.with_effects(text, effects)
@@ -231,20 +234,35 @@ def _by_id(blows: Iterable[Blow]) -> dict[str, Blow]:
     return {blow.id: blow for blow in blows}
 
 
+def _unless_held(
+    blows: dict[str, Blow], groups: Groups, others: dict[str, Blow], board: Combat
+) -> dict[str, Blow]:
+    """Without those that the other line of play lacks only because a ruling holds them on its `board`."""
+    held = {mark for each in board.carry for mark in marks_of(each)}
+    return {
+        id: blow
+        for id, blow in blows.items()
+        if id in others or not held or held.isdisjoint(groups[id].marks())
+    }
+
+
 def _not_played_again(old: Groups, again: Groups) -> Iterator[Group]:
     """When a blow falls away, its fighter's next takes its id. So the id that is missing is of the last."""
     shifted = {
-        deed: old[id]
-        for id, group in again.items()
-        if id in old and (deed := _deed_of(group)) and deed != _deed_of(old[id])
+        sign: old[id] for id, group in again.items() if id in old for sign in _signs(group) - _signs(old[id])
     }
     for id, group in old.items():
         if id not in again:
-            while earlier := shifted.pop(_deed_of(group), None):
-                group = earlier
+            while earlier := [shifted.pop(sign) for sign in _signs(group) if sign in shifted]:
+                group = earlier[0]
             yield group
 
 
-def _deed_of(group: Group) -> Hashable:
-    choice = next((part.event for part in group.parts if type(part.event) is ev.Decided), None)
-    return choice and (choice.fighter, choice.text, *choice.action.split(":")[:2])
+def _signs(group: Group) -> set[Hashable]:
+    """What a blow is known by when it is played again. A spell's later rays have rolls, but no choice."""
+    events = [part.event for part in group.parts]
+    rolls = {
+        roll for each in events if type(each) is ev.Rolled for roll in (each.roll, each.replaces) if roll
+    }
+    choices = [(e.fighter, e.text, *e.action.split(":")[:2]) for e in events if type(e) is ev.Decided]
+    return {*rolls, *choices[:1]}

@@ -4,7 +4,7 @@ A blow begins with a choice, a round or the GM's word, and ends when play next r
 None outlasts its round, so a round's entries are all that it takes to go on from any of them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from operator import attrgetter
 from typing import Literal, get_args
 
@@ -64,6 +64,23 @@ class Group(Struct, frozen=True, gc=False):
     @property
     def is_resolved(self) -> bool:
         return any(type(part.event) is ev.AttackResolved for part in self.parts)
+
+    def marks(self) -> Iterator[Hashable]:
+        """Those of its choices, rolls and words."""
+        for part in self.parts:
+            if isinstance(part.event, ev.Input):
+                yield from marks_of(part.event)
+
+
+def marks_of(played: ev.Input) -> Iterator[Hashable]:
+    """A blow's id shifts when an action is inserted before it, but its inputs keep where they came from."""
+    if isinstance(played, ev.Intervened):
+        yield f"e{played.entry}"
+        return
+    if isinstance(played, ev.Rolled):
+        yield from filter(None, (played.roll, played.replaces))
+    if played.first:
+        yield played.first.entry, played.first.place, played.fighter, played.purpose
 
 
 class Grouping(Struct):

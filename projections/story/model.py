@@ -20,7 +20,7 @@ class Request(Struct, frozen=True, omit_defaults=True):
     """Someone's doubt about a roll, and what became of it."""
 
     id: Annotated[int, doc("What `accept` and `refuse` call it. It is the entry that made it.")]
-    blow: Annotated[str, doc("The id of the blow that it is about. Empty once that is out of play.")]
+    blow: Annotated[str, doc("The id of its blow or, if that no longer happens, of the one before.")]
     roll: Annotated[int, doc("The number that its roll now has.")]
     by: Annotated[str, doc("Who sent it.")]
     text: Annotated[str, doc("What was asked, and about which blow.")]

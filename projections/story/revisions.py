@@ -101,7 +101,12 @@ def turned(rolls: tuple[ev.Rolled | None, ev.Rolled | None], former: Gist | None
 
 
 def standings(was: Sight, now: Sight) -> list[str]:
-    """Each fighter who stands otherwise after a ruling than before it."""
+    """Each fighter who stands otherwise after a ruling than before it.
+
+    While a ruling waits for an answer, the board is of an earlier moment and cannot be compared.
+    """
+    if was.combat.carry or now.combat.carry:
+        return []
     found = list(_standings(was, now))
     more = len(found) - _MOST_FIGHTERS
     return found if more <= 1 else [*found[:_MOST_FIGHTERS], f"{more} more fighters differ"]

@@ -20,7 +20,7 @@ from roundlog.projections.sight import GM, Seat, Sight, sent_by
 from roundlog.projections.story import rulings
 from roundlog.projections.story.blows import BlowView, Gist
 from roundlog.projections.story.entries import EntryBlows
-from roundlog.projections.story.grouping import Group, Played, in_order
+from roundlog.projections.story.grouping import Group, Played, in_order, marks_of
 from roundlog.projections.story.history import BlowHistory
 from roundlog.projections.story.labels import label_of
 from roundlog.projections.story.model import Blow, Notice, Request, RequestState, Ruling, Story
@@ -28,6 +28,7 @@ from roundlog.projections.story.model import Blow, Notice, Request, RequestState
 _NOTICED = frozenset({ev.Ruled, ev.WentBack, ev.Undone, ev.Redone})
 _MOST_HELD = 12
 _GONE = "Its blow no longer happens."
+_LAPSED = "That roll no longer counts"
 
 
 class _Told(Struct, frozen=True, gc=False):
@@ -50,6 +51,13 @@ class _Ruled(NamedTuple):
     old: Gist | None  # that blow as it was just before
 
 
+class _Asked(NamedTuple):
+    """The blow that a request was about, as this seat saw it then."""
+
+    blow: Blow
+    places: tuple[Hashable, ...]  # where to tell it once its roll is void, best first
+
+
 class Storyteller:
     """It keeps the blows that it has told, and tells again only those that an entry changes."""
 
@@ -64,6 +72,7 @@ class Storyteller:
         self._head: Entry | None = None
         self._told: dict[str, _Told] = {}  # by the id of its group
         self._rulings: dict[int, _Ruled | None] = {}
+        self._asked: dict[int, _Asked | None] = {}
         self._notice: Notice | None = None
 
     def story(self, record: Record, combat: Combat) -> Story:
@@ -112,7 +121,7 @@ class Storyteller:
         if was and was.nonce == entry.nonce:
             return
         if was and not self._is_in_the_log(was):  # it has been restored from a backup
-            was, self._told, self._rulings, self._notice = None, {}, {}, None
+            was, self._told, self._rulings, self._asked, self._notice = None, {}, {}, {}, None
         fork = 0 if was is None else was.seq if entry.onto == was.seq else history.fork(was.seq, head)
         groups = history.between(fork, head)
         if was and fork != was.seq:
@@ -120,7 +129,7 @@ class Storyteller:
             groups = history.at(fork).groups | groups
         for id, group in groups.items():
             if told := view.told(group):
-                self._told[id] = _Told(group.position, *told, frozenset(_marks_of(group)))
+                self._told[id] = _Told(group.position, *told, frozenset([id, *group.marks()]))
             else:
                 self._told.pop(id, None)
         self._head = entry
@@ -159,16 +168,27 @@ class Storyteller:
         if (seen := sight.ruling(stored)) is None:
             return None
         old = self._history.ruled_on(entry, stored) if rulings.changes_play(stored) else None
-        marks = [mark for each in (stored.now, stored.was) if each for mark in _marks_of_input(each)]
+        marks = [mark for each in (stored.now, stored.was) if each for mark in marks_of(each)]
         marks += [stored.roll] if stored.verdict != "insert" else []
-        earlier = []
-        if old:
-            onto = entry.onto or 0
-            groups = self._history.at(onto).groups | self._history.between(onto, old.position[0])
-            earlier = [each.id for each in in_order(groups.values()) if each.position < old.position]
-            marks += [] if stored.was else [old.id]  # the first release did not record what it changed
+        if old and not stored.was:  # the first release did not record what it changed
+            marks.append(old.id)
         does, gist = rulings.what_it_does(seen, sight.name), view.gist(old) if old else None
-        return _Ruled(seen, entry.by, does, tuple(marks), tuple(reversed(earlier)), gist)
+        earlier = self._before(old, entry.onto or 0) if old else ()
+        return _Ruled(seen, entry.by, does, tuple(marks), earlier, gist)
+
+    def _before(self, old: Group, onto: int) -> tuple[str, ...]:
+        """The ids of the blows before one, nearest first, as far back as the round of entry `onto`."""
+        groups = self._history.at(onto).groups | self._history.between(onto, old.position[0])
+        return tuple([each.id for each in in_order(groups.values())[::-1] if each.position < old.position])
+
+    def _asked_about(self, dispute: ev.Disputed) -> _Asked | None:
+        if dispute.id not in self._asked:
+            self._asked[dispute.id] = None
+            old = self._history.with_roll(self._timeline.head_at(dispute.id - 1), dispute.roll)
+            if old and (blow := self._view().blow(old)):
+                earlier = self._before(old, self._timeline.entry(old.position[0]).onto or 0)
+                self._asked[dispute.id] = _Asked(blow, (*old.marks(), *earlier))
+        return self._asked[dispute.id]
 
     def _requests(self, record: Record, index: dict[Hashable, _Told], sight: Sight) -> Iterator[Request]:
         docket = record.docket
@@ -179,13 +199,16 @@ class Storyteller:
                 continue
             at = next(filter(None, map(index.get, reversed(request.rolls))), None)
             roll = max(set(request.rolls).intersection(at.blow.rolls if at else ()), default=dispute.roll)
-            about = (
-                rulings.roll_in(at.blow, roll, sight.name) if at else f"{sight.name(dispute.fighter)}'s roll"
-            )
+            about = f"{sight.name(dispute.fighter)}'s roll"
+            if at:
+                about = rulings.roll_in(at.blow, roll, sight.name)
+            elif asked := self._asked_about(dispute):
+                about = rulings.roll_in(asked.blow, roll, sight.name)
+                at = None if dispute.id in still_open else _nearest(asked, index)
             is_own = dispute.by != GM.name and sent_by(self._seat, dispute.by, dispute.person)
             seen = dispute if is_own else sight.dispute(dispute)
             state: RequestState = "open" if dispute.id in still_open else "lapsed"
-            answer = ""
+            answer = _LAPSED if state == "lapsed" else ""
             if (answered_by := docket.answer_to(request)) and (ruled := self._ruled(answered_by)):
                 state = "granted" if rulings.changes_play(ruled.event) else "refused"
                 answer = rulings.answer(dispute, ruled.event, sender(ruled.by))
@@ -212,29 +235,19 @@ class Storyteller:
         return label_of(self._history, redone.seq, self._view()) if redone.back == head else "what was undone"
 
 
+def _nearest(asked: _Asked, index: dict[Hashable, _Told]) -> _Told | None:
+    """If its whole round has been undone, that is the last blow so far."""
+    if found := next(filter(None, map(index.get, asked.places)), None):
+        return found
+    so_far = (each for each in index.values() if each.blow.round <= asked.blow.round)
+    return max(so_far, key=attrgetter("position"), default=None)
+
+
 def _deed_of(event: ev.AnyEvent) -> Hashable:
     """What a choice or a word is known by while it is held. A ruling may renumber the deeds of a turn."""
     if isinstance(event, ev.Decided):
         return event.fighter, event.option, *event.action.split(":")[:2]
     return event.entry if isinstance(event, ev.Intervened) else None
-
-
-def _marks_of(group: Group) -> Iterator[Hashable]:
-    yield group.id
-    for part in group.parts:
-        if isinstance(part.event, ev.Input):
-            yield from _marks_of_input(part.event)
-
-
-def _marks_of_input(played: ev.Input) -> Iterator[Hashable]:
-    """A blow's id shifts when an action is inserted before it, but its inputs keep where they came from."""
-    if isinstance(played, ev.Intervened):
-        yield f"e{played.entry}"
-        return
-    if isinstance(played, ev.Rolled):
-        yield from filter(None, (played.roll, played.replaces))
-    if played.first:
-        yield played.first.entry, played.first.place, played.fighter, played.purpose
 
 
 def _annotated(blows: list[Blow], requests: Iterable[Request], standing: Iterable[Ruling]) -> list[Blow]:

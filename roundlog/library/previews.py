@@ -108,7 +108,14 @@ class _Ways:
         else:
             dice = f"Every {'other die' if own else 'die that has been rolled'} stays as it fell."
         figures = wording.new_figures(self._ruled, self._draft.events, self._name)
-        return " ".join(filter(None, [figures, self.asks, dice]))
+        returns = "Later play that it had dropped comes back." * self._brings_back(self._ruled)
+        return " ".join(filter(None, [figures, self.asks, returns, dice]))
+
+    def _brings_back(self, ruled: ev.Ruled) -> bool:
+        """Whether void rolls of other actions than the one that is ruled on count again."""
+        own = getattr(ruled.was or ruled.now, "action", None)
+        rolls = (each for each in self._draft.events if isinstance(each, ev.Rolled))
+        return ruled.verdict == "lift" and any(r.roll in ruled.restored and r.action != own for r in rolls)
 
     def later_blows(self) -> tuple[tuple[Case, ...], str]:
         """What becomes of those that may not stay as they are, and a word on the rest."""

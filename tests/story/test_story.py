@@ -179,3 +179,47 @@ def test_a_blow_that_a_spell_turns_aside_is_still_called_an_attack(log):
         "Wiz",
         "casts shield; Orc misses Wiz",
     )
+
+
+def test_a_request_stays_in_the_story_when_its_roll_is_void(fight):
+    damage, attack = roll(fight, "2.orc.1", 1), roll(fight, "2.orc.1")
+    fight.do(f'dispute {damage} wants="bonus -1"', seat=BEN)
+    fight.do(f"gm: refuse {damage}")
+    fight.do(f"dispute {attack}", seat=BEN)
+    fight.do(f"gm: insert {roll(fight, '2.bo.1')} condition Orc slow turns=1 skip=true")
+    told = [(id, each.text, each.answer) for id, blow in blows(fight, BEN).items() for each in blow.requests]
+    assert told == [
+        ("2.bo.1", "Ben asks for -1 on Orc's damage against Bo in round 2", "The GM says no"),
+        ("2.bo.1", "Ben disputes Orc's attack against Bo in round 2", "That roll no longer counts"),
+    ]
+    fight.do("undo to round 2")
+    assert sum(len(blow.requests) for blow in blows(fight).values()) == 2
+
+
+def test_a_notice_gives_no_hp_while_a_ruling_waits_for_an_answer(fight):
+    def notice(line):
+        fight.do(line)
+        return fight.story().notice.text
+
+    fight.do(f"gm: bonus {roll(fight, '1.ana.1')} +2")
+    assert notice("undo") == "The GM takes back Ana's +2"
+    assert notice("redo") == "The GM brings back Ana's +2"
+    fight.do("Ana: roll 1")
+    assert notice("undo") == "The GM undoes a roll in Ana's attack on Orc"
+    assert notice("redo") == "The GM redoes a roll in Ana's attack on Orc"
+
+
+def test_it_is_the_ray_that_falls_away_which_never_happens(log):
+    wiz = sheet("Wiz", "a", slots=[0, 1], spells=["scorching ray"], spell_attack=5)
+    fight = log.start(fight_file("srd5", wiz, sheet("Orc", "b"), sheet("Imp", "b")))
+    play(fight, "Wiz: roll 20; Orc: roll 2; Imp: roll 1; Wiz: cast scorching ray Imp, Orc, Imp")
+    play(fight, "Wiz: roll 2; Wiz: roll 3; Wiz: roll 4")
+    ruling = fight.do("gm: insert r4 kill Imp")
+    assert [line for line in ruling.narration if line.startswith("Never")] == [
+        "Never happens: Wiz's scorching ray at Imp",
+        "Never happens: Wiz's attack on Imp",
+    ]
+    assert (
+        "Later play that it had dropped comes back."
+        in fight.preview(f"gm: erase {ruling.status.entry}").detail
+    )
