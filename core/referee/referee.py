@@ -138,10 +138,9 @@ class Referee:
             self._scene.look_at(sight.combat)
             if not reactions.may_cut_in():
                 return None
-            options, asked = (
-                binding.visible(reactions.options(fighter), sight),
-                OutOfTurn(self._scene.fighter(fighter)),
-            )
+            offered = reactions.options(fighter)
+            binding.check_allowed(command.option, offered, sight)
+            options, asked = binding.visible(offered, sight), OutOfTurn(self._scene.fighter(fighter))
             names = [*options, *[option.name for option, _ in asked.forbidden()]]
             if find_keyword(binding.spelt_out(command, names).option, names) is None:
                 return None

@@ -78,9 +78,9 @@ def stats(
         ],
         right={2, 3, 4, 5},
     )
-    say()
-    dice = [[f.name, _dice(f.dice), _dice(f.void_dice)] for f in found.fighters if f.dice or f.void_dice]
-    table(["Fighter", "Dice (mean face)", "Void dice"], dice)
+    if dice := [[f.name, _dice(f.dice), _dice(f.void_dice)] for f in found.fighters if f.dice or f.void_dice]:
+        say()
+        table(["Fighter", "Dice (mean face)", "Void dice"], dice)
     if any(f.partial for f in found.fighters):
         say()
         say("Only what this view may see is counted. A + marks a figure that may be higher.", dim=True)

@@ -58,5 +58,5 @@ def _side_for(creature: Mapping[str, Any], present: Collection[Combatant]) -> st
     if kin := [each for each in present if slug(numbered(each.name)[0]) == kind]:
         return kin[0].side
     sides = {each.side for each in present}
-    foes = sides - {each.side for each in present if each.origin}
+    foes = sides - {each.side for each in present if each.origin or each.sheet.get("hero")}
     return foes.pop() if len(foes) == 1 and creature.get("side") not in sides else ""

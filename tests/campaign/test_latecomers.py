@@ -135,3 +135,10 @@ def test_a_creature_joins_the_side_that_its_kind_is_on(log, line, side):
     wolves = {"name": "Wolf", "side": "foes", "hp": 9, "count": 2}
     fight = log.start({"rules": "tracker", "party": True, "fighters": [wolves]})
     assert fight.do(f"gm: join {line}").status.fighters[-1].side == side
+
+
+def test_a_creature_joins_the_foes_of_heroes_who_are_on_no_roster(log):
+    Bestiary(log).add([{"name": "Bear", "side": "raiders", "hp": 9, "ac": 9}], rules="srd5")
+    ana, orc = {"name": "Ana", "side": "party", "hero": True}, {"name": "Orc", "side": "foes"}
+    fight = log.start({"rules": "srd5", "fighters": [each | {"hp": 9, "ac": 9} for each in (ana, orc)]})
+    assert fight.do("gm: join Bear").status.fighters[-1].side == "foes"

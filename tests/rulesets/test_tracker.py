@@ -132,7 +132,7 @@ def test_a_player_settles_blows_only_with_real_dice_or_leave(raid):
     play(raid, "Ana: hit Bo 1; gm: allow party")
     raid.do("Ana: heal Bo 1", seat=ANN)
     play(raid, "gm: disallow Ana; gm: next")
-    with pytest.raises(roundlog.Refusal):
+    with refused("forbidden", "gm: allow"):
         raid.do("Ana: hit Bo 1", seat=ANN)
     assert [(each.name, each.settled) for each in audit.report([raid]).on_trust] == [("Ana", 3)]
 
