@@ -257,6 +257,6 @@ class Decisions:
     def unseal(self) -> None:
         scene, decisions = self.scene, self.scene.combat.sealed
         for decision in decisions:
-            if decision.option != "pass":
+            if decision.option not in scene.rules.passing:
                 self.questions.reveal([scene.fighter(id) for id in (decision.fighter, *decision.names)])
         scene.emit(ev.Unsealed(decisions))
