@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 S = TypeVar("S", bound=Fields)
 _STATUSES = get_args(ev.CombatantStatus)
+_HAPPENINGS = frozenset(get_args(AnyHappening))  # a log can store no others
 _UNNAMED = "GM"  # modifiers that nobody named add up
 
 
@@ -314,6 +315,8 @@ class Fighter(HasFacts, Generic[S]):
     def record(self, happening: AnyHappening) -> None:
         """Put something in the story about this fighter, such as `happenings.Saved("Wisdom", True)`."""
         if self._scene.recording:
+            if type(happening) not in _HAPPENINGS:
+                raise TypeError(f"{type(happening).__name__} is not in `AnyHappening`; use `remark` for it")
             self._scene.emit(replace(happening, fighter=self.id))
 
     def remark(self, text: str, *others: "Fighter[Any]", working: str = "") -> None:

@@ -108,6 +108,15 @@ class ForgetsThatTheGmCanHurt(Boxing):
         return super().wounded(fighter, damage, by)
 
 
+class Winded(kit.happenings.Happening, frozen=True, tag="winded"):
+    pass
+
+
+class RecordsItsOwnHappening(Boxing):
+    def hit(self, me, foe):
+        me.record(Winded())
+
+
 RING = {
     "rules": "boxing",
     "fighters": [{"name": name, "side": name, "hp": 12} for name in ("Ana", "Bo", "Cy")],
@@ -126,6 +135,7 @@ def test_a_sound_class_passes_without_being_installed_or_given_a_fight():
         (UsesItsOwnChance, "use no chance but rolls"),
         (OffersWhatItCannotDo, "ZeroDivisionError"),
         (ForgetsAStep, "Blow is not among its `steps`"),
+        (RecordsItsOwnHappening, "Winded is not in `AnyHappening`"),
         (GivesTheFallenATurn, "only a fighter who is up gets a turn"),
         (HasAnIllegalTactic, "a tactic gave an illegal answer"),
         (ForgetsThatTheGmCanHurt, "no attribute 'remark'"),

@@ -26,11 +26,13 @@ _ENTRY = re.compile(r'^\[("[^"\n]+"|[\w-]+)\]$', re.MULTILINE)
 @cache
 def _texts(kind: Kind, edition: int) -> dict[str, str]:
     """Each entry's TOML, by the slug of its name."""
-    found = {}
+    found: dict[str, str] = {}
     for path in sorted(Path(__file__).with_name(str(edition)).glob(f"{kind}*.toml")):
         _, *entries = _ENTRY.split(path.read_text(encoding="utf-8"))
         for name, body in zip(entries[::2], entries[1::2], strict=True):
-            found[slug(name)] = f"[{name}]{body}"
+            if (key := slug(name)) in found:
+                raise ValueError(f"{path.name} defines {name}, which the {kind} of {edition} already have")
+            found[key] = f"[{name}]{body}"
     return found
 
 
