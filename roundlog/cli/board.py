@@ -164,7 +164,7 @@ def print_changes(changes: Sequence[Change], statuses: Iterable[Status], header:
     )
 
 
-def print_preview(preview: Preview, now: Status) -> None:
+def print_preview(preview: Preview) -> None:
     heading("Preview: nothing is written or rolled.")
     told = list(preview.text)
     if len(told) > 40:

@@ -30,16 +30,11 @@ class _Typed(NamedTuple):
     told: tuple[Line, ...] = ()
 
 
-class _Previewed(NamedTuple):
-    preview: Preview
-    now: Status
-
-
 class _Rounds(NamedTuple):
     statuses: list[Status]
 
 
-_Beat = _Chapter | _Typed | Line | Status | _Previewed | _Rounds | audit.Verification
+_Beat = _Chapter | _Typed | Line | Status | Preview | _Rounds | audit.Verification
 
 
 @click.command()
@@ -92,7 +87,7 @@ def _story(log: Log, fight: Fight) -> Iterator[_Beat]:
         yield _Chapter("Dispute", "A player asks for a ruling. The GM sees what it would change, and agrees.")
         yield _send(fight, f'dispute {roll} "I misread it" wants="correct {faces}"', by="Ann")
         yield _Typed(f"preview gm: accept {roll}")
-        yield _Previewed(fight.preview(f"gm: accept {roll}"), fight.status())
+        yield fight.preview(f"gm: accept {roll}")
         yield _send(fight, f"gm: accept {roll}")
 
     yield _Chapter("Play on", "The tactics finish the fight. This is its recap.")
@@ -184,8 +179,8 @@ def _show(beat: _Beat) -> None:
         case Status():
             echo()
             board.print_board(beat)
-        case _Previewed(preview, now):
-            board.print_preview(preview, now)
+        case Preview():
+            board.print_preview(beat)
         case _Rounds(statuses):
             _show_rounds(statuses)
         case audit.Verification():

@@ -144,7 +144,7 @@ def _preview(fight: Fight, command: str | commands.Command, by: str | None, as_j
         print_json(preview)
         return
     print_title(preview.status)
-    print_preview(preview, fight.status())
+    print_preview(preview)
 
 
 def _report(fight: Fight, outcome: Outcome, as_json: bool) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from starlette.requests import Request
 
 from roundlog import Fight, Log, Refusal, limits
+from roundlog.campaign import Rulebook
 from roundlog.names import quoted
 from roundlog.seats import Booking
 from roundlog.server.problems import bad_request
@@ -68,6 +69,10 @@ class Call(Admitted):
         fight = self.fight_called(self.request.path_params["id"])
         self.request.scope[NOTES]["fight"] = fight.id
         return fight
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.log, self.campaign, seat=self.seat)
 
     def fight_called(self, id: str) -> Fight:
         """Another campaign's fight is refused in the very words of one that does not exist."""

@@ -105,13 +105,13 @@ def test_a_file_cut_short_can_be_read_but_not_written(store, path):
     assert store.damage() is None
     store.close()
     path.write_bytes(cut := path.read_bytes()[:-8192])
-    with closing(SqliteStore(str(path))) as wreck:
-        assert wreck.fights() == [ALLEY]
-        assert "cut short" in wreck.damage()
-        with refused("damaged_log"), wreck.writing(None):
+    with closing(SqliteStore(str(path))) as damaged:
+        assert damaged.fights() == [ALLEY]
+        assert "cut short" in damaged.damage()
+        with refused("damaged_log"), damaged.writing(None):
             pass
         with refused("damaged_log"):
-            wreck.add_fight(FightRow("bridge", "u2", "main"))
+            damaged.add_fight(FightRow("bridge", "u2", "main"))
     assert path.read_bytes() == cut
 
 

@@ -15,7 +15,7 @@ from roundlog.cli.output import print_refusal, say
 from roundlog.cli.sheets import print_sheets
 from roundlog.names import find_keyword, keyword, quoted
 
-_RECAP_ENTRIES, _RECAP_LINES, _LOG_ROWS = 30, 10, 8
+_RECAP_LINES, _LOG_ROWS = 10, 8
 # Their meaning depends on what came just before, so they must follow the entry on the screen.
 _POSITIONAL = (
     commands.Undo,
@@ -133,7 +133,7 @@ class Session:
                 if not rest:
                     raise Refusal("bad_line", "Preview what?", "Write it like `preview correct r4 17`.")
                 preview = self._fight.preview(self._commands(rest)[0], by=self._by, seat=self._seat)
-                board.print_preview(preview, self.status)
+                board.print_preview(preview)
             case _:
                 self._play(line)
 

@@ -14,7 +14,6 @@ class Dice(_Part):
 class Modifier(_Part):
     type: str = ""
     sub_type: str = ""
-    friendly_subtype_name: str = ""
     value: int = 0
     stat_id: int = 0
     dice: Dice = field(default_factory=Dice)

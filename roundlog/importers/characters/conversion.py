@@ -38,7 +38,7 @@ def converted(character: Character, place: str) -> Imported:
     sheet["bonuses"] = {name: character.bonuses[name] for name in get_args(Bonus) if character.bonuses[name]}
     sheet |= _weapons(character)
     career = _career(sheet, character)
-    sheet |= _spells(character, career) | _defences(character, career) | _beyond_the_tables(character, career)
+    sheet |= _spells(character, career) | _defences(character) | _beyond_the_tables(character, career)
     written = {"name": character.name.strip(), "hp": character.hp, "ac": character.ac, "hero": True} | {
         field: value for field, value in sheet.items() if value
     }
@@ -165,7 +165,7 @@ def _casting_ability(character: Character, career: Career) -> Ability | None:
     return next(filter(None, (*building.casting_abilities(career), *of_the_file)), None)
 
 
-def _defences(character: Character, career: Career) -> dict[str, list[str]]:
+def _defences(character: Character) -> dict[str, list[str]]:
     found = {}
     for field, kinds in character.defences.items():
         allowed = (*DEFENCES, *CONDITIONS) if field == "immune" else DEFENCES

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from roundlog import hosting
-from roundlog.campaign import PrintedSheet, Rulebook
+from roundlog.campaign import PrintedSheet
 from roundlog.server.calls import Call
 from roundlog.server.operations import JSON, Label, Operations, decoded
 from roundlog.server.routes.describing import LoneSheet
@@ -23,14 +23,10 @@ class Overview(Struct, frozen=True):
 @routes.add("GET", "/v1/campaign")
 def get_overview(call: Call) -> Overview:
     """The title of this seat's campaign, and its rule system."""
-    return Overview(hosting.campaign(call.log, call.campaign).title, _rulebook(call).game())
+    return Overview(hosting.campaign(call.log, call.campaign).title, call.rulebook.game())
 
 
 @routes.add("POST", "/v1/campaign/stat-block", takes={JSON: (LoneSheet,)})
 def print_sheet(call: Call, rules: Label) -> PrintedSheet:
     """Any sheet, under the campaign's house rules and homebrew. Nothing is kept."""
-    return _rulebook(call).printed(decoded(call.body, LoneSheet).sheet, rules=rules)
-
-
-def _rulebook(call: Call) -> Rulebook:
-    return Rulebook(call.log, call.campaign, seat=call.seat)
+    return call.rulebook.printed(decoded(call.body, LoneSheet).sheet, rules=rules)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from roundlog import Status, campaign, importers, limits, odds
-from roundlog.campaign import Act, Bestiary, Plans, Rulebook
+from roundlog.campaign import Act, Bestiary, Plans
 from roundlog.server.calls import Call
 from roundlog.server.operations import JSON, EntryNumber, Label, Operations, decoded
 from roundlog.server.routes.campaigning import CHANGE, SHEETS, name_in
@@ -141,20 +141,20 @@ def define_effects(call: Call) -> Act:
 @routes.add("GET", "/v1/house-rules")
 def get_house_rules(call: Call, rules: Label) -> HouseRules:
     """The options that every fight of a rule system starts with."""
-    return HouseRules(_rulebook(call).options(rules))
+    return HouseRules(call.rulebook.options(rules))
 
 
 @routes.add("PATCH", "/v1/house-rules", takes={JSON: (HouseRules,)}, **CHANGE)
 def set_house_rules(call: Call, rules: Label) -> Act:
     """Set options for later fights, such as `edition`."""
     options = decoded(call.body, HouseRules).options
-    return _rulebook(call).set_options(options, rules=rules, id=call.idempotency_key)
+    return call.rulebook.set_options(options, rules=rules, id=call.idempotency_key)
 
 
 @routes.add("GET", "/v1/homebrew", who="gm")
 def get_homebrew(call: Call, rules: Label) -> Homebrew:
     """The GM's own spells and features."""
-    return Homebrew({kind: dict(own) for kind, own in _rulebook(call).homebrew(rules).items()})
+    return Homebrew({kind: dict(own) for kind, own in call.rulebook.homebrew(rules).items()})
 
 
 @routes.add("PATCH", "/v1/homebrew", takes={JSON: (Homebrew,), "application/toml": (str,)}, **CHANGE)
@@ -162,7 +162,7 @@ def define_homebrew(call: Call, rules: Label) -> Act:
     """Keep spells and features, or drop them. TOML has them under `[spells.NAME]`."""
     written = importers.read_fight(call.body)
     homebrew = written["homebrew"] if isinstance(written.get("homebrew"), dict) else written
-    return _rulebook(call).define(homebrew, rules=rules, id=call.idempotency_key)
+    return call.rulebook.define(homebrew, rules=rules, id=call.idempotency_key)
 
 
 @routes.add("GET", "/v1/plans", who="gm")
@@ -219,7 +219,3 @@ def _bestiary(call: Call) -> Bestiary:
 
 def _plans(call: Call) -> Plans:
     return Plans(call.log, call.campaign, seat=call.seat)
-
-
-def _rulebook(call: Call) -> Rulebook:
-    return Rulebook(call.log, call.campaign, seat=call.seat)

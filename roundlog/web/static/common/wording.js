@@ -32,8 +32,3 @@ export function signed(number) {
 export function percent(share) {
   return `${Math.round(100 * share)}%`;
 }
-
-/** @param {string} by */
-export function sender(by) {
-  return by === "gm" ? "the GM" : by;
-}
