@@ -128,7 +128,8 @@ class Service:
 
     def _answer(self, operation: Operation, call: Admitted) -> ASGIApp:
         request = call.request
-        query = operation.arguments(request.query_params) if request.scope["query_string"] else {}
+        has_query = request.scope["query_string"] or operation.required
+        query = operation.arguments(request.query_params) if has_query else {}
         if not (operation.receipt and (id := call.idempotency_key)):
             return self._encoded(operation, operation.handler(call, **query), call)
 

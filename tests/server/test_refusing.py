@@ -103,6 +103,14 @@ def test_a_wrong_address_gets_a_problem_document(table):
     assert set(answer.headers["allow"].split(", ")) == {"GET", "HEAD", "POST"}
 
 
+def test_a_missing_query_is_named(table):
+    needy = [each for each in GUARDED if each.required]
+    assert len(needy) >= 4
+    for operation in needy:
+        answer = table.gm.request(operation.method, url_of(operation, table.id), json={})
+        assert f"?{operation.required[0]}=" in problem(answer, 400, "bad_request")
+
+
 def test_a_body_is_taken_up_to_the_limit_and_refused_past_it(table):
     url, body = f"{table.url}/commands", b'{"line": "gm: note x"}'
     assert table.gm.post(url, content=body.ljust(1_000_000)).status_code == 200
