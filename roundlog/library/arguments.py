@@ -27,9 +27,8 @@ def checks_arguments(cls: C) -> C:
 
 def wrong_type(name: str, value: object, kinds: tuple[type, ...]) -> Refusal:
     wanted = " or ".join("None" if kind is type(None) else kind.__name__ for kind in kinds)
-    return _WrongType(
-        "bad_usage", f"`{name}` must be {wanted}, not {type(value).__name__}.", "Convert it first."
-    )
+    hint = "Pass its `.seat`." if Seat in kinds and hasattr(value, "seat") else "Convert it first."
+    return _WrongType("bad_usage", f"`{name}` must be {wanted}, not {type(value).__name__}.", hint)
 
 
 def _checking(method: Callable[..., Any]) -> Callable[..., Any]:
