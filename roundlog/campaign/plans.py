@@ -1,6 +1,7 @@
 """A campaign's fights before and after they are played: prepared, renamed and put away."""
 
 import copy
+import re
 from collections.abc import Mapping
 from itertools import count
 from typing import Any
@@ -66,7 +67,8 @@ class Plans(CampaignAccess):
 
         def decide(view: CampaignView) -> list[ev.CampaignEvent]:
             key, called = key_in(checked, "title"), name or _plain_name(view)
-            return [ev.Planned(slug(called), checked | {key: checked.get(key) or called})]
+            untitled = re.sub(r"^fight-(?=\d+$)", "Fight ", called)  # a made-up name, given back as its id
+            return [ev.Planned(slug(called), checked | {key: checked.get(key) or untitled})]
 
         return self._write(decide, id, "keep", name, checked)
 

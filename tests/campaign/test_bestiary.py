@@ -96,6 +96,7 @@ def test_a_kept_fight_with_no_name_gives_nothing_away(log, party):
         ("fight-1", "Fight 1"),
         ("fight-2", "Fight 2"),
     ]
+    plans.keep("fight-2", next_fight())
     assert plans.start("fight-2").status().title == "Fight 2"
 
 
