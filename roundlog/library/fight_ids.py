@@ -5,20 +5,33 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from roundlog.core.language.names import slug
-from roundlog.events.stores import directory
+from roundlog.events.stores import directory, seats
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.projections.sight import Seat
+
+_TAG_LENGTH = 8
 
 
 def new_id(store: Store, campaign: str, title: str, uid: str, seat: Seat) -> str:
     stem = slug(slug(title)[:60]) or "fight"
-    if not _is_kept_apart(store, campaign, seat):
-        return _first_free(stem, lambda id: store.is_free(id, uid))
 
-    def is_free(id: str) -> bool:
+    def is_new_here(id: str) -> bool:
         return not fight_in(store, campaign, id) and store.is_free(_tagged(id, campaign), uid)
 
-    return _tagged(_first_free(stem, is_free), campaign)
+    id = _first_free(stem, is_new_here)
+    is_plain = not _is_kept_apart(store, campaign, seat) and store.is_free(id, uid)
+    return id if is_plain else _tagged(id, campaign)
+
+
+def fight_anywhere(store: Store, typed: str) -> FightRow | None:
+    """With no campaign, the tag can be left off if only one fight then fits."""
+    if row := store.fight_called(typed, id := slug(typed)):
+        return row
+    if store.was_erased(id):  # a program may still hold that id, and must not reach another group's fight
+        return None
+    alike = store.execute("SELECT id, campaign FROM fights WHERE id LIKE ?", (f"{id}-{'_' * _TAG_LENGTH}",))
+    fitting = [tagged for tagged, campaign in alike if tagged == _tagged(id, campaign)]
+    return store.fight(fitting[0]) if len(fitting) == 1 else None
 
 
 def fight_in(store: Store, campaign: str, typed: str) -> FightRow | None:
@@ -30,16 +43,17 @@ def fight_in(store: Store, campaign: str, typed: str) -> FightRow | None:
 
 
 def _is_kept_apart(store: Store, campaign: str, seat: Seat) -> bool:
-    """Whether it is a guest's fight, who must not learn from `ambush-2` that someone has an `ambush`."""
+    """Whether guests will see it, who must not learn from a tag that someone else has the same title."""
     if directory.listing(store, campaign).name is None:
         return True
-    is_guest = seat.campaign not in (None, directory.MAIN)
+    if campaign == directory.MAIN or not (seat.campaign or seats.in_campaign(store, campaign)):
+        return False
     others = "SELECT 1 FROM fights WHERE campaign < ? OR campaign > ? LIMIT 1"  # which an index can answer
-    return is_guest and bool(store.execute(others, (campaign, campaign)))
+    return bool(store.execute(others, (campaign, campaign)))
 
 
 def _tagged(id: str, campaign: str) -> str:
-    return f"{id}-{sha256(campaign.encode()).hexdigest()[:8]}"
+    return f"{id}-{sha256(campaign.encode()).hexdigest()[:_TAG_LENGTH]}"
 
 
 def _first_free(stem: str, is_free: Callable[[str], bool]) -> str:

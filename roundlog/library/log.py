@@ -92,7 +92,7 @@ class Log:
         if id is None:
             row = self._store.latest_fight(campaign)
         elif campaign is None:
-            row = self._store.fight_called(id, slug(id))
+            row = fight_ids.fight_anywhere(self._store, id)
         else:
             row = fight_ids.fight_in(self._store, campaign, id)
         if row is not None:

@@ -112,6 +112,23 @@ def test_a_fights_id_tells_nothing_of_other_groups_titles(log, named):
     assert ambush(log).id == "ambush-2"
 
 
+def test_nor_does_that_of_one_which_the_host_starts(log):
+    def start(campaign, title):
+        sheets = sheet("A", "a"), sheet("B", "b")
+        return log.start(fight_file("nemisis", *sheets, title=title, campaign=campaign)).id
+
+    assert [start("larks", "Ambush"), start("larks", "Ambush")] == ["ambush", "ambush-2"]
+    seats.add(log, "Pat", campaign="owls")
+    shared, unique = start("owls", "Ambush"), start("owls", "Siege")
+    tag = shared.rpartition("-")[2]
+    assert (shared, unique, log.fight("Siege").id) == (f"ambush-{tag}", f"siege-{tag}", unique)
+    assert start("wrens", "Ambush").rpartition("-")[0] == "ambush"
+    seats.add(log, "Pat", campaign="wrens")
+    start("wrens", "Siege")
+    with refused("no_such_fight"):
+        log.fight("siege")
+
+
 def test_a_fight_file_cannot_ask_about_another_campaign(log):
     enrolled(log, campaign="Night Owls")
     gm = seats.add(log, "Gwen", "gm", campaign="larks").booking.seat

@@ -99,7 +99,7 @@ def test_a_program_that_still_holds_an_erased_fight_never_reaches_another(where)
         held.status()
         exported = list(audit.export(log, campaign="north"))
         hosting.erase_campaign(log, "north")
-        assert log.start(next_fight(campaign="south", title="Ambush")).id == "ambush-2"
+        assert log.start(next_fight(campaign="south", title="Ambush")).id == "ambush-2daa8d4a"
         for attempt in (held.status, lambda: held.do("gm: note x"), lambda: log.fight("ambush")):
             with refused("no_such_fight"):
                 attempt()
