@@ -272,11 +272,12 @@ class Fight:
 
     def _seat(self, viewer: Viewer) -> Seat:
         seat = seat_in(self.campaign, viewer)
-        return replace(seat, plays=seat.plays - self._impostors) if seat.plays and self._impostors else seat
+        impostors = seat.plays and self._impostors.among(seat.plays)
+        return replace(seat, plays=seat.plays - impostors) if impostors else seat
 
     @cached_property
-    def _impostors(self) -> frozenset[str]:
-        return namesakes.impostors(self._writer.store, self._writer.row)
+    def _impostors(self) -> namesakes.Impostors:
+        return namesakes.Impostors(self._writer.store, self._writer.row)
 
     def _sender(self, seat: Seat | None, by: str | None, id: str | None) -> Sender:
         return Sender.of(None if seat is None else self._seat(seat), by, id)

@@ -46,31 +46,67 @@ def check_newcomers(store: Store, fight: FightRow, events: Iterable[AnyEvent], t
             )
 
 
-def impostors(store: Store, fight: FightRow) -> frozenset[str]:
-    """Foes who have the id of one of the campaign's heroes. Formats 1 and 2 let them join so."""
+class Impostors:
+    """A fight's foes who have a hero's id, because nothing could refuse them as they joined.
+
+    Formats 1 and 2 had no such check, and the log knows nothing of a `Seat` that a program makes itself.
+    """
+
+    def __init__(self, store: Store, fight: FightRow) -> None:
+        self._store, self._fight = store, fight
+        self._of_old = _old_impostors(store, fight)
+        self._booked = frozenset[str]()  # ids that the log's own seats play, and so have been checked
+        self._veiled: tuple[int, tuple[FighterJoined, ...]] = (0, ())  # up to which entry, and who
+
+    def among(self, plays: frozenset[str]) -> frozenset[str]:
+        if not plays <= self._booked:
+            self._booked = frozenset(_players(self._store, self._fight.campaign))
+        unchecked = plays - self._booked
+        suspects = [each for each in self._veiled_now() if each.fighter in unchecked] if unchecked else []
+        return self._of_old | _not_the_heroes(self._store, self._fight.campaign, suspects)
+
+    def _veiled_now(self) -> tuple[FighterJoined, ...]:
+        (read, veiled), (last, _) = self._veiled, self._store.last(self._fight.id)
+        if last > read:
+            veiled += tuple(filter(_is_veiled, _plain_fighters_in(self._store, self._fight, after=read)))
+            self._veiled = last, veiled
+        return veiled
+
+
+def _old_impostors(store: Store, fight: FightRow) -> frozenset[str]:
     first = next(store.rows(fight.id, upto=1), None)
     if first is None or entry_in(first).format >= 3:
         return frozenset()
     suspects = [each for each in _plain_fighters_in(store, fight) if not _could_be_a_hero(each)]
+    return _not_the_heroes(store, fight.campaign, suspects)
+
+
+def _not_the_heroes(store: Store, campaign: str, suspects: Sequence[FighterJoined]) -> frozenset[str]:
+    """Those whose id or name is that of one of the campaign's heroes, who is on another side."""
+    if not suspects:
+        return frozenset()
     sides = defaultdict[str, set[str]](set)
-    for each in filter(_could_be_a_hero, plain_fighters(store, fight.campaign) if suspects else ()):
+    for each in filter(_could_be_a_hero, plain_fighters(store, campaign)):
         sides[each.fighter].add(slug(each.side))
     with past_damage():
-        for id, member in held_by(store, fight.campaign).members.items():
-            sides[id] = {slug(member.enrolled.side)}
+        for id, member in held_by(store, campaign).members.items():
+            sides[id] = sides[slug(member.name)] = {slug(member.enrolled.side)}
     return frozenset(
         f.fighter for f in suspects if f.fighter in sides and slug(f.side) not in sides[f.fighter]
     )
 
 
 def _could_be_a_hero(fighter: FighterJoined) -> bool:
-    return not (fighter.hidden or fighter.secret or slug(fighter.side) == FOES)
+    return not _is_veiled(fighter) and slug(fighter.side) != FOES
+
+
+def _is_veiled(fighter: FighterJoined) -> bool:
+    return fighter.hidden or fighter.secret
 
 
 def could_be(fighter: FighterJoined, name: str, side: str) -> bool:
     """A plain sheet may well be a character. It is someone else if it is veiled or on another side."""
-    veiled = fighter.hidden or fighter.secret
-    return not veiled and (slug(name), slug(side)) == (slug(fighter.name), slug(fighter.side))
+    return not _is_veiled(fighter) and (slug(name), slug(side)) == (slug(fighter.name), slug(fighter.side))
 
 
 def plain_fighters(store: Store, campaign: str) -> Iterator[FighterJoined]:
@@ -104,12 +140,14 @@ def check_imported(store: Store, fights: Sequence[FightRow]) -> None:
 
 def check_given(store: Store, campaign: str, ids: Sequence[str]) -> None:
     """Refuse to give someone a fighter from a plain sheet, if a veiled foe has had the same id."""
-    sides: dict[str, str] = {}
+    latest: dict[str, FighterJoined] = {}
     for each in plain_fighters(store, campaign) if ids else ():
-        if each.fighter in sides:  # no two foes are one person, whatever their names
-            check_one_person(each, "" if slug(each.side) == FOES else sides[each.fighter])
+        if each.fighter in latest:  # no two foes are one person, whatever their names
+            check_one_person(each, "" if slug(each.side) == FOES else latest[each.fighter].side)
+            if _could_be_a_hero(each):
+                check_one_person(latest[each.fighter], each.side)
         elif each.fighter in ids:
-            sides[each.fighter] = each.side
+            latest[each.fighter] = each
 
 
 def check_one_person(namesake: FighterJoined, side: str) -> None:
@@ -124,7 +162,7 @@ def check_one_person(namesake: FighterJoined, side: str) -> None:
 
 
 def _is_veiled_foe(fighter: FighterJoined, of_side: str) -> bool:
-    return (fighter.hidden or fighter.secret) and slug(fighter.side) != slug(of_side)
+    return _is_veiled(fighter) and slug(fighter.side) != slug(of_side)
 
 
 def _players(store: Store, campaign: str) -> dict[str, str]:
@@ -133,12 +171,13 @@ def _players(store: Store, campaign: str) -> dict[str, str]:
     return {id: seat.name for seat in held for id in msgspec.json.decode(seat.plays)}
 
 
-def _plain_fighters_in(store: Store, fight: FightRow) -> Iterator[FighterJoined]:
+def _plain_fighters_in(store: Store, fight: FightRow, after: int = 0) -> Iterator[FighterJoined]:
     sql = (
-        f"SELECT seq, {store.READ_BODY}, hash FROM entries WHERE fight = ? AND body LIKE ? ORDER BY seq DESC"
+        f"SELECT seq, {store.READ_BODY}, hash FROM entries"
+        " WHERE fight = ? AND seq > ? AND body LIKE ? ORDER BY seq DESC"
     )
     with past_damage():
-        for row in store.execute(sql, (fight.id, '%"fighter_joined"%')):
+        for row in store.execute(sql, (fight.id, after, '%"fighter_joined"%')):
             for event in entry_in(Row(*row)).events:
                 if type(event) is FighterJoined and not (event.origin and event.origin.character):
                     yield event
@@ -147,7 +186,7 @@ def _plain_fighters_in(store: Store, fight: FightRow) -> Iterator[FighterJoined]
 def _bearers(store: Store, campaign: str, id: str) -> Iterator[FighterJoined]:
     for fight in reversed(store.fights(campaign)):
         for each in _plain_fighters_in(store, fight):
-            if each.fighter == id and id not in impostors(store, fight):
+            if each.fighter == id and id not in _old_impostors(store, fight):
                 yield each
 
 

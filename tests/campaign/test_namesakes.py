@@ -121,3 +121,27 @@ def test_nor_earlier_ones_that_were_secret(log):
     fight_of(log, ANA, GOBLIN | {"side": "foes"})
     with refused("name_taken"):
         seats.add(log, "Pat", plays=["Goblin"])
+
+
+@pytest.mark.parametrize("veil", ["hidden", "secret"])
+@pytest.mark.parametrize("on_roster", [False, True])
+def test_a_seat_that_a_program_makes_itself_gets_no_veiled_namesake(log, veil, on_roster):
+    seat, foe = roundlog.Seat("Pat", "player", frozenset({"raven"})), RAVEN | {"side": "foes", veil: True}
+    fight = fight_of(log, ANA, ORC)
+    assert fight.sheets(viewer=seat) == {}
+    fight.do({"type": "join", "fighters": [foe]})
+    assert list(fight.sheets(viewer=seat)) == ["raven"]  # lent, since no hero has that name
+    if on_roster:
+        Party(log).add([RAVEN], rules="nemisis")
+    else:
+        assert list(fight_of(log, RAVEN | {"side": "party"}, ORC).sheets(viewer=seat)) == ["raven"]
+    for viewer in seat, "Raven":
+        assert fight.sheets(viewer=viewer) == {}
+        assert fight.status(viewer=viewer).fighters == fight.status(viewer="Nobody").fighters
+
+
+def test_a_seat_that_is_made_late_is_not_given_a_foe_who_came_after_the_hero(log):
+    fight_of(log, RAVEN | {"side": "party"}, ORC)
+    fight_of(log, ANA, ORC, RAVEN | {"side": "foes", "hidden": True})
+    with refused("name_taken", "hidden or secret fighter of the side foes"):
+        seats.add(log, "Pat", plays=["Raven"])
