@@ -29,6 +29,7 @@ class Creature(Fighter[Sheet]):
     arrived: Fact[int] = Fact(0)  # the round, for a latecomer
     died: Fact[int] = Fact(0)  # the round
     fell: Fact[str] = Fact("")  # the turn in which it last dropped while it bore a mark
+    was_surprised: Fact[bool] = Fact(False)  # it has lost a turn to that
     follows: Fact[bool] = Fact(False)  # it shares its summoner's initiative, and acts after them
 
     actions: Fact[int] = Fact(1)
@@ -107,6 +108,8 @@ class Creature(Fighter[Sheet]):
 
     def needs_no_eyes(self, *, adjacent: bool = False) -> bool:
         can = self.standing.can
+        if "sense by ear" in can and "hear" in self.standing.cannot:
+            return False
         return "sense the unseen" in can or (adjacent and "sense the adjacent" in can)
 
     def can_see(self, other: "Creature", *, adjacent: bool = False) -> bool:
@@ -173,6 +176,9 @@ class Creature(Fighter[Sheet]):
                 return self is self.rules.whose_turn
             case "acted":
                 return self.rules.has_acted(self)
+            case "ambushed":  # the rules of 2024 have no condition for it
+                is_named = self.rules.is_revised and self in self.rules.surprised()
+                return is_named or self.was_surprised or "surprised" in self.standing.conditions
             case "attacked":
                 return bool(self.attacked) and self is self.rules.whose_turn
             case "transformed":

@@ -1,4 +1,4 @@
-"""Putting effects on and ending them, and the concentration that many of them hang on."""
+"""Putting effects on, and the concentration that many of them hang on."""
 
 from functools import lru_cache
 
@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import ActiveEffect, Until
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import holds, packs
-from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
+from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
-from roundlog.core.rulesets.srd5.language.shorthand import lingers, zone_of
+from roundlog.core.rulesets.srd5.language.shorthand import lingers, true_name, zone_of
 from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
-from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets, verb
+from roundlog.core.rulesets.srd5.parts import ZONE, Targets, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -52,14 +52,16 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
             knock_prone(target) if name == "prone" else exhaust(target, target.exhaustion + 1)
     if effect.conditions and not conditions and not (effect.name and _only_instant(effect)) and not parent:
         return None
-    name, source = effect.name or (conditions[0] if conditions else use.action.name.lower()), use.dealer
+    name, source = effect.name or (conditions[0] if conditions else true_name(use.action).lower()), use.dealer
     if effect.shape and "change shape" in target.standing.cannot:
         target.record(told.Prevented("change shape"))
         return None
     if held := _held_already(target, effect, name, use):
         return held
     if effect.inner:
-        parent = next((each for each in reversed(target.effects) if each.cause == use.action.name), None)
+        parent = next(
+            (each for each in reversed(target.effects) if each.cause == true_name(use.action)), None
+        )
     if not (parent or effect.apart):
         parent = holder(use)
         if parent is None and use.action.concentration:
@@ -70,7 +72,7 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     active = target.add_effect(
         name,
         source=source,
-        cause=use.action.name,
+        cause=true_name(use.action),
         parent=parent,
         gives=[name, *conditions]
         if is_a_zone or (effect.name and not _is_all_conditions(effect))
@@ -93,10 +95,12 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
 
 def _held_already(target: Creature, effect: Effect, name: str, use: Use) -> Active | None:
     """A second hit with the same jaws makes no second hold, which would take a second escape."""
-    is_a_hold = effect.escape or effect.held or effect.wake or target in use.dealer.held(use.action.name)
+    is_a_hold = (
+        effect.escape or effect.held or effect.wake or target in use.dealer.held(true_name(use.action))
+    )
     if not is_a_hold or effect.rounds or effect.turns or effect.until or effect.single:
         return None
-    same = name, use.dealer, use.action.name
+    same = name, use.dealer, true_name(use.action)
     return next((e for e in target.effects if (e.name, e.source, e.cause) == same and not e.parent), None)
 
 
@@ -149,7 +153,7 @@ def _terms(effect: Effect, use: Use, target: Creature, words: tuple[str, ...]) -
         shape = Shape(use.form, target.hp, target.max_hp - added_hp(target))
     count, more = use.number(effect.count, target), use.number(effect.max_hp, target)
     if more > 0:  # of two castings, only the greater counts
-        earlier = [terms_of(each).max_hp for each in target.effects if each.cause == use.action.name]
+        earlier = [terms_of(each).max_hp for each in target.effects if each.cause == true_name(use.action)]
         more = max(more - sum(earlier), 0)
     return Terms(effect, figures, words, use.choice, count, max(more, 1 - target.max_hp), shape=shape)
 
@@ -223,7 +227,7 @@ def holder(use: Use) -> Active | None:
     if not (action.concentration or lingers(action)):
         return None
     name = holder_name(action)
-    if (held := me.condition(name)) and held.cause == action.name:
+    if (held := me.condition(name)) and held.cause == true_name(action):
         return held
     if action.concentration and "concentrate" in me.standing.cannot:
         return None
@@ -234,7 +238,7 @@ def holder(use: Use) -> Active | None:
     return me.add_effect(
         name,
         source=me,
-        cause=action.name,
+        cause=true_name(action),
         until=Until(me, rounds) if rounds else Until(me, end=action.until == "end") if action.until else None,
         lasting=rounds >= HOUR and not (action.zone or action.forms),
         data=Terms(again, figures, _origin(use), use.choice, lingers=lingers(action), zone=zone_of(action)),
@@ -244,7 +248,7 @@ def holder(use: Use) -> Active | None:
 def holder_name(action: Action) -> str:
     if action.concentration:
         return CONCENTRATING
-    return f"keeping up {action.name.lower()}" if action.zone else action.name.lower()
+    return f"keeping up {true_name(action).lower()}" if action.zone else true_name(action).lower()
 
 
 @lru_cache(maxsize=256)
@@ -269,51 +273,6 @@ def _again(action: Action) -> Action:
         spell_attack=is_spell_attack,
         **price,
     )
-
-
-# Ending them.
-
-
-@verb("ends")
-def _ends(part: Part, use: Use, targets: Targets) -> Steps | None:
-    if part.ends[0] == "these":
-        own = use.me.rules.effect(use.effect)
-        for each in [each for other in use.me.rules.fighters for each in other.effects] if own else ():
-            if own and each.name == own.name and each.source is own.source:
-                each.end()
-        return None
-    if part.ends[0] in ("this", "spell"):
-        own = use.me.rules.effect(use.effect)
-        while own and own.parent and part.ends[0] == "spell":
-            own = own.parent
-        if own:
-            own.end()
-        return None
-    for target in targets:
-        for name in map(use.chosen, part.ends):
-            if _end_one(target, name, every=part.all) and not part.all:
-                break
-    return None
-
-
-def _end_one(target: Creature, name: str, *, every: bool) -> bool:
-    """A condition ends whole. Of the effects of a kind, such as curses, one ends unless `every` does."""
-    if name == "exhaustion" and target.exhaustion:
-        exhaust(target, target.exhaustion - 1)
-        return True
-    if name == "holds":
-        return holds.slip_holds(target)
-    found = [e for e in target.effects if name == e.name or (name in e.gives and _can_cure(e, name))]
-    of_a_kind = [each for each in target.effects if name in _kinds(each)]
-    for each in found or map(whole_spell, of_a_kind if every else of_a_kind[:1]):
-        each.end()
-    return bool(found or of_a_kind)
-
-
-def _can_cure(effect: Active, condition: str) -> bool:
-    """No cure takes a creature out of a zone, and none for blindness out of what smothers it."""
-    is_its_grip = condition in HOLDS or condition == "restrained"
-    return not is_a_place(effect) and (is_its_grip or not holds.is_a_hold(effect))
 
 
 def whole_spell(effect: Active) -> Active:
@@ -342,30 +301,6 @@ def is_a_place(effect: Active) -> bool:
     """Whether it is being in a zone, which no cure changes."""
     zone = terms_of(effect.parent).zone if effect.parent else None
     return zone is not None and zone.name == effect.name
-
-
-def _kinds(effect: Active) -> list[str]:
-    terms = terms_of(effect)
-    is_a_drain = terms.max_hp < 0 and effect.name != "exhaustion"
-    implied = condition.conditions if (condition := packs.condition(effect.name)) else ()
-    is_hostile = "spell" in terms.words and bool(effect.source and effect.source.side != effect.bearer.side)
-    return [
-        *terms.effect.tags,
-        *implied,
-        *["hostile spell"] * is_hostile,
-        *["drain"] * is_a_drain,
-        *["shape"] * bool(terms.shape),
-    ]
-
-
-@verb("count")
-def _count(part: Part, use: Use, targets: Targets) -> None:
-    if effect := use.me.rules.effect(use.effect):
-        terms = terms_of(effect)
-        if (count := terms.count + use.number(part.count, targets[0])) > 0:
-            effect.set_data(replace(terms, count=count))
-        else:
-            effect.end()
 
 
 # The two conditions that are not like the rest.

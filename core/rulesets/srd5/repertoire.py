@@ -132,7 +132,12 @@ class Repertoire:
             made = (self._spell(action.does) or action) if made.does else made
             price = ("name", "cost", "points", "uses", "per", "recharge", "pool")
             given = {field: getattr(action, field) for field in price}
-            given |= {field: value for field in ("if_", "text", "when") if (value := getattr(action, field))}
+            given |= {
+                field: value
+                for field in ("if_", "text", "when", "forms")
+                if (value := getattr(action, field))
+            }
+            given |= {"does": made.name, "targets": made.targets if action.targets else 0}
             if (
                 made.level
                 and made.key in map(slug, self.sheet.spells)

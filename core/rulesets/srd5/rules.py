@@ -30,6 +30,7 @@ from roundlog.core.rulesets.srd5 import (
     d20,
     damage,
     effects,
+    endings,  # noqa: F401  # its verbs
     falling,
     gm_words,
     holds,
@@ -331,6 +332,8 @@ class Srd5(Rules[Creature, HouseRules]):
     def condition_ended(self, condition: Active) -> Next:
         me, terms = condition.bearer, terms_of(condition)
         effects.let_go_of(condition)
+        if condition.name == "surprised" and me is self.whose_turn:
+            me.was_surprised = True
         if terms.effect.immune:
             self._review_lost_turns(me)
         origin = Use(

@@ -82,7 +82,7 @@ def _respond(offer: Offer, options: Options) -> Choice:
     me, level = offer.fighter, offer.moment.figures.get("spell_level", 0)
     for name, (use, target) in offer.choices().items():
         if name not in options or (
-            is_harmful(use.action) and (why_spared(use, target) or target.side == me.side)
+            is_harmful(use.action) and (_cannot_work(use, target) or target.side == me.side)
         ):
             continue
         if use.action.condition in target.standing.conditions and not worth.deals_damage(use.action):
@@ -266,7 +266,11 @@ def _foes(use: Use, first: Creature) -> list[Creature]:
     """As many as it should catch, of those whom it can affect."""
     me, count = use.me, worth.caught(use)
     foes = [first, *me.foes().without(first)] if count > 1 or use.action.only else [first]
-    return [foe for foe in foes if foe not in deeds.spared_by(me) and not why_spared(use, foe)][:count]
+    return [foe for foe in foes if foe not in deeds.spared_by(me) and not _cannot_work(use, foe)][:count]
+
+
+def _cannot_work(use: Use, foe: Creature) -> bool:
+    return bool(why_spared(use, foe)) or worth.is_wasted(use, foe)
 
 
 def _aim(use: Use, targets: list[Creature], options: Options) -> Choice:

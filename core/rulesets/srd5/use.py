@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from roundlog.core.kit import Fighter, slug
 from roundlog.core.rulesets.srd5.language import Action, amounts
 from roundlog.core.rulesets.srd5.language.amounts import Amount
+from roundlog.core.rulesets.srd5.language.shorthand import true_name
 from roundlog.core.rulesets.srd5.language.tests import Test, tests
 from roundlog.core.rulesets.srd5.language.words import CHOICE, SIZES, TYPES
 from roundlog.core.rulesets.srd5.sheet import Form
@@ -112,15 +113,15 @@ class Use(Struct, frozen=True, omit_defaults=True):
         if who is None:
             return test.negated
         if test.figure == "others_held":  # by this action, besides them
-            others = {each for each in self.me.held(self.action.name) if each is not who}
+            others = {each for each in self.me.held(true_name(self.action)) if each is not who}
             return bool(SIGNS[test.sign](len(others), self.number(test.amount))) != test.negated
         if test.figure:
             limit = (self.fraction if test.figure == "cr" else self.number)(test.amount, target)
             return bool(SIGNS[test.sign](who.score(test.figure), limit)) != test.negated
-        return any(self._is(who, word, "melee" in words) for word in test.words) != test.negated
+        return any(self._is(who, word, words) for word in test.words) != test.negated
 
-    def _is(self, who: Creature, word: str, adjacent: bool) -> bool:
-        me, (prefix, _, name) = self.me, word.partition(" ")
+    def _is(self, who: Creature, word: str, words: Words) -> bool:
+        me, (prefix, _, name), adjacent = self.me, word.partition(" "), "melee" in words
         match prefix:
             case "has":
                 return name in who.standing.names
@@ -146,10 +147,12 @@ class Use(Struct, frozen=True, omit_defaults=True):
                 return (who.side == (self.source or me).side) == (word == "ally")
             case "flanked":
                 return any(ally.can_act and ally is not who for ally in me.allies())
+            case "exposed":  # to a sneak attack
+                return "advantage" in words or self._is(who, "flanked", words)
             case "seen":
                 return me.can_see(who, adjacent=adjacent)
-            case "watching":
-                return who.can_see(me, adjacent=adjacent)
+            case "watching":  # what an effect's own bearer watches is its source
+                return who.can_see((self.source or me) if who is me else me, adjacent=adjacent)
             case "sightless":
                 cannot = who.standing.cannot
                 return "see" in cannot or ("be lit" in cannot and "see in darkness" not in who.standing.can)

@@ -164,6 +164,15 @@ def _would_take(effect: Effect, use: Use, target: Creature) -> bool:
     return name not in target.standing.conditions and not is_immune(target, first)
 
 
+def is_wasted(use: Use, foe: Creature) -> bool:
+    """Whether it deals no damage, and they are immune to each condition that it brings."""
+    left = [part.apply for part in within(parts_of(use.action)) if part.apply and part.to == "target"]
+    leading = [use.chosen(each.conditions[0]) for each in left if each.conditions and not each.name]
+    if not leading or deals_damage(use.action) or any(share(each) for each in left if not each.conditions):
+        return False
+    return all(is_immune(foe, name) for name in leading)
+
+
 @lru_cache(maxsize=4096)
 def share(effect: Effect) -> float:
     """How much an effect changes its bearer's damage. The helpless are easy to hurt too."""

@@ -22,8 +22,8 @@ def with_its_source(draft: Draft) -> Data:
 
 
 @phrase(
-    r"(?:(?:is|be) )?(?:also )?grappled \(escape <dc>\)(?: from (?:both|all) (?:of ME's )?(?:<word> "
-    r")?[a-z]{2,20}s)?"
+    r"(?:(?:is|be) )?(?:also )?grappled \(escape <dc>\)"
+    r"(?P<with_all> from (?:both|all) (?:of ME's )?(?:<word> )?[a-z]{2,20}s)?"
     r"(?: if (?:(?P<proviso>it is a <size> or smaller creature)(?: and ME doesn't have (?P<others><count>)"
     r" other "
     r"creatures grappled)?|(?P<one>ME isn't already <word> a creature)))?"
@@ -31,7 +31,7 @@ def with_its_source(draft: Draft) -> Data:
 def _grappled(draft: Draft, found: Found) -> None:
     if found["proviso"]:
         draft.suppose(*proviso(found["proviso"]))
-    if found["others"] or found["one"]:
+    if found["others"] or found["one"] or found["with_all"]:
         draft.suppose(f"target others_held < {aim_of(found['others'] or 'one').fields.get('targets', 1)}")
     draft.is_open = False
     draft.lasting(conditions=["grappled"], escape=int(found["dc"]))

@@ -15,6 +15,7 @@ class Aim(NamedTuple):
     tests: list[str]  # of each target
 
 
+ITS_EFFECT = "its effect"  # stands for a name that is known only when the whole action has been read
 _SHAPE = r"(?:cone|line|cube|sphere|cylinder|emanation|radius|area)"
 _KINDS = r"(?:an? )?(?:<type>|elf|demon|devil|shapechanger)s?"
 # Each phrase that can describe a creature, and its test. Where it stands is for the table to say.
@@ -30,6 +31,7 @@ _DESCRIPTIONS = (
     (r"(<type>(?: (?:or|and) <type>){0,3})s?", "{0}"),
     (r"doesn't already have an infernal wound", "not has wounded"),
     (r"(?:but|except) ME", "not self"),
+    (r"that isn't currently affected by this <word>", f"not my {ITS_EFFECT}"),
     (r"living", "not undead or construct"),
     (r"not grappled by ME", "not my grappled"),
     (r"(?:that is )?(<condition>(?: or <condition>)?) by (?:ME|it)", "my {0}"),
@@ -39,14 +41,15 @@ _DESCRIPTIONS = (
     (r"that has 0 hp(?: and is still alive)?", "hp = 0"),
     (r"doesn't have all its hp", "hurt"),
     (r"bloodied", "bloodied"),
-    (r"(?:that )?can see (?:ME's (?:true form|eyes)|ME|it|the light)", "not blinded"),
+    (r"(?:that )?can see (?:ME's (?:true form|eyes)|ME|it)", "not sightless, watching"),
+    (r"(?:that )?can see the light", "not sightless"),
     (r"(?:that can|able to|can) hear (?:ME|it|(?:its|the)(?: magical)? <word>)", "not deafened"),
     (r"enemy|enemies|hostile(?: to ME)?", "foe"),
     (r"(?:that )?(?:ME|it) can see", "seen"),
     (r"\((demon)s succeed automatically\)", "not {0}"),
     (r"creatures?|targets?|or a flammable object(?: that isn't being worn or carried)?|and|an?|that is|is|"
      r"each object that isn't being worn or carried|of (?:its|ME's) choice|aware of it|of those|"
-     r"that isn't currently affected by this breath|when the song starts|while it is babbling|"
+     r"when the song starts|while it is babbling|"
      r"within <feet> of the space it left|at its destination space|"
      r"within (?:<feet>|range)(?: of (?:ME|it(?:self)?|its|(?:that|the) <word>))?|in ME's (?:destination "
      r")?space|"
@@ -71,7 +74,7 @@ def tests_of(description: str) -> list[str]:
     while place < len(description):
         for wording, test in _DESCRIPTIONS:
             if found := pattern(wording).match(description, place):
-                tests.append(test.format(_alternatives(next(filter(None, found.groups()), ""))))
+                tests += test.format(_alternatives(next(filter(None, found.groups()), ""))).split(", ")
                 place = found.end() + 1
                 break
         else:

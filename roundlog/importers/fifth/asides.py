@@ -47,7 +47,7 @@ _ASIDES = (
     # The senses, and checks that are made outside a fight's rolls.
     r"ME has advantage on (?:wis \(perception\)|dex \(stealth\)) checks (?:that rely on|made) "
     r"(?:(?!save|attack).)*",
-    r"ME makes a wis \(perception\) check|ME can't use its blindsight while .*",
+    r"ME makes a wis \(perception\) check|ME can't use its blindsight while deafened and unable to smell",
     r"(?:ME is immune to (?:scrying and to )?any effect that would sense|no magic can observe ME|ME's "
     r"thoughts) .*",
     r"wis \(insight\) checks made to .*",

@@ -58,5 +58,5 @@ def _held_by_it(draft: Draft, found: Found) -> None:
 def _while_it_sees(draft: Draft, found: Found) -> None:
     if not draft.fields.get("concentration"):
         raise Unread
-    test = f"self blinded, self keeps {draft.key}"
+    test = f"self sightless, self keeps {draft.key}"
     draft.always_answer(draft.trigger("turn start", {"ends": ["concentrating"]}, whose="any", **{"if": test}))

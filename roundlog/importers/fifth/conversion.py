@@ -1,6 +1,7 @@
 """From a stat block to a sheet, with an account of what was not brought over."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from roundlog.core.language.names import slug
@@ -154,6 +155,7 @@ class _Conversion:
             qualifier = next((word for each, word in _QUALIFIERS.items() if re.fullmatch(each, rest)), None)
             if qualifier is None:
                 left.append(clause.strip())
+                kinds = list(takewhile(known.__contains__, words))  # "cold iron" in a proviso is no kind
             # In one list of "fire, bludgeoning and piercing from ...", the fire has no proviso.
             is_mixed = not set(_PHYSICAL).isdisjoint(kinds)
             for kind in kinds or ["all"] * (qualifier == "spell"):

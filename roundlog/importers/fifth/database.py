@@ -45,10 +45,27 @@ class _Usage(Struct):
         }.get(self.type, self.type)
 
 
+class _Spell(Struct):
+    usage: _Usage | None = None
+
+
+class _Casting(Struct, frozen=True):
+    spells: tuple[_Spell, ...] = ()
+
+
 class _Feature(Struct):
     name: str
     desc: str = ""
     usage: _Usage | None = None
+    spellcasting: _Casting = _Casting()
+
+    @property
+    def title(self) -> str:
+        """With its limit as that is printed. For a lone spell, the file keeps it beside the spell."""
+        spells = self.spellcasting.spells
+        daily = [each.usage for each in spells if each.usage and each.usage.type == "per day"]
+        usage = self.usage or (daily[0] if daily and len(spells) == 1 else None)
+        return f"{self.name} ({usage})" if usage else self.name
 
 
 class _Monster(Struct):
@@ -104,9 +121,7 @@ def block_of(written: Any, place: str) -> StatBlock:
     }
     for section, features in sections.items():
         for each in features:
-            block.features += feature(
-                section, f"{each.name} ({each.usage})" if each.usage else each.name, each.desc
-            )
+            block.features += feature(section, each.title, each.desc)
     return block
 
 

@@ -232,17 +232,15 @@ class Features:
 
     def _spellcasting(self, feature: Feature) -> None:
         before = [*self._sheet.get("spells", ()), *self._sheet.get("innate", ())]
-        left = spellcasting.add_spells(self._sheet, feature.text, _price(feature.title).get("uses", 0))
-        hint = ""
+        changed: dict[str, Data] = {}
+        uses = _price(feature.title).get("uses", 0)
+        left, hint = spellcasting.add_spells(self._sheet, feature.text, uses, changed), ""
         if _is_for_a_coven(feature):
             hint = ' Give it the condition "coven" to turn these on.'
             for name in [*self._sheet.get("spells", ()), *self._sheet.get("innate", ())]:
                 if name not in before:
-                    uses = self._sheet.get("innate", {}).pop(name, 0)
-                    spell = spellcasting.as_an_action(
-                        name, is_innate=name not in self._sheet.get("spells", ())
-                    )
-                    self._actions.append(spell | {"if": "self has coven"} | ({"uses": uses} if uses else {}))
+                    changed[name] = changed.get(name, {}) | {"if": "self has coven"}
+        self._actions += [spellcasting.as_an_action(name, self._sheet) | changed[name] for name in changed]
         self.keep(feature.title, feature.text + hint, left, built_in="none")
 
 

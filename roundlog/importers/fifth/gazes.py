@@ -15,7 +15,7 @@ _AVERTING = "looking away"
 def _gazes(draft: Draft, found: Found) -> None:
     if draft.parts:
         raise Unread
-    test = "source not incapacitated or blinded, source seen, self not petrified or invisible"
+    test = "source not incapacitated, source seen, source watching, self not sightless or petrified"
     draft.aura, draft.is_aimed, draft.is_about_itself = {"when": "turn start", "if": test}, True, False
     draft.save, draft.branch = draft.add(save=found["save"], dc=int(found["dc"])), None
 
@@ -86,7 +86,7 @@ def _unasked(draft: Draft) -> Data:
 def _meets_its_own_gaze(draft: Draft, found: Found) -> None:
     if not (draft.aura and draft.parts):
         raise Unread
-    test = "self has reflected, self not incapacitated or blinded"
+    test = "self has reflected, self not incapacitated or sightless"
     draft.always_answer(draft.trigger("turn start", _unasked(draft), **{"if": test}))
     draft.fields["hint"] = 'Give it the condition "reflected" while it can see itself.'
 

@@ -101,6 +101,8 @@ def _drained_to_death(draft: Draft, found: Found) -> None:
 
 @phrase(r"ME regains hp equal to (?:that amount|the damage (?:T takes|dealt|taken))")
 def _feeds(draft: Draft, found: Found) -> None:
+    if draft.damage and " plus " in draft.damage["damage"] and "that amount" not in found[0]:
+        raise Unread  # `dealt` is the last kind alone
     draft.enter(draft.damage, "then")
     draft.add(heal="dealt", to="self")
 
@@ -235,10 +237,12 @@ def _once_a_round(draft: Draft, found: Found) -> None:
     r"action",
 )
 def _follows_up(draft: Draft, found: Found) -> None:
+    attack = draft.as_a_bonus_action(found["name"])
+    only = ", ".join(dict.fromkeys(filter(None, [attack.get("only"), "prone"])))
     effect = {
         "name": "following up",
         "until": "turn end",
-        "actions": [draft.as_a_bonus_action(found["name"])],
+        "actions": [attack | {"only": only}],
     }
     draft.here = draft.parts
     draft.add(apply=effect, to="self")["if"] = "target prone"

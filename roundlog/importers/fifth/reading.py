@@ -23,7 +23,7 @@ from roundlog.importers.fifth import (  # noqa: F401  # their phrases
     songs,
     triggers,
 )
-from roundlog.importers.fifth.aims import Unread
+from roundlog.importers.fifth.aims import ITS_EFFECT, Unread
 from roundlog.importers.fifth.asides import is_a_proviso, is_an_aside, is_description
 from roundlog.importers.fifth.draft import BRANCHES, PHRASES, THIS, Data, Draft
 from roundlog.importers.fifth.sentences import Sentence, pattern
@@ -119,7 +119,7 @@ def _finished(draft: Draft) -> Data:
     if not parts:
         return {key: fields[key] for key in ("passive", "aura", "hint") if key in fields}
     if only := ", ".join(dict.fromkeys(test for test in draft.only if test != "seen" or not draft.aura)):
-        fields["only"] = only
+        fields["only"] = only.replace(ITS_EFFECT, _name_of_the_effect(draft))
     if draft.aura is not None:
         return _as_an_aura(draft)
     _outlive(parts, is_in_an_effect=False)
@@ -130,6 +130,11 @@ def _finished(draft: Draft) -> Data:
         for part in parts:
             del part["to"]
     return fields | _flat(parts, is_a_rider=fields.get("cost") == "hit")
+
+
+def _name_of_the_effect(draft: Draft) -> str:
+    effect = draft.effect or {}
+    return str(effect.get("name") or next(iter(effect.get("conditions", ())), draft.key))
 
 
 def _in_two_hands(hit: list[Data], fields: Data) -> None:

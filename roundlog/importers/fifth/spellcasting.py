@@ -7,7 +7,7 @@ from typing import NamedTuple
 from roundlog.core.language.names import slug
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language import Action
-from roundlog.core.rulesets.srd5.language.shorthand import is_played
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, is_played
 from roundlog.importers.fifth.blocks import ABILITIES, modifier
 from roundlog.importers.fifth.draft import Data
 from roundlog.importers.fifth.sentences import Sentence, pattern
@@ -22,6 +22,9 @@ _ABILITY = re.compile("|".join(ABILITIES), re.IGNORECASE)
 _ONE_SPELL = re.compile(r"innately cast (?!the following)([\w' ]{1,40})")
 _LISTED = re.compile(r"([^,()]{1,200}+)(?:\(([^()]{0,200}+)\))?")
 _VERSION = re.compile(r"(?i)level ([1-9]) version|\b([1-9])(?:st|nd|rd|th)[ -]level")
+_NEEDS_NOTHING = re.compile(
+    rf"(?:cast )?(?:as an? |at )?(?:{_VERSION.pattern[4:]})(?: spell| version| slot)?|included in ac"
+)
 _OWNER = re.compile(r"^[a-z]{3,15}'s ")  # the SRD prints "acid arrow" for a spell with its inventor's name
 _CASTS = (
     r"ME (?:uses spellcasting to cast|casts|touches another creature with its <word> and casts) (?:the )?"
@@ -74,8 +77,11 @@ def complete_figures(sheet: Data, proficiency: int) -> None:
         sheet.setdefault("spell_attack", sheet["spell_dc"] - 8)
 
 
-def add_spells(sheet: Data, text: str, uses: int) -> list[str]:
-    """Put them on the sheet, and give back whatever is not played."""
+def add_spells(sheet: Data, text: str, uses: int, narrowed: dict[str, Data]) -> list[str]:
+    """Put them on the sheet, and give back whatever is not played.
+
+    `narrowed` is given the fields that play a note such as "self only", by the spell's name.
+    """
     left = add_figures(sheet, text)
     lists: list[tuple[int | None, str]] = [(uses, one[1]) for one in _ONE_SPELL.finditer(text)]
     for label, following in pairwise([*SPELL_LIST.finditer(text), None]):
@@ -97,13 +103,31 @@ def add_spells(sheet: Data, text: str, uses: int) -> list[str]:
                 continue
             if (spell := _spell(name.strip())) is None or spell.key in taken:
                 left.append(name.strip().lower())
-            elif a_day is not None:
+                continue
+            if (fields := _narrowing(spell, note)) is None:
+                left.append(f"{name.strip().lower()} ({note})")
+            elif fields:
+                narrowed[spell.name] = fields
+            if a_day is not None:
                 sheet.setdefault("innate", {})[spell.name] = a_day
                 if cast_at := _level_in(note):
                     sheet.setdefault("innate_levels", {})[spell.name] = cast_at
             elif spell.name not in sheet.setdefault("spells", []):
                 sheet["spells"].append(spell.name)
     return left if lists else [text]
+
+
+def _narrowing(spell: Action, note: str) -> Data | None:
+    """What the brackets after a spell's name change in it, or None if that is not understood."""
+    note = note.strip().lower()
+    if not (note and is_played(spell)) or _NEEDS_NOTHING.fullmatch(note):
+        return {}
+    if note == "self only" and not is_harmful(spell):
+        return {"targets": 0} if spell.targets else {}
+    form = note.removesuffix(" only")
+    if spell.forms and form != note and slug(form) in packs.keys("creatures"):
+        return {"forms": f"type {form}"}
+    return None
 
 
 def _level_in(note: str) -> int | None:
@@ -143,15 +167,19 @@ def cast_by(sentences: list[Sentence], sheet: Data) -> Casting | None:
         if not (spell := _spell(name.partition(" (")[0])):
             return None
         level = _level_in(name) or sheet.get("innate_levels", {}).get(spell.name) or spell.level
-        spells.append({"does": spell.name} | ({"level": level} if level else {}))
+        on_itself = {"targets": 0} if found["self"] and spell.targets else {}
+        spells.append({"does": spell.name} | ({"level": level} if level else {}) | on_itself)
     if found["dc"] and sheet.get("spell_dc", int(found["dc"])) != int(found["dc"]):
         return None
     add_figures(sheet, first.written)
     return Casting(spells, [each for each in rest if not SPELL_LIST.match(each.written)])
 
 
-def as_an_action(name: str, *, is_innate: bool) -> Data:
-    """One that casts a spell at the spell's own cost. With a `level` it takes no slot."""
-    spell = _spell(name)
+def as_an_action(name: str, sheet: Data) -> Data:
+    """One that stands in for a listed spell, at the spell's own cost. With a `level` it takes no slot."""
+    spell, level = _spell(name), level_of(name, sheet)
     assert spell
-    return {"name": name, "does": name, "cost": spell.cost} | ({"level": spell.level} if is_innate else {})
+    uses = sheet.get("innate", {}).pop(name, 0)
+    sheet.get("innate_levels", {}).pop(name, None)
+    action = {"name": name, "does": name, "cost": spell.cost} | ({"uses": uses} if uses else {})
+    return action if name in sheet.get("spells", ()) else action | {"level": level}

@@ -63,6 +63,7 @@ _WORDINGS = {
         r" expends a spell slot of 2nd level or higher the extra damage increases by 1d6 for each level "
         r"above 1st"
     ),
+    "echolocation": r"ME can't use its blindsight while (?:it is )?deafened",
     "swarm": r"ME can't regain hp or gain temporary hp",
     "reckless": (
         r"at the start of its turn ME can gain advantage on all melee weapon attack rolls (?:it makes "

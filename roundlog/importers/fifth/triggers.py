@@ -70,7 +70,7 @@ def _when_hit(draft: Draft, found: Found) -> None:
     r"^when a creature ME can see starts its turn within <feet> of ME ME can create the illusion .+$",
 )
 def _as_a_foe_begins(draft: Draft, found: Found) -> None:
-    draft.answer("turn start", "target seen, target not blinded", whose="foe")
+    draft.answer("turn start", "target seen, target not sightless, target watching", whose="foe")
     draft.aim(Aim({}, []))
 
 

@@ -156,6 +156,12 @@ def test_a_trait_in_2024(name, lines, asked):
     with_trait(name, more=armed, options={"edition": 2024}).play(lines).asks(**asked)
 
 
+@pytest.mark.parametrize(("sense", "asked"), [("truesight", {"ana": "1d20"}), ("echolocation", DISADVANTAGE)])
+def test_only_echolocation_needs_ears(sense, asked):
+    fight = arena(ana={"features": ["blindsight", sense]})
+    fight.play("gm: condition Ana deafened; gm: condition Orc invisible; Ana: attack Orc").asks(**asked)
+
+
 def test_every_trait_is_tried():
-    tried = {slug(each[0]) for each in (*ASKS, *HAS, *IN_2024)}
+    tried = {slug(each[0]) for each in (*ASKS, *HAS, *IN_2024)} | {"echolocation"}
     assert tried == set(packs.keys("traits", 2024))

@@ -164,6 +164,7 @@ def words_of(action: Action) -> tuple[str, ...]:
     is_spell = action.level is not None and action.cost != "hit"
     found = {
         f"named {action.key}": True,
+        f"named {slug(true_name(action))}": True,
         f"school {action.school}": action.school,
         action.cost: True,
         action.mastery: action.mastery,
@@ -199,3 +200,8 @@ def lingers(action: Action) -> bool:
     """Whether it goes on even when it has taken hold of nobody."""
     leaves_nothing = verbs_of(action).isdisjoint(("apply", "summon"))
     return bool(action.zone or action.again or (action.concentration and leaves_nothing))
+
+
+def true_name(action: Action) -> str:
+    """A legendary action that makes a bite is still that bite, to a hold or an immunity."""
+    return action.does or action.name

@@ -1,0 +1,157 @@
+"""Imported monsters against senses, surprise and the fine print. Each Orc is made from a stat block."""
+
+import json
+
+import pytest
+from importers.test_monsters import HITS, JAB, against, imported, jab
+from rulesets.srd5.arena import arena
+
+from roundlog import Refusal, importers
+from roundlog.importers.fifth.blocks import ABILITIES
+
+GLARE = (
+    "Actions\nGlare. The orc targets one creature within 60 feet of it. If the target can see the orc, it "
+    "must succeed on a DC 11 Wisdom saving throw or be frightened for 1 minute."
+)
+CASTER = "Innate Spellcasting. The orc casts the following spells with Charisma (spell save DC 13):\n"
+
+
+def test_echolocation_needs_ears():
+    echo = "Senses blindsight 60 ft.\nClicks. The orc can't use its blindsight while deafened.\n"
+    for deafness, dice in (("", "1d20"), ("gm: condition Orc deafened", "2d20 dis")):
+        fight = against(f"{echo}Actions\n{JAB}.")
+        fight.play(f"gm: condition Ana invisible; {deafness}; Orc: attack Ana").asks(orc=dice)
+
+
+def test_an_ambush_lasts_the_round_though_its_victim_was_quicker():
+    fight = arena(orc={"features": ["ambusher", "surprise attack"]}, surprised=["Ana"])
+    fight.play("Orc: attack Ana").asks(orc="2d20 adv").play("15 15; 4; 1 1").has(ana=94)
+    fight.play("until Orc; Orc: attack Ana").asks(orc="1d20")
+
+
+def test_whoever_the_gm_lets_off_was_not_ambushed():
+    fight = arena(orc={"features": ["ambusher"]}, surprised=["Bo"])
+    fight.play("gm: clear Bo surprised; until Orc; Orc: attack Bo").asks(orc="1d20")
+
+
+@pytest.mark.parametrize(("who", "what"), [("Ana", "obscured"), ("Orc", "obscured"), ("Orc", "invisible")])
+def test_a_glare_needs_to_be_seen(who, what):
+    against(GLARE).play("Orc: use glare Ana").asks(ana="1d20")
+    against(GLARE).play(f"gm: condition {who} {what}; Orc: use glare Ana").asks(bo="+end")
+
+
+@pytest.mark.parametrize("who", ["Bo", "Orc"])
+@pytest.mark.parametrize("trait", ["petrifying gaze", "swift petrifying gaze", "horrific appearance"])
+def test_no_gaze_is_met_in_fog(trait, who):
+    inside = f'gm: condition Bo "{trait}"'
+    arena(orc={"features": [trait]}).play(f"{inside}; until Bo").asks(bo="1d20")
+    fight = arena(orc={"features": [trait]}).play(f"{inside}; gm: condition {who} obscured; until Bo")
+    fight.asks(bo="+end")
+
+
+def test_a_lone_sneak_needs_advantage():
+    orc = imported(
+        "Sly (1/Turn). The orc deals an extra 7 (2d6) damage when it hits a target with a weapon attack and "
+        "has advantage on the attack roll, or when the target is within 5 feet of an ally of the orc that "
+        f"isn't incapacitated and the orc doesn't have disadvantage on the attack roll.\nActions\n{JAB}."
+    ).sheet
+    arena(orc=orc, imp={"side": "party"}).play("until Orc; Orc: attack Ana; 15").asks(orc="1d8")
+    arena(orc=orc, imp={"side": "party"}).play("until Orc; Orc: attack Ana adv; 15 15").asks(orc="+pass")
+    arena(orc=orc).play("until Orc; Orc: attack Ana; 15").asks(orc="+pass")
+
+
+def test_cold_iron_is_no_kind_of_damage():
+    orc = imported("Damage Resistances fire, piercing from attacks not made with cold iron weapons")
+    assert orc.sheet["resist"] == ["fire"]
+    assert "cold iron" in orc.warnings[0]
+
+
+def test_a_grip_that_takes_every_limb_holds_one():
+    fight = jab(", and the target is grappled (escape DC 14) from both claws.")
+    fight.play(f"{HITS}; until Orc; Orc: attack Bo; 15; 4").has(ana="grappled", bo="96, -grappled")
+
+
+def test_only_the_fallen_are_trampled():
+    fight = against(
+        "Rush. If the orc moves at least 20 feet straight toward a creature and then hits it with a jab "
+        "attack on the same turn, that target must succeed on a DC 14 Strength saving throw or be knocked "
+        "prone. If the target is prone, the orc can make one jab attack against it as a bonus action."
+        f"\nActions\n{JAB}."
+    )
+    fight.play("Orc: attack Ana; 15; Orc: add rush; 4; 2; Orc: use bonus jab Bo").asks(bo="+end")
+
+
+def test_a_breath_passes_over_those_whom_it_already_holds():
+    fight = against(
+        "Actions\nReek. Constitution Saving Throw: DC 12, each creature that isn't currently affected by "
+        "this breath in a 15-foot Cone. Failure: The target has the Poisoned condition for 1 minute."
+    )
+    fight.play("Orc: use reek Ana; 2; until Orc; Orc: use reek Ana, Bo").asks(bo="1d20")
+
+
+def test_feeding_on_two_kinds_of_damage_is_left_to_the_gm():
+    orc = imported(
+        f"Actions\n{JAB} plus 3 (1d6) cold damage. The orc regains hit points equal to the damage dealt."
+    )
+    assert "The orc regains" in orc.warnings[0]
+
+
+def test_a_spell_for_itself_only_is_for_nobody_else():
+    spell = f"{CASTER}2/day: invisibility (self only)"
+    against(spell).play("Orc: cast invisibility").has(orc="invisible, invisibility=1")
+    with pytest.raises(Refusal):
+        against(spell).play("Orc: cast invisibility Imp")
+
+
+def test_a_summons_of_one_kind_calls_that():
+    fight = against(f"{CASTER}1/day: conjure elemental (air elemental only)")
+    with pytest.raises(Refusal):
+        fight.play('Orc: cast conjure elemental form="earth elemental"')
+    fight.play('Orc: cast conjure elemental form="air elemental"').has(air_elemental="up")
+
+
+def test_a_note_on_a_spell_that_is_not_understood_is_named():
+    [warning] = imported(f"{CASTER}At will: hold person (dwarves only), light (torches only)").warnings
+    assert warning.endswith('"hold person (dwarves only)"')
+
+
+def test_a_lone_spell_has_the_daily_limit_of_its_own_record():
+    scores = dict.fromkeys(ABILITIES, 10)
+    trait = {
+        "name": "Innate Spellcasting",
+        "desc": "The wisp can innately cast sleep. Its spellcasting ability is Charisma.",
+        "spellcasting": {"spells": [{"name": "Sleep", "usage": {"type": "per day", "times": 1}}]},
+    }
+    wisp = {"name": "Wisp", "hit_points": 9, "armor_class": 12, "special_abilities": [trait]} | scores
+    [read] = importers.read_sheets(json.dumps(wisp).encode(), rules="srd5")
+    assert read.sheet["innate"] == {"sleep": 1}
+
+
+@pytest.mark.parametrize(("immune", "asked"), [([], {"ana": "1d20"}), (["frightened"], {"orc": "1d20"})])
+def test_the_tactics_frighten_only_those_who_can_fear(immune, asked):
+    roar = {"name": "roar", "cost": "bonus", "save": "wis", "dc": 12, "condition": "frightened"}
+    sword = {"name": "sword", "to_hit": 5, "damage": "1d8 slashing"}
+    orc = {"actions": [sword, roar], "auto": True}
+    fight = arena(orc=orc, ana={"immune": immune}, bo={"side": "foes"})
+    fight.play("Ana: end").asks(**asked)
+
+
+LEGENDARY = "\nLegendary Actions\nThe orc can take 3 legendary actions.\nSnap. The orc makes one jab attack."
+
+
+def test_a_legendary_attack_makes_no_second_hold():
+    fight = jab(f", and the target is grappled (escape DC 14).{LEGENDARY}")
+    fight.play(f"{HITS}; Orc: use snap Ana; 15; 4; Bo: end; Imp: end; Ana: escape; 14").has(ana="-grappled")
+
+
+def test_full_jaws_are_full_for_a_legendary_attack_too():
+    rider = ", and the target is grappled (escape DC 14). The orc can grapple only one target at a time."
+    jab(rider + LEGENDARY).play(f"{HITS}; Orc: use snap Bo").asks(bo="+end")
+
+
+def test_an_immunity_holds_against_a_legendary_use():
+    fight = against(
+        f"{GLARE} A target that succeeds on the saving throw is immune to the orc's Glare for 24 hours."
+        + LEGENDARY.replace("makes one jab attack", "uses its Glare")
+    )
+    fight.play("Orc: use glare Ana; 19; Orc: use snap Ana").asks(bo="+end")
