@@ -5,14 +5,13 @@ from roundlog.core.play import Decidable
 from roundlog.core.referee.binding import find_fighter
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.purposes import END
 from roundlog.events.refusal import Refusal
 from roundlog.replay import undo
 from roundlog.replay.rulings import requests, retracting
 from roundlog.replay.rulings.going_back import go_back
 from roundlog.replay.rulings.ruling import rule
 from roundlog.replay.situation import Draft, Situation
-
-END = "end"
 
 
 def decide(command: Decidable, now: Situation) -> Draft:

@@ -10,7 +10,7 @@ from roundlog.core.kit import Amount, Flag, Number, Option, Targets, Text
 from roundlog.core.kit.options import Move, Param, Several
 from roundlog.core.kit.stat_blocks import heading
 from roundlog.core.referee.binding import visible
-from roundlog.events import limits
+from roundlog.events import limits, purposes
 from roundlog.projections.descriptions import MenuItem, Note
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import Lists, Offer, Parameter
@@ -52,7 +52,7 @@ def _plain_item(option: Option) -> MenuItem:
     if isinstance(option, Move):
         return _move_item(option.name)
     label = heading(option.name)
-    if option.name in ("pass", "end") and not option.params:
+    if option.name in (purposes.PASS, purposes.END) and not option.params:
         return MenuItem(label, rank="minor", ends_turn=True)
     target_lists = [param for param in option.params.values() if isinstance(param, Targets)]
     return MenuItem(label, intent="harms" if target_lists and target_lists[0].key.startswith("foes:") else "")

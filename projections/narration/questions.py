@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside, others_in
 from roundlog.projections.narration.lists import listed
@@ -86,7 +87,7 @@ def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, st
     )
     if not prompt.dice:
         title = "Your turn" if prompt.purpose == "turn" else _sentences(threat or prompt.purpose)[:-1]
-        if prompt.purpose == "hit" and not threat:
+        if prompt.purpose == purposes.HIT and not threat:
             title = f"You hit {sight.name(other)}" if other else "You hit"
         return title, _sentences(context)
     asked = f"roll {_dice(prompt.dice)} more" if prompt.begun else f"roll {_sum(prompt, terms, sight)}"

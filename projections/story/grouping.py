@@ -11,6 +11,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside, others_in
 from roundlog.events.entry import Entry
@@ -155,7 +156,7 @@ class Grouping(Struct):
         for decision in event.decisions:
             if id := self.declared.get(decision.fighter):
                 self._add(id, part)
-                if decision.option == "pass":
+                if decision.option == purposes.PASS:
                     self._close(id)
         self._latest = None
 
@@ -181,11 +182,12 @@ class Grouping(Struct):
             return self._open("action", fighter)
         if not chosen and event.purpose == "attack":
             return self._attack(fighter, afresh=True)
-        if not chosen and event.purpose == "death save":
+        if not chosen and event.purpose == purposes.DEATH_SAVE:
             return self._open("effect", fighter)
         if self._is(self.current, "action"):
             return self.current or ""
-        if event.purpose == ("failed save" if chosen else "damage") and self._is(self.current, "effect"):
+        follows_on = event.purpose == (purposes.FAILED_SAVE if chosen else "damage")
+        if follows_on and self._is(self.current, "effect"):
             return self.current or ""  # such as a zone's damage, which its caster rolls
         if declared := self.declared.get(
             fighter if event.purpose != "defence" else others_in(event.action)[0]
@@ -302,7 +304,7 @@ def in_order(groups: Iterable[Group]) -> list[Group]:
 
 
 def is_out_of_turn(event: ev.AnyEvent) -> bool:
-    return type(event) is ev.Decided and bool(event.interrupts or event.purpose == "out of turn")
+    return type(event) is ev.Decided and bool(event.interrupts or event.purpose == purposes.OUT_OF_TURN)
 
 
 def takes_up(event: ev.Decided | ev.Rolled | ev.Prompted, interruption: ev.Decided) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from roundlog.events import commands as cmd
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import Contested, Saved, SpellCast
 from roundlog.projections.narration.lines import Kind
@@ -40,7 +41,7 @@ def _is_harm(event: Seen) -> bool:
 
 
 def is_damage(roll: ev.Rolled) -> bool:
-    return roll.purpose in ("damage", "extra damage")
+    return roll.purpose in ("damage", purposes.EXTRA_DAMAGE)
 
 
 class Outline:
@@ -111,7 +112,7 @@ class Outline:
     def is_saving(self, place: int, fighter: str) -> bool:
         """Whether a save of theirs is settled later in the blow, with no other roll of one between."""
         for event in self.events[place + 1 :]:
-            if type(event) is ev.Rolled and (event.fighter, event.purpose) == (fighter, "save"):
+            if type(event) is ev.Rolled and (event.fighter, event.purpose) == (fighter, purposes.SAVE):
                 return False
             if type(event) is Saved and event.fighter == fighter:
                 return True
@@ -130,7 +131,9 @@ class Outline:
     def parts_of_damage(self, place: int) -> list[int | None]:
         """The totals of a roll of damage, and of the rolls for its other kinds."""
         rolls = [event for event in self.events[place:] if type(event) is ev.Rolled]
-        more = takewhile(lambda roll: roll.purpose == "extra damage" and roll.total is not None, rolls[1:])
+        more = takewhile(
+            lambda roll: roll.purpose == purposes.EXTRA_DAMAGE and roll.total is not None, rolls[1:]
+        )
         return [roll.total for roll in (rolls[0], *more)]
 
     def is_for_an_area(self, roll: ev.Rolled) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from roundlog.events import commands as cmd
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import Happening, Resisted, Saved, SpellCast, Used
 from roundlog.projections.narration import effects
@@ -84,9 +85,9 @@ class _Sentence:
         named = first and (event.fighter in self.blow.spells.values() or len(event.option.split()) > 1)
         is_working = place < self.blow.wounded or self.blow.leads_to_damage(place)
         passed = (place < self.blow.resolved and not named) or (not first and is_working)
-        if event.option == "end" and event.automatic:  # the next line shows that the turn is over
-            return
-        answers_a_save = event.purpose == "failed save" and event.option in ("take", "resist")
+        if event.option == purposes.END and event.automatic:
+            return  # the next line shows that the turn is over
+        answers_a_save = event.purpose == purposes.FAILED_SAVE and event.option in ("take", "resist")
         if answers_a_save and self.blow.is_saving(place, event.fighter):  # the save's own words tell of it
             self.has_chosen = not first
             return
@@ -136,7 +137,7 @@ class _Sentence:
             self.attack = event
         if isinstance(after, Happening) and after.settles_a_roll and after.fighter == event.fighter:
             return
-        if event.purpose == "save" and self.blow.is_saving(place, event.fighter):
+        if event.purpose == purposes.SAVE and self.blow.is_saving(place, event.fighter):
             self.save_rolls[event.fighter] = event.total
             return
         if self.blow.is_contested(place, event.fighter):

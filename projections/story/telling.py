@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal
@@ -109,7 +110,9 @@ class Storyteller:
             for group in in_order(groups.values())
             if group.id not in self._told and any(_deed_of(part.event) in waiting for part in group.parts)
         )
-        titles = [blow.title for blow in blows if blow and blow.option != "end" and blow.kind != "round"]
+        titles = [
+            blow.title for blow in blows if blow and blow.option != purposes.END and blow.kind != "round"
+        ]
         more = len(titles) - _MOST_HELD
         return tuple(titles if more <= 1 else [*titles[:_MOST_HELD], f"{more:,} more blows"])
 

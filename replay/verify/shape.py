@@ -7,8 +7,8 @@ from roundlog.core.referee.actions import is_action
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry, Row
+from roundlog.events.purposes import END
 from roundlog.events.refusal import Refusal
-from roundlog.replay.decide import END
 from roundlog.replay.rulings.retracting import RETRACT
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline

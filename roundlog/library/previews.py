@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import NoDice
 from roundlog.events import commands as cmd
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.library import preview_wording as wording
@@ -126,7 +127,7 @@ class _Ways:
             if id != self._subject and (blow := view.blow(self._fates.groups[id])):
                 fates = list(self._fates_of(blow, at_once[id]))
                 unchanged += place >= since and not (fates or self._blow)
-                for when, fate in fates if blow.option != "end" else ():  # a turn's end is no news
+                for when, fate in fates if blow.option != purposes.END else ():  # a turn's end is no news
                     cases.setdefault(when, []).append(fate)
         choosers = map(self._name, self._choosers)
         rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole)
