@@ -18,7 +18,7 @@ from roundlog.replay.situation import Situation
 Befalls = Literal["gone", "chosen again", "changed", "open"]
 
 
-class Upshot(NamedTuple):
+class BlowResult(NamedTuple):
     """What came of a blow, leaving out the running totals that an earlier change would shift."""
 
     hits: tuple[bool, ...] = ()
@@ -38,8 +38,8 @@ class Upshot(NamedTuple):
 
 class Outcome(NamedTuple):
     befalls: Befalls | None  # None if the blow stays as it is
-    was: Upshot
-    now: Upshot
+    was: BlowResult
+    now: BlowResult
     dice_kept: int = 0  # for the new choice
 
 
@@ -83,7 +83,7 @@ class Fates:
         dropped = {_key_in(old) for e in ending.events if isinstance(e, ev.Dropped) for old in e.inputs}
         outcomes, chosen_again = {}, set[Turn]()
         for id, keys in self._keys.items():
-            was, now = (_upshot(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
+            was, now = (_result(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
             choice = next(
                 (part.event for part in self.groups[id].parts if type(part.event) is ev.Decided), None
             )
@@ -142,9 +142,9 @@ def _by_cause(events: Iterable[tuple[ev.AnyEvent, Hashable]]) -> dict[Hashable, 
     return found
 
 
-def _upshot(events: Iterable[ev.AnyEvent]) -> Upshot:
+def _result(events: Iterable[ev.AnyEvent]) -> BlowResult:
     all_of_them = list(events)
-    return Upshot(
+    return BlowResult(
         tuple([each.hit for each in all_of_them if isinstance(each, ev.AttackResolved)]),
         tuple([each.passed for each in all_of_them if isinstance(each, Saved)]),
         tuple(

@@ -13,7 +13,7 @@ from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.narration.words import tell_word
 from roundlog.projections.status import FighterStatus, Status
 from roundlog.projections.story.model import Blow
-from roundlog.replay.rulings.fates import Outcome, Upshot
+from roundlog.replay.rulings.fates import BlowResult, Outcome
 from roundlog.replay.rulings.forecasts import Ending, Fork
 
 Name = Callable[[str], str]
@@ -176,7 +176,7 @@ def fate_words(outcome: Outcome, actor: str) -> str:
     return _changed(outcome.was, outcome.now)
 
 
-def _changed(was: Upshot, now: Upshot) -> str:
+def _changed(was: BlowResult, now: BlowResult) -> str:
     if len(was.hits) == len(now.hits) == 1 and was.hits != now.hits:
         return "becomes a hit" if now.hits[0] else "becomes a miss"
     if was.fells != now.fells and was.damage > 0:

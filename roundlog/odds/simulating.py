@@ -11,7 +11,7 @@ from roundlog.odds.inference import NOISE, holm, mcnemar, paired_interval
 from roundlog.odds.results import Comparison, Difference, Simulation
 from roundlog.odds.starts import Changes
 from roundlog.odds.tactics import Tactics, by_side
-from roundlog.odds.trial import Ending, Tally, Trial, Unwon, summarise
+from roundlog.odds.trial import Ending, NoWinner, Tally, Trial, summarise
 from roundlog.odds.workers import Progress, run
 
 
@@ -72,8 +72,8 @@ def compare(
     trial = trial_of([first, second], seed, rounds, tactics)
     tally = run(trial, fights, workers, progress)
     one, other = summarise(trial, tally, 0), summarise(trial, tally, 1)
-    unwon = [ending for ending in Unwon if tally.endings[0, ending] or tally.endings[1, ending]]
-    differences = _differences(tally, [*(one.wins | other.wins), *unwon])
+    no_winner = [ending for ending in NoWinner if tally.endings[0, ending] or tally.endings[1, ending]]
+    differences = _differences(tally, [*(one.wins | other.wins), *no_winner])
     return Comparison(one, other, differences, any(each.beyond_noise for each in differences))
 
 

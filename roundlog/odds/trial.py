@@ -28,12 +28,12 @@ MOST_FIGHTS = 100_000_000
 MOST_ROUNDS = 10_000
 
 
-class Unwon(Enum):
+class NoWinner(Enum):
     DRAW = "draw"
     STALEMATE = "stalemate"
 
 
-Ending = str | Unwon  # a string is the side that won
+Ending = str | NoWinner  # a string is the side that won
 
 
 class Start(NamedTuple):
@@ -84,7 +84,7 @@ class Tally:
         for place, (combat, ending) in enumerate(zip(outcomes, endings, strict=True)):
             self.endings[place, ending] += 1
             self.firsts.setdefault((place, ending), number)
-            if ending is not Unwon.STALEMATE:
+            if ending is not NoWinner.STALEMATE:
                 self.rounds[place, combat.round] += 1
             for fighter in combat.fighters.values():
                 if fighter.status not in ("up", "left"):
@@ -166,8 +166,8 @@ def cut_for(number: int) -> str:
 
 def ending_of(combat: Combat) -> Ending:
     if combat.phase != "ended":
-        return Unwon.STALEMATE
-    return Unwon.DRAW if combat.winner is None else combat.winner
+        return NoWinner.STALEMATE
+    return NoWinner.DRAW if combat.winner is None else combat.winner
 
 
 def summarise(trial: Trial, tally: Tally, place: int) -> Simulation:
@@ -190,11 +190,11 @@ def summarise(trial: Trial, tally: Tally, place: int) -> Simulation:
         from_round=start.position.combat.round if isinstance(start.position, Midfight) else None,
         wins=wins,
         chances={side: chance(count, fights) for side, count in wins.items()},
-        draws=chance(tally.endings[place, Unwon.DRAW], fights),
-        stalemates=chance(tally.endings[place, Unwon.STALEMATE], fights),
+        draws=chance(tally.endings[place, NoWinner.DRAW], fights),
+        stalemates=chance(tally.endings[place, NoWinner.STALEMATE], fights),
         first_wins={side: tally.firsts[place, side] for side, count in wins.items() if count},
-        first_draw=tally.firsts.get((place, Unwon.DRAW)),
-        first_stalemate=tally.firsts.get((place, Unwon.STALEMATE)),
+        first_draw=tally.firsts.get((place, NoWinner.DRAW)),
+        first_stalemate=tally.firsts.get((place, NoWinner.STALEMATE)),
         rounds=rounds,
         mean_rounds=sum(round * count for round, count in rounds.items()) / ended if ended else None,
         fighters=tuple(fate(id, *who) for id, who in start.cast.items()),
