@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
+from roundlog.projections.narration.lists import counted
 
 Name = Callable[[str], str]
 
@@ -23,7 +24,7 @@ def tell_effect(event: object, name: Name) -> str:
         case ev.TempHpSet(fighter, temp_hp):
             return f"{name(fighter)} has {temp_hp} temporary HP"
         case ev.ConditionTicked(fighter, condition, int(turns)):
-            left = f", with {_turns(turns)} to come" if turns else " for one last turn"
+            left = f", with {counted(turns, 'turn')} to come" if turns else " for one last turn"
             return f"{name(fighter)} is {condition}{left}"
         case ev.TurnLost(fighter, condition):
             return f"{name(fighter)} loses the turn, being {condition}"
@@ -74,7 +75,7 @@ def duration(condition: ev.Condition, name: Name, combat: Combat) -> str:
         return f"until round {condition.until_round}"
     if condition.turns is not None:
         whose = f" of {name(condition.turns_of)}'s" if condition.turns_of else ""
-        return f"for {_turns(condition.turns) if condition.turns else 'this turn'}{whose}"
+        return f"for {counted(condition.turns, 'turn') if condition.turns else 'this turn'}{whose}"
     return ""
 
 
@@ -104,9 +105,4 @@ def change(modifier: ev.Modifier) -> str:
 def _span(seconds: int) -> str:
     """To the nearest whole unit, such as `8 hours`."""
     unit, length = next((each for each in _SPANS if seconds >= 0.95 * each[1]), _SPANS[-1])
-    count = round(seconds / length)
-    return f"{count} {unit}{'s' * (count != 1)}"
-
-
-def _turns(count: int) -> str:
-    return f"{count} turn{'' if count == 1 else 's'}"
+    return counted(round(seconds / length), unit)

@@ -1,4 +1,4 @@
-"""Several names in a row, with a crowd of copies as the GM would type them."""
+"""Several things in words: a count, or a list with a crowd of copies as the GM would type them."""
 
 import re
 from collections.abc import Iterable
@@ -17,6 +17,11 @@ def listed(words: Iterable[object], last: str = "or", most: int = 12) -> str:
         shown = [*shown[: most - 1], f"{len(shown) - most + 1} more"]
     joint = f"{last} " if last.startswith(",") else f" {last} "
     return joint.join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Such as `1 entry` or `2,000 entries`."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def with_ranges(names: Iterable[str]) -> list[str]:

@@ -24,6 +24,7 @@ from roundlog.projections.story.shown import Shown, named_in
 
 _WOUNDS = frozenset({ev.HpChanged, HealthChanged})
 _QUOTED = re.compile(r'["“]([^"“”]*)["”]')
+HIT_OR_MISS = {"hit": "a hit", "miss": "a miss"}  # the kinds of an attack's blow, in words
 _KINDS: dict[str, Kind] = {"start": "round", "round": "round", "word": "gm", "end": "end"}
 
 

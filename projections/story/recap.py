@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from roundlog.events.stored import doc
 from roundlog.projections.narration.lines import Kind, Line, round_name
-from roundlog.projections.narration.lists import listed
+from roundlog.projections.narration.lists import counted, listed
 from roundlog.projections.status import FighterStatus, Status
 from roundlog.projections.story.model import Blow
 
@@ -50,7 +50,7 @@ def recap(blows: Iterable[Blow], status: Status, first_title: str) -> Recap:
         opening += f"; {listed([each.name for each in unannounced.values()], most=6)} came into sight"
     told = [_dated(blow) for _, blow in sorted([*moments, *deeds[:_DEEDS]], key=lambda each: each[0])]
     if more := len(deeds[_DEEDS:]):
-        told.append(Line("remark", f"The log has {more} more such deed{'s' * (more > 1)}."))
+        told.append(Line("remark", f"The log has {counted(more, 'more such deed')}."))
     return Recap(status.fight, (_line("round", opening), *told, *_aftermath(status)))
 
 
@@ -87,7 +87,7 @@ def _aftermath(status: Status) -> Iterator[Line]:
     fallen = [f"{each.name} ({each.standing})" for each in status.fighters if each.status in _FALLEN]
     if fallen:
         yield _line("harm", f"Fallen: {listed(fallen, 'and', 8)}.")
-    round, rounds = status.round, f"{status.round} round{'s' * (status.round > 1)}"
+    round, rounds = status.round, counted(status.round, "round")
     if status.phase != "ended":
         result = f"The fight goes on, in {f'round {round}' if round else 'the surprise round'}."
     else:

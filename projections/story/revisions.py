@@ -6,14 +6,13 @@ from roundlog.events import vocabulary as ev
 from roundlog.projections.cards import standing
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Line
-from roundlog.projections.narration.lists import listed
+from roundlog.projections.narration.lists import counted, listed
 from roundlog.projections.sight import Sight, health
-from roundlog.projections.story.blows import Gist
+from roundlog.projections.story.blows import HIT_OR_MISS, Gist
 from roundlog.projections.story.model import Blow, roll_numbers
 
 _MOST_TITLES = 3
 _MOST_FIGHTERS = 6
-_RESULTS = {"hit": "a hit", "miss": "a miss"}
 
 
 def moved(
@@ -41,7 +40,7 @@ def went_back(event: ev.WentBack, by: str, left: Mapping[str, Blow], reached: Ma
 
 
 def _rulings_lost(lifted: Sequence[int]) -> str:
-    return f", with {len(lifted)} ruling{'s' * (len(lifted) > 1)}" if lifted else ""
+    return f", with {counted(len(lifted), 'ruling')}" if lifted else ""
 
 
 def of_record(
@@ -95,8 +94,8 @@ def turned(rolls: tuple[ev.Rolled | None, ev.Rolled | None], former: Gist | None
         words.append(" → ".join(" ".join(map(str, roll.faces)) for roll in (was, now)))
     elif was and now and None not in (was.total, now.total) and was.total != now.total:
         words.append(f"{was.total} → {now.total}")
-    if first and former and {former.kind, first.kind} == _RESULTS.keys():
-        words.append(f"{_RESULTS[former.kind]} becomes {_RESULTS[first.kind]}")
+    if first and former and {former.kind, first.kind} == HIT_OR_MISS.keys():
+        words.append(f"{HIT_OR_MISS[former.kind]} becomes {HIT_OR_MISS[first.kind]}")
     return ", ".join(words)
 
 

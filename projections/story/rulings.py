@@ -6,13 +6,12 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.narration.rulings import in_words
-from roundlog.projections.story.blows import Gist
+from roundlog.projections.story.blows import HIT_OR_MISS, Gist
 from roundlog.projections.story.model import Blow
 
 Name = Callable[[str], str]
 
 _NOUNS = {"reroll": "reroll of", "correct": "correction of", "amend": "change to", "bonus": "bonus to"}
-_RESULTS = {"hit": "a hit", "miss": "a miss"}
 _WISHES = {
     cmd.Reroll: "reroll",
     cmd.Correct: "correct",
@@ -69,9 +68,9 @@ def what_it_was(old: Gist | None, new: Gist | None) -> str:
     """Nothing if the blow has come out the same."""
     if old is None or new is None or old.phrase.outcome == new.phrase.outcome:
         return ""
-    if {old.kind, new.kind} == _RESULTS.keys() and old.struck == new.struck:
-        return f"It was {_RESULTS[old.kind]}."
-    if (old.phrase.deed, old.harm) == (new.phrase.deed, new.harm) and old.kind in _RESULTS:
+    if {old.kind, new.kind} == HIT_OR_MISS.keys() and old.struck == new.struck:
+        return f"It was {HIT_OR_MISS[old.kind]}."
+    if (old.phrase.deed, old.harm) == (new.phrase.deed, new.harm) and old.kind in HIT_OR_MISS:
         return ""
     return f"It was: {old.phrase.outcome}."
 
@@ -81,7 +80,7 @@ def roll_in(blow: Blow, roll: int, name: Name) -> str:
     die = next((each for each in blow.dice if each.roll == roll), None)
     label = die.label if die else blow.title
     is_aimed = die and die.fighter == blow.actor and len(blow.targets) == 1
-    against = f" against {name(blow.targets[0])}" if is_aimed and blow.kind in _RESULTS else ""
+    against = f" against {name(blow.targets[0])}" if is_aimed and blow.kind in HIT_OR_MISS else ""
     return f"{label}{against} in {f'round {blow.round}' if blow.round else 'the surprise round'}"
 
 

@@ -16,6 +16,7 @@ from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.vocabulary import FighterJoined
 from roundlog.projections.campaign.narration import differences
 from roundlog.projections.campaign.state import CampaignState, Member
+from roundlog.projections.narration.lists import counted
 from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.aftermath import Aftermath
 from roundlog.replay.campaign.links import CampaignChain, check_dice
@@ -24,7 +25,7 @@ from roundlog.replay.campaign.timeline import CampaignFrame, CampaignTimeline
 from roundlog.replay.campaign.view import rules_revision
 from roundlog.replay.snapshots import EVERY, OwnSnapshots
 from roundlog.replay.verify.chain import links
-from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound, counted
+from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound
 from roundlog.replay.verify.rules import LoadRules
 
 _FEWEST_CHECKED = 8  # of the entries that lead up to a fight which is checked alone

@@ -17,11 +17,12 @@ from roundlog.events.actions import aside, is_aside
 from roundlog.events.entry import Entry, entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
+from roundlog.projections.narration.lists import counted
 from roundlog.projections.record import drawn
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.chain import stored_rows
-from roundlog.replay.verify.findings import Doubt, Unchecked, Unsound, counted
+from roundlog.replay.verify.findings import Doubt, Unchecked, Unsound
 
 _SECRET = re.compile("[0-9a-f]{64}")
 _DOUBTS: dict[Doubt, tuple[str, str]] = {

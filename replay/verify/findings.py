@@ -87,7 +87,3 @@ class Unsound(Exception):
     def in_campaign(self, campaign: str, entry: int) -> Fault:
         message = f"Entry {entry} of the campaign {campaign} {self.problem}."
         return Fault(None, entry, self.check, message, self.detail, campaign)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -19,6 +19,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import ENGINE, RELEASES, Entry, Revision
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.projections.combat import Combat
+from roundlog.projections.narration.lists import counted
 from roundlog.projections.record import drawn
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.decide import decide
@@ -26,7 +27,7 @@ from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline, opening_of
 from roundlog.replay.verify.dice import is_drawn
-from roundlog.replay.verify.findings import Unchecked, Unsound, counted
+from roundlog.replay.verify.findings import Unchecked, Unsound
 from roundlog.replay.verify.outcomes import ReplayedTimeline, outcomes
 
 LoadRules = Callable[[str], lineup.AnyRules]

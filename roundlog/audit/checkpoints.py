@@ -15,8 +15,8 @@ from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.log import Log, store_of
+from roundlog.projections.narration.lists import counted
 from roundlog.replay.verify import Fault
-from roundlog.replay.verify.findings import counted
 
 # Chat wraps lines, and adds fences, quotation marks and invisible characters.
 _NOISE = re.compile(r"[\s`>*\"\u200b-\u200f\u2060\ufeff]+")
