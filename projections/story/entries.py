@@ -156,6 +156,7 @@ class EntryBlows:
     def _going_back(self, view: BlowView, event: ev.WentBack, new: list[Blow]) -> tuple[Line, str]:
         played, sight = self._played, view.seen(self._played)[0]
         left = _by_id(view.blows(self._old.values()))
+        left = _unless_held(left, self._old, {}, played.before) | left  # those that were held come last
         text = revisions.went_back(event, sender(played.entry.by), left, _by_id(new))
         effects = revisions.standings(view.sight_of(self._left or played.before), sight)
         line = revisions.of_record(text, (), self._reason(sight), event.voided, ())

@@ -223,3 +223,9 @@ def test_it_is_the_ray_that_falls_away_which_never_happens(log):
         "Later play that it had dropped comes back."
         in fight.preview(f"gm: erase {ruling.status.entry}").detail
     )
+
+
+def test_going_back_while_a_ruling_waits_names_the_first_blow_that_is_lost(fight):
+    fight.do(f"gm: bonus {roll(fight, '3.ana.1')} +9")
+    fight.do("undo to 1.bo.1")
+    assert fight.story().notice.text.startswith("The GM undoes Orc's attack on Ana and the 5 blows since")

@@ -296,7 +296,8 @@ def _not_understood(verb: str, status: Status) -> Refusal:
         return Refusal("bad_line", f"{why}, and {quoted(verb)} is no command.", hint)
     prompt = status.prompts[0]
     options = [offer.name for offer in prompt.options]
-    way = f"Choose {listed(options)}" if options else "Type each die's face, or `roll engine`"
+    figures = "the total" if not options and wants_a_total(prompt, status) else "each die's face"
+    way = f"Choose {listed(options)}" if options else f"Type {figures}, or `roll engine`"
     if len(options) > _MOST_NAMED:
         way = "Type `options` to see what can be chosen"
     hint = f"{did_you_mean(verb, [*options, *TABLE_WORDS, *GM_WORDS])}{way}; or type `help`."
