@@ -155,10 +155,10 @@ class EntryBlows:
 
     def _going_back(self, view: BlowView, event: ev.WentBack, new: list[Blow]) -> tuple[Line, str]:
         played, sight = self._played, view.seen(self._played)[0]
-        left = _by_id(view.blows(self._old.values()))
-        left = _unless_held(left, self._old, {}, played.before) | left  # those that were held come last
+        left, board = _by_id(view.blows(self._old.values())), self._left or played.before
+        left = _unless_held(left, self._old, {}, board) | left  # those that were held come last
         text = revisions.went_back(event, sender(played.entry.by), left, _by_id(new))
-        effects = revisions.standings(view.sight_of(self._left or played.before), sight)
+        effects = revisions.standings(view.sight_of(board), sight)
         line = revisions.of_record(text, (), self._reason(sight), event.voided, ())
         return line, revisions.with_effects(text, effects)
 

@@ -226,6 +226,6 @@ def test_it_is_the_ray_that_falls_away_which_never_happens(log):
 
 
 def test_going_back_while_a_ruling_waits_names_the_first_blow_that_is_lost(fight):
-    fight.do(f"gm: bonus {roll(fight, '3.ana.1')} +9")
+    assert fight.do("gm: insert 1.bo.1 modifier Ana attack advantage").status.carrying
     fight.do("undo to 1.bo.1")
     assert fight.story().notice.text.startswith("The GM undoes Orc's attack on Ana and the 5 blows since")
