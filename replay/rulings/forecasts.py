@@ -25,7 +25,7 @@ _A_PLAIN_SUM = re.compile(r"\d*d\d+(?:\+\d*d\d+|[+-]\d+)*")
 
 
 class Fork(NamedTuple):
-    """A new question, and its answer: an option, the dice's sum, or a total from one who gives those."""
+    """A new question, and its answer: an option, the dice that count, or a total if one is given."""
 
     prompt: ev.Prompted
     answer: int | str
@@ -131,11 +131,8 @@ class _Search:
         rolls = max([self._now.record.rolls, *rolls_among(events)])
         play = self._now.referee.answer(answer, prompt, Sight(GM, combat), NoDice(), rolls)
         self._spent += len(play.events) + len(combat.fighters) // 4 + _COST_OF_AN_ANSWER
-        said = sum(answer.faces) if isinstance(answer, cmd.Roll) else answer.option
-        if combat.fighters[prompt.fighter].dice == "totals":
-            made = (e.total for e in play.events if isinstance(e, ev.Rolled) and e.prompt == prompt.prompt)
-            said = next((total for total in made if total is not None), said)
-        fork = Fork(prompt, said)
+        made = next((e for e in play.events if isinstance(e, ev.Rolled) and e.prompt == prompt.prompt), None)
+        fork = Fork(prompt, _as_said(answer, made, combat.fighters[prompt.fighter].dice == "totals"))
         return Ending((*events, *play.events), play.combat, (*forks, fork))
 
     def _answers(self, prompt: ev.Prompted, combat: Combat) -> Sequence[cmd.Answer | cmd.Roll]:
@@ -165,6 +162,17 @@ class _Search:
             self._is_whole &= (
                 terms.takes_total and 20 not in prompt.dice and bool(_A_PLAIN_SUM.fullmatch(terms.notation))
             )
+
+
+def _as_said(answer: cmd.Answer | cmd.Roll, made: ev.Rolled | None, gives_totals: bool) -> int | str:
+    """An answer as the table would say it. `made` is None while a roll waits for further dice."""
+    if isinstance(answer, cmd.Answer):
+        return answer.option
+    if made is None:
+        return sum(answer.faces)
+    if gives_totals and made.total is not None:
+        return made.total
+    return sum(face for place, face in enumerate(made.faces) if place not in made.dropped)
 
 
 def _spread(dice: Sequence[int]) -> Iterator[tuple[int, ...]]:

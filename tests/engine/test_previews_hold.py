@@ -137,3 +137,10 @@ def test_a_case_is_told_in_the_numbers_that_its_roller_will_give(log, dice, enou
     assert [case.when for case in fight.preview("gm: bonus r4 +1").cases] == [
         f"If Ana rolls {enough} or more"
     ]
+
+
+def test_a_case_counts_only_the_die_that_is_kept(log):
+    ana = sheet("Ana", "a", actions=[{"name": "axe", "to_hit": 0, "damage": "2d8kh1"}])
+    fight = log.start(fight_file("srd5", ana, sheet("Orc", "b", 7), sheet("Imp", "b")))
+    play(fight, "Ana: roll 19; Orc: roll 9; Imp: roll 2; Ana: attack Orc; Ana: roll 13; Orc: dodge")
+    assert [case.when for case in fight.preview("gm: bonus r4 +1").cases] == ["If Ana rolls 7 or more"]
