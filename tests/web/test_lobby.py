@@ -15,6 +15,7 @@ pytestmark = pytest.mark.browser
 
 ANA = {"name": "Ana", "class": "fighter", "level": 4, "hp": 28, "ac": 16, "weapons": ["longsword"]}
 CLUB = {"name": "club", "to_hit": 6, "damage": "2d8+4 bludgeoning"}
+HOWL = {"name": "howl", "save": "wis", "dc": 1, "damage": "1 psychic"}  # never worth an action
 OGRE = {"name": "Ogre", "hp": 59, "ac": 11, "type": "giant", "cr": "2", "secret": True, "actions": [CLUB]}
 
 
@@ -105,11 +106,13 @@ def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
     expect(foe.get_by_label("HP")).to_be_focused()
     gm.keyboard.type("3")
     foe.get_by_label("How many").fill("2")
+    foe.get_by_label("Hidden").check()
 
     gm.route("**/v1/fights", lambda route: route.fetch() and route.fulfill(status=502, body=""), times=1)
     button(gm, "Start the fight").click()
     assert started(gm, server) == {"Boris": 9, "V": 8, "Rat 1": 3, "Rat 2": 3}
     assert {each.dice for each in server.log.fight().status().fighters} == {"totals"}
+    assert [each.name for each in server.log.fight().status().fighters if each.hidden] == ["Rat 1", "Rat 2"]
     assert not [url for url in asked if "campaign/chance" in url]
 
 
@@ -159,7 +162,7 @@ def test_one_button_fetches_the_srds_monsters_or_says_why_not(server, sit, monke
 
 
 def test_a_kept_fight_has_a_plain_name_and_guards_its_creatures(server, sit):
-    Bestiary(server.log).add([OGRE], rules="srd5")
+    Bestiary(server.log).add([OGRE | {"actions": [CLUB, HOWL]}], rules="srd5")
     gm = sit("Gail", "gm")
     expect(link(gm, "Next fight")).to_be_visible()  # though there is no party
     Party(server.log).add([ANA], rules="srd5")
@@ -170,6 +173,7 @@ def test_a_kept_fight_has_a_plain_name_and_guards_its_creatures(server, sit):
     button(gm, "One more of Ogre").click()
     field(gm, "Secret numbers").uncheck()
     expect(field(gm, "Chances")).to_contain_text(re.compile(r"\d+% that the heroes win"))
+    expect(field(gm, "Chances").locator("details li", has_text="Ogre")).to_contain_text("howl")
     button(gm, "Keep for later").click()
     expect(link(gm, "Open Fight 1")).to_be_visible()
 

@@ -245,6 +245,14 @@ def test_a_tracker_takes_a_settled_blow_and_the_next_turn(server, sit):
     press(gm, "Next turn")
     eventually(lambda: fight.status().turn != "ana")
 
+    open_blow(gm, "1.ana.1")
+    press(gm, "The amount")
+    gm.get_by_label("The total").fill("4")
+    press(gm, "Correct it")
+    expect(hit_points(gm, "orc-2")).to_have_text("16/20")
+    press(gm, "+ Add", "Someone new…")
+    expect(gm.get_by_role("textbox", name="Side")).to_have_value("orcs")
+
 
 def test_the_example_d20_plugin_is_played_by_its_descriptions_alone(path, tmp_path, visit, monkeypatch):
     example, site = ROOT / "examples" / "d20_rules" / "src", tmp_path / "site" / "d20-1.dist-info"

@@ -88,7 +88,10 @@ export class Campaign {
         this.games.length ? this.games : get("rules").then(({ rules }) => rules),
       ]);
     const hasParty = roster.characters.some((/** @type {Character} */ each) => !each.retired);
-    const rules = (!hasParty && this.#choice.values.rules) || about.rules || "";
+    // A choice that outlived its use would be taken up by the next new log at this address.
+    const { rules: chosen } = this.#choice.values;
+    if (chosen && (hasParty || (chosen === about.rules && fights.fights.length))) this.#choice.clear();
+    const rules = this.#choice.values.rules || about.rules || "";
     const isInstalled = games.some((/** @type {Game} */ { name, fault }) => name === rules && !fault);
     const [{ options = {} } = {}] = isInstalled
       ? await Promise.all([get(at("house-rules", { rules })), this.book(rules)])

@@ -82,27 +82,29 @@ export function lineupView(lineup) {
     });
   }
 
+  /** @param {Sheet} sheet @param {number} place @param {string} name */
+  function manners(sheet, place, name) {
+    /** @param {string} text @param {unknown} isOn @param {Sheet} flipped */
+    const tick = (text, isOn, flipped) =>
+      chip(
+        { type: "checkbox", checked: Boolean(isOn), oninput: () => put(place, { ...sheet, ...flipped }) },
+        text,
+      );
+    const isByEngine = sheet.dice === "engine";
+    return h(
+      "fieldset",
+      { class: "chips", "aria-label": name },
+      Object.entries(MANNERS)
+        .filter(([field]) => hasTactics || field !== "auto")
+        // Unticking must overrule the bestiary, and leaving it out would not.
+        .map(([field, text]) => tick(text, sheet[field], { [field]: !sheet[field] })),
+      hasRealDice && tick("Engine rolls", isByEngine, { dice: isByEngine ? undefined : "engine" }),
+    );
+  }
+
   /** @param {Sheet} sheet @param {number} place */
   function picked(sheet, place) {
     const [name, count] = [`${sheet.name ?? sheet.from}`, Number(sheet.count) || 1];
-    const manners = Object.entries(MANNERS)
-      .filter(([field]) => hasTactics || field !== "auto")
-      // Unticking must overrule the bestiary, and leaving it out would not.
-      .map(([field, text]) =>
-        chip(
-          {
-            type: "checkbox",
-            checked: Boolean(sheet[field]),
-            oninput: () => put(place, { ...sheet, [field]: !sheet[field] }),
-          },
-          text,
-        ),
-      );
-    const byEngine = {
-      type: "checkbox",
-      checked: sheet.dice === "engine",
-      oninput: () => put(place, { ...sheet, dice: sheet.dice === "engine" ? undefined : "engine" }),
-    };
     const fewer = () =>
       count > 1 ? put(place, { ...sheet, count: count > 2 ? count - 1 : undefined }) : remove(place);
     return h(
@@ -116,12 +118,7 @@ export function lineupView(lineup) {
       iconButton("plus", `One more of ${name}`, {
         onclick: () => put(place, { ...sheet, count: count + 1 }),
       }),
-      h(
-        "fieldset",
-        { class: "chips", "aria-label": name },
-        manners,
-        hasRealDice && chip(byEngine, "Engine rolls"),
-      ),
+      manners(sheet, place, name),
       faultNotes(place, ["from", "count", "name"]),
     );
   }
@@ -155,6 +152,7 @@ export function lineupView(lineup) {
           disabled: isBlank(sheet),
         }),
         place < fighters.length && faultNotes(place, fields),
+        kind === "Foe" && !isBlank(sheet) && manners(sheet, place, `${sheet.name ?? who}`),
       );
     });
     const list = h("ul", { class: "lineup" }, rows);

@@ -24,7 +24,7 @@ export function reinforcementsPanel(table) {
     count: 1,
     hidden: false,
     side: "",
-    sheet: {},
+    sheet: { side: fight.status.fighters.findLast(({ id }) => !fight.playerOf(id))?.side },
   });
   /** @type {ReturnType<typeof fieldsOf> | undefined} */
   let sheetForm;

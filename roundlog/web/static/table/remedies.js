@@ -44,7 +44,7 @@ export function remediesFor(at) {
   /** @type {[unknown, string, (at: Case) => Filled][]} */
   const all = [
     [hasDice, "A bonus", bonus],
-    [hasDice, "The die", otherDie],
+    [hasDice, blow.dice?.every(isAnAmount) ? "The amount" : "The die", otherDie],
     [blow.option && !isWord && (isGm || (hasDice && isInvolved)), "Target or action", otherChoice],
     [
       isGm && isWord,
@@ -62,6 +62,11 @@ export function remediesFor(at) {
   ];
   const offered = me.role === "spectator" ? [] : all.filter(([applies]) => applies);
   return offered.map(([, name, fill]) => ({ name, fill: () => fill(at) }));
+}
+
+/** Whether the table just said a number, as it does in the tracker. @param {NonNullable<Blow["dice"]>[number]} roll */
+function isAnAmount({ notation, dice = [], total }) {
+  return Boolean(notation) && !dice.length && total != null;
 }
 
 /** @param {Case} at */
@@ -96,7 +101,8 @@ function bonus(at) {
 
 /** @param {Case} at @returns {Filled} */
 function otherDie(at) {
-  const [{ roll, picker, total, dice: sides = [], faces: shown = [] }, { draft }] = [chosenRoll(at), at];
+  const [chosen, { draft }] = [chosenRoll(at), at];
+  const { roll, picker, total, dice: sides = [], faces: shown = [] } = chosen;
   const { again, natural, further = "" } = draft.values;
   const dice = shown.length ? sides : []; // a roll that was given as a total has no faces
   const count = dice.length || 1;
@@ -123,14 +129,15 @@ function otherDie(at) {
   return {
     fields: [
       picker,
-      sides.length > 0 && [h("p", {}, now), diceBoxes(boxes, dice, box)],
+      (sides.length > 0 || isAnAmount(chosen)) && [h("p", {}, now), diceBoxes(boxes, dice, box)],
       mayExplode &&
         h("input", { ...draft.field("further"), placeholder: "Further dice", "aria-label": "Further dice" }),
-      pills(
-        "Or else",
-        !dice.length && sides.includes(20) && [1, 20].map(naturalPill),
-        pill("Roll it again", Boolean(again), () => draft.set({ again: !again })),
-      ),
+      !isAnAmount(chosen) &&
+        pills(
+          "Or else",
+          !dice.length && sides.includes(20) && [1, 20].map(naturalPill),
+          pill("Roll it again", Boolean(again), () => draft.set({ again: !again })),
+        ),
     ],
     command: again ? { type: "reroll", roll } : given && { type: "correct", roll, ...given },
     call: again ? "Roll it again" : "Correct it",
