@@ -14,6 +14,7 @@ from roundlog.projections.sight import Seat, health, sent_by
 
 _MOST_NAMED = 8
 _LONGEST_VALUE = 60
+_STANDINGS = {"up": "back on their feet", "coma": "down", "left": "gone"}
 
 
 def plays(seat: Seat, member: Member) -> bool:
@@ -33,7 +34,7 @@ def reads(seat: Seat, member: Member) -> bool:
 
 
 def tell(
-    entry: ev.CampaignEntry, held: CampaignState, seat: Seat, fight_id: Callable[[str], str], only: str = ""
+    entry: ev.CampaignEntry, held: CampaignState, seat: Seat, fight_name: Callable[[str], str], only: str = ""
 ) -> list[str]:
     """`held` is from before the entry. With `only`, just what it did to that character."""
     lines: list[str] = []
@@ -47,11 +48,11 @@ def tell(
             if _passed_over(event, held, id):
                 continue
             if only in ("", id) and knows(seat, after.members[id]):
-                lines.append(_of_character(event, held.members.get(id), after.members[id], seat, fight_id))
+                lines.append(_of_character(event, held.members.get(id), after.members[id], seat, fight_name))
         if isinstance(event, ev.DowntimePlayed):
             lines += _remarks(event, held, seat, only)
         if not only:
-            lines += _of_campaign(event, held, seat, fight_id)
+            lines += _of_campaign(event, held, seat, fight_name)
         held = after
     return lines
 
@@ -69,13 +70,15 @@ def concerned(event: ev.CampaignEvent) -> Iterable[str]:
 
 def differences(was: ev.State, now: ev.State, *, numbers: bool = True, sheet: bool = True) -> list[str]:
     """Each way in which two states differ, in a few words."""
-    pairs: list[tuple[str, object, object]] = [("", was.status, now.status)]
+    pairs: list[tuple[str, object, object]]
     if numbers:
-        pairs[:0] = [("HP ", was.hp, now.hp), ("full HP ", was.max_hp, now.max_hp)]
+        pairs = [("HP ", was.hp, now.hp), ("full HP ", was.max_hp, now.max_hp)]
         pairs.append(("temporary HP ", was.temp_hp, now.temp_hp))
     else:
-        pairs[:0] = [("", health(was.hp, was.max_hp), health(now.hp, now.max_hp))]
+        pairs = [("", health(was.hp, was.max_hp), health(now.hp, now.max_hp))]
     told = [f"{label}{old} → {new}" for label, old, new in pairs if old != new]
+    if was.status != now.status:
+        told.append(_standing(now) if now.status == "up" else f"now {_standing(now)}")
     had, has = ([condition.name for condition in state.conditions] for state in (was, now))
     told += [f"now {name}" for name in has if name not in had]
     told += [f"no longer {name}" for name in had if name not in has]
@@ -84,6 +87,10 @@ def differences(was: ev.State, now: ev.State, *, numbers: bool = True, sheet: bo
     elif was.sheet != now.sheet:
         told.append("a changed sheet")
     return told
+
+
+def _standing(state: ev.State) -> str:
+    return _STANDINGS.get(state.status, state.status)
 
 
 def _passed_over(event: ev.CampaignEvent, held: CampaignState, id: str) -> bool:
@@ -105,11 +112,11 @@ def _remarks(event: ev.DowntimePlayed, held: CampaignState, seat: Seat, only: st
 
 
 def _of_character(
-    event: ev.CampaignEvent, was: Member | None, now: Member, seat: Seat, fight_id: Callable[[str], str]
+    event: ev.CampaignEvent, was: Member | None, now: Member, seat: Seat, fight_name: Callable[[str], str]
 ) -> str:
     name, state, numbers = now.name, now.state, reads(seat, now)
     hp = f"{state.hp} of {state.max_hp} HP" if numbers else health(state.hp, state.max_hp)
-    standing = hp if state.status == "up" else f"{hp}, {state.status}"
+    standing = hp if state.status == "up" else f"{hp}, {_standing(state)}"
     before = was and was.state
     if before and plays(seat, now) and _is_told_by_the_rules(event, now):
         before = replace(before, sheet=state.sheet, facts=state.facts)
@@ -117,18 +124,18 @@ def _of_character(
     changed = ", ".join(changes) or "no change"
     match event:
         case ev.Enrolled(place=place):
-            return f"{name} joins the party{f' from {fight_id(place.fight)}' if place else ''} ({standing})"
+            return f"{name} joins the party{f' from {fight_name(place.fight)}' if place else ''} ({standing})"
         case ev.SetOut():
-            return f"{name} goes into {fight_id(event.fight)} ({standing})"
+            return f"{name} goes into {fight_name(event.fight)} ({standing})"
         case ev.Returned():
             # A fight can keep back numbers that the roster does not.
             shown = f" ({standing})" if plays(seat, now) else ""
-            return f"{name} comes back from {fight_id(event.place.fight)}{shown}"
+            return f"{name} comes back from {fight_name(event.place.fight)}{shown}"
         case ev.DowntimePlayed(rest=rest, word=word):
             dice = [f"{r.notation} {list(r.faces)}" for r in event.rolls if r.fighter == now.id and numbers]
             rolled = f" (rolled {', '.join(dice)})" if dice else ""
             if rest:
-                return f"{name} has a {'full' if rest.long else 'short'} rest: {changed}{rolled}"
+                return f"{name} has a {'long' if rest.long else 'short'} rest: {changed}{rolled}"
             if word is None:
                 return f"{name} has a new sheet: {changed}"
             verb = word.word if isinstance(word, cmd.Special) else cmd.tag_of(word)
@@ -137,9 +144,9 @@ def _of_character(
             reason = getattr(word, "reason", "") if heard else ""
             return f"{name}, by the GM's {verb}: {changed}{rolled}" + (f' ("{reason}")' if reason else "")
         case ev.Settled(state=None):
-            return f"{name} stays as they are, though {fight_id(event.place.fight)} was amended"
+            return f"{name} stays as they are, though {fight_name(event.place.fight)} was amended"
         case ev.Settled():
-            return f"{name} takes on what was amended in {fight_id(event.place.fight)}: {changed}"
+            return f"{name} takes on what was amended in {fight_name(event.place.fight)}: {changed}"
         case ev.Renamed():
             return f"{was.name if was else now.id} is now called {name}"
         case ev.Arranged() if was:
@@ -163,15 +170,15 @@ def _arranged(was: ev.Enrolled, now: ev.Arranged) -> str:
 
 
 def _of_campaign(
-    event: ev.CampaignEvent, held: CampaignState, seat: Seat, fight_id: Callable[[str], str]
+    event: ev.CampaignEvent, held: CampaignState, seat: Seat, fight_name: Callable[[str], str]
 ) -> Iterator[str]:
     match event:
         case ev.Labelled():
             was = held.labels.get(event.fight, ev.Labelled(event.fight))
             if event.title != was.title:
-                yield f'{fight_id(event.fight)} is now called "{event.title}"'
+                yield f'{fight_name(event.fight)} is now called "{event.title}"'
             if event.put_away != was.put_away:
-                yield f"{fight_id(event.fight)} is {'put away' if event.put_away else 'brought back'}"
+                yield f"{fight_name(event.fight)} is {'put away' if event.put_away else 'brought back'}"
         case ev.HouseRulesSet():
             for name, value in event.options.items():
                 now = "back to its default" if value is None else f"now {_shown(value)}"
@@ -203,7 +210,7 @@ def _of_campaign(
             title = (event.file or (plan.file if plan else {})).get("title", event.plan)
             yield f"The fight {quoted(str(title))} is {'dropped' if event.file is None else 'kept for later'}"
         case ev.Planned():
-            yield f"The prepared fight {event.plan} begins as {fight_id(event.fight)}"
+            yield f"The prepared fight {fight_name(event.fight)} begins"
 
 
 def _kept(

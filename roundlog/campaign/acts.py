@@ -1,6 +1,7 @@
 """A campaign's own entries: writing one for a seat, taking it back, and telling them."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import takewhile
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from roundlog.core.language.names import slug
 from roundlog.events import campaign as ev
-from roundlog.events.refusal import Refusal
+from roundlog.events.refusal import Refusal, past_damage
 from roundlog.events.stores import campaigns, directory
 from roundlog.events.stores.contract import Store
 from roundlog.events.words import Rename
@@ -24,6 +25,7 @@ from roundlog.projections.sight import Seat
 from roundlog.replay.campaign.finding import campaign_id
 from roundlog.replay.campaign.timeline import CampaignFrame, CampaignTimeline
 from roundlog.replay.campaign.view import CampaignView
+from roundlog.replay.timeline import Timeline
 
 
 class Act(Struct, frozen=True):
@@ -220,7 +222,14 @@ def _act(timeline: CampaignTimeline, frame: CampaignFrame, seat: Seat, only: str
 def _lines(
     timeline: CampaignTimeline, entry: ev.CampaignEntry, held: CampaignState, seat: Seat, only: str = ""
 ) -> tuple[str, ...]:
-    def fight_id(uid: str) -> str:
-        return row.id if (row := timeline.store.fight_with_uid(uid)) else "a fight that is gone"
+    return tuple(tell(entry, held, seat, cache(partial(_fight_name, timeline.store, held)), only))
 
-    return tuple(tell(entry, held, seat, fight_id, only))
+
+def _fight_name(store: Store, held: CampaignState, uid: str) -> str:
+    """Its title at the time, or its id if its first entry cannot be read."""
+    if (row := store.fight_with_uid(uid)) is None:
+        return "a fight that is gone"
+    title = held.labels.get(uid, ev.Labelled(uid)).title
+    with past_damage():
+        title = title or Timeline(store, row.id).at(1).combat.opened.title
+    return f'"{title or row.id}"'

@@ -237,7 +237,7 @@ async def test_a_fight_from_the_roster_and_the_bestiary(room):
     assert "still in" in said(await room.slash(room.gil, "rest"))
     await room.slash(room.gil, "do", line="gm: end")
     assert "Only the GM" in said(await room.slash(room.ana, "rest"))
-    assert said(await room.slash(room.gil, "rest", party="Mara")) == "Mara has a full rest: HP 7 → 12"
+    assert said(await room.slash(room.gil, "rest", party="Mara")) == "Mara has a long rest: HP 7 → 12"
     assert "both party and foes" in said(await room.slash(room.gil, "start", foes="Ogre"))
 
 

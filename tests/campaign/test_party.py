@@ -31,7 +31,7 @@ def test_whoever_missed_a_night_comes_back_as_they_were(where):
 def test_an_act_tells_what_was_done_and_not_who_came_back_for_it(log, party):
     fought(log, "hurt Ana 6")
     party.rest("Ana")
-    assert party.undo().lines == ("Undone: Ana has a full rest: HP 4 → 10",)
+    assert party.undo().lines == ("Undone: Ana has a long rest: HP 4 → 10",)
     with refused("name_taken"):
         party.rename("Ana", "Party")
     with refused("bad_usage", "`to` must be str"):
@@ -44,7 +44,7 @@ def test_ammunition_lasts_until_a_full_rest(log):
     play(fight, "Ana: attack Goblin; Ana: roll 1; gm: kill Goblin")
     assert party.character("Ana").gauges == {"pistol shots": 5}
     assert fighter(fought(log), "ana").gauges["pistol shots"] == 5
-    assert party.rest().lines[-1] == "Ana has a full rest: pistol shots 5 → 6"
+    assert party.rest().lines[-1] == "Ana has a long rest: pistol shots 5 → 6"
     assert audit.verify(log).ok
 
 
@@ -55,7 +55,7 @@ def test_a_character_has_their_supplies_before_their_first_fight(log):
     party = Party(log)
     party.add([CLERIC], rules="srd5")
     assert party.character("Oda").gauges == {"level 1 slots left": 3, "hit dice left": 4}
-    assert party.rest().lines == ("Oda has a full rest: no change",)
+    assert party.rest().lines == ("Oda has a long rest: no change",)
     party.do("hurt Oda 9")
     party.do('spend Oda "level 1 slots"')
     party.rest(short=True, dice=1, faces=[5])
@@ -117,7 +117,7 @@ def test_rests_and_words_between_fights_can_be_undone(log, party):
     assert party.do("heal Ana 1d4", faces=[2]).lines[-1].startswith("Ana, by the GM's heal: HP 4 → 6")
     party.rest()
     assert [(each.hp, each.status) for each in party.characters()] == [(10, "up"), (12, "dead")]
-    assert party.undo().lines == ("Undone: Ana has a full rest: HP 6 → 10",)
+    assert party.undo().lines == ("Undone: Ana has a long rest: HP 6 → 10",)
     party.undo()
     assert hp(party)["ana"] == 4
     with refused("nothing_to_undo"):
@@ -355,3 +355,9 @@ def test_reports_keep_what_finished_fights_add_up_to(where, monkeypatch):
         assert reports() == first
         old.do("gm: hurt Ana 1")
         assert reports()[0].fighters[0].damage_taken == 1
+
+
+def test_the_history_names_a_fight_by_its_title_and_a_fall_in_the_tables_words(log, party):
+    play(log.start(next_fight() | {"title": "The Old Mill"}), "gm: hurt Ana 10; gm: end")
+    assert 'Ana goes into "The Old Mill" (10 of 10 HP)' in campaign.acts(log)[-1].lines
+    assert party.rest("Ana").lines == ("Ana has a long rest: HP 0 → 10, back on their feet",)

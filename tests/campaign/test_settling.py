@@ -188,7 +188,7 @@ def test_temporary_hp_last_until_a_full_rest(log, party):
     assert ana(party).temp_hp == 5
     party.rest(short=True)
     assert fighter(fought(log), "ana").temp_hp == 5
-    assert party.rest().lines == ("Ana has a full rest: temporary HP 5 → 0",)
+    assert party.rest().lines == ("Ana has a long rest: temporary HP 5 → 0",)
     party.do("temp Ana 3")
     assert fighter(fought(log), "ana").temp_hp == 3
 
