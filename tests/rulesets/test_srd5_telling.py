@@ -64,3 +64,11 @@ def test_a_ruling_says_who_is_no_longer_dying(fight):
 def test_a_preview_says_who_may_be_dying(fight):
     play(fight, "gm: hurt Ana 5; Drake: attack Ana; Drake: roll 2")
     assert "Ana: 5 HP → 1 to 4, or dying" in fight.preview("gm: bonus r4 +10").unsettled
+
+
+def test_shield_keeps_its_slot_level_among_the_rare_choices(log):
+    mage = sheet("Ana", "party", 10, ac=12, spells=["shield"], slots=[2, 1])
+    fight = log.start(fight_file("srd5", sheet("Drake", "foes", actions=[SWORD]), mage))
+    play(fight, "Drake: roll 20; Ana: roll 1; Drake: attack Ana; Drake: roll 8")
+    shield = fight.status().prompts[0].options[0]
+    assert "level" in [param.name for param in shield.params] and "level" in shield.items[0].rare

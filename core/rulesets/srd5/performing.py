@@ -334,7 +334,7 @@ class Offer(Decision, frozen=True):
             verb = "adds" if name.startswith("add ") else "uses" if action.level is None else "casts"
             says = "chooses to succeed" if name == "resist" else f"{verb} {wording.spoken(action)}"
             option = Option(name, partial(self.take, name, use, targets=(target,)), says, **params)
-            yield option.shown(partial(_habit, use))
+            yield option.shown(partial(_habit, use, self.moment))
         name, says = _DECLINING.get(self.moment.when, ("pass", "lets it pass"))
         says = "adds nothing more" if self.taken else says
         yield Option(name, lambda: None, says).shown(lambda: MenuItem(name.capitalize(), rank="minor"))
@@ -347,8 +347,10 @@ class Offer(Decision, frozen=True):
         return *perform(use, targets, **choices), *again
 
 
-def _habit(use: Use) -> MenuItem:
-    return replace(wording.menu_item(use), habit=True)
+def _habit(use: Use, moment: Moment) -> MenuItem:
+    """A ward such as shield gains nothing from a higher slot, so its level is not asked."""
+    item, is_a_ward = wording.menu_item(use), moment.when in ("would be hit", "targeted")
+    return replace(item, habit=True, rare=item.rare + ("level",) * (is_a_ward and not use.action.upcast))
 
 
 class Defence(Offer, frozen=True):
