@@ -1,6 +1,7 @@
 """`make pictures`: remakes the manual's pictures, by playing the evening of docs/gm-guide.md in Chromium."""
 
 import io
+import math
 import re
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
-from roundlog import Fight
+from roundlog import Fight, odds
 
 from at_table import aim, button, closed, open_blow, pane, press
 from live_server import PATIENCE, eventually, serving
@@ -141,6 +142,7 @@ def look_back(gm: Page) -> None:
 
 def main() -> None:
     chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    odds.REPLAY_SECONDS = math.inf  # or a slow machine would picture a chart that stopped short
     expect.set_options(timeout=1000 * PATIENCE)
     with serving(public_url=ADDRESS) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
