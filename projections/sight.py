@@ -194,7 +194,7 @@ class Sight:
             case ev.Disputed():
                 return self.dispute(event)
             case ev.Intervened() if word := event.command._seen(self):
-                return ev.Intervened(word, event.by, event.entry, carried=event.carried)
+                return ev.Intervened(word, event.by, event.entry, carried=event.carried, text=event.gist)
             case ev.Dropped():
                 dropped = tuple(self._dropped(event.inputs))
                 return ev.Dropped(dropped) if dropped else None

@@ -9,9 +9,11 @@ from roundlog.events import limits
 
 EXPLODE = re.compile(r"(?:!|e(?=[0-9<>=]))((?:[<>]=?|=)?[0-9]+)?")
 RULE = re.compile(
-    r"(?P<keep>k[hl]?|[dp][hl])([0-9]*)|(?P<reroll>r[or])((?:[<>]=?|=)?[0-9]+)"
+    r"(?P<keep>k[hl]?|[dp][hl])([0-9]*)|"
+    r"(?P<reroll>r[or])((?:(?<=o)[1-9](?=[<>=]))?(?:[<>]=?|=)?[0-9]+)"
     rf"|(?P<bound>min?|max?)([0-9]+)|{EXPLODE.pattern}"
 )
+_MOST_DICE = re.compile(r"[0-9]+(?=[<>=])")
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -98,7 +100,12 @@ class Pool:
         return lambda dice, _: [Die(place, pick(value, bound)) for place, value in dice]
 
     def _again(self, condition: str, *, replaces: bool, once: bool) -> Rule:
-        """Each die that meets the condition calls for another, in its place or beside it."""
+        """Each die that meets the condition calls for another, in its place or beside it.
+
+        A number before the condition, as in `ro1=1`, is the most dice that do so.
+        """
+        count = _MOST_DICE.match(condition)
+        most, condition = (int(count[0]), condition[count.end() :]) if count else (None, condition)
         sign = condition.rstrip("0123456789")
         meets, number = _COMPARISONS.get(sign, operator.eq), int(condition[len(sign) :])
         self.never_ends |= not once and meets(1, number) and meets(self._sides, number)
@@ -106,7 +113,7 @@ class Pool:
 
         def rule(dice: list[Die], thrown: Thrown) -> list[Die]:
             dice, latest = list(dice), dice
-            while calling := [die for die in latest if meets(die.value, number)]:
+            while calling := [die for die in latest if meets(die.value, number)][:most]:
                 dice += (latest := thrown.more(len(calling), self._sides))
                 for die in calling[: len(latest)] if replaces else ():
                     dice.remove(die)

@@ -1,6 +1,6 @@
 """What a fighter can choose at a decision, and the values that each option takes."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from roundlog.projections.descriptions import MenuItem
@@ -168,7 +168,7 @@ class TwoWays(Option):
         super().__init__(name, then, says, **params)
         self.in_full = in_full or says
 
-    def saying(self, given: Collection[str]) -> str:
+    def saying(self, given: Mapping[str, Any]) -> str:
         lacks = any(f"{{{name}}}" in self.in_full for name in self.params if name not in given)
         return self.says if lacks else self.in_full
 

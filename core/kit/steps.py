@@ -137,6 +137,11 @@ class Result(NamedTuple):
     natural: int  # what the dice came to before any bonus
     notation: str = ""  # the dice as they were thrown, without any bonus
 
+    @property
+    def has_faces(self) -> bool:
+        """False if the table gave only a total, so that reading `faces` would have it asked again."""
+        return type(self.faces) is tuple
+
 
 class Roll(Question, frozen=True):
     """A roll, by the engine or at the table. An attack roll's `purpose` is `"attack"`."""

@@ -183,7 +183,7 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
             shown[name] = text = ", ".join([fighter.name for fighter in value])
         else:
             shown[name] = text = value.name if isinstance(param, Targets) else str(value)
-        if f"{{{name}}}" not in says:
+        if f"{{{name}}}" not in says + option.says:
             label = name.rstrip("_")
             bare = isinstance(param, OneOf) and param.bare and not name.endswith("_")
             extras.append(label if isinstance(param, Flag) else text if bare else f"{label}: {text}")

@@ -112,7 +112,7 @@ class Turns:
         own, combat = list(self.rules.gm_words(fighter)), self.scene.combat
         is_held = combat.fighters[fighter.id].trigger and combat.phase not in ("initiative", "ended")
         if is_held and all(option.name != "trigger" for option in own):
-            own.append(Option("trigger", partial(self._trigger, fighter.id)))
+            own.append(Option("trigger", partial(self._trigger, fighter.id), "takes their held turn"))
         return own
 
     def _moves(self, me: Fighter[Any], options: dict[str, Option]) -> Iterator[Move]:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.core.dice import notation
-from roundlog.core.kit import Fighter, Next, OneOf
+from roundlog.core.kit import Fighter, Next, Number, OneOf, Option
 from roundlog.core.kit.active import Terms, put_on
 from roundlog.core.kit.effects import DEFENCE, read_change, roll_purposes
 from roundlog.core.kit.options import offered
@@ -160,4 +160,14 @@ def special(word: cmd.Special, fighter: Fighter[Any], gm: Gm) -> Next:
     except Refusal as refusal:
         hint = refusal.hint.replace(f"`{option.name}", f"`gm: {option.name} FIGHTERS")
         raise Refusal(refusal.code, refusal.message, hint) from None
-    return option.then(**binding.arguments(option, values))
+    taken = binding.arguments(option, values)
+    if option.says and not gm.text:
+        gm.text, gm.gist = binding.wording(option, taken), _gist(option, taken)
+    return option.then(**taken)
+
+
+def _gist(option: Option, taken: dict[str, Any]) -> str:
+    """Without the values that its sentence has no place for; or nothing, if that could name anyone."""
+    placed = {name: value for name, value in taken.items() if f"{{{name}}}" in option.says}
+    is_plain = all(isinstance(option.params[name], OneOf | Number) for name in placed)
+    return binding.wording(option, placed) if is_plain else ""

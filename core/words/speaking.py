@@ -44,6 +44,7 @@ class Gm:
         self.rules = procedure.rules
         self.fighters: list[Fighter[Any]] = []
         self.insisted: set[str] = set()  # named one by one, so that a refusal for any refuses the word
+        self.text = self.gist = ""  # how a rule system tells its own word: see `ev.Intervened`
 
     def fighter(self, id: str) -> Fighter[Any]:
         if id not in self.combat.fighters:  # a ruling has taken away their joining
@@ -139,7 +140,7 @@ def speak(word: cmd.Word, by: str, entry: int, procedure: Procedure, *, carried:
         following = handler.do(word, gm)
         # Taken now, or a prompt that is asked afresh would take the hooks' steps to wait behind it.
         following = procedure.called_for() + in_order(following)
-        scene.events.insert(start, spoken)
+        scene.events.insert(start, replace(spoken, text=gm.text, gist=gm.gist))
         if isinstance(word, cmd.Condition) and not gm.rules.simultaneous:
             _move_old_ticks(word.name, aside(entry), gm)
     if following or scene.next_steps:

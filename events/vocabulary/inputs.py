@@ -211,6 +211,10 @@ class Intervened(Event, frozen=True, tag="intervened"):
     """Whether a ruling played it again."""
     first: FirstPlayed | None = None
     """Where it was first played, if it was carried."""
+    text: str = ""
+    """A rule system's own word as it follows a fighter's name, such as `has earned a level (hp: 9)`."""
+    gist: str = ""
+    """As much of that as a player may hear."""
 
 
 Input = Decided | Rolled | Intervened

@@ -270,7 +270,7 @@ class _LineWriter:
             case ev.Rolled():
                 return self.roll(event) if event.roll else f"the replacement for r{event.replaces}"
             case ev.Intervened():
-                return tell_word(event.command, sender(event.by), self.name)
+                return tell_word(event.command, sender(event.by), self.name, event.text)
 
 
 def _provenance(roll: ev.Rolled) -> str:

@@ -218,7 +218,8 @@ class _Auditor:
 def _told(deed: Seen, sight: Sight, frame: Frame) -> str:
     if isinstance(deed, ev.Intervened):  # the narration may leave a word's effect to speak for it
         names = {id: fighter.name for id, fighter in sight.combat.fighters.items()}
-        return tell_word(deed.command, "The GM" if deed.by == "gm" else deed.by, lambda id: names.get(id, id))
+        by = "The GM" if deed.by == "gm" else deed.by
+        return tell_word(deed.command, by, lambda id: names.get(id, id), deed.text)
     return narrate([deed], sight, frame.before, frame.entry.by)[0].text
 
 

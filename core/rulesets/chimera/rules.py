@@ -30,7 +30,7 @@ class Chimera(Rules[Character, Fields]):
         return Turn(fighter) if fighter else None
 
     def gm_words(self, fighter: Character) -> Iterable[Option]:
-        level = Option("level", partial(gain_level, fighter), award=OneOf(AWARDS))
+        level = Option("level", partial(gain_level, fighter), "has earned a level", award=OneOf(AWARDS))
         yield level.shown(partial(MenuItem, "Raise a character by a level."))
 
     def card(self, fighter: Character) -> Card:

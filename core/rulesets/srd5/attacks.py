@@ -135,9 +135,8 @@ class Attack(Roll, frozen=True):
             d20.use_up([each])
         words = (*self.use.words, *d20.edge_of(result.notation), *["critical"] * (natural >= least))
         forced = "success" if mine and any(each.word == "hit" for each in mine) else ""
-        return Judge(
-            self.fighter, self.target, self, natural, result.total, words, certain, self.tried, forced
-        ).judge()
+        roll = self.fighter, self.target, self, natural, result.total, words, certain, self.tried, forced
+        return Judge(*roll, critical_on=least, spare=d20.spare(result)).judge()
 
 
 class Aim(Step, frozen=True):
@@ -165,12 +164,16 @@ class Judge(Step, frozen=True):
     tried: Words = ()
     forced: str = ""  # "success" or "failure"
     was_a_hit: bool = False
+    critical_on: int = 20
+    spare: d20.Spare | None = None
 
     def play(self, rules: "Srd5") -> Next:
         answers = take_answer(self.user, "would miss"), take_answer(self.target, "would be hit")
         outcomes = answers[0].outcomes + answers[1].outcomes
         tried = self.tried + answers[0].taken + answers[1].taken
-        if "reroll" in outcomes:
+        if d20.ONE_DIE in outcomes and self.spare:
+            return AttackDie(self.user, self.spare, self.total, self.target, replace(self, tried=tried))
+        if "reroll" in outcomes or d20.ONE_DIE in outcomes:
             return replace(self.attack, tried=tried)
         forced = next((each for each in ("failure", "success") if each in outcomes), self.forced)
         certain = self.certain or ("a trigger" if "critical" in outcomes else "")
@@ -208,6 +211,30 @@ class Judge(Step, frozen=True):
         hits = Hit(me, target, replace(attack.use, words=words), attack.doing.hit)
         chances = _both_sides(attack, "hit", "hit by", words)
         return (*chances, hits) if chances else hits.land()
+
+
+class AttackDie(d20.OneDie, frozen=True):
+    phase = "attack"
+    purpose = "attack"
+
+    target: Creature
+    first: Judge
+
+    @property
+    def attack_number(self) -> int:
+        return self.first.attack.attack_number
+
+    @property
+    def part(self) -> str:
+        return replace(self.first.attack, tried=self.first.tried).part
+
+    def context(self) -> Context:
+        return self.first.attack.context()
+
+    def rolled(self, result: Result) -> Next:
+        first, natural = self.first, result.natural
+        words = *first.words, *["critical"] * (natural >= first.critical_on)
+        return replace(first, natural=natural, total=result.total, words=words, spare=None).judge()
 
 
 def _miss(attack: Attack, words: Words) -> Steps:

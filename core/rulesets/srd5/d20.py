@@ -1,14 +1,20 @@
 """A d20 roll, with the changes that bear on it."""
 
+import re
 from collections.abc import Iterable
 
-from roundlog.core.kit import Throw
+from msgspec import Struct
+
+from roundlog.core.kit import Result, Roll, Throw
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import has_dice
 from roundlog.core.rulesets.srd5.standing import Bearing, read_changes
 from roundlog.core.rulesets.srd5.use import Use, Words
 
+ONE_DIE = "reroll one die"
 TAGS = ("advantage", "disadvantage")
+_BOUNDS = {"advantage": "mi", "disadvantage": "ma"}  # what the die that stands is to the new one
+_OWN_RULES = re.compile(r"ro1?<=\d+|mi\d+")
 _DICE = {"": "1d20", "advantage": "2d20kh1", "disadvantage": "2d20kl1"}
 
 
@@ -28,7 +34,8 @@ def throw(bearings: list[Bearing], given: Iterable[str], bonus: int, name: str) 
     if not (bearings or given):
         return Throw("1d20").plus(bonus, name)
     notation = _DICE[edge(bearings, given)]
-    for word, rule in (("at least", "mi"), ("reroll", "ro<=")):
+    only_one = "" if notation == _DICE[""] else "1"  # of two dice, only one is ever rerolled
+    for word, rule in (("at least", "mi"), ("reroll", f"ro{only_one}<=")):
         if faces := [each.use.number(each.amount) for each in bearings if each.word == word]:
             notation = notation.replace("d20", f"d20{rule}{max(faces)}")
     rolled = Throw(notation).plus(bonus, name)
@@ -40,6 +47,35 @@ def throw(bearings: list[Bearing], given: Iterable[str], bonus: int, name: str) 
             else:
                 rolled = rolled.plus(each.use.number(amount), each.name, of=each.use.source)
     return rolled
+
+
+class Spare(Struct, frozen=True):
+    """How one d20 of a failed roll can be thrown again, while its other dice stand."""
+
+    natural: int
+    notation: str
+
+
+def spare(result: Result) -> Spare | None:
+    """None where the table gave only a total, and so must work out the new one too."""
+    if not result.has_faces:
+        return None
+    higher = max(result.natural, *result.faces)  # the lower is the one that is worth rerolling
+    kept = "".join([f"{_BOUNDS[each]}{higher}" for each in edge_of(result.notation)])
+    return Spare(result.natural, f"1d20{''.join(_OWN_RULES.findall(result.notation))}{kept}")
+
+
+class OneDie(Roll, frozen=True):
+    """A `Spare`, thrown again. The GM's modifiers are in the rest of the roll already."""
+
+    _plain = True
+
+    fighter: Creature
+    die: Spare
+    total: int
+
+    def throw(self) -> Throw:
+        return Throw(self.die.notation).plus(self.total - self.die.natural, "the rest of the roll")
 
 
 def own_changes(use: Use, on: str, target: Creature | None, words: Words) -> list[Bearing]:

@@ -31,7 +31,15 @@ _AS_THEY_ARE = frozenset({FURTHER, HAZARD, SETTLED})
 
 @verb("damage")
 def _damage(part: Part, use: Use, targets: Targets) -> Steps:
-    return deal(use, part, targets)
+    is_a_graze = use.answers.endswith(":miss") and "weapon" in use.event
+    return deal(_with_the_weapon(use, targets[0]) if is_a_graze else use, part, targets)
+
+
+def _with_the_weapon(use: Use, target: Creature) -> Use:
+    """What a weapon deals on a miss is resisted as its hit would be, and nothing is added to it."""
+    enchantments = [each.word for each in use.me.standing.bearing_on("damage", target, use.event)]
+    makes = [word for word in ("magical", "silvered", "adamantine") if word in (*use.event, *enchantments)]
+    return use.with_words("attack", FURTHER, *makes)
 
 
 def deal(

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5 import d20, paying, wording
 from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import harms
-from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, parts_of
+from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON, is_harmful, parts_of
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, is_out_of_its_aim, is_unseen
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
@@ -110,6 +110,9 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
     params |= paying.choices(use)
     if action.is_attack:
         params |= _ON_AN_ATTACK | ({"ranged": FLAG} if "thrown" in action.properties else {})
+    elif any(part.use in ANY_WEAPON for part in parts_of(action)[:1]):
+        is_versatile = any(each.versatile for each in me.sheet.actions)
+        params |= {"adv": FLAG, "dis": FLAG} | ({"two_handed": FLAG} if is_versatile else {})
     option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)
     return option.shown(partial(_item, use))
 

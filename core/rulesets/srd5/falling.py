@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects
@@ -45,7 +47,7 @@ class DeathSave(Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         d20.use_up(self.changes())
-        return Fate(self.fighter, result.natural, result.total, self.tried).judge()
+        return Fate(self.fighter, result.natural, result.total, self.tried, d20.spare(result)).judge()
 
 
 class Fate(Step, frozen=True):
@@ -55,17 +57,20 @@ class Fate(Step, frozen=True):
     natural: int
     total: int
     tried: Words = ()
+    spare: d20.Spare | None = None
 
     def play(self, rules: "Srd5") -> Next:
         me, answer = self.fighter, take_answer(self.fighter, "would fail")
         tried = self.tried + answer.taken
         if me.status != "coma":
             return None
-        if "reroll" in answer.outcomes:
+        if d20.ONE_DIE in answer.outcomes and self.spare:
+            return DeathSaveDie(me, self.spare, self.total, tried)
+        if "reroll" in answer.outcomes or d20.ONE_DIE in answer.outcomes:
             return DeathSave(me, tried)
         if "success" in answer.outcomes:
             return Fate(me, _DC, _DC, tried).judge()
-        return Fate(me, self.natural, self.total + answer.plus, tried).judge()
+        return replace(self, total=self.total + answer.plus, tried=tried).judge()
 
     def judge(self) -> Next:
         me = self.fighter
@@ -77,7 +82,7 @@ class Fate(Step, frozen=True):
             figures = {"margin": OUT_OF_REACH if self.natural == 1 else _DC - self.total, "needed": _DC}
             moment = Moment("would fail", me, None, _DEATH_SAVE, figures, about="death")
             if response := next_response(moment, self.tried):
-                return response[0], Fate(me, self.natural, self.total, response[1])
+                return response[0], replace(self, tried=response[1])
             _fail(me, 2 if self.natural == 1 else 1)
         else:
             me.successes += 1
@@ -85,6 +90,22 @@ class Fate(Step, frozen=True):
             if me.successes >= 3:
                 me.become("stable")
         return None
+
+
+class DeathSaveDie(d20.OneDie, frozen=True):
+    purpose = "death save"
+
+    tried: Words
+
+    @property
+    def part(self) -> str:
+        return "reroll"
+
+    def applies(self) -> bool:
+        return self.fighter.status == "coma"
+
+    def rolled(self, result: Result) -> Next:
+        return Fate(self.fighter, result.natural, result.total, self.tried).judge()
 
 
 def _fail(me: Creature, count: int) -> None:

@@ -1,9 +1,10 @@
 """The GM's words for what the sheets do not cover."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import Any
 
-from roundlog.core.kit import MenuItem, Next, Number, OneOf, Option
+from roundlog.core.kit import MenuItem, Next, Number, OneOf, Option, TwoWays
 from roundlog.core.rulesets.srd5 import damage, effects, levels
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import CONDITION, DAMAGE, FLAG
@@ -17,22 +18,35 @@ _TIME = ("action", "bonus action", "reaction")
 _HAZARD = (damage.HAZARD,)
 
 
+class _CallForASave(TwoWays):
+    """It is typed as `wis`, and told as Wisdom."""
+
+    def saying(self, given: Mapping[str, Any]) -> str:
+        name = ABILITIES[given["ability"]]
+        article = "an" if name == "Intelligence" else "a"
+        return self.says.replace("a {ability}", f"{article} {name}")
+
+
 def words_for(me: Creature) -> Iterator[Option]:
     if not me.is_present:
         return
     ability, dc, what = OneOf(ABILITIES), Number(1, 100), OneOf([*_TIME, *me.repertoire.supplies])
     stakes = {"damage": DAMAGE, "half": FLAG, "condition": CONDITION, "repeat": FLAG, "magical": FLAG}
     count = Number(1, 1000, required=False)
-    save = Option("save", partial(_save, me), "must save", ability=ability, dc=dc, **stakes)  # type: ignore[arg-type]
+    says = "must make a {ability} save against DC {dc}"
+    save = _CallForASave("save", partial(_save, me), says, ability=ability, dc=dc, **stakes)  # type: ignore[arg-type]
     yield save.shown(partial(MenuItem, "Call for a saving throw, against damage or a condition."))
-    restore = Option("restore", partial(_restore, me), "gets back: {what}", what=what, count=count)
+    restore = Option("restore", partial(_restore, me), "gets back their {what}", what=what, count=count)
     yield restore.shown(partial(MenuItem, "Give back an action, a slot or a use."))
-    spend = Option("spend", partial(_spend, me), "spends: {what}", what=what, count=count)
+    spend = Option("spend", partial(_spend, me), "spends their {what}", what=what, count=count)
     yield spend.shown(partial(MenuItem, "Mark an action, a slot or a use as spent."))
     level = Number(0, effects.FATAL_EXHAUSTION)
     yield levels.level_word(me)
     yield Option(
-        "exhaustion", partial(effects.exhaust, me, is_told=True), "has exhaustion {level}", level=level
+        "exhaustion",
+        partial(effects.exhaust, me, is_told=True),
+        "is at exhaustion level {level}",
+        level=level,
     ).shown(partial(MenuItem, "Set a fighter's level of exhaustion."))
 
 

@@ -10,11 +10,15 @@ def is_a_hold(effect: ActiveEffect[Creature]) -> bool:
     return not HOLDS.isdisjoint(names) or ("restrained" in names and bool(terms_of(effect).effect.escape))
 
 
+def grapples_by(me: Creature) -> list[ActiveEffect[Creature]]:
+    """With its own body, and not with a spell."""
+    theirs = [each for other in me.rules.fighters for each in other.effects if each.source is me]
+    return [e for e in theirs if "grappled" in (e.name, *e.gives) and "spell" not in terms_of(e).words]
+
+
 def slip_holds(me: Creature) -> bool:
     """Someone who vanishes from the spot is out of every hold, and lets go of whomever they grapple."""
-    theirs = [each for other in me.held() for each in other.effects if each.source is me]
-    grapples = [e for e in theirs if "grappled" in (e.name, *e.gives) and "spell" not in terms_of(e).words]
-    holds = [*filter(is_a_hold, me.effects), *grapples]
+    holds = [*filter(is_a_hold, me.effects), *grapples_by(me)]
     for each in holds:
         each.end()
     return bool(holds)

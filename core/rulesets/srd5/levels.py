@@ -30,9 +30,9 @@ def level_word(me: Creature) -> Option:
     own = me.written.class_levels
     usual = next(iter(own)) if len(own) == 1 else None
     class_ = OneOf({**own, **tables.classes(2014)}, default=usual, required=len(own) > 1)
-    return Option(
-        "level", partial(_level, me), class_=class_, hp=Number(1, 1000, required=False), roll=Flag()
-    ).shown(partial(MenuItem, "Raise a hero by a level."))
+    hp = Number(1, 1000, required=False)
+    word = Option("level", partial(_level, me), "has earned a level", class_=class_, hp=hp, roll=Flag())
+    return word.shown(partial(MenuItem, "Raise a hero by a level."))
 
 
 def _career(me: Creature) -> Career:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.rulesets.srd5 import economy
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.d20 import ONE_DIE
 from roundlog.core.rulesets.srd5.language.amounts import Harm, maximum
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, parts_of
 from roundlog.core.rulesets.srd5.language.words import When
@@ -160,7 +161,7 @@ def _falls_short(use: Use, moment: Moment) -> bool:
     """Whether it only changes a roll, and could not change the outcome."""
     parts = parts_of(use.action)
     first, margin = next(iter(parts), None), moment.figures.get("margin", 0)
-    if margin > OUT_OF_REACH and any(part.outcome == "reroll" for part in parts):
+    if margin > OUT_OF_REACH and any(part.outcome in ("reroll", ONE_DIE) for part in parts):
         return True  # it failed with no roll
     if first and first.reroll:
         return not low_faces(moment.figures)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from roundlog.core.kit import MenuItem, Option, Step
-from roundlog.core.rulesets.srd5 import deeds, economy, settled
+from roundlog.core.rulesets.srd5 import deeds, economy, minor_moves, settled
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import action_option, attack_option, carry_out
 from roundlog.core.rulesets.srd5.economy import why_not
@@ -81,8 +81,8 @@ def forbidden(me: Creature) -> Iterator[tuple[Option, str]]:
     """A legendary action, a lair action or an opportunity attack that it has no time for."""
     if me is me.rules.whose_turn or not me.can_act:
         return
-    for option in settled.settled_blows(me):  # allowed, but too rare for everyone's menu
-        yield option, ""
+    for option in (*settled.settled_blows(me), *minor_moves.letting_go(me)):
+        yield option, ""  # allowed, but too rare for everyone's menu
     uses = me.standing.uses.values()
     for use in uses:
         if use.action.cost in ("legendary", "lair") and (why := why_not(use)):

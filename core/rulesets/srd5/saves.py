@@ -180,7 +180,7 @@ class Save(Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         d20.use_up(self.changes())
-        return Verdict(self.fighter, self, result.total, self.tried).judge()
+        return Verdict(self.fighter, self, result.total, self.tried, spare=d20.spare(result)).judge()
 
     def tell(self, passed: bool, why: str) -> None:
         by = self.use.dealer.id if self.use.dealer is not self.fighter else None
@@ -281,11 +281,14 @@ class Verdict(Step, frozen=True):
     total: int
     tried: Words = ()
     why: str = ""
+    spare: d20.Spare | None = None
 
     def play(self, rules: "Srd5") -> Next:
         answer = take_answer(self.fighter, "would fail")
         tried = self.tried + answer.taken
-        if "reroll" in answer.outcomes and self.total != _HOPELESS:
+        if d20.ONE_DIE in answer.outcomes and self.spare:
+            return SaveDie(self.fighter, self.spare, self.total, self.roll.source, replace(self, tried=tried))
+        if not {"reroll", d20.ONE_DIE}.isdisjoint(answer.outcomes) and self.total != _HOPELESS:
             return replace(self.roll, tried=tried)
         if "success" in answer.outcomes:
             return replace(self, total=self.roll.dc, why=f"by {answer.by or 'choice'}").judge()
@@ -304,6 +307,29 @@ class Verdict(Step, frozen=True):
                 return response[0], replace(self, tried=response[1])
         roll.tell(passed, self.why)
         return roll.settle(_PASSED if passed else _BADLY if self.total <= roll.dc - _BAD_FAILURE else _FAILED)
+
+
+class SaveDie(d20.OneDie, frozen=True):
+    source: Creature
+    first: Verdict
+
+    @property
+    def purpose(self) -> str:  # type: ignore[override]  # it may be a check's
+        return self.first.roll.purpose
+
+    @property
+    def attack_number(self) -> int:
+        return self.first.roll.attack_number
+
+    @property
+    def part(self) -> str:
+        return replace(self.first.roll, tried=self.first.tried).part
+
+    def context(self) -> Context:
+        return self.first.roll.context()
+
+    def rolled(self, result: Result) -> Next:
+        return replace(self.first, total=result.total, spare=None).judge()
 
 
 class Outcome(Step, frozen=True):

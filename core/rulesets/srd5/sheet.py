@@ -52,7 +52,6 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
     hero: Annotated[bool, described("Makes death saves. Anyone else dies at 0 HP.")] = False
     hit_dice: Annotated[str | None, described('As in "5d10". The default is a d8 for each level.')] = None
     type: Annotated[str | None, described('As in "undead" or "humanoid (elf)". A hero is a humanoid.')] = None
-    size: Annotated[str | None, described("From tiny to gargantuan; medium by default.")] = None
     speed: Annotated[int | Line | None, described("In feet, or in words. It is only shown.")] = None
     about: Annotated[Wording, described("Senses, languages and the like, for the GM.")] = ""
     cr: Annotated[str | None, described('Its challenge rating, as in "1/4".')] = None

@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from roundlog.core.kit import Context, Decision, MenuItem, Next, OneOf, Option, Step, Text
-from roundlog.core.rulesets.srd5 import deeds, economy, improvised, packs, settled
+from roundlog.core.rulesets.srd5 import deeds, economy, improvised, minor_moves, packs, settled
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import FLAG, action_option, attack_option, carry_out
 from roundlog.core.rulesets.srd5.economy import why_not
@@ -201,12 +201,17 @@ class Turn(Decision, frozen=True):
             yield Option("rescue", self.rescue, "tries to rescue {ally}", ally=captives, free=FLAG).shown(
                 _minor("Rescue")
             )
+            patients = me.anyone().where(minor_moves.needs_first_aid)
+            yield Option(
+                "first aid", self.first_aid, "gives {ally} first aid", ally=patients, free=FLAG
+            ).shown(_minor("First aid"))
             yield Option("ready", self.ready, "readies an action: {text}", text=WORDS, free=FLAG).shown(
                 _minor("Ready…")
             )
             yield Option("act", self.act, "takes an action: {text}", text=WORDS, free=FLAG).shown(
                 _minor("Something else…")
             )
+        yield from minor_moves.letting_go(me, self)
         yield Option("check", self.check, "makes a check of {skill}", skill=_CHECKS).shown(_minor("Check…"))
 
     def use(self, use: Use, free: bool = False, cost: str = "", **how: Any) -> Next:
@@ -269,6 +274,9 @@ class Turn(Decision, frozen=True):
         attempt = Part(check=(effect.rescue_with,), dc=effect.rescue, success=(THIS,))
         use = Use(self.fighter, _RESCUE, effect=held.id)
         return *do(use, (attempt,), (self.fighter,)), self.act(free=free)
+
+    def first_aid(self, ally: Creature, free: bool = False) -> Next:
+        return *minor_moves.first_aid(self.fighter, ally), self.act(free=free)
 
     def ready(self, text: str, free: bool = False) -> Next:
         self.fighter.add_condition("ready", until=self.fighter)

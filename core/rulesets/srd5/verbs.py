@@ -183,7 +183,12 @@ def _use(part: Part, use: Use, targets: Targets) -> Steps:
         wanted = same if part.use == "same weapon" else part.use
         weapons = [each for each in known.values() if each.action.is_weapon and wanted in each.words]
         weapon = min(weapons, key=lambda each: same not in each.words, default=None)
-        return perform(weapon.with_words("follow-up"), targets, free=True) if weapon else ()
+        if not weapon:
+            return ()
+        how = [
+            w for w in use.words if w.startswith("given ") or (w == "two hands" and weapon.action.versatile)
+        ]
+        return perform(weapon.with_words("follow-up", *how), targets, free=True)
     other = known.get(key)
     if other is None and (spell := me.rules.book.spell(key)):
         other = me.standing.use_of(spell)

@@ -201,6 +201,7 @@ _PHRASES = {
 }  # fmt: skip
 _OUTCOMES = {
     "success": "it succeeds", "failure": "it fails", "reroll": "it is rolled again",
+    "reroll one die": "one of its dice is rolled again",
     "cancel": "it is stopped", "critical": "it is a critical hit", "half": "the damage is halved",
 }  # fmt: skip
 

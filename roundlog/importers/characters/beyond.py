@@ -155,7 +155,7 @@ class _Reader:
         definition = item.definition
         if known := gear.armor_named(definition.base_armor_name or definition.name):
             bonus = sum(each.value for each in item.modifiers if each.sub_type == "armor-class")
-            self.me.armor.append(f"+{bonus} {known.base}" if 0 < bonus < 10 else known.base)
+            self.me.armor.append(gear.armor_as_written(definition.name, known.base, bonus))
         return definition.armor_class
 
     def _customised(self, *kinds: int) -> int:

@@ -232,7 +232,7 @@ class _Reader:
         armor = item.system.armor
         bonus = self.figures.evaluate(armor.magical_bonus) if item.is_attuned_if_it_must_be else 0
         if known := gear.armor_named(item.system.type.base_item) or gear.armor_named(item.name):
-            self.me.armor.append(f"+{bonus} {known.base}" if 0 < bonus < 10 else known.base)
+            self.me.armor.append(gear.armor_as_written(item.name, known.base, bonus))
         return armor.value + bonus
 
     def _weapon(self, item: Item) -> Weapon | None:

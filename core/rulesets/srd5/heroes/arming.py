@@ -104,7 +104,8 @@ class _Held:
     def _is_too_heavy(self) -> bool:
         career = self.career
         if career.edition == 2014:
-            return bool(career.species and career.species[1].size == "small")
+            size = career.hero.size or (career.species[1].size if career.species else "")
+            return (size or "").lower() in ("tiny", "small")
         return (
             career.hero.abilities.get("dex" if "ranged" in self.properties else "str", 10)
             < _FOR_A_HEAVY_WEAPON

@@ -67,6 +67,8 @@ class Career:
                 found[name] = max(found.get(name, 0), each.level)
         for name in map(feature_name, self.hero.features):
             found.setdefault(name, self._level_for(name))
+        if any(gear.ARMOR[e.base].is_noisy and "mithral" not in e.qualities for e in self.worn.values()):
+            found["noisy armor"] = self.level
         return {name: level for name, level in found.items() if not found.keys() & OPTIONS.get(name, ())}
 
     def _level_for(self, feature: str) -> int:

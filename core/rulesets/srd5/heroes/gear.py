@@ -10,27 +10,28 @@ from roundlog.core.rulesets.srd5.language.amounts import harms
 
 _ENCHANTMENT = re.compile(r"\+\s?(\d)\b")
 _NAMED = re.compile(r"[^()]+\(([^()]+)\)")
-_QUALITIES = frozenset({"magical", "silvered", "adamantine", "untrained"})
+_QUALITIES = frozenset({"magical", "silvered", "adamantine", "mithral", "untrained"})
 
 
 class Armor(NamedTuple):
     ac: int
     weight: Literal["light", "medium", "heavy", "shield"]
+    is_noisy: bool = False
 
 
 ARMOR = {
-    "padded": Armor(11, "light"),
+    "padded": Armor(11, "light", is_noisy=True),
     "leather": Armor(11, "light"),
     "studded leather": Armor(12, "light"),
     "hide": Armor(12, "medium"),
     "chain shirt": Armor(13, "medium"),
-    "scale mail": Armor(14, "medium"),
+    "scale mail": Armor(14, "medium", is_noisy=True),
     "breastplate": Armor(14, "medium"),
-    "half plate": Armor(15, "medium"),
-    "ring mail": Armor(14, "heavy"),
-    "chain mail": Armor(16, "heavy"),
-    "splint": Armor(17, "heavy"),
-    "plate": Armor(18, "heavy"),
+    "half plate": Armor(15, "medium", is_noisy=True),
+    "ring mail": Armor(14, "heavy", is_noisy=True),
+    "chain mail": Armor(16, "heavy", is_noisy=True),
+    "splint": Armor(17, "heavy", is_noisy=True),
+    "plate": Armor(18, "heavy", is_noisy=True),
     "shield": Armor(2, "shield"),
 }
 
@@ -48,6 +49,12 @@ def weapon_named(written: str) -> Item | None:
 
 def armor_named(written: str) -> Item | None:
     return _item(written, ARMOR)
+
+
+def armor_as_written(name: str, base: str, bonus: int) -> str:
+    """For a sheet, from what another program calls it."""
+    enchantment = f"+{bonus} " * (0 < bonus < 10)
+    return f"{enchantment}{'mithral ' * ('mithral' in name.lower())}{base}"
 
 
 def _item(written: str, table: Iterable[str]) -> Item | None:

@@ -45,6 +45,7 @@ class Hero(Fields, frozen=True, kw_only=True, omit_defaults=True):
     ] = {}
     subclass: Annotated[Names, described("One, or one for each class.")] = ()
     species: Annotated[str | None, described('As in "hill dwarf". It gives traits, size and speed.')] = None
+    size: Annotated[str | None, described("From tiny to gargantuan; medium by default.")] = None
     edition: Annotated[Edition | None, described("The rules it was made for; the fight's by default.")] = None
     abilities: Annotated[
         dict[Ability, Annotated[int, between(1, 30)]], described("Scores, each 10 by default.")

@@ -55,7 +55,7 @@ PEACEFUL = frozenset({
     "bonus proficiency", "contact patron", "darkvision", "deft explorer", "divine order",
     "divine sense", "draconic ancestry", "dragon ancestor", "druidic", "evocation savant",
     "gnomish lineage", "halfling nimbleness", "hellish resistance",
-    "hunter's lore", "instinctive pounce", "keen senses", "memorize spell", "menacing",
+    "instinctive pounce", "keen senses", "memorize spell", "menacing",
     "natural explorer", "naturally stealthy", "otherworldly presence", "primal order",
     "primeval awareness", "ritual adept", "scholar", "second-story work", "skilled", "skillful",
     "stonecunning", "tactical shift", "thieves' cant", "timeless body", "tinker",

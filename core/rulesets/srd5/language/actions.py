@@ -14,7 +14,10 @@ Line = Annotated[str, Meta(max_length=400)]
 Positive = Annotated[int, between(1, 100)]
 Amount = int | str
 Until = Literal["start", "end", "target start", "target end", "turn end"]
-Outcome = Literal["success", "failure", "reroll", "advantage", "disadvantage", "critical", "cancel", "half"]
+Outcome = Literal[
+    "success", "failure", "reroll", "reroll one die", "advantage", "disadvantage", "critical", "cancel",
+    "half",
+]  # fmt: skip
 NESTED = Meta(extra={"nested": True})  # a schema says only that it is a table, since these hold one another
 
 
