@@ -36,6 +36,7 @@ class FreshPlay:
     def play(self, old: list[Jotting], new: list[ev.Input]) -> None:
         """Answer from the `old` notebook where it has the question, and otherwise with what is `new`."""
         while True:
+            self._take_in_any_order(new)
             if found := self._first_to_apply(old, new):
                 jotting = old.pop(found[0])
                 if jotting.cuts_in:
@@ -50,6 +51,17 @@ class FreshPlay:
         if any(isinstance(jotting.said, ev.Intervened) for jotting in old):
             raise Unclear
         hold(not new, f"a ruling asks again only what is new, but it took {new[:1]}")
+
+    def _take_in_any_order(self, new: list[ev.Input]) -> None:
+        """Those who rolled together answer for their rolls in an order that goes by how the dice came in."""
+        for place, said in enumerate(new):
+            if not isinstance(said, ev.Decided) or said.interrupts or said.purpose == "turn":
+                return
+            if isinstance(new[0], ev.Decided) and said.purpose != new[0].purpose:
+                return
+            if self._prompt_for(said):
+                new.insert(0, new.pop(place))
+                return
 
     def _first_to_apply(self, old: list[Jotting], new: list[ev.Input]) -> tuple[int, ev.Prompted] | None:
         asked = [(prompt, self._question(prompt)) for prompt in self.combat.prompts.values()]
