@@ -21,7 +21,8 @@ OPTIONS = {
     "degrees": "attack pass take dodge armour",
     "chimera": "attack pass",
     "srd5": "attack use cast add react stand escape dodge help ready act end pass shield resist take "
-    "counterspell allow check dash disengage grapple hide shove hit miss heal",
+    "counterspell allow check dash disengage grapple hide shove hit miss heal "
+    "first release stop",
 }
 HOUSE_RULES = {
     "nemisis": {"dodge_debt": "forgive", "endurance_bonus": 2},
