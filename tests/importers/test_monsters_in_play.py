@@ -155,3 +155,14 @@ def test_an_immunity_holds_against_a_legendary_use():
         + LEGENDARY.replace("makes one jab attack", "uses its Glare")
     )
     fight.play("Orc: use glare Ana; 19; Orc: use snap Ana").asks(bo="+end")
+
+
+@pytest.mark.parametrize(("hp", "fate"), [(7, "0, stable, paralyzed"), (4, "dead")])
+def test_a_venom_that_spares_its_victim_spares_anyone_whom_the_bite_did_not_kill(hp, fate):
+    fight = jab(
+        ", and the target must succeed on a DC 11 Constitution saving throw or take 3 (1d6) poison damage. "
+        "If the poison damage reduces the target to 0 hit points, the target is stable but poisoned for 1 "
+        "hour, and is paralyzed while poisoned in this way.",
+        ana={"hp": hp, "hero": False},
+    )
+    fight.play(HITS + "; 2; 5" * (hp > 4)).has(ana=fate)

@@ -22,6 +22,7 @@ from roundlog.core.rulesets.srd5.use import Use, Words
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
+SPARING = "sparing"  # a tag on damage that leaves whomever it drops stable, as some venom does
 WEIGHED = "weighed"  # a tag on damage that resistance has been applied to
 TWICE = "a second roll"  # a word for damage whose first dice are rolled twice, and the better kept
 FURTHER = "further"  # a word for what follows a hit's damage, to which nothing is added a second time
@@ -331,12 +332,13 @@ class Wound(Step, frozen=True):
         notes = [f"{amount} {kind}".strip() for kind, amount in taken.items()] if len(taken) > 1 else []
         is_halved = target in damage.halved or "half" in ways or "half" in use.words
         is_unbidden = bool(use.effect and use.action.triggers)  # no choice in the story names its cause
+        words = *use.words, *[SPARING for part in (doing.then if doing else ()) if part.become == "stable"]
         following = target.wound(
             total,
             by=None if target is damage.fighter else damage.fighter,
             kind=damage.harms[0].kind,
             working=", ".join([use.action.name] * is_unbidden + ["half"] * is_halved + notes),
-            tags=(WEIGHED, f"#{use.attack_number}", *use.words, *[kind for kind in taken if taken[kind]]),
+            tags=(WEIGHED, f"#{use.attack_number}", *words, *[kind for kind in taken if taken[kind]]),
         )
         steps: list[Step] = list(following or ())  # type: ignore[arg-type]  # `change_hp` gives a list
         if doing and doing.then and total:

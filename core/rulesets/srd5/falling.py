@@ -8,6 +8,7 @@ from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.damage import SPARING
 from roundlog.core.rulesets.srd5.language.words import WOUNDED, When
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, is_heeded, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps
@@ -158,7 +159,7 @@ class Fall(Step, frozen=True):
             me.become("stable")
             if me.rules.is_revised:
                 me.set_hp(1, working="knocked out")
-        elif not me.sheet.hero or self.left_over >= me.max_hp:
+        elif not (me.sheet.hero or (self.was_up and SPARING in words)) or self.left_over >= me.max_hp:
             me.become("dead")
         else:
             me.become("coma")
