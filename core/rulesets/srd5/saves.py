@@ -287,7 +287,8 @@ class Verdict(Step, frozen=True):
         answer = take_answer(self.fighter, "would fail")
         tried = self.tried + answer.taken
         if d20.ONE_DIE in answer.outcomes and self.spare:
-            return SaveDie(self.fighter, self.spare, self.total, self.roll.source, replace(self, tried=tried))
+            kind = CheckDie if isinstance(self.roll, Check) else SaveDie
+            return kind(self.fighter, self.spare, self.total, self.roll.source, replace(self, tried=tried))
         if not {"reroll", d20.ONE_DIE}.isdisjoint(answer.outcomes) and self.total != _HOPELESS:
             return replace(self.roll, tried=tried)
         if "success" in answer.outcomes:
@@ -310,12 +311,10 @@ class Verdict(Step, frozen=True):
 
 
 class SaveDie(d20.OneDie, frozen=True):
+    purpose = "save"
+
     source: Creature
     first: Verdict
-
-    @property
-    def purpose(self) -> str:  # type: ignore[override]  # it may be a check's
-        return self.first.roll.purpose
 
     @property
     def attack_number(self) -> int:
@@ -330,6 +329,10 @@ class SaveDie(d20.OneDie, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         return replace(self.first, total=result.total, spare=None).judge()
+
+
+class CheckDie(SaveDie, frozen=True):
+    purpose = "check"
 
 
 class Outcome(Step, frozen=True):
