@@ -196,10 +196,13 @@ class Standing:
     def use_of(self, action: Action, origin: Use | None = None) -> Use:
         """An action in this creature's hands. `origin` has the figures and words of whatever grants it."""
         use, own = replace(origin, action=action) if origin else Use(self.me, action), words_of(action)
-        if "weapon" in own:  # even one that a spell gives is no spell
+        if "weapon" in own and action.to_hit == "attack":  # it is swung with the spellcasting ability
+            use = use.with_figures(ability=use.figures.get("mod", self.repertoire.figure("mod")))
+        elif "weapon" in own:
             ability = self.repertoire.ability_for(action)
             use = use.with_figures(ability=self.repertoire.sheet.modifier(ability))
             own = *own, ability
+        # Even a weapon that a spell gives is no spell.
         inherited = [word for word in use.words if word not in ("spell", "cantrip") or "weapon" not in own]
         chosen = [f"chose {slug(use.choice)}"] if use.choice and not action.choices else []
         return replace(use, words=(*own, *inherited, *chosen))

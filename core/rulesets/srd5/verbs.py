@@ -184,6 +184,7 @@ def _use(part: Part, use: Use, targets: Targets) -> Steps:
         weapons = [each for each in known.values() if each.action.is_weapon and wanted in each.words]
         weapon = min(weapons, key=lambda each: same not in each.words, default=None)
         if not weapon:
+            me.remark(f"has no weapon for {use.action.name}")
             return ()
         how = [
             w for w in use.words if w.startswith("given ") or (w == "two hands" and weapon.action.versatile)

@@ -3,7 +3,7 @@
 import pytest
 
 from .arena import arena, cast
-from .props import REVISED, breath, knows
+from .props import BOW, REVISED, breath, knows, told
 
 FIST = {"name": "fist", "to_hit": 5, "damage": "1d4 bludgeoning", "properties": ["unarmed"]}
 
@@ -63,3 +63,14 @@ def test_a_curse_adds_nothing_to_what_is_neither_an_attack_nor_a_spell():
 def test_a_hurled_flame_is_a_cantrips_damage_and_a_clubs_is_not(spell, attack, orc):
     druid = {"features": ["potent spellcasting"], "abilities": {"wis": 18}}
     cast(spell, "", f"Ana: {attack}; 15; 1", ana=druid, **REVISED).has(orc=orc)
+
+
+def test_true_strike_takes_the_weapon_that_its_caster_has():
+    cast("true strike", "Orc", "10; 4", ana=BOW, **REVISED).has(orc=93)
+    assert "has no weapon for true strike" in told(cast("true strike", "Orc melee", ana=BOW, **REVISED))
+
+
+def test_a_shillelagh_does_not_use_strength():
+    table = cast("shillelagh", before="gm: condition Ana weakened")
+    table.play("Ana: attack Orc with=shillelagh").asks(ana="1d20")
+    table.play("2; until Ana; Ana: attack Orc with=sword").asks(ana="2d20 dis")

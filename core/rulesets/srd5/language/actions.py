@@ -141,7 +141,9 @@ class Part(_Term, frozen=True, kw_only=True):
     gain: Annotated[
         tuple[str, ...], described('More to do this turn: "action", "attack", or an attack by name.')
     ] = ()
-    use: Annotated[str, described('Another action, at no cost; or "melee", "ranged" or "same weapon".')] = ""
+    use: Annotated[
+        str, described('Another action, at no cost; or "weapon", "melee", "ranged" or "same weapon".')
+    ] = ""
     adjust: Annotated[Amount, described("Added to the roll or the damage that the trigger answers.")] = ""
     reroll: Annotated[Amount, described("Up to this many low dice of that damage are rolled again.")] = ""
     outcome: Annotated[Outcome | None, described("What becomes of that roll, damage or spell.")] = None

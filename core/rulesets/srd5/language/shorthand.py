@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.language.words import MINUTE
 
 Parts = tuple[Part, ...]
 
-ANY_WEAPON = ("melee", "ranged", "same weapon")  # what `use` may say in place of a name
+ANY_WEAPON = ("weapon", "melee", "ranged", "same weapon")  # what `use` may say in place of a name
 
 
 @lru_cache(maxsize=4096)
