@@ -341,6 +341,7 @@ class Sight:
             carried=event.carried,
             interrupts=event.interrupts and "turn",  # what was being asked may be another's secret
             settled=event.settled,
+            implied=event.implied and bool(option),
         )
 
     def _attack(self, event: ev.AttackResolved) -> ev.AttackResolved:

@@ -7,7 +7,18 @@ from roundlog.core.kit.facts import Fact, remembered
 from roundlog.core.kit.fields import DiceText, Fields, between, described
 from roundlog.core.kit.fighter import Fighter
 from roundlog.core.kit.health import HpChange
-from roundlog.core.kit.options import Choice, Flag, Number, OneOf, Option, TableFlag, Targets, Text, TwoWays
+from roundlog.core.kit.options import (
+    Choice,
+    Flag,
+    Implied,
+    Number,
+    OneOf,
+    Option,
+    TableFlag,
+    Targets,
+    Text,
+    TwoWays,
+)
 from roundlog.core.kit.rules import Rules, Tactic
 from roundlog.core.kit.steps import (
     Context,
@@ -65,6 +76,7 @@ __all__ = [
     "Figure",
     "Flag",
     "HpChange",
+    "Implied",
     "MenuItem",
     "Next",
     "Note",

@@ -173,6 +173,12 @@ class TwoWays(Option):
         return self.says if lacks else self.in_full
 
 
+class Implied(Option):
+    """An answer to a failed save that the save's own words tell of, such as letting it stand."""
+
+    __slots__ = ()
+
+
 class Move(TwoWays):
     """One that the engine adds to any system's turn, for people. The tactics are not offered it."""
 

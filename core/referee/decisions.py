@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from roundlog.core.kit import Choice, Decision, Next, Option, Tactic
-from roundlog.core.kit.options import Move, TacticsOptions, fighters_among, offered, without_moves
+from roundlog.core.kit.options import Implied, Move, TacticsOptions, fighters_among, offered, without_moves
 from roundlog.core.kit.table import TableOption
 from roundlog.core.referee import binding, knowledge
 from roundlog.core.referee.questions import Asked, Questions
@@ -231,6 +231,7 @@ class Decisions:
             first=old.first if old else None,
             interrupts=interrupts,
             settled=isinstance(option, TableOption),
+            implied=isinstance(option, Implied),
         )
         if self.scene.anyone_hidden() and not decision.sealed and not self._gives_nobody_away(event, option):
             # Delaying until after someone does nothing to them, so they stay hidden.

@@ -110,6 +110,8 @@ class Decided(Event, frozen=True, tag="decided"):
     """Where it was first played, if it was carried."""
     settled: bool = False
     """Whether the table settled its result, as in `hit Orc 14`."""
+    implied: bool = False
+    """Whether the save that it answers tells of it, so that the story need not."""
 
 
 class Unsealed(Event, frozen=True, tag="unsealed"):

@@ -87,8 +87,7 @@ class _Sentence:
         passed = (place < self.blow.resolved and not named) or (not first and is_working)
         if event.option == purposes.END and event.automatic:
             return  # the next line shows that the turn is over
-        answers_a_save = event.purpose == purposes.FAILED_SAVE and event.option in ("take", "resist")
-        if answers_a_save and self.blow.is_saving(place, event.fighter):  # the save's own words tell of it
+        if event.implied and self.blow.is_saving(place, event.fighter):  # the save's own words tell of it
             self.has_chosen = not first
             return
         if (

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import Context, Decision, MenuItem, Next, Option, Step
+from roundlog.core.kit import Context, Decision, Implied, MenuItem, Next, Option, Step
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import economy, effects, paying, wording
 from roundlog.core.rulesets.srd5.creature import Creature
@@ -333,11 +333,13 @@ class Offer(Decision, frozen=True):
                 params["targets"] = self.fighter.anyone().several()
             verb = "adds" if name.startswith("add ") else "uses" if action.level is None else "casts"
             says = "chooses to succeed" if name == "resist" else f"{verb} {wording.spoken(action)}"
-            option = Option(name, partial(self.take, name, use, targets=(target,)), says, **params)
+            kind = Implied if name == "resist" else Option
+            option = kind(name, partial(self.take, name, use, targets=(target,)), says, **params)
             yield option.shown(partial(_habit, use, self.moment))
         name, says = _DECLINING.get(self.moment.when, ("pass", "lets it pass"))
         says = "adds nothing more" if self.taken else says
-        yield Option(name, lambda: None, says).shown(lambda: MenuItem(name.capitalize(), rank="minor"))
+        kind = Implied if self.moment.when == "would fail" else Option
+        yield kind(name, lambda: None, says).shown(lambda: MenuItem(name.capitalize(), rank="minor"))
 
     def take(self, name: str, use: Use, targets: Targets, **choices: Any) -> Steps:
         economy.take_time(use)
