@@ -14,7 +14,7 @@ from roundlog.projections.sight import Sight
 _WITH_IT = ("take", "keep")  # options that need an object to be read aloud
 _NAMED = ("attack", "damage", "healing", "recharge")  # rolls whose context is a name, and not a phrase
 _ONE_OF_TWO = {"kh1": "the higher counts", "kl1": "the lower counts"}
-_KEPT = {"h": "higher", "l": "lower"}
+_KEPT = {"h": "high", "l": "low"}
 _MOST_OPTIONS = 6
 
 
@@ -49,7 +49,7 @@ def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: 
     else:
         asked = f"{prompt.purpose}?"
     threat, context = _threat(prompt, sight), sight.context(prompt.context)
-    if context[:1].islower() and context[-1] not in ".?!":  # a phrase, and no sentence by itself
+    if _is_a_phrase(context):
         return _sentences(threat, f"{context}, {asked}")
     return _sentences(threat, context, asked)
 
@@ -89,7 +89,7 @@ def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, st
         title = "Your turn" if prompt.purpose == "turn" else _sentences(threat or prompt.purpose)[:-1]
         if prompt.purpose == purposes.HIT and not threat:
             title = f"You hit {sight.name(other)}" if other else "You hit"
-        return title, _sentences(context)
+        return title, _sentences(f"{context}, what do you do?" if _is_a_phrase(context) else context)
     asked = f"roll {_dice(prompt.dice)} more" if prompt.begun else f"roll {_sum(prompt, terms, sight)}"
     return f"Your {prompt.purpose}{at}", _sentences(threat, context, asked)
 
@@ -97,7 +97,7 @@ def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, st
 def _sum(prompt: ev.Prompted, terms: RollTerms, sight: Sight) -> str:
     """All that a roll adds up, which is true whether the table gives its faces or its total."""
     notation = _dice(prompt.dice) if terms.standing or not terms.notation else terms.notation
-    notation = re.sub(r"(2d\d+)k([hl])1", lambda two: f"the {_KEPT[two[2]]} of {two[1]}", notation)
+    notation = re.sub(r"(\d+)(d\d+)k([hl])(\d+)", _those_kept, notation)
     parts = [re.sub(r"\s*([+-])\s*", r" \1 ", notation).strip()]
     for bonus in () if terms.standing else terms.bonuses:
         is_seen = bonus.of is None or sight.reads(bonus.of)
@@ -109,10 +109,22 @@ def _sum(prompt: ev.Prompted, terms: RollTerms, sight: Sight) -> str:
     return " ".join(parts)
 
 
+def _those_kept(pool: re.Match[str]) -> str:
+    """Such as `the higher of 2d20`, or `the highest 3 of 4d6`."""
+    count, die, end, kept = pool.groups()
+    which = _KEPT[end] + ("er" if count == "2" else "est") + ("" if kept == "1" else f" {kept}")
+    return f"1{die}" if count == "1" else f"the {which} of {count}{die}"
+
+
 def _ask_for_the_total(terms: RollTerms) -> str:
     granted = listed([f"{bonus.value:+} {bonus.name}" for bonus in terms.granted], "and")
     natural = ", and any natural 1 or 20" if terms.has_natural else ""
     return f"give your total{f' without {granted}' if granted else ''}{natural}"
+
+
+def _is_a_phrase(context: str) -> bool:
+    """Whether it is no sentence by itself, and so must lead into a question."""
+    return context[:1].islower() and context[-1] not in ".?!"
 
 
 def _sentences(*parts: str) -> str:

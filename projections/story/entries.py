@@ -12,7 +12,7 @@ from roundlog.projections.narration.lines import Line, narrate, sender
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.narration.rulings import tell_request, tell_ruling
 from roundlog.projections.record import rolls_among
-from roundlog.projections.sight import GM, Seen, Sight
+from roundlog.projections.sight import Seen, Sight
 from roundlog.projections.story import revisions, rulings
 from roundlog.projections.story.blows import BlowView, Gist
 from roundlog.projections.story.grouping import Group, Played, in_order, marks_of
@@ -209,7 +209,7 @@ class EntryBlows:
     def _askers(self, ruled: ev.Ruled) -> str:
         """Those whose requests a ruling answers."""
         senders = dict.fromkeys(self._history.timeline.entry(id).by for id in ruled.settles or ())
-        return listed(["the GM" if by == GM.name else by for by in senders], "and")
+        return listed([rulings.ruler(by) for by in senders], "and")
 
     def _drops(self, old: Group) -> bool:
         """Whether it is this entry that gives up on a blow which has not been played again."""

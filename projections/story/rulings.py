@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.projections.narration.lines import sender
 from roundlog.projections.narration.rolls import as_written
 from roundlog.projections.narration.rulings import in_words
+from roundlog.projections.sight import GM
 from roundlog.projections.story.blows import HIT_OR_MISS, Gist
 from roundlog.projections.story.model import Blow
 
@@ -19,6 +21,15 @@ _WISHES = {
     cmd.Amend: "amend",
     cmd.Insert: "insert",
 }
+_WORDS_AS_NOUNS = {
+    "hurt": "damage", "heal": "healing", "temp": "temporary HP", "condition": "condition",
+    "modifier": "modifier", "free_roll": "roll", "edit": "edit", "note": "note", "join": "newcomers",
+    "copy": "newcomers", "next": "skip", "end": "ending",
+}  # fmt: skip
+_OPTIONS_AS_NOUNS = {
+    "take": "answer", "allow": "answer", "keep": "answer", "use": "move", "act": "deed", "cast": "spell",
+    "heal": "healing", "end": "end of turn",
+}  # fmt: skip
 
 
 def changes_play(ruled: ev.Ruled) -> bool:
@@ -118,15 +129,20 @@ def _faces(was: ev.Input | None, now: ev.Input | None, shows: str) -> str:
     return "" if None in (was.total, now.total) else f"{shows} {now.total}, not {was.total}"
 
 
+def ruler(by: str) -> str:
+    """Whoever ruled, in the middle of a sentence."""
+    return "the GM" if sender(by) == sender(GM.name) else by
+
+
 def input_called(played: ev.Input, name: Name) -> str:
     if isinstance(played, ev.Intervened):
         word = played.command
-        return (
-            f"the GM's {word.word if isinstance(word, cmd.Special) else cmd.tag_of(word).replace('_', ' ')}"
-        )
+        verb = word.word if isinstance(word, cmd.Special) else cmd.tag_of(word)
+        return f"the GM's {_WORDS_AS_NOUNS.get(verb, f'“{verb}”')}"
     if isinstance(played, ev.Rolled):
         return f"{name(played.fighter)}'s {'secret roll' if played.secret else played.purpose}"
-    return f"{name(played.fighter)}'s {'declaration' if played.sealed else played.option}"
+    option = _OPTIONS_AS_NOUNS.get(played.option, played.option)
+    return f"{name(played.fighter)}'s {'declaration' if played.sealed else option}"
 
 
 def _deed(played: ev.Input, name: Name) -> str:

@@ -25,6 +25,7 @@ from roundlog.projections.story.grouping import Group, Played, in_order, marks_o
 from roundlog.projections.story.history import BlowHistory
 from roundlog.projections.story.labels import label_of
 from roundlog.projections.story.model import Blow, Notice, Request, RequestState, Ruling, Story
+from roundlog.projections.story.rulings import ruler
 
 _NOTICED = frozenset({ev.Ruled, ev.WentBack, ev.Undone, ev.Redone})
 _MOST_HELD = 12
@@ -149,7 +150,7 @@ class Storyteller:
         for id in sorted(record.docket.standing()):
             if not ((ruled := self._ruled(id)) and rulings.changes_play(ruled.event)):
                 continue
-            text = f"Put right by {'the GM' if ruled.by == GM.name else ruled.by}: {ruled.does}"
+            text = f"Put right by {ruler(ruled.by)}: {ruled.does}"
             if own := next(filter(None, map(index.get, ruled.marks)), None):
                 was = rulings.what_it_was(ruled.old, own.gist)
             elif carrying:  # its blow is among the later play that waits for an answer

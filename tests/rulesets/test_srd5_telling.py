@@ -28,6 +28,13 @@ def question(fight):
 
 def test_a_phrase_leads_into_its_question(fight):
     assert question(fight) == "With traits for the GM to judge (Amphibious), what do you do?"
+    assert fight.status().prompts[0].detail == question(fight)
+
+
+def test_a_pool_says_which_of_its_dice_count(log):
+    fight = log.start(fight_file("nemisis", sheet("Ana", "a", 10, speed=9), sheet("Orc", "b", 10)))
+    fight.do("gm: hurt Orc 13")
+    assert "Roll the highest of 3d20." in [prompt.detail for prompt in fight.status().prompts]
 
 
 @pytest.mark.parametrize(("edge", "which"), [("adv", "higher"), ("dis", "lower")])

@@ -141,7 +141,7 @@ def test_undo_is_labelled_by_what_it_would_take_back(fight):
     for line in ("Orc: attack Ana", "Orc: roll 19", "Orc: roll 1", "gm: heal Ana 1"):
         fight.do(line)
         labels.append(fight.story().undo)
-    assert labels == ["Orc's attack", "Orc's hit", "Orc's damage", "the GM's heal"]
+    assert labels == ["Orc's attack", "Orc's hit", "Orc's damage", "the GM's healing"]
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
