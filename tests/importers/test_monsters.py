@@ -215,6 +215,8 @@ def test_what_hangs_on_an_unread_sentence_is_left_with_it():
     )
     assert orc.warnings == (f'Orc: played in part. Left to the GM: Jab: "{later}"',)
     assert "blinded" not in str({**orc.sheet["actions"][0], "text": ""})
+    text = orc.sheet["actions"][0]["text"]
+    assert text.endswith(f"fall prone. [Left to the GM: {later}]") and text.count("At dawn") == 1
 
 
 @pytest.mark.parametrize(("sword", "hp"), [({}, 100), ({"silvered": True}, 96)])

@@ -24,6 +24,7 @@ _CHOICE = re.compile(r"uses one of the following[\w ]{0,30}[.:]?$")
 _VERSION = re.compile(r"cast ([\w' ]{1,40}) \(level (\d) version\)")
 _STAGE = re.compile(r"(?:First|Second|Third) (.+)")
 _CONSTANT = ("passive", "aura", "hint", "magical")  # the fields of what is never used, but always holds
+_LEFT = "Left to the GM: "
 _LIMITS = ("uses", "per", "recharge", "pool")
 _ONCE_A_ROUND = "ME can't take this action again until the start of its next turn"
 
@@ -151,8 +152,11 @@ class Features:
         is_constant = fields.keys() & {"passive", "aura"} and fields.keys() <= {*_CONSTANT, *_LIMITS}
         asides = _notes_in(feature.title, is_priced=not is_constant)
         left = [f"({each})" for each in asides if is_constant or not _is_understood(each)] + left
-        words = [*[f"({each})" for each in asides], feature.text, fields.pop("hint", "")]
-        words += ["Left to the GM:", *left] if left and " ".join(left) != feature.text else []
+        printed = " ".join([*[f"({each})" for each in asides], feature.text])
+        words = [
+            printed if " ".join(left) == feature.text else _marked(printed, left),
+            fields.pop("hint", ""),
+        ]
         if fields.pop("is_a_shape", False) and (self._forms or self._shapes):
             fields |= self._changes_of_form()
         if (forms := _forms_in(feature.title)) and (
@@ -325,3 +329,11 @@ def _share_of(group: Feature | None, feature: Feature) -> Data:
     if not group or slug(_name_of(feature)).split("-")[-1] not in slug(group.title).split("-"):
         return {}
     return price | {"pool": _name_of(group)} if (price := _price(group.title)) else {}
+
+
+def _marked(text: str, left: list[str]) -> str:
+    """With what is left to the GM in brackets where it stands, or at the end if it is not there as such."""
+    for passage in dict.fromkeys(left):
+        marked = f"[{_LEFT}{passage}]"
+        text = text.replace(passage, marked, 1) if passage in text else f"{text} {marked}"
+    return text.replace(f"] [{_LEFT}", " ")
