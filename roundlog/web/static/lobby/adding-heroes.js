@@ -61,6 +61,19 @@ export function addingHeroes(campaign) {
   return () => pane(way(), make)();
 }
 
+/** While there is no party, a button that makes one of a fight's winners. @param {Campaign} campaign */
+export function keepingWinners(campaign) {
+  const { isGm, roster, fights } = campaign;
+  const won = isGm && !roster.characters.length && fights.fights.find(({ winner }) => winner !== null);
+  return (
+    won &&
+    button(
+      `Keep the winners of ${won.title}`,
+      campaign.pressed(() => campaign.change({ type: "adopt", fight: won.id })),
+    )
+  );
+}
+
 /** @param {Campaign} campaign @param {Character} character @param {boolean} isCopy */
 export function heroEditor(campaign, { id, name, rules, sheet: held }, isCopy) {
   /** @type {Sheet} */

@@ -21,6 +21,7 @@ const MANNERS = { hidden: "Hidden", secret: "Secret numbers", auto: "Plays itsel
  * @property {[string, string]} sides The heroes', and the foes'.
  * @property {Fault[]} faults Each path starts with a place in `fighters`.
  * @property {Child} picker The way to the bestiary, where it is not beside the fight.
+ * @property {Child} keeper The way to make a party of an earlier fight's heroes.
  * @property {(changes: FightFile) => void} set
  * @property {(place: number) => void} open Opens a typed fighter's whole sheet.
  */
@@ -195,7 +196,9 @@ export function lineupView(lineup) {
     h(
       "div",
       {},
-      caption("Heroes"),
+      caption("Heroes", lineup.keeper),
+      !party.length &&
+        h("p", { class: "quiet" }, "Only heroes in the party carry their wounds to the next fight."),
       h("ul", { class: "ticks" }, heroes),
       others("Hero", ours, ({ side }) => side === ours, party.length > 0),
     ),

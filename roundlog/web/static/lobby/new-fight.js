@@ -15,6 +15,7 @@ import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
 import { asked, isRare, sheetsForm } from "../forms/sheets.js";
 import { emptyBestiary } from "./adding-creatures.js";
+import { keepingWinners } from "./adding-heroes.js";
 import { creatureBrowser } from "./browser.js";
 import { address, moveOn } from "./campaign.js";
 import { faultsOf } from "./editor.js";
@@ -268,6 +269,7 @@ function builder(campaign, book, plan) {
       fighters: fighters(),
       faults,
       picker,
+      keeper: keepingWinners(campaign),
       set,
       open,
     };

@@ -4,7 +4,7 @@ import { save } from "../api.js";
 import { h } from "../common/dom.js";
 import { icon, iconButton } from "../common/icons.js";
 import { hrefOf } from "../common/links.js";
-import { addingHeroes, heroEditor } from "./adding-heroes.js";
+import { addingHeroes, heroEditor, keepingWinners } from "./adding-heroes.js";
 import { address } from "./campaign.js";
 import { characterPane } from "./character.js";
 import { slot } from "./lookup.js";
@@ -65,8 +65,6 @@ export function partyScreen(campaign) {
       isGm && party.length > 0 && iconButton("save", "Save as a spreadsheet", { onclick: download }),
       mayAdd && link([icon("plus"), isGm ? "Add heroes" : "Your hero"], { party: "", add: "" }),
     ];
-    const won =
-      isGm && !roster.characters.length && campaign.fights.fights.find(({ winner }) => winner !== null);
     const answer = !isGm && campaign.acts.findLast(({ lines }) => lines.length);
     return column(
       { name: "Party", kind: "index", top, foot: isGm && party.length > 0 && restButtons(campaign) },
@@ -82,11 +80,7 @@ export function partyScreen(campaign) {
           { class: "quiet" },
           "Heroes who are kept here carry their wounds and levels from fight to fight.",
         ),
-      won &&
-        button(
-          `Keep the winners of ${won.title}`,
-          campaign.pressed(() => campaign.change({ type: "adopt", fight: won.id })),
-        ),
+      keepingWinners(campaign),
       retired.length > 0 && h("details", {}, h("summary", {}, "Retired"), members(retired)),
       answer && [caption("Lately"), h("p", { class: "quiet" }, answer.lines.join("; "))],
     );
