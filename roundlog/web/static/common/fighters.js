@@ -21,8 +21,12 @@ const BANDS = { steady: 1, wounded: 2 / 3, "badly wounded": 1 / 3, down: 0 };
  * @property {boolean} [involved] In the blow on show.
  */
 
-/** The share of full health that a fighter has. @param {Pick<Face, "hp" | "max_hp" | "health">} fighter */
-export function vigour({ hp, max_hp, health }) {
+/**
+ * The share of full health that a fighter has. The dead have none, even if they died with HP left.
+ * @param {Pick<Face, "hp" | "max_hp" | "health" | "status">} fighter
+ */
+export function vigour({ hp, max_hp, health, status }) {
+  if (status === "dead") return 0;
   return hp === null || max_hp === null ? BANDS[health] : Math.min(1, Math.max(0, hp / max_hp));
 }
 
