@@ -8,11 +8,11 @@ from roundlog.core.kit import Fighter, Next
 from roundlog.core.language.names import did_you_mean, find_keyword, listed
 from roundlog.core.referee import dealing
 from roundlog.core.referee.agenda import in_turn
-from roundlog.core.words.speaking import LIVING, Gm, Who, each, leading, once, refines, rollable
+from roundlog.core.words.speaking import LIVING, Eligible, Gm, each, leading, once, refines, rollable
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import impossible
 
-_DOWN = Who(("coma", "stable", "out", "dead", "left"), "Use `gm: heal` for a fighter who is up.")
+_DOWN = Eligible(("coma", "stable", "out", "dead", "left"), "Use `gm: heal` for a fighter who is up.")
 
 
 @refines(cmd.Hurt)
@@ -50,7 +50,7 @@ def revive(word: cmd.Revive, gm: Gm) -> Next:
     return in_turn([dealing.revive(fighter, fighter.hp) for fighter in gm.fighters])
 
 
-@each(cmd.Stabilise, Who(("coma",), "Only a coma can be stabilised."))
+@each(cmd.Stabilise, Eligible(("coma",), "Only a coma can be stabilised."))
 def stabilise(word: cmd.Stabilise, fighter: Fighter[Any], gm: Gm) -> None:
     fighter.become("stable")
 

@@ -13,18 +13,18 @@ from roundlog.core.language.names import slug
 from roundlog.core.referee.agenda import in_turn
 from roundlog.core.sheets import lineup, validation
 from roundlog.core.words.editing import overridden
-from roundlog.core.words.speaking import LIVING, Gm, Who, each, once
+from roundlog.core.words.speaking import LIVING, Eligible, Gm, each, once
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import impossible, quoted
 
-_ABLE = Who(("up",), "Only a fighter who is there, and able, can go.")
+_ABLE = Eligible(("up",), "Only a fighter who is there, and able, can go.")
 
 
 @each(cmd.Remove, _ABLE._replace(statuses=LIVING.statuses))
 @each(cmd.Flee, _ABLE)
-@each(cmd.Surrender, Who(("up",), "Only a fighter who is up can surrender."))
+@each(cmd.Surrender, Eligible(("up",), "Only a fighter who is up can surrender."))
 def leave(word: cmd.Word, fighter: Fighter[Any], gm: Gm) -> None:
     fighter.become("left")
 

@@ -23,15 +23,15 @@ W = TypeVar("W", bound=cmd.Word)
 _STATES = {"coma": "in a coma", "left": "gone from the fight"}
 
 
-class Who(NamedTuple):
+class Eligible(NamedTuple):
     """The statuses of those whom a word can be said of, and the way out for anyone else."""
 
     statuses: tuple[ev.CombatantStatus, ...]
     hint: str = ""
 
 
-ANYONE = Who(("up", "coma", "stable", "out", "dead", "left"))
-LIVING = Who(("up", "coma", "stable", "out"), "Bring them back with `gm: revive {id}`.")
+ANYONE = Eligible(("up", "coma", "stable", "out", "dead", "left"))
+LIVING = Eligible(("up", "coma", "stable", "out"), "Bring them back with `gm: revive {id}`.")
 
 
 class Gm:
@@ -73,14 +73,16 @@ class Gm:
 
 class Handler(NamedTuple):
     do: Callable[[Any, Gm], Next]
-    who: Who
+    who: Eligible
 
 
 HANDLERS: dict[type, Handler] = {}
 _REFINERS: dict[type, Callable[[Any, Gm], Any]] = {}
 
 
-def once(word: type[W], who: Who = ANYONE) -> Callable[[Callable[[W, Gm], Next]], Callable[[W, Gm], Next]]:
+def once(
+    word: type[W], who: Eligible = ANYONE
+) -> Callable[[Callable[[W, Gm], Next]], Callable[[W, Gm], Next]]:
     """The handler of a word that is done once, whoever it names."""
 
     def register(handler: Callable[[W, Gm], Next]) -> Callable[[W, Gm], Next]:
@@ -90,7 +92,7 @@ def once(word: type[W], who: Who = ANYONE) -> Callable[[Callable[[W, Gm], Next]]
     return register
 
 
-def each(word: type[W], who: Who = ANYONE) -> Callable[[Callable[[W, Fighter[Any], Gm], Next]], Any]:
+def each(word: type[W], who: Eligible = ANYONE) -> Callable[[Callable[[W, Fighter[Any], Gm], Next]], Any]:
     """The handler of a word that is done to each of its fighters in turn."""
 
     def register(handler: Callable[[W, Fighter[Any], Gm], Next]) -> Callable[[W, Fighter[Any], Gm], Next]:
@@ -186,7 +188,7 @@ def fight_over() -> Refusal:
     return Refusal("fight_over", "The fight is over.", "Undo to reopen it, or start another.")
 
 
-def _must_be(fighter: Fighter[Any], who: Who) -> Fighter[Any]:
+def _must_be(fighter: Fighter[Any], who: Eligible) -> Fighter[Any]:
     if fighter.status not in who.statuses:
         state = _STATES.get(fighter.status, fighter.status)
         raise impossible(f"{fighter.name} is {state}.", who.hint.format(id=fighter.id))

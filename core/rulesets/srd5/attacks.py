@@ -10,7 +10,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
-from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.standing import Bearing
@@ -43,8 +43,10 @@ def _both_sides(attack: "Attack", mine: When, theirs: When, words: Words) -> lis
         attack.fighter.standing.triggers or attack.target.standing.triggers or attack.target.rules.onlookers
     ):
         return []
-    steps = responses(_moment(attack, mine, words)) if is_heeded(mine, attack.fighter) else []
-    return steps + responses(_moment(attack, theirs, words)) if is_heeded(theirs, attack.target) else steps
+    steps = responses(_moment(attack, mine, words)) if may_be_answered(mine, attack.fighter) else []
+    return (
+        steps + responses(_moment(attack, theirs, words)) if may_be_answered(theirs, attack.target) else steps
+    )
 
 
 def armour_class(target: Creature, bearings: list[Bearing]) -> int:
@@ -187,7 +189,7 @@ class Judge(Step, frozen=True):
         is_natural = natural == 1 or "critical" in self.words
         hit = self.forced == "success" if self.forced else natural > 1 if is_natural else self.total >= ac
         when: When = "would be hit" if hit else "would miss"
-        if not self.forced and is_heeded(when, target if hit else me):
+        if not self.forced and may_be_answered(when, target if hit else me):
             margin = OUT_OF_REACH if is_natural else abs(self.total - ac)
             if response := next_response(_moment(attack, when, self.words, margin), self.tried):
                 return response[0], replace(self, tried=response[1], was_a_hit=self.was_a_hit or hit)

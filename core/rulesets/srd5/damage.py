@@ -13,7 +13,7 @@ from roundlog.core.rulesets.srd5.language import Part, amounts
 from roundlog.core.rulesets.srd5.language.amounts import Harm as Harm
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.words import ALL, KINDS
-from roundlog.core.rulesets.srd5.moments import Moment, as_figures, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.moments import Moment, as_figures, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.standing import Bearing, Standing
@@ -237,7 +237,7 @@ class Damage(Roll, frozen=True):
             totals = max(totals), 0
         blow = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus
         fields = *blow, totals, self.marked
-        is_answered, first = is_heeded("rolled damage", self.fighter), self.first_dice
+        is_answered, first = may_be_answered("rolled damage", self.fighter), self.first_dice
         if is_answered and not self.totals and len(set(result.dice)) == 1:
             first = as_figures(result.faces, result.dice[0])
         if len(totals) < len(self.harms):
@@ -253,7 +253,7 @@ class Damage(Roll, frozen=True):
         for target in self.targets + self.halved:
             if target.is_present:
                 wound = Wound(target, self)
-                chances = responses(wound.moment()) if is_heeded("would be damaged", target) else ()
+                chances = responses(wound.moment()) if may_be_answered("would be damaged", target) else ()
                 steps += [*chances, wound] if chances else wound.inflict()
         return steps
 

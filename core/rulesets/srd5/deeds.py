@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import MenuItem, Next, Note, OneOf, Option, Roster, TableFlag, Text
+from roundlog.core import kit
+from roundlog.core.kit import MenuItem, Next, Note, OneOf, Option, TableFlag, Text
 from roundlog.core.rulesets.srd5 import d20, paying, wording
 from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
@@ -67,7 +68,7 @@ def off_limits(use: Use) -> dict[Creature, str]:
     return found
 
 
-def foes_of(me: Creature) -> Roster[Creature]:
+def foes_of(me: Creature) -> kit.Targets[Creature]:
     """Whom `attack` offers: the fallen too, but not a charmer. The dominated turn on their own side."""
     if not (spared := spared_by(me)):
         return me.foes("up", "coma", "stable")

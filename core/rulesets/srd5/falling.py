@@ -10,7 +10,7 @@ from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.damage import SPARING
 from roundlog.core.rulesets.srd5.language.words import WOUNDED, When
-from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.saves import concentration_save
@@ -122,7 +122,7 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
     number = next((int(tag[1:]) for tag in words if tag[:1] == "#"), 0)
 
     def answers(when: When, subject: Creature, other: Creature | None) -> list[Step]:
-        if not is_heeded(when, subject):
+        if not may_be_answered(when, subject):
             return []
         return responses(Moment(when, subject, other, words, {"dealt": change.amount}, number))
 

@@ -72,7 +72,7 @@ def take_answer(subject: Creature, when: When) -> Answer:
     return answers[key]
 
 
-def is_heeded(when: When, subject: Creature) -> bool:
+def may_be_answered(when: When, subject: Creature) -> bool:
     """Whether any trigger might answer, which spares most moments from being described at all."""
     if when in subject.standing.triggers:
         return True

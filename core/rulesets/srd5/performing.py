@@ -28,7 +28,7 @@ from roundlog.core.rulesets.srd5.moments import (
     Moment,
     Rider,
     answer,
-    is_heeded,
+    may_be_answered,
     option_name,
     take_answer,
     triggered,
@@ -162,7 +162,7 @@ def _targeted(use: Use, targets: Targets) -> Steps:
     moments = [
         Moment("targeted", each, use.me, use.words, {}, use.attack_number, use.action.name)
         for each in targets
-        if is_heeded("targeted", each)
+        if may_be_answered("targeted", each)
     ]
     if chances := [step for moment in moments for step in responses(moment)]:
         return *chances, Reach(use.me, use, targets)
@@ -203,7 +203,7 @@ def _ride(use: Use, targets: Targets) -> Steps:
 
 def responses(moment: Moment, *, afresh: bool = True) -> list[Step]:
     """A step for each trigger that goes off by itself, and one for each fighter who has a choice."""
-    if not is_heeded(moment.when, moment.subject):
+    if not may_be_answered(moment.when, moment.subject):
         return []
     if afresh:
         take_answer(moment.subject, moment.when)  # forget any that the GM's word cut short

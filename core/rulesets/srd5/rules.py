@@ -55,7 +55,7 @@ from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.falling import DeathSave
 from roundlog.core.rulesets.srd5.language.shorthand import verbs_of
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, KINDS, SKILLS, When
-from roundlog.core.rulesets.srd5.moments import Answer, Moment, is_heeded, option_name
+from roundlog.core.rulesets.srd5.moments import Answer, Moment, may_be_answered, option_name
 from roundlog.core.rulesets.srd5.order import Initiative, LineUp, arrive
 from roundlog.core.rulesets.srd5.parts import Do
 from roundlog.core.rulesets.srd5.performing import Fire, responses
@@ -406,4 +406,4 @@ def _heals(step: Step) -> bool:
 
 
 def _answers(when: When, subject: Creature) -> list[Step]:
-    return responses(Moment(when, subject)) if is_heeded(when, subject) else []
+    return responses(Moment(when, subject)) if may_be_answered(when, subject) else []

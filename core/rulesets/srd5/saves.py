@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.shorthand import threats
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
-from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, is_heeded, take_answer
+from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, Bearing, terms_of
@@ -301,7 +301,7 @@ class Verdict(Step, frozen=True):
     def judge(self) -> Next:
         me, roll = self.fighter, self.roll
         passed = self.total >= roll.dc
-        if not passed and is_heeded("would fail", me):
+        if not passed and may_be_answered("would fail", me):
             figures = {"margin": roll.dc - self.total, "needed": roll.dc}
             moment = Moment("would fail", me, None, roll.words, figures, roll.attack_number, roll.cause)
             if response := next_response(moment, self.tried):
