@@ -278,12 +278,15 @@ function list(name, schema, wishes) {
 function namedValues(name, schema, { value: table = {} }) {
   const kind = typeof schema.additionalProperties === "object" ? schema.additionalProperties : {};
   const given = Object.entries(table).map(([name, value]) => ({ name, value }));
-  const { element, read } = rows(name, schema, Infinity, given, (value) =>
-    fieldsOf(
+  const { element, read } = rows(name, schema, Infinity, given, (value) => {
+    const pair = fieldsOf(
       { properties: { name: { type: "string" }, value: kind }, required: ["name", "value"] },
       { value },
-    ),
-  );
+    );
+    // A row of numbers has no room for labels.
+    pair.element.querySelector("input")?.setAttribute("placeholder", "Name");
+    return pair;
+  });
   element.classList.toggle("named-numbers", kind.type === "integer");
   element.addEventListener("input", () => {
     const met = new Set();

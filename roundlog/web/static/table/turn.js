@@ -252,7 +252,9 @@ export function turnPane(table) {
     const menu = asked && menuOf(asked, hasKeys(prompt));
     const question = menu && phoneQuestion(menu);
     if (question) return question;
-    const resources = fight.fighter(prompt?.fighter)?.resources.filter(({ group }) => group !== "turn") ?? [];
+    // The menu itself shows whether a single action is left, but not a count such as of attacks.
+    const resources =
+      fight.fighter(prompt?.fighter)?.resources.filter(({ group, of }) => group !== "turn" || of !== 1) ?? [];
     const { list, foot } = menu ? phoneMenu(menu, resources) : { list: null, foot: [] };
     const whose = prompt && (isGm || me.plays.length > 1 ? `${fight.nameOf(prompt.fighter)}’s` : "Your");
     const heading = prompt ? `${whose} ${status.turn === prompt.fighter ? "turn" : "move"}` : waitingWords();
