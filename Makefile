@@ -17,10 +17,10 @@ demo: $(VENV)/installed
 	@$(BIN)/roundlog demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 quick: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n 2 $(QUICK)
+	$(BIN)/pytest -q -n 2 --dist worksteal $(QUICK)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

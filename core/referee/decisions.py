@@ -9,6 +9,7 @@ from roundlog.core.kit import Choice, Decision, Next, Option, Tactic
 from roundlog.core.kit.options import Implied, Move, TacticsOptions, fighters_among, offered, without_moves
 from roundlog.core.kit.table import TableOption
 from roundlog.core.referee import binding, knowledge
+from roundlog.core.referee.lulls import Lull
 from roundlog.core.referee.questions import Asked, Questions
 from roundlog.core.referee.turns import Turns
 from roundlog.events import limits
@@ -107,7 +108,8 @@ class Decisions:
         return not how or (how != "only" and self._halts())
 
     def is_no_choice(self, decision: Decision, options: Mapping[str, Option]) -> bool:
-        return len(options) == 1 and decision.purpose != "turn" and not next(iter(options.values())).params
+        is_always_asked = decision.purpose in ("turn", Lull.purpose)
+        return len(options) == 1 and not is_always_asked and not next(iter(options.values())).params
 
     def _unasked(self, decision: Decision, options: Mapping[str, Option]) -> ev.Automatic:
         """How a decision is made without asking anyone, if it can be."""
@@ -177,7 +179,7 @@ class Decisions:
     def choose(
         self, decision: Decision, options: Mapping[str, Option], how: ev.Automatic = "tactic"
     ) -> tuple[Option, dict[str, Value]]:
-        if how == "tactic":
+        if how == "tactic" and type(decision) is not Lull:
             options = options if type(options) is TacticsOptions else without_moves(options)
             choice = self.tactic(decision, options)
             if self.scene.anyone_hidden():

@@ -15,6 +15,7 @@ from roundlog.core.referee.agenda import Agenda, in_order, in_turn, is_for_the_f
 from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.dealing import DealtRoll
 from roundlog.core.referee.decisions import Decisions
+from roundlog.core.referee.lulls import IDLE_ROUNDS, Lull, lull_in
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.core.referee.reactions import BackToPrompt, FreshAttack, OfferOutOfTurn, Reactions
 from roundlog.core.referee.rolls import FreeRoll, Rolls
@@ -22,11 +23,13 @@ from roundlog.core.referee.ticks import EffectAmount, EffectsTick, costing_the_t
 from roundlog.core.referee.turns import RoundAfterEffects, TurnClose, TurnGate, Turns
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
+from roundlog.events.refusal import impossible
 from roundlog.projections.combat import Combat
 
 AGENDA = "@agenda"  # the fact that holds the steps waiting behind the open prompts
 ASIDES = "@asides"  # and the one that holds those waiting behind what the GM has called for
 MOST_STEPS = 100_000  # in one round
+MOST_WAITING = 5_000  # steps on the agenda, far more than a spell at every fighter leaves
 
 
 class WindUp(Step, frozen=True):
@@ -35,7 +38,7 @@ class WindUp(Step, frozen=True):
 
 _OWN_STEPS: tuple[type[Step], ...] = (
     *(WindUp, TurnGate, TurnClose, RoundAfterEffects, EffectsTick, EffectAmount),
-    *(FreshAttack, BackToPrompt, OfferOutOfTurn, initiative.SharedInitiative),
+    *(FreshAttack, BackToPrompt, OfferOutOfTurn, initiative.SharedInitiative, Lull),
 )
 OF_THE_AGENDA = frozenset({WindUp, TurnGate, TurnClose, BackToPrompt, OfferOutOfTurn})
 
@@ -59,7 +62,7 @@ class Procedure:
             for kind in kinds
             if issubclass(kind, Question)
         }
-        self._steps_this_round = 0
+        self._steps_this_round = self._idle_rounds = 0
         self._allowed: dict[tuple[ev.Phase, ev.Phase], ev.PhaseEntered] = {}
         self._last_asked: tuple[Combat | None, dict[int, Asked]] = None, {}
 
@@ -79,7 +82,7 @@ class Procedure:
         self.decisions.begin()
         self.rolls.begin(dice, rolls)
         self.agenda[:] = map(self.step_from, () if migrating else combat.facts.get(AGENDA, ()))
-        self._steps_this_round = 0
+        self._steps_this_round = self._idle_rounds = 0
         if self.scene.recording:
             self._allowed = {}
 
@@ -122,6 +125,11 @@ class Procedure:
             self._steps_this_round += 1
             if self._steps_this_round > MOST_STEPS:
                 raise RuntimeError(f"a round went on for {MOST_STEPS:,} steps")
+            if len(agenda) > MOST_WAITING:
+                hint = (
+                    "Look for a spell or feature of your own whose trigger sets itself off, and take it away."
+                )
+                raise impossible("One thing sets off another without end.", hint)
 
     def pending(self, combat: Combat) -> list[object]:
         stored = [*(prompt.step for prompt in combat.prompts.values()), *combat.facts.get(AGENDA, ())]
@@ -257,6 +265,9 @@ class Procedure:
         self._steps_this_round = 0
         durations.round_starts(scene)
         self.agenda.queue(self.turns.first_steps())
+        if self._idle_rounds > IDLE_ROUNDS:
+            self.agenda.queue(lull_in(scene))
+        self._idle_rounds += 1
 
     def _take(self, step: Any, action: str | None) -> bool:
         """False if the fight is decided, so that its phase cannot be reached."""
@@ -337,6 +348,8 @@ class Procedure:
             return question.otherwise()
         if self.scene.combat.has_effects and _is_a_turn(question) and self.turns.is_lost(question.fighter.id):
             return None
+        if question.phase == "attack" or isinstance(question, Decision):
+            self._idle_rounds = 0
         if action is None:
             action = self._action_of(question) if self.scene.recording else ""
         return self._askers[type(question)](question, action)

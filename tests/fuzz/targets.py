@@ -1,9 +1,12 @@
 """The parsers that we wrote, as functions of bytes. Only a refusal may come out of any of them."""
 
 import io
+import re
 import zipfile
+from collections import Counter
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import msgspec
 import openpyxl
@@ -12,13 +15,16 @@ import roundlog
 from roundlog import audit, campaign, importers, language, rules
 from roundlog.audit.lines import End, EntryLine, FightLine, Header
 from roundlog.core.dice import notation
+from roundlog.core.rulesets import srd5
 from roundlog.events.entry import FORMAT, GENESIS, chain_hash, digest_of
 from roundlog.library.log import store_of
 from roundlog.loading.files import parse_table
+from roundlog.testing.answers import legal_answer
 
 STAT_BLOCKS = Path(__file__).parents[1] / "importers" / "stat_blocks"
 CHARACTERS = STAT_BLOCKS.with_name("characters")
 FIGHTS = sorted((Path(roundlog.__file__).parent / "fights").glob("*.toml"))
+PACKS = Path(srd5.__file__).with_name("packs")
 TAB = "xl/worksheets/sheet1.xml"
 
 
@@ -100,6 +106,37 @@ def characters(data):
             campaign.Party(log).add(data, rules="srd5")
 
     return accepts(attempt)
+
+
+def pack_entry(data):
+    """A GM's own spell or feature, which both sides have and use at every chance."""
+
+    def attempt():
+        entry = parse_table(data, "fight")
+        kind = "spells" if "level" in entry else "features"
+        hero = {"class": "fighter", "level": 9, "hp": 40, "ac": 12, "weapons": ["mace"], kind: ["own"]}
+        hero |= {"slots": [2] * 9, "spell_dc": 14, "spell_attack": 6, "hero": True}
+        fighters = [hero | {"name": name, "side": name[0]} for name in ("Ana", "Abe", "Bo")]
+        luck, chosen = Random(1), Counter()
+        with roundlog.open(":memory:") as log:
+            fight = log.start({"rules": "srd5", kind: {"own": entry}, "fighters": fighters}, seed=1)
+            for _ in range(6):
+                if (status := fight.status()).prompts:
+                    prompt = status.prompts[0]
+                    own = [each for each in prompt.options if "own" in each.name.split()]
+                    prompt = msgspec.structs.replace(prompt, options=own or prompt.options)
+                    answer = legal_answer(prompt, status.lists, luck, chosen)
+                    accepts(lambda answer=answer: fight.do(answer))
+            accepts(lambda: fight.play_out(rounds=2))
+            assert fight.story().blows and fight.stat_blocks()
+
+    return accepts(attempt)
+
+
+def pack_entries():
+    files = sorted(PACKS.glob("2014/[sft]*.toml"))
+    texts = [file.read_bytes() for file in files if file.stem != "spells-by-name"]
+    return [body for text in texts for body in re.split(rb"(?m)^\[.*\]\r?$", text)[1:] if body.strip()]
 
 
 def tables():
@@ -216,6 +253,7 @@ TARGETS = {
     "sheets": (sheets, tables),
     "stat_blocks": (stat_blocks, lambda: [file.read_bytes() for file in sorted(STAT_BLOCKS.iterdir())]),
     "characters": (characters, lambda: [file.read_bytes() for file in sorted(CHARACTERS.iterdir())]),
+    "pack_entry": (pack_entry, pack_entries),
     "workbook": (workbook, lambda: [workbook_parts()[TAB]]),
     "export": (export, exports),
 }

@@ -22,6 +22,7 @@ def mutated(data, chance):
         ("fight_file", 200),
         ("sheets", 500),
         ("characters", 60),
+        ("pack_entry", 40),
         ("workbook", 100),
         ("export", 40),
     ],

@@ -43,7 +43,7 @@ def named_only(use: Use, doer: Doer) -> Option:
     """A spell of which the packs know only the level and the concentration."""
 
     def cast(targets: Targets = (), keep: bool = False, **said: Any) -> Next:
-        how = {name: said.pop(name) for name in ("free", "level_") if name in said}
+        how = {name: said.pop(name) for name in ("free", *paying.choices(use)) if name in said}
         spell = _as_described(use.action, **said) if said else use.action
         if keep and said:
             _keep(use.me, spell)

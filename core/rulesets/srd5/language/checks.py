@@ -155,6 +155,13 @@ def _action(action: Action) -> Faults:
         yield "damage", "it is missing. An action that costs `hit` adds damage or a condition to one."
     if action.points != 1 and action.cost != "legendary" and not (action.uses or action.pool):
         yield "points", "it counts legendary actions or uses, and this action takes neither."
+    summons = any(part.summon for part in action.do)
+    if summons and action.targets:
+        yield "targets", "what is summoned needs none. Write `targets = 0`."
+    if action.forms and not (
+        summons or action.effect or any(part.apply for part in action.do) or action.save
+    ):
+        yield "forms", "it goes only with a `summon`, or with an effect that changes its bearer's shape."
     if action.rounds and action.until:
         yield "until", "there is `rounds` too. Keep one of them."
     for on, by in action.rolls.items():
