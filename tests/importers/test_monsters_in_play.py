@@ -166,3 +166,61 @@ def test_a_venom_that_spares_its_victim_spares_anyone_whom_the_bite_did_not_kill
         ana={"hp": hp, "hero": False},
     )
     fight.play(HITS + "; 2; 5" * (hp > 4)).has(ana=fate)
+
+
+def test_a_sticky_hold_hinders_the_escape_and_no_other_check():
+    sticky = (
+        ", and it is grappled (escape DC 13). Ability checks made to escape this grapple have disadvantage."
+    )
+    jab(sticky).play(f"{HITS}; until Bo; until Ana; Ana: escape").asks(ana="2d20 dis")
+    fight = jab(sticky).play(f"{HITS}; until Bo; until Ana; Ana: shove Imp")
+    assert fight._asked() == {"ana": "1d20"}
+
+
+def test_whoever_is_dominated_is_charmed_by_the_caster():
+    kiss = "Kiss. Wisdom Saving Throw: DC 15, one creature Charmed by the orc. Failure: 4 Psychic damage."
+    fight = against(f"{CASTER}At will: dominate person\nActions\n{kiss}")
+    fight.play("Orc: cast dominate person Ana; 2 2; until Bo; until Orc; Orc: use kiss Ana").asks(ana="1d20")
+
+
+@pytest.mark.parametrize(
+    ("hurt", "blow", "rampages"), [(5, 8, True), (5, 1, True), (4, 1, False), (4, 8, False)]
+)
+def test_a_rampage_goes_by_the_hp_before_the_blow(hurt, blow, rampages):
+    frenzy = (
+        "Frenzy (1/Day). Immediately after dealing damage to a creature that was already Bloodied, the orc "
+        "can move up to half its Speed, and it makes one Jab attack."
+    )
+    fight = against(f"Actions\n{JAB}.\nBonus Actions\n{frenzy}", ana={"hp": 10})
+    fight.play(f"gm: hurt Ana {hurt}; Orc: attack Ana; 15; {blow}")
+    fight.asks(orc="+frenzy") if rampages else fight.asks(bo="+end")
+
+
+def test_a_count_of_limbs_limits_its_grapples_or_is_quoted():
+    hold = ", and the target is grappled (escape DC 13). The orc has "
+    fight = jab(f"{hold}two long jabs.").play(f"{HITS}; until Orc; Orc: attack Bo; 15; 4; until Orc")
+    fight.has(ana="grappled", bo="grappled").play("Orc: use jab Imp").has(imp="100, -grappled").asks(
+        bo="+end"
+    )
+    assert "The orc has two hands." in imported(f"Actions\n{JAB}{hold}two hands.").warnings[0]
+
+
+BLEEDS = ", and the target loses 4 (1d8) hit points at the start of each of its turns."
+
+
+def test_lost_hp_are_not_resisted_and_break_no_concentration():
+    fight = jab(BLEEDS, bo={"resist": ["all"], "spells": ["bless"]})
+    fight.play("Orc: attack Bo; 15; 4; 8").has(bo=90).play("Bo: cast bless Bo; until Ana; until Bo; 8")
+    fight.has(bo="82, concentrating").asks(bo="+end")
+
+
+def test_lost_hp_can_fell_a_hero_but_fail_no_death_save():
+    fight = jab(BLEEDS, bo={"hp": 5}).play("Orc: attack Bo; 15; 4; 8").has(bo="0, coma")
+    fight.play("until Ana; until Bo").asks(bo="1d20").play("2; until Ana; until Bo; 2").has(bo="coma")
+
+
+def test_a_lone_rogue_needs_advantage():
+    rogue = {"ana": {"class": "rogue", "level": 1, "weapons": ["dagger"], "actions": []}}
+    arena(**rogue, bo={"side": "foes"}).play("Ana: attack Orc; 15").asks(ana="1d4")
+    arena(**rogue, bo={"side": "foes"}).play("Ana: attack Orc adv; 15 15").asks(ana="+add sneak attack")
+    arena(**rogue).play("Ana: attack Orc; 15").asks(ana="+add sneak attack")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 SPARING = "sparing"  # a tag on damage that leaves whomever it drops stable, as some venom does
 WEIGHED = "weighed"  # a tag on damage that resistance has been applied to
+LOST = "lost"  # a tag on HP that go with no damage taken, so that nothing answers it as damage
 TWICE = "a second roll"  # a word for damage whose first dice are rolled twice, and the better kept
 FURTHER = "further"  # a word for what follows a hit's damage, to which nothing is added a second time
 HAZARD, SETTLED = "hazard", "settled"  # words for damage that nobody deals, and that the table has totalled

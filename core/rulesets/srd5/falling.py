@@ -8,7 +8,7 @@ from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.damage import SPARING
+from roundlog.core.rulesets.srd5.damage import LOST, SPARING
 from roundlog.core.rulesets.srd5.language.words import WOUNDED, When
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps
@@ -131,7 +131,7 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
         fall = Fall(me, by.id if by else "", left_over, words, was_up)
         chances = answers("would drop", me, by) if me.sheet.regeneration_revives or me.up else []
         steps += [*chances, fall] if chances else fall.fall()
-    if change.amount:
+    if change.amount and LOST not in words:
         me.note(WOUNDED)
         steps += answers("damaged", me, by)
         steps += concentration_save(me, change.amount, number) if me.effects else ()  # type: ignore[arg-type]

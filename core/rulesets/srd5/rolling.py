@@ -1,12 +1,13 @@
-"""The parts that roll for something other than damage: healing, a bonus, a chance, and a pool of HP."""
+"""The parts that roll for something other than damage: HP healed or lost, a bonus, a chance or a pool."""
 
-from roundlog.core.kit import AmountRoll, Context, Next, Result, Roll, Step, Throw
+from roundlog.core.kit import AmountRoll, Context, Next, Result, Roll, Step, Throw, Together
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.damage import LOST, WEIGHED
 from roundlog.core.rulesets.srd5.language import Part, amounts
 from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer, low_faces
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, verb
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -35,6 +36,29 @@ class _Amount(Roll, frozen=True):
 
     def throw(self) -> Throw:
         return Throw(self.dice)
+
+
+@verb("lose")
+def _lose(part: Part, use: Use, targets: Targets) -> Steps:
+    left = tuple([target for target in targets if target.hp])
+    return [Loss(use.dealer, use, _dice(part.lose, part, use, left), left, part)] if left else []
+
+
+class Loss(_Amount, frozen=True):
+    """Nothing resists it, and none is left over to kill outright."""
+
+    purpose = "effect"
+    _plain = True
+
+    def rolled(self, result: Result) -> Steps:
+        steps: list[Step | Together] = []
+        for target in [each for each in self.targets if each.is_present and each.hp]:
+            lost = min(max(result.total, 0), target.hp + target.temp_hp)
+            by = None if target is self.fighter else self.fighter
+            following = target.wound(lost, by=by, working=self.use.action.name, tags=(WEIGHED, LOST))
+            steps += following or ()  # type: ignore[arg-type]  # `change_hp` gives a list
+            steps += later(self.use.with_figures(dealt=lost), self.doing.then, (target,))
+        return steps
 
 
 @verb("heal")

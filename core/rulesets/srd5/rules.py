@@ -12,7 +12,6 @@ from roundlog.core.kit import (
     Card,
     Choice,
     Decision,
-    Effect,
     Fact,
     HpChange,
     Next,
@@ -35,6 +34,7 @@ from roundlog.core.rulesets.srd5 import (
     gm_words,
     holds,
     levels,
+    lost_turns,
     migration,
     out_of_turn,
     packs,
@@ -72,16 +72,6 @@ def _steps_in(module: ModuleType) -> list[type[Step]]:
     return [each for each in kinds if each.__module__ == module.__name__ and each.__name__[0] != "_"]
 
 
-def _known_conditions() -> dict[str, Effect]:
-    """What the engine itself must know of each: how long it lasts, and whether it costs the turn."""
-    found = [condition for key in packs.keys("conditions") if (condition := packs.condition(key))]
-    loses_turns = {each.name for each in found if not {"act", "take turns"}.isdisjoint(each.cannot)}
-    return {
-        each.name: Effect(turns=each.turns, skip=not loses_turns.isdisjoint((each.name, *each.conditions)))
-        for each in found
-    }
-
-
 class Srd5(Rules[Creature, HouseRules]):
     """Fifth edition: attacks, saves, spells and death saves, as in System Reference Document 5.1 or 5.2."""
 
@@ -102,7 +92,7 @@ class Srd5(Rules[Creature, HouseRules]):
     party_defaults = MappingProxyType({"hero": True})
     damage_kinds = KINDS
     modifier_tags = d20.TAGS
-    known_effects = _known_conditions()
+    known_effects = lost_turns.KNOWN
     standing = ("shield", "resist", "take", "allow", "pass", "end")
     passing = ("pass", "end", "allow")
     fleeting = ("prone", "grappled", "dodging", "hiding", "half cover", "three-quarters cover")
@@ -263,6 +253,8 @@ class Srd5(Rules[Creature, HouseRules]):
         if damage.WEIGHED not in change.tags:  # the GM's, or a tick's
             amount = damage.weighed(fighter, change.amount, change.kind)
             change = replace(change, amount=amount, tags=(*change.tags, change.kind))
+        if fighter.is_now("bloodied"):
+            change = replace(change, tags=(*change.tags, "already bloodied"))
         was_up = fighter.up or (fighter.status == "stable" and fighter.hp > 0)  # knocked out, in 2024
         left_over = self._lose(fighter, change)
         while left_over >= 0 and fighter.effects and (shape := fighter.shape):  # the rest is its true form's
@@ -320,14 +312,7 @@ class Srd5(Rules[Creature, HouseRules]):
         if condition.name == "exhaustion":
             me.exhaustion = me.exhaustion or 1
         if terms_of(condition).effect.immune:
-            self._review_lost_turns(me)
-
-    def _review_lost_turns(self, me: Creature) -> None:
-        """A condition costs no turns while an immunity holds it off."""
-        for each in me.effects:
-            if costly := [n for n in (each.name, *each.gives) if (k := self.known_effects.get(n)) and k.skip]:
-                is_free = all(me.standing.holds_off(name, terms_of(each).words) for name in costly)
-                each.set_skip(not (is_free or effects.is_immune(me, each.name)))
+            lost_turns.review(me)
 
     def condition_ended(self, condition: Active) -> Next:
         me, terms = condition.bearer, terms_of(condition)
@@ -335,7 +320,7 @@ class Srd5(Rules[Creature, HouseRules]):
         if condition.name == "surprised" and me is self.whose_turn:
             me.was_surprised = True
         if terms.effect.immune:
-            self._review_lost_turns(me)
+            lost_turns.review(me)
         origin = Use(
             me, packs.ANY_ACTION, terms.words, terms.figures | {"count": terms.count}, condition.source
         )

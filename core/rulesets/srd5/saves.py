@@ -205,14 +205,19 @@ class Check(Save, frozen=True):
     def words(self) -> Words:
         return check_words(self.fighter, self.what)
 
+    @property
+    def other(self) -> Creature:
+        """Someone who calls for their own check, as to escape, makes it against whoever holds them."""
+        return (self.use.source or self.source) if self.source is self.fighter else self.source
+
     def changes(self) -> list[Bearing]:
-        return self.fighter.standing.bearing_on("check", self.source, self.words)
+        return self.fighter.standing.bearing_on("check", self.other, self.words)
 
     def context(self) -> Context:
         return Context(f"{check_name(self.what)}, for {self.use.action.name}", f"DC {self.dc}")
 
     def throw(self) -> Throw:
-        return check_throw(self.fighter, self.what, self.source)
+        return check_throw(self.fighter, self.what, self.other)
 
     def tell(self, passed: bool, why: str) -> None:
         me, name, source = self.fighter, self.use.action.name, self.use.source

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.core.kit import Fighter, slug
+from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language import Action, amounts
 from roundlog.core.rulesets.srd5.language.amounts import Amount
 from roundlog.core.rulesets.srd5.language.shorthand import true_name
@@ -168,4 +169,4 @@ def is_asked(trigger: Action) -> bool:
 
 
 def _names(effect: Any) -> list[str]:
-    return [name.replace(" ", "-") for name in (effect.name, *effect.gives)]
+    return [name.replace(" ", "-") for own in (effect.name, *effect.gives) for name in packs.counts_as(own)]

@@ -197,7 +197,7 @@ _PHRASES = {
     "roll": "roll {}", "weakest": "{} HP of the weakest", "heal": "heals {}", "temp_hp": "{} temporary HP",
     "hp": "HP become {}", "dispel": "ends spells up to level {}", "counter": "stops a spell up to level {}",
     "use": "uses {}", "adjust": "adds {}", "count": "counts {}", "summon": "summons",
-    "reroll": "rerolls {} low dice",
+    "reroll": "rerolls {} low dice", "lose": "loses {} HP",
 }  # fmt: skip
 _OUTCOMES = {
     "success": "it succeeds", "failure": "it fails", "reroll": "it is rolled again",

@@ -19,7 +19,7 @@ _MECHANICS = (
     r"|can't be|speed (?:is (?:halved|doubled|reduced|0)|becomes|drops|decreases)|following"
     r" effect|each creature)"
 )
-_PROVISO = r"^(?:if|while|when|unless)|\b(?:only|must)"
+_PROVISO = r"^(?:if|while|when|unless)|\b(?:only|must)|^ME has (?!an? )<count>"
 _ASIDES = (
     # Movement.
     r"(?:as a bonus action |while underwater |if within <feet> of a large or bigger tree )?(?:ME|it) "

@@ -130,11 +130,12 @@ def _wastes_away(draft: Draft, found: Found) -> None:
     r"(?P<whose>its|T's|ME's) turns",
     r"at the (?P<point>start|end) of each of (?P<whose>its|T's|ME's) turns (?:T|each target grappled by "
     r"it) takes (?P<damage><damage>)",
-    r"loses? (?P<damage><amount>) hp at the (?P<point>start) of each of (?P<whose>its) turns",
+    r"loses? (?P<lost><amount>) hp at the (?P<point>start) of each of (?P<whose>its) turns",
 )
 def _each_turn(draft: Draft, found: Found) -> None:
     when = ("source turn " if found["whose"] == "ME's" else "turn ") + found["point"]
-    trigger = draft.trigger(when, {"damage": damage_in(found["damage"])})
+    lost = found.groupdict().get("lost")
+    trigger = draft.trigger(when, {"lose": lost} if lost else {"damage": damage_in(found["damage"])})
     is_a_sequel = found[0].startswith("at the") or draft.sentence.startswith("in addition")
     draft.amend(actions=[trigger]) if is_a_sequel else draft.lasting(actions=[trigger])
 
@@ -209,9 +210,9 @@ def _closes(draft: Draft, found: Found) -> None:
 def _deepens(draft: Draft, found: Found) -> None:
     """The counter is the number of hits."""
     triggers = draft.amend(name="wounded", count=1).get("actions", ())
-    if not (draft.save and triggers and triggers[0]["do"] == [{"damage": found["dice"]}]):
+    if not (draft.save and triggers and triggers[0]["do"] == [{"lose": found["dice"]}]):
         raise Unread
-    triggers[0]["do"] = [{"damage": f"{{{found['count']}*count}}d{found['sides']}"}]
+    triggers[0]["do"] = [{"lose": f"{{{found['count']}*count}}d{found['sides']}"}]
     draft.amend(
         actions=[draft.trigger("hit by", {"count": 1}, **{"if": f"named {draft.key}, attacker source"})]
     )

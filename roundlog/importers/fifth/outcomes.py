@@ -200,6 +200,15 @@ def _holds_so_many(draft: Draft, found: Found) -> None:
     hold_at_most(draft, found.groupdict().get("count") or "one")
 
 
+@phrase(r"^ME has (?P<count><count>) (?:<word> )?(?P<limbs><word>)$")
+def _has_so_many_limbs(draft: Draft, found: Found) -> None:
+    """That is a limit only if they are what this action grapples with."""
+    grapples = "grappled" in (draft.effect or {}).get("conditions", ())
+    if not (grapples and found["limbs"].removesuffix("s") in draft.key):
+        raise Unread
+    hold_at_most(draft, found["count"])
+
+
 @phrase(
     r"ME can <word> only T and has advantage on attack rolls to do so",
     r"^while attached(?: to (?:T|a target))? ME can (?:make this attack only against T|attack (?:no other "

@@ -123,7 +123,7 @@ def _rampage(draft: Draft, found: Found) -> None:
 def _rampage_2024(draft: Draft, found: Found) -> None:
     if found["name"] not in draft.attacks:
         raise Unread
-    draft.answer("dealt damage", "target hp <= target_max_hp/2-dealt", targets=0)
+    draft.answer("dealt damage", "already bloodied", targets=0)
     draft.add(gain=[draft.attacks[found["name"]]["name"].lower()], to="self")
 
 

@@ -118,6 +118,7 @@ class Part(_Term, frozen=True, kw_only=True):
     roll: Annotated[str, described("Dice, whose total is `amount` in `then`.")] = ""
     weakest: Annotated[str, described("Dice for a pool of HP; `then` is for those whom it covers.")] = ""
     damage: Annotated[Line, described('As in "1d8+3 slashing plus 1d6 fire".')] = ""
+    lose: Annotated[Amount, described("HP lost with no damage taken, as by bleeding.")] = ""
     heal: Annotated[Amount, described("HP regained.")] = ""
     temp_hp: Annotated[Amount, described("Temporary HP gained.")] = ""
     hp: Annotated[Amount | None, described("HP are set to this, even for the dead.")] = None
@@ -170,7 +171,7 @@ class Part(_Term, frozen=True, kw_only=True):
     fail: Annotated[tuple["Part", ...], described("What follows the target's failure.")] = ()
     fail_by_5: Annotated[tuple["Part", ...], described("What also follows a failure by 5 or more.")] = ()
     success: Annotated[tuple["Part", ...], described("What follows the target's success.")] = ()
-    then: Annotated[tuple["Part", ...], described("What follows a roll, or damage that was `dealt`.")] = ()
+    then: Annotated[tuple["Part", ...], described("What follows a roll, or the damage or loss `dealt`.")] = ()
 
     @cached_property
     def verbs(self) -> tuple[str, ...]:

@@ -145,7 +145,7 @@ def _harms(part: Part) -> bool:
         holds = effect.repeat or effect.escape or "move" in effect.cannot
         return marks or bool(holds or _AFFLICTIONS.intersection(effect.conditions))
     return (
-        part.verbs[0] in ("attack", "save", "check", "damage", "weakest")
+        part.verbs[0] in ("attack", "save", "check", "damage", "lose", "weakest")
         or part.become == "dead"
         or part.use in ANY_WEAPON
     )
