@@ -183,6 +183,10 @@ class Store(ABC):
         """Number a change to a fight that adds no entry. Do it last in the transaction."""
         self.execute("INSERT INTO changes (campaign, fight) VALUES (?, ?)", (fight.campaign, fight.id))
 
+    def number_after(self, number: int) -> None:
+        """Have later changes numbered above this, which must itself be above all that are here."""
+        self.execute("INSERT INTO changes (number, campaign) VALUES (?, '')", (number,))
+
     def last(self, fight: str) -> tuple[int, str]:
         """The number and hash of the latest entry."""
         found = self.execute(

@@ -119,6 +119,9 @@ class PostgresStore(Store):
         self.execute("SELECT pg_advisory_xact_lock('changes'::regclass::oid::bigint)")  # as its triggers do
         super().note_move(fight)
 
+    def number_after(self, number: int) -> None:
+        self.execute("SELECT setval(pg_get_serial_sequence('changes', 'number'), ?)", (number,))
+
     def join(self, fight: str) -> bool:
         # With the savepoint last, a rollback to it keeps the lock, and one round trip does both.
         sql = f"SELECT pg_try_advisory_xact_lock({_lock_key(fight)}); SAVEPOINT command"

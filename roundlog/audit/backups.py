@@ -1,6 +1,7 @@
 """A whole log as one SQLite file, with its dice secrets and its seats, and going back to one."""
 
 import os
+import time
 from collections.abc import Container
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +14,7 @@ from roundlog.audit.copying import copy_log
 from roundlog.audit.outfile import unwritable, whole_file
 from roundlog.audit.withdrawals import keep_withdrawn
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores import directory, seats
+from roundlog.events.stores import changes, directory, seats
 from roundlog.events.stores.addresses import is_postgres
 from roundlog.events.stores.companions import PRIVATE, companions, refuse_log, set_aside
 from roundlog.events.stores.contract import Store
@@ -94,7 +95,19 @@ def _reconciled(copy: SqliteStore, target: Path) -> Restored:
         if refusal.code not in _UNREADABLE:
             raise
         erased, checked = (), set()
+    with copy.writing(None):
+        _outnumber(copy)
+        for fight in copy.fights(None):
+            copy.note_move(fight)
     return _restored(copy, erased, checked)
+
+
+def _outnumber(store: Store) -> None:
+    """A host may have heard moves that the backup lacks, so every fight is told again above their numbers.
+
+    The log that gave those may be lost. The clock is ahead of it, as no log averages a change a millisecond.
+    """
+    store.number_after(max(time.time_ns() // 1_000_000, changes.last_number(store) + 1))
 
 
 def _restored(store: SqliteStore, erased: tuple[str, ...] = (), checked: Container[str] = ()) -> Restored:
@@ -123,6 +136,7 @@ def _fill(store: Store, source: SqliteStore) -> Restored:
             raise Refusal(
                 "bad_target", f"{store.path} is not empty.", "Restore into a new database or schema."
             )
+        _outnumber(store)
         copy_log(source, store)
         store.retire_secrets()
     return _restored(source)

@@ -53,4 +53,4 @@ def _keep_hosts_own(replaced: Store, restored: Store) -> None:
     for row in replaced.execute("SELECT id, uid FROM erased"):
         restored.execute("INSERT INTO erased (id, uid) VALUES (?, ?) ON CONFLICT DO NOTHING", row)
     if (used := changes.last_number(replaced)) > changes.last_number(restored):
-        restored.execute("INSERT INTO changes (number, campaign) VALUES (?, '')", (used,))
+        restored.number_after(used)

@@ -170,3 +170,31 @@ def test_an_erased_campaign_does_not_take_another_logs_namesake_with_it(played, 
         hosting.erase_campaign(log, "main")
     restored = audit.restore(played, tmp_path / "copy.db")
     assert (restored.fights, restored.erased) == (1, ())
+
+
+def heard_after_a_backup(path, copy):
+    """A host's place in the stream, some moves past a backup, and each fight's entry in that backup."""
+    with roundlog.open(path) as log:
+        log.start(bundled("nemisis"))
+        audit.backup(log, copy)
+        lengths = log.lengths()
+        for _ in range(3):
+            log.fight().send("gm: note Lost")
+        return hosting.last_move(log), lengths
+
+
+def told_since(place, heard):
+    with roundlog.open(place) as log:
+        return {move.fight: move.entry for move in hosting.moves(log, heard).moves}
+
+
+def test_a_host_that_resumes_is_told_where_a_restore_left_each_fight(played, tmp_path):
+    heard, lengths = heard_after_a_backup(played, tmp_path / "copy.db")
+    audit.restore(played, tmp_path / "copy.db")
+    assert told_since(played, heard) == lengths
+
+
+def test_even_if_the_log_that_it_heard_is_lost(where, tmp_path):  # noqa: F811
+    heard, lengths = heard_after_a_backup(tmp_path / "lost.db", tmp_path / "copy.db")
+    audit.restore(where, tmp_path / "copy.db")
+    assert told_since(where, heard) == lengths
