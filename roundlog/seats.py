@@ -230,8 +230,13 @@ def _check_apart(row: table.SeatRow, others: Iterable[table.SeatRow]) -> None:
         if row.person and row.person == other.person:
             message = f"{quoted(row.person)} already has a seat in the campaign {row.campaign}."
             raise Refusal("seat_taken", message, "Edit that seat, or renew it for a new link.")
-        alike = not (row.person and other.person) and _outline(other.name) == _outline(row.name)
-        if alike or row.name == other.person or row.person == other.name:
+        if row.person == other.name:
+            message = f"The id {quoted(row.person)} is another seat's name, and would find either seat."
+            raise Refusal("seat_taken", message, "Rename that seat first.")
+        if row.name == other.person:
+            message = f"The name {quoted(row.name)} is another person's id, and would find either seat."
+            raise Refusal("seat_taken", message, "Choose another name.")
+        if not (row.person and other.person) and _outline(other.name) == _outline(row.name):
             raise Refusal(
                 "seat_taken",
                 f"The campaign {row.campaign} already has a seat called {quoted(other.name)}.",

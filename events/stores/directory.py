@@ -49,11 +49,15 @@ def resolve(store: "Store", typed: str, likeness: str) -> str:
         return named[0]
     if likeness and exists(store, likeness) and not _listings(store, "id = ?", likeness):
         return likeness
+    if alike and alike[0].name is None:
+        message = f"A campaign has the title {quoted(alike[0].title)}, and only its id finds it."
+        way = f"Write {quoted(alike[0].id)}" if len(alike) == 1 else "List the campaigns for their ids"
+        raise Refusal("name_taken", message, f"{way}, or else choose another name.")
     if alike:
         raise Refusal(
             "name_taken",
             f"{quoted(name)} is not the campaign {quoted(alike[0].title)}, and is too like it to be another.",
-            f"For that campaign write {quoted(alike[0].name or alike[0].id)}, or else choose another name.",
+            f"For that campaign write {quoted(alike[0].name)}, or else choose another name.",
         )
     if store.was_erased(f"campaign:{own}"):
         raise no_such_campaign(name)

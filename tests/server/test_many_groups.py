@@ -165,3 +165,20 @@ def test_a_seat_with_no_person_keeps_its_name_while_its_hero_waits(log):
     Proposals(log, seat=seat).propose([sheet("Hero", "party") | PLAIN_SHEETS["nemisis"]], rules="nemisis")
     with refused("not_possible", "proposed Hero"):
         seats.edit(log, "Sam", rename="Samuel")
+
+
+def test_an_id_that_is_another_seats_name_is_refused_with_a_way_out_that_works(log):
+    seats.add(log, "sam", person="u1")
+    with refused("seat_taken", "would find either seat. Rename that seat first."):
+        seats.add(log, "Samuel", person="sam")
+    seats.edit(log, "u1", rename="Sammy")
+    assert seats.add(log, "Samuel", person="sam").booking.person == "sam"
+    with refused("seat_taken", 'The name "sam" is another person'):
+        seats.edit(log, "u1", rename="sam")
+
+
+def test_a_shared_title_does_not_lead_the_host_to_the_first_group_that_had_it(log):
+    first, _ = (hosting.create_campaign(log, "Night Owls").id for _ in range(2))
+    with refused("name_taken", "only its id finds it") as refusal:
+        seats.add(log, "Gil", "gm", campaign="Night Owls")
+    assert first not in refusal.value.hint
