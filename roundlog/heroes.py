@@ -91,11 +91,12 @@ def draft(sheet: Mapping[str, Any]) -> Draft:
     career = Career(hero, 2014)
     hp, ac = suggesting.hit_points(career), suggesting.armor_class(career)
     written = _beneath(written, hp=hp.value, ac=ac.value)
-    chosen = (
+    chosen = [
         levelling.choices(career, each._replace(level=n))
         for each in career.classes
         for n in range(1, each.level + 1)
-    )
+    ]
+    chosen += [levelling.species_choices(career, n) for n in range(1, career.level + 1)]
     to_choose = tuple(dict.fromkeys(choice for level in chosen for choice in level))
     return Draft(
         written,

@@ -93,7 +93,8 @@ def _gain(me: Creature, class_: str, hp: int) -> Next:
     gains = ", ".join([f"{hp} HP", "a hit die", *levelling.gains(before, after)])
     me.remark("gains a level", working=f"{classes or f'level {after.level}'}: {gains}")
     training = next((each for each in after.classes if each.name == class_), None)
-    if training and (choices := ", ".join(levelling.choices(after, training))):
+    of_the_class = levelling.choices(after, training) if training else ()
+    if choices := ", ".join([*of_the_class, *levelling.species_choices(after, after.level)]):
         me.remark("has choices to make", working=choices)
     if fixed := ", ".join(field for field in _FIGURES if field in to_builtins(written)):
         me.remark("keeps the figures that are written on the sheet", working=fixed)

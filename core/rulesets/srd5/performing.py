@@ -73,7 +73,7 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
 
 
 class Release(Step, frozen=True):
-    """A spell that waited on those who might counter it."""
+    """A spell that waited on those who might counter it. One that is countered has still been cast."""
 
     user: Creature
     use: Use
@@ -81,13 +81,14 @@ class Release(Step, frozen=True):
     refund: bool = False  # whether its slot comes back if it is countered
 
     def play(self, rules: "Srd5") -> Steps:
-        me = self.user
+        me, use = self.user, self.use
         if "cancel" not in take_answer(me, "casting").outcomes:
-            return release(self.use, self.targets)
+            return release(use, self.targets)
         if self.refund:
-            paying.refund_slot(self.use)
+            paying.refund_slot(use)
             me.spell_cast = me.spell_cast.removesuffix(economy.SLOT)
-        return ()
+            use = replace(use, words=tuple([word for word in use.words if word != "from a slot"]))
+        return _as_it_is_cast(use, self.targets)
 
 
 def release(use: Use, targets: Targets) -> Steps:

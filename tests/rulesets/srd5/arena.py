@@ -20,7 +20,8 @@ def arena(ana=(), orc=(), bo=(), imp=(), **top):
     sheets = []
     for (name, side), own in zip(_SIDES.items(), map(dict, (ana, orc, bo, imp)), strict=True):
         slots = {"slots": [2] * 9} if "spells" in own and "class" not in own else {}
-        sheets.append({"name": name, "side": side, "hero": side == "party"} | _PLAIN | slots | own)
+        sheet = {"name": name, "side": side, "hero": side == "party"} | _PLAIN | slots | own
+        sheets.append({field: value for field, value in sheet.items() if value is not None})
     fight = roundlog.open(":memory:").start({"rules": "srd5", "dice": "table", "fighters": sheets, **top})
     for name, total in zip(_SIDES, (40, 30, 20, 10), strict=True):
         fight.do(f"{name}: roll final={total}")

@@ -5,6 +5,7 @@ import pytest
 from .arena import arena
 
 REVISED = {"options": {"edition": 2024}}
+UNWRITTEN = dict.fromkeys(("spell_dc", "spell_attack", "spell_bonus"))  # so that they are worked out
 in_both = pytest.mark.parametrize("rules", [{}, REVISED], ids=["2014", "2024"])
 
 
@@ -147,3 +148,69 @@ def test_a_stat_block_counts_the_beams_of_the_heros_level():
 def test_a_heightened_spell_waits_for_a_save_in_the_targets_turn(rules):
     fight = arena(hero("sorcerer", 9, "heightened spell", spells=["web"]), **rules)
     fight.play("Ana: use heightened spell Orc; Ana: cast web Orc; Ana: end").asks(orc="2d20 dis")
+
+
+def test_a_countered_spell_uses_up_its_metamagic_and_its_affinity():
+    features = "quickened spell", "elemental affinity (fire)"
+    sheet = hero("sorcerer", 6, *features, abilities={"cha": 18}, spells=["fireball", "ray of frost"])
+    fight = arena(sheet, {"spells": ["counterspell"]})
+    fight.play("Ana: use quickened spell; Ana: cast fireball Orc; Orc: counterspell")
+    fight.play("Ana: cast ray of frost Orc; 15; 1 1").has(orc=98)
+
+
+def test_a_countered_spell_still_ends_invisibility():
+    seer = {"spells": ["counterspell"], "features": ["truesight"]}
+    fight = arena({"spells": ["invisibility", "fireball"]}, seer)
+    fight.play("Ana: cast invisibility Ana; Orc: allow; until Ana").has(ana="invisible")
+    fight.play("Ana: cast fireball Orc; Orc: counterspell").has(ana="-invisible")
+
+
+def test_a_slot_that_a_counterspell_gives_back_is_not_recalled_too():
+    sheet = {"features": ["boon of spell recall"], "spells": ["fireball"]}
+    fight = arena(sheet, {"spells": ["counterspell"]}, **REVISED)
+    fight.play("Ana: cast fireball Orc; Orc: counterspell; 1").asks(orc="+attack")
+
+
+@pytest.mark.parametrize("name", ["fighter", "wizard"])
+@pytest.mark.parametrize(("face", "hp"), [(13, 88), (14, 94)])
+def test_a_tieflings_rebuke_is_of_the_second_level_and_goes_by_charisma(name, face, hp):
+    sheet = hero(name, 5, species="tiefling", abilities={"cha": 16})
+    fight = arena(sheet | UNWRITTEN).play("until Orc; Orc: attack Ana; 15; 3; Ana: hellish rebuke")
+    fight.play(f"{face}; 4 4 4").has(orc=hp, ana="hellish rebuke=0, darkness=1")
+
+
+@pytest.mark.parametrize("how", [{"spellcasting": "wis"}, {"cast_with": {"faerie fire": "wis"}}])
+@pytest.mark.parametrize(("face", "is_lit"), [(13, True), (14, False)])
+def test_an_elfs_lineage_spell_needs_no_slot_and_no_casting_class(how, face, is_lit):
+    sheet = hero("fighter", 5, species="drow elf", abilities={"wis": 16}, innate={"faerie fire": 1}, **how)
+    fight = arena(sheet | UNWRITTEN, **REVISED).play(f"Ana: cast faerie fire Orc; {face}; until Bo")
+    fight.has(ana="faerie fire=0").play("Bo: attack Orc").asks(bo="2d20 adv" if is_lit else "1d20")
+
+
+def test_a_goliaths_lineage_gives_its_boon():
+    fight = arena(hero("fighter", 1, species="fire goliath", weapons=["mace"]), **REVISED)
+    fight.play("Ana: attack Orc; 15; Ana: add fires burn; 3; 7").has(orc=90)
+
+
+@pytest.mark.parametrize(
+    ("rules", "size", "is_pushed"), [({}, "huge", True), (REVISED, "large", True), (REVISED, "huge", False)]
+)
+def test_whom_a_repelling_blast_can_push(rules, size, is_pushed):
+    fight = arena(hero("warlock", 2, "repelling blast", spells=["eldritch blast"]), {"size": size}, **rules)
+    fight.play("Ana: cast eldritch blast Orc; 15")
+    assert ("may be pushed" in " ".join(fight.fight.do("Ana: roll 5").narration)) == is_pushed
+
+
+@pytest.mark.parametrize(("rules", "dice", "hp"), [({}, "", 90), (REVISED, "; 5", 85)], ids=["2014", "2024"])
+def test_a_lifedrinker_drinks_through_a_blade_and_not_a_bow(rules, dice, hp):
+    sheet = hero("warlock", 12, "thirsting blade", "lifedrinker", weapons=["mace", "shortbow"])
+    sheet["abilities"] = {"cha": 18}
+    fight = arena(sheet, **rules).play(f"Ana: attack Orc; 15; 1{dice}; Ana: attack Orc; 15; 1")
+    fight.has(orc=hp)
+    arena(sheet, **rules).play("Ana: attack Orc with=shortbow; 15; 1").has(orc=99).asks(orc="+attack")
+
+
+@pytest.mark.parametrize(("features", "dice"), [([], "2d20 dis"), (["boon of truesight"], "1d20")])
+def test_a_boon_of_truesight_sees_through_a_blur(features, dice):
+    fight = arena({"features": features}, {"spells": ["blur"]}, **REVISED)
+    fight.play("until Orc; Orc: cast blur; until Ana; Ana: attack Orc").asks(ana=dice)

@@ -220,3 +220,26 @@ def test_a_choice_is_asked_for_until_it_is_made_and_grows_with_its_class():
     assert "blessed strikes (features)" in draft(**priest).to_choose
     assert "blessed strikes (features)" not in draft(features=["divine strike"], **priest).to_choose
     assert hero(features=["Blessed Strikes: Divine Strike"], **priest).feature_levels["divine strike"] == 7
+
+
+@pytest.mark.parametrize(
+    ("species", "asked"),
+    [
+        ("wood elf", ["elven lineage (innate)"]),
+        ("tiefling", ["fiendish legacy (innate)"]),
+        ("goliath", ["giant ancestry (features)"]),
+        ("stone goliath", []),
+    ],
+)
+def test_what_a_species_leaves_to_the_player_is_asked_for(species, asked):
+    rogue = {"class": "rogue", "level": 3, "edition": 2024}
+    plain = draft(**rogue).to_choose
+    assert draft(species=species, **rogue).to_choose == (*plain, *asked)
+
+
+@pytest.mark.parametrize(
+    ("species", "is_warned"),
+    [("stout halfling", True), ("lightfoot halfling", False), ("Halfling", False), ("Elf, High", False)],
+)
+def test_a_lineage_that_we_lack_is_said_to_be(species, is_warned):
+    assert any("lineage" in each for each in draft(species=species).warnings) == is_warned

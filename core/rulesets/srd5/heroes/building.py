@@ -61,7 +61,11 @@ def casting_abilities(career: Career) -> list[Ability]:
 
 
 def _casting(career: Career) -> Casting | None:
-    if not (abilities := casting_abilities(career)):
+    """Where no class casts, the figures go by the ability of a feat's or a species' spells."""
+    abilities = [*casting_abilities(career), *(career.hero.cast_with.values() if career.classes else ())]
+    if "infernal legacy" in career.features:
+        abilities.append("cha")
+    if not abilities:
         return None
     modifier, bonuses = career.hero.modifier(abilities[0]), career.hero.bonuses
     base = career.proficiency + modifier

@@ -110,6 +110,15 @@ class Career:
             yield f'The species "{self.hero.species}" is not built in, so it is kept as text. {way}'.rstrip()
         if self.species and self.species[0] == "dragonborn" and not self.species[2].resist:
             yield 'A dragonborn\'s breath and resistance come from their colour, as in "red dragonborn".'
+        elif self.species and self._has_an_unknown_lineage(*self.species):
+            yield (
+                f'The lineage of "{self.hero.species}" is not built in, so it has only the traits of every '
+                f"{self.species[0]}. Write any others under `features` and `resist`."
+            )
+
+    def _has_an_unknown_lineage(self, name: str, species: Species, lineage: Lineage) -> bool:
+        is_known = any(lineage is each for each in species.lineages.values())
+        return bool(species.lineages) and not is_known and slug(self.hero.species or "") != name
 
 
 def _subclass(table: Class, written: str) -> Subclass | None:

@@ -1,7 +1,7 @@
 """Gaining a level, and saying what came with it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import Any, TypeVar
 
@@ -64,9 +64,15 @@ def choices(career: Career, training: Training) -> Iterator[str]:
     names = [*training.table.gains.get(level, ()), *training.subclass.gains.get(level, ())]
     if level in training.table.improvements:
         names.append("epic boon" if (career.edition, level) == (2024, _EPIC_BOON_AT) else _IMPROVEMENT)
+    return _still_open(career, [name for name in names if name != "subclass" or not training.subclass.gains])
+
+
+def species_choices(career: Career, level: int) -> Iterator[str]:
+    """The same for what a species gives at a character's level."""
+    return _still_open(career, career.species[1].gains.get(level, ()) if career.species else ())
+
+
+def _still_open(career: Career, names: Iterable[str]) -> Iterator[str]:
     for name in names:
-        is_made = (
-            training.subclass.gains if name == "subclass" else name in OPTIONS and name not in career.features
-        )
-        if name in CHOICES and not is_made:
+        if name in CHOICES and (name not in OPTIONS or name in career.features):
             yield name if name == CHOICES[name] else f"{name} ({CHOICES[name]})"

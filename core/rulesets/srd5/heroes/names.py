@@ -11,7 +11,7 @@ WORKED_OUT = frozenset({
     "extra attack", "fast movement", "improved critical", "ki-empowered strikes",
     "pact magic", "roving", "slippery mind", "spellcasting", "superior critical",
     "three extra attacks", "tough", "two extra attacks", "unarmored defense", "unarmored movement",
-    "faithful steed",
+    "faithful steed", "infernal legacy",
 })  # fmt: skip
 
 # The player picks something, and this is where on the sheet it goes.
@@ -26,7 +26,7 @@ CHOICES = {
     **dict.fromkeys(("additional magical secrets", "circle spells", "magical discoveries"), "spells"),
     **dict.fromkeys(("magical secrets", "bonus cantrip", "magic initiate"), "spells"),
     **dict.fromkeys(("spell mastery", "signature spells"), "innate"),
-    **dict.fromkeys(("elven lineage", "fiendish legacy", "infernal legacy"), "innate"),
+    **dict.fromkeys(("elven lineage", "fiendish legacy"), "innate"),
     **dict.fromkeys(("fighting style", "additional fighting style", "epic boon", "metamagic"), "features"),
     **dict.fromkeys(("eldritch invocations", "pact boon", "hunter's prey", "defensive tactics"), "features"),
     **dict.fromkeys(("multiattack", "blessed strikes", "elemental fury", "giant ancestry"), "features"),

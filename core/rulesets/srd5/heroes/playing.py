@@ -10,7 +10,7 @@ from roundlog.core.rulesets.srd5.heroes import arming, building
 from roundlog.core.rulesets.srd5.heroes.career import Career
 from roundlog.core.rulesets.srd5.heroes.hero import Hero
 from roundlog.core.rulesets.srd5.heroes.names import needs_no_entry
-from roundlog.core.rulesets.srd5.heroes.tables import up_to
+from roundlog.core.rulesets.srd5.heroes.tables import ByLevel, up_to
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, Ability, Edition
 
 S = TypeVar("S", bound=Hero)
@@ -19,6 +19,7 @@ _GIVE_SOMETHING = (
     "class_", "classes", "species", "features", "weapons", "proficient", "expertise", "spellcasting",
     "bonuses",
 )  # fmt: skip
+_INFERNAL_LEGACY: ByLevel = {3: ("hellish rebuke",), 5: ("darkness",)}
 
 
 def played(sheet: S, edition: Edition) -> S:
@@ -56,6 +57,9 @@ def worked_out(career: Career) -> dict[str, Any]:
         "cast_with": _cast_with(career),
         "innate": _free_castings(career),
     }
+    if "infernal legacy" in career.features:
+        fields["innate_levels"] = {"hellish rebuke": 2}
+        fields["cast_with"]["hellish rebuke"] = "cha"
     if routine := arming.pact_routine(career):
         fields |= {"multiattack": routine, "attacks": 1}
     if career.classes:
@@ -87,12 +91,14 @@ def _cast_with(career: Career) -> dict[str, Ability]:
 
 
 def _free_castings(career: Career) -> dict[str, int]:
-    """The spells that a class casts with no slot, and how often in a day."""
+    """The spells that a class or a species casts with no slot, and how often in a day."""
     features, free = career.features, {}
     if career.edition == 2024 and "favored enemy" in features:
         free["hunter's mark"] = (features["favored enemy"] + 7) // 4
     if "faithful steed" in features:
         free["find steed"] = 1
+    if "infernal legacy" in features:
+        free |= dict.fromkeys(up_to(career.level, _INFERNAL_LEGACY), 1)
     return free
 
 
