@@ -115,11 +115,12 @@ def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
     assert [each.name for each in server.log.fight().status().fighters if each.hidden] == ["Rat 1", "Rat 2"]
     assert not [url for url in asked if "campaign/chance" in url]
 
-    server.log.fight().do("gm: kill foes")
+    server.log.fight().do("gm: end")
     link(gm, "Back to the campaign").click()
     link(gm, "Next fight").click()
-    gm.get_by_role("button", name="Keep the winners").click()
+    gm.get_by_role("button", name="Keep the heroes").click()
     expect(gm.get_by_role("checkbox", name="Boris")).to_be_checked()
+    assert [each.name for each in Party(server.log).characters()] == ["Boris", "V"]
 
 
 def test_a_creature_is_found_edited_and_copied_and_never_replaced_unasked(server, sit):

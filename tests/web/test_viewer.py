@@ -58,7 +58,7 @@ def tab(page, name):
     return page.get_by_role("tabpanel", name=name)
 
 
-def test_a_turning_point_of_several_blows_opens_on_one_that_its_card_lists(log, offline):
+def test_a_turning_point_opens_on_a_blow_that_its_card_lists_and_a_killed_side_has_no_health(log, offline):
     fight = log.start(
         fight_file("nemisis", sheet("Mara", "crew", 12, speed=2), sheet("Thug", "gang", 9, speed=1))
     )
@@ -67,6 +67,7 @@ def test_a_turning_point_of_several_blows_opens_on_one_that_its_card_lists(log, 
         "Mara: pass; Thug: pass; gm: hurt Thug 5; Mara: pass; Thug: pass; Mara: punch Thug; Mara: roll 1",
     )
     _, *blows = fight.blows()
+    fight.do("gm: kill Thug")
     found = odds.turning_points(fight, fights=20)
     stretch = odds.Swing(len(blows), 1, 3, "crew", 0.5, 0.9, (), tuple(b.line for b in blows), blows[-1].id)
     page = offline(web.page(fight, odds=replace(found, swings=(stretch,))))
@@ -74,6 +75,14 @@ def test_a_turning_point_of_several_blows_opens_on_one_that_its_card_lists(log, 
     expect(card).not_to_contain_text("misses")
     card.click()
     expect(spotlight(page)).to_contain_text("The GM hurts Thug for 5")
+
+    lines = page.locator(".plot").first.locator(".series")
+    crew, gang = (
+        [float(y) for y in re.findall(r" ([\d.]+)", each.get_attribute("d"))] for each in lines.all()
+    )
+    full, hurt, dead = sorted(set(gang))
+    assert (set(crew), gang[-1]) == ({full}, dead)
+    assert (hurt - full) / (dead - full) == pytest.approx(5 / 9, abs=0.02)
 
 
 def test_the_exported_file_shows_every_blow_offline(log, offline):

@@ -1,6 +1,6 @@
 // The ways into the party: a form, a file, or ready-made. A player's hero goes to the GM instead.
 
-import { post } from "../api.js";
+import { fightPath, get, post } from "../api.js";
 import { h } from "../common/dom.js";
 import { kept } from "../common/redraw.js";
 import { statBlock } from "../common/stat-block.js";
@@ -15,6 +15,8 @@ import { printed } from "./printing.js";
 
 // These are arranged on the character, or mean nothing on a hero's sheet.
 const UNASKED = ["side", "count", "dice", "hidden", "secret", "auto", "origin", "cr"];
+/** The side of heroes who are typed into a fight. */
+export const PARTY = "party";
 const AS_BYTES = "application/octet-stream";
 
 /** @param {Campaign} campaign */
@@ -61,17 +63,20 @@ export function addingHeroes(campaign) {
   return () => pane(way(), make)();
 }
 
-/** While there is no party, a button that makes one of a fight's winners. @param {Campaign} campaign */
-export function keepingWinners(campaign) {
+/** While there is no party, a button that makes one of the last fight's heroes. @param {Campaign} campaign */
+export function keepingHeroes(campaign) {
   const { isGm, roster, fights } = campaign;
-  const won = isGm && !roster.characters.length && fights.fights.find(({ winner }) => winner !== null);
-  return (
-    won &&
-    button(
-      `Keep the winners of ${won.title}`,
-      campaign.pressed(() => campaign.change({ type: "adopt", fight: won.id })),
-    )
-  );
+  const last = isGm && !roster.characters.length && fights.fights.find(({ phase }) => phase === "ended");
+  if (!last) return null;
+
+  const keep = async () => {
+    /** @type {{ fighters: Fighter[] }} */
+    const { fighters } = await get(fightPath(last.id));
+    // A fight file may call the heroes' side something else.
+    const side = fighters.some(({ side }) => side === PARTY) ? PARTY : (last.winner ?? fighters[0]?.side);
+    await campaign.change({ type: "adopt", fight: last.id, side });
+  };
+  return button(`Keep the heroes of ${last.title}`, campaign.pressed(keep));
 }
 
 /** @param {Campaign} campaign @param {Character} character @param {boolean} isCopy */

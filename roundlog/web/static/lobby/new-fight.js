@@ -15,7 +15,7 @@ import { outlet } from "../forms/outlet.js";
 import { fieldsOf } from "../forms/schema-form.js";
 import { asked, isRare, sheetsForm } from "../forms/sheets.js";
 import { emptyBestiary } from "./adding-creatures.js";
-import { keepingWinners } from "./adding-heroes.js";
+import { PARTY, keepingHeroes } from "./adding-heroes.js";
 import { creatureBrowser } from "./browser.js";
 import { address, moveOn } from "./campaign.js";
 import { faultsOf } from "./editor.js";
@@ -75,7 +75,7 @@ function builder(campaign, book, plan) {
   let fresh = 0;
 
   const party = () => campaign.party.filter((each) => each.rules === rules);
-  const ours = () => party().at(0)?.side ?? "party";
+  const ours = () => party().at(0)?.side ?? PARTY;
   const fighters = () => typed.values.file.fighters ?? [];
 
   function ticked() {
@@ -269,7 +269,7 @@ function builder(campaign, book, plan) {
       fighters: fighters(),
       faults,
       picker,
-      keeper: keepingWinners(campaign),
+      keeper: keepingHeroes(campaign),
       set,
       open,
     };

@@ -4,7 +4,7 @@ import { save } from "../api.js";
 import { h } from "../common/dom.js";
 import { icon, iconButton } from "../common/icons.js";
 import { hrefOf } from "../common/links.js";
-import { addingHeroes, heroEditor, keepingWinners } from "./adding-heroes.js";
+import { addingHeroes, heroEditor, keepingHeroes } from "./adding-heroes.js";
 import { address } from "./campaign.js";
 import { characterPane } from "./character.js";
 import { slot } from "./lookup.js";
@@ -80,7 +80,7 @@ export function partyScreen(campaign) {
           { class: "quiet" },
           "Heroes who are kept here carry their wounds and levels from fight to fight.",
         ),
-      keepingWinners(campaign),
+      keepingHeroes(campaign),
       retired.length > 0 && h("details", {}, h("summary", {}, "Retired"), members(retired)),
       answer && [caption("Lately"), h("p", { class: "quiet" }, answer.lines.join("; "))],
     );
