@@ -83,7 +83,7 @@ def _only_clings(draft: Draft, found: Found) -> None:
 
 @phrase(r"^instead at the start of each of ME's turns T loses (?P<amount><amount>) hp due to blood loss")
 def _drinks(draft: Draft, found: Found) -> None:
-    draft.amend(actions=[draft.trigger("source turn start", {"damage": found["amount"]})])
+    draft.amend(actions=[draft.trigger("source turn start", {"lose": found["amount"]})])
 
 
 @phrase(r"^it does so after it drains (?P<full>\d{1,2}) hp of blood from T or T dies")

@@ -34,7 +34,7 @@ _GOES_WITH = {
     "ranged": ("attack",), "hit": ("attack",), "miss": ("attack",), "dc": ("save", "check"),
     "fail": ("save", "check"), "success": ("save", "check"), "contest": ("check",), "half": ("damage",),
     "fail_by_5": ("save",), "or_save": ("save",), "least": ("damage",), "all": ("ends",), "shared": ("heal",),
-    "up_to": ("heal", "regain"), "then": ("roll", "weakest", "damage"),
+    "up_to": ("heal", "regain"), "then": ("roll", "weakest", "damage", "lose"),
     "upcast": ("damage", "heal", "temp_hp", "weakest"), "spirit": ("summon",),
 }  # fmt: skip
 
@@ -127,7 +127,7 @@ def _part(part: Part) -> Faults:
     yield from _tests(part)
     yield from _damage(part, "damage")
     yield from _amounts(part, "attack", also=("spell",))
-    yield from _amounts(part, "roll", "weakest", "heal", "temp_hp", "hp", "dispel", "counter", "adjust")
+    yield from _amounts(part, "roll", "weakest", "lose", "heal", "temp_hp", "hp", "dispel", "counter", "adjust")
     yield from _amounts(part, "reroll", "count", "summon", "dc", "amount", "upcast", "up_to")
     if part.spirit and words.CHOICE not in part.spirit:
         yield from unknown_among("spirit", [part.spirit], _spirits())
