@@ -224,3 +224,30 @@ def test_a_lone_rogue_needs_advantage():
     arena(**rogue, bo={"side": "foes"}).play("Ana: attack Orc; 15").asks(ana="1d4")
     arena(**rogue, bo={"side": "foes"}).play("Ana: attack Orc adv; 15 15").asks(ana="+add sneak attack")
     arena(**rogue).play("Ana: attack Orc; 15").asks(ana="+add sneak attack")
+
+
+def test_a_drinker_lets_go_once_enough_hp_are_lost():
+    fight = jab(
+        ", and the orc attaches to the target. While attached, the orc doesn't attack. Instead, at the start "
+        "of each of the orc's turns, the target loses 4 (1d8) hit points due to blood loss. It does so after "
+        "it drains 10 hit points of blood from the target or the target dies.",
+        ana={"resist": ["all"]},
+    )
+    fight.play(f"{HITS}; until Orc; 6").has(ana="92, attached")
+    fight.play("Orc: end; until Orc; 4").has(ana="88, -attached")
+
+
+def test_an_unread_multiattack_keeps_the_turn_open():
+    orc = imported(f"Actions\nMultiattack. The orc jabs once for each moon in the sky.\n{JAB}.").sheet
+    fight = arena(orc=orc).play(f"until Orc; {HITS}").asks(orc="+use another attack +end")
+    fight.play(f"Orc: use another attack; {HITS}; Orc: end").has(ana=92).asks(bo="+end")
+
+
+def test_a_creature_attacks_once_for_each_limb_that_it_starts_with():
+    orc = imported(
+        "Many Arms. The orc has three arms.\n"
+        f"Actions\nMultiattack. The orc makes as many jab attacks as it has arms.\n{JAB}."
+    )
+    assert "as it has arms" in orc.warnings[0]
+    fight = arena(orc=orc.sheet).play(f"until Orc; {HITS}; {HITS}; {HITS}")
+    fight.has(ana=88).asks(orc="-attack +use another attack")

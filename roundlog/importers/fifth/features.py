@@ -184,6 +184,10 @@ class Features:
             self._add(feature, action, [])
             return
         fields, left = routines.multiattack(sentences, self._names())
+        if not fields:
+            texts = [each.text for each in self._features if each.section == "trait"]
+            told = [sentence for text in texts for sentence in self._speaker.sentences(text)]
+            fields = routines.by_a_count(sentences, self._names(), told)
         if not self._sheet.keys().isdisjoint(("attacks", "multiattack")):
             fields, left = {}, [feature.text]
         for spell, level in _VERSION.findall(feature.text):
@@ -191,6 +195,9 @@ class Features:
         self._sheet |= fields
         if left:
             self.keep(feature.title, feature.text, left)
+            more = routines.another_attack()
+            if self._names().weapons("any") and all(each["name"] != more["name"] for each in self._actions):
+                self._actions.append(more)
 
     def _cast_higher(self, spell: str, level: int, fields: Data) -> None:
         """A routine that casts a spell above its listed level names an action that does so."""

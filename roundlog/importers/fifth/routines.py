@@ -243,6 +243,29 @@ def by_the_dice(sentences: list[Sentence], names: Names) -> Data:
     return {"targets": 0, "do": [{"roll": found[1], "then": gains}]}
 
 
+def by_a_count(sentences: list[Sentence], names: Names, traits: list[Sentence]) -> Data:
+    """The first routine of one that "makes as many bite attacks as it has heads", or nothing."""
+    wording = r"ME makes as many (.+) attacks as it has (<word>)"
+    found = len(sentences) == 1 and pattern(wording).fullmatch(sentences[0].plain)
+    if not (found and (attack := names.by_name.get(found[1]))):
+        return {}
+    counts = (pattern(r"ME has (<count>) (<word>)").fullmatch(each.plain) for each in traits)
+    count = next((COUNTS[each[1]] for each in counts if each and each[2] == found[2]), 0)
+    return {"multiattack": [attack["name"]] * count} if count else {}
+
+
+def another_attack() -> Data:
+    """For a multiattack that is left to the GM. It keeps the turn open, and the tactics never use it."""
+    return {
+        "name": "Another Attack",
+        "text": "Its multiattack is left to the GM. Use this for each further attack, and then end the turn.",
+        "cost": "free",
+        "targets": 0,
+        "if": "self attacked",
+        "do": [{"gain": ["attack"]}],
+    }
+
+
 def pattern_split(joint: str, plain: str) -> list[str]:
     """`joint` ends with a space, and so not where a word does."""
     return re.split(pattern(joint).pattern.removesuffix(r"(?![\w'])"), plain)
