@@ -127,7 +127,9 @@ def _part(part: Part) -> Faults:
     yield from _tests(part)
     yield from _damage(part, "damage")
     yield from _amounts(part, "attack", also=("spell",))
-    yield from _amounts(part, "roll", "weakest", "lose", "heal", "temp_hp", "hp", "dispel", "counter", "adjust")
+    yield from _amounts(
+        part, "roll", "weakest", "lose", "heal", "temp_hp", "hp", "dispel", "counter", "adjust"
+    )
     yield from _amounts(part, "reroll", "count", "summon", "dc", "amount", "upcast", "up_to")
     if part.spirit and words.CHOICE not in part.spirit:
         yield from unknown_among("spirit", [part.spirit], _spirits())
@@ -159,7 +161,7 @@ def _action(action: Action) -> Faults:
     if summons and action.targets:
         yield "targets", "what is summoned needs none. Write `targets = 0`."
     if action.forms and not (
-        summons or action.effect or any(part.apply for part in action.do) or action.save
+        summons or action.does or action.effect or any(part.apply for part in action.do) or action.save
     ):
         yield "forms", "it goes only with a `summon`, or with an effect that changes its bearer's shape."
     if action.rounds and action.until:
