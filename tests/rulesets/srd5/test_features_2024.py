@@ -240,6 +240,15 @@ def test_a_rangers_own_defences():
 
 def test_steady_aim():
     having("steady aim").play("Ana: use steady aim; Ana: attack Orc").asks(ana="2d20 adv")
+    fight = having("steady aim", attacks=2).play("Ana: attack Orc; 2; Ana: use steady aim; Ana: attack Orc")
+    fight.asks(ana="2d20 adv")
+
+
+@pytest.mark.parametrize(("wis", "face", "gain"), [(6, 1, 1), (6, 2, 1), (6, 5, 3), (14, 1, 3)])
+def test_wholeness_of_body_and_tireless_give_at_least_one(wis, face, gain):
+    monk = having("wholeness of body", 6, abilities={"wis": wis})
+    monk.play(f"gm: hurt Ana 30; Ana: use wholeness of body; {face}").has(ana=70 + gain)
+    having("tireless", 10, abilities={"wis": wis}).play(f"Ana: use tireless; {face}").has(ana=f"temp {gain}")
 
 
 def test_a_cunning_strike_is_a_sneak_attack_with_fewer_dice():
