@@ -70,7 +70,8 @@ def options(edition: Edition = 2014) -> Options:
     features = {*names.WORKED_OUT, *(entry["name"] for entry in entries if entry)}
     spells = filter(None, [packs.written("spells", key, edition) for key in packs.keys("spells", edition)])
     features -= {*tables.given_features(2014), *tables.given_features(2024), *MASTERIES, *_POOLS}
-    features |= {"divine strike"} if edition == 2024 else {"evasion", "uncanny dodge"}  # given, or chosen
+    of_2024 = {"divine strike", *names.OPTIONS["giant ancestry"]}
+    features |= of_2024 if edition == 2024 else {"evasion", "uncanny dodge"}  # given, or chosen
     return Options(
         classes={name: tuple(each.subclasses) for name, each in classes.items()},
         species=tuple(sorted([*species, *lineages])),

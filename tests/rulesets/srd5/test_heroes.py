@@ -197,7 +197,7 @@ def test_a_slip_is_refused_with_its_cause(fields, cause):
 def test_a_form_is_offered_only_the_features_that_are_chosen():
     offered = heroes.options(2024)
     assert offered.classes["monk"] == ("open hand",) and offered.spells["fireball"] == 3
-    assert "archery" in offered.features and "rage" not in offered.features
+    assert {"archery", "fire's burn"} <= set(offered.features) and "rage" not in offered.features
 
 
 @pytest.mark.parametrize("edition", [2014, 2024])
