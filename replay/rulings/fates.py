@@ -128,9 +128,13 @@ def _key_in(event: ev.AnyEvent) -> Hashable:
 
 
 def _by_cause(events: Iterable[tuple[ev.AnyEvent, Hashable]]) -> dict[Hashable, list[ev.AnyEvent]]:
-    """The events that follow each old input. Those of a new roll or answer go with the last old one."""
+    """The events that follow each old input. Those of a new roll or answer go with the last old one.
+
+    Where attacks are all rolled before any is settled, each result goes back to its own roll.
+    """
     found: dict[Hashable, list[ev.AnyEvent]] = {}
     following: list[ev.AnyEvent] = []
+    unsettled: dict[str, list[ev.AnyEvent]] = {}  # what follows each attacker's roll
     for event, key in events:
         if key is not None:
             following = found.setdefault(key, [])
@@ -138,8 +142,24 @@ def _by_cause(events: Iterable[tuple[ev.AnyEvent, Hashable]]) -> dict[Hashable, 
             type(event) is ev.Decided and event.purpose == "turn"
         ):
             following = []
+        elif type(event) is ev.AttackResolved:
+            is_anothers = any(following is each for each in unsettled.values())
+            following = unsettled.pop(event.attacker, [] if is_anothers else following)
+        elif type(event) is ev.StatusChanged and _has_closed(following):
+            following = []  # such as falling as the round ends, of a wound from earlier in it
+        if type(event) is ev.Rolled and event.purpose == "attack":
+            own = following if key else unsettled.get(event.fighter, following)  # it may be a reroll
+            following = unsettled[event.fighter] = own
+        elif type(event) is ev.Decided and event.purpose == "turn":
+            unsettled.pop(event.fighter, None)
         following.append(event)
     return found
+
+
+def _has_closed(events: list[ev.AnyEvent]) -> bool:
+    """Whether nothing but bookkeeping has come since the end of a go."""
+    last = next((each for each in reversed(events) if type(each) is not ev.FactSet), None)
+    return type(last) is ev.PhaseEntered and last.phase == "repeat"
 
 
 def _result(events: Iterable[ev.AnyEvent]) -> BlowResult:

@@ -87,7 +87,8 @@ def _turned(outcomes: Sequence[Outcome], *, sure: bool) -> str:
     amounts = {now.damage for now in nows}
     if was.damage > 0 and amounts != {was.damage} and min(amounts) >= 0:
         does = "does" if sure or len(amounts) == 1 else "may do"
-        return f"It {does} {_span(amounts)} damage, where it did {was.damage}"
+        in_all = " in all" * (len({fighter for fighter, _ in was.harm}) > 1)
+        return f"It {does} {_span(amounts)} damage{in_all}, where it did {was.damage}"
     return ""
 
 
