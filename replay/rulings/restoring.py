@@ -84,9 +84,11 @@ class Restoring(NamedTuple):
                 anchor, were[key] = max(anchor, key, key=lambda each: present.get(each, -1)), old
             elif key in back:
                 following.setdefault(anchor, []).append(old)
-        merged = following[None]
+        merged, due = list[ev.Input](), following.pop(None)
         for each in inputs:
             key = self.made.key(each)
+            if due and (key in were or not self._came_first(each, due[0])):
+                merged, due = merged + due, []
             if key in back:
                 merged.append(back[key])
             elif isinstance(each, ev.Intervened):
@@ -95,8 +97,14 @@ class Restoring(NamedTuple):
                 merged.append(each)
             elif key in were:
                 merged.append(replace(each, action=were[key].action))
-            merged += following.pop(key, []) if key is not None else []
-        return merged
+            due += following.pop(key, [])
+        return merged + due
+
+    def _came_first(self, played: ev.Input, old: ev.Input) -> bool:
+        """For two that were never in play together at a ruling, since each was out while the other went."""
+        if not (played.first and old.first) or old.first.entry in self.made.ruled:
+            return False  # the entry that inserted something says nothing of its place
+        return played.first.entry < old.first.entry
 
     def _still_barred(self, back: _Lost, merged: list[ev.Input]) -> set[Turn | None]:
         """The turns whose first restored deed would only be dropped again, as its target still falls."""

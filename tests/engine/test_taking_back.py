@@ -258,3 +258,20 @@ def test_a_hit_that_is_ruled_a_miss_and_then_a_hit_again_has_its_old_damage(log)
     fight.do(f"gm: correct r{in_play(fight)[0][0]} 6")
     again = next(each.roll for each in rolls(fight) if not each.void and each.roll.purpose == "damage")
     assert (again.replaces, again.faces) == (damage, faces)
+
+
+def test_saves_keep_their_dice_when_the_spell_is_amended(log):
+    wiz = sheet("Wiz", "a", 30, slots=[4, 3, 2], spell_dc=15, spells=["fireball", "lightning bolt"])
+    fight = log.start(fight_file("srd5", wiz, sheet("Orc", "b", 30), sheet("Imp", "b", 30)))
+    play(fight, "Wiz: roll 19; Orc: roll 16; Imp: roll 1; Wiz: cast fireball Orc, Imp")
+    play(fight, "Orc: roll 3; Imp: roll 18; Wiz: roll total=20")
+    fight.do("gm: amend 1.wiz.1 cast lightning bolt Orc, Imp")
+    assert (hp(fight), fight.status().carrying) == ([30, 10, 20], False)
+
+
+def test_a_preview_follows_its_own_attack_among_those_rolled_together(log):
+    fight = log.start(fight_file("stepdice", sheet("Ana", "a"), sheet("Orc", "b")))
+    play(fight, "Ana: attack Orc; Orc: attack Ana; Ana: roll 2; Orc: roll 2")
+    for roll in ("r1", "r2"):
+        assert fight.preview(f"gm: bonus {roll} +3").headline == "The miss becomes a hit"
+        assert fight.preview(f"gm: bonus {roll} +1").headline == "It is still a miss"

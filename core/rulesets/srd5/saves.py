@@ -124,8 +124,10 @@ class Save(Roll, frozen=True):
 
     @property
     def part(self) -> str:
-        """A weapon's own save has no name, so that it keeps its die if the weapon is amended."""
-        cause = "" if "weapon" in self.use.words and not self.use.answers else self.cause
+        """A deed's own save has no name, so that it keeps its die if the weapon or the spell is amended."""
+        use = self.use
+        is_own = "weapon" in use.words or not (use.effect or use.action.triggers)
+        cause = "" if is_own and not use.answers else self.cause
         return f"{cause} reroll".strip() if self.tried else cause
 
     @property
