@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import roundlog
 from roundlog.core.language import lines as language
 from roundlog.core.language.names import did_you_mean, key_in, keyword, listed
+from roundlog.core.language.tokens import whole
 from roundlog.core.sheets.lineup import AnyRules, Lineup, rules_named_in
 from roundlog.core.simulation import Midfight, Opening
 from roundlog.core.words import editing
@@ -57,23 +58,31 @@ def _varied(changes: Changes, written: dict[str, Any]) -> dict[str, Any]:
     written = copy.deepcopy(written) if changes else written
     for key, value in changes.items():
         first, _, rest = key.partition(".")
+        if keyword(first) == "fighters" and "." in rest:
+            first, _, rest = rest.partition(".")
         if rest and keyword(first) not in ("options", "fighters"):
             field, sign = editing.unsigned(rest)
             for sheet in _sheets_of(first, written):
                 rules = systems.load(rules_named_in(written))
                 editing.change(sheet, _as_written(field, sheet, rules) + sign, value, rules)
+        elif str(value).startswith("+") and whole(str(value)) is not None and not editing.unsigned(key)[1]:
+            figure = whole(str(value))
+            hint = f"Write `{key}={figure}` to set it, or `{key}+={figure}` to add to what the file gives."
+            raise Refusal("bad_command", f"{quoted(f'{key}={value}')} could set a figure or add to it.", hint)
         else:
             editing.change(written, key, value)
     return written
 
 
 def _sheets_of(who: str, written: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """The sheet with this name, or else every sheet of this side."""
+    """The sheet with this name, or else every sheet of this side, or else the one with this number."""
     found = _field(written, "fighters")
     sheets = [sheet for sheet in found if isinstance(sheet, dict)] if isinstance(found, list | tuple) else []
     for field in ("name", "side"):
         if chosen := [sheet for sheet in sheets if keyword(str(_field(sheet, field))) == keyword(who)]:
             return chosen
+    if (number := whole(who)) is not None and 1 <= number <= len(sheets):
+        return [sheets[number - 1]]
     names = [str(_field(sheet, "name")) for sheet in sheets]
     hint = f"{did_you_mean(who, [*names, 'options'])}Vary options.NAME, or a field of {listed(names)}."
     raise Refusal("unknown_fighter", f"The fight file has no sheet or side called {quoted(who)}.", hint)

@@ -273,3 +273,11 @@ def test_ctrl_c_stops_the_bar_and_every_worker():
         terminal.close(force=True)
     assert b"Traceback" not in terminal.before
     assert terminal.exitstatus == 128 + signal.SIGINT
+
+
+def test_a_sign_is_never_silently_dropped(log):
+    sheets = [{"name": name, "side": name, "hp": 20, "ac": 10} for name in ("Ana", "Orc")]
+    file = {"rules": "srd5", "fighters": sheets}
+    assert keep(file, 1, log, seed=1, rounds=1, changes={"fighters.2.hp": "+3"}).sheets()["orc"]["hp"] == 23
+    with pytest.raises(roundlog.Refusal, match="could set a figure or add to it"):
+        simulate(file, 1, changes={"options.area_targets": "+1"})
