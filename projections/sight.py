@@ -44,6 +44,10 @@ def sent_by(seat: Seat, name: str, person: str) -> bool:
     return person == seat.person and (bool(person) or name == seat.name)
 
 
+def _is_from(seat: Seat, dispute: ev.Disputed) -> bool:
+    return dispute.by != GM.name and sent_by(seat, dispute.by, dispute.person)
+
+
 _BEHIND_THE_SCREEN = "the GM"  # what a secret roll is for: its real purpose would tell what the GM suspects
 
 _OPEN_TO_ALL = frozenset(
@@ -280,6 +284,9 @@ class Sight:
         shows_working = context.working and all(map(self.reads, context.about))
         return f"{context.text} ({context.working})" if shows_working else context.text
 
+    def has_sent(self, dispute: ev.Disputed) -> bool:
+        return _is_from(self.seat, dispute)
+
     def dispute(self, dispute: ev.Disputed) -> ev.Disputed:
         """A wish to amend or insert is between its sender and the GM, since it may name a sealed choice."""
         if self.sees_all:
@@ -287,7 +294,7 @@ class Sight:
         is_open = isinstance(dispute.wants, cmd.Reroll | cmd.Correct | cmd.Bonus) and self.reads(
             dispute.fighter
         )
-        wants = dispute.wants if is_open else None
+        wants = dispute.wants if is_open or self.has_sent(dispute) else None
         return ev.Disputed(dispute.roll, dispute.fighter, dispute.by, dispute.reason, wants, dispute.id)
 
     def ruling(self, ruled: ev.Ruled) -> ev.Ruled | None:
@@ -398,6 +405,11 @@ class Onlooker(Sight):
     def __init__(self, combat: Combat) -> None:
         super().__init__(Seat("", "spectator"), combat)
         self.asked_about: set[str] = set()
+        self._withheld: list[ev.Disputed] = []  # each looks otherwise to its sender
+
+    def has_sent(self, dispute: ev.Disputed) -> bool:
+        self._withheld.append(dispute)
+        return False
 
     def plays(self, fighter: str) -> bool:
         self.asked_about.add(fighter)
@@ -407,8 +419,9 @@ class Onlooker(Sight):
     def at(self, combat: Combat) -> "Onlooker":
         """The same onlooker, before another state."""
         other = Onlooker(combat)
-        other.asked_about = self.asked_about
+        other.asked_about, other._withheld = self.asked_about, self._withheld
         return other
 
     def stands_for(self, seat: Seat) -> bool:
-        return seat.role != "gm" and self.asked_about.isdisjoint(seat.plays)
+        is_a_sender = any(_is_from(seat, each) for each in self._withheld)
+        return seat.role != "gm" and self.asked_about.isdisjoint(seat.plays) and not is_a_sender

@@ -195,7 +195,7 @@ class _Sentence:
         amount, hp = abs(event.change) + event.excess, f"{was} → {event.hp}"
         hit, resisted = self.hits.get(event.fighter), ", ".join(self.resistances.pop(event.fighter, ()))
         if hit and hit.accounts_for(event, has_saved=event.fighter in self.saves):
-            hit.add(event, resisted)
+            hit.add(event, resisted, self.kind_said())
         elif isinstance(self.blow.word, cmd.Hurt | cmd.Heal) and self.is_as_the_word_says(
             self.blow.word, event
         ):
@@ -208,6 +208,11 @@ class _Sentence:
             brief = "" if any(each.brief for each in self.clauses) and event.change else words
             spoken = f"({fared}) {words}" if fared else words
             self.clauses.append(Clause(name, spoken, brief, in_full, hp if amount else ""))
+
+    def kind_said(self) -> str:
+        """The kind of damage that the table gave with a blow that it settled."""
+        choices = (each for each in self.blow.events if type(each) is ev.Decided and each.option == "hit")
+        return next((str(choice.values.get("kind", "")) for choice in choices), "")
 
     def is_as_the_word_says(self, word: cmd.Hurt | cmd.Heal, event: ev.HpChanged) -> bool:
         in_full = not event.absorbed and word.amount == abs(event.change) + event.excess

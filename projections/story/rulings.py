@@ -95,10 +95,10 @@ def roll_in(blow: Blow, roll: int, name: Name) -> str:
     return f"{label}{against} in {f'round {blow.round}' if blow.round else 'the surprise round'}"
 
 
-def answer(dispute: ev.Disputed, ruled: ev.Ruled, by: str) -> str:
+def answer(dispute: ev.Disputed, ruled: ev.Ruled, by: str, reason: str) -> str:
     """A plain yes or no. A ruling of another kind than was asked for is neither."""
     if not changes_play(ruled):
-        return f"{by} says no" + (f': "{ruled.reason}"' if ruled.reason else "")
+        return f"{by} says no" + (f': "{reason}"' if reason else "")
     wants, bonus = dispute.wants, _granted(ruled)
     as_asked = wants is not None and _WISHES[type(wants)] == ruled.verdict
     if isinstance(wants, cmd.Bonus) and bonus:

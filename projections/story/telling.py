@@ -17,7 +17,7 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import sender
 from roundlog.projections.narration.rulings import tell_request
 from roundlog.projections.record import Record
-from roundlog.projections.sight import GM, Seat, Sight, sent_by
+from roundlog.projections.sight import Seat, Sight
 from roundlog.projections.story import rulings
 from roundlog.projections.story.blows import BlowView, Gist
 from roundlog.projections.story.entries import EntryBlows
@@ -46,6 +46,7 @@ class _Ruled(NamedTuple):
     """A ruling as this seat saw it."""
 
     event: ev.Ruled
+    stored: ev.Ruled  # never shown: it only tells whether a request was granted as asked
     by: str
     does: str
     marks: tuple[Hashable, ...]  # of its own blow, best first
@@ -178,7 +179,7 @@ class Storyteller:
             marks.append(old.id)
         does, gist = rulings.what_it_does(seen, sight.name), view.gist(old) if old else None
         earlier = self._before(old, entry.onto or 0) if old else ()
-        return _Ruled(seen, entry.by, does, tuple(marks), earlier, gist)
+        return _Ruled(seen, stored, entry.by, does, tuple(marks), earlier, gist)
 
     def _before(self, old: Group, onto: int) -> tuple[str, ...]:
         """The ids of the blows before one, nearest first, as far back as the round of entry `onto`."""
@@ -209,14 +210,12 @@ class Storyteller:
             elif asked := self._asked_about(dispute):
                 about = rulings.roll_in(asked.blow, roll, sight.name)
                 at = None if dispute.id in still_open else _nearest(asked, index)
-            is_own = dispute.by != GM.name and sent_by(self._seat, dispute.by, dispute.person)
-            seen = dispute if is_own else sight.dispute(dispute)
             state: RequestState = "open" if dispute.id in still_open else "lapsed"
             answer = _LAPSED if state == "lapsed" else ""
             if (answered_by := docket.answer_to(request)) and (ruled := self._ruled(answered_by)):
                 state = "granted" if rulings.changes_play(ruled.event) else "refused"
-                answer = rulings.answer(dispute, ruled.event, sender(ruled.by))
-            text = tell_request(seen, sender(dispute.by), about, sight.name)
+                answer = rulings.answer(dispute, ruled.stored, sender(ruled.by), ruled.event.reason)
+            text = tell_request(sight.dispute(dispute), sender(dispute.by), about, sight.name)
             blow, roll = at.blow.id if at else "", still_open.get(dispute.id, roll)
             yield Request(dispute.id, blow, roll, dispute.by, text, state, answer, dispute.wants is not None)
 

@@ -21,7 +21,7 @@ class Hit(Struct):
         is_apart = self.wounds and (has_saved or self.wounds[-1].hp != event.hp - event.change)
         return event.change <= 0 and event.by in (self.attacker, None) and not is_apart
 
-    def add(self, event: ev.HpChanged, resisted: str) -> None:
+    def add(self, event: ev.HpChanged, resisted: str, kind: str) -> None:
         self.wounds.append(event)
         was, absorbed = (
             self.wounds[0].hp - self.wounds[0].change,
@@ -32,7 +32,8 @@ class Hit(Struct):
         how = bracketed(
             ", ".join(filter(None, [self.resisted, f"{absorbed} to temporary HP" * bool(absorbed)]))
         )
-        self.clause.spoken = self.spoken + (f" for {dealt}" if dealt else " but does no harm") + how
+        harm = f" for {dealt} {kind}".rstrip() if dealt else " but does no harm"
+        self.clause.spoken = self.spoken + harm + how
         self.clause.hp = f"{was} → {event.hp}" if dealt > absorbed else ""
 
 

@@ -353,7 +353,7 @@ def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:
 
 def _row(each: campaigns.Character) -> list[str]:
     carries = [
-        *each.conditions,
+        *(name for name in each.conditions if name not in each.gauges),  # its gauge tells its level
         *[f"{each.temp_hp} temporary HP"] * bool(each.temp_hp),
         *(f"{count} {label}" for label, count in each.gauges.items()),
     ]

@@ -10,7 +10,7 @@ from roundlog.library.results import LogEntry, Outcome
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.narration.lines import Line
 from roundlog.projections.presenter import Presenter
-from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
+from roundlog.projections.sight import Onlooker, Seat, Seen, Sight, sent_by
 from roundlog.projections.status import Status
 from roundlog.projections.story.blows import BlowView
 from roundlog.projections.story.entries import EntryBlows, EntryView
@@ -28,7 +28,8 @@ class _Told(NamedTuple):
     view: EntryView
 
     def is_for(self, seat: Seat) -> bool:
-        return (self.sender.role, self.sender.plays) == (seat.role, seat.plays)
+        is_alike = (self.sender.role, self.sender.plays) == (seat.role, seat.plays)
+        return is_alike and (seat.role == "gm" or sent_by(seat, self.sender.name, self.sender.person))
 
 
 class Narrator:

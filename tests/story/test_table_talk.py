@@ -88,3 +88,40 @@ def test_a_blow_that_the_table_settled_out_of_turn_can_be_inserted(start):
     fight = start("srd5", "Ana: hit Troll 14", "Ana: end")
     fight.do("gm: insert r5 Troll: hit Ana 7")
     assert (hp(fight)["ana"], hp(fight)["troll"], fight.status().turn) == (17, 26, "bo")
+
+
+@pytest.mark.parametrize("rules", ["tracker", "srd5"])
+def test_a_settled_hit_is_told_with_its_kind(start, rules):
+    fight = start(rules, "Ana: hit Troll 14 fire", "Ana: hit Troll 3")
+    told = [blow.text.partition(":")[0] for blow in fight.story().blows[-2:]]
+    assert told == ["Ana hits Troll for 14 fire", "Ana hits Troll for 3"]
+
+
+def test_a_preview_says_when_its_damage_is_to_several(start):
+    fight = start("tracker", "Ana: hit Imp, Troll 2")
+    assert fight.preview("gm: bonus r5 +1").headline == "It does 6 damage in all, where it did 4"
+
+
+def test_a_request_about_a_secret_foe_is_told_in_full_to_its_sender_alone(log):
+    file = {"rules": "tracker", "dice": "totals", "fighters": [ANA, TROLL | {"secret": True}]}
+    fight = log.start(file)
+    amy, ben = (roundlog.Seat(name, "player", frozenset({"ana"})) for name in ("Amy", "Ben"))
+    for line in ("Ana: roll 3", "Troll: roll 9", "Troll: hit Ana 12"):
+        fight.send(line)
+    asked = fight.do('dispute r3 wants="correct 8"', seat=amy)
+    assert asked.narration == ("Amy asks for Troll's damage against Ana in round 1 (r3) to show 8",)
+    [own], [other] = (list(fight.entries(asked.entry - 1, viewer=seat)) for seat in (amy, ben))
+    assert "to show 8" in own.lines[0].text
+    assert other.lines[0].text == "Amy disputes Troll's damage against Ana in round 1 (r3)"
+    fight.send("gm: accept r3")
+    for seat in (amy, ben):
+        assert [each.answer for each in fight.story(viewer=seat).blows[-1].requests] == ["The GM says yes"]
+
+
+@pytest.mark.parametrize(("erased", "lifted"), [(a, b) for a in ((6, 7), (7, 6)) for b in ((8, 9), (9, 8))])
+def test_erased_words_come_back_in_their_own_order(start, erased, lifted):
+    fight = start("tracker", "gm: temp Ana 5", "gm: hurt Ana 4")
+    for entry in (*erased, *lifted):
+        fight.send(f"gm: erase {entry}")
+    ana = fight.status().fighters[0]
+    assert (ana.hp, ana.temp_hp) == (24, 1)
