@@ -120,9 +120,8 @@ def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
 
 def _key(use: Use) -> str:
     """As a routine names it. A weapon that an effect grants can be any attack."""
-    return (
-        "any" if use.action.is_weapon and use.action.key not in use.me.repertoire.powers else use.action.key
-    )
+    is_granted = use.effect or use.action.key not in use.me.repertoire.powers
+    return "any" if use.action.is_weapon and is_granted else use.action.key
 
 
 def _goes_on(use: Use) -> bool:

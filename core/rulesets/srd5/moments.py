@@ -96,10 +96,10 @@ def triggered(moment: Moment) -> Iterator[tuple[Use, Creature]]:
 def _does_not_add_up(use: Use) -> tuple[object, ...]:
     """What two triggers share if only one counts: a spell, or the harm that one creature's action leaves."""
     action = use.action
+    verbs = [part.verbs[0] for part in parts_of(action)]
     if "spell" in use.words:
-        return (action.name,) if action.targets else ()
-    is_a_tick = use.effect and [part.verbs[0] for part in parts_of(action)] == ["damage"]
-    return (action.name, use.source) if is_a_tick else ()
+        return (action.name,) if action.targets and verbs != ["ends"] else ()  # each spell ends by itself
+    return (action.name, use.source) if use.effect and verbs == ["damage"] else ()
 
 
 def _concerns(use: Use, moment: Moment) -> bool:

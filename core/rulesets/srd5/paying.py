@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Number, OneOf
 from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.forms import forms_for, with_form
 from roundlog.core.rulesets.srd5.language.words import CHOICE
 from roundlog.core.rulesets.srd5.repertoire import slots_of
@@ -26,6 +27,8 @@ def most_targets(use: Use) -> int:
     """Of an action whose level is settled."""
     action, up = use.action, use.figures.get("up", 0)
     if action.rays > 1 or (action.upcast == "ray" and up):
+        if action.is_attack and _has_one_attack(use.me):
+            return 1
         return min(action.rays + up * (action.upcast == "ray"), 100)
     count = use.number(action.targets) + up * (action.upcast == "target")
     if action.level is None or action.area or "targets" not in use.me.standing.changes:
@@ -35,6 +38,11 @@ def most_targets(use: Use) -> int:
         if each.use.with_figures(spell_level=use.figure("slot")).holds(each.test, None, words):
             count += each.use.number(each.amount)
     return count
+
+
+def _has_one_attack(me: Creature) -> bool:
+    """In 2014, being slowed limits a spell's rays too. In 2024 it limits only the Attack action."""
+    return "multiattack" in me.standing.cannot and not me.rules.is_revised and me is me.rules.whose_turn
 
 
 def levels(use: Use) -> list[int]:

@@ -267,3 +267,12 @@ def test_every_spell_that_plays_differently_is_tried_here():
 
     tried = {slug(case[0]) for case in (*PLAYED, *SMITES, *NOT_PLAYED)} | {"counterspell", "jump"}
     assert {key for key in packs.keys("spells", 2024) if playing(key, 2024) != playing(key, 2014)} <= tried
+
+
+@pytest.mark.parametrize("smite", ["divine smite", "searing smite", "shining smite"])
+def test_a_smite_follows_a_thrown_melee_weapon_and_not_a_bow(smite):
+    javelin = {"name": "javelin", "to_hit": 5, "damage": "1d6 piercing", "properties": ["thrown"]}
+    bow = {"name": "bow", "to_hit": 5, "damage": "1d8 piercing", "ranged": True}
+    sheets = {"ana": {"spells": [smite], "actions": [javelin, bow]}, "options": {"edition": 2024}}
+    arena(**sheets).play("Ana: attack Orc with=javelin ranged; 15").asks(ana=f"+add {smite}")
+    arena(**sheets).play("Ana: attack Orc with=bow; 15").asks(ana="1d8")

@@ -77,3 +77,17 @@ def test_barkskin_is_a_floor_under_every_bonus_and_penalty():
 def test_mage_armor_takes_bonuses_and_a_shield_on_top():
     cast("mage armor", "Bo", before="gm: condition Bo half cover").has(bo="ac 15")
     cast("mage armor", "Bo", bo={"armor": ["shield"]}).has(bo="ac 15")
+
+
+def test_one_blow_breaks_every_charm_that_it_betrays():
+    mage = {"spells": ["suggestion"]}
+    table = cast("charm person", "Imp", "2 2; until Bo", bo=mage, options={"edition": 2024})
+    table.play("Bo: cast suggestion Imp; 2; until Ana; Ana: attack Imp; 15; 1")
+    table.has(imp="99, -charmed, -under a suggestion", bo="-concentrating")
+
+
+def test_the_acid_of_two_vitriolic_spheres_burns_in_the_same_turn():
+    mage = {"spells": ["vitriolic sphere"]}
+    table = cast("vitriolic sphere", "Imp", "2; all 1; until Bo", bo=mage, options={"edition": 2024})
+    table.play("Bo: cast vitriolic sphere Imp; 2; all 1; Imp: end; all 1; all 1")
+    table.has(imp="70, -drenched in acid")

@@ -121,3 +121,18 @@ def test_a_misty_step_lets_go_of_a_grapple_and_not_of_a_spell():
     cast("misty step", before="gm: condition Orc grappled from=Ana").has(orc="-grappled")
     table = arena(knows("arcane hand", "misty step")).play("Ana: cast arcane hand Orc grasp; 20 20; 2")
     table.play("until Ana; Ana: cast misty step").has(orc="grappled")
+
+
+@pytest.mark.parametrize("edition", [2014, 2024])
+@pytest.mark.parametrize("first", ["shillelagh", "sword"])
+def test_a_shillelagh_can_make_any_attack_of_an_attack_action(first, edition):
+    table = cast("shillelagh", ana={"attacks": 2}, options={"edition": edition})
+    table.play(f"Ana: attack Orc with={first}; 2; Ana: attack Orc with=shillelagh; 15; 4").has(orc=93)
+    table.asks(orc="+attack")
+
+
+@pytest.mark.parametrize(("edition", "hp"), [(2014, 98), (2024, 94)])
+def test_the_slowed_loose_only_one_ray_in_2014(edition, hp):
+    table = cast("slow", "Orc", "2", orc=knows("scorching ray"), options={"edition": edition})
+    table.play("Orc: cast scorching ray Bo; " + "15; 1 1; " * ((100 - hp) // 2)).has(bo=hp)
+    table.play("19").has(orc="-slowed")
