@@ -39,9 +39,13 @@ def usable(me: Creature) -> list[Use]:
 
 
 def next_weapon(me: Creature, weapons: list[Use]) -> Use:
-    """The next of a flurry or a multiattack, or else the first."""
+    """The next of a flurry or a multiattack, or else the first. A shillelagh goes before the plain staff."""
     slots = [{key} for key in me.extra] + list(me.repertoire.still_to_make(me.made))
-    return next((weapon for slot in slots for weapon in weapons if weapon.action.key in slot), weapons[0])
+    spells = [weapon for weapon in weapons if weapon.effect and weapon.action.key in me.repertoire.powers]
+    for slot in slots:
+        if fitting := spells * ("any" in slot) or [weapon for weapon in weapons if weapon.action.key in slot]:
+            return fitting[0]
+    return (spells or weapons)[0]
 
 
 def off_hand_weapons(me: Creature) -> list[Use]:

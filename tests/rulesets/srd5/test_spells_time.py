@@ -127,7 +127,7 @@ def test_a_misty_step_lets_go_of_a_grapple_and_not_of_a_spell():
 @pytest.mark.parametrize("first", ["shillelagh", "sword"])
 def test_a_shillelagh_can_make_any_attack_of_an_attack_action(first, edition):
     table = cast("shillelagh", ana={"attacks": 2}, options={"edition": edition})
-    table.play(f"Ana: attack Orc with={first}; 2; Ana: attack Orc with=shillelagh; 15; 4").has(orc=93)
+    table.play(f"Ana: attack Orc with={first}; 2; Ana: attack Orc; 15; 4").has(orc=93)
     table.asks(orc="+attack")
 
 
