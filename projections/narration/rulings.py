@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.fields import Value
 from roundlog.projections.narration.words import tell_word
 
 _VERBS = {"reroll": "orders a reroll of", "correct": "corrects", "erase": "erases"}
@@ -54,6 +55,8 @@ def tell_request(dispute: ev.Disputed, by: str, about: str, name: Callable[[str]
         case cmd.Bonus():
             plus = wants.plus if isinstance(wants.plus, str) else f"{wants.plus:+}"
             asking = f"asks for {plus}{wants.name and f' ({wants.name})'} on {about}"
+        case cmd.Amend(instead=cmd.Answer() as move) if name(move.fighter) != name(dispute.fighter):
+            asking = f'asks for "{_said(move, name)}" instead of the move that led to {about}'
         case cmd.Amend():
             asking = f'asks for "{_said(wants.instead, name)}" instead of {about}'
         case cmd.Insert():
@@ -64,9 +67,15 @@ def tell_request(dispute: ev.Disputed, by: str, about: str, name: Callable[[str]
 
 def _said(said: cmd.Answer | cmd.Word | str, name: Callable[[str], str]) -> str:
     if isinstance(said, cmd.Answer):
-        values = [key if value is True else name(str(value)) for key, value in said.values.items()]
+        values = [_value(key, value, name) for key, value in said.values.items() if value is not False]
         return " ".join([said.option, *said.words, *values])
     return said if isinstance(said, str) else in_words(said, "the GM", name)
+
+
+def _value(key: str, value: Value, name: Callable[[str], str]) -> str:
+    if isinstance(value, int):
+        return key if value is True else f"{key}={value}"
+    return name(value) if isinstance(value, str) else ", ".join(map(name, value))
 
 
 def in_words(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:

@@ -211,6 +211,18 @@ def test_a_dispute_asks_for_a_ruling_and_opens_again_when_that_is_undone(fight):
     assert "amends r3, so that Ana attacks Imp with sword (was: attacks Orc with sword)" in ruling.text
 
 
+def test_a_request_to_aim_a_spell_again_names_its_targets_and_the_move(log):
+    ana = sheet("Ana", "party", level=7, spells=["fireball"], **{"class": "wizard"})
+    fight = log.start(fight_file("srd5", ana, sheet("Orc", "foes", 90), sheet("Imp", "foes", 90)))
+    play(fight, "Ana: roll 19; Orc: roll 12; Imp: roll 3; Ana: cast fireball Orc; Orc: roll 4")
+    both = commands.Answer("ana", "cast", {"spell": "fireball", "targets": ("orc", "imp"), "level": 4})
+    fight.do(commands.Dispute(4, wants=commands.Amend("r4", both)), seat=ANA)
+    [request] = fight.story().requests
+    assert request.text == (
+        'ana asks for "cast fireball Orc, Imp level=4" instead of the move that led to Orc\'s save in round 1'
+    )
+
+
 def test_a_preview_gives_the_range_once_later_play_is_back(log):
     fight = log.start(trio(orc=6))
     play(fight, MISS)
