@@ -83,6 +83,13 @@ def test_a_multiattack_waits_for_real_dice_and_stops_when_its_target_falls(serve
     expect(gm.get_by_role("form", name="Claw")).to_be_visible()
     assert fighter(fight, "guard-1").status == "dead" and "attack" in asked(fight)["drake"]
 
+    fight.do("Drake: attack Guard 2")
+    expect(gm.get_by_label("The d20")).to_be_visible()
+    press(gm, "Next turn", "Back to the question")
+    assert asked(fight) == {"drake": [20]}
+    press(gm, "Next turn", "End the turn anyway")
+    eventually(lambda: fight.status().turn != "drake")
+
 
 def test_the_keyboard_alone_runs_a_fight(server, sit):
     fight = start(server)

@@ -1,6 +1,7 @@
 // The bar across the top: the round and the table's own controls, or on a player's phone their fighter.
 
 import { effectChip } from "../common/chips.js";
+import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { icon } from "../common/icons.js";
 import { hrefOf } from "../common/links.js";
@@ -128,7 +129,26 @@ export function undoAndRedo({ fight }, refusals) {
 export function nextTurn(table, refusals) {
   const { status } = table.fight;
   const next = () => refusals.attempt(() => table.fight.send({ type: "next" }).then(() => table.close()));
-  return button("Next turn", next, {
+  const isChoosing = status.prompts.some(({ kind, purpose }) => kind === "decision" && purpose === "turn");
+  const unanswered = isChoosing ? undefined : status.prompts.at(0);
+
+  /** Ending a turn in mid-blow drops the rest of the blow, which a GM seldom means. @param {Prompt} prompt */
+  function askFirst({ fighter, question }) {
+    const skip = () => {
+      dialog.close();
+      // The answer may have come while the dialog was open.
+      if (table.fight.status.turn === status.turn) next();
+    };
+    const dialog = openDialog(
+      `${table.fight.nameOf(fighter)} has yet to answer`,
+      h("p", {}, question),
+      h("p", {}, "If you end the turn now, whatever waits on that answer is dropped, such as a hit’s damage."),
+      button("Back to the question", () => dialog.close(), { class: "primary" }),
+      button("End the turn anyway", skip),
+    );
+  }
+
+  return button("Next turn", () => (unanswered ? askFirst(unanswered) : next()), {
     class: "primary",
     "data-key": "next",
     "aria-disabled": !status.turn || status.phase === "ended",
