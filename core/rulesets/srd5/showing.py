@@ -12,6 +12,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.effects import Active, is_immune
 from roundlog.core.rulesets.srd5.heroes import playing
+from roundlog.core.rulesets.srd5.heroes.hero import Usual
 from roundlog.core.rulesets.srd5.language import amounts, prose
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS, UNLIMITED
 from roundlog.core.rulesets.srd5.repertoire import (
@@ -203,6 +204,8 @@ def warnings(written: Sheet, book: Book) -> Iterator[str]:
     """What a sheet names that is not built in. None of it is a fault."""
     sheet = whole_sheet(written, book.edition)
     yield from playing.warnings(written, book.edition)
+    if (sheet.class_ or sheet.classes) and (sheet.spells or sheet.innate) and sheet.spell_dc is Usual.TEN:
+        yield 'Name the ability that its spells use, as in `spellcasting = "wis"`. Until then their DC is 10.'
     for name in repertoire_of(sheet, book).unknown_spells:
         guess = _guess(book.near_spell(name))
         yield f'The spell "{name}" is not built in, so it is cast by saying what it does.{guess}'

@@ -2,6 +2,8 @@
 
 import pytest
 
+from roundlog.importers import SheetWarning
+
 from .arena import arena
 
 REVISED = {"options": {"edition": 2024}}
@@ -185,6 +187,11 @@ def test_an_elfs_lineage_spell_needs_no_slot_and_no_casting_class(how, face, is_
     sheet = hero("fighter", 5, species="drow elf", abilities={"wis": 16}, innate={"faerie fire": 1}, **how)
     fight = arena(sheet | UNWRITTEN, **REVISED).play(f"Ana: cast faerie fire Orc; {face}; until Bo")
     fight.has(ana="faerie fire=0").play("Bo: attack Orc").asks(bo="2d20 adv" if is_lit else "1d20")
+
+
+def test_a_hero_whose_class_casts_nothing_is_asked_for_the_ability_of_their_spells():
+    with pytest.warns(SheetWarning, match="Name the ability"):
+        arena(hero("fighter", 5, innate={"faerie fire": 1}) | UNWRITTEN)
 
 
 def test_a_goliaths_lineage_gives_its_boon():
