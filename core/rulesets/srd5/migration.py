@@ -4,20 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, convert
 
-from roundlog.core.kit import Next, Together
+from roundlog.core.kit import Next
 from roundlog.core.rulesets.srd5 import effects
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.falling import DeathSave
 from roundlog.core.rulesets.srd5.language import Change, Effect
 from roundlog.core.rulesets.srd5.language.words import Ability
-from roundlog.core.rulesets.srd5.order import Initiative, LineUp
+from roundlog.core.rulesets.srd5.resuming import resumed
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Terms
-from roundlog.core.rulesets.srd5.turn import Turn
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
-
-_OF_A_TURNS_START = ("DeathSave", "Recharge")
 
 
 class _OldTerms(Struct):
@@ -45,7 +41,7 @@ def migrate(rules: "Srd5", steps: list[dict[str, Any]]) -> Next:
         if rest := me.take_fact("routine"):
             me.made = _made(me, rest)
         rules.watch(me)
-    return _resumed(rules, steps)
+    return resumed(rules, steps)
 
 
 def convert_effects(me: Creature) -> None:
@@ -93,51 +89,3 @@ def _made(me: Creature, rest: list[str]) -> tuple[str, ...]:
         if (key or "any") in whole:
             whole.remove(key or "any")
     return tuple(whole)
-
-
-def _resumed(rules: "Srd5", steps: list[dict[str, Any]]) -> Next:
-    """An action that was in mid-air is asked for again."""
-    names = [step.get("step") for step in steps]
-    by_id = {each.id: each for each in rules.fighters}
-    rolls = [Initiative(each) for each in rules.fighters if each.initiative is None and each.is_present]
-    following: list[Any] = (
-        [Together(rolls), LineUp(mid_round=bool(rules.whose_turn))] if "LineUp" in names else []
-    )
-    following += [DeathSave(by_id[step["fighter"]]) for step in steps if step.get("step") == "DeathSave"]
-    if "Turn" not in names:
-        return following
-    me = by_id[steps[names.index("Turn")]["fighter"]]
-    open_steps = [step for step in steps[: names.index("Turn")] if step.get("step") not in _OF_A_TURNS_START]
-    if used := next((action for step in open_steps if (action := _action_in(step, me))), None):
-        _give_back(me, used)
-    return *following, Turn(me)
-
-
-def _action_in(step: dict[str, Any], me: Creature) -> dict[str, Any] | None:
-    """The action of the fighter whose turn it is, if this step is a part of one."""
-    if me.id != step.get("user", step.get("fighter")):
-        return None
-    action: dict[str, Any] | None = step.get("action") or (
-        {"name": step["cause"]} if "cause" in step else None
-    )
-    return action
-
-
-def _give_back(me: Creature, action: dict[str, Any]) -> None:
-    use = next((each for each in me.standing.uses.values() if each.action.name == action["name"]), None)
-    if use is None:
-        return
-    if use.action.cost == "bonus":
-        me.bonus_spent = False
-    elif use.action.is_weapon and len(me.made) != 1 and len(me.repertoire.routines[0]) > 1:
-        me.extra += (use.action.key,)
-    else:
-        me.actions, me.made = me.actions + 1, ()
-    if use.action.level is not None:
-        me.spell_cast = ""
-    if use.action.is_limited:
-        me.regain(use.action.supply, count=1)
-    elif use.action.level:
-        full = me.repertoire.supplies
-        slots = [f"level {n} slots" for n in range(use.action.level, 10)]
-        me.regain(*[each for each in slots if me.left.get(each, 0) < full.get(each, 0)][:1], count=1)

@@ -1,0 +1,133 @@
+"""The steps that the first version of these rules left waiting, taken up as the present version's."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from msgspec import convert
+from msgspec.structs import replace
+
+from roundlog.core.kit import Next, Step, Together
+from roundlog.core.rulesets.srd5 import damage
+from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.falling import DeathSave
+from roundlog.core.rulesets.srd5.language import Action, Part
+from roundlog.core.rulesets.srd5.moments import Moment
+from roundlog.core.rulesets.srd5.order import Initiative, LineUp
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, later
+from roundlog.core.rulesets.srd5.performing import Fire, Ray, Release, responses
+from roundlog.core.rulesets.srd5.recovery import Recharge
+from roundlog.core.rulesets.srd5.saves import concentration_save
+from roundlog.core.rulesets.srd5.turn import Turn
+from roundlog.core.rulesets.srd5.use import Use
+
+if TYPE_CHECKING:
+    from roundlog.core.rulesets.srd5.rules import Srd5
+
+Stored = dict[str, Any]
+
+_OF_THE_BLOW = ("weapon", "melee", "ranged")
+_COUNTERSPELL_LEVEL = 3
+_GIVEN = {"adv": "given advantage", "dis": "given disadvantage"}
+_AFTER_THE_ATTACK: Stored = {"to_hit": None, "rays": 1, "save_damage": ""}
+_AFTER_THE_DICE = _AFTER_THE_ATTACK | {"save": None, "damage": "", "heal": "", "temp_hp": ""}
+
+
+def resumed(rules: "Srd5", steps: list[Stored]) -> Next:
+    """What has landed stands and what was paid stays paid, so only the rest of an action is played."""
+    following: list[Step | Together] = []
+    if any(step.get("step") == "LineUp" for step in steps):
+        rolls = [Initiative(each) for each in rules.fighters if each.initiative is None and each.is_present]
+        following += Together(rolls), LineUp(mid_round=bool(rules.whose_turn))
+    by_id = {each.id: each for each in rules.fighters}
+    rays = max([step["action"].get("rays", 1) for step in steps if step.get("step") == "Attack"], default=1)
+    for place, step in enumerate(steps):
+        to_come = sum([each.get("step") == "Attack" for each in steps[place + 1 :]])
+        following += _taken_up(step, by_id, number=rays - to_come)
+    return following
+
+
+def _taken_up(step: Stored, by_id: dict[str, Creature], number: int) -> Iterator[Step | Together]:
+    """`number` says which ray it is a part of. A save against an action is asked by the action's own step."""
+    if not (me := by_id.get(step.get("user") or step.get("fighter") or "")):
+        return
+    targets = tuple([by_id[id] for id in ([step["target"]] if "target" in step else step.get("targets", ()))])
+    match step["step"]:
+        case "Turn":
+            yield Turn(me)
+        case "DeathSave":
+            yield DeathSave(me)
+        case "Recharge":
+            yield Recharge(me, step["action"], step["needs"])
+        case "Escape":
+            me.actions += 1
+        case "Save" | "LegendaryResistance" if step["stakes"]["to"] != "avoid":
+            yield from _own_save(me, step["stakes"])
+        case "Countering" | "CounterCheck":
+            me.reacted = False
+            _give_back(me, Action(name="counterspell", level=step.get("slot", _COUNTERSPELL_LEVEL)))
+        case "Shield":
+            yield from _taken_up({"step": "Hit"} | step["against"], by_id, number)
+        case "Attack" | "Hit":
+            for added in step.get("added", ()):
+                _give_back(me, convert(added, Action))
+            use = replace(_rest_of(step, me), attack_number=number)
+            yield Ray(me, targets[0], use) if use.action.rays > 1 else Release(me, use, targets)
+        case "Darts":
+            yield Release(me, _rest_of(step, me, rays=step["count"]), targets)
+        case "Release":
+            use = _rest_of(step, me)
+            level = {"spell_level": use.action.level or 0}
+            yield from responses(Moment("casting", me, None, use.words, level, about=use.action.name))
+            yield Release(me, use, targets)
+        case "TakeEffect":
+            yield Release(me, _rest_of(step, me, **_AFTER_THE_ATTACK), targets)
+        case "Linger":
+            yield Release(me, _rest_of(step, me, **_AFTER_THE_DICE), targets)
+        case "Damage" | "ExtraDamage":
+            halved = tuple([by_id[id] for id in step.get("halved", ())])
+            yield from _damage(step, me, targets, halved, number)
+        case "Healing":
+            part = Part(temp_hp=step["dice"]) if step.get("temporary") else Part(heal=step["dice"])
+            yield from later(Use(me, Action(name="healing")), (part,), targets)
+
+
+def _own_save(me: Creature, stakes: Stored) -> Steps:
+    """To keep concentrating, or to end a condition as a turn ends."""
+    if stakes["to"] == "keep":
+        return concentration_save(me, damage=stakes["dc"] * 2, attack_number=0)
+    endings = responses(Moment("turn end", me))
+    return [each for each in endings if isinstance(each, Fire) and each.use.action.name == stakes["what"]]
+
+
+def _use_of(me: Creature, action: Action) -> Use:
+    """With the words of the sheet's action of that name. One that is on no sheet was the GM's hazard."""
+    own = next((each for each in me.standing.uses.values() if each.action.name == action.name), None)
+    return replace(own, action=action) if own else Use(me, action, (damage.HAZARD,))
+
+
+def _rest_of(step: Stored, me: Creature, **left: Any) -> Use:
+    """A stored action has its slot's dice and its caster's bonus written in, so neither is added again."""
+    action = replace(convert(step["action"], Action), upcast="", add_bonus=False, **left)
+    use = _use_of(me, action)
+    words = [word for word in use.words if action.is_attack or word not in _OF_THE_BLOW]
+    words += [word for flag, word in _GIVEN.items() if step.get(flag)]
+    return replace(use, words=tuple(words), extra=step.get("extra", ""))
+
+
+def _damage(step: Stored, me: Creature, targets: Targets, halved: Targets, number: int) -> Steps:
+    """Its parts include a mark's and a sneak attack's already."""
+    words = [word for word in ("magical", "critical") if step.get(word)]
+    use = _use_of(me, Action(name=step["cause"])).with_words(damage.FURTHER, *words)
+    use = replace(use, attack_number=number * ("attack" in use.words))
+    written = " plus ".join([f"{part['dice']} {part.get('kind', '')}".strip() for part in step["parts"]])
+    return damage.deal(use, Part(damage=written), targets, halved=halved)
+
+
+def _give_back(me: Creature, paid: Action) -> None:
+    """The price of something that will be offered again."""
+    if paid.is_limited:
+        me.regain(paid.supply, count=1)
+    elif paid.level:
+        full = me.repertoire.supplies
+        slots = [f"level {n} slots" for n in range(paid.level, 10)]
+        me.regain(*[each for each in slots if me.left.get(each, 0) < full.get(each, 0)][:1], count=1)
