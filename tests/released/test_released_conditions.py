@@ -41,8 +41,9 @@ def test_a_fifth_edition_fight_left_in_mid_bite_goes_on_with_one_die_for_its_ble
     audit.import_(path, HERE / "format-2-more" / "blessed.jsonl")
     with roundlog.open(path) as log:
         fight = log.fight()
-        assert odds.odds(fight, fights=2).decision.fighter == "wolf"
-        play(fight, "Wolf: attack Ana; Wolf: roll 15; Wolf: roll 3")
+        assert asked(fight) == {"wolf": [6]}
+        assert odds.odds(fight, fights=2).decision is None
+        play(fight, "Wolf: roll 3")
         assert asked(fight) == {"ana": [20, 4]}
         play(fight, "gm: clear Cle concentrating")
         assert asked(fight) == {"ana": [20]}
