@@ -225,7 +225,7 @@ class _LineWriter:
         roll = self.attacks.get(event.attacker)
         if roll is None and (earlier := self.before.attacks.get(event.attacker)):
             roll = self.sight.roll(earlier)
-        against = " ".join(str(part) for part in (event.against, event.number) if part not in ("", None))
+        against = "" if event.number is None else f"{event.against} {event.number}".lstrip()
         last = self.lines[-1] if self.lines else None
         just_told = roll and last and (last.kind, last.roll) == ("roll", roll.roll)
         shown = [working(roll)] if roll and just_told else []

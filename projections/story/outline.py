@@ -125,9 +125,6 @@ class Outline:
     def is_contested(self, place: int, fighter: str) -> bool:
         return any(type(later) is Contested and later.by == fighter for later in self.events[place:])
 
-    def has_rolled(self, fighter: str) -> bool:
-        return any(type(event) is ev.Rolled and event.fighter == fighter for event in self.events)
-
     def parts_of_damage(self, place: int) -> list[int | None]:
         """The totals of a roll of damage, and of the rolls for its other kinds."""
         rolls = [event for event in self.events[place:] if type(event) is ev.Rolled]

@@ -34,6 +34,7 @@ class _Sentence:
         self.choice: ev.Decided | None = None  # the latest that has a clause
         self.chosen = Clause("", "", "")
         self.attack: ev.Rolled | None = None
+        self.totals: dict[tuple[str, str], int | None] = {}  # by who rolled, and what for
         self.reason = ""
         self.saves: dict[str, tuple[str, str]] = {}  # how each fared, in brief and in full, until their wound
         self.save_rolls: dict[str, int | None] = {}  # those that waited on a choice before they were settled
@@ -132,6 +133,7 @@ class _Sentence:
 
     def roll(self, place: int, event: ev.Rolled, each: Shown) -> None:
         name, after = each.name(event.fighter), self.blow.after(place)
+        self.totals[event.fighter, event.purpose] = event.total
         if event.purpose == "attack":
             self.attack = event
         if isinstance(after, Happening) and after.settles_a_roll and after.fighter == event.fighter:
@@ -178,14 +180,14 @@ class _Sentence:
         just_named = self.choice is not None and named_in(self.choice, each.sight) == [event.target]
         target = "" if just_named and self.clauses[-1].subject == attacker else f" {each.name(event.target)}"
         critical = "critically " if event.critical else ""
-        # With its number unseen, a defence is worth naming only if it was rolled.
-        is_named = event.defended and (event.number is not None or self.blow.has_rolled(event.target))
-        figures = wounds.figures(event, total, event.against if is_named else "")
+        if event.number is None:  # a secret attacker keeps it back, but the defender knows their own roll
+            event = replace(event, number=self.totals.get((event.target, event.against)))
+        defence = "" if event.number is None else event.against
+        figures = wounds.figures(event, total, defence if event.defended else "")
         clause = self.say(attacker, f"{critical}{verb}{target}", figures)
         if event.hit and event.weapon and event.weapon not in self.blow.spells:
             clause.brief += f" with their {event.weapon}"
-        has_figures = is_named or total is not None or event.number is not None
-        clause.detail = wounds.figures(event, total, event.against if has_figures else "")
+        clause.detail = wounds.figures(event, total, defence)
         self.choice = None
         if event.hit:
             self.hits[event.target] = wounds.Hit(clause, clause.spoken, event.attacker)

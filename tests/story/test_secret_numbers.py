@@ -137,3 +137,11 @@ def test_a_blow_reads_plainly_though_a_secret_sheet_keeps_figures_back(log):
     assert ("Ana hits Ogre with their mace", "17 · 4 damage") in told
     assert ("Ogre misses Ana", "") in told
     assert not any("Order:" in headline for headline, _ in told)
+
+
+@pytest.mark.parametrize(("face", "figures"), [(19, "15 against block 19"), (3, "15 against block 3")])
+def test_a_player_sees_their_own_block_against_a_secret_attacker(log, face, figures):
+    thug = sheet("Thug", "gang", speed=9, secret=True)
+    fight = log.start(fight_file("nemisis", sheet("Ana", "party", speed=1), thug))
+    play(fight, f"Thug: punch Ana; Thug: roll 15; Ana: block; Ana: roll {face}")
+    assert fight.story(viewer=ANA).blows[-1].detail == figures
