@@ -32,6 +32,8 @@ def _hp(part: Part, use: Use, targets: Targets) -> Steps:
             target.set_hp(use.number(part.hp or 0, target), working=use.action.name)
             if target.hp:
                 target.become("up")
+                if was_dead:
+                    effects.knock_prone(target)
                 if was_dead and target.exhaustion and target.rules.is_revised:
                     effects.exhaust(target, target.exhaustion - 1)
             elif had:

@@ -23,3 +23,17 @@ def test_a_spell_that_is_cast_by_its_own_uses_is_from_no_slot():
 
 def test_a_goodberry_heals_no_more_for_the_life_domain_in_2024():
     cast("goodberry", "", "Ana: use goodberry Bo", HURT, ana=LIFE, **REVISED).has(ana=50, bo=51)
+
+
+@pytest.mark.parametrize("death", ["gm: hurt Bo 200", "gm: kill Bo", "gm: hurt Bo 100; gm: hurt Bo 100"])
+def test_the_revived_are_on_the_ground_however_they_died(death):
+    cast("revivify", "Bo", before=death).has(bo="1, up, prone")
+
+
+@pytest.mark.parametrize(("edition", "full"), [({}, 86), (REVISED, 100)])
+def test_greater_restoration_mends_one_loss_of_full_hp_or_in_2024_all(edition, full):
+    harm = "until Orc; Orc: cast harm Bo; 1; all 1; until Ana"
+    before = f"{harm}; {harm}"
+    cast("greater restoration", "Bo", before=before, orc={"spells": ["harm"]}, **edition).has(
+        bo=f"max {full}"
+    )
