@@ -38,6 +38,10 @@ class Describer:
     def reminders(self, combat: Combat) -> tuple[Reminder, ...]:
         return ()
 
+    def to_come(self, combat: Combat) -> tuple[str, ...]:
+        """Those who are known to have the next turns, in order."""
+        return combat.to_come
+
 
 class Presenter:
     """Builds one seat's statuses of a fight, reusing whatever has not changed since the last."""
@@ -60,6 +64,7 @@ class Presenter:
         sight, opened = Sight(self._seat, combat), combat.opened
         fighters, order = list(combat.fighters.values()), combat.order
         turn = None if combat.phase == "ended" else combat.turn
+        to_come = () if combat.phase == "ended" else self._describer.to_come(combat)
         prompts, disputes = list(combat.prompts.values()), record.open_disputes
         waiting = [prompt.fighter for prompt in prompts]
         if not sight.sees_all:
@@ -110,7 +115,7 @@ class Presenter:
                 ]
             ),
             reminders=() if combat.phase == "ended" else self._reminders(sight),
-            next=next(filter(sight.knows, combat.to_come), None) if combat.phase != "ended" else None,
+            next=next(filter(sight.knows, to_come), None),
         )
 
     def _prompt(self, prompt: ev.Prompted, record: Record, sight: Sight) -> tuple[Prompt, set[str]]:

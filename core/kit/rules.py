@@ -39,6 +39,7 @@ class Rules(HasFacts, Generic[F, H]):
     fallen: ClassVar[ev.CombatantStatus] = "out"  # the status at 0 HP
     round_seconds: ClassVar[int | None] = None
     simultaneous: ClassVar[bool] = False  # everyone's turn is at the start of the round
+    goes_round: ClassVar[bool] = False  # a round goes down the order until all have spent their turns
     ladder: ClassVar[tuple[int, ...]] = ()  # the dice that the GM can step a roll along
     standing: ClassVar[tuple[str, ...]] = ()  # the options that a fighter may always give
     passing: ClassVar[tuple[str, ...]] = ("pass",)  # the options that do nothing, and so reveal nobody

@@ -64,7 +64,7 @@ class Referee:
         with self._blaming_the_rules:
             self._scene = Scene(rules, Combat(opened), recording=recording)
             self.procedure = Procedure(self._scene, tactic)
-        self.version = rules.version
+        self.version, self.goes_round = rules.version, rules.goes_round
         self._last_migrated: tuple[Combat, Play] | None = None
         self._last_menus: tuple[Combat | None, dict[int, offers.Menus]] = None, {}
 

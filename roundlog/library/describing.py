@@ -37,6 +37,13 @@ class CardDescriber(Describer):
             return self._referee().ask(combat, lambda scene: scene.rules.card(scene.fighter(fighter)))
         return super().card(fighter, combat)
 
+    def to_come(self, combat: Combat) -> tuple[str, ...]:
+        """Where a round goes round, the order does not tell, and the turns left may be a secret."""
+        with suppress(Refusal):
+            if self._referee().goes_round:
+                return ()
+        return super().to_come(combat)
+
 
 class LiveDescriber(CardDescriber):
     """For a state that is being played."""

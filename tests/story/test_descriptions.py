@@ -120,3 +120,14 @@ def test_a_monsters_speed_and_senses_are_figures_and_its_kind_is_said_once(log):
     figures = {each.label: each.value for each in block.figures}
     assert block.subtitle == "Large giant, chaotic evil · CR 2"
     assert (figures["Speed"], figures["Senses"]) == ("40 ft.", "darkvision 60 ft.; passive Perception 8")
+
+
+def test_who_is_next_is_told_only_where_the_order_tells_it(log):
+    fight = log.start(fight_file("chimera", sheet("Ana", "a"), sheet("Bo", "b")))
+    play(fight, "Ana: roll 5; Bo: roll 2")
+    assert fight.status().next == "bo"
+
+    brawl = log.start(fight_file("nemisis", sheet("Ana", "a", speed=8), sheet("Bo", "b", speed=1)))
+    play(brawl, "Ana: pass; Bo: pass")
+    assert (brawl.status().turn, brawl.status().next) == ("ana", None)
+    assert brawl.do("Ana: pass").status.turn == "ana"

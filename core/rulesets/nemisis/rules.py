@@ -19,6 +19,7 @@ class Nemisis(Rules[Brawler, HouseRules]):
     setup_type = Setup
     fallen = "coma"
     round_seconds = 10
+    goes_round = True
     standing = ("block", "dodge", "take", "pass")
     common_moves = ("delay", "wait")  # it has its own `act`, which a bonus attack cannot pay for
 
