@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from roundlog.core.kit import Number, OneOf
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.economy import SLOT
 from roundlog.core.rulesets.srd5.forms import forms_for, with_form
 from roundlog.core.rulesets.srd5.language.words import CHOICE
 from roundlog.core.rulesets.srd5.repertoire import slots_of
@@ -49,23 +50,32 @@ def levels(use: Use) -> list[int]:
     """Those at which it could be used now."""
     if use.me.needs_slot(use):
         return use.me.slots_for(use) or [use.action.level or 1]  # with none left, it can only be `free`
-    return [use.figures.get("slot", use.action.level or 0)]
+    own = use.figures.get("slot", use.action.level or 0)
+    return [own, *[slot for slot in _slots_instead(use) if slot > own]]
 
 
-def lowest_level(use: Use, targets: int = 1) -> int:
-    """The lowest slot that will do."""
-    slots = levels(use)
+def _slots_instead(use: Use) -> list[int]:
+    """The slots that could pay for an innate spell in place of a free casting."""
+    me, action = use.me, use.action
+    is_its_own = action.key in me.repertoire.also_from_slots and action.level and not use.effect
+    return me.slots_for(use) if is_its_own and me.spell_cast != SLOT else []
+
+
+def lowest_level(use: Use, targets: int = 1, named: int = 0) -> int:
+    """The lowest slot that will do for so many targets, from any that was `named` upwards."""
+    slots = [named, *[slot for slot in use.me.slots_for(use) if slot > named]] if named else levels(use)
     if use.action.area or targets <= 1:
         return slots[0]
-    return next((slot for slot in slots if most_targets(at_level(use, slot)) >= targets), slots[-1])
+    enough = (slot for slot in slots if most_targets(at_level(use, slot)) >= targets)
+    return next(enough, named or slots[-1])
 
 
 def choices(use: Use) -> dict[str, Any]:
     """What its user settles as they pay: the slot, a choice, a form or an amount."""
     me, action = use.me, use.action
     params: dict[str, Any] = {}
-    if me.needs_slot(use):
-        params["level_"] = OneOf(map(str, levels(use)), required=False, bare=False)
+    if slots := levels(use) if me.needs_slot(use) else _slots_instead(use):
+        params["level_"] = OneOf(map(str, slots), required=False, bare=False)
     if action.choices:
         params["as_"] = OneOf(action.choices, default=use.choice or action.choices[0])
     if action.forms:
@@ -78,7 +88,7 @@ def choices(use: Use) -> dict[str, Any]:
 def settled(use: Use, targets: int, level_: str = "", as_: str = "", form: str = "", amount: int = 0) -> Use:
     """With all of `choices` filled in."""
     if use.action.level is not None:
-        slot = int(level_ or 0) or lowest_level(use, targets)
+        slot = lowest_level(use, targets, int(level_ or 0))
         if form:  # a stronger creature may need a higher slot
             slot = next(n for n in levels(use) if n >= slot and form in forms_for(at_level(use, n)))
         use = at_level(use, slot)
@@ -90,10 +100,10 @@ def settled(use: Use, targets: int, level_: str = "", as_: str = "", form: str =
     return use.with_figures(amount=amount) if amount else use
 
 
-def pay(use: Use) -> None:
+def pay(use: Use, *, with_a_slot: bool) -> None:
     """Spend the slot or the uses of an action that is `settled`."""
     me, action = use.me, use.action
-    if takes_a_slot(use):
+    if with_a_slot:
         me.spend(slots_of(use.figures["slot"]))
     elif action.is_limited:
         points = use.figures.get("amount", 1) if action.points == "any" else action.points
@@ -113,7 +123,9 @@ def refund_slot(use: Use) -> None:
     me.record(told.Regained(f"a {supply.removesuffix('s')}", 1, me.left[supply]))
 
 
-def takes_a_slot(use: Use) -> bool:
-    """As `Creature.needs_slot`, once `slot` has been filled in."""
+def takes_a_slot(use: Use, *, level_was_named: bool) -> bool:
+    """As `Creature.needs_slot`, once `slot` is settled. A named or higher level spares a free casting."""
     own = use.me.repertoire.everything.get(use.action.key)
+    if own and _slots_instead(use) and (level_was_named or use.figures["slot"] != own.figures.get("slot")):
+        return True
     return use.me.needs_slot(replace(use, figures=own.figures if own else {}))

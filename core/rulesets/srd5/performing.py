@@ -55,9 +55,10 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
         )
     if choices or action.level is not None or action.choices:
         use = paying.settled(use, len(targets), **choices)
-    slot = not free and bool(action.level) and paying.takes_a_slot(use)
+    named = int(choices.get("level_") or 0)
+    slot = not free and bool(action.level) and paying.takes_a_slot(use, level_was_named=bool(named))
     if not free and (action.is_limited or slot):
-        paying.pay(use)
+        paying.pay(use, with_a_slot=slot)
     if slot:
         economy.note_slot_spent(me)
         use = use.with_words("from a slot")
@@ -66,6 +67,8 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     if action.level is None or action.cost == "hit":
         return release(use, targets)
     me.record(told.SpellCast(action.name, use.figures["slot"], slot))
+    if 0 < named < use.figures["slot"]:
+        me.remark(f"casts it at level {use.figures['slot']}, since level {named} is too low for that")
     casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=action.name)
     if chances := responses(casting):
         return *chances, Release(me, use, targets, refund=slot and me.rules.is_revised)

@@ -155,10 +155,11 @@ class Repertoire:
                 self.unknown_spells += [name] if slug(name) not in own else []
             elif name in sheet.innate:
                 level = sheet.innate_levels.get(name, spell.level)
-                power = _power(replace(spell, uses=sheet.innate[name] or None), slot=level)
-                if spell.key in map(slug, sheet.spells):  # slots can pay for it too, once those are spent
+                if spell.key in map(slug, sheet.spells):
                     self.also_from_slots.add(spell.key)
-                yield power
+                if _is_a_signature(spell, sheet):
+                    spell = replace(spell, per="short")
+                yield _power(replace(spell, uses=sheet.innate[name] or None), slot=level)
             else:
                 yield _power(spell)
 
@@ -231,6 +232,11 @@ def whole_sheet(written: Sheet, edition: Edition) -> Sheet:
 def _power(action: Action, slot: int | None = None) -> Power:
     figures = {} if action.level is None else {"spell_level": action.level}
     return Power(action, figures if slot is None else figures | {"slot": slot})
+
+
+def _is_a_signature(innate: Action, sheet: Sheet) -> bool:
+    """A wizard of level 20 casts two spells of level 3 with no slot, and regains them on any rest."""
+    return innate.level == 3 and sheet.class_levels.get("wizard") == 20
 
 
 def _always(action: Action) -> list[Effect]:

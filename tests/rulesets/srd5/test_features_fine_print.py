@@ -2,6 +2,8 @@
 
 import pytest
 
+import roundlog
+from roundlog import Refusal, campaign
 from roundlog.importers import SheetWarning
 
 from .arena import arena
@@ -221,3 +223,83 @@ def test_a_lifedrinker_drinks_through_a_blade_and_not_a_bow(rules, dice, hp):
 def test_a_boon_of_truesight_sees_through_a_blur(features, dice):
     fight = arena({"features": features}, {"spells": ["blur"]}, **REVISED)
     fight.play("until Orc; Orc: cast blur; until Ana; Ana: attack Orc").asks(ana=dice)
+
+
+@pytest.mark.parametrize(
+    ("how", "left"),
+    [
+        ("", "hunter's mark=2, level 1 slots=4, level 2 slots=2"),
+        ("level=1", "hunter's mark=3, level 1 slots=3, level 2 slots=2"),
+        ("level=2", "hunter's mark=3, level 1 slots=4, level 2 slots=1"),
+    ],
+)
+def test_a_ranger_who_names_a_slot_keeps_their_free_marks(how, left):
+    arena(hero("ranger", 5), **REVISED).play(f"Ana: cast hunters mark Orc {how}").has(ana=left)
+
+
+def test_a_free_casting_is_no_way_to_a_second_slot_in_a_turn():
+    fight = arena(hero("ranger", 5, spells=["cure wounds"]), **REVISED).play("Ana: cast cure wounds Bo; 1 1")
+    with pytest.raises(Refusal):
+        fight.play("Ana: cast hunters mark Orc level=1")
+    fight.play("Ana: cast hunters mark Orc").has(ana="hunter's mark=2, level 1 slots=3")
+
+
+def test_a_tiefling_warlock_can_rebuke_from_a_pact_slot_first():
+    fight = arena(hero("warlock", 5, species="tiefling", spells=["hellish rebuke"]))
+    fight.play("until Orc; Orc: attack Ana; 15; 3; Ana: hellish rebuke level=3; 1; all 1")
+    fight.has(orc=96, ana="hellish rebuke=1, level 3 slots=1")
+
+
+@in_both
+def test_a_quickened_spell_can_spare_its_free_casting_too(rules):
+    sheet = hero("sorcerer", 5, "quickened spell", spells=["bless"], innate={"bless": 1})
+    fight = arena(sheet, **rules).play("Ana: use quickened spell; Ana: cast bless Bo level=2")
+    fight.has(ana="bless=1, level 2 slots=2")
+
+
+@pytest.mark.parametrize(
+    "spell", ["hold person Orc, Imp", "scorching ray Orc, Orc, Imp, Imp", "invisibility Ana, Bo"]
+)
+def test_a_named_slot_buys_no_more_targets_than_its_level_has(spell):
+    fight = arena(hero("wizard", 5, spells=["hold person", "scorching ray", "invisibility"]))
+    assert "casts it at level 3" in " ".join(fight.fight.do(f"Ana: cast {spell} level=2").narration)
+    fight.has(ana="level 2 slots=3, level 3 slots=1")
+
+
+def test_more_targets_than_a_free_casting_has_take_a_higher_slot():
+    fight = arena(hero("wizard", 5, spells=["hold person"], innate={"hold person": 1}))
+    fight.play("Ana: cast hold person Orc, Imp").has(ana="hold person=1, level 3 slots=1")
+
+
+@pytest.mark.parametrize(("how", "hp", "slots"), [("", 94, 3), ("level=2", 92, 2)])
+def test_a_mastered_spell_takes_a_slot_only_to_be_cast_higher(how, hp, slots):
+    fight = arena(hero("wizard", 18, spells=["magic missile"], innate={"magic missile": 0}))
+    fight.play(f"Ana: cast magic missile Orc {how}; all 1")
+    fight.has(orc=hp, ana=f"level 1 slots=4, level 2 slots={slots}")
+
+
+@pytest.mark.parametrize(("level", "left"), [(19, 0), (20, 1)])
+def test_a_signature_spell_comes_back_on_a_short_rest(level, left):
+    with roundlog.open(":memory:") as log:
+        party = campaign.Party(log)
+        wizard = hero("wizard", level, hp=80, ac=12, innate={"fireball": 1, "misty step": 1})
+        party.add([wizard | {"name": "Ana"}], rules="srd5")
+        for line in ("spend Ana fireball", 'spend Ana "misty step"'):
+            party.do(line)
+        party.rest(short=True)
+        uses = party.character("Ana").gauges
+    assert (uses["fireball left"], uses["misty step left"]) == (left, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "order", "skill", "is_added"),
+    [
+        ("cleric", "Divine Order: Thaumaturge", "religion", True),
+        ("cleric", "thaumaturge", "nature", False),
+        ("druid", "magician", "nature", True),
+        ("druid", "warden", "nature", False),
+    ],
+)
+def test_a_learned_order_adds_wisdom_to_its_lore(name, order, skill, is_added):
+    fight = arena(hero(name, 1, order, abilities={"wis": 16}), **REVISED).play(f"Ana: check {skill}")
+    assert ("13" in " ".join(fight.fight.do("Ana: roll 10").narration)) == is_added

@@ -20,7 +20,9 @@ CHOICES = {
     "ability score improvement": "abilities",
     "primal champion": "abilities",
     "body and mind": "abilities",
-    "expertise": "expertise",
+    **dict.fromkeys(("expertise", "deft explorer", "scholar"), "expertise"),
+    "bonus proficiencies": "proficient",
+    **dict.fromkeys(("divine order", "primal order"), "features"),
     "weapon mastery": "masteries",
     "mystic arcanum": "innate",
     **dict.fromkeys(("additional magical secrets", "circle spells", "magical discoveries"), "spells"),
@@ -40,6 +42,8 @@ OPTIONS = {
     "hunter's prey": ("colossus slayer", "giant killer", "horde breaker"),
     "defensive tactics": ("escape the horde", "multiattack defense", "steel will"),
     "multiattack": ("volley", "whirlwind attack"),
+    "divine order": ("protector", "thaumaturge"),
+    "primal order": ("magician", "warden"),
     "blessed strikes": ("divine strike", "potent spellcasting"),
     "elemental fury": ("potent spellcasting", "primal strike"),
     "elemental affinity": tuple(f"elemental affinity ({kind})" for kind in _BREATHS),
@@ -51,15 +55,15 @@ OPTIONS = {
 
 # These have no part in a fight that has no map.
 PEACEFUL = frozenset({
-    "acrobatic movement", "artificer's lore", "aura expansion", "aura improvements", "bonus proficiencies",
-    "bonus proficiency", "contact patron", "darkvision", "deft explorer", "divine order",
+    "acrobatic movement", "artificer's lore", "aura expansion", "aura improvements",
+    "bonus proficiency", "contact patron", "darkvision",
     "divine sense", "draconic ancestry", "dragon ancestor", "druidic", "evocation savant",
     "gnomish lineage", "halfling nimbleness", "hellish resistance",
     "instinctive pounce", "keen senses", "memorize spell", "menacing",
-    "natural explorer", "naturally stealthy", "otherworldly presence", "primal order",
-    "primeval awareness", "ritual adept", "scholar", "second-story work", "skilled", "skillful",
+    "natural explorer", "naturally stealthy", "otherworldly presence", "protector",
+    "primeval awareness", "ritual adept", "second-story work", "skilled", "skillful",
     "stonecunning", "tactical shift", "thieves' cant", "timeless body", "tinker",
-    "tongue of the sun and moon", "trance", "use magic device", "versatile", "wild companion",
+    "tongue of the sun and moon", "trance", "use magic device", "versatile", "warden", "wild companion",
 })  # fmt: skip
 
 _OTHER_NAMES = {
