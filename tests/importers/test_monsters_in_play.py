@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from importers.test_monsters import HITS, JAB, against, imported, jab
+from importers.test_monsters import HITS, JAB, SWALLOW, TOP, against, imported, jab
 from rulesets.srd5.arena import arena
 
 from roundlog import Refusal, importers
@@ -251,3 +251,69 @@ def test_a_creature_attacks_once_for_each_limb_that_it_starts_with():
     assert "as it has arms" in orc.warnings[0]
     fight = arena(orc=orc.sheet).play(f"until Orc; {HITS}; {HITS}; {HITS}")
     fight.has(ana=88).asks(orc="-attack +use another attack")
+
+
+def test_the_swallowed_reach_nobody_outside():
+    fight = jab(SWALLOW).play(f"{HITS}; Bo: end; Imp: end; Ana: attack Imp")
+    fight.has(imp=100).asks(orc="1d4")
+
+
+def test_the_tactics_strike_at_whoever_swallowed_them():
+    fight = jab(SWALLOW, imp={"hp": 1}).play(f"{HITS}; gm: auto Ana; Bo: end; Imp: end; 15 15; 4")
+    fight.has(imp=1, orc=96)
+
+
+@pytest.mark.parametrize(
+    ("rider", "dropped"),
+    [
+        (". The target dies if it is reduced to 0 hit points by this attack.", "dead"),
+        (". If this damage reduces the target to 0 hit points, it becomes stable.", "stable"),
+    ],
+)
+def test_whoever_is_at_0_hp_is_not_reduced_to_it(rider, dropped):
+    jab(rider).play(f"gm: hurt Ana 98; {HITS}").has(ana=dropped)
+    jab(rider).play("gm: hurt Ana 100; Orc: attack Ana; 15 15; 1 1").has(ana="coma")
+
+
+@pytest.mark.parametrize("verb", ["use", "cast"])
+def test_a_legendary_spell_is_used_or_cast(verb):
+    spark = {"name": "spark", "cost": "legendary", "does": "magic missile", "level": 1}
+    fight = arena(orc={"legendary": 3, "actions": [spark]}).play(f"Orc: {verb} spark Bo; all 1").has(bo=94)
+    with pytest.raises(Refusal, match="legendary"):
+        fight.play(f"Orc: {verb} spark Bo")
+
+
+def with_armour(*armour):
+    orc = {"name": "Orc", "hit_points": 100, "armor_class": armour} | dict.fromkeys(ABILITIES, 10)
+    [read] = importers.read_sheets(json.dumps(orc).encode(), rules="srd5")
+    return read.sheet
+
+
+@pytest.mark.parametrize(("kind", "ac"), [("armor", 15), ("spell", 13)])
+def test_a_shield_is_carried_but_a_spell_must_be_cast(kind, ac):
+    assert with_armour({"type": "natural", "value": 13}, {"type": kind, "value": 15})["ac"] == ac
+
+
+def test_a_soft_belly_counts_while_it_lies_on_its_back():
+    belly = {"type": "condition", "value": 11, "condition": {"name": "Prone"}}
+    orc = with_armour({"type": "natural", "value": 14}, belly) | {"secret": False}
+    arena(orc=orc).play("Ana: attack Orc; 6").asks(orc="+end")
+    arena(orc=orc).play("gm: condition Orc prone; Ana: attack Orc; 6 6; 4").has(orc=96)
+
+
+def test_an_armour_class_for_another_form_is_left_to_the_gm():
+    block = TOP.replace("AC 12", "AC 12 in humanoid form, 14 (thick fur) in bear form")
+    [orc] = importers.read_sheets(block.encode(), rules="srd5")
+    assert orc.sheet["ac"] == 12
+    assert "Left to the GM: Armor Class" in orc.warnings[0]
+
+
+def test_magic_resistance_helps_against_a_plain_bite_s_magic():
+    fight = jab(
+        ", and the target must succeed on a DC 11 Constitution saving throw against being magically "
+        "petrified. On a failed save, the creature is restrained. It must repeat the saving throw at the end "
+        "of its next turn. On a success, the effect ends. On a failure, the creature is petrified.",
+        ana={"features": ["magic resistance"], "resist": ["nonmagical piercing"]},
+    )
+    fight.play(HITS).has(ana=98).asks(ana="2d20 adv")
+    fight.play("2 2; Bo: end; Imp: end; Ana: end").asks(ana="2d20 adv")

@@ -334,6 +334,7 @@ class Wound(Step, frozen=True):
         is_halved = target in damage.halved or "half" in ways or "half" in use.words
         is_unbidden = bool(use.effect and use.action.triggers)  # no choice in the story names its cause
         words = *use.words, *[SPARING for part in (doing.then if doing else ()) if part.become == "stable"]
+        how = ["halved"] * is_halved + ["already down"] * (target.hp == 0)
         following = target.wound(
             total,
             by=None if target is damage.fighter else damage.fighter,
@@ -344,7 +345,5 @@ class Wound(Step, frozen=True):
         steps: list[Step] = list(following or ())  # type: ignore[arg-type]  # `change_hp` gives a list
         if doing and doing.then and total:
             dealt = min(taken.get(use.chosen(harms(doing.damage)[-1].kind), total), total)
-            steps += later(
-                use.with_figures(dealt=dealt).with_words(*["halved"] * is_halved), doing.then, (target,)
-            )  # type: ignore[arg-type]
+            steps += later(use.with_figures(dealt=dealt).with_words(*how), doing.then, (target,))  # type: ignore[arg-type]
         return steps

@@ -85,8 +85,12 @@ def forbidden(me: Creature) -> Iterator[tuple[Option, str]]:
         yield option, ""  # allowed, but too rare for everyone's menu
     uses = me.standing.uses.values()
     for use in uses:
-        if use.action.cost in ("legendary", "lair") and (why := why_not(use)):
+        if use.action.cost not in ("legendary", "lair"):
+            continue
+        if why := why_not(use):
             yield action_option(use, _aside), why
+        if use.action.level is not None:  # the menu says `cast`, but a stat block lists it with the rest
+            yield action_option(use, _aside, deeds.option_name(use).replace("cast", "use", 1)), why
     if not me.can_react and (weapons := [use for use in uses if use.action.is_weapon]):
         yield (
             attack_option("react attack", weapons, weapons[0], _react, "reacts, and attacks"),

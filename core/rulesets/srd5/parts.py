@@ -98,7 +98,8 @@ def _why_unaffected(use: Use, target: Creature) -> str:
         return ""  # such as a save to end an effect
     stays_put = ZONE in use.words and "personal" not in use.words  # wherever its owner has gone
     apart = (target,) if stays_put else () if target is me else (target, me)
-    if any("be reached" in each.standing.cannot for each in apart):
+    is_walled_off = len(apart) > 1 and me.standing.inside not in (None, target, theirs.inside)
+    if is_walled_off or any("be reached" in each.standing.cannot for each in apart):
         return "out of reach"
     for ward in theirs.changes.get("action", ()):
         level = {"spell_level": use.figures.get("spell_level", 0), "cast_level": use.figures.get("slot", 0)}

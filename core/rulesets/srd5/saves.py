@@ -33,6 +33,8 @@ def _save(part: Part, use: Use, targets: Targets) -> Steps:
     assert part.save
     dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
     use = replace(use.with_figures(dc=dc), event=(*use.event, f"save:{part.save}"))
+    if part.magical:
+        use = use.with_words("magical")
     against = tuple(map(use.chosen, threats(part.fail)))
     if THIS in part.success or any(each.ends for each in part.success):
         against += _threats_of(use)

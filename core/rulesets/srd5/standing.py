@@ -102,6 +102,7 @@ class Standing:
         self.uses: dict[str, Use] = {}  # what it can choose to do
         # Those whom it cannot harm, each with whether that goes for their side too.
         self.masters: tuple[tuple[Creature, bool], ...] = ()
+        self.inside: Creature | None = None  # whoever has swallowed it
         self.watches_others = False
         self.reckoned: dict[object, float] = {}  # by the tactics
         self._plainly: dict[object, Standing] = {}
@@ -177,6 +178,8 @@ class Standing:
         self.cannot.update(effect.cannot)
         if use.source and any(bar.startswith("harm source") for bar in effect.cannot):
             self.masters += ((use.source, "harm source's side" in effect.cannot),)
+        if "reach past source" in effect.cannot:
+            self.inside = use.source
         self.can.update(effect.can)
         self.resist.update(map(use.chosen, effect.resist))
         self.vulnerable.update(map(use.chosen, effect.vulnerable))

@@ -233,7 +233,7 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
 
 
 def _is_out_of_reach(foe: Creature, uses: list[Use]) -> bool:
-    is_warded = "action" in foe.standing.changes and all(
+    is_warded = ("action" in foe.standing.changes or uses[0].me.standing.inside is not None) and all(
         why_spared(use, foe) for use in uses if worth.deals_damage(use.action) or use.action.is_weapon
     )
     return is_warded or "be reached" in foe.standing.cannot

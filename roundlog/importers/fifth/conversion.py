@@ -36,6 +36,9 @@ _SENSE = re.compile(r"(blindsight|truesight):? (\d{1,4})")
 _FAR = 30  # feet. With no map, a sense of this range reaches everyone.
 _SKILL = re.compile(rf"({'|'.join(SKILLS)}):? ?([+-]\d{{1,2}})\b")
 _TYPE = re.compile(rf"(?:swarm of \w{{1,10}} )?(?:{'|'.join(TYPES)})s?\b(?: \([^()]{{1,60}}\))?")
+_OTHER_AC = re.compile(
+    rf"(?i)\b(\d\d?) (?:\([a-z ,]*\) )?(?:(?:while|when|with) ({'|'.join(CONDITIONS)})\b|in |while |when )"
+)
 _QUOTED = 600  # characters of one feature that a warning repeats
 
 
@@ -71,6 +74,7 @@ class _Conversion:
         for key, title in _DEFENCES.items():
             self._defences("immune" if key == "conditions" else key, title, block.lines.get(key, ""))
         features.read()
+        self._other_armour_classes()
         if spellcasting.needs_the_revised_rules(sheet):
             sheet["edition"] = 2024
         rating = re.match(r"\d+(?![\d/])", sheet.get("cr", ""))
@@ -125,6 +129,18 @@ class _Conversion:
         ]
         if any(about):
             sheet["about"] = self._cut("its description", "; ".join(filter(None, about)))
+
+    def _other_armour_classes(self) -> None:
+        """One that comes with a condition is played, and one that comes with a spell is the spell's."""
+        written, usual = self._block.lines.get("ac", "")[:200], self._sheet.get("ac")
+        others = [(int(ac), condition.lower()) for ac, condition in _OTHER_AC.findall(written)]
+        for ac, condition in others:
+            if condition and isinstance(usual, int) and ac != usual:
+                change = {"on": "defence", "by": ac - usual, "if": f"self has {condition}"}
+                rule = {"name": f"AC while {condition}", "passive": {"changes": [change]}}
+                self._sheet.setdefault("actions", []).append(rule)
+        if any(not condition and ac != usual for ac, condition in others):
+            self._features.keep("Armor Class", written, [written])
 
     def _kind(self) -> None:
         """What spells and riders ask about."""

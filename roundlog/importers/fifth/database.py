@@ -133,6 +133,8 @@ def _lines(monster: _Monster) -> dict[str, str]:
         )
 
     armour = [_Armour(monster.armor_class)] if isinstance(monster.armor_class, int) else monster.armor_class
+    if worn := [each for each in armour[1:] if each.type == "armor"]:  # a shield, listed after a bare hide
+        armour = [worn[-1], *[each for each in armour[1:] if each.type != "armor"]]
     kind = f"{monster.size} {monster.type}" + (f" ({monster.subtype})" if monster.subtype else "")
     return {
         "type": ", ".join(filter(None, [kind.strip(), monster.alignment])),

@@ -44,7 +44,9 @@ def _and_comes_back(draft: Draft, found: Found) -> None:
 
 @phrase(r"has total cover against attacks and other effects outside ME")
 def _out_of_reach(draft: Draft, found: Found) -> None:
-    draft.amend(changes=[change("action", "none", "attacker not source or self")])
+    draft.amend(
+        changes=[change("action", "none", "attacker not source or self")], cannot=["reach past source"]
+    )
 
 
 @phrase(r"isn't grappled but")

@@ -174,8 +174,8 @@ def _an_aura_while_able(draft: Draft, found: Found) -> None:
 @phrase(
     r"must (?:then )?(?:succeed on|make on|make) an? <dc> (?P<save><ability>)(?: or (?P<other><ability>))?"
     r" save"
-    r"(?: \(target's choice\))?(?: against (?P<against>this magic|disease|poison|being petrified))?(?P<or>"
-    r" or)?"
+    r"(?: \(target's choice\))?(?: against (?P<against>this magic|disease|poison"
+    r"|being (?P<by_magic>magically )?petrified))?(?P<or> or)?"
 )
 def _save(draft: Draft, found: Found) -> None:
     _add_save(draft, found)
@@ -184,6 +184,8 @@ def _save(draft: Draft, found: Found) -> None:
         draft.save["or_save"] = found["other"]
     if found["against"] == "this magic":
         draft.fields["magical"] = True
+    if found["by_magic"]:
+        draft.save["magical"] = True
     if found["or"]:
         draft.enter(draft.save, "fail", stay=draft.attack is None)
 
@@ -299,7 +301,7 @@ def _if_it_drops(draft: Draft, found: Found) -> None:
     if kind and draft.save and draft.attack:  # the venom counts only if the bite left it standing
         require(draft.save, "target hp > 0")
     draft.enter(draft.damage, "then")
-    draft.suppose("target hp = 0")
+    draft.suppose("target hp = 0", "not already down")
 
 
 @phrase(

@@ -134,7 +134,10 @@ def _cures(draft: Draft, found: Found) -> None:
 
 @phrase(r"^(?:T dies if it is|a creature dies and turns to dust if) reduced to 0 hp by this attack")
 def _dies_at_0(draft: Draft, found: Found) -> None:
-    draft.add(become="dead")["if"] = "target hp = 0"
+    if draft.damage is None:
+        raise Unread
+    draft.enter(draft.damage, "then")
+    draft.add(become="dead")["if"] = "target hp = 0, not already down"
 
 
 @phrase(r"dies?(?! if)")

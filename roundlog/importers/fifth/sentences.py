@@ -61,7 +61,7 @@ _PLAIN = [
         (rf"\b(?:has|have|gains) the ({_TERMS['conditions']}) conditions?", r"is \1"),
         (r"\bsun light\b", "sunlight"),
         (rf"doesn't is ({_CONDITION})", r"isn't \1"),
-        (r"\bmagically ", ""),
+        (r"(?<!against being )\bmagically ", ""),
         (r"\bcannot\b", "can't"),
         (r"\b(?:she|he|him)\b", "it"),
         (r"\b(?:herself|himself)\b", "itself"),

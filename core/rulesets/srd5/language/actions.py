@@ -158,6 +158,7 @@ class Part(_Term, frozen=True, kw_only=True):
     ranged: Annotated[bool, described("The attack is from beyond 5 feet.")] = False
     dc: Annotated[Amount | None, described("For a save or check; the spell DC by default.")] = None
     or_save: Annotated[Ability | None, described("A second save; each target makes its better.")] = None
+    magical: Annotated[bool, described("The save is against magic, though the action is not.")] = False
     contest: Annotated[str, described("In place of a DC, the user's skill, ability or bonus.")] = ""
     half: Annotated[bool, described("Half of the damage is dealt on a successful save, or a miss.")] = False
     least: Annotated[int, between(0), described("The damage leaves at least this many HP.")] = 0

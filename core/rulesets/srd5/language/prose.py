@@ -16,7 +16,7 @@ _WORDS = {
     "attack": "an attack", "save": "a save", "check": "a check", "weapon": "with a weapon",
     "spell": "a spell", "cantrip": "a cantrip", "advantage": "with advantage",
     "disadvantage": "with disadvantage", "ranged weapon": "with a ranged weapon",
-    "already bloodied": "on someone already bloodied",
+    "already bloodied": "on someone already bloodied", "already down": "on someone already at 0 HP",
 }  # fmt: skip
 # What someone has done, where the other words say what they are.
 _DEEDS = {

@@ -26,7 +26,7 @@ OF_A_ROLL = frozenset({
     "adamantine", "off-hand", "critical", "advantage", "disadvantage", "area", "harmful", "concentration",
     "death save", "initiative", "disease", "nonlethal", "two hands", "choice", "halved",
     "outright", "proficient", "granted", "follow-up", "lone target", "more targets", "missed", "diverted",
-    "ranged weapon", "two weapons", "skill", "from a slot", "already bloodied",
+    "ranged weapon", "two weapons", "skill", "from a slot", "already bloodied", "already down",
 })  # fmt: skip
 # These are followed by any name, as in `has rage` or `named longsword`.
 NAMING_A_CREATURE = ("has", "my", "type", "immune", "keeps", "left", "spent")
