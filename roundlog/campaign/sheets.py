@@ -8,6 +8,7 @@ from roundlog import importers
 from roundlog.core.language.names import keyword, slug
 from roundlog.core.sheets import lineup, validation
 from roundlog.core.sheets.showing import warnings_about
+from roundlog.events.refusal import Refusal
 from roundlog.projections.campaign.state import CampaignState
 
 Source = str | os.PathLike[str] | bytes | Iterable[Mapping[str, Any]]
@@ -27,6 +28,10 @@ def read(
     """
     if isinstance(source, str | os.PathLike | bytes):
         found = importers.read_sheets(source, name, rules=rules.name)
+    elif isinstance(source, Mapping):
+        raise Refusal(
+            "bad_usage", "Sheets come in a list, and that is a dict.", "For one sheet, pass `[sheet]`."
+        )
     else:
         found = [importers.Imported(dict(sheet), f"fighter {n}", ()) for n, sheet in enumerate(source, 1)]
     warnings = []

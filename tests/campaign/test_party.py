@@ -361,3 +361,8 @@ def test_the_history_names_a_fight_by_its_title_and_a_fall_in_the_tables_words(l
     play(log.start(next_fight() | {"title": "The Old Mill"}), "gm: hurt Ana 10; gm: end")
     assert 'Ana goes into "The Old Mill" (10 of 10 HP)' in campaign.acts(log)[-1].lines
     assert party.rest("Ana").lines == ("Ana has a long rest: HP 0 → 10, back on their feet",)
+
+
+def test_a_dict_is_not_taken_for_a_list_of_sheets(log):
+    with refused("bad_usage", "[sheet]"):
+        Party(log).add({"name": "Zed", "hp": 9}, rules="tracker")
