@@ -5,8 +5,12 @@ from msgspec import Struct
 from roundlog import seats
 from roundlog.core.language.names import slug
 from roundlog.events import limits
-from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.campaign import entry_in as campaign_entry_in
+from roundlog.events.entry import could_be_id, entry_in
+from roundlog.events.refusal import Refusal, past_damage, quoted
+from roundlog.events.stores import campaigns as chains
 from roundlog.events.stores import directory, erasing
+from roundlog.events.stores.contract import Store
 from roundlog.library.log import Log, forget, store_of
 from roundlog.replay.campaign.finding import campaign_id
 
@@ -21,7 +25,7 @@ class Campaign(Struct, frozen=True):
     title: str
     """What it was called when it was made. Two campaigns may have the same title."""
     created: str | None
-    """When it was made, in ISO 8601, or null if it was imported or made before format 3."""
+    """When it was made, in ISO 8601. One imported or from before format 3 goes by its first entry, if any."""
     fights: int
     """How many fights it has."""
 
@@ -54,7 +58,10 @@ def campaigns(log: Log) -> list[Campaign]:
     """Every campaign in the log, oldest first."""
     store = store_of(log)
     fights = dict(store.execute("SELECT campaign, count(*) FROM fights GROUP BY campaign"))
-    return [_described(each, fights.get(each.id, 0)) for each in directory.everything(store)]
+    listings = sorted(
+        (_dated(store, each) for each in directory.everything(store)), key=lambda each: each.created
+    )
+    return [_described(each, fights.get(each.id, 0)) for each in listings]
 
 
 def campaign(log: Log, id: str) -> Campaign:
@@ -62,7 +69,7 @@ def campaign(log: Log, id: str) -> Campaign:
     store = store_of(log)
     if not (id.strip() and directory.exists(store, found := campaign_id(store, id))):
         raise directory.no_such_campaign(id)
-    return _described(directory.listing(store, found), len(store.fights(found)))
+    return _described(_dated(store, directory.listing(store, found)), len(store.fights(found)))
 
 
 def erase_campaign(log: Log, id: str) -> Campaign:
@@ -71,9 +78,24 @@ def erase_campaign(log: Log, id: str) -> Campaign:
     It gives the campaign as it last stood. Earlier backups and exports still hold it.
     """
     store = store_of(log)
+    began = _began(store, id) if could_be_id(id) else ""
     listing, fights = erasing.erase(store, id)
     forget(log, id)
-    return _described(listing, fights)
+    return _described(listing._replace(created=listing.created or began), fights)
+
+
+def _dated(store: Store, listing: directory.Listing) -> directory.Listing:
+    return listing._replace(created=listing.created or _began(store, listing.id))
+
+
+def _began(store: Store, id: str) -> str:
+    """The time of a campaign's first entry, in a fight or between fights. It is empty if none can be read."""
+    times: list[str] = []
+    with past_damage():
+        times += [entry_in(row).at for fight in store.fights(id)[:1] for row in store.rows(fight.id, upto=1)]
+        if chains.rows_of(store, id):
+            times += [campaign_entry_in(row).at for row in chains.rows(store, id, upto=1)]
+    return min(times, default="")
 
 
 def _described(listing: directory.Listing, fights: int) -> Campaign:

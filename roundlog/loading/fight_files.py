@@ -16,6 +16,7 @@ from roundlog.core.sheets.lineup import AnyRules, Header, Lineup, TableRules, re
 from roundlog.core.sheets.showing import warnings_about
 from roundlog.events import limits
 from roundlog.events.refusal import Refusal
+from roundlog.events.stores import directory
 from roundlog.events.stores.contract import Store
 from roundlog.events.vocabulary import FighterJoined
 from roundlog.importers.uploads import SheetWarning
@@ -88,6 +89,8 @@ def _check_within(named: object, campaign: str, store: Store) -> None:
     with suppress(Refusal):
         if store.campaign_called(str(named), slug(str(named))) == campaign:
             return
+    if store.was_erased(f"campaign:{campaign}") and not directory.exists(store, campaign):
+        raise Refusal("no_such_campaign", "That seat's campaign has been erased.", "Make a new campaign.")
     raise Refusal("forbidden", "That seat is in another campaign.", "Leave `campaign` out of the fight file.")
 
 

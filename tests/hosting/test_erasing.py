@@ -117,3 +117,21 @@ def test_a_command_that_races_it_leaves_no_orphan(where):
         with pytest.raises(roundlog.Refusal, match="erased"):
             writer.result()
         assert not any(contents(log).values())
+
+
+def test_its_seat_is_told_that_it_was_erased(log):
+    created = hosting.create_campaign(log, "Quokkas")
+    seat = seats.find(log, created.token).seat
+    hosting.erase_campaign(log, created.id)
+    with refused("no_such_campaign", "has been erased"):
+        log.start({"rules": "tracker"}, seat=seat)
+
+
+def test_imported_again_it_is_dated_by_its_first_entry_and_keeps_its_place(log, tmp_path):
+    ids = [played(log, title, notes=1) for title in ("Larks", "Quokkas", "Wrens")]
+    began, file = campaign.acts(log, ids[1])[0].at, tmp_path / "quokkas.jsonl"
+    audit.export_to(log, file, campaign=ids[1])
+    hosting.erase_campaign(log, ids[1])
+    audit.import_(log, file)
+    assert [each.id for each in hosting.campaigns(log)] == ids
+    assert hosting.campaign(log, ids[1]).created == began == hosting.erase_campaign(log, ids[1]).created
