@@ -148,6 +148,7 @@ class Roll(Question, frozen=True):
 
     stepped: ClassVar[bool] = False  # True if `throw` has already allowed for `fighter.steps()`
     needs_faces: ClassVar[bool] = False  # True if `rolled` reads each face, so that a total will not do
+    for_side: ClassVar[bool] = False  # True for initiative that one fighter rolls for their whole side
     _plain: ClassVar[bool] = False  # the engine's roll of an amount, which takes no modifiers
 
     def throw(self) -> Throw:

@@ -169,6 +169,19 @@ class Carry:
         if lost is not None:
             self.inputs = [moved(old) if deed_of(old) == lost else old for old in self.inputs]
 
+    def hand_over(self, action: str, fighter: str, purpose: str, combat: Combat) -> None:
+        """A side keeps its dice when a ruling changes who rolls for it."""
+        side = combat.fighters[fighter].side
+        allies = {id for id, each in combat.fighters.items() if each.side == side and id != fighter}
+
+        def is_an_allys(old: ev.Rolled) -> bool:
+            return old.fighter in allies and old.purpose == purpose and fits(old.action, action)
+
+        self.inputs = [
+            replace(old, fighter=fighter) if isinstance(old, ev.Rolled) and is_an_allys(old) else old
+            for old in self.inputs
+        ]
+
     def drop_earlier_reaction(self, choice: ev.Decided) -> None:
         """What is left of a fighter's last action out of turn is not for their next."""
         for old in list(takewhile(lambda old: old is not choice, self.inputs)):
@@ -196,7 +209,10 @@ class Carry:
         self.inputs = [replace(old, action=due) if id(old) in moved else old for old in self.inputs]
 
     def drop_what_has_passed(self, combat: Combat) -> None:
-        kept = list(dropwhile(lambda old: _began_the_open_turn(old, combat), self._still_wanted(combat)))
+        def is_left_over(old: ev.Input) -> bool:
+            return _began_the_open_turn(old, combat) or _is_of_the_finished_deed(old, combat)
+
+        kept = list(dropwhile(is_left_over, self._still_wanted(combat)))
         wanted = set(map(id, kept))
         self.dropped += [old for old in self.inputs if id(old) not in wanted]
         self.inputs = kept
@@ -215,6 +231,8 @@ class Carry:
                     yield old
             elif behind_a_word and old.first and Action.of(old.action).turn.is_yet_to_begin(combat):
                 yield old  # that word may be what gives them a place in this round
+            elif old.purpose == "initiative" and Action.of(old.action).turn.round > combat.round:
+                yield old  # it may be a side's, which outlives whoever rolled it
             elif not (action := Action.of(old.action)).has_passed(combat):
                 # Only the GM's word could bring back, for a later round, someone who has lost their place.
                 fighter = combat.fighters.get(action.turn.fighter or old.fighter)
@@ -268,6 +286,16 @@ def _began_the_open_turn(old: ev.Input, combat: Combat) -> bool:
     if not (isinstance(old, ev.Rolled) and old.first and combat.turn):
         return False
     return _is_choosing(old.action, combat)
+
+
+def _is_of_the_finished_deed(old: ev.Input, combat: Combat) -> bool:
+    """Such as the damage of what is now a miss, which is past once its fighter is asked what to do next."""
+    if isinstance(old, ev.Intervened) or is_aside(old.action) or old.purpose == "turn" or _cuts_in(old):
+        return False
+    was = Action.of(old.action)
+    if not (was.deed and was.option) or was.reactor or was.is_set_aside:
+        return False
+    return _is_choosing(str(Action(was.turn, option="", others="", deed=was.deed)), combat)
 
 
 def _is_choosing(action: str, combat: Combat) -> bool:

@@ -107,6 +107,8 @@ class Rolls:
 
     def ask(self, roll: Roll, action: str) -> Next:
         if self.questions.carry.inputs:
+            if roll.for_side:
+                self.questions.carry.hand_over(action, roll.fighter.id, roll.purpose, self.scene.combat)
             self.questions.carry.take_up_dice(action, roll.fighter.id, roll.purpose)
             call = self._call(roll, action)
         else:

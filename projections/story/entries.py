@@ -156,7 +156,9 @@ class EntryBlows:
     def _going_back(self, view: BlowView, event: ev.WentBack, new: list[Blow]) -> tuple[Line, str]:
         played, sight = self._played, view.seen(self._played)[0]
         left, board = _by_id(view.blows(self._old.values())), self._left or played.before
-        left = _unless_held(left, self._old, {}, board) | left  # those that were held come last
+        live = self._history.between(played.entry.onto or 0, played.entry.back or 0)
+        held = {id: blow for id, blow in left.items() if _holds(board, self._old[id])}
+        left = {id: blow for id, blow in left.items() if id in live} | held
         text = revisions.went_back(event, sender(played.entry.by), left, _by_id(new))
         effects = revisions.standings(view.sight_of(board), sight)
         line = revisions.of_record(text, (), self._reason(sight), event.voided, ())
@@ -213,12 +215,14 @@ class EntryBlows:
 
     def _drops(self, old: Group) -> bool:
         """Whether it is this entry that gives up on a blow which has not been played again."""
-        rolls = rolls_among(part.event for part in old.parts)
+        played = self._played
+        return (self._left is not None or _holds(played.before, old)) and not _holds(played.after, old)
 
-        def holds(combat: Combat) -> bool:
-            return not rolls.isdisjoint(rolls_among(combat.carry)) if rolls else bool(combat.carry)
 
-        return (self._left is not None or holds(self._played.before)) and not holds(self._played.after)
+def _holds(combat: Combat, old: Group) -> bool:
+    """Whether a blow may be among the later play that waits for an answer."""
+    rolls = rolls_among(part.event for part in old.parts)
+    return not rolls.isdisjoint(rolls_among(combat.carry)) if rolls else bool(combat.carry)
 
 
 def _ruling_in(played: Played, view: BlowView) -> ev.Ruled | None:

@@ -71,6 +71,17 @@ class Group(Struct, frozen=True, gc=False):
         for part in self.parts:
             if isinstance(part.event, ev.Input):
                 yield from marks_of(part.event)
+            if type(part.event) is ev.Decided:  # a ruling on a later roll leaves it where it is
+                yield part.played.entry.seq, part.place
+
+    def origins(self) -> Iterator[Hashable]:
+        """The marks that its choices will have once a ruling has played them again."""
+        for part in self.parts:
+            if type(choice := part.event) is ev.Decided and not choice.first:
+                entry = part.played.entry
+                earlier = [each for each in entry.events[: part.place] if isinstance(each, ev.Input)]
+                place = sum(type(each) is not ev.Decided or each.automatic != "only" for each in earlier)
+                yield entry.seq, place, choice.fighter, choice.purpose
 
 
 def marks_of(played: ev.Input) -> Iterator[Hashable]:

@@ -16,7 +16,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import sender
 from roundlog.projections.narration.rulings import tell_request
-from roundlog.projections.record import Record
+from roundlog.projections.record import Record, rolls_among
 from roundlog.projections.sight import Seat, Sight
 from roundlog.projections.story import rulings
 from roundlog.projections.story.blows import BlowView, Gist
@@ -86,7 +86,7 @@ class Storyteller:
         blows, requests = list(map(attrgetter("blow"), told)), list[Request]()
         if told and (record.docket.requests or record.docket.rulings):
             index = {mark: each for each in told for mark in each.marks}
-            requests = list(self._requests(record, index, self._sight_of(combat)))
+            requests = list(self._requests(record, index, combat))
             blows = _annotated(
                 blows, requests, self._standing_rulings(record, index, told[-1], carrying=bool(combat.carry))
             )
@@ -192,11 +192,11 @@ class Storyteller:
             old = self._history.with_roll(self._timeline.head_at(dispute.id - 1), dispute.roll)
             if old and (blow := self._view().blow(old)):
                 earlier = self._before(old, self._timeline.entry(old.position[0]).onto or 0)
-                self._asked[dispute.id] = _Asked(blow, (*old.marks(), *earlier))
+                self._asked[dispute.id] = _Asked(blow, (*old.marks(), *old.origins(), *earlier))
         return self._asked[dispute.id]
 
-    def _requests(self, record: Record, index: dict[Hashable, _Told], sight: Sight) -> Iterator[Request]:
-        docket = record.docket
+    def _requests(self, record: Record, index: dict[Hashable, _Told], combat: Combat) -> Iterator[Request]:
+        docket, sight, held = record.docket, self._sight_of(combat), rolls_among(combat.carry)
         still_open = {request.dispute.id: roll for request, roll in docket.open_requests()}
         for request in docket.requests:
             dispute = request.dispute
@@ -209,7 +209,8 @@ class Storyteller:
                 about = rulings.roll_in(at.blow, roll, sight.name)
             elif asked := self._asked_about(dispute):
                 about = rulings.roll_in(asked.blow, roll, sight.name)
-                at = None if dispute.id in still_open else _nearest(asked, index)
+                waits = dispute.id in still_open or not held.isdisjoint(request.rolls)
+                at = None if waits else _nearest(asked, index)
             state: RequestState = "open" if dispute.id in still_open else "lapsed"
             answer = _LAPSED if state == "lapsed" else ""
             if (answered_by := docket.answer_to(request)) and (ruled := self._ruled(answered_by)):

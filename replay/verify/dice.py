@@ -272,8 +272,11 @@ def _is_a_moved_tick(roll: ev.Rolled, original: ev.Rolled, entry: Entry) -> bool
 
 
 def _occasion(roll: ev.Rolled) -> tuple[object, ...]:
-    """An amendment may give a roll another option and target, or the GM's word another fighter."""
+    """An amendment may give a roll another option and target, or the GM's word another fighter.
+
+    A side's initiative may pass to another fighter too. Playing the ruling again shows whether it should.
+    """
     when = roll.action.split(":")
-    if when[0] == "gm":
+    if when[0] == "gm" or (roll.purpose == "initiative" and when[1:2] == [""]):
         return roll.purpose, when[:2]
     return roll.purpose, roll.fighter, when[:2], "".join(when[2:3]).partition(".")[0]

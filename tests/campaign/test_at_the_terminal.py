@@ -60,3 +60,11 @@ def test_the_terminal_says_when_an_old_fight_no_longer_reaches_someone(path):
         party.do("hurt Ana 1")
     assert "otherwise: HP 10 → 8. If applied: HP 9 → 7" in cli("do", "gm: hurt Ana 2", "--log", path)
     assert "Ana has moved on" in cli("undo", "--to", 1, "--log", path)
+
+
+def test_the_party_list_names_exhaustion_once_with_its_level(tmp_path):
+    (tmp_path / "party.csv").write_text("name,hp,ac\nAna,20,12\n")
+    cli("party", "add", "party.csv", "--rules", "srd5")
+    cli("party", "do", "exhaustion Ana 2")
+    listed = cli("party", "list")
+    assert listed.count("exhaustion") == 1 and "2 exhaustion" in listed

@@ -2,6 +2,8 @@
 
 import pytest
 
+from roundlog import audit
+
 from support import SWORD, asked, fight_file, fighter, play, refused, sheet, worked
 
 BOW = {"name": "bow", "damage": "1d6", "ranged": True}
@@ -182,3 +184,44 @@ def test_a_bad_sheet_is_refused_with_the_fighter_the_field_and_what_is_allowed(d
     with refused("bad_fight_file") as caught:
         duel(**fields)
     caught.match(fault)
+
+
+# Rulings
+
+
+@pytest.fixture
+def raid(log):
+    """Ana has wounded the first of two orcs, who has hit back. It is the last turn of round 1."""
+    strong = {"strength": "primary", "hand_to_hand": 1}
+    fighters = [sheet("Ana", "party", 30), sheet("Orc", "orcs", 6), sheet("Imp", "orcs", 30)]
+    fight = log.start(fight_file("chimera", *[each | strong for each in fighters]), seed=1)
+    play(fight, "Ana: roll 6; Orc: roll 1; Ana: attack Orc; Ana: roll 15; Ana: roll 2")
+    play(fight, "Orc: attack Ana; Orc: roll 15; Orc: roll 3")
+    return fight
+
+
+@pytest.mark.parametrize("pauses", [False, True])
+@pytest.mark.parametrize("dice", ["table", "engine"])
+def test_a_side_keeps_its_initiative_when_a_ruling_changes_who_rolls_it(log, raid, dice, pauses):
+    def rolled():
+        return [(die.roll, die.faces) for blow in raid.story().blows if blow.id == "2" for die in blow.dice]
+
+    play(raid, "gm: dice Orc, Imp engine; Imp: pass" if dice == "engine" else "Imp: pass; Orc: roll 4")
+    play(raid, "Ana: roll 4")
+    if "orc" in asked(raid) and dice == "table":  # they have tied
+        play(raid, "Orc: roll 5; Ana: roll 2")
+    before = rolled()
+    ruling = raid.do("gm: reroll r4" if pauses else "gm: correct r4 6").entry
+    play(raid, "Ana: roll 6" * pauses)
+    assert fighter(raid, "orc").status == "dead"
+    assert before and sorted(rolled()) == sorted(before) and not raid.status().carrying
+    raid.send(f"gm: erase {ruling}")
+    assert fighter(raid, "orc").status == "up"
+    assert sorted(rolled()) == sorted(before) and audit.verify(log).faults == ()
+
+
+def test_going_back_from_a_paused_ruling_names_no_blow_that_it_had_dropped(raid):
+    play(raid, "Imp: attack Ana; Imp: roll 2; Ana: roll 6; Orc: roll 1; Ana: attack Orc; Ana: roll 3")
+    play(raid, "gm: correct r4 6")
+    assert raid.status().carrying
+    assert play(raid, "undo to 1.imp.1")[0].startswith("The GM undoes Ana's attack on Orc;")

@@ -125,3 +125,35 @@ def test_erased_words_come_back_in_their_own_order(start, erased, lifted):
         fight.send(f"gm: erase {entry}")
     ana = fight.status().fighters[0]
     assert (ana.hp, ana.temp_hp) == (24, 1)
+
+
+@pytest.mark.parametrize(
+    ("blow", "rulings"),
+    [
+        (("Ana: miss Bo", "Ana: hit Troll 14"), ("gm: amend r5 miss Troll",)),
+        (("Ana: attack Troll", "Ana: roll 15", "Ana: roll 6"), ("gm: correct r5 14", "gm: correct r7 3")),
+    ],
+)
+def test_an_answered_request_stays_at_a_hit_that_becomes_a_miss(start, blow, rulings):
+    fight = start("srd5", "Ana: miss Imp", *blow)
+    damage = fight.story().blows[-1].rolls[-1]
+    for line in (f"dispute r{damage}", f"gm: refuse r{damage}", *rulings):
+        fight.send(line)
+    [asked_about] = [each for each in fight.story().blows if each.requests]
+    assert asked_about.text.startswith("Ana misses Troll")
+
+
+def test_a_request_about_a_held_blow_is_not_told_at_another(start):
+    fight = start("srd5", "Ana: attack Imp", "Ana: roll 2", "Ana: end", "Bo: hit Troll 3")
+    for line in ("dispute r6", "gm: refuse r6", "gm: correct r5 15"):
+        fight.send(line)
+    assert fight.story().held and not any(blow.requests for blow in fight.story().blows)
+    fight.send("Ana: roll 4")
+    assert [blow.actor for blow in fight.story().blows if blow.requests] == ["bo"]
+
+
+def test_a_hit_that_becomes_a_miss_holds_nothing_while_the_turn_goes_on(start):
+    fight = start("srd5", "gm: edit Ana attacks=2", "Ana: attack Troll", "Ana: roll 15", "Ana: roll 6")
+    ruled = fight.do("gm: correct r5 3")
+    assert ruled.narration[0].endswith("a hit becomes a miss; Troll 34 → 40; void: r5 r6")
+    assert (ruled.status.turn, ruled.status.carrying) == ("ana", False)

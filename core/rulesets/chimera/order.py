@@ -37,6 +37,7 @@ def _tied(ranks: tuple[tuple[str, tuple[int, ...]], ...]) -> list[SideRolls]:
 
 class Initiative(Roll, frozen=True):
     purpose = "initiative"
+    for_side = True
 
     fighter: Character
     so_far: SideRolls
