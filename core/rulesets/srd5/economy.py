@@ -105,6 +105,8 @@ def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
     is_a_retort = action.cost == "reaction" and action.level is not None  # such as a counterspell
     if "attack" in cannot and is_harmful(action) and not is_a_retort:
         return "cannot attack"
+    if "attack with an action" in cannot and cost == "action" and is_harmful(action):
+        return "cannot attack with its action"
     if "concentrate" in cannot and action.concentration:
         return "cannot concentrate"
     if "take actions" in cannot and cost in ("action", "bonus"):

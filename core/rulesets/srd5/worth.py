@@ -20,6 +20,7 @@ HITS = 0.65  # the share of attacks that are expected to
 ROUNDS_AHEAD = 3
 _MOST_RECKONED = 1000  # figures kept for one creature, over the many fights of a simulation
 _HAMPERED = 0.35  # of its damage, that a creature loses to disadvantage
+_DISARMING = "act", "take turns", "take actions", "attack", "attack with an action", "harm source's side"
 
 
 def at_lowest(use: Use) -> Use:
@@ -178,9 +179,7 @@ def share(effect: Effect) -> float:
     """How much an effect changes its bearer's damage. The helpless are easy to hurt too."""
     named = [packs.condition(name) for name in effect.conditions if name != "prone"]
     shares = [share(condition) for condition in named if condition]
-    shares += [1.0] * any(
-        bar in ("act", "take turns", "take actions", "attack", "harm source's side") for bar in effect.cannot
-    )
+    shares += [1.0] * any(bar in _DISARMING for bar in effect.cannot)
     shares += [_HAMPERED] * any(bar in ("see", "multiattack") for bar in effect.cannot)
     shares += [0.5] * any("gain" in verbs_of(each) for each in effect.actions)
     for on, word, amount, _ in read_changes(effect):

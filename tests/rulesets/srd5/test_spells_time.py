@@ -5,7 +5,7 @@ import pytest
 import roundlog
 from roundlog import Refusal, campaign
 
-from .arena import arena, cast
+from .arena import SWORD, arena, cast
 from .props import REVISED, knows
 
 
@@ -63,6 +63,17 @@ def test_the_fleeing_can_cast_with_anything_but_their_action():
     with pytest.raises(roundlog.Refusal, match="with its action"):
         table.play("Orc: cast cure wounds Orc")
     table.play("Orc: cast misty step; until Bo; Bo: attack Orc; 8").asks(orc="+shield")
+
+
+@pytest.mark.parametrize(
+    "line", ["Orc: use kick Ana", "until Bo; Orc: react attack Ana", "until Bo; Orc: use tail Ana"]
+)
+def test_the_fleeing_can_attack_with_anything_but_their_action(line):
+    blows = [SWORD, SWORD | {"name": "kick", "cost": "bonus"}, SWORD | {"name": "tail", "cost": "legendary"}]
+    table = cast("fear", "Orc", "2", orc={"actions": blows, "legendary": 1}).asks(
+        orc="-attack -use sword -grapple +dash"
+    )
+    table.play(f"{line}; 15 15; 4").has(ana=96)
 
 
 @pytest.mark.parametrize(("name", "lines"), [("heat metal", "1 1"), ("arcane hand", "2")])

@@ -74,7 +74,7 @@ def test_rays_go_where_they_are_sent():
 @pytest.mark.parametrize(
     ("setting", "line", "reason"),
     [
-        ("gm: condition Ana fleeing", "attack Orc", "Ana cannot attack."),
+        ("gm: condition Ana fleeing", "attack Orc", "Ana cannot attack with its action."),
         ("gm: condition Ana charmed from=Orc", "cast fire bolt Orc", "cannot bring itself to harm Orc"),
         ("Ana: cast misty step", "cast guiding bolt Orc", "only an action's cantrip"),
         ('gm: spend Ana "level 1 slots" 2', "cast guiding bolt Orc", None),

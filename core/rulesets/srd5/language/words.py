@@ -24,7 +24,7 @@ Bar = Literal[
     "take turns", "act", "take actions", "react", "take bonus actions", "take both actions", "attack",
     "multiattack", "cast", "concentrate", "move", "stand", "see", "hear", "be seen", "be invisible",
     "be lit", "be reached", "harm source", "harm source's side", "change shape", "gain temporary hp",
-    "make opportunity attacks", "cast with an action", "reach past source",
+    "make opportunity attacks", "attack with an action", "cast with an action", "reach past source",
 ]  # fmt: skip
 Knack = Literal[
     "see invisible", "see in darkness", "bonus dash", "bonus disengage", "bonus hide", "react each turn",
