@@ -14,6 +14,7 @@ from roundlog.events.migrations import read_entry
 from roundlog.events.refusal import Refusal
 from roundlog.events.vocabulary import AnyEvent, Data
 
+BY_FIRST_NAME = "seat:"  # begins the id of a seat for which the host gave none
 ENGINE = 3  # raise it in any release whose referee gives other events for the same commands and dice
 RELEASES = {1: "roundlog 1.0", 2: "roundlog 1.0", ENGINE: "roundlog 2.0"}  # that can check each revision
 GENESIS = "0" * 64
@@ -99,10 +100,16 @@ def could_be_id(text: str) -> bool:
     return re.fullmatch(f"{_ID_PART}(?:-{_ID_PART})*", text) is not None
 
 
+def identity(name: str, person: str | None) -> str:
+    """Who a seat is, whatever it comes to be called: the host's id for its person, or else its first name."""
+    return person or BY_FIRST_NAME + name
+
+
 def sender_of(by: str, via: str, person: str = "") -> str:
-    if person:  # no name begins with a newline
-        return f"\n{person}\n{by}" if via else f"\n{person}"
-    return f"{via}\n{by}" if via else by
+    who = identity(via or by, person)
+    # No name begins with a newline, so no host's id is taken for one.
+    seat = who.removeprefix(BY_FIRST_NAME) if who.startswith(BY_FIRST_NAME) else f"\n{who}"
+    return f"{seat}\n{by}" if via else seat
 
 
 def digest_of(body: bytes) -> str:

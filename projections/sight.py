@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.entry import identity
 from roundlog.events.happenings import AnyHappening, Happening
 from roundlog.events.stored import doc
 from roundlog.projections.combat import Combat
@@ -41,7 +42,7 @@ GM = Seat("gm", "gm")
 
 def sent_by(seat: Seat, name: str, person: str) -> bool:
     """Whether a seat is the sender on record. A person's id outlasts their name, which others may share."""
-    return person == seat.person and (bool(person) or name == seat.name)
+    return identity(name, person) == identity(seat.name, seat.person)
 
 
 def _is_from(seat: Seat, dispute: ev.Disputed) -> bool:

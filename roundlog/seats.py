@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from roundlog.core.language.names import did_you_mean, listed, one_or_more, slug
 from roundlog.events import limits
+from roundlog.events.entry import BY_FIRST_NAME, identity
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
@@ -64,7 +65,7 @@ class Booking(Struct, frozen=True):
     revoked: str | None
     """When it was revoked, or null while it is held."""
     person: str | None = None
-    """The host's own id for whoever sits there, if one was given."""
+    """The host's own id for whoever sits there. A seat renamed without one gets one like `seat:Ana`."""
 
     @property
     def seat(self) -> Seat:
@@ -104,6 +105,7 @@ def add(
     with store.writing(None), reseating(store, id := campaign_id(store, campaign)):
         fighters = _checked_fighters(log, id, plays, role)
         campaign, token = directory.register(store, campaign, slug(campaign)), new_token()
+        person = person or _unless_borne_before(log, campaign, name)
         row = table.SeatRow(key_of(token), campaign, name, role, _as_json(fighters), _now(), None, person)
         _check_apart(row, _held(log, campaign))
         table.add(store, row)
@@ -142,8 +144,8 @@ def edit(
             fighters = _checked_fighters(log, row.campaign, plays, role, _booking(row).plays)
             row = row._replace(plays=_as_json(fighters))
         if rename is not None:
-            _check_known_if_renamed(log, row, rename)
-            row = row._replace(name=_checked_name(rename, role))
+            if (rename := _checked_name(rename, role)) != row.name:
+                row = row._replace(name=rename, person=identity(row.name, row.person))
             _check_apart(row, _held(log, row.campaign))
         table.update(store, row)
     return _booking(row)
@@ -210,7 +212,7 @@ def _called(log: Log, name: str, campaign: str) -> table.SeatRow:
     campaign, wanted = campaign_id(store_of(log), campaign), slug(name[: 20 * limits.NAME_LENGTH])
     held = _held(log, campaign)
     fitting = [row for row in held if name in (row.person, row.name)] or [
-        row for row in held if row.person is None and slug(row.name) == wanted
+        row for row in held if not _is_vouched_for(row) and slug(row.name) == wanted
     ]
     if len(fitting) > 1 and fitting[0].person:
         hint = f"Give the person's id: {listed(quoted(row.person) for row in fitting)}."
@@ -236,7 +238,7 @@ def _check_apart(row: table.SeatRow, others: Iterable[table.SeatRow]) -> None:
         if row.name == other.person:
             message = f"The name {quoted(row.name)} is another person's id, and would find either seat."
             raise Refusal("seat_taken", message, "Choose another name.")
-        if not (row.person and other.person) and _outline(other.name) == _outline(row.name):
+        if _outline(other.name) == _outline(row.name) and not all(map(_is_vouched_for, (row, other))):
             raise Refusal(
                 "seat_taken",
                 f"The campaign {row.campaign} already has a seat called {quoted(other.name)}.",
@@ -244,15 +246,15 @@ def _check_apart(row: table.SeatRow, others: Iterable[table.SeatRow]) -> None:
             )
 
 
-def _check_known_if_renamed(log: Log, row: table.SeatRow, name: str) -> None:
-    """A proposal knows a seat that has no person by its name alone."""
-    if row.person is None and name != row.name:
-        for each in held_by(store_of(log), row.campaign).proposals.values():
-            if (each.seat, each.person) == (row.name, ""):
-                message = f"{row.name} has proposed {each.hero.name} under that name."
-                raise Refusal(
-                    "not_possible", message, "Accept or decline that hero, and then rename the seat."
-                )
+def _is_vouched_for(row: table.SeatRow) -> bool:
+    return not identity(row.name, row.person).startswith(BY_FIRST_NAME)
+
+
+def _unless_borne_before(log: Log, campaign: str, name: str) -> str | None:
+    """An id for a new seat that takes a renamed seat's first name, so that it inherits nothing."""
+    usual = identity(name, None)
+    is_taken = any(row.person == usual for row in table.in_campaign(store_of(log), campaign))
+    return f"{usual}:{secrets.token_hex(4)}" if is_taken else None
 
 
 def _known_fighters(log: Log, campaign: str) -> dict[str, str]:
@@ -303,6 +305,10 @@ def _checked_name(name: str, role: Role) -> str:
 def _checked_person(person: str | None) -> str | None:
     if person is not None and not (isinstance(person, str) and person.strip() and person.isprintable()):
         raise Refusal("bad_seat", f"{quoted(person)} cannot be a person's id.", "Use printable text.")
+    if person and person.startswith(BY_FIRST_NAME):
+        raise Refusal(
+            "bad_seat", f"Ids that begin with {BY_FIRST_NAME} are roundlog's own.", "Use another prefix."
+        )
     if person and len(person) > limits.NAME_LENGTH:
         raise limits.over_limit("That person's id", limits.NAME_LENGTH, "characters")
     return person

@@ -30,7 +30,8 @@ def revoke(store: Store, token_hash: str, when: str) -> None:
 
 def update(store: Store, row: SeatRow) -> None:
     store.execute(
-        "UPDATE seats SET name = ?, plays = ? WHERE token_hash = ?", (row.name, row.plays, row.token_hash)
+        "UPDATE seats SET name = ?, plays = ?, person = ? WHERE token_hash = ?",
+        (row.name, row.plays, row.person, row.token_hash),
     )
 
 

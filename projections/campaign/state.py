@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from roundlog.events import campaign as ev
+from roundlog.events.entry import identity
 
 V = TypeVar("V")
 Definitions = dict[str, dict[str, Any]]  # by name or id
@@ -82,9 +83,11 @@ class CampaignState(Struct, frozen=True):
             case ev.Retired():
                 return self._change({event.character: {"retired": event.retired}})
             case ev.Proposed():
-                sender = event.person or event.seat
+                sender = identity(event.seat, event.person)
                 others = {
-                    n: each for n, each in self.proposals.items() if (each.person or each.seat) != sender
+                    n: each
+                    for n, each in self.proposals.items()
+                    if identity(each.seat, each.person) != sender
                 }
                 return replace(self, proposals=others | {event.proposal: event})
             case ev.ProposalAnswered():

@@ -6,6 +6,7 @@ from roundlog.core.language.names import listed, slug
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
+from roundlog.events.entry import identity
 from roundlog.events.refusal import Refusal, impossible
 from roundlog.replay.rulings.past import Past
 from roundlog.replay.situation import Draft, Situation
@@ -17,7 +18,8 @@ def dispute(command: cmd.Dispute, now: Situation) -> Draft:
     if wants and wants.roll != roll.roll:
         hint = f"Have it name r{roll.roll}, or dispute the roll that it is about."
         raise Refusal("bad_command", "A dispute can only ask for a ruling on its own roll.", hint)
-    own = [each for each in _open_on(roll.roll, now) if (each.person or each.by) == (now.person or now.by)]
+    asker = identity(now.by, now.person)
+    own = [each for each in _open_on(roll.roll, now) if identity(each.by, each.person) == asker]
     if same := next((each for each in own if (each.wants, each.reason) == (wants, command.reason)), None):
         raise impossible(f"You have asked that already, as request {same.id}.", "Wait for the GM's answer.")
     if len(own) >= limits.OPEN_REQUESTS:

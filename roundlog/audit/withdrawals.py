@@ -3,6 +3,7 @@
 A backup cannot know what was withdrawn after it was taken, but the log that it replaces does.
 """
 
+from roundlog.events.entry import identity
 from roundlog.events.stores import changes, directory, erasing, seats
 from roundlog.events.stores.contract import Store
 
@@ -39,7 +40,9 @@ def _keep_revoked(campaign: str, replaced: Store, restored: Store) -> None:
         if (since := later.get(key)) and since.revoked:
             seats.revoke(restored, key, since.revoked)
             for heir in new:
-                if (heir.person or heir.name, heir.role) == (since.person or since.name, since.role):
+                if heir.role == since.role and identity(heir.name, heir.person) == identity(
+                    since.name, since.person
+                ):
                     seats.add(restored, row._replace(token_hash=heir.token_hash, added=heir.added))
         elif not since and replaced.was_erased(erasing.mark(key)):
             seats.revoke(restored, key, row.added)

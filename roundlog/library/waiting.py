@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import msgspec
 
+from roundlog.events.entry import identity
 from roundlog.events.refusal import past_damage
 from roundlog.events.stores import seats
 from roundlog.events.stores.contract import Store
@@ -44,7 +45,7 @@ def reseating(store: Store, campaign: str) -> Iterator[None]:
 def _held(store: Store, campaign: str) -> list[Seat]:
     return [
         Seat(
-            row.person or row.name,
+            identity(row.name, row.person),
             "gm" if row.role == "gm" else "player",
             frozenset(msgspec.json.decode(row.plays)),
         )

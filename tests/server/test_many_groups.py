@@ -160,11 +160,19 @@ def test_two_people_may_have_one_name_and_are_never_taken_for_each_other(log):
     assert audit.verify(log).ok
 
 
-def test_a_seat_with_no_person_keeps_its_name_while_its_hero_waits(log):
-    seat = seats.add(log, "Sam").booking.seat
-    Proposals(log, seat=seat).propose([sheet("Hero", "party") | PLAIN_SHEETS["nemisis"]], rules="nemisis")
-    with refused("not_possible", "proposed Hero"):
-        seats.edit(log, "Sam", rename="Samuel")
+def test_a_renamed_seat_with_no_person_keeps_what_it_sent_from_whoever_takes_its_name(log):
+    fight, sam = log.start(ALLEY), seats.add(log, "Sam", plays=["Mara"]).booking.seat
+    Proposals(log, seat=sam).propose([sheet("Hero", "party") | PLAIN_SHEETS["nemisis"]], rules="nemisis")
+    first = fight.send("cut heads", id="1", seat=sam)
+    samuel, newcomer = seats.edit(log, "Sam", rename="Samuel").seat, seats.add(log, "Sam").booking.seat
+    assert [fight.send("cut heads", id="1", seat=each) for each in (samuel, newcomer)] == [first, first + 1]
+    assert [len(Proposals(log, seat=each).waiting()) for each in (samuel, newcomer)] == [1, 0]
+    assert seats.edit(log, "samuel", rename="Sammy").person == samuel.person == "seat:Sam"
+    with refused("seat_taken"):
+        seats.add(log, "SAMMY", person="u1")
+    with refused("bad_seat", "roundlog's own"):
+        seats.add(log, "Eve", person="seat:Sam")
+    assert audit.verify(log).ok
 
 
 def test_an_id_that_is_another_seats_name_is_refused_with_a_way_out_that_works(log):
