@@ -31,6 +31,9 @@ def go_back(command: cmd.Undo, now: Situation) -> Draft:
     if kept == len(later.inputs):
         hint = "Name an earlier blow."
         raise Refusal("nothing_to_undo", "Nothing has been played since that blow.", hint)
+    if _holds_dice_of(later.inputs[kept - 1], now.combat):
+        hint = "Answer its open prompt first, so that it keeps its dice."
+        raise Refusal("nothing_to_undo", "A ruling is still playing that blow again.", hint)
     is_ruled_on_since = next(docket.behind(), 0) >= seq
     if kept == whole and not (is_ruled_on_since or now.timeline.combat_at(seq).carry):
         return undo.move(command, ev.Undone, seq, now)
@@ -46,6 +49,14 @@ def _comes_unasked(played: ev.Input, combat: Combat) -> bool:
     if isinstance(played, ev.Intervened) or is_aside(played.action):
         return False
     return combat.fighters[played.fighter].dice == "engine" if played.fighter in combat.fighters else False
+
+
+def _holds_dice_of(played: ev.Input, combat: Combat) -> bool:
+    """Whether a ruling waits in the midst of that action, with rolls of it still to carry over."""
+    if isinstance(played, ev.Intervened):
+        return False
+    is_open = any(prompt.action == played.action for prompt in combat.prompts.values())
+    return is_open and any(isinstance(old, ev.Rolled) and old.action == played.action for old in combat.carry)
 
 
 def _ruled_on(cut: Sequence[ev.Input], now: Situation) -> tuple[int, ...]:

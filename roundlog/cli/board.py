@@ -60,14 +60,14 @@ def print_title(status: Status) -> None:
     heading(wording.title(status))
 
 
-def print_board(status: Status) -> None:
+def print_board(status: Status, *, for_gm: bool = False) -> None:
     say(wording.moment(status), bold=True)
     print_fighters(status)
-    print_notices(status)
+    print_notices(status, for_gm=for_gm)
 
 
-def print_notices(status: Status) -> None:
-    for line in wording.notices(status):
+def print_notices(status: Status, *, for_gm: bool) -> None:
+    for line in wording.notices(status, for_gm=for_gm):
         colour, bold = wording.style_of(line)
         say(line.text, hang=2, fg=colour, bold=bold or None)
 
@@ -119,9 +119,9 @@ def print_options(offers: Iterable[Offer], status: Status) -> None:
             say(about, indent=2, hang=2)
 
 
-def print_status(status: Status) -> None:
+def print_status(status: Status, *, for_gm: bool = True) -> None:
     """The board and the prompts, with how to answer."""
-    print_board(status)
+    print_board(status, for_gm=for_gm)
     if status.waiting:
         echo()
         print_prompts(status)

@@ -24,7 +24,7 @@ def status(entry: int | None, looker: str | None, fight_id: str | None, where: s
         return
     board.print_title(seen)
     if entry is None:
-        board.print_status(seen)
+        board.print_status(seen, for_gm=seat is None)
         return
     board.print_board(seen)
     if seen.waiting:
@@ -86,7 +86,7 @@ def log(
                 f"{count(untold, 'entry is', 'entries are')} not in the story; to see everything", whole
             )
     if now.disputes or now.carrying:
-        board.print_notices(now)
+        board.print_notices(now, for_gm=seat is None)
 
 
 @click.command()

@@ -96,20 +96,20 @@ def _point_to_unfinished(log: Log) -> None:
 def _play_from_a_pipe(session: Session) -> bool:
     """Whether every line was accepted."""
     accepted = True
-    _print_table(session.status)
+    _print_table(session)
     for line in _piped_lines():
         before = session.status.entry
         accepted &= session.obey(line)
         if session.over:
             break
         if session.status.entry != before:
-            _print_table(session.status)
+            _print_table(session)
     return accepted
 
 
-def _print_table(status: Status) -> None:
-    board.print_board(status)
-    board.print_prompts(status)
+def _print_table(session: Session) -> None:
+    board.print_board(session.status, for_gm=session.is_gms)
+    board.print_prompts(session.status)
 
 
 def _piped_lines() -> Iterator[str]:

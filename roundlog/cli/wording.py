@@ -93,14 +93,14 @@ def rows(status: Status, *, supplies: bool = True) -> list[Row]:
     ]
 
 
-def notices(status: Status) -> Iterator[Line]:
-    """What the table must not overlook."""
+def notices(status: Status, *, for_gm: bool) -> Iterator[Line]:
+    """What the table must not overlook. Only the GM is told how to answer a request."""
     for dispute in status.disputes:
         yield Line("gm", f"Open request: {status.request(dispute)}")
-        if dispute.wants:
+        if for_gm and dispute.wants:
             which = f"r{dispute.roll} request={dispute.id}"
             yield Line("remark", f"To answer: preview gm: accept {which}, or gm: refuse {which}")
-    if flags := [dispute for dispute in status.disputes if not dispute.wants]:
+    if for_gm and (flags := [dispute for dispute in status.disputes if not dispute.wants]):
         roll = f"r{flags[0].roll}"
         ways = f"gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…"
         yield Line("remark", f"It waits for {ways}")

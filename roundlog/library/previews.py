@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import NoDice
+from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
@@ -100,7 +102,8 @@ class _Ways:
 
     def detail(self) -> str:
         if self._blow:
-            return "Rulings on it and before it stay. What is played from there has new dice."
+            held = "The later play that a ruling is holding is undone. " * bool(self._now.combat.carry)
+            return f"Rulings on it and before it stay. {held}What is played from there has new dice."
         if self._ruled is None or self._draft.onto == self._draft.back:
             return self.asks
         own = {self._ruled.roll} if self._ruled.verdict in ("reroll", "correct", "lift") else set()
@@ -121,7 +124,7 @@ class _Ways:
     def later_blows(self) -> tuple[tuple[Case, ...], str]:
         """What becomes of those that may not stay as they are, and a word on the rest."""
         view, ids = BlowView(partial(Sight, GM)), list(self._fates.groups)
-        since = ids.index(self._subject) + 1 if self._subject in ids else 0
+        since = ids.index(self._subject) + 1 if self._subject in ids else self._insertion_among(ids)
         at_once, cases, unchanged = self._fates.in_ending(self._at_once), dict[str, list[BlowFate]](), 0
         for place, id in enumerate(ids):
             if id != self._subject and (blow := view.blow(self._fates.groups[id])):
@@ -132,6 +135,14 @@ class _Ways:
         choosers = map(self._name, self._choosers)
         rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole)
         return tuple([Case(when, tuple(cases[when])) for when in sorted(cases, key=bool)]), rest
+
+    def _insertion_among(self, ids: Sequence[str]) -> int:
+        """How many of these blows come before what is inserted. It is 0 if nothing is."""
+        if self._ruled is None or self._ruled.verdict != "insert":
+            return 0
+        added = self._ruled.now
+        before = takewhile(lambda each: each != added, inputs_among(self._draft.events))
+        return len(set(map(self._fates.holding, before)).intersection(ids))
 
     def _fates_of(self, blow: Blow, at_once: Outcome) -> Iterator[tuple[str, BlowFate]]:
         """Each thing that may become of a blow, and when. `at_once` is before any new die or answer."""

@@ -51,7 +51,7 @@ class Keyboard(Completer):
                 if session.over or not (is_blank(line) or session.obey(line)):
                     break
             session.catch_up()
-        board.print_board(session.status)
+        board.print_board(session.status, for_gm=session.is_gms)
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         if document.text or complete_event.completion_requested:
@@ -98,7 +98,8 @@ class Keyboard(Completer):
 
     def _draw(self, entry: int, columns: int, rows: int) -> StyleAndTextTuples:
         room = rows - _MENU_LINES - _NARRATION_LINES - 1
-        return to_formatted_text(ANSI("\n".join([*screen.draw(self._session.status, columns - 1, room), ""])))
+        drawn = screen.draw(self._session.status, columns - 1, room, for_gm=self._session.is_gms)
+        return to_formatted_text(ANSI("\n".join([*drawn, ""])))
 
 
 def _hint(status: Status) -> str:

@@ -17,10 +17,11 @@ _ALWAYS_IN_FULL = 4  # fighters. With more, their notes may be cut short
 _USUAL_PROMPT, _PROMPT_WITH_SUPPLIES = 4, 9  # lines
 
 
-def draw(status: Status, width: int, height: int, *, options: bool = True) -> list[str]:
+def draw(status: Status, width: int, height: int, *, options: bool = True, for_gm: bool = False) -> list[str]:
     """Lines with their styles as escapes. If the fighters do not all fit, those who matter most are kept."""
     top = _rendered([Rule(_text(wording.moment(status), "bold"), characters=shown("─"), style="dim")], width)
-    bottom = _rendered([*map(styled, wording.notices(status)), *_prompts(status, width, options)], width)
+    notices = wording.notices(status, for_gm=for_gm)
+    bottom = _rendered([*map(styled, notices), *_prompts(status, width, options)], width)
     room, rows = max(height - len(top) - len(bottom), 3), wording.rows(status, supplies=False)
     if options and len(rows) <= room and width >= 2 * _LEAST_COLUMN:
         # A short prompt must not rearrange the board in the middle of a blow.

@@ -46,6 +46,7 @@ class Session:
         self._had_the_turn: str | None = None  # before the present one, until a late `end` is typed
         self._seat = seat
         self._by = by
+        self.is_gms = seat is None
         self.status: Status = fight.status(viewer=seat)
         self.over = False
         self._words_at = lru_cache(maxsize=1)(lambda entry: fight.words(viewer=seat))
@@ -123,7 +124,7 @@ class Session:
                 self.over = True
             case "status" if not rest:
                 self.catch_up()
-                board.print_board(self.status)
+                board.print_board(self.status, for_gm=self.is_gms)
             case "sheet":
                 asked = self.status.prompts[0].fighter if self.status.prompts else None
                 print_sheets(self._fight.sheets(rest or asked, viewer=self._seat))
