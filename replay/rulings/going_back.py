@@ -1,8 +1,10 @@
 """Going back to just after a blow. Rulings on it and before it stay, however lately they were made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 from roundlog.core.kit import OutOfTurn
+from roundlog.core.referee.actions import Action, Turn
 from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -11,7 +13,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 from roundlog.replay import undo
 from roundlog.replay.rulings.blows import places_of
-from roundlog.replay.rulings.later import gathered, line_after
+from roundlog.replay.rulings.later import gathered, line_after, turn_of
 from roundlog.replay.rulings.made import RulingsMade
 from roundlog.replay.situation import Draft, Situation
 
@@ -31,7 +33,8 @@ def go_back(command: cmd.Undo, now: Situation) -> Draft:
     if kept == len(later.inputs):
         hint = "Name an earlier blow."
         raise Refusal("nothing_to_undo", "Nothing has been played since that blow.", hint)
-    if _holds_dice_of(later.inputs[kept - 1], now.combat):
+    is_latest = kept == len(later.inputs) - len(now.combat.carry)
+    if is_latest and _is_halted(later.inputs[kept - 1], now.combat):
         hint = "Answer its open prompt first, so that it keeps its dice."
         raise Refusal("nothing_to_undo", "A ruling is still playing that blow again.", hint)
     is_ruled_on_since = next(docket.behind(), 0) >= seq
@@ -51,12 +54,15 @@ def _comes_unasked(played: ev.Input, combat: Combat) -> bool:
     return combat.fighters[played.fighter].dice == "engine" if played.fighter in combat.fighters else False
 
 
-def _holds_dice_of(played: ev.Input, combat: Combat) -> bool:
-    """Whether a ruling waits in the midst of that action, with rolls of it still to carry over."""
-    if isinstance(played, ev.Intervened):
-        return False
-    is_open = any(prompt.action == played.action for prompt in combat.prompts.values())
-    return is_open and any(isinstance(old, ev.Rolled) and old.action == played.action for old in combat.carry)
+def _is_halted(last: ev.Input, combat: Combat) -> bool:
+    """Whether a ruling waits in the midst of the deed that `last` is of, and holds rolls for that deed."""
+
+    def deeds(actions: Iterable[str]) -> set[tuple[Turn, int | None]]:
+        return {(each.turn, each.deed) for each in map(Action.of, filterfalse(is_aside, actions))}
+
+    asking = deeds(prompt.action for prompt in combat.prompts.values())
+    held = deeds(old.action for old in combat.carry if isinstance(old, ev.Rolled))
+    return not isinstance(last, ev.Intervened) and any(turn == turn_of(last) for turn, _ in asking & held)
 
 
 def _ruled_on(cut: Sequence[ev.Input], now: Situation) -> tuple[int, ...]:

@@ -125,6 +125,24 @@ def test_what_a_ruling_dropped_does_not_return_from_beyond_a_blow_gone_back_to(f
     assert (hp(fight), list(asked(fight))) == ([10, 10, 14, 10], ["orc"])
 
 
+@pytest.mark.parametrize("roll", ["r3", "r4"])
+def test_going_back_to_a_blow_waits_for_the_die_that_a_ruling_on_it_needs(fight, roll):
+    fight.do(f"gm: bonus {roll} +1d4")
+    with refused("nothing_to_undo", "still playing that blow"):
+        fight.do("undo to 1.ana.1")
+    play(fight, "Ana: roll 1; undo to 1.ana.1")
+    assert (fighter(fight, "orc").hp, list(asked(fight))) == (16 if roll == "r3" else 15, ["bo"])
+
+
+def test_going_back_past_a_waiting_ruling_says_that_the_held_play_goes(fight):
+    fight.do("gm: bonus r5 +1d4")
+    assert "that a ruling is holding is undone" in fight.preview("undo to 1.ana.1").detail
+
+
+def test_a_preview_counts_only_the_blows_after_an_inserted_word(fight):
+    assert fight.preview("gm: insert r7 hurt Imp 1").rest == "The blow since then stays as it is."
+
+
 def test_going_back_names_a_blow_in_play_with_something_after_it(fight):
     with refused("no_such_entry", "1.imp.1"):
         fight.do("undo to 1.imp.1")

@@ -142,6 +142,8 @@ def test_the_board_shows_order_health_conditions_and_disputes(fight):
     assert thug.startswith("▶ Thug 1  gang  ███████░░░      7/10  prone (until Mara's next turn)")
     assert dispute == 'Open request: Ann disputes Mara\'s roll (r1): "cocked"'
     assert "Thug 1's turn" in rest
+    assert "gm: uphold r1" in cli("status")
+    assert "gm: uphold r1" not in cli("status", "--as", "Mara")
 
 
 @pytest.mark.parametrize("rules", SYSTEMS)
