@@ -317,3 +317,39 @@ def test_magic_resistance_helps_against_a_plain_bite_s_magic():
     )
     fight.play(HITS).has(ana=98).asks(ana="2d20 adv")
     fight.play("2 2; Bo: end; Imp: end; Ana: end").asks(ana="2d20 adv")
+
+
+@pytest.mark.parametrize(
+    ("kind", "read"),
+    [
+        ("fiend", "fiend (shapechanger)"),
+        ("humanoid (human)", "humanoid (human, shapechanger)"),
+        ("undead (shapechanger)", "undead (shapechanger)"),
+    ],
+)
+def test_a_shapechanger_fears_moonbeam_though_its_type_lacks_the_tag(kind, read):
+    block = (
+        f"Orc\nMedium {kind}, evil\nArmor Class 12\nHit Points 100\n"
+        "Shapechanger. The orc can use its action to polymorph into a newt, or back into its true form."
+    )
+    [orc] = importers.read_sheets(block.encode(), rules="srd5")
+    assert orc.sheet["type"] == read
+    fight = arena(ana={"spells": ["moonbeam"]}, orc={"type": read})
+    fight.play("Ana: cast moonbeam Orc; until Orc").asks(orc="2d20 dis")
+
+
+@pytest.mark.parametrize(
+    ("snare", "state"), [("restrained by webbing", "-restrained"), ("restrained", "restrained")]
+)
+@pytest.mark.parametrize("webs", ["webbing", "webs"])
+def test_a_web_walker_is_held_by_anything_but_a_web(webs, snare, state):
+    walker = imported(f"Light Feet. The orc ignores movement restrictions caused by {webs}.")
+    assert not walker.warnings
+    fight = jab(f". The target is {snare}.", ana={"traits": walker.sheet["traits"]})
+    fight.play(HITS).has(ana=state)
+
+
+@pytest.mark.parametrize("gear", ["", ", along with any equipment it is wearing or carrying,"])
+def test_a_teleport_leaves_a_grapple_behind(gear):
+    fight = against(f"Actions\nHop. The orc teleports{gear} up to 25 feet to an unoccupied space it can see.")
+    fight.play("gm: condition Orc grappled from=ana; Orc: use hop").has(orc="-grappled")

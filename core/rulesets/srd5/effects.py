@@ -43,7 +43,9 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     if DISEASE in effect.tags and DISEASE in target.standing.immune:
         target.record(told.Immune(DISEASE))
         return None
-    conditions = [name for name in map(use.chosen, effect.conditions) if not _is_warded(target, name, use)]
+    conditions = [
+        name for name in map(use.chosen, effect.conditions) if not _is_warded(target, name, effect, use)
+    ]
     if effect.conditions and not effect.name and use.chosen(effect.conditions[0]) not in conditions:
         return None  # the rest follow from the first, as fleeing does from fear
     for name in ("prone", "exhaustion"):  # neither ends with what caused it
@@ -120,10 +122,10 @@ def _repeating(effect: Effect, ability: str) -> Effect:
     return replace(effect, repeat=ability)
 
 
-def _is_warded(target: Creature, condition: str, use: Use) -> bool:
+def _is_warded(target: Creature, condition: str, effect: Effect, use: Use) -> bool:
     if "condition" not in target.standing.changes:
         return False
-    words = *_origin(use), *[f"against {name}" for name in packs.counts_as(condition)]
+    words = *_origin(use), *[f"against {name}" for name in (*packs.counts_as(condition), *effect.tags)]
     if warded := target.standing.bearing_on("condition", use.dealer, words):
         target.record(told.Prevented(f"be {condition}", warded[0].name))
     return bool(warded)

@@ -88,7 +88,7 @@ def _turning_to_stone(draft: Draft, found: Found) -> None:
 
 @phrase(
     r"(?:(?:is|be|becomes?|falls?) )?(?:also )?(?:instantly )?(?P<names><conditions>)(?! or )"
-    r"(?: by (?:ME|webbing))?(?: instead of the restrained condition)?"
+    r"(?: by (?:ME|(?P<web>webbing)))?(?: instead of the restrained condition)?"
 )
 def _condition(draft: Draft, found: Found) -> None:
     names = conditions_in(found["names"])
@@ -100,6 +100,8 @@ def _condition(draft: Draft, found: Found) -> None:
         draft.within_the_effect(names)
         return None
     draft.lasting(conditions=names)
+    if found["web"]:
+        draft.amend(tags=["web"])
     return None
 
 
@@ -205,7 +207,7 @@ def _until_it_is_lifted(draft: Draft, found: Found) -> None:
 
 @phrase(r"until the web is destroyed \(ac [^()]+\)")
 def _until_it_is_cut(draft: Draft, found: Found) -> None:
-    draft.amend(text="The GM clears it once the web is destroyed.")
+    draft.amend(tags=["web"], text="The GM clears it once the web is destroyed.")
 
 
 @phrase(r"or until it ends its turn with ME out of line of sight")

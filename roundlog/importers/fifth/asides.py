@@ -17,7 +17,7 @@ _MECHANICS = (
     r"|uses?|using|makes?|takes?|turns?|actions?|ethereal|teleports?|banish\w*|unaffected|affected|ends?|lasts?|score|targeted"
     r"|burn\w*|ignites?|(?:on|catch(?:es)?) fire|succeeds?|fails|loses?|gains?|checks?|bloodied|allies"
     r"|can't be|speed (?:is (?:halved|doubled|reduced|0)|becomes|drops|decreases)|following"
-    r" effect|each creature)"
+    r" effect|each creature|caused by web\w*)"
 )
 _PROVISO = r"^(?:if|while|when|unless)|\b(?:only|must)|^ME has (?!an? )<count>"
 _ASIDES = (
@@ -28,8 +28,8 @@ _ASIDES = (
     r"(?:(?! and (?:it|each|makes?|ME|drops) |damage|attacks? (?:against|with|roll)|save|<condition>).)*",
     r"it is visible on the material plane .*|ME is visible on the material plane .*",
     r"ME can see <feet> into the ethereal plane.*",
-    r"ME (?:doesn't provoke|needn't spend|ignores movement|can move across|can enter (?:a hostile|a|an) "
-    r"\w+'s space).*",
+    r"ME (?:doesn't provoke|needn't spend|ignores movement(?! restrictions caused by web)|can move across"
+    r"|can enter (?:a hostile|a|an) \w+'s space).*",
     r"it takes <damage> if it ends its turn inside an object",
     r"once on its turn ME can use <feet> of its movement to step .*|ME's jump distance .*",
     r"ME pulls (?:each|one) creature .* up to <feet> straight toward it(?:self)?",

@@ -39,6 +39,7 @@ _TYPE = re.compile(rf"(?:swarm of \w{{1,10}} )?(?:{'|'.join(TYPES)})s?\b(?: \([^
 _OTHER_AC = re.compile(
     rf"(?i)\b(\d\d?) (?:\([a-z ,]*\) )?(?:(?:while|when|with) ({'|'.join(CONDITIONS)})\b|in |while |when )"
 )
+_SHAPECHANGER = "shapechanger"  # 5e-database keeps only a type's first tag, so the trait must tell
 _QUOTED = 600  # characters of one feature that a warning repeats
 
 
@@ -53,6 +54,12 @@ def _as_a_form(block: StatBlock) -> dict[str, Any]:
     sheet = _Conversion(block).imported().sheet | {"name": form_name(block)}
     sheet.pop("secret", None)
     return sheet
+
+
+def _tagged(kind: str, tag: str) -> str:
+    if tag in kind:
+        return kind
+    return f"{kind[:-1]}, {tag})" if kind.endswith(")") else f"{kind} ({tag})"
 
 
 class _Conversion:
@@ -147,7 +154,8 @@ class _Conversion:
         lines, sheet = self._block.lines, self._sheet
         kind = lines.get("type", "")[:200].lower()
         if found := _TYPE.search(kind):
-            sheet["type"] = found[0]
+            is_a_shapechanger = any(slug(each.title) == _SHAPECHANGER for each in self._block.features)
+            sheet["type"] = _tagged(found[0], _SHAPECHANGER) if is_a_shapechanger else found[0]
         if (size := kind.partition(" ")[0].rstrip(",")) in SIZES:
             sheet["size"] = size
         if skills := _SKILL.findall(lines.get("skills", "").lower()):

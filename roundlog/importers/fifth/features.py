@@ -113,6 +113,8 @@ class Features:
         fields, left = self._read(feature, price)
         if not (fields or left or any(is_an_aside(each.plain) for each in sentences)):
             left = [each.written for each in sentences]  # an action does something, even if it names no rule
+        if not (fields or left) and any(each.plain.startswith("ME teleports ") for each in sentences):
+            fields = {"targets": 0, "do": [{"ends": ["holds"]}]}  # where it lands is the GM's to say
         return self._add(feature, fields if "passive" in fields else price | (fields or {"targets": 0}), left)
 
     def _another(self, feature: Feature, price: Data, options: list[Data], rest: list[Sentence]) -> None:

@@ -90,6 +90,10 @@ _WORDINGS = {
         r"restrained \| it can spend 5 feet of movement to escape from nonmagical restraints or being "
         r"grappled"
     ),
+    "web walker": (
+        r"ME ignores movement restrictions caused by (?:webbing|webs)"
+        r"(?: and (?:it|ME) knows the location of any other creature in contact with the same web)?"
+    ),
     "reactive": r"ME can take one reaction on every turn (?:in|of) combat",
     "immutable form": r"ME is immune to any spell or effect that would alter its form|ME can't shape-shift",
     "undead fortitude": (

@@ -106,6 +106,7 @@ HAS = [
     ("acid absorption", BLAST, {"ana": 94}, blast("acid")),
     ("fire absorption", BLAST, {"ana": 94}, blast("fire")),
     ("lightning absorption", BLAST, {"ana": 94}, blast("lightning")),
+    ("web walker", f"{SPELL} web Ana; until Imp; Imp: end; 2", {"ana": "-restrained"}, {"spells": ["web"]}),
     ("freeze", BLAST, {"ana": "partly frozen"}, blast("cold")),
     ("heated body", f"{IS_HIT}; 10", {"orc": 90}, {}),
     ("corrosive form", f"{IS_HIT}; 8", {"orc": 92}, {}),
@@ -165,3 +166,15 @@ def test_only_echolocation_needs_ears(sense, asked):
 def test_every_trait_is_tried():
     tried = {slug(each[0]) for each in (*ASKS, *HAS, *IN_2024)} | {"echolocation"}
     assert tried == set(packs.keys("traits", 2024))
+
+
+def test_a_shapechanger_by_its_trait_shrugs_off_polymorph():
+    fight = with_trait("shapechanger", {"spells": ["polymorph"]}, {"cr": "1"})
+    fight.play(f"{SPELL} polymorph Ana rat").has(ana="-polymorphed").asks(bo="+end")
+
+
+@pytest.mark.parametrize("form", ["giant centipede", "giant spider", "giant scorpion"])
+def test_a_built_in_shape_has_its_blindsight(form):
+    fight = arena(ana={"spells": ["polymorph"], "level": 7})
+    fight.play(f'Ana: cast polymorph Ana "{form}"; gm: condition Orc invisible; until Orc; until Ana')
+    fight.play("Ana: attack Orc").asks(ana="1d20")

@@ -95,7 +95,8 @@ class Effect(_Term, frozen=True, kw_only=True):
         bool, described("As a zone, it answers every entering, and not only a turn's first.")
     ] = False
     tags: Annotated[
-        tuple[Literal["curse", "disease"], ...], described("What it counts as, to whatever ends those.")
+        tuple[Literal["curse", "disease", "web"], ...],
+        described("What it counts as, to whatever ends those or wards against them."),
     ] = ()
 
     @property
