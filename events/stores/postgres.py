@@ -16,6 +16,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.faults import log_closed, newer_format, no_log
 from roundlog.events.stores.postgres_schema import CHANNEL, MIGRATIONS, RELATIONS
+from roundlog.events.stores.shared_schema import NOTE_SENDER, OLD_ACTS, senders_of
 
 try:
     import psycopg
@@ -221,6 +222,8 @@ class PostgresStore(Store):
         try:
             for migration in MIGRATIONS[version:]:
                 connection.execute(migration.encode())
+            if version == 2:
+                _note_senders(connection)
         except psycopg.errors.InsufficientPrivilege:
             if not version:
                 raise
@@ -281,3 +284,10 @@ def _lock_key(fight: str | None) -> int:
     """Every process that shares a database must agree on this, whatever its version."""
     name = "roundlog" if fight is None else f"roundlog {fight}"
     return int.from_bytes(sha256(name.encode()).digest()[:8]) >> 1
+
+
+def _note_senders(connection: Connection) -> None:
+    connection.execute("ALTER TABLE campaign_entries DISABLE TRIGGER append_only")
+    for values in senders_of(_run(connection, OLD_ACTS.format("body"), ())):
+        _run(connection, NOTE_SENDER.format("?"), values)
+    connection.execute("ALTER TABLE campaign_entries ENABLE TRIGGER append_only")

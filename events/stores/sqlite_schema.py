@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from roundlog.events.stores import generations
-from roundlog.events.stores.shared_schema import NUMBER_OLD_ENTRIES
+from roundlog.events.stores.shared_schema import NOTE_SENDER, NUMBER_OLD_ENTRIES, OLD_ACTS, senders_of
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -96,6 +96,7 @@ def format_2(db: "Database") -> None:
 
 def format_3(db: "Database") -> None:
     db.table("campaign_entries").add_column("sender", str).add_column("command_id", str)
+    _note_senders(db)
     db.execute(
         "CREATE INDEX campaign_entries_by_command_id ON campaign_entries (sender, command_id, campaign)"
         " WHERE command_id IS NOT NULL"
@@ -118,6 +119,13 @@ def format_3(db: "Database") -> None:
         db.execute(statement)
     _number_changes(db)
     db.execute("PRAGMA user_version = 3")
+
+
+def _note_senders(db: "Database") -> None:
+    db.execute("DROP TRIGGER IF EXISTS campaign_entries_no_update")
+    for values in list(senders_of(db.execute(OLD_ACTS.format("CAST(body AS BLOB)")))):
+        db.execute(NOTE_SENDER.format("?"), values)
+    _refuse(db, "campaign_entries", "no_update", "UPDATE")
 
 
 def _number_changes(db: "Database") -> None:
@@ -157,11 +165,12 @@ def _number_changes(db: "Database") -> None:
 
 
 def _append_only(db: "Database", table: str, same_key: str) -> None:
-    refuse = f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
-    db.execute(f"CREATE TRIGGER {table}_no_update BEFORE UPDATE ON {table} {refuse}")
-    db.execute(f"CREATE TRIGGER {table}_no_delete BEFORE DELETE ON {table} {refuse}")
+    _refuse(db, table, "no_update", "UPDATE")
+    _refuse(db, table, "no_delete", "DELETE")
     # INSERT OR REPLACE deletes the old row without firing a delete trigger.
-    db.execute(
-        f"CREATE TRIGGER {table}_no_replace BEFORE INSERT ON {table}"
-        f" WHEN EXISTS (SELECT 1 FROM {table} WHERE {same_key}) {refuse}"
-    )
+    _refuse(db, table, "no_replace", "INSERT", f" WHEN EXISTS (SELECT 1 FROM {table} WHERE {same_key})")
+
+
+def _refuse(db: "Database", table: str, name: str, change: str, when: str = "") -> None:
+    refuse = f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
+    db.execute(f"CREATE TRIGGER {table}_{name} BEFORE {change} ON {table}{when} {refuse}")

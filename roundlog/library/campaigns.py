@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.events import campaign as ev
 from roundlog.events.commands import Join, Redo, Undo
-from roundlog.events.entry import row_for
+from roundlog.events.entry import ENGINE, row_for
 from roundlog.events.refusal import impossible, past_damage
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.contract import FightRow, Store
@@ -29,7 +29,8 @@ def write(store: Store, campaign: str, sender: Sender, decide: Decide) -> Campai
         timeline, moment = view.timeline, view.moment
         if sender.id and (seq := campaigns.sent(store, campaign, sender.key, sender.id)):
             first = next(timeline.frames(timeline.at(seq - 1), seq))
-            sender.check_retry(first.entry.request)
+            if first.entry.engine == ENGINE:  # another release made its digest of other things
+                sender.check_retry(first.entry.request)
             return first
         events = decide(view)
         onto, back = ev.position(events, moment.record.head)

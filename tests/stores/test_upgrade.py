@@ -18,7 +18,7 @@ from support import refused
 FROZEN = HERE / "format-1" / "nemisis.db"
 KEPT = {
     "fights": "id, uid, campaign",
-    "entries": "fight, seq, body, hash",
+    "entries": "fight, seq, body, hash, sender, command_id",
     "secrets": "fight, commitment, secret",
 }
 SINCE_FORMAT_2 = {"campaigns": "name, uid", "campaign_entries": "campaign, seq, body, hash"}
@@ -36,7 +36,10 @@ def format(request):
 @pytest.fixture
 def old(where, format):
     """A released log in either store, with a seat in a campaign that its GM called Night Owls."""
-    file = FROZEN if format == 1 else HERE / "format-2" / "campaign.db"
+    return laid(FROZEN if format == 1 else HERE / "format-2" / "campaign.db", where, format)
+
+
+def laid(file, where, format):
     if not str(where).startswith("postgresql"):
         with closing(sqlite3.connect(shutil.copyfile(file, where), isolation_level=None)) as db:
             db.execute(SEAT)
@@ -138,3 +141,15 @@ def test_a_role_with_few_rights_is_told_what_it_lacks_and_keeps_them_through_an_
             enrolled(log)
         seats.add(own, "Ana")
         assert len(enrolled(log).characters()) == 2
+
+
+def test_a_change_that_is_sent_again_after_the_upgrade_is_made_once(where):
+    with roundlog.open(laid(HERE / "format-2-more" / "weary.db", where, 2)) as log:
+        party, acts = campaign.Party(log), campaign.count_acts(log, "main")
+        party.add([{"name": name, "hp": 40, "ac": 12} for name in ("Ana", "Bo")], rules="srd5", id="enrol")
+        party.do("hurt Ana 3", id="trap")
+        assert party.character("Ana").hp == 37 and campaign.count_acts(log, "main") == acts
+        party.do("hurt Ana 3", id="another trap")
+        assert party.character("Ana").hp == 34 and audit.verify(log).ok
+        with pytest.raises(roundlog.Refusal):
+            store_of(log).execute("UPDATE campaign_entries SET command_id = NULL")
