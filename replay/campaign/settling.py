@@ -79,6 +79,8 @@ def carried_over(
     """
     if now == was:
         return left
+    # An earlier release may have stored them without what follows from their facts.
+    now, was, left = (downtime.reckoned(rules, each, held, in_full=True) for each in (now, was, left))
     bare_now, bare_was, bare_left = (
         downtime.reckoned(rules, e, held, in_full=False) for e in (now, was, left)
     )

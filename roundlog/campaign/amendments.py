@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
 from roundlog.events.refusal import impossible
 from roundlog.projections.campaign.narration import differences
 from roundlog.projections.campaign.state import Member
 from roundlog.replay.campaign.aftermath import Aftermath
+from roundlog.replay.campaign.downtime import reckoned
 from roundlog.replay.campaign.settling import amended
 from roundlog.replay.campaign.view import CampaignView
 
@@ -52,14 +54,23 @@ def found_in(
         for uid, stay in grown:
             after = view.fight(uid)
             left = after.leaves(member.id, rules, stay.took) or stay.taken
-            then = differences(stay.taken, stay.counts_as(left))
+            then = _differences(stay.taken, stay.counts_as(left), rules, view)
             # Today's rules may take more from a fight than an earlier release did, which is no amendment.
-            if then and left != fight_at(stay.place).leaves(member.id, rules, stay.took):
+            if then and _differences(
+                fight_at(stay.place).leaves(member.id, rules, stay.took) or stay.taken, left, rules, view
+            ):
                 was, settled = careers.held.members[member.id].state, ev.Settled(member.id, after.place, left)
                 state = amended(career, settled, rules, fight_at)
                 careers.note([settled := replace(settled, state=state)])
-                now = differences(was, state)
+                now = _differences(was, state, rules, view)
                 yield Difference(member.id, member.name, after.row.id, tuple(then), tuple(now)), settled
+
+
+def _differences(was: ev.State, now: ev.State, rules: AnyRules, view: CampaignView) -> list[str]:
+    """Today's rules may make more of a fact, such as exhaustion, than the release that stored it did."""
+    if was == now:
+        return []
+    return differences(*(reckoned(rules, each, view.held, in_full=True) for each in (was, now)))
 
 
 def settle(

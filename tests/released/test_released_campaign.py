@@ -1,0 +1,33 @@
+"""A campaign in format 2, of three fights. Since the first, Ana has had exhaustion 2 and Bo exhaustion 4."""
+
+import shutil
+
+import pytest
+
+import roundlog
+from roundlog import audit
+from roundlog.campaign import Party
+
+from released.freezing import HERE
+
+
+@pytest.fixture
+def log(path):
+    with roundlog.open(shutil.copyfile(HERE / "format-2-more" / "weary.db", path)) as log:
+        yield log
+        assert audit.verify(log).faults == ()
+
+
+def test_a_note_in_an_old_fight_leaves_nothing_to_settle(log):
+    for fight in log.fights():
+        fight.do("gm: note It rained")
+        assert Party(log).differences() == []
+
+
+def test_a_forgotten_wound_costs_the_exhausted_only_that_wound(log):
+    party = Party(log)
+    log.fight("keep").do("gm: note It rained")
+    log.fight("marsh").do("gm: hurt Ana, Bo 2")
+    assert [each.now for each in party.differences()] == [("HP 37 → 35",), ("HP 20 → 18",)]
+    party.settle(apply=True)
+    assert [(each.hp, each.max_hp) for each in party.characters()] == [(35, 40), (18, 20)]
