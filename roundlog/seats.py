@@ -22,6 +22,7 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
 from roundlog.library import namesakes
+from roundlog.library.arguments import wrong_type
 from roundlog.library.log import Log, store_of
 from roundlog.library.waiting import reseating
 from roundlog.projections.sight import Role, Seat
@@ -181,6 +182,8 @@ def find(log: Log, token: str) -> Booking | None:
 
 def of_person(log: Log, person: str, campaign: str = "main") -> Booking | None:
     """The seat that one of your own users holds in a campaign, if any."""
+    if not isinstance(person, str):  # 42 would miss the seat of "42", and None would find a stranger's
+        raise wrong_type("person", person, (str,))
     return next((each for each in list(log, campaign) if each.person == person), None)
 
 
@@ -303,7 +306,9 @@ def _checked_name(name: str, role: Role) -> str:
 
 
 def _checked_person(person: str | None) -> str | None:
-    if person is not None and not (isinstance(person, str) and person.strip() and person.isprintable()):
+    if not isinstance(person, str | None):
+        raise wrong_type("person", person, (str, type(None)))
+    if person is not None and not (person.strip() and person.isprintable()):
         raise Refusal("bad_seat", f"{quoted(person)} cannot be a person's id.", "Use printable text.")
     if person and person.startswith(BY_FIRST_NAME):
         raise Refusal(

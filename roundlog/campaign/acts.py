@@ -119,6 +119,7 @@ class CampaignAccess:
 
     def _write_as_anyone(self, decide: Decide, id: str | None, *request: object) -> Act:
         sender = Sender.of(self._sender_seat, self._by, id).asking(*request)
+        sender = sender.within(self._store, self.campaign)
         with self._store.writing(None):
             directory.register(self._store, self._typed, slug(self._typed))
             frame = write(self._store, self.campaign, sender, decide)

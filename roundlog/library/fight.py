@@ -260,7 +260,7 @@ class Fight:
         from roundlog.library import previews  # here, since few commands need it and it slows start-up
 
         typed = self._typed(command, None, seat)
-        return previews.preview(self._writer, self._narrator, typed, Sender.of(seat, by, None))
+        return previews.preview(self._writer, self._narrator, typed, self._sender(seat, by, None))
 
     def choices(self, where: int | str, *, viewer: Viewer = None) -> tuple[PastChoice, ...]:
         """The viewer's own choices behind a roll, such as `r5`, or in an entry, for `amend` to change."""
@@ -280,7 +280,8 @@ class Fight:
         return namesakes.Impostors(self._writer.store, self._writer.row)
 
     def _sender(self, seat: Seat | None, by: str | None, id: str | None) -> Sender:
-        return Sender.of(None if seat is None else self._seat(seat), by, id)
+        sender = Sender.of(None if seat is None else self._seat(seat), by, id)
+        return sender.within(self._writer.store, self.campaign)
 
     def _frames(self, after: int, *, live: bool) -> Iterator[Frame]:
         timeline, last = self._writer.timeline, self._writer.store.last(self.id)[0]

@@ -80,7 +80,8 @@ class Log:
 
         folder = None if isinstance(source, Mapping) else Path(source).parent
         lineup = load_lineup(source, self._store, within=seat_of(seat).campaign)
-        return open_fight(self, lineup, Sender.of(seat, by, id), seed=seed, folder=folder, for_real=True)
+        sender = Sender.of(seat, by, id).within(self._store, lineup.opened.campaign)
+        return open_fight(self, lineup, sender, seed=seed, folder=folder, for_real=True)
 
     def fight(self, id: str | None = None, *, campaign: str | None = None) -> Fight:
         """A fight by its id, or else the one that was started last. With a `campaign`, only one of that."""

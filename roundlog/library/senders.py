@@ -9,6 +9,8 @@ import msgspec
 from roundlog.events import limits
 from roundlog.events.entry import ENGINE, FORMAT, digest_of, sender_of
 from roundlog.events.refusal import Refusal, quoted
+from roundlog.events.stores import seats
+from roundlog.events.stores.contract import Store
 from roundlog.library.viewers import seat_of
 from roundlog.projections.sight import GM, Seat
 
@@ -33,6 +35,16 @@ class Sender(NamedTuple):
         if seat.role != "gm":
             raise Refusal("forbidden", "Only a GM's seat can act for someone else.", "Leave out `by`.")
         return cls(seat, by or "", seat.name, id or "")
+
+    def within(self, store: Store, campaign: str) -> "Sender":
+        """Every player reads `by`, so it must not be a host's own id, which may be an email address."""
+        if self.by == self.seat.name:
+            return self
+        for row in seats.in_campaign(store, campaign):
+            if row.revoked is None and row.person == self.by != row.name:
+                message = f"{quoted(self.by)} is a person's id, and `by` is shown to every player."
+                raise Refusal("bad_command", message, f"Give their name, {quoted(row.name)}.")
+        return self
 
     @property
     def key(self) -> str:

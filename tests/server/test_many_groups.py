@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 from roundlog import audit, hosting, odds, seats
-from roundlog.campaign import Proposals
+from roundlog.campaign import Party, Proposals
 from roundlog.server.routes import OPERATIONS
 
 from live_server import Reader, following, problem, serving
@@ -190,3 +190,36 @@ def test_a_shared_title_does_not_lead_the_host_to_the_first_group_that_had_it(lo
     with refused("name_taken", "only its id finds it") as refusal:
         seats.add(log, "Gil", "gm", campaign="Night Owls")
     assert first not in refusal.value.hint
+
+
+def test_players_are_never_told_that_a_persons_id_did_something(site):
+    id, gm = sign_up(site)
+    ana = "ana@example.org"
+    gm.post("/v1/seats", json={"name": "Ana", "person": ana, "plays": ["Mara"]})
+    bo = site.client(gm.post("/v1/seats", json={"name": "bo", "person": "bo"}).json()["token"])
+    gm.post("/v1/fights", json=ALLEY)
+    note = {"line": "gm: note It rains"}
+    for answer in (
+        gm.post("/v1/fights/alley/commands", json=note | {"by": ana}),
+        gm.post("/v1/fights/alley/preview", json=note | {"by": ana}),
+        gm.post("/v1/fights", params={"by": ana}, json=ALLEY),
+    ):
+        assert answer.json()["hint"] == 'Give their name, "Ana".'
+    with refused("bad_command", "shown to every player"):
+        Party(site.log, id, by=ana).undo()
+    guess = bo.post("/v1/fights/alley/commands", json=note | {"by": ana})
+    assert guess.status_code == 403 and "Ana" not in guess.text
+    for name in ("Ana", "bo"):
+        told = gm.post("/v1/fights/alley/commands", json=note | {"by": name}).json()["narration"]
+        assert told == [f"{name} notes: It rains"]
+    assert ana not in bo.get("/v1/fights/alley/entries").text
+
+
+def test_a_missing_user_id_does_not_find_the_gms_seat(log):
+    id = hosting.create_campaign(log, "Night Owls").id
+    seats.add(log, "Ana", campaign=id, person="42")
+    for person in (None, 42):
+        with pytest.raises(TypeError, match="person"):
+            seats.of_person(log, person, id)
+    with pytest.raises(TypeError, match="person"):
+        seats.add(log, "Bo", campaign=id, person=43)
