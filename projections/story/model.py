@@ -61,7 +61,7 @@ class BlowRoll(Struct, frozen=True, omit_defaults=True):
 class Blow(Struct, frozen=True, omit_defaults=True):
     """An action, an effect, the start of a round or the GM's word, with all that came of it."""
 
-    id: Annotated[str, doc("The same for every viewer, and after a ruling. `undo to` takes it.")]
+    id: Annotated[str, doc("The same for every viewer, and after a ruling. `undo blow=` takes it.")]
     kind: Annotated[Kind, doc("What sort of line it is. A `round` is a heading.")]
     round: Annotated[int, doc("The round that it is in.")]
     actor: Annotated[str | None, doc("The id of whoever acted, or was befallen.")]

@@ -22,6 +22,7 @@ _MOST_TOTALS = 64  # tried for one roll
 _MOST_ANSWERS = 60  # in one try
 _COST_OF_AN_ANSWER = 12  # in events
 _A_PLAIN_SUM = re.compile(r"\d*d\d+(?:\+\d*d\d+|[+-]\d+)*")
+_ONE_OF_TWO = re.compile(r"2d\d+k[hl]?1(?:[+-]\d+)*")
 
 
 class Fork(NamedTuple):
@@ -43,6 +44,7 @@ class Forecast(NamedTuple):
     endings: list[Ending]
     is_whole: bool  # True only if no other ending is possible
     choosers: tuple[str, ...] = ()  # who may be free to choose anything. They are taken to pass if they can
+    gaps: tuple[tuple[Fork, ...], ...] = ()  # the answers that lead to each question with some left untried
 
 
 def forecast(draft: Draft, now: Situation) -> Forecast:
@@ -87,12 +89,14 @@ class _Search:
         self._telling, self._middling = deque[_Branch](), deque[_Branch]()
         self._is_whole = True
         self._choosers: dict[str, None] = {}
+        self._gaps: list[tuple[Fork, ...]] = []
 
     def of(self, start: Ending) -> Forecast:
         endings = [self._to_its_end(start)]
         while (waiting := self._telling or self._middling) and self._may_go_on():
             endings.append(self._to_its_end(self._after(waiting.popleft())))
-        return Forecast(endings, self._is_whole and not waiting, tuple(self._choosers))
+        gaps = *self._gaps, *(each.so_far.forks for each in (*self._telling, *self._middling))
+        return Forecast(endings, self._is_whole and not waiting, tuple(self._choosers), gaps)
 
     def _may_go_on(self) -> bool:
         return self._spent < (_MOST_EVENTS if self._is_whole else _EVENTS_IF_UNSURE)
@@ -100,11 +104,11 @@ class _Search:
     def _to_its_end(self, so_far: Ending) -> Ending:
         while prompt := raised(so_far.after, self._now.combat):
             if len(so_far.forks) == _MOST_ANSWERS:
-                self._is_whole = False
+                self._leave_gap(so_far)
                 break
             if _is_free(prompt, so_far.after) and (lapsed := self._lapsing(so_far)) is not None:
                 return so_far._replace(events=(*so_far.events, *lapsed))
-            self._note_doubt(prompt, so_far.after)
+            self._note_doubt(prompt, so_far)
             first, *others = (_Branch(so_far, prompt, each) for each in self._answers(prompt, so_far.after))
             is_first_roll = not any(fork.prompt.dice for fork in so_far.forks)
             telling = len(others) if is_first_roll or not prompt.dice else 1
@@ -146,22 +150,26 @@ class _Search:
             plain = [each for each in plain if each.option in referee.procedure.rules.passing][:1]
         return plain or [referee.suggest(prompt, combat)]
 
-    def _note_doubt(self, prompt: ev.Prompted, combat: Combat) -> None:
+    def _note_doubt(self, prompt: ev.Prompted, so_far: Ending) -> None:
         """Whether a question has answers that `_answers` leaves out, and that could matter."""
-        referee = self._now.referee
+        referee, combat = self._now.referee, so_far.after
         if _is_free(prompt, combat):
             self._is_whole, self._choosers[prompt.fighter] = False, None
         elif not prompt.dice:
-            self._is_whole &= not any(
-                offer.params for offer in referee.describe(prompt, Sight(GM, combat), {})
-            )
+            if any(offer.params for offer in referee.describe(prompt, Sight(GM, combat), {})):
+                self._leave_gap(so_far)
         elif sum(prompt.dice) - len(prompt.dice) >= _MOST_TOTALS:
-            self._is_whole = False
+            self._leave_gap(so_far)
         elif len(prompt.dice) > 1:  # rules read more than the sum of a d20 and its fellows
             terms = referee.describe_roll(prompt, combat)
-            self._is_whole &= (
-                terms.takes_total and 20 not in prompt.dice and bool(_A_PLAIN_SUM.fullmatch(terms.notation))
-            )
+            if prompt.dice == (20, 20) or _ONE_OF_TWO.fullmatch(terms.notation):
+                self._is_whole = False  # each face is tried as the one that counts, but not each pair
+            elif not (terms.takes_total and 20 not in prompt.dice and _A_PLAIN_SUM.fullmatch(terms.notation)):
+                self._leave_gap(so_far)
+
+    def _leave_gap(self, so_far: Ending) -> None:
+        self._is_whole = False
+        self._gaps.append(so_far.forks)
 
 
 def _as_said(answer: cmd.Answer | cmd.Roll, made: ev.Rolled | None, gives_totals: bool) -> int | str:

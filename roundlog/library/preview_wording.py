@@ -14,7 +14,7 @@ from roundlog.projections.narration.words import tell_word
 from roundlog.projections.status import FighterStatus, Status
 from roundlog.projections.story.model import Blow
 from roundlog.replay.rulings.fates import BlowResult, Outcome
-from roundlog.replay.rulings.forecasts import Ending, Fork
+from roundlog.replay.rulings.forecasts import Forecast, Fork
 
 Name = Callable[[str], str]
 
@@ -114,6 +114,9 @@ def standings(now: Status, thens: Sequence[Status]) -> Iterator[tuple[Standing, 
             is_a_number = isinstance(health, int)
             row = f"{health}{' HP' * is_a_number}", _healths(healths, " HP" * (not is_a_number))
             yield Standing(id, name, *row), len(healths) == 1
+        elif was and (hps := {each.hp or 0 for each in may_be if each}) != {was.hp or 0}:  # fallen either way
+            fallen = f"{was.standing}, on"
+            yield Standing(id, name, f"{fallen} {was.hp} HP", f"{fallen} {_span(hps)}"), len(hps) == 1
         for aspect in (_temp_hp, _conditions, _side) if was else ():
             assert was
             if (values := {aspect(each) for each in may_be if each} or {aspect(was)}) != {aspect(was)}:
@@ -185,14 +188,18 @@ def _changed(was: BlowResult, now: BlowResult) -> str:
     return "comes out differently"
 
 
-def when(endings: Sequence[Ending], comes: Sequence[bool], name: Name) -> str:
-    """In which tries something comes about, by the first new roll or choice if that is enough to tell."""
-    forks = [ending.forks for ending in endings]
+def when(ahead: Forecast, comes: Sequence[bool], name: Name) -> str:
+    """In which tries something comes about, by the first new roll or choice if that is enough to tell.
+
+    An answer that leads to ways which were not tried may bring it about or not, whatever its tries showed.
+    """
+    forks = [*(ending.forks for ending in ahead.endings), *ahead.gaps]
     tests = [test for is_a_roll in (True, False) if (test := _first_forks(forks, is_a_roll=is_a_roll))]
     narrowed = ""
     for prompt, answers in tests:
-        yes = {answer for answer, does in zip(answers, comes, strict=True) if does}
-        no = {answer for answer, does in zip(answers, comes, strict=True) if not does}
+        tried, untold = list(zip(answers, comes, strict=False)), set(answers[len(comes) :])
+        yes = untold | {answer for answer, does in tried if does}
+        no = untold | {answer for answer, does in tried if not does}
         if yes != set(answers):
             condition = f"{name(prompt.fighter)} {_answering(yes, set(answers))}"
             if yes.isdisjoint(no):
@@ -245,6 +252,12 @@ def the_rest(unchanged: int, *, others: bool, choosers: Iterable[str], sure: boo
     elif not sure:
         told.append("There are too many ways to try them all, so it may go further than this.")
     return " ".join(told)
+
+
+def left_in_play(titles: Sequence[str]) -> str:
+    """Of the later blows that going back does not reach, since play stops only at a question."""
+    stay = "stays too, with its" if len(titles) == 1 else "stay too, with their"
+    return f"Nobody is asked anything in between, so {listed(titles, 'and', 4)} {stay} dice." * bool(titles)
 
 
 def line_of(standing: Standing) -> str:

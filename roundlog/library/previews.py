@@ -1,8 +1,8 @@
 """What a command would change, with nothing written and the live dice untouched."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import takewhile
+from functools import cached_property, partial
+from itertools import dropwhile, takewhile
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.projections.story.blows import BlowView
+from roundlog.projections.story.grouping import Group, in_order
 from roundlog.projections.story.history import BlowHistory
 from roundlog.projections.story.model import Blow
 from roundlog.replay.decide import decide
@@ -79,8 +80,8 @@ class _Ways:
         self._ruled = next((event for event in draft.events if isinstance(event, ev.Ruled)), None)
         self._at_once = Ending(tuple(draft.events), draft.after)
         question = self._first_question()
-        ahead = forecast(draft, now) if question else Forecast([self._at_once], True)
-        self.endings, self.is_whole, self._choosers = ahead
+        self._ahead = forecast(draft, now) if question else Forecast([self._at_once], True)
+        self.endings, self.is_whole = self._ahead.endings, self._ahead.is_whole
         boards = (now.combat, *(ending.after for ending in self.endings))
         self._name = {id: each.name for board in boards for id, each in board.fighters.items()}.__getitem__
         self.asks = ""
@@ -92,10 +93,14 @@ class _Ways:
         self._outcomes = list(map(self._fates.in_ending, self.endings))
         self._subject = self._fates.holding(self._ruled.was) if self._ruled else self._blow
 
+    @cached_property
+    def _in_play(self) -> dict[str, Group]:
+        groups = BlowHistory(self._now.timeline).between(0, self._now.record.head)
+        return {group.id: group for group in in_order(groups.values())}
+
     def headline(self) -> str:
         if self._blow:
-            group = BlowHistory(self._now.timeline).between(0, self._now.record.head)[self._blow]
-            blow = BlowView(partial(Sight, GM)).blow(group)
+            blow = BlowView(partial(Sight, GM)).blow(self._in_play[self._blow])
             return f"Play goes back to just after {blow.title if blow else 'that blow'}"
         own = [each[self._subject] for each in self._outcomes] if self._subject else []
         return wording.headline(self._ruled, own, self._name, sure=self.is_whole) if self._ruled else ""
@@ -103,7 +108,9 @@ class _Ways:
     def detail(self) -> str:
         if self._blow:
             held = "The later play that a ruling is holding is undone. " * bool(self._now.combat.carry)
-            return f"Rulings on it and before it stay. {held}What is played from there has new dice."
+            kept = wording.left_in_play(list(self._not_reached()))
+            told = "Rulings on it and before it stay.", kept, f"{held}What is played from there has new dice."
+            return " ".join(filter(None, told))
         if self._ruled is None or self._draft.onto == self._draft.back:
             return self.asks
         own = {self._ruled.roll} if self._ruled.verdict in ("reroll", "correct", "lift") else set()
@@ -114,6 +121,15 @@ class _Ways:
         figures = wording.new_figures(self._ruled, self._draft.events, self._name)
         returns = "Later play that it had dropped comes back." * self._brings_back(self._ruled)
         return " ".join(filter(None, [figures, self.asks, returns, dice]))
+
+    def _not_reached(self) -> Iterator[str]:
+        """The titles of the blows with dice that follow the one gone back to, and yet stay as they are."""
+        _, *later = dropwhile(lambda group: group.id != self._blow, self._in_play.values())
+        view, [outcomes] = BlowView(partial(Sight, GM)), self._outcomes
+        for group in later:
+            stays = group.sort != "round" and not (group.id in outcomes and outcomes[group.id].befalls)
+            if stays and (blow := view.blow(group)) and blow.rolls:
+                yield blow.title
 
     def _brings_back(self, ruled: ev.Ruled) -> bool:
         """Whether void rolls of other actions than the one that is ruled on count again."""
@@ -132,7 +148,7 @@ class _Ways:
                 unchanged += place >= since and not (fates or self._blow)
                 for when, fate in fates if blow.option != purposes.END else ():  # a turn's end is no news
                     cases.setdefault(when, []).append(fate)
-        choosers = map(self._name, self._choosers)
+        choosers = map(self._name, self._ahead.choosers)
         rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole)
         return tuple([Case(when, tuple(cases[when])) for when in sorted(cases, key=bool)]), rest
 
@@ -153,7 +169,7 @@ class _Ways:
         ]
         for fate in filter(None, dict.fromkeys(fates)):
             if not all(comes := [each == fate for each in fates]):
-                yield wording.when(self.endings, comes, self._name), fate
+                yield wording.when(self._ahead, comes, self._name), fate
             elif self.is_whole or fate.fate == "open" or fate.fate == at_once.befalls != "changed":
                 yield "", fate
             else:

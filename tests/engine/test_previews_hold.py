@@ -144,3 +144,34 @@ def test_a_case_counts_only_the_die_that_is_kept(log):
     fight = log.start(fight_file("srd5", ana, sheet("Orc", "b", 7), sheet("Imp", "b")))
     play(fight, "Ana: roll 19; Orc: roll 9; Imp: roll 2; Ana: attack Orc; Ana: roll 13; Orc: dodge")
     assert [case.when for case in fight.preview("gm: bonus r4 +1").cases] == ["If Ana rolls 7 or more"]
+
+
+def test_a_case_names_no_threshold_that_untried_dice_could_belie(log):
+    """In a long fight only some tries are made, and at first only a critical hit is seen to kill."""
+    ana = sheet("Ana", "a", 900, actions=[{"name": "axe", "to_hit": 0, "damage": "1d8+4"}])
+    fight = log.start(fight_file("srd5", ana, sheet("Orc", "b", 6, ac=10), sheet("Imp", "b")))
+    play(fight, "Ana: roll 19; Orc: roll 9; Imp: roll 2; Ana: attack Orc; Ana: roll 3")
+    for _ in range(40):
+        play(fight, "Orc: dodge; Imp: dodge; Ana: dodge")
+    [case] = fight.preview("gm: reroll r4").cases
+    assert case.when in ("Perhaps", "Perhaps, if Ana rolls 10 or more")
+    play(fight, "gm: reroll r4; Ana: roll 10; Ana: roll 2")
+    assert fight.status().fighters[1].status == "dead"
+
+
+def test_a_preview_tells_of_wounds_to_one_who_is_out_of_the_fight_either_way(log):
+    fight = log.start(fight_file("tracker", sheet("Ana", "a", 20), sheet("Bo", "a"), sheet("Orc", "b")))
+    play(fight, "Orc: roll 20; Ana: roll 2; Bo: roll 1; Orc: hit Ana 4; gm: flee Ana")
+    assert "  Ana: gone, on 16 HP → gone, on 11" in fight.preview("gm: correct r4 9").text
+
+
+def test_going_back_names_the_later_blows_that_stay(log):
+    sheets = sheet("Ana", "a", 30), sheet("Orc", "b", 30)
+    fight = log.start(fight_file("stepdice", *sheets, dice="engine"), seed=1)
+    play(fight, "Ana: attack Orc; Orc: attack Ana; Ana: attack Orc; Orc: attack Ana")
+    first, second, *_ = (blow for blow in fight.story().blows if blow.rolls)
+    assert f"so {second.title} stays too, with its dice." in fight.preview(f"undo to {first.id}").detail
+    assert "stay too" not in (last := fight.preview(f"undo to {second.id}").detail)
+    assert "stays too" not in last
+    fight.undo(first.id)
+    assert [blow.text for blow in fight.story().blows if blow.rolls] == [first.text, second.text]
