@@ -12,11 +12,13 @@ from typing import Self
 from roundlog.core.language import lines as language
 from roundlog.core.language.names import did_you_mean, slug
 from roundlog.core.sheets.lineup import Lineup
+from roundlog.events.entry import ENGINE, Entry
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory
 from roundlog.events.stores.addresses import is_postgres
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.events.stores.sqlite import SqliteStore
+from roundlog.events.vocabulary import FighterJoined, FightOpened
 from roundlog.library import fight_ids
 from roundlog.library.arguments import checks_arguments
 from roundlog.library.campaigns import set_out
@@ -160,7 +162,8 @@ def open_fight(
     with store.writing(None):
         if sender.id and (row := store.started(lineup.opened.campaign, sender.key, sender.id)):
             writer, last = Writer(store, row), None
-            sender.check_retry(writer.timeline.entry(1).request)
+            if not _opened_before_upgrade(first := writer.timeline.entry(1), lineup):
+                sender.check_retry(first.request)
         else:
             if lineup.campaign_name is not None:
                 directory.register(store, lineup.campaign_name, slug(lineup.campaign_name))
@@ -172,6 +175,17 @@ def open_fight(
     if last:
         deque(writer.play_on(last, sender), maxlen=0)
     return log._fight(writer)
+
+
+def _opened_before_upgrade(first: Entry, lineup: Lineup) -> bool:
+    """An earlier release read the same file into other sheets, so its digest cannot be matched."""
+    joined = {event.fighter for event in first.events if isinstance(event, FighterJoined)}
+    terms = {(event.title, event.rules) for event in first.events if isinstance(event, FightOpened)}
+    return (
+        first.engine < ENGINE
+        and terms == {(lineup.opened.title, lineup.opened.rules)}
+        and joined == {each.fighter for each in lineup.fighters}
+    )
 
 
 def _play_script(writer: Writer, last: Frame, script: str, sender: Sender, folder: Path | None) -> Frame:

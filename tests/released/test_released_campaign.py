@@ -9,6 +9,7 @@ from roundlog import audit
 from roundlog.campaign import Party
 
 from released.freezing import HERE
+from support import refused
 
 
 @pytest.fixture
@@ -31,3 +32,11 @@ def test_a_forgotten_wound_costs_the_exhausted_only_that_wound(log):
     assert [each.now for each in party.differences()] == [("HP 37 → 35",), ("HP 20 → 18",)]
     party.settle(apply=True)
     assert [(each.hp, each.max_hp) for each in party.characters()] == [(35, 40), (18, 20)]
+
+
+def test_a_fight_that_is_started_again_with_its_id_is_the_same_fight(log):
+    rat = {"name": "Rat", "side": "foes", "hp": 5, "ac": 5}
+    keep = {"rules": "srd5", "title": "Keep", "party": True, "fighters": [rat]}
+    assert log.start(keep, id="Keep", seed=1).id == "keep" and len(log.fights()) == 3
+    with refused("id_reused"):
+        log.start(keep | {"title": "Tower"}, id="Keep", seed=1)
