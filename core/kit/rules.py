@@ -168,6 +168,10 @@ class Rules(HasFacts, Generic[F, H]):
     def edited(self, fighter: F, before: Any) -> None:
         """Called when the GM has edited a fighter's sheet, with the sheet as it was."""
 
+    def lent_hp(self, fighter: F) -> int:
+        """What effects have added to full HP for a time, or taken if negative. A new sheet keeps it."""
+        return 0
+
     def reckon(self, fighter: F, *, in_full: bool) -> None:
         """Leave out or put in what only follows from a lasting fact, such as full HP halved by exhaustion.
 

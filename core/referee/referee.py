@@ -175,9 +175,19 @@ class Referee:
             for fighter in self._scene.rules.fighters:
                 before = fighter.sheet
                 if new and new.fighter == fighter.id:
-                    self._scene.emit(new)
+                    lent = self._scene.rules.lent_hp(fighter)
+                    self._scene.emit(ev.SheetEdited(new.fighter, new.sheet, new.max_hp + lent))
+                    if lent:
+                        self._scene.rules.reckon(fighter, in_full=True)
+                        fighter.set_hp(max_hp=fighter.max_hp)  # which is never below 1
                 self._scene.rules.edited(fighter, before)
             return self._scene.combat
+
+    def lent_hp(self, fighter: str, combat: Combat) -> int:
+        """See `Rules.lent_hp`."""
+        with self._blaming_the_rules:
+            self.procedure.begin(combat, NoDice(), 0)
+            return self._scene.rules.lent_hp(self._scene.fighter(fighter))
 
     def reckon(self, fighter: str, combat: Combat, *, in_full: bool) -> Play:
         """See `Rules.reckon`."""

@@ -64,6 +64,14 @@ def reckoned(rules: AnyRules, state: State, held: CampaignState, *, in_full: boo
     return _state(rules, after, _LONER) if events else state
 
 
+def own_hp(rules: AnyRules, state: State, held: CampaignState) -> int:
+    """The full HP of their sheet, without what any effect has lent or taken."""
+    if not state.conditions:
+        return state.max_hp
+    alone = _alone(rules, state, held)
+    return max(state.max_hp - Referee(rules, alone.opened).lent_hp(_LONER, alone), 1)
+
+
 def _alone(rules: AnyRules, state: State, held: CampaignState) -> Combat:
     loner = Enrolled(_LONER, "Recruit", SIDE, rules.name, rules.version, state)
     return camp(rules, [Member(loner, loner.name, state)], held)
@@ -104,9 +112,9 @@ def play(rules: AnyRules, before: Combat, deed: Deed, dice: Dice) -> DowntimePla
 
 def _take_new_sheet(rules: AnyRules, before: Combat, new: ev.SheetEdited, after: Combat) -> DowntimePlayed:
     """They keep their wounds: whoever is up stays as many HP short of full, and stays up."""
-    was = before.fighters[new.fighter]
-    hp = max(was.hp + new.max_hp - was.max_hp, 1) if was.hp > 0 else was.hp
-    return DowntimePlayed({was.id: replace(_state(rules, after, was.id), hp=hp)}, sheet=new)
+    was, now = before.fighters[new.fighter], _state(rules, after, new.fighter)
+    hp = max(was.hp + now.max_hp - was.max_hp, 1) if was.hp > 0 else was.hp
+    return DowntimePlayed({was.id: replace(now, hp=hp)}, sheet=new)
 
 
 def _state(rules: AnyRules, combat: Combat, id: str) -> State:

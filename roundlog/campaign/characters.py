@@ -13,6 +13,7 @@ from roundlog.projections.campaign.state import Member
 from roundlog.projections.cards import standing
 from roundlog.projections.sight import Health, Seat, Sight, health
 from roundlog.projections.status import gauges_of
+from roundlog.replay.campaign import downtime
 from roundlog.replay.campaign.view import CampaignView
 
 
@@ -40,7 +41,8 @@ class Character(Struct, frozen=True):
     gauges: dict[str, int]
     """Their supplies, such as slots or shots, by label."""
     sheet: dict[str, Any] | None
-    """Their sheet as a fight file would have it, for the GM and whoever plays them."""
+    """Their sheet as a fight file would have it, for the GM and whoever plays them. Its `hp` leaves out
+    whatever an effect has added to their full HP or taken from them."""
     fight: str | None
     """The id of their latest fight."""
     busy: bool
@@ -82,7 +84,8 @@ def as_seen(roster: CampaignView, member: Member, seat: Seat) -> Character:
         numbers = numbers and sight.reads(member.id)
         state = state if sight.knows(member.id) else roster.held.members[member.id].state
     labels = {name: f.gauge for name, f in facts_of(rules.fighter_type).items() if f.gauge} if rules else {}
-    common = Common(member.name, who.side, state.max_hp, None, who.dice, who.hidden, who.secret, who.auto)
+    hp = downtime.own_hp(rules, state, roster.held) if rules and own else state.max_hp
+    common = Common(member.name, who.side, hp, None, who.dice, who.hidden, who.secret, who.auto)
     return Character(
         id=member.id,
         name=member.name,

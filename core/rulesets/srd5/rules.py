@@ -152,6 +152,9 @@ class Srd5(Rules[Creature, HouseRules]):
         fighter.take_stock(repertoire_of(before, self.book).supplies)
         self.watch(fighter)
 
+    def lent_hp(self, fighter: Creature) -> int:
+        return effects.added_hp(fighter)
+
     def reckon(self, fighter: Creature, *, in_full: bool) -> None:
         if (level := fighter.exhaustion) or fighter.condition("exhaustion"):
             effects.exhaust(fighter, level if in_full else 1, is_told=True)
