@@ -12,6 +12,7 @@ from roundlog.core.kit.effects import DEFENCE, read_change, roll_purposes
 from roundlog.core.kit.options import offered
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.referee import binding
+from roundlog.core.referee.agenda import in_turn
 from roundlog.core.referee.rolls import FreeRoll
 from roundlog.core.words.speaking import LIVING, Gm, each, is_reason, leading, once, refines, rollable
 from roundlog.events import commands as cmd
@@ -152,8 +153,25 @@ def _own_with_its_reason(word: cmd.Special, gm: Gm) -> cmd.Special:
     return word
 
 
-@each(cmd.Special, LIVING)
-def special(word: cmd.Special, fighter: Fighter[Any], gm: Gm) -> Next:
+@once(cmd.Special, LIVING)
+def special(word: cmd.Special, gm: Gm) -> Next:
+    """Whoever of a side is passed over is named, since a level that one hero lacks is easy to miss."""
+    passed_over: list[tuple[Fighter[Any], str]] = []
+
+    def to_one(fighter: Fighter[Any]) -> Next:
+        try:
+            return _special(word, fighter, gm)
+        except Refusal as refusal:
+            passed_over.append((fighter, refusal.message.rstrip(".")))
+            raise
+
+    following = gm.for_each([fighter.id for fighter in gm.fighters], to_one)
+    for fighter, why in passed_over:
+        fighter.remark("is passed over", working=why)
+    return in_turn(following)
+
+
+def _special(word: cmd.Special, fighter: Fighter[Any], gm: Gm) -> Next:
     option = binding.find_option(word.word, offered(gm.procedure.turns.gm_words(fighter)), fighter.name)
     try:
         values = binding.bind(option, word.values, word.words, gm.scene.sight)

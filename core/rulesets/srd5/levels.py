@@ -96,6 +96,9 @@ def _gain(me: Creature, class_: str, hp: int) -> Next:
     of_the_class = levelling.choices(after, training) if training else ()
     if choices := ", ".join([*of_the_class, *levelling.species_choices(after, after.level)]):
         me.remark("has choices to make", working=choices)
-    if fixed := ", ".join(field for field in _FIGURES if field in to_builtins(written)):
-        me.remark("keeps the figures that are written on the sheet", working=fixed)
+    fixed = [field for field in _FIGURES if field in to_builtins(written)]
+    if after.proficiency > before.proficiency:
+        fixed += [action.name for action in written.actions if isinstance(action.to_hit, int)]
+    if fixed:
+        me.remark("keeps the figures that are written on the sheet", working=", ".join(fixed))
     return me.heal(hp, working="a new level") if me.up else None

@@ -1,0 +1,65 @@
+"""New sheets and levels between fights."""
+
+import pytest
+
+import roundlog
+from roundlog.campaign import Party
+
+ANA = {"name": "Ana", "hp": 40, "ac": 15, "class": "cleric", "level": 4, "spells": ["aid"]}
+
+
+@pytest.fixture
+def log():
+    with roundlog.open(":memory:") as log:
+        Party(log).add([ANA], rules="srd5")
+        yield log
+
+
+def hp(party):
+    return party.character("Ana").hp, party.character("Ana").max_hp
+
+
+def aided(log):
+    rat = {"name": "Rat", "side": "foes", "hp": 1, "ac": 10}
+    fight = log.start({"rules": "srd5", "dice": "table", "party": True, "fighters": [rat]})
+    for line in ("Ana: roll 20", "Rat: roll 1", "Ana: cast aid Ana", "gm: kill Rat"):
+        fight.do(line)
+    return Party(log)
+
+
+def test_aid_stays_on_top_of_a_new_sheet(log):
+    party = aided(log)
+    party.add([ANA | {"hp": 47}], rules="srd5", update=True)
+    assert hp(party) == (52, 52)
+    party.rest()
+    assert hp(party) == (47, 47)
+
+
+def test_a_sheet_that_is_read_and_sent_back_gains_nothing_from_aid(log):
+    party = aided(log)
+    party.add([party.character("Ana").sheet | {"ac": 16}], rules="srd5", update=True)
+    party.rest()
+    assert hp(party) == (40, 40)
+
+
+@pytest.mark.parametrize("full", [60, 10])
+def test_exhaustion_halves_a_new_sheets_hp(log, full):
+    party = Party(log)
+    party.do("exhaustion Ana 4")
+    party.add([ANA | {"hp": full}], rules="srd5", update=True)
+    assert hp(party) == (full // 2, full // 2)
+    party.do("exhaustion Ana 0")
+    assert hp(party) == (full // 2, full)
+
+
+def test_a_level_for_the_party_names_whom_it_passes_over(log):
+    party = Party(log)
+    party.add([{"name": "Bo", "hp": 20, "ac": 12, "classes": {"rogue": 2, "bard": 1}}], rules="srd5")
+    told = " ".join(party.do("level party").lines)
+    assert "Ana gains a level" in told and "Bo is passed over" in told
+
+
+def test_a_level_names_a_written_attack_that_should_have_grown(log):
+    party = Party(log)
+    party.add([ANA | {"actions": [{"name": "net", "to_hit": 4}]}], rules="srd5", update=True)
+    assert "written on the sheet (net)" in " ".join(party.do("level Ana").lines)
