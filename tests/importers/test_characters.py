@@ -244,3 +244,25 @@ def test_a_choice_that_the_file_does_not_make_is_named(tamsin):
 def test_a_spell_with_an_ability_of_its_own_keeps_it(tamsin):
     item(tamsin, "Bless")["system"]["ability"] = "int"
     assert imported(tamsin).sheet["cast_with"] == {"bless": "int"}
+
+
+def test_a_weapon_with_its_owners_figures_is_still_that_weapon(tamsin):
+    weapon = next(each for each in tamsin["items"] if each["type"] == "weapon")
+    weapon["name"] = "Oathkeeper"
+    weapon["system"] = {
+        "type": {"value": "martialM", "baseItem": "greatsword"},
+        "proficient": 1,
+        "damage": {"base": {"number": 2, "denomination": 6, "types": ["slashing"], "bonus": "1"}},
+        "activities": {"a": {"type": "attack", "attack": {"ability": "cha"}}},
+    }
+    tamsin["system"]["traits"]["weaponProf"]["mastery"] = {"value": ["greatsword"]}
+    [own] = [each for each in as_played(tamsin).actions if each.name == "oathkeeper"]
+    assert (own.to_hit, own.damage, own.mastery) == (5, "2d6+3 slashing", "graze")
+    assert "two-handed" in own.properties
+
+
+def test_a_foundry_actors_own_slots_and_skill_bonuses_are_named(tamsin):
+    tamsin["system"]["spells"] = {"spell1": {"override": 6}}
+    tamsin["system"]["skills"]["ath"] = {"value": 1, "bonuses": {"check": "3"}}
+    told = " ".join(previewed(tamsin).warnings)
+    assert "bonus to Athletics" in told and "number of level 1 slots" in told

@@ -24,6 +24,7 @@ _HEADING = re.compile(
     r"|bard college|divine domain|druid circle|\w+ archetype|\w+ tradition|sacred oath|sorcerous origins?"
     r"|otherworldly patron"
 )
+_DAMAGE = re.compile(r"(\d+(?:d\d+)?)([+-]\d+)? (\w+)( plus .+)?")
 _RENAMED_SPELLS = {"bigbys-hand": "arcane hand", "mordenkainens-sword": "arcane sword"}
 
 
@@ -36,7 +37,7 @@ def converted(character: Character, place: str) -> Imported:
     ]
     sheet["expertise"] = list(dict.fromkeys(character.expertise))
     sheet["bonuses"] = {name: character.bonuses[name] for name in get_args(Bonus) if character.bonuses[name]}
-    sheet |= _weapons(character)
+    sheet |= _weapons(character, sheet)
     career = _career(sheet, character)
     sheet |= _spells(character, career) | _defences(character) | _beyond_the_tables(character, career)
     written = {"name": character.name.strip(), "hp": character.hp, "ac": character.ac, "hero": True} | {
@@ -90,24 +91,26 @@ def _features(character: Character, career: Career) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _weapons(character: Character) -> dict[str, Any]:
+def _weapons(character: Character, sheet: dict[str, Any]) -> dict[str, Any]:
     weapons: list[str] = []
     actions: list[dict[str, Any]] = []
+    masteries = [item.base for item in map(gear.weapon_named, character.masteries) if item]
     for weapon in {slug(each.name): each for each in character.weapons}.values():
-        if named := _from_the_table(weapon, character):
+        if not (named := _from_the_table(weapon)):
+            actions.append(_action(weapon, character))
+            continue
+        career = _career(sheet | {"weapons": [*weapons, named], "masteries": masteries}, character)
+        usual = arming.weapon_actions(career)[len(weapons)]
+        if (own := _altered(usual, weapon, character)) == usual:
             weapons.append(named)
         else:
-            actions.append(_action(weapon, character))
-    masteries = [item.base for item in map(gear.weapon_named, character.masteries) if item]
+            actions.append(own | {"name": weapon.name.lower()})
     return {"weapons": list(dict.fromkeys(weapons)), "actions": actions, "masteries": masteries}
 
 
-def _from_the_table(weapon: Weapon, character: Character) -> str | None:
+def _from_the_table(weapon: Weapon) -> str | None:
     item = gear.weapon_named(weapon.base)
-    if not item or weapon.ability or weapon.to_hit or weapon.damage or not 0 <= weapon.enchantment <= 9:
-        return None
-    row = tables.weapons(character.edition)[item.base]
-    if item.base != arming.UNARMED and (weapon.dice, weapon.kind) != (row.dice, row.kind):
+    if not item or not 0 <= weapon.enchantment <= 9:
         return None
     qualities = [each for each in weapon.qualities if each != "magical" or not weapon.enchantment]
     words = [
@@ -118,7 +121,27 @@ def _from_the_table(weapon: Weapon, character: Character) -> str | None:
     described = " plus ".join([" ".join([*words, item.base]), *weapon.extra_damage])
     if weapon.trained and not weapon.extra_damage and gear.weapon_named(weapon.name):
         return described
-    return f"{re.sub('[()]', '', weapon.name).lower()} ({described})"
+    named = f"{re.sub('[()]', '', weapon.name).lower()} ({described})"
+    return named if gear.weapon_named(named) else None
+
+
+def _altered(usual: dict[str, Any], weapon: Weapon, character: Character) -> dict[str, Any]:
+    """A weapon of the table with its owner's own figures. It keeps its properties, mastery and style."""
+    item = gear.weapon_named(weapon.base)
+    assert item
+    row = tables.weapons(character.edition)[item.base]
+    ability = weapon.ability or usual["ability"]
+    change = character.modifier(ability) - character.modifier(usual["ability"])
+    own = usual | {"ability": ability, "to_hit": usual["to_hit"] + change + weapon.to_hit}
+    for field in ("damage", "versatile"):
+        if field in usual and (found := _DAMAGE.fullmatch(usual[field])):
+            dice, plus, kind, rest = found.groups("")
+            if item.base != arming.UNARMED:
+                dice = weapon.dice if field == "damage" and weapon.dice != row.dice else dice
+                kind = weapon.kind or kind
+            amount = f"{dice}{int(plus or 0) + change + weapon.damage:+}".removesuffix("+0")
+            own[field] = f"{amount} {kind}{rest}"
+    return own
 
 
 def _action(weapon: Weapon, character: Character) -> dict[str, Any]:

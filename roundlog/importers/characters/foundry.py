@@ -108,6 +108,9 @@ class _Reader:
         me.spellcasting = _ABILITIES.get(figures.text("attributes.spellcasting"))
         for spell in self._items("spell"):
             self._spell(spell)
+        for level in range(1, 10):
+            if figures.is_set(f"spells.spell{level}.override"):
+                me.leave_out(ch.NOT_READ, f"its own number of level {level} slots")
         for what in figures.unread:
             me.leave_out(ch.NOT_READ, what)
         return me
@@ -186,6 +189,8 @@ class _Reader:
         for key, skill in _SKILLS.items():
             if times := figures.number(f"skills.{key}.value"):
                 (me.expertise if times > 1 else me.proficient).append(skill)
+            if figures.text(f"skills.{key}.bonuses.check").strip("+0 "):
+                me.leave_out(ch.NOT_READ, f"its own bonus to {skill.title()}")
 
     def _hit_points(self) -> int:
         me, figures = self.me, self.figures
