@@ -17,6 +17,7 @@ from roundlog.core.rulesets.srd5.language.words import Changed, When
 from roundlog.core.rulesets.srd5.repertoire import Repertoire
 from roundlog.core.rulesets.srd5.sheet import Form
 from roundlog.core.rulesets.srd5.use import Use, Words
+from roundlog.core.rulesets.srd5.wielding import wielded
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.creature import Creature
@@ -198,8 +199,11 @@ class Standing:
 
     def use_of(self, action: Action, origin: Use | None = None) -> Use:
         """An action in this creature's hands. `origin` has the figures and words of whatever grants it."""
+        is_swung_by_magic = action.to_hit == "attack"
+        if action.wields:
+            action = wielded(action, self.repertoire.sheet)
         use, own = replace(origin, action=action) if origin else Use(self.me, action), words_of(action)
-        if "weapon" in own and action.to_hit == "attack":  # it is swung with the spellcasting ability
+        if "weapon" in own and is_swung_by_magic:
             use = use.with_figures(ability=use.figures.get("mod", self.repertoire.figure("mod")))
         elif "weapon" in own:
             ability = self.repertoire.ability_for(action)

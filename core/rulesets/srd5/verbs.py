@@ -191,6 +191,8 @@ def _use(part: Part, use: Use, targets: Targets) -> Steps:
         how = [
             w for w in use.words if w.startswith("given ") or (w == "two hands" and weapon.action.versatile)
         ]
+        if "strike with magic" in me.standing.can:  # so that a mastery goes by the spellcasting ability
+            weapon = weapon.with_figures(ability=use.figure("mod"))
         return perform(weapon.with_words("follow-up", *how), targets, free=True)
     other = known.get(key)
     if other is None and (spell := me.rules.book.spell(key)):

@@ -261,6 +261,9 @@ class Action(_Term, frozen=True, kw_only=True):
     versatile: Annotated[str, described("Its damage in two hands.")] = ""
     ability: Annotated[Ability | None, described("The ability that the attack uses.")] = None
     mastery: Annotated[str, described("The weapon's mastery, if its wielder has that.")] = ""
+    wields: Annotated[
+        tuple[str, ...], described("Kinds of weapon. It has the magic and mastery of its user's first such.")
+    ] = ()
     spell_attack: Annotated[bool, described("It is a spell attack, though not a spell.")] = False
 
     # What it does, in short.

@@ -1,0 +1,34 @@
+"""Cantrips that are cast on a hero's own weapon."""
+
+import pytest
+
+from .arena import cast
+from .props import REVISED, told
+
+DRUID = {"class": "druid", "level": 1, "abilities": {"str": 8, "wis": 18}, "actions": None}
+DRUID |= dict.fromkeys(("spell_attack", "spell_dc", "spell_bonus"))
+
+
+def holding(weapon, **more):
+    return DRUID | {"weapons": [weapon], "masteries": ["quarterstaff", "greatsword"]} | more
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_a_shillelagh_keeps_its_staffs_magic_and_a_fighting_style(edition):
+    ana = holding("Ash (+1 quarterstaff)", features=["dueling"], masteries=[])
+    table = cast("shillelagh", "", "Ana: attack Orc; 5; 3", ana=ana, orc={"ac": 12}, **edition)
+    table.has(orc=90)  # 5 + 7 hits, for 3 + 4 Wisdom + 1 + 2
+
+
+@pytest.mark.parametrize(
+    ("spell", "how", "attack"), [("shillelagh", "", "Ana: attack Orc"), ("true strike", "Orc", "")]
+)
+def test_a_topple_goes_by_the_spellcasting_ability(spell, how, attack):
+    table = cast(spell, how, f"{attack}; 15; 3; 13", ana=holding("quarterstaff"), **REVISED)
+    table.has(orc=93).has(orc="prone")
+    assert "DC 14" in told(table)
+
+
+def test_a_true_strike_grazes_by_the_spellcasting_ability():
+    ana = holding("greatsword", abilities={"str": 13, "wis": 18})
+    cast("true strike", "Orc", "2", ana=ana, **REVISED).has(orc=96)
