@@ -19,7 +19,7 @@ class Measured(NamedTuple):
     both: int
     lost: int
     gained: int
-    weight: float  # its share of all that happened in the fight
+    weight: float  # its share of all that happened in the fight, or infinite to let it jump freely
 
     @property
     def change(self) -> float:

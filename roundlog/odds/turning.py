@@ -205,6 +205,8 @@ class _Chart:
             sum(4 if blow.changes else 1 for blow in blows[a + 1 : b + 1]) or 1 for a, b in self._links
         ]
         shares = [weight / sum(weights) for weight in weights]
+        if is_over and any(blow.kind == "gm" for blow in blows[self._links[-1][0] + 1 :]):
+            shares[-1] = math.inf  # a truce or a surrender says nothing of the chances before it
         curves = {
             side: smoothed(list(map(_measured, self._pairs, [side] * len(shares), shares)), is_over=is_over)
             for side in self._sides

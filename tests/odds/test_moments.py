@@ -177,6 +177,15 @@ def test_a_slow_slide_is_told_as_a_stretch(log):
     assert len(swing.lines) > 1
 
 
+@pytest.mark.parametrize("ending", ["gm: end", "gm: surrender north"])
+def test_a_fight_that_the_gm_stops_keeps_its_chances_until_then(log, ending):
+    fight = log.start(brawl({"hp": 500}))
+    play(fight, "gm: hurt Ann 1;" * 6 + ending)
+    *before, stopped, over = [point.chances["north"] for point in turning_points(fight, fights=5).points]
+    assert set(before) == {1}
+    assert stopped == over == 0
+
+
 def test_neighbours_sharpen_a_chance_and_its_error_is_honest():
     """On chances that are known: a walk with small moves, measured by pairs that often share their luck."""
     luck, smooth, alone, within = Random(1), [], [], []
