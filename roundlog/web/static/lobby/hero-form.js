@@ -71,6 +71,7 @@ export function heroFields(campaign) {
         "aria-invalid": Boolean(fault),
         "aria-describedby": `${id}-notes`,
         "data-focus": fault && fault === refused[0],
+        onkeydown: among && moveOn,
         ...attributes,
       });
       return h(
@@ -248,4 +249,13 @@ export function heroFields(campaign) {
 /** A sheet may give a list of one as that one. @param {string | string[] | undefined} value */
 function listOf(value) {
   return [value ?? []].flat();
+}
+
+/** Enter ends a pick from a list. It goes to the next field, or it would add a hero who is half made. @param {KeyboardEvent} event */
+function moveOn(event) {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  const input = /** @type {HTMLInputElement} */ (event.target);
+  const inputs = [...(input.form?.querySelectorAll("input") ?? [])];
+  inputs[inputs.indexOf(input) + 1]?.focus();
 }
