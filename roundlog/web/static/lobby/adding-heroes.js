@@ -76,7 +76,7 @@ export function keepingHeroes(campaign) {
     const side = fighters.some(({ side }) => side === PARTY) ? PARTY : (last.winner ?? fighters[0]?.side);
     await campaign.change({ type: "adopt", fight: last.id, side });
   };
-  return button(`Keep the heroes of ${last.title}`, campaign.pressed(keep));
+  return button(`Keep the heroes of “${last.title}”`, campaign.pressed(keep));
 }
 
 /** @param {Campaign} campaign @param {Character} character @param {boolean} isCopy */
