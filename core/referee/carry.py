@@ -231,9 +231,11 @@ class Carry:
                     yield old
             elif behind_a_word and old.first and Action.of(old.action).turn.is_yet_to_begin(combat):
                 yield old  # that word may be what gives them a place in this round
-            elif old.purpose == "initiative" and Action.of(old.action).turn.round > combat.round:
+            elif (action := Action.of(old.action)).has_passed(combat):
+                continue
+            elif old.purpose == "initiative" and action.turn.round > combat.round:
                 yield old  # it may be a side's, which outlives whoever rolled it
-            elif not (action := Action.of(old.action)).has_passed(combat):
+            else:
                 # Only the GM's word could bring back, for a later round, someone who has lost their place.
                 fighter = combat.fighters.get(action.turn.fighter or old.fighter)
                 has_a_place = fighter is not None and fighter.status in ("up", *combat.opened.keep_place)

@@ -68,6 +68,7 @@ def hold(preview, before, fight):
     for was in before.fighters if preview.sure else ():
         for what in ("hp", "status") if was.id in after else ():
             assert getattr(after[was.id], what) in possible.get((was.id, what), (getattr(was, what),))
+    assert fight.status().prompts or not fight.status().carrying  # later play waits only for an answer
     if not fight.status().carrying:
         assert {each.roll.roll for each in rolls(fight) if not each.void}.isdisjoint(preview.voided)
 
