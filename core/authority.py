@@ -43,7 +43,7 @@ def bar_to_undoing(entry: Entry, sight: Sight, by: str) -> str | None:
     if entry.by != by or not _might_have_sent(entry.command, sight):
         return "The latest command is not yours to undo."
     if any(isinstance(event, _REVEALING) for event in entry.events):
-        return "That command rolled or revealed something."
+        return "The latest move rolled or revealed something."
     return None
 
 
