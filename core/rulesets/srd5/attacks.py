@@ -168,6 +168,7 @@ class Judge(Step, frozen=True):
     was_a_hit: bool = False
     critical_on: int = 20
     spare: d20.Spare | None = None
+    plus: int = 0  # what triggers have added to the total since it was rolled
 
     def play(self, rules: "Srd5") -> Next:
         answers = take_answer(self.user, "would miss"), take_answer(self.target, "would be hit")
@@ -179,8 +180,9 @@ class Judge(Step, frozen=True):
             return replace(self.attack, tried=tried)
         forced = next((each for each in ("failure", "success") if each in outcomes), self.forced)
         certain = self.certain or ("a trigger" if "critical" in outcomes else "")
-        total = self.total + answers[0].plus + answers[1].plus
-        return replace(self, total=total, forced=forced, certain=certain, tried=tried).judge()
+        more = answers[0].plus + answers[1].plus
+        added = replace(self, total=self.total + more, plus=self.plus + more)
+        return replace(added, forced=forced, certain=certain, tried=tried).judge()
 
     def judge(self) -> Next:
         me, target, attack, natural = self.user, self.target, self.attack, self.natural
@@ -195,6 +197,8 @@ class Judge(Step, frozen=True):
                 return response[0], replace(self, tried=response[1], was_a_hit=self.was_a_hit or hit)
         critical = hit and ("critical" in self.words or bool(self.certain))
         why = f"natural {natural}" if is_natural and not self.forced else self.certain * critical
+        if not (why or self.forced) and hit != (self.total - self.plus >= ac):
+            why = "with a bonus" if hit else "turned aside"  # how much may be a secret
         me.resolve_attack(
             target,
             "strikes at",
