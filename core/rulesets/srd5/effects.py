@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import ActiveEffect, Until
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5 import holds, packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, true_name, zone_of
@@ -55,7 +55,7 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     if effect.conditions and not conditions and not (effect.name and _only_instant(effect)) and not parent:
         return None
     name, source = effect.name or (conditions[0] if conditions else true_name(use.action).lower()), use.dealer
-    if effect.shape and "change shape" in target.standing.cannot:
+    if (effect.shape or effect.size) and "change shape" in target.standing.cannot:
         target.record(told.Prevented("change shape"))
         return None
     if held := _held_already(target, effect, name, use):
@@ -173,6 +173,8 @@ def _take_hold(active: Active, effect: Effect) -> None:
     me, terms = active.bearer, terms_of(active)
     if effect.until == "turn end":
         me.rules.until_turn_end += (active.id,)
+    if terms.shape:
+        holds.lose_grip(me)
     if terms.shape and effect.keeps_own_hp:
         if effect.lends_hp and terms.shape.form.hp > me.temp_hp:
             me.give_temp_hp(terms.shape.form.hp)

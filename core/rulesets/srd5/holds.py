@@ -42,3 +42,24 @@ def break_grapples(me: Creature) -> None:
         for each in other.effects:
             if me in (other, each.source) and "grappled" in (each.name, *each.gives):
                 each.end()
+
+
+def lose_grip(me: Creature) -> None:
+    """A hold goes with the jaws or coils that made it. An ordinary grapple needs only enough size."""
+    for other in me.rules.fighters:
+        for each in other.effects:
+            is_a_grip = each.source is me and not HOLDS.isdisjoint((each.name, *each.gives))
+            if is_a_grip and "spell" not in terms_of(each).words:
+                is_ordinary = each.cause in ("", "grapple")
+                if not is_ordinary or other.figure("size") > me.figure("size") + 1:
+                    each.end()
+
+
+def after_ending(ended: ActiveEffect[Creature]) -> None:
+    """Leaving a shape lets go of its prey, and leaving a grapple frees whoever was engulfed in it."""
+    if terms_of(ended).shape:
+        lose_grip(ended.bearer)
+    if "grappled" in (ended.name, *ended.gives):
+        for each in ended.bearer.effects:
+            if each.name == "engulfed" and each.source is ended.source and not terms_of(each).effect.escape:
+                each.end()

@@ -96,9 +96,17 @@ class Repertoire:
         return sheet.modifier(name) if name in ABILITIES else 0
 
     def ability_for(self, action: Action) -> Ability:
-        """Where a weapon does not say: Dexterity at range, and else Strength unless Dexterity is better."""
-        is_nimble = action.ranged or self.sheet.modifier("dex") > self.sheet.modifier("str")
-        return action.ability or ("dex" if is_nimble else "str")
+        """Where a weapon does not say: Dexterity at range, and else Strength unless Dexterity is better.
+
+        Damage that adds just the Strength modifier, as a giant's rock does, settles it for Strength.
+        """
+        if action.ability:
+            return action.ability
+        strength, dexterity = self.sheet.modifier("str"), self.sheet.modifier("dex")
+        if not action.ranged and dexterity <= strength:
+            return "str"
+        adds_strength = any(each.dice.endswith(f"{strength:+}") for each in amounts.harms(action.damage)[:1])
+        return "str" if adds_strength and strength != dexterity and not action.magical else "dex"
 
     def may_follow(self, made: tuple[str, ...]) -> frozenset[str]:
         """The actions with which an Attack action can go on, after these."""

@@ -320,6 +320,7 @@ class Srd5(Rules[Creature, HouseRules]):
     def condition_ended(self, condition: Active) -> Next:
         me, terms = condition.bearer, terms_of(condition)
         effects.let_go_of(condition)
+        holds.after_ending(condition)
         if condition.name == "surprised" and me is self.whose_turn:
             me.was_surprised = True
         if terms.effect.immune:

@@ -162,9 +162,12 @@ class _Conversion:
             sheet["skills"] = {name: int(bonus) for name, bonus in skills}
 
     def _senses(self) -> None:
-        found = _SENSE.findall(self._block.lines.get("senses", "")[:400].lower())
+        line = self._block.lines.get("senses", "").lower()
+        found = _SENSE.findall(line[:400])
         senses = [f"close {s}" if s == "blindsight" and int(feet) < _FAR else s for s, feet in found]
-        if "unimpeded by magical darkness" in self._block.lines.get("senses", "").lower():
+        if senses and "blind beyond" in line:
+            senses.append("eyeless")
+        if "unimpeded by magical darkness" in line:
             senses.append("devil's sight")
         if senses:
             self._sheet["features"] = list(dict.fromkeys(senses))

@@ -2,7 +2,7 @@
 
 from roundlog.importers.fifth.afflictions import with_its_source
 from roundlog.importers.fifth.aims import Unread, aim_of
-from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
+from roundlog.importers.fifth.draft import Draft, Found, phrase, require
 from roundlog.importers.fifth.hindrances import change, ended_by_an_action
 
 
@@ -22,9 +22,6 @@ def _swallowed(draft: Draft, found: Found) -> None:
         draft.add(ends=["grappled"])
     else:
         draft.lasting(name=name, actions=[with_its_source(draft)])
-        if "my grappled" in draft.only:  # whoever breaks the grapple is out
-            test = {"if": "self not grappled", "name": "breaking out"}
-            draft.amend(actions=[draft.trigger(["turn end", "source turn start"], THIS, **test)])
 
 
 @phrase(r"^ability checks made to escape this grapple have disadvantage")

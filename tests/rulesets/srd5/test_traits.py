@@ -39,6 +39,7 @@ ASKS = [
         {"spells": ["darkness"]},
     ),
     ("blindsight", "gm: condition Ana blinded; Ana: attack Orc", {"ana": "1d20"}, {}),
+    ("eyeless", "Ana: attack Orc", {"ana": "2d20 dis"}, {}),
     ("close blindsight", "gm: condition Orc obscured; Ana: attack Orc", ADVANTAGE, {}),
     ("truesight", "gm: condition Orc invisible; Ana: attack Orc", {"ana": "1d20"}, {}),
     ("legendary resistance", f"{HEX}; 2", {"ana": "+resist"}, hexes("wis", "stunned")),
