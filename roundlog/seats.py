@@ -155,7 +155,7 @@ def edit(
 def strangers(log: Log, booking: Booking) -> tuple[str, ...]:
     """Warnings for the GM. A seat can be made before its fighter is, so a slip cannot be refused."""
     if booking.role == "player" and not booking.plays:
-        return (f"{booking.name} plays nobody, and so can only watch.",)
+        return (f"{booking.name} plays nobody yet. They can watch, and send the GM a hero.",)
     known = _known_fighters(log, booking.campaign)
     return tuple(
         f"Nobody in the party or the latest fight is {id}. {did_you_mean(id, known.values())}".strip()

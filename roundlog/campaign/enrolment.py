@@ -106,7 +106,17 @@ def same_as(recruit: ev.Enrolled, members: Sequence[Member]) -> Member | None:
     origin = recruit.state.sheet.get("origin")
     imported = [each for each in members if origin and each.state.sheet.get("origin") == origin]
     named = [each for each in members if slug(each.name) == slug(recruit.name)]
-    return next(iter(imported or named), None)
+    return next(iter([each for each in imported if each in named] or imported or named), None)
+
+
+def twins(new: Sequence[ev.Enrolled], members: Sequence[Member]) -> tuple[str, ...]:
+    """Warnings for those who are on the roster already, under another name."""
+    return tuple(
+        f"{each.name} comes from the same character as {member.name}, and joins as a second one. "
+        f"To give {member.name} this sheet instead, undo this and import it as an update."
+        for each in new
+        if (member := same_as(each, members)) and slug(member.name) != slug(each.name)
+    )
 
 
 def update(view: CampaignView, member: Member, new: ev.Enrolled) -> list[ev.CampaignEvent]:

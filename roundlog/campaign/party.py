@@ -104,6 +104,8 @@ class Party(CampaignAccess):
         With `update`, one who is already on the roster takes the new sheet, keeping wounds and history.
         """
         new, warnings = self._read(source, name, rules)
+        if not update:
+            warnings += enrolment.twins(new, self._view().held.party)
 
         def decide(view: CampaignView) -> Events:
             known = _matched(new, view) if update else {}

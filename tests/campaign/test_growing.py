@@ -63,3 +63,14 @@ def test_a_level_names_a_written_attack_that_should_have_grown(log):
     party = Party(log)
     party.add([ANA | {"actions": [{"name": "net", "to_hit": 4}]}], rules="srd5", update=True)
     assert "written on the sheet (net)" in " ".join(party.do("level Ana").lines)
+
+
+def test_a_renamed_character_who_is_imported_again_is_pointed_out_and_then_updated_by_name():
+    with roundlog.open(":memory:") as log:
+        party, first = Party(log), ANA | {"origin": "foundry:a1", "hp": 40}
+        party.add([first], rules="srd5")
+        renamed = first | {"name": "Ana the Wise"}
+        [warning] = party.add([renamed], rules="srd5").warnings
+        assert "the same character as Ana," in warning
+        party.add([renamed | {"hp": 50}], rules="srd5", update=True)
+        assert [party.character(name).sheet["hp"] for name in ("ana", "ana-the-wise")] == [40, 50]
