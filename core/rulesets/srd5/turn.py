@@ -18,6 +18,7 @@ from roundlog.core.rulesets.srd5.parts import do
 from roundlog.core.rulesets.srd5.saves import FreeCheck, best_check
 from roundlog.core.rulesets.srd5.standing import THIS, terms_of
 from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.zones import has_one_to_move
 
 END = Option("end", lambda: None, "ends the turn").shown(lambda: MenuItem("End turn", ends_turn=True))
 WORDS = Text()
@@ -113,6 +114,8 @@ class Turn(Decision, frozen=True):
         if not me.can_act:
             return False
         if self._has_an_action() or can_stand(me) or usable(me) or off_hand_weapons(me):
+            return True
+        if has_one_to_move(me):
             return True
         return any(not why_not(self._move(name)) for name in _MOVES) if me.standing.can or me.extra else False
 

@@ -60,6 +60,12 @@ def zones_of(owner: Creature) -> Iterator[Zone]:
             yield Zone(terms.zone, use, holder)
 
 
+def has_one_to_move(owner: Creature) -> bool:
+    """In this turn. Said any later, a foe's entering would take the place of the save in its own turn."""
+    zones = zones_of(owner) if owner.effects else ()
+    return any(zone.effect.roams and zone.name not in owner.drawn_in for zone in zones)
+
+
 def zone_called(name: str, near: Creature, owner: Creature | None) -> Zone | None:
     """For the GM's `condition`. Of several of one name, it is the one that is meant for such a fighter."""
     owners = [owner] if owner else near.rules.fighters

@@ -32,7 +32,7 @@ INITIATIVE = {"Cle": 25, "Pal": 20, "Dru": 15, "Mon": 10, "Foe": 5}
 DECLINING = ("take", "allow", "pass")
 THREE_ROUNDS = """
 Pal: zone aura of protection Cle, Dru, Mon
-Cle: cast spirit guardians Foe; Foe: use scribble Cle
+Cle: cast spirit guardians Foe; Cle: end; Foe: use scribble Cle
 Pal: attack Foe; Pal: add divine smite level=2; Pal: attack Foe; Pal: end
 Dru: use wild shape brown bear; Dru: end
 Mon: attack Foe; Mon: add stunning strike @2; Foe: resist; Mon: attack Foe; Foe: shield; Mon: end

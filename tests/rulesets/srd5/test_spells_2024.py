@@ -276,3 +276,28 @@ def test_a_smite_follows_a_thrown_melee_weapon_and_not_a_bow(smite):
     sheets = {"ana": {"spells": [smite], "actions": [javelin, bow]}, "options": {"edition": 2024}}
     arena(**sheets).play("Ana: attack Orc with=javelin ranged; 15").asks(ana=f"+add {smite}")
     arena(**sheets).play("Ana: attack Orc with=bow; 15").asks(ana="1d8")
+
+
+ROAMING = ["spirit guardians", "conjure animals", "conjure woodland beings", "conjure celestial"]
+
+
+def caster(spell, edition=2024):
+    return arena({"spells": [spell], "slots": [1] * 7}, options={"edition": edition})
+
+
+@pytest.mark.parametrize("spell", ROAMING)
+def test_a_caster_can_still_move_a_roaming_zone_once_the_action_is_spent(spell):
+    fight = caster(spell).play(f"Ana: cast {spell}").asks(ana=f"+zone {spell}")
+    fight.play(f"Ana: zone {spell}")
+    fight.play("until Ana; Ana: dodge").asks(ana=f"+zone {spell}")
+
+
+def test_a_foe_whom_the_cleric_walks_up_to_saves_then_and_again_as_its_own_turn_ends():
+    fight = caster("spirit guardians").play("Ana: cast spirit guardians")
+    fight.play("Ana: zone spirit guardians Orc; 2; 2 2 2").has(orc=94)
+    fight.play("Orc: end; 2; 2 2 2").has(orc=88)
+
+
+@pytest.mark.parametrize(("spell", "edition"), [("spirit guardians", 2014), ("cloudkill", 2024)])
+def test_a_zone_that_does_not_roam_keeps_no_turn_waiting(spell, edition):
+    caster(spell, edition).play(f"Ana: cast {spell}").asks(orc="+attack")

@@ -14,7 +14,7 @@ def test_webs_catch_someone_whom_something_else_restrains(edition):
 @pytest.mark.parametrize("edition", [{}, REVISED])
 def test_a_zone_bites_on_the_first_entering_of_a_turn(edition):
     enter, leave = "gm: condition Orc spirit guardians", "gm: clear Orc spirit guardians"
-    table = cast("spirit guardians", "Imp", f"{enter}; 2; all 1; {leave}; {enter}", **edition)
+    table = cast("spirit guardians", "Imp", f"until Orc; {enter}; 2; all 1; {leave}; {enter}", **edition)
     table.asks(orc="+attack").has(orc=97).play("Orc: end").asks(bo="+attack")
     table.play(f"{leave}; {enter}; 2; all 1").has(orc=94)
 

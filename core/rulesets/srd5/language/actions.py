@@ -94,6 +94,9 @@ class Effect(_Term, frozen=True, kw_only=True):
     each_entry: Annotated[
         bool, described("As a zone, it answers every entering, and not only a turn's first.")
     ] = False
+    roams: Annotated[
+        bool, described("As a zone, its owner moves it at no cost, so their turn waits to hear who is in it.")
+    ] = False
     tags: Annotated[
         tuple[Literal["curse", "disease", "web"], ...],
         described("What it counts as, to whatever ends those or wards against them."),
