@@ -93,5 +93,5 @@ class Fight:
     def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
     ) -> AsyncIterator[LogEntry]:
-        """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
+        """Each later entry as it comes, until the log closes, the fight is erased or a wait times out."""
         return Follower(self.blocking, after, viewer, timeout)

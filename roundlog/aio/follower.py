@@ -62,10 +62,13 @@ class Follower:
         while not self._unread and await self._wait(deadline) and not self._over:
             self._woken.clear()
             try:
-                frames, entries = await asyncio.to_thread(self._look, self._tail)
+                found = await asyncio.to_thread(self._look, self._tail)
             except BaseException:
                 self._woken.set()  # the tail has not moved, so the next call reads them again
                 raise
+            if found is None:
+                return
+            frames, entries = found
             self._tail.move_past(frames)
             self._unread.extend(entries)
             if len(frames) == BATCH:
@@ -77,8 +80,11 @@ class Follower:
                 await self._woken.wait()
         return self._woken.is_set()
 
-    def _look(self, tail: Tail) -> tuple[list[Frame], list[LogEntry]]:
-        frames, seat = tail.ahead(), seat_at(self._fight, self._seat)  # which may read the log
+    def _look(self, tail: Tail) -> tuple[list[Frame], list[LogEntry]] | None:
+        """None once the fight has been erased."""
+        if not (frames := tail.ahead()) and tail.is_erased():
+            return None
+        seat = seat_at(self._fight, self._seat)  # which may read the log
         return frames, [self._narrator.entry(seat, frame) for frame in frames]
 
 

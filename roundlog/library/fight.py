@@ -236,7 +236,7 @@ class Fight:
     def follow(
         self, after: int = 0, *, viewer: Viewer = None, timeout: float | None = None
     ) -> Iterator[LogEntry]:
-        """Every later entry as it is written, until the log closes or none has come for `timeout` seconds."""
+        """Each later entry as it comes, until the log closes, the fight is erased or a wait times out."""
         seat, tail = self._seat(viewer), following.Tail(self._writer.timeline, after)
         return (self._narrator.entry(seat, frame) for frame in following.follow(tail, timeout))
 

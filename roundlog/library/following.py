@@ -37,13 +37,17 @@ class Tail:
             moment = frames[-1].after
         return frames
 
+    def is_erased(self) -> bool:
+        store, fight = self.timeline.store, self.timeline.fight
+        return store.was_erased(fight) and not store.fight(fight)  # an import can bring it back
+
     def move_past(self, frames: list[Frame]) -> None:
         if frames:
             self.moment = frames[-1].after
 
 
 def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
-    """Every entry from there on, until the log closes or none has come for `timeout` seconds."""
+    """Every entry from there on, until the log closes, the fight is erased or `timeout` runs out."""
     store, woken = tail.timeline.store, threading.Event()
     stop = store.watch(lambda _: woken.set(), tail.timeline.fight)
     try:
@@ -54,7 +58,7 @@ def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
                 tail.move_past(frames)
                 yield from frames
                 deadline = _deadline(timeout)
-            elif not woken.wait(None if deadline is None else deadline - time.monotonic()):
+            elif tail.is_erased() or not woken.wait(deadline and deadline - time.monotonic()):
                 return
     except Refusal:
         if not store.closed:

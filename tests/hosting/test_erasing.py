@@ -1,5 +1,6 @@
 """Erasing a campaign: all of it, at once, and nothing else."""
 
+import asyncio
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,7 +8,7 @@ import pytest
 from parties import enrolled, fought, next_fight
 
 import roundlog
-from roundlog import audit, campaign, hosting, seats
+from roundlog import aio, audit, campaign, hosting, seats
 from roundlog.events.stores import erasing
 from roundlog.library.log import store_of
 
@@ -117,6 +118,28 @@ def test_a_command_that_races_it_leaves_no_orphan(where):
         with pytest.raises(roundlog.Refusal, match="erased"):
             writer.result()
         assert not any(contents(log).values())
+
+
+def test_whoever_follows_its_fight_is_let_go(where):
+    with roundlog.open(where) as log, ThreadPoolExecutor(1) as pool, roundlog.open(where) as other:
+        enrolled(log)
+        entries = other.fight(log.start(next_fight()).id).follow()
+        assert next(entries).seq == 1
+        rest = pool.submit(list, entries)
+        hosting.erase_campaign(log, "main")
+        assert rest.result(timeout=30) == []
+
+
+def test_whoever_follows_its_fight_from_an_event_loop_is_let_go(where):
+    async def follow():
+        async with aio.open(where) as log, asyncio.timeout(30):
+            enrolled(log.blocking)
+            entries = (await log.start(next_fight())).follow()
+            assert (await anext(entries)).seq == 1
+            hosting.erase_campaign(log.blocking, "main")
+            return [entry async for entry in entries]
+
+    assert asyncio.run(follow()) == []
 
 
 def test_its_seat_is_told_that_it_was_erased(log):
