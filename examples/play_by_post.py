@@ -33,15 +33,17 @@ def invite(log: Log, request: Request, body: dict) -> object:
 
 
 def start(log: Log, request: Request, body: dict) -> object:
-    """The body is a fight file."""
+    """With the form's id, a fight file that is sent twice starts one fight."""
     seat = seat_of(log, request)
-    return {"fight": log.start(body | {"campaign": seat.campaign}, seat=seat).id}
+    return {"fight": log.start(body["file"] | {"campaign": seat.campaign}, id=body["id"], seat=seat).id}
 
 
 def post(log: Log, request: Request, body: dict) -> object:
-    """The seat limits what its user may do. With the form's id, a post that is sent twice counts once."""
+    """The seat limits what its user may do. With the form's fight and id, a repeated post counts once."""
     seat = seat_of(log, request)
-    return {"entry": log.fight(campaign=seat.campaign).send(body["line"], id=body["id"], seat=seat)}
+    fight = log.fight(body["fight"], campaign=seat.campaign)
+    status = fight.do(body["line"], id=body["id"], seat=seat).status
+    return {"entry": status.entry, "asked": [prompt.question for prompt in status.prompts]}
 
 
 def story(log: Log, request: Request, body: dict) -> object:
@@ -49,7 +51,7 @@ def story(log: Log, request: Request, body: dict) -> object:
     seat = seat_of(log, request)
     fight = log.fight(campaign=seat.campaign)
     asked = [prompt.question for prompt in fight.status(viewer=seat).prompts]
-    return {"story": [blow.text for blow in fight.blows(viewer=seat)], "asked": asked}
+    return {"fight": fight.id, "story": [blow.text for blow in fight.blows(viewer=seat)], "asked": asked}
 
 
 def erase(log: Log, request: Request, body: dict) -> object:
@@ -76,12 +78,14 @@ def gm_of(log: Log, request: Request) -> Seat:
 
 def announce(log: Log, after: int, mail: Callable[[str, str], object]) -> None:
     """It runs until the log closes. To carry on after a restart, keep each `move.number` as `after`."""
-    told: dict[str, set[str]] = {}  # by fight, so that nobody is told twice of one wait
+    told: dict[str, dict[str | None, set[str]]] = {}  # each user's prompts, by fight
     for move in hosting.follow(log, after):
-        waiting = {seat.person for seat in move.waiting if seat.person}
-        for user in waiting - told.get(move.fight, set()):
-            mail(user, f"It is your turn: /groups/{move.campaign}")
-        told[move.fight] = waiting
+        known = told.get(move.fight, {})
+        for seat in move.waiting:
+            is_new = set(seat.prompts) - known.get(seat.person, set())
+            if is_new and seat.person and not seat.sent_last:  # whoever has just posted is on the page
+                mail(seat.person, f"It is your turn: /groups/{move.campaign}")
+        told[move.fight] = {seat.person: set(seat.prompts) for seat in move.waiting}
 
 
 def site(mail: Callable[[str, str], object] = print) -> Starlette:

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from roundlog import seats
+from roundlog.events.entry import identity
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import changes
+from roundlog.library.arguments import wrong_type
 from roundlog.library.fight import seat_at, writer_of
 from roundlog.library.log import Log, store_of
 from roundlog.library.waiting import awaited
+from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import Role
 
 _UNREADABLE = ("no_such_fight", "damaged_log")  # which must not hold up the news of other groups
@@ -25,6 +28,10 @@ class Awaited(Struct, frozen=True):
     """A GM is waited for when a fighter is asked whom no player plays."""
     person: str | None
     """The host's own id for whoever sits there, if one was given."""
+    prompts: tuple[str, ...]
+    """The ids of its open prompts. One that you have not had for this fight is a new question."""
+    sent_last: bool
+    """Whether the fight's latest command came from this seat, which may then need no reminder."""
 
 
 class Move(Struct, frozen=True):
@@ -62,6 +69,8 @@ def last_move(log: Log) -> int:
 
 def moves(log: Log, after: int = 0, *, most: int = 100) -> Moves:
     """Each fight that has moved since `after`, once, as it now stands."""
+    if not isinstance(after, int):  # such as a stream's id, kept as text
+        raise wrong_type("after", after, (int,))
     if after > (latest := last_move(log)):
         hint = "If the log was restored from a backup, read it again from 0."
         raise Refusal("no_such_entry", "That number is past the end of this log.", hint)
@@ -95,11 +104,22 @@ def _move(log: Log, number: int, id: str, entry: int) -> Move | None:
         writer = writer_of(fight := log.fight(id))
         with writer.lock:
             record, combat, _ = writer.catch_up()
+            latest = writer.entry(record.seq)
         held = [seat_at(fight, each.seat) for each in seats.in_campaign(log, fight.campaign)]
     except Refusal as refusal:
         if refusal.code not in _UNREADABLE:
             raise
         return None
-    waiting = tuple(Awaited(each.name, each.role, each.person or None) for each in awaited(combat, held))
+    sender = identity(latest.via or latest.by, latest.person)
+    waiting = tuple(
+        Awaited(
+            each.name,
+            each.role,
+            each.person or None,
+            tuple(prompt_id(record, prompt) for prompt in prompts),
+            identity(each.name, each.person) == sender,
+        )
+        for each, prompts in awaited(combat, held).items()
+    )
     move = Move(number, fight.campaign, id, entry, combat.phase == "ended", waiting)
     return move if record.seq == entry else None

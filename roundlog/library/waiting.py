@@ -16,12 +16,16 @@ from roundlog.replay.timeline import Timeline
 _FIGHTS_RECONSIDERED = 10  # a campaign's latest, so that a seat costs no more as its fights mount up
 
 
-def awaited(combat: Combat, held: Sequence[Seat]) -> list[Seat]:
-    """Each player who has a prompt to answer, and the GMs if a fighter is asked whom no player plays."""
+def awaited(combat: Combat, held: Sequence[Seat]) -> dict[Seat, list[int]]:
+    """Each seat that is waited for, with its prompts. GMs have those of fighters whom no player plays."""
     asked = {prompt.fighter for prompt in combat.prompts.values()}
     theirs = {each: set(filter(Sight(each, combat).plays, asked)) for each in held if each.role == "player"}
     unplayed = asked.difference(*theirs.values())
-    return [each for each in held if (unplayed if each.role == "gm" else theirs.get(each))]
+    return {
+        each: [number for number, prompt in combat.prompts.items() if prompt.fighter in fighters]
+        for each in held
+        if (fighters := unplayed if each.role == "gm" else theirs.get(each))
+    }
 
 
 @contextmanager

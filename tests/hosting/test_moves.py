@@ -4,7 +4,7 @@ import roundlog
 from roundlog import hosting, seats
 
 from postgres_server import where  # noqa: F401
-from support import fight_file, sheet
+from support import fight_file, refused, sheet
 
 
 def test_a_change_of_seats_is_a_move_if_someone_else_is_then_awaited(where):  # noqa: F811
@@ -44,3 +44,29 @@ def test_a_summoned_fighter_waits_for_its_summoners_player(log):
         fight.do("gm: next")
     [move] = hosting.moves(log).moves
     assert (fight.status().waiting, [seat.name for seat in move.waiting]) == (("zombie",), ["Pat"])
+
+
+def test_a_turn_that_has_come_round_again_is_told_from_one_that_still_waits(log):
+    ana = seats.add(log, "Ana", plays=["Mara"], person="ana").booking.seat
+    sheets = sheet("Mara", "party", ac=12, initiative=99), sheet("Orc", "foes", ac=9, initiative=-99)
+    fight = log.start(fight_file("srd5", *sheets, dice="engine"))
+
+    def awaited():
+        [seat] = hosting.moves(log).moves[0].waiting
+        assert seat.prompts == tuple(prompt.id for prompt in fight.status(viewer=ana).prompts)
+        return seat
+
+    first = awaited()
+    fight.do("gm: note Take your time")
+    assert awaited() == first
+    fight.do("Mara: end", seat=ana)
+    fight.do("Orc: end")
+    assert awaited().prompts != first.prompts and not awaited().sent_last
+    fight.do("Mara: end", seat=ana)
+    fight.do("undo", seat=ana)
+    assert awaited().sent_last
+
+
+def test_a_move_number_as_text_is_refused(log):
+    with refused("bad_usage", "`after` must be int"):
+        next(hosting.follow(log, "0"))

@@ -71,7 +71,8 @@ def test_the_host_hears_whom_each_fight_waits_for_and_resumes_on_another_server(
         stream = Reader(response)
         fight = site.log.fight(gil.post("/v1/fights", json=ALLEY).json()["fight"])
         [move] = islice(stream, 1)
-        waiting = [{"name": "Ana", "role": "player", "person": "u42"}]
+        asked = [prompt.id for prompt in fight.status().prompts]
+        waiting = [{"name": "Ana", "role": "player", "person": "u42", "prompts": asked, "sent_last": False}]
         told = {"campaign": id, "fight": fight.id, "entry": 1, "ended": False, "waiting": waiting}
         assert move.data == {"number": move.id, **told}
         key = hosting.new_key(site.log)
