@@ -176,12 +176,14 @@ def renew(log: Log, name: str, campaign: str = "main") -> Issued:
 
 def find(log: Log, token: str) -> Booking | None:
     """The seat that a token holds, or None if it is unknown or revoked."""
+    if not isinstance(token, str):
+        raise wrong_type("token", token, (str,))
     rows = table.held_with(store_of(log), [key_of(token)])
     return _booking(rows[0]) if rows else None
 
 
 def of_person(log: Log, person: str, campaign: str = "main") -> Booking | None:
-    """The seat that one of your own users holds in a campaign, if any."""
+    """The seat that one of your own users holds in a campaign, if any. An erased campaign is refused."""
     if not isinstance(person, str):  # 42 would miss the seat of "42", and None would find a stranger's
         raise wrong_type("person", person, (str,))
     return next((each for each in list(log, campaign) if each.person == person), None)

@@ -72,3 +72,8 @@ def test_another_campaigns_gm_is_refused(owls, name):
         if isinstance(answer, Iterator):
             next(answer)
     assert log.lengths() == before
+
+
+def test_a_missing_token_is_refused(log):
+    with refused("bad_usage", "`token` must be str"):
+        seats.find(log, None)
