@@ -1,5 +1,11 @@
 """Undo and redo: entries that move the head along the timeline, and say which rolls that voids."""
 
+from itertools import dropwhile
+
+from msgspec.structs import replace
+
+from roundlog.core.play import Decidable
+from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
@@ -21,6 +27,21 @@ def undo(command: cmd.Undo, now: Situation) -> Draft:
             hint = "The fight's log shows each entry's number."
             raise Refusal("nothing_to_undo", f"Things already stand as they did at entry {entry}.", hint)
     return move(command, ev.Undone, to, now)
+
+
+def aimed(command: Decidable, now: Situation) -> Decidable:
+    """An undo to a round whose entry plays on past its start, as a ruling's does, goes to its heading.
+
+    This is settled before the command is stored, so that a stored undo always means what it did.
+    """
+    if not isinstance(command, cmd.Undo) or command.round is None:
+        return command
+    check_one_goal(command)
+    seq, start = _start_of(command.round, now), ev.RoundStarted(command.round)
+    since = inputs_among(dropwhile(lambda event: event != start, now.timeline.entry(seq).events))
+    if all(each.purpose == "initiative" for each in since) and not now.timeline.combat_at(seq).carry:
+        return command
+    return replace(command, round=None, blow=str(command.round))
 
 
 def check_one_goal(command: cmd.Undo) -> None:

@@ -1,5 +1,7 @@
 """What to call an entry on an Undo or a Redo button."""
 
+from itertools import dropwhile, takewhile
+
 from roundlog.events import vocabulary as ev
 from roundlog.projections.story import rulings
 from roundlog.projections.story.blows import BlowView
@@ -17,9 +19,16 @@ def label_of(history: BlowHistory, seq: int, view: BlowView) -> str:
     said = next((event for event in seen if isinstance(event, ev.Input)), None)
     if said is None:
         return "the last step"
-    if attacks := [event for event in seen if type(event) is ev.AttackResolved]:
+    own = takewhile(lambda event: not _is_later_play(event), dropwhile(lambda event: event is not said, seen))
+    if attacks := [event for event in own if type(event) is ev.AttackResolved]:
         attacker = attacks[0].attacker
         if getattr(said, "fighter", None) == attacker:
             hit = any(each.hit for each in attacks if each.attacker == attacker)
             return f"{sight.name(attacker)}'s {'hit' if hit else 'miss'}"
     return rulings.input_called(said, sight.name)
+
+
+def _is_later_play(event: ev.AnyEvent | None) -> bool:
+    """An answer may set off the tactics, or the play that a ruling was holding."""
+    is_played_again = type(event) is ev.Decided and event.purpose == "turn" and event.first is not None
+    return is_played_again or type(event) is ev.RoundStarted

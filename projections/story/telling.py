@@ -29,7 +29,7 @@ from roundlog.projections.story.rulings import ruler
 
 _NOTICED = frozenset({ev.Ruled, ev.WentBack, ev.Undone, ev.Redone})
 _MOST_HELD = 12
-_GONE = "Its blow no longer happens."
+_GONE = "no longer happens."
 _LAPSED = "That roll no longer counts"
 
 
@@ -52,6 +52,7 @@ class _Ruled(NamedTuple):
     marks: tuple[Hashable, ...]  # of its own blow, best first
     earlier: tuple[str, ...]  # the blows before that, nearest first, to tell it at if its own is no more
     old: Gist | None  # that blow as it was just before
+    title: str  # of that blow
 
 
 class _Asked(NamedTuple):
@@ -157,7 +158,8 @@ class Storyteller:
             elif carrying:  # its blow is among the later play that waits for an answer
                 continue
             else:
-                was = "" if ruled.event.verdict == "erase" else _GONE
+                blow = f"Its blow, {ruled.title}," if ruled.title else "Its blow"
+                was = "" if ruled.event.verdict == "erase" else f"{blow} {_GONE}"
             at = own or next(filter(None, map(index.get, ruled.earlier)), last)
             yield Ruling(id, at.blow.id, text, was, f"gm: erase {id}" if self._seat.role == "gm" else "")
 
@@ -179,7 +181,8 @@ class Storyteller:
             marks.append(old.id)
         does, gist = rulings.what_it_does(seen, sight.name), view.gist(old) if old else None
         earlier = self._before(old, entry.onto or 0) if old else ()
-        return _Ruled(seen, stored, entry.by, does, tuple(marks), earlier, gist)
+        blow = view.blow(old) if old and stored.verdict != "insert" else None
+        return _Ruled(seen, stored, entry.by, does, tuple(marks), earlier, gist, blow.title if blow else "")
 
     def _before(self, old: Group, onto: int) -> tuple[str, ...]:
         """The ids of the blows before one, nearest first, as far back as the round of entry `onto`."""
@@ -262,7 +265,7 @@ def _annotated(blows: list[Blow], requests: Iterable[Request], standing: Iterabl
         ruled[ruling.blow].append(ruling)
 
     def annotated(blow: Blow) -> Blow:
-        was = next((each.was for each in ruled[blow.id] if each.was not in ("", _GONE)), "")
+        was = next((each.was for each in ruled[blow.id] if each.was and not each.was.endswith(_GONE)), "")
         return replace(blow, requests=tuple(asked[blow.id]), rulings=tuple(ruled[blow.id]), was=was)
 
     return [annotated(blow) if blow.id in asked or blow.id in ruled else blow for blow in blows]

@@ -26,10 +26,11 @@ class BlowResult(NamedTuple):
     harm: tuple[tuple[str, int], ...] = ()  # to each fighter; healing is less than 0
     statuses: tuple[tuple[str, str], ...] = ()
     conditions: tuple[tuple[str, str], ...] = ()
+    targets: tuple[str, ...] = ()  # of its attacks
 
     @property
-    def fells(self) -> bool:
-        return any(status != "up" for _, status in self.statuses)
+    def fallen(self) -> set[str]:
+        return {fighter for fighter, status in self.statuses if status != "up"}
 
     @property
     def damage(self) -> int:
@@ -87,7 +88,9 @@ class Fates:
             choice = next(
                 (part.event for part in self.groups[id].parts if type(part.event) is ev.Decided), None
             )
-            if keys[0] in are or keys[0] in held or id in self._begun:
+            if ending.forks and keys[0] in held and not (keys[0] in are or keys[0] in dropped):
+                outcomes[id] = Outcome(None, was, was)  # the try gave up short of it
+            elif keys[0] in are or keys[0] in held or id in self._begun:
                 outcomes[id] = Outcome(None if was == now else "changed", was, now)
             elif (
                 choice
@@ -176,4 +179,5 @@ def _result(events: Iterable[ev.AnyEvent]) -> BlowResult:
         ),
         tuple([(e.fighter, e.status) for e in all_of_them if isinstance(e, ev.StatusChanged)]),
         tuple([(e.fighter, e.condition.name) for e in all_of_them if isinstance(e, ev.ConditionAdded)]),
+        tuple([each.target for each in all_of_them if isinstance(each, ev.AttackResolved)]),
     )

@@ -109,7 +109,7 @@ class _Search:
             if _is_free(prompt, so_far.after) and (lapsed := self._lapsing(so_far)) is not None:
                 return so_far._replace(events=(*so_far.events, *lapsed))
             self._note_doubt(prompt, so_far)
-            first, *others = (_Branch(so_far, prompt, each) for each in self._answers(prompt, so_far.after))
+            first, *others = (_Branch(so_far, prompt, each) for each in self._answers(prompt, so_far))
             is_first_roll = not any(fork.prompt.dice for fork in so_far.forks)
             telling = len(others) if is_first_roll or not prompt.dice else 1
             self._telling += others[:telling]
@@ -125,7 +125,7 @@ class _Search:
         ahead = Ending((), so_far.after)
         while ahead.after.carry and ahead.after.prompts and len(ahead.forks) < _MOST_ANSWERS:
             prompt = next(iter(ahead.after.prompts.values()))
-            ahead = self._after(_Branch(ahead, prompt, self._answers(prompt, ahead.after)[0]))
+            ahead = self._after(_Branch(ahead, prompt, self._answers(prompt, ahead)[0]))
             if any(each.first for each in inputs_among(ahead.events)):
                 return None
         return None if ahead.after.carry else [each for each in ahead.events if isinstance(each, ev.Dropped)]
@@ -139,11 +139,13 @@ class _Search:
         fork = Fork(prompt, _as_said(answer, made, combat.fighters[prompt.fighter].dice == "totals"))
         return Ending((*events, *play.events), play.combat, (*forks, fork))
 
-    def _answers(self, prompt: ev.Prompted, combat: Combat) -> Sequence[cmd.Answer | cmd.Roll]:
-        referee = self._now.referee
+    def _answers(self, prompt: ev.Prompted, so_far: Ending) -> Sequence[cmd.Answer | cmd.Roll]:
+        referee, combat = self._now.referee, so_far.after
         if prompt.dice:
             lowest, *others = _spread(prompt.dice)
-            return [cmd.Roll(prompt.fighter, faces, by_face=True) for faces in (lowest, *others[::-1])]
+            tries = [lowest, *others[::-1]]
+            tries.insert(0, tries.pop(_times_round(prompt, so_far.forks) % len(tries)))
+            return [cmd.Roll(prompt.fighter, faces, by_face=True) for faces in tries]
         offers = referee.describe(prompt, Sight(GM, combat), {})
         plain = [cmd.Answer(prompt.fighter, o.name) for o in offers if not any(p.required for p in o.params)]
         if _is_free(prompt, combat):
@@ -170,6 +172,13 @@ class _Search:
     def _leave_gap(self, so_far: Ending) -> None:
         self._is_whole = False
         self._gaps.append(so_far.forks)
+
+
+def _times_round(prompt: ev.Prompted, forks: Sequence[Fork]) -> int:
+    """How often a roll that comes round again, as after a tie, was made. The same face would never end it."""
+    asked = prompt.action, prompt.purpose, prompt.dice
+    rollers = [each.fighter for each, _ in forks if (each.action, each.purpose, each.dice) == asked]
+    return len(rollers) if prompt.fighter in rollers else 0
 
 
 def _as_said(answer: cmd.Answer | cmd.Roll, made: ev.Rolled | None, gives_totals: bool) -> int | str:

@@ -169,22 +169,28 @@ def title_of(blow: Blow) -> str:
     return headline if 0 < len(headline) <= _LONGEST_TITLE else blow.title
 
 
-def fate_words(outcome: Outcome, actor: str) -> str:
+def fate_words(outcome: Outcome, actor: str | None, name: Name) -> str:
     if outcome.befalls == "gone":
         return "never happens"
     if outcome.befalls == "open":
         return "follows the new choice if it still can"
     if outcome.befalls == "chosen again":
         kept = {0: "", 1: " and keeps the die"}.get(outcome.dice_kept, " and keeps the dice")
-        return f"{actor} chooses again{kept}"
-    return _changed(outcome.was, outcome.now)
+        return f"{name(actor) if actor else 'Its fighter'} chooses again{kept}"
+    return _changed(outcome.was, outcome.now, actor, name)
 
 
-def _changed(was: BlowResult, now: BlowResult) -> str:
+def _changed(was: BlowResult, now: BlowResult, actor: str | None, name: Name) -> str:
+    if len(was.targets) == len(now.targets) == 1 and was.targets != now.targets:
+        return f"goes to {name(now.targets[0])} instead" + ", and fells them" * (now.targets[0] in now.fallen)
     if len(was.hits) == len(now.hits) == 1 and was.hits != now.hits:
         return "becomes a hit" if now.hits[0] else "becomes a miss"
-    if was.fells != now.fells and was.damage > 0:
-        return "fells its target" if now.fells else "no longer fells its target"
+    if len(turned := was.fallen ^ now.fallen) == 1 and was.damage > 0:
+        [fighter] = turned
+        harmed = {each for each, _ in (*was.harm, *now.harm)} - {actor}
+        if harmed == turned:
+            return "fells its target" if fighter in now.fallen else "no longer fells its target"
+        return f"{name(fighter)} {'falls' if fighter in now.fallen else 'no longer falls'} in it"
     return "comes out differently"
 
 

@@ -31,13 +31,14 @@ from roundlog.replay.decide import decide
 from roundlog.replay.rulings.fates import Fates, Outcome
 from roundlog.replay.rulings.forecasts import Ending, Forecast, forecast, raised
 from roundlog.replay.situation import Draft, Situation
+from roundlog.replay.undo import aimed
 
 
 def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: Sender) -> Preview:
     with writer.lock:
         record, combat, _ = writer.catch_up()
         now = writer.situation(sender, NoDice())
-        draft = decide(command, now)
+        draft = decide(aimed(command, now), now)
         check_brought_back(writer.store, writer.row, draft)
         ways = _Ways(draft, now)
         detail = ways.detail()
@@ -162,11 +163,9 @@ class _Ways:
 
     def _fates_of(self, blow: Blow, at_once: Outcome) -> Iterator[tuple[str, BlowFate]]:
         """Each thing that may become of a blow, and when. `at_once` is before any new die or answer."""
-        actor, title = self._name(blow.actor) if blow.actor else "", wording.title_of(blow)
+        title, words = wording.title_of(blow), partial(wording.fate_words, actor=blow.actor, name=self._name)
         outcomes = [each[blow.id] for each in self._outcomes]
-        fates = [
-            o.befalls and BlowFate(blow.id, title, o.befalls, wording.fate_words(o, actor)) for o in outcomes
-        ]
+        fates = [o.befalls and BlowFate(blow.id, title, o.befalls, words(o)) for o in outcomes]
         for fate in filter(None, dict.fromkeys(fates)):
             if not all(comes := [each == fate for each in fates]):
                 yield wording.when(self._ahead, comes, self._name), fate

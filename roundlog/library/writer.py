@@ -29,6 +29,7 @@ from roundlog.replay.decide import decide
 from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment, beginning
 from roundlog.replay.timeline import Frame, Timeline
+from roundlog.replay.undo import aimed
 
 _BATCH_BYTES = 500_000
 _BREATH_SECONDS = 0.01  # longer than a waiting writer sleeps between its tries at the lock
@@ -80,7 +81,7 @@ class Writer:
                 box = DiceBox(store, fight, record, self._secrets, seed)
                 now = self.situation(sender, box.dice)
                 allowed = authorise(command, now.sight, now.by, lambda: self.entry(record.head))
-                draft = decide(allowed, now)
+                draft = decide(aimed(allowed, now), now)
                 if self._sharing and draft.after.paused:
                     raise MustGoAlone
                 check_newcomers(store, self.row, draft.events, now.combat.fighters)

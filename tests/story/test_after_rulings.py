@@ -1,0 +1,89 @@
+"""Going back, previews and labels stay true once rulings have moved play into other entries."""
+
+import pytest
+
+from roundlog import audit
+
+from support import fight_file, play, sheet
+
+OPENING = "Ana: roll 20; Bo: roll 15; Orc: roll 5; Imp: roll 2"
+ROUND = """
+Ana: attack Orc; Ana: roll 3;  Bo: attack Orc; Bo: roll 15; Bo: roll 2
+Orc: attack Bo; Orc: roll 3;  Imp: attack Bo; Imp: roll 3
+"""
+
+
+@pytest.fixture
+def fight(log):
+    party = sheet("Ana", "party", 30), sheet("Bo", "party", 30)
+    fight = log.start(fight_file("srd5", *party, sheet("Orc", "foes", 17), sheet("Imp", "foes", 30)))
+    play(fight, f"{OPENING}\n{ROUND * 3}")
+    return fight
+
+
+def roll(fight, id, nth=0):
+    return f"r{next(blow for blow in fight.story().blows if blow.id == id).rolls[nth]}"
+
+
+def hp(fight, id):
+    return next(each.hp for each in fight.status().fighters if each.id == id)
+
+
+def fates(preview):
+    return {(fate.blow, fate.words) for case in preview.cases for fate in case.fates}
+
+
+def test_undo_to_a_round_goes_to_its_start_and_keeps_the_rulings_before_it(fight):
+    play(fight, f"gm: bonus {roll(fight, '1.bo.1', 1)} +1; gm: bonus {roll(fight, '2.bo.1', 1)} -1")
+    assert fight.preview("undo to round 2").status.round == 2
+    status = fight.do("undo to round 2").status
+    assert (status.round, status.waiting, hp(fight, "orc")) == (2, ("ana",), 17 - 3)
+    assert [blow.id for blow in fight.story().blows if blow.rulings] == ["1.bo.1"]
+    assert fight.redo().status.round == 4
+
+
+@pytest.mark.parametrize("round", [1, 2])
+def test_undo_to_a_round_finds_it_among_the_turns_that_the_tactics_played(log, round):
+    fighters = (sheet(name, name, 60, auto=True, dice="engine") for name in ("Al", "Bo"))
+    fight = log.start(fight_file("nemisis", *fighters), seed=1)
+    assert fight.status().round > 2
+    assert fight.do(f"undo to round {round}").status.round == round
+    assert audit.verify(log).ok
+
+
+def test_a_ruling_whose_blow_is_gone_names_that_blow(fight):
+    play(fight, f"gm: bonus {roll(fight, '3.orc.1')} +1; gm: bonus {roll(fight, '3.bo.1', 1)} +15")
+    told = [each.was for blow in fight.story().blows for each in blow.rulings]
+    assert "Its blow, Orc's attack on Bo, no longer happens." in told
+
+
+def test_a_preview_names_the_target_that_a_blow_goes_back_to(fight):
+    ruling = fight.do(f"gm: bonus {roll(fight, '2.bo.1', 1)} +15").status.entry
+    play(fight, "Ana: attack Imp; Bo: attack Imp")
+    assert ("3.bo.1", "goes to Orc instead") in fates(fight.preview(f"gm: erase {ruling}"))
+
+
+def test_a_preview_does_not_say_that_a_blow_fells_its_target_when_its_maker_falls(log):
+    bo = sheet("Bo", "party", 30, slots=[2], spells=["hellish rebuke"], spell_dc=13)
+    fight = log.start(fight_file("srd5", bo, sheet("Orc", "foes", 12), sheet("Imp", "foes", 30)))
+    play(fight, "Bo: roll 20; Orc: roll 5; Imp: roll 2; Bo: attack Orc; Bo: roll 15; Bo: roll 1")
+    play(fight, "Orc: attack Bo; Orc: roll 19; Orc: roll 1; Bo: hellish rebuke; Orc: roll 1; Bo: roll 3 3")
+    preview = fight.preview(f"gm: bonus {roll(fight, '1.bo.1', 1)} +5")
+    assert fates(preview) == {("1.orc.1", "Orc falls in it")}
+
+
+def test_a_preview_gets_past_a_tie_for_initiative(log):
+    thugs = (sheet(name, "gang", 4, speed=1) for name in ("Thug", "Tough", "Boss"))
+    fight = log.start(fight_file("nemisis", sheet("Al", "crew", 30, speed=2), *thugs))
+    play(fight, "Thug: roll 9; Tough: roll 8; Boss: roll 7; Al: pass")
+    word = fight.do("gm: remove Thug, Tough").status.entry
+    play(fight, "Boss: pass; Al: pass; Boss: pass; Al: pass")
+    preview = fight.preview(f"gm: erase {word}")
+    assert "The fight" not in [each.name for each in preview.standings]
+    assert fates(preview) == set()
+
+
+def test_an_answer_is_not_named_for_the_later_play_that_it_lets_go_on(fight):
+    play(fight, "Ana: attack Orc; Ana: roll 19; Ana: roll 1")
+    play(fight, f"gm: reroll {roll(fight, '1.ana.1')}; Ana: roll 2")
+    assert fight.story().undo == "Ana's miss"
