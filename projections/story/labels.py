@@ -28,7 +28,7 @@ def label_of(history: BlowHistory, seq: int, view: BlowView) -> str:
     return rulings.input_called(said, sight.name)
 
 
-def _is_later_play(event: ev.AnyEvent | None) -> bool:
+def _is_later_play(event: object) -> bool:
     """An answer may set off the tactics, or the play that a ruling was holding."""
     is_played_again = type(event) is ev.Decided and event.purpose == "turn" and event.first is not None
     return is_played_again or type(event) is ev.RoundStarted
