@@ -29,7 +29,9 @@ def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
     if not word.values:
         raise impossible("That edit changes nothing.", _HINT)
     scene, rules = gm.scene, type(gm.rules)
-    written = copy.deepcopy(gm.combat.fighters[fighter.id].sheet) | {"hp": fighter.max_hp}
+    lent = scene.rules.lent_hp(fighter)  # the sheet's `hp` is without it, or it would outlast its effect
+    own = max(fighter.max_hp - lent, 1)
+    written = copy.deepcopy(gm.combat.fighters[fighter.id].sheet) | {"hp": own}
     for signed, value in word.values.items():
         key, sign = unsigned(signed)
         key = "hp" if rules.hp_alias and keyword(key) == rules.hp_alias else key
@@ -41,9 +43,12 @@ def edit(word: cmd.Edit, fighter: Fighter[Any], gm: Gm) -> None:
     common, sheet = _read(written, rules, fighter.name, faults := validation.Faults())
     faults.refuse(_HINT)
     before = fighter.sheet
-    scene.emit(ev.SheetEdited(fighter.id, validation.plain(sheet), common.hp))
-    if fighter.hp > common.hp:
-        scene.emit(ev.HpChanged(fighter.id, common.hp - fighter.hp, common.hp, working="the new full HP"))
+    scene.emit(ev.SheetEdited(fighter.id, validation.plain(sheet), fighter.max_hp + common.hp - own))
+    if lent and common.hp != own:
+        scene.rules.reckon(fighter, in_full=True)
+        fighter.set_hp(max_hp=fighter.max_hp, working="the new full HP")  # which is never below 1
+    if fighter.hp > (full := fighter.max_hp):
+        scene.emit(ev.HpChanged(fighter.id, full - fighter.hp, full, working="the new full HP"))
     scene.rules.edited(fighter, before)
 
 
