@@ -1,6 +1,6 @@
 """Rests and the GM's words between fights, played by the referee as if a fight had just ended."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -35,7 +35,28 @@ def joining(member: Member, dice: cmd.DiceMode) -> ev.FighterJoined:
     return arriving(replace(fighter, origin=ev.Origin("", 0, character=member.id)), member.state)
 
 
-def camp(rules: AnyRules, members: Iterable[Member], held: CampaignState) -> Combat:
+def camp(rules: AnyRules, members: Collection[Member], held: CampaignState) -> Combat:
+    """The characters as today's rules have them, ready for a rest or a word."""
+    combat = camp_as_stored(rules, members, held)
+    for member in members:
+        if _is_of_earlier_rules(rules, member):
+            combat = Referee(rules, combat.opened).reckon(member.id, combat, in_full=True).combat
+    return combat
+
+
+def as_today(rules: AnyRules, member: Member, held: CampaignState) -> State:
+    """A character as today's rules have them, which is how they would join a fight."""
+    if _is_of_earlier_rules(rules, member):
+        return reckoned(rules, member.state, held, in_full=True)
+    return member.state
+
+
+def _is_of_earlier_rules(rules: AnyRules, member: Member) -> bool:
+    """Those may have stored them without what now follows from their facts, such as halved full HP."""
+    return member.enrolled.version < rules.version and rules.plays(member.enrolled.version)
+
+
+def camp_as_stored(rules: AnyRules, members: Iterable[Member], held: CampaignState) -> Combat:
     """All on one side, so that nothing starts a round, and on automatic, so that nobody is asked."""
     opened = ev.FightOpened(
         "",
@@ -74,7 +95,7 @@ def own_hp(rules: AnyRules, state: State, held: CampaignState) -> int:
 
 def _alone(rules: AnyRules, state: State, held: CampaignState) -> Combat:
     loner = Enrolled(_LONER, "Recruit", SIDE, rules.name, rules.version, state)
-    return camp(rules, [Member(loner, loner.name, state)], held)
+    return camp_as_stored(rules, [Member(loner, loner.name, state)], held)
 
 
 def play(rules: AnyRules, before: Combat, deed: Deed, dice: Dice) -> DowntimePlayed:

@@ -187,8 +187,9 @@ class RosterCheck:
             return
         there = [self._as_then(each, entry) for each in held.party] if event.word else touched
         dice = downtime.TableDice([face for roll in event.rolls for face in roll.faces])
+        camp = downtime.camp if entry.format == FORMAT else downtime.camp_as_stored
         try:
-            due = downtime.play(rules, downtime.camp(rules, there, held), deed, dice)
+            due = downtime.play(rules, camp(rules, there, held), deed, dice)
         except Refusal as refusal:
             raise _refused(refusal) from None
         for each in there:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from roundlog.campaign import sheets
 from roundlog.core.kit.facts import facts_of
@@ -83,6 +84,8 @@ def as_seen(roster: CampaignView, member: Member, seat: Seat) -> Character:
         sight = Sight(seat, roster.fight(member.fight).combat)
         numbers = numbers and sight.reads(member.id)
         state = state if sight.knows(member.id) else roster.held.members[member.id].state
+    if rules:
+        state = downtime.as_today(rules, replace(member, state=state), roster.held)
     labels = {name: f.gauge for name, f in facts_of(rules.fighter_type).items() if f.gauge} if rules else {}
     hp = downtime.own_hp(rules, state, roster.held) if rules and own else state.max_hp
     common = Common(member.name, who.side, hp, None, who.dice, who.hidden, who.secret, who.auto)

@@ -9,7 +9,7 @@ from roundlog import audit
 from roundlog.campaign import Party
 
 from released.freezing import HERE
-from support import refused
+from support import fighter, refused
 
 
 @pytest.fixture
@@ -40,3 +40,19 @@ def test_a_fight_that_is_started_again_with_its_id_is_the_same_fight(log):
     assert log.start(keep, id="Keep", seed=1).id == "keep" and len(log.fights()) == 3
     with refused("id_reused"):
         log.start(keep | {"title": "Tower"}, id="Keep", seed=1)
+
+
+def test_the_roster_shows_the_exhausted_as_they_would_join_a_fight(log):
+    bo = Party(log).character("Bo")
+    assert (bo.hp, bo.max_hp, bo.sheet["hp"]) == (20, 20, 40)
+
+
+@pytest.mark.parametrize(
+    ("word", "hp", "full"), [("hurt Bo 5", 15, 20), ("edit Bo hp=60", 20, 30), ("exhaustion Bo 3", 20, 40)]
+)
+def test_what_befalls_the_exhausted_between_fights_goes_into_the_next(log, word, hp, full):
+    party, rat = Party(log), {"name": "Rat", "side": "foes", "hp": 5, "ac": 5}
+    party.do(word)
+    listed = party.character("Bo")
+    joined = fighter(log.start({"rules": "srd5", "party": True, "fighters": [rat]}, seed=1), "bo")
+    assert (listed.hp, listed.max_hp) == (joined.hp, joined.max_hp) == (hp, full)
