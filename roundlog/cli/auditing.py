@@ -109,7 +109,9 @@ def print_verification(found: audit.Verification, *, against_checkpoint: bool = 
 
 def _print_fight(fight: audit.FightCheck, *, against_checkpoint: bool) -> None:
     checked = [f"{count(fight.rolls, 'engine roll')} against the revealed secret"] if fight.rolls else []
-    checked += ["every event against the rules"] if fight.replayed else []
+    if fight.replayed:
+        differs = any(doubt.reason == "other_revision" for doubt in fight.unchecked)
+        checked.append(f"every event against the rules{', but for the entries named below' * differs}")
     _print_check(fight.fight, fight, checked)
     if against_checkpoint and not (fight.vouched or fight.faults):
         _print_doubt("The checkpoint says nothing of this fight.")
