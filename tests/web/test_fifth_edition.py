@@ -124,6 +124,34 @@ def test_a_condition_is_picked_from_a_list_and_its_chip_leads_to_its_terms(serve
     eventually(lambda: not fighter(fight, "yara").conditions)
 
 
+def test_a_condition_can_be_typed_and_its_letters_play_nobodys_turn(server, sit):
+    fight = start(server)
+    gm = sit("gm", "gm", at="&fight=ford")
+    hit_points(gm, "yara").click()
+    press(gm, "Condition")
+    expect(gm.get_by_label("Another condition")).to_be_focused()
+    hit_points(gm, "guard-1").click()
+    expect(gm.get_by_label("Another condition")).to_be_focused()
+    gm.keyboard.type("prone\n")
+    eventually(lambda: fighter(fight, "yara").conditions)
+    assert [each.name for each in fighter(fight, "guard-1").conditions] == ["prone"]
+    assert fight.status().turn == "drake"
+
+
+def test_a_player_with_two_fighters_makes_an_opportunity_attack_with_the_second(server, sit):
+    fight = start(server)
+    pat = sit("Pat", "player", "yara", "guard-1", at="&fight=ford")
+    press(pane(pat, "Turn"), "Guard 1")
+    move(pat, "Sword")
+    aim(pat, "Drake")
+    pat.locator(".frame > footer .primary").click()
+    eventually(lambda: fighter(fight, "drake").hp == 149)
+    tab(pat, "Sheet")
+    expect(pane(pat, "Sheet").get_by_role("heading", name="Guard 1")).to_be_visible()
+    press(pane(pat, "Sheet"), "Yara")
+    expect(pane(pat, "Sheet").get_by_role("heading", name="Yara")).to_be_visible()
+
+
 def test_a_phone_asks_one_thing_at_a_time_and_the_caster_shares_out_rays(server, sit):
     fight = start(server, dice="table")
     fight.do("Drake: end")

@@ -48,11 +48,11 @@ export function quickWords(table) {
     word.set({ verb: verb || "hurt", who: toggled(verb ? who() : [], id) });
   }
 
-  /** After a click on anyone's HP, the amount can be typed straight away. @param {string} id */
+  /** After a click on anyone's HP, the amount or the condition can be typed straight away. @param {string} id */
   function pick(id) {
     toggle(id);
     afterRedraw(() =>
-      /** @type {HTMLElement | null} */ (document.querySelector(".quick-words .amount input"))?.focus(),
+      /** @type {HTMLElement | null} */ (document.querySelector(".quick-words [data-focus]"))?.focus(),
     );
   }
 
@@ -102,6 +102,8 @@ export function quickWords(table) {
           placeholder: "Another",
           "aria-label": "Another condition",
           maxlength: 100,
+          // Or else a typed "prone" would be taken for the keys that play a move and end a turn.
+          "data-focus": !table.isPhone,
         }),
         h("input", {
           ...word.field("rounds"),

@@ -10,7 +10,7 @@ import { standingAnswers } from "./habits.js";
 import { laptopMenu } from "./menu.js";
 import { movesOf } from "./moves.js";
 import { marks } from "./order.js";
-import { backButton, button } from "./parts.js";
+import { backButton, button, pill, pills } from "./parts.js";
 import { wordPanel } from "./words.js";
 
 // Traits come before the moves, as in a rulebook, unless there is so much text that it would push them out of sight.
@@ -65,6 +65,13 @@ export function fighterBlock(table, fighter, { prompt, menu, effects }) {
     menu?.(({ label }) => features.find(({ name }) => name.toLowerCase() === label.toLowerCase())?.text),
     h("div", { "data-key": "below" }, statBlock({ sections: sections.slice(above) })),
   ];
+}
+
+/** A player with several fighters turns from one to another, except while one is being asked. @param {Table} table */
+export function heroPicker(table) {
+  const { heroes, hero, fight } = table;
+  const one = (/** @type {Fighter} */ { id, name }) => pill(name, id === hero?.id, () => (table.heroId = id));
+  return heroes.length > 1 && !fight.status.prompts.length && pills("Your fighters", heroes.map(one));
 }
 
 /** One outlet serves every sheet, since one is in sight at a time. */

@@ -16,7 +16,7 @@ import { LiveFight } from "./live-fight.js";
 import { morePanel } from "./more.js";
 import { nudger } from "./nudge.js";
 import { orderPane } from "./order.js";
-import { sheetView } from "./sheet.js";
+import { heroPicker, sheetView } from "./sheet.js";
 import { storyPane } from "./story.js";
 import { phoneBar, topBar } from "./top-bar.js";
 import { turnPane } from "./turn.js";
@@ -37,6 +37,8 @@ export class Table {
   panel = null;
   /** @type {Tab} */
   tab = "Turn";
+  /** Which of their fighters a player has turned to, if they have several. */
+  heroId = "";
   sides = new Sides();
   voice = announcer();
   /** @type {Map<string, any>} */
@@ -57,11 +59,18 @@ export class Table {
     return this.fight.status.prompts.filter(({ fighter }) => !this.fight.playerOf(fighter));
   }
 
+  /** The fighters whom a player plays. */
+  get heroes() {
+    const { status, me, isGm } = this.fight;
+    return isGm ? [] : status.fighters.filter(({ id }) => me.plays.includes(id));
+  }
+
   /** The fighter whose name and health head a player's phone. */
   get hero() {
-    const { status, me, isGm } = this.fight;
-    const own = status.fighters.filter(({ id }) => me.plays.includes(id));
-    return isGm ? undefined : (this.fight.fighter(status.prompts.at(0)?.fighter) ?? own.at(0));
+    const { fight, heroes } = this;
+    if (fight.isGm) return undefined;
+    const asked = fight.fighter(fight.status.prompts.at(0)?.fighter);
+    return asked ?? heroes.find(({ id }) => id === this.heroId) ?? heroes.at(0);
   }
 
   /** @param {Panel} panel */
@@ -127,7 +136,9 @@ export async function table(id, me) {
         pane("Turn", "Turn", turn.view()),
         panel && h("section", { class: "pane panel", "data-key": panel.key, tabindex: -1 }, panel.view()),
         pane("Story", "Story", story.view()),
-        isPhone && hero && pane("Sheet", "Sheet", h("div", { class: "body" }, sheetView(table, hero))),
+        isPhone &&
+          hero &&
+          pane("Sheet", "Sheet", h("div", { class: "body" }, heroPicker(table), sheetView(table, hero))),
       ),
       isPhone && tabs(table),
       kept(table.voice.element),

@@ -12,7 +12,7 @@ import { laptopMenu, phoneMenu, phoneQuestion } from "./menu.js";
 import { targetOf } from "./moves.js";
 import { Multiattack } from "./multiattack.js";
 import { button, pill, pills } from "./parts.js";
-import { fighterBlock, sheetPanel } from "./sheet.js";
+import { fighterBlock, heroPicker, sheetPanel } from "./sheet.js";
 import { blowRow, noticeOf, requestRow } from "./story.js";
 import { nextTurn, roundOf, undoAndRedo } from "./top-bar.js";
 
@@ -236,6 +236,7 @@ export function turnPane(table) {
         picker(prompts, prompt),
         !prompt && [h("h2", { class: "waiting" }, waitingWords()), afterwards()],
         sealed,
+        fighter && heroPicker(table),
         prompt?.kind === "roll"
           ? [playerNote(prompt.fighter), pad(prompt)]
           : fighter && fighterBlock(table, fighter, { prompt: asked, menu }),
@@ -258,9 +259,8 @@ export function turnPane(table) {
     const { list, foot } = menu ? phoneMenu(menu, resources) : { list: null, foot: [] };
     const whose = prompt && (isGm || me.plays.length > 1 ? `${fight.nameOf(prompt.fighter)}’s` : "Your");
     const heading = prompt ? `${whose} ${status.turn === prompt.fighter ? "turn" : "move"}` : waitingWords();
-    const next =
-      status.next &&
-      (status.next === table.hero?.id ? "you are next" : `${fight.nameOf(status.next)} is next`);
+    const isNext = table.heroes.length === 1 && status.next === table.hero?.id;
+    const next = status.next && (isNext ? "you are next" : `${fight.nameOf(status.next)} is next`);
     const latest = fight.blows.filter(({ kind }) => kind !== "round").slice(prompt ? -1 : -LATEST_BLOWS);
     const tools = [
       foot,
@@ -298,6 +298,7 @@ export function turnPane(table) {
           afterwards(),
           picker(prompts, prompt),
           sealed,
+          heroPicker(table),
           prompt ? askedOf(prompt) : list && h("h3", { class: "asking" }, "Out of turn"),
           list,
           prompt && h("div", { class: "minor" }, extras(prompt)),
