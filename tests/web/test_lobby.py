@@ -292,6 +292,27 @@ def test_an_invitation_outlives_a_rest_and_its_seat_is_renamed_and_revoked(serve
     expect(ana.get_by_text("Its seat may have been revoked")).to_be_visible()
 
 
+def test_a_hero_who_has_been_added_leaves_no_stat_block_beside_the_empty_form(server, sit):
+    gm = sit("Gail", "gm")
+    button(gm, "Choose NEMISIS").click()
+    fill(gm, Name="Kit", HP=20, Speed=4, Dexterity=9, Endurance=14, Defense=11)
+    expect(gm.get_by_role("heading", name="Kit")).to_be_visible()
+    button(gm, "Add Kit").click()
+    expect(gm.get_by_text("The stat block shows here once")).to_be_visible()
+
+
+def test_the_chances_are_worked_out_again_when_the_party_is_surprised(server, sit):
+    Party(server.log).add([ANA], rules="srd5")
+    Bestiary(server.log).add([OGRE], rules="srd5")
+    gm = sit("Gail", "gm", at="&new=srd5")
+    button(gm, "Add Ogre").click()
+    gm.get_by_text("Surprise, house rules and more").click()
+    expect(gm.get_by_role("status", name="Chances")).to_contain_text("%")
+    with gm.expect_request("**/campaign/chance*") as asked:
+        fill(gm, Surprised="party")
+    assert asked.value.post_data_json["surprised"] == ["party"]
+
+
 def test_an_amended_fight_is_settled_and_put_away(server, sit):
     pit = server.log.start(fight_file("nemisis", sheet("Ann", "a", 9), sheet("Bob", "b"), title="Pit"))
     play(pit, "gm: hurt Ann 5; gm: kill Bob")

@@ -3,7 +3,7 @@
 import { Refusal } from "../api.js";
 import { h } from "../common/dom.js";
 import { draft } from "../common/drafts.js";
-import { kept } from "../common/redraw.js";
+import { kept, redraw } from "../common/redraw.js";
 import { statBlock } from "../common/stat-block.js";
 import { form, submitButton } from "../forms/controls.js";
 import { isSound, placeFaults } from "../forms/faults.js";
@@ -94,6 +94,7 @@ export function editor(
       set(
         Object.fromEntries(Object.keys(schema.properties ?? {}).map((name) => [name, values[name] ?? null])),
       );
+      redraw();
     });
     return element;
   }
@@ -115,8 +116,9 @@ export function editor(
   return () => {
     const written = sheet();
     const found = preview(written, isShort, campaign.version);
-    const { block, warnings = [], hero } = found.value ?? {};
     const isDrafted = Object.keys(typed.values.changes).length > 0;
+    // The last good block stands while a field is half typed, but not beside a form that has been emptied.
+    const { block, warnings = [], hero } = (found.refusal && !isDrafted ? undefined : found.value) ?? {};
     const faults = found.refusal && !found.isStale ? faultsOf(found.refusal, book) : [];
     const fields = isShort
       ? short?.view({ sheet: written, set, hero, warnings, faults, fresh })

@@ -165,9 +165,10 @@ function builder(campaign, book, plan) {
       { properties },
       { value: typed.values.file, tucked: (name) => ["script", "effects"].includes(name) },
     );
-    element.addEventListener("input", () =>
-      set({ ...Object.fromEntries(Object.keys(others).map((name) => [name, undefined])), ...Object(read()) }),
-    );
+    element.addEventListener("input", () => {
+      set({ ...Object.fromEntries(Object.keys(others).map((name) => [name, undefined])), ...Object(read()) });
+      redraw();
+    });
     return element;
   }
 
