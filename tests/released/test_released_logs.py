@@ -9,13 +9,13 @@ import roundlog
 from roundlog import audit, campaign
 
 from released.freezing import HERE, party_in, state_at
-from support import SYSTEMS
+from support import SYSTEMS, play
 
-LAST_RELEASED = 2
-FIRST_FORMAT = {"srd5": 2}  # of the systems that the first release did not have
+LAST_RELEASED = 3
+FIRST_FORMAT = {"srd5": 2, "tracker": 3, "unfinished": 3}  # of the logs that the first release did not have
 FROZEN = [
     HERE / f"format-{number}" / name
-    for name in SYSTEMS
+    for name in (*SYSTEMS, "tracker", "unfinished")
     for number in range(FIRST_FORMAT.get(name, 1), LAST_RELEASED + 1)
 ]
 
@@ -50,6 +50,7 @@ def test_it_verifies_with_its_rules_checked(thawed):
         "seeded_dice",
         "table_dice",
         "set_by_gm",
+        "totals",
     }
 
 
@@ -57,10 +58,14 @@ def test_it_exports_the_same_entries(frozen, thawed):
     assert list(audit.export(thawed))[1:] == frozen.with_suffix(".jsonl").read_bytes().splitlines(True)[1:]
 
 
-def test_it_can_be_played_to_the_end(thawed):
+def test_it_can_be_played_to_the_end(frozen, thawed):
     fight = thawed.fight()
     assert fight.status().prompts
-    assert fight.play_out().phase == "ended"
+    if frozen.name == "tracker":  # it has no tactics
+        play(fight, "Ana: hit Troll 5; gm: next; gm: end")
+    else:
+        fight.play_out()
+    assert fight.status().phase == "ended"
     assert audit.verify(thawed).ok
 
 
