@@ -33,9 +33,9 @@ def as_line(words: Sequence[str]) -> str:
 
 
 def _requoted(word: str) -> str:
-    if not re.search(r"[\s#]", word) or re.fullmatch(r'([\w.-]+=)?".*"', word):
+    if not re.search(r"[\s#]", word) or re.fullmatch(r'([\w.-]+\+?=)?".*"', word):
         return word
-    key = re.match(r"[\w.-]+=", word)
+    key = re.match(r"[\w.-]+\+?=", word)
     return key[0] + in_quotes(word[key.end() :]) if key else in_quotes(word)
 
 

@@ -68,3 +68,12 @@ def test_the_party_list_names_exhaustion_once_with_its_level(tmp_path):
     cli("party", "do", "exhaustion Ana 2")
     listed = cli("party", "list")
     assert listed.count("exhaustion") == 1 and "2 exhaustion" in listed
+
+
+def test_a_name_of_several_words_is_added_to_a_list():
+    cli("hero", "Ana", "ranger", "5", "--add")
+    cli("party", "edit", "Ana", "spells+=fog cloud", "features+=colossus slayer")
+    cli("party", "edit", "Ana", 'spells+="cure wounds"')
+    [ana] = cli("party", "list", "--json")["characters"]
+    assert ana["sheet"]["spells"] == ["fog cloud", "cure wounds"]
+    assert ana["sheet"]["features"] == ["colossus slayer"]
