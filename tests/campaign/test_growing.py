@@ -74,3 +74,61 @@ def test_a_renamed_character_who_is_imported_again_is_pointed_out_and_then_updat
         assert "the same character as Ana," in warning
         party.add([renamed | {"hp": 50}], rules="srd5", update=True)
         assert [party.character(name).sheet["hp"] for name in ("ana", "ana-the-wise")] == [40, 50]
+
+
+def caster(log, **classes):
+    party = Party(log)
+    party.add([{"name": "Wyl", "hp": 30, "ac": 12, "classes": classes}], rules="srd5")
+    return party
+
+
+def slots(party):
+    left = party.character("Wyl").gauges
+    return {int(name.split()[1]): count for name, count in left.items() if " slots" in name}
+
+
+@pytest.mark.parametrize("by_a_new_sheet", [True, False])
+def test_a_spent_pact_slot_is_still_spent_when_it_rises_in_level(log, by_a_new_sheet):
+    party = caster(log, warlock=4)
+    party.do('spend Wyl "level 2 slots" 1')
+    if by_a_new_sheet:
+        party.add([{"name": "Wyl", "hp": 37, "ac": 12, "classes": {"warlock": 5}}], rules="srd5", update=True)
+    else:
+        party.do("level Wyl")
+    assert slots(party) == {3: 1}
+    party.rest(short=True)
+    assert slots(party) == {3: 2}
+
+
+def test_only_the_pact_slots_of_two_classes_rise_in_level(log):
+    party = caster(log, sorcerer=3, warlock=2)
+    party.do('spend Wyl "level 1 slots" 3')
+    party.do('spend Wyl "level 2 slots" 1')
+    party.do("level Wyl class=warlock")
+    assert slots(party) == {1: 3, 2: 1}
+    party.rest(short=True)
+    party.rest(short=True)
+    assert slots(party) == {1: 3, 2: 3}
+
+
+def test_short_rests_never_restore_another_classs_slots(log):
+    party = caster(log, sorcerer=3, warlock=3)
+    party.do('spend Wyl "level 2 slots" 4')
+    party.rest(short=True)
+    party.rest(short=True)
+    assert slots(party)[2] == 2
+    party.do('spend Wyl "level 2 slots" 1')
+    party.rest(short=True)
+    assert slots(party)[2] == 2
+    party.rest()
+    party.do('spend Wyl "level 2 slots" 2')
+    party.rest(short=True)
+    assert slots(party)[2] == 4
+
+
+def test_a_level_says_when_a_new_feature_would_raise_ac(log):
+    party = Party(log)
+    sheet = {"name": "Sor", "hp": 16, "ac": 12, "class": "sorcerer", "level": 2, "subclass": "draconic"}
+    party.add([sheet | {"edition": 2024, "abilities": {"dex": 14, "cha": 16}}], rules="srd5")
+    assert "keeps AC 12, and could now have 15" in " ".join(party.do("level Sor").lines)
+    assert "AC" not in " ".join(party.do("level Sor").lines)

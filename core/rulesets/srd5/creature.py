@@ -21,6 +21,8 @@ class Creature(Fighter[Sheet]):
     rules: "Srd5"
 
     left: Fact[dict[str, int]] = Fact({}, gauge="left", lasting=True)  # of each of its repertoire's supplies
+    # Of the spent slots at the level of its pact slots, those known to be another class's.
+    beyond_pact: Fact[dict[str, int]] = Fact({}, lasting=True)
     exhaustion: Fact[int] = Fact(0, gauge="exhaustion", lasting=True)
     successes: Fact[int] = Fact(0, gauge="death saves made")
     failures: Fact[int] = Fact(0, gauge="death saves failed")
@@ -215,14 +217,44 @@ class Creature(Fighter[Sheet]):
         regained = {s: min(left.get(s, 0) + (count or full[s]), full[s]) for s in supplies if s in full}
         if regained:
             self.left = left | regained
+            if owed := self.beyond_pact:  # those come back first, since a short rest will restore the others
+                back = {supply: now - left.get(supply, 0) for supply, now in regained.items()}
+                self.beyond_pact = {s: n - back.get(s, 0) for s, n in owed.items() if n > back.get(s, 0)}
 
-    def take_stock(self, before: dict[str, int] | None = None) -> None:
+    def regain_pact_slots(self) -> None:
+        """Pact slots are taken to be spent first. Another class's stay spent until a long rest."""
+        owed = {}
+        for level, count in self.sheet.pact.items():
+            supply = slots_of(level)
+            spent = self.repertoire.supplies.get(supply, 0) - self.left.get(supply, 0)
+            if back := self._pact_share(supply, spent, count):
+                self.left = self.left | {supply: self.left.get(supply, 0) + back}
+            if spent > back:
+                owed[supply] = spent - back
+        if owed != self.beyond_pact:
+            self.beyond_pact = owed
+
+    def _pact_share(self, supply: str, spent: int, count: int) -> int:
+        return max(min(spent - max(self.beyond_pact.get(supply, 0), 0), count), 0)
+
+    def take_stock(self, before: Repertoire | None = None) -> None:
         """What was spent stays spent when its supplies change. Those of its true form are always kept."""
         now = repertoire_of(self.own_sheet, self.rules.book).supplies | self.repertoire.supplies
-        spent = {
-            supply: max(full - self.left.get(supply, full), 0) for supply, full in (before or now).items()
-        }
+        had = (before and before.supplies) or now
+        spent = {supply: max(full - self.left.get(supply, full), 0) for supply, full in had.items()}
+        if before:
+            self._move_pact(spent, before.sheet.pact, self.sheet.pact)
         self.left = {supply: max(full - spent.get(supply, 0), 0) for supply, full in now.items()}
+
+    def _move_pact(self, spent: dict[str, int], was: dict[int, int], now: dict[int, int]) -> None:
+        """A warlock's slots all rise in level together, and those that were spent are still spent."""
+        if len(was) == len(now) == 1 and was.keys() != now.keys():
+            old, new = slots_of(max(was)), slots_of(max(now))
+            moved = self._pact_share(old, spent.get(old, 0), was[max(was)])
+            owed = {new: spent[new]} if spent.get(new) else {}
+            spent |= {old: spent.get(old, 0) - moved, new: spent.get(new, 0) + moved}
+            if owed != self.beyond_pact:
+                self.beyond_pact = owed
 
     def needs_slot(self, use: Use) -> bool:
         action = use.action

@@ -18,7 +18,7 @@ from roundlog.core.kit import (
     Throw,
 )
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.heroes import levelling, tables
+from roundlog.core.rulesets.srd5.heroes import levelling, suggesting, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
 
 # These stay as they are written, though a level might have raised them.
@@ -83,10 +83,10 @@ def _hp_for(me: Creature, class_: str, die: int) -> int:
 
 
 def _gain(me: Creature, class_: str, hp: int) -> Next:
-    written, before, supplies = me.written, _career(me), me.repertoire.supplies
+    written, before, repertoire = me.written, _career(me), me.repertoire
     dice = written.hit_dice and levelling.one_more_die(written.hit_dice, _hit_die(me, class_))
     me.edit_sheet(max_hp=me.max_hp + hp, hit_dice=dice, **levelling.raised(written, class_))
-    me.take_stock(supplies)
+    me.take_stock(repertoire)
     me.rules.watch(me)
     after = _career(me)
     classes = " and ".join(f"{each.name} {each.level}" for each in after.classes)
@@ -101,4 +101,8 @@ def _gain(me: Creature, class_: str, hp: int) -> Next:
         fixed += [action.name for action in written.actions if isinstance(action.to_hit, int)]
     if fixed:
         me.remark("keeps the figures that are written on the sheet", working=", ".join(fixed))
+    ac = suggesting.armor_class(after)
+    # With no armour listed, a higher AC than the book's is probably that of armour.
+    if ac.value > max(suggesting.armor_class(before).value, written.ac):
+        me.remark(f"keeps AC {written.ac}, and could now have {ac.value}", working=ac.working)
     return me.heal(hp, working="a new level") if me.up else None

@@ -6,7 +6,7 @@ from roundlog.core.rulesets.srd5 import economy, effects
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.moments import Moment
 from roundlog.core.rulesets.srd5.performing import responses
-from roundlog.core.rulesets.srd5.repertoire import HIT_DICE, LEGENDARY_ACTIONS, slots_of
+from roundlog.core.rulesets.srd5.repertoire import HIT_DICE, LEGENDARY_ACTIONS
 
 
 class Recharge(Roll, frozen=True):
@@ -100,7 +100,5 @@ def take_rest(me: Creature, rest: Rest) -> Next:
         return responses(Moment("long rest", me))
     catch_breath(me)
     me.regain(*me.repertoire.restored_by("short"))
-    for level, count in enumerate(sheet.slots if sheet.pact_magic else sheet.pact_slots, 1):
-        if count:
-            me.regain(slots_of(level), count=count)
+    me.regain_pact_slots()
     return *responses(Moment("short rest", me)), HitDie(me, rest.dice)

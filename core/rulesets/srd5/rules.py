@@ -149,7 +149,7 @@ class Srd5(Rules[Creature, HouseRules]):
         return arrive(fighter) if self.round else None
 
     def edited(self, fighter: Creature, before: Sheet) -> None:
-        fighter.take_stock(repertoire_of(before, self.book).supplies)
+        fighter.take_stock(repertoire_of(before, self.book))
         self.watch(fighter)
 
     def lent_hp(self, fighter: Creature) -> int:

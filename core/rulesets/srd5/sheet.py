@@ -167,6 +167,12 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
         return self.skills.get(cast(Skill, check), self.modifier(ability))
 
     @property
+    def pact(self) -> dict[int, int]:
+        """How many slots of each level a short rest restores."""
+        counts = self.slots if self.pact_magic else self.pact_slots
+        return {level: count for level, count in enumerate(counts, 1) if count}
+
+    @property
     def scaled_features(self) -> dict[str, int]:
         """Each feature, with the level that scales it."""
         return dict.fromkeys(self.features, self.level) | self.feature_levels
