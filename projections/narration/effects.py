@@ -47,6 +47,8 @@ def terms(condition: ev.Condition, name: Name, combat: Combat) -> str:
 def ending(event: ev.ConditionRemoved, name: Name) -> str:
     """Another effect may still give the same condition."""
     who, given = name(event.fighter), event.gave or (event.name,)
+    if event.gave and event.cause.casefold() not in ("", event.name.casefold()):  # its name is a state too
+        given = event.name, *given
     gone = " or ".join(each for each in given if each not in event.still)
     still = " and ".join(each for each in given if each in event.still)
     if not still:

@@ -85,6 +85,8 @@ class Outline:
                 return self.is_fleeting(fighter, effect.id)
             case ev.ConditionRemoved() if self.is_fleeting(event.fighter, event.id):
                 return True
+            case ev.ConditionRemoved() if self.is_overtaken(event):
+                return True
             case ev.ConditionTicked():
                 return event.name in self.causes or isinstance(self.word, cmd.Condition)
             case ev.StatusChanged():
@@ -101,6 +103,14 @@ class Outline:
                 falls = (e for e in self.events if type(e) is ev.StatusChanged and e.fighter == event.fighter)
                 return not isinstance(self.word, _SAY_THE_STATUS) and any(falls)
         return False
+
+    def is_overtaken(self, ended: ev.ConditionRemoved) -> bool:
+        """Whether all that it gave is left to another effect, which the same blow ends too."""
+        if not {ended.name, *ended.gave}.issubset(ended.still):
+            return False
+        own = [e for e in self.events if type(e) is ev.ConditionRemoved and e.fighter == ended.fighter]
+        gone = {name for each in own for name in (each.name, *each.gave) if name not in each.still}
+        return gone.issuperset(ended.still)
 
     def is_fleeting(self, fighter: str, id: str) -> bool:
         """Whether it is a spell's own working, which its caster takes on and sheds within the blow."""

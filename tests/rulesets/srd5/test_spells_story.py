@@ -2,7 +2,7 @@
 
 import pytest
 
-from .arena import cast
+from .arena import arena, cast
 from .props import REVISED, knows, told
 
 
@@ -54,3 +54,15 @@ def test_a_card_says_what_an_immunity_holds_off(ward, harm, name, label):
     assert label in [chip.label for chip in table.fighter("bo").chips]
     table.play(f"gm: clear {'Bo freedom of movement' if name == 'webbed' else 'Ana concentrating'}")
     assert name in [chip.label for chip in table.fighter("bo").chips]
+
+
+def test_a_cure_for_two_poisons_does_not_say_that_one_is_left():
+    bites = {"attacks": 2, "actions": [{"name": "bite", "to_hit": 5, "condition": "poisoned"}]}
+    table = arena(orc=bites, bo=knows("lesser restoration")).play("until Orc" + "; Orc: attack Ana; 15" * 2)
+    story = told(table.play("Bo: cast lesser restoration Ana"))
+    assert "Ana is no longer poisoned" in story
+    assert "still" not in story
+
+
+def test_the_end_of_a_spell_names_all_that_it_gave():
+    assert "no longer frightened or fleeing" in told(cast("fear", "Imp", "2; Ana: stop concentrating"))
