@@ -96,3 +96,12 @@ def test_a_hit_tells_of_the_die_that_made_it_one():
     fight = arena(ana={"features": ["bardic inspiration"]})
     fight.play("Ana: use bardic inspiration Bo; until Bo; Bo: attack Orc; 5; Bo: inspiration")
     assert "(with a bonus, 10 against 12)" in " ".join(fight.fight.do("Bo: roll 3").narration)
+
+
+@pytest.mark.parametrize(("before", "left"), [("", 98), ("gm: condition Orc shillelagh", 92)])
+def test_a_club_is_magical_with_shillelagh(before, left):
+    club = (
+        "Actions\nClub. Melee Weapon Attack: +2 to hit (+6 to hit with shillelagh), reach 5 ft., one target."
+        " Hit: 2 (1d4) bludgeoning damage, or 8 (1d8 + 4) bludgeoning damage with shillelagh."
+    )
+    against(club, ana={"resist": ["nonmagical bludgeoning"]}).play(f"{before}; {HITS}").has(ana=left)

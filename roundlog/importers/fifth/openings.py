@@ -48,6 +48,7 @@ def _attack(draft: Draft, found: Found) -> None:
         draft.fields["spell_attack"] = True
     if found["better"]:
         change_attack(draft, int(found["better"]) - bonus, "self has shillelagh")
+        draft.fields["changes"].append({"on": "damage", "by": "magical", "if": "self has shillelagh"})
     if found["edge"]:
         change_attack(draft, "advantage", ", ".join(proviso(found["edge"])))
 
