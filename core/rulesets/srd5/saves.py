@@ -10,7 +10,6 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, damage, packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
-from roundlog.core.rulesets.srd5.language.shorthand import threats
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, subjects, verb
@@ -35,7 +34,7 @@ def _save(part: Part, use: Use, targets: Targets) -> Steps:
     use = replace(use.with_figures(dc=dc), event=(*use.event, f"save:{part.save}"))
     if part.magical:
         use = use.with_words("magical")
-    against = tuple(map(use.chosen, threats(part.fail)))
+    against = use.threats_in(part.fail)
     if THIS in part.success or any(each.ends for each in part.success):
         against += _threats_of(use)
     kinds = [kind for word in against for kind in packs.counts_as(word.removeprefix("against "))]

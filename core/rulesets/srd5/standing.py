@@ -151,7 +151,7 @@ class Standing:
         """
         found: dict[tuple[str, str, str], Bearing] = {}
         for each in self.changes.get(on, ()):
-            if not each.test or each.use.holds(each.test, other, words):
+            if (not each.test or each.use.holds(each.test, other, words)) and not each.use.is_a_lost_aura:
                 name = each.use.effect if each.once and each.word.endswith("advantage") else each.name
                 rival = found.setdefault(key := (name, each.word, each.amount), each)
                 if rival is not each and on == "save" and not each.word and each.size > rival.size:

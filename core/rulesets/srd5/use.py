@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Fighter, slug
 from roundlog.core.rulesets.srd5 import packs
-from roundlog.core.rulesets.srd5.language import Action, amounts
+from roundlog.core.rulesets.srd5.language import Action, Part, amounts
 from roundlog.core.rulesets.srd5.language.amounts import Amount
-from roundlog.core.rulesets.srd5.language.shorthand import true_name
+from roundlog.core.rulesets.srd5.language.shorthand import Parts, threats, true_name
 from roundlog.core.rulesets.srd5.language.tests import Test, tests
 from roundlog.core.rulesets.srd5.language.words import CHOICE, SIZES, TYPES
 from roundlog.core.rulesets.srd5.sheet import Form
@@ -45,6 +45,13 @@ class Use(Struct, frozen=True, omit_defaults=True):
         """Who rolls its damage and has the credit: for what happens by itself, whoever set it going."""
         action = self.action
         return self.source if self.source and action.triggers and not is_asked(action) else self.me
+
+    @property
+    def is_a_lost_aura(self) -> bool:
+        """Whether it comes of being near someone, while one of the two is out of reach."""
+        if not ("personal" in self.words and "zone" in self.words) or self.source in (None, self.me):
+            return False
+        return any("be reached" in each.standing.cannot for each in (self.me, self.source) if each)
 
     def with_figures(self, **figures: int) -> "Use":
         return replace(self, figures=self.figures | figures)
@@ -98,6 +105,19 @@ class Use(Struct, frozen=True, omit_defaults=True):
                 return test
         return None
 
+    def threats_in(self, parts: Parts) -> Words:
+        """What some parts may bring, without those that are for another of its choices."""
+        return tuple(map(self.chosen, threats(tuple(filter(self._is_chosen, parts)))))
+
+    def _is_chosen(self, part: Part) -> bool:
+        picks = [t for t in tests(part.if_) if t.words and all(w.startswith("chose ") for w in t.words)]
+        return all(self._passes(test, None, self.words) for test in picks)
+
+    def _is_warded(self, who: Creature, condition: str) -> bool:
+        """Whether something such as a paladin's aura would keep that condition off, if this brought it."""
+        origin = [word for word in self.words if not word.startswith("against ")]
+        return bool(who.standing.bearing_on("condition", self.dealer, (*origin, f"against {condition}")))
+
     def _passes(self, test: Test, target: Creature | None, words: Words) -> bool:
         if not test.subject:
             if not test.figure:
@@ -131,7 +151,7 @@ class Use(Struct, frozen=True, omit_defaults=True):
             case "type":
                 return who.sheet.type_words.issuperset(name.split("-"))
             case "immune":
-                return name in who.standing.immune
+                return name in who.standing.immune or self._is_warded(who, name)
             case "keeps":
                 return bool(held := who.concentration) and slug(held.cause if held else "") == name
             case "left" | "spent":  # `spent slots` is any of them

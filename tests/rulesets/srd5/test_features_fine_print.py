@@ -303,3 +303,10 @@ def test_a_signature_spell_comes_back_on_a_short_rest(level, left):
 def test_a_learned_order_adds_wisdom_to_its_lore(name, order, skill, is_added):
     fight = arena(hero(name, 1, order, abilities={"wis": 16}), **REVISED).play(f"Ana: check {skill}")
     assert ("13" in " ".join(fight.fight.do("Ana: roll 10").narration)) == is_added
+
+
+def test_an_attack_called_unarmed_strike_is_one():
+    fist = {"name": "unarmed strike", "to_hit": 5, "damage": "1d6 bludgeoning"}
+    monk = {"features": ["ki", "flurry of blows", "open hand technique"], "level": 3, "actions": [fist]}
+    table = arena(ana=monk).play("Ana: attack Orc; 2; Ana: use flurry of blows; Ana: attack Orc; 15")
+    table.asks(ana="+add open hand technique")

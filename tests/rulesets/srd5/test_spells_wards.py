@@ -126,3 +126,30 @@ def test_protection_from_evil_helps_a_save_only_against_a_fear_that_has_begun():
     table.play("until Orc; Orc: cast weird Bo").asks(bo="1d20")
     before = "until Orc; Orc: cast weird Bo; 2; 2; all 1; until Ana"
     cast("protection from evil and good", "Bo", "until Bo", before, orc=fiend).asks(bo="2d20 adv")
+
+
+DEVOTED = {"features": ["aura of protection", "aura of devotion"], "abilities": {"cha": 16}}
+IN_THE_AURA = "gm: condition Bo aura of protection; until Orc"
+
+
+@pytest.mark.parametrize("spell", ["sleep", "suggestion", "irresistible dance", "compulsion"])
+def test_an_aura_of_devotion_keeps_off_what_only_the_charmable_suffer(spell):
+    table = arena(ana=DEVOTED, orc=knows(spell), bo={"hp": 5}).play(f"{IN_THE_AURA}; Orc: cast {spell} Bo")
+    table.asks(bo="+attack").has(bo="-unconscious, -dancing")
+
+
+@pytest.mark.parametrize(("kind", "asked"), [("fiend", "+attack"), ("humanoid", "1d20")])
+def test_protection_from_evil_keeps_off_only_a_fiend_s_suggestion(kind, asked):
+    orc = knows("suggestion", type=kind)
+    cast("protection from evil and good", "Bo", "Orc: cast suggestion Bo", orc=orc).asks(bo=asked)
+
+
+def test_a_banished_paladin_adds_nothing_to_an_ally_s_save():
+    table = arena(ana=DEVOTED, orc=knows("banishment"), imp=knows("sacred flame"))
+    table.play(f"{IN_THE_AURA}; Orc: cast banishment Ana; 2; until Imp; Imp: cast sacred flame Bo; 12; 4")
+    table.has(bo=96)
+
+
+@pytest.mark.parametrize(("choice", "dice"), [("panicked", "2d20 adv"), ("sickened", "1d20")])
+def test_bravery_helps_only_against_the_choice_that_frightens(choice, dice):
+    cast("eyebite", f"Orc {choice}", orc={"features": ["brave"]}).asks(orc=dice)

@@ -178,6 +178,7 @@ def words_of(action: Action) -> tuple[str, ...]:
         "silvered": action.silvered,
         "adamantine": action.adamantine,
         "finesse": action.finesse,
+        "unarmed": attack and action.key == "unarmed-strike" and "unarmed" not in action.properties,
         "area": action.area,
         "instant": action.instant,
         "harmful": is_harmful(action),
