@@ -1,11 +1,11 @@
 """Putting back what a ruling took out of play, once that ruling is taken back."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.referee.actions import Turn
+from roundlog.core.referee.actions import CLOSING, Action, Turn, followed_from, renumbered
 from roundlog.core.referee.carry import inputs_among
 from roundlog.core.referee.referee import Start
 from roundlog.events import commands as cmd
@@ -33,6 +33,7 @@ class Restoring(NamedTuple):
 
         `formerly` is play as the ruling found it. It was `lifted_in` an earlier entry, or is being now.
         """
+        formerly = self._with_actions_inserted_since(ruling, inputs, self._less_actions_taken_back(formerly))
         back = self._lost(ruling, inputs, formerly, lifted_in)
         merged, key = self._merged(back, inputs, formerly), self.made.key
         kept = set(map(key, merged))
@@ -42,6 +43,34 @@ class Restoring(NamedTuple):
             return self._merged(back, inputs, formerly)
         return merged
 
+    def _never_put_in(self) -> set[Hashable]:
+        """What was inserted by rulings that have been taken back."""
+        unmade = self.made.ruled.keys() - (self.made.standing - {self.id})
+        return {self.made.subject(id) for id in unmade if self.made.ruled[id].verdict == "insert"}
+
+    def _less_actions_taken_back(self, formerly: list[ev.Input]) -> list[ev.Input]:
+        """The old deeds are numbered as they would be without those."""
+        gone = self._never_put_in()
+        for at, choice in reversed(list(enumerate(formerly))):
+            if isinstance(choice, ev.Decided) and self.made.key(choice) in gone:
+                rest = [each for each in formerly[at + 1 :] if not followed_from(choice, each)]
+                formerly = [*formerly[:at], *renumbered(rest, choice, by=-1)]
+        return formerly
+
+    def _with_actions_inserted_since(
+        self, ruling: Entry, inputs: list[ev.Input], formerly: list[ev.Input]
+    ) -> list[ev.Input]:
+        """A forgotten action was chosen in nothing's stead, so it has a place among the old deeds too."""
+        made, passing = self.made, self.now.referee.procedure.rules.passing
+        inserts = [id for id in made.standing if id > ruling.seq and made.ruled[id].verdict == "insert"]
+        old = set(map(made.key, formerly))
+        inserted = set(map(made.subject, inserts)) - old
+        for at, choice in enumerate(inputs):
+            if isinstance(choice, ev.Decided) and made.key(choice) in inserted:
+                own = [e for e in inputs[at + 1 :] if followed_from(choice, e) and made.key(e) not in old]
+                formerly = _among_old_deeds(choice, own, formerly, passing)
+        return formerly
+
     def _lost(
         self, ruling: Entry, inputs: list[ev.Input], formerly: list[ev.Input], lifted_in: Entry | None
     ) -> _Lost:
@@ -49,6 +78,8 @@ class Restoring(NamedTuple):
         subject = made.subject(ruling.seq)
         ruled_since = {made.subject(id) for id in made.standing if id > ruling.seq}
         new = [each for each in inputs if each.first and each.first.entry >= ruling.seq]
+        had_a_place = set(map(made.key, formerly))
+        new = [each for each in new if made.key(each) not in had_a_place]
         ruled_on = [e for e in new if made.key(e) in ruled_since and not isinstance(e, ev.Intervened)]
         settled = set(map(turn_of, ruled_on)) - {None}
         dropped = set(map(made.key, _dropped_by(ruling, now)))
@@ -56,9 +87,7 @@ class Restoring(NamedTuple):
             given_back = [*inputs_among(lifted_in.events), *now.timeline.combat_at(lifted_in.seq).carry]
             dropped -= set(map(made.key, given_back))
             dropped |= set(map(made.key, _dropped_by(lifted_in, now)))
-        unmade = made.ruled.keys() - (made.standing - {self.id})
-        never_put_in = {made.subject(id) for id in unmade if made.ruled[id].verdict == "insert"}
-        lost = dropped - ruled_since - never_put_in - {subject}
+        lost = dropped - ruled_since - self._never_put_in() - {subject}
         back = {
             made.key(old): old for old in formerly if made.key(old) in lost and turn_of(old) not in settled
         }
@@ -112,6 +141,29 @@ class Restoring(NamedTuple):
         dropped = {self.made.key(old) for e in events if isinstance(e, ev.Dropped) for old in e.inputs}
         firsts = {turn_of(deed): deed for deed in reversed(_deeds(back.values()))}
         return {turn for turn, deed in firsts.items() if self.made.key(deed) in dropped}
+
+
+def _among_old_deeds(
+    choice: ev.Decided, own: list[ev.Input], formerly: list[ev.Input], passing: Collection[str]
+) -> list[ev.Input]:
+    """After as many deeds of its turn as it now follows, or else as the turn's last."""
+    if not (turn := turn_of(choice)) or (nth := Action.of(choice.action).deed) is None:
+        return formerly
+    place, done = None, 0
+    for at, old in enumerate(formerly):
+        if turn_of(old) != turn or Action.of(old.action).deed in (None, CLOSING):
+            continue
+        if isinstance(old, ev.Decided) and old.purpose == "turn":
+            done = Action.of(old.action).deed or 0
+            if done >= nth or old.option in passing:
+                place = at
+                break
+            done += 1
+        place = at + 1
+    if place is None:
+        return formerly
+    moved = renumbered([choice, *own], choice, by=done - nth)
+    return [*formerly[:place], *moved, *renumbered(formerly[place:], choice, by=1)]
 
 
 def _at_its_own_moment(word: ev.Intervened, was: ev.Input) -> ev.Intervened:

@@ -293,3 +293,38 @@ def test_a_preview_follows_its_own_attack_among_those_rolled_together(log):
     for roll in ("r1", "r2"):
         assert fight.preview(f"gm: bonus {roll} +3").headline == "The miss becomes a hit"
         assert fight.preview(f"gm: bonus {roll} +1").headline == "It is still a miss"
+
+
+@pytest.mark.parametrize(
+    ("instead", "inserting", "healed"),
+    [
+        ("Ana: attack Imp", "gm: insert 2.ana.1 Ana: use second wind; Ana: roll 6", 6),
+        ("Ana: attack Imp", "gm: insert 2.ana.2 Ana: use second wind; Ana: roll 6", 6),
+        ("Ana: attack Imp", "gm: insert 2.ana.1 Ana: use second wind; Ana: roll 6; gm: correct r8 7", 7),
+        ("Ana: dodge", "gm: insert 2.ana.1 Ana: use second wind; Ana: roll 6", 6),
+        ("Ana: dodge", "gm: insert 2.ana.2 Ana: use second wind; Ana: roll 6", 6),
+        ("Ana: attack Imp", "gm: insert 2.ana.1 Ana: check athletics; Ana: roll 9", 0),
+    ],
+)
+def test_the_old_choice_returns_beside_an_action_inserted_since(fifth, instead, inserting, healed):
+    play(fifth, "Ana: attack Orc; Ana: roll 15; Ana: roll 4; Ana: end; Orc: end; Imp: end")
+    play(fifth, "Ana: attack Orc; Ana: roll 16; Ana: roll 3; Ana: end")
+    ruling = fifth.do("gm: bonus r5 +30").status.entry
+    play(fifth, f"{instead}; {inserting}; gm: erase {ruling}")
+    assert hp(fifth) == [20 + healed, 30 - 4 - 3, 30]
+    assert not fifth.status().carrying
+
+
+@pytest.mark.parametrize("instead", ["Ana: attack Imp", "Ana: dodge"])
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_old_choice_returns_though_an_action_inserted_before_it_is_taken_back(fifth, instead, step):
+    play(fifth, "Ana: attack Orc; Ana: roll 15; Ana: roll 4; Ana: end; Orc: end; Imp: end")
+    play(fifth, "Ana: attack Orc; Ana: roll 16; Ana: roll 3; Ana: end")
+    before, rulings = (hp(fifth), in_play(fifth)), []
+    for ruling, answer in (("insert r6 Ana: use second wind", "Ana: roll 6"), ("bonus r5 +30", instead)):
+        rulings.append(fifth.do(f"gm: {ruling}").status.entry)
+        fifth.do(answer)
+    for ruling in rulings[::step]:
+        fifth.do(f"gm: erase {ruling}")
+    assert (hp(fifth), in_play(fifth)) == before
+    assert not fifth.status().carrying
