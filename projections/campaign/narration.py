@@ -80,8 +80,9 @@ def differences(was: ev.State, now: ev.State, *, numbers: bool = True, sheet: bo
     if was.status != now.status:
         told.append(_standing(now) if now.status == "up" else f"now {_standing(now)}")
     had, has = ([condition.name for condition in state.conditions] for state in (was, now))
-    told += [f"now {name}" for name in has if name not in had]
-    told += [f"no longer {name}" for name in had if name not in has]
+    counted = {*was.facts, *now.facts} if sheet else set()  # such as exhaustion, which is told by its level
+    told += [f"now {name}" for name in has if name not in had and name not in counted]
+    told += [f"no longer {name}" for name in had if name not in has and name not in counted]
     if sheet:
         told += [*_fields(was.sheet, now.sheet), *_fields(_tallies(was.facts), _tallies(now.facts))]
     elif was.sheet != now.sheet:

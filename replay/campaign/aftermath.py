@@ -41,6 +41,11 @@ class Aftermath:
         return self.combat.phase == "ended"
 
     @property
+    def is_half_replayed(self) -> bool:
+        """A ruling waits for an answer and holds later play, so this is not how the fight leaves anyone."""
+        return bool(self.combat.carry) and not self.ended
+
+    @property
     def at(self) -> str:
         """When that entry was written."""
         return self._timeline.entry(self.place.entry).at

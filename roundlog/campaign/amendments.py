@@ -48,6 +48,7 @@ def found_in(
             (uid, stay)
             for uid, stay in career.stays.items()
             if fight in (None, uid) and lengths.get(uid, 0) > stay.place.entry
+            if not view.fight(uid).is_half_replayed
         ]
         if grown:
             careers.note(view.returns([member.id], unfinished=True))
@@ -79,6 +80,13 @@ def settle(
     members = view.named(names) if names else view.held.party
     due = [settled for _, settled in found_in(view, members, fight)]
     if not due:
+        careers = view.timeline.careers(view.moment.record.head)
+        for uid in dict.fromkeys(uid for member in members for uid in careers.of[member.id].stays):
+            if fight in (None, uid) and (waiting := view.fight(uid)).is_half_replayed:
+                raise impossible(
+                    f"A ruling in {waiting.row.id} is waiting for an answer.",
+                    "Give that first, so that the rest of the fight is played again.",
+                )
         raise impossible("No amended fight leaves them otherwise.", "There is nothing to settle.")
     if not apply:
         return [ev.Settled(each.character, each.place, each.left) for each in due]

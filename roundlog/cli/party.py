@@ -196,7 +196,7 @@ def warn_of_moving_on(log: roundlog.Log, status: roundlog.Status) -> None:
     if names := roster.moved_on(status.fight):
         if status.phase != "ended":
             have = f"{listed(names, 'and')} {'have' if names[1:] else 'has'}"
-            say(f"{have} moved on from this fight, and will not take back what happens here.", fg="yellow")
+            say(f"{have} moved on from this fight, so its changes reach them only once settled.", fg="yellow")
         _print_differences([each for each in roster.differences() if each.fight == status.fight])
 
 

@@ -103,7 +103,7 @@ def notices(status: Status, *, for_gm: bool) -> Iterator[Line]:
     if for_gm and (flags := [dispute for dispute in status.disputes if not dispute.wants]):
         roll = f"r{flags[0].roll}"
         ways = f"gm: uphold {roll}, gm: reroll {roll} or gm: correct {roll} FACE…"
-        yield Line("remark", f"It waits for {ways}")
+        yield Line("remark", f"The dispute about {roll} waits for {ways}")
     for reminder in status.reminders:
         yield Line(
             "gm", f"Remember: {reminder.text}" + (f" ({reminder.command})" if reminder.command else "")

@@ -270,3 +270,29 @@ def test_settling_gives_what_would_have_come_of_the_ruling_being_made_in_time(fi
         if party.differences():
             party.settle(apply=True)
         assert ana(party) == ana(career(twin, first, later, in_time=ruling)[0])
+
+
+def test_a_fight_that_a_ruling_has_half_played_again_is_not_settled(log, party):
+    old = log.start({"rules": "srd5", "party": True, "dice": "table", "fighters": [ORC]})
+    for line in (
+        "Ana: roll 15",
+        "Orc: roll 3",
+        "gm: hurt Ana 1d6",
+        "Ana: roll 2",
+        "gm: hurt Ana 20",
+        "gm: end",
+    ):
+        old.do(line)
+    fought(log)
+    old.do("gm: reroll r3")
+    assert party.differences() == []
+    with pytest.raises(roundlog.Refusal, match="is waiting for an answer"):
+        party.settle(apply=True)
+    old.do("Ana: roll 5")
+    party.settle(apply=True)
+    assert ana(party).hp == 30 - 5 - 20
+
+
+def test_hp_that_exhaustion_halved_are_no_wound_in_a_history(log, party):
+    fought(log, "exhaustion Ana 4", "hurt Ana 2")
+    assert [wound.damage for wound in party.history("Ana").worst_wounds] == [2]

@@ -108,7 +108,9 @@ def _outings(fight: Fight, seat: Seat) -> dict[str, Outing]:
         match event:
             case ev.RoundStarted():
                 round = event.round
-            case ev.HpChanged() if (damage := event.excess - event.change) > 0 and event.fighter in fighters:
+            case ev.HpChanged(outright=False) if (
+                damage := event.excess - event.change
+            ) > 0 and event.fighter in fighters:
                 by = fighters.get(event.by or "")
                 wounds[event.fighter].append(Wound(fight.id, round, damage, by.name if by else None))
                 if by:
