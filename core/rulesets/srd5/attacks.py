@@ -213,10 +213,13 @@ class Judge(Step, frozen=True):
         if not hit:
             is_diverted = self.forced == "failure" or any(each.word == "exactly" for each in defences)
             return _miss(attack, (*self.words, "diverted") if is_diverted else self.words)
-        words = (*self.words, "critical") if critical else self.words
-        hits = Hit(me, target, replace(attack.use, words=words), attack.doing.hit)
-        chances = _both_sides(attack, "hit", "hit by", words)
-        return (*chances, hits) if chances else hits.land()
+        return landed(attack, (*self.words, "critical") if critical else self.words)
+
+
+def landed(attack: Attack, words: Words) -> Steps:
+    hits = Hit(attack.fighter, attack.target, replace(attack.use, words=words), attack.doing.hit)
+    chances = _both_sides(attack, "hit", "hit by", words)
+    return (*chances, hits) if chances else hits.land()
 
 
 class AttackDie(d20.OneDie, frozen=True):

@@ -31,17 +31,18 @@ class _OldTerms(Struct):
 
 
 def migrate(rules: "Srd5", steps: list[dict[str, Any]]) -> Next:
+    failed = {}
     for me in rules.fighters:
         convert_effects(me)
-        for gone in ("failed_against", "countered"):
-            me.take_fact(gone)
+        failed[me.id] = me.take_fact("failed_against") or {}
+        me.take_fact("countered")
         if me.take_fact("cannot_regenerate"):
             me.add_effect("not regenerating")
         me.used = tuple(me.take_fact("tried") or ())
         if rest := me.take_fact("routine"):
             me.made = _made(me, rest)
         rules.watch(me)
-    return resumed(rules, steps)
+    return resumed(rules, steps, failed)
 
 
 def convert_effects(me: Creature) -> None:
@@ -65,7 +66,7 @@ def convert_effects(me: Creature) -> None:
         if parent and parent.name == CONCENTRATING:
             parent.attach(None, cause=old.cause)
     if me.exhaustion and not any(each.name == "exhaustion" and each.data(dict) for each in me.effects):
-        effects.exhaust(me, me.exhaustion)
+        effects.exhaust(me, me.exhaustion, is_told=True)
 
 
 def _terms(old: _OldTerms, name: str, *, repeats: bool) -> Terms:

@@ -97,7 +97,7 @@ class Release(Step, frozen=True):
 def release(use: Use, targets: Targets) -> Steps:
     me, action = use.me, use.action
     if lingers(action) and not use.effect:
-        _keep_up(use, targets)
+        keep_up(use, targets)
     # What answers a casting is settled first, or an effect that ends with any spell would end with its own.
     afterwards = _as_it_is_cast(use, targets) if action.level is not None and action.cost != "hit" else ()
     if "uses" in me.standing.triggers and not action.triggers:
@@ -113,7 +113,7 @@ def release(use: Use, targets: Targets) -> Steps:
     return (*steps, *afterwards) if afterwards else steps
 
 
-def _keep_up(use: Use, targets: Targets) -> None:
+def keep_up(use: Use, targets: Targets) -> None:
     """Begin what lingers. It replaces an earlier casting, but a zone with no concentration takes that in."""
     me, action = use.me, use.action
     within = []

@@ -7,16 +7,16 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from roundlog.core.kit import Next, Step, Together
-from roundlog.core.rulesets.srd5 import damage
+from roundlog.core.rulesets.srd5 import attacks, damage, saves
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.falling import DeathSave
 from roundlog.core.rulesets.srd5.language import Action, Part
+from roundlog.core.rulesets.srd5.language.shorthand import lingers, parts_of
 from roundlog.core.rulesets.srd5.moments import Moment
 from roundlog.core.rulesets.srd5.order import Initiative, LineUp
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, later
-from roundlog.core.rulesets.srd5.performing import Fire, Ray, Release, responses
+from roundlog.core.rulesets.srd5.performing import Fire, Ray, Release, keep_up, responses
 from roundlog.core.rulesets.srd5.recovery import Recharge
-from roundlog.core.rulesets.srd5.saves import concentration_save
 from roundlog.core.rulesets.srd5.turn import Turn
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -27,13 +27,17 @@ Stored = dict[str, Any]
 
 _OF_THE_BLOW = ("weapon", "melee", "ranged")
 _COUNTERSPELL_LEVEL = 3
+_WITHIN_A_SHIELD = 4  # the most by which a hit can pass AC, and a shield still turn it
 _GIVEN = {"adv": "given advantage", "dis": "given disadvantage"}
 _AFTER_THE_ATTACK: Stored = {"to_hit": None, "rays": 1, "save_damage": ""}
 _AFTER_THE_DICE = _AFTER_THE_ATTACK | {"save": None, "damage": "", "heal": "", "temp_hp": ""}
 
 
-def resumed(rules: "Srd5", steps: list[Stored]) -> Next:
-    """What has landed stands and what was paid stays paid, so only the rest of an action is played."""
+def resumed(rules: "Srd5", steps: list[Stored], failed: dict[str, Stored]) -> Next:
+    """What was rolled stands and what was paid stays paid, so only the rest of an action is played.
+
+    `failed` has, for each fighter and each of their actions, those who have failed a save against it so far.
+    """
     following: list[Step | Together] = []
     if any(step.get("step") == "LineUp" for step in steps):
         rolls = [Initiative(each) for each in rules.fighters if each.initiative is None and each.is_present]
@@ -42,7 +46,10 @@ def resumed(rules: "Srd5", steps: list[Stored]) -> Next:
     rays = max([step["action"].get("rays", 1) for step in steps if step.get("step") == "Attack"], default=1)
     for place, step in enumerate(steps):
         to_come = sum([each.get("step") == "Attack" for each in steps[place + 1 :]])
-        following += _taken_up(step, by_id, number=rays - to_come)
+        if step.get("step") == "TakeEffect" and (rest := _other_saves(step, steps[:place], by_id, failed)):
+            following += rest
+        else:
+            following += _taken_up(step, by_id, number=rays - to_come)
     return following
 
 
@@ -66,10 +73,13 @@ def _taken_up(step: Stored, by_id: dict[str, Creature], number: int) -> Iterator
             me.reacted = False
             _give_back(me, Action(name="counterspell", level=step.get("slot", _COUNTERSPELL_LEVEL)))
         case "Shield":
-            yield from _taken_up({"step": "Hit"} | step["against"], by_id, number)
-        case "Attack" | "Hit":
+            yield from _before_a_shield(step["against"], by_id[step["attacker"]], me, number)
+        case "Hit":
             for added in step.get("added", ()):
                 _give_back(me, convert(added, Action))
+            attack = _attack(step, me, targets[0], number)
+            yield from attacks.landed(attack, attack.use.words + ("critical",) * step.get("critical", False))
+        case "Attack":
             use = replace(_rest_of(step, me), attack_number=number)
             yield Ray(me, targets[0], use) if use.action.rays > 1 else Release(me, use, targets)
         case "Darts":
@@ -91,10 +101,48 @@ def _taken_up(step: Stored, by_id: dict[str, Creature], number: int) -> Iterator
             yield from later(Use(me, Action(name="healing")), (part,), targets)
 
 
+def _attack(hit: Stored, me: Creature, target: Creature, number: int) -> attacks.Attack:
+    use = replace(_rest_of(hit, me), attack_number=number)
+    return attacks.Attack(me, target, use, parts_of(use.action)[0])
+
+
+def _before_a_shield(blow: Stored, me: Creature, target: Creature, number: int) -> Steps:
+    """Darts, or a hit that a shield would turn. Its roll is not stored, so one of that kind stands in."""
+    if "parts" in blow:
+        darts = Action(name=blow["cause"], level=1, damage=_written(blow))
+        return [Ray(me, target, replace(_use_of(me, darts), attack_number=number))]
+    attack = _attack(blow, me, target, number)
+    ac = attacks.armour_class(target, target.standing.bearing_on("defence", me, attack.use.words))
+    certain = "as first rolled" * blow.get("critical", False)
+    return [attacks.Judge(me, target, attack, 10, ac + _WITHIN_A_SHIELD, attack.use.words, certain)]
+
+
+def _other_saves(
+    step: Stored, ahead: list[Stored], by_id: dict[str, Creature], failed: dict[str, Stored]
+) -> Steps:
+    """The rest of an action against which some have saved already. Nothing, if nobody has."""
+    me, targets = by_id[step["user"]], tuple([by_id[id] for id in step["targets"]])
+    use = _rest_of(step, me, **_AFTER_THE_ATTACK)
+    name = use.action.name
+    waiting = {each["fighter"]: each["step"] for each in ahead if each.get("stakes", {}).get("what") == name}
+    if not use.action.save or all(waiting.get(each.id) == "Save" for each in targets):
+        return ()
+    if lingers(use.action):
+        keep_up(use, targets)
+    doing, choices = parts_of(use.action)[0], []
+    rolls = saves.saves_against(doing, use, targets)
+    for roll in rolls:
+        if (id := roll.fighter.id) not in waiting:
+            roll.settle(saves.FAILED if id in failed[me.id].get(name, ()) else saves.PASSED)
+        elif waiting[id] == "LegendaryResistance":
+            choices.append(saves.Verdict(roll.fighter, roll, roll.dc - 1))
+    return *choices, saves.Outcome(me, tuple(rolls), doing)
+
+
 def _own_save(me: Creature, stakes: Stored) -> Steps:
     """To keep concentrating, or to end a condition as a turn ends."""
     if stakes["to"] == "keep":
-        return concentration_save(me, damage=stakes["dc"] * 2, attack_number=0)
+        return saves.concentration_save(me, damage=stakes["dc"] * 2, attack_number=0)
     endings = responses(Moment("turn end", me))
     return [each for each in endings if isinstance(each, Fire) and each.use.action.name == stakes["what"]]
 
@@ -119,8 +167,14 @@ def _damage(step: Stored, me: Creature, targets: Targets, halved: Targets, numbe
     words = [word for word in ("magical", "critical") if step.get(word)]
     use = _use_of(me, Action(name=step["cause"])).with_words(damage.FURTHER, *words)
     use = replace(use, attack_number=number * ("attack" in use.words))
-    written = " plus ".join([f"{part['dice']} {part.get('kind', '')}".strip() for part in step["parts"]])
-    return damage.deal(use, Part(damage=written), targets, halved=halved)
+    steps = damage.deal(use, Part(damage=_written(step)), targets, halved=halved)
+    if (totals := tuple(step.get("totals", ()))) and steps and isinstance(roll := steps[0], damage.Damage):
+        return [damage.ExtraDamage(me, use, roll.harms, targets, halved, totals=totals)]
+    return steps
+
+
+def _written(step: Stored) -> str:
+    return " plus ".join([f"{part['dice']} {part.get('kind', '')}".strip() for part in step["parts"]])
 
 
 def _give_back(me: Creature, paid: Action) -> None:

@@ -22,13 +22,16 @@ if TYPE_CHECKING:
 
 _BAD_FAILURE = 5
 _HOPELESS = -OUT_OF_REACH  # the total of a save that fails with no roll
-_PASSED, _FAILED, _BADLY, _VOID = "passed", "failed", "failed badly", "void"
+PASSED, FAILED, _BADLY, _VOID = "passed", "failed", "failed badly", "void"
 _CONCENTRATION = Action(name="concentration", when="damaged")
 
 
 @verb("save")
 def _save(part: Part, use: Use, targets: Targets) -> Steps:
-    """The targets save together."""
+    return _asked(saves_against(part, use, targets), part)
+
+
+def saves_against(part: Part, use: Use, targets: Targets) -> list["Save"]:
     assert part.save
     dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
     use = replace(use.with_figures(dc=dc), event=(*use.event, f"save:{part.save}"))
@@ -39,8 +42,7 @@ def _save(part: Part, use: Use, targets: Targets) -> Steps:
         against += _threats_of(use)
     kinds = [kind for word in against for kind in packs.counts_as(word.removeprefix("against "))]
     against = tuple([f"against {kind}" for kind in kinds])
-    saves = [Save(target, use.me, use, _better_save(target, part), dc, against) for target in targets]
-    return _asked(saves, part)
+    return [Save(target, use.me, use, _better_save(target, part), dc, against) for target in targets]
 
 
 def _asked(rolls: Sequence["Save"], doing: Part) -> Steps:
@@ -315,7 +317,7 @@ class Verdict(Step, frozen=True):
             if response := next_response(moment, self.tried):
                 return response[0], replace(self, tried=response[1])
         roll.tell(passed, self.why)
-        return roll.settle(_PASSED if passed else _BADLY if self.total <= roll.dc - _BAD_FAILURE else _FAILED)
+        return roll.settle(PASSED if passed else _BADLY if self.total <= roll.dc - _BAD_FAILURE else FAILED)
 
 
 class SaveDie(d20.OneDie, frozen=True):
@@ -369,11 +371,11 @@ def _follow(doing: Part, results: list[tuple[Save, str]]) -> Steps:
         return tuple([roll.fighter for roll, result in results if result in wanted])
 
     use = results[0][0].use
-    use, failed = replace(use, words=_uncritical(use.words)), those(_FAILED, _BADLY)
-    afterwards = *later(use, doing.fail_by_5, those(_BADLY)), *later(use, doing.success, those(_PASSED))
+    use, failed = replace(use, words=_uncritical(use.words)), those(FAILED, _BADLY)
+    afterwards = *later(use, doing.fail_by_5, those(_BADLY)), *later(use, doing.success, those(PASSED))
     if not (doing.save and doing.fail and (first := doing.fail[0]).damage and first.to == "target"):
         return *do(use, doing.fail, failed), *afterwards
-    reached = subjects(first, use, those(_FAILED, _BADLY, _PASSED))
+    reached = subjects(first, use, those(FAILED, _BADLY, PASSED))
     shares = {
         r.fighter: _share(r, first, failed=r.fighter in failed) for r, _ in results if r.fighter in reached
     }

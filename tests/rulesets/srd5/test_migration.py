@@ -72,3 +72,47 @@ def test_a_spell_keeps_the_level_that_was_paid_for(left_open):
 
 def test_a_reaction_that_hit_does_its_damage(left_open):
     left_open("reaction").play("1 1; 2").has(yara=24)
+
+
+@pytest.fixture
+def half_rolled():
+    """Each stops after some of an action's dice, which must not be asked for again."""
+    with roundlog.open(":memory:") as log:
+        audit.import_(log, Path(__file__).with_name("first_version") / "half-rolled.jsonl")
+        yield lambda id: Arena(log.fight(id))
+        assert audit.verify(log).ok
+
+
+def test_a_critical_hit_that_waits_for_a_sneak_attack_stays_critical(half_rolled):
+    table = half_rolled("critical").play("Kit: add sneak attack").asks(kit="2d8")
+    table.play("2 2; 1 1 1 1 1 1").has(fen_drake=138)
+
+
+def test_damage_that_was_rolled_waits_only_for_its_other_part(half_rolled):
+    half_rolled("second-part").asks(kit="3d6").play("1 2 3").has(fen_drake=137)
+
+
+@pytest.mark.parametrize("fight", ["shield", "darts"])
+def test_a_shield_that_was_offered_still_turns_the_blow(half_rolled, fight):
+    half_rolled(fight).play("Yara: shield").has(yara="32, level 1 slots=3")
+
+
+def test_a_hit_that_is_not_shielded_lands(half_rolled):
+    half_rolled("shield").play("Yara: take; 1 1; 1").has(yara=25)
+
+
+def test_saves_that_were_made_against_a_breath_stand(half_rolled):
+    table = half_rolled("bile").asks(oswin="1d20").play("5; 2 2 2 2 2 2 2")
+    table.has(kit=26, brenna=30, oswin=24).play("gm: correct r6 1").has(kit=19, brenna=30, oswin=24)
+
+
+def test_a_failed_save_waits_only_for_legendary_resistance(half_rolled):
+    half_rolled("resistance").play("Mage: take").has(mage="paralyzed")
+
+
+def test_old_exhaustion_is_not_told_as_news(half_rolled):
+    fight = half_rolled("weary").fight
+    assert [(each.fighter, each.what) for each in fight.preview("gm: hurt Oswin 1").changes] == [
+        ("oswin", "hp")
+    ]
+    assert fight.do("gm: hurt Oswin 1").narration == ("The GM hurts Oswin for 1: 38 → 37",)
