@@ -113,7 +113,13 @@ class Grouping(Struct):
         now = replace(self, groups=self.groups.copy(), counts=self.counts.copy(), changed={})
         now.declared, now._latest = self.declared.copy(), None
         board = Combat(fighters=played.before.fighters.copy())
+        converting = False  # an effect that an old fight's data is converted into is no news
         for place, event in enumerate(played.entry.events):
+            if converting or type(event) is ev.Migrated:
+                converting = not isinstance(event, ev.Prompted | ev.Input | ev.PhaseEntered)
+                if type(event) is ev.ConditionAdded and not event.condition.source:
+                    EVOLVE[ev.ConditionAdded](board, event)
+                    continue
             if type(event) in _OF_NO_BLOW:
                 continue
             if type(event) is ev.PhaseEntered:

@@ -42,6 +42,7 @@ def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: S
         check_brought_back(writer.store, writer.row, draft)
         ways = _Ways(draft, now)
         detail = ways.detail()
+        combat = writer.playable(combat)  # converting an old fight is no change that the command makes
     presenter, entry = Presenter(writer.row.id, GM), entry_of(draft, now, sender)
     was, thens = (
         presenter.status(record, combat),
