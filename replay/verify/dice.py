@@ -19,6 +19,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.projections.narration.lists import counted
 from roundlog.projections.record import drawn
+from roundlog.replay.mixed_secrets import MixedSecrets
 from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify.chain import stored_rows
@@ -60,6 +61,7 @@ class DiceCheck:
         self._commitments: set[str] = set()
         self._doubts: Counter[Doubt] = Counter()
         self.confirmed = 0
+        self.mixed = MixedSecrets()
 
     def check(self, moment: Moment, entry: Entry) -> None:
         """The entry that follows a moment."""
@@ -96,6 +98,8 @@ class DiceCheck:
 
     def unchecked(self) -> Iterator[Unchecked]:
         for doubt, (thing, words) in _DOUBTS.items():
+            if doubt == "secret_not_revealed" and self.mixed.commitments - self._secrets.keys():
+                words = "from a secret that is not revealed. Hidden rolls share it, so it takes `gm: unveil`."
             if self._doubts[doubt]:
                 yield Unchecked(doubt, f"{counted(self._doubts[doubt], thing)} {words}")
 

@@ -26,6 +26,7 @@ def inspect_fight(store: Store, fight: FightRow, load: LoadRules, step: Callable
             frame = place(timeline, moment, stored.row, entry)
             _check_columns(fight, stored, entry, frame.after)
             dice.check(moment, entry)
+            dice.mixed.note(frame)
             check_phases(frame)
             rules.check(moment, entry)
             moment = frame.after

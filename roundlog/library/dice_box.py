@@ -10,7 +10,6 @@ from functools import partial
 
 from roundlog.core.dice.drawing import (
     ALGORITHM,
-    TWO_SECRETS_SINCE,
     SecretDice,
     SplitDice,
     commitment_to,
@@ -21,7 +20,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import impossible
 from roundlog.events.stores.contract import Store
 from roundlog.projections.record import Record
-from roundlog.projections.sight import Onlooker
+from roundlog.replay.mixed_secrets import mixed_secrets
 from roundlog.replay.timeline import Timeline
 
 
@@ -72,7 +71,9 @@ class DiceBox:
     def _reveal(self, command: cmd.Close) -> list[ev.SecretRevealed]:
         record = self._record
         held = {each: self._store.secret(self._fight, each) for each in record.unrevealed}
-        kept = set() if isinstance(command, cmd.Unveil) else {*record.hidden_secrets, *self._mixed_secrets()}
+        kept = set[str]()
+        if not isinstance(command, cmd.Unveil):
+            kept = {*record.hidden_secrets, *mixed_secrets(Timeline(self._store, self._fight).frames())}
         revealed = [
             ev.SecretRevealed(each, secret.hex(), hidden=each in record.hidden_secrets)
             for each, secret in held.items()
@@ -87,19 +88,3 @@ class DiceBox:
             "This log holds no secret of this fight that is still to be revealed.",
             "It is closed already. An imported fight is closed where it was played.",
         )
-
-    def _mixed_secrets(self) -> set[str]:
-        """Those of earlier formats that made hidden rolls as well as open ones."""
-        mixed, commitment = set(), ""
-        for frame in Timeline(self._store, self._fight).frames():
-            if frame.entry.format >= TWO_SECRETS_SINCE:
-                break
-            events = frame.entry.events
-            for event, seen in zip(
-                events, Onlooker(frame.after.combat).each(events, frame.before), strict=True
-            ):
-                if isinstance(event, ev.EpochOpened):
-                    commitment = event.commitment
-                elif isinstance(event, ev.Rolled) and event.draw is not None and not event.carried:
-                    mixed |= set() if isinstance(seen, ev.Rolled) and seen.faces else {commitment}
-        return mixed

@@ -1,5 +1,7 @@
 """A campaign in format 2, whose fighters took conditions and wounds from fight to fight."""
 
+import shutil
+
 import pytest
 
 import roundlog
@@ -48,3 +50,12 @@ def test_a_fifth_edition_fight_left_in_mid_bite_goes_on_with_one_die_for_its_ble
         play(fight, "gm: clear Cle concentrating")
         assert asked(fight) == {"ana": [20]}
         assert audit.verify(log).ok
+
+
+def test_verify_names_the_word_that_reveals_a_secret_which_made_hidden_rolls_too(path):
+    shutil.copy(HERE / "format-2-more" / "secret-roll.db", path)
+    with roundlog.open(path) as log:
+        [doubt] = [e for e in audit.verify(log).fights[0].unchecked if e.reason == "secret_not_revealed"]
+        assert "`gm: unveil`" in doubt.message
+        play(log.fight(), "gm: unveil")
+        assert "secret_not_revealed" not in {e.reason for e in audit.verify(log).fights[0].unchecked}
