@@ -79,6 +79,8 @@ def _menu_item(
     """The same few come round in every turn, so each is worded once."""
     notes = [Note(f"ends your {ends}", "warn")] if ends else []
     notes += [Note(action.text)] if action.text else []
+    if picks > 1 and action.is_attack:
+        notes.append(Note("One whose target is dead by then is lost."))
     helps = not verbs_of(action).isdisjoint(("heal", "temp_hp", "apply", "ends", "hp"))
     return MenuItem(
         title(action.name),

@@ -41,7 +41,7 @@ export function addingCreatures(campaign, book) {
           const path = at("bestiary", { rules, name: source.name, replace: `${replace}` });
           await campaign.send(path, source.body, { type: "application/octet-stream" });
           given.drop(source);
-          if (!given.all().length) moveOn({ bestiary: "" });
+          if (!given.all().length && address().has("add")) moveOn({ bestiary: "" });
         });
         if (!isKept) return;
       }
