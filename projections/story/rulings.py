@@ -141,7 +141,9 @@ def input_called(played: ev.Input, name: Name) -> str:
         return f"the GM's {_WORDS_AS_NOUNS.get(verb, f'“{verb}”')}"
     if isinstance(played, ev.Rolled):
         return f"{name(played.fighter)}'s {'secret roll' if played.secret else played.purpose}"
-    option = _OPTIONS_AS_NOUNS.get(played.option, played.option)
+    verb, _, named = played.option.partition(" ")
+    is_named = named and verb in ("cast", "use", "add")  # as in `cast bless`
+    option = named if is_named else _OPTIONS_AS_NOUNS.get(played.option, played.option)
     return f"{name(played.fighter)}'s {'declaration' if played.sealed else option}"
 
 

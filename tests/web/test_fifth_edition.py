@@ -66,7 +66,7 @@ def test_an_attack_is_two_clicks_and_so_is_the_rest_of_a_multiattack(server, sit
     aim(gm, "Guard 2")
     press(gm, "Both attacks")
     for left in "57/60", "54/60":
-        press(gm, "Take")  # an answer for the target does not stop the rest
+        press(gm, "Take it")  # an answer for the target does not stop the rest
         expect(hit_points(gm, "guard-2")).to_have_text(left)
 
 
@@ -150,6 +150,26 @@ def test_a_player_with_two_fighters_makes_an_opportunity_attack_with_the_second(
     expect(pane(pat, "Sheet").get_by_role("heading", name="Guard 1")).to_be_visible()
     press(pane(pat, "Sheet"), "Yara")
     expect(pane(pat, "Sheet").get_by_role("heading", name="Yara")).to_be_visible()
+
+
+def test_lay_on_hands_asks_whom_before_it_asks_how_much(server, sit):
+    sheets = [
+        sheet("Ana", "party", 40, ac=18, initiative=60, level=5, features=["lay on hands"]),
+        sheet("Wren", "party", 30, ac=12),
+        sheet("Ogre", "foes", 60, ac=11),
+    ]
+    fight = server.log.start({"rules": "srd5", "title": "Ford", "fighters": sheets}, seed=3)
+    play(fight, "gm: hurt Ana 20; gm: hurt Wren 20")
+    pat = sit("Pat", "player", "ana", at="&fight=ford")
+    move(pat, "Lay on hands")
+    expect(pat.get_by_role("heading", name="Lay on hands for whom?")).to_be_visible()
+    expect(button(pat, "Next")).to_be_disabled()
+    aim(pat, "Wren")
+    press(pat, "Next")
+    pat.get_by_label("Amount").fill("10")
+    press(pat, "Lay on hands on Wren")
+    eventually(lambda: (fighter(fight, "ana").hp, fighter(fight, "wren").hp) == (20, 20))
+    assert fight.story().undo == "Ana's lay on hands"
 
 
 def test_a_phone_asks_one_thing_at_a_time_and_the_caster_shares_out_rays(server, sit):

@@ -90,6 +90,7 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
     me, action = use.me, use.action
     says = says or f"{'uses' if action.level is None else 'casts'} {wording.spoken(action)}"
     params: dict[str, Any] = {}
+    asks: tuple[str, ...] = ()
     if action.targets or action.area:
         harmful, most = is_harmful(action), paying.most_targets(paying.at_level(use, paying.levels(use)[-1]))
         anyone = me.anyone("dead") if action.only.startswith("dead") else me.anyone()
@@ -105,6 +106,8 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
             )
         else:
             params["target"] = anyone if required else anyone.optional()
+            # With nobody named it falls on its user, which suits a typed line but is a trap in a menu.
+            asks = ("target",) if not required and parts and parts[0].to != "self" else ()
         if required:
             says += "" if action.key in IN_PLACE_OF_AN_ATTACK else " at" if harmful else " on"
             says += " {targets}" if "targets" in params else " {target}"
@@ -115,11 +118,11 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
         is_versatile = any(each.versatile for each in me.sheet.actions)
         params |= {"adv": FLAG, "dis": FLAG} | ({"two_handed": FLAG} if is_versatile else {})
     option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)
-    return option.shown(partial(_item, use))
+    return option.shown(partial(_item, use, asks))
 
 
-def _item(use: Use) -> MenuItem:
-    item = wording.menu_item(use)
+def _item(use: Use, asks: tuple[str, ...]) -> MenuItem:
+    item = replace(wording.menu_item(use), asks=asks)
     return replace(item, label=f"{item.label}, at anyone", rank="rare") if use.action.is_weapon else item
 
 

@@ -343,7 +343,8 @@ class Offer(Decision, frozen=True):
         name, says = _DECLINING.get(self.moment.when, ("pass", "lets it pass"))
         says = "adds nothing more" if self.taken else says
         kind = Implied if self.moment.when == "would fail" else Option
-        yield kind(name, lambda: None, says).shown(lambda: MenuItem(name.capitalize(), rank="minor"))
+        label = _DECLINES.get(says, name.capitalize())
+        yield kind(name, lambda: None, says).shown(lambda: MenuItem(label, rank="minor"))
 
     def take(self, name: str, use: Use, targets: Targets, **choices: Any) -> Steps:
         economy.take_time(use)
@@ -366,6 +367,7 @@ class Defence(Offer, frozen=True):
 
 
 _PURPOSES = {"would be hit": "defence", "hit": "hit", "casting": "spell", "would fail": "failed save"}
+_DECLINES = {"takes it": "Take it", "lets it stand": "Let it stand"}  # a bare "Take" reads as a yes
 _DECLINING = {
     "hit": ("pass", "adds nothing"),
     "casting": ("allow", "lets it be cast"),

@@ -18,7 +18,9 @@ export function movesOf({ options }) {
       ...item,
       key: `${name} ${item.label}`,
       option: name,
-      params: params.filter((param) => !(param.name in (item.values ?? {}))),
+      params: params
+        .filter((param) => !(param.name in (item.values ?? {})))
+        .map((param) => (item.asks?.includes(param.name) ? { ...param, required: true } : param)),
     })),
   );
 }
