@@ -42,6 +42,14 @@ class Timeline(ChainReader[Entry]):
     def rows(self, after: int, upto: int | None) -> Iterator[Row]:
         return self.store.rows(self.fight, after, upto)
 
+    def is_erased(self) -> bool:
+        # An import can bring it back.
+        return self.store.was_erased(self.fight) and not self.store.fight(self.fight)
+
+    def damaged(self, seq: int, fault: str) -> Refusal:
+        """Entries also go missing under a reader when their campaign is erased, and that is no damage."""
+        return erased() if self.is_erased() else damaged(seq, fault)
+
     def at(self, seq: int) -> Moment:
         """How things stood just after an entry."""
         record, combat, hash = self.snapshots.nearest(seq)
@@ -104,6 +112,10 @@ class Timeline(ChainReader[Entry]):
             rolls[later].update(rolls_among(entry.events))
             heads[later] = entry.onto or 0
         return rolls
+
+
+def erased() -> Refusal:
+    return Refusal("no_such_fight", "That fight has been erased.", "Start another.")
 
 
 def _fold(combat: Combat, entry: Entry) -> Combat:

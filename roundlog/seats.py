@@ -22,7 +22,7 @@ from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
 from roundlog.library import namesakes
-from roundlog.library.arguments import wrong_type
+from roundlog.library.arguments import checking
 from roundlog.library.log import Log, store_of
 from roundlog.library.waiting import reseating
 from roundlog.projections.sight import Role, Seat
@@ -86,6 +86,7 @@ class Issued(Struct, frozen=True):
         return f"<Issued {self.booking.name}>"  # so that printing one does not print its token
 
 
+@checking
 def add(
     log: Log,
     name: str,
@@ -113,12 +114,14 @@ def add(
     return Issued(_booking(row), token)
 
 
+@checking
 def list(log: Log, campaign: str = "main", *, revoked: bool = False) -> tuple[Booking, ...]:
     """A campaign's seats, oldest first. With `revoked`, those that have been revoked too."""
     rows = table.in_campaign(store_of(log), campaign_id(store_of(log), campaign))
     return tuple(_booking(row) for row in rows if revoked or row.revoked is None)
 
 
+@checking
 def revoke(log: Log, name: str, campaign: str = "main") -> Booking:
     """End a seat, given by its name or its `person`. Its token stops working on every server at once."""
     store = store_of(log)
@@ -128,6 +131,7 @@ def revoke(log: Log, name: str, campaign: str = "main") -> Booking:
     return _booking(row._replace(revoked=now))
 
 
+@checking
 def edit(
     log: Log,
     name: str,
@@ -164,6 +168,7 @@ def strangers(log: Log, booking: Booking) -> tuple[str, ...]:
     )
 
 
+@checking
 def renew(log: Log, name: str, campaign: str = "main") -> Issued:
     """Give a seat a new token, and end its old one."""
     store, token = store_of(log), new_token()
@@ -174,18 +179,16 @@ def renew(log: Log, name: str, campaign: str = "main") -> Issued:
     return Issued(_booking(row), token)
 
 
+@checking
 def find(log: Log, token: str) -> Booking | None:
     """The seat that a token holds, or None if it is unknown or revoked."""
-    if not isinstance(token, str):
-        raise wrong_type("token", token, (str,))
     rows = table.held_with(store_of(log), [key_of(token)])
     return _booking(rows[0]) if rows else None
 
 
+@checking
 def of_person(log: Log, person: str, campaign: str = "main") -> Booking | None:
     """The seat that one of your own users holds in a campaign, if any. An erased campaign is refused."""
-    if not isinstance(person, str):  # 42 would miss the seat of "42", and None would find a stranger's
-        raise wrong_type("person", person, (str,))
     return next((each for each in list(log, campaign) if each.person == person), None)
 
 
@@ -308,8 +311,6 @@ def _checked_name(name: str, role: Role) -> str:
 
 
 def _checked_person(person: str | None) -> str | None:
-    if not isinstance(person, str | None):
-        raise wrong_type("person", person, (str, type(None)))
     if person is not None and not (person.strip() and person.isprintable()):
         raise Refusal("bad_seat", f"{quoted(person)} cannot be a person's id.", "Use printable text.")
     if person and person.startswith(BY_FIRST_NAME):

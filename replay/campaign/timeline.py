@@ -11,7 +11,7 @@ import msgspec
 from roundlog.events import campaign as ev
 from roundlog.events.entry import GENESIS, Row
 from roundlog.events.refusal import Refusal
-from roundlog.events.stores import campaigns
+from roundlog.events.stores import campaigns, directory
 from roundlog.events.stores.contract import Snapshot, Store
 from roundlog.projections.campaign.careers import Careers
 from roundlog.projections.campaign.state import CampaignState
@@ -60,6 +60,8 @@ class CampaignTimeline(ChainReader[ev.CampaignEntry]):
             raise self.damaged(row.seq, "cannot be read") from refusal.__cause__
 
     def damaged(self, seq: int, fault: str) -> Refusal:
+        if self.store.was_erased(f"campaign:{self.name}") and not directory.exists(self.store, self.name):
+            return directory.no_such_campaign(self.name)  # erased under this reader, which is no damage
         message = f"Entry {seq} of the campaign {self.name} {fault}."
         return Refusal("damaged_log", message, "Verify the log. An export saves what is sound.")
 

@@ -82,10 +82,15 @@ class Follower:
 
     def _look(self, tail: Tail) -> tuple[list[Frame], list[LogEntry]] | None:
         """None once the fight has been erased."""
-        if not (frames := tail.ahead()) and tail.is_erased():
+        try:
+            if not (frames := tail.ahead()) and tail.timeline.is_erased():
+                return None
+            seat = seat_at(self._fight, self._seat)  # which may read the log
+            return frames, [self._narrator.entry(seat, frame) for frame in frames]
+        except Refusal as refusal:
+            if refusal.code != "no_such_fight":
+                raise
             return None
-        seat = seat_at(self._fight, self._seat)  # which may read the log
-        return frames, [self._narrator.entry(seat, frame) for frame in frames]
 
 
 def _wake(loop: asyncio.AbstractEventLoop, woken: asyncio.Event, _: str | None) -> None:

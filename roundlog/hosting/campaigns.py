@@ -11,6 +11,7 @@ from roundlog.events.refusal import Refusal, past_damage, quoted
 from roundlog.events.stores import campaigns as chains
 from roundlog.events.stores import directory, erasing
 from roundlog.events.stores.contract import Store
+from roundlog.library.arguments import checking
 from roundlog.library.log import Log, forget, store_of
 from roundlog.replay.campaign.finding import campaign_id
 
@@ -42,6 +43,7 @@ class Created(Struct, frozen=True):
         return f"<Created {self.id}>"  # so that printing one does not print its token
 
 
+@checking
 def create_campaign(log: Log, title: str, *, gm: str = FIRST_SEAT, person: str | None = None) -> Created:
     """Make a campaign, even if another has that title, with a seat for its GM. Only its id finds it again."""
     if len(title) > limits.NAME_LENGTH:
@@ -64,6 +66,7 @@ def campaigns(log: Log) -> list[Campaign]:
     return [_described(each, fights.get(each.id, 0)) for each in listings]
 
 
+@checking
 def campaign(log: Log, id: str) -> Campaign:
     """One campaign, by its id or by the name that fight files give it."""
     store = store_of(log)
@@ -72,6 +75,7 @@ def campaign(log: Log, id: str) -> Campaign:
     return _described(_dated(store, directory.listing(store, found)), len(store.fights(found)))
 
 
+@checking
 def erase_campaign(log: Log, id: str) -> Campaign:
     """Delete a campaign for good, with its fights, seats, dice secrets and caches. It takes only an exact id.
 

@@ -4,12 +4,13 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from types import UnionType
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, cast, get_args
 
 from roundlog.events.refusal import Refusal
 from roundlog.projections.sight import Seat
 
 C = TypeVar("C", bound=type)
+F = TypeVar("F", bound=Callable[..., Any])
 _PLAIN = {int: (int,), float: (int, float), str: (str,), Seat: (Seat,), type(None): (type(None),)}
 
 
@@ -21,7 +22,7 @@ def checks_arguments(cls: C) -> C:
     """Have each public method refuse what its annotations forbid, where those are plain types."""
     for name, method in list(vars(cls).items()):
         if inspect.isfunction(method) and not name.startswith("_"):
-            setattr(cls, name, _checking(method))
+            setattr(cls, name, checking(method))
     return cls
 
 
@@ -31,7 +32,8 @@ def wrong_type(name: str, value: object, kinds: tuple[type, ...]) -> Refusal:
     return _WrongType("bad_usage", f"`{name}` must be {wanted}, not {type(value).__name__}.", hint)
 
 
-def _checking(method: Callable[..., Any]) -> Callable[..., Any]:
+def checking(method: F) -> F:
+    """As `checks_arguments`, for one function."""
     allowed: dict[str, tuple[type, ...]] = {}
     for name, annotation in method.__annotations__.items():
         kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
@@ -46,4 +48,4 @@ def _checking(method: Callable[..., Any]) -> Callable[..., Any]:
                 raise wrong_type(name, value, allowed[name])
         return method(*arguments, **keywords)
 
-    return checked if allowed else method
+    return cast(F, checked) if allowed else method

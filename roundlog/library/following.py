@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Generator
 
-from roundlog.events.entry import damaged, entry_in
+from roundlog.events.entry import entry_in
 from roundlog.events.refusal import Refusal
 from roundlog.replay.timeline import Frame, Timeline, check_entry
 
@@ -32,14 +32,10 @@ class Tail:
         seen = moment.record.seq
         for seq, row in enumerate(timeline.store.rows(timeline.fight, seen, seen + BATCH), seen + 1):
             if row.seq != seq:
-                raise damaged(seq, "is missing")
+                raise timeline.damaged(seq, "is missing")
             frames.append(timeline.advance(moment, row, entry_in(row)))
             moment = frames[-1].after
         return frames
-
-    def is_erased(self) -> bool:
-        store, fight = self.timeline.store, self.timeline.fight
-        return store.was_erased(fight) and not store.fight(fight)  # an import can bring it back
 
     def move_past(self, frames: list[Frame]) -> None:
         if frames:
@@ -58,10 +54,10 @@ def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
                 tail.move_past(frames)
                 yield from frames
                 deadline = _deadline(timeout)
-            elif tail.is_erased() or not woken.wait(deadline and deadline - time.monotonic()):
+            elif tail.timeline.is_erased() or not woken.wait(deadline and deadline - time.monotonic()):
                 return
-    except Refusal:
-        if not store.closed:
+    except Refusal as refusal:
+        if not (store.closed or refusal.code == "no_such_fight"):
             raise
     finally:
         stop()

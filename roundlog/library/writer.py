@@ -28,7 +28,7 @@ from roundlog.projections.sight import Sight
 from roundlog.replay.decide import decide
 from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.snapshots import Moment, beginning
-from roundlog.replay.timeline import Frame, Timeline
+from roundlog.replay.timeline import Frame, Timeline, erased
 from roundlog.replay.undo import aimed
 
 _BATCH_BYTES = 500_000
@@ -133,8 +133,8 @@ class Writer:
     def catch_up(self) -> Moment:
         """The latest moment, whoever wrote it."""
         seq, hash, campaign_hash = campaigns.last_beside(self.store, self.row)
-        if not seq and self.store.was_erased(self.row.id) and not self.store.fight(self.row.id):
-            raise Refusal("no_such_fight", "That fight has been erased.", "Start another.")
+        if not seq and self.timeline.is_erased():
+            raise erased()
         if campaign_hash is None or campaign_hash != self._campaign_hash:
             self.title, self._campaign_hash = label_of(self.store, self.row).title, campaign_hash
         if hash != self.moment.hash or not (seq or self._opened):

@@ -11,6 +11,8 @@ import roundlog
 from roundlog import aio, audit, campaign, hosting, seats
 from roundlog.events.stores import erasing
 from roundlog.library.log import store_of
+from roundlog.replay.campaign.timeline import CampaignTimeline
+from roundlog.replay.timeline import Timeline
 
 from support import refused
 
@@ -158,3 +160,31 @@ def test_imported_again_it_is_dated_by_its_first_entry_and_keeps_its_place(log, 
     audit.import_(log, file)
     assert [each.id for each in hosting.campaigns(log)] == ids
     assert hosting.campaign(log, ids[1]).created == began == hosting.erase_campaign(log, ids[1]).created
+
+
+def test_a_reader_that_the_erasing_overtakes_is_not_told_that_the_log_is_damaged(where):
+    with roundlog.open(where) as log, roundlog.open(where) as other:
+        id = played(log, "Quokkas", notes=3)
+        fight, roster = Timeline(store_of(log), log.fights(id)[0].id), CampaignTimeline(store_of(log), id)
+        assert fight.entry(2).seq == roster.entry(2).seq == 2
+        hosting.erase_campaign(other, id)
+        with refused("no_such_fight", "erased"):
+            fight.at(2)
+        with refused("no_such_campaign"):
+            roster.entry(2)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda log: seats.edit(log, 42, rename="Bo"),
+        lambda log: seats.revoke(log, 42),
+        lambda log: seats.renew(log, 42),
+        lambda log: seats.list(log, 7),
+        lambda log: hosting.create_campaign(log, None),
+        lambda log: hosting.erase_campaign(log, 7),
+    ],
+)
+def test_an_id_or_title_that_is_not_text_is_refused(log, call):
+    with refused("bad_usage", "must be str"):
+        call(log)
