@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 import traceback
 
 import msgspec
@@ -20,6 +21,8 @@ class Child:
     """Runs `work(tell)` in a fork, which starts far sooner than a new Python. Have no log open meanwhile."""
 
     def __init__(self, work):
+        # A closed pool's threads still exit after `join`, and a fork could inherit their OpenSSL lock.
+        time.sleep(0.02)
         heard, told = os.pipe()
         self.pid = os.fork()
         if self.pid:
