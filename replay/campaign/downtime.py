@@ -37,7 +37,7 @@ def joining(member: Member, dice: cmd.DiceMode) -> ev.FighterJoined:
 
 def camp(rules: AnyRules, members: Collection[Member], held: CampaignState) -> Combat:
     """The characters as today's rules have them, ready for a rest or a word."""
-    combat = camp_as_stored(rules, members, held)
+    combat = _gathered(rules, members, held)
     for member in members:
         if _is_of_earlier_rules(rules, member):
             combat = Referee(rules, combat.opened).reckon(member.id, combat, in_full=True).combat
@@ -56,7 +56,7 @@ def _is_of_earlier_rules(rules: AnyRules, member: Member) -> bool:
     return member.enrolled.version < rules.version and rules.plays(member.enrolled.version)
 
 
-def camp_as_stored(rules: AnyRules, members: Iterable[Member], held: CampaignState) -> Combat:
+def _gathered(rules: AnyRules, members: Iterable[Member], held: CampaignState) -> Combat:
     """All on one side, so that nothing starts a round, and on automatic, so that nobody is asked."""
     opened = ev.FightOpened(
         "",
@@ -95,7 +95,7 @@ def own_hp(rules: AnyRules, state: State, held: CampaignState) -> int:
 
 def _alone(rules: AnyRules, state: State, held: CampaignState) -> Combat:
     loner = Enrolled(_LONER, "Recruit", SIDE, rules.name, rules.version, state)
-    return camp_as_stored(rules, [Member(loner, loner.name, state)], held)
+    return _gathered(rules, [Member(loner, loner.name, state)], held)
 
 
 def play(rules: AnyRules, before: Combat, deed: Deed, dice: Dice) -> DowntimePlayed:

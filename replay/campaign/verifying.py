@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from roundlog.core.sheets import lineup, validation
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import campaign as ev
-from roundlog.events.entry import ENGINE, FORMAT, RELEASES
+from roundlog.events.entry import ENGINE, RELEASES
 from roundlog.events.refusal import Refusal, past_damage
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
@@ -35,13 +36,18 @@ class _Outcome(Unsound):
     """A fault in what the rules made of something, which an earlier release may have done otherwise."""
 
 
+class _Sent(NamedTuple):
+    member: Member
+    engine: int  # the revision that sent them
+
+
 class RosterCheck:
     """`inspect` each campaign that has a chain, then ask about the `arrivals` in each fight."""
 
     def __init__(self, store: Store, load: LoadRules) -> None:
         self._store = store
         self._load = load
-        self._sent: dict[str, dict[tuple[str, int], tuple[Member, bool]]] = {}  # by fight, character, entry
+        self._sent: dict[str, dict[tuple[str, int], _Sent]] = {}  # by fight, character and entry
         self._absent: set[str] = set()
         self._revisions: dict[str, int] = {}  # the latest of each rule system in the chain so far
         self._latest: Aftermath | None = None
@@ -70,14 +76,20 @@ class RosterCheck:
 
         One whom no entry here sends is taken on trust, since a fight can be imported without that entry.
         """
-        sent, trusted = self._sent.get(fight.uid, {}), False
+        sent, trusted, earlier = self._sent.get(fight.uid, {}), False, set[int]()
         due, wrong = dict(sent), defaultdict[int, list[str]](list)
         for seq, each in newcomers(self._store, fight):
             assert each.origin is not None
             state = ev.State(*(getattr(each, field) for field in ev.State.__struct_fields__))
             source = None if each.origin.character else self._store.fight_with_uid(each.origin.uid)
             if (sending := (each.fighter, each.origin.entry)) in sent:
-                problems = _unlike_on_arrival(*sent[sending], each, state)
+                member, engine = sent[sending]
+                problems = _unlike(member.state, state)
+                if not _joins_as_enrolled(member, each):
+                    if engine == ENGINE:
+                        problems.append("another name or secrecy than the roster's")
+                    else:
+                        earlier.add(seq)
                 due.pop(sending, None)
             elif source and each.origin.entry <= self._store.last(source.id)[0]:
                 problems = self._unlike_survivor(source, each, state)
@@ -90,7 +102,8 @@ class RosterCheck:
         problem = "brings in a fighter in a state that nothing explains"
         faults = [Unsound("roster", problem, "\n".join(wrong[n])).at(fight.id, n) for n in sorted(wrong)]
         doubt = "The HP and state that fighters brought from a fight or a roster that this log lacks."
-        return faults[:1], [Unchecked("survivors", doubt)] * trusted
+        unchecked = [Unchecked("survivors", doubt)] * trusted
+        return faults[:1], unchecked + [_played_differently(len(earlier))] * bool(earlier)
 
     def _lead_up(self, campaign: CampaignRow, sending: int) -> int:
         with past_damage():
@@ -107,9 +120,7 @@ class RosterCheck:
             how = "with real dice, or with no secret committed to beforehand"
             yield Unchecked("between_fights", f"{counted(rolls, 'roll')} made between fights {how}.")
         if earlier := doubts["earlier"]:
-            entries = counted(earlier, "entry", "entries")
-            told = f"that today's rules play differently. Use their own release, such as {RELEASES[2]}."
-            yield Unchecked("other_revision", f"{entries} {told}")
+            yield _played_differently(earlier)
         if since:
             told = "Verifying the whole campaign checks them."
             yield Unchecked(
@@ -148,7 +159,7 @@ class RosterCheck:
         match event:
             case ev.Enrolled() if event.character not in held.members:
                 if event.place:
-                    self._check_taken_from(event.place, event.character, event.state, None, entry)
+                    self._check_taken_from(event.place, event.character, event.state, None)
                 else:
                     self._check_recruit(event, held)
             case ev.SetOut() if not any(held.members[id].fight for id in event.characters):
@@ -158,11 +169,11 @@ class RosterCheck:
                 if any(each.retired or each.state.status == "dead" for each in party):
                     raise Unsound("roster", "sends someone dead or retired into a fight")
                 sent = self._sent.setdefault(event.fight, {})
-                sent |= {(each.id, entry.seq): (each, entry.format == FORMAT) for each in party}
+                sent |= {(each.id, entry.seq): _Sent(each, entry.engine) for each in party}
             case ev.Returned(character=id) if held.members[id].fight == event.place.fight:
-                self._check_taken_from(event.place, id, event.state, held.members[id].state, entry)
+                self._check_taken_from(event.place, id, event.state, held.members[id].state)
             case ev.DowntimePlayed() if not any(held.members[id].fight for id in event.states):
-                self._check_downtime(event, held, entry)
+                self._check_downtime(event, held)
             case ev.Enrolled() | ev.SetOut() | ev.Returned() | ev.DowntimePlayed():
                 raise Unsound("roster", "has a character in two places at once")
 
@@ -179,43 +190,27 @@ class RosterCheck:
                 raise _refused(refusal) from None
             _require_alike(due, said, _Outcome)
 
-    def _check_downtime(self, event: ev.DowntimePlayed, held: CampaignState, entry: ev.CampaignEntry) -> None:
+    def _check_downtime(self, event: ev.DowntimePlayed, held: CampaignState) -> None:
         touched, deed = [held.members[id] for id in event.states], event.deed
         if not touched or deed is None:
             raise Unsound("roster", "changes characters for no reason")
         if not (rules := self._rules(touched[0].enrolled)):
             return
-        there = [self._as_then(each, entry) for each in held.party] if event.word else touched
+        there = held.party if event.word else touched
         dice = downtime.TableDice([face for roll in event.rolls for face in roll.faces])
-        camp = downtime.camp if entry.format == FORMAT else downtime.camp_as_stored
         try:
-            due = downtime.play(rules, camp(rules, there, held), deed, dice)
+            due = downtime.play(rules, downtime.camp(rules, there, held), deed, dice)
         except Refusal as refusal:
             raise _refused(refusal) from None
         for each in there:
-            # Format 2 lists only those who changed, and how a fight had the others then may be unknown.
-            listed = entry.format == FORMAT or (
-                not each.fight and due.states.get(each.id, each.state).hp != each.state.hp
-            )
-            if listed and each.id in due.states and each.id not in event.states:
-                raise Unsound("roster", "leaves out a character whom it concerns", f"{each.name}.")
+            if each.id in due.states and each.id not in event.states:
+                raise _Outcome("roster", "leaves out a character whom it concerns", f"{each.name}.")
         for each in touched:
             _require_alike(due.states.get(each.id, each.state), event.states[each.id], _Outcome)
         if [_as_rolled(roll) for roll in due.rolls] != [_as_rolled(roll) for roll in event.rolls]:
             raise _Outcome("rules", "records a roll that the rules do not make")
-        if entry.format == FORMAT and due.remarks != event.remarks:
+        if due.remarks != event.remarks:
             raise _Outcome("rules", "records something that the rules do not say")
-
-    def _as_then(self, member: Member, entry: ev.CampaignEntry) -> Member:
-        """In format 2, someone still out in a fight is as it has them, if it has not moved since."""
-        if entry.format < FORMAT and member.fight:
-            with past_damage():
-                after = Aftermath.of(self._store, member.fight)
-                if after.at < entry.at and after.has_character(member.id):
-                    return replace(
-                        member, fight="", state=after.state_of(member.id, self._rules(member.enrolled))
-                    )
-        return member
 
     def _check_settled(
         self, event: ev.Settled, entry: ev.CampaignEntry, number: int, timeline: CampaignTimeline
@@ -227,13 +222,11 @@ class RosterCheck:
             raise Unsound("roster", "has a character in two places at once")
         if (stay := career.stays.get(event.place.fight)) is None:
             raise Unsound("roster", "settles a fight that the character has not come back from")
-        self._check_taken_from(event.place, member.id, event.left, stay.took, entry)
+        self._check_taken_from(event.place, member.id, event.left, stay.took)
         if event.state and (rules := self._rules(member.enrolled)):
             _require_alike(amended(career, event, rules, self._aftermath), event.state, _Outcome)
 
-    def _check_taken_from(
-        self, place: ev.Bookmark, id: str, state: ev.State, took: ev.State | None, entry: ev.CampaignEntry
-    ) -> None:
+    def _check_taken_from(self, place: ev.Bookmark, id: str, state: ev.State, took: ev.State | None) -> None:
         after = self._aftermath(place)
         if after is None or place.hash != after.place.hash or not (took or id in after.combat.fighters):
             raise _unexplained(["the entry that it rests on is gone or rewritten"])
@@ -243,11 +236,8 @@ class RosterCheck:
         opened = after.combat.opened
         rules = self._rules_called(opened.rules, opened.version)
         due = after.state_of(id, rules)
-        if entry.format < FORMAT:  # temporary HP did not last
-            due = replace(due, temp_hp=0)
-        _require_alike(
-            replace(state, hp=due.hp, max_hp=due.max_hp, sheet=due.sheet), state
-        )  # no rules needed
+        without_rules = replace(state, hp=due.hp, max_hp=due.max_hp, sheet=due.sheet)
+        _require_alike(without_rules, state)
         if rules:
             _require_alike(due, state, _Outcome)
         elif after.combat.fighters[id].status != "left":
@@ -256,7 +246,7 @@ class RosterCheck:
             )
 
     def _unlike_survivor(self, source: FightRow, joined: FighterJoined, state: ev.State) -> list[str]:
-        """Formats 1 and 2 could take a fighter straight from an earlier fight, without their conditions."""
+        """One who comes straight from an earlier fight, and not by the roster, leaves conditions behind."""
         assert joined.origin is not None
         after = self._aftermath(ev.Bookmark(source.uid, joined.origin.entry, ""))
         if after is None or (was := after.combat.fighters.get(joined.fighter)) is None:
@@ -305,10 +295,14 @@ def _as_rolled(roll: ev.Rolled) -> tuple[object, ...]:
     return roll.fighter, roll.notation, roll.dice, roll.faces, roll.total
 
 
-def _unlike_on_arrival(sent: Member, named: bool, joined: FighterJoined, state: ev.State) -> list[str]:
+def _joins_as_enrolled(sent: Member, joined: FighterJoined) -> bool:
     who = sent.enrolled
-    same = not named or (sent.name, who.hidden, who.secret) == (joined.name, joined.hidden, joined.secret)
-    return _unlike(sent.state, state) + ([] if same else ["another name or secrecy than the roster's"])
+    return (sent.name, who.hidden, who.secret) == (joined.name, joined.hidden, joined.secret)
+
+
+def _played_differently(entries: int) -> Unchecked:
+    told = f"that today's rules play differently. Use their own release, such as {RELEASES[2]}."
+    return Unchecked("other_revision", f"{counted(entries, 'entry', 'entries')} {told}")
 
 
 def _unlike(due: ev.State, said: ev.State) -> list[str]:

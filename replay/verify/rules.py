@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from roundlog.core.dice.drawing import TWO_SECRETS_SINCE, Dice, SplitDice
+from roundlog.core.dice.drawing import SplitDice
 from roundlog.core.kit import Choice, Decision, Option, OutOfTurn
 from roundlog.core.language.names import listed, slug
 from roundlog.core.referee import Referee
@@ -151,7 +151,7 @@ class RulesCheck:
 
     def _draft(self, moment: Moment, entry: Entry) -> Draft | None:
         self._recording = recording = _Recording(entry.events)
-        dice: Dice = SplitDice(recording, recording) if entry.format >= TWO_SECRETS_SINCE else recording
+        dice = SplitDice(recording, recording)
         timeline, combat = (
             (self._own, self._own_combat) if self._own.replayed else (self._timeline, moment.combat)
         )

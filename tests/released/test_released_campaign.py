@@ -19,6 +19,11 @@ def log(path):
         assert audit.verify(log).faults == ()
 
 
+def test_an_entry_that_todays_rules_play_differently_is_unchecked_and_no_fault(log):
+    [checked] = audit.verify(log).campaigns
+    assert (checked.faults, [each.reason for each in checked.unchecked]) == ((), ["other_revision"])
+
+
 def test_a_note_in_an_old_fight_leaves_nothing_to_settle(log):
     for fight in log.fights():
         fight.do("gm: note It rained")
