@@ -208,10 +208,17 @@ def _of_campaign(
             yield from _kept(f"The list of {event.kind}", event.definitions, known, {})
         case ev.Planned(fight=""):
             plan = held.plans.get(event.plan)
-            title = (event.file or (plan.file if plan else {})).get("title", event.plan)
-            yield f"The fight {quoted(str(title))} is {'dropped' if event.file is None else 'kept for later'}"
+            called = _plan_name(event.plan, event.file or (plan.file if plan else {}))
+            yield f"The fight {called} is {'dropped' if event.file is None else 'kept for later'}"
         case ev.Planned():
             yield f"The prepared fight {fight_name(event.fight)} begins"
+
+
+def _plan_name(name: str, file: Mapping[str, object]) -> str:
+    """By the name that the GM asks for it by, and its title too if that is another."""
+    title = next((str(value) for key, value in file.items() if key.casefold() == "title"), name)
+    is_same = [*filter(str.isalnum, title.casefold())] == [*filter(str.isalnum, name)]
+    return quoted(title) if is_same else f"{quoted(name)}, titled {quoted(title)},"
 
 
 def _kept(

@@ -25,6 +25,12 @@ def test_an_undo_of_a_wound_does_not_restore_a_fight_that_was_discarded_since(lo
     assert party.undoable().lines == ('The fight "raid" is dropped',)
 
 
+def test_a_kept_fight_with_another_title_is_told_by_its_name_too(log, party):
+    Plans(log).keep("wolves", next_fight() | {"title": "b"})
+    Plans(log).drop("wolves")
+    assert party.undoable().lines == ('The fight "wolves", titled "b", is dropped',)
+
+
 def test_a_double_tap_takes_back_one_change(party):
     party.do("hurt Ana 3")
     entry = party.do("hurt Ana 2").entry
