@@ -8,11 +8,12 @@ from roundlog.core.referee.actions import Action, Turn
 from roundlog.core.referee.carry import inputs_among
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
+from roundlog.events.entry import ENGINE
 from roundlog.events.happenings import Saved
 from roundlog.projections.story.grouping import Group, in_order
 from roundlog.projections.story.history import BlowHistory
 from roundlog.replay.rulings.forecasts import Ending
-from roundlog.replay.rulings.later import turn_of
+from roundlog.replay.rulings.later import gathered, is_todays, line_after, turn_of
 from roundlog.replay.situation import Situation
 
 Befalls = Literal["gone", "chosen again", "changed", "open"]
@@ -48,6 +49,7 @@ class Fates:
     """The blows that are in play after entry `onto`, each known by the choices, rolls and words in it."""
 
     def __init__(self, onto: int, now: Situation) -> None:
+        self._onto, self._now = onto, now
         entries = takewhile(lambda entry: entry.seq > onto, now.timeline.line(now.record.head))
         keys: dict[tuple[int, int], Hashable] = {}
         events: list[tuple[ev.AnyEvent, Hashable]] = []
@@ -85,6 +87,8 @@ class Fates:
         outcomes, chosen_again = {}, set[Turn]()
         for id, keys in self._keys.items():
             was, now = (_result(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
+            if not was.saves and _is_of_an_earlier_engine(self.groups[id]):
+                now = now._replace(saves=())  # not recorded, so they show only in what came of them
             choice = next(
                 (part.event for part in self.groups[id].parts if type(part.event) is ev.Decided), None
             )
@@ -109,10 +113,26 @@ class Fates:
                 outcomes[id] = Outcome("changed" if any(key in are for key in keys) else "gone", was, now)
         return outcomes
 
+    def under_todays_rules(self) -> list[str]:
+        """The blows that earlier rules played, and that come out otherwise merely by being played again."""
+        now = self._now
+        entries = line_after(self._onto, now.record.head, now)
+        if all(is_todays(entry, now) for entry in entries):
+            return []
+        later = gathered(entries, now)
+        again = now.referee.rehearse(later.start, later.inputs)
+        waiting = set(map(_key_in, again.combat.carry))  # for a new question, so their results are unknown
+        outcomes = self.in_ending(Ending(tuple(again.events), again.combat))
+        return [id for id, each in outcomes.items() if each.befalls and waiting.isdisjoint(self._keys[id])]
+
     def _turn_of(self, id: str) -> Turn | None:
         """None before the round's first turn, where each fighter declares for themselves."""
         turn = turn_of(inputs_among(part.event for part in self.groups[id].parts)[0])
         return turn if turn and turn.fighter else None
+
+
+def _is_of_an_earlier_engine(blow: Group) -> bool:
+    return any(part.played.entry.engine < ENGINE for part in blow.parts)
 
 
 def _key(played: ev.Input, first: ev.FirstPlayed) -> Hashable:
@@ -178,6 +198,6 @@ def _result(events: Iterable[ev.AnyEvent]) -> BlowResult:
             ]
         ),
         tuple([(e.fighter, e.status) for e in all_of_them if isinstance(e, ev.StatusChanged)]),
-        tuple([(e.fighter, e.condition.name) for e in all_of_them if isinstance(e, ev.ConditionAdded)]),
+        tuple(sorted([(e.fighter, e.condition.name) for e in all_of_them if type(e) is ev.ConditionAdded])),
         tuple([each.target for each in all_of_them if isinstance(each, ev.AttackResolved)]),
     )

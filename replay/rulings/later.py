@@ -113,12 +113,13 @@ def check_reach(inputs: int) -> None:
 def line_after(seq: int, head: int, now: Situation) -> list[Entry]:
     """The entries after one, on the line to `head`, oldest first.
 
-    Steps that earlier rules left open cannot be taken up, so there it goes back to where a choice was open.
+    Dice that earlier rules rolled need not fit a resumed step, so for those it goes back to an open choice.
+    Play that today's rules took up is taken up there again, and what came before stands.
     """
     entries = list[Entry]()
     for entry in now.timeline.line(head):
         if entry.seq <= seq:
-            if entry.rules == now.referee.version:
+            if entry.rules == now.referee.version or (entries and is_todays(entries[-1], now)):
                 break
             then = now.timeline.combat_at(entry.seq)
             if not now.referee.must_migrate(then) or all(p.purpose == "turn" for p in then.prompts.values()):
@@ -135,10 +136,13 @@ def gathered(entries: Sequence[Entry], now: Situation) -> LaterPlay:
         before, combat = combat, fold(combat.copy(), entry.events)
         inputs += _inputs_of(entry, before, combat)
     inputs += combat.carry
-    today = ENGINE, now.referee.version
-    if any((entry.engine, entry.rules) != today for entry in entries):
+    if not all(is_todays(entry, now) for entry in entries):
         inputs = _in_present_terms(inputs, start, now)
     return LaterPlay(onto, start, inputs)
+
+
+def is_todays(entry: Entry, now: Situation) -> bool:
+    return (entry.engine, entry.rules) == (ENGINE, now.referee.version)
 
 
 def with_origin(played: ev.Input, entry: int, lineup: Combat, asking: Combat, place: int = 0) -> ev.Input:

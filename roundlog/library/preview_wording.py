@@ -266,6 +266,15 @@ def left_in_play(titles: Sequence[str]) -> str:
     return f"Nobody is asked anything in between, so {listed(titles, 'and', 4)} {stay} dice." * bool(titles)
 
 
+def by_todays_rules(titles: Sequence[str], *, earlier: int) -> str:
+    """Of the blows that differ under today's rules, `earlier` of which come before what is ruled on."""
+    if not titles:
+        return ""
+    told = f"This was played under earlier rules. Today's by themselves change {listed(titles, 'and', 3)}."
+    some = "That" if len(titles) == 1 else "They" if earlier == len(titles) else f"{earlier} of them"
+    return told + f" {some} came earlier, but must be played again too." * bool(earlier)
+
+
 def line_of(standing: Standing) -> str:
     return f"{standing.name}: {standing.now} → {standing.then}"
 

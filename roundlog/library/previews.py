@@ -112,7 +112,8 @@ class _Ways:
             held = "The later play that a ruling is holding is undone. " * bool(self._now.combat.carry)
             kept = wording.left_in_play(list(self._not_reached()))
             told = "Rulings on it and before it stay.", kept, f"{held}What is played from there has new dice."
-            return " ".join(filter(None, told))
+            is_replayed = any(isinstance(event, ev.WentBack) for event in self._draft.events)
+            return " ".join(filter(None, [*told, self._by_todays_rules() if is_replayed else ""]))
         if self._ruled is None or self._draft.onto == self._draft.back:
             return self.asks
         own = {self._ruled.roll} if self._ruled.verdict in ("reroll", "correct", "lift") else set()
@@ -122,7 +123,18 @@ class _Ways:
             dice = f"Every {'other die' if own else 'die that has been rolled'} stays as it fell."
         figures = wording.new_figures(self._ruled, self._draft.events, self._name)
         returns = "Later play that it had dropped comes back." * self._brings_back(self._ruled)
-        return " ".join(filter(None, [figures, self.asks, returns, dice]))
+        return " ".join(filter(None, [figures, self.asks, returns, dice, self._by_todays_rules()]))
+
+    def _by_todays_rules(self) -> str:
+        """What would change even if the ruling changed nothing, which may come before what it is on."""
+        view, ids = BlowView(partial(Sight, GM)), list(self._fates.groups)
+        own = ids.index(self._subject) if self._subject in ids else self._insertion_among(ids)
+        staying = set(ids[: own + 1] if self._blow else ids)
+        blows = {
+            id: view.blow(self._fates.groups[id]) for id in self._fates.under_todays_rules() if id in staying
+        }
+        titles = {id: blow.title for id, blow in blows.items() if blow and blow.option != purposes.END}
+        return wording.by_todays_rules(list(titles.values()), earlier=len(titles.keys() & ids[:own]))
 
     def _not_reached(self) -> Iterator[str]:
         """The titles of the blows with dice that follow the one gone back to, and yet stay as they are."""

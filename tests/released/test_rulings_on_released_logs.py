@@ -42,6 +42,12 @@ def test_an_old_die_stays_with_its_ray_and_its_part(log, name, ruling, hp):
     assert audit.verify(log).faults == ()
 
 
+def test_a_preview_does_not_take_an_old_save_for_a_change(log):
+    audit.import_(log, HERE / "format-2" / "srd5.jsonl")
+    preview = log.fight().preview("gm: correct r11 12 16")
+    assert preview.cases == () and "earlier rules" not in preview.detail
+
+
 def test_a_ruling_on_the_first_attack_and_its_erasing_come_to_nothing(fight):
     before = board(fight), faces(fight)
     attack = next(each.roll for each in rolls(fight) if each.roll.purpose == "attack" and not each.void)

@@ -66,6 +66,19 @@ def test_the_save_at_the_end_of_a_turn_is_still_owed(left_open):
     left_open("end-of-turn").play("19").has(marsh_wolf="-paralyzed")
 
 
+def test_a_ruling_on_a_roll_made_since_leaves_the_old_spell_as_it_was(left_open):
+    """Today's hold person would not take on a wolf."""
+    table = left_open("end-of-turn")
+    table.fight.do("Marsh Wolf: roll 3")
+    assert "earlier rules" not in table.fight.preview("gm: correct r8 4").detail
+    table.play("gm: correct r8 4").has(marsh_wolf="paralyzed")
+
+
+def test_a_preview_says_what_todays_rules_change_by_themselves(left_open):
+    detail = left_open("end-of-turn").fight.preview("gm: correct r1 2").detail
+    assert detail.endswith("Today's by themselves change Oswin's cast hold person on Marsh Wolf.")
+
+
 def test_a_spell_keeps_the_level_that_was_paid_for(left_open):
     left_open("upcast").play("18").asks(oswin="6d6").has(oswin="level 3 slots=1")
 
