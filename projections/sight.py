@@ -45,10 +45,6 @@ def sent_by(seat: Seat, name: str, person: str) -> bool:
     return identity(name, person) == identity(seat.name, seat.person)
 
 
-def _is_from(seat: Seat, dispute: ev.Disputed) -> bool:
-    return dispute.by != GM.name and sent_by(seat, dispute.by, dispute.person)
-
-
 _BEHIND_THE_SCREEN = "the GM"  # what a secret roll is for: its real purpose would tell what the GM suspects
 
 _OPEN_TO_ALL = frozenset(
@@ -286,7 +282,7 @@ class Sight:
         return f"{context.text} ({context.working})" if shows_working else context.text
 
     def has_sent(self, dispute: ev.Disputed) -> bool:
-        return _is_from(self.seat, dispute)
+        return dispute.by != GM.name and sent_by(self.seat, dispute.by, dispute.person)
 
     def dispute(self, dispute: ev.Disputed) -> ev.Disputed:
         """A wish to amend or insert is between its sender and the GM, since it may name a sealed choice."""
@@ -395,34 +391,3 @@ def _is_from_an_effect(wound: ev.HpChanged, events: Sequence[ev.AnyEvent], befor
     borne = [each.name for each in bearer.conditions] if bearer else []
     ticked = (e.name for e in events if type(e) is ev.ConditionTicked and e.fighter == wound.fighter)
     return wound.working in borne or wound.working in ticked
-
-
-class Onlooker(Sight):
-    """A spectator's sight, which notes where playing a fighter would have made a difference.
-
-    Whatever is built with it is just what a player of none of the `asked_about` fighters would be shown.
-    """
-
-    def __init__(self, combat: Combat) -> None:
-        super().__init__(Seat("", "spectator"), combat)
-        self.asked_about: set[str] = set()
-        self._withheld: list[ev.Disputed] = []  # each looks otherwise to its sender
-
-    def has_sent(self, dispute: ev.Disputed) -> bool:
-        self._withheld.append(dispute)
-        return False
-
-    def plays(self, fighter: str) -> bool:
-        self.asked_about.add(fighter)
-        found = self.combat.fighters.get(fighter)
-        return bool(found and found.summoner and self.plays(found.summoner))
-
-    def at(self, combat: Combat) -> "Onlooker":
-        """The same onlooker, before another state."""
-        other = Onlooker(combat)
-        other.asked_about, other._withheld = self.asked_about, self._withheld
-        return other
-
-    def stands_for(self, seat: Seat) -> bool:
-        is_a_sender = any(_is_from(seat, each) for each in self._withheld)
-        return seat.role != "gm" and self.asked_about.isdisjoint(seat.plays) and not is_a_sender

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from roundlog.core.dice.drawing import TWO_SECRETS_SINCE
 from roundlog.events import vocabulary as ev
-from roundlog.projections.sight import Onlooker
+from roundlog.projections.onlooker import Onlooker
 from roundlog.replay.timeline import Frame
 
 

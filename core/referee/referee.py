@@ -9,19 +9,19 @@ from msgspec.structs import replace
 from roundlog.core import words
 from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.dice.notation import describe
-from roundlog.core.kit import Decision, Next, OutOfTurn, Roll, Tactic, durations
+from roundlog.core.kit import Decision, OutOfTurn, Roll, Tactic, durations
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.grammar import Word
 from roundlog.core.language.names import find_keyword, listed
-from roundlog.core.referee import binding, migrating, offers
+from roundlog.core.referee import answering, binding, migrating, offers
 from roundlog.core.referee.carry import Amendment
 from roundlog.core.referee.procedure import Procedure
 from roundlog.core.sheets import validation
 from roundlog.core.sheets.lineup import AnyRules
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import aside, is_aside
+from roundlog.events.actions import aside
 from roundlog.events.campaign import Rest
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
@@ -116,7 +116,9 @@ class Referee:
                     hint = f"Write `{name}: roll` and the face of each die."
                     raise Refusal("illegal_option", f"{name} must roll {describe(prompt.dice)} first.", hint)
                 command = replace(command, fighter=prompt.fighter)
-                self._follow(prompt, partial(procedure.rolls.answer, question, prompt, command))
+                answering.follow(
+                    procedure, prompt, partial(procedure.rolls.answer, question, prompt, command)
+                )
             else:
                 assert isinstance(question, Decision)
                 if isinstance(command, cmd.Answer):
@@ -128,7 +130,7 @@ class Referee:
                 option, values = binding.chosen(command, question, options, sight, self._scene.rules.passing)
                 command = cmd.Answer(prompt.fighter, option.name, values, prompt=command.prompt)
                 decide = partial(procedure.decisions.decide, question, option, values, prompt.action)
-                self._follow(prompt, partial(decide, prompt=prompt.prompt))
+                answering.follow(procedure, prompt, partial(decide, prompt=prompt.prompt))
             return self._play_on(command)
 
     def cut_in(self, fighter: str, command: cmd.Answer, sight: Sight, dice: Dice, rolls: int) -> Play | None:
@@ -329,70 +331,9 @@ class Referee:
             if prompt.dice and prompt.prompt in self._scene.combat.prompts:
                 self.procedure.ask_afresh_if_changed(prompt)
 
-    def _follow(self, prompt: ev.Prompted, answer: Callable[[], Next]) -> None:
-        if is_aside(prompt.action):
-            with self.procedure.interrupted():
-                self.procedure.follow(answer(), prompt.action)
-            return
-        self.procedure.follow(answer(), prompt.action)
-        if prompt.dice:  # it may have spent a modifier that another roll of theirs was counting on
-            for other in [p for p in self._scene.combat.prompts.values() if p.fighter == prompt.fighter]:
-                self.procedure.ask_afresh_if_changed(other)
-
     def _play_on(self, command: cmd.Stored) -> Play:
-        scene, later = self._scene, self.procedure.questions.carry
-        self.procedure.run()
-        while later.inputs and (due := later.next_for(scene.combat)):
-            self._play_again(*due)
-            self.procedure.run()
-        self.procedure.finish()
-        if later.inputs or later.dropped or scene.combat.carry:
-            later.drop_what_has_passed(scene.combat)
-            if later.dropped:
-                scene.emit(ev.Dropped(tuple(later.dropped)))
-            if tuple(later.inputs) != scene.combat.carry:
-                scene.emit(ev.CarryHeld(tuple(later.inputs)))
-        return Play(command, scene.events, scene.combat)
-
-    def _play_again(self, prompt: ev.Prompted | None, old: ev.Input) -> None:
-        procedure, later = self.procedure, self.procedure.questions.carry
-        if isinstance(old, ev.Intervened):
-            later.use(old)
-            events = self._scene.events
-            told, is_new = len(events), later.is_amendment(old)
-            try:
-                words.speak(old.command, old.by, old.entry, procedure, carried=not is_new)
-            except Refusal:
-                if is_new or len(events) != told:  # or the word was accepted, and its dice then failed
-                    raise
-                later.dropped.append(old)
-            else:
-                events[told] = replace(events[told], carried=True, first=old.first)
-            return
-        assert prompt is not None
-        if isinstance(old, ev.Decided) and old.interrupts:
-            reactions = procedure.reactions
-            later.drop_earlier_reaction(old)
-            is_here = old.fighter in self._scene.combat.fighters
-            unasked = reactions.options(old.fighter) if is_here and reactions.may_cut_in() else {}
-            if is_here and reactions.may_cut_in():
-                unlisted = OutOfTurn(self._scene.fighter(old.fighter)).forbidden()
-                unasked |= {each.name: each for each, why in unlisted if old.values.get("free") or not why}
-            if legal := procedure.decisions.take_if_legal(old, unasked):
-                reactions.cut_in(old.fighter, unasked[legal.option], legal.values, legal)
-            return
-        fresh = procedure.just_asked().get(prompt.prompt)
-        question, options = fresh or procedure.asked_at(prompt, self._scene.combat)
-        if isinstance(old, ev.Rolled):
-            assert isinstance(question, Roll)
-            self._follow(prompt, partial(procedure.rolls.carry_over, question, prompt, old))
-            return
-        assert isinstance(question, Decision)
-        if old.values.get("free"):
-            options = {**options, **{each.name: each for each, _ in question.forbidden()}}
-        if legal := procedure.decisions.take_if_legal(old, options):
-            decide = partial(procedure.decisions.decide, question, options[legal.option], legal.values)
-            self._follow(prompt, partial(decide, prompt.action, prompt=prompt.prompt, old=legal))
+        answering.play_on(self.procedure)
+        return Play(command, self._scene.events, self._scene.combat)
 
 
 class _BlamingTheRules:

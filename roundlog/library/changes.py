@@ -14,7 +14,8 @@ from roundlog.events.stored import doc
 from roundlog.library.fight import Fight, frames_of, present_of, seat_at
 from roundlog.library.patches import Patcher, Step
 from roundlog.library.viewers import Viewer
-from roundlog.projections.sight import Onlooker, Seat, Seen, Sight
+from roundlog.projections.onlooker import Onlooker
+from roundlog.projections.sight import Seat, Seen, Sight
 from roundlog.projections.status import Offer, Status
 from roundlog.projections.story.model import Blow, Notice, Request, Story
 from roundlog.replay.timeline import Frame

@@ -9,8 +9,9 @@ from roundlog.events.entry import Entry, digest_of
 from roundlog.library.results import LogEntry, Outcome
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.narration.lines import Line
+from roundlog.projections.onlooker import Onlooker
 from roundlog.projections.presenter import Presenter
-from roundlog.projections.sight import Onlooker, Seat, Seen, Sight, sent_by
+from roundlog.projections.sight import Seat, Seen, Sight, sent_by
 from roundlog.projections.status import Status
 from roundlog.projections.story.blows import BlowView
 from roundlog.projections.story.entries import EntryBlows, EntryView

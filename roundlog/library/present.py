@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from roundlog.events.entry import Entry
 from roundlog.library.writer import Writer
 from roundlog.projections.combat import Combat
-from roundlog.projections.sight import GM, Onlooker, Seat, sent_by
+from roundlog.projections.onlooker import Onlooker
+from roundlog.projections.sight import GM, Seat, sent_by
 from roundlog.projections.story.history import BlowHistory
 from roundlog.projections.story.model import Story
 from roundlog.projections.story.telling import Storyteller
