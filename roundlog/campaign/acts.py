@@ -61,10 +61,11 @@ class CampaignAccess:
         self._seat, self._by = seat_in(self.campaign, seat), by
         self._sender_seat = None if seat is None else self._seat
 
-    def undo(self, entry: int | None = None, *, id: str | None = None) -> Act:
+    def undo(self, entry: int | None = None, *, once: bool = False, id: str | None = None) -> Act:
         """Take back the campaign's latest change, as far back as the party's last setting out.
 
         Given the `entry` of the act that `undoable` showed, it takes back that one or nothing.
+        With `once`, an undo straight after another must give it, so that a double tap takes back one change.
         """
 
         def decide(view: CampaignView) -> list[ev.CampaignEvent]:
@@ -73,12 +74,14 @@ class CampaignAccess:
             if last is None or last.back is None:
                 hint = "What a fight has begun from stands. Make the opposite change instead."
                 raise Refusal("nothing_to_undo", "There is no change to the campaign to undo.", hint)
+            if once and entry is None:
+                self._check_not_repeated(view, ev.Undone, last)
             return [ev.Undone(last.back)]
 
         return self._write(decide, id, "undo", entry)
 
-    def redo(self, entry: int | None = None, *, id: str | None = None) -> Act:
-        """Bring back what `undo` took, with the same dice. `entry` is as for `undo`, from `redoable`."""
+    def redo(self, entry: int | None = None, *, once: bool = False, id: str | None = None) -> Act:
+        """Bring back what `undo` took, with the same dice. `entry` and `once` are as for `undo`."""
 
         def decide(view: CampaignView) -> list[ev.CampaignEvent]:
             undone = _to_redo(view)
@@ -86,6 +89,8 @@ class CampaignAccess:
             if undone is None:
                 hint = "Redo works only until the next change."
                 raise Refusal("nothing_to_redo", "There is no change to the campaign to redo.", hint)
+            if once and entry is None:
+                self._check_not_repeated(view, ev.Redone, undone)
             if recruits := {each.character: each for each in undone.events if isinstance(each, ev.Enrolled)}:
                 for each in namesakes.plain_fighters(self._store, self.campaign):
                     if each.fighter in recruits:
@@ -93,6 +98,18 @@ class CampaignAccess:
             return [ev.Redone(view.moment.record.redo[-1])]
 
         return self._write(decide, id, "redo", entry)
+
+    def _check_not_repeated(
+        self, view: CampaignView, move: type[ev.Undone | ev.Redone], change: ev.CampaignEntry
+    ) -> None:
+        if any(isinstance(event, move) for event in view.timeline.entry(view.moment.record.seq).events):
+            verb, done = ("undo", "undone") if move is ev.Undone else ("redo", "redone")
+            lines = _lines(view.timeline, change, view.timeline.held_at(change.onto or 0), self._seat)
+            raise Refusal(
+                "stale_entry",
+                f"A change has just been {done}, so a second {verb} must name its entry. Nothing was done.",
+                f"To go on, {verb} entry {change.seq}: {'; '.join(lines)}.",
+            )
 
     def undoable(self) -> Act | None:
         """What `undo` would take back, if this seat may."""

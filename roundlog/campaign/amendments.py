@@ -67,6 +67,13 @@ def found_in(
                 yield Difference(member.id, member.name, after.row.id, tuple(then), tuple(now)), settled
 
 
+def worth_settling(view: CampaignView) -> list[Difference]:
+    """Leave out a character whose later rests make up for it all. Otherwise each may bear on the next."""
+    found = [difference for difference, _ in found_in(view, view.held.party)]
+    changed = {each.character for each in found if each.now}
+    return [each for each in found if each.character in changed]
+
+
 def _differences(was: ev.State, now: ev.State, rules: AnyRules, view: CampaignView) -> list[str]:
     """Today's rules may make more of a fact, such as exhaustion, than the release that stored it did."""
     if was == now:

@@ -77,10 +77,9 @@ class Party(CampaignAccess):
         return [word for word in described if word.type == "special"]
 
     def differences(self) -> list[amendments.Difference]:
-        """Where a fight has been amended since a character moved on from it."""
+        """Where a fight has been amended since a character moved on from it, and that would change them."""
         self._gm_only()
-        view = self._view()
-        return [difference for difference, _ in amendments.found_in(view, view.held.party)]
+        return amendments.worth_settling(self._view())
 
     def moved_on(self, fight: str) -> list[str]:
         """Who has come back from a fight, so that its changes reach them only by `settle`."""

@@ -333,9 +333,12 @@ def settle(
 @click.argument("entry", type=int, required=False)
 @campaign_options
 def undo(entry: int | None, campaign: str, where: str, as_json: bool) -> None:
-    """Take back the campaign's latest change. Given its ENTRY, take back that change or nothing."""
+    """Take back the campaign's latest change. Given its ENTRY, take back that change or nothing.
+
+    An undo straight after another needs its ENTRY.
+    """
     with opened(campaigns.Party, where, campaign) as roster:
-        print_act(roster.undo(entry), as_json=as_json)
+        print_act(roster.undo(entry, once=True), as_json=as_json)
 
 
 @party.command("redo")
@@ -344,7 +347,7 @@ def undo(entry: int | None, campaign: str, where: str, as_json: bool) -> None:
 def redo(entry: int | None, campaign: str, where: str, as_json: bool) -> None:
     """Bring back what `undo` took, with the same dice. Given its ENTRY, that change or nothing."""
     with opened(campaigns.Party, where, campaign) as roster:
-        print_act(roster.redo(entry), as_json=as_json)
+        print_act(roster.redo(entry, once=True), as_json=as_json)
 
 
 def _hp(hp: int | None, max_hp: int | None, otherwise: str) -> str:

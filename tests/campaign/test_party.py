@@ -255,7 +255,7 @@ def test_an_amendment_reaches_whoever_has_not_moved_on_and_is_offered_for_the_re
     assert hp(party)["ana"] == 4 and not party.differences()
     party.rest()
     play(old, "gm: hurt Ana 1")
-    assert party.differences()[0].now == ()
+    assert party.differences() == []
     play(old, "gm: kill Ana")
     party.settle(apply=True)
     assert party.character("Ana").status == "dead"

@@ -115,7 +115,7 @@ def test_a_pact_slot_that_a_short_rest_restored_is_not_taken(log, party):
     party.rest(short=True)
     before = ana(party)
     old.do(f"gm: insert 2 {SLOT}")
-    assert party.differences()[0].now == ()
+    assert party.differences() == []
     party.settle(apply=True)
     assert ana(party) == before
 
@@ -127,7 +127,7 @@ def test_a_ruling_that_is_settled_undone_and_settled_again_comes_to_nothing(log,
     old.do("gm: erase 2")
     party.settle(apply=apply)
     old.undo()
-    assert len(party.differences()) == apply
+    assert party.differences() == []  # the healing makes up for the wound either way
     if apply:
         party.settle(apply=True)
     assert ana(party).hp == 30 and party.differences() == []

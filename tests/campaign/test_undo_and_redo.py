@@ -109,3 +109,16 @@ def test_a_released_chain_is_undone_and_redone(released):
         party.redo()
     assert party.characters(retired=True) == before and campaign.acts(released, name)[: len(told)] == told
     assert audit.verify(released).faults == ()
+
+
+def test_a_guarded_undo_or_redo_straight_after_another_must_name_its_entry(party):
+    first = party.do("hurt Ana 1").entry
+    party.do("hurt Ana 2")
+    party.undo(once=True)
+    with refused("stale_entry", f"undo entry {first}: Ana, by the GM's hurt: HP 10 → 9"):
+        party.undo(once=True)
+    party.undo(first, once=True)
+    party.redo(once=True)
+    with refused("stale_entry", "a second redo"):
+        party.redo(once=True)
+    assert party.characters()[0].hp == 9

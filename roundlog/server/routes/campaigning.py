@@ -102,14 +102,20 @@ class PartyUndo(_Change, frozen=True):
     """Take back the latest change to the party, the bestiary or the plans."""
 
     entry: EntryNumber | None = None
-    """The party's `undo.entry`. If that is no longer the latest change, nothing is taken back."""
+    """The party's `undo.entry`. If that is no longer the latest change, nothing is taken back.
+
+    An undo straight after another must give it.
+    """
 
 
 class PartyRedo(_Change, frozen=True):
     """Bring back what undo took."""
 
     entry: EntryNumber | None = None
-    """The party's `redo.entry`. If that is no longer next, nothing is brought back."""
+    """The party's `redo.entry`. If that is no longer next, nothing is brought back.
+
+    A redo straight after another must give it.
+    """
 
 
 Change = (
@@ -223,9 +229,9 @@ def change_party(call: Call) -> Act:
             fight = change.fight and call.fight_called(change.fight).id
             return party.settle(change.names, apply=change.apply, fight=fight, id=id)
         case PartyUndo():
-            return party.undo(change.entry, id=id)
+            return party.undo(change.entry, once=True, id=id)
         case PartyRedo():
-            return party.redo(change.entry, id=id)
+            return party.redo(change.entry, once=True, id=id)
         case _:
             assert_never(change)
 
