@@ -1,5 +1,8 @@
 """What a fold needs to know of a stored `action`. Its whole form is in `core/referee/actions.py`."""
 
+ANY = "*"  # in place of the option: it serves whatever is chosen
+SET_ASIDE = "?"  # in place of the option: it waits for a deed to take it up
+
 
 def aside(entry: int) -> str:
     """The action of whatever the GM's word in an entry calls for."""
@@ -8,6 +11,16 @@ def aside(entry: int) -> str:
 
 def is_aside(action: str) -> bool:
     return action.startswith("gm:")
+
+
+def awaits_a_choice(old: str, asked: str) -> bool:
+    """Whether a held roll's choice was dropped, and the one that is `asked` for may take it up."""
+    if is_aside(old) or is_aside(asked):
+        return False
+    (round, fighter, *_, option, _), (now, whose, *_) = old.split(":"), asked.split(":")
+    if round != now:
+        return False
+    return (option, fighter) == (SET_ASIDE, whose) if whose else option == ANY
 
 
 def others_in(action: str) -> list[str]:

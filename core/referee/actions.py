@@ -20,14 +20,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import aside, is_aside
+from roundlog.events.actions import ANY, SET_ASIDE, aside, is_aside
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 
 CLOSING = 9999
 _PUTTING_OFF = ("delay", "wait")  # the turn begins afresh after these, so they are no deed of it
-_ANY = "*"
-_SET_ASIDE = "?"
 _ASIDE = re.compile(r"gm:[0-9]{1,12}(:\*)?")
 _IN_PLAY = re.compile(
     r"([0-9]{1,12}):([^:]*):([0-9]{1,12}(?:\.[0-9]{1,12}){0,3})(?:#([0-9]{1,12}))?(?:/([^:]*))?:(.*):([^:]*)",
@@ -98,11 +96,11 @@ class Action(NamedTuple):
 
     @property
     def is_loose(self) -> bool:
-        return self.option == _ANY
+        return self.option == ANY
 
     @property
     def is_set_aside(self) -> bool:
-        return self.option == _SET_ASIDE
+        return self.option == SET_ASIDE
 
     def has_passed(self, combat: Combat) -> bool:
         if self.deed is not None and self.deed < combat.deeds and self.turn == Turn.now(combat):
@@ -146,23 +144,23 @@ def reactor_within(outer: str, fighter: str) -> str:
 def loosened(action: str) -> str:
     """The same action, whatever is chosen for it and whoever that is aimed at."""
     if is_aside(action):
-        return action if is_loose_aside(action) else f"{action}:{_ANY}"
-    return str(Action.of(action)._replace(option=_ANY, others=_ANY))
+        return action if is_loose_aside(action) else f"{action}:{ANY}"
+    return str(Action.of(action)._replace(option=ANY, others=ANY))
 
 
 def set_aside(action: str) -> str:
     """One that fits no question until a deed takes it up."""
-    return str(Action.of(action)._replace(option=_SET_ASIDE))
+    return str(Action.of(action)._replace(option=SET_ASIDE))
 
 
 def anywhere_in_its_turn(action: str) -> str:
     """For an action that an earlier engine wrote, whose counts and labels were not today's."""
     was = Action.of(action)
-    return str(Action(was.turn, _ANY, was.others))
+    return str(Action(was.turn, ANY, was.others))
 
 
 def is_loose_aside(action: str) -> bool:
-    return action.endswith(_ANY) and is_aside(action)
+    return action.endswith(ANY) and is_aside(action)
 
 
 def fits(old: str, asked: str) -> bool:
@@ -170,13 +168,13 @@ def fits(old: str, asked: str) -> bool:
     if old == asked:
         return True
     if is_aside(old) or is_aside(asked):
-        return old == f"{asked}:{_ANY}"
+        return old == f"{asked}:{ANY}"
     was, now = Action.of(old), Action.of(asked)
     loose = was.is_loose
     if was.turn != now.turn or not (loose or (was.option, was.others) == (now.option, now.others)):
         return False
     if was.deed is None or now.deed is None:
-        return was.others in (_ANY, "", now.others) or not now.others
+        return was.others in (ANY, "", now.others) or not now.others
     if was.deed != now.deed:
         return False
     if was.number is not None and now.number is not None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import is_aside, others_in
+from roundlog.events.actions import awaits_a_choice, is_aside, others_in
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight
 
@@ -50,8 +50,18 @@ def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: 
         asked = f"{prompt.purpose}?"
     threat, context = _threat(prompt, sight), sight.context(prompt.context)
     if _is_a_phrase(context):
-        return _sentences(threat, f"{context}, {asked}")
-    return _sentences(threat, context, asked)
+        return _sentences(_dice_kept(prompt, sight), threat, f"{context}, {asked}")
+    return _sentences(_dice_kept(prompt, sight), threat, context, asked)
+
+
+def _dice_kept(prompt: ev.Prompted, sight: Sight) -> str:
+    """For someone who must choose again, and might otherwise hope for new dice or fear to lose good ones."""
+    if prompt.purpose != "turn" and sight.combat.phase != "initiative":
+        return ""
+    own = (old for old in sight.combat.carry if isinstance(old, ev.Rolled) and old.fighter == prompt.fighter)
+    if any(old.dice and not old.secret and awaits_a_choice(old.action, prompt.action) for old in own):
+        return "after the ruling you choose again, and keep the dice that you rolled"
+    return ""
 
 
 def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
@@ -89,7 +99,8 @@ def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, st
         title = "Your turn" if prompt.purpose == "turn" else _sentences(threat or prompt.purpose)[:-1]
         if prompt.purpose == purposes.HIT and not threat:
             title = f"You hit {sight.name(other)}" if other else "You hit"
-        return title, _sentences(f"{context}, what do you do?" if _is_a_phrase(context) else context)
+        asked = f"{context}, what do you do?" if _is_a_phrase(context) else context
+        return title, _sentences(_dice_kept(prompt, sight), asked)
     asked = f"roll {_dice(prompt.dice)} more" if prompt.begun else f"roll {_sum(prompt, terms, sight)}"
     return f"Your {prompt.purpose}{at}", _sentences(threat, context, asked)
 

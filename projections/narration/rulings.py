@@ -1,6 +1,7 @@
 """Rulings in plain words, and what a dispute asks for."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -8,6 +9,10 @@ from roundlog.events.fields import Value
 from roundlog.projections.narration.words import tell_word
 
 _VERBS = {"reroll": "orders a reroll of", "correct": "corrects", "erase": "erases"}
+_NAMES = ("spell", "power", "action", "skill", "weapon", "text")  # they follow the verb
+_TARGETS = ("foe", "foes", "ally", "allies", "fighter", "target", "targets")
+_TERM = re.compile(r'(?<!\S)(\w+)=(?:"([^"]*)"|(\S*))')
+_SPOKEN = re.compile(r'"?([^:"=]+)"?: (.+)')
 
 
 def tell_ruling(ruled: ev.Ruled, by: str, name: Callable[[str], str]) -> str:
@@ -60,22 +65,47 @@ def tell_request(dispute: ev.Disputed, by: str, about: str, name: Callable[[str]
         case cmd.Amend():
             asking = f'asks for "{_said(wants.instead, name)}" instead of {about}'
         case cmd.Insert():
-            asking = f'asks for "{_said(wants.word, name)}" before {about}'
+            asking = f"asks for {_inserted(wants.word, name)} before {about}"
     reason = dispute.reason or (wants.reason if wants else "")
     return f"{by} {asking}" + (f': "{reason}"' if reason else "")
 
 
 def _said(said: cmd.Answer | cmd.Word | str, name: Callable[[str], str]) -> str:
+    """A wish is kept as it was sent, so its `key=value` terms are put into words here."""
     if isinstance(said, cmd.Answer):
-        values = [_value(key, value, name) for key, value in said.values.items() if value is not False]
-        return " ".join([said.option, *said.words, *values])
-    return said if isinstance(said, str) else in_words(said, "the GM", name)
+        return _with_terms([said.option, *said.words], said.values, name)
+    if not isinstance(said, str):
+        return in_words(said, "the GM", name)
+    terms = {key: quoted or bare for key, quoted, bare in _TERM.findall(said)}
+    return _with_terms([name(word.strip('"')) for word in _TERM.sub("", said).split()], terms, name)
 
 
-def _value(key: str, value: Value, name: Callable[[str], str]) -> str:
-    if isinstance(value, int):
-        return key if value is True else f"{key}={value}"
-    return name(value) if isinstance(value, str) else ", ".join(map(name, value))
+def _with_terms(words: list[str], terms: Mapping[str, Value], name: Callable[[str], str]) -> str:
+    """Such as `attack Imp with sword (stance: aggressive)`."""
+    whom, using, asides = list[str](), list[str](), list[str]()
+    for key, value in terms.items():
+        parts = [value] if isinstance(value, int) else value.split(",") if isinstance(value, str) else value
+        told = ", ".join([name(str(part).strip()) for part in parts])
+        if told.lower() in ("true", "false"):
+            asides += [key] * (told.lower() == "true")
+        elif key in _NAMES:
+            words = [*words, told]
+        elif key in _TARGETS:
+            whom.append(told)
+        elif key == "with":
+            using = [key, told]
+        else:
+            asides.append(f"{key} {told}" if told.isdigit() else f"{key}: {told}")
+    return " ".join([*words, *whom, *using]) + (f" ({', '.join(asides)})" if asides else "")
+
+
+def _inserted(said: cmd.Answer | cmd.Word | str, name: Callable[[str], str]) -> str:
+    """Such as `Ana to use second wind`."""
+    if isinstance(said, cmd.Answer):
+        return f"{name(said.fighter)} to {_said(said, name)}"
+    if isinstance(said, str) and (spoken := _SPOKEN.fullmatch(said)) and not said.startswith("note "):
+        return f"{name(spoken[1])} to {_said(spoken[2], name)}"
+    return f'"{_said(said, name)}"'
 
 
 def in_words(word: cmd.Word, by: str, name: Callable[[str], str]) -> str:

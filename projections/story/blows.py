@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.happenings import SpellCast
@@ -113,6 +114,7 @@ class BlowView:
             detail=gist.phrase.detail,
             dice=tuple(_dice(shown)),
             word=int(group.id[1:]) if group.sort == "word" else None,
+            played=self._played(group),
         )
         return blow, gist
 
@@ -128,6 +130,19 @@ class BlowView:
         harm = sum([event.excess - event.change for event in events if type(event) is ev.HpChanged])
         return Gist(id, kind, actor, phrase, rolls, struck, harm)
 
+    def _played(self, group: Group) -> int | None:
+        """None if it only follows from what a ruling played again, as the start of a round may."""
+        found = []
+        for part in group.parts:
+            entry, event = part.played.entry, part.event
+            if not self._seen[entry.seq][1][part.place]:
+                continue
+            if isinstance(event, ev.Input) and event.first:
+                found.append(event.first.entry)
+            elif entry.onto == entry.back or entry.back is None or isinstance(entry.command, cmd.Resume):
+                found += [] if part.played.before.carry and not _is_new(event) else [entry.seq]
+        return max(found, default=None)
+
     def _entries(self, group: Group) -> dict[int, Entry]:
         """Those in which the viewer saw some of it."""
         return {
@@ -135,6 +150,10 @@ class BlowView:
             for part in group.parts
             if self._seen[(entry := part.played.entry).seq][1][part.place]
         }
+
+
+def _is_new(event: ev.AnyEvent) -> bool:
+    return type(event) is ev.Rolled or (type(event) is ev.Decided and event.automatic != "only")
 
 
 def _left_sealed(choice: ev.Decided, entry: Entry, sight: Sight) -> ev.Decided:

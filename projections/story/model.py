@@ -81,6 +81,7 @@ class Blow(Struct, frozen=True, omit_defaults=True):
     detail: Annotated[str, doc("The figures behind it, such as `17 against AC 14`.")] = ""
     dice: Annotated[tuple[BlowRoll, ...], doc("Its rolls.")] = ()
     word: Annotated[int | None, doc("If it is the GM's word, the entry to amend or erase.")] = None
+    played: Annotated[int | None, doc("Its last entry as the table played it, not as a ruling did.")] = None
     requests: Annotated[tuple[Request, ...], doc("In a `Story`, what was asked about it.")] = ()
     rulings: Annotated[tuple[Ruling, ...], doc("In a `Story`, the rulings on it that stand.")] = ()
     was: Annotated[str, doc("In a `Story`, what it was before the first of them.")] = ""

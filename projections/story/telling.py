@@ -207,11 +207,13 @@ class Storyteller:
                 continue
             at = next(filter(None, map(index.get, reversed(request.rolls))), None)
             roll = max(set(request.rolls).intersection(at.blow.rolls if at else ()), default=dispute.roll)
-            about = f"{sight.name(dispute.fighter)}'s roll"
-            if at:
-                about = rulings.roll_in(at.blow, roll, sight.name)
-            elif asked := self._asked_about(dispute):
-                about = rulings.roll_in(asked.blow, roll, sight.name)
+            present = rulings.roll_in(at.blow, roll, sight.name) if at else ""
+            about, asked = present or f"{sight.name(dispute.fighter)}'s roll", self._asked_about(dispute)
+            if asked:
+                about = rulings.roll_in(asked.blow, dispute.roll, sight.name)
+                if at and dispute.id in still_open and about != present:  # a yes would fall on this
+                    about += f" (now {present})"
+            if asked and not at:
                 waits = dispute.id in still_open or not held.isdisjoint(request.rolls)
                 at = None if waits else _nearest(asked, index)
             state: RequestState = "open" if dispute.id in still_open else "lapsed"

@@ -13,7 +13,7 @@ from roundlog.cli.output import columns, echo, say
 
 
 class _Row(NamedTuple):
-    entry: int
+    entry: int | None
     line: Line
     working: Sequence[Line] = ()
     indent: int = 0
@@ -43,10 +43,10 @@ def every_entry(fight: Fight, seat: Seat | None, last: int | None = None) -> Ent
 
 
 def print_story(story: Story, *, full: bool = False, last: int | None = None) -> None:
-    """A blow is numbered by its last entry. The GM's word, a request and a ruling have their own numbers."""
+    """A blow keeps the number of the entry that played it. A word, a request and a ruling have their own."""
     rows = []
     for blow in story.blows[-last if last else None :]:
-        rows.append(_Row(blow.word or blow.entries[-1], blow.line, blow.working if full else ()))
+        rows.append(_Row(blow.word or blow.played, blow.line, blow.working if full else ()))
         rows += [_Row(id, Line("record", text), indent=2) for id, text in blow.remarks.items()]
     if story.notice:
         rows.append(_Row(story.notice.entry, Line("record", story.notice.text)))
@@ -64,7 +64,7 @@ def print_every_entry(told: Entries, *, full: bool = False) -> None:
 
 def _print(rows: Iterable[_Row], digits: int, abandoned: Collection[int] = ()) -> None:
     for seq, line, working, first_indent in rows:
-        number, mark = str(seq), "x " if seq in abandoned else "" if line.kind == "round" else "  "
+        number, mark = str(seq or ""), "x " if seq in abandoned else "" if line.kind == "round" else "  "
         for indent, each in [
             (first_indent, line),
             *((4, each) for each in working if each.text != line.text),

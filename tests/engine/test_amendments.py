@@ -219,7 +219,8 @@ def test_a_request_to_aim_a_spell_again_names_its_targets_and_the_move(log):
     fight.do(commands.Dispute(4, wants=commands.Amend("r4", both)), seat=ANA)
     [request] = fight.story().requests
     assert request.text == (
-        'ana asks for "cast fireball Orc, Imp level=4" instead of the move that led to Orc\'s save in round 1'
+        'ana asks for "cast fireball Orc, Imp (level 4)" '
+        "instead of the move that led to Orc's save in round 1"
     )
 
 

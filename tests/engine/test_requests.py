@@ -96,3 +96,33 @@ def test_a_correction_that_is_made_as_asked_is_a_yes(log, dice, ruling):
     fight = log.start(fight_file("srd5", sheet("Ana", "a"), sheet("Orc", "b"), dice=dice))
     play(fight, f'Ana: roll 12; Orc: roll 2; dispute r1 wants="correct 13"; gm: {ruling}')
     assert [each.answer for blow in fight.story().blows for each in blow.requests] == ["The GM says yes"]
+
+
+def test_a_request_still_says_what_was_asked_once_its_roll_has_another_target(log):
+    fight = log.start(fight_file("chimera", sheet("Ana", "a"), sheet("Orc", "b", 30), sheet("Imp", "b")))
+    play(fight, "Ana: roll 5; Orc: roll 2; Ana: attack Orc; Ana: roll 15; Ana: roll 4")
+    fight.do('dispute r3 wants="bonus +2"', seat=ANA)
+    fight.do("gm: amend r3 attack Imp")
+    asked = "Ana asks for +2 on Ana's attack against Orc in round 1"
+    assert fight.story().requests[0].text == f"{asked} (now Ana's attack against Imp in round 1)"
+    fight.do("gm: refuse r3")
+    assert [each.text for blow in fight.story().blows for each in blow.requests] == [asked]
+
+
+@pytest.mark.parametrize(
+    ("wish", "told"),
+    [
+        (commands.Amend("r4", 'attack with="long bow" foe=orc'), '"attack Orc with long bow" instead'),
+        (commands.Insert("r4", "ana: use second wind"), "Ana to use second wind before"),
+        (commands.Insert("r4", "hurt orc 3"), '"hurt Orc 3" before'),
+        (
+            commands.Insert(
+                "r4", commands.Answer("bo", "attack", {"foe": "orc", "stance": "low", "x": False})
+            ),
+            "Bo to attack Orc (stance: low) before",
+        ),
+    ],
+)
+def test_a_request_for_another_move_is_told_in_words(fight, wish, told):
+    fight.do(commands.Dispute(4, wants=wish), seat=ANA)
+    assert f"Ana asks for {told}" in fight.story().requests[-1].text

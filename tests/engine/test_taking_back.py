@@ -328,3 +328,22 @@ def test_the_old_choice_returns_though_an_action_inserted_before_it_is_taken_bac
         fifth.do(f"gm: erase {ruling}")
     assert (hp(fifth), in_play(fifth)) == before
     assert not fifth.status().carrying
+
+
+def test_whoever_must_choose_again_is_told_that_their_dice_are_kept(fight):
+    [prompt] = fight.do("gm: insert r5 kill Orc").status.prompts
+    assert all("keep the dice that you rolled" in each for each in (prompt.question, prompt.detail))
+    assert "dice" not in fight.do("Bo: pass").status.prompts[0].question
+
+
+def test_dice_are_said_to_be_kept_for_a_declaration_too(log):
+    fight = log.start(fight_file("stepdice", sheet("Ana", "a"), sheet("Orc", "b"), sheet("Imp", "b")))
+    play(fight, "Ana: attack Orc; Orc: pass; Imp: pass; Ana: roll 2")
+    [prompt] = fight.do("gm: insert 2 kill Orc").status.prompts
+    assert "keep the dice" in prompt.question
+
+
+@pytest.mark.parametrize(("ruling", "anas"), [("gm: correct r4 5", 6), ("gm: reroll r4; Ana: roll 8", 6)])
+def test_a_blow_that_is_played_again_keeps_its_number(fight, ruling, anas):
+    play(fight, ruling)
+    assert [blow.played for blow in fight.story().blows if blow.actor] == [anas, 9, 12]
