@@ -177,6 +177,8 @@ class Use(Struct, frozen=True, omit_defaults=True):
             case "sightless":
                 cannot = who.standing.cannot
                 return "see" in cannot or ("be lit" in cannot and "see in darkness" not in who.standing.can)
+            case "swallowing":
+                return any(each.standing.inside is who for each in who.held())
             case "undeceived":
                 return who.needs_no_eyes(adjacent=adjacent) or "see through illusions" in who.standing.can
         if word in TYPES:

@@ -186,8 +186,8 @@ def _until(draft: Draft, found: Found) -> None:
 @phrase(
     r"(?:or )?until ME (?:dies|is destroyed)(?: or (?:until it )?is on a different plane of existence from"
     r" T)?",
-    r"^if ME dies (?:a swallowed creature|any swallowed creature|T) (?:is no longer restrained|no longer "
-    r"is restrained)"
+    r"(?:^|(?<=and ))if ME dies (?:a swallowed creature|any swallowed creature|T) "
+    r"(?:is no longer restrained|no longer is restrained)"
     r"(?: by it)? and can escape from the corpse (?:by )?using <feet> of movement exiting (?:prone|with "
     r"the prone condition)",
 )
@@ -208,6 +208,29 @@ def _until_it_is_lifted(draft: Draft, found: Found) -> None:
 @phrase(r"until the web is destroyed \(ac [^()]+\)")
 def _until_it_is_cut(draft: Draft, found: Found) -> None:
     draft.amend(tags=["web"], text="The GM clears it once the web is destroyed.")
+
+
+@phrase(
+    r"^the (?P<limb><word>) can be damaged freeing a creature it has grappled when destroyed \(ac [^()]+\)$"
+)
+def _until_the_limb_is_cut(draft: Draft, found: Found) -> None:
+    draft.amend(text=f"The GM clears it once the {found['limb']} is destroyed.")
+
+
+@phrase(
+    r"^damaging the (?P<limb><word>) deals no damage to ME and a destroyed (?P=limb) regrows at the start of "
+    r"ME's next turn$"
+)
+def _and_it_grows_back(draft: Draft, found: Found) -> None:
+    """It is back before its next attack, so it never has fewer."""
+    if found["limb"] not in draft.amend().get("text", ""):
+        raise Unread
+
+
+@phrase(r"can't teleport")
+def _cannot_teleport(draft: Draft, found: Found) -> None:
+    effect = draft.amend()
+    effect["text"] = f"{effect.get('text', '')} The GM lets no teleport free it.".strip()
 
 
 @phrase(r"or until it ends its turn with ME out of line of sight")

@@ -3,7 +3,7 @@
 With no map, these are about movement, light, the senses, objects, or times longer than a fight.
 """
 
-from roundlog.importers.fifth.sentences import pattern
+from roundlog.importers.fifth.sentences import Sentence, pattern
 
 # A sentence with none of these words is only description.
 _MECHANICS = (
@@ -45,8 +45,6 @@ _ASIDES = (
     r"ME transforms into a whirlwind of <word> moves up to <feet> and reverts to its normal form",
     r"while in whirlwind form ME is immune to all damage and it can't be .*",  # for the length of that move
     # The senses, and checks that are made outside a fight's rolls.
-    r"ME has advantage on (?:wis \(perception\)|dex \(stealth\)) checks (?:that rely on|made) "
-    r"(?:(?!save|attack).)*",
     r"ME makes a wis \(perception\) check|ME can't use its blindsight while deafened and unable to smell",
     r"(?:ME is immune to (?:scrying and to )?any effect that would sense|no magic can observe ME|ME's "
     r"thoughts) .*",
@@ -99,8 +97,7 @@ _ASIDES = (
     r"as long as the contact persists .*|if these visions last for at least 1 hour .*",
     r"crafting an? <words> takes \d+ days.*",
     r"if destroyed ME reforms in \S+ days .*|when ME finishes a long rest it can shape-shift .*",
-    r"if ME isn't destroyed within 24 hours .*|if this effect reduces T's hp maximum to 0 T dies and if T "
-    r"was evil .*",
+    r"if this effect reduces T's hp maximum to 0 T dies and if T was evil .*",
     r"only a wish spell can prevent this trait from functioning|the new body appears .*",
     r"(?:an? |if an? )(?:non-evil )?humanoid (?:is )?(?:slain|dies|reduced) .* (?:hours later|following "
     r"night|following sunset).*",
@@ -116,6 +113,25 @@ _ASIDES = (
     r"no more than once every 24 hours T can also repeat the save .*",
     r"if T is killed by this damage it is absorbed into ME|its body is then absorbed .*",
 )
+# A roll that is made after the fight, and the sentences that go on to say what comes of it.
+_LATER_ROLLS = {
+    r"if ME isn't destroyed within 24 hours roll <amount>": r"on an? \d+|otherwise",
+    r"whenever T finishes a long rest it is subjected to the following effect": (
+        r"<ability> save: <dc>$|(?:failure|success):(?= )"
+    ),
+}
+
+
+def within_the_fight(sentences: list[Sentence]) -> list[Sentence]:
+    """Without any roll that is made after it."""
+    kept, outcomes = [], ""
+    for each in sentences:
+        if not (outcomes and pattern(outcomes).match(each.plain)):
+            outcomes = next(
+                (of for roll, of in _LATER_ROLLS.items() if pattern(roll).fullmatch(each.plain)), ""
+            )
+            kept += [] if outcomes else [each]
+    return kept
 
 
 def is_an_aside(plain: str) -> bool:

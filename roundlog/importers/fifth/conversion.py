@@ -56,6 +56,11 @@ def _as_a_form(block: StatBlock) -> dict[str, Any]:
     return sheet
 
 
+def _quoted(sentences: list[str]) -> str:
+    whole = " ".join(sentences)
+    return whole if len(whole) <= _QUOTED else f"{whole[:_QUOTED]}… (the rest is on its sheet)"
+
+
 def _tagged(kind: str, tag: str) -> str:
     if tag in kind:
         return kind
@@ -92,7 +97,7 @@ class _Conversion:
                 self._doubts.append(
                     "it does not say how many legendary actions it has, so it has the usual 3."
                 )
-        left = [f'{name}: "{" ".join(each)[:_QUOTED]}"' for name, each in features.left.items()]
+        left = [f'{name}: "{_quoted(each)}"' for name, each in features.left.items()]
         account = [f"played in part. Left to the GM: {'; '.join(left)}"] if left else []
         doubts = dict.fromkeys([*self._doubts, *features.doubts, *account])
         warnings = tuple([f"{block.name or block.place}: {each}" for each in doubts])

@@ -2,8 +2,9 @@
 
 from roundlog.importers.fifth.afflictions import with_its_source
 from roundlog.importers.fifth.aims import Unread, aim_of
-from roundlog.importers.fifth.draft import Draft, Found, phrase, require
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
 from roundlog.importers.fifth.hindrances import change, ended_by_an_action
+from roundlog.importers.fifth.sentences import damage_in
 
 
 @phrase(
@@ -22,6 +23,9 @@ def _swallowed(draft: Draft, found: Found) -> None:
         draft.add(ends=["grappled"])
     else:
         draft.lasting(name=name, actions=[with_its_source(draft)])
+        if "my grappled" in draft.only:  # it has no way out but the grapple's
+            free = draft.trigger(["turn start", "turn end"], THIS, whose="any", **{"if": "self not grappled"})
+            draft.amend(actions=[free])
 
 
 @phrase(r"^ability checks made to escape this grapple have disadvantage")
@@ -63,6 +67,32 @@ def _regurgitates(draft: Draft, found: Found) -> None:
     save = {"save": "con", "dc": int(found["dc"]), "to": "source", "fail": [{"ends": ["these"]}]}
     retch = draft.trigger("turn end", save | {"if": f"count > {found['enough']}"}, {"count": "1-count"})
     draft.amend(name="swallowed", count=1, actions=[tally, retch | {"name": "regurgitation"}])
+
+
+@phrase(
+    r"it can't use (?P<name><words>) while it has a swallowed target$",
+    r"^while swallowing T ME can't use (?P<name><words>)(?= and |$)",
+)
+def _with_its_mouth_full(draft: Draft, found: Found) -> None:
+    draft.amend(name="swallowed")
+    if found["name"] not in draft.attacks:
+        raise Unread
+    draft.bars.append((found["name"], "self not swallowing"))
+
+
+@phrase(r"^at the end of ME's next turn T takes (?P<damage><damage>)$")
+def _digests_once(draft: Draft, found: Found) -> None:
+    """The counter passes over the end of the turn in which it swallowed."""
+    bite = {"damage": damage_in(found["damage"]), "if": "count = 2"}
+    draft.amend(name="swallowed", count=1, actions=[draft.trigger("source turn end", bite, {"count": 1})])
+
+
+@phrase(r"^if that damage doesn't kill it ME disgorges it causing it to exit prone$")
+def _and_disgorges(draft: Draft, found: Found) -> None:
+    parts = draft.amend(name="swallowed")["actions"][-1]["do"]
+    if parts[0].get("if") != "count = 2":
+        raise Unread
+    parts.insert(1, THIS | {"if": "count = 2"})
 
 
 # Creatures that cling.

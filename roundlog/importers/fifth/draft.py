@@ -41,6 +41,7 @@ class Draft:
     is_aimed: bool = False
     aura: Data | None = None  # the trigger's fields, if it befalls those who are in an aura
     in_the_aura: Data = field(default_factory=dict)  # further actions and changes for them
+    bars: list[tuple[str, str]] = field(default_factory=list)  # other actions, and what each now needs
     has_stages: bool = False  # each use does something else
 
     # What "the save", "the damage" and "the effect" now refer to.
@@ -173,7 +174,8 @@ class Draft:
     def save_again(self, **branches: list[Data]) -> Data:
         if self.save is None:
             raise Unread
-        return {"save": self.save["save"], "dc": self.save["dc"], "success": [THIS], **branches}
+        same = {key: self.save[key] for key in ("save", "dc", "or_save", "magical") if key in self.save}
+        return same | {"success": [THIS], **branches}
 
 
 def require(term: Data, test: str) -> None:

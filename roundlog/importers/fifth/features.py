@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from roundlog.core.language.names import slug
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.events import limits
-from roundlog.importers.fifth import reading, routines, spellcasting, traits
+from roundlog.importers.fifth import habitats, reading, routines, spellcasting, traits
 from roundlog.importers.fifth.asides import is_an_aside
 from roundlog.importers.fifth.blocks import Feature, StatBlock
 from roundlog.importers.fifth.draft import Data, Draft, require
-from roundlog.importers.fifth.sentences import Sentence, Speaker, misprints_in
+from roundlog.importers.fifth.sentences import Sentence, Speaker, misprints_in, pattern
+from roundlog.importers.fifth.shapes import resized
 from roundlog.importers.fifth.typography import SPELL_LIST
 
 BRACKETS = re.compile(r" ?\(([^()]{0,100}+)\)")
@@ -106,15 +107,18 @@ class Features:
         plain = {each["name"] for each in names.actions if "does" not in each}
         if made and names.elsewhere.issuperset(made):
             return None  # it is for another of its forms
+        teleports = any(pattern(reading.TELEPORTS).match(each.plain) for each in sentences)
         if made and plain.issuperset(made):
+            if teleports:  # it borrows all of its parts from the attack
+                feature = replace(feature, text=f"{feature.text} The GM clears any hold that this breaks.")
             return self._another(feature, price, [{"does": name} for name in made], rest)
         if feature.section == "bonus" and (known := traits.built_in(sentences)) and known.entry:
             return self._trait(feature)
         fields, left = self._read(feature, price)
         if not (fields or left or any(is_an_aside(each.plain) for each in sentences)):
             left = [each.written for each in sentences]  # an action does something, even if it names no rule
-        if not (fields or left) and any(each.plain.startswith("ME teleports ") for each in sentences):
-            fields = {"targets": 0, "do": [{"ends": ["holds"]}]}  # where it lands is the GM's to say
+        if not (fields or left) and teleports:
+            fields = {"targets": 0, "do": [reading.FREED]}
         return self._add(feature, fields if "passive" in fields else price | (fields or {"targets": 0}), left)
 
     def _another(self, feature: Feature, price: Data, options: list[Data], rest: list[Sentence]) -> None:
@@ -122,7 +126,10 @@ class Features:
         name = _name_of(feature)
         if any(each.plain == _ONCE_A_ROUND for each in rest):
             price |= {"uses": 1, "per": "round"}
-        left = [each.written for each in rest if each.plain != _ONCE_A_ROUND and not is_an_aside(each.plain)]
+        rest = [each for each in rest if each.plain != _ONCE_A_ROUND and not is_an_aside(each.plain)]
+        if len(options) == 1 and "level" in options[0]:
+            rest = [each for each in rest if not self._ends_early(name, options[0]["does"], each)]
+        left = [each.written for each in rest]
         if len(options) > 1 and not price.keys().isdisjoint(_LIMITS):
             price["pool"] = name
         for option in options:
@@ -134,6 +141,12 @@ class Features:
             if is_a_spell and len(options) == 1:
                 self._renamed[name] = self._actions[-1]["name"]
             left = []
+
+    def _ends_early(self, name: str, spell: str, sentence: Sentence) -> bool:
+        """Whether it names a place that ends a spell on its caster, which is then played."""
+        ending = habitats.ending_of(spell, name, sentence)
+        self._actions += [ending] if ending else []
+        return bool(ending)
 
     def _limit_of(self, name: str) -> Data:
         """What is limited stays so, whichever action makes it."""
@@ -160,7 +173,7 @@ class Features:
             fields.pop("hint", ""),
         ]
         if fields.pop("is_a_shape", False) and (self._forms or self._shapes):
-            fields |= self._changes_of_form()
+            fields |= self._changes_of_form(feature.text)
         if (forms := _forms_in(feature.title)) and (
             barred := [each for each in self._forms if each not in forms]
         ):
@@ -171,13 +184,16 @@ class Features:
         self._leave(name, left)
         self.doubts += [f"{name}: {doubt} The dice are used." for doubt in misprints_in(feature.text)]
 
-    def _changes_of_form(self) -> Data:
+    def _changes_of_form(self, text: str) -> Data:
         """Until it first changes, the GM has all of its forms' actions to choose from."""
         if self._shapes:
             names = " or ".join(form_name(each) for each in self._shapes)
             return {"forms": f"type {names}", "do": [{"apply": {"name": "changed shape", "shape": "skin"}}]}
         forms = [f"{form} form" for form in self._forms]
-        taking = [{"if": f"chose {form}", "apply": {"name": f"{form} form"}} for form in self._forms]
+        taking = [
+            {"if": f"chose {form}", "apply": {"name": f"{form} form"} | resized(text, form, self._sheet)}
+            for form in self._forms
+        ]
         return {"choices": self._forms, "do": [{"ends": forms, "all": True}, *taking]}
 
     def _multiattack(self, feature: Feature) -> None:

@@ -208,8 +208,15 @@ def _save_2024(draft: Draft, found: Found) -> None:
     ).search(aim):
         hold_at_most(draft, limit[1])
         aim = aim.replace(limit[0], "")
+    if doomed := pattern(r" \((<type>(?: (?:and )?<type>|s)*) automatically fail the save\)$").search(aim):
+        aim = aim.removesuffix(doomed[0])
     _aim_at(draft, aim)
     _add_save(draft, found)
+    if doomed:
+        types = " or ".join(pattern(r"(<type>)s?").findall(doomed[1]))
+        draft.fields.setdefault("changes", []).append(
+            {"on": "forced save", "by": "fail", "if": f"target {types}"}
+        )
 
 
 def hold_at_most(draft: Draft, count: str) -> None:

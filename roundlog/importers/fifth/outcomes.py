@@ -50,8 +50,14 @@ def _versatile(draft: Draft, found: Found) -> None:
 )
 def _other_damage(draft: Draft, found: Found) -> None:
     tests = proviso(found["proviso"]) if "proviso" in found.re.groupindex else ["ranged"]
-    if len(tests) != 1 or "self charging" in tests or draft.damage is None or "if" in draft.damage:
+    if len(tests) != 1 or draft.damage is None or "if" in draft.damage:
         raise Unread
+    if tests == ["self charging"]:  # other dice are rolled, so it must be known before the hit
+        draft.fields |= {
+            "choices": ["standing", "charging"],
+            "hint": "If it did, `use` this and add `charging`.",
+        }
+        tests = ["chose charging"]
     subject, _, rest = tests[0].partition(" ")
     if subject == "target" and draft.save:  # the first damage could bring about the test for the second
         raise Unread
@@ -182,12 +188,22 @@ def _moves_it(draft: Draft, found: Found) -> None:
     r"flammable objects in the aura that aren't being worn or carried ignite",
     r"(?:can't breathe|unable to breathe|at risk of suffocating|is suffocating)(?: unless it can breathe "
     r"water)?",
-    r"can't teleport|even after regaining hp|at which point (?:ME|the <word>) disappears",
-    r"^ME teleports up to <feet> to an unoccupied space it can see(?= and)",
+    r"even after regaining hp|at which point (?:ME|the <word>) disappears",
     r"T moves to an unoccupied space within 5 feet of ME",
 )
 def _needs_nothing(draft: Draft, found: Found) -> None:
     """Movement is for the table, and a held breath outlasts a fight."""
+
+
+@phrase(r"^ME teleports up to <feet> to an unoccupied space it can see(?= and)")
+def _teleports_and(draft: Draft, found: Found) -> None:
+    """Whatever an action does besides, its teleport is played once all of it has been read."""
+
+
+@phrase(r"ME knows T's (?P<what>emotions and alignment|emotions|alignment)$")
+def _reads_its_heart(draft: Draft, found: Found) -> None:
+    draft.is_about_itself = False
+    draft.add(say=f"gives away their {found['what']}")
 
 
 @phrase(

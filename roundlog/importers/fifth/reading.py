@@ -15,6 +15,7 @@ from roundlog.importers.fifth import (  # noqa: F401  # their phrases
     clouds,
     devouring,
     gazes,
+    habitats,
     hindrances,
     openings,
     outcomes,
@@ -24,13 +25,15 @@ from roundlog.importers.fifth import (  # noqa: F401  # their phrases
     triggers,
 )
 from roundlog.importers.fifth.aims import ITS_EFFECT, Unread
-from roundlog.importers.fifth.asides import is_a_proviso, is_an_aside, is_description
-from roundlog.importers.fifth.draft import BRANCHES, PHRASES, THIS, Data, Draft
+from roundlog.importers.fifth.asides import is_a_proviso, is_an_aside, is_description, within_the_fight
+from roundlog.importers.fifth.draft import BRANCHES, PHRASES, THIS, Data, Draft, require
 from roundlog.importers.fifth.sentences import Sentence, pattern
 
 _MOST_SENTENCES = 30
 _JOINTS = r"and|but|also|then|in addition|it|T"
 _FIRST_DAMAGE = r"(?:(?:.*\b)?hit|failure): <damage>"
+TELEPORTS = r"(?:if within .+ tree )?ME (?:can )?teleports? (?!(?:to|from) the \w+ plane)\w+"
+FREED = {"ends": ["holds"]}  # where a teleport lands is the GM's to say
 _FLAT_EFFECT = {"conditions", "rounds", "until", "repeat", "escape"}
 
 
@@ -41,6 +44,7 @@ class Reading(NamedTuple):
 
 def read(draft: Draft, sentences: list[Sentence]) -> Reading:
     left, provisos = list[str](), list[Sentence]()
+    sentences = within_the_fight(sentences[:_MOST_SENTENCES]) + sentences[_MOST_SENTENCES:]
     for sentence in sentences[:_MOST_SENTENCES]:
         if after := _with(draft, sentence.plain):
             draft = after
@@ -58,7 +62,13 @@ def read(draft: Draft, sentences: list[Sentence]) -> Reading:
         draft.parts or "passive" in draft.fields
     ):  # a proviso that names no rule may still limit what is played
         left += [each.written for each in provisos if each.written not in left]
+    for name, test in draft.bars:
+        require(draft.attacks[name], test)
+    if draft.parts and any(pattern(TELEPORTS).match(each.plain) for each in sentences):
+        draft.parts.insert(0, FREED | {"to": "self"})
     fields = _finished(draft)
+    if left and fields.keys() <= {"hint"}:  # nothing is played, so what was understood is left as well
+        fields, left = {}, [each.written for each in sentences if not is_an_aside(each.plain)]
     if fields and any("magical" in each.written for each in sentences[:2] if "nonmagical" not in each.plain):
         fields |= {"magical": True} if draft.attack is None else {}
     return Reading(fields, left)
@@ -155,6 +165,8 @@ def _as_an_aura(draft: Draft) -> Data:
     fields = draft.fields
     fields.pop("area", None)
     trigger = draft.trigger("turn start", *draft.parts) | draft.aura
+    if test := fields.pop("if", ""):  # the trigger's bearer is whoever is in the aura
+        require(trigger, test.replace("self ", "source "))
     trigger |= {key: fields.pop(key) for key in ("only", "magical") if key in fields}
     _outlive(draft.parts, is_in_an_effect=True)
     if draft.zone is not None:

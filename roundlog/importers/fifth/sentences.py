@@ -42,7 +42,9 @@ _TERMS = {
     "words": r"[a-z'-]{1,20}(?: [a-z'-]{1,20}){0,3}?",
 }
 
-_END = re.compile(r"(?:(?<!\bft)[.!] ++(?!point\b)|(?<=\bft)\. (?=[A-Z])|\.(?=[A-Z][a-z]))")
+_END = re.compile(
+    r"(?:(?<!\bft)[.!] ++(?!point\b|(?<=feet\. )\d+ \()|(?<=\bft)\. (?=[A-Z])|\.(?=[A-Z][a-z]))"
+)
 _PRINTED = re.compile(rf"\b(\d{{1,4}}) ?\(({DICE})\)")
 _DICE = re.compile(DICE)
 _SUBJECT = re.compile(

@@ -1,8 +1,20 @@
 """Phrases for a creature that changes its shape, or leaves the world."""
 
+import re
+
+from roundlog.core.rulesets.srd5.language.words import SIZES
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
+from roundlog.importers.fifth.draft import THIS, Data, Draft, Found, phrase, require
 from roundlog.importers.fifth.sentences import COUNTS
+
+
+def resized(text: str, form: str, sheet: Data) -> Data:
+    """The change of size that a paragraph gives a form. "Small or Medium" is taken as Medium."""
+    noun = {"hybrid": r"[\w-]+ hybrid", "other": r"(?:female )?humanoid"}.get(form, form)
+    found = re.search(rf"\b({'|'.join(SIZES)})(?: or small)? {noun}(?![\w-])", text.lower())
+    if not found or sheet.get("size") not in SIZES:
+        return {}
+    return {"size": by} if (by := SIZES.index(found[1]) - SIZES.index(sheet["size"])) else {}
 
 
 @phrase(

@@ -164,3 +164,16 @@ def _ripostes(draft: Draft, found: Found) -> None:
 def _when_approached_underwater(draft: Draft, found: Found) -> None:
     draft.answer("turn end", "self has underwater", whose="foe")
     draft.fields["hint"] = 'Give it the condition "underwater" for as long as it is.'
+
+
+@phrase(r"^trigger: ME or another creature within <feet> makes an ability check or a save$")
+def _when_anyone_is_tested(draft: Draft, found: Found) -> None:
+    """It is asked only where it could turn a failure on its own side."""
+    draft.answer("would fail", "target ally", whose="any")
+
+
+@phrase(r"^response: ME adds (?P<by>\d) to the roll$")
+def _adds_to_the_roll(draft: Draft, found: Found) -> None:
+    if draft.fields.get("when") != "would fail":
+        raise Unread
+    draft.add(adjust=int(found["by"]), to="self")
