@@ -5,65 +5,56 @@ from collections.abc import Callable
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lists import counted
+from roundlog.projections.narration.states import is_named_for_its_cause, is_only_a_cause, state, states
 
 Name = Callable[[str], str]
 
-# Conditions that the games name by a noun, as they follow "is".
-_STATES = {
-    "exhaustion": "exhausted",
-    "half cover": "behind half cover",
-    "three-quarters cover": "behind three-quarters cover",
-}
 _LONG = 50  # rounds. Nobody counts to the end of what has more than this to run.
 _SPANS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 
 
-def tell_effect(event: object, name: Name) -> str:
+def tell_effect(event: object, name: Name, combat: Combat) -> str:
     """Empty for any other event, and for one that its fighter's own choice has told."""
     match event:
         case ev.TempHpSet(fighter, temp_hp):
             return f"{name(fighter)} has {temp_hp} temporary HP"
         case ev.ConditionTicked(fighter, condition, int(turns)):
             left = f", with {counted(turns, 'turn')} to come" if turns else " for one last turn"
-            return f"{name(fighter)} is {condition}{left}"
+            return f"{name(fighter)} is {_being(condition, fighter, combat)}{left}"
         case ev.TurnLost(fighter, condition):
-            return f"{name(fighter)} loses the turn, being {condition}"
+            return f"{name(fighter)} loses the turn, being {_being(condition, fighter, combat)}"
         case ev.Triggered(fighter):
             return f"{name(fighter)} stops waiting"
     return ""
 
 
+def _being(condition: str, fighter: str, combat: Combat) -> str:
+    """For an event that gives only an effect's name."""
+    held = combat.fighters[fighter].effects if fighter in combat.fighters else ()
+    own = (each for each in held if each.name == condition and is_named_for_its_cause(each))
+    return state(next(own, ev.Condition(condition)))
+
+
 def terms(condition: ev.Condition, name: Name, combat: Combat) -> str:
     """A condition with what is left of it: `poisoned for 2 turns (1d4 damage a turn)`."""
     does = ", ".join(doings(condition))
-    given = " and ".join(condition.gives)
-    if given and condition.cause.casefold() in ("", condition.name.casefold()):
-        what = f"{given} by {condition.name}"
-    else:  # its own name is a state too, as in `frightened and fleeing`
-        what = " and ".join(filter(None, [state(condition), given]))
+    what = " and ".join(states(condition).values())
+    if condition.gives and is_only_a_cause(condition):
+        what += f" by {condition.name}"
     return " ".join(filter(None, [what, duration(condition, name, combat), does and f"({does})"]))
 
 
 def ending(event: ev.ConditionRemoved, name: Name) -> str:
     """Another effect may still give the same condition."""
-    who, given = name(event.fighter), event.gave or (event.name,)
-    if event.gave and event.cause.casefold() not in ("", event.name.casefold()):  # its name is a state too
-        given = event.name, *given
-    gone = " or ".join(each for each in given if each not in event.still)
-    still = " and ".join(each for each in given if each in event.still)
+    who, given = name(event.fighter), states(event)
+    gone = " or ".join(words for each, words in given.items() if each not in event.still)
+    still = " and ".join(words for each, words in given.items() if each in event.still)
     if not still:
-        return f"{who} is no longer {gone if event.gave else state(event)}"
+        return f"{who} is no longer {gone}"
     if gone:
         return f"{who} is no longer {gone}, but is still {still}"
     ended = f"One {event.name}" if event.name in event.still else event.name.capitalize()
     return f"{ended} effect on {who} ends, but {who} is still {still}"
-
-
-def state(effect: ev.Condition | ev.ConditionRemoved) -> str:
-    """An effect that is named after its cause, as a spell's is, has no name that can follow "is"."""
-    return _STATES.get(effect.name) or (
-        f"under {effect.name}" if effect.name == effect.cause else effect.name
-    )
 
 
 def duration(condition: ev.Condition, name: Name, combat: Combat) -> str:

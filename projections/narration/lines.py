@@ -152,7 +152,7 @@ class _LineWriter:
                 self.say("end", f"The fight is over: {outcome}")
             case ev.Intervened():
                 self.word(event)
-            case _ if told := tell_effect(event, self.name):
+            case _ if told := tell_effect(event, self.name, self.before):
                 self.say("remark", told)
             case _:
                 self.tell_change(event)

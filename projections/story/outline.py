@@ -87,6 +87,8 @@ class Outline:
                 return True
             case ev.ConditionRemoved() if self.is_overtaken(event):
                 return True
+            case ev.ConditionRemoved() if self.is_stopped(event):
+                return True
             case ev.ConditionTicked():
                 return event.name in self.causes or isinstance(self.word, cmd.Condition)
             case ev.StatusChanged():
@@ -103,6 +105,11 @@ class Outline:
                 falls = (e for e in self.events if type(e) is ev.StatusChanged and e.fighter == event.fighter)
                 return not isinstance(self.word, _SAY_THE_STATUS) and any(falls)
         return False
+
+    def is_stopped(self, ended: ev.ConditionRemoved) -> bool:
+        """Whether its bearer's own choice says so, as `stops concentrating` does."""
+        choices = [(e.fighter, e.text) for e in self.events if type(e) is ev.Decided]
+        return (ended.fighter, f"stops {ended.name}") in choices
 
     def is_overtaken(self, ended: ev.ConditionRemoved) -> bool:
         """Whether all that it gave is left to another effect, which the same blow ends too."""

@@ -12,8 +12,8 @@ from roundlog.events import commands as cmd
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import Happening, Resisted, Saved, SpellCast, Used
-from roundlog.projections.narration import effects
 from roundlog.projections.narration.lines import bracketed
+from roundlog.projections.narration.states import states
 from roundlog.projections.story import wounds
 from roundlog.projections.story.clauses import Clause, Phrase, joined
 from roundlog.projections.story.outline import Outline, is_damage
@@ -39,6 +39,7 @@ class _Sentence:
         self.saves: dict[str, tuple[str, str]] = {}  # how each fared, in brief and in full, until their wound
         self.save_rolls: dict[str, int | None] = {}  # those that waited on a choice before they were settled
         self.hits: dict[str, wounds.Hit] = {}  # by target
+        self.last_hit: wounds.Hit | None = None
         self.resistances: dict[str, list[str]] = {}  # until each fighter's wound
 
     def phrase(self) -> Phrase:
@@ -81,6 +82,10 @@ class _Sentence:
                     self.quote(each.name(fighter) if fighter else "", line)
 
     def decision(self, place: int, event: ev.Decided, name: str) -> None:
+        if event.option.startswith("add ") and self.add_to_hit(
+            event.fighter, event.text.removeprefix("adds ")
+        ):
+            return
         first, self.has_chosen = not self.has_chosen, True
         # An attack's result would not tell which spell it was, or which option of a family such as `use`.
         named = first and (event.fighter in self.blow.spells.values() or len(event.option.split()) > 1)
@@ -100,7 +105,16 @@ class _Sentence:
         if not passed and (first or event.automatic != "only"):
             self.choice, self.chosen = event, self.say(name, event.text)
 
+    def add_to_hit(self, attacker: str, rider: str) -> bool:
+        """Name a smite or the like with the hit that it joins, if there is one."""
+        if not (self.last_hit and self.last_hit.attacker == attacker):
+            return False
+        self.last_hit.join(rider)
+        return True
+
     def happening(self, place: int, event: Happening, each: Shown) -> None:
+        if type(event) is Used and event.on in self.hits and self.add_to_hit(event.fighter, event.feature):
+            return
         name, roll = each.name(event.fighter), self.blow.events[place - 1] if place else None
         total = roll.total if type(roll) is ev.Rolled and roll.fighter == event.fighter else None
         if type(event) is Saved and event.fighter in self.save_rolls:
@@ -128,8 +142,8 @@ class _Sentence:
         """A headline leaves its terms to its chip, and leaves out what a spell plainly implies."""
         effect, clause = event.condition, self.quote(each.name(event.fighter), each.told()[0])
         is_implied = effect.source == event.fighter or (effect.name in self.blow.spells and not effect.gives)
-        states = " and ".join(effect.gives) or effects.state(effect)
-        clause.brief = "" if self.blow.spells and is_implied else f"is now {states}"
+        what = " and ".join(states(effect).values())
+        clause.brief = "" if self.blow.spells and is_implied else f"is now {what}"
 
     def roll(self, place: int, event: ev.Rolled, each: Shown) -> None:
         name, after = each.name(event.fighter), self.blow.after(place)
@@ -189,8 +203,9 @@ class _Sentence:
             clause.brief += f" with their {event.weapon}"
         clause.detail = wounds.figures(event, total, defence)
         self.choice = None
-        if event.hit:
-            self.hits[event.target] = wounds.Hit(clause, clause.spoken, event.attacker)
+        self.last_hit = wounds.Hit(clause, clause.spoken, event.attacker) if event.hit else None
+        if self.last_hit:
+            self.hits[event.target] = self.last_hit
 
     def wound(self, event: ev.HpChanged, each: Shown) -> None:
         name, was = each.name(event.fighter), event.hp - event.change

@@ -15,6 +15,15 @@ class Hit(Struct):
     attacker: str
     wounds: list[ev.HpChanged] = []
     resisted: str = ""
+    has_rider: bool = False
+
+    def join(self, rider: str) -> None:
+        """Such as a smite. It is named before the damage, which it may be part of."""
+        harm, clause = self.clause.spoken.removeprefix(self.spoken), self.clause
+        self.spoken += f" {'and' if self.has_rider else 'with'} {rider}"
+        clause.spoken = self.spoken + harm
+        clause.brief += f" {'and' if ' with ' in clause.brief else 'with'} {rider}"
+        self.has_rider = True
 
     def accounts_for(self, event: ev.HpChanged, *, has_saved: bool) -> bool:
         """A save may come between two wounds, or a change of shape that gives the target other HP."""

@@ -150,7 +150,10 @@ class Aim(Step, frozen=True):
 
     def play(self, rules: "Srd5") -> Next:
         given = take_answer(self.user, "attacking").outcomes + take_answer(self.target, "attacked").outcomes
-        return None if "cancel" in given else replace(self.attack, given=given)
+        if "cancel" in given:
+            self.user.remark("loses the attack")
+            return None
+        return replace(self.attack, given=given)
 
 
 class Judge(Step, frozen=True):

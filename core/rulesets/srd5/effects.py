@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5 import holds, packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, true_name, zone_of
-from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
+from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR, MINUTE
 from roundlog.core.rulesets.srd5.parts import ZONE, Targets, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -137,7 +137,10 @@ def _origin(use: Use) -> tuple[str, ...]:
 
 def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
     if effect.rounds:
-        return Until(use.dealer, use.number(effect.rounds))
+        rounds = use.number(effect.rounds)
+        # A minute that begins in someone else's turn is up in that turn, and not in its user's before it.
+        acting = target.rules.whose_turn if rounds >= MINUTE else None
+        return Until(acting or use.dealer, rounds)
     if effect.until in (None, "turn end"):
         return None
     return Until(
@@ -199,8 +202,8 @@ def let_go_of(ended: Active) -> None:
     elif terms.shape:
         me.set_hp(terms.shape.hp if me.is_present else 0, max_hp=terms.shape.max_hp + added_hp(me))
         me.take_stock()
-    elif terms.max_hp:
-        me.set_hp(max_hp=me.max_hp - terms.max_hp, working=f"{ended.name} ends")
+    elif terms.max_hp and (lost := terms.max_hp - _hand_over_hp(ended)):
+        me.set_hp(max_hp=me.max_hp - lost, working=f"{ended.name} ends")
     if ended.name == "exhaustion":
         me.exhaustion = 0
     for action in terms.effect.actions:
@@ -208,6 +211,23 @@ def let_go_of(ended: Active) -> None:
             me.take_stock()
     if parent := ended.parent:
         let_lapse(parent)
+
+
+def _hand_over_hp(ended: Active) -> int:
+    """Another casting that added little or nothing to full HP now counts. This is how much it takes over."""
+    others = [each for each in ended.bearer.effects if (each.name, each.cause) == (ended.name, ended.cause)]
+    if terms_of(ended).max_hp <= 0 or not others:
+        return 0
+    heir = max(others, key=_hp_in_full)
+    terms, held = terms_of(heir), sum([terms_of(each).max_hp for each in others])
+    if kept := min(max(_hp_in_full(heir) - held, 0), terms_of(ended).max_hp):
+        heir.set_data(replace(terms, max_hp=terms.max_hp + kept))
+    return kept
+
+
+def _hp_in_full(effect: Active) -> int:
+    terms = terms_of(effect)
+    return Use(effect.bearer, packs.ANY_ACTION, (), terms.figures).number(terms.effect.max_hp)
 
 
 def let_lapse(parent: Active) -> None:

@@ -43,7 +43,8 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
     every = every or (name == "drain" and target.rules.is_revised)  # 2024 mends all lost full HP
     found = [e for e in target.effects if name == e.name or (name in e.gives and _can_cure(e, name))]
     of_a_kind = [each for each in target.effects if name in _kinds(each)]
-    for each in found or map(whole_spell, of_a_kind if every else of_a_kind[:1]):
+    of_a_kind = of_a_kind if every else [] if found else of_a_kind[:1]
+    for each in (*found, *map(whole_spell, of_a_kind)):
         each.end()
     return bool(found or of_a_kind)
 

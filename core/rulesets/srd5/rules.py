@@ -43,6 +43,7 @@ from roundlog.core.rulesets.srd5 import (
     rolling,
     saves,
     settled,
+    shelter,
     showing,
     tactics,
     turn,
@@ -299,8 +300,8 @@ class Srd5(Rules[Creature, HouseRules]):
         return True
 
     def condition_added(self, condition: Active) -> None:
-        me = condition.bearer
-        standing = me.standing
+        shelter.review(condition)
+        me, standing = condition.bearer, condition.bearer.standing
         self.watch(me)
         if "concentrate" in standing.cannot and condition.name != CONCENTRATING:
             me.remove_condition(CONCENTRATING)
@@ -321,13 +322,13 @@ class Srd5(Rules[Creature, HouseRules]):
         me, terms = condition.bearer, terms_of(condition)
         effects.let_go_of(condition)
         holds.after_ending(condition)
+        shelter.review(condition)
         if condition.name == "surprised" and me is self.whose_turn:
             me.was_surprised = True
         if terms.effect.immune:
             lost_turns.review(me)
-        origin = Use(
-            me, packs.ANY_ACTION, terms.words, terms.figures | {"count": terms.count}, condition.source
-        )
+        figures = terms.figures | {"count": terms.count}
+        origin = Use(me, packs.ANY_ACTION, terms.words, figures, condition.source)
         last = [me.standing.use_of(each, origin) for each in terms.effect.actions if "ended" in each.triggers]
         return [Fire(use, (me,)) for use in last if use.holds(use.action.if_)] or None
 

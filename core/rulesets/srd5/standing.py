@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.creature import Creature
 
 CONCENTRATING = "concentrating"
+SHUT_OUT = "shut out"  # a word for a zone that a ward is keeping from its bearer
 THIS = Part(ends=("this",))
 _NOTHING = Effect()
 _ADDED_TO = (
@@ -130,7 +131,7 @@ class Standing:
         for field in _ADDED_TO:
             setattr(new, field, getattr(self, field).copy())
         new.reckoned = {}
-        held = _strongest_first(effects)
+        held = [pair for pair in _strongest_first(effects) if SHUT_OUT not in pair[1].words]
         new.immune.update([name for _, terms in held for name in terms.effect.immune])
         for each, terms in held:
             figures = terms.figures | {"count": terms.count} if terms.count else terms.figures

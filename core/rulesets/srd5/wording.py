@@ -62,6 +62,7 @@ def menu_item(use: Use) -> MenuItem:
         left=_left(use),
         ends=(held.cause or "concentration") if held else "",
         picks=paying.most_targets(cast) if action.rays > 1 or action.upcast == "ray" else 0,
+        fits=paying.most_targets(cast) if action.upcast == "target" and len(paying.levels(use)) > 1 else 0,
     )
 
 
@@ -75,10 +76,12 @@ def _menu_item(
     left: str,
     ends: str,
     picks: int,
+    fits: int,
 ) -> MenuItem:
     """The same few come round in every turn, so each is worded once."""
     notes = [Note(f"ends your {ends}", "warn")] if ends else []
     notes += [Note(action.text)] if action.text else []
+    notes += [Note(f"More targets than {fits} take a higher slot.")] if fits else []
     if picks > 1 and action.is_attack:
         notes.append(Note("One whose target is dead by then is lost."))
     helps = not verbs_of(action).isdisjoint(("heal", "temp_hp", "apply", "ends", "hp"))

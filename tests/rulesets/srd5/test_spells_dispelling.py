@@ -2,7 +2,7 @@
 
 import pytest
 
-from .arena import SWORD, cast
+from .arena import SWORD, arena, cast
 from .props import REVISED, knows
 
 
@@ -70,3 +70,18 @@ def test_a_cure_for_blindness_frees_nobody_who_is_smothered():
     smother = {"name": "smother", "to_hit": 5, "condition": ["grappled", "blinded"], "escape": 13}
     before = "until Orc; Orc: attack Bo; 15; gm: condition Bo poisoned; until Ana"
     cast("lesser restoration", "Bo", before=before, orc={"actions": [smother]}).has(bo="grappled, -poisoned")
+
+
+def test_the_minute_for_which_dispelling_fells_a_construct_ends_in_the_caster_s_turn():
+    falls = {"save": "con", "dc": "dc", "fail": [{"apply": {"conditions": ["unconscious"], "rounds": 10}}]}
+    armour = {"actions": [SWORD, {"name": "dispel magic", "when": "dispelled", "targets": 0, "do": [falls]}]}
+    table = arena(orc=armour, bo=knows("dispel magic")).play("until Bo; Bo: cast dispel magic Orc; 2")
+    table.play("until Ana;" * 10).has(orc="unconscious").play("Ana: end").has(orc="-unconscious")
+    assert table.fight.status().prompts[0].fighter == "bo"  # the orc has lost its tenth turn
+
+
+def test_breaking_an_enchantment_ends_every_charm():
+    before = "until Orc; Orc: cast dominate person Bo; 2 2; gm: condition Bo charmed; until Ana"
+    lines = "until Ana; Ana: use break enchantment Bo"
+    table = cast("dispel evil and good", "", lines, before, orc=knows("dominate person", type="fiend"))
+    table.has(bo="-charmed, -dominated")

@@ -91,3 +91,11 @@ def test_the_acid_of_two_vitriolic_spheres_burns_in_the_same_turn():
     table = cast("vitriolic sphere", "Imp", "2; all 1; until Bo", bo=mage, options={"edition": 2024})
     table.play("Bo: cast vitriolic sphere Imp; 2; all 1; Imp: end; all 1; all 1")
     table.has(imp="70, -drenched in acid")
+
+
+@pytest.mark.parametrize(("first", "second", "full"), [(2, 2, 105), (3, 2, 105), (2, 3, 110)])
+def test_a_second_aid_counts_in_full_once_the_first_has_run_out(first, second, full):
+    brief = {"aid": {"level": 2, "rounds": 10, "effect": {"max_hp": "5+5*up"}}}
+    table = arena({"spells": ["aid"]}, bo={"spells": ["aid"]}, spells=brief)
+    table.play(f"Ana: cast aid Imp level={first}; until Bo; Bo: cast aid Imp level={second}")
+    table.play("until Ana;" * 10).has(imp=f"{full}, max {full}").play("until Bo").has(imp="100, max 100")

@@ -9,7 +9,7 @@ from .props import REVISED, knows, told
 @pytest.mark.parametrize(
     ("spell", "how", "lines", "words"),
     [
-        ("mage armor", "Ana", "", "under mage armor for 8 hours"),
+        ("mage armor", "Ana", "", "affected by mage armor for 8 hours"),
         ("feeblemind", "Imp", "all 1; 2", "feebleminded for 30 days"),
         ("moonbeam", "Orc", "2; Orc: take; 1 1", "Orc (fails with 2) loses 2 HP (moonbeam)"),
         ("fireball", "Orc", "2; Orc: resist; all 1", "Orc (saves, by legendary resistance) loses 4 HP"),
@@ -66,3 +66,43 @@ def test_a_cure_for_two_poisons_does_not_say_that_one_is_left():
 
 def test_the_end_of_a_spell_names_all_that_it_gave():
     assert "no longer frightened or fleeing" in told(cast("fear", "Imp", "2; Ana: stop concentrating"))
+
+
+@pytest.mark.parametrize(
+    ("effect", "words"),
+    [
+        ({}, "affected by Leadership"),
+        ({"name": "wolf form"}, "in wolf form"),
+        ({"name": "stunning"}, "trying a stunning strike"),
+    ],
+)
+def test_an_effect_s_name_is_worded_to_follow_is(effect, words):
+    action = {"name": "Leadership", "effect": effect | {"turns": 1, "rolls": {"attack": 1}}}
+    story = told(arena({"actions": [action]}).play("Ana: use leadership Bo; until Imp"))
+    assert f"Bo is now {words}" in story
+    assert f"Bo is no longer {words}" in story
+    assert "is leadership" not in story
+
+
+def test_a_headline_names_all_that_a_spell_gives():
+    assert cast("fear", "Imp", "2").fight.story().blows[-1].deed.endswith("is now frightened and fleeing")
+
+
+def test_stopping_a_spell_is_said_once():
+    assert "Ana stops concentrating; Bo is no" in told(cast("bless", "Bo", "Ana: stop concentrating"))
+
+
+def test_a_smite_is_named_with_its_hit():
+    table = arena({"features": ["divine smite"], "slots": [2]})
+    table.play("Ana: attack Orc; 15; Ana: add divine smite; 4; 3 3")
+    assert "Ana hits Orc (20 against 12) with divine smite for 10: 100 → 90" in told(table)
+    assert table.fight.story().blows[-1].deed == "hits Orc with their sword and divine smite"
+
+
+def test_an_attack_that_sanctuary_stops_is_said_to_be_lost():
+    assert "and loses the attack" in told(cast("sanctuary", "Bo", "until Orc; Orc: attack Bo; 2"))
+
+
+def test_the_menu_says_how_many_targets_the_lowest_slot_has():
+    bless = next(o for o in arena(knows("bless")).fight.status().prompts[0].options if o.name == "cast bless")
+    assert "More targets than 3 take a higher slot." in [note.text for note in bless.items[0].notes]

@@ -153,3 +153,20 @@ def test_a_banished_paladin_adds_nothing_to_an_ally_s_save():
 @pytest.mark.parametrize(("choice", "dice"), [("panicked", "2d20 adv"), ("sickened", "1d20")])
 def test_bravery_helps_only_against_the_choice_that_frightens(choice, dice):
     cast("eyebite", f"Orc {choice}", orc={"features": ["brave"]}).asks(orc=dice)
+
+
+@pytest.mark.parametrize(
+    ("spell", "dice"), [("cloudkill", "1d20"), ("darkness", "1d20"), ("incendiary cloud", "2d20 dis")]
+)
+def test_a_globe_keeps_out_the_murk_of_a_lesser_spell(spell, dice):
+    saves = "15; all 1" if spell == "incendiary cloud" else ""
+    lines = f"until Orc; Orc: cast {spell} Bo; {saves}; Bo: attack Imp"
+    cast("globe of invulnerability", "Bo", lines, orc=knows(spell), imp={"features": ["blindsight"]}).asks(
+        bo=dice
+    )
+
+
+def test_a_cloud_fills_the_place_of_a_globe_that_ends():
+    before = "until Orc; Orc: cast cloudkill Bo; 15; all 1; until Ana"
+    table = cast("globe of invulnerability", "Bo", "until Bo", before, orc=knows("cloudkill")).has(bo=98)
+    table.asks(bo="+attack").play("gm: clear Ana concentrating; Bo: end; until Bo").asks(bo="1d20")
