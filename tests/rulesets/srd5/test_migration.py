@@ -37,7 +37,7 @@ def test_exhaustion_keeps_its_level(table):
     table.play("4; 3; 2; Imp: attack Bo").asks(imp="2d20 dis")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def left_open():
     with roundlog.open(":memory:") as log:
         audit.import_(log, Path(__file__).with_name("first_version") / "mid-action.jsonl")
