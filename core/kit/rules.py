@@ -62,8 +62,7 @@ class Rules(HasFacts, Generic[F, H]):
     options_type: ClassVar[type[Fields]]
     setup: Any
 
-    def __init_subclass__(cls, edition: object = None) -> None:
-        """`edition` has no effect. The guide to version 1 had every rule system give one."""
+    def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         for base in vars(cls).get("__orig_bases__", ()):
             if len(arguments := get_args(base)) == 2:

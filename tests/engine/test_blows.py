@@ -269,7 +269,7 @@ class Beast(kit.Fighter[kit.Fields]):
     saved: kit.Fact[bool] = kit.Fact(False)
 
 
-class Lair(kit.Rules[Beast, kit.Fields], edition=2):
+class Lair(kit.Rules[Beast, kit.Fields]):
     name = "lair"
     steps = (Turn, Claw, Wound, Save, Burn)
 

@@ -54,7 +54,7 @@ class Damage(kit.Roll, frozen=True):
         return self.foe.wound(result.total, by=self.fighter)
 
 
-class Flurry(kit.Rules[Brawler, kit.Fields], edition=2):
+class Flurry(kit.Rules[Brawler, kit.Fields]):
     name = "flurry"
     steps = (Turn, Swing, Damage)
 

@@ -43,7 +43,7 @@ class Blow(kit.Roll, frozen=True):
         return self.foe.wound(result.total, by=self.fighter)
 
 
-class Boxing(kit.Rules[Boxer, kit.Fields], edition=2):
+class Boxing(kit.Rules[Boxer, kit.Fields]):
     name = "boxing"
     steps = (Turn, Blow)
 
