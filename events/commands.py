@@ -15,6 +15,7 @@ from msgspec import Meta
 from roundlog.events import limits
 from roundlog.events.fields import *
 from roundlog.events.refusal import Refusal
+from roundlog.events.spoken import Spoken as Spoken
 from roundlog.events.words import *
 
 BLOW_ID = (

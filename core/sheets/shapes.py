@@ -1,160 +1,27 @@
-"""The one description of what a field may hold, made from its type.
+"""The shape of a type: its lists, tables and alternatives, down to the single values in `values.py`."""
 
-Each kind of value says itself in words, as JSON Schema and as a sample, and reads itself as people write it.
-"""
-
-from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import inspect as types
 
-from roundlog.core.dice import notation
 from roundlog.core.kit.fields import Fields
-from roundlog.core.language.lines import truth, whole
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
-from roundlog.core.sheets.faults import MOST_FAULTS, Faults, Place
-from roundlog.events import limits
-from roundlog.events.refusal import Refusal, quoted
-
-Schema = dict[str, Any]
-
-
-class _Wrong(Exception):
-    """A value is not of the shape tried."""
-
-
-class Shape:
-    allowed = "text"  # in plain words
-    notes: Schema = {}  # its type's description and examples
-    words: tuple[Any, ...] = ()  # the fixed values that it takes
-    table: "FieldsShape | None" = None  # the one that it holds, alone or in a list
-
-    @property
-    def description(self) -> str:
-        return self.notes.get("description") or ""
-
-    def read(self, written: object, place: Place, faults: Faults) -> Any:
-        """The typed value, or None with its faults added. Case, spaces, quotes and spelling are forgiven."""
-        try:
-            return self._value(written, place, faults)
-        except _Wrong:
-            near = did_you_mean(written, map(str, self.words)) if isinstance(written, str) else ""
-            faults.add(place, f"{_shown(written)} is not allowed. {near}It must be {self.allowed}.")
-        except Refusal as refusal:
-            if len(faults.found) > MOST_FAULTS:
-                raise
-            faults.add(place, f"{refusal.message} {refusal.hint}")
-        return None
-
-    def schema(self) -> Schema:
-        return self._schema() | self.notes
-
-    def sample(self, text: str = "something") -> Any:
-        return self.notes["examples"][0] if self.notes.get("examples") else self._sample(text)
-
-    def _value(self, written: object, place: Place, faults: Faults) -> Any:
-        raise _Wrong
-
-    def _schema(self) -> Schema:
-        return {}
-
-    def _sample(self, text: str) -> Any:
-        return text
-
-
-class Anything(Shape):
-    def _value(self, written: object, place: Place, faults: Faults) -> object:
-        return written
-
-
-class Truth(Shape):
-    allowed = "true or false"
-
-    def _value(self, written: object, place: Place, faults: Faults) -> bool:
-        if isinstance(value := truth(written) if isinstance(written, str) else written, bool):
-            return value
-        raise _Wrong
-
-    def _schema(self) -> Schema:
-        return {"type": "boolean"}
-
-    def _sample(self, text: str) -> bool:
-        return True
-
-
-class Whole(Shape):
-    def __init__(self, low: int | None, high: int | None) -> None:
-        self.low, self.high = -limits.WHOLE if low is None else low, limits.WHOLE if high is None else high
-        bounds = "" if low is None else f", {low} or more" if high is None else f" from {low} to {high:,}"
-        self.allowed = f"a whole number{bounds}"
-
-    def _value(self, written: object, place: Place, faults: Faults) -> int:
-        if self.low <= (number := _number(written)) <= self.high:
-            return number
-        raise _Wrong
-
-    def _schema(self) -> Schema:
-        return {"type": "integer", "minimum": self.low, "maximum": self.high}
-
-    def _sample(self, text: str) -> int:
-        return min(max(self.low, 2), self.high)
-
-
-class Text(Shape):
-    """A name, on one line and never empty, unless it has a length of its own."""
-
-    def __init__(self, longest: int | None) -> None:
-        self.is_name, self.longest = longest is None, longest or limits.NAME_LENGTH
-
-    def _value(self, written: object, place: Place, faults: Faults) -> str:
-        text = " ".join(_text(written).split()) if self.is_name else _text(written)
-        if len(text) > self.longest:
-            raise limits.over_limit("That text", self.longest, "characters")
-        if text != text.encode(errors="replace").decode():
-            raise Refusal("bad_fight_file", f"{quoted(text)} holds half of a character.", "Type it again.")
-        if self.is_name and not text:
-            raise Refusal("bad_fight_file", "It is empty.", "Fill it in, or leave it out if it is optional.")
-        return text
-
-    def _schema(self) -> Schema:
-        return {"type": "string", **({"minLength": 1} if self.is_name else {}), "maxLength": self.longest}
-
-
-class Dice(Shape):
-    allowed = "dice, such as 2d6+1"
-
-    def _value(self, written: object, place: Place, faults: Faults) -> str:
-        expression = notation.parse_labelled(_text(written).strip())
-        if expression.may_divide_by_zero:
-            raise Refusal("bad_dice", f"{quoted(written)} could divide by zero.", "Change the divisor.")
-        return expression.text
-
-    def _schema(self) -> Schema:
-        return {"type": ["string", "integer"], "maxLength": limits.EXPRESSION_LENGTH}
-
-
-class Choice(Shape):
-    def __init__(self, values: Iterable[Any]) -> None:
-        # So that d4 comes before d10.
-        self.words = tuple(sorted(values, key=lambda v: (str(v).rstrip("0123456789"), len(str(v)), str(v))))
-        self.allowed = listed(self.words, most=50)
-
-    def _value(self, written: object, place: Place, faults: Faults) -> Any:
-        if isinstance(written, str) or (type(written) is int and abs(written) <= limits.WHOLE):
-            word = keyword(str(written))
-            word = word[1:] if word.startswith("1d") else word
-            for value in self.words:
-                if keyword(str(value)) == word:
-                    return value
-        raise _Wrong
-
-    def _schema(self) -> Schema:
-        return {"enum": list(self.words)}
-
-    def _sample(self, text: str) -> Any:
-        return self.words[0]
+from roundlog.core.sheets.faults import Faults, Place
+from roundlog.core.sheets.values import (
+    Anything,
+    Choice,
+    Dice,
+    Schema,
+    Shape,
+    Text,
+    Truth,
+    Whole,
+    Wrong,
+    shown,
+)
+from roundlog.events.refusal import quoted
 
 
 class Either(Shape):
@@ -174,9 +41,9 @@ class Either(Shape):
         for choice in sorted(self.choices, key=lambda choice: isinstance(choice, Several)):
             try:
                 return choice._value(written, place, faults)
-            except _Wrong:
+            except Wrong:
                 continue
-        raise _Wrong
+        raise Wrong
 
     def _schema(self) -> Schema:
         schemas = [choice.schema() for choice in self.choices]
@@ -197,7 +64,7 @@ class Several(Shape):
 
     def _value(self, written: object, place: Place, faults: Faults) -> Any:
         if written is None:
-            raise _Wrong
+            raise Wrong
         items = written if isinstance(written, list | tuple) else [written]
         if len(items) < self.fewest:
             faults.add(place, f"it needs at least {self.fewest}.")
@@ -221,7 +88,7 @@ class ByName(Shape):
 
     def _value(self, written: object, place: Place, faults: Faults) -> dict[Any, Any]:
         if not isinstance(written, dict):
-            raise _Wrong
+            raise Wrong
         table, seen = {}, set()
         for key, value in written.items():
             if (name := self.key.read(key, place, faults)) is None:
@@ -268,11 +135,11 @@ class FieldsShape(Shape):
         """What to say of a key that is none of its fields."""
         near = did_you_mean(key, self.fields) if isinstance(key, str) else ""
         known = f"The fields are {listed(self.fields, 'and', 50)}." if self.fields else "There are none."
-        return f"{_shown(key)} is not a field. {near or known}".rstrip()
+        return f"{shown(key)} is not a field. {near or known}".rstrip()
 
     def _value(self, written: object, place: Place, faults: Faults) -> Any:
         if not isinstance(written, dict):
-            raise _Wrong
+            raise Wrong
         before, values = len(faults.found), {}
         for key, value in written.items():
             name = find_keyword(key, self.fields) if isinstance(key, str) else None
@@ -381,30 +248,3 @@ def _described(kind: types.Type) -> Shape:
 def _default(field: types.Field) -> Any:
     default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
     return None if default is msgspec.NODEFAULT else plain(default)
-
-
-def _shown(written: object) -> str:
-    if isinstance(written, dict | list | tuple):
-        return "a table" if isinstance(written, dict) else "a list"
-    return "that number" if isinstance(written, int) and abs(written) > 10**30 else quoted(written)
-
-
-def _number(written: object) -> int:
-    if isinstance(written, str):
-        number, _, decimals = written.strip().replace(",", ".").partition(".")
-        written = whole(number) if decimals in ("", "0", "00") else None  # 1.000 may be a thousand
-    if isinstance(written, float) and written.is_integer():
-        written = int(written)
-    if not isinstance(written, int) or isinstance(written, bool):
-        raise _Wrong
-    if abs(written) > limits.WHOLE:
-        raise limits.over_limit("That number", limits.WHOLE, "either side of zero")
-    return written
-
-
-def _text(written: object) -> str:
-    if isinstance(written, str):
-        return written
-    if isinstance(written, int):
-        return str(_number(written))
-    raise _Wrong

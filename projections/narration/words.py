@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from roundlog.events import commands as cmd
-from roundlog.events.words import Names
+from roundlog.events.spoken import Names
 from roundlog.projections.narration.lists import listed, with_ranges
 
 _MOST_NAMED = 8

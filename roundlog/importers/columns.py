@@ -9,7 +9,8 @@ from typing import Any
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.sheets.faults import Faults, Place
 from roundlog.core.sheets.lineup import AnyRules, Common
-from roundlog.core.sheets.shapes import ByName, Either, FieldsShape, Several, Shape, Truth, plain, shape_of
+from roundlog.core.sheets.shapes import ByName, Either, FieldsShape, Several, plain, shape_of
+from roundlog.core.sheets.values import Shape, Truth
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.importers.formulas import guarded
 from roundlog.loading import systems

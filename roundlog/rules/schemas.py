@@ -5,7 +5,8 @@ a lone name may stand for a list, and the limits apply everywhere.
 """
 
 from roundlog.core.sheets.lineup import AnyRules, Common
-from roundlog.core.sheets.shapes import FieldsShape, Nested, Schema, Several, plain, shape_of
+from roundlog.core.sheets.shapes import FieldsShape, Nested, Several, plain, shape_of
+from roundlog.core.sheets.values import Schema
 from roundlog.events import limits
 from roundlog.loading.fight_files import TOP_LEVEL
 from roundlog.loading.systems import load

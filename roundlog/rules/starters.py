@@ -10,7 +10,8 @@ from importlib.resources import files
 from typing import Any
 
 from roundlog.core.sheets.lineup import Common
-from roundlog.core.sheets.shapes import FieldsShape, Shape, shape_of
+from roundlog.core.sheets.shapes import FieldsShape, shape_of
+from roundlog.core.sheets.values import Shape
 from roundlog.importers import write_table
 from roundlog.loading.fight_files import TOP_LEVEL
 from roundlog.loading.systems import load

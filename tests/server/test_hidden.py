@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from roundlog import Refusal, Seat, commands
 from roundlog.campaign import Party
 from roundlog.events import EpochOpened
-from roundlog.events.words import Spoken
+from roundlog.events.spoken import Spoken
 from roundlog.projections.sight import GM, Sight
 from roundlog.server.routes import OPERATIONS
 
