@@ -21,7 +21,7 @@ from roundlog.core.rulesets.tracker.sheet import Tracked
 if TYPE_CHECKING:
     from roundlog.core.rulesets.tracker.rules import Tracker
 
-Targets = tuple[Tracked, ...]
+Chosen = tuple[Tracked, ...]
 _END = Option("end", lambda: None, "ends the turn").shown(lambda: MenuItem("End turn", ends_turn=True))
 _KIND = Text(required=False, accepts=lambda kind: not any(map(str.isdigit, kind)), example="fire")
 
@@ -43,13 +43,13 @@ class Turn(Decision, frozen=True):
 
 
 def deeds(me: Tracked, *afterwards: Step) -> Iterator[Option]:
-    def hit(targets: Targets, amount: str, kind: str = "") -> Next:
+    def hit(targets: Chosen, amount: str, kind: str = "") -> Next:
         return Resolve(me, targets, hit=True), Damage(me, targets, amount, kind), *afterwards
 
-    def miss(targets: Targets) -> Next:
+    def miss(targets: Chosen) -> Next:
         return Resolve(me, targets, hit=False), *afterwards
 
-    def heal(targets: Targets, amount: str) -> Next:
+    def heal(targets: Chosen, amount: str) -> Next:
         return Healing(me, targets, amount), *afterwards
 
     anyone = me.anyone().several()
@@ -70,7 +70,7 @@ class Resolve(Step, frozen=True):
     phase = "defend"
 
     attacker: Tracked
-    targets: Targets
+    targets: Chosen
     hit: bool
 
     def play(self, rules: "Tracker") -> None:
@@ -83,7 +83,7 @@ class Damage(AmountRoll, frozen=True):
     purpose = "damage"
 
     fighter: Tracked
-    targets: Targets
+    targets: Chosen
     amount: str
     kind: str = ""
 
@@ -99,7 +99,7 @@ class Healing(AmountRoll, frozen=True):
     purpose = "healing"
 
     fighter: Tracked
-    targets: Targets
+    targets: Chosen
     amount: str
 
     def throw(self) -> Throw:
@@ -112,6 +112,6 @@ class Healing(AmountRoll, frozen=True):
                 target.become("up")
 
 
-def _still_there(targets: Targets) -> list[Tracked]:
+def _still_there(targets: Chosen) -> list[Tracked]:
     """The GM may have taken someone away while the dice were being rolled."""
     return [each for each in targets if each.status not in ("dead", "left")]
