@@ -136,7 +136,7 @@ def _prepare(me: Creature, untried: list[Use], options: Options) -> Choice | Non
     """Once in a fight, what costs it no attack: a rage, a mark, or the fright that opens a multiattack."""
     for use in untried if me.foes() else ():
         action = use.action
-        if "apply" not in verbs_of(action) or action.forms or _withdraws(action):
+        if "apply" not in verbs_of(action) or action.forms or _withdraws(action) or _is_a_guise(action):
             continue
         if is_harmful(action) and (action.cost == "bonus" or action.key in me.repertoire.may_follow(me.made)):
             if foes := _foes(use, pick_foe(me)):
@@ -162,6 +162,13 @@ def _withdraws(action: Action) -> bool:
     return not is_harmful(action) and any(
         part.apply and "be reached" in part.apply.cannot for part in parts_of(action)
     )
+
+
+def _is_a_guise(action: Action) -> bool:
+    """Whether it picks among states that give nothing, as do the forms that only bar some attacks."""
+    left = [part.apply for part in parts_of(action) if part.apply]
+    gives = any(each.conditions or each.rolls or each.changes or each.resist or each.actions for each in left)
+    return bool(action.choices) and len(left) == len(action.choices) and not gives
 
 
 def _is_armed(me: Creature) -> bool:

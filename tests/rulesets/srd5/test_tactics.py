@@ -62,3 +62,9 @@ def test_a_simulation_says_which_powers_had_no_part_in_it():
 def test_what_is_free_and_unlimited_is_not_done_for_ever():
     table = arena({"actions": [SWORD, {"name": "glare", "cost": "free", "damage": "1"}]})
     assert table.play("Ana: attack Orc; 2").fight.suggest().option == "end"
+
+
+def test_nobody_takes_a_form_that_only_bars_their_attacks():
+    forms = [{"if": f"chose {form}", "apply": {"name": f"{form} form"}} for form in ("man", "wolf")]
+    shift = {"name": "shift", "cost": "bonus", "targets": 0, "choices": ["man", "wolf"], "do": forms}
+    assert arena({"actions": [SWORD, shift]}).fight.suggest().option == "attack"
