@@ -39,6 +39,7 @@ class Creature(Fighter[Sheet]):
     extra: Fact[tuple[str, ...]] = Fact(())  # attacks granted for this turn, by name or as "attack"
     attacked: Fact[str] = Fact("")  # the last weapon of this turn's Attack action, if anything turns on it
     light_weapon: Fact[str] = Fact("")  # the last light one among them, which an off-hand attack can follow
+    last_foe: Fact[str] = Fact("")  # the id of whom it last attacked, if it can follow through on another
     lately: Fact[tuple[str, ...]] = Fact(())  # of `LATELY`, if anything turns on it
     bonus_spent: Fact[bool] = Fact(False)
     reacted: Fact[bool] = Fact(False)

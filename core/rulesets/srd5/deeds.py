@@ -13,7 +13,7 @@ from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON, is_harmful, parts_of
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, is_out_of_its_aim, is_unseen
+from roundlog.core.rulesets.srd5.parts import Steps, Targets, is_out_of_its_aim, is_the_first_foe, is_unseen
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use
@@ -60,9 +60,11 @@ def spared_by(me: Creature) -> list[Creature]:
 def off_limits(use: Use) -> dict[Creature, str]:
     """Those at whom an action cannot be aimed, each with why, in words that follow its user's name."""
     name, found = use.action.name, {}
-    for each in use.me.anyone() if use.action.needs_sight or use.action.again_at else ():
+    for each in use.me.anyone() if use.action.needs_sight or use.action.again_at or use.me.last_foe else ():
         if is_out_of_its_aim(use, each):
             found[each] = f"can repeat {name} only at whoever it still affects"
+        elif is_the_first_foe(use, each):
+            found[each] = f"must aim {name} at a second creature"
         elif is_unseen(use, each):
             found[each] = f"must see a target of {name}, and cannot"
     return found
@@ -81,9 +83,12 @@ def foes_of(me: Creature) -> kit.Targets[Creature]:
 
 
 def option_name(use: Use) -> str:
-    """Such as `cast hunters mark`."""
-    is_spell = use.action.level is not None
-    return f"{'cast' if is_spell else 'use'} {use.action.key.replace('-', ' ')}"
+    """Such as `cast hunters mark` or `use +1 greatsword`."""
+    action = use.action
+    words = action.key.split("-")
+    if "+" in action.name:
+        words = [f"+{word}" if word.isdecimal() and f"+{word}" in action.name else word for word in words]
+    return " ".join(["use" if action.level is None else "cast", *words])
 
 
 def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, sparing: bool = True) -> Option:

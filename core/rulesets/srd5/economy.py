@@ -7,7 +7,7 @@ from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK, LEGEND
 from roundlog.core.rulesets.srd5.use import Use
 
 ANY = "attack"  # among `Creature.extra`: one weapon attack, or a dash, a disengage or a hide
-SLOT, QUICKENED = "slot", "quickened"  # what `Creature.spell_cast` can be in 2024
+SLOT, SLOTLESS, QUICKENED = "slot", "slotless", "quickened"  # what `Creature.spell_cast` can be in 2024
 _UNARMED = "unarmed-strike"
 _QUICK_MOVES = ("dash", "disengage", "hide")
 _WHEN = {
@@ -17,7 +17,7 @@ _WHEN = {
 }
 _FRESH = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
-    ("spell_cast", ""), ("light_weapon", ""), ("drawn_in", ()),
+    ("spell_cast", ""), ("light_weapon", ""), ("last_foe", ""), ("drawn_in", ()),
 )  # fmt: skip
 
 
@@ -33,6 +33,8 @@ def why_not(use: Use, *, cost: str = "") -> str:
     cost, cannot = cost or cost_of(use), me.standing.cannot
     if action.level is not None and action.cost != "hit" and (reason := _why_no_spell(use, cost)):
         return reason
+    if me.spell_cast and not me.bonus_spent and action.effect and "cast quickly" in action.effect.can:
+        return "cannot quicken a spell after casting one above a cantrip in this turn"
     if cannot and (reason := _why_barred(use, cost, cannot)):
         return reason
     if (action.is_limited or action.level) and not me.has(use):
@@ -87,16 +89,19 @@ def _why_no_second_slot(use: Use, cost: str) -> str:
     """The rule of 2024, which holds in anyone's turn. A quickened spell leaves room only for cantrips."""
     if _is_quickened(use, cost) or (use.me.spell_cast == QUICKENED and use.action.level):
         return "cannot cast both a quickened spell and one above a cantrip in a turn"
-    return "has spent a spell slot in this turn" if use.me.needs_slot(use) else ""
+    return (
+        "has spent a spell slot in this turn" if use.me.spell_cast == SLOT and use.me.needs_slot(use) else ""
+    )
 
 
 def _is_quickened(use: Use, cost: str) -> bool:
     return (use.action.cost, cost) == ("action", "bonus")
 
 
-def note_slot_spent(me: Creature) -> None:
+def note_spell_above_a_cantrip(me: Creature, *, from_a_slot: bool) -> None:
     if me.rules.is_revised:
-        me.spell_cast = me.spell_cast or SLOT
+        if me.spell_cast in ("", SLOTLESS):
+            me.spell_cast = SLOT if from_a_slot else SLOTLESS
         me.rules.refresh_next_turn(me)
 
 

@@ -10,6 +10,7 @@ from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.shorthand import Parts
 from roundlog.core.rulesets.srd5.language.tests import Test
 from roundlog.core.rulesets.srd5.language.words import ABILITIES
+from roundlog.core.rulesets.srd5.repertoire import is_a_follow_through
 from roundlog.core.rulesets.srd5.use import Use
 
 if TYPE_CHECKING:
@@ -83,9 +84,14 @@ def is_out_of_its_aim(use: Use, target: Creature) -> bool:
     return bool(test) and not use.holds(test, target)
 
 
+def is_the_first_foe(use: Use, target: Creature) -> bool:
+    """Whether it needs a second creature, and they are the first."""
+    return target.id == use.me.last_foe and is_a_follow_through(use.action)
+
+
 def why_spared(use: Use, target: Creature) -> str:
     """Why an action cannot be aimed at someone, or could not affect them; or nothing."""
-    if is_out_of_its_aim(use, target):
+    if is_out_of_its_aim(use, target) or is_the_first_foe(use, target):
         return "not its target"
     return "unseen" if is_unseen(use, target) else _why_unaffected(use, target)
 

@@ -60,8 +60,11 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     if not free and (action.is_limited or slot):
         paying.pay(use, with_a_slot=slot)
     if slot:
-        economy.note_slot_spent(me)
         use = use.with_words("from a slot")
+    if action.level and not free and action.cost != "hit":  # an eldritch smite takes a slot, but is no spell
+        economy.note_spell_above_a_cantrip(me, from_a_slot=slot)
+    if me.repertoire.follows_through and action.is_weapon and targets and "follow-up" not in use.words:
+        me.last_foe = targets[0].id
     if action.concentration and (held := me.concentration):
         held.end()
     if action.level is None or action.cost == "hit":
@@ -89,7 +92,7 @@ class Release(Step, frozen=True):
             return release(use, self.targets)
         if self.refund:
             paying.refund_slot(use)
-            me.spell_cast = me.spell_cast.removesuffix(economy.SLOT)
+            me.spell_cast = economy.SLOTLESS if me.spell_cast == economy.SLOT else me.spell_cast
             use = replace(use, words=tuple([word for word in use.words if word != "from a slot"]))
         return _as_it_is_cast(use, self.targets)
 

@@ -58,9 +58,10 @@ class Repertoire:
         self.routines = self._routines()
         quick = [each for each, _ in (*powers, *granted) if each.if_ or "light" in each.properties]
         self.minds_attacks = bool(quick)  # whether anything may turn on its having taken the Attack action
-        lasting = [each.if_ for action, _ in powers if action.effect for each in action.effect.actions]
-        tests = [*lasting, *[action.if_ for action, _ in powers]]
-        self.minds_the_past = any(word in test for test in tests for word in LATELY)
+        deeds = [each for action, _ in powers if action.effect for each in action.effect.actions]
+        deeds += [action for action, _ in powers]
+        self.follows_through = any(map(is_a_follow_through, deeds))
+        self.minds_the_past = any(word in each.if_ for each in deeds for word in LATELY)
         is_legendary = any(action.cost in ("legendary", "lair") for action, _ in powers)
         self.needs_reminding = is_legendary or bool(self.auras)  # it has something to do in others' turns
         self.cantrip_tier = bisect(_CANTRIP_TIERS, sheet.level if sheet.level > 1 else sheet.rating)
@@ -235,6 +236,11 @@ repertoire_of = lru_cache(maxsize=1024)(Repertoire)
 @lru_cache(maxsize=1024)
 def whole_sheet(written: Sheet, edition: Edition) -> Sheet:
     return played(written, edition)
+
+
+def is_a_follow_through(action: Action) -> bool:
+    """Whether it carries the last attack on to another creature, as a cleave does."""
+    return bool(action.do) and action.do[0].use == "same weapon" and action.cost == "free"
 
 
 def _power(action: Action, slot: int | None = None) -> Power:

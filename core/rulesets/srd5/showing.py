@@ -126,7 +126,7 @@ def _particulars(sheet: Sheet) -> Iterator[Figure]:
         "Vulnerable to": sheet.vulnerable,
         "Immune to": sheet.immune,
         "Spellcasting": [f"DC {sheet.spell_dc}", f"{sheet.spell_attack:+} to hit"] if casts else [],
-        "Slots": [" / ".join(map(str, sheet.slots))] if sheet.slots else [],
+        "Slots": [f"{count} of level {level}" for level, count in enumerate(sheet.slots, 1) if count],
         "Legendary actions": [f"{sheet.legendary} a round"] if sheet.legendary else [],
     }
     yield from (Figure(name, ", ".join(items)) for name, items in lines.items() if items)

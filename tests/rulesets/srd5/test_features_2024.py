@@ -2,6 +2,7 @@
 
 import pytest
 
+from roundlog import Refusal
 from roundlog.importers import SheetWarning
 
 from .arena import arena
@@ -34,6 +35,21 @@ def sorcerer(features, *spells, **others):
 
 def test_cleave_strikes_a_second_foe_without_the_modifier():
     mastering("greataxe").play("Ana: attack Orc; 15; 6; Ana: use cleave Imp; 15; 6").has(orc=91, imp=94)
+
+
+@pytest.mark.parametrize("feature", ["cleave", "horde breaker"])
+def test_a_follow_through_is_for_a_second_creature(feature):
+    fight = having("horde breaker", weapons=["greataxe"], masteries=["greataxe"], actions=[], **STRONG)
+    fight.play("Ana: attack Orc; 15; 6")
+    with pytest.raises(Refusal, match=f"must aim {feature} at a second creature"):
+        fight.play(f"Ana: use {feature} Orc")
+    fight.play(f"Ana: use {feature} Imp").asks(ana="1d20")
+
+
+def test_a_magic_weapons_option_keeps_its_plus():
+    fight = having("", weapons=["+1 greatsword"], actions=[])
+    assert "use +1 greatsword" in [each.name for each in fight.fight.status().prompts[0].options]
+    fight.play("Ana: use +1 greatsword Orc; 15 15; 1 1").has(orc=97)
 
 
 def test_graze_needs_the_mastery_and_the_edition():
@@ -399,3 +415,39 @@ def test_a_potent_cantrip_does_half_on_a_miss():
 def test_a_hero_of_2024_keeps_their_features_in_an_older_fight():
     with pytest.warns(SheetWarning, match="made for the rules of 2024, and these are the rules of 2014"):
         arena({"class": "fighter", "edition": 2024}).has(ana="second wind=2")
+
+
+@pytest.mark.parametrize("edition", [2014, 2024])
+@pytest.mark.parametrize("innate", [{}, {"bless": 1}])
+def test_no_points_go_on_quickening_after_a_spell_above_a_cantrip(edition, innate):
+    ana = {"features": ["quickened spell"], "level": 5, "spells": ["bless", "fire bolt"], "innate": innate}
+    ana["features"] += ["cunning action"]  # or the turn would be over, with nothing left to do
+    fight = arena(ana, options={"edition": edition}).play("Ana: cast bless Bo")
+    with pytest.raises(Refusal, match="cannot quicken a spell"):
+        fight.play("Ana: use quickened spell")
+    fight = arena(ana, options={"edition": edition}).play("Ana: cast fire bolt Orc; 2")
+    fight.play("Ana: use quickened spell; Ana: cast bless Bo").has(ana="sorcery points=3")
+
+
+def test_an_eldritch_smite_leaves_the_turns_slot_for_a_spell():
+    fight = having("eldritch smite", spells=["hex"]).play("Ana: attack Orc; 15; Ana: add eldritch smite")
+    fight.play("all 1; all 1; Ana: cast hex Orc").has(orc="hexed", ana="level 1 slots=0")
+
+
+def test_invocations_cast_their_spells_at_will():
+    fight = having("armour of shadows, fiendish vigor", abilities={"dex": 14})
+    fight.play("Ana: use armor of shadows").has(ana="ac 15")
+    fight.play("until Orc; until Ana; Ana: use fiendish vigor").has(ana="ac 15, temp 12")
+
+
+def test_a_drow_is_an_elf():
+    having("", species="drow", orc={"spells": ["sleep"]}).play("until Orc; Orc: cast sleep Ana").asks(
+        bo="+attack"
+    )
+    with pytest.warns(SheetWarning, match="only the traits of every elf"):
+        arena({"species": "drow"})
+
+
+def test_a_stat_block_names_the_level_of_a_warlocks_slots():
+    block = having("", 3, **{"class": "warlock"}).fight.stat_blocks("Ana")["ana"]
+    assert {each.label: each.value for each in block.figures}["Slots"] == "2 of level 2"

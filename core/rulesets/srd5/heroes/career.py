@@ -47,6 +47,7 @@ class Career:
         """Its words may come in any order, as in "Elf, Wood"."""
         words = set(slug(self.hero.species or "").split("-"))
         known = tables.species(self.edition) if self.hero.species else {}
+        words |= {name for name, each in known.items() if words.intersection(each.also)}
         name = max((name for name in known if words.issuperset(name.split("-"))), key=len, default=None)
         if name is None:
             return None

@@ -7,7 +7,7 @@ from roundlog.core.kit import slug
 
 # These change only the sheet's own numbers.
 WORKED_OUT = frozenset({
-    "archery", "armor of shadows", "defense", "draconic resilience", "dueling", "dwarven toughness",
+    "archery", "defense", "draconic resilience", "dueling", "dwarven toughness",
     "extra attack", "fast movement", "improved critical", "ki-empowered strikes",
     "pact magic", "roving", "slippery mind", "spellcasting", "superior critical",
     "three extra attacks", "tough", "two extra attacks", "unarmored defense", "unarmored movement",
@@ -76,6 +76,8 @@ _OTHER_NAMES = {
     "protection style": "protection",
     "two-weapon style": "two-weapon fighting",
     "unarmoured defence": "unarmored defense",
+    "armor of shadows": "armor of shadows",
+    "armour of shadows": "armor of shadows",
     "gnomish cunning": "gnome cunning",
 }
 _BY_SLUG = {slug(name): name for name in (*WORKED_OUT, *CHOICES, *PEACEFUL, *chain(*OPTIONS.values()))} | {

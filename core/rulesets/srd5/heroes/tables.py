@@ -44,6 +44,7 @@ class Species(Struct, frozen=True, forbid_unknown_fields=True):
     speed: int = 30
     resist: tuple[str, ...] = ()
     proficient: tuple[str, ...] = ()  # the skills that it gives with no choice
+    also: tuple[str, ...] = ()  # the lineages whose names stand for it
     gains: ByLevel = {}
     lineages: dict[str, Lineage] = {}
 
