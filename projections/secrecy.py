@@ -71,3 +71,10 @@ def as_first_played(played: ev.Input, lineup: Combat) -> Combat:
 def _reveals_after(events: Sequence[ev.AnyEvent], place: int) -> Iterator[ev.AnyEvent]:
     while (place := place + 1) < len(events) and type(events[place]) is ev.Revealed:
         yield events[place]
+
+
+def veiled_cause(cause: str, name: str, gives: tuple[str, ...]) -> str:
+    """Enough of an effect's cause to word it, since its name is a state only if it has some other cause."""
+    if cause.casefold() == name.casefold():
+        return cause
+    return "something" if cause and gives else ""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -16,7 +16,7 @@ from roundlog.events.entry import identity
 from roundlog.events.happenings import AnyHappening, Happening
 from roundlog.events.stored import doc
 from roundlog.projections.combat import Combat
-from roundlog.projections.secrecy import as_first_played, lineups
+from roundlog.projections.secrecy import as_first_played, lineups, veiled_cause
 
 Role = Literal["gm", "player", "spectator"]
 Health = Literal["steady", "wounded", "badly wounded", "down"]
@@ -176,11 +176,13 @@ class Sight:
                 known = (d for d in event.decisions if self.knows(d.fighter))
                 return ev.Unsealed(tuple(self._decision(d, sealed=False) for d in known))
             case ev.ConditionAdded():
-                return ev.ConditionAdded(event.fighter, self.condition(event.condition, event.fighter))
+                effect, seen = event.condition, self.condition(event.condition, event.fighter)
+                cause = seen.cause or veiled_cause(effect.cause, effect.name, effect.gives)
+                return ev.ConditionAdded(event.fighter, replace(seen, cause=cause))
             case ev.ConditionTicked():  # an effect's id names its source, who may be hidden
                 return ev.ConditionTicked(event.fighter, event.name, event.turns)
             case ev.ConditionRemoved():
-                cause = event.cause if event.cause == event.name else ""
+                cause = veiled_cause(event.cause, event.name, event.gave)
                 return ev.ConditionRemoved(event.fighter, event.name, "", event.gave, event.still, cause)
             case ev.TempHpSet() if self.reads(event.fighter):
                 return event

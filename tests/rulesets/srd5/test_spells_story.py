@@ -106,3 +106,11 @@ def test_an_attack_that_sanctuary_stops_is_said_to_be_lost():
 def test_the_menu_says_how_many_targets_the_lowest_slot_has():
     bless = next(o for o in arena(knows("bless")).fight.status().prompts[0].options if o.name == "cast bless")
     assert "More targets than 3 take a higher slot." in [note.text for note in bless.items[0].notes]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_players_are_told_all_that_an_effect_gives_but_not_its_hidden_cause(hidden):
+    table = cast("fear", "Imp", "2; gm: clear Ana concentrating", ana={"hidden": hidden})
+    story = "\n".join(blow.text for blow in table.fight.story(viewer="players").blows)
+    assert "is now frightened and fleeing" in story
+    assert "Imp is no longer frightened or fleeing" in story

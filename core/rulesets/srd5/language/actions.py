@@ -46,7 +46,10 @@ class Effect(_Term, frozen=True, kw_only=True):
     summary: Annotated[Line, described("What it does, for a card, where that would be worded badly.")] = ""
     conditions: Annotated[tuple[str, ...], described("The conditions that it gives.")] = ()
 
-    rounds: Annotated[Amount | None, described("It ends as its user's turn starts, this many on.")] = None
+    rounds: Annotated[
+        Amount | None,
+        described("It ends as its user's turn starts, this many on; from ten, the turn in which it began."),
+    ] = None
     turns: Annotated[Positive | None, described("It lasts through this many of its bearer's turns.")] = None
     until: Annotated[
         Until | None, described("That point of its user's or its target's next turn, or this turn's end.")
