@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw
+from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, damage
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import gear
@@ -14,7 +15,7 @@ from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_ans
 from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.standing import Bearing
-from roundlog.core.rulesets.srd5.use import Use, Words
+from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
@@ -275,10 +276,18 @@ class Hit(Step, frozen=True):
         ]
         if "cancel" in outcomes:
             return riders
+        self.name_riders({harm.of for harm in mine.harms})
         hit = replace(self, use=self.use.with_words("critical")) if "critical" in outcomes else self
         if "advantage" in outcomes:
             hit = replace(hit, use=hit.use.with_words(damage.TWICE))
         return *hit.land(mine.harms, mine.plus + theirs.plus, halved="half" in outcomes), *riders
+
+    def name_riders(self, added: set[str]) -> None:
+        """Those that added damage unasked. A choice tells itself, and a secret sheet keeps its traits."""
+        for use in self.user.standing.triggers.get("hit", ()) if added else ():
+            if use.action.name in added and not is_asked(use.action) and (use.effect or not self.user.secret):
+                added.remove(use.action.name)
+                self.user.record(told.Used(use.action.name, self.target.id))
 
     def land(self, added: tuple[damage.Harm, ...] = (), plus: int = 0, *, halved: bool = False) -> Steps:
         use, them, count = self.use, (self.target,), 0

@@ -53,6 +53,7 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
         me.note(
             WRESTLED if action.key in IN_PLACE_OF_AN_ATTACK else STRUCK if action.is_attack else THREATENED
         )
+    least = paying.levels(use)[0] if action.level and (len(targets) > 1 or action.forms) and not free else 0
     if choices or action.level is not None or action.choices:
         use = paying.settled(use, len(targets), **choices)
     named = int(choices.get("level_") or 0)
@@ -70,8 +71,9 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     if action.level is None or action.cost == "hit":
         return release(use, targets)
     me.record(told.SpellCast(action.name, use.figures["slot"], slot))
-    if 0 < named < use.figures["slot"]:
-        me.remark(f"casts it at level {use.figures['slot']}, since level {named} is too low for that")
+    if 0 < (least := named or least) < use.figures["slot"]:
+        why = f"at level {use.figures['slot']}, since level {least} is too low for that"
+        me.remark(f"casts it {'at a higher level' if me.secret else why}")
     casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=action.name)
     if chances := responses(casting):
         return *chances, Release(me, use, targets, refund=slot and me.rules.is_revised)
@@ -158,6 +160,7 @@ class Ray(Step, frozen=True):
     def play(self, rules: "Srd5") -> Steps:
         use, target = self.use, self.target
         if not target.is_present:
+            self.user.remark(f"loses ray {use.attack_number}" if use.action.is_attack else "loses some darts")
             return ()
         if use.action.is_attack:
             return do(use, parts_of(use.action), reached(use, (target,)))
@@ -183,6 +186,8 @@ class Reach(Step, frozen=True):
 
     def play(self, rules: "Srd5") -> Steps:
         left = [each for each in self.targets if "cancel" not in take_answer(each, "targeted").outcomes]
+        for each in [each for each in self.targets if each not in left]:
+            self.user.remark(f"loses {self.use.action.name} against {each.name}", each)
         return do(self.use, parts_of(self.use.action), reached(self.use, tuple(left)))
 
 

@@ -23,7 +23,7 @@ from roundlog.core.rulesets.srd5.repertoire import (
     whole_sheet,
 )
 from roundlog.core.rulesets.srd5.sheet import Sheet
-from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
+from roundlog.core.rulesets.srd5.standing import CONCENTRATING, SHUT_OUT, terms_of
 from roundlog.core.rulesets.srd5.use import Use
 from roundlog.core.rulesets.srd5.zones import zones_of
 
@@ -62,6 +62,8 @@ def _chip(effect: Active) -> Chip:
     me, terms = effect.bearer, terms_of(effect)
     if effect.name == CONCENTRATING:
         return Chip(effect.id, effect.cause, concentration=bool(effect.cause))
+    if SHUT_OUT in terms.words:
+        return Chip(effect.id, f"{effect.name}, held off", does="nothing, while a ward keeps it out")
     held_off = [name for name in effect.gives if me.standing.holds_off(name, terms.words)]
     if is_immune(me, effect.name) or me.standing.holds_off(effect.name, terms.words):
         return Chip(effect.id, f"{effect.name}, held off", does="nothing, while its bearer is immune")

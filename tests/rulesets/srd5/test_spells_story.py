@@ -114,3 +114,23 @@ def test_players_are_told_all_that_an_effect_gives_but_not_its_hidden_cause(hidd
     story = "\n".join(blow.text for blow in table.fight.story(viewer="players").blows)
     assert "is now frightened and fleeing" in story
     assert "Imp is no longer frightened or fleeing" in story
+
+
+@pytest.mark.parametrize(
+    ("spell", "how", "lines", "words"),
+    [
+        ("branding smite", "", "Ana: attack Orc; 15; 4; 3 3", "with branding smite for 10"),
+        ("scorching ray", "Imp", "15; 6 6", "Imp is dead; Ana loses ray 2 and loses ray 3"),
+        ("bless", "Ana, Bo, Orc, Imp", "", "casts it at level 2, since level 1 is too low for that"),
+        ("sanctuary", "Bo", "Ana: end; Orc: cast poison spray Bo; 2", "loses poison spray against Bo"),
+    ],
+)
+def test_what_a_spell_adds_loses_or_costs_is_said(spell, how, lines, words):
+    assert words in told(cast(spell, how, lines, orc=knows("poison spray"), imp={"hp": 5}))
+
+
+def test_a_card_says_that_a_globe_keeps_a_cloud_out():
+    table = cast(
+        "globe of invulnerability", "Bo", "until Orc; Orc: cast fog cloud Bo", orc=knows("fog cloud")
+    )
+    assert "fog cloud, held off" in [chip.label for chip in table.fighter("bo").chips]
