@@ -19,7 +19,7 @@ from roundlog.replay.situation import Draft, Situation
 _MOST_EVENTS = 15_000  # over all tries, during which the fight waits
 _EVENTS_IF_UNSURE = 5_000  # once it is plain that not every way can be tried
 _MOST_TOTALS = 64  # tried for one roll
-_MOST_ANSWERS = 60  # in one try
+_MOST_ANSWERS = 60  # in one try, once the events are spent
 _COST_OF_AN_ANSWER = 12  # in events
 _A_PLAIN_SUM = re.compile(r"\d*d\d+(?:\+\d*d\d+|[+-]\d+)*")
 _ONE_OF_TWO = re.compile(r"2d\d+k[hl]?1(?:[+-]\d+)*")
@@ -45,6 +45,7 @@ class Forecast(NamedTuple):
     is_whole: bool  # True only if no other ending is possible
     choosers: tuple[str, ...] = ()  # who may be free to choose anything. They are taken to pass if they can
     gaps: tuple[tuple[Fork, ...], ...] = ()  # the answers that lead to each question with some left untried
+    is_unfinished: bool = False  # no try reached its end, so the one ending is only how play starts out
 
 
 def forecast(draft: Draft, now: Situation) -> Forecast:
@@ -92,20 +93,22 @@ class _Search:
         self._gaps: list[tuple[Fork, ...]] = []
 
     def of(self, start: Ending) -> Forecast:
-        endings = [self._to_its_end(start)]
+        tries = [self._to_its_end(start)]
         while (waiting := self._telling or self._middling) and self._may_go_on():
-            endings.append(self._to_its_end(self._after(waiting.popleft())))
+            tries.append(self._to_its_end(self._after(waiting.popleft())))
         gaps = *self._gaps, *(each.so_far.forks for each in (*self._telling, *self._middling))
-        return Forecast(endings, self._is_whole and not waiting, tuple(self._choosers), gaps)
+        endings, is_whole = list(filter(None, tries)), self._is_whole and not waiting
+        return Forecast(endings or [start], is_whole, tuple(self._choosers), gaps, not endings)
 
     def _may_go_on(self) -> bool:
         return self._spent < (_MOST_EVENTS if self._is_whole else _EVENTS_IF_UNSURE)
 
-    def _to_its_end(self, so_far: Ending) -> Ending:
+    def _to_its_end(self, so_far: Ending) -> Ending | None:
+        """None if it is given up, since where it stopped is no way for the fight to stand."""
         while prompt := raised(so_far.after, self._now.combat):
-            if len(so_far.forks) == _MOST_ANSWERS:
+            if len(so_far.forks) >= _MOST_ANSWERS and not self._may_go_on():
                 self._leave_gap(so_far)
-                break
+                return None
             if _is_free(prompt, so_far.after) and (lapsed := self._lapsing(so_far)) is not None:
                 return so_far._replace(events=(*so_far.events, *lapsed))
             self._note_doubt(prompt, so_far)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from roundlog.core.dice.notation import describe
 from roundlog.core.language.names import listed
 from roundlog.events import vocabulary as ev
@@ -22,10 +24,17 @@ _MOST_FATES = 8  # in the lines of one case
 _MOST_VALUES = 3
 _LONGEST_TITLE = 60
 
+TOO_FAR_TO_SEE = "It needs so many new dice and answers that there is no telling how things will stand."
 
-def headline(ruled: ev.Ruled, outcomes: Sequence[Outcome], name: Name, *, sure: bool) -> str:
-    """`outcomes` are those of the blow that is ruled on, one for each way that it can go."""
-    turned = _turned(outcomes, sure=sure)
+
+def headline(
+    ruled: ev.Ruled, outcomes: Sequence[Outcome], name: Name, *, sure: bool, known: BlowResult | None
+) -> str:
+    """`outcomes` are those of the blow that is ruled on, one for each way that was tried.
+
+    If some were left untried, `known` is what comes of it before any new die, and only that is sure.
+    """
+    turned = _turned(outcomes, sure=sure, known=known)
     match ruled.verdict, ruled.now:
         case "uphold" | "refuse", _:
             return "The roll stands"
@@ -46,12 +55,10 @@ def headline(ruled: ev.Ruled, outcomes: Sequence[Outcome], name: Name, *, sure: 
         len(hits := {each.now.hits for each in outcomes}) == 1
         and len(only := hits.pop()) == 1
         and _is_of_attack(ruled)
+        and (sure or ruled.verdict != "reroll")
+        and (known is None or known.hits == only)
     ):
-        return (
-            f"It is still a {'hit' if only[0] else 'miss'}"
-            if sure or ruled.verdict != "reroll"
-            else "It is rolled again"
-        )
+        return f"It is still a {'hit' if only[0] else 'miss'}"
     return "It is rolled again" if ruled.verdict == "reroll" else "The roll is put right"
 
 
@@ -71,11 +78,12 @@ def _is_of_attack(ruled: ev.Ruled) -> bool:
     return ruled.was is not None and ruled.was.purpose in ("attack", "defence")
 
 
-def _turned(outcomes: Sequence[Outcome], *, sure: bool) -> str:
+def _turned(outcomes: Sequence[Outcome], *, sure: bool, known: BlowResult | None) -> str:
     """How a blow comes out differently, if it can be said in a few words."""
     if not outcomes or any(each.befalls in ("gone", "chosen again", "open") for each in outcomes):
         return ""
     was, nows = outcomes[0].was, [each.now for each in outcomes]
+    nows += [known] if known else []
     tests = (
         (was.hits, {now.hits for now in nows}, ("miss", "a hit"), ("hit", "a miss")),
         (was.saves, {now.saves for now in nows}, ("failed save", "a success"), ("save", "a failure")),
@@ -84,9 +92,9 @@ def _turned(outcomes: Sequence[Outcome], *, sure: bool) -> str:
         if len(before) == 1 and (flipped := (not before[0],)) in afters:
             old, new = words[before[0]]
             return f"The {old} {'becomes' if afters == {flipped} else 'may become'} {new}"
-    amounts = {now.damage for now in nows}
+    amounts = {each.now.damage for each in outcomes}
     if was.damage > 0 and amounts != {was.damage} and min(amounts) >= 0:
-        does = "does" if sure or len(amounts) == 1 else "may do"
+        does = "does" if sure or len({now.damage for now in nows}) == 1 else "may do"
         in_all = " in all" * (len({fighter for fighter, _ in was.harm}) > 1)
         return f"It {does} {_span(amounts)} damage{in_all}, where it did {was.damage}"
     return ""
@@ -103,8 +111,13 @@ def asks(question: ev.Prompted, terms: RollTerms | None, name: Name) -> str:
     return f"{name(question.fighter)} will roll {dice} for {question.purpose}."
 
 
-def standings(now: Status, thens: Sequence[Status]) -> Iterator[tuple[Standing, bool]]:
-    """Whatever may differ from the present, and whether it comes out the same every way."""
+def standings(now: Status, thens: Sequence[Status], has_gaps: bool) -> Iterator[tuple[Standing, bool]]:
+    """Whatever may differ from the present, and whether it comes out the same in every way that was tried."""
+    for row, is_one in _standings(now, thens) if thens else ():
+        yield replace(row, then=f"{row.then}, or something else") if has_gaps else row, is_one
+
+
+def _standings(now: Status, thens: Sequence[Status]) -> Iterator[tuple[Standing, bool]]:
     were = {fighter.id: fighter for fighter in now.fighters}
     boards = [{fighter.id: fighter for fighter in then.fighters} for then in thens]
     for id, name in {id: each.name for board in (were, *boards) for id, each in board.items()}.items():
@@ -246,16 +259,16 @@ def _runs(totals: Sequence[int], yes: set[int | str]) -> Iterator[str]:
             yield f"{others[-1]} or less" if lowest == totals[0] else f"{lowest} to {others[-1]}"
 
 
-def the_rest(unchanged: int, *, others: bool, choosers: Iterable[str], sure: bool) -> str:
+def the_rest(unchanged: int, *, others: bool, choosers: Iterable[str], ahead: Forecast) -> str:
     """Such as `The other 4 blows since then stay as they are.`"""
-    told = []
+    told, sure = [], ahead.is_whole
     if unchanged:
         blows = f"{'other ' * others}blow" if unchanged == 1 else f"{'other ' * others}{unchanged} blows"
         stay = "should stay" if not sure else "stays" if unchanged == 1 else "stay"
         told.append(f"The {blows} since then {stay} as {'it is' if unchanged == 1 else 'they are'}.")
     if who := listed(choosers, "and", 3):
         told.append(f"A new choice by {who} could change more than this shows.")
-    elif not sure:
+    if ahead.gaps or not (sure or who):
         told.append("There are too many ways to try them all, so it may go further than this.")
     return " ".join(told)
 

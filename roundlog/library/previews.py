@@ -46,10 +46,10 @@ def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: S
     presenter, entry = Presenter(writer.row.id, GM), entry_of(draft, now, sender)
     was, thens = (
         presenter.status(record, combat),
-        [presenter.status(record, each.after) for each in ways.endings],
+        [presenter.status(record, each.after) for each in ways.ends],
     )
     sure, ranges = _sorted_out([changes(was, then) for then in thens], ways.is_whole)
-    standings, (cases, rest) = list(wording.standings(was, thens)), ways.later_blows()
+    standings, (cases, rest) = list(wording.standings(was, thens, ways.has_gaps)), ways.later_blows()
     voided, dropped = ways.sure_losses(sender.by)
     unsettled = [wording.line_of(each) for each, is_one in standings if not (is_one and ways.is_whole)]
     unsettled += [line for case in cases if case.when for line in wording.lines_of(case)]
@@ -84,10 +84,12 @@ class _Ways:
         question = self._first_question()
         self._ahead = forecast(draft, now) if question else Forecast([self._at_once], True)
         self.endings, self.is_whole = self._ahead.endings, self._ahead.is_whole
+        self.ends = [] if self._ahead.is_unfinished else self.endings
+        self.has_gaps = bool(self._ahead.gaps)
         boards = (now.combat, *(ending.after for ending in self.endings))
         self._name = {id: each.name for board in boards for id, each in board.fighters.items()}.__getitem__
         self.asks = ""
-        if question and any(ending.forks for ending in self.endings):
+        if question and (self.has_gaps or any(ending.forks for ending in self.endings)):
             terms = now.referee.describe_roll(question, draft.after) if question.dice else None
             self.asks = wording.asks(question, terms, self._name)
         onto = next((event.to for event in draft.events if isinstance(event, ev.Undone)), draft.onto or 0)
@@ -105,7 +107,10 @@ class _Ways:
             blow = BlowView(partial(Sight, GM)).blow(self._in_play[self._blow])
             return f"Play goes back to just after {blow.title if blow else 'that blow'}"
         own = [each[self._subject] for each in self._outcomes] if self._subject else []
-        return wording.headline(self._ruled, own, self._name, sure=self.is_whole) if self._ruled else ""
+        if self._ruled is None:
+            return ""
+        known = self._fates.in_ending(self._at_once)[self._subject].now if own and self.has_gaps else None
+        return wording.headline(self._ruled, own, self._name, sure=self.is_whole, known=known)
 
     def detail(self) -> str:
         if self._blow:
@@ -117,7 +122,7 @@ class _Ways:
         if self._ruled is None or self._draft.onto == self._draft.back:
             return self.asks
         own = {self._ruled.roll} if self._ruled.verdict in ("reroll", "correct", "lift") else set()
-        if any(_lost_rolls(each) - own for each in self.endings):
+        if self.has_gaps or any(_lost_rolls(each) - own for each in self.endings):
             dice = "Every die that is still needed stays as it fell."
         else:
             dice = f"Every {'other die' if own else 'die that has been rolled'} stays as it fell."
@@ -162,8 +167,10 @@ class _Ways:
                 unchanged += place >= since and not (fates or self._blow)
                 for when, fate in fates if blow.option != purposes.END else ():  # a turn's end is no news
                     cases.setdefault(when, []).append(fate)
+        if self._ahead.is_unfinished:
+            return (), wording.TOO_FAR_TO_SEE
         choosers = map(self._name, self._ahead.choosers)
-        rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, sure=self.is_whole)
+        rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, ahead=self._ahead)
         return tuple([Case(when, tuple(cases[when])) for when in sorted(cases, key=bool)]), rest
 
     def _insertion_among(self, ids: Sequence[str]) -> int:

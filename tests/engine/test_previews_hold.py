@@ -9,6 +9,7 @@ import pytest
 from roundlog import Refusal, audit
 from roundlog.campaign import rolls
 from roundlog.events.actions import is_aside
+from roundlog.replay.rulings import forecasts
 from roundlog.testing.answers import answerable, faces_for, legal_answer
 from roundlog.testing.table import combat_of
 
@@ -176,3 +177,27 @@ def test_going_back_names_the_later_blows_that_stay(log):
     assert "stays too" not in last
     fight.undo(first.id)
     assert [blow.text for blow in fight.story().blows if blow.rolls] == [first.text, second.text]
+
+
+def test_a_try_that_is_given_up_is_not_shown_as_the_result(log, monkeypatch):
+    fight = log.start(fight_file("tracker", sheet("Ana", "a", 90), sheet("Orc", "b", 90)))
+    play(fight, "Ana: roll 20; Orc: roll 2; Ana: hit Orc 5")
+    play(fight, "; ".join(["gm: next"] * 10))
+    line = "gm: insert r3 condition Orc burning hurt=1d2"
+    assert "Orc: 85 HP → 75 to 80" in "".join(fight.preview(line).text)
+    monkeypatch.setattr(forecasts, "_MOST_ANSWERS", 2)
+    monkeypatch.setattr(forecasts, "_MOST_EVENTS", 0)
+    monkeypatch.setattr(forecasts, "_EVENTS_IF_UNSURE", 0)
+    preview = fight.preview(line)
+    assert not (preview.sure or preview.standings or preview.ranges or preview.changes or preview.cases)
+    assert "no telling how things will stand" in preview.rest
+
+
+def test_one_try_of_a_reroll_is_not_told_as_its_only_end(log, monkeypatch):
+    ana = sheet("Ana", "a", actions=[{"name": "axe", "to_hit": 0, "damage": "1d8"}])
+    fight = log.start(fight_file("srd5", ana, sheet("Orc", "b", 30, ac=10)))
+    play(fight, "Ana: roll 19; Orc: roll 9; Ana: attack Orc; Ana: roll 13; Ana: roll 4; Orc: dodge")
+    monkeypatch.setattr(forecasts, "_MOST_EVENTS", 0)  # as in a very long fight
+    preview = fight.preview("gm: reroll r3")
+    assert preview.headline == "The hit may become a miss"
+    assert [each.then for each in preview.standings] == ["30, or something else"]
