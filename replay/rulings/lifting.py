@@ -6,7 +6,7 @@ from itertools import takewhile
 from msgspec.structs import replace
 
 from roundlog.core.dice import notation
-from roundlog.core.referee.actions import followed_from, renumbered
+from roundlog.core.referee.actions import renumbered
 from roundlog.core.referee.carry import freeing_what_followed, inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
@@ -15,7 +15,8 @@ from roundlog.events.refusal import impossible
 from roundlog.projections.record import rolls_among
 from roundlog.replay.rulings.later import check_reach, gathered, line_after
 from roundlog.replay.rulings.made import CHANGING_NOTHING, RulingsMade
-from roundlog.replay.rulings.restoring import Restoring
+from roundlog.replay.rulings.restoring import Restoring, came_with, played_since
+from roundlog.replay.rulings.retracting import RETRACT
 from roundlog.replay.situation import Draft, Situation
 
 _REPLACING = ("reroll", "correct", "amend")
@@ -34,7 +35,9 @@ def lift(command: cmd.Erase, now: Situation) -> Draft:
     lifted = ev.Ruled(ruled.roll, ruled.fighter, "lift", command.reason, entry=id, settles=())
     if ruled.verdict in CHANGING_NOTHING:
         return Draft(command, [lifted], now.combat, now.combat, onto=head, back=head)
-    later = gathered(line_after(entry.onto or 0, head, now), now)
+    first = _first_of_those_now_gone(id, made, now)
+    onto = min(each.onto or 0 for seq, each in made.entries.items() if (first or entry).seq <= seq <= id)
+    later = gathered(line_after(onto, head, now), now)
     made.learn(later.inputs)
     formerly = _as_found_by(entry, made, now, later.onto)
     subject, keys = made.subject(id), list(map(made.key, later.inputs))
@@ -55,6 +58,8 @@ def lift(command: cmd.Erase, now: Situation) -> Draft:
             inputs = restoring.what_it_dropped(
                 other, inputs, _as_found_by(other, made, now), made.entries[since]
             )
+    if first:
+        inputs = restoring.all_of(_as_found_by(first, made, now, later.onto), first, inputs)
     draft = later.replayed(command, inputs, now)
     played = [*inputs_among(draft.events), *draft.after.carry]
     made.learn(played)
@@ -65,6 +70,28 @@ def lift(command: cmd.Erase, now: Situation) -> Draft:
     lifted = replace(lifted, voided=later.voided_by(draft), was=was, now=instead)
     lifted = replace(lifted, restored=tuple(sorted(restored - rolls_among(later.inputs))))
     return draft._replace(events=[lifted, *draft.events])
+
+
+def _first_of_those_now_gone(id: int, made: RulingsMade, now: Situation) -> Entry | None:
+    """The ruling before which just the same rulings stood as will stand once this one is taken back."""
+
+    def changing(ids: Collection[int]) -> set[int]:
+        return {each for each in ids if now.record.docket.rulings[each].verdict not in CHANGING_NOTHING}
+
+    left = changing(made.standing - {id})
+    for seq, entry in reversed(made.entries.items()):
+        if seq <= id and changing(now.record.docket.standing(entry.back or 0)) == left:
+            is_clear = not (now.timeline.combat_at(entry.back or 0).carry or _has_a_retraction(seq, now))
+            return entry if is_clear else None
+    return None
+
+
+def _has_a_retraction(since: int, now: Situation) -> bool:
+    """It takes a choice out of play that no ruling dropped, and that must not return."""
+    return any(
+        isinstance(entry.command, cmd.Answer) and entry.command.option == RETRACT
+        for entry in played_since(since, now)
+    )
 
 
 def _as_found_by(ruling: Entry, made: RulingsMade, now: Situation, onto: int | None = None) -> list[ev.Input]:
@@ -96,7 +123,7 @@ def _without(
     earlier, rest = inputs[:at], inputs[at + 1 :]
     if verdict == "insert":
         assert not isinstance(present, ev.Rolled)
-        rest = [each for each in rest if not followed_from(present, each)]
+        rest = [each for each in rest if not came_with(present, each)]
         return None, [
             *earlier,
             *(renumbered(rest, present, by=-1) if isinstance(present, ev.Decided) else rest),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from roundlog.core.referee.actions import CLOSING, Action, Turn, followed_from, renumbered
+from roundlog.core.referee.actions import CLOSING, Action, Turn, deed_beside, followed_from, renumbered
 from roundlog.core.referee.carry import inputs_among
 from roundlog.core.referee.referee import Start
 from roundlog.events import commands as cmd
@@ -37,11 +37,20 @@ class Restoring(NamedTuple):
         back = self._lost(ruling, inputs, formerly, lifted_in)
         merged, key = self._merged(back, inputs, formerly), self.made.key
         kept = set(map(key, merged))
-        ousted = {turn_of(each) for each in _deeds(inputs) if key(each) not in kept}
+        ousted = {_go_of(each) for each in _deeds(inputs) if key(each) not in kept}
         if ousted and (barred := ousted & self._still_barred(back, merged)):
-            back = {key: old for key, old in back.items() if turn_of(old) not in barred}
+            back = {key: old for key, old in back.items() if not _is_of(old, barred)}
             return self._merged(back, inputs, formerly)
         return merged
+
+    def all_of(self, formerly: list[ev.Input], ruling: Entry, inputs: list[ev.Input]) -> list[ev.Input]:
+        """Play just as a ruling found it, and then what is new, once nothing that was ruled since stands.
+
+        Rulings that overlap can each hide what another dropped or altered, which this does not depend on.
+        """
+        back = self._uncut({self.made.key(old): old for old in formerly}, ruling, formerly)
+        in_order, merged = iter(back.values()), self._merged(back, inputs, formerly)
+        return [next(in_order, each) if self.made.key(each) in back else each for each in merged]
 
     def _never_put_in(self) -> set[Hashable]:
         """What was inserted by rulings that have been taken back."""
@@ -53,7 +62,7 @@ class Restoring(NamedTuple):
         gone = self._never_put_in()
         for at, choice in reversed(list(enumerate(formerly))):
             if isinstance(choice, ev.Decided) and self.made.key(choice) in gone:
-                rest = [each for each in formerly[at + 1 :] if not followed_from(choice, each)]
+                rest = [each for each in formerly[at + 1 :] if not came_with(choice, each)]
                 formerly = [*formerly[:at], *renumbered(rest, choice, by=-1)]
         return formerly
 
@@ -81,30 +90,32 @@ class Restoring(NamedTuple):
         had_a_place = set(map(made.key, formerly))
         new = [each for each in new if made.key(each) not in had_a_place]
         ruled_on = [e for e in new if made.key(e) in ruled_since and not isinstance(e, ev.Intervened)]
-        settled = set(map(turn_of, ruled_on)) - {None}
+        settled = set(map(_go_of, ruled_on))
         dropped = set(map(made.key, _dropped_by(ruling, now)))
         if lifted_in:
             given_back = [*inputs_among(lifted_in.events), *now.timeline.combat_at(lifted_in.seq).carry]
             dropped -= set(map(made.key, given_back))
             dropped |= set(map(made.key, _dropped_by(lifted_in, now)))
         lost = dropped - ruled_since - self._never_put_in() - {subject}
-        back = {
-            made.key(old): old for old in formerly if made.key(old) in lost and turn_of(old) not in settled
-        }
+        back = {made.key(old): old for old in formerly if made.key(old) in lost and not _is_of(old, settled)}
         if lifted_in:
             present = set(map(made.key, inputs))
             back = {key: old for key, old in back.items() if key not in present}
         elif made.ruled[ruling.seq].verdict == "erase":
             back[subject] = next(old for old in formerly if made.key(old) == subject)
-        for id, entry in made.entries.items():
+        return self._uncut(back, ruling, formerly)
+
+    def _uncut(self, back: _Lost, ruling: Entry, formerly: list[ev.Input]) -> _Lost:
+        """Nothing returns from beyond a blow that play has gone back to."""
+        for id, entry in self.made.entries.items():
             if id > ruling.seq and isinstance(entry.command, cmd.Undo):
-                uncut = map(made.key, _before_its_blow(entry, formerly, made, now))
+                uncut = map(self.made.key, _before_its_blow(entry, formerly, self.made, self.now))
                 back = {key: back[key] for key in uncut if key in back}
         return back
 
     def _merged(self, back: _Lost, inputs: list[ev.Input], formerly: list[ev.Input]) -> list[ev.Input]:
         present = {self.made.key(each): at for at, each in enumerate(inputs)}
-        chosen_again = set(map(turn_of, _deeds(back.values())))
+        chosen_again = {_go_of(deed) for deed in _deeds(back.values()) if self.made.key(deed) not in present}
         following: dict[Hashable, list[ev.Input]] = {None: []}
         were, anchor = _Lost(), None
         for old in formerly:
@@ -122,7 +133,7 @@ class Restoring(NamedTuple):
                 merged.append(back[key])
             elif isinstance(each, ev.Intervened):
                 merged.append(_at_its_own_moment(each, were.get(key, each)))
-            elif turn_of(each) not in chosen_again:
+            elif not _is_of(each, chosen_again):
                 merged.append(each)
             elif key in were:
                 merged.append(replace(each, action=were[key].action))
@@ -139,8 +150,33 @@ class Restoring(NamedTuple):
         """The turns whose first restored deed would only be dropped again, as its target still falls."""
         events = self.now.referee.rehearse(self.start, merged).events
         dropped = {self.made.key(old) for e in events if isinstance(e, ev.Dropped) for old in e.inputs}
-        firsts = {turn_of(deed): deed for deed in reversed(_deeds(back.values()))}
+        firsts = {_go_of(deed): deed for deed in reversed(_deeds(back.values()))}
         return {turn for turn, deed in firsts.items() if self.made.key(deed) in dropped}
+
+
+def came_with(inserted: ev.Decided | ev.Intervened, later: ev.Input) -> bool:
+    """Whether it goes when an insertion is taken back.
+
+    A declaration or a delay takes no place among the deeds, so older play can seem to follow from it.
+    """
+    if not followed_from(inserted, later):
+        return False
+    if isinstance(inserted, ev.Intervened) or inserted.interrupts or deed_beside(inserted, later) is not None:
+        return True
+    return not (later.first and inserted.first and later.first.entry < inserted.first.entry)
+
+
+def _go_of(played: ev.Input) -> Turn | None:
+    """Whose go an input is of. What is declared ahead, and rolled for that, is of its own fighter's."""
+    if (turn := turn_of(played)) is None or isinstance(played, ev.Intervened):
+        return None
+    return turn if turn.fighter else turn._replace(fighter=played.fighter)
+
+
+def _is_of(played: ev.Input, goes: Collection[Turn | None]) -> bool:
+    """A declaration is also played out in its fighter's turn."""
+    go = _go_of(played)
+    return go is not None and played.purpose != "initiative" and (go in goes or go._replace(nth=0) in goes)
 
 
 def _among_old_deeds(
@@ -186,13 +222,18 @@ def _before_its_blow(
     return [old for old in formerly if not (turn := turn_of(old)) or turn.has_passed(reached)]
 
 
-def _dropped_by(ruling: Entry, now: Situation) -> Iterator[ev.Input]:
-    """At once, or after the questions that it raised."""
+def played_since(seq: int, now: Situation) -> list[Entry]:
+    """The entries that undo would step back through to reach one, oldest first."""
     since, head = list[Entry](), now.record.head
-    while head > ruling.seq:
+    while head > seq:
         since.append(now.timeline.entry(head))
         head = since[-1].onto or 0 if isinstance(since[-1].command, cmd.Resume) else since[-1].back or 0
-    for entry in (ruling, *reversed(since)):
+    return since[::-1]
+
+
+def _dropped_by(ruling: Entry, now: Situation) -> Iterator[ev.Input]:
+    """At once, or after the questions that it raised."""
+    for entry in (ruling, *played_since(ruling.seq, now)):
         yield from (old for event in entry.events if isinstance(event, ev.Dropped) for old in event.inputs)
         if not now.timeline.combat_at(entry.seq).carry:
             return

@@ -146,6 +146,7 @@ class DiceCheck:
             dropped += (r for e in earlier.events if isinstance(e, ev.Dropped) for r in _rolls(e.inputs))
         # One that waits for the dice of its bonus is known by the number of the roll that it will replace.
         by_number = {roll.roll or roll.replaces: roll for roll in originals}
+        numbered = {roll.roll: roll for roll in originals}  # one may return while a stand-in holds its faces
         spare = {roll.roll or roll.replaces: roll for roll in dropped}  # void, but their faces may stand
         corrected = {e.roll for e in entry.events if isinstance(e, ev.Ruled) and e.verdict == "correct"}
         for roll in carried:
@@ -154,7 +155,10 @@ class DiceCheck:
             if not whole and number in corrected:  # today's rules may add a die to an old roll's new faces
                 self._doubts["set_by_gm"] += 1
                 continue
-            original = by_number.pop(number, None) if whole else by_number.get(number) or spare.get(number)
+            if whole:
+                original = by_number.pop(number, None) and numbered.get(number)
+            else:
+                original = by_number.get(number) or spare.get(number)
             if not (
                 original
                 and (_is_same(roll, original) if whole else _keeps(roll, original))

@@ -347,3 +347,31 @@ def test_dice_are_said_to_be_kept_for_a_declaration_too(log):
 def test_a_blow_that_is_played_again_keeps_its_number(fight, ruling, anas):
     play(fight, ruling)
     assert [blow.played for blow in fight.story().blows if blow.actor] == [anas, 9, 12]
+
+
+def test_taking_back_an_inserted_delay_keeps_the_dice_of_the_action_that_it_put_off(fight):
+    before = hp(fight), in_play(fight)
+    play(fight, "gm: insert r3 Ana: delay Bo; gm: erase 13")
+    assert (hp(fight), in_play(fight), fight.status().carrying) == (*before, False)
+
+
+def test_taking_back_an_inserted_declaration_keeps_the_rest_of_that_fighters_round(log):
+    fight = log.start(
+        fight_file("stepdice", sheet("Ana", "a", 30), sheet("Orc", "b", 30), dice="engine"), seed=1
+    )
+    play(fight, "Ana: attack Orc; Orc: attack Ana; Ana: attack Orc; Orc: attack Ana")
+    before = hp(fight), in_play(fight)
+    fight.do(f"gm: erase {fight.do('gm: insert 2 Ana: pass').status.entry}")
+    assert (hp(fight), in_play(fight)) == before
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_a_choice_made_again_twice_gives_way_to_the_first(log, order):
+    sheets = sheet("Ana", "a"), sheet("Orc", "b", 20), sheet("Imp", "b"), sheet("Rat", "b")
+    fight = log.start(fight_file("chimera", *sheets))
+    play(fight, f"{OPENING}; {ANAS}")
+    play(fight, "gm: insert r3 kill Orc; Ana: attack Imp; gm: insert e7 kill Imp; Ana: attack Rat")
+    for each in order:
+        fight.do(f"gm: erase {(7, 9)[each]}")
+    assert hp(fight) == [10, 16, 10, 10]
+    assert audit.verify(log).faults == ()
