@@ -58,6 +58,17 @@ def erase(log: Log, request: Request, body: dict) -> object:
     return {"erased": hosting.erase_campaign(log, gm_of(log, request).campaign).title}
 
 
+async def body_of(request: Request, fields: dict[str, type]) -> dict:
+    try:
+        body = await request.json()
+    except (ValueError, RecursionError):
+        body = None
+    for name, kind in fields.items():
+        if not (isinstance(body, dict) and isinstance(body.get(name), kind)):
+            raise HTTPException(400, f"Send a JSON object whose `{name}` is a {kind.__name__}.")
+    return body
+
+
 def user_of(request: Request) -> str:
     if not (user := request.headers.get("x-user")):
         raise HTTPException(401)
@@ -91,9 +102,11 @@ def announce(log: Log, after: int, mail: Callable[[str, str], object]) -> None:
 def site(mail: Callable[[str, str], object] = print) -> Starlette:
     log = roundlog.open(os.environ.get("ROUNDLOG_LOG", "groups.db"))
 
-    def route(method: str, path: str, handler: Callable[[Log, Request, dict], object]) -> Route:
+    def route(
+        method: str, path: str, handler: Callable[[Log, Request, dict], object], **fields: type
+    ) -> Route:
         async def endpoint(request: Request) -> Response:
-            body = await request.json() if method == "POST" else {}
+            body = await body_of(request, fields) if fields else {}
             try:
                 return JSONResponse(await run_in_threadpool(handler, log, request, body))
             except Refusal as refusal:
@@ -108,10 +121,10 @@ def site(mail: Callable[[str, str], object] = print) -> Starlette:
             yield
 
     routes = [
-        route("POST", "", sign_up),
-        route("POST", "/{group}/players", invite),
-        route("POST", "/{group}/fights", start),
-        route("POST", "/{group}/posts", post),
+        route("POST", "", sign_up, title=str),
+        route("POST", "/{group}/players", invite, name=str, plays=list, user=str),
+        route("POST", "/{group}/fights", start, file=dict, id=str),
+        route("POST", "/{group}/posts", post, fight=str, line=str, id=str),
         route("GET", "/{group}", story),
         route("DELETE", "/{group}", erase),
     ]

@@ -21,8 +21,8 @@ from roundlog.events.entry import BY_FIRST_NAME, identity
 from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory
 from roundlog.events.stores import seats as table
-from roundlog.library import namesakes
-from roundlog.library.arguments import checking
+from roundlog.library import namesakes, slips
+from roundlog.library.arguments import checking, wrong_type
 from roundlog.library.log import Log, store_of
 from roundlog.library.waiting import reseating
 from roundlog.projections.sight import Role, Seat
@@ -99,12 +99,14 @@ def add(
     """Add a seat. `person` is your own id for whoever sits there, by which the seat can be found.
 
     Its name goes on all that it sends, so no other seat in the campaign may have one like it. Seats that
-    each have a `person` may even have the same name.
+    each have a `person` may even have the same name. A seat can begin a named campaign, but what looks like
+    a slip for another campaign is refused.
     """
     store, name, person = store_of(log), _checked_name(name, role), _checked_person(person)
     if not campaign.strip():  # an unset variable, most likely, which must not seat a stranger in `main`
         raise Refusal("bad_seat", "A seat needs a campaign.", "Give a campaign's id, or else `main`.")
     with store.writing(None), reseating(store, id := campaign_id(store, campaign)):
+        slips.check_meant(store, id, campaign, is_gm=role == "gm")
         fighters = _checked_fighters(log, id, plays, role)
         campaign, token = directory.register(store, campaign, slug(campaign)), new_token()
         person = person or _unless_borne_before(log, campaign, name)
@@ -331,6 +333,8 @@ def _checked_fighters(
     if len(names) > limits.FIGHTERS:
         raise limits.over_limit("The number of fighters", limits.FIGHTERS)
     for name in names:
+        if not isinstance(name, str):
+            raise wrong_type("plays", name, (str,))
         if len(name) > 20 * limits.NAME_LENGTH or not slug(name):
             raise Refusal("bad_seat", f"{quoted(name)} cannot be a fighter.", "Give a fighter's name or id.")
     known = _known_fighters(log, campaign) if names else {}

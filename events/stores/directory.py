@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MAIN = "main"
 
 _STEM_LENGTH = 60
+_LIST_THEM = "List the campaigns for their ids."
 
 
 class Listing(NamedTuple):
@@ -51,13 +52,13 @@ def resolve(store: "Store", typed: str, likeness: str) -> str:
         return likeness
     if alike and alike[0].name is None:
         message = f"A campaign has the title {quoted(alike[0].title)}, and only its id finds it."
-        way = f"Write {quoted(alike[0].id)}" if len(alike) == 1 else "List the campaigns for their ids"
-        raise Refusal("name_taken", message, f"{way}, or else choose another name.")
+        hint = f"For that campaign write {quoted(alike[0].id)}." if len(alike) == 1 else _LIST_THEM
+        raise Refusal("name_taken", message, hint)
     if alike:
         raise Refusal(
             "name_taken",
             f"{quoted(name)} is not the campaign {quoted(alike[0].title)}, and is too like it to be another.",
-            f"For that campaign write {quoted(alike[0].name)}, or else choose another name.",
+            f"For that campaign write {quoted(alike[0].name)}.",
         )
     if store.was_erased(f"campaign:{own}"):
         raise no_such_campaign(name)
@@ -108,9 +109,7 @@ def everything(store: "Store") -> list[Listing]:
 
 
 def no_such_campaign(typed: str) -> Refusal:
-    return Refusal(
-        "no_such_campaign", f"There is no campaign {quoted(typed)}.", "List the campaigns for their ids."
-    )
+    return Refusal("no_such_campaign", f"There is no campaign {quoted(typed)}.", _LIST_THEM)
 
 
 def _tables(store: "Store") -> list[tuple[str, str]]:

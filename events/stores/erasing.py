@@ -1,5 +1,7 @@
 """Erasing a whole campaign, which is the one exception to a log's being append-only."""
 
+from datetime import UTC, datetime
+
 from roundlog.events.entry import could_be_id
 from roundlog.events.stores import campaigns, directory, seats
 from roundlog.events.stores.contract import Store, erased_digest
@@ -36,6 +38,7 @@ def erase(store: Store, campaign: str) -> tuple[directory.Listing, int]:
         _remember(store, chain if listing.name is None else "", "")
         for each in marks_of(store, campaign):
             _remember(store, each, "")
+        _note_time(store, campaign)
         for table in BY_FIGHT:
             its_fights = "SELECT id FROM fights WHERE campaign = ?"
             store.execute(
@@ -44,6 +47,12 @@ def erase(store: Store, campaign: str) -> tuple[directory.Listing, int]:
         for table, column in BY_CAMPAIGN.items():
             store.execute(f"DELETE FROM {table} WHERE {column} = ?", (campaign,))
     return listing, len(fights)
+
+
+def erased_at(store: Store, campaign: str) -> str | None:
+    """When a campaign with this id was last erased, even if another has had the id since."""
+    found = store.execute("SELECT uid FROM erased WHERE id = ?", (_when(campaign),)) if store.holds(3) else []
+    return found[0][0] if found else None
 
 
 def marks_of(store: Store, campaign: str) -> set[str]:
@@ -62,3 +71,13 @@ def _remember(store: Store, id: str, uid: str) -> None:
     """Each insert also tells watchers that anything may have changed."""
     store.execute("DELETE FROM erased WHERE id = ?", (erased_digest(id),))
     store.execute("INSERT INTO erased (id, uid) VALUES (?, ?)", (erased_digest(id), erased_digest(uid)))
+
+
+def _note_time(store: Store, campaign: str) -> None:
+    now = datetime.now(UTC).isoformat(timespec="microseconds")
+    store.execute("DELETE FROM erased WHERE id = ?", (_when(campaign),))
+    store.execute("INSERT INTO erased (id, uid) VALUES (?, ?)", (_when(campaign), now))
+
+
+def _when(campaign: str) -> str:
+    return erased_digest(f"when:{campaign}")

@@ -54,7 +54,10 @@ class Call:
     async def begin(cls, interaction: Interaction, *, private: bool = True) -> "Call":
         """Acknowledge a slash command first, since a busy log could take longer than Discord waits."""
         await interaction.response.defer(ephemeral=private)
-        return cls(interaction)
+        call = cls(interaction)
+        while await call.bot.forget_erased(call.server, [call.game.campaign]):
+            pass  # a channel that had borrowed the erased game now has its own, which may be erased too
+        return call
 
     @property
     def poster(self) -> Poster:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Coroutine
 from pathlib import Path
 
 import aiohttp
@@ -42,6 +42,7 @@ class Bot(BotState):
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
+        await self._sweep()
         for server in self.servers.values():
             for channel, posted in server.posted.items():
                 try:
@@ -77,10 +78,22 @@ class Bot(BotState):
                 await _explain(interaction, error)
 
     def _on_write(self, fight: str | None) -> None:
+        if fight is None:
+            self._begin(self._sweep())
         for poster in self.posters.values():
             if fight in (None, poster.fight.id):
-                self._refreshing.add(task := asyncio.create_task(_refresh(poster)))
-                task.add_done_callback(self._refreshing.discard)
+                self._begin(_refresh(poster))
+
+    def _begin(self, work: Coroutine[None, None, None]) -> None:
+        self._refreshing.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._refreshing.discard)
+
+    async def _sweep(self) -> None:
+        for server in self.servers.values():
+            try:
+                await self.forget_erased(server, server.campaigns())
+            except (OSError, Refusal) as error:
+                report(logging.WARNING, "cannot forget", cause=str(error))
 
 
 async def run(where: str, folder: Path, token: str, servers: Collection[int]) -> None:
@@ -106,7 +119,8 @@ async def _refresh(poster: Poster) -> None:
     try:
         await poster.refresh()
     except (discord.HTTPException, OSError, Refusal) as error:  # the next refresh makes it up
-        report(logging.WARNING, "cannot post", fight=poster.fight.id, cause=str(error))
+        if not (isinstance(error, Refusal) and error.code == "no_such_fight"):  # the host has erased it
+            report(logging.WARNING, "cannot post", fight=poster.fight.id, cause=str(error))
 
 
 async def _explain(interaction: Interaction, error: Exception) -> None:

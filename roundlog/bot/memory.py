@@ -2,13 +2,15 @@
 
 import asyncio
 import os
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from roundlog import Log, Refusal, Seat, campaign
+from roundlog import Log, Refusal, Seat, campaign, hosting
 
 
 class Posted(Struct):
@@ -29,6 +31,7 @@ class Game(Struct):
 
     campaign: str
     seats: dict[int, Seat] = {}  # by user
+    since: str = ""  # when the channel's last campaign was erased. A later erasing is this game's own
 
     @property
     def has_gm(self) -> bool:
@@ -72,18 +75,42 @@ class Server:
 
     def has_old_game(self, log: Log) -> bool:
         taken = any(game.campaign == self._campaign for game in self._kept.games.values())
-        return not taken and bool(campaign.count_acts(log, self._campaign))
+        is_free = not taken and not hosting.erased_at(log, self._campaign)
+        return is_free and bool(campaign.count_acts(log, self._campaign))
 
     def inherit(self, channel: int) -> None:
         """Give a channel the game that an earlier release kept for the whole server."""
         self._kept.games[channel] = Game(self._campaign, self._kept.seats or {})
         self._kept.seats = None
 
+    def campaigns(self) -> set[str]:
+        """Those of which it remembers anything."""
+        held = {game.campaign for game in self._kept.games.values() if game.seats}
+        return held | {self._campaign} if self._kept.seats else held
+
+    def forget(self, erasures: Mapping[str, str]) -> bool:
+        """Drop the games whose campaigns were erased, given when each was. False if there were none."""
+        games = self._kept.games
+        gone = {home: game for home, game in games.items() if erasures.get(game.campaign, "") > game.since}
+        for home, game in gone.items():
+            own = f"{self._campaign}-{home}"
+            games[home] = Game(own, since=erasures[own] if game.campaign == own else "")
+        for channel in [each for each in self.posted if self.home(each) in gone]:
+            del self.posted[channel]
+        for channel in [each for each, home in self.borrowed.items() if home in gone]:
+            del self.borrowed[channel]
+        if was_undivided := bool(self._kept.seats) and self._campaign in erasures:
+            self._kept.seats = None
+        if was_undivided or any(game.seats for game in gone.values()):
+            self.save()
+        return bool(gone)
+
     def save(self) -> None:
-        """A crash leaves the old file or the new one."""
+        """A crash leaves the old file or the new one. A game with no seats is left out."""
+        seated = {home: game for home, game in self._kept.games.items() if game.seats}
         new = self._path.with_suffix(".new")
         with open(new, "wb", opener=partial(os.open, mode=0o600)) as file:
-            file.write(msgspec.json.encode(self._kept))
+            file.write(msgspec.json.encode(replace(self._kept, games=seated)))
             file.flush()
             os.fsync(file.fileno())
         new.replace(self._path)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import discord
 
-from roundlog import Refusal, aio
+from roundlog import Refusal, aio, hosting
 from roundlog.bot.memory import Server
 from roundlog.bot.posting import Poster
 
@@ -35,3 +35,16 @@ class BotState(discord.Client):
         assert self.user
         self.posters[channel] = Poster(fight, self.get_partial_messageable(channel), server, self.user.id)
         return self.posters[channel]
+
+    async def forget_erased(self, server: Server, campaigns: Collection[str]) -> bool:
+        """Keep nothing of those that the host has erased. False if that changed no game."""
+
+        def erasures() -> dict[str, str]:
+            return {id: when for id in campaigns if (when := hosting.erased_at(self.log.blocking, id))}
+
+        found, channels = await asyncio.to_thread(erasures), set(server.posted)
+        try:
+            return server.forget(found)
+        finally:
+            for channel in channels - server.posted.keys():
+                self.posters.pop(channel, None)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from threading import Thread
 
 import click
+from click.core import ParameterSource
 from msgspec.structs import asdict
 
 import roundlog
@@ -51,8 +52,11 @@ def add_seat(
 ) -> None:
     """Add a seat, and print its token this once."""
     with roundlog.open(where) as log:
+        is_new = campaign != "main" and not _has_begun(log, campaign)
         issued = seats.add(log, name, role, plays=plays, campaign=campaign, person=person)
         _hand_over(issued, as_json=as_json)
+        if is_new and not as_json:
+            say(f"There was no campaign {campaign}, so this seat begins it.", err=True, fg="yellow")
         _warn_of_strangers(log, issued.booking)
 
 
@@ -131,6 +135,12 @@ def host_key(where: str, as_json: bool) -> None:
         return
     say("This key can make, list and erase every campaign. It is shown only this once:")
     echo(f"\n  {token}")
+
+
+def _has_begun(log: roundlog.Log, campaign: str) -> bool:
+    with suppress(roundlog.Refusal):
+        return bool(hosting.campaign(log, campaign))
+    return False
 
 
 def _warn_of_strangers(log: roundlog.Log, booking: seats.Booking) -> None:
@@ -224,7 +234,9 @@ def serve(
         server = running.Server(
             app(log, limits=most, public_url=None if local else url, allow_origins=origins, workers=None)
         )
-        first = _first_seat(log, campaign)
+        named = click.get_current_context().get_parameter_source("campaign") != ParameterSource.DEFAULT
+        has_table = named or _has_begun(log, campaign) or not hosting.is_hosted(log)
+        first = _first_seat(log, campaign) if has_table else None
         link = links.join_link(url, first.token) if first else None
         # uvicorn shuts down on either signal and then raises it again. This way the log is closed after both.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -233,7 +245,9 @@ def serve(
                 addresses = [each._asdict() for each in (chosen, *others)]
                 print_json({"url": url, "link": link, "token": first and first.token, "addresses": addresses})
             else:
-                _greet(log, url, link, campaign, [] if public_url else others, local=local)
+                _greet(
+                    log, url, link, campaign if has_table else None, [] if public_url else others, local=local
+                )
             sys.stdout.flush()
             if opens:
                 # A browser keeps a seat for each address, and this one stays the same from night to night.
@@ -265,7 +279,7 @@ def _greet(
     log: roundlog.Log,
     url: str,
     link: str | None,
-    campaign: str,
+    campaign: str | None,
     others: Sequence[tuple[str, str]],
     *,
     local: bool,
@@ -274,6 +288,8 @@ def _greet(
     if link:
         say("Open the GM's link, and keep it: it is shown only this once.")
         echo(f"\n  {plain(link)}\n")
+    elif campaign is None:
+        say("Each campaign's own links work. For a table of your own, add --campaign main")
     else:
         gm = next((b.name for b in seats.list(log, campaign) if b.role == "gm"), FIRST_SEAT)
         which = [] if campaign == "main" else ["--campaign", campaign]

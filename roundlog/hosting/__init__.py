@@ -13,9 +13,10 @@ from roundlog.hosting.campaigns import (
     campaigns,
     create_campaign,
     erase_campaign,
+    erased_at,
 )
 from roundlog.hosting.following import Touched, Written, last_position, watch, written
-from roundlog.hosting.keys import holds_key, new_key
+from roundlog.hosting.keys import holds_key, is_hosted, new_key
 from roundlog.hosting.moves import Awaited, Move, Moves, follow, last_move, moves
 from roundlog.hosting.receipts import once
 from roundlog.library.together import Sending, send_together
@@ -34,8 +35,10 @@ __all__ = [
     "campaigns",
     "create_campaign",
     "erase_campaign",
+    "erased_at",
     "follow",
     "holds_key",
+    "is_hosted",
     "last_move",
     "last_position",
     "moves",

@@ -88,6 +88,15 @@ def erase_campaign(log: Log, id: str) -> Campaign:
     return _described(listing._replace(created=listing.created or began), fights)
 
 
+@checking
+def erased_at(log: Log, id: str) -> str | None:
+    """When a campaign with this exact id was last erased, in ISO 8601, even if it has begun again since.
+
+    A program that keeps its own records of a campaign can tell by this when to delete them.
+    """
+    return erasing.erased_at(store_of(log), id)
+
+
 def _dated(store: Store, listing: directory.Listing) -> directory.Listing:
     return listing._replace(created=listing.created or _began(store, listing.id))
 

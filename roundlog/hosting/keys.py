@@ -17,3 +17,10 @@ def holds_key(log: Log, digest: str) -> bool:
     """Whether `seats.key_of` a token is the host's key. There is none until `new_key` makes one."""
     store = store_of(log)
     return store.holds(3) and bool(store.execute("SELECT 1 FROM host_key WHERE token_hash = ?", (digest,)))
+
+
+def is_hosted(log: Log) -> bool:
+    """Whether the log serves a host's groups: it has a host's key, or a campaign that was created."""
+    store = store_of(log)
+    either = "SELECT 1 FROM host_key UNION ALL SELECT 1 FROM directory WHERE name IS NULL LIMIT 1"
+    return store.holds(3) and bool(store.execute(either))

@@ -1,5 +1,6 @@
 """Which servers may play, whose game a channel is, and threads that Discord has archived."""
 
+import asyncio
 import json
 from types import SimpleNamespace
 
@@ -148,3 +149,34 @@ async def test_a_character_is_seated_before_a_foe_of_the_same_name(room):
     await room.slash(room.gil, "seat", member=room.ana, fighters="Lurker")
     assert "Lurker" not in said(await room.slash(room.ana, "status"))
     assert room.game.seats[room.ana.id].plays == {"lurker-pc"}
+
+
+@pytest.mark.parametrize("running", [True, False])
+async def test_an_erased_campaign_is_forgotten_with_its_seats_and_shared_channels(room, running):
+    shared, kept, log = room.next_door(), room.next_door(), room.log.blocking
+    await room.start(ambush(), ana="Mara")
+    await room.slash(room.gil, "seat", member=room.eve, role="gm")
+    await room.slash(room.gil, "share", channel=shared.channel)
+    await kept.start(ambush(), bo="Mara")
+    if not running:
+        await room.env.bot.let_go()
+    hosting.erase_campaign(log, room.game.campaign)
+    if not running:
+        await room.restart()
+    async with asyncio.timeout(30):
+        while str(room.channel.id) in (left := (room.folder / "101.json").read_text()):
+            await asyncio.sleep(0.01)
+    assert "@bo" in left and not any(each in left for each in ("@ana", "@eve", str(shared.channel.id)))
+    await room.start(ambush(), bo="Mara")
+    await room.restart()
+    assert "only watches" in said(await room.slash(room.ana, "do", line="Mara: punch Thug"))
+    assert "Lurker" not in said(await room.slash(room.eve, "status"))
+    assert set(room.game.seats) == {room.gil.id, room.bo.id}
+
+
+async def test_a_command_that_comes_before_the_news_of_an_erasing_finds_no_seat(room):
+    await room.start(ambush())
+    await room.slash(room.gil, "seat", member=room.eve, role="gm")
+    await room.env.bot.let_go()
+    hosting.erase_campaign(room.log.blocking, room.game.campaign)
+    assert "Only the GM" in said(await room.slash(room.eve, "start", party="all", foes="Thug"))

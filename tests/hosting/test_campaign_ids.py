@@ -140,3 +140,45 @@ def test_a_fight_file_cannot_ask_about_another_campaign(log):
 def test_a_blank_campaign_seats_nobody(log):
     with refused("bad_seat"):
         seat(log, "")
+
+
+@pytest.mark.parametrize("slip", ["sprng", "sprign", "springg", "Sprong", "spr-ing"])
+def test_a_player_is_not_seated_in_a_slip_for_a_campaigns_name(log, slip):
+    start(log, "spring")
+    with refused("no_such_campaign", 'Did you mean "spring"?'):
+        seats.add(log, "Ana", campaign=slip)
+    assert [each.id for each in hosting.campaigns(log)] == ["spring"]
+    seat(log, slip)
+    assert seats.add(log, "Ana", campaign=slip).booking.campaign != "spring"
+
+
+def test_a_player_can_begin_a_campaign_whose_name_is_its_own(log):
+    for name in ("main", "club", "table-1", "table-2", "team-a", "team-b", "north", "south"):
+        assert seats.add(log, "Ana", campaign=name).booking.campaign == name
+    assert "this seat begins it" in cli("seat", "add", "Ana", "--campaign", "club")
+    assert "begins it" not in cli("seat", "add", "Bo", "--campaign", "club")
+
+
+def test_a_mistyped_id_of_a_created_campaign_begins_nothing(log):
+    id = hosting.create_campaign(log, "Night Owls").id
+    for slip, role in ((id[:-1], "gm"), (f"{id[:-1]}x", "gm"), (id[1:], "player"), ("None", "player")):
+        with refused("no_such_campaign") as refusal:
+            seats.add(log, "Ana", role, campaign=slip)
+        assert id not in refusal.value.hint
+    assert len(hosting.campaigns(log)) == 1
+
+
+def test_erasing_by_title_is_told_the_id_and_no_more():
+    id = cli("campaign", "create", "Night Owls", "--json")["id"]
+    refusal = cli("campaign", "erase", "Night Owls", "--yes", "--json", exit_code=2)
+    assert refusal["hint"] == f'For that campaign write "{id}".'
+
+
+@pytest.mark.parametrize(("flags", "begun"), [((), []), (("--campaign", "main"), ["main"])])
+def test_serving_a_hosts_log_begins_no_campaign_unasked(path, monkeypatch, flags, begun):
+    monkeypatch.setattr("roundlog.server.running.Server.run", lambda *_: None)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("roundlog.cli.hosting.show_diagnostics", lambda *_, **__: None)
+    cli("host-key", "--log", path)
+    assert ("#token=" in cli("serve", "--port", "0", "--log", path, *flags)) == bool(begun)
+    assert [each["id"] for each in cli("campaign", "list", "--json", "--log", path)["campaigns"]] == begun

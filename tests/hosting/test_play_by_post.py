@@ -31,6 +31,11 @@ def test_two_groups_sign_up_play_by_post_and_one_leaves(where, monkeypatch):
             f"/groups/{ask(gm, 'POST', '/groups', title='Owls').json()['group']}" for gm in ("gil", "gus")
         )
         ask("gil", "POST", f"{owls}/players", name="Ana", user="ana", plays=["Mara"])
+        for path in ("/groups", f"{owls}/players", f"{owls}/fights", f"{owls}/posts"):
+            for bad in (b"", b"{", b"\xff", b"[]", b"{}", b'{"file": 3, "id": "f"}'):
+                assert client.post(path, content=bad, headers={"X-User": "gil"}).status_code == 400
+        for plays in ([3], [None], [["Mara"]]):
+            assert ask("gil", "POST", f"{owls}/players", name="Bo", user="bo", plays=plays).status_code == 400
         [fight] = {ask("gil", "POST", f"{owls}/fights", file=AMBUSH, id="f").json()["fight"] for _ in "12"}
 
         def post(line, id):
