@@ -133,7 +133,14 @@ class PostgresStore(Store):
     @contextmanager
     def deleting(self) -> Iterator[None]:
         self.execute("SET LOCAL roundlog.erasing = on")
-        yield
+        try:
+            yield
+        except Refusal as refusal:
+            if not isinstance(refusal.__cause__, psycopg.errors.InsufficientPrivilege):
+                raise
+            message = f"This role may not erase a campaign from {self.path}. Nothing was erased."
+            hint = "Erase it as the owner, or grant DELETE on every table and INSERT on `erased`."
+            raise Refusal("store_fault", message, hint) from None
         self.execute("SET LOCAL roundlog.erasing = off")
 
     @contextmanager

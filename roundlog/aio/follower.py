@@ -10,7 +10,7 @@ from typing import Self
 
 from roundlog.events.refusal import Refusal
 from roundlog.library.fight import Fight, narrator_of, seat_at, timeline_of
-from roundlog.library.following import BATCH, Tail
+from roundlog.library.following import BATCH, Tail, is_gone
 from roundlog.library.results import LogEntry
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.replay.timeline import Frame
@@ -38,7 +38,7 @@ class Follower:
         try:
             await self._fill()
         except Refusal:
-            if not self._timeline.store.closed:
+            if not await asyncio.to_thread(is_gone, self._timeline):
                 raise
         if self._unread:
             return self._unread.popleft()
@@ -82,15 +82,10 @@ class Follower:
 
     def _look(self, tail: Tail) -> tuple[list[Frame], list[LogEntry]] | None:
         """None once the fight has been erased."""
-        try:
-            if not (frames := tail.ahead()) and tail.timeline.is_erased():
-                return None
-            seat = seat_at(self._fight, self._seat)  # which may read the log
-            return frames, [self._narrator.entry(seat, frame) for frame in frames]
-        except Refusal as refusal:
-            if refusal.code != "no_such_fight":
-                raise
+        if not (frames := tail.ahead()) and tail.timeline.is_erased():
             return None
+        seat = seat_at(self._fight, self._seat)  # which may read the log
+        return frames, [self._narrator.entry(seat, frame) for frame in frames]
 
 
 def _wake(loop: asyncio.AbstractEventLoop, woken: asyncio.Event, _: str | None) -> None:

@@ -10,6 +10,7 @@ from roundlog.audit.importing import Imported, ImportedFight, import_
 from roundlog.audit.outfile import whole_file
 from roundlog.audit.trail import Act, Report, Tally, Trusted, VoidRoll, report
 from roundlog.audit.verifying import Verification, verify
+from roundlog.audit.withdrawals import Revived
 from roundlog.audit.witnessing import close, draws, unveil
 from roundlog.replay.verify import CampaignCheck, Fault, FightCheck, Unchecked
 
@@ -26,6 +27,7 @@ __all__ = [
     "Mark",
     "Report",
     "Restored",
+    "Revived",
     "Tally",
     "Trusted",
     "Unchecked",

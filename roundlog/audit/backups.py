@@ -2,17 +2,16 @@
 
 import os
 import time
-from collections.abc import Container
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from roundlog.audit.copying import copy_log
 from roundlog.audit.outfile import unwritable, whole_file
-from roundlog.audit.withdrawals import keep_withdrawn
+from roundlog.audit.withdrawals import Revived, has_key, keep_withdrawn, revived, seats_of
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import changes, directory, seats
 from roundlog.events.stores.addresses import is_postgres
@@ -49,6 +48,10 @@ class Restored(Struct, frozen=True):
     """The ids of the campaigns that were left out, because that log had erased them."""
     unchecked_seats: int = 0
     """How many seats came back with no log to say whether they had been revoked since."""
+    unchecked_campaigns: tuple[Revived, ...] = ()
+    """The campaigns that came back with no log to say whether they had been erased since."""
+    unchecked_key: bool = False
+    """Whether a host's key came back with no log to say whether it had been replaced since."""
 
 
 def backup(log: Log, file: str | os.PathLike[str], *, force: bool = False) -> Backup:
@@ -60,7 +63,7 @@ def backup(log: Log, file: str | os.PathLike[str], *, force: bool = False) -> Ba
 def restore(where: str | os.PathLike[str], file: str | os.PathLike[str]) -> Restored:
     """Put a backup in a log's place. That log must not be open, and is kept under another name.
 
-    What that log had revoked or erased stays so. A PostgreSQL log must be empty.
+    What that log had revoked or erased stays so. A PostgreSQL log must have no campaigns.
     """
     place = os.fspath(where)
     with closing(SqliteStore(os.fspath(file), create=False)) as source:
@@ -90,16 +93,16 @@ def _reconciled(copy: SqliteStore, target: Path) -> Restored:
     """The log may be missing or unreadable, since that is what backups are for."""
     try:
         with closing(SqliteStore(str(target), create=False)) as old:
-            erased, checked = keep_withdrawn(old, copy), {row.token_hash for row in seats.everything(old)}
+            restored = _restored(copy, old, keep_withdrawn(old, copy))
     except Refusal as refusal:
         if refusal.code not in _UNREADABLE:
             raise
-        erased, checked = (), set()
+        restored = _restored(copy)
     with copy.writing(None):
         _outnumber(copy)
         for fight in copy.fights(None):
             copy.note_move(fight)
-    return _restored(copy, erased, checked)
+    return restored
 
 
 def _outnumber(store: Store) -> None:
@@ -110,11 +113,11 @@ def _outnumber(store: Store) -> None:
     store.number_after(max(time.time_ns() // 1_000_000, changes.last_number(store) + 1))
 
 
-def _restored(store: SqliteStore, erased: tuple[str, ...] = (), checked: Container[str] = ()) -> Restored:
-    size, held = _size_of(store), [row for row in seats.everything(store) if row.revoked is None]
-    return Restored(
-        size.fights, size.entries, None, erased, sum(row.token_hash not in checked for row in held)
-    )
+def _restored(store: SqliteStore, old: Store | None = None, erased: tuple[str, ...] = ()) -> Restored:
+    size, held = _size_of(store), {row.token_hash for row in seats.everything(store) if row.revoked is None}
+    unchecked = held - {row.token_hash for row in (seats_of(old) if old else ())}
+    old_key = has_key(store) and not (old and has_key(old))
+    return Restored(size.fights, size.entries, None, erased, len(unchecked), revived(old, store), old_key)
 
 
 def _copy(store: Store, draft: Path, spoilt: str) -> Backup:
@@ -130,16 +133,24 @@ def _copy(store: Store, draft: Path, spoilt: str) -> Backup:
 
 
 def _fill(store: Store, source: SqliteStore) -> Restored:
-    _check_sound(source, f"{source.path} is damaged, so it was not restored")
-    with store.writing(None):
-        if directory.everything(store):
-            raise Refusal(
-                "bad_target", f"{store.path} is not empty.", "Restore into a new database or schema."
-            )
-        _outnumber(store)
-        copy_log(source, store)
-        store.retire_secrets()
-    return _restored(source)
+    """A log with no campaigns may still know of those that it erased, and have a newer host's key."""
+    try:
+        with TemporaryDirectory(prefix="roundlog-") as folder:
+            draft = Path(folder) / "restored.db"
+            _copy(source, draft, f"{source.path} is damaged, so it was not restored")
+            with closing(SqliteStore(str(draft))) as copy, store.writing(None):
+                if directory.everything(store):
+                    hint = "Restore into a new database or schema."
+                    raise Refusal("bad_target", f"{store.path} is not empty.", hint)
+                restored = _restored(copy, store, keep_withdrawn(store, copy))
+                for table in ("erased", "host_key"):  # the copy now has their rows
+                    store.execute(f"DELETE FROM {table}")
+                _outnumber(store)
+                copy_log(copy, store)
+                store.retire_secrets()
+    except OSError as error:
+        raise unwritable(gettempdir(), error) from None
+    return restored
 
 
 def _check_sound(store: Store, spoilt: str) -> None:

@@ -54,4 +54,6 @@ def copy_log(source: Store, target: Store) -> None:
         for table, (format, columns) in _COPIED_AS_THEY_ARE.items():
             marks = ", ".join("?" for _ in columns.split(","))
             for row in source.execute(f"SELECT {columns} FROM {table}") if source.holds(format) else ():
-                target.execute(f"INSERT INTO {table} ({columns}) VALUES ({marks})", row)
+                target.execute(
+                    f"INSERT INTO {table} ({columns}) VALUES ({marks}) ON CONFLICT DO NOTHING", row
+                )

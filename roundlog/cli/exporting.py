@@ -10,7 +10,7 @@ import click
 import roundlog
 from roundlog import audit
 from roundlog.cli.options import json_option, log_option, only_campaign_option, only_fight_option
-from roundlog.cli.output import count, give_up_on_stdout, is_closed_pipe, print_json, say
+from roundlog.cli.output import count, give_up_on_stdout, is_closed_pipe, print_json, say, table
 
 force_option = click.option("--force", is_flag=True, help="Overwrite FILE if it is there.")
 
@@ -99,7 +99,8 @@ def restore(file: str, where: str, as_json: bool) -> None:
     """Put a backup in the log's place.
 
     Nothing may have the log open. It is kept beside the new one, under another name. Seats that it had
-    revoked stay revoked, and campaigns that it had erased stay erased. A PostgreSQL log must be empty.
+    revoked stay revoked, and campaigns that it had erased stay erased. A PostgreSQL log must have no
+    campaigns. It lists whatever comes back that no log could check.
     """
     done = audit.restore(where, file)
     if as_json:
@@ -110,9 +111,21 @@ def restore(file: str, where: str, as_json: bool) -> None:
         say(f"The log that was there is now {done.replaced}.")
     for id in done.erased:
         say(f"The campaign {id} stays erased. To have it back, restore to a place that has no log.")
+    if back := done.unchecked_campaigns:
+        say(f"No log here could say what became of {count(len(back), 'campaign')} since the backup:")
+        table(
+            ["Campaign", "Title", "Live seats"],
+            [(each.id, each.title, each.seats) for each in back],
+            right=[2],
+        )
+        say("If you had erased one, erase it again with `roundlog campaign erase ID`.")
     if done.unchecked_seats:
-        seats = count(done.unchecked_seats, "seat", "seats")
-        say(f"No log here could say what became of {seats} since. Revoke again any that you had revoked.")
+        say(
+            f"It has brought back {count(done.unchecked_seats, 'live seat')} that no log here could check. "
+            "See them with `roundlog seat list --campaign ID`, and repeat any later revoking or renewing."
+        )
+    if done.unchecked_key:
+        say("The backup's host's key works again. If you had replaced it, run `roundlog host-key`.")
 
 
 @contextmanager

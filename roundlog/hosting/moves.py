@@ -16,7 +16,8 @@ from roundlog.library.waiting import awaited
 from roundlog.projections.record import prompt_id
 from roundlog.projections.sight import Role
 
-_UNREADABLE = ("no_such_fight", "damaged_log")  # which must not hold up the news of other groups
+# One group's fault must not hold up the news of the others.
+_UNREADABLE = ("no_such_fight", "no_such_campaign", "damaged_log")
 
 
 class Awaited(Struct, frozen=True):
@@ -107,7 +108,7 @@ def _move(log: Log, number: int, id: str, entry: int) -> Move | None:
             latest = writer.entry(record.seq)
         held = [seat_at(fight, each.seat) for each in seats.in_campaign(log, fight.campaign)]
     except Refusal as refusal:
-        if refusal.code not in _UNREADABLE:
+        if refusal.code not in _UNREADABLE and not store_of(log).was_erased(id):
             raise
         return None
     sender = identity(latest.via or latest.by, latest.person)

@@ -238,7 +238,7 @@ class Fight:
     ) -> Iterator[LogEntry]:
         """Each later entry as it comes, until the log closes, the fight is erased or a wait times out."""
         seat, tail = self._seat(viewer), following.Tail(self._writer.timeline, after)
-        return (self._narrator.entry(seat, frame) for frame in following.follow(tail, timeout))
+        return following.follow(tail, timeout, lambda frame: self._narrator.entry(seat, frame))
 
     def news(self, after: int, viewers: Sequence[Viewer], *, most: int = 100) -> list[News]:
         """For each viewer, the entries that follow one and the latest status, all read once."""

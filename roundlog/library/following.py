@@ -6,7 +6,8 @@ neither miss an entry nor repeat one, and a slow one costs nobody anything.
 
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from typing import TypeVar
 
 from roundlog.events.entry import entry_in
 from roundlog.events.refusal import Refusal
@@ -15,6 +16,8 @@ from roundlog.replay.timeline import Frame, Timeline, check_entry
 __all__: list[str] = []  # reached through `Fight.follow` and `roundlog.aio`
 
 BATCH = 100  # entries
+
+T = TypeVar("T")
 
 
 class Tail:
@@ -42,7 +45,7 @@ class Tail:
             self.moment = frames[-1].after
 
 
-def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
+def follow(tail: Tail, timeout: float | None, tell: Callable[[Frame], T]) -> Generator[T, None, None]:
     """Every entry from there on, until the log closes, the fight is erased or `timeout` runs out."""
     store, woken = tail.timeline.store, threading.Event()
     stop = store.watch(lambda _: woken.set(), tail.timeline.fight)
@@ -52,15 +55,23 @@ def follow(tail: Tail, timeout: float | None) -> Generator[Frame, None, None]:
             woken.clear()
             if frames := tail.ahead():
                 tail.move_past(frames)
-                yield from frames
+                yield from map(tell, frames)
                 deadline = _deadline(timeout)
             elif tail.timeline.is_erased() or not woken.wait(deadline and deadline - time.monotonic()):
                 return
-    except Refusal as refusal:
-        if not (store.closed or refusal.code == "no_such_fight"):
+    except Refusal:
+        if not is_gone(tail.timeline):
             raise
     finally:
         stop()
+
+
+def is_gone(timeline: Timeline) -> bool:
+    """Whether a refusal needs no telling. An erase between two reads can cause one of any kind."""
+    try:
+        return timeline.store.closed or timeline.is_erased()
+    except Refusal:
+        return timeline.store.closed
 
 
 def _deadline(timeout: float | None) -> float | None:

@@ -241,5 +241,6 @@ def _noting_faults(**about: object) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not (isinstance(error, Refusal) and error.code == "no_such_fight"):  # it has been erased
+        is_erased = isinstance(error, Refusal) and error.code in ("no_such_fight", "no_such_campaign")
+        if not is_erased:
             report(logging.ERROR, "stream fault", **about, error=repr(error))

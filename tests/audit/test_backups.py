@@ -145,7 +145,63 @@ def test_a_restore_brings_back_no_token_that_was_ended(played, tmp_path):
         assert [hosting.holds_key(log, seats.key_of(each)) for each in (old_key, key)] == [False, True]
         entry = log.fight().send("gm: note Onward")
         assert [move.entry for move in hosting.moves(log, heard).moves] == [entry]
-    assert "what became of 3 seats" in cli("restore", "copy.db", "--log", "elsewhere.db")
+
+
+def test_with_the_log_lost_it_says_what_has_come_back(where, played, tmp_path):  # noqa: F811
+    with roundlog.open(played) as log:
+        owls, _ = hosting.create_campaign(log, "Night Owls").id, hosting.new_key(log)
+        for name in ("Ana", "Bo"):
+            seats.add(log, name, campaign=owls)
+        seats.revoke(log, "Bo", owls)
+        audit.backup(log, tmp_path / "copy.db")
+    checked = audit.restore(played, tmp_path / "copy.db")
+    assert (checked.unchecked_campaigns, checked.unchecked_key) == ((), False)
+    played.unlink()
+    said = " ".join(cli("restore", "copy.db", "--log", where).split())
+    assert f"main main 0 {owls} Night Owls 2" in said
+    assert "brought back 2 live seats" in said and "roundlog host-key" in said
+
+
+def test_a_log_whose_campaigns_were_all_erased_keeps_them_so_and_keeps_its_key(where, tmp_path):  # noqa: F811
+    with roundlog.open(where) as log:
+        hosting.erase_campaign(log, hosting.create_campaign(log, "Wrens").id)
+        owls, old_key = hosting.create_campaign(log, "Owls"), hosting.new_key(log)
+        audit.backup(log, tmp_path / "copy.db")
+        hosting.erase_campaign(log, owls.id)
+        key, when = hosting.new_key(log), hosting.erased_at(log, owls.id)
+    with roundlog.open(tmp_path / "copy.db") as copy:
+        copy.start(bundled("nemisis"))
+    restored = audit.restore(where, tmp_path / "copy.db")
+    assert (restored.erased, restored.unchecked_key) == ((owls.id,), False)
+    with roundlog.open(where) as log:
+        assert (seats.find(log, owls.token), [each.id for each in hosting.campaigns(log)]) == (None, ["main"])
+        assert [hosting.holds_key(log, seats.key_of(each)) for each in (old_key, key)] == [False, True]
+        assert hosting.erased_at(log, owls.id) == when and audit.verify(log).ok
+
+
+def test_a_revoked_seat_stays_so_when_an_older_backup_was_tried_first(played, tmp_path):
+    with roundlog.open(played) as log:
+        audit.backup(log, tmp_path / "monday.db")
+        token = seats.add(log, "Ana").token
+        audit.backup(log, tmp_path / "tuesday.db")
+        seats.revoke(log, "Ana")
+    for day in ("monday", "tuesday"):
+        audit.restore(played, tmp_path / f"{day}.db")
+    with roundlog.open(played) as log:
+        assert seats.find(log, token) is None
+
+
+@pytest.mark.postgres
+def test_the_documented_way_into_postgresql_keeps_what_was_withdrawn(postgres_url, played, tmp_path):
+    with roundlog.open(played) as log:
+        token, owls = seats.add(log, "Ana").token, hosting.create_campaign(log, "Owls").id
+        audit.backup(log, tmp_path / "earlier.db")
+        seats.revoke(log, "Ana"), hosting.erase_campaign(log, owls)
+    cli("backup", "now.db", "--log", played)
+    cli("restore", "earlier.db", "--log", "now.db")
+    cli("restore", "now.db", "--log", postgres_url)
+    with roundlog.open(postgres_url) as log:
+        assert (seats.find(log, token), [each.id for each in hosting.campaigns(log)]) == (None, ["main"])
 
 
 @pytest.mark.parametrize("named", [False, True])
@@ -198,3 +254,19 @@ def test_even_if_the_log_that_it_heard_is_lost(where, tmp_path):  # noqa: F811
     heard, lengths = heard_after_a_backup(tmp_path / "lost.db", tmp_path / "copy.db")
     audit.restore(where, tmp_path / "copy.db")
     assert told_since(where, heard) == lengths
+
+
+@pytest.mark.parametrize("spoilt", ["changes", "host_key", "idx_fights_campaign", "idx_seats_campaign"])
+def test_damage_elsewhere_in_the_replaced_log_revives_nothing(path, tmp_path, spoilt):
+    with roundlog.open(path) as log:
+        token, owls = seats.add(log, "Ana").token, hosting.create_campaign(log, "Owls").id
+        audit.backup(log, tmp_path / "copy.db")
+        seats.revoke(log, "Ana"), hosting.erase_campaign(log, owls)
+        [(page,)] = store_of(log).execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (spoilt,))
+        [(size,)] = store_of(log).execute("PRAGMA page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    assert audit.restore(path, tmp_path / "copy.db").erased == (owls,)
+    with roundlog.open(path) as log:
+        assert seats.find(log, token) is None

@@ -2,7 +2,10 @@
 
 import asyncio
 import itertools
+import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from parties import enrolled, fought, next_fight
@@ -14,7 +17,9 @@ from roundlog.library.log import store_of
 from roundlog.replay.campaign.timeline import CampaignTimeline
 from roundlog.replay.timeline import Timeline
 
-from support import refused
+from live_server import serving
+from postgres_server import sql
+from support import ROOT, refused
 
 NOBODYS = {"erased", "generation", "host_key", "_sqlite_migrations"}
 
@@ -188,3 +193,80 @@ def test_a_reader_that_the_erasing_overtakes_is_not_told_that_the_log_is_damaged
 def test_an_id_or_title_that_is_not_text_is_refused(log, call):
     with refused("bad_usage", "must be str"):
         call(log)
+
+
+def erase_at_read(monkeypatch, store, fatal, erase):
+    """Erase just before one of this thread's or a follower's queries. The list then says that it did."""
+    execute, steps, done = store.execute, itertools.count(), []
+
+    def overtaken(sql, values=()):
+        if threading.current_thread().name != "roundlog-lookout" and next(steps) == fatal:
+            done.append(erase())
+        return execute(sql, values)
+
+    monkeypatch.setattr(store, "execute", overtaken)
+    return done
+
+
+def read_blocking(log, id, viewer):
+    fight = log.fight(campaign=id)
+    entries = fight.follow(1, viewer=viewer, timeout=0)
+    return lambda: [entry.seq for entry in entries]
+
+
+def read_awaiting(log, id, viewer):
+    async def begin():
+        return (await aio.Log(log).fight(campaign=id)).follow(1, viewer=viewer, timeout=0)
+
+    async def read():
+        return [entry.seq async for entry in entries]
+
+    entries = asyncio.run(begin())
+    return lambda: asyncio.run(read())
+
+
+def read_moves(log, id, viewer):
+    return lambda: [move.entry for move in hosting.follow(log, timeout=0)]
+
+
+@pytest.mark.parametrize("reader", [read_blocking, read_awaiting, read_moves])
+def test_a_follower_that_the_erasing_overtakes_at_any_read_ends_quietly(path, monkeypatch, reader):
+    with roundlog.open(path) as log, roundlog.open(path) as other:
+        for fatal in itertools.count():
+            id = hosting.create_campaign(other, "Quokkas").id
+            enrolled(other, campaign=id)
+            ana = seats.add(other, "Ana", plays=["Ana"], campaign=id).booking.seat
+            fight = other.start(next_fight(campaign=id))
+            for line in ("gm: note one", "gm: note two", "undo"):
+                fight.send(line)
+            read = reader(log, id, ana)
+            with monkeypatch.context() as patch:
+                erased = erase_at_read(
+                    patch, store_of(log), fatal, partial(hosting.erase_campaign, other, id)
+                )
+                heard = read()
+            whole = [4] if reader is read_moves else [2, 3, 4]
+            assert heard == whole[: len(heard)]
+            if not erased:
+                assert fatal and heard == whole
+                break
+
+
+@pytest.mark.postgres
+def test_a_restricted_role_erases_nothing_until_it_has_the_documented_rights(postgres_url):
+    blocks = re.findall(r"```sql\n(GRANT.*?)```", (ROOT / "docs" / "postgres.md").read_text(), re.DOTALL)
+    serve, erase = (each.replace("table_server", "eraser") for each in blocks)
+    sql(postgres_url, "CREATE ROLE eraser; CREATE SCHEMA combat")
+    owners = f"{postgres_url}?options=-csearch_path%3Dcombat"
+    with roundlog.open(owners) as owner:
+        id, key = played(owner, "Quokkas", notes=1), hosting.new_key(owner)
+        sql(owners, serve)
+        before = contents(owner)
+        with serving(f"{owners}%20-crole%3Deraser") as server:
+            with refused("store_fault", "may not erase"):
+                hosting.erase_campaign(server.log, id)
+            assert server.client(key).delete(f"/v1/campaigns/{id}").status_code == 503
+            assert contents(owner) == before
+            sql(owners, erase)
+            assert server.client(key).delete(f"/v1/campaigns/{id}").json() == {"fights": 2}
+        assert not any(contents(owner).values()) and hosting.erased_at(owner, id)

@@ -4,6 +4,7 @@ from itertools import islice
 
 import pytest
 
+import roundlog
 from roundlog import audit, hosting, odds, seats
 from roundlog.campaign import Party, Proposals
 from roundlog.server.routes import OPERATIONS
@@ -224,3 +225,23 @@ def test_a_missing_user_id_does_not_find_the_gms_seat(log):
             seats.of_person(log, person, id)
     with pytest.raises(TypeError, match="person"):
         seats.add(log, "Bo", campaign=id, person=43)
+
+
+def test_the_hosts_stream_resumes_after_a_restore_and_goes_on(where, tmp_path):
+    with roundlog.open(tmp_path / "lost.db") as log:
+        key, id = hosting.new_key(log), hosting.create_campaign(log, "Owls").id
+        fight = log.start(ALLEY | {"campaign": id})
+        audit.backup(log, tmp_path / "copy.db")
+        fight.send("Mara: punch Thug")
+        heard = hosting.last_move(log)
+    audit.restore(where, tmp_path / "copy.db")
+    with serving(where) as server:
+        for entry in (1, 2):
+            resuming = {"Last-Event-ID": str(heard)}
+            with server.client(key).stream("GET", "/v1/campaigns/stream", headers=resuming) as response:
+                stream = iter(Reader(response))
+                move = next(stream)
+                assert move.id > heard and (move.data["fight"], move.data["entry"]) == (fight.id, entry)
+                heard = move.id
+                server.log.fight(fight.id).send("gm: note Onward")
+                assert next(stream).data["entry"] == entry + 1
