@@ -7,6 +7,8 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.projections.sight import Seen
 
+_DEALT = ("harm", "healing", "temporary HP", "revival")
+
 
 def counted_in(event: Seen) -> Iterator[tuple[str, str, int]]:
     """What an event adds, and to which figure of which fighter."""
@@ -21,6 +23,16 @@ def counted_in(event: Seen) -> Iterator[tuple[str, str, int]]:
         yield event.fighter, "damage_taken", damage
         if event.by is not None:
             yield event.by, "damage_dealt", damage
+
+
+def nobodys_rolls(events: Iterable[Seen]) -> Iterator[int]:
+    """Those of amounts that the GM dealt from nobody, which the log files under their first victim."""
+    words = set()
+    for event in events:
+        if isinstance(event, ev.Intervened) and not getattr(event.command, "from_", None):
+            words.add(f"gm:{event.entry}")
+        elif isinstance(event, ev.Rolled) and event.action in words and event.purpose in _DEALT:
+            yield event.roll
 
 
 class BookedRoll(NamedTuple):

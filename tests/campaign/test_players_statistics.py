@@ -41,3 +41,16 @@ def test_a_roll_made_in_the_open_is_not_called_void_when_a_ruling_hides_its_make
     fight.do(f"gm: erase {revealed}")
     seen = {each.roll.roll: each.void for each in campaign.rolls(fight, "Ana")}
     assert seen[roll.roll] is False
+
+
+@pytest.mark.parametrize("viewer", [None, "Ana"])
+@pytest.mark.parametrize("word", ["hurt", "heal", "temp"])
+def test_the_dice_that_the_gm_deals_to_several_are_not_the_first_ones_own(log, word, viewer):
+    fighters = [{"name": name, "side": name, "hp": 90} for name in ("Ana", "Orc")]
+    fight = log.start({"rules": "tracker", "fighters": fighters}, seed=1)
+    fight.do(f"gm: {word} Ana,Orc 8d6")
+    for each in campaign.stats([fight], viewer).fighters:
+        assert (each.damage_dealt, each.rolls, [die.sides for die in each.dice]) == (0, 1, [20])
+    fight.do(f"gm: {word} Ana 2d4 from=Orc")
+    dice = {each.id: [die.sides for die in each.dice] for each in campaign.stats([fight], viewer).fighters}
+    assert dice == {"ana": [20], "orc": [4, 20]}

@@ -19,7 +19,7 @@ from roundlog.replay.snapshots import FOLD_VERSION, checksummed, intact
 
 T = TypeVar("T")
 
-VERSION = 3  # raise it whenever what a report makes of a fight changes
+VERSION = 4  # raise it whenever what a report makes of a fight changes
 _READ = (
     "SELECT body FROM summaries WHERE fight = ? AND kind = ?"
     " AND hash = (SELECT hash FROM entries WHERE fight = ? ORDER BY seq DESC LIMIT 1)"

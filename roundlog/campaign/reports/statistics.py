@@ -13,7 +13,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.library.fight import Fight, events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.sight import GM, Seat
-from roundlog.projections.statistics import counted_in
+from roundlog.projections.statistics import counted_in, nobodys_rolls
 
 K = TypeVar("K")
 _DICE = ("dice", "void_dice")
@@ -111,9 +111,11 @@ def stats(fights: Iterable[Fight], viewer: Viewer = None) -> Stats:
 
 
 def _totals(fight: Fight, seat: Seat) -> dict[str, Totals]:
-    seen = _count(fight, seat)
+    # By the GM's sight, since a player is not told which action a roll was for.
+    nobodys = set(nobodys_rolls(event for _, events in events_seen(fight, GM) for event in events))
+    seen = _count(fight, seat, nobodys)
     if seat.role != "gm":
-        for id, whole in _count(fight, GM).items():
+        for id, whole in _count(fight, GM, nobodys).items():
             if own := seen.get(id):
                 own.partial |= {
                     name for name, count in whole.counts.items() if own.counts.get(name, 0) != count
@@ -122,7 +124,7 @@ def _totals(fight: Fight, seat: Seat) -> dict[str, Totals]:
     return seen
 
 
-def _count(fight: Fight, seat: Seat) -> dict[str, Totals]:
+def _count(fight: Fight, seat: Seat, nobodys: set[int]) -> dict[str, Totals]:
     fighters = fight.status(viewer=seat).fighters
     found = {each.id: Totals(each.name, each.side, {"fights": 1}) for each in fighters}
     secret = {each.id for each in fighters if each.hp is None}
@@ -137,7 +139,7 @@ def _count(fight: Fight, seat: Seat) -> dict[str, Totals]:
             if isinstance(event, ev.AttackResolved) and event.target in secret:
                 found[event.attacker].partial.add("damage_dealt")
     for each in rolls(fight, seat):
-        if own := found.get(each.roll.fighter):
+        if each.roll.roll not in nobodys and (own := found.get(each.roll.fighter)):
             _add_up(own.counts, {"void_rolls" if each.void else "rolls": 1})
             if each.roll.source != "gm" and each.roll.faces:
                 for sides, face in zip(each.roll.dice, each.roll.faces, strict=True):
