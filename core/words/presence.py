@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from roundlog.core.kit import Fighter, Next
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.language.lexicon import Lexicon
-from roundlog.core.language.names import slug
+from roundlog.core.language.names import numbered, slug
 from roundlog.core.referee.agenda import in_turn
 from roundlog.core.sheets import lineup, validation
 from roundlog.core.words.editing import overridden
@@ -18,6 +18,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import impossible, quoted
+from roundlog.projections.combat import Combatant
 
 _ABLE = Eligible(("up",), "Only a fighter who is there, and able, can go.")
 
@@ -86,7 +87,7 @@ def copy(word: cmd.Copy, gm: Gm) -> Next:
 
 def _bring_in(sheets: Sequence[Mapping[str, Any]], gm: Gm, *, hidden: bool) -> Next:
     faults, present = validation.Faults(), list(gm.combat.fighters.values())
-    written = [overridden(sheet, hidden=hidden) for sheet in sheets]
+    written = [_usual_dice(sheet, present) | overridden(sheet, hidden=hidden) for sheet in sheets]
     system = type(gm.rules)
     joining = lineup.recruit(system, written, gm.combat.opened.dice, present, faults, renumber=True)
     faults.refuse()
@@ -94,6 +95,16 @@ def _bring_in(sheets: Sequence[Mapping[str, Any]], gm: Gm, *, hidden: bool) -> N
         if (id := gm.scene.stored_ids.get(event.name)) and id not in gm.combat.fighters:
             joining[n] = replace(event, fighter=id)
     return _welcome(joining, gm)
+
+
+def _usual_dice(sheet: Mapping[str, Any], present: Sequence[Combatant]) -> dict[str, Any]:
+    """Who rolls for a latecomer's kind, or else for their side, or else for all the GM's fighters."""
+    others = [each for each in present if not (each.origin or each.sheet.get("hero"))]
+    side = [each for each in others if slug(each.side) == slug(str(sheet.get("side", "")))]
+    kind = slug(numbered(str(sheet.get("name", "")))[0])
+    kin = [each for each in side if slug(numbered(each.name)[0]) == kind]
+    modes = {each.dice for each in kin or side or others}
+    return {"dice": modes.pop()} if len(modes) == 1 else {}
 
 
 def _character(written: dict[str, Any], side: str, gm: Gm) -> ev.FighterJoined:

@@ -287,3 +287,26 @@ def test_a_name_of_two_words_needs_no_quotes_in_any_word(log):
         2,
     )
     assert [f.name for f in fight.status().fighters[3:]] == ["Big Tom 2", "Big Tom 3"]
+
+
+@pytest.mark.parametrize(
+    ("latecomer", "dice"),
+    [
+        ({"name": "Wolf", "side": "Orcs"}, "engine"),
+        ({"name": "Wolf", "side": "orcs", "dice": "table"}, "table"),
+        ({"name": "Rat", "side": "vermin"}, "engine"),
+        ({"name": "Bat", "side": "vermin"}, "totals"),
+        ({"name": "Bo", "side": "party"}, "totals"),
+    ],
+)
+def test_a_latecomers_dice_are_rolled_as_those_of_their_kind_or_their_side_are(log, latecomer, dice):
+    fighters = [
+        {"name": "Ana", "side": "party", "hp": 9},
+        {"name": "Orc", "side": "orcs", "hp": 9, "dice": "engine"},
+        {"name": "Rat", "side": "vermin", "hp": 9, "dice": "engine", "count": 2},
+        {"name": "Rat King", "side": "vermin", "hp": 9},
+    ]
+    fight = log.start({"rules": "tracker", "dice": "totals", "fighters": fighters})
+    fight.do({"type": "join", "fighters": [latecomer | {"hp": 5}]})
+    [joined] = [each for each in fight.status().fighters if each.max_hp == 5]
+    assert joined.dice == dice
