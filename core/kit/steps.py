@@ -148,6 +148,7 @@ class Roll(Question, frozen=True):
 
     stepped: ClassVar[bool] = False  # True if `throw` has already allowed for `fighter.steps()`
     needs_faces: ClassVar[bool] = False  # True if `rolled` reads each face, so that a total will not do
+    heeds_natural: ClassVar[bool] = True  # False if a d20's 1 or 20 is a number like any other
     for_side: ClassVar[bool] = False  # True for initiative that one fighter rolls for their whole side
     _plain: ClassVar[bool] = False  # the engine's roll of an amount, which takes no modifiers
 

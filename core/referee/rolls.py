@@ -139,8 +139,9 @@ class Rolls:
         call = self._call(roll, action, carry=Carry(self.scene.combat.carry))
         expected = self._expected(call)
         on_top = call.bonuses[len(expected.bonuses) :]
+        has_natural = expected.has_natural and roll.heeds_natural and roll.purpose != "initiative"
         return RollTerms(
-            call.expression.text, call.bonuses, call.shown, call.takes_total, expected.has_natural, on_top
+            call.expression.text, call.bonuses, call.shown, call.takes_total, has_natural, on_top
         )
 
     def is_unchanged(self, prompt: ev.Prompted, roll: Roll) -> bool:

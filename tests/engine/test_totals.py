@@ -73,6 +73,15 @@ def test_the_prompt_asks_for_a_total_and_the_story_marks_it(duel):
     assert not duel.status().prompts[0].has_natural
 
 
+def test_nobody_is_asked_for_a_natural_1_or_20_on_initiative_or_a_save(log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party"), sheet("Orc", "foes"), dice="totals"))
+    asked = list(fight.status().prompts)
+    play(fight, "Ana: roll 19; Orc: roll 3; gm: save Ana dex 12 damage=4")
+    asked += fight.status().prompts[:1]
+    assert [each.purpose for each in asked] == ["initiative", "initiative", "save"]
+    assert not any(each.has_natural or "natural" in each.question for each in asked)
+
+
 @pytest.mark.parametrize(
     ("line", "code"),
     [

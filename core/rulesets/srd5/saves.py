@@ -111,6 +111,7 @@ def concentration_save(me: Creature, damage: int, attack_number: int) -> Steps:
 
 class Save(Roll, frozen=True):
     purpose = "save"
+    heeds_natural = False
 
     fighter: Creature
     source: Creature
@@ -205,6 +206,7 @@ class Save(Roll, frozen=True):
 
 class Check(Save, frozen=True):
     purpose = "check"
+    heeds_natural = False
 
     @property
     def words(self) -> Words:
@@ -239,6 +241,7 @@ class FreeCheck(Roll, frozen=True):
     """A check whose result the GM reads."""
 
     purpose = "check"
+    heeds_natural = False
 
     fighter: Creature
     what: str
@@ -257,6 +260,7 @@ class Contest(Roll, frozen=True):
     """The user rolls first. A tie leaves things as they were, so the target needs only to reach that."""
 
     purpose = "check"
+    heeds_natural = False
 
     fighter: Creature
     target: Creature
@@ -343,6 +347,7 @@ class SaveDie(d20.OneDie, frozen=True):
 
 class CheckDie(SaveDie, frozen=True):
     purpose = "check"
+    heeds_natural = False
 
 
 class Outcome(Step, frozen=True):
