@@ -358,6 +358,8 @@ def test_advice_for_a_terminal_is_left_out_and_peoples_own_words_are_not(sit):
         "Name another file with --log. This one was not touched.": "This one was not touched.",
         "GET /v1/fights lists them.": "",
         "Use `gm: heal Ana 1.5` for that. Or ask.": "Or ask.",
+        "Add `free` to do it all the same.": "Tick Free, under More, to do it all the same.",
+        "Bring them back with `gm: revive orc-1`.": "Bring them back with “Revive”.",
         "Rename one, or use `count` for copies.": "Rename one, or use “count” for copies.",
         "Object missing required field `amount` for `command`.": "“amount” is missing.",
         "Expected `int` >= 1 for `command.amount`.": "“amount” cannot have that value.",

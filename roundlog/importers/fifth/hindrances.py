@@ -56,7 +56,7 @@ def _cannot(draft: Draft, found: Found) -> None:
 
 @phrase(r"can't cast spells with a verbal component")
 def _cannot_speak(draft: Draft, found: Found) -> None:
-    draft.lasting(cannot=["cast"], text="A spell that needs no words can still be cast, with `free`.")
+    draft.lasting(cannot=["cast"], text="A spell that needs no words can still be cast, marked as free.")
 
 
 @phrase(r"can move or take one action on its turn not both")

@@ -98,7 +98,7 @@ class _Held:
         if "loading" in properties and building.build(career).attacks > 1:
             action["text"] = "It must be loaded, so it shoots only once in an action."
         if (item.base, career.edition) == ("lance", 2014):
-            action["text"] = "Give `dis` against a target within 5 feet."
+            action["text"] = "Give disadvantage against a target within 5 feet."
         return action
 
     def _is_too_heavy(self) -> bool:
