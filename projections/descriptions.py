@@ -50,6 +50,7 @@ class MenuItem(Description, frozen=True):
     labels: Annotated[dict[str, str], doc("Better words for some parameters' names and values.")] = {}
     habit: Annotated[bool, doc("Whether it can be set to always or never, from its own prompt.")] = False
     ends_turn: Annotated[bool, doc("Whether it does nothing but end the turn.")] = False
+    pressing: Annotated[bool, doc("Whether a phone lists it first, as it does standing up.")] = False
     asks: Annotated[tuple[str, ...], doc("Optional parameters that a menu asks for all the same.")] = ()
 
 

@@ -159,8 +159,9 @@ def test_lay_on_hands_asks_whom_before_it_asks_how_much(server, sit):
         sheet("Ogre", "foes", 60, ac=11),
     ]
     fight = server.log.start({"rules": "srd5", "title": "Ford", "fighters": sheets}, seed=3)
-    play(fight, "gm: hurt Ana 20; gm: hurt Wren 20")
+    play(fight, "gm: hurt Ana 20; gm: hurt Wren 20; gm: condition Ana prone")
     pat = sit("Pat", "player", "ana", at="&fight=ford")
+    expect(pat.locator("button.move").first).to_have_text("Stand up")
     move(pat, "Lay on hands")
     expect(pat.get_by_role("heading", name="Lay on hands for whom?")).to_be_visible()
     expect(button(pat, "Next")).to_be_disabled()

@@ -238,6 +238,7 @@ def test_a_tracker_takes_a_settled_blow_and_the_next_turn(server, sit):
     fight = server.log.start({"rules": "tracker", "title": "Raid", "fighters": sheets})
     gm = sit("gm", "gm", at="&fight=raid")
     aim(gm, "Orc 2")
+    expect(gm.get_by_label("Damage")).to_have_attribute("inputmode", "numeric")
     gm.get_by_label("Damage").fill("14")
     press(gm, "Hit Orc 2")
     expect(hit_points(gm, "orc-2")).to_have_text("6/20")

@@ -124,7 +124,7 @@ def test_the_exported_file_shows_every_blow_offline(log, offline):
         for meter, text in zip(page.get_by_role("meter").all(), wanted, strict=True):
             expect(meter).to_have_attribute("aria-valuetext", text)
     blows = tab(page, "Statistics").get_by_role("table", name="Blows")
-    expect(blows.get_by_role("row", name="Mara").get_by_role("cell")).to_have_text(["4", "2", "1 of 2", "–"])
+    expect(blows.get_by_role("row", name="Mara").get_by_role("cell")).to_have_text(["4", "2", "1 of 2"])
     expect(tab(page, "Checks")).to_contain_text(f"The hashes of {last} entries form an unbroken chain")
 
 
@@ -151,6 +151,7 @@ def test_the_notes_fit_a_small_phone_and_give_no_commands(log, offline):
     page = offline(web.page(fight, odds=False), phone=True)
     page.set_viewport_size({"width": 320, "height": 568})
     expect(page.get_by_text("Tap a fighter")).to_be_visible()
+    assert page.get_by_role("heading", level=1).bounding_box()["width"] > 200
     assert tab(page, "Key moments").get_by_text("The GM undoes").bounding_box()["width"] > 200
     assert page.get_by_role("tablist").evaluate("list => list.scrollWidth <= list.clientWidth")
     checks = tab(page, "Checks")

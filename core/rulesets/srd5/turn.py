@@ -27,6 +27,7 @@ _MOVES = {
     "hide": "hides",
 }  # fmt: skip
 _SELDOM = ("Shove", "Dash", "Disengage", "Hide", "Help", "Ready…", "Check…")  # a menu folds these away
+_STAND = MenuItem("Stand up", "Movement", rank="minor", pressing=True)
 _ESCAPE, _RESCUE = Action(name="escape"), Action(name="rescue")
 _CHECKS = OneOf([*SKILLS, *ABILITIES])
 _NICK = "nick"
@@ -184,12 +185,12 @@ class Turn(Decision, frozen=True):
     def _moves(self) -> Iterator[Option]:
         me = self.fighter
         if can_stand(me):
-            yield Option("stand", self.stand, "stands up").shown(_minor("Stand up"))
+            yield Option("stand", self.stand, "stands up").shown(lambda: _STAND)
         holds = {each.cause or each.name: each for each in reversed(holds_on(me))}
         if holds and (self._has_an_action() or "escape freely" in me.standing.can):
             hold = OneOf(reversed(holds), required=False)
             escape = Option("escape", partial(self.escape, holds), "struggles", hold=hold, free=FLAG)
-            yield escape.shown(lambda: MenuItem("Escape", group="Action", rare=("free",)))
+            yield escape.shown(lambda: MenuItem("Escape", group="Action", rare=("free",), pressing=True))
         for name, says in _MOVES.items():
             if not why_not(move := self._move(name)):
                 yield action_option(move, self.use, name, says).shown(_minor(name.capitalize()))

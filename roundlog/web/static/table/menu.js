@@ -207,8 +207,10 @@ function questionFor(move, param) {
 export function phoneMenu(menu, resources) {
   const { prompt, choice, choose } = menu;
   const moves = movesOf(prompt);
-  const [main, lesser] = [ranked(moves, "main"), [...ranked(moves, "minor"), ...ranked(moves, "rare")]];
-  const isShort = main.length === 0 || main.length + lesser.length <= 4;
+  const [urgent, usual] = [moves.filter((each) => each.pressing), moves.filter((each) => !each.pressing)];
+  const main = [...urgent, ...ranked(usual, "main")];
+  const lesser = [...ranked(usual, "minor"), ...ranked(usual, "rare")];
+  const isShort = main.length === urgent.length || main.length + lesser.length <= 4;
   const shown = isShort ? [...main, ...lesser] : choice.more ? lesser : main;
   const row = (/** @type {Move} */ move) =>
     button(printed(move), () => take(menu, move), { class: "move", "data-key": move.key });

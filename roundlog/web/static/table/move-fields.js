@@ -4,6 +4,7 @@ import { h } from "../common/dom.js";
 import { iconButton } from "../common/icons.js";
 import { label } from "../common/wording.js";
 import { select } from "../forms/controls.js";
+import { amountBox } from "./amount-box.js";
 import { candidates, isBarred, namesFighters, targetOf } from "./moves.js";
 import { button, noteTags, toggled } from "./parts.js";
 
@@ -90,7 +91,8 @@ export function field(param, choosing) {
           placeholder: `${min} to ${max}`,
         }
       : { maxlength: max, placeholder: known[0] && `such as ${known[0]}`, autocapitalize: "none" };
-  const input = h("input", { ...typed, ...shape, "data-focus": isFirst });
+  const box = { ...typed, ...shape, "data-focus": isFirst };
+  const input = param.amount ? amountBox({ ...box, "aria-label": title }) : h("input", box);
   return h("label", { class: "param typed", "data-key": name }, h("span", {}, title), input);
 }
 

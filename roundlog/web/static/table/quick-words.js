@@ -6,6 +6,7 @@ import { kept } from "../common/redraw.js";
 import { capital, listed } from "../common/wording.js";
 import { form, select } from "../forms/controls.js";
 import { outlet } from "../forms/outlet.js";
+import { amountBox } from "./amount-box.js";
 import { afterRedraw, amountIn, button, pill, pills, sendButton, toggled } from "./parts.js";
 import { reinforcementsPanel } from "./reinforcements.js";
 import { wordPanel } from "./words.js";
@@ -61,16 +62,11 @@ export function quickWords(table) {
     const kinds = verb === "hurt" ? suggested("hurt", "kind") : [];
     const submit = () =>
       send({ type: verb, amount: amountIn(amount), ...(kinds.includes(kind) && { kind }) });
-    const box = {
-      "aria-label": "Amount",
-      placeholder: "5 or 2d6",
-      autocapitalize: "none",
-      "data-focus": true,
-    };
+    const box = { "aria-label": "Amount", placeholder: "5 or 2d6", "data-focus": true };
     return form(
       { class: "amount", "data-key": verb },
       submit,
-      h("input", { ...word.field("amount"), ...box }),
+      amountBox({ ...word.field("amount"), ...box }),
       kinds.length > 0 &&
         select({ ...word.field("kind"), "aria-label": "Kind of damage" }, [
           ["", "Any kind"],

@@ -4,6 +4,7 @@ import { advice } from "../common/advice.js";
 import { h } from "../common/dom.js";
 import { label } from "../common/wording.js";
 import { select } from "../forms/controls.js";
+import { amountBox } from "./amount-box.js";
 import { inOrder } from "./order.js";
 import { amountIn, pill, pills, toggled } from "./parts.js";
 
@@ -109,6 +110,7 @@ export function wordForm(fight, word, values, set) {
       placeholder: Reflect.get(HINTS, kind),
       autocapitalize: "none",
     };
+    if (kind === "amount") return labelled(amountBox({ ...typed, ...shape, "aria-label": label(name) }));
     return [
       isListed &&
         pills(

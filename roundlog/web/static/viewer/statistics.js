@@ -8,6 +8,7 @@ export function statistics(unsorted, sides) {
   const fighters = unsorted.toSorted((one, other) => other.damage_dealt - one.damage_dealt);
   const most = Math.max(1, ...fighters.map((each) => each.damage_dealt));
   const voided = fighters.reduce((sum, each) => sum + each.void_rolls, 0);
+  const hasDefences = fighters.some((each) => each.defences);
   const who = (/** @type {FighterStats} */ { name, side }) =>
     h("th", { scope: "row" }, sides.emblem(side), " ", name);
   const blows = fighters.map((each) =>
@@ -18,7 +19,7 @@ export function statistics(unsorted, sides) {
       h("td", { class: "gauged", "--full": each.damage_dealt / most }, figure(each, "damage_dealt")),
       h("td", {}, each.damage_taken ?? "withheld"),
       h("td", {}, outOf(each, "hits", "attacks")),
-      h("td", {}, outOf(each, "stopped", "defences")),
+      hasDefences && h("td", {}, outOf(each, "stopped", "defences")),
     ),
   );
   const dice = fighters.flatMap((each) =>
@@ -32,7 +33,7 @@ export function statistics(unsorted, sides) {
     ),
   );
   return [
-    table("Blows", ["Fighter", "Dealt", "Taken", "Hits", "Stopped"], blows),
+    table("Blows", ["Fighter", "Dealt", "Taken", "Hits", ...(hasDefences ? ["Stopped"] : [])], blows),
     dice.length > 0 && table("Dice", ["Fighter", "Die", "Rolled", "Mean", "Fair mean"], dice),
     h(
       "p",
