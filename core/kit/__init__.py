@@ -54,7 +54,6 @@ from roundlog.projections.descriptions import (
 
 # Other names that the guide gives for these.
 Condition = ActiveEffect
-Roster = Targets
 
 __all__ = [
     "MOST_DICE",
@@ -91,7 +90,6 @@ __all__ = [
     "Rest",
     "Result",
     "Roll",
-    "Roster",
     "Rules",
     "Section",
     "StatBlock",
