@@ -8,6 +8,7 @@ import roundlog
 from roundlog import Refusal, campaign, importers
 from roundlog.core.rulesets.srd5.heroes.playing import played
 from roundlog.core.rulesets.srd5.sheet import Sheet
+from tests.rulesets.srd5.arena import arena
 
 SAMPLES = Path(__file__).parent / "characters"
 
@@ -266,3 +267,51 @@ def test_a_foundry_actors_own_slots_and_skill_bonuses_are_named(tamsin):
     tamsin["system"]["skills"]["ath"] = {"value": 1, "bonuses": {"check": "3"}}
     told = " ".join(previewed(tamsin).warnings)
     assert "bonus to Athletics" in told and "number of level 1 slots" in told
+
+
+@pytest.mark.parametrize(
+    ("own", "species", "speed"),
+    [
+        ({}, {"walk": 25}, None),
+        ({"walk": 40}, {"walk": 25}, "40 ft."),
+        ({"walk": "12", "units": "m"}, {}, "40 ft."),
+        ({"walk": None, "swim": "20"}, {"walk": "35", "fly": 50}, "35 ft., fly 50 ft., swim 20 ft."),
+    ],
+)
+def test_an_actor_keeps_a_speed_that_the_tables_would_not_give(tamsin, own, species, speed):
+    tamsin["system"]["attributes"]["movement"] = own
+    item(tamsin, "Mountain Dwarf")["system"] = {"movement": species}
+    assert imported(tamsin).sheet.get("speed") == speed
+
+
+def test_a_speed_that_cannot_be_read_is_named(tamsin, orrin):
+    tamsin["system"]["attributes"]["movement"] = {"walk": "@scale.pace"}
+    orrin["customSpeeds"] = [{"movementId": 1, "distance": 45}]
+    assert "its walk speed" in " ".join(imported(tamsin).warnings)
+    assert "its customised speed" in " ".join(imported(orrin).warnings)
+
+
+@pytest.mark.filterwarnings("ignore::roundlog.importers.SheetWarning")
+def test_healing_potions_come_in_ready_to_drink(tamsin, orrin):
+    for name, count in ("Potion of Healing", 2), ("Potion of Healing", 1), ("Potion of Healing (Greater)", 0):
+        system = {"quantity": count, "properties": ["mgc"]}
+        tamsin["items"].append({"name": name, "type": "consumable", "system": system})
+    potion = {"name": "Potion of Healing (Greater)", "magic": True, "isConsumable": True}
+    orrin["inventory"].append({"definition": potion, "quantity": 2, "equipped": True})
+    assert imported(orrin).sheet["traits"] == [{"name": "potion of greater healing", "uses": 2}]
+    assert "Potion" not in " ".join([*imported(tamsin).warnings, *imported(orrin).warnings])
+    fight = arena(imported(tamsin).sheet | {"name": "Ana", "actions": []})
+    fight.play("gm: hurt Ana 20; Ana: use potion of healing; 3 4").has(ana="32, potion of healing=2")
+
+
+@pytest.mark.parametrize(("counted", "left"), [(3, 2), (2, 2), (5, 5)])
+def test_a_potion_that_was_drunk_is_not_taken_off_twice_by_an_update(tamsin, counted, left):
+    potion = {"name": "Potion of Healing", "type": "consumable", "system": {"quantity": 3}}
+    tamsin["items"].append(potion)
+    with roundlog.open(":memory:") as log:
+        party = campaign.Party(log)
+        party.add(json.dumps(tamsin).encode(), rules="srd5")
+        party.do("spend Tamsin potion of healing")
+        potion["system"]["quantity"] = counted
+        party.add(json.dumps(tamsin).encode(), rules="srd5", update=True)
+        assert party.character("Tamsin").gauges["potion of healing left"] == left

@@ -240,9 +240,12 @@ class Creature(Fighter[Sheet]):
 
     def take_stock(self, before: Repertoire | None = None) -> None:
         """What was spent stays spent when its supplies change. Those of its true form are always kept."""
-        now = repertoire_of(self.own_sheet, self.rules.book).supplies | self.repertoire.supplies
+        own = repertoire_of(self.own_sheet, self.rules.book)
+        now = own.supplies | self.repertoire.supplies
         had = (before and before.supplies) or now
         spent = {supply: max(full - self.left.get(supply, full), 0) for supply, full in had.items()}
+        # A new number of potions is a count of those in hand, which leaves out any that were drunk.
+        spent |= {supply: 0 for supply in own.restored_by("never") if had.get(supply) != now.get(supply)}
         if before:
             self._move_pact(spent, before.sheet.pact, self.sheet.pact)
         self.left = {supply: max(full - spent.get(supply, 0), 0) for supply, full in now.items()}

@@ -74,6 +74,7 @@ class _Reader:
         me.abilities = {ability: self._score(id, ability) for id, ability in _BY_ID.items()}
         me.hp, me.ac = self._hit_points(), self._armor_class()
         me.features = list(filter(None, self._features()))
+        me.speeds = {gait: feet for gait, feet in self.sheet.race.weight_speeds.normal.items() if feet > 0}
         self._training()
         held_first = sorted(self.sheet.inventory, key=lambda item: not item.equipped)
         me.weapons = [self._weapon(item) for item in held_first if _is_a_weapon(item)]
@@ -232,7 +233,9 @@ class _Reader:
 
     def _note_the_rest(self) -> None:
         me = self.me
-        for item in self.gear:
+        for item in self.sheet.inventory:
+            if me.carry(item.definition.name, item.quantity) or not item.equipped:
+                continue
             if item.definition.magic and not (
                 item.modifiers and all(_is_read(each, item) for each in item.modifiers)
             ):
@@ -242,6 +245,8 @@ class _Reader:
                 me.leave_out(ch.NOT_PLAYED, item.definition.name)
         for action in self.sheet.custom_actions:
             me.leave_out(ch.NOT_PLAYED, action.name)
+        if self.sheet.custom_speeds:
+            me.leave_out(ch.NOT_READ, "its customised speed")
         harmless = (_AC_OVERRIDE, *_AC_BONUSES, _ITEM_NAME, _ITEM_NOTES)
         if any(each.type_id not in harmless for each in self.sheet.character_values):
             me.leave_out(ch.NOT_READ, "the values that were customised on D&D Beyond, other than AC")

@@ -65,9 +65,14 @@ class ClassTaken(_Part):
     class_features: list[Defined] = []
 
 
+class Speeds(_Part):
+    normal: dict[str, int] = {}
+
+
 class Race(_Part):
     full_name: str = ""
     racial_traits: list[Defined] = []
+    weight_speeds: Speeds = field(default_factory=Speeds)
 
 
 class ItemDefinition(_Part):
@@ -93,6 +98,7 @@ class Item(_Part):
     definition: ItemDefinition
     equipped: bool = False
     is_attuned: bool = False
+    quantity: int = 1
 
     @property
     def modifiers(self) -> list[Modifier]:
@@ -145,3 +151,4 @@ class Sheet(_Part):
     class_spells: list[ClassSpells] = []
     character_values: list[Customised] = []
     custom_actions: list[Named] = []
+    custom_speeds: list[Named] = []

@@ -5,10 +5,18 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, convert, field
 
+from roundlog.core.language.names import slug
 from roundlog.core.rulesets.srd5.heroes.tables import Caster
 from roundlog.core.rulesets.srd5.language.words import Ability, Edition
 
 T = TypeVar("T")
+
+GAITS = ("walk", "burrow", "climb", "fly", "swim")
+# By their words in any order, since both programs also write "Potion of Healing (Greater)".
+_POTIONS = {
+    frozenset(name.split()): name
+    for name in (f"potion of {strength}healing" for strength in ("", "greater ", "superior ", "supreme "))
+}
 
 
 class Class(Struct):
@@ -46,6 +54,9 @@ class Character(Struct, kw_only=True):
     species: str = ""
     hp: int = 0
     ac: int = 0
+    speeds: dict[str, int] = {}  # in feet, by each of `GAITS` that the file gives
+    speed_is_whole: bool = False  # whether the walking one counts any class feature already
+    potions: Counter[str] = field(default_factory=Counter)
     armor: list[str] = []
     weapons: list[Weapon] = []
     masteries: list[str] = []
@@ -72,6 +83,13 @@ class Character(Struct, kw_only=True):
 
     def modifier(self, ability: Ability) -> int:
         return self.abilities.get(ability, 10) // 2 - 5
+
+    def carry(self, name: str, quantity: int) -> bool:
+        """Keep an item if it is a potion that the packs play, and say whether it is."""
+        potion = _POTIONS.get(frozenset(slug(name).split("-")))
+        if potion and quantity > 0:
+            self.potions[potion] += quantity
+        return bool(potion)
 
     def leave_out(self, reason: str, name: str) -> None:
         self.left_out.setdefault(reason, []).append(name)

@@ -12,8 +12,8 @@ from roundlog.core.rulesets.srd5.heroes import arming, building, gear, slots, su
 from roundlog.core.rulesets.srd5.heroes.career import Career
 from roundlog.core.rulesets.srd5.heroes.hero import Bonus, Hero
 from roundlog.core.rulesets.srd5.heroes.names import CHOICES, OPTIONS, PEACEFUL, feature_name
-from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS, DEFENCES, Ability
-from roundlog.importers.characters.character import NOT_PLAYED, NOT_READ, Character, Weapon
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, CONDITIONS, DEFENCES, UNLIMITED, Ability
+from roundlog.importers.characters.character import GAITS, NOT_PLAYED, NOT_READ, Character, Weapon
 from roundlog.importers.uploads import Imported
 
 # Both programs list these among a character's features, though they are only headings.
@@ -25,6 +25,7 @@ _HEADING = re.compile(
     r"|otherworldly patron"
 )
 _DAMAGE = re.compile(r"(\d+(?:d\d+)?)([+-]\d+)? (\w+)( plus .+)?")
+_MOST_POTIONS = UNLIMITED - 1
 _RENAMED_SPELLS = {"bigbys-hand": "arcane hand", "mordenkainens-sword": "arcane sword"}
 
 
@@ -40,6 +41,8 @@ def converted(character: Character, place: str) -> Imported:
     sheet |= _weapons(character, sheet)
     career = _career(sheet, character)
     sheet |= _spells(character, career) | _defences(character) | _beyond_the_tables(character, career)
+    sheet["speed"] = _speed(character, career)
+    sheet["traits"] = [{"name": name, "uses": min(n, _MOST_POTIONS)} for name, n in character.potions.items()]
     written = {"name": character.name.strip(), "hp": character.hp, "ac": character.ac, "hero": True} | {
         field: value for field, value in sheet.items() if value
     }
@@ -220,6 +223,15 @@ def _beyond_the_tables(character: Character, career: Career) -> dict[str, Any]:
         if (bonus := character.bonuses[f"{ability} saves"])
     }
     return fields
+
+
+def _speed(character: Character, career: Career) -> str:
+    """Nothing, if it is the one that would be worked out."""
+    usual = walk = building.build(career).speed
+    if (own := character.speeds.get("walk")) is not None:
+        walk = own if character.speed_is_whole else own + usual - building.species_speed(career)
+    others = [f"{gait} {feet} ft." for gait in GAITS[1:] if (feet := character.speeds.get(gait))]
+    return ", ".join([f"{walk} ft.", *others]) if others or walk != usual else ""
 
 
 def _warnings(character: Character, career: Career) -> Iterator[str]:

@@ -32,6 +32,8 @@ _BONUSES = {
     **{f"{ability} saves": f"abilities.{ability}.bonuses.save" for ability in ABILITIES},
 }  # fmt: skip
 _DEFENCES = {"dr": "resist", "di": "immune", "dv": "vulnerable", "ci": "immune"}
+_WALK = "system.attributes.movement.walk"
+_METRES_IN_A_FOOT = 0.3  # as the game rounds it
 _QUALITIES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}
 _CASTERS: dict[str, Caster] = {
     "full": "full",
@@ -96,6 +98,7 @@ class _Reader:
         self._apply_effects()
         self._abilities()
         me.hp, me.ac = self._hit_points(), self._armor_class()
+        self._speeds()
         held_first = sorted(self._items("weapon"), key=lambda item: not item.system.equipped)
         me.weapons = [weapon for item in held_first if (weapon := self._weapon(item))]
         me.masteries = figures.words("traits.weaponProf.mastery.value")
@@ -140,7 +143,8 @@ class _Reader:
             item.name for item in self._items("spell")
         }  # Shillelagh and its like are cast anew in a fight
         for item in self.actor.items:
-            if item.type != "spell":
+            is_a_potion = item.type == "consumable" and me.carry(item.name, item.system.quantity)
+            if item.type != "spell" and not is_a_potion:
                 enchant(item, spells, self.figures.unread)
                 self._apply_effects_of(item)
 
@@ -191,6 +195,25 @@ class _Reader:
                 (me.expertise if times > 1 else me.proficient).append(skill)
             if figures.text(f"skills.{key}.bonuses.check").strip("+0 "):
                 me.leave_out(ch.NOT_READ, f"its own bonus to {skill.title()}")
+
+    def _speeds(self) -> None:
+        """The actor's own take the place of its species'. Effects add to either."""
+        me, own = self.me, at(self.actor.system, "attributes.movement")
+        of_its_species = next((item.system.movement for item in self._items("race")), {})
+        for gait in ch.GAITS:
+            movement = own if at(own, gait) not in (None, "") else of_its_species
+            if (written := movement.get(gait, "")) == "":
+                continue
+            units = at(own, "units") or of_its_species.get("units") or "ft"
+            if (speed := _in_feet(written, units)) is None:
+                me.leave_out(ch.NOT_READ, f"its {gait} speed")
+            else:
+                me.speeds[gait] = speed
+        if str(at(own, "bonus") or "").strip("+0 "):
+            me.leave_out(ch.NOT_READ, "its own bonus to speed")
+        lasting = [each for item in self._items("feat") for each in item.effects if not each.disabled]
+        keys = [change.key for each in lasting if each.transfer for change in each.all_changes]
+        me.speed_is_whole = at(own, "walk") not in (None, "") and _WALK not in keys
 
     def _hit_points(self) -> int:
         me, figures = self.me, self.figures
@@ -298,6 +321,16 @@ class _Reader:
             me.spells.append(item.name)
         else:
             me.leave_out(ch.NOT_PREPARED, item.name)
+
+
+def _in_feet(written: object, units: object) -> int | None:
+    """None for a formula, or for units such as miles."""
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,3})?", text := str(written).strip()) or units not in (
+        "ft",
+        "m",
+    ):
+        return None
+    return round(float(text) / (_METRES_IN_A_FOOT if units == "m" else 1))
 
 
 def _dice(damage: Dice, *, bonus: bool = True) -> str:

@@ -106,7 +106,10 @@ class ItemSystem(Struct, rename="camel"):
     class_identifier: str = ""
     advancement: list[Advancement] | dict[str, Advancement] = []
     spellcasting: Spellcasting = field(default_factory=Spellcasting)
+    # A species.
+    movement: dict[str, Any] = {}
     # Equipment.
+    quantity: int = 1
     equipped: bool = False
     attunement: Formula = ""
     attuned: bool = False

@@ -117,9 +117,12 @@ def _initiative(career: Career) -> int:
     return career.hero.modifier("dex") + added + career.hero.bonuses.get("initiative", 0)
 
 
+def species_speed(career: Career) -> int:
+    return (career.species[2].speed or career.species[1].speed) if career.species else 30
+
+
 def _speed(career: Career) -> int:
-    features = career.features
-    speed = (career.species[2].speed or career.species[1].speed) if career.species else 30
+    features, speed = career.features, species_speed(career)
     if "heavy" not in career.worn:
         speed += 10 * ("fast movement" in features) + 10 * ("roving" in features)
     if "unarmored movement" in features and not career.worn:
