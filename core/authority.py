@@ -23,7 +23,7 @@ def authorise(command: Decidable, sight: Sight, by: str, latest_entry: Callable[
     if sight.seat.role == "spectator":
         raise Refusal("forbidden", "A spectator only watches.", "Ask the GM for a player's seat.")
     match command:
-        case cmd.Dispute() | cmd.Cut() | cmd.Resume():
+        case cmd.Dispute() | cmd.Withdraw() | cmd.Cut() | cmd.Resume():
             return command
         case cmd.Undo(to=None, round=None, blow=None):
             latest = latest_entry()

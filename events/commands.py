@@ -209,6 +209,15 @@ class Dispute(Command, frozen=True, tag="dispute"):
     """The ruling that is asked for."""
 
 
+class Withdraw(Command, frozen=True, tag="withdraw"):
+    """Take back a request of your own that is still open."""
+
+    roll: RollNumber
+    """The roll's number: 5 is `r5`."""
+    request: Number | None = None
+    """The request's id, if you have several on that roll."""
+
+
 class Accept(Reasoned, frozen=True, tag="accept"):
     """Make the ruling that a dispute asks for."""
 
@@ -232,7 +241,7 @@ class Refuse(Reasoned, frozen=True, tag="refuse"):
 
 
 Ruling = Uphold | Wish | Erase | Accept | Refuse
-Sendable = Answer | Roll | Undo | Redo | Dispute | Cut | Close | Unveil | Ruling | Word
+Sendable = Answer | Roll | Undo | Redo | Dispute | Withdraw | Cut | Close | Unveil | Ruling | Word
 Stored = Start | Resume | Sendable
 
 _decode = msgspec.json.Decoder(Sendable).decode

@@ -389,5 +389,6 @@ EVOLVE: dict[type, Callable[[Combat, Any], None]] = {
     **dict.fromkeys((ev.AttackResolved, ev.Remarked, ev.Intervened, ev.Dropped), _no_change),
     **dict.fromkeys(get_args(AnyHappening), _no_change),
     **dict.fromkeys((ev.EpochOpened, ev.DiceCut, ev.SecretRevealed, ev.Disputed), _no_change),
+    ev.RequestWithdrawn: _no_change,
     **dict.fromkeys((ev.Ruled, ev.WentBack, ev.Undone, ev.Redone), _no_change),
 }

@@ -26,6 +26,7 @@ class Request(Struct, frozen=True):
     dispute: ev.Disputed
     rolls: tuple[int, ...]
     answers: tuple[int, ...] = ()
+    is_withdrawn: bool = False
 
 
 class Docket(Struct, frozen=True):
@@ -57,7 +58,7 @@ class Docket(Struct, frozen=True):
         standing = self.standing() if self.requests else frozenset()
         for request in self.requests:
             in_play = [roll for roll in request.rolls if roll not in self.void]
-            if in_play and standing.isdisjoint(request.answers):
+            if in_play and standing.isdisjoint(request.answers) and not request.is_withdrawn:
                 yield request, in_play[-1]
 
     def after(self, event: ev.AnyEvent, seq: int) -> "Docket":
@@ -65,6 +66,9 @@ class Docket(Struct, frozen=True):
         match event:
             case ev.Disputed():
                 return self._asked(event, seq)
+            case ev.RequestWithdrawn(request=id):
+                asked = [replace(r, is_withdrawn=True) if r.dispute.id == id else r for r in self.requests]
+                return replace(self, requests=tuple(asked))
             case ev.Ruled():
                 ruled = self._made(seq, event.verdict, (event.entry,) if event.verdict == "lift" else ())
                 return ruled._answered(event, seq)._moved(event.voided, event.restored)

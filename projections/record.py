@@ -102,7 +102,7 @@ class Record(Struct, omit_defaults=True):
 _QUIET = frozenset({ev.Decided, ev.Rolled, ev.FactSet})
 _RECORDED = frozenset(
     {ev.Rolled, ev.Dropped, ev.EpochOpened, ev.DiceCut, ev.SecretRevealed}
-    | {ev.Disputed, ev.Ruled, ev.WentBack, ev.Undone, ev.Redone}
+    | {ev.Disputed, ev.RequestWithdrawn, ev.Ruled, ev.WentBack, ev.Undone, ev.Redone}
 )
 
 

@@ -196,6 +196,8 @@ class Sight:
                 return ev.WentBack("", event.voided)
             case ev.Disputed():
                 return self.dispute(event)
+            case ev.RequestWithdrawn() if self.knows(event.fighter):
+                return event
             case ev.Intervened() if word := event.command._seen(self):
                 return ev.Intervened(word, event.by, event.entry, carried=event.carried, text=event.gist)
             case ev.Dropped():

@@ -36,6 +36,8 @@ def decide(command: Decidable, now: Situation) -> Draft:
             return undo.redo(command, now)
         case cmd.Dispute():
             return requests.dispute(command, now)
+        case cmd.Withdraw():
+            return requests.withdraw(command, now)
         case _ if isinstance(command, cmd.Ruling):
             return rule(command, now)
         case cmd.Cut():

@@ -50,6 +50,7 @@ from roundlog.events.commands import (
     Undo,
     Unveil,
     Uphold,
+    Withdraw,
 )
 
 __all__ = [
@@ -102,4 +103,5 @@ __all__ = [
     "Undo",
     "Unveil",
     "Uphold",
+    "Withdraw",
 ]

@@ -87,6 +87,7 @@ class AnyCommand:
         }
         by_kind = {
             (cmd.Accept, "roll"): self.wished,
+            (cmd.Withdraw, "roll"): [each.roll for each in self.status.disputes],
             (cmd.Order, "fighters"): [[who.id]],
             (cmd.Join, "fighters"): [[self.chance.choice(self.sheets)]],
             (cmd.Join, "file"): [""],

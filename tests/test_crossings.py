@@ -37,7 +37,7 @@ VIEWERS = ("Mara", Seat("Ana", plays=frozenset({"mara"}))), ("players", Seat("Ev
 PAST_CONDITION = "xyzzy"  # over before its bearer is revealed, unless a ruling makes it last
 TRIES = 12
 NEEDS = {cmd.Redo: cmd.Undo, cmd.Clear: cmd.Condition, cmd.Accept: cmd.Dispute, cmd.Erase: cmd.Note}
-NEEDS |= {cmd.Amend: cmd.Heal}
+NEEDS |= {cmd.Amend: cmd.Heal, cmd.Withdraw: cmd.Dispute}
 NOT_REPORTS = {"play", "serve", "demo", "discord", "undo", "redo"}
 SLOW = {"odds": ["--fights", "2", "--no-answers", "--workers", "1"], "turning-points": ["--workers", "1"]}
 

@@ -12,7 +12,7 @@ from roundlog.core.language.names import did_you_mean, listed
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import Refusal, quoted
 
-TABLE_VERBS = {cmd.tag_of(verb): verb for verb in (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Cut)}
+TABLE_VERBS = {cmd.tag_of(verb): verb for verb in (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Withdraw, cmd.Cut)}
 GM_VERBS: dict[str, type[cmd.Command]] = {
     "roll" if verb is cmd.FreeRoll else cmd.tag_of(verb): verb
     for verb in (*get_args(cmd.Word), *get_args(cmd.Ruling), cmd.Close, cmd.Unveil)
@@ -22,7 +22,7 @@ GM_VERBS: dict[str, type[cmd.Command]] = {
 RESERVED = frozenset({
     "uphold", "reroll", "correct", "close", "heal", "hurt", "remove", "flee", "stabilise", "revive", "kill",
     "reveal", "side", "join", "copy", "condition", "clear", "modifier", "roll", "order", "edit", "dice",
-    "auto", "manual", "always", "note", "end", *TABLE_VERBS,
+    "auto", "manual", "always", "note", "end", "undo", "redo", "dispute", "cut",
 })  # fmt: skip
 _PLAIN_KINDS = {
     types.BoolType: "flag",

@@ -53,7 +53,7 @@ def parse(line: str, lexicon: Callable[[], Lexicon] = Lexicon) -> cmd.Sendable:
 
 def gm_command(verb: str, tokens: list[Token], lexicon: Lexicon) -> cmd.Command:
     known = keyword(verb)
-    if known in TABLE_VERBS:
+    if known in TABLE_VERBS and (known in grammar.RESERVED or not find_keyword(known, lexicon.own_words())):
         return _table_command([Token(None, verb), *tokens], verb)
     if known not in GM_VERBS or (known not in grammar.RESERVED and find_keyword(known, lexicon.own_words())):
         return _own_word(verb, tokens, lexicon)

@@ -21,5 +21,7 @@ PlayEvent = (
     | TurnLost | TurnDelayed | TurnHeld | Triggered | TempHpSet | ConditionTicked
     | ConditionChanged | Migrated | AnyHappening
 )  # fmt: skip
-RecordEvent = EpochOpened | DiceCut | SecretRevealed | Disputed | Ruled | WentBack | Undone | Redone
+RecordEvent = (
+    EpochOpened | DiceCut | SecretRevealed | Disputed | RequestWithdrawn | Ruled | WentBack | Undone | Redone
+)
 AnyEvent = PlayEvent | RecordEvent

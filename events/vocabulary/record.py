@@ -59,6 +59,17 @@ class Disputed(Event, frozen=True, tag="disputed"):
     """The host's own id for its sender, if their seat has one. Other players are not told it."""
 
 
+class RequestWithdrawn(Event, frozen=True, tag="request_withdrawn"):
+    """Whoever made a request took it back before it was answered."""
+
+    request: int
+    """The request's id."""
+    roll: int
+    """The number that its roll then had."""
+    fighter: str
+    """The id of whoever made the roll."""
+
+
 class Ruled(Event, frozen=True, tag="ruled"):
     """The GM made a ruling. Its id is the number of its own entry."""
 

@@ -197,6 +197,9 @@ class _LineWriter:
             case ev.Disputed():
                 about = f"{self.name(event.fighter)}'s roll (r{event.roll})"
                 self.say("record", tell_request(event, self.by, about, self.name))
+            case ev.RequestWithdrawn():
+                about = f"{self.name(event.fighter)}'s roll (r{event.roll})"
+                self.say("record", f"{self.by} withdraws their request about {about}")
             case ev.Ruled():
                 text = tell_ruling(event, self.by, self.name)
                 self.say("record", text + _because(event.reason) + _void(event.voided))

@@ -13,7 +13,7 @@ from roundlog.projections.narration.lines import Kind, Line
 _LEAST_RANGE = 4  # fewer rolls than this are named one by one
 _MOST_PARTS = 12  # a ruling in a large fight voids hundreds
 
-RequestState = Literal["open", "granted", "refused", "lapsed"]
+RequestState = Literal["open", "granted", "refused", "lapsed", "withdrawn"]
 
 
 class Request(Struct, frozen=True, omit_defaults=True):

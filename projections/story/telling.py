@@ -218,7 +218,9 @@ class Storyteller:
                 at = None if waits else _nearest(asked, index)
             state: RequestState = "open" if dispute.id in still_open else "lapsed"
             answer = _LAPSED if state == "lapsed" else ""
-            if (answered_by := docket.answer_to(request)) and (ruled := self._ruled(answered_by)):
+            if request.is_withdrawn:
+                state, answer = "withdrawn", f"{sender(dispute.by)} withdraws it"
+            elif (answered_by := docket.answer_to(request)) and (ruled := self._ruled(answered_by)):
                 state = "granted" if rulings.changes_play(ruled.event) else "refused"
                 answer = rulings.answer(dispute, ruled.stored, sender(ruled.by), ruled.event.reason)
             text = tell_request(sight.dispute(dispute), sender(dispute.by), about, sight.name)

@@ -18,8 +18,7 @@ def dispute(command: cmd.Dispute, now: Situation) -> Draft:
     if wants and wants.roll != roll.roll:
         hint = f"Have it name r{roll.roll}, or dispute the roll that it is about."
         raise Refusal("bad_command", "A dispute can only ask for a ruling on its own roll.", hint)
-    asker = identity(now.by, now.person)
-    own = [each for each in _open_on(roll.roll, now) if identity(each.by, each.person) == asker]
+    own = _senders_own(roll.roll, now)
     if same := next((each for each in own if (each.wants, each.reason) == (wants, command.reason)), None):
         raise impossible(f"You have asked that already, as request {same.id}.", "Wait for the GM's answer.")
     if len(own) >= limits.OPEN_REQUESTS:
@@ -29,6 +28,27 @@ def dispute(command: cmd.Dispute, now: Situation) -> Draft:
         roll.roll, roll.fighter, now.by, command.reason, wants, now.record.seq + 1, now.person
     )
     return now.recorded(command, disputed)
+
+
+def withdraw(command: cmd.Withdraw, now: Situation) -> Draft:
+    own = [each for each in _senders_own(command.roll, now) if command.request in (None, each.id)]
+    if not own:
+        which = f" numbered {command.request}" if command.request else ""
+        hint = "Only whoever made a request can withdraw it. The GM turns one down with `gm: refuse`."
+        raise impossible(f"You have no open request{which} on r{command.roll}.", hint)
+    asked, *others = own
+    if others:
+        hint = f"Say which: `withdraw r{command.roll} request={asked.id}`."
+        raise Refusal(
+            "ambiguous_name", f"You have several requests on r{command.roll}: {_listed(own)}.", hint
+        )
+    withdrawn = ev.RequestWithdrawn(asked.id, asked.roll, asked.fighter)
+    return now.recorded(replace(command, request=asked.id), withdrawn)
+
+
+def _senders_own(roll: int, now: Situation) -> list[ev.Disputed]:
+    asker = identity(now.by, now.person)
+    return [each for each in _open_on(roll, now) if identity(each.by, each.person) == asker]
 
 
 def meant_by(answer: cmd.Accept | cmd.Refuse, now: Situation) -> ev.Disputed:

@@ -156,7 +156,7 @@ class DiceCheck:
                 self._doubts["set_by_gm"] += 1
                 continue
             if whole:
-                original = by_number.pop(number, None) and numbered.get(number)
+                original = by_number.pop(number, None) and numbered.get(roll.roll)
             else:
                 original = by_number.get(number) or spare.get(number)
             if not (

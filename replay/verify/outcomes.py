@@ -40,6 +40,7 @@ _COMPARED: dict[type, tuple[str, ...]] = {
     ev.FightEnded: ("winner",),
     ev.DiceCut: ("words",),
     ev.Disputed: ("roll", "fighter", "by", "reason"),
+    ev.RequestWithdrawn: ("request", "roll"),
     ev.Ruled: ("roll", "verdict", "reason", "voided"),
     ev.WentBack: ("blow", "voided", "lifted"),
     ev.Undone: ("to", "voided", "restored"),

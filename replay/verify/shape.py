@@ -14,13 +14,14 @@ from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Frame, Timeline
 from roundlog.replay.verify.findings import Unsound
 
-_OFF_THE_TIMELINE = (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Cut, cmd.Close)
+_OFF_THE_TIMELINE = (cmd.Undo, cmd.Redo, cmd.Dispute, cmd.Withdraw, cmd.Cut, cmd.Close)
 _REWRITING = tuple(kind for kind in get_args(cmd.Ruling) if kind not in (cmd.Uphold, cmd.Refuse))
 _RECORDED_BY: dict[type, tuple[type, ...]] = {
     ev.Undone: (cmd.Undo,),
     ev.WentBack: (cmd.Undo,),
     ev.Redone: (cmd.Redo,),
     ev.Disputed: (cmd.Dispute,),
+    ev.RequestWithdrawn: (cmd.Withdraw,),
     ev.DiceCut: (cmd.Cut,),
     ev.SecretRevealed: (cmd.Close,),
     ev.Ruled: get_args(cmd.Ruling),

@@ -19,7 +19,7 @@ from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import Seat, Seen, Sight
 from roundlog.replay.timeline import Frame
 
-Kind = Literal["undo", "redo", "dispute", ev.Verdict, "intervention", "cut", "close"]
+Kind = Literal["undo", "redo", "dispute", "withdraw", ev.Verdict, "intervention", "cut", "close"]
 
 
 class VoidRoll(Struct, frozen=True):
@@ -232,6 +232,8 @@ def _deed(event: Seen) -> tuple[Kind, str] | None:
             return "redo", ""
         case ev.Disputed():
             return "dispute", event.reason
+        case ev.RequestWithdrawn():
+            return "withdraw", ""
         case ev.Ruled():
             return event.verdict, event.reason
         case ev.Intervened(carried=False) if not isinstance(event.command, cmd.Always):

@@ -10,7 +10,7 @@ from roundlog.cli.asking import in_quotes
 from roundlog.names import quoted
 
 _FOR_A_PLAYER = re.compile(
-    r'((?:dispute|cut) (?:[^"]|"[^"]*")*?) by=(?:"([^"]+)"|([^"=]+?))((?: \w+=.*)?)', re.IGNORECASE
+    r'((?:dispute|withdraw|cut) (?:[^"]|"[^"]*")*?) by=(?:"([^"]+)"|([^"=]+?))((?: \w+=.*)?)', re.IGNORECASE
 )
 
 

@@ -109,7 +109,9 @@ class _Ways:
         own = [each[self._subject] for each in self._outcomes] if self._subject else []
         if self._ruled is None:
             return ""
-        known = self._fates.in_ending(self._at_once)[self._subject].now if own and self.has_gaps else None
+        known = None
+        if self._subject and self.has_gaps:
+            known = self._fates.in_ending(self._at_once)[self._subject].now
         return wording.headline(self._ruled, own, self._name, sure=self.is_whole, known=known)
 
     def detail(self) -> str:

@@ -16,6 +16,7 @@ _EXAMPLES = """
     undo to round 1
     redo
     dispute r1 "it was cocked" wants=reroll
+    withdraw r2
     cut "blue herring"
     gm: uphold r1
     gm: reroll r1

@@ -126,3 +126,18 @@ def test_a_request_still_says_what_was_asked_once_its_roll_has_another_target(lo
 def test_a_request_for_another_move_is_told_in_words(fight, wish, told):
     fight.do(commands.Dispute(4, wants=wish), seat=ANA)
     assert f"Ana asks for {told}" in fight.story().requests[-1].text
+
+
+def test_a_player_withdraws_their_own_request_and_no_other(fight):
+    with refused("not_possible", "no open request numbered 8"):
+        fight.do("withdraw r4 request=8", seat=ANA)
+    fight.do("dispute r4 cocked", seat=ANA)
+    with refused("ambiguous_name", "7 by Ana and 9 by Ana"):
+        fight.do("withdraw r4", seat=ANA)
+    fight.do(commands.Withdraw(4, 7), seat=ANA)
+    assert open_ids(fight) == [8, 9]
+    [first, *_] = [each for blow in fight.story(viewer=BO).blows for each in blow.requests]
+    assert (first.state, first.answer) == ("withdrawn", "Ana withdraws it")
+    with refused("not_possible"):
+        fight.do("gm: accept r4 request=7")
+    assert fighter(fight, "orc").hp == 26

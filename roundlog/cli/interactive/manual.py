@@ -20,7 +20,7 @@ _BASICS = (
     ("dice gang engine", "Let the engine roll for them, until `dice gang table`."),
     ("always block", "Stop asking this fighter that, until `always ask`."),
     ("undo, redo", "Step back and forward; or `undo to 1.orc.1`, `undo to round 2`."),
-    ("dispute r4 WHY", "Challenge a roll. Add `by=Ann` to say whose doubt it is."),
+    ("dispute r4 WHY", "Doubt a roll, until `withdraw r4`. `by=Ann` says who does."),
     ("correct r4 17", "Rule on a roll; or `uphold r4`, or `reroll r4`."),
     ("bonus last +2", "Or `amend last kick t2`, `insert last WORD`, `erase last`."),
     ("correct Mara 17", "A name is that fighter's last blow, and `last` anyone's."),

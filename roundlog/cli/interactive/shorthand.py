@@ -12,7 +12,7 @@ from roundlog.cli.viewers import named
 from roundlog.commands import Answer, Command, Roll
 from roundlog.names import did_you_mean, find_keyword, keyword, listed, quoted, slug
 
-TABLE_WORDS = ("undo", "redo", "dispute", "cut")
+TABLE_WORDS = ("undo", "redo", "dispute", "withdraw", "cut")
 _WORDS = [word.verb for word in language.words()]
 # `roll` answers a prompt, and a `close` that was meant as `quit` could not be taken back.
 GM_WORDS = (*(word for word in _WORDS if word not in ("roll", "close", "unveil", *TABLE_WORDS)), "trigger")

@@ -73,3 +73,19 @@ export function requestPanel(table, { id, roll, text, wants, blow: blowId }) {
 
   return { key: `request ${id}`, blow: `${blowId}`, view };
 }
+
+/** @param {Table} table @param {Schemas["Request"]} request @returns {import("./table.js").Panel} */
+export function withdrawPanel(table, { id, roll, text, blow }) {
+  const refusals = outlet();
+  const submit = () =>
+    refusals.attempt(() =>
+      table.fight.send({ type: "withdraw", roll, request: id }, {}).then(() => table.close()),
+    );
+
+  function view() {
+    const foot = [kept(refusals.element), sendButton("Withdraw it", true)];
+    return framed(table, { title: "Your request", foot, submit }, h("blockquote", {}, text));
+  }
+
+  return { key: `withdraw ${id}`, blow: `${blow}`, view };
+}

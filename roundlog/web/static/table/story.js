@@ -5,7 +5,7 @@ import { kept, live, redraw } from "../common/redraw.js";
 import { signed } from "../common/wording.js";
 import { blowPanel } from "./blow.js";
 import { afterRedraw, button, figure } from "./parts.js";
-import { confirmPanel, requestPanel } from "./requests.js";
+import { confirmPanel, requestPanel, withdrawPanel } from "./requests.js";
 
 const AT_A_TIME = 100; // blows, so that a fight of any length stays quick
 const NEAR_END_PX = 40;
@@ -93,7 +93,9 @@ export function noticeOf({ fight }) {
 /** @param {Table} table @param {Schemas["Request"]} request */
 export function requestRow(table, request) {
   const look = button("Look", () => table.open(requestPanel(table, request)));
-  return h("li", { "data-key": request.id }, h("p", {}, request.text), table.fight.isGm && look);
+  const { isGm, me } = table.fight;
+  const withdraw = request.by === me.name && button("Withdraw", () => table.open(withdrawPanel(table, request)));
+  return h("li", { "data-key": request.id }, h("p", {}, request.text), isGm ? look : withdraw);
 }
 
 /** @param {Table} table @param {Blow} blow @param {boolean} [isLatest] */
