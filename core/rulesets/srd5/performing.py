@@ -35,6 +35,7 @@ from roundlog.core.rulesets.srd5.moments import (
 )
 from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets, do, later, reached, subjects
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
+from roundlog.core.rulesets.srd5.unused import note_way
 from roundlog.core.rulesets.srd5.use import Use, is_asked
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -
     least = paying.levels(use)[0] if action.level and (len(targets) > 1 or action.forms) and not free else 0
     if choices or action.level is not None or action.choices:
         use = paying.settled(use, len(targets), **choices)
+        note_way(use)
     named = int(choices.get("level_") or 0)
     slot = not free and bool(action.level) and paying.takes_a_slot(use, level_was_named=bool(named))
     if not free and (action.is_limited or slot):

@@ -68,12 +68,6 @@ class Repertoire:
         self._fits: dict[tuple[str, ...], frozenset[str]] = {}
 
     @cached_property
-    def choices(self) -> list[str]:
-        """The names of what is used only by choice."""
-        actions = [power.action for power in self.powers.values()]
-        return [each.name for each in actions if not each.triggers or each.ask or each.cost != "action"]
-
-    @cached_property
     def unplayed(self) -> list[str]:
         traits = [trait.name for trait in self.sheet.traits if self._book.is_left_to_the_gm(trait)]
         return [*self.unknown_spells, *self._book.unknown_features(self.sheet), *traits]

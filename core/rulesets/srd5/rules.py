@@ -63,6 +63,7 @@ from roundlog.core.rulesets.srd5.performing import Fire, responses
 from roundlog.core.rulesets.srd5.repertoire import repertoire_of
 from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
+from roundlog.core.rulesets.srd5.unused import unused
 from roundlog.core.rulesets.srd5.use import Use, is_asked
 
 _WITH_STEPS = (attacks, damage, falling, levels, performing, recovery, rolling, saves, settled, turn, verbs)
@@ -384,8 +385,7 @@ class Srd5(Rules[Creature, HouseRules]):
     def warnings(cls, sheet: Sheet, options: HouseRules, setup: Setup) -> Iterable[str]:
         return showing.warnings(sheet, Book.of(options.edition, setup))
 
-    def unused(self, fighter: Creature) -> Iterable[str]:
-        return showing.unused(fighter)
+    unused = staticmethod(unused)
 
     def reminders(self) -> Iterable[Reminder]:
         return showing.reminders(self)

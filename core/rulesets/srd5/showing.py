@@ -217,9 +217,3 @@ def warnings(written: Sheet, book: Book) -> Iterator[str]:
 
 def _guess(near: str | None) -> str:
     return f' Did you mean "{near}"?' if near else ""
-
-
-def unused(me: Creature) -> list[str]:
-    """What it could have chosen and did not, and whatever is on its sheet that is not played at all."""
-    repertoire = repertoire_of(me.own_sheet, me.rules.book)
-    return [name for name in repertoire.choices if name not in me.used] + repertoire.unplayed

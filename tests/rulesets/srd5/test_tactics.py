@@ -68,3 +68,25 @@ def test_nobody_takes_a_form_that_only_bars_their_attacks():
     forms = [{"if": f"chose {form}", "apply": {"name": f"{form} form"}} for form in ("man", "wolf")]
     shift = {"name": "shift", "cost": "bonus", "targets": 0, "choices": ["man", "wolf"], "do": forms}
     assert arena({"actions": [SWORD, shift]}).fight.suggest().option == "attack"
+
+
+HOLD = {"if": "chose grapple", "apply": {"conditions": ["grappled"], "escape": 12}}
+HUG = SWORD | {"name": "hug", "choices": ["damage", "grapple"], "do": [HOLD]}
+
+
+def test_a_simulation_names_what_needs_hiding_a_grapple_or_another_form():
+    mottled = {
+        "name": "mottled",
+        "passive": {"changes": [{"on": "check", "by": "advantage", "if": "stealth"}]},
+    }
+    traits = [{"name": name} for name in ("nimble escape", "adhesive", "magic resistance")]
+    orc = sheet("Orc", "foes", actions=[HUG, mottled], traits=traits)
+    found = simulate(fight_file("srd5", sheet("Ana", "party"), orc), 5, seed=1)
+    assert set(found.fighters[1].unused) == {"hug (grapple)", "mottled", "nimble escape", "adhesive"}
+
+
+def test_an_attack_that_is_made_only_as_a_legendary_action_is_used():
+    tail = {"name": "tail", "to_hit": 0, "damage": "1"}
+    actions = [SWORD, tail, {"name": "swipe", "cost": "legendary", "does": "tail"}]
+    orc = sheet("Orc", "foes", 50, actions=actions, legendary=3)
+    assert simulate(fight_file("srd5", sheet("Ana", "party", 50), orc), 5, seed=1).fighters[1].unused == ()
