@@ -33,6 +33,14 @@ _AFTER_THE_ATTACK: Stored = {"to_hit": None, "rays": 1, "save_damage": ""}
 _AFTER_THE_DICE = _AFTER_THE_ATTACK | {"save": None, "damage": "", "heal": "", "temp_hp": ""}
 
 
+class ToldFailure(saves.Verdict, frozen=True):
+    """A failed save that is on the record already, so that only resisting it is news."""
+
+    def judge(self) -> Next:
+        is_accepted = self.tried and self.total < self.roll.dc
+        return self.roll.settle(saves.FAILED) if is_accepted else super().judge()
+
+
 def resumed(rules: "Srd5", steps: list[Stored], failed: dict[str, Stored]) -> Next:
     """What was rolled stands and what was paid stays paid, so only the rest of an action is played.
 
@@ -135,7 +143,7 @@ def _other_saves(
         if (id := roll.fighter.id) not in waiting:
             roll.settle(saves.FAILED if id in failed[me.id].get(name, ()) else saves.PASSED)
         elif waiting[id] == "LegendaryResistance":
-            choices.append(saves.Verdict(roll.fighter, roll, roll.dc - 1))
+            choices.append(ToldFailure(roll.fighter, roll, roll.dc - 1))
     return *choices, saves.Outcome(me, tuple(rolls), doing)
 
 

@@ -40,6 +40,7 @@ from roundlog.core.rulesets.srd5 import (
     packs,
     performing,
     recovery,
+    resuming,
     rolling,
     saves,
     settled,
@@ -66,7 +67,20 @@ from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
 from roundlog.core.rulesets.srd5.unused import unused
 from roundlog.core.rulesets.srd5.use import Use, is_asked
 
-_WITH_STEPS = (attacks, damage, falling, levels, performing, recovery, rolling, saves, settled, turn, verbs)
+_WITH_STEPS = (
+    attacks,
+    damage,
+    falling,
+    levels,
+    performing,
+    recovery,
+    resuming,
+    rolling,
+    saves,
+    settled,
+    turn,
+    verbs,
+)
 
 
 def _steps_in(module: ModuleType) -> list[type[Step]]:

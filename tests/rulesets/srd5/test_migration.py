@@ -120,7 +120,14 @@ def test_saves_that_were_made_against_a_breath_stand(half_rolled):
 
 
 def test_a_failed_save_waits_only_for_legendary_resistance(half_rolled):
-    half_rolled("resistance").play("Mage: take").has(mage="paralyzed")
+    table = half_rolled("resistance")
+    [told] = table.fight.do("Mage: take").narration
+    assert told.count("fails") == 1
+    table.has(mage="paralyzed")
+
+
+def test_a_failed_save_can_still_be_resisted(half_rolled):
+    half_rolled("resistance").play("Mage: resist").has(mage="-paralyzed")
 
 
 def test_old_exhaustion_is_not_told_as_news(half_rolled):
