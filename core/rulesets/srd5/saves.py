@@ -176,7 +176,7 @@ class Save(Roll, frozen=True):
         elif (
             effect := use.effect and self.fighter.rules.effect(use.effect)
         ) and effect.name == use.action.name:
-            why = f"to stop being {effect.name}" if effect.name != effect.cause else why
+            why = f"to stop being {effect.name}" if effect.name != effect.cause.lower() else why
         return Context(f"{check_name(self.what)}, {why}", f"DC {self.dc}")
 
     def throw(self) -> Throw:

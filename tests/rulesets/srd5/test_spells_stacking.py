@@ -99,3 +99,10 @@ def test_a_second_aid_counts_in_full_once_the_first_has_run_out(first, second, f
     table = arena({"spells": ["aid"]}, bo={"spells": ["aid"]}, spells=brief)
     table.play(f"Ana: cast aid Imp level={first}; until Bo; Bo: cast aid Imp level={second}")
     table.play("until Ana;" * 10).has(imp=f"{full}, max {full}").play("until Bo").has(imp="100, max 100")
+
+
+def test_saves_that_are_failed_against_a_disease_bring_nobody_nearer_to_stone():
+    before = "Ana: cast contagion Orc str; 15" + "; until Orc; Orc: end; 2" * 3 + "; until Ana"
+    lines = "2; until Orc; Orc: end; 2"
+    table = cast("flesh to stone", "Orc", lines, before, ana=knows("contagion", "flesh to stone"))
+    table.has(orc="restrained, -petrified")

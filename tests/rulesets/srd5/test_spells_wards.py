@@ -170,3 +170,14 @@ def test_a_cloud_fills_the_place_of_a_globe_that_ends():
     before = "until Orc; Orc: cast cloudkill Bo; 15; all 1; until Ana"
     table = cast("globe of invulnerability", "Bo", "until Bo", before, orc=knows("cloudkill")).has(bo=98)
     table.asks(bo="+attack").play("gm: clear Ana concentrating; Bo: end; until Bo").asks(bo="1d20")
+
+
+def test_an_attack_that_is_lost_leaves_no_image_in_the_way_of_the_next():
+    before = "until Bo; Bo: cast sanctuary Ana; until Ana"
+    lost = "until Orc; Orc: attack Ana; 2; 15"
+    table = cast("mirror image", "", lost, before, bo=knows("sanctuary"), orc={"attacks": 2})
+    table.play("Orc: attack Ana; 15; 1; 15; 4").has(ana=96)
+
+
+def test_sanctuary_is_no_help_against_the_area_of_a_slow():
+    cast("sanctuary", "Bo", "until Orc; Orc: cast slow Bo", orc=knows("slow")).asks(bo="1d20")
