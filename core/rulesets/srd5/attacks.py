@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, subjects, verb
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.standing import Bearing
 from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @verb("attack")
-def _attack(part: Part, use: Use, targets: Targets) -> Steps:
+def _attack(part: Part, use: Use, targets: Creatures) -> Steps:
     steps: list[Step] = []
     for target in targets:
         attack = Attack(use.me, target, use, part)

@@ -14,7 +14,7 @@ from roundlog.core.rulesets.srd5.language.amounts import Harm as Harm
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.words import ALL, KINDS
 from roundlog.core.rulesets.srd5.moments import Moment, as_figures, may_be_answered, take_answer
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, later, verb
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.standing import Bearing, Standing
 from roundlog.core.rulesets.srd5.use import Use, Words
@@ -32,7 +32,7 @@ _AS_THEY_ARE = frozenset({FURTHER, HAZARD, SETTLED})
 
 
 @verb("damage")
-def _damage(part: Part, use: Use, targets: Targets) -> Steps:
+def _damage(part: Part, use: Use, targets: Creatures) -> Steps:
     is_a_graze = use.answers.endswith(":miss") and "weapon" in use.event
     return deal(_with_the_weapon(use, targets[0]) if is_a_graze else use, part, targets)
 
@@ -47,9 +47,9 @@ def _with_the_weapon(use: Use, target: Creature) -> Use:
 def deal(
     use: Use,
     doing: Part | None,
-    targets: Targets,
+    targets: Creatures,
     *,
-    halved: Targets = (),
+    halved: Creatures = (),
     parts: Sequence[Part] | None = None,
     added: tuple[Harm, ...] = (),
     plus: int = 0,
@@ -138,7 +138,7 @@ def _changed(rolls: list[Harm], use: Use, changes: list[Bearing]) -> list[Harm]:
     return rolls
 
 
-def _are_alike(rolls: list[Harm], use: Use, doing: Part | None, targets: Targets) -> bool:
+def _are_alike(rolls: list[Harm], use: Use, doing: Part | None, targets: Creatures) -> bool:
     """Whether one total will do for several kinds. With a secret sheet, asking for one would tell."""
     if (doing and doing.then) or len("+".join([harm.dice for harm in rolls])) > 150:
         return False
@@ -191,8 +191,8 @@ class Damage(Roll, frozen=True):
     fighter: Creature
     use: Use
     harms: tuple[Harm, ...]
-    targets: Targets
-    halved: Targets = ()
+    targets: Creatures
+    halved: Creatures = ()
     doing: Part | None = None  # if anything follows from it
     plus: int = 0  # from a trigger
     totals: tuple[int, ...] = ()

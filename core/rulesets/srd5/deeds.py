@@ -13,7 +13,7 @@ from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON, is_harmful, parts_of
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, is_out_of_its_aim, is_the_first_foe, is_unseen
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, is_out_of_its_aim, is_the_first_foe, is_unseen
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use
@@ -35,7 +35,7 @@ _FLAGS = {
 _MOST_NOTED = 12  # targets beside whom a menu says why an attack has advantage
 
 
-def carry_out(use: Use, target: Creature | None = None, targets: Targets = (), **how: Any) -> Steps:
+def carry_out(use: Use, target: Creature | None = None, targets: Creatures = (), **how: Any) -> Steps:
     """Do an action with an option's values."""
     me, action = use.me, use.action
     if how:

@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, true_name, zone_of
 from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR, MINUTE
-from roundlog.core.rulesets.srd5.parts import ZONE, Targets, verb
+from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -31,7 +31,7 @@ _OF_THE_MOMENT = {
 
 
 @verb("apply")
-def _apply(part: Part, use: Use, targets: Targets) -> None:
+def _apply(part: Part, use: Use, targets: Creatures) -> None:
     assert part.apply
     for target in targets:
         put_on(target, part.apply, use)

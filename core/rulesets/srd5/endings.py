@@ -6,13 +6,13 @@ from roundlog.core.rulesets.srd5 import holds, packs
 from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
 from roundlog.core.rulesets.srd5.effects import Active, exhaust, is_a_place, whole_spell
 from roundlog.core.rulesets.srd5.language import Part
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, verb
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, verb
 from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.use import Use
 
 
 @verb("ends")
-def _ends(part: Part, use: Use, targets: Targets) -> Steps | None:
+def _ends(part: Part, use: Use, targets: Creatures) -> Steps | None:
     if part.ends[0] == "these":
         own = use.me.rules.effect(use.effect)
         for each in [each for other in use.me.rules.fighters for each in other.effects] if own else ():
@@ -70,7 +70,7 @@ def _kinds(effect: Active) -> list[str]:
 
 
 @verb("count")
-def _count(part: Part, use: Use, targets: Targets) -> None:
+def _count(part: Part, use: Use, targets: Creatures) -> None:
     if effect := use.me.rules.effect(use.effect):
         terms = terms_of(effect)
         if (count := terms.count + use.number(part.count, targets[0])) > 0:

@@ -15,7 +15,7 @@ from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.amounts import is_amount
 from roundlog.core.rulesets.srd5.language.shorthand import is_played
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, MINUTE
-from roundlog.core.rulesets.srd5.parts import Targets
+from roundlog.core.rulesets.srd5.parts import Creatures
 from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -42,7 +42,7 @@ _LABELS = {
 def named_only(use: Use, doer: Doer) -> Option:
     """A spell of which the packs know only the level and the concentration."""
 
-    def cast(targets: Targets = (), keep: bool = False, **said: Any) -> Next:
+    def cast(targets: Creatures = (), keep: bool = False, **said: Any) -> Next:
         how = {name: said.pop(name) for name in ("free", *paying.choices(use)) if name in said}
         spell = _as_described(use.action, **said) if said else use.action
         if keep and said:
@@ -70,7 +70,7 @@ def other_spells(me: Creature, doer: Doer) -> Iterator[Option]:
     levels = ["0"] if me.spell_cast == "bonus" else ["0", *slots]
     params = _WHAT_IT_DOES | {"concentration": FLAG} | ({"bonus": FLAG} if "bonus" in costs else {})
 
-    def cast(spell: str, targets: Targets = (), level_: str = "0", **said: Any) -> Next:
+    def cast(spell: str, targets: Creatures = (), level_: str = "0", **said: Any) -> Next:
         keep, free, known = said.pop("keep", False), said.pop("free", False), me.rules.book.spell(spell)
         if said or not (known and _can_stand_in(known, int(level_))):
             cost = "bonus" if said.pop("bonus", False) else costs[0]

@@ -16,9 +16,9 @@ from roundlog.core.rulesets.srd5.use import Use
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
-Targets = tuple[Creature, ...]
+Creatures = tuple[Creature, ...]
 Steps = Sequence[Step | Together]
-Verb = Callable[[Part, Use, Targets], Steps | None]
+Verb = Callable[[Part, Use, Creatures], Steps | None]
 
 ZONE = "zone"  # a word for what a zone does, which comes from its owner and not from its bearer
 _VERBS: dict[str, Verb] = {}
@@ -39,18 +39,18 @@ class Do(Step, frozen=True):
     user: Creature
     use: Use
     parts: Parts
-    targets: Targets
+    targets: Creatures
 
     def play(self, rules: "Srd5") -> Steps:
         return do(self.use, self.parts, self.targets)
 
 
-def later(use: Use, parts: Parts, targets: Targets) -> Steps:
+def later(use: Use, parts: Parts, targets: Creatures) -> Steps:
     """Parts that must wait for the steps ahead of them."""
     return [Do(use.me, use, parts, targets)] if parts and targets else []
 
 
-def do(use: Use, parts: Parts, targets: Targets) -> Steps:
+def do(use: Use, parts: Parts, targets: Creatures) -> Steps:
     """Play parts until one has steps of its own; the rest wait behind those."""
     for place, part in enumerate(parts):
         if (them := subjects(part, use, targets)) and (steps := _VERBS[part.verbs[0]](part, use, them)):
@@ -58,7 +58,7 @@ def do(use: Use, parts: Parts, targets: Targets) -> Steps:
     return ()
 
 
-def subjects(part: Part, use: Use, targets: Targets) -> Targets:
+def subjects(part: Part, use: Use, targets: Creatures) -> Creatures:
     """Whom a part is done to. Its test is about the action's targets, even where it is done to the user."""
     if part.if_:
         targets = tuple([target for target in targets if use.holds(part.if_, target)])
@@ -114,7 +114,7 @@ def _why_unaffected(use: Use, target: Creature) -> str:
     return ""
 
 
-def reached(use: Use, targets: Targets) -> Targets:
+def reached(use: Use, targets: Creatures) -> Creatures:
     """Someone whom an action cannot affect is passed over with no roll, and the story says so."""
     spared = {target: why for target in targets if (why := _why_unaffected(use, target))}
     for target, why in spared.items():

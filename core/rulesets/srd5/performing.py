@@ -33,7 +33,7 @@ from roundlog.core.rulesets.srd5.moments import (
     take_answer,
     triggered,
 )
-from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets, do, later, reached, subjects
+from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, Steps, do, later, reached, subjects
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.unused import note_way
 from roundlog.core.rulesets.srd5.use import Use, is_asked
@@ -45,7 +45,7 @@ _AT_ONCE = ("adjust", "outcome")
 _REJUDGED = ("would miss", "would be hit", "would fail")
 
 
-def perform(use: Use, targets: Targets, *, free: bool = False, **choices: Any) -> Steps:
+def perform(use: Use, targets: Creatures, *, free: bool = False, **choices: Any) -> Steps:
     """Pay for an action and do it. Its time has been taken already."""
     me, action = use.me, use.action
     if action.name not in me.used and not use.effect:
@@ -87,7 +87,7 @@ class Release(Step, frozen=True):
 
     user: Creature
     use: Use
-    targets: Targets
+    targets: Creatures
     refund: bool = False  # whether its slot comes back if it is countered
 
     def play(self, rules: "Srd5") -> Steps:
@@ -101,7 +101,7 @@ class Release(Step, frozen=True):
         return _as_it_is_cast(use, self.targets)
 
 
-def release(use: Use, targets: Targets) -> Steps:
+def release(use: Use, targets: Creatures) -> Steps:
     me, action = use.me, use.action
     if lingers(action) and not use.effect:
         keep_up(use, targets)
@@ -120,7 +120,7 @@ def release(use: Use, targets: Targets) -> Steps:
     return (*steps, *afterwards) if afterwards else steps
 
 
-def keep_up(use: Use, targets: Targets) -> None:
+def keep_up(use: Use, targets: Creatures) -> None:
     """Begin what lingers. It replaces an earlier casting, but a zone with no concentration takes that in."""
     me, action = use.me, use.action
     within = []
@@ -136,12 +136,12 @@ def keep_up(use: Use, targets: Targets) -> None:
                 effects.note_entry(member, zone, has_saved=True)
 
 
-def _as_it_is_cast(use: Use, targets: Targets) -> Steps:
+def _as_it_is_cast(use: Use, targets: Creatures) -> Steps:
     foe = next((each for each in targets if each.side != use.me.side), targets[0] if targets else None)
     return responses(Moment("cast", use.me, foe, use.words, {"spell_level": use.figures.get("slot", 0)}))
 
 
-def _rays(use: Use, targets: Targets) -> Steps:
+def _rays(use: Use, targets: Creatures) -> Steps:
     """An attack for each ray; or, for darts that never miss, one volley at each target."""
     action = use.action
     count = paying.most_targets(use) if action.rays > 1 or action.upcast == "ray" else 1
@@ -169,7 +169,7 @@ class Ray(Step, frozen=True):
         return _targeted(use, (target,))
 
 
-def _targeted(use: Use, targets: Targets) -> Steps:
+def _targeted(use: Use, targets: Creatures) -> Steps:
     """Those whom a harmful action picks out may ward it off."""
     moments = [
         Moment("targeted", each, use.me, use.words, {}, use.attack_number, use.action.name)
@@ -184,7 +184,7 @@ def _targeted(use: Use, targets: Targets) -> Steps:
 class Reach(Step, frozen=True):
     user: Creature
     use: Use
-    targets: Targets
+    targets: Creatures
 
     def play(self, rules: "Srd5") -> Steps:
         left = [each for each in self.targets if "cancel" not in take_answer(each, "targeted").outcomes]
@@ -193,7 +193,7 @@ class Reach(Step, frozen=True):
         return do(self.use, parts_of(self.use.action), reached(self.use, tuple(left)))
 
 
-def _ride(use: Use, targets: Targets) -> Steps:
+def _ride(use: Use, targets: Creatures) -> Steps:
     """On a hit, a trigger changes or adds to the damage at once, and does the rest once that is dealt."""
     parts, added = list(parts_of(use.action)), list[Harm]()
     targets = reached(use, targets)
@@ -266,7 +266,7 @@ class Fire(Step, frozen=True):
     """A trigger that goes off by itself."""
 
     use: Use
-    targets: Targets
+    targets: Creatures
 
     @property
     def name(self) -> str:
@@ -299,7 +299,7 @@ class Catch(Decision, frozen=True):
         yield catch.shown(lambda: wording.menu_item(self.use))
         yield Option("pass", lambda: None, f"catches nobody in {name}").shown(lambda: MenuItem("Nobody"))
 
-    def catch(self, targets: Targets) -> Steps:
+    def catch(self, targets: Creatures) -> Steps:
         return perform(self.use, targets)
 
 
@@ -356,7 +356,7 @@ class Offer(Decision, frozen=True):
         label = _DECLINES.get(says, name.capitalize())
         yield kind(name, lambda: None, says).shown(lambda: MenuItem(label, rank="minor"))
 
-    def take(self, name: str, use: Use, targets: Targets, **choices: Any) -> Steps:
+    def take(self, name: str, use: Use, targets: Creatures, **choices: Any) -> Steps:
         economy.take_time(use)
         if self.moment.when in _REJUDGED:
             answer(use, Answer(taken=(_taken_by(self.fighter, self.moment) + name,)))

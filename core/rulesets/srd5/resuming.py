@@ -14,7 +14,7 @@ from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.shorthand import lingers, parts_of
 from roundlog.core.rulesets.srd5.moments import Moment
 from roundlog.core.rulesets.srd5.order import Initiative, LineUp
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, later
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, later
 from roundlog.core.rulesets.srd5.performing import Fire, Ray, Release, keep_up, responses
 from roundlog.core.rulesets.srd5.recovery import Recharge
 from roundlog.core.rulesets.srd5.turn import Turn
@@ -170,7 +170,7 @@ def _rest_of(step: Stored, me: Creature, **left: Any) -> Use:
     return replace(use, words=tuple(words), extra=step.get("extra", ""))
 
 
-def _damage(step: Stored, me: Creature, targets: Targets, halved: Targets, number: int) -> Steps:
+def _damage(step: Stored, me: Creature, targets: Creatures, halved: Creatures, number: int) -> Steps:
     """Its parts include a mark's and a sneak attack's already."""
     words = [word for word in ("magical", "critical") if step.get(word)]
     use = _use_of(me, Action(name=step["cause"])).with_words(damage.FURTHER, *words)

@@ -7,12 +7,12 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.damage import LOST, WEIGHED
 from roundlog.core.rulesets.srd5.language import Part, amounts
 from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer, low_faces
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, verb
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, do, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.use import Use
 
 
-def _dice(amount: int | str, part: Part, use: Use, targets: Targets) -> str:
+def _dice(amount: int | str, part: Part, use: Use, targets: Creatures) -> str:
     return amounts.grown(use.dice(amount, targets[0]), part.upcast, use.figures.get("up", 0))
 
 
@@ -20,7 +20,7 @@ class _Amount(Roll, frozen=True):
     fighter: Creature
     use: Use
     dice: str
-    targets: Targets
+    targets: Creatures
     doing: Part
 
     @property
@@ -39,7 +39,7 @@ class _Amount(Roll, frozen=True):
 
 
 @verb("lose")
-def _lose(part: Part, use: Use, targets: Targets) -> Steps:
+def _lose(part: Part, use: Use, targets: Creatures) -> Steps:
     left = tuple([target for target in targets if target.hp])
     return [Loss(use.dealer, use, _dice(part.lose, part, use, left), left, part)] if left else []
 
@@ -62,7 +62,7 @@ class Loss(_Amount, frozen=True):
 
 
 @verb("heal")
-def _heal(part: Part, use: Use, targets: Targets) -> Steps:
+def _heal(part: Part, use: Use, targets: Creatures) -> Steps:
     dealer, dice = use.dealer, _dice(part.heal, part, use, targets)
     changes = dealer.standing.bearing_on("healing", targets[0], use.words)
     for each in changes + d20.own_changes(use, "healing", targets[0], use.words):
@@ -114,7 +114,7 @@ class SettledHealing(Healing, AmountRoll, frozen=True):
 
 
 @verb("temp_hp")
-def _temp_hp(part: Part, use: Use, targets: Targets) -> Steps:
+def _temp_hp(part: Part, use: Use, targets: Creatures) -> Steps:
     if not (targets := tuple([each for each in targets if "gain temporary hp" not in each.standing.cannot])):
         return ()
     return [TemporaryHp(use.dealer, use, _dice(part.temp_hp, part, use, targets), targets, part)]
@@ -130,7 +130,7 @@ class TemporaryHp(_Amount, frozen=True):
 
 
 @verb("adjust")
-def _adjust(part: Part, use: Use, targets: Targets) -> Steps:
+def _adjust(part: Part, use: Use, targets: Creatures) -> Steps:
     """The table rolls a plain die even for a penalty, such as `-1d10-dex`."""
     dice = use.dice(part.adjust, targets[0]).removeprefix("+")
     if dice.startswith("-"):
@@ -139,7 +139,7 @@ def _adjust(part: Part, use: Use, targets: Targets) -> Steps:
 
 
 @verb("reroll")
-def _reroll(part: Part, use: Use, targets: Targets) -> Steps:
+def _reroll(part: Part, use: Use, targets: Creatures) -> Steps:
     """The new dice are added to the damage, and the faces that they replace are taken from it."""
     faces = low_faces(use.figures)[: use.number(part.reroll)]
     dice = f"{len(faces)}d{use.figure('sides')}-{sum(faces)}"
@@ -157,7 +157,7 @@ class Adjustment(_Amount, frozen=True):
 
 @verb("roll")
 @verb("weakest")
-def _roll(part: Part, use: Use, targets: Targets) -> Steps:
+def _roll(part: Part, use: Use, targets: Creatures) -> Steps:
     roller = use.dealer if part.weakest else use.me
     return [Chance(roller, use, _dice(part.roll or part.weakest, part, use, targets), targets, part)]
 

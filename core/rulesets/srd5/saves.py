@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, subjects, verb
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, do, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, Bearing, terms_of
 from roundlog.core.rulesets.srd5.use import Use, Words
@@ -27,11 +27,11 @@ _CONCENTRATION = Action(name="concentration", when="damaged")
 
 
 @verb("save")
-def _save(part: Part, use: Use, targets: Targets) -> Steps:
+def _save(part: Part, use: Use, targets: Creatures) -> Steps:
     return _asked(saves_against(part, use, targets), part)
 
 
-def saves_against(part: Part, use: Use, targets: Targets) -> list["Save"]:
+def saves_against(part: Part, use: Use, targets: Creatures) -> list["Save"]:
     assert part.save
     dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
     use = replace(use.with_figures(dc=dc), event=(*use.event, f"save:{part.save}"))
@@ -67,7 +67,7 @@ def _threats_of(use: Use) -> Words:
 
 
 @verb("check")
-def _check(part: Part, use: Use, targets: Targets) -> Steps:
+def _check(part: Part, use: Use, targets: Creatures) -> Steps:
     if part.contest:
         return [Contest(use.me, target, use, part) for target in targets]
     dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
@@ -372,7 +372,7 @@ class Outcome(Step, frozen=True):
 def _follow(doing: Part, results: list[tuple[Save, str]]) -> Steps:
     """Damage is rolled once for all who saved together, unless nobody takes any."""
 
-    def those(*wanted: str) -> Targets:
+    def those(*wanted: str) -> Creatures:
         return tuple([roll.fighter for roll, result in results if result in wanted])
 
     use = results[0][0].use

@@ -10,7 +10,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.amounts import Harm
 from roundlog.core.rulesets.srd5.language.words import KINDS, STRUCK
-from roundlog.core.rulesets.srd5.parts import Targets
+from roundlog.core.rulesets.srd5.parts import Creatures
 from roundlog.core.rulesets.srd5.rolling import SettledHealing
 from roundlog.core.rulesets.srd5.use import Use
 
@@ -29,15 +29,15 @@ _HEAL = _item("Heal…", verb="Heal", intent="helps", labels={"amount": "HP"})
 def settled_blows(me: Creature, *afterwards: Step) -> Iterator[Option]:
     """They count as attacks, spend nothing and leave the turn open."""
 
-    def hit(targets: Targets, amount: str, kind: str = "", **qualities: bool) -> Next:
+    def hit(targets: Creatures, amount: str, kind: str = "", **qualities: bool) -> Next:
         use = Use(me, _BLOW, ("attack", "weapon", damage.SETTLED, *qualities))
         blow = damage.SettledDamage(me, use, (Harm(amount, kind),), targets)
         return Resolve(me, targets, True, "critical" in qualities), blow, *afterwards
 
-    def miss(targets: Targets) -> Next:
+    def miss(targets: Creatures) -> Next:
         return Resolve(me, targets, False), *afterwards
 
-    def heal(targets: Targets, amount: str) -> Next:
+    def heal(targets: Creatures, amount: str) -> Next:
         return SettledHealing(me, Use(me, _CURE), amount, targets, Part(heal=amount)), *afterwards
 
     anyone = me.anyone().several()
@@ -52,7 +52,7 @@ class Resolve(Step, frozen=True):
     phase = "defend"
 
     attacker: Creature
-    targets: Targets
+    targets: Creatures
     hit: bool
     critical: bool = False
 

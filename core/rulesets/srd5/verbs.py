@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5.forms import sheet_of, spirit
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON
 from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer
-from roundlog.core.rulesets.srd5.parts import Steps, Targets, do, later, verb
+from roundlog.core.rulesets.srd5.parts import Creatures, Steps, do, later, verb
 from roundlog.core.rulesets.srd5.performing import perform, responses
 from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.sheet import Sheet
@@ -24,7 +24,7 @@ _HIGHEST_RECOVERED = 5  # level of slot
 
 
 @verb("hp")
-def _hp(part: Part, use: Use, targets: Targets) -> Steps:
+def _hp(part: Part, use: Use, targets: Creatures) -> Steps:
     steps: list[Step] = []
     for target in targets:
         if target.status != "left":
@@ -42,7 +42,7 @@ def _hp(part: Part, use: Use, targets: Targets) -> Steps:
 
 
 @verb("become")
-def _become(part: Part, use: Use, targets: Targets) -> Steps | None:
+def _become(part: Part, use: Use, targets: Creatures) -> Steps | None:
     """A ward against death does nothing where that only follows from being brought to 0 HP."""
     assert part.become
     is_a_killing_word = bool(use.action.level) and "dealt" not in use.figures
@@ -59,7 +59,7 @@ def _become(part: Part, use: Use, targets: Targets) -> Steps | None:
 
 
 @verb("outcome")
-def _outcome(part: Part, use: Use, targets: Targets) -> None:
+def _outcome(part: Part, use: Use, targets: Creatures) -> None:
     assert part.outcome
     answer(use, Answer(outcomes=(part.outcome,), by=use.action.name))
     if use.answers.endswith(":casting") and part.outcome == "cancel":
@@ -68,12 +68,12 @@ def _outcome(part: Part, use: Use, targets: Targets) -> None:
 
 
 @verb("counter")
-def _counter(part: Part, use: Use, targets: Targets) -> Steps:
+def _counter(part: Part, use: Use, targets: Creatures) -> Steps:
     return do(use, (_against_a_spell(use, part.counter, use.figure("spell_level"), _STOPPED),), targets)
 
 
 @verb("dispel")
-def _dispel(part: Part, use: Use, targets: Targets) -> Steps:
+def _dispel(part: Part, use: Use, targets: Creatures) -> Steps:
     """Each spell is tried by itself."""
     steps: list[Step | Together] = []
     for target in targets:
@@ -129,7 +129,7 @@ def _supply(written: str, use: Use) -> str:
 
 
 @verb("spend")
-def _spend(part: Part, use: Use, targets: Targets) -> None:
+def _spend(part: Part, use: Use, targets: Creatures) -> None:
     for target in targets:
         supply, amount = _supply(part.spend, use), use.number(part.amount, target)
         if supply == "reaction":
@@ -143,7 +143,7 @@ def _spend(part: Part, use: Use, targets: Targets) -> None:
 
 
 @verb("regain")
-def _regain(part: Part, use: Use, targets: Targets) -> None:
+def _regain(part: Part, use: Use, targets: Creatures) -> None:
     for target in targets:
         supply, amount = _supply(part.regain, use), use.number(part.amount, target)
         before = target.left.get(supply, 0)
@@ -170,14 +170,14 @@ def _recover_slots(me: Creature, levels: int) -> None:
 
 
 @verb("gain")
-def _gain(part: Part, use: Use, targets: Targets) -> None:
+def _gain(part: Part, use: Use, targets: Creatures) -> None:
     for target in targets:
         target.actions += part.gain.count("action")
         target.extra += tuple([name.replace(" ", "-") for name in part.gain if name != "action"])
 
 
 @verb("use")
-def _use(part: Part, use: Use, targets: Targets) -> Steps:
+def _use(part: Part, use: Use, targets: Creatures) -> Steps:
     me, key = use.me, part.use.lower().replace(" ", "-")
     known = me.standing.uses
     if part.use in ANY_WEAPON:
@@ -201,13 +201,13 @@ def _use(part: Part, use: Use, targets: Targets) -> Steps:
 
 
 @verb("say")
-def _say(part: Part, use: Use, targets: Targets) -> None:
+def _say(part: Part, use: Use, targets: Creatures) -> None:
     for target in targets:
         target.remark(part.say)
 
 
 @verb("summon")
-def _summon(part: Part, use: Use, targets: Targets) -> None:
+def _summon(part: Part, use: Use, targets: Creatures) -> None:
     """What is summoned with concentration goes when that ends."""
     me, form = use.me, spirit(part.spirit, use) if part.spirit else use.form
     if not form:

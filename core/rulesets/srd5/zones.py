@@ -9,7 +9,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.language import Action, Effect
 from roundlog.core.rulesets.srd5.moments import Moment, triggered
-from roundlog.core.rulesets.srd5.parts import ZONE, Steps, Targets
+from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, Steps
 from roundlog.core.rulesets.srd5.performing import Fire
 from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -40,7 +40,7 @@ class Zone(NamedTuple):
         entering = () if is_back else triggered(Moment("enter", newcomer))
         return [Fire(use, (target,)) for use, target in entering if use.effect == inside.id]
 
-    def hold(self, targets: Targets = ()) -> Steps:
+    def hold(self, targets: Creatures = ()) -> Steps:
         """From now on it holds just these."""
         for member, inside in self.members().items():
             if member not in targets and not (member is self.use.me and self.effect.helps):
