@@ -30,12 +30,12 @@ class Book:
         """A hero who was made for one edition keeps its features in a fight of the other."""
         return self._first(name, "features", "traits", edition=edition)
 
-    def trait(self, name: str) -> Action | None:
+    def trait(self, name: str, edition: int | None = None) -> Action | None:
         """A stat block may add to the name, as in `Legendary Resistance (3/Day)`."""
-        return self._first(name.partition("(")[0], "traits", "features")
+        return self._first(name.partition("(")[0], "traits", "features", edition=edition)
 
     def playing(self, trait: Trait) -> Action | None:
-        return None if trait.built_in == "none" else self.trait(trait.built_in or trait.name)
+        return None if trait.built_in == "none" else self.trait(trait.built_in or trait.name, trait.edition)
 
     def is_left_to_the_gm(self, trait: Trait) -> bool:
         """Wholly or in part. An import says `built_in` of whatever else it has read, played or not."""

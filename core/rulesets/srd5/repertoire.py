@@ -185,10 +185,8 @@ class Repertoire:
         resistance = [Trait("legendary resistance", uses=sheet.legendary_resistance)]
         for trait in (*sheet.traits, *resistance[: sheet.legendary_resistance]):
             if entry := self._book.playing(trait):
-                given = {"damage": trait.damage, "uses": trait.uses, "dc": entry.save and trait.dc}
-                if trait.damage and not entry.damage and entry.do and entry.do[0].damage:
-                    entry = replace(entry, do=(replace(entry.do[0], damage=trait.damage), *entry.do[1:]))
-                    del given["damage"]
+                given = {"uses": trait.uses, "dc": entry.save and trait.dc}
+                entry = _dealing(entry, trait.damage) if trait.damage else entry
                 entry = replace(entry, **{field: value for field, value in given.items() if value})
                 yield Power(entry, {"dc": trait.dc} if trait.dc else {})
         if sheet.regeneration:
@@ -240,6 +238,18 @@ def is_a_follow_through(action: Action) -> bool:
 def _power(action: Action, slot: int | None = None) -> Power:
     figures = {} if action.level is None else {"spell_level": action.level}
     return Power(action, figures if slot is None else figures | {"slot": slot})
+
+
+def _dealing(trait: Action, damage: str) -> Action:
+    """A sheet's own damage for a trait stands wherever that deals any, in its aura too."""
+    parts = tuple([replace(part, damage=damage) if part.damage else part for part in trait.do])
+    aura = trait.aura
+    if aura and any(each.damage for each in aura.actions):
+        burning = tuple([replace(each, damage=damage) if each.damage else each for each in aura.actions])
+        return replace(trait, damage=trait.damage and damage, aura=replace(aura, actions=burning))
+    if any(part.damage for part in parts):
+        return replace(trait, do=parts)
+    return replace(trait, damage=damage)
 
 
 def _is_a_signature(innate: Action, sheet: Sheet) -> bool:

@@ -41,6 +41,7 @@ class Trait(Fields, frozen=True, omit_defaults=True):
     damage: Annotated[Line, described("In place of the built-in trait's.")] = ""
     dc: Annotated[Positive | None, described("In place of the built-in trait's.")] = None
     uses: Annotated[Positive | None, described("In place of the built-in trait's.")] = None
+    edition: Annotated[Edition | None, described("Whose version of it is played, if not the fight's.")] = None
 
     def faults(self) -> Iterable[tuple[str, str]]:
         if self.damage and not harms(self.damage):

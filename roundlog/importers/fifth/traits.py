@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from roundlog.core.kit import slug
+from roundlog.core.rulesets.srd5 import packs
 from roundlog.importers.fifth.asides import is_a_proviso, is_an_aside, is_description
 from roundlog.importers.fifth.draft import Data
 from roundlog.importers.fifth.sentences import Sentence, damage_in, pattern
@@ -167,8 +169,17 @@ def built_in(sentences: list[Sentence]) -> BuiltIn | None:
                 each.written for each in sentences[:30] if each not in telling and is_a_proviso(each.plain)
             ]
             given = {name: value for name, value in found.groupdict().items() if value}
-            return BuiltIn(entry, _figures(given) if entry else _regeneration(given), left)
+            fields = _figures(given) | _edition(entry, found[0]) if entry else _regeneration(given)
+            return BuiltIn(entry, fields, left)
     return None
+
+
+def _edition(entry: str, wording: str) -> Data:
+    """Where the editions differ, the trait is played as it is printed, whichever the fight's is."""
+    kind: packs.Kind = "traits" if slug(entry) in packs.keys("traits") else "features"
+    if packs.written(kind, slug(entry)) == packs.written(kind, slug(entry), 2024):
+        return {}
+    return {"edition": 2024 if entry == "reflective carapace" and "line spell" not in wording else 2014}
 
 
 def _figures(given: dict[str, str]) -> Data:

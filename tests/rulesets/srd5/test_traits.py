@@ -134,6 +134,11 @@ IN_2024 = [
     ("bloodied fury", "gm: hurt Ana 50; Ana: attack Orc", ADVANTAGE),
     ("bloodied frenzy", "gm: hurt Ana 50; gm: save Ana wis 12", ADVANTAGE),
     ("fire aura", within("fire aura"), {"ana": "1d10"}),
+    ("light sensitivity", f"{SUN}; Ana: check perception", {"ana": "1d20"}),
+    ("water susceptibility", "gm: condition Ana water; Ana: end", {"ana": "1d6"}),
+    ("fire form", IS_HIT, {"bo": "+end"}),
+    ("barbed hide", "gm: condition Orc grappled from=ana; until Imp; Imp: end", {"ana": "1d10"}),
+    ("aberrant ground", "Ana: check athletics; 5", {"ana": "-zone"}),
 ]
 
 
@@ -156,6 +161,24 @@ def test_what_a_trait_does(name, lines, state, orc):
 def test_a_trait_in_2024(name, lines, asked):
     armed = {"actions": [SWORD, SWORD | {"name": "bow", "ranged": True}]}
     with_trait(name, more=armed, options={"edition": 2024}).play(lines).asks(**asked)
+
+
+def test_a_golem_of_2024_is_calm_once_it_is_not_bloodied():
+    fight = with_trait("berserk", options={"edition": 2024}).play("gm: hurt Ana 60; until Imp; Imp: end; 6")
+    fight.play("gm: heal Ana 10; until Imp; Imp: end").has(ana="gone berserk")
+    fight.play("gm: heal Ana 1; until Imp; Imp: end").has(ana="-gone berserk")
+
+
+def test_gibbering_in_2024_leaves_reactions_alone():
+    fight = with_trait("gibbering", options={"edition": 2024})
+    fight.play(f"{within('gibbering')}; 2; 7").has(orc="lashing out, -distracted")
+
+
+@pytest.mark.parametrize("edition", [2014, 2024])
+def test_a_sheet_gives_an_aura_its_own_damage(edition):
+    balor = {"traits": [{"name": "fire aura", "damage": "3d8 fire"}]}
+    fight = arena(ana=balor, options={"edition": edition}).play(within("fire aura"))
+    (fight.play("until Imp; Imp: end") if edition == 2014 else fight).asks(ana="3d8")
 
 
 @pytest.mark.parametrize(("sense", "asked"), [("truesight", {"ana": "1d20"}), ("echolocation", DISADVANTAGE)])
