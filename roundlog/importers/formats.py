@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from roundlog.core.sheets.faults import Faults
+from roundlog.core.sheets.faults import Faults, Place
 from roundlog.core.sheets.lineup import AnyRules, read_sheet
 from roundlog.events import limits
 from roundlog.importers import delimited, documents, workbooks
@@ -27,7 +27,10 @@ def read_sheets(source: str | os.PathLike[str] | bytes, name: str = "", *, rules
     else:
         data, name = files.read_bytes(Path(source), limits.SHEETS_BYTES), name or str(source)
     faults = Faults()
-    checked = [_checked(each, name, system, faults) for each in imported_from(data, name, system)]
+    checked = [
+        _checked(each, Place(f"{name}, {each.place}", ("fighters", index)), system, faults)
+        for index, each in enumerate(imported_from(data, name, system))
+    ]
     faults.refuse()
     return checked
 
@@ -46,12 +49,13 @@ def imported_from(data: bytes, name: str, rules: AnyRules) -> list[Imported]:
     return documents.read(upload)
 
 
-def _checked(imported: Imported, name: str, rules: AnyRules, faults: Faults) -> Imported:
+def _checked(imported: Imported, place: Place, rules: AnyRules, faults: Faults) -> Imported:
     own, lacks = Faults(), []
     read_sheet(rules, imported.sheet, "", own)
     for words, fault in zip(own.found, own.by_field, strict=True):
         if not fault.message.startswith("it is missing") or len(fault.path) > 1 or fault.path == ("name",):
-            faults.add("", f"{name}, {imported.place}: {words}")
+            where = f"{place.words}: {words.removesuffix(fault.message)}".removesuffix(": ")
+            faults.add(Place(where, (*place.path, *fault.path)), fault.message)
         elif fault.path != ("side",):
             lacks.append(f"{fault.path[0]}: {fault.message}")
     return replace(imported, warnings=(*imported.warnings, *lacks))

@@ -96,6 +96,17 @@ def test_an_empty_campaign_leads_through_the_game_and_the_party_to_a_fight(serve
     assert Rulebook(server.log).options("srd5") == {"edition": 2024}
 
 
+def test_a_new_heros_bad_dice_are_told_at_their_field(sit):
+    gm = sit("Gail", "gm")
+    button(gm, "Choose NEMISIS").click()
+    fill(gm, Name="Mara", HP=20, Speed=5, Dexterity=9, Endurance=14, Defense=11)
+    button(gm, "Add to Weapons").click()
+    field(gm, "Name").last.fill("knife")
+    fill(gm, Damage="1d")
+    button(gm, "Add Mara").click()
+    expect(field(gm, "Damage")).to_have_accessible_description(re.compile('^The dice expression "1d"'))
+
+
 def test_a_tracker_fight_takes_only_names_and_hp_and_starts_once(server, sit):
     gm, asked = sit("Gail", "gm"), []
     gm.on("request", lambda request: asked.append(request.url))
