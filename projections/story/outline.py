@@ -74,6 +74,12 @@ class Outline:
         later = self.events[place + 1 : self.wounded + 1]
         return any(type(event) is ev.HpChanged and event.fighter == fighter for event in later)
 
+    def is_all_that_shows_of_a_wound(self, place: int, roll: ev.Rolled) -> bool:
+        """Whether it is a hit's damage to someone whose HP are secret, so that no wound gives the figure."""
+        if place < self.resolved or roll.total is None or not is_damage(roll):
+            return False
+        return not any(type(event) is ev.HpChanged and event.change < 0 for event in self.events[place:])
+
     def leads_to_damage(self, place: int) -> bool:
         """Whether it lies between a hit and its damage, whose wound a secret sheet may keep from sight."""
         later = self.events[place + 1 :]

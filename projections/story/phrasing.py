@@ -163,9 +163,10 @@ class _Sentence:
             return
         is_a_target = self.choice is not None and self.choice.fighter != event.fighter
         resists = is_a_target and self.blow.is_wounded_later(place, event.fighter)
-        if place < self.blow.resolved or (
+        is_working = place < self.blow.resolved or (
             place < self.blow.wounded and (self.blow.resolved >= 0 or not resists)
-        ):
+        )
+        if is_working and not (self.hits and self.blow.is_all_that_shows_of_a_wound(place, event)):
             return
         if event.secret or isinstance(self.blow.word, cmd.FreeRoll):  # the dice are all that there is to it
             self.quote(name, each.told()[0].removeprefix(f"r{event.roll} "))

@@ -145,3 +145,14 @@ def test_a_player_sees_their_own_block_against_a_secret_attacker(log, face, figu
     fight = log.start(fight_file("nemisis", sheet("Ana", "party", speed=1), thug))
     play(fight, f"Thug: punch Ana; Thug: roll 15; Ana: block; Ana: roll {face}")
     assert fight.story(viewer=ANA).blows[-1].detail == figures
+
+
+@pytest.mark.parametrize(("hp", "outcome"), [(99, ""), (12, "; Hag looks wounded"), (6, "; Hag is dead")])
+def test_a_player_is_told_their_own_damage_however_the_foe_then_looks(hp, outcome):
+    club = {"name": "club", "to_hit": 5, "damage": "1d6"}
+    pair = sheet("Ana", "party", 50, actions=[club]), sheet("Hag", "foes", hp, secret=True)
+    with roundlog.open(":memory:") as log:
+        fight = log.start(fight_file("srd5", *pair))
+        play(fight, "Ana: roll 20; Hag: roll 1; Ana: attack Hag; Ana: roll 15; Ana: roll 6")
+        told = [blow.text for blow in fight.blows(viewer=ANA)]
+    assert f"Ana hits Hag (20) and rolls 6 damage{outcome}" in told
