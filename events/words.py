@@ -83,7 +83,7 @@ class Temp(Dealt, frozen=True, tag="temp"):
 
 
 class Stabilise(OfFighters, frozen=True, tag="stabilise"):
-    """Put a fighter in a coma out of danger."""
+    """Put a fighter who is dying out of danger."""
 
     _topic, _told = HEALTH, "stabilises {whom}"
 

@@ -50,7 +50,7 @@ def revive(word: cmd.Revive, gm: Gm) -> Next:
     return in_turn([dealing.revive(fighter, fighter.hp) for fighter in gm.fighters])
 
 
-@each(cmd.Stabilise, Eligible(("coma",), "Only a coma can be stabilised."))
+@each(cmd.Stabilise, Eligible(("coma",), "Only someone who is dying can be stabilised."))
 def stabilise(word: cmd.Stabilise, fighter: Fighter[Any], gm: Gm) -> None:
     fighter.become("stable")
 

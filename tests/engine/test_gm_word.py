@@ -213,7 +213,7 @@ def test_automatic_play_stops_at_the_round_limit_and_says_so(log):
 @pytest.mark.parametrize(
     ("word", "saying"),
     [
-        ("stabilise Al", "Only a coma"),
+        ("stabilise Al", "Only someone who is dying"),
         ("revive Al", "gm: heal"),
         ("reveal Al", "nothing to reveal"),
         ("side Al RED", "another side"),

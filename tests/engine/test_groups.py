@@ -224,7 +224,7 @@ def test_a_side_or_a_range_passes_over_those_whom_the_word_does_not_fit(fight):
         fight.do("gm: hurt g1, g2 1")
     play(fight, "gm: condition Orc prone; gm: clear horde prone got up")
     assert fighter(fight, "orc").conditions == ()
-    with refused("not_possible", "Only a coma"):
+    with refused("not_possible", "Only someone who is dying"):
         fight.do("gm: stabilise crew")
 
 
