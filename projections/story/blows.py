@@ -189,6 +189,7 @@ def _dice(shown: Sequence[Shown]) -> Iterator[BlowRoll]:
                 as_written(roll.dice, roll),
                 roll.faces,
                 roll.total,
+                "" if roll.secret else roll.purpose,
             )
 
 

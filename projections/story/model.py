@@ -56,6 +56,7 @@ class BlowRoll(Struct, frozen=True, omit_defaults=True):
     dice: Annotated[tuple[int, ...], doc("The sides of those dice, without any that they called for.")] = ()
     faces: Annotated[tuple[int, ...], doc("What each die showed.")] = ()
     total: Annotated[int | None, doc("What it came to, if the viewer may know.")] = None
+    purpose: Annotated[str, doc("Its kind, such as `attack`. Empty for a secret roll.")] = ""
 
 
 class Blow(Struct, frozen=True, omit_defaults=True):

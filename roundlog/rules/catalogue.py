@@ -73,6 +73,8 @@ class Description(Struct, frozen=True):
     """Its own word for `hp`."""
     rolls: tuple[str, ...]
     """The kinds of roll in its procedure, which the GM can modify."""
+    rolls_without_naturals: tuple[str, ...]
+    """The kinds of roll in which a d20's 1 or 20 is a number like any other."""
     standing: tuple[str, ...]
     """The options that `always` takes."""
     short_rests: bool = False
@@ -104,11 +106,17 @@ def describe(name: str) -> Description:
         common_setup=tuple(field for field in _described(shape_of(*TOP_LEVEL)) if field.name not in own),
         hp_alias=rules.hp_alias or None,
         rolls=tuple(dict.fromkeys(step.purpose for step in rules.steps if issubclass(step, Roll))),
+        rolls_without_naturals=_without_naturals(rules),
         standing=rules.standing,
         short_rests=rules.short_rests,
         party_defaults=dict(rules.party_defaults),
         homebrew=rules.homebrew,
     )
+
+
+def _without_naturals(rules: AnyRules) -> tuple[str, ...]:
+    own = [step.purpose for step in rules.steps if issubclass(step, Roll) and not step.heeds_natural]
+    return tuple(dict.fromkeys(["initiative", *own]))
 
 
 def summary_of(rules: AnyRules) -> str:

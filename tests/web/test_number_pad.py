@@ -93,9 +93,16 @@ def test_a_phone_remembers_totals_and_shows_the_whole_pad(server, sit):
     gm = sit("gm", "gm", at=f"&fight={fight.id}")
     open_blow(gm, "1.ana.1")
     press(gm, "The die")
+    expect(button(gm, "Natural 20")).to_be_visible()
     gm.get_by_role("group", name="Which roll").get_by_role("button", name="damage").click()
     gm.get_by_label("The total").fill("5")
     expect(pane(gm, "Preview")).to_contain_text("23 HP → 25")
+
+    play(fight, "gm: save Ana dex 12 condition=prone; Ana: roll final=9")
+    gm.get_by_role("button", name="must make a Dexterity save").click()
+    press(gm, "The die")
+    expect(gm.get_by_text("It came to 9.")).to_be_visible()
+    expect(button(gm, "Natural 20")).to_have_count(0)
 
 
 def test_a_mouse_wheel_changes_no_number_and_a_correction_can_explode(server, sit):

@@ -123,6 +123,8 @@ function otherDie(at) {
     pill(`Natural ${face}`, natural === face, () =>
       draft.set({ natural: natural === face ? undefined : face }),
     );
+  const plainRolls = at.table.fight.rulebook?.description.rolls_without_naturals ?? [];
+  const mayBeNatural = !dice.length && sides.includes(20) && !plainRolls.includes(chosen.purpose ?? "");
   const now = dice.length
     ? `It shows ${shown.join(", ")}. What should it show?`
     : `It came to ${total}. What should it be?`;
@@ -135,7 +137,7 @@ function otherDie(at) {
       !isAnAmount(chosen) &&
         pills(
           "Or else",
-          !dice.length && sides.includes(20) && [1, 20].map(naturalPill),
+          mayBeNatural && [1, 20].map(naturalPill),
           pill("Roll it again", Boolean(again), () => draft.set({ again: !again })),
         ),
     ],
