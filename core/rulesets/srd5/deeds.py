@@ -71,7 +71,7 @@ def off_limits(use: Use) -> dict[Creature, str]:
 
 
 def foes_of(me: Creature) -> kit.Targets[Creature]:
-    """Whom `attack` offers: the fallen too, but not a charmer. The dominated turn on their own side."""
+    """Whom it is fighting: the fallen too, but not a charmer. The dominated turn on their own side."""
     if not (spared := spared_by(me)):
         return me.foes("up", "coma", "stable")
     among = (
@@ -80,6 +80,16 @@ def foes_of(me: Creature) -> kit.Targets[Creature]:
         else me.foes("up", "coma", "stable")
     )
     return among.without(*spared)
+
+
+def _open_to_attack(me: Creature) -> kit.Targets[Creature]:
+    """Its foes, and any ally who has turned on it. Someone who lashes out can strike anyone."""
+    foes, lashes_out = foes_of(me), "attack allies" in me.standing.can
+    allies = [each for each in me.allies() if "harm source's side" in each.standing.cannot]
+    if not (allies or lashes_out):
+        return foes
+    others = me.anyone().without(me, *spared_by(me))
+    return others if lashes_out else others.where(lambda other: other in foes or other in allies)
 
 
 def option_name(use: Use) -> str:
@@ -150,7 +160,7 @@ def attack_option(
             params |= {"two_handed": FLAG} if weapon.action.versatile else {}
             params |= {"two_weapons": FLAG} if name != "offhand" and _duels(weapon) else {}
     with_ = OneOf(by_name, default=usual.action.name)
-    foes = foes_of(usual.me) if sparing else usual.me.foes("up", "coma", "stable")
+    foes = _open_to_attack(usual.me) if sparing else usual.me.foes("up", "coma", "stable")
     option = Option(name, attack, says + " {foe} with {with_}", foe=foes, with_=with_, **params)
     return option.shown(partial(_weapon_items, name, weapons, usual))
 

@@ -23,17 +23,18 @@ def lair_and_zones(me: Creature, *afterwards: Step) -> Iterator[Option]:
     def lair(use: Use, **how: Any) -> Steps:
         return *_aside(use, **how), *afterwards
 
-    def hold(zone: Zone, targets: tuple[Creature, ...] = ()) -> Steps:
+    def hold(zone: Zone, targets: tuple[Creature, ...] = (), pushed: bool = False) -> Steps:
         me.drawn_in += (zone.name,) * (zone.name not in me.drawn_in)
-        return *zone.hold(targets), *afterwards
+        return *zone.hold(targets, pushed=pushed), *afterwards
 
     for use in me.standing.uses.values():
         if use.action.cost == "lair" and not why_not(use):
             yield action_option(use, lair)
     for zone in zones_of(me) if me.effects or me.repertoire.auras else ():
         name = zone.use.action.name.replace("{", "(").replace("}", ")")
-        inside = me.anyone().several(required=False)
-        option = Option(zone_option_name(zone), partial(hold, zone), f"says who is in {name}", targets=inside)
+        params: dict[str, Any] = {"targets": me.anyone().several(required=False)}
+        params |= {"pushed": deeds.FLAG} if zone.is_overtaking else {}
+        option = Option(zone_option_name(zone), partial(hold, zone), f"says who is in {name}", **params)
         yield option.shown(partial(_zone_item, zone))
 
 

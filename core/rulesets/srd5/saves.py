@@ -38,7 +38,7 @@ def saves_against(part: Part, use: Use, targets: Creatures) -> list["Save"]:
     if part.magical:
         use = use.with_words("magical")
     against = use.threats_in(part.fail)
-    if THIS in part.success or any(each.ends for each in part.success):
+    if THIS in part.success or any(each.ends or each.count for each in part.success):
         against += _threats_of(use)
     kinds = [kind for word in against for kind in packs.counts_as(word.removeprefix("against "))]
     against = tuple([f"against {kind}" for kind in kinds])

@@ -29,25 +29,30 @@ class Zone(NamedTuple):
         held = [each for fighter in owner.rules.fighters for each in fighter.effects]
         return {e.bearer: e for e in held if e.source is owner and (e.name, e.cause) == (self.name, cause)}
 
-    def enter(self, newcomer: Creature) -> Steps:
+    @property
+    def is_overtaking(self) -> bool:
+        """In its owner's turn it is the zone that moves, and not whoever is newly in it."""
+        return self.effect.overtakes and self.use.me is self.use.me.rules.whose_turn
+
+    def enter(self, newcomer: Creature, *, is_overtaken: bool = False) -> Steps:
         if newcomer in self.members():
             return ()
         inside = effects.put_on(newcomer, self.effect, self.use, parent=self.holder)
-        if not inside or "enter" not in newcomer.standing.triggers:
+        if not inside or is_overtaken or "enter" not in newcomer.standing.triggers:
             return ()
         is_back = effects.has_entered(newcomer, self.effect) and not self.effect.each_entry
         effects.note_entry(newcomer, self.effect, has_saved=is_back)
         entering = () if is_back else triggered(Moment("enter", newcomer))
         return [Fire(use, (target,)) for use, target in entering if use.effect == inside.id]
 
-    def hold(self, targets: Creatures = ()) -> Steps:
-        """From now on it holds just these."""
+    def hold(self, targets: Creatures = (), *, pushed: bool = False) -> Steps:
+        """From now on it holds just these. Those who are `pushed` in have entered it, whenever that is."""
         for member, inside in self.members().items():
             if member not in targets and not (member is self.use.me and self.effect.helps):
                 inside.end()
-        return [
-            step for each in targets if each is not self.use.me or self.holder for step in self.enter(each)
-        ]
+        is_overtaken = self.is_overtaking and not pushed
+        named = [each for each in targets if each is not self.use.me or self.holder]
+        return [step for each in named for step in self.enter(each, is_overtaken=is_overtaken)]
 
 
 def zones_of(owner: Creature) -> Iterator[Zone]:

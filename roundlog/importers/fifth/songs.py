@@ -108,4 +108,5 @@ def _is_at_a_loss(draft: Draft, found: Found) -> None:
 @phrase(r"T makes a melee attack against a randomly determined creature within its reach or does nothing .+$")
 def _lashes_out(draft: Draft, found: Found) -> None:
     draft.add(say="must make one melee attack on someone at random")
-    draft.add(apply={"name": "lashing out", "cannot": ["cast", "multiattack"], "until": "turn end"})
+    limits = {"cannot": ["cast", "multiattack"], "can": ["attack allies"]}
+    draft.add(apply={"name": "lashing out", **limits, "until": "turn end"})

@@ -181,3 +181,8 @@ def test_an_attack_that_is_lost_leaves_no_image_in_the_way_of_the_next():
 
 def test_sanctuary_is_no_help_against_the_area_of_a_slow():
     cast("sanctuary", "Bo", "until Orc; Orc: cast slow Bo", orc=knows("slow")).asks(bo="1d20")
+
+
+def test_protection_from_poison_helps_to_shake_off_a_contagion():
+    lines = "Orc: cast contagion Bo; 2 2; all 1; Bo: end"
+    cast("protection from poison", "Bo", lines, orc=knows("contagion"), **REVISED).asks(bo="2d20 adv")

@@ -61,3 +61,18 @@ def test_the_webs_of_2024_catch_only_on_a_turns_first_entering():
 def test_a_zone_does_not_reach_the_banished():
     lines = "until Bo; Bo: cast banishment Imp; 2"
     cast("spirit guardians", "Imp", lines, bo=knows("banishment")).asks(ana="+attack")
+
+
+@pytest.mark.parametrize("spell", ["spirit guardians", "moonbeam", "cloudkill", "incendiary cloud"])
+def test_a_zone_that_comes_to_a_creature_is_not_entered_in_2014(spell):
+    def moved(how="", **edition):
+        return cast(spell, "", "until Orc; until Ana", **edition).play(f"Ana: zone {spell} Orc {how}")
+
+    moved().has(orc=f"100, {spell}").asks(ana="+attack")
+    moved("pushed").asks(orc="1d20")
+    moved(**REVISED).asks(orc="1d20")
+
+
+def test_walking_up_to_a_foe_with_spirit_guardians_hurts_it_once():
+    lines = "until Ana; Ana: zone spirit guardians Orc; Ana: end; 2; all 1"
+    cast("spirit guardians", "", lines).has(orc=97).asks(orc="+attack")

@@ -285,3 +285,12 @@ def test_a_hero_whom_the_gm_fells_in_mid_blast_cannot_dodge_it():
 
 def test_a_side_saves_against_a_hazard_at_once():
     arena().play('gm: save party dex 13 damage="2d6 fire"').asks(ana="1d20", bo="1d20")
+
+
+def test_a_confused_creature_can_lash_out_at_its_own_side():
+    cast("confusion", "Orc", "2; 7; Orc: attack Imp; 15; 4").has(imp=96)
+
+
+def test_a_dominated_ally_can_be_struck_to_its_senses():
+    lines = "2 2; Orc: end; Bo: end; Imp: attack Orc; 15; 4; 20"
+    cast("dominate person", "Orc", lines).has(orc="96, -dominated")

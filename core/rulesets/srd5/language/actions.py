@@ -97,6 +97,9 @@ class Effect(_Term, frozen=True, kw_only=True):
     each_entry: Annotated[
         bool, described("As a zone, it answers every entering, and not only a turn's first.")
     ] = False
+    overtakes: Annotated[
+        bool, described("As a zone, it moves in its owner's turn, and those it comes to have not entered it.")
+    ] = False
     roams: Annotated[
         bool, described("As a zone, its owner moves it at no cost, so their turn waits to hear who is in it.")
     ] = False

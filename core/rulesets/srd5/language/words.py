@@ -30,6 +30,7 @@ Knack = Literal[
     "see invisible", "see in darkness", "bonus dash", "bonus disengage", "bonus hide", "react each turn",
     "escape freely", "strike the unseen", "cast quickly", "cast unnoticed", "cast in any shape",
     "sense the unseen", "sense the adjacent", "sense by ear", "see through illusions", "strike with magic",
+    "attack allies",
 ]  # fmt: skip
 
 ABILITIES: dict[Ability, str] = {
