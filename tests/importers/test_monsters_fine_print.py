@@ -161,3 +161,38 @@ def test_a_save_after_a_long_rest_is_not_made_in_the_fight():
 def test_all_of_a_paragraph_that_is_not_played_is_quoted():
     left = left_of("Reactions\nBud. When it is hit, the orc splits in two. New orcs are one size smaller.")
     assert "splits in two. New orcs are one size smaller." in left
+
+
+CLINGS = (
+    ", and the orc attaches to the target. While attached, the orc can't make Jab attacks, and the target "
+    "takes 3 Acid damage at the start of each of the orc's turns."
+)
+
+
+@pytest.mark.parametrize("parting", ["Orc: release Ana", "gm: condition Ana banished"])
+def test_what_clings_lets_go_when_it_likes_or_its_prey_is_gone(parting):
+    jab(CLINGS).play(HITS).has(ana="96, attached").play(parting).has(ana="96, -attached")
+
+
+def test_bolts_can_share_a_target_who_saves_against_each():
+    fight = against(
+        "Actions\nSquall. The orc creates three bolts of frost, each of which can strike a target it can see."
+        " A target must make a DC 12 Dexterity saving throw, taking 4 (1d8) cold damage on a failed save, or"
+        " half as much damage on a successful one."
+    )
+    fight.play("Orc: use squall Ana, Ana, Bo; 2; 8; 19; 6; 2; 5").has(ana=89, bo=95)
+
+
+def test_the_gm_is_told_what_a_disguise_does_to_a_dreadful_face():
+    text = (
+        "Ghastly. Wisdom Saving Throw: DC 9, any Humanoid that starts its turn within 10 feet of the orc and "
+        "can see the orc's true form. Failure: The target has the Prone condition."
+    )
+    assert "While it is disguised, the GM" in imported(text).sheet["actions"][0]["text"]
+
+
+def test_the_gm_is_told_to_clear_what_holy_water_ends():
+    fight = jab(
+        ", and the target is poisoned. Emptying a vial of holy water on the target ends the effect early."
+    )
+    assert "holy water" in str(fight.play(HITS).fighter("ana").conditions)

@@ -10,10 +10,15 @@ def is_a_hold(effect: ActiveEffect[Creature]) -> bool:
     return not HOLDS.isdisjoint(names) or ("restrained" in names and bool(terms_of(effect).effect.escape))
 
 
+def _is_a_grip(effect: ActiveEffect[Creature]) -> bool:
+    """Whether its source grapples its bearer, or clings to them."""
+    return not {"grappled", "attached"}.isdisjoint((effect.name, *effect.gives))
+
+
 def grapples_by(me: Creature) -> list[ActiveEffect[Creature]]:
     """With its own body, and not with a spell."""
     theirs = [each for other in me.rules.fighters for each in other.effects if each.source is me]
-    return [e for e in theirs if "grappled" in (e.name, *e.gives) and "spell" not in terms_of(e).words]
+    return [e for e in theirs if _is_a_grip(e) and "spell" not in terms_of(e).words]
 
 
 def slip_holds(me: Creature) -> bool:
@@ -40,7 +45,7 @@ def break_grapples(me: Creature) -> None:
     """Someone who is out of reach neither grapples nor is grappled."""
     for other in me.rules.fighters:
         for each in other.effects:
-            if me in (other, each.source) and "grappled" in (each.name, *each.gives):
+            if me in (other, each.source) and _is_a_grip(each):
                 each.end()
 
 

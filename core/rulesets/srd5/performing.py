@@ -142,16 +142,20 @@ def _as_it_is_cast(use: Use, targets: Creatures) -> Steps:
 
 
 def _rays(use: Use, targets: Creatures) -> Steps:
-    """An attack for each ray; or, for darts that never miss, one volley at each target."""
+    """An attack or a save for each ray; or, for darts that never miss, one volley at each target."""
     action = use.action
     count = paying.most_targets(use) if action.rays > 1 or action.upcast == "ray" else 1
     if count == len(targets) == 1 and action.is_attack:
         return do(replace(use, attack_number=1), parts_of(action), reached(use, targets))
     rays = [targets[ray % len(targets)] for ray in range(max(count, len(targets)))] if targets else []
-    if action.is_attack:
+    if _rolls_for_each_ray(use):
         return [Ray(use.me, each, replace(use, attack_number=n)) for n, each in enumerate(rays, 1)]
     volleys = [(each, use.with_figures(darts=rays.count(each))) for each in dict.fromkeys(rays)]
     return [Ray(use.me, each, replace(darts, attack_number=n)) for n, (each, darts) in enumerate(volleys, 1)]
+
+
+def _rolls_for_each_ray(use: Use) -> bool:
+    return use.action.is_attack or "save" in verbs_of(use.action)
 
 
 class Ray(Step, frozen=True):
@@ -162,7 +166,8 @@ class Ray(Step, frozen=True):
     def play(self, rules: "Srd5") -> Steps:
         use, target = self.use, self.target
         if not target.is_present:
-            self.user.remark(f"loses ray {use.attack_number}" if use.action.is_attack else "loses some darts")
+            lost = f"ray {use.attack_number}" if _rolls_for_each_ray(use) else "some darts"
+            self.user.remark(f"loses {lost}")
             return ()
         if use.action.is_attack:
             return do(use, parts_of(use.action), reached(use, (target,)))

@@ -198,11 +198,15 @@ def _until_it_dies(draft: Draft, found: Found) -> None:
 @phrase(
     r"until (?:freed by|magic such as) the <words> spell(?: or other magic| removes the blindness)",
     r"^the effect ends if the webbing is destroyed|^the webbing (?:has ac|can also be attacked).+$",
-    r"^emptying a (?:vial|flask) of holy water on T (?:also )?ends the effect (?:on it|early)",
 )
 def _until_it_is_lifted(draft: Draft, found: Found) -> None:
     """It has no end of its own. A spell ends it, or the GM clears it."""
     draft.amend()
+
+
+@phrase(r"^emptying a (?:vial|flask) of holy water on T (?:also )?ends the effect (?:on it|early)")
+def _until_it_is_washed_off(draft: Draft, found: Found) -> None:
+    draft.amend(text="The GM clears it once holy water is poured on its bearer.")
 
 
 @phrase(r"until the web is destroyed \(ac [^()]+\)")

@@ -102,6 +102,7 @@ def _those_held(draft: Draft, found: Found) -> None:
 @phrase(r"ME creates (?P<count><count>) bolts of <word> each of which can strike (?P<aim>a target .+)$")
 def _bolts(draft: Draft, found: Found) -> None:
     draft.aim(aim_of(found["count"] + found["aim"][1:]))
+    draft.fields["rays"] = draft.fields.get("targets", 1)  # so that several can strike one target
 
 
 @phrase(
@@ -145,6 +146,8 @@ def _aim_at(draft: Draft, plain: str) -> None:
     elif draft.zone is not None and (entering := pattern(r" that enters the <word>$").search(plain)):
         _in_an_aura(draft, "enter")
         plain = plain.removesuffix(entering[0])
+    if draft.aura is not None and "can see ME's true form" in plain:
+        draft.fields["hint"] = "While it is disguised, the GM leaves everyone out of this."
     if plain != "T" and not (draft.is_aimed and plain in ("each target", "a target", "each creature")):
         draft.aim(aim_of(plain))
     draft.is_aimed, draft.is_about_itself = True, False
