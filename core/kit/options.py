@@ -173,6 +173,12 @@ class TwoWays(Option):
         return self.says if lacks else self.in_full
 
 
+class Joint(TwoWays):
+    """A word of the GM's that befalls everyone named at once. `then` is called once, with them all first."""
+
+    __slots__ = ()
+
+
 class Implied(Option):
     """An answer to a failed save that the save's own words tell of, such as letting it stand."""
 

@@ -1,12 +1,14 @@
 """Circumstances: conditions, modifiers, rolls that the GM calls for, and a rule system's own words."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from roundlog.core.dice import notation
-from roundlog.core.kit import Fighter, Next, Number, OneOf, Option
+from roundlog.core.kit import Fighter, Joint, Next, Number, OneOf, Option
 from roundlog.core.kit.active import Terms, put_on
 from roundlog.core.kit.effects import DEFENCE, read_change, roll_purposes
 from roundlog.core.kit.options import offered
@@ -157,21 +159,28 @@ def _own_with_its_reason(word: cmd.Special, gm: Gm) -> cmd.Special:
 def special(word: cmd.Special, gm: Gm) -> Next:
     """Whoever of a side is passed over is named, since a level that one hero lacks is easy to miss."""
     passed_over: list[tuple[Fighter[Any], str]] = []
+    jointly: dict[Fighter[Any], Callable[..., Next]] = {}
 
     def to_one(fighter: Fighter[Any]) -> Next:
         try:
-            return _special(word, fighter, gm)
+            option, taken = _special(word, fighter, gm)
+            if not isinstance(option, Joint):
+                return option.then(**taken)
+            jointly[fighter] = partial(option.then, **taken)
+            return None
         except Refusal as refusal:
             passed_over.append((fighter, refusal.message.rstrip(".")))
             raise
 
     following = gm.for_each([fighter.id for fighter in gm.fighters], to_one)
+    if then := next(iter(jointly.values()), None):
+        following.append(then(tuple(jointly)))
     for fighter, why in passed_over:
         fighter.remark("is passed over", working=why)
     return in_turn(following)
 
 
-def _special(word: cmd.Special, fighter: Fighter[Any], gm: Gm) -> Next:
+def _special(word: cmd.Special, fighter: Fighter[Any], gm: Gm) -> tuple[Option, dict[str, Any]]:
     option = binding.find_option(word.word, offered(gm.procedure.turns.gm_words(fighter)), fighter.name)
     try:
         values = binding.bind(option, word.values, word.words, gm.scene.sight)
@@ -181,7 +190,7 @@ def _special(word: cmd.Special, fighter: Fighter[Any], gm: Gm) -> Next:
     taken = binding.arguments(option, values)
     if option.says and not gm.text:
         gm.text, gm.gist = binding.wording(option, taken), _gist(option, taken)
-    return option.then(**taken)
+    return option, taken
 
 
 def _gist(option: Option, taken: dict[str, Any]) -> str:

@@ -71,6 +71,7 @@ _WITH_STEPS = (
     attacks,
     damage,
     falling,
+    gm_words,
     levels,
     performing,
     recovery,

@@ -284,7 +284,7 @@ def test_a_hero_whom_the_gm_fells_in_mid_blast_cannot_dodge_it():
 
 
 def test_a_side_saves_against_a_hazard_at_once():
-    arena().play('gm: save party dex 13 damage="2d6 fire"').asks(ana="1d20", bo="1d20")
+    arena().play('gm: save party dex 13 damage="2d6 fire"; 3 4').asks(ana="1d20", bo="1d20")
 
 
 def test_a_confused_creature_can_lash_out_at_its_own_side():
