@@ -129,7 +129,7 @@ def bind(option: Option, named: Mapping[str, Value], words: Sequence[str], sight
             raise _illegal(f"{option.name} takes no {'second ' if name else ''}{quoted(key)}.", option)
         given[name] = value
     if words:
-        _place(list(words), params, given, option, sight)
+        _place(_less_the_rest_of_names(words, params, given), params, given, option, sight)
     values: dict[str, Value] = {}
     for name, param in params.items():
         if name in given:
@@ -188,6 +188,22 @@ def wording(option: Option, taken: Mapping[str, Any]) -> str:
             bare = isinstance(param, OneOf) and param.bare and not name.endswith("_")
             extras.append(label if isinstance(param, Flag) else text if bare else f"{label}: {text}")
     return (says.format_map(shown) if shown else says) + (f" ({', '.join(extras)})" if extras else "")
+
+
+def _less_the_rest_of_names(
+    words: Sequence[str], params: Mapping[str, Param], given: dict[str, Value]
+) -> list[str]:
+    """A named choice takes back the bare words that complete it, as in `with=light crossbow`."""
+    left = list(words)
+    for name, begun in given.items():
+        if isinstance(param := params[name], OneOf) and not find_keyword(str(begun), param.values):
+            runs = ((n, n + count) for count in range(8, 0, -1) for n in range(min(len(left), 50)))
+            for start, end in runs:
+                if choice := find_keyword(" ".join([str(begun), *left[start:end]]), param.values):
+                    given[name] = choice
+                    del left[start:end]
+                    break
+    return left
 
 
 def _place(

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 HOLDS = frozenset({"grappled", "attached", "swallowed", "engulfed"})
 _HALTING_EXHAUSTION = 5
+# What each kind of metamagic leaves on a sorcerer until the spell is cast.
+_METAMAGIC = frozenset({
+    "careful", "distant", "extended", "heightening", "quickened", "subtle", "transmuted", "twinned",
+})  # fmt: skip
 
 
 class Creature(Fighter[Sheet]):
@@ -192,6 +196,9 @@ class Creature(Fighter[Sheet]):
                 return bool(self.sheet.cr)
             case "bonus spent":
                 return self.bonus_spent
+            case "metamagic spent":
+                takes_two = {"sorcery-incarnate", "unleashed"} <= self.standing.names
+                return len(_METAMAGIC & self.standing.names) > takes_two
             case "immobile":
                 return not self.can_move
             case "quarry just fell":

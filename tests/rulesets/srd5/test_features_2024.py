@@ -344,6 +344,19 @@ def test_a_smite_takes_the_bonus_action():
     having("paladin's smite").play("Ana: attack Orc; 15; Ana: add paladins smite; 1").asks(ana="2d8")
 
 
+def test_a_paladins_free_smite_is_a_spell():
+    fight = having("paladin's smite", slots=[2], orc={"spells": ["counterspell"], "slots": [0, 0, 1]})
+    fight.play("Ana: attack Orc; 15; Ana: add paladins smite; Orc: counterspell; 1; 4")
+    fight.has(orc=96, ana="level 1 slots=2")
+    having("paladin's smite, rage").play("Ana: use rage free; Ana: attack Orc; 15").asks(ana="1d8")
+
+
+def test_a_weapon_of_several_words_needs_no_quotes():
+    for line in "Orc with=+1 greatsword", "with=+1 greatsword Orc nonlethal":
+        fight = having("", weapons=["dagger", "+1 greatsword"], actions=[], **STRONG)
+        fight.play(f"Ana: attack {line}; 15; 1 1").has(orc=94)
+
+
 def test_a_paladins_channel_divinity():
     having("abjure foes", 9, **CHARMING).play("Ana: use abjure foes Orc, Imp; 2; 2").has(
         orc="frightened", imp="frightened"
@@ -394,6 +407,17 @@ def test_the_new_metamagic():
     twin.play("Ana: cast hold person Orc, Imp; 2; 2").has(
         orc="paralyzed", imp="paralyzed", ana="sorcery points=6"
     )
+
+
+@pytest.mark.parametrize("first", ["quickened spell", "heightened spell Orc", "transmuted spell"])
+def test_a_spell_takes_one_kind_of_metamagic_or_two_from_a_sorcerer_incarnate(first):
+    kinds = f"{first.removesuffix(' Orc')}, subtle spell, distant spell, innate sorcery"
+    lines = f"Ana: use innate sorcery free; Ana: use {first}"
+    sorcerer(kinds, "fire bolt").play(lines).asks(ana="-use subtle spell")
+    incarnate = f"{kinds}, sorcery incarnate"
+    sorcerer(incarnate, "fire bolt").play(f"Ana: use {first}").asks(ana="-use subtle spell")
+    fight = sorcerer(incarnate, "fire bolt").play(f"{lines}; Ana: use subtle spell")
+    fight.asks(ana="-use distant spell").play("Ana: cast fire bolt Orc; 2 2").asks(ana="+use distant spell")
 
 
 def test_elemental_affinity_brings_resistance():

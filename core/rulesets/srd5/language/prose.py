@@ -22,7 +22,7 @@ _WORDS = {
 _DEEDS = {
     "attacked": "taken the Attack action", "acted": "had a turn", "bonus spent": "spent its bonus action",
     "struck": "attacked", "threatened": "forced a save", "wounded": "been hurt",
-    "wrestled": "grappled or shoved",
+    "wrestled": "grappled or shoved", "metamagic spent": "used all the metamagic that one spell can take",
 }  # fmt: skip
 # For a word that a name follows: the verb, its negative, and where the names go.
 _NAMING = {
