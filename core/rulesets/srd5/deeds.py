@@ -119,6 +119,8 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
             params["targets"] = anyone.several(
                 None if action.area else most, required=required, repeats=has_rays
             )
+        elif parts and action.only.startswith("not self"):  # with nobody named, it would be spent for nothing
+            params["target"] = anyone
         else:
             params["target"] = anyone if required else anyone.optional()
             # With nobody named it falls on its user, which suits a typed line but is a trap in a menu.

@@ -420,6 +420,12 @@ def test_a_spell_takes_one_kind_of_metamagic_or_two_from_a_sorcerer_incarnate(fi
     fight.asks(ana="-use distant spell").play("Ana: cast fire bolt Orc; 2 2").asks(ana="+use distant spell")
 
 
+@pytest.mark.parametrize("feature", ["heightened spell", "bardic inspiration"])
+def test_what_is_only_for_another_needs_a_target(feature):
+    with pytest.raises(Refusal, match="needs its target"):
+        sorcerer(feature).play(f"Ana: use {feature}")
+
+
 def test_elemental_affinity_brings_resistance():
     sorcerer("elemental affinity (acid)").play("gm: hurt Ana 10 acid").has(ana=95)
 
