@@ -45,6 +45,9 @@ class Happening(Event, frozen=True, kw_only=True):
         raise NotImplementedError
 
 
+LOSING_CONCENTRATION = "losing concentration"  # what a save is against when it follows from a wound
+
+
 class Saved(Happening, frozen=True, tag="saved"):
     """A saving throw was made or failed."""
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 from roundlog.events import commands as cmd
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
-from roundlog.events.happenings import Contested, Saved, SpellCast
+from roundlog.events.happenings import LOSING_CONCENTRATION, Contested, Saved, SpellCast
 from roundlog.projections.narration.lines import Kind
 from roundlog.projections.sight import HealthChanged, Seen
 
@@ -71,6 +71,8 @@ class Outline:
         return self.events[place + 1] if place + 1 < len(self.events) else None
 
     def is_wounded_later(self, place: int, fighter: str) -> bool:
+        if type(save := self.events[place]) is Saved and save.against == LOSING_CONCENTRATION:
+            return False  # it answers the last wound, and has no bearing on the next
         later = self.events[place + 1 : self.wounded + 1]
         return any(type(event) is ev.HpChanged and event.fighter == fighter for event in later)
 

@@ -190,7 +190,7 @@ class Save(Roll, frozen=True):
 
     def tell(self, passed: bool, why: str) -> None:
         by = self.use.dealer.id if self.use.dealer is not self.fighter else None
-        against = "losing concentration" if self.use.words == ("concentration",) else self.cause
+        against = told.LOSING_CONCENTRATION if self.use.words == ("concentration",) else self.cause
         self.fighter.record(told.Saved(check_name(self.what), passed, self.dc, by, against, why))
 
     @property

@@ -134,3 +134,10 @@ def test_a_card_says_that_a_globe_keeps_a_cloud_out():
         "globe of invulnerability", "Bo", "until Orc; Orc: cast fog cloud Bo", orc=knows("fog cloud")
     )
     assert "fog cloud, held off" in [chip.label for chip in table.fighter("bo").chips]
+
+
+def test_a_concentration_save_is_not_told_as_one_against_the_next_wound():
+    table = arena(ana={"spells": ["warding bond", "shield of faith"]}, orc=knows("fireball"))
+    table.play("Ana: cast shield of faith Ana free; Ana: cast warding bond Bo; until Orc")
+    table.play("Orc: cast fireball Ana, Bo; 2; 2; all 1; 3")
+    assert "save against losing concentration (3 against DC 10)" in told(table)
