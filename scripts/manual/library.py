@@ -1,13 +1,14 @@
 """The library's reference page, in Markdown."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct
 
-from roundlog.commands import Command
+from roundlog.commands import Answer, Command
 from roundlog.events import Event
 from roundlog.reference import described_fields, structs_within
 
@@ -69,7 +70,18 @@ def _call(name: str, function: Callable[..., Any]) -> str:
     parameters = [
         each.replace(annotation=each.empty) for each in signature.parameters.values() if each.name != "self"
     ]
-    return f"- `{name}{inspect.Signature(parameters)}` {_prose(function)}".rstrip()
+    call = f"{name}{inspect.Signature(parameters)}{_result(signature.return_annotation)}"
+    return f"- `{call}` {_prose(function)}".rstrip()
+
+
+def _result(annotation: object) -> str:
+    """What a call gives, without the modules that its types come from."""
+    if annotation in (None, "None", inspect.Signature.empty):
+        return ""
+    if Answer in get_args(annotation) and len(get_args(annotation)) > 2:  # too many to list
+        return " -> Command"
+    written = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    return " -> " + re.sub(r"(\w+\.)+(?=\w)|['~]", "", written)
 
 
 def _struct(cls: type[Struct]) -> list[str]:
