@@ -103,9 +103,17 @@ def list_seats(revoked: bool, campaign: str, where: str, as_json: bool) -> None:
     if as_json:
         print_json({"seats": bookings})
     elif bookings:
-        rows = [(b.name, b.role, ", ".join(b.plays), b.added[:10], (b.revoked or "")[:10]) for b in bookings]
-        shown = 5 if revoked else 4
-        table(["Seat", "Role", "Plays", "Added", "Revoked"][:shown], [row[:shown] for row in rows])
+        columns = {
+            "Seat": [b.name for b in bookings],
+            "Role": [b.role for b in bookings],
+            "Plays": [", ".join(b.plays) for b in bookings],
+            "Added": [b.added[:10] for b in bookings],
+        }
+        if revoked:
+            columns["Revoked"] = [(b.revoked or "")[:10] for b in bookings]
+        if any(b.person for b in bookings):  # two seats with the same name differ only in this
+            columns["Person"] = [b.person or "" for b in bookings]
+        table(list(columns), list(zip(*columns.values(), strict=True)))
     else:
         say(f"The campaign {campaign} has no seats. Add one with `roundlog seat add NAME`.")
 

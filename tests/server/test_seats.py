@@ -81,6 +81,12 @@ def test_of_several_who_race_for_a_name_one_gets_it(where):
         assert sorted(racers.map(sit, range(4))) == ["Ana", *["seat_taken"] * 3]
 
 
+def test_the_list_of_seats_tells_namesakes_apart_by_their_person():
+    cli("seat", "add", "Sam", "--plays", "Mara", "--person", "u1")
+    cli("seat", "add", "Sam", "--plays", "Dex", "--person", "u2")
+    assert re.findall(r"Sam +player +(\w+) .* (u\d)", cli("seat", "list")) == [("mara", "u1"), ("dex", "u2")]
+
+
 def test_the_seat_verbs():
     added = cli("seat", "add", "Ana", "--role", "player", "--plays", "Mara", "--plays", "Dex", "--json")
     assert (added["plays"], added["campaign"]) == (["mara", "dex"], "main")
