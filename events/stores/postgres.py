@@ -136,11 +136,11 @@ class PostgresStore(Store):
         try:
             yield
         except Refusal as refusal:
-            if not isinstance(refusal.__cause__, psycopg.errors.InsufficientPrivilege):
+            if refusal.code != "no_rights":
                 raise
             message = f"This role may not erase a campaign from {self.path}. Nothing was erased."
             hint = "Erase it as the owner, or grant DELETE on every table and INSERT on `erased`."
-            raise Refusal("store_fault", message, hint) from None
+            raise Refusal("no_rights", message, hint) from None
         self.execute("SET LOCAL roundlog.erasing = off")
 
     @contextmanager
@@ -236,7 +236,7 @@ class PostgresStore(Store):
                 raise
             message = f"{self.path} is in log format {version}, and this role may not upgrade it."
             hint = "Write to it once as the role that made it. A GM's note in any fight will do."
-            raise Refusal("store_fault", message, hint) from None
+            raise Refusal("no_rights", message, hint) from None
 
     def _format(self, connection: Connection) -> int:
         """The format version of the log in the current schema: 0 if there is none yet."""
@@ -252,9 +252,7 @@ class PostgresStore(Store):
             return int(version)
         for (schema,) in _run(connection, _SHUT_OUT, ()):
             hint = f"Its owner must `GRANT USAGE ON SCHEMA {schema}` to this role."
-            raise Refusal(
-                "store_fault", f"This role may not look in the schema {schema} of {self.path}.", hint
-            )
+            raise Refusal("no_rights", f"This role may not look in the schema {schema} of {self.path}.", hint)
         if found:
             raise Refusal(
                 "not_a_log",

@@ -88,6 +88,9 @@ class Link:
                 )
             case psycopg.errors.DataCorrupted() | psycopg.errors.IndexCorrupted():
                 return damaged_store(self.place, cause)
+            case psycopg.errors.InsufficientPrivilege():
+                hint = "Nothing was written. Do it as the log's owner, or have the owner grant that right."
+                return Refusal("no_rights", f"This role may not do that in {self.place}: {cause}.", hint)
             case psycopg.OperationalError() if re.search(r'database ".*" does not exist', cause):
                 hint = "Make the database with `createdb`, and roundlog will make its tables."
                 return Refusal("no_log", f"There is no database at {self.place}.", hint)
@@ -95,8 +98,7 @@ class Link:
                 return Refusal(
                     "store_fault",
                     f"{self.place} could not be used: {cause}.",
-                    "Nothing was written. Check the URL, that the server is up, and that this role may use "
-                    "the tables; then try again.",
+                    "Nothing was written. Check the URL and that the server is up, then try again.",
                 )
 
     def lost_commit(self, error: Exception, fight: str | None) -> Refusal:

@@ -33,7 +33,7 @@ from roundlog.replay.verify.outcomes import ReplayedTimeline, outcomes
 LoadRules = Callable[[str], lineup.AnyRules]
 
 _encode = msgspec.json.Encoder(order="deterministic").encode
-_PASSING_FAULTS = ("store_fault", "log_busy", "log_closed", "no_log")
+_PASSING_FAULTS = ("store_fault", "log_busy", "log_closed", "no_log", "no_rights")
 _SHOWN = 400  # characters of an event, in a fault's detail
 
 

@@ -302,7 +302,7 @@ class Fight:
                 entry=self._writer.moment.record.seq,
                 code=refusal.code,
             )
-            if frames and refusal.code in ("store_fault", "log_busy"):
+            if frames and refusal.code in ("store_fault", "log_busy", "no_rights"):
                 message = f"That was written as entry {frames[0].entry.seq}, but then: {refusal.message}"
                 hint = "Send it again with the same id for its outcome. If it had none, look at the log."
                 raise Refusal("commit_unknown", message, hint) from refusal

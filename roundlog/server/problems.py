@@ -24,7 +24,7 @@ _CODES = {
     " void_roll not_possible seat_taken name_taken character_busy",
     413: "too_large",
     429: "too_fast too_many_streams too_many_reports",
-    500: "server_fault damaged_log broken_rules not_a_log newer_format no_log",
+    500: "server_fault damaged_log broken_rules not_a_log newer_format no_log no_rights",
     503: "log_busy log_closed store_fault commit_unknown",
 }
 _STATUS_OF = {code: status for status, codes in _CODES.items() for code in codes.split()}
@@ -32,6 +32,7 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503:
 _CAUSES = {
     "damaged_log": "The log is damaged.",
     "broken_rules": "The rule system failed.",
+    "no_rights": "The server's database role has not been granted the right to do that.",
     "log_busy": "The log is busy.",
     "log_closed": "The server is stopping.",
     "commit_unknown": "The log went out of reach while that was being written.",

@@ -263,9 +263,11 @@ def test_a_restricted_role_erases_nothing_until_it_has_the_documented_rights(pos
         sql(owners, serve)
         before = contents(owner)
         with serving(f"{owners}%20-crole%3Deraser") as server:
-            with refused("store_fault", "may not erase"):
+            with refused("no_rights", "may not erase"):
                 hosting.erase_campaign(server.log, id)
-            assert server.client(key).delete(f"/v1/campaigns/{id}").status_code == 503
+            answer = server.client(key).delete(f"/v1/campaigns/{id}")
+            assert (answer.status_code, answer.json()["code"]) == (500, "no_rights")  # a 503 says to retry
+            assert "role" in answer.json()["detail"] and "again" not in answer.json()["hint"]
             assert contents(owner) == before
             sql(owners, erase)
             assert server.client(key).delete(f"/v1/campaigns/{id}").json() == {"fights": 2}

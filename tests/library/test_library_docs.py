@@ -80,10 +80,10 @@ def test_the_rights_listed_are_enough_to_serve_and_too_few_to_drop_a_trigger(pos
         seats.add(log, "Ana")
         seats.revoke(log, "Ana")
         assert fight.status().entry == 35
-        with refused("store_fault", "must be owner"):
+        with refused("no_rights", "must be owner"):
             roundlog.library.log.store_of(log).execute("DROP TRIGGER append_only ON entries")
         created = hosting.create_campaign(log, "Owls")
-        with refused("store_fault", "may not erase"):
+        with refused("no_rights", "may not erase"):
             hosting.erase_campaign(log, created.id)
         sql(postgres_url, blocks(POSTGRES, "sql")[2].replace("combat", "public"))
         assert hosting.erase_campaign(log, "main").fights == 1

@@ -133,11 +133,11 @@ def test_a_role_with_few_rights_is_told_what_it_lacks_and_keeps_them_through_an_
     with psycopg.connect(owner, autocommit=True) as db:
         db.execute(f"CREATE SCHEMA combat; CREATE ROLE few_rights; {MIGRATIONS[0]}")
         db.execute("GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA combat TO few_rights")
-        with refused("store_fault", "GRANT USAGE ON SCHEMA combat"):
+        with refused("no_rights", "GRANT USAGE ON SCHEMA combat"):
             roundlog.open(server, create=False)
         db.execute("GRANT USAGE ON SCHEMA combat TO few_rights")
     with roundlog.open(server) as log, roundlog.open(owner) as own:
-        with refused("store_fault", "may not upgrade"):
+        with refused("no_rights", "may not upgrade"):
             enrolled(log)
         seats.add(own, "Ana")
         assert len(enrolled(log).characters()) == 2
