@@ -52,9 +52,10 @@ def _give_again(procedure: Procedure, prompt: ev.Prompted | None, old: ev.Input)
 
 
 def _speak_again(procedure: Procedure, old: ev.Intervened) -> None:
-    later, events = procedure.questions.carry, procedure.scene.events
+    later, events, combat = procedure.questions.carry, procedure.scene.events, procedure.scene.combat
     later.use(old)
     told, is_new = len(events), later.is_amendment(old)
+    is_overdue = not combat.prompts and combat.phase != "ended"
     try:
         words.speak(old.command, old.by, old.entry, procedure, carried=not is_new)
     except Refusal:
@@ -63,6 +64,8 @@ def _speak_again(procedure: Procedure, old: ev.Intervened) -> None:
         later.dropped.append(old)
     else:
         events[told] = replace(events[told], carried=True, first=old.first)
+        if is_overdue:  # no prompt marks this moment, so the next ruling finds it as this one did
+            events[told] = replace(events[told], action=old.action, purpose=old.purpose)
 
 
 def _cut_in_again(procedure: Procedure, old: ev.Decided) -> None:

@@ -40,10 +40,18 @@ class Line(Struct, frozen=True, gc=False):
     blow: Annotated[str | None, doc("The id of the blow that it tells.")] = None
 
 
-def narrate(events: Sequence[Seen], sight: Sight, before: Combat, by: str) -> tuple[Line, ...]:
-    """Tell one entry's events, as `sight` let them through. `before` is the state they fold onto."""
+def narrate(
+    events: Sequence[Seen], sight: Sight, before: Combat, by: str, round: int | None = None
+) -> tuple[Line, ...]:
+    """Tell one entry's events, as `sight` let them through. `before` is the state they fold onto.
+
+    A ruling's entry may span many rounds and the opening, so for a part of one, give its `round`.
+    """
     writer = _LineWriter(sight, before, by)
+    writer.enter(before.round if round is None else round)
     for event in events:
+        if type(event) is ev.RoundStarted:
+            writer.enter(event.round)
         if type(event) not in _UNTOLD:
             writer.tell(event)
     return tuple(writer.lines)
@@ -112,6 +120,10 @@ class _LineWriter:
         self.by = sender(by)
         self.lines: list[Line] = []
         self.attacks: dict[str, ev.Rolled] = {}
+
+    def enter(self, round: int) -> None:
+        if round != self.before.round or not self.before.fighters:
+            self.before = replace(self.before, opened=self.sight.combat.opened, round=round)
 
     def name(self, fighter: str) -> str:
         found = self.sight.combat.fighters.get(fighter)

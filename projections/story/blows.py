@@ -62,12 +62,16 @@ class BlowView:
                 sight, events = self.seen(played := part.played)
             event = events[part.place]
             if type(event) is ev.Unsealed:  # one declaration of it takes the place of the sealed one
-                own = [Shown(each, sight, part) for each in event.decisions if each.fighter == group.actor]
+                own = [
+                    Shown(each, sight, part, group.round)
+                    for each in event.decisions
+                    if each.fighter == group.actor
+                ]
                 shown = [each for each in shown if type(each.event) is not ev.Decided] + own[-1:]
             elif type(event) is ev.Decided and event.sealed:
-                shown.append(Shown(_left_sealed(event, played.entry, sight), sight, part))
+                shown.append(Shown(_left_sealed(event, played.entry, sight), sight, part, group.round))
             elif event is not None:
-                shown.append(Shown(event, sight, part))
+                shown.append(Shown(event, sight, part, group.round))
         return shown
 
     def gists(self, groups: Iterable[Group]) -> dict[str, Gist]:
@@ -239,7 +243,8 @@ def _working(shown: Sequence[Shown]) -> tuple[Line, ...]:
     lines: list[Line] = []
     for played, run in groupby(shown, attrgetter("part.played")):
         its = list(run)
-        lines += narrate([each.event for each in its], its[0].sight, played.before, played.entry.by)
+        events = [each.event for each in its]
+        lines += narrate(events, its[0].sight, played.before, played.entry.by, its[0].round)
     return tuple([line for line in lines if line.kind != "round"])  # the blow's own line is the heading
 
 

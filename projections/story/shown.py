@@ -14,13 +14,15 @@ class Shown(Struct, frozen=True, gc=False):
     event: Seen
     sight: Sight
     part: Part
+    round: int
 
     def name(self, fighter: str) -> str:
         return self.sight.name(fighter)
 
     def told(self) -> list[str]:
         played = self.part.played
-        return [line.text for line in narrate([self.event], self.sight, played.before, played.entry.by)]
+        lines = narrate([self.event], self.sight, played.before, played.entry.by, self.round)
+        return [line.text for line in lines]
 
 
 def named_in(choice: ev.Decided, sight: Sight) -> list[str]:

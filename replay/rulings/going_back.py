@@ -1,7 +1,7 @@
 """Going back to just after a blow. Rulings on it and before it stay, however lately they were made."""
 
 from collections.abc import Iterable, Sequence
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 
 from roundlog.core.kit import OutOfTurn
 from roundlog.core.referee.actions import Action, Turn
@@ -13,7 +13,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
 from roundlog.replay import undo
 from roundlog.replay.rulings.blows import places_of
-from roundlog.replay.rulings.later import gathered, line_after, turn_of
+from roundlog.replay.rulings.later import LaterPlay, gathered, line_after, turn_of
 from roundlog.replay.rulings.made import RulingsMade
 from roundlog.replay.situation import Draft, Situation
 
@@ -40,9 +40,21 @@ def go_back(command: cmd.Undo, now: Situation) -> Draft:
     is_ruled_on_since = next(docket.behind(), 0) >= seq
     if kept == whole and not (is_ruled_on_since or now.timeline.combat_at(seq).carry):
         return undo.move(command, ev.Undone, seq, now)
-    draft = later.replayed(command, later.inputs[:kept], now, stops=True)
-    went = ev.WentBack(command.blow, later.voided_by(draft), _ruled_on(later.inputs[kept:], now))
+    staying = _unasked_behind_words(later, kept, now)
+    draft = later.replayed(command, [*later.inputs[:kept], *staying], now, stops=True)
+    cut = [each for each in later.inputs[kept:] if each not in staying]
+    went = ev.WentBack(command.blow, later.voided_by(draft), _ruled_on(cut, now))
     return draft._replace(events=[went, *draft.events])
+
+
+def _unasked_behind_words(later: LaterPlay, kept: int, now: Situation) -> list[ev.Input]:
+    """A ruling can put a word just ahead of the engine's dice. Without it, play runs on into them."""
+    rest = (e for e in later.inputs[kept:] if not (isinstance(e, ev.Intervened) or is_aside(e.action)))
+    unasked = list(takewhile(lambda each: _comes_unasked(each, now.combat), rest))
+    if not unasked:
+        return []
+    played = inputs_among(now.referee.rehearse(later.start, [*later.inputs[:kept], *unasked]).events)
+    return [old for old in unasked if any(each.first is old.first for each in played)]
 
 
 def _comes_unasked(played: ev.Input, combat: Combat) -> bool:

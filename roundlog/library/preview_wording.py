@@ -259,6 +259,10 @@ def _runs(totals: Sequence[int], yes: set[int | str]) -> Iterator[str]:
             yield f"{others[-1]} or less" if lowest == totals[0] else f"{lowest} to {others[-1]}"
 
 
+def rolls_on(name: str, purpose: str) -> str:
+    return f"The engine then rolls {name}'s {purpose}, which could change more than this shows."
+
+
 def the_rest(unchanged: int, *, others: bool, choosers: Iterable[str], ahead: Forecast) -> str:
     """Such as `The other 4 blows since then stay as they are.`"""
     told, sure = [], ahead.is_whole

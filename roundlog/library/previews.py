@@ -19,6 +19,7 @@ from roundlog.library.results import BlowFate, Case, Preview, Range
 from roundlog.library.senders import Sender
 from roundlog.library.writer import Writer, entry_of
 from roundlog.projections.changes import Change, changes
+from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import narrate
 from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import rolls_among
@@ -82,7 +83,8 @@ class _Ways:
         self._ruled = next((event for event in draft.events if isinstance(event, ev.Ruled)), None)
         self._at_once = Ending(tuple(draft.events), draft.after)
         question = self._first_question()
-        self._ahead = forecast(draft, now) if question else Forecast([self._at_once], True)
+        self._afresh = _engine_rolls(draft.after) if self._blow else None
+        self._ahead = forecast(draft, now) if question else Forecast([self._at_once], not self._afresh)
         self.endings, self.is_whole = self._ahead.endings, self._ahead.is_whole
         self.ends = [] if self._ahead.is_unfinished else self.endings
         self.has_gaps = bool(self._ahead.gaps)
@@ -173,6 +175,8 @@ class _Ways:
             return (), wording.TOO_FAR_TO_SEE
         choosers = map(self._name, self._ahead.choosers)
         rest = wording.the_rest(unchanged, others=bool(cases), choosers=choosers, ahead=self._ahead)
+        if self._afresh:
+            rest = wording.rolls_on(self._name(self._afresh.fighter), self._afresh.purpose)
         return tuple([Case(when, tuple(cases[when])) for when in sorted(cases, key=bool)]), rest
 
     def _insertion_among(self, ids: Sequence[str]) -> int:
@@ -217,6 +221,12 @@ class _Ways:
         sight = Sight(GM, endings[0].after)
         lines = narrate([ev.Dropped(tuple(dropped))], sight, self._draft.before, by) if dropped else []
         return tuple(sorted(voided)), tuple([line.text for line in lines])
+
+
+def _engine_rolls(combat: Combat) -> ev.Prompted | None:
+    """A roll at which a preview stops, and play will not."""
+    rolls = (each for each in combat.prompts.values() if each.dice)
+    return next((each for each in rolls if combat.fighters[each.fighter].dice == "engine"), None)
 
 
 def _void_rolls(ending: Ending) -> set[int]:

@@ -375,3 +375,47 @@ def test_a_choice_made_again_twice_gives_way_to_the_first(log, order):
         fight.do(f"gm: erase {(7, 9)[each]}")
     assert hp(fight) == [10, 16, 10, 10]
     assert audit.verify(log).faults == ()
+
+
+def test_a_word_that_outlived_its_turn_is_not_held_up_by_the_next_ruling(fifth):
+    play(fifth, "Ana: attack Orc; gm: hurt Ana 4; gm: end; gm: amend 6 end; gm: amend 7 hurt Ana 6")
+    assert (hp(fifth), asked(fifth), fifth.story().held) == ([14, 30, 30], {}, ())
+
+
+def test_a_hero_is_still_dying_when_a_ruling_plays_the_fight_from_its_start(log):
+    sheets = sheet("Ana", "a", 10, hero=True), sheet("Bo", "a"), sheet("Orc", "b")
+    fight = log.start(fight_file("srd5", *sheets, dice="engine"), seed=1)
+    play(fight, "gm: hurt Ana 10; gm: bonus r1 +1")
+    assert any("Ana is dying" in blow.text for blow in fight.story().blows)
+
+
+def test_an_effect_is_told_with_the_same_time_to_run_after_a_ruling(log):
+    fight = log.start(fight_file("srd5", sheet("Ana", "a"), sheet("Orc", "b"), dice="engine"), seed=1)
+    play(fight, "gm: next; " * 12 + "gm: condition Orc dazed for 6 minutes; gm: bonus r1 +1")
+    assert fight.story().blows[-1].text == "Orc is now dazed for 6 minutes"
+
+
+@pytest.fixture
+def brawl(log):
+    """The imp misses Ana (r3), she hits the orc for 1 (r1, r4), and it hits her for 6 (r2, r5)."""
+    sheets = sheet("Ana", "a", 40), sheet("Orc", "b", 40), sheet("Imp", "b", 40)
+    fight = log.start(fight_file("stepdice", *sheets, dice="engine"), seed=1)
+    play(fight, "Ana: attack Orc; Orc: attack Ana; Imp: attack Ana")
+    yield fight
+    assert audit.verify(log).faults == ()
+
+
+def test_going_back_past_an_inserted_word_keeps_the_engines_dice_behind_it(brawl):
+    brawl.do("gm: insert r5 hurt Imp 3")
+    preview = brawl.preview("undo to 1.ana.1")
+    assert (preview.sure, preview.voided) == (True, ())
+    assert [(each.fighter, each.after) for each in preview.changes] == [("imp", 40)]
+    brawl.undo("1.ana.1")
+    assert (hp(brawl), [roll for roll, *_ in in_play(brawl)]) == ([34, 39, 40], [1, 2, 3, 4, 5])
+
+
+def test_going_back_is_not_sure_if_the_engine_must_roll_what_a_word_prevented(brawl):
+    brawl.do("gm: insert r5 kill Orc")
+    preview = brawl.preview("undo to 1.ana.1")
+    assert (preview.sure, preview.changes) == (False, ())
+    assert preview.rest.startswith("The engine then rolls Orc's damage")
