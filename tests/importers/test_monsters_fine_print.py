@@ -196,3 +196,19 @@ def test_the_gm_is_told_to_clear_what_holy_water_ends():
         ", and the target is poisoned. Emptying a vial of holy water on the target ends the effect early."
     )
     assert "holy water" in str(fight.play(HITS).fighter("ana").conditions)
+
+
+def test_the_gm_is_told_how_holy_water_stops_one_turn_of_regeneration():
+    text = (
+        "Mending. The orc regains 5 hit points at the start of its turn. If the orc takes fire damage or "
+        "damage from holy water, this trait doesn't function at the start of the orc's next turn."
+    )
+    assert 'the condition "not regenerating"' in imported(text).sheet["traits"][0]["text"]
+    fight = against(text).play('gm: hurt Orc 20; gm: condition Orc "not regenerating"')
+    fight.play("until Bo; until Orc").has(orc=80).play("until Bo; until Orc").has(orc=85)
+
+
+def test_a_spell_that_is_cast_on_another_does_nothing_for_its_caster():
+    text = "Actions\nBoon. The orc touches another creature with its tusk and casts Cure Wounds."
+    fight = against(text).play("gm: hurt Orc 20; gm: hurt Imp 20; Orc: cast cure wounds Orc")
+    fight.has(orc=80).asks(bo="+end").play("until Orc; Orc: cast cure wounds Imp").asks(orc="1d8")

@@ -141,6 +141,7 @@ class Repertoire:
                 if (value := getattr(action, field))
             }
             given |= {"does": made.name, "targets": made.targets if action.targets else 0}
+            given["only"] = ", ".join(filter(None, [made.only, action.only]))
             if (
                 made.level
                 and made.key in map(slug, self.sheet.spells)

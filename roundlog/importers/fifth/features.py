@@ -242,9 +242,8 @@ class Features:
             is_priced = known.entry == "legendary resistance" or price.get("per") == "turn"
             asides = [f"({each})" for each in _notes_in(feature.title, is_priced=is_priced)]
             left = [each for each in asides if "object form" not in each.lower()] + known.left
-            return self.keep(
-                name, feature.text, left, **{"built_in": "none"} if is_a_field else entry | known.fields
-            )
+            text = f"{feature.text} {known.hint}".rstrip()
+            return self.keep(name, text, left, **{"built_in": "none"} if is_a_field else entry | known.fields)
         fields, left = self._read(feature, price)
         if fields.keys() & {"when", "aura", "passive", "cost", "is_a_shape"}:
             return self._add(feature, fields, left)

@@ -27,7 +27,8 @@ _NEEDS_NOTHING = re.compile(
 )
 _OWNER = re.compile(r"^[a-z]{3,15}'s ")  # the SRD prints "acid arrow" for a spell with its inventor's name
 _CASTS = (
-    r"ME (?:uses spellcasting to cast|casts|touches another creature with its <word> and casts) (?:the )?"
+    r"ME (?:uses spellcasting to cast|casts|(?P<other>touches another creature) with its <word> and casts)"
+    r" (?:the )?"
     r"(?P<spells>.+?)(?: spell)?(?P<self> on itself)?(?: on T| in response to (?:the|that) spell's trigger)?"
     r"(?: requiring no (?:<word> )?components)?(?: and)?"
     r"(?: using (?:the same spellcasting ability as spellcasting|<ability> as the spellcasting ability))?"
@@ -167,8 +168,9 @@ def cast_by(sentences: list[Sentence], sheet: Data) -> Casting | None:
         if not (spell := _spell(name.partition(" (")[0])):
             return None
         level = _level_in(name) or sheet.get("innate_levels", {}).get(spell.name) or spell.level
-        on_itself = {"targets": 0} if found["self"] and spell.targets else {}
-        spells.append({"does": spell.name} | ({"level": level} if level else {}) | on_itself)
+        whom: Data = {"targets": 0} if found["self"] and spell.targets else {}
+        whom |= {"only": "not self"} if found["other"] else {}
+        spells.append({"does": spell.name} | ({"level": level} if level else {}) | whom)
     if found["dc"] and sheet.get("spell_dc", int(found["dc"])) != int(found["dc"]):
         return None
     add_figures(sheet, first.written)

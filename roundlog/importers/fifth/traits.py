@@ -145,17 +145,19 @@ _REGENERATION = (
     r"ME regains (?P<hp>\d{1,2}) hp at the start of (?:its turn|each of its turns)(?: if it has at least 1"
     r" hp)?"
     r"(?P<sun> and isn't in sunlight or running water)?"
-    r"(?: \| if ME takes (?P<kinds><kind>(?: (?:or )?<kind>){0,4}) damage(?: or damage from holy water)? "
-    r"this trait "
+    r"(?: \| if ME takes (?P<kinds><kind>(?: (?:or )?<kind>){0,4}) damage"
+    r"(?P<holy> or damage from holy water)? this trait "
     r"doesn't function (?:at the start of|on) ME's next turn)?"
     r"(?P<revives> \| ME dies only if it starts its turn with 0 hp and doesn't regenerate)?"
 )
+_AFTER_HOLY_WATER = 'When holy water hurts it, give it the condition "not regenerating".'
 
 
 class BuiltIn(NamedTuple):
     entry: str  # of the pack; empty if the sheet's own `fields` play it
     fields: Data
     left: list[str]
+    hint: str = ""  # what the GM must do for it to be played
 
 
 def built_in(sentences: list[Sentence]) -> BuiltIn | None:
@@ -170,7 +172,7 @@ def built_in(sentences: list[Sentence]) -> BuiltIn | None:
             ]
             given = {name: value for name, value in found.groupdict().items() if value}
             fields = _figures(given) | _edition(entry, found[0]) if entry else _regeneration(given)
-            return BuiltIn(entry, fields, left)
+            return BuiltIn(entry, fields, left, _AFTER_HOLY_WATER if "holy" in given else "")
     return None
 
 
