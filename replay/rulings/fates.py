@@ -83,7 +83,7 @@ class Fates:
         asked = {(fork.prompt.fighter, fork.prompt.action) for fork in ending.forks}
         asked |= {(e.fighter, e.action) for e in ending.events if isinstance(e, ev.Decided) and not e.first}
         asked |= {(prompt.fighter, prompt.action) for prompt in ending.after.prompts.values()}
-        dropped = {_key_in(old) for e in ending.events if isinstance(e, ev.Dropped) for old in e.inputs}
+        dropped = _dropped_in(ending.events)
         outcomes, chosen_again = {}, set[Turn]()
         for id, keys in self._keys.items():
             was, now = (_result(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
@@ -123,7 +123,12 @@ class Fates:
         again = now.referee.rehearse(later.start, later.inputs)
         waiting = set(map(_key_in, again.combat.carry))  # for a new question, so their results are unknown
         outcomes = self.in_ending(Ending(tuple(again.events), again.combat))
-        return [id for id, each in outcomes.items() if each.befalls and waiting.isdisjoint(self._keys[id])]
+        dropped = _dropped_in(again.events)
+        return [
+            id
+            for id, keys in self._keys.items()
+            if outcomes[id].befalls and (waiting.isdisjoint(keys) or keys[0] in dropped)
+        ]
 
     def _turn_of(self, id: str) -> Turn | None:
         """None before the round's first turn, where each fighter declares for themselves."""
@@ -148,6 +153,10 @@ def _key(played: ev.Input, first: ev.FirstPlayed) -> Hashable:
 
 def _key_in(event: ev.AnyEvent) -> Hashable:
     return _key(event, event.first) if isinstance(event, ev.Input) and event.first else None
+
+
+def _dropped_in(events: Iterable[ev.AnyEvent]) -> set[Hashable]:
+    return {_key_in(old) for event in events if isinstance(event, ev.Dropped) for old in event.inputs}
 
 
 def _by_cause(events: Iterable[tuple[ev.AnyEvent, Hashable]]) -> dict[Hashable, list[ev.AnyEvent]]:

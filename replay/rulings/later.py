@@ -135,10 +135,10 @@ def gathered(entries: Sequence[Entry], now: Situation) -> LaterPlay:
     for entry in entries:
         before, combat = combat, fold(combat.copy(), entry.events)
         inputs += _inputs_of(entry, before, combat)
-    inputs += combat.carry
     if not all(is_todays(entry, now) for entry in entries):
+        # What a ruling holds is left out, or the question that it waits on would take the next die.
         inputs = _in_present_terms(inputs, start, now)
-    return LaterPlay(onto, start, inputs)
+    return LaterPlay(onto, start, [*inputs, *combat.carry])
 
 
 def is_todays(entry: Entry, now: Situation) -> bool:

@@ -255,7 +255,7 @@ def holder(use: Use) -> Active | None:
         return held
     if action.concentration and "concentrate" in me.standing.cannot:
         return None
-    again = Effect(actions=(_again(action),)) if action.again else Effect()
+    granted = Effect(actions=(again(action),)) if action.again else Effect()
     names = _figures_in(Effect(actions=(action,))) if lingers(action) else ()
     figures = {name: use.figure(name) for name in names} | use.figures
     rounds = use.number(action.rounds or 0)
@@ -265,7 +265,7 @@ def holder(use: Use) -> Active | None:
         cause=true_name(action),
         until=Until(me, rounds) if rounds else Until(me, end=action.until == "end") if action.until else None,
         lasting=rounds >= HOUR and not (action.zone or action.forms),
-        data=Terms(again, figures, _origin(use), use.choice, lingers=lingers(action), zone=zone_of(action)),
+        data=Terms(granted, figures, _origin(use), use.choice, lingers=lingers(action), zone=zone_of(action)),
     )
 
 
@@ -276,7 +276,7 @@ def holder_name(action: Action) -> str:
 
 
 @lru_cache(maxsize=256)
-def _again(action: Action) -> Action:
+def again(action: Action) -> Action:
     """The same deed with no slot, as the spell grants it while it lasts."""
     assert action.again
     price = {

@@ -65,6 +65,8 @@ def convert_effects(me: Creature) -> None:
         effect.attach(parent, cause=old.cause)
         if parent and parent.name == CONCENTRATING:
             parent.attach(None, cause=old.cause)
+            if old.mark and (spell := me.rules.book.spell(old.cause)) and spell.again:
+                parent.set_data(Terms(Effect(actions=(effects.again(spell),)), lingers=True))
     if me.exhaustion and not any(each.name == "exhaustion" and each.data(dict) for each in me.effects):
         effects.exhaust(me, me.exhaustion, is_told=True)
 
@@ -79,6 +81,7 @@ def _terms(old: _OldTerms, name: str, *, repeats: bool) -> Terms:
         resist=old.resist,
         changes=(*mark, *once),
         once=bool(once),
+        single=bool(mark) and old.concentration,
     )
     return Terms(effect, {"dc": old.dc}, ("magical",) * old.magical)
 

@@ -136,3 +136,28 @@ def test_old_exhaustion_is_not_told_as_news(half_rolled):
         ("oswin", "hp")
     ]
     assert fight.do("gm: hurt Oswin 1").narration == ("The GM hurts Oswin for 1: 38 → 37",)
+
+
+@pytest.fixture
+def ruled_on():
+    with roundlog.open(":memory:") as log:
+        audit.import_(log, Path(__file__).with_name("first_version") / "ruled-on.jsonl")
+        yield lambda id: Arena(log.fight(id))
+        assert audit.verify(log).ok
+
+
+def test_a_hit_that_a_ruling_left_waiting_does_not_take_the_next_attacks_damage(ruled_on):
+    """Ana's first attack has become a hit. Her second keeps the 8 that it rolled."""
+    table = ruled_on("waiting").play("gm: bonus r3 +1").asks(ana="1d8").has(orc=50)
+    table.play("1").has(orc=41)
+
+
+def test_a_preview_names_an_attack_that_todays_rules_do_not_allow(ruled_on):
+    """Ana bit twice, with a multiattack of a bite and a claw."""
+    detail = ruled_on("two-bites").fight.preview("gm: correct r4 1 2").detail
+    assert detail.endswith("Today's by themselves change Ana's attack on Orc.")
+
+
+def test_a_mark_outlasts_its_quarry_and_can_move(table):
+    table.play("4; 3; 2; gm: kill Imp").has(bo="concentrating").play("until Bo")
+    table.play("Bo: use hunters mark Orc").has(orc="marked", imp="-marked")
