@@ -146,6 +146,7 @@ def test_a_fight_file_has_spells_and_features_of_its_own():
         ({"level": 1, "only": "undaed"}, 'Did you mean "undead"?'),
         ({"level": 1, "effect": {"changes": [{"on": "save", "by": "lots"}]}}, "cannot change a roll of save"),
         ({"level": 1, "heal": "1d8+wisdom"}, "a number or dice"),
+        ({"level": 1, "heal": "{level 1:2:3}"}, "a number or dice"),
     ],
 )
 def test_an_entry_of_ones_own_is_checked(entry, saying):

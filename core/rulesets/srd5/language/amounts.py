@@ -23,7 +23,7 @@ NAMES = frozenset({
 })  # fmt: skip
 _NAME = re.compile(r"\b(?:" + "|".join(sorted(NAMES)) + r")\b")
 _BRACES = re.compile(r"\{([^{}]*)\}")
-_LADDER = re.compile(r"(\w+)((?: +\d+:\S+)+)")
+_LADDER = re.compile(r"(\w+)((?: +\d+:[^\s:]+)+)")
 _BOUND = re.compile(r"(.+) at (least|most) (.+)")
 _DICE = re.compile(r"(?<![a-z])(\d*)d(\d+)")
 _NO_DICE = re.compile(r"(?<!\d)0d\d+")
