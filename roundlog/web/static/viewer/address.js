@@ -22,8 +22,9 @@ export function addressKeeper() {
   /** Once the playhead rests, since browsers refuse a flood of changes. @param {Where} where @param {() => void} rested */
   function keep(where, rested) {
     clearTimeout(timer);
+    const { hash } = location;
     timer = setTimeout(() => {
-      if (!isHere()) return;
+      if (location.hash !== hash || !isHere()) return; // a link has been followed, and is yet to be read
       history.replaceState(null, "", of(where));
       rested();
     }, 350);
