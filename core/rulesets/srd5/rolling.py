@@ -100,6 +100,9 @@ class Healing(_Amount, frozen=True):
                 most = use.number(self.doing.up_to, target) or target.max_hp
                 amount = min(amount, max(most - target.hp, 0))
                 pool -= amount * self.doing.shared
+            if not amount and target.hp < target.max_hp:  # a change of 0 would be told as being unharmed
+                target.remark("regains no HP")
+                continue
             is_a_trait = bool(use.answers) and target is self.fighter
             target.heal(amount, by=None if is_a_trait else self.fighter, working=use.action.name * is_a_trait)
             if amount:

@@ -36,6 +36,13 @@ def test_preserve_life_heals_nobody_past_half():
     fight.has(bo=50, ana=45)
 
 
+def test_preserve_life_does_not_call_the_wounded_unharmed():
+    fight = having("preserve life", 4).play("gm: hurt Ana 10; gm: hurt Bo 65")
+    told = " ".join(fight.fight.do("Ana: use preserve life Ana, Bo").narration)
+    assert "regains no HP" in told
+    assert "unharmed" not in told
+
+
 def test_divine_strike_is_once_a_turn():
     having("divine strike", 14, attacks=2).play("Ana: attack Orc; 15; 1; 2 2; Ana: attack Orc; 15; 1").has(
         orc=94
