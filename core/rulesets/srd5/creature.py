@@ -44,6 +44,7 @@ class Creature(Fighter[Sheet]):
     attacked: Fact[str] = Fact("")  # the last weapon of this turn's Attack action, if anything turns on it
     light_weapon: Fact[str] = Fact("")  # the last light one among them, which an off-hand attack can follow
     last_foe: Fact[str] = Fact("")  # the id of whom it last attacked, if it can follow through on another
+    sweep: Fact[tuple[str, str]] = Fact(("", ""))  # the turn and weapon of its last volley, in the same case
     lately: Fact[tuple[str, ...]] = Fact(())  # of `LATELY`, if anything turns on it
     bonus_spent: Fact[bool] = Fact(False)
     reacted: Fact[bool] = Fact(False)
@@ -188,6 +189,8 @@ class Creature(Fighter[Sheet]):
                 return is_named or self.was_surprised or "surprised" in self.standing.conditions
             case "attacked":
                 return bool(self.attacked) and self is self.rules.whose_turn
+            case "swept":
+                return bool(self.swept_with)
             case "transformed":
                 return self.shape is not None
             case "summoned":
@@ -208,6 +211,12 @@ class Creature(Fighter[Sheet]):
                 held = self.concentration
                 return any(each.bearer.up for each in held.children) if held else False
         return word in self.standing.conditions or word in self.lately
+
+    @property
+    def swept_with(self) -> str:
+        """The weapon with which it has attacked a whole area in this turn."""
+        turn, weapon = self.sweep
+        return weapon if turn == self.rules.this_turn else ""
 
     def note(self, word: str) -> None:
         """Remember one of `LATELY` until the end of its next turn."""

@@ -17,6 +17,7 @@ from roundlog.core.rulesets.srd5.parts import Creatures, Steps, is_out_of_its_ai
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.wielding import BY_STRENGTH, as_chosen, may_use_strength, wants_strength
 
 Doer = Callable[..., Next]  # given a use and an option's values
 
@@ -31,6 +32,7 @@ _FLAGS = {
     "two_handed": "two hands",
     "two_weapons": "two weapons",
     "nonlethal": "nonlethal",
+    "strength": BY_STRENGTH,
 }
 _MOST_NOTED = 12  # targets beside whom a menu says why an attack has advantage
 
@@ -40,7 +42,7 @@ def carry_out(use: Use, target: Creature | None = None, targets: Creatures = (),
     me, action = use.me, use.action
     if how:
         if flags := [word for flag, word in _FLAGS.items() if how.pop(flag, False)]:
-            use = use.with_words(*flags)
+            use = as_chosen(use.with_words(*flags))
         if how.pop("ranged", False):
             use = replace(use, words=tuple(["ranged" if word == "melee" else word for word in use.words]))
         if extra := how.pop("extra", ""):
@@ -131,9 +133,12 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
     params |= paying.choices(use)
     if action.is_attack:
         params |= _ON_AN_ATTACK | ({"ranged": FLAG} if "thrown" in action.properties else {})
+        params |= {"strength": FLAG} if may_use_strength(use) else {}
     elif any(part.use in ANY_WEAPON for part in parts_of(action)[:1]):
         is_versatile = any(each.versatile for each in me.sheet.actions)
         params |= {"adv": FLAG, "dis": FLAG} | ({"two_handed": FLAG} if is_versatile else {})
+        if wants_strength(use) and any(map(may_use_strength, me.standing.uses.values())):
+            params["strength"] = FLAG
     option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)
     return option.shown(partial(_item, use, asks))
 
@@ -157,6 +162,7 @@ def attack_option(
 
     params = _WITH_A_WEAPON.copy()
     for weapon in weapons:
+        params |= {"strength": FLAG} if may_use_strength(weapon) else {}
         if weapon.action.properties or weapon.action.versatile:
             params |= {"ranged": FLAG} if "thrown" in weapon.action.properties else {}
             params |= {"two_handed": FLAG} if weapon.action.versatile else {}
@@ -178,6 +184,7 @@ def _weapon_items(name: str, weapons: list[Use], usual: Use) -> Iterator[MenuIte
         item, action = wording.menu_item(use), use.action
         unwanted = ["ranged"] * ("thrown" not in action.properties) + ["two_handed"] * (not action.versatile)
         unwanted += ["two_weapons"] * (not (_duels(use) and "light" in action.properties))
+        unwanted += ["strength"] * (not may_use_strength(use))
         item = replace(item, values={"with": action.name}, rare=(*item.rare, *unwanted))
         if name != "attack":
             yield replace(item, group="Bonus action" if name == "offhand" else "Reaction")

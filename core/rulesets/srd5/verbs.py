@@ -17,6 +17,7 @@ from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.sheet import Sheet
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, terms_of
 from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.wielding import as_chosen
 
 _STOPPED = Part(outcome="cancel")
 _MOST_SUMMONED = 32
@@ -181,7 +182,7 @@ def _use(part: Part, use: Use, targets: Creatures) -> Steps:
     me, key = use.me, part.use.lower().replace(" ", "-")
     known = me.standing.uses
     if part.use in ANY_WEAPON:
-        same = f"named {me.attacked}"
+        same = f"named {me.attacked or me.swept_with}"
         wanted = same if part.use == "same weapon" else part.use
         weapons = [each for each in known.values() if each.action.is_weapon and wanted in each.words]
         weapon = min(weapons, key=lambda each: same not in each.words, default=None)
@@ -193,7 +194,10 @@ def _use(part: Part, use: Use, targets: Creatures) -> Steps:
         ]
         if "strike with magic" in me.standing.can:  # so that a mastery goes by the spellcasting ability
             weapon = weapon.with_figures(ability=use.figure("mod"))
-        return perform(weapon.with_words("follow-up", *how), targets, free=True)
+        if use.action.area and me.repertoire.follows_through:
+            me.sweep = me.rules.this_turn, weapon.action.key
+            me.last_foe = targets[0].id if len(targets) == 1 else ""
+        return perform(as_chosen(weapon.with_words("follow-up", *how)), targets, free=True)
     other = known.get(key)
     if other is None and (spell := me.rules.book.spell(key)):
         other = me.standing.use_of(spell)

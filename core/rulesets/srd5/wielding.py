@@ -1,4 +1,4 @@
-"""A spell's attack that is made with one of its caster's own weapons, as a shillelagh is."""
+"""A weapon that is swung with another ability than its usual one: by a spell, or by choice."""
 
 import re
 
@@ -8,7 +8,11 @@ from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.sheet import Sheet
+from roundlog.core.rulesets.srd5.use import Use
 
+BY_STRENGTH = "given strength"
+_WANT_STRENGTH = frozenset({"rage", "reckless-attack"})
+_FIRST_AMOUNT = re.compile(r"(?P<dice>\S*?d\d+)?(?P<plus>[+-]?\d+)?(?= |$)")
 _DAMAGE = re.compile(r"\d+d\d+(?P<plus>[+-]\d+)? \w+(?P<rest> plus .+)?")
 
 
@@ -33,6 +37,41 @@ def wielded(action: Action, sheet: Sheet) -> Action:
         mastery=held.mastery,
         changes=(*action.changes, *held.changes),
     )
+
+
+def may_use_strength(use: Use) -> bool:
+    """Whether Strength may stand in for a better Dexterity, and its wielder has something to gain by that."""
+    is_nimble = "dex" in use.words and ("finesse" in use.words or "monk" in use.words)
+    return is_nimble and isinstance(use.action.to_hit, int) and wants_strength(use)
+
+
+def wants_strength(use: Use) -> bool:
+    return not _WANT_STRENGTH.isdisjoint(use.me.standing.names)
+
+
+def as_chosen(use: Use) -> Use:
+    """The attack with Strength in place of Dexterity, if that was asked for and is allowed."""
+    action, sheet = use.action, use.me.sheet
+    if BY_STRENGTH not in use.words or not may_use_strength(use):
+        return use
+    shift = sheet.modifier("str") - sheet.modifier("dex")
+    action = replace(
+        action,
+        ability="str",
+        to_hit=int(action.to_hit or 0) + shift,
+        damage=_shifted(action.damage, shift),
+        versatile=_shifted(action.versatile, shift),
+    )
+    words = tuple(["str" if word == "dex" else word for word in use.words])
+    return replace(use, action=action, words=words).with_figures(ability=sheet.modifier("str"))
+
+
+def _shifted(damage: str, shift: int) -> str:
+    if not (damage and (first := _FIRST_AMOUNT.match(damage))):
+        return damage
+    plus = int(first["plus"] or 0) + shift
+    amount = f"{first['dice']}{plus:+}".removesuffix("+0") if first["dice"] else str(max(plus, 0))
+    return amount + damage[first.end() :]
 
 
 def _held(action: Action, sheet: Sheet) -> Action | None:

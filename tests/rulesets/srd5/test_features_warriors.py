@@ -20,6 +20,22 @@ def test_rage_adds_to_a_blow_and_halves_one(level, bonus):
     fight.play(f"{ORC_HITS}; 7").has(ana=97)
 
 
+@pytest.mark.parametrize(
+    ("blow", "dice", "orc"),
+    [
+        ("attack Orc", "15; 4", 92),
+        ("attack Orc strength", "15 15; 4", 93),
+        ("use rapier Orc strength", "15 15; 4", 93),
+        ("use frenzied attack Orc strength", "15 15; 4", 93),
+    ],
+)
+def test_a_nimble_barbarian_may_swing_a_rapier_with_strength(blow, dice, orc):
+    sheet = {"class": "barbarian", "level": 3, "subclass": "berserker", "actions": [], "weapons": ["rapier"]}
+    fight = arena(sheet | {"abilities": {"str": 12, "dex": 18}})
+    fight.play("Ana: use frenzy; gm: restore Ana bonus; Ana: use reckless attack")
+    fight.play(f"Ana: {blow}; {dice}").has(orc=orc)
+
+
 def test_reckless_attack_cuts_both_ways():
     fight = having("reckless attack").play("Ana: use reckless attack; Ana: attack Orc").asks(ana="2d20 adv")
     fight.play("2 2; until Orc; Orc: attack Ana").asks(orc="2d20 adv")
@@ -222,6 +238,12 @@ def test_giant_killer_answers_only_the_large():
 
 def test_horde_breaker():
     having("horde breaker").play("Ana: attack Orc; 2; Ana: use horde breaker Imp; 15; 4").has(imp=96)
+
+
+def test_horde_breaker_follows_a_volley_in_that_turn_alone():
+    sheet = {"features": ["volley", "horde breaker"], **BOW}
+    fight = arena(sheet).play("Ana: use volley Orc; 2; Ana: use horde breaker Imp; 15; 4").has(imp=96)
+    fight.play("until Orc; until Ana").asks(ana="-use horde breaker")
 
 
 def test_multiattack_defense_turns_the_second_blow():

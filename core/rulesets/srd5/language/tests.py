@@ -19,7 +19,7 @@ OF_A_CREATURE = frozenset({
     "dead", "hurt", "bloodied", "acting", "acted", "flanked", "seen", "concentrating", "transformed",
     "sustaining", "attacked", "summoned", "rated", "bonus spent", "charging", "grappling", *words.LATELY,
     "immobile", "undeceived", "watching", "sightless", "quarry just fell", "ambushed", "exposed",
-    "swallowing", "metamagic spent",
+    "swallowing", "metamagic spent", "swept",
 })  # fmt: skip
 OF_A_ROLL = frozenset({
     *words.ABILITIES, *words.SKILLS, *words.KINDS, *words.PROPERTIES, *words.MASTERIES, *words.COSTS,
