@@ -1,7 +1,7 @@
 """The log's writes in the order that they were committed, which triggers keep so that followers can resume.
 
 A change has a `number` in the whole log. An entry, of a fight or of the campaign's own chain, also has a
-`position` in its campaign: 1, 2, 3 and so on, with no gaps.
+`position` in its campaign: 1, 2, 3 and so on. A restore moves them all above any that were given out.
 """
 
 from typing import Any, NamedTuple
@@ -18,17 +18,30 @@ class Written(NamedTuple):
 
 
 def last_position(store: Store, campaign: str) -> int:
-    return int(
-        _read(store, "SELECT coalesce(max(position), 0) FROM changes WHERE campaign = ?", campaign)[0][0]
-    )
+    sql = "SELECT position FROM changes WHERE campaign = ? AND position > 0 AND seq IS NOT NULL"
+    found = _read(store, f"{sql} ORDER BY position DESC LIMIT 1", campaign)
+    return int(found[0][0]) if found else 0
 
 
 def in_campaign(store: Store, campaign: str, after: int, most: int) -> list[Written]:
     sql = (
-        "SELECT position, fight, seq FROM changes WHERE campaign = ? AND position > ?"
+        "SELECT position, fight, seq FROM changes WHERE campaign = ? AND position > ? AND seq IS NOT NULL"
         " ORDER BY position LIMIT ?"
     )
     return list(map(Written._make, _read(store, sql, campaign, after, most)))
+
+
+def move_positions(store: Store, campaign: str, above: int) -> int:
+    """Put a campaign's positions, and those to come, above a number. It gives the highest in use."""
+    sql = "SELECT min(position), max(position) FROM changes WHERE campaign = ?"
+    [(first, last)] = store.execute(sql, (campaign,))
+    # The triggers count on from this row, which is no entry, if the campaign has none yet.
+    if first is None:
+        store.execute("INSERT INTO changes (campaign, position) VALUES (?, ?)", (campaign, above))
+        return above
+    shift = above + 1 - int(first)
+    store.execute("UPDATE changes SET position = position + ? WHERE campaign = ?", (shift, campaign))
+    return int(last) + shift
 
 
 def last_number(store: Store) -> int:

@@ -99,18 +99,20 @@ def _reconciled(copy: SqliteStore, target: Path) -> Restored:
             raise
         restored = _restored(copy)
     with copy.writing(None):
-        _outnumber(copy)
+        _outnumber(copy, copy)
         for fight in copy.fights(None):
             copy.note_move(fight)
     return restored
 
 
-def _outnumber(store: Store) -> None:
-    """A host may have heard moves that the backup lacks, so every fight is told again above their numbers.
+def _outnumber(store: Store, backup: Store) -> None:
+    """Followers may have heard what the backup lacks, so no number or position of theirs is used again.
 
     The log that gave those may be lost. The clock is ahead of it, as no log averages a change a millisecond.
     """
-    store.number_after(max(time.time_ns() // 1_000_000, changes.last_number(store) + 1))
+    unused = max(time.time_ns() // 1_000_000, changes.last_number(store) + 1)
+    highest = [changes.move_positions(store, each.id, unused) for each in directory.everything(backup)]
+    store.number_after(max([unused, changes.last_number(store), *highest]) + 1)
 
 
 def _restored(store: SqliteStore, old: Store | None = None, erased: tuple[str, ...] = ()) -> Restored:
@@ -145,7 +147,7 @@ def _fill(store: Store, source: SqliteStore) -> Restored:
                 restored = _restored(copy, store, keep_withdrawn(store, copy))
                 for table in ("erased", "host_key"):  # the copy now has their rows
                     store.execute(f"DELETE FROM {table}")
-                _outnumber(store)
+                _outnumber(store, copy)
                 copy_log(copy, store)
                 store.retire_secrets()
     except OSError as error:

@@ -8,6 +8,7 @@ from roundlog.events.refusal import Refusal, past_damage, quoted
 from roundlog.events.stores import campaigns
 from roundlog.events.stores.campaigns import CampaignRow
 from roundlog.events.stores.contract import FightRow, Store
+from roundlog.library import fight_ids
 from roundlog.replay.timeline import Timeline
 from roundlog.replay.verify import Fault
 
@@ -20,11 +21,8 @@ class Scope(NamedTuple):
 
     @classmethod
     def of(cls, store: Store, fight: str | None, campaign: str | None) -> "Scope":
-        row = fight and fight != slug(fight) and store.fight_called(fight, slug(fight))
-        return cls(
-            row.id if row else fight and slug(fight),
-            campaign and store.campaign_called(campaign, slug(campaign)),
-        )
+        campaign = campaign and store.campaign_called(campaign, slug(campaign))
+        return cls(fight and _id_of(store, fight, campaign), campaign)
 
     def chains(self, store: Store) -> tuple[list[FightRow], dict[CampaignRow, int]]:
         """The fights, and the length of each campaign's own chain, as of one moment: they name each other."""
@@ -78,6 +76,18 @@ class Scope(NamedTuple):
 
 def unreadable(detail: str) -> Fault:
     return Fault(None, None, "storage", "Part of the database is damaged.", detail)
+
+
+def _id_of(store: Store, typed: str, campaign: str | None) -> str:
+    """As `Log.fight` finds it. A fight that has lost its row keeps the id that was typed."""
+    with past_damage():
+        if campaign:
+            row = fight_ids.fight_in(store, campaign, typed)
+        else:
+            row = fight_ids.fight_anywhere(store, typed)
+        if row:
+            return row.id
+    return slug(typed)
 
 
 def _campaign_of(store: Store, fight: str) -> str | None:

@@ -36,14 +36,15 @@ def list_campaigns(where: str, as_json: bool) -> None:
 
 @campaign.command("create")
 @click.argument("title")
+@click.option("--person", metavar="ID", help="Your own id for its GM.")
 @log_option
 @json_option
-def create_campaign(title: str, where: str, as_json: bool) -> None:
+def create_campaign(title: str, person: str | None, where: str, as_json: bool) -> None:
     """Make a campaign, and print its id and its GM's token."""
     with roundlog.open(":memory:") as scratch:  # so that a bad title leaves no empty log
-        hosting.create_campaign(scratch, title)
+        hosting.create_campaign(scratch, title, person=person)
     with roundlog.open(where) as log:
-        created = hosting.create_campaign(log, title)
+        created = hosting.create_campaign(log, title, person=person)
     if as_json:
         print_json(created)
         return

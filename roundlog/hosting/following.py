@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from roundlog.events.refusal import Refusal
 from roundlog.events.stores import changes
 from roundlog.events.stores.changes import Written
 from roundlog.events.stores.watchers import Touched
+from roundlog.library.arguments import wrong_type
 from roundlog.library.log import Log, store_of
 
 __all__ = ["Touched", "Written", "last_position", "watch", "written"]
@@ -16,10 +18,21 @@ def watch(log: Log, callback: Callable[[Touched], object]) -> Callable[[], None]
 
 
 def written(log: Log, campaign: str, after: int = 0, *, most: int = 100) -> list[Written]:
-    """Which entries follow a position in the campaign with this id, in the order that they were committed."""
-    return changes.in_campaign(store_of(log), campaign, after, most)
+    """Which entries follow a position in the campaign with this id, in the order that they were committed.
+
+    A position from before a restore is refused, since other entries may follow it now.
+    """
+    if not isinstance(after, int):  # such as a stream's id, kept as text
+        raise wrong_type("after", after, (int,))
+    if not after:
+        return changes.in_campaign(store_of(log), campaign, 0, most)
+    found = changes.in_campaign(store_of(log), campaign, after - 1, most + 1)
+    if not found or found[0].position != after:
+        hint = "If the log was restored from a backup, read it again from 0."
+        raise Refusal("no_such_entry", f"This campaign has no entry at position {after}.", hint)
+    return found[1:]
 
 
 def last_position(log: Log, campaign: str) -> int:
-    """How many entries the campaign with this id has, in its fights and its own chain."""
+    """The position of the latest entry in the campaign with this id, or 0 if it has none."""
     return changes.last_position(store_of(log), campaign)

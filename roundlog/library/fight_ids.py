@@ -5,11 +5,13 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from roundlog.core.language.names import slug
+from roundlog.events.refusal import Refusal, quoted
 from roundlog.events.stores import directory, seats
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.projections.sight import Seat
 
 _TAG_LENGTH = 8
+_MOST_NAMED = 3
 
 
 def new_id(store: Store, campaign: str, title: str, uid: str, seat: Seat) -> str:
@@ -30,8 +32,11 @@ def fight_anywhere(store: Store, typed: str) -> FightRow | None:
     if store.was_erased(id):  # a program may still hold that id, and must not reach another group's fight
         return None
     alike = store.execute("SELECT id, campaign FROM fights WHERE id LIKE ?", (f"{id}-{'_' * _TAG_LENGTH}",))
-    fitting = [tagged for tagged, campaign in alike if tagged == _tagged(id, campaign)]
-    return store.fight(fitting[0]) if len(fitting) == 1 else None
+    fitting = sorted(tagged for tagged, campaign in alike if tagged == _tagged(id, campaign))
+    if len(fitting) > 1:
+        hint = f"Give its whole id, such as {' or '.join(fitting[:_MOST_NAMED])}."
+        raise Refusal("ambiguous_name", f"{len(fitting)} campaigns have a fight {quoted(typed)}.", hint)
+    return store.fight(fitting[0]) if fitting else None
 
 
 def fight_in(store: Store, campaign: str, typed: str) -> FightRow | None:

@@ -30,6 +30,7 @@ _PARAMETERS = {
     "edition": "The edition of the rules: 2014 or 2024.",
     "fighters": "A name, several with commas, or a side.",
     "fights": "How many fights to simulate.",
+    "hash": "The `hash` of the entry `after`. It is refused if a restore has lost that entry.",
     "id": "The id of the fight or, under `/v1/campaigns`, of the campaign.",
     "latest": "How many of the latest to give.",
     "limit": "The most to give on one page.",

@@ -71,6 +71,9 @@ class Topic(ABC):
     def read(self, after: int, views: Sequence[Seat]) -> list[Batch]:
         """The next batch, read once and told in each view."""
 
+    def check(self, place: int) -> None:  # noqa: B027
+        """Refuse a place that is not past the end, and yet is not this topic's."""
+
     def read_alone(self, after: int, view: Seat) -> Batch:
         """The next batch for one stream, which is new or has fallen behind."""
         return self.read(after, [view])[0]
@@ -145,6 +148,9 @@ class CampaignTopic(Topic):
 
     def latest(self) -> int:
         return hosting.last_position(self.log, self.campaign)
+
+    def check(self, place: int) -> None:
+        hosting.written(self.log, self.campaign, place, most=0)
 
     def read(self, after: int, views: Sequence[Seat]) -> list[Batch]:
         told, upto = [bytearray() for _ in views], after

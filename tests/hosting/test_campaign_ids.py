@@ -6,7 +6,7 @@ import pytest
 from parties import HEROES, enrolled
 
 import roundlog
-from roundlog import hosting, seats
+from roundlog import audit, hosting, seats
 from roundlog.campaign import Party
 from roundlog.library.log import store_of
 
@@ -84,8 +84,9 @@ def test_a_common_title_is_numbered_in_few_queries(log, monkeypatch):
 def test_at_a_terminal_erasing_asks_first_and_offers_an_export(path):
     cli("campaign", "create", " ", "--log", path, exit_code=2)
     assert not path.exists()
-    id = cli("campaign", "create", "Night Owls", "--log", path, "--json")["id"]
+    id = cli("campaign", "create", "Night Owls", "--person", "u1", "--log", path, "--json")["id"]
     with roundlog.open(path) as log:
+        assert seats.of_person(log, "u1", id).role == "gm"
         start(log, id)
     assert "Night Owls" in cli("campaign", "list", "--log", path)
     for answers in ("", "n\nn\n", "\n\n"):
@@ -124,9 +125,12 @@ def test_nor_does_that_of_one_which_the_host_starts(log):
     assert (shared, unique, log.fight("Siege").id) == (f"ambush-{tag}", f"siege-{tag}", unique)
     assert start("wrens", "Ambush").rpartition("-")[0] == "ambush"
     seats.add(log, "Pat", campaign="wrens")
-    start("wrens", "Siege")
-    with refused("no_such_fight"):
-        log.fight("siege")
+    assert audit.verify(log, fight="siege") == audit.verify(log, fight=unique)
+    other = start("wrens", "Siege")
+    for find in (log.fight, lambda id: audit.verify(log, fight=id)):
+        with refused("ambiguous_name", "2 campaigns"):
+            find("siege")
+    assert log.fight("siege", campaign="wrens").id == other
 
 
 def test_a_fight_file_cannot_ask_about_another_campaign(log):

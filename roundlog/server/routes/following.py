@@ -17,11 +17,14 @@ _STREAM = {"media_type": MEDIA_TYPE, "headers": {"Last-Event-ID": "The last id s
 _LONGEST_ID = 15
 
 Cursor = Annotated[str, Meta(pattern=rf"^(now|[0-9]{{1,{_LONGEST_ID}}})$")]
+Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 
 
 @routes.add("GET", "/v1/fights/{id}/stream", **_STREAM)
-def follow_fight(call: Call, after: EntryNumber = 0) -> Feed:
+def follow_fight(call: Call, after: EntryNumber = 0, hash: Hash | None = None) -> Feed:
     """Server-sent events: each has an entry's number as its id, and a `StreamEntry` as its data."""
+    if hash and after:
+        _check_unchanged(call, after, hash)
     return _feed(call, FightTopic(call.log, call.fight), after)
 
 
@@ -43,6 +46,14 @@ def follow_moves(call: HostCall, after: Cursor = "0") -> Feed:
     return _feed(call, HostTopic(call.log), after)
 
 
+def _check_unchanged(call: Call, seq: int, hash: str) -> None:
+    """Play after a restore uses the lost entries' numbers again, so only a hash tells them apart."""
+    entry = next(call.fight.entries(seq - 1, viewer=call.seat), None)
+    if entry is None or entry.hash != hash:
+        hint = "If the log was restored from a backup, read it again from 0."
+        raise Refusal("no_such_entry", f"This fight has no entry {seq} with that hash.", hint)
+
+
 def _feed(call: Call | HostCall, topic: Topic, after: int | str) -> Feed:
     seen = call.request.headers.get("last-event-id")
     if seen and not (seen.isascii() and seen.isdecimal() and len(seen) <= _LONGEST_ID):
@@ -51,4 +62,5 @@ def _feed(call: Call | HostCall, topic: Topic, after: int | str) -> Feed:
     if (place := latest if after == "now" else int(after)) > latest:
         hint = f"The latest is {latest}. If the log was restored from a backup, read it again from 0."
         raise Refusal("no_such_entry", f"This stream has no event {place}.", hint)
+    topic.check(place)
     return Feed(call.key, call.booking if isinstance(call, Call) else None, topic, place, latest)

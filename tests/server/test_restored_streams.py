@@ -1,0 +1,54 @@
+"""A client that comes back after a restore must not miss the play that took the lost entries' place."""
+
+from itertools import islice
+
+import roundlog
+from roundlog import audit, hosting
+
+from live_server import Reader, following, problem, serving
+from support import fight_file, refused, sheet
+
+ALLEY = fight_file("nemisis", sheet("Mara", "crew", speed=5), sheet("Thug", "gang"), title="Alley")
+
+
+def test_a_late_resume_is_refused_and_a_sound_one_goes_on(where, tmp_path):
+    with roundlog.open(tmp_path / "lost.db") as log:
+        owls = hosting.create_campaign(log, "Owls")
+        fight = log.start(ALLEY | {"campaign": owls.id})
+        audit.backup(log, tmp_path / "copy.db")
+        fight.send("gm: hurt Thug 1")
+        (kept, lost), heard = fight.entries(), hosting.last_position(log, owls.id)
+    audit.restore(where, tmp_path / "copy.db")
+    with serving(where) as server:
+        gm, url = server.client(owls.token), f"/v1/fights/{fight.id}/stream"
+        for line in ("gm: hurt Mara 2", "gm: note Onward"):
+            server.log.fight(fight.id).send(line)
+
+        problem(gm.get(url, params={"after": 2, "hash": lost.hash}), 404, "no_such_entry")
+        problem(gm.get(url, params={"after": 9, "hash": lost.hash}), 404, "no_such_entry")
+        with gm.stream("GET", url, params={"after": 1, "hash": kept.hash}) as response:
+            assert "Mara" in next(iter(Reader(response))).data["lines"][0]["text"]
+
+        problem(gm.get("/v1/campaign/stream", headers={"Last-Event-ID": str(heard)}), 404, "no_such_entry")
+        with following(gm, None) as stream:
+            events = list(islice(stream, 3))
+        assert [each.data["seq"] for each in events] == [1, 2, 3]
+        with following(gm, None, last=events[1].id) as stream:
+            assert next(iter(stream)) == events[2]
+
+
+def test_no_position_outlives_any_restore_even_of_a_campaign_that_was_empty(tmp_path):
+    path, heard = tmp_path / "log.db", []
+    with roundlog.open(path) as log:
+        id = hosting.create_campaign(log, "Owls").id
+    for night, goes_back_to in enumerate((0, 1, 2, 0)):
+        with roundlog.open(path) as log:
+            audit.backup(log, tmp_path / f"{night}.db")
+            log.start(ALLEY | {"campaign": id})
+            for position in heard:
+                with refused("no_such_entry"):
+                    hosting.written(log, id, position)
+            heard += [each.position for each in hosting.written(log, id)]
+        audit.restore(path, tmp_path / f"{goes_back_to}.db")
+    with roundlog.open(path) as log:
+        assert (hosting.last_position(log, id), hosting.written(log, id)) == (0, [])
