@@ -41,6 +41,7 @@ class Creature(Fighter[Sheet]):
     actions: Fact[int] = Fact(1)
     made: Fact[tuple[str, ...]] = Fact(())  # so far, of an Attack action that can go on
     extra: Fact[tuple[str, ...]] = Fact(())  # attacks granted for this turn, by name or as "attack"
+    hastened: Fact[str] = Fact("")  # the weapon of haste's attack, if the Attack action could take that over
     attacked: Fact[str] = Fact("")  # the last weapon of this turn's Attack action, if anything turns on it
     light_weapon: Fact[str] = Fact("")  # the last light one among them, which an off-hand attack can follow
     last_foe: Fact[str] = Fact("")  # the id of whom it last attacked, if it can follow through on another

@@ -1,5 +1,6 @@
 """The time that a deed takes: an action, a part of an Attack action, a bonus action or a reaction."""
 
+from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import prose
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful
@@ -17,7 +18,7 @@ _WHEN = {
 }
 _FRESH = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
-    ("spell_cast", ""), ("light_weapon", ""), ("last_foe", ""), ("drawn_in", ()),
+    ("spell_cast", ""), ("light_weapon", ""), ("last_foe", ""), ("drawn_in", ()), ("hastened", ""),
 )  # fmt: skip
 
 
@@ -43,7 +44,7 @@ def why_not(use: Use, *, cost: str = "") -> str:
         return f"can use {action.name} only {_WHEN.get(action.if_) or f'if {prose.test(action.if_)}'}"
     match cost:
         case "action":
-            has_time = me.actions or _goes_on(use) or _granted(use)
+            has_time = me.actions or _goes_on(use) or _granted(use) or _frees_haste(use)
             return "" if has_time else "has no action left for that"
         case "bonus":
             return "has no bonus action left" if me.bonus_spent else ""
@@ -105,6 +106,10 @@ def note_spell_above_a_cantrip(me: Creature, *, from_a_slot: bool) -> None:
         me.rules.refresh_next_turn(me)
 
 
+def must_flee(me: Creature) -> bool:
+    return "stand its ground" in me.standing.cannot and me.can_move
+
+
 def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
     me, action = use.me, use.action
     is_a_retort = action.cost == "reaction" and action.level is not None  # such as a counterspell
@@ -112,6 +117,8 @@ def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
         return "cannot attack"
     if "attack with an action" in cannot and cost == "action" and is_harmful(action):
         return "cannot attack with its action"
+    if cost == "action" and must_flee(me) and action.key != "dash" and action is not packs.ANY_ACTION:
+        return "must spend its action getting away"
     if "concentrate" in cannot and action.concentration:
         return "cannot concentrate"
     if "take actions" in cannot and cost in ("action", "bonus"):
@@ -143,6 +150,14 @@ def _granted(use: Use) -> str:
     if action.key in IN_PLACE_OF_AN_ATTACK and use.me.rules.is_revised:  # each is an unarmed strike
         return next((each for each in (_UNARMED, ANY) if each in extra), "")
     return ANY if ANY in extra and (action.is_weapon or action.key in _QUICK_MOVES) else ""
+
+
+def _frees_haste(use: Use) -> bool:
+    """The attack that was put down to haste can count as the Attack action's, which leaves haste a move."""
+    me = use.me
+    return (
+        bool(me.made) and use.action.key in _QUICK_MOVES and me.hastened in me.repertoire.may_follow(me.made)
+    )
 
 
 def take_time(use: Use, *, cost: str = "") -> None:
@@ -179,8 +194,14 @@ def _take_action(use: Use) -> None:
     if granted and not can_wait:
         if granted == ANY:
             _note_weapon(use)
+            if use.action.is_weapon and me.repertoire.may_follow((_key(use),)):
+                me.hastened = _key(use)
         place = me.extra.index(granted)
         me.extra = me.extra[:place] + me.extra[place + 1 :]
+        return
+    if _frees_haste(use):
+        made, me.hastened = (*me.made, me.hastened), ""
+        me.made = made if me.repertoire.may_follow(made) else ()
         return
     if not goes_on:
         me.actions -= 1

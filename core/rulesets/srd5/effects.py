@@ -71,6 +71,9 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     if effect.repeat is True:
         effect = _repeating(effect, next((word[5:] for word in use.event if word[:5] == "save:"), "con"))
     earlier = [each for other in target.rules.fighters for each in other.effects] if effect.single else []
+    terms = _terms(effect, use, target, (*_origin(use), *[ZONE] * (is_a_zone or is_an_aura)))
+    if is_a_zone and ward_against(target, terms, source):
+        conditions = []
     active = target.add_effect(
         name,
         source=source,
@@ -83,7 +86,7 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
         turns=effect.turns,
         skip=True if "take turns" in effect.cannot else None,
         lasting=False if effect.shape else None,
-        data=_terms(effect, use, target, (*_origin(use), *[ZONE] * (is_a_zone or is_an_aura))),
+        data=terms,
     )
     for each in earlier:
         if each.name == name and each.source is source and each.live:
@@ -325,6 +328,21 @@ def is_a_place(effect: Active) -> bool:
     """Whether it is being in a zone, which no cure changes."""
     zone = terms_of(effect.parent).zone if effect.parent else None
     return zone is not None and zone.name == effect.name
+
+
+def is_a_ward(terms: Terms) -> bool:
+    return any(change.on == "action" for change in terms.effect.changes)
+
+
+def ward_against(me: Creature, zone: Terms, source: Creature | None) -> str:
+    """The name of a ward that a creature stands in, if that keeps out a spell's zone."""
+    if "spell" not in zone.words or is_a_ward(zone):
+        return ""
+    level = {"spell_level": zone.figures.get("spell_level", 0), "cast_level": zone.figures.get("slot", 0)}
+    for ward in me.standing.changes.get("action", ()):
+        if ZONE in ward.use.words and ward.use.with_figures(**level).holds(ward.test, source, zone.words):
+            return ward.name
+    return ""
 
 
 # The two conditions that are not like the rest.

@@ -194,7 +194,7 @@ class Turn(Decision, frozen=True):
         for name, says in _MOVES.items():
             if not why_not(move := self._move(name)):
                 yield action_option(move, self.use, name, says).shown(_minor(name.capitalize()))
-        if self._has_an_action():
+        if self._has_an_action() and not economy.must_flee(me):
             helping = partial(self.use_on, self._move("help"))
             yield Option("help", helping, "helps {ally}", ally=me.allies(), free=FLAG).shown(
                 _minor("Help", intent="helps")
@@ -216,6 +216,7 @@ class Turn(Decision, frozen=True):
             yield Option("ready", self.ready, "readies an action: {text}", text=WORDS, free=FLAG).shown(
                 _minor("Ready…")
             )
+        if self._has_an_action():
             yield Option("act", self.act, "takes an action: {text}", text=WORDS, free=FLAG).shown(
                 _minor("Something else…")
             )

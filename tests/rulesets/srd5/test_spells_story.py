@@ -141,3 +141,11 @@ def test_a_concentration_save_is_not_told_as_one_against_the_next_wound():
     table.play("Ana: cast shield of faith Ana free; Ana: cast warding bond Bo; until Orc")
     table.play("Orc: cast fireball Ana, Bo; 2; 2; all 1; 3")
     assert "save against losing concentration (3 against DC 10)" in told(table)
+
+
+def test_nobody_is_shown_as_deaf_while_a_globe_keeps_a_silence_out():
+    table = cast("globe of invulnerability", "Bo", "Orc: cast silence Bo", orc=knows("silence"))
+    assert "deafened" not in told(table.has(bo="-deafened"))
+    table.play("Ana: zone globe of invulnerability Imp").has(bo="deafened")
+    table.play("Ana: zone globe of invulnerability Bo").has(bo="-deafened")
+    table.play("Orc: stop concentrating").has(bo="-silence")

@@ -147,3 +147,30 @@ def test_the_slowed_loose_only_one_ray_in_2014(edition, hp):
     table = cast("slow", "Orc", "2", orc=knows("scorching ray"), options={"edition": edition})
     table.play("Orc: cast scorching ray Bo; " + "15; 1 1; " * ((100 - hp) // 2)).has(bo=hp)
     table.play("19").has(orc="-slowed")
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_the_hasted_can_attack_twice_and_then_disengage(edition):
+    table = cast(
+        "haste", "Bo", "until Bo; Bo: attack Orc; 2; Bo: attack Orc; 2", bo={"attacks": 2}, **edition
+    )
+    table.asks(bo="+attack +disengage -dodge").play("Bo: disengage").asks(imp="+attack")
+
+
+def test_haste_gives_only_one_move():
+    lines = "until Bo; Bo: attack Orc; 2; Bo: attack Orc; 2; Bo: dash"
+    cast("haste", "Bo", lines, bo={"attacks": 3}).asks(bo="+attack -dash")
+    cast("haste", "Bo", "until Bo; Bo: dash; Bo: attack Orc; 2", bo={"attacks": 2}).asks(bo="+attack -dash")
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_lethargy_waits_for_the_last_of_two_hastes(edition):
+    table = cast("haste", "Bo", "Orc: cast haste Bo; Ana: stop concentrating", orc=knows("haste"), **edition)
+    table.has(bo="hasted, -lethargic").play("Orc: stop concentrating").has(bo="-hasted, lethargic")
+
+
+def test_the_fleeing_spend_their_action_on_a_dash():
+    table = cast("fear", "Orc", "2").asks(orc="+dash -dodge -hide -disengage -help -ready")
+    with pytest.raises(Refusal, match="getting away"):
+        table.play("Orc: dodge")
+    table.play("gm: condition Orc restrained; Orc: dodge").has(orc="dodging")
