@@ -1,7 +1,7 @@
 """Live play: finding the prompt that an answer is for, or the action out of turn that it is."""
 
 from roundlog.core.dice.drawing import Dice
-from roundlog.core.language.names import find_keyword, listed
+from roundlog.core.language.names import find_keyword, keyword, listed
 from roundlog.core.referee import Play, Referee
 from roundlog.core.referee.binding import find_fighter
 from roundlog.core.words import fight_over
@@ -14,6 +14,7 @@ from roundlog.projections.status import OUT_OF_TURN
 
 Opening = tuple[ev.PlayEvent, ...]  # the events that come from a fight file
 Decidable = Opening | cmd.Resume | cmd.Sendable
+_LONGEST_NAME = 8  # of an option, in words
 
 
 def answer(
@@ -22,7 +23,7 @@ def answer(
     """Play a choice or a roll, in the state that `sight` is of."""
     if isinstance(command, cmd.Answer) and (play := _out_of_turn(command, referee, record, sight, dice)):
         return play
-    return referee.answer(command, _prompt_for(command, record, sight), sight, dice, record.rolls)
+    return referee.answer(command, _prompt_for(command, referee, record, sight), sight, dice, record.rolls)
 
 
 def _out_of_turn(
@@ -38,7 +39,9 @@ def _out_of_turn(
     return referee.cut_in(fighter, command, sight, dice, record.rolls)
 
 
-def _prompt_for(command: cmd.Answer | cmd.Roll, record: Record, sight: Sight) -> ev.Prompted:
+def _prompt_for(
+    command: cmd.Answer | cmd.Roll, referee: Referee, record: Record, sight: Sight
+) -> ev.Prompted:
     combat = sight.combat
     prompts = list(combat.prompts.values())
     fighter = find_fighter(command.fighter, sight)
@@ -53,8 +56,21 @@ def _prompt_for(command: cmd.Answer | cmd.Roll, record: Record, sight: Sight) ->
     if combat.phase == "ended":
         raise fight_over()
     asked = dict.fromkeys(combat.fighters[p.fighter].name for p in prompts if sight.knows(p.fighter))
+    near = _near_out_of_turn(command, referee.out_of_turn(fighter, sight))
     raise Refusal(
         "not_your_turn",
         f"{name} is not being asked: the table is waiting for {listed(asked, 'and') or 'the GM'}.",
-        "Nothing was rolled or recorded. The status shows the open prompts.",
+        f"{near}Nothing was rolled or recorded. The status shows the open prompts.",
     )
+
+
+def _near_out_of_turn(command: cmd.Answer | cmd.Roll, offered: list[str]) -> str:
+    """A pointer to the option out of turn that may have been meant, with a space after it, or nothing."""
+    if not isinstance(command, cmd.Answer):
+        return ""
+    typed = [command.option, *command.words[:_LONGEST_NAME]]
+    for count in range(len(typed), 0, -1):
+        said = f"-{keyword(' '.join(typed[:count]))}-"
+        if near := [f"`{name}`" for name in offered if said in f"-{keyword(name)}-"]:
+            return f"Out of turn, try {listed(near)}. "
+    return ""

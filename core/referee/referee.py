@@ -151,6 +151,13 @@ class Referee:
             reactions.cut_in(fighter, option, values)
             return self._play_on(cmd.Answer(fighter, option.name, values))
 
+    def out_of_turn(self, fighter: str, sight: Sight) -> list[str]:
+        """The names of what a fighter may send now, unasked."""
+        reactions = self.procedure.reactions
+        with self._blaming_the_rules:
+            self._scene.look_at(sight.combat)
+            return list(binding.visible(reactions.options(fighter), sight)) if reactions.may_cut_in() else []
+
     def speak(self, word: cmd.Word, by: str, entry: int, sight: Sight, dice: Dice, rolls: int) -> Play:
         """Play the GM's word, which is to be entry number `entry`."""
         with self._blaming_the_rules:

@@ -169,6 +169,15 @@ def sorcerer(*features, **top):
 def test_a_spell_takes_one_kind_of_metamagic():
     fight = sorcerer("quickened spell", "subtle spell").play("Ana: use quickened spell")
     fight.asks(ana="+cast burning hands -use subtle spell")
+    with pytest.raises(roundlog.Refusal, match="all the metamagic that one spell can take"):
+        fight.play("Ana: use subtle spell")
+
+
+def test_a_deed_sent_out_of_turn_points_to_the_legendary_action_of_that_name():
+    tail = {"name": "tail (legendary)", "to_hit": 5, "damage": "1d6", "cost": "legendary"}
+    with pytest.raises(roundlog.Refusal, match="Orc is not being asked") as refused:
+        arena({}, {"actions": [tail], "legendary": 1}).play("Orc: use tail Ana")
+    assert "try `use tail legendary`" in refused.value.hint
 
 
 @pytest.mark.parametrize(("faces", "again", "hp"), [("3 1 2", "6 6", 85), ("3 6 6", "1", 87)])
