@@ -17,7 +17,29 @@ K = TypeVar(
     "K", campaigns.Party, campaigns.Bestiary, campaigns.Plans, campaigns.Proposals, campaigns.Rulebook
 )
 
-rules_option = click.option("--rules", required=True, metavar="NAME", help="The rule system.")
+rules_option = click.option("--rules", metavar="NAME", help="The rule system.  [default: the campaign's]")
+
+
+def rules_in_play(named: str | None, where: str, campaign: str) -> str:
+    """The rule system that `--rules` names, or else the one that the campaign already plays."""
+    if named is not None:
+        return named
+    with log_or_empty(where) as log:
+        game = campaigns.Rulebook(log, campaign).game()
+    if game is None:
+        hint = "Name one, as in --rules srd5. `roundlog rules` lists them."
+        raise roundlog.Refusal("bad_usage", f"The campaign {campaign} has no rule system yet.", hint)
+    return game
+
+
+def log_or_empty(where: str) -> roundlog.Log:
+    """An empty one stands in for a log that is yet to be made."""
+    try:
+        return roundlog.open(where, create=False)
+    except roundlog.Refusal as refusal:
+        if refusal.code != "no_log":
+            raise
+        return roundlog.open(":memory:")
 
 
 @contextmanager

@@ -11,9 +11,11 @@ from roundlog.cli.arguments import as_line, faces_in
 from roundlog.cli.campaign import (
     begun,
     file_or_example,
+    log_or_empty,
     opened,
     print_act,
     print_acts,
+    rules_in_play,
     rules_option,
     seat_in_party,
 )
@@ -62,15 +64,16 @@ def add(
     example: bool,
     update: bool,
     preview: bool,
-    rules: str,
+    rules: str | None,
     campaign: str,
     where: str,
     as_json: bool,
 ) -> None:
     """Put the sheets of a file or a spreadsheet on the roster."""
+    rules = rules_in_play(rules, where, campaign)
     source = file_or_example(file, example, rules, heroes=True)
     if preview:
-        with _log_or_none(where) as log:
+        with log_or_empty(where) as log:
             _print_preview(
                 campaigns.Party(log, campaign).preview(source, rules=rules), rules, as_json=as_json
             )
@@ -79,16 +82,6 @@ def add(
         campaigns.Party, where, campaign, lambda roster: roster.add(source, rules=rules, update=update)
     )
     print_act(act, as_json=as_json)
-
-
-def _log_or_none(where: str) -> roundlog.Log:
-    """An empty one stands in for a log that is yet to be made."""
-    try:
-        return roundlog.open(where, create=False)
-    except roundlog.Refusal as refusal:
-        if refusal.code != "no_log":
-            raise
-        return roundlog.open(":memory:")
 
 
 def _print_preview(found: campaigns.PartyPreview, rules: str, *, as_json: bool) -> None:

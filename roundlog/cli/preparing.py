@@ -7,7 +7,15 @@ import click
 import roundlog
 from roundlog import Refusal, importers
 from roundlog.campaign import Act, Bestiary, Plans, Rulebook
-from roundlog.cli.campaign import assignments, begun, file_or_example, opened, print_act, rules_option
+from roundlog.cli.campaign import (
+    assignments,
+    begun,
+    file_or_example,
+    opened,
+    print_act,
+    rules_in_play,
+    rules_option,
+)
 from roundlog.cli.options import campaign_options, json_option, log_option
 from roundlog.cli.output import print_csv, print_json, say, table
 from roundlog.names import listed
@@ -29,9 +37,16 @@ def bestiary() -> None:
 @rules_option
 @campaign_options
 def add(
-    file: str | None, example: bool, replace: bool, rules: str, campaign: str, where: str, as_json: bool
+    file: str | None,
+    example: bool,
+    replace: bool,
+    rules: str | None,
+    campaign: str,
+    where: str,
+    as_json: bool,
 ) -> None:
     """Keep the creatures of a file or a spreadsheet."""
+    rules = rules_in_play(rules, where, campaign)
     source = file_or_example(file, example, rules, heroes=False)
     _keep(lambda kept: kept.add(source, rules=rules, replace=replace), campaign, where, as_json=as_json)
 
@@ -156,8 +171,11 @@ def effects(file: str | None, drop: tuple[str, ...], campaign: str, where: str, 
 @click.argument("changes", nargs=-1, metavar="[OPTION=VALUE]...")
 @rules_option
 @campaign_options
-def house_rules(changes: tuple[str, ...], rules: str, campaign: str, where: str, as_json: bool) -> None:
+def house_rules(
+    changes: tuple[str, ...], rules: str | None, campaign: str, where: str, as_json: bool
+) -> None:
     """Show or set the house rules of all later fights, as in `options edition=2024`. `none` unsets one."""
+    rules = rules_in_play(rules, where, campaign)
     if options := assignments(changes):
         act = begun(Rulebook, where, campaign, lambda book: book.set_options(options, rules=rules))
         print_act(act, as_json=as_json)
@@ -178,11 +196,12 @@ def house_rules(changes: tuple[str, ...], rules: str, campaign: str, where: str,
 @rules_option
 @campaign_options
 def homebrew(
-    file: str | None, drop: str | None, rules: str, campaign: str, where: str, as_json: bool
+    file: str | None, drop: str | None, rules: str | None, campaign: str, where: str, as_json: bool
 ) -> None:
     """Show your own spells and features, or keep those under a file's [spells.NAME] and [features.NAME]."""
     if file and drop:
         raise click.UsageError("Give a FILE or --drop, not both.")
+    rules = rules_in_play(rules, where, campaign)
     kind, _, name = (drop or "").partition(".")
     if changes := file or (drop and {kind: {name: None}}):
         print_act(

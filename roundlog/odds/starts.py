@@ -84,7 +84,13 @@ def _sheets_of(who: str, written: Mapping[str, Any]) -> list[dict[str, Any]]:
     if (number := whole(who)) is not None and 1 <= number <= len(sheets):
         return [sheets[number - 1]]
     names = [str(_field(sheet, "name")) for sheet in sheets]
-    hint = f"{did_you_mean(who, [*names, 'options'])}Vary options.NAME, or a field of {listed(names)}."
+    slip = did_you_mean(who, [*names, "options"])
+    hint = f"{slip}Vary options.NAME, or a field of {listed(names)}."
+    if not slip:
+        hint += (
+            " To vary one of the campaign's characters, run `roundlog party list --csv > party.csv`,"
+            ' and write include = "party.csv" in place of `party`.'
+        )
     raise Refusal("unknown_fighter", f"The fight file has no sheet or side called {quoted(who)}.", hint)
 
 

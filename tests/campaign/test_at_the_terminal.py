@@ -77,3 +77,25 @@ def test_a_name_of_several_words_is_added_to_a_list():
     [ana] = cli("party", "list", "--json")["characters"]
     assert ana["sheet"]["spells"] == ["fog cloud", "cure wounds"]
     assert ana["sheet"]["features"] == ["colossus slayer"]
+
+
+def test_the_rule_system_is_named_only_once(tmp_path):
+    (tmp_path / "ana.csv").write_text("name,hp,ac\nAna,20,12\n")
+    assert "has no rule system yet" in cli("party", "add", "ana.csv", exit_code=2)
+    assert not (tmp_path / "roundlog.db").exists()
+    cli("campaign", "options", "edition=2024", "--rules", "srd5")
+    assert "Ana joins the party (20 of 20 HP)" in cli("party", "add", "ana.csv")
+    assert cli("campaign", "options", "--json") == {"options": {"edition": 2024}}
+
+
+def test_a_character_is_varied_from_the_partys_table(tmp_path):
+    cli("hero", "Ana", "fighter", "1", "--armor", "chain mail", "--weapons", "longsword", "--add")
+    fight = 'rules="srd5"\n{}\nfighters=[{{name="Orc", side="foes", hp=1, ac=1}}]'
+    vary = "simulate", "road.toml", "--fights", "2", "--vary", "Ana.ac+=2"
+    (tmp_path / "road.toml").write_text(fight.format("party=true"))
+    assert "party.csv" in cli(*vary, exit_code=2)
+    (tmp_path / "party.csv").write_text(cli("party", "list", "--csv"), "utf-8")
+    (tmp_path / "road.toml").write_text(fight.format('include="party.csv"'))
+    told = cli(*vary)
+    assert "B: Ana.ac+=2" in told
+    assert "noisy armor" not in cli(*vary[:4])  # a drawback is no power that the tactics left unused

@@ -57,4 +57,4 @@ def _moves_that_it_serves(action: Action) -> Iterator[str]:
     is_quick = all(each.startswith("bonus ") for each in passive.can)
     if is_quick and all(each.on == "check" and "stealth" in each.if_ for each in passive.changes):
         yield from [each.removeprefix("bonus ") for each in passive.can]
-        yield from ["hide"] * bool(passive.changes)
+        yield from ["hide"] * any(each.by != "disadvantage" for each in passive.changes)
