@@ -28,8 +28,8 @@ def verbs_of(group, lead=()):
 
 
 def test_the_guide_plays_as_written():
-    [(name, text)] = re.findall(r"```toml file=(\S+)\n(.*?)```", GUIDE, re.DOTALL)
-    Path(name).write_text(text, encoding="utf-8")
+    for name, text in re.findall(r"```toml file=(\S+)\n(.*?)```", GUIDE, re.DOTALL):
+        Path(name).write_text(text, encoding="utf-8")
     sessions = "".join(re.findall(r"```console\n(.*?)```", GUIDE, re.DOTALL)).split("$ roundlog ")[1:]
     assert len(sessions) > 10
     for session in sessions:
