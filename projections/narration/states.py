@@ -37,19 +37,17 @@ def is_only_a_cause(effect: Effect) -> bool:
 
 
 def state(effect: Effect) -> str:
-    worded = _worded(effect.name)
-    return (
-        f"affected by {effect.cause}" if worded == effect.name and is_named_for_its_cause(effect) else worded
-    )
+    told = worded(effect.name)
+    return f"affected by {effect.cause}" if told == effect.name and is_named_for_its_cause(effect) else told
 
 
 def states(effect: Effect) -> dict[str, str]:
     """Each condition that it gives, in words."""
     given = effect.gives if isinstance(effect, ev.Condition) else effect.gave
     own = {} if given and is_only_a_cause(effect) else {effect.name: state(effect)}
-    return own | {name: _worded(name) for name in given}
+    return own | {name: worded(name) for name in given}
 
 
-def _worded(name: str) -> str:
+def worded(name: str) -> str:
     is_a_form = name.endswith(" form") and not name.startswith("in ")
     return _STATES.get(name) or (f"in {name}" if is_a_form else name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.projections.cards import standing
 from roundlog.projections.combat import Combat
@@ -131,7 +132,7 @@ def _standing(combat: Combat, id: str, numbers: bool) -> tuple[int | str, str]:
 
 
 def fallen_away(blows: Sequence[Blow]) -> list[Line]:
-    titles = [blow.title for blow in blows if blow.kind != "round"]
+    titles = [blow.title for blow in blows if blow.kind != "round" and blow.option != purposes.END]
     if len(titles) > _MOST_FIGHTERS:
         titles = [f"{titles[0]} and {len(titles) - 1} later blows"]
     return [Line("record", f"Never happens: {title}") for title in titles]

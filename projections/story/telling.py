@@ -111,13 +111,18 @@ class Storyteller:
         blows = (
             view.blow(group)
             for group in in_order(groups.values())
-            if group.id not in self._told and any(_deed_of(part.event) in waiting for part in group.parts)
+            if not self._is_told(group) and any(_deed_of(part.event) in waiting for part in group.parts)
         )
         titles = [
             blow.title for blow in blows if blow and blow.option != purposes.END and blow.kind != "round"
         ]
         more = len(titles) - _MOST_HELD
         return tuple(titles if more <= 1 else [*titles[:_MOST_HELD], f"{more:,} more blows"])
+
+    def _is_told(self, old: Group) -> bool:
+        """Its id alone does not say, since an inserted action may have taken that."""
+        told = self._told.get(old.id)
+        return told is not None and not told.marks.isdisjoint([*old.marks(), *old.origins()])
 
     def _view(self) -> BlowView:
         return BlowView(self._sight_of)

@@ -79,11 +79,11 @@ class Fates:
 
     def in_ending(self, ending: Ending) -> dict[str, Outcome]:
         are = _by_cause((event, _key_in(event)) for event in ending.events)
-        held = set(map(_key_in, ending.after.carry))
+        dropped = _dropped_in(ending.events)
+        held = set(map(_key_in, ending.after.carry)) - dropped  # some is held only until it lapses
         asked = {(fork.prompt.fighter, fork.prompt.action) for fork in ending.forks}
         asked |= {(e.fighter, e.action) for e in ending.events if isinstance(e, ev.Decided) and not e.first}
         asked |= {(prompt.fighter, prompt.action) for prompt in ending.after.prompts.values()}
-        dropped = _dropped_in(ending.events)
         outcomes, chosen_again = {}, set[Turn]()
         for id, keys in self._keys.items():
             was, now = (_result(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
@@ -92,7 +92,7 @@ class Fates:
             choice = next(
                 (part.event for part in self.groups[id].parts if type(part.event) is ev.Decided), None
             )
-            if ending.forks and keys[0] in held and not (keys[0] in are or keys[0] in dropped):
+            if ending.forks and keys[0] in held and keys[0] not in are:
                 outcomes[id] = Outcome(None, was, was)  # the try gave up short of it
             elif keys[0] in are or keys[0] in held or id in self._begun:
                 outcomes[id] = Outcome(None if was == now else "changed", was, now)

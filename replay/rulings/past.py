@@ -51,6 +51,8 @@ class Past:
         if not (sight.sees_all and made):
             # To a player, a hidden roll and a void one must look alike.
             hint = "The fight's log shows each roll's number."
+            if now.combat.carry:
+                hint = "A ruling is waiting for an answer. If the roll came later, try again after that."
             raise Refusal("no_such_roll", f"There is no roll r{number} in play.", hint)
         if number in rolls_among(now.combat.carry):
             hint = "Answer the open prompt, and rule on it once it is back in play."

@@ -87,3 +87,29 @@ def test_an_answer_is_not_named_for_the_later_play_that_it_lets_go_on(fight):
     play(fight, "Ana: attack Orc; Ana: roll 19; Ana: roll 1")
     play(fight, f"gm: reroll {roll(fight, '1.ana.1')}; Ana: roll 2")
     assert fight.story().undo == "Ana's miss"
+
+
+def test_a_preview_tells_of_a_declaration_that_falls_away_while_others_have_yet_to_declare(log):
+    sides = sheet("Ada", "a", 10), sheet("Ulf", "b", 6), sheet("Vig", "b", 10)
+    fight = log.start(fight_file("stepdice", *sides))
+    play(fight, "Ada: attack Ulf; Ulf: pass; Vig: pass; Ada: roll 5; Ada: roll 2; Ulf: attack Ada")
+    ruling = f"gm: bonus {roll(fight, '1.ada.1', 1)} +4"
+    assert fates(fight.preview(ruling)) == {("2.ulf.1", "never happens")}
+    assert "Never happens: Ulf's attack on Ada" in play(fight, f"{ruling}; Ada: pass; Vig: pass")
+
+
+def test_a_blow_is_still_to_be_played_again_when_an_inserted_action_has_its_id(fight):
+    play(fight, 'gm: edit Bo features+="second wind"; gm: hurt Bo 9; Ana: end')
+    play(fight, "Bo: attack Orc; Bo: roll 3; Bo: end; Orc: attack Bo; Orc: roll 3")
+    fight.do(f"gm: insert {roll(fight, '4.bo.1')} Bo: use second wind")
+    assert fight.story().held == ("Bo's attack on Orc", "Orc's attack on Bo")
+
+
+def test_the_end_of_a_turn_is_not_among_what_never_happens(fight):
+    play(fight, f"Ana: end; gm: bonus {roll(fight, '3.imp.1')} +15")
+    assert not [line for line in play(fight, "gm: end") if "Never happens" in line]
+
+
+def test_an_erased_condition_is_told_as_a_state(fight):
+    entry = fight.do("gm: condition Bo exhaustion").entry
+    assert "marks Bo as exhausted" in fight.do(f"gm: erase {entry}").narration[0]
