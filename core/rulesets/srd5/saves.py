@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw, Together
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import d20, damage, packs
+from roundlog.core.rulesets.srd5 import d20, damage, packs, wrestling
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
@@ -281,7 +281,7 @@ class Contest(Roll, frozen=True):
         me, target, use, doing = self.fighter, self.target, self.use, self.doing
         d20.use_up(me.standing.bearing_on("check", target, check_words(me, doing.contest)))
         if not target.can_act and "athletics" in doing.check:  # the helpless cannot wrestle
-            return do(use, doing.fail, (target,))
+            return *do(use, doing.fail, (target,)), *wrestling.answers(use, (target,))
         return Check(
             target, me, use, best_check(target, doing.check), result.total, ("contest",), doing=doing
         )
@@ -379,7 +379,7 @@ def _follow(doing: Part, results: list[tuple[Save, str]]) -> Steps:
     use, failed = replace(use, words=_uncritical(use.words)), those(FAILED, _BADLY)
     afterwards = *later(use, doing.fail_by_5, those(_BADLY)), *later(use, doing.success, those(PASSED))
     if not (doing.save and doing.fail and (first := doing.fail[0]).damage and first.to == "target"):
-        return *do(use, doing.fail, failed), *afterwards
+        return *do(use, doing.fail, failed), *afterwards, *wrestling.answers(use, failed)
     reached = subjects(first, use, those(FAILED, _BADLY, PASSED))
     shares = {
         r.fighter: _share(r, first, failed=r.fighter in failed) for r, _ in results if r.fighter in reached

@@ -279,8 +279,12 @@ def _repeats(draft: Draft, found: Found) -> None:
     rf" save{_ENDING}",
 )
 def _repeats_when_hurt(draft: Draft, found: Found) -> None:
-    test = {"if": "attacker ally"} if found.groupdict() else {}  # an ally of the effect's source
-    draft.amend(actions=[draft.trigger("damaged", draft.save_again(), **test)])
+    if not found.groupdict():
+        draft.amend(actions=[draft.trigger("damaged", draft.save_again())])
+        return
+    test = {"if": "attacker ally"}  # an ally of the effect's source
+    draft.amend(actions=[draft.trigger(["damaged", "wrestled by"], draft.save_again(), **test)])
+    draft.fields["hint"] = "Damage, a grapple or a shove brings that save. The GM gives it for other harm."
 
 
 @phrase(

@@ -18,20 +18,26 @@ def _as_a_bonus_action(draft: Draft, found: Found) -> None:
     rf"{_CONCENTRATING}$"
 )
 def _invisibility(draft: Draft, found: Found) -> None:
+    _fades(draft, found, "grapple", "shove")  # both are attacks, though they make no attack roll
+
+
+def _fades(draft: Draft, found: Found, *ended_by: str) -> None:
     draft.fields["concentration"] = True
     effect = draft.on_itself(
         conditions=["invisible"], ends_on=["hit", "miss", *["cast"] * bool(found["casts"])]
     )
     if found["uses"]:
-        name = found["uses"].removeprefix(" or uses ").removeprefix("its ")
-        effect["actions"] = [draft.trigger("uses", {"ends": ["this"]}, **{"if": f"named {name}"})]
+        ended_by += (found["uses"].removeprefix(" or uses ").removeprefix("its "),)
+    if ended_by:
+        test = {"if": f"named {' or '.join(ended_by)}"}
+        effect["actions"] = [draft.trigger("uses", {"ends": ["this"]}, **test)]
 
 
 @phrase(r"^ME and its light is invisible until ME's concentration ends on this effect which "
      r"ends early immediately "
         r"after ME makes an attack roll(?P<uses> or uses <words>)?(?P<casts>)$")  # fmt: skip
 def _vanishes(draft: Draft, found: Found) -> None:
-    _invisibility(draft, found)
+    _fades(draft, found)
 
 
 @phrase(r"^for 1 minute ME increases in size along with anything it is wearing or carrying$")

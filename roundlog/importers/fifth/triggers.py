@@ -26,13 +26,15 @@ def _death(draft: Draft, found: Found) -> None:
 
 
 @phrase(
-    r"^a creature that (?:touches ME or hits it|hits ME) with a melee attack(?: roll)?(?: while within "
-    r"<feet> of it)? "
-    r"takes (?P<damage><damage>)$"
+    r"^a creature that (?:(?P<touch>touches) ME or hits it|hits ME) with a melee attack(?: roll)?"
+    r"(?: while within <feet> of it)? takes (?P<damage><damage>)$"
 )
 def _hurts_to_hit(draft: Draft, found: Found) -> None:
-    trigger = {"name": draft.name, "when": "hit by", "if": "melee", "damage": damage_in(found["damage"])}
+    when = ["hit by", "wrestled by"] if found["touch"] else "hit by"
+    trigger = {"name": draft.name, "when": when, "if": "melee", "damage": damage_in(found["damage"])}
     draft.always_answer(trigger)
+    if found["touch"]:
+        draft.fields["hint"] = "A grapple or shove that works is a touch. The GM deals this for any other."
 
 
 @phrase(r"the first time it enters a creature's space on a turn")

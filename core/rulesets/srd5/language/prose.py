@@ -40,6 +40,7 @@ _MOMENTS = {
     "targeted": "when targeted", "attacking": "as it attacks", "attacked": "when attacked",
     "would miss": "when about to miss", "would be hit": "when about to be hit", "hit": "on a hit",
     "hit by": "when hit", "miss": "on a miss", "missed by": "when missed",
+    "wrestled by": "when grappled or shoved",
     "rolled damage": "once damage is rolled", "would be damaged": "when about to take damage",
     "dealt damage": "on dealing damage", "damaged": "on taking damage",
     "would drop": "when about to drop to 0 HP", "dropped": "on dropping to 0 HP", "death": "on dying",

@@ -11,7 +11,7 @@ When = Literal[
     "initiative", "turn start", "turn end", "source turn start", "source turn end",
     "targeted", "attacking", "attacked", "would miss", "would be hit", "hit", "hit by", "miss", "missed by",
     "rolled damage", "would be damaged", "dealt damage", "damaged", "would drop", "dropped", "death", "kill",
-    "incapacitated", "heals", "healed", "dispelled",
+    "incapacitated", "heals", "healed", "dispelled", "wrestled by",
     "would fail", "casting", "cast", "uses", "enter", "ended", "short rest",
     "long rest",
 ]  # fmt: skip

@@ -1,0 +1,46 @@
+"""What a grapple or a shove sets off in a stat block. Each Orc is made from one."""
+
+import pytest
+from importers.test_monsters import against, imported
+
+HOT = "Hot Skin. A creature that {} with a melee attack while within 5 feet of it takes 5 (1d10) fire damage."
+TOUCH = HOT.format("touches the orc or hits it")
+FADES = (
+    "Actions\nFade. The orc magically turns invisible until it attacks or uses Hoot, or until its "
+    "concentration ends (as if concentrating on a spell).\nHoot. The orc makes a Wisdom (Perception) check."
+)
+LURE = (
+    "Actions\nLure. One creature must succeed on a DC 12 Wisdom saving throw or be charmed for 1 hour. "
+    "Each time the orc or its allies do anything harmful to the target, it can repeat the saving throw, "
+    "ending the effect on itself on a success."
+)
+
+
+@pytest.mark.parametrize("move", ["grapple", "shove"])
+def test_whoever_wrestles_what_burns_to_the_touch_is_burned(move):
+    against(TOUCH).play(f"until Ana; Ana: {move} Orc; 19; 2; 7").has(ana=93, orc=100)
+
+
+def test_a_helpless_creature_still_burns_whoever_grapples_it():
+    against(TOUCH).play("until Ana; gm: condition Orc stunned; Ana: grapple Orc; 5; 7").has(ana=93)
+
+
+def test_a_grapple_that_fails_is_no_touch():
+    against(TOUCH).play("until Ana; Ana: grapple Orc; 2; 19").has(ana=100).asks(orc="+end")
+    assert "The GM deals this for any other." in imported(TOUCH).sheet["actions"][0]["text"]
+
+
+def test_what_answers_only_a_hit_does_not_answer_a_grapple():
+    fight = against(HOT.format("hits the orc")).play("until Ana; Ana: grapple Orc; 19; 2")
+    fight.has(ana=100, orc="grappled").asks(orc="+end")
+
+
+@pytest.mark.parametrize("deed", ["grapple Ana; 2; 19", "shove Ana; 19; 2", "use hoot"])
+def test_wrestling_is_an_attack_that_ends_invisibility(deed):
+    fight = against(FADES).play("Orc: use fade; until Orc").has(orc="invisible")
+    fight.play(f"Orc: {deed}").has(orc="-invisible")
+
+
+def test_a_grapple_is_harm_that_can_break_a_charm():
+    fight = against(LURE).play("Orc: use lure Ana; 2; until Orc").has(ana="charmed")
+    fight.play("Orc: grapple Ana; 19; 2; 15").has(ana="grappled, -charmed")
