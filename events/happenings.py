@@ -62,7 +62,7 @@ class Saved(Happening, frozen=True, tag="saved"):
     other, from_other, settles_a_roll = "by", ("dc",), True
 
     def words(self, name: Name, total: int | None) -> Words:
-        deed = f"{'makes' if self.passed else 'fails'} {_a(f'{self.save} save')}"
+        deed = f"{'makes' if self.passed else 'fails'} {_a(f'{self.save} save'.lstrip())}"
         return Words(_joined(deed, "against", self.against), self.why or _against(total, self.dc))
 
 

@@ -80,7 +80,8 @@ class Outline:
         """Whether it is a hit's damage to someone whose HP are secret, so that no wound gives the figure."""
         if place < self.resolved or roll.total is None or not is_damage(roll):
             return False
-        return not any(type(event) is ev.HpChanged and event.change < 0 for event in self.events[place:])
+        wounds = (event for event in self.events[place:] if type(event) is ev.HpChanged)
+        return not any(wound.change < 0 or wound.absorbed or wound.excess for wound in wounds)
 
     def leads_to_damage(self, place: int) -> bool:
         """Whether it lies between a hit and its damage, whose wound a secret sheet may keep from sight."""

@@ -5,6 +5,7 @@ and any other event has the words that `narration` gives it.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 
 from msgspec.structs import replace
 
@@ -22,7 +23,17 @@ from roundlog.projections.story.shown import Shown, named_in
 
 def sentence(shown: Sequence[Shown]) -> Phrase:
     """Such as `Thug hits Dex (18 against 10) for 4: 16 → 12`."""
-    return _Sentence(shown).phrase()
+    return _Sentence([*shown[:1], *starmap(_as_a_save, pairwise(shown))]).phrase()
+
+
+def _as_a_save(before: Shown, each: Shown) -> Shown:
+    """Formats 1 and 2 gave a save's outcome as a remark, which does not say whose DC its working holds."""
+    remark, roll = each.event, before.event
+    if type(remark) is ev.Remarked and type(roll) is ev.Rolled and roll.purpose == purposes.SAVE:
+        verdict = remark.text.rpartition(" ")[2]
+        if remark.about == (roll.fighter,) and verdict in ("saves", "fails"):
+            return replace(each, event=Saved("", verdict == "saves", fighter=roll.fighter))
+    return each
 
 
 class _Sentence:

@@ -148,7 +148,7 @@ def _temp_hp(fighter: FighterStatus) -> int | str:
 
 
 def _conditions(fighter: FighterStatus) -> int | str:
-    return listed(dict.fromkeys(each.name for each in fighter.conditions), "and") or "no conditions"
+    return listed(sorted({each.name for each in fighter.conditions}), "and") or "no conditions"
 
 
 def _side(fighter: FighterStatus) -> int | str:
