@@ -17,6 +17,7 @@ Json = dict[str, Any]
 Migration = Callable[[Json], None]
 
 _MIGRATIONS: defaultdict[str, list[Migration]] = defaultdict(list)
+_RENAMED_ROLLS = {("srd5", "escape"): "check", ("srd5", "counterspell"): "check"}
 
 
 def migration(*tags: str) -> Callable[[Migration], Migration]:
@@ -41,6 +42,11 @@ def read_entry(body: bytes, kind: type[E]) -> E:
         return msgspec.convert(_migrated(stored) if stored.get("format", 1) < FORMAT else stored, kind)
     except (LookupError, AttributeError, TypeError) as error:
         raise msgspec.ValidationError(f"not an entry: {error!r}") from error
+
+
+def purpose_today(rules: str, purpose: str) -> str:
+    """What a rule system now asks an old roll for. Its entry keeps the old purpose, which the story tells."""
+    return _RENAMED_ROLLS.get((rules, purpose), purpose)
 
 
 @cache

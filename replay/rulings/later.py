@@ -6,14 +6,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from roundlog.core.referee import Play
-from roundlog.core.referee.actions import Action, Turn, anywhere_in_its_turn
+from roundlog.core.referee.actions import Action, Turn, anywhere_in_its_turn, loosened
 from roundlog.core.referee.carry import Amendment, inputs_among
 from roundlog.core.referee.referee import Start
 from roundlog.events import commands as cmd
-from roundlog.events import limits
+from roundlog.events import limits, purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.entry import ENGINE, Entry
+from roundlog.events.migrations import purpose_today
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
@@ -194,14 +195,32 @@ def _in_present_terms(inputs: list[ev.Input], start: Start, now: Situation) -> l
     def is_asked_for(old: ev.Input) -> bool:
         return not isinstance(old, ev.Intervened) and not is_aside(old.action)
 
-    inputs = [
-        replace(old, first=replace(old.first or ev.FirstPlayed(0))) for old in inputs
-    ]  # to know each by
-    loose = [
-        replace(old, action=anywhere_in_its_turn(old.action)) if is_asked_for(old) else old for old in inputs
-    ]
-    asked = {id(each.first): each.action for each in inputs_among(now.referee.rehearse(start, loose).events)}
-    return [replace(old, action=asked.get(id(old.first), old.action)) for old in inputs]
+    def renamed(old: ev.Input) -> ev.Input:
+        purpose = purpose_today(now.combat.opened.rules, old.purpose)
+        if purpose == old.purpose or not isinstance(old, ev.Rolled) or is_aside(old.action):
+            return old
+        return replace(old, purpose=purpose, action=loosened(loosely(old)))
+
+    def loosely(old: ev.Input) -> str:
+        return anywhere_in_its_turn(old.action) if is_asked_for(old) else old.action
+
+    def unreached(old: ev.Input) -> str:
+        """A new question stops the rehearsal, and what lies beyond it must still find its place."""
+        return loosely(old) if is_asked_for(old) and _is_of_no_attack(old) else old.action
+
+    # Each gets a `first` of its own, to know it by.
+    inputs = [replace(renamed(old), first=replace(old.first or ev.FirstPlayed(0))) for old in inputs]
+    rehearsal = now.referee.rehearse(start, [replace(old, action=loosely(old)) for old in inputs])
+    asked = {id(each.first): each.action for each in inputs_among(rehearsal.events)}
+    return [replace(old, action=asked.get(id(old.first)) or unreached(old)) for old in inputs]
+
+
+def _is_of_no_attack(old: ev.Input) -> bool:
+    """Such as a save that closes a turn. An attack's dice keep their counts, so that no other takes them."""
+    if not isinstance(old, ev.Rolled) or old.purpose in ("attack", "damage", purposes.EXTRA_DAMAGE):
+        return False
+    was = Action.of(old.action)
+    return bool(was.turn.fighter) and (old.fighter == was.turn.fighter or old.purpose == purposes.DEATH_SAVE)
 
 
 def _spare_dice(

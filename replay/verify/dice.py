@@ -15,6 +15,7 @@ from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import aside, is_aside
 from roundlog.events.entry import Entry, entry_in
+from roundlog.events.migrations import purpose_today
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
 from roundlog.projections.narration.lists import counted
@@ -149,6 +150,7 @@ class DiceCheck:
         numbered = {roll.roll: roll for roll in originals}  # one may return while a stand-in holds its faces
         spare = {roll.roll or roll.replaces: roll for roll in dropped}  # void, but their faces may stand
         corrected = {e.roll for e in entry.events if isinstance(e, ev.Ruled) and e.verdict == "correct"}
+        rules = moment.combat.opened.rules
         for roll in carried:
             whole = bool(roll.roll) and not (roll.kept and not roll.carried)
             number = roll.roll if whole else roll.replaces
@@ -162,7 +164,10 @@ class DiceCheck:
             if not (
                 original
                 and (_is_same(roll, original) if whole else _keeps(roll, original))
-                and (_occasion(roll) == _occasion(original) or _is_a_moved_tick(roll, original, entry))
+                and (
+                    _occasion(roll, rules) == _occasion(original, rules)
+                    or _is_a_moved_tick(roll, original, entry)
+                )
             ):
                 raise Unsound("dice", f"carries over r{number}, but not as it was rolled")
 
@@ -279,7 +284,7 @@ def _is_a_moved_tick(roll: ev.Rolled, original: ev.Rolled, entry: Entry) -> bool
     return False
 
 
-def _occasion(roll: ev.Rolled) -> tuple[object, ...]:
+def _occasion(roll: ev.Rolled, rules: str) -> tuple[object, ...]:
     """An amendment may give a roll another option and target, or the GM's word another fighter.
 
     A side's initiative may pass to another fighter too. Playing the ruling again shows whether it should.
@@ -287,4 +292,4 @@ def _occasion(roll: ev.Rolled) -> tuple[object, ...]:
     when = roll.action.split(":")
     if when[0] == "gm" or (roll.purpose == "initiative" and when[1:2] == [""]):
         return roll.purpose, when[:2]
-    return roll.purpose, roll.fighter, when[:2], "".join(when[2:3]).partition(".")[0]
+    return purpose_today(rules, roll.purpose), roll.fighter, when[:2], "".join(when[2:3]).partition(".")[0]

@@ -161,3 +161,36 @@ def test_a_preview_names_an_attack_that_todays_rules_do_not_allow(ruled_on):
 def test_a_mark_outlasts_its_quarry_and_can_move(table):
     table.play("4; 3; 2; gm: kill Imp").has(bo="concentrating").play("until Bo")
     table.play("Bo: use hunters mark Orc").has(orc="marked", imp="-marked")
+
+
+@pytest.fixture
+def carried():
+    """In each, `r4` is the ogre's initiative, which leaves the order as it is when it becomes a 6."""
+    with roundlog.open(":memory:") as log:
+        audit.import_(log, Path(__file__).with_name("first_version") / "carried.jsonl")
+        yield lambda id: Arena(log.fight(id))
+        assert audit.verify(log).ok
+
+
+def test_a_save_that_ended_a_hold_is_kept_beyond_a_question_that_is_new_today(carried):
+    carried("rebuke").play("gm: correct r4 6; Cle: take").has(ogre="-paralyzed", wiz="-concentrating", cle=35)
+
+
+def test_an_escape_keeps_its_die_over_a_ruling(carried):
+    carried("escape").play("gm: correct r4 6").has(orc="-restrained")
+
+
+def test_a_counterspell_keeps_its_check_over_a_ruling(carried):
+    table = carried("counter").play("gm: correct r4 6").has(ogre=60)
+    assert [prompt.fighter for prompt in table.fight.status().prompts] == ["cle"]
+
+
+def test_an_old_save_is_told_once(carried):
+    told = [blow.text for blow in carried("rebuke").fight.blows()]
+    assert told[2].startswith("Wiz casts hold person at Ogre; Ogre fails a save (rolled 2) and is now")
+
+
+def test_a_preview_does_not_show_the_same_conditions_in_another_order_as_a_change(carried):
+    table = carried("escape").play("gm: condition Cle prone; gm: condition Cle deafened")
+    preview = table.fight.preview("gm: insert r6 condition Cle deafened")
+    assert "Cle" not in [row.name for row in preview.standings]
