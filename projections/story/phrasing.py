@@ -211,7 +211,7 @@ class _Sentence:
         defence = "" if event.number is None else event.against
         figures = wounds.figures(event, total, defence if event.defended else "")
         clause = self.say(attacker, f"{critical}{verb}{target}", figures)
-        if event.hit and event.weapon and event.weapon not in self.blow.spells:
+        if event.weapon and event.weapon not in self.blow.spells:
             clause.brief += f" with their {event.weapon}"
         clause.detail = wounds.figures(event, total, defence)
         self.choice = None

@@ -135,7 +135,7 @@ def test_a_blow_reads_plainly_though_a_secret_sheet_keeps_figures_back(log):
     play(fight, "Ogre: attack Ana; Ogre: roll 2; gm: copy Ogre")
     told = [(f"{blow.subject} {blow.deed}", blow.detail) for blow in fight.story(viewer=ANA).blows]
     assert ("Ana hits Ogre with their mace", "17 · 4 damage") in told
-    assert ("Ogre misses Ana", "") in told
+    assert ("Ogre misses Ana with their club", "") in told
     assert not any("Order:" in headline for headline, _ in told)
 
 

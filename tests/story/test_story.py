@@ -43,6 +43,7 @@ def ruled(fight):
 def test_a_blow_has_a_headline_and_small_print(fight):
     blow = blows(fight)["1.bo.1"]
     assert (blow.subject, blow.deed, blow.detail) == ("Bo", "hits Orc with their sword", "17 against AC 14")
+    assert blows(fight)["1.ana.1"].deed == "misses Orc with their sword"
     assert [(each.label, each.faces) for each in blow.dice] == [("Bo's attack", (15,)), ("Bo's damage", (3,))]
 
 
@@ -177,7 +178,7 @@ def test_a_blow_that_a_spell_turns_aside_is_still_called_an_attack(log):
     assert (blow.title, blow.subject, blow.deed) == (
         "Orc's attack on Wiz",
         "Wiz",
-        "casts shield; Orc misses Wiz",
+        "casts shield; Orc misses Wiz with their sword",
     )
 
 
