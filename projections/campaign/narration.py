@@ -10,6 +10,7 @@ from roundlog.events import campaign as ev
 from roundlog.events import commands as cmd
 from roundlog.events.refusal import quoted
 from roundlog.projections.campaign.state import CampaignState, Member
+from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Seat, health, sent_by
 
 _MOST_NAMED = 8
@@ -245,7 +246,24 @@ def _fields(was: Mapping[str, Any], now: Mapping[str, Any], within: str = "") ->
         if isinstance(old or {}, dict) and isinstance(new or {}, dict) and (old or new):
             yield from _fields(old or {}, new or {}, f"{within}{key}.")
         elif old != new:
-            yield f"{within}{key} {_change(old, new)}"
+            yield f"{within}{key} {_listed_change(old or [], new or []) or _change(old, new)}"
+
+
+def _listed_change(old: object, new: object) -> str:
+    """For a list such as of spells or weapons, which of them came, went or changed."""
+    if not (isinstance(old, list | tuple) and isinstance(new, list | tuple)):
+        return ""
+    was, now = (
+        {_shown(each.get("name", each) if isinstance(each, dict) else each): each for each in items}
+        for items in (old, new)
+    )
+    by_verb = {
+        "added": [name for name in now if name not in was],
+        "removed": [name for name in was if name not in now],
+        "changed": [name for name in now if was.get(name, now[name]) != now[name]],
+    }
+    told = [f"{listed(names, 'and')} {verb}" for verb, names in by_verb.items() if names]
+    return f"({'; '.join(told)})" if told else "changed"
 
 
 def _change(old: object, new: object) -> str:
