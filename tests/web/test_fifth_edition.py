@@ -186,7 +186,10 @@ def test_a_phone_asks_one_thing_at_a_time_and_the_caster_shares_out_rays(server,
     move(yara, "Scorching ray")
     expect(yara.locator(".targets > .caption")).to_have_text("Foes")
     expect(yara.locator("main")).not_to_contain_text("Lurker")
-    aim(yara, "Drake", "Marsh Goblin 13", "Marsh Goblin 13")
+    aim(yara, "Drake", "Marsh Goblin 13")
+    expect(yara.locator(".frame > footer .primary")).to_contain_text("Drake ×2 and Marsh Goblin 13")
+    aim(yara, "Marsh Goblin 13")
+    expect(yara.locator(".frame > footer .primary")).to_contain_text("Drake and Marsh Goblin 13 ×2")
     expect(yara.get_by_text("3 of 3 shared out")).to_be_visible()
     assert in_sight(yara.locator(".frame > footer .primary")) == 1
     yara.locator(".frame > footer .primary").click()

@@ -96,6 +96,19 @@ def test_an_empty_campaign_leads_through_the_game_and_the_party_to_a_fight(serve
     assert Rulebook(server.log).options("srd5") == {"edition": 2024}
 
 
+def test_a_name_typed_for_a_foe_offers_the_bestiarys_creature(server, sit):
+    Party(server.log).add([ANA], rules="srd5")
+    Bestiary(server.log).add([OGRE], rules="srd5")
+    gm = sit("Gail", "gm", at="&new=srd5")
+    for count in "2", "1":
+        foe = gm.get_by_role("group", name="Foe 1")
+        foe.get_by_label("Name").fill("ogr")
+        foe.get_by_label("How many").fill(count)
+        button(gm, "Ogre from the bestiary").click()
+    button(gm, "Start the fight").click()
+    assert started(gm, server) == {"Ana": 28, "Ogre 1": 59, "Ogre 2": 59, "Ogre 3": 59}
+
+
 def test_a_new_heros_bad_dice_are_told_at_their_field(sit):
     gm = sit("Gail", "gm")
     button(gm, "Choose NEMISIS").click()

@@ -69,6 +69,18 @@ def test_the_gm_changes_a_target_puts_in_a_word_erases_one_and_goes_back(fight, 
     expect(blow(gm, "1.orc.1")).to_have_count(0)
 
 
+def test_a_mistyped_word_opens_as_it_was_given_and_so_does_its_correction(fight, sit):
+    gm = sit("gm", "gm", at="&fight=slip")
+    fight.do("gm: hurt orcs 3")
+    for was, now, hp in ("3", "2", [10, 2, 8]), ("2", "1", [10, 3, 9]):
+        gm.locator(".blows").get_by_role("button").filter(has_text=f"for {was}").first.click()
+        press(gm, "Another word")
+        expect(gm.get_by_label("Amount", exact=True)).to_have_value(was)
+        gm.get_by_label("Amount", exact=True).fill(now)
+        press(gm, "Say this instead")
+        stands(gm, fight, hp)
+
+
 def test_a_forgotten_action_is_picked_from_the_fighters_moves(server, sit):
     wind = {"name": "second wind", "cost": "bonus", "targets": 0, "heal": "5", "uses": 1}
     sword = {"name": "sword", "to_hit": 2, "damage": "1d4"}

@@ -11,7 +11,7 @@ from starlette.routing import Mount
 import roundlog
 from roundlog.server import app
 
-from at_table import aim, blow, button, closed, hit_points, move, open_blow, pane, press, tab
+from at_table import blow, button, closed, hit_points, move, open_blow, pane, press, tab
 from live_server import ServerProcess, eventually, serving
 from support import ROOT, bundled, fight_file, fighter, play, sheet
 
@@ -237,7 +237,8 @@ def test_a_tracker_takes_a_settled_blow_and_the_next_turn(server, sit):
     sheets = [sheet("Ana", "party", 20, initiative=30), sheet("Orc", "orcs", 20, count=2)]
     fight = server.log.start({"rules": "tracker", "title": "Raid", "fighters": sheets})
     gm = sit("gm", "gm", at="&fight=raid")
-    aim(gm, "Orc 2")
+    gm.get_by_role("checkbox", name="Orc 2").press("Enter")
+    expect(gm.get_by_label("Damage")).to_be_focused()
     expect(gm.get_by_label("Damage")).to_have_attribute("inputmode", "numeric")
     gm.get_by_label("Damage").fill("14")
     press(gm, "Hit Orc 2")
@@ -248,7 +249,8 @@ def test_a_tracker_takes_a_settled_blow_and_the_next_turn(server, sit):
 
     open_blow(gm, "1.ana.1")
     press(gm, "The amount")
-    gm.get_by_label("The total").fill("4")
+    expect(gm.get_by_label("The total")).to_be_focused()
+    gm.keyboard.type("4")
     press(gm, "Correct it")
     expect(hit_points(gm, "orc-2")).to_have_text("16/20")
     press(gm, "+ Add", "Someone new…")

@@ -6,7 +6,7 @@ import { iconButton } from "../common/icons.js";
 import { capital, label } from "../common/wording.js";
 import { chip } from "../forms/controls.js";
 import { sheetsForm } from "../forms/sheets.js";
-import { caption, vitals } from "./parts.js";
+import { button, caption, vitals } from "./parts.js";
 
 const MANNERS = { hidden: "Hidden", secret: "Secret numbers", auto: "Plays itself" };
 
@@ -22,6 +22,8 @@ const MANNERS = { hidden: "Hidden", secret: "Secret numbers", auto: "Plays itsel
  * @property {Fault[]} faults Each path starts with a place in `fighters`.
  * @property {Child} picker The way to the bestiary, where it is not beside the fight.
  * @property {Child} keeper The way to make a party of an earlier fight's heroes.
+ * @property {(name: string) => Sheet[]} creaturesLike Those in the bestiary that a typed name may mean.
+ * @property {(creature: Sheet, place: number) => void} pick Puts a creature in, in place of a typed row.
  * @property {(changes: FightFile) => void} set
  * @property {(place: number) => void} open Opens a typed fighter's whole sheet.
  */
@@ -124,6 +126,15 @@ export function lineupView(lineup) {
     );
   }
 
+  /** @param {Sheet} sheet @param {number} place */
+  function offers(sheet, place) {
+    const isOnlyNamed = sheet.name && figures.every((field) => sheet[field] === undefined);
+    const creatures = isOnlyNamed ? lineup.creaturesLike(`${sheet.name}`) : [];
+    const offer = (/** @type {Sheet} */ each) =>
+      button(`${each.name} from the bestiary`, () => lineup.pick(each, place));
+    return creatures.length > 0 && h("div", { class: "chips", "data-key": "offers" }, creatures.map(offer));
+  }
+
   /** @param {string} kind @param {string} side @param {(sheet: Sheet) => boolean} belongs @param {boolean} isFolded */
   function others(kind, side, belongs, isFolded) {
     const own = [...fighters.entries()].filter(([, sheet]) => belongs(sheet));
@@ -152,6 +163,7 @@ export function lineupView(lineup) {
           onclick: () => remove(place),
           disabled: isBlank(sheet),
         }),
+        offers(sheet, place),
         place < fighters.length && faultNotes(place, fields),
         kind === "Foe" && !isBlank(sheet) && manners(sheet, place, `${sheet.name ?? who}`),
       );

@@ -1,6 +1,6 @@
 // Putting a fight together from the party, the bestiary and whoever is typed in, to start now or keep for later.
 
-import { Refusal, newId, post, postOnce } from "../api.js";
+import { Refusal, get, newId, post, postOnce } from "../api.js";
 import { openDialog } from "../common/dialog.js";
 import { h } from "../common/dom.js";
 import { draft } from "../common/drafts.js";
@@ -17,7 +17,7 @@ import { asked, isRare, sheetsForm } from "../forms/sheets.js";
 import { emptyBestiary } from "./adding-creatures.js";
 import { PARTY, keepingHeroes } from "./adding-heroes.js";
 import { creatureBrowser } from "./browser.js";
-import { address, moveOn } from "./campaign.js";
+import { address, at, moveOn } from "./campaign.js";
 import { faultsOf } from "./editor.js";
 import { forecast } from "./forecast.js";
 import { isBlank, lineupView } from "./lineup.js";
@@ -26,6 +26,7 @@ import { ask, blank, button, column, link, whyNot } from "./parts.js";
 import { printed, printer } from "./printing.js";
 
 const LONGEST_TITLE = 60;
+const MOST_OFFERED = 3;
 const FOES = "foes";
 /** @type {[string, string][]} */
 const DICE = [
@@ -121,6 +122,34 @@ function builder(campaign, book, plan) {
     const known = fighters()[place];
     const more = known && fighters().with(place, { ...known, count: (Number(known.count) || 1) + 1 });
     set({ fighters: more ?? [...fighters(), { from: name, side: FOES, hidden, secret, auto }] });
+  }
+
+  /** @param {Sheet} creature @param {number} place */
+  function pickInstead(creature, place) {
+    const { name: _, ...said } = fighters()[place];
+    const { name: from, hidden, secret, auto } = creature;
+    const known = fighters().findIndex((each) => each.from === from && each.side === said.side);
+    if (known < 0) return set({ fighters: fighters().with(place, { from, hidden, secret, auto, ...said }) });
+    const count = (Number(fighters()[known].count) || 1) + (Number(said.count) || 1);
+    const more = fighters().with(known, { ...fighters()[known], count });
+    set({ fighters: more.toSpliced(place, 1) });
+  }
+
+  /** @type {Map<string, Sheet[]>} By what was typed, since several rows may ask at once. */
+  const searched = new Map();
+
+  /** @param {string} typed */
+  function creaturesLike(typed) {
+    const search = typed.trim().toLowerCase();
+    if (search.length < 3 || browser.isEmpty()) return [];
+    if (!searched.has(search)) {
+      searched.set(search, []);
+      get(at("bestiary", { search, rules, limit: `${MOST_OFFERED}` })).then(
+        ({ creatures }) => (searched.set(search, creatures), redraw()),
+        () => {}, // the list beside the fight says why
+      );
+    }
+    return searched.get(search) ?? [];
   }
 
   /** What is typed goes straight into the draft, so closing the dialog loses nothing. @param {number} place */
@@ -271,6 +300,8 @@ function builder(campaign, book, plan) {
       faults,
       picker,
       keeper: keepingHeroes(campaign),
+      creaturesLike,
+      pick: pickInstead,
       set,
       open,
     };

@@ -94,6 +94,15 @@ function makers({ prompt, status, send, isMain }, { move, values, leads }) {
   ];
 }
 
+/** Enter on a target, before the move can be made, chooses them and goes on to the amount. @param {any} event */
+function goOn(event) {
+  const { key, target, currentTarget } = event;
+  if (key !== "Enter" || !target.matches(".targets input")) return;
+  event.preventDefault();
+  if (!target.closest(".targets").querySelector(":checked")) target.click();
+  currentTarget.querySelector(":scope > .typed input")?.focus();
+}
+
 /** @param {Menu} menu */
 export function laptopMenu(menu) {
   const { prompt, choice, choose, send, isMain } = menu;
@@ -118,8 +127,9 @@ export function laptopMenu(menu) {
     const choosing = { ...choosingOf(menu, move), leads: true };
     const { values } = choosing;
     const [target, ...others] = targetsIn(move, values);
+    const onkeydown = isComplete(move, values) ? undefined : goOn;
     return form(
-      { class: "move open", "data-key": move.key, "aria-label": move.label },
+      { class: "move open", "data-key": move.key, "aria-label": move.label, onkeydown },
       () => isComplete(move, values) && send(answerFor(move, values, prompt.fighter)),
       h("header", {}, printed(move, !others.length && noteTags(move.beside?.[target]))),
       smallPrint(menu, move),

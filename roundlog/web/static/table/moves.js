@@ -108,8 +108,22 @@ export function targetsIn(move, values) {
   return [...new Set([values[targetOf(move)?.name ?? ""] ?? []].flat().map(String))];
 }
 
+/** Whom each ray or dart goes to. Those that are not shared out go round again. @param {Move} move @param {Values} values */
+function sharesIn(move, values) {
+  const tapped = [values[targetOf(move)?.name ?? ""] ?? []].flat().map(String);
+  // A choice such as a higher level may add to them, and only the referee knows by how many.
+  const isAsListed = !move.params.some(({ name, kind }) => kind === "choice" && name in values);
+  const length = Math.max(tapped.length, isAsListed ? (move.picks ?? 0) : 0);
+  return Array.from({ length }, (_, n) => tapped[n % tapped.length]);
+}
+
 /** Such as "Bite Brenna". @param {Move} move @param {Values} values @param {Status} status */
 export function callOf(move, values, { fighters }) {
-  const names = targetsIn(move, values).map((id) => fighters.find((each) => each.id === id)?.name ?? id);
+  const shares = sharesIn(move, values);
+  const names = targetsIn(move, values).map((id) => {
+    const name = fighters.find((each) => each.id === id)?.name ?? id;
+    const count = shares.filter((each) => each === id).length;
+    return count > 1 ? `${name} ×${count}` : name;
+  });
   return names.length ? `${move.verb || move.label} ${listed(names, 3)}` : move.label;
 }

@@ -8,7 +8,7 @@ import { field, optionalFields, sortedParams } from "./move-fields.js";
 import { answerFor, callOf, isComplete, legalValues, movesOf } from "./moves.js";
 import { amountIn, button, pill, pills } from "./parts.js";
 import { numbersIn } from "./typed-dice.js";
-import { wordForm, wordsFor } from "./word-form.js";
+import { asFilledIn, wordForm, wordsFor } from "./word-form.js";
 
 const BONUSES = ["−2", "−1", "+1", "+2", "+5", "+1d4"];
 
@@ -110,6 +110,7 @@ function otherDie(at) {
   const numbers = numbersIn(boxes, dice);
   const box = (/** @type {number} */ n) => ({
     inputmode: "numeric",
+    "data-focus": n === 0 && isAnAmount(chosen),
     oninput: (/** @type {any} */ event) =>
       draft.set({ faces: boxes.with(n, event.target.value), again: false }),
   });
@@ -234,15 +235,15 @@ function otherChoice(at) {
   };
 }
 
-/** @param {Case} at */
-function wordChooser({ table, draft }) {
+/** @param {Case} at @param {ReturnType<typeof asFilledIn>} [said] What the form starts as. */
+function wordChooser({ table, draft }, said) {
   const words = wordsFor(table.fight, { inThePast: true });
-  const word = words.find(({ verb }) => verb === (draft.values.verb ?? "condition"));
+  const word = words.find(({ verb }) => verb === (draft.values.verb ?? said?.verb ?? "condition"));
   const picker = select(
     { ...draft.field("verb"), value: word?.verb, "aria-label": "Word" },
     words.map(({ verb }) => [verb, label(verb)]),
   );
-  const values = draft.values.word ?? {};
+  const values = draft.values.word ?? said?.values ?? {};
   const filled =
     word && wordForm(table.fight, word, values, (changes) => draft.set({ word: { ...values, ...changes } }));
   return { fields: [picker, filled?.fields], word: filled?.command ?? null };
@@ -250,7 +251,14 @@ function wordChooser({ table, draft }) {
 
 /** @param {Case} at @returns {Filled} */
 function otherWord(at) {
-  const { fields, word } = wordChooser(at);
+  // A ruling plays every word again, so the entry that now holds this one has it as it stands.
+  const [{ fight }, entry] = [at.table, Math.min(...at.blow.entries)];
+  const [given] = fight.fetched(`${fight.path}/entries?after=${entry - 1}&limit=1`)?.entries ?? [];
+  if (!given) return { fields: null, command: null, call: "Say this instead" };
+  const said = given.events.find(
+    (/** @type {any} */ event) => event.type === "intervened" && event.entry === at.blow.word,
+  );
+  const { fields, word } = wordChooser(at, asFilledIn(fight, said?.command));
   return {
     fields,
     command: word && { type: "amend", where: placeOf(at), instead: word },

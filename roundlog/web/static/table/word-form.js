@@ -26,6 +26,22 @@ export function wordsFor({ words, isGm }, { inThePast = false } = {}) {
   return words.filter((word) => !ELSEWHERE.includes(word.topic) && (!inThePast || isPlain(word)));
 }
 
+/** A word that was given, as its form would hold it. @param {LiveFight} fight @param {any} said */
+export function asFilledIn(fight, said) {
+  const word = wordsFor(fight, { inThePast: true }).find(
+    ({ type, verb }) => type === said?.type && (type !== "special" || verb === said.word),
+  );
+  if (!word) return undefined;
+  const idsOf = (/** @type {string} */ who) =>
+    fight.fighter(who) ? who : fight.status.fighters.filter(({ side }) => side === who).map(({ id }) => id);
+  const pairs = word.fields.map(({ name, kind }) => {
+    const value = said.values?.[name] ?? said[name];
+    if (kind === "fighters") return ["fighters", [value ?? []].flat().flatMap(idsOf)];
+    return [name, typeof value === "number" ? `${value}` : value];
+  });
+  return { verb: word.verb, values: Object.fromEntries(pairs) };
+}
+
 /**
  * @param {LiveFight} fight @param {Word} word
  * @param {Record<string, any>} values By field. Whatever a word calls its fighters, they are under `fighters`.
@@ -165,8 +181,8 @@ function fighterPills(fighters, chosen, choose) {
     const rest = chosen.filter((id) => !ids.includes(id));
     return ids.length > 1 && pill(`All of ${side}`, isAll, () => choose(isAll ? rest : [...rest, ...ids]));
   });
-  const each = fighters.map(({ id, name }) =>
-    pill(name, chosen.includes(id), () => choose(toggled(chosen, id))),
+  const each = fighters.map(({ id, name, hidden }) =>
+    pill([name, hidden && h("small", {}, " hidden")], chosen.includes(id), () => choose(toggled(chosen, id))),
   );
   return pills("Fighters", each, sides);
 }
