@@ -147,8 +147,11 @@ def _of_character(
             return f"{name}, by the GM's {verb}: {changed}{rolled}" + (f' ("{reason}")' if reason else "")
         case ev.Settled(state=None):
             return f"{name} stays as they are, though {fight_name(event.place.fight)} was amended"
+        case ev.Settled() if not changes and plays(seat, now):
+            return f"What was amended in {fight_name(event.place.fight)} makes no difference to {name} now"
         case ev.Settled():
-            return f"{name} takes on what was amended in {fight_name(event.place.fight)}: {changed}"
+            seen = f": {changed}" if changes else ""
+            return f"{name} takes on what was amended in {fight_name(event.place.fight)}{seen}"
         case ev.Renamed():
             return f"{was.name if was else now.id} is now called {name}"
         case ev.Arranged() if was:

@@ -296,3 +296,11 @@ def test_a_fight_that_a_ruling_has_half_played_again_is_not_settled(log, party):
 def test_hp_that_exhaustion_halved_are_no_wound_in_a_history(log, party):
     fought(log, "exhaustion Ana 4", "hurt Ana 2")
     assert [wound.damage for wound in party.history("Ana").worst_wounds] == [2]
+
+
+def test_settling_says_when_a_rest_has_made_up_for_it(log, party):
+    old = fought(log, "hurt Ana 2")
+    party.rest()
+    old.do("gm: amend 2 hurt Ana 6")
+    [line] = party.settle(apply=True).lines
+    assert line.endswith("makes no difference to Ana now")
