@@ -44,3 +44,40 @@ def test_wrestling_is_an_attack_that_ends_invisibility(deed):
 def test_a_grapple_is_harm_that_can_break_a_charm():
     fight = against(LURE).play("Orc: use lure Ana; 2; until Orc").has(ana="charmed")
     fight.play("Orc: grapple Ana; 19; 2; 15").has(ana="grappled, -charmed")
+
+
+HOLDS = "the target has the Grappled condition (escape DC 12){}."
+MAW = "Actions\nMaw. Melee Attack Roll: +5, reach 5 ft. Hit: 4 (1d8) Piercing damage, and " + HOLDS
+COIL = (
+    "Actions\nMaw. Strength Saving Throw: DC 12, one creature. Failure: 4 (1d8) Piercing damage, and " + HOLDS
+)
+
+
+@pytest.mark.parametrize(("block", "d20"), [(MAW, 15), (COIL, 2)])
+def test_in_2024_what_holds_one_creature_cannot_be_used_on_another(block, d20):
+    fight = against(block.format("")).play(f"Orc: use maw Ana; {d20}; 4").has(ana="grappled")
+    fight.play("until Orc; Orc: use maw Bo").has(bo="-grappled").has(bo=100)
+    fight.play(f"until Orc; Orc: use maw Ana; {d20}; 4").has(ana=92)
+
+
+def test_a_block_that_counts_its_limbs_holds_that_many():
+    fight = against(MAW.format(" from one of two heads")).play("Orc: use maw Ana; 15; 4")
+    fight.play("until Orc; Orc: use maw Bo; 15; 4").has(ana="grappled", bo="grappled")
+
+
+def test_barbs_hurt_once_someone_who_both_holds_and_is_held():
+    barbs = (
+        "Barbs. At the start of each of its turns, the orc deals 5 (1d10) Piercing damage to any creature "
+        "it is grappling or any creature grappling it.\n"
+    )
+    fight = against(barbs + MAW.format("")).play("Orc: use maw Ana; 15; 4; until Ana")
+    fight.play("Ana: grapple Orc; 19; 2; 7").has(ana=89).asks(orc="+end")
+
+
+@pytest.mark.parametrize(("immune", "after"), [([], "max 97, drained"), (["acid"], "max 100, -drained")])
+def test_a_drain_by_one_kind_of_damage_spares_whoever_is_immune_to_it(immune, after):
+    slam = (
+        "Actions\nSlam. Melee Attack Roll: +5, reach 5 ft. Hit: 4 (1d8) Bludgeoning damage plus 3 (1d6) Acid "
+        "damage, and the target's Hit Point maximum decreases by an amount equal to the Acid damage taken."
+    )
+    against(slam, ana={"immune": immune}).play("Orc: use slam Ana; 15; 4; 3").has(ana=after)

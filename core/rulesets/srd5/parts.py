@@ -62,10 +62,10 @@ def subjects(part: Part, use: Use, targets: Creatures) -> Creatures:
     """Whom a part is done to. Its test is about the action's targets, even where it is done to the user."""
     if part.if_:
         targets = tuple([target for target in targets if use.holds(part.if_, target)])
-    if part.to == "held":
-        targets = tuple(dict.fromkeys(use.me.held())) if targets else ()
-    elif part.to == "holder":
-        targets = tuple([each for each in use.me.rules.fighters if targets and use.me in each.held()])
+    if part.to in ("held", "holder", "held or holder"):
+        held = use.me.held() if part.to != "holder" else []
+        holders = [each for each in use.me.rules.fighters if part.to != "held" and use.me in each.held()]
+        targets = tuple(dict.fromkeys(held + holders)) if targets else ()
     elif part.to != "target" and (targets or (use.action.zone and not part.if_)):
         targets = (use.me if part.to == "self" else use.source or use.me,)
     if part.verbs[0] in _FOR_THE_DEAD or part.ends == ("this",):

@@ -43,6 +43,7 @@ class Draft:
     in_the_aura: Data = field(default_factory=dict)  # further actions and changes for them
     bars: list[tuple[str, str]] = field(default_factory=list)  # other actions, and what each now needs
     has_stages: bool = False  # each use does something else
+    is_of_2024: bool = False  # by the way that its attack or save is worded
 
     # What "the save", "the damage" and "the effect" now refer to.
     attack: Data | None = None

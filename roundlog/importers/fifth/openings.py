@@ -40,6 +40,7 @@ def _attack(draft: Draft, found: Found) -> None:
         raise Unread
     draft.aim(aim_of(found["aim"] or "one"))
     bonus = int(found["bonus"].replace(" ", ""))
+    draft.is_of_2024 = " attack roll:" in found[0]
     draft.attack = draft.add(attack=bonus)
     draft.enter(draft.attack, "hit", stay=True)
     if found["reach"] != "melee":
@@ -205,7 +206,7 @@ def _save_of_those_named(draft: Draft, found: Found) -> None:
 
 @phrase(r"(?:^|(?<=: )|(?<=response-))(?P<save><ability>) save: <dc>(?: (?P<aim>.+))?$")
 def _save_2024(draft: Draft, found: Found) -> None:
-    aim = found["aim"] or "T"
+    aim, draft.is_of_2024 = found["aim"] or "T", True
     if limit := pattern(
         r" \((?:it|ME) can have (?:only|up to) (<count>) creatures? swallowed at a time\)"
     ).search(aim):

@@ -1,7 +1,7 @@
 """Phrases that say what befalls a target at once: damage, healing, death, and being moved."""
 
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.draft import DAY, Draft, Found, phrase
+from roundlog.importers.fifth.draft import DAY, Draft, Found, phrase, require
 from roundlog.importers.fifth.openings import change_attack, hold_at_most, proviso
 from roundlog.importers.fifth.sentences import damage_in
 
@@ -88,7 +88,10 @@ def _drain(draft: Draft, found: Found) -> None:
         draft.enter(damage, "then")
         draft.tests = tests
     draft.add(become="dead")["if"] = "target max_hp <= dealt"
-    draft.effect = draft.add(apply={"name": "drained", "max_hp": "-dealt", "rounds": DAY})["apply"]
+    drain = draft.add(apply={"name": "drained", "max_hp": "-dealt", "rounds": DAY})
+    draft.effect = drain["apply"]
+    if " plus " in damage["damage"]:  # the rest may hurt someone who is immune to this kind
+        require(drain, "dealt > 0")
 
 
 @phrase(r"^(?:this|the) reduction lasts until removed by .+$")

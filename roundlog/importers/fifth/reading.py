@@ -66,6 +66,8 @@ def read(draft: Draft, sentences: list[Sentence]) -> Reading:
         require(draft.attacks[name], test)
     if draft.parts and any(pattern(TELEPORTS).match(each.plain) for each in sentences):
         draft.parts.insert(0, FREED | {"to": "self"})
+    if _has_one_grip(draft) and not any("grappl" in each.lower() for each in left):
+        openings.hold_at_most(draft, "one")
     fields = _finished(draft)
     if left and fields.keys() <= {"hint"}:  # nothing is played, so what was understood is left as well
         fields, left = {}, [each.written for each in sentences if not is_an_aside(each.plain)]
@@ -94,6 +96,21 @@ def _with(before: Draft, plain: str) -> Draft | None:
     except Unread:
         return None
     return None if draft.is_hanging and draft.tests else draft
+
+
+def _has_one_grip(draft: Draft) -> bool:
+    """The rules of 2024 let a maw or a coil hold one creature, so their stat blocks do not say so."""
+    is_for_several = draft.fields.get("area") or draft.fields.get("targets", 1) > 1 or draft.aura is not None
+    has_a_limit = any("others_held" in test for test in draft.only)
+    return draft.is_of_2024 and not (is_for_several or has_a_limit) and _grapples(draft.parts)
+
+
+def _grapples(parts: list[Data]) -> bool:
+    return any(
+        "grappled" in part.get("apply", {}).get("conditions", ())
+        or any(_grapples(part.get(branch, [])) for branch in BRANCHES)
+        for part in parts
+    )
 
 
 def _lose_the_thread(draft: Draft, unread: str) -> None:

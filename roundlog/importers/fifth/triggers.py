@@ -135,8 +135,8 @@ def _rampage_2024(draft: Draft, found: Found) -> None:
     r"creature grappling it$"
 )
 def _barbed(draft: Draft, found: Found) -> None:
-    hurts = [{"to": whom, "damage": damage_in(found["damage"])} for whom in ("held", "holder")]
-    draft.fields["passive"] = {"actions": [draft.trigger("turn start", *hurts)]}
+    hurt = {"to": "held or holder", "damage": damage_in(found["damage"])}
+    draft.fields["passive"] = {"actions": [draft.trigger("turn start", hurt)]}
 
 
 @phrase(r"^trigger: ME takes damage while underwater$")

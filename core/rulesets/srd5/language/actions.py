@@ -117,7 +117,7 @@ class Part(_Term, frozen=True, kw_only=True):
     """One thing that an action does. Each has exactly one verb: the fields from `attack` to `say`."""
 
     to: Annotated[
-        Literal["target", "self", "source", "held", "holder"],
+        Literal["target", "self", "source", "held", "holder", "held or holder"],
         described("Whom it is done to. `held` is those whom the user grapples, and `holder` the reverse."),
     ] = "target"
     if_: Annotated[Line, described("A test, made for each of them.")] = field(default="", name="if")
