@@ -271,18 +271,18 @@ def _repeats(draft: Draft, found: Found) -> None:
 
 
 @phrase(
-    r"^(?:whenever T takes damage T can repeat the save|if T suffers any harm or receives a suicidal "
-    r"command it can "
+    r"^(?:whenever T takes damage T can repeat the save|if T suffers any (?P<any>harm) or receives a "
+    r"suicidal command it can "
     r"repeat the save|T repeats the save whenever it takes damage(?: as well as after every 24 hours .+ "
     rf"from ME)?){_ENDING}",
     r"^each time ME or (?:its allies|ME's companions) do anything (?P<foes>harmful) to T it can repeat the"
     rf" save{_ENDING}",
 )
 def _repeats_when_hurt(draft: Draft, found: Found) -> None:
-    if not found.groupdict():
+    if not any(found.groupdict().values()):
         draft.amend(actions=[draft.trigger("damaged", draft.save_again())])
         return
-    test = {"if": "attacker ally"}  # an ally of the effect's source
+    test = {"if": "attacker ally"} if "foes" in found.groupdict() else {}  # an ally of the effect's source
     draft.amend(actions=[draft.trigger(["damaged", "wrestled by"], draft.save_again(), **test)])
     draft.fields["hint"] = "Damage, a grapple or a shove brings that save. The GM gives it for other harm."
 

@@ -20,8 +20,9 @@ _SHAPE = r"(?:cone|line|cube|sphere|cylinder|emanation|radius|area)"
 _KINDS = r"(?:an? )?(?:<type>|elf|demon|devil|shapechanger)s?"
 # Each phrase that can describe a creature, and its test. Where it stands is for the table to say.
 _DESCRIPTIONS = (
-    (r"willing creature or a creature that is grappled by ME incapacitated or restrained|"
-     r"that is willing or that has the grappled incapacitated or restrained condition",
+    (r"willing creature or a creature that is grappled by ME incapacitated or restrained",
+     "ally or incapacitated or restrained or my grappled or charmed"),  # whoever it has charmed is willing
+    (r"that is willing or that has the grappled incapacitated or restrained condition",
      "ally or grappled or incapacitated or restrained"),
     (r"creature charmed by it or a willing creature", "ally or my charmed"),
     (r"(<size>) or smaller", "size <= {0}"),

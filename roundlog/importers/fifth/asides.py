@@ -68,7 +68,8 @@ _ASIDES = (
     r"ME has (?:the following|these) <word>:",
     # What a charm feels like, which its condition plays.
     r"T regards ME as a trusted friend to be heeded and protected",
-    r"although T isn't under ME's control it takes ME's requests or actions in the most favorable way it can",
+    r"although T isn't under ME's control it takes ME's requests or actions in the most favorable way it can"
+    r"(?: and it is a willing target for ME's <word> attack)?",
     r"a hearer can discern the sounds .*|without ME's permission no spell can observe .*",
     r"ME has proficiency in one skill of the dm's choice .*|while T has any exhaustion levels it appears .*",
     r"failure or success: ME gains T's memories .*|response: ME emits a shriek .*",

@@ -1,7 +1,7 @@
 """Phrases for what a creature does to help itself or its allies."""
 
 from roundlog.importers.fifth.aims import Aim
-from roundlog.importers.fifth.draft import Draft, Found, phrase
+from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
 from roundlog.importers.fifth.hindrances import changes_to
 
 _CONCENTRATING = r"\(as if concentrating on a spell\)"
@@ -75,11 +75,8 @@ def _leads(draft: Draft, found: Found) -> None:
 
 @phrase(r"^T can add a (?P<die>d\d{1,2}) to its roll provided it can hear and understand ME$")
 def _and_they_add(draft: Draft, found: Found) -> None:
-    draft.amend(
-        changes=[
-            {"on": on, "by": f"+1{found['die']}", "if": "self not deafened"} for on in ("attack", "save")
-        ]
-    )
+    test = "self not deafened, source watching"
+    draft.amend(changes=[{"on": on, "by": f"+1{found['die']}", "if": test} for on in ("attack", "save")])
 
 
 @phrase(r"^this effect ends if ME is incapacitated$")
@@ -100,7 +97,10 @@ def _itself_or_another(draft: Draft, found: Found) -> None:
 
 @phrase(r"^ME releases its (?P<name><words>) to hover in an unoccupied space within <feet> of it$")
 def _lets_a_weapon_fly(draft: Draft, found: Found) -> None:
-    draft.on_itself(name="hovering weapon", actions=[draft.as_a_bonus_action(found["name"])])
+    back = {"name": f"recall {found['name']}", "cost": "bonus", "targets": 0, "do": [THIS]}
+    draft.on_itself(name="hovering weapon", actions=[draft.as_a_bonus_action(found["name"]), back])
+    require(draft.fields, "self not has hovering weapon")
+    draft.bars.append((found["name"], "self not has hovering weapon"))
 
 
 @phrase(

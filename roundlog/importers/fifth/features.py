@@ -21,6 +21,7 @@ _REST = re.compile(r"(?i)recharges? after a (short|long)(?: or long)? rest")
 _DAILY = re.compile(r"(?i)([1-9]\d?) ?/ ?(day|turn|short rest|long rest|rest)")
 _POINTS = re.compile(r"(?i)costs ([1-9]) actions?")
 _FORMS = re.compile(r"(?i)([a-z ,-]{1,60}) form only")
+_BIG_FORM = re.compile(r"humanoid, into a (?:Large|Huge) ([a-z]{1,20}),")  # "other" is the humanoid
 _CHOICE = re.compile(r"uses one of the following[\w ]{0,30}[.:]?$")
 _VERSION = re.compile(r"cast ([\w' ]{1,40}) \(level (\d) version\)")
 _STAGE = re.compile(r"(?:First|Second|Third) (.+)")
@@ -44,7 +45,8 @@ class Features:
         self._actions: list[Data] = []
         self._renamed: dict[str, str] = {}  # the actions that go by the name of the spell that they cast
         forms = [] if block.forms else sorted({form for each in features for form in _forms_in(each.title)})
-        self._forms = [*forms, "other"] if len(forms) == 1 else forms
+        big = [form for each in features for form in _BIG_FORM.findall(each.text)]
+        self._forms = [*forms, "other", *big] if len(forms) == 1 else forms
 
     def read(self) -> None:
         """Whatever names an action or a spell is read after those that it may name."""
@@ -119,6 +121,8 @@ class Features:
             left = [each.written for each in sentences]  # an action does something, even if it names no rule
         if not (fields or left) and teleports:
             fields = {"targets": 0, "do": [reading.FREED]}
+            if "willing creature" in feature.text:
+                fields["hint"] = "The GM clears any hold on those whom it takes along."
         return self._add(feature, fields if "passive" in fields else price | (fields or {"targets": 0}), left)
 
     def _another(self, feature: Feature, price: Data, options: list[Data], rest: list[Sentence]) -> None:

@@ -151,6 +151,10 @@ _REGENERATION = (
     r"(?P<revives> \| ME dies only if it starts its turn with 0 hp and doesn't regenerate)?"
 )
 _AFTER_HOLY_WATER = 'When holy water hurts it, give it the condition "not regenerating".'
+_STICKING = (
+    'Give it the condition "object form" if it begins so. It then sticks to whomever it hits, and to whoever '
+    "grapples or shoves it. The GM sticks it to anything else."
+)
 
 
 class BuiltIn(NamedTuple):
@@ -172,7 +176,8 @@ def built_in(sentences: list[Sentence]) -> BuiltIn | None:
             ]
             given = {name: value for name, value in found.groupdict().items() if value}
             fields = _figures(given) | _edition(entry, found[0]) if entry else _regeneration(given)
-            return BuiltIn(entry, fields, left, _AFTER_HOLY_WATER if "holy" in given else "")
+            hint = _AFTER_HOLY_WATER if "holy" in given else _STICKING if entry == "adhesive" else ""
+            return BuiltIn(entry, fields, left, hint)
     return None
 
 
