@@ -5,6 +5,7 @@ They are stored in logs, so none may change. Besides these, the referee itself w
 """
 
 EXTRA_DAMAGE = "extra damage"  # a further roll that adds to the `damage` before it
+BONUS = "bonus"  # a roll that adds to an earlier one, or takes from it
 HIT = "hit"  # the attacker's choice of what to add to a hit
 SAVE = "save"  # a roll that a `Saved` happening will settle
 FAILED_SAVE = "failed save"  # a choice between that roll and its `Saved`

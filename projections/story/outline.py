@@ -81,7 +81,7 @@ class Outline:
         if place < self.resolved or roll.total is None or not is_damage(roll):
             return False
         wounds = (event for event in self.events[place:] if type(event) is ev.HpChanged)
-        return not any(wound.change < 0 or wound.absorbed or wound.excess for wound in wounds)
+        return not any(wound.change <= 0 for wound in wounds)
 
     def leads_to_damage(self, place: int) -> bool:
         """Whether it lies between a hit and its damage, whose wound a secret sheet may keep from sight."""

@@ -36,6 +36,12 @@ def _as_a_save(before: Shown, each: Shown) -> Shown:
     return each
 
 
+def _is_settled_by(roll: ev.Rolled, outcome: Happening) -> bool:
+    """A bonus die is not the total that it joins, so it is told apart, unless the outcome words it."""
+    is_apart = roll.purpose == purposes.BONUS and not (type(outcome) is Saved and outcome.why)
+    return roll.fighter == outcome.fighter and not is_apart
+
+
 class _Sentence:
     def __init__(self, shown: Sequence[Shown]) -> None:
         self.shown = shown
@@ -127,7 +133,7 @@ class _Sentence:
         if type(event) is Used and event.on in self.hits and self.add_to_hit(event.fighter, event.feature):
             return
         name, roll = each.name(event.fighter), self.blow.events[place - 1] if place else None
-        total = roll.total if type(roll) is ev.Rolled and roll.fighter == event.fighter else None
+        total = roll.total if type(roll) is ev.Rolled and _is_settled_by(roll, event) else None
         if type(event) is Saved and event.fighter in self.save_rolls:
             total = self.save_rolls.pop(event.fighter)
         if type(event) is Saved and event.against in self.blow.spells:
@@ -161,7 +167,7 @@ class _Sentence:
         self.totals[event.fighter, event.purpose] = event.total
         if event.purpose == "attack":
             self.attack = event
-        if isinstance(after, Happening) and after.settles_a_roll and after.fighter == event.fighter:
+        if isinstance(after, Happening) and after.settles_a_roll and _is_settled_by(event, after):
             return
         if event.purpose == purposes.SAVE and self.blow.is_saving(place, event.fighter):
             self.save_rolls[event.fighter] = event.total

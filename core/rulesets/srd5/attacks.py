@@ -20,6 +20,8 @@ from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
+_TURNED = "turned into a hit"  # by a trigger, whose name may be a secret
+
 
 @verb("attack")
 def _attack(part: Part, use: Use, targets: Creatures) -> Steps:
@@ -50,7 +52,7 @@ def _both_sides(attack: "Attack", mine: When, theirs: When, words: Words) -> lis
     )
 
 
-def armour_class(target: Creature, bearings: list[Bearing]) -> int:
+def armour_class(target: Creature, bearings: list[Bearing], plus: int = 0) -> int:
     """Bonuses go on top of a base, such as mage armor's. A floor, such as barkskin's, is under the whole."""
     ac, floor = target.sheet.ac, 0
     for each in bearings:
@@ -60,7 +62,7 @@ def armour_class(target: Creature, bearings: list[Bearing]) -> int:
             ac = max(ac, each.use.number(each.amount) + _from_a_shield(target))
         elif each.word == "at least":
             floor = max(floor, each.use.number(each.amount))
-    return max(ac + sum([each.use.number(each.amount) for each in bearings if not each.word]), floor)
+    return max(ac + plus + sum([each.use.number(each.amount) for each in bearings if not each.word]), floor)
 
 
 def _from_a_shield(me: Creature) -> int:
@@ -131,6 +133,7 @@ class Attack(Roll, frozen=True):
         natural, (mine, theirs) = result.natural, self.changes()
         least = self.fighter.sheet.critical if "weapon" in self.use.words else 20
         certain = ""
+        spent = sum([each.use.number(each.amount) for each in theirs if each.once and not each.word])
         for each in mine + theirs:
             if each.word == "critical on":
                 least = min(least, each.use.number(each.amount))
@@ -139,7 +142,7 @@ class Attack(Roll, frozen=True):
         words = (*self.use.words, *d20.edge_of(result.notation), *["critical"] * (natural >= least))
         forced = "success" if mine and any(each.word == "hit" for each in mine) else ""
         roll = self.fighter, self.target, self, natural, result.total, words, certain, self.tried, forced
-        return Judge(*roll, critical_on=least, spare=d20.spare(result)).judge()
+        return Judge(*roll, critical_on=least, spare=d20.spare(result), spent=spent).judge()
 
 
 class Aim(Step, frozen=True):
@@ -173,6 +176,7 @@ class Judge(Step, frozen=True):
     critical_on: int = 20
     spare: d20.Spare | None = None
     plus: int = 0  # what triggers have added to the total since it was rolled
+    spent: int = 0  # what was added to AC by the effects that this roll has used up
 
     def play(self, rules: "Srd5") -> Next:
         answers = take_answer(self.user, "would miss"), take_answer(self.target, "would be hit")
@@ -183,7 +187,7 @@ class Judge(Step, frozen=True):
         if "reroll" in outcomes or d20.ONE_DIE in outcomes:
             return replace(self.attack, tried=tried)
         forced = next((each for each in ("failure", "success") if each in outcomes), self.forced)
-        certain = self.certain or ("a trigger" if "critical" in outcomes else "")
+        certain = self.certain or (_TURNED if "critical" in outcomes else "")
         more = answers[0].plus + answers[1].plus
         added = replace(self, total=self.total + more, plus=self.plus + more)
         return replace(added, forced=forced, certain=certain, tried=tried).judge()
@@ -191,7 +195,7 @@ class Judge(Step, frozen=True):
     def judge(self) -> Next:
         me, target, attack, natural = self.user, self.target, self.attack, self.natural
         defences = target.standing.bearing_on("defence", me, attack.use.words)
-        ac = armour_class(target, defences)
+        ac = armour_class(target, defences, self.spent)
         is_natural = natural == 1 or "critical" in self.words
         hit = self.forced == "success" if self.forced else natural > 1 if is_natural else self.total >= ac
         when: When = "would be hit" if hit else "would miss"
@@ -201,6 +205,8 @@ class Judge(Step, frozen=True):
                 return response[0], replace(self, tried=response[1], was_a_hit=self.was_a_hit or hit)
         critical = hit and ("critical" in self.words or bool(self.certain))
         why = f"natural {natural}" if is_natural and not self.forced else self.certain * critical
+        if self.forced == "success" and self.tried:
+            why = why or _TURNED
         if not (why or self.forced) and hit != (self.total - self.plus >= ac):
             why = "with a bonus" if hit else "turned aside"  # how much may be a secret
         me.resolve_attack(

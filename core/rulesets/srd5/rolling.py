@@ -128,7 +128,7 @@ class TemporaryHp(_Amount, frozen=True):
 
     def rolled(self, result: Result) -> None:
         for target in self.targets:
-            if target.is_present and result.total > target.temp_hp:
+            if target.is_present and result.total > 0:
                 target.give_temp_hp(result.total)
 
 

@@ -165,6 +165,44 @@ def test_a_brutal_strike_trades_advantage_for_a_die():
     fight.play("Ana: use brutal strike as=staggering; Ana: attack Orc; 15; 1; 10").has(orc="89, staggered")
 
 
+def sundered(**others):
+    fight = having("reckless attack, brutal strike", 13, attacks=2, **others)
+    return fight.play("Ana: use reckless attack; Ana: use brutal strike sundering; Ana: attack Orc; 15; 1; 1")
+
+
+@pytest.mark.parametrize(("face", "hp"), [(5, 97), (4, 98)])
+def test_a_sundering_blow_is_worth_five_to_the_next_attack_of_another(face, hp):
+    bo = {"actions": [{"name": "club", "to_hit": 0, "damage": "1 bludgeoning"}]}
+    fight = sundered(orc={"ac": 10}, bo=bo).play("Ana: attack Orc; 2 2").has(orc="98, sundered")
+    fight.play(f"until Bo; Bo: attack Orc; {face}").has(orc=f"{hp}, -sundered")
+
+
+def last_line(fight, line):
+    return fight.fight.do(line).narration[0]
+
+
+def test_a_bonus_die_is_not_told_as_the_total_of_its_check():
+    fight = having("tactical mind", 4).play("Ana: hide; 6; Ana: tactical mind")
+    assert "rolls 6 for check, uses tactical mind, rolls 9 for bonus, passes a Stealth check to hide and" in (
+        last_line(fight, "Ana: roll 9")
+    )
+
+
+def test_a_stroke_of_luck_says_why_a_low_roll_hit():
+    fight = having("stroke of luck").play("Ana: attack Orc; 2; Ana: stroke of luck")
+    assert "critically hits Orc (turned into a hit, " in last_line(fight, "Ana: roll 1 1")
+
+
+def test_damage_that_is_all_turned_away_is_not_told():
+    fight = having("stone's endurance").play("until Orc; Orc: attack Ana; 15; 1; Ana: stone's endurance")
+    assert "but does no harm [" in last_line(fight, "Ana: roll 12")
+
+
+def test_temporary_hp_that_are_fewer_than_those_held_are_not_told_as_healing():
+    fight = having("tireless", 10).play("gm: temp Ana 19; Ana: use tireless")
+    assert "has 19 temporary HP" in last_line(fight, "Ana: roll 3")
+
+
 def test_relentless_rage_leaves_twice_the_level():
     having("rage, relentless rage", 11).play("Ana: use rage; gm: hurt Ana 100; 10").has(ana=22)
 
