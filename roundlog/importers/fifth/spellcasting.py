@@ -20,6 +20,11 @@ _FIGURES = {
 }
 _ABILITY = re.compile("|".join(ABILITIES), re.IGNORECASE)
 _ONE_SPELL = re.compile(r"innately cast (?!the following)([\w' ]{1,40})")
+_AT_WILL = re.compile(r"\bcan cast (?!the following)([\w', ]{1,200}?) at will\b")
+_ABOUT_THE_LISTS = re.compile(
+    r"(?i)spellcaster|spell ?casting ability|following|innately cast|components|prepared|at will|save DC"
+)
+_CASTS_BY_NAME = re.compile(r"\bcasts (?!(?:(?:one|any) of )?(?:the following|these|its|his|her|spells)\b)")
 _LISTED = re.compile(r"([^,()]{1,200}+)(?:\(([^()]{0,200}+)\))?")
 _VERSION = re.compile(r"(?i)level ([1-9]) version|\b([1-9])(?:st|nd|rd|th)[ -]level")
 _NEEDS_NOTHING = re.compile(
@@ -85,6 +90,8 @@ def add_spells(sheet: Data, text: str, uses: int, narrowed: dict[str, Data]) -> 
     """
     left = add_figures(sheet, text)
     lists: list[tuple[int | None, str]] = [(uses, one[1]) for one in _ONE_SPELL.finditer(text)]
+    opening = SPELL_LIST.split(text, maxsplit=1)[0]
+    lists += [(0, some[1].replace(" and ", ", ")) for some in _AT_WILL.finditer(opening)]
     for label, following in pairwise([*SPELL_LIST.finditer(text), None]):
         assert label
         if label["level"]:
@@ -115,7 +122,17 @@ def add_spells(sheet: Data, text: str, uses: int, narrowed: dict[str, Data]) -> 
                     sheet.setdefault("innate_levels", {})[spell.name] = cast_at
             elif spell.name not in sheet.setdefault("spells", []):
                 sheet["spells"].append(spell.name)
-    return left if lists else [text]
+    return _other_rules_in(opening) + left if lists else [text]
+
+
+def _other_rules_in(opening: str) -> list[str]:
+    """The sentences before the lists that do more than introduce them."""
+    sentences = [each.strip(" -\n") for each in re.split(r"(?<=\.)\s+(?=[A-Z])", opening)]
+    return [
+        each
+        for each in sentences
+        if each and (_CASTS_BY_NAME.search(each) or not _ABOUT_THE_LISTS.search(each))
+    ]
 
 
 def _narrowing(spell: Action, note: str) -> Data | None:
