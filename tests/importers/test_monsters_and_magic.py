@@ -105,3 +105,34 @@ def test_a_club_is_magical_with_shillelagh(before, left):
         " Hit: 2 (1d4) bludgeoning damage, or 8 (1d8 + 4) bludgeoning damage with shillelagh."
     )
     against(club, ana={"resist": ["nonmagical bludgeoning"]}).play(f"{before}; {HITS}").has(ana=left)
+
+
+@pytest.mark.parametrize(
+    ("word", "hp"), [("hurt Orc 10 fire", 80), ("hurt Orc 10 cold", 60), ("hurt Orc 10", 60)]
+)
+def test_a_monster_absorbs_the_gm_s_damage_too(word, hp):
+    feeds = (
+        "Stoked. Whenever the orc is subjected to fire damage, it takes no damage and instead regains a "
+        "number of hit points equal to the fire damage dealt."
+    )
+    against(feeds).play(f"gm: hurt Orc 30; gm: {word}").has(orc=hp)
+
+
+def test_spells_that_are_at_will_in_a_sentence_take_no_slot():
+    fight = against(
+        "Spellcasting. Its spellcasting ability is Charisma (spell save DC 15). The orc can cast blur and "
+        "invisibility at will and has the following spells prepared:\n1st level (1 slot): magic missile"
+    )
+    fight.play("Orc: cast invisibility Orc").has(orc="invisible")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "The orc casts Fireball twice, using Charisma as the spellcasting ability.",
+        "It takes 5 (1d10) psychic damage for each spell.",
+    ],
+)
+def test_a_rule_before_a_list_of_spells_is_quoted(rule):
+    [warning] = imported(f"Actions\nWild Spellcasting. {rule} At Will: Light").warnings
+    assert rule in warning

@@ -9,10 +9,11 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.damage import LOST, SPARING
+from roundlog.core.rulesets.srd5.language.shorthand import parts_of
 from roundlog.core.rulesets.srd5.language.words import WOUNDED, When
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps
-from roundlog.core.rulesets.srd5.performing import next_response, responses
+from roundlog.core.rulesets.srd5.performing import Fire, next_response, responses
 from roundlog.core.rulesets.srd5.saves import concentration_save
 from roundlog.core.rulesets.srd5.standing import Bearing
 from roundlog.core.rulesets.srd5.use import Words
@@ -114,6 +115,18 @@ def _fail(me: Creature, count: int) -> None:
     me.record(told.DeathSaved(False, me.successes, me.failures))
     if me.failures >= 3:
         me.become("dead")
+
+
+def absorption(me: Creature, change: HpChange) -> list[Step]:
+    """Damage that no action deals cannot be turned aside, but still heals whoever feeds on its kind."""
+    if not change.kind:
+        return []
+    figures = {"dealt": change.amount, f"dealt_{change.kind}": change.amount}
+    return [
+        step
+        for step in responses(Moment("would be damaged", me, change.by, (change.kind,), figures))
+        if isinstance(step, Fire) and all(part.heal for part in parts_of(step.use.action))
+    ]
 
 
 def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool) -> Steps:

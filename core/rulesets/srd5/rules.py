@@ -270,7 +270,9 @@ class Srd5(Rules[Creature, HouseRules]):
             if fighter.hp:
                 fighter.successes = fighter.failures = 0
             return None
+        absorbing: list[Step] = []
         if damage.WEIGHED not in change.tags:  # the GM's, or a tick's
+            absorbing += falling.absorption(fighter, change)
             amount = damage.weighed(fighter, change.amount, change.kind)
             change = replace(change, amount=amount, tags=(*change.tags, change.kind))
         if fighter.is_now("bloodied"):
@@ -283,7 +285,7 @@ class Srd5(Rules[Creature, HouseRules]):
                 break
             rest = replace(change, amount=left_over, working="in its own form")
             left_over = self._lose(fighter, rest) if left_over else -1
-        return falling.after_damage(fighter, change, left_over, was_up=was_up)
+        return [*falling.after_damage(fighter, change, left_over, was_up=was_up), *absorbing]
 
     def _lose(self, fighter: Creature, change: HpChange) -> int:
         """Take HP away. It gives the damage beyond 0 HP, or -1 if some are left or none was taken."""
