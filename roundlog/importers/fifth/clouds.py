@@ -30,7 +30,7 @@ def _obscures(draft: Draft, found: Found) -> None:
 def _darkens(draft: Draft, found: Found) -> None:
     if draft.parts:
         raise Unread
-    draft.zone = {"cannot": ["be lit"]}
+    draft.zone = {"cannot": ["be lit"], "helps": True}  # it is at the centre wherever it goes
 
 
 @phrase(

@@ -30,6 +30,7 @@ _QUALIFIERS = {
     rf"(?:damage )?{_NONMAGICAL} (?:that aren't|not made with) adamantine(?: weapons)?": "nonadamantine",
     r"damage from spells": "spell",
 }
+_FROM_A_SPELL = re.compile(r"\(from ([a-z ]{1,30})\)")
 _NUMBER = re.compile(r"[+-]?(?:\d{1,3}(?:[, ']\d{3}){1,2}|\d{1,7})(?![\d,.]\d| \d{3}|\d|d\d)")
 _SAVE = re.compile(rf"(?i)\b({'|'.join(name[:3] for name in ABILITIES)})[a-z]{{0,9}}:? ?([+-]? ?\d{{1,2}})\b")
 _SENSE = re.compile(r"(blindsight|truesight):? (\d{1,4})")
@@ -180,7 +181,11 @@ class _Conversion:
     def _defences(self, field: str, title: str, text: str) -> None:
         known, left = (*KINDS, *CONDITIONS) if field == "immune" else KINDS, []
         for clause in filter(slug, text[: limits.NOTE_LENGTH].split(";")):
-            plain = re.sub(r"\(from [a-z ]{1,30}\)", "", clause.lower().replace("non-magical", "nonmagical"))
+            plain = _FROM_A_SPELL.sub("", clause.lower().replace("non-magical", "nonmagical"))
+            if spell := _FROM_A_SPELL.search(clause.lower()):
+                self._doubts.append(
+                    f"what it has from {spell[1]} is always on. Take that out of `{field}` when it ends."
+                )
             words = [word for word in re.findall(r"[\w']+", plain) if word not in ("and", "or", "none")]
             kinds = [word for word in words if word in known]
             rest = " ".join(word for word in words if word not in known)

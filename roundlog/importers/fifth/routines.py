@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from roundlog.core.language.names import slug
+from roundlog.events import limits
 from roundlog.importers.fifth.aims import Unread
 from roundlog.importers.fifth.asides import is_an_aside
 from roundlog.importers.fifth.draft import Data, Found
@@ -137,11 +138,22 @@ def multiattack(sentences: list[Sentence], names: Names) -> Multiattack:
     ]
     if not written:
         return Multiattack({}, left if routines else [each.written for each in sentences])
+    _note_the_throws(sentences, names)
     if len(written) == 1 and set(written[0]) == {"any"}:
         return Multiattack({"attacks": len(written[0])}, left)
     return Multiattack(
         {"multiattack": written[0]} | ({"multiattacks": written[1:]} if written[1:] else {}), left
     )
+
+
+def _note_the_throws(sentences: list[Sentence], names: Names) -> None:
+    """A routine cannot tell a throw from a blow with the same weapon."""
+    if not any(re.search(r"\b(?:melee|ranged) (?:weapon )?attacks", each.plain) for each in sentences):
+        return
+    for action in names.actions:
+        if "thrown" in action.get("properties", ()):
+            note = "The GM keeps its throws to the ranged attacks that its multiattack allows."
+            action["text"] = f"{action['text']} {note}"[: limits.NOTE_LENGTH]
 
 
 def _with(plain: str, routines: list[Routine], names: Names) -> list[Routine]:
