@@ -51,7 +51,7 @@ def test_nothing_is_replaced_unasked(bestiary):
         bestiary.add([GOBLIN | {"name": "Newt"}, GOBLIN], rules="nemisis")
     assert [len(each["weapons"]) for each in bestiary.creatures()] == [1]
     assert bestiary.add([GOBLIN], rules="nemisis", replace=True).lines == (
-        "The bestiary's Goblin changes: weapons changed",
+        "The bestiary's Goblin changes: weapons (pistol removed)",
     )
 
 

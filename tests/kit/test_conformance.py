@@ -24,6 +24,7 @@ OPTIONS = {
     "counterspell allow check dash disengage grapple hide shove hit miss heal "
     "first release stop",
 }
+OUT_OF_REACH = {"hit dice", "shared damage"}  # of a rest, and of a hazard for several: each has its own tests
 HOUSE_RULES = {
     "nemisis": {"dodge_debt": "forgive", "endurance_bonus": 2},
     "stepdice": {
@@ -58,7 +59,7 @@ def test_a_table_can_do_anything_to_a_fight_and_correct_any_roll(name):
     corrected = check_corrections(name, *fights(name), runs=2 * RUNS, seed=SEED)
     assert corrected.carried > 100 and corrected.words["correct"] > RUNS
 
-    options, rolls = set(OPTIONS[name].split()), set(rules.describe(name).rolls) - {"hit dice"}
+    options, rolls = set(OPTIONS[name].split()), set(rules.describe(name).rolls) - OUT_OF_REACH
     for seed in range(SEED + 1, SEED + 9):  # some moves are rare, and any change to the rules moves the luck
         if verbs(corrected) >= options and set(corrected.rolls) >= rolls:
             break

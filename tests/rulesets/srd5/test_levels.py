@@ -49,7 +49,7 @@ def test_a_level_raises_both_kinds_of_hp_and_says_what_came_with_it(log):
 
 def test_a_level_is_told_in_the_games_terms_and_an_edit_by_its_fields(log):
     party = enrolled(log, "paladin", 1)
-    assert party.do("edit Ana subclass=devotion").lines[0].endswith('subclass now ["devotion"]')
+    assert party.do("edit Ana subclass=devotion").lines[0].endswith("subclass (devotion added)")
     assert party.do("level Ana class=wizard").lines[0].endswith("level: HP 30 → 36, full HP 30 → 36")
 
 
