@@ -201,6 +201,8 @@ def followed_from(choice: ev.Decided | ev.Intervened, later: ev.Input) -> bool:
     reactor = reactor_within(chosen.reactor, choice.fighter) if choice.interrupts else chosen.reactor
     if (asked.turn, asked.reactor) != (chosen.turn, reactor):
         return False
+    if asked.is_loose and asked.deed is None and chosen.deed is not None:
+        return False  # it may be of any deed in the turn, so it is not lost with this one
     return None in (chosen.deed, asked.deed) or asked.deed == (chosen.deed or 0) + (choice.purpose == "turn")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from roundlog.core.referee import Play
-from roundlog.core.referee.actions import Action, Turn, anywhere_in_its_turn, loosened
+from roundlog.core.referee.actions import CLOSING, Action, Turn, anywhere_in_its_turn, loosened
 from roundlog.core.referee.carry import Amendment, inputs_among
 from roundlog.core.referee.referee import Start
 from roundlog.events import commands as cmd
@@ -19,6 +19,7 @@ from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
+from roundlog.replay.rulings.earlier import with_closings_marked
 from roundlog.replay.rulings.past import EventAt
 from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.timeline import opening_of
@@ -138,7 +139,7 @@ def gathered(entries: Sequence[Entry], now: Situation) -> LaterPlay:
         inputs += _inputs_of(entry, before, combat)
     if not all(is_todays(entry, now) for entry in entries):
         # What a ruling holds is left out, or the question that it waits on would take the next die.
-        inputs = _in_present_terms(inputs, start, now)
+        inputs = _in_present_terms(with_closings_marked(inputs, entries), start, now)
     return LaterPlay(onto, start, [*inputs, *combat.carry])
 
 
@@ -202,7 +203,8 @@ def _in_present_terms(inputs: list[ev.Input], start: Start, now: Situation) -> l
         return replace(old, purpose=purpose, action=loosened(loosely(old)))
 
     def loosely(old: ev.Input) -> str:
-        return anywhere_in_its_turn(old.action) if is_asked_for(old) else old.action
+        is_placed = not is_asked_for(old) or Action.of(old.action).deed == CLOSING
+        return old.action if is_placed else anywhere_in_its_turn(old.action)
 
     def unreached(old: ev.Input) -> str:
         """A new question stops the rehearsal, and what lies beyond it must still find its place."""
@@ -212,11 +214,17 @@ def _in_present_terms(inputs: list[ev.Input], start: Start, now: Situation) -> l
     inputs = [replace(renamed(old), first=replace(old.first or ev.FirstPlayed(0))) for old in inputs]
     rehearsal = now.referee.rehearse(start, [replace(old, action=loosely(old)) for old in inputs])
     asked = {id(each.first): each.action for each in inputs_among(rehearsal.events)}
+    broken = set[Turn]()  # where a deed fell away, the rehearsal miscounts those that follow it
+    for old in filter(is_asked_for, inputs):
+        if (turn := Action.of(old.action).turn) in broken:
+            asked.pop(id(old.first), None)
+        elif old.purpose == "turn" and turn.fighter and id(old.first) not in asked:
+            broken.add(turn)
     return [replace(old, action=asked.get(id(old.first)) or unreached(old)) for old in inputs]
 
 
 def _is_of_no_attack(old: ev.Input) -> bool:
-    """Such as a save that closes a turn. An attack's dice keep their counts, so that no other takes them."""
+    """Such as a save to concentrate. An attack's dice keep their counts, so that no other takes them."""
     if not isinstance(old, ev.Rolled) or old.purpose in ("attack", "damage", purposes.EXTRA_DAMAGE):
         return False
     was = Action.of(old.action)

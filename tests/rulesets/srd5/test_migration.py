@@ -194,3 +194,24 @@ def test_a_preview_does_not_show_the_same_conditions_in_another_order_as_a_chang
     table = carried("escape").play("gm: condition Cle prone; gm: condition Cle deafened")
     preview = table.fight.preview("gm: insert r6 condition Cle deafened")
     assert "Cle" not in [row.name for row in preview.standings]
+
+
+@pytest.fixture
+def closing():
+    """In each, `r4` is the last fighter's initiative, which leaves the order as it is when it becomes a 6."""
+    with roundlog.open(":memory:") as log:
+        audit.import_(log, Path(__file__).with_name("first_version") / "closing.jsonl")
+        yield lambda id: Arena(log.fight(id))
+        assert audit.verify(log).ok
+
+
+def test_a_legendary_action_keeps_its_dice_beyond_a_question_that_is_new_today(closing):
+    closing("legend").play("gm: correct r4 6; Cle: take").has(cle=53)
+
+
+def test_the_save_that_ended_a_turn_is_not_given_to_a_new_one_at_its_start(closing):
+    closing("webbed").play("gm: correct r4 6; 2").has(orc="restrained").has(orc="-blinded")
+
+
+def test_a_turn_keeps_its_dice_and_its_last_save_when_standing_up_falls_away(closing):
+    closing("stand").play("gm: erase 6; Cle: take").has(wiz=55, ogre="-blinded")
