@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from roundlog.audit.copying import copy_log
 from roundlog.audit.outfile import unwritable, whole_file
 from roundlog.audit.withdrawals import Revived, has_key, keep_withdrawn, revived, seats_of
-from roundlog.events.refusal import Refusal
-from roundlog.events.stores import changes, directory, seats
+from roundlog.events.refusal import Refusal, past_damage
+from roundlog.events.stores import changes, directory, lost, seats
 from roundlog.events.stores.addresses import is_postgres
 from roundlog.events.stores.companions import PRIVATE, companions, refuse_log, set_aside
 from roundlog.events.stores.contract import Store
@@ -94,6 +94,7 @@ def _reconciled(copy: SqliteStore, target: Path) -> Restored:
     try:
         with closing(SqliteStore(str(target), create=False)) as old:
             restored = _restored(copy, old, keep_withdrawn(old, copy))
+            _note_lost(old, copy)
     except Refusal as refusal:
         if refusal.code not in _UNREADABLE:
             raise
@@ -103,6 +104,13 @@ def _reconciled(copy: SqliteStore, target: Path) -> Restored:
         for fight in copy.fights(None):
             copy.note_move(fight)
     return restored
+
+
+def _note_lost(old: Store, copy: Store) -> None:
+    with copy.writing(None), past_damage():
+        for fight in old.fights(None):
+            with past_damage():
+                lost.note(old, copy, fight.id)
 
 
 def _outnumber(store: Store, backup: Store) -> None:

@@ -15,7 +15,7 @@ from roundlog.hosting.campaigns import (
     erase_campaign,
     erased_at,
 )
-from roundlog.hosting.following import Touched, Written, last_position, watch, written
+from roundlog.hosting.following import Touched, Written, last_position, lost_entries, watch, written
 from roundlog.hosting.keys import holds_key, is_hosted, new_key
 from roundlog.hosting.moves import Awaited, Move, Moves, follow, last_move, moves
 from roundlog.hosting.receipts import once
@@ -41,6 +41,7 @@ __all__ = [
     "is_hosted",
     "last_move",
     "last_position",
+    "lost_entries",
     "moves",
     "new_key",
     "once",

@@ -5,6 +5,7 @@ A place in any topic is one number, which is the id of its events.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
@@ -74,6 +75,10 @@ class Topic(ABC):
     def check(self, place: int) -> None:  # noqa: B027
         """Refuse a place that is not past the end, and yet is not this topic's."""
 
+    def is_stale(self, id: str) -> bool:
+        """Whether an id was given to an event that a restore has lost, though its place is in use again."""
+        return False
+
     def read_alone(self, after: int, view: Seat) -> Batch:
         """The next batch for one stream, which is new or has fallen behind."""
         return self.read(after, [view])[0]
@@ -101,8 +106,21 @@ class FightTopic(Topic):
             for news in self._fight.news(after, views, most=_ENTRIES)
         ]
 
+    def is_stale(self, id: str) -> bool:
+        return int(id) > 0 and id != self._id(int(id))
+
+    @cached_property
+    def _lost(self) -> list[range]:
+        return hosting.lost_entries(self.log, self._fight.id)
+
+    def _id(self, seq: int) -> str:
+        """A zero for each lost entry that had this number. It is still the number, but is not their id."""
+        return "0" * sum(seq in span for span in self._lost) + str(seq)
+
     def _events(self, news: News) -> list[bytes]:
-        return [event("entry", StreamEntry(**_fields(each, news)), each.seq) for each in news.entries]
+        return [
+            event("entry", StreamEntry(**_fields(each, news)), self._id(each.seq)) for each in news.entries
+        ]
 
     def _status_for(self, seat: Seat) -> Status | None:
         return self._fight.status(viewer=seat)
@@ -129,6 +147,9 @@ class ChangesTopic(FightTopic):
             )
             for each in Changes.next_of_each(list(self._followers.values()), after)
         ]
+
+    def is_stale(self, id: str) -> bool:
+        return False  # it begins afresh, so nothing is skipped
 
     def read_alone(self, after: int, view: Seat) -> Batch:
         update = Changes(self._fight, view).next(after)
@@ -191,7 +212,7 @@ class HostTopic(Topic):
         return [Batch(events, after, page.upto, page.latest)] * len(views)
 
 
-def event(name: str, data: object, id: int | None = None) -> bytes:
+def event(name: str, data: object, id: int | str | None = None) -> bytes:
     heading = f"event: {name}\n" if id is None else f"id: {id}\nevent: {name}\n"
     return b"%bdata: %b\n\n" % (heading.encode(), msgspec.json.encode(data))
 

@@ -62,5 +62,8 @@ def _feed(call: Call | HostCall, topic: Topic, after: int | str) -> Feed:
     if (place := latest if after == "now" else int(after)) > latest:
         hint = f"The latest is {latest}. If the log was restored from a backup, read it again from 0."
         raise Refusal("no_such_entry", f"This stream has no event {place}.", hint)
+    if seen and topic.is_stale(seen):
+        hint = "A restore from a backup has lost it. Drop what you have, and read the stream again from 0."
+        raise Refusal("no_such_entry", f"This stream no longer has the event {seen}.", hint)
     topic.check(place)
     return Feed(call.key, call.booking if isinstance(call, Call) else None, topic, place, latest)
