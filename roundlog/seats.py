@@ -229,6 +229,9 @@ def _called(log: Log, name: str, campaign: str) -> table.SeatRow:
         raise Refusal("ambiguous_name", f"Several seats are called {quoted(name)}.", hint)
     if fitting:
         return fitting[0]
+    if not directory.exists(store_of(log), campaign):
+        message = f"There is no campaign {quoted(campaign)}, and so no seat called {quoted(name)}."
+        raise Refusal("no_such_seat", message, "Name the seat's campaign.")
     near = did_you_mean(name, [row.name for row in held])
     message = f"The campaign {campaign} has no seat called {quoted(name)}."
     raise Refusal("no_such_seat", message, f"{near}List its seats for their names.")

@@ -1,7 +1,7 @@
 """What the verbs that keep a campaign share: opening it, and telling what was done to it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import click
@@ -9,7 +9,8 @@ import click
 import roundlog
 import roundlog.rules
 from roundlog import campaign as campaigns
-from roundlog.cli.output import print_json, say, utc
+from roundlog import hosting
+from roundlog.cli.output import print_json, say, shell_line, utc
 from roundlog.cli.viewers import PLAYERS
 from roundlog.names import slug
 
@@ -19,6 +20,9 @@ K = TypeVar(
 
 rules_option = click.option("--rules", metavar="NAME", help="The rule system.  [default: the campaign's]")
 
+_NAME_ONE = "Name one with --campaign. `roundlog campaign list` has them."
+_BEGIN_OR_NAME = f"{_NAME_ONE} To begin this one, give --rules."
+
 
 def rules_in_play(named: str | None, where: str, campaign: str) -> str:
     """The rule system that `--rules` names, or else the one that the campaign already plays."""
@@ -26,6 +30,8 @@ def rules_in_play(named: str | None, where: str, campaign: str) -> str:
         return named
     with log_or_empty(where) as log:
         game = campaigns.Rulebook(log, campaign).game()
+        if game is None and is_missing(log, campaign):
+            raise roundlog.Refusal("bad_usage", f"There is no campaign {campaign}.", _BEGIN_OR_NAME)
     if game is None:
         hint = "Name one, as in --rules srd5. `roundlog rules` lists them."
         raise roundlog.Refusal("bad_usage", f"The campaign {campaign} has no rule system yet.", hint)
@@ -40,6 +46,30 @@ def log_or_empty(where: str) -> roundlog.Log:
         if refusal.code != "no_log":
             raise
         return roundlog.open(":memory:")
+
+
+def has_begun(log: roundlog.Log, campaign: str) -> bool:
+    with suppress(roundlog.Refusal):
+        return bool(hosting.campaign(log, campaign))
+    return False
+
+
+def is_missing(log: roundlog.Log, campaign: str) -> bool:
+    """A GM's own log has `main` before anything is written to it, but a host's has not."""
+    return not has_begun(log, campaign) and (campaign != "main" or hosting.is_hosted(log))
+
+
+def say_empty(where: str, campaign: str, advice: str, command: str = "") -> None:
+    """Say that a list is empty and how to fill it, unless the campaign itself is missing."""
+    with roundlog.open(where, create=False) as log:
+        is_astray = is_missing(log, campaign)
+    if is_astray:
+        say(f"There is no campaign {campaign}. {_NAME_ONE}")
+    elif not command:
+        say(advice)
+    else:
+        named = () if campaign == "main" else ("--campaign", campaign)
+        say(f"{advice} with `{shell_line(['roundlog', *command.split(), *named])}`.")
 
 
 @contextmanager

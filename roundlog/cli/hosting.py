@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 
 import roundlog
 from roundlog import hosting, seats
+from roundlog.cli.campaign import has_begun, is_missing, say_empty
 from roundlog.cli.diagnostics import show_diagnostics
 from roundlog.cli.options import campaign_options, json_option, log_option
 from roundlog.cli.output import echo, heading, plain, print_json, say, shell_line, table
@@ -52,7 +53,7 @@ def add_seat(
 ) -> None:
     """Add a seat, and print its token this once."""
     with roundlog.open(where) as log:
-        is_new = campaign != "main" and not _has_begun(log, campaign)
+        is_new = is_missing(log, campaign)
         issued = seats.add(log, name, role, plays=plays, campaign=campaign, person=person)
         _hand_over(issued, as_json=as_json)
         if is_new and not as_json:
@@ -115,7 +116,7 @@ def list_seats(revoked: bool, campaign: str, where: str, as_json: bool) -> None:
             columns["Person"] = [b.person or "" for b in bookings]
         table(list(columns), list(zip(*columns.values(), strict=True)))
     else:
-        say(f"The campaign {campaign} has no seats. Add one with `roundlog seat add NAME`.")
+        say_empty(where, campaign, f"The campaign {campaign} has no seats. Add one", "seat add NAME")
 
 
 @seat.command("revoke")
@@ -143,12 +144,6 @@ def host_key(where: str, as_json: bool) -> None:
         return
     say("This key can make, list and erase every campaign. It is shown only this once:")
     echo(f"\n  {token}")
-
-
-def _has_begun(log: roundlog.Log, campaign: str) -> bool:
-    with suppress(roundlog.Refusal):
-        return bool(hosting.campaign(log, campaign))
-    return False
 
 
 def _warn_of_strangers(log: roundlog.Log, booking: seats.Booking) -> None:
@@ -243,7 +238,7 @@ def serve(
             app(log, limits=most, public_url=None if local else url, allow_origins=origins, workers=None)
         )
         named = click.get_current_context().get_parameter_source("campaign") != ParameterSource.DEFAULT
-        has_table = named or _has_begun(log, campaign) or not hosting.is_hosted(log)
+        has_table = named or has_begun(log, campaign) or not hosting.is_hosted(log)
         first = _first_seat(log, campaign) if has_table else None
         link = links.join_link(url, first.token) if first else None
         # uvicorn shuts down on either signal and then raises it again. This way the log is closed after both.

@@ -17,6 +17,7 @@ from roundlog.cli.campaign import (
     print_acts,
     rules_in_play,
     rules_option,
+    say_empty,
     seat_in_party,
 )
 from roundlog.cli.options import campaign_options
@@ -177,7 +178,9 @@ def list_(retired: bool, as_csv: bool, looker: str | None, campaign: str, where:
         print_json({"characters": characters, "differences": differences})
         return
     if not characters:
-        say(f"The campaign {campaign} has no party. Add one with `roundlog party add FILE --rules NAME`.")
+        say_empty(
+            where, campaign, f"The campaign {campaign} has no party. Add one", "party add FILE --rules NAME"
+        )
         return
     table(["Character", "HP", "Status", "Carries", "Latest fight"], list(map(_row, characters)))
     _print_differences(differences)

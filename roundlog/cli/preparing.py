@@ -15,6 +15,7 @@ from roundlog.cli.campaign import (
     print_act,
     rules_in_play,
     rules_option,
+    say_empty,
 )
 from roundlog.cli.options import campaign_options, json_option, log_option
 from roundlog.cli.output import print_csv, print_json, say, table
@@ -132,7 +133,7 @@ def list_(
         shown = {field: title for field, title in _COLUMNS.items() if any(field in row for row in rows)}
         table(list(shown.values()), [[row.get(field, "") for field in shown] for row in rows], right={1})
     else:
-        say("No creature was found. Add some with `roundlog bestiary add FILE --rules NAME`.")
+        say_empty(where, campaign, "No creature was found. Add some", "bestiary add FILE --rules NAME")
 
 
 @bestiary.command("remove")
@@ -164,7 +165,7 @@ def effects(file: str | None, drop: tuple[str, ...], campaign: str, where: str, 
         rows = [[name, ", ".join(f"{k} = {v}" for k, v in does.items() if v)] for name, does in found.items()]
         table(["Effect", "Does"], rows)
     else:
-        say(f"The campaign {campaign} defines no effects.")
+        say_empty(where, campaign, f"The campaign {campaign} defines no effects.")
 
 
 @click.command("options")
@@ -187,7 +188,7 @@ def house_rules(
     elif found:
         table(["House rule", "Value"], [[name, str(value)] for name, value in found.items()])
     else:
-        say(f"The campaign {campaign} plays {rules} with no house rules.")
+        say_empty(where, campaign, f"The campaign {campaign} plays {rules} with no house rules.")
 
 
 @click.command("homebrew")
@@ -215,7 +216,7 @@ def homebrew(
     elif rows := [[name, kind] for kind, own in found.items() for name in own]:
         table(["Name", "Kind"], rows)
     else:
-        say(f"The campaign {campaign} has no spells or features of its own.")
+        say_empty(where, campaign, f"The campaign {campaign} has no spells or features of its own.")
 
 
 @click.group()
@@ -243,7 +244,7 @@ def list_plans(campaign: str, where: str, as_json: bool) -> None:
     elif found:
         table(["Plan", "Title", "Saved"], [[p.id, p.file.get("title", ""), p.saved[:10]] for p in found])
     else:
-        say("No fight is prepared. Keep one with `roundlog plan keep NAME FILE`.")
+        say_empty(where, campaign, "No fight is prepared. Keep one", "plan keep NAME FILE")
 
 
 @plan.command("start")
