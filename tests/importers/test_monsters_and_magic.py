@@ -136,3 +136,12 @@ def test_spells_that_are_at_will_in_a_sentence_take_no_slot():
 def test_a_rule_before_a_list_of_spells_is_quoted(rule):
     [warning] = imported(f"Actions\nWild Spellcasting. {rule} At Will: Light").warnings
     assert rule in warning
+
+
+def test_a_reaction_that_teleports_breaks_a_grapple():
+    fight = against(
+        "Reactions\nChase. Trigger: Another creature the orc can see ends its move within 60 feet of the "
+        "orc. Response: The orc uses Teleport, but its destination space must be beside that creature."
+    )
+    fight.play("until Ana; Ana: grapple Orc; 19; 2").has(orc="grappled")
+    fight.play("Orc: end; Orc: react use chase").has(orc="-grappled")

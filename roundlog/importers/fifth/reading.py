@@ -32,7 +32,10 @@ from roundlog.importers.fifth.sentences import Sentence, pattern
 _MOST_SENTENCES = 30
 _JOINTS = r"and|but|also|then|in addition|it|T"
 _FIRST_DAMAGE = r"(?:(?:.*\b)?hit|failure): <damage>"
-TELEPORTS = r"(?:if within .+ tree )?ME (?:can )?teleports? (?!(?:to|from) the \w+ plane)\w+"
+TELEPORTS = (
+    r"(?:if within .+ tree )?ME (?:can )?teleports? (?!(?:to|from) the \w+ plane)\w+"
+    r"|response: ME uses teleport"
+)
 FREED = {"ends": ["holds"]}  # where a teleport lands is the GM's to say
 _FLAT_EFFECT = {"conditions", "rounds", "until", "repeat", "escape"}
 
