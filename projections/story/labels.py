@@ -19,7 +19,8 @@ def label_of(history: BlowHistory, seq: int, view: BlowView) -> str:
     said = next((event for event in seen if isinstance(event, ev.Input)), None)
     if said is None:
         return "the last step"
-    own = takewhile(lambda event: not _is_later_play(event), dropwhile(lambda event: event is not said, seen))
+    _, *after = dropwhile(lambda event: event is not said, seen)
+    own = takewhile(lambda event: not _is_later_play(event), after)
     if attacks := [event for event in own if type(event) is ev.AttackResolved]:
         attacker = attacks[0].attacker
         if getattr(said, "fighter", None) == attacker:
@@ -30,5 +31,4 @@ def label_of(history: BlowHistory, seq: int, view: BlowView) -> str:
 
 def _is_later_play(event: object) -> bool:
     """An answer may set off the tactics, or the play that a ruling was holding."""
-    is_played_again = type(event) is ev.Decided and event.purpose == "turn" and event.first is not None
-    return is_played_again or type(event) is ev.RoundStarted
+    return (type(event) is ev.Decided and event.purpose == "turn") or type(event) is ev.RoundStarted

@@ -37,6 +37,7 @@ class Ruling(Struct, frozen=True, omit_defaults=True):
     text: Annotated[str, doc("Such as `Put right by the GM: +2 for high ground`.")]
     was: Annotated[str, doc("What the blow was before, if it has come out differently.")] = ""
     take_back: Annotated[str, doc("The line that takes it back, for the GM.")] = ""
+    gone: Annotated[bool, doc("Whether its own blow no longer happens, so it is told at another.")] = False
 
 
 class Notice(Struct, frozen=True):

@@ -29,7 +29,6 @@ from roundlog.projections.story.rulings import ruler
 
 _NOTICED = frozenset({ev.Ruled, ev.WentBack, ev.Undone, ev.Redone})
 _MOST_HELD = 12
-_GONE = "no longer happens."
 _LAPSED = "That roll no longer counts"
 
 
@@ -164,9 +163,10 @@ class Storyteller:
                 continue
             else:
                 blow = f"Its blow, {ruled.title}," if ruled.title else "Its blow"
-                was = "" if ruled.event.verdict == "erase" else f"{blow} {_GONE}"
+                was = "" if ruled.event.verdict == "erase" else f"{blow} no longer happens."
             at = own or next(filter(None, map(index.get, ruled.earlier)), last)
-            yield Ruling(id, at.blow.id, text, was, f"gm: erase {id}" if self._seat.role == "gm" else "")
+            take_back = f"gm: erase {id}" if self._seat.role == "gm" else ""
+            yield Ruling(id, at.blow.id, text, was, take_back, gone=own is None)
 
     def _ruled(self, id: int) -> _Ruled | None:
         if id not in self._rulings:
@@ -274,7 +274,7 @@ def _annotated(blows: list[Blow], requests: Iterable[Request], standing: Iterabl
         ruled[ruling.blow].append(ruling)
 
     def annotated(blow: Blow) -> Blow:
-        was = next((each.was for each in ruled[blow.id] if each.was and not each.was.endswith(_GONE)), "")
+        was = next((each.was for each in ruled[blow.id] if each.was and not each.gone), "")
         return replace(blow, requests=tuple(asked[blow.id]), rulings=tuple(ruled[blow.id]), was=was)
 
     return [annotated(blow) if blow.id in asked or blow.id in ruled else blow for blow in blows]

@@ -111,9 +111,15 @@ def asks(question: ev.Prompted, terms: RollTerms | None, name: Name) -> str:
     return f"{name(question.fighter)} will roll {dice} for {question.purpose}."
 
 
-def standings(now: Status, thens: Sequence[Status], has_gaps: bool) -> Iterator[tuple[Standing, bool]]:
+def standings(
+    now: Status, thens: Sequence[Status], has_gaps: bool, *, has_choosers: bool
+) -> Iterator[tuple[Standing, bool]]:
     """Whatever may differ from the present, and whether it comes out the same in every way that was tried."""
+    # Whoever chooses again is taken to pass, which can end a round that a real choice would not.
+    is_a_guess = has_choosers and all(each.phase != "ended" for each in (now, *thens))
     for row, is_one in _standings(now, thens) if thens else ():
+        if is_a_guess and row.fighter is None:
+            continue
         yield replace(row, then=f"{row.then}, or something else") if has_gaps else row, is_one
 
 

@@ -21,6 +21,7 @@ from roundlog.library.writer import Writer, entry_of
 from roundlog.projections.changes import Change, changes
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import narrate
+from roundlog.projections.narration.lists import counted
 from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
@@ -50,7 +51,8 @@ def preview(writer: Writer, narrator: Narrator, command: cmd.Sendable, sender: S
         [presenter.status(record, each.after) for each in ways.ends],
     )
     sure, ranges = _sorted_out([changes(was, then) for then in thens], ways.is_whole)
-    standings, (cases, rest) = list(wording.standings(was, thens, ways.has_gaps)), ways.later_blows()
+    standings = list(wording.standings(was, thens, ways.has_gaps, has_choosers=ways.has_choosers))
+    cases, rest = ways.later_blows()
     voided, dropped = ways.sure_losses(sender.by)
     unsettled = [wording.line_of(each) for each, is_one in standings if not (is_one and ways.is_whole)]
     unsettled += [line for case in cases if case.when for line in wording.lines_of(case)]
@@ -87,7 +89,7 @@ class _Ways:
         self._ahead = forecast(draft, now) if question else Forecast([self._at_once], not self._afresh)
         self.endings, self.is_whole = self._ahead.endings, self._ahead.is_whole
         self.ends = [] if self._ahead.is_unfinished else self.endings
-        self.has_gaps = bool(self._ahead.gaps)
+        self.has_gaps, self.has_choosers = bool(self._ahead.gaps), bool(self._ahead.choosers)
         boards = (now.combat, *(ending.after for ending in self.endings))
         self._name = {id: each.name for board in boards for id, each in board.fighters.items()}.__getitem__
         self.asks = ""
@@ -120,7 +122,11 @@ class _Ways:
         if self._blow:
             held = "The later play that a ruling is holding is undone. " * bool(self._now.combat.carry)
             kept = wording.left_in_play(list(self._not_reached()))
-            told = "Rulings on it and before it stay.", kept, f"{held}What is played from there has new dice."
+            moves = (event for event in self._draft.events if isinstance(event, ev.WentBack | ev.Undone))
+            lost = sum(len(move.lifted) for move in moves)
+            undone = f"It undoes {counted(lost, 'ruling')} on later play." if lost else ""
+            fresh = f"{held}What is played from there has new dice."
+            told = "Rulings on it and before it stay.", undone, kept, fresh
             is_replayed = any(isinstance(event, ev.WentBack) for event in self._draft.events)
             return " ".join(filter(None, [*told, self._by_todays_rules() if is_replayed else ""]))
         if self._ruled is None or self._draft.onto == self._draft.back:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from roundlog import audit
+from roundlog import Seat, audit
 
 from support import fight_file, play, sheet
 
@@ -113,3 +113,29 @@ def test_the_end_of_a_turn_is_not_among_what_never_happens(fight):
 def test_an_erased_condition_is_told_as_a_state(fight):
     entry = fight.do("gm: condition Bo exhaustion").entry
     assert "marks Bo as exhausted" in fight.do(f"gm: erase {entry}").narration[0]
+
+
+def test_going_back_says_how_many_later_rulings_go_too(fight):
+    play(fight, f"gm: bonus {roll(fight, '1.orc.1')} +1; gm: bonus {roll(fight, '3.orc.1')} +1")
+    assert "It undoes 1 ruling on later play." in fight.preview("undo to 2.bo.1").detail
+    assert "undoes" not in fight.preview("undo to 3.orc.1").detail
+
+
+def test_a_preview_does_not_guess_the_round_by_ending_the_turn_of_someone_who_chooses_again(log):
+    party = sheet("Bo", "party", 30), sheet("Ana", "party", 30, attacks=2)
+    fight = log.start(fight_file("srd5", *party, sheet("Orc", "foes", 30), sheet("Imp", "foes", 1)))
+    play(fight, "Bo: roll 20; Orc: roll 15; Imp: roll 10; Ana: roll 2; Bo: attack Imp; Bo: roll 11")
+    play(fight, "Orc: dodge; Imp: dodge; Ana: attack Imp; Ana: roll 19 19; Ana: roll 2")
+    ruling = f"gm: bonus {roll(fight, '1.bo.1')} +2"
+    assert "The fight" not in [each.name for each in fight.preview(ruling).standings]
+    play(fight, f"{ruling}; Bo: roll 2; Ana: attack Orc")
+    assert fight.status().round == 1
+
+
+def test_undo_is_labelled_by_the_answer_and_not_by_a_later_attack_that_it_lets_through(log):
+    bo = sheet("Bo", "party", 30, features=["second wind"])
+    fight = log.start(fight_file("srd5", bo, sheet("Orc", "foes", 30)))
+    play(fight, "Bo: roll 20; Orc: roll 5; gm: hurt Bo 9; Bo: attack Orc; Bo: roll 15; Bo: roll 2; Bo: end")
+    play(fight, f"gm: insert {roll(fight, '1.bo.1')} Bo: use second wind; Bo: roll 4")
+    seats = None, Seat("Bo", "player", ("bo",))
+    assert [fight.story(viewer=seat).undo for seat in seats] == ["Bo's healing"] * 2

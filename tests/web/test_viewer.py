@@ -144,6 +144,15 @@ def test_five_rulings_on_old_blows_all_stand_in_key_moments_each_at_its_blow(log
     expect(moments).to_contain_text("Nothing was taken back.")
 
 
+def test_key_moments_does_not_lend_another_blow_to_a_ruling_whose_own_is_gone(log, offline):
+    fight = log.start(fight_file("srd5", sheet("Ana", "party", 30), sheet("Orc", "foes", 5)))
+    play(fight, "Ana: roll 20; Orc: roll 5; Ana: attack Orc; Ana: roll 15; Ana: roll 2")
+    play(fight, "Orc: attack Ana; Orc: roll 3; gm: bonus r5 +1; gm: bonus r4 +9")
+    ruling = tab(offline(web.page(fight, odds=False)), "Key moments").get_by_role("button", name="GM: +1")
+    expect(ruling.locator(".said")).to_have_text(["Its blow, Orc's attack on Ana, no longer happens."])
+    expect(ruling).to_contain_text("After blow 3")
+
+
 def test_the_notes_fit_a_small_phone_and_give_no_commands(log, offline):
     fighters = sheet("Mara", "crew", auto=True), sheet("Thug", "gang", auto=True)
     fight = log.start(fight_file("nemisis", *fighters, dice="engine"), seed=1)

@@ -124,6 +124,8 @@ def test_a_page_tells_of_loaded_dice_and_of_a_history_that_is_not_the_one_it_saw
         expect(alarm).to_contain_text("“Cave” has been rewritten")
         ana.goto(f"{on_the_lan(server)}/#replay=cave")  # the viewer warns as the table does
         ana.reload()
+        expect(ana.locator(".seal.sound")).to_be_attached()
+        expect(button(ana, "No faults found")).to_be_hidden()
         alarm.click()
         with ana.expect_download() as saving:
             button(ana, "Save my checkpoint").click()

@@ -50,7 +50,9 @@ export function blowPanel(table, id) {
     // A player gets no preview, since it could show what is hidden.
     const tie = fight.isGm ? preview.tieFor(command) : command && {};
     const seen = fight.isGm
-      ? "Everyone sees this ruling, and you can take it back."
+      ? command?.type === "undo"
+        ? "Everyone sees this, and Redo takes it back."
+        : "Everyone sees this ruling, and you can take it back."
       : "Play goes on until the GM answers.";
     return framed(
       table,

@@ -123,10 +123,11 @@ export function blowRow(table, blow, isLatest) {
 }
 
 /** @param {Table} table @param {Blow} blow @param {Schemas["Ruling"]} ruling */
-function rulingNote(table, blow, { text, was, take_back }) {
+function rulingNote(table, blow, { text, was, take_back, gone }) {
+  const about = gone ? text : `${text}, on ${blow.title}`;
   const takeBack = () =>
     table.open(
-      confirmPanel(table, { title: "Take it back", about: text, command: `${take_back}`, blow: blow.id }),
+      confirmPanel(table, { title: "Take it back", about, command: `${take_back}`, blow: blow.id }),
     );
   return h(
     "p",

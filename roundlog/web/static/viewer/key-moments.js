@@ -39,12 +39,12 @@ export function turningPoints({ swings, points, note, settled }, reel, seek) {
 /** @param {Reel} reel @param {Seek} seek @param {(seq: number) => void} seekEntry */
 export function secondThoughts(reel, seek, seekEntry) {
   const remarks = reel.blows.flatMap((blow, place) =>
-    remarksOn(blow).map(({ text, sequel, isRuling }) => ({
+    remarksOn(blow).map(({ text, sequel, isRuling, isAstray }) => ({
       go: () => seek(blow.id),
       sign: icon(isRuling ? "scales" : "flag"),
       title: text,
-      where: `Blow ${place + 1}`,
-      texts: isRuling ? [blow.text, sequel] : [sequel],
+      where: `${isAstray ? "After blow" : "Blow"} ${place + 1}`,
+      texts: isRuling && !isAstray ? [blow.text, sequel] : [sequel],
     })),
   );
   const moves = reel.steps.flatMap(({ seq, move, text = "" }) =>

@@ -93,8 +93,9 @@ export function remarksOn({ requests = [], rulings = [] }) {
       text,
       sequel: state === "open" ? "Still open" : answer,
       isRuling: false,
+      isAstray: false,
     })),
-    ...rulings.map(({ id, text, was }) => ({ id, text, sequel: was, isRuling: true })),
+    ...rulings.map(({ id, text, was, gone }) => ({ id, text, sequel: was, isRuling: true, isAstray: !!gone })),
   ].sort((one, other) => one.id - other.id);
 }
 
