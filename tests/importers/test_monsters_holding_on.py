@@ -1,5 +1,7 @@
 """Who counts as held, willing or harmed, and what a creature gives up by letting go. Each is the Orc."""
 
+import json
+
 import pytest
 from importers.test_monsters import HITS, JAB, against, imported
 
@@ -88,3 +90,10 @@ def test_a_weapon_shrinks_only_with_a_smaller_form(form, dice):
 def test_those_who_are_teleported_along_are_the_gms_to_free():
     text = "Actions\nHop. The orc teleports itself and up to two willing creatures up to 90 feet."
     assert "those whom it takes along" in imported(text).sheet["actions"][0]["text"]
+
+
+def test_latecomers_that_are_always_invisible_arrive_so(tmp_path):
+    sheet = imported("Unseen. The orc is invisible.").sheet | {"name": "Wisp", "side": "foes"}
+    (path := tmp_path / "late.json").write_text(json.dumps({"fighters": [sheet]}))
+    fight = against(f"Actions\n{JAB}.").play(f'gm: join "{path}" count=2; 10')
+    fight.has(wisp_1="invisible", wisp_2="invisible")

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from roundlog.core.kit import Next, Result, Roll, Step, Throw
 from roundlog.core.rulesets.srd5 import d20
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.moments import Moment
+from roundlog.core.rulesets.srd5.performing import responses
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
@@ -49,13 +51,14 @@ class LineUp(Step, frozen=True):
 
 
 def arrive(fighter: Creature) -> Next:
-    """Copies that join together share a roll."""
+    """Copies that join together share a roll. Whatever answers rolling initiative does so now."""
     fighter.arrived = fighter.rules.round
+    opening = responses(Moment("initiative", fighter))
     first = next(iter(_came_with(fighter)), fighter)
     if first is fighter:
-        return Initiative(fighter), LineUp(mid_round=True)
+        return Initiative(fighter), LineUp(mid_round=True), *opening
     fighter.initiative = first.initiative
-    return None if first.initiative is None else LineUp(mid_round=True)
+    return opening if first.initiative is None else (LineUp(mid_round=True), *opening)
 
 
 def _came_with(late: Creature) -> list[Creature]:
