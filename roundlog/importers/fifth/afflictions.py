@@ -129,6 +129,7 @@ def _meanwhile(draft: Draft, found: Found) -> None:
         draft.amend(tags=["disease"])
     elif found["what"][:5] not in str(draft.effect):
         raise Unread
+    draft.lead_with(found["what"])
     draft.is_open, draft.is_about_itself = True, False
 
 

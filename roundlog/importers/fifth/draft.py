@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -145,6 +146,19 @@ class Draft:
         own = next((part.get("if") for part in beside if part.get("apply") is self.effect), "")
         self.effect = {"conditions": conditions, "inner": True}
         beside.append({"apply": self.effect, "if": ", ".join(filter(None, [own, f"target {held[0]}"]))})
+
+    def lead_with(self, condition: str) -> None:
+        """What follows hangs on this one of the effect's conditions. Whoever is immune has only the rest."""
+        effect = self.effect or {}
+        held, beside = effect.get("conditions", []), _holding(self.parts, effect)
+        if condition not in held[1:] or beside is None or "name" in effect or "escape" in effect:
+            return
+        others = [each for each in held if each != condition]
+        effect["conditions"] = [condition, *others]
+        part = next(each for each in beside if each.get("apply") is effect)
+        spared = part | {"apply": deepcopy(effect) | {"conditions": others}}
+        require(spared, f"target immune {condition}")
+        beside.append(spared)
 
     def trigger(self, when: str | list[str], *parts: Data, **fields: Any) -> Data:
         """One for an effect to carry, which acts on its bearer."""

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, is_played
 from roundlog.importers.fifth.blocks import ABILITIES, modifier
 from roundlog.importers.fifth.draft import Data
 from roundlog.importers.fifth.sentences import Sentence, pattern
-from roundlog.importers.fifth.typography import SPELL_LIST
+from roundlog.importers.fifth.typography import FOOTNOTE, SPELL_LIST
 
 _FIGURES = {
     "level": re.compile(r"\b([1-9]|1\d|20)(?:st|nd|rd|th)[ -]level spellcaster"),
@@ -103,9 +103,7 @@ def add_spells(sheet: Data, text: str, uses: int, narrowed: dict[str, Data]) -> 
     taken = {slug(action["name"]) for action in sheet.get("actions", ())}
     for a_day, names in lists:
         names, *footnote = re.split(r"\.(?![^()]{0,200}\))| (?=The )", names, maxsplit=1)
-        left += [
-            each.strip() for each in footnote if each.strip() and not "".join(each).endswith("before combat.")
-        ]
+        left += [_with_its_spells(each.strip(), text) for each in footnote if each.strip()]
         for name, note in _LISTED.findall(names):
             if not slug(name):
                 continue
@@ -133,6 +131,12 @@ def _other_rules_in(opening: str) -> list[str]:
         for each in sentences
         if each and (_CASTS_BY_NAME.search(each) or not _ABOUT_THE_LISTS.search(each))
     ]
+
+
+def _with_its_spells(footnote: str, text: str) -> str:
+    """One about "these spells" is no use to the GM without them."""
+    marked = re.findall(rf"[:,] ([^:,{FOOTNOTE}]{{1,60}}){FOOTNOTE}", text)
+    return f"{footnote} ({', '.join(marked)})" if marked and "these spells" in footnote else footnote
 
 
 def _narrowing(spell: Action, note: str) -> Data | None:

@@ -41,12 +41,18 @@ SPELL_LIST = re.compile(
     r"(?i)(?:cantrips(?: \(at will\))?|(?P<will>at will)|(?P<uses>[1-9]) ?/ ?day(?: each)?"
     r"|(?P<level>[1-9])(?:st|nd|rd|th)[ -]level \((?P<slots>\d) slots?\)) ?:"
 )
+FOOTNOTE = "†"  # stands for an asterisk after a spell, since the others are markup
+_STARRED = re.compile(r"(?<=[a-z])\\?\*(?=,|\s*+$)")
+_EMPHASIS = re.compile(r"\*\w")
 
 
 def lines_in(text: str) -> Iterator[tuple[int, str]]:
     """Those that say something, with their numbers, and without markup."""
     for number, written in enumerate(text.split("\n"), 1):
-        cleaned = unicodedata.normalize("NFKC", html.unescape(written[:20_000])).translate(_PLAIN)
+        cleaned = unicodedata.normalize("NFKC", html.unescape(written[:20_000]))
+        if "*" in cleaned and SPELL_LIST.search(cleaned) and not _EMPHASIS.search(cleaned):
+            cleaned = _STARRED.sub(FOOTNOTE, cleaned)
+        cleaned = cleaned.translate(_PLAIN)
         if cleaned.endswith("\xad"):
             cleaned = cleaned[:-1] + "-"
         for pattern, plain in _CLEANING:
