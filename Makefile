@@ -16,8 +16,9 @@ table: $(VENV)/installed
 demo: $(VENV)/installed
 	@$(BIN)/roundlog demo
 
+# Three workers keep two cores busy, since many tests wait for a browser, a server or the disk.
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n 2 --dist worksteal
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 quick: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n 2 --dist worksteal $(QUICK)
