@@ -137,7 +137,7 @@ class Repertoire:
             given = {field: getattr(action, field) for field in price}
             given |= {
                 field: value
-                for field in ("if_", "text", "when", "forms")
+                for field in ("if_", "text", "when", "forms", "rounds", "effect")
                 if (value := getattr(action, field))
             }
             given |= {"does": made.name, "targets": made.targets if action.targets else 0}

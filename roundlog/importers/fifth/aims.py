@@ -23,7 +23,7 @@ _DESCRIPTIONS = (
     (r"willing creature or a creature that is grappled by ME incapacitated or restrained",
      "ally or incapacitated or restrained or my grappled or charmed"),  # whoever it has charmed is willing
     (r"that is willing or that has the grappled incapacitated or restrained condition",
-     "ally or grappled or incapacitated or restrained"),
+     "ally or grappled or incapacitated or restrained or my charmed"),
     (r"creature charmed by it or a willing creature", "ally or my charmed"),
     (r"(<size>) or smaller", "size <= {0}"),
     (r"(?:other than|(?:that )?isn't|that is not) ME", "not self"),

@@ -86,6 +86,7 @@ _ASIDES = (
     r"if any of the darkness overlaps with an area of light .* the spell creating the light is dispelled",
     r"darkvision can't penetrate this <word> and no (?:natural )?light can illuminate it",
     # What comes after the fight.
+    r"when the spell ends T is unaware it was charmed by ME",
     r"the spell's duration is \d+ hours|subsequent failures: T's hp maximum decreases by <amount>",
     r"(?:it reverts to its true form if it dies|if ME dies it reverts to its true form.*)",
     r"if ME dies its body disintegrates (?:(?!damage|save).)*",

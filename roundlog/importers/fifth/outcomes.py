@@ -269,13 +269,14 @@ def _once_a_round(draft: Draft, found: Found) -> None:
 )
 def _follows_up(draft: Draft, found: Found) -> None:
     attack = draft.as_a_bonus_action(found["name"])
-    only = ", ".join(dict.fromkeys(filter(None, [attack.get("only"), "prone"])))
+    only = ", ".join(dict.fromkeys(filter(None, [attack.get("only"), "prone", "my overrun"])))
     effect = {
         "name": "following up",
         "until": "turn end",
         "actions": [attack | {"only": only}],
     }
     draft.here = draft.parts
+    draft.add(apply={"name": "overrun", "until": "turn end"})["if"] = "target prone"  # and nobody else is
     draft.add(apply=effect, to="self")["if"] = "target prone"
 
 

@@ -9,7 +9,7 @@ from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, is_played
 from roundlog.importers.fifth.blocks import ABILITIES, modifier
-from roundlog.importers.fifth.draft import Data
+from roundlog.importers.fifth.draft import THIS, Data, Found
 from roundlog.importers.fifth.sentences import Sentence, pattern
 from roundlog.importers.fifth.typography import FOOTNOTE, SPELL_LIST
 
@@ -34,12 +34,18 @@ _OWNER = re.compile(r"^[a-z]{3,15}'s ")  # the SRD prints "acid arrow" for a spe
 _CASTS = (
     r"ME (?:uses spellcasting to cast|casts|(?P<other>touches another creature) with its <word> and casts)"
     r" (?:the )?"
-    r"(?P<spells>.+?)(?: spell)?(?P<self> on itself)?(?: on T| in response to (?:the|that) spell's trigger)?"
-    r"(?: requiring no (?:<word> )?components)?(?: and)?"
+    r"(?P<spells>(?:(?! (?:requiring|using|in response|on itself|on T)\b).)+?)"
+    r"(?: spell)?(?P<self> on itself)?(?: on T| in response to (?:the|that) spell's trigger)?"
+    r"(?: requiring no (?:<words> )?components)?(?: and)?"
     r"(?: using (?:the same spellcasting ability as spellcasting|<ability> as the spellcasting ability))?"
     r"(?: \(spell save <dc>(?: \+\d{1,2} to hit with spell attacks)?\))?(?: and it can fly up to half its "
-    r"fly speed)?"
+    r"fly speed)?(?: and the duration is (?P<hours>[1-9]\d?) hours?)?"
 )
+_LASTS = r"the spell's duration is (?P<hours>[1-9]\d?) hours?"
+_SUFFERS_GLADLY = (
+    r"T is a willing recipient of ME's (?P<name><word>) the damage of which doesn't end the spell"
+)
+_HOUR = 600  # rounds
 
 
 def _spell(name: str) -> Action | None:
@@ -186,16 +192,43 @@ def cast_by(sentences: list[Sentence], sheet: Data) -> Casting | None:
     )
     spells = []
     for name in names:
-        if not (spell := _spell(name.partition(" (")[0])):
+        bare, _, note = name.partition(" (")
+        if not (spell := _spell(bare)) or (whom := _narrowing(spell, note.removesuffix(")"))) is None:
             return None
         level = _level_in(name) or sheet.get("innate_levels", {}).get(spell.name) or spell.level
-        whom: Data = {"targets": 0} if found["self"] and spell.targets else {}
+        whom |= {"targets": 0} if found["self"] and spell.targets else {}
         whom |= {"only": "not self"} if found["other"] else {}
-        spells.append({"does": spell.name} | ({"level": level} if level else {}) | whom)
+        if found["hours"] and not spell.rounds and is_played(spell):
+            return None
+        lasting = _lasting(spell, found)
+        spells.append({"does": spell.name} | ({"level": level} if level else {}) | whom | lasting)
     if found["dc"] and sheet.get("spell_dc", int(found["dc"])) != int(found["dc"]):
         return None
     add_figures(sheet, first.written)
+    if len(spells) == 1:
+        rest = [each for each in rest if not _alters(spells[0], each)]
     return Casting(spells, [each for each in rest if not SPELL_LIST.match(each.written)])
+
+
+def _lasting(spell: Action, found: Found) -> Data:
+    return {"rounds": int(found["hours"]) * _HOUR} if found["hours"] and spell.rounds else {}
+
+
+def _alters(casting: Data, sentence: Sentence) -> bool:
+    """Whether it says how this casting differs from the spell, which is then played."""
+    spell = _spell(casting["does"])
+    assert spell
+    if found := pattern(_LASTS).fullmatch(sentence.plain):
+        casting |= _lasting(spell, found)
+        return bool(spell.rounds)
+    found = pattern(_SUFFERS_GLADLY).fullmatch(sentence.plain)
+    if not (found and spell.effect and [each.name for each in spell.effect.actions] == ["betrayal"]):
+        return False
+    harms = f"attacker source, not named {found['name']}", "attacker ally, attacker not source"
+    casting["effect"] = {
+        "actions": [{"name": "betrayal", "when": "damaged", "if": harm, "do": [THIS]} for harm in harms]
+    }
+    return True
 
 
 def as_an_action(name: str, sheet: Data) -> Data:

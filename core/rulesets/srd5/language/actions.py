@@ -276,7 +276,9 @@ class Action(_Term, frozen=True, kw_only=True):
     spell_attack: Annotated[bool, described("It is a spell attack, though not a spell.")] = False
 
     # What it does, in short.
-    does: Annotated[str, described("Another action or a spell, which this one makes at its own cost.")] = ""
+    does: Annotated[
+        str, described("An action or spell to make at this one's cost, and with its `rounds` or `effect`.")
+    ] = ""
     to_hit: Annotated[Amount | None, described('The attack\'s bonus, or "spell".', 5)] = None
     damage: Annotated[Line, described('As in "1d8+3 slashing plus 1d6 fire".', "1d8+3 slashing")] = ""
     heal: Annotated[str, described("The HP that it restores: a number or dice.")] = ""
