@@ -18,6 +18,7 @@ _STATES = {
     "exhaustion": "exhausted",
     "half cover": "behind half cover",
     "hovering weapon": "directing a hovering weapon",
+    "not regenerating": "unable to regenerate",
     "other form": "in another form",
     "read": "easy to read",
     "stunning": "trying a stunning strike",

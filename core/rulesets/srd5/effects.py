@@ -10,7 +10,7 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import holds, packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
-from roundlog.core.rulesets.srd5.language.shorthand import lingers, true_name, zone_of
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, true_name, zone_of
 from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR, MINUTE
 from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
@@ -33,8 +33,12 @@ _OF_THE_MOMENT = {
 @verb("apply")
 def _apply(part: Part, use: Use, targets: Creatures) -> None:
     assert part.apply
-    for target in targets:
-        put_on(target, part.apply, use)
+    is_at_stake = use.action.concentration and is_harmful(use.action)
+    # Its caster comes last, so that a spell which breaks their concentration ends on everyone.
+    for target in sorted(targets, key=lambda each: each is use.me) if is_at_stake else targets:
+        active = put_on(target, part.apply, use)
+        if is_at_stake and target is use.me and active and not active.live:
+            target.remark("loses the spell by being caught in it")
 
 
 def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None = None) -> Active | None:
@@ -246,8 +250,12 @@ def added_hp(me: Creature) -> int:
 # What a casting hangs on.
 
 
-def holder(use: Use) -> Active | None:
-    """The effect that whatever an action leaves ends with. Concentration begins when it is first needed."""
+def holder(use: Use, *, is_beginning: bool = False) -> Active | None:
+    """The effect that whatever an action leaves ends with.
+
+    Concentration begins when it is first needed. If the spell lingers, that is only as it `is_beginning`,
+    so that a caster who loses it in mid-casting does not get it back.
+    """
     me, action = use.me, use.action
     if use.effect:
         return me.rules.effect(use.effect)
@@ -256,7 +264,8 @@ def holder(use: Use) -> Active | None:
     name = holder_name(action)
     if (held := me.condition(name)) and held.cause == true_name(action):
         return held
-    if action.concentration and "concentrate" in me.standing.cannot:
+    is_lost = lingers(action) and not is_beginning
+    if action.concentration and (is_lost or "concentrate" in me.standing.cannot):
         return None
     granted = Effect(actions=(again(action),)) if action.again else Effect()
     names = _figures_in(Effect(actions=(action,))) if lingers(action) else ()

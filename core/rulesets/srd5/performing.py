@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Context, Decision, Implied, MenuItem, Next, Option, Step
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import economy, effects, paying, wording
+from roundlog.core.rulesets.srd5 import economy, effects, paying, shelter, wording
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import Harm, grown, harms
 from roundlog.core.rulesets.srd5.language.shorthand import (
@@ -116,6 +116,8 @@ def release(use: Use, targets: Creatures) -> Steps:
     elif not action.area and not action.triggers and is_harmful(action):
         steps = _targeted(use, targets)
     else:
+        if action.zone and not parts_of(action):  # the story has said already whom a ward shelters
+            targets = tuple([each for each in targets if not shelter.holds_off(each, action.name)])
         steps = do(use, parts_of(action), reached(use, targets))
     return (*steps, *afterwards) if afterwards else steps
 
@@ -129,7 +131,7 @@ def keep_up(use: Use, targets: Creatures) -> None:
         earlier.end()
     if action.personal or (me in targets and not is_played(action)):
         use = use.with_words("personal")
-    if (holder := effects.holder(use)) and (zone := zone_of(action)):
+    if (holder := effects.holder(use, is_beginning=True)) and (zone := zone_of(action)):
         saves_now = "save" in verbs_of(action) and any(each.per == "turn" for each in zone.actions)
         for member in dict.fromkeys((*within, *targets, *[me] * zone.helps)):
             if effects.put_on(member, zone, use, parent=holder) and saves_now and member in targets:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import happenings as told
+from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.effects import Active, is_a_place, is_a_ward, ward_against
 from roundlog.core.rulesets.srd5.parts import ZONE
 from roundlog.core.rulesets.srd5.standing import SHUT_OUT, terms_of
@@ -33,4 +33,9 @@ def _shut_out(zone: Active, ward: str) -> None:
             zone.name, source=source, cause=zone.cause, parent=parent, gives=gives, data=terms
         )
     if ward:
-        zone.bearer.record(told.PassedOver(zone.cause, ward))
+        zone.bearer.remark(f"has {zone.cause} held off" + f" by {ward}" * (not zone.bearer.secret))
+
+
+def holds_off(me: Creature, spell: str) -> bool:
+    """Whether they are in its zone, which a ward keeps from them."""
+    return any(each.cause == spell and SHUT_OUT in terms_of(each).words for each in me.effects)

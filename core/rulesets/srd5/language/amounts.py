@@ -26,6 +26,7 @@ _BRACES = re.compile(r"\{([^{}]*)\}")
 _LADDER = re.compile(r"(\w+)((?: +\d+:[^\s:]+)+)")
 _BOUND = re.compile(r"(.+) at (least|most) (.+)")
 _DICE = re.compile(r"(?<![a-z])(\d*)d(\d+)")
+_ADDED_DICE = re.compile(r"(?<![a-z\d-])(\d*)d(\d+)")
 _NO_DICE = re.compile(r"(?<!\d)0d\d+")
 _DAMAGE = re.compile(rf"(.+?)(?: ({'|'.join((*KINDS, CHOICE))}))?(?: damage)?")
 _MOST_DICE = MOST_DICE // 2  # a critical hit doubles them
@@ -109,9 +110,12 @@ def harms(damage: str) -> tuple[Harm, ...]:
 
 @lru_cache(maxsize=2048)
 def doubled(notation: str, more: int = 0, times: int = 2) -> str:
-    """Twice the dice, or more `times`, and the same bonus. The first of them gain `more`."""
-    twice = _DICE.sub(lambda die: f"{times * int(die[1] or 1)}d{die[2]}", notation)
-    return _DICE.sub(lambda die: f"{int(die[1]) + more}d{die[2]}", twice, count=1)
+    """Twice the dice, or more `times`, and the same bonus. The first of them gain `more`.
+
+    Dice that are taken away are no damage dice, and stay as they are.
+    """
+    twice = _ADDED_DICE.sub(lambda die: f"{times * int(die[1] or 1)}d{die[2]}", notation)
+    return _ADDED_DICE.sub(lambda die: f"{int(die[1]) + more}d{die[2]}", twice, count=1)
 
 
 def times(notation: str, count: int) -> str:
