@@ -308,6 +308,16 @@ class Fighter(HasFacts, Generic[S]):
         if (gone := ev.Modifier(name, purpose, plus, during=during, dice=dice)) in held:
             self._scene.emit(ev.ModifiersSet(self.id, tuple([each for each in held if each != gone])))
 
+    def take_modifiers(self, name: str, *purposes: str) -> dict[str, int | str]:
+        """Take off the numbers and dice that last with their condition's name, for `Rules.migrate`."""
+        held = self._scene.combat.fighters[self.id].own_modifiers
+        taken = [
+            m for m in held if m.name == m.during == name and m.purpose in purposes and (m.plus or m.dice)
+        ]
+        if taken:
+            self._scene.emit(ev.ModifiersSet(self.id, tuple([m for m in held if m not in taken])))
+        return {m.purpose: m.dice or m.plus for m in taken}
+
     def edit_sheet(self, *, max_hp: int | None = None, **fields: object) -> None:
         sheet = self._scene.stored(replace(self.written, **fields))
         self._scene.emit(ev.SheetEdited(self.id, sheet, max_hp or self.max_hp))

@@ -113,22 +113,26 @@ class Fates:
                 outcomes[id] = Outcome("changed" if any(key in are for key in keys) else "gone", was, now)
         return outcomes
 
-    def under_todays_rules(self) -> list[str]:
-        """The blows that earlier rules played, and that come out otherwise merely by being played again."""
+    def under_todays_rules(self) -> tuple[list[str], bool]:
+        """The blows that earlier rules played, and that come out otherwise merely by being played again.
+
+        With them comes whether today's rules stop on the way, for a die or an answer that is new.
+        """
         now = self._now
         entries = line_after(self._onto, now.record.head, now)
         if all(is_todays(entry, now) for entry in entries):
-            return []
+            return [], False
         later = gathered(entries, now)
         again = now.referee.rehearse(later.start, later.inputs)
         waiting = set(map(_key_in, again.combat.carry))  # for a new question, so their results are unknown
         outcomes = self.in_ending(Ending(tuple(again.events), again.combat))
         dropped = _dropped_in(again.events)
-        return [
+        changed = [
             id
             for id, keys in self._keys.items()
             if outcomes[id].befalls and (waiting.isdisjoint(keys) or keys[0] in dropped)
         ]
+        return changed, bool(waiting - dropped - set(map(_key_in, now.combat.carry)))
 
     def _turn_of(self, id: str) -> Turn | None:
         """None before the round's first turn, where each fighter declares for themselves."""

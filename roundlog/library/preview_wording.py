@@ -289,10 +289,10 @@ def left_in_play(titles: Sequence[str]) -> str:
     return f"Nobody is asked anything in between, so {listed(titles, 'and', 4)} {stay} dice." * bool(titles)
 
 
-def by_todays_rules(titles: Sequence[str], *, earlier: int) -> str:
+def by_todays_rules(titles: Sequence[str], *, earlier: int, asks: bool) -> str:
     """Of the blows that differ under today's rules, `earlier` of which come before what is ruled on."""
     if not titles:
-        return ""
+        return "This was played under earlier rules. Today's by themselves need a new roll or answer." * asks
     told = f"This was played under earlier rules. Today's by themselves change {listed(titles, 'and', 3)}."
     some = "That" if len(titles) == 1 else "They" if earlier == len(titles) else f"{earlier} of them"
     return told + f" {some} came earlier, but must be played again too." * bool(earlier)

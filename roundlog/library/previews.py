@@ -145,11 +145,11 @@ class _Ways:
         view, ids = BlowView(partial(Sight, GM)), list(self._fates.groups)
         own = ids.index(self._subject) if self._subject in ids else self._insertion_among(ids)
         staying = set(ids[: own + 1] if self._blow else ids)
-        blows = {
-            id: view.blow(self._fates.groups[id]) for id in self._fates.under_todays_rules() if id in staying
-        }
+        changed, asks = self._fates.under_todays_rules()
+        blows = {id: view.blow(self._fates.groups[id]) for id in changed if id in staying}
         titles = {id: blow.title for id, blow in blows.items() if blow and blow.option != purposes.END}
-        return wording.by_todays_rules(list(titles.values()), earlier=len(titles.keys() & ids[:own]))
+        earlier, is_asked = len(titles.keys() & ids[:own]), asks and bool(self.asks)
+        return wording.by_todays_rules(list(titles.values()), earlier=earlier, asks=is_asked)
 
     def _not_reached(self) -> Iterator[str]:
         """The titles of the blows with dice that follow the one gone back to, and yet stay as they are."""

@@ -8,16 +8,18 @@ from roundlog.core.kit import Next
 from roundlog.core.rulesets.srd5 import effects
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Change, Effect
-from roundlog.core.rulesets.srd5.language.words import Ability
+from roundlog.core.rulesets.srd5.language.words import Ability, Changed
 from roundlog.core.rulesets.srd5.resuming import resumed
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Terms
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
 
+_ROLLS: tuple[Changed, ...] = "attack", "save", "damage", "defence"
+
 
 class _OldTerms(Struct):
-    """What a condition kept of the action that caused it. Its changes to rolls were modifiers, which stay."""
+    """What a condition kept of the action that caused it. Its changes to rolls were modifiers."""
 
     cause: str
     repeat: Ability | None = None
@@ -61,7 +63,9 @@ def convert_effects(me: Creature) -> None:
         parent = (
             first if first is not effect else source.concentration if source and old.concentration else None
         )
-        effect.set_data(_terms(old, effect.name, repeats=first is effect))
+        # As modifiers, they would be added to those of a new effect of the same name.
+        rolls = me.take_modifiers(effect.name, *_ROLLS, "death save")
+        effect.set_data(_terms(old, effect.name, rolls, repeats=first is effect))
         effect.attach(parent, cause=old.cause)
         if parent and parent.name == CONCENTRATING:
             parent.attach(None, cause=old.cause)
@@ -71,16 +75,17 @@ def convert_effects(me: Creature) -> None:
         effects.exhaust(me, me.exhaustion, is_told=True)
 
 
-def _terms(old: _OldTerms, name: str, *, repeats: bool) -> Terms:
+def _terms(old: _OldTerms, name: str, rolls: dict[str, int | str], *, repeats: bool) -> Terms:
     mark = [Change(on="damage taken", by=old.mark, if_="weapon, attacker source")] if old.mark else []
-    once = [Change(on=on, by=0) for on in ("attack", "save", "defence") if on in old.once]
+    # Advantage is still a modifier, so a change of 0 is there to end the effect with its roll.
+    changes = [Change(on=on, by=rolls.get(on, 0)) for on in _ROLLS if on in rolls or on in old.once]
     effect = Effect(
         repeat=old.repeat if old.repeat and repeats else False,
         escape=old.escape if old.escape and name in ("grappled", "restrained") else None,
         escape_with=("str",) if name == "restrained" else (),
         resist=old.resist,
-        changes=(*mark, *once),
-        once=bool(once),
+        changes=(*mark, *changes),
+        once=bool(old.once),
         single=bool(mark) and old.concentration,
     )
     return Terms(effect, {"dc": old.dc}, ("magical",) * old.magical)

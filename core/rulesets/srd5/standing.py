@@ -1,5 +1,6 @@
 """All that bears on a creature just now, from its sheet and its effects, merged once for many rolls."""
 
+import re
 from collections.abc import Iterator
 from copy import copy
 from functools import lru_cache
@@ -30,6 +31,7 @@ _ADDED_TO = (
     "names", "conditions", "cannot", "can", "resist", "vulnerable", "immune", "changes", "triggers", "uses",
 )  # fmt: skip
 _MOST_KEPT = 32
+_PLAIN = re.compile(r"\+?\d+(d\d+)?")
 
 
 class Shape(Struct, frozen=True):
@@ -75,6 +77,11 @@ class Bearing(NamedTuple):
     def size(self) -> float:
         """Of a bonus or a penalty."""
         return abs(average(self.use.dice(self.amount).removeprefix("+")))
+
+    @property
+    def is_a_plain_bonus(self) -> bool:
+        """Whether an effect adds a number or dice that are written out, with no figure or kind of damage."""
+        return bool(self.use.effect and not self.word and _PLAIN.fullmatch(self.amount))
 
 
 class Standing:
@@ -157,7 +164,7 @@ class Standing:
                 rival = found.setdefault(key := (name, each.word, each.amount), each)
                 if rival is not each and on == "save" and not each.word and each.size > rival.size:
                     found[key] = each
-        return list(found.values())
+        return _without_weaker(list(found.values())) if len(found) > 1 else list(found.values())
 
     def holds_off(self, condition: str, origin: Words) -> bool:
         """Whether it is immune to a condition, or to that condition from magic."""
@@ -222,6 +229,16 @@ class Standing:
             self.watches_others |= action.whose != "own" or when.startswith("source")
         if not action.triggers:
             self.uses[f"{action.key}+" if use.effect else action.key] = use  # a spell may grant its own name
+
+
+def _without_weaker(found: list[Bearing]) -> list[Bearing]:
+    """Two sheets may each have their own amount for an effect of one name, as two bards do."""
+    if len({each.name for each in found}) == len(found):
+        return found
+    bonuses, strongest = [each for each in found if each.is_a_plain_bonus], dict[str, str]()
+    for each in sorted(bonuses, key=lambda each: -each.size):
+        strongest.setdefault(each.name, each.use.effect)
+    return [each for each in found if not each.is_a_plain_bonus or strongest[each.name] == each.use.effect]
 
 
 def _strongest_first(

@@ -215,3 +215,40 @@ def test_the_save_that_ended_a_turn_is_not_given_to_a_new_one_at_its_start(closi
 
 def test_a_turn_keeps_its_dice_and_its_last_save_when_standing_up_falls_away(closing):
     closing("stand").play("gm: erase 6; Cle: take").has(wiz=55, ogre="-blinded")
+
+
+def test_a_preview_warns_of_earlier_rules_when_all_that_differs_is_a_new_question(closing):
+    assert "earlier rules" in closing("legend").fight.preview("gm: correct r4 6").detail
+
+
+@pytest.fixture
+def running():
+    """Ana is raging (+2), is inspired (+1d8) and has baned the orc. It is Bo's turn, and he is warded."""
+    with roundlog.open(":memory:") as log:
+        audit.import_(log, Path(__file__).with_name("first_version") / "running.jsonl")
+        yield Arena(log.fight())
+        assert audit.verify(log).ok
+
+
+def test_an_old_inspiration_and_an_old_rage_count_once_and_the_inspiration_is_spent(running):
+    running.play("until Ana; Ana: attack Orc").asks(ana="1d20+1d8")
+    running.play("15 1; 4").has(orc=54, ana="-inspired")
+
+
+def test_an_old_inspiration_and_an_old_rage_are_not_added_to_new_ones(running):
+    running.play("Bo: use song Ana; until Ana; Ana: use rage; Ana: attack Orc").asks(ana="1d20+1d8")
+    running.play("15 1; 4").has(orc=54)
+
+
+def test_an_old_bane_is_not_added_to_a_new_one(running):
+    running.play("Bo: cast bane Orc free; 2 1; until Orc; Orc: attack Ana; 6 2")
+    assert "misses Ana (9 against 10)" in list(running.fight.blows())[-1].text
+
+
+def test_an_old_shield_of_faith_is_not_added_to_a_new_one(running):
+    running.play("until Ana; Ana: cast shield of faith Bo; Ana: use sword Bo free; 6 1; 4").has(bo=54)
+
+
+def test_of_two_bards_dice_only_the_greater_is_added(running):
+    running.play("gm: edit Bo actions.song.rolls.attack=1d10; Bo: use song Ana; until Ana")
+    running.play("Ana: attack Orc").asks(ana="1d20+1d10")
