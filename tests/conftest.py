@@ -85,6 +85,8 @@ collect_ignore = [] if os.name == "posix" else [
 
 def pytest_collection_modifyitems(items):
     items[:] = [item for item in items if not any(map(item.get_closest_marker, _ABSENT))]
+    # The longest tests go first, so that no worker ends alone on one.
+    items.sort(key=lambda item: item.path.name != "test_crossings.py")
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -239,7 +239,7 @@ def test_hostile_names_stay_text_in_the_file_and_a_link_opens_its_moment(log, of
 def test_a_fight_of_5000_entries_keeps_the_page_small(log, offline):
     fight = log.start(fight_file("nemisis", sheet("Mara", "crew", 5000), sheet("Thug", "gang", speed=1)))
     for _ in range(4999):
-        fight.do(roundlog.commands.Hurt("mara", 1))
+        fight.send(roundlog.commands.Hurt("mara", 1))
     page = offline(web.page(fight, "Mara"), "#entry=2500")
     expect_blow(page, 2501)
     assert healths(page)[0] == "2501 of 5000 HP"
