@@ -87,7 +87,7 @@ def _sheets_of(who: str, written: Mapping[str, Any]) -> list[dict[str, Any]]:
     slip = did_you_mean(who, [*names, "options"])
     hint = f"{slip}Vary options.NAME, or a field of {listed(names)}."
     if not slip:
-        hint += " To vary one of the campaign's characters, save the party as CSV and `include` that file."
+        hint += " To vary one of the campaign's characters, save the party as party.csv, and `include` that."
     raise Refusal("unknown_fighter", f"The fight file has no sheet or side called {quoted(who)}.", hint)
 
 
