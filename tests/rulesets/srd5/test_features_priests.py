@@ -31,6 +31,11 @@ def test_the_life_domains_healing():
     having("supreme healing", spells=["cure wounds"]).play(cure).has(bo=61)
 
 
+def test_a_goodberry_eaten_later_does_not_heal_a_blessed_healer():
+    fight = having("blessed healer", spells=["goodberry"]).play("gm: hurt Ana 50; gm: hurt Bo 50")
+    fight.play("Ana: cast goodberry; Orc: end; until Ana; Ana: use goodberry Bo").has(bo=51, ana=50)
+
+
 def test_preserve_life_heals_nobody_past_half():
     fight = having("preserve life", 4).play("gm: hurt Ana 60; gm: hurt Bo 65; Ana: use preserve life Ana, Bo")
     fight.has(bo=50, ana=45)

@@ -110,6 +110,7 @@ spell("fire bolt", "Orc", "10", ana={"level": 17}, asks={"ana": "4d10"})
 spell("guidance", "Bo", "Orc: grapple Bo; 12; 10; Bo: guidance; 2", has={"bo": "-grappled, -guided"})
 spell("poison spray", "Orc", "12; 12", has={"orc": 88})
 spell("resistance", "Bo", "gm: save Bo dex 12 damage=5; 10; Bo: resistance; 2", has={"bo": "100, -steadied"})
+spell("resistance", "Bo", "gm: hurt Bo 100; Orc: end; 8; Bo: resistance; 2", has={"bo": "0, -steadied"})
 spell("sacred flame", "Orc", "12; 8", before="gm: condition Orc half cover", has={"orc": 92})
 spell(
     "shillelagh",

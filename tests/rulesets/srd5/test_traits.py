@@ -169,6 +169,12 @@ def test_a_golem_of_2024_is_calm_once_it_is_not_bloodied():
     fight.play("gm: heal Ana 1; until Imp; Imp: end").has(ana="-gone berserk")
 
 
+@pytest.mark.parametrize("edition", [2014, 2024])
+def test_one_who_lashes_out_at_the_gibbering_can_hit_an_ally(edition):
+    fight = with_trait("gibbering", options={"edition": edition})
+    fight.play(f"{within('gibbering')}; 2; 7; Orc: attack Imp").asks(orc="1d20")
+
+
 def test_gibbering_in_2024_leaves_reactions_alone():
     fight = with_trait("gibbering", options={"edition": 2024})
     fight.play(f"{within('gibbering')}; 2; 7").has(orc="lashing out, -distracted")
