@@ -132,6 +132,8 @@ class Save(Roll, frozen=True):
         use = self.use
         is_own = "weapon" in use.words or not (use.effect or use.action.triggers)
         cause = "" if is_own and not use.answers else self.cause
+        if cause and use.action.triggers and use.source and use.source is not use.me:
+            cause += f" from {use.source.id}"  # two casters' spells of one name each have their own save
         return f"{cause} reroll".strip() if self.tried else cause
 
     @property
