@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from roundlog.core.dice.drawing import NoDice
-from roundlog.core.referee.actions import Action
+from roundlog.core.referee.actions import Action, anywhere_in_its_turn, fits
 from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
+from roundlog.events.migrations import purpose_today
 from roundlog.projections.combat import Combat
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
@@ -55,10 +56,13 @@ def forecast(draft: Draft, now: Situation) -> Forecast:
 
 def raised(combat: Combat, present: Combat) -> ev.Prompted | None:
     """A question that later play waits for, or that a blow or a word needs and was not asking already."""
-    asked = {(each.action, each.fighter, each.purpose) for each in present.prompts.values()}
+    asked: dict[tuple[str, str], list[str]] = {}
+    for each in present.prompts.values():
+        purpose = purpose_today(present.opened.rules, each.purpose)
+        asked.setdefault((each.fighter, purpose), []).append(each.action)
 
     def is_owed(prompt: ev.Prompted) -> bool:
-        if (prompt.action, prompt.fighter, prompt.purpose) in asked:
+        if any(_is_the_same(was, prompt.action) for was in asked.get((prompt.fighter, prompt.purpose), ())):
             return False
         is_the_engines = bool(prompt.dice) and combat.fighters[prompt.fighter].dice == "engine"
         return (
@@ -68,6 +72,15 @@ def raised(combat: Combat, present: Combat) -> ev.Prompted | None:
         )
 
     return next((each for each in combat.prompts.values() if combat.carry or is_owed(each)), None)
+
+
+def _is_the_same(open_now: str, asked: str) -> bool:
+    """A question that an earlier engine left open has none of today's numbers to be known by."""
+    if open_now == asked or is_aside(open_now) or is_aside(asked):
+        return open_now == asked
+    was, now = Action.of(open_now), Action.of(asked)
+    is_earlier = was.deed is None or (was.number is None and now.number is not None)
+    return is_earlier and fits(anywhere_in_its_turn(open_now), asked)
 
 
 def _is_free(prompt: ev.Prompted, combat: Combat) -> bool:

@@ -48,6 +48,15 @@ def test_a_preview_does_not_take_an_old_save_for_a_change(log):
     assert preview.cases == () and "earlier rules" not in preview.detail
 
 
+def test_a_preview_does_not_take_an_old_open_roll_for_the_rulings_doing(log):
+    audit.import_(log, HERE / "format-2-more" / "rays.jsonl")
+    fight = log.fight()
+    while not any(prompt.dice == (6, 6) for prompt in fight.status().prompts):
+        fight.undo()
+    preview = fight.preview("gm: bonus r1 +1")
+    assert preview.sure and (preview.changes, preview.ranges, preview.cases) == ((), (), ())
+
+
 def test_a_ruling_on_the_first_attack_and_its_erasing_come_to_nothing(fight):
     before = board(fight), faces(fight)
     attack = next(each.roll for each in rolls(fight) if each.roll.purpose == "attack" and not each.void)
