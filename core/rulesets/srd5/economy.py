@@ -40,6 +40,8 @@ def why_not(use: Use, *, cost: str = "") -> str:
         return reason
     if (action.is_limited or action.level) and not me.has(use):
         return f"has no {'slot for' if me.needs_slot(use) else 'use left of'} {action.name}"
+    if action.wields and me.shape:
+        return f"cannot wield {action.name} in this shape"
     if action.if_ and not action.triggers and not use.holds(action.if_):
         return f"can use {action.name} only {_WHEN.get(action.if_) or f'if {prose.test(action.if_)}'}"
     match cost:

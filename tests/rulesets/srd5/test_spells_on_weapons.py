@@ -32,3 +32,10 @@ def test_a_topple_goes_by_the_spellcasting_ability(spell, how, attack):
 def test_a_true_strike_grazes_by_the_spellcasting_ability():
     ana = holding("greatsword", abilities={"str": 13, "wis": 18})
     cast("true strike", "Orc", "2", ana=ana, **REVISED).has(orc=96)
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_a_wolf_bites_and_does_not_swing_the_druids_shillelagh(edition):
+    lines = "Ana: end; until Ana; Ana: use wild shape wolf; Ana: end; until Ana; Ana: attack Orc"
+    table = cast("shillelagh", "", lines, ana=holding("club", level=2), orc={"ac": 1}, **edition)
+    table.play("10 10; all 1").has(orc=96)  # 2d4+2
