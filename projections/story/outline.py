@@ -129,11 +129,12 @@ class Outline:
         return gone.issuperset(ended.still)
 
     def is_fleeting(self, fighter: str, id: str) -> bool:
-        """Whether it is a spell's own working, which its caster takes on and sheds within the blow."""
+        """Whether it is a spell's own working, which comes and goes within the blow, and not by a fall."""
         own = [e for e in self.events if self.spells and getattr(e, "fighter", None) == fighter]
         added = [e.condition for e in own if type(e) is ev.ConditionAdded and e.condition.id == id]
-        is_shed = any(type(e) is ev.ConditionRemoved and e.id == id for e in own)
-        return is_shed and any(each.source == fighter and not each.gives for each in added)
+        is_shed = any(_ends(e, id) for e in own)
+        stands = not any(type(e) is ev.StatusChanged for e in takewhile(lambda e: not _ends(e, id), own))
+        return is_shed and any((each.source == fighter or stands) and not each.gives for each in added)
 
     def is_saving(self, place: int, fighter: str) -> bool:
         """Whether a save of theirs is settled later in the blow, with no other roll of one between."""
@@ -168,3 +169,7 @@ class Outline:
             type(each) is ev.HpChanged and each.excess - each.change == roll.total for each in wounds
         )
         return len({wound.fighter for wound in wounds}) > 1 and not is_plain
+
+
+def _ends(event: Seen, id: str) -> bool:
+    return type(event) is ev.ConditionRemoved and event.id == id

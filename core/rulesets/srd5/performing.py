@@ -304,10 +304,13 @@ class Catch(Decision, frozen=True):
         caught = self.fighter.anyone().several()
         catch = Option("catch", self.catch, f"catches {{targets}} in {name}", targets=caught)
         yield catch.shown(lambda: wording.menu_item(self.use))
-        yield Option("pass", lambda: None, f"catches nobody in {name}").shown(lambda: MenuItem("Nobody"))
+        nobody = "nobody else" if self.use.always_caught() else "nobody"
+        leave = Option("pass", lambda: self.catch(()), f"catches {nobody} in {name}")
+        yield leave.shown(lambda: MenuItem(nobody.capitalize()))
 
     def catch(self, targets: Creatures) -> Steps:
-        return perform(self.use, targets)
+        caught = tuple(dict.fromkeys((*self.use.always_caught(), *targets)))
+        return perform(self.use, caught) if caught else ()
 
 
 class Offer(Decision, frozen=True):

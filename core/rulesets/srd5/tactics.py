@@ -32,7 +32,9 @@ def choose(decision: Decision, options: Options) -> Choice:
         uses = [use for use in me.standing.uses.values() if use.action.cost in ("legendary", "lair")]
         return _strike(me, _sensible(me, [use for use in uses if not why_not(use)]), options) or _PASS
     if isinstance(decision, Catch):
-        foes = list(me.foes())[: me.rules.options.area_targets]
+        foes = list(dict.fromkeys((*decision.use.always_caught(), *me.foes())))[
+            : me.rules.options.area_targets
+        ]
         return Choice("catch", targets=foes) if foes else _PASS
     return _respond(decision, options) if isinstance(decision, Offer) else Choice.first(options)
 

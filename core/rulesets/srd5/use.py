@@ -105,6 +105,11 @@ class Use(Struct, frozen=True, omit_defaults=True):
                 return test
         return None
 
+    def always_caught(self) -> tuple[Creature, ...]:
+        """Those whom a burst takes in whether or not they are named."""
+        test = self.action.catches
+        return tuple([each for each in self.me.anyone() if test and self.holds(test, each)])
+
     def threats_in(self, parts: Parts) -> Words:
         """What some parts may bring, without those that are for another of its choices."""
         return tuple(map(self.chosen, threats(tuple(filter(self._is_chosen, parts)))))

@@ -6,6 +6,7 @@ from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5 import packs
 
 from .arena import arena, cast
+from .props import REVISED, told
 
 UNDEAD = {"orc": {"type": "undead"}}
 HURT_UNDEAD = {"bo": {"type": "undead"}, "before": "gm: hurt Bo 90"}
@@ -58,6 +59,8 @@ PLAYED = [
     ),
     ("hunter's mark", "Orc", "Ana: attack Orc; 10; 1; 6", {"orc": 94}, {"orc": {"immune": ["slashing"]}}),
     ("ice knife", "Orc", "10; 5; Ana: catch Orc, Imp; 2; 19; 3 3", {"orc": 89, "imp": 100}),
+    ("ice knife", "Orc", "10; 5; Ana: catch Imp; 2; 2; 3 3", {"orc": 89, "imp": 94}),
+    ("ice knife", "Orc", "2; Ana: pass; 2; 3 3", {"orc": 94, "imp": 100}),
     ("ice knife", "Orc level=2", "2; Ana: catch Orc; 2; 3 3 3", {"orc": 91}),
     ("inflict wounds", "Orc", "19; 5 5", {"orc": 95}),
     ("ray of sickness", "Orc", "10; 2 2", {"orc": "96, poisoned"}),
@@ -301,3 +304,11 @@ def test_a_foe_whom_the_cleric_walks_up_to_saves_then_and_again_as_its_own_turn_
 @pytest.mark.parametrize(("spell", "edition"), [("spirit guardians", 2014), ("cloudkill", 2024)])
 def test_a_zone_that_does_not_roam_keeps_no_turn_waiting(spell, edition):
     caster(spell, edition).play(f"Ana: cast {spell}").asks(orc="+attack")
+
+
+def test_a_goliaths_jaunt_slips_a_grapple():
+    ana = {"features": ["cloud's jaunt"]}
+    table = cast(
+        "fire bolt", "Orc", "2", "gm: condition Ana grappled; Ana: use clouds jaunt", ana=ana, **REVISED
+    )
+    assert "no longer grappled" in told(table)

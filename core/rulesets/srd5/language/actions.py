@@ -253,6 +253,9 @@ class Action(_Term, frozen=True, kw_only=True):
     only: Annotated[Line, described('A test of each target, as in "not undead". Others are passed over.')] = (
         ""
     )
+    catches: Annotated[
+        Line, described("For a trigger with an area, a test of who is in it though unnamed.")
+    ] = ""
     needs_sight: Annotated[bool, described("Its user must see each target but themselves.")] = False
     rays: Annotated[Positive, described("Rays or darts, shared out among the targets.")] = 1
     choices: Annotated[tuple[str, ...], described("The user picks one; the first is the default.")] = ()

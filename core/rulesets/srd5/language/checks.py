@@ -141,8 +141,8 @@ def _action(action: Action) -> Faults:
     if not all(map(is_amount, IN_A_SUMMARY.findall(action.summary))):
         yield "summary", 'what is in square brackets must be a number or dice, such as "[1d8+level]".'
     yield from _tests(action)
-    for field, about in (("only", "target"), ("forms", "target"), ("again_if", ""), ("again_at", "")):
-        if fault := fault_in(getattr(action, field), about):
+    for field in ("only", "forms", "catches", "again_if", "again_at"):
+        if fault := fault_in(getattr(action, field), "target" if field in ("only", "forms") else ""):
             yield field, fault
     yield from _damage(action, "damage", "save_damage", "mark", "versatile")
     yield from _amounts(action, "heal", "temp_hp", "uses", "targets", "dc", "rounds", "escape")
