@@ -133,6 +133,8 @@ class Attack(Roll, frozen=True):
         natural, (mine, theirs) = result.natural, self.changes()
         least = self.fighter.sheet.critical if "weapon" in self.use.words else 20
         certain = ""
+        by = [each.word for each in mine + theirs]
+        has_forgone = d20.FORGO in by and d20.forgoes({*by, *self.edges()})
         spent = sum([each.use.number(each.amount) for each in theirs if each.once and not each.word])
         for each in mine + theirs:
             if each.word == "critical on":
@@ -140,6 +142,7 @@ class Attack(Roll, frozen=True):
             certain = certain or each.name * (each.word == "critical")
             d20.use_up([each])
         words = (*self.use.words, *d20.edge_of(result.notation), *["critical"] * (natural >= least))
+        words += ("advantage forgone",) * has_forgone
         forced = "success" if mine and any(each.word == "hit" for each in mine) else ""
         roll = self.fighter, self.target, self, natural, result.total, words, certain, self.tried, forced
         return Judge(*roll, critical_on=least, spare=d20.spare(result), spent=spent).judge()

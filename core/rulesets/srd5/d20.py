@@ -12,6 +12,7 @@ from roundlog.core.rulesets.srd5.standing import Bearing, read_changes
 from roundlog.core.rulesets.srd5.use import Use, Words
 
 ONE_DIE = "reroll one die"
+FORGO = "forgo advantage"
 TAGS = ("advantage", "disadvantage")
 _BOUNDS = {"advantage": "mi", "disadvantage": "ma"}  # what the die that stands is to the new one
 _OWN_RULES = re.compile(r"ro1?<=\d+|mi\d+")
@@ -27,7 +28,12 @@ def edge(bearings: Iterable[Bearing], given: Iterable[str] = ()) -> str:
     """Any of each cancel out. `given` are those that come from the table, or from who can see whom."""
     words = {*given, *[each.word for each in bearings]}
     found = [tag for tag in TAGS if tag in words and f"no {tag}" not in words]
-    return found[0] if len(found) == 1 else ""
+    return found[0] if len(found) == 1 and not forgoes(words) else ""
+
+
+def forgoes(words: set[str]) -> bool:
+    """Advantage can be given up for something else only on a roll that has no disadvantage."""
+    return FORGO in words and ("disadvantage" not in words or "no disadvantage" in words)
 
 
 def throw(bearings: list[Bearing], given: Iterable[str], bonus: int, name: str) -> Throw:

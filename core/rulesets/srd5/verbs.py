@@ -185,7 +185,9 @@ def _use(part: Part, use: Use, targets: Creatures) -> Steps:
         same = f"named {me.attacked or me.swept_with}"
         wanted = same if part.use == "same weapon" else part.use
         weapons = [each for each in known.values() if each.action.is_weapon and wanted in each.words]
-        weapon = min(weapons, key=lambda each: same not in each.words, default=None)
+        weapons = [each for each in weapons if not (each.action.wields and me.shape)]
+        # A shillelagh goes before the plain staff.
+        weapon = min(weapons, key=lambda each: (same not in each.words, not each.action.wields), default=None)
         if not weapon:
             me.remark(f"has no weapon for {use.action.name}")
             return ()

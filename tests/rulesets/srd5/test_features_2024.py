@@ -165,6 +165,12 @@ def test_a_brutal_strike_trades_advantage_for_a_die():
     fight.play("Ana: use brutal strike as=staggering; Ana: attack Orc; 15; 1; 10").has(orc="89, staggered")
 
 
+def test_a_brutal_strike_waits_for_an_attack_with_no_disadvantage():
+    fight = having("reckless attack, brutal strike", 9, attacks=2).play("Ana: use reckless attack")
+    fight.play("Ana: use brutal strike; Ana: attack Orc dis; 15; 1").has(orc=99)  # the two cancel out
+    fight.play("Ana: attack Orc; 15; 1; 10").has(orc=88)
+
+
 def sundered(**others):
     fight = having("reckless attack, brutal strike", 13, attacks=2, **others)
     return fight.play("Ana: use reckless attack; Ana: use brutal strike sundering; Ana: attack Orc; 15; 1; 1")
@@ -519,3 +525,9 @@ def test_a_drow_is_an_elf():
 def test_a_stat_block_names_the_level_of_a_warlocks_slots():
     block = having("", 3, **{"class": "warlock"}).fight.stat_blocks("Ana")["ana"]
     assert {each.label: each.value for each in block.figures}["Slots"] == "2 of level 2"
+
+
+def test_a_sanctuary_does_not_stop_a_spell_with_no_damage():
+    orc = {"spells": ["blindness/deafness"], "slots": [0, 1], "spell_dc": 15}
+    fight = having("alert", spells=["sanctuary"], orc=orc).play("Ana: cast sanctuary Ana; until Orc")
+    fight.play("Orc: cast blindness deafness Ana; 2").has(ana="blinded")

@@ -151,3 +151,7 @@ def test_overchannel_is_free_only_once():
     blast = "Ana: cast burning hands Orc; Ana: overchannel; 2"
     fight = having("overchannel", spells=["burning hands"]).play(blast).has(orc=82, ana=100)
     fight.play(f"until Ana; {blast}").asks(ana="2d12")
+
+
+def test_overchannel_is_not_offered_for_a_spell_with_no_damage():
+    having("overchannel", spells=["hold person"]).play("Ana: cast hold person Orc; 2").has(orc="paralyzed")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from roundlog import Refusal
+
 from .arena import cast
 from .props import REVISED, told
 
@@ -39,3 +41,19 @@ def test_a_wolf_bites_and_does_not_swing_the_druids_shillelagh(edition):
     lines = "Ana: end; until Ana; Ana: use wild shape wolf; Ana: end; until Ana; Ana: attack Orc"
     table = cast("shillelagh", "", lines, ana=holding("club", level=2), orc={"ac": 1}, **edition)
     table.play("10 10; all 1").has(orc=96)  # 2d4+2
+
+
+def test_a_true_strike_swings_the_shillelagh():
+    ana = holding("club", level=5, spells=["shillelagh", "true strike"])
+    table = cast("shillelagh", "", "Ana: cast true strike Orc; 15", ana=ana, **REVISED)
+    table.play("10; 6").has(orc=80)  # a d10 + 4 Wisdom, and a d6
+
+
+@pytest.mark.parametrize(
+    ("spell", "edition"), [("flame blade", {}), ("flame blade", REVISED), ("produce flame", REVISED)]
+)
+def test_a_wolf_has_no_hand_for_a_flame(spell, edition):
+    lines = "Ana: end; until Ana; Ana: use wild shape wolf; Ana: end; until Ana"
+    table = cast(spell, "", lines, ana=holding("club", level=3), **edition)
+    with pytest.raises(Refusal, match="transformed"):
+        table.fight.do(f"Ana: use {spell} Orc")

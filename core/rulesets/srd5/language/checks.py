@@ -14,7 +14,7 @@ IN_A_SUMMARY = re.compile(r"\[([^][]*)\]")
 _EDGES = ("advantage", "disadvantage", "no advantage", "no disadvantage", "reroll N")
 # The words by which each thing can be changed. N is any amount, and so is a change that is no word.
 CHANGES: dict[words.Changed, tuple[str, ...]] = {
-    "attack": ("N", *_EDGES, "critical", "critical on N", "half", "hit"),
+    "attack": ("N", *_EDGES, "critical", "critical on N", "half", "hit", "forgo advantage"),
     "defence": ("N", *_EDGES, "critical", "base N", "at least N", "exactly N"),
     "save": ("N", *_EDGES, "fail", "succeed", "evade", "at least N"),
     "death save": ("N", *_EDGES),

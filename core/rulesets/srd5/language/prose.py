@@ -17,6 +17,7 @@ _WORDS = {
     "spell": "a spell", "cantrip": "a cantrip", "advantage": "with advantage",
     "disadvantage": "with disadvantage", "ranged weapon": "with a ranged weapon",
     "already bloodied": "on someone already bloodied", "already down": "on someone already at 0 HP",
+    "advantage forgone": "with its advantage given up",
 }  # fmt: skip
 # What someone has done, where the other words say what they are.
 _DEEDS = {

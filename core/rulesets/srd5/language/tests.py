@@ -28,6 +28,7 @@ OF_A_ROLL = frozenset({
     "death save", "initiative", "disease", "nonlethal", "two hands", "choice", "halved",
     "outright", "proficient", "granted", "follow-up", "lone target", "more targets", "missed", "diverted",
     "ranged weapon", "two weapons", "skill", "from a slot", "already bloodied", "already down",
+    "advantage forgone",
 })  # fmt: skip
 # These are followed by any name, as in `has rage` or `named longsword`.
 NAMING_A_CREATURE = ("has", "my", "type", "immune", "keeps", "left", "spent")
