@@ -38,4 +38,6 @@ def _of_fighter(id: str, was: FighterStatus | None, now: FighterStatus | None) -
         yield Change(id, "hp", was.hp, now.hp)
         yield Change(id, TEMP_HP, was.temp_hp, now.temp_hp)
         yield Change(id, "side", was.side, now.side)
-        yield Change(id, "conditions", *(", ".join(c.name for c in f.conditions) or None for f in (was, now)))
+        old, new = ([condition.name for condition in each.conditions] for each in (was, now))
+        if sorted(old) != sorted(new):  # the order in which they were put on makes no difference
+            yield Change(id, "conditions", ", ".join(old) or None, ", ".join(new) or None)

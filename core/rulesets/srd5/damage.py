@@ -312,7 +312,8 @@ class Wound(Step, frozen=True):
         damage, sums = self.damage, self.by_kind()
         words, figures = (*damage.use.words, *sums), {"dealt": sum(sums.values())}
         figures |= {f"dealt_{kind}": total for kind, total in sums.items()}
-        return Moment("would be damaged", self.target, damage.fighter, words, figures, damage.attack_number)
+        number, part = damage.attack_number, replace(damage, totals=()).part
+        return Moment("would be damaged", self.target, damage.fighter, words, figures, number, part=part)
 
     def play(self, rules: "Srd5") -> Next:
         answer = take_answer(self.target, "would be damaged")

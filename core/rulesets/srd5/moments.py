@@ -26,6 +26,7 @@ class Moment(Struct, frozen=True, omit_defaults=True):
     figures: dict[str, int] = {}
     attack_number: int = 0
     about: str = ""  # the action that brought it about
+    part: str = ""  # that of the roll which it follows, so that a ruling keeps each answer with its roll
 
     @property
     def key(self) -> str:
@@ -123,8 +124,10 @@ def _other_party(use: Use, moment: Moment) -> Creature | None:
 
 
 def _aimed(use: Use, moment: Moment) -> tuple[Use, Creature]:
-    figures, number = use.figures | moment.figures, moment.attack_number
-    aimed = replace(use, figures=figures, attack_number=number, answers=moment.key, event=moment.words)
+    figures, number, key = use.figures | moment.figures, moment.attack_number, moment.key
+    aimed = replace(
+        use, figures=figures, attack_number=number, answers=key, event=moment.words, event_part=moment.part
+    )
     return aimed, (_other_party(use, moment) if use.action.targets else None) or use.me
 
 

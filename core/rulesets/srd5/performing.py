@@ -333,7 +333,7 @@ class Offer(Decision, frozen=True):
     def part(self) -> str:
         when = self.moment.when
         after = [f"after {name}" for name in self.taken[-1:] if when in _REJUDGED]
-        return " ".join([when] * (when not in _PURPOSES) + after)
+        return " ".join(filter(None, [when * (when not in _PURPOSES), self.moment.part, *after]))
 
     def choices(self) -> dict[str, tuple[Use, Creature]]:
         mine = [pair for pair in triggered(self.moment) if pair[0].me is self.fighter]

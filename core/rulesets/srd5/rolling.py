@@ -29,7 +29,7 @@ class _Amount(Roll, frozen=True):
 
     @property
     def part(self) -> str:
-        return self.use.action.name if self.use.answers else ""
+        return f"{self.use.action.name} {self.use.event_part}".strip() if self.use.answers else ""
 
     def context(self) -> Context:
         return Context(self.use.action.name)

@@ -319,7 +319,8 @@ class Verdict(Step, frozen=True):
         passed = self.total >= roll.dc
         if not passed and may_be_answered("would fail", me):
             figures = {"margin": roll.dc - self.total, "needed": roll.dc}
-            moment = Moment("would fail", me, None, roll.words, figures, roll.attack_number, roll.cause)
+            number, part = roll.attack_number, replace(roll, tried=()).part
+            moment = Moment("would fail", me, None, roll.words, figures, number, roll.cause, part)
             if response := next_response(moment, self.tried):
                 return response[0], replace(self, tried=response[1])
         roll.tell(passed, self.why)

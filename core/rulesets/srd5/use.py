@@ -39,6 +39,7 @@ class Use(Struct, frozen=True, omit_defaults=True):
     extra: str = ""  # damage that the table adds to a hit
     answers: str = ""  # for a trigger, the moment that it can change
     event: Words = ()  # and what a test finds true of that moment
+    event_part: str = ""  # and that moment's `part`
 
     @property
     def dealer(self) -> Creature:
