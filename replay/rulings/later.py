@@ -204,6 +204,8 @@ def _in_present_terms(inputs: list[ev.Input], start: Start, now: Situation) -> l
 
     def loosely(old: ev.Input) -> str:
         is_placed = not is_asked_for(old) or Action.of(old.action).deed == CLOSING
+        if not is_placed and old.purpose == purposes.FAILED_SAVE:  # it named the caster, and no longer does
+            return loosened(anywhere_in_its_turn(old.action))
         return old.action if is_placed else anywhere_in_its_turn(old.action)
 
     def unreached(old: ev.Input) -> str:

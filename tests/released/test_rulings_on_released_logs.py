@@ -42,6 +42,15 @@ def test_an_old_die_stays_with_its_ray_and_its_part(log, name, ruling, hp):
     assert audit.verify(log).faults == ()
 
 
+@pytest.mark.parametrize("ruling", ["gm: bonus r4 +1", "gm: correct r6 19"])
+def test_an_old_legendary_resistance_stays_with_its_save(log, ruling):
+    """The drake let both spells land, then resisted the hold and stayed blind."""
+    audit.import_(log, HERE / "format-2-more" / "resisted.jsonl")
+    status = log.fight().do(ruling).status
+    assert (status.round, status.turn) == (2, "ana")
+    assert [each.name for each in fighter(log.fight(), "drake").conditions] == ["blinded"]
+
+
 def test_a_preview_does_not_take_an_old_save_for_a_change(log):
     audit.import_(log, HERE / "format-2" / "srd5.jsonl")
     preview = log.fight().preview("gm: correct r11 12 16")
