@@ -1,4 +1,4 @@
-"""Taking one ruling back, inserting a forgotten action, and going back to a blow."""
+"""Taking one ruling back, and inserting a forgotten action."""
 
 from itertools import permutations
 
@@ -7,22 +7,16 @@ import pytest
 from roundlog import audit, commands
 from roundlog.campaign import rolls
 
+from .openings import ANAS, OPENING, ORCS, hp, in_play, three_hits
 from support import asked, fight_file, fighter, play, refused, sheet
 
-OPENING = "Ana: roll 5; Orc: roll 2"
-ANAS, BOS = "Ana: attack Orc; Ana: roll 15; Ana: roll 4", "Bo: attack Orc; Bo: roll 16; Bo: roll 2"
-ORCS = "Orc: attack Ana; Orc: roll 14; Orc: roll 3"
 WIND = {"name": "second wind", "heal": "1d10", "cost": "bonus", "uses": 1, "targets": 0}
 SWORD = {"name": "sword", "to_hit": 5, "damage": "1d8 slashing"}
 
 
 @pytest.fixture
 def fight(log):
-    """Entries 4 to 12: Ana hits for 4 (r3, r4), Bo for 2 (r5, r6), and the orc hits Ana for 3 (r7, r8)."""
-    sheets = sheet("Ana", "a"), sheet("Bo", "a"), sheet("Orc", "b", 20), sheet("Imp", "b")
-    fight = log.start(fight_file("chimera", *sheets))
-    play(fight, f"{OPENING}; {ANAS}; {BOS}; {ORCS}")
-    yield fight
+    yield three_hits(log)
     assert audit.verify(log).faults == ()
 
 
@@ -33,14 +27,6 @@ def fifth(log):
     play(fight, "Ana: roll 19; Orc: roll 16; Imp: roll 1; gm: hurt Ana 10")
     yield fight
     assert audit.verify(log).faults == ()
-
-
-def hp(fight):
-    return [each.hp for each in fight.status().fighters]
-
-
-def in_play(fight):
-    return [(each.roll.roll, each.roll.faces, each.roll.total) for each in rolls(fight) if not each.void]
 
 
 @pytest.mark.parametrize(
@@ -101,67 +87,8 @@ def test_only_a_standing_ruling_can_be_taken_back(fight):
     assert hp(fight) == [7, 10, 14, 10]
 
 
-def test_going_back_to_a_blow_keeps_the_rulings_up_to_it_and_can_be_redone(fight):
-    play(fight, "gm: bonus r8 +1; gm: bonus r6 +3; gm: bonus r4 +2")
-    preview = fight.preview("undo to 1.bo.1")
-    assert preview.headline == "Play goes back to just after Bo's attack on Orc"
-    assert [(f.blow, f.words) for case in preview.cases for f in case.fates] == [("1.orc.1", "never happens")]
-    assert [(each.fighter, each.after) for each in preview.changes] == [("ana", 10)]
-    fight.undo("1.bo.1")
-    assert (hp(fight), list(asked(fight))) == ([10, 10, 9, 10], ["orc"])
-    assert [ruling.id for blow in fight.story().blows for ruling in blow.rulings] == [15, 14]
-    fight.redo()
-    assert hp(fight) == [6, 10, 9, 10]
-
-
-def test_with_no_ruling_since_going_back_to_a_blow_is_a_plain_undo(fight):
-    fight.do("undo to 1.ana.1")
-    fight.undo()
-    assert asked(fight) == {"ana": [8]}
-
-
-def test_what_a_ruling_dropped_does_not_return_from_beyond_a_blow_gone_back_to(fight):
-    play(fight, "gm: bonus r6 +30; Imp: attack Ana; Imp: roll 1; undo to 1.bo.1; gm: erase 13")
-    assert (hp(fight), list(asked(fight))) == ([10, 10, 14, 10], ["orc"])
-
-
-@pytest.mark.parametrize("roll", ["r3", "r4"])
-def test_going_back_to_a_blow_waits_for_the_die_that_a_ruling_on_it_needs(fight, roll):
-    fight.do(f"gm: bonus {roll} +1d4")
-    with refused("nothing_to_undo", "still playing that blow"):
-        fight.do("undo to 1.ana.1")
-    play(fight, "Ana: roll 1; undo to 1.ana.1")
-    assert (fighter(fight, "orc").hp, list(asked(fight))) == (16 if roll == "r3" else 15, ["bo"])
-
-
-def test_going_back_past_a_waiting_ruling_says_that_the_held_play_goes(fight):
-    fight.do("gm: bonus r5 +1d4")
-    assert "that a ruling is holding is undone" in fight.preview("undo to 1.ana.1").detail
-
-
 def test_a_preview_counts_only_the_blows_after_an_inserted_word(fight):
     assert fight.preview("gm: insert r7 hurt Imp 1").rest == "The blow since then stays as it is."
-
-
-def test_going_back_names_a_blow_in_play_with_something_after_it(fight):
-    with refused("no_such_entry", "1.imp.1"):
-        fight.do("undo to 1.imp.1")
-    with refused("nothing_to_undo"):
-        fight.do("undo to 1.orc.1")
-    with refused("bad_usage"):
-        fight.undo("1")
-    with refused("bad_command"):
-        fight.do(commands.Undo(3, blow="1.ana.1"))
-
-
-def test_going_back_into_automatic_play_stops_there(log):
-    sheets = sheet("Ana", "a", 40, auto=True), sheet("Orc", "b", 40, auto=True)
-    fight = log.start(fight_file("chimera", *sheets, dice="engine"), seed=1)
-    blow, board = [pair for pair in fight.replay() if pair[0].actor][2]
-    status = fight.undo(blow.id).status
-    assert [each.hp for each in status.fighters] == [each.hp for each in board.fighters]
-    assert [each.id for each in fight.blows() if each.actor][2:] == [blow.id]
-    assert audit.verify(log).faults == ()
 
 
 @pytest.mark.parametrize("where", ["r4", "6", "1.ana.1", "r6"])
@@ -393,29 +320,3 @@ def test_an_effect_is_told_with_the_same_time_to_run_after_a_ruling(log):
     fight = log.start(fight_file("srd5", sheet("Ana", "a"), sheet("Orc", "b"), dice="engine"), seed=1)
     play(fight, "gm: next; " * 12 + "gm: condition Orc dazed for 6 minutes; gm: bonus r1 +1")
     assert fight.story().blows[-1].text == "Orc is now dazed for 6 minutes"
-
-
-@pytest.fixture
-def brawl(log):
-    """The imp misses Ana (r3), she hits the orc for 1 (r1, r4), and it hits her for 6 (r2, r5)."""
-    sheets = sheet("Ana", "a", 40), sheet("Orc", "b", 40), sheet("Imp", "b", 40)
-    fight = log.start(fight_file("stepdice", *sheets, dice="engine"), seed=1)
-    play(fight, "Ana: attack Orc; Orc: attack Ana; Imp: attack Ana")
-    yield fight
-    assert audit.verify(log).faults == ()
-
-
-def test_going_back_past_an_inserted_word_keeps_the_engines_dice_behind_it(brawl):
-    brawl.do("gm: insert r5 hurt Imp 3")
-    preview = brawl.preview("undo to 1.ana.1")
-    assert (preview.sure, preview.voided) == (True, ())
-    assert [(each.fighter, each.after) for each in preview.changes] == [("imp", 40)]
-    brawl.undo("1.ana.1")
-    assert (hp(brawl), [roll for roll, *_ in in_play(brawl)]) == ([34, 39, 40], [1, 2, 3, 4, 5])
-
-
-def test_going_back_is_not_sure_if_the_engine_must_roll_what_a_word_prevented(brawl):
-    brawl.do("gm: insert r5 kill Orc")
-    preview = brawl.preview("undo to 1.ana.1")
-    assert (preview.sure, preview.changes) == (False, ())
-    assert preview.rest.startswith("The engine then rolls Orc's damage")
