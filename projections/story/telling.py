@@ -38,7 +38,7 @@ class _Told(Struct, frozen=True, gc=False):
     position: tuple[int, ...]
     blow: Blow
     gist: Gist
-    marks: frozenset[Hashable]
+    marks: tuple[Hashable, ...]
 
 
 class _Ruled(NamedTuple):
@@ -121,7 +121,7 @@ class Storyteller:
     def _is_told(self, old: Group) -> bool:
         """Its id alone does not say, since an inserted action may have taken that."""
         told = self._told.get(old.id)
-        return told is not None and not told.marks.isdisjoint([*old.marks(), *old.origins()])
+        return told is not None and not {*old.marks(), *old.origins()}.isdisjoint(told.marks)
 
     def _view(self) -> BlowView:
         return BlowView(self._sight_of)
@@ -139,7 +139,7 @@ class Storyteller:
             groups = history.at(fork).groups | groups
         for id, group in groups.items():
             if told := view.told(group):
-                self._told[id] = _Told(group.position, *told, frozenset([id, *group.marks()]))
+                self._told[id] = _Told(group.position, *told, (id, *group.marks()))
             else:
                 self._told.pop(id, None)
         self._head = entry
