@@ -7,7 +7,7 @@ from statistics import fmean, median
 
 import roundlog
 from roundlog.events import limits
-from roundlog.library.fight import timeline_of
+from roundlog.library.internals import timeline_of
 from roundlog.odds import keep, simulate, turning_points
 from roundlog.odds.playouts import Playouts
 from roundlog.odds.positions import Positions

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import roundlog
 from roundlog.events.entry import GENESIS, chain_hash, digest_of, entry_in
-from roundlog.library.fight import timeline_of
+from roundlog.library.internals import timeline_of
 from roundlog.library.log import store_of
 from roundlog.projections.combat import Combat, fold
 from roundlog.replay.snapshots import EVERY, NoSnapshots

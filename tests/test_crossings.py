@@ -22,7 +22,7 @@ from roundlog import Refusal, Seat, audit, campaign, rules
 from roundlog.cli import main
 from roundlog.events import Revealed
 from roundlog.events import commands as cmd
-from roundlog.library.fight import events_seen
+from roundlog.library.internals import events_seen
 from roundlog.projections.sight import GM
 from roundlog.server.routes import OPERATIONS
 

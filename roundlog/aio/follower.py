@@ -9,8 +9,9 @@ from functools import partial
 from typing import Self
 
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, narrator_of, seat_at, timeline_of
+from roundlog.library.fight import Fight
 from roundlog.library.following import BATCH, Tail, is_gone
+from roundlog.library.internals import narrator_of, seat_at, timeline_of
 from roundlog.library.results import LogEntry
 from roundlog.library.viewers import Viewer, seat_in
 from roundlog.replay.timeline import Frame

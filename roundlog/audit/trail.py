@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from roundlog import campaign
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight, seat_at, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import seat_at, timeline_of
 from roundlog.library.viewers import Viewer
 from roundlog.projections.docket import Docket
 from roundlog.projections.narration.lines import narrate, working

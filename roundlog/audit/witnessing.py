@@ -3,7 +3,8 @@
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, events_seen
+from roundlog.library.fight import Fight
+from roundlog.library.internals import events_seen
 from roundlog.library.log import Log
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.sight import Seat

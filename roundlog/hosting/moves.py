@@ -10,7 +10,7 @@ from roundlog.events.entry import identity
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores import changes
 from roundlog.library.arguments import wrong_type
-from roundlog.library.fight import seat_at, writer_of
+from roundlog.library.internals import seat_at, writer_of
 from roundlog.library.log import Log, store_of
 from roundlog.library.waiting import awaited
 from roundlog.projections.record import prompt_id

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import digest_of
 from roundlog.events.stored import doc
-from roundlog.library.fight import Fight, frames_of, present_of, seat_at
+from roundlog.library.fight import Fight
+from roundlog.library.internals import frames_of, present_of, seat_at
 from roundlog.library.patches import Patcher, Step
 from roundlog.library.viewers import Viewer
 from roundlog.projections.onlooker import Onlooker

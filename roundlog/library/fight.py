@@ -34,12 +34,12 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.descriptions import StatBlock
 from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import Record, prompt_id
-from roundlog.projections.sight import GM, Seat, Seen, Sight
+from roundlog.projections.sight import GM, Seat, Sight
 from roundlog.projections.status import Status
 from roundlog.projections.story.model import Blow, Story
 from roundlog.projections.story.recap import Recap, recap
 from roundlog.replay.snapshots import Moment
-from roundlog.replay.timeline import Frame, Timeline, check_entry
+from roundlog.replay.timeline import Frame, check_entry
 
 _MOST_ENTRIES_TOLD = 16  # of automatic play, in one outcome
 _MOST_PRESENTERS = 32
@@ -202,7 +202,7 @@ class Fight:
     ) -> Iterator[tuple[LogEntry, Status]]:
         """Each of `entries`, with the status that `at` gives for it."""
         seat, title = self._seat(viewer), self._title()
-        presenter = past_presenter(self, seat)
+        presenter = self._past_presenter(seat)
         return (
             (self._narrator.entry(seat, frame), _titled(presenter.status(*frame.after[:2]), title))
             for frame in self._frames(after, live=live)
@@ -223,7 +223,7 @@ class Fight:
     def replay(self, *, viewer: Viewer = None) -> Iterator[tuple[Blow, Status]]:
         """Each of `blows`, with the board just after it. Options have their names alone, as in `at`."""
         seat = self._seat(viewer)
-        boards = self._narrator.replay(past_presenter(self, seat), seat, self._writer.store.last(self.id)[0])
+        boards = self._narrator.replay(self._past_presenter(seat), seat, self._writer.store.last(self.id)[0])
         title = self._title()
         return ((blow, _titled(status, title)) for blow, status in boards)
 
@@ -346,6 +346,9 @@ class Fight:
             may_undo = not bar_to_undoing(latest, Sight(seat, combat), seat.name)
         return _titled(self._presenters[seat].status(record, combat, may_undo=may_undo), self._writer.title)
 
+    def _past_presenter(self, seat: Seat) -> Presenter:
+        return Presenter(self.id, seat, CardDescriber.of(self._writer.timeline.combat_at(1).opened))
+
     def _title(self) -> str:
         """For a look at the past, which must work even if the present cannot be read."""
         return label_of(self._writer.store, self._writer.row).title
@@ -353,53 +356,3 @@ class Fight:
 
 def _titled(status: Status, title: str) -> Status:
     return replace(status, title=title) if title else status
-
-
-def seat_at(fight: Fight, viewer: Viewer) -> Seat:
-    """A viewer as this fight takes them. It is for the library's own modules."""
-    return fight._seat(viewer)
-
-
-def narrator_of(fight: Fight) -> Narrator:
-    """For the library's own modules. It is not part of the public surface."""
-    return fight._narrator
-
-
-def writer_of(fight: Fight) -> Writer:
-    """For the library's own modules. It is not part of the public surface."""
-    return fight._writer
-
-
-def past_presenter(fight: Fight, seat: Seat) -> Presenter:
-    """For one status after another, with no lock. It is for the library's own modules."""
-    return Presenter(fight.id, seat, CardDescriber.of(fight._writer.timeline.combat_at(1).opened))
-
-
-def present_of(fight: Fight, seats: Sequence[Seat]) -> list[tuple[Status, Story]]:
-    """Each seat's, all as of one entry. It is for the library's own modules."""
-    with fight._writer.lock:
-        moment = fight._writer.catch_up()
-        stories = fight._stories.for_each(seats, moment)
-        return list(zip(fight._statuses(moment, seats), stories, strict=True))
-
-
-def frames_of(fight: Fight, after: int, upto: int) -> Iterator[Frame]:
-    """The latest few are already in memory. It is for the library's own modules."""
-    while after < upto:
-        with fight._writer.lock:
-            frames = fight._writer.frames(after, upto)
-        yield from frames
-        after += len(frames)
-
-
-def timeline_of(fight: Fight) -> Timeline:
-    """For the library's own modules. It is not part of the public surface."""
-    return fight._writer.timeline
-
-
-def events_seen(fight: Fight, seat: Seat, *, live: bool = False) -> Iterator[tuple[Frame, tuple[Seen, ...]]]:
-    """For reports that count events, and would not read the telling that `Fight.entries` makes."""
-    timeline, seat = timeline_of(fight), seat_at(fight, seat)
-    last = timeline.store.last(fight.id)[0]
-    for frame in timeline.live_frames(last) if live else timeline.frames(0, last):
-        yield frame, Sight(seat, frame.after.combat).events(frame.entry.events, frame.before)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import Store
-from roundlog.library.fight import Fight, writer_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import writer_of
 from roundlog.library.log import Log, store_of
 from roundlog.library.writer import MustGoAlone
 

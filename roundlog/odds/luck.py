@@ -7,7 +7,8 @@ from typing import NamedTuple
 from roundlog.core.language.names import listed, numbered
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
-from roundlog.library.fight import Fight, events_seen
+from roundlog.library.fight import Fight
+from roundlog.library.internals import events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.odds.inference import NOISE, holm
 from roundlog.odds.results import Fairness, Finding, Luck

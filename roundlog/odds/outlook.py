@@ -11,7 +11,8 @@ from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import timeline_of
 from roundlog.loading import systems
 from roundlog.odds.inference import NOISE, sign_test
 from roundlog.odds.results import AnswerOdds, Odds, PromptOdds

@@ -14,7 +14,8 @@ from roundlog.core.sheets.lineup import AnyRules, Lineup, rules_named_in
 from roundlog.core.simulation import Midfight, Opening
 from roundlog.core.words import editing
 from roundlog.events.refusal import Refusal, quoted
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import timeline_of
 from roundlog.library.log import Log, open_fight, store_of
 from roundlog.loading import FightFile, systems
 from roundlog.loading.fight_files import load_lineup

@@ -16,7 +16,8 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, seat_at, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import seat_at, timeline_of
 from roundlog.library.viewers import Viewer
 from roundlog.odds.inference import NOISE, Z, holm, sign_test
 from roundlog.odds.playouts import Link, Pairs, Playouts

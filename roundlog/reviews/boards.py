@@ -9,7 +9,8 @@ from msgspec import Struct
 from roundlog import FighterStatus, Seat, Status
 from roundlog.events import vocabulary as ev
 from roundlog.events.stored import doc
-from roundlog.library.fight import Fight, narrator_of, past_presenter, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import narrator_of, past_presenter, timeline_of
 from roundlog.projections.story.history import rewrites
 from roundlog.projections.story.model import Blow
 from roundlog.replay.timeline import Frame

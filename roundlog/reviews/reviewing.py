@@ -10,7 +10,8 @@ from roundlog import Log, Refusal, Status, Story
 from roundlog.audit import Verification, verify
 from roundlog.campaign import Stats, stats
 from roundlog.events.stored import doc
-from roundlog.library.fight import Fight, seat_at, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import seat_at, timeline_of
 from roundlog.library.viewers import Viewer
 from roundlog.odds import REPLAY_SECONDS, TurningPoints, turning_points
 from roundlog.projections.sight import Role

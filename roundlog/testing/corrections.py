@@ -16,7 +16,8 @@ from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import timeline_of
 from roundlog.library.log import Log
 from roundlog.library.typed_forms import Sent
 from roundlog.projections.combat import Combat

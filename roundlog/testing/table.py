@@ -13,7 +13,8 @@ from roundlog import audit
 from roundlog.core.referee.phases import may_follow
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import timeline_of
 from roundlog.library.log import store_of
 from roundlog.library.results import Outcome
 from roundlog.library.typed_forms import Sent

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 import roundlog
 from roundlog.core.dice.drawing import SecretDice, commitment_to
-from roundlog.library.fight import timeline_of
+from roundlog.library.internals import timeline_of
 
 from forgery import brawl, compact, doctoring, find, first_fault, rewriting, verified
 from support import SYSTEMS, bundled, fight_file, fighter, play, sheet

@@ -5,7 +5,7 @@ import pytest
 import roundlog
 from roundlog import audit
 from roundlog.audit import Tally
-from roundlog.library.fight import timeline_of
+from roundlog.library.internals import timeline_of
 
 from forgery import play_eventfully, rolls_of
 from support import SYSTEMS, bundled, cli, fight_file, play, sheet, shows

@@ -10,7 +10,7 @@ from roundlog import commands, language
 from roundlog.core.rulesets.chimera.rules import Chimera
 from roundlog.core.words.speaking import HANDLERS
 from roundlog.events import commands as cmd
-from roundlog.library.fight import timeline_of
+from roundlog.library.internals import timeline_of
 from roundlog.testing.random_words import RandomGm
 
 from support import fight_file, sheet

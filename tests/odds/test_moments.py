@@ -12,7 +12,7 @@ import pytest
 
 import roundlog
 from roundlog import Seat
-from roundlog.library.fight import timeline_of
+from roundlog.library.internals import timeline_of
 from roundlog.odds import odds, playouts, turning, turning_points
 from roundlog.odds.positions import Positions
 from roundlog.odds.smoothing import Measured, smoothed

@@ -12,7 +12,7 @@ from roundlog.core.dice.drawing import seeded_secret
 from roundlog.core.kit.options import offered, without_moves
 from roundlog.core.simulation import Midfight, Opening, Simulator, at_random
 from roundlog.kit import Choice, OutOfTurn, Step
-from roundlog.library.fight import timeline_of
+from roundlog.library.internals import timeline_of
 from roundlog.loading import systems
 from roundlog.loading.fight_files import load_lineup
 from roundlog.odds.tactics import TacticsBySide

@@ -9,7 +9,7 @@ from parties import enrolled, next_fight
 import roundlog
 from roundlog import audit
 from roundlog.hosting import Sending, send_together
-from roundlog.library.fight import writer_of
+from roundlog.library.internals import writer_of
 from roundlog.library.log import store_of
 from roundlog.server.committing import Committer
 

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from roundlog import Seat, web
-from roundlog.library.fight import narrator_of, timeline_of
+from roundlog.library.internals import narrator_of, timeline_of
 from roundlog.projections.sight import GM
 from roundlog.rules import example
 

@@ -13,7 +13,8 @@ from roundlog.events.entry import FORMAT, digest_of
 from roundlog.events.refusal import Refusal
 from roundlog.events.stores.contract import FightRow, Store
 from roundlog.library.campaigns import label_of
-from roundlog.library.fight import Fight, seat_at, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import seat_at, timeline_of
 from roundlog.projections.sight import Seat
 from roundlog.replay.snapshots import FOLD_VERSION, checksummed, intact
 

@@ -9,7 +9,8 @@ from roundlog.campaign.reports import cache
 from roundlog.campaign.reports.statistics import FighterStats, stats
 from roundlog.campaign.reports.summaries import summary
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight, events_seen
+from roundlog.library.fight import Fight
+from roundlog.library.internals import events_seen
 from roundlog.library.log import Log, store_of
 from roundlog.projections.campaign.state import Member
 from roundlog.projections.sight import Seat

@@ -9,7 +9,8 @@ from msgspec import Struct
 from roundlog.core.language.names import printable
 from roundlog.events import vocabulary as ev
 from roundlog.importers.formulas import guarded
-from roundlog.library.fight import Fight, events_seen
+from roundlog.library.fight import Fight
+from roundlog.library.internals import events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.narration.rolls import shown as faces_of
 from roundlog.projections.record import rolls_among

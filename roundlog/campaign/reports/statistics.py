@@ -10,7 +10,8 @@ from msgspec import Struct
 from roundlog.campaign.reports import cache
 from roundlog.campaign.reports.roll_records import rolls
 from roundlog.events import vocabulary as ev
-from roundlog.library.fight import Fight, events_seen
+from roundlog.library.fight import Fight
+from roundlog.library.internals import events_seen
 from roundlog.library.viewers import Viewer, seat_of
 from roundlog.projections.sight import GM, Seat
 from roundlog.projections.statistics import counted_in, nobodys_rolls

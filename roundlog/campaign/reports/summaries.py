@@ -5,7 +5,8 @@ from msgspec import Struct
 from roundlog.events.stores.contract import FightRow
 from roundlog.events.vocabulary import Phase
 from roundlog.library.campaigns import label_of
-from roundlog.library.fight import Fight, timeline_of
+from roundlog.library.fight import Fight
+from roundlog.library.internals import timeline_of
 from roundlog.library.viewers import Viewer, seat_of
 
 
