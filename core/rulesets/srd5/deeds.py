@@ -17,7 +17,13 @@ from roundlog.core.rulesets.srd5.parts import Creatures, Steps, is_out_of_its_ai
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use
-from roundlog.core.rulesets.srd5.wielding import BY_STRENGTH, as_chosen, may_use_strength, wants_strength
+from roundlog.core.rulesets.srd5.wielding import (
+    BY_STRENGTH,
+    as_chosen,
+    may_use_strength,
+    thrown,
+    wants_strength,
+)
 
 Doer = Callable[..., Next]  # given a use and an option's values
 
@@ -44,7 +50,7 @@ def carry_out(use: Use, target: Creature | None = None, targets: Creatures = (),
         if flags := [word for flag, word in _FLAGS.items() if how.pop(flag, False)]:
             use = as_chosen(use.with_words(*flags))
         if how.pop("ranged", False):
-            use = replace(use, words=tuple(["ranged" if word == "melee" else word for word in use.words]))
+            use = thrown(use)
         if extra := how.pop("extra", ""):
             use = replace(use, extra=extra)
     return perform(use, targets or ((target,) if target else () if action.area else (me,)), **how)
@@ -134,7 +140,7 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
     if action.is_attack:
         params |= _ON_AN_ATTACK | ({"ranged": FLAG} if "thrown" in action.properties else {})
         params |= {"strength": FLAG} if may_use_strength(use) else {}
-    elif any(part.use in ANY_WEAPON for part in parts_of(action)[:1]):
+    elif any(part.use in ANY_WEAPON for part in parts_of(action)):
         is_versatile = any(each.versatile for each in me.sheet.actions)
         params |= {"adv": FLAG, "dis": FLAG} | ({"two_handed": FLAG} if is_versatile else {})
         if wants_strength(use) and any(map(may_use_strength, me.standing.uses.values())):

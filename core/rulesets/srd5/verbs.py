@@ -17,7 +17,7 @@ from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.sheet import Sheet
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, terms_of
 from roundlog.core.rulesets.srd5.use import Use
-from roundlog.core.rulesets.srd5.wielding import as_chosen
+from roundlog.core.rulesets.srd5.wielding import as_chosen, thrown
 
 _STOPPED = Part(outcome="cancel")
 _MOST_SUMMONED = 32
@@ -185,15 +185,16 @@ def _use(part: Part, use: Use, targets: Creatures) -> Steps:
         same = f"named {me.attacked or me.swept_with}"
         wanted = same if part.use == "same weapon" else part.use
         weapons = [each for each in known.values() if each.action.is_weapon and wanted in each.words]
+        if not weapons and wanted == "ranged":
+            weapons = [thrown(each) for each in known.values() if "thrown" in each.action.properties]
         weapons = [each for each in weapons if not (each.action.wields and me.shape)]
         # A shillelagh goes before the plain staff.
         weapon = min(weapons, key=lambda each: (same not in each.words, not each.action.wields), default=None)
         if not weapon:
             me.remark(f"has no weapon for {use.action.name}")
             return ()
-        how = [
-            w for w in use.words if w.startswith("given ") or (w == "two hands" and weapon.action.versatile)
-        ]
+        is_versatile = weapon.action.versatile and "melee" in weapon.words
+        how = [w for w in use.words if w.startswith("given ") or (w == "two hands" and is_versatile)]
         if "strike with magic" in me.standing.can:  # so that a mastery goes by the spellcasting ability
             weapon = weapon.with_figures(ability=use.figure("mod"))
         if use.action.area and me.repertoire.follows_through:

@@ -1,4 +1,4 @@
-"""A weapon that is swung with another ability than its usual one: by a spell, or by choice."""
+"""A weapon that is not used in its usual way: thrown, or with another ability by a spell or by choice."""
 
 import re
 
@@ -64,6 +64,10 @@ def as_chosen(use: Use) -> Use:
     )
     words = tuple(["str" if word == "dex" else word for word in use.words])
     return replace(use, action=action, words=words).with_figures(ability=sheet.modifier("str"))
+
+
+def thrown(use: Use) -> Use:
+    return replace(use, words=tuple(["ranged" if word == "melee" else word for word in use.words]))
 
 
 def _shifted(damage: str, shift: int) -> str:

@@ -49,6 +49,25 @@ def test_a_true_strike_swings_the_shillelagh():
     table.play("10; 6").has(orc=80)  # a d10 + 4 Wisdom, and a d6
 
 
+def test_innate_sorcery_gives_advantage_to_a_true_strike_but_not_to_a_plain_attack():
+    ana = holding("dagger", features=["innate sorcery"], spells=["true strike"])
+    table = cast("true strike", "Orc", "2; until Ana; Ana: use innate sorcery", ana=ana, **REVISED)
+    table.play("Ana: cast true strike Orc").asks(ana="2d20 adv")
+    table.play("2 2; until Ana; Ana: attack Orc").asks(ana="1d20")
+
+
+def test_a_true_strike_takes_disadvantage_and_two_hands():
+    table = cast("true strike", "Orc dis two_handed", "", ana=holding("spear"), **REVISED)
+    table.asks(ana="2d20 dis").play("15 15; 8").has(orc=88)  # a d8 + 4 Wisdom
+
+
+def test_a_ranged_true_strike_throws_a_spear_in_one_hand():
+    ana = holding("spear", spells=["true strike"])
+    table = cast("true strike", "Orc", "2; until Ana; gm: condition Orc prone", ana=ana, **REVISED)
+    table.play("Ana: cast true strike Orc ranged two_handed").asks(ana="2d20 dis")
+    table.play("15 15").asks(ana="1d6").play("6").has(orc=90)
+
+
 @pytest.mark.parametrize(
     ("spell", "edition"), [("flame blade", {}), ("flame blade", REVISED), ("produce flame", REVISED)]
 )
