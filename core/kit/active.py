@@ -121,6 +121,12 @@ class ActiveEffect(Generic[F]):
         """Say whether it costs its bearer their turns from now on."""
         self._change(skip=skip)
 
+    def stop_giving(self, name: str) -> None:
+        """Take away one of the conditions that it gives, and leave the rest of it."""
+        if now := self._now():
+            gives = tuple([each for each in now.gives if each != name])
+            self._change(gives=gives, modifiers=tuple([m for m in now.modifiers if m.name != name]))
+
     def attach(self, parent: "ActiveEffect[Any] | None", *, cause: str) -> None:
         """Give it a cause and perhaps a parent, where `Rules.migrate` finds one that had neither."""
         self._change(cause=cause, parent=parent.id if parent else self._stored.parent)

@@ -276,6 +276,12 @@ class Rules(HasFacts, Generic[F, H]):
         turn = self._scene.combat.turn
         return self._scene.fighter(turn) if turn else None  # type: ignore[return-value]  # all are of type F
 
+    @property
+    def is_cutting_in_early(self) -> bool:
+        """Whether a deed has cut into a turn in which its fighter has done nothing yet."""
+        combat = self._scene.combat
+        return combat.chosen is not None and not combat.deeds
+
     def effect(self, id: str) -> ActiveEffect[F] | None:
         """The effect with this id, unless it has ended."""
         return find(self._scene, id)

@@ -37,6 +37,8 @@ def _apply(part: Part, use: Use, targets: Creatures) -> None:
     # Its caster comes last, so that a spell which breaks their concentration ends on everyone.
     for target in sorted(targets, key=lambda each: each is use.me) if is_at_stake else targets:
         active = put_on(target, part.apply, use)
+        if active and comes_before_turn(use, target):
+            target.rules.start_turn_under(active)
         if is_at_stake and target is use.me and active and not active.live:
             target.remark("loses the spell by being caught in it")
 
@@ -150,8 +152,15 @@ def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
         return Until(acting or use.dealer, rounds)
     if effect.until in (None, "turn end"):
         return None
-    return Until(
-        target if effect.until.startswith("target") else use.dealer, end=effect.until.endswith("end")
+    whose, end = target if effect.until.startswith("target") else use.dealer, effect.until.endswith("end")
+    return Until(whose, 0 if end and comes_before_turn(use, whose) else 1, end)
+
+
+def comes_before_turn(use: Use, fighter: Creature) -> bool:
+    """A legendary or lair action belongs between turns, though the next has opened when it is sent."""
+    rules = fighter.rules
+    return (
+        use.action.cost in ("legendary", "lair") and fighter is rules.whose_turn and rules.is_cutting_in_early
     )
 
 

@@ -2,13 +2,15 @@
 
 from msgspec.structs import replace
 
-from roundlog.core.rulesets.srd5 import holds, packs
+from roundlog.core.rulesets.srd5 import holds, lost_turns, packs
 from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
 from roundlog.core.rulesets.srd5.effects import Active, exhaust, is_a_place, whole_spell
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, verb
 from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.use import Use
+
+_CURSE = "curse"
 
 
 @verb("ends")
@@ -27,13 +29,15 @@ def _ends(part: Part, use: Use, targets: Creatures) -> Steps | None:
             own.end()
         return None
     for target in targets:
-        for name in map(use.chosen, part.ends):
-            if _end_one(target, name, every=part.all) and not part.all:
+        names = list(map(use.chosen, part.ends))
+        for name in names:
+            reach = [name] if name == use.choice else names  # with no choice made, it does the most good
+            if _end_one(target, name, reach, every=part.all) and not part.all:
                 break
     return None
 
 
-def _end_one(target: Creature, name: str, *, every: bool) -> bool:
+def _end_one(target: Creature, name: str, reach: list[str], *, every: bool) -> bool:
     """A condition ends whole. Of the effects of a kind, such as curses, one ends unless `every` does."""
     if name == "exhaustion" and target.exhaustion:
         exhaust(target, target.exhaustion - 1)
@@ -44,9 +48,26 @@ def _end_one(target: Creature, name: str, *, every: bool) -> bool:
     found = [e for e in target.effects if name == e.name or (name in e.gives and _can_cure(e, name))]
     of_a_kind = [each for each in target.effects if name in _kinds(each)]
     of_a_kind = of_a_kind if every else [] if found else of_a_kind[:1]
-    for each in (*found, *map(whole_spell, of_a_kind)):
+    lessened = [each for each in found if _outlasts(each, name, reach)]
+    for each in lessened:
+        each.stop_giving(name)
+        lost_turns.lighten(each, name)
+    for each in (*[each for each in found if each not in lessened], *map(whole_spell, of_a_kind)):
         each.end()
+    if lessened:
+        target.remark(f"is {'still' if name in target.conditions else 'no longer'} {name}")
     return bool(found or of_a_kind)
+
+
+def _outlasts(effect: Active, condition: str, reach: list[str]) -> bool:
+    """Whether a cure takes just this condition, since nothing in its `reach` is what the rest hang on.
+
+    They hang on the first of the conditions, as paralysis does on a spider's poison, or else on a curse.
+    """
+    own = terms_of(effect).effect
+    first = () if _CURSE in own.tags else own.conditions[:1]
+    roots = effect.name, *first, *_kinds(effect)
+    return condition in own.conditions and not holds.is_a_hold(effect) and set(roots).isdisjoint(reach)
 
 
 def _can_cure(effect: Active, condition: str) -> bool:

@@ -25,3 +25,11 @@ def review(me: Creature) -> None:
         if costly := [n for n in (each.name, *each.gives) if (k := KNOWN.get(n)) and k.skip]:
             is_free = all(me.standing.holds_off(name, terms_of(each).words) for name in costly)
             each.set_skip(not (is_free or effects.is_immune(me, each.name)))
+
+
+def lighten(effect: effects.Active, cured: str) -> None:
+    """An effect gives its bearer's turns back once it has lost the last condition that cost them."""
+    costly = [name for name, known in KNOWN.items() if known.skip]
+    if cured in costly and "take turns" not in terms_of(effect).effect.cannot:
+        effect.set_skip(any(name in costly for name in (effect.name, *effect.gives)))
+        review(effect.bearer)

@@ -225,6 +225,11 @@ class Srd5(Rules[Creature, HouseRules]):
             opening = sorted([DeathSave(fighter), *opening], key=lambda step: not _heals(step))
         return *opening, *_answers("source turn start", fighter), *recharges
 
+    def start_turn_under(self, effect: Active) -> None:
+        """For one that counts as put on before its bearer's turn, which has already opened."""
+        opening = _answers("turn start", effect.bearer)
+        self.play_next([s for s in opening if isinstance(s, Fire) and s.use.effect == effect.id] or None)
+
     def turn_ended(self, fighter: Creature) -> Next:
         self._end_the_last_turn()
         steps = _answers("turn end", fighter) + _answers("source turn end", fighter)

@@ -85,3 +85,26 @@ def test_breaking_an_enchantment_ends_every_charm():
     lines = "until Ana; Ana: use break enchantment Bo"
     table = cast("dispel evil and good", "", lines, before, orc=knows("dominate person", type="fiend"))
     table.has(bo="-charmed, -dominated")
+
+
+VENOM = {"conditions": ["poisoned", "paralyzed"]}
+CURSE = {"name": "cursed", "conditions": ["charmed", "poisoned"], "tags": ["curse"]}
+ROAR = {"conditions": ["frightened", "deafened", "paralyzed"]}
+
+
+@pytest.mark.parametrize(
+    ("effect", "spell", "choice", "left", "next_up"),
+    [
+        (VENOM, "lesser restoration", "", "-poisoned, -paralyzed", "bo"),
+        (VENOM, "lesser restoration", "paralyzed", "poisoned, -paralyzed", "bo"),
+        (CURSE, "lesser restoration", "", "cursed, charmed, -poisoned", "bo"),
+        (CURSE, "greater restoration", "", "-cursed, -charmed, -poisoned", "bo"),
+        (ROAR, "lesser restoration", "", "frightened, deafened, -paralyzed", "bo"),
+        (ROAR, "heal", "", "frightened, -deafened, paralyzed", "imp"),
+    ],
+)
+def test_a_cure_ends_only_its_condition_and_what_hangs_on_that(effect, spell, choice, left, next_up):
+    touch = {"name": "touch", "effect": effect}
+    before = "until Orc; Orc: use touch Bo; until Ana"
+    table = cast(spell, f"Bo {choice}", "until Orc; Orc: end", before, orc={"actions": [touch]}).has(bo=left)
+    assert table.fight.status().prompts[0].fighter == next_up

@@ -174,3 +174,19 @@ def test_the_fleeing_spend_their_action_on_a_dash():
     with pytest.raises(Refusal, match="getting away"):
         table.play("Orc: dodge")
     table.play("gm: condition Orc restrained; Orc: dodge").has(orc="dodging")
+
+
+def _with_legendary(**action):
+    return arena(imp={"legendary": 3, "actions": [{"name": "decree", "cost": "legendary"} | action]})
+
+
+def test_a_legendary_command_before_its_target_acts_costs_one_turn():
+    table = _with_legendary(does="command", level=1).play("until Bo; Imp: use decree Bo grovel; 1")
+    table.has(bo="prone, -commanded")
+    assert table.fight.status().prompts[0].fighter == "imp"
+
+
+@pytest.mark.parametrize(("first", "left"), [("", "-blinded"), ("Bo: check athletics; 10", "blinded")])
+def test_a_legendary_effect_counts_the_open_turn_only_if_nothing_was_done_in_it(first, left):
+    table = _with_legendary(effect={"conditions": ["blinded"], "until": "target end"})
+    table.play(f"until Bo; {first}; Imp: use decree Bo").has(bo="blinded").play("Bo: end").has(bo=left)
