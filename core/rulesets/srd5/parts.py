@@ -128,4 +128,5 @@ def _failing(test: Test) -> str:
     if test.figure:
         return f"its {_FIGURES.get(test.figure, test.figure)} is too {'high' if '<' in test.sign else 'low'}"
     words = " or ".join(sorted(test.words)).replace("immune ", "immune to being ").replace("type ", "")
+    words = words.removeprefix("my ")
     return words if test.negated else f"not {words}"

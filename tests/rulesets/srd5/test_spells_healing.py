@@ -37,3 +37,9 @@ def test_greater_restoration_mends_one_loss_of_full_hp_or_in_2024_all(edition, f
     cast("greater restoration", "Bo", before=before, orc={"spells": ["harm"]}, **edition).has(
         bo=f"max {full}"
     )
+
+
+@pytest.mark.parametrize(("name", "hp"), [("heal", 86), ("mass heal", 100)])
+def test_a_cure_for_harm_heals_past_the_full_hp_that_harm_had_left(name, hp):
+    before = "until Orc; Orc: cast harm Bo; 1; all 6; until Ana"
+    cast(name, "Bo", before=before, orc={"spells": ["harm"]}).has(bo=f"{hp}, max 100, -harmed")
