@@ -98,6 +98,27 @@ def test_the_hidden_are_only_invisible(before, dice):
     )
 
 
+@pytest.mark.parametrize(
+    ("lines", "state"),
+    [
+        ("Ana: cast hold person Orc", "-hiding"),
+        ("Ana: cast hypnotic pattern Orc", "hiding"),
+        ("Ana: use subtle spell; Ana: cast hold person Orc", "hiding"),
+    ],
+)
+def test_only_a_spell_with_words_gives_a_hider_away(lines, state):
+    spells = ["hold person", "hypnotic pattern"]
+    sorcerer = {"class": "sorcerer", "level": 5, "spells": spells, "features": ["subtle spell"]}
+    revised(sorcerer).play(f"Ana: hide free; 15; {lines}; 20").has(ana=state)
+
+
+def test_a_blow_that_strikes_a_mirror_image_is_no_miss_to_study():
+    fight = revised({"features": ["studied attacks"]}, {"spells": ["mirror image"]})
+    fight.play("Ana: end; Orc: cast mirror image; until Ana; Ana: attack Orc; 19; 6 6 6").has(
+        orc="100, -studied"
+    )
+
+
 def test_someone_knocked_out_has_one_hp_until_they_are_healed():
     fight = revised(orc={"hp": 5}).play("Ana: attack Orc nonlethal; 10; 8").has(orc="1, stable")
     fight.play("gm: heal Orc 1").has(orc="2, up")
