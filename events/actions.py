@@ -2,6 +2,7 @@
 
 ANY = "*"  # in place of the option: it serves whatever is chosen
 SET_ASIDE = "?"  # in place of the option: it waits for a deed to take it up
+NO_DEED = "", "0"
 
 
 def aside(entry: int) -> str:
@@ -26,3 +27,19 @@ def awaits_a_choice(old: str, asked: str) -> bool:
 def others_in(action: str) -> list[str]:
     """Whoever else it involves. With nobody, that is one empty id."""
     return action.rpartition(":")[2].split(",")
+
+
+def entry_of(action: str) -> int:
+    """The entry whose word called for an aside."""
+    return int(action.split(":")[1])
+
+
+def turn_in(action: str) -> tuple[str, ...]:
+    """Its round and whose turn it is in, which stay the same when a ruling renumbers the turn's deeds."""
+    return tuple(action.split(":")[:2])
+
+
+def deed_in(action: str) -> tuple[str, str]:
+    """Whose turn it is in, and which of their turns and deeds. Before a round's first turn: `NO_DEED`."""
+    fighter, counts = action.split(":")[1:3]
+    return (fighter, ".".join(counts.split(".")[:2])) if fighter else NO_DEED

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from roundlog.events import commands as cmd
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import identity
 from roundlog.events.happenings import AnyHappening, Happening
@@ -228,7 +229,7 @@ class Sight:
         """A roll by a known fighter. An attack that awaits a defence shows its total, to choose by."""
         sheets = [roll.fighter, *(bonus.of for bonus in roll.bonuses if bonus.of)]
         open_ = self.sees_all or (not roll.secret and all(map(self.reads, sheets)))
-        to_beat = awaits_defence and roll.purpose == "attack" and not roll.secret
+        to_beat = awaits_defence and roll.purpose == purposes.ATTACK and not roll.secret
         return ev.Rolled(
             roll=roll.roll,
             fighter=roll.fighter,
@@ -347,7 +348,7 @@ class Sight:
             automatic=automatic,
             sealed=event.sealed,
             carried=event.carried,
-            interrupts=event.interrupts and "turn",  # what was being asked may be another's secret
+            interrupts=event.interrupts and purposes.TURN,  # what was being asked may be another's secret
             settled=event.settled,
             implied=event.implied and bool(option),
         )

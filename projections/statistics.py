@@ -1,13 +1,15 @@
 """Counting what happened: blows and damage along one line of play, and rolls across them all."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import aside
 from roundlog.events.entry import Entry
+from roundlog.events.purposes import Gift
 from roundlog.projections.sight import Seen
 
-_DEALT = ("harm", "healing", "temporary HP", "revival")
+_DEALT = get_args(Gift)
 
 
 def counted_in(event: Seen) -> Iterator[tuple[str, str, int]]:
@@ -30,7 +32,7 @@ def nobodys_rolls(events: Iterable[Seen]) -> Iterator[int]:
     words = set()
     for event in events:
         if isinstance(event, ev.Intervened) and not getattr(event.command, "from_", None):
-            words.add(f"gm:{event.entry}")
+            words.add(aside(event.entry))
         elif isinstance(event, ev.Rolled) and event.action in words and event.purpose in _DEALT:
             yield event.roll
 

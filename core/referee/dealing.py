@@ -1,14 +1,13 @@
 """An amount that the GM deals to some fighters, at once or when its dice are rolled."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
 from roundlog.core.kit import Fighter, Next, Result, Roll, Step, Throw, Together
 from roundlog.core.referee.agenda import in_turn
 from roundlog.events import vocabulary as ev
-
-Gift = Literal["harm", "healing", "temporary HP", "revival"]
+from roundlog.events.purposes import Gift
 
 
 class Deal(Struct, frozen=True):

@@ -10,6 +10,7 @@ from roundlog.core.referee import dealing
 from roundlog.core.referee.agenda import in_turn
 from roundlog.core.words.speaking import LIVING, Eligible, Gm, each, leading, once, refines, rollable
 from roundlog.events import commands as cmd
+from roundlog.events.purposes import Gift
 from roundlog.events.refusal import impossible
 
 _DOWN = Eligible(("coma", "stable", "out", "dead", "left"), "Use `gm: heal` for a fighter who is up.")
@@ -60,7 +61,7 @@ def kill(word: cmd.Kill, fighter: Fighter[Any], gm: Gm) -> None:
     fighter.become("dead")
 
 
-def _deal(what: dealing.Gift, amount: int | str, by: str | None, gm: Gm, kind: str = "") -> Next:
+def _deal(what: Gift, amount: int | str, by: str | None, gm: Gm, kind: str = "") -> Next:
     dealer = gm.fighter(by) if by else gm.fighters[0]
     deal = dealing.Deal(what, tuple(fighter.id for fighter in gm.fighters), by, kind)
     if isinstance(amount, int):

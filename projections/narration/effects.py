@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lists import counted
@@ -89,7 +90,7 @@ def change(modifier: ev.Modifier) -> str:
     how = " ".join(
         filter(None, [f"{modifier.plus:+}" if modifier.plus else "", steps, modifier.dice, modifier.tag])
     )
-    if modifier.purpose == "defence" and modifier.during:
+    if modifier.purpose == purposes.DEFENCE and modifier.during:
         return f"{how} defence"
     kind = "roll" if modifier.purpose == "any" else modifier.purpose
     return f"{how} {'every' if modifier.during else 'next'} {kind}"

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog.events import commands
+from roundlog.events import commands, purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import Happening
 from roundlog.events.stored import doc
@@ -135,7 +135,7 @@ class _LineWriter:
     def tell(self, event: Seen) -> None:
         match event:
             case ev.Rolled():
-                if event.purpose == "attack":
+                if event.purpose == purposes.ATTACK:
                     self.attacks[event.fighter] = event
                 self.say("roll", self.roll(event), event.roll)
             case ev.Decided(automatic="only"):

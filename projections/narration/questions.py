@@ -7,12 +7,20 @@ from typing import NamedTuple
 
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import awaits_a_choice, is_aside, others_in
+from roundlog.events.actions import NO_DEED, awaits_a_choice, deed_in, is_aside, others_in
 from roundlog.projections.narration.lists import listed
 from roundlog.projections.sight import Sight
 
 _WITH_IT = ("take", "keep")  # options that need an object to be read aloud
-_NAMED = ("attack", "damage", "healing", "recharge")  # rolls whose context is a name, and not a phrase
+_NAMED = (  # rolls whose context is a name, and not a phrase
+    purposes.ATTACK,
+    purposes.DAMAGE,
+    purposes.EXTRA_DAMAGE,
+    purposes.SHARED_DAMAGE,
+    purposes.HEALING,
+    purposes.RECHARGE,
+)
+_TOWARDS = {purposes.ATTACK: "on", purposes.DAMAGE: "to"}  # rolls that are aimed at someone
 _ONE_OF_TWO = {"kh1": "the higher counts", "kl1": "the lower counts"}
 _KEPT = {"h": "high", "l": "low"}
 _MOST_OPTIONS = 6
@@ -39,7 +47,7 @@ class Bounds(NamedTuple):
 
 def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: Bounds | None) -> str:
     """Such as `Thug aims a kick at you: 15. Block, dodge or take it?`"""
-    if prompt.purpose == "turn":
+    if prompt.purpose == purposes.TURN:
         asked = "what do you do?"
     elif number:
         asked = f"{options[0]} how many {number.name}, from {number.least} to {number.most}?"
@@ -56,7 +64,7 @@ def decision(prompt: ev.Prompted, sight: Sight, options: Sequence[str], number: 
 
 def _dice_kept(prompt: ev.Prompted, sight: Sight) -> str:
     """For someone who must choose again, and might otherwise hope for new dice or fear to lose good ones."""
-    if prompt.purpose != "turn" and sight.combat.phase != "initiative":
+    if prompt.purpose != purposes.TURN and sight.combat.phase != "initiative":
         return ""
     own = (old for old in sight.combat.carry if isinstance(old, ev.Rolled) and old.fighter == prompt.fighter)
     if any(old.dice and not old.secret and awaits_a_choice(old.action, prompt.action) for old in own):
@@ -67,11 +75,11 @@ def _dice_kept(prompt: ev.Prompted, sight: Sight) -> str:
 def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
     """Such as `Roll 1d20 for attack on Dex (+2 karate is added).`"""
     threat, dice = _threat(prompt, sight), _dice(prompt.dice)
-    towards = {"attack": "on", "damage": "to"}.get(prompt.purpose)
+    towards = _TOWARDS.get(prompt.purpose)
     other = _other(prompt, sight)
     whom = f" {towards} {sight.combat.fighters[other].name}" if other and towards and not threat else ""
     context = sight.context(prompt.context)
-    joint = ": " if prompt.purpose.endswith(_NAMED) or context[:1].isupper() else " "
+    joint = ": " if prompt.purpose in _NAMED or context[:1].isupper() else " "
     asked = joint.join(filter(None, [f"roll {dice} for {prompt.purpose}{whom}", context]))
     if prompt.begun:
         so_far = f"you have thrown {listed(prompt.begun.faces, 'and')} so far"
@@ -92,11 +100,9 @@ def headed(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> tuple[str, st
     """A prompt as a heading and a line under it: `Your attack, at Dex` and `Roll 1d20 + 2 karate.`"""
     threat, context = _threat(prompt, sight), sight.context(prompt.context)
     other = _other(prompt, sight)
-    at = (
-        f", at {sight.name(other)}" if other and not threat and prompt.purpose in ("attack", "damage") else ""
-    )
+    at = f", at {sight.name(other)}" if other and not threat and prompt.purpose in _TOWARDS else ""
     if not prompt.dice:
-        title = "Your turn" if prompt.purpose == "turn" else _sentences(threat or prompt.purpose)[:-1]
+        title = "Your turn" if prompt.purpose == purposes.TURN else _sentences(threat or prompt.purpose)[:-1]
         if prompt.purpose == purposes.HIT and not threat:
             title = f"You hit {sight.name(other)}" if other else "You hit"
         asked = f"{context}, what do you do?" if _is_a_phrase(context) else context
@@ -162,7 +168,8 @@ def _threat(prompt: ev.Prompted, sight: Sight) -> str:
             rf"(?<!\w){name}('s)?(?!\w| \d)", lambda found: "your" if found[1] else "you", seen.text
         )
     else:
-        target = prompt.action.rpartition(":")[2].partition(",")[2]  # such as the ally who is being shielded
+        rest = others_in(prompt.action)[1:]
+        target = rest[0] if len(rest) == 1 else ""  # such as the ally who is being shielded
         is_another = target != prompt.fighter and sight.knows(target)
         doing = f"attacks {combat.fighters[target].name if is_another else 'you'}"
     total = _to_beat(prompt, other, sight)
@@ -171,16 +178,10 @@ def _threat(prompt: ev.Prompted, sight: Sight) -> str:
 
 def _to_beat(prompt: ev.Prompted, attacker: str, sight: Sight) -> int | None:
     attack = sight.combat.attacks.get(attacker)
-    if attack is None or _deed(attack.action) not in (_deed(prompt.action), ("", "0")):
+    if attack is None or deed_in(attack.action) not in (deed_in(prompt.action), NO_DEED):
         return None  # under some rules, the defence is chosen first
-    defending = prompt.purpose == "defence" or (bool(prompt.dice) and sight.combat.phase == "defend")
+    defending = prompt.purpose == purposes.DEFENCE or (bool(prompt.dice) and sight.combat.phase == "defend")
     return sight.roll(attack, awaits_defence=defending).total
-
-
-def _deed(action: str) -> tuple[str, str]:
-    """Whose turn an action is in, and which of their turns and deeds. See `core.referee.actions`."""
-    fighter, counts = action.split(":")[1:3]
-    return fighter, ".".join(counts.split(".")[:2]) if fighter else "0"
 
 
 def _dice(dice: Sequence[int]) -> str:

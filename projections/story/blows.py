@@ -8,6 +8,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from roundlog.events import commands as cmd
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.entry import Entry
 from roundlog.events.happenings import SpellCast
@@ -214,9 +215,9 @@ def _title(
     deed = next(
         (e.spell for each in shown if type(e := each.event) is SpellCast and e.fighter == actor), deed
     )
-    is_aimed = any(type(each.event) is ev.Rolled and each.event.purpose == "attack" for each in shown)
+    is_aimed = any(type(each.event) is ev.Rolled and each.event.purpose == purposes.ATTACK for each in shown)
     asked = () if group.done else group.parts[-1].played.after.prompts.values()
-    is_aimed |= any((prompt.fighter, prompt.purpose) == (actor, "attack") for prompt in asked)
+    is_aimed |= any((prompt.fighter, prompt.purpose) == (actor, purposes.ATTACK) for prompt in asked)
     towards = "at" if is_aimed and deed != "attack" else "on"
     whom = f" {towards} {listed(map(name, targets), 'and', 3)}" if targets else ""
     return f"{name(actor)}'s {deed}{whom}"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import turn_in
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.lines import Line, narrate, sender
 from roundlog.projections.narration.lists import listed
@@ -269,5 +270,5 @@ def _signs(group: Group) -> set[Hashable]:
     rolls = {
         roll for each in events if type(each) is ev.Rolled for roll in (each.roll, each.replaces) if roll
     }
-    choices = [(e.fighter, e.text, *e.action.split(":")[:2]) for e in events if type(e) is ev.Decided]
+    choices = [(e.fighter, e.text, turn_in(e.action)) for e in events if type(e) is ev.Decided]
     return {*rolls, *choices[:1]}

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import is_aside, others_in
+from roundlog.events.actions import entry_of, is_aside, others_in
 from roundlog.events.entry import Entry
 from roundlog.projections.combat import EVOLVE, Combat, Combatant
 
@@ -180,9 +180,9 @@ class Grouping(Struct):
     def _asked_for(self, event: ev.Decided | ev.Rolled) -> str:
         fighter, chosen = event.fighter, type(event) is ev.Decided
         if is_aside(event.action):
-            return self._word(event.action.split(":")[1])
+            return self._word(entry_of(event.action))
         if type(event) is ev.Decided and is_out_of_turn(event):
-            if self._is(self.current, "action") and event.interrupts not in ("", "turn"):
+            if self._is(self.current, "action") and event.interrupts not in ("", purposes.TURN):
                 self.paused, self.current = (*self.paused, (event, self.current or "")), None
             return self._open("action", fighter)
         if self.paused and takes_up(event, self.paused[-1][0]):
@@ -194,20 +194,20 @@ class Grouping(Struct):
             return self.declared[fighter]
         if self._is(self.current, "round"):
             return self.current or ""
-        if chosen and event.purpose == "turn":
+        if chosen and event.purpose == purposes.TURN:
             self._drop_paused()
             return self._open("action", fighter)
-        if not chosen and event.purpose == "attack":
+        if not chosen and event.purpose == purposes.ATTACK:
             return self._attack(fighter, afresh=True)
         if not chosen and event.purpose == purposes.DEATH_SAVE:
             return self._open("effect", fighter)
         if self._is(self.current, "action"):
             return self.current or ""
-        follows_on = event.purpose == (purposes.FAILED_SAVE if chosen else "damage")
+        follows_on = event.purpose == (purposes.FAILED_SAVE if chosen else purposes.DAMAGE)
         if follows_on and self._is(self.current, "effect"):
             return self.current or ""  # such as a zone's damage, which its caster rolls
         if declared := self.declared.get(
-            fighter if event.purpose != "defence" else others_in(event.action)[0]
+            fighter if event.purpose != purposes.DEFENCE else others_in(event.action)[0]
         ):
             return declared
         return self._open("action", fighter) if chosen else self._effect(fighter)
@@ -236,7 +236,7 @@ class Grouping(Struct):
             return group.id
         return self._open("effect", fighter)
 
-    def _word(self, entry: int | str) -> str:
+    def _word(self, entry: int) -> str:
         id = f"e{entry}"
         return id if id in self.groups else self._begin(id, "word")
 
@@ -290,13 +290,13 @@ class Grouping(Struct):
     def _settle(self, combat: Combat) -> None:
         """At the end of an entry, a blow is done unless an open prompt may add to it."""
         actions = {
-            prompt.action.split(":")[1] for prompt in combat.prompts.values() if is_aside(prompt.action)
+            str(entry_of(prompt.action)) for prompt in combat.prompts.values() if is_aside(prompt.action)
         }
         for group in list(self.changed.values()):
             if group.sort == "word" and group.id in self.groups:
                 self._keep(replace(group, done=group.id[1:] not in actions))
         asked = [prompt for prompt in combat.prompts.values() if not is_aside(prompt.action)]
-        if asked and all(prompt.purpose == "turn" for prompt in asked) and self.phase != "initiative":
+        if asked and all(prompt.purpose == purposes.TURN for prompt in asked) and self.phase != "initiative":
             self._close(self.current)
             self._drop_paused()
         elif self.paused and any(takes_up(prompt, self.paused[-1][0]) for prompt in asked):
@@ -326,6 +326,6 @@ def is_out_of_turn(event: ev.AnyEvent) -> bool:
 
 def takes_up(event: ev.Decided | ev.Rolled | ev.Prompted, interruption: ev.Decided) -> bool:
     """Whether it asks or answers the question that an action out of turn cut into."""
-    of_its_own = event.fighter == interruption.fighter and event.purpose in ("attack", "damage")
+    of_its_own = event.fighter == interruption.fighter and event.purpose in (purposes.ATTACK, purposes.DAMAGE)
     same_fighters = others_in(event.action) == others_in(interruption.action)
     return event.purpose == interruption.interrupts and same_fighters and not of_its_own

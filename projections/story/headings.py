@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.projections.narration.lines import bracketed, round_name
 from roundlog.projections.narration.lists import listed, with_ranges
@@ -36,7 +37,7 @@ def initiative(round: int, shown: Sequence[Shown]) -> Phrase:
     rest = []
     for each in shown:
         match event := each.event:
-            case ev.Rolled(purpose="initiative"):
+            case ev.Rolled(purpose=purposes.INITIATIVE):
                 totals.setdefault(event.fighter, []).extend([] if event.total is None else [str(event.total)])
             case ev.OrderSet():
                 order = event.order

@@ -2,6 +2,7 @@
 
 from itertools import dropwhile, takewhile
 
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.projections.story import rulings
 from roundlog.projections.story.blows import BlowView
@@ -31,4 +32,4 @@ def label_of(history: BlowHistory, seq: int, view: BlowView) -> str:
 
 def _is_later_play(event: object) -> bool:
     """An answer may set off the tactics, or the play that a ruling was holding."""
-    return (type(event) is ev.Decided and event.purpose == "turn") or type(event) is ev.RoundStarted
+    return (type(event) is ev.Decided and event.purpose == purposes.TURN) or type(event) is ev.RoundStarted

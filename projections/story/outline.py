@@ -41,7 +41,7 @@ def _is_harm(event: Seen) -> bool:
 
 
 def is_damage(roll: ev.Rolled) -> bool:
-    return roll.purpose in ("damage", purposes.EXTRA_DAMAGE)
+    return roll.purpose in (purposes.DAMAGE, purposes.EXTRA_DAMAGE)
 
 
 class Outline:
@@ -117,8 +117,8 @@ class Outline:
 
     def is_stopped(self, ended: ev.ConditionRemoved) -> bool:
         """Whether its bearer's own choice says so, as `stops concentrating` does."""
-        choices = [(e.fighter, e.text) for e in self.events if type(e) is ev.Decided]
-        return (ended.fighter, f"stops {ended.name}") in choices
+        choices = (e for e in self.events if type(e) is ev.Decided and e.fighter == ended.fighter)
+        return any(purposes.family_of(each.option) == (purposes.STOP, ended.name) for each in choices)
 
     def is_overtaken(self, ended: ev.ConditionRemoved) -> bool:
         """Whether all that it gave is left to another effect, which the same blow ends too."""
@@ -162,7 +162,8 @@ class Outline:
 
     def is_for_an_area(self, roll: ev.Rolled) -> bool:
         """One roll for several wounds, none of which shows what it came to."""
-        if roll.purpose != "damage" or roll.total is None or roll.secret or self.word or self.resolved >= 0:
+        is_seen = roll.total is not None and not roll.secret
+        if roll.purpose != purposes.DAMAGE or not is_seen or self.word or self.resolved >= 0:
             return False
         wounds = [event for event in self.events if isinstance(event, ev.HpChanged | HealthChanged)]
         is_plain = any(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from roundlog.events import commands as cmd
+from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.projections.narration.lines import sender
 from roundlog.projections.narration.rolls import as_written
@@ -59,7 +60,7 @@ def what_it_does(ruled: ev.Ruled, name: Name) -> str:
     was, now, why = ruled.was, ruled.now, f' ("{ruled.reason}")' if ruled.reason else ""
     roll = input_called(was, name) if was else f"{name(ruled.fighter)}'s roll"
     if bonus := _granted(ruled):
-        to = "" if bonus.purpose == "attack" else f" to {roll}"
+        to = "" if bonus.purpose == purposes.ATTACK else f" to {roll}"
         return _amount(bonus) + to + ("" if bonus.name == "GM" else f" for {bonus.name}") + why
     match ruled.verdict:
         case "bonus":
@@ -141,8 +142,8 @@ def input_called(played: ev.Input, name: Name) -> str:
         return f"the GM's {_WORDS_AS_NOUNS.get(verb, f'“{verb}”')}"
     if isinstance(played, ev.Rolled):
         return f"{name(played.fighter)}'s {'secret roll' if played.secret else played.purpose}"
-    verb, _, named = played.option.partition(" ")
-    is_named = named and verb in ("cast", "use", "add")  # as in `cast bless`
+    family, named = purposes.family_of(played.option)
+    is_named = named and family in (purposes.CAST, purposes.USE, purposes.ADD)
     option = named if is_named else _OPTIONS_AS_NOUNS.get(played.option, played.option)
     return f"{name(played.fighter)}'s {'declaration' if played.sealed else option}"
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import turn_in
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat
@@ -262,7 +263,7 @@ def _nearest(asked: _Asked, index: dict[Hashable, _Told]) -> _Told | None:
 def _deed_of(event: ev.AnyEvent) -> Hashable:
     """What a choice or a word is known by while it is held. A ruling may renumber the deeds of a turn."""
     if isinstance(event, ev.Decided):
-        return event.fighter, event.option, *event.action.split(":")[:2]
+        return event.fighter, event.option, turn_in(event.action)
     return event.entry if isinstance(event, ev.Intervened) else None
 
 

@@ -9,7 +9,7 @@ from roundlog.core.referee.actions import Action
 from roundlog.core.referee.carry import inputs_among
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
-from roundlog.events.actions import is_aside
+from roundlog.events.actions import entry_of, is_aside
 from roundlog.events.entry import Entry
 from roundlog.events.refusal import Refusal, impossible
 from roundlog.projections.record import rolls_among
@@ -119,7 +119,7 @@ class Past:
     def action(self, place: EventAt, roll: ev.Rolled) -> tuple[EventAt, list[EventAt]]:
         """Where a roll's action begins, and the choices made for it, the one that began it first."""
         if is_aside(roll.action):
-            word = self.entry(int(roll.action.split(":")[1]))
+            word = self.entry(entry_of(roll.action))
             return word, [word]
         turn, before, declared = Action.of(roll.action).turn, list[EventAt](), list[EventAt]()
         for earlier in self._backwards(before=place):
