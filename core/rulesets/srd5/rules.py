@@ -25,14 +25,15 @@ from roundlog.core.kit import (
     slug,
 )
 from roundlog.core.rulesets.srd5 import (
+    ability_checks,
     attacks,
+    consequences,
     d20,
     damage,
     effects,
     endings,  # noqa: F401  # its verbs
     falling,
     gm_words,
-    holds,
     levels,
     lost_turns,
     migration,
@@ -44,7 +45,6 @@ from roundlog.core.rulesets.srd5 import (
     rolling,
     saves,
     settled,
-    shelter,
     showing,
     tactics,
     turn,
@@ -52,22 +52,24 @@ from roundlog.core.rulesets.srd5 import (
     zones,
 )
 from roundlog.core.rulesets.srd5.book import Book
+from roundlog.core.rulesets.srd5.consequences import set_off
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.falling import DeathSave
 from roundlog.core.rulesets.srd5.language.shorthand import verbs_of
-from roundlog.core.rulesets.srd5.language.words import ABILITIES, KINDS, SKILLS, When
-from roundlog.core.rulesets.srd5.moments import Answer, Moment, may_be_answered, option_name
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, KINDS, SKILLS
+from roundlog.core.rulesets.srd5.moments import Answer, option_name
 from roundlog.core.rulesets.srd5.order import Initiative, LineUp, arrive
 from roundlog.core.rulesets.srd5.parts import Do
-from roundlog.core.rulesets.srd5.performing import Fire, responses
+from roundlog.core.rulesets.srd5.performing import Fire
 from roundlog.core.rulesets.srd5.repertoire import repertoire_of
 from roundlog.core.rulesets.srd5.sheet import HouseRules, Setup, Sheet
-from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
+from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.unused import unused
-from roundlog.core.rulesets.srd5.use import Use, is_asked
+from roundlog.core.rulesets.srd5.use import is_asked
 
 _WITH_STEPS = (
+    ability_checks,
     attacks,
     damage,
     falling,
@@ -191,7 +193,7 @@ class Srd5(Rules[Creature, HouseRules]):
         if self.round == 1:
             for fighter in () if self.is_revised else self.surprised():
                 fighter.add_condition("surprised")
-            opening = [step for each in self.order for step in _answers("initiative", each)]
+            opening = [step for each in self.order for step in set_off("initiative", each)]
         return (
             Together([Initiative(each) for each in self.order if each.initiative is None]),
             LineUp(),
@@ -220,19 +222,19 @@ class Srd5(Rules[Creature, HouseRules]):
         if fighter.lately and self.is_revised:  # only its own turn keeps a rage up
             fighter.lately = ()
         recharges = recovery.start_turn(fighter)
-        opening = _answers("turn start", fighter)
+        opening = set_off("turn start", fighter)
         if fighter.status == "coma":  # a player orders what happens at once, and would be healed first
             opening = sorted([DeathSave(fighter), *opening], key=lambda step: not _heals(step))
-        return *opening, *_answers("source turn start", fighter), *recharges
+        return *opening, *set_off("source turn start", fighter), *recharges
 
     def start_turn_under(self, effect: Active) -> None:
         """For one that counts as put on before its bearer's turn, which has already opened."""
-        opening = _answers("turn start", effect.bearer)
+        opening = set_off("turn start", effect.bearer)
         self.play_next([s for s in opening if isinstance(s, Fire) and s.use.effect == effect.id] or None)
 
     def turn_ended(self, fighter: Creature) -> Next:
         self._end_the_last_turn()
-        steps = _answers("turn end", fighter) + _answers("source turn end", fighter)
+        steps = set_off("turn end", fighter) + set_off("source turn end", fighter)
         if fighter.lately:
             fighter.lately = ()
         return steps
@@ -323,55 +325,13 @@ class Srd5(Rules[Creature, HouseRules]):
         return True
 
     def condition_added(self, condition: Active) -> None:
-        shelter.review(condition)
-        me, standing = condition.bearer, condition.bearer.standing
-        self.watch(me)
-        if "concentrate" in standing.cannot and condition.name != CONCENTRATING:
-            me.remove_condition(CONCENTRATING)
-        if "act" in standing.cannot and me.up:
-            holds.release_holds(me)
-        if "be reached" in standing.cannot:
-            holds.break_grapples(me)
-        if "incapacitated" in standing.conditions and me.up:
-            self.play_next(_answers("incapacitated", me) or None)
-        if "unconscious" in (condition.name, *condition.gives):
-            effects.knock_prone(me)
-        if condition.name == "exhaustion":
-            me.exhaustion = me.exhaustion or 1
-        if terms_of(condition).effect.immune:
-            lost_turns.review(me)
+        consequences.of_beginning(condition)
 
     def condition_ended(self, condition: Active) -> Next:
-        me, terms = condition.bearer, terms_of(condition)
-        effects.let_go_of(condition)
-        holds.after_ending(condition)
-        shelter.review(condition)
-        if condition.name == "surprised" and me is self.whose_turn:
-            me.was_surprised = True
-        if terms.effect.immune:
-            lost_turns.review(me)
-        figures = terms.figures | {"count": terms.count}
-        origin = Use(me, packs.ANY_ACTION, terms.words, figures, condition.source)
-        last = [me.standing.use_of(each, origin) for each in terms.effect.actions if "ended" in each.triggers]
-        return [Fire(use, (me,)) for use in last if use.holds(use.action.if_)] or None
+        return consequences.of_ending(condition)
 
     def disengage(self, fighter: Creature) -> None:
-        """A creature that falls keeps nothing up, and one that is gone takes its effects with it."""
-        if fighter.up:
-            return
-        fighter.successes = fighter.failures = 0
-        self.play_next(_answers("dropped", fighter) or None)
-        if fighter.status == "dead":
-            fighter.died = self.round
-            self.play_next(_answers("death", fighter) or None)
-        holds.release_holds(fighter)
-        for effect in fighter.effects:
-            terms = terms_of(effect)
-            if terms.effect.single:
-                fighter.fell = self.this_turn
-            is_passing = terms.shape or (effect.parent and not fighter.is_present and not terms.effect.single)
-            if effect.name == CONCENTRATING or is_passing:
-                effect.end()
+        consequences.of_falling(fighter)
 
     # The GM, the tactics and the faces.
 
@@ -415,7 +375,3 @@ class Srd5(Rules[Creature, HouseRules]):
 
 def _heals(step: Step) -> bool:
     return isinstance(step, Fire) and "heal" in verbs_of(step.use.action)
-
-
-def _answers(when: When, subject: Creature) -> list[Step]:
-    return responses(Moment(when, subject)) if may_be_answered(when, subject) else []

@@ -28,7 +28,7 @@ _CONCENTRATION = Action(name="concentration", when="damaged")
 
 @verb("save")
 def _save(part: Part, use: Use, targets: Creatures) -> Steps:
-    return _asked(saves_against(part, use, targets), part)
+    return together(saves_against(part, use, targets), part)
 
 
 def saves_against(part: Part, use: Use, targets: Creatures) -> list["Save"]:
@@ -45,7 +45,7 @@ def saves_against(part: Part, use: Use, targets: Creatures) -> list["Save"]:
     return [Save(target, use.me, use, _better_save(target, part), dc, against) for target in targets]
 
 
-def _asked(rolls: Sequence["Save"], doing: Part) -> Steps:
+def together(rolls: Sequence["Save"], doing: Part) -> Steps:
     """A lone roll leads straight to what follows it. Several are made together, and that waits for all."""
     if len(rolls) == 1:
         return [replace(rolls[0], doing=doing)]
@@ -64,15 +64,6 @@ def _threats_of(use: Use) -> Words:
     names = effect.name, *effect.gives, *terms_of(effect).effect.tags
     inner = [each.name for each in effect.children if terms_of(each).effect.inner]
     return tuple([f"against {name}" for name in (*names, *inner)])
-
-
-@verb("check")
-def _check(part: Part, use: Use, targets: Creatures) -> Steps:
-    if part.contest:
-        return [Contest(use.me, target, use, part) for target in targets]
-    dc = use.figure("dc") if part.dc is None else use.number(part.dc, targets[0])
-    checks = [Check(target, use.me, use, best_check(target, part.check), dc) for target in targets]
-    return _asked(checks, part)
 
 
 def best_check(me: Creature, checks: tuple[str, ...]) -> str:
@@ -256,37 +247,6 @@ class FreeCheck(Roll, frozen=True):
 
     def rolled(self, result: Result) -> None:
         d20.use_up(self.fighter.standing.bearing_on("check", None, check_words(self.fighter, self.what)))
-
-
-class Contest(Roll, frozen=True):
-    """The user rolls first. A tie leaves things as they were, so the target needs only to reach that."""
-
-    purpose = "check"
-    heeds_natural = False
-
-    fighter: Creature
-    target: Creature
-    use: Use
-    doing: Part
-
-    def context(self) -> Context:
-        return Context(self.use.action.name)
-
-    def throw(self) -> Throw:
-        me, contest = self.fighter, self.doing.contest
-        if contest in SKILLS or contest in ABILITIES:
-            return check_throw(me, contest, self.target)
-        edges = d20.own_changes(self.use, "check", self.target, self.use.words)
-        return d20.throw(edges, (), self.use.number(contest), self.use.action.name)
-
-    def rolled(self, result: Result) -> Next:
-        me, target, use, doing = self.fighter, self.target, self.use, self.doing
-        d20.use_up(me.standing.bearing_on("check", target, check_words(me, doing.contest)))
-        if not target.can_act and "athletics" in doing.check:  # the helpless cannot wrestle
-            return *do(use, doing.fail, (target,)), *wrestling.answers(use, (target,))
-        return Check(
-            target, me, use, best_check(target, doing.check), result.total, ("contest",), doing=doing
-        )
 
 
 class Verdict(Step, frozen=True):
