@@ -115,7 +115,7 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
     params: dict[str, Any] = {}
     asks: tuple[str, ...] = ()
     if action.targets or action.area:
-        harmful, most = is_harmful(action), paying.most_targets(paying.at_level(use, paying.levels(use)[-1]))
+        harmful, most = is_harmful(action), paying.most_at_any_level(use)
         anyone = me.anyone("dead") if action.only.startswith("dead") else me.anyone()
         anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful and sparing else ()))
         if sparing and (barred := off_limits(use)):

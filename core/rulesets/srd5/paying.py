@@ -41,6 +41,13 @@ def most_targets(use: Use) -> int:
     return count
 
 
+def most_at_any_level(use: Use) -> int:
+    """A higher slot is not always the roomiest, since twinning is paid for up to a level."""
+    slots = levels(use)
+    slots = slots if "targets" in use.me.standing.changes else slots[-1:]
+    return max([most_targets(at_level(use, slot)) for slot in slots])
+
+
 def _has_one_attack(me: Creature) -> bool:
     """In 2014, being slowed limits a spell's rays too. In 2024 it limits only the Attack action."""
     return "multiattack" in me.standing.cannot and not me.rules.is_revised and me is me.rules.whose_turn
@@ -62,11 +69,12 @@ def _slots_instead(use: Use) -> list[int]:
 
 
 def lowest_level(use: Use, targets: int = 1, named: int = 0) -> int:
-    """The lowest slot that will do for so many targets, from any that was `named` upwards."""
+    """The lowest slot that will do for so many targets, from any that was `named` upwards, or else below."""
     slots = [named, *[slot for slot in use.me.slots_for(use) if slot > named]] if named else levels(use)
     if use.action.area or targets <= 1:
         return slots[0]
-    enough = (slot for slot in slots if most_targets(at_level(use, slot)) >= targets)
+    lower = [slot for slot in reversed(levels(use)) if slot < named]
+    enough = (slot for slot in slots + lower if most_targets(at_level(use, slot)) >= targets)
     return next(enough, named or slots[-1])
 
 
@@ -115,6 +123,15 @@ def pay(use: Use, *, with_a_slot: bool) -> None:
             me.rules.refresh_next_turn(me)
         elif action.pool or count > 1:
             me.record(told.Spent(action.supply, count, me.left[action.supply]))
+
+
+def own_up_to_level(use: Use, expected: int) -> None:
+    """Say so if a spell's targets or form took another level than was `expected`."""
+    slot = use.figures["slot"]
+    if expected and expected != slot:
+        fault, other = ("low", "higher") if expected < slot else ("high", "lower")
+        why = f"at level {slot}, since level {expected} is too {fault} for that"
+        use.me.remark(f"casts it {f'at a {other} level' if use.me.secret else why}")
 
 
 def refund_slot(use: Use) -> None:

@@ -73,9 +73,7 @@ def perform(use: Use, targets: Creatures, *, free: bool = False, **choices: Any)
     if action.level is None or action.cost == "hit":
         return release(use, targets)
     me.record(told.SpellCast(action.name, use.figures["slot"], slot))
-    if 0 < (least := named or least) < use.figures["slot"]:
-        why = f"at level {use.figures['slot']}, since level {least} is too low for that"
-        me.remark(f"casts it {'at a higher level' if me.secret else why}")
+    paying.own_up_to_level(use, named or least)
     casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=action.name)
     if chances := responses(casting):
         return *chances, Release(me, use, targets, refund=slot and me.rules.is_revised)
@@ -146,7 +144,8 @@ def _as_it_is_cast(use: Use, targets: Creatures) -> Steps:
 def _rays(use: Use, targets: Creatures) -> Steps:
     """An attack or a save for each ray; or, for darts that never miss, one volley at each target."""
     action = use.action
-    count = paying.most_targets(use) if action.rays > 1 or action.upcast == "ray" else 1
+    has_several = action.rays > 1 or (action.upcast == "ray" and use.figures.get("up"))
+    count = paying.most_targets(use) if has_several else 1
     if count == len(targets) == 1 and action.is_attack:
         return do(replace(use, attack_number=1), parts_of(action), reached(use, targets))
     rays = [targets[ray % len(targets)] for ray in range(max(count, len(targets)))] if targets else []
