@@ -15,7 +15,7 @@ from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_ans
 from roundlog.core.rulesets.srd5.parts import Steps
 from roundlog.core.rulesets.srd5.performing import Fire, next_response, responses
 from roundlog.core.rulesets.srd5.saves import concentration_save
-from roundlog.core.rulesets.srd5.standing import Bearing
+from roundlog.core.rulesets.srd5.standing import Bearing, terms_of
 from roundlog.core.rulesets.srd5.use import Words
 
 if TYPE_CHECKING:
@@ -152,6 +152,17 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
     return steps
 
 
+def drop(me: Creature, by: Creature) -> list[Step]:
+    """After being set to 0 HP with no damage, as by a death glare."""
+    while shape := me.shape:
+        shape.end()
+        if not terms_of(shape).effect.keeps_own_hp:  # only the shape's HP are gone
+            return []
+    fall = Fall(me, by.id, 0, (), was_up=True)
+    chances = responses(Moment("would drop", me, by, (), {"dealt": 0}))
+    return [*chances, fall] if chances else fall.fall()
+
+
 class Fall(Step, frozen=True):
     """After damage that leaves a creature at 0 HP, unless a trigger has saved it."""
 
@@ -163,8 +174,10 @@ class Fall(Step, frozen=True):
 
     def play(self, rules: "Srd5") -> Next:
         me = self.fighter
-        is_spared = me.hp or (me.status == "stable" and (self.was_up or me.sheet.regeneration_revives))
-        return None if is_spared or not me.is_present else self.fall()
+        is_spared = me.status == "stable" and (self.was_up or me.sheet.regeneration_revives)
+        if me.hp:
+            return None
+        return self.credit() if is_spared or not me.is_present else self.fall()
 
     def fall(self) -> list[Step]:
         me, words = self.fighter, self.words
@@ -180,5 +193,10 @@ class Fall(Step, frozen=True):
                 _fail(me, 2 if "critical" in words else 1)
         if self.was_up and me.is_present:
             effects.knock_prone(me)
+        return self.credit()
+
+    def credit(self) -> list[Step]:
+        """Bringing someone to 0 HP counts even if they will rise again, as a troll does."""
+        me = self.fighter
         by = next((each for each in me.rules.fighters if each.id == self.by), None) if self.by else None
-        return responses(Moment("kill", by, me, words)) if by and self.was_up else []
+        return responses(Moment("kill", by, me, self.words)) if by and self.was_up else []

@@ -38,7 +38,7 @@ def _hp(part: Part, use: Use, targets: Creatures) -> Steps:
                 if was_dead and target.exhaustion and target.rules.is_revised:
                     effects.exhaust(target, target.exhaustion - 1)
             elif had:
-                steps += falling.Fall(target, use.dealer.id, 0, (), was_up=True).fall()
+                steps += falling.drop(target, use.dealer)
     return steps
 
 

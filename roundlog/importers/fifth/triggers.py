@@ -103,7 +103,7 @@ def _when_hurt_by(draft: Draft, found: Found) -> None:
     r"instead$"
 )
 def _relentless(draft: Draft, found: Found) -> None:
-    draft.answer("would drop", f"dealt <= {found['most']}", targets=0)
+    draft.answer("would drop", f"dealt >= 1, dealt <= {found['most']}", targets=0)
     draft.add(hp=1, to="self")
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .props import CHARMING, FIRE, ORC_BREATHES, SCARE, having
+from .props import CHARMING, FIRE, ORC_BREATHES, SCARE, having, told
 
 # Bard
 
@@ -77,6 +77,20 @@ def test_a_twinned_spell_has_two_targets():
     fight.play("15; 1 1; 15; 2 2").has(orc=98, imp=96, ana="sorcery points=5")
 
 
+@pytest.mark.parametrize("level", ["", "level=3"])
+def test_a_spell_is_twinned_at_the_level_paid_for_though_there_are_higher_slots(level):
+    fight = sorcerer("twinned spell", "guiding bolt", slots=[2, 2, 2])
+    fight.play(f"Ana: use twinned spell amount=1; Ana: cast guiding bolt Orc, Imp {level}")
+    fight.play("15; all 1; 15; all 2").has(orc=96, imp=92, ana="sorcery points=5, level 1 slots=1")
+    assert ("level 3 is too high" in told(fight)) == bool(level)
+
+
+def test_a_twinned_beam_does_not_strike_one_target_twice():
+    fight = having("twinned spell", 3, spells=["eldritch blast"], **CHARMING)
+    fight.play("Ana: use twinned spell amount=1; Ana: cast eldritch blast Orc; 15; 4").has(orc=96)
+    fight.asks(ana="+end")
+
+
 @pytest.mark.parametrize("kind", ["distant", "extended"])
 def test_other_metamagic_costs_its_point(kind):
     sorcerer(f"{kind} spell").play(f"Ana: use {kind} spell").has(ana="sorcery points=5")
@@ -112,6 +126,12 @@ def test_dark_ones_blessing_and_luck():
         ana="temp 7"
     )
     having("dark one's own luck", orc=FIRE).play(f"{ORC_BREATHES}; 8; Ana: dark ones own luck; 7").has(ana=90)
+
+
+def test_dropping_a_troll_earns_dark_ones_blessing_once():
+    troll = {"hp": 1, "regeneration": 10, "regeneration_revives": True}
+    fight = having("dark one's blessing", 4, orc=troll, **CHARMING).play("Ana: hit Orc 1").has(ana="temp 7")
+    fight.play("gm: hurt Ana 5; Ana: hit Orc 1").has(ana="temp 2")
 
 
 def test_fiendish_resilience():

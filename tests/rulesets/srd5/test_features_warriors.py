@@ -200,6 +200,33 @@ def test_quivering_palm():
     monk(17, "quivering palm").play(f"{struck}; 16; all 1").has(orc="86, -quivering")
 
 
+GLARE = {"actions": [{"name": "glare", "cost": "free", "do": [{"hp": 0}]}]}
+
+
+@pytest.mark.parametrize(
+    ("victim", "after"),
+    [
+        ({"regeneration": 10, "regeneration_revives": True}, "stable"),
+        ({"features": ["relentless endurance"]}, 1),
+        ({"features": ["misty escape"]}, "left"),
+        ({"features": ["undead fortitude"]}, "dead"),
+        ({"features": ["relentless"]}, "dead"),
+    ],
+)
+def test_a_drop_to_0_hp_is_answered_by_whatever_needs_no_damage(victim, after):
+    having("evasion", orc=victim, **GLARE).play("Ana: use glare Orc").has(orc=after)
+
+
+def test_a_drop_to_0_hp_only_ends_a_wild_shape():
+    fight = having("wild shape", 2, orc=GLARE).play("Ana: use wild shape wolf; until Orc; Orc: use glare Ana")
+    fight.has(ana="100, up, -wild shape, -prone")
+
+
+def test_a_death_ward_answers_only_damage():
+    fight = arena({"spells": ["death ward"]}, GLARE)
+    fight.play("Ana: cast death ward Bo free; until Orc; Orc: use glare Bo").has(bo=0)
+
+
 # Ranger
 
 

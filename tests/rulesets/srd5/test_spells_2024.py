@@ -10,6 +10,7 @@ from .props import REVISED, told
 
 UNDEAD = {"orc": {"type": "undead"}}
 HURT_UNDEAD = {"bo": {"type": "undead"}, "before": "gm: hurt Bo 90"}
+GLARE = {"actions": [{"name": "glare", "do": [{"hp": 0}]}]}
 SMALL = {"orc": {"cr": "1"}}
 HIT = "until Ana; Ana: attack Orc; 10"
 ORC_HITS = "until Orc; Orc: attack Ana; 15"
@@ -120,6 +121,7 @@ PLAYED = [
     ("confusion", "Orc", "2", {"orc": "confused"}),
     ("conjure minor elementals", "Orc", f"{HIT}; 1; 4 4", {"orc": 91}),
     ("conjure woodland beings", "Orc", "Ana: disengage; until Orc; Orc: end; 19; all 2", {"orc": 95}),
+    ("death ward", "Bo", "Orc: use glare Bo", {"bo": "1, -death ward"}, {"orc": GLARE}),
     ("faithful hound", "", "Ana: use faithful hound Orc; 2; all 2", {"orc": 92}),
     ("freedom of movement", "Ana, Bo", "", {"bo": "freedom of movement"}),
     ("guardian of faith", "Orc", "2", {"orc": 80}),
