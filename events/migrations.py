@@ -49,6 +49,13 @@ def purpose_today(rules: str, purpose: str) -> str:
     return _RENAMED_ROLLS.get((rules, purpose), purpose)
 
 
+def choice_today(rules: str, option: str, values: Json) -> tuple[str, Json]:
+    """How an old choice is now made. Help that named nobody took the action and did no more."""
+    if (rules, option) == ("srd5", "help") and not values.get("ally"):
+        return "act", {"text": "help"} | {name: value for name, value in values.items() if name != "ally"}
+    return option, values
+
+
 @cache
 def _decoder(kind: type) -> Callable[[bytes], Any]:
     return msgspec.json.Decoder(kind).decode

@@ -6,20 +6,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from roundlog.core.referee import Play
-from roundlog.core.referee.actions import CLOSING, Action, Turn, anywhere_in_its_turn, loosened
+from roundlog.core.referee.actions import Action, Turn
 from roundlog.core.referee.carry import Amendment, inputs_among
 from roundlog.core.referee.referee import Start
 from roundlog.events import commands as cmd
-from roundlog.events import limits, purposes
+from roundlog.events import limits
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.entry import ENGINE, Entry
-from roundlog.events.migrations import purpose_today
 from roundlog.events.refusal import Refusal
 from roundlog.projections.combat import Combat, fold
 from roundlog.projections.record import rolls_among
 from roundlog.projections.secrecy import first_played, lineups
-from roundlog.replay.rulings.earlier import with_closings_marked
+from roundlog.replay.rulings.earlier import in_present_terms, with_closings_marked
 from roundlog.replay.rulings.past import EventAt
 from roundlog.replay.situation import Draft, Situation
 from roundlog.replay.timeline import opening_of
@@ -134,12 +133,14 @@ def gathered(entries: Sequence[Entry], now: Situation) -> LaterPlay:
     onto = entries[0].onto or 0
     combat = now.timeline.combat_at(onto)
     start, inputs = Start(combat, () if onto else opening_of(entries[0])), list[ev.Input]()
+    other_rules = False
     for entry in entries:
         before, combat = combat, fold(combat.copy(), entry.events)
+        other_rules = other_rules or now.referee.must_migrate(combat)
         inputs += _inputs_of(entry, before, combat)
     if not all(is_todays(entry, now) for entry in entries):
         # What a ruling holds is left out, or the question that it waits on would take the next die.
-        inputs = _in_present_terms(with_closings_marked(inputs, entries), start, now)
+        inputs = in_present_terms(with_closings_marked(inputs, entries), start, now, other_rules=other_rules)
     return LaterPlay(onto, start, [*inputs, *combat.carry])
 
 
@@ -188,49 +189,6 @@ def _inputs_of(entry: Entry, before: Combat, after: Combat) -> Iterator[ev.Input
 
 def _is_early(played: ev.Input, asking: Combat) -> bool:
     return any(is_aside(each.action) and each.action != played.action for each in asking.prompts.values())
-
-
-def _in_present_terms(inputs: list[ev.Input], start: Start, now: Situation) -> list[ev.Input]:
-    """Learn what today's rules ask each old answer and die for, by playing them unchanged and in order."""
-
-    def is_asked_for(old: ev.Input) -> bool:
-        return not isinstance(old, ev.Intervened) and not is_aside(old.action)
-
-    def renamed(old: ev.Input) -> ev.Input:
-        purpose = purpose_today(now.combat.opened.rules, old.purpose)
-        if purpose == old.purpose or not isinstance(old, ev.Rolled) or is_aside(old.action):
-            return old
-        return replace(old, purpose=purpose, action=loosened(loosely(old)))
-
-    def loosely(old: ev.Input) -> str:
-        is_placed = not is_asked_for(old) or Action.of(old.action).deed == CLOSING
-        if not is_placed and old.purpose == purposes.FAILED_SAVE:  # it named the caster, and no longer does
-            return loosened(anywhere_in_its_turn(old.action))
-        return old.action if is_placed else anywhere_in_its_turn(old.action)
-
-    def unreached(old: ev.Input) -> str:
-        """A new question stops the rehearsal, and what lies beyond it must still find its place."""
-        return loosely(old) if is_asked_for(old) and _is_of_no_attack(old) else old.action
-
-    # Each gets a `first` of its own, to know it by.
-    inputs = [replace(renamed(old), first=replace(old.first or ev.FirstPlayed(0))) for old in inputs]
-    rehearsal = now.referee.rehearse(start, [replace(old, action=loosely(old)) for old in inputs])
-    asked = {id(each.first): each.action for each in inputs_among(rehearsal.events)}
-    broken = set[Turn]()  # where a deed fell away, the rehearsal miscounts those that follow it
-    for old in filter(is_asked_for, inputs):
-        if (turn := Action.of(old.action).turn) in broken:
-            asked.pop(id(old.first), None)
-        elif old.purpose == "turn" and turn.fighter and id(old.first) not in asked:
-            broken.add(turn)
-    return [replace(old, action=asked.get(id(old.first)) or unreached(old)) for old in inputs]
-
-
-def _is_of_no_attack(old: ev.Input) -> bool:
-    """Such as a save to concentrate. An attack's dice keep their counts, so that no other takes them."""
-    if not isinstance(old, ev.Rolled) or old.purpose in ("attack", "damage", purposes.EXTRA_DAMAGE):
-        return False
-    was = Action.of(old.action)
-    return bool(was.turn.fighter) and (old.fighter == was.turn.fighter or old.purpose == purposes.DEATH_SAVE)
 
 
 def _spare_dice(
