@@ -1,6 +1,6 @@
 """Whether a campaign's own chain is sound, and explains every character who enters a fight."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -27,7 +27,7 @@ from roundlog.replay.campaign.view import rules_revision
 from roundlog.replay.snapshots import EVERY, OwnSnapshots
 from roundlog.replay.verify.chain import links
 from roundlog.replay.verify.findings import CampaignCheck, Fault, Unchecked, Unsound
-from roundlog.replay.verify.rules import LoadRules
+from roundlog.replay.verify.rules import LoadRules, numbered
 
 _FEWEST_CHECKED = 8  # of the entries that lead up to a fight which is checked alone
 
@@ -55,21 +55,23 @@ class RosterCheck:
     def inspect(self, campaign: CampaignRow, upto: int, sending: int = 0) -> CampaignCheck:
         """With the entry that first sent anyone into a fight, it checks only from the fight before that."""
         since = self._lead_up(campaign, sending) if sending else 0
-        seq, doubts, faults = since, Counter[str](), list[Fault]()
+        seq, rolls, earlier, faults = since, 0, list[int](), list[Fault]()
         self._absent.clear()
         self._revisions.clear()
         stored = CampaignTimeline(self._store, campaign.name)
         try:
             chain = CampaignChain(self._store, campaign, since)
             for _, frame in chain.links(upto):
-                doubts["rolls"] += check_dice(frame)
-                doubts["earlier"] += not self._check_entry(frame, chain.timeline)
+                rolls += check_dice(frame)
+                if not self._check_entry(frame, chain.timeline):
+                    earlier.append(frame.entry.seq)
                 if frame.entry.seq % EVERY == 0:
                     faults += _false_snapshot(stored, frame)
                 seq = frame.entry.seq
         except Unsound as unsound:
             faults.insert(0, unsound.in_campaign(campaign.name, seq + 1))
-        return CampaignCheck(campaign.name, seq, tuple(faults[:2]), tuple(self._unchecked(doubts, since)))
+        unchecked = tuple(self._unchecked(rolls, earlier, since))
+        return CampaignCheck(campaign.name, seq, tuple(faults[:2]), unchecked)
 
     def arrivals(self, fight: FightRow) -> tuple[list[Fault], list[Unchecked]]:
         """Of those who do not join a fight unhurt from a sheet.
@@ -103,7 +105,7 @@ class RosterCheck:
         faults = [Unsound("roster", problem, "\n".join(wrong[n])).at(fight.id, n) for n in sorted(wrong)]
         doubt = "The HP and state that fighters brought from a fight or a roster that this log lacks."
         unchecked = [Unchecked("survivors", doubt)] * trusted
-        return faults[:1], unchecked + [_played_differently(len(earlier))] * bool(earlier)
+        return faults[:1], unchecked + ([_played_differently(sorted(earlier))] if earlier else [])
 
     def _lead_up(self, campaign: CampaignRow, sending: int) -> int:
         with past_damage():
@@ -113,13 +115,13 @@ class RosterCheck:
                     return entry.seq
         return 0
 
-    def _unchecked(self, doubts: Counter[str], since: int) -> Iterator[Unchecked]:
+    def _unchecked(self, rolls: int, earlier: list[int], since: int) -> Iterator[Unchecked]:
         for name in sorted(self._absent):
             yield Unchecked("rules_absent", f"What {name} gives back after a fight or a rest.")
-        if rolls := doubts["rolls"]:
+        if rolls:
             how = "with real dice, or with no secret committed to beforehand"
             yield Unchecked("between_fights", f"{counted(rolls, 'roll')} made between fights {how}.")
-        if earlier := doubts["earlier"]:
+        if earlier:
             yield _played_differently(earlier)
         if since:
             told = "Verifying the whole campaign checks them."
@@ -300,9 +302,12 @@ def _joins_as_enrolled(sent: Member, joined: FighterJoined) -> bool:
     return (sent.name, who.hidden, who.secret) == (joined.name, joined.hidden, joined.secret)
 
 
-def _played_differently(entries: int) -> Unchecked:
-    told = f"that today's rules play differently. Use their own release, such as {RELEASES[2]}."
-    return Unchecked("other_revision", f"{counted(entries, 'entry', 'entries')} {told}")
+def _played_differently(entries: list[int]) -> Unchecked:
+    return Unchecked(
+        "other_revision",
+        f"Whether the rules of the time gave {numbered(entries)}, which today's rules play differently. "
+        f"To check, use the release of that time, such as {RELEASES[2]}.",
+    )
 
 
 def _unlike(due: ev.State, said: ev.State) -> list[str]:

@@ -57,6 +57,20 @@ def outcomes(events: Iterable[ev.AnyEvent], gauges: Collection[str]) -> list[obj
     ]
 
 
+def without_new_conditions(
+    played: Iterable[ev.AnyEvent], recorded: Iterable[ev.AnyEvent], gauges: Collection[str]
+) -> list[ev.AnyEvent]:
+    """What was a gauge alone, as exhaustion was, may now be a condition too. The gauge is still compared."""
+    new = set(gauges).difference(map(_condition_in, recorded))
+    return [event for event in played if _condition_in(event) not in new]
+
+
+def _condition_in(event: ev.AnyEvent) -> str:
+    if isinstance(event, ev.ConditionAdded):
+        return event.condition.name
+    return event.name if isinstance(event, ev.ConditionRemoved) else ""
+
+
 def _outcome(value: object) -> object:
     if (fields := _COMPARED.get(type(value))) is None:
         return value

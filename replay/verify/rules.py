@@ -28,7 +28,7 @@ from roundlog.replay.snapshots import Moment
 from roundlog.replay.timeline import Timeline, opening_of
 from roundlog.replay.verify.dice import is_drawn
 from roundlog.replay.verify.findings import Unchecked, Unsound
-from roundlog.replay.verify.outcomes import ReplayedTimeline, outcomes
+from roundlog.replay.verify.outcomes import ReplayedTimeline, outcomes, without_new_conditions
 
 LoadRules = Callable[[str], lineup.AnyRules]
 
@@ -137,12 +137,21 @@ class RulesCheck:
             if exactly:
                 _compare_events(recorded, draft.events)
             gauges = draft.after.opened.gauges
-            _compare_events(outcomes(recorded, gauges), outcomes(draft.events, gauges))
+            played = without_new_conditions(self._after_migrating(moment, draft), recorded, gauges)
+            _compare_events(outcomes(recorded, gauges), outcomes(played, gauges))
             self._own.replayed[entry.seq] = draft.events
         _compare_command(draft, entry)
         if self._recording.lacks_dice:
             raise Unsound("rules", "lacks an engine roll that the rules call for")
         self._own_combat = draft.after
+
+    def _after_migrating(self, moment: Moment, draft: Draft) -> Sequence[ev.AnyEvent]:
+        """Bringing a recorded state into today's terms is no part of what an old entry did."""
+        if self._referee is None or not draft.events or not isinstance(draft.events[0], ev.Migrated):
+            return draft.events
+        migration = self._referee.migrated(moment.combat).events
+        is_that = list(draft.events[: len(migration)]) == migration
+        return draft.events[len(migration) :] if is_that else draft.events
 
     def _take_on_trust(self, seq: int) -> None:
         """The replay goes on from what was recorded."""
@@ -200,15 +209,19 @@ class RulesCheck:
             self._absent.append(Unchecked("rules_absent", f"Whether the rules give these events: {why}."))
 
 
-def _left_to(rules: str, revision: Revision, entries: list[int]) -> Unchecked:
+def numbered(entries: Sequence[int]) -> str:
+    """Such as `entries 2 to 4 and 7`."""
     runs = [[seq for _, seq in run] for _, run in groupby(enumerate(entries), lambda at: at[1] - at[0])]
     spans = [str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs]
-    which = f"entr{'y' if len(entries) == 1 else 'ies'} {listed(spans, 'and', most=len(spans))}"
+    return f"entr{'y' if len(entries) == 1 else 'ies'} {listed(spans, 'and', most=len(spans))}"
+
+
+def _left_to(rules: str, revision: Revision, entries: list[int]) -> Unchecked:
     release = RELEASES.get(revision.engine, "a later roundlog")
     copy = ", in a copy of the log from before it was upgraded" if revision.engine < ENGINE else ""
     return Unchecked(
         "other_revision",
-        f"Whether the rules of the time gave {which}, which today's rules play differently. "
+        f"Whether the rules of the time gave {numbered(entries)}, which today's rules play differently. "
         f"To check, use {release} with version {revision.rules} of {rules}{copy}.",
     )
 
