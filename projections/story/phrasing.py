@@ -5,7 +5,6 @@ and any other event has the words that `narration` gives it.
 """
 
 from collections.abc import Sequence
-from itertools import pairwise, starmap
 
 from msgspec.structs import replace
 
@@ -17,23 +16,14 @@ from roundlog.projections.narration.lines import bracketed
 from roundlog.projections.narration.states import states
 from roundlog.projections.story import wounds
 from roundlog.projections.story.clauses import Clause, Phrase, joined
+from roundlog.projections.story.old_saves import with_saves_told
 from roundlog.projections.story.outline import Outline, is_damage
 from roundlog.projections.story.shown import Shown, named_in
 
 
 def sentence(shown: Sequence[Shown]) -> Phrase:
     """Such as `Thug hits Dex (18 against 10) for 4: 16 → 12`."""
-    return _Sentence([*shown[:1], *starmap(_as_a_save, pairwise(shown))]).phrase()
-
-
-def _as_a_save(before: Shown, each: Shown) -> Shown:
-    """Formats 1 and 2 gave a save's outcome as a remark, which does not say whose DC its working holds."""
-    remark, roll = each.event, before.event
-    if type(remark) is ev.Remarked and type(roll) is ev.Rolled and roll.purpose == purposes.SAVE:
-        verdict = remark.text.rpartition(" ")[2]
-        if remark.about == (roll.fighter,) and verdict in ("saves", "fails"):
-            return replace(each, event=Saved("", verdict == "saves", fighter=roll.fighter))
-    return each
+    return _Sentence(with_saves_told(shown)).phrase()
 
 
 def _is_settled_by(roll: ev.Rolled, outcome: Happening) -> bool:
