@@ -8,6 +8,7 @@ from roundlog.core.kit import Next
 from roundlog.core.rulesets.srd5 import effects
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Change, Effect
+from roundlog.core.rulesets.srd5.language.shorthand import escape_in_words
 from roundlog.core.rulesets.srd5.language.words import Ability, Changed
 from roundlog.core.rulesets.srd5.resuming import resumed
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Terms
@@ -38,7 +39,7 @@ def migrate(rules: "Srd5", steps: list[dict[str, Any]]) -> Next:
         convert_effects(me)
         failed[me.id] = me.take_fact("failed_against") or {}
         me.take_fact("countered")
-        if me.take_fact("cannot_regenerate"):
+        if me.take_fact("cannot_regenerate") and me.is_present and me.sheet.regeneration:
             me.add_effect("not regenerating")
         me.used = tuple(me.take_fact("tried") or ())
         if rest := me.take_fact("routine"):
@@ -59,6 +60,8 @@ def convert_effects(me: Creature) -> None:
         if "cause" not in (stored := effect.data(dict) or {}):
             continue
         old, source = convert(stored, _OldTerms), effect.source
+        if source and not old.escape and (old.cause, source) not in converted:
+            old.escape = _escape_from(source, old.cause)
         first = converted.setdefault((old.cause, source), effect)  # what came together goes together
         parent = (
             first if first is not effect else source.concentration if source and old.concentration else None
@@ -73,6 +76,12 @@ def convert_effects(me: Creature) -> None:
                 parent.set_data(Terms(Effect(actions=(effects.again(spell),)), lingers=True))
     if me.exhaustion and not any(each.name == "exhaustion" and each.data(dict) for each in me.effects):
         effects.exhaust(me, me.exhaustion, is_told=True)
+
+
+def _escape_from(holder: Creature, cause: str) -> int:
+    """An imported monster had its grapple's DC only in its wording."""
+    named = (each for each in holder.sheet.actions if each.name == cause)
+    return next(filter(None, map(escape_in_words, named)), 0)
 
 
 def _terms(old: _OldTerms, name: str, rolls: dict[str, int | str], *, repeats: bool) -> Terms:

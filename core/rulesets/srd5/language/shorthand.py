@@ -1,5 +1,6 @@
 """An action's flat fields, spelt out as parts; and what can be told about an action from its parts."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from roundlog.core.rulesets.srd5.language.words import MINUTE
 Parts = tuple[Part, ...]
 
 ANY_WEAPON = ("weapon", "melee", "ranged", "same weapon")  # what `use` may say in place of a name
+_ESCAPE = re.compile(r"escape DC ([1-9]\d?)\b|DC ([1-9]\d?) Strength check")
 
 
 @lru_cache(maxsize=4096)
@@ -77,6 +79,15 @@ def _extra_action(action: Action) -> Iterator[Part]:
     yield Part(apply=owed, if_="target not acting")
 
 
+def escape_in_words(action: Action) -> int | None:
+    """The DC to break a hold, where only the action's `text` gives it."""
+    holds = {"grappled", "restrained"}.intersection(
+        (action.condition,) if isinstance(action.condition, str) else action.condition
+    )
+    found = _ESCAPE.search(action.text) if holds and not action.repeat else None
+    return int(found[1] or found[2]) if found else None
+
+
 def _effect(action: Action) -> Effect | None:
     named = (action.condition,) if isinstance(action.condition, str) else action.condition
     conditions = tuple([name.lower() for name in named if name])
@@ -95,6 +106,8 @@ def _effect(action: Action) -> Effect | None:
         until=own.until or action.until,
         escape=own.escape or action.escape,
     )
+    if not (effect.escape or action.effect) and (dc := escape_in_words(action)):
+        effect = replace(effect, escape=dc, escape_with=() if "grappled" in conditions else ("str",))
     if not (effect.escape or action.effect) and action.save:
         if "grappled" in conditions:
             effect = replace(effect, escape="dc")
