@@ -142,7 +142,8 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
     steps: list[Step] = []
     if left_over >= 0 and me.is_present:
         fall = Fall(me, by.id if by else "", left_over, words, was_up)
-        chances = answers("would drop", me, by) if me.sheet.regeneration_revives or me.up else []
+        has_a_chance = (me.sheet.regeneration_revives or me.up) and not fall.stops_at_one_hp
+        chances = answers("would drop", me, by) if has_a_chance else []
         steps += [*chances, fall] if chances else fall.fall()
     if change.amount and LOST not in words:
         me.note(WOUNDED)
@@ -172,6 +173,15 @@ class Fall(Step, frozen=True):
     words: Words
     was_up: bool
 
+    @property
+    def knocks_out(self) -> bool:
+        return self.was_up and "nonlethal" in self.words and "melee" in self.words
+
+    @property
+    def stops_at_one_hp(self) -> bool:
+        """In 2024 a knockout is no drop to 0 HP, so nothing that answers such a drop answers it."""
+        return self.knocks_out and self.fighter.rules.is_revised
+
     def play(self, rules: "Srd5") -> Next:
         me = self.fighter
         is_spared = me.status == "stable" and (self.was_up or me.sheet.regeneration_revives)
@@ -181,9 +191,9 @@ class Fall(Step, frozen=True):
 
     def fall(self) -> list[Step]:
         me, words = self.fighter, self.words
-        if self.was_up and "nonlethal" in words and "melee" in words:
+        if self.knocks_out:
             me.become("stable")
-            if me.rules.is_revised:
+            if self.stops_at_one_hp:
                 me.set_hp(1, working="knocked out")
         elif not (me.sheet.hero or (self.was_up and SPARING in words)) or self.left_over >= me.max_hp:
             me.become("dead")
@@ -193,7 +203,7 @@ class Fall(Step, frozen=True):
                 _fail(me, 2 if "critical" in words else 1)
         if self.was_up and me.is_present:
             effects.knock_prone(me)
-        return self.credit()
+        return [] if self.stops_at_one_hp else self.credit()
 
     def credit(self) -> list[Step]:
         """Bringing someone to 0 HP counts even if they will rise again, as a troll does."""

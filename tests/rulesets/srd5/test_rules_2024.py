@@ -119,6 +119,17 @@ def test_a_blow_that_strikes_a_mirror_image_is_no_miss_to_study():
     )
 
 
+@pytest.mark.parametrize(("edition", "state"), [(2014, "1, up"), (2024, "1, stable")])
+def test_relentless_endurance_resists_a_knockout_only_if_that_is_a_drop(edition, state):
+    fight = arena(orc={"hp": 5, "features": ["relentless endurance"]}, options={"edition": edition})
+    fight.play("Ana: attack Orc nonlethal; 10; 8").has(orc=state)
+
+
+def test_a_knockout_earns_no_dark_ones_blessing():
+    fight = revised({"features": ["dark one's blessing"]}, {"hp": 5})
+    fight.play("Ana: attack Orc nonlethal; 10; 8; gm: hurt Ana 1").has(ana=99)
+
+
 def test_someone_knocked_out_has_one_hp_until_they_are_healed():
     fight = revised(orc={"hp": 5}).play("Ana: attack Orc nonlethal; 10; 8").has(orc="1, stable")
     fight.play("gm: heal Orc 1").has(orc="2, up")
