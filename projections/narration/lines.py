@@ -85,6 +85,11 @@ def working(roll: ev.Rolled) -> str:
     return text
 
 
+def rolling(roll: ev.Rolled) -> str:
+    """What follows the roller's name, such as `rolls for damage: d8 [4] (table dice)`."""
+    return f"rolls for {roll.purpose}: {working(roll)}{_provenance(roll)}"
+
+
 def means_dying(status: ev.CombatantStatus, opened: ev.FightOpened) -> bool:
     """Where a coma keeps its place in the order, its turns go on death saves."""
     return status == "coma" and status in opened.keep_place
@@ -126,8 +131,7 @@ class _LineWriter:
             self.before = replace(self.before, opened=self.sight.combat.opened, round=round)
 
     def name(self, fighter: str) -> str:
-        found = self.sight.combat.fighters.get(fighter)
-        return found.name if found else fighter
+        return self.sight.name(fighter)
 
     def say(self, kind: Kind, text: str, roll: int | None = None) -> None:
         self.lines.append(Line(kind, text, roll))
@@ -233,8 +237,7 @@ class _LineWriter:
         return f"{self.name(event.fighter)} {event.text}"
 
     def roll(self, event: ev.Rolled) -> str:
-        text = f"r{event.roll} {self.name(event.fighter)} rolls for {event.purpose}: {working(event)}"
-        return text + _provenance(event)
+        return f"r{event.roll} {self.name(event.fighter)} {rolling(event)}"
 
     def attack(self, event: ev.AttackResolved) -> None:
         roll = self.attacks.get(event.attacker)

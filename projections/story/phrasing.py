@@ -12,7 +12,7 @@ from roundlog.events import commands as cmd
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.happenings import Happening, Resisted, Saved, SpellCast, Used
-from roundlog.projections.narration.lines import bracketed
+from roundlog.projections.narration.lines import bracketed, rolling
 from roundlog.projections.narration.states import states
 from roundlog.projections.story import wounds
 from roundlog.projections.story.clauses import Clause, Phrase, joined
@@ -89,13 +89,13 @@ class _Sentence:
                     self.quote(each.name(fighter) if fighter else "", line)
 
     def decision(self, place: int, event: ev.Decided, name: str) -> None:
-        if event.option.startswith("add ") and self.add_to_hit(
-            event.fighter, event.text.removeprefix("adds ")
-        ):
+        family, member = purposes.family_of(event.option)
+        is_a_rider = member and family == purposes.ADD
+        if is_a_rider and self.add_to_hit(event.fighter, event.text.removeprefix("adds ")):
             return
         first, self.has_chosen = not self.has_chosen, True
         # An attack's result would not tell which spell it was, or which option of a family such as `use`.
-        named = first and (event.fighter in self.blow.spells.values() or len(event.option.split()) > 1)
+        named = first and (event.fighter in self.blow.spells.values() or bool(member))
         is_working = place < self.blow.wounded or self.blow.leads_to_damage(place)
         passed = (place < self.blow.resolved and not named) or (not first and is_working)
         if event.option == purposes.END and event.automatic:
@@ -155,7 +155,7 @@ class _Sentence:
     def roll(self, place: int, event: ev.Rolled, each: Shown) -> None:
         name, after = each.name(event.fighter), self.blow.after(place)
         self.totals[event.fighter, event.purpose] = event.total
-        if event.purpose == "attack":
+        if event.purpose == purposes.ATTACK:
             self.attack = event
         if isinstance(after, Happening) and after.settles_a_roll and _is_settled_by(event, after):
             return
@@ -176,7 +176,7 @@ class _Sentence:
         if is_working and not (self.hits and self.blow.is_all_that_shows_of_a_wound(place, event)):
             return
         if event.secret or isinstance(self.blow.word, cmd.FreeRoll):  # the dice are all that there is to it
-            self.quote(name, each.told()[0].removeprefix(f"r{event.roll} "))
+            self.say(name, rolling(event))
         elif type(after) is ev.TempHpSet:
             pass
         elif event.total is None:
@@ -187,7 +187,7 @@ class _Sentence:
         elif resists:
             fared = f"{event.purpose} {event.total}"
             self.saves[event.fighter] = fared, f"{name}: {fared}"
-        elif event.purpose == "attack" and self.clauses and self.clauses[-1].subject == name:
+        elif event.purpose == purposes.ATTACK and self.clauses and self.clauses[-1].subject == name:
             self.say(name, f"rolls {event.total}")
         elif self.hits and is_damage(event):
             dealt = f"{event.total} {event.purpose}"
@@ -207,11 +207,12 @@ class _Sentence:
         defence = "" if event.number is None else event.against
         figures = wounds.figures(event, total, defence if event.defended else "")
         clause = self.say(attacker, f"{critical}{verb}{target}", figures)
-        if event.weapon and event.weapon not in self.blow.spells:
+        names_weapon = bool(event.weapon) and event.weapon not in self.blow.spells
+        if names_weapon:
             clause.brief += f" with their {event.weapon}"
         clause.detail = wounds.figures(event, total, defence)
         self.choice = None
-        self.last_hit = wounds.Hit(clause, clause.spoken, event.attacker) if event.hit else None
+        self.last_hit = wounds.Hit(clause, clause.spoken, event.attacker, names_weapon) if event.hit else None
         if self.last_hit:
             self.hits[event.target] = self.last_hit
 

@@ -13,6 +13,7 @@ class Hit(Struct):
     clause: Clause
     spoken: str
     attacker: str
+    names_weapon: bool  # as its headline does in `with their sword`
     wounds: list[ev.HpChanged] = []
     resisted: str = ""
     has_rider: bool = False
@@ -22,7 +23,7 @@ class Hit(Struct):
         harm, clause = self.clause.spoken.removeprefix(self.spoken), self.clause
         self.spoken += f" {'and' if self.has_rider else 'with'} {rider}"
         clause.spoken = self.spoken + harm
-        clause.brief += f" {'and' if ' with ' in clause.brief else 'with'} {rider}"
+        clause.brief += f" {'and' if self.names_weapon or self.has_rider else 'with'} {rider}"
         self.has_rider = True
 
     def accounts_for(self, event: ev.HpChanged, *, has_saved: bool) -> bool:
