@@ -213,7 +213,7 @@ class Damage(Roll, frozen=True):
         """It is named for its source, so that a ruling which takes one away leaves the others their dice."""
         done, own = self.harms[: len(self.totals)], self.harms[len(self.totals)].of
         nth = sum([harm.of == own for harm in done])
-        source = own or (self.use.action.name if self.use.answers else "")
+        source = own or (f"{self.use.action.name} {self.use.event_part}".strip() if self.use.answers else "")
         after_a_save = (
             "save" if "attack" in self.use.words and any(w[:5] == "save:" for w in self.use.event) else ""
         )
@@ -334,7 +334,9 @@ class Wound(Step, frozen=True):
         notes = [f"{amount} {kind}".strip() for kind, amount in taken.items()] if len(taken) > 1 else []
         is_halved = target in damage.halved or "half" in ways or "half" in use.words
         is_unbidden = bool(use.effect and use.action.triggers)  # no choice in the story names its cause
-        words = *use.words, *[SPARING for part in (doing.then if doing else ()) if part.become == "stable"]
+        words = *use.words, *[SPARING for each in (doing.then if doing else ()) if each.become == "stable"]
+        if part := replace(damage, totals=()).part:  # what answers it is known by that, as by its attack
+            words = *words, f"/{part}"
         how = ["halved"] * is_halved + ["already down"] * (target.hp == 0)
         following = target.wound(
             total,

@@ -133,11 +133,12 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
     """`left_over` is the damage beyond 0 HP; it is negative if some HP are left, or none were lost."""
     by, words = change.by, change.tags + ("outright",) * (me.sheet.hero and left_over >= me.max_hp)
     number = next((int(tag[1:]) for tag in words if tag[:1] == "#"), 0)
+    part = next((tag[1:] for tag in words if tag[:1] == "/"), "")
 
     def answers(when: When, subject: Creature, other: Creature | None) -> list[Step]:
         if not may_be_answered(when, subject):
             return []
-        return responses(Moment(when, subject, other, words, {"dealt": change.amount}, number))
+        return responses(Moment(when, subject, other, words, {"dealt": change.amount}, number, part=part))
 
     steps: list[Step] = []
     if left_over >= 0 and me.is_present:

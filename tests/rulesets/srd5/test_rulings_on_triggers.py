@@ -1,0 +1,38 @@
+"""A sting wounds twice. If a ruling makes the first too slight to answer, the second keeps its own."""
+
+import pytest
+
+from .arena import arena
+
+STING = {
+    "name": "sting",
+    "to_hit": 5,
+    "damage": "1d8 piercing",
+    "save": "con",
+    "dc": 15,
+    "save_damage": "1d8 poison",
+}
+MOMENTS = pytest.mark.parametrize("when", ["would be damaged", "damaged"])
+
+
+def stung(when, **trigger):
+    hide = {"name": "tough hide", "when": when, "if": "dealt >= 4", "targets": 0} | trigger
+    return arena(ana={"actions": [STING]}, orc={"actions": [hide]}).play("Ana: attack Orc; 15; 6")
+
+
+@MOMENTS
+def test_an_answer_stays_with_the_damage_that_it_was_given_for(when):
+    table = stung(when, cost="reaction", condition="bristling")
+    table.play("Orc: take; 2; 8; Orc: tough hide; gm: correct r6 1").has(orc=91).has(orc="bristling")
+
+
+@MOMENTS
+def test_a_triggers_die_stays_with_the_damage_that_it_was_rolled_for(when):
+    table = stung(when, do=[{"lose": "1d6"}], targets=1)
+    table.play("1; 2; 8; 5").has(ana=94).play("gm: correct r6 1").has(orc=91, ana=95)
+
+
+@MOMENTS
+def test_so_does_the_damage_that_a_trigger_deals_back(when):
+    table = stung(when, damage="1d6 fire", targets=1)
+    table.play("1; 2; 8; 5").has(ana=94).play("gm: correct r6 1").has(orc=91, ana=95)
