@@ -1,6 +1,6 @@
 """The referee of one fight. It keeps nothing between commands but caches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from roundlog.core import words
 from roundlog.core.dice.drawing import Dice, NoDice
 from roundlog.core.dice.notation import describe
-from roundlog.core.kit import Decision, OutOfTurn, Roll, Tactic, durations
+from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, Roll, Tactic, durations
 from roundlog.core.kit.fighter import welcome
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.grammar import Word
@@ -240,6 +240,24 @@ class Referee:
     def rehearse(self, start: Start, inputs: Sequence[ev.Input]) -> Play:
         """Play these again, with nothing rolled or chosen beyond them."""
         return self.carry_over(cmd.Start(), start, inputs, NoDice(), 0, stops=True)
+
+    def rehearse_idly(self, start: Start, inputs: Sequence[ev.Input]) -> Play:
+        """As `rehearse`, but those on automatic do nothing where they have no old choice that stands.
+
+        What the tactics would choose is not recorded, so `verify` could not come to the same.
+        """
+        decisions, tactic = self.procedure.decisions, self.procedure.decisions.tactic
+
+        def idle(decision: Decision, options: Mapping[str, Option]) -> Choice:
+            plain = [name for name, each in options.items() if not each.params]
+            passing = [name for name in plain if name in self._scene.rules.passing]
+            return Choice((passing or plain)[-1]) if plain else tactic(decision, options)
+
+        decisions.tactic = idle
+        try:
+            return self.rehearse(start, inputs)
+        finally:
+            decisions.tactic = tactic
 
     def resolve(self, word: cmd.Word, combat: Combat) -> cmd.Word:
         """The GM's word with its names as the log keeps them, were it given in that state."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from roundlog.core.referee import Referee
-from roundlog.core.referee.actions import Action, fits
+from roundlog.core.referee.actions import CLOSING, Action, Turn, fits
 from roundlog.core.referee.carry import awaits_faces, inputs_among
 from roundlog.core.referee.referee import Start
 from roundlog.events import purposes
@@ -24,14 +24,16 @@ def deed_by_deed(referee: Referee, start: Start, inputs: Sequence[ev.Input]) -> 
     for deed in _deeds(inputs):
         held, answered = [*filter(_is_the_gms, held), *deed], set[tuple[str, str, str]]()
         while True:
-            play = referee.rehearse(start, held)
+            play = referee.rehearse_idly(start, held)
             today |= {id(each.first): each for each in inputs_among(play.events) if each.first}
             start, held = Start(play.combat), list(play.combat.carry)
             new = _new_question(play.combat)
             if new is None or (new.fighter, new.purpose, new.action) in answered:
                 break
             answered.add((new.fighter, new.purpose, new.action))
-            if not new.dice:
+            if own := next((old for old in held if _is_of_the_reaction(old, new)), None):
+                held = [replace(old, action=new.action) if old is own else old for old in held]
+            elif not new.dice:
                 held = _with_an_answer(new, held)
             elif own := next((old for old in deed if _was_borrowed(old, today, new)), None):
                 held = [replace(own, action=new.action), *held]
@@ -58,10 +60,19 @@ def _is_the_gms(old: ev.Input) -> bool:
 
 
 def _new_question(combat: Combat) -> ev.Prompted | None:
-    """A choice of what to do is one only if the next deed is of a later turn."""
-    is_behind = any(map(_begins_a_deed, combat.carry))
+    """A choice of what to do is one only if old play has gone on beyond that turn."""
+    to_come = (Action.of(old.action) for old in combat.carry if not is_aside(old.action))
+    is_behind = any(each.turn != Turn.now(combat) or each.deed == CLOSING for each in to_come)
     asked = (each for each in combat.prompts.values() if not is_aside(each.action))
     return next((each for each in asked if each.purpose != "turn" or is_behind), None)
+
+
+def _is_of_the_reaction(old: ev.Input, prompt: ev.Prompted) -> bool:
+    """One that cut into an action between turns, whose dice and answers were not told from that action's."""
+    if isinstance(old, ev.Intervened) or is_aside(old.action) or awaits_faces(old):
+        return False
+    unnamed = str(Action.of(prompt.action)._replace(option=""))
+    return Action.of(old.action).deed == CLOSING and _is_for(old, replace(prompt, action=unnamed))
 
 
 def _was_borrowed(old: ev.Input, today: dict[int, ev.Input], prompt: ev.Prompted) -> bool:
@@ -104,5 +115,5 @@ def _with_faces(prompt: ev.Prompted, held: Sequence[ev.Input]) -> list[ev.Input]
     return [mild, *held]
 
 
-def _is_for(old: ev.Rolled, prompt: ev.Prompted) -> bool:
+def _is_for(old: ev.Rolled | ev.Decided, prompt: ev.Prompted) -> bool:
     return (old.fighter, old.purpose) == (prompt.fighter, prompt.purpose) and fits(old.action, prompt.action)

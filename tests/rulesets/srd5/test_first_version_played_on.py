@@ -43,6 +43,10 @@ def test_the_attacks_beyond_a_new_question_keep_their_dice(ruled_on):
     assert ruled_on("beyond").play("Orc: take; Orc: take").has(orc=50).fight.status().turn == "orc"
 
 
+def test_a_reaction_within_a_legendary_action_keeps_its_dice(ruled_on):
+    assert ruled_on("nested").has(orc=55).fight.status().turn == "bo"
+
+
 def test_help_that_named_nobody_still_takes_the_action(ruled_on):
     ruled_on("help").has(orc=57)
 
