@@ -10,6 +10,8 @@ from roundlog.core.rulesets.srd5.performing import Fire, responses
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, terms_of
 from roundlog.core.rulesets.srd5.use import Use
 
+_DODGING = "dodging"  # once lost, it does not come back with whatever stopped it gone
+
 
 def set_off(when: When, subject: Creature) -> list[Step]:
     return responses(Moment(when, subject)) if may_be_answered(when, subject) else []
@@ -25,6 +27,8 @@ def of_beginning(condition: Active) -> None:
         holds.release_holds(me)
     if "be reached" in standing.cannot:
         holds.break_grapples(me)
+    if condition.name != _DODGING and ("incapacitated" in standing.conditions or not me.can_move):
+        me.remove_condition(_DODGING)
     if "incapacitated" in standing.conditions and me.up:
         me.rules.play_next(set_off("incapacitated", me) or None)
     if "unconscious" in (condition.name, *condition.gives):
@@ -65,5 +69,5 @@ def of_falling(fighter: Creature) -> None:
         if terms.effect.single:
             fighter.fell = fighter.rules.this_turn
         is_passing = terms.shape or (effect.parent and not fighter.is_present and not terms.effect.single)
-        if effect.name == CONCENTRATING or is_passing:
+        if effect.name in (CONCENTRATING, _DODGING) or is_passing:
             effect.end()
