@@ -271,7 +271,8 @@ class _LineWriter:
         how = f" to {event.kind}{how}" if event.kind and (event.change or event.absorbed) else how
         temporary = f"{event.absorbed} temporary HP" if event.absorbed else ""
         if event.change == 0:
-            return f"{name} loses {temporary}{how}" if temporary else f"{name} is unharmed{how}"
+            unchanged = "is unharmed" if event.kind else f"stays at {event.hp} HP"  # it may be healing
+            return f"{name} loses {temporary}{how}" if temporary else f"{name} {unchanged}{how}"
         verb = "gains" if event.change > 0 else f"loses {temporary} and" if temporary else "loses"
         return f"{name} {verb} {abs(event.change)} HP{how}: {event.hp - event.change} → {event.hp}"
 

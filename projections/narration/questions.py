@@ -19,7 +19,9 @@ _NAMED = (  # rolls whose context is a name, and not a phrase
     purposes.SHARED_DAMAGE,
     purposes.HEALING,
     purposes.RECHARGE,
+    purposes.CHECK,
 )
+_VAGUE = (purposes.BONUS, purposes.EFFECT)  # rolls that their context names better
 _TOWARDS = {purposes.ATTACK: "on", purposes.DAMAGE: "to"}  # rolls that are aimed at someone
 _ONE_OF_TWO = {"kh1": "the higher counts", "kl1": "the lower counts"}
 _KEPT = {"h": "high", "l": "low"}
@@ -80,7 +82,8 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
     whom = f" {towards} {sight.combat.fighters[other].name}" if other and towards and not threat else ""
     context = sight.context(prompt.context)
     joint = ": " if prompt.purpose in _NAMED or context[:1].isupper() else " "
-    asked = joint.join(filter(None, [f"roll {dice} for {prompt.purpose}{whom}", context]))
+    what = [context] if context and prompt.purpose in _VAGUE else [f"{prompt.purpose}{whom}", context]
+    asked = f"roll {dice} for {joint.join(filter(None, what))}"
     if prompt.begun:
         so_far = f"you have thrown {listed(prompt.begun.faces, 'and')} so far"
         return _sentences(

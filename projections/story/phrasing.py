@@ -229,7 +229,7 @@ class _Sentence:
         else:
             fared, in_full = self.saves.pop(event.fighter, ("", ""))
             why = bracketed(resisted or (event.working if self.blow.resolved < 0 else ""))
-            words = wounds.change(event, why, is_healing=isinstance(self.blow.word, cmd.Heal))
+            words = wounds.change(event, why, is_harm=bool(event.kind or resisted or fared))
             # Below a headline, its figures are among the blow's changes.
             brief = "" if any(each.brief for each in self.clauses) and event.change else words
             spoken = f"({fared}) {words}" if fared else words

@@ -47,8 +47,8 @@ class Hit(Struct):
         self.clause.hp = f"{was} → {event.hp}" if dealt > absorbed else ""
 
 
-def change(event: ev.HpChanged, why: str, *, is_healing: bool) -> str:
-    """Such as `loses 4 HP`."""
+def change(event: ev.HpChanged, why: str, *, is_harm: bool) -> str:
+    """Such as `loses 4 HP`. A change of nothing may be healing at full HP, unless it is known to be harm."""
     amount = abs(event.change) + event.excess
     temporary = f"{event.absorbed} temporary HP" if event.absorbed else ""
     if event.excess:
@@ -56,7 +56,7 @@ def change(event: ev.HpChanged, why: str, *, is_healing: bool) -> str:
     if amount or temporary:
         lost = " and ".join(filter(None, [temporary, f"{amount} HP" if amount else ""]))
         return f"{'gains' if event.change > 0 else 'loses'} {lost}{why}"
-    return f"stays at {event.hp} HP" if is_healing else f"is unharmed{why}"
+    return f"is unharmed{why}" if is_harm else f"stays at {event.hp} HP{why}"
 
 
 def figures(attack: ev.AttackResolved, total: int | None, defence: str) -> str:

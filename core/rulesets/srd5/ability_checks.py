@@ -6,7 +6,15 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, do, verb
-from roundlog.core.rulesets.srd5.saves import Check, best_check, check_throw, check_words, together
+from roundlog.core.rulesets.srd5.saves import (
+    Check,
+    aim_of,
+    best_check,
+    check_name,
+    check_throw,
+    check_words,
+    together,
+)
 from roundlog.core.rulesets.srd5.use import Use
 
 
@@ -31,7 +39,9 @@ class Contest(Roll, frozen=True):
     doing: Part
 
     def context(self) -> Context:
-        return Context(self.use.action.name)
+        contest, name = self.doing.contest, self.use.action.name
+        has_a_skill = contest in SKILLS or contest in ABILITIES
+        return Context(f"{check_name(contest)}, {aim_of(name)}" if has_a_skill else name)
 
     def throw(self) -> Throw:
         me, contest = self.fighter, self.doing.contest

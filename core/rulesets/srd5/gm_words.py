@@ -88,7 +88,7 @@ class SharedDamage(Roll, frozen=True):
 
     def context(self) -> Context:
         kind = harms(self.use.action.damage)[self.place].kind
-        return Context("from the hazard" + f" ({kind})" * bool(kind))
+        return Context("the hazard" + f", {kind}" * bool(kind))
 
     def throw(self) -> Throw:
         return Throw(self.use.dice(harms(self.use.action.damage)[self.place].dice))

@@ -296,7 +296,7 @@ class Catch(Decision, frozen=True):
     use: Use
 
     def context(self) -> Context:
-        return Context(f"as {self.use.action.name} goes off")
+        return Context(f"with {self.use.action.name} going off")
 
     def options(self) -> Iterator[Option]:
         name = wording.spoken(self.use.action)
@@ -347,7 +347,8 @@ class Offer(Decision, frozen=True):
         moment = self.moment
         if moment.when == "casting":
             return Context(f"against {moment.about}", f"level {moment.figures['spell_level']}")
-        return None if moment.when == "hit" else Context(wording.occasion(moment.when, moment.about))
+        occasion = wording.occasion(moment.when, moment.about, moment.words)
+        return None if moment.when == "hit" else Context(occasion)
 
     def options(self) -> Iterator[Option]:
         for name, (use, target) in self.choices().items():

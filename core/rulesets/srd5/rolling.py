@@ -100,7 +100,7 @@ class Healing(_Amount, frozen=True):
                 most = use.number(self.doing.up_to, target) or target.max_hp
                 amount = min(amount, max(most - target.hp, 0))
                 pool -= amount * self.doing.shared
-            if not amount and target.hp < target.max_hp:  # a change of 0 would be told as being unharmed
+            if not amount and target.hp < target.max_hp:
                 target.remark("regains no HP")
                 continue
             is_a_trait = bool(use.answers) and target is self.fighter
@@ -125,6 +125,9 @@ def _temp_hp(part: Part, use: Use, targets: Creatures) -> Steps:
 
 class TemporaryHp(_Amount, frozen=True):
     purpose = "healing"
+
+    def context(self) -> Context:
+        return Context(f"{self.use.action.name}, as temporary HP")
 
     def rolled(self, result: Result) -> None:
         for target in self.targets:

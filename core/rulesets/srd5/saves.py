@@ -87,6 +87,11 @@ def check_name(check: str) -> str:
     return ABILITIES[check] if check in ABILITIES else "spellcasting" if check == "spell" else check.title()
 
 
+def aim_of(action: str) -> str:
+    """What a check is made for. The moves that anyone can make have verbs for names."""
+    return f"to {action}" if action in ("escape", "grapple", "hide", "shove") else f"for {action}"
+
+
 def check_throw(me: Creature, check: str, other: Creature | None = None) -> Throw:
     bearings = me.standing.bearing_on("check", other, check_words(me, check))
     return d20.throw(bearings, me.tags("check"), me.sheet.check_bonus(check), check_name(check))
@@ -169,7 +174,8 @@ class Save(Roll, frozen=True):
         elif (
             effect := use.effect and self.fighter.rules.effect(use.effect)
         ) and effect.name == use.action.name:
-            why = f"to stop being {effect.name}" if effect.name != effect.cause.lower() else why
+            being = "" if effect.name.split()[0].endswith("ing") else "being "  # as in "turning to stone"
+            why = f"to stop {being}{effect.name}" if effect.name != effect.cause.lower() else why
         return Context(f"{check_name(self.what)}, {why}", f"DC {self.dc}")
 
     def throw(self) -> Throw:
@@ -214,7 +220,9 @@ class Check(Save, frozen=True):
         return self.fighter.standing.bearing_on("check", self.other, self.words)
 
     def context(self) -> Context:
-        return Context(f"{check_name(self.what)}, for {self.use.action.name}", f"DC {self.dc}")
+        name = self.use.action.name
+        aim = aim_of(name) if self.source is self.fighter else f"against {name}"
+        return Context(f"{check_name(self.what)}, {aim}", f"DC {self.dc}")
 
     def throw(self) -> Throw:
         return check_throw(self.fighter, self.what, self.other)
@@ -225,7 +233,7 @@ class Check(Save, frozen=True):
             contest = f"contest {'of' if 'spell' in self.use.words else 'to'} {name}"
             me.record(told.Contested(contest, self.source.id, passed, self.dc))
         else:
-            aim = f"to {name}" if name in ("escape", "hide") else f"for {name}"
+            aim = aim_of(name)
             dc = None if name == "hide" else self.dc  # that is from some foe's sheet
             me.record(told.Checked(check_name(self.what), passed, dc, source.id if source else None, aim))
 

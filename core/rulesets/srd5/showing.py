@@ -207,7 +207,11 @@ def warnings(written: Sheet, book: Book) -> Iterator[str]:
     sheet = whole_sheet(written, book.edition)
     yield from playing.warnings(written, book.edition)
     if (sheet.class_ or sheet.classes) and (sheet.spells or sheet.innate) and sheet.spell_dc is Usual.TEN:
-        yield 'Name the ability that its spells use, as in `spellcasting = "wis"`. Until then their DC is 10.'
+        attacks = " and their attacks get +0" if sheet.spell_attack is Usual.ZERO else ""
+        yield (
+            'Name the ability that its spells use, as in `spellcasting = "wis"`. '
+            f"Until then their DC is 10{attacks}."
+        )
     for name in repertoire_of(sheet, book).unknown_spells:
         guess = _guess(book.near_spell(name))
         yield f'The spell "{name}" is not built in, so it is cast by saying what it does.{guess}'

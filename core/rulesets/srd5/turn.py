@@ -158,8 +158,8 @@ class Turn(Decision, frozen=True):
 
     def forbidden(self) -> Iterator[tuple[Option, str]]:
         me = self.fighter
-        spared = deeds.spared_by(me)
-        charm = f"cannot bring itself to harm {spared[0].name}" if spared else ""
+        spared = [source.name + " or anyone on that side" * side for source, side in me.standing.masters]
+        charm = f"cannot bring itself to harm {' or '.join(dict.fromkeys(spared))}" if spared else ""
         uses = [use for use in me.standing.uses.values() if use.action.cost in _OWN_TURN]
         weapons = [use for use in uses if use.action.is_weapon]
         if weapons and (why := charm or next(filter(None, map(why_not, weapons)), "")):

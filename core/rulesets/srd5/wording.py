@@ -46,7 +46,9 @@ def title(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
-def occasion(when: When, about: str) -> str:
+def occasion(when: When, about: str, words: tuple[str, ...]) -> str:
+    if when == "would fail" and (rolls := [each for each in ("check", "death save") if each in words]):
+        return f"about to fail a {rolls[0]}"
     return _OCCASIONS.get(when, prose.moments((when,))).format(about)
 
 

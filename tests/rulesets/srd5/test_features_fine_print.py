@@ -192,7 +192,7 @@ def test_an_elfs_lineage_spell_needs_no_slot_and_no_casting_class(how, face, is_
 
 
 def test_a_hero_whose_class_casts_nothing_is_asked_for_the_ability_of_their_spells():
-    with pytest.warns(SheetWarning, match="Name the ability"):
+    with pytest.warns(SheetWarning, match=r"Name the ability.*DC is 10 and their attacks get \+0"):
         arena(hero("fighter", 5, innate={"faerie fire": 1}) | UNWRITTEN)
 
 

@@ -43,3 +43,8 @@ def test_greater_restoration_mends_one_loss_of_full_hp_or_in_2024_all(edition, f
 def test_a_cure_for_harm_heals_past_the_full_hp_that_harm_had_left(name, hp):
     before = "until Orc; Orc: cast harm Bo; 1; all 6; until Ana"
     cast(name, "Bo", before=before, orc={"spells": ["harm"]}).has(bo=f"{hp}, max 100, -harmed")
+
+
+def test_someone_healed_at_full_hp_is_not_called_unharmed():
+    fight = cast("cure wounds", "Bo", "4").fight
+    assert "Bo stays at 100 HP" in list(fight.blows())[-1].text

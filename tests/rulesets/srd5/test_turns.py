@@ -76,6 +76,7 @@ def test_rays_go_where_they_are_sent():
     [
         ("gm: condition Ana fleeing", "attack Orc", "Ana cannot attack with its action."),
         ("gm: condition Ana charmed from=Orc", "cast fire bolt Orc", "cannot bring itself to harm Orc"),
+        ("gm: condition Ana dominated from=Imp", "attack Orc", "to harm Imp or anyone on that side"),
         ("Ana: cast misty step", "cast guiding bolt Orc", "only an action's cantrip"),
         ('gm: spend Ana "level 1 slots" 2', "cast guiding bolt Orc", None),
     ],
@@ -295,3 +296,32 @@ def test_a_confused_creature_can_lash_out_at_its_own_side():
 def test_a_dominated_ally_can_be_struck_to_its_senses():
     lines = "2 2; Orc: end; Bo: end; Imp: attack Orc; 15; 4; 20"
     cast("dominate person", "Orc", lines).has(orc="96, -dominated")
+
+
+@pytest.mark.parametrize(
+    "lapse",
+    [
+        "gm: condition Ana stunned; gm: clear Ana stunned",
+        "gm: condition Ana grappled; gm: clear Ana grappled",
+        "gm: hurt Ana 100; gm: heal Ana 5; gm: clear Ana prone",
+    ],
+)
+def test_a_dodge_that_is_lost_does_not_come_back(lapse):
+    table = arena().play(f"Ana: dodge; {lapse}").has(ana="-dodging")
+    table.play("Orc: attack Ana").asks(orc="1d20")
+
+
+@pytest.mark.parametrize(
+    ("lines", "question"),
+    [
+        ("Ana: grapple Orc", "Roll 1d20 for check: Athletics, to grapple."),
+        ("Ana: shove Orc; 15", "Roll 1d20 for check: Athletics, against shove (DC 15)."),
+        ("Ana: hide", "Roll 1d20 for check: Stealth, to hide (DC 10)."),
+        ("Ana: cast sleep Orc", "Roll 5d8 for sleep."),
+        ("Ana: cast guidance Ana; until Ana; Ana: hide; 8", "About to fail a check, guidance or take it?"),
+        ("Ana: cast false life", "Roll 1d4 for healing: false life, as temporary HP"),
+    ],
+)
+def test_a_question_says_what_the_roll_is_for(lines, question):
+    table = arena({"spells": ["sleep", "guidance", "false life"]}).play(lines)
+    assert question in table.fight.status().prompts[0].question
