@@ -130,7 +130,7 @@ class Save(Roll, frozen=True):
         cause = "" if is_own and not use.answers else self.cause
         if cause and use.action.triggers and use.source and use.source is not use.me:
             cause += f" from {use.source.id}"  # two casters' spells of one name each have their own save
-        return f"{cause} reroll".strip() if self.tried else cause
+        return " ".join(filter(None, [cause, use.event_part, "reroll" * bool(self.tried)]))
 
     @property
     def cause(self) -> str:

@@ -36,3 +36,9 @@ def test_a_triggers_die_stays_with_the_damage_that_it_was_rolled_for(when):
 def test_so_does_the_damage_that_a_trigger_deals_back(when):
     table = stung(when, damage="1d6 fire", targets=1)
     table.play("1; 2; 8; 5").has(ana=94).play("gm: correct r6 1").has(orc=91, ana=95)
+
+
+@MOMENTS
+def test_so_does_a_save_against_the_trigger(when):
+    table = stung(when, save="dex", dc=15, condition="prone", targets=1)
+    table.play("20; 2; 8; 1").has(ana="prone").play("gm: correct r6 1").has(ana="prone")
