@@ -24,6 +24,8 @@ Thug: punch Mara; Thug: roll 18; Mara: take; Thug: roll 2
 Mara: punch Thug; Mara: roll 19; Thug: take; Mara: roll 4
 """
 
+DOUBT = re.compile(r"±\d+|\(\d+–\d+\)")
+
 
 def duel(log, title="Duel"):
     fighters = sheet("Mara", "crew", 12, speed=2), sheet("Thug", "gang", 4, speed=1)
@@ -96,7 +98,10 @@ def test_the_exported_file_shows_every_blow_offline(log, offline):
             "all => all.map(each => each.getAttribute('transform'))"
         )
         assert cursors[0] == cursors[1]
-        assert ("±" in page.locator(".chance").first.inner_text()) == (number < 6)
+        chance = page.locator(".chance").first.inner_text()
+        assert bool(DOUBT.search(chance)) == (number < 6)
+        if both_ways := re.match(r"(\d+)% ±(\d+)", chance):
+            assert int(both_ways[2]) <= int(both_ways[1]) <= 100 - int(both_ways[2])
         page.keyboard.press("ArrowRight")
     expect(page.get_by_text("Victory to crew", exact=True)).to_be_visible()
     expect(page.locator(".chance")).to_have_text(["100% to win", "0% to win"])
@@ -292,7 +297,7 @@ def test_a_served_fight_is_followed_as_it_is_played_and_its_odds_keep_up(server,
     expect_blow(gil, 2)
     play(fight, "Mara: punch Thug; Mara: roll 15; Thug: take; Mara: roll 3")
     expect(spotlight(gil)).to_contain_text("Mara punches Thug (15 against 11) for 3")
-    expect(gil.locator(".chance").first).to_contain_text("±")
+    expect(gil.locator(".chance").first).to_contain_text(DOUBT)
     gil.keyboard.press("ArrowLeft")
     spoken = gil.locator("[aria-live] p")
     expect(spoken.last).to_contain_text("Round 1")

@@ -4,7 +4,7 @@ import { h } from "../common/dom.js";
 import { cardsOf, fighterCard } from "../common/fighters.js";
 import { live, redraw } from "../common/redraw.js";
 import { percent } from "../common/wording.js";
-import { marginOf } from "./chance-chart.js";
+import { doubtOf } from "./chance-chart.js";
 
 const CROWD = 2; // with more on a side, their cards are compact, so that those in a blow fit in view
 
@@ -58,10 +58,9 @@ export function board(sides, pointed) {
   /** @param {string} side */
   function chanceOf(side) {
     const [{ estimate }, chance] = [shown, shown.estimate?.chances[side]];
-    const margin = estimate?.margin ? ` ${marginOf(estimate)}` : "";
     const words = typeof chance === "number" && [
       h("b", {}, percent(chance)),
-      margin,
+      estimate?.margin ? ` ${doubtOf(chance, estimate)}` : "",
       h("span", { class: "roomy" }, " to win"),
     ];
     return h("span", { class: "chance" }, words);

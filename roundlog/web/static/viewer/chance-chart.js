@@ -75,3 +75,11 @@ export function chanceChart(reel, head, sides) {
 export function marginOf({ margin }) {
   return `±${Math.min(Math.ceil(100 * margin), 100)}`;
 }
+
+/** A margin that would run past none or all is given as the range that is left.
+ * @param {number} chance @param {{margin: number}} point */
+export function doubtOf(chance, point) {
+  const [middle, reach] = [Math.round(100 * chance), Math.ceil(100 * point.margin)];
+  const [low, high] = [middle - reach, middle + reach];
+  return low < 0 || high > 100 ? `(${Math.max(low, 0)}–${Math.min(high, 100)})` : marginOf(point);
+}
