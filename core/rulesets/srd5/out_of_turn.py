@@ -12,6 +12,7 @@ from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.parts import Steps
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.wielding import spares_a_foe
 from roundlog.core.rulesets.srd5.zones import Zone, zones_of
 
 
@@ -60,7 +61,7 @@ def options(me: Creature) -> Iterator[Option]:
     is_ready = "ready" in me.standing.conditions
     may_strike = is_ready or "make opportunity attacks" not in me.standing.cannot
     if may_strike and (weapons := [use for use in possible if use.action.is_weapon]):
-        usual = min(weapons, key=lambda weapon: weapon.action.ranged)
+        usual = min(weapons, key=lambda weapon: (weapon.action.ranged, spares_a_foe(weapon)))
         yield attack_option("react attack", weapons, usual, _react, "reacts, and attacks")
     if may_strike and me.rules.is_revised:
         yield from _unarmed_strikes(me)

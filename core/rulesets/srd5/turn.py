@@ -18,6 +18,7 @@ from roundlog.core.rulesets.srd5.parts import do
 from roundlog.core.rulesets.srd5.saves import FreeCheck, best_check
 from roundlog.core.rulesets.srd5.standing import THIS, terms_of
 from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.wielding import spares_a_foe
 from roundlog.core.rulesets.srd5.zones import has_one_to_move
 
 END = Option("end", lambda: None, "ends the turn").shown(lambda: MenuItem("End turn", ends_turn=True))
@@ -46,8 +47,8 @@ def next_weapon(me: Creature, weapons: list[Use]) -> Use:
     spells = [weapon for weapon in weapons if weapon.effect and weapon.action.key in me.repertoire.powers]
     for slot in slots:
         if fitting := spells * ("any" in slot) or [weapon for weapon in weapons if weapon.action.key in slot]:
-            return fitting[0]
-    return (spells or weapons)[0]
+            return min(fitting, key=spares_a_foe)
+    return min(spells or weapons, key=spares_a_foe)
 
 
 def off_hand_weapons(me: Creature) -> list[Use]:

@@ -39,6 +39,11 @@ def wielded(action: Action, sheet: Sheet) -> Action:
     )
 
 
+def spares_a_foe(use: Use) -> bool:
+    """Such an attack is a poor default, since it would be spent for nothing on that foe."""
+    return bool(use.action.only) and any(use.spares(foe) for foe in use.me.foes("up"))
+
+
 def may_use_strength(use: Use) -> bool:
     """Whether Strength may stand in for a better Dexterity, and its wielder has something to gain by that."""
     is_nimble = "dex" in use.words and ("finesse" in use.words or "monk" in use.words)

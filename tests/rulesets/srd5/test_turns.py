@@ -325,3 +325,11 @@ def test_a_dodge_that_is_lost_does_not_come_back(lapse):
 def test_a_question_says_what_the_roll_is_for(lines, question):
     table = arena({"spells": ["sleep", "guidance", "false life"]}).play(lines)
     assert question in table.fight.status().prompts[0].question
+
+
+@pytest.mark.parametrize("line", ["until Orc; Orc: attack Ana", "Orc: react attack Ana"])
+@pytest.mark.parametrize("routine", [{}, {"multiattack": ["bite or claws", "claws"]}])
+def test_a_bare_attack_passes_over_a_bite_that_needs_a_held_victim(line, routine):
+    bite = {"name": "bite", "to_hit": 5, "damage": "1d6 piercing", "only": "grappled"}
+    claws = {"name": "claws", "to_hit": 5, "damage": "2d4 slashing"}
+    arena(orc={"actions": [bite, claws], **routine}).play(f"{line}; 15").asks(orc="2d4")
