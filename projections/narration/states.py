@@ -22,6 +22,7 @@ _STATES = {
     "other form": "in another form",
     "read": "easy to read",
     "stunning": "trying a stunning strike",
+    "sunlight": "in sunlight",
     "three-quarters cover": "behind three-quarters cover",
     "unleashed": "unleashing innate sorcery",
 }

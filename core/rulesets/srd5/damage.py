@@ -109,6 +109,8 @@ def _own(part: Part, use: Use, target: Creature) -> list[Harm]:
         use.action.versatile if "two hands" in use.words and part.damage == use.action.damage else part.damage
     )
     rolls = list(harms(written))
+    if passed_on := _passed_on(rolls, use, target):
+        return passed_on
     for place, harm in enumerate(rolls):
         dice = use.dice(harm.dice, target)
         if not place and part.upcast:
@@ -120,6 +122,18 @@ def _own(part: Part, use: Use, target: Creature) -> list[Harm]:
         if dice != harm.dice or use.choice:
             rolls[place] = Harm(dice, use.chosen(harm.kind))
     return rolls
+
+
+def _passed_on(rolls: list[Harm], use: Use, target: Creature) -> list[Harm]:
+    """A share of a wound that is about to land keeps that wound's kinds."""
+    if len(rolls) != 1 or rolls[0].kind or "dealt" not in rolls[0].dice:
+        return []
+    figures = use.figures if use.answers.endswith(":would be damaged") else {}
+    return [
+        Harm(use.with_figures(dealt=total).dice(rolls[0].dice, target), name.removeprefix("dealt_"))
+        for name, total in figures.items()
+        if name.startswith("dealt_")
+    ]
 
 
 def _changed(rolls: list[Harm], use: Use, changes: list[Bearing]) -> list[Harm]:

@@ -87,7 +87,7 @@ class Healing(_Amount, frozen=True):
         use, pool = self.use, max(result.total, 0)
         targets = [target for target in self.targets if target.is_present]
         steps: list[Step] = []
-        hurt = [target for target in targets if target is not self.fighter and target.hp < target.max_hp]
+        others = {target: target.hp for target in targets if target is not self.fighter}
         for target in sorted(targets, key=lambda each: each.hp) if self.doing.shared else targets:
             is_maximised = _gains(target, use) == "maximum" and not self.doing.shared
             amount = use.number(amounts.maximum(self.dice)) if is_maximised else pool
@@ -107,8 +107,8 @@ class Healing(_Amount, frozen=True):
             target.heal(amount, by=None if is_a_trait else self.fighter, working=use.action.name * is_a_trait)
             if amount:
                 steps += responses(Moment("healed", target, self.fighter, use.words))
-        if hurt and not use.answers:
-            steps += responses(Moment("heals", self.fighter, hurt[0], use.words, use.figures))
+        if not use.answers and (mended := [each for each, hp in others.items() if each.hp > hp]):
+            steps += responses(Moment("heals", self.fighter, mended[0], use.words, use.figures))
         return steps
 
 

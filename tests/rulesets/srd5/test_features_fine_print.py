@@ -310,3 +310,27 @@ def test_an_attack_called_unarmed_strike_is_one():
     monk = {"features": ["ki", "flurry of blows", "open hand technique"], "level": 3, "actions": [fist]}
     table = arena(ana=monk).play("Ana: attack Orc; 2; Ana: use flurry of blows; Ana: attack Orc; 15")
     table.asks(ana="+add open hand technique")
+
+
+@in_both
+def test_a_holy_nimbus_is_sunlight_to_whoever_is_in_it(rules):
+    fight = arena({"features": ["holy nimbus"]}, {"features": ["sunlight sensitivity"]}, **rules)
+    fight.play("Ana: use holy nimbus Orc; until Orc; Orc: attack Ana").asks(orc="2d20 dis").play("2 2")
+    fight.play("gm: clear Orc holy nimbus; until Ana; until Orc; Orc: attack Ana").asks(orc="1d20")
+
+
+def test_a_holy_nimbus_burns_a_vampire_twice():
+    fight = arena({"features": ["holy nimbus"]}, {"features": ["vampire weaknesses"]})
+    fight.play("Ana: use holy nimbus Orc; until Orc").has(orc=70)
+
+
+@pytest.mark.parametrize(("resists", "hp"), [([], 92), (["slashing"], 94), (["slashing", "fire"], 96)])
+def test_transferred_damage_can_be_resisted(resists, hp):
+    fight = arena(orc={"features": ["damage transfer"]}, bo={"resist": resists})
+    fight.play('gm: condition Bo grappled from=orc; Ana: attack Orc extra="1d8 fire"; 15; 8; 8')
+    fight.has(orc=92, bo=hp)
+
+
+def test_a_blessed_healer_gains_nothing_from_one_who_cannot_be_healed():
+    fight = arena(hero("cleric", 6, subclass="life")).play("gm: hurt Ana 50; gm: hurt Bo 50")
+    fight.play("gm: condition Bo chilled; Ana: cast cure wounds Bo; 1").has(ana=50, bo=50)
