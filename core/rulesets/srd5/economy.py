@@ -4,7 +4,11 @@ from roundlog.core.rulesets.srd5 import packs
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import prose
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful
-from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK, LEGENDARY_ACTIONS
+from roundlog.core.rulesets.srd5.repertoire import (
+    IN_PLACE_OF_AN_ATTACK,
+    LEGENDARY_ACTIONS,
+    is_a_follow_through,
+)
 from roundlog.core.rulesets.srd5.use import Use
 
 ANY = "attack"  # among `Creature.extra`: one weapon attack, or a dash, a disengage or a hide
@@ -121,6 +125,8 @@ def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
         return "cannot attack with its action"
     if cost == "action" and must_flee(me) and action.key != "dash" and action is not packs.ANY_ACTION:
         return "must spend its action getting away"
+    if "multiattack" in cannot and cost == "free" and ("nick" in use.words or is_a_follow_through(action)):
+        return "cannot make a second attack"
     if "concentrate" in cannot and action.concentration:
         return "cannot concentrate"
     if "take actions" in cannot and cost in ("action", "bonus"):

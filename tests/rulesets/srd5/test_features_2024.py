@@ -47,6 +47,15 @@ def test_a_nick_leaves_the_bonus_action_and_is_once_a_turn():
     fight.play("Ana: attack Orc; 2; Ana: offhand Orc; 15; 4").has(orc=96).asks(ana="+dash -offhand")
 
 
+@pytest.mark.parametrize("second", ["offhand", "use cleave", "use horde breaker"])
+def test_the_slowed_make_no_second_attack_that_is_free(second):
+    weapons = ["greataxe"] if second == "use cleave" else ["shortsword", "dagger"]
+    fight = having("horde breaker", weapons=weapons, masteries=weapons, actions=[], **STRONG)
+    fight.play("gm: condition Ana slowed; Ana: attack Orc; 15; 1")
+    with pytest.raises(Refusal):
+        fight.play(f"Ana: {second} Imp")
+
+
 def test_sap_spoils_the_next_attack_only():
     fight = (
         mastering("mace", orc={"attacks": 2})

@@ -192,3 +192,8 @@ def test_a_hero_who_was_knocked_out_fails_no_death_save_by_dropping():
 def test_a_foe_slayers_mark_is_a_d10():
     fight = revised({"spells": ["hunter's mark"], "features": ["foe slayer"]})
     fight.play("Ana: cast hunters mark Orc; Ana: attack Orc; 10; 1; 10").has(orc=89)
+
+
+def test_one_who_is_in_an_arcane_hand_attacks_its_caster_with_disadvantage():
+    fight = revised({"spells": ["arcane hand"]}).play("Ana: cast arcane hand Orc grasp; 2; until Orc")
+    fight.play("Orc: attack Ana").asks(orc="2d20 dis")
