@@ -21,6 +21,7 @@ CHECK = "check"  # a test of a skill or an ability
 SAVE = "save"  # a roll that a `Saved` happening will settle
 FAILED_SAVE = "failed save"  # a choice between that roll and its `Saved`
 DEATH_SAVE = "death save"  # a roll that is a blow by itself
+TEMPORARY_HP = "temporary HP"  # a roll for them, which version 1 recorded as one for `healing`
 OUT_OF_TURN = "out of turn"  # a choice between two turns
 
 Gift = Literal["harm", "healing", "temporary HP", "revival"]  # what the dice in a word of the GM's are for
@@ -37,3 +38,8 @@ def family_of(option: str) -> tuple[str, str]:
     """An option's family, and which of them it is: `cast` and `bless`. Of most, the second is empty."""
     family, _, member = option.partition(" ")
     return family, member
+
+
+def serves(given: str, asked: str) -> bool:
+    """Whether an answer that was given for one purpose will do for a prompt that has another."""
+    return given == asked or (given == HEALING and asked == TEMPORARY_HP)

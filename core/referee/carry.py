@@ -22,6 +22,7 @@ from roundlog.core.referee.actions import (
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import aside, is_aside
+from roundlog.events.purposes import serves
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.rolls import as_written
 
@@ -55,7 +56,7 @@ class Carry:
 
     def matching(self, kind: type[A], action: str, fighter: str, purpose: str) -> Iterator[A]:
         for old in self.inputs:
-            if old.purpose == purpose and isinstance(old, kind) and _was_for(old, action, fighter):
+            if serves(old.purpose, purpose) and isinstance(old, kind) and _was_for(old, action, fighter):
                 yield old
             elif _begins_another_reaction(old, action):
                 return
@@ -328,7 +329,7 @@ def _answered_by(old: ev.Input, prompts: dict[str, list[ev.Prompted]]) -> ev.Pro
 def _open_for(old: ev.Decided | ev.Rolled, prompts: dict[str, list[ev.Prompted]]) -> Iterator[ev.Prompted]:
     for fighter in prompts if is_loose_aside(old.action) else (old.fighter,):
         for prompt in prompts.get(fighter, ()):
-            if prompt.purpose == old.purpose and fits(old.action, prompt.action):
+            if serves(old.purpose, prompt.purpose) and fits(old.action, prompt.action):
                 yield prompt
 
 

@@ -18,6 +18,7 @@ _NAMED = (  # rolls whose context is a name, and not a phrase
     purposes.EXTRA_DAMAGE,
     purposes.SHARED_DAMAGE,
     purposes.HEALING,
+    purposes.TEMPORARY_HP,
     purposes.RECHARGE,
     purposes.CHECK,
 )

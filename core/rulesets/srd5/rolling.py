@@ -124,7 +124,7 @@ def _temp_hp(part: Part, use: Use, targets: Creatures) -> Steps:
 
 
 class TemporaryHp(_Amount, frozen=True):
-    purpose = "healing"
+    purpose = "temporary HP"
 
     def context(self) -> Context:
         return Context(f"{self.use.action.name}, as temporary HP")

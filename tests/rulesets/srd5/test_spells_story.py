@@ -149,3 +149,8 @@ def test_nobody_is_shown_as_deaf_while_a_globe_keeps_a_silence_out():
     table.play("Ana: zone globe of invulnerability Imp").has(bo="deafened")
     table.play("Ana: zone globe of invulnerability Bo").has(bo="-deafened")
     table.play("Orc: stop concentrating").has(bo="-silence")
+
+
+def test_temporary_hp_are_not_asked_for_as_healing():
+    [prompt] = cast("false life").fight.status().prompts
+    assert prompt.question.startswith("Roll 1d4 for temporary HP: false life")
