@@ -122,10 +122,23 @@ class ActiveEffect(Generic[F]):
         self._change(skip=skip)
 
     def stop_giving(self, name: str) -> None:
-        """Take away one of the conditions that it gives, and leave the rest of it."""
-        if now := self._now():
-            gives = tuple([each for each in now.gives if each != name])
-            self._change(gives=gives, modifiers=tuple([m for m in now.modifiers if m.name != name]))
+        """Take away one of the conditions that it gives, and leave the rest of it.
+
+        If that is its own name, it goes by the next condition's. With no other, it ends.
+        """
+        if not (now := self._now()):
+            return
+        if not (rest := [each for each in now.names if each != name]):
+            self.end()
+            return
+        self.name, modifiers = rest[0], tuple([m for m in now.modifiers if m.name != name])
+        self._change(name=rest[0], gives=tuple(rest[1:]), modifiers=modifiers)
+
+    def count_this_turn(self) -> None:
+        """Make the turn in progress the first of its `turns`, though it was put on after that opened."""
+        scene = self.bearer._scene
+        if (now := self._now()) and now.turns and now.ticked != scene.combat.round:
+            scene.emit(ev.ConditionTicked(self.bearer.id, now.name, now.turns - 1, now.id))
 
     def attach(self, parent: "ActiveEffect[Any] | None", *, cause: str) -> None:
         """Give it a cause and perhaps a parent, where `Rules.migrate` finds one that had neither."""

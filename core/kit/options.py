@@ -141,7 +141,7 @@ class Option:
     An option is not offered while a required parameter has no legal value.
     """
 
-    __slots__ = ("menu", "name", "params", "says", "then")
+    __slots__ = ("guard", "menu", "name", "params", "says", "then")
 
     def __init__(self, name: str, then: "Callable[..., Next]", says: str = "", /, **params: Param) -> None:
         self.name = name
@@ -149,6 +149,12 @@ class Option:
         self.says = says
         self.params = params
         self.menu: Callable[[], MenuItem | Iterable[MenuItem]] | None = None
+        self.guard: Callable[..., None] | None = None
+
+    def guarded(self, guard: Callable[..., None]) -> Self:
+        """`guard` gets a person's values as `then` does, and raises a `Refusal` if they clash."""
+        self.guard = guard
+        return self
 
     def shown(self, menu: Callable[[], MenuItem | Iterable[MenuItem]]) -> Self:
         """Say how a menu prints it. `menu` is called only for a status, and never in a simulation."""

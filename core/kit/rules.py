@@ -146,6 +146,10 @@ class Rules(HasFacts, Generic[F, H]):
         """Return True if you have yourself put on a condition that the GM named with no terms."""
         return False
 
+    def gm_clear(self, fighter: F, name: str) -> None:
+        """The GM clears a condition. By default, every effect that gives it ends whole."""
+        fighter.remove_condition(name)
+
     def change_hp(self, fighter: F, change: HpChange) -> Next:
         """All damage and healing pass through here, the GM's too. Override it to alter or follow them."""
         scene, by = self._scene, change.by.id if change.by else None

@@ -90,7 +90,7 @@ def chosen(
     try:
         said = spelt_out(answer, options, passing)
         option = find_option(said.option, options, name)
-        return option, bind(option, said.values, said.words, sight)
+        values = bind(option, said.values, said.words, sight)
     except Refusal as refusal:
         reasons = {each.name: (each, why) for each, why in decision.forbidden()}
         said = spelt_out(answer, [*options, *reasons])
@@ -109,6 +109,9 @@ def chosen(
         if values.get("free") or not why:
             return option, values
         raise Refusal("illegal_option", f"{name} {why}.", "Add `free` to do it all the same.") from None
+    if option.guard:
+        option.guard(**arguments(option, values))
+    return option, values
 
 
 def find_option(typed: str, options: Mapping[str, Option], who: str) -> Option:

@@ -87,7 +87,7 @@ def clear(word: cmd.Clear, fighter: Fighter[Any], gm: Gm) -> None:
 
     now = gm.combat.fighters[fighter.id]
     if name := find_keyword(word.name, fighter.conditions):
-        fighter.remove_condition(name)
+        gm.rules.gm_clear(fighter, name)
     elif without(now.modifiers) != now.modifiers:
         gm.scene.emit(ev.ModifiersSet(fighter.id, without(now.own_modifiers)))
         for effect in fighter.effects:

@@ -24,6 +24,12 @@ def against(text, **others):
     return arena(orc=sheet, **others).play("until Orc")
 
 
+def refused(fight, line, why):
+    with pytest.raises(Refusal, match=why):
+        fight.play(line)
+    return fight
+
+
 def jab(rider, **others):
     return against(f"Actions\n{JAB}{rider}", **others)
 
@@ -33,7 +39,8 @@ def test_a_hold_can_be_escaped_and_takes_one_at_a_time():
         ", and the target is grappled (escape DC 14). While grappled, it is restrained, and the orc can't"
         " jab another target."
     )
-    fight.play(HITS).has(ana="grappled, restrained").play("until Orc; Orc: attack Bo").has(bo=100)
+    fight.play(HITS).has(ana="grappled, restrained").play("until Orc")
+    refused(fight, "Orc: attack Bo", "cannot use Jab on Bo, since that holds Ana").asks(orc="+attack")
     fight.play("until Bo; Bo: end; Imp: end; Ana: escape; 14").has(ana="-grappled, -restrained")
 
 
@@ -117,7 +124,8 @@ SWALLOW = (
 
 
 def test_the_swallowed_are_out_of_reach_and_digested():
-    fight = jab(SWALLOW).play(f"{HITS}; Bo: end; Imp: attack Ana").has(ana="96, swallowed, blinded")
+    fight = jab(SWALLOW).play(f"{HITS}; Bo: end").has(ana="96, swallowed, blinded")
+    refused(fight, "Imp: attack Ana", "cannot reach Ana inside Orc").play("Imp: end")
     fight.play("Ana: attack Orc; 15 15; 4; 3").has(ana="93, swallowed", orc=96)
 
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from importers.test_monsters import HITS, JAB, against, imported
+from importers.test_monsters import HITS, JAB, against, imported, refused
 
 from roundlog import Refusal
 
@@ -32,8 +32,11 @@ STICKY = (
     ],
 )
 def test_a_bite_is_for_those_whom_it_holds_or_has_charmed(before, is_bitten):
-    fight = against(f"Actions\n{SIP}\n{WINK}").play(f"{before}; until Orc; Orc: use sip Ana")
-    fight.asks(**{"orc": "1d20"} if is_bitten else {"bo": "+end"})
+    fight = against(f"Actions\n{SIP}\n{WINK}").play(f"{before}; until Orc")
+    if is_bitten:
+        fight.play("Orc: use sip Ana").asks(orc="1d20")
+    else:
+        refused(fight, "Orc: use sip Ana", "does not hold")
 
 
 def test_a_shove_is_harm_to_the_charmed():

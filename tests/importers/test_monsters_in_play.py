@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from importers.test_monsters import HITS, JAB, SWALLOW, TOP, against, imported, jab
+from importers.test_monsters import HITS, JAB, SWALLOW, TOP, against, imported, jab, refused
 from rulesets.srd5.arena import arena
 
 from roundlog import Refusal, importers
@@ -78,7 +78,8 @@ def test_only_the_fallen_are_trampled():
         "prone. If the target is prone, the orc can make one jab attack against it as a bonus action."
         f"\nActions\n{JAB}."
     )
-    fight.play("Orc: attack Ana; 15; Orc: add rush; 4; 2; Orc: use bonus jab Bo").asks(bo="+end")
+    fight.play("Orc: attack Ana; 15; Orc: add rush; 4; 2")
+    refused(fight, "Orc: use bonus jab Bo", "who is not prone")
 
 
 def test_a_breath_passes_over_those_whom_it_already_holds():
@@ -146,7 +147,7 @@ def test_a_legendary_attack_makes_no_second_hold():
 
 def test_full_jaws_are_full_for_a_legendary_attack_too():
     rider = ", and the target is grappled (escape DC 14). The orc can grapple only one target at a time."
-    jab(rider + LEGENDARY).play(f"{HITS}; Orc: use snap Bo").asks(bo="+end")
+    refused(jab(rider + LEGENDARY).play(HITS), "Orc: use snap Bo", "holds Ana")
 
 
 def test_an_immunity_holds_against_a_legendary_use():
@@ -199,9 +200,7 @@ def test_a_rampage_goes_by_the_hp_before_the_blow(hurt, blow, rampages):
 def test_a_count_of_limbs_limits_its_grapples_or_is_quoted():
     hold = ", and the target is grappled (escape DC 13). The orc has "
     fight = jab(f"{hold}two long jabs.").play(f"{HITS}; until Orc; Orc: attack Bo; 15; 4; until Orc")
-    fight.has(ana="grappled", bo="grappled").play("Orc: use jab Imp").has(imp="100, -grappled").asks(
-        bo="+end"
-    )
+    refused(fight.has(ana="grappled", bo="grappled"), "Orc: use jab Imp", "holds Ana and Bo")
     assert "The orc has two hands." in imported(f"Actions\n{JAB}{hold}two hands.").warnings[0]
 
 
@@ -254,8 +253,8 @@ def test_a_creature_attacks_once_for_each_limb_that_it_starts_with():
 
 
 def test_the_swallowed_reach_nobody_outside():
-    fight = jab(SWALLOW).play(f"{HITS}; Bo: end; Imp: end; Ana: attack Imp")
-    fight.has(imp=100).asks(orc="1d4")
+    fight = jab(SWALLOW).play(f"{HITS}; Bo: end; Imp: end")
+    refused(fight, "Ana: attack Imp", "from inside Orc").asks(ana="+attack")
 
 
 def test_the_tactics_strike_at_whoever_swallowed_them():

@@ -1,7 +1,7 @@
 """What a grapple or a shove sets off in a stat block. Each Orc is made from one."""
 
 import pytest
-from importers.test_monsters import against, imported
+from importers.test_monsters import against, imported, refused
 
 HOT = "Hot Skin. A creature that {} with a melee attack while within 5 feet of it takes 5 (1d10) fire damage."
 TOUCH = HOT.format("touches the orc or hits it")
@@ -56,8 +56,9 @@ COIL = (
 @pytest.mark.parametrize(("block", "d20"), [(MAW, 15), (COIL, 2)])
 def test_in_2024_what_holds_one_creature_cannot_be_used_on_another(block, d20):
     fight = against(block.format("")).play(f"Orc: use maw Ana; {d20}; 4").has(ana="grappled")
-    fight.play("until Orc; Orc: use maw Bo").has(bo="-grappled").has(bo=100)
-    fight.play(f"until Orc; Orc: use maw Ana; {d20}; 4").has(ana=92)
+    refused(fight.play("until Orc"), "Orc: use maw Bo", "holds Ana")
+    fight.play(f"Orc: use maw Ana; {d20}; 4").has(ana=92)
+    fight.play(f"until Orc; Orc: use maw Bo free; {d20}; 4").has(ana="grappled", bo="96, grappled")
 
 
 def test_a_block_that_counts_its_limbs_holds_that_many():

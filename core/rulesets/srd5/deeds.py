@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from roundlog.core import kit
 from roundlog.core.kit import MenuItem, Next, Note, OneOf, Option, TableFlag, Text
-from roundlog.core.rulesets.srd5 import d20, paying, wording
+from roundlog.core.rulesets.srd5 import barred, d20, paying, wording
 from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import harms
@@ -16,7 +16,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON, is_harmfu
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, is_out_of_its_aim, is_the_first_foe, is_unseen
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
-from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.use import ALL_THE_SAME, Use
 from roundlog.core.rulesets.srd5.wielding import (
     BY_STRENGTH,
     as_chosen,
@@ -53,6 +53,8 @@ def carry_out(use: Use, target: Creature | None = None, targets: Creatures = (),
             use = thrown(use)
         if extra := how.pop("extra", ""):
             use = replace(use, extra=extra)
+        if how.get("free") and action.only and not action.area:
+            use = use.with_words(ALL_THE_SAME)
     return perform(use, targets or ((target,) if target else () if action.area else (me,)), **how)
 
 
@@ -118,8 +120,8 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
         harmful, most = is_harmful(action), paying.most_at_any_level(use)
         anyone = me.anyone("dead") if action.only.startswith("dead") else me.anyone()
         anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful and sparing else ()))
-        if sparing and (barred := off_limits(use)):
-            anyone = anyone.without(*barred)
+        if sparing and (ruled_out := off_limits(use)):
+            anyone = anyone.without(*ruled_out)
         parts = () if action.zone else parts_of(action)
         required = bool(parts) and (harmful or (action.level is not None and parts[0].to != "self"))
         if action.area or most > 1:
@@ -146,7 +148,7 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
         if wants_strength(use) and any(map(may_use_strength, me.standing.uses.values())):
             params["strength"] = FLAG
     option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)
-    return option.shown(partial(_item, use, asks))
+    return option.shown(partial(_item, use, asks)).guarded(partial(barred.refuse, use))
 
 
 def _item(use: Use, asks: tuple[str, ...]) -> MenuItem:
@@ -166,6 +168,9 @@ def attack_option(
             how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile) and not how["ranged"]
         return doer(weapon, target=foe, **how)
 
+    def guard(foe: Creature, with_: str, free: bool = False, **_: Any) -> None:
+        barred.refuse(by_name[with_], foe, free=free)
+
     params = _WITH_A_WEAPON.copy()
     for weapon in weapons:
         params |= {"strength": FLAG} if may_use_strength(weapon) else {}
@@ -176,7 +181,7 @@ def attack_option(
     with_ = OneOf(by_name, default=usual.action.name)
     foes = _open_to_attack(usual.me) if sparing else usual.me.foes("up", "coma", "stable")
     option = Option(name, attack, says + " {foe} with {with_}", foe=foes, with_=with_, **params)
-    return option.shown(partial(_weapon_items, name, weapons, usual))
+    return option.shown(partial(_weapon_items, name, weapons, usual)).guarded(guard)
 
 
 def _duels(weapon: Use) -> bool:

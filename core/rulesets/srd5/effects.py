@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import ActiveEffect, Until
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import holds, packs
+from roundlog.core.rulesets.srd5 import holds, packs, timing
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, true_name, zone_of
-from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR, MINUTE
+from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
 from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -37,8 +37,8 @@ def _apply(part: Part, use: Use, targets: Creatures) -> None:
     # Its caster comes last, so that a spell which breaks their concentration ends on everyone.
     for target in sorted(targets, key=lambda each: each is use.me) if is_at_stake else targets:
         active = put_on(target, part.apply, use)
-        if active and comes_before_turn(use, target):
-            target.rules.start_turn_under(active)
+        if active and timing.comes_before_turn(use, target):
+            timing.catch_up(active, part.apply)
         if is_at_stake and target is use.me and active and not active.live:
             target.remark("loses the spell by being caught in it")
 
@@ -52,7 +52,9 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     conditions = [
         name for name in map(use.chosen, effect.conditions) if not _is_warded(target, name, effect, use)
     ]
-    if effect.conditions and not effect.name and use.chosen(effect.conditions[0]) not in conditions:
+    if effect.separate and effect.separate == effect.conditions:  # any of them can lead
+        conditions.sort(key=lambda name: is_immune(target, name))
+    elif effect.conditions and not effect.name and use.chosen(effect.conditions[0]) not in conditions:
         return None  # the rest follow from the first, as fleeing does from fear
     for name in ("prone", "exhaustion"):  # neither ends with what caused it
         if name in conditions:
@@ -88,7 +90,7 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
         gives=[name, *conditions]
         if is_a_zone or (effect.name and not _is_all_conditions(effect))
         else conditions,
-        until=_until(effect, use, target),
+        until=timing.until(effect, use, target),
         turns=effect.turns,
         skip=True if "take turns" in effect.cannot else None,
         lasting=False if effect.shape else None,
@@ -142,26 +144,6 @@ def _is_warded(target: Creature, condition: str, effect: Effect, use: Use) -> bo
 
 def _origin(use: Use) -> tuple[str, ...]:
     return tuple([word for word in _OF_ITS_ORIGIN if word in use.words])
-
-
-def _until(effect: Effect, use: Use, target: Creature) -> Until | None:
-    if effect.rounds:
-        rounds = use.number(effect.rounds)
-        # A minute that begins in someone else's turn is up in that turn, and not in its user's before it.
-        acting = target.rules.whose_turn if rounds >= MINUTE else None
-        return Until(acting or use.dealer, rounds)
-    if effect.until in (None, "turn end"):
-        return None
-    whose, end = target if effect.until.startswith("target") else use.dealer, effect.until.endswith("end")
-    return Until(whose, 0 if end and comes_before_turn(use, whose) else 1, end)
-
-
-def comes_before_turn(use: Use, fighter: Creature) -> bool:
-    """A legendary or lair action belongs between turns, though the next has opened when it is sent."""
-    rules = fighter.rules
-    return (
-        use.action.cost in ("legendary", "lair") and fighter is rules.whose_turn and rules.is_cutting_in_early
-    )
 
 
 def _terms(effect: Effect, use: Use, target: Creature, words: tuple[str, ...]) -> Terms:

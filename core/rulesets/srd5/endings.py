@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from roundlog.core.rulesets.srd5 import holds, lost_turns, packs
 from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
 from roundlog.core.rulesets.srd5.effects import Active, exhaust, is_a_place, whole_spell
-from roundlog.core.rulesets.srd5.language import Part
+from roundlog.core.rulesets.srd5.language import Effect, Part
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, verb
 from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -48,26 +48,56 @@ def _end_one(target: Creature, name: str, reach: list[str], *, every: bool) -> b
     found = [e for e in target.effects if name == e.name or (name in e.gives and _can_cure(e, name))]
     of_a_kind = [each for each in target.effects if name in _kinds(each)]
     of_a_kind = of_a_kind if every else [] if found else of_a_kind[:1]
-    lessened = [each for each in found if _outlasts(each, name, reach)]
-    for each in lessened:
-        each.stop_giving(name)
-        lost_turns.lighten(each, name)
-    for each in (*[each for each in found if each not in lessened], *map(whole_spell, of_a_kind)):
+    _take_away(target, name, found, reach)
+    for each in map(whole_spell, of_a_kind):
         each.end()
-    if lessened:
-        target.remark(f"is {'still' if name in target.conditions else 'no longer'} {name}")
     return bool(found or of_a_kind)
 
 
-def _outlasts(effect: Active, condition: str, reach: list[str]) -> bool:
-    """Whether a cure takes just this condition, since nothing in its `reach` is what the rest hang on.
+def clear(target: Creature, name: str) -> None:
+    """As a cure would, but the GM's word reaches into holds and zones too."""
+    _take_away(target, name, [each for each in target.effects if name in (each.name, *each.gives)], [name])
 
-    They hang on the first of the conditions, as paralysis does on a spider's poison, or else on a curse.
-    """
+
+def _take_away(target: Creature, name: str, effects: list[Active], reach: list[str]) -> None:
+    """End a condition and whatever hangs on it, and leave the rest of each effect that gives it."""
+    kept = {each: _left_without(each, name, reach) for each in effects}
+    lost = [_lessen(each, rest) for each, rest in kept.items() if rest]
+    for each in [each for each in effects if not kept[each]]:
+        each.end()
+    for gone in dict.fromkeys([each for names in lost for each in names]):
+        target.remark(f"is {'still' if gone in target.conditions else 'no longer'} {gone}")
+
+
+def _left_without(effect: Active, condition: str, reach: list[str]) -> list[str]:
+    """The names that it keeps once a condition is gone, and with that any other within a cure's `reach`."""
+    own, rest = terms_of(effect).effect, [each for each in (effect.name, *effect.gives) if each != condition]
+    if condition not in own.conditions or not set(_kinds(effect)).isdisjoint(reach):
+        return []
+    if set(_roots(effect)).isdisjoint(reach):
+        return rest
+    return [each for each in rest if each in own.separate] if effect.name in own.conditions else []
+
+
+def _roots(effect: Active) -> tuple[str, ...]:
+    """What its other conditions hang on: a hold, a curse, or the first, as with a spider's poison."""
     own = terms_of(effect).effect
+    if holds.is_a_hold(effect):
+        return effect.name, *(HOLDS.intersection((effect.name, *effect.gives)) or ["restrained"])
     first = () if _CURSE in own.tags else own.conditions[:1]
-    roots = effect.name, *first, *_kinds(effect)
-    return condition in own.conditions and not holds.is_a_hold(effect) and set(roots).isdisjoint(reach)
+    return effect.name, *[each for each in first if each not in own.separate]
+
+
+def _lessen(effect: Active, kept: list[str]) -> list[str]:
+    """It gives the conditions that are lost."""
+    terms, lost = terms_of(effect), [each for each in (effect.name, *effect.gives) if each not in kept]
+    if effect.name in lost:  # its saves and triggers go too, unless they were for all of its conditions alike
+        own = terms.effect if effect.name in terms.effect.separate else Effect(separate=tuple(kept))
+        effect.set_data(replace(terms, effect=replace(own, conditions=tuple(kept))))
+    for each in lost:
+        effect.stop_giving(each)
+        lost_turns.lighten(effect, each)
+    return lost
 
 
 def _can_cure(effect: Active, condition: str) -> bool:

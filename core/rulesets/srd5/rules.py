@@ -31,7 +31,7 @@ from roundlog.core.rulesets.srd5 import (
     d20,
     damage,
     effects,
-    endings,  # noqa: F401  # its verbs
+    endings,
     falling,
     gm_words,
     levels,
@@ -228,7 +228,7 @@ class Srd5(Rules[Creature, HouseRules]):
         return *opening, *set_off("source turn start", fighter), *recharges
 
     def start_turn_under(self, effect: Active) -> None:
-        """For one that counts as put on before its bearer's turn, which has already opened."""
+        """Set off what an effect would have done as its bearer's turn opened."""
         opening = set_off("turn start", effect.bearer)
         self.play_next([s for s in opening if isinstance(s, Fire) and s.use.effect == effect.id] or None)
 
@@ -323,6 +323,9 @@ class Srd5(Rules[Creature, HouseRules]):
         else:
             return False
         return True
+
+    def gm_clear(self, fighter: Creature, name: str) -> None:
+        endings.clear(fighter, name)
 
     def condition_added(self, condition: Active) -> None:
         consequences.of_beginning(condition)

@@ -22,6 +22,7 @@ else:
 
 Words = tuple[str, ...]  # not a set, whose stored order would differ from process to process
 SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq}
+ALL_THE_SAME = "all the same"  # the word of a use that the table allows with `free`, whoever is held
 
 
 class Use(Struct, frozen=True, omit_defaults=True):
@@ -102,9 +103,15 @@ class Use(Struct, frozen=True, omit_defaults=True):
         """The clause of `only` that someone fails. Nobody is spared for a type that is not known."""
         for test in tests(self.action.only, "target"):
             is_unknown = not target.sheet.type_words and test.words and test.words.issubset(TYPES)
-            if not (is_unknown or self._passes(test, target, self.words)):
+            is_waived = ALL_THE_SAME in self.words and _is_in_plain_view(test)
+            if not (is_unknown or is_waived or self._passes(test, target, self.words)):
                 return test
         return None
+
+    def plainly_spares(self, target: Creature) -> Test | None:
+        """A clause of `only` that someone fails for all to see, so that saying so tells no secret."""
+        plain = filter(_is_in_plain_view, tests(self.action.only, "target"))
+        return next((test for test in plain if not self._passes(test, target, self.words)), None)
 
     def always_caught(self) -> tuple[Creature, ...]:
         """Those whom a burst takes in whether or not they are named."""
@@ -190,6 +197,11 @@ class Use(Struct, frozen=True, omit_defaults=True):
         if word in TYPES:
             return word in who.sheet.type_words
         return SIZES[who.figure("size")] == word if word in SIZES else who.is_now(word)
+
+
+def _is_in_plain_view(test: Test) -> bool:
+    """Whether it asks who is held, or who is prone."""
+    return test.figure == "others_held" or not test.words.isdisjoint(("my grappled", "prone"))
 
 
 def is_asked(trigger: Action) -> bool:

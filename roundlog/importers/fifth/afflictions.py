@@ -99,7 +99,7 @@ def _condition(draft: Draft, found: Found) -> None:
     if draft.is_open and "unconscious" in names and "poisoned" in (draft.effect or {}).get("conditions", ()):
         draft.within_the_effect(names)
         return None
-    draft.lasting(conditions=names)
+    draft.side_by_side(names)
     if found["web"]:
         draft.amend(tags=["web"])
     return None

@@ -94,12 +94,8 @@ _ASIDES = (
     r"<word>)(?:(?!damage).)* "
     r"(?:new body|returns to life|comes back to life|revives) (?:(?!damage|round|turn).)*",
     r"if it has a phylactery a destroyed <word> gains a new body in .*",
-    r"while on the ethereal plane ME touches a sleeping humanoid .*|a protection from evil and good spell "
-    r".* this contact .*",
-    r"as long as the contact persists .*|if these visions last for at least 1 hour .*",
     r"crafting an? <words> takes \d+ days.*",
     r"if destroyed ME reforms in \S+ days .*|when ME finishes a long rest it can shape-shift .*",
-    r"if this effect reduces T's hp maximum to 0 T dies and if T was evil .*",
     r"only a wish spell can prevent this trait from functioning|the new body appears .*",
     r"(?:an? |if an? )(?:non-evil )?humanoid (?:is )?(?:slain|dies|reduced) .* (?:hours later|following "
     r"night|following sunset).*",
@@ -139,6 +135,12 @@ def within_the_fight(sentences: list[Sentence]) -> list[Sentence]:
 def is_an_aside(plain: str) -> bool:
     """Whether it is known to change nothing."""
     return bool(pattern("|".join(_ASIDES)).fullmatch(plain))
+
+
+def is_routine(plain: str) -> bool:
+    """Whether an action that begins so only moves its user, or has it look about."""
+    moves = r"(?:while underwater )?ME (?:can )?(?:moves?|fly|flies|swims?|jumps?|burrows?|climbs?)"
+    return bool(pattern(rf"{moves}|ME makes a wis \(perception\) check").match(plain))
 
 
 def is_a_proviso(plain: str) -> bool:

@@ -121,6 +121,13 @@ class Draft:
             self.effect, self.is_open = self.add(apply={})["apply"], True
         return self.amend(**fields)
 
+    def side_by_side(self, conditions: list[str]) -> None:
+        """As in "blinded and deafened", where neither hangs on the other. A hold has its own way out."""
+        effect = self.lasting(conditions=conditions)
+        is_plain = {"grappled", "restrained", "prone"}.isdisjoint(conditions)
+        if is_plain and len(conditions) > 1 and effect == {"conditions": conditions}:
+            effect["separate"] = list(conditions)
+
     def amend(self, **fields: Any) -> Data:
         """Add to the effect that was last described."""
         if self.effect is None or (self.is_hanging and self.tests):
@@ -151,6 +158,8 @@ class Draft:
         """What follows hangs on this one of the effect's conditions. Whoever is immune has only the rest."""
         effect = self.effect or {}
         held, beside = effect.get("conditions", []), _holding(self.parts, effect)
+        if condition in effect.get("separate", ()):
+            effect["separate"].remove(condition)
         if condition not in held[1:] or beside is None or "name" in effect or "escape" in effect:
             return
         others = [each for each in held if each != condition]

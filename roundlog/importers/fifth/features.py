@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from roundlog.core.language.names import slug
 from roundlog.core.rulesets.srd5 import packs
 from roundlog.events import limits
-from roundlog.importers.fifth import habitats, reading, routines, spellcasting, traits
-from roundlog.importers.fifth.asides import is_an_aside
+from roundlog.importers.fifth import double_casting, habitats, reading, routines, spellcasting, traits
+from roundlog.importers.fifth.asides import is_an_aside, is_routine
 from roundlog.importers.fifth.blocks import Feature, StatBlock
 from roundlog.importers.fifth.draft import Data, Draft, require
 from roundlog.importers.fifth.sentences import Sentence, Speaker, misprints_in, pattern
@@ -50,7 +50,7 @@ class Features:
 
     def read(self) -> None:
         """Whatever names an action or a spell is read after those that it may name."""
-        casting = [each for each in self._features if _lists_spells(each)]
+        casting = [each for each in self._features if _lists_spells(each) and not self._casts_twice(each)]
         others = _with_their_stages([each for each in self._features if each not in casting])
         multiattacks = [each for each in others if slug(each.title).startswith("multiattack")]
         others = [each for each in others if each not in multiattacks]
@@ -62,6 +62,8 @@ class Features:
                 self._trait(feature)
             elif _CHOICE.search(feature.text):
                 group = feature  # such as Breath Weapons, whose recharge is for the breaths that follow
+                if _price(group.title) and not any(_share_of(group, e) for e in others if e is not group):
+                    self.keep(group.title, group.text, [group.text], built_in="none")
             else:
                 self._action(feature, _price(feature.title) or _share_of(group, feature))
         for feature in multiattacks:
@@ -99,10 +101,18 @@ class Features:
             Draft(_name_of(feature), self._names().by_name, dict(price), bool(self._shapes)), sentences
         )
 
+    def _casts_twice(self, feature: Feature) -> bool:
+        return feature.section == "action" and double_casting.is_one(self._speaker.sentences(feature.text))
+
     def _action(self, feature: Feature, price: Data) -> None:
         price |= {"cost": feature.section} if feature.section != "action" else {}
         sentences = self._speaker.sentences(feature.text)
-        if casting := spellcasting.cast_by(sentences, self._sheet):
+        if self._casts_twice(feature) and (casting := double_casting.read(sentences, self._sheet)):
+            before = len(self._actions)
+            self._another(feature, price, casting.spells, casting.rest)
+            self._actions += double_casting.sequels(_name_of(feature), self._actions[before:])
+            return None
+        if (casting := spellcasting.cast_by(sentences, self._sheet)) and casting.spells:
             return self._another(feature, price, casting.spells, casting.rest)
         names = self._names()
         made, rest = routines.made_by(sentences, names)
@@ -123,6 +133,8 @@ class Features:
             fields = {"targets": 0, "do": [reading.FREED]}
             if "willing creature" in feature.text:
                 fields["hint"] = "The GM clears any hold on those whom it takes along."
+        if not (fields or left or (sentences and is_routine(sentences[0].plain))):
+            self.doubts.append(f"{_name_of(feature)}: none of it is played, so the GM says what it does.")
         return self._add(feature, fields if "passive" in fields else price | (fields or {"targets": 0}), left)
 
     def _another(self, feature: Feature, price: Data, options: list[Data], rest: list[Sentence]) -> None:

@@ -108,3 +108,25 @@ def test_a_cure_ends_only_its_condition_and_what_hangs_on_that(effect, spell, ch
     before = "until Orc; Orc: use touch Bo; until Ana"
     table = cast(spell, f"Bo {choice}", "until Orc; Orc: end", before, orc={"actions": [touch]}).has(bo=left)
     assert table.fight.status().prompts[0].fighter == next_up
+
+
+COILS = {"conditions": ["grappled", "restrained"], "escape": 12}
+GULLET = {"name": "swallowed", "conditions": ["blinded", "restrained"]}
+
+
+@pytest.mark.parametrize(
+    ("effect", "cleared", "left"),
+    [
+        (VENOM, "paralyzed", "poisoned, -paralyzed"),
+        (VENOM, "poisoned", "-poisoned, -paralyzed"),
+        (CURSE, "charmed", "cursed, -charmed, poisoned"),
+        (CURSE, "cursed", "-cursed, -charmed, -poisoned"),
+        (COILS, "restrained", "grappled, -restrained"),
+        (COILS, "grappled", "-grappled, -restrained"),
+        (GULLET, "blinded", "swallowed, -blinded, restrained"),
+        (GULLET, "swallowed", "-swallowed, -blinded, -restrained"),
+    ],
+)
+def test_the_gm_clears_only_a_condition_and_what_hangs_on_that(effect, cleared, left):
+    table = arena(orc={"actions": [{"name": "touch", "effect": effect}]})
+    table.play(f"until Orc; Orc: use touch Bo; gm: clear Bo {cleared}").has(bo=left)

@@ -190,3 +190,22 @@ def test_a_legendary_command_before_its_target_acts_costs_one_turn():
 def test_a_legendary_effect_counts_the_open_turn_only_if_nothing_was_done_in_it(first, left):
     table = _with_legendary(effect={"conditions": ["blinded"], "until": "target end"})
     table.play(f"until Bo; {first}; Imp: use decree Bo").has(bo="blinded").play("Bo: end").has(bo=left)
+
+
+@pytest.mark.parametrize(("turns", "then"), [(1, "-blinded"), (2, "blinded")])
+def test_the_open_turn_is_the_first_of_a_legendary_effects_turns(turns, then):
+    table = _with_legendary(effect={"conditions": ["blinded"], "turns": turns})
+    table.play("until Bo; Imp: use decree Bo").has(bo="blinded").play("Bo: end; until Bo").has(bo=then)
+    table.play("Bo: end").has(bo="-blinded")
+
+
+def test_a_legendary_stun_for_a_turn_costs_one_turn():
+    table = _with_legendary(effect={"conditions": ["stunned"], "turns": 1})
+    table.play("until Bo; Imp: use decree Bo").has(bo="-stunned")
+    assert table.fight.status().prompts[0].fighter == "imp"
+
+
+@pytest.mark.parametrize(("first", "left"), [("", "-blinded"), ("Bo: check athletics; 10", "blinded")])
+def test_a_legendary_effect_is_over_as_the_turn_that_follows_it_starts(first, left):
+    table = _with_legendary(effect={"conditions": ["blinded"], "until": "target start"})
+    table.play(f"until Bo; {first}; Imp: use decree Bo").has(bo=left)

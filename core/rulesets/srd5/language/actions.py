@@ -45,6 +45,9 @@ class Effect(_Term, frozen=True, kw_only=True):
     text: Annotated[Wording, described("What it leaves to the GM.")] = ""
     summary: Annotated[Line, described("What it does, for a card, where that would be worded badly.")] = ""
     conditions: Annotated[tuple[str, ...], described("The conditions that it gives.")] = ()
+    separate: Annotated[
+        tuple[str, ...], described("Those of them that outlast a cure of the first. The others hang on that.")
+    ] = ()
 
     rounds: Annotated[
         Amount | None,
