@@ -82,3 +82,30 @@ def test_a_drain_by_one_kind_of_damage_spares_whoever_is_immune_to_it(immune, af
         "damage, and the target's Hit Point maximum decreases by an amount equal to the Acid damage taken."
     )
     against(slam, ana={"immune": immune}).play("Orc: use slam Ana; 15; 4; 3").has(ana=after)
+
+
+def test_a_grab_holds_one_creature_in_each_hand():
+    fight = against(MAW.replace("Maw", "Grab").format("")).play("Orc: use grab Ana; 15; 4")
+    fight.play("until Orc; Orc: use grab Bo; 15; 4").has(ana="grappled", bo="grappled")
+    fight.play("until Ana; until Orc; Orc: use grab Imp").has(imp="100, -grappled")
+
+
+HASTENS = (
+    "Actions\nMultiattack. The orc makes two Slam attacks, or it makes three Slam attacks if it used Hasten "
+    "this turn.\nSlam. Melee Attack Roll: +5, reach 5 ft. Hit: 4 (1d8) Bludgeoning damage.\n"
+    "Bonus Actions\nHasten (Recharge 5-6). The orc takes the Dash and Disengage actions."
+)
+
+
+@pytest.mark.parametrize("before", [0, 1, 2])
+def test_hastening_makes_a_multiattack_one_longer(before):
+    slam = "Orc: attack Ana; 15; 1;"
+    fight = against(HASTENS).play(f"{slam * before} Orc: use hasten; {slam * (3 - before)}")
+    fight.has(ana=97).asks(bo="+end")
+
+
+@pytest.mark.parametrize(
+    ("lines", "asked"), [("Orc: dodge", {"bo": "+end"}), ("Orc: attack Ana; 1", {"orc": "+attack -dodge"})]
+)
+def test_hastening_gives_no_attack_beside_another_action(lines, asked):
+    against(HASTENS).play(f"Orc: use hasten; {lines}").asks(**asked)

@@ -57,6 +57,7 @@ class Repertoire:
         self.supplies = self._supplies(limited)
         self.routines = self._routines()
         quick = [each for each, _ in (*powers, *granted) if each.if_ or "light" in each.properties]
+        quick += [each for each, _ in powers if any("self attacked" in part.if_ for part in each.do)]
         self.minds_attacks = bool(quick)  # whether anything may turn on its having taken the Attack action
         deeds = [each for action, _ in powers if action.effect for each in action.effect.actions]
         deeds += [action for action, _ in powers]

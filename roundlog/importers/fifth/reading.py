@@ -70,7 +70,8 @@ def read(draft: Draft, sentences: list[Sentence]) -> Reading:
     if draft.parts and any(pattern(TELEPORTS).match(each.plain) for each in sentences):
         draft.parts.insert(0, FREED | {"to": "self"})
     if _has_one_grip(draft) and not any("grappl" in each.lower() for each in left):
-        openings.hold_at_most(draft, "one")
+        is_by_hand = pattern(r"(?:\w+ )?(?:grab|grapple)").fullmatch(draft.key)  # each hand can hold one
+        openings.hold_at_most(draft, "two" if is_by_hand else "one")
     fields = _finished(draft)
     if left and fields.keys() <= {"hint"}:  # nothing is played, so what was understood is left as well
         fields, left = {}, [each.written for each in sentences if not is_an_aside(each.plain)]

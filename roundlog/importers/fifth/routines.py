@@ -240,7 +240,13 @@ def _with_more_after(name: str, usual: Routine, longer: Routine, names: Names) -
     more = longer[len(usual) :]
     if bonus is None or longer[: len(usual)] != usual or {len(slot) for slot in more} != {1}:
         raise Unread
-    bonus.setdefault("do", []).append({"gain": [slot[0].lower() for slot in more], "to": "self"})
+    gain = {"gain": [slot[0].lower() for slot in more], "to": "self"}
+    # They wait for the routine to begin, so that they never come beside some other action.
+    waiting = {"name": bonus["name"], "when": "attacking", "targets": 0, "do": [gain, {"ends": ["this"]}]}
+    owed = {"name": "hastened", "until": "turn end", "actions": [waiting]}
+    bonus.setdefault("do", []).extend(
+        [gain | {"if": "self attacked"}, {"apply": owed, "to": "self", "if": "self not attacked"}]
+    )
     return usual
 
 
