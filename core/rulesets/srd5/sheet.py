@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, cast
 
 from roundlog.core.kit import Fields, between, described, slug
@@ -29,6 +29,13 @@ Names = tuple[str, ...]
 
 ANY_ATTACK = ("any", "melee", "ranged")  # what a multiattack may say in place of a name
 _HIT_DICE = re.compile(r"([1-9]\d?)d([1-9]\d?)")
+
+
+@lru_cache(maxsize=1024)
+def kinds_in(written: str) -> frozenset[str]:
+    """The words of a type or a species. A half-elf is no elf, however it is written, and a drow is one."""
+    words = re.findall(r"(?:half-)?[^-]+", re.sub(r"([^-]+)-half$", r"half-\1", slug(written)))
+    return frozenset(words + ["elf"] * ("drow" in words))
 
 
 class Trait(Fields, frozen=True, omit_defaults=True):
@@ -201,10 +208,10 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
     @cached_property
     def type_words(self) -> frozenset[str]:
         """Its type and any tags, such as `humanoid` and `elf`. Empty if nothing says what it is."""
-        found = frozenset(slug(self.type or self.about.partition(";")[0].partition(".")[0]).split("-"))
+        found = kinds_in(self.type or self.about.partition(";")[0].partition(".")[0])
         found |= {word.removesuffix("s") for word in found}  # a swarm of beasts
         if self.hero and not self.type:
-            return frozenset({"humanoid", *slug(self.species or "").split("-")})
+            return kinds_in(self.species or "") | {"humanoid"}
         return found if self.type or not found.isdisjoint(TYPES) else frozenset()
 
     @cached_property

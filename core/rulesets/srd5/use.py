@@ -13,7 +13,7 @@ from roundlog.core.rulesets.srd5.language.amounts import Amount
 from roundlog.core.rulesets.srd5.language.shorthand import Parts, threats, true_name
 from roundlog.core.rulesets.srd5.language.tests import Test, tests
 from roundlog.core.rulesets.srd5.language.words import CHOICE, SIZES, TYPES
-from roundlog.core.rulesets.srd5.sheet import Form
+from roundlog.core.rulesets.srd5.sheet import Form, kinds_in
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.creature import Creature
@@ -162,7 +162,7 @@ class Use(Struct, frozen=True, omit_defaults=True):
             case "my":
                 return any(each.source is me and name in _names(each) for each in who.effects)
             case "type":
-                return who.sheet.type_words.issuperset(name.split("-"))
+                return who.sheet.type_words.issuperset(kinds_in(name))
             case "immune":
                 return name in who.standing.immune or self._is_warded(who, name)
             case "keeps":
