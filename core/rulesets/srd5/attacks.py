@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
-from roundlog.core.rulesets.srd5.parts import Creatures, Steps, later, subjects, verb
+from roundlog.core.rulesets.srd5.parts import CLEAVE, Creatures, Steps, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.standing import Bearing
 from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
@@ -230,6 +230,8 @@ class Judge(Step, frozen=True):
 
 
 def landed(attack: Attack, words: Words) -> Steps:
+    if CLEAVE in words and "melee" in words:
+        attack.fighter.cleft = attack.fighter.cleft | {attack.target.id: attack.use.action.key}
     hits = Hit(attack.fighter, attack.target, replace(attack.use, words=words), attack.doing.hit)
     chances = _both_sides(attack, "hit", "hit by", words)
     return (*chances, hits) if chances else hits.land()

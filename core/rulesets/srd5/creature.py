@@ -44,7 +44,8 @@ class Creature(Fighter[Sheet]):
     hastened: Fact[str] = Fact("")  # the weapon of haste's attack, if the Attack action could take that over
     attacked: Fact[str] = Fact("")  # the last weapon of this turn's Attack action, if anything turns on it
     light_weapon: Fact[str] = Fact("")  # the last light one among them, which an off-hand attack can follow
-    last_foe: Fact[str] = Fact("")  # the id of whom it last attacked, if it can follow through on another
+    assailed: Fact[tuple[str, ...]] = Fact(())  # whom it has attacked in this turn, if it can follow through
+    cleft: Fact[dict[str, str]] = Fact({})  # those of them whom it hit with a weapon that cleaves, and which
     sweep: Fact[tuple[str, str]] = Fact(("", ""))  # the turn and weapon of its last volley, in the same case
     lately: Fact[tuple[str, ...]] = Fact(())  # of `LATELY`, if anything turns on it
     bonus_spent: Fact[bool] = Fact(False)

@@ -78,6 +78,8 @@ def deal(
         for each in everyone if len(everyone) > 1 else ():
             marks = [m for m in each.standing.bearing_on("damage taken", dealer, words) if not m.word]
             apart += [(harm, each) for harm in _changed([], use, marks)]
+    elif may_change and FURTHER in use.words and any(amounts.has_dice(harm.dice) for harm in rolls):
+        rolls = _changed(rolls, use, _on_every_roll(dealer, target))
     if not (rolls := rolls + more + [harm for harm, _ in apart]):
         return ()
     if len(rolls) > 1:
@@ -102,6 +104,12 @@ def deal(
     doing = doing if doing and (doing.then or doing.least) else None
     marked = tuple([each.id for _, each in apart])
     return [kind(dealer, use, tuple(rolls), targets, halved, doing, plus, marked=marked)]
+
+
+def _on_every_roll(dealer: Creature, target: Creature) -> list[Bearing]:
+    """The penalties with no test. They come off even the venom that follows a bite."""
+    changes = dealer.standing.bearing_on("damage", target, ())
+    return [each for each in changes if each.amount.startswith("-") and not (each.test or each.once)]
 
 
 def _own(part: Part, use: Use, target: Creature) -> list[Harm]:
@@ -137,7 +145,7 @@ def _passed_on(rolls: list[Harm], use: Use, target: Creature) -> list[Harm]:
 
 
 def _changed(rolls: list[Harm], use: Use, changes: list[Bearing]) -> list[Harm]:
-    """A plain number joins the first roll. Dice, or another kind of damage, are a roll of their own."""
+    """A plain number joins the first roll, or the first of its kind. Anything else is a roll of its own."""
     for each in changes:
         if each.word in ("reroll", "at least") and rolls:
             rule = f"{'ro<=' if each.word == 'reroll' else 'mi'}{each.use.number(each.amount)}"
@@ -145,8 +153,9 @@ def _changed(rolls: list[Harm], use: Use, changes: list[Bearing]) -> list[Harm]:
         for harm in () if each.word else harms(each.amount):
             own = each.use.with_figures(ability=use.figure("ability"), spell_level=use.figure("spell_level"))
             dice, kind = own.dice(harm.dice).removeprefix("+"), own.chosen(harm.kind)
-            if rolls and not kind and (dice.startswith("-") or not amounts.has_dice(dice)):
-                rolls[0] = replace(rolls[0], dice=f"{rolls[0].dice}+{dice}".replace("+-", "-"))
+            n = next((place for place, roll in enumerate(rolls) if kind in ("", roll.kind)), None)
+            if n is not None and (dice.startswith("-") or not amounts.has_dice(dice)):
+                rolls[n] = replace(rolls[n], dice=f"{rolls[n].dice}+{dice}".replace("+-", "-"))
             else:
                 rolls.append(Harm(dice, kind, each.name))
     return rolls
@@ -247,8 +256,10 @@ class Damage(Roll, frozen=True):
         return Throw(self.harms[len(self.totals)].dice)
 
     def rolled(self, result: Result) -> Next:
-        totals = (*self.totals, max(result.total, 0))
-        if self.harms[len(self.totals)].of == TWICE:
+        harm = self.harms[len(self.totals)]
+        # A die that is taken away comes off the whole, so what one part cannot bear is kept for the rest.
+        totals = (*self.totals, result.total if amounts.takes_dice_away(harm.dice) else max(result.total, 0))
+        if harm.of == TWICE:
             totals = max(totals), 0
         blow = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus
         fields = *blow, totals, self.marked
@@ -258,7 +269,7 @@ class Damage(Roll, frozen=True):
         if len(totals) < len(self.harms):
             return ExtraDamage(*fields, first)
         if is_answered:
-            figures = {"dealt": sum(totals)} | first
+            figures = {"dealt": max(sum(totals), 0)} | first
             moment = Moment("rolled damage", self.fighter, None, self.use.words, figures, self.attack_number)
             return *responses(moment), Land(Damage(*fields))
         return Damage(*fields).land()
@@ -317,6 +328,8 @@ class Wound(Step, frozen=True):
         for harm, total, taker in zip(damage.harms, damage.totals, takers, strict=True):
             if taker in ("", self.target.id):
                 sums[harm.kind] = sums.get(harm.kind, 0) + total
+        if (least := min(sums.values(), default=0)) < 0:
+            sums = _adjusted({kind: max(total, 0) for kind, total in sums.items()}, least)
         sums = _adjusted(sums, damage.plus)
         if halvings := (self.target in damage.halved) + ("half" in damage.use.words):
             sums = {kind: total >> halvings for kind, total in sums.items()}

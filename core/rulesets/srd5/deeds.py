@@ -13,7 +13,14 @@ from roundlog.core.rulesets.srd5.attacks import Attack, sight
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import harms
 from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON, is_harmful, parts_of
-from roundlog.core.rulesets.srd5.parts import Creatures, Steps, is_out_of_its_aim, is_the_first_foe, is_unseen
+from roundlog.core.rulesets.srd5.parts import (
+    CLEAVE,
+    Creatures,
+    Steps,
+    is_out_of_its_aim,
+    is_the_first_foe,
+    is_unseen,
+)
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
 from roundlog.core.rulesets.srd5.use import ALL_THE_SAME, Use
@@ -47,6 +54,8 @@ def carry_out(use: Use, target: Creature | None = None, targets: Creatures = (),
     """Do an action with an option's values."""
     me, action = use.me, use.action
     if how:
+        if how.get("ranged"):  # nothing is thrown with both hands
+            how.pop("two_handed", None)
         if flags := [word for flag, word in _FLAGS.items() if how.pop(flag, False)]:
             use = as_chosen(use.with_words(*flags))
         if how.pop("ranged", False):
@@ -70,11 +79,13 @@ def spared_by(me: Creature) -> list[Creature]:
 def off_limits(use: Use) -> dict[Creature, str]:
     """Those at whom an action cannot be aimed, each with why, in words that follow its user's name."""
     name, found = use.action.name, {}
-    for each in use.me.anyone() if use.action.needs_sight or use.action.again_at or use.me.last_foe else ():
+    for each in use.me.anyone() if use.action.needs_sight or use.action.again_at or use.me.assailed else ():
         if is_out_of_its_aim(use, each):
             found[each] = f"can repeat {name} only at whoever it still affects"
         elif is_the_first_foe(use, each):
-            found[each] = f"must aim {name} at a second creature"
+            is_one_of_several = len(use.me.assailed) > 1 and use.action.key != CLEAVE
+            which = "creature that it has not attacked" if is_one_of_several else "second creature"
+            found[each] = f"must aim {name} at a {which}"
         elif is_unseen(use, each):
             found[each] = f"must see a target of {name}, and cannot"
     return found
@@ -111,13 +122,15 @@ def option_name(use: Use) -> str:
     return " ".join(["use" if action.level is None else "cast", *words])
 
 
-def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, sparing: bool = True) -> Option:
+def action_option(
+    use: Use, doer: Doer, name: str = "", says: str = "", *, sparing: bool = True, more_targets: int = 0
+) -> Option:
     me, action = use.me, use.action
     says = says or f"{'uses' if action.level is None else 'casts'} {wording.spoken(action)}"
     params: dict[str, Any] = {}
     asks: tuple[str, ...] = ()
     if action.targets or action.area:
-        harmful, most = is_harmful(action), paying.most_at_any_level(use)
+        harmful, most = is_harmful(action), paying.most_at_any_level(use) + more_targets
         anyone = me.anyone("dead") if action.only.startswith("dead") else me.anyone()
         anyone = anyone.without(*[me] * action.is_attack, *(spared_by(me) if harmful and sparing else ()))
         if sparing and (ruled_out := off_limits(use)):
@@ -142,6 +155,9 @@ def action_option(use: Use, doer: Doer, name: str = "", says: str = "", *, spari
     if action.is_attack:
         params |= _ON_AN_ATTACK | ({"ranged": FLAG} if "thrown" in action.properties else {})
         params |= {"strength": FLAG} if may_use_strength(use) else {}
+        params |= {"two_handed": FLAG} if action.versatile else {}
+        params |= {"two_weapons": FLAG} if _duels(use) else {}
+        params |= {"nonlethal": FLAG} if action.is_weapon and "melee" in use.words else {}
     elif any(part.use in ANY_WEAPON for part in parts_of(action)):
         is_versatile = any(each.versatile for each in me.sheet.actions)
         params |= {"adv": FLAG, "dis": FLAG} | ({"two_handed": FLAG} if is_versatile else {})
@@ -165,7 +181,7 @@ def attack_option(
         weapon = by_name[with_]
         if how:  # each of these flags is offered if any of the weapons can take it
             how["ranged"] = how.get("ranged") and "thrown" in weapon.action.properties
-            how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile) and not how["ranged"]
+            how["two_handed"] = how.get("two_handed") and bool(weapon.action.versatile)
         return doer(weapon, target=foe, **how)
 
     def guard(foe: Creature, with_: str, free: bool = False, **_: Any) -> None:

@@ -22,7 +22,8 @@ _WHEN = {
 }
 _FRESH = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
-    ("spell_cast", ""), ("light_weapon", ""), ("last_foe", ""), ("drawn_in", ()), ("hastened", ""),
+    ("spell_cast", ""), ("light_weapon", ""), ("assailed", ()), ("cleft", {}), ("drawn_in", ()),
+    ("hastened", ""),
 )  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import holds, packs, timing
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
-from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, true_name, zone_of
+from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, true_name, verbs_of, zone_of
 from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
 from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
@@ -244,8 +244,8 @@ def added_hp(me: Creature) -> int:
 def holder(use: Use, *, is_beginning: bool = False) -> Active | None:
     """The effect that whatever an action leaves ends with.
 
-    Concentration begins when it is first needed. If the spell lingers, that is only as it `is_beginning`,
-    so that a caster who loses it in mid-casting does not get it back.
+    Concentration begins when it is first needed. If the spell lingers or hurts, that is only as it
+    `is_beginning`, so that a caster who loses it in mid-casting does not get it back.
     """
     me, action = use.me, use.action
     if use.effect:
@@ -255,7 +255,7 @@ def holder(use: Use, *, is_beginning: bool = False) -> Active | None:
     name = holder_name(action)
     if (held := me.condition(name)) and held.cause == true_name(action):
         return held
-    is_lost = lingers(action) and not is_beginning
+    is_lost = (lingers(action) or hurts_before_it_holds(action)) and not is_beginning
     if action.concentration and (is_lost or "concentrate" in me.standing.cannot):
         return None
     granted = Effect(actions=(again(action),)) if action.again else Effect()
@@ -270,6 +270,11 @@ def holder(use: Use, *, is_beginning: bool = False) -> Active | None:
         lasting=rounds >= HOUR and not (action.zone or action.forms),
         data=Terms(granted, figures, _origin(use), use.choice, lingers=lingers(action), zone=zone_of(action)),
     )
+
+
+def hurts_before_it_holds(action: Action) -> bool:
+    """Whether it needs concentration, and deals damage as it is cast."""
+    return action.concentration and "damage" in verbs_of(action) and "hit" not in action.triggers
 
 
 def holder_name(action: Action) -> str:

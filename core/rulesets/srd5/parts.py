@@ -21,6 +21,7 @@ Steps = Sequence[Step | Together]
 Verb = Callable[[Part, Use, Creatures], Steps | None]
 
 ZONE = "zone"  # a word for what a zone does, which comes from its owner and not from its bearer
+CLEAVE = "cleave"  # the mastery, whose second attack follows from a hit and not from any attack
 _VERBS: dict[str, Verb] = {}
 _FIGURES = {
     **{str(short): name for short, name in ABILITIES.items()},
@@ -85,8 +86,13 @@ def is_out_of_its_aim(use: Use, target: Creature) -> bool:
 
 
 def is_the_first_foe(use: Use, target: Creature) -> bool:
-    """Whether it needs a second creature, and they are the first."""
-    return target.id == use.me.last_foe and is_a_follow_through(use.action)
+    """Whether it needs a second creature, and they cannot be that."""
+    me = use.me
+    if target.id not in me.assailed or not is_a_follow_through(use.action):
+        return False
+    if use.action.key == CLEAVE:
+        return list(me.cleft) == [target.id]
+    return me.rules.is_revised or len(me.assailed) == 1  # in 2024 it must be a fresh one
 
 
 def why_spared(use: Use, target: Creature) -> str:

@@ -11,6 +11,7 @@ from roundlog.core.rulesets.srd5.economy import SLOT
 from roundlog.core.rulesets.srd5.forms import forms_for, with_form
 from roundlog.core.rulesets.srd5.language.words import CHOICE
 from roundlog.core.rulesets.srd5.repertoire import slots_of
+from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.use import Use
 
 
@@ -46,6 +47,22 @@ def most_at_any_level(use: Use) -> int:
     slots = levels(use)
     slots = slots if "targets" in use.me.standing.changes else slots[-1:]
     return max([most_targets(at_level(use, slot)) for slot in slots])
+
+
+def why_not_twinned(use: Use) -> str:
+    """Why the metamagic that is waiting gives a spell no further target, after its caster's name."""
+    action, twin = use.action, use.me.condition("twinned")
+    if not twin or action.level is None or action.area or not action.targets or action.rays > 1:
+        return ""
+    use = at_level(use, levels(use)[0])
+    count = use.number(action.targets) + use.figure("up") * (action.upcast == "target")
+    if most_targets(use) > count:
+        return ""
+    if not (paid := terms_of(twin).figures.get("amount")):
+        return f"cannot twin {action.name}, which gains no target from a higher slot"
+    if count > 1:
+        return f"cannot twin {action.name}, which can have several targets already"
+    return f"paid to twin a spell of level {paid}, and {action.name} needs level {use.figure('slot')}"
 
 
 def _has_one_attack(me: Creature) -> bool:

@@ -11,16 +11,14 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Context, Decision, Implied, MenuItem, Next, Option, Step
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import economy, effects, paying, shelter, wording
+from roundlog.core.rulesets.srd5 import economy, effects, paying, shelter, upkeep, wording
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.amounts import Harm, grown, harms
 from roundlog.core.rulesets.srd5.language.shorthand import (
     is_harmful,
-    is_played,
     lingers,
     parts_of,
     verbs_of,
-    zone_of,
 )
 from roundlog.core.rulesets.srd5.language.words import STRUCK, THREATENED, WRESTLED
 from roundlog.core.rulesets.srd5.moments import (
@@ -66,8 +64,8 @@ def perform(use: Use, targets: Creatures, *, free: bool = False, **choices: Any)
         use = use.with_words("from a slot")
     if action.level and not free and action.cost != "hit":  # an eldritch smite takes a slot, but is no spell
         economy.note_spell_above_a_cantrip(me, from_a_slot=slot)
-    if me.repertoire.follows_through and action.is_weapon and targets and "follow-up" not in use.words:
-        me.last_foe = targets[0].id
+    if me.repertoire.follows_through and action.is_weapon and targets:
+        me.assailed = tuple(dict.fromkeys((*me.assailed, *[each.id for each in targets])))
     if action.concentration and (held := me.concentration):
         held.end()
     if action.level is None or action.cost == "hit":
@@ -102,9 +100,11 @@ class Release(Step, frozen=True):
 def release(use: Use, targets: Creatures) -> Steps:
     me, action = use.me, use.action
     if lingers(action) and not use.effect:
-        keep_up(use, targets)
+        upkeep.keep_up(use, targets)
     # What answers a casting is settled first, or an effect that ends with any spell would end with its own.
     afterwards = _as_it_is_cast(use, targets) if action.level is not None and action.cost != "hit" else ()
+    if effects.hurts_before_it_holds(action) and not (lingers(action) or use.effect):
+        afterwards = *upkeep.concentrate_throughout(use), *afterwards
     if "uses" in me.standing.triggers and not action.triggers:
         afterwards = *afterwards, *responses(Moment("uses", me, None, use.words))
     if use.answers.endswith((":hit", ":hit by")):
@@ -120,22 +120,6 @@ def release(use: Use, targets: Creatures) -> Steps:
     return (*steps, *afterwards) if afterwards else steps
 
 
-def keep_up(use: Use, targets: Creatures) -> None:
-    """Begin what lingers. It replaces an earlier casting, but a zone with no concentration takes that in."""
-    me, action = use.me, use.action
-    within = []
-    if not action.concentration and (earlier := me.condition(effects.holder_name(action))):
-        within = [each.bearer for each in earlier.children if effects.is_a_place(each)]
-        earlier.end()
-    if action.personal or (me in targets and not is_played(action)):
-        use = use.with_words("personal")
-    if (holder := effects.holder(use, is_beginning=True)) and (zone := zone_of(action)):
-        saves_now = "save" in verbs_of(action) and any(each.per == "turn" for each in zone.actions)
-        for member in dict.fromkeys((*within, *targets, *[me] * zone.helps)):
-            if effects.put_on(member, zone, use, parent=holder) and saves_now and member in targets:
-                effects.note_entry(member, zone, has_saved=True)
-
-
 def _as_it_is_cast(use: Use, targets: Creatures) -> Steps:
     foe = next((each for each in targets if each.side != use.me.side), targets[0] if targets else None)
     return responses(Moment("cast", use.me, foe, use.words, {"spell_level": use.figures.get("slot", 0)}))
@@ -147,7 +131,10 @@ def _rays(use: Use, targets: Creatures) -> Steps:
     has_several = action.rays > 1 or (action.upcast == "ray" and use.figures.get("up"))
     count = paying.most_targets(use) if has_several else 1
     if count == len(targets) == 1 and action.is_attack:
-        return do(replace(use, attack_number=1), parts_of(action), reached(use, targets))
+        if them := reached(use, targets):
+            return do(replace(use, attack_number=1), parts_of(action), them)
+        # What comes whether it hits or misses, such as a burst, is not stopped by one target's ward.
+        return do(use, tuple([part for part in parts_of(action) if part.to == "self"]), targets)
     rays = [targets[ray % len(targets)] for ray in range(max(count, len(targets)))] if targets else []
     if _rolls_for_each_ray(use):
         return [Ray(use.me, each, replace(use, attack_number=n)) for n, each in enumerate(rays, 1)]

@@ -15,9 +15,10 @@ from roundlog.core.rulesets.srd5.language.shorthand import lingers, parts_of
 from roundlog.core.rulesets.srd5.moments import Moment
 from roundlog.core.rulesets.srd5.order import Initiative, LineUp
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, later
-from roundlog.core.rulesets.srd5.performing import Fire, Ray, Release, keep_up, responses
+from roundlog.core.rulesets.srd5.performing import Fire, Ray, Release, responses
 from roundlog.core.rulesets.srd5.recovery import Recharge
 from roundlog.core.rulesets.srd5.turn import Turn
+from roundlog.core.rulesets.srd5.upkeep import keep_up
 from roundlog.core.rulesets.srd5.use import Use
 
 if TYPE_CHECKING:

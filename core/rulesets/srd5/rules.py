@@ -48,6 +48,7 @@ from roundlog.core.rulesets.srd5 import (
     showing,
     tactics,
     turn,
+    upkeep,
     verbs,
     zones,
 )
@@ -82,6 +83,7 @@ _WITH_STEPS = (
     saves,
     settled,
     turn,
+    upkeep,
     verbs,
 )
 

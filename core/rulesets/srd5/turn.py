@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from roundlog.core.kit import Context, Decision, MenuItem, Next, OneOf, Option, Step, Text
-from roundlog.core.rulesets.srd5 import deeds, economy, improvised, minor_moves, packs, settled
+from roundlog.core.rulesets.srd5 import deeds, economy, improvised, minor_moves, packs, paying, settled
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.deeds import FLAG, action_option, attack_option, carry_out
 from roundlog.core.rulesets.srd5.economy import why_not
@@ -170,6 +170,8 @@ class Turn(Decision, frozen=True):
             no_aim = next(iter(deeds.off_limits(use).values()), "")
             if why := why_not(use) or (charm if is_harmful(use.action) else "") or no_aim:
                 yield self._option(use, sparing=False), why
+            elif why := paying.why_not_twinned(use):
+                yield action_option(use, self.use, more_targets=1), why
         for name, says in _MOVES.items():
             if why := why_not(move := self._move(name)):
                 yield action_option(move, self.use, name, says), why

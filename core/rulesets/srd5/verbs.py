@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5.forms import sheet_of, spirit
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.shorthand import ANY_WEAPON
 from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer
-from roundlog.core.rulesets.srd5.parts import Creatures, Steps, do, later, verb
+from roundlog.core.rulesets.srd5.parts import CLEAVE, Creatures, Steps, do, later, verb
 from roundlog.core.rulesets.srd5.performing import perform, responses
 from roundlog.core.rulesets.srd5.repertoire import slots_of
 from roundlog.core.rulesets.srd5.sheet import Sheet
@@ -182,7 +182,8 @@ def _use(part: Part, use: Use, targets: Creatures) -> Steps:
     me, key = use.me, part.use.lower().replace(" ", "-")
     known = me.standing.uses
     if part.use in ANY_WEAPON:
-        same = f"named {me.attacked or me.swept_with}"
+        cleaver = next((w for foe, w in me.cleft.items() if foe not in [each.id for each in targets]), "")
+        same = f"named {(use.action.key == CLEAVE and cleaver) or me.attacked or me.swept_with}"
         wanted = same if part.use == "same weapon" else part.use
         weapons = [each for each in known.values() if each.action.is_weapon and wanted in each.words]
         if not weapons and wanted == "ranged":
@@ -199,7 +200,6 @@ def _use(part: Part, use: Use, targets: Creatures) -> Steps:
             weapon = weapon.with_figures(ability=use.figure("mod"))
         if use.action.area and me.repertoire.follows_through:
             me.sweep = me.rules.this_turn, weapon.action.key
-            me.last_foe = targets[0].id if len(targets) == 1 else ""
         return perform(as_chosen(weapon.with_words("follow-up", *how)), targets, free=True)
     other = known.get(key)
     if other is None and (spell := me.rules.book.spell(key)):

@@ -152,3 +152,8 @@ def with_rule(notation: str, rule: str) -> str:
 
 def has_dice(notation: str) -> bool:
     return bool(_DICE.search(notation))
+
+
+@lru_cache(maxsize=2048)
+def takes_dice_away(notation: str) -> bool:
+    return bool(re.search(r"-\d*d\d", notation))

@@ -206,6 +206,9 @@ def threats(parts: Parts) -> tuple[str, ...]:
     for part in within(parts):
         found += [harm.kind for harm in harms(part.damage) if harm.kind]
         found += [*part.apply.conditions, *part.apply.tags] if part.apply else []
+        if part.apply and part.to == "self":  # a burst that the action sets off
+            bursts = [each for each in part.apply.actions if each.area and "ended" in each.triggers]
+            found += [word.removeprefix("against ") for each in bursts for word in threats(parts_of(each))]
     return tuple([f"against {slug(name)}" for name in dict.fromkeys(found)])
 
 
