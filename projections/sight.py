@@ -364,7 +364,7 @@ class Sight:
                 event.guards,
             )
         why = event.why if self.reads(event.attacker) else ""  # it may tell what their die showed
-        how = event.weapon, event.critical, why
+        how = event.weapon, event.critical, why, event.plus * self.reads(event.attacker)
         return ev.AttackResolved(event.attacker, event.target, event.verb, event.hit, *terms, *how)
 
     def _hp(self, event: ev.HpChanged, events: Sequence[ev.AnyEvent], before: Combat) -> Seen | None:

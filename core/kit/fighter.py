@@ -174,10 +174,12 @@ class Fighter(HasFacts, Generic[S]):
         weapon: str = "",
         critical: bool = False,
         why: str = "",
+        plus: int = 0,
     ) -> None:
         """Record how an attack came out. `defended` means that the target tried to stop it.
 
-        `why` is what settled it in place of the numbers, such as `"natural 1"`.
+        `why` is what settled it in place of the numbers, such as `"natural 1"`. `plus` is what was added
+        to the total after the roll.
         """
         if not (scene := self._scene).recording:
             return
@@ -185,7 +187,7 @@ class Fighter(HasFacts, Generic[S]):
         guards = roll.guards if roll else ()
         if guards and number is not None:
             number += sum([each.value for each in guards])
-        terms = against, number, defended, guards, weapon, critical, why
+        terms = against, number, defended, guards, weapon, critical, why, plus
         scene.emit(ev.AttackResolved(self.id, target.id, verb, hit, *terms))
 
     def wound(

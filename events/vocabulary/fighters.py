@@ -87,6 +87,8 @@ class AttackResolved(Event, frozen=True, tag="attack_resolved"):
     """Whether it was a critical hit."""
     why: str = ""
     """What settled it in place of the numbers, such as `natural 1`."""
+    plus: int = 0
+    """What was added to the attack's total after it was rolled, or taken from it if negative."""
 
 
 class HpChanged(Event, frozen=True, tag="hp_changed"):

@@ -248,6 +248,8 @@ class _LineWriter:
         just_told = roll and last and (last.kind, last.roll) == ("roll", roll.roll)
         shown = [working(roll)] if roll and just_told else []
         shown += [str(roll.total)] if roll and not just_told and roll.total is not None else []
+        if roll and event.plus and roll.total is not None:
+            shown.append(f"and then {event.plus:+}, so {roll.total + event.plus}")
         guards = ", ".join([f"{each.value:+} {each.name}" for each in event.guards])
         shown += [f"against {against}{bracketed(guards and f'with {guards}')}"] if against else []
         hit = "a critical hit" if event.critical else "a hit"

@@ -64,5 +64,7 @@ def figures(attack: ev.AttackResolved, total: int | None, defence: str) -> str:
     if attack.why and not attack.hit:
         return attack.why
     against = " ".join(str(part) for part in (defence, attack.number) if part not in ("", None))
-    numbers = " ".join(filter(None, ["" if total is None else str(total), against and f"against {against}"]))
+    numbers = " ".join(
+        filter(None, ["" if total is None else str(total + attack.plus), against and f"against {against}"])
+    )
     return ", ".join(filter(None, [attack.why, numbers]))

@@ -11,7 +11,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
-from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
+from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, VEILED, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import CLEAVE, Creatures, Steps, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.standing import Bearing
@@ -180,6 +180,7 @@ class Judge(Step, frozen=True):
     spare: d20.Spare | None = None
     plus: int = 0  # what triggers have added to the total since it was rolled
     spent: int = 0  # what was added to AC by the effects that this roll has used up
+    is_veiled: bool = False  # some of `plus` is a secret
 
     def play(self, rules: "Srd5") -> Next:
         answers = take_answer(self.user, "would miss"), take_answer(self.target, "would be hit")
@@ -193,6 +194,7 @@ class Judge(Step, frozen=True):
         certain = self.certain or (_TURNED if "critical" in outcomes else "")
         more = answers[0].plus + answers[1].plus
         added = replace(self, total=self.total + more, plus=self.plus + more)
+        added = replace(added, is_veiled=True) if VEILED in outcomes else added
         return replace(added, forced=forced, certain=certain, tried=tried).judge()
 
     def judge(self) -> Next:
@@ -204,7 +206,10 @@ class Judge(Step, frozen=True):
         when: When = "would be hit" if hit else "would miss"
         if not self.forced and may_be_answered(when, target if hit else me):
             margin = OUT_OF_REACH if is_natural else abs(self.total - ac)
-            if response := next_response(_moment(attack, when, self.words, margin), self.tried):
+            moment = _moment(attack, when, self.words, margin)
+            if self.plus and not self.is_veiled:
+                moment = replace(moment, figures=moment.figures | {"changed_to": self.total})
+            if response := next_response(moment, self.tried):
                 return response[0], replace(self, tried=response[1], was_a_hit=self.was_a_hit or hit)
         critical = hit and ("critical" in self.words or bool(self.certain))
         why = f"natural {natural}" if is_natural and not self.forced else self.certain * critical
@@ -212,6 +217,8 @@ class Judge(Step, frozen=True):
             why = why or _TURNED
         if not (why or self.forced) and hit != (self.total - self.plus >= ac):
             why = "with a bonus" if hit else "turned aside"  # how much may be a secret
+        if self.is_veiled and not why:
+            why = "leaving out an unseen change" if hit else "even after an unseen change"
         me.resolve_attack(
             target,
             "strikes at",
@@ -222,6 +229,7 @@ class Judge(Step, frozen=True):
             weapon=attack.use.action.name,
             critical=critical,
             why="turned aside" if self.forced == "failure" else why,
+            plus=0 if self.is_veiled else self.plus,
         )
         if not hit:
             is_diverted = self.forced == "failure" or any(each.word == "exactly" for each in defences)

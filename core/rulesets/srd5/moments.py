@@ -53,6 +53,7 @@ class Answer(Struct, frozen=True, omit_defaults=True):
 
 
 NO_ANSWER = Answer()
+VEILED = "veiled"  # among its outcomes: `plus` comes of a secret sheet
 
 
 def answer(use: Use, more: Answer) -> None:

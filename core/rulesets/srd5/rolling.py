@@ -6,7 +6,7 @@ from roundlog.core.rulesets.srd5 import d20
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.damage import LOST, WEIGHED
 from roundlog.core.rulesets.srd5.language import Part, amounts
-from roundlog.core.rulesets.srd5.moments import Answer, Moment, answer, low_faces
+from roundlog.core.rulesets.srd5.moments import VEILED, Answer, Moment, answer, low_faces
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, do, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.use import Use
@@ -158,7 +158,8 @@ class Adjustment(_Amount, frozen=True):
 
     def rolled(self, result: Result) -> None:
         is_a_penalty = self.use.dice(self.doing.adjust or 0, self.targets[0]).startswith("-")
-        answer(self.use, Answer(plus=-result.total if is_a_penalty else result.total))
+        is_veiled = self.fighter.secret and self.use.answers.endswith((":would miss", ":would be hit"))
+        answer(self.use, Answer(-result.total if is_a_penalty else result.total, (VEILED,) * is_veiled))
 
 
 @verb("roll")

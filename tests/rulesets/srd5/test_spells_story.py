@@ -154,3 +154,13 @@ def test_nobody_is_shown_as_deaf_while_a_globe_keeps_a_silence_out():
 def test_temporary_hp_are_not_asked_for_as_healing():
     [prompt] = cast("false life").fight.status().prompts
     assert prompt.question.startswith("Roll 1d4 for temporary HP: false life")
+
+
+@pytest.mark.parametrize(
+    ("secret", "figures"), [(False, "13 against 12"), (True, "leaving out an unseen change, 15 against 12")]
+)
+def test_a_hit_is_told_with_what_cutting_words_left_of_it(secret, figures):
+    table = arena({"features": ["cutting words"], "secret": secret})
+    assert f"hits Bo ({figures})" in told(
+        table.play("until Orc; Orc: attack Bo; 10; Ana: cutting words; 2; 4")
+    )
