@@ -335,7 +335,8 @@ class Offer(Decision, frozen=True):
         if moment.when == "casting":
             return Context(f"against {moment.about}", f"level {moment.figures['spell_level']}")
         occasion = wording.occasion(moment.when, moment.about, moment.words)
-        return None if moment.when == "hit" else Context(occasion)
+        now = f"now {moment.figures['changed_to']}" if "changed_to" in moment.figures else ""
+        return None if moment.when == "hit" else Context(occasion, now)
 
     def options(self) -> Iterator[Option]:
         for name, (use, target) in self.choices().items():

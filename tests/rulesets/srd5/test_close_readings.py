@@ -112,3 +112,9 @@ def test_a_spell_that_cannot_be_twinned_says_why(edition, lines, why):
     ana = knows("fire bolt", "hold person", features=["twinned spell"], level=7, slots=[2, 2])
     with pytest.raises(Refusal, match=why):
         arena(ana, **edition).play(f"Ana: use twinned spell {lines}")
+
+
+def test_whoever_can_shield_is_told_what_cutting_words_left():
+    table = arena({"features": ["cutting words"]}, bo=knows("shield"))
+    table.play("until Orc; Orc: attack Bo; 12; Ana: cutting words; 3")
+    assert "about to hit (now 14)" in table.fight.status().prompts[0].question
