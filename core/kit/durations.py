@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from roundlog.core.kit.active import ActiveEffect, rounds_in_an_hour
+from roundlog.core.kit.facts import facts_of
 from roundlog.core.kit.scene import Scene
 from roundlog.core.language.names import keyword
 from roundlog.events import vocabulary as ev
@@ -69,16 +70,29 @@ def leaving(rules: "type[Rules[Any, Any]] | None", combat: Combat, id: str) -> C
     fighter = combat.fighters[id]
     # An effect with data of its own may have lent HP or a shape, which the rules take back as it ends.
     passing = [each for each in fighter.effects if each.data is not None and not lasts(each)]
+    after = combat
     if rules and passing and rules.version == combat.opened.version:
         scene = Scene(rules, combat.copy())
         for each in passing:
             ActiveEffect(scene.fighter(id), each).end()
-        fighter = scene.combat.fighters[id]
+        after, fighter = scene.combat, scene.combat.fighters[id]
+    facts = lasting_facts(rules, after, id) if rules else fighter.facts
     effects = tuple([_between_fights(each, combat, id) for each in fighter.effects if lasts(each)])
     names = {name for each in effects for name in each.names}
-    return replace(
-        fighter, effects=effects, own_modifiers=tuple(m for m in fighter.own_modifiers if m.during in names)
-    )
+    modifiers = tuple(m for m in fighter.own_modifiers if m.during in names)
+    return replace(fighter, facts=facts, effects=effects, own_modifiers=modifiers)
+
+
+def lasting_facts(rules: "type[Rules[Any, Any]]", combat: Combat, id: str) -> dict[str, Any]:
+    """Those of a fighter's that go to the roster."""
+    known = facts_of(rules.fighter_type)
+    facts = {
+        name: v for name, v in combat.fighters[id].facts.items() if name in known and known[name].lasting
+    }
+    if not facts or rules.version != combat.opened.version:
+        return facts
+    scene = Scene(rules, combat)
+    return scene.rules.carried(scene.fighter(id), facts)
 
 
 def _outlasts(effect: ev.Condition, combat: Combat, id: str) -> bool:

@@ -175,6 +175,10 @@ class Rules(HasFacts, Generic[F, H]):
         """What effects have added to full HP for a time, or taken if negative. A new sheet keeps it."""
         return 0
 
+    def carried(self, fighter: F, facts: dict[str, Any]) -> dict[str, Any]:
+        """A character's lasting `facts` as the roster keeps them, without what matters only in a fight."""
+        return facts
+
     def reckon(self, fighter: F, *, in_full: bool) -> None:
         """Leave out or put in what only follows from a lasting fact, such as full HP halved by exhaustion.
 

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from roundlog.core.kit import durations
-from roundlog.core.kit.facts import facts_of
 from roundlog.core.language.names import listed, slug
 from roundlog.core.referee.binding import find_fighter
 from roundlog.core.sheets.lineup import AnyRules
@@ -97,9 +96,6 @@ class Aftermath:
         """Without the rules there is no telling which facts last, so all are given."""
         fighter = durations.leaving(rules, self.combat, id)
         facts, status = fighter.facts, fighter.status
-        if rules:
-            lasting = {name for name, fact in facts_of(rules.fighter_type).items() if fact.lasting}
-            facts = {name: value for name, value in facts.items() if name in lasting}
         if status == "left":
             status = "up" if fighter.hp > 0 else rules.fallen if rules else "out"
         temp_hp = fighter.temp_hp if rules and rules.temp_hp_lasts and status != "dead" else 0

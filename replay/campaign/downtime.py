@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.dice.drawing import Dice
 from roundlog.core.dice.notation import as_shown
-from roundlog.core.kit.facts import facts_of
+from roundlog.core.kit.durations import lasting_facts
 from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.names import keyword
 from roundlog.core.referee import Referee
@@ -139,8 +139,7 @@ def _take_new_sheet(rules: AnyRules, before: Combat, new: ev.SheetEdited, after:
 
 
 def _state(rules: AnyRules, combat: Combat, id: str) -> State:
-    one, known = combat.fighters[id], facts_of(rules.fighter_type)
-    facts = {name: value for name, value in one.facts.items() if name in known and known[name].lasting}
+    one, facts = combat.fighters[id], lasting_facts(rules, combat, id)
     conditions = tuple(
         replace(
             each,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -244,7 +244,7 @@ class RosterCheck:
             _require_alike(due, state, _Outcome)
         elif after.combat.fighters[id].status != "left":
             _require_alike(
-                replace(state, status=due.status, facts={n: due.facts.get(n) for n in state.facts}), state
+                replace(state, status=due.status, facts=_those_kept(due.facts, state.facts)), state
             )
 
     def _unlike_survivor(self, source: FightRow, joined: FighterJoined, state: ev.State) -> list[str]:
@@ -254,7 +254,7 @@ class RosterCheck:
         if after is None or (was := after.combat.fighters.get(joined.fighter)) is None:
             return ["the entry that it rests on is gone or rewritten"]
         status = state.status if was.status == "left" else was.status
-        facts = {name: was.facts.get(name) for name in state.facts}
+        facts = _those_kept(was.facts, state.facts)
         return _unlike(ev.State(was.hp, was.max_hp, was.sheet, status, facts), state)
 
     def _aftermath(self, place: ev.Bookmark) -> Aftermath | None:
@@ -325,3 +325,10 @@ def _unexplained(problems: list[str], fault: type[Unsound] = Unsound) -> Unsound
 
 def _refused(refusal: Refusal) -> Unsound:
     return _Outcome("rules", "records something that the rules refuse", refusal.message)
+
+
+def _those_kept(facts: dict[str, Any], kept: dict[str, Any]) -> dict[str, Any]:
+    """Only the rules know which facts, and which tallies within one, a fight leaves behind."""
+    found = {name: facts.get(name) for name in kept}
+    tallies = [name for name in kept if isinstance(kept[name], dict) and isinstance(found[name], dict)]
+    return found | {name: {key: facts[name].get(key) for key in kept[name]} for name in tallies}

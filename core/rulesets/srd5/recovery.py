@@ -1,5 +1,7 @@
 """What comes back: at the start of a turn, and with a rest."""
 
+from typing import Any
+
 from roundlog.core.kit import Context, Next, Rest, Result, Roll, Step, Throw
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import economy, effects
@@ -83,9 +85,20 @@ def refresh(me: Creature, period: str) -> None:
         me.left = {supply: count for supply, count in me.left.items() if supply not in spent}
 
 
+def _back_at_once(me: Creature) -> tuple[str, ...]:
+    """The supplies that are back by the next fight, with no rest."""
+    return LEGENDARY_ACTIONS, *me.repertoire.recharges, *me.repertoire.restored_by("turn", "round")
+
+
 def catch_breath(me: Creature) -> None:
-    """What is back by the next fight, with no rest."""
-    me.regain(LEGENDARY_ACTIONS, *me.repertoire.recharges, *me.repertoire.restored_by("turn", "round"))
+    me.regain(*_back_at_once(me))
+
+
+def carried(me: Creature, facts: dict[str, Any]) -> dict[str, Any]:
+    if not (left := facts.get("left")):
+        return facts
+    passing = _back_at_once(me)
+    return facts | {"left": {supply: count for supply, count in left.items() if supply not in passing}}
 
 
 def take_rest(me: Creature, rest: Rest) -> Next:

@@ -176,6 +176,8 @@ class Srd5(Rules[Creature, HouseRules]):
     def lent_hp(self, fighter: Creature) -> int:
         return effects.added_hp(fighter)
 
+    carried = staticmethod(recovery.carried)
+
     def reckon(self, fighter: Creature, *, in_full: bool) -> None:
         if (level := fighter.exhaustion) or fighter.condition("exhaustion"):
             effects.exhaust(fighter, level if in_full else 1, is_told=True)

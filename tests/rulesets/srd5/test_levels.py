@@ -144,3 +144,15 @@ def test_what_initiative_gives_back(log, class_, level, edition, supply, answer,
         fight.do(f"Ana: {answer}")
     ana = next(each for each in fight.status().fighters if each.id == "ana")
     assert {each.label: each.left for each in ana.resources}[supply] == back
+
+
+def test_what_comes_back_each_turn_is_not_kept_between_fights(log):
+    party = enrolled(log, "rogue", 1, weapons=["dagger"])
+    fight = log.start({"rules": "srd5", "dice": "table", "party": True, "fighters": [ORC]})
+    for line in ("Ana: roll 20", "Orc: roll 1", "Ana: attack Orc adv", "Ana: roll 15 15"):
+        fight.do(line)
+    for line in ("Ana: add sneak attack", "Ana: roll 4", "Ana: roll 6"):
+        fight.do(line)
+    assert party.character("Ana").gauges == {"hit dice left": 1}
+    party.rest(long=True)
+    assert party.character("Ana").gauges == {"hit dice left": 1}
