@@ -154,5 +154,5 @@ def test_what_comes_back_each_turn_is_not_kept_between_fights(log):
     for line in ("Ana: add sneak attack", "Ana: roll 4", "Ana: roll 6"):
         fight.do(line)
     assert party.character("Ana").gauges == {"hit dice left": 1}
-    party.rest(long=True)
+    party.rest()
     assert party.character("Ana").gauges == {"hit dice left": 1}
