@@ -20,7 +20,7 @@ _WHEN = {
     "self not sustaining": "once its target has dropped",
     "self not sustaining or quarry just fell": "in a turn after its target has dropped",
 }
-_FRESH = (
+_FRESH: tuple[tuple[str, object], ...] = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
     ("spell_cast", ""), ("light_weapon", ""), ("assailed", ()), ("cleft", {}), ("drawn_in", ()),
     ("hastened", ""),

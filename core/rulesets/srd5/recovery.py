@@ -94,10 +94,10 @@ def catch_breath(me: Creature) -> None:
     me.regain(*_back_at_once(me))
 
 
-def carried(me: Creature, facts: dict[str, Any]) -> dict[str, Any]:
+def carried(fighter: Creature, facts: dict[str, Any]) -> dict[str, Any]:
     if not (left := facts.get("left")):
         return facts
-    passing = _back_at_once(me)
+    passing = _back_at_once(fighter)
     return facts | {"left": {supply: count for supply, count in left.items() if supply not in passing}}
 
 
