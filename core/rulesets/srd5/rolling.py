@@ -126,9 +126,6 @@ def _temp_hp(part: Part, use: Use, targets: Creatures) -> Steps:
 class TemporaryHp(_Amount, frozen=True):
     purpose = "temporary HP"
 
-    def context(self) -> Context:
-        return Context(f"{self.use.action.name}, as temporary HP")
-
     def rolled(self, result: Result) -> None:
         for target in self.targets:
             if target.is_present and result.total > 0:

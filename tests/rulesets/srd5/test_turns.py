@@ -319,7 +319,7 @@ def test_a_dodge_that_is_lost_does_not_come_back(lapse):
         ("Ana: hide", "Roll 1d20 for check: Stealth, to hide (DC 10)."),
         ("Ana: cast sleep Orc", "Roll 5d8 for sleep."),
         ("Ana: cast guidance Ana; until Ana; Ana: hide; 8", "About to fail a check, guidance or take it?"),
-        ("Ana: cast false life", "Roll 1d4 for healing: false life, as temporary HP"),
+        ("Ana: cast false life", "Roll 1d4 for temporary HP: false life (+4"),
     ],
 )
 def test_a_question_says_what_the_roll_is_for(lines, question):
