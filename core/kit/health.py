@@ -14,3 +14,4 @@ class HpChange(Struct, frozen=True):
     kind: str = ""  # of damage
     working: str = ""
     tags: tuple[str, ...] = ()  # whatever else the rule system said of it, such as "critical"
+    lowest_hp: int | None = None  # for this damage alone, in place of the rule system's

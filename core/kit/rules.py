@@ -160,7 +160,8 @@ class Rules(HasFacts, Generic[F, H]):
             return None
         absorbed = min(now.temp_hp, change.amount)
         damage = change.amount - absorbed
-        lost = damage if self.lowest_hp is None else min(damage, max(now.hp - self.lowest_hp, 0))
+        lowest = self.lowest_hp if change.lowest_hp is None else change.lowest_hp
+        lost = damage if lowest is None else min(damage, max(now.hp - lowest, 0))
         hp, excess = now.hp - lost, damage - lost
         scene.emit(ev.HpChanged(now.id, -lost, hp, by, change.working, change.kind, absorbed, excess))
         for effect in now.effects if change.amount else ():

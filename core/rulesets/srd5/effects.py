@@ -302,6 +302,7 @@ def again(action: Action) -> Action:
         again=None,
         zone=None,
         if_=action.again_if,
+        needs_sight=action.needs_sight and not action.again_at,  # it stays with its target
         spell_attack=is_spell_attack,
         **price,
     )

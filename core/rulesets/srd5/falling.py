@@ -165,6 +165,10 @@ def drop(me: Creature, by: Creature) -> list[Step]:
     return [*chances, fall] if chances else fall.fall()
 
 
+def is_a_knockout(words: Words) -> bool:
+    return "nonlethal" in words and "melee" in words
+
+
 class Fall(Step, frozen=True):
     """After damage that leaves a creature at 0 HP, unless a trigger has saved it."""
 
@@ -176,7 +180,7 @@ class Fall(Step, frozen=True):
 
     @property
     def knocks_out(self) -> bool:
-        return self.was_up and "nonlethal" in self.words and "melee" in self.words
+        return self.was_up and is_a_knockout(self.words)
 
     @property
     def stops_at_one_hp(self) -> bool:
@@ -195,7 +199,7 @@ class Fall(Step, frozen=True):
         if self.knocks_out:
             me.become("stable")
             if self.stops_at_one_hp:
-                me.set_hp(1, working="knocked out")
+                me.remark("is knocked out")
         elif not (me.sheet.hero or (self.was_up and SPARING in words)) or self.left_over >= me.max_hp:
             me.become("dead")
         else:

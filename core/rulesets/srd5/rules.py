@@ -301,8 +301,10 @@ class Srd5(Rules[Creature, HouseRules]):
     def _lose(self, fighter: Creature, change: HpChange) -> int:
         """Take HP away. It gives the damage beyond 0 HP, or -1 if some are left or none was taken."""
         hp, dealt = fighter.hp, change.amount - fighter.temp_hp
-        if dealt > hp and (shape := fighter.shape) and not terms_of(shape).effect.keeps_own_hp:
+        if dealt >= hp and (shape := fighter.shape) and not terms_of(shape).effect.keeps_own_hp:
             change = replace(change, amount=hp + fighter.temp_hp)  # the rest is recorded on its true form
+        elif dealt >= hp > 0 and self.is_revised and falling.is_a_knockout(change.tags):
+            change = replace(change, lowest_hp=1)
         super().change_hp(fighter, change)
         return dealt - hp if dealt > 0 and dealt >= hp else -1
 

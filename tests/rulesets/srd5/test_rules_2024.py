@@ -197,3 +197,20 @@ def test_a_foe_slayers_mark_is_a_d10():
 def test_one_who_is_in_an_arcane_hand_attacks_its_caster_with_disadvantage():
     fight = revised({"spells": ["arcane hand"]}).play("Ana: cast arcane hand Orc grasp; 2; until Orc")
     fight.play("Orc: attack Ana").asks(orc="2d20 dis")
+
+
+@pytest.mark.parametrize("hp", [1, 3])
+def test_a_knockout_is_never_told_as_a_drop_to_no_hp(hp):
+    table = revised(orc={"hp": hp}).play("Ana: attack Orc nonlethal; 10")
+    story = " ".join(table.fight.do("Ana: roll 8").narration)
+    assert "knocked out" in story
+    assert "→ 0" not in story
+    table.has(orc="1, stable, prone")
+
+
+def test_heat_metal_needs_sight_only_as_it_is_cast():
+    fight = revised({"spells": ["heat metal"]}).play("gm: condition Imp invisible")
+    with pytest.raises(roundlog.Refusal, match="must see"):
+        fight.play("Ana: cast heat metal Imp")
+    fight.play("Ana: cast heat metal Orc; 1 1; gm: condition Orc invisible; until Orc; until Ana")
+    fight.play("Ana: use heat metal Orc; 2 2").has(orc=94)
