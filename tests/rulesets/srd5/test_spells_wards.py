@@ -186,3 +186,17 @@ def test_sanctuary_is_no_help_against_the_area_of_a_slow():
 def test_protection_from_poison_helps_to_shake_off_a_contagion():
     lines = "Orc: cast contagion Bo; 2 2; all 1; Bo: end"
     cast("protection from poison", "Bo", lines, orc=knows("contagion"), **REVISED).asks(bo="2d20 adv")
+
+
+def test_a_statue_takes_nothing_from_the_pool_of_a_color_spray():
+    stone = "gm: condition Orc petrified"
+    table = cast("color spray", "Orc, Imp", "all 3", stone, orc={"hp": 10}, imp={"hp": 11})
+    table.has(orc="-blinded", imp="blinded")
+
+
+@pytest.mark.parametrize(
+    ("word", "held", "state"), [("flee", "", "-prone"), ("flee", "grappled", "prone"), ("halt", "", "prone")]
+)
+def test_someone_who_is_commanded_to_flee_gets_up_if_they_can(word, held, state):
+    before = "gm: condition Orc prone" + f"; gm: condition Orc {held}" * bool(held)
+    cast("command", f"Orc {word}", "2; until Bo", before).has(orc=state)
