@@ -262,11 +262,13 @@ class Fighter(HasFacts, Generic[S]):
     def become(self, status: ev.CombatantStatus) -> None:
         if status not in _STATUSES:
             raise ValueError(f"{status!r} is not a status: use one of {', '.join(_STATUSES)}")
-        if status != self.status:
+        if status != (was := self.status):
             self._scene.emit(ev.StatusChanged(self.id, status))
             self._scene.lineup_changed()
             if status != "up":
                 self._scene.rules.disengage(self)
+            if was == "dead" and status != "left":
+                self._scene.rules.revived(self)
 
     def add_effect(self, name: str, **terms: Unpack[Terms]) -> ActiveEffect[Self] | None:
         """Put on a new effect, beside any others of its name. None if this fighter is immune to it."""

@@ -195,6 +195,9 @@ class Rules(HasFacts, Generic[F, H]):
     def disengage(self, fighter: F) -> None:
         """End whatever ties a fighter to others: they have fallen, left or changed sides."""
 
+    def revived(self, fighter: F) -> None:
+        """Called when a fighter who was dead lives again, by the rules or at the GM's word."""
+
     def rest(self, fighter: F, rest: Rest) -> Next:
         """What a rest between fights restores to a living character. It may roll dice, but ask nothing."""
         if rest.dice or not rest.long:

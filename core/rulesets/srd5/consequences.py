@@ -1,5 +1,7 @@
 """What else comes about when an effect begins or ends, or when a creature falls."""
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import Next, Step
 from roundlog.core.rulesets.srd5 import effects, holds, lost_turns, packs, shelter
 from roundlog.core.rulesets.srd5.creature import Creature
@@ -51,6 +53,8 @@ def of_ending(condition: Active) -> Next:
     figures = terms.figures | {"count": terms.count}
     origin = Use(me, packs.ANY_ACTION, terms.words, figures, condition.source)
     last = [me.standing.use_of(each, origin) for each in terms.effect.actions if "ended" in each.triggers]
+    if parent := condition.parent:  # its own effect is gone, so "this" is the one that it hung on
+        last = [replace(use, effect=parent.id) if use.action.ends == ("this",) else use for use in last]
     return [Fire(use, (me,)) for use in last if use.holds(use.action.if_)] or None
 
 

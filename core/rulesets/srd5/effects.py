@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import ActiveEffect, Until
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import holds, packs, timing
+from roundlog.core.rulesets.srd5 import full_hp, holds, packs, timing
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, true_name, verbs_of, zone_of
@@ -18,7 +18,7 @@ from roundlog.core.rulesets.srd5.use import Use
 
 Active = ActiveEffect[Creature]
 
-FATAL_EXHAUSTION, HALVING_EXHAUSTION = 6, 4
+FATAL_EXHAUSTION = 6
 _OF_ITS_ORIGIN = "spell", "cantrip", "magical", "instant", "personal"  # words that an effect keeps
 _OF_THE_MOMENT = {
     "count",
@@ -76,6 +76,8 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
         parent = holder(use)
         if parent is None and use.action.concentration:
             return None
+        if parent and use.action.triggers and parent.bearer not in (target, parent.source):
+            parent = _spell_behind(parent)
     if effect.repeat is True:
         effect = _repeating(effect, next((word[5:] for word in use.event if word[:5] == "save:"), "con"))
     earlier = [each for other in target.rules.fighters for each in other.effects] if effect.single else []
@@ -104,6 +106,12 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     elif parent:
         let_lapse(parent)
     return active
+
+
+def _spell_behind(ward: Active) -> Active:
+    """What a ward does to an attacker lasts with the spell, whatever becomes of whoever bore the ward."""
+    spell = ward.parent
+    return spell if spell and spell.name == CONCENTRATING and not is_a_place(ward) else ward
 
 
 def _held_already(target: Creature, effect: Effect, name: str, use: Use) -> Active | None:
@@ -153,12 +161,11 @@ def _terms(effect: Effect, use: Use, target: Creature, words: tuple[str, ...]) -
     if effect.shape and use.form:
         if old := target.shape:
             old.end()
-        shape = Shape(use.form, target.hp, target.max_hp - added_hp(target))
-    count, more = use.number(effect.count, target), use.number(effect.max_hp, target)
-    if more > 0:  # of two castings, only the greater counts
-        earlier = [terms_of(each).max_hp for each in target.effects if each.cause == true_name(use.action)]
-        more = max(more - sum(earlier), 0)
-    return Terms(effect, figures, words, use.choice, count, max(more, 1 - target.max_hp), shape=shape)
+        shape = Shape(use.form, target.hp, full_hp.bare(target))
+    terms = Terms(effect, figures, words, use.choice, use.number(effect.count, target), shape=shape)
+    if change := use.number(effect.max_hp, target):
+        return full_hp.with_change(terms, target, change, true_name(use.action))
+    return terms
 
 
 @lru_cache(maxsize=1024)
@@ -181,11 +188,10 @@ def _take_hold(active: Active, effect: Effect) -> None:
             me.give_temp_hp(terms.shape.form.hp)
         me.take_stock()
     elif terms.shape:
-        full = terms.shape.form.hp + added_hp(me)
-        me.set_hp(full, max_hp=full, working=terms.shape.form.name)
+        full_hp.take_body(me, terms.shape.form.hp, working=terms.shape.form.name)
         me.take_stock()
     elif terms.max_hp:
-        me.set_hp(max_hp=me.max_hp + terms.max_hp, working=active.name)
+        full_hp.settle(me, full_hp.unhalved(me) + terms.max_hp, working=active.name)
         if terms.max_hp > 0:
             me.rules.play_next(me.heal(terms.max_hp, working=active.name))
 
@@ -198,10 +204,10 @@ def let_go_of(ended: Active) -> None:
             me.lose_temp_hp()
         me.take_stock()
     elif terms.shape:
-        me.set_hp(terms.shape.hp if me.is_present else 0, max_hp=terms.shape.max_hp + added_hp(me))
+        full_hp.take_body(me, terms.shape.max_hp, hp=terms.shape.hp if me.is_present else 0)
         me.take_stock()
-    elif terms.max_hp and (lost := terms.max_hp - _hand_over_hp(ended)):
-        me.set_hp(max_hp=me.max_hp - lost, working=f"{ended.name} ends")
+    elif terms.max_hp:
+        full_hp.give_back(ended)
     if ended.name == "exhaustion":
         me.exhaustion = 0
     for action in terms.effect.actions:
@@ -211,31 +217,10 @@ def let_go_of(ended: Active) -> None:
         let_lapse(parent)
 
 
-def _hand_over_hp(ended: Active) -> int:
-    """Another casting that added little or nothing to full HP now counts. This is how much it takes over."""
-    others = [each for each in ended.bearer.effects if (each.name, each.cause) == (ended.name, ended.cause)]
-    if terms_of(ended).max_hp <= 0 or not others:
-        return 0
-    heir = max(others, key=_hp_in_full)
-    terms, held = terms_of(heir), sum([terms_of(each).max_hp for each in others])
-    if kept := min(max(_hp_in_full(heir) - held, 0), terms_of(ended).max_hp):
-        heir.set_data(replace(terms, max_hp=terms.max_hp + kept))
-    return kept
-
-
-def _hp_in_full(effect: Active) -> int:
-    terms = terms_of(effect)
-    return Use(effect.bearer, packs.ANY_ACTION, (), terms.figures).number(terms.effect.max_hp)
-
-
 def let_lapse(parent: Active) -> None:
     """There is nothing to concentrate on once a spell has ended on all whom it held."""
     if parent.name == CONCENTRATING and not terms_of(parent).lingers and not parent.children:
         parent.end()
-
-
-def added_hp(me: Creature) -> int:
-    return sum([terms_of(each).max_hp for each in me.effects])
 
 
 # What a casting hangs on.
@@ -363,19 +348,24 @@ def exhaust(me: Creature, level: int, *, is_told: bool = False) -> None:
     """Exhaustion is one effect, whatever its level. In 2014, the fourth holds half of the full HP."""
     if "exhaustion" in me.standing.immune:
         me.record(told.Immune("exhaustion"))
-    elif level >= FATAL_EXHAUSTION:
-        me.become("dead")
     elif not level:
         me.remove_condition("exhaustion")
         me.exhaustion = 0
     elif effect := me.condition("exhaustion") or me.add_effect("exhaustion", lasting=True, data=Terms()):
+        level = min(level, FATAL_EXHAUSTION)
         if not is_told and max(me.exhaustion, level) > 1:
             me.remark(f"is now at exhaustion level {level}")
         me.exhaustion = level
-        full = me.max_hp - terms_of(effect).max_hp
-        lost = full - max(full // 2, 1) if level >= HALVING_EXHAUSTION and not me.rules.is_revised else 0
-        effect.set_data(Terms(count=level, max_hp=-lost))
-        me.set_hp(max_hp=full - lost, working="exhaustion")
+        effect.set_data(Terms(count=level, max_hp=terms_of(effect).max_hp))
+        full_hp.settle(me, full_hp.unhalved(me), working="exhaustion")
+        if level == FATAL_EXHAUSTION:
+            me.become("dead")
+
+
+def ease_exhaustion(revived: Creature) -> None:
+    """2024 takes a level from anyone who comes back to life. 2014 is silent, but nobody lives at the last."""
+    if revived.exhaustion >= (1 if revived.rules.is_revised else FATAL_EXHAUSTION):
+        exhaust(revived, revived.exhaustion - 1)
 
 
 def is_immune(me: Creature, name: str) -> bool:

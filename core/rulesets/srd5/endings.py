@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from roundlog.core.rulesets.srd5 import holds, lost_turns, packs
+from roundlog.core.rulesets.srd5 import full_hp, holds, lost_turns, packs
 from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
 from roundlog.core.rulesets.srd5.effects import Active, exhaust, is_a_place, whole_spell
 from roundlog.core.rulesets.srd5.language import Effect, Part
@@ -108,7 +108,7 @@ def _can_cure(effect: Active, condition: str) -> bool:
 
 def _kinds(effect: Active) -> list[str]:
     terms = terms_of(effect)
-    is_a_drain = terms.max_hp < 0 and effect.name != "exhaustion"
+    is_a_drain = full_hp.in_full(terms) < 0 and effect.name != "exhaustion"
     implied = condition.conditions if (condition := packs.condition(effect.name)) else ()
     is_hostile = "spell" in terms.words and bool(effect.source and effect.source.side != effect.bearer.side)
     return [

@@ -33,6 +33,7 @@ from roundlog.core.rulesets.srd5 import (
     effects,
     endings,
     falling,
+    full_hp,
     gm_words,
     levels,
     lost_turns,
@@ -174,7 +175,7 @@ class Srd5(Rules[Creature, HouseRules]):
         self.watch(fighter)
 
     def lent_hp(self, fighter: Creature) -> int:
-        return effects.added_hp(fighter)
+        return full_hp.added(fighter)
 
     carried = staticmethod(recovery.carried)
 
@@ -341,6 +342,9 @@ class Srd5(Rules[Creature, HouseRules]):
 
     def disengage(self, fighter: Creature) -> None:
         consequences.of_falling(fighter)
+
+    def revived(self, fighter: Creature) -> None:
+        effects.ease_exhaustion(fighter)
 
     # The GM, the tactics and the faces.
 

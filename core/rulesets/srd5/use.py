@@ -161,6 +161,13 @@ class Use(Struct, frozen=True, omit_defaults=True):
                 return name in who.standing.names
             case "my":
                 return any(each.source is me and name in _names(each) for each in who.effects)
+            case "given":
+                own = me.rules.effect(self.effect)
+                return (
+                    any(each.bearer is who and name in _names(each) for each in own.children)
+                    if own
+                    else False
+                )
             case "type":
                 return who.sheet.type_words.issuperset(kinds_in(name))
             case "immune":

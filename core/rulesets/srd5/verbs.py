@@ -35,8 +35,6 @@ def _hp(part: Part, use: Use, targets: Creatures) -> Steps:
                 target.become("up")
                 if was_dead:
                     effects.knock_prone(target)
-                if was_dead and target.exhaustion and target.rules.is_revised:
-                    effects.exhaust(target, target.exhaustion - 1)
             elif had:
                 steps += falling.drop(target, use.dealer)
     return steps

@@ -3,7 +3,7 @@
 import pytest
 
 from .arena import arena, cast
-from .props import knows
+from .props import REVISED, knows
 
 
 def test_one_attack_spends_two_mockeries():
@@ -106,3 +106,51 @@ def test_saves_that_are_failed_against_a_disease_bring_nobody_nearer_to_stone():
     lines = "2; until Orc; Orc: end; 2"
     table = cast("flesh to stone", "Orc", lines, before, ana=knows("contagion", "flesh to stone"))
     table.has(orc="restrained, -petrified")
+
+
+FAIL = "; until Orc; Orc: end; 2"
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_each_flesh_to_stone_counts_its_own_failures(edition):
+    lines = f"2 {FAIL}; until Bo; Bo: cast flesh to stone Orc; 2 {FAIL}; 2"
+    table = cast("flesh to stone", "Orc", lines, bo=knows("flesh to stone"), **edition).has(orc="-petrified")
+    table.play(f"{FAIL}; 2").has(orc="petrified")
+    table.play("Ana: stop concentrating").has(orc="-petrified, restrained")
+
+
+def test_a_disease_that_has_set_in_does_not_stop_the_saves_against_another():
+    lines = f"15 {FAIL * 3}; until Ana; Ana: cast contagion Orc wis; 15" + "; until Orc; Orc: end; 13" * 3
+    cast("contagion", "Orc str", lines).has(orc="diseased, -blinded")
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 2), (2, 1)])
+def test_the_worse_of_two_harms_lowers_full_hp_alone(first, second):
+    lines = f"2; all {first}; until Ana; Ana: cast harm Orc; 2; all {second}; until Bo"
+    table = cast("harm", "Orc", lines, bo=knows("lesser restoration")).has(orc="58, max 72")
+    table.play("Bo: cast lesser restoration Orc").has(orc=f"max {100 - 14 * second}")
+
+
+def test_exhaustion_halves_what_aid_adds():
+    table = cast("aid", "Bo", before="gm: exhaustion Bo 4").has(bo="52, max 52")
+    table.play("gm: clear Bo aid").has(bo="50, max 50").play("gm: exhaustion Bo 3").has(bo="max 100")
+    cast("aid", "Bo", "gm: exhaustion Bo 4; gm: clear Bo aid").has(bo="max 50")
+
+
+def test_exhaustion_halves_a_shape_and_the_body_that_it_goes_back_to():
+    wolf = {"name": "wolf", "hp": 12, "ac": 13, "type": "beast", "cr": "1/4"}
+    ana = {"forms": [wolf], "level": 7}
+    table = cast("polymorph", "Ana form=wolf", before="gm: exhaustion Ana 4", ana=ana).has(ana="6, max 6")
+    table.play("Ana: stop concentrating").has(ana="50, max 50")
+
+
+@pytest.mark.parametrize(("edition", "full"), [({}, 50), (REVISED, 100)])
+@pytest.mark.parametrize("revival", ["Ana: cast revivify Bo", "gm: revive Bo"])
+def test_whoever_dies_of_exhaustion_comes_back_one_level_short_of_it(edition, full, revival):
+    table = arena(knows("revivify"), **edition).play(f"gm: exhaustion Bo 6; {revival}")
+    table.has(bo=f"up, exhaustion, max {full}").play("gm: condition Bo exhaustion").has(bo="dead")
+
+
+def test_holy_aura_blinds_for_as_long_as_the_spell_though_the_one_who_was_hit_dies():
+    table = cast("holy aura", "Ana, Bo", "Orc: attack Bo; 10 10; 4; 2; gm: kill Bo", orc={"type": "undead"})
+    table.has(orc="blinded").play("Ana: stop concentrating").has(orc="-blinded")

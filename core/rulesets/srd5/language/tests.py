@@ -31,7 +31,7 @@ OF_A_ROLL = frozenset({
     "advantage forgone",
 })  # fmt: skip
 # These are followed by any name, as in `has rage` or `named longsword`.
-NAMING_A_CREATURE = ("has", "my", "type", "immune", "keeps", "left", "spent")
+NAMING_A_CREATURE = ("has", "my", "given", "type", "immune", "keeps", "left", "spent")
 NAMING_A_ROLL = ("named", "against", "chose", "school")
 _FIGURES = (*words.ABILITIES, "hp", "max_hp", "temp_hp", "level", "cr", "size", "dead_for", "others_held")
 _COMPARISON = re.compile(r"(\w+) ?(<=|>=|<|>|=) ?(.+)")
