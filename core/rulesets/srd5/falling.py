@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw
+from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw, slug
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
@@ -129,6 +129,23 @@ def absorption(me: Creature, change: HpChange) -> list[Step]:
     ]
 
 
+def keepers_of_shape(me: Creature, change: HpChange) -> list[Step]:
+    """What is sure to leave a shape 1 HP: a ward, or a trait of the form. Its own features wait for it."""
+    shape = terms_of(effect).shape if (effect := me.shape) else None
+    if not (shape and me.up) or (me.rules.is_revised and is_a_knockout(change.tags)):
+        return []
+    form = shape.form
+    names = [*form.features, *[each.name for each in form.traits], *[each.name for each in form.actions]]
+    of_the_form = {slug(name.partition("(")[0]) for name in names}
+    return [
+        step
+        for step in responses(Moment("would drop", me, change.by, change.tags, {"dealt": change.amount}))
+        if isinstance(step, Fire)
+        and (step.use.effect or slug(step.use.action.name.partition("(")[0]) in of_the_form)
+        and any(str(part.hp) == "1" and not part.if_ for part in parts_of(step.use.action))
+    ]
+
+
 def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool) -> Steps:
     """`left_over` is the damage beyond 0 HP; it is negative if some HP are left, or none were lost."""
     by, words = change.by, change.tags + ("outright",) * (me.sheet.hero and left_over >= me.max_hp)
@@ -144,7 +161,7 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
     if left_over >= 0 and me.is_present:
         fall = Fall(me, by.id if by else "", left_over, words, was_up)
         has_a_chance = (me.sheet.regeneration_revives or me.up) and not fall.stops_at_one_hp
-        chances = answers("would drop", me, by) if has_a_chance else []
+        chances = (keepers_of_shape(me, change) or answers("would drop", me, by)) if has_a_chance else []
         steps += [*chances, fall] if chances else fall.fall()
     if change.amount and LOST not in words:
         me.note(WOUNDED)

@@ -290,8 +290,9 @@ class Srd5(Rules[Creature, HouseRules]):
         if fighter.is_now("bloodied"):
             change = replace(change, tags=(*change.tags, "already bloodied"))
         was_up = fighter.up or (fighter.status == "stable" and fighter.hp > 0)  # knocked out, in 2024
-        left_over = self._lose(fighter, change)
-        while left_over >= 0 and fighter.effects and (shape := fighter.shape):  # the rest is its true form's
+        reverts = bool(fighter.effects) and not falling.keepers_of_shape(fighter, change)
+        left_over = self._lose(fighter, change, reverts=reverts)
+        while left_over >= 0 and reverts and (shape := fighter.shape):  # the rest is its true form's
             shape.end()
             if terms_of(shape).effect.keeps_own_hp:  # its HP were its own all along
                 break
@@ -299,10 +300,10 @@ class Srd5(Rules[Creature, HouseRules]):
             left_over = self._lose(fighter, rest) if left_over else -1
         return [*falling.after_damage(fighter, change, left_over, was_up=was_up), *absorbing]
 
-    def _lose(self, fighter: Creature, change: HpChange) -> int:
+    def _lose(self, fighter: Creature, change: HpChange, *, reverts: bool = True) -> int:
         """Take HP away. It gives the damage beyond 0 HP, or -1 if some are left or none was taken."""
         hp, dealt = fighter.hp, change.amount - fighter.temp_hp
-        if dealt >= hp and (shape := fighter.shape) and not terms_of(shape).effect.keeps_own_hp:
+        if dealt >= hp and reverts and (shape := fighter.shape) and not terms_of(shape).effect.keeps_own_hp:
             change = replace(change, amount=hp + fighter.temp_hp)  # the rest is recorded on its true form
         elif dealt >= hp > 0 and self.is_revised and falling.is_a_knockout(change.tags):
             change = replace(change, lowest_hp=1)

@@ -1,0 +1,30 @@
+"""What keeps a creature at 1 HP does so in another shape too."""
+
+import pytest
+
+from .arena import arena
+from .props import REVISED
+
+TUSKER = {"name": "tusker", "type": "beast", "cr": "1/4", "hp": 11, "ac": 11}
+DRUID = {"level": 2, "features": ["wild shape", "relentless endurance"], "spells": ["death ward"]}
+
+
+@pytest.mark.parametrize(
+    ("blows", "state"),
+    [([7, 7], "1, wild shape"), ([7, 8], "96, -wild shape"), ([7, 7, 7], "94, -wild shape")],
+)
+def test_a_relentless_form_stays_up_once_after_a_light_blow(blows, state):
+    fight = arena(DRUID | {"forms": [TUSKER | {"traits": [{"name": "Relentless"}]}]})
+    fight.play("Ana: use wild shape tusker")
+    fight.play("; ".join(f"Orc: hit Ana {blow}" for blow in blows)).has(ana=state)
+
+
+@pytest.mark.parametrize("rules", [{}, REVISED])
+def test_a_death_ward_leaves_a_shape_one_hp(rules):
+    fight = arena(DRUID, **rules).play("Ana: cast death ward Ana free; Ana: use wild shape wolf")
+    fight.play("Orc: hit Ana 150").has(ana="1, up, wild shape, -death ward")
+
+
+def test_a_druids_own_endurance_waits_for_their_own_form():
+    fight = arena(DRUID).play("Ana: use wild shape wolf; Orc: hit Ana 15").has(ana="96, -wild shape")
+    fight.play("Orc: hit Ana 96").has(ana="1, up")
