@@ -10,7 +10,14 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import full_hp, holds, packs, timing
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
-from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, true_name, verbs_of, zone_of
+from roundlog.core.rulesets.srd5.language.shorthand import (
+    is_harmful,
+    lingers,
+    true_name,
+    verbs_of,
+    words_of,
+    zone_of,
+)
 from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
 from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
@@ -72,7 +79,8 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
         parent = next(
             (each for each in reversed(target.effects) if each.cause == true_name(use.action)), None
         )
-    if not (parent or effect.apart):
+    is_a_granted_blow = use.effect and "weapon" in words_of(use.action)  # what it leaves outlasts the grant
+    if not (parent or effect.apart or is_a_granted_blow):
         parent = holder(use)
         if parent is None and use.action.concentration:
             return None

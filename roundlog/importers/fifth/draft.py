@@ -193,7 +193,12 @@ class Draft:
         """One of its attacks, for an effect to grant."""
         if "to_hit" not in (made := self.attacks.get(attack, {})):
             raise Unread
-        return made | {"name": f"Bonus {made['name']}"[:80], "cost": "bonus", "text": ""}
+        return made | {
+            "name": f"Bonus {made['name']}"[:80],
+            "does": made["name"],
+            "cost": "bonus",
+            "text": "",
+        }
 
     def save_again(self, **branches: list[Data]) -> Data:
         if self.save is None:
