@@ -57,3 +57,53 @@ def test_a_spell_that_an_action_casts_on_itself_only_is_for_nobody_else():
     against(fade).play("Orc: cast invisibility").has(orc="invisible")
     with pytest.raises(Refusal):
         against(fade).play("Orc: cast invisibility Imp")
+
+
+POUNCES = "Orc: attack Ana; 15; Orc: add rush; 4; 2; Orc: use bonus nip Ana; 15 15; 4"
+NIPS = RUSH.replace("one jab attack", "one nip attack") + f"\n{JAB.replace('Jab', 'Nip')}"
+
+
+def test_what_a_bonus_attack_leaves_outlasts_the_turn():
+    venom = ". The target must succeed on a DC 12 Constitution saving throw or be poisoned for 1 hour."
+    against(NIPS + venom).play(f"{POUNCES}; 2; until Bo").has(ana="poisoned", orc="-following up")
+
+
+def test_jaws_that_seize_in_a_bonus_attack_are_full():
+    hold = ", and the target is grappled (escape DC 14). Until then, the orc can't nip another target."
+    fight = against(NIPS + hold.replace("then", "this grapple ends"))
+    fight.play(f"{POUNCES}; until Bo; until Orc").has(ana="grappled")
+    with pytest.raises(Refusal, match="since that holds Ana"):
+        fight.play("Orc: use nip Bo")
+
+
+@pytest.mark.parametrize(
+    ("needs", "asked"),
+    [
+        ("no spell components", {"ana": "2d20"}),
+        ("no components", {"ana": "2d20"}),
+        ("no Verbal, Somatic, or Material components", {"ana": "2d20"}),
+        ("no Material components", {"bo": "+counterspell"}),
+        ("no Somatic or Material components", {"bo": "+counterspell"}),
+    ],
+)
+@pytest.mark.parametrize(
+    "block",
+    [
+        "Actions\nWink. The orc casts Charm Person, requiring {} and using Charisma as the spellcasting "
+        "ability (spell save DC 13).",
+        "Innate Spellcasting. The orc's spellcasting ability is Charisma (spell save DC 13). It can innately "
+        "cast the following spells, requiring {}:\nAt will: charm person",
+    ],
+)
+def test_a_spell_with_no_components_cannot_be_countered(block, needs, asked):
+    fight = against(block.format(needs), bo={"spells": ["counterspell"]})
+    fight.play("Orc: cast charm person Ana").asks(**asked)
+
+
+def test_its_other_spells_can_still_be_countered():
+    block = (
+        "Actions\nSpellcasting. The orc casts one of the following spells, using Charisma as the "
+        "spellcasting ability (spell save DC 13):\nAt Will: Hold Person\nWink. The orc casts Charm Person, "
+        "requiring no spell components and using the same spellcasting ability as Spellcasting."
+    )
+    against(block, bo={"spells": ["counterspell"]}).play("Orc: cast hold person Ana").asks(bo="+counterspell")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5 import economy
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.d20 import ONE_DIE
@@ -108,7 +109,7 @@ def _concerns(use: Use, moment: Moment) -> bool:
     me, subject = use.me, moment.subject
     if moment.when.startswith("source"):
         return (use.source or me) is subject
-    if moment.when == "casting" and "cast unnoticed" in subject.standing.can and me is not subject:
+    if moment.when == "casting" and me is not subject and _goes_unnoticed(moment):
         return False
     match use.action.whose:
         case "own":
@@ -118,6 +119,14 @@ def _concerns(use: Use, moment: Moment) -> bool:
         case "foe":
             return me.side != subject.side
     return True
+
+
+def _goes_unnoticed(casting: Moment) -> bool:
+    """A spell with no components gives no sign that it is being cast."""
+    caster = casting.subject
+    return "cast unnoticed" in caster.standing.can or any(
+        f"named {slug(name)}" in casting.words for name in caster.sheet.no_components
+    )
 
 
 def _other_party(use: Use, moment: Moment) -> Creature | None:

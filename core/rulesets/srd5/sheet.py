@@ -109,6 +109,9 @@ class Sheet(Hero, frozen=True, dict=True, kw_only=True, eq=False):  # by identit
     innate_levels: Annotated[
         dict[str, Annotated[int, between(1, 9)]], described("The level that an innate spell is cast at.")
     ] = {}
+    no_components: Annotated[
+        Names, described("The spells and actions that it casts with none, so that nobody can counter them.")
+    ] = ()
     spell_attack: Annotated[int, described("The bonus on spell attacks.")] = Usual.ZERO
     spell_dc: Annotated[int, between(1, 100), described("What saves against its spells must reach.")] = (
         Usual.TEN

@@ -154,6 +154,7 @@ class Features:
                 option["does"] if is_a_spell else f"{name} ({option['does']})" if len(options) > 1 else name
             )
             self._add(feature, self._limit_of(option["does"]) | price | option, left, title)
+            spellcasting.note_components(self._sheet, feature.text, self._actions[-1]["name"])
             if is_a_spell and len(options) == 1:
                 self._renamed[name] = self._actions[-1]["name"]
             left = []

@@ -45,6 +45,10 @@ _LASTS = r"the spell's duration is (?P<hours>[1-9]\d?) hours?"
 _SUFFERS_GLADLY = (
     r"T is a willing recipient of ME's (?P<name><word>) the damage of which doesn't end the spell"
 )
+_NO_COMPONENTS = re.compile(
+    r"(?i)\b(?:no|without(?: any)?) "
+    r"(?:spell |(?:(?:verbal|somatic|material),? (?:(?:or|and) )?){3})?components"
+)
 _HOUR = 600  # rounds
 
 
@@ -77,6 +81,12 @@ def add_figures(sheet: Data, text: str) -> list[str]:
     if ability := _ABILITY.search(text):
         sheet.setdefault("spell_bonus", modifier(sheet.get("abilities", {}).get(ability[0][:3].lower(), 10)))
     return left
+
+
+def note_components(sheet: Data, text: str, name: str) -> None:
+    """The name of a spell or an action that a paragraph casts is kept if that needs no components at all."""
+    if _NO_COMPONENTS.search(text) and name not in sheet.setdefault("no_components", []):
+        sheet["no_components"].append(name)
 
 
 def complete_figures(sheet: Data, proficiency: int) -> None:
@@ -120,6 +130,7 @@ def add_spells(sheet: Data, text: str, uses: int, narrowed: dict[str, Data]) -> 
                 left.append(f"{name.strip().lower()} ({note})")
             elif fields:
                 narrowed[spell.name] = fields
+            note_components(sheet, opening, spell.name)
             if a_day is not None:
                 sheet.setdefault("innate", {})[spell.name] = a_day
                 if cast_at := _level_in(note):
