@@ -141,7 +141,7 @@ class Option:
     An option is not offered while a required parameter has no legal value.
     """
 
-    __slots__ = ("guard", "menu", "name", "params", "says", "then")
+    __slots__ = ("guard", "menu", "name", "params", "says", "short", "then")
 
     def __init__(self, name: str, then: "Callable[..., Next]", says: str = "", /, **params: Param) -> None:
         self.name = name
@@ -150,6 +150,7 @@ class Option:
         self.params = params
         self.menu: Callable[[], MenuItem | Iterable[MenuItem]] | None = None
         self.guard: Callable[..., None] | None = None
+        self.short = ""  # a name that can be typed for it, if no other option has that too
 
     def guarded(self, guard: Callable[..., None]) -> Self:
         """`guard` gets a person's values as `then` does, and raises a `Refusal` if they clash."""

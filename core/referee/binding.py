@@ -16,6 +16,7 @@ from roundlog.core.language.lexicon import Lexicon
 from roundlog.core.language.lexicon import find_fighter as find_fighter
 from roundlog.core.language.names import did_you_mean, find_keyword, keyword, listed
 from roundlog.core.language.tokens import truth, whole
+from roundlog.core.referee.short_names import lengthened
 from roundlog.events import limits
 from roundlog.events.commands import Answer, Value
 from roundlog.events.refusal import Refusal, quoted
@@ -93,6 +94,8 @@ def chosen(
         values = bind(option, said.values, said.words, sight)
     except Refusal as refusal:
         reasons = {each.name: (each, why) for each, why in decision.forbidden()}
+        if in_full := lengthened(answer, [*options.values(), *[each for each, _ in reasons.values()]]):
+            return chosen(in_full, decision, options, sight, passing)
         said = spelt_out(answer, [*options, *reasons])
         if not (barred := find_keyword(said.option, reasons)):
             raise

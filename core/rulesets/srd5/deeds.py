@@ -164,6 +164,8 @@ def action_option(
         if wants_strength(use) and any(map(may_use_strength, me.standing.uses.values())):
             params["strength"] = FLAG
     option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)
+    if not name and action.name.endswith(")"):
+        option.short = f"{option.name.partition(' ')[0]} {action.name.partition('(')[0]}"
     return option.shown(partial(_item, use, asks)).guarded(partial(barred.refuse, use))
 
 
