@@ -308,6 +308,14 @@ class Hit(Step, frozen=True):
                 added.remove(use.action.name)
                 self.user.record(told.Used(use.action.name, self.target.id))
 
+    def name_features(self, steps: Steps) -> None:
+        """Those that are always on, and give every hit damage of their own."""
+        changes = self.user.standing.changes.get("damage")
+        if changes and not self.user.secret:
+            added = {harm.of for step in steps if isinstance(step, damage.Damage) for harm in step.harms}
+            for name in dict.fromkeys([c.name for c in changes if c.name in added and not c.use.effect]):
+                self.user.record(told.Used(name, self.target.id))
+
     def land(self, added: tuple[damage.Harm, ...] = (), plus: int = 0, *, halved: bool = False) -> Steps:
         use, them, count = self.use, (self.target,), 0
         while count < len(self.parts) and self.parts[count].damage and self.parts[count].to == "target":
@@ -316,6 +324,7 @@ class Hit(Step, frozen=True):
         first = next((part for part in own if part.then or part.least), own[0] if own else None)
         whole, half = ((), them) if halved else (them, ())
         steps = damage.deal(use, first, whole, halved=half, parts=own, added=added, plus=plus)
+        self.name_features(steps)
         if not (rest := self.parts[count:]):
             return steps
         return *steps, *later(replace(use, extra="").with_words(damage.FURTHER), rest, them)

@@ -87,8 +87,8 @@ class OneDie(Roll, frozen=True):
 def own_changes(use: Use, on: str, target: Creature | None, words: Words) -> list[Bearing]:
     """Those that an action makes to its own rolls."""
     return [
-        Bearing(word, amount, test, use.action.name, use)
-        for kind, word, amount, test in (read_changes(use.action) if use.action.changes else ())
+        Bearing(word, amount, test, own or use.action.name, use)
+        for kind, word, amount, test, own in (read_changes(use.action) if use.action.changes else ())
         if kind == on and use.holds(test, target, words)
     ]
 

@@ -20,7 +20,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import (
     parts_of,
     verbs_of,
 )
-from roundlog.core.rulesets.srd5.language.words import STRUCK, THREATENED, WRESTLED
+from roundlog.core.rulesets.srd5.language.words import STRUCK, SWUNG, THREATENED, WRESTLED
 from roundlog.core.rulesets.srd5.moments import (
     Answer,
     Moment,
@@ -52,6 +52,8 @@ def perform(use: Use, targets: Creatures, *, free: bool = False, **choices: Any)
         me.note(
             WRESTLED if action.key in IN_PLACE_OF_AN_ATTACK else STRUCK if action.is_attack else THREATENED
         )
+    if action.is_attack and me is me.rules.whose_turn:
+        me.note(SWUNG)
     least = paying.levels(use)[0] if action.level and (len(targets) > 1 or action.forms) and not free else 0
     if choices or action.level is not None or action.choices:
         use = paying.settled(use, len(targets), **choices)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _BAD_FAILURE = 5
 _HOPELESS = -OUT_OF_REACH  # the total of a save that fails with no roll
 PASSED, FAILED, _BADLY, _VOID = "passed", "failed", "failed badly", "void"
+# A contest is told of whoever resists, so it is named for what they want.
+_RESISTING = {"escape": "to keep hold", "grapple": "to stay free", "shove": "to stand firm"}
 _CONCENTRATION = Action(name="concentration", when="damaged")
 
 
@@ -230,7 +232,7 @@ class Check(Save, frozen=True):
     def tell(self, passed: bool, why: str) -> None:
         me, name, source = self.fighter, self.use.action.name, self.use.source
         if self.against:
-            contest = f"contest {'of' if 'spell' in self.use.words else 'to'} {name}"
+            contest = f"contest {_RESISTING.get(name, f'of {name}')}"
             me.record(told.Contested(contest, self.source.id, passed, self.dc))
         else:
             aim = aim_of(name)
@@ -347,11 +349,12 @@ def _follow(doing: Part, results: list[tuple[Save, str]]) -> Steps:
         return tuple([roll.fighter for roll, result in results if result in wanted])
 
     use = results[0][0].use
-    use, failed = replace(use, words=_uncritical(use.words)), those(FAILED, _BADLY)
+    use = replace(use, words=_uncritical(use.words))
+    failed = those(FAILED) if doing.instead else those(FAILED, _BADLY)
     afterwards = *later(use, doing.fail_by_5, those(_BADLY)), *later(use, doing.success, those(PASSED))
     if not (doing.save and doing.fail and (first := doing.fail[0]).damage and first.to == "target"):
         return *do(use, doing.fail, failed), *afterwards, *wrestling.answers(use, failed)
-    reached = subjects(first, use, those(FAILED, _BADLY, PASSED))
+    reached = subjects(first, use, those(FAILED, PASSED) if doing.instead else those(FAILED, _BADLY, PASSED))
     shares = {
         r.fighter: _share(r, first, failed=r.fighter in failed) for r, _ in results if r.fighter in reached
     }

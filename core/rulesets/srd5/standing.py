@@ -194,8 +194,9 @@ class Standing:
         self.vulnerable.update(map(use.chosen, effect.vulnerable))
         self.immune.update(map(use.chosen, effect.immune))
         self.size += 0 if use.effect and name in self.conditions else effect.size  # once for each name
-        for on, word, amount, test in read_changes(effect):
-            self.changes[on] = *self.changes.get(on, ()), Bearing(word, amount, test, name, use, effect.once)
+        for on, word, amount, test, own in read_changes(effect):
+            bearing = Bearing(word, amount, test, own or name, use, effect.once)
+            self.changes[on] = *self.changes.get(on, ()), bearing
         for action in (*effect.actions, *_endings(effect, name)):
             self._grant(action, use)
 
@@ -251,10 +252,10 @@ def _strongest_first(
 
 
 @lru_cache(maxsize=4096)
-def read_changes(owner: Effect | Action) -> list[tuple[Changed, str, str, str]]:
-    """Each change as what it is on, its word, its amount and its test."""
+def read_changes(owner: Effect | Action) -> list[tuple[Changed, str, str, str, str]]:
+    """Each change as what it is on, its word, its amount, its test and any name of its own."""
     plain = [Change(on=on, by=by) for on, by in owner.rolls.items()] if isinstance(owner, Effect) else []
-    return [(each.on, *read_change(each.by), each.if_) for each in (*plain, *owner.changes)]
+    return [(each.on, *read_change(each.by), each.if_, each.name) for each in (*plain, *owner.changes)]
 
 
 @lru_cache(maxsize=4096)

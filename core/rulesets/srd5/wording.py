@@ -230,7 +230,7 @@ def does(effect: Effect, fill: Fill = str) -> str:
     if effect.summary:
         return effect.summary
     said = []
-    for on, word, amount, test in read_changes(effect):
+    for on, word, amount, test, _ in read_changes(effect):
         change = _change(
             on, word, amount and "+".join([f"{fill(h.dice)} {h.kind}".strip() for h in amounts.harms(amount)])
         )

@@ -182,7 +182,7 @@ def share(effect: Effect) -> float:
     shares += [1.0] * any(bar in _DISARMING for bar in effect.cannot)
     shares += [_HAMPERED] * any(bar in ("see", "multiattack") for bar in effect.cannot)
     shares += [0.5] * any("gain" in verbs_of(each) for each in effect.actions)
-    for on, word, amount, _ in read_changes(effect):
+    for on, word, amount, *_ in read_changes(effect):
         if (on, word) == ("defence", "critical"):
             shares.append(2)
         elif on == "attack" and not word:

@@ -23,6 +23,8 @@ def _gazes(draft: Draft, found: Found) -> None:
 @phrase(r"^otherwise a creature that fails the save")
 def _on_a_lesser_failure(draft: Draft, found: Found) -> None:
     draft.enter(draft.save, "fail", stay=True)
+    if draft.save and draft.save.get("fail_by_5"):
+        draft.save["instead"] = True
 
 
 @phrase(r"becoming (?P<name>petrified) on a failure or ending the effect on a success$")

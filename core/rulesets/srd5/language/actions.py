@@ -36,6 +36,7 @@ class Change(_Term, frozen=True, kw_only=True):
     on: Annotated[Changed, described("What it changes.")]
     by: Annotated[Amount, described('How, as in 2, "-1d4", "1d6 fire", "advantage" or "half".')]
     if_: Annotated[Line, described("A test that must hold.")] = field(default="", name="if")
+    name: Annotated[Line, described("What the story calls it. The default is its effect's name.")] = ""
 
 
 class Effect(_Term, frozen=True, kw_only=True):
@@ -184,6 +185,7 @@ class Part(_Term, frozen=True, kw_only=True):
     miss: Annotated[tuple["Part", ...], described("What follows a miss.")] = ()
     fail: Annotated[tuple["Part", ...], described("What follows the target's failure.")] = ()
     fail_by_5: Annotated[tuple["Part", ...], described("What also follows a failure by 5 or more.")] = ()
+    instead: Annotated[bool, described("`fail_by_5` takes the place of `fail`.")] = False
     success: Annotated[tuple["Part", ...], described("What follows the target's success.")] = ()
     then: Annotated[tuple["Part", ...], described("What follows a roll, or the damage or loss `dealt`.")] = ()
 

@@ -35,7 +35,7 @@ _GOES_WITH = {
     "fail": ("save", "check"), "success": ("save", "check"), "contest": ("check",), "half": ("damage",),
     "fail_by_5": ("save",), "or_save": ("save",), "least": ("damage",), "all": ("ends",), "shared": ("heal",),
     "up_to": ("heal", "regain"), "then": ("roll", "weakest", "damage", "lose"),
-    "upcast": ("damage", "heal", "temp_hp", "weakest"), "spirit": ("summon",),
+    "upcast": ("damage", "heal", "temp_hp", "weakest"), "spirit": ("summon",), "instead": ("save",),
 }  # fmt: skip
 
 

@@ -24,7 +24,7 @@ _DEEDS = {
     "attacked": "taken the Attack action", "acted": "had a turn", "bonus spent": "spent its bonus action",
     "struck": "attacked", "threatened": "forced a save", "wounded": "been hurt",
     "wrestled": "grappled or shoved", "metamagic spent": "used all the metamagic that one spell can take",
-    "swept": "made a volley or a whirlwind attack",
+    "swept": "made a volley or a whirlwind attack", "swung": "attacked in this turn",
 }  # fmt: skip
 # For a word that a name follows: the verb, its negative, and where the names go.
 _NAMING = {

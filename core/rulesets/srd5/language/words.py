@@ -74,7 +74,9 @@ DEFENCES = tuple(
 
 DISEASE = "disease"  # something to be immune to, though it is no condition
 # What a creature has done or suffered since its last turn, on which a rage or a flurry depends.
-STRUCK, WRESTLED, THREATENED, WOUNDED = LATELY = "struck", "wrestled", "threatened", "wounded"
+STRUCK, WRESTLED, THREATENED, WOUNDED = "struck", "wrestled", "threatened", "wounded"
+SWUNG = "swung"  # any attack roll in this turn of its own, whatever paid for it
+LATELY = STRUCK, WRESTLED, THREATENED, WOUNDED, SWUNG
 UNLIMITED = 99  # uses that are only counted, as for a DC that rises with each
 
 MINUTE = 10  # rounds
