@@ -10,6 +10,7 @@ from roundlog.core.referee.rolls import FreeRoll
 from roundlog.core.referee.ticks import EffectAmount, EffectsTick
 from roundlog.core.referee.turns import TurnClose, TurnGate, overrides
 from roundlog.events import vocabulary as ev
+from roundlog.events.actions import is_aside
 from roundlog.projections.combat import Combat
 
 # The engine's own steps, which no rule system's version changes.
@@ -31,15 +32,18 @@ def migrate(procedure: Procedure) -> None:
     scene, combat = procedure.scene, procedure.scene.combat
     stale = [prompt for prompt in combat.prompts.values() if prompt.step["step"] not in _ROLLS]
     queued: list[dict[str, Any]] = combat.facts.get(AGENDA, [])[::-1]
+    asides: dict[str, list[dict[str, Any]]] = combat.facts.get(ASIDES, {})
     version = combat.opened.version
     announce(scene)
     for prompt in stale:
         scene.emit(ev.PromptWithdrawn(prompt.prompt))
     if ASIDES in combat.facts:
         scene.emit(ev.FactSet(ASIDES, None))
-    steps = [prompt.step for prompt in stale] + [
-        one for each in queued for one in each.get("questions", [each])
-    ]
+    # What the GM has called for comes ahead of the play that it interrupted.
+    waiting = [prompt.step for prompt in stale if is_aside(prompt.action)]
+    waiting += [step for rest in asides.values() for step in rest]
+    waiting += [prompt.step for prompt in stale if not is_aside(prompt.action)] + queued
+    steps = [one for each in waiting for one in each.get("questions", [each])]
     following = scene.rules.migrate(version, steps)
     for fighter in scene.rules.fighters:
         for name, fact in fighter._facts.items():

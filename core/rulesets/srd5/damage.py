@@ -73,13 +73,13 @@ def deal(
         )
         marks = target.standing.bearing_on("damage taken", dealer, words) if len(everyone) == 1 else []
         if mine or marks:
-            rolls = _changed(rolls, use, mine + [each for each in marks if not each.word])
+            rolls = changed(rolls, use, mine + [each for each in marks if not each.word])
             d20.use_up(mine)
         for each in everyone if len(everyone) > 1 else ():
             marks = [m for m in each.standing.bearing_on("damage taken", dealer, words) if not m.word]
-            apart += [(harm, each) for harm in _changed([], use, marks)]
+            apart += [(harm, each) for harm in changed([], use, marks)]
     elif may_change and FURTHER in use.words and any(amounts.has_dice(harm.dice) for harm in rolls):
-        rolls = _changed(rolls, use, _on_every_roll(dealer, target))
+        rolls = changed(rolls, use, _on_every_roll(dealer, target))
     if not (rolls := rolls + more + [harm for harm, _ in apart]):
         return ()
     if len(rolls) > 1:
@@ -144,7 +144,7 @@ def _passed_on(rolls: list[Harm], use: Use, target: Creature) -> list[Harm]:
     ]
 
 
-def _changed(rolls: list[Harm], use: Use, changes: list[Bearing]) -> list[Harm]:
+def changed(rolls: list[Harm], use: Use, changes: list[Bearing]) -> list[Harm]:
     """A plain number joins the first roll, or the first of its kind. Anything else is a roll of its own."""
     for each in changes:
         if each.word in ("reroll", "at least") and rolls:

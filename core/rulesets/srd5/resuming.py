@@ -7,7 +7,7 @@ from msgspec import convert
 from msgspec.structs import replace
 
 from roundlog.core.kit import Next, Step, Together
-from roundlog.core.rulesets.srd5 import attacks, damage, saves
+from roundlog.core.rulesets.srd5 import attacks, d20, damage, saves
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.falling import DeathSave
 from roundlog.core.rulesets.srd5.language import Action, Part
@@ -172,14 +172,20 @@ def _rest_of(step: Stored, me: Creature, **left: Any) -> Use:
 
 
 def _damage(step: Stored, me: Creature, targets: Creatures, halved: Creatures, number: int) -> Steps:
-    """Its parts include a mark's and a sneak attack's already."""
+    """Its parts include a mark's and a sneak attack's already, but not a bonus such as a rage's."""
     words = [word for word in ("magical", "critical") if step.get(word)]
     use = _use_of(me, Action(name=step["cause"])).with_words(damage.FURTHER, *words)
     use = replace(use, attack_number=number * ("attack" in use.words))
     steps = damage.deal(use, Part(damage=_written(step)), targets, halved=halved)
-    if (totals := tuple(step.get("totals", ()))) and steps and isinstance(roll := steps[0], damage.Damage):
+    if not (steps and isinstance(roll := steps[0], damage.Damage)):
+        return steps
+    if totals := tuple(step.get("totals", ())):
         return [damage.ExtraDamage(me, use, roll.harms, targets, halved, totals=totals)]
-    return steps
+    if damage.HAZARD in use.words:
+        return steps
+    bonuses = me.standing.bearing_on("damage", (targets + halved)[0], use.words)
+    d20.use_up(bonuses)
+    return [replace(roll, harms=tuple(damage.changed(list(roll.harms), use, bonuses)))]
 
 
 def _written(step: Stored) -> str:
