@@ -184,9 +184,12 @@ class Carry:
         ]
 
     def drop_earlier_reaction(self, choice: ev.Decided) -> None:
-        """What is left of a fighter's last action out of turn is not for their next."""
+        """What is left of a fighter's last action out of turn is not for their next.
+
+        One whose moment never came goes too, or it would stand between the next and its dice.
+        """
         for old in list(takewhile(lambda old: old is not choice, self.inputs)):
-            if not _cuts_in(old) and followed_from(choice, old):
+            if _cut_in_alike(old, choice) if _cuts_in(old) else followed_from(choice, old):
                 self.drop(old)
 
     def numbers_its_attacks(self, choice: ev.Decided) -> bool:
@@ -265,6 +268,12 @@ def _only_leads_up_to_rolls(choice: ev.Decided, later: Sequence[ev.Input]) -> bo
 
 def _cuts_in(old: ev.Input) -> bool:
     return isinstance(old, ev.Decided) and bool(old.interrupts)
+
+
+def _cut_in_alike(one: ev.Input, other: ev.Decided) -> bool:
+    """Whether one fighter's two actions out of turn are known by the same name."""
+    was, now = Action.of(one.action), Action.of(other.action)
+    return (one.fighter, was.turn, was.reactor) == (other.fighter, now.turn, now.reactor)
 
 
 def _begins_another_reaction(old: ev.Input, action: str) -> bool:

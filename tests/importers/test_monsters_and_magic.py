@@ -95,7 +95,7 @@ def test_a_parry_is_told_as_what_turned_the_blow():
 def test_a_hit_tells_of_the_die_that_made_it_one():
     fight = arena(ana={"features": ["bardic inspiration"]})
     fight.play("Ana: use bardic inspiration Bo; until Bo; Bo: attack Orc; 5; Bo: inspiration")
-    assert "(with a bonus, 10 against 12)" in " ".join(fight.fight.do("Bo: roll 3").narration)
+    assert "(with a bonus, 13 against 12)" in " ".join(fight.fight.do("Bo: roll 3").narration)
 
 
 @pytest.mark.parametrize(("before", "left"), [("", 98), ("gm: condition Orc shillelagh", 92)])

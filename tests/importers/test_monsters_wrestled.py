@@ -87,7 +87,7 @@ def test_a_drain_by_one_kind_of_damage_spares_whoever_is_immune_to_it(immune, af
 def test_a_grab_holds_one_creature_in_each_hand():
     fight = against(MAW.replace("Maw", "Grab").format("")).play("Orc: use grab Ana; 15; 4")
     fight.play("until Orc; Orc: use grab Bo; 15; 4").has(ana="grappled", bo="grappled")
-    fight.play("until Ana; until Orc; Orc: use grab Imp").has(imp="100, -grappled")
+    refused(fight.play("until Ana; until Orc"), "Orc: use grab Imp", "holds Ana and Bo")
 
 
 HASTENS = (

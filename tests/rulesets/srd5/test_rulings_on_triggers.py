@@ -42,3 +42,9 @@ def test_so_does_the_damage_that_a_trigger_deals_back(when):
 def test_so_does_a_save_against_the_trigger(when):
     table = stung(when, save="dex", dc=15, condition="prone", targets=1)
     table.play("20; 2; 8; 1").has(ana="prone").play("gm: correct r6 1").has(ana="prone")
+
+
+def test_a_reaction_keeps_its_dice_when_an_earlier_one_never_happens():
+    fight = arena(ana={"attacks": 2}).play("Ana: attack Orc; 15; Imp: react attack Bo free; 2; 4")
+    fight.play("Ana: attack Orc; Imp: react attack Ana free; 18; 7; 15; 3; gm: correct r5 2")
+    fight.has(ana=93, orc=97).asks(orc="+end")
