@@ -29,7 +29,7 @@ _DEEDS = {
 # For a word that a name follows: the verb, its negative, and where the names go.
 _NAMING = {
     "has": ("has", "does not have", '"{}"'), "my": ("is", "is not", "{} by it"),
-    "type": ("is", "is not", "{}"),
+    "given": ("has", "does not have", '"{}" from this'), "type": ("is", "is not", "{}"),
     "immune": ("is", "is not", "immune to being {}"), "keeps": ("keeps up", "does not keep up", "{}"),
     "left": ("has", "has no", "{} left"), "spent": ("has spent", "has spent no", "{}"),
     "named": ("is", "is not", "for {}"), "against": ("is", "is not", "against {}"),
