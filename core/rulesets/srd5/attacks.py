@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import d20, damage
+from roundlog.core.rulesets.srd5 import d20, damage, effects
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.language import Part
@@ -290,9 +290,9 @@ class Hit(Step, frozen=True):
     def play(self, rules: "Srd5") -> Steps:
         mine, theirs = take_answer(self.user, "hit"), take_answer(self.target, "hit by")
         outcomes = mine.outcomes + theirs.outcomes
-        riders = [
-            s for each in mine.riders + theirs.riders for s in later(each.use, each.parts, (each.target,))
-        ]
+        riders = [s for each in mine.riders for s in later(each.use, each.parts, (each.target,))]
+        for each in theirs.riders:
+            riders += later(effects.outlasting_its_bearer(each.use), each.parts, (each.target,))
         if "cancel" in outcomes:
             return riders
         self.name_riders({harm.of for harm in mine.harms})

@@ -122,6 +122,14 @@ def _spell_behind(ward: Active) -> Active:
     return spell if spell and spell.name == CONCENTRATING and not is_a_place(ward) else ward
 
 
+def outlasting_its_bearer(use: Use) -> Use:
+    """A ward's answer to a hit belongs to the spell, since the hit may kill whoever bears the ward."""
+    ward = use.me.rules.effect(use.effect)
+    if not ward or {"ends", "count"} & set(verbs_of(use.action)):  # those are about the ward itself
+        return use
+    return replace(use, effect=_spell_behind(ward).id)
+
+
 def _held_already(target: Creature, effect: Effect, name: str, use: Use) -> Active | None:
     """A second hit with the same jaws makes no second hold, which would take a second escape."""
     is_a_hold = (

@@ -154,3 +154,10 @@ def test_whoever_dies_of_exhaustion_comes_back_one_level_short_of_it(edition, fu
 def test_holy_aura_blinds_for_as_long_as_the_spell_though_the_one_who_was_hit_dies():
     table = cast("holy aura", "Ana, Bo", "Orc: attack Bo; 10 10; 4; 2; gm: kill Bo", orc={"type": "undead"})
     table.has(orc="blinded").play("Ana: stop concentrating").has(orc="-blinded")
+
+
+@pytest.mark.parametrize("edition", [{}, REVISED])
+def test_holy_aura_answers_the_hit_that_kills_its_bearer(edition):
+    sheets = {"orc": {"type": "undead", "attacks": 2}, "bo": {"hp": 2, "hero": False, "spell_dc": 8}}
+    table = cast("holy aura", "Ana, Bo", "Orc: attack Bo; 10 10; 4; 12", **sheets, **edition)
+    table.has(bo="dead", orc="blinded").play("Ana: stop concentrating").has(orc="-blinded")
