@@ -42,6 +42,7 @@ class MenuItem(Description, frozen=True):
     values: Annotated[Presets, doc("Values that are sent with it, and so are not asked for.")] = {}
     beside: Annotated[dict[str, tuple[Note, ...]], doc("Notes on each possible target, by id.")] = {}
     ticked: Annotated[tuple[str, ...], doc("The ids of the targets that start out chosen.")] = ()
+    barred: Annotated[tuple[str, ...], doc("The ids of the option's targets whom this way cannot take.")] = ()
     picks: Annotated[int, doc("How many picks, such as rays, are shared out. A target may take several.")] = 0
     then: Annotated[
         tuple[Presets, ...], doc("The rest of a multiattack: the `values` to send next with the same option.")

@@ -28,14 +28,19 @@ def describe(
     offers = []
     described: dict[tuple[str, Param], Parameter | None] = {}  # many options share one list of foes
     for option in visible(options, sight).values():
+        if (items := menus.get(option.name)) is None:
+            items = menus[option.name] = _menu(option)
+        asked = option.params
+        if any(item.barred for item in items):
+            asked, items = _narrowed(asked, items, sight)
+            if not items:
+                continue
         params = []
-        for key in option.params.items():
+        for key in asked.items():
             if key not in described:
                 described[key] = _parameter(*key, sight, lists)
             if parameter := described[key]:
                 params.append(parameter)
-        if (items := menus.get(option.name)) is None:
-            items = menus[option.name] = _menu(option)
         if not sight.sees_all:
             items = tuple([_as_seen(item, sight) for item in items])
         offers.append(Offer(option.name, tuple(params), isinstance(option, Move), items))
@@ -45,6 +50,22 @@ def describe(
 def _menu(option: Option) -> tuple[MenuItem, ...]:
     described = option.menu() if option.menu else ()
     return (described,) if isinstance(described, MenuItem) else tuple(described) or (_plain_item(option),)
+
+
+def _narrowed(
+    params: dict[str, Param], items: tuple[MenuItem, ...], sight: Sight
+) -> tuple[dict[str, Param], tuple[MenuItem, ...]]:
+    """Without the items that have nobody left to aim at, or the targets whom no item can take."""
+    for name, aim in params.items():
+        if isinstance(aim, Targets):
+            known = {each.id for each in aim if sight.knows(each.id)}
+            items = tuple([item for item in items if not (aim.required and known.issubset(item.barred))])
+            barred = [set(item.barred) for item in items]
+            rest = aim.where(lambda each: not all(each.id in ids for ids in barred))  # noqa: B023
+            if isinstance(aim, Several):
+                rest = rest.several(aim.most, required=aim.required, repeats=aim.repeats)
+            return params | {name: rest}, items
+    return params, items
 
 
 def _plain_item(option: Option) -> MenuItem:
@@ -67,15 +88,15 @@ def _move_item(name: str) -> MenuItem:
 
 def _as_seen(item: MenuItem, sight: Sight) -> MenuItem:
     """Without notes on fighters whom the viewer does not know, or from sheets that they may not read."""
-    if not (item.notes or item.beside or item.ticked):
+    if not (item.notes or item.beside or item.ticked or item.barred):
         return item
 
     def readable(notes: tuple[Note, ...]) -> tuple[Note, ...]:
         return tuple([note for note in notes if note.of is None or sight.reads(note.of)])
 
     beside = {id: seen for id, notes in item.beside.items() if sight.knows(id) and (seen := readable(notes))}
-    ticked = tuple(filter(sight.knows, item.ticked))
-    return replace(item, notes=readable(item.notes), beside=beside, ticked=ticked)
+    ticked, barred = tuple(filter(sight.knows, item.ticked)), tuple(filter(sight.knows, item.barred))
+    return replace(item, notes=readable(item.notes), beside=beside, ticked=ticked, barred=barred)
 
 
 def _parameter(name: str, param: Param, sight: Sight, lists: Lists) -> Parameter | None:

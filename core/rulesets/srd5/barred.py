@@ -20,6 +20,17 @@ def refuse(use: Use, target: Creature | None = None, targets: Creatures = (), **
         raise refusals[0]
 
 
+def left_off_the_menu(use: Use) -> tuple[str, ...]:
+    """The ids of those at whom `refuse` would not let it be aimed."""
+    me, action = use.me, use.action
+    if action.area or action.zone or not action.targets:
+        return ()
+    if me is not me.rules.whose_turn and me.rules.reacts_alone(me):  # that menu is kept while others change
+        return ()
+    doubtful = [each for each in me.anyone() if action.only or each.effects or me.standing.inside]
+    return tuple([each.id for each in doubtful if _inside(use, each) or use.plainly_spares(each)])
+
+
 def _inside(use: Use, target: Creature) -> Refusal | None:
     me = use.me
     mine, theirs = me.standing.inside, target.standing.inside

@@ -170,7 +170,7 @@ def action_option(
 
 
 def _item(use: Use, asks: tuple[str, ...]) -> MenuItem:
-    item = replace(wording.menu_item(use), asks=asks)
+    item = replace(wording.menu_item(use), asks=asks, barred=barred.left_off_the_menu(use))
     return replace(item, label=f"{item.label}, at anyone", rank="rare") if use.action.is_weapon else item
 
 
@@ -215,6 +215,7 @@ def _weapon_items(name: str, weapons: list[Use], usual: Use) -> Iterator[MenuIte
         unwanted += ["two_weapons"] * (not (_duels(use) and "light" in action.properties))
         unwanted += ["strength"] * (not may_use_strength(use))
         item = replace(item, values={"with": action.name}, rare=(*item.rare, *unwanted))
+        item = replace(item, barred=barred.left_off_the_menu(use))
         if name != "attack":
             yield replace(item, group="Bonus action" if name == "offhand" else "Reaction")
             continue

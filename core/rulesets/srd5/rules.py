@@ -264,7 +264,8 @@ class Srd5(Rules[Creature, HouseRules]):
         return fighter.repertoire.needs_reminding  # with no map, the tactics see no opportunity attacks
 
     def reacts_alone(self, fighter: Creature) -> bool:
-        return not (fighter.standing.masters or fighter.repertoire.needs_reminding)
+        is_choosy = fighter.standing.inside or any(a.only and a.is_weapon for a in fighter.sheet.actions)
+        return not (fighter.standing.masters or fighter.repertoire.needs_reminding or is_choosy)
 
     def settle_the_fallen(self) -> Next:
         for fighter in self.fighters:

@@ -42,8 +42,8 @@ export function targetOf({ params }) {
 
 /** Those whom a parameter may name: first the likely ones, by the move's intent, and then groups of others.
  * @param {Move} move @param {Parameter} param @param {Setting} setting */
-export function candidates({ intent }, { among, without = [] }, { status, lists, actor }) {
-  const allowed = new Set(lists[`${among}`]?.filter((id) => !without.includes(id)));
+export function candidates({ intent, barred = [] }, { among, without = [] }, { status, lists, actor }) {
+  const allowed = new Set(lists[`${among}`]?.filter((id) => !without.includes(id) && !barred.includes(id)));
   const side = status.fighters.find(({ id }) => id === actor)?.side;
   const isDown = (/** @type {Fighter} */ each) => Number(each.status !== "up");
   const all = status.fighters.filter(({ id }) => allowed.has(id));
