@@ -83,6 +83,12 @@ class Group(Struct, frozen=True, gc=False):
                 place = sum(type(each) is not ev.Decided or each.automatic != "only" for each in earlier)
                 yield entry.seq, place, choice.fighter, choice.purpose
 
+    def opening_marks(self) -> tuple[Hashable, ...]:
+        """Those of the choice, roll or word that began it. It is the same blow for as long as that stands."""
+        first = next((part for part in self.parts if isinstance(part.event, ev.Input)), None)
+        opening = replace(self, parts=(first,) if first else ())
+        return *opening.marks(), *opening.origins()
+
 
 def marks_of(played: ev.Input) -> Iterator[Hashable]:
     """A blow's id shifts when an action is inserted before it, but its inputs keep where they came from."""

@@ -31,6 +31,7 @@ from roundlog.projections.story.rulings import ruler
 _NOTICED = frozenset({ev.Ruled, ev.WentBack, ev.Undone, ev.Redone})
 _MOST_HELD = 12
 _LAPSED = "That roll no longer counts"
+_PASSED_OVER = "That choice no longer comes up"
 
 
 class _Told(Struct, frozen=True, gc=False):
@@ -50,6 +51,7 @@ class _Ruled(NamedTuple):
     by: str
     does: str
     marks: tuple[Hashable, ...]  # of its own blow, best first
+    opening: tuple[Hashable, ...]  # of that blow, which may outlast the roll or choice that was ruled on
     earlier: tuple[str, ...]  # the blows before that, nearest first, to tell it at if its own is no more
     old: Gist | None  # that blow as it was just before
     title: str  # of that blow
@@ -162,6 +164,8 @@ class Storyteller:
                 was = rulings.what_it_was(ruled.old, own.gist)
             elif carrying:  # its blow is among the later play that waits for an answer
                 continue
+            elif own := next(filter(None, map(index.get, ruled.opening)), None):
+                was = f"{_PASSED_OVER if type(ruled.stored.was) is ev.Decided else _LAPSED}."
             else:
                 blow = f"Its blow, {ruled.title}," if ruled.title else "Its blow"
                 was = "" if ruled.event.verdict == "erase" else f"{blow} no longer happens."
@@ -188,7 +192,9 @@ class Storyteller:
         does, gist = rulings.what_it_does(seen, sight.name), view.gist(old) if old else None
         earlier = self._before(old, entry.onto or 0) if old else ()
         blow = view.blow(old) if old and stored.verdict != "insert" else None
-        return _Ruled(seen, stored, entry.by, does, tuple(marks), earlier, gist, blow.title if blow else "")
+        opening = old.opening_marks() if old and stored.verdict != "erase" else ()
+        title = blow.title if blow else ""
+        return _Ruled(seen, stored, entry.by, does, tuple(marks), opening, earlier, gist, title)
 
     def _before(self, old: Group, onto: int) -> tuple[str, ...]:
         """The ids of the blows before one, nearest first, as far back as the round of entry `onto`."""

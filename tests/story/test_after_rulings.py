@@ -57,6 +57,23 @@ def test_a_ruling_whose_blow_is_gone_names_that_blow(fight):
     assert "Its blow, Orc's attack on Bo, no longer happens." in told
 
 
+def test_a_fireball_still_happens_when_the_save_that_was_ruled_on_does_not(log):
+    bo = sheet("Bo", "party", 30, slots=[0, 0, 1], spells=["fireball"], spell_dc=13)
+    foes = sheet("Orc", "foes", 4), sheet("Imp", "foes", 30)
+    fight = log.start(fight_file("srd5", sheet("Ana", "party", 30), bo, *foes))
+    play(fight, f"{OPENING}; Ana: attack Orc; Ana: roll 15; Ana: roll 1; Bo: cast fireball Orc, Imp")
+    play(fight, "Orc: roll 3; Imp: roll 3; Bo: roll 1 1 1 1 1 1 1 1")
+    play(fight, f"gm: bonus {roll(fight, '1.bo.1')} +1; gm: bonus {roll(fight, '1.ana.1', 1)} +5")
+    [ruling] = next(blow.rulings for blow in fight.story().blows if blow.id == "1.bo.1")
+    assert (ruling.was, ruling.gone, hp(fight, "imp")) == ("That roll no longer counts.", False, 22)
+
+
+def test_an_attack_still_happens_when_the_damage_that_was_ruled_on_does_not(fight):
+    play(fight, f"gm: bonus {roll(fight, '3.bo.1', 1)} +1; gm: correct {roll(fight, '3.bo.1')} 2")
+    rulings = next(blow.rulings for blow in fight.story().blows if blow.id == "3.bo.1")
+    assert [each.was for each in rulings] == ["That roll no longer counts.", "It was a hit."]
+
+
 def test_a_preview_names_the_target_that_a_blow_goes_back_to(fight):
     ruling = fight.do(f"gm: bonus {roll(fight, '2.bo.1', 1)} +15").status.entry
     play(fight, "Ana: attack Imp; Bo: attack Imp")
