@@ -59,3 +59,5 @@ def migrate(procedure: Procedure) -> None:
             list(map(procedure.step_from, opening)),
         ):
             procedure.agenda.queue(part)
+    elif stale:  # only the GM's word asks anything once the fight is over
+        procedure.follow(following, stale[0].action)

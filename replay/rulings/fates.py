@@ -87,8 +87,8 @@ class Fates:
         outcomes, chosen_again = {}, set[Turn]()
         for id, keys in self._keys.items():
             was, now = (_result(e for key in keys for e in each.get(key, ())) for each in (self._were, are))
-            if not was.saves and _is_of_an_earlier_engine(self.groups[id]):
-                now = now._replace(saves=())  # not recorded, so they show only in what came of them
+            if _is_of_an_earlier_engine(self.groups[id]):
+                now = _as_then_recorded(now, was, [e for key in keys for e in self._were.get(key, ())])
             choice = next(
                 (part.event for part in self.groups[id].parts if type(part.event) is ev.Decided), None
             )
@@ -144,6 +144,13 @@ def _is_of_an_earlier_engine(blow: Group) -> bool:
     return any(part.played.entry.engine < ENGINE for part in blow.parts)
 
 
+def _as_then_recorded(now: BlowResult, was: BlowResult, events: Iterable[ev.AnyEvent]) -> BlowResult:
+    """An earlier engine showed saves only in what came of them, and kept some conditions as facts."""
+    facts = {(each.fighter, each.key) for each in events if type(each) is ev.FactSet}
+    conditions = [each for each in now.conditions if each in was.conditions or each not in facts]
+    return now._replace(saves=now.saves if was.saves else (), conditions=tuple(conditions))
+
+
 def _key(played: ev.Input, first: ev.FirstPlayed) -> Hashable:
     if isinstance(played, ev.Intervened):
         return played.entry
@@ -174,7 +181,7 @@ def _by_cause(events: Iterable[tuple[ev.AnyEvent, Hashable]]) -> dict[Hashable, 
     for event, key in events:
         if key is not None:
             following = found.setdefault(key, [])
-        elif isinstance(event, ev.TurnStarted | ev.RoundStarted) or (
+        elif isinstance(event, ev.TurnStarted | ev.RoundStarted | ev.Migrated) or (
             type(event) is ev.Decided and event.purpose == "turn"
         ):
             following = []

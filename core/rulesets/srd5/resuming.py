@@ -107,7 +107,7 @@ def _taken_up(step: Stored, by_id: dict[str, Creature], number: int) -> Iterator
             yield from _damage(step, me, targets, halved, number)
         case "Healing":
             part = Part(temp_hp=step["dice"]) if step.get("temporary") else Part(heal=step["dice"])
-            yield from later(Use(me, Action(name="healing")), (part,), targets)
+            yield from later(Use(me, Action(name="")), (part,), targets)  # the spell's name was not stored
 
 
 def _attack(hit: Stored, me: Creature, target: Creature, number: int) -> attacks.Attack:
