@@ -152,9 +152,12 @@ def own_up_to_level(use: Use, expected: int) -> None:
 
 
 def refund_slot(use: Use) -> None:
+    """There may be none to give back, if the GM has restored it or taken it off the sheet meanwhile."""
     me, supply = use.me, slots_of(use.figures["slot"])
+    before = me.left.get(supply, 0)
     me.regain(supply, count=1)
-    me.record(told.Regained(f"a {supply.removesuffix('s')}", 1, me.left[supply]))
+    if (now := me.left.get(supply, 0)) > before:
+        me.record(told.Regained(f"a {supply.removesuffix('s')}", 1, now))
 
 
 def takes_a_slot(use: Use, *, level_was_named: bool) -> bool:

@@ -130,3 +130,9 @@ GULLET = {"name": "swallowed", "conditions": ["blinded", "restrained"]}
 def test_the_gm_clears_only_a_condition_and_what_hangs_on_that(effect, cleared, left):
     table = arena(orc={"actions": [{"name": "touch", "effect": effect}]})
     table.play(f"until Orc; Orc: use touch Bo; gm: clear Bo {cleared}").has(bo=left)
+
+
+def test_a_countered_spell_gives_back_no_slot_that_has_left_the_sheet():
+    fight = cast("false life", orc={"spells": ["counterspell"]}, options={"edition": 2024})
+    fight.fight.do({"type": "edit", "fighter": "ana", "values": {"slots": [0, 2]}})
+    fight.play("Orc: counterspell; 2").has(ana="temp 0, level 2 slots=2, -level 1 slots=1")
