@@ -131,7 +131,8 @@ class Attack(Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         natural, (mine, theirs) = result.natural, self.changes()
-        least = self.fighter.sheet.critical if "weapon" in self.use.words else 20
+        # A `Usual` number would be stored with the step at first, and left out once it had been read back.
+        least = int(self.fighter.sheet.critical) if "weapon" in self.use.words else 20
         certain = ""
         by = [each.word for each in mine + theirs]
         has_forgone = d20.FORGO in by and d20.forgoes({*by, *self.edges()})
