@@ -103,8 +103,9 @@ class Action(NamedTuple):
         return self.option == SET_ASIDE
 
     def has_passed(self, combat: Combat) -> bool:
+        """What is set aside waits for the whole turn, whatever is done first."""
         if self.deed is not None and self.deed < combat.deeds and self.turn == Turn.now(combat):
-            return True
+            return not self.is_set_aside
         return self.turn.has_passed(combat)
 
 

@@ -261,6 +261,7 @@ def freeing_what_followed(
 def _only_leads_up_to_rolls(choice: ev.Decided, later: Sequence[ev.Input]) -> bool:
     """Whether nothing followed from a deed, such as standing up, but a later deed of its turn has dice."""
     own = deed_beside(choice, choice)
+    later = [old for old in later if not isinstance(old, ev.Rolled) or old.dice]  # a bare number is no die
     if own is None or any(followed_from(choice, old) for old in later):
         return False
     return any(isinstance(old, ev.Rolled) and (deed_beside(choice, old) or 0) > own + 1 for old in later)

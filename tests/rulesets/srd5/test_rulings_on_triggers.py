@@ -2,6 +2,8 @@
 
 import pytest
 
+from roundlog.testing.table import combat_of
+
 from .arena import arena
 
 STING = {
@@ -48,3 +50,21 @@ def test_a_reaction_keeps_its_dice_when_an_earlier_one_never_happens():
     fight = arena(ana={"attacks": 2}).play("Ana: attack Orc; 15; Imp: react attack Bo free; 2; 4")
     fight.play("Ana: attack Orc; Imp: react attack Ana free; 18; 7; 15; 3; gm: correct r5 2")
     fight.has(ana=93, orc=97).asks(orc="+end")
+
+
+def test_the_dice_of_an_attack_on_the_dead_wait_while_other_things_are_done_first():
+    fight = arena(ana={"attacks": 2}, orc={"hp": 8}).play("Ana: attack Orc; 15; 1; Ana: attack Orc; 16; 3")
+    fight.play("gm: correct r6 8; Ana: dash free; Ana: disengage free; Ana: attack Imp").has(imp=97)
+
+
+def test_healing_the_dead_by_a_bare_number_falls_away_and_the_next_deed_keeps_its_dice():
+    fight = arena().play("Ana: heal Bo amount=7; Ana: attack Orc free; 15; 4")
+    fight.play("gm: insert r5 kill Bo").has(orc=96, bo="dead")
+
+
+def test_a_hit_that_waits_on_a_shield_is_the_same_after_a_word_is_taken_back():
+    table = arena(orc={"spells": ["shield"]}).play("Ana: attack Orc; 9")
+    before = combat_of(table.fight).facts
+    word = table.fight.do("gm: hurt Imp 1")
+    assert combat_of(table.play(f"gm: erase {word.entry}").fight).facts == before
+    assert combat_of(table.play("gm: hurt Imp 1").fight).facts == before
