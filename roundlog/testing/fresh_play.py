@@ -148,9 +148,13 @@ def _gm_is_waiting(combat: Combat) -> bool:
     return any(is_aside(prompt.action) for prompt in combat.prompts.values())
 
 
+def _is_for_a_word(said: ev.Input) -> bool:
+    return not isinstance(said, ev.Intervened) and is_aside(said.action)
+
+
 def _is_for(new: list[ev.Input], prompt: ev.Prompted) -> ev.Rolled | None:
     """The next new roll, if the table was asked for it at this very prompt."""
-    roll = new[0] if new else None
+    roll = next((said for said in new if is_aside(prompt.action) or not _is_for_a_word(said)), None)
     is_for_it = isinstance(roll, ev.Rolled) and (roll.fighter, roll.purpose) == (
         prompt.fighter,
         prompt.purpose,

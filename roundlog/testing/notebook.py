@@ -75,11 +75,8 @@ class Jotting(NamedTuple):
         if self.loose:
             return (was.for_the_gm or was.fighter == asked.fighter) and was.attacks == asked.attacks
         same_foes = not (was.others and asked.others) or not was.others.isdisjoint(asked.others)
-        return same_foes and (was.fighter, was.option, was.at_them) == (
-            asked.fighter,
-            asked.option,
-            asked.at_them,
-        )
+        same_moment = self.cuts_in or was.fighter == asked.fighter  # it cuts in whoever is being asked
+        return same_foes and same_moment and (was.option, was.at_them) == (asked.option, asked.at_them)
 
     def followed_from(self, choice: Question) -> bool:
         """Whether it was asked for the same deed, or for the same round if the choice was declared ahead."""
@@ -93,6 +90,9 @@ class Jotting(NamedTuple):
             return False
         if choice.turn[1] is None:
             return asked.turn[0] == choice.turn[0] and choice.fighter in (asked.turn[1], asked.fighter)
+        is_a_dart = asked.purpose == "damage" and not asked.attacks
+        if is_a_dart and choice.purpose != "turn":
+            return False  # each is still for its own target, whatever is answered to another
         deed = choice.deed + (choice.purpose == "turn")
         return (asked.turn, asked.deed, asked.reactor) == (choice.turn, deed, choice.reactor)
 
@@ -116,7 +116,9 @@ def question_at(
         deed = ENDING
     under_way = [step["by"] for step in waiting if step.get("step") == "BackToPrompt"]
     reactor, actor = " ".join(under_way), under_way[-1] if under_way else combat.turn
-    others = frozenset(_named_in(prompt.step, combat)) - {prompt.fighter}
+    named = list(_named_in(prompt.step, combat))
+    # Whoever is asked is their own target if the step names them again, and nobody else.
+    others = frozenset(named) - {prompt.fighter} or frozenset(named[1:])
     if reactor:
         in_the_turn = list(takewhile(lambda j: j.begins != reactor, in_the_turn))
     attacks = [
