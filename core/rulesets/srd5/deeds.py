@@ -54,6 +54,8 @@ def carry_out(use: Use, target: Creature | None = None, targets: Creatures = (),
     """Do an action with an option's values."""
     me, action = use.me, use.action
     if how:
+        if how.pop("at_nobody", False):
+            return perform(use, (), **how)
         if how.get("ranged"):  # nothing is thrown with both hands
             how.pop("two_handed", None)
         if flags := [word for flag, word in _FLAGS.items() if how.pop(flag, False)]:
@@ -172,6 +174,17 @@ def action_option(
 def _item(use: Use, asks: tuple[str, ...]) -> MenuItem:
     item = replace(wording.menu_item(use), asks=asks, barred=barred.left_off_the_menu(use))
     return replace(item, label=f"{item.label}, at anyone", rank="rare") if use.action.is_weapon else item
+
+
+def precast_option(use: Use, doer: Doer) -> Option:
+    """It has a name of its own, so that a target who is merely forgotten costs no slot."""
+
+    def item() -> MenuItem:
+        usual = wording.menu_item(use)
+        return replace(usual, label=f"{usual.label}, at nobody yet", rank="rare")
+
+    cast, says = partial(doer, use, at_nobody=True), f"casts {wording.spoken(use.action)} at nobody yet"
+    return Option(f"pre{option_name(use)}", cast, says, **paying.choices(use), free=FLAG).shown(item)
 
 
 def attack_option(

@@ -301,6 +301,7 @@ def again(action: Action) -> Action:
         action,
         cost=action.again,
         again=None,
+        precast=False,
         zone=None,
         if_=action.again_if,
         needs_sight=action.needs_sight and not action.again_at,  # it stays with its target

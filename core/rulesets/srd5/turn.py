@@ -147,6 +147,7 @@ class Turn(Decision, frozen=True):
         for use in sorted(uses, key=lambda use: use.action.is_weapon):
             yield self._option(use)
         yield END  # the tactics build no option beyond the one that they take
+        yield from [deeds.precast_option(use, self.use) for use in uses if use.action.precast]
         yield from lair_and_zones(me, self)
         yield from improvised.other_spells(me, self.use)
         yield from self._moves()
@@ -167,6 +168,8 @@ class Turn(Decision, frozen=True):
             usual = next_weapon(me, [use for use in weapons if not why_not(use)] or weapons)
             yield attack_option("attack", weapons, usual, self.use, sparing=False), why
         for use in uses:
+            if use.action.precast and (why := why_not(use)):
+                yield deeds.precast_option(use, self.use), why
             no_aim = next(iter(deeds.off_limits(use).values()), "")
             if why := why_not(use) or (charm if is_harmful(use.action) else "") or no_aim:
                 yield self._option(use, sparing=False), why

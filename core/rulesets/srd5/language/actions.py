@@ -336,6 +336,7 @@ class Action(_Term, frozen=True, kw_only=True):
     again: Annotated[Cost | None, described("While it lasts, its user can repeat it at this cost.")] = None
     again_if: Annotated[Line, described("A test that must hold for that.")] = ""
     again_at: Annotated[Line, described("A test of whom it can be repeated at.")] = ""
+    precast: Annotated[bool, described("A spell with `again` can be cast at nobody, for later use.")] = False
     passive: Annotated[Effect | None, NESTED, described("An effect that its owner always has.")] = None
     aura: Annotated[Effect | None, NESTED, described("A zone that its owner always has about them.")] = None
 

@@ -144,6 +144,8 @@ def _action(action: Action) -> Faults:
     for field in ("only", "forms", "catches", "again_if", "again_at"):
         if fault := fault_in(getattr(action, field), "target" if field in ("only", "forms") else ""):
             yield field, fault
+    if action.precast and (action.level is None or not action.again):
+        yield "precast", "is only for a spell that has `again`."
     yield from _damage(action, "damage", "save_damage", "mark", "versatile")
     yield from _amounts(action, "heal", "temp_hp", "uses", "targets", "dc", "rounds", "escape")
     yield from _amounts(action, "upcast", also=("ray", "target"))
