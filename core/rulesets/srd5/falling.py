@@ -173,11 +173,13 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
 
 def drop(me: Creature, by: Creature) -> list[Step]:
     """After being set to 0 HP with no damage, as by a death glare."""
+    fall = Fall(me, by.id, 0, (), was_up=True)
+    if keepers := keepers_of_shape(me, HpChange(0, by=by)):
+        return [*keepers, fall]
     while shape := me.shape:
         shape.end()
         if not terms_of(shape).effect.keeps_own_hp:  # only the shape's HP are gone
             return []
-    fall = Fall(me, by.id, 0, (), was_up=True)
     chances = responses(Moment("would drop", me, by, (), {"dealt": 0}))
     return [*chances, fall] if chances else fall.fall()
 

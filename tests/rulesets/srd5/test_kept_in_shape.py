@@ -28,3 +28,9 @@ def test_a_death_ward_leaves_a_shape_one_hp(rules):
 def test_a_druids_own_endurance_waits_for_their_own_form():
     fight = arena(DRUID).play("Ana: use wild shape wolf; Orc: hit Ana 15").has(ana="96, -wild shape")
     fight.play("Orc: hit Ana 96").has(ana="1, up")
+
+
+def test_a_death_ward_of_2024_keeps_a_shape_through_a_drop_with_no_damage():
+    fight = arena(DRUID, {"actions": [{"name": "glare", "do": [{"hp": 0}]}]}, **REVISED)
+    fight.play("Ana: cast death ward Ana free; Ana: use wild shape wolf; until Orc; Orc: use glare Ana")
+    fight.has(ana="1, up, wild shape, -death ward")
