@@ -31,6 +31,11 @@ def edge(bearings: Iterable[Bearing], given: Iterable[str] = ()) -> str:
     return found[0] if len(found) == 1 and not forgoes(words) else ""
 
 
+def worth_of_edge(bearings: Iterable[Bearing]) -> int:
+    """About what advantage or disadvantage comes to as a bonus, for choosing between two rolls."""
+    return {"": 0, "advantage": 4, "disadvantage": -4}[edge(bearings)]
+
+
 def forgoes(words: set[str]) -> bool:
     """Advantage can be given up for something else only on a roll that has no disadvantage."""
     return FORGO in words and ("disadvantage" not in words or "no disadvantage" in words)

@@ -7,6 +7,7 @@ from roundlog.core.kit import Step, Together
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Part
+from roundlog.core.rulesets.srd5.language.prose import affliction
 from roundlog.core.rulesets.srd5.language.shorthand import Parts
 from roundlog.core.rulesets.srd5.language.tests import Test
 from roundlog.core.rulesets.srd5.language.words import ABILITIES
@@ -133,6 +134,6 @@ def _failing(test: Test) -> str:
         return "another is held in its place"
     if test.figure:
         return f"its {_FIGURES.get(test.figure, test.figure)} is too {'high' if '<' in test.sign else 'low'}"
-    words = " or ".join(sorted(test.words)).replace("immune ", "immune to being ").replace("type ", "")
-    words = words.removeprefix("my ")
+    said = [f"immune to {affliction(w[7:])}" if w.startswith("immune ") else w for w in sorted(test.words)]
+    words = " or ".join(said).replace("type ", "").removeprefix("my ")
     return words if test.negated else f"not {words}"

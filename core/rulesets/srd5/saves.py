@@ -10,7 +10,7 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, damage, packs, wrestling
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
-from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
+from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS, Ability
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, do, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response
@@ -44,7 +44,7 @@ def saves_against(part: Part, use: Use, targets: Creatures) -> list["Save"]:
         against += _threats_of(use)
     kinds = [kind for word in against for kind in packs.counts_as(word.removeprefix("against "))]
     against = tuple([f"against {kind}" for kind in kinds])
-    return [Save(target, use.me, use, _better_save(target, part), dc, against) for target in targets]
+    return [Save(target, use.me, use, _better_save(target, part, use), dc, against) for target in targets]
 
 
 def together(rolls: Sequence["Save"], doing: Part) -> Steps:
@@ -54,9 +54,13 @@ def together(rolls: Sequence["Save"], doing: Part) -> Steps:
     return Together(rolls), Outcome(rolls[0].source, tuple(rolls), doing)
 
 
-def _better_save(target: Creature, part: Part) -> str:
+def _better_save(target: Creature, part: Part, use: Use) -> str:
+    def worth(save: Ability) -> int:
+        bearings = target.standing.bearing_on("save", use.dealer, ("save", save))
+        return target.sheet.save_bonus(save) + d20.worth_of_edge(bearings)
+
     assert part.save
-    return max(part.save, part.or_save, key=target.sheet.save_bonus) if part.or_save else part.save
+    return max(part.save, part.or_save, key=worth) if part.or_save else part.save
 
 
 def _threats_of(use: Use) -> Words:
@@ -70,7 +74,12 @@ def _threats_of(use: Use) -> Words:
 
 def best_check(me: Creature, checks: tuple[str, ...]) -> str:
     """Where a creature may choose a skill, the better is taken unasked."""
-    return max(checks, key=me.sheet.check_bonus)
+
+    def worth(check: str) -> int:
+        bearings = me.standing.bearing_on("check", None, check_words(me, check))
+        return me.sheet.check_bonus(check) + d20.worth_of_edge(bearings)
+
+    return max(checks, key=worth)
 
 
 def check_words(me: Creature, check: str) -> Words:
@@ -147,7 +156,9 @@ class Save(Roll, frozen=True):
 
     def changes(self) -> list[Bearing]:
         me, use, dealer, words = self.fighter, self.use, self.use.dealer, self.words
-        forced = dealer.standing.bearing_on("forced save", me, words) if dealer is not me else []
+        # A spell that another wields, such as dragon's breath, is still its caster's.
+        forcer = use.source if use.source and "spell" in use.words else dealer
+        forced = forcer.standing.bearing_on("forced save", me, words) if forcer is not me else []
         own = d20.own_changes(use, "forced save", me, words) + d20.own_changes(use, "save", me, words)
         return me.standing.bearing_on("save", dealer, words) + forced + own
 

@@ -62,8 +62,10 @@ def _outcome(part: Part, use: Use, targets: Creatures) -> None:
     assert part.outcome
     answer(use, Answer(outcomes=(part.outcome,), by=use.action.name))
     if use.answers.endswith(":casting") and part.outcome == "cancel":
-        spell = next(word[6:] for word in use.event if word.startswith("named ")).replace("-", " ")
-        use.me.record(told.Countered(spell, use.answers.partition(":")[0]))
+        caster = next(each for each in use.me.rules.fighters if each.id == use.answers.partition(":")[0])
+        key = next(word[6:] for word in use.event if word.startswith("named "))
+        spell = caster.repertoire.everything.get(key)  # one that is cast by what it does is on no sheet
+        use.me.record(told.Countered(spell.action.name if spell else key.replace("-", " "), caster.id))
 
 
 @verb("counter")

@@ -124,6 +124,14 @@ def test_innate_sorcery():
     spent.play("Ana: use sorcery incarnate").has(ana="unleashed, sorcery points=5")
 
 
+def test_a_dragons_breath_has_the_innate_sorcery_of_its_caster_and_not_of_whoever_breathes():
+    breath = "Ana: cast dragons breath Bo; until Bo; {}Bo: use dragons breath Orc; 13; all 2"
+    fight = sorcerer("innate sorcery", "dragon's breath").play("Ana: use innate sorcery free")
+    fight.play(breath.format("")).has(orc=94)
+    fight = sorcerer("innate sorcery", "dragon's breath", bo={"features": ["innate sorcery"]})
+    fight.play(breath.format("Bo: use innate sorcery; ")).has(orc=97)
+
+
 def test_the_new_metamagic():
     sorcerer("careful spell", "fireball").play(
         "Ana: use careful spell; Ana: cast fireball Orc, Bo; 2; all 1"

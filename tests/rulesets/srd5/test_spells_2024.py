@@ -314,3 +314,18 @@ def test_a_goliaths_jaunt_slips_a_grapple():
         "fire bolt", "Orc", "2", "gm: condition Ana grappled; Ana: use clouds jaunt", ana=ana, **REVISED
     )
     assert "no longer grappled" in told(table)
+
+
+def test_a_countered_spell_is_told_by_its_own_name():
+    fight = cast("hunter's mark", "Orc", "Orc: counterspell; 2", orc={"spells": ["counterspell"]}, **REVISED)
+    assert "counters Ana's hunter's mark" in told(fight)
+
+
+def test_sleep_passes_over_the_tireless():
+    assert "immune to exhaustion" in told(cast("sleep", "Orc", orc={"immune": ["exhaustion"]}, **REVISED))
+
+
+def test_advantage_counts_in_the_choice_of_a_save_or_a_skill_against_a_grapple():
+    fight = arena({"features": ["rage"], "abilities": {"str": 14, "dex": 16}}, **REVISED)
+    fight.play("Ana: use rage; until Orc; Orc: grapple Ana").asks(ana="2d20 adv")
+    fight.play("2 2; until Ana; Ana: escape").asks(ana="2d20 adv")

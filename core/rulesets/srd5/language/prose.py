@@ -30,7 +30,7 @@ _DEEDS = {
 _NAMING = {
     "has": ("has", "does not have", '"{}"'), "my": ("is", "is not", "{} by it"),
     "given": ("has", "does not have", '"{}" from this'), "type": ("is", "is not", "{}"),
-    "immune": ("is", "is not", "immune to being {}"), "keeps": ("keeps up", "does not keep up", "{}"),
+    "immune": ("is", "is not", "immune to {}"), "keeps": ("keeps up", "does not keep up", "{}"),
     "left": ("has", "has no", "{} left"), "spent": ("has spent", "has spent no", "{}"),
     "named": ("is", "is not", "for {}"), "against": ("is", "is not", "against {}"),
     "chose": ("is", "is not", "for the choice of {}"), "school": ("is", "is not", "for {}"),
@@ -69,6 +69,11 @@ def test(written: str, about: str = "") -> str:
     return ", and ".join([f"{subject} {' and '.join(says)}" for subject, says in clauses.items()])
 
 
+def affliction(name: str) -> str:
+    """What someone is immune to: `being charmed`, but `poison` and `exhaustion`."""
+    return name if name in (*words.KINDS, words.DISEASE, "exhaustion") else f"being {name}"
+
+
 def _comparison(test: Test) -> tuple[str, str]:
     whose = {"": "the", "self": "its"}.get(test.subject) or f"{_SUBJECTS[test.subject]}'s"
     is_a_size = test.figure == "size" and test.amount.isdigit() and int(test.amount) < len(words.SIZES)
@@ -83,6 +88,8 @@ def _any_of(test: Test) -> str:
         first, _, name = word.partition(" ")
         if first == "has" and name.endswith(("ing", "ed")):  # such as raging
             names.setdefault(("is", "is not", "{}"), []).append(name.replace("-", " "))
+        elif first == "immune" and name:
+            names.setdefault(_NAMING[first], []).append(affliction(name))
         elif first in _NAMING and name:
             names.setdefault(_NAMING[first], []).append(name.replace("-s-", "'s ").replace("-", " "))
         elif word in _DEEDS:
