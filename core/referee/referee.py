@@ -158,6 +158,12 @@ class Referee:
             self._scene.look_at(sight.combat)
             return list(binding.visible(reactions.options(fighter), sight)) if reactions.may_cut_in() else []
 
+    def cutters_in(self, combat: Combat) -> list[str]:
+        """Those whom the tactics would play out of turn, were they on automatic."""
+        if not self.procedure.reactions.exist:
+            return []
+        return self.ask(combat, lambda at: [f.id for f in at.rules.fighters if at.rules.may_cut_in(f)])
+
     def speak(self, word: cmd.Word, by: str, entry: int, sight: Sight, dice: Dice, rolls: int) -> Play:
         """Play the GM's word, which is to be entry number `entry`."""
         with self._blaming_the_rules:

@@ -170,12 +170,28 @@ class Fight:
         raise Refusal("stale_prompt", "No such prompt is open.", "Look at the status.")
 
     def play_out(self, rounds: int = limits.AUTO_ROUNDS) -> Status:
-        """Let the tactics answer every prompt, one entry each, until the end or for so many more rounds."""
+        """Let the tactics answer every prompt, one entry each, until the end or for so many more rounds.
+
+        No prompt asks for an action out of turn, such as a legendary one, so whoever has one is put on
+        automatic meanwhile. The rounds are counted only while someone else is left to ask.
+        """
         with self._writer.lock:
             last_round = self._writer.catch_up().combat.round + rounds
             check_has_tactics(self._writer.referee().procedure.rules)
+            handed, cast = list[str](), set[str]()
             while (combat := self._writer.moment.combat).prompts and combat.round < last_round:
-                self._writer.write(self.suggest(), _TACTICS)
+                if cast == combat.fighters.keys():
+                    self._writer.write(self.suggest(), _TACTICS)
+                    continue
+                cast, cutters = set(combat.fighters), self._writer.referee().cutters_in(combat)
+                for id in cutters:
+                    now = self._writer.moment.combat
+                    if now.prompts and id in now.fighters and not now.fighters[id].auto:
+                        self._writer.write(cmd.Auto(id), _TACTICS)
+                        handed.append(id)
+            for id in handed:
+                if combat.prompts and id in combat.fighters:
+                    self._writer.write(cmd.Manual(id), _TACTICS)
             return self.status()
 
     def status(self, *, viewer: Viewer = None) -> Status:

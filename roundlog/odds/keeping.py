@@ -1,11 +1,12 @@
 """Keeping one simulated fight as an ordinary log."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
 import roundlog
+from roundlog.core.kit import OutOfTurn
 from roundlog.events import commands as cmd
 from roundlog.events import limits
 from roundlog.events import vocabulary as ev
@@ -45,7 +46,8 @@ def keep(
             raise Refusal(
                 "not_possible",
                 f"Fight {number} comes out differently when its answers are given one at a time.",
-                "Leave out its script. If that does not help, tell the rule system's author.",
+                "Leave out its script, and any tactic of your own for a side that acts out of turn. "
+                "If that does not help, tell the rule system's author.",
             ) from error
     return _play_again(scenario, log, seed, number, simulated)
 
@@ -55,12 +57,15 @@ class _Strayed(Exception):
 
 
 def _play_again(scenario: Scenario, log: Log, seed: int, number: int, simulated: list[ev.PlayEvent]) -> Fight:
+    # No prompt asks for an action out of turn, so whoever took one stays with the tactics.
+    unasked = {e.fighter for e in simulated if isinstance(e, ev.Decided) and e.purpose == OutOfTurn.purpose}
     if scenario.is_scripted:
         fight = scenario.open_in(log, seed)
         since = fight.status().entry
-        _take_over(fight, number)
+        _take_over(fight, number, unasked)
     else:
-        asked = tuple(replace(fighter, dice="engine", auto=False) for fighter in scenario.lineup.fighters)
+        lineup = scenario.lineup.fighters
+        asked = tuple(replace(each, dice="engine", auto=each.fighter in unasked) for each in lineup)
         scenario = scenario._replace(lineup=scenario.lineup._replace(fighters=asked))
         fight, since = scenario.open_in(log, fight_seed(seed, number)), 0
     answers: dict[str, deque[ev.Decided]] = defaultdict(deque)
@@ -74,22 +79,27 @@ def _play_again(scenario: Scenario, log: Log, seed: int, number: int, simulated:
             decided = answers[prompt.fighter].popleft()
             command = cmd.Answer(prompt.fighter, decided.option, decided.values)
         status = fight.do(command, by=_BY, prompt=prompt.id).status
-    if _rolls(event for entry in fight.entries(since) for event in entry.events) != _rolls(simulated):
+    rolled, expected = _rolls(e for entry in fight.entries(since) for e in entry.events), _rolls(simulated)
+    may_go_on = unasked and not any(isinstance(event, ev.FightEnded) for event in simulated)
+    if (rolled[: len(expected)] if may_go_on else rolled) != expected:
         raise _Strayed
     return fight
 
 
-def _take_over(fight: Fight, number: int) -> None:
-    """After a script: have every answer asked for, and cut to this fight's own dice."""
+def _take_over(fight: Fight, number: int, unasked: Collection[str]) -> None:
+    """After a script: have all but the `unasked` asked for answers, and cut to this fight's own dice."""
     fighters = fight.status().fighters
     # When some roll at the table, the engine would roll for the rest out of their turn.
     mixed = any(fighter.dice != "engine" for fighter in fighters)
     fight.do(cmd.Cut(cut_for(number)), by=_BY)
     for fighter in fighters:
-        if fighter.auto:
+        if fighter.auto and fighter.id not in unasked:
             fight.do(cmd.Manual(fighter.id), by=_BY)
         if mixed and fighter.dice == "engine":
             fight.do(cmd.Dice(fighter.id, "table"), by=_BY)
+    for fighter in fighters:
+        if fighter.id in unasked and not fighter.auto and fight.status().prompts:
+            fight.do(cmd.Auto(fighter.id), by=_BY)
 
 
 def _rolls(events: Iterable[object]) -> list[tuple[str, str, tuple[int, ...]]]:

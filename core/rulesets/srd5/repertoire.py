@@ -63,8 +63,8 @@ class Repertoire:
         deeds += [action for action, _ in powers]
         self.follows_through = any(map(is_a_follow_through, deeds))
         self.minds_the_past = any(word in each.if_ for each in deeds for word in LATELY)
-        is_legendary = any(action.cost in ("legendary", "lair") for action, _ in powers)
-        self.needs_reminding = is_legendary or bool(self.auras)  # it has something to do in others' turns
+        self.is_legendary = any(action.cost in ("legendary", "lair") for action, _ in powers)
+        self.needs_reminding = self.is_legendary or bool(self.auras)  # of what it can do in others' turns
         self.cantrip_tier = bisect(_CANTRIP_TIERS, sheet.level if sheet.level > 1 else sheet.rating)
         self._fits: dict[tuple[str, ...], frozenset[str]] = {}
 

@@ -261,7 +261,7 @@ class Srd5(Rules[Creature, HouseRules]):
         return out_of_turn.forbidden(fighter)
 
     def may_cut_in(self, fighter: Creature) -> bool:
-        return fighter.repertoire.needs_reminding  # with no map, the tactics see no opportunity attacks
+        return fighter.repertoire.is_legendary  # with no map, the tactics see no opportunity attacks
 
     def reacts_alone(self, fighter: Creature) -> bool:
         is_choosy = fighter.standing.inside or any(a.only and a.is_weapon for a in fighter.sheet.actions)
