@@ -110,6 +110,11 @@ def choices(use: Use) -> dict[str, Any]:
     return params
 
 
+def with_choice(use: Use, choice: str) -> Use:
+    use = replace(use.with_words(f"chose {choice.replace(' ', '-')}"), choice=choice)
+    return use.with_words(f"against {choice}") if f"against {CHOICE}" in use.words else use
+
+
 def settled(use: Use, targets: int, level_: str = "", as_: str = "", form: str = "", amount: int = 0) -> Use:
     """With all of `choices` filled in."""
     if use.action.level is not None:
@@ -118,8 +123,7 @@ def settled(use: Use, targets: int, level_: str = "", as_: str = "", form: str =
             slot = next(n for n in levels(use) if n >= slot and form in forms_for(at_level(use, n)))
         use = at_level(use, slot)
     if choice := as_ or (use.action.choices[0] if use.action.choices else ""):
-        use = replace(use.with_words(f"chose {choice.replace(' ', '-')}"), choice=choice)
-        use = use.with_words(f"against {choice}") if f"against {CHOICE}" in use.words else use
+        use = with_choice(use, choice)
     if form:
         use = with_form(use, forms_for(use)[form])
     return use.with_figures(amount=amount) if amount else use

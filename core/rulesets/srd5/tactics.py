@@ -106,10 +106,12 @@ def _heal(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     """A dying ally, by the quickest means; or itself below half, if that takes no action and no slot."""
     cures = [use for use in uses if use.action.heal and use.action.cost != "free"]
     for cure in sorted(cures, key=lambda use: use.action.cost != "bonus"):
-        if cure.action.targets and (cure.action.level is not None or cure.action.cost == "action"):
-            if dying := [ally for ally in me.allies("coma", "stable") if _can_be_healed(cure, ally)]:
-                return _aim(cure, dying, options)
-        elif cure.action.cost == "bonus" and 2 * me.hp < me.max_hp and _can_be_healed(cure, me):
+        action = cure.action
+        fallen = me.allies("coma", "stable") if action.targets else ()
+        if dying := [ally for ally in fallen if _can_be_healed(cure, ally)]:
+            return _aim(cure, dying, options)
+        is_cheap = action.cost == "bonus" and (action.level is None or not action.targets)
+        if is_cheap and 2 * me.hp < me.max_hp and _can_be_healed(cure, me):
             return _aim(cure, [me], options)
     return None
 
@@ -238,7 +240,10 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
         best = max(in_a_routine or weapons, key=lambda use: worths[use.action])
     if best in weapons:
         return Choice("attack", foe=foe, with_=best.action.name)
-    return _aim(best, _foes(best, foe), options) if worths[best.action] else None
+    if not worths[best.action]:
+        return None
+    way = worth.harmful_way(best, foe)[0] if best.action.choices else ""
+    return _aim(best, _foes(best, foe), options, **{"as_": way} if way else {})
 
 
 def _is_out_of_reach(foe: Creature, uses: list[Use]) -> bool:
@@ -282,9 +287,9 @@ def _cannot_work(use: Use, foe: Creature) -> bool:
     return bool(why_spared(use, foe)) or worth.is_wasted(use, foe)
 
 
-def _aim(use: Use, targets: list[Creature], options: Options) -> Choice:
+def _aim(use: Use, targets: list[Creature], options: Options, **values: Any) -> Choice:
     name, action = deeds.option_name(use), use.action
-    params, values = options[name].params, dict[str, Any]()
+    params = options[name].params
     if "targets" in params:
         values["targets"] = targets if action.area else targets[: paying.most_targets(worth.at_lowest(use))]
     elif "target" in params:

@@ -45,10 +45,21 @@ def harm(use: Use, foe: Creature) -> float:
     if (each := known.get(key)) is None:
         if len(known) > _MOST_RECKONED:
             known.clear()
-        each = _harm_to_one(at_lowest(use), foe)
+        each = harmful_way(use, foe)[1]
         if not _turns_on_hp(action):
             known[key] = each
     return each if action.rays > 1 or action.upcast == "ray" else each * caught(use)
+
+
+def harmful_way(use: Use, foe: Creature) -> tuple[str, float]:
+    """The first of an action's choices that should hurt a foe, and by how much. The usual one may heal."""
+    use = at_lowest(use)
+    if not use.action.choices or use.action.is_weapon:
+        return "", _harm_to_one(use, foe)
+    for way in use.action.choices:
+        if each := _harm_to_one(paying.with_choice(use, way), foe):
+            return way, each
+    return "", 0
 
 
 @lru_cache(maxsize=4096)

@@ -90,3 +90,17 @@ def test_an_attack_that_is_made_only_as_a_legendary_action_is_used():
     actions = [SWORD, tail, {"name": "swipe", "cost": "legendary", "does": "tail"}]
     orc = sheet("Orc", "foes", 50, actions=actions, legendary=3)
     assert simulate(fight_file("srd5", sheet("Ana", "party", 50), orc), 5, seed=1).fighters[1].unused == ()
+
+
+@pytest.mark.parametrize(("immune", "way"), [([], "radiant"), (["radiant"], "necrotic")])
+def test_what_can_heal_or_harm_is_used_to_harm_a_foe(immune, way):
+    cleric = {"class": "cleric", "level": 8, "abilities": {"wis": 18}, "actions": None}
+    foe = {"immune": immune, "type": "humanoid"}
+    choice = arena(cleric, foe, imp=foe, options={"edition": 2024}).fight.suggest()
+    assert (choice.option, choice.values["as"]) == ("use divine spark", way)
+
+
+def test_a_quick_cure_goes_to_a_dying_ally_before_its_owner():
+    table = arena({"class": "paladin", "level": 2}, options={"edition": 2024})
+    choice = table.play("gm: hurt Ana 60; gm: hurt Bo 100").fight.suggest()
+    assert (choice.option, choice.values["target"]) == ("use lay on hands", "bo")
