@@ -229,6 +229,8 @@ class _Sentence:
         else:
             fared, in_full = self.saves.pop(event.fighter, ("", ""))
             why = bracketed(resisted or (event.working if self.blow.resolved < 0 else ""))
+            if self.blow.resolved >= 0 and self.hits and not hit:  # no hit explains it, so its cause is named
+                why = bracketed(", ".join(filter(None, [event.working, resisted])))
             words = wounds.change(event, why, is_harm=bool(event.kind or resisted or fared))
             # Below a headline, its figures are among the blow's changes.
             brief = "" if any(each.brief for each in self.clauses) and event.change else words

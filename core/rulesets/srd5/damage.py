@@ -17,7 +17,7 @@ from roundlog.core.rulesets.srd5.moments import Moment, as_figures, may_be_answe
 from roundlog.core.rulesets.srd5.parts import Creatures, Steps, later, verb
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.standing import Bearing, Standing
-from roundlog.core.rulesets.srd5.use import Use, Words
+from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
@@ -360,7 +360,8 @@ class Wound(Step, frozen=True):
             total = min(total, max(target.hp + target.temp_hp - doing.least, 0))
         notes = [f"{amount} {kind}".strip() for kind, amount in taken.items()] if len(taken) > 1 else []
         is_halved = target in damage.halved or "half" in ways or "half" in use.words
-        is_unbidden = bool(use.effect and use.action.triggers)  # no choice in the story names its cause
+        # No choice in the story names its cause.
+        is_unbidden = bool(use.action.triggers) and (bool(use.effect) or not is_asked(use.action))
         words = *use.words, *[SPARING for each in (doing.then if doing else ()) if each.become == "stable"]
         if part := replace(damage, totals=()).part:  # what answers it is known by that, as by its attack
             words = *words, f"/{part}"

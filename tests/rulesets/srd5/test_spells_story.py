@@ -164,3 +164,14 @@ def test_a_hit_is_told_with_what_cutting_words_left_of_it(secret, figures):
     assert f"hits Bo ({figures})" in told(
         table.play("until Orc; Orc: attack Bo; 10; Ana: cutting words; 2; 4")
     )
+
+
+@pytest.mark.parametrize(
+    ("trait", "lines", "words"),
+    [
+        ("heated body", "Ana: attack Orc; 15; 4; 3", "loses 3 HP (heated body)"),
+        ("barbed hide", "Ana: grapple Orc; 20; 1; until Bo; 3", "loses 3 HP (barbed hide)"),
+    ],
+)
+def test_the_story_names_a_trait_that_hurts(trait, lines, words):
+    assert words in told(arena(orc={"features": [trait]}).play(lines))
