@@ -8,8 +8,8 @@ from roundlog.core.kit import HpChange, Next, Result, Roll, Step, Throw, slug
 from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, effects
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.damage import LOST, SPARING
-from roundlog.core.rulesets.srd5.language.shorthand import parts_of
+from roundlog.core.rulesets.srd5.damage import LOST, SPARING, WEIGHED
+from roundlog.core.rulesets.srd5.language.shorthand import parts_of, within
 from roundlog.core.rulesets.srd5.language.words import WOUNDED, When
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, Moment, may_be_answered, take_answer
 from roundlog.core.rulesets.srd5.parts import Steps
@@ -130,7 +130,7 @@ def absorption(me: Creature, change: HpChange) -> list[Step]:
 
 
 def keepers_of_shape(me: Creature, change: HpChange) -> list[Step]:
-    """What is sure to leave a shape 1 HP: a ward, or a trait of the form. Its own features wait for it."""
+    """What may leave a shape 1 HP: a ward, or a trait of the form. Its own features wait for it."""
     shape = terms_of(effect).shape if (effect := me.shape) else None
     if not (shape and me.up) or (me.rules.is_revised and is_a_knockout(change.tags)):
         return []
@@ -142,7 +142,7 @@ def keepers_of_shape(me: Creature, change: HpChange) -> list[Step]:
         for step in responses(Moment("would drop", me, change.by, change.tags, {"dealt": change.amount}))
         if isinstance(step, Fire)
         and (step.use.effect or slug(step.use.action.name.partition("(")[0]) in of_the_form)
-        and any(str(part.hp) == "1" and not part.if_ for part in parts_of(step.use.action))
+        and any(str(part.hp) == "1" and not part.if_ for part in within(parts_of(step.use.action)))
     ]
 
 
@@ -159,7 +159,7 @@ def after_damage(me: Creature, change: HpChange, left_over: int, *, was_up: bool
 
     steps: list[Step] = []
     if left_over >= 0 and me.is_present:
-        fall = Fall(me, by.id if by else "", left_over, words, was_up)
+        fall = Fall(me, by.id if by else "", left_over, words, was_up, change.amount if me.shape else 0)
         has_a_chance = (me.sheet.regeneration_revives or me.up) and not fall.stops_at_one_hp
         chances = (keepers_of_shape(me, change) or answers("would drop", me, by)) if has_a_chance else []
         steps += [*chances, fall] if chances else fall.fall()
@@ -196,6 +196,7 @@ class Fall(Step, frozen=True):
     left_over: int
     words: Words
     was_up: bool
+    dealt: int = 0  # kept only while a shape waits on its trait
 
     @property
     def knocks_out(self) -> bool:
@@ -211,7 +212,24 @@ class Fall(Step, frozen=True):
         is_spared = me.status == "stable" and (self.was_up or me.sheet.regeneration_revives)
         if me.hp:
             return None
+        if shape := me.shape:  # its trait has failed to keep it
+            shape.end()
+            return self.in_its_own_form()
         return self.credit() if is_spared or not me.is_present else self.fall()
+
+    def in_its_own_form(self) -> Next:
+        """The rest of the wound, which has been answered as damage already."""
+        me, by = self.fighter, self.dealer
+        if not me.hp:  # its HP were its own all along
+            return *responses(Moment("would drop", me, by, self.words, {"dealt": self.dealt})), self
+        tags = *[word for word in self.words if word != "outright"], WEIGHED, LOST
+        return (
+            me.wound(self.left_over, by=by, working="in its own form", tags=tags) if self.left_over else None
+        )
+
+    @property
+    def dealer(self) -> Creature | None:
+        return next((each for each in self.fighter.rules.fighters if each.id == self.by), None)
 
     def fall(self) -> list[Step]:
         me, words = self.fighter, self.words
@@ -231,6 +249,5 @@ class Fall(Step, frozen=True):
 
     def credit(self) -> list[Step]:
         """Bringing someone to 0 HP counts even if they will rise again, as a troll does."""
-        me = self.fighter
-        by = next((each for each in me.rules.fighters if each.id == self.by), None) if self.by else None
+        me, by = self.fighter, self.dealer
         return responses(Moment("kill", by, me, self.words)) if by and self.was_up else []

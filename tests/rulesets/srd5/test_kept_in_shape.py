@@ -34,3 +34,23 @@ def test_a_death_ward_of_2024_keeps_a_shape_through_a_drop_with_no_damage():
     fight = arena(DRUID, {"actions": [{"name": "glare", "do": [{"hp": 0}]}]}, **REVISED)
     fight.play("Ana: cast death ward Ana free; Ana: use wild shape wolf; until Orc; Orc: use glare Ana")
     fight.has(ana="1, up, wild shape, -death ward")
+
+
+@pytest.mark.parametrize(
+    ("blow", "state"),
+    [
+        ("7; 9", "1, polymorphed"),
+        ("7; 8", "95, -polymorphed"),
+        ("2; 1", "100, -polymorphed"),
+        ("7 radiant", "95, -polymorphed"),
+        ("110; 1", "0, coma, -polymorphed"),
+    ],
+)
+def test_undead_fortitude_keeps_a_shape_only_if_the_save_is_passed(blow, state):
+    fight = arena({"spells": ["true polymorph"]}, bo={"level": 5})
+    fight.play(f"Ana: cast true polymorph Bo zombie; Orc: hit Bo 20; Orc: hit Bo {blow}").has(bo=state)
+
+
+def test_a_heros_own_endurance_follows_the_failed_save_of_their_shape():
+    fight = arena({"spells": ["true polymorph"]}, bo={"level": 5, "features": ["relentless endurance"]})
+    fight.play("Ana: cast true polymorph Bo zombie; Orc: hit Bo 130; 1").has(bo="1, up, -polymorphed")
