@@ -274,7 +274,8 @@ def _cuts_in(old: ev.Input) -> bool:
 def _cut_in_alike(one: ev.Input, other: ev.Decided) -> bool:
     """Whether one fighter's two actions out of turn are known by the same name."""
     was, now = Action.of(one.action), Action.of(other.action)
-    return (one.fighter, was.turn, was.reactor) == (other.fighter, now.turn, now.reactor)
+    is_theirs = isinstance(one, ev.Decided) and one.fighter == other.fighter
+    return is_theirs and (was.turn, was.reactor) == (now.turn, now.reactor)
 
 
 def _begins_another_reaction(old: ev.Input, action: str) -> bool:
