@@ -168,6 +168,8 @@ def action_option(
     option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)
     if not name and action.name.endswith(")"):
         option.short = f"{option.name.partition(' ')[0]} {action.name.partition('(')[0]}"
+    elif not name and action.level is not None:  # a feature that takes a slot is listed as a spell
+        option.short = f"use {action.name}"
     return option.shown(partial(_item, use, asks)).guarded(partial(barred.refuse, use))
 
 

@@ -255,7 +255,10 @@ def test_a_stat_block_says_when_and_how_often_in_plain_words():
             "the roll is melee and with a weapon, and the other is not undead",
         ),
         ("target size <= large", "the other's size is at most large"),
-        ("self not left ki, self attacked", "it has no ki left and has taken the Attack action"),
+        (
+            "self not left ki, self attacked",
+            "it has no ki left and has made an attack roll in its Attack action",
+        ),
     ],
 )
 def test_a_test_reads_as_a_sentence(test, said):

@@ -333,3 +333,14 @@ def test_a_bare_attack_passes_over_a_bite_that_needs_a_held_victim(line, routine
     bite = {"name": "bite", "to_hit": 5, "damage": "1d6 piercing", "only": "grappled"}
     claws = {"name": "claws", "to_hit": 5, "damage": "2d4 slashing"}
     arena(orc={"actions": [bite, claws], **routine}).play(f"{line}; 15").asks(orc="2d4")
+
+
+def test_a_grapple_alone_opens_no_martial_arts():
+    table = arena({"class": "monk", "level": 5}).play("Ana: grapple Orc; 20; 1")
+    with refused("illegal_option", "only if it has made an attack roll in its Attack action"):
+        table.play("Ana: use martial arts")
+
+
+def test_a_feature_that_takes_a_slot_answers_to_use():
+    table = arena({"features": ["divine eminence"], "slots": [1]})
+    table.play("Ana: use divine eminence; Ana: attack Orc; 15; 4; 1 1 1").has(orc=93)

@@ -21,7 +21,8 @@ _WORDS = {
 }  # fmt: skip
 # What someone has done, where the other words say what they are.
 _DEEDS = {
-    "attacked": "taken the Attack action", "acted": "had a turn", "bonus spent": "spent its bonus action",
+    "attacked": "made an attack roll in its Attack action",
+    "acted": "had a turn", "bonus spent": "spent its bonus action",
     "struck": "attacked", "threatened": "forced a save", "wounded": "been hurt",
     "wrestled": "grappled or shoved", "metamagic spent": "used all the metamagic that one spell can take",
     "swept": "made a volley or a whirlwind attack", "swung": "attacked in this turn",
