@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from roundlog.core.kit import ActiveEffect, Fact, Fighter, remembered
+from roundlog.core.kit import ActiveEffect, Fact, Fighter, remembered, slug
 from roundlog.core.rulesets.srd5.forms import shaped
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SIZES
 from roundlog.core.rulesets.srd5.repertoire import Repertoire, repertoire_of, slots_of, whole_sheet
@@ -166,6 +166,12 @@ class Creature(Fighter[Sheet]):
             for each in holds
             if not HOLDS.isdisjoint((each.name, *each.gives)) and by in ("", each.cause)
         ]
+
+    def casts_unnoticed(self, words: tuple[str, ...]) -> bool:
+        """Whether the spell of which these are true has no components, and so makes no sound or sign."""
+        return "cast unnoticed" in self.standing.can or any(
+            f"named {slug(name)}" in words for name in self.sheet.no_components
+        )
 
     def is_now(self, word: str) -> bool:
         """Whether a word of a test is true of it, where that does not depend on who is asking."""

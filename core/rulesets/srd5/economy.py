@@ -82,6 +82,8 @@ def _why_no_spell(use: Use, cost: str) -> str:
     me = use.me
     if "cast" in me.standing.cannot and not (me.shape and "cast in any shape" in me.standing.can):
         return "cannot cast spells"
+    if "cast aloud" in me.standing.cannot and not me.casts_unnoticed(use.words):
+        return "cannot speak a spell's words"
     if "cast with an action" in me.standing.cannot and cost == "action":
         return "cannot cast a spell with its action"
     if me.rules.is_revised:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from roundlog.core.kit import slug
 from roundlog.core.rulesets.srd5 import economy
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.d20 import ONE_DIE
@@ -109,7 +108,7 @@ def _concerns(use: Use, moment: Moment) -> bool:
     me, subject = use.me, moment.subject
     if moment.when.startswith("source"):
         return (use.source or me) is subject
-    if moment.when == "casting" and me is not subject and _goes_unnoticed(moment):
+    if moment.when == "casting" and me is not subject and subject.casts_unnoticed(moment.words):
         return False
     match use.action.whose:
         case "own":
@@ -119,14 +118,6 @@ def _concerns(use: Use, moment: Moment) -> bool:
         case "foe":
             return me.side != subject.side
     return True
-
-
-def _goes_unnoticed(casting: Moment) -> bool:
-    """A spell with no components gives no sign that it is being cast."""
-    caster = casting.subject
-    return "cast unnoticed" in caster.standing.can or any(
-        f"named {slug(name)}" in casting.words for name in caster.sheet.no_components
-    )
 
 
 def _other_party(use: Use, moment: Moment) -> Creature | None:
