@@ -103,7 +103,7 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
         until=timing.until(effect, use, target),
         turns=effect.turns,
         skip=True if "take turns" in effect.cannot else None,
-        lasting=False if effect.shape else None,
+        lasting=timing.lasts(effect, has_a_parent=parent is not None),
         data=terms,
     )
     for each in earlier:

@@ -9,6 +9,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.moments import Moment
 from roundlog.core.rulesets.srd5.performing import responses
 from roundlog.core.rulesets.srd5.repertoire import HIT_DICE, LEGENDARY_ACTIONS
+from roundlog.core.rulesets.srd5.standing import terms_of
 
 
 class Recharge(Roll, frozen=True):
@@ -109,6 +110,10 @@ def take_rest(me: Creature, rest: Rest) -> Next:
         me.regain(HIT_DICE, count=None if me.rules.is_revised else max(len(sheet.hit_die_sizes) // 2, 1))
         if me.exhaustion:
             effects.exhaust(me, me.exhaustion - 1)
+        # These end first, so that the rest fills the HP that a drain gives back.
+        for effect in me.effects:
+            if effect.live and "long rest" in terms_of(effect).effect.ends_on:
+                effect.end()
         me.heal(me.max_hp - me.hp)
         return responses(Moment("long rest", me))
     catch_breath(me)

@@ -6,6 +6,8 @@ from roundlog.core.rulesets.srd5.language import Effect
 from roundlog.core.rulesets.srd5.language.words import MINUTE
 from roundlog.core.rulesets.srd5.use import Use
 
+_AFFLICTIONS = frozenset({"blinded", "deafened", "petrified", "poisoned"})
+
 
 def until(effect: Effect, use: Use, target: Creature) -> Until | None:
     if effect.rounds:
@@ -17,6 +19,22 @@ def until(effect: Effect, use: Use, target: Creature) -> Until | None:
         return None
     whose, end = target if effect.until.startswith("target") else use.dealer, effect.until.endswith("end")
     return Until(whose, 0 if end and comes_before_turn(use, whose) else 1, end)
+
+
+def lasts(effect: Effect, *, has_a_parent: bool) -> bool | None:
+    """Whether it goes with its bearer from the fight. None leaves that to its length, or its parent's."""
+    if effect.shape:
+        return False
+    if has_a_parent or effect.rounds or effect.turns or effect.until:
+        return None
+    if effect.repeat or effect.escape or effect.held or effect.once or effect.wake or effect.rescue:
+        return None
+    if effect.ends_on:
+        return {"short rest", "long rest"}.issuperset(effect.ends_on)
+    is_an_affliction = not (effect.name or effect.actions) and _AFFLICTIONS.intersection(
+        effect.conditions[:1]
+    )
+    return bool(is_an_affliction or effect.max_hp or {"curse", "disease"}.intersection(effect.tags))
 
 
 def comes_before_turn(use: Use, fighter: Creature) -> bool:

@@ -297,8 +297,9 @@ def _second_save(draft: Draft, found: Found) -> None:
     again = draft.save_again(fail=[THIS])
     if draft.aura and draft.aura["when"] == "turn start":  # the turn that has just begun is not its next
         draft.amend(count=2, actions=[draft.trigger("turn end", again | {"if": "count = 1"}, {"count": -1})])
-    else:
-        draft.amend(actions=[draft.trigger("turn end", again)])
+    else:  # nor is one that is under way, as when it provokes the attack
+        begun = draft.trigger("turn start", {"count": -1}, **{"if": "count = 2"})
+        draft.amend(count=2, actions=[draft.trigger("turn end", again, **{"if": "count = 1"}), begun])
     draft.save, draft.branch, draft.is_open = again, None, False
 
 

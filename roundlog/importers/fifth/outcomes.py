@@ -1,7 +1,7 @@
 """Phrases that say what befalls a target at once: damage, healing, death, and being moved."""
 
 from roundlog.importers.fifth.aims import Unread
-from roundlog.importers.fifth.draft import DAY, Draft, Found, phrase, require
+from roundlog.importers.fifth.draft import Draft, Found, phrase, require
 from roundlog.importers.fifth.openings import change_attack, hold_at_most, proviso
 from roundlog.importers.fifth.sentences import damage_in
 
@@ -88,7 +88,7 @@ def _drain(draft: Draft, found: Found) -> None:
         draft.enter(damage, "then")
         draft.tests = tests
     draft.add(become="dead")["if"] = "target max_hp <= dealt"
-    drain = draft.add(apply={"name": "drained", "max_hp": "-dealt", "rounds": DAY})
+    drain = draft.add(apply={"name": "drained", "max_hp": "-dealt", "ends_on": ["long rest"]})
     draft.effect = drain["apply"]
     if " plus " in damage["damage"]:  # the rest may hurt someone who is immune to this kind
         require(drain, "dealt > 0")
@@ -98,7 +98,7 @@ def _drain(draft: Draft, found: Found) -> None:
 def _drained_for_good(draft: Draft, found: Found) -> None:
     if draft.effect is None or draft.effect.get("name") != "drained":
         raise Unread
-    draft.effect["rounds"] = 60 * DAY  # nearly the longest that a sheet allows
+    draft.effect.pop("ends_on", None)
 
 
 @phrase(r"^T dies if this (?:effect|attack) reduces its hp maximum to 0")

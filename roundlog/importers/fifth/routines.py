@@ -199,12 +199,12 @@ def _with(plain: str, routines: list[Routine], names: Names) -> list[Routine]:
 
 
 def _with_a_sequel(routines: list[Routine], names: Names, sequel: Slot) -> list[Routine]:
-    """It hangs on a hit, so it becomes a part of the first attack."""
+    """It hangs on a hit, so it becomes a part of the first attack. Being optional, it spares the fallen."""
     if [[len(slot) for slot in each] for each in routines] != [[1]] or len(sequel) != 1:
         raise Unread
     for action in names.actions:
         if action["name"] == routines[0][0][0]:
-            action.setdefault("do", []).append({"use": sequel[0], "if": "self acting"})
+            action.setdefault("do", []).append({"use": sequel[0], "if": "self acting, target not down"})
     return routines
 
 
