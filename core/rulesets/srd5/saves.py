@@ -189,6 +189,12 @@ class Save(Roll, frozen=True):
         ) and effect.name == use.action.name:
             being = "" if effect.name.split()[0].endswith("ing") else "being "  # as in "turning to stone"
             why = f"to stop {being}{effect.name}" if effect.name != effect.cause.lower() else why
+            if (
+                effect.source
+                and effect.cause
+                and [e.name for e in self.fighter.effects].count(effect.name) > 1
+            ):
+                why = f"against {effect.source.name}'s {effect.cause}"  # it would end only this one
         return Context(f"{check_name(self.what)}, {why}", f"DC {self.dc}")
 
     def throw(self) -> Throw:
