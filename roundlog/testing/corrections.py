@@ -24,7 +24,7 @@ from roundlog.projections.combat import Combat
 from roundlog.testing.answers import answerable, faces_for, legal_answer, unasked
 from roundlog.testing.findings import Reach, hold, hold_same, tally
 from roundlog.testing.fresh_play import FreshPlay, Unclear, with_dice
-from roundlog.testing.notebook import ENDING, Jotting, Question
+from roundlog.testing.notebook import ENDING, Customs, Jotting, Question
 from roundlog.testing.random_words import RandomGm
 from roundlog.testing.table import combat_of
 
@@ -165,8 +165,9 @@ class Corrections:
         if now is None:
             return
         wrong = self.notebook[place]
+        same_deed = isinstance(now, ev.Decided) and now.purpose != "turn" and not now.sealed
         for later in self._called_for(place) if isinstance(now, ev.Intervened) else self._following(place):
-            self.notebook[later] = self.notebook[later]._replace(loose=True)
+            self.notebook[later] = self.notebook[later]._replace(loose=True, same_deed=same_deed)
         self.notebook[place] = wrong._replace(said=now)
 
     def _called_for(self, place: int) -> list[int]:
@@ -233,14 +234,7 @@ class Corrections:
                     self.new.append(replace(event, first=ev.FirstPlayed(entry)))
 
     def _play_afresh(self) -> None:
-        fresh = FreshPlay(
-            self.log,
-            self.file,
-            closes=any(
-                getattr(self.rules, hook) is not getattr(Rules, hook)
-                for hook in ("turn_ended", "out_of_turn")
-            ),
-        )
+        fresh = FreshPlay(self.log, self.file, _customs_of(self.rules))
         fresh.play(self.notebook, self.new)
         promise = "a ruling gives what playing that way from the start would have given"
         hold_same(_essence(combat_of(self.fight)), _essence(fresh.combat), promise)
@@ -248,6 +242,12 @@ class Corrections:
             _dice(self.fight), _dice(fresh.fight), "a ruling leaves each die with what it was rolled for"
         )
         self.notebook = fresh.notebook
+
+
+def _customs_of(rules: AnyRules) -> Customs:
+    closes = any(getattr(rules, hook) is not getattr(Rules, hook) for hook in ("turn_ended", "out_of_turn"))
+    for_sides = [step.__name__ for step in rules.steps if issubclass(step, Roll) and step.for_side]
+    return Customs(closes, frozenset(for_sides))
 
 
 def _dice(fight: Fight) -> dict[tuple[str, str], list[tuple[int, ...]]]:

@@ -6,6 +6,7 @@ question means, and shares no code with the referee's carrying over.
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import takewhile
 from typing import Any
 
 from roundlog.events import commands as cmd
@@ -18,7 +19,7 @@ from roundlog.projections.combat import Combat
 from roundlog.projections.status import OUT_OF_TURN
 from roundlog.testing.answers import written
 from roundlog.testing.findings import hold
-from roundlog.testing.notebook import ENDING, Jotting, Question, question_at
+from roundlog.testing.notebook import ENDING, Customs, Jotting, Question, question_at
 from roundlog.testing.table import combat_of
 
 
@@ -27,8 +28,8 @@ class Unclear(Exception):
 
 
 class FreshPlay:
-    def __init__(self, log: Log, file: Mapping[str, Any], *, closes: bool) -> None:
-        self._closes = closes
+    def __init__(self, log: Log, file: Mapping[str, Any], customs: Customs) -> None:
+        self._customs = customs
         self.fight = log.start(with_dice(file, "table"))
         self.combat = combat_of(self.fight)
         self.notebook: list[Jotting] = []
@@ -66,10 +67,13 @@ class FreshPlay:
     def _first_to_apply(self, old: list[Jotting], new: list[ev.Input]) -> tuple[int, ev.Prompted] | None:
         asked = [(prompt, self._question(prompt)) for prompt in self.combat.prompts.values()]
         dice = {prompt.prompt: _die_for(question, old, _is_for(new, prompt)) for prompt, question in asked}
+        ends = {prompt.prompt: len(_within_reach(question, old)) for prompt, question in asked}
         for place, jotting in enumerate(old):
             if _gm_is_waiting(self.combat) and not _gm_is_waiting(jotting.combat):
                 continue
             for prompt, question in asked:
+                if place >= ends[prompt.prompt]:
+                    continue
                 is_a_roll = isinstance(jotting.said, ev.Rolled)
                 if jotting is dice[prompt.prompt] if is_a_roll else jotting.belongs_to(question):
                     if any(isinstance(earlier.said, ev.Intervened) for earlier in old[:place]):
@@ -131,7 +135,7 @@ class FreshPlay:
         return True
 
     def _question(self, prompt: ev.Prompted) -> Question:
-        return question_at(prompt, self.combat, self.notebook, closes=self._closes)
+        return question_at(prompt, self.combat, self.notebook, self._customs)
 
 
 def _is_a_mere_lead_up(deed: Jotting, rest_of_turn: list[Jotting]) -> bool:
@@ -175,7 +179,12 @@ def _die_for(asked: Question, old: list[Jotting], fresh: ev.Rolled | None) -> Jo
 
 
 def _rolls_for(asked: Question, old: list[Jotting]) -> list[Jotting]:
-    return [each for each in old if isinstance(each.said, ev.Rolled) and each.belongs_to(asked)]
+    return [e for e in _within_reach(asked, old) if isinstance(e.said, ev.Rolled) and e.belongs_to(asked)]
+
+
+def _within_reach(asked: Question, old: list[Jotting]) -> list[Jotting]:
+    """What follows a fighter's next action out of turn is not for the one that is under way."""
+    return list(takewhile(lambda each: (each.begins, each.question.turn) != (asked.reactor, asked.turn), old))
 
 
 def _adopt_orphans(asked: Question, old: list[Jotting]) -> None:
@@ -197,7 +206,7 @@ def _forget_earlier_reaction(old: list[Jotting], place: int, choice: Jotting) ->
     old[:place] = [
         e
         for e in old[:place]
-        if e.cuts_in or isinstance(e.said, ev.Intervened) or e.question.reactor != reactor
+        if isinstance(e.said, ev.Intervened) or (e.begins or e.question.reactor) != reactor
     ]
 
 

@@ -31,6 +31,7 @@ class Question(NamedTuple):
     cause: str = ""
     dice: tuple[int, ...] = ()
     for_the_gm: bool = False
+    side: str = ""  # if it is rolled for a whole side
 
 
 class Jotting(NamedTuple):
@@ -42,6 +43,7 @@ class Jotting(NamedTuple):
     status: Status
     loose: bool = False  # the choice that it followed from has been changed
     orphaned: bool = False  # that choice has become impossible, and no other has wanted its dice yet
+    same_deed: bool = False  # that choice was only an answer to the deed, such as a counterspell
 
     @property
     def puts_off(self) -> bool:
@@ -72,10 +74,14 @@ class Jotting(NamedTuple):
             return False
         if self.cuts_in and was.dice and not self.loose and was.cause != asked.cause:
             return False  # it cut into another part of that roll
+        is_particular = self.same_deed and was.purpose == "save" if self.loose else not was.dice
+        if is_particular and not self.cuts_in and was.cause != asked.cause:
+            return False  # resisting one spell says nothing of another
         if self.loose:
             return (was.for_the_gm or was.fighter == asked.fighter) and was.attacks == asked.attacks
         same_foes = not (was.others and asked.others) or not was.others.isdisjoint(asked.others)
-        same_moment = self.cuts_in or was.fighter == asked.fighter  # it cuts in whoever is being asked
+        # An action cuts in whoever is being asked, and anyone may roll for their side.
+        same_moment = self.cuts_in or (was.side or was.fighter) == (asked.side or asked.fighter)
         return same_foes and same_moment and (was.option, was.at_them) == (asked.option, asked.at_them)
 
     def followed_from(self, choice: Question) -> bool:
@@ -90,17 +96,22 @@ class Jotting(NamedTuple):
             return False
         if choice.turn[1] is None:
             return asked.turn[0] == choice.turn[0] and choice.fighter in (asked.turn[1], asked.fighter)
-        is_a_dart = asked.purpose == "damage" and not asked.attacks
-        if is_a_dart and choice.purpose != "turn":
-            return False  # each is still for its own target, whatever is answered to another
+        if choice.purpose != "turn" and asked.purpose == "damage" and not asked.attacks:
+            return False  # a dart is still for its own target, whatever is answered to another
         deed = choice.deed + (choice.purpose == "turn")
         return (asked.turn, asked.deed, asked.reactor) == (choice.turn, deed, choice.reactor)
 
 
+class Customs(NamedTuple):
+    """What the judge must know of a rule system."""
+
+    closes: bool  # whether it does anything as a turn ends
+    for_sides: frozenset[str]  # the steps that one fighter rolls for their side
+
+
 def question_at(
-    prompt: ev.Prompted, combat: Combat, notebook: Sequence[Jotting], *, closes: bool
+    prompt: ev.Prompted, combat: Combat, notebook: Sequence[Jotting], customs: Customs
 ) -> Question:
-    """`closes` is whether the rule system does anything as a turn ends."""
     turn, waiting = (
         (combat.round, combat.turn, combat.turns.get(combat.turn or "")),
         combat.facts.get(AGENDA, ()),
@@ -112,7 +123,7 @@ def question_at(
     )
     if prompt.purpose == "turn":
         return Question(turn, deed, "turn", prompt.fighter)
-    if closes and combat.turn and not any(step.get("step") == "TurnClose" for step in waiting):
+    if customs.closes and combat.turn and not any(step.get("step") == "TurnClose" for step in waiting):
         deed = ENDING
     under_way = [step["by"] for step in waiting if step.get("step") == "BackToPrompt"]
     reactor, actor = " ".join(under_way), under_way[-1] if under_way else combat.turn
@@ -131,7 +142,8 @@ def question_at(
     at_them = sum(bool(not targets or not them or targets & them) for targets in attacks)
     for_the_gm = is_aside(prompt.action)
     option = "" if for_the_gm or reactor or deed == ENDING else combat.deed
-    about = option, prompt.context.text if prompt.context else "", prompt.dice, for_the_gm
+    side = combat.fighters[prompt.fighter].side if prompt.step["step"] in customs.for_sides else ""
+    about = option, prompt.context.text if prompt.context else "", prompt.dice, for_the_gm, side
     return Question(
         turn, deed, prompt.purpose, prompt.fighter, reactor, others, len(attacks), at_them, *about
     )
