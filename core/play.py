@@ -8,6 +8,7 @@ from roundlog.core.words import fight_over
 from roundlog.events import commands as cmd
 from roundlog.events import vocabulary as ev
 from roundlog.events.refusal import Refusal
+from roundlog.projections.open_prompts import open_prompts
 from roundlog.projections.record import Record, prompt_id
 from roundlog.projections.sight import Sight
 from roundlog.projections.status import OUT_OF_TURN
@@ -43,7 +44,7 @@ def _prompt_for(
     command: cmd.Answer | cmd.Roll, referee: Referee, record: Record, sight: Sight
 ) -> ev.Prompted:
     combat = sight.combat
-    prompts = list(combat.prompts.values())
+    prompts = open_prompts(combat)
     fighter = find_fighter(command.fighter, sight)
     name, own = combat.fighters[fighter].name, [p for p in prompts if p.fighter == fighter]
     if command.prompt:

@@ -7,6 +7,7 @@ from roundlog.projections.cards import Cards
 from roundlog.projections.combat import Combat, Combatant
 from roundlog.projections.descriptions import Card, Reminder
 from roundlog.projections.narration import questions
+from roundlog.projections.open_prompts import open_prompts
 from roundlog.projections.record import Record, prompt_id
 from roundlog.projections.sight import Seat, Sight
 from roundlog.projections.status import OUT_OF_TURN, FighterStatus, Lists, Offer, Parameter, Prompt, Status
@@ -65,7 +66,7 @@ class Presenter:
         fighters, order = list(combat.fighters.values()), combat.order
         turn = None if combat.phase == "ended" else combat.turn
         to_come = () if combat.phase == "ended" else self._describer.to_come(combat)
-        prompts, disputes = list(combat.prompts.values()), record.open_disputes
+        prompts, disputes = open_prompts(combat), record.open_disputes
         waiting = [prompt.fighter for prompt in prompts]
         if not sight.sees_all:
             fighters = [fighter for fighter in fighters if not fighter.hidden or sight.knows(fighter.id)]

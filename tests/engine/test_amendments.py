@@ -265,6 +265,6 @@ def test_a_reroll_comes_out_within_its_preview_which_leaves_the_dice_alone(log, 
 def test_a_choice_made_while_an_erased_word_awaited_its_dice_waits_for_an_inserted_one(fight):
     play(fight, "Ana: roll 5; Orc: roll 2; gm: hurt Imp 1d4; Ana: attack Orc; Imp: roll 2; gm: erase 4")
     fight.do("gm: insert 5 hurt Orc 2d6")
-    assert "attack" in asked(fight)["ana"] and fight.status().carrying
+    assert asked(fight) == {"orc": [6, 6]} and fight.status().carrying
     play(fight, "Orc: roll 1 1")
     assert asked(fight) == {"ana": [20]}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from roundlog import Refusal
 from roundlog.testing.table import combat_of
 
 from .arena import arena
@@ -68,3 +69,10 @@ def test_a_hit_that_waits_on_a_shield_is_the_same_after_a_word_is_taken_back():
     word = table.fight.do("gm: hurt Imp 1")
     assert combat_of(table.play(f"gm: erase {word.entry}").fight).facts == before
     assert combat_of(table.play("gm: hurt Imp 1").fight).facts == before
+
+
+def test_nobody_can_roll_again_while_an_inserted_word_waits_for_its_dice():
+    table = arena().play("Ana: attack Orc; 15; 1; gm: insert 8 hurt Imp 1d6").asks(imp="1d6")
+    with pytest.raises(Refusal, match="waiting for Imp"):
+        table.play("Ana: roll 8")
+    table.play("3").has(orc=99, imp=97)
