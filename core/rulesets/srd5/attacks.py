@@ -9,6 +9,7 @@ from roundlog.core.kit import happenings as told
 from roundlog.core.rulesets.srd5 import d20, damage, effects
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import gear
+from roundlog.core.rulesets.srd5.heroes.hero import Usual
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
 from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, VEILED, Moment, may_be_answered, take_answer
@@ -131,7 +132,6 @@ class Attack(Roll, frozen=True):
 
     def rolled(self, result: Result) -> Next:
         natural, (mine, theirs) = result.natural, self.changes()
-        # A `Usual` number would be stored with the step at first, and left out once it had been read back.
         least = int(self.fighter.sheet.critical) if "weapon" in self.use.words else 20
         certain = ""
         by = [each.word for each in mine + theirs]
@@ -177,7 +177,7 @@ class Judge(Step, frozen=True):
     tried: Words = ()
     forced: str = ""  # "success" or "failure"
     was_a_hit: bool = False
-    critical_on: int = 20
+    critical_on: int = Usual.TWENTY  # so that a plain 20 is stored, both at first and once read back
     spare: d20.Spare | None = None
     plus: int = 0  # what triggers have added to the total since it was rolled
     spent: int = 0  # what was added to AC by the effects that this roll has used up
