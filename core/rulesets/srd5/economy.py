@@ -121,6 +121,8 @@ def must_flee(me: Creature) -> bool:
 
 def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
     me, action = use.me, use.action
+    if cost == "action" and me.bonus_spent and _granted(use) not in ("", ANY):
+        cost = "bonus"  # a strike of a flurry, which the bonus action has paid for
     is_a_retort = action.cost == "reaction" and action.level is not None  # such as a counterspell
     if "attack" in cannot and is_harmful(action) and not is_a_retort:
         return "cannot attack"
@@ -208,7 +210,8 @@ def _take_action(use: Use) -> None:
             if use.action.is_weapon and me.repertoire.may_follow((_key(use),)):
                 me.hastened = _key(use)
         place = me.extra.index(granted)
-        me.extra = me.extra[:place] + me.extra[place + 1 :]
+        is_its_last = is_slowed and granted != ANY and not me.rules.is_revised  # 2014 allows one attack
+        me.extra = () if is_its_last else me.extra[:place] + me.extra[place + 1 :]
         return
     if _frees_haste(use):
         made, me.hastened = (*me.made, me.hastened), ""

@@ -197,3 +197,14 @@ def test_a_devious_knock_out_survives_its_own_damage():
 def test_a_stroke_of_luck_is_a_twenty():
     having("stroke of luck").play("Ana: attack Orc; 2; Ana: stroke of luck").asks(ana="2d8")
     having("stroke of luck", orc=FIRE).play(f"{ORC_BREATHES}; 2; Ana: stroke of luck; 1").has(ana=90)
+
+
+def test_a_slowed_monk_makes_both_strikes_of_a_flurry_and_takes_no_action():
+    fight = monk(5).play("gm: condition Ana slowed; Ana: use flurry of blows").asks(ana="+attack -dodge")
+    fight.play("Ana: attack Orc; 15; Ana: pass; 4; Ana: grapple Orc; 2").has(orc="93, grappled")
+    fight.asks(orc="+attack")
+
+
+def test_a_fleeing_monk_can_strike_with_the_bonus_action_but_not_with_the_action():
+    fight = monk(1).play("gm: condition Ana fleeing; Ana: use martial arts; Ana: attack Orc; 15; 4")
+    fight.has(orc=93).asks(ana="+dash -attack")
