@@ -329,3 +329,15 @@ def test_advantage_counts_in_the_choice_of_a_save_or_a_skill_against_a_grapple()
     fight = arena({"features": ["rage"], "abilities": {"str": 14, "dex": 16}}, **REVISED)
     fight.play("Ana: use rage; until Orc; Orc: grapple Ana").asks(ana="2d20 adv")
     fight.play("2 2; until Ana; Ana: escape").asks(ana="2d20 adv")
+
+
+def test_contagion_only_wounds_a_creature_that_cannot_be_poisoned():
+    fight = cast("contagion", "Orc", "2; all 1; Orc: end", orc={"immune": ["poisoned"]}, **REVISED)
+    fight.has(orc="89, -poisoned").asks(bo="+attack")
+
+
+def test_three_saves_end_a_contagion_and_three_failures_make_it_last():
+    passed, failed = "; until Orc; Orc: end; 19" * 3, "; until Orc; Orc: end; 2" * 3
+    cast("contagion", "Orc", f"2; all 1 {passed}", **REVISED).has(orc="-poisoned")
+    fight = cast("contagion", "Orc", f"2; all 1 {failed}; until Orc; Orc: end", **REVISED)
+    fight.has(orc="poisoned").asks(bo="+attack")
