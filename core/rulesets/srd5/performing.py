@@ -72,9 +72,10 @@ def perform(use: Use, targets: Creatures, *, free: bool = False, **choices: Any)
         held.end()
     if action.level is None or action.cost == "hit":
         return release(use, targets)
-    me.record(told.SpellCast(action.name, use.figures["slot"], slot))
+    name = wording.told_as(action)
+    me.record(told.SpellCast(name, use.figures["slot"], slot))
     paying.own_up_to_level(use, named or least)
-    casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=action.name)
+    casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=name)
     if chances := responses(casting):
         return *chances, Release(me, use, targets, refund=slot and me.rules.is_revised)
     return release(use, targets)

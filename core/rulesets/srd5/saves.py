@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from roundlog.core.kit import Context, Next, Result, Roll, Step, Throw, Together
 from roundlog.core.kit import happenings as told
-from roundlog.core.rulesets.srd5 import d20, damage, packs, wrestling
+from roundlog.core.rulesets.srd5 import d20, damage, packs, wording, wrestling
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS, Ability
@@ -147,7 +147,7 @@ class Save(Roll, frozen=True):
     def cause(self) -> str:
         effect = self.use.effect and self.fighter.rules.effect(self.use.effect)
         is_repeated = effect and effect.name == self.use.action.name and effect.cause
-        return effect.cause if effect and is_repeated else self.use.action.name
+        return effect.cause if effect and is_repeated else wording.told_as(self.use.action)
 
     @property
     def words(self) -> Words:

@@ -37,9 +37,15 @@ _OCCASIONS = {
 }  # fmt: skip
 
 
+def told_as(action: Action) -> str:
+    """A legendary action's title, such as "Cantrip", does not say which spell is cast."""
+    is_a_casting = action.cost == "legendary" and action.level is not None
+    return action.does if is_a_casting and action.does else action.name
+
+
 def spoken(action: Action) -> str:
     """Its name, where braces would be taken for an option's values."""
-    return action.name.replace("{", "(").replace("}", ")")
+    return told_as(action).replace("{", "(").replace("}", ")")
 
 
 def title(name: str) -> str:

@@ -175,9 +175,14 @@ def _level_in(note: str) -> int | None:
 
 
 def spells_of(sheet: Data) -> list[Action]:
-    """Those that take an action and do something in a fight."""
+    """Those that take an action."""
     spells = filter(None, map(_spell, (*sheet.get("spells", ()), *sheet.get("innate", ()))))
-    return [spell for spell in spells if spell.cost == "action" and is_played(spell)]
+    return [spell for spell in spells if spell.cost == "action"]
+
+
+def _played_spells(sheet: Data) -> list[Action]:
+    """Only these are worth a line of their own in a menu."""
+    return [spell for spell in spells_of(sheet) if is_played(spell)]
 
 
 class Casting(NamedTuple):
@@ -189,11 +194,11 @@ def cast_by(sentences: list[Sentence], sheet: Data) -> Casting | None:
     """As in "The lich casts a cantrip", or "The mage casts Counterspell or Shield"."""
     first, *rest = sentences or [Sentence("", "")]
     if pattern(r"ME casts a cantrip").fullmatch(first.plain):
-        return Casting([{"does": spell.name} for spell in spells_of(sheet) if not spell.level], rest)
+        return Casting([{"does": spell.name} for spell in _played_spells(sheet) if not spell.level], rest)
     if pattern(r"ME casts a spell from its list of prepared spells using a spell slot as normal").fullmatch(
         first.plain
     ):
-        return Casting([{"does": spell.name} for spell in spells_of(sheet)], rest)
+        return Casting([{"does": spell.name} for spell in _played_spells(sheet)], rest)
     if not (found := pattern(_CASTS).fullmatch(first.plain)):
         return None
     written = re.split(r"(?i)\bcasts? (?:the )?", first.written, maxsplit=1)[-1]
