@@ -30,14 +30,15 @@ def slip_holds(me: Creature) -> bool:
 
 
 def release_holds(me: Creature) -> None:
-    """An incapacitated creature keeps up no grapple, and one that is gone no aura."""
+    """An incapacitated creature keeps up no grapple, one that is down no clinging, and one gone no aura."""
     for other in me.rules.fighters:
         for each in other.effects:
             if each.source is me and other is not me:
                 is_aura = not me.is_present and any(
                     each.cause == p.action.name for _, p in me.repertoire.auras
                 )
-                if is_aura or terms_of(each).effect.held or "grappled" in (each.name, *each.gives):
+                is_held = terms_of(each).effect.held or "grappled" in (each.name, *each.gives)
+                if is_aura or is_held or (_is_a_grip(each) and not me.up):
                     each.end()
 
 

@@ -1,5 +1,6 @@
 """What a creature can do whoever's turn it is."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -98,6 +99,19 @@ def forbidden(me: Creature) -> Iterator[tuple[Option, str]]:
             attack_option("react attack", weapons, weapons[0], _react, "reacts, and attacks"),
             "has no reaction left",
         )
+
+
+def missed_legends(me: Creature, afterwards: Step) -> Iterator[tuple[Option, str]]:
+    """The turn before its own may have gone by with no pause, as a stunned foe's does."""
+
+    def late(use: Use, **how: Any) -> Steps:
+        return *_aside(use, **how), afterwards
+
+    for use in me.standing.uses.values():
+        if use.action.cost == "legendary":
+            name = deeds.option_name(use)
+            for each in dict.fromkeys((name, re.sub("^cast", "use", name))):
+                yield action_option(use, late, each), "takes legendary actions only in the turns of others"
 
 
 def _aside(use: Use, free: bool = False, **how: Any) -> Steps:

@@ -13,7 +13,7 @@ from roundlog.core.rulesets.srd5.effects import Active
 from roundlog.core.rulesets.srd5.language import Action, Part
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, is_played
 from roundlog.core.rulesets.srd5.language.words import ABILITIES, SKILLS
-from roundlog.core.rulesets.srd5.out_of_turn import lair_and_zones
+from roundlog.core.rulesets.srd5.out_of_turn import lair_and_zones, missed_legends
 from roundlog.core.rulesets.srd5.parts import do
 from roundlog.core.rulesets.srd5.saves import FreeCheck, best_check
 from roundlog.core.rulesets.srd5.standing import THIS, terms_of
@@ -175,6 +175,7 @@ class Turn(Decision, frozen=True):
                 yield self._option(use, sparing=False), why
             elif why := paying.why_not_twinned(use):
                 yield action_option(use, self.use, more_targets=1), why
+        yield from missed_legends(me, self)
         for name, says in _MOVES.items():
             if why := why_not(move := self._move(name)):
                 yield action_option(move, self.use, name, says), why

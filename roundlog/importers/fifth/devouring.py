@@ -101,7 +101,7 @@ def _and_disgorges(draft: Draft, found: Found) -> None:
 @phrase(r"ME attaches to (?:T|it)(?!'s)")
 def _attaches(draft: Draft, found: Found) -> None:
     draft.is_open = False
-    draft.lasting(name="attached", held=True)
+    draft.lasting(name="attached")
 
 
 @phrase(r"^while attached ME (?:doesn't attack|can't make <word> attacks)")
