@@ -85,6 +85,12 @@ def reckoned(rules: AnyRules, state: State, held: CampaignState, *, in_full: boo
     return _state(rules, after, _LONER) if events else state
 
 
+def as_kept(rules: AnyRules, state: State, held: CampaignState) -> State:
+    """As today's rules would store them: in full, and without what comes back by itself before a fight."""
+    state = reckoned(rules, state, held, in_full=True)
+    return replace(state, facts=lasting_facts(rules, _alone(rules, state, held), _LONER))
+
+
 def own_hp(rules: AnyRules, state: State, held: CampaignState) -> int:
     """The full HP of their sheet, without what any effect has lent or taken."""
     if not state.conditions:

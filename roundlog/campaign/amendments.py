@@ -11,7 +11,7 @@ from roundlog.events.refusal import impossible
 from roundlog.projections.campaign.narration import differences
 from roundlog.projections.campaign.state import Member
 from roundlog.replay.campaign.aftermath import Aftermath
-from roundlog.replay.campaign.downtime import reckoned
+from roundlog.replay.campaign.downtime import as_kept
 from roundlog.replay.campaign.settling import amended
 from roundlog.replay.campaign.view import CampaignView
 
@@ -75,10 +75,10 @@ def worth_settling(view: CampaignView) -> list[Difference]:
 
 
 def _differences(was: ev.State, now: ev.State, rules: AnyRules, view: CampaignView) -> list[str]:
-    """Today's rules may make more of a fact, such as exhaustion, than the release that stored it did."""
+    """Today's rules may make more of a fact, such as exhaustion, or less, than the release that stored it."""
     if was == now:
         return []
-    return differences(*(reckoned(rules, each, view.held, in_full=True) for each in (was, now)))
+    return differences(*(as_kept(rules, each, view.held) for each in (was, now)))
 
 
 def settle(

@@ -61,3 +61,13 @@ def test_what_befalls_the_exhausted_between_fights_goes_into_the_next(log, word,
     listed = party.character("Bo")
     joined = fighter(log.start({"rules": "srd5", "party": True, "fighters": [rat]}, seed=1), "bo")
     assert (listed.hp, listed.max_hp) == (joined.hp, joined.max_hp) == (hp, full)
+
+
+def test_a_ruling_on_an_old_fight_tells_nothing_of_a_use_that_comes_back_each_turn(path):
+    with roundlog.open(shutil.copyfile(HERE / "format-2" / "campaign.db", path)) as log:
+        party, first = Party(log), log.fight("a-srd5-fight")
+        first.do("gm: insert 2 note It rained")
+        assert party.differences() == []
+        first.do("gm: kill Kit")
+        [found] = party.differences()
+        assert found.then == ("now dead",) and "sneak attack" not in str(found.now)
