@@ -64,10 +64,20 @@ def _more_of(one: Mapping[str, Blow], other: Mapping[str, Blow]) -> str:
     """What one line of play has that the other lacks, starting with what someone did."""
     more = [blow for id, blow in one.items() if id not in other or _has_more(blow, other[id])]
     deeds = [blow for blow in more if blow.kind not in ("round", "end")] or more
-    titles = [_step_of(blow, other.get(blow.id)) for blow in deeds]
+    titles = [_step_of(blow, other.get(blow.id)) for blow in _choice_first(deeds, other)]
     if len(titles) > _MOST_TITLES:
         return f"{titles[0]} and the {len(titles) - 1} blows since"
     return listed(titles, "and")
+
+
+def _choice_first(deeds: list[Blow], other: Mapping[str, Blow]) -> list[Blow]:
+    """The last declaration of a round sets off the rolls of blows that come before it in the story."""
+    if not deeds or deeds[0].id not in other:
+        return deeds
+    shared = {entry for blow in other.values() for entry in blow.entries}
+    first = min((entry for blow in deeds for entry in blow.entries if entry not in shared), default=None)
+    chosen = [blow for blow in deeds if blow.option and blow.id not in other and blow.entries[0] == first]
+    return [*chosen, *(blow for blow in deeds if blow is not chosen[0])] if len(chosen) == 1 else deeds
 
 
 def _has_more(blow: Blow, other: Blow) -> bool:

@@ -64,6 +64,14 @@ def test_undo_names_the_rolls_that_it_voids_and_redo_those_it_restores(fight):
     assert fight.redo().narration == ("The GM redoes a roll in Mara's punch at Thug; back in play: r1",)
 
 
+def test_undoing_the_last_declaration_names_it_before_the_rolls_that_it_set_off(log):
+    sheets = [sheet(name, side, 30) for name, side in zip(["Ada", "Bo", "Cy", "Ulf"], "aaab", strict=True)]
+    fight = log.start(fight_file("stepdice", *sheets, dice="engine"), seed=1)
+    play(fight, "Ada: attack Ulf; Bo: attack Ulf; Cy: attack Ulf; Ulf: attack Ada")
+    assert fight.undo().narration[0].startswith("The GM undoes Ulf's attack on Ada and the 3 blows since")
+    assert fight.redo().narration[0].startswith("The GM redoes Ulf's attack on Ada and the 3 blows since")
+
+
 @pytest.mark.parametrize(
     ("line", "code"),
     [
