@@ -68,6 +68,7 @@ def _came_with(late: Creature) -> list[Creature]:
 
 
 def _rank(fighter: Creature) -> tuple[int, int]:
+    """A tie goes by the true form's bonus, so that a change of shape moves nobody."""
     if fighter.follows and (summoner := fighter.summoner):
         return _rank(summoner)
-    return -(fighter.initiative or 0), -fighter.sheet.initiative_bonus
+    return -(fighter.initiative or 0), -fighter.own_sheet.initiative_bonus
