@@ -11,6 +11,7 @@ from roundlog.core.rulesets.srd5.standing import terms_of
 from roundlog.core.rulesets.srd5.use import Use
 
 _CURSE = "curse"
+_FROM_SMOTHERING = "blinded", "deafened"  # in a hold, these are no ailment
 
 
 @verb("ends")
@@ -48,6 +49,8 @@ def _end_one(target: Creature, name: str, reach: list[str], *, every: bool) -> b
     found = [e for e in target.effects if name == e.name or (name in e.gives and _can_cure(e, name))]
     of_a_kind = [each for each in target.effects if name in _kinds(each)]
     of_a_kind = of_a_kind if every else [] if found else of_a_kind[:1]
+    if not found and name in _FROM_SMOTHERING and any(name in each.gives for each in target.effects):
+        target.remark(f"is still {name}")
     _take_away(target, name, found, reach)
     for each in map(whole_spell, of_a_kind):
         each.end()
@@ -102,8 +105,7 @@ def _lessen(effect: Active, kept: list[str]) -> list[str]:
 
 def _can_cure(effect: Active, condition: str) -> bool:
     """No cure takes a creature out of a zone, and none for blindness out of what smothers it."""
-    is_its_grip = condition in HOLDS or condition == "restrained"
-    return not is_a_place(effect) and (is_its_grip or not holds.is_a_hold(effect))
+    return not is_a_place(effect) and not (condition in _FROM_SMOTHERING and holds.is_a_hold(effect))
 
 
 def _kinds(effect: Active) -> list[str]:
