@@ -166,6 +166,10 @@ class Outline:
         if roll.purpose != purposes.DAMAGE or not is_seen or self.word or self.resolved >= 0:
             return False
         wounds = [event for event in self.events if isinstance(event, ev.HpChanged | HealthChanged)]
+        first = self.events.index(wounds[0]) if wounds else 0
+        again = [each for each in self.events[first:] if isinstance(each, ev.Rolled)]
+        if any((each.fighter, each.purpose) == (roll.fighter, roll.purpose) for each in again):
+            return False  # each had a roll of their own, as on entering a zone
         is_plain = any(
             type(each) is ev.HpChanged and each.excess - each.change == roll.total for each in wounds
         )

@@ -6,6 +6,8 @@ from roundlog.events import vocabulary as ev
 from roundlog.projections.narration.lines import bracketed
 from roundlog.projections.story.clauses import Clause
 
+_NO_HARM = " but does no harm"
+
 
 class Hit(Struct):
     """An attack that hit, whose damage may come in several parts."""
@@ -42,7 +44,8 @@ class Hit(Struct):
         how = bracketed(
             ", ".join(filter(None, [self.resisted, f"{absorbed} to temporary HP" * bool(absorbed)]))
         )
-        harm = f" for {dealt} {kind}".rstrip() if dealt else " but does no harm"
+        harm = f" for {dealt} {kind}".rstrip() if dealt else _NO_HARM
+        self.clause.brief = self.clause.brief.replace(_NO_HARM, "") + _NO_HARM * (not dealt)
         self.clause.spoken = self.spoken + harm + how
         self.clause.hp = f"{was} → {event.hp}" if dealt > absorbed else ""
 
