@@ -18,7 +18,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import (
     words_of,
     zone_of,
 )
-from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR
+from roundlog.core.rulesets.srd5.language.words import DISEASE, HOUR, MASTERIES
 from roundlog.core.rulesets.srd5.parts import ZONE, Creatures, verb
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, Shape, Terms, terms_of
 from roundlog.core.rulesets.srd5.use import Use
@@ -73,7 +73,7 @@ def put_on(target: Creature, effect: Effect, use: Use, *, parent: Active | None 
     if (effect.shape or effect.size) and "change shape" in target.standing.cannot:
         target.record(told.Prevented("change shape"))
         return None
-    if held := _held_already(target, effect, name, use):
+    if held := _held_already(target, effect, name, use) or _marked_already(target, effect, name, use):
         return held
     if effect.inner:
         parent = next(
@@ -139,6 +139,13 @@ def _held_already(target: Creature, effect: Effect, name: str, use: Use) -> Acti
         return None
     same = name, use.dealer, true_name(use.action)
     return next((e for e in target.effects if (e.name, e.source, e.cause) == same and not e.parent), None)
+
+
+def _marked_already(target: Creature, effect: Effect, name: str, use: Use) -> Active | None:
+    """A second sapping hit adds nothing, since both would end together."""
+    if effect.until != "start" or use.action.key not in MASTERIES:
+        return None
+    return next((e for e in target.effects if e.name == name and e.source is use.dealer), None)
 
 
 def _only_instant(effect: Effect) -> bool:

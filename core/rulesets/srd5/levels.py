@@ -1,5 +1,6 @@
 """The GM's word that gives a level: its HP, and the telling of what came with it."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from msgspec import to_builtins
@@ -20,6 +21,8 @@ from roundlog.core.kit import (
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.heroes import levelling, suggesting, tables
 from roundlog.core.rulesets.srd5.heroes.career import Career
+from roundlog.core.rulesets.srd5.language.words import UNLIMITED
+from roundlog.core.rulesets.srd5.repertoire import Repertoire
 
 # These stay as they are written, though a level might have raised them.
 _FIGURES = ("attacks", "slots", "saves", "skills", "proficiency", "spell_attack", "spell_dc")
@@ -82,6 +85,14 @@ def _hp_for(me: Creature, class_: str, die: int) -> int:
     return max(die + me.written.modifier("con"), 1) + levelling.hp_from_features(before, after)
 
 
+def _uses(before: Repertoire, me: Creature) -> Iterator[str]:
+    """Each supply that has grown. A new one comes with its feature's name."""
+    for supply in me.repertoire.limits:
+        had, has = before.supplies.get(supply, 0), me.repertoire.supplies.get(supply, 0)
+        if 0 < had < has:
+            yield f"{supply} {had} → {'no limit' if has == UNLIMITED else has}"
+
+
 def _gain(me: Creature, class_: str, hp: int) -> Next:
     written, before, repertoire = me.written, _career(me), me.repertoire
     dice = written.hit_dice and levelling.one_more_die(written.hit_dice, _hit_die(me, class_))
@@ -90,7 +101,7 @@ def _gain(me: Creature, class_: str, hp: int) -> Next:
     me.rules.watch(me)
     after = _career(me)
     classes = " and ".join(f"{each.name} {each.level}" for each in after.classes)
-    gains = ", ".join([f"{hp} HP", "a hit die", *levelling.gains(before, after)])
+    gains = ", ".join([f"{hp} HP", "a hit die", *levelling.gains(before, after), *_uses(repertoire, me)])
     me.remark("gains a level", working=f"{classes or f'level {after.level}'}: {gains}")
     training = next((each for each in after.classes if each.name == class_), None)
     of_the_class = levelling.choices(after, training) if training else ()

@@ -76,6 +76,9 @@ def _chip(effect: Active) -> Chip:
     label = f"{effect.name} {terms.count}" if terms.count else terms.shape.form.name if terms.shape else ""
     if held_off:
         label = f"{label or effect.name}, not {' or '.join(held_off)}"
+    also = [name for name in effect.gives if name in CONDITIONS and name not in (effect.name, *held_off)]
+    if also and effect.name == "grappled":  # nothing else would show that a grip poisons or restrains
+        label = ", ".join([effect.name, *also])
     said = filter(None, [*does, wording.ending(terms.effect, use.dice), terms.effect.text])
     return Chip(effect.id, label, does="; ".join(said))
 
@@ -111,6 +114,10 @@ def stat_block(written: Sheet, book: Book | None = None) -> StatBlock:
         if (feature := _feature(power, repertoire)).name not in traits:
             heading = "Spells" if is_spell else "Traits" if is_always else _HEADINGS[action.cost]
             sections.setdefault(heading, []).append(feature)
+        for each in action.passive.actions if action.passive else ():
+            if not each.triggers and each.key not in repertoire.everything:  # a move of its own in the menus
+                granted = _feature(Power(each, power.figures), repertoire)
+                sections.setdefault(_HEADINGS[each.cost], []).append(granted)
     for name in repertoire.unknown_spells:
         sections.setdefault("Spells", []).append(
             Feature(wording.title(name), text=_guess(book.near_spell(name)).strip(), tag=_JUDGE)
@@ -168,7 +175,7 @@ def _feature(power: Power, repertoire: Repertoire) -> Feature:
     often = f"{uses} {per}" if uses and uses != UNLIMITED else ""
     does = wording.figures(action, fill, figures["up"])
     when = prose.moments(action.triggers, action.whose) if action.cost != "hit" else ""
-    said = " · ".join(filter(None, [wording.price(action), often, when, does]))
+    said = " · ".join(filter(None, [wording.price(action, figures["up"]), often, when, does]))
     is_played = does or (action.uses and action.pool)  # a pool does nothing but pay for others
     return Feature(wording.title(action.name), said, action.text, "" if is_played else _JUDGE)
 

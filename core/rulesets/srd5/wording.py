@@ -97,7 +97,7 @@ def _menu_item(
         title(action.name),
         group=group,
         figures=figures(action, dict(filled).__getitem__, up),
-        cost=price(action),
+        cost=price(action, up),
         left=left,
         notes=tuple(notes),
         intent="harms" if is_harmful(action) else "helps" if helps else "",
@@ -118,8 +118,9 @@ def _amounts_in(action: Action) -> tuple[Amount, ...]:
     return tuple(asked)
 
 
-def price(action: Action) -> str:
-    said = ["cantrip" if action.level == 0 else f"level {action.level}"] if action.level is not None else []
+def price(action: Action, up: int = 0) -> str:
+    """`up` is how far above its own level a spell is cast."""
+    said = [] if action.level is None else [f"level {action.level + up}" if action.level else "cantrip"]
     said += ["concentration"] * action.concentration
     said += [f"recharge {action.recharge}{'–6' * (action.recharge < 6)}"] if action.recharge else []
     if action.points != "any" and (
