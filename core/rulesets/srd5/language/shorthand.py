@@ -108,8 +108,11 @@ def _effect(action: Action) -> Effect | None:
     )
     if not (effect.escape or action.effect) and (dc := escape_in_words(action)):
         effect = replace(effect, escape=dc, escape_with=() if "grappled" in conditions else ("str",))
-    if not (effect.escape or action.effect) and action.save and "grappled" in conditions:
-        effect = replace(effect, escape="dc")
+    if not (effect.escape or action.effect) and action.save:
+        if "grappled" in conditions:
+            effect = replace(effect, escape="dc")
+        elif "restrained" in conditions and not action.repeat:
+            effect = replace(effect, escape="dc", escape_with=("str",))
     if action.concentration or not action.rounds or effect.rounds or effect.turns or effect.until:
         return effect
     if isinstance(action.rounds, int) and action.rounds < MINUTE:
