@@ -41,7 +41,8 @@ def _with_the_weapon(use: Use, target: Creature) -> Use:
     """What a weapon deals on a miss is resisted as its hit would be, and nothing is added to it."""
     enchantments = [each.word for each in use.me.standing.bearing_on("damage", target, use.event)]
     makes = [word for word in ("magical", "silvered", "adamantine") if word in (*use.event, *enchantments)]
-    return use.with_words("attack", FURTHER, *makes)
+    knockout = ("nonlethal", "melee") if "nonlethal" in use.event and "melee" in use.event else ()
+    return use.with_words("attack", FURTHER, *makes, *knockout)
 
 
 def deal(
