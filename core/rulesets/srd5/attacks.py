@@ -12,7 +12,14 @@ from roundlog.core.rulesets.srd5.heroes import gear
 from roundlog.core.rulesets.srd5.heroes.hero import Usual
 from roundlog.core.rulesets.srd5.language import Part
 from roundlog.core.rulesets.srd5.language.words import When
-from roundlog.core.rulesets.srd5.moments import OUT_OF_REACH, VEILED, Moment, may_be_answered, take_answer
+from roundlog.core.rulesets.srd5.moments import (
+    LIFT,
+    OUT_OF_REACH,
+    VEILED,
+    Moment,
+    may_be_answered,
+    take_answer,
+)
 from roundlog.core.rulesets.srd5.parts import CLEAVE, Creatures, Steps, later, subjects, verb
 from roundlog.core.rulesets.srd5.performing import next_response, responses
 from roundlog.core.rulesets.srd5.standing import Bearing
@@ -64,6 +71,13 @@ def armour_class(target: Creature, bearings: list[Bearing], plus: int = 0) -> in
         elif each.word == "at least":
             floor = max(floor, each.use.number(each.amount))
     return max(ac + plus + sum([each.use.number(each.amount) for each in bearings if not each.word]), floor)
+
+
+def _lift_of_a_floor(target: Creature, bearings: list[Bearing], plus: int) -> int:
+    others = [each for each in bearings if each.word != "at least"]
+    if len(others) == len(bearings):
+        return 0
+    return armour_class(target, bearings, plus) - armour_class(target, others, plus)
 
 
 def _from_a_shield(me: Creature) -> int:
@@ -208,6 +222,8 @@ class Judge(Step, frozen=True):
         if not self.forced and may_be_answered(when, target if hit else me):
             margin = OUT_OF_REACH if is_natural else abs(self.total - ac)
             moment = _moment(attack, when, self.words, margin)
+            if hit and not is_natural and (lift := _lift_of_a_floor(target, defences, self.spent)):
+                moment = replace(moment, figures=moment.figures | {LIFT: lift})
             if self.plus and not self.is_veiled:
                 moment = replace(moment, figures=moment.figures | {"changed_to": self.total})
             if response := next_response(moment, self.tried):

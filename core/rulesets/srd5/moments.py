@@ -14,6 +14,7 @@ from roundlog.core.rulesets.srd5.language.words import When
 from roundlog.core.rulesets.srd5.use import Use, Words, is_asked
 
 OUT_OF_REACH = 99  # the margin of a natural 1 or 20, which no bonus or penalty changes
+LIFT = "lift"  # among a hit's figures: how much of the AC comes only of a floor, such as barkskin's
 
 
 class Moment(Struct, frozen=True, omit_defaults=True):
@@ -126,6 +127,8 @@ def _other_party(use: Use, moment: Moment) -> Creature | None:
 
 def _aimed(use: Use, moment: Moment) -> tuple[Use, Creature]:
     figures, number, key = use.figures | moment.figures, moment.attack_number, moment.key
+    if LIFT in figures and any(part.apply for part in parts_of(use.action)):
+        figures["margin"] += figures[LIFT]  # a bonus to AC has that to make up before it counts
     aimed = replace(
         use, figures=figures, attack_number=number, answers=key, event=moment.words, event_part=moment.part
     )
