@@ -39,6 +39,7 @@ class Creature(Fighter[Sheet]):
     follows: Fact[bool] = Fact(False)  # it shares its summoner's initiative, and acts after them
 
     actions: Fact[int] = Fact(1)
+    surges: Fact[int] = Fact(0)  # further actions gained in a turn that has no room for a bonus action too
     made: Fact[tuple[str, ...]] = Fact(())  # so far, of an Attack action that can go on
     extra: Fact[tuple[str, ...]] = Fact(())  # attacks granted for this turn, by name or as "attack"
     hastened: Fact[str] = Fact("")  # the weapon of haste's attack, if the Attack action could take that over

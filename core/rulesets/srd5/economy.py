@@ -23,7 +23,7 @@ _WHEN = {
 _FRESH: tuple[tuple[str, object], ...] = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
     ("spell_cast", ""), ("light_weapon", ""), ("assailed", ()), ("cleft", {}), ("drawn_in", ()),
-    ("hastened", ""),
+    ("hastened", ""), ("surges", 0),
 )  # fmt: skip
 
 
@@ -137,10 +137,11 @@ def _why_barred(use: Use, cost: str, cannot: set[str]) -> str:
     if "take actions" in cannot and cost in ("action", "bonus"):
         return "cannot take actions"
     if cost == "bonus" and (
-        "take bonus actions" in cannot or ("take both actions" in cannot and not me.actions)
+        "take bonus actions" in cannot or ("take both actions" in cannot and me.actions <= me.surges)
     ):
         return "cannot take a bonus action"
-    if cost == "action" and "take both actions" in cannot and me.bonus_spent:
+    is_a_surge = action.extra_action and not (action.targets or action.area)
+    if (cost == "action" or is_a_surge) and "take both actions" in cannot and me.bonus_spent:
         return "cannot take an action as well as a bonus action"
     return ""
 

@@ -173,7 +173,9 @@ def _recover_slots(me: Creature, levels: int) -> None:
 @verb("gain")
 def _gain(part: Part, use: Use, targets: Creatures) -> None:
     for target in targets:
-        target.actions += part.gain.count("action")
+        target.actions += (gained := part.gain.count("action"))
+        if gained and "take both actions" in target.standing.cannot:
+            target.surges += gained
         target.extra += tuple([name.replace(" ", "-") for name in part.gain if name != "action"])
 
 

@@ -214,3 +214,34 @@ def test_heat_metal_needs_sight_only_as_it_is_cast():
         fight.play("Ana: cast heat metal Imp")
     fight.play("Ana: cast heat metal Orc; 1 1; gm: condition Orc invisible; until Orc; until Ana")
     fight.play("Ana: use heat metal Orc; 2 2").has(orc=94)
+
+
+def test_a_graze_knocks_out_one_whom_the_attack_was_to_spare():
+    fighter = {"class": "fighter", "level": 1, "abilities": {"str": 16}, "actions": None}
+    armed = fighter | {"weapons": ["greatsword"], "masteries": ["greatsword"]}
+    revised(armed, {"hp": 3}).play("Ana: attack Orc nonlethal; 2").has(orc="1, stable")
+    revised(armed, {"hp": 3}).play("Ana: attack Orc; 2").has(orc="0, dead")
+
+
+@pytest.mark.parametrize(("ac", "roll", "is_offered"), [(12, 12, False), (14, 13, True), (14, 14, False)])
+def test_shield_is_offered_under_barkskin_only_if_it_would_turn_the_hit(ac, roll, is_offered):
+    fight = revised({"spells": ["barkskin", "shield"], "ac": ac})
+    fight.play(f"Ana: cast barkskin Ana; Ana: end; Orc: attack Ana; {roll}")
+    if is_offered:
+        fight.play("Ana: shield").has(ana="100, shielded")
+    else:
+        fight.play("4").has(ana=96)
+
+
+def slowed_fighter():
+    fight = revised({"features": ["action surge", "second wind"], "level": 2})
+    return fight.play("gm: hurt Ana 20; gm: condition Ana slowed")
+
+
+@pytest.mark.parametrize("lines", ["Ana: dodge; Ana: use action surge", "Ana: use action surge; Ana: dodge"])
+def test_a_surge_gives_the_slowed_no_bonus_action_after_an_action(lines):
+    slowed_fighter().play(lines).asks(ana="+attack -use second wind")
+
+
+def test_the_slowed_cannot_waste_a_surge_after_a_bonus_action():
+    slowed_fighter().play("Ana: use second wind; 5").asks(orc="+attack")
