@@ -12,12 +12,13 @@ from roundlog.core.rulesets.srd5 import deeds, effects, out_of_turn, paying, tur
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.forms import forms_for
+from roundlog.core.rulesets.srd5.futility import cannot_work, feeds, is_safe_in
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, parts_of, verbs_of, within
 from roundlog.core.rulesets.srd5.parts import why_spared
 from roundlog.core.rulesets.srd5.performing import Catch, Offer
 from roundlog.core.rulesets.srd5.use import Use
-from roundlog.core.rulesets.srd5.zones import zones_of
+from roundlog.core.rulesets.srd5.zones import Zone, zones_of
 
 Options = Mapping[str, Option]
 _END, _PASS = Choice("end"), Choice("pass")
@@ -66,6 +67,7 @@ def _take_turn(me: Creature, options: Options) -> Choice:
 
 def _sensible(me: Creature, uses: list[Use]) -> list[Use]:
     """Not what would end a spell that it is keeping up, nor what takes more than a pick of targets."""
+    uses = [use for use in uses if use.effect or not use.action.by_hand]
     if not me.effects:
         return [use for use in uses if use.action.points != "any" or use.action.heal]
     held = me.standing.conditions
@@ -84,8 +86,10 @@ def _respond(offer: Offer, options: Options) -> Choice:
     me, level = offer.fighter, offer.moment.figures.get("spell_level", 0)
     for name, (use, target) in offer.choices().items():
         if name not in options or (
-            is_harmful(use.action) and (_cannot_work(use, target) or target.side == me.side)
+            is_harmful(use.action) and (cannot_work(use, target) or target.side == me.side)
         ):
+            continue
+        if use.action.by_hand:
             continue
         if use.action.condition in target.standing.conditions and not worth.deals_damage(use.action):
             continue
@@ -97,8 +101,8 @@ def _respond(offer: Offer, options: Options) -> Choice:
                 return Choice(name, level_=str(sure[0])) if sure else Choice(name)
         elif not use.action.area:
             return Choice.first({name: options[name]})
-        elif me.foes():
-            return Choice(name, targets=_foes(use, pick_foe(me)))
+        elif me.foes() and (foes := _foes(use, pick_foe(me))):
+            return Choice(name, targets=foes)
     return Choice(list(options)[-1])
 
 
@@ -132,8 +136,8 @@ def _draw_in(me: Creature) -> Choice | None:
     return None
 
 
-def _can_enter(zone: Any, other: Creature) -> bool:
-    return not effects.is_immune(other, zone.name)
+def _can_enter(zone: Zone, other: Creature) -> bool:
+    return not effects.is_immune(other, zone.name) and (zone.effect.helps or not is_safe_in(zone, other))
 
 
 def _prepare(me: Creature, untried: list[Use], options: Options) -> Choice | None:
@@ -229,7 +233,11 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
         if not within_reach or "be reached" in me.standing.cannot:
             return None
         foe = within_reach[0]
-    if len(uses) == 1 and uses[0].action.is_weapon and not uses[0].action.only:
+    if foe.standing.immune:
+        foe = _one_to_hurt(foe, uses)
+        if not (uses := [use for use in uses if not (use.action.is_weapon and feeds(use, foe))]):
+            return None
+    elif len(uses) == 1 and uses[0].action.is_weapon and not uses[0].action.only:
         return Choice("attack", foe=foe)
     worths = {use.action: worth.harm(use, foe) for use in uses}
     weapons = [use for use in uses if use.action.is_weapon and not (use.action.only and use.spares(foe))]
@@ -243,7 +251,19 @@ def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     if not worths[best.action]:
         return None
     way = worth.harmful_way(best, foe)[0] if best.action.choices else ""
-    return _aim(best, _foes(best, foe), options, **{"as_": way} if way else {})
+    foes = _foes(paying.with_choice(best, way) if way else best, foe)
+    return _aim(best, foes, options, **{"as_": way} if way else {}) if foes else None
+
+
+def _one_to_hurt(usual: Creature, uses: list[Use]) -> Creature:
+    """The usual foe, unless none of these can touch them and there is another whom one can."""
+    blows = [use for use in uses if use.action.is_weapon or worth.deals_damage(use.action)]
+    foes = [foe for foe in (usual, *deeds.foes_of(uses[0].me)) if foe.up]
+    return next((foe for foe in foes if any(_can_hurt(use, foe) for use in blows)), usual)
+
+
+def _can_hurt(use: Use, foe: Creature) -> bool:
+    return not cannot_work(use, foe) if use.action.is_weapon else worth.harm(use, foe) > 0
 
 
 def _is_out_of_reach(foe: Creature, uses: list[Use]) -> bool:
@@ -268,23 +288,19 @@ def _do_more(me: Creature, uses: list[Use], options: Options) -> Choice | None:
 def _off_hand(me: Creature) -> Choice | None:
     """Only with a second light weapon on its sheet, since one may be all that it has."""
     others = [use for use in turn.off_hand_weapons(me) if use.action.key != me.attacked]
-    foes = [foe for foe in deeds.foes_of(me) if foe.up] if others else []
-    if not foes:
+    if not others:
         return None
-    return Choice(
-        "offhand", foe=foe if (foe := pick_foe(me)) in foes else foes[0], with_=others[0].action.name
-    )
+    if not (foes := [foe for foe in deeds.foes_of(me) if foe.up and not why_spared(others[0], foe)]):
+        return None
+    foe = _one_to_hurt(usual if (usual := pick_foe(me)) in foes else foes[0], others[:1])
+    return None if feeds(others[0], foe) else Choice("offhand", foe=foe, with_=others[0].action.name)
 
 
 def _foes(use: Use, first: Creature) -> list[Creature]:
     """As many as it should catch, of those whom it can affect."""
     me, count = use.me, worth.caught(use)
     foes = [first, *me.foes().without(first)] if count > 1 or use.action.only else [first]
-    return [foe for foe in foes if foe not in deeds.spared_by(me) and not _cannot_work(use, foe)][:count]
-
-
-def _cannot_work(use: Use, foe: Creature) -> bool:
-    return bool(why_spared(use, foe)) or worth.is_wasted(use, foe)
+    return [foe for foe in foes if foe not in deeds.spared_by(me) and not cannot_work(use, foe)][:count]
 
 
 def _aim(use: Use, targets: list[Creature], options: Options, **values: Any) -> Choice:

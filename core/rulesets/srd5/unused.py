@@ -14,7 +14,8 @@ def unused(fighter: Creature) -> list[str]:
     """What it could have brought to bear and did not, and whatever on its sheet is not played at all."""
     repertoire = repertoire_of(fighter.own_sheet, fighter.rules.book)
     idle = [name for name, signs in _signs_of_use(repertoire).items() if signs.isdisjoint(fighter.used)]
-    return idle + repertoire.unplayed
+    in_part = _played_in_part(repertoire)
+    return idle + [f"{name} (the GM's part)" if name in in_part else name for name in repertoire.unplayed]
 
 
 def note_way(use: Use) -> None:
@@ -25,18 +26,32 @@ def note_way(use: Use) -> None:
 
 
 @lru_cache(maxsize=1024)
+def _played_in_part(repertoire: Repertoire) -> set[str]:
+    """The traits of which only some sentences are left to the GM."""
+    traits, own = repertoire.sheet.traits, {action.name for action in repertoire.sheet.actions}
+    return {each.name for each in traits if each.left and (each.built_in != "none" or each.name in own)}
+
+
+@lru_cache(maxsize=1024)
 def _signs_of_use(repertoire: Repertoire) -> dict[str, set[str]]:
     """For each power that waits on a choice, the actions whose use would bring it to bear."""
     actions = [power.action for power in repertoire.everything.values()]
     signs: dict[str, set[str]] = {}
     for action in actions:
         if action.key in repertoire.powers and (_is_chosen(action) or "self has" in action.if_):
-            signs[action.name] = {action.name, *[each.name for each in actions if each.does == action.name]}
+            signs[action.name] = {each.name for each in actions if _brings_to_bear(each, action)}
             signs |= {way: {way} for way in _other_ways(action)}
         elif moves := set(_moves_that_it_serves(action)):
-            signs[action.name] = moves
+            spenders = {each.name for each in actions if action.uses and each.pool == action.supply}
+            signs[action.name] = moves | spenders
     granted = [each for effect, _ in repertoire.passives for each in effect.actions if _is_chosen(each)]
     return {each.name: {each.name} for each in granted} | signs
+
+
+def _brings_to_bear(deed: Action, power: Action) -> bool:
+    """A legendary action may make an attack on the sheet, or cast a spell that is listed with its level."""
+    is_a_listed_spell = power.level is not None and power.cost == "action" and bool(power.does)
+    return power.name in (deed.name, deed.does) or (is_a_listed_spell and deed.does == power.does)
 
 
 def _is_chosen(action: Action) -> bool:

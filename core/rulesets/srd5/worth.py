@@ -9,7 +9,7 @@ from roundlog.core.rulesets.srd5.damage import weigh
 from roundlog.core.rulesets.srd5.effects import is_immune
 from roundlog.core.rulesets.srd5.forms import spirit, with_form
 from roundlog.core.rulesets.srd5.language import Action, Effect, Part, amounts
-from roundlog.core.rulesets.srd5.language.shorthand import Parts, parts_of, verbs_of, within
+from roundlog.core.rulesets.srd5.language.shorthand import Parts, is_harmful, parts_of, verbs_of, within
 from roundlog.core.rulesets.srd5.parts import why_spared
 from roundlog.core.rulesets.srd5.repertoire import LEGENDARY_RESISTANCE
 from roundlog.core.rulesets.srd5.sheet import Form
@@ -84,7 +84,8 @@ def _harm_to_one(use: Use, foe: Creature) -> float:
         return 0
     total = _harm(parts_of(action), use, foe)
     for trigger in action.zone.actions if action.zone else ():
-        total += _harm(parts_of(trigger), use, foe) * (ROUNDS_AHEAD - 1) * (trigger.triggers != ("enter",))
+        if set(trigger.triggers) - {"enter"}:  # the tactics move nobody
+            total += _harm(parts_of(trigger), use, foe) * (ROUNDS_AHEAD - 1)
     return total * (paying.most_targets(use) if action.rays > 1 or action.upcast == "ray" else 1)
 
 
@@ -164,6 +165,8 @@ def _sway(parts: Parts, use: Use, target: Creature, against: Creature, rounds: f
         elif part.weakest and 2 * target.hp <= average(use.dice(part.weakest)):
             total += _sway(part.then, use, target, against, rounds, takes)
         elif (effect := part.apply) and (weight := share(effect)) and _would_take(effect, use, target):
+            if hinders(effect) != is_harmful(use.action):
+                continue  # it would hold back a friend, or spur on a foe
             brief = effect.until or effect.once or effect.ends_on
             lasts = 1 if brief else 1 / max(1 - takes, 0.05) if effect.repeat else effect.turns or rounds
             total += takes * weight * threat(target, against, attacks_only=weight < 1) * min(lasts, rounds)
@@ -174,15 +177,6 @@ def _would_take(effect: Effect, use: Use, target: Creature) -> bool:
     name = use.chosen(effect.name or next(iter(effect.conditions), use.action.name))
     first = use.chosen(next(iter(effect.conditions), name))
     return name not in target.standing.conditions and not is_immune(target, first)
-
-
-def is_wasted(use: Use, foe: Creature) -> bool:
-    """Whether it deals no damage, and they are immune to each condition that it brings."""
-    left = [part.apply for part in within(parts_of(use.action)) if part.apply and part.to == "target"]
-    leading = [use.chosen(each.conditions[0]) for each in left if each.conditions and not each.name]
-    if not leading or deals_damage(use.action) or any(share(each) for each in left if not each.conditions):
-        return False
-    return all(is_immune(foe, name) for name in leading)
 
 
 @lru_cache(maxsize=4096)
@@ -201,6 +195,20 @@ def share(effect: Effect) -> float:
         elif on == "attack" and "advantage" in word:
             shares.append(_HAMPERED)
     return max(shares, default=0)
+
+
+@lru_cache(maxsize=4096)
+def hinders(effect: Effect) -> bool:
+    """Whether its bearer fights the worse for it, whatever else it gives them."""
+    named = [packs.condition(name) for name in effect.conditions]
+    if any(bar in (*_DISARMING, "see", "multiattack") for bar in effect.cannot):
+        return True
+    for on, word, amount, *_ in read_changes(effect):
+        if (on, word) in (("defence", "critical"), ("attack", "disadvantage")):
+            return True
+        if on == "attack" and not word and average(amounts.dice(amount, lambda _: 3)) < 0:
+            return True
+    return any(hinders(condition) for condition in named if condition)
 
 
 def spirit_of(use: Use) -> Form | None:

@@ -104,3 +104,87 @@ def test_a_quick_cure_goes_to_a_dying_ally_before_its_owner():
     table = arena({"class": "paladin", "level": 2}, options={"edition": 2024})
     choice = table.play("gm: hurt Ana 60; gm: hurt Bo 100").fight.suggest()
     assert (choice.option, choice.values["target"]) == ("use lay on hands", "bo")
+
+
+SHAKY = {"level": 1, "rounds": 10, "rolls": {"attack": "-1d4"}}
+
+
+@pytest.mark.parametrize(("spell", "is_cast"), [("haste", True), ("gaseous form", False), ("shaky", False)])
+def test_an_ally_is_given_nothing_that_holds_them_back(spell, is_cast):
+    table = arena({"spells": [spell]}, bo=BRUTE, spells={"shaky": SHAKY})
+    assert table.fight.suggest().option == (f"cast {spell}" if is_cast else "attack")
+
+
+@pytest.mark.parametrize(
+    ("spell", "edition", "is_cast"),
+    [
+        ("conjure elemental", 2014, False),
+        ("conjure elemental", 2024, True),
+        ("create undead", 2024, False),
+        ("tsunami", 2024, False),
+        ("heat metal", 2014, False),
+        ("spike growth", 2014, False),
+    ],
+)
+def test_nothing_is_cast_that_needs_minutes_or_metal_or_a_foe_to_move(spell, edition, is_cast):
+    choice = arena({"spells": [spell]}, options={"edition": edition}).fight.suggest()
+    assert choice.option == (f"cast {spell}" if is_cast else "attack")
+
+
+FIREPROOF = {"immune": ["fire"]}
+ABSORBING = {
+    "name": "fire absorption",
+    "when": "would be damaged",
+    "if": "fire",
+    "targets": 0,
+    "passive": {"immune": ["fire"]},
+    "do": [{"heal": "dealt_fire", "to": "self"}],
+}
+GOLEM = {"actions": [SWORD, ABSORBING]}
+
+
+@pytest.mark.parametrize("spell", ["fireball", "wall of fire", "flaming sphere"])
+@pytest.mark.parametrize(("fireproof", "other"), [("orc", "imp"), ("imp", "orc")])
+def test_an_area_leaves_out_whoever_is_immune_to_it(spell, fireproof, other):
+    choice = arena({"spells": [spell], "actions": []}, **{fireproof: FIREPROOF}).fight.suggest()
+    assert (choice.option, choice.values["targets"]) == (f"cast {spell}", (other,))
+
+
+def test_a_zone_is_not_brought_to_bear_on_one_whom_it_heals():
+    table = arena({"spells": ["flaming sphere"]}, GOLEM).play("Ana: cast flaming sphere; until Ana")
+    assert table.fight.suggest().values["targets"] == ("imp",)
+
+
+@pytest.mark.parametrize(("foe", "answer"), [({}, "hellish rebuke"), (FIREPROOF, "take")])
+def test_no_slot_is_spent_to_rebuke_the_immune(foe, answer):
+    table = arena({"spells": ["hellish rebuke"]}, foe).play("Ana: end; Orc: attack Ana; 15; 4")
+    assert table.fight.suggest().option.endswith(answer)
+
+
+def test_a_weapon_is_turned_on_a_foe_whom_it_can_hurt():
+    assert arena(orc={"immune": ["nonmagical slashing"]}).fight.suggest().values["foe"] == "imp"
+
+
+def test_a_second_weapon_is_not_swung_at_the_banished():
+    knives = [SWORD | {"name": name, "properties": ["light"]} for name in ("dirk", "knife")]
+    table = arena({"actions": knives}).play("Ana: attack Imp; 2; gm: condition Orc banished")
+    assert table.fight.suggest().values["foe"] == "imp"
+    assert table.play("gm: condition Imp banished").fight.suggest().option == "end"
+
+
+def test_no_blow_is_struck_that_would_heal_a_foe():
+    torch = SWORD | {"damage": "1d8 fire"}
+    assert arena({"actions": [torch]}, GOLEM, imp=GOLEM).fight.suggest().option == "end"
+
+
+@pytest.mark.filterwarnings("ignore::roundlog.importers.SheetWarning")
+def test_what_had_a_part_in_a_simulation_is_not_called_unused():
+    monk = sheet("Ana", "party", 200, level=2, weapons=["unarmed strike"], **{"class": "monk"})
+    spike = {"name": "spike (level 2)", "does": "magic missile", "level": 2, "uses": 1}
+    jab = spike | {"name": "jab", "cost": "legendary"}
+    mist = {"name": "Misty Escape", "left": "It must reach its tomb."}
+    actions = [SWORD | {"damage": "20"}, spike, jab]
+    vampire = sheet("Vlad", "foes", 30, traits=[mist], actions=actions, legendary=1)
+    found = simulate(fight_file("srd5", monk, vampire) | {"options": {"edition": 2024}}, 3, seed=1)
+    assert "monk's focus" not in found.fighters[0].unused
+    assert found.fighters[1].unused == ("Misty Escape (the GM's part)",)

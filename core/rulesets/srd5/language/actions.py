@@ -243,6 +243,9 @@ class Action(_Term, frozen=True, kw_only=True):
     )
 
     as_attack: Annotated[bool, described("It can take the place of one attack of the Attack action.")] = False
+    by_hand: Annotated[
+        bool, described("The tactics never use it, as when it takes a minute to cast or needs metal to heat.")
+    ] = False
 
     # When it can be used, and on whom.
     when: Annotated[When | tuple[When, ...], described("It is a trigger, which answers this.")] = ()
