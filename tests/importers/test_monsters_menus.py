@@ -1,6 +1,7 @@
 """Menus leave out whoever a hold puts beyond an attack. The monster is the Orc."""
 
-from importers.test_monsters import HITS, JAB, SWALLOW, against, jab
+import pytest
+from importers.test_monsters import HITS, JAB, SWALLOW, against, jab, refused
 
 HOLD = (
     ", and the target is grappled (escape DC 14). Until this grapple ends, the orc can't jab another target."
@@ -49,3 +50,24 @@ def test_nothing_is_offered_across_a_stomach_wall():
     fight = jab(SWALLOW).play(f"{HITS}; Bo: end")
     assert offers(fight, "imp")["attack"] == [["bo"]]
     assert offers(fight.play("Imp: end"), "ana")["attack"] == [["orc"]]
+
+
+@pytest.mark.parametrize(
+    ("routine", "rider", "why"),
+    [
+        (" It can't make both attacks against the same target.", "", "whom it has attacked already"),
+        (
+            "",
+            ", and the target has the Grappled condition (escape DC 14). While Grappled, the target has the "
+            "Restrained condition and can't be targeted by the orc's Kick",
+            "whom it has grappled",
+        ),
+    ],
+)
+def test_an_attack_that_the_first_rules_out_is_kept_for_someone_else(routine, rider, why):
+    both = f"Multiattack. The orc makes two attacks: one with its jab and one with its kick.{routine}"
+    fight = against(f"Actions\n{both}\n{JAB}{rider}.\n{KICK}.").play(HITS)
+    assert offers(fight)["use kick"] == [["bo", "imp"]]
+    refused(fight, "Orc: attack Ana", why)
+    fight.play("Orc: attack Ana with=kick free; 15" + " 15" * bool(rider) + "; 4").has(ana=92)
+    fight.play("Orc: attack Bo; 15; 4").has(bo=96)

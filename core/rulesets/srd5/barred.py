@@ -5,7 +5,7 @@ from typing import Any
 from roundlog.core.language.names import listed
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language.shorthand import true_name
-from roundlog.core.rulesets.srd5.parts import Creatures, why_spared
+from roundlog.core.rulesets.srd5.parts import Creatures, own_limit, why_spared
 from roundlog.core.rulesets.srd5.use import Use
 from roundlog.events.refusal import Refusal
 
@@ -28,7 +28,7 @@ def left_off_the_menu(use: Use) -> tuple[str, ...]:
     if me is not me.rules.whose_turn and me.rules.reacts_alone(me):  # that menu is kept while others change
         return ()
     doubtful = [each for each in me.anyone() if action.only or each.effects or me.standing.inside]
-    return tuple([each.id for each in doubtful if _inside(use, each) or use.plainly_spares(each)])
+    return tuple([each.id for each in doubtful if _inside(use, each) or _held(use, each)])
 
 
 def _inside(use: Use, target: Creature) -> Refusal | None:
@@ -42,8 +42,10 @@ def _inside(use: Use, target: Creature) -> Refusal | None:
 
 def _held(use: Use, target: Creature) -> Refusal | None:
     if not (test := use.plainly_spares(target)):
-        return None
-    if test.figure:
+        if not (limit := own_limit(use, target)):
+            return None
+        why = f"whom it has {limit}"
+    elif test.figure:
         others = dict.fromkeys([each.name for each in use.me.held(true_name(use.action))])
         why = f"since that holds {listed(others, 'and')}"
     elif "my grappled" in test.words:

@@ -20,6 +20,7 @@ from roundlog.core.rulesets.srd5.parts import (
     is_out_of_its_aim,
     is_the_first_foe,
     is_unseen,
+    own_limit,
 )
 from roundlog.core.rulesets.srd5.performing import perform
 from roundlog.core.rulesets.srd5.repertoire import IN_PLACE_OF_AN_ATTACK
@@ -64,7 +65,7 @@ def carry_out(use: Use, target: Creature | None = None, targets: Creatures = (),
             use = thrown(use)
         if extra := how.pop("extra", ""):
             use = replace(use, extra=extra)
-        if how.get("free") and action.only and not action.area:
+        if how.get("free") and not action.area and (action.only or (target and own_limit(use, target))):
             use = use.with_words(ALL_THE_SAME)
     return perform(use, targets or ((target,) if target else () if action.area else (me,)), **how)
 

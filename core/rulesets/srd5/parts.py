@@ -1,6 +1,6 @@
 """Playing an action's parts, one after another. Each verb's module says how its part is played."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from roundlog.core.kit import Step, Together
@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import Parts
 from roundlog.core.rulesets.srd5.language.tests import Test
 from roundlog.core.rulesets.srd5.language.words import ABILITIES
 from roundlog.core.rulesets.srd5.repertoire import is_a_follow_through
-from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.use import ALL_THE_SAME, Use
 
 if TYPE_CHECKING:
     from roundlog.core.rulesets.srd5.rules import Srd5
@@ -114,11 +114,24 @@ def _why_unaffected(use: Use, target: Creature) -> str:
     is_walled_off = len(apart) > 1 and me.standing.inside not in (None, target, theirs.inside)
     if is_walled_off or any("be reached" in each.standing.cannot for each in apart):
         return "out of reach"
-    for ward in theirs.changes.get("action", ()):
+    for ward, is_its_own in _wards(use, target):
+        if not (is_its_own and ALL_THE_SAME in use.words):
+            return ward
+    return ""
+
+
+def _wards(use: Use, target: Creature) -> Iterator[tuple[str, bool]]:
+    """What keeps an action off someone, and whether each is only a limit that the attacker's own blow set."""
+    for ward in target.standing.changes.get("action", ()):
         level = {"spell_level": use.figures.get("spell_level", 0), "cast_level": use.figures.get("slot", 0)}
         if ward.use.with_figures(**level).holds(ward.test, use.dealer, use.words):
-            return ward.name
-    return ""
+            is_its_own = ward.use.source is use.me and "spell" not in ward.use.words
+            yield ward.name, is_its_own and use.action.is_attack and target is not use.me
+
+
+def own_limit(use: Use, target: Creature) -> str:
+    """The effect by which its user has ruled this attack out, as when a tail cannot reach a bitten foe."""
+    return next((name for name, is_its_own in _wards(use, target) if is_its_own), "")
 
 
 def reached(use: Use, targets: Creatures) -> Creatures:
