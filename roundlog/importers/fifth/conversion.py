@@ -11,6 +11,7 @@ from roundlog.importers.fifth import spellcasting
 from roundlog.importers.fifth.blocks import ABILITIES, Feature, StatBlock, modifier
 from roundlog.importers.fifth.features import Features, form_name
 from roundlog.importers.fifth.sentences import DICE, misprint
+from roundlog.importers.fifth.shapes import resized
 from roundlog.importers.uploads import Imported
 
 _MOST_FEATURES = 100
@@ -46,6 +47,8 @@ _QUOTED = 600  # characters of one feature that a warning repeats
 
 def converted(block: StatBlock) -> Imported:
     imported = _Conversion(block).imported()
+    if block.forms:
+        _resize(imported.sheet, block)
     if any("forms" in action for action in imported.sheet.get("actions", ())) and block.forms:
         imported.sheet["forms"] = [_as_a_form(each) for each in block.forms]
     return imported
@@ -54,7 +57,15 @@ def converted(block: StatBlock) -> Imported:
 def _as_a_form(block: StatBlock) -> dict[str, Any]:
     sheet = _Conversion(block).imported().sheet | {"name": form_name(block)}
     sheet.pop("secret", None)
+    _resize(sheet, block)
     return sheet
+
+
+def _resize(sheet: dict[str, Any], block: StatBlock) -> None:
+    """5e-database gives every form the true form's size, so the change of shape must tell."""
+    text = " ".join([each.text for each in block.features if slug(each.title) == _SHAPECHANGER])
+    if by := resized(text, form_name(block).removesuffix(" form"), sheet):
+        sheet["size"] = SIZES[SIZES.index(sheet["size"]) + by["size"]]
 
 
 def _quoted(sentences: list[str]) -> str:
