@@ -99,7 +99,7 @@ def as_seen(roster: CampaignView, member: Member, seat: Seat) -> Character:
         max_hp=state.max_hp if numbers else None,
         health=health(state.hp, state.max_hp),
         status=state.status,
-        conditions=tuple(condition.name for condition in state.conditions),
+        conditions=tuple(dict.fromkeys([name for condition in state.conditions for name in condition.names])),
         gauges=gauges_of(state.facts, labels) if numbers else {},
         sheet=sheets.written(common, state.sheet) if own else None,
         fight=row.id if row else None,

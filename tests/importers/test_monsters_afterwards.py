@@ -107,3 +107,27 @@ def test_a_subtle_spell_is_cast_within_a_silence():
     sorcerer = {"level": 3, "features": ["font of magic", "subtle spell"], "spells": ["magic missile"]}
     fight = arena(ana={"spells": ["silence"]}, orc=sorcerer).play("Ana: cast silence Orc; until Orc")
     fight.asks(orc="-cast magic missile").play("Orc: use subtle spell").asks(orc="+cast magic missile")
+
+
+@pytest.mark.parametrize(
+    ("curse", "after_short", "after_long"),
+    [
+        ("The cursed target gains no benefit from finishing a short or long rest.", 46, 46),
+        ("While cursed, the target gains no benefit from finishing a Long Rest.", 49, 49),
+        ("Until the curse ends, the target gains no benefit from finishing Short Rests.", 46, 50),
+    ],
+)
+def test_a_curse_spoils_the_rests_that_it_names_until_it_is_lifted(party, curse, after_short, after_long):
+    party = after(party, f", and the target is cursed. {curse}", "")
+    party.rest(short=True, dice=1, faces=[3] if after_short > 46 else None)
+    assert state(party)[0] == after_short
+    party.rest()
+    assert state(party)[0] == after_long
+    party.do("clear Ana cursed")
+    party.rest()
+    assert state(party) == (50, 50, [])
+
+
+def test_the_party_shows_every_condition_that_a_poison_brings(party):
+    venom = f"{SAVE} or be poisoned for 1 hour. The target is paralyzed while poisoned in this way."
+    assert state(after(party, venom, "1"))[2] == ["poisoned", "paralyzed"]

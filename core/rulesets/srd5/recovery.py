@@ -104,6 +104,8 @@ def carried(fighter: Creature, facts: dict[str, Any]) -> dict[str, Any]:
 
 def take_rest(me: Creature, rest: Rest) -> Next:
     sheet = me.sheet
+    if f"gain from a {'long' if rest.long else 'short'} rest" in me.standing.cannot:
+        return None
     if rest.long:
         kept = HIT_DICE, *me.repertoire.restored_by("never")
         me.regain(*[supply for supply in me.repertoire.supplies if supply not in kept])

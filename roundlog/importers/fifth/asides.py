@@ -105,8 +105,6 @@ _ASIDES = (
     r"(?:this|the) reduction (?:to T's hp maximum )?lasts until .*|the disease is cured on a success",
     r"the (?:curse|poison|petrification) lasts until (?:it is |T is )?(?:removed|lifted|freed) by .*",
     r"the magical curse takes effect whenever T takes a short or long rest .*",
-    r"(?:until the curse ends |while cursed )?T gains no benefit from finishing (?:a )?short (?:or long "
-    r")?rests?",
     r"if the save fails by 5 or more T also ages .*|the aging effect can be reversed .*",
     r"no more than once every 24 hours T can also repeat the save .*",
     r"if T is killed by this damage it is absorbed into ME|its body is then absorbed .*",

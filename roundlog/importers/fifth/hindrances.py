@@ -117,12 +117,17 @@ def _cannot_heal(draft: Draft, found: Found) -> None:
 
 @phrase(
     r"(?:T's|its) hp maximum (?:decreases by <amount> (?:for )?every 24 hours(?: that elapse)?"
-    r"|doesn't return to normal when finishing a long rest)|gains no benefit from finishing a long rest"
+    r"|doesn't return to normal when finishing a long rest)"
     r"|repeats the save every 24 hours that elapse ending the effect on itself on a success"
 )
 def _wastes_away(draft: Draft, found: Found) -> None:
     """That comes after the fight."""
     draft.amend()
+
+
+@phrase(r"gains no benefit from finishing (?:a )?(?P<rests>short or long|short|long) rests?")
+def _restless(draft: Draft, found: Found) -> None:
+    draft.amend(cannot=[f"gain from a {length} rest" for length in found["rests"].split(" or ")])
 
 
 @phrase(

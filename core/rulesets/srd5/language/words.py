@@ -25,7 +25,7 @@ Bar = Literal[
     "multiattack", "cast", "concentrate", "move", "stand", "see", "hear", "be seen", "be invisible",
     "be lit", "be reached", "harm source", "harm source's side", "change shape", "gain temporary hp",
     "make opportunity attacks", "attack with an action", "cast with an action", "reach past source",
-    "stand its ground", "cast aloud",
+    "stand its ground", "cast aloud", "gain from a short rest", "gain from a long rest",
 ]  # fmt: skip
 Knack = Literal[
     "see invisible", "see in darkness", "bonus dash", "bonus disengage", "bonus hide", "react each turn",
