@@ -54,6 +54,7 @@ class Creature(Fighter[Sheet]):
     spell_cast: Fact[str] = Fact("")  # what a spell this turn cost, unless it was an action's cantrip
     results: Fact[dict[str, str]] = Fact({})  # of its saves and checks that wait for others' to be made
     used: Fact[tuple[str, ...]] = Fact(())  # the names of its own actions that have had a part in this fight
+    has_struggled: Fact[bool] = Fact(False)  # in this turn, in a zone that it would want to leave
     drawn_in: Fact[tuple[str, ...]] = Fact(())  # the zones whose members it has named in this turn
 
     _bare: Standing | None = None

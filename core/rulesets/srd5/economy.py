@@ -23,7 +23,7 @@ _WHEN = {
 _FRESH: tuple[tuple[str, object], ...] = (
     ("actions", 1), ("made", ()), ("extra", ()), ("attacked", ""), ("bonus_spent", False), ("reacted", False),
     ("spell_cast", ""), ("light_weapon", ""), ("assailed", ()), ("cleft", {}), ("drawn_in", ()),
-    ("hastened", ""), ("surges", 0),
+    ("hastened", ""), ("surges", 0), ("has_struggled", False),
 )  # fmt: skip
 
 

@@ -19,7 +19,7 @@ from roundlog.core.rulesets.srd5.saves import FreeCheck, best_check
 from roundlog.core.rulesets.srd5.standing import THIS, terms_of
 from roundlog.core.rulesets.srd5.use import Use
 from roundlog.core.rulesets.srd5.wielding import spares_a_foe
-from roundlog.core.rulesets.srd5.zones import has_one_to_move
+from roundlog.core.rulesets.srd5.zones import has_one_to_move, waits_for_the_turn_to_end
 
 END = Option("end", lambda: None, "ends the turn").shown(lambda: MenuItem("End turn", ends_turn=True))
 WORDS = Text()
@@ -117,7 +117,7 @@ class Turn(Decision, frozen=True):
             return False
         if self._has_an_action() or can_stand(me) or usable(me) or off_hand_weapons(me):
             return True
-        if has_one_to_move(me):
+        if has_one_to_move(me) or (me.has_struggled and me.can_move and waits_for_the_turn_to_end(me)):
             return True
         return any(not why_not(self._move(name)) for name in _MOVES) if me.standing.can or me.extra else False
 
@@ -264,6 +264,8 @@ class Turn(Decision, frozen=True):
         """A bare `escape` tries the oldest hold."""
         me, held = self.fighter, holds[hold] if hold else holds_on(self.fighter)[0]
         terms = terms_of(held)
+        if waits_for_the_turn_to_end(me):  # once free, it needs the chance to walk out
+            me.has_struggled = True
         if "escape freely" in me.standing.can and "magical" not in terms.words:
             held.end()
             return self

@@ -71,6 +71,12 @@ def has_one_to_move(owner: Creature) -> bool:
     return any(zone.effect.roams and zone.name not in owner.drawn_in for zone in zones)
 
 
+def waits_for_the_turn_to_end(me: Creature) -> bool:
+    """Whether it is in a zone that does something to whoever ends a turn there."""
+    held = [me.rules.effect(use.effect) for use in me.standing.triggers.get("turn end", ())]
+    return any(each and effects.is_a_place(each) for each in held)
+
+
 def zone_called(name: str, near: Creature, owner: Creature | None) -> Zone | None:
     """For the GM's `condition`. Of several of one name, it is the one that is meant for such a fighter."""
     owners = [owner] if owner else near.rules.fighters

@@ -245,3 +245,13 @@ def test_a_surge_gives_the_slowed_no_bonus_action_after_an_action(lines):
 
 def test_the_slowed_cannot_waste_a_surge_after_a_bonus_action():
     slowed_fighter().play("Ana: use second wind; 5").asks(orc="+attack")
+
+
+def test_one_who_escapes_the_tentacles_can_leave_before_their_turn_ends():
+    def struggle(roll):
+        fight = revised({"spells": ["black tentacles"]})
+        return fight.play(f"Ana: cast black tentacles Orc; 2; all 1; until Orc; Orc: escape; {roll}")
+
+    struggle(20).play("gm: clear Orc black tentacles").has(orc="97, -restrained").asks(bo="+attack")
+    struggle(20).play("Orc: end; 2; all 1").has(orc="94, restrained")
+    struggle(2).play("2; all 1").has(orc="94, restrained")
