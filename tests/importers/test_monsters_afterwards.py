@@ -131,3 +131,22 @@ def test_a_curse_spoils_the_rests_that_it_names_until_it_is_lifted(party, curse,
 def test_the_party_shows_every_condition_that_a_poison_brings(party):
     venom = f"{SAVE} or be poisoned for 1 hour. The target is paralyzed while poisoned in this way."
     assert state(after(party, venom, "1"))[2] == ["poisoned", "paralyzed"]
+
+
+@pytest.mark.parametrize(
+    "rot",
+    [
+        f"{SAVE} or be cursed with mummy rot. The cursed target can't regain hit points.",
+        f"{SAVE} or contract a disease. Until the disease is cured, the target can't regain hit points "
+        "except by magical means.",
+    ],
+)
+def test_no_rest_heals_whoever_cannot_regain_hp(party, rot):
+    party = after(party, rot, "1")
+    party.rest(short=True, dice=1)
+    party.rest()
+    hp, _, [affliction] = state(party)
+    assert hp == 46
+    party.do(f"clear Ana {affliction}")
+    party.rest(short=True, dice=1, faces=[3])  # her one hit die was not wasted
+    assert state(party) == (49, 50, [])

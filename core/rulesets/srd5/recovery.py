@@ -116,9 +116,19 @@ def take_rest(me: Creature, rest: Rest) -> Next:
         for effect in me.effects:
             if effect.live and "long rest" in terms_of(effect).effect.ends_on:
                 effect.end()
-        me.heal(me.max_hp - me.hp)
+        if _mends(me):
+            me.heal(me.max_hp - me.hp)
         return responses(Moment("long rest", me))
     catch_breath(me)
     me.regain(*me.repertoire.restored_by("short"))
     me.regain_pact_slots()
-    return *responses(Moment("short rest", me)), HitDie(me, rest.dice)
+    dice = rest.dice if rest.dice and _mends(me) else 0
+    return *responses(Moment("short rest", me)), HitDie(me, dice)
+
+
+def _mends(me: Creature) -> bool:
+    """Whether rest can heal it, which mummy rot forbids. If it is hurt and cannot, the table is told why."""
+    barred = [each for each in me.standing.bearing_on("healed", None, ()) if each.word == "none"]
+    if barred and me.hp < me.max_hp:
+        me.remark("regains no HP by resting", working=barred[0].name)
+    return not barred
