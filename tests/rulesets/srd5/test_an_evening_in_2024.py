@@ -45,12 +45,11 @@ def test_two_sapping_hits_sap_once():
     assert [each.name for each in table.fighter("orc").conditions] == ["sapped"]
 
 
-def test_restraint_can_be_escaped_only_if_its_action_says_so():
-    bind = {"name": "bind", "save": "wis", "dc": 13, "condition": "restrained", "rounds": 10}
-    arena(ana={"actions": [bind]}).play("Ana: use bind Orc; 2; until Orc").asks(orc="-escape")
-    arena(ana={"actions": [bind | {"escape": 13}]}).play("Ana: use bind Orc; 2; until Orc").asks(
-        orc="+escape"
-    )
+def test_a_bare_restraint_can_be_escaped_and_an_effects_cannot():
+    bind, turn = {"name": "bind", "save": "wis", "dc": 13, "rounds": 10}, "Ana: use bind Orc; 2; until Orc"
+    arena(ana={"actions": [bind | {"condition": "restrained"}]}).play(turn).asks(orc="+escape")
+    held = arena(ana={"actions": [bind | {"effect": {"conditions": ["restrained"]}}]}).play(turn)
+    held.has(orc="restrained").asks(orc="-escape")
 
 
 def test_a_level_names_a_further_use():
