@@ -25,6 +25,7 @@ from roundlog.events.actions import aside, is_aside
 from roundlog.events.purposes import serves
 from roundlog.projections.combat import Combat
 from roundlog.projections.narration.rolls import as_written
+from roundlog.projections.open_prompts import awaits_faces
 
 A = TypeVar("A", ev.Decided, ev.Rolled)
 
@@ -80,7 +81,7 @@ class Carry:
         prompts: dict[str, list[ev.Prompted]] = {}
         for each in reversed(combat.prompts.values()):
             prompts.setdefault(each.fighter, []).append(each)
-        rerolling, called_for = False, any(is_aside(each.action) for each in combat.prompts.values())
+        called_for = any(is_aside(each.action) for each in combat.prompts.values())
         for place, old in enumerate(self.inputs):
             if _cuts_in(old) and any(
                 _begins_another_reaction(old, p.action) for p in combat.prompts.values()
@@ -89,18 +90,14 @@ class Carry:
             # What the GM's word now calls for may change all that came after it.
             waits = called_for and old.first and not old.first.early and not is_aside(old.action)
             if isinstance(old, ev.Intervened):
-                if rerolling or waits:
+                if waits:
                     return None
                 later = self.inputs[place + 1 :]
                 due = _is_due(old, combat) or any(_answered_by(each, prompts) for each in later)
                 return (None, old) if due else None
             if not waits and (prompt := _answered_by(old, prompts) or self._partly_answered_by(old, prompts)):
-                if rerolling and isinstance(old, ev.Decided) and old.interrupts:
-                    return None
-                if not awaits_faces(old) or not _answered_by(old, prompts):
-                    return prompt, old
-                prompts[prompt.fighter].remove(prompt)
-                rerolling = True  # neither a later roll nor a later word may get in ahead of it
+                # Nothing gets in ahead of a roll that lacks faces: what follows goes by how the dice came in.
+                return None if awaits_faces(old) and _answered_by(old, prompts) else (prompt, old)
         return None
 
     def _partly_answered_by(self, old: ev.Input, prompts: dict[str, list[ev.Prompted]]) -> ev.Prompted | None:
@@ -284,11 +281,6 @@ def _begins_another_reaction(old: ev.Input, action: str) -> bool:
         return False
     was, now = Action.of(old.action), Action.of(action)
     return was.turn == now.turn and now.reactor == reactor_within(was.reactor, old.fighter)
-
-
-def awaits_faces(old: ev.Input) -> bool:
-    """A reroll stands in the carry as a roll with no faces, and one that has gained dice lacks theirs."""
-    return isinstance(old, ev.Rolled) and not old.roll and len(old.faces) < len(old.dice) and not old.is_total
 
 
 def _start_of(turn: Turn) -> str:

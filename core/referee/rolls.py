@@ -13,7 +13,7 @@ from roundlog.core.kit import Fighter, Next, Result, Roll, Throw
 from roundlog.core.kit.effects import DEFENCE
 from roundlog.core.kit.table import AmountRoll
 from roundlog.core.referee import totals
-from roundlog.core.referee.carry import Carry, awaits_faces
+from roundlog.core.referee.carry import Carry
 from roundlog.core.referee.faces import Thrown, fits, get_faces, stand_in
 from roundlog.core.referee.questions import Asked, Questions, involved
 from roundlog.events import commands as cmd
@@ -22,6 +22,7 @@ from roundlog.events.actions import is_aside
 from roundlog.events.refusal import Refusal
 from roundlog.projections.narration.questions import RollTerms
 from roundlog.projections.narration.rolls import as_written
+from roundlog.projections.open_prompts import awaits_faces
 
 _new_result: Callable[[tuple[Any, ...]], Result] = partial(tuple.__new__, Result)  # twice as fast as a call
 

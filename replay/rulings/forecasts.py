@@ -13,6 +13,7 @@ from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.events.migrations import purpose_today
 from roundlog.projections.combat import Combat
+from roundlog.projections.open_prompts import open_prompts
 from roundlog.projections.record import rolls_among
 from roundlog.projections.sight import GM, Sight
 from roundlog.replay.situation import Draft, Situation
@@ -71,7 +72,7 @@ def raised(combat: Combat, present: Combat) -> ev.Prompted | None:
             or not (combat.phase == "initiative" or _is_free(prompt, combat))
         )
 
-    return next((each for each in combat.prompts.values() if combat.carry or is_owed(each)), None)
+    return next((each for each in open_prompts(combat) if combat.carry or is_owed(each)), None)
 
 
 def _is_the_same(open_now: str, asked: str) -> bool:

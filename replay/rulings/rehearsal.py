@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from roundlog.core.referee import Referee
 from roundlog.core.referee.actions import CLOSING, Action, Turn, fits
-from roundlog.core.referee.carry import awaits_faces, inputs_among
+from roundlog.core.referee.carry import inputs_among
 from roundlog.core.referee.referee import Start
 from roundlog.events import purposes
 from roundlog.events import vocabulary as ev
 from roundlog.events.actions import is_aside
 from roundlog.projections.combat import Combat
+from roundlog.projections.open_prompts import awaits_faces
 
 
 def deed_by_deed(referee: Referee, start: Start, inputs: Sequence[ev.Input]) -> dict[int, ev.Input]:

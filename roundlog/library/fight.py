@@ -32,6 +32,7 @@ from roundlog.library.writer import Writer
 from roundlog.projections.changes import Change, changes
 from roundlog.projections.combat import Combat
 from roundlog.projections.descriptions import StatBlock
+from roundlog.projections.open_prompts import open_prompts
 from roundlog.projections.presenter import Presenter
 from roundlog.projections.record import Record, prompt_id
 from roundlog.projections.sight import GM, Seat, Sight
@@ -162,7 +163,7 @@ class Fight:
         with self._writer.lock:
             record, stored, _ = self._writer.catch_up()
             combat = self._writer.playable(stored)
-            for asked in combat.prompts.values():
+            for asked in open_prompts(combat):
                 if prompt in (None, id := prompt_id(record, asked.prompt)):
                     return replace(self._writer.referee().suggest(asked, combat), prompt=id)
         if combat.phase == "ended":

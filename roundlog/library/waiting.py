@@ -10,6 +10,7 @@ from roundlog.events.refusal import past_damage
 from roundlog.events.stores import seats
 from roundlog.events.stores.contract import Store
 from roundlog.projections.combat import Combat
+from roundlog.projections.open_prompts import open_prompts
 from roundlog.projections.sight import Seat, Sight
 from roundlog.replay.timeline import Timeline
 
@@ -18,11 +19,12 @@ _FIGHTS_RECONSIDERED = 10  # a campaign's latest, so that a seat costs no more a
 
 def awaited(combat: Combat, held: Sequence[Seat]) -> dict[Seat, list[int]]:
     """Each seat that is waited for, with its prompts. GMs have those of fighters whom no player plays."""
-    asked = {prompt.fighter for prompt in combat.prompts.values()}
+    prompts = open_prompts(combat)
+    asked = {prompt.fighter for prompt in prompts}
     theirs = {each: set(filter(Sight(each, combat).plays, asked)) for each in held if each.role == "player"}
     unplayed = asked.difference(*theirs.values())
     return {
-        each: [number for number, prompt in combat.prompts.items() if prompt.fighter in fighters]
+        each: [prompt.prompt for prompt in prompts if prompt.fighter in fighters]
         for each in held
         if (fighters := unplayed if each.role == "gm" else theirs.get(each))
     }

@@ -74,7 +74,7 @@ class Jotting(NamedTuple):
             return False
         if self.cuts_in and was.dice and not self.loose and was.cause != asked.cause:
             return False  # it cut into another part of that roll
-        is_particular = self.same_deed and was.purpose == "save" if self.loose else not was.dice
+        is_particular = self.same_deed and was.purpose in ("save", "spell") if self.loose else not was.dice
         if is_particular and not self.cuts_in and was.cause != asked.cause:
             return False  # resisting one spell says nothing of another
         if self.loose:

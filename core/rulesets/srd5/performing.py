@@ -75,7 +75,9 @@ def perform(use: Use, targets: Creatures, *, free: bool = False, **choices: Any)
     name = wording.told_as(action)
     me.record(told.SpellCast(name, use.figures["slot"], slot))
     paying.own_up_to_level(use, named or least)
-    casting = Moment("casting", me, None, use.words, {"spell_level": use.figures["slot"]}, about=name)
+    # A deed's own spell has no part, so that it keeps its answers if it is amended to another.
+    level, part = {"spell_level": use.figures["slot"]}, action.name if use.answers else ""
+    casting = Moment("casting", me, None, use.words, level, about=name, part=part)
     if chances := responses(casting):
         return *chances, Release(me, use, targets, refund=slot and me.rules.is_revised)
     return release(use, targets)
@@ -359,6 +361,8 @@ class Offer(Decision, frozen=True):
 
     def take(self, name: str, use: Use, targets: Creatures, **choices: Any) -> Steps:
         economy.take_time(use)
+        if self.moment.when == "casting":  # a counterspell that a ruling turns on another spell keeps its die
+            use = replace(use, event_part="")
         if self.moment.when in _REJUDGED:
             answer(use, Answer(taken=(_taken_by(self.fighter, self.moment) + name,)))
         again = [replace(self, taken=(*self.taken, name))] if self.moment.when == "hit" else []

@@ -76,3 +76,22 @@ def test_nobody_can_roll_again_while_an_inserted_word_waits_for_its_dice():
     with pytest.raises(Refusal, match="waiting for Imp"):
         table.play("Ana: roll 8")
     table.play("3").has(orc=99, imp=97)
+
+
+def test_a_counterspell_stays_with_the_spell_that_it_answered():
+    mage = {"spells": ["counterspell", "magic missile"]}
+    table = arena(ana=mage, orc=mage, imp=mage).play("Ana: cast magic missile Orc")
+    allowed = table.fight.do("Orc: allow").entry
+    table.play(f"Imp: counterspell; Ana: counterspell; gm: amend {allowed} counterspell")
+    assert table.asks(imp="+counterspell").fight.status().prompts[0].context.startswith("against counter")
+    table.play("Imp: allow").has(orc=100).asks(orc="+end")  # the Imp still counters the missiles
+
+
+def test_a_bonus_die_leaves_those_who_saved_together_answering_in_the_same_order():
+    legend = {"legendary_resistance": 1}
+    table = arena(ana={"spells": ["fireball"]}, orc=legend, imp=legend)
+    table.play("Ana: cast fireball Orc,Imp; Orc: roll 2; Imp: roll 3").asks(imp="+resist")
+    table.play("gm: bonus r5 +1d4").asks(orc="1d4")
+    with pytest.raises(Refusal, match="waiting for Orc"):
+        table.play("Imp: roll 20")
+    table.play("1").asks(imp="+resist")
