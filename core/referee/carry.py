@@ -1,7 +1,7 @@
 """Carrying later play over a ruling: which old answer, faces or word comes next."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, islice, takewhile
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -90,7 +90,7 @@ class Carry:
             # What the GM's word now calls for may change all that came after it.
             waits = called_for and old.first and not old.first.early and not is_aside(old.action)
             if isinstance(old, ev.Intervened):
-                if waits:
+                if waits or _may_yet_be_called(old, islice(self.inputs, place), combat):
                     return None
                 later = self.inputs[place + 1 :]
                 due = _is_due(old, combat) or any(_answered_by(each, prompts) for each in later)
@@ -223,7 +223,7 @@ class Carry:
         words = {aside(old.entry) for old in self.inputs if isinstance(old, ev.Intervened)}
         asides = words | set(filter(is_aside, open_actions))
         behind_a_word = False
-        for old in self.inputs:
+        for place, old in enumerate(self.inputs):
             behind_a_word |= isinstance(old, ev.Intervened)
             if isinstance(old, ev.Intervened) or old.action in open_actions:
                 yield old
@@ -232,6 +232,8 @@ class Carry:
                     yield old
             elif behind_a_word and old.first and Action.of(old.action).turn.is_yet_to_begin(combat):
                 yield old  # that word may be what gives them a place in this round
+            elif _may_yet_be_called(old, islice(self.inputs, place), combat):
+                yield old
             elif (action := Action.of(old.action)).has_passed(combat):
                 continue
             elif old.purpose == "initiative" and action.turn.round > combat.round:
@@ -262,6 +264,24 @@ def _only_leads_up_to_rolls(choice: ev.Decided, later: Sequence[ev.Input]) -> bo
     if own is None or any(followed_from(choice, old) for old in later):
         return False
     return any(isinstance(old, ev.Rolled) and (deed_beside(choice, old) or 0) > own + 1 for old in later)
+
+
+def _may_yet_be_called(old: ev.Input, earlier: Iterable[ev.Input], combat: Combat) -> bool:
+    """Whether it is of the turn of a creature that the open deed, or one that is held, may still summon."""
+    if is_aside(old.action):
+        return False
+    turn, prompts = Action.of(old.action).turn, combat.prompts.values()
+    if not turn.fighter or turn.round < combat.round:
+        return False
+    if turn.fighter in combat.fighters:
+        return any((p.fighter, p.purpose) == (turn.fighter, "initiative") for p in prompts)
+
+    def is_to_come(choice: ev.Input) -> bool:
+        was = Action.of(choice.action)
+        return was.turn.fighter in combat.fighters and not was.has_passed(combat)
+
+    choices = (each for each in earlier if isinstance(each, ev.Decided) and not is_aside(each.action))
+    return any(p.purpose != "turn" for p in prompts) or any(map(is_to_come, choices))
 
 
 def _cuts_in(old: ev.Input) -> bool:

@@ -6,6 +6,7 @@ from roundlog import Refusal
 from roundlog.testing.table import combat_of
 
 from .arena import arena
+from .props import REVISED
 
 STING = {
     "name": "sting",
@@ -95,3 +96,10 @@ def test_a_bonus_die_leaves_those_who_saved_together_answering_in_the_same_order
     with pytest.raises(Refusal, match="waiting for Orc"):
         table.play("Imp: roll 20")
     table.play("1").asks(imp="+resist")
+
+
+@pytest.mark.parametrize(("word", "imp"), [("", 96), ("gm: heal Imp 5", 100)])
+def test_a_steed_keeps_its_turn_while_a_ruling_waits_at_a_question_before_it_is_called(word, imp):
+    table = arena(ana={"spells": ["find steed"]}, **REVISED).play("Ana: attack Imp free; 2")
+    table.play(f"Ana: cast find steed fey; Fey Steed: attack Orc; 7; {word}; 1").has(orc=97)
+    table.play("gm: correct r5 15").asks(ana="1d8").play("4").has(orc=97, imp=imp)
