@@ -78,7 +78,9 @@ class Jotting(NamedTuple):
         if is_particular and not self.cuts_in and was.cause != asked.cause:
             return False  # resisting one spell says nothing of another
         if self.loose:
-            return (was.for_the_gm or was.fighter == asked.fighter) and was.attacks == asked.attacks
+            cuts_in = self.cuts_in and (not self.same_deed or was.cause == asked.cause)  # whoever rolls now
+            is_theirs = was.for_the_gm or cuts_in or was.fighter == asked.fighter
+            return is_theirs and was.attacks == asked.attacks
         same_foes = not (was.others and asked.others) or not was.others.isdisjoint(asked.others)
         # An action cuts in whoever is being asked, and anyone may roll for their side.
         same_moment = self.cuts_in or (was.side or was.fighter) == (asked.side or asked.fighter)

@@ -103,3 +103,12 @@ def test_a_steed_keeps_its_turn_while_a_ruling_waits_at_a_question_before_it_is_
     table = arena(ana={"spells": ["find steed"]}, **REVISED).play("Ana: attack Imp free; 2")
     table.play(f"Ana: cast find steed fey; Fey Steed: attack Orc; 7; {word}; 1").has(orc=97)
     table.play("gm: correct r5 15").asks(ana="1d8").play("4").has(orc=97, imp=imp)
+
+
+def test_a_reaction_that_cut_into_a_save_stands_when_a_ruling_changes_who_saves():
+    mage = {"spells": ["counterspell", "magic missile"]}
+    table = arena(ana=mage, orc=mage, imp=mage, **REVISED).play("Ana: cast magic missile Orc free")
+    table.play("Orc: counterspell; Ana: counterspell")
+    countered = table.fight.do("Imp: counterspell").entry
+    table.asks(ana="1d20").play(f"Bo: react attack Imp; 15; 4; gm: amend {countered} allow")
+    table.has(imp=96).asks(orc="1d20")
