@@ -140,6 +140,8 @@ def action_option(
             anyone = anyone.without(*ruled_out)
         parts = () if action.zone else parts_of(action)
         required = bool(parts) and (harmful or (action.level is not None and parts[0].to != "self"))
+        if action.area and parts and parts[0].ends == ("holds",):  # a teleport is worth making alone
+            required = False
         if action.area or most > 1:
             has_rays = action.rays > 1 or action.upcast == "ray"
             params["targets"] = anyone.several(

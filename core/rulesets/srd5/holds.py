@@ -38,6 +38,7 @@ def release_holds(me: Creature) -> None:
                     each.cause == p.action.name for _, p in me.repertoire.auras
                 )
                 is_held = terms_of(each).effect.held or "grappled" in (each.name, *each.gives)
+                is_aura &= not terms_of(each).effect.apart  # what an aura has done outlasts it
                 if is_aura or is_held or (_is_a_grip(each) and not me.up):
                     each.end()
 

@@ -68,11 +68,16 @@ def subjects(part: Part, use: Use, targets: Creatures) -> Creatures:
         held = use.me.held() if part.to != "holder" else []
         holders = [each for each in use.me.rules.fighters if part.to != "held" and use.me in each.held()]
         targets = tuple(dict.fromkeys(held + holders)) if targets else ()
-    elif part.to != "target" and (targets or (use.action.zone and not part.if_)):
+    elif part.to != "target" and (targets or _needs_nobody(part, use)):
         targets = (use.me if part.to == "self" else use.source or use.me,)
     if part.verbs[0] in _FOR_THE_DEAD or part.ends == ("this",):
         return targets
     return tuple([target for target in targets if target.is_present])
+
+
+def _needs_nobody(part: Part, use: Use) -> bool:
+    """A zone is made, and a teleport that harms those nearby, even with nobody there."""
+    return not part.if_ and bool(use.action.zone or (use.action.area and part.ends == ("holds",)))
 
 
 def is_unseen(use: Use, target: Creature) -> bool:

@@ -122,6 +122,7 @@ class Srd5(Rules[Creature, HouseRules]):
     setup: Setup
     spent_this_turn: Fact[tuple[Creature, ...]] = Fact(())  # those who used something that is once a turn
     legends_done: Fact[tuple[Creature, ...]] = Fact(())  # those who took a legendary action in this turn
+    wound_up: Fact[int] = Fact(0)  # the round in which triggers answered the fight's end
     lair_round: Fact[int] = Fact(0)  # the last in which a lair acted
     until_turn_end: Fact[tuple[str, ...]] = Fact(())  # the effects that end with this turn
     entered: Fact[tuple[str, ...]] = Fact(())  # who has entered which zone in this turn
@@ -268,6 +269,10 @@ class Srd5(Rules[Creature, HouseRules]):
         return not (fighter.standing.masters or fighter.repertoire.needs_reminding or is_choosy)
 
     def settle_the_fallen(self) -> Next:
+        last = [step for each in self.fighters for step in set_off("fight end", each)]
+        if last and self.wound_up != self.round:
+            self.wound_up = self.round
+            return last
         for fighter in self.fighters:
             if fighter.status == "coma" and fighter.allies():
                 fighter.become("stable")

@@ -300,6 +300,8 @@ def _second_save(draft: Draft, found: Found) -> None:
     else:  # nor is one that is under way, as when it provokes the attack
         begun = draft.trigger("turn start", {"count": -1}, **{"if": "count = 2"})
         draft.amend(count=2, actions=[draft.trigger("turn end", again, **{"if": "count = 1"}), begun])
+    if "restrained" in (draft.effect or {}).get("conditions", ()):  # no victory stops a turning to stone
+        draft.amend(actions=[draft.trigger("fight end", again, **{"if": "self not petrified"})])
     draft.save, draft.branch, draft.is_open = again, None, False
 
 

@@ -50,6 +50,7 @@ _MOMENTS = {
     "heals": "on healing another", "would fail": "when about to fail", "casting": "as a spell is cast",
     "cast": "after casting a spell", "uses": "after any action", "enter": "on entering",
     "healed": "when healed", "dispelled": "when dispel magic is cast on it",
+    "fight end": "once the fight is decided",
     "ended": "as it ends", "short rest": "after a short rest", "long rest": "after a long rest",
 }  # fmt: skip
 

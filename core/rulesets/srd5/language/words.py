@@ -12,7 +12,7 @@ When = Literal[
     "targeted", "attacking", "attacked", "would miss", "would be hit", "hit", "hit by", "miss", "missed by",
     "rolled damage", "would be damaged", "dealt damage", "damaged", "would drop", "dropped", "death", "kill",
     "incapacitated", "heals", "healed", "dispelled", "wrestled by",
-    "would fail", "casting", "cast", "uses", "enter", "ended", "short rest",
+    "would fail", "casting", "cast", "uses", "enter", "ended", "fight end", "short rest",
     "long rest",
 ]  # fmt: skip
 # What a change can bear on.
