@@ -54,8 +54,8 @@ def ending(event: ev.ConditionRemoved, name: Name) -> str:
         return f"{who} is no longer {gone}"
     if gone:
         return f"{who} is no longer {gone}, but is still {still}"
-    ended = f"One {event.name}" if event.name in event.still else event.name.capitalize()
-    return f"{ended} effect on {who} ends, but {who} is still {still}"
+    which = "one" if event.name in event.still else "the"
+    return f"{who} loses {which} {event.name} effect, but is still {still}"
 
 
 def duration(condition: ev.Condition, name: Name, combat: Combat) -> str:

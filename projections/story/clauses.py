@@ -84,10 +84,15 @@ def _runs(parts: Sequence[_Part]) -> Iterator[_Part]:
     for subject, alike in groupby(parts, lambda part: part.subject):
         run = list(alike)
         if subject:
-            joint = ", and" if any(part.has_hp for part in run[:-1]) else "and"
+            joint = ", and" if any(_needs_comma(part) for part in run[:-1]) else "and"
             yield _Part(subject, listed([part.words for part in run], joint, len(run)))
         else:
             yield from run
+
+
+def _needs_comma(part: _Part) -> bool:
+    """Whether it ends in figures or an aside, into which a bare `and` would run."""
+    return part.has_hp or ", being " in part.words or ", but " in part.words
 
 
 def _shared(parts: Sequence[_Part]) -> list[_Part]:
