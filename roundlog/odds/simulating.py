@@ -86,7 +86,9 @@ def trial_of(scenarios: list[starts.Scenario], seed: int | None, rounds: int, ta
 
 def _differences(tally: Tally, endings: list[Ending]) -> tuple[Difference, ...]:
     changed = [(tally.only_from(1, 0, ending), tally.only_from(0, 1, ending)) for ending in endings]
-    ps = holm([mcnemar(gained, lost) for gained, lost in changed])
+    ps = [mcnemar(gained, lost) for gained, lost in changed]
+    if len(endings) > 2:  # of two, one gains just what the other loses, so there is only one test
+        ps = holm(ps)
     return tuple(
         Difference(
             "win" if isinstance(ending, str) else ending.value,

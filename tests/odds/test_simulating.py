@@ -157,6 +157,11 @@ def test_heavy_armour_is_beyond_noise():
     assert found.beyond_noise
 
 
+def test_two_outcomes_are_one_test_and_are_not_corrected_for():
+    north, south = compare(duel(hp=1), fights=20, seed=1, vary={"bob.hp": "200"}).differences
+    assert north.p == south.p == mcnemar(round(south.change * 20), 0) < 0.05
+
+
 def test_a_variant_that_changes_nothing_makes_no_difference_at_all():
     found = compare(duel(), duel(title="The same"), 20)
     assert [(each.change, each.p) for each in found.differences] == [(0, 1), (0, 1)]
