@@ -37,7 +37,7 @@ def why_not(use: Use, *, cost: str = "") -> str:
     """What keeps a creature from a deed now, in words that follow its name; or nothing."""
     me, action = use.me, use.action
     cost, cannot = cost or cost_of(use), me.standing.cannot
-    if action.level is not None and action.cost != "hit" and (reason := _why_no_spell(use, cost)):
+    if action.is_spell and (reason := _why_no_spell(use, cost)):
         return reason
     if me.spell_cast and not me.bonus_spent and action.effect and "cast quickly" in action.effect.can:
         return "cannot quicken a spell after casting one above a cantrip in this turn"
@@ -190,12 +190,11 @@ def take_time(use: Use, *, cost: str = "") -> None:
             me.rules.legends_done += (me,)
         case "lair":
             me.rules.lair_round = me.rules.round
-    is_spell = action.level is not None and action.cost != "hit"
     if me.rules.is_revised:
-        if is_spell and _is_quickened(use, cost):
+        if action.is_spell and _is_quickened(use, cost):
             me.spell_cast = QUICKENED
             me.rules.refresh_next_turn(me)
-    elif is_spell and (action.level or cost != "action") and me is me.rules.whose_turn:
+    elif action.is_spell and (action.level or cost != "action") and me is me.rules.whose_turn:
         me.spell_cast = "bonus" if "bonus" in (cost, me.spell_cast) else cost
 
 

@@ -64,13 +64,13 @@ def perform(use: Use, targets: Creatures, *, free: bool = False, **choices: Any)
         paying.pay(use, with_a_slot=slot)
     if slot:
         use = use.with_words("from a slot")
-    if action.level and not free and action.cost != "hit":  # an eldritch smite takes a slot, but is no spell
+    if action.level and not free and action.is_spell:
         economy.note_spell_above_a_cantrip(me, from_a_slot=slot)
     if me.repertoire.follows_through and action.is_weapon and targets:
         me.assailed = tuple(dict.fromkeys((*me.assailed, *[each.id for each in targets])))
     if action.concentration and (held := me.concentration):
         held.end()
-    if action.level is None or action.cost == "hit":
+    if not action.is_spell:
         return release(use, targets)
     name = wording.told_as(action)
     me.record(told.SpellCast(name, use.figures["slot"], slot))
@@ -107,7 +107,7 @@ def release(use: Use, targets: Creatures) -> Steps:
     if lingers(action) and not use.effect:
         upkeep.keep_up(use, targets)
     # What answers a casting is settled first, or an effect that ends with any spell would end with its own.
-    afterwards = _as_it_is_cast(use, targets) if action.level is not None and action.cost != "hit" else ()
+    afterwards = _as_it_is_cast(use, targets) if action.is_spell else ()
     if effects.hurts_before_it_holds(action) and not (lingers(action) or use.effect):
         afterwards = *upkeep.concentrate_throughout(use), *afterwards
     if "uses" in me.standing.triggers and not action.triggers:

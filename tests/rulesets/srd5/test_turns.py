@@ -344,3 +344,9 @@ def test_a_grapple_alone_opens_no_martial_arts():
 def test_a_feature_that_takes_a_slot_answers_to_use():
     table = arena({"features": ["divine eminence"], "slots": [1]})
     table.play("Ana: use divine eminence; Ana: attack Orc; 15; 4; 1 1 1").has(orc=93)
+
+
+def test_a_feature_that_takes_a_slot_is_not_countered_and_leaves_room_for_a_spell():
+    priest = {"features": ["divine eminence"], "slots": [2], "spells": ["bless"]}
+    table = arena(priest, orc={"spells": ["counterspell"], "slots": [0, 0, 1]})
+    table.play("Ana: use divine eminence").has(ana="divine eminence").asks(ana="+cast bless")

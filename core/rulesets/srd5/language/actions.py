@@ -285,6 +285,7 @@ class Action(_Term, frozen=True, kw_only=True):
         tuple[str, ...], described("Kinds of weapon. It has the magic and mastery of its user's first such.")
     ] = ()
     spell_attack: Annotated[bool, described("It is a spell attack, though not a spell.")] = False
+    no_spell: Annotated[bool, described("It takes a slot of its `level`, though it is not a spell.")] = False
 
     # What it does, in short.
     does: Annotated[
@@ -352,6 +353,11 @@ class Action(_Term, frozen=True, kw_only=True):
         if isinstance(self.when, str):
             return (self.when,)
         return self.when or (("hit",) if self.cost == "hit" else ())
+
+    @cached_property
+    def is_spell(self) -> bool:
+        """A smite takes a slot too, but is not cast."""
+        return self.level is not None and self.cost != "hit" and not self.no_spell
 
     @cached_property
     def is_attack(self) -> bool:

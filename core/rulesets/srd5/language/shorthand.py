@@ -174,7 +174,6 @@ _AFFLICTIONS = frozenset({
 def words_of(action: Action) -> tuple[str, ...]:
     """What a test can find true of an action, whoever uses it."""
     attack = next((part for part in within(parts_of(action)) if part.attack is not None), None)
-    is_spell = action.level is not None and action.cost != "hit"
     found = {
         f"named {action.key}": True,
         f"named {slug(true_name(action))}": True,
@@ -182,10 +181,10 @@ def words_of(action: Action) -> tuple[str, ...]:
         action.cost: True,
         action.mastery: action.mastery,
         "attack": attack,
-        "weapon": attack and not (is_spell or attack.attack == "spell" or action.spell_attack),
+        "weapon": attack and not (action.is_spell or attack.attack == "spell" or action.spell_attack),
         "ranged" if attack and attack.ranged else "melee": attack,
-        "ranged weapon": attack and attack.ranged and not is_spell,  # still false of a thrown handaxe
-        "spell": is_spell,
+        "ranged weapon": attack and attack.ranged and not action.is_spell,  # still false of a thrown handaxe
+        "spell": action.is_spell,
         "cantrip": action.level == 0,
         "magical": action.magical or action.level is not None or action.spell_attack,
         "silvered": action.silvered,
