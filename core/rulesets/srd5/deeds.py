@@ -129,7 +129,7 @@ def action_option(
     use: Use, doer: Doer, name: str = "", says: str = "", *, sparing: bool = True, more_targets: int = 0
 ) -> Option:
     me, action = use.me, use.action
-    says = says or f"{'uses' if action.level is None else 'casts'} {wording.spoken(action)}"
+    says = says or f"{'casts' if action.is_spell else 'uses'} {wording.spoken(action)}"
     params: dict[str, Any] = {}
     asks: tuple[str, ...] = ()
     if action.targets or action.area:
