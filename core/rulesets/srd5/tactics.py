@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from roundlog.core.kit import Choice, Decision, Option, OutOfTurn, pick_foe
-from roundlog.core.rulesets.srd5 import deeds, effects, out_of_turn, paying, turn, worth
+from roundlog.core.rulesets.srd5 import deeds, effects, holds, out_of_turn, paying, turn, worth
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.forms import forms_for
@@ -18,6 +18,7 @@ from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, 
 from roundlog.core.rulesets.srd5.parts import why_spared
 from roundlog.core.rulesets.srd5.performing import Catch, Offer
 from roundlog.core.rulesets.srd5.use import Use
+from roundlog.core.rulesets.srd5.wielding import spares_a_foe
 from roundlog.core.rulesets.srd5.zones import Zone, zones_of
 
 Options = Mapping[str, Option]
@@ -44,6 +45,8 @@ def _take_turn(me: Creature, options: Options) -> Choice:
     if turn.can_stand(me):
         return Choice("stand")
     uses = turn.usable(me)
+    if (fallen := _held_in_vain(me, uses)) and "release" in options:
+        return Choice("release", target=fallen)
     if all(use.action.is_weapon for use in uses) and not (me.effects or me.repertoire.auras or me.attacked):
         return _strike(me, uses, options) or _END
     uses = _sensible(me, uses)
@@ -63,6 +66,14 @@ def _take_turn(me: Creature, options: Options) -> Choice:
         or _off_hand(me)
         or (Choice("escape") if me.effects and turn.holds_on(me) and "escape" in options else _END)
     )
+
+
+def _held_in_vain(me: Creature, uses: list[Use]) -> Creature | None:
+    """One of the fallen, if holding them keeps an attack from a foe who is still up."""
+    if not any(use.action.is_weapon and "held" in use.action.only and spares_a_foe(use) for use in uses):
+        return None
+    held = [each.bearer for each in holds.grapples_by(me)]
+    return next((each for each in held if each.status in ("coma", "stable")), None)
 
 
 def _sensible(me: Creature, uses: list[Use]) -> list[Use]:

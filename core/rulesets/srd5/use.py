@@ -146,8 +146,9 @@ class Use(Struct, frozen=True, omit_defaults=True):
         )
         if who is None:
             return test.negated
-        if test.figure == "others_held":  # by this action, besides them
-            others = {each for each in self.me.held(true_name(self.action)) if each is not who}
+        if test.figure == "others_held":  # by this action, besides them; a corpse is simply dropped
+            held = self.me.held(true_name(self.action))
+            others = {each for each in held if each is not who and each.status != "dead"}
             return bool(SIGNS[test.sign](len(others), self.number(test.amount))) != test.negated
         if test.figure:
             limit = (self.fraction if test.figure == "cr" else self.number)(test.amount, target)

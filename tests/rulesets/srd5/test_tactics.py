@@ -172,6 +172,23 @@ def test_a_second_weapon_is_not_swung_at_the_banished():
     assert table.play("gm: condition Imp banished").fight.suggest().option == "end"
 
 
+@pytest.mark.parametrize("is_dead", [False, True])
+def test_jaws_let_go_of_the_fallen_to_bite_someone_who_is_up(is_dead):
+    bite = SWORD | {"name": "bite", "only": "others_held < 1", "condition": "grappled", "escape": 12}
+    table = arena(orc={"actions": [bite]}).play("Ana: end; Orc: attack Bo; 15; 4; until Orc")
+    table.play("gm: kill Bo" if is_dead else "gm: hurt Bo 96")
+    if not is_dead:
+        table.fight.do(table.fight.suggest())
+    choice = table.fight.suggest()
+    assert (choice.option, choice.values["foe"]) == ("attack", "ana")
+
+
+@pytest.mark.parametrize(("edition", "option"), [(2014, "attack"), (2024, "cast command")])
+def test_a_command_is_given_only_where_it_needs_no_shared_language(edition, option):
+    table = arena({"spells": ["command"]}, BRUTE, options={"edition": edition})
+    assert table.fight.suggest().option == option
+
+
 def test_no_blow_is_struck_that_would_heal_a_foe():
     torch = SWORD | {"damage": "1d8 fire"}
     assert arena({"actions": [torch]}, GOLEM, imp=GOLEM).fight.suggest().option == "end"
