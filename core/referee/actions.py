@@ -96,7 +96,7 @@ class Action(NamedTuple):
 
     @property
     def is_loose(self) -> bool:
-        return self.option == ANY
+        return self.option == ANY or (self.others == ANY and bool(self.reactor))
 
     @property
     def is_set_aside(self) -> bool:
@@ -143,10 +143,11 @@ def reactor_within(outer: str, fighter: str) -> str:
 
 
 def loosened(action: str) -> str:
-    """The same action, whatever is chosen for it and whoever that is aimed at."""
+    """The same action, whatever is chosen for it and whoever that is aimed at. A reaction stays its own."""
     if is_aside(action):
         return action if is_loose_aside(action) else f"{action}:{ANY}"
-    return str(Action.of(action)._replace(option=ANY, others=ANY))
+    was = Action.of(action)
+    return str(was._replace(option=was.option if was.reactor else ANY, others=ANY))
 
 
 def set_aside(action: str) -> str:
@@ -171,7 +172,7 @@ def fits(old: str, asked: str) -> bool:
     if is_aside(old) or is_aside(asked):
         return old == f"{asked}:{ANY}"
     was, now = Action.of(old), Action.of(asked)
-    loose = was.is_loose
+    loose = was.is_loose and was.reactor in ("", now.reactor)
     if was.turn != now.turn or not (loose or (was.option, was.others) == (now.option, now.others)):
         return False
     if was.deed is None or now.deed is None:

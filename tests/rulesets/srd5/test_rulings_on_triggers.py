@@ -5,7 +5,7 @@ import pytest
 from roundlog import Refusal
 from roundlog.testing.table import combat_of
 
-from .arena import arena
+from .arena import SWORD, arena
 from .props import REVISED
 
 STING = {
@@ -112,3 +112,11 @@ def test_a_reaction_that_cut_into_a_save_stands_when_a_ruling_changes_who_saves(
     countered = table.fight.do("Imp: counterspell").entry
     table.asks(ana="1d20").play(f"Bo: react attack Imp; 15; 4; gm: amend {countered} allow")
     table.has(imp=96).asks(orc="1d20")
+
+
+def test_amending_an_answer_within_a_reaction_leaves_one_that_cut_into_it_its_own_dice():
+    smite = {"name": "smite", "cost": "hit", "damage": "1d6 radiant"}
+    table = arena(bo={"actions": [SWORD, smite]}).play("Ana: attack Orc; Bo: react attack Imp; 15")
+    added = table.fight.do("Bo: add smite").entry
+    table.play(f"Bo: react attack Orc free; 2; 4; 6; gm: amend {added} pass")
+    table.has(imp=96, orc=100).asks(ana="1d20")
