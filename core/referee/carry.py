@@ -292,7 +292,8 @@ def _cut_in_alike(one: ev.Input, other: ev.Decided) -> bool:
     """Whether one fighter's two actions out of turn are known by the same name."""
     was, now = Action.of(one.action), Action.of(other.action)
     is_theirs = isinstance(one, ev.Decided) and one.fighter == other.fighter
-    return is_theirs and (was.turn, was.reactor) == (now.turn, now.reactor)
+    names = {reactor_within(each.reactor, other.fighter) for each in (was, now)}
+    return is_theirs and was.turn == now.turn and len(names) == 1
 
 
 def _begins_another_reaction(old: ev.Input, action: str) -> bool:

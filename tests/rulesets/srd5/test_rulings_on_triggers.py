@@ -120,3 +120,9 @@ def test_amending_an_answer_within_a_reaction_leaves_one_that_cut_into_it_its_ow
     added = table.fight.do("Bo: add smite").entry
     table.play(f"Bo: react attack Orc free; 2; 4; 6; gm: amend {added} pass")
     table.has(imp=96, orc=100).asks(ana="1d20")
+
+
+def test_a_reaction_keeps_its_dice_when_an_earlier_one_within_anothers_never_happens():
+    fight = arena(ana={"attacks": 2}).play("Ana: attack Orc; 15; Bo: react attack Orc; Imp: react attack Bo")
+    fight.play("2; 2; 4; Ana: attack Orc; Imp: react attack Ana free; 18; 7; 15; 3; gm: correct r5 2")
+    fight.has(ana=93, orc=97).asks(orc="+end")
