@@ -85,6 +85,11 @@ class ActiveEffect(Generic[F]):
         return self._stored.turns
 
     @property
+    def hurts(self) -> bool:
+        """Whether it was put on with a `hurt` for each of its bearer's turns."""
+        return bool(self._stored.hurt)
+
+    @property
     def modified(self) -> list[str]:
         """Those of its conditions that bring modifiers, as one that a fight file defines may."""
         return [each.name for each in self._stored.modifiers]

@@ -99,6 +99,9 @@ class Rules(HasFacts, Generic[F, H]):
     def end_round(self) -> None:
         """Called after a round's last turn, and before the fight ends."""
 
+    def fight_ended(self) -> None:
+        """Called once, however the fight ends. It can `remark`, but nothing more is asked or rolled."""
+
     def turn_started(self, fighter: F) -> Next:
         """What comes before a turn's first step, even if the turn is lost. A delayed turn starts once."""
         return None

@@ -225,6 +225,7 @@ class Procedure:
         scene.next_steps.clear()
         self._enter("ended")
         scene.emit(ev.FightEnded(winner))
+        self.rules.fight_ended()
 
     def _move_on(self) -> None:
         scene, phase = self.scene, self.scene.combat.phase

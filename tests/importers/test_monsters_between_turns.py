@@ -1,7 +1,7 @@
 """What a monster does, or keeps doing, when somebody has no turn."""
 
 import pytest
-from importers.test_monsters import HITS, JAB, against, jab, refused
+from importers.test_monsters import HITS, JAB, against, imported, jab, refused
 from importers.test_monsters_afterwards import STONE
 
 LEGENDS = (
@@ -40,3 +40,59 @@ def test_what_an_aura_has_done_outlasts_its_owner():
     )
     fight = against(block).play("Orc: zone reek Bo; Orc: end; 1; gm: hurt Orc 999")
     fight.has(bo="poisoned, -Reek, -reek")
+
+
+FIRE_FORM = (
+    "Fire Form. The first time it enters a creature's space on a turn, that creature takes 5 (1d10) fire "
+    "damage and catches fire; until someone takes an action to douse the fire, the creature takes 5 (1d10) "
+    f"fire damage at the start of each of its turns.\nActions\n{JAB}."
+)
+
+
+def told(fight, line):
+    return " ".join(fight.fight.do(line).narration)
+
+
+def test_a_walking_fire_burns_each_creature_once_in_a_turn():
+    fight = against(FIRE_FORM).play("Orc: use fire form Ana; 5; Orc: use fire form Ana, Bo; 3")
+    fight.has(ana="95, on fire", bo="97, on fire")
+    fight.play("Orc: end; 1; Bo: end; Imp: end; 1; Ana: end; Orc: use fire form Ana; 4").has(ana=90)
+
+
+def test_the_tactics_walk_a_fire_through_the_party_once_in_a_turn():
+    fight = against(FIRE_FORM).play("gm: dice Orc engine; gm: auto Orc")
+    assert " ".join(blow.text for blow in fight.fight.blows()).count("uses Fire Form") == 1
+
+
+def test_an_ally_on_fire_is_doused_and_not_woken():
+    fight = against(FIRE_FORM).play("Orc: use fire form Ana; 5; Orc: end").asks(bo="+douse -wake")
+    assert "Bo puts out the fire on Ana" in told(fight, "Bo: douse Ana")
+    fight.has(ana="-on fire")
+
+
+@pytest.mark.parametrize("ending", ["gm: end", "gm: hurt foes 999"])
+def test_the_end_of_a_fight_says_which_harm_is_left_to_the_gm(ending):
+    fight = against(FIRE_FORM).play("Orc: use fire form Ana, Imp; 5; gm: condition Ana bleeding hurt=2")
+    fight.play(f"gm: condition Bo poisoned; {ending}")
+    story = list(fight.fight.blows())[-1].text
+    assert "Ana has harm still to come (on fire, bleeding), which is left to the GM" in story
+    assert story.count("still to come") == 1
+
+
+@pytest.mark.parametrize(
+    ("size", "rolls", "left"), [("medium", "", "100, grappled"), ("large", "4", "96, -grappled")]
+)
+def test_one_too_big_to_smother_takes_the_damage(size, rolls, left):
+    rider = (
+        ". If the target is a Medium or smaller creature, the orc can give it the Grappled condition "
+        "(escape DC 13) instead of dealing damage."
+    )
+    jab(rider, ana={"size": size}).play(f"Orc: use jab Ana as=grapple; 15; {rolls}").has(ana=left)
+
+
+def test_invisibility_for_up_to_an_hour_lasts_600_rounds():
+    [fade] = imported(
+        "Actions\nFade. The orc magically turns invisible until it attacks or until its concentration is "
+        "broken, up to 1 hour (as if concentrating on a spell)."
+    ).sheet["actions"]
+    assert (fade.get("effect") or fade)["rounds"] == 600

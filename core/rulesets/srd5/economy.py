@@ -186,7 +186,7 @@ def take_time(use: Use, *, cost: str = "") -> None:
             if "react each turn" in me.standing.can:
                 me.rules.refresh_next_turn(me)
         case "legendary":
-            me.spend(LEGENDARY_ACTIONS, action.points if isinstance(action.points, int) else 1)
+            spend_legendary(use)
             me.rules.legends_done += (me,)
         case "lair":
             me.rules.lair_round = me.rules.round
@@ -196,6 +196,13 @@ def take_time(use: Use, *, cost: str = "") -> None:
             me.rules.refresh_next_turn(me)
     elif action.is_spell and (action.level or cost != "action") and me is me.rules.whose_turn:
         me.spell_cast = "bonus" if "bonus" in (cost, me.spell_cast) else cost
+
+
+def spend_legendary(use: Use) -> None:
+    """What it costs, or as much of that as is left if the table allows it all the same."""
+    points = use.action.points if isinstance(use.action.points, int) else 1
+    if count := min(points, use.me.left.get(LEGENDARY_ACTIONS, 0)):
+        use.me.spend(LEGENDARY_ACTIONS, count)
 
 
 def _take_action(use: Use) -> None:

@@ -26,6 +26,7 @@ from roundlog.core.kit import (
 )
 from roundlog.core.rulesets.srd5 import (
     ability_checks,
+    aftermath,
     attacks,
     consequences,
     d20,
@@ -388,6 +389,7 @@ class Srd5(Rules[Creature, HouseRules]):
         return showing.warnings(sheet, Book.of(options.edition, setup))
 
     unused = staticmethod(unused)
+    fight_ended = aftermath.tell
 
     def reminders(self) -> Iterable[Reminder]:
         return showing.reminders(self)

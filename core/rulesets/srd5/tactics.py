@@ -286,7 +286,16 @@ def _is_out_of_reach(foe: Creature, uses: list[Use]) -> bool:
 
 def _runs_out(use: Use) -> bool:
     """What costs nothing and has no limit would be done for ever."""
-    return use.action.is_limited or use.action.cost == "bonus"
+    return use.action.is_limited or use.action.cost == "bonus" or _is_yet_to_mark(use)
+
+
+def _is_yet_to_mark(use: Use) -> bool:
+    """Whether it spares those whom it has marked, and has marked nobody."""
+    marks = [f"my {part.apply.name}" for part in parts_of(use.action) if part.apply and not part.if_]
+    return any(
+        f"not {mark}" in use.action.only and not any(use.holds(f"target {mark}", f) for f in use.me.anyone())
+        for mark in marks
+    )
 
 
 def _do_more(me: Creature, uses: list[Use], options: Options) -> Choice | None:

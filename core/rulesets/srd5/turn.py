@@ -27,6 +27,7 @@ _MOVES = {
     "grapple": "grapples", "shove": "shoves", "dodge": "dodges", "dash": "dashes", "disengage": "disengages",
     "hide": "hides",
 }  # fmt: skip
+_RELIEFS = {"wake": "shakes {ally} awake", "douse": "puts out the fire on {ally}"}
 _SELDOM = ("Shove", "Dash", "Disengage", "Hide", "Help", "Ready…", "Check…")  # a menu folds these away
 _STAND = MenuItem("Stand up", "Movement", rank="minor", pressing=True)
 _ESCAPE, _RESCUE = Action(name="escape"), Action(name="rescue")
@@ -91,6 +92,17 @@ def holds_on(me: Creature) -> list[Active]:
         for each in me.effects
         if terms_of(each).effect.escape or (each.name == "grappled" and each.source and not each.cause)
     ]
+
+
+def _relief_from(effect: Active) -> str:
+    """The move by which anyone's action ends it, if there is one."""
+    if (terms := terms_of(effect).effect).wake:
+        return "douse" if terms.is_a_fire else "wake"
+    return "wake" if effect.name == "entranced" else ""
+
+
+def _needs(relief: str, them: Creature) -> bool:
+    return any(_relief_from(each) == relief for each in them.effects)
 
 
 def _to_be_rescued_from(them: Creature) -> list[Active]:
@@ -206,12 +218,11 @@ class Turn(Decision, frozen=True):
             yield Option("help", helping, "helps {ally}", ally=me.allies(), free=FLAG).shown(
                 _minor("Help", intent="helps")
             )
-            sleepers = me.anyone().where(
-                lambda other: any(terms_of(e).effect.wake or e.name == "entranced" for e in other.effects)
-            )
-            yield Option("wake", self.wake, "shakes {ally} awake", ally=sleepers, free=FLAG).shown(
-                _minor("Wake")
-            )
+            for name, says in _RELIEFS.items():
+                needy = me.anyone().where(partial(_needs, name))
+                yield Option(name, partial(self.relieve, name), says, ally=needy, free=FLAG).shown(
+                    _minor(name.capitalize())
+                )
             captives = me.anyone().without(me).where(lambda other: bool(_to_be_rescued_from(other)))
             yield Option("rescue", self.rescue, "tries to rescue {ally}", ally=captives, free=FLAG).shown(
                 _minor("Rescue")
@@ -280,9 +291,9 @@ class Turn(Decision, frozen=True):
             attempt = Part(check=ways, dc=against, success=(THIS,))
         return *do(use, (attempt,), (me,)), self.act(free=free)
 
-    def wake(self, ally: Creature, free: bool = False) -> Next:
+    def relieve(self, how: str, ally: Creature, free: bool = False) -> Next:
         for effect in ally.effects:
-            if terms_of(effect).effect.wake or effect.name == "entranced":
+            if _relief_from(effect) == how:
                 effect.end()
         return self.act(free=free)
 

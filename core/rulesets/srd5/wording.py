@@ -286,4 +286,5 @@ def ending(effect: Effect, fill: Fill = str) -> str:
         )
     said += [f"rescue DC {effect.rescue}"] if effect.rescue else []
     said += [f"ends {prose.moments(effect.ends_on)}"] if effect.ends_on else []
-    return ", ".join(said + ["once"] * effect.once + ["can be shaken awake"] * effect.wake)
+    relief = "anyone can douse it" if effect.is_a_fire else "can be shaken awake"
+    return ", ".join(said + ["once"] * effect.once + [relief] * effect.wake)

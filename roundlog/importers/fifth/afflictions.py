@@ -38,18 +38,6 @@ def _grappled(draft: Draft, found: Found) -> None:
     draft.is_open = "grapple ends" in draft.sentence
 
 
-@phrase(
-    r"^instead of dealing damage ME can grapple T \(escape <dc>\)",
-    r"ME can give it the grappled condition \(escape <dc>\) instead of dealing damage",
-)
-def _grapples_instead(draft: Draft, found: Found) -> None:
-    if not (draft.attack and draft.damage and "if" not in draft.damage):
-        raise Unread
-    draft.fields["choices"], draft.damage["if"] = ["damage", "grapple"], "not chose grapple"
-    draft.suppose("chose grapple")
-    draft.lasting(conditions=["grappled"], escape=int(found["dc"]))
-
-
 @phrase(r"(?:(?:is|be|falls?) )?(?:also )?(?:knocked )?prone")
 def _prone(draft: Draft, found: Found) -> None:
     draft.add(apply={"conditions": ["prone"]})

@@ -14,11 +14,13 @@ def _as_a_bonus_action(draft: Draft, found: Found) -> None:
 
 @phrase(
     r"^ME(?: and its light)? (?:turns|becomes?) invisible until it attacks(?P<casts> (?:or )?casts a spell)?"
-    r"(?P<uses> or uses <words>)? or until its concentration (?:ends|is broken)(?: up to 1 hour)? "
+    r"(?P<uses> or uses <words>)? or until its concentration (?:ends|is broken)(?P<hour> up to 1 hour)? "
     rf"{_CONCENTRATING}$"
 )
 def _invisibility(draft: Draft, found: Found) -> None:
     _fades(draft, found, "grapple", "shove")  # both are attacks, though they make no attack roll
+    if found["hour"]:
+        draft.amend(rounds=600)
 
 
 def _fades(draft: Draft, found: Found, *ended_by: str) -> None:

@@ -2,7 +2,7 @@
 
 from roundlog.importers.fifth.afflictions import with_its_source
 from roundlog.importers.fifth.aims import Unread, aim_of
-from roundlog.importers.fifth.draft import THIS, Draft, Found, phrase, require
+from roundlog.importers.fifth.draft import THIS, Draft, Found, opposite, phrase, require
 from roundlog.importers.fifth.hindrances import change, ended_by_an_action
 from roundlog.importers.fifth.sentences import damage_in
 
@@ -157,3 +157,17 @@ def _drops_its_prey(draft: Draft, found: Found) -> None:
     require(draft.fields, "self grappling")
     draft.fields |= {"targets": 0, "hint": "Any fall is for the GM."}
     draft.parts.append({"ends": ["grappled"], "to": "held"})
+
+
+@phrase(
+    r"^instead of dealing damage ME can grapple T \(escape <dc>\)",
+    r"ME can give it the grappled condition \(escape <dc>\) instead of dealing damage",
+)
+def _grapples_instead(draft: Draft, found: Found) -> None:
+    if not (draft.attack and draft.damage and "if" not in draft.damage):
+        raise Unread
+    draft.fields["choices"], draft.damage["if"] = ["damage", "grapple"], "not chose grapple"
+    if len(draft.tests) == 1 and draft.here is not None:  # one who is too big to hold takes the damage
+        draft.here.append(draft.damage | {"if": f"chose grapple, {opposite(draft.tests[0])}"})
+    draft.suppose("chose grapple")
+    draft.lasting(conditions=["grappled"], escape=int(found["dc"]))

@@ -212,6 +212,12 @@ def require(term: Data, test: str) -> None:
     term["if"] = ", ".join(filter(None, [term.get("if"), test]))
 
 
+def opposite(clause: str) -> str:
+    """Of a clause that begins with its subject."""
+    subject, _, rest = clause.partition(" ")
+    return f"{subject} {rest[4:] if rest.startswith('not ') else f'not {rest}'}"
+
+
 def _holding(parts: list[Data], effect: Data) -> list[Data] | None:
     """The branch in which an effect is put on."""
     if any(part.get("apply") is effect for part in parts):

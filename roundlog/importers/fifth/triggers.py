@@ -40,8 +40,8 @@ def _hurts_to_hit(draft: Draft, found: Found) -> None:
 @phrase(r"the first time it enters a creature's space on a turn")
 def _passes_through(draft: Draft, found: Found) -> None:
     draft.fields["cost"] = "free"
-    draft.aim(Aim({"area": True}, []))
-    draft.fields |= {"uses": 1, "per": "turn"}
+    draft.aim(Aim({"area": True}, ["not my passed through"]))  # the limit is for each creature
+    draft.add(apply={"name": "passed through", "until": "turn end"})
 
 
 @phrase(

@@ -113,6 +113,10 @@ class Effect(_Term, frozen=True, kw_only=True):
     ] = ()
 
     @property
+    def is_a_fire(self) -> bool:
+        return any(each.name == "douse" for each in self.actions)
+
+    @property
     def keeps_own_hp(self) -> bool:
         return self.lends_hp or self.shape == "skin"
 
