@@ -98,6 +98,24 @@ def own_changes(use: Use, on: str, target: Creature | None, words: Words) -> lis
     ]
 
 
+def forced_changes(use: Use, target: Creature, words: Words) -> list[Bearing]:
+    """Those that come from whoever causes a save."""
+    # A spell that another wields, such as dragon's breath, is still its caster's.
+    forcer = use.source if use.source and "spell" in use.words else use.dealer
+    forced = forcer.standing.bearing_on("forced save", target, words) if forcer is not target else []
+    return forced + own_changes(use, "forced save", target, words)
+
+
+def is_a_number(change: Bearing) -> bool:
+    return not (change.word or has_dice(change.use.dice(change.amount)))
+
+
+def off_the_dc(use: Use, target: Creature, words: Words) -> int:
+    """The causer's numbers move the DC, since someone who gives a save's total knows nothing of them."""
+    numbers = filter(is_a_number, forced_changes(use, target, words))
+    return sum(each.use.number(each.amount) for each in numbers)
+
+
 def use_up(bearings: Iterable[Bearing]) -> None:
     """End the effects that were good for only one roll."""
     for each in bearings:

@@ -162,10 +162,12 @@ def action_option(
         params |= {"strength": FLAG} if may_use_strength(use) else {}
         params |= {"two_handed": FLAG} if action.versatile else {}
         params |= {"two_weapons": FLAG} if _duels(use) else {}
-        params |= {"nonlethal": FLAG} if action.is_weapon and "melee" in use.words else {}
+        params |= {"nonlethal": FLAG} if "melee" in use.words else {}
     elif any(part.use in ANY_WEAPON for part in parts_of(action)):
         is_versatile = any(each.versatile for each in me.sheet.actions)
         params |= {"adv": FLAG, "dis": FLAG} | ({"two_handed": FLAG} if is_versatile else {})
+        if any(part.use in ANY_WEAPON and part.use != "ranged" for part in parts_of(action)):
+            params["nonlethal"] = FLAG
         if wants_strength(use) and any(map(may_use_strength, me.standing.uses.values())):
             params["strength"] = FLAG
     option = Option(name or option_name(use), partial(doer, use), says, **params, free=FLAG)

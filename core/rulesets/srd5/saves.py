@@ -44,7 +44,8 @@ def saves_against(part: Part, use: Use, targets: Creatures) -> list["Save"]:
         against += _threats_of(use)
     kinds = [kind for word in against for kind in packs.counts_as(word.removeprefix("against "))]
     against = tuple([f"against {kind}" for kind in kinds])
-    return [Save(target, use.me, use, _better_save(target, part, use), dc, against) for target in targets]
+    saves = [Save(target, use.me, use, _better_save(target, part, use), dc, against) for target in targets]
+    return [replace(each, dc=dc - d20.off_the_dc(use, each.fighter, each.words)) for each in saves]
 
 
 def together(rolls: Sequence["Save"], doing: Part) -> Steps:
@@ -155,12 +156,10 @@ class Save(Roll, frozen=True):
         return "save", self.what, *own, *self.against
 
     def changes(self) -> list[Bearing]:
-        me, use, dealer, words = self.fighter, self.use, self.use.dealer, self.words
-        # A spell that another wields, such as dragon's breath, is still its caster's.
-        forcer = use.source if use.source and "spell" in use.words else dealer
-        forced = forcer.standing.bearing_on("forced save", me, words) if forcer is not me else []
-        own = d20.own_changes(use, "forced save", me, words) + d20.own_changes(use, "save", me, words)
-        return me.standing.bearing_on("save", dealer, words) + forced + own
+        me, use, words = self.fighter, self.use, self.words
+        forced = [each for each in d20.forced_changes(use, me, words) if not d20.is_a_number(each)]
+        own = d20.own_changes(use, "save", me, words)
+        return me.standing.bearing_on("save", use.dealer, words) + forced + own
 
     def _certainty(self) -> Bearing | None:
         return next((each for each in self.changes() if each.word in ("fail", "succeed")), None)
@@ -203,7 +202,8 @@ class Save(Roll, frozen=True):
         return d20.throw(self.changes(), me.tags("save"), bonus, check_name(self.what))
 
     def rolled(self, result: Result) -> Next:
-        d20.use_up(self.changes())
+        forced = [] if isinstance(self, Check) else d20.forced_changes(self.use, self.fighter, self.words)
+        d20.use_up(self.changes() + forced)
         return Verdict(self.fighter, self, result.total, self.tried, spare=d20.spare(result)).judge()
 
     def tell(self, passed: bool, why: str) -> None:

@@ -198,6 +198,7 @@ def _use(part: Part, use: Use, targets: Creatures) -> Steps:
             return ()
         is_versatile = weapon.action.versatile and "melee" in weapon.words
         how = [w for w in use.words if w.startswith("given ") or (w == "two hands" and is_versatile)]
+        how += ["nonlethal"] * ("nonlethal" in use.words)
         if "strike with magic" in me.standing.can:  # so that a mastery goes by the spellcasting ability
             weapon = weapon.with_figures(ability=use.figure("mod"))
         if use.action.area and me.repertoire.follows_through:

@@ -124,6 +124,24 @@ def test_innate_sorcery():
     spent.play("Ana: use sorcery incarnate").has(ana="unleashed, sorcery points=5")
 
 
+@pytest.mark.parametrize(("total", "state"), [(13, "paralyzed"), (14, "-paralyzed")])
+def test_innate_sorcery_raises_the_dc_for_a_foe_who_gives_totals(total, state):
+    fight = sorcerer("innate sorcery", "hold person").play("gm: dice Orc totals; Ana: use innate sorcery")
+    assert "DC 14" in fight.fight.do("Ana: cast hold person Orc").status.prompts[0].question
+    fight.play(f"Orc: roll {total}").has(orc=state)
+
+
+@pytest.mark.parametrize("spell", ["true strike", "shocking grasp", "spiritual weapon", "vampiric touch"])
+def test_a_spells_melee_attack_can_knock_out(spell):
+    fight = having("", spells=[spell], orc={"hp": 1})
+    fight.play(f"Ana: cast {spell} Orc nonlethal; 19; all 2").has(orc="1, stable")
+
+
+def test_a_cleave_can_knock_out():
+    fight = having("", weapons=["greataxe"], masteries=["greataxe"], actions=[], orc={"hp": 1}, **STRONG)
+    fight.play("Ana: use greataxe Bo; 19; 1; Ana: use cleave Orc nonlethal; 19; 5").has(orc="1, stable")
+
+
 def test_a_dragons_breath_has_the_innate_sorcery_of_its_caster_and_not_of_whoever_breathes():
     breath = "Ana: cast dragons breath Bo; until Bo; {}Bo: use dragons breath Orc; 13; all 2"
     fight = sorcerer("innate sorcery", "dragon's breath").play("Ana: use innate sorcery free")
