@@ -145,3 +145,12 @@ def test_a_reaction_that_teleports_breaks_a_grapple():
     )
     fight.play("until Ana; Ana: grapple Orc; 19; 2").has(orc="grappled")
     fight.play("Orc: end; Orc: react use chase").has(orc="-grappled")
+
+
+@pytest.mark.parametrize(
+    ("way_out", "state"),
+    [("until Ana; Ana: cast dimension door", "-prone"), (POLYMORPHS.format("rat"), "prone")],
+)
+def test_only_someone_who_teleports_out_of_a_stomach_lands_on_their_feet(way_out, state):
+    fight = jab(SWALLOW, ana={"spells": ["dimension door"]}, bo=MAGE).play(HITS).has(ana="swallowed")
+    fight.play(way_out).has(ana=f"-swallowed, -blinded, {state}")

@@ -1,5 +1,7 @@
 """Grapples and other holds, and what ends them besides an escape."""
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import ActiveEffect
 from roundlog.core.rulesets.srd5.creature import HOLDS, Creature
 from roundlog.core.rulesets.srd5.standing import terms_of
@@ -25,8 +27,18 @@ def slip_holds(me: Creature) -> bool:
     """Someone who vanishes from the spot is out of every hold, and lets go of whomever they grapple."""
     holds = [*filter(is_a_hold, me.effects), *grapples_by(me)]
     for each in holds:
+        if each.name == "swallowed":
+            _spare_the_fall(each)
         each.end()
     return bool(holds)
+
+
+def _spare_the_fall(swallowed: ActiveEffect[Creature]) -> None:
+    """Its end tips out someone who is spat up or crawls free, and a teleport is neither."""
+    terms = terms_of(swallowed)
+    kept = tuple([each for each in terms.effect.actions if "ended" not in each.triggers])
+    if kept != terms.effect.actions:
+        swallowed.set_data(replace(terms, effect=replace(terms.effect, actions=kept)))
 
 
 def release_holds(me: Creature) -> None:
