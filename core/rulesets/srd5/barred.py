@@ -1,4 +1,4 @@
-"""Refusing a deed that a hold plainly rules out, before it costs its user anything."""
+"""Refusing a deed that a hold or a size plainly rules out, before it costs its user anything."""
 
 from typing import Any
 
@@ -45,6 +45,8 @@ def _held(use: Use, target: Creature) -> Refusal | None:
         if not (limit := own_limit(use, target)):
             return None
         why = f"whom it has {limit}"
+    elif test.figure == "size":
+        why = f"who is too {'large' if '<' in test.sign else 'small'}"
     elif test.figure:
         others = dict.fromkeys([each.name for each in use.me.held(true_name(use.action))])
         why = f"since that holds {listed(others, 'and')}"

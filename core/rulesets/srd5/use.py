@@ -208,8 +208,9 @@ class Use(Struct, frozen=True, omit_defaults=True):
 
 
 def _is_in_plain_view(test: Test) -> bool:
-    """Whether it asks who is held, or who is prone."""
-    return test.figure == "others_held" or not test.words.isdisjoint(("my grappled", "prone"))
+    """Whether it asks who is held, who is prone, or who is too large to wrestle."""
+    is_a_match = test.figure == "size" and "own_size" in str(test.amount)
+    return is_a_match or test.figure == "others_held" or not test.words.isdisjoint(("my grappled", "prone"))
 
 
 def is_asked(trigger: Action) -> bool:

@@ -4,6 +4,7 @@ import pytest
 
 from .arena import arena, cast
 from .props import REVISED, knows
+from support import refused
 
 
 def test_one_attack_spends_two_mockeries():
@@ -26,9 +27,10 @@ def test_the_better_of_two_magic_weapons_counts_alone():
 
 
 def test_two_enlargings_make_one_size():
-    lines = "until Bo; Bo: cast enlarge reduce Ana; until Ana; Ana: grapple Orc"
+    lines = "until Bo; Bo: cast enlarge reduce Ana; until Ana"
     table = cast("enlarge/reduce", "Ana", lines, bo=knows("enlarge/reduce"), orc={"size": "gargantuan"})
-    table.asks(orc="+attack")
+    with refused("illegal_option", "too large"):
+        table.play("Ana: grapple Orc")
 
 
 @pytest.mark.parametrize(("first", "second"), [(2, 4), (4, 2)])

@@ -24,7 +24,10 @@ def test_a_shove_takes_the_place_of_one_attack():
 
 
 def test_nobody_grapples_what_is_two_sizes_larger():
-    arena(orc={"size": "huge"}).play("Ana: grapple Orc").has(orc="-grappled").asks(orc="+attack")
+    table = arena(orc={"size": "huge"})
+    with refused("illegal_option", "too large"):
+        table.play("Ana: grapple Orc")
+    table.asks(ana="+attack").play("Ana: grapple Orc free; 15; 3").has(orc="grappled")
 
 
 def test_a_grapple_ends_when_the_grappler_is_stunned():
