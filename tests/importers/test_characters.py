@@ -69,6 +69,14 @@ def test_a_foundry_actor_becomes_a_short_sheet(tamsin):
     }
 
 
+def test_darts_do_not_come_before_a_real_weapon(tamsin):
+    dart = json.loads(json.dumps(item(tamsin, "Javelin"))) | {"name": "Dart"}
+    dart["system"]["type"]["baseItem"], dart["system"]["equipped"] = "dart", True
+    tamsin["items"].insert(0, dart)
+    assert "warhammer" in imported(tamsin).sheet["weapons"][0]
+    assert "dart" in attacks(tamsin)
+
+
 def test_it_plays_with_the_figures_that_foundry_shows(tamsin):
     sheet = as_played(tamsin)
     assert attacks(tamsin) == {"+1 warhammer": (7, "1d8+4 bludgeoning"), "javelin": (6, "1d6+3 piercing")}

@@ -98,7 +98,9 @@ def _weapons(character: Character, sheet: dict[str, Any]) -> dict[str, Any]:
     weapons: list[str] = []
     actions: list[dict[str, Any]] = []
     masteries = [item.base for item in map(gear.weapon_named, character.masteries) if item]
-    for weapon in {slug(each.name): each for each in character.weapons}.values():
+    # A bare `attack` takes the first, and darts are nobody's main weapon.
+    carried = sorted(character.weapons, key=lambda each: slug(each.base) == "dart")
+    for weapon in {slug(each.name): each for each in carried}.values():
         if not (named := _from_the_table(weapon)):
             actions.append(_action(weapon, character))
             continue
