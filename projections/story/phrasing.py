@@ -81,6 +81,10 @@ class _Sentence:
                 pass
             case ev.ConditionAdded():
                 self.effect(event, each)
+            case ev.ConditionRemoved(caster, "concentrating", cause=spell) if (
+                spell and caster in self.blow.spells.values()
+            ):  # without its name, it would seem to be the spell that is being cast
+                self.say(each.name(caster), f"is no longer concentrating on {spell}")
             case ev.Remarked():
                 self.quote(each.name(event.about[0]) if event.about else "", event.text)
             case _:
@@ -111,6 +115,8 @@ class _Sentence:
             return
         if not passed and (first or event.automatic != "only"):
             self.choice, self.chosen = event, self.say(name, event.text)
+        elif passed and event.fighter in self.hits and event.text.startswith("uses "):
+            self.say(name, event.text)  # what softens a hit, such as uncanny dodge
 
     def add_to_hit(self, attacker: str, rider: str) -> bool:
         """Name a smite or the like with the hit that it joins, if there is one."""

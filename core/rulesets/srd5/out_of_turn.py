@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from roundlog.core.kit import MenuItem, Option, Step
 from roundlog.core.rulesets.srd5 import deeds, economy, minor_moves, settled
 from roundlog.core.rulesets.srd5.creature import Creature
@@ -42,7 +44,8 @@ def lair_and_zones(me: Creature, *afterwards: Step) -> Iterator[Option]:
 
 def _zone_item(zone: Zone) -> MenuItem:
     name, inside = zone.use.action.name, tuple([each.id for each in zone.members()])
-    return MenuItem(f"Who is in {name}…", group="Free", verb=f"In {name}:", ticked=inside)
+    item = MenuItem(f"Who is in {name}…", group="Free", verb=f"In {name}:", ticked=inside)
+    return replace(item, intent="helps") if zone.effect.helps else item
 
 
 def options(me: Creature) -> Iterator[Option]:

@@ -68,7 +68,9 @@ def _chip(effect: Active) -> Chip:
     if is_immune(me, effect.name) or me.standing.holds_off(effect.name, terms.words):
         return Chip(effect.id, f"{effect.name}, held off", does="nothing, while its bearer is immune")
     use = Use(me, packs.ANY_ACTION, (), terms.figures | {"count": terms.count}, effect.source)
-    named = [packs.condition(name) for name in (effect.name, *effect.gives) if name not in CONDITIONS]
+    names = [name for name in (effect.name, *effect.gives) if name not in held_off]
+    # Everyone knows a usual condition, but words for only the rest would read as all that it does.
+    named = [] if set(names).issubset(CONDITIONS) else list(map(packs.condition, dict.fromkeys(names)))
     does = [wording.does(each, use.dice) for each in (terms.effect, *named) if each]
     spell = me.rules.book.spell(effect.cause) if "spell" in terms.words else None
     if spell and spell.summary and (terms.effect.changes or terms.effect.actions):

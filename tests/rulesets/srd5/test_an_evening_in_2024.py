@@ -80,3 +80,24 @@ def test_a_zone_that_rolls_for_each_names_no_roll_as_everyones():
     )
     assert "rolls 15 damage" not in told("Ana: roll 1 1 1", table)
     table.has(orc=93, imp=97)
+
+
+def test_a_second_spell_names_the_one_that_it_ends():
+    table = arena(ana={"spells": ["bless", "shield of faith"]}).play("Ana: cast bless Bo; until Ana")
+    assert "no longer concentrating on bless" in told("Ana: cast shield of faith Bo", table)
+
+
+def test_the_story_names_what_softened_a_hit():
+    table = arena(orc={"features": ["uncanny dodge"]}).play("Ana: attack Orc; 15; Orc: uncanny dodge; 6")
+    assert "Orc uses uncanny dodge" in table.has(orc=97).fight.story().blows[-1].text
+
+
+def test_the_chip_of_fear_says_all_that_it_does():
+    (chip,) = cast("fear", "Orc", "2").fighter("orc").chips
+    assert "disadvantage on attacks" in chip.does and "dash" in chip.does
+
+
+def test_an_aura_that_helps_offers_allies_first():
+    table = arena(ana={"class": "paladin", "level": 6})
+    (option,) = [each for each in table.fight.status().prompts[0].options if each.name.startswith("zone")]
+    assert option.items[0].intent == "helps"

@@ -70,7 +70,7 @@ def test_a_stroke_of_luck_says_why_a_low_roll_hit():
 
 def test_damage_that_is_all_turned_away_is_not_told():
     fight = having("stone's endurance").play("until Orc; Orc: attack Ana; 15; 1; Ana: stone's endurance")
-    assert "but does no harm [" in last_line(fight, "Ana: roll 12")
+    assert "but does no harm; Ana uses stone's endurance [" in last_line(fight, "Ana: roll 12")
 
 
 def test_temporary_hp_that_are_fewer_than_those_held_are_not_told_as_healing():

@@ -138,14 +138,15 @@ function rulingNote(table, blow, { text, was, take_back, gone }) {
   );
 }
 
-/** What a blow did to health. With several hurt, each is named. @param {Table} table @param {Blow} blow */
-function toll({ fight }, { changes }) {
+/** What a blow did to health. Each who is hurt is named, unless that is just its target.
+ * @param {Table} table @param {Blow} blow */
+function toll({ fight }, { changes, actor, targets }) {
   const hurt = changes.filter(({ what }) => what === "hp");
   const by = (/** @type {Blow["changes"][number]} */ { before, after }) => {
     const change = Number(after) - Number(before);
     return h("b", { class: change < 0 ? "loss" : "gain" }, signed(change));
   };
-  if (hurt.length === 1)
+  if (hurt.length === 1 && hurt[0].fighter === (targets[0] ?? actor))
     return h(
       "span",
       { class: "toll" },
