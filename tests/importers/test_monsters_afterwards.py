@@ -121,8 +121,8 @@ def test_a_curse_spoils_the_rests_that_it_names_until_it_is_lifted(party, curse,
     party = after(party, f", and the target is cursed. {curse}", "")
     party.rest(short=True, dice=1, faces=[3] if after_short > 46 else None)
     assert state(party)[0] == after_short
-    party.rest()
-    assert state(party)[0] == after_long
+    is_spoilt = "Ana gains nothing from the rest (cursed)" in party.rest().lines
+    assert (state(party)[0], is_spoilt) == (after_long, after_long < 50)
     party.do("clear Ana cursed")
     party.rest()
     assert state(party) == (50, 50, [])

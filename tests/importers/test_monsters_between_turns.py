@@ -96,3 +96,9 @@ def test_invisibility_for_up_to_an_hour_lasts_600_rounds():
         "broken, up to 1 hour (as if concentrating on a spell)."
     ).sheet["actions"]
     assert (fade.get("effect") or fade)["rounds"] == 600
+
+
+def test_a_late_legendary_action_spends_a_use_and_leaves_room_for_the_next():
+    fight = against(LEGENDS).play("gm: condition Bo stunned; Orc: end; Orc: use swipe Ana free; 2")
+    fight.has(orc="legendary actions=2").play("Orc: use swipe Ana; 2").has(orc="legendary actions=1")
+    fight.play("Orc: use swipe Ana free; 2; Orc: use swipe Ana free; 2").has(orc="legendary actions=0")

@@ -24,3 +24,13 @@ def test_a_legendary_casting_is_told_by_its_spell():
     story = " ".join(fight.do("Ana: roll 20").narration)
     assert "casts sacred flame" in story
     assert "Cantrip" not in story
+
+
+def test_a_countered_legendary_casting_is_named_by_its_spell():
+    block = (
+        "Actions\nSpellcasting. The orc casts one of the following spells, using Charisma as the "
+        "spellcasting ability (spell save DC 13):\nAt Will: Guiding Bolt\nLegendary Actions\n"
+        "The orc can take 3 legendary actions.\nGlare. The orc uses Spellcasting to cast Guiding Bolt."
+    )
+    table = against(block, bo={"spells": ["counterspell"]}).play("until Ana; Orc: use glare Ana")
+    assert "counters orc's guiding bolt" in " ".join(table.fight.do("Bo: counterspell").narration).lower()

@@ -120,6 +120,8 @@ def missed_legends(me: Creature, afterwards: Step) -> Iterator[tuple[Option, str
 def _aside(use: Use, free: bool = False, **how: Any) -> Steps:
     if not free:
         economy.take_time(use)
+    elif use.action.cost == "legendary" and use.me is not use.me.rules.whose_turn:
+        economy.spend_legendary(use)  # one that is late for its own turn was due before the uses came back
     return carry_out(use, free=free, **how)
 
 

@@ -104,7 +104,9 @@ def carried(fighter: Creature, facts: dict[str, Any]) -> dict[str, Any]:
 
 def take_rest(me: Creature, rest: Rest) -> Next:
     sheet = me.sheet
-    if f"gain from a {'long' if rest.long else 'short'} rest" in me.standing.cannot:
+    if (bar := f"gain from a {'long' if rest.long else 'short'} rest") in me.standing.cannot:
+        curses = [each.name for each in me.effects if bar in terms_of(each).effect.cannot]
+        me.remark("gains nothing from the rest", working=", ".join(dict.fromkeys(curses)))
         return None
     if rest.long:
         kept = HIT_DICE, *me.repertoire.restored_by("never")

@@ -18,6 +18,7 @@ from roundlog.core.rulesets.srd5.sheet import Sheet
 from roundlog.core.rulesets.srd5.standing import CONCENTRATING, THIS, terms_of
 from roundlog.core.rulesets.srd5.use import Use
 from roundlog.core.rulesets.srd5.wielding import as_chosen, thrown
+from roundlog.core.rulesets.srd5.wording import told_as
 
 _STOPPED = Part(outcome="cancel")
 _MOST_SUMMONED = 32
@@ -65,7 +66,7 @@ def _outcome(part: Part, use: Use, targets: Creatures) -> None:
         caster = next(each for each in use.me.rules.fighters if each.id == use.answers.partition(":")[0])
         key = next(word[6:] for word in use.event if word.startswith("named "))
         spell = caster.repertoire.everything.get(key)  # one that is cast by what it does is on no sheet
-        use.me.record(told.Countered(spell.action.name if spell else key.replace("-", " "), caster.id))
+        use.me.record(told.Countered(told_as(spell.action) if spell else key.replace("-", " "), caster.id))
 
 
 @verb("counter")

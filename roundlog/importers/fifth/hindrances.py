@@ -155,7 +155,7 @@ def _saves_each_turn(draft: Draft, found: Found) -> None:
 
 
 def ended_by_an_action(name: str, check: Data | None = None) -> Data:
-    """The bearer's own action. Another creature does it with `wake`."""
+    """The bearer's own action. Another creature does it with `douse` or `rescue`."""
     return {"name": name, "targets": 0, "do": [check | {"success": [THIS]} if check else THIS]}
 
 
