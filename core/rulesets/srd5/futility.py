@@ -21,7 +21,13 @@ def cannot_work(use: Use, foe: Creature) -> bool:
 
 def is_safe_in(zone: Zone, foe: Creature) -> bool:
     parts = tuple([part for each in zone.effect.actions for part in parts_of(each)])
-    return _shrugs_off(parts, zone.use, foe)
+    return bool(why_spared(zone.use, foe)) or _shrugs_off(parts, zone.use, foe)
+
+
+def adds_nothing(use: Use, foe: Creature) -> bool:
+    """Whether an attack that deals no damage cannot work, or would give only what they have already."""
+    left = [use.chosen(name) for each in _left(parts_of(use.action)) for name in each.conditions]
+    return cannot_work(use, foe) or (bool(left) and all(name in foe.standing.conditions for name in left))
 
 
 def feeds(use: Use, foe: Creature) -> bool:

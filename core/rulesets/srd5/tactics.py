@@ -14,9 +14,17 @@ from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.forms import forms_for
 from roundlog.core.rulesets.srd5.futility import cannot_work, feeds, is_safe_in
 from roundlog.core.rulesets.srd5.language import Action
-from roundlog.core.rulesets.srd5.language.shorthand import is_harmful, lingers, parts_of, verbs_of, within
+from roundlog.core.rulesets.srd5.language.shorthand import (
+    ANY_WEAPON,
+    is_harmful,
+    lingers,
+    parts_of,
+    verbs_of,
+    within,
+)
 from roundlog.core.rulesets.srd5.parts import why_spared
 from roundlog.core.rulesets.srd5.performing import Catch, Offer
+from roundlog.core.rulesets.srd5.quarry import one_to_hold, one_to_hurt, quarry
 from roundlog.core.rulesets.srd5.use import Use
 from roundlog.core.rulesets.srd5.wielding import spares_a_foe
 from roundlog.core.rulesets.srd5.zones import Zone, zones_of
@@ -50,6 +58,8 @@ def _take_turn(me: Creature, options: Options) -> Choice:
     if all(use.action.is_weapon for use in uses) and not (me.effects or me.repertoire.auras or me.attacked):
         return _strike(me, uses, options) or _END
     uses = _sensible(me, uses)
+    if _must_attack(me) and any(use.action.is_weapon for use in uses):
+        uses = [use for use in uses if use.action.is_attack or use.action.cost != "action"]
     untried = [
         use
         for use in uses
@@ -58,13 +68,22 @@ def _take_turn(me: Creature, options: Options) -> Choice:
     return (
         _heal(me, uses, options)
         or _draw_in(me)
-        or _prepare(me, untried, options)
+        or _prepare(me, untried, uses, options)
         or _sway(me, untried, uses, options)
         or _strike(me, [use for use in uses if use.action.cost == "action"], options)
         or _do_more(me, uses, options)
         or _strike(me, [use for use in uses if use.action.cost != "action" and _runs_out(use)], options)
+        or _swing_again(me, uses, options)
         or _off_hand(me)
         or (Choice("escape") if me.effects and turn.holds_on(me) and "escape" in options else _END)
+    )
+
+
+def _must_attack(me: Creature) -> bool:
+    """Whether something of its own would end with this turn for want of an attack, as a rage does."""
+    tests = [(use, use.action.if_) for use in me.standing.triggers.get("turn end", ())]
+    return any(
+        "not struck" in test and "threatened" not in test and use.holds(test, me) for use, test in tests
     )
 
 
@@ -151,14 +170,16 @@ def _can_enter(zone: Zone, other: Creature) -> bool:
     return not effects.is_immune(other, zone.name) and (zone.effect.helps or not is_safe_in(zone, other))
 
 
-def _prepare(me: Creature, untried: list[Use], options: Options) -> Choice | None:
+def _prepare(me: Creature, untried: list[Use], uses: list[Use], options: Options) -> Choice | None:
     """Once in a fight, what costs it no attack: a rage, a mark, or the fright that opens a multiattack."""
-    for use in untried if me.foes() else ():
+    for use in untried:
         action = use.action
-        if "apply" not in verbs_of(action) or action.forms or _withdraws(action) or _is_a_guise(action):
+        if "apply" not in verbs_of(action) or action.forms or _withdraws(action) or _gives_nothing(action):
             continue
+        if not (foe := quarry(me, [each for each in uses if each.action.cost == "action"] or uses)):
+            return None
         if is_harmful(action) and (action.cost == "bonus" or action.key in me.repertoire.may_follow(me.made)):
-            if foes := _foes(use, pick_foe(me)):
+            if foes := _foes(use, foe):
                 return _aim(use, foes, options)
         elif action.cost == "bonus" and (
             (action.level is None and not action.until) or (_arms(action) and me.actions and _is_armed(me))
@@ -183,11 +204,17 @@ def _withdraws(action: Action) -> bool:
     )
 
 
-def _is_a_guise(action: Action) -> bool:
-    """Whether it picks among states that give nothing, as do the forms that only bar some attacks."""
+@lru_cache(maxsize=1024)
+def _gives_nothing(action: Action) -> bool:
+    """Whether it leaves only what is the GM's to play, such as wings, or forms that only bar some attacks."""
     left = [part.apply for part in parts_of(action) if part.apply]
-    gives = any(each.conditions or each.rolls or each.changes or each.resist or each.actions for each in left)
-    return bool(action.choices) and len(left) == len(action.choices) and not gives
+    if any(each.conditions or each.rolls or each.changes or each.resist or each.actions for each in left):
+        return False
+    if action.choices:
+        return len(left) == len(action.choices)
+    return len(left) == len(parts_of(action)) and all(
+        each.text and not (each.immune or each.can or each.cannot or each.max_hp) for each in left
+    )
 
 
 def _is_armed(me: Creature) -> bool:
@@ -233,55 +260,34 @@ def _sways(action: Action) -> bool:
 
 
 def _strike(me: Creature, uses: list[Use], options: Options) -> Choice | None:
-    if not (uses and me.foes()):
+    if not (foe := quarry(me, uses)):
         return None
-    foe = pick_foe(me)
-    if any(use.action.only and use.spares(foe) for use in uses):  # it may have its jaws full
-        foe = next((each for each in me.held() if each.up and each.side != me.side), foe)
-    if me.effects or foe.effects:  # it may be charmed, or its foe banished
-        within_reach = [f for f in (foe, *deeds.foes_of(me)) if f.up and f in deeds.foes_of(me)]
-        within_reach = [f for f in within_reach if not _is_out_of_reach(f, uses)]
-        if not within_reach or "be reached" in me.standing.cannot:
-            return None
-        foe = within_reach[0]
     if foe.standing.immune:
-        foe = _one_to_hurt(foe, uses)
         if not (uses := [use for use in uses if not (use.action.is_weapon and feeds(use, foe))]):
             return None
-    elif len(uses) == 1 and uses[0].action.is_weapon and not uses[0].action.only:
+    elif len(uses) == 1 and (one := uses[0].action).is_weapon and one.damage and not one.only:
         return Choice("attack", foe=foe)
     worths = {use.action: worth.harm(use, foe) for use in uses}
     weapons = [use for use in uses if use.action.is_weapon and not (use.action.only and use.spares(foe))]
     best = max(uses, key=lambda use: (bool(use.action.recharge and worths[use.action]), worths[use.action]))
     is_ready = best.action.recharge and worths[best.action]
     if weapons and (me.made or (not is_ready and worth.routine_harm(me, foe) >= worths[best.action])):
-        in_a_routine = [use for use in weapons if use.action.key in me.repertoire.may_follow(me.made)]
-        best = max(in_a_routine or weapons, key=lambda use: worths[use.action])
+        blows = [*weapons, *[use for use in uses if use.action.as_attack and worths[use.action]]]
+        in_a_routine = [use for use in blows if use.action.key in me.repertoire.may_follow(me.made)]
+        blow = max(in_a_routine or weapons, key=lambda use: worths[use.action])
+        if worths[blow.action] or not (worths[best.action] and worth.deals_damage(blow.action)):
+            best = blow
     if best in weapons:
-        return Choice("attack", foe=foe, with_=best.action.name)
+        if worth.deals_damage(best.action):
+            return Choice("attack", foe=foe, with_=best.action.name)
+        if free := one_to_hold(foe, best):
+            return Choice("attack", foe=free, with_=best.action.name)
+        return _strike(me, [use for use in uses if use is not best], options)
     if not worths[best.action]:
         return None
     way = worth.harmful_way(best, foe)[0] if best.action.choices else ""
     foes = _foes(paying.with_choice(best, way) if way else best, foe)
     return _aim(best, foes, options, **{"as_": way} if way else {}) if foes else None
-
-
-def _one_to_hurt(usual: Creature, uses: list[Use]) -> Creature:
-    """The usual foe, unless none of these can touch them and there is another whom one can."""
-    blows = [use for use in uses if use.action.is_weapon or worth.deals_damage(use.action)]
-    foes = [foe for foe in (usual, *deeds.foes_of(uses[0].me)) if foe.up]
-    return next((foe for foe in foes if any(_can_hurt(use, foe) for use in blows)), usual)
-
-
-def _can_hurt(use: Use, foe: Creature) -> bool:
-    return not cannot_work(use, foe) if use.action.is_weapon else worth.harm(use, foe) > 0
-
-
-def _is_out_of_reach(foe: Creature, uses: list[Use]) -> bool:
-    is_warded = ("action" in foe.standing.changes or uses[0].me.standing.inside is not None) and all(
-        why_spared(use, foe) for use in uses if worth.deals_damage(use.action) or use.action.is_weapon
-    )
-    return is_warded or "be reached" in foe.standing.cannot
 
 
 def _runs_out(use: Use) -> bool:
@@ -305,6 +311,17 @@ def _do_more(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     return _aim(use, [me], options) if use and me.foes() and not (me.actions or me.extra) else None
 
 
+def _swing_again(me: Creature, uses: list[Use], options: Options) -> Choice | None:
+    """A bonus action that is an attack with one of its weapons, as in a frenzy."""
+    for use in uses:
+        if use.action.cost == "bonus" and any(part.use in ANY_WEAPON for part in parts_of(use.action)):
+            weapons = [each for each in me.standing.uses.values() if each.action.is_weapon]
+            foe = quarry(me, weapons)
+            if foe and not (why_spared(use, foe) or any(feeds(each, foe) for each in weapons)):
+                return _aim(use, [foe], options)
+    return None
+
+
 def _off_hand(me: Creature) -> Choice | None:
     """Only with a second light weapon on its sheet, since one may be all that it has."""
     others = [use for use in turn.off_hand_weapons(me) if use.action.key != me.attacked]
@@ -312,7 +329,7 @@ def _off_hand(me: Creature) -> Choice | None:
         return None
     if not (foes := [foe for foe in deeds.foes_of(me) if foe.up and not why_spared(others[0], foe)]):
         return None
-    foe = _one_to_hurt(usual if (usual := pick_foe(me)) in foes else foes[0], others[:1])
+    foe = one_to_hurt(usual if (usual := pick_foe(me)) in foes else foes[0], others[:1])
     return None if feeds(others[0], foe) else Choice("offhand", foe=foe, with_=others[0].action.name)
 
 

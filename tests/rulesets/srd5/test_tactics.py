@@ -205,3 +205,55 @@ def test_what_had_a_part_in_a_simulation_is_not_called_unused():
     found = simulate(fight_file("srd5", monk, vampire) | {"options": {"edition": 2024}}, 3, seed=1)
     assert "monk's focus" not in found.fighters[0].unused
     assert found.fighters[1].unused == ("Misty Escape (the GM's part)",)
+
+
+BERSERKER = {"class": "barbarian", "level": 3, "subclass": "berserker"}
+DRAGONBORN = {"class": "barbarian", "level": 5, "species": "red dragonborn"}
+PROOF = {"immune": ["slashing"]}
+
+
+def test_a_bite_goes_to_a_foe_whom_it_can_wound_and_not_only_trip():
+    bite = SWORD | {"save": "str", "dc": 11, "condition": "prone"}
+    assert arena({"actions": [bite]}, PROOF).fight.suggest().values["foe"] == "imp"
+
+
+def test_a_mark_goes_on_the_foe_who_will_be_attacked():
+    table = arena({"spells": ["hunter's mark"]}, PROOF)
+    table.fight.do(table.fight.suggest())
+    table.has(imp="marked", orc="-marked")
+
+
+def test_a_rage_is_not_thrown_away_for_a_breath():
+    breath = {"name": "breath", "area": True, "save": "dex", "dc": 15, "damage": "9d6 fire"}
+    table = arena(BERSERKER | {"actions": [SWORD, breath]})
+    assert table.play("Ana: use rage").fight.suggest().option == "attack"
+
+
+def test_nobody_rages_with_no_foe_in_reach():
+    table = arena(BERSERKER, bo={"spells": ["banishment"]})
+    table.play("gm: hurt Imp 100; until Bo; Bo: cast banishment Orc; 1; until Ana")
+    assert table.fight.suggest().option == "end"
+
+
+def test_a_frenzy_is_paid_for_with_its_attack():
+    table = arena(BERSERKER).play("Ana: use frenzy; Ana: attack Orc; 2; until Ana; Ana: attack Orc; 2")
+    assert table.fight.suggest().option == "use frenzied attack"
+
+
+def test_wings_do_not_take_the_place_of_a_rage_and_a_breath_takes_that_of_a_harmless_blow():
+    table = arena(DRAGONBORN, PROOF, imp=PROOF, options={"edition": 2024})
+    assert table.fight.suggest().option == "use rage"
+    assert table.play("Ana: use rage").fight.suggest().option.startswith("use breath weapon")
+
+
+def test_a_zone_is_not_moved_onto_someone_whom_the_spell_cannot_affect():
+    table = arena({"spells": ["cloudkill"]}, imp={"features": ["limited magic immunity"]})
+    table.play("Ana: cast cloudkill Orc; gm: hurt Orc 100; until Bo; until Ana")
+    assert table.fight.suggest().option == "attack"
+
+
+def test_a_tendril_is_not_spent_on_someone_who_is_held_already():
+    tendril = {"name": "tendril", "to_hit": 5, "effect": {"conditions": ["grappled"], "escape": 15}}
+    table = arena({"actions": [tendril], "attacks": 3}).play("Ana: attack Orc; 15")
+    assert table.fight.suggest().values["foe"] == "imp"
+    assert table.play("Ana: attack Imp; 15").fight.suggest().option == "end"
