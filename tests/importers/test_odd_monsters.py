@@ -4,6 +4,7 @@ import pytest
 from importers.test_monsters import HITS, JAB, against, imported, jab
 from rulesets.srd5.arena import arena
 
+from roundlog import Refusal
 from roundlog.importers import SheetWarning
 
 SAVE = "Constitution saving throw"
@@ -212,7 +213,8 @@ def twice(rule, more=""):
 
 def test_two_attacks_that_must_have_two_targets():
     rule = "It can't make both attacks against the same target."
-    twice(rule).play(f"{HITS}; Orc: attack Ana").has(ana=96).asks(bo="+end")
+    with pytest.raises(Refusal, match="attacked already"):
+        twice(rule).play(f"{HITS}; Orc: attack Ana")
     twice(rule).play(f"{HITS}; Orc: attack Bo; 15; 4").has(bo=96)
 
 
