@@ -70,7 +70,7 @@ def test_a_burnt_troll_misses_one_regeneration_and_a_dead_one_shows_nothing(log)
 
 def test_old_saves_are_told_apart(log):
     told = " ".join([blow.text for blow in log.fight("saves").blows()])
-    assert "fails a save (rolled 4) and fails a second save (rolled 5)" in told
+    assert "fails a save (rolled 4), and fails a second save (rolled 5)" in told
     assert "Bo makes a Constitution save against losing concentration (rolled 18)" in told
 
 
