@@ -1,4 +1,4 @@
-"""What would be thrown away on a foe, or would even heal them."""
+"""What would be thrown away on a foe, or would even heal them or hurt its user."""
 
 from roundlog.core.rulesets.srd5 import worth
 from roundlog.core.rulesets.srd5.creature import Creature
@@ -33,6 +33,16 @@ def adds_nothing(use: Use, foe: Creature) -> bool:
 def feeds(use: Use, foe: Creature) -> bool:
     """Whether its damage would heal them, as fire does an iron golem."""
     return bool(foe.standing.immune) and _absorbs(foe, _kinds(parts_of(use.action), use, foe))
+
+
+def backfires(use: Use) -> bool:
+    """Whether it leaves something on its user that will hurt them, as a second overchannel does."""
+    action = use.action
+    if action.targets or action.area or not action.effect:
+        return False
+    paid = use.with_figures(used=use.figure("used") + 1)
+    own = [part for each in action.effect.actions if not each.targets for part in parts_of(each)]
+    return any(part.damage and part.to == "target" and paid.holds(part.if_, use.me) for part in own)
 
 
 def _shrugs_off(parts: Parts, use: Use, foe: Creature) -> bool:

@@ -24,6 +24,7 @@ from roundlog.core.rulesets.srd5.language.words import (
     Edition,
 )
 
+LEFT = "Left to the GM: "  # in an action's text, before the sentences that are not played
 Count = Annotated[int, between(0, 100)]
 Names = tuple[str, ...]
 

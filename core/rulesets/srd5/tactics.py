@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5 import deeds, effects, holds, out_of_turn, payi
 from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.economy import why_not
 from roundlog.core.rulesets.srd5.forms import forms_for
-from roundlog.core.rulesets.srd5.futility import cannot_work, feeds, is_safe_in
+from roundlog.core.rulesets.srd5.futility import backfires, cannot_work, feeds, is_safe_in
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.shorthand import (
     ANY_WEAPON,
@@ -112,14 +112,14 @@ def _sensible(me: Creature, uses: list[Use]) -> list[Use]:
 
 
 def _respond(offer: Offer, options: Options) -> Choice:
-    """It takes whatever it is offered, but counters only spells above the first level."""
+    """It takes any offer that will not hurt it, but counters only spells above the first level."""
     me, level = offer.fighter, offer.moment.figures.get("spell_level", 0)
     for name, (use, target) in offer.choices().items():
         if name not in options or (
             is_harmful(use.action) and (cannot_work(use, target) or target.side == me.side)
         ):
             continue
-        if use.action.by_hand:
+        if use.action.by_hand or backfires(use):
             continue
         if use.action.condition in target.standing.conditions and not worth.deals_damage(use.action):
             continue

@@ -7,6 +7,7 @@ from roundlog.core.rulesets.srd5.creature import Creature
 from roundlog.core.rulesets.srd5.language import Action
 from roundlog.core.rulesets.srd5.language.shorthand import parts_of, within
 from roundlog.core.rulesets.srd5.repertoire import Repertoire, repertoire_of
+from roundlog.core.rulesets.srd5.sheet import LEFT
 from roundlog.core.rulesets.srd5.use import Use
 
 
@@ -15,7 +16,9 @@ def unused(fighter: Creature) -> list[str]:
     repertoire = repertoire_of(fighter.own_sheet, fighter.rules.book)
     idle = [name for name, signs in _signs_of_use(repertoire).items() if signs.isdisjoint(fighter.used)]
     in_part = _played_in_part(repertoire)
-    return idle + [f"{name} (the GM's part)" if name in in_part else name for name in repertoire.unplayed]
+    rest = [name for name in _actions_in_part(repertoire) if name not in repertoire.unplayed]
+    left = [*rest, *repertoire.unplayed]
+    return idle + [f"{name} (the GM's part)" if name in (*in_part, *rest) else name for name in left]
 
 
 def note_way(use: Use) -> None:
@@ -30,6 +33,11 @@ def _played_in_part(repertoire: Repertoire) -> set[str]:
     """The traits of which only some sentences are left to the GM."""
     traits, own = repertoire.sheet.traits, {action.name for action in repertoire.sheet.actions}
     return {each.name for each in traits if each.left and (each.built_in != "none" or each.name in own)}
+
+
+@lru_cache(maxsize=1024)
+def _actions_in_part(repertoire: Repertoire) -> list[str]:
+    return [action.name for action in repertoire.sheet.actions if LEFT in action.text]
 
 
 @lru_cache(maxsize=1024)

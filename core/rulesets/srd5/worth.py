@@ -5,6 +5,7 @@ from functools import lru_cache
 from roundlog.core.kit import average
 from roundlog.core.rulesets.srd5 import packs, paying
 from roundlog.core.rulesets.srd5.creature import Creature
+from roundlog.core.rulesets.srd5.d20 import own_changes
 from roundlog.core.rulesets.srd5.damage import weigh
 from roundlog.core.rulesets.srd5.effects import is_immune
 from roundlog.core.rulesets.srd5.forms import spirit, with_form
@@ -109,6 +110,8 @@ def _harm(parts: Parts, use: Use, foe: Creature) -> float:
 
 def _fails(save: Part, use: Use, foe: Creature) -> float:
     assert save.save
+    if any(each.word == "succeed" for each in own_changes(use, "forced save", foe, use.words)):
+        return 0
     dc = use.figure("dc") if save.dc is None else use.number(save.dc, foe)
     return min(max(dc - foe.sheet.save_bonus(save.save) - 1, 0), 20) / 20
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from roundlog.core.language.names import slug
 from roundlog.core.rulesets.srd5 import packs
+from roundlog.core.rulesets.srd5.sheet import LEFT
 from roundlog.events import limits
 from roundlog.importers.fifth import double_casting, habitats, reading, routines, spellcasting, traits
 from roundlog.importers.fifth.asides import is_an_aside, is_routine
@@ -26,7 +27,6 @@ _CHOICE = re.compile(r"uses one of the following[\w ]{0,30}[.:]?$")
 _VERSION = re.compile(r"cast ([\w' ]{1,40}) \(level (\d) version\)")
 _STAGE = re.compile(r"(?:First|Second|Third) (.+)")
 _CONSTANT = ("passive", "aura", "hint", "magical")  # the fields of what is never used, but always holds
-_LEFT = "Left to the GM: "
 _LIMITS = ("uses", "per", "recharge", "pool")
 _ONCE_A_ROUND = "ME can't take this action again until the start of its next turn"
 
@@ -375,6 +375,6 @@ def _share_of(group: Feature | None, feature: Feature) -> Data:
 def _marked(text: str, left: list[str]) -> str:
     """With what is left to the GM in brackets where it stands, or at the end if it is not there as such."""
     for passage in dict.fromkeys(left):
-        marked = f"[{_LEFT}{passage}]"
+        marked = f"[{LEFT}{passage}]"
         text = text.replace(passage, marked, 1) if passage in text else f"{text} {marked}"
-    return text.replace(f"] [{_LEFT}", " ")
+    return text.replace(f"] [{LEFT}", " ")

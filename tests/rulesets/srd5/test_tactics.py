@@ -257,3 +257,29 @@ def test_a_tendril_is_not_spent_on_someone_who_is_held_already():
     table = arena({"actions": [tendril], "attacks": 3}).play("Ana: attack Orc; 15")
     assert table.fight.suggest().values["foe"] == "imp"
     assert table.play("Ana: attack Imp; 15").fight.suggest().option == "end"
+
+
+@pytest.mark.parametrize(
+    ("edition", "kind", "is_cast"),
+    [(2014, "construct", False), (2024, "construct", False), (2024, "giant", True)],
+)
+def test_flesh_to_stone_is_not_cast_at_a_golem(edition, kind, is_cast):
+    foe = {"type": kind, "attacks": 3, "actions": [SWORD | {"damage": "6d8"}]}
+    table = arena({"spells": ["flesh to stone"]}, foe, imp=foe, options={"edition": edition})
+    assert table.fight.suggest().option == ("cast flesh to stone" if is_cast else "attack")
+
+
+def test_an_evoker_overchannels_only_while_it_does_them_no_harm():
+    evoker = {"class": "wizard", "level": 14, "subclass": "evocation", "spells": ["magic missile"]}
+    table = arena(evoker).play("Ana: cast magic missile Orc")
+    assert "overchannel" in table.fight.suggest().option
+    table.fight.do(table.fight.suggest())
+    table.play("until Bo; until Ana; Ana: cast magic missile Orc")
+    assert table.fight.suggest().option == "allow"
+
+
+def test_a_simulation_names_the_part_of_an_attack_that_is_left_to_the_gm():
+    drain = SWORD | {"name": "Drain", "text": "It chills. [Left to the GM: The target grows weaker.]"}
+    sides = sheet("Ana", "party", 90, actions=[SWORD]), sheet("Shade", "foes", 30, actions=[drain])
+    found = simulate(fight_file("srd5", *sides), 2, seed=1)
+    assert found.fighters[1].unused == ("Drain (the GM's part)",)
