@@ -70,6 +70,11 @@ class Outline:
     def after(self, place: int) -> Seen | None:
         return self.events[place + 1] if place + 1 < len(self.events) else None
 
+    def is_given_to_others(self, given: ev.ConditionAdded) -> bool:
+        """If so, a line that named only the others would seem to say that this fighter went without."""
+        added = (event for event in self.events if type(event) is ev.ConditionAdded)
+        return any(e.fighter != given.fighter and e.condition.name == given.condition.name for e in added)
+
     def is_wounded_later(self, place: int, fighter: str) -> bool:
         if type(save := self.events[place]) is Saved and save.against == LOSING_CONCENTRATION:
             return False  # it answers the last wound, and has no bearing on the next

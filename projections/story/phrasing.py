@@ -154,7 +154,8 @@ class _Sentence:
     def effect(self, event: ev.ConditionAdded, each: Shown) -> None:
         """A headline leaves its terms to its chip, and leaves out what a spell plainly implies."""
         effect, clause = event.condition, self.quote(each.name(event.fighter), each.told()[0])
-        is_implied = effect.source == event.fighter or (effect.name in self.blow.spells and not effect.gives)
+        is_personal = effect.source == event.fighter and not self.blow.is_given_to_others(event)
+        is_implied = is_personal or (effect.name in self.blow.spells and not effect.gives)
         what = " and ".join(states(effect).values())
         clause.brief = "" if self.blow.spells and is_implied else f"is now {what}"
 

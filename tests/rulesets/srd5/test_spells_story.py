@@ -88,6 +88,17 @@ def test_a_headline_names_all_that_a_spell_gives():
     assert cast("fear", "Imp", "2").fight.story().blows[-1].deed.endswith("is now frightened and fleeing")
 
 
+@pytest.mark.parametrize(
+    ("targets", "deed"),
+    [
+        ("Ana, Bo", "casts bless on Ana, Bo and is now blessed; Bo is now blessed"),
+        ("Ana", "casts bless on Ana"),
+    ],
+)
+def test_a_headline_that_lists_the_blessed_does_not_leave_out_their_caster(targets, deed):
+    assert cast("bless", targets).fight.story().blows[-1].deed == deed
+
+
 def test_stopping_a_spell_is_said_once():
     assert "Ana stops concentrating; Bo is no" in told(cast("bless", "Bo", "Ana: stop concentrating"))
 
