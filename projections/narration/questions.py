@@ -92,7 +92,9 @@ def roll(prompt: ev.Prompted, sight: Sight, terms: RollTerms) -> str:
         )
     gives_totals = sight.combat.fighters[prompt.fighter].dice == "totals"
     if gives_totals and terms.takes_total:
-        whole = _sum(prompt, terms._replace(bonuses=()), sight)
+        # Nothing is added to a total, so whoever gives it must be told of cover, an aura and the like.
+        counted = terms.bonuses[: len(terms.bonuses) - len(terms.granted)]
+        whole = _sum(prompt, terms._replace(bonuses=counted), sight)
         return _sentences(threat, asked.replace(dice, whole, 1), _ask_for_the_total(terms))
     notes = _afterwards(terms, dice, sight)
     if notes := "; ".join(filter(None, ["give each face" * gives_totals, notes])):

@@ -265,7 +265,7 @@ class Damage(Roll, frozen=True):
         blow = self.fighter, self.use, self.harms, self.targets, self.halved, self.doing, self.plus
         fields = *blow, totals, self.marked
         is_answered, first = may_be_answered("rolled damage", self.fighter), self.first_dice
-        if is_answered and not self.totals and len(set(result.dice)) == 1:
+        if is_answered and not self.totals and result.has_faces and len(set(result.dice)) == 1:
             first = as_figures(result.faces, result.dice[0])
         if len(totals) < len(self.harms):
             return ExtraDamage(*fields, first)
