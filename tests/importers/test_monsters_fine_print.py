@@ -104,8 +104,9 @@ def test_a_form_has_its_own_size():
         f"Actions\n{JAB.replace('Jab', 'Jab (Mole or Giant Form Only)')}.\nShift. The orc shape-shifts into "
         "a Huge giant or a Tiny mole, or it returns to its true form."
     )
-    fight = against(text).play("Orc: use shift giant; until Ana; Ana: grapple Orc")
-    fight.has(orc="giant form, -grappled").asks(orc="+end")
+    fight = against(text).play("Orc: use shift giant; until Ana").has(orc="giant form")
+    with pytest.raises(Refusal, match="large"):
+        fight.play("Ana: grapple Orc")
 
 
 def test_a_second_save_is_as_magical_as_the_first():
