@@ -12,7 +12,7 @@ from roundlog.core.rulesets.srd5.zones import Zone
 
 
 def cannot_work(use: Use, foe: Creature) -> bool:
-    if why_spared(use, foe):
+    if why_spared(use, foe) or _is_sure_to_save(use, foe):
         return True
     if _shrugs_off(worth.swaying_parts(use.action), use, foe):
         return True
@@ -43,6 +43,13 @@ def backfires(use: Use) -> bool:
     paid = use.with_figures(used=use.figure("used") + 1)
     own = [part for each in action.effect.actions if not each.targets for part in parts_of(each)]
     return any(part.damage and part.to == "target" and paid.holds(part.if_, use.me) for part in own)
+
+
+def _is_sure_to_save(use: Use, foe: Creature) -> bool:
+    aimed = [part for part in parts_of(use.action) if part.to == "target"]
+    if not aimed or use.action.zone:
+        return False
+    return all(part.save and worth.is_unscathed(part, use, foe) for part in aimed)
 
 
 def _shrugs_off(parts: Parts, use: Use, foe: Creature) -> bool:

@@ -119,7 +119,7 @@ def _respond(offer: Offer, options: Options) -> Choice:
             is_harmful(use.action) and (cannot_work(use, target) or target.side == me.side)
         ):
             continue
-        if use.action.by_hand or backfires(use):
+        if use.action.by_hand or backfires(use) or (target is not me and _has_turned(me)):
             continue
         if use.action.condition in target.standing.conditions and not worth.deals_damage(use.action):
             continue
@@ -141,13 +141,23 @@ def _heal(me: Creature, uses: list[Use], options: Options) -> Choice | None:
     cures = [use for use in uses if use.action.heal and use.action.cost != "free"]
     for cure in sorted(cures, key=lambda use: use.action.cost != "bonus"):
         action = cure.action
-        fallen = me.allies("coma", "stable") if action.targets else ()
+        fallen = me.allies("coma", "stable") if action.targets and not _has_turned(me) else ()
         if dying := [ally for ally in fallen if _can_be_healed(cure, ally)]:
             return _aim(cure, dying, options)
         is_cheap = action.cost == "bonus" and (action.level is None or not action.targets)
         if is_cheap and 2 * me.hp < me.max_hp and _can_be_healed(cure, me):
             return _aim(cure, [me], options)
     return None
+
+
+def _has_turned(one: Creature) -> bool:
+    """Whether it fights for the other side just now, as the dominated do."""
+    return "harm source's side" in one.standing.cannot
+
+
+def _friends(me: Creature) -> list[Creature]:
+    """The allies who are fighting for the same side as it is."""
+    return [ally for ally in me.allies() if _has_turned(ally) == _has_turned(me)]
 
 
 def _can_be_healed(cure: Use, target: Creature) -> bool:
@@ -158,7 +168,7 @@ def _can_be_healed(cure: Use, target: Creature) -> bool:
 def _draw_in(me: Creature) -> Choice | None:
     """An aura or a zone of its own that holds nobody is brought to bear, once in a turn at most."""
     for zone in zones_of(me) if me.actions and (me.effects or me.repertoire.auras) else ():
-        wanted = me.allies() if zone.effect.helps else me.foes()
+        wanted = _friends(me) if zone.effect.helps else [*me.foes().without(*deeds.spared_by(me))]
         if wanted and not any(each in wanted for each in zone.members()):
             inside = [each for each in wanted if _can_enter(zone, each)][: me.rules.options.area_targets]
             if inside and zone.name not in me.drawn_in:
@@ -184,7 +194,7 @@ def _prepare(me: Creature, untried: list[Use], uses: list[Use], options: Options
         elif action.cost == "bonus" and (
             (action.level is None and not action.until) or (_arms(action) and me.actions and _is_armed(me))
         ):
-            friends = [me] if action.level is not None else [*me.allies(), me]
+            friends = [me] if action.level is not None else [*_friends(me), me]
             if friends := [each for each in friends if not why_spared(use, each)]:
                 return _aim(use, friends, options)
     return None
@@ -233,6 +243,8 @@ def _sway(me: Creature, untried: list[Use], uses: list[Use], options: Options) -
     rounds = min(sum([each.hp for each in me.foes()]) / (ours or 1), worth.ROUNDS_AHEAD)
     for use in candidates:
         action = use.action
+        if "summon" in verbs_of(action) and _has_turned(me):
+            continue  # what it called would join its old side
         if action.forms:
             for name, form in forms_for(worth.at_lowest(use)).items():
                 if (gain := worth.summons(use, form) * (rounds - 1)) > best:
@@ -243,7 +255,7 @@ def _sway(me: Creature, untried: list[Use], uses: list[Use], options: Options) -
                 best, choice = gain, Choice(deeds.option_name(use))
             continue
         harmful = is_harmful(action)
-        anyone = [*deeds.foes_of(me)] if harmful else [*me.allies(), me] if action.targets else [me]
+        anyone = [*deeds.foes_of(me)] if harmful else [*_friends(me), me] if action.targets else [me]
         gains = {each: worth.sway(use, each, me if harmful else foe, rounds) for each in anyone}
         targets = sorted([each for each in gains if gains[each]], key=lambda each: -gains[each])
         del targets[me.rules.options.area_targets if action.area else use.number(action.targets) or 1 :]

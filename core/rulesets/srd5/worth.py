@@ -5,7 +5,7 @@ from functools import lru_cache
 from roundlog.core.kit import average
 from roundlog.core.rulesets.srd5 import packs, paying
 from roundlog.core.rulesets.srd5.creature import Creature
-from roundlog.core.rulesets.srd5.d20 import own_changes
+from roundlog.core.rulesets.srd5.d20 import forced_changes
 from roundlog.core.rulesets.srd5.damage import weigh
 from roundlog.core.rulesets.srd5.effects import is_immune
 from roundlog.core.rulesets.srd5.forms import spirit, with_form
@@ -98,6 +98,8 @@ def _harm(parts: Parts, use: Use, foe: Creature) -> float:
         if part.attack is not None:
             total += HITS * _harm(part.hit, use, foe)
         elif part.save:
+            if is_unscathed(part, use, foe):
+                continue
             fails, halves = _fails(part, use, foe), tuple([each for each in part.fail[:1] if each.half])
             total += fails * _harm(part.fail, use, foe) + (1 - fails) * _harm(halves, use, foe) / 2
         elif part.become == "dead":
@@ -108,9 +110,23 @@ def _harm(parts: Parts, use: Use, foe: Creature) -> float:
     return total
 
 
+def is_unscathed(save: Part, use: Use, foe: Creature) -> bool:
+    """Whether they make this save without a roll, and then suffer nothing."""
+    words = _save_changes(save, use, foe)
+    is_halved = "half" in words or any(each.half for each in save.fail)
+    return "succeed" in words and not save.success and ("evade" in words or not is_halved)
+
+
+def _save_changes(save: Part, use: Use, foe: Creature) -> list[str]:
+    assert save.save
+    words = "save", save.save, *use.words, *["magical"] * save.magical
+    changes = foe.standing.bearing_on("save", use.dealer, words) + forced_changes(use, foe, words)
+    return [each.word for each in changes]
+
+
 def _fails(save: Part, use: Use, foe: Creature) -> float:
     assert save.save
-    if any(each.word == "succeed" for each in own_changes(use, "forced save", foe, use.words)):
+    if "succeed" in _save_changes(save, use, foe):
         return 0
     dc = use.figure("dc") if save.dc is None else use.number(save.dc, foe)
     return min(max(dc - foe.sheet.save_bonus(save.save) - 1, 0), 20) / 20

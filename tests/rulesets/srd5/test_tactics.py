@@ -283,3 +283,34 @@ def test_a_simulation_names_the_part_of_an_attack_that_is_left_to_the_gm():
     sides = sheet("Ana", "party", 90, actions=[SWORD]), sheet("Shade", "foes", 30, actions=[drain])
     found = simulate(fight_file("srd5", *sides), 2, seed=1)
     assert found.fighters[1].unused == ("Drain (the GM's part)",)
+
+
+@pytest.mark.parametrize(
+    ("spell", "is_cast"), [("hold monster", False), ("disintegrate", False), ("harm", True)]
+)
+def test_a_foe_who_always_saves_draws_only_spells_that_hurt_on_a_success(spell, is_cast):
+    proof = {"name": "proof", "passive": {"changes": [{"on": "save", "by": "succeed", "if": "magical"}]}}
+    foe = BRUTE | {"actions": [*BRUTE["actions"], proof]}
+    choice = arena({"spells": [spell]}, foe, imp=foe).fight.suggest()
+    assert choice.option == (f"cast {spell}" if is_cast else "attack")
+
+
+def _with_bo_dominated(ana=(), bo=()):
+    table = arena(ana, {"spells": ["dominate person"]}, bo)
+    return table.play("until Orc; Orc: cast dominate person Bo; all 1; until Bo")
+
+
+def test_a_dominated_evoker_throws_no_fireball_that_would_spare_its_target():
+    table = _with_bo_dominated(bo={"spells": ["fireball"], "features": ["sculpt spells"]})
+    assert table.fight.suggest().option == "attack"
+
+
+@pytest.mark.parametrize("spell", ["bless", "conjure animals"])
+def test_the_dominated_do_not_help_their_old_side(spell):
+    table = _with_bo_dominated({"attacks": 4, "actions": [SWORD | {"damage": "6d8"}]}, {"spells": [spell]})
+    assert table.fight.suggest().option == "attack"
+
+
+def test_a_dominated_friend_is_not_hasted():
+    table = _with_bo_dominated({"spells": ["haste"]}, {"attacks": 4, "actions": [SWORD | {"damage": "6d8"}]})
+    assert table.play("until Ana").fight.suggest().values == {"target": "ana"}
